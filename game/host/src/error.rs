@@ -1,0 +1,19 @@
+//! Why a match cannot be hosted.
+
+use cinderkeep_engine::ConfigError;
+use cinderkeep_sim::MapError;
+
+/// A reason that reads as one line.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum HostError {
+    /// The map is missing or faulty.
+    #[error(transparent)]
+    Map(#[from] MapError),
+    /// The engine refuses a setting.
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    /// The platform names no folder for a program's data.
+    #[error("there is no home folder to keep data in: name a folder with --data-dir")]
+    NoDataDir,
+}

@@ -1,0 +1,37 @@
+//! Rays against the grid.
+
+use super::{Map, Tile};
+use cinderkeep_engine::{Ray, Vec2};
+
+impl Map {
+    /// How far along `ray` it enters a solid tile: 0 from inside one, `None` if it ends first.
+    pub fn raycast(&self, ray: Ray) -> Option<f32> {
+        let mut cell = ray.origin.floor().as_ivec2();
+        let mut distance = 0.0;
+        // One axis at a time, so that no ray slips between tiles that meet at a corner. Every step
+        // nears an edge of the map, beyond which all is solid.
+        while distance <= ray.length {
+            if self.tile(cell.x, cell.y) == Tile::Solid {
+                return Some(distance);
+            }
+            let [across, down] = [0, 1].map(|axis| exit(cell[axis], ray.origin[axis], ray.direction[axis]));
+            let axis = usize::from(down < across);
+            cell[axis] += if ray.direction[axis] > 0.0 { 1 } else { -1 };
+            distance = across.min(down);
+        }
+        None
+    }
+
+    /// Whether a shot from one point reaches the other.
+    pub fn is_clear_between(&self, from: Vec2, to: Vec2) -> bool {
+        self.raycast(Ray::new(from, to - from, from.distance(to))).is_none()
+    }
+}
+
+/// How far along a ray it leaves `cell` on one axis.
+fn exit(cell: i32, origin: f32, direction: f32) -> f32 {
+    if direction == 0.0 {
+        return f32::INFINITY;
+    }
+    ((cell + i32::from(direction > 0.0)) as f32 - origin) / direction
+}

@@ -1,0 +1,28 @@
+//! The two ends of a character's life.
+
+use super::Context;
+use crate::tuning::life;
+use crate::{Cinderkeep, PlayerCharacter};
+use cinderkeep_engine::Behaviour;
+
+pub(crate) struct Characters;
+
+impl Behaviour<Cinderkeep> for Characters {
+    type Object = PlayerCharacter;
+
+    fn start(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
+        if !context.game().is_harmless() {
+            this.protected_until = context.after(life::PROTECTION_S);
+        }
+        if let Some(session) = context.get_mut(this.session) {
+            session.respawn_at = None;
+        }
+    }
+
+    fn destroy(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
+        let respawn_at = context.after(life::RESPAWN_S);
+        if let Some(session) = context.get_mut(this.session) {
+            session.respawn_at = Some(respawn_at);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Running, jumping and falling.
+
+use super::Context;
+use crate::map::Platforms;
+use crate::tuning::movement::*;
+use crate::{Cinderkeep, Input, Map, PlayerCharacter};
+use cinderkeep_engine::{Behaviour, Tick, TickRate, Vec2};
+
+pub(crate) struct Movement;
+
+impl Behaviour<Cinderkeep> for Movement {
+    type Object = PlayerCharacter;
+
+    fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
+        let mut body = Body::of(this);
+        body.step(context.game().map(), &context.input(this.owner), context.tick(), context.rate());
+        Body {
+            position: this.position,
+            velocity: this.velocity,
+            grounded: this.grounded,
+            air_jumps: this.air_jumps,
+            coyote_until: this.coyote_until,
+            jump_wanted_until: this.jump_wanted_until,
+        } = body;
+    }
+}
+
+/// The moving part of a character, apart from any world, so that bots can try moves out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Body {
+    pub position: Vec2,
+    pub velocity: Vec2,
+    pub grounded: bool,
+    pub air_jumps: u8,
+    coyote_until: Tick,
+    jump_wanted_until: Tick,
+}
+
+impl Body {
+    pub fn of(character: &PlayerCharacter) -> Self {
+        let PlayerCharacter {
+            position, velocity, grounded, air_jumps, coyote_until, jump_wanted_until, ..
+        } = *character;
+        Self { position, velocity, grounded, air_jumps, coyote_until, jump_wanted_until }
+    }
+
+    pub fn standing(position: Vec2, velocity: Vec2) -> Self {
+        Self { position, velocity, grounded: true, air_jumps: AIR_JUMPS, ..Self::default() }
+    }
+
+    pub fn step(&mut self, map: &Map, input: &Input, now: Tick, rate: TickRate) {
+        let platforms = if input.drop.is_active() { Platforms::Pass } else { Platforms::Block };
+        if self.grounded && platforms == Platforms::Pass {
+            // From rest, one short tick of gravity rounds to nothing, and a tap would not get through.
+            self.velocity.y = DROP_TILES_PER_S;
+        }
+        self.jump(input, now, rate);
+
+        let motion = Vec2::new(self.run(input, rate.dt()), self.fall(input, rate.dt()));
+        let swept = map.sweep(self.position, PlayerCharacter::HALF_SIZE, motion, platforms);
+        self.position = swept.centre;
+        self.velocity = Vec2::select(swept.blocked, Vec2::ZERO, self.velocity);
+
+        let was_grounded = self.grounded;
+        self.grounded =
+            self.velocity.y >= 0.0 && map.supports(self.position, PlayerCharacter::HALF_SIZE, platforms);
+        if self.grounded {
+            self.velocity.y = 0.0;
+            self.air_jumps = AIR_JUMPS;
+        } else if was_grounded {
+            self.coyote_until = window_end(now, rate, COYOTE_S);
+        }
+    }
+
+    fn jump(&mut self, input: &Input, now: Tick, rate: TickRate) {
+        if !input.jump.pressed && now >= self.jump_wanted_until {
+            return;
+        }
+        let height = if self.grounded || now < self.coyote_until {
+            JUMP_TILES
+        } else if self.air_jumps > 0 {
+            self.air_jumps -= 1;
+            AIR_JUMP_TILES
+        } else {
+            if input.jump.pressed {
+                self.jump_wanted_until = window_end(now, rate, JUMP_BUFFER_S);
+            }
+            return;
+        };
+        self.velocity.y = -(2.0 * GRAVITY_TILES_PER_S2 * height).sqrt();
+        self.grounded = false;
+        self.coyote_until = self.coyote_until.min(now);
+        self.jump_wanted_until = self.jump_wanted_until.min(now);
+    }
+
+    /// Returns the way to go along x.
+    fn run(&mut self, input: &Input, dt: f32) -> f32 {
+        let grip = if self.grounded { GROUND_TILES_PER_S2 } else { AIR_TILES_PER_S2 };
+        let (way, spare) = accelerate(&mut self.velocity.x, input.run.value() * RUN_TILES_PER_S, grip, dt);
+        way + self.velocity.x * spare
+    }
+
+    /// Returns the way to go along y.
+    fn fall(&mut self, input: &Input, dt: f32) -> f32 {
+        let speed = &mut self.velocity.y;
+        let (rise, dt) = if *speed < 0.0 && !input.jump.held {
+            accelerate(speed, 0.0, RELEASED_GRAVITY_TILES_PER_S2, dt)
+        } else {
+            (0.0, dt)
+        };
+        let (way, spare) = accelerate(speed, FALL_TILES_PER_S, GRAVITY_TILES_PER_S2, dt);
+        rise + way + *speed * spare
+    }
+}
+
+/// The first tick after the `seconds` that follow this one.
+fn window_end(now: Tick, rate: TickRate, seconds: f32) -> Tick {
+    now + rate.ticks(seconds) + 1
+}
+
+/// Brings `speed` toward `target` for at most `dt`, and returns the way covered and the time to
+/// spare. It integrates exactly, which is why every tick rate gives the same arcs.
+fn accelerate(speed: &mut f32, target: f32, acceleration: f32, dt: f32) -> (f32, f32) {
+    let start = *speed;
+    let needed = (target - start).abs() / acceleration;
+    *speed = if needed <= dt { target } else { start + (acceleration * dt).copysign(target - start) };
+    let spent = needed.min(dt);
+    ((start + *speed) / 2.0 * spent, dt - spent)
+}

@@ -1,0 +1,20 @@
+//! What a player does.
+
+use crate::tuning::PRECISION;
+use cinderkeep_engine::{Axis, Button, Networked, Vec2};
+
+/// The controls of a person or a bot, for one frame or tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
+pub struct Input {
+    /// Left is negative.
+    pub run: Axis,
+    /// A press jumps; holding it jumps higher.
+    pub jump: Button,
+    /// Falls through platforms.
+    pub drop: Button,
+    /// The trigger.
+    pub fire: Button,
+    /// The world point under the cursor.
+    #[net(precision = PRECISION)]
+    pub aim: Vec2,
+}

@@ -1,0 +1,111 @@
+//! Every number that shapes play, in tiles and seconds, so that none depends on the tick rate.
+//!
+//! Clients predict with these: change the version in the game's name along with them.
+
+/// The step that positions and velocities are rounded to after every tick.
+pub const PRECISION: f64 = 1.0 / 256.0;
+
+/// A character's body.
+pub mod body {
+    use cinderkeep_engine::Vec2;
+
+    /// Half the box that collides with the map. In whole steps of the precision, so that rounding
+    /// never pushes a body that touches a wall into it.
+    pub const HALF_SIZE_TILES: Vec2 = Vec2::new(0.375, 0.75);
+    /// How far above the centre shots start. It is inside the box, so never beyond a wall.
+    pub const MUZZLE_HEIGHT_TILES: f32 = 0.125;
+    /// Health at spawn.
+    pub const MAX_HEALTH: u8 = 100;
+}
+
+/// Running, jumping and falling.
+pub mod movement {
+    /// Top running speed.
+    pub const RUN_TILES_PER_S: f32 = 10.0;
+    /// Starting, stopping and turning on the ground: full speed in 0.1 s.
+    pub const GROUND_TILES_PER_S2: f32 = 100.0;
+    /// The same in the air.
+    pub const AIR_TILES_PER_S2: f32 = 70.0;
+    /// Gravity.
+    pub const GRAVITY_TILES_PER_S2: f32 = 54.0;
+    /// Gravity while rising with the jump button released, which is what shortens a jump.
+    pub const RELEASED_GRAVITY_TILES_PER_S2: f32 = 150.0;
+    /// Top falling speed. Under a body's height a tick at 20 Hz, so that no hazard is skipped.
+    pub const FALL_TILES_PER_S: f32 = 28.0;
+    /// The speed at which a drop through a platform starts.
+    pub const DROP_TILES_PER_S: f32 = 4.0;
+    /// The height of a held jump from the ground.
+    pub const JUMP_TILES: f32 = 3.5;
+    /// What a held jump in the air adds.
+    pub const AIR_JUMP_TILES: f32 = 3.0;
+    /// Jumps in the air between two landings.
+    pub const AIR_JUMPS: u8 = 1;
+    /// How long after running off a ledge a jump still counts as from the ground.
+    pub const COYOTE_S: f32 = 0.1;
+    /// How long a jump that cannot be made yet waits for a landing.
+    pub const JUMP_BUFFER_S: f32 = 0.1;
+}
+
+/// The rifle.
+pub mod rifle {
+    /// The rate of fire.
+    pub const SHOTS_PER_S: u32 = 10;
+    /// Health that a hit takes.
+    pub const DAMAGE: u8 = 10;
+    /// How far a shot reaches.
+    pub const RANGE_TILES: f32 = 64.0;
+    /// Shots from cold, without a pause, that lock the rifle until it is cold again.
+    pub const SHOTS_TO_OVERHEAT: u8 = 20;
+    /// The pause after a shot before cooling starts.
+    pub const COOLING_DELAY_S: f32 = 0.3;
+    /// The time that cooling takes from overheated to cold.
+    pub const COOLING_S: f32 = 1.4;
+}
+
+/// Hazard tiles.
+pub mod hazard {
+    /// Health that one burn takes.
+    pub const DAMAGE: u8 = 20;
+    /// The time between burns.
+    pub const INTERVAL_S: f32 = 0.25;
+    /// How far a body may reach into a hazard's tile unharmed.
+    pub const GRACE_TILES: f32 = 0.125;
+}
+
+/// Death and respawn.
+pub mod life {
+    /// The time from death to respawn.
+    pub const RESPAWN_S: f32 = 2.0;
+    /// How long a new character cannot be hurt, unless it fires.
+    pub const PROTECTION_S: f32 = 1.5;
+    /// A spawn point may be picked if it is this share as far from enemies as the furthest one.
+    pub const SPAWN_DISTANCE_SHARE: f32 = 0.8;
+    /// What a kill adds to the killer's score.
+    pub const KILL_SCORE: i32 = 1;
+    /// What dying to a hazard adds to the victim's, so that it is no way to deny a kill.
+    pub const HAZARD_DEATH_SCORE: i32 = -1;
+}
+
+/// How well bots play: a new player should be able to win.
+pub mod bot {
+    use std::ops::Range;
+
+    /// How far a bot sees. No further than a person's screen shows.
+    pub const SIGHT_TILES: f32 = 15.0;
+    /// The time from seeing an enemy to the first shot.
+    pub const REACTION_S: Range<f32> = 0.4..0.7;
+    /// How far the aim trails behind a moving target.
+    pub const AIM_LAG_S: f32 = 0.12;
+    /// The most that the aim strays to either side.
+    pub const AIM_ERROR_DEGREES: f32 = 10.0;
+    /// How long the aim strays one way.
+    pub const AIM_ERROR_S: Range<f32> = 0.15..0.35;
+    /// How long the trigger is held.
+    pub const BURST_S: Range<f32> = 0.3..0.7;
+    /// The pause between bursts.
+    pub const BURST_PAUSE_S: Range<f32> = 0.3..0.6;
+    /// How long a bot heads for one place.
+    pub const ERRAND_S: Range<f32> = 2.0..5.0;
+    /// The share of errands that lead to the nearest enemy rather than anywhere.
+    pub const HUNT_SHARE: f32 = 0.6;
+}

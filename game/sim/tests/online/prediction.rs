@@ -1,0 +1,71 @@
+//! The client computes what the server does.
+
+use crate::playground::*;
+use cinderkeep_engine::{Axis, Button, Random, Vec2, Watch};
+use cinderkeep_sim::{Bot, Input, Shot};
+use std::time::Duration;
+
+#[test]
+fn running_and_jumping_alone_on_a_steady_link_is_never_corrected() {
+    for (hz, round_trip_ms) in
+        [20, 60, 128].into_iter().flat_map(|hz| [0, 30, 100, 200, 300].map(|ms| (hz, ms)))
+    {
+        // Harmless, since only the server decides what embers do.
+        let mut sandbox = playground(keep().harmless(), hz);
+        let client = join(&mut sandbox, "Ada", &format!("rtt={round_trip_ms}"));
+        let (mut random, mut input, mut travelled) = (Random::new(round_trip_ms), Input::default(), 0.0);
+        let mut play = |sandbox: &mut Playground, seconds| {
+            sandbox.run(Duration::from_secs(seconds), |_, _| {
+                if random.chance(0.03) {
+                    input.run = Axis::new(random.below(3) as f32 - 1.0);
+                }
+                input.jump = input.jump.then(input.jump.held != random.chance(0.08));
+                input.drop = input.drop.then(random.chance(0.01));
+                input
+            });
+        };
+        play(&mut sandbox, 3);
+        let corrections = sandbox.client(client).stats().corrections;
+        for _ in 0..20 {
+            let before = character(&sandbox, client).position;
+            play(&mut sandbox, 1);
+            travelled += before.distance(character(&sandbox, client).position);
+        }
+        assert!(travelled > 20.0);
+        assert_eq!(sandbox.client(client).stats().corrections, corrections, "{hz} Hz, {round_trip_ms} ms");
+    }
+}
+
+#[test]
+fn the_shooter_sees_a_tracer_at_once_and_only_once() {
+    let mut sandbox = playground(keep(), 60);
+    let client = join(&mut sandbox, "Ada", "rtt=300");
+    idle(&mut sandbox, 3.0);
+    let (mut watch, mut shots) = (Watch::<u32>::new(), 0);
+    watch.on_event::<Shot>(|shots, _, _| *shots += 1);
+    for frame in 0..120 {
+        let input =
+            Input { fire: Button { held: false, pressed: frame == 0 }, aim: Vec2::ZERO, ..Input::default() };
+        sandbox.advance(FRAME);
+        watch.dispatch(sandbox.frame(client, &input).unwrap(), &mut shots);
+        assert!(frame < 2 || shots == 1, "{shots} shots at frame {frame}");
+    }
+}
+
+#[test]
+fn bots_that_play_through_clients_on_bad_links_get_kills() {
+    let mut sandbox = playground(keep(), 60);
+    let mut bots: Vec<Bot> = (0..4).map(Bot::new).collect();
+    (0..4).for_each(|_| _ = join(&mut sandbox, "Ada", "rtt=100,jitter=20,loss=5"));
+    sandbox.run(Duration::from_secs(90), |at, client| {
+        match (client.game(), client.scene(), client.player()) {
+            (Some(game), Some(scene), Some(me)) => {
+                bots[at].think(game, scene.world(), me, FRAME.as_secs_f32())
+            }
+            _ => Input::default(),
+        }
+    });
+    let sessions = sandbox.server().world().iter::<cinderkeep_sim::PlayerSession>();
+    let score: i32 = sessions.map(|(_, session)| session.score).sum();
+    assert!(score >= 5, "the scores add up to {score}");
+}

@@ -1,0 +1,117 @@
+//! Loading maps, and rays against them.
+
+use crate::arena::*;
+use cinderkeep_engine::{Game, Random, Ray, Vec2};
+use cinderkeep_sim::{Cinderkeep, Map, Tile};
+
+fn problem(tmx: &str) -> String {
+    Map::from_tmx("test", tmx).unwrap_err().to_string()
+}
+
+#[test]
+fn keep_is_walled_in_and_its_spawn_points_are_on_floors() {
+    let map = Map::built_in("keep").unwrap();
+    assert_eq!((map.width(), map.height()), (60, 40));
+    assert!((0..60).all(|x| map.tile(x, 0) == Tile::Solid && map.tile(x, 39) == Tile::Solid));
+    assert!((0..40).all(|y| map.tile(0, y) == Tile::Solid && map.tile(59, y) == Tile::Solid));
+    assert!(map.spawns().len() >= 8);
+    for spawn in map.spawns() {
+        assert_eq!(map.tile(spawn.x as i32, (spawn.y + HALF.y) as i32), Tile::Solid);
+    }
+}
+
+#[test]
+fn tiles_in_all_eight_flips_are_solid() {
+    let flipped: Vec<_> = (0..8u32).map(|flips| (flips << 29 | 1).to_string()).collect();
+    let plain = tmx(|x, y| if y == 10 && x < 8 { '#' } else { ' ' });
+    let text = plain.replace("1,1,1,1,1,1,1,1", &flipped.join(","));
+    assert_ne!(text, plain);
+    let map = Map::from_tmx("flips", &text).unwrap();
+    assert!((0..8).all(|x| map.tile(x, 10) == Tile::Solid));
+}
+
+#[test]
+fn a_spawn_point_may_be_a_rectangle_or_a_tile_of_that_class() {
+    let point = r#"type="spawn" x="24" y="48"><point/>"#;
+    let plain = tmx(|_, _| ' ');
+    let rectangle = plain.replace(point, r#"class="spawn" x="16" y="16" width="16" height="32">"#);
+    let tile = plain
+        .replace(point, r#"gid="1" x="16" y="48" width="16" height="16">"#)
+        .replace(r#"columns="1"/>"#, r#"columns="1"><tile id="0" type="spawn"/></tileset>"#);
+    for text in [plain, rectangle, tile] {
+        assert_eq!(Map::from_tmx("test", &text).unwrap().spawns(), [Vec2::new(1.5, 3.0 - HALF.y)]);
+    }
+}
+
+#[test]
+fn a_faulty_map_is_refused_with_its_fault() {
+    let good = tmx(|_, _| ' ');
+    for (from, to, fault) in [
+        ("0,0,0</data>", "0</data>", "\"solid\" does not have its 2400 cells"),
+        ("\"spawn\"", "\"lamp\"", "no object of class \"spawn\""),
+        ("x=\"24\"", "x=\"-24\"", "in a wall"),
+        ("x=\"24\"", "x=\"NaN\"", "in a wall"),
+        ("orthogonal", "isometric", "not orthogonal"),
+        ("orthogonal\" width=\"60", "orthogonal\" width=\"4000000000", "from 1 to 1024"),
+        ("tilecount=\"1\"", "tilecount=\"4000000000\"", "too many tiles"),
+        ("firstgid=\"1\"", "firstgid=\"1\" source=\"blocks.tsx\"", "embed it"),
+        ("csv", "base64", "CSV"),
+        ("</map>", "", "cut short"),
+        ("<objectgroup>", &"<group>".repeat(10_000), "nested too deeply"),
+    ] {
+        let problem = problem(&good.replace(from, to));
+        assert!(problem.contains(fault), "{problem}");
+    }
+}
+
+#[test]
+fn a_damaged_map_never_panics() {
+    let (good, mut random) = (cinderkeep_assets::MAPS[0].tmx, Random::new(4));
+    let markup: Vec<usize> = good.match_indices(['<', '>', '"', '=']).map(|(at, _)| at).collect();
+    let mut refused = 0;
+    for _ in 0..1000 {
+        let mut text = good.to_owned();
+        let at = markup[random.below(markup.len() as u32) as usize];
+        let end = (at + 1 + random.below(4) as usize).min(text.len());
+        text.replace_range(at + 1..end, ["", "0", "-1", "99999999", "/>", "\n"][random.below(6) as usize]);
+        if let Err(error) = Map::from_tmx("damaged", &text) {
+            assert!(!error.to_string().contains('\n'));
+            refused += 1;
+        }
+    }
+    assert!(refused > 300);
+}
+
+#[test]
+fn an_unknown_name_is_answered_with_the_known_ones() {
+    let error = Cinderkeep::on_built_in("kepe").unwrap_err().to_string();
+    assert_eq!(error, "there is no map called \"kepe\"; the built-in maps are: keep");
+}
+
+#[test]
+fn a_client_is_told_when_it_lacks_the_servers_map_or_has_another_version() {
+    assert!(Cinderkeep::from_setup(keep().setup()).is_ok());
+    assert!(Cinderkeep::from_setup(empty_room().setup()).unwrap_err().contains("does not have"));
+    let altered = Cinderkeep::on(Map::from_tmx("keep", &tmx(|_, _| ' ')).unwrap());
+    assert!(Cinderkeep::from_setup(altered.setup()).unwrap_err().contains("differs"));
+}
+
+#[test]
+fn a_ray_stops_where_small_steps_first_meet_a_wall() {
+    let (map, mut random) = (Map::built_in("keep").unwrap(), Random::new(5));
+    let is_solid = |point: Vec2| map.tile(point.x.floor() as i32, point.y.floor() as i32) == Tile::Solid;
+    for _ in 0..500 {
+        let mut point = || Vec2::new(random.range(0.0..60.0), random.range(0.0..40.0));
+        let ray = Ray::new(point(), point() - point(), 100.0);
+        let distance = map.raycast(ray).unwrap();
+        assert!(is_solid(ray.point_at(distance + 0.001)));
+        assert!((0..(distance * 50.0) as u32).all(|step| !is_solid(ray.point_at(step as f32 / 50.0))));
+        assert_eq!(map.raycast(Ray { length: distance - 0.01, ..ray }), None);
+    }
+}
+
+#[test]
+fn a_ray_does_not_slip_between_tiles_that_meet_at_a_corner() {
+    let game = room(|x, y| if x + y == 19 { '#' } else { ' ' });
+    assert!(!game.map().is_clear_between(Vec2::splat(5.0), Vec2::splat(15.0)));
+}

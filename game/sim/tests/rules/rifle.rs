@@ -1,0 +1,105 @@
+//! Firing, heat and hits.
+
+use crate::arena::*;
+use cinderkeep_engine::Vec2;
+
+const SKY: Vec2 = Vec2::new(30.0, 0.0);
+
+fn alone(hz: u32) -> Arena {
+    Arena::with_players_at(empty_room(), hz, &[(30.0, FLOOR)])
+}
+
+fn tap_at_second_player(arena: &mut Arena) {
+    arena.step(&[fire(TAP, arena.character(1).position)]);
+}
+
+#[test]
+fn the_rifle_fires_ten_shots_a_second_and_overheats_on_the_twentieth_at_every_rate() {
+    for hz in 20..=128 {
+        let mut arena = alone(hz);
+        arena.play(1.0, &[fire(HOLD, SKY)]);
+        assert_eq!(arena.events.shots.len(), 10, "at {hz} Hz");
+        arena.play(1.5, &[fire(HOLD, SKY)]);
+        assert_eq!(
+            (arena.events.shots.len(), arena.character(0).weapon.overheated),
+            (20, true),
+            "at {hz} Hz"
+        );
+    }
+}
+
+#[test]
+fn an_overheated_rifle_is_locked_until_cold() {
+    for hz in RATES_HZ {
+        let mut arena = alone(hz);
+        arena.play_until(&[fire(HOLD, SKY)], |arena| arena.character(0).weapon.overheated);
+        let locked_s = arena.play_until(&[fire(PRESS, SKY)], |arena| arena.events.shots.len() > 20);
+        assert_near(locked_s, 1.7, 0.06, hz);
+        assert_near(arena.character(0).weapon.heat, 0.05, 0.001, hz);
+    }
+}
+
+#[test]
+fn a_press_while_overheated_does_not_fire_later() {
+    let mut arena = alone(60);
+    arena.play_until(&[fire(HOLD, SKY)], |arena| arena.character(0).weapon.overheated);
+    arena.step(&[fire(TAP, SKY)]);
+    arena.play(3.0, &[]);
+    assert_eq!(arena.events.shots.len(), 20);
+}
+
+#[test]
+fn cooling_starts_after_a_pause() {
+    for hz in RATES_HZ {
+        let mut arena = alone(hz);
+        arena.play_until(&[fire(HOLD, SKY)], |arena| arena.events.shots.len() == 5);
+        let heat = arena.character(0).weapon.heat;
+        assert_near(arena.play_until(&[], |arena| arena.character(0).weapon.heat < heat), 0.3, 0.01, hz);
+    }
+}
+
+#[test]
+fn a_tap_fires_one_shot_and_a_tap_during_the_cooldown_fires_when_it_ends() {
+    for hz in RATES_HZ {
+        let mut arena = alone(hz);
+        arena.step(&[fire(TAP, SKY)]);
+        arena.step(&[fire(TAP, SKY)]);
+        assert_eq!(arena.events.shots.len(), 1);
+        arena.play(1.0, &[]);
+        assert_eq!(arena.events.shots.len(), 2);
+    }
+}
+
+#[test]
+fn a_wall_of_one_tile_stops_a_shot_from_a_player_pressed_against_it() {
+    let wall = room(|x, _| if x == 10 { '#' } else { ' ' });
+    let mut arena = Arena::with_players_at(wall, 60, &[(10.0 - HALF.x, FLOOR), (11.0 + HALF.x, FLOOR)]);
+    tap_at_second_player(&mut arena);
+    assert_eq!((arena.events.shots[0].end.x, arena.events.shots[0].target), (10.0, None));
+    assert_eq!(arena.character(1).health, 100);
+}
+
+#[test]
+fn a_shot_at_point_blank_hits_the_target_and_not_the_shooter() {
+    for gap in [0.0, 0.1, 0.4, 0.75] {
+        let mut arena = Arena::with_players_at(empty_room(), 60, &[(10.0, FLOOR), (10.0 + gap, FLOOR)]);
+        arena.step(&[fire(TAP, Vec2::new(20.0, FLOOR - 1.0))]);
+        assert_eq!((arena.character(0).health, arena.character(1).health), (100, 90));
+    }
+}
+
+#[test]
+fn a_shot_passes_platforms_and_stops_at_the_first_character() {
+    let platforms = room(|_, y| if y % 10 == 0 { '=' } else { ' ' });
+    let mut arena = Arena::with_players_at(platforms, 60, &[(10.0, FLOOR), (10.0, 10.0), (10.0, 20.0)]);
+    tap_at_second_player(&mut arena);
+    assert_eq!((arena.character(1).health, arena.character(2).health), (100, 90));
+    assert_near(arena.events.hits[0].point.y, 20.0, 0.01, 60);
+}
+
+#[test]
+fn in_a_harmless_match_shots_hit_from_the_first_tick_and_do_no_damage() {
+    let mut arena = Arena::new(empty_room().harmless(), 60, 2, 1);
+    tap_at_second_player(&mut arena);
+    assert_eq!((arena.events.hits.len(), arena.character(1).health), (1, 100));
+}
