@@ -1,0 +1,62 @@
+//! Shows each event once, however often it is predicted, resimulated or received.
+
+use crate::simulation::queue::Queue;
+use crate::state::schema::Kind;
+use crate::wire::snapshot::EVENT_SECONDS;
+use crate::{NetId, Scene, Tick, TickRate};
+use std::collections::{BTreeMap, VecDeque};
+
+/// Bounds what a server can make a client store.
+const MAX_REMEMBERED: usize = 1 << 17;
+
+struct Waiting {
+    tick: Tick,
+    id: NetId,
+    kind: Kind,
+    words: Vec<i32>,
+}
+
+#[derive(Default)]
+pub(super) struct EventInbox {
+    /// The tick of each event that has been shown or is waiting to be.
+    known: BTreeMap<(NetId, Kind), Tick>,
+    /// Confirmed events, by tick, until the picture gets there.
+    waiting: VecDeque<Waiting>,
+    predicted: Queue,
+}
+
+impl EventInbox {
+    fn is_new(&mut self, tick: Tick, id: NetId, kind: Kind) -> bool {
+        self.known.len() < MAX_REMEMBERED && self.known.insert((id, kind), tick).is_none()
+    }
+
+    pub fn confirm(&mut self, tick: Tick, id: NetId, kind: Kind, words: &[i32]) {
+        if self.is_new(tick, id, kind) {
+            let at = self.waiting.partition_point(|earlier| earlier.tick <= tick);
+            self.waiting.insert(at, Waiting { tick, id, kind, words: words.to_vec() });
+        }
+    }
+
+    pub fn predict(&mut self, tick: Tick, events: &Queue) {
+        for (id, kind, words) in events.iter() {
+            if self.is_new(tick, id, kind) {
+                self.predicted.push(id, kind, |out| out.extend(words));
+            }
+        }
+    }
+
+    /// Drops what the server, at `newest`, no longer repeats, with a margin for late datagrams.
+    pub fn forget_old(&mut self, newest: Tick, rate: TickRate) {
+        let expired = newest - EVENT_SECONDS * rate.hz();
+        while self.waiting.pop_front_if(|event| event.tick < expired).is_some() {}
+        self.known.retain(|_, tick| *tick >= expired - 2 * rate.hz());
+    }
+
+    pub fn show(&mut self, view: Tick, scene: &mut Scene) {
+        while let Some(event) = self.waiting.pop_front_if(|event| event.tick <= view) {
+            scene.announce(event.id, event.kind, &event.words);
+        }
+        self.predicted.iter().for_each(|(id, kind, words)| scene.announce(id, kind, words));
+        self.predicted.clear();
+    }
+}

@@ -1,0 +1,75 @@
+//! The local player's inputs: sampled every frame, cut into ticks, kept for resending and resimulating.
+
+use crate::codec::Layout;
+use crate::input::controls::{put_presses, take_presses};
+use crate::input::presses::PressQueue;
+use crate::input::{InputFrame, InputWords, input_words};
+use crate::{Networked, Tick, TickRate};
+use std::collections::VecDeque;
+use std::time::Duration;
+
+/// Past this an input is not worth delivering.
+const RESEND_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub(super) struct InputLog {
+    held: InputWords,
+    latched: PressQueue,
+    /// In tick order, each with the time at which it was made.
+    frames: VecDeque<(InputFrame, Duration)>,
+    /// Inputs through this tick are acknowledged or given up.
+    settled: Tick,
+    scratch: Vec<i32>,
+    pub presses_sent: u64,
+    presses_given_up: u64,
+}
+
+impl InputLog {
+    // The latch ages presses by the local clock, which runs on when prediction stalls.
+    pub fn sample(&mut self, input: &impl Networked, now: Duration, rate: TickRate, layout: &Layout) {
+        self.held = input_words(input, &mut self.scratch);
+        self.latched.push(Tick(rate.ticks_in(now)), take_presses(layout, &mut self.held), rate);
+    }
+
+    /// The words of the next tick's input.
+    pub fn cut(&mut self, now: Duration, rate: TickRate) -> InputWords {
+        let (mut words, presses) = (self.held.clone(), self.latched.pop(Tick(rate.ticks_in(now)), rate));
+        put_presses(&mut words, presses);
+        self.presses_sent += u64::from(presses.count_ones());
+        words
+    }
+
+    pub fn push(&mut self, frame: InputFrame, now: Duration) {
+        self.frames.push_back((frame, now));
+    }
+
+    pub fn at(&self, tick: Tick) -> Option<&InputFrame> {
+        let index = self.frames.binary_search_by_key(&tick, |(frame, _)| frame.tick).ok()?;
+        Some(&self.frames[index].0)
+    }
+
+    pub fn acknowledge(&mut self, through: Tick) {
+        let made = self.frames.back().map_or(self.settled, |(frame, _)| frame.tick);
+        self.settled = self.settled.max(through.min(made));
+    }
+
+    /// Gives up on old inputs, and forgets those that neither the server nor a rollback can need.
+    pub fn forget_old(&mut self, now: Duration, reconciled: Tick, layout: &Layout) {
+        for (frame, _) in self.frames.iter().take_while(|(_, made)| *made + RESEND_TIME < now) {
+            if frame.tick > self.settled {
+                self.settled = frame.tick;
+                self.presses_given_up +=
+                    u64::from(take_presses(layout, &mut frame.words.clone()).count_ones());
+            }
+        }
+        while self.frames.pop_front_if(|(frame, _)| frame.tick <= self.settled.min(reconciled)).is_some() {}
+    }
+
+    pub fn unacknowledged(&self) -> impl Iterator<Item = &InputFrame> {
+        self.frames.iter().map(|(frame, _)| frame).filter(|frame| frame.tick > self.settled)
+    }
+
+    pub fn presses_dropped(&self) -> u64 {
+        self.latched.dropped + self.presses_given_up
+    }
+}

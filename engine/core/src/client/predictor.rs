@@ -1,0 +1,162 @@
+//! Runs the local player's objects ahead of the server, and rolls them back when it disagrees.
+
+use super::events::EventInbox;
+use super::input_log::InputLog;
+use crate::hits::{Claim, Perspective, Sight, Target};
+use crate::input::{InputFrame, InputWords};
+use crate::simulation::queue::Queue;
+use crate::simulation::step::Simulation;
+use crate::state::history::History;
+use crate::state::schema::Kind;
+use crate::state::value::from_words;
+use crate::time::Moment;
+use crate::{Game, HitShape, NetId, PlayerId, Ray, Scene, Schema, Tick};
+
+/// Hit shapes as the last frame drew them, noting for the server which ticks that took.
+struct AsDrawn<'a> {
+    scene: &'a Scene,
+    sight: Sight,
+    /// How far each claimed target is from its ray, so that the nearest keep their places.
+    misses: Vec<f32>,
+}
+
+impl Perspective for AsDrawn<'_> {
+    fn as_seen(&mut self, _: PlayerId, target: Target, ray: Ray) -> Option<HitShape> {
+        /// In bounding radii. Further off, the server's own blend misses too.
+        const NEAR: f32 = 5.0;
+        let (from, to) = self.scene.drawn_from(target.id, target.kind)?;
+        let (kind, entry) = self.scene.world().find(target.id)?;
+        let shape = self.scene.world().hit_shape(kind, entry)?;
+
+        let (tick, claims) = (self.sight.moment.tick(), &mut self.sight.claims);
+        let miss = ray.closest_approach(shape.centre()).1 / shape.bounding_radius();
+        if miss <= NEAR && (from, to) != (tick, tick + 1) && claims.iter().all(|it| it.object != target.id) {
+            let at = self.misses.partition_point(|nearer| *nearer <= miss);
+            if at < claims.capacity() {
+                claims.truncate(claims.capacity() - 1);
+                claims.insert(at, Claim { object: target.id, from, to });
+                self.misses.insert(at, miss);
+            }
+        }
+        Some(shape)
+    }
+}
+
+/// The objects that `player` predicts at `tick`. They are in every snapshot, so one that is known
+/// only from an earlier tick is gone or no longer theirs.
+fn truths<'a>(
+    confirmed: &'a History,
+    tick: Tick,
+    schema: &'a Schema,
+    player: PlayerId,
+) -> impl Iterator<Item = (NetId, Kind, &'a [i32])> {
+    confirmed.iter().filter_map(move |(id, track)| {
+        let words = track.at(tick).filter(|sample| sample.until >= tick)?.words?;
+        schema.object_type(track.kind).is_predicted_by(player, words).then_some((id, track.kind, words))
+    })
+}
+
+pub(super) struct Predictor<G: Game> {
+    pub simulation: Simulation<G>,
+    player: PlayerId,
+    /// The predicted objects, from `reconciled` on.
+    pub predicted: History,
+    pub reconciled: Option<Tick>,
+    /// Rollbacks that moved a smooth field.
+    pub corrections: u64,
+    before_rollback: Queue,
+}
+
+impl<G: Game> Predictor<G> {
+    pub fn new(simulation: Simulation<G>, player: PlayerId) -> Self {
+        let (predicted, before_rollback) = Default::default();
+        Self { simulation, player, predicted, reconciled: None, corrections: 0, before_rollback }
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.simulation.state.tick
+    }
+
+    /// Simulates a tick for the first time, and returns its input for the server.
+    pub fn predict(
+        &mut self,
+        words: InputWords,
+        drawn: (&Scene, Moment),
+        events: &mut EventInbox,
+    ) -> InputFrame {
+        let sight = self.step(from_words(&words), drawn, events);
+        InputFrame { tick: self.tick(), words, sight }
+    }
+
+    fn step(&mut self, input: G::Input, (scene, moment): (&Scene, Moment), events: &mut EventInbox) -> Sight {
+        let mut perspective =
+            AsDrawn { scene, sight: Sight { moment, ..Sight::default() }, misses: Vec::new() };
+        self.simulation.state.inputs.clear();
+        self.simulation.state.inputs.push((self.player, input));
+        self.simulation.step(&[], &mut perspective);
+        self.simulation.record(&mut self.predicted);
+        let state = &mut self.simulation.state;
+        events.predict(state.tick, &state.events);
+        state.events.clear();
+        perspective.sight
+    }
+
+    /// Takes up the server's state at `tick`, where all that this client predicts is `confirmed`.
+    pub fn reconcile(
+        &mut self,
+        confirmed: &History,
+        tick: Tick,
+        inputs: &InputLog,
+        scene: &mut Scene,
+        events: &mut EventInbox,
+    ) {
+        self.reconciled = Some(tick);
+        let present = self.tick();
+        let schema = &self.simulation.state.world.schema;
+        if tick <= present && truths(confirmed, tick, schema, self.player).eq(self.predicted.states_at(tick))
+        {
+            self.predicted.forget_before(tick - 1);
+            self.load(confirmed, tick, present);
+            return;
+        }
+
+        self.before_rollback.clear();
+        for (id, kind, words) in self.predicted.states_at(present).filter(|_| tick <= present) {
+            self.before_rollback.push(id, kind, |out| out.extend(words));
+        }
+        self.predicted.clear();
+        for (id, kind, words) in truths(confirmed, tick, &self.simulation.state.world.schema, self.player) {
+            self.predicted.track(id, kind, words.len()).record(tick, Some(words));
+        }
+        // If the server is ahead, as after a stall, the gap is skipped and nothing is resimulated.
+        self.load(confirmed, tick, tick);
+        while self.tick() < present {
+            let frame = inputs.at(self.tick() + 1);
+            let input = frame.map_or_else(G::Input::default, |frame| from_words(&frame.words));
+            self.step(input, (scene, Moment::default()), events);
+        }
+
+        let mut moved = false;
+        for (id, kind, was) in self.before_rollback.iter() {
+            let track = self.predicted.get(id).filter(|track| track.kind == kind);
+            let Some(is) = track.and_then(|track| track.words_at(present)) else { continue };
+            let layout = &self.simulation.state.world.schema.object_type(kind).layout;
+            moved |= layout.blendable(was, is).any(|at| was[at] != is[at]);
+            scene.hide_correction(id, kind, was, is);
+        }
+        self.corrections += u64::from(moved);
+    }
+
+    /// Sets the predicted objects to their states at `present`, and the rest to the server's at `tick`.
+    fn load(&mut self, confirmed: &History, tick: Tick, present: Tick) {
+        let state = &mut self.simulation.state;
+        let schema = std::sync::Arc::clone(&state.world.schema);
+        let others = confirmed.states_at(tick);
+        let others =
+            others.filter(|(_, kind, words)| !schema.object_type(*kind).is_predicted_by(self.player, words));
+        let own = self.predicted.states_at(present);
+        state.world.retain(|_, _| false);
+        others.chain(own).for_each(|(id, kind, words)| state.world.set(kind, id, words, &[]));
+        state.tick = present;
+    }
+}

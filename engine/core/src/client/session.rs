@@ -1,0 +1,191 @@
+//! A client in a match: one frame's path from input to scene.
+
+use super::ClientStats;
+use super::events::EventInbox;
+use super::input_log::InputLog;
+use super::predictor::Predictor;
+use super::receiver::Receiver;
+use super::timeline::Timeline;
+use crate::present::scene::Pose;
+use crate::simulation::step::{Role, Simulation};
+use crate::state::history::Track;
+use crate::time::Moment;
+use crate::wire::bits::BitWriter;
+use crate::wire::control::Welcome;
+use crate::wire::inputs;
+use crate::{Game, MatchInfo, PlayerId, Scene, Schema};
+use bytes::Bytes;
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Datagrams whose sending time is kept for the server's echo.
+const MAX_SEND_TIMES: usize = 512;
+
+pub(super) struct Session<G: Game> {
+    pub player: PlayerId,
+    pub info: MatchInfo,
+    pub scene: Scene,
+    pub predictor: Predictor<G>,
+    schema: Arc<Schema>,
+    receiver: Receiver,
+    timeline: Timeline,
+    inputs: InputLog,
+    events: EventInbox,
+    /// The moment that the scene shows, and the time of its frame.
+    drawn: Option<(Moment, Duration)>,
+    next_sequence: u16,
+    /// Of the datagrams before `next_sequence`.
+    send_times: VecDeque<Duration>,
+    stats: ClientStats,
+}
+
+impl<G: Game> Session<G> {
+    pub fn new(game: G, schema: Arc<Schema>, welcome: &Welcome, now: Duration) -> Self {
+        let Welcome { player, tick, seed, info, .. } = *welcome;
+        let rate = info.tick_rate;
+        Self {
+            player,
+            info,
+            scene: Scene::new(schema.clone(), rate, Some(player)),
+            predictor: Predictor::new(
+                Simulation::new(game, schema.clone(), rate, seed, Role::Predictor(player)),
+                player,
+            ),
+            receiver: Receiver::new(schema.clone(), player, rate, tick, now),
+            schema,
+            timeline: Timeline::new(info),
+            inputs: InputLog::default(),
+            events: EventInbox::default(),
+            drawn: None,
+            next_sequence: 0,
+            send_times: VecDeque::new(),
+            stats: ClientStats::default(),
+        }
+    }
+
+    pub fn receive(&mut self, datagram: &[u8], now: Duration) {
+        let newest = self.receiver.newest;
+        let Some(header) = self.receiver.receive(datagram, now, &mut self.events) else { return };
+        if header.tick != newest {
+            self.stats.snapshots += 1;
+            self.timeline.snapshot_arrived(header.tick, now.as_secs_f64());
+        }
+        if header.tick.0 / self.info.tick_rate.hz() > newest.0 / self.info.tick_rate.hz() {
+            self.events.forget_old(header.tick, self.info.tick_rate);
+        }
+        self.inputs.acknowledge(header.input_ack);
+        let Some(echo) = header.echo else { return };
+        let index = self.send_times.len().checked_sub(self.next_sequence.wrapping_sub(echo.sequence).into());
+        if let Some(sent_at) = index.and_then(|index| self.send_times.get(index)) {
+            self.timeline.echo_arrived(header.tick, echo.held, sent_at.as_secs_f64());
+            self.timeline.up_loss = echo.loss;
+        }
+    }
+
+    /// Runs one frame, and returns the datagram to send if one is due.
+    pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<Bytes> {
+        let (rate, complete) = (self.info.tick_rate, self.receiver.complete?);
+        let elapsed = self.drawn.map_or(0.0, |(_, at)| now.saturating_sub(at).as_secs_f64());
+        self.inputs.sample(input, now, rate, &self.schema.input);
+        self.timeline.advance(now.as_secs_f64(), elapsed, complete, self.receiver.loss.share());
+        let view = self.timeline.view()?;
+
+        if self.predictor.reconciled < Some(complete) {
+            self.predictor.reconcile(
+                &self.receiver.confirmed,
+                complete,
+                &self.inputs,
+                &mut self.scene,
+                &mut self.events,
+            );
+        }
+        let (due, alpha) = self.timeline.predicted().unwrap_or((complete, 1.0));
+        let ticked = self.predictor.tick() < due;
+        while self.predictor.tick() < due {
+            // The player made this input while looking at the last frame.
+            let seen = (&self.scene, self.drawn.map_or(view, |(moment, _)| moment));
+            let frame = self.predictor.predict(self.inputs.cut(now, rate), seen, &mut self.events);
+            self.inputs.push(frame, now);
+        }
+        self.inputs.forget_old(now, complete, &self.schema.input);
+
+        self.present(view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed as f32);
+        self.drawn = Some((view, now));
+        // Without new inputs, as at the start, the server still needs acknowledgements and something to echo.
+        let quiet = self.send_times.back().is_none_or(|last| rate.ticks_in(now.saturating_sub(*last)) >= 2);
+        (ticked || quiet).then(|| self.write_inputs(now))
+    }
+
+    fn present(&mut self, view: Moment, alpha: f32, elapsed: f32) {
+        let (tick, predicted) = (self.predictor.tick(), &self.predictor.predicted);
+        self.scene.begin(view.tick(), tick, elapsed);
+        for (id, kind, to) in predicted.states_at(tick) {
+            let from = predicted.words_at(id, tick - 1).unwrap_or(to);
+            self.scene.place(id, kind, Pose { from, to, ticks: (tick - 1, tick), alpha, predicted: true });
+        }
+        for (id, track) in
+            self.receiver.confirmed.iter().filter(|(id, _)| predicted.words_at(*id, tick).is_none())
+        {
+            // What was predicted to its end must not come back on the slower timeline.
+            let own = |words| self.schema.object_type(track.kind).is_predicted_by(self.player, words);
+            if let Some(pose) = interpolate(track, view).filter(|_| !track.last_words().is_some_and(own)) {
+                self.scene.place(id, track.kind, pose);
+            }
+        }
+        self.events.show(view.tick(), &mut self.scene);
+        self.scene.finish();
+        self.stats.frames += 1;
+        self.stats.starved_frames += u64::from(view > Moment::of(self.receiver.newest));
+    }
+
+    fn write_inputs(&mut self, now: Duration) -> Bytes {
+        let mut writer = BitWriter::default();
+        inputs::write(
+            &mut writer,
+            self.next_sequence,
+            self.receiver.acks,
+            &self.schema.input,
+            self.inputs.unacknowledged(),
+        );
+        self.next_sequence = self.next_sequence.wrapping_add(1);
+        if self.send_times.len() == MAX_SEND_TIMES {
+            self.send_times.pop_front();
+        }
+        self.send_times.push_back(now);
+        Bytes::copy_from_slice(writer.as_bytes())
+    }
+
+    pub fn stats(&self) -> ClientStats {
+        let now = self.drawn.map_or(0.0, |(_, at)| at.as_secs_f64());
+        let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or_default();
+        ClientStats {
+            round_trip: duration(self.timeline.round_trip()),
+            jitter: duration(self.timeline.jitter()),
+            input_buffer: duration(self.timeline.input_buffer(now)),
+            interpolation_delay: duration(self.timeline.interpolation_delay(now)),
+            loss: self.receiver.loss.share(),
+            corrections: self.predictor.corrections,
+            presses_sent: self.inputs.presses_sent,
+            presses_dropped: self.inputs.presses_dropped(),
+            ..self.stats
+        }
+    }
+}
+
+/// The object at `view`. With no later state it stays put: a guess could show what never happened.
+fn interpolate(track: &Track, view: Moment) -> Option<Pose<'_>> {
+    let (tick, earlier) = (view.tick(), track.at(view.tick())?);
+    let from = earlier.words?;
+    if tick < earlier.until {
+        return Some(Pose { ticks: (tick, tick + 1), ..Pose::still(from, tick) });
+    }
+    let later = track.after(tick).and_then(|later| Some((later.from, later.words?)));
+    Some(later.map_or(Pose::still(from, earlier.until), |(to_tick, to)| Pose {
+        from,
+        to,
+        ticks: (earlier.until, to_tick),
+        alpha: view.alpha(earlier.until, to_tick),
+        predicted: false,
+    }))
+}

@@ -1,0 +1,96 @@
+//! A server's settings.
+
+use crate::TickRate;
+use std::time::Duration;
+
+/// Whether this build has the `lag-compensation` feature.
+pub const LAG_COMPENSATION: bool = cfg!(feature = "lag-compensation");
+
+/// How a [`Server`](crate::Server) runs its match. Start from the default and change fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ServerConfig {
+    /// Ticks a second.
+    pub tick_rate: TickRate,
+    /// Snapshots a second, from 5 to the tick rate. `None` sends one every tick.
+    pub snapshot_rate: Option<u32>,
+    /// Seats for people, from 1 to 256. The default is 16.
+    pub max_players: u32,
+    /// How far back a raycast may look, at most 1 s. Zero turns lag compensation off.
+    /// The default is 400 ms with the `lag-compensation` feature, and zero without.
+    pub max_rewind: Duration,
+    /// What clients must give to join.
+    pub password: Option<String>,
+    /// The source of all randomness in the match.
+    pub seed: u64,
+}
+
+impl Default for ServerConfig {
+    fn default() -> Self {
+        Self {
+            tick_rate: TickRate::default(),
+            snapshot_rate: None,
+            max_players: 16,
+            max_rewind: Duration::from_millis(if LAG_COMPENSATION { 400 } else { 0 }),
+            password: None,
+            seed: 0,
+        }
+    }
+}
+
+impl ServerConfig {
+    pub(crate) fn snapshot_hz(&self) -> u32 {
+        self.snapshot_rate.unwrap_or(self.tick_rate.hz())
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), ConfigError> {
+        let (snapshots, ticks) = (self.snapshot_hz(), self.tick_rate.hz());
+        if !(5..=ticks).contains(&snapshots) {
+            Err(ConfigError::SnapshotRate { snapshots, ticks })
+        } else if !(1..=256).contains(&self.max_players) {
+            Err(ConfigError::MaxPlayers(self.max_players))
+        } else if !self.max_rewind.is_zero() && !LAG_COMPENSATION {
+            Err(ConfigError::NoLagCompensation)
+        } else if self.max_rewind > Duration::from_secs(1) {
+            Err(ConfigError::MaxRewind(self.max_rewind))
+        } else if self.password.as_ref().is_some_and(|it| it.len() > crate::JoinRequest::MAX_TEXT_BYTES) {
+            Err(ConfigError::PasswordTooLong)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A setting that the engine cannot run with.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ConfigError {
+    /// The tick rate is out of range.
+    #[error("the tick rate must be from 20 to 128 Hz, not {0}")]
+    TickRate(u32),
+    /// The snapshot rate is out of range.
+    #[error("the snapshot rate must be from 5 Hz to the tick rate ({ticks} Hz), not {snapshots}")]
+    SnapshotRate {
+        /// The rate asked for.
+        snapshots: u32,
+        /// The tick rate.
+        ticks: u32,
+    },
+    /// The number of seats is out of range.
+    #[error("a match seats from 1 to 256 players, not {0}")]
+    MaxPlayers(u32),
+    /// The rewind limit is too long.
+    #[error("shots can be rewound by at most 1000 ms, not {}", .0.as_millis())]
+    MaxRewind(Duration),
+    /// A rewind was asked of a build that cannot do it.
+    #[error(
+        "this build has no lag compensation: build it with `--features lag-compensation`, or set the rewind to 0"
+    )]
+    NoLagCompensation,
+    /// No client could send the password.
+    #[error("the password is longer than 256 bytes")]
+    PasswordTooLong,
+    /// [`Game::Setup`](crate::Game::Setup) does not fit the handshake.
+    #[error("the game's setup cannot be serialised in 16,000 bytes")]
+    SetupTooLarge,
+}

@@ -1,0 +1,94 @@
+//! The parts of an input that the engine understands.
+
+use crate::codec::{Layout, WordKind};
+use crate::state::scalars::one_word;
+
+const HELD: i32 = 1;
+const PRESSED: i32 = 2;
+
+/// A button in a game's input.
+///
+/// A client latches each press and the rules see it at exactly one tick, in order, late if need
+/// be. When an input is missing, `held` is repeated and `pressed` never is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Button {
+    /// The button is down.
+    pub held: bool,
+    /// The button went down since the last frame or tick. A quick tap is pressed but never held.
+    pub pressed: bool,
+}
+
+impl Button {
+    /// The button one frame or tick later, for a source that only knows whether it is `down`.
+    #[must_use]
+    pub fn then(self, down: bool) -> Self {
+        Self { held: down, pressed: down && !self.held }
+    }
+
+    /// Held, or tapped too quickly to be.
+    pub fn is_active(self) -> bool {
+        self.held || self.pressed
+    }
+}
+
+one_word!(
+    Button,
+    Button,
+    |button| (i32::from(button.held) * HELD) | (i32::from(button.pressed) * PRESSED),
+    |word| Button { held: word & HELD != 0, pressed: word & PRESSED != 0 }
+);
+
+/// A stick or a pair of keys, from −1 to 1 whatever a client sends. It returns to 0 when a
+/// player's inputs stop coming.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Axis(i8);
+
+impl Axis {
+    const STEPS: i32 = 64;
+
+    /// The position nearest to `value`.
+    pub fn new(value: f32) -> Self {
+        Self((value.clamp(-1.0, 1.0) * Self::STEPS as f32).round() as i8)
+    }
+
+    /// The position that two opposite keys give.
+    pub fn from_keys(negative: bool, positive: bool) -> Self {
+        Self::new(f32::from(positive) - f32::from(negative))
+    }
+
+    /// From −1 to 1.
+    pub fn value(self) -> f32 {
+        f32::from(self.0) / Self::STEPS as f32
+    }
+}
+
+one_word!(Axis, Axis, |axis| axis.0.into(), |word| Axis(word.clamp(-Axis::STEPS, Axis::STEPS) as i8));
+
+/// Clears the presses in `words`, and returns them as a bit for each word.
+pub(crate) fn take_presses(layout: &Layout, words: &mut [i32]) -> u32 {
+    let mut presses = 0;
+    for (at, (word, info)) in words.iter_mut().zip(&layout.words).enumerate() {
+        if info.kind == WordKind::Button {
+            presses |= u32::from(*word & PRESSED != 0) << at;
+            *word &= HELD;
+        }
+    }
+    presses
+}
+
+pub(crate) fn put_presses(words: &mut [i32], presses: u32) {
+    for (at, word) in words.iter_mut().enumerate() {
+        if presses >> at & 1 != 0 {
+            *word |= PRESSED;
+        }
+    }
+}
+
+/// Lets go of every button and axis.
+pub(crate) fn release(layout: &Layout, words: &mut [i32]) {
+    for (word, info) in words.iter_mut().zip(&layout.words) {
+        if matches!(info.kind, WordKind::Button | WordKind::Axis) {
+            *word = 0;
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Players' inputs: held state that may be repeated, and presses that happen exactly once.
+
+pub mod controls;
+pub mod presses;
+
+use crate::hits::Sight;
+use crate::{Networked, Tick};
+use arrayvec::ArrayVec;
+
+/// Presses are kept as a bit for each word.
+pub(crate) const MAX_INPUT_WORDS: usize = 32;
+
+pub(crate) type InputWords = ArrayVec<i32, MAX_INPUT_WORDS>;
+
+/// One player's input for one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct InputFrame {
+    pub tick: Tick,
+    pub words: InputWords,
+    pub sight: Sight,
+}
+
+pub(crate) fn input_words(input: &impl Networked, scratch: &mut Vec<i32>) -> InputWords {
+    scratch.clear();
+    crate::state::value::append_words(input, scratch);
+    scratch.iter().copied().collect()
+}

@@ -1,0 +1,74 @@
+//! A server-authoritative tick engine with no framework attached and no I/O.
+//!
+//! A [`Game`] declares [`Networked`](derive@Networked) structs and a [`Schedule`] of [`Behaviour`]s. A [`Server`]
+//! runs them at a fixed tick. A [`Client`] predicts its own objects, interpolates the rest, and
+//! presents a [`Scene`], which a [`Watch`] turns into callbacks. Both take packets and the time
+//! and hand back packets, so the same code runs over QUIC and in the [`Sandbox`].
+#![warn(missing_docs)]
+
+// Lets the derive name this crate from inside it.
+extern crate self as cinderkeep_engine;
+
+mod angle;
+mod client;
+mod config;
+mod hits;
+mod ids;
+mod input;
+mod present;
+mod random;
+mod sandbox;
+mod server;
+mod simulation;
+mod state;
+mod time;
+mod wire;
+
+pub use angle::Angle;
+pub use client::{Client, ClientStats, ClientStatus};
+pub use config::{ConfigError, LAG_COMPENSATION, ServerConfig};
+pub use hits::shape::{HitShape, Ray, RayHit};
+pub use ids::{NetId, PlayerId, Ref};
+pub use input::controls::{Axis, Button};
+pub use present::scene::{Blend, Scene};
+pub use present::watch::{Change, Seen, Watch};
+pub use random::Random;
+pub use sandbox::Sandbox;
+pub use sandbox::link::Link;
+pub use sandbox::profile::{LinkError, LinkProfile};
+pub use server::{ConnectionId, Director, PressCounts, Server, ServerEvent, Stage};
+pub use simulation::behaviour::Behaviour;
+pub use simulation::context::Context;
+pub use simulation::game::Game;
+pub use simulation::schedule::Schedule;
+pub use state::collections::{List, Map, Text};
+pub use state::schema::{ObjectType, Prediction, Schema};
+pub use state::value::{Field, Networked};
+pub use state::world::World;
+pub use time::{Tick, TickRate};
+pub use wire::Packet;
+pub use wire::control::{JoinRequest, MatchInfo};
+
+pub use bytes::Bytes;
+pub use glam::{self, Vec2};
+
+/// Makes a struct an object, event, input or nested value, and an enum a value.
+///
+/// Each named field gets a handle for [`Watch::on_change`], such as `Hero::HEALTH`. Options go in
+/// `#[net(...)]` on a field:
+///
+/// | option | meaning |
+/// | --- | --- |
+/// | `precision = 0.01` | The step that floats are rounded to after every tick, on every peer. Required for floats and vectors; in turns for an [`Angle`] |
+/// | `smooth` | Interpolated between ticks, and corrections fade |
+/// | `owner_only` | Other clients read zero |
+/// | `owner` | The [`PlayerId`] who owns the object |
+/// | `requires` | A [`Ref`] to an object that must start first, and whose despawn takes this one along |
+/// | `teleport` | A counter. Change it to move the object without sliding |
+pub use cinderkeep_derive::Networked;
+
+/// For giving a type of your own a networked form by hand. Most games only derive.
+pub mod codec {
+    pub use crate::state::layout::{Layout, WordKind};
+    pub use crate::state::value::{PrecisionRule, Reader, Value, Writer};
+}

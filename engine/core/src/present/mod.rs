@@ -1,0 +1,4 @@
+//! The visuals' side of the engine: a state to draw, and callbacks that can only read it.
+
+pub mod scene;
+pub mod watch;

@@ -1,0 +1,264 @@
+//! The world as it is drawn, and what changed since the last frame.
+
+use crate::codec::Layout;
+use crate::simulation::queue::Queue;
+use crate::state::schema::Kind;
+use crate::state::value::from_words;
+use crate::{NetId, Networked, PlayerId, Ref, Schema, Tick, TickRate, World};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// What is left of a correction shrinks by a factor of e this many times a second.
+const FADE_PER_SECOND: f32 = 15.0;
+/// The longest chain of `requires`. It also ends any cycle.
+const MAX_REQUIRES_DEPTH: u32 = 16;
+
+/// The two states that an object is drawn between, for interpolation of your own.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Blend<T> {
+    /// The earlier state.
+    pub from: T,
+    /// The later state; the same as `from` at rest and across a teleport.
+    pub to: T,
+    /// From 0 at `from` to 1 at `to`.
+    pub alpha: f32,
+}
+
+/// Where one object stands in a frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Pose<'a> {
+    pub from: &'a [i32],
+    pub to: &'a [i32],
+    pub ticks: (Tick, Tick),
+    pub alpha: f32,
+    /// A predicted object shows the later state's unsmoothed fields, so that input shows at once.
+    pub predicted: bool,
+}
+
+impl<'a> Pose<'a> {
+    pub fn still(words: &'a [i32], tick: Tick) -> Self {
+        Self { from: words, to: words, ticks: (tick, tick), alpha: 0.0, predicted: false }
+    }
+}
+
+#[derive(Default)]
+struct Shown {
+    from: Vec<i32>,
+    to: Vec<i32>,
+    ticks: (Tick, Tick),
+    alpha: f32,
+    predicted: bool,
+    /// The whole-tick state that callbacks last reported. Empty until the object has started.
+    reported: Vec<i32>,
+    /// The part of past corrections that the picture still hides, in each word's units.
+    error: Vec<f32>,
+    placed: bool,
+}
+
+impl Shown {
+    fn state(&self) -> &[i32] {
+        if self.predicted { &self.to } else { &self.from }
+    }
+
+    fn blend(&self, layout: &Layout, words: &mut Vec<i32>, fractions: &mut Vec<f32>) {
+        self.state().clone_into(words);
+        fractions.clear();
+        fractions.resize(words.len(), 0.0);
+        for at in layout.blendable(&self.from, &self.to) {
+            let rise = layout.words[at].kind.difference(self.to[at], self.from[at]) as f32;
+            let offset = rise * self.alpha + self.error.get(at).unwrap_or(&0.0);
+            words[at] = self.from[at].wrapping_add(offset.round() as i32);
+            fractions[at] = offset - offset.round();
+        }
+    }
+}
+
+/// What a frame adds to the last one, in the order that callbacks hear it.
+#[derive(Default)]
+pub(crate) struct News {
+    pub world_loaded: bool,
+    pub destroyed: Queue,
+    pub started: Queue,
+    /// The previous state, then the new one.
+    pub changed: Queue,
+    pub events: Queue,
+}
+
+/// One frame's view of the match: the local player's objects predicted, the others interpolated.
+///
+/// Nothing here feeds back into the simulation.
+pub struct Scene {
+    world: World,
+    rate: TickRate,
+    local_player: Option<PlayerId>,
+    ticks: Option<(Tick, Tick)>,
+    /// Keyed by kind too, since a mispredicted spawn's id can go to an object of another type.
+    shown: BTreeMap<(NetId, Kind), Shown>,
+    pub(crate) news: News,
+}
+
+impl Scene {
+    /// The objects to draw.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Whose view this is; `None` on the server.
+    pub fn local_player(&self) -> Option<PlayerId> {
+        self.local_player
+    }
+
+    /// The tick that interpolated objects are at. Compare their deadlines with it.
+    pub fn tick(&self) -> Tick {
+        self.ticks.unwrap_or_default().0
+    }
+
+    /// The tick that predicted objects are at.
+    pub fn predicted_tick(&self) -> Tick {
+        self.ticks.unwrap_or_default().1
+    }
+
+    /// The match's tick rate.
+    pub fn rate(&self) -> TickRate {
+        self.rate
+    }
+
+    /// The two states that `object` is drawn between.
+    pub fn blend<T: Networked>(&self, object: Ref<T>) -> Option<Blend<T>> {
+        let shown = self.started(object.id(), self.world.schema.object_kind::<T>())?;
+        Some(Blend { from: from_words(&shown.from), to: from_words(&shown.to), alpha: shown.alpha })
+    }
+
+    pub(crate) fn new(schema: Arc<Schema>, rate: TickRate, local_player: Option<PlayerId>) -> Self {
+        Self {
+            world: World::new(schema),
+            rate,
+            local_player,
+            ticks: None,
+            shown: BTreeMap::new(),
+            news: News::default(),
+        }
+    }
+
+    pub(crate) fn has_begun(&self) -> bool {
+        self.ticks.is_some()
+    }
+
+    fn started(&self, id: NetId, kind: Kind) -> Option<&Shown> {
+        self.shown.get(&(id, kind)).filter(|shown| !shown.reported.is_empty())
+    }
+
+    pub(crate) fn drawn_from(&self, id: NetId, kind: Kind) -> Option<(Tick, Tick)> {
+        self.started(id, kind).map(|shown| shown.ticks)
+    }
+
+    /// Keeps the picture where it is although the simulation jumped from `was` to `is`.
+    pub(crate) fn hide_correction(&mut self, id: NetId, kind: Kind, was: &[i32], is: &[i32]) {
+        let layout = &self.world.schema.object_type(kind).layout;
+        let Some(shown) = self.shown.get_mut(&(id, kind)) else { return };
+        shown.error.resize(was.len(), 0.0);
+        for at in layout.blendable(was, is) {
+            shown.error[at] += layout.words[at].kind.difference(was[at], is[at]) as f32;
+        }
+    }
+
+    /// Starts a frame, `elapsed` seconds after the last. Place every object, then finish it.
+    pub(crate) fn begin(&mut self, tick: Tick, predicted_tick: Tick, elapsed: f32) {
+        let News { world_loaded, destroyed, started, changed, events } = &mut self.news;
+        *world_loaded = self.ticks.replace((tick, predicted_tick)).is_none();
+        [destroyed, started, changed, events].into_iter().for_each(Queue::clear);
+        let keep = libm::expf(-FADE_PER_SECOND * elapsed);
+        for shown in self.shown.values_mut() {
+            shown.placed = false;
+            for error in &mut shown.error {
+                *error = if error.abs() < 0.01 { 0.0 } else { *error * keep };
+            }
+        }
+    }
+
+    pub(crate) fn place(&mut self, id: NetId, kind: Kind, mut pose: Pose<'_>) {
+        let layout = &self.world.schema.object_type(kind).layout;
+        let teleported = |from, to| layout.teleport_stamp(from) != layout.teleport_stamp(to);
+        if teleported(pose.from, pose.to) {
+            let (words, tick) =
+                if pose.predicted { (pose.to, pose.ticks.1) } else { (pose.from, pose.ticks.0) };
+            pose = Pose { predicted: pose.predicted, ..Pose::still(words, tick) };
+        }
+        let shown = self.shown.entry((id, kind)).or_default();
+        if !shown.from.is_empty() && layout.teleport_stamp(&shown.from) != layout.teleport_stamp(pose.from) {
+            shown.error.clear();
+        }
+        pose.from.clone_into(&mut shown.from);
+        pose.to.clone_into(&mut shown.to);
+        (shown.ticks, shown.alpha, shown.predicted, shown.placed) =
+            (pose.ticks, pose.alpha, pose.predicted, true);
+    }
+
+    pub(crate) fn announce(&mut self, id: NetId, kind: Kind, words: &[i32]) {
+        self.news.events.push(id, kind, |out| out.extend(words));
+    }
+
+    pub(crate) fn finish(&mut self) {
+        let schema = Arc::clone(&self.world.schema);
+        // Few objects start or end in a frame, so only they are ranked.
+        let (mut starting, mut ending) = (Vec::new(), Vec::new());
+        for (&key, shown) in &self.shown {
+            let rank = self.rank(key, shown, |shown| shown.placed, 0);
+            match (rank, shown.reported.is_empty()) {
+                (Some(rank), true) => starting.push((rank, key)),
+                (None, false) => ending.push((self.rank(key, shown, |_| true, 0), key)),
+                _ => {}
+            }
+        }
+        starting.sort_unstable();
+        ending.sort_unstable();
+        for (_, key) in ending.iter().rev() {
+            let Some(shown) = self.shown.get_mut(key) else { continue };
+            self.news.destroyed.push(key.0, key.1, |out| out.append(&mut shown.reported));
+        }
+        for (_, key) in starting {
+            let Some(shown) = self.shown.get_mut(&key) else { continue };
+            shown.reported = shown.state().to_vec();
+            self.news.started.push(key.0, key.1, |out| out.extend(&shown.reported));
+        }
+        self.shown.retain(|_, shown| shown.placed);
+        if !ending.is_empty() {
+            let shown = &self.shown;
+            self.world
+                .retain(|kind, entry| shown.get(&(entry.id, kind)).is_some_and(|it| !it.reported.is_empty()));
+        }
+
+        let (mut words, mut fractions) = (Vec::new(), Vec::new());
+        for (&(id, kind), shown) in self.shown.iter_mut().filter(|(_, shown)| !shown.reported.is_empty()) {
+            if shown.reported != shown.state() {
+                self.news
+                    .changed
+                    .push(id, kind, |out| out.extend(shown.reported.iter().chain(shown.state())));
+                shown.reported.copy_from_slice(if shown.predicted { &shown.to } else { &shown.from });
+            }
+            shown.blend(&schema.object_type(kind).layout, &mut words, &mut fractions);
+            self.world.set(kind, id, &words, &fractions);
+        }
+    }
+
+    /// The object's place among starts: by execution order, but after what it requires.
+    /// `None` if it or anything that it requires does not `count`.
+    fn rank(
+        &self,
+        (_, kind): (NetId, Kind),
+        shown: &Shown,
+        counts: fn(&Shown) -> bool,
+        depth: u32,
+    ) -> Option<(i32, u32)> {
+        let info = self.world.schema.object_type(kind);
+        if !counts(shown) || depth > MAX_REQUIRES_DEPTH {
+            return None;
+        }
+        let Some(required) = info.layout.required(shown.state()) else { return Some((info.order, 0)) };
+        let mut candidates = self.shown.range((required, 0)..=(required, Kind::MAX));
+        let (key, shown) = candidates.find(|(_, shown)| counts(shown))?;
+        let (order, steps) = self.rank(*key, shown, counts, depth + 1)?;
+        Some((info.order, 0).max((order, steps + 1)))
+    }
+}

@@ -1,0 +1,158 @@
+//! Callbacks from a scene to the visuals.
+
+use crate::codec::Value;
+use crate::simulation::queue::Queue;
+use crate::state::schema::{TypeInfo, find};
+use crate::state::value::from_words;
+use crate::{Field, NetId, Networked, Ref, Scene};
+use std::any::TypeId;
+
+/// An object that has started or been destroyed.
+#[non_exhaustive]
+pub struct Seen<'a, T> {
+    /// Its id.
+    pub id: Ref<T>,
+    /// Its first or last state.
+    pub object: &'a T,
+    /// The frame, which no longer holds a destroyed object.
+    pub scene: &'a Scene,
+}
+
+/// A field whose presented value has changed.
+#[non_exhaustive]
+pub struct Change<'a, T, V> {
+    /// The object's id.
+    pub id: Ref<T>,
+    /// The object, with the new value.
+    pub object: &'a T,
+    /// The value that was last presented.
+    pub previous: V,
+    /// The value now.
+    pub new: V,
+    /// The frame.
+    pub scene: &'a Scene,
+}
+
+type Call<V> = Box<dyn FnMut(&mut V, &Scene, NetId, &[i32])>;
+type LoadedCall<V> = Box<dyn FnMut(&mut V, &Scene)>;
+
+struct Listener<V> {
+    type_id: TypeId,
+    name: &'static str,
+    call: Call<V>,
+}
+
+/// A set of callbacks that keep a view `V` (sprites, sounds, a HUD) in step with a [`Scene`].
+///
+/// They fire once for what is presented, never during resimulation, and cannot write to the world.
+/// Within a frame: world loaded, destroys in reverse execution order, starts in execution order,
+/// changes, events.
+pub struct Watch<V> {
+    world_loaded: Vec<LoadedCall<V>>,
+    destroys: Vec<Listener<V>>,
+    starts: Vec<Listener<V>>,
+    changes: Vec<Listener<V>>,
+    events: Vec<Listener<V>>,
+}
+
+fn listener<T: Networked, V>(call: impl FnMut(&mut V, &Scene, NetId, &[i32]) + 'static) -> Listener<V> {
+    Listener { type_id: TypeId::of::<T>(), name: T::NAME, call: Box::new(call) }
+}
+
+fn object_listener<T: Networked, V>(mut call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> Listener<V> {
+    listener::<T, V>(move |view, scene, id, words| {
+        call(view, Seen { id: Ref::new(id), object: &from_words(words), scene })
+    })
+}
+
+impl<V> Watch<V> {
+    /// A watch with no callbacks.
+    pub fn new() -> Self {
+        Self {
+            world_loaded: Vec::new(),
+            destroys: Vec::new(),
+            starts: Vec::new(),
+            changes: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+
+    /// Calls back in a match's first frame, before any start: the place to attach a camera and a UI.
+    pub fn on_world_loaded(&mut self, call: impl FnMut(&mut V, &Scene) + 'static) -> &mut Self {
+        self.world_loaded.push(Box::new(call));
+        self
+    }
+
+    /// Calls back at the first sight of a `T`. All that start in the frame are in the scene already.
+    pub fn on_start<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
+        self.starts.push(object_listener(call));
+        self
+    }
+
+    /// Calls back when a `T` that has started is gone.
+    pub fn on_destroy<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
+        self.destroys.push(object_listener(call));
+        self
+    }
+
+    /// Calls back when `field` differs from the last frame. First sight is a start, not a change.
+    /// A smooth field reports its values at whole ticks.
+    pub fn on_change<T: Networked, F: Value>(
+        &mut self,
+        field: Field<T, F>,
+        mut call: impl FnMut(&mut V, Change<'_, T, F>) + 'static,
+    ) -> &mut Self {
+        self.changes.push(listener::<T, V>(move |view, scene, id, words| {
+            let (before, after) = words.split_at(words.len() / 2);
+            if field.differs(before, after) {
+                let (previous, new) = (field.read(before), field.read(after));
+                call(view, Change { id: Ref::new(id), object: &from_words(after), previous, new, scene });
+            }
+        }));
+        self
+    }
+
+    /// Calls back once for each `E`: at once if it was predicted, or when the picture reaches its tick.
+    pub fn on_event<E: Networked>(
+        &mut self,
+        mut call: impl FnMut(&mut V, &E, &Scene) + 'static,
+    ) -> &mut Self {
+        self.events
+            .push(listener::<E, V>(move |view, scene, _, words| call(view, &from_words(words), scene)));
+        self
+    }
+
+    /// Runs the callbacks for one frame. Call it once for every frame, since the next replaces its news.
+    ///
+    /// # Panics
+    /// In the first frame, if a callback waits for a type that the game's schema does not declare.
+    pub fn dispatch(&mut self, scene: &Scene, view: &mut V) {
+        let (news, schema) = (&scene.news, &scene.world().schema);
+        if news.world_loaded {
+            for it in self.destroys.iter().chain(&self.starts).chain(&self.changes) {
+                find(&schema.objects, it.type_id, it.name, "object");
+            }
+            for it in &self.events {
+                find(&schema.events, it.type_id, it.name, "event");
+            }
+            self.world_loaded.iter_mut().for_each(|call| call(view, scene));
+        }
+        let mut tell = |listeners: &mut [Listener<V>], news: &Queue, types: &[TypeInfo]| {
+            for (id, kind, words) in news.iter() {
+                let listening =
+                    listeners.iter_mut().filter(|it| it.type_id == types[usize::from(kind)].type_id);
+                listening.for_each(|it| (it.call)(view, scene, id, words));
+            }
+        };
+        tell(&mut self.destroys, &news.destroyed, &schema.objects);
+        tell(&mut self.starts, &news.started, &schema.objects);
+        tell(&mut self.changes, &news.changed, &schema.objects);
+        tell(&mut self.events, &news.events, &schema.events);
+    }
+}
+
+impl<V> Default for Watch<V> {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,145 @@
+//! A whole match in one process, on a virtual clock.
+
+pub mod link;
+pub mod profile;
+
+use crate::{Client, ConnectionId, Game, JoinRequest, Link, LinkProfile, Random, Scene, Server};
+use std::time::Duration;
+
+const FRAME: Duration = Duration::from_nanos(16_666_667);
+
+struct Peer<G: Game> {
+    client: Client<G>,
+    connection: ConnectionId,
+    up: Link,
+    down: Link,
+    /// How far this client's clock is ahead of the server's, since no two real clocks agree.
+    clock_offset: Duration,
+}
+
+/// A server and its clients, joined by simulated links. It never sleeps, and the same seed and
+/// calls give the same match. Advanced by real time, it is solo play without a socket.
+///
+/// # Panics
+/// Methods that take a client's index panic if [`Self::join`] did not return it.
+pub struct Sandbox<G: Game> {
+    server: Server<G>,
+    peers: Vec<Peer<G>>,
+    random: Random,
+    now: Duration,
+}
+
+impl<G: Game> Sandbox<G> {
+    /// A sandbox around `server`, with no clients. `seed` decides what the links do.
+    pub fn new(mut server: Server<G>, seed: u64) -> Self {
+        server.advance(Duration::ZERO);
+        Self { server, peers: Vec::new(), random: Random::new(seed), now: Duration::ZERO }
+    }
+
+    /// Connects a new client, and returns its index.
+    pub fn join(&mut self, request: JoinRequest, link: LinkProfile) -> usize {
+        self.peers.push(Peer {
+            client: Client::new(request),
+            connection: self.server.connect(self.now),
+            up: Link::new(link, self.random.bits()),
+            down: Link::new(link, self.random.bits()),
+            clock_offset: Duration::from_micros(self.random.below(1_000_000_000).into()),
+        });
+        self.peers.len() - 1
+    }
+
+    /// Changes a client's link, both ways.
+    pub fn set_link(&mut self, client: usize, link: LinkProfile) {
+        self.peers[client].up.set_profile(link);
+        self.peers[client].down.set_profile(link);
+    }
+
+    /// Moves the clock: packets travel and the server ticks. Clients draw no frames.
+    pub fn advance(&mut self, by: Duration) {
+        let end = self.now + by;
+        for peer in &mut self.peers {
+            while let Some(packet) = peer.client.poll_transmit() {
+                peer.up.send(self.now, packet);
+            }
+        }
+        self.send_down();
+        loop {
+            let arrivals =
+                self.peers.iter().enumerate().filter_map(|(index, it)| Some((it.up.next_arrival()?, index)));
+            let deadline = self.server.deadline();
+            match arrivals.min() {
+                Some((at, index)) if at <= deadline.min(end) => {
+                    let peer = &mut self.peers[index];
+                    self.now = self.now.max(at);
+                    if let Some((_, packet)) = peer.up.receive(at) {
+                        self.server.handle(self.now, peer.connection, packet);
+                    }
+                }
+                _ if deadline <= end => {
+                    self.now = self.now.max(deadline);
+                    self.server.advance(self.now);
+                }
+                _ => break,
+            }
+            self.send_down();
+        }
+        self.now = end;
+        for peer in &mut self.peers {
+            while let Some((at, packet)) = peer.down.receive(end) {
+                peer.client.handle(at + peer.clock_offset, packet);
+            }
+        }
+    }
+
+    /// Draws one frame on one client: see [`Client::frame`].
+    pub fn frame(&mut self, client: usize, input: &G::Input) -> Option<&Scene> {
+        let peer = &mut self.peers[client];
+        peer.client.frame(self.now + peer.clock_offset, input)
+    }
+
+    /// Plays for `duration`, with every client at 60 frames a second. `play` gives each one's
+    /// input, and sees its previous frame once.
+    pub fn run(&mut self, duration: Duration, mut play: impl FnMut(usize, &Client<G>) -> G::Input) {
+        let end = self.now + duration;
+        while self.now < end {
+            self.advance(FRAME);
+            for index in 0..self.peers.len() {
+                let input = play(index, &self.peers[index].client);
+                self.frame(index, &input);
+            }
+        }
+    }
+
+    /// The virtual time since the start.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// The server.
+    pub fn server(&self) -> &Server<G> {
+        &self.server
+    }
+
+    /// The server, to change.
+    pub fn server_mut(&mut self) -> &mut Server<G> {
+        &mut self.server
+    }
+
+    /// A client.
+    pub fn client(&self, client: usize) -> &Client<G> {
+        &self.peers[client].client
+    }
+
+    /// A client, to change.
+    pub fn client_mut(&mut self, client: usize) -> &mut Client<G> {
+        &mut self.peers[client].client
+    }
+
+    fn send_down(&mut self) {
+        while let Some((connection, packet)) = self.server.poll_transmit() {
+            if let Ok(index) = self.peers.binary_search_by_key(&connection, |peer| peer.connection) {
+                self.peers[index].down.send(self.now, packet);
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The server's own players.
+
+use crate::input::input_words;
+use crate::simulation::game::Command;
+use crate::simulation::step::State;
+use crate::state::value::from_words;
+use crate::{Game, PlayerId, Tick, TickRate, World};
+use std::collections::BTreeMap;
+
+/// Runs on the server before every tick, to seat and play bots. It changes the world only as
+/// people do, by joining, leaving and giving input, and so may keep any state that it likes.
+pub trait Director<G: Game>: Send + 'static {
+    /// Prepares the next tick.
+    fn before_tick(&mut self, stage: &mut Stage<'_, G>);
+}
+
+impl<G: Game, F: FnMut(&mut Stage<'_, G>) + Send + 'static> Director<G> for F {
+    fn before_tick(&mut self, stage: &mut Stage<'_, G>) {
+        self(stage);
+    }
+}
+
+/// Who is in the match, and the joins and leaves that the next tick applies.
+pub(super) struct Roster<G: Game> {
+    last_player: u32,
+    pub commands: Vec<Command>,
+    pub bots: BTreeMap<PlayerId, G::Input>,
+    words: Vec<i32>,
+}
+
+impl<G: Game> Roster<G> {
+    pub fn new() -> Self {
+        Self { last_player: 0, commands: Vec::new(), bots: BTreeMap::new(), words: Vec::new() }
+    }
+
+    pub fn join(&mut self, name: &str) -> PlayerId {
+        self.last_player = self.last_player.wrapping_add(1).max(1);
+        let player = PlayerId(self.last_player);
+        self.commands.push(Command::Join { player, name: name.to_owned() });
+        player
+    }
+}
+
+/// What a [`Director`] can see and do.
+pub struct Stage<'a, G: Game> {
+    pub(super) state: &'a State<G>,
+    pub(super) roster: &'a mut Roster<G>,
+    pub(super) free_seats: u32,
+}
+
+impl<G: Game> Stage<'_, G> {
+    /// The game value.
+    pub fn game(&self) -> &G {
+        &self.state.game
+    }
+
+    /// The world after the last tick.
+    pub fn world(&self) -> &World {
+        &self.state.world
+    }
+
+    /// The last tick simulated.
+    pub fn tick(&self) -> Tick {
+        self.state.tick
+    }
+
+    /// The match's tick rate.
+    pub fn rate(&self) -> TickRate {
+        self.state.rate
+    }
+
+    /// The seats that no person has taken. Bots never keep a person out.
+    pub fn free_seats(&self) -> u32 {
+        self.free_seats
+    }
+
+    /// Adds a player whose input comes from [`Self::set_input`]. It joins at the next tick.
+    pub fn add_bot(&mut self, name: &str) -> PlayerId {
+        let bot = self.roster.join(name);
+        self.roster.bots.insert(bot, G::Input::default());
+        bot
+    }
+
+    /// Makes a bot leave at the next tick.
+    pub fn remove_bot(&mut self, bot: PlayerId) {
+        if self.roster.bots.remove(&bot).is_some() {
+            self.roster.commands.push(Command::Leave { player: bot });
+        }
+    }
+
+    /// Gives a bot its input for the next tick, rounded as a person's is.
+    pub fn set_input(&mut self, bot: PlayerId, input: G::Input) {
+        if let Some(slot) = self.roster.bots.get_mut(&bot) {
+            *slot = from_words(&input_words(&input, &mut self.roster.words));
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! One client's inputs, from their arrival to their tick.
+
+use crate::codec::Layout;
+use crate::input::InputFrame;
+use crate::input::controls::{put_presses, release, take_presses};
+use crate::input::presses::PressQueue;
+use crate::state::value::from_words;
+use crate::time::Moment;
+use crate::{Networked, Tick, TickRate};
+use std::collections::VecDeque;
+
+/// No honest client runs further ahead.
+const MAX_SECONDS_AHEAD: u32 = 2;
+/// After this long without input, a player stops instead of running on blindly.
+const REPEAT_SECONDS: f32 = 0.5;
+
+/// What became of a player's button presses on the server.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PressCounts {
+    /// Handed to the rules.
+    pub applied: u64,
+    /// Over a second old by their turn.
+    pub dropped: u64,
+}
+
+pub(super) struct InputBuffer {
+    /// Inputs for ticks to come, in order.
+    early: VecDeque<InputFrame>,
+    /// The latest input that was due, without its presses.
+    pub current: InputFrame,
+    /// When `current` was taken up, which for a late input is after its own tick.
+    current_since: Tick,
+    presses: PressQueue,
+    applied: u64,
+    pub newest: Tick,
+}
+
+impl InputBuffer {
+    /// `idle` stands in until the first input arrives.
+    pub fn new(idle: InputFrame) -> Self {
+        let (early, presses, now) = (VecDeque::new(), PressQueue::default(), idle.tick);
+        Self { early, current: idle, current_since: now, presses, applied: 0, newest: now }
+    }
+
+    /// A datagram starts at the oldest unacknowledged input, so new ones always come in order.
+    pub fn receive(&mut self, frame: &InputFrame, now: Tick, rate: TickRate) {
+        if frame.tick > self.newest && frame.tick <= now + MAX_SECONDS_AHEAD * rate.hz() {
+            self.newest = frame.tick;
+            self.early.push_back(frame.clone());
+        }
+    }
+
+    /// The input for `tick`. However many inputs a client sends, it gets one a tick.
+    pub fn take<I: Networked>(&mut self, tick: Tick, rate: TickRate, layout: &Layout) -> I {
+        while let Some(mut frame) = self.early.pop_front_if(|frame| frame.tick <= tick) {
+            self.presses.push(frame.tick, take_presses(layout, &mut frame.words), rate);
+            (self.current, self.current_since) = (frame, tick);
+        }
+        if self.current.tick < tick {
+            // The player's picture has moved on by as much as the input is old.
+            self.current.sight.moment.0 += u64::from(tick.since(self.current.tick)) * Moment::PER_TICK;
+            self.current.sight.claims.clear();
+            self.current.tick = tick;
+        }
+        if tick.since(self.current_since) > rate.ticks(REPEAT_SECONDS) {
+            release(layout, &mut self.current.words);
+        }
+        let presses = self.presses.pop(tick, rate);
+        self.applied += u64::from(presses.count_ones());
+        let mut words = self.current.words.clone();
+        put_presses(&mut words, presses);
+        from_words(&words)
+    }
+
+    pub fn press_counts(&self) -> PressCounts {
+        PressCounts { applied: self.applied, dropped: self.presses.dropped }
+    }
+}

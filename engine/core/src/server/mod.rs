@@ -1,0 +1,249 @@
+//! The authority: inputs in, ticks, snapshots out.
+
+mod clock;
+mod connections;
+mod director;
+mod encoder;
+mod input_buffer;
+mod knowledge;
+mod replica;
+mod seat;
+
+pub use connections::{ConnectionId, ServerEvent};
+pub use director::{Director, Stage};
+pub use input_buffer::PressCounts;
+
+#[cfg(feature = "lag-compensation")]
+use crate::hits::rewind::ShapeHistory;
+use crate::present::scene::Pose;
+use crate::simulation::queue::Queue;
+use crate::simulation::schedule::complete_schema;
+use crate::simulation::step::{Role, Simulation};
+use crate::state::history::History;
+use crate::wire::control::{self, Build};
+use crate::wire::snapshot::{BASELINE_SECONDS, EVENT_SECONDS};
+use crate::{ConfigError, Context, Game, MatchInfo, Packet, PlayerId, Scene, ServerConfig, Tick, World};
+use clock::Clock;
+use connections::Connection;
+use director::Roster;
+use encoder::{EventLog, RecordCache};
+use replica::Source;
+use seat::Seat;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// Runs one match. It does no I/O: give it packets and the time, and send what it hands back.
+///
+/// Times are durations from any origin that the caller keeps to.
+pub struct Server<G: Game> {
+    config: ServerConfig,
+    build: Build,
+    setup: Vec<u8>,
+    clock: Clock,
+    simulation: Simulation<G>,
+    history: History,
+    #[cfg(feature = "lag-compensation")]
+    shapes: Option<ShapeHistory>,
+    event_log: EventLog,
+    cache: RecordCache,
+    roster: Roster<G>,
+    director: Option<Box<dyn Director<G>>>,
+    last_connection: ConnectionId,
+    connections: BTreeMap<ConnectionId, Connection>,
+    seats: BTreeMap<PlayerId, Seat>,
+    outbox: VecDeque<(ConnectionId, Packet)>,
+    reports: VecDeque<ServerEvent>,
+    /// The scene and the events that it has yet to show, once someone has asked for it.
+    watched: Option<(Scene, VecDeque<Queue>)>,
+}
+
+impl<G: Game> Server<G> {
+    /// Loads the world. The clock starts at the first [`Self::advance`].
+    ///
+    /// # Errors
+    /// If a setting is out of range, or the game's setup does not fit a message.
+    pub fn new(game: G, config: ServerConfig) -> Result<Self, ConfigError> {
+        /// Leaves room for the rest of the welcome.
+        const MAX_SETUP_BYTES: usize = 16_000;
+        config.validate()?;
+        let setup = control::encode(&game.setup()).filter(|setup| setup.len() <= MAX_SETUP_BYTES);
+        let (schema, rate) = (Arc::new(complete_schema::<G>()), config.tick_rate);
+        let mut server = Self {
+            build: Build::of::<G>(&schema),
+            setup: setup.ok_or(ConfigError::SetupTooLarge)?,
+            clock: Clock::new(rate),
+            simulation: Simulation::new(game, schema, rate, config.seed, Role::Authority),
+            history: History::default(),
+            #[cfg(feature = "lag-compensation")]
+            shapes: (!config.max_rewind.is_zero())
+                .then(|| ShapeHistory::new(rate.ticks_in(config.max_rewind).max(1))),
+            event_log: EventLog::default(),
+            cache: RecordCache::default(),
+            roster: Roster::new(),
+            director: None,
+            last_connection: ConnectionId(0),
+            connections: BTreeMap::new(),
+            seats: BTreeMap::new(),
+            outbox: VecDeque::new(),
+            reports: VecDeque::new(),
+            watched: None,
+            config,
+        };
+        server.simulation.load_world();
+        server.record();
+        Ok(server)
+    }
+
+    /// Sets who plays the bots.
+    pub fn set_director(&mut self, director: impl Director<G>) {
+        self.director = Some(Box::new(director));
+    }
+
+    /// Runs the ticks that are due at `now`, and writes a snapshot if one is due.
+    pub fn advance(&mut self, now: Duration) {
+        let before = self.tick();
+        while self.tick() < Tick(u32::MAX) && self.clock.is_due(self.tick() + 1, now) {
+            self.run_tick();
+        }
+        let (snapshots, ticks) =
+            (u64::from(self.config.snapshot_hz()), u64::from(self.config.tick_rate.hz()));
+        let snapshots_by = |tick: Tick| u64::from(tick.0) * snapshots / ticks;
+        if snapshots_by(self.tick()) > snapshots_by(before) {
+            self.send_snapshots();
+            self.close_silent_connections(now);
+        }
+    }
+
+    /// When [`Self::advance`] next has work.
+    pub fn deadline(&self) -> Duration {
+        self.clock.due(self.tick() + 1)
+    }
+
+    /// The next packet to send.
+    pub fn poll_transmit(&mut self) -> Option<(ConnectionId, Packet)> {
+        self.outbox.pop_front()
+    }
+
+    /// The next thing to log.
+    pub fn poll_event(&mut self) -> Option<ServerEvent> {
+        self.reports.pop_front()
+    }
+
+    /// The true state.
+    pub fn world(&self) -> &World {
+        &self.simulation.state.world
+    }
+
+    /// The game value.
+    pub fn game(&self) -> &G {
+        &self.simulation.state.game
+    }
+
+    /// The last tick simulated.
+    pub fn tick(&self) -> Tick {
+        self.simulation.state.tick
+    }
+
+    /// What clients are told of the settings.
+    pub fn info(&self) -> MatchInfo {
+        let ServerConfig { tick_rate, max_rewind, .. } = self.config;
+        MatchInfo { tick_rate, snapshot_rate: self.config.snapshot_hz(), max_rewind }
+    }
+
+    /// What became of a seated person's presses.
+    pub fn press_counts(&self, player: PlayerId) -> Option<PressCounts> {
+        self.seats.get(&player).map(|seat| seat.inputs.press_counts())
+    }
+
+    /// Changes the world at once, for tests and tools. Clients see it as part of the next tick.
+    pub fn edit(&mut self, edit: impl FnOnce(&mut Context<'_, G>)) {
+        self.simulation.edit(edit);
+    }
+
+    /// The last tick, for a [`Watch`](crate::Watch) on the server: it reports what changed since the
+    /// previous call, with the events of up to 2 s since.
+    pub fn scene(&mut self) -> &Scene {
+        let state = &self.simulation.state;
+        let new = || (Scene::new(state.world.schema.clone(), state.rate, None), VecDeque::new());
+        let (scene, events) = self.watched.get_or_insert_with(new);
+        scene.begin(state.tick, state.tick, 0.0);
+        for (id, kind, words) in self.history.states_at(state.tick) {
+            scene.place(id, kind, Pose::still(words, state.tick));
+        }
+        for tick in events.drain(..) {
+            tick.iter().for_each(|(id, kind, words)| scene.announce(id, kind, words));
+        }
+        scene.finish();
+        scene
+    }
+
+    fn free_seats(&self) -> u32 {
+        self.config.max_players.saturating_sub(self.seats.len() as u32)
+    }
+
+    fn run_tick(&mut self) {
+        let free_seats = self.free_seats();
+        let state = &mut self.simulation.state;
+        if let Some(director) = &mut self.director {
+            director.before_tick(&mut Stage { state, roster: &mut self.roster, free_seats });
+        }
+        let (tick, rate, layout) = (state.tick + 1, state.rate, &state.world.schema.input);
+        state.inputs.clear();
+        state.inputs.extend(
+            self.seats.iter_mut().map(|(player, seat)| (*player, seat.inputs.take(tick, rate, layout))),
+        );
+        state.inputs.extend(self.roster.bots.iter_mut().map(|(bot, input)| (*bot, std::mem::take(input))));
+        state.inputs.sort_unstable_by_key(|(player, _)| *player);
+
+        let perspective: &mut dyn crate::hits::Perspective = &mut crate::hits::Present;
+        #[cfg(feature = "lag-compensation")]
+        let perspective = match &self.shapes {
+            Some(shapes) => &mut seat::Rewound { shapes, seats: &self.seats },
+            None => perspective,
+        };
+        self.simulation.step(&self.roster.commands, perspective);
+        self.roster.commands.clear();
+        self.record();
+    }
+
+    fn record(&mut self) {
+        self.simulation.record(&mut self.history);
+        let state = &mut self.simulation.state;
+        let (tick, hz) = (state.tick, state.rate.hz());
+        self.history.forget_before(tick - BASELINE_SECONDS * hz);
+        #[cfg(feature = "lag-compensation")]
+        if let Some(shapes) = &mut self.shapes {
+            shapes.record(tick, &state.world, &self.history);
+        }
+        self.event_log.add(tick, &state.events, &state.world.schema);
+        self.event_log.forget_before(tick - EVENT_SECONDS * hz);
+        if let Some((_, unseen)) = &mut self.watched {
+            if unseen.len() as u32 == EVENT_SECONDS * hz {
+                unseen.pop_front();
+            }
+            unseen.push_back(state.events.clone());
+        }
+        state.events.clear();
+    }
+
+    fn send_snapshots(&mut self) {
+        let state = &self.simulation.state;
+        self.cache.clear();
+        let mut source = Source {
+            tick: state.tick,
+            rate: state.rate,
+            schema: &state.world.schema,
+            history: &self.history,
+            events: &self.event_log,
+            cache: &mut self.cache,
+        };
+        let due = self.clock.due(state.tick);
+        for seat in self.seats.values_mut() {
+            let connection = seat.connection;
+            seat.send_snapshot(&mut source, due, |bytes| {
+                self.outbox.push_back((connection, Packet::Datagram(bytes)))
+            });
+        }
+    }
+}

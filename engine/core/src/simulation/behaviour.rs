@@ -1,0 +1,79 @@
+//! Rules, one mechanic at a time.
+
+use super::context::Context;
+use crate::{Game, NetId, Networked, PlayerId};
+use std::any::TypeId;
+
+/// One mechanic. It holds no state: all that affects the next tick is in networked objects.
+///
+/// Each object hook is lent its object as `this`, and does not find it in the world meanwhile.
+#[allow(unused_variables)]
+pub trait Behaviour<G: Game>: Send + 'static {
+    /// The type whose objects `start`, `tick` and `destroy` run for, in id order. With `()`,
+    /// `tick` runs once a tick, and `start` and `destroy` never.
+    type Object: Networked;
+
+    /// Runs on the server when the match begins, before any `start`.
+    fn world_loaded(&self, context: &mut Context<'_, G>) {}
+
+    /// Runs on the server when a person or bot joins. `name` is what they asked for, unchecked.
+    fn player_joined(&self, context: &mut Context<'_, G>, player: PlayerId, name: &str) {}
+
+    /// Runs on the server when a person or bot has left.
+    fn player_left(&self, context: &mut Context<'_, G>, player: PlayerId) {}
+
+    /// Runs once where the object is spawned, after all of its batch exist.
+    fn start(&self, context: &mut Context<'_, G>, this: &mut Self::Object) {}
+
+    /// Runs every tick.
+    fn tick(&self, context: &mut Context<'_, G>, this: &mut Self::Object) {}
+
+    /// Runs once where the object is despawned, while all of its batch still exist.
+    fn destroy(&self, context: &mut Context<'_, G>, this: &mut Self::Object) {}
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Hook<'a> {
+    WorldLoaded,
+    Joined(PlayerId, &'a str),
+    Left(PlayerId),
+    Tick,
+    Start(NetId),
+    Destroy(NetId),
+}
+
+/// A behaviour with its object type erased.
+pub(crate) trait AnyBehaviour<G: Game>: Send {
+    fn run(&self, context: &mut Context<'_, G>, hook: Hook<'_>);
+}
+
+pub(crate) fn is_bound<T: Networked>() -> bool {
+    TypeId::of::<T>() != TypeId::of::<()>()
+}
+
+impl<G: Game, B: Behaviour<G>> AnyBehaviour<G> for B {
+    fn run(&self, context: &mut Context<'_, G>, hook: Hook<'_>) {
+        let bound = is_bound::<B::Object>();
+        match hook {
+            Hook::WorldLoaded => self.world_loaded(context),
+            Hook::Joined(player, name) => self.player_joined(context, player, name),
+            Hook::Left(player) => self.player_left(context, player),
+            Hook::Tick if bound => {
+                // Spawns and despawns wait in the queue, so the indices hold.
+                for index in 0..context.world().table::<B::Object>().entries.len() {
+                    context.lend(index, |context, this| self.tick(context, this));
+                }
+            }
+            Hook::Tick => self.tick(context, &mut crate::state::value::from_words(&[])),
+            Hook::Start(id) | Hook::Destroy(id) if bound => {
+                if let Some(index) = context.world().table::<B::Object>().index_of(id) {
+                    context.lend(index, |context, this| match hook {
+                        Hook::Start(_) => self.start(context, this),
+                        _ => self.destroy(context, this),
+                    });
+                }
+            }
+            Hook::Start(_) | Hook::Destroy(_) => {}
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What a behaviour can see and do.
+
+use super::step::State;
+use crate::hits::{Perspective, raycast};
+use crate::state::schema::Header;
+use crate::state::value::{Value, append_words, from_words};
+use crate::{Game, NetId, Networked, PlayerId, Prediction, Random, Ray, RayHit, Ref, Tick, TickRate, World};
+
+/// A behaviour's access to the tick that is being simulated.
+pub struct Context<'a, G: Game> {
+    pub(super) state: &'a mut State<G>,
+    pub(super) perspective: &'a mut dyn Perspective,
+    /// Whether clients run this behaviour too, and so must arrive at the same ids.
+    pub(super) predictable: bool,
+    pub(super) random: Random,
+    pub(super) current: Option<Current>,
+}
+
+/// The object that is lent to the running hook.
+#[derive(Clone, Copy)]
+pub(super) struct Current {
+    id: NetId,
+    children: u32,
+}
+
+impl<G: Game> Context<'_, G> {
+    /// The game value, with the map and whatever else is fixed for the match.
+    pub fn game(&self) -> &G {
+        &self.state.game
+    }
+
+    /// The tick being simulated.
+    pub fn tick(&self) -> Tick {
+        self.state.tick
+    }
+
+    /// The match's tick rate.
+    pub fn rate(&self) -> TickRate {
+        self.state.rate
+    }
+
+    /// The length of a tick in seconds.
+    pub fn dt(&self) -> f32 {
+        self.state.rate.dt()
+    }
+
+    /// The deadline for a timer of `seconds` that starts now.
+    pub fn after(&self, seconds: f32) -> Tick {
+        self.state.tick + self.state.rate.ticks(seconds)
+    }
+
+    /// Every object except the one lent to this hook. A client has the newest states that it
+    /// was sent of the objects that it does not predict.
+    pub fn world(&self) -> &World {
+        &self.state.world
+    }
+
+    /// Another object, to change. A client's changes to objects that it does not predict never show.
+    pub fn get_mut<T: Networked>(&mut self, object: Ref<T>) -> Option<&mut T> {
+        let table = self.state.world.table_mut::<T>();
+        let index = table.index_of(object.id())?;
+        table.slot(index).as_mut()
+    }
+
+    /// The reference to `this`, the object lent to the running hook.
+    ///
+    /// # Panics
+    /// In a hook that has no object.
+    pub fn id_of<T: Networked>(&self, _this: &T) -> Ref<T> {
+        Ref::new(self.current.expect("only start, tick and destroy of a bound behaviour have an object").id)
+    }
+
+    /// What `player` does this tick. A client knows only its own, and gets the default for others.
+    pub fn input(&self, player: PlayerId) -> G::Input {
+        let inputs = &self.state.inputs;
+        let found = inputs.binary_search_by_key(&player, |(player, _)| *player);
+        found.map_or_else(|_| G::Input::default(), |index| inputs[index].1.clone())
+    }
+
+    /// Randomness that depends only on the match's seed, the tick, the behaviour and the object,
+    /// so a predicting client draws the same numbers as the server.
+    pub fn random(&mut self) -> &mut Random {
+        &mut self.random
+    }
+
+    /// Queues a new object. It exists, and its `start` hooks have run, before the next behaviour.
+    ///
+    /// A client that predicts both the spawner and the new object shows it at once, and withdraws
+    /// it if the server never makes it.
+    pub fn spawn<T: Networked>(&mut self, object: T) -> Ref<T> {
+        let kind = self.state.world.schema.object_kind::<T>();
+        let header = Header { prediction: self.state.world.schema.object_type(kind).prediction, children: 0 };
+        let id = self.predictable_id().or_else(|| self.state.next_object_id());
+        if let Some(id) = id {
+            self.state.spawns.push(id, kind, |words| {
+                append_words(&object, words);
+                append_words(&header, words);
+            });
+        }
+        Ref::new(id.unwrap_or(NetId { root: 0, path: 0 }))
+    }
+
+    /// Queues the removal of an object, and of all that require it.
+    pub fn despawn<T: Networked>(&mut self, object: Ref<T>) {
+        self.state.despawns.push(object.id());
+    }
+
+    /// Chooses who predicts one object, in place of its type's default. The object may still be queued.
+    pub fn set_prediction<T: Networked>(&mut self, object: Ref<T>, prediction: Prediction) {
+        let table = self.state.world.table_mut::<T>();
+        if let Some(index) = table.index_of(object.id()) {
+            table.entries[index].header.prediction = prediction;
+        } else if let Some(words) = self.state.spawns.words_mut(object.id()) {
+            let mut header = Vec::with_capacity(Header::WORDS);
+            append_words(&Header { prediction, children: 0 }, &mut header);
+            words[T::WORDS..].copy_from_slice(&header);
+        }
+    }
+
+    /// Announces something that happens at this tick. Every client shows it once; one that
+    /// predicts the emitting object shows it at once.
+    pub fn emit<E: Networked>(&mut self, event: E) {
+        let kind = self.state.world.schema.event_kind::<E>();
+        if let Some(id) = self.predictable_id().or_else(|| self.state.next_event_id()) {
+            self.state.events.push(id, kind, |words| append_words(&event, words));
+        }
+    }
+
+    /// The events of type `E` emitted so far in this tick, in order.
+    pub fn events<E: Networked>(&self) -> impl Iterator<Item = E> {
+        let wanted = self.state.world.schema.event_kind::<E>();
+        let events = self.state.events.iter().filter(move |(_, kind, _)| *kind == wanted);
+        events.map(|(_, _, words)| from_words(words))
+    }
+
+    /// The nearest hit shape along `ray` among the objects that `accept` lets through, never the
+    /// one lent to this hook.
+    ///
+    /// With the `lag-compensation` feature the server tests the shapes as `shooter` saw them, and
+    /// without it as they are now. On a client it tests them as drawn. The world never moves.
+    pub fn raycast(
+        &mut self,
+        shooter: PlayerId,
+        ray: Ray,
+        accept: impl Fn(&World, NetId) -> bool,
+    ) -> Option<RayHit> {
+        raycast(&self.state.world, self.perspective, shooter, ray, &accept)
+    }
+
+    fn predictable_id(&mut self) -> Option<NetId> {
+        let current = self.current.as_mut().filter(|_| self.predictable)?;
+        current.children = current.children.wrapping_add(1);
+        Some(current.id.child(current.children))
+    }
+
+    /// Runs `hook` for the object at `index` of its table, if this peer simulates it.
+    pub(super) fn lend<T: Networked>(&mut self, index: usize, hook: impl FnOnce(&mut Self, &mut T)) {
+        let role = self.state.role;
+        let table = self.state.world.table_mut::<T>();
+        let entry = table.entries[index];
+        let Some(mut object) = table.slot(index).take_if(|_| role.simulates(&entry)) else {
+            return;
+        };
+        let object_random = self.random.fork(entry.id.bits());
+        let behaviour_random = std::mem::replace(&mut self.random, object_random);
+        self.current = Some(Current { id: entry.id, children: entry.header.children });
+
+        hook(self, &mut object);
+
+        self.random = behaviour_random;
+        let table = self.state.world.table_mut::<T>();
+        *table.slot(index) = Some(object);
+        if let Some(current) = self.current.take() {
+            table.entries[index].header.children = current.children;
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! What a game gives the engine.
+
+use crate::{Networked, PlayerId, Schedule, Schema};
+use serde::{Serialize, de::DeserializeOwned};
+
+/// A game's rules. The value holds what stays the same for a whole match, such as the map.
+pub trait Game: Sized + Send + 'static {
+    /// Names the game and the version of its rules. Peers whose names differ refuse each other,
+    /// so change it with any rule that clients predict.
+    const NAME: &'static str;
+
+    /// What a player does in one tick, in at most 32 words. The default is doing nothing.
+    type Input: Networked + Clone + Default;
+
+    /// What a client needs to build the same game value, such as the map's name.
+    type Setup: Serialize + DeserializeOwned;
+
+    /// Declares the networked types.
+    fn schema(schema: &mut Schema);
+
+    /// Lists the behaviours by execution order.
+    fn schedule() -> Schedule<Self>;
+
+    /// Describes this game value to a joining client.
+    fn setup(&self) -> Self::Setup;
+
+    /// Builds the game value on a client. `setup` comes from the network.
+    ///
+    /// # Errors
+    /// With a reason to show the player, if the client cannot play this match.
+    fn from_setup(setup: Self::Setup) -> Result<Self, String>;
+}
+
+/// Besides inputs, the only thing that changes a world. It applies at the start of a tick.
+#[derive(Clone, Debug)]
+pub(crate) enum Command {
+    Join { player: PlayerId, name: String },
+    Leave { player: PlayerId },
+}

@@ -1,0 +1,8 @@
+//! The rules' side of the engine: a game, its behaviours, and the step that runs them.
+
+pub mod behaviour;
+pub mod context;
+pub mod game;
+pub mod queue;
+pub mod schedule;
+pub mod step;

@@ -1,0 +1,65 @@
+//! The execution order.
+
+use super::behaviour::{AnyBehaviour, Behaviour, is_bound};
+use crate::input::MAX_INPUT_WORDS;
+use crate::state::layout::Layout;
+use crate::state::schema::Kind;
+use crate::state::value::Value;
+use crate::{Game, Schema};
+
+/// A game's behaviours, run lowest order first, and in the order listed where orders are equal.
+pub struct Schedule<G: Game> {
+    pub(crate) stages: Vec<Stage<G>>,
+}
+
+pub(crate) struct Stage<G: Game> {
+    order: i32,
+    pub authority_only: bool,
+    pub behaviour: Box<dyn AnyBehaviour<G>>,
+    bound_kind: fn(&Schema) -> Option<Kind>,
+}
+
+impl<G: Game> Schedule<G> {
+    /// An empty schedule.
+    pub fn new() -> Self {
+        Self { stages: Vec::new() }
+    }
+
+    /// Adds a behaviour that runs on the server, and on a client for the objects that it predicts.
+    #[must_use]
+    pub fn at(self, order: i32, behaviour: impl Behaviour<G>) -> Self {
+        self.with(order, behaviour, false)
+    }
+
+    /// Adds a behaviour that a predicting client skips, for what only the server decides.
+    #[must_use]
+    pub fn authority_at(self, order: i32, behaviour: impl Behaviour<G>) -> Self {
+        self.with(order, behaviour, true)
+    }
+
+    fn with<B: Behaviour<G>>(mut self, order: i32, behaviour: B, authority_only: bool) -> Self {
+        let bound_kind = |schema: &Schema| is_bound::<B::Object>().then(|| schema.object_kind::<B::Object>());
+        let at = self.stages.partition_point(|stage| stage.order <= order);
+        self.stages.insert(at, Stage { order, authority_only, behaviour: Box::new(behaviour), bound_kind });
+        self
+    }
+}
+
+impl<G: Game> Default for Schedule<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The game's declared types, with its input and each type's place in the execution order.
+pub(crate) fn complete_schema<G: Game>() -> Schema {
+    const { assert!(G::Input::WORDS <= MAX_INPUT_WORDS, "an input is limited to 32 words of 32 bits") };
+    let mut schema = Schema { input: Layout::of::<G::Input>(), ..Schema::default() };
+    G::schema(&mut schema);
+    for stage in G::schedule().stages.iter().rev() {
+        if let Some(kind) = (stage.bound_kind)(&schema) {
+            schema.objects[usize::from(kind)].order = stage.order;
+        }
+    }
+    schema
+}

@@ -1,0 +1,175 @@
+//! Past states, object by object. One structure serves delta baselines, rollback and
+//! interpolation, and an object at rest takes one sample however long it rests.
+
+use super::schema::Kind;
+use crate::{NetId, Tick};
+use std::collections::BTreeMap;
+
+/// What an object was from `from` through `until`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample<'a> {
+    pub from: Tick,
+    pub until: Tick,
+    /// `None` once the object is gone.
+    pub words: Option<&'a [i32]>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Span {
+    from: Tick,
+    until: Tick,
+    gone: bool,
+}
+
+/// One object's samples, oldest first.
+#[derive(Clone, Debug)]
+pub(crate) struct Track {
+    pub kind: Kind,
+    stride: usize,
+    spans: Vec<Span>,
+    words: Vec<i32>,
+}
+
+impl Track {
+    fn sample(&self, index: usize) -> Option<Sample<'_>> {
+        let span = self.spans.get(index)?;
+        let words = &self.words[index * self.stride..][..self.stride];
+        Some(Sample { from: span.from, until: span.until, words: (!span.gone).then_some(words) })
+    }
+
+    fn count_through(&self, tick: Tick) -> usize {
+        match self.spans.last() {
+            Some(last) if last.from <= tick => self.spans.len(),
+            _ => self.spans.partition_point(|span| span.from <= tick),
+        }
+    }
+
+    /// The newest sample that began at or before `tick`.
+    pub fn at(&self, tick: Tick) -> Option<Sample<'_>> {
+        self.sample(self.count_through(tick).checked_sub(1)?)
+    }
+
+    pub fn words_at(&self, tick: Tick) -> Option<&[i32]> {
+        self.at(tick)?.words
+    }
+
+    /// The oldest sample that began after `tick`.
+    pub fn after(&self, tick: Tick) -> Option<Sample<'_>> {
+        self.sample(self.count_through(tick))
+    }
+
+    pub fn newest(&self) -> Option<Sample<'_>> {
+        self.sample(self.spans.len().checked_sub(1)?)
+    }
+
+    /// The newest state, even if the object has gone since.
+    pub fn last_words(&self) -> Option<&[i32]> {
+        self.sample(self.spans.iter().rposition(|span| !span.gone)?)?.words
+    }
+
+    /// Adds the state of the next tick, for a peer that knows every tick.
+    pub fn record(&mut self, tick: Tick, words: Option<&[i32]>) {
+        if self.newest().is_some_and(|newest| newest.words == words) {
+            self.hold_until(tick);
+        } else {
+            self.insert(tick, words);
+        }
+    }
+
+    /// Adds a state that may arrive out of order or twice.
+    pub fn insert(&mut self, tick: Tick, words: Option<&[i32]>) {
+        if self.at(tick).is_some_and(|known| known.until >= tick) {
+            return;
+        }
+        let index = self.count_through(tick);
+        let at = index * self.stride;
+        self.words.resize(self.words.len() + self.stride, 0);
+        self.words[at..].rotate_right(self.stride);
+        if let Some(words) = words {
+            self.words[at..][..self.stride].copy_from_slice(words);
+        }
+        self.spans.insert(index, Span { from: tick, until: tick, gone: words.is_none() });
+    }
+
+    /// Notes that the sample before `tick` still held at `tick`.
+    pub fn hold_until(&mut self, tick: Tick) {
+        if let Some(index) = self.count_through(tick).checked_sub(1) {
+            self.spans[index].until = self.spans[index].until.max(tick);
+        }
+    }
+
+    /// Keeps the sample in force at `tick` and all later ones. False if nothing is left to know.
+    fn forget_before(&mut self, tick: Tick) -> bool {
+        let stale = self.count_through(tick).saturating_sub(1);
+        // Dropping in bulk keeps the cost per tick constant.
+        if stale * 2 >= self.spans.len() {
+            self.spans.drain(..stale);
+            self.words.drain(..stale * self.stride);
+        }
+        self.spans.last().is_some_and(|last| !last.gone || last.from > tick)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct History {
+    tracks: BTreeMap<NetId, Track>,
+}
+
+impl History {
+    pub fn get(&self, id: NetId) -> Option<&Track> {
+        self.tracks.get(&id)
+    }
+
+    pub fn get_mut(&mut self, id: NetId) -> Option<&mut Track> {
+        self.tracks.get_mut(&id)
+    }
+
+    pub fn words_at(&self, id: NetId, tick: Tick) -> Option<&[i32]> {
+        self.get(id)?.words_at(tick)
+    }
+
+    /// The track of `id`, without any states that it had as another kind.
+    pub fn track(&mut self, id: NetId, kind: Kind, stride: usize) -> &mut Track {
+        let new = || Track { kind, stride, spans: Vec::new(), words: Vec::new() };
+        let track = self.tracks.entry(id).or_insert_with(new);
+        if (track.kind, track.stride) != (kind, stride) {
+            let graves = track.spans.iter().filter(|span| span.gone).copied().collect::<Vec<_>>();
+            *track = Track { kind, stride, words: vec![0; graves.len() * stride], spans: graves };
+        }
+        track
+    }
+
+    /// Notes that `id` was gone from `since` through `until`, whether or not it is known yet.
+    pub fn bury(&mut self, id: NetId, since: Tick, until: Tick) {
+        let unknown = || Track { kind: 0, stride: 0, spans: Vec::new(), words: Vec::new() };
+        let track = self.tracks.entry(id).or_insert_with(unknown);
+        track.insert(since, None);
+        track.hold_until(until);
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (NetId, &Track)> {
+        self.tracks.iter().map(|(id, track)| (*id, track))
+    }
+
+    /// The objects that exist at `tick`, in id order.
+    pub fn states_at(&self, tick: Tick) -> impl Iterator<Item = (NetId, Kind, &[i32])> {
+        self.iter().filter_map(move |(id, track)| Some((id, track.kind, track.words_at(tick)?)))
+    }
+
+    /// Ends the recording of `tick`: what was not recorded at it has been despawned.
+    pub fn close_tick(&mut self, tick: Tick) {
+        for track in self.tracks.values_mut() {
+            if track.spans.last().is_some_and(|last| !last.gone && last.until < tick) {
+                track.insert(tick, None);
+            }
+        }
+    }
+
+    pub fn forget_before(&mut self, tick: Tick) {
+        self.tracks.retain(|_, track| track.forget_before(tick));
+    }
+
+    pub fn clear(&mut self) {
+        self.tracks.clear();
+    }
+}

@@ -1,0 +1,212 @@
+//! What each word of a type means: enough to code, blend and name it without the Rust type.
+
+use super::value::{Networked, Value};
+use crate::{NetId, PlayerId, Ref};
+use std::{fmt::Write, ops::Range};
+
+/// How the engine treats one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WordKind {
+    /// A tag, length, flag or id: never blended.
+    Exact,
+    /// A count, which may be `smooth`.
+    Integer,
+    /// A float's steps.
+    Real,
+    /// An angle, signed, that wraps at `bits` bits.
+    Angle {
+        /// From 1 to 16.
+        bits: u8,
+    },
+    /// A [`Button`](crate::Button).
+    Button,
+    /// An [`Axis`](crate::Axis).
+    Axis,
+}
+
+impl WordKind {
+    /// Brings a sum or difference back into range. For an angle that is the short way round.
+    pub(crate) fn wrap(self, word: i32) -> i32 {
+        match self {
+            Self::Angle { bits } => {
+                let unused = 32 - u32::from(bits.clamp(1, 16));
+                word << unused >> unused
+            }
+            _ => word,
+        }
+    }
+
+    pub(crate) fn difference(self, to: i32, from: i32) -> i32 {
+        self.wrap(to.wrapping_sub(from))
+    }
+
+    /// Whether the word tends to move along a curve, so that extrapolation guesses it well.
+    pub(crate) fn is_continuous(self) -> bool {
+        matches!(self, Self::Real | Self::Angle { .. })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Word {
+    pub kind: WordKind,
+    pub smooth: bool,
+    pub owner_only: bool,
+}
+
+/// A leaf field. Nested structs are flattened (`weapon.heat`); containers and enums are one.
+#[derive(Clone, Debug)]
+pub(crate) struct FieldLayout {
+    pub name: String,
+    pub range: Range<usize>,
+    pub continuous: bool,
+}
+
+/// The description of a type's words, which [`Value::describe`] builds.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    pub(crate) words: Vec<Word>,
+    pub(crate) fields: Vec<FieldLayout>,
+    /// Everything declared, as text. Peers compare its hash.
+    pub(crate) signature: String,
+    owner: Option<usize>,
+    requires: Option<usize>,
+    teleport: Option<usize>,
+    scope: Scope,
+}
+
+/// What the field being described passes down to its parts.
+#[derive(Clone, Debug, Default)]
+struct Scope {
+    path: String,
+    smooth: bool,
+    owner_only: bool,
+    in_container: bool,
+}
+
+/// What `#[net(owner)]` can mark.
+#[diagnostic::on_unimplemented(message = "an `owner` field is a `PlayerId` or an `Option<PlayerId>`")]
+pub trait OwnerField {}
+impl OwnerField for PlayerId {}
+impl OwnerField for Option<PlayerId> {}
+
+/// What `#[net(requires)]` can mark.
+#[diagnostic::on_unimplemented(message = "a `requires` field is a `Ref<T>` or an `Option<Ref<T>>`")]
+pub trait RequiresField {}
+impl<T> RequiresField for Ref<T> {}
+impl<T> RequiresField for Option<Ref<T>> {}
+
+/// What `#[net(teleport)]` can mark.
+#[diagnostic::on_unimplemented(message = "a `teleport` field is a counter (`u8`, `u16`, `u32`) or a `Tick`")]
+pub trait TeleportField {}
+impl TeleportField for u8 {}
+impl TeleportField for u16 {}
+impl TeleportField for u32 {}
+impl TeleportField for crate::Tick {}
+
+impl Layout {
+    pub(crate) fn of<T: Networked>() -> Self {
+        let mut layout = Self::default();
+        layout.label(T::NAME);
+        T::describe(&mut layout, 0.0);
+        assert_eq!(layout.words.len(), T::WORDS, "{} describes another number of words than it has", T::NAME);
+        let in_fields: usize = layout.fields.iter().map(|field| field.range.len()).sum();
+        assert_eq!(in_fields, T::WORDS, "{} describes words that are in no field or container", T::NAME);
+        layout
+    }
+
+    /// Declares the next word.
+    pub fn word(&mut self, kind: WordKind) {
+        let blends = kind.is_continuous() || kind == WordKind::Integer;
+        let (smooth, owner_only) = (self.scope.smooth && blends, self.scope.owner_only);
+        self.words.push(Word { kind, smooth, owner_only });
+        let _ = write!(self.signature, "{kind:?},");
+    }
+
+    /// Adds `label` to what peers must agree on.
+    pub fn label(&mut self, label: &str) {
+        let _ = write!(self.signature, "{label};");
+    }
+
+    /// Declares a named field. `smooth` and `owner_only` pass down to its parts.
+    pub fn field<V: Value>(&mut self, name: &str, precision: f64, smooth: bool, owner_only: bool) {
+        self.label(&format!("{name} {precision} {smooth} {owner_only}"));
+        let outer = self.scope.clone();
+        if !outer.path.is_empty() {
+            self.scope.path.push('.');
+        }
+        self.scope.path.push_str(name);
+        self.scope.smooth |= smooth;
+        self.scope.owner_only |= owner_only;
+
+        let (start, fields_before) = (self.words.len(), self.fields.len());
+        V::describe(self, precision);
+        let inner = std::mem::replace(&mut self.scope, outer);
+        let range = start..self.words.len();
+        if self.fields.len() == fields_before && !inner.in_container && !range.is_empty() {
+            let continuous = self.words[range.clone()].iter().any(|it| it.kind.is_continuous());
+            self.fields.push(FieldLayout { name: inner.path, range, continuous });
+        }
+    }
+
+    /// Declares parts that make up one field together, such as a list's length and items.
+    pub fn container(&mut self, describe: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.scope.in_container, true);
+        describe(self);
+        self.scope.in_container = outer;
+    }
+
+    #[doc(hidden)]
+    pub fn mark_owner<V: OwnerField>(&mut self) {
+        self.owner = self.last_words("owner", 1).or(self.owner);
+    }
+
+    #[doc(hidden)]
+    pub fn mark_requires<V: RequiresField>(&mut self) {
+        self.requires = self.last_words("requires", NetId::WORDS).or(self.requires);
+    }
+
+    #[doc(hidden)]
+    pub fn mark_teleport<V: TeleportField>(&mut self) {
+        self.teleport = self.last_words("teleport", 1).or(self.teleport);
+    }
+
+    /// Where the last `count` words start. An item of a container speaks for no whole object.
+    fn last_words(&mut self, role: &str, count: usize) -> Option<usize> {
+        self.label(role);
+        self.words.len().checked_sub(count).filter(|_| !self.scope.in_container)
+    }
+
+    // An absent option is all zeros, and no player or object is numbered zero.
+    pub(crate) fn owner(&self, words: &[i32]) -> Option<PlayerId> {
+        Some(PlayerId(words[self.owner?] as u32)).filter(|player| player.0 != 0)
+    }
+
+    pub(crate) fn required(&self, words: &[i32]) -> Option<NetId> {
+        let at = self.requires?;
+        Some(NetId { root: words[at] as u32, path: words[at + 1] as u32 }).filter(|id| id.root != 0)
+    }
+
+    /// States with different stamps have a teleport between them, and are never blended.
+    pub(crate) fn teleport_stamp(&self, words: &[i32]) -> i32 {
+        self.teleport.map_or(0, |at| words[at])
+    }
+
+    /// The indices of the words that can be blended between two states. A container whose
+    /// length, tag or keys differ is left out: its words mean other things in each.
+    pub(crate) fn blendable<'a>(
+        &'a self,
+        from: &'a [i32],
+        to: &'a [i32],
+    ) -> impl Iterator<Item = usize> + 'a {
+        let teleported = self.teleport_stamp(from) != self.teleport_stamp(to);
+        let same_shape = move |range: &Range<usize>| {
+            range.clone().all(|at| self.words[at].kind != WordKind::Exact || from[at] == to[at])
+        };
+        let ranges = self.fields.iter().map(|field| field.range.clone());
+        ranges
+            .filter(move |range| !teleported && same_shape(range))
+            .flatten()
+            .filter(|&at| self.words[at].smooth)
+    }
+}

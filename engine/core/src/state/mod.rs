@@ -1,0 +1,10 @@
+//! What a world is made of, and how it maps to whole numbers.
+
+pub mod collections;
+pub mod history;
+pub mod layout;
+pub mod scalars;
+pub mod schema;
+pub mod table;
+pub mod value;
+pub mod world;

@@ -1,0 +1,158 @@
+//! Numbers, vectors, angles, ticks and ids as words.
+
+use super::layout::{Layout, WordKind};
+use super::value::{Networked, PrecisionRule, Reader, Value, Writer};
+use crate::{Angle, NetId, PlayerId, Ref, Tick};
+use glam::{IVec2, Vec2, Vec3};
+
+/// A value that is one word of the given kind.
+macro_rules! one_word {
+    ($type:ty, $kind:ident, |$value:ident| $to_word:expr, |$word:ident| $from_word:expr) => {
+        impl $crate::codec::Value for $type {
+            const WORDS: usize = 1;
+
+            fn describe(layout: &mut $crate::codec::Layout, _: f64) {
+                layout.word($crate::codec::WordKind::$kind);
+            }
+
+            fn write(&self, writer: &mut $crate::codec::Writer<'_>, _: f64) {
+                let $value = *self;
+                writer.word($to_word);
+            }
+
+            fn read(reader: &mut $crate::codec::Reader<'_>, _: f64) -> Self {
+                let $word = reader.word();
+                $from_word
+            }
+        }
+    };
+}
+pub(crate) use one_word;
+
+macro_rules! small_integers {
+    ($($type:ty),*) => {$(
+        one_word!($type, Integer, |value| value.into(), |word| {
+            word.clamp(<$type>::MIN.into(), <$type>::MAX.into()) as $type
+        });
+    )*};
+}
+
+small_integers!(u8, i8, u16, i16);
+one_word!(i32, Integer, |value| value, |word| word);
+one_word!(u32, Integer, |value| value as i32, |word| word as u32);
+one_word!(bool, Exact, |value| value.into(), |word| word != 0);
+one_word!(Tick, Exact, |tick| tick.0 as i32, |word| Tick(word as u32));
+one_word!(PlayerId, Exact, |player| player.0 as i32, |word| PlayerId(word as u32));
+
+/// A value that travels as another one.
+macro_rules! by_way_of {
+    ($type:ty $(where $generic:ident)?, $other:ty, |$value:ident| $to:expr, $from:expr) => {
+        impl$(<$generic: 'static>)? Value for $type {
+            const WORDS: usize = <$other>::WORDS;
+            const PRECISION: PrecisionRule = <$other>::PRECISION;
+
+            fn describe(layout: &mut Layout, precision: f64) {
+                <$other>::describe(layout, precision);
+            }
+
+            fn write(&self, writer: &mut Writer<'_>, precision: f64) {
+                let $value = *self;
+                <$other>::write(&$to, writer, precision);
+            }
+
+            fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
+                $from(<$other>::read(reader, precision))
+            }
+        }
+    };
+}
+
+by_way_of!(Vec2, [f32; 2], |vector| vector.to_array(), Vec2::from_array);
+by_way_of!(Vec3, [f32; 3], |vector| vector.to_array(), Vec3::from_array);
+by_way_of!(IVec2, [i32; 2], |vector| vector.to_array(), IVec2::from_array);
+by_way_of!(i64, u64, |value| value as u64, u64::cast_signed);
+by_way_of!(Ref<T> where T, NetId, |reference| reference.id(), Ref::new);
+by_way_of!(NetId, u64, |id| id.bits(), |bits: u64| NetId { root: (bits >> 32) as u32, path: bits as u32 });
+
+impl Value for u64 {
+    const WORDS: usize = 2;
+
+    fn describe(layout: &mut Layout, _: f64) {
+        layout.word(WordKind::Exact);
+        layout.word(WordKind::Exact);
+    }
+
+    fn write(&self, writer: &mut Writer<'_>, _: f64) {
+        writer.word((*self >> 32) as i32);
+        writer.word(*self as i32);
+    }
+
+    fn read(reader: &mut Reader<'_>, _: f64) -> Self {
+        u64::from(reader.word() as u32) << 32 | u64::from(reader.word() as u32)
+    }
+}
+
+macro_rules! floats {
+    ($($type:ty),*) => {$(
+        /// A count of `precision` steps. NaN becomes 0, and values past 2³¹ steps stop there.
+        impl Value for $type {
+            const WORDS: usize = 1;
+            const PRECISION: PrecisionRule = PrecisionRule::Required;
+
+            fn describe(layout: &mut Layout, _: f64) {
+                layout.word(WordKind::Real);
+            }
+
+            fn write(&self, writer: &mut Writer<'_>, precision: f64) {
+                writer.word((f64::from(*self) / precision).round() as i32);
+            }
+
+            fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
+                (reader.real() * precision) as $type
+            }
+        }
+    )*};
+}
+
+floats!(f32, f64);
+
+/// How many of an angle's 16 bits a precision in turns keeps.
+fn angle_bits(precision: f64) -> u8 {
+    if precision > 0.0 { (-libm::log2(precision)).round().clamp(1.0, 16.0) as u8 } else { 16 }
+}
+
+impl Value for Angle {
+    const WORDS: usize = 1;
+    const PRECISION: PrecisionRule = PrecisionRule::Optional;
+
+    fn describe(layout: &mut Layout, precision: f64) {
+        layout.word(WordKind::Angle { bits: angle_bits(precision) });
+    }
+
+    fn write(&self, writer: &mut Writer<'_>, precision: f64) {
+        let bits = angle_bits(precision);
+        let half_step = (1 << (16 - bits)) / 2;
+        let steps = (i32::from(self.0) + half_step) >> (16 - bits);
+        writer.word(WordKind::Angle { bits }.wrap(steps));
+    }
+
+    fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
+        let step = 1u32 << (16 - angle_bits(precision));
+        Angle((reader.real() * f64::from(step)).round() as i64 as u16)
+    }
+}
+
+impl Value for () {
+    const WORDS: usize = 0;
+
+    fn describe(_: &mut Layout, _: f64) {}
+
+    fn write(&self, _: &mut Writer<'_>, _: f64) {}
+
+    fn read(_: &mut Reader<'_>, _: f64) -> Self {}
+}
+
+/// The object type of a behaviour that is bound to none.
+impl Networked for () {
+    const NAME: &'static str = "()";
+}

@@ -1,0 +1,120 @@
+//! The objects of one type.
+
+use super::schema::{Header, TypeInfo};
+use super::value::{Networked, append_words, from_blended_words};
+use crate::{NetId, PlayerId};
+use slotmap::{DefaultKey, SlotMap};
+use std::any::Any;
+
+/// A slot is empty while its object is lent to a behaviour.
+type Slots<T> = SlotMap<DefaultKey, Option<T>>;
+
+/// A slotmap with its type erased.
+pub(crate) trait Values: Any + Send {
+    fn reserve_slot(&mut self) -> DefaultKey;
+    fn free_slot(&mut self, key: DefaultKey);
+    fn set(&mut self, key: DefaultKey, words: &[i32], fractions: &[f32]);
+    fn append_words(&self, key: DefaultKey, words: &mut Vec<i32>);
+    fn value(&self, key: DefaultKey) -> Option<&dyn Any>;
+}
+
+pub(crate) fn new_values<T: Networked>() -> Box<dyn Values> {
+    Box::new(Slots::<T>::new())
+}
+
+impl<T: Networked> Values for Slots<T> {
+    fn reserve_slot(&mut self) -> DefaultKey {
+        self.insert(None)
+    }
+
+    fn free_slot(&mut self, key: DefaultKey) {
+        self.remove(key);
+    }
+
+    fn set(&mut self, key: DefaultKey, words: &[i32], fractions: &[f32]) {
+        self[key] = Some(from_blended_words(words, fractions));
+    }
+
+    fn append_words(&self, key: DefaultKey, words: &mut Vec<i32>) {
+        append_words(self[key].as_ref().expect("no object is lent between behaviours"), words);
+    }
+
+    fn value(&self, key: DefaultKey) -> Option<&dyn Any> {
+        self[key].as_ref().map(|value| value as &dyn Any)
+    }
+}
+
+/// What the engine knows of an object without its type, as of its last rounding.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry {
+    pub id: NetId,
+    key: DefaultKey,
+    pub header: Header,
+    pub owner: Option<PlayerId>,
+    pub requires: Option<NetId>,
+}
+
+impl Entry {
+    pub fn is_predicted_by(&self, player: PlayerId) -> bool {
+        self.header.prediction.includes(player, self.owner)
+    }
+}
+
+pub(crate) struct Table {
+    /// In id order. Slotmap keys differ between peers, so they never leave this module.
+    pub entries: Vec<Entry>,
+    values: Box<dyn Values>,
+}
+
+impl Table {
+    pub fn new(info: &TypeInfo) -> Self {
+        Self { entries: Vec::new(), values: (info.new_values)() }
+    }
+
+    fn search(&self, id: NetId) -> Result<usize, usize> {
+        self.entries.binary_search_by_key(&id, |entry| entry.id)
+    }
+
+    pub fn index_of(&self, id: NetId) -> Option<usize> {
+        self.search(id).ok()
+    }
+
+    /// Creates or overwrites an object.
+    pub fn set(&mut self, info: &TypeInfo, id: NetId, words: &[i32], fractions: &[f32]) {
+        let found = self.search(id);
+        let key = found.map_or_else(|_| self.values.reserve_slot(), |index| self.entries[index].key);
+        self.values.set(key, words, fractions);
+        let (owner, requires) = (info.layout.owner(words), info.layout.required(words));
+        let entry = Entry { id, key, header: info.header(words), owner, requires };
+        match found {
+            Ok(index) => self.entries[index] = entry,
+            Err(index) => self.entries.insert(index, entry),
+        }
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&Entry) -> bool) {
+        self.entries.retain(|entry| {
+            let kept = keep(entry);
+            if !kept {
+                self.values.free_slot(entry.key);
+            }
+            kept
+        });
+    }
+
+    pub fn append_words(&self, entry: &Entry, words: &mut Vec<i32>) {
+        self.values.append_words(entry.key, words);
+        append_words(&entry.header, words);
+    }
+
+    pub fn value(&self, entry: &Entry) -> Option<&dyn Any> {
+        self.values.value(entry.key)
+    }
+
+    /// The slot of the object at `index`. The table must hold `T`.
+    pub fn slot<T: Networked>(&mut self, index: usize) -> &mut Option<T> {
+        let values: &mut dyn Any = &mut *self.values;
+        let slots: &mut Slots<T> = values.downcast_mut().expect("tables are found by their type");
+        &mut slots[self.entries[index].key]
+    }
+}

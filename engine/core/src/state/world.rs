@@ -1,0 +1,121 @@
+//! All objects at one moment.
+
+use super::schema::{Kind, Schema};
+use super::table::{Entry, Table};
+use crate::{HitShape, NetId, Networked, PlayerId, Ref};
+use std::hash::Hasher;
+use std::sync::Arc;
+
+/// The networked objects: the simulation's, or those that a [`Scene`](crate::Scene) shows.
+///
+/// # Panics
+/// Every method that takes a type panics if [`Game::schema`](crate::Game::schema) does not declare it.
+pub struct World {
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) tables: Vec<Table>,
+}
+
+impl World {
+    pub(crate) fn new(schema: Arc<Schema>) -> Self {
+        let tables = schema.objects.iter().map(Table::new).collect();
+        Self { schema, tables }
+    }
+
+    pub(crate) fn table<T: Networked>(&self) -> &Table {
+        &self.tables[usize::from(self.schema.object_kind::<T>())]
+    }
+
+    pub(crate) fn table_mut<T: Networked>(&mut self) -> &mut Table {
+        &mut self.tables[usize::from(self.schema.object_kind::<T>())]
+    }
+
+    /// The object, if it exists.
+    pub fn get<T: Networked>(&self, object: Ref<T>) -> Option<&T> {
+        let table = self.table::<T>();
+        table.value(&table.entries[table.index_of(object.id())?])?.downcast_ref()
+    }
+
+    /// `id` with its type, if it names an existing `T`.
+    pub fn cast<T: Networked>(&self, id: NetId) -> Option<Ref<T>> {
+        self.table::<T>().index_of(id).map(|_| Ref::new(id))
+    }
+
+    /// Every `T`, in id order.
+    pub fn iter<T: Networked>(&self) -> impl Iterator<Item = (Ref<T>, &T)> {
+        self.filtered(|_| true)
+    }
+
+    /// The first `T` whose `#[net(owner)]` field names `player`.
+    pub fn owned_by<T: Networked>(&self, player: PlayerId) -> Option<(Ref<T>, &T)> {
+        self.filtered(move |entry| entry.owner == Some(player)).next()
+    }
+
+    fn filtered<T: Networked>(&self, keep: impl Fn(&Entry) -> bool) -> impl Iterator<Item = (Ref<T>, &T)> {
+        let table = self.table::<T>();
+        let entries = table.entries.iter().filter(move |entry| keep(entry));
+        entries.filter_map(|entry| Some((Ref::new(entry.id), table.value(entry)?.downcast_ref()?)))
+    }
+
+    /// A hash of every field of every object, the same on every platform.
+    pub fn hash(&self) -> u64 {
+        let (mut hasher, mut words) = (fnv::FnvHasher::default(), Vec::new());
+        for (kind, entry) in self.entries() {
+            words.clear();
+            self.tables[usize::from(kind)].append_words(entry, &mut words);
+            hasher.write(&kind.to_le_bytes());
+            hasher.write(&entry.id.bits().to_le_bytes());
+            words.iter().for_each(|word| hasher.write(&word.to_le_bytes()));
+        }
+        hasher.finish()
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Kind, &Entry)> {
+        (0..).zip(&self.tables).flat_map(|(kind, table)| table.entries.iter().map(move |entry| (kind, entry)))
+    }
+
+    pub(crate) fn find(&self, id: NetId) -> Option<(Kind, &Entry)> {
+        (0..).zip(&self.tables).find_map(|(kind, table)| Some((kind, &table.entries[table.index_of(id)?])))
+    }
+
+    pub(crate) fn set(&mut self, kind: Kind, id: NetId, words: &[i32], fractions: &[f32]) {
+        self.tables[usize::from(kind)].set(self.schema.object_type(kind), id, words, fractions);
+    }
+
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Kind, &Entry) -> bool) {
+        for (kind, table) in (0..).zip(&mut self.tables) {
+            table.retain(|entry| keep(kind, entry));
+        }
+    }
+
+    /// Rounds the chosen objects to their fields' precisions, and hands over their words.
+    pub(crate) fn round(
+        &mut self,
+        words: &mut Vec<i32>,
+        chosen: impl Fn(&Entry) -> bool,
+        mut rounded: impl FnMut(Kind, NetId, &[i32]),
+    ) {
+        for (kind, table) in (0..).zip(&mut self.tables) {
+            for index in 0..table.entries.len() {
+                let entry = table.entries[index];
+                if chosen(&entry) {
+                    words.clear();
+                    table.append_words(&entry, words);
+                    table.set(self.schema.object_type(kind), entry.id, words, &[]);
+                    rounded(kind, entry.id, words);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn hit_shape(&self, kind: Kind, entry: &Entry) -> Option<HitShape> {
+        self.schema.object_type(kind).hit_shape.as_ref()?(self.tables[usize::from(kind)].value(entry)?)
+    }
+
+    pub(crate) fn hit_shapes(&self) -> impl Iterator<Item = (Kind, &Entry, HitShape)> {
+        let hittable =
+            (0..).zip(&self.tables).filter(|(kind, _)| self.schema.object_type(*kind).hit_shape.is_some());
+        hittable.flat_map(move |(kind, table)| {
+            table.entries.iter().filter_map(move |entry| Some((kind, entry, self.hit_shape(kind, entry)?)))
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! The handshake, and the only use of bincode.
+
+use super::{PROTOCOL_VERSION, Packet};
+use crate::{Game, PlayerId, Schema, Tick, TickRate};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use std::time::Duration;
+
+/// Who wants to join.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct JoinRequest {
+    pub(crate) name: String,
+    pub(crate) password: Option<String>,
+}
+
+impl JoinRequest {
+    pub(crate) const MAX_TEXT_BYTES: usize = 256;
+
+    /// A request to join under `name`, of which 256 bytes are kept.
+    pub fn new(name: &str) -> Self {
+        Self { name: name[..name.floor_char_boundary(Self::MAX_TEXT_BYTES)].to_owned(), password: None }
+    }
+
+    /// The same request, with the server's password if it has one.
+    #[must_use]
+    pub fn with_password(self, password: Option<String>) -> Self {
+        Self { password, ..self }
+    }
+}
+
+/// How the server runs the match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MatchInfo {
+    /// Ticks a second.
+    pub tick_rate: TickRate,
+    /// Snapshots a second.
+    pub snapshot_rate: u32,
+    /// How far back a raycast may look.
+    pub max_rewind: Duration,
+}
+
+impl MatchInfo {
+    /// Whether the server judges shots by what the shooter saw.
+    pub fn lag_compensation(&self) -> bool {
+        !self.max_rewind.is_zero()
+    }
+}
+
+/// What two peers must share. It opens a client's first message, and its encoding must never
+/// change, so that any two versions can tell each other apart.
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Build {
+    protocol: u32,
+    game: String,
+    schema: u64,
+}
+
+impl Build {
+    pub fn of<G: Game>(schema: &Schema) -> Self {
+        Self { protocol: PROTOCOL_VERSION, game: G::NAME.to_owned(), schema: schema.hash() }
+    }
+
+    /// Why a server of this build cannot take `client`.
+    pub fn objection(&self, client: &Build) -> Option<String> {
+        let difference = if self.protocol != client.protocol {
+            format!("it speaks protocol {} and this client {}", self.protocol, client.protocol)
+        } else if self.game != client.game {
+            let theirs: String = client.game.chars().take(32).collect();
+            format!("it plays {:?} and this client {:?}", self.game, super::printable(&theirs))
+        } else if self.schema != client.schema {
+            "its networked types differ from this client's".to_owned()
+        } else {
+            return None;
+        };
+        Some(format!("the server runs another version: {difference}; update whichever is older"))
+    }
+}
+
+/// A client's first message.
+pub(crate) type Hello = (Build, JoinRequest);
+
+/// The server's answer, unless it closes the connection with a reason.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Welcome {
+    pub player: PlayerId,
+    pub tick: Tick,
+    pub seed: u64,
+    pub info: MatchInfo,
+    pub setup: Vec<u8>,
+}
+
+/// bincode counts decoded widths, up to 8 bytes for one on the wire. Without a limit, a forged
+/// length would abort the process.
+const DECODE_LIMIT: usize = 8 * Packet::MAX_MESSAGE_BYTES;
+
+/// `None` if the value is too large for a message, or its `Serialize` fails.
+pub(crate) fn encode(value: &impl Serialize) -> Option<Vec<u8>> {
+    let bytes = bincode::serde::encode_to_vec(value, bincode::config::standard()).ok()?;
+    (bytes.len() <= Packet::MAX_MESSAGE_BYTES).then_some(bytes)
+}
+
+/// The value that `bytes` begin with, and the rest.
+pub(crate) fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Option<(T, &[u8])> {
+    if bytes.len() > Packet::MAX_MESSAGE_BYTES {
+        return None;
+    }
+    let config = bincode::config::standard().with_limit::<DECODE_LIMIT>();
+    let (value, used) = bincode::serde::decode_from_slice(bytes, config).ok()?;
+    Some((value, &bytes[used..]))
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    decode_start(bytes).and_then(|(value, rest)| rest.is_empty().then_some(value))
+}

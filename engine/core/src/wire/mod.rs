@@ -1,0 +1,47 @@
+//! What travels between peers: hand-packed bits in datagrams, and serde messages on a stream.
+
+pub mod acks;
+pub mod bits;
+pub mod control;
+pub mod delta;
+pub mod inputs;
+pub mod snapshot;
+
+use bytes::Bytes;
+
+/// Raise it with any change to the bits or messages in this module.
+pub(crate) const PROTOCOL_VERSION: u32 = 1;
+
+/// What a transport carries for the engine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Packet {
+    /// May be lost, repeated or reordered.
+    Datagram(Bytes),
+    /// Must arrive once, whole and in order.
+    Message(Bytes),
+    /// From the engine: end the connection, and tell the peer why. To it: the connection has ended.
+    Close(String),
+}
+
+impl Packet {
+    /// The largest datagram. It fits QUIC's smallest packet.
+    pub const MAX_DATAGRAM_BYTES: usize = 1_100;
+    /// The largest message.
+    pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+
+    /// The size of the payload.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Datagram(bytes) | Self::Message(bytes) => bytes.len(),
+            Self::Close(reason) => reason.len(),
+        }
+    }
+}
+
+/// A peer's text as one bounded line that cannot steer a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 1_000;
+    let steers =
+        |it: char| it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().take(MAX_CHARACTERS).map(|it| if steers(it) { ' ' } else { it }).collect()
+}

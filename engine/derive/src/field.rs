@@ -1,0 +1,136 @@
+//! One field: its `#[net(...)]` options and the code that reads, writes and describes it.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::{Attribute, Error, Expr, Fields, Ident, Member, Type, Visibility, ext::IdentExt, spanned::Spanned};
+
+const OPTIONS: &str = "`precision = …`, `smooth`, `owner_only`, `owner`, `requires` or `teleport`";
+
+pub struct NetField {
+    pub member: Member,
+    pub name: String,
+    pub ty: Type,
+    pub visibility: Visibility,
+    precision: Option<Expr>,
+    smooth: bool,
+    pub owner_only: Option<Ident>,
+    /// `owner`, `requires` or `teleport`: what the field means to the engine.
+    pub role: Option<Ident>,
+}
+
+pub fn refuse_net_attribute(attributes: &[Attribute]) -> syn::Result<()> {
+    match attributes.iter().find(|it| it.path().is_ident("net")) {
+        Some(found) => Err(Error::new_spanned(found, "`#[net(…)]` belongs on a field")),
+        None => Ok(()),
+    }
+}
+
+pub fn parse_all(fields: &Fields) -> syn::Result<Vec<NetField>> {
+    let parse = |(field, member)| NetField::parse(field, member);
+    fields.iter().zip(fields.members()).map(parse).collect()
+}
+
+/// A constant expression for the number of words that `fields` take.
+pub fn word_count<'a>(fields: impl IntoIterator<Item = &'a NetField>) -> TokenStream {
+    let counts = fields.into_iter().map(|field| {
+        let value = field.as_value();
+        quote!(#value::WORDS)
+    });
+    quote!(0usize #(+ #counts)*)
+}
+
+impl NetField {
+    fn parse(field: &syn::Field, member: Member) -> syn::Result<Self> {
+        let mut parsed = Self {
+            name: match &member {
+                Member::Named(name) => name.unraw().to_string(),
+                Member::Unnamed(index) => index.index.to_string(),
+            },
+            member,
+            ty: field.ty.clone(),
+            visibility: field.vis.clone(),
+            precision: None,
+            smooth: false,
+            owner_only: None,
+            role: None,
+        };
+        for attribute in field.attrs.iter().filter(|it| it.path().is_ident("net")) {
+            attribute.parse_nested_meta(|meta| {
+                let option = meta.path.require_ident()?.clone();
+                match option.to_string().as_str() {
+                    "precision" => parsed.precision = Some(meta.value()?.parse()?),
+                    "smooth" => parsed.smooth = true,
+                    "owner_only" => parsed.owner_only = Some(option),
+                    "owner" | "requires" | "teleport" => {
+                        if let Some(first) = parsed.role.replace(option) {
+                            return Err(meta.error(format!("this field is already `{first}`")));
+                        }
+                    }
+                    _ => return Err(meta.error(format!("unknown option: expected {OPTIONS}"))),
+                }
+                Ok(())
+            })?;
+        }
+        if let (Some(role), Some(hidden)) = (&parsed.role, &parsed.owner_only) {
+            let message = format!("every client needs a `{role}` field: drop `owner_only`");
+            return Err(Error::new_spanned(hidden, message));
+        }
+        Ok(parsed)
+    }
+
+    /// Carries the type's span, so that an unsupported type is reported at the field.
+    fn as_value(&self) -> TokenStream {
+        let ty = &self.ty;
+        quote_spanned!(ty.span()=> <#ty as ::cinderkeep_engine::codec::Value>)
+    }
+
+    pub fn precision(&self) -> TokenStream {
+        match &self.precision {
+            Some(precision) => quote_spanned!(precision.span()=> { let step: f64 = #precision; step }),
+            None => quote!(0.0),
+        }
+    }
+
+    /// A compile-time check that floats, and only what can use one, have a precision.
+    pub fn checks(&self) -> TokenStream {
+        let (value, name, precision) = (self.as_value(), &self.name, self.precision());
+        let rule = quote!(::cinderkeep_engine::codec::PrecisionRule);
+        let Some(given) = &self.precision else {
+            let message =
+                format!("`{name}` holds floats: add `#[net(precision = 0.01)]` or the step you need");
+            return quote_spanned! {self.ty.span()=>
+                const _: () = assert!(!matches!(#value::PRECISION, #rule::Required), #message);
+            };
+        };
+        let unused = format!("`{name}` holds no float or angle of its own: drop `precision`");
+        let not_positive = format!("the precision of `{name}` must be above zero");
+        quote_spanned! {given.span()=>
+            const _: () = assert!(!matches!(#value::PRECISION, #rule::Unused), #unused);
+            const _: () = assert!(#precision > 0.0, #not_positive);
+        }
+    }
+
+    pub fn describe(&self) -> TokenStream {
+        let (ty, name, precision, smooth) = (&self.ty, &self.name, self.precision(), self.smooth);
+        let owner_only = self.owner_only.is_some();
+        let mark = self.role.as_ref().map(|role| {
+            let method = Ident::new(&format!("mark_{role}"), role.span());
+            quote_spanned!(ty.span()=> layout.#method::<#ty>();)
+        });
+        quote! {
+            layout.field::<#ty>(#name, #precision, #smooth, #owner_only);
+            #mark
+        }
+    }
+
+    pub fn write(&self, reference: &TokenStream) -> TokenStream {
+        let (value, precision) = (self.as_value(), self.precision());
+        quote!(#value::write(#reference, writer, #precision);)
+    }
+
+    /// `member: value`, for a struct expression.
+    pub fn read(&self) -> TokenStream {
+        let (member, value, precision) = (&self.member, self.as_value(), self.precision());
+        quote!(#member: #value::read(reader, #precision))
+    }
+}

@@ -1,0 +1,80 @@
+//! Structs: a value, an object type and a handle for each field.
+
+use crate::field::{NetField, parse_all, word_count};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{Error, Fields, Ident, Member};
+
+pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
+    let fields = parse_all(fields)?;
+    refuse_repeated_roles(&fields)?;
+
+    let words = word_count(&fields);
+    let checks = fields.iter().map(NetField::checks);
+    let describe = fields.iter().map(NetField::describe);
+    let read = fields.iter().map(NetField::read);
+    let write = fields.iter().map(|field| {
+        let member = &field.member;
+        field.write(&quote!(&self.#member))
+    });
+    let handles = (0..fields.len()).map(|index| handle(&fields[index], &fields[..index]));
+    let type_name = name.to_string();
+
+    Ok(quote! {
+        #(#checks)*
+
+        #[automatically_derived]
+        #[allow(unused_variables)]
+        impl ::cinderkeep_engine::codec::Value for #name {
+            const WORDS: usize = #words;
+
+            fn describe(layout: &mut ::cinderkeep_engine::codec::Layout, _: f64) {
+                #(#describe)*
+            }
+
+            fn write(&self, writer: &mut ::cinderkeep_engine::codec::Writer<'_>, _: f64) {
+                #(#write)*
+            }
+
+            fn read(reader: &mut ::cinderkeep_engine::codec::Reader<'_>, _: f64) -> Self {
+                Self { #(#read),* }
+            }
+        }
+
+        #[automatically_derived]
+        impl ::cinderkeep_engine::Networked for #name {
+            const NAME: &'static str = #type_name;
+        }
+
+        #[allow(dead_code)]
+        impl #name {
+            #(#handles)*
+        }
+    })
+}
+
+fn refuse_repeated_roles(fields: &[NetField]) -> syn::Result<()> {
+    let roles: Vec<&Ident> = fields.iter().filter_map(|it| it.role.as_ref()).collect();
+    for (index, role) in roles.iter().enumerate() {
+        if roles[..index].contains(role) {
+            let message = format!("only one field can be `{role}`");
+            return Err(Error::new_spanned(role, message));
+        }
+    }
+    Ok(())
+}
+
+fn handle(field: &NetField, earlier: &[NetField]) -> Option<TokenStream> {
+    let Member::Named(member) = &field.member else {
+        return None;
+    };
+    let constant = format_ident!("{}", field.name.to_uppercase(), span = member.span());
+    let (ty, visibility) = (&field.ty, &field.visibility);
+    let (offset, precision) = (word_count(earlier), field.precision());
+    let doc = format!("Names `{}` in change callbacks.", field.name);
+    Some(quote! {
+        #[doc = #doc]
+        #visibility const #constant: ::cinderkeep_engine::Field<Self, #ty> =
+            ::cinderkeep_engine::Field::at(#offset, #precision);
+    })
+}
