@@ -1,0 +1,173 @@
+//! From a typed address to a connection with a trusted server.
+
+use super::address::{AddressError, ServerAddress};
+use crate::trust::{KnownServers, PinVerifier};
+use crate::wire::{self, settings, settings::HANDSHAKE_TIMEOUT};
+use crate::{FileError, Fingerprint, Trust};
+use quinn::{Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::{io, path::PathBuf, sync::Arc, time::Duration};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, timeout_at};
+
+/// The head start that each of a name's addresses has on the next.
+const STAGGER: Duration = Duration::from_millis(250);
+/// TLS's `no_application_protocol`.
+const ALERT_OTHER_PROTOCOL: u8 = 120;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum DialError {
+    #[error("{0:?} is not a server's address: {1}")]
+    Address(String, AddressError),
+    #[error("cannot find {0}: {1}")]
+    Resolve(ServerAddress, io::Error),
+    #[error("no answer from {0} in {seconds} s: check the address, and that the server runs and its UDP port is open",
+        seconds = HANDSHAKE_TIMEOUT.as_secs())]
+    NoAnswer(ServerAddress),
+    #[error("cannot connect to {0}: {1}")]
+    Failed(ServerAddress, String),
+    #[error("the certificate of {server} has changed, so this may be an impostor. If its operator confirms \
+        the new one, delete its line in {}. Known: {known}, new: {shown}", file.display())]
+    Changed { server: ServerAddress, known: Fingerprint, shown: Fingerprint, file: PathBuf },
+    #[error("{server} is not the expected server: its certificate is {shown}, not {expected}")]
+    Unexpected { server: ServerAddress, expected: Fingerprint, shown: Fingerprint },
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+#[derive(Debug)]
+pub(super) struct Dialled {
+    pub endpoint: Endpoint,
+    pub connection: Connection,
+    shown: Fingerprint,
+}
+
+#[derive(Debug)]
+pub(super) enum Failure {
+    OtherCertificate {
+        expected: Fingerprint,
+        shown: Fingerprint,
+    },
+    /// The server answered, but the handshake did not end well.
+    Handshake(String),
+    /// This machine cannot send to the address.
+    Local(String),
+    NoAnswer,
+}
+
+pub(super) async fn dial(typed: &str, trust: &Trust) -> Result<Dialled, DialError> {
+    let server: ServerAddress = typed.parse().map_err(|error| DialError::Address(typed.into(), error))?;
+    let expected = match trust {
+        Trust::Remember(dir) => KnownServers::in_folder(dir).get(&server.to_string())?,
+        Trust::Only(fingerprint) => Some(*fingerprint),
+        Trust::Any => None,
+    };
+    let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
+    let addresses = timeout_at(deadline, server.resolve())
+        .await
+        .unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
+        .map_err(|error| DialError::Resolve(server.clone(), error))?;
+    let dialled =
+        race(addresses, expected, deadline).await.map_err(|it| explain(it, server.clone(), trust))?;
+
+    if let (Trust::Remember(dir), None) = (trust, expected) {
+        let (known, key, shown) = (KnownServers::in_folder(dir), server.to_string(), dialled.shown);
+        // Waiting for the disk or the file's lock must not keep the player from giving up.
+        let expected = tokio::task::spawn_blocking(move || known.remember(&key, shown))
+            .await
+            .map_err(|error| DialError::Failed(server.clone(), error.to_string()))??;
+        if expected != shown {
+            return Err(explain(Failure::OtherCertificate { expected, shown }, server, trust));
+        }
+    }
+    Ok(dialled)
+}
+
+fn explain(failure: Failure, server: ServerAddress, trust: &Trust) -> DialError {
+    match (failure, trust) {
+        (Failure::OtherCertificate { expected, shown }, Trust::Remember(dir)) => DialError::Changed {
+            server,
+            known: expected,
+            shown,
+            file: KnownServers::in_folder(dir).path().into(),
+        },
+        (Failure::OtherCertificate { expected, shown }, _) => {
+            DialError::Unexpected { server, expected, shown }
+        }
+        (Failure::Handshake(cause) | Failure::Local(cause), _) => DialError::Failed(server, cause),
+        (Failure::NoAnswer, _) => DialError::NoAnswer(server),
+    }
+}
+
+/// Takes the first address that connects. If none does, a server's answer explains more than
+/// silence, and silence more than a family of addresses that this machine lacks.
+pub(super) async fn race(
+    addresses: Vec<SocketAddr>,
+    expected: Option<Fingerprint>,
+    deadline: Instant,
+) -> Result<Dialled, Failure> {
+    let mut attempts = JoinSet::new();
+    for (address, place) in addresses.into_iter().zip(0..) {
+        attempts.spawn(async move {
+            tokio::time::sleep(STAGGER * place).await;
+            attempt(address, expected).await
+        });
+    }
+    let (mut answer, mut local) = (None, None);
+    loop {
+        match timeout_at(deadline, attempts.join_next()).await {
+            Ok(Some(Ok(Ok(dialled)))) => return Ok(dialled),
+            Ok(Some(Ok(Err(failure @ Failure::OtherCertificate { .. })))) => return Err(failure),
+            Ok(Some(Ok(Err(failure @ Failure::Handshake(_))))) => answer = Some(failure),
+            Ok(Some(Ok(Err(failure)))) => local = Some(failure),
+            Ok(Some(Err(panic))) => local = Some(Failure::Local(panic.to_string())),
+            Ok(None) => return Err(answer.or(local).unwrap_or(Failure::NoAnswer)),
+            Err(_elapsed) => return Err(answer.unwrap_or(Failure::NoAnswer)),
+        }
+    }
+}
+
+async fn attempt(address: SocketAddr, expected: Option<Fingerprint>) -> Result<Dialled, Failure> {
+    let verifier = PinVerifier::new(expected);
+    let start = || -> Result<_, Box<dyn std::error::Error>> {
+        let socket = UdpSocket::bind((own_ip(address.ip()), 0))?;
+        let endpoint = Endpoint::new(settings::client_endpoint(), None, socket, Arc::new(TokioRuntime))?;
+        let mut config = quinn::ClientConfig::new(Arc::new(verifier.tls()?));
+        config.transport_config(settings::client_transport());
+        let connecting = endpoint.connect_with(config, address, settings::SERVER_NAME)?;
+        Ok((endpoint, connecting))
+    };
+    let (endpoint, connecting) = start().map_err(|error| Failure::Local(error.to_string()))?;
+    match (connecting.await, verifier.shown(), expected) {
+        (_, Some(shown), Some(expected)) if shown != expected => {
+            Err(Failure::OtherCertificate { expected, shown })
+        }
+        (Ok(connection), Some(shown), _) => Ok(Dialled { endpoint, connection, shown }),
+        (Ok(_), None, _) => Err(Failure::Handshake("it showed no certificate".into())),
+        (Err(error), ..) => Err(Failure::Handshake(describe_refusal(&error))),
+    }
+}
+
+/// A game on this machine opens no port to others.
+fn own_ip(server: IpAddr) -> IpAddr {
+    match (server, server.is_loopback()) {
+        (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
+        (IpAddr::V4(_), false) => Ipv4Addr::UNSPECIFIED.into(),
+        (IpAddr::V6(_), true) => Ipv6Addr::LOCALHOST.into(),
+        (IpAddr::V6(_), false) => Ipv6Addr::UNSPECIFIED.into(),
+    }
+}
+
+fn describe_refusal(error: &ConnectionError) -> String {
+    let code = match error {
+        ConnectionError::ConnectionClosed(close) => Some(close.error_code),
+        _ => None,
+    };
+    if code == Some(TransportErrorCode::CONNECTION_REFUSED) {
+        "the server is taking no more connections; try again later".into()
+    } else if code == Some(TransportErrorCode::crypto(ALERT_OTHER_PROTOCOL)) {
+        "it is another version of the game, or another program".into()
+    } else {
+        wire::describe(error)
+    }
+}

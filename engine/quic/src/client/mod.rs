@@ -1,0 +1,12 @@
+//! An engine client whose network runs on its own thread, since a window can block frames.
+
+mod address;
+mod dial;
+mod inbox;
+mod network;
+mod remote;
+
+pub use remote::{ConnectOptions, Remote};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,134 @@
+//! The client's network thread.
+
+use super::dial::{Dialled, dial};
+use super::inbox::Inbox;
+use crate::Trust;
+use crate::wire::{self, Receiver, Sender};
+use cinderkeep_engine::{Link, LinkProfile, Packet};
+use std::time::{Duration, Instant};
+use tokio::sync::{mpsc, oneshot};
+
+/// How long a leaving client stays for its goodbye to go out. If that is lost, the server times out.
+const GOODBYE_TIMEOUT: Duration = Duration::from_millis(50);
+
+pub(super) struct Network {
+    pub address: String,
+    pub trust: Trust,
+    pub link: Option<LinkProfile>,
+    pub seed: u64,
+    pub origin: Instant,
+    pub inbox: Inbox,
+    pub outgoing: mpsc::Receiver<Packet>,
+}
+
+impl Network {
+    /// Runs until the connection ends, which the inbox is told, or `hang_up` gives a reason.
+    pub fn run(mut self, hang_up: oneshot::Receiver<String>) {
+        match tokio::runtime::Builder::new_current_thread().enable_all().build() {
+            Ok(runtime) => {
+                runtime.block_on(self.connect_and_carry(hang_up));
+                // A name lookup cannot be cancelled, and must not hold up the frames' thread.
+                runtime.shutdown_background();
+            }
+            Err(error) => self.report(format!("cannot start the network: {error}")),
+        }
+    }
+
+    fn report(&self, reason: String) {
+        let _ = self.inbox.push(self.origin.elapsed(), Packet::Close(reason));
+    }
+
+    async fn connect_and_carry(&mut self, mut hang_up: oneshot::Receiver<String>) {
+        let Dialled { endpoint, connection, .. } = tokio::select! {
+            _ = &mut hang_up => return,
+            dialled = dial(&self.address, &self.trust) => match dialled {
+                Ok(dialled) => dialled,
+                Err(error) => return self.report(error.to_string()),
+            },
+        };
+        let carry = async {
+            match connection.open_bi().await {
+                Ok(stream) => self.carry(wire::open(connection.clone(), stream)).await,
+                Err(error) => wire::describe(&error),
+            }
+        };
+        let reason = tokio::select! {
+            reason = hang_up => reason.unwrap_or_default(),
+            reason = carry => reason,
+        };
+        wire::close(&connection, &reason);
+        self.report(reason);
+        let _ = tokio::time::timeout(GOODBYE_TIMEOUT, endpoint.wait_idle()).await;
+    }
+
+    /// Moves packets both ways, and returns why that ended.
+    async fn carry(&mut self, (sender, mut receiver): (Sender, Receiver)) -> String {
+        let mut up = Way::new(self.link, self.seed);
+        let mut down = Way::new(self.link, !self.seed);
+        let mut open = true;
+        loop {
+            let due = up.next_arrival().into_iter().chain(down.next_arrival()).min();
+            tokio::select! {
+                packet = receiver.receive(), if open => {
+                    open = !matches!(packet, Packet::Close(_));
+                    down.send(self.origin.elapsed(), packet);
+                }
+                Some(packet) = self.outgoing.recv() => up.send(self.origin.elapsed(), packet),
+                () = sleep_until(due.map(|due| self.origin + due)) => {}
+            }
+            let now = self.origin.elapsed();
+            while let Some((_, packet)) = up.receive(now) {
+                sender.send(packet);
+            }
+            while let Some((arrived_at, packet)) = down.receive(now) {
+                if let Packet::Close(reason) = packet {
+                    return reason;
+                }
+                if self.inbox.push(arrived_at, packet).is_err() {
+                    return "the game fell too far behind the server's messages".into();
+                }
+            }
+        }
+    }
+}
+
+async fn sleep_until(deadline: Option<Instant>) {
+    match deadline {
+        Some(deadline) => tokio::time::sleep_until(deadline.into()).await,
+        None => std::future::pending().await,
+    }
+}
+
+/// One direction, with or without a simulated bad link.
+enum Way {
+    /// Holds a packet only from `send` to the `receive` that follows it.
+    Direct(Option<(Duration, Packet)>),
+    Simulated(Box<Link>),
+}
+
+impl Way {
+    fn new(profile: Option<LinkProfile>, seed: u64) -> Self {
+        profile.map_or(Self::Direct(None), |profile| Self::Simulated(Box::new(Link::new(profile, seed))))
+    }
+
+    fn send(&mut self, now: Duration, packet: Packet) {
+        match self {
+            Self::Direct(held) => *held = Some((now, packet)),
+            Self::Simulated(link) => link.send(now, packet),
+        }
+    }
+
+    fn next_arrival(&self) -> Option<Duration> {
+        match self {
+            Self::Direct(_) => None,
+            Self::Simulated(link) => link.next_arrival(),
+        }
+    }
+
+    fn receive(&mut self, now: Duration) -> Option<(Duration, Packet)> {
+        match self {
+            Self::Direct(held) => held.take(),
+            Self::Simulated(link) => link.receive(now),
+        }
+    }
+}

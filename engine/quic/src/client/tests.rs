@@ -1,0 +1,77 @@
+use super::dial::{DialError, dial, race};
+use crate::loopback::{self, PATIENCE};
+use crate::wire::settings::ALPN;
+use crate::{Fingerprint, Identity, Trust};
+use quinn::crypto::rustls::QuicServerConfig;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
+use std::{net::SocketAddr, sync::Arc};
+
+/// Shakes hands with whoever comes, until the test's runtime ends.
+fn serve(tls: Arc<QuicServerConfig>) -> SocketAddr {
+    let endpoint = loopback::server(tls);
+    let address = endpoint.local_addr().unwrap();
+    tokio::spawn(async move {
+        let mut held = Vec::new();
+        while let Some(incoming) = endpoint.accept().await {
+            held.push(incoming.await);
+        }
+    });
+    address
+}
+
+fn certificate_and_key() -> (CertificateDer<'static>, PrivateKeyDer<'static>) {
+    let made = rcgen::generate_simple_self_signed([]).unwrap();
+    (made.cert.into(), made.signing_key.into())
+}
+
+/// Unlike an [`Identity`], it does not check that the key belongs to the certificate.
+fn tls(
+    certificate: CertificateDer<'static>,
+    key: PrivateKeyDer<'static>,
+    alpn: &[u8],
+) -> Arc<QuicServerConfig> {
+    let provider = crate::trust::provider();
+    let key = CertifiedKey::new(vec![certificate], provider.key_provider.load_private_key(key).unwrap());
+    let mut tls = rustls::ServerConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_no_client_auth()
+        .with_cert_resolver(Arc::new(SingleCertAndKey::from(key)));
+    tls.alpn_protocols = vec![alpn.into()];
+    Arc::new(tls.try_into().unwrap())
+}
+
+#[tokio::test]
+async fn the_right_certificate_is_refused_without_its_key() {
+    let ((certificate, key), (_, other_key)) = (certificate_and_key(), certificate_and_key());
+    let trust = Trust::Only(Fingerprint::of(&certificate));
+    let real = serve(tls(certificate.clone(), key, ALPN));
+    let copy = serve(tls(certificate, other_key, ALPN));
+    dial(&real.to_string(), &trust).await.unwrap();
+    let error = dial(&copy.to_string(), &trust).await.unwrap_err().to_string();
+    assert!(error.contains("BadSignature"), "{error}");
+}
+
+#[tokio::test]
+async fn only_the_named_certificate_is_accepted() {
+    let address = serve(Identity::ephemeral().unwrap().tls).to_string();
+    let refused = dial(&address, &Trust::Only(Fingerprint::of(b"another"))).await;
+    assert!(matches!(refused, Err(DialError::Unexpected { .. })), "{refused:?}");
+}
+
+#[tokio::test]
+async fn a_server_with_another_protocol_is_called_another_version() {
+    let (certificate, key) = certificate_and_key();
+    let address = serve(tls(certificate, key, b"cinderkeep/0")).to_string();
+    let error = dial(&address, &Trust::Any).await.unwrap_err().to_string();
+    assert!(error.contains("another version"), "{error}");
+}
+
+#[tokio::test]
+async fn a_name_whose_first_address_is_silent_connects_by_the_second() {
+    let (silent, answering) = (loopback::socket(), serve(Identity::ephemeral().unwrap().tls));
+    let addresses = vec![silent.local_addr().unwrap(), answering];
+    let dialled = race(addresses, None, tokio::time::Instant::now() + PATIENCE).await.unwrap();
+    assert_eq!(dialled.connection.remote_address(), answering);
+}

@@ -1,0 +1,38 @@
+//! Serves and joins games of [`cinderkeep_engine`] over QUIC.
+//!
+//! The engine's core takes packets and the time; this crate supplies both. A [`Listener`] runs an
+//! engine server behind a UDP socket and proves who it is with an [`Identity`]. A [`Remote`] runs
+//! an engine client, and believes the server as far as its [`Trust`] says.
+//!
+//! ```no_run
+//! # use cinderkeep_engine::{Game, JoinRequest, Server};
+//! use cinderkeep_quic::{ConnectOptions, Identity, Listener, Remote, Trust};
+//!
+//! # fn play<G: Game>(server: Server<G>, input: G::Input) -> Result<(), Box<dyn std::error::Error>> {
+//! let identity = Identity::ephemeral()?;
+//! let hosted = Listener::bind(None, &identity)?.spawn(server)?;
+//!
+//! let trust = Trust::Only(identity.fingerprint());
+//! let mut remote = Remote::<G>::connect(ConnectOptions::new("localhost", JoinRequest::new("Ada"), trust));
+//! if let Some(scene) = remote.frame(&input) {
+//!     // Draw the scene.
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+#![warn(missing_docs)]
+
+mod client;
+#[cfg(test)]
+mod loopback;
+mod server;
+mod trust;
+mod wire;
+
+pub use client::{ConnectOptions, Remote};
+pub use server::{Hosted, ListenError, Listener};
+pub use trust::{FileError, Fingerprint, FingerprintError, Identity, IdentityError, Trust};
+
+/// The UDP port of a server whose address names none.
+pub const DEFAULT_PORT: u16 = 7777;

@@ -1,0 +1,188 @@
+//! The socket, and the life of a server on it.
+
+use super::{admission, authority};
+use crate::wire::settings;
+use crate::{DEFAULT_PORT, Identity};
+use cinderkeep_engine::{Game, Server};
+use quinn::{Endpoint, TokioRuntime, VarInt};
+use socket2::{Domain, Protocol, Socket, Type};
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::{sync::Arc, thread, time::Duration};
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinSet;
+
+/// Room for the packets that arrive during a slow tick.
+const SOCKET_BUFFER_BYTES: usize = 2 << 20;
+/// Packets waiting for the match. When it is full, clients' tasks wait their turn.
+const MAX_QUEUED_ARRIVALS: usize = 4096;
+/// The longest that a stopping server stays to repeat its goodbye to clients who missed it.
+const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// Why a server cannot listen.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ListenError {
+    /// Another socket has the port.
+    #[error("cannot listen on {0}: the port is in use; stop the other server or choose another port")]
+    PortInUse(SocketAddr),
+    /// The system refused the address.
+    #[error("cannot listen on {0}: {1}")]
+    Bind(SocketAddr, io::Error),
+    /// The system refused a thread or a socket's set-up.
+    #[error("cannot start the network: {0}")]
+    Start(io::Error),
+}
+
+/// A bound socket, ready to serve a match.
+#[derive(Debug)]
+pub struct Listener {
+    socket: UdpSocket,
+    address: SocketAddr,
+    config: quinn::ServerConfig,
+}
+
+impl Listener {
+    /// Binds `address`, or with `None` port 7777 on IPv4 and IPv6. It needs no runtime.
+    ///
+    /// # Errors
+    /// If the port is in use or the address is not this machine's.
+    pub fn bind(address: Option<SocketAddr>, identity: &Identity) -> Result<Self, ListenError> {
+        let socket = match address {
+            Some(address) => bind(address),
+            None => match bind((Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into()) {
+                // The machine may have no IPv6.
+                Err(ListenError::Bind(..)) => bind((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into()),
+                result => result,
+            },
+        }?;
+        let mut config = quinn::ServerConfig::with_crypto(identity.tls.clone());
+        config
+            .transport_config(settings::server_transport())
+            .max_incoming(admission::MAX_CONNECTIONS)
+            .incoming_buffer_size(16 << 10)
+            .incoming_buffer_size_total(1 << 20);
+        Ok(Self { address: socket.local_addr().map_err(ListenError::Start)?, socket, config })
+    }
+
+    /// The bound address, with the real port if port 0 was asked for.
+    pub fn local_addr(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Runs the match on the current tokio runtime until `stop` gives a reason, and tells that
+    /// to the clients.
+    ///
+    /// # Errors
+    /// If the runtime cannot take the socket. No client can cause an error.
+    pub async fn serve<G: Game>(
+        self,
+        server: Server<G>,
+        stop: impl Future<Output = String>,
+    ) -> Result<(), ListenError> {
+        run(self.into_endpoint()?, server, stop).await;
+        Ok(())
+    }
+
+    /// Runs the match on a thread of its own, until the result is dropped.
+    ///
+    /// # Errors
+    /// If the thread or its runtime cannot start.
+    pub fn spawn<G: Game>(self, server: Server<G>) -> Result<Hosted, ListenError> {
+        let address = self.address;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = runtime.map_err(ListenError::Start)?;
+        let endpoint = {
+            let _inside = runtime.enter();
+            self.into_endpoint()?
+        };
+        let (running, dropped) = oneshot::channel();
+        let stop = async {
+            let _ = dropped.await;
+            "the host ended the match".to_owned()
+        };
+        let thread = thread::Builder::new()
+            .name("server".into())
+            .spawn(move || runtime.block_on(run(endpoint, server, stop)))
+            .map_err(ListenError::Start)?;
+        Ok(Hosted { address, running: Some((running, thread)) })
+    }
+
+    fn into_endpoint(self) -> Result<Endpoint, ListenError> {
+        Endpoint::new(settings::server_endpoint(), Some(self.config), self.socket, Arc::new(TokioRuntime))
+            .map_err(ListenError::Start)
+    }
+}
+
+fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {
+    let bind = || -> io::Result<UdpSocket> {
+        let socket = Socket::new(Domain::for_address(address), Type::DGRAM, Some(Protocol::UDP))?;
+        if address.is_ipv6() && address.ip().is_unspecified() {
+            socket.set_only_v6(false)?;
+        }
+        // Only wishes: a system that refuses them still serves.
+        let _ = socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES);
+        let _ = socket.set_send_buffer_size(SOCKET_BUFFER_BYTES);
+        socket.bind(&address.into())?;
+        Ok(socket.into())
+    };
+    bind().map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => ListenError::PortInUse(address),
+        _ => ListenError::Bind(address, error),
+    })
+}
+
+async fn run<G: Game>(endpoint: Endpoint, server: Server<G>, stop: impl Future<Output = String>) {
+    let (arrivals, arrived) = mpsc::channel(MAX_QUEUED_ARRIVALS);
+    let (stop_match, match_stopped) = oneshot::channel();
+    // As a task, a match that is behind takes turns with the network instead of starving it.
+    let mut the_match = JoinSet::new();
+    the_match.spawn(authority::run(server, arrived, match_stopped));
+
+    let stopping = async {
+        let reason = stop.await;
+        let _ = stop_match.send(reason);
+        std::future::pending().await
+    };
+    let ended = tokio::select! {
+        ended = the_match.join_next() => ended,
+        ((), ()) = async { tokio::join!(admission::run(&endpoint, arrivals), stopping) } => None,
+    };
+    let reason = match &ended {
+        Some(Ok(reason)) => reason,
+        _ => "the server failed",
+    };
+    // Reaches those whom the match does not know yet.
+    endpoint.close(VarInt::from_u32(0), reason.as_bytes());
+    let _ = tokio::time::timeout(GOODBYE_TIMEOUT, endpoint.wait_idle()).await;
+    if let Some(Err(error)) = ended
+        && let Ok(panic) = error.try_into_panic()
+    {
+        std::panic::resume_unwind(panic);
+    }
+}
+
+/// A match that runs on its own thread. Dropping it tells the clients and frees the port.
+#[derive(Debug)]
+#[must_use = "dropping it stops the server"]
+pub struct Hosted {
+    address: SocketAddr,
+    running: Option<(oneshot::Sender<()>, thread::JoinHandle<()>)>,
+}
+
+impl Hosted {
+    /// The bound address.
+    pub fn local_addr(&self) -> SocketAddr {
+        self.address
+    }
+}
+
+impl Drop for Hosted {
+    fn drop(&mut self) {
+        if let Some((running, thread)) = self.running.take() {
+            drop(running);
+            // A panic there has been printed, and the clients have been told.
+            let _ = thread.join();
+        }
+    }
+}

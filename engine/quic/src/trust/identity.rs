@@ -1,0 +1,167 @@
+//! A server's self-signed certificate and its key.
+
+use super::files::{self, FileError, Writer};
+use crate::Fingerprint;
+use crate::wire::settings::{ALPN, SERVER_NAME};
+use quinn::crypto::rustls::QuicServerConfig;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+use serde::{Deserialize, Serialize};
+use std::{error::Error, fmt, path::Path, sync::Arc};
+
+const FILE_NAME: &str = "identity.toml";
+const VERSION: u32 = 1;
+const COMMENT: &str =
+    "A server's identity. Keep it secret, and keep it: players refuse a server that changes it.";
+
+/// What a server proves itself with. Clients know it by its [`Fingerprint`].
+#[derive(Clone)]
+pub struct Identity {
+    fingerprint: Fingerprint,
+    pub(crate) tls: Arc<QuicServerConfig>,
+}
+
+/// Why there is no [`Identity`].
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum IdentityError {
+    /// Its file could not be used.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// A new one could not be made.
+    #[error("cannot make a certificate: {0}")]
+    Generate(String),
+}
+
+impl Identity {
+    /// Reads `identity.toml` in `dir`, or makes it if there is none.
+    ///
+    /// # Errors
+    /// If the file cannot be read or made. One that is damaged or too new is never replaced.
+    pub fn load_or_create(dir: &Path) -> Result<Self, IdentityError> {
+        let path = dir.join(FILE_NAME);
+        // Reading comes first and takes no lock, so that a read-only folder will do.
+        let stored = match files::read(&path, VERSION)? {
+            Some(stored) => stored,
+            None => Stored::create(&path)?,
+        };
+        Ok(stored.decode().map_err(|problem| FileError::damaged(&path, problem))?)
+    }
+
+    /// A new identity that is kept nowhere.
+    ///
+    /// # Errors
+    /// If the system gives no random numbers.
+    pub fn ephemeral() -> Result<Self, IdentityError> {
+        Stored::generate()?.decode().map_err(|problem| IdentityError::Generate(problem.to_string()))
+    }
+
+    /// What clients remember.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+}
+
+impl fmt::Debug for Identity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Identity({})", self.fingerprint)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    /// For the operator to read, and to notice a certificate that was altered but still parses.
+    fingerprint: Fingerprint,
+    certificate: String,
+    private_key: String,
+}
+
+impl Stored {
+    fn generate() -> Result<Self, IdentityError> {
+        let made = rcgen::generate_simple_self_signed([SERVER_NAME.to_owned()])
+            .map_err(|error| IdentityError::Generate(error.to_string()))?;
+        Ok(Self {
+            version: VERSION,
+            fingerprint: Fingerprint::of(made.cert.der()),
+            certificate: made.cert.pem(),
+            private_key: made.signing_key.serialize_pem(),
+        })
+    }
+
+    fn create(path: &Path) -> Result<Self, IdentityError> {
+        let writer = Writer::lock(path)?;
+        if let Some(made_meanwhile) = files::read(path, VERSION)? {
+            return Ok(made_meanwhile);
+        }
+        let stored = Self::generate()?;
+        writer.write(COMMENT, &stored)?;
+        Ok(stored)
+    }
+
+    fn decode(&self) -> Result<Identity, Box<dyn Error>> {
+        let certificate = CertificateDer::from_pem_slice(self.certificate.as_bytes())
+            .map_err(|_| "the certificate is not PEM")?;
+        let key = PrivateKeyDer::from_pem_slice(self.private_key.as_bytes())
+            .map_err(|_| "the private key is not PEM")?;
+        if Fingerprint::of(&certificate) != self.fingerprint {
+            return Err("the certificate does not match the fingerprint".into());
+        }
+        let mut tls = rustls::ServerConfig::builder_with_provider(super::provider())
+            .with_protocol_versions(&[&rustls::version::TLS13])?
+            .with_no_client_auth()
+            .with_single_cert(vec![certificate], key)
+            .map_err(|_| "the private key does not match the certificate")?;
+        tls.alpn_protocols = vec![ALPN.into()];
+        // Clients check the certificate on every connection, so none resumes a session.
+        tls.send_tls13_tickets = 0;
+        Ok(Identity { fingerprint: self.fingerprint, tls: Arc::new(tls.try_into()?) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs;
+
+    #[test]
+    fn servers_that_start_together_in_a_new_folder_share_one_identity() {
+        let root = tempfile::tempdir().unwrap();
+        let dir = root.path().join("not/yet/there");
+        let load = || Identity::load_or_create(&dir).unwrap().fingerprint();
+        let seen =
+            std::thread::scope(|scope| [(); 8].map(|()| scope.spawn(load)).map(|it| it.join().unwrap()));
+        assert_eq!(seen, [load(); 8]);
+        assert_ne!(load(), Identity::ephemeral().unwrap().fingerprint());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn only_the_owner_can_read_the_key() {
+        use std::os::unix::fs::PermissionsExt;
+        let dir = tempfile::tempdir().unwrap();
+        Identity::load_or_create(dir.path()).unwrap();
+        assert_eq!(fs::metadata(dir.path().join(FILE_NAME)).unwrap().permissions().mode() & 0o077, 0);
+    }
+
+    #[test]
+    fn an_unusable_file_is_named_in_one_line_without_its_key_and_is_kept() {
+        let fresh = || Stored::generate().unwrap();
+        let text = |stored: Stored| toml::to_string(&stored).unwrap();
+        let whole = text(fresh());
+        for (contents, problem) in [
+            (String::new(), "missing field `version`"),
+            (whole[..whole.len() - 60].into(), "damaged"),
+            (text(Stored { version: 2, ..fresh() }), "format version 2"),
+            (text(Stored { private_key: fresh().private_key, ..fresh() }), "key does not match"),
+            (text(Stored { fingerprint: fresh().fingerprint, ..fresh() }), "match the fingerprint"),
+        ] {
+            let dir = tempfile::tempdir().unwrap();
+            let path = dir.path().join(FILE_NAME);
+            fs::write(&path, &contents).unwrap();
+            let error = Identity::load_or_create(dir.path()).unwrap_err().to_string();
+            assert!(error.contains(problem) && error.contains(path.to_str().unwrap()), "{error}");
+            assert!(!error.contains('\n') && !error.contains("PRIVATE"), "{error}");
+            assert_eq!(fs::read_to_string(&path).unwrap(), contents);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The certificates that a client met first, by address.
+
+use super::files::{self, FileError, Writer};
+use crate::Fingerprint;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+const FILE_NAME: &str = "known-servers.toml";
+const VERSION: u32 = 1;
+const COMMENT: &str = "The certificate that each server showed first. Delete a line to accept a new one.";
+
+/// An unknown key is refused, since the next write would lose it.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    version: u32,
+    #[serde(default)]
+    servers: BTreeMap<String, Fingerprint>,
+}
+
+pub(crate) struct KnownServers {
+    path: PathBuf,
+}
+
+impl KnownServers {
+    pub fn in_folder(dir: &Path) -> Self {
+        Self { path: dir.join(FILE_NAME) }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn get(&self, server: &str) -> Result<Option<Fingerprint>, FileError> {
+        Ok(self.read()?.servers.get(server).copied())
+    }
+
+    /// Notes `shown` unless another client noted the server meanwhile, and gives what is noted now.
+    pub fn remember(&self, server: &str, shown: Fingerprint) -> Result<Fingerprint, FileError> {
+        let writer = Writer::lock(&self.path)?;
+        let mut stored = self.read()?;
+        if let Some(&known) = stored.servers.get(server) {
+            return Ok(known);
+        }
+        stored.servers.insert(server.into(), shown);
+        writer.write(COMMENT, &stored)?;
+        Ok(shown)
+    }
+
+    fn read(&self) -> Result<Stored, FileError> {
+        Ok(files::read(&self.path, VERSION)?.unwrap_or(Stored { version: VERSION, servers: BTreeMap::new() }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs;
+
+    fn fingerprint(number: u8) -> Fingerprint {
+        Fingerprint::of(&[number])
+    }
+
+    #[test]
+    fn the_first_certificate_stays() {
+        let dir = tempfile::tempdir().unwrap();
+        let known = KnownServers::in_folder(dir.path());
+        assert_eq!(known.get("[::1]:7777").unwrap(), None);
+        assert_eq!(known.remember("[::1]:7777", fingerprint(1)).unwrap(), fingerprint(1));
+        assert_eq!(known.remember("[::1]:7777", fingerprint(2)).unwrap(), fingerprint(1));
+        assert_eq!(known.get("[::1]:7777").unwrap(), Some(fingerprint(1)));
+    }
+
+    #[test]
+    fn clients_that_write_together_lose_no_entry() {
+        let dir = tempfile::tempdir().unwrap();
+        let known = &KnownServers::in_folder(dir.path());
+        std::thread::scope(|scope| {
+            for port in 1..=16 {
+                scope.spawn(move || known.remember(&format!("keep:{port}"), fingerprint(port)).unwrap());
+            }
+        });
+        for port in 1..=16 {
+            assert_eq!(known.get(&format!("keep:{port}")).unwrap(), Some(fingerprint(port)));
+        }
+    }
+
+    #[test]
+    fn a_file_saved_by_a_windows_editor_is_read() {
+        let dir = tempfile::tempdir().unwrap();
+        let known = KnownServers::in_folder(dir.path());
+        let text = format!("\u{feff}version = 1\r\n[servers]\r\n\"keep:7777\" = \"{}\"\r\n", fingerprint(1));
+        fs::write(known.path(), text).unwrap();
+        assert_eq!(known.get("keep:7777").unwrap(), Some(fingerprint(1)));
+    }
+
+    #[test]
+    fn a_damaged_or_newer_file_is_reported_and_kept() {
+        for (contents, problem) in [
+            (&b"version = 1\n[servers]\n\"keep:7777\" = \"12\"\n"[..], "line 3: a fingerprint is 64"),
+            (b"version = 1\n\"keep:7777\" = \"12\"\n", "unknown field"),
+            (b"version = 2\nservers = 5\n", "format version 2"),
+            (b"\xff\xfe", "not UTF-8"),
+        ] {
+            let dir = tempfile::tempdir().unwrap();
+            let known = KnownServers::in_folder(dir.path());
+            fs::write(known.path(), contents).unwrap();
+            let error = known.remember("other:7777", fingerprint(1)).unwrap_err().to_string();
+            assert!(error.contains(problem) && error.contains(FILE_NAME), "{error}");
+            assert_eq!(fs::read(known.path()).unwrap(), contents);
+        }
+    }
+}

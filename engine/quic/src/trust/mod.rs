@@ -1,0 +1,30 @@
+//! Who a server is, and whether a client believes it.
+
+mod files;
+mod fingerprint;
+mod identity;
+mod known_servers;
+mod verifier;
+
+pub use files::FileError;
+pub use fingerprint::{Fingerprint, FingerprintError};
+pub use identity::{Identity, IdentityError};
+pub(crate) use known_servers::KnownServers;
+pub(crate) use verifier::PinVerifier;
+
+/// Which certificate a client accepts. It sends nothing, so no password, to any other.
+#[derive(Clone, Debug)]
+pub enum Trust {
+    /// The one that the address showed first, as noted in `known-servers.toml` in this folder.
+    Remember(std::path::PathBuf),
+    /// The one with this fingerprint.
+    Only(Fingerprint),
+    /// Whichever is shown. Traffic is still encrypted, but anyone on the path can pose as the server.
+    Any,
+}
+
+/// Named outright, so that no other crate's choice of rustls features can change it.
+#[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds with only a C compiler")]
+pub(crate) fn provider() -> std::sync::Arc<rustls::crypto::CryptoProvider> {
+    rustls::crypto::ring::default_provider().into()
+}
