@@ -1,0 +1,147 @@
+//! The three ways into a match, behind one `Client`.
+
+use anyhow::Result;
+use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox, Server};
+use cinderkeep_host::{MatchSettings, data_dir, fresh_seed};
+use cinderkeep_quic::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
+use cinderkeep_sim::{Cinderkeep, Input};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::{path::PathBuf, time::Duration};
+
+/// Where the match's authority runs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// In this process, with no socket.
+    Solo,
+    /// In this process, listening on an address or on the default ones.
+    Host(Option<SocketAddr>),
+    /// At `HOST[:PORT]`.
+    Join(String),
+}
+
+/// What the flags and the menu say about the next match.
+pub struct Launch {
+    pub name: String,
+    /// Empty for none.
+    pub password: String,
+    pub bots: u32,
+    pub map: String,
+    pub link: Option<LinkProfile>,
+    pub data_dir: Option<PathBuf>,
+}
+
+impl Launch {
+    /// Never blocks. A server that cannot be reached shows later, in the client's status.
+    pub fn start(&self, role: &Role) -> Result<Connection> {
+        Ok(match role {
+            Role::Solo => {
+                let mut sandbox = Box::new(Sandbox::new(self.server()?, fresh_seed()));
+                let seat = sandbox.join(self.request(), self.link.unwrap_or_default());
+                Connection::Solo { sandbox, seat }
+            }
+            Role::Host(address) => {
+                let server = self.server()?;
+                let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
+                let listener = Listener::bind(*address, &identity)?;
+                let listening_on = listener.local_addr();
+                let hosted = listener.spawn(server)?;
+                tracing::info!("listening on {listening_on}");
+                let own_address = own_address(*address, listening_on.port()).to_string();
+                let remote = self.connect(own_address, Trust::Only(identity.fingerprint()));
+                Connection::Online { remote, hosted: Some((hosted, listening_on)) }
+            }
+            Role::Join(address) => {
+                let remote = self.connect(address.clone(), Trust::Remember(data_dir(self.data_dir.clone())?));
+                Connection::Online { remote, hosted: None }
+            }
+        })
+    }
+
+    fn password(&self) -> Option<String> {
+        Some(self.password.clone()).filter(|password| !password.is_empty())
+    }
+
+    fn request(&self) -> JoinRequest {
+        JoinRequest::new(&self.name).with_password(self.password())
+    }
+
+    fn server(&self) -> Result<Server<Cinderkeep>> {
+        let mut settings =
+            MatchSettings { map: self.map.clone(), bots: self.bots, ..MatchSettings::default() };
+        settings.server.password = self.password();
+        settings.server.seed = fresh_seed();
+        Ok(settings.start()?)
+    }
+
+    fn connect(&self, address: String, trust: Trust) -> Box<Remote<Cinderkeep>> {
+        let mut options = ConnectOptions::new(address, self.request(), trust);
+        options.link = self.link;
+        options.seed = fresh_seed();
+        Box::new(Remote::connect(options))
+    }
+}
+
+/// Where a host finds its own server: "every address" is not one that can be dialled.
+fn own_address(bound: Option<SocketAddr>, port: u16) -> SocketAddr {
+    let ip = match bound.map(|address| address.ip()) {
+        Some(ip) if !ip.is_unspecified() => ip,
+        Some(ip) if ip.is_ipv6() => Ipv6Addr::LOCALHOST.into(),
+        _ => Ipv4Addr::LOCALHOST.into(),
+    };
+    SocketAddr::new(ip, port)
+}
+
+/// A seat in a match. Dropping it tells the server, and a host's guests.
+pub enum Connection {
+    Solo { sandbox: Box<Sandbox<Cinderkeep>>, seat: usize },
+    // In this order, so that a host leaves before its server stops.
+    Online { remote: Box<Remote<Cinderkeep>>, hosted: Option<(Hosted, SocketAddr)> },
+}
+
+impl Connection {
+    /// Plays one frame. Only solo play takes its time from `elapsed`.
+    pub fn frame(&mut self, elapsed: Duration, input: &Input) {
+        match self {
+            Self::Solo { sandbox, seat } => {
+                sandbox.advance(elapsed);
+                sandbox.frame(*seat, input);
+            }
+            Self::Online { remote, .. } => {
+                remote.frame(input);
+            }
+        }
+    }
+
+    pub fn client(&self) -> &Client<Cinderkeep> {
+        match self {
+            Self::Solo { sandbox, seat } => sandbox.client(*seat),
+            Self::Online { remote, .. } => remote.client(),
+        }
+    }
+
+    pub fn can_pause(&self) -> bool {
+        matches!(self, Self::Solo { .. })
+    }
+
+    /// The address that this process listens on, if it is the host.
+    pub fn hosting_on(&self) -> Option<SocketAddr> {
+        match self {
+            Self::Online { hosted: Some((_, address)), .. } => Some(*address),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_on_every_address_dials_itself_on_loopback() {
+        let dialled = |bound: &str| own_address(bound.parse().ok(), 9).to_string();
+        assert_eq!(dialled(""), "127.0.0.1:9");
+        assert_eq!(dialled("0.0.0.0:0"), "127.0.0.1:9");
+        assert_eq!(dialled("[::]:0"), "[::1]:9");
+        assert_eq!(dialled("127.0.0.2:0"), "127.0.0.2:9");
+    }
+}

@@ -1,0 +1,32 @@
+//! Keys and mouse, from the window's events to what one frame does with them.
+
+mod bindings;
+mod controls;
+
+pub use controls::{Controls, Intent};
+
+use macroquad::input::{MouseButton, is_mouse_button_down, utils};
+
+/// Feeds the window's events to [`Controls`], in order. Polling would lose quick taps.
+pub struct Devices {
+    subscriber: usize,
+    controls: Controls,
+}
+
+impl Devices {
+    pub fn new() -> Self {
+        Self {
+            subscriber: utils::register_input_subscriber(),
+            controls: Controls::new(crate::window::size() / 2.0),
+        }
+    }
+
+    /// Call once a frame, on every screen, so that no old press waits for the next match.
+    pub fn sample(&mut self) -> Intent {
+        utils::repeat_all_miniquad_input(&mut self.controls, self.subscriber);
+        let mut intent = self.controls.sample();
+        // macroquad passes on a cursor that comes back into the window as a release of its button.
+        intent.fire.held |= is_mouse_button_down(MouseButton::Left);
+        intent
+    }
+}

@@ -1,0 +1,88 @@
+//! Every change and event that the player sees something of.
+
+use super::{View, camera::Camera, puppet::Puppet};
+use crate::{hud::Hud, paint::colour};
+use cinderkeep_engine::{Scene, Vec2, Watch};
+use cinderkeep_sim::{Hit, Kill, PlayerCharacter, Registries, Shot};
+
+pub fn watch() -> Watch<View> {
+    let mut watch = Watch::<View>::new();
+    watch.on_world_loaded(|view, _| {
+        view.camera = Some(Camera::new(view.scenery.size()));
+        view.hud = Some(Hud::default());
+    });
+    Registries::attach(&mut watch, |view| &mut view.registries);
+    watch_characters(&mut watch);
+    watch.on_event::<Shot>(show_shot).on_event::<Hit>(show_hit).on_event::<Kill>(show_kill);
+    watch
+}
+
+fn watch_characters(watch: &mut Watch<View>) {
+    watch.on_start::<PlayerCharacter>(|view, seen| {
+        let character = seen.object;
+        view.puppets.insert(seen.id, Puppet::default());
+        // One that was in the fight before we joined did not just appear.
+        if character.is_protected(seen.scene.tick()) {
+            view.effects.arrival(character.position, colour::of_player(character.owner));
+        }
+    });
+    watch.on_destroy::<PlayerCharacter>(|view, seen| {
+        view.puppets.remove(&seen.id);
+    });
+    watch.on_change(PlayerCharacter::HEALTH, |view, change| {
+        if let Some(puppet) = view.puppets.get_mut(&change.id).filter(|_| change.new < change.previous) {
+            puppet.flinch();
+        }
+    });
+    watch.on_change(PlayerCharacter::GROUNDED, |view, change| {
+        if let Some(puppet) = view.puppets.get_mut(&change.id).filter(|_| change.new) {
+            puppet.land();
+            view.effects.dust(feet(change.object));
+        }
+    });
+    watch.on_change(PlayerCharacter::AIR_JUMPS, |view, change| {
+        if change.new < change.previous {
+            view.effects.air_jump(feet(change.object));
+        }
+    });
+}
+
+fn feet(character: &PlayerCharacter) -> Vec2 {
+    character.position + Vec2::Y * PlayerCharacter::HALF_SIZE.y
+}
+
+fn show_shot(view: &mut View, shot: &Shot, scene: &Scene) {
+    let shooter = scene.world().owned_by::<PlayerCharacter>(shot.shooter);
+    if let Some(puppet) = shooter.and_then(|(id, _)| view.puppets.get_mut(&id)) {
+        puppet.fire();
+    }
+    let direction = (shot.end - shot.origin).normalize_or_zero();
+    let barrel = direction * Puppet::RIFLE_TILES.min(shot.origin.distance(shot.end));
+    view.effects.tracer(shot.origin + barrel, shot.end, colour::of_player(shot.shooter));
+    if shot.target.is_none() {
+        view.effects.sparks(shot.end, -direction);
+    }
+}
+
+fn show_hit(view: &mut View, hit: &Hit, scene: &Scene) {
+    view.effects.blood(hit.point, hit.direction.direction());
+    let (Some(me), Some(hud), Some(camera)) = (scene.local_player(), &mut view.hud, &mut view.camera) else {
+        return;
+    };
+    if hit.victim == me {
+        hud.note_hurt();
+        camera.shake(0.1);
+    } else if hit.attacker == Some(me) {
+        hud.note_hit();
+    }
+}
+
+fn show_kill(view: &mut View, kill: &Kill, scene: &Scene) {
+    view.effects.death(kill.position, colour::of_player(kill.victim));
+    if let Some(hud) = &mut view.hud {
+        hud.note_kill(kill, scene);
+    }
+    if let Some(camera) = view.camera.as_mut().filter(|_| scene.local_player() == Some(kill.victim)) {
+        camera.shake(0.4);
+    }
+}

@@ -1,0 +1,103 @@
+//! What the player sees of a match. It listens to the world, and cannot write to it.
+
+mod callbacks;
+mod camera;
+mod effects;
+mod particles;
+mod puppet;
+
+pub use callbacks::watch;
+
+use crate::hud::Hud;
+use crate::paint::{Canvas, Projection};
+use crate::scenery::{BACKGROUND, Scenery};
+use camera::Camera;
+use cinderkeep_engine::{Ref, Scene, Vec2};
+use cinderkeep_sim::{Announcement, Map, PlayerCharacter, Registries};
+use effects::Effects;
+use puppet::Puppet;
+use std::collections::BTreeMap;
+
+pub struct View {
+    scenery: Scenery,
+    /// Attached, like the HUD, once the world has loaded.
+    camera: Option<Camera>,
+    hud: Option<Hud>,
+    registries: Registries,
+    puppets: BTreeMap<Ref<PlayerCharacter>, Puppet>,
+    effects: Effects,
+    seconds: f32,
+}
+
+impl View {
+    pub fn new(map: &Map) -> Self {
+        Self {
+            scenery: Scenery::new(map),
+            camera: None,
+            hud: None,
+            registries: Registries::default(),
+            puppets: BTreeMap::new(),
+            effects: Effects::new(),
+            seconds: 0.0,
+        }
+    }
+
+    pub fn hud(&self) -> Option<&Hud> {
+        self.hud.as_ref()
+    }
+
+    pub fn projection(&self, window: Vec2) -> Projection {
+        self.camera.as_ref().map_or(Projection::new(window, Vec2::ZERO), |camera| camera.projection(window))
+    }
+
+    /// Moves everything on by `dt` seconds, after the frame's callbacks.
+    pub fn animate(&mut self, scene: &Scene, map: &Map, window: Vec2, cursor: Vec2, dt: f32) {
+        self.seconds += dt;
+        let mut own_position = None;
+        for (id, character) in scene.world().iter::<PlayerCharacter>() {
+            if scene.local_player() == Some(character.owner) {
+                own_position = Some(character.position);
+            }
+            if let Some(puppet) = self.puppets.get_mut(&id) {
+                puppet.animate(character, &mut self.effects, dt);
+            }
+        }
+        self.effects.animate(map, dt);
+        if let Some(camera) = &mut self.camera {
+            camera.follow(own_position, cursor / window, dt);
+        }
+        if let Some(hud) = &mut self.hud {
+            hud.animate(dt);
+            for announcement in self.registries.all.announcements() {
+                hud.announce(announcement);
+            }
+        }
+        for announcement in self.registries.local.announcements() {
+            if let (Announcement::CharacterArrived { .. }, Some(hud)) = (announcement, &mut self.hud) {
+                hud.note_respawn();
+            }
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, scene: &Scene, map: &Map, window: Vec2, cursor: Vec2) {
+        let projection = self.projection(window);
+        canvas.frame(projection, BACKGROUND, |canvas| {
+            self.scenery.draw(canvas, map, self.seconds);
+            // The own character comes last, so that nobody hides it.
+            for own in [false, true] {
+                for (id, character) in scene.world().iter::<PlayerCharacter>() {
+                    let wanted = (scene.local_player() == Some(character.owner)) == own;
+                    let Some(puppet) = self.puppets.get(&id).filter(|_| wanted) else { continue };
+                    // The simulated aim is up to a tick old; the cursor is not.
+                    let aim = match own {
+                        true => (projection.to_world(cursor) - character.muzzle()).normalize_or(Vec2::X),
+                        false => character.aim.direction(),
+                    };
+                    let now = if own { scene.predicted_tick() } else { scene.tick() };
+                    puppet.draw(canvas, character, aim, character.is_protected(now));
+                }
+            }
+            self.effects.draw(canvas);
+        });
+    }
+}

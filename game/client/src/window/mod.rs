@@ -1,0 +1,59 @@
+//! Opening the window, and pacing its frames.
+
+mod pacing;
+
+pub use pacing::Pacer;
+
+use cinderkeep_engine::Vec2;
+use macroquad::{conf::Conf, miniquad};
+use std::panic;
+
+/// Runs `program` in a window. If none can be opened, prints one line and exits.
+pub fn open(program: impl Future<Output = ()> + 'static) {
+    // miniquad reports a missing display, library or OpenGL only by panicking.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|panic| {
+        crate::fail(format!("cannot open a window: {}", cause(panic.payload_as_str().unwrap_or_default())))
+    }));
+    macroquad::Window::from_config(configuration(), async move {
+        panic::set_hook(usual_hook);
+        program.await;
+    });
+}
+
+/// The window's size in physical pixels. The cursor and all drawing use the same unit, so the
+/// display's scale factor enters nowhere.
+pub fn size() -> Vec2 {
+    Vec2::from(miniquad::window::screen_size()).max(Vec2::ONE)
+}
+
+fn cause(panic_message: &str) -> String {
+    if panic_message.contains("XOpenDisplay") {
+        match std::env::var_os("DISPLAY").filter(|display| !display.is_empty()) {
+            Some(display) => format!("no X display answers at DISPLAY={display:?}"),
+            None => "there is no display (DISPLAY is not set)".into(),
+        }
+    } else if panic_message.contains("LibraryNotFound") {
+        "a library is missing (libX11, libXi and libxkbcommon are needed)".into()
+    } else {
+        "the display offers no usable OpenGL (is a graphics driver installed?)".into()
+    }
+}
+
+fn configuration() -> Conf {
+    let mut window = miniquad::conf::Conf {
+        window_title: "Cinderkeep".into(),
+        window_width: 1280,
+        window_height: 720,
+        high_dpi: true,
+        icon: None,
+        ..Default::default()
+    };
+    window.platform.linux_wm_class = "cinderkeep";
+    Conf {
+        miniquad_conf: window,
+        draw_call_vertex_capacity: crate::paint::BATCH_VERTICES * 2,
+        draw_call_index_capacity: crate::paint::BATCH_VERTICES * 6,
+        ..Default::default()
+    }
+}
