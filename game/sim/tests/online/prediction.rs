@@ -10,8 +10,7 @@ fn running_and_jumping_alone_on_a_steady_link_is_never_corrected() {
     for (hz, round_trip_ms) in
         [20, 60, 128].into_iter().flat_map(|hz| [0, 30, 100, 200, 300].map(|ms| (hz, ms)))
     {
-        // Harmless, since only the server decides what embers do.
-        let mut sandbox = playground(keep().harmless(), hz);
+        let mut sandbox = playground(keep(), hz);
         let client = join(&mut sandbox, "Ada", &format!("rtt={round_trip_ms}"));
         let (mut random, mut input, mut travelled) = (Random::new(round_trip_ms), Input::default(), 0.0);
         let mut play = |sandbox: &mut Playground, seconds| {
@@ -26,10 +25,12 @@ fn running_and_jumping_alone_on_a_steady_link_is_never_corrected() {
         };
         play(&mut sandbox, 3);
         let corrections = sandbox.client(client).stats().corrections;
+        // Embers can kill on the way, and the respawn must not be corrected either.
+        let place = |it: &Playground| character_in(it.server().world(), it, client).map(|it| it.position);
         for _ in 0..20 {
-            let before = character(&sandbox, client).position;
+            let before = place(&sandbox);
             play(&mut sandbox, 1);
-            travelled += before.distance(character(&sandbox, client).position);
+            travelled += before.zip(place(&sandbox)).map_or(0.0, |(from, to)| from.distance(to));
         }
         assert!(travelled > 20.0);
         assert_eq!(sandbox.client(client).stats().corrections, corrections, "{hz} Hz, {round_trip_ms} ms");

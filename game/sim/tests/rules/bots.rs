@@ -75,7 +75,7 @@ fn a_bot_does_not_fire_at_an_enemy_behind_a_wall() {
 }
 
 #[test]
-fn a_bot_takes_a_moment_to_react_and_loses_a_duel_to_steady_aim() {
+fn a_bot_takes_a_moment_to_react_and_twice_as_long_to_kill_as_steady_aim() {
     for seed in 0..10 {
         let mut arena = Arena::with_players_at(empty_room(), 60, &[(25.0, FLOOR), (32.0, FLOOR)]);
         let (start, mut first_shot, mut kill) = (arena.server.tick(), None, None);
