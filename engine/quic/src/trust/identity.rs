@@ -78,13 +78,16 @@ struct Stored {
 
 impl Stored {
     fn generate() -> Result<Self, IdentityError> {
-        let made = rcgen::generate_simple_self_signed([SERVER_NAME.to_owned()])
-            .map_err(|error| IdentityError::Generate(error.to_string()))?;
+        let failed = |error: rcgen::Error| IdentityError::Generate(error.to_string());
+        // Handshakes are signed between ticks, and rcgen's default, P-384, is much slower in ring.
+        let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).map_err(failed)?;
+        let parameters = rcgen::CertificateParams::new([SERVER_NAME.to_owned()]).map_err(failed)?;
+        let certificate = parameters.self_signed(&key).map_err(failed)?;
         Ok(Self {
             version: VERSION,
-            fingerprint: Fingerprint::of(made.cert.der()),
-            certificate: made.cert.pem(),
-            private_key: made.signing_key.serialize_pem(),
+            fingerprint: Fingerprint::of(certificate.der()),
+            certificate: certificate.pem(),
+            private_key: key.serialize_pem(),
         })
     }
 
