@@ -1,0 +1,86 @@
+//! The command line.
+
+use cinderkeep_engine::{ServerConfig, TickRate};
+use cinderkeep_host::MatchSettings;
+use cinderkeep_quic::DEFAULT_PORT;
+use clap::builder::NonEmptyStringValueParser;
+use std::net::{IpAddr, SocketAddr};
+use std::{error::Error, path::PathBuf, time::Duration};
+
+/// Runs a Cinderkeep match without a window. Ctrl-C tells the players and stops it.
+#[derive(clap::Parser)]
+#[command(version, allow_negative_numbers = true)]
+pub struct Flags {
+    /// Where to listen, as IP or IP:PORT; port 0 picks one [default: port 7777, IPv4 and IPv6]
+    #[arg(long, value_name = "ADDR", value_parser = parse_bind)]
+    pub bind: Option<SocketAddr>,
+
+    /// Where the server keeps its certificate [default: the platform's data folder]
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+
+    /// The built-in map to play
+    #[arg(long, value_name = "NAME", default_value_t = MatchSettings::default().map)]
+    pub map: String,
+
+    /// Bots to play; they give up their seats to people
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub bots: u32,
+
+    /// Seats, from 1 to 256
+    #[arg(long, value_name = "N", default_value_t = ServerConfig::default().max_players)]
+    pub max_players: u32,
+
+    /// Ticks a second, from 20 to 128
+    #[arg(long, value_name = "HZ", default_value = "60", value_parser = parse_tick_rate)]
+    pub tick_rate: TickRate,
+
+    /// Snapshots a second, from 5 to the tick rate [default: the tick rate]
+    #[arg(long, value_name = "HZ")]
+    pub snapshot_rate: Option<u32>,
+
+    /// How far lag compensation rewinds a shot, up to 1000; 0 turns it off, and more needs a
+    /// build with `--features lag-compensation`
+    #[arg(long, value_name = "MS", default_value_t = ServerConfig::default().max_rewind.as_millis() as u64)]
+    pub max_rewind_ms: u64,
+
+    /// What players must give to join
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
+    pub password: Option<String>,
+}
+
+impl Flags {
+    pub fn settings(&self) -> MatchSettings {
+        let mut server = ServerConfig::default();
+        server.tick_rate = self.tick_rate;
+        server.snapshot_rate = self.snapshot_rate;
+        server.max_players = self.max_players;
+        server.max_rewind = Duration::from_millis(self.max_rewind_ms);
+        server.password = self.password.clone();
+        server.seed = cinderkeep_host::fresh_seed();
+        MatchSettings { map: self.map.clone(), bots: self.bots, server }
+    }
+}
+
+fn parse_bind(text: &str) -> Result<SocketAddr, &'static str> {
+    text.parse()
+        .or_else(|_| text.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, DEFAULT_PORT)))
+        .map_err(|_| "write IP or IP:PORT, such as 0.0.0.0:7777 or [::1]:7777")
+}
+
+fn parse_tick_rate(text: &str) -> Result<TickRate, Box<dyn Error + Send + Sync>> {
+    Ok(TickRate::new(text.parse()?)?)
+}
+
+/// clap's cause and its tips, without the usage that it prints after them.
+pub fn one_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let parts: Vec<&str> = text
+        .trim_start_matches("error: ")
+        .lines()
+        .map(str::trim)
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more information"))
+        .filter(|line| !line.is_empty())
+        .collect();
+    format!("{}; see --help", parts.join("; "))
+}

@@ -1,0 +1,85 @@
+//! The headless Cinderkeep server.
+
+mod flags;
+mod signals;
+
+use anyhow::Context;
+use cinderkeep_engine::{Game, LAG_COMPENSATION, MatchInfo, Server};
+use cinderkeep_quic::{Identity, Listener};
+use clap::Parser;
+use flags::Flags;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+const FAILED: u8 = 1;
+const WRONG_USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    let flags = match Flags::try_parse() {
+        Ok(flags) => flags,
+        Err(error) if error.use_stderr() => return fail(WRONG_USAGE, &flags::one_line(&error)),
+        Err(help_or_version) => help_or_version.exit(),
+    };
+    // The match comes first, so that a wrong value leaves no file behind.
+    let server = match flags.settings().start() {
+        Ok(server) => server,
+        Err(error) => return fail(WRONG_USAGE, &error.to_string()),
+    };
+    match serve(&flags, server) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => fail(FAILED, &format!("{error:#}")),
+    }
+}
+
+fn fail(status: u8, cause: &str) -> ExitCode {
+    let _ = writeln!(io::stderr(), "error: {}", cause.replace(char::is_control, " "));
+    ExitCode::from(status)
+}
+
+fn serve<G: Game>(flags: &Flags, server: Server<G>) -> anyhow::Result<()> {
+    let data_dir = cinderkeep_host::data_dir(flags.data_dir.clone())?;
+    let identity = Identity::load_or_create(&data_dir)?;
+    let listener = Listener::bind(flags.bind, &identity)?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    runtime.context("cannot start the network")?.block_on(async {
+        // Whoever reads the line below may signal at once.
+        let signal = signals::watch().context("cannot watch for Ctrl-C")?;
+
+        // A log that nobody reads any more must not stop the match.
+        tracing_subscriber::fmt()
+            .with_writer(io::stderr)
+            .with_target(false)
+            .log_internal_errors(false)
+            .init();
+        log_match(flags, server.info());
+        tracing::info!(?data_dir, "certificate fingerprint {}", identity.fingerprint());
+        let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr());
+
+        let stop = async {
+            let name = signal.await;
+            tracing::info!("stopping on {name}");
+            "the server was shut down".to_owned()
+        };
+        Ok(listener.serve(server, stop).await?)
+    })
+}
+
+fn log_match(flags: &Flags, info: MatchInfo) {
+    tracing::info!(
+        map = flags.map,
+        seats = flags.max_players,
+        bots = flags.bots,
+        tick_hz = info.tick_rate.hz(),
+        snapshot_hz = info.snapshot_rate,
+        needs_password = flags.password.is_some(),
+        "cinderkeep-server {}",
+        env!("CARGO_PKG_VERSION"),
+    );
+    if info.lag_compensation() {
+        tracing::info!("lag compensation is on, rewinding up to {} ms", info.max_rewind.as_millis());
+    } else if LAG_COMPENSATION {
+        tracing::info!("lag compensation is off, since --max-rewind-ms is 0");
+    } else {
+        tracing::info!("lag compensation is off; build with `--features lag-compensation` to turn it on");
+    }
+}
