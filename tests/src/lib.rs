@@ -1,0 +1,13 @@
+//! Builds and runs Cinderkeep's real programs, for the tests beside this crate.
+
+#![warn(missing_docs)]
+
+mod player;
+mod programs;
+mod server_process;
+mod waiting;
+
+pub use player::{Player, own_character, refusal};
+pub use programs::program;
+pub use server_process::ServerProcess;
+pub use waiting::{PATIENCE, run_to_end, wait_for};

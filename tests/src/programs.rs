@@ -1,0 +1,63 @@
+//! Builds a program of the workspace on first use.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+use std::{env, fs};
+
+/// A command that runs the binary of the package `name`, which has lag compensation if this crate has.
+///
+/// Cargo builds other packages' binaries for no test, so the first call in a process builds it.
+///
+/// # Panics
+/// If the package does not build.
+pub fn program(name: &str) -> Command {
+    static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut command = Command::new(built.entry(name.into()).or_insert_with(|| build(name)));
+    command.stdin(Stdio::null());
+    command
+}
+
+fn build(name: &str) -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
+    cargo.args(["build", "--message-format=json-render-diagnostics", "--package", name, "--bin", name]);
+    if cfg!(feature = "lag-compensation") {
+        cargo.arg("--features=lag-compensation");
+    }
+    // Cargo describes this package to its tests. Build scripts that watch those variables, as
+    // ring's does, would take them for a change and build again.
+    for (variable, _) in env::vars_os() {
+        if variable
+            .to_str()
+            .is_some_and(|it| it.starts_with("CARGO_PKG_") || it.starts_with("CARGO_MANIFEST_"))
+        {
+            cargo.env_remove(variable);
+        }
+    }
+    let output = cargo.output().expect("cargo runs");
+    assert!(output.status.success(), "{name} does not build:\n{}", String::from_utf8_lossy(&output.stderr));
+    let built = String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok())
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .expect("cargo names the binary");
+    set_aside(&built)
+}
+
+/// Builds with and without the feature land on one path, so each gets a folder of its own.
+fn set_aside(built: &Path) -> PathBuf {
+    let variant = if cfg!(feature = "lag-compensation") { "tested-with-lag-compensation" } else { "tested" };
+    let folder = built.with_file_name(variant);
+    fs::create_dir_all(&folder).expect("the target folder is writable");
+    let staging = tempfile::tempdir_in(&folder).expect("the target folder is writable");
+    let name = built.file_name().expect("a binary has a name");
+    let (staged, kept) = (staging.path().join(name), folder.join(name));
+    fs::hard_link(built, &staged)
+        .or_else(|_| fs::copy(built, &staged).map(drop))
+        .expect("the binary is there");
+    fs::rename(staged, &kept).expect("the binary can be replaced");
+    kept
+}

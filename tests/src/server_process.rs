@@ -1,0 +1,92 @@
+//! The real server, on loopback.
+
+use crate::waiting::KillOnDrop;
+use crate::{program, wait_for};
+use std::fs::{self, File};
+use std::net::SocketAddr;
+use std::process::ExitStatus;
+use tempfile::TempDir;
+
+/// A running `cinderkeep-server`. Dropping it kills it, and prints its log if the test is failing.
+pub struct ServerProcess {
+    child: KillOnDrop,
+    address: SocketAddr,
+    folder: TempDir,
+}
+
+impl ServerProcess {
+    /// Starts a server and waits until it listens. Unless `flags` say otherwise, it has a free
+    /// loopback port and a data folder of its own.
+    ///
+    /// # Panics
+    /// If the server exits instead.
+    pub fn start(flags: &[&str]) -> Self {
+        let folder = tempfile::tempdir().expect("a temporary folder");
+        let mut command = program("cinderkeep-server");
+        command.args(flags);
+        if !flags.contains(&"--bind") {
+            command.args(["--bind", "127.0.0.1:0"]);
+        }
+        if !flags.contains(&"--data-dir") {
+            command.arg("--data-dir").arg(folder.path().join("data"));
+        }
+        // Files, since a pipe that nobody reads would block the server.
+        let create = |name| File::create(folder.path().join(name)).expect("a file for output");
+        command.stdout(create("stdout")).stderr(create("stderr"));
+        let mut child = KillOnDrop(command.spawn().expect("the server starts"));
+        let address = wait_for("the server to listen", || {
+            if let Some(status) = child.0.try_wait().expect("the child is ours") {
+                panic!("the server ended with {status}:\n{}", read(&folder, "stderr"));
+            }
+            read(&folder, "stdout").strip_prefix("listening on ")?.strip_suffix('\n')?.parse().ok()
+        });
+        Self { child, address, folder }
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// What it has written to standard error so far.
+    pub fn log(&self) -> String {
+        read(&self.folder, "stderr")
+    }
+
+    /// The first line of the log that holds `text`, once there is one.
+    #[track_caller]
+    pub fn wait_for_log(&self, text: &str) -> String {
+        wait_for(&format!("{text:?} in the server's log"), || {
+            let log = self.log();
+            log.split_inclusive('\n')
+                .find(|line| line.contains(text) && line.ends_with('\n'))
+                .map(String::from)
+        })
+    }
+
+    /// Sends it the signal `name`, such as `INT` or `TERM`.
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        // The shell's own `kill`, since small systems have no such program.
+        let kill = format!("kill -s {name} {}", self.child.0.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().expect("sh runs").success());
+    }
+
+    /// Waits for it to end by itself.
+    #[track_caller]
+    pub fn wait(&mut self) -> ExitStatus {
+        wait_for("the server to exit", || self.child.0.try_wait().expect("the child is ours"))
+    }
+}
+
+impl Drop for ServerProcess {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("the server's log:\n{}", self.log());
+        }
+    }
+}
+
+fn read(folder: &TempDir, name: &str) -> String {
+    String::from_utf8_lossy(&fs::read(folder.path().join(name)).unwrap_or_default()).into_owned()
+}

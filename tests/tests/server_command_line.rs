@@ -1,0 +1,126 @@
+//! What an operator sees of the server.
+
+use cinderkeep_sim::{Input, PlayerSession};
+use cinderkeep_tests::{Player, ServerProcess, program, run_to_end};
+use std::{fs, net::UdpSocket, path::Path, process::Command};
+
+/// Runs a server that must not start, and gives its one line.
+#[track_caller]
+fn failure(status: i32, data_dir: &Path, flags: &[&str]) -> String {
+    let mut command = program("cinderkeep-server");
+    if !flags.contains(&"--bind") {
+        command.args(["--bind", "127.0.0.1:0"]);
+    }
+    let output = run_to_end(command.arg("--data-dir").arg(data_dir).args(flags));
+    let error = String::from_utf8(output.stderr).unwrap();
+    assert_eq!((output.status.code(), error.lines().count()), (Some(status), 1), "{flags:?}: {error}");
+    assert!(output.stdout.is_empty());
+    error
+}
+
+#[test]
+fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
+    let dir = tempfile::tempdir().unwrap();
+    let too_far = if cfg!(feature = "lag-compensation") { "1000" } else { "--features lag-compensation" };
+    for (flags, cause) in [
+        (&["--max-player", "4"][..], "--max-players"),
+        (&["--bots"], "--bots"),
+        (&["--bots", "-1"], "--bots"),
+        (&["--bind", "here"], "IP:PORT"),
+        (&["--map", "no\nwhere"], "keep"),
+        (&["--max-players", "257"], "256"),
+        (&["--tick-rate", "19"], "20 to 128"),
+        (&["--tick-rate", "30", "--snapshot-rate", "31"], "snapshot rate"),
+        (&["--max-rewind-ms", "1001"], too_far),
+        (&["--password", ""], "--password"),
+    ] {
+        let line = failure(2, dir.path(), flags);
+        assert!(line.contains(cause), "{flags:?}: {line}");
+    }
+    assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_port_in_use_is_one_line_and_status_1() {
+    let (dir, taken) = (tempfile::tempdir().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let address = taken.local_addr().unwrap().to_string();
+    let line = failure(1, dir.path(), &["--bind", &address]);
+    assert!(line.contains(&address) && line.contains("in use"), "{line}");
+}
+
+#[test]
+fn a_damaged_identity_or_a_file_as_data_folder_is_one_line_and_status_1() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("identity.toml");
+    fs::write(&file, "version = ").unwrap();
+    for data_dir in [dir.path(), &file] {
+        let line = failure(1, data_dir, &[]);
+        assert!(line.contains(file.to_str().unwrap()), "{line}");
+    }
+    assert_eq!(fs::read_to_string(&file).unwrap(), "version = ");
+}
+
+#[test]
+fn help_and_version_go_to_standard_output() {
+    for (flag, text) in [("--help", "--max-rewind-ms"), ("--version", env!("CARGO_PKG_VERSION"))] {
+        let output = run_to_end(program("cinderkeep-server").arg(flag));
+        assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains(text));
+    }
+}
+
+#[test]
+fn the_flags_shape_the_match_that_a_player_gets() {
+    let server = ServerProcess::start(&["--tick-rate", "30", "--snapshot-rate", "10", "--bots", "2"]);
+    let mut ada = Player::join(server.address(), "Ada");
+    let info = ada.remote().client().info().unwrap();
+    assert_eq!((info.tick_rate.hz(), info.snapshot_rate), (30, 10));
+    ada.play_until("two bots", &Input::default(), |scene| {
+        (scene.world().iter::<PlayerSession>().count() == 3).then_some(())
+    });
+}
+
+#[test]
+fn the_log_and_the_player_are_told_whether_lag_compensation_is_on() {
+    for (flags, on) in [(&[][..], cfg!(feature = "lag-compensation")), (&["--max-rewind-ms", "0"], false)] {
+        let server = ServerProcess::start(flags);
+        assert!(server.log().contains(if on { "lag compensation is on" } else { "lag compensation is off" }));
+        let ada = Player::join(server.address(), "Ada");
+        assert_eq!(ada.remote().client().info().unwrap().lag_compensation(), on);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_and_sigterm_tell_the_players_and_exit_with_status_0() {
+    for signal in ["INT", "TERM"] {
+        let mut server = ServerProcess::start(&[]);
+        let players = ["Ada", "Bo"].map(|name| Player::join(server.address(), name));
+        server.signal(signal);
+        assert_eq!(server.wait().code(), Some(0));
+        for mut player in players {
+            assert_eq!(player.closed_for(), "the server was shut down");
+        }
+    }
+}
+
+#[test]
+fn the_server_depends_on_no_graphics_or_sound_library() {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args([
+        "tree",
+        "--package=cinderkeep-server",
+        "--all-features",
+        "--edges=normal,build",
+        "--prefix=none",
+    ]);
+    let output = cargo.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let tree = String::from_utf8(output.stdout).unwrap();
+    let crates: Vec<&str> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert!(crates.contains(&"quinn"), "{tree}");
+    for part in
+        ["macroquad", "miniquad", "egui", "winit", "wgpu", "glow", "x11", "wayland", "sdl", "rodio", "cpal"]
+    {
+        assert!(!crates.iter().any(|name| name.contains(part)), "the server depends on {part}");
+    }
+}
