@@ -54,8 +54,12 @@ impl InputLog {
     }
 
     /// Gives up on old inputs, and forgets those that neither the server nor a rollback can need.
-    pub fn forget_old(&mut self, now: Duration, reconciled: Tick, layout: &Layout) {
-        for (frame, _) in self.frames.iter().take_while(|(_, made)| *made + RESEND_TIME < now) {
+    pub fn forget_old(&mut self, now: Duration, reconciled: Tick, rate: TickRate, layout: &Layout) {
+        // By the server's clock too, since ticks predicted on waking from a long stall are old when made.
+        let old = |(frame, made): &&(InputFrame, Duration)| {
+            *made + RESEND_TIME < now || frame.tick < reconciled - rate.ticks_in(RESEND_TIME)
+        };
+        for (frame, _) in self.frames.iter().take_while(old) {
             if frame.tick > self.settled {
                 self.settled = frame.tick;
                 self.presses_given_up +=

@@ -108,7 +108,7 @@ impl<G: Game> Session<G> {
             let frame = self.predictor.predict(self.inputs.cut(now, rate), seen, &mut self.events);
             self.inputs.push(frame, now);
         }
-        self.inputs.forget_old(now, complete, &self.schema.input);
+        self.inputs.forget_old(now, complete, rate, &self.schema.input);
 
         self.present(view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed as f32);
         self.drawn = Some((view, now));

@@ -1,0 +1,13 @@
+//! The engine's guarantees, proved through its public API on the virtual clock.
+
+mod arena;
+mod callbacks;
+mod clock;
+mod connections;
+mod events;
+mod hits;
+mod inputs;
+mod interpolation;
+mod lifecycle;
+mod prediction;
+mod replication;
