@@ -1,1 +1,63 @@
-fn main(){}
+//! The command line of `cinderkeep-lab`.
+
+mod table;
+
+use cinderkeep_lab::{hits, sandbox_match, swarm};
+use clap::{Parser, Subcommand};
+use indicatif::ProgressBar;
+use std::io::Write;
+use std::process::ExitCode;
+
+/// Headless Cinderkeep players and netcode measurements.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object instead of a table
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play on a real server with many scripted clients
+    Swarm(swarm::Options),
+    /// Run a match of bot-driven clients in virtual time
+    Match(sandbox_match::Options),
+    /// Count how often the server's verdict on a shot is what the shooter saw
+    Hits(hits::Options),
+}
+
+fn main() -> ExitCode {
+    match run(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    const STEPS: u64 = 100;
+    let bar = ProgressBar::new(STEPS).with_finish(indicatif::ProgressFinish::AndClear);
+    let progress = |share: f64| bar.set_position((share * STEPS as f64) as u64);
+    let (report, failure) = match &arguments.command {
+        Command::Swarm(options) => {
+            let report = swarm::run(options, &progress);
+            let count = report.errors.len();
+            let failure = report
+                .errors
+                .first()
+                .map(|first| format!("{count} of {} players failed; {first}", options.players));
+            (serde_json::to_value(report)?, failure)
+        }
+        Command::Match(options) => (serde_json::to_value(sandbox_match::run(options, &progress)?)?, None),
+        Command::Hits(options) => (serde_json::to_value(hits::run(options, &progress)?)?, None),
+    };
+    drop(bar);
+    let text = if arguments.json { format!("{report}\n") } else { table::render(&report) };
+    std::io::stdout().write_all(text.as_bytes())?;
+    failure.map_or(Ok(()), |failure| Err(anyhow::anyhow!(failure)))
+}
