@@ -2,7 +2,7 @@
 
 use super::pen::{DANGER, DIM, EMBER, PANEL, Pen, TEXT};
 use cinderkeep_sim::PlayerCharacter;
-use egui_macroquad::egui::{Align2, Color32, Mesh, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use egui_macroquad::egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 const HEALTHY: Color32 = Color32::from_rgb(0x6f, 0xdc, 0x6a);
@@ -72,22 +72,4 @@ pub fn draw_crosshair(pen: &Pen, at: Pos2, character: Option<&PlayerCharacter>, 
     if overheated {
         pen.text(at + vec2(0.0, 28.0), Align2::CENTER_TOP, 14.0, "OVERHEATED", DANGER);
     }
-}
-
-/// Reddens the window's edges.
-pub fn draw_hurt(pen: &Pen, strength: f32) {
-    if strength <= 0.0 {
-        return;
-    }
-    let corners = |area: Rect| [area.left_top(), area.right_top(), area.right_bottom(), area.left_bottom()];
-    let mut mesh = Mesh::default();
-    for (side, (outer, inner)) in
-        (0..).zip(corners(pen.screen()).into_iter().zip(corners(pen.screen().shrink(44.0))))
-    {
-        mesh.colored_vertex(outer, Color32::from_rgb(0xd1, 0x1f, 0x2e).gamma_multiply(0.5 * strength));
-        mesh.colored_vertex(inner, Color32::TRANSPARENT);
-        let (this, next) = (2 * side, 2 * (side + 1) % 8);
-        mesh.indices.extend([this, next, this + 1, next, next + 1, this + 1]);
-    }
-    pen.painter.add(mesh);
 }

@@ -35,10 +35,9 @@ pub struct Situation<'a> {
 pub struct Hud {
     seconds: f32,
     feed: Feed,
-    /// These three jump to 1 and fall back to 0.
+    /// These two jump to 1 and fall back to 0.
     hit: f32,
     kill: f32,
-    hurt: f32,
     last_victim: Option<Span>,
     last_killer: Option<Span>,
 }
@@ -47,17 +46,13 @@ impl Hud {
     pub fn animate(&mut self, dt: f32) {
         self.seconds += dt;
         self.feed.animate(dt);
-        for (pulse, seconds) in [(&mut self.hit, 0.2), (&mut self.kill, 1.6), (&mut self.hurt, 0.4)] {
+        for (pulse, seconds) in [(&mut self.hit, 0.2), (&mut self.kill, 1.6)] {
             *pulse = (*pulse - dt / seconds).max(0.0);
         }
     }
 
     pub fn note_hit(&mut self) {
         self.hit = 1.0;
-    }
-
-    pub fn note_hurt(&mut self) {
-        self.hurt = 1.0;
     }
 
     pub fn note_respawn(&mut self) {
@@ -95,7 +90,6 @@ impl Hud {
         let me = scene.local_player();
         let character = me.and_then(|me| scene.world().owned_by::<PlayerCharacter>(me)).map(|(_, it)| it);
         let session = me.and_then(|me| scene.world().owned_by::<PlayerSession>(me)).map(|(_, it)| it);
-        gauges::draw_hurt(&pen, self.hurt);
         nameplates::draw(&pen, scene, projection);
         if let Some(character) = character {
             gauges::draw_bars(&pen, character, self.seconds);
@@ -108,6 +102,8 @@ impl Hud {
             self.draw_notices(&pen, session.filter(|_| character.is_none()), scene);
         }
         if let Some(cursor) = situation.cursor {
+            // Its heat warning would cover the scores.
+            let character = character.filter(|_| !situation.show_scores);
             gauges::draw_crosshair(&pen, pen.point(cursor), character, self.hit, self.kill > 0.85);
         }
     }
@@ -123,7 +119,7 @@ impl Hud {
             let seconds = respawn_at.since(scene.tick()) as f32 * scene.rate().dt();
             pen.label(headline, Align2::CENTER_BOTTOM, 28.0, &cause);
             let countdown = format!("Respawning in {seconds:.1}");
-            pen.text(headline + vec2(0.0, 10.0), Align2::CENTER_TOP, 20.0, &countdown, TEXT);
+            pen.label(headline + vec2(0.0, 6.0), Align2::CENTER_TOP, 18.0, &[Span::new(&countdown, TEXT)]);
         } else if let Some(victim) = self.last_victim.clone().filter(|_| self.kill > 0.0) {
             let line = [Span::new("You shot ", TEXT), victim];
             pen.faded(self.kill * 4.0).spans(headline, Align2::CENTER_BOTTOM, 24.0, &line);

@@ -4,7 +4,7 @@
 
 use super::{cells, grain};
 use crate::paint::colour::{self, FLAME, rgb};
-use crate::paint::{Canvas, Colour};
+use crate::paint::{Canvas, Colour, Finish};
 use cinderkeep_engine::glam::{IVec2, Vec2, vec2};
 
 pub const BACKGROUND: Colour = rgb(0x11101b);
@@ -13,8 +13,10 @@ const FAR_STONE: Colour = rgb(0x171624);
 const PILLAR: Colour = rgb(0x1b1927);
 
 pub fn draw(canvas: &mut Canvas, map_size: Vec2, seconds: f32) {
-    repeat(canvas, map_size, 0.25, vec2(9.0, 13.0), window);
-    repeat(canvas, map_size, 0.5, vec2(13.0, 12.0), pillar);
+    canvas.with(Finish::Opaque, |canvas| {
+        repeat(canvas, map_size, 0.25, vec2(11.0, 13.0), window);
+        repeat(canvas, map_size, 0.5, vec2(16.0, 12.0), pillar);
+    });
     repeat(canvas, map_size, 0.8, vec2(5.0, 5.0), |canvas, at, chance| {
         let age = (seconds * 0.12 + chance * 7.0).fract();
         let cinder = at + vec2(4.0 * chance + 0.6 * (seconds * 0.7 + chance * 50.0).sin(), 2.5 - 5.0 * age);
@@ -44,7 +46,7 @@ fn window(canvas: &mut Canvas, centre: Vec2, chance: f32) {
         Some(&(x, y)) => centre + vec2(x, y),
         None => centre + Vec2::from(arch[8 - at]) * vec2(-1.0, 1.0),
     });
-    canvas.polygon(&outline, BACKGROUND.lerp(MOONLIGHT, 0.6 + 0.4 * chance));
+    canvas.facet(&outline, BACKGROUND.lerp(MOONLIGHT, 0.6 + 0.4 * chance));
     canvas.rect(centre + vec2(-0.07, -3.2), centre + vec2(0.07, 3.0), BACKGROUND);
     for y in [-1.2, 0.9] {
         canvas.rect(centre + vec2(-1.25, y), centre + vec2(1.25, y + 0.12), BACKGROUND);

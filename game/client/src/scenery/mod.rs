@@ -31,9 +31,7 @@ impl Scenery {
 
     pub fn draw(&self, canvas: &mut Canvas, map: &Map, seconds: f32) {
         backdrop::draw(canvas, self.size, seconds);
-        for &torch in &self.torches {
-            torches::draw(canvas, map, torch, seconds);
-        }
+        torches::draw(canvas, &self.torches, seconds);
         tiles::draw(canvas, map, &self.lighting, seconds);
     }
 }

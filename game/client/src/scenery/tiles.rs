@@ -1,17 +1,16 @@
 //! Stone, planks and lava.
 
 use super::{cells, grain, lighting::Lighting, tile_at};
-use crate::paint::colour::{self, FLAME, FLAME_CORE, INK, rgb};
-use crate::paint::{Canvas, Colour};
+use crate::paint::colour::{self, FLAME, FLAME_CORE, rgb};
+use crate::paint::{Canvas, Colour, Finish};
 use cinderkeep_engine::glam::{IVec2, Vec2, vec2};
 use cinderkeep_sim::{Map, Tile};
 
 const STONE: Colour = rgb(0x6a6572);
-const MORTAR: Colour = rgb(0x2c2933);
 const LIT_EDGE: Colour = rgb(0xc9c0bb);
 const WOOD: Colour = rgb(0xa8794a);
 const LAVA: Colour = rgb(0xb3200e);
-const LAVA_GLOW_TILES: f32 = 2.0;
+const LAVA_GLOW_TILES: f32 = 1.6;
 
 pub fn draw(canvas: &mut Canvas, map: &Map, lighting: &Lighting, seconds: f32) {
     let (min, max) = canvas.projection().bounds();
@@ -21,19 +20,26 @@ pub fn draw(canvas: &mut Canvas, map: &Map, lighting: &Lighting, seconds: f32) {
             canvas.glow(
                 cell.as_vec2() + vec2(0.5, 0.2),
                 LAVA_GLOW_TILES,
-                colour::light(LAVA.lerp(FLAME, 0.5), 0.3),
+                colour::light(LAVA.lerp(FLAME, 0.5), 0.2),
             );
         }
     }
-    for cell in in_view(0.0) {
-        let mut brush = Brush { canvas, map, lighting, cell };
-        match tile_at(map, cell) {
-            Tile::Empty => {}
-            Tile::Solid => brush.stone(),
-            Tile::Platform => brush.plank(),
-            Tile::Hazard => brush.lava(seconds),
+    canvas.with(Finish::OpaqueBricks, |canvas| {
+        for cell in in_view(0.0).filter(|&cell| tile_at(map, cell) == Tile::Solid) {
+            Brush { canvas, map, lighting, cell }.fill([0.0, 0.0, 1.0, 1.0], STONE);
         }
-    }
+    });
+    canvas.with(Finish::Opaque, |canvas| {
+        for cell in in_view(0.0) {
+            let mut brush = Brush { canvas, map, lighting, cell };
+            match tile_at(map, cell) {
+                Tile::Empty => {}
+                Tile::Solid => brush.stone_edges(),
+                Tile::Platform => brush.plank(),
+                Tile::Hazard => brush.lava(seconds),
+            }
+        }
+    });
 }
 
 /// Paints within one cell, from (0, 0) to (1, 1).
@@ -55,20 +61,7 @@ impl Brush<'_> {
         self.canvas.shaded_rect(origin + vec2(left, top), origin + vec2(right, bottom), shade);
     }
 
-    /// Two courses of bricks, the lower one shifted by half a tile.
-    fn stone(&mut self) {
-        let cell = self.cell;
-        let brick = |x, course| {
-            colour::darkened(STONE, 0.8 + 0.3 * grain(IVec2::new(cell.x + x, cell.y * 2 + course)))
-        };
-        self.fill([0.0, 0.0, 1.0, 0.5], brick(0, 0));
-        self.fill([0.0, 0.5, 0.5, 1.0], brick(0, 1));
-        self.fill([0.5, 0.5, 1.0, 1.0], brick(1, 1));
-        for joint in
-            [[0.0, 0.45, 1.0, 0.5], [0.0, 0.95, 1.0, 1.0], [0.0, 0.0, 0.05, 0.5], [0.5, 0.5, 0.55, 1.0]]
-        {
-            self.fill(joint, MORTAR);
-        }
+    fn stone_edges(&mut self) {
         let edges = [
             ((-1, 0), [0.0, 0.0, 0.07, 1.0], 0.68),
             ((1, 0), [0.93, 0.0, 1.0, 1.0], 0.68),
@@ -80,26 +73,21 @@ impl Brush<'_> {
                 self.fill(edge, colour::darkened(LIT_EDGE, brightness));
             }
         }
-        if self.neighbour(0, -1) != Tile::Solid {
-            self.fill([0.0, 0.14, 1.0, 0.2], INK * 0.45);
-        }
     }
 
     /// Thin, and on brackets, so that it reads as something to jump through.
     fn plank(&mut self) {
         let origin = self.cell.as_vec2();
-        let wood = colour::darkened(WOOD, 0.85 + 0.2 * grain(self.cell));
+        let wood = colour::darkened(WOOD, 0.72 + 0.28 * grain(self.cell));
         for (side, x) in [(-1, 0.2), (1, 0.8)] {
             if self.neighbour(side, 0) != Tile::Platform {
                 let bracket = [vec2(x - 0.12, 0.2), vec2(x + 0.12, 0.2), vec2(x, 0.56)].map(|it| origin + it);
                 let shaded = colour::lit(colour::darkened(WOOD, 0.55), self.lighting.at(origin));
-                self.canvas.polygon(&bracket, shaded);
+                self.canvas.facet(&bracket, shaded);
             }
         }
-        self.fill([0.0, 0.0, 1.0, 0.26], wood);
-        self.fill([0.0, 0.0, 1.0, 0.07], colour::darkened(wood, 1.45));
-        self.fill([0.0, 0.21, 1.0, 0.26], INK * 0.5);
-        self.fill([0.0, 0.07, 0.04, 0.21], INK * 0.5);
+        self.fill([0.0, 0.0, 1.0, 0.08], colour::darkened(wood, 1.45));
+        self.fill([0.0, 0.08, 1.0, 0.26], wood);
     }
 
     fn lava(&mut self, seconds: f32) {

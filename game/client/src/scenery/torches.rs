@@ -1,14 +1,15 @@
 //! Torches, and the patch of wall that each one lights.
 
-use super::{cells, grain, size_of, tile_at, tile_under};
+use super::{cells, grain, size_of, tile_at};
 use crate::paint::colour::{self, FLAME, FLAME_CORE, rgb};
-use crate::paint::{Canvas, Colour};
+use crate::paint::{Canvas, Colour, Finish};
 use cinderkeep_engine::glam::{IVec2, Vec2, vec2};
 use cinderkeep_sim::{Map, Tile};
 
 const SPACING_TILES: f32 = 10.0;
-const WALL_RADIUS_TILES: f32 = 3.6;
-const LIT_WALL: Colour = rgb(0x6b3f26);
+const WALL_RADIUS_TILES: f32 = 3.2;
+const LIT_WALL: Colour = rgb(0x74442a);
+const SCORCHED_WALL: Colour = rgb(0xe08a3c);
 const IRON: Colour = rgb(0x1a1519);
 
 /// Above head height over floors, in open air, and well apart.
@@ -32,19 +33,30 @@ fn has_room(map: &Map, floor: IVec2) -> bool {
             .all(|it| tile_at(map, it) == Tile::Empty)
 }
 
-pub fn draw(canvas: &mut Canvas, map: &Map, torch: Vec2, seconds: f32) {
-    if !canvas.projection().shows(torch, WALL_RADIUS_TILES + 1.0) {
-        return;
-    }
-    let time = seconds + 40.0 * grain(torch.as_ivec2());
-    let flicker = 1.0 + 0.06 * (time * 11.0).sin() + 0.05 * (time * 17.3).sin();
-    draw_wall(canvas, map, torch, flicker);
-    canvas.glow(torch, 1.7 * flicker, colour::light(FLAME, 0.55));
-    canvas.bar(torch + vec2(0.0, 0.2), torch + vec2(0.0, 0.8), 0.11, IRON);
+pub fn draw(canvas: &mut Canvas, torches: &[Vec2], seconds: f32) {
+    let projection = canvas.projection();
+    let in_view = torches.iter().filter(|&&torch| projection.shows(torch, WALL_RADIUS_TILES));
+    let out_of_step = in_view.map(|&torch| (torch, seconds + 40.0 * grain(torch.as_ivec2())));
+    // Bricks that fade into the dark, so that a torch does not hang in front of the far backdrop.
+    canvas.with(Finish::BlendedBricks, |canvas| {
+        for (torch, time) in out_of_step.clone() {
+            let [near, far] = [SCORCHED_WALL, LIT_WALL * 0.8].map(|it| colour::darkened(it, flicker(time)));
+            canvas.rings(torch, [(0.0, near), (1.1, far), (WALL_RADIUS_TILES, Colour::ZERO)]);
+        }
+    });
+    out_of_step.for_each(|(torch, time)| draw_torch(canvas, torch, time));
+}
+
+fn flicker(time: f32) -> f32 {
+    1.0 + 0.06 * (time * 11.0).sin() + 0.05 * (time * 17.3).sin()
+}
+
+fn draw_torch(canvas: &mut Canvas, torch: Vec2, time: f32) {
+    canvas.rect(torch + vec2(-0.055, 0.2), torch + vec2(0.055, 0.8), IRON);
     let cup = [vec2(-0.22, 0.12), vec2(0.22, 0.12), vec2(0.1, 0.34), vec2(-0.1, 0.34)];
-    canvas.polygon(&cup.map(|corner| torch + corner), IRON);
+    canvas.facet(&cup.map(|corner| torch + corner), IRON);
     for (size, paint) in [(1.0, FLAME), (0.58, FLAME_CORE)] {
-        let tip = vec2(0.07 * (time * 7.0).sin(), -0.68 * flicker * flicker);
+        let tip = vec2(0.07 * (time * 7.0).sin(), -0.68 * flicker(time).powi(2));
         let flame = [vec2(-0.11, 0.0), vec2(-0.19, -0.18), tip, vec2(0.19, -0.18), vec2(0.11, 0.0)];
         canvas.polygon(&flame.map(|corner| torch + vec2(0.0, 0.12) + corner * size), paint);
     }
@@ -52,21 +64,5 @@ pub fn draw(canvas: &mut Canvas, map: &Map, torch: Vec2, seconds: f32) {
         let age = (time * 0.55 + ember).fract();
         let at = torch + vec2(0.35 * age * (time * 2.0 + ember * 20.0).sin(), -0.4 - 1.6 * age);
         canvas.rect(at, at + 0.06, colour::light(FLAME, 1.0 - age));
-    }
-}
-
-/// Bricks that fade into the dark, so that the torch does not hang in front of the far backdrop.
-fn draw_wall(canvas: &mut Canvas, map: &Map, torch: Vec2, flicker: f32) {
-    let reach = IVec2::new(1, 2) * WALL_RADIUS_TILES.ceil() as i32;
-    let middle = (torch * vec2(1.0, 2.0)).as_ivec2();
-    for brick in cells(middle - reach, middle + reach) {
-        let min = vec2(brick.x as f32 + if brick.y % 2 == 0 { 0.0 } else { 0.5 }, brick.y as f32 / 2.0);
-        let max = min + vec2(0.94, 0.44);
-        let hidden = [min, max].iter().all(|&corner| tile_under(map, corner) == Tile::Solid);
-        if !hidden && min.midpoint(max).distance(torch) < WALL_RADIUS_TILES {
-            let paint = colour::darkened(LIT_WALL, flicker * (0.7 + 0.4 * grain(brick)));
-            let nearness = |corner: Vec2| (1.0 - corner.distance(torch) / WALL_RADIUS_TILES).max(0.0);
-            canvas.shaded_rect(min, max, |corner| paint * (1.15 * nearness(corner)).min(1.0));
-        }
     }
 }

@@ -70,7 +70,7 @@ fn show_hit(view: &mut View, hit: &Hit, scene: &Scene) {
         return;
     };
     if hit.victim == me {
-        hud.note_hurt();
+        view.effects.hurt();
         camera.shake(0.1);
     } else if hit.attacker == Some(me) {
         hud.note_hit();

@@ -7,7 +7,7 @@ use cinderkeep_sim::{Map, Tile};
 use std::collections::VecDeque;
 
 /// Past this, the oldest makes room.
-const MAX_PARTICLES: usize = 900;
+const MAX_PARTICLES: usize = 500;
 
 #[derive(Clone, Copy)]
 pub enum Shape {
@@ -112,7 +112,7 @@ impl Particle {
                 let radius = size * (1.0 - left * left * 0.8);
                 let rings =
                     [(radius * 0.7, Colour::ZERO), (radius * 0.94, colour * left), (radius, Colour::ZERO)];
-                canvas.rings(position, &rings);
+                canvas.rings(position, rings);
             }
         }
     }

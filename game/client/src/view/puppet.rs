@@ -8,7 +8,6 @@ use cinderkeep_sim::PlayerCharacter;
 use std::f32::consts::{PI, TAU};
 
 const HALF: Vec2 = PlayerCharacter::HALF_SIZE;
-const OUTLINE_TILES: f32 = 0.05;
 const LEG_TILES: f32 = HALF.y * 0.6;
 const STRIDE_TILES: f32 = 2.6;
 const STEAM_EVERY_SECONDS: f32 = 0.06;
@@ -63,7 +62,6 @@ impl Puppet {
         }
         let shimmer = if protected { 0.5 + 0.5 * (self.seconds * 16.0).sin() } else { 0.0 };
         let tint = colour::of_player(character.owner).lerp(WHITE, self.flinch.max(0.45 * shimmer));
-        canvas.glow(character.position, HALF.y + 0.8, colour::light(tint, 0.22));
         self.draw_leg(canvas, character, -1.0, colour::darkened(tint, 0.45));
         self.draw_leg(canvas, character, 1.0, colour::darkened(tint, 0.65));
         self.draw_body(canvas, character, aim, tint);
@@ -73,7 +71,7 @@ impl Puppet {
                 (HALF.y + 0.42 + 0.04 * shimmer, colour::light(SHIELD, 0.35 + 0.3 * shimmer));
             canvas.rings(
                 character.position,
-                &[(radius * 0.6, Colour::ZERO), (radius, edge), (radius + 0.05, Colour::ZERO)],
+                [(radius * 0.6, Colour::ZERO), (radius, edge), (radius + 0.05, Colour::ZERO)],
             );
         }
     }
@@ -88,12 +86,11 @@ impl Puppet {
             vec2(0.07 * side - 0.14 * pace, -0.07 - 0.06 * side * pace)
         };
         let hip = character.position + vec2(side * HALF.x * 0.35, HALF.y - LEG_TILES * 1.4);
-        let foot =
-            character.position + vec2(side * HALF.x * 0.5, HALF.y - BOOT.y - OUTLINE_TILES / 2.0) + step;
-        for (grow, paint) in [(OUTLINE_TILES, INK), (0.0, paint)] {
-            canvas.capsule(hip, foot, 0.07 + grow, paint);
-            canvas.ellipse(foot, BOOT + grow, paint);
-        }
+        let foot = character.position + vec2(side * HALF.x * 0.5, HALF.y - BOOT.y) + step;
+        canvas.inked(|canvas| {
+            canvas.bar(hip, foot, 0.15, paint);
+            canvas.ellipse(foot, BOOT, paint);
+        });
     }
 
     /// A hooded figure that fills the hit shape, leans into its run and looks along its aim.
@@ -107,11 +104,12 @@ impl Puppet {
             character.position + vec2(0.0, HALF.y - LEG_TILES * 0.7 - HALF.x + 0.08 * self.squash + bob);
         let flutter = 0.05 * (self.seconds * 14.0).sin() * (character.velocity.length() / 10.0).min(1.0);
         let trail = (character.velocity * -0.018).clamp_length_max(0.25) + vec2(-0.3 * aim.x, flutter);
-        let hood_tip = head + vec2(0.0, -radius - 0.14) + trail * vec2(1.0, 0.5);
-        for (grow, paint) in [(OUTLINE_TILES, INK), (0.0, colour::darkened(tint, 0.72))] {
-            canvas.capsule(head - Vec2::Y * radius * 0.6, hood_tip, 0.08 + grow, paint);
-            canvas.capsule(head, belly, radius + grow, paint);
-        }
+        let hood_tip = head + vec2(0.0, -radius - 0.28) + trail * vec2(1.0, 0.5);
+        canvas.inked(|canvas| {
+            let hood = [head - vec2(0.85, 0.4) * radius, hood_tip, head + vec2(0.85, -0.4) * radius];
+            canvas.polygon(&hood, tint);
+            canvas.capsule(head, belly, radius, colour::darkened(tint, 0.72));
+        });
         canvas.ellipse(head, Vec2::splat(radius), tint);
         let face = head + aim * vec2(0.26, 0.2) * radius - Vec2::Y * radius * 0.15;
         canvas.ellipse(face, vec2(0.68, 0.46) * radius, INK);
@@ -134,19 +132,15 @@ impl Puppet {
             (at(0.55, 0.0), at(Self::RIFLE_TILES, 0.0), 0.09, barrel),
             (at(0.24, 0.03), at(0.66, 0.03), 0.17, colour::darkened(STEEL, 0.7)),
         ];
-        for (from, to, width, _) in parts {
-            let end = (to - from).normalize_or_zero() * OUTLINE_TILES;
-            canvas.bar(from - end, to + end, width + 2.0 * OUTLINE_TILES, INK);
-        }
-        for (from, to, width, paint) in parts {
-            canvas.bar(from, to, width, paint);
-        }
-        for (radius, paint) in [(0.09 + OUTLINE_TILES, INK), (0.09, tint)] {
-            canvas.ellipse(at(0.28, 0.15), Vec2::splat(radius), paint);
-        }
+        canvas.inked(|canvas| {
+            for (from, to, width, paint) in parts {
+                canvas.bar(from, to, width, paint);
+            }
+            canvas.ellipse(at(0.28, 0.15), Vec2::splat(0.09), tint);
+        });
         if self.recoil > 0.4 {
             let (tip, side) = (at(Self::RIFLE_TILES + 0.05, 0.0), aim.perp());
-            canvas.glow(tip, 1.5, colour::light(FLAME, 0.6 * self.recoil));
+            canvas.glow(tip, 0.9, colour::light(FLAME, 0.45 * self.recoil));
             for (size, paint) in [(self.recoil, FLAME), (0.6 * self.recoil, FLAME_CORE)] {
                 let flame = [Vec2::ZERO, aim * 0.22 - side * 0.22, aim * 0.85, aim * 0.22 + side * 0.22];
                 canvas.polygon(&flame.map(|corner| tip + corner * size), paint);
