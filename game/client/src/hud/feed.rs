@@ -31,7 +31,7 @@ impl Feed {
     pub fn draw(&self, pen: &Pen) {
         let mut at = pen.screen().right_top() + vec2(-16.0, 16.0);
         for (line, seconds_left) in &self.lines {
-            at.y = pen.faded(seconds_left * 2.0).label(at, Align2::RIGHT_TOP, 15.0, line).bottom() + 4.0;
+            at.y = pen.faded(seconds_left * 2.0).spans(at, Align2::RIGHT_TOP, 15.0, line).bottom() + 6.0;
         }
     }
 }

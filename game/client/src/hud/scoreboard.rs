@@ -30,7 +30,7 @@ pub fn draw_standing(pen: &Pen, scene: &Scene) {
             Span::new("  Place ", DIM),
             Span::new(&format!("{place}/{}", ranking.len()), if *place == 1 { EMBER } else { TEXT }),
         ];
-        pen.label(pen.screen().left_top() + vec2(16.0, 16.0), Align2::LEFT_TOP, 15.0, &line);
+        pen.spans(pen.screen().left_top() + vec2(16.0, 16.0), Align2::LEFT_TOP, 15.0, &line);
     }
 }
 

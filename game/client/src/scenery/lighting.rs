@@ -10,7 +10,7 @@ const TORCH_REACH_TILES: f32 = 7.5;
 const LAVA: Vec3 = Vec3::new(0.5, 0.16, 0.0);
 const LAVA_REACH_TILES: f32 = 3.5;
 /// The share of the light that reaches a corner with stone on all four sides.
-const INSIDE_STONE: f32 = 0.42;
+const INSIDE_STONE: f32 = 0.55;
 
 pub struct Lighting {
     size: IVec2,

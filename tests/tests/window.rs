@@ -1,0 +1,118 @@
+//! The real client in a real window, played with keys and mouse and watched from a second client.
+//!
+//! Every step is repeated until its effect is seen, so a loaded machine only makes it slower.
+
+#![cfg(target_os = "linux")]
+
+#[path = "window/desktop.rs"]
+mod desktop;
+#[path = "window/observer.rs"]
+mod observer;
+
+use cinderkeep_engine::Vec2;
+use cinderkeep_tests::{ServerProcess, wait_for};
+use desktop::{Desktop, WINDOW};
+use observer::Observer;
+use std::time::{Duration, Instant};
+
+const NAME: &str = "Windowed";
+const PATIENCE: Duration = Duration::from_secs(180);
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_second_client_sees_the_player_run_double_jump_shoot_and_kill() {
+    let server = ServerProcess::start(&[]);
+    let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--name", NAME]);
+    let mut observer = Observer::join(server.address(), NAME);
+    until("the player to spawn", || {
+        observer.watch_for(0.1);
+        observer.subject().is_some()
+    });
+
+    // In turns, since a wall may be in the way of the first.
+    let (mut ran_right, mut ran_left) = (false, false);
+    until("the player to run both ways", || {
+        ran_right |= tiles_run(&desktop, &mut observer, "d") > 1.0;
+        ran_left |= tiles_run(&desktop, &mut observer, "a") < -1.0;
+        ran_right && ran_left
+    });
+
+    until("a double jump", || {
+        for _ in 0..2 {
+            desktop.xdotool("keydown space");
+            observer.watch_for(0.25);
+            desktop.xdotool("keyup space");
+        }
+        observer.watch_for(1.0);
+        observer.seen.double_jumps > 0
+    });
+    assert_eq!(observer.seen.shots, 0, "shots before any click");
+
+    observer.approach();
+    let mut cursor = WINDOW / 2.0;
+    until("a kill", || {
+        let error = observer.aim_error();
+        cursor = (cursor + error.unwrap_or_default() * 150.0).clamp(Vec2::ONE, WINDOW - 2.0);
+        desktop.point_at(cursor);
+        if error.is_some_and(|error| error.length() < 0.1) {
+            desktop.xdotool("click 1");
+        }
+        observer.watch_for(0.15);
+        observer.seen.kills > 0
+    });
+    assert!(observer.seen.shots > 0);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn one_click_in_the_menu_starts_a_match() {
+    let desktop = Desktop::start(&[]);
+    // The menu is up a few frames after the window, and only a click on its button does anything.
+    until("the match to start", || {
+        desktop.point_at(WINDOW / 2.0 - Vec2::Y * 120.0);
+        desktop.xdotool("click 1 sleep 0.5");
+        desktop.log().contains("playing on")
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_refused_join_is_one_line_and_status_1_and_a_later_disconnection_returns_to_the_menu() {
+    let server = ServerProcess::start(&["--password", "secret"]);
+    let address = server.address().to_string();
+
+    let mut refused = Desktop::start(&["--connect", &address]);
+    assert_eq!(wait_for("the client to give up", || refused.exit_status()).code(), Some(1));
+    assert!(refused.log().contains("password") && refused.log().lines().count() == 1);
+    drop(refused);
+
+    let joined = Desktop::start(&["--connect", &address, "--password", "secret"]);
+    wait_for("the match to start", || joined.log().contains("playing on").then_some(()));
+    server.signal("INT");
+    wait_for("the disconnection", || joined.log().contains("disconnected").then_some(()));
+    joined.point_at(Vec2::splat(10.0));
+    until("Enter to start a match from the menu", || {
+        joined.xdotool("key Return sleep 0.5");
+        joined.log().matches("playing on").count() == 2
+    });
+}
+
+/// How far to the right the player goes when `key` is held briefly.
+fn tiles_run(desktop: &Desktop, observer: &mut Observer, key: &str) -> f32 {
+    let start = observer.subject().map(|character| character.position.x);
+    desktop.point_at(WINDOW / 2.0);
+    desktop.xdotool(&format!("keydown {key}"));
+    observer.watch_for(0.25);
+    desktop.xdotool(&format!("keyup {key}"));
+    observer.watch_for(0.6);
+    let end = observer.subject().map(|character| character.position.x);
+    start.zip(end).map_or(0.0, |(start, end)| end - start)
+}
+
+#[track_caller]
+fn until(what: &str, mut attempt: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !attempt() {
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+    }
+}

@@ -1,0 +1,81 @@
+//! An X server of the test's own, with the real client on it.
+
+use cinderkeep_engine::Vec2;
+use cinderkeep_tests::{program, run_to_end, wait_for};
+use std::fs::{self, File};
+use std::process::{Child, Command, ExitStatus};
+use tempfile::TempDir;
+
+/// The client's window, which fills the screen. With no window manager, keys go where the pointer is.
+pub const WINDOW: Vec2 = Vec2::new(1280.0, 720.0);
+
+pub struct Desktop {
+    // In this order, so that the client does not see its display die.
+    client: Running,
+    _xvfb: Running,
+    display: String,
+    folder: TempDir,
+}
+
+impl Desktop {
+    pub fn start(flags: &[&str]) -> Self {
+        let mut client = program("cinderkeep");
+        let folder = tempfile::tempdir().unwrap();
+        let create = |name| File::create(folder.path().join(name)).unwrap();
+        let mut xvfb = Command::new("Xvfb");
+        // Without -noreset it restarts whenever its last client leaves, as xdotool does at once.
+        xvfb.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0"]);
+        xvfb.arg(format!("{}x{}x24", WINDOW.x, WINDOW.y)).stdout(create("display")).stderr(create("xvfb"));
+        let mut xvfb = Running(xvfb.spawn().expect("Xvfb is installed"));
+        let display = wait_for("Xvfb to start", || {
+            assert!(xvfb.0.try_wait().unwrap().is_none(), "Xvfb ended:\n{}", read(&folder, "xvfb"));
+            Some(format!(":{}", read(&folder, "display").strip_suffix('\n')?))
+        });
+        client.args(flags).arg("--data-dir").arg(folder.path().join("data"));
+        client.env("DISPLAY", &display).stderr(create("client"));
+        Self { client: Running(client.spawn().unwrap()), _xvfb: xvfb, display, folder }
+    }
+
+    pub fn xdotool(&self, commands: &str) {
+        let output =
+            run_to_end(Command::new("xdotool").args(commands.split(' ')).env("DISPLAY", &self.display));
+        assert!(output.status.success(), "xdotool {commands}: {}", String::from_utf8_lossy(&output.stderr));
+    }
+
+    pub fn point_at(&self, pixel: Vec2) {
+        self.xdotool(&format!("mousemove {:.0} {:.0}", pixel.x, pixel.y));
+    }
+
+    /// What the client has written to standard error so far.
+    pub fn log(&self) -> String {
+        read(&self.folder, "client")
+    }
+
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.client.0.try_wait().unwrap()
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("the client's log:\n{}", self.log());
+        }
+    }
+}
+
+fn read(folder: &TempDir, name: &str) -> String {
+    fs::read_to_string(folder.path().join(name)).unwrap_or_default()
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Asked rather than killed, so that Xvfb removes its socket.
+        if let Ok(None) = self.0.try_wait() {
+            let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+            let _ = self.0.wait();
+        }
+    }
+}
