@@ -45,7 +45,6 @@ impl Launch {
                 let listener = Listener::bind(*address, &identity)?;
                 let listening_on = listener.local_addr();
                 let hosted = listener.spawn(server)?;
-                tracing::info!("listening on {listening_on}");
                 let own_address = own_address(*address, listening_on.port()).to_string();
                 let remote = self.connect(own_address, Trust::Only(identity.fingerprint()));
                 Connection::Online { remote, hosted: Some((hosted, listening_on)) }

@@ -67,6 +67,9 @@ impl Play {
         }
         let (scene, map) = (client.scene()?, client.game()?.map());
         let view = self.view.get_or_insert_with(|| {
+            if let Some(address) = self.connection.hosting_on() {
+                tracing::info!("listening on {address}");
+            }
             tracing::info!("playing on {:?}", map.name());
             View::new(map)
         });

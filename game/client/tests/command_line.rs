@@ -37,7 +37,12 @@ fn wrong_usage_is_named_and_exits_2() {
 fn without_a_display_it_says_so_and_exits_1() {
     let folder = tempfile::tempdir().unwrap();
     let dead_socket = folder.path().join("gone");
-    for (display, flags) in [(None, &[][..]), (None, &["--solo"]), (dead_socket.to_str(), &[])] {
+    for (display, flags) in [
+        (None, &[][..]),
+        (None, &["--solo"]),
+        (None, &["--host", "127.0.0.1:0"]),
+        (dead_socket.to_str(), &[]),
+    ] {
         let (status, line) = run(display, flags);
         assert_eq!(status, Some(1), "{line}");
         // A machine without X's libraries fails one step sooner.
