@@ -1,0 +1,104 @@
+//! Hosts or joins a match of any game, as the command line says.
+
+use cinderkeep_engine::{ClientStatus, Game, JoinRequest, LinkProfile, Server, ServerConfig};
+use cinderkeep_quic::{ConnectOptions, DEFAULT_PORT, Hosted, Identity, Listener, Remote, Trust};
+use std::error::Error;
+use std::hash::{BuildHasher, RandomState};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+
+const USAGE: &str =
+    "`host [IP[:PORT]]` or `join HOST[:PORT]`, with `--name NAME` and `--link rtt=150,loss=5`";
+
+enum Role {
+    Host(SocketAddr),
+    Join(String),
+}
+
+struct Arguments {
+    role: Role,
+    name: String,
+    link: Option<LinkProfile>,
+}
+
+impl Arguments {
+    fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self, String> {
+        let (mut words, mut name, mut link) = (Vec::new(), "Player".to_owned(), None);
+        while let Some(argument) = arguments.next() {
+            let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
+            match argument.as_str() {
+                "--name" => name = value()?,
+                "--link" => link = Some(value()?.parse().map_err(|error| format!("--link: {error}"))?),
+                flag if flag.starts_with('-') => return Err(format!("unknown option {flag:?}: use {USAGE}")),
+                _ => words.push(argument),
+            }
+        }
+        let role = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+            [] | ["host"] => Role::Host((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into()),
+            ["host", address] => Role::Host(
+                (address.parse().or_else(|_| address.parse().map(|ip| SocketAddr::new(ip, DEFAULT_PORT))))
+                    .map_err(|_| format!("cannot host on {address:?}: use IP[:PORT], as in 0.0.0.0:7777"))?,
+            ),
+            ["join"] => Role::Join(Ipv4Addr::LOCALHOST.to_string()),
+            ["join", address] => Role::Join(address.to_owned()),
+            _ => return Err(format!("cannot understand {:?}: use {USAGE}", words.join(" "))),
+        };
+        Ok(Self { role, name, link })
+    }
+}
+
+pub struct Connection<G: Game> {
+    pub remote: Remote<G>,
+    /// The host's server, which stops when this is dropped.
+    hosted: Option<Hosted>,
+}
+
+impl<G: Game> Connection<G> {
+    /// Ends the program with one line if the arguments are wrong or the match cannot be hosted.
+    pub fn from_command_line(game: G) -> Self {
+        let arguments = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
+        let arguments = Arguments::parse(arguments).unwrap_or_else(|error| exit(2, &error));
+        Self::open(game, arguments).unwrap_or_else(|error| exit(1, &error.to_string()))
+    }
+
+    fn open(game: G, Arguments { role, name, link }: Arguments) -> Result<Self, Box<dyn Error>> {
+        let seed = RandomState::new().hash_one(());
+        let (address, trust, hosted) = match role {
+            Role::Join(address) => (address, Trust::Any, None),
+            Role::Host(address) => {
+                let identity = Identity::ephemeral()?;
+                let mut config = ServerConfig::default();
+                config.seed = seed;
+                let hosted = Listener::bind(Some(address), &identity)?.spawn(Server::new(game, config)?)?;
+                let mut own = hosted.local_addr();
+                if own.ip().is_unspecified() {
+                    own.set_ip(if own.is_ipv4() {
+                        Ipv4Addr::LOCALHOST.into()
+                    } else {
+                        Ipv6Addr::LOCALHOST.into()
+                    });
+                }
+                (own.to_string(), Trust::Only(identity.fingerprint()), Some(hosted))
+            }
+        };
+        let options =
+            ConnectOptions { link, seed, ..ConnectOptions::new(address, JoinRequest::new(&name), trust) };
+        Ok(Self { remote: Remote::connect(options), hosted })
+    }
+
+    /// One line for the player: how the connection is doing, or why it ended.
+    pub fn status(&self) -> String {
+        let client = self.remote.client();
+        let ping_ms = client.stats().round_trip.as_millis();
+        match (client.status(), &self.hosted) {
+            (ClientStatus::Connecting, _) => "Connecting...".to_owned(),
+            (ClientStatus::Closed(reason), _) => format!("Disconnected: {reason}"),
+            (_, Some(hosted)) => format!("Hosting on {}, ping {ping_ms} ms", hosted.local_addr()),
+            (_, None) => format!("Ping {ping_ms} ms"),
+        }
+    }
+}
+
+fn exit(status: i32, reason: &str) -> ! {
+    eprintln!("error: {reason}");
+    std::process::exit(status)
+}
