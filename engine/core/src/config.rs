@@ -19,6 +19,10 @@ pub struct ServerConfig {
     /// How far back a raycast may look, at most 1 s. Zero turns lag compensation off.
     /// The default is 400 ms with the `lag-compensation` feature, and zero without.
     pub max_rewind: Duration,
+    /// The most bytes a second of snapshots for one client, headers included, from 2,000 up. Each
+    /// starts low, grows with need, and falls when its link's delay grows. What a client predicts
+    /// is sent regardless. The default is 256,000; `None` sends everything at every snapshot.
+    pub max_bytes_per_second: Option<u32>,
     /// What clients must give to join.
     pub password: Option<String>,
     /// The source of all randomness in the match.
@@ -32,6 +36,7 @@ impl Default for ServerConfig {
             snapshot_rate: None,
             max_players: 16,
             max_rewind: Duration::from_millis(if LAG_COMPENSATION { 400 } else { 0 }),
+            max_bytes_per_second: Some(256_000),
             password: None,
             seed: 0,
         }
@@ -53,6 +58,8 @@ impl ServerConfig {
             Err(ConfigError::NoLagCompensation)
         } else if self.max_rewind > Duration::from_secs(1) {
             Err(ConfigError::MaxRewind(self.max_rewind))
+        } else if let Some(bytes) = self.max_bytes_per_second.filter(|bytes| *bytes < 2_000) {
+            Err(ConfigError::Budget(bytes))
         } else if self.password.as_ref().is_some_and(|it| it.len() > crate::JoinRequest::MAX_TEXT_BYTES) {
             Err(ConfigError::PasswordTooLong)
         } else {
@@ -87,6 +94,9 @@ pub enum ConfigError {
         "this build has no lag compensation: build it with `--features lag-compensation`, or set the rewind to 0"
     )]
     NoLagCompensation,
+    /// The bandwidth budget is too small to play with.
+    #[error("a client needs a budget of at least 2000 bytes a second, not {0}")]
+    Budget(u32),
     /// No client could send the password.
     #[error("the password is longer than 256 bytes")]
     PasswordTooLong,

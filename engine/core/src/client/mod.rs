@@ -1,16 +1,20 @@
 //! A player's end of the match: snapshots and input in, a scene out.
 
+mod asides;
 mod events;
 mod input_log;
 mod predictor;
+mod queueing;
 mod receiver;
 mod session;
 mod timeline;
 
+use crate::rpc::Call;
 use crate::simulation::schedule::complete_schema;
 use crate::wire::control::{self, Build, Hello, Welcome};
 use crate::wire::printable;
 use crate::{Game, JoinRequest, MatchInfo, Packet, PlayerId, Scene, Schema};
+use crate::{Rpc, RpcError, ShotTrace, Tick};
 use session::Session;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -39,6 +43,8 @@ pub struct ClientStats {
     pub input_buffer: Duration,
     /// How far interpolation runs behind, beyond the link's own delay.
     pub interpolation_delay: Duration,
+    /// How long snapshots wait in the link's queues, which makes the server send less.
+    pub queueing: Duration,
     /// The share of the server's recent datagrams that were lost.
     pub loss: f32,
     /// Snapshots received.
@@ -67,6 +73,7 @@ pub struct Client<G: Game> {
     status: ClientStatus,
     session: Option<Session<G>>,
     outbox: VecDeque<Packet>,
+    traces_shots: bool,
     bytes_received: u64,
     bytes_sent: u64,
 }
@@ -77,7 +84,15 @@ impl<G: Game> Client<G> {
         let schema = Arc::new(complete_schema::<G>());
         let hello: Hello = (Build::of::<G>(&schema), request);
         let (status, outbox) = (ClientStatus::Connecting, VecDeque::new());
-        let mut client = Self { schema, status, session: None, outbox, bytes_received: 0, bytes_sent: 0 };
+        let mut client = Self {
+            schema,
+            status,
+            session: None,
+            outbox,
+            traces_shots: false,
+            bytes_received: 0,
+            bytes_sent: 0,
+        };
         match control::encode(&hello) {
             Some(hello) => client.outbox.push_back(Packet::Message(hello.into())),
             None => client.close("the password is too long"),
@@ -100,7 +115,12 @@ impl<G: Game> Client<G> {
                 Ok(session) => self.session = Some(session),
                 Err(reason) => self.close(&reason),
             },
-            (Packet::Message(_), Some(_)) => self.close(Self::NONSENSE),
+            (Packet::Message(message), Some(session)) => {
+                if !control::decode(&message).is_some_and(|aside| session.asides.receive(aside, &self.schema))
+                {
+                    self.close(Self::NONSENSE);
+                }
+            }
         }
     }
 
@@ -109,11 +129,37 @@ impl<G: Game> Client<G> {
     pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<&Scene> {
         let open = !self.is_closed();
         let session = self.session.as_mut().filter(|_| open)?;
-        self.outbox.extend(session.frame(now, input).map(Packet::Datagram));
+        session.frame(now, input, self.traces_shots, &mut self.outbox);
         session.scene.has_begun().then(|| {
             self.status = ClientStatus::Playing;
             &session.scene
         })
+    }
+
+    /// Makes a call to the server, which handles it at its next tick.
+    ///
+    /// # Errors
+    /// If the client has no seat, or the call is over its rate or size limit.
+    ///
+    /// # Panics
+    /// If [`Schedule::on_rpc`](crate::Schedule::on_rpc) does not declare `R`.
+    pub fn call<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
+        let (call, open) = (Call::to_server(&self.schema, rpc)?, !self.is_closed());
+        let session = self.session.as_mut().filter(|_| open).ok_or(RpcError::NotConnected)?;
+        let now = session.now();
+        self.outbox.push_back(session.asides.send(call, Tick(0), &self.schema, now)?);
+        Ok(())
+    }
+
+    /// Asks the server to report, or no longer, what this client's rays are tested against.
+    pub fn trace_shots(&mut self, wanted: bool) {
+        self.traces_shots = wanted;
+    }
+
+    /// The last predicted raycast that had an interpolated target to test. The server's side of it
+    /// needs [`Self::trace_shots`].
+    pub fn last_shot(&self) -> Option<ShotTrace> {
+        self.session.as_ref()?.asides.last_shot
     }
 
     /// The next packet to send.

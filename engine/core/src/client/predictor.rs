@@ -2,8 +2,10 @@
 
 use super::events::EventInbox;
 use super::input_log::InputLog;
+use crate::hits::trace::{Tested, Tracing};
 use crate::hits::{Claim, Perspective, Sight, Target};
 use crate::input::{InputFrame, InputWords};
+use crate::rpc::Call;
 use crate::simulation::queue::Queue;
 use crate::simulation::step::Simulation;
 use crate::state::history::History;
@@ -65,12 +67,24 @@ pub(super) struct Predictor<G: Game> {
     /// Rollbacks that moved a smooth field.
     pub corrections: u64,
     before_rollback: Queue,
+    /// Of the last tick simulated: the calls that the rules made, and what their rays were tested against.
+    pub called: Vec<Call>,
+    pub tested: Vec<Tested>,
 }
 
 impl<G: Game> Predictor<G> {
     pub fn new(simulation: Simulation<G>, player: PlayerId) -> Self {
-        let (predicted, before_rollback) = Default::default();
-        Self { simulation, player, predicted, reconciled: None, corrections: 0, before_rollback }
+        let (predicted, before_rollback, called, tested) = Default::default();
+        Self {
+            simulation,
+            player,
+            predicted,
+            reconciled: None,
+            corrections: 0,
+            before_rollback,
+            called,
+            tested,
+        }
     }
 
     pub fn tick(&self) -> Tick {
@@ -93,11 +107,16 @@ impl<G: Game> Predictor<G> {
             AsDrawn { scene, sight: Sight { moment, ..Sight::default() }, misses: Vec::new() };
         self.simulation.state.inputs.clear();
         self.simulation.state.inputs.push((self.player, input));
-        self.simulation.step(&[], &mut perspective);
+        self.tested.clear();
+        self.simulation.step(
+            &[],
+            &mut Tracing { inner: &mut perspective, shooters: &|_| true, tested: &mut self.tested },
+        );
         self.simulation.record(&mut self.predicted);
         let state = &mut self.simulation.state;
         events.predict(state.tick, &state.events);
-        state.events.clear();
+        std::mem::swap(&mut self.called, &mut state.called);
+        state.discard_output();
         perspective.sight
     }
 
@@ -149,14 +168,10 @@ impl<G: Game> Predictor<G> {
 
     /// Sets the predicted objects to their states at `present`, and the rest to the server's at `tick`.
     fn load(&mut self, confirmed: &History, tick: Tick, present: Tick) {
-        let state = &mut self.simulation.state;
-        let schema = std::sync::Arc::clone(&state.world.schema);
+        let schema = std::sync::Arc::clone(&self.simulation.state.world.schema);
         let others = confirmed.states_at(tick);
         let others =
             others.filter(|(_, kind, words)| !schema.object_type(*kind).is_predicted_by(self.player, words));
-        let own = self.predicted.states_at(present);
-        state.world.retain(|_, _| false);
-        others.chain(own).for_each(|(id, kind, words)| state.world.set(kind, id, words, &[]));
-        state.tick = present;
+        self.simulation.restore(present, others.chain(self.predicted.states_at(present)));
     }
 }

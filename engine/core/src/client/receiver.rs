@@ -24,7 +24,9 @@ struct Decoded {
     objects: Queue,
     /// Objects whose baseline is known to have held until a tick.
     held: Vec<(NetId, Tick)>,
-    gone: Vec<(NetId, Tick)>,
+    gone: Vec<(NetId, Tick, bool)>,
+    /// Objects sent whole, and whether they entered the view rather than spawned.
+    arrivals: Vec<(NetId, bool)>,
     events: Queue,
     event_ticks: Vec<Tick>,
 }
@@ -106,10 +108,11 @@ impl Receiver {
     }
 
     fn decode(&mut self, reader: &mut BitReader<'_>, tick: Tick) -> Option<()> {
-        let Decoded { objects, held, gone, events, event_ticks } = &mut self.decoded;
+        let Decoded { objects, held, gone, arrivals, events, event_ticks } = &mut self.decoded;
         objects.clear();
         held.clear();
         gone.clear();
+        arrivals.clear();
         events.clear();
         event_ticks.clear();
         let mut previous = Previous::default();
@@ -118,14 +121,20 @@ impl Receiver {
         };
         while reader.flag()? {
             let id = previous.read_id(reader)?;
+            if self.confirmed.iter().len() >= MAX_OBJECTS {
+                self.confirmed.get(id)?;
+            }
             let mut baselines = ArrayVec::<_, MAX_BASELINES>::new();
             let kind = match previous.read_basis(reader)? {
-                Basis::Gone(age) => {
-                    gone.push((id, tick - age));
+                Basis::Gone { age, left_view } => {
+                    gone.push((id, tick - age, left_view));
                     continue;
                 }
-                Basis::Nothing if self.confirmed.iter().len() >= MAX_OBJECTS => return None,
-                Basis::Nothing => read_kind(reader, self.schema.objects.len())?,
+
+                Basis::Nothing { entered } => {
+                    arrivals.push((id, entered));
+                    read_kind(reader, self.schema.objects.len())?
+                }
                 Basis::States(ages) => {
                     let track = self.confirmed.get(id)?;
                     for &age in &ages {
@@ -157,14 +166,19 @@ impl Receiver {
                 track.hold_until(until);
             }
         }
-        for &(id, since) in &self.decoded.gone {
+        for &(id, since, left_view) in &self.decoded.gone {
             // Noted even for an unknown object, whose state may still be on its way.
-            self.confirmed.bury(id, since, tick);
+            self.confirmed.bury(id, since, tick, left_view);
         }
         let mut predicted = 0;
         for (id, kind, words) in self.decoded.objects.iter() {
             self.confirmed.track(id, kind, words.len()).insert(tick, Some(words));
             predicted += u32::from(self.schema.object_type(kind).is_predicted_by(self.player, words));
+        }
+        for &(id, entered) in &self.decoded.arrivals {
+            if let Some(track) = self.confirmed.get_mut(id) {
+                track.entered_view = entered;
+            }
         }
         predicted
     }

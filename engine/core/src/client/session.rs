@@ -1,19 +1,23 @@
 //! A client in a match: one frame's path from input to scene.
 
 use super::ClientStats;
+use super::asides::Asides;
 use super::events::EventInbox;
 use super::input_log::InputLog;
 use super::predictor::Predictor;
 use super::receiver::Receiver;
 use super::timeline::Timeline;
-use crate::present::scene::Pose;
+use crate::present::shown::Pose;
 use crate::simulation::step::{Role, Simulation};
 use crate::state::history::Track;
 use crate::time::Moment;
+use crate::wire::aside::AsideChannel;
 use crate::wire::bits::BitWriter;
 use crate::wire::control::Welcome;
 use crate::wire::inputs;
+use crate::wire::inputs::InputHeader;
 use crate::{Game, MatchInfo, PlayerId, Scene, Schema};
+use crate::{Packet, ShotTrace, Tick};
 use bytes::Bytes;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -27,6 +31,7 @@ pub(super) struct Session<G: Game> {
     pub info: MatchInfo,
     pub scene: Scene,
     pub predictor: Predictor<G>,
+    pub asides: Asides,
     schema: Arc<Schema>,
     receiver: Receiver,
     timeline: Timeline,
@@ -34,6 +39,9 @@ pub(super) struct Session<G: Game> {
     events: EventInbox,
     /// The moment that the scene shows, and the time of its frame.
     drawn: Option<(Moment, Duration)>,
+    /// The newest snapshot datagram, and the newest input sent.
+    last_sequence: u16,
+    sent_through: Tick,
     next_sequence: u16,
     /// Of the datagrams before `next_sequence`.
     send_times: VecDeque<Duration>,
@@ -58,6 +66,9 @@ impl<G: Game> Session<G> {
             inputs: InputLog::default(),
             events: EventInbox::default(),
             drawn: None,
+            asides: Asides::default(),
+            last_sequence: 0,
+            sent_through: tick,
             next_sequence: 0,
             send_times: VecDeque::new(),
             stats: ClientStats::default(),
@@ -65,11 +76,25 @@ impl<G: Game> Session<G> {
     }
 
     pub fn receive(&mut self, datagram: &[u8], now: Duration) {
+        if AsideChannel::carries(datagram) {
+            if let Some(aside) = self.asides.channel.unpack_datagram(datagram) {
+                self.asides.receive(aside, &self.schema);
+            }
+            return;
+        }
         let newest = self.receiver.newest;
         let Some(header) = self.receiver.receive(datagram, now, &mut self.events) else { return };
         if header.tick != newest {
             self.stats.snapshots += 1;
-            self.timeline.snapshot_arrived(header.tick, now.as_secs_f64());
+            let follows = header.sequence == self.last_sequence.wrapping_add(1) && header.tick > newest;
+            self.timeline.snapshot_arrived(
+                header.tick,
+                follows.then(|| header.tick.since(newest)),
+                now.as_secs_f64(),
+            );
+        }
+        if header.tick >= newest {
+            self.last_sequence = header.sequence;
         }
         if header.tick.0 / self.info.tick_rate.hz() > newest.0 / self.info.tick_rate.hz() {
             self.events.forget_old(header.tick, self.info.tick_rate);
@@ -83,13 +108,23 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// Runs one frame, and returns the datagram to send if one is due.
-    pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<Bytes> {
-        let (rate, complete) = (self.info.tick_rate, self.receiver.complete?);
+    /// The time of the last frame.
+    pub fn now(&self) -> Duration {
+        self.drawn.map_or(Duration::ZERO, |(_, at)| at)
+    }
+
+    pub fn frame(
+        &mut self,
+        now: Duration,
+        input: &G::Input,
+        traces_shots: bool,
+        outbox: &mut VecDeque<Packet>,
+    ) {
+        let (rate, Some(complete)) = (self.info.tick_rate, self.receiver.complete) else { return };
         let elapsed = self.drawn.map_or(0.0, |(_, at)| now.saturating_sub(at).as_secs_f64());
         self.inputs.sample(input, now, rate, &self.schema.input);
         self.timeline.advance(now.as_secs_f64(), elapsed, complete, self.receiver.loss.share());
-        let view = self.timeline.view()?;
+        let Some(view) = self.timeline.view() else { return };
 
         if self.predictor.reconciled < Some(complete) {
             self.predictor.reconcile(
@@ -101,20 +136,42 @@ impl<G: Game> Session<G> {
             );
         }
         let (due, alpha) = self.timeline.predicted().unwrap_or((complete, 1.0));
-        let ticked = self.predictor.tick() < due;
+        let mut ticked = false;
         while self.predictor.tick() < due {
             // The player made this input while looking at the last frame.
             let seen = (&self.scene, self.drawn.map_or(view, |(moment, _)| moment));
             let frame = self.predictor.predict(self.inputs.cut(now, rate), seen, &mut self.events);
             self.inputs.push(frame, now);
+            ticked = true;
+            let tick = self.predictor.tick();
+            outbox.extend(
+                self.predictor
+                    .called
+                    .drain(..)
+                    .filter_map(|call| self.asides.send(call, tick, &self.schema, now).ok()),
+            );
+            if let Some(nearest) =
+                self.predictor.tested.iter().min_by(|first, second| first.miss().total_cmp(&second.miss()))
+            {
+                self.asides.last_shot = Some(ShotTrace {
+                    tick,
+                    ray: nearest.ray,
+                    object: nearest.object,
+                    seen: nearest.shape,
+                    tested: None,
+                });
+            }
         }
         self.inputs.forget_old(now, complete, rate, &self.schema.input);
 
         self.present(view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed as f32);
         self.drawn = Some((view, now));
         // Without new inputs, as at the start, the server still needs acknowledgements and something to echo.
-        let quiet = self.send_times.back().is_none_or(|last| rate.ticks_in(now.saturating_sub(*last)) >= 2);
-        (ticked || quiet).then(|| self.write_inputs(now))
+        let pace = self.timeline.pace.ticks;
+        let quiet = self.send_times.back().is_none_or(|last| rate.ticks_in(now.saturating_sub(*last)) > pace);
+        if quiet || ticked && self.predictor.tick() >= self.sent_through + pace {
+            outbox.push_back(Packet::Datagram(self.write_inputs(now, traces_shots)));
+        }
     }
 
     fn present(&mut self, view: Moment, alpha: f32, elapsed: f32) {
@@ -133,21 +190,28 @@ impl<G: Game> Session<G> {
                 self.scene.place(id, track.kind, pose);
             }
         }
+        for (id, track) in self.receiver.confirmed.iter().filter(|(_, it)| it.entered_view || it.left_view) {
+            self.scene.note_interest(
+                id,
+                track.kind,
+                track.entered_view,
+                track.left_view && track.newest().is_some_and(|it| it.words.is_none()),
+            );
+        }
         self.events.show(view.tick(), &mut self.scene);
+        self.asides.show(&mut self.scene);
         self.scene.finish();
         self.stats.frames += 1;
         self.stats.starved_frames += u64::from(view > Moment::of(self.receiver.newest));
     }
 
-    fn write_inputs(&mut self, now: Duration) -> Bytes {
+    fn write_inputs(&mut self, now: Duration, traces_shots: bool) -> Bytes {
+        let queueing = self.timeline.down_queue.queueing();
+        let header =
+            InputHeader { sequence: self.next_sequence, acks: self.receiver.acks, queueing, traces_shots };
+        self.sent_through = self.predictor.tick();
         let mut writer = BitWriter::default();
-        inputs::write(
-            &mut writer,
-            self.next_sequence,
-            self.receiver.acks,
-            &self.schema.input,
-            self.inputs.unacknowledged(),
-        );
+        inputs::write(&mut writer, header, &self.schema.input, self.inputs.unacknowledged());
         self.next_sequence = self.next_sequence.wrapping_add(1);
         if self.send_times.len() == MAX_SEND_TIMES {
             self.send_times.pop_front();
@@ -157,13 +221,14 @@ impl<G: Game> Session<G> {
     }
 
     pub fn stats(&self) -> ClientStats {
-        let now = self.drawn.map_or(0.0, |(_, at)| at.as_secs_f64());
+        let now = self.now().as_secs_f64();
         let duration = |seconds: f64| Duration::try_from_secs_f64(seconds).unwrap_or_default();
         ClientStats {
             round_trip: duration(self.timeline.round_trip()),
             jitter: duration(self.timeline.jitter()),
             input_buffer: duration(self.timeline.input_buffer(now)),
             interpolation_delay: duration(self.timeline.interpolation_delay(now)),
+            queueing: duration(self.timeline.down_queue.queueing()),
             loss: self.receiver.loss.share(),
             corrections: self.predictor.corrections,
             presses_sent: self.inputs.presses_sent,

@@ -4,6 +4,7 @@
 //! That is the clocks' offset and the link's delay together, which is all that it needs. The
 //! measurements don't depend on where the timelines stand, so steering them cannot oscillate.
 
+use super::queueing::{QueueMeter, SendPace};
 use crate::time::Moment;
 use crate::{MatchInfo, Tick};
 use std::collections::VecDeque;
@@ -94,6 +95,11 @@ pub(super) struct Timeline {
     down: Window,
     /// How long an input that is due waits for the next frame.
     frame_wait: Window,
+    /// The time between snapshots, which grows when the budget is short.
+    spacing: Window,
+    up_queue: QueueMeter,
+    pub down_queue: QueueMeter,
+    pub pace: SendPace,
     pub up_loss: f32,
     prediction: Follower,
     view: Follower,
@@ -101,17 +107,38 @@ pub(super) struct Timeline {
 
 impl Timeline {
     pub fn new(info: MatchInfo) -> Self {
-        let (up, down, frame_wait, prediction, view) = Default::default();
-        Self { info, up, down, frame_wait, up_loss: 0.0, prediction, view }
+        let (up, down, frame_wait, spacing, up_queue, down_queue, prediction, view) = Default::default();
+        Self {
+            info,
+            up,
+            down,
+            frame_wait,
+            spacing,
+            up_queue,
+            down_queue,
+            pace: SendPace::new(),
+            up_loss: 0.0,
+            prediction,
+            view,
+        }
     }
 
-    pub fn snapshot_arrived(&mut self, tick: Tick, at: f64) {
-        self.down.add(at - self.info.tick_rate.seconds(tick.0));
+    /// `spacing` is the ticks since the snapshot before, if that is known to be the one before.
+    pub fn snapshot_arrived(&mut self, tick: Tick, spacing: Option<u32>, at: f64) {
+        let delay = at - self.info.tick_rate.seconds(tick.0);
+        self.down.add(delay);
+        self.down_queue.add(delay, at);
+        if let Some(ticks) = spacing {
+            self.spacing.add(self.info.tick_rate.seconds(ticks));
+        }
     }
 
     /// A datagram sent at `sent_at` reached the server `held` seconds before `tick`.
     pub fn echo_arrived(&mut self, tick: Tick, held: f64, sent_at: f64) {
-        self.up.add(self.info.tick_rate.seconds(tick.0) - held - sent_at);
+        let delay = self.info.tick_rate.seconds(tick.0) - held - sent_at;
+        self.up.add(delay);
+        self.up_queue.add(delay, sent_at);
+        self.pace.adapt(self.up_queue.queueing(), self.round_trip(), sent_at);
     }
 
     /// Moves both timelines to the frame at `now`. `newest` is the newest snapshot's tick.
@@ -120,16 +147,17 @@ impl Timeline {
         let newest = rate.seconds(newest.0);
         self.frame_wait.add(elapsed.min(MAX_BUFFER_SECONDS));
         if let Some(up) = self.up.median() {
-            let tick = rate.seconds(1);
-            let wait = self.frame_wait.quantile(0.95).unwrap_or(0.0);
-            let spare =
-                spare_packets(self.up_loss, LATE_INPUTS) * self.frame_wait.median().unwrap_or(0.0).max(tick);
+            let between_sends = rate.seconds(self.pace.ticks);
+            let wait = self.frame_wait.quantile(0.95).unwrap_or(0.0) + rate.seconds(self.pace.ticks - 1);
+            let spare = spare_packets(self.up_loss, LATE_INPUTS)
+                * self.frame_wait.median().unwrap_or(0.0).max(between_sends);
             let buffer = (self.up.jitter() + wait + spare).min(MAX_BUFFER_SECONDS) + SAFETY_SECONDS;
             // With no snapshots, predicting on would only pile up ticks to resimulate.
             self.prediction.follow(now + up + buffer, elapsed, newest + 1.5);
         }
         if let Some(down) = self.down.median() {
-            let interval = rate.seconds(rate.hz().div_ceil(self.info.snapshot_rate.max(1)));
+            let spacing = self.spacing.quantile(0.9).unwrap_or(0.0).min(MAX_BUFFER_SECONDS);
+            let interval = self.info.snapshot_interval().max(spacing);
             let spare = spare_packets(down_loss, STARVED_FRAMES) * interval;
             let delay = interval + (self.down.jitter() + spare).min(MAX_BUFFER_SECONDS) + SAFETY_SECONDS;
             self.view.follow(now - down - delay, elapsed, newest + JUMP_SECONDS);

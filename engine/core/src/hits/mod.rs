@@ -3,6 +3,7 @@
 #[cfg(feature = "lag-compensation")]
 pub mod rewind;
 pub mod shape;
+pub mod trace;
 
 use crate::state::schema::Kind;
 use crate::time::Moment;

@@ -90,6 +90,24 @@ impl HitShape {
         distance.map(|distance| skipped + distance)
     }
 
+    pub(crate) fn to_numbers(self) -> [f32; 6] {
+        let [tag, first, second] = match self.figure {
+            Figure::Circle { radius } => [0.0, radius, 0.0],
+            Figure::Capsule { half_length, radius } => [1.0, radius, half_length],
+            Figure::Rectangle { half_size } => [2.0, half_size.x, half_size.y],
+        };
+        [self.centre.x, self.centre.y, self.rotation.radians(), tag, first, second]
+    }
+
+    pub(crate) fn from_numbers([x, y, radians, tag, first, second]: [f32; 6]) -> Self {
+        let figure = match tag as u8 {
+            0 => Figure::Circle { radius: first },
+            1 => Figure::Capsule { half_length: second, radius: first },
+            _ => Figure::Rectangle { half_size: Vec2::new(first, second) },
+        };
+        Self { centre: Vec2::new(x, y), rotation: Angle::from_radians(radians), figure }
+    }
+
     pub(crate) fn bounding_radius(&self) -> f32 {
         match self.figure {
             Figure::Circle { radius } => radius,

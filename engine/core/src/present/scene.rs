@@ -1,6 +1,7 @@
 //! The world as it is drawn, and what changed since the last frame.
 
-use crate::codec::Layout;
+use super::shown::{Pose, Shown};
+use crate::rpc::Call;
 use crate::simulation::queue::Queue;
 use crate::state::schema::Kind;
 use crate::state::value::from_words;
@@ -23,66 +24,22 @@ pub struct Blend<T> {
     pub to: T,
     /// From 0 at `from` to 1 at `to`.
     pub alpha: f32,
-}
-
-/// Where one object stands in a frame.
-#[derive(Clone, Copy)]
-pub(crate) struct Pose<'a> {
-    pub from: &'a [i32],
-    pub to: &'a [i32],
+    /// The ticks of `from` and `to`.
     pub ticks: (Tick, Tick),
-    pub alpha: f32,
-    /// A predicted object shows the later state's unsmoothed fields, so that input shows at once.
-    pub predicted: bool,
-}
-
-impl<'a> Pose<'a> {
-    pub fn still(words: &'a [i32], tick: Tick) -> Self {
-        Self { from: words, to: words, ticks: (tick, tick), alpha: 0.0, predicted: false }
-    }
-}
-
-#[derive(Default)]
-struct Shown {
-    from: Vec<i32>,
-    to: Vec<i32>,
-    ticks: (Tick, Tick),
-    alpha: f32,
-    predicted: bool,
-    /// The whole-tick state that callbacks last reported. Empty until the object has started.
-    reported: Vec<i32>,
-    /// The part of past corrections that the picture still hides, in each word's units.
-    error: Vec<f32>,
-    placed: bool,
-}
-
-impl Shown {
-    fn state(&self) -> &[i32] {
-        if self.predicted { &self.to } else { &self.from }
-    }
-
-    fn blend(&self, layout: &Layout, words: &mut Vec<i32>, fractions: &mut Vec<f32>) {
-        self.state().clone_into(words);
-        fractions.clear();
-        fractions.resize(words.len(), 0.0);
-        for at in layout.blendable(&self.from, &self.to) {
-            let rise = layout.words[at].kind.difference(self.to[at], self.from[at]) as f32;
-            let offset = rise * self.alpha + self.error.get(at).unwrap_or(&0.0);
-            words[at] = self.from[at].wrapping_add(offset.round() as i32);
-            fractions[at] = offset - offset.round();
-        }
-    }
 }
 
 /// What a frame adds to the last one, in the order that callbacks hear it.
 #[derive(Default)]
 pub(crate) struct News {
     pub world_loaded: bool,
+    pub left: Queue,
     pub destroyed: Queue,
     pub started: Queue,
+    pub entered: Queue,
     /// The previous state, then the new one.
     pub changed: Queue,
     pub events: Queue,
+    pub calls: Vec<Call>,
 }
 
 /// One frame's view of the match: the local player's objects predicted, the others interpolated.
@@ -127,7 +84,12 @@ impl Scene {
     /// The two states that `object` is drawn between.
     pub fn blend<T: Networked>(&self, object: Ref<T>) -> Option<Blend<T>> {
         let shown = self.started(object.id(), self.world.schema.object_kind::<T>())?;
-        Some(Blend { from: from_words(&shown.from), to: from_words(&shown.to), alpha: shown.alpha })
+        Some(Blend {
+            from: from_words(&shown.from),
+            to: from_words(&shown.to),
+            alpha: shown.alpha,
+            ticks: shown.ticks,
+        })
     }
 
     pub(crate) fn new(schema: Arc<Schema>, rate: TickRate, local_player: Option<PlayerId>) -> Self {
@@ -156,18 +118,17 @@ impl Scene {
     /// Keeps the picture where it is although the simulation jumped from `was` to `is`.
     pub(crate) fn hide_correction(&mut self, id: NetId, kind: Kind, was: &[i32], is: &[i32]) {
         let layout = &self.world.schema.object_type(kind).layout;
-        let Some(shown) = self.shown.get_mut(&(id, kind)) else { return };
-        shown.error.resize(was.len(), 0.0);
-        for at in layout.blendable(was, is) {
-            shown.error[at] += layout.words[at].kind.difference(was[at], is[at]) as f32;
+        if let Some(shown) = self.shown.get_mut(&(id, kind)) {
+            shown.hide_jump(layout, was, is);
         }
     }
 
     /// Starts a frame, `elapsed` seconds after the last. Place every object, then finish it.
     pub(crate) fn begin(&mut self, tick: Tick, predicted_tick: Tick, elapsed: f32) {
-        let News { world_loaded, destroyed, started, changed, events } = &mut self.news;
+        let News { world_loaded, left, destroyed, started, entered, changed, events, calls } = &mut self.news;
         *world_loaded = self.ticks.replace((tick, predicted_tick)).is_none();
-        [destroyed, started, changed, events].into_iter().for_each(Queue::clear);
+        calls.clear();
+        [left, destroyed, started, entered, changed, events].into_iter().for_each(Queue::clear);
         let keep = libm::expf(-FADE_PER_SECOND * elapsed);
         for shown in self.shown.values_mut() {
             shown.placed = false;
@@ -177,22 +138,17 @@ impl Scene {
         }
     }
 
-    pub(crate) fn place(&mut self, id: NetId, kind: Kind, mut pose: Pose<'_>) {
-        let layout = &self.world.schema.object_type(kind).layout;
-        let teleported = |from, to| layout.teleport_stamp(from) != layout.teleport_stamp(to);
-        if teleported(pose.from, pose.to) {
-            let (words, tick) =
-                if pose.predicted { (pose.to, pose.ticks.1) } else { (pose.from, pose.ticks.0) };
-            pose = Pose { predicted: pose.predicted, ..Pose::still(words, tick) };
+    pub(crate) fn place(&mut self, id: NetId, kind: Kind, pose: Pose<'_>) {
+        self.shown
+            .entry((id, kind))
+            .or_default()
+            .take_pose(&self.world.schema.object_type(kind).layout, pose);
+    }
+
+    pub(crate) fn note_interest(&mut self, id: NetId, kind: Kind, entered_view: bool, left_view: bool) {
+        if let Some(shown) = self.shown.get_mut(&(id, kind)) {
+            (shown.entered_view, shown.left_view) = (entered_view, left_view);
         }
-        let shown = self.shown.entry((id, kind)).or_default();
-        if !shown.from.is_empty() && layout.teleport_stamp(&shown.from) != layout.teleport_stamp(pose.from) {
-            shown.error.clear();
-        }
-        pose.from.clone_into(&mut shown.from);
-        pose.to.clone_into(&mut shown.to);
-        (shown.ticks, shown.alpha, shown.predicted, shown.placed) =
-            (pose.ticks, pose.alpha, pose.predicted, true);
     }
 
     pub(crate) fn announce(&mut self, id: NetId, kind: Kind, words: &[i32]) {
@@ -215,12 +171,18 @@ impl Scene {
         ending.sort_unstable();
         for (_, key) in ending.iter().rev() {
             let Some(shown) = self.shown.get_mut(key) else { continue };
+            if shown.left_view {
+                self.news.left.push(key.0, key.1, |out| out.extend(&shown.reported));
+            }
             self.news.destroyed.push(key.0, key.1, |out| out.append(&mut shown.reported));
         }
         for (_, key) in starting {
             let Some(shown) = self.shown.get_mut(&key) else { continue };
             shown.reported = shown.state().to_vec();
             self.news.started.push(key.0, key.1, |out| out.extend(&shown.reported));
+            if shown.entered_view {
+                self.news.entered.push(key.0, key.1, |out| out.extend(&shown.reported));
+            }
         }
         self.shown.retain(|_, shown| shown.placed);
         if !ending.is_empty() {

@@ -4,7 +4,8 @@ use crate::codec::Value;
 use crate::simulation::queue::Queue;
 use crate::state::schema::{TypeInfo, find};
 use crate::state::value::from_words;
-use crate::{Field, NetId, Networked, Ref, Scene};
+use crate::wire::control;
+use crate::{Collection, Field, NetId, Networked, Ref, Rpc, Scene};
 use std::any::TypeId;
 
 /// An object that has started or been destroyed.
@@ -33,6 +34,22 @@ pub struct Change<'a, T, V> {
     pub scene: &'a Scene,
 }
 
+/// An item of a collection whose presented value has changed.
+#[non_exhaustive]
+pub struct ItemChange<'a, T, C: Collection> {
+    /// The object's id.
+    pub id: Ref<T>,
+    /// The item's index or key.
+    pub key: &'a C::Key,
+    /// `None` if it was added.
+    pub previous: Option<&'a C::Item>,
+    /// `None` if it was removed.
+    pub new: Option<&'a C::Item>,
+    /// The frame.
+    pub scene: &'a Scene,
+}
+
+type RpcCall<V> = Box<dyn FnMut(&mut V, &Scene, &[u8])>;
 type Call<V> = Box<dyn FnMut(&mut V, &Scene, NetId, &[i32])>;
 type LoadedCall<V> = Box<dyn FnMut(&mut V, &Scene)>;
 
@@ -45,14 +62,17 @@ struct Listener<V> {
 /// A set of callbacks that keep a view `V` (sprites, sounds, a HUD) in step with a [`Scene`].
 ///
 /// They fire once for what is presented, never during resimulation, and cannot write to the world.
-/// Within a frame: world loaded, destroys in reverse execution order, starts in execution order,
-/// changes, events.
+/// Within a frame: world loaded, leaves, destroys in reverse execution order, starts in execution
+/// order, enters, changes, events, calls.
 pub struct Watch<V> {
     world_loaded: Vec<LoadedCall<V>>,
     destroys: Vec<Listener<V>>,
     starts: Vec<Listener<V>>,
     changes: Vec<Listener<V>>,
     events: Vec<Listener<V>>,
+    enters: Vec<Listener<V>>,
+    leaves: Vec<Listener<V>>,
+    rpcs: Vec<(TypeId, &'static str, RpcCall<V>)>,
 }
 
 fn listener<T: Networked, V>(call: impl FnMut(&mut V, &Scene, NetId, &[i32]) + 'static) -> Listener<V> {
@@ -74,6 +94,9 @@ impl<V> Watch<V> {
             starts: Vec::new(),
             changes: Vec::new(),
             events: Vec::new(),
+            enters: Vec::new(),
+            leaves: Vec::new(),
+            rpcs: Vec::new(),
         }
     }
 
@@ -92,6 +115,45 @@ impl<V> Watch<V> {
     /// Calls back when a `T` that has started is gone.
     pub fn on_destroy<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
         self.destroys.push(object_listener(call));
+        self
+    }
+
+    /// Calls back, after its start, for a `T` that existed before and has now come into view.
+    pub fn on_enter<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
+        self.enters.push(object_listener(call));
+        self
+    }
+
+    /// Calls back, before its destroy, for a `T` that lives on out of view.
+    pub fn on_leave<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
+        self.leaves.push(object_listener(call));
+        self
+    }
+
+    /// Calls back for each item of the collection `field` that was added, removed or changed.
+    /// Arrays and lists are compared index by index.
+    pub fn on_item<T: Networked, C: Value + Collection>(
+        &mut self,
+        field: Field<T, C>,
+        mut call: impl FnMut(&mut V, ItemChange<'_, T, C>) + 'static,
+    ) -> &mut Self {
+        self.on_change(field, move |view, change| {
+            let (id, scene) = (change.id, change.scene);
+            change.previous.differences(&change.new, |key, previous, new| {
+                call(view, ItemChange { id, key, previous, new, scene })
+            });
+        })
+    }
+
+    /// Calls back for each `R` from the server, in the first frame after it arrives. Objects that it
+    /// names may not be in the scene yet.
+    pub fn on_rpc<R: Rpc>(&mut self, mut call: impl FnMut(&mut V, R, &Scene) + 'static) -> &mut Self {
+        let decode_and_call = move |view: &mut V, scene: &Scene, payload: &[u8]| {
+            if let Some(rpc) = control::decode(payload) {
+                call(view, rpc, scene);
+            }
+        };
+        self.rpcs.push((TypeId::of::<R>(), R::NAME, Box::new(decode_and_call)));
         self
     }
 
@@ -129,11 +191,20 @@ impl<V> Watch<V> {
     pub fn dispatch(&mut self, scene: &Scene, view: &mut V) {
         let (news, schema) = (&scene.news, &scene.world().schema);
         if news.world_loaded {
-            for it in self.destroys.iter().chain(&self.starts).chain(&self.changes) {
+            for it in [&self.leaves, &self.destroys, &self.starts, &self.enters, &self.changes]
+                .into_iter()
+                .flatten()
+            {
                 find(&schema.objects, it.type_id, it.name, "object");
             }
             for it in &self.events {
                 find(&schema.events, it.type_id, it.name, "event");
+            }
+            for (type_id, name, _) in &self.rpcs {
+                assert!(
+                    schema.client_rpcs.iter().any(|info| info.type_id == *type_id),
+                    "declare the RPC {name} with Schema::rpc"
+                );
             }
             self.world_loaded.iter_mut().for_each(|call| call(view, scene));
         }
@@ -144,10 +215,17 @@ impl<V> Watch<V> {
                 listening.for_each(|it| (it.call)(view, scene, id, words));
             }
         };
+        tell(&mut self.leaves, &news.left, &schema.objects);
         tell(&mut self.destroys, &news.destroyed, &schema.objects);
         tell(&mut self.starts, &news.started, &schema.objects);
+        tell(&mut self.enters, &news.entered, &schema.objects);
         tell(&mut self.changes, &news.changed, &schema.objects);
         tell(&mut self.events, &news.events, &schema.events);
+        for call in &news.calls {
+            let listening =
+                self.rpcs.iter_mut().filter(|it| it.0 == schema.client_rpcs[usize::from(call.kind)].type_id);
+            listening.for_each(|(_, _, listener)| listener(view, scene, &call.payload));
+        }
     }
 }
 

@@ -4,8 +4,6 @@ use crate::{LinkProfile, Packet, Random};
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// Ethernet, IP, UDP and QUIC.
-const HEADER_BYTES: usize = 77;
 /// A router with more than this waiting drops datagrams.
 const MAX_QUEUE: Duration = Duration::from_secs(2);
 /// A message is delayed by at most this many lost attempts, so that it arrives even at 100% loss.
@@ -43,7 +41,7 @@ impl Link {
         }
         self.busy_until = self.busy_until.max(now);
         if self.profile.kbps > 0.0 {
-            let bits = (packet.size() + HEADER_BYTES) * 8;
+            let bits = (packet.size() + Packet::HEADER_BYTES) * 8;
             self.busy_until += milliseconds(bits as f32 / self.profile.kbps);
         }
         let arrival = self.busy_until + self.delay();
@@ -59,6 +57,11 @@ impl Link {
             }
             self.schedule(arrival, packet);
         }
+    }
+
+    /// How long a packet sent at `now` would wait behind others, under a `kbps` limit.
+    pub fn queueing(&self, now: Duration) -> Duration {
+        self.busy_until.saturating_sub(now)
     }
 
     /// When the next packet arrives.

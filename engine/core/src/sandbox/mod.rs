@@ -110,6 +110,11 @@ impl<G: Game> Sandbox<G> {
         }
     }
 
+    /// The longer of the queues on a client's link, up and down: see [`Link::queueing`].
+    pub fn queueing(&self, client: usize) -> Duration {
+        self.peers[client].up.queueing(self.now).max(self.peers[client].down.queueing(self.now))
+    }
+
     /// The virtual time since the start.
     pub fn now(&self) -> Duration {
         self.now

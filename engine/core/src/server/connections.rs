@@ -6,6 +6,7 @@ use super::replica::Replica;
 use super::seat::Seat;
 use crate::input::{InputFrame, input_words};
 use crate::simulation::game::Command;
+use crate::wire::aside::{Aside, AsideChannel};
 use crate::wire::control::{self, Build, Welcome};
 use crate::wire::printable;
 use crate::{Game, JoinRequest, Packet, PlayerId};
@@ -79,7 +80,17 @@ impl<G: Game> Server<G> {
                 Ok(request) => self.seat(from, &request),
                 Err(reason) => self.close(from, &reason),
             },
-            (Packet::Message(_), Connection::Seated(_)) => self.close(from, MALFORMED),
+            (Packet::Message(message), Connection::Seated(player)) => match control::decode(&message) {
+                Some(aside) => self.take_call(player, aside, true, now),
+                None => self.close(from, MALFORMED),
+            },
+            (Packet::Datagram(bytes), Connection::Seated(player)) if AsideChannel::carries(&bytes) => {
+                if let Some(aside) =
+                    self.seats.get_mut(&player).and_then(|seat| seat.asides.unpack_datagram(&bytes))
+                {
+                    self.take_call(player, aside, false, now);
+                }
+            }
             (Packet::Datagram(_), Connection::Greeting { .. }) => {}
             (Packet::Datagram(bytes), Connection::Seated(player)) => {
                 let state = &self.simulation.state;
@@ -113,6 +124,19 @@ impl<G: Game> Server<G> {
         overdue.into_iter().for_each(|id| self.close(id, "the client took too long to ask for a seat"));
     }
 
+    fn take_call(&mut self, sender: PlayerId, aside: Aside, reliable: bool, now: Duration) {
+        let state = &self.simulation.state;
+        if let (Some(seat), Aside::Call { call, after }) = (self.seats.get_mut(&sender), aside) {
+            seat.calls.receive(
+                call,
+                reliable,
+                after,
+                &state.world.schema.server_rpcs,
+                (now, state.tick, state.rate),
+            );
+        }
+    }
+
     fn judge(&self, hello: &[u8]) -> Result<JoinRequest, String> {
         let (build, rest) = control::decode_start::<Build>(hello).ok_or(MALFORMED)?;
         if let Some(objection) = self.build.objection(&build) {
@@ -142,7 +166,7 @@ impl<G: Game> Server<G> {
             words: input_words(&G::Input::default(), &mut Vec::new()),
             ..Default::default()
         };
-        let replica = Replica::new(player, &self.event_log, info.tick_rate);
+        let replica = Replica::new(&self.event_log, self.config.max_bytes_per_second, tick, info.tick_rate);
         self.seats.insert(player, Seat::new(connection, InputBuffer::new(idle), replica));
         self.connections.insert(connection, Connection::Seated(player));
         self.report(ServerEvent::Joined { connection, player, name: printable(&request.name) });
@@ -151,7 +175,12 @@ impl<G: Game> Server<G> {
     fn forget(&mut self, connection: ConnectionId, reason: &str) {
         let reason = printable(reason);
         if let Some(Connection::Seated(player)) = self.connections.remove(&connection) {
-            self.seats.remove(&player);
+            // What a player said before leaving still counts.
+            if let Some(mut seat) = self.seats.remove(&player) {
+                self.roster.commands.extend(
+                    seat.calls.due(crate::Tick(u32::MAX)).map(|call| Command::Call { sender: player, call }),
+                );
+            }
             self.roster.commands.push(Command::Leave { player });
             self.report(ServerEvent::Left { connection, player, reason });
         } else {

@@ -1,7 +1,9 @@
 //! The bits of objects and events, encoded once for all clients that need the same ones.
 
+use crate::interest::Placement;
 use crate::simulation::queue::Queue;
 use crate::state::history::Track;
+use crate::state::schema::Kind;
 use crate::state::schema::{MAX_WORDS, TypeInfo};
 use crate::wire::bits::BitWriter;
 use crate::wire::delta::{self, Baseline, MAX_BASELINES};
@@ -33,7 +35,13 @@ impl RecordCache {
 
     /// Writes what follows a record's id and basis: the object at `tick`, as `viewer` may see it.
     pub fn write(&mut self, writer: &mut BitWriter, record: &Record<'_>, tick: Tick, viewer: PlayerId) {
-        let Some((track, info)) = record.object else { return };
+        let range = self.encode(record, tick, viewer);
+        writer.append(&self.bits, range);
+    }
+
+    /// Where those bits are in the cache, and so how many they are.
+    pub fn encode(&mut self, record: &Record<'_>, tick: Tick, viewer: PlayerId) -> Range<usize> {
+        let Some((track, info)) = record.object else { return 0..0 };
         let ages: &[u32] = if let Basis::States(ages) = &record.basis { ages } else { &[] };
         let state =
             |age: &u32| track.words_at(tick - *age).expect("a record names only states that are kept");
@@ -60,7 +68,7 @@ impl RecordCache {
             delta::write(&mut self.bits, &info.layout, &states[0], &baselines);
             start..self.bits.len()
         });
-        writer.append(&self.bits, range.clone());
+        range.clone()
     }
 }
 
@@ -75,6 +83,9 @@ pub(super) struct Record<'a> {
 pub(super) struct LoggedEvent {
     pub id: NetId,
     pub tick: Tick,
+    pub kind: Kind,
+    pub words: Vec<i32>,
+    pub placement: Placement,
     /// Its kind and fields.
     pub bits: BitWriter,
 }
@@ -92,7 +103,8 @@ impl EventLog {
             let mut bits = BitWriter::default();
             bits.number(kind.into());
             delta::write(&mut bits, &schema.event_type(kind).layout, words, &[]);
-            self.events.push_back(LoggedEvent { id, tick, bits });
+            let placement = schema.event_type(kind).audience.place(words);
+            self.events.push_back(LoggedEvent { id, tick, kind, words: words.to_vec(), placement, bits });
         }
     }
 

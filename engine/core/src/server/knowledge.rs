@@ -1,18 +1,29 @@
-//! What one client is known to have of each object, and so what it needs.
+//! What one client may see and is known to have of each object, and so what it needs.
 
 use super::encoder::Record;
+use crate::interest::{Acquaintance, Lens, Placement};
 use crate::state::history::{History, Track};
 use crate::wire::delta::MAX_BASELINES;
 use crate::wire::snapshot::Basis;
-use crate::{NetId, PlayerId, Schema, Tick};
+use crate::{NetId, Tick};
 use arrayvec::ArrayVec;
 use std::collections::BTreeMap;
 
+/// A client that has never had an object needs it this much more than an update.
+const FIRST_SIGHT_WEIGHT: f32 = 4.0;
+
 #[derive(Default)]
 struct Known {
+    /// When it came into view. Acknowledgements of an earlier stay mean nothing.
+    since: Tick,
+    /// Whether it existed before that.
+    entered: bool,
     /// The newest ticks at which the client has the object, newest first.
     acked: ArrayVec<Tick, MAX_BASELINES>,
-    gone_at: Option<Tick>,
+    /// Since when it is gone, and whether only from view.
+    gone: Option<(Tick, bool)>,
+    /// Grows every snapshot that the object waits, until it is sent.
+    priority: f32,
     last_sent: Tick,
     /// A bit for each of the ticks up to `last_sent` whose state the client was told.
     sent: u128,
@@ -21,65 +32,100 @@ struct Known {
 impl Known {
     /// The ages of the best baselines that are no older than `oldest`.
     fn basis(&self, track: &Track, tick: Tick, oldest: Tick) -> Basis {
-        let Some(&newest) = self.acked.first() else { return Basis::Nothing };
         // Naming the last tick of a rest keeps its baseline young however long it lasted, and
         // tells the client when the movement began.
-        let held_until = track.at(newest).filter(|it| it.words.is_some()).map(|it| it.until.min(tick - 1));
-        let ticks = match held_until {
-            Some(until) if until == newest => &self.acked[..],
-            _ => held_until.as_slice(),
-        };
+        let newest = self.acked.first().copied();
+        let held_until = newest.and_then(|it| track.at(it)).map(|sample| sample.until.min(tick - 1));
+        let ticks = if held_until == newest { &self.acked[..] } else { held_until.as_slice() };
         let ages: ArrayVec<_, _> =
             ticks.iter().filter(|it| **it >= oldest).map(|it| tick.since(*it)).collect();
-        if ages.is_empty() { Basis::Nothing } else { Basis::States(ages) }
+        if ages.is_empty() { Basis::Nothing { entered: self.entered } } else { Basis::States(ages) }
     }
+}
+
+/// The records that one snapshot could carry.
+#[derive(Default)]
+pub(super) struct Needs<'a> {
+    /// These go every time, since the client must know them at exactly this tick.
+    pub predicted: Vec<Record<'a>>,
+    /// With their priorities.
+    pub others: Vec<(f32, Record<'a>)>,
 }
 
 #[derive(Default)]
 pub(super) struct Knowledge {
     objects: BTreeMap<NetId, Known>,
+    last_look: Option<Tick>,
 }
 
 impl Knowledge {
-    /// The records for a snapshot of `tick`, and how many of them, at the front, `player` predicts.
-    /// Those go every time, since the client must know them at exactly this tick.
+    /// Brings the client's view up to `tick`. `placements` has one for each track in `history`.
     pub fn needs<'a>(
         &mut self,
         history: &'a History,
-        schema: &'a Schema,
-        player: PlayerId,
+        placements: &[Option<Placement>],
+        lens: &Lens<'a>,
         (oldest, tick): (Tick, Tick),
-    ) -> (Vec<Record<'a>>, u32) {
-        let (mut predicted, mut others) = (Vec::new(), Vec::new());
-        for (id, track) in history.iter() {
+    ) -> Needs<'a> {
+        let (mut needs, last_look) = (Needs::default(), self.last_look.replace(tick));
+        for ((id, track), placement) in history.iter().zip(placements) {
             let Some(sample) = track.newest() else { continue };
-            let Some(words) = sample.words else {
-                if let Some(known) = self.objects.get_mut(&id) {
-                    known.gone_at = Some(sample.from);
-                }
+            let in_view = self.objects.get_mut(&id).filter(|known| known.gone.is_none());
+            let (Some(words), Some(placement)) = (sample.words, *placement) else {
+                in_view.into_iter().for_each(|known| known.gone = Some((sample.from, false)));
                 continue;
             };
-            let (known, info) = (self.objects.entry(id).or_default(), schema.object_type(track.kind));
-            let record =
-                || Record { id, basis: known.basis(track, tick, oldest), object: Some((track, info)) };
-            if info.is_predicted_by(player, words) {
-                predicted.push(record());
+            let info = lens.world.schema.object_type(track.kind);
+            let acquaintance = match in_view {
+                _ if info.layout.owner(words) == Some(lens.player) => Acquaintance::Owner,
+                Some(_) => Acquaintance::InView,
+                None => Acquaintance::None,
+            };
+            let known = match (lens.sees(&info.audience, placement, words, acquaintance), in_view) {
+                (true, Some(known)) => known,
+                (true, None) => {
+                    let entered = last_look.is_none_or(|last| track.words_at(last).is_some());
+                    let known = self.objects.entry(id).or_default();
+                    *known = Known { since: tick, entered, last_sent: known.last_sent, ..Known::default() };
+                    known
+                }
+                (false, known) => {
+                    known.into_iter().for_each(|known| known.gone = Some((tick, true)));
+                    continue;
+                }
+            };
+            let record = |known: &Known| Record {
+                id,
+                basis: known.basis(track, tick, oldest),
+                object: Some((track, info)),
+            };
+            if info.is_predicted_by(lens.player, words) {
+                needs.predicted.push(record(known));
             } else if known.acked.first().is_none_or(|acked| *acked < sample.from) {
-                others.push(record());
+                let urgency = if known.sent == 0 { FIRST_SIGHT_WEIGHT } else { 1.0 };
+                // What is on its way already is repeated only with bytes to spare.
+                let fresh = if known.sent == 0 || known.last_sent < sample.from { 1.0 } else { 0.25 };
+                known.priority += info.priority * lens.closeness(placement) * urgency * fresh;
+                needs.others.push((known.priority, record(known)));
             }
         }
-        let count = predicted.len() as u32;
-        predicted.extend(self.objects.iter().filter_map(|(&id, known)| {
-            Some(Record { id, basis: Basis::Gone(tick.since(known.gone_at?)), object: None })
-        }));
-        predicted.append(&mut others);
-        (predicted, count)
+        // An object that the client was never sent must not be named to it, even as gone.
+        self.objects.retain(|&id, known| {
+            let Some((since, left_view)) = known.gone else { return true };
+            known.priority += FIRST_SIGHT_WEIGHT;
+            let record =
+                Record { id, basis: Basis::Gone { age: tick.since(since), left_view }, object: None };
+            let ever_sent = known.last_sent > Tick(0);
+            needs.others.extend(ever_sent.then_some((known.priority, record)));
+            ever_sent
+        });
+        needs
     }
 
     pub fn note_sent(&mut self, record: &Record<'_>, tick: Tick) {
         let Some(known) = self.objects.get_mut(&record.id) else { return };
         known.sent = known.sent.unbounded_shl(tick.since(known.last_sent)) | 1;
-        known.last_sent = tick;
+        (known.last_sent, known.priority) = (tick, 0.0);
         if let Basis::States(ages) = &record.basis {
             known.sent |= 1u128.unbounded_shl(ages[0]);
         }
@@ -87,8 +133,8 @@ impl Knowledge {
 
     /// The client has the record of `id` from the snapshot of `tick`.
     pub fn acknowledge(&mut self, id: NetId, tick: Tick) {
-        let Some(known) = self.objects.get_mut(&id) else { return };
-        if known.gone_at.is_some_and(|gone_at| tick >= gone_at) {
+        let Some(known) = self.objects.get_mut(&id).filter(|known| tick >= known.since) else { return };
+        if known.gone.is_some_and(|(since, _)| tick >= since) {
             self.objects.remove(&id);
             return;
         }
@@ -97,6 +143,10 @@ impl Knowledge {
             known.acked.truncate(MAX_BASELINES - 1);
             known.acked.insert(at, tick);
         }
+    }
+
+    pub fn is_in_view(&self, id: NetId) -> bool {
+        self.objects.get(&id).is_some_and(|known| known.gone.is_none())
     }
 
     /// Whether the client was sent the object's state at `tick`. A tick too old to tell passes:

@@ -1,33 +1,39 @@
 //! The authority: inputs in, ticks, snapshots out.
 
+mod budget;
+mod calls;
 mod clock;
 mod connections;
 mod director;
 mod encoder;
 mod input_buffer;
 mod knowledge;
+mod packer;
 mod replica;
 mod seat;
+mod sync_test;
+mod tick;
 
 pub use connections::{ConnectionId, ServerEvent};
 pub use director::{Director, Stage};
 pub use input_buffer::PressCounts;
+pub use sync_test::Desync;
 
 #[cfg(feature = "lag-compensation")]
 use crate::hits::rewind::ShapeHistory;
-use crate::present::scene::Pose;
+use crate::present::shown::Pose;
 use crate::simulation::queue::Queue;
 use crate::simulation::schedule::complete_schema;
 use crate::simulation::step::{Role, Simulation};
 use crate::state::history::History;
 use crate::wire::control::{self, Build};
-use crate::wire::snapshot::{BASELINE_SECONDS, EVENT_SECONDS};
+
 use crate::{ConfigError, Context, Game, MatchInfo, Packet, PlayerId, Scene, ServerConfig, Tick, World};
 use clock::Clock;
 use connections::Connection;
 use director::Roster;
 use encoder::{EventLog, RecordCache};
-use replica::Source;
+
 use seat::Seat;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -156,6 +162,11 @@ impl<G: Game> Server<G> {
         self.seats.get(&player).map(|seat| seat.inputs.press_counts())
     }
 
+    /// How many of a seated person's calls were dropped as undeclared or over their rate limit.
+    pub fn dropped_calls(&self, player: PlayerId) -> Option<u64> {
+        self.seats.get(&player).map(|seat| seat.calls.dropped)
+    }
+
     /// Changes the world at once, for tests and tools. Clients see it as part of the next tick.
     pub fn edit(&mut self, edit: impl FnOnce(&mut Context<'_, G>)) {
         self.simulation.edit(edit);
@@ -180,70 +191,5 @@ impl<G: Game> Server<G> {
 
     fn free_seats(&self) -> u32 {
         self.config.max_players.saturating_sub(self.seats.len() as u32)
-    }
-
-    fn run_tick(&mut self) {
-        let free_seats = self.free_seats();
-        let state = &mut self.simulation.state;
-        if let Some(director) = &mut self.director {
-            director.before_tick(&mut Stage { state, roster: &mut self.roster, free_seats });
-        }
-        let (tick, rate, layout) = (state.tick + 1, state.rate, &state.world.schema.input);
-        state.inputs.clear();
-        state.inputs.extend(
-            self.seats.iter_mut().map(|(player, seat)| (*player, seat.inputs.take(tick, rate, layout))),
-        );
-        state.inputs.extend(self.roster.bots.iter_mut().map(|(bot, input)| (*bot, std::mem::take(input))));
-        state.inputs.sort_unstable_by_key(|(player, _)| *player);
-
-        let perspective: &mut dyn crate::hits::Perspective = &mut crate::hits::Present;
-        #[cfg(feature = "lag-compensation")]
-        let perspective = match &self.shapes {
-            Some(shapes) => &mut seat::Rewound { shapes, seats: &self.seats },
-            None => perspective,
-        };
-        self.simulation.step(&self.roster.commands, perspective);
-        self.roster.commands.clear();
-        self.record();
-    }
-
-    fn record(&mut self) {
-        self.simulation.record(&mut self.history);
-        let state = &mut self.simulation.state;
-        let (tick, hz) = (state.tick, state.rate.hz());
-        self.history.forget_before(tick - BASELINE_SECONDS * hz);
-        #[cfg(feature = "lag-compensation")]
-        if let Some(shapes) = &mut self.shapes {
-            shapes.record(tick, &state.world, &self.history);
-        }
-        self.event_log.add(tick, &state.events, &state.world.schema);
-        self.event_log.forget_before(tick - EVENT_SECONDS * hz);
-        if let Some((_, unseen)) = &mut self.watched {
-            if unseen.len() as u32 == EVENT_SECONDS * hz {
-                unseen.pop_front();
-            }
-            unseen.push_back(state.events.clone());
-        }
-        state.events.clear();
-    }
-
-    fn send_snapshots(&mut self) {
-        let state = &self.simulation.state;
-        self.cache.clear();
-        let mut source = Source {
-            tick: state.tick,
-            rate: state.rate,
-            schema: &state.world.schema,
-            history: &self.history,
-            events: &self.event_log,
-            cache: &mut self.cache,
-        };
-        let due = self.clock.due(state.tick);
-        for seat in self.seats.values_mut() {
-            let connection = seat.connection;
-            seat.send_snapshot(&mut source, due, |bytes| {
-                self.outbox.push_back((connection, Packet::Datagram(bytes)))
-            });
-        }
     }
 }

@@ -1,12 +1,14 @@
 //! The stream of snapshots to one client.
 
-use super::encoder::{EventLog, RecordCache};
+use super::budget::Budget;
+use super::encoder::{EventLog, Record, RecordCache};
 use super::knowledge::Knowledge;
+use super::packer::{Packer, Sent};
+use crate::interest::{Acquaintance, Lens, Placement};
 use crate::state::history::History;
-use crate::wire::acks::Acks;
-use crate::wire::bits::BitWriter;
-use crate::wire::snapshot::{BASELINE_SECONDS, Echo, Previous, SnapshotHeader};
-use crate::{NetId, Packet, PlayerId, Schema, Tick, TickRate};
+use crate::wire::inputs::InputHeader;
+use crate::wire::snapshot::{BASELINE_SECONDS, Echo, SnapshotHeader};
+use crate::{MatchInfo, NetId, Tick, TickRate};
 use bytes::Bytes;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -14,23 +16,19 @@ use std::collections::{BTreeMap, VecDeque};
 const IN_FLIGHT_SECONDS: u32 = 2;
 /// Above this loss an event goes in two snapshots running, so that it is rarely a round trip late.
 const LOSSY: f32 = 0.01;
+/// About what a snapshot's header takes, and what an id and basis add to a record or event.
+const HEADER_BITS: usize = 90;
+const ITEM_BITS: usize = 24;
 
 /// What all clients' snapshots of one tick are made from.
 pub(super) struct Source<'a> {
     pub tick: Tick,
-    pub rate: TickRate,
-    pub schema: &'a Schema,
+    pub info: MatchInfo,
     pub history: &'a History,
+    /// One for each track in `history`; `None` for an object that is gone.
+    pub placements: &'a [Option<Placement>],
     pub events: &'a EventLog,
     pub cache: &'a mut RecordCache,
-}
-
-/// What a datagram carried, until it is acknowledged.
-#[derive(Default)]
-struct Sent {
-    tick: Tick,
-    objects: Vec<NetId>,
-    events: Vec<u64>,
 }
 
 #[derive(Default)]
@@ -40,8 +38,8 @@ struct PendingEvent {
 }
 
 pub(super) struct Replica {
-    player: PlayerId,
     pub knowledge: Knowledge,
+    budget: Option<Budget>,
     /// The datagrams before `next_sequence`, oldest first; `None` once acknowledged.
     in_flight: VecDeque<Option<Sent>>,
     next_sequence: u16,
@@ -52,10 +50,10 @@ pub(super) struct Replica {
 
 impl Replica {
     /// Events from before `events` ends are never sent: a joiner sees no old effects.
-    pub fn new(player: PlayerId, events: &EventLog, rate: TickRate) -> Self {
+    pub fn new(events: &EventLog, max_bytes_per_second: Option<u32>, now: Tick, rate: TickRate) -> Self {
         Self {
-            player,
             knowledge: Knowledge::default(),
+            budget: max_bytes_per_second.map(|most| Budget::new(most, rate.seconds(now.0))),
             in_flight: VecDeque::new(),
             next_sequence: 0,
             pending_events: BTreeMap::new(),
@@ -64,8 +62,8 @@ impl Replica {
         }
     }
 
-    pub fn acknowledge(&mut self, acks: Acks, now: Tick) {
-        for sequence in acks.sequences() {
+    pub fn acknowledge(&mut self, header: &InputHeader, now: Tick, rate: TickRate) {
+        for sequence in header.acks.sequences() {
             let index = self.in_flight.len().checked_sub(self.next_sequence.wrapping_sub(sequence).into());
             let Some(sent) = index.and_then(|index| self.in_flight.get_mut(index)?.take()) else { continue };
             self.round_trip_ticks += (now.since(sent.tick) as f32 - self.round_trip_ticks) / 8.0;
@@ -73,120 +71,128 @@ impl Replica {
             for number in &sent.events {
                 self.pending_events.remove(number);
             }
+            if let Some(budget) = &mut self.budget {
+                budget.note_delivered(sent.bytes, rate.seconds(now.0));
+            }
+        }
+        if let Some(budget) = &mut self.budget {
+            budget.note_queueing(header.queueing, rate.seconds(self.round_trip_ticks), rate.seconds(now.0));
         }
     }
 
-    /// Writes one snapshot, in as many datagrams as it takes.
+    /// Writes one snapshot, in as many datagrams as the budget allows: perhaps none.
     pub fn write(
         &mut self,
         source: &mut Source<'_>,
+        lens: &Lens<'_>,
         input_ack: Tick,
-        echo: Option<Echo>,
-        send: impl FnMut(Bytes),
+        echo: &mut Option<Echo>,
+        mut send: impl FnMut(Bytes),
     ) {
-        let (tick, hz) = (source.tick, source.rate.hz());
-        let overdue =
-            |sent: &mut Option<Sent>| sent.as_ref().is_none_or(|it| it.tick < tick - IN_FLIGHT_SECONDS * hz);
+        let (tick, rate) = (source.tick, source.info.tick_rate);
+        let now = rate.seconds(tick.0);
+        let overdue = |sent: &mut Option<Sent>| {
+            sent.as_ref().is_none_or(|it| it.tick < tick - IN_FLIGHT_SECONDS * rate.hz())
+        };
         while self.in_flight.pop_front_if(overdue).is_some() {}
 
-        let window = (tick - BASELINE_SECONDS * hz, tick);
-        let (records, predicted) = self.knowledge.needs(source.history, source.schema, self.player, window);
-        let header = SnapshotHeader { sequence: self.next_sequence, tick, predicted, input_ack, echo };
-        let mut packer = Packer::new(header, &mut self.in_flight, send);
-        for record in &records {
+        // The view and the priorities follow every snapshot, sent or skipped.
+        self.take_new_events(source.events, lens);
+        let window = (tick - BASELINE_SECONDS * rate.hz(), tick);
+        let mut needs = self.knowledge.needs(source.history, source.placements, lens, window);
+        let allowance =
+            self.budget.as_mut().map(|budget| budget.allowance(now, source.info.snapshot_interval()));
+        let Some(bytes) = allowance.unwrap_or(Some(usize::MAX)) else { return };
+
+        let mut cost = |record: &Record<'_>| source.cache.encode(record, tick, lens.player).len() + ITEM_BITS;
+        let mut room = bytes
+            .saturating_mul(8)
+            .saturating_sub(HEADER_BITS + needs.predicted.iter().map(&mut cost).sum::<usize>());
+        // Events may take half of the room before objects, and whatever those leave after them.
+        let lossy = echo.is_some_and(|echo| echo.loss > LOSSY);
+        let mut events = self.due_events(source.events, tick, lossy);
+        let reserved = events.iter().map(|(_, bits)| bits).sum::<usize>().min(room / 2);
+        room -= reserved;
+        if self.budget.is_some() {
+            needs.others.sort_by(|first, second| second.0.total_cmp(&first.0));
+            let count = fitting(needs.others.iter().map(|(_, record)| cost(record)), &mut room);
+            needs.others.truncate(count);
+        }
+        room += reserved;
+        events.truncate(fitting(events.iter().map(|(_, bits)| *bits), &mut room));
+        needs.others.sort_unstable_by_key(|(_, record)| -> NetId { record.id });
+
+        let predicted = needs.predicted.len() as u32;
+        let header =
+            SnapshotHeader { sequence: self.next_sequence, tick, predicted, input_ack, echo: echo.take() };
+        let mut packer = Packer::new(header, &mut self.in_flight, |bytes: Bytes| {
+            if let Some(budget) = &mut self.budget {
+                budget.note_sent(bytes.len(), now);
+            }
+            send(bytes);
+        });
+        for record in needs.predicted.iter().chain(needs.others.iter().map(|(_, record)| record)) {
             let sent = packer.add(|writer, previous| {
                 previous.write_id(writer, record.id);
                 previous.write_basis(writer, &record.basis);
-                source.cache.write(writer, record, tick, self.player);
+                source.cache.write(writer, record, tick, lens.player);
             });
             sent.objects.push(record.id);
             self.knowledge.note_sent(record, tick);
         }
-
         packer.begin_events();
-        let numbers = source.events.numbers();
-        self.pending_events
-            .extend((self.next_event..numbers.end).map(|number| (number, PendingEvent::default())));
-        self.next_event = numbers.end;
-        let eager_sends = if echo.is_some_and(|echo| echo.loss > LOSSY) { 2 } else { 1 };
-        let patience = (self.round_trip_ticks * 1.25) as u32 + 2;
-        self.pending_events.retain(|&number, pending| {
-            let Some(event) = source.events.get(number) else { return false };
-            if pending.sends < eager_sends || tick.since(pending.last_sent) > patience {
-                *pending = PendingEvent { sends: pending.sends + 1, last_sent: tick };
-                let sent = packer.add(|writer, previous| {
-                    previous.write_id(writer, event.id);
-                    writer.number(tick.since(event.tick));
-                    writer.append(&event.bits, 0..event.bits.len());
-                });
-                sent.events.push(number);
-            }
-            true
-        });
+        for (number, _) in events {
+            let (Some(event), Some(pending)) =
+                (source.events.get(number), self.pending_events.get_mut(&number))
+            else {
+                continue;
+            };
+            *pending = PendingEvent { sends: pending.sends + 1, last_sent: tick };
+            let sent = packer.add(|writer, previous| {
+                previous.write_id(writer, event.id);
+                writer.number(tick.since(event.tick));
+                writer.append(&event.bits, 0..event.bits.len());
+            });
+            sent.events.push(number);
+        }
         packer.flush();
         self.next_sequence = packer.header.sequence;
     }
+
+    fn take_new_events(&mut self, log: &EventLog, lens: &Lens<'_>) {
+        let numbers = log.numbers();
+        let visible = (self.next_event..numbers.end).filter(|number| {
+            log.get(*number).is_some_and(|event| {
+                let audience = &lens.world.schema.event_type(event.kind).audience;
+                lens.sees(audience, event.placement, &event.words, Acquaintance::InView)
+            })
+        });
+        self.pending_events.extend(visible.map(|number| (number, PendingEvent::default())));
+        self.pending_events.retain(|number, _| numbers.contains(number));
+        self.next_event = numbers.end;
+    }
+
+    /// The events to send, oldest first, each with its size in bits.
+    fn due_events(&self, log: &EventLog, tick: Tick, lossy: bool) -> Vec<(u64, usize)> {
+        let (eager_sends, patience) = (if lossy { 2 } else { 1 }, (self.round_trip_ticks * 1.25) as u32 + 2);
+        let due = self
+            .pending_events
+            .iter()
+            .filter(|(_, it)| it.sends < eager_sends || tick.since(it.last_sent) > patience);
+        due.filter_map(|(number, _)| Some((*number, log.get(*number)?.bits.len() + ITEM_BITS))).collect()
+    }
 }
 
-/// Fills datagrams, each of which decodes without the others.
-struct Packer<'a, F> {
-    header: SnapshotHeader,
-    writer: BitWriter,
-    previous: Previous,
-    contents: Sent,
-    in_events: bool,
-    in_flight: &'a mut VecDeque<Option<Sent>>,
-    send: F,
-}
-
-impl<'a, F: FnMut(Bytes)> Packer<'a, F> {
-    /// Leaves room to end both lists.
-    const MAX_BITS: usize = Packet::MAX_DATAGRAM_BYTES * 8 - 2;
-
-    fn new(header: SnapshotHeader, in_flight: &'a mut VecDeque<Option<Sent>>, send: F) -> Self {
-        let mut writer = BitWriter::default();
-        header.write(&mut writer);
-        Self {
-            header,
-            writer,
-            previous: Previous::default(),
-            contents: Sent::default(),
-            in_events: false,
-            in_flight,
-            send,
+/// How many of the items go, taking their bits from `room`. The first always does, and the last
+/// may overdraw, so that nothing is too large ever to be sent.
+fn fitting(costs: impl Iterator<Item = usize>, room: &mut usize) -> usize {
+    let mut count = 0;
+    for cost in costs {
+        count += 1;
+        *room = room.saturating_sub(cost);
+        if *room == 0 {
+            break;
         }
     }
-
-    fn add(&mut self, mut write: impl FnMut(&mut BitWriter, &mut Previous)) -> &mut Sent {
-        let start = self.writer.len();
-        self.writer.flag(true);
-        write(&mut self.writer, &mut self.previous);
-        if self.writer.len() > Self::MAX_BITS {
-            self.writer.truncate(start);
-            self.flush();
-            self.header.write(&mut self.writer);
-            if self.in_events {
-                self.writer.flag(false);
-            }
-            // `MAX_WORDS` makes sure that one item fits an empty datagram.
-            self.writer.flag(true);
-            write(&mut self.writer, &mut self.previous);
-        }
-        &mut self.contents
-    }
-
-    fn begin_events(&mut self) {
-        self.writer.flag(false);
-        self.in_events = true;
-    }
-
-    fn flush(&mut self) {
-        self.writer.bits(0, if self.in_events { 1 } else { 2 });
-        (self.send)(Bytes::copy_from_slice(self.writer.as_bytes()));
-        self.in_flight.push_back(Some(Sent { tick: self.header.tick, ..std::mem::take(&mut self.contents) }));
-        self.header.sequence = self.header.sequence.wrapping_add(1);
-        self.header.echo = None;
-        self.previous = Previous::default();
-        self.writer.truncate(0);
-    }
+    count
 }

@@ -1,11 +1,14 @@
 //! One joined client.
 
 use super::ConnectionId;
+use super::calls::CallInbox;
 use super::input_buffer::InputBuffer;
 use super::replica::{Replica, Source};
 use crate::codec::Layout;
 use crate::input::InputFrame;
+use crate::interest::Lens;
 use crate::wire::acks::{Acks, LossMeter};
+use crate::wire::aside::AsideChannel;
 use crate::wire::inputs;
 use crate::wire::snapshot::Echo;
 use crate::{Tick, TickRate};
@@ -16,6 +19,9 @@ pub(super) struct Seat {
     pub connection: ConnectionId,
     pub inputs: InputBuffer,
     pub replica: Replica,
+    pub asides: AsideChannel,
+    pub calls: CallInbox,
+    pub traces_shots: bool,
     received: Acks,
     loss: LossMeter,
     /// The last datagram since the last snapshot, and when it came.
@@ -25,29 +31,49 @@ pub(super) struct Seat {
 
 impl Seat {
     pub fn new(connection: ConnectionId, inputs: InputBuffer, replica: Replica) -> Self {
-        let (received, loss) = Default::default();
-        Self { connection, inputs, replica, received, loss, arrival: None, frames: Vec::new() }
+        let (asides, calls, traces_shots, received, loss) = Default::default();
+        Self {
+            connection,
+            inputs,
+            replica,
+            asides,
+            calls,
+            traces_shots,
+            received,
+            loss,
+            arrival: None,
+            frames: Vec::new(),
+        }
     }
 
     /// A malformed datagram counts as lost.
     pub fn receive(&mut self, bytes: &[u8], now: Duration, tick: Tick, rate: TickRate, layout: &Layout) {
-        let Some((sequence, acks)) = inputs::read(bytes, tick, layout, &mut self.frames) else { return };
-        if let Some(ahead) = self.received.receive(sequence) {
+        let Some(header) = inputs::read(bytes, tick, layout, &mut self.frames) else { return };
+        if let Some(ahead) = self.received.receive(header.sequence) {
             self.loss.count(ahead);
-            self.arrival = Some((sequence, now));
+            self.arrival = Some((header.sequence, now));
+            self.traces_shots = header.traces_shots;
         }
-        self.replica.acknowledge(acks, tick);
+        self.replica.acknowledge(&header, tick, rate);
         self.frames.iter().for_each(|frame| self.inputs.receive(frame, tick, rate));
     }
 
     /// `due` is when the snapshot's tick was due.
-    pub fn send_snapshot(&mut self, source: &mut Source<'_>, due: Duration, send: impl FnMut(Bytes)) {
-        let echo = self.arrival.take().map(|(sequence, arrived)| Echo {
+    pub fn send_snapshot(
+        &mut self,
+        source: &mut Source<'_>,
+        lens: &Lens<'_>,
+        due: Duration,
+        send: impl FnMut(Bytes),
+    ) {
+        let mut echo = self.arrival.map(|(sequence, arrived)| Echo {
             sequence,
             held: due.as_secs_f64() - arrived.as_secs_f64(),
             loss: self.loss.share(),
         });
-        self.replica.write(source, self.inputs.newest, echo, send);
+        self.replica.write(source, lens, self.inputs.newest, &mut echo, send);
+        // A skipped snapshot leaves the echo for the next.
+        self.arrival = self.arrival.filter(|_| echo.is_some());
     }
 }
 

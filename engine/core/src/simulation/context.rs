@@ -1,10 +1,12 @@
 //! What a behaviour can see and do.
 
-use super::step::State;
+use super::step::{Role, State};
 use crate::hits::{Perspective, raycast};
+use crate::rpc::Call;
 use crate::state::schema::Header;
 use crate::state::value::{Value, append_words, from_words};
 use crate::{Game, NetId, Networked, PlayerId, Prediction, Random, Ray, RayHit, Ref, Tick, TickRate, World};
+use crate::{Recipients, Rpc, RpcError};
 
 /// A behaviour's access to the tick that is being simulated.
 pub struct Context<'a, G: Game> {
@@ -124,6 +126,27 @@ impl<G: Game> Context<'_, G> {
         if let Some(id) = self.predictable_id().or_else(|| self.state.next_event_id()) {
             self.state.events.push(id, kind, |words| append_words(&event, words));
         }
+    }
+
+    /// Makes a call from the server to clients. Elsewhere, and in a resimulation, it does nothing.
+    ///
+    /// # Errors
+    /// If it is too large.
+    pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
+        let call = Call::to_clients(&self.state.world.schema, rpc)?;
+        self.state.sent.extend((self.state.role == Role::Authority).then_some((recipients, call)));
+        Ok(())
+    }
+
+    /// Makes a call to the server from a client that is predicting this tick for the first time.
+    /// Elsewhere it does nothing. The server handles it no sooner than right after this tick.
+    ///
+    /// # Errors
+    /// If it is too large. One over its rate limit is dropped.
+    pub fn call<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
+        let call = Call::to_server(&self.state.world.schema, rpc)?;
+        self.state.called.extend((self.state.role != Role::Authority).then_some(call));
+        Ok(())
     }
 
     /// The events of type `E` emitted so far in this tick, in order.

@@ -1,6 +1,7 @@
 //! What a game gives the engine.
 
-use crate::{Networked, PlayerId, Schedule, Schema};
+use crate::rpc::Call;
+use crate::{Networked, PlayerId, Schedule, Schema, Viewer, World};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// A game's rules. The value holds what stays the same for a whole match, such as the map.
@@ -21,6 +22,12 @@ pub trait Game: Sized + Send + 'static {
     /// Lists the behaviours by execution order.
     fn schedule() -> Schedule<Self>;
 
+    /// What `player` is sent of the types that have interest rules. The server asks at every snapshot.
+    #[allow(unused_variables)]
+    fn viewer(&self, world: &World, player: PlayerId) -> Viewer {
+        Viewer::default()
+    }
+
     /// Describes this game value to a joining client.
     fn setup(&self) -> Self::Setup;
 
@@ -36,4 +43,5 @@ pub trait Game: Sized + Send + 'static {
 pub(crate) enum Command {
     Join { player: PlayerId, name: String },
     Leave { player: PlayerId },
+    Call { sender: PlayerId, call: Call },
 }

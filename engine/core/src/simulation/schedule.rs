@@ -2,15 +2,20 @@
 
 use super::behaviour::{AnyBehaviour, Behaviour, is_bound};
 use crate::input::MAX_INPUT_WORDS;
+use crate::rpc::RpcInfo;
 use crate::state::layout::Layout;
 use crate::state::schema::Kind;
 use crate::state::value::Value;
-use crate::{Game, Schema};
+use crate::wire::control;
+use crate::{Context, Game, PlayerId, RateLimit, Rpc, Schema};
 
 /// A game's behaviours, run lowest order first, and in the order listed where orders are equal.
 pub struct Schedule<G: Game> {
     pub(crate) stages: Vec<Stage<G>>,
+    pub(crate) handlers: Vec<(RpcInfo, Handler<G>)>,
 }
+
+type Handler<G> = Box<dyn Fn(&mut Context<'_, G>, PlayerId, &[u8]) + Send>;
 
 pub(crate) struct Stage<G: Game> {
     order: i32,
@@ -22,7 +27,7 @@ pub(crate) struct Stage<G: Game> {
 impl<G: Game> Schedule<G> {
     /// An empty schedule.
     pub fn new() -> Self {
-        Self { stages: Vec::new() }
+        Self { stages: Vec::new(), handlers: Vec::new() }
     }
 
     /// Adds a behaviour that runs on the server, and on a client for the objects that it predicts.
@@ -35,6 +40,19 @@ impl<G: Game> Schedule<G> {
     #[must_use]
     pub fn authority_at(self, order: i32, behaviour: impl Behaviour<G>) -> Self {
         self.with(order, behaviour, true)
+    }
+
+    /// Lets clients make the call `R`. `handler` runs on the server at the start of a tick, with the
+    /// player whose connection it came from. Its fields are whatever that client chose to send.
+    #[must_use]
+    pub fn on_rpc<R: Rpc>(mut self, limit: RateLimit, handler: fn(&mut Context<'_, G>, PlayerId, R)) -> Self {
+        let decode_and_handle = move |context: &mut Context<'_, G>, sender: PlayerId, payload: &[u8]| {
+            if let Some(rpc) = control::decode(payload) {
+                handler(context, sender, rpc);
+            }
+        };
+        self.handlers.push((RpcInfo::of::<R>(Some(limit)), Box::new(decode_and_handle)));
+        self
     }
 
     fn with<B: Behaviour<G>>(mut self, order: i32, behaviour: B, authority_only: bool) -> Self {
@@ -54,9 +72,11 @@ impl<G: Game> Default for Schedule<G> {
 /// The game's declared types, with its input and each type's place in the execution order.
 pub(crate) fn complete_schema<G: Game>() -> Schema {
     const { assert!(G::Input::WORDS <= MAX_INPUT_WORDS, "an input is limited to 32 words of 32 bits") };
-    let mut schema = Schema { input: Layout::of::<G::Input>(), ..Schema::default() };
+    let mut schema = Schema::new(Layout::of::<G::Input>());
     G::schema(&mut schema);
-    for stage in G::schedule().stages.iter().rev() {
+    let schedule = G::schedule();
+    schema.server_rpcs = schedule.handlers.into_iter().map(|(info, _)| info).collect();
+    for stage in schedule.stages.iter().rev() {
         if let Some(kind) = (stage.bound_kind)(&schema) {
             schema.objects[usize::from(kind)].order = stage.order;
         }

@@ -5,8 +5,11 @@ use super::context::Context;
 use super::game::Command;
 use super::queue::Queue;
 use super::schedule::Schedule;
+use crate::Recipients;
 use crate::hits::{Perspective, Present};
+use crate::rpc::Call;
 use crate::state::history::History;
+use crate::state::schema::Kind;
 use crate::state::table::Entry;
 use crate::{Game, NetId, PlayerId, Random, Schema, Tick, TickRate, World};
 use std::sync::Arc;
@@ -47,13 +50,22 @@ pub(crate) struct State<G: Game> {
     pub counters: Counters,
     /// In player order.
     pub inputs: Vec<(PlayerId, G::Input)>,
-    /// This tick's events. Whoever steps the simulation takes and clears them.
+    /// This tick's output, which whoever steps the simulation takes or discards: events, calls to
+    /// clients and calls to the server.
     pub events: Queue,
+    pub sent: Vec<(Recipients, Call)>,
+    pub called: Vec<Call>,
     pub(super) spawns: Queue,
     pub(super) despawns: Vec<NetId>,
 }
 
 impl<G: Game> State<G> {
+    pub fn discard_output(&mut self) {
+        self.events.clear();
+        self.sent.clear();
+        self.called.clear();
+    }
+
     pub(super) fn next_object_id(&mut self) -> Option<NetId> {
         self.counters.objects = self.counters.objects.wrapping_add(1);
         (self.role == Role::Authority).then_some(NetId { root: self.counters.objects, path: 0 })
@@ -94,6 +106,8 @@ impl<G: Game> Simulation<G> {
             counters: Counters::default(),
             inputs: Vec::new(),
             events: Queue::default(),
+            sent: Vec::new(),
+            called: Vec::new(),
             spawns: Queue::default(),
             despawns: Vec::new(),
         };
@@ -111,16 +125,36 @@ impl<G: Game> Simulation<G> {
     /// Simulates the next tick with `state.inputs`. Follow it with [`Self::record`].
     pub fn step(&mut self, commands: &[Command], perspective: &mut dyn Perspective) {
         self.state.tick = self.state.tick + 1;
-        let command_hooks = commands.iter().map(|command| match command {
-            Command::Join { player, name } => Hook::Joined(*player, name),
-            Command::Leave { player } => Hook::Left(*player),
-        });
-        for hook in command_hooks.chain([Hook::Tick]) {
-            for stage in 0..self.schedule.stages.len() {
-                self.run(stage, hook, perspective);
-                self.apply_queued(perspective);
+        for (index, command) in commands.iter().enumerate() {
+            match command {
+                Command::Join { player, name } => self.run_all(Hook::Joined(*player, name), perspective),
+                Command::Leave { player } => self.run_all(Hook::Left(*player), perspective),
+                Command::Call { sender, call } => {
+                    let (_, handler) = &self.schedule.handlers[usize::from(call.kind)];
+                    handler(
+                        &mut self.state.context(perspective, !(index as u64 + 1), false),
+                        *sender,
+                        &call.payload,
+                    );
+                    self.apply_queued(perspective);
+                }
             }
         }
+        self.run_all(Hook::Tick, perspective);
+    }
+
+    fn run_all(&mut self, hook: Hook<'_>, perspective: &mut dyn Perspective) {
+        for stage in 0..self.schedule.stages.len() {
+            self.run(stage, hook, perspective);
+            self.apply_queued(perspective);
+        }
+    }
+
+    /// Makes the world exactly `objects`, as of `tick`.
+    pub fn restore<'a>(&mut self, tick: Tick, objects: impl Iterator<Item = (NetId, Kind, &'a [i32])>) {
+        self.state.world.retain(|_, _| false);
+        objects.for_each(|(id, kind, words)| self.state.world.set(kind, id, words, &[]));
+        self.state.tick = tick;
     }
 
     /// Runs `edit` as one more authority-only behaviour.

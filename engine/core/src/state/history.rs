@@ -22,9 +22,12 @@ struct Span {
 }
 
 /// One object's samples, oldest first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Track {
     pub kind: Kind,
+    /// On a client: whether the object last came, and last went, by interest rather than by spawn and despawn.
+    pub entered_view: bool,
+    pub left_view: bool,
     stride: usize,
     spans: Vec<Span>,
     words: Vec<i32>,
@@ -130,19 +133,18 @@ impl History {
 
     /// The track of `id`, without any states that it had as another kind.
     pub fn track(&mut self, id: NetId, kind: Kind, stride: usize) -> &mut Track {
-        let new = || Track { kind, stride, spans: Vec::new(), words: Vec::new() };
-        let track = self.tracks.entry(id).or_insert_with(new);
+        let track = self.tracks.entry(id).or_insert_with(|| Track { kind, stride, ..Track::default() });
         if (track.kind, track.stride) != (kind, stride) {
             let graves = track.spans.iter().filter(|span| span.gone).copied().collect::<Vec<_>>();
-            *track = Track { kind, stride, words: vec![0; graves.len() * stride], spans: graves };
+            *track = Track { kind, stride, words: vec![0; graves.len() * stride], spans: graves, ..*track };
         }
         track
     }
 
     /// Notes that `id` was gone from `since` through `until`, whether or not it is known yet.
-    pub fn bury(&mut self, id: NetId, since: Tick, until: Tick) {
-        let unknown = || Track { kind: 0, stride: 0, spans: Vec::new(), words: Vec::new() };
-        let track = self.tracks.entry(id).or_insert_with(unknown);
+    pub fn bury(&mut self, id: NetId, since: Tick, until: Tick, left_view: bool) {
+        let track = self.tracks.entry(id).or_default();
+        track.left_view = left_view;
         track.insert(since, None);
         track.hold_until(until);
     }

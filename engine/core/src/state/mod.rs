@@ -2,6 +2,7 @@
 
 pub mod collections;
 pub mod history;
+pub mod items;
 pub mod layout;
 pub mod scalars;
 pub mod schema;

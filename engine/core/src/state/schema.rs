@@ -3,7 +3,10 @@
 use super::layout::Layout;
 use super::table::{Values, new_values};
 use super::value::Networked;
-use crate::{HitShape, PlayerId};
+use super::value::from_words;
+use crate::interest::Audience;
+use crate::rpc::RpcInfo;
+use crate::{Area, HitShape, PlayerId, Rpc, World};
 use std::any::{Any, TypeId};
 use std::hash::Hasher;
 use std::marker::PhantomData;
@@ -56,6 +59,8 @@ pub(crate) struct TypeInfo {
     /// The lowest execution order among the behaviours bound to the type.
     pub order: i32,
     pub hit_shape: Option<Getter<HitShape>>,
+    pub audience: Audience,
+    pub priority: f32,
     pub new_values: fn() -> Box<dyn Values>,
 }
 
@@ -69,6 +74,8 @@ impl TypeInfo {
             prediction: Prediction::Nobody,
             order: i32::MAX,
             hit_shape: None,
+            audience: Audience::default(),
+            priority: 1.0,
             new_values: new_values::<T>,
         }
     }
@@ -78,7 +85,7 @@ impl TypeInfo {
     }
 
     pub fn header(&self, words: &[i32]) -> Header {
-        super::value::from_words(&words[self.stride() - <Header as super::value::Value>::WORDS..])
+        from_words(&words[self.stride() - <Header as super::value::Value>::WORDS..])
     }
 
     pub fn is_predicted_by(&self, player: PlayerId, words: &[i32]) -> bool {
@@ -89,24 +96,45 @@ impl TypeInfo {
 /// The list of a game's networked types, filled in by [`Game::schema`](crate::Game::schema).
 ///
 /// Peers whose schemas differ in any type, field or option refuse each other at the handshake.
-#[derive(Default)]
 pub struct Schema {
     pub(crate) objects: Vec<TypeInfo>,
     pub(crate) events: Vec<TypeInfo>,
     pub(crate) input: Layout,
+    pub(crate) server_rpcs: Vec<RpcInfo>,
+    pub(crate) client_rpcs: Vec<RpcInfo>,
+    pub(crate) cell_size: f32,
 }
 
 impl Schema {
+    pub(crate) fn new(input: Layout) -> Self {
+        let (objects, events, server_rpcs, client_rpcs) = Default::default();
+        Self { objects, events, input, server_rpcs, client_rpcs, cell_size: 4.0 }
+    }
+
     /// Declares a type of object: state that lasts, from spawn to despawn.
-    pub fn object<T: Networked>(&mut self) -> ObjectType<'_, T> {
+    pub fn object<T: Networked>(&mut self) -> Declared<'_, T, true> {
         let mut info = TypeInfo::new::<T>();
         info.layout.field::<Header>("(engine)", 0.0, false, false);
-        ObjectType(declare(&mut self.objects, info), PhantomData)
+        Declared(declare(&mut self.objects, info), PhantomData)
     }
 
     /// Declares a type of event: something that happens at one tick and shows once.
-    pub fn event<E: Networked>(&mut self) {
-        declare(&mut self.events, TypeInfo::new::<E>());
+    pub fn event<E: Networked>(&mut self) -> Declared<'_, E, false> {
+        Declared(declare(&mut self.events, TypeInfo::new::<E>()), PhantomData)
+    }
+
+    /// Declares a call that the server makes to clients.
+    pub fn rpc<R: Rpc>(&mut self) {
+        self.client_rpcs.push(RpcInfo::of::<R>(None));
+    }
+
+    /// Sets the side of the interest grid's cells, in the game's units. The default is 4.
+    ///
+    /// # Panics
+    /// Unless `size` is above zero.
+    pub fn grid_cell_size(&mut self, size: f32) {
+        assert!(size > 0.0, "a grid cell's size must be above zero");
+        self.cell_size = size;
     }
 
     pub(crate) fn object_kind<T: Networked>(&self) -> Kind {
@@ -132,6 +160,10 @@ impl Schema {
             types.iter().for_each(|info| hasher.write(info.layout.signature.as_bytes()));
         }
         hasher.write(self.input.signature.as_bytes());
+        for (section, rpcs) in [("to the server", &self.server_rpcs), ("to clients", &self.client_rpcs)] {
+            hasher.write(section.as_bytes());
+            rpcs.iter().for_each(|info| hasher.write(format!("{} {};", info.name, info.reliable).as_bytes()));
+        }
         hasher.finish()
     }
 }
@@ -149,10 +181,43 @@ pub(crate) fn find(types: &[TypeInfo], type_id: TypeId, name: &str, method: &str
     }
 }
 
-/// Options for a type of object, from [`Schema::object`].
-pub struct ObjectType<'a, T>(&'a mut TypeInfo, PhantomData<T>);
+/// Options for a type, from [`Schema::object`] or [`Schema::event`].
+///
+/// A type is global, sent to every client, unless given interest rules. A client must pass them all.
+pub struct Declared<'a, T, const IS_OBJECT: bool>(&'a mut TypeInfo, PhantomData<T>);
 
-impl<T: Networked> ObjectType<'_, T> {
+impl<T: Networked, const IS_OBJECT: bool> Declared<'_, T, IS_OBJECT> {
+    /// Sends each only to viewers whose area shares a grid cell with its own, and an object to its owner.
+    pub fn in_grid(self, area: fn(&T) -> Area) -> Self {
+        self.0.audience.area = Some(Box::new(move |words| area(&from_words(words))));
+        self
+    }
+
+    /// Sends each only to viewers in its group, such as a team or a room.
+    pub fn in_group(self, group: fn(&T) -> u8) -> Self {
+        self.0.audience.group = Some(Box::new(move |words| group(&from_words(words))));
+        self
+    }
+
+    /// Sends each only to the players that `filter` accepts. It runs for each of them at every snapshot.
+    pub fn filter(self, filter: fn(&World, &T, PlayerId) -> bool) -> Self {
+        self.0.audience.filter =
+            Some(Box::new(move |world, words, player| filter(world, &from_words(words), player)));
+        self
+    }
+}
+
+impl<T: Networked> Declared<'_, T, true> {
+    /// How often these update, relative to others, when a client's budget is short. The default is 1.
+    ///
+    /// # Panics
+    /// Unless `weight` is above zero.
+    pub fn priority(self, weight: f32) -> Self {
+        assert!(weight > 0.0, "a priority must be above zero");
+        self.0.priority = weight;
+        self
+    }
+
     /// Who predicts a new object of this type. The default is nobody.
     pub fn predicted_by(self, prediction: Prediction) -> Self {
         self.0.prediction = prediction;

@@ -40,6 +40,11 @@ pub struct MatchInfo {
 }
 
 impl MatchInfo {
+    /// The longest time between two snapshots, in seconds.
+    pub(crate) fn snapshot_interval(&self) -> f64 {
+        self.tick_rate.seconds(self.tick_rate.hz().div_ceil(self.snapshot_rate.max(1)))
+    }
+
     /// Whether the server judges shots by what the shooter saw.
     pub fn lag_compensation(&self) -> bool {
         !self.max_rewind.is_zero()

@@ -13,16 +13,30 @@ use crate::{NetId, Tick};
 /// More than a second of inputs at the highest rate.
 const MAX_FRAMES: usize = 160;
 
+const QUEUEING_STEPS_PER_SECOND: f64 = 500.0;
+
+#[derive(Clone, Copy)]
+pub(crate) struct InputHeader {
+    pub sequence: u16,
+    pub acks: Acks,
+    /// The seconds that snapshots wait in the link's queues.
+    pub queueing: f64,
+    /// Whether the client wants to hear what its rays were tested against.
+    pub traces_shots: bool,
+}
+
 /// Writes `frames`, oldest first, as far as they fit.
 pub(crate) fn write<'a>(
     writer: &mut BitWriter,
-    sequence: u16,
-    acks: Acks,
+    header: InputHeader,
     layout: &Layout,
     frames: impl Iterator<Item = &'a InputFrame>,
 ) {
-    writer.bits(sequence.into(), 16);
-    acks.write(writer);
+    writer.flag(false);
+    writer.bits(header.sequence.into(), 16);
+    header.acks.write(writer);
+    writer.number((header.queueing * QUEUEING_STEPS_PER_SECOND) as u32);
+    writer.flag(header.traces_shots);
     let mut previous: Option<&InputFrame> = None;
     for frame in frames.take(MAX_FRAMES) {
         let start = writer.len();
@@ -43,15 +57,21 @@ pub(crate) fn write<'a>(
     writer.flag(false);
 }
 
-/// Fills `frames`, and returns the sequence number and acknowledgements.
+/// Fills `frames`, and returns the header.
 pub(crate) fn read(
     bytes: &[u8],
     now: Tick,
     layout: &Layout,
     frames: &mut Vec<InputFrame>,
-) -> Option<(u16, Acks)> {
+) -> Option<InputHeader> {
     let reader = &mut BitReader::new(bytes);
-    let (sequence, acks) = (reader.bits(16)? as u16, Acks::read(reader)?);
+    reader.flag()?;
+    let header = InputHeader {
+        sequence: reader.bits(16)? as u16,
+        acks: Acks::read(reader)?,
+        queueing: f64::from(reader.number()?) / QUEUEING_STEPS_PER_SECOND,
+        traces_shots: reader.flag()?,
+    };
     let mut words = Vec::new();
     frames.clear();
     while reader.flag()? {
@@ -68,7 +88,7 @@ pub(crate) fn read(
         let sight = read_claims(reader, moment)?;
         frames.push(InputFrame { tick, words: words.iter().copied().collect(), sight });
     }
-    Some((sequence, acks))
+    Some(header)
 }
 
 fn baseline(previous: Option<&InputFrame>) -> Option<Baseline<'_>> {

@@ -1,6 +1,7 @@
 //! What travels between peers: hand-packed bits in datagrams, and serde messages on a stream.
 
 pub mod acks;
+pub mod aside;
 pub mod bits;
 pub mod control;
 pub mod delta;
@@ -11,6 +12,15 @@ use bytes::Bytes;
 
 /// Raise it with any change to the bits or messages in this module.
 pub(crate) const PROTOCOL_VERSION: u32 = 1;
+
+/// When datagrams wait longer than this in a link's queues, their sender backs off.
+pub(crate) const CONGESTED_SECONDS: f64 = 0.02;
+
+/// Whether a delay vanished at once. A sender's own queue drains gradually, so that was a hiccup or
+/// a new route, and backing off for it was a mistake.
+pub(crate) fn was_false_alarm(queueing_before: f64, queueing: f64) -> bool {
+    queueing_before > 2.0 * CONGESTED_SECONDS && queueing < CONGESTED_SECONDS / 4.0
+}
 
 /// What a transport carries for the engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +38,9 @@ impl Packet {
     pub const MAX_DATAGRAM_BYTES: usize = 1_100;
     /// The largest message.
     pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
+
+    /// What Ethernet, IP, UDP and QUIC add to each packet, which budgets and simulated links count.
+    pub const HEADER_BYTES: usize = 77;
 
     /// The size of the payload.
     pub fn size(&self) -> usize {

@@ -37,6 +37,7 @@ const LOSS_STEPS: f32 = 200.0;
 
 impl SnapshotHeader {
     pub fn write(&self, writer: &mut BitWriter) {
+        writer.flag(false);
         writer.bits(self.sequence.into(), 16);
         writer.bits(self.tick.0, 16);
         writer.number(self.predicted);
@@ -51,6 +52,7 @@ impl SnapshotHeader {
 
     /// `expected` is about where the server's clock should be.
     pub fn read(reader: &mut BitReader<'_>, expected: Tick) -> Option<Self> {
+        reader.flag()?;
         let sequence = reader.bits(16)? as u16;
         let tick = expected.nearest_with(reader.bits(16)? as u16);
         let predicted = reader.number()?;
@@ -70,12 +72,12 @@ impl SnapshotHeader {
 /// What a record builds on. Ages are ticks before the snapshot's.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Basis {
-    /// The object's kind and whole state follow.
-    Nothing,
+    /// The object's kind and whole state follow. It may have `entered` the view rather than spawned.
+    Nothing { entered: bool },
     /// A difference from the acknowledged states of these ages, newest first, follows.
     States(ArrayVec<u32, MAX_BASELINES>),
-    /// The object has been gone for this many ticks.
-    Gone(u32),
+    /// The object has been despawned, or out of view, for this many ticks.
+    Gone { age: u32, left_view: bool },
 }
 
 /// Codes each id and basis against the one before it in the datagram, which it mostly resembles.
@@ -110,11 +112,15 @@ impl Previous {
                     newer = age;
                 }
             }
-            Basis::Nothing => writer.bits(0, 3),
-            Basis::Gone(age) => {
+            Basis::Nothing { entered } => {
+                writer.bits(0, 3);
+                writer.flag(*entered);
+            }
+            Basis::Gone { age, left_view } => {
                 writer.bits(0, 2);
                 writer.flag(true);
                 writer.number(*age);
+                writer.flag(*left_view);
             }
         }
     }
@@ -124,8 +130,8 @@ impl Previous {
         const MAX_AGE: u32 = 1_000;
         if !reader.flag()? {
             self.basis = Some(match reader.bits(2)? {
-                0 if reader.flag()? => Basis::Gone(reader.number()?),
-                0 => Basis::Nothing,
+                0 if reader.flag()? => Basis::Gone { age: reader.number()?, left_view: reader.flag()? },
+                0 => Basis::Nothing { entered: reader.flag()? },
                 count => {
                     let mut age = 0u32;
                     let mut next_age = || {

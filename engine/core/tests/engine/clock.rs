@@ -40,7 +40,7 @@ fn a_client_measures_its_round_trip_and_follows_a_change() {
 fn snapshots_come_at_the_configured_rate_even_if_it_does_not_divide_the_tick_rate() {
     let mut sandbox = started(Arena, config(|it| it.snapshot_rate = Some(25)), &[""]);
     let before = sandbox.client(0).stats().snapshots;
-    sandbox.advance(seconds(10.0));
+    idle(&mut sandbox, 10.0);
     assert_eq!(sandbox.client(0).stats().snapshots - before, 250);
 }
 

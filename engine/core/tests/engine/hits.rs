@@ -36,6 +36,20 @@ fn a_resting_target_is_hit_with_or_without_rewind() {
 }
 
 #[test]
+fn a_trace_shows_the_shape_that_was_seen_beside_the_one_that_was_tested() {
+    let mut sandbox = arena(&["rtt=150"; 2]);
+    sandbox.client_mut(0).trace_shots(true);
+    sandbox.run(seconds(1.0), |client, _| running(client as f32));
+    let target = drawn(&sandbox, 0, 1).position;
+    sandbox.run(seconds(0.01), |client, _| if client == 0 { firing_at(target) } else { running(1.0) });
+    sandbox.run(seconds(0.5), |client, _| running(client as f32));
+    let trace = sandbox.client(0).last_shot().unwrap();
+    assert_eq!(trace.seen.centre(), target);
+    let apart = trace.tested.unwrap().centre().distance(target);
+    assert!(if LAG_COMPENSATION { apart < 1e-4 } else { apart > 1.5 }, "{apart} tiles");
+}
+
+#[test]
 fn shapes_are_hit_up_to_their_edges_at_any_range() {
     let turned = HitShape::rectangle(Vec2::ZERO, Vec2::new(2.0, 0.5)).rotated(Angle::from_degrees(90.0));
     for (shape, half_height, half_width) in [

@@ -1,0 +1,65 @@
+//! A client's calls, both ways, and its shot traces.
+
+use crate::rpc::{Bucket, Call};
+use crate::wire::aside::{Aside, AsideChannel};
+use crate::{HitShape, Packet, RpcError, Scene, Schema, ShotTrace, Tick};
+use std::time::Duration;
+
+/// Bounds what a server can make a client store between two frames.
+const MAX_UNSHOWN_BYTES: usize = 4 << 20;
+
+#[derive(Default)]
+pub(super) struct Asides {
+    pub channel: AsideChannel,
+    buckets: Vec<Bucket>,
+    unshown: Vec<Call>,
+    unshown_bytes: usize,
+    pub last_shot: Option<ShotTrace>,
+}
+
+impl Asides {
+    /// The server holds the call until it has simulated `after`.
+    pub fn send(
+        &mut self,
+        call: Call,
+        after: Tick,
+        schema: &Schema,
+        now: Duration,
+    ) -> Result<Packet, RpcError> {
+        self.buckets.resize(schema.server_rpcs.len(), Bucket::default());
+        let (info, bucket) =
+            (&schema.server_rpcs[usize::from(call.kind)], &mut self.buckets[usize::from(call.kind)]);
+        if info.limit.is_some_and(|limit| !bucket.admit(limit, now)) {
+            return Err(RpcError::TooFast);
+        }
+        Ok(self.channel.pack(&Aside::Call { call, after }, info.reliable))
+    }
+
+    /// False if the call is undeclared, or too many are waiting for a frame.
+    pub fn receive(&mut self, aside: Aside, schema: &Schema) -> bool {
+        match aside {
+            Aside::Call { call, .. } => {
+                let size = size_of::<Call>() + call.payload.len();
+                if usize::from(call.kind) >= schema.client_rpcs.len()
+                    || self.unshown_bytes + size > MAX_UNSHOWN_BYTES
+                {
+                    return false;
+                }
+                self.unshown_bytes += size;
+                self.unshown.push(call);
+            }
+            Aside::Tested { tick, shapes } => {
+                if let Some(shot) = self.last_shot.as_mut().filter(|shot| shot.tick == tick) {
+                    let tested = shapes.into_iter().find(|(object, _)| *object == shot.object);
+                    shot.tested = tested.map(|(_, numbers)| HitShape::from_numbers(numbers));
+                }
+            }
+        }
+        true
+    }
+
+    pub fn show(&mut self, scene: &mut Scene) {
+        scene.news.calls.append(&mut self.unshown);
+        self.unshown_bytes = 0;
+    }
+}

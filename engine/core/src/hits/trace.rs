@@ -1,0 +1,52 @@
+//! A look behind one shot, for debugging lag compensation.
+
+use super::{Perspective, Target};
+use crate::{HitShape, NetId, PlayerId, Ray, Tick};
+
+/// The local player's last ray, and the target nearest to it as each side had it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ShotTrace {
+    /// The tick of the raycast.
+    pub tick: Tick,
+    /// The ray, as predicted.
+    pub ray: Ray,
+    /// The target.
+    pub object: NetId,
+    /// Its shape as the shooter saw it.
+    pub seen: HitShape,
+    /// Its shape as the server tested it, once the server has said. That report can be lost.
+    pub tested: Option<HitShape>,
+}
+
+/// One shape that a ray was tested against.
+#[derive(Clone, Copy)]
+pub(crate) struct Tested {
+    pub shooter: PlayerId,
+    pub ray: Ray,
+    pub object: NetId,
+    pub shape: HitShape,
+}
+
+impl Tested {
+    pub fn miss(&self) -> f32 {
+        self.ray.closest_approach(self.shape.centre()).1
+    }
+}
+
+/// Notes what the rays of `shooters` are tested against.
+pub(crate) struct Tracing<'a> {
+    pub inner: &'a mut dyn Perspective,
+    pub shooters: &'a dyn Fn(PlayerId) -> bool,
+    pub tested: &'a mut Vec<Tested>,
+}
+
+impl Perspective for Tracing<'_> {
+    fn as_seen(&mut self, shooter: PlayerId, target: Target, ray: Ray) -> Option<HitShape> {
+        let shape = self.inner.as_seen(shooter, target, ray)?;
+        if (self.shooters)(shooter) {
+            self.tested.push(Tested { shooter, ray, object: target.id, shape });
+        }
+        Some(shape)
+    }
+}

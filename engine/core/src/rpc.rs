@@ -1,0 +1,134 @@
+//! Typed remote calls.
+
+use crate::wire::aside::MAX_CALL_BYTES;
+use crate::wire::control;
+use crate::{PlayerId, Schema};
+use serde::{Serialize, de::DeserializeOwned};
+use std::any::TypeId;
+use std::time::Duration;
+
+/// A message between a client and the server, for what is neither state nor input: chat, a
+/// purchase, a vote.
+///
+/// Declare one for the server with [`Schedule::on_rpc`](crate::Schedule::on_rpc), and one for
+/// clients with [`Schema::rpc`]. It can travel only in the directions declared.
+pub trait Rpc: Serialize + DeserializeOwned + 'static {
+    /// Its name in the schema. Change it with the type's fields, so that old builds are refused.
+    const NAME: &'static str;
+    /// A reliable call arrives once and in order, and takes up to 16,000 bytes. An unreliable
+    /// one arrives at most once, never waits for a lost one, and takes up to 1,000.
+    const RELIABLE: bool = true;
+}
+
+/// Which clients a call goes to. Bots and players who have left are passed over.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Recipients {
+    /// One player.
+    One(PlayerId),
+    /// Each of these, once.
+    Some(Vec<PlayerId>),
+    /// Everyone in the match.
+    All,
+}
+
+impl Recipients {
+    pub(crate) fn include(&self, player: PlayerId) -> bool {
+        match self {
+            Self::One(only) => *only == player,
+            Self::Some(players) => players.contains(&player),
+            Self::All => true,
+        }
+    }
+}
+
+/// How often one client may make one type of call.
+///
+/// A client refuses to send more. The server drops what exceeds it by over two seconds' worth,
+/// since a stalled link delivers honest calls in a bunch.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RateLimit {
+    per_second: f64,
+    burst: f64,
+}
+
+impl RateLimit {
+    /// `burst` calls at once, and `per_second` in the long run.
+    pub const fn new(per_second: f32, burst: u32) -> Self {
+        Self { per_second: per_second as f64, burst: burst as f64 }
+    }
+
+    pub(crate) fn lenient(self) -> Self {
+        Self { burst: self.burst + 2.0 * self.per_second, ..self }
+    }
+}
+
+/// A leaky bucket.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bucket {
+    level: f64,
+    at: Duration,
+}
+
+impl Bucket {
+    pub fn admit(&mut self, limit: RateLimit, now: Duration) -> bool {
+        self.level = (self.level - now.saturating_sub(self.at).as_secs_f64() * limit.per_second).max(0.0);
+        self.at = self.at.max(now);
+        let admitted = self.level + 1.0 <= limit.burst;
+        self.level += f64::from(u8::from(admitted));
+        admitted
+    }
+}
+
+/// Why a call was not sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RpcError {
+    /// The client has no seat.
+    #[error("not connected")]
+    NotConnected,
+    /// Its [`RateLimit`] is used up.
+    #[error("too many too quickly: wait a moment")]
+    TooFast,
+    /// It is over the size limit, or its `Serialize` failed.
+    #[error("too large to send")]
+    TooLarge,
+}
+
+pub(crate) struct RpcInfo {
+    pub name: &'static str,
+    pub type_id: TypeId,
+    pub reliable: bool,
+    /// Only calls to the server have one.
+    pub limit: Option<RateLimit>,
+}
+
+impl RpcInfo {
+    pub fn of<R: Rpc>(limit: Option<RateLimit>) -> Self {
+        Self { name: R::NAME, type_id: TypeId::of::<R>(), reliable: R::RELIABLE, limit }
+    }
+}
+
+/// An encoded call. `kind` is its type's index among those of its direction.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Call {
+    pub kind: u16,
+    pub payload: Vec<u8>,
+}
+
+impl Call {
+    pub fn to_server<R: Rpc>(schema: &Schema, rpc: &R) -> Result<Self, RpcError> {
+        Self::new(&schema.server_rpcs, rpc, "Schedule::on_rpc")
+    }
+
+    pub fn to_clients<R: Rpc>(schema: &Schema, rpc: &R) -> Result<Self, RpcError> {
+        Self::new(&schema.client_rpcs, rpc, "Schema::rpc")
+    }
+
+    fn new<R: Rpc>(declared: &[RpcInfo], rpc: &R, declarer: &str) -> Result<Self, RpcError> {
+        let kind = declared.iter().position(|info| info.type_id == TypeId::of::<R>());
+        let kind = kind.unwrap_or_else(|| panic!("declare the RPC {} with {declarer}", R::NAME)) as u16;
+        let payload = control::encode(rpc).filter(|it| it.len() <= MAX_CALL_BYTES[usize::from(R::RELIABLE)]);
+        Ok(Self { kind, payload: payload.ok_or(RpcError::TooLarge)? })
+    }
+}

@@ -1,0 +1,121 @@
+//! How many bytes one client is sent: as many as it needs, until its link's delay grows.
+//!
+//! Loss plays no part, since wireless links lose packets at any rate and sending less would not help.
+
+use crate::Packet;
+use crate::wire::{CONGESTED_SECONDS, was_false_alarm};
+use std::collections::VecDeque;
+
+/// Bytes a second, headers included. The start fits a 64 kbit/s link.
+const START_RATE: f64 = 7_000.0;
+const FLOOR_RATE: f64 = 2_000.0;
+/// Growth by a factor of e a second, and slower near where the link last filled up.
+const FAST_GROWTH: f64 = 1.0;
+const CAREFUL_GROWTH: f64 = 0.15;
+/// A short budget goes into fewer datagrams of at least this payload, so that headers don't eat it.
+const WORTHWHILE_BYTES: f64 = 160.0;
+/// Rates are measured over this many seconds.
+const WINDOW_SECONDS: f64 = 0.5;
+/// A client that has said nothing for this long gets the floor rate.
+const SILENCE_SECONDS: f64 = 1.0;
+
+/// Bytes a second over the last window.
+#[derive(Default)]
+struct Throughput(VecDeque<(f64, usize)>);
+
+impl Throughput {
+    fn add(&mut self, bytes: usize, now: f64) {
+        while self.0.pop_front_if(|(at, _)| *at < now - WINDOW_SECONDS).is_some() {}
+        self.0.push_back((now, bytes + Packet::HEADER_BYTES));
+    }
+
+    fn rate(&self, now: f64) -> f64 {
+        let recent = self.0.iter().filter(|(at, _)| *at >= now - WINDOW_SECONDS);
+        recent.map(|(_, bytes)| *bytes as f64).sum::<f64>() / WINDOW_SECONDS
+    }
+}
+
+/// Times are in seconds.
+pub(super) struct Budget {
+    most: f64,
+    rate: f64,
+    /// Bytes that may go now. It is negative after a datagram that overdrew.
+    credit: f64,
+    credited_at: f64,
+    sent: Throughput,
+    delivered: Throughput,
+    /// What the link carried when it was last full.
+    capacity: Option<f64>,
+    /// The rate at the last report of an empty queue.
+    calm_rate: f64,
+    queueing: f64,
+    heard_at: f64,
+    /// A cut shows in the client's reports only a round trip later.
+    steady_until: f64,
+}
+
+impl Budget {
+    pub fn new(most: u32, now: f64) -> Self {
+        let (most, sent, delivered) = (f64::from(most), Throughput::default(), Throughput::default());
+        let rate = START_RATE.min(most);
+        Self {
+            most,
+            rate,
+            credit: 0.0,
+            credited_at: now,
+            sent,
+            delivered,
+            capacity: None,
+            calm_rate: rate,
+            queueing: 0.0,
+            heard_at: now,
+            steady_until: now,
+        }
+    }
+
+    pub fn note_sent(&mut self, bytes: usize, now: f64) {
+        self.credit -= (bytes + Packet::HEADER_BYTES) as f64;
+        self.sent.add(bytes, now);
+    }
+
+    pub fn note_delivered(&mut self, bytes: usize, now: f64) {
+        self.delivered.add(bytes, now);
+    }
+
+    /// Takes the client's report of how long snapshots wait in queues.
+    pub fn note_queueing(&mut self, queueing: f64, round_trip: f64, now: f64) {
+        if was_false_alarm(self.queueing, queueing) {
+            (self.rate, self.capacity) = (self.calm_rate, None);
+        } else if queueing < CONGESTED_SECONDS / 4.0 {
+            self.calm_rate = self.rate;
+        }
+        let worse = queueing > self.queueing;
+        (self.queueing, self.heard_at) = (queueing, now);
+        if queueing > CONGESTED_SECONDS && worse && now >= self.steady_until {
+            let capacity = self.delivered.rate(now).min(self.rate);
+            self.capacity = Some(capacity);
+            // Enough below the link's rate to drain the queue in about half a second.
+            self.rate = (capacity * (1.0 - (2.0 * queueing).clamp(0.15, 0.5))).max(FLOOR_RATE);
+            self.steady_until = now + round_trip + 0.15;
+        }
+    }
+
+    /// The payload bytes for a snapshot at `now`, or `None` to skip it.
+    pub fn allowance(&mut self, now: f64, snapshot_interval: f64) -> Option<usize> {
+        let elapsed = now - std::mem::replace(&mut self.credited_at, now);
+        let silent = now > self.heard_at + SILENCE_SECONDS;
+        // Growing far past what is used would prove nothing about the link.
+        if !silent && self.queueing < CONGESTED_SECONDS / 4.0 && self.rate < 2.0 * self.sent.rate(now) {
+            let near_full =
+                self.capacity.is_some_and(|capacity| (0.7..1.3).contains(&(self.rate / capacity)));
+            self.rate *= 1.0 + elapsed * if near_full { CAREFUL_GROWTH } else { FAST_GROWTH };
+        }
+        self.rate = self.rate.min(self.most);
+        let rate = if silent { FLOOR_RATE.min(self.rate) } else { self.rate };
+        // A little carries over, since sizes are estimated. More would make bursts.
+        self.credit = (self.credit + rate * elapsed).min(1.5 * rate * snapshot_interval);
+        let headers =
+            (1.0 + self.credit / Packet::MAX_DATAGRAM_BYTES as f64).floor() * Packet::HEADER_BYTES as f64;
+        (self.credit > 0.0).then(|| (self.credit - headers).max(WORTHWHILE_BYTES) as usize)
+    }
+}

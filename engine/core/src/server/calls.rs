@@ -1,0 +1,43 @@
+//! One client's calls, from their arrival to their tick.
+
+use crate::rpc::{Bucket, Call, RpcInfo};
+use crate::{Tick, TickRate};
+use std::time::Duration;
+
+#[derive(Default)]
+pub(super) struct CallInbox {
+    /// One for each type of call.
+    buckets: Vec<Bucket>,
+    /// Bounded by the rate limits, since none waits long.
+    waiting: Vec<(Tick, Call)>,
+    pub dropped: u64,
+}
+
+impl CallInbox {
+    /// Drops a call that is undeclared, came the wrong way, or exceeds its limit.
+    pub fn receive(
+        &mut self,
+        call: Call,
+        reliable: bool,
+        after: Tick,
+        declared: &[RpcInfo],
+        (now, tick, rate): (Duration, Tick, TickRate),
+    ) {
+        self.buckets.resize(declared.len(), Bucket::default());
+        let kind = usize::from(call.kind);
+        let limit = declared.get(kind).filter(|info| info.reliable == reliable).and_then(|info| info.limit);
+        if !limit.is_some_and(|limit| self.buckets[kind].admit(limit.lenient(), now)) {
+            self.dropped += 1;
+            return;
+        }
+        // Calls keep their order, so one never applies before an earlier one.
+        let earliest = self.waiting.last().map_or(Tick(0), |(after, _)| *after);
+        self.waiting.push((after.clamp(earliest, earliest.max(tick + 2 * rate.hz())), call));
+    }
+
+    /// The calls for the tick after `simulated`.
+    pub fn due(&mut self, simulated: Tick) -> impl Iterator<Item = Call> {
+        let count = self.waiting.partition_point(|(after, _)| *after <= simulated);
+        self.waiting.drain(..count).map(|(_, call)| call)
+    }
+}

@@ -1,0 +1,128 @@
+//! One server tick: gather inputs, simulate, record, send.
+
+use super::replica::Source;
+use super::{Server, Stage};
+use crate::hits::trace::{Tested, Tracing};
+use crate::hits::{Perspective, Present};
+use crate::interest::Lens;
+use crate::simulation::game::Command;
+use crate::wire::aside::Aside;
+use crate::wire::snapshot::{BASELINE_SECONDS, EVENT_SECONDS};
+use crate::{Game, Packet, Tick};
+
+/// The most shapes in one shot's trace.
+const MAX_TRACED: usize = 16;
+
+impl<G: Game> Server<G> {
+    pub(super) fn run_tick(&mut self) {
+        self.gather_inputs();
+        self.simulate();
+    }
+
+    pub(super) fn gather_inputs(&mut self) {
+        let free_seats = self.free_seats();
+        let state = &mut self.simulation.state;
+        if let Some(director) = &mut self.director {
+            director.before_tick(&mut Stage { state, roster: &mut self.roster, free_seats });
+        }
+        state.inputs.clear();
+        for (&player, seat) in &mut self.seats {
+            state
+                .inputs
+                .push((player, seat.inputs.take(state.tick + 1, state.rate, &state.world.schema.input)));
+            self.roster
+                .commands
+                .extend(seat.calls.due(state.tick).map(|call| Command::Call { sender: player, call }));
+        }
+        state.inputs.extend(self.roster.bots.iter_mut().map(|(bot, input)| (*bot, std::mem::take(input))));
+        state.inputs.sort_unstable_by_key(|(player, _)| *player);
+    }
+
+    pub(super) fn simulate(&mut self) {
+        let inner: &mut dyn Perspective = &mut Present;
+        #[cfg(feature = "lag-compensation")]
+        let inner = match &self.shapes {
+            Some(shapes) => &mut super::seat::Rewound { shapes, seats: &self.seats },
+            None => inner,
+        };
+        let mut tested = Vec::new();
+        let shooters = &|player| self.seats.get(&player).is_some_and(|seat| seat.traces_shots);
+        self.simulation.step(&self.roster.commands, &mut Tracing { inner, shooters, tested: &mut tested });
+        self.roster.commands.clear();
+        self.send_traces(tested);
+        self.record();
+    }
+
+    pub(super) fn record(&mut self) {
+        self.simulation.record(&mut self.history);
+        self.send_calls();
+        let state = &mut self.simulation.state;
+        let (tick, hz) = (state.tick, state.rate.hz());
+        self.history.forget_before(tick - BASELINE_SECONDS * hz);
+        #[cfg(feature = "lag-compensation")]
+        if let Some(shapes) = &mut self.shapes {
+            shapes.record(tick, &state.world, &self.history);
+        }
+        self.event_log.add(tick, &state.events, &state.world.schema);
+        self.event_log.forget_before(tick - EVENT_SECONDS * hz);
+        if let Some((_, unseen)) = &mut self.watched {
+            if unseen.len() as u32 == EVENT_SECONDS * hz {
+                unseen.pop_front();
+            }
+            unseen.push_back(state.events.clone());
+        }
+        state.discard_output();
+    }
+
+    fn send_calls(&mut self) {
+        let state = &mut self.simulation.state;
+        for (recipients, call) in state.sent.drain(..) {
+            let reliable = state.world.schema.client_rpcs[usize::from(call.kind)].reliable;
+            let aside = Aside::Call { call, after: Tick(0) };
+            for (_, seat) in self.seats.iter_mut().filter(|(player, _)| recipients.include(**player)) {
+                self.outbox.push_back((seat.connection, seat.asides.pack(&aside, reliable)));
+            }
+        }
+    }
+
+    fn send_traces(&mut self, mut tested: Vec<Tested>) {
+        tested.sort_by(|first, second| {
+            first.shooter.cmp(&second.shooter).then(first.miss().total_cmp(&second.miss()))
+        });
+        for shots in tested.chunk_by(|first, second| first.shooter == second.shooter) {
+            let Some(seat) = self.seats.get_mut(&shots[0].shooter) else { continue };
+            let visible = shots.iter().filter(|it| seat.replica.knowledge.is_in_view(it.object));
+            let shapes = visible.take(MAX_TRACED).map(|it| (it.object, it.shape.to_numbers())).collect();
+            let aside = Aside::Tested { tick: self.simulation.state.tick, shapes };
+            self.outbox.push_back((seat.connection, seat.asides.pack(&aside, false)));
+        }
+    }
+
+    pub(super) fn send_snapshots(&mut self) {
+        let (info, state) = (self.info(), &self.simulation.state);
+        let placements: Vec<_> = self
+            .history
+            .iter()
+            .map(|(_, track)| {
+                Some(state.world.schema.object_type(track.kind).audience.place(track.newest()?.words?))
+            })
+            .collect();
+        self.cache.clear();
+        let mut source = Source {
+            tick: state.tick,
+            info,
+            history: &self.history,
+            placements: &placements,
+            events: &self.event_log,
+            cache: &mut self.cache,
+        };
+        let due = self.clock.due(state.tick);
+        for (&player, seat) in &mut self.seats {
+            let lens = Lens { player, viewer: state.game.viewer(&state.world, player), world: &state.world };
+            let connection = seat.connection;
+            seat.send_snapshot(&mut source, &lens, due, |bytes| {
+                self.outbox.push_back((connection, Packet::Datagram(bytes)))
+            });
+        }
+    }
+}

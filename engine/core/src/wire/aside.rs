@@ -1,0 +1,50 @@
+//! What travels beside snapshots and inputs once a client is seated: calls and shot traces.
+//!
+//! A reliable aside is a message. An unreliable one is a datagram whose first bit is 1, where
+//! snapshots and inputs have a 0, with a sequence number to catch duplicates.
+
+use super::acks::Acks;
+use super::{Packet, control};
+use crate::rpc::Call;
+use crate::{NetId, Tick};
+use serde::{Deserialize, Serialize};
+
+/// Unreliable, then reliable. Each leaves room for the envelope.
+pub(crate) const MAX_CALL_BYTES: [usize; 2] = [1_000, 16_000];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Aside {
+    /// The server holds a client's call until it has simulated `after`.
+    Call { call: Call, after: Tick },
+    /// The hit shapes nearest to a ray of `tick`, as the server tested them.
+    Tested { tick: Tick, shapes: Vec<(NetId, [f32; 6])> },
+}
+
+/// One connection's asides, both ways.
+#[derive(Default)]
+pub(crate) struct AsideChannel {
+    next_sequence: u16,
+    received: Acks,
+}
+
+impl AsideChannel {
+    pub fn carries(datagram: &[u8]) -> bool {
+        datagram.first().is_some_and(|byte| byte & 1 == 1)
+    }
+
+    pub fn pack(&mut self, aside: &Aside, reliable: bool) -> Packet {
+        const FITS: &str = "calls are checked against MAX_CALL_BYTES when they are made";
+        if reliable {
+            return Packet::Message(control::encode(aside).expect(FITS).into());
+        }
+        self.next_sequence = self.next_sequence.wrapping_add(1);
+        Packet::Datagram(control::encode(&(1u8, self.next_sequence, aside)).expect(FITS).into())
+    }
+
+    /// `None` if it is malformed, or may have arrived before.
+    pub fn unpack_datagram(&mut self, datagram: &[u8]) -> Option<Aside> {
+        let (_, sequence, aside): (u8, u16, Aside) = control::decode(datagram)?;
+        self.received.receive(sequence)?;
+        self.received.sequences().any(|noted| noted == sequence).then_some(aside)
+    }
+}

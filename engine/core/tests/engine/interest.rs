@@ -1,0 +1,198 @@
+use crate::arena::*;
+use cinderkeep_engine::*;
+
+/// Half the screen, and half of what is sent.
+const SCREEN: f32 = 15.0;
+const VIEW: f32 = 22.0;
+
+#[derive(Clone, Debug, PartialEq, Networked)]
+pub struct Tree {
+    #[net(precision = 1.0 / 256.0, smooth)]
+    pub position: Vec2,
+    pub sways: bool,
+    pub lean: i16,
+}
+
+impl Tree {
+    /// In the first player's lane.
+    pub fn at(x: f32) -> Self {
+        Self { position: Vec2::new(x, 10.0), sways: false, lean: 0 }
+    }
+}
+
+#[derive(Networked)]
+struct Banner {
+    team: u8,
+}
+
+#[derive(Networked)]
+struct Letter {
+    to: PlayerId,
+    text: Text<32>,
+}
+
+#[derive(Networked)]
+struct Rustle {
+    #[net(precision = 1.0)]
+    position: Vec2,
+}
+
+struct Wind;
+
+impl Behaviour<Grove> for Wind {
+    type Object = Tree;
+
+    fn tick(&self, context: &mut Context<'_, Grove>, this: &mut Tree) {
+        if this.sways {
+            this.lean = context.random().below(1_000) as i16;
+        }
+    }
+}
+
+pub struct Grove;
+
+impl Game for Grove {
+    const NAME: &'static str = "grove";
+    type Input = Input;
+    type Setup = ();
+
+    fn schema(schema: &mut Schema) {
+        declare(schema);
+        schema.object::<Tree>().in_grid(|tree| Area::around(tree.position, Vec2::ZERO));
+        schema.object::<Banner>().in_group(|banner| banner.team);
+        schema.object::<Letter>().filter(|_, letter, player| letter.to == player);
+        schema.event::<Rustle>().in_grid(|rustle| Area::around(rustle.position, Vec2::ZERO));
+    }
+
+    fn schedule() -> Schedule<Self> {
+        schedule().at(1, Wind)
+    }
+
+    fn viewer(&self, world: &World, player: PlayerId) -> Viewer {
+        let centre = world.owned_by::<Pawn>(player).map_or(Vec2::ZERO, |(_, pawn)| pawn.position);
+        Viewer::within(Area::around(centre, Vec2::splat(VIEW))).in_group(player.0 as u8)
+    }
+
+    fn setup(&self) {}
+
+    fn from_setup((): ()) -> Result<Self, String> {
+        Ok(Self)
+    }
+}
+
+pub fn plant<T: Networked>(server: &mut Server<Grove>, object: T) -> Ref<T> {
+    let mut id = None;
+    server.edit(|context| id = Some(context.spawn(object)));
+    id.unwrap()
+}
+
+fn grove(links: &[&str]) -> Sandbox<Grove> {
+    started(Grove, ServerConfig::default(), links)
+}
+
+fn comings_and_goings() -> Logs<&'static str> {
+    Logs::new(|watch| {
+        watch
+            .on_start(|log, _: Seen<'_, Tree>| log.push("start"))
+            .on_enter(|log, _: Seen<'_, Tree>| log.push("enter"))
+            .on_leave(|log, _: Seen<'_, Tree>| log.push("leave"))
+            .on_destroy(|log, _: Seen<'_, Tree>| log.push("destroy"))
+    })
+}
+
+#[test]
+fn entering_and_leaving_are_told_apart_from_spawning_and_despawning() {
+    let mut sandbox = grove(&["rtt=80,jitter=20,loss=10"]);
+    let tree = plant(sandbox.server_mut(), Tree::at(0.0));
+    let mut logs = comings_and_goings();
+    for x in [0.0, 100.0, 0.0] {
+        sandbox.server_mut().edit(|context| context.get_mut(tree).unwrap().position.x = x);
+        logs.idle(&mut sandbox, 1, 60);
+    }
+    sandbox.server_mut().edit(|context| context.despawn(tree));
+    logs.idle(&mut sandbox, 1, 60);
+    assert_eq!(logs.clients[0], ["start", "leave", "destroy", "start", "enter", "destroy"]);
+}
+
+#[test]
+fn nothing_pops_in_or_out_on_a_runners_screen() {
+    let mut sandbox = grove(&["rtt=300,jitter=20,loss=5"]);
+    (30..200).for_each(|x| _ = plant(sandbox.server_mut(), Tree::at(x as f32)));
+    let distance = |tree: Seen<'_, Tree>| tree.object.position.distance(pawn(tree.scene.world(), 0).position);
+    let mut logs = Logs::new(|watch| {
+        watch
+            .on_start(move |log, tree| log.push(distance(tree)))
+            .on_destroy(move |log, tree| log.push(distance(tree)))
+    });
+    logs.play(&mut sandbox, 1, 25 * 60, |_, _| running(1.0));
+    assert_eq!(logs.clients[0].len(), 2 * 170);
+    assert!(logs.clients[0].iter().all(|distance| *distance > SCREEN), "{:?}", logs.clients[0]);
+}
+
+#[test]
+fn an_object_that_wobbles_on_a_border_does_not_flicker() {
+    let mut sandbox = grove(&[""]);
+    let tree = plant(sandbox.server_mut(), Tree::at(24.1));
+    let mut logs = comings_and_goings();
+    for wobble in 0..20 {
+        sandbox
+            .server_mut()
+            .edit(|context| context.get_mut(tree).unwrap().position.x = [24.1, 23.9][wobble % 2]);
+        logs.idle(&mut sandbox, 1, 10);
+    }
+    assert_eq!(logs.clients[0], ["start", "enter"]);
+}
+
+#[test]
+fn groups_filters_and_the_grid_decide_who_gets_objects_and_events() {
+    let mut sandbox = grove(&["rtt=40"; 2]);
+    edit_pawn(&mut sandbox, 1, |pawn| pawn.position.x = 500.0);
+    plant(sandbox.server_mut(), Banner { team: 2 });
+    plant(sandbox.server_mut(), Letter { to: player(0), text: Text::truncated("for you") });
+    sandbox.server_mut().edit(|context| context.emit(Rustle { position: Vec2::new(500.0, 20.0) }));
+    let mut logs = Logs::new(|watch| {
+        watch
+            .on_start(|log, _: Seen<'_, Banner>| log.push("banner"))
+            .on_start(|log, _: Seen<'_, Letter>| log.push("letter"))
+            .on_event(|log, _: &Rustle, _| log.push("rustle"))
+    });
+    logs.idle(&mut sandbox, 2, 60);
+    assert_eq!(logs.clients, [vec!["letter"], vec!["banner", "rustle"]]);
+}
+
+#[test]
+fn what_a_client_may_not_see_leaves_no_trace_in_its_packets() {
+    let packets = |with_secrets: bool| {
+        let mut server = Server::new(Grove, ServerConfig::default()).unwrap();
+        let (mut client, connection) =
+            (Client::<Grove>::new(JoinRequest::new("spy")), server.connect(seconds(0.0)));
+        let mut packets = Vec::new();
+        for frame in 0..120 {
+            let now = seconds(f64::from(frame) * 0.017);
+            if with_secrets && frame % 20 == 10 {
+                let letter = plant(&mut server, Letter { to: PlayerId(9), text: Text::truncated("secret") });
+                plant(&mut server, Banner { team: 9 });
+                plant(&mut server, Tree { sways: true, ..Tree::at(300.0) });
+                server.edit(|context| {
+                    if frame > 50 {
+                        context.despawn(letter)
+                    } else {
+                        context.emit(Rustle { position: Vec2::splat(300.0) })
+                    }
+                });
+            }
+            client.frame(now, &running(1.0));
+            while let Some(packet) = client.poll_transmit() {
+                server.handle(now, connection, packet);
+            }
+            server.advance(now);
+            while let Some((_, packet)) = server.poll_transmit() {
+                packets.push(packet.clone());
+                client.handle(now, packet);
+            }
+        }
+        packets
+    };
+    assert!(packets(false).len() > 100);
+    assert_eq!(packets(true), packets(false));
+}

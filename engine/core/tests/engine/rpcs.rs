@@ -1,0 +1,139 @@
+use crate::arena::*;
+use cinderkeep_engine::*;
+use serde::{Deserialize, Serialize};
+
+macro_rules! rpc {
+    ($name:ident($($field:ty),*), $reliable:expr) => {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        struct $name($($field),*);
+
+        impl Rpc for $name {
+            const NAME: &'static str = stringify!($name);
+            const RELIABLE: bool = $reliable;
+        }
+    };
+}
+
+rpc!(Say(Option<Vec<PlayerId>>, String), true);
+rpc!(Said(PlayerId, String), true);
+rpc!(Ping(u32), false);
+rpc!(Jumped(u32), true);
+
+struct Tattler;
+
+impl Behaviour<Talk> for Tattler {
+    type Object = Pawn;
+
+    fn tick(&self, context: &mut Context<'_, Talk>, this: &mut Pawn) {
+        if context.input(this.owner).jump.pressed {
+            context.call(&Jumped(this.jumps)).unwrap();
+        }
+    }
+}
+
+fn talk<G: Game<Input = Input>>(limit: RateLimit) -> Schedule<G> {
+    schedule()
+        .on_rpc(limit, |context, sender, Say(to, text)| {
+            context.send(to.map_or(Recipients::All, Recipients::Some), &Said(sender, text)).unwrap();
+        })
+        .on_rpc(RateLimit::new(100.0, 100), |context, sender, ping: Ping| {
+            context.send(Recipients::One(sender), &ping).unwrap()
+        })
+        .on_rpc(RateLimit::new(100.0, 100), |context, sender, Jumped(claimed)| {
+            let jumps = context.world().owned_by::<Pawn>(sender).unwrap().1.jumps;
+            context.send(Recipients::One(sender), &Said(sender, format!("{claimed} of {jumps}"))).unwrap();
+        })
+}
+
+fn declare_talk(schema: &mut Schema) {
+    declare(schema);
+    schema.rpc::<Said>();
+    schema.rpc::<Ping>();
+}
+
+struct Talk;
+game!(Talk, |schema| { declare_talk(schema) }, talk(RateLimit::new(10.0, 5)).at(1, Tattler));
+
+fn said_logs() -> Logs<String> {
+    Logs::new(|watch| watch.on_rpc(|log, Said(sender, text), _| log.push(format!("{sender}: {text}"))))
+}
+
+#[test]
+fn calls_reach_one_some_or_all_with_their_true_sender() {
+    let mut sandbox = started(Talk, ServerConfig::default(), &["rtt=60"; 3]);
+    sandbox.client_mut(1).call(&Say(None, "all".into())).unwrap();
+    sandbox
+        .client_mut(1)
+        .call(&Say(Some(vec![player(0), player(2), player(2), PlayerId(99)]), "some".into()))
+        .unwrap();
+    let mut logs = said_logs();
+    logs.idle(&mut sandbox, 3, 30);
+    assert_eq!(logs.clients, [vec!["2: all", "2: some"], vec!["2: all"], vec!["2: all", "2: some"]]);
+}
+
+#[test]
+fn reliable_calls_arrive_once_and_in_order_and_unreliable_ones_at_most_once() {
+    let mut sandbox = started(Talk, ServerConfig::default(), &["rtt=200,jitter=50,loss=25,duplicate=50"]);
+    let mut logs = Logs::new(|watch| {
+        watch
+            .on_rpc(|log, Said(_, text), _| log.push(Ok(text)))
+            .on_rpc(|log, Ping(number), _| log.push(Err(number)))
+    });
+    for number in 0..100 {
+        sandbox.client_mut(0).call(&Say(None, number.to_string())).unwrap();
+        sandbox.client_mut(0).call(&Ping(number)).unwrap();
+        logs.idle(&mut sandbox, 1, 7);
+    }
+    logs.idle(&mut sandbox, 1, 300);
+    let said: Vec<_> = logs.clients[0].iter().flatten().cloned().collect();
+    assert_eq!(said, (0..100).map(|number| number.to_string()).collect::<Vec<_>>());
+    let pings: Vec<_> = logs.clients[0].iter().filter_map(|it| it.as_ref().err()).collect();
+    assert!((40..75).contains(&pings.len()), "{} pings", pings.len());
+    assert_eq!(pings.len(), pings.iter().collect::<std::collections::BTreeSet<_>>().len());
+}
+
+#[test]
+fn a_client_refuses_calls_that_are_too_fast_too_large_or_too_early() {
+    let say = || Say(None, "hi".into());
+    assert_eq!(Client::<Talk>::new(JoinRequest::new("early")).call(&say()), Err(RpcError::NotConnected));
+    let mut sandbox = started(Talk, ServerConfig::default(), &[""]);
+    assert_eq!(sandbox.client_mut(0).call(&Say(None, "x".repeat(16_001))), Err(RpcError::TooLarge));
+    let results: Vec<_> = (0..6).map(|_| sandbox.client_mut(0).call(&say())).collect();
+    assert_eq!(results, [Ok(()), Ok(()), Ok(()), Ok(()), Ok(()), Err(RpcError::TooFast)]);
+    idle(&mut sandbox, 0.11);
+    assert_eq!(sandbox.client_mut(0).call(&say()), Ok(()));
+}
+
+#[test]
+fn the_server_limits_a_client_that_does_not_limit_itself() {
+    struct Chatterbox;
+    game!(Chatterbox, |schema| { declare_talk(schema) }, talk(RateLimit::new(1e6, 1_000)));
+
+    let (mut server, now) = (Server::new(Talk, ServerConfig::default()).unwrap(), seconds(0.0));
+    let (mut client, connection) = (Client::<Chatterbox>::new(JoinRequest::new("spam")), server.connect(now));
+    server.handle(now, connection, client.poll_transmit().unwrap());
+    client.handle(now, server.poll_transmit().unwrap().1);
+    for _ in 0..1_000 {
+        client.call(&Say(None, "spam".into())).unwrap();
+        server.handle(now, connection, client.poll_transmit().unwrap());
+    }
+    assert_eq!(server.dropped_calls(player(0)), Some(1_000 - 25));
+    server.advance(now);
+    server.advance(seconds(0.02));
+    assert_eq!(
+        std::iter::from_fn(|| server.poll_transmit())
+            .filter(|(_, it)| matches!(it, Packet::Message(_)))
+            .count(),
+        25
+    );
+}
+
+#[test]
+fn a_call_from_predicted_rules_goes_once_and_is_handled_after_its_tick() {
+    let mut sandbox = started(Talk, ServerConfig::default(), &["rtt=150,jitter=20"]);
+    let mut logs = said_logs();
+    logs.play(&mut sandbox, 1, 2, |_, frame| if frame == 0 { jumping() } else { Input::default() });
+    edit_pawn(&mut sandbox, 0, |pawn| pawn.position.x += 1.0);
+    logs.idle(&mut sandbox, 1, 60);
+    assert_eq!(logs.clients[0], ["1: 1 of 1"]);
+}
