@@ -7,7 +7,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 const USAGE: &str =
-    "`host [IP[:PORT]]` or `join HOST[:PORT]`, with `--name NAME` and `--link rtt=150,loss=5`";
+    "`host [IP[:PORT]]` or `join [HOST[:PORT]]`, with `--name NAME` and `--link rtt=150,loss=5`";
 
 enum Role {
     Host(SocketAddr),
@@ -55,6 +55,10 @@ pub struct Connection<G: Game> {
 impl<G: Game> Connection<G> {
     /// Ends the program with one line if the arguments are wrong or the match cannot be hosted.
     pub fn from_command_line(game: G) -> Self {
+        if std::env::args_os().any(|argument| argument == "--help" || argument == "-h") {
+            println!("Use {USAGE}.");
+            std::process::exit(0);
+        }
         let arguments = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
         let arguments = Arguments::parse(arguments).unwrap_or_else(|error| exit(2, &error));
         Self::open(game, arguments).unwrap_or_else(|error| exit(1, &error.to_string()))

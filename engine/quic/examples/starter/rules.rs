@@ -8,7 +8,6 @@ pub const PILLAR_RADIUS: f32 = 1.5;
 pub const FIGHTER_RADIUS: f32 = 0.6;
 pub const MAX_HEALTH: u8 = 4;
 const SPEED: f32 = 8.0;
-const RANGE: f32 = 35.0;
 const RELOAD_SECONDS: f32 = 0.25;
 const RESPAWN_SECONDS: f32 = 2.0;
 
@@ -126,7 +125,9 @@ impl Behaviour<Starter> for Gun {
         }
         this.next_shot = context.after(RELOAD_SECONDS);
 
-        let mut ray = Ray::new(this.position, this.facing.direction(), RANGE);
+        let direction = this.facing.direction();
+        let to_wall = ((HALF_ARENA.copysign(direction) - this.position) / direction).min_element();
+        let mut ray = Ray::new(this.position, direction, to_wall);
         for pillar in PILLARS {
             ray.length = HitShape::circle(pillar, PILLAR_RADIUS).cast(ray).unwrap_or(ray.length);
         }
