@@ -44,6 +44,7 @@ fn cell(value: &Value) -> String {
             format!("{number:.*}", if number < 1.0 { 4 } else { 1 })
         }
         Value::String(text) => text.chars().map(|it| if it.is_control() { ' ' } else { it }).collect(),
+        Value::Null => "-".to_owned(),
         Value::Array(items) if items.is_empty() => "none".to_owned(),
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(", "),
         other => other.to_string(),
