@@ -10,6 +10,10 @@ const BUCKETS: usize = 20;
 /// longer route, not a queue.
 const LEVEL_SECONDS: f64 = 0.006;
 
+/// Jitter is averaged over this many delays, and nothing is judged before `MAX_LATEST` are in.
+const ROUGHNESS_STEPS: u32 = 48;
+const MAX_LATEST: usize = 12;
+
 /// Watches one direction's delays, in seconds, which may all be off by the same amount.
 #[derive(Default)]
 pub(super) struct QueueMeter {
@@ -18,15 +22,17 @@ pub(super) struct QueueMeter {
     latest: VecDeque<f64>,
     /// The mean step between delays. Jitter raises it, and a steadily growing queue hardly does.
     roughness: f64,
+    steps: u32,
 }
 
 impl QueueMeter {
     pub fn add(&mut self, delay: f64, now: f64) {
         if let Some(last) = self.latest.back() {
-            self.roughness += ((delay - last).abs().min(0.1) - self.roughness) / 32.0;
+            self.steps = (self.steps + 1).min(ROUGHNESS_STEPS);
+            self.roughness += ((delay - last).abs().min(0.1) - self.roughness) / f64::from(self.steps);
         }
         self.latest.push_back(delay);
-        self.latest.drain(..self.latest.len().saturating_sub(3));
+        self.latest.drain(..self.latest.len().saturating_sub(MAX_LATEST));
         match self.buckets.back_mut() {
             Some((start, least)) if now < *start + BUCKET_SECONDS => *least = least.min(delay),
             _ => {
@@ -46,7 +52,16 @@ impl QueueMeter {
 
     /// How long packets wait in queues, as far as jitter cannot explain it.
     pub fn queueing(&self) -> f64 {
-        let least = self.latest.iter().copied().reduce(f64::min);
+        // The least of the latest few: the rougher the link, the more it takes to rule out chance.
+        let count = 2 + (self.roughness / 0.003) as usize;
+        let least = self
+            .latest
+            .iter()
+            .rev()
+            .take(count)
+            .copied()
+            .reduce(f64::min)
+            .filter(|_| self.latest.len() == MAX_LATEST);
         least.map_or(0.0, |least| (least - self.base() - 2.0 * self.roughness).max(0.0))
     }
 }

@@ -105,7 +105,7 @@ impl Budget {
         let elapsed = now - std::mem::replace(&mut self.credited_at, now);
         let silent = now > self.heard_at + SILENCE_SECONDS;
         // Growing far past what is used would prove nothing about the link.
-        if !silent && self.queueing < CONGESTED_SECONDS / 4.0 && self.rate < 2.0 * self.sent.rate(now) {
+        if !silent && self.queueing < CONGESTED_SECONDS / 4.0 && self.rate < 1.5 * self.sent.rate(now) {
             let near_full =
                 self.capacity.is_some_and(|capacity| (0.7..1.3).contains(&(self.rate / capacity)));
             self.rate *= 1.0 + elapsed * if near_full { CAREFUL_GROWTH } else { FAST_GROWTH };

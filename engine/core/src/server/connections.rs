@@ -156,7 +156,7 @@ impl<G: Game> Server<G> {
     }
 
     fn seat(&mut self, connection: ConnectionId, request: &JoinRequest) {
-        let (player, tick, info) = (self.roster.join(&request.name), self.tick(), self.info());
+        let (player, tick, info) = (self.roster.join(&request.name, false), self.tick(), self.info());
         let welcome = Welcome { player, tick, seed: self.config.seed, info, setup: self.setup.clone() };
         let welcome = control::encode(&welcome).expect("the setup's size was checked at the start");
         self.outbox.push_back((connection, Packet::Message(welcome.into())));

@@ -33,10 +33,10 @@ impl<G: Game> Roster<G> {
         Self { last_player: 0, commands: Vec::new(), bots: BTreeMap::new(), words: Vec::new() }
     }
 
-    pub fn join(&mut self, name: &str) -> PlayerId {
+    pub fn join(&mut self, name: &str, is_bot: bool) -> PlayerId {
         self.last_player = self.last_player.wrapping_add(1).max(1);
         let player = PlayerId(self.last_player);
-        self.commands.push(Command::Join { player, name: name.to_owned() });
+        self.commands.push(Command::Join { player, name: name.to_owned(), is_bot });
         player
     }
 }
@@ -76,7 +76,7 @@ impl<G: Game> Stage<'_, G> {
 
     /// Adds a player whose input comes from [`Self::set_input`]. It joins at the next tick.
     pub fn add_bot(&mut self, name: &str) -> PlayerId {
-        let bot = self.roster.join(name);
+        let bot = self.roster.join(name, true);
         self.roster.bots.insert(bot, G::Input::default());
         bot
     }

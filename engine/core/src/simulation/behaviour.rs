@@ -19,6 +19,11 @@ pub trait Behaviour<G: Game>: Send + 'static {
     /// Runs on the server when a person or bot joins. `name` is what they asked for, unchecked.
     fn player_joined(&self, context: &mut Context<'_, G>, player: PlayerId, name: &str) {}
 
+    /// Runs instead of [`Self::player_joined`] for a bot, and by default calls it.
+    fn bot_joined(&self, context: &mut Context<'_, G>, player: PlayerId, name: &str) {
+        self.player_joined(context, player, name);
+    }
+
     /// Runs on the server when a person or bot has left.
     fn player_left(&self, context: &mut Context<'_, G>, player: PlayerId) {}
 
@@ -35,7 +40,7 @@ pub trait Behaviour<G: Game>: Send + 'static {
 #[derive(Clone, Copy)]
 pub(crate) enum Hook<'a> {
     WorldLoaded,
-    Joined(PlayerId, &'a str),
+    Joined { player: PlayerId, name: &'a str, is_bot: bool },
     Left(PlayerId),
     Tick,
     Start(NetId),
@@ -56,7 +61,8 @@ impl<G: Game, B: Behaviour<G>> AnyBehaviour<G> for B {
         let bound = is_bound::<B::Object>();
         match hook {
             Hook::WorldLoaded => self.world_loaded(context),
-            Hook::Joined(player, name) => self.player_joined(context, player, name),
+            Hook::Joined { player, name, is_bot: false } => self.player_joined(context, player, name),
+            Hook::Joined { player, name, is_bot: true } => self.bot_joined(context, player, name),
             Hook::Left(player) => self.player_left(context, player),
             Hook::Tick if bound => {
                 // Spawns and despawns wait in the queue, so the indices hold.

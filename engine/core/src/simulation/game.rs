@@ -41,7 +41,7 @@ pub trait Game: Sized + Send + 'static {
 /// Besides inputs, the only thing that changes a world. It applies at the start of a tick.
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
-    Join { player: PlayerId, name: String },
+    Join { player: PlayerId, name: String, is_bot: bool },
     Leave { player: PlayerId },
     Call { sender: PlayerId, call: Call },
 }

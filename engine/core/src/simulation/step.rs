@@ -127,7 +127,9 @@ impl<G: Game> Simulation<G> {
         self.state.tick = self.state.tick + 1;
         for (index, command) in commands.iter().enumerate() {
             match command {
-                Command::Join { player, name } => self.run_all(Hook::Joined(*player, name), perspective),
+                Command::Join { player, name, is_bot } => {
+                    self.run_all(Hook::Joined { player: *player, name, is_bot: *is_bot }, perspective)
+                }
                 Command::Leave { player } => self.run_all(Hook::Left(*player), perspective),
                 Command::Call { sender, call } => {
                     let (_, handler) = &self.schedule.handlers[usize::from(call.kind)];
@@ -184,7 +186,7 @@ impl<G: Game> Simulation<G> {
             Hook::WorldLoaded | Hook::Tick => 0,
             Hook::Start(_) => 1,
             Hook::Destroy(_) => 2,
-            Hook::Joined(player, _) => 3 | u64::from(player.0) << 8,
+            Hook::Joined { player, .. } => 3 | u64::from(player.0) << 8,
             Hook::Left(player) => 4 | u64::from(player.0) << 8,
         };
         let stream = purpose << 16 | index as u64;
