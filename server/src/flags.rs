@@ -5,7 +5,11 @@ use cinderkeep_host::MatchSettings;
 use cinderkeep_quic::DEFAULT_PORT;
 use clap::builder::NonEmptyStringValueParser;
 use std::net::{IpAddr, SocketAddr};
-use std::{error::Error, path::PathBuf, time::Duration};
+use std::{error::Error, ops::RangeInclusive, path::PathBuf, time::Duration};
+
+const BYTES_PER_KILOBIT: u32 = 125;
+/// From the least that the engine accepts to a gigabit.
+const KBPS: RangeInclusive<u32> = 16..=1_000_000;
 
 /// Runs a Cinderkeep match without a window. Ctrl-C tells the players and stops it.
 #[derive(clap::Parser)]
@@ -44,6 +48,15 @@ pub struct Flags {
     #[arg(long, value_name = "MS", default_value_t = ServerConfig::default().max_rewind.as_millis() as u64)]
     pub max_rewind_ms: u64,
 
+    /// Lets players report their own hits, for friends who trust each other. The server still
+    /// checks rate, range, walls and heat
+    #[arg(long)]
+    pub reported_hits: bool,
+
+    /// The most kilobits a second of snapshots for each player, from 16 to 1000000
+    #[arg(long, value_name = "N", default_value_t = default_kbps(), value_parser = parse_kbps)]
+    pub max_kbps: u32,
+
     /// What players must give to join
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     pub password: Option<String>,
@@ -56,9 +69,10 @@ impl Flags {
         server.snapshot_rate = self.snapshot_rate;
         server.max_players = self.max_players;
         server.max_rewind = Duration::from_millis(self.max_rewind_ms);
+        server.max_bytes_per_second = Some(self.max_kbps * BYTES_PER_KILOBIT);
         server.password = self.password.clone();
         server.seed = cinderkeep_host::fresh_seed();
-        MatchSettings { map: self.map.clone(), bots: self.bots, server }
+        MatchSettings { map: self.map.clone(), bots: self.bots, reported_hits: self.reported_hits, server }
     }
 }
 
@@ -66,6 +80,17 @@ fn parse_bind(text: &str) -> Result<SocketAddr, &'static str> {
     text.parse()
         .or_else(|_| text.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, DEFAULT_PORT)))
         .map_err(|_| "write IP or IP:PORT, such as 0.0.0.0:7777 or [::1]:7777")
+}
+
+fn default_kbps() -> u32 {
+    ServerConfig::default().max_bytes_per_second.map_or(*KBPS.end(), |bytes| bytes / BYTES_PER_KILOBIT)
+}
+
+fn parse_kbps(text: &str) -> Result<u32, String> {
+    let kbps = text.parse().ok().filter(|kbps| KBPS.contains(kbps));
+    kbps.ok_or_else(|| {
+        format!("write a whole number of kilobits a second, from {} to {}", KBPS.start(), KBPS.end())
+    })
 }
 
 fn parse_tick_rate(text: &str) -> Result<TickRate, Box<dyn Error + Send + Sync>> {

@@ -71,10 +71,14 @@ fn log_match(flags: &Flags, info: MatchInfo) {
         bots = flags.bots,
         tick_hz = info.tick_rate.hz(),
         snapshot_hz = info.snapshot_rate,
+        max_kbps = flags.max_kbps,
         needs_password = flags.password.is_some(),
         "cinderkeep-server {}",
         env!("CARGO_PKG_VERSION"),
     );
+    if flags.reported_hits {
+        tracing::info!("reported hits are on: players say what they hit, so admit only those you trust");
+    }
     if info.lag_compensation() {
         tracing::info!("lag compensation is on, rewinding up to {} ms", info.max_rewind.as_millis());
     } else if LAG_COMPENSATION {

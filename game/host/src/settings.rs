@@ -12,13 +12,15 @@ pub struct MatchSettings {
     pub map: String,
     /// How many bots play, as far as people leave seats free.
     pub bots: u32,
+    /// Whether people's clients report their own hits.
+    pub reported_hits: bool,
     /// Rates, seats and the seed, which decides the bots' play too.
     pub server: ServerConfig,
 }
 
 impl Default for MatchSettings {
     fn default() -> Self {
-        Self { map: DEFAULT_MAP.to_owned(), bots: 0, server: ServerConfig::default() }
+        Self { map: DEFAULT_MAP.to_owned(), bots: 0, reported_hits: false, server: ServerConfig::default() }
     }
 }
 
@@ -28,7 +30,9 @@ impl MatchSettings {
     /// # Errors
     /// If the map is unknown or a setting is out of range.
     pub fn start(&self) -> Result<Server<Cinderkeep>, HostError> {
-        let mut server = Server::new(Cinderkeep::on_built_in(&self.map)?, self.server.clone())?;
+        let game = Cinderkeep::on_built_in(&self.map)?;
+        let game = if self.reported_hits { game.with_reported_hits() } else { game };
+        let mut server = Server::new(game, self.server.clone())?;
         if self.bots > 0 {
             server.game().prepare_for_bots();
             server.set_director(BotDirector::new(self.bots, self.server.seed));

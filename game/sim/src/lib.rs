@@ -8,6 +8,7 @@ mod game;
 mod map;
 mod registry;
 mod rules;
+mod sight;
 mod state;
 pub mod tuning;
 
@@ -16,4 +17,5 @@ pub use cinderkeep_assets::DEFAULT_MAP;
 pub use game::{Cinderkeep, Setup};
 pub use map::{Map, MapError, Tile};
 pub use registry::{Announcement, Entry, Registries, Registry};
+pub use state::{ChatLine, HitReport, Rename, Respawn, Say};
 pub use state::{Hit, Input, Kill, Nickname, PlayerCharacter, PlayerSession, Shot, Team, Weapon};

@@ -12,7 +12,7 @@ const MAX_ANNOUNCEMENTS: usize = 4096;
 pub struct Entry {
     /// There from join to leave.
     pub session: Ref<PlayerSession>,
-    /// There while the player is alive.
+    /// There while the player is alive and in view. The session tells which of the two is not so.
     pub character: Option<Ref<PlayerCharacter>>,
 }
 
@@ -23,9 +23,9 @@ pub enum Announcement {
     SessionArrived { player: PlayerId, nickname: Nickname },
     /// A player left.
     SessionRemoved { player: PlayerId, nickname: Nickname },
-    /// A player spawned.
+    /// A player spawned or came into view.
     CharacterArrived { player: PlayerId, character: Ref<PlayerCharacter> },
-    /// A player died or is leaving.
+    /// A player died, went out of view or is leaving.
     CharacterRemoved { player: PlayerId, character: Ref<PlayerCharacter> },
 }
 

@@ -76,6 +76,8 @@ pub mod hazard {
 pub mod life {
     /// The time from death to respawn.
     pub const RESPAWN_S: f32 = 2.0;
+    /// How much sooner than that a player may ask to come back.
+    pub const EARLY_RESPAWN_S: f32 = 1.0;
     /// How long a new character cannot be hurt, unless it fires.
     pub const PROTECTION_S: f32 = 1.5;
     /// A spawn point may be picked if it is this share as far from enemies as the furthest one.
@@ -84,6 +86,48 @@ pub mod life {
     pub const KILL_SCORE: i32 = 1;
     /// What dying to a hazard adds to the victim's, so that it is no way to deny a kill.
     pub const HAZARD_DEATH_SCORE: i32 = -1;
+}
+
+/// What a player is sent of the map.
+pub mod sight {
+    use super::movement::{FALL_TILES_PER_S, RUN_TILES_PER_S};
+    use cinderkeep_engine::Vec2;
+
+    /// Half of the most that a window of any shape shows.
+    pub const WINDOW_HALF_TILES: Vec2 = Vec2::new(22.0, 13.0);
+    /// How far a camera's centre strays from its character by leading, trailing and shaking.
+    pub const CAMERA_PLAY_TILES: Vec2 = Vec2::new(4.0, 6.0);
+    /// The furthest that a camera may show from its character, unless a map's edge has stopped it.
+    pub const SCREEN_HALF_TILES: Vec2 =
+        Vec2::new(WINDOW_HALF_TILES.x + CAMERA_PLAY_TILES.x, WINDOW_HALF_TILES.y + CAMERA_PLAY_TILES.y);
+    /// How long a camera takes from where a character died to the next one.
+    pub const CAMERA_GLIDE_S: f32 = 0.5;
+    /// How long before it can be on screen a character is sent: a 300 ms round trip and both buffers.
+    pub const WARNING_S: f32 = 0.5;
+    /// How far from its centre a character is drawn, with its rifle and name.
+    pub const FIGURE_TILES: f32 = 1.5;
+    /// What is sent beyond the screen. Both characters move, and no jump is as fast as a fall.
+    pub const MARGIN_TILES: Vec2 = Vec2::new(
+        2.0 * RUN_TILES_PER_S * WARNING_S + FIGURE_TILES,
+        2.0 * FALL_TILES_PER_S * WARNING_S + FIGURE_TILES,
+    );
+    /// The side of a cell of the interest grid.
+    pub const CELL_TILES: f32 = 2.0;
+}
+
+/// What the server believes of a reported hit.
+pub mod reports {
+    /// How long after its shot a report may come.
+    pub const DEADLINE_S: f32 = 1.0;
+    /// How far behind its own tick a shooter may have seen the target.
+    pub const OLDEST_VIEW_S: f32 = 0.6;
+    /// How far off the server's ray the point may be, for a shooter that mispredicted a little.
+    pub const RAY_SLACK_TILES: f32 = 0.25;
+    /// How far outside the target's box it may be, for curves between footprints and snapshots.
+    /// Less than a wall is thick.
+    pub const TARGET_SLACK_TILES: f32 = 0.5;
+    /// How often, at most, a character's place is noted.
+    pub const FOOTPRINTS_PER_S: u32 = 20;
 }
 
 /// How well bots play: a new player should be able to win.

@@ -12,6 +12,9 @@ use cinderkeep_engine::{PlayerId, Random, World};
 use gunner::Gunner;
 use navigator::Navigator;
 
+/// Starts the name that a bot joins under. It is invisible, and so in no nickname.
+const MARK: char = '\0';
+
 /// One bot's mind. It is no part of the simulation, which sees only its inputs.
 #[derive(Clone, Debug)]
 pub struct Bot {
@@ -26,7 +29,18 @@ impl Bot {
         Self { random: Random::new(seed), navigator: Navigator::default(), gunner: Gunner::default() }
     }
 
-    /// What `me` does next, `dt` seconds after the last call. `world` is a server's or a scene's.
+    /// What to call a server's own bot in `Stage::add_bot`, so that the rules know that it has no
+    /// client to report its hits. A person who joins so gains nothing: the server judges their shots.
+    pub fn joining_name(name: &str) -> String {
+        format!("{MARK}{name}")
+    }
+
+    pub(crate) fn joined_as(name: &str) -> bool {
+        name.starts_with(MARK)
+    }
+
+    /// What `me` does next, `dt` seconds after the last call. `world` is a server's or a scene's,
+    /// in which it hunts only those in view.
     pub fn think(&mut self, game: &Cinderkeep, world: &World, me: PlayerId, dt: f32) -> Input {
         let Some((_, character)) = world.owned_by::<PlayerCharacter>(me) else {
             (self.navigator, self.gunner) = Default::default();

@@ -1,8 +1,8 @@
 //! Wounds, deaths and scores.
 
-use super::Context;
+use super::{Context, reports::reports_hits, sessions::session_of};
 use crate::tuning::{life, rifle};
-use crate::{Cinderkeep, Hit, Kill, PlayerCharacter, PlayerSession, Shot};
+use crate::{Cinderkeep, Hit, Kill, PlayerCharacter, Shot};
 use cinderkeep_engine::{Angle, Behaviour, PlayerId, Ref, Vec2};
 
 pub(crate) struct Damage;
@@ -12,15 +12,19 @@ impl Behaviour<Cinderkeep> for Damage {
     type Object = ();
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        let damage = if context.game().is_harmless() { 0 } else { rifle::DAMAGE };
+        let damage = rifle_damage(context);
         let shots: Vec<Shot> = context.events().collect();
         for Shot { shooter, origin, end, target } in shots {
-            if let Some(target) = target {
+            if let Some(target) = target.filter(|_| !reports_hits(context, shooter)) {
                 let direction = Angle::of(end - origin);
                 hurt(context, target, Blow { attacker: Some(shooter), point: end, direction, damage });
             }
         }
     }
+}
+
+pub(super) fn rifle_damage(context: &Context<'_>) -> u8 {
+    if context.game().is_harmless() { 0 } else { rifle::DAMAGE }
 }
 
 /// Harm on its way to a character.
@@ -56,9 +60,4 @@ fn score_death(context: &mut Context<'_>, killer: Option<PlayerId>, victim: Play
     if let Some(session) = session_of(context, player) {
         session.score = session.score.saturating_add(points);
     }
-}
-
-fn session_of<'a>(context: &'a mut Context<'_>, player: PlayerId) -> Option<&'a mut PlayerSession> {
-    let (session, _) = context.world().owned_by::<PlayerSession>(player)?;
-    context.get_mut(session)
 }

@@ -1,5 +1,6 @@
 //! Turns the name that a player asked for into one that is safe to show.
 
+use super::legible::legible;
 use crate::Nickname;
 use cinderkeep_engine::Text;
 use std::collections::BTreeSet;
@@ -22,22 +23,8 @@ pub(super) fn choose<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> 
 }
 
 fn clean(wanted: &str) -> Nickname {
-    let visible: String = wanted.chars().filter(|it| it.is_whitespace() || !is_invisible(*it)).collect();
-    let words: Vec<&str> = visible.split_whitespace().collect();
-    let cut = Nickname::truncated(&words.join(" "));
+    let cut = Nickname::truncated(&legible(wanted));
     Nickname::truncated(if cut.is_empty() { FALLBACK } else { cut.trim_end() })
-}
-
-/// Controls, Unicode's default-ignorable code points (which include those that reorder text), and
-/// the few others that draw nothing.
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || matches!(character,
-            '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}'..='\u{1160}' | '\u{17b4}'..='\u{17b5}'
-            | '\u{180b}'..='\u{180f}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
-            | '\u{2060}'..='\u{206f}' | '\u{2800}' | '\u{3164}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
-            | '\u{ffa0}' | '\u{fff0}'..='\u{fffc}' | '\u{1bca0}'..='\u{1bca3}'
-            | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
 }
 
 #[cfg(test)]

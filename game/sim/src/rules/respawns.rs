@@ -1,9 +1,9 @@
 //! New characters, away from enemies.
 
-use super::Context;
+use super::{Context, sessions::session_of};
 use crate::tuning::life;
-use crate::{Cinderkeep, PlayerCharacter, PlayerSession};
-use cinderkeep_engine::{Behaviour, Vec2};
+use crate::{Cinderkeep, PlayerCharacter, PlayerSession, Respawn};
+use cinderkeep_engine::{Behaviour, PlayerId, Vec2};
 
 pub(crate) struct Respawns;
 
@@ -28,6 +28,15 @@ impl Behaviour<Cinderkeep> for Respawns {
             enemies.push(position);
             context.spawn(PlayerCharacter::new(player, session, position));
         }
+    }
+}
+
+pub(crate) fn respawn_early(context: &mut Context<'_>, player: PlayerId, _: Respawn) {
+    let (now, latest) = (context.tick(), context.after(life::EARLY_RESPAWN_S));
+    if let Some(session) =
+        session_of(context, player).filter(|it| it.respawn_at.is_some_and(|at| at <= latest))
+    {
+        session.respawn_at = Some(now);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::tuning::rifle::*;
-use crate::{Cinderkeep, PlayerCharacter, Shot, Weapon};
+use crate::{Cinderkeep, HitReport, PlayerCharacter, Shot, Weapon};
 use cinderkeep_engine::{Angle, Behaviour, Button, Ray, Tick, TickRate};
 
 const HEAT_PER_SHOT: f32 = 1.0 / SHOTS_TO_OVERHEAT as f32;
@@ -14,20 +14,29 @@ impl Behaviour<Cinderkeep> for Weapons {
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
         let (input, now, rate) = (context.input(this.owner), context.tick(), context.rate());
-        let toward_cursor = input.aim - this.muzzle();
-        this.aim = Angle::of(toward_cursor);
+        this.aim = Angle::of(input.aim - this.muzzle());
         this.weapon.cool(now, rate);
         if this.weapon.pull_trigger(input.fire, now) {
             this.weapon.discharge(now, rate);
             this.protected_until = this.protected_until.min(now);
-            let shot = trace(context, this, Ray::new(this.muzzle(), toward_cursor, RANGE_TILES));
+            let shot = trace(context, this);
             context.emit(shot);
+            if let Some(target) = shot.target.filter(|_| context.game().has_reported_hits()) {
+                // Only a call that is too large fails, and this one is a few bytes.
+                let _ = context.call(&HitReport { tick: now, target, point: shot.end.into() });
+            }
         }
     }
 }
 
-fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter, mut ray: Ray) -> Shot {
-    ray.length = context.game().map().raycast(ray).unwrap_or(ray.length);
+/// From the muzzle toward this tick's aim, as far as the first wall or the rifle's range.
+pub(super) fn line_of_fire(context: &Context<'_>, shooter: &PlayerCharacter) -> Ray {
+    let ray = Ray::new(shooter.muzzle(), context.input(shooter.owner).aim - shooter.muzzle(), RANGE_TILES);
+    Ray { length: context.game().map().raycast(ray).unwrap_or(ray.length), ..ray }
+}
+
+fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot {
+    let ray = line_of_fire(context, shooter);
     let hit = context.raycast(shooter.owner, ray, |_, _| true);
     Shot {
         shooter: shooter.owner,

@@ -16,6 +16,7 @@ pub struct Shot {
     #[net(precision = PRECISION)]
     pub end: Vec2,
     /// The character that it met. In a predicted shot, the one that the shooter saw it meet.
+    /// It may be out of view. Where people report their hits, theirs is only for show.
     pub target: Option<Ref<PlayerCharacter>>,
 }
 

@@ -1,6 +1,7 @@
 //! A player's standing in the match.
 
-use cinderkeep_engine::{Networked, PlayerId, Text, Tick};
+use crate::tuning::PRECISION;
+use cinderkeep_engine::{Networked, PlayerId, Text, Tick, Vec2};
 
 /// A name that is safe to show: not empty, unique in its match, and with nothing invisible in it.
 pub type Nickname = Text<32>;
@@ -33,4 +34,10 @@ pub struct PlayerSession {
     pub team: Team,
     /// When the next character spawns. `None` while there is one.
     pub respawn_at: Option<Tick>,
+    /// Where the last character died, for as long as the camera may show that place.
+    #[net(precision = PRECISION, owner_only)]
+    pub(crate) death_place: Option<Vec2>,
+    /// When the camera has reached the new character.
+    #[net(owner_only)]
+    pub(crate) camera_arrives_at: Tick,
 }

@@ -1,0 +1,46 @@
+//! The part of the map that each player is sent.
+
+use crate::tuning::sight::*;
+use crate::{Map, PlayerCharacter, PlayerSession};
+use cinderkeep_engine::{Area, PlayerId, Vec2, Viewer, World};
+
+/// Around the player's character, or where it died. Just after a respawn it spans both, since the
+/// camera glides from one to the other.
+pub(crate) fn viewer(map: &Map, world: &World, player: PlayerId) -> Viewer {
+    let alive = world.owned_by::<PlayerCharacter>(player).map(|(_, it)| it.position);
+    let died = world.owned_by::<PlayerSession>(player).and_then(|(_, it)| it.death_place);
+    let size = Vec2::new(map.width() as f32, map.height() as f32);
+    // A camera that has had nobody to follow shows the middle.
+    let first = alive.or(died).unwrap_or(size / 2.0);
+    let second = died.unwrap_or(first);
+    let (min, max) = shown(size, first.min(second), first.max(second));
+    Viewer::within(Area::spanning(min - MARGIN_TILES, max + MARGIN_TILES))
+}
+
+/// The corners of all that a camera can show of a character between `min` and `max`. At a map's edge
+/// the camera stops, and so shows more on the other side.
+fn shown(map_size: Vec2, min: Vec2, max: Vec2) -> (Vec2, Vec2) {
+    let middle = map_size / 2.0;
+    let freedom = (middle - WINDOW_HALF_TILES).max(Vec2::ZERO);
+    let centre = |focus: Vec2| focus.clamp(middle - freedom, middle + freedom);
+    (centre(min - CAMERA_PLAY_TILES) - WINDOW_HALF_TILES, centre(max + CAMERA_PLAY_TILES) + WINDOW_HALF_TILES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WIDE: Vec2 = Vec2::new(400.0, 200.0);
+
+    #[test]
+    fn in_the_open_the_screen_is_centred_on_the_character() {
+        let place = Vec2::new(150.0, 90.0);
+        assert_eq!(shown(WIDE, place, place), (place - SCREEN_HALF_TILES, place + SCREEN_HALF_TILES));
+    }
+
+    #[test]
+    fn in_a_corner_a_whole_window_of_the_map_is_shown() {
+        assert_eq!(shown(WIDE, Vec2::ONE, Vec2::ONE), (Vec2::ZERO, WINDOW_HALF_TILES * 2.0));
+        assert_eq!(shown(WIDE, WIDE - 1.0, WIDE - 1.0), (WIDE - WINDOW_HALF_TILES * 2.0, WIDE));
+    }
+}

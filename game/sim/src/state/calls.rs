@@ -1,0 +1,85 @@
+//! What players ask of the server, and what it tells them, besides input and state.
+
+use crate::{Nickname, PlayerCharacter};
+use cinderkeep_engine::{PlayerId, RateLimit, Ref, Rpc, Tick};
+use serde::{Deserialize, Serialize};
+
+/// Asks for another name, which is cleaned and kept distinct as at joining.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rename {
+    /// The name wanted.
+    pub name: String,
+}
+
+impl Rename {
+    pub(crate) const LIMIT: RateLimit = RateLimit::new(0.2, 3);
+}
+
+impl Rpc for Rename {
+    const NAME: &'static str = "Rename";
+}
+
+/// Asks to come back now. It counts only while dead, and within
+/// [`EARLY_RESPAWN_S`](crate::tuning::life::EARLY_RESPAWN_S) of the respawn that is due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Respawn;
+
+impl Respawn {
+    pub(crate) const LIMIT: RateLimit = RateLimit::new(5.0, 10);
+}
+
+impl Rpc for Respawn {
+    const NAME: &'static str = "Respawn";
+}
+
+/// Says something to everyone, who gets it as a [`ChatLine`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Say {
+    /// What to say. With nothing to see in it, it is dropped.
+    pub text: String,
+}
+
+impl Say {
+    /// The rest of a longer line is cut off.
+    pub const MAX_CHARACTERS: usize = 120;
+    pub(crate) const LIMIT: RateLimit = RateLimit::new(1.0, 4);
+}
+
+impl Rpc for Say {
+    const NAME: &'static str = "Say";
+}
+
+/// What a player said.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChatLine {
+    /// Who spoke.
+    pub player: PlayerId,
+    /// Their name at the time.
+    pub nickname: Nickname,
+    /// One line with nothing invisible in it.
+    pub text: String,
+}
+
+impl Rpc for ChatLine {
+    const NAME: &'static str = "ChatLine";
+}
+
+/// A shooter's word that its shot hit, in a match with reported hits. The rules send it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HitReport {
+    /// When the shot was fired.
+    pub tick: Tick,
+    /// Whom it met.
+    pub target: Ref<PlayerCharacter>,
+    /// Where, as x and y.
+    pub point: [f32; 2],
+}
+
+impl HitReport {
+    /// Above the rate of fire, so that uneven frames cost no honest hit.
+    pub(crate) const LIMIT: RateLimit = RateLimit::new(1.5 * crate::tuning::rifle::SHOTS_PER_S as f32, 10);
+}
+
+impl Rpc for HitReport {
+    const NAME: &'static str = "HitReport";
+}

@@ -1,0 +1,46 @@
+//! What the server checks reported hits against. It exists only in such a match, and is sent to nobody.
+
+use crate::tuning::PRECISION;
+use crate::{PlayerCharacter, PlayerSession};
+use cinderkeep_engine::{List, Networked, PlayerId, Ref, Tick, Vec2};
+
+/// The shots that one person may still report. Bots have none, and so are judged by the server.
+#[derive(Clone, Debug, Networked)]
+pub(crate) struct OpenShots {
+    #[net(owner)]
+    pub shooter: PlayerId,
+    /// Not the character, so that a shot outlives its shooter.
+    #[net(requires)]
+    pub session: Ref<PlayerSession>,
+    /// Room for all that the rifle fires within a report's deadline.
+    pub shots: List<OpenShot, 16>,
+}
+
+/// A shot as the server fired it.
+#[derive(Clone, Copy, Debug, Networked)]
+pub(crate) struct OpenShot {
+    pub tick: Tick,
+    #[net(precision = PRECISION)]
+    pub origin: Vec2,
+    /// The first wall, or the end of the rifle's range.
+    #[net(precision = PRECISION)]
+    pub end: Vec2,
+}
+
+/// Where one character has lately been.
+#[derive(Clone, Debug, Networked)]
+pub(crate) struct Trail {
+    #[net(owner)]
+    pub owner: PlayerId,
+    #[net(requires)]
+    pub character: Ref<PlayerCharacter>,
+    /// Oldest first. They reach back over a report's deadline and the oldest view before it.
+    pub footprints: List<Footprint, 36>,
+}
+
+#[derive(Clone, Copy, Debug, Networked)]
+pub(crate) struct Footprint {
+    pub tick: Tick,
+    #[net(precision = PRECISION)]
+    pub position: Vec2,
+}
