@@ -109,3 +109,16 @@ pub fn one_line(error: &clap::Error) -> String {
         .collect();
     format!("{}; see --help", parts.join("; "))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::Parser;
+
+    #[test]
+    fn kilobits_become_the_engines_bytes_and_the_default_is_the_engines() {
+        let budget = |line: &str| Flags::parse_from(line.split(' ')).settings().server.max_bytes_per_second;
+        assert_eq!(budget("server --max-kbps 64"), Some(8_000));
+        assert_eq!(budget("server"), ServerConfig::default().max_bytes_per_second);
+    }
+}

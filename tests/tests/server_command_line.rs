@@ -32,6 +32,10 @@ fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
         (&["--tick-rate", "19"], "20 to 128"),
         (&["--tick-rate", "30", "--snapshot-rate", "31"], "snapshot rate"),
         (&["--max-rewind-ms", "1001"], too_far),
+        (&["--max-kbps", "15"], "from 16 to 1000000"),
+        (&["--max-kbps", "4294967295"], "from 16 to 1000000"),
+        (&["--max-kbps", "64k"], "--max-kbps"),
+        (&["--reported-hits=yes"], "--reported-hits"),
         (&["--password", ""], "--password"),
     ] {
         let line = failure(2, dir.path(), flags);
@@ -87,6 +91,22 @@ fn the_log_and_the_player_are_told_whether_lag_compensation_is_on() {
         let ada = Player::join(server.address(), "Ada");
         assert_eq!(ada.remote().client().info().unwrap().lag_compensation(), on);
     }
+}
+
+#[test]
+fn the_log_and_the_player_are_told_whether_hits_are_reported() {
+    for (flags, on) in [(&[][..], false), (&["--reported-hits"], true)] {
+        let server = ServerProcess::start(flags);
+        assert_eq!(server.log().contains("reported hits are on"), on);
+        let ada = Player::join(server.address(), "Ada");
+        assert_eq!(ada.remote().client().game().unwrap().has_reported_hits(), on);
+    }
+}
+
+#[test]
+fn a_player_can_join_on_the_smallest_budget() {
+    let server = ServerProcess::start(&["--max-kbps", "16"]);
+    Player::join(server.address(), "Ada").see_players(&["Ada"]);
 }
 
 #[cfg(unix)]

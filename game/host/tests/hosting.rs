@@ -1,6 +1,6 @@
 //! Starting matches, and the bots' seats.
 
-use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
+use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Server};
 use cinderkeep_host::{MatchSettings, data_dir, fresh_seed};
 use cinderkeep_sim::{Cinderkeep, Input, PlayerSession};
 use std::time::Duration;
@@ -65,4 +65,26 @@ fn a_named_data_folder_is_used_as_given() {
 #[test]
 fn fresh_seeds_differ() {
     assert_ne!(fresh_seed(), fresh_seed());
+}
+
+fn bot_match(reported_hits: bool) -> Server<Cinderkeep> {
+    MatchSettings { bots: 6, reported_hits, ..MatchSettings::default() }.start().unwrap()
+}
+
+#[test]
+fn bots_hit_alike_whether_or_not_people_report_their_hits() {
+    let [judged, reported] = [false, true].map(|reported_hits| {
+        let mut sandbox = Sandbox::new(bot_match(reported_hits), 1);
+        assert_eq!(sandbox.server().game().has_reported_hits(), reported_hits);
+        play(&mut sandbox, 30).iter().map(|it| (it.nickname.to_string(), it.score)).collect::<Vec<_>>()
+    });
+    assert!(reported.iter().any(|(_, score)| *score > 0));
+    assert_eq!(judged, reported);
+}
+
+#[test]
+fn a_match_with_bots_survives_a_rollback_on_every_tick() {
+    for reported_hits in [false, true] {
+        assert_eq!(bot_match(reported_hits).sync_test(1_800), Ok(()));
+    }
 }

@@ -109,3 +109,63 @@ impl OpenShot {
         (point.distance(claimed) <= RAY_SLACK_TILES).then_some(point)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Input, Map, tuning::rifle::RANGE_TILES};
+    use cinderkeep_engine::{Button, Server, ServerConfig, Stage};
+
+    /// No built-in map has a line this long, and a client can join no other.
+    fn corridor() -> Map {
+        let cells = vec!["0"; 100 * 4].join(",");
+        let tmx = format!(
+            r#"<map version="1.10" orientation="orthogonal" width="100" height="4" tilewidth="16" tileheight="16">
+            <layer name="solid" width="100" height="4"><data encoding="csv">{cells}</data></layer>
+            <objectgroup><object id="1" type="spawn" x="24" y="64"><point/></object></objectgroup></map>"#
+        );
+        Map::from_tmx("corridor", &tmx).unwrap()
+    }
+
+    /// The health of a target `distance` away after one shot at it, reported or not.
+    fn health_after_a_shot(distance: f32, reported: bool) -> u8 {
+        const FIRED: Tick = Tick(120);
+        let game = Cinderkeep::on(corridor()).with_reported_hits();
+        let mut server = Server::new(game, ServerConfig::default()).unwrap();
+        let (shooter, victim) = (PlayerId(1), PlayerId(2));
+        server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
+            if stage.tick() == Tick(0) {
+                // Without a bot's joining name, they count as people.
+                ["Ada", "Bob"].into_iter().for_each(|name| _ = stage.add_bot(name));
+            }
+            let fire = Button { held: stage.tick() + 1 == FIRED, pressed: false };
+            stage.set_input(shooter, Input { fire, aim: Vec2::new(99.0, 3.125), ..Input::default() });
+        });
+        let play_until = |server: &mut Server<Cinderkeep>, tick| {
+            while server.tick() < tick {
+                server.advance(server.deadline());
+            }
+        };
+        play_until(&mut server, Tick(5));
+        let (target, character) = server.world().owned_by::<PlayerCharacter>(victim).unwrap();
+        let point = character.muzzle() + Vec2::X * distance;
+        server.edit(|context| context.get_mut(target).unwrap().position.x = point.x);
+        play_until(&mut server, FIRED);
+        if reported {
+            let report = HitReport { tick: FIRED, target, point: point.into() };
+            server.edit(|context| judge_report(context, shooter, report));
+        }
+        server.world().get(target).unwrap().health
+    }
+
+    #[test]
+    fn a_report_counts_only_within_the_rifles_range() {
+        assert_eq!(health_after_a_shot(RANGE_TILES - 1.0, true), 90);
+        assert_eq!(health_after_a_shot(RANGE_TILES + 1.0, true), 100);
+    }
+
+    #[test]
+    fn the_server_lands_no_hit_that_a_person_does_not_report() {
+        assert_eq!(health_after_a_shot(10.0, false), 100);
+    }
+}

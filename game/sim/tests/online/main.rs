@@ -1,8 +1,11 @@
 //! The rules as clients meet them, over the sandbox's links and on its virtual clock.
 
+mod calls;
+mod interest;
 mod joining;
 mod playground;
 mod prediction;
 mod presses;
 mod registries;
+mod reported_hits;
 mod rewinding;

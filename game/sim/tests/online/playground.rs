@@ -1,10 +1,14 @@
 //! A sandbox on `keep`, and ways to look into it.
 
-use cinderkeep_engine::{JoinRequest, Sandbox, Server, ServerConfig, TickRate, Vec2, World};
+use cinderkeep_engine::{JoinRequest, Ref, Sandbox, Server, ServerConfig, TickRate, Vec2, World};
 use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter};
 use std::time::Duration;
 
 pub type Playground = Sandbox<Cinderkeep>;
+
+/// The first two clients to join.
+pub const ADA: usize = 0;
+pub const BOB: usize = 1;
 
 pub const FRAME: Duration = Duration::from_nanos(16_666_667);
 
@@ -55,4 +59,13 @@ pub fn strike_down(sandbox: &mut Playground, client: usize) {
 /// Stands a client's character on the top of the spire, from x = 27 to 33, under open sky.
 pub fn put_on_spire(sandbox: &mut Playground, client: usize, x: f32) {
     change(sandbox, client, |it| it.position = Vec2::new(x, 8.0 - PlayerCharacter::HALF_SIZE.y));
+}
+
+pub fn put(sandbox: &mut Playground, client: usize, place: Vec2) {
+    change(sandbox, client, |it| it.position = place);
+}
+
+/// `None` while the client's player is dead.
+pub fn character_id(sandbox: &Playground, client: usize) -> Option<Ref<PlayerCharacter>> {
+    sandbox.server().world().owned_by(sandbox.client(client).player()?).map(|(id, _)| id)
 }

@@ -1,0 +1,131 @@
+//! Who is sent what, between the two ends of `keep`.
+
+use crate::playground::*;
+use cinderkeep_engine::{Axis, Button, Vec2, Watch};
+use cinderkeep_sim::tuning::sight::{FIGURE_TILES, SCREEN_HALF_TILES, WINDOW_HALF_TILES};
+use cinderkeep_sim::{Announcement, Bot, Hit, Input, Kill, PlayerSession, Registries, Shot};
+
+/// Against the outer walls, on the floor that runs from one to the other.
+const WEST: Vec2 = Vec2::new(1.375, 28.25);
+const EAST: Vec2 = Vec2::new(58.625, 28.25);
+
+fn at_opposite_ends(link: &str) -> Playground {
+    let mut sandbox = playground(keep(), 60);
+    for (name, place) in [("Ada", WEST), ("Bob", EAST)] {
+        let client = join(&mut sandbox, name, link);
+        idle(&mut sandbox, 2.0);
+        put(&mut sandbox, client, place);
+    }
+    idle(&mut sandbox, 2.0);
+    sandbox
+}
+
+fn seen_by_ada(sandbox: &Playground, client: usize) -> Option<Vec2> {
+    character_in(sandbox.client(ADA).scene().unwrap().world(), sandbox, client).map(|it| it.position)
+}
+
+/// Plays with Ada idle and her frames going to `watch`.
+fn watch_for<V>(sandbox: &mut Playground, frames: u32, others: Input, watch: &mut Watch<V>, view: &mut V) {
+    sandbox.run(FRAME * frames, |at, client| {
+        if at != ADA {
+            return others;
+        }
+        client.scene().into_iter().for_each(|scene| watch.dispatch(scene, view));
+        Input::default()
+    });
+}
+
+#[test]
+fn of_a_far_fight_only_the_sessions_and_the_kill_are_sent() {
+    let mut sandbox = at_opposite_ends("rtt=50");
+    let cy = join(&mut sandbox, "Cy", "rtt=50");
+    idle(&mut sandbox, 2.0);
+    put(&mut sandbox, cy, EAST - Vec2::Y * 4.0);
+    idle(&mut sandbox, 1.0);
+    assert_eq!([BOB, cy].map(|client| seen_by_ada(&sandbox, client)), [None, None]);
+
+    let mut watch = Watch::<[u32; 3]>::new();
+    watch.on_event::<Shot>(|counts, _, _| counts[0] += 1);
+    watch.on_event::<Hit>(|counts, _, _| counts[1] += 1).on_event::<Kill>(|counts, _, _| counts[2] += 1);
+    let (mut counts, fire) = ([0; 3], Button { held: true, pressed: false });
+    watch_for(&mut sandbox, 90, Input { fire, aim: EAST, ..Input::default() }, &mut watch, &mut counts);
+    assert_eq!(counts, [0, 0, 1]);
+    assert_eq!(sandbox.client(ADA).scene().unwrap().world().iter::<PlayerSession>().count(), 3);
+}
+
+#[test]
+fn a_shot_from_out_of_view_is_sent_if_it_reaches_into_view() {
+    let (mut sandbox, mut watch, mut shots) = (at_opposite_ends("rtt=50"), Watch::<u32>::new(), 0);
+    watch.on_event::<Shot>(|shots, _, _| *shots += 1);
+    let firing = Input { fire: Button { held: true, pressed: false }, aim: WEST, ..Input::default() };
+    watch_for(&mut sandbox, 60, firing, &mut watch, &mut shots);
+    assert!(shots >= 5 && seen_by_ada(&sandbox, BOB).is_none(), "{shots}");
+}
+
+#[test]
+fn nothing_pops_in_on_screen_at_300_ms() {
+    for bob_waits_frames in [0, 60, 90, 105, 120] {
+        let mut sandbox = at_opposite_ends("rtt=300,jitter=20,loss=5");
+        assert_eq!(seen_by_ada(&sandbox, BOB), None);
+        let first_sight = (0..300).find_map(|frame| {
+            let runs = [1.0, if frame >= bob_waits_frames { -1.0 } else { 0.0 }];
+            sandbox.run(FRAME, |at, _| Input { run: Axis::new(runs[at]), ..Input::default() });
+            seen_by_ada(&sandbox, ADA).zip(seen_by_ada(&sandbox, BOB))
+        });
+        let (ada, bob) = first_sight.expect("Bob never came into view");
+        let screen_edge = (ada.x + SCREEN_HALF_TILES.x).max(2.0 * WINDOW_HALF_TILES.x);
+        assert!(bob.x - FIGURE_TILES > screen_edge, "Ada at {ada} first saw Bob at {bob}");
+    }
+}
+
+#[test]
+fn the_view_stays_where_a_character_died_until_the_camera_has_left() {
+    let mut sandbox = at_opposite_ends("rtt=50");
+    strike_down(&mut sandbox, ADA);
+    idle(&mut sandbox, 1.0);
+    assert_eq!(seen_by_ada(&sandbox, BOB), None);
+    put(&mut sandbox, BOB, WEST);
+    while character_id(&sandbox, ADA).is_none() {
+        idle(&mut sandbox, 0.01);
+    }
+    put(&mut sandbox, ADA, EAST);
+    idle(&mut sandbox, 0.4);
+    assert_eq!(seen_by_ada(&sandbox, BOB), Some(WEST));
+    idle(&mut sandbox, 0.6);
+    assert_eq!(seen_by_ada(&sandbox, BOB), None);
+}
+
+#[test]
+fn a_registry_keeps_a_player_whose_character_leaves_the_view_and_returns() {
+    let (mut sandbox, mut watch, mut registries) =
+        (playground(keep(), 60), Watch::new(), Registries::default());
+    Registries::attach(&mut watch, |registries| registries);
+    ["Ada", "Bob"].into_iter().for_each(|name| _ = join(&mut sandbox, name, "rtt=150,jitter=20,loss=5"));
+    watch_for(&mut sandbox, 120, Input::default(), &mut watch, &mut registries);
+    put(&mut sandbox, ADA, WEST);
+    let (player, character) = (sandbox.client(BOB).player().unwrap(), character_id(&sandbox, BOB).unwrap());
+    let mut move_bob = |place| {
+        put(&mut sandbox, BOB, place);
+        watch_for(&mut sandbox, 120, Input::default(), &mut watch, &mut registries);
+        (registries.all.announcements().collect::<Vec<_>>(), registries.all.get(player).unwrap().character)
+    };
+    move_bob(WEST);
+    assert_eq!(move_bob(EAST), (vec![Announcement::CharacterRemoved { player, character }], None));
+    assert_eq!(move_bob(WEST), (vec![Announcement::CharacterArrived { player, character }], Some(character)));
+}
+
+#[test]
+fn a_bot_on_a_client_finds_an_enemy_that_starts_out_of_view() {
+    let (mut sandbox, mut bot) = (at_opposite_ends("rtt=50"), Bot::new(1));
+    let ada = character(&sandbox, ADA).session;
+    let scored = (0..90).any(|_| {
+        sandbox.run(FRAME * 60, |at, client| match (at, client.game(), client.scene(), client.player()) {
+            (ADA, Some(game), Some(scene), Some(me)) => {
+                bot.think(game, scene.world(), me, FRAME.as_secs_f32())
+            }
+            _ => Input::default(),
+        });
+        sandbox.server().world().get(ada).unwrap().score > 0
+    });
+    assert!(scored);
+}
