@@ -21,7 +21,7 @@ pub struct ServerConfig {
     pub max_rewind: Duration,
     /// The most bytes a second of snapshots for one client, headers included, from 2,000 up. Each
     /// starts low, grows with need, and falls when its link's delay grows. What a client predicts
-    /// is sent regardless. The default is 256,000; `None` sends everything at every snapshot.
+    /// is in every snapshot that it gets. The default is 256,000; `None` sends everything at every snapshot.
     pub max_bytes_per_second: Option<u32>,
     /// What clients must give to join.
     pub password: Option<String>,

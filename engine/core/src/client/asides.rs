@@ -35,15 +35,14 @@ impl Asides {
         Ok(self.channel.pack(&Aside::Call { call, after }, info.reliable))
     }
 
-    /// False if the call is undeclared, or too many are waiting for a frame.
-    pub fn receive(&mut self, aside: Aside, schema: &Schema) -> bool {
+    pub fn receive(&mut self, aside: Aside, schema: &Schema) -> Result<(), &'static str> {
         match aside {
             Aside::Call { call, .. } => {
                 let size = size_of::<Call>() + call.payload.len();
-                if usize::from(call.kind) >= schema.client_rpcs.len()
-                    || self.unshown_bytes + size > MAX_UNSHOWN_BYTES
-                {
-                    return false;
+                if usize::from(call.kind) >= schema.client_rpcs.len() {
+                    return Err("the server made a call that this game does not have");
+                } else if self.unshown_bytes + size > MAX_UNSHOWN_BYTES {
+                    return Err("over 4 MB of the server's calls piled up while no frame was drawn");
                 }
                 self.unshown_bytes += size;
                 self.unshown.push(call);
@@ -55,7 +54,7 @@ impl Asides {
                 }
             }
         }
-        true
+        Ok(())
     }
 
     pub fn show(&mut self, scene: &mut Scene) {

@@ -18,28 +18,28 @@ struct Waiting {
 
 #[derive(Default)]
 pub(super) struct EventInbox {
-    /// The tick of each event that has been shown or is waiting to be.
-    known: BTreeMap<(NetId, Kind), Tick>,
+    /// The tick of each event that has been shown or is waiting to be, and whether the server has made it.
+    known: BTreeMap<(NetId, Kind), (Tick, bool)>,
     /// Confirmed events, by tick, until the picture gets there.
     waiting: VecDeque<Waiting>,
     predicted: Queue,
 }
 
 impl EventInbox {
-    fn is_new(&mut self, tick: Tick, id: NetId, kind: Kind) -> bool {
-        self.known.len() < MAX_REMEMBERED && self.known.insert((id, kind), tick).is_none()
-    }
-
     pub fn confirm(&mut self, tick: Tick, id: NetId, kind: Kind, words: &[i32]) {
-        if self.is_new(tick, id, kind) {
+        if self.known.len() < MAX_REMEMBERED && self.known.insert((id, kind), (tick, true)).is_none() {
             let at = self.waiting.partition_point(|earlier| earlier.tick <= tick);
             self.waiting.insert(at, Waiting { tick, id, kind, words: words.to_vec() });
         }
     }
 
-    pub fn predict(&mut self, tick: Tick, events: &Queue) {
+    /// An id that was predicted through `refused_through` and never confirmed is free again: the
+    /// server did not make that event, and will give the id to this one.
+    pub fn predict(&mut self, tick: Tick, events: &Queue, refused_through: Option<Tick>) {
         for (id, kind, words) in events.iter() {
-            if self.is_new(tick, id, kind) {
+            let refused = |&(at, confirmed): &(Tick, bool)| !confirmed && Some(at) <= refused_through;
+            if self.known.get(&(id, kind)).is_none_or(refused) {
+                self.known.insert((id, kind), (tick, false));
                 self.predicted.push(id, kind, |out| out.extend(words));
             }
         }
@@ -49,7 +49,7 @@ impl EventInbox {
     pub fn forget_old(&mut self, newest: Tick, rate: TickRate) {
         let expired = newest - EVENT_SECONDS * rate.hz();
         while self.waiting.pop_front_if(|event| event.tick < expired).is_some() {}
-        self.known.retain(|_, tick| *tick >= expired - 2 * rate.hz());
+        self.known.retain(|_, (tick, _)| *tick >= expired - 2 * rate.hz());
     }
 
     pub fn show(&mut self, view: Tick, scene: &mut Scene) {

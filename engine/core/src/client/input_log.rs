@@ -13,6 +13,7 @@ const RESEND_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(super) struct InputLog {
+    began: Duration,
     held: InputWords,
     latched: PressQueue,
     /// In tick order, each with the time at which it was made.
@@ -25,15 +26,23 @@ pub(super) struct InputLog {
 }
 
 impl InputLog {
-    // The latch ages presses by the local clock, which runs on when prediction stalls.
+    pub fn new(now: Duration) -> Self {
+        Self { began: now, ..Self::default() }
+    }
+
+    /// The latch ages presses by the local clock, which runs on when prediction stalls.
+    fn local_tick(&self, now: Duration, rate: TickRate) -> Tick {
+        Tick(rate.ticks_in(now.saturating_sub(self.began)))
+    }
+
     pub fn sample(&mut self, input: &impl Networked, now: Duration, rate: TickRate, layout: &Layout) {
         self.held = input_words(input, &mut self.scratch);
-        self.latched.push(Tick(rate.ticks_in(now)), take_presses(layout, &mut self.held), rate);
+        self.latched.push(self.local_tick(now, rate), take_presses(layout, &mut self.held), rate);
     }
 
     /// The words of the next tick's input.
     pub fn cut(&mut self, now: Duration, rate: TickRate) -> InputWords {
-        let (mut words, presses) = (self.held.clone(), self.latched.pop(Tick(rate.ticks_in(now)), rate));
+        let (mut words, presses) = (self.held.clone(), self.latched.pop(self.local_tick(now, rate), rate));
         put_presses(&mut words, presses);
         self.presses_sent += u64::from(presses.count_ones());
         words

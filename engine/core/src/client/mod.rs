@@ -3,6 +3,7 @@
 mod asides;
 mod events;
 mod input_log;
+mod picture;
 mod predictor;
 mod queueing;
 mod receiver;
@@ -116,9 +117,9 @@ impl<G: Game> Client<G> {
                 Err(reason) => self.close(&reason),
             },
             (Packet::Message(message), Some(session)) => {
-                if !control::decode(&message).is_some_and(|aside| session.asides.receive(aside, &self.schema))
-                {
-                    self.close(Self::NONSENSE);
+                let aside = control::decode(&message).ok_or(Self::NONSENSE);
+                if let Err(reason) = aside.and_then(|aside| session.asides.receive(aside, &self.schema)) {
+                    self.close(reason);
                 }
             }
         }

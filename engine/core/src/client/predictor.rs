@@ -2,6 +2,7 @@
 
 use super::events::EventInbox;
 use super::input_log::InputLog;
+use super::receiver::truths;
 use crate::hits::trace::{Tested, Tracing};
 use crate::hits::{Claim, Perspective, Sight, Target};
 use crate::input::{InputFrame, InputWords};
@@ -9,10 +10,10 @@ use crate::rpc::Call;
 use crate::simulation::queue::Queue;
 use crate::simulation::step::Simulation;
 use crate::state::history::History;
-use crate::state::schema::Kind;
+
 use crate::state::value::from_words;
 use crate::time::Moment;
-use crate::{Game, HitShape, NetId, PlayerId, Ray, Scene, Schema, Tick};
+use crate::{Game, HitShape, PlayerId, Ray, Scene, Tick};
 
 /// Hit shapes as the last frame drew them, noting for the server which ticks that took.
 struct AsDrawn<'a> {
@@ -42,20 +43,6 @@ impl Perspective for AsDrawn<'_> {
         }
         Some(shape)
     }
-}
-
-/// The objects that `player` predicts at `tick`. They are in every snapshot, so one that is known
-/// only from an earlier tick is gone or no longer theirs.
-fn truths<'a>(
-    confirmed: &'a History,
-    tick: Tick,
-    schema: &'a Schema,
-    player: PlayerId,
-) -> impl Iterator<Item = (NetId, Kind, &'a [i32])> {
-    confirmed.iter().filter_map(move |(id, track)| {
-        let words = track.at(tick).filter(|sample| sample.until >= tick)?.words?;
-        schema.object_type(track.kind).is_predicted_by(player, words).then_some((id, track.kind, words))
-    })
 }
 
 pub(super) struct Predictor<G: Game> {
@@ -98,11 +85,17 @@ impl<G: Game> Predictor<G> {
         drawn: (&Scene, Moment),
         events: &mut EventInbox,
     ) -> InputFrame {
-        let sight = self.step(from_words(&words), drawn, events);
+        let sight = self.step(from_words(&words), drawn, events, false);
         InputFrame { tick: self.tick(), words, sight }
     }
 
-    fn step(&mut self, input: G::Input, (scene, moment): (&Scene, Moment), events: &mut EventInbox) -> Sight {
+    fn step(
+        &mut self,
+        input: G::Input,
+        (scene, moment): (&Scene, Moment),
+        events: &mut EventInbox,
+        resimulating: bool,
+    ) -> Sight {
         let mut perspective =
             AsDrawn { scene, sight: Sight { moment, ..Sight::default() }, misses: Vec::new() };
         self.simulation.state.inputs.clear();
@@ -114,7 +107,10 @@ impl<G: Game> Predictor<G> {
         );
         self.simulation.record(&mut self.predicted);
         let state = &mut self.simulation.state;
-        events.predict(state.tick, &state.events);
+        // A press that reached the server late may still bring its event, but not this much later.
+        let refused_through =
+            self.reconciled.filter(|_| !resimulating).map(|tick| tick - state.rate.hz() / 4);
+        events.predict(state.tick, &state.events, refused_through);
         std::mem::swap(&mut self.called, &mut state.called);
         state.discard_output();
         perspective.sight
@@ -152,7 +148,7 @@ impl<G: Game> Predictor<G> {
         while self.tick() < present {
             let frame = inputs.at(self.tick() + 1);
             let input = frame.map_or_else(G::Input::default, |frame| from_words(&frame.words));
-            self.step(input, (scene, Moment::default()), events);
+            self.step(input, (scene, Moment::default()), events, true);
         }
 
         let mut moved = false;

@@ -31,6 +31,20 @@ struct Decoded {
     event_ticks: Vec<Tick>,
 }
 
+/// The objects that `player` predicts at `tick`. They are in every snapshot, so one that is known
+/// only from an earlier tick is gone or no longer theirs.
+pub(super) fn truths<'a>(
+    confirmed: &'a History,
+    tick: Tick,
+    schema: &'a Schema,
+    player: PlayerId,
+) -> impl Iterator<Item = (NetId, Kind, &'a [i32])> {
+    confirmed.iter().filter_map(move |(id, track)| {
+        let words = track.at(tick).filter(|sample| sample.until >= tick)?.words?;
+        schema.object_type(track.kind).is_predicted_by(player, words).then_some((id, track.kind, words))
+    })
+}
+
 pub(super) struct Receiver {
     schema: Arc<Schema>,
     player: PlayerId,
@@ -42,8 +56,7 @@ pub(super) struct Receiver {
     /// The newest tick heard of, and when.
     pub newest: Tick,
     newest_at: Duration,
-    /// How many predicted objects have arrived for the newest tick.
-    predicted_arrived: u32,
+
     /// The newest tick at which all that this client predicts is known.
     pub complete: Option<Tick>,
     decoded: Decoded,
@@ -63,7 +76,7 @@ impl Receiver {
             loss,
             newest,
             newest_at,
-            predicted_arrived: 0,
+
             complete: None,
             decoded,
             words,
@@ -91,15 +104,13 @@ impl Receiver {
         }
         self.loss.count(self.acks.receive(header.sequence)?);
         if tick > self.newest {
-            (self.newest, self.newest_at, self.predicted_arrived) = (tick, now, 0);
+            (self.newest, self.newest_at) = (tick, now);
             self.confirmed.forget_before(tick - (LATE_SECONDS + BASELINE_SECONDS) * hz);
         }
-        let predicted = self.commit(tick);
-        if tick == self.newest {
-            self.predicted_arrived = self.predicted_arrived.saturating_add(predicted);
-            if self.predicted_arrived == header.predicted {
-                self.complete = Some(tick);
-            }
+        self.commit(tick);
+        let known = || truths(&self.confirmed, tick, &self.schema, self.player).count();
+        if self.complete < Some(tick) && known() == header.predicted as usize {
+            self.complete = Some(tick);
         }
         for ((id, kind, words), tick) in self.decoded.events.iter().zip(&self.decoded.event_ticks) {
             events.confirm(*tick, id, kind, words);
@@ -127,7 +138,8 @@ impl Receiver {
             let mut baselines = ArrayVec::<_, MAX_BASELINES>::new();
             let kind = match previous.read_basis(reader)? {
                 Basis::Gone { age, left_view } => {
-                    gone.push((id, tick - age, left_view));
+                    // Clamped, so that one track holds at most a sample for each tick that is kept.
+                    gone.push((id, tick - age.min(BASELINE_SECONDS * self.rate.hz()), left_view));
                     continue;
                 }
 
@@ -159,8 +171,7 @@ impl Receiver {
         Some(())
     }
 
-    /// Returns how many of the objects this client predicts.
-    fn commit(&mut self, tick: Tick) -> u32 {
+    fn commit(&mut self, tick: Tick) {
         for &(id, until) in &self.decoded.held {
             if let Some(track) = self.confirmed.get_mut(id) {
                 track.hold_until(until);
@@ -170,16 +181,14 @@ impl Receiver {
             // Noted even for an unknown object, whose state may still be on its way.
             self.confirmed.bury(id, since, tick, left_view);
         }
-        let mut predicted = 0;
+
         for (id, kind, words) in self.decoded.objects.iter() {
             self.confirmed.track(id, kind, words.len()).insert(tick, Some(words));
-            predicted += u32::from(self.schema.object_type(kind).is_predicted_by(self.player, words));
         }
         for &(id, entered) in &self.decoded.arrivals {
             if let Some(track) = self.confirmed.get_mut(id) {
-                track.entered_view = entered;
+                track.set_by_interest(tick, entered);
             }
         }
-        predicted
     }
 }

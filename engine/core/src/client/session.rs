@@ -4,12 +4,12 @@ use super::ClientStats;
 use super::asides::Asides;
 use super::events::EventInbox;
 use super::input_log::InputLog;
+use super::picture::{place_interpolated, place_predicted};
 use super::predictor::Predictor;
 use super::receiver::Receiver;
 use super::timeline::Timeline;
-use crate::present::shown::Pose;
 use crate::simulation::step::{Role, Simulation};
-use crate::state::history::Track;
+
 use crate::time::Moment;
 use crate::wire::aside::AsideChannel;
 use crate::wire::bits::BitWriter;
@@ -63,7 +63,7 @@ impl<G: Game> Session<G> {
             receiver: Receiver::new(schema.clone(), player, rate, tick, now),
             schema,
             timeline: Timeline::new(info),
-            inputs: InputLog::default(),
+            inputs: InputLog::new(now),
             events: EventInbox::default(),
             drawn: None,
             asides: Asides::default(),
@@ -78,7 +78,8 @@ impl<G: Game> Session<G> {
     pub fn receive(&mut self, datagram: &[u8], now: Duration) {
         if AsideChannel::carries(datagram) {
             if let Some(aside) = self.asides.channel.unpack_datagram(datagram) {
-                self.asides.receive(aside, &self.schema);
+                // An unreliable call may be lost, so one that cannot be taken is no reason to leave.
+                let _ = self.asides.receive(aside, &self.schema);
             }
             return;
         }
@@ -175,29 +176,16 @@ impl<G: Game> Session<G> {
     }
 
     fn present(&mut self, view: Moment, alpha: f32, elapsed: f32) {
-        let (tick, predicted) = (self.predictor.tick(), &self.predictor.predicted);
+        let (tick, reconciled) = (self.predictor.tick(), self.predictor.reconciled.unwrap_or_default());
         self.scene.begin(view.tick(), tick, elapsed);
-        for (id, kind, to) in predicted.states_at(tick) {
-            let from = predicted.words_at(id, tick - 1).unwrap_or(to);
-            self.scene.place(id, kind, Pose { from, to, ticks: (tick - 1, tick), alpha, predicted: true });
-        }
-        for (id, track) in
-            self.receiver.confirmed.iter().filter(|(id, _)| predicted.words_at(*id, tick).is_none())
-        {
-            // What was predicted to its end must not come back on the slower timeline.
-            let own = |words| self.schema.object_type(track.kind).is_predicted_by(self.player, words);
-            if let Some(pose) = interpolate(track, view).filter(|_| !track.last_words().is_some_and(own)) {
-                self.scene.place(id, track.kind, pose);
-            }
-        }
-        for (id, track) in self.receiver.confirmed.iter().filter(|(_, it)| it.entered_view || it.left_view) {
-            self.scene.note_interest(
-                id,
-                track.kind,
-                track.entered_view,
-                track.left_view && track.newest().is_some_and(|it| it.words.is_none()),
-            );
-        }
+        place_predicted(&mut self.scene, &self.predictor.predicted, tick, alpha);
+        place_interpolated(
+            &mut self.scene,
+            &self.receiver.confirmed,
+            &self.schema,
+            self.player,
+            (view, reconciled),
+        );
         self.events.show(view.tick(), &mut self.scene);
         self.asides.show(&mut self.scene);
         self.scene.finish();
@@ -236,21 +224,4 @@ impl<G: Game> Session<G> {
             ..self.stats
         }
     }
-}
-
-/// The object at `view`. With no later state it stays put: a guess could show what never happened.
-fn interpolate(track: &Track, view: Moment) -> Option<Pose<'_>> {
-    let (tick, earlier) = (view.tick(), track.at(view.tick())?);
-    let from = earlier.words?;
-    if tick < earlier.until {
-        return Some(Pose { ticks: (tick, tick + 1), ..Pose::still(from, tick) });
-    }
-    let later = track.after(tick).and_then(|later| Some((later.from, later.words?)));
-    Some(later.map_or(Pose::still(from, earlier.until), |(to_tick, to)| Pose {
-        from,
-        to,
-        ticks: (earlier.until, to_tick),
-        alpha: view.alpha(earlier.until, to_tick),
-        predicted: false,
-    }))
 }

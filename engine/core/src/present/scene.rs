@@ -145,9 +145,13 @@ impl Scene {
             .take_pose(&self.world.schema.object_type(kind).layout, pose);
     }
 
-    pub(crate) fn note_interest(&mut self, id: NetId, kind: Kind, entered_view: bool, left_view: bool) {
+    pub(crate) fn is_placed(&self, id: NetId, kind: Kind) -> bool {
+        self.shown.get(&(id, kind)).is_some_and(|shown| shown.placed)
+    }
+
+    pub(crate) fn note_interest(&mut self, id: NetId, kind: Kind, by_interest: bool, present: bool) {
         if let Some(shown) = self.shown.get_mut(&(id, kind)) {
-            (shown.entered_view, shown.left_view) = (entered_view, left_view);
+            (shown.entered_view, shown.left_view) = (by_interest && present, by_interest && !present);
         }
     }
 

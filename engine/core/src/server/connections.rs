@@ -121,6 +121,14 @@ impl<G: Game> Server<G> {
             |it: &Connection| matches!(it, Connection::Greeting { since } if now > *since + HELLO_TIME_LIMIT);
         let overdue: Vec<_> =
             self.connections.iter().filter(|(_, it)| silent(it)).map(|(id, _)| *id).collect();
+        let existing = self.history.iter().len();
+        let deaf: Vec<_> = self
+            .seats
+            .values()
+            .filter(|seat| seat.replica.knowledge.is_neglected(existing))
+            .map(|seat| seat.connection)
+            .collect();
+        deaf.into_iter().for_each(|id| self.close(id, "the client stopped acknowledging snapshots"));
         overdue.into_iter().for_each(|id| self.close(id, "the client took too long to ask for a seat"));
     }
 

@@ -136,6 +136,7 @@ impl Knowledge {
         let Some(known) = self.objects.get_mut(&id).filter(|known| tick >= known.since) else { return };
         if known.gone.is_some_and(|(since, _)| tick >= since) {
             self.objects.remove(&id);
+
             return;
         }
         let at = known.acked.partition_point(|newer| *newer > tick);
@@ -143,6 +144,12 @@ impl Knowledge {
             known.acked.truncate(MAX_BASELINES - 1);
             known.acked.insert(at, tick);
         }
+    }
+
+    /// Whether so many removals are unacknowledged that the client cannot be listening.
+    pub fn is_neglected(&self, existing: usize) -> bool {
+        const MAX_UNACKNOWLEDGED: usize = 1 << 16;
+        self.objects.len() > existing + MAX_UNACKNOWLEDGED
     }
 
     pub fn is_in_view(&self, id: NetId) -> bool {

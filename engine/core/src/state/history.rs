@@ -12,6 +12,8 @@ pub(crate) struct Sample<'a> {
     pub until: Tick,
     /// `None` once the object is gone.
     pub words: Option<&'a [i32]>,
+    /// On a client: whether it came, or went, by interest rather than by spawn or despawn.
+    pub by_interest: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -19,15 +21,14 @@ struct Span {
     from: Tick,
     until: Tick,
     gone: bool,
+    by_interest: bool,
 }
 
 /// One object's samples, oldest first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Track {
     pub kind: Kind,
-    /// On a client: whether the object last came, and last went, by interest rather than by spawn and despawn.
-    pub entered_view: bool,
-    pub left_view: bool,
+
     stride: usize,
     spans: Vec<Span>,
     words: Vec<i32>,
@@ -37,7 +38,12 @@ impl Track {
     fn sample(&self, index: usize) -> Option<Sample<'_>> {
         let span = self.spans.get(index)?;
         let words = &self.words[index * self.stride..][..self.stride];
-        Some(Sample { from: span.from, until: span.until, words: (!span.gone).then_some(words) })
+        Some(Sample {
+            from: span.from,
+            until: span.until,
+            words: (!span.gone).then_some(words),
+            by_interest: span.by_interest,
+        })
     }
 
     fn count_through(&self, tick: Tick) -> usize {
@@ -65,9 +71,16 @@ impl Track {
         self.sample(self.spans.len().checked_sub(1)?)
     }
 
-    /// The newest state, even if the object has gone since.
-    pub fn last_words(&self) -> Option<&[i32]> {
-        self.sample(self.spans.iter().rposition(|span| !span.gone)?)?.words
+    /// The newest state through `tick`, even if the object had gone by then.
+    pub fn last_words_through(&self, tick: Tick) -> Option<&[i32]> {
+        self.sample(self.spans[..self.count_through(tick)].iter().rposition(|span| !span.gone)?)?.words
+    }
+
+    /// Marks how the sample at `tick` came or went. Later states inherit the mark.
+    pub fn set_by_interest(&mut self, tick: Tick, by_interest: bool) {
+        if let Some(index) = self.count_through(tick).checked_sub(1) {
+            self.spans[index].by_interest = by_interest;
+        }
     }
 
     /// Adds the state of the next tick, for a peer that knows every tick.
@@ -91,7 +104,8 @@ impl Track {
         if let Some(words) = words {
             self.words[at..][..self.stride].copy_from_slice(words);
         }
-        self.spans.insert(index, Span { from: tick, until: tick, gone: words.is_none() });
+        let by_interest = index > 0 && self.spans[index - 1].by_interest;
+        self.spans.insert(index, Span { from: tick, until: tick, gone: words.is_none(), by_interest });
     }
 
     /// Notes that the sample before `tick` still held at `tick`.
@@ -136,7 +150,7 @@ impl History {
         let track = self.tracks.entry(id).or_insert_with(|| Track { kind, stride, ..Track::default() });
         if (track.kind, track.stride) != (kind, stride) {
             let graves = track.spans.iter().filter(|span| span.gone).copied().collect::<Vec<_>>();
-            *track = Track { kind, stride, words: vec![0; graves.len() * stride], spans: graves, ..*track };
+            *track = Track { kind, stride, words: vec![0; graves.len() * stride], spans: graves };
         }
         track
     }
@@ -144,9 +158,10 @@ impl History {
     /// Notes that `id` was gone from `since` through `until`, whether or not it is known yet.
     pub fn bury(&mut self, id: NetId, since: Tick, until: Tick, left_view: bool) {
         let track = self.tracks.entry(id).or_default();
-        track.left_view = left_view;
+
         track.insert(since, None);
         track.hold_until(until);
+        track.set_by_interest(since, left_view);
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (NetId, &Track)> {

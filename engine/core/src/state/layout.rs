@@ -158,23 +158,36 @@ impl Layout {
 
     #[doc(hidden)]
     pub fn mark_owner<V: OwnerField>(&mut self) {
-        self.owner = self.last_words("owner", 1).or(self.owner);
+        self.owner = self.last_words("owner", 1, self.owner);
     }
 
     #[doc(hidden)]
     pub fn mark_requires<V: RequiresField>(&mut self) {
-        self.requires = self.last_words("requires", NetId::WORDS).or(self.requires);
+        self.requires = self.last_words("requires", NetId::WORDS, self.requires);
     }
 
     #[doc(hidden)]
     pub fn mark_teleport<V: TeleportField>(&mut self) {
-        self.teleport = self.last_words("teleport", 1).or(self.teleport);
+        self.teleport = self.last_words("teleport", 1, self.teleport);
     }
 
     /// Where the last `count` words start. An item of a container speaks for no whole object.
-    fn last_words(&mut self, role: &str, count: usize) -> Option<usize> {
+    fn last_words(&mut self, role: &str, count: usize, earlier: Option<usize>) -> Option<usize> {
         self.label(role);
-        self.words.len().checked_sub(count).filter(|_| !self.scope.in_container)
+        let start = self.words.len().checked_sub(count).filter(|_| !self.scope.in_container);
+        assert!(
+            start.is_none() || earlier.is_none(),
+            "only one field, nested ones included, can be `{role}`"
+        );
+        start.or(earlier)
+    }
+
+    pub(crate) fn has_owner(&self) -> bool {
+        self.owner.is_some()
+    }
+
+    pub(crate) fn has_secrets(&self) -> bool {
+        self.words.iter().any(|word| word.owner_only)
     }
 
     // An absent option is all zeros, and no player or object is numbered zero.

@@ -114,13 +114,24 @@ impl Schema {
     /// Declares a type of object: state that lasts, from spawn to despawn.
     pub fn object<T: Networked>(&mut self) -> Declared<'_, T, true> {
         let mut info = TypeInfo::new::<T>();
+        assert!(
+            info.layout.has_owner() || !info.layout.has_secrets(),
+            "{} has an `owner_only` field but no `owner` field",
+            T::NAME
+        );
         info.layout.field::<Header>("(engine)", 0.0, false, false);
         Declared(declare(&mut self.objects, info), PhantomData)
     }
 
     /// Declares a type of event: something that happens at one tick and shows once.
     pub fn event<E: Networked>(&mut self) -> Declared<'_, E, false> {
-        Declared(declare(&mut self.events, TypeInfo::new::<E>()), PhantomData)
+        let info = TypeInfo::new::<E>();
+        assert!(
+            !info.layout.has_secrets(),
+            "the event {} cannot have `owner_only` fields: choose who gets it with `filter`",
+            E::NAME
+        );
+        Declared(declare(&mut self.events, info), PhantomData)
     }
 
     /// Declares a call that the server makes to clients.

@@ -93,9 +93,10 @@ impl<G: Game<Input = Input>> Behaviour<G> for Control {
     fn tick(&self, context: &mut Context<'_, G>, this: &mut Pawn) {
         let input = context.input(this.owner);
         this.position.x += input.run.value() * SPEED * context.dt();
-        this.jumps += u32::from(input.jump.pressed);
+        // Wrapping, since a damaged snapshot can hold any count.
+        this.jumps = this.jumps.wrapping_add(input.jump.pressed.into());
         if input.fire.pressed {
-            this.shots += 1;
+            this.shots = this.shots.wrapping_add(1);
             let hit = context.raycast(
                 this.owner,
                 Ray::new(this.position, input.aim - this.position, 100.0),

@@ -63,6 +63,35 @@ fn a_connection_that_never_says_hello_is_closed() {
 }
 
 #[test]
+fn a_client_that_never_acknowledges_removals_is_dropped_before_they_pile_up() {
+    #[derive(Networked)]
+    struct Spark {}
+    struct Sparks;
+    game!(
+        Sparks,
+        |schema| {
+            schema.object::<Spark>();
+        },
+        Schedule::new()
+    );
+
+    let mut sandbox = started(Sparks, config(|it| it.max_bytes_per_second = None), &[""]);
+    sandbox.set_link(0, link("loss=100"));
+    sandbox.server_mut().edit(|context| (0..70_000).for_each(|_| _ = context.spawn(Spark {})));
+    sandbox.advance(seconds(0.02));
+    sandbox.server_mut().edit(|context| {
+        let sparks: Vec<_> = context.world().iter::<Spark>().map(|(id, _)| id).collect();
+        sparks.into_iter().for_each(|spark| context.despawn(spark));
+    });
+    sandbox.advance(seconds(1.2));
+    let last = std::iter::from_fn(|| sandbox.server_mut().poll_event()).last();
+    assert!(
+        matches!(&last, Some(ServerEvent::Left { reason, .. }) if reason.contains("acknowledging")),
+        "{last:?}"
+    );
+}
+
+#[test]
 fn a_rejoiner_leaves_no_ghost_and_has_control_at_once() {
     let mut sandbox = arena(&["rtt=40"; 2]);
     sandbox.client_mut(1).leave();

@@ -49,6 +49,20 @@ fn a_shot_that_the_server_applies_late_still_shows_once() {
 }
 
 #[test]
+fn a_shot_that_the_server_never_fires_does_not_swallow_the_next() {
+    let mut sandbox = arena(&["rtt=60"]);
+    let mut logs = shot_logs();
+    sandbox.set_link(0, link("loss=100"));
+    logs.play(&mut sandbox, 1, 1, fire_every_sixth_frame);
+    logs.idle(&mut sandbox, 1, 75);
+    sandbox.set_link(0, link("rtt=60"));
+    logs.idle(&mut sandbox, 1, 45);
+    logs.play(&mut sandbox, 1, 1, fire_every_sixth_frame);
+    logs.idle(&mut sandbox, 1, 60);
+    assert_eq!((logs.clients[0].len(), logs.server.len()), (2, 1));
+}
+
+#[test]
 fn a_late_joiner_gets_the_state_and_no_old_effects() {
     let mut sandbox = arena(&[""]);
     let mut logs = shot_logs();

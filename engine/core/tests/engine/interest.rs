@@ -115,6 +115,18 @@ fn entering_and_leaving_are_told_apart_from_spawning_and_despawning() {
 }
 
 #[test]
+fn leaving_and_returning_within_the_interpolation_delay_is_still_a_leave_and_an_enter() {
+    let mut sandbox = grove(&["rtt=80,jitter=40"]);
+    let tree = plant(sandbox.server_mut(), Tree::at(0.0));
+    let mut logs = comings_and_goings();
+    for (x, frames) in [(0.0, 60), (100.0, 2), (0.0, 60)] {
+        sandbox.server_mut().edit(|context| context.get_mut(tree).unwrap().position.x = x);
+        logs.idle(&mut sandbox, 1, frames);
+    }
+    assert_eq!(logs.clients[0], ["start", "leave", "destroy", "start", "enter"]);
+}
+
+#[test]
 fn nothing_pops_in_or_out_on_a_runners_screen() {
     let mut sandbox = grove(&["rtt=300,jitter=20,loss=5"]);
     (30..200).for_each(|x| _ = plant(sandbox.server_mut(), Tree::at(x as f32)));

@@ -33,6 +33,20 @@ fn an_owner_only_field_reaches_its_owner_alone_and_follows_a_change_of_owner() {
     assert_eq!(secrets(&sandbox), [0, 7]);
 }
 
+#[test]
+#[should_panic(expected = "cannot have `owner_only` fields")]
+fn an_event_cannot_promise_a_secret_that_it_would_not_keep() {
+    struct Indiscreet;
+    game!(
+        Indiscreet,
+        |schema| {
+            schema.event::<Pawn>();
+        },
+        Schedule::new()
+    );
+    _ = Server::new(Indiscreet, ServerConfig::default());
+}
+
 fn bytes_per_snapshot(pawns: u32, speed: f32) -> f32 {
     let mut sandbox = arena(&["rtt=100"]);
     sandbox.server_mut().set_director(move |stage: &mut Stage<'_, Arena>| {

@@ -1,0 +1,53 @@
+//! Which timeline each object is drawn from, and where on it.
+
+use crate::present::shown::Pose;
+use crate::state::history::{History, Track};
+use crate::time::Moment;
+use crate::{PlayerId, Scene, Schema, Tick};
+
+/// Draws the predicted objects a share `alpha` of the way to `tick`.
+pub(super) fn place_predicted(scene: &mut Scene, predicted: &History, tick: Tick, alpha: f32) {
+    for (id, kind, to) in predicted.states_at(tick) {
+        let from = predicted.words_at(id, tick - 1).unwrap_or(to);
+        scene.place(id, kind, Pose { from, to, ticks: (tick - 1, tick), alpha, predicted: true });
+    }
+}
+
+/// Draws, at `view`, the objects that `player` did not predict as of `reconciled`.
+pub(super) fn place_interpolated(
+    scene: &mut Scene,
+    confirmed: &History,
+    schema: &Schema,
+    player: PlayerId,
+    (view, reconciled): (Moment, Tick),
+) {
+    for (id, track) in confirmed.iter() {
+        // What was predicted to its end must not come back on the slower timeline.
+        let predicts = |words| schema.object_type(track.kind).is_predicted_by(player, words);
+        let own =
+            track.last_words_through(reconciled).is_some_and(predicts) || scene.is_placed(id, track.kind);
+        if let Some(pose) = interpolate(track, view).filter(|_| !own) {
+            scene.place(id, track.kind, pose);
+        }
+        if let Some(sample) = if own { track.newest() } else { track.at(view.tick()) } {
+            scene.note_interest(id, track.kind, sample.by_interest, sample.words.is_some());
+        }
+    }
+}
+
+/// The object at `view`. With no later state it stays put: a guess could show what never happened.
+fn interpolate(track: &Track, view: Moment) -> Option<Pose<'_>> {
+    let (tick, earlier) = (view.tick(), track.at(view.tick())?);
+    let from = earlier.words?;
+    if tick < earlier.until {
+        return Some(Pose { ticks: (tick, tick + 1), ..Pose::still(from, tick) });
+    }
+    let later = track.after(tick).and_then(|later| Some((later.from, later.words?)));
+    Some(later.map_or(Pose::still(from, earlier.until), |(to_tick, to)| Pose {
+        from,
+        to,
+        ticks: (earlier.until, to_tick),
+        alpha: view.alpha(earlier.until, to_tick),
+        predicted: false,
+    }))
+}
