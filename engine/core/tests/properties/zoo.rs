@@ -1,0 +1,145 @@
+//! A game with every type of field and every interest rule, and no behaviours.
+
+use cinderkeep_engine::glam::{IVec2, Vec3};
+use cinderkeep_engine::*;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
+pub enum Mood {
+    #[default]
+    Calm,
+    Wary,
+    Wild,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Networked)]
+pub enum Errand {
+    #[default]
+    Idle,
+    Wait(Tick, i8),
+    Walk {
+        #[net(precision = 0.25, smooth)]
+        goal: Vec2,
+    },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Networked)]
+pub struct Integers(pub u8, pub i8, pub u16, pub i16, pub u32, pub i32, pub u64, pub i64);
+
+#[derive(Clone, Debug, Default, PartialEq, Networked)]
+pub struct Pouch {
+    #[net(precision = 0.1)]
+    pub weight: f32,
+    #[net(owner_only)]
+    pub coins: u16,
+}
+
+/// Who may see a specimen, by each of the three rules.
+#[derive(Clone, Debug, Default, PartialEq, Networked)]
+pub struct Cover {
+    pub far: bool,
+    pub backstage: bool,
+    pub hidden_from: Option<PlayerId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Networked)]
+pub struct Specimen {
+    #[net(owner)]
+    pub owner: Option<PlayerId>,
+    #[net(teleport)]
+    pub jumps: u8,
+    pub cover: Cover,
+    pub integers: Integers,
+    pub awake: bool,
+    pub mood: Mood,
+    pub errand: Errand,
+    #[net(precision = 1.0 / 256.0, smooth)]
+    pub position: Vec2,
+    #[net(precision = 0.01)]
+    pub spin: Vec3,
+    pub cell: IVec2,
+    #[net(precision = 0.001)]
+    pub mass: f64,
+    #[net(smooth)]
+    pub aim: Angle,
+    #[net(precision = 1.0 / 32.0)]
+    pub heading: Angle,
+    pub deadline: Tick,
+    pub friend: Option<Ref<Specimen>>,
+    #[net(precision = 0.5, smooth)]
+    pub charge: Option<f32>,
+    pub pouch: Pouch,
+    pub name: Text<10>,
+    pub slots: [u8; 3],
+    #[net(precision = 0.5, smooth)]
+    pub trail: List<f32, 4>,
+    #[net(smooth)]
+    pub stock: Map<u8, i16, 3>,
+    #[net(owner_only)]
+    pub secret: Text<6>,
+}
+
+impl Specimen {
+    /// What `player` may know of it.
+    pub fn as_seen_by(&self, player: PlayerId) -> Option<Self> {
+        let mut seen = self.clone();
+        if self.owner != Some(player) {
+            (seen.secret, seen.pouch.coins) = Default::default();
+        }
+        let near = !self.cover.far || self.owner == Some(player);
+        (near && !self.cover.backstage && self.cover.hidden_from != Some(player)).then_some(seen)
+    }
+}
+
+/// As large as an object can be.
+#[derive(Clone, Debug, PartialEq, Networked)]
+pub struct Giant {
+    #[net(precision = 1.0)]
+    pub words: [f64; 160],
+}
+
+/// Predicted by whoever holds it.
+#[derive(Clone, Debug, PartialEq, Networked)]
+pub struct Baton {
+    #[net(owner)]
+    pub holder: Option<PlayerId>,
+    pub passes: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Networked)]
+pub struct Chime {
+    pub serial: u32,
+    pub errand: Errand,
+}
+
+pub struct Zoo;
+
+impl Game for Zoo {
+    const NAME: &'static str = "zoo";
+    type Input = ();
+    type Setup = ();
+
+    fn schema(schema: &mut Schema) {
+        schema
+            .object::<Specimen>()
+            .in_grid(|it| Area::around(Vec2::splat(if it.cover.far { 1_000.0 } else { 0.0 }), Vec2::ZERO))
+            .in_group(|it| it.cover.backstage.into())
+            .filter(|_, it, player| it.cover.hidden_from != Some(player));
+        schema.object::<Giant>();
+        schema.object::<Baton>().predicted_by(Prediction::Owner);
+        schema.event::<Chime>();
+    }
+
+    fn schedule() -> Schedule<Self> {
+        Schedule::new()
+    }
+
+    fn viewer(&self, _: &World, _: PlayerId) -> Viewer {
+        Viewer::within(Area::around(Vec2::ZERO, Vec2::splat(10.0))).in_group(0)
+    }
+
+    fn setup(&self) {}
+
+    fn from_setup((): ()) -> Result<Self, String> {
+        Ok(Self)
+    }
+}
