@@ -4,7 +4,7 @@ use crate::connection::{Launch, Role};
 use crate::input::Devices;
 use crate::menu::{self, Choice, FrontMenu};
 use crate::options::Options;
-use crate::paint::{Canvas, Projection};
+use crate::paint::{Canvas, Pane, Projection};
 use crate::play::{Ending, Play};
 use crate::scenery::{BACKGROUND, Scenery};
 use crate::window::{self, Pacer};
@@ -49,14 +49,17 @@ impl App {
         while !is_quit_requested() {
             let (elapsed, window, intent) = (pacer.wait(), window::size(), devices.sample());
             let mut ending = self.play.as_mut().and_then(|play| play.update(intent, window, elapsed));
-            if !self.play.as_ref().is_some_and(|play| play.draw_world(&mut canvas, window)) {
+            if self.play.as_ref().is_some_and(Play::is_typing) {
+                devices.forget_presses();
+            }
+            canvas.clear(BACKGROUND);
+            if !self.play.as_mut().is_some_and(|play| play.draw_world(&mut canvas)) {
                 self.draw_showcase(&mut canvas, window);
             }
-            egui_macroquad::cfg(|context| menu::fit_to_window(context, window));
+            let room = self.play.as_ref().map_or(Vec2::ZERO, Play::room_needed);
+            egui_macroquad::cfg(|context| menu::fit_to_window(context, window, room));
             // On every screen, since egui queues the window's events until it runs.
-            egui_macroquad::ui(|context| {
-                ending = ending.take().or_else(|| self.show_interface(context, window))
-            });
+            egui_macroquad::ui(|context| ending = ending.take().or_else(|| self.show_interface(context)));
             egui_macroquad::draw();
             if let Some(ending) = ending {
                 self.play = None;
@@ -73,9 +76,9 @@ impl App {
         Ok(())
     }
 
-    fn show_interface(&mut self, context: &egui::Context, window: Vec2) -> Option<Ending> {
+    fn show_interface(&mut self, context: &egui::Context) -> Option<Ending> {
         if let Some(play) = &mut self.play {
-            return play.show_interface(context, window);
+            return play.show_interface(context);
         }
         match self.menu.show(context, &mut self.launch)? {
             Choice::Quit => return Some(Ending::Quit),
@@ -91,6 +94,6 @@ impl App {
         let ((game, scenery), seconds) = (&self.showcase, get_time() as f32);
         let drift = Vec2::new((seconds * 0.09).sin(), (seconds * 0.06).cos()) * 0.12;
         let projection = Projection::new(window, scenery.size() * (0.5 + drift));
-        canvas.frame(projection, BACKGROUND, |canvas| scenery.draw(canvas, game.map(), seconds));
+        canvas.frame(Pane::whole(window), projection, |canvas| scenery.draw(canvas, game.map(), seconds));
     }
 }

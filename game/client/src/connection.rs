@@ -17,6 +17,8 @@ pub enum Role {
     Host(Option<SocketAddr>),
     /// At `HOST[:PORT]`.
     Join(String),
+    /// In this process, and shown between two clients.
+    Sandbox,
 }
 
 /// What the flags and the menu say about the next match.
@@ -26,47 +28,50 @@ pub struct Launch {
     pub password: String,
     pub bots: u32,
     pub map: String,
+    pub reported_hits: bool,
     pub link: Option<LinkProfile>,
     pub data_dir: Option<PathBuf>,
 }
 
 impl Launch {
+    pub fn solo(&self) -> Result<Connection> {
+        let mut sandbox = Box::new(Sandbox::new(self.server()?, fresh_seed()));
+        let seat = sandbox.join(self.request(), self.link.unwrap_or_default());
+        Ok(Connection::Solo { sandbox, seat })
+    }
+
+    pub fn host(&self, address: Option<SocketAddr>) -> Result<Connection> {
+        let server = self.server()?;
+        let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
+        let listener = Listener::bind(address, &identity)?;
+        let listening_on = listener.local_addr();
+        let hosted = listener.spawn(server)?;
+        let own_address = own_address(address, listening_on.port()).to_string();
+        let remote = self.connect(own_address, Trust::Only(identity.fingerprint()));
+        Ok(Connection::Online { remote, hosted: Some((hosted, listening_on)) })
+    }
+
     /// Never blocks. A server that cannot be reached shows later, in the client's status.
-    pub fn start(&self, role: &Role) -> Result<Connection> {
-        Ok(match role {
-            Role::Solo => {
-                let mut sandbox = Box::new(Sandbox::new(self.server()?, fresh_seed()));
-                let seat = sandbox.join(self.request(), self.link.unwrap_or_default());
-                Connection::Solo { sandbox, seat }
-            }
-            Role::Host(address) => {
-                let server = self.server()?;
-                let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
-                let listener = Listener::bind(*address, &identity)?;
-                let listening_on = listener.local_addr();
-                let hosted = listener.spawn(server)?;
-                let own_address = own_address(*address, listening_on.port()).to_string();
-                let remote = self.connect(own_address, Trust::Only(identity.fingerprint()));
-                Connection::Online { remote, hosted: Some((hosted, listening_on)) }
-            }
-            Role::Join(address) => {
-                let remote = self.connect(address.clone(), Trust::Remember(data_dir(self.data_dir.clone())?));
-                Connection::Online { remote, hosted: None }
-            }
-        })
+    pub fn join(&self, address: &str) -> Result<Connection> {
+        let remote = self.connect(address.into(), Trust::Remember(data_dir(self.data_dir.clone())?));
+        Ok(Connection::Online { remote, hosted: None })
     }
 
     fn password(&self) -> Option<String> {
         Some(self.password.clone()).filter(|password| !password.is_empty())
     }
 
-    fn request(&self) -> JoinRequest {
+    pub fn request(&self) -> JoinRequest {
         JoinRequest::new(&self.name).with_password(self.password())
     }
 
-    fn server(&self) -> Result<Server<Cinderkeep>> {
-        let mut settings =
-            MatchSettings { map: self.map.clone(), bots: self.bots, ..MatchSettings::default() };
+    pub fn server(&self) -> Result<Server<Cinderkeep>> {
+        let mut settings = MatchSettings {
+            map: self.map.clone(),
+            bots: self.bots,
+            reported_hits: self.reported_hits,
+            ..MatchSettings::default()
+        };
         settings.server.password = self.password();
         settings.server.seed = fresh_seed();
         Ok(settings.start()?)
@@ -115,6 +120,13 @@ impl Connection {
         match self {
             Self::Solo { sandbox, seat } => sandbox.client(*seat),
             Self::Online { remote, .. } => remote.client(),
+        }
+    }
+
+    pub fn client_mut(&mut self) -> &mut Client<Cinderkeep> {
+        match self {
+            Self::Solo { sandbox, seat } => sandbox.client_mut(*seat),
+            Self::Online { remote, .. } => remote.client_mut(),
         }
     }
 

@@ -11,7 +11,7 @@ const DEFAULT_BOTS: u32 = 3;
 
 /// A fast 2D platformer shooter. With no arguments it opens the menu.
 #[derive(Debug, Parser)]
-#[command(name = "cinderkeep", version, group = ArgGroup::new("start").args(["solo", "host", "connect"]))]
+#[command(name = "cinderkeep", version, group = ArgGroup::new("start").args(["solo", "host", "connect", "sandbox"]))]
 pub struct Options {
     /// Play against bots at once, without a socket
     #[arg(long)]
@@ -22,18 +22,24 @@ pub struct Options {
     /// Join a server (port 7777 unless given)
     #[arg(long, value_name = "HOST[:PORT]")]
     connect: Option<String>,
+    /// Show a server and two of its clients side by side, with links that can be changed live
+    #[arg(long)]
+    sandbox: bool,
     /// The password to give when joining, or to ask for when hosting
     #[arg(long, value_name = "TEXT")]
     password: Option<String>,
     /// The name that other players see
     #[arg(long, value_name = "TEXT", default_value = "Player")]
     name: String,
-    /// Bots in your own match [default: 3, or 0 with --host]
+    /// Bots in your own match [default: 3, or 0 with --host or --sandbox]
     #[arg(long, value_name = "N", conflicts_with = "connect")]
     bots: Option<u32>,
     /// The map of your own match
     #[arg(long, value_name = "NAME", default_value = DEFAULT_MAP, conflicts_with = "connect")]
     map: String,
+    /// In your own match, let shooters report their hits. For friends who trust each other
+    #[arg(long, conflicts_with = "connect")]
+    reported_hits: bool,
     /// Feel a bad network, such as rtt=150,jitter=20,loss=5
     #[arg(long, value_name = "LINK")]
     link: Option<LinkProfile>,
@@ -59,16 +65,17 @@ impl Options {
 
     /// The match to start without the menu, if any.
     pub fn role(&self) -> Option<Role> {
-        let solo = self.solo.then_some(Role::Solo);
-        solo.or(self.host.map(Role::Host)).or(self.connect.clone().map(Role::Join))
+        let local = self.solo.then_some(Role::Solo).or(self.sandbox.then_some(Role::Sandbox));
+        local.or(self.host.map(Role::Host)).or(self.connect.clone().map(Role::Join))
     }
 
     pub fn launch(&self) -> Launch {
         Launch {
             name: self.name.clone(),
             password: self.password.clone().unwrap_or_default(),
-            bots: self.bots.unwrap_or(if self.host.is_some() { 0 } else { DEFAULT_BOTS }),
+            bots: self.bots.unwrap_or(if self.host.is_some() || self.sandbox { 0 } else { DEFAULT_BOTS }),
             map: self.map.clone(),
+            reported_hits: self.reported_hits,
             link: self.link,
             data_dir: self.data_dir.clone(),
         }
@@ -87,9 +94,16 @@ mod tests {
     fn flags_choose_how_the_match_starts() {
         assert_eq!(parse("").role(), None);
         assert_eq!(parse("--solo").role(), Some(Role::Solo));
+        assert_eq!(parse("--sandbox").role(), Some(Role::Sandbox));
         assert_eq!(parse("--host").role(), Some(Role::Host(None)));
         assert_eq!(parse("--host 127.0.0.1:0").role(), Some(Role::Host("127.0.0.1:0".parse().ok())));
         assert_eq!(parse("--connect localhost").role(), Some(Role::Join("localhost".into())));
+    }
+
+    #[test]
+    fn an_own_match_has_reported_hits_only_when_asked() {
+        let reported = |flags| parse(flags).launch().server().unwrap().game().has_reported_hits();
+        assert!(reported("--host --reported-hits") && !reported("--host"));
     }
 
     #[test]

@@ -23,6 +23,8 @@ fn wrong_usage_is_named_and_exits_2() {
         (&["--link", "rtt=fast"], "rtt"),
         (&["--host", "nowhere"], "nowhere"),
         (&["--connect"], "--connect"),
+        (&["--sandbox", "--solo"], "--sandbox"),
+        (&["--connect", "127.0.0.1", "--reported-hits"], "--reported-hits"),
         (&["--solo", "--connect", "127.0.0.1"], "--solo"),
         (&["--connect", "127.0.0.1", "--bots", "2", "--map", "keep"], "--bots"),
     ] {
@@ -40,6 +42,7 @@ fn without_a_display_it_says_so_and_exits_1() {
     for (display, flags) in [
         (None, &[][..]),
         (None, &["--solo"]),
+        (None, &["--sandbox"]),
         (None, &["--host", "127.0.0.1:0"]),
         (dead_socket.to_str(), &[]),
     ] {

@@ -1,6 +1,6 @@
 //! The HUD's colours, and text that can be read over anything.
 
-use crate::paint::colour;
+use crate::paint::{Pane, colour};
 use cinderkeep_engine::{PlayerId, Vec2};
 use egui_macroquad::egui::{
     self, Align2, Color32, FontId, Galley, Painter, Pos2, Rect, text::LayoutJob, vec2,
@@ -33,31 +33,35 @@ impl Span {
 
 pub struct Pen {
     pub painter: Painter,
+    screen: Rect,
 }
 
 impl Pen {
-    /// Paints beneath the menus.
-    pub fn new(context: &egui::Context) -> Self {
-        Self { painter: context.layer_painter(egui::LayerId::background()) }
+    /// Paints within `pane`, beneath the menus.
+    pub fn new(context: &egui::Context, pane: Pane) -> Self {
+        let point = |pixel: Vec2| (pixel / context.pixels_per_point()).to_array().into();
+        let screen = Rect::from_min_max(point(pane.corner), point(pane.corner + pane.size));
+        Self { painter: context.layer_painter(egui::LayerId::background()).with_clip_rect(screen), screen }
     }
 
+    /// The pane, in points.
     pub fn screen(&self) -> Rect {
-        self.painter.ctx().screen_rect()
+        self.screen
     }
 
-    /// A physical pixel's place in points.
+    /// The place in points of one of the pane's physical pixels.
     pub fn point(&self, pixel: Vec2) -> Pos2 {
-        (pixel / self.painter.ctx().pixels_per_point()).to_array().into()
+        self.screen.min + (pixel / self.painter.ctx().pixels_per_point()).to_array().into()
     }
 
     pub fn faded(&self, opacity: f32) -> Self {
         let mut painter = self.painter.clone();
         painter.multiply_opacity(opacity);
-        Self { painter }
+        Self { painter, ..*self }
     }
 
     pub fn within(&self, area: Rect) -> Self {
-        Self { painter: self.painter.with_clip_rect(area) }
+        Self { painter: self.painter.with_clip_rect(area), ..*self }
     }
 
     pub fn text(&self, at: Pos2, anchor: Align2, size: f32, text: &str, colour: Color32) -> Rect {
@@ -66,7 +70,12 @@ impl Pen {
 
     /// One line with a shadow.
     pub fn spans(&self, at: Pos2, anchor: Align2, size: f32, spans: &[Span]) -> Rect {
-        let line = self.lay_out(size, spans);
+        self.wrapped(at, anchor, size, f32::INFINITY, spans)
+    }
+
+    /// As many lines as it takes to stay within `width`.
+    pub fn wrapped(&self, at: Pos2, anchor: Align2, size: f32, width: f32, spans: &[Span]) -> Rect {
+        let line = self.lay_out(size, width, spans);
         let area = anchor.anchor_size(at, line.size());
         self.painter.galley_with_override_text_color(area.min + vec2(1.0, 1.0), line.clone(), Color32::BLACK);
         self.painter.galley(area.min, line, TEXT);
@@ -75,7 +84,7 @@ impl Pen {
 
     /// One line on a dark plate.
     pub fn label(&self, at: Pos2, anchor: Align2, size: f32, spans: &[Span]) -> Rect {
-        let line = self.lay_out(size, spans);
+        let line = self.lay_out(size, f32::INFINITY, spans);
         let padding = vec2(0.6, 0.25) * size;
         let area = anchor.anchor_size(at, line.size() + 2.0 * padding);
         self.painter.rect_filled(area, 4, PANEL.gamma_multiply(0.8));
@@ -92,8 +101,9 @@ impl Pen {
         }
     }
 
-    fn lay_out(&self, size: f32, spans: &[Span]) -> Arc<Galley> {
+    fn lay_out(&self, size: f32, width: f32, spans: &[Span]) -> Arc<Galley> {
         let mut job = LayoutJob { break_on_newline: false, ..LayoutJob::default() };
+        job.wrap.max_width = width;
         for span in spans {
             job.append(&span.text, 0.0, egui::TextFormat::simple(FontId::monospace(size), span.colour));
         }

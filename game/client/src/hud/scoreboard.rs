@@ -39,7 +39,8 @@ pub fn draw(pen: &Pen, client: &Client<Cinderkeep>, scene: &Scene) {
     let ranking = ranking(scene);
     let players = ranking.len();
     let rows = shortened(ranking, |(_, session)| is_own(session));
-    let size = vec2(WIDTH, HEADER + ROW * rows.len() as f32 + FOOTER);
+    let reported_hits = client.game().is_some_and(Cinderkeep::has_reported_hits);
+    let size = vec2(WIDTH, HEADER + ROW * (rows.len() + usize::from(reported_hits)) as f32 + FOOTER);
     let panel = Rect::from_center_size(pen.screen().center(), size);
     pen.painter.rect(panel, 8, PANEL, Stroke::new(1.0, EMBER.gamma_multiply(0.35)), StrokeKind::Inside);
     let (left, right) = (panel.left() + 24.0, panel.right() - 24.0);
@@ -71,6 +72,10 @@ pub fn draw(pen: &Pen, client: &Client<Cinderkeep>, scene: &Scene) {
         numbers(y, 16.0, &session.score.to_string(), &session.deaths.to_string(), TEXT);
     }
     let footer = panel.bottom() - 22.0;
+    if reported_hits {
+        let notice = "Reported hits on: shooters say what they hit";
+        pen.text(pos2(left, footer - 22.0), Align2::LEFT_CENTER, 14.0, notice, EMBER);
+    }
     let compensation = match client.info().filter(|info| info.lag_compensation()) {
         Some(info) => format!("Lag compensation on, up to {} ms", info.max_rewind.as_millis()),
         None => "Lag compensation off".into(),

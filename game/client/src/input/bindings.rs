@@ -11,6 +11,11 @@ pub enum Action {
     Fire,
     Scores,
     Menu,
+    Chat,
+    NetGraph,
+    ShotTrace,
+    /// In the sandbox.
+    Client(usize),
 }
 
 /// A key or a mouse button.
@@ -32,6 +37,11 @@ impl Switch {
             Self::Key(S | Down) => Some(Action::Drop),
             Self::Key(Tab) => Some(Action::Scores),
             Self::Key(Escape) => Some(Action::Menu),
+            Self::Key(Enter | KpEnter) => Some(Action::Chat),
+            Self::Key(F3) => Some(Action::NetGraph),
+            Self::Key(F4) => Some(Action::ShotTrace),
+            Self::Key(Key1 | F1) => Some(Action::Client(0)),
+            Self::Key(Key2 | F2) => Some(Action::Client(1)),
             Self::Mouse(MouseButton::Left) => Some(Action::Fire),
             _ => None,
         }

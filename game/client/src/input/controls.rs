@@ -19,6 +19,10 @@ pub struct Intent {
     pub cursor: Vec2,
     pub show_scores: bool,
     pub toggle_menu: bool,
+    pub open_chat: bool,
+    pub toggle_net_graph: bool,
+    pub toggle_shot_trace: bool,
+    pub choose_client: Option<usize>,
 }
 
 impl Intent {
@@ -49,7 +53,16 @@ impl Controls {
             cursor: self.cursor,
             show_scores: self.take(Action::Scores).is_active(),
             toggle_menu: self.take(Action::Menu).pressed,
+            open_chat: self.take(Action::Chat).pressed,
+            toggle_net_graph: self.take(Action::NetGraph).pressed,
+            toggle_shot_trace: self.take(Action::ShotTrace).pressed,
+            choose_client: (0..2).find(|&client| self.take(Action::Client(client)).pressed),
         }
+    }
+
+    /// Drops the presses that still wait for a frame.
+    pub fn forget_presses(&mut self) {
+        self.presses.clear();
     }
 
     fn take(&mut self, action: Action) -> Button {

@@ -29,4 +29,9 @@ impl Devices {
         intent.fire.held |= is_mouse_button_down(MouseButton::Left);
         intent
     }
+
+    /// Call while text is typed, so that no letter is left over to move the character.
+    pub fn forget_presses(&mut self) {
+        self.controls.forget_presses();
+    }
 }

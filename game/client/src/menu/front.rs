@@ -7,7 +7,7 @@ use egui_macroquad::egui::{self, Align2, Color32, FontId, Key, Response, RichTex
 
 const MAX_BOTS_OFFERED: u32 = 15;
 const LABEL_WIDTH: f32 = 84.0;
-const BUTTON_WIDTH: f32 = 70.0;
+const BUTTON_WIDTH: f32 = 76.0;
 const PANEL_OFFSET: f32 = -170.0;
 
 pub enum Choice {
@@ -61,8 +61,8 @@ impl FrontMenu {
             ui.label(RichText::new(launch.bots.to_string()).color(TEXT))
         });
         ui.separator();
-        let join = address_row(ui, "Server", &mut self.join_address, "host or host:port", "Join");
-        let host = address_row(ui, "Listen on", &mut self.host_address, "port 7777, everywhere", "Host");
+        let join = entry_row(ui, "Server", &mut self.join_address, "host or host:port", "Join");
+        let host = entry_row(ui, "Listen on", &mut self.host_address, "port 7777, everywhere", "Host");
         row(ui, "Password", |ui| ui.add(field(&mut launch.password, "none", 0.0).password(true)));
         ui.separator();
         if theme::wide_button(ui, "Quit").clicked() {
@@ -122,9 +122,9 @@ fn field<'a>(text: &'a mut String, hint: &str, spare: f32) -> TextEdit<'a> {
 }
 
 /// Whether the button was clicked, or Enter pressed in the field.
-fn address_row(ui: &mut Ui, label: &str, address: &mut String, hint: &str, button: &str) -> bool {
+pub(super) fn entry_row(ui: &mut Ui, label: &str, text: &mut String, hint: &str, button: &str) -> bool {
     row(ui, label, |ui| {
-        let field: Response = ui.add(field(address, hint, BUTTON_WIDTH + 10.0));
+        let field: Response = ui.add(field(text, hint, BUTTON_WIDTH + 10.0));
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         ui.add_sized([BUTTON_WIDTH, 28.0], egui::Button::new(button)).clicked() || entered
     })

@@ -37,8 +37,8 @@ pub fn apply_theme(context: &egui::Context) {
 }
 
 /// Sizes the interface by the window, as the world is. In steps, since each size rebuilds the fonts.
-pub fn fit_to_window(context: &egui::Context, window: Vec2) {
-    let scale = ((window / SMALLEST_SCREEN).min_element() * 8.0).round() / 8.0;
+pub fn fit_to_window(context: &egui::Context, window: Vec2, room_needed: Vec2) {
+    let scale = ((window / SMALLEST_SCREEN.max(room_needed)).min_element() * 8.0).round() / 8.0;
     context.set_pixels_per_point(scale.clamp(0.5, 4.0));
 }
 

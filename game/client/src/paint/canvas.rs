@@ -1,7 +1,7 @@
 //! Triangles in pixels, batched into few draw calls.
 
 use super::finish::{Finish, Materials};
-use super::{Colour, Projection, colour};
+use super::{Colour, Pane, Projection, colour};
 use cinderkeep_engine::Vec2;
 use macroquad::miniquad::{PassAction, RenderingBackend, window};
 use macroquad::prelude as quad;
@@ -30,14 +30,25 @@ impl Canvas {
         })
     }
 
-    /// Clears the window to `background`, and shows what `draw` paints.
-    pub fn frame(&mut self, projection: Projection, background: Colour, draw: impl FnOnce(&mut Self)) {
-        self.projection = projection;
+    pub fn clear(&mut self, background: Colour) {
         let clear = PassAction::Clear { color: Some(background.into()), depth: None, stencil: None };
         self.eraser.begin_default_pass(clear);
         self.eraser.end_render_pass();
-        let half = quad::Vec2::from(projection.window().to_array()) / 2.0;
-        quad::set_camera(&quad::Camera2D { target: half, zoom: half.recip(), ..Default::default() });
+    }
+
+    /// Shows what `draw` paints in `pane`, which is the projection's window.
+    pub fn frame(&mut self, pane: Pane, projection: Projection, draw: impl FnOnce(&mut Self)) {
+        self.projection = projection;
+        let half = quad::Vec2::from(pane.size.to_array()) / 2.0;
+        // OpenGL counts rows from the bottom.
+        let below = crate::window::size().y - pane.corner.y - pane.size.y;
+        let viewport = Some((pane.corner.x as i32, below as i32, pane.size.x as i32, pane.size.y as i32));
+        quad::set_camera(&quad::Camera2D {
+            target: half,
+            zoom: half.recip(),
+            viewport,
+            ..Default::default()
+        });
         self.switch_to(Finish::Blended);
         draw(self);
         self.flush();

@@ -1,11 +1,12 @@
 //! Between tiles and physical pixels, for drawing and for aiming alike.
 
 use cinderkeep_engine::Vec2;
+use cinderkeep_sim::tuning::sight::WINDOW_HALF_TILES;
 
 /// What a 16:9 window shows. Other shapes show the same area, within `MAX_TILES`.
 const USUAL_TILES: Vec2 = Vec2::new(320.0 / 9.0, 20.0);
 /// No window shape sees farther than this.
-const MAX_TILES: Vec2 = Vec2::new(44.0, 26.0);
+const MAX_TILES: Vec2 = Vec2::new(2.0 * WINDOW_HALF_TILES.x, 2.0 * WINDOW_HALF_TILES.y);
 
 /// A tile is a whole number of pixels and starts on one, so tiles meet without seams and their
 /// details do not shimmer as the camera moves.

@@ -3,7 +3,7 @@
 use super::{View, camera::Camera, puppet::Puppet};
 use crate::{hud::Hud, paint::colour};
 use cinderkeep_engine::{Scene, Vec2, Watch};
-use cinderkeep_sim::{Hit, Kill, PlayerCharacter, Registries, Shot};
+use cinderkeep_sim::{ChatLine, Hit, Kill, PlayerCharacter, PlayerSession, Registries, Shot};
 
 pub fn watch() -> Watch<View> {
     let mut watch = Watch::<View>::new();
@@ -13,8 +13,22 @@ pub fn watch() -> Watch<View> {
     });
     Registries::attach(&mut watch, |view| &mut view.registries);
     watch_characters(&mut watch);
+    watch_words(&mut watch);
     watch.on_event::<Shot>(show_shot).on_event::<Hit>(show_hit).on_event::<Kill>(show_kill);
     watch
+}
+
+fn watch_words(watch: &mut Watch<View>) {
+    watch.on_rpc::<ChatLine>(|view, line, _| {
+        if let Some(hud) = &mut view.hud {
+            hud.note_chat(&line);
+        }
+    });
+    watch.on_change(PlayerSession::NICKNAME, |view, change| {
+        if let Some(hud) = &mut view.hud {
+            hud.note_rename(change.object.player, &change.previous, &change.new);
+        }
+    });
 }
 
 fn watch_characters(watch: &mut Watch<View>) {
@@ -23,9 +37,11 @@ fn watch_characters(watch: &mut Watch<View>) {
         view.puppets.insert(seen.id, Puppet::default());
         // One that was in the fight before we joined did not just appear.
         if character.is_protected(seen.scene.tick()) {
-            view.effects.arrival(character.position, colour::of_player(character.owner));
+            view.spawned.push(seen.id);
         }
     });
+    watch.on_enter::<PlayerCharacter>(|view, seen| view.spawned.retain(|&id| id != seen.id));
+    // It may only have left the view. A death shows through its `Kill`.
     watch.on_destroy::<PlayerCharacter>(|view, seen| {
         view.puppets.remove(&seen.id);
     });

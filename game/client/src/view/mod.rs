@@ -9,10 +9,10 @@ mod puppet;
 pub use callbacks::watch;
 
 use crate::hud::Hud;
-use crate::paint::{Canvas, Projection};
-use crate::scenery::{BACKGROUND, Scenery};
+use crate::paint::{Canvas, Pane, Projection, colour};
+use crate::scenery::Scenery;
 use camera::Camera;
-use cinderkeep_engine::{Ref, Scene, Vec2};
+use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
 use cinderkeep_sim::{Announcement, Map, PlayerCharacter, Registries};
 use effects::Effects;
 use puppet::Puppet;
@@ -25,6 +25,8 @@ pub struct View {
     hud: Option<Hud>,
     registries: Registries,
     puppets: BTreeMap<Ref<PlayerCharacter>, Puppet>,
+    /// The characters that this frame's callbacks saw spawn, not just come into view.
+    spawned: Vec<Ref<PlayerCharacter>>,
     effects: Effects,
     seconds: f32,
 }
@@ -37,6 +39,7 @@ impl View {
             hud: None,
             registries: Registries::default(),
             puppets: BTreeMap::new(),
+            spawned: Vec::new(),
             effects: Effects::new(),
             seconds: 0.0,
         }
@@ -46,25 +49,34 @@ impl View {
         self.hud.as_ref()
     }
 
+    pub fn hud_mut(&mut self) -> Option<&mut Hud> {
+        self.hud.as_mut()
+    }
+
     pub fn projection(&self, window: Vec2) -> Projection {
         self.camera.as_ref().map_or(Projection::new(window, Vec2::ZERO), |camera| camera.projection(window))
     }
 
-    /// Moves everything on by `dt` seconds, after the frame's callbacks.
-    pub fn animate(&mut self, scene: &Scene, map: &Map, window: Vec2, cursor: Vec2, dt: f32) {
+    /// Moves everything on by `dt` seconds, after the frame's callbacks. `cursor` runs from 0 to 1
+    /// across the pane.
+    pub fn animate(&mut self, scene: &Scene, map: &Map, followed: Option<PlayerId>, cursor: Vec2, dt: f32) {
         self.seconds += dt;
-        let mut own_position = None;
+        let mut followed_position = None;
         for (id, character) in scene.world().iter::<PlayerCharacter>() {
-            if scene.local_player() == Some(character.owner) {
-                own_position = Some(character.position);
+            if followed == Some(character.owner) {
+                followed_position = Some(character.position);
+            }
+            if self.spawned.contains(&id) {
+                self.effects.arrival(character.position, colour::of_player(character.owner));
             }
             if let Some(puppet) = self.puppets.get_mut(&id) {
                 puppet.animate(character, &mut self.effects, dt);
             }
         }
+        self.spawned.clear();
         self.effects.animate(map, dt);
         if let Some(camera) = &mut self.camera {
-            camera.follow(own_position, cursor / window, dt);
+            camera.follow(followed_position, cursor, dt);
         }
         if let Some(hud) = &mut self.hud {
             hud.animate(dt);
@@ -79,9 +91,9 @@ impl View {
         }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, scene: &Scene, map: &Map, window: Vec2, cursor: Vec2) {
-        let projection = self.projection(window);
-        canvas.frame(projection, BACKGROUND, |canvas| {
+    pub fn draw(&self, canvas: &mut Canvas, scene: &Scene, map: &Map, pane: Pane, cursor: Option<Vec2>) {
+        let projection = self.projection(pane.size);
+        canvas.frame(pane, projection, |canvas| {
             self.scenery.draw(canvas, map, self.seconds);
             // The own character comes last, so that nobody hides it.
             for own in [false, true] {
@@ -89,9 +101,11 @@ impl View {
                     let wanted = (scene.local_player() == Some(character.owner)) == own;
                     let Some(puppet) = self.puppets.get(&id).filter(|_| wanted) else { continue };
                     // The simulated aim is up to a tick old; the cursor is not.
-                    let aim = match own {
-                        true => (projection.to_world(cursor) - character.muzzle()).normalize_or(Vec2::X),
-                        false => character.aim.direction(),
+                    let aim = match cursor.filter(|_| own) {
+                        Some(cursor) => {
+                            (projection.to_world(cursor) - character.muzzle()).normalize_or(Vec2::X)
+                        }
+                        None => character.aim.direction(),
                     };
                     let now = if own { scene.predicted_tick() } else { scene.tick() };
                     puppet.draw(canvas, character, aim, character.is_protected(now));

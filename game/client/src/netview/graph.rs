@@ -1,0 +1,70 @@
+//! The net graph: a value and a scrolling plot for each measure.
+
+use super::history::{History, MEASURES, SAMPLES};
+use crate::hud::{DIM, EMBER, PANEL, Pen, TEXT};
+use cinderkeep_engine::ClientStats;
+use egui_macroquad::egui::{Align2, Color32, FontId, Mesh, Rect, pos2, vec2};
+use std::time::Duration;
+
+#[derive(Default)]
+pub struct NetGraph {
+    history: History,
+}
+
+impl NetGraph {
+    /// Call every frame, shown or not, so that the graph opens on what just happened.
+    pub fn record(&mut self, stats: ClientStats, elapsed: Duration) {
+        self.history.record(stats, elapsed);
+    }
+
+    /// All plots are one unsmoothed mesh, and text has no shadow: software GL pays for every triangle.
+    pub fn draw(&self, pen: &Pen, area: Rect, text_size: f32) {
+        pen.painter.rect_filled(area, 4, PANEL.gamma_multiply(0.85));
+        let area = area.shrink2(vec2(10.0, 6.0));
+        let height = area.height() / (MEASURES.len() + 1) as f32;
+        let (values_end, plots_end) = (area.left() + 12.4 * text_size, area.right() - 3.2 * text_size);
+        let plots_start = values_end + 3.6 * text_size;
+        let write = |x: f32, row: usize, anchor, text: &str, colour| {
+            let at = pos2(x, area.top() + height * (row as f32 + 0.5));
+            pen.painter.text(at, anchor, text, FontId::monospace(text_size), colour);
+        };
+        write(area.left(), 0, Align2::LEFT_CENTER, "Network", EMBER);
+        write(plots_start, 0, Align2::LEFT_CENTER, "last 10 s", DIM);
+        write(area.right(), 0, Align2::RIGHT_CENTER, "top", DIM);
+        let mut plots = Mesh::default();
+        for (index, measure) in MEASURES.iter().enumerate() {
+            let (row, values) = (index + 1, || self.history.values(index));
+            let current = format!("{:.*}", measure.decimals, values().next().unwrap_or_default());
+            let scale = round_up(values().fold(measure.least_scale, f32::max));
+            write(area.left(), row, Align2::LEFT_CENTER, measure.name, DIM);
+            write(values_end, row, Align2::RIGHT_CENTER, &current, TEXT);
+            write(values_end + 0.5 * text_size, row, Align2::LEFT_CENTER, measure.unit, DIM);
+            write(area.right(), row, Align2::RIGHT_CENTER, &scale.to_string(), DIM);
+            let top = area.top() + height * row as f32;
+            let plot = Rect::from_x_y_ranges(plots_start..=plots_end, top + 2.0..=top + height - 1.0);
+            add_plot(&mut plots, plot, values().map(|value| value / scale));
+        }
+        pen.painter.add(plots);
+    }
+}
+
+/// Fills `area` from the right, up to each of `shares` of its height.
+fn add_plot(mesh: &mut Mesh, area: Rect, shares: impl Iterator<Item = f32>) {
+    mesh.add_colored_rect(area, Color32::from_rgb(0x26, 0x22, 0x33));
+    for (age, share) in shares.enumerate() {
+        let x = area.right() - area.width() * age as f32 / (SAMPLES - 1) as f32;
+        let first = mesh.vertices.len() as u32;
+        mesh.colored_vertex(pos2(x, area.bottom()), EMBER);
+        mesh.colored_vertex(pos2(x, area.bottom() - area.height() * share), EMBER);
+        if age > 0 {
+            mesh.add_triangle(first - 2, first - 1, first);
+            mesh.add_triangle(first - 1, first + 1, first);
+        }
+    }
+}
+
+/// The next of 1, 2, 5, 10, 20 and so on.
+fn round_up(value: f32) -> f32 {
+    let mut steps = (0..9).flat_map(|power| [1, 2, 5].map(|digit| (digit * 10_u32.pow(power)) as f32));
+    steps.find(|&step| step >= value).unwrap_or(value)
+}

@@ -1,0 +1,82 @@
+//! One peer's picture of the match, in one pane.
+
+use super::Frame;
+use crate::hud::{Pen, Situation};
+use crate::input::Intent;
+use crate::paint::{Canvas, Pane, Projection};
+use crate::view::{self, View};
+use cinderkeep_engine::{Client, PlayerId, Scene, Vec2, Watch};
+use cinderkeep_sim::{Cinderkeep, Input, Map, PlayerSession, Respawn};
+use egui_macroquad::egui;
+
+pub struct Screen {
+    pub pane: Pane,
+    watch: Watch<View>,
+    /// From the first scene on.
+    view: Option<View>,
+    /// From the pane's corner. `None` unless the player aims here.
+    pub cursor: Option<Vec2>,
+}
+
+impl Screen {
+    pub fn new() -> Self {
+        Self { pane: Pane::whole(Vec2::ONE), watch: view::watch(), view: None, cursor: None }
+    }
+
+    pub fn projection(&self) -> Option<Projection> {
+        self.view.as_ref().map(|view| view.projection(self.pane.size))
+    }
+
+    /// The player's input for `client`. A fresh click or jump while dead asks to respawn.
+    pub fn control(&mut self, client: &mut Client<Cinderkeep>, intent: Intent) -> Input {
+        let dead = own_session(client).is_some_and(|session| session.respawn_at.is_some());
+        if dead
+            && (intent.fire.pressed || intent.jump.pressed)
+            && let Err(error) = client.call(&Respawn)
+            && let Some(hud) = self.view.as_mut().and_then(View::hud_mut)
+        {
+            hud.note_failure("Cannot respawn", error);
+        }
+        let cursor = self.pane.local(intent.cursor);
+        self.cursor = Some(cursor);
+        // Through the camera of the picture that the player aimed in.
+        intent.aimed_at(self.projection().map_or(Vec2::ZERO, |projection| projection.to_world(cursor)))
+    }
+
+    /// Call once for every scene. The camera goes with `followed`.
+    pub fn present(&mut self, scene: &Scene, map: &Map, followed: Option<PlayerId>, frame: &Frame) {
+        let view = self.view.get_or_insert_with(|| View::new(map));
+        self.watch.dispatch(scene, view);
+        let lead = self.cursor.map_or(Vec2::splat(0.5), |cursor| cursor / self.pane.size);
+        view.animate(scene, map, followed, lead, frame.step().as_secs_f32());
+    }
+
+    pub fn draw_world(&self, canvas: &mut Canvas, scene: &Scene, map: &Map) {
+        if let Some(view) = &self.view {
+            view.draw(canvas, scene, map, self.pane, self.cursor);
+        }
+    }
+
+    pub fn draw_hud(&self, context: &egui::Context, client: &Client<Cinderkeep>, frame: &Frame) {
+        let (Some(view), Some(scene)) = (&self.view, client.scene()) else { return };
+        let aiming = !frame.menu_open && self.pane.contains(frame.intent.cursor);
+        let situation = Situation {
+            client,
+            scene,
+            projection: view.projection(self.pane.size),
+            cursor: self.cursor.filter(|_| aiming),
+            show_notices: self.cursor.is_some() && !frame.menu_open,
+            show_scores: self.cursor.is_some() && frame.intent.show_scores,
+        };
+        if situation.cursor.is_some() {
+            context.set_cursor_icon(egui::CursorIcon::None);
+        }
+        if let Some(hud) = view.hud() {
+            hud.draw(&Pen::new(context, self.pane), &situation);
+        }
+    }
+}
+
+pub fn own_session(client: &Client<Cinderkeep>) -> Option<&PlayerSession> {
+    client.scene()?.world().owned_by(client.player()?).map(|(_, session)| session)
+}

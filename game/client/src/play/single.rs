@@ -1,0 +1,89 @@
+//! An ordinary match: one client fills the window.
+
+use super::{Ending, Frame, Screen, Stage};
+use crate::connection::Connection;
+use crate::hud::Pen;
+use crate::netview::{NetGraph, shot_trace};
+use crate::paint::{Canvas, Pane};
+use cinderkeep_engine::{Client, ClientStatus};
+use cinderkeep_sim::Cinderkeep;
+use egui_macroquad::egui::{self, Rect, vec2};
+use std::net::SocketAddr;
+
+pub struct Single {
+    connection: Connection,
+    screen: Screen,
+    graph: NetGraph,
+}
+
+impl Single {
+    pub fn new(connection: Connection) -> Self {
+        Self { connection, screen: Screen::new(), graph: NetGraph::default() }
+    }
+}
+
+impl Stage for Single {
+    fn update(&mut self, frame: &Frame) -> Option<Ending> {
+        self.screen.pane = Pane::whole(frame.window);
+        if frame.menu_open && self.can_pause() {
+            return None;
+        }
+        let client = self.connection.client_mut();
+        client.trace_shots(frame.shot_trace);
+        let input = self.screen.control(client, frame.intent);
+        self.connection.frame(frame.step(), &input);
+        let client = self.connection.client();
+        if let ClientStatus::Closed(reason) = client.status() {
+            let ending = if self.has_begun() { Ending::Disconnected } else { Ending::NeverJoined };
+            return Some(ending(reason.clone()));
+        }
+        let (scene, map) = (client.scene()?, client.game()?.map());
+        if !self.has_begun() {
+            if let Some(address) = self.hosting_on() {
+                tracing::info!("listening on {address}");
+            }
+            tracing::info!("playing on {:?}", map.name());
+        }
+        self.screen.present(scene, map, client.player(), frame);
+        self.graph.record(client.stats(), frame.elapsed);
+        None
+    }
+
+    fn has_begun(&self) -> bool {
+        self.screen.projection().is_some()
+    }
+
+    fn draw_world(&mut self, canvas: &mut Canvas) {
+        let client = self.connection.client();
+        if let Some((scene, game)) = client.scene().zip(client.game()) {
+            self.screen.draw_world(canvas, scene, game.map());
+        }
+    }
+
+    fn draw_interface(&mut self, context: &egui::Context, frame: &Frame) {
+        let (client, pen) = (self.connection.client(), Pen::new(context, self.screen.pane));
+        let mut corner = pen.screen().left_top() + vec2(16.0, 44.0);
+        if frame.net_graph {
+            let area = Rect::from_min_size(corner, vec2(380.0, 214.0));
+            self.graph.draw(&pen, area, 12.0);
+            corner.y = area.bottom() + 8.0;
+        }
+        if let Some(projection) = self.screen.projection().filter(|_| frame.shot_trace) {
+            shot_trace::draw(&pen, projection, client);
+            shot_trace::draw_legend(&pen, corner, 12.0, client);
+        }
+        self.screen.draw_hud(context, client, frame);
+    }
+
+    fn seat(&mut self) -> (&mut Client<Cinderkeep>, &Screen) {
+        (self.connection.client_mut(), &self.screen)
+    }
+
+    fn can_pause(&self) -> bool {
+        self.connection.can_pause()
+    }
+
+    fn hosting_on(&self) -> Option<SocketAddr> {
+        self.connection.hosting_on()
+    }
+}

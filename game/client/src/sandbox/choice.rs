@@ -1,0 +1,48 @@
+//! Which client the keys and the mouse go to.
+
+use crate::{input::Intent, paint::Pane};
+use cinderkeep_engine::Button;
+
+#[derive(Default)]
+pub struct Choice {
+    pub client: usize,
+    /// The last click began in the chosen view, not on a slider or to choose a client.
+    click_fires: bool,
+}
+
+impl Choice {
+    /// Takes the keys and clicks that choose, and leaves the rest for the chosen client.
+    pub fn filter(&mut self, intent: Intent, views: [Pane; 2]) -> Intent {
+        if intent.fire.pressed {
+            let clicked = views.iter().position(|view| view.contains(intent.cursor));
+            self.click_fires = clicked == Some(self.client);
+            self.client = clicked.unwrap_or(self.client);
+        }
+        self.client = intent.choose_client.unwrap_or(self.client);
+        Intent { fire: if self.click_fires { intent.fire } else { Button::default() }, ..intent }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sandbox::layout::Column;
+    use cinderkeep_engine::Vec2;
+
+    #[test]
+    fn a_click_fires_only_in_the_chosen_view_and_chooses_the_other() {
+        let mut choice = Choice::default();
+        let views = [0, 1].map(|client| Column::of_client(client, Vec2::new(1280.0, 720.0)).view);
+        let mut mouse = |x, y, pressed| {
+            let click =
+                Intent { cursor: Vec2::new(x, y), fire: Button { held: true, pressed }, ..Intent::default() };
+            (choice.filter(click, views).fire.held, choice.client)
+        };
+        assert_eq!(mouse(200.0, 200.0, true), (true, 0));
+        assert_eq!(mouse(1000.0, 200.0, false), (true, 0), "a burst that strays goes on");
+        assert_eq!(mouse(200.0, 450.0, true), (false, 0), "on a slider");
+        assert_eq!(mouse(1000.0, 200.0, true), (false, 1));
+        assert_eq!(mouse(1000.0, 200.0, false), (false, 1));
+        assert_eq!(mouse(1000.0, 200.0, true), (true, 1));
+    }
+}

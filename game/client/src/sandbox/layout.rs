@@ -1,0 +1,42 @@
+//! Three columns: a client, the server, and the other client.
+
+use crate::paint::Pane;
+use cinderkeep_engine::Vec2;
+
+/// The points that the three columns are laid out for.
+pub const ROOM: Vec2 = Vec2::new(1700.0, 960.0);
+/// Where the title, the view and the controls end, as shares of the window's height.
+const EDGES: [f32; 3] = [0.045, 0.57, 0.775];
+const GAP_PIXELS: f32 = 2.0;
+
+pub struct Column {
+    pub title: Pane,
+    pub view: Pane,
+    pub controls: Pane,
+    pub overlay: Pane,
+}
+
+impl Column {
+    pub fn of_client(client: usize, window: Vec2) -> Self {
+        Self::new(2 * client, window)
+    }
+
+    pub fn of_server(window: Vec2) -> Self {
+        Self::new(1, window)
+    }
+
+    fn new(column: usize, window: Vec2) -> Self {
+        let width = window.x / 3.0;
+        let (left, right) = (width * column as f32 + GAP_PIXELS, width * (column + 1) as f32 - GAP_PIXELS);
+        let row = |top: f32, bottom: f32| {
+            Pane::between(Vec2::new(left, top * window.y), Vec2::new(right, bottom * window.y))
+        };
+        let [title, view, controls] = EDGES;
+        Self {
+            title: row(0.0, title),
+            view: row(title, view),
+            controls: row(view, controls),
+            overlay: row(controls, 1.0),
+        }
+    }
+}
