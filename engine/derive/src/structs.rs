@@ -2,8 +2,8 @@
 
 use crate::field::{NetField, parse_all, word_count};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-use syn::{Error, Fields, Ident, Member};
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Error, Fields, Ident, Member, spanned::Spanned};
 
 pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
     let fields = parse_all(fields)?;
@@ -72,7 +72,7 @@ fn handle(field: &NetField, earlier: &[NetField]) -> Option<TokenStream> {
     let (ty, visibility) = (&field.ty, &field.visibility);
     let (offset, precision) = (word_count(earlier), field.precision());
     let doc = format!("Names `{}` in change callbacks.", field.name);
-    Some(quote! {
+    Some(quote_spanned! {ty.span()=>
         #[doc = #doc]
         #visibility const #constant: ::cinderkeep_engine::Field<Self, #ty> =
             ::cinderkeep_engine::Field::at(#offset, #precision);

@@ -2,7 +2,8 @@
 
 use crate::rpc::{Bucket, Call};
 use crate::wire::aside::{Aside, AsideChannel};
-use crate::{HitShape, Packet, RpcError, Scene, Schema, ShotTrace, Tick};
+use crate::{HitShape, Packet, RpcError, Scene, Schema, ShotTrace, Tick, TickRate};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 /// Bounds what a server can make a client store between two frames.
@@ -14,7 +15,8 @@ pub(super) struct Asides {
     buckets: Vec<Bucket>,
     unshown: Vec<Call>,
     unshown_bytes: usize,
-    pub last_shot: Option<ShotTrace>,
+    /// Newest first. Several wait for the server's side when shots come faster than the round trip.
+    shots: VecDeque<ShotTrace>,
 }
 
 impl Asides {
@@ -48,13 +50,22 @@ impl Asides {
                 self.unshown.push(call);
             }
             Aside::Tested { tick, shapes } => {
-                if let Some(shot) = self.last_shot.as_mut().filter(|shot| shot.tick == tick) {
+                if let Some(shot) = self.shots.iter_mut().find(|shot| shot.tick == tick) {
                     let tested = shapes.into_iter().find(|(object, _)| *object == shot.object);
                     shot.tested = tested.map(|(_, numbers)| HitShape::from_numbers(numbers));
                 }
             }
         }
         Ok(())
+    }
+
+    pub fn note_shot(&mut self, shot: ShotTrace, rate: TickRate) {
+        self.shots.retain(|earlier| shot.tick.since(earlier.tick) < rate.hz());
+        self.shots.push_front(shot);
+    }
+
+    pub fn last_shot(&self) -> Option<ShotTrace> {
+        self.shots.iter().find(|shot| shot.tested.is_some()).or(self.shots.front()).copied()
     }
 
     pub fn show(&mut self, scene: &mut Scene) {

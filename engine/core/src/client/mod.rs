@@ -158,9 +158,9 @@ impl<G: Game> Client<G> {
     }
 
     /// The last predicted raycast that had an interpolated target to test. The server's side of it
-    /// needs [`Self::trace_shots`].
+    /// needs [`Self::trace_shots`]; during a burst this is the last one that the server has reported on.
     pub fn last_shot(&self) -> Option<ShotTrace> {
-        self.session.as_ref()?.asides.last_shot
+        self.session.as_ref()?.asides.last_shot()
     }
 
     /// The next packet to send.

@@ -29,6 +29,10 @@ pub(super) fn place_interpolated(
         if let Some(pose) = interpolate(track, view).filter(|_| !own) {
             scene.place(id, track.kind, pose);
         }
+        // It has left the predicted set, but whether it is gone or handed over is still on its way.
+        if own && track.at(reconciled).is_some_and(|it| it.words.is_some() && it.until < reconciled) {
+            scene.hold(id, track.kind);
+        }
         if let Some(sample) = if own { track.newest() } else { track.at(view.tick()) } {
             scene.note_interest(id, track.kind, sample.by_interest, sample.words.is_some());
         }

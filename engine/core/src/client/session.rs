@@ -154,13 +154,8 @@ impl<G: Game> Session<G> {
             if let Some(nearest) =
                 self.predictor.tested.iter().min_by(|first, second| first.miss().total_cmp(&second.miss()))
             {
-                self.asides.last_shot = Some(ShotTrace {
-                    tick,
-                    ray: nearest.ray,
-                    object: nearest.object,
-                    seen: nearest.shape,
-                    tested: None,
-                });
+                let (ray, object, seen) = (nearest.ray, nearest.object, nearest.shape);
+                self.asides.note_shot(ShotTrace { tick, ray, object, seen, tested: None }, rate);
             }
         }
         self.inputs.forget_old(now, complete, rate, &self.schema.input);

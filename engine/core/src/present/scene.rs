@@ -145,6 +145,11 @@ impl Scene {
             .take_pose(&self.world.schema.object_type(kind).layout, pose);
     }
 
+    /// Keeps an object as the last frame had it, if it was in that frame.
+    pub(crate) fn hold(&mut self, id: NetId, kind: Kind) {
+        self.shown.entry((id, kind)).and_modify(|shown| shown.placed = true);
+    }
+
     pub(crate) fn is_placed(&self, id: NetId, kind: Kind) -> bool {
         self.shown.get(&(id, kind)).is_some_and(|shown| shown.placed)
     }

@@ -9,9 +9,9 @@ use std::collections::VecDeque;
 /// Bytes a second, headers included. The start fits a 64 kbit/s link.
 const START_RATE: f64 = 7_000.0;
 const FLOOR_RATE: f64 = 2_000.0;
-/// Growth by a factor of e a second, and slower near where the link last filled up.
-const FAST_GROWTH: f64 = 1.0;
-const CAREFUL_GROWTH: f64 = 0.15;
+/// Growth a second, compounded, which is slower near where the link last filled up.
+const FAST_GROWTH: f64 = 0.8;
+const CAREFUL_GROWTH: f64 = 0.05;
 /// A short budget goes into fewer datagrams of at least this payload, so that headers don't eat it.
 const WORTHWHILE_BYTES: f64 = 160.0;
 /// Rates are measured over this many seconds.
@@ -92,10 +92,11 @@ impl Budget {
         let worse = queueing > self.queueing;
         (self.queueing, self.heard_at) = (queueing, now);
         if queueing > CONGESTED_SECONDS && worse && now >= self.steady_until {
-            let capacity = self.delivered.rate(now).min(self.rate);
+            let capacity = self.delivered.rate(now);
             self.capacity = Some(capacity);
             // Enough below the link's rate to drain the queue in about half a second.
-            self.rate = (capacity * (1.0 - (2.0 * queueing).clamp(0.15, 0.5))).max(FLOOR_RATE);
+            let draining = capacity * (1.0 - (2.0 * queueing).clamp(0.1, 0.5));
+            self.rate = draining.min(0.9 * self.rate).max(FLOOR_RATE);
             self.steady_until = now + round_trip + 0.15;
         }
     }
@@ -107,7 +108,7 @@ impl Budget {
         // Growing far past what is used would prove nothing about the link.
         if !silent && self.queueing < CONGESTED_SECONDS / 4.0 && self.rate < 1.5 * self.sent.rate(now) {
             let near_full =
-                self.capacity.is_some_and(|capacity| (0.7..1.3).contains(&(self.rate / capacity)));
+                self.capacity.is_some_and(|capacity| (0.8..1.2).contains(&(self.rate / capacity)));
             self.rate *= 1.0 + elapsed * if near_full { CAREFUL_GROWTH } else { FAST_GROWTH };
         }
         self.rate = self.rate.min(self.most);

@@ -4,13 +4,17 @@ use super::encoder::Record;
 use crate::interest::{Acquaintance, Lens, Placement};
 use crate::state::history::{History, Track};
 use crate::wire::delta::MAX_BASELINES;
-use crate::wire::snapshot::Basis;
-use crate::{NetId, Tick};
+use crate::wire::snapshot::{BASELINE_SECONDS, Basis};
+use crate::{NetId, Tick, TickRate};
 use arrayvec::ArrayVec;
 use std::collections::BTreeMap;
 
-/// A client that has never had an object needs it this much more than an update.
-const FIRST_SIGHT_WEIGHT: f32 = 4.0;
+/// How much more than an update a client needs a first sight, a removal, or news that has waited
+/// for `OVERDUE_SECONDS`, from near or far.
+const URGENT_WEIGHT: f32 = 8.0;
+const OVERDUE_SECONDS: f32 = 0.3;
+/// A state that is on its way already is repeated mostly with bytes to spare.
+const REPEAT_WEIGHT: f32 = 0.25;
 
 #[derive(Default)]
 struct Known {
@@ -24,21 +28,24 @@ struct Known {
     gone: Option<(Tick, bool)>,
     /// Grows every snapshot that the object waits, until it is sent.
     priority: f32,
+    waiting_since: Option<Tick>,
     last_sent: Tick,
     /// A bit for each of the ticks up to `last_sent` whose state the client was told.
     sent: u128,
 }
 
 impl Known {
-    /// The ages of the best baselines that are no older than `oldest`.
-    fn basis(&self, track: &Track, tick: Tick, oldest: Tick) -> Basis {
+    /// The ages of the best baselines that both sides still have.
+    fn basis(&self, track: &Track, tick: Tick, rate: TickRate) -> Basis {
         // Naming the last tick of a rest keeps its baseline young however long it lasted, and
         // tells the client when the movement began.
         let newest = self.acked.first().copied();
         let held_until = newest.and_then(|it| track.at(it)).map(|sample| sample.until.min(tick - 1));
         let ticks = if held_until == newest { &self.acked[..] } else { held_until.as_slice() };
-        let ages: ArrayVec<_, _> =
-            ticks.iter().filter(|it| **it >= oldest).map(|it| tick.since(*it)).collect();
+        // States far apart say little about a curve, and cost more to name than they save.
+        let close = ticks.windows(2).take_while(|pair| pair[0].since(pair[1]) <= rate.hz() / 10).count();
+        let ages = ticks.iter().take(close + 1).map(|it| tick.since(*it));
+        let ages: ArrayVec<_, _> = ages.filter(|age| *age <= BASELINE_SECONDS * rate.hz()).collect();
         if ages.is_empty() { Basis::Nothing { entered: self.entered } } else { Basis::States(ages) }
     }
 }
@@ -50,6 +57,7 @@ pub(super) struct Needs<'a> {
     pub predicted: Vec<Record<'a>>,
     /// With their priorities.
     pub others: Vec<(f32, Record<'a>)>,
+    pub any_overdue: bool,
 }
 
 #[derive(Default)]
@@ -65,7 +73,8 @@ impl Knowledge {
         history: &'a History,
         placements: &[Option<Placement>],
         lens: &Lens<'a>,
-        (oldest, tick): (Tick, Tick),
+        tick: Tick,
+        rate: TickRate,
     ) -> Needs<'a> {
         let (mut needs, last_look) = (Needs::default(), self.last_look.replace(tick));
         for ((id, track), placement) in history.iter().zip(placements) {
@@ -96,23 +105,31 @@ impl Knowledge {
             };
             let record = |known: &Known| Record {
                 id,
-                basis: known.basis(track, tick, oldest),
+                basis: known.basis(track, tick, rate),
                 object: Some((track, info)),
             };
             if info.is_predicted_by(lens.player, words) {
                 needs.predicted.push(record(known));
             } else if known.acked.first().is_none_or(|acked| *acked < sample.from) {
-                let urgency = if known.sent == 0 { FIRST_SIGHT_WEIGHT } else { 1.0 };
-                // What is on its way already is repeated only with bytes to spare.
-                let fresh = if known.sent == 0 || known.last_sent < sample.from { 1.0 } else { 0.25 };
-                known.priority += info.priority * lens.closeness(placement) * urgency * fresh;
+                let overdue =
+                    tick.since(*known.waiting_since.get_or_insert(tick)) > rate.ticks(OVERDUE_SECONDS);
+                needs.any_overdue |= overdue;
+                known.priority += info.priority
+                    * match lens.closeness(placement) {
+                        _ if overdue => URGENT_WEIGHT,
+                        closeness if known.sent == 0 => closeness * URGENT_WEIGHT,
+                        closeness if known.last_sent < sample.from => closeness,
+                        closeness => closeness * REPEAT_WEIGHT,
+                    };
                 needs.others.push((known.priority, record(known)));
+            } else {
+                known.waiting_since = None;
             }
         }
         // An object that the client was never sent must not be named to it, even as gone.
         self.objects.retain(|&id, known| {
             let Some((since, left_view)) = known.gone else { return true };
-            known.priority += FIRST_SIGHT_WEIGHT;
+            known.priority += URGENT_WEIGHT;
             let record =
                 Record { id, basis: Basis::Gone { age: tick.since(since), left_view }, object: None };
             let ever_sent = known.last_sent > Tick(0);
@@ -125,7 +142,7 @@ impl Knowledge {
     pub fn note_sent(&mut self, record: &Record<'_>, tick: Tick) {
         let Some(known) = self.objects.get_mut(&record.id) else { return };
         known.sent = known.sent.unbounded_shl(tick.since(known.last_sent)) | 1;
-        (known.last_sent, known.priority) = (tick, 0.0);
+        (known.last_sent, known.priority, known.waiting_since) = (tick, 0.0, None);
         if let Basis::States(ages) = &record.basis {
             known.sent |= 1u128.unbounded_shl(ages[0]);
         }

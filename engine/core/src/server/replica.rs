@@ -7,7 +7,7 @@ use super::packer::{Packer, Sent};
 use crate::interest::{Acquaintance, Lens, Placement};
 use crate::state::history::History;
 use crate::wire::inputs::InputHeader;
-use crate::wire::snapshot::{BASELINE_SECONDS, Echo, SnapshotHeader};
+use crate::wire::snapshot::{Echo, SnapshotHeader};
 use crate::{MatchInfo, NetId, Tick, TickRate};
 use bytes::Bytes;
 use std::collections::{BTreeMap, VecDeque};
@@ -98,8 +98,8 @@ impl Replica {
 
         // The view and the priorities follow every snapshot, sent or skipped.
         self.take_new_events(source.events, lens);
-        let window = (tick - BASELINE_SECONDS * rate.hz(), tick);
-        let mut needs = self.knowledge.needs(source.history, source.placements, lens, window);
+
+        let mut needs = self.knowledge.needs(source.history, source.placements, lens, tick, rate);
         let allowance =
             self.budget.as_mut().map(|budget| budget.allowance(now, source.info.snapshot_interval()));
         let Some(bytes) = allowance.unwrap_or(Some(usize::MAX)) else { return };
@@ -108,10 +108,14 @@ impl Replica {
         let mut room = bytes
             .saturating_mul(8)
             .saturating_sub(HEADER_BITS + needs.predicted.iter().map(&mut cost).sum::<usize>());
-        // Events may take half of the room before objects, and whatever those leave after them.
+        // Events take a share of the room before objects, and whatever those leave after them.
         let lossy = echo.is_some_and(|echo| echo.loss > LOSSY);
-        let mut events = self.due_events(source.events, tick, lossy);
-        let reserved = events.iter().map(|(_, bits)| bits).sum::<usize>().min(room / 2);
+        let mut events = self.due_events(source.events, tick, rate, lossy);
+        let reserved = events
+            .iter()
+            .map(|(_, bits)| bits)
+            .sum::<usize>()
+            .min(room / if needs.any_overdue { 8 } else { 2 });
         room -= reserved;
         if self.budget.is_some() {
             needs.others.sort_by(|first, second| second.0.total_cmp(&first.0));
@@ -173,8 +177,9 @@ impl Replica {
     }
 
     /// The events to send, oldest first, each with its size in bits.
-    fn due_events(&self, log: &EventLog, tick: Tick, lossy: bool) -> Vec<(u64, usize)> {
-        let (eager_sends, patience) = (if lossy { 2 } else { 1 }, (self.round_trip_ticks * 1.25) as u32 + 2);
+    fn due_events(&self, log: &EventLog, tick: Tick, rate: TickRate, lossy: bool) -> Vec<(u64, usize)> {
+        let (eager_sends, patience) =
+            (if lossy { 2 } else { 1 }, (self.round_trip_ticks * 1.25) as u32 + rate.hz() / 10);
         let due = self
             .pending_events
             .iter()
