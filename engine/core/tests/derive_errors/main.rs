@@ -56,7 +56,8 @@ fn errors(engine: &Path, source: &str) -> Vec<String> {
     errors
 }
 
-/// The first error must start at the last `culprit` in `item`, and hold `message`.
+/// The first error must start at the last `culprit` in `item`, and hold `message`. Any others
+/// must be on its line.
 #[track_caller]
 fn assert_refused(item: &str, culprit: &str, message: &str) {
     let source = source(item);
@@ -65,6 +66,7 @@ fn assert_refused(item: &str, culprit: &str, message: &str) {
     let (place, errors) = (format!("<anon>:{line}:{column}:"), errors(&ENGINE, &source));
     let first = errors.first().expect("it compiled");
     assert!(first.starts_with(&place) && first.contains(message), "expected at {place} {errors:#?}");
+    assert!(errors.iter().all(|it| it.starts_with(&format!("<anon>:{line}:"))), "{errors:#?}");
 }
 
 #[track_caller]

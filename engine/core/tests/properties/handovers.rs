@@ -1,8 +1,10 @@
-//! Objects that pass in and out of view.
+//! Objects that pass in and out of view, or between the two timelines.
 
 use crate::collections::showing;
+use crate::trial::*;
 use crate::zoo::*;
 use cinderkeep_engine::*;
+use proptest::prelude::*;
 use std::time::Duration;
 
 #[test]
@@ -23,4 +25,22 @@ fn an_absence_shorter_than_the_interpolation_delay_is_still_a_leave() {
         watch.dispatch(sandbox.frame(0, &()).unwrap(), &mut log);
     }
     assert_eq!(log, ["leave", "destroy", "start", "enter"].repeat(10));
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn an_object_never_vanishes_as_its_prediction_changes_hands(plan in any_plan()) {
+        let mut seen_interpolated = [false; 2];
+        let observe = &mut |scene: &Scene, _: &[Census]| {
+            let seen = &mut seen_interpolated[usize::from(scene.local_player() == Some(PLAYERS[1]))];
+            let baton = scene.world().iter::<Baton>().next();
+            assert!(baton.is_some() || !*seen, "it vanished at tick {}", scene.tick());
+            // One that was predicted from the first may be newer than the interpolated picture.
+            *seen |= baton.is_some_and(|(_, baton)| baton.holder != scene.local_player());
+        };
+        let mut trial = Trial::new(&plan, observe);
+        trial.play(&plan, observe);
+    }
 }
