@@ -27,7 +27,7 @@ impl Director<Cinderkeep> for BotDirector {
             stage.remove_bot(player);
         }
         for seat in self.seated.len()..seats {
-            let player = stage.add_bot(&Bot::joining_name(NAMES[seat % NAMES.len()]));
+            let player = stage.add_bot(NAMES[seat % NAMES.len()]);
             self.seated.push((player, Bot::new(self.seeds.bits())));
         }
         for (player, bot) in &mut self.seated {

@@ -4,15 +4,15 @@ use crate::tuning::sight::*;
 use crate::{Map, PlayerCharacter, PlayerSession};
 use cinderkeep_engine::{Area, PlayerId, Vec2, Viewer, World};
 
-/// Around the player's character, or where it died. Just after a respawn it spans both, since the
-/// camera glides from one to the other.
+/// Around the player's character, or where it died. Just before a respawn it spans that
+/// place and the next.
 pub(crate) fn viewer(map: &Map, world: &World, player: PlayerId) -> Viewer {
     let alive = world.owned_by::<PlayerCharacter>(player).map(|(_, it)| it.position);
-    let died = world.owned_by::<PlayerSession>(player).and_then(|(_, it)| it.death_place);
+    let session = world.owned_by::<PlayerSession>(player).map(|(_, it)| it);
     let size = Vec2::new(map.width() as f32, map.height() as f32);
     // A camera that has had nobody to follow shows the middle.
-    let first = alive.or(died).unwrap_or(size / 2.0);
-    let second = died.unwrap_or(first);
+    let first = alive.or(session.and_then(|it| it.death_place)).unwrap_or(size / 2.0);
+    let second = session.and_then(|it| it.spawn_place).unwrap_or(first);
     let (min, max) = shown(size, first.min(second), first.max(second));
     Viewer::within(Area::spanning(min - MARGIN_TILES, max + MARGIN_TILES))
 }

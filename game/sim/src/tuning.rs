@@ -100,8 +100,9 @@ pub mod sight {
     /// The furthest that a camera may show from its character, unless a map's edge has stopped it.
     pub const SCREEN_HALF_TILES: Vec2 =
         Vec2::new(WINDOW_HALF_TILES.x + CAMERA_PLAY_TILES.x, WINDOW_HALF_TILES.y + CAMERA_PLAY_TILES.y);
-    /// How long a camera takes from where a character died to the next one.
-    pub const CAMERA_GLIDE_S: f32 = 0.5;
+    /// How long before a respawn its place is picked and sent. The player sees their own character
+    /// sooner than the others, who would otherwise appear around it late.
+    pub const SPAWN_NOTICE_S: f32 = 0.15;
     /// How long before it can be on screen a character is sent: a 300 ms round trip and both buffers.
     pub const WARNING_S: f32 = 0.5;
     /// How far from its centre a character is drawn, with its rifle and name.

@@ -12,9 +12,6 @@ use cinderkeep_engine::{PlayerId, Random, World};
 use gunner::Gunner;
 use navigator::Navigator;
 
-/// Starts the name that a bot joins under. It is invisible, and so in no nickname.
-const MARK: char = '\0';
-
 /// One bot's mind. It is no part of the simulation, which sees only its inputs.
 #[derive(Clone, Debug)]
 pub struct Bot {
@@ -27,16 +24,6 @@ impl Bot {
     /// A bot that plays the same way whenever it has the same seed and sees the same things.
     pub fn new(seed: u64) -> Self {
         Self { random: Random::new(seed), navigator: Navigator::default(), gunner: Gunner::default() }
-    }
-
-    /// What to call a server's own bot in `Stage::add_bot`, so that the rules know that it has no
-    /// client to report its hits. A person who joins so gains nothing: the server judges their shots.
-    pub fn joining_name(name: &str) -> String {
-        format!("{MARK}{name}")
-    }
-
-    pub(crate) fn joined_as(name: &str) -> bool {
-        name.starts_with(MARK)
     }
 
     /// What `me` does next, `dt` seconds after the last call. `world` is a server's or a scene's,

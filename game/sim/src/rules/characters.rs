@@ -1,7 +1,7 @@
 //! The two ends of a character's life.
 
 use super::Context;
-use crate::tuning::{life, sight};
+use crate::tuning::life;
 use crate::{Cinderkeep, PlayerCharacter};
 use cinderkeep_engine::Behaviour;
 
@@ -14,10 +14,10 @@ impl Behaviour<Cinderkeep> for Characters {
         if !context.game().is_harmless() {
             this.protected_until = context.after(life::PROTECTION_S);
         }
-        let camera_arrives_at = context.after(sight::CAMERA_GLIDE_S);
+
         if let Some(session) = context.get_mut(this.session) {
             session.respawn_at = None;
-            session.camera_arrives_at = camera_arrives_at;
+            (session.death_place, session.spawn_place) = (None, None);
         }
     }
 

@@ -7,7 +7,7 @@ use super::damage::{Blow, hurt, rifle_damage};
 use super::{Context, weapons};
 use crate::state::{Footprint, OpenShot, OpenShots, Trail};
 use crate::tuning::reports::*;
-use crate::{Bot, Cinderkeep, HitReport, PlayerCharacter, Shot};
+use crate::{Cinderkeep, HitReport, PlayerCharacter, Shot};
 use cinderkeep_engine::{Angle, Behaviour, List, PlayerId, Ray, Tick, Vec2};
 
 /// Remembers each person's shots until they are reported or too old.
@@ -16,14 +16,16 @@ pub(crate) struct ShotKeeping;
 impl Behaviour<Cinderkeep> for ShotKeeping {
     type Object = OpenShots;
 
-    fn player_joined(&self, context: &mut Context<'_>, shooter: PlayerId, name: &str) {
+    fn player_joined(&self, context: &mut Context<'_>, shooter: PlayerId, _: &str) {
         if context.game().has_reported_hits()
-            && !Bot::joined_as(name)
             && let Some((session, _)) = context.world().owned_by(shooter)
         {
             context.spawn(OpenShots { shooter, session, shots: List::default() });
         }
     }
+
+    /// A bot has no client to report its hits, so the server judges its shots.
+    fn bot_joined(&self, _: &mut Context<'_>, _: PlayerId, _: &str) {}
 
     fn tick(&self, context: &mut Context<'_>, this: &mut OpenShots) {
         let (now, patience) = (context.tick(), context.rate().ticks(DEADLINE_S));
@@ -135,7 +137,6 @@ mod tests {
         let (shooter, victim) = (PlayerId(1), PlayerId(2));
         server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
             if stage.tick() == Tick(0) {
-                // Without a bot's joining name, they count as people.
                 ["Ada", "Bob"].into_iter().for_each(|name| _ = stage.add_bot(name));
             }
             let fire = Button { held: stage.tick() + 1 == FIRED, pressed: false };
@@ -147,6 +148,8 @@ mod tests {
             }
         };
         play_until(&mut server, Tick(5));
+        // So that the shooter counts as a person.
+        server.edit(|context| ShotKeeping.player_joined(context, shooter, ""));
         let (target, character) = server.world().owned_by::<PlayerCharacter>(victim).unwrap();
         let point = character.muzzle() + Vec2::X * distance;
         server.edit(|context| context.get_mut(target).unwrap().position.x = point.x);

@@ -1,7 +1,7 @@
 //! New characters, away from enemies.
 
 use super::{Context, sessions::session_of};
-use crate::tuning::life;
+use crate::tuning::{life, sight};
 use crate::{Cinderkeep, PlayerCharacter, PlayerSession, Respawn};
 use cinderkeep_engine::{Behaviour, PlayerId, Vec2};
 
@@ -12,31 +12,38 @@ impl Behaviour<Cinderkeep> for Respawns {
     type Object = ();
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        let (now, world) = (context.tick(), context.world());
-        let due: Vec<_> = world
+        let (now, soon, world) = (context.tick(), context.after(sight::SPAWN_NOTICE_S), context.world());
+        let waiting: Vec<_> = world
             .iter::<PlayerSession>()
-            .filter(|(_, session)| session.respawn_at.is_some_and(|at| at <= now))
-            .map(|(id, session)| (session.player, id))
+            .filter(|(_, it)| it.respawn_at.is_some_and(|at| at <= soon))
+            .map(|(id, it)| (id, it.spawn_place))
             .collect();
-        if due.is_empty() {
+        if waiting.is_empty() {
             return;
         }
-        let mut enemies: Vec<Vec2> = world.iter::<PlayerCharacter>().map(|(_, it)| it.position).collect();
-        for (player, session) in due {
-            let choices = furthest_from(&enemies, context.game().map().spawns());
-            let position = choices[context.random().below(choices.len() as u32) as usize];
-            enemies.push(position);
-            context.spawn(PlayerCharacter::new(player, session, position));
+        let living = world.iter::<PlayerCharacter>().map(|(_, it)| it.position);
+        let mut enemies: Vec<Vec2> = living.chain(waiting.iter().filter_map(|(_, place)| *place)).collect();
+        for (id, place) in waiting {
+            let position = place.unwrap_or_else(|| {
+                let choices = furthest_from(&enemies, context.game().map().spawns());
+                *enemies.push_mut(choices[context.random().below(choices.len() as u32) as usize])
+            });
+            let Some(session) = context.get_mut(id) else { continue };
+            session.spawn_place = Some(position);
+            if session.respawn_at <= Some(now) {
+                let character = PlayerCharacter::new(session.player, id, position);
+                context.spawn(character);
+            }
         }
     }
 }
 
 pub(crate) fn respawn_early(context: &mut Context<'_>, player: PlayerId, _: Respawn) {
-    let (now, latest) = (context.tick(), context.after(life::EARLY_RESPAWN_S));
+    let (soon, latest) = (context.after(sight::SPAWN_NOTICE_S), context.after(life::EARLY_RESPAWN_S));
     if let Some(session) =
         session_of(context, player).filter(|it| it.respawn_at.is_some_and(|at| at <= latest))
     {
-        session.respawn_at = Some(now);
+        session.respawn_at = session.respawn_at.min(Some(soon));
     }
 }
 

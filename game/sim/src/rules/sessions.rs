@@ -18,14 +18,8 @@ impl Behaviour<Cinderkeep> for Sessions {
             team: Team::None,
             respawn_at: Some(context.tick()),
             death_place: None,
-            camera_arrives_at: context.tick(),
+            spawn_place: None,
         });
-    }
-
-    fn tick(&self, context: &mut Context<'_>, this: &mut PlayerSession) {
-        if this.respawn_at.is_none() && context.tick() >= this.camera_arrives_at {
-            this.death_place = None;
-        }
     }
 
     /// The character requires the session, and so goes with it.

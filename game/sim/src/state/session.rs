@@ -34,10 +34,10 @@ pub struct PlayerSession {
     pub team: Team,
     /// When the next character spawns. `None` while there is one.
     pub respawn_at: Option<Tick>,
-    /// Where the last character died, for as long as the camera may show that place.
+    /// Where the last character died, until there is a new one.
     #[net(precision = PRECISION, owner_only)]
     pub(crate) death_place: Option<Vec2>,
-    /// When the camera has reached the new character.
-    #[net(owner_only)]
-    pub(crate) camera_arrives_at: Tick,
+    /// Where the next character will spawn, shortly before it does.
+    #[net(precision = PRECISION, owner_only)]
+    pub(crate) spawn_place: Option<Vec2>,
 }

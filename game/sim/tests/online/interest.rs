@@ -79,20 +79,32 @@ fn nothing_pops_in_on_screen_at_300_ms() {
 }
 
 #[test]
-fn the_view_stays_where_a_character_died_until_the_camera_has_left() {
+fn the_view_stays_where_a_character_died() {
     let mut sandbox = at_opposite_ends("rtt=50");
     strike_down(&mut sandbox, ADA);
     idle(&mut sandbox, 1.0);
     assert_eq!(seen_by_ada(&sandbox, BOB), None);
     put(&mut sandbox, BOB, WEST);
-    while character_id(&sandbox, ADA).is_none() {
+    idle(&mut sandbox, 0.5);
+    assert_eq!(seen_by_ada(&sandbox, BOB), Some(WEST));
+}
+
+#[test]
+fn those_around_a_spawn_point_are_drawn_before_the_player_respawns_there() {
+    let mut sandbox = at_opposite_ends("rtt=150,jitter=20,loss=5");
+    let cy = join(&mut sandbox, "Cy", "rtt=50");
+    idle(&mut sandbox, 2.0);
+    // With Cy in the west, the spawn point furthest from enemies is in the east.
+    put(&mut sandbox, cy, WEST);
+    put(&mut sandbox, BOB, WEST);
+    strike_down(&mut sandbox, ADA);
+    idle(&mut sandbox, 1.87);
+    put(&mut sandbox, BOB, EAST);
+    while seen_by_ada(&sandbox, ADA).is_none() {
         idle(&mut sandbox, 0.01);
     }
-    put(&mut sandbox, ADA, EAST);
-    idle(&mut sandbox, 0.4);
-    assert_eq!(seen_by_ada(&sandbox, BOB), Some(WEST));
-    idle(&mut sandbox, 0.6);
-    assert_eq!(seen_by_ada(&sandbox, BOB), None);
+    assert!(seen_by_ada(&sandbox, ADA).unwrap().x > 40.0);
+    assert_eq!(seen_by_ada(&sandbox, BOB), Some(EAST));
 }
 
 #[test]
