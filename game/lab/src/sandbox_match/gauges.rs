@@ -103,15 +103,18 @@ impl Updates {
     }
 }
 
-/// When, after an outage, the server first confirms a moving character just as its player predicted it.
+/// How long after an outage the server first confirms a moving character just as its player
+/// predicted it. Time spent dead does not count, since there is nothing to control.
 #[derive(Default)]
 pub struct Recovery {
     predictions: VecDeque<(Tick, NetId, Visible)>,
-    pub at: Option<Duration>,
+    waited: Duration,
+    pub took: Option<Duration>,
 }
 
 impl Recovery {
-    pub fn measure(&mut self, scene: &Scene, referee: &Referee, now: Duration) {
+    pub fn measure(&mut self, scene: &Scene, referee: &Referee, is_alive: bool) {
+        self.waited += FRAME * u32::from(is_alive);
         let own = scene.local_player().and_then(|me| scene.world().owned_by::<PlayerCharacter>(me));
         if let Some((id, blend)) = own.and_then(|(id, _)| Some((id, scene.blend(id)?)))
             && referee.at(blend.ticks.1).is_none()
@@ -122,7 +125,7 @@ impl Recovery {
         while let Some((tick, id, predicted)) = self.predictions.pop_front_if(|it| referee.at(it.0).is_some())
         {
             if referee.at(tick).and_then(|state| state.get(&id)) == Some(&predicted) {
-                self.at.get_or_insert(now);
+                self.took.get_or_insert(self.waited);
             }
         }
     }

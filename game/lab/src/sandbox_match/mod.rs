@@ -6,7 +6,7 @@ mod referee;
 use crate::{FRAME, FRAMES_PER_SECOND, Progress, seat_players};
 use cinderkeep_engine::{ClientStats, LinkProfile, Random, Sandbox, Watch};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Kill};
+use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Kill, PlayerCharacter};
 use gauges::{InputDelay, Recovery, Stalls, Updates};
 use referee::Referee;
 use serde::Serialize;
@@ -70,7 +70,7 @@ pub struct PlayerReport {
     pub max_update_gap_ms: f64,
     /// From the server's last change until the picture agreed for good.
     pub converged_ms: f64,
-    /// From the outage's end until the server confirmed a predicted move. Null if it never did.
+    /// Time alive from the outage's end until the server confirmed a predicted move. Null if it never did.
     pub control_back_ms: Option<f64>,
 }
 
@@ -98,7 +98,7 @@ struct Match {
     sandbox: Sandbox<Cinderkeep>,
     referee: Referee,
     seats: Vec<Seat>,
-    outage_ended: Option<Duration>,
+    outage_ended: bool,
     desyncs: u64,
 }
 
@@ -123,8 +123,11 @@ impl Match {
             let Some(scene) = client.scene() else { continue };
             seat.stalls.measure(scene);
             seat.updates.measure(scene, &self.referee);
-            if self.outage_ended.is_some() && seat.recovery.at.is_none() {
-                seat.recovery.measure(scene, &self.referee, now);
+            if self.outage_ended && seat.recovery.took.is_none() {
+                let truth = self.sandbox.server().world();
+                let is_alive =
+                    client.player().is_some_and(|me| truth.owned_by::<PlayerCharacter>(me).is_some());
+                seat.recovery.measure(scene, &self.referee, is_alive);
             }
         }
     }
@@ -168,11 +171,7 @@ impl Match {
             converged_ms: milliseconds(
                 (seat.last_disagreed + FRAME).saturating_sub(self.referee.quiet_since),
             ),
-            control_back_ms: seat
-                .recovery
-                .at
-                .zip(self.outage_ended)
-                .map(|(back, ended)| milliseconds(back - ended)),
+            control_back_ms: seat.recovery.took.map(milliseconds),
         }
     }
 }
@@ -192,16 +191,14 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let seats = (0..links.len())
         .map(|it| Seat { stats: [sandbox.client(it).stats(); 2], ..Seat::default() })
         .collect();
-    let mut game = Match { sandbox, referee: Referee::default(), seats, outage_ended: None, desyncs: 0 };
+    let mut game = Match { sandbox, referee: Referee::default(), seats, outage_ended: false, desyncs: 0 };
     let (mut kills, mut watch, cut) = (0, Watch::<u64>::new(), "loss=100".parse()?);
     watch.on_event(|kills, kill: &Kill, _| *kills += u64::from(kill.killer.is_some()));
     for frame in 0..frames {
         for (index, link) in links.iter().enumerate() {
             game.sandbox.set_link(index, if outage.contains(&frame) { cut } else { *link });
         }
-        if frame == outage.end && !outage.is_empty() {
-            game.outage_ended = Some(game.sandbox.now());
-        }
+        game.outage_ended = frame >= outage.end && !outage.is_empty();
         game.play_frame(&mut bots);
         watch.dispatch(game.sandbox.server_mut().scene(), &mut kills);
         progress(f64::from(frame) / f64::from(frames));
