@@ -65,6 +65,42 @@ fn a_second_client_sees_the_player_run_double_jump_shoot_and_kill() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn a_second_client_reads_the_chat_which_moves_nobody_and_which_esc_cancels() {
+    let server = ServerProcess::start(&[]);
+    let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--name", NAME]);
+    let mut observer = Observer::join(server.address(), NAME);
+    until("the player to stand in the match", || {
+        observer.watch_for(0.1);
+        desktop.log().contains("playing on") && observer.subject().is_some_and(|it| it.grounded)
+    });
+    let start = observer.subject().map(|character| character.position);
+    desktop.point_at(WINDOW / 2.0);
+    // Until the second line, so that a cancelled one lies between the two.
+    until("two lines of chat", || {
+        for (text, ending) in [("dddd", "Escape"), ("<sawd>", "Return")] {
+            for step in ["key Return".into(), format!("type {text}"), format!("key {ending}")] {
+                desktop.xdotool(&step);
+                observer.watch_for(0.7);
+            }
+        }
+        observer.seen.said.len() >= 2
+    });
+    assert!(observer.seen.said.iter().all(|line| line == "<sawd>"), "{:?}", observer.seen.said);
+    assert_eq!(observer.subject().map(|character| character.position), start);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_sandbox_seats_two_clients_and_outlives_its_keys() {
+    let mut desktop = Desktop::start(&["--sandbox", "--link", "rtt=150,jitter=20,loss=5"]);
+    wait_for("both clients to join", || desktop.log().contains("with two clients").then_some(()));
+    desktop.point_at(WINDOW * Vec2::new(0.8, 0.3));
+    desktop.xdotool("key F4 key 2 click 1 sleep 0.5 key F3 key 1 sleep 0.5");
+    assert_eq!(desktop.exit_status(), None);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn one_click_in_the_menu_starts_a_match() {
     let desktop = Desktop::start(&[]);
     // The menu is up a few frames after the window, and only a click on its button does anything.

@@ -36,7 +36,7 @@ pub struct Launch {
 impl Launch {
     pub fn solo(&self) -> Result<Connection> {
         let mut sandbox = Box::new(Sandbox::new(self.server()?, fresh_seed()));
-        let seat = sandbox.join(self.request(), self.link.unwrap_or_default());
+        let seat = sandbox.join(self.request_as(&self.name), self.link.unwrap_or_default());
         Ok(Connection::Solo { sandbox, seat })
     }
 
@@ -61,8 +61,8 @@ impl Launch {
         Some(self.password.clone()).filter(|password| !password.is_empty())
     }
 
-    pub fn request(&self) -> JoinRequest {
-        JoinRequest::new(&self.name).with_password(self.password())
+    pub fn request_as(&self, name: &str) -> JoinRequest {
+        JoinRequest::new(name).with_password(self.password())
     }
 
     pub fn server(&self) -> Result<Server<Cinderkeep>> {
@@ -78,7 +78,7 @@ impl Launch {
     }
 
     fn connect(&self, address: String, trust: Trust) -> Box<Remote<Cinderkeep>> {
-        let mut options = ConnectOptions::new(address, self.request(), trust);
+        let mut options = ConnectOptions::new(address, self.request_as(&self.name), trust);
         options.link = self.link;
         options.seed = fresh_seed();
         Box::new(Remote::connect(options))

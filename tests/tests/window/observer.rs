@@ -2,7 +2,7 @@
 
 use cinderkeep_engine::{ClientStatus, JoinRequest, PlayerId, Scene, Vec2, Watch};
 use cinderkeep_quic::{ConnectOptions, Remote, Trust};
-use cinderkeep_sim::{Bot, Cinderkeep, Input, Kill, PlayerCharacter, PlayerSession, Shot};
+use cinderkeep_sim::{Bot, ChatLine, Cinderkeep, Input, Kill, PlayerCharacter, PlayerSession, Shot};
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -16,6 +16,7 @@ pub struct Seen {
     pub double_jumps: u32,
     pub shots: u32,
     pub kills: u32,
+    pub said: Vec<String>,
 }
 
 pub struct Observer {
@@ -41,6 +42,9 @@ impl Observer {
         watch.on_event::<Shot>(|seen, shot, _| seen.shots += u32::from(seen.subject == Some(shot.shooter)));
         watch.on_event::<Kill>(|seen, kill, scene| {
             seen.kills += u32::from(kill.killer == seen.subject && Some(kill.victim) == scene.local_player());
+        });
+        watch.on_rpc::<ChatLine>(|seen, line, _| {
+            seen.said.extend((seen.subject == Some(line.player)).then_some(line.text));
         });
         let options = ConnectOptions::new(server.to_string(), JoinRequest::new("Observer"), Trust::Any);
         Self {

@@ -21,8 +21,8 @@ impl Line {
     fn draw(self, pen: &Pen, path: &[Pos2]) {
         let styled = |extra_width: f32, colour| match self {
             Self::Ray => Shape::dashed_line(path, Stroke::new(1.5 + extra_width, colour), 2.0, 5.0),
-            Self::Seen => vec![Shape::line(path.to_vec(), Stroke::new(1.5 + extra_width, colour))],
-            Self::Tested => Shape::dashed_line(path, Stroke::new(3.5 + extra_width, colour), 6.0, 6.0),
+            Self::Seen => vec![Shape::line(path.to_vec(), Stroke::new(2.0 + extra_width, colour))],
+            Self::Tested => Shape::dashed_line(path, Stroke::new(4.0 + extra_width, colour), 6.0, 6.0),
         };
         let colour = match self {
             Self::Ray => TEXT,
@@ -48,9 +48,9 @@ pub fn draw(pen: &Pen, projection: Projection, client: &Client<Cinderkeep>) {
 
 pub fn draw_legend(pen: &Pen, corner: Pos2, text_size: f32, client: &Client<Cinderkeep>) {
     let height = 1.6 * text_size;
-    let area = Rect::from_min_size(corner, vec2(30.0 * text_size + 20.0, 5.0 * height + 12.0));
+    let area = Rect::from_min_size(corner, vec2(25.0 * text_size + 40.0, 5.0 * height + 12.0));
     pen.painter.rect_filled(area, 4, PANEL.gamma_multiply(0.85));
-    let start = |row: u8| corner + vec2(10.0, 6.0 + height * (f32::from(row) + 0.5));
+    let start = |row: u8| area.min + vec2(10.0, 6.0 + height * (f32::from(row) + 0.5));
     let write = |at, text: &str, colour| pen.text(at, Align2::LEFT_CENTER, text_size, text, colour);
     let compensated = client.info().is_some_and(|info| info.lag_compensation());
     let title = format!("Last shot · lag compensation {}", if compensated { "on" } else { "off" });
@@ -69,8 +69,16 @@ pub fn draw_legend(pen: &Pen, corner: Pos2, text_size: f32, client: &Client<Cind
         line.draw(pen, &[start(row), start(row) + vec2(31.0, 0.0)]);
         write(start(row) + vec2(42.0, 0.0), &format!("{name}{}", verdict(shape)), DIM);
     }
+    let stats = client.stats();
+    let lag = stats.round_trip + stats.input_buffer + stats.interpolation_delay;
+    let excuse = match client.info().filter(|info| compensated && lag > info.max_rewind) {
+        Some(info) => format!(": lag is over {} ms", info.max_rewind.as_millis()),
+        None => String::new(),
+    };
     let summary = match shot.map(|shot| (shot.seen, shot.tested)) {
-        Some((seen, Some(tested))) => format!("{:.2} tiles apart", seen.centre().distance(tested.centre())),
+        Some((seen, Some(tested))) => {
+            format!("{:.2} tiles apart{excuse}", seen.centre().distance(tested.centre()))
+        }
         Some((_, None)) => "No word from the server on this shot yet".into(),
         None => "Fire at someone".into(),
     };

@@ -62,15 +62,14 @@ impl Stage for Single {
 
     fn draw_interface(&mut self, context: &egui::Context, frame: &Frame) {
         let (client, pen) = (self.connection.client(), Pen::new(context, self.screen.pane));
-        let mut corner = pen.screen().left_top() + vec2(16.0, 44.0);
+        let corner = pen.screen().left_top() + vec2(16.0, 44.0);
         if frame.net_graph {
-            let area = Rect::from_min_size(corner, vec2(380.0, 214.0));
-            self.graph.draw(&pen, area, 12.0);
-            corner.y = area.bottom() + 8.0;
+            self.graph.draw(&pen, Rect::from_min_size(corner, vec2(380.0, 214.0)), 12.0);
         }
         if let Some(projection) = self.screen.projection().filter(|_| frame.shot_trace) {
             shot_trace::draw(&pen, projection, client);
-            shot_trace::draw_legend(&pen, corner, 12.0, client);
+            // At the top, where characters seldom are.
+            shot_trace::draw_legend(&pen, corner + vec2(388.0, -32.0), 12.0, client);
         }
         self.screen.draw_hud(context, client, frame);
     }

@@ -2,27 +2,55 @@
 
 use crate::hud::{DIM, TEXT};
 use cinderkeep_engine::LinkProfile;
-use egui_macroquad::egui::{self, RichText, Slider, SliderClamping, Ui};
-use std::ops::RangeInclusive;
+use egui_macroquad::egui::{Response, RichText, Slider, Ui, remap_clamp};
 
-/// Each dial's key in a link's text, its label, its unit and its range. An endless one is off at its end.
-const DIALS: [(&str, &str, &str, RangeInclusive<f32>); 5] = [
-    ("rtt", "round trip", "ms", 0.0..=600.0),
-    ("jitter", "jitter", "ms", 0.0..=150.0),
-    ("loss", "loss", "%", 0.0..=100.0),
-    ("duplicate", "duplicates", "%", 0.0..=100.0),
-    ("kbps", "bandwidth", "kbit/s", 8.0..=f32::INFINITY),
+/// Each dial's key in a link's text, its label, its unit and its scale.
+const DIALS: [(&str, &str, &str, Scale); 5] = [
+    ("rtt", "round trip", "ms", Scale::UpTo(600.0)),
+    ("jitter", "jitter", "ms", Scale::UpTo(150.0)),
+    ("loss", "loss", "%", Scale::UpTo(100.0)),
+    ("duplicate", "duplicates", "%", Scale::UpTo(100.0)),
+    ("kbps", "bandwidth", "kbit/s", Scale::Cap { least: 4.0, doublings: 8.0 }),
 ];
+
+/// Between a value and its place on a slider, from 0 to 1.
+#[derive(Clone, Copy)]
+enum Scale {
+    UpTo(f32),
+    /// Infinite at its end.
+    Cap {
+        least: f32,
+        doublings: f32,
+    },
+}
+
+impl Scale {
+    fn value(self, place: f32) -> f32 {
+        match self {
+            Self::UpTo(most) => (place * most).round(),
+            Self::Cap { .. } if place > 0.98 => f32::INFINITY,
+            Self::Cap { least, doublings } => (least * (place * doublings).exp2()).round(),
+        }
+    }
+
+    fn place(self, value: f32) -> f32 {
+        let place = match self {
+            Self::UpTo(most) => value / most,
+            Self::Cap { least, doublings } => (value / least).log2() / doublings,
+        };
+        place.clamp(0.0, 1.0)
+    }
+}
 
 pub struct Dials([f32; DIALS.len()]);
 
 impl Dials {
     pub fn new(link: LinkProfile) -> Self {
         let text = link.to_string();
-        Self(DIALS.map(|(key, _, _, range)| {
+        Self(DIALS.map(|(key, _, _, scale)| {
             let given =
                 text.split(',').find_map(|part| part.strip_prefix(key)?.strip_prefix('=')?.parse().ok());
-            given.unwrap_or(if range.end().is_finite() { 0.0 } else { f32::INFINITY })
+            given.unwrap_or(if matches!(scale, Scale::Cap { .. }) { f32::INFINITY } else { 0.0 })
         }))
     }
 
@@ -34,21 +62,33 @@ impl Dials {
 
     /// Whether one was moved.
     pub fn show(&mut self, ui: &mut Ui) -> bool {
-        let mut moved = false;
+        let before = self.0;
         ui.spacing_mut().slider_width = (ui.available_width() - 240.0).max(40.0);
-        for ((_, label, unit, range), value) in DIALS.into_iter().zip(&mut self.0) {
-            ui.horizontal(|ui: &mut egui::Ui| {
+        for ((_, label, unit, scale), value) in DIALS.into_iter().zip(&mut self.0) {
+            ui.horizontal(|ui| {
                 ui.label(RichText::new(format!("{label:10}")).color(DIM));
-                let endless = range.end().is_infinite();
-                let slider = Slider::new(value, range).logarithmic(endless).largest_finite(2000.0);
-                let slider = slider.clamping(SliderClamping::Edits).max_decimals(0).show_value(false);
-                moved |= ui.add(slider.trailing_fill(true)).changed();
+                let mut place = scale.place(*value);
+                let slider = ui.add(Slider::new(&mut place, 0.0..=1.0).show_value(false).trailing_fill(true));
+                if let Some(place) = slider.changed().then_some(place).or_else(|| tapped_place(&slider)) {
+                    *value = scale.value(place);
+                }
                 let reading = if value.is_finite() { format!("{value} {unit}") } else { "no cap".into() };
                 ui.label(RichText::new(reading).color(TEXT));
             });
         }
-        moved
+        self.0 != before
     }
+}
+
+/// egui's slider knows only drags, and so misses a click that ends within the frame that it began in.
+fn tapped_place(slider: &Response) -> Option<f32> {
+    let tap = slider.ctx.input(|input| {
+        let pointer = &input.pointer;
+        pointer.interact_pos().filter(|_| pointer.primary_pressed() && pointer.primary_clicked())
+    });
+    let handle_radius = slider.rect.height() / 2.5;
+    let rail = slider.rect.x_range().shrink(handle_radius);
+    tap.filter(|_| slider.contains_pointer()).map(|tap| remap_clamp(tap.x, rail, 0.0..=1.0))
 }
 
 #[cfg(test)]
@@ -65,8 +105,8 @@ mod tests {
 
     #[test]
     fn both_ends_of_every_dial_are_links() {
-        assert_eq!(Dials(DIALS.map(|(.., range)| *range.start())).link().to_string(), "rtt=0,kbps=8");
-        let worst = Dials(DIALS.map(|(.., range)| *range.end())).link();
-        assert_eq!(worst.to_string(), "rtt=600,jitter=150,loss=100,duplicate=100");
+        let all_at = |place| Dials(DIALS.map(|(.., scale)| scale.value(place))).link().to_string();
+        assert_eq!(all_at(0.0), "rtt=0,kbps=4");
+        assert_eq!(all_at(1.0), "rtt=600,jitter=150,loss=100,duplicate=100");
     }
 }

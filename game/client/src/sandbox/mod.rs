@@ -40,7 +40,10 @@ impl Workbench {
     pub fn new(launch: &Launch) -> anyhow::Result<Self> {
         let mut sandbox = Sandbox::new(launch.server()?, fresh_seed());
         let link = launch.link.unwrap_or_default();
-        let desks = [false, true].map(|bot| Desk::join(&mut sandbox, launch.request(), link, bot));
+        let desks = [(1, false), (2, true)].map(|(number, bot)| {
+            let request = launch.request_as(&format!("{} {number}", launch.name));
+            Desk::join(&mut sandbox, request, link, bot)
+        });
         let map = sandbox.server().game().map().clone();
         Ok(Self { sandbox, map, server_screen: Screen::new(), desks, choice: Choice::default() })
     }

@@ -40,7 +40,12 @@ fn watch_characters(watch: &mut Watch<View>) {
             view.spawned.push(seen.id);
         }
     });
-    watch.on_enter::<PlayerCharacter>(|view, seen| view.spawned.retain(|&id| id != seen.id));
+    watch.on_enter::<PlayerCharacter>(|view, seen| {
+        // The own first character enters too, having spawned before the first snapshot.
+        if seen.scene.local_player() != Some(seen.object.owner) {
+            view.spawned.retain(|&id| id != seen.id);
+        }
+    });
     // It may only have left the view. A death shows through its `Kill`.
     watch.on_destroy::<PlayerCharacter>(|view, seen| {
         view.puppets.remove(&seen.id);
@@ -100,5 +105,51 @@ fn show_kill(view: &mut View, kill: &Kill, scene: &Scene) {
     }
     if let Some(camera) = view.camera.as_mut().filter(|_| scene.local_player() == Some(kill.victim)) {
         camera.shake(0.4);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::effects::Effects;
+    use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
+    use cinderkeep_host::MatchSettings;
+    use cinderkeep_sim::Input;
+    use std::time::Duration;
+
+    #[test]
+    fn a_character_that_leaves_the_view_and_returns_shielded_neither_dies_nor_spawns() {
+        let mut sandbox = Sandbox::new(MatchSettings::default().start().unwrap(), 1);
+        let [viewer, _] =
+            ["Viewer", "Walker"].map(|name| sandbox.join(JoinRequest::new(name), LinkProfile::default()));
+        let map = sandbox.server().game().map().clone();
+        let (mut watch, mut view) = (watch(), View::new(&map));
+        // The characters in view at the end, and whether any effect began.
+        let mut hold_walker_at = |x: f32| {
+            view.effects = Effects::new();
+            for _ in 0..60 {
+                let me = sandbox.client(viewer).player();
+                sandbox.server_mut().edit(|context| {
+                    let ids: Vec<_> = context.world().iter::<PlayerCharacter>().map(|(id, _)| id).collect();
+                    let shield = context.after(10.0);
+                    for id in ids {
+                        let character = context.get_mut(id).unwrap();
+                        // In the air, where no landing raises dust.
+                        character.position =
+                            Vec2::new(if Some(character.owner) == me { 1.5 } else { x }, 2.5);
+                        (character.velocity, character.protected_until) = (Vec2::ZERO, shield);
+                    }
+                });
+                sandbox.advance(Duration::from_millis(16));
+                if let Some(scene) = sandbox.frame(viewer, &Input::default()) {
+                    watch.dispatch(scene, &mut view);
+                    view.animate(scene, &map, me, Vec2::ZERO, 0.0);
+                }
+            }
+            (view.puppets.len(), !view.effects.is_idle())
+        };
+        assert_eq!(hold_walker_at(3.5), (2, true), "spawning");
+        assert_eq!(hold_walker_at(map.width() as f32 - 1.5), (1, false), "leaving");
+        assert_eq!(hold_walker_at(3.5), (2, false), "entering");
     }
 }

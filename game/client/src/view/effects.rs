@@ -35,6 +35,11 @@ impl Effects {
         }
     }
 
+    #[cfg(test)]
+    pub fn is_idle(&self) -> bool {
+        self.particles.is_empty()
+    }
+
     pub fn hurt(&mut self) {
         self.hurt = 1.0;
     }

@@ -69,6 +69,11 @@ impl Particles {
         }
     }
 
+    #[cfg(test)]
+    pub fn is_empty(&self) -> bool {
+        self.live.is_empty()
+    }
+
     pub fn draw(&self, canvas: &mut Canvas) {
         for (particle, age) in &self.live {
             particle.draw(canvas, (age / particle.lifetime).min(0.9));
