@@ -2,9 +2,8 @@
 
 use cinderkeep_engine::{ServerConfig, TickRate};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_quic::DEFAULT_PORT;
 use clap::builder::NonEmptyStringValueParser;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::{error::Error, ops::RangeInclusive, path::PathBuf, time::Duration};
 
 const BYTES_PER_KILOBIT: u32 = 125;
@@ -16,7 +15,7 @@ const KBPS: RangeInclusive<u32> = 16..=1_000_000;
 #[command(version, allow_negative_numbers = true)]
 pub struct Flags {
     /// Where to listen, as IP or IP:PORT; port 0 picks one [default: port 7777, IPv4 and IPv6]
-    #[arg(long, value_name = "ADDR", value_parser = parse_bind)]
+    #[arg(long, value_name = "ADDR", value_parser = cinderkeep_quic::parse_listen_address)]
     pub bind: Option<SocketAddr>,
 
     /// Where the server keeps its certificate [default: the platform's data folder]
@@ -76,12 +75,6 @@ impl Flags {
     }
 }
 
-fn parse_bind(text: &str) -> Result<SocketAddr, &'static str> {
-    text.parse()
-        .or_else(|_| text.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, DEFAULT_PORT)))
-        .map_err(|_| "write IP or IP:PORT, such as 0.0.0.0:7777 or [::1]:7777")
-}
-
 fn default_kbps() -> u32 {
     ServerConfig::default().max_bytes_per_second.map_or(*KBPS.end(), |bytes| bytes / BYTES_PER_KILOBIT)
 }
@@ -95,19 +88,6 @@ fn parse_kbps(text: &str) -> Result<u32, String> {
 
 fn parse_tick_rate(text: &str) -> Result<TickRate, Box<dyn Error + Send + Sync>> {
     Ok(TickRate::new(text.parse()?)?)
-}
-
-/// clap's cause and its tips, without the usage that it prints after them.
-pub fn one_line(error: &clap::Error) -> String {
-    let text = error.to_string();
-    let parts: Vec<&str> = text
-        .trim_start_matches("error: ")
-        .lines()
-        .map(str::trim)
-        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more information"))
-        .filter(|line| !line.is_empty())
-        .collect();
-    format!("{}; see --help", parts.join("; "))
 }
 
 #[cfg(test)]

@@ -5,35 +5,18 @@ mod signals;
 
 use anyhow::Context;
 use cinderkeep_engine::{Game, LAG_COMPENSATION, MatchInfo, Server};
+use cinderkeep_host::program::{Failure, fail, parse_flags, start_log};
 use cinderkeep_quic::{Identity, Listener};
-use clap::Parser;
 use flags::Flags;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
-const FAILED: u8 = 1;
-const WRONG_USAGE: u8 = 2;
-
-fn main() -> ExitCode {
-    let flags = match Flags::try_parse() {
-        Ok(flags) => flags,
-        Err(error) if error.use_stderr() => return fail(WRONG_USAGE, &flags::one_line(&error)),
-        Err(help_or_version) => help_or_version.exit(),
-    };
+fn main() {
+    let flags: Flags = parse_flags();
     // The match comes first, so that a wrong value leaves no file behind.
-    let server = match flags.settings().start() {
-        Ok(server) => server,
-        Err(error) => return fail(WRONG_USAGE, &error.to_string()),
-    };
-    match serve(&flags, server) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => fail(FAILED, &format!("{error:#}")),
+    let server = flags.settings().start().unwrap_or_else(|error| fail(Failure::WrongUsage, error));
+    if let Err(error) = serve(&flags, server) {
+        fail(Failure::Failed, format!("{error:#}"));
     }
-}
-
-fn fail(status: u8, cause: &str) -> ExitCode {
-    let _ = writeln!(io::stderr(), "error: {}", cause.replace(char::is_control, " "));
-    ExitCode::from(status)
 }
 
 fn serve<G: Game>(flags: &Flags, server: Server<G>) -> anyhow::Result<()> {
@@ -45,12 +28,7 @@ fn serve<G: Game>(flags: &Flags, server: Server<G>) -> anyhow::Result<()> {
         // Whoever reads the line below may signal at once.
         let signal = signals::watch().context("cannot watch for Ctrl-C")?;
 
-        // A log that nobody reads any more must not stop the match.
-        tracing_subscriber::fmt()
-            .with_writer(io::stderr)
-            .with_target(false)
-            .log_internal_errors(false)
-            .init();
+        let _log = start_log();
         log_match(flags, server.info());
         tracing::info!(?data_dir, "certificate fingerprint {}", identity.fingerprint());
         let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr());

@@ -10,4 +10,4 @@ mod waiting;
 pub use player::{Player, own_character, refusal};
 pub use programs::program;
 pub use server_process::ServerProcess;
-pub use waiting::{PATIENCE, run_to_end, wait_for};
+pub use waiting::{KillOnDrop, PATIENCE, run_to_end, wait_for};

@@ -30,7 +30,7 @@ impl ServerProcess {
         if !flags.contains(&"--data-dir") {
             command.arg("--data-dir").arg(folder.path().join("data"));
         }
-        // Files, since a pipe that nobody reads would block the server.
+        // Files, since the server drops the lines of a log that is not read.
         let create = |name| File::create(folder.path().join(name)).expect("a file for output");
         command.stdout(create("stdout")).stderr(create("stderr"));
         let mut child = KillOnDrop(command.spawn().expect("the server starts"));

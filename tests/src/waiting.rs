@@ -41,7 +41,8 @@ pub fn run_to_end(command: &mut Command) -> Output {
     Output { status, stdout, stderr }
 }
 
-pub(crate) struct KillOnDrop(pub Child);
+/// A child process that cannot outlive its test.
+pub struct KillOnDrop(pub Child);
 
 impl Drop for KillOnDrop {
     fn drop(&mut self) {

@@ -36,3 +36,13 @@ pub use trust::{FileError, Fingerprint, FingerprintError, Identity, IdentityErro
 
 /// The UDP port of a server whose address names none.
 pub const DEFAULT_PORT: u16 = 7777;
+
+/// Reads an address for [`Listener::bind`] as people write it: `IP:PORT`, or `IP` for [`DEFAULT_PORT`].
+///
+/// # Errors
+/// With the forms that it takes.
+pub fn parse_listen_address(text: &str) -> Result<std::net::SocketAddr, &'static str> {
+    text.parse()
+        .or_else(|_| text.parse().map(|ip| std::net::SocketAddr::new(ip, DEFAULT_PORT)))
+        .map_err(|_| "write IP or IP:PORT, such as 0.0.0.0:7777 or [::1]:7777")
+}

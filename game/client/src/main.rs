@@ -15,23 +15,17 @@ mod view;
 mod window;
 
 use app::App;
+use cinderkeep_host::program::{Failure, fail, parse_flags, start_log};
 use options::Options;
-use std::fmt::Display;
 
 fn main() {
-    let options = Options::from_command_line();
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_target(false).without_time().init();
-    let app = App::new(options).unwrap_or_else(|error| fail(error));
+    let options: Options = parse_flags();
+    let _log = start_log();
+    let app = App::new(options).unwrap_or_else(|error| fail(Failure::Failed, error));
     window::open(async move {
         // Not every platform's event loop returns, so the status cannot wait for the end of `main`.
         if let Err(error) = app.run().await {
-            fail(error);
+            fail(Failure::Failed, error);
         }
     });
-}
-
-/// Ends the program with one line and status 1.
-fn fail(reason: impl Display) -> ! {
-    eprintln!("error: {reason}");
-    std::process::exit(1)
 }

@@ -17,7 +17,7 @@ pub struct Options {
     #[arg(long)]
     solo: bool,
     /// Host a match and play in it [default: port 7777, IPv4 and IPv6]
-    #[arg(long, value_name = "ADDR")]
+    #[arg(long, value_name = "ADDR", value_parser = cinderkeep_quic::parse_listen_address)]
     host: Option<Option<SocketAddr>>,
     /// Join a server (port 7777 unless given)
     #[arg(long, value_name = "HOST[:PORT]")]
@@ -35,7 +35,7 @@ pub struct Options {
     #[arg(long, value_name = "N", conflicts_with = "connect")]
     bots: Option<u32>,
     /// The map of your own match
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_MAP, conflicts_with = "connect")]
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_MAP, value_parser = cinderkeep_host::program::parse_map, conflicts_with = "connect")]
     map: String,
     /// In your own match, let shooters report their hits. For friends who trust each other
     #[arg(long, conflicts_with = "connect")]
@@ -49,20 +49,6 @@ pub struct Options {
 }
 
 impl Options {
-    /// Exits after `--help` and `--version`, and with one line and status 2 after wrong usage.
-    pub fn from_command_line() -> Self {
-        Self::try_parse().unwrap_or_else(|error| {
-            if error.use_stderr() {
-                let message = error.to_string();
-                let cause: Vec<_> =
-                    message.lines().take_while(|line| !line.is_empty()).map(str::trim).collect();
-                eprintln!("{} (see --help)", cause.join(" "));
-                std::process::exit(error.exit_code());
-            }
-            error.exit()
-        })
-    }
-
     /// The match to start without the menu, if any.
     pub fn role(&self) -> Option<Role> {
         let local = self.solo.then_some(Role::Solo).or(self.sandbox.then_some(Role::Sandbox));
@@ -97,6 +83,7 @@ mod tests {
         assert_eq!(parse("--sandbox").role(), Some(Role::Sandbox));
         assert_eq!(parse("--host").role(), Some(Role::Host(None)));
         assert_eq!(parse("--host 127.0.0.1:0").role(), Some(Role::Host("127.0.0.1:0".parse().ok())));
+        assert_eq!(parse("--host 127.0.0.1").role(), Some(Role::Host("127.0.0.1:7777".parse().ok())));
         assert_eq!(parse("--connect localhost").role(), Some(Role::Join("localhost".into())));
     }
 

@@ -54,9 +54,9 @@ fn without_a_display_it_says_so_and_exits_1() {
 }
 
 #[test]
-fn an_unknown_map_is_named_and_exits_1() {
+fn an_unknown_map_is_named_and_exits_2() {
     let (status, line) = run(None, &["--solo", "--map", "atlantis"]);
-    assert_eq!(status, Some(1), "{line}");
+    assert_eq!(status, Some(2), "{line}");
     assert!(line.contains("atlantis"), "{line}");
 }
 

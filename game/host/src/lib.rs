@@ -3,6 +3,7 @@
 mod bots;
 mod error;
 mod machine;
+pub mod program;
 mod settings;
 
 pub use error::HostError;

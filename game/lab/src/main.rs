@@ -2,15 +2,15 @@
 
 mod table;
 
+use cinderkeep_host::program::{Failure, fail, parse_flags};
 use cinderkeep_lab::{hits, sandbox_match, swarm};
 use clap::{Parser, Subcommand};
 use indicatif::ProgressBar;
 use std::io::Write;
-use std::process::ExitCode;
 
 /// Headless Cinderkeep players and netcode measurements.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, arg_required_else_help = false)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -29,13 +29,9 @@ enum Command {
     Hits(hits::Options),
 }
 
-fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
+fn main() {
+    if let Err(error) = run(&parse_flags()) {
+        fail(Failure::Failed, format!("{error:#}"));
     }
 }
 
@@ -53,7 +49,12 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
                 .map(|first| format!("{count} of {} players failed; {first}", options.players));
             (serde_json::to_value(report)?, failure)
         }
-        Command::Match(options) => (serde_json::to_value(sandbox_match::run(options, &progress)?)?, None),
+        Command::Match(options) => {
+            let report = sandbox_match::run(options, &progress)?;
+            let failure = (report.desyncs > 0)
+                .then(|| format!("clients differed from the server {} times", report.desyncs));
+            (serde_json::to_value(report)?, failure)
+        }
         Command::Hits(options) => (serde_json::to_value(hits::run(options, &progress)?)?, None),
     };
     drop(bar);

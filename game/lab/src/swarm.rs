@@ -72,7 +72,9 @@ impl Player {
         match self.remote.client().status() {
             ClientStatus::Closed(reason) => Some(reason),
             ClientStatus::Connecting => Some("no snapshot came from the server"),
-            ClientStatus::Playing => None,
+            ClientStatus::Playing => {
+                self.nickname.is_none().then_some("the server never sent this player's session")
+            }
         }
     }
 

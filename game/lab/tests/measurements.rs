@@ -42,7 +42,9 @@ fn the_server_agrees_with_shooters_on_a_poor_link_only_with_lag_compensation() {
 #[test]
 fn own_input_shows_on_the_next_frame_up_to_300_ms() {
     for link in ["rtt=0", "rtt=300"] {
-        every_player(options(link), |it| it.input_delay_ticks <= 1.0 && it.stalled_share == 0.0);
+        every_player(options(link), |it| {
+            it.input_delay_ticks.is_some_and(|ticks| ticks <= 1.0) && it.stalled_share == 0.0
+        });
     }
 }
 
@@ -63,7 +65,8 @@ fn on_a_terrible_link_every_press_applies_once_and_clients_converge_within_a_sec
 #[test]
 fn at_64_kbps_32_players_queue_little_and_near_ones_update_more_often_than_far_ones() {
     every_player(Options { players: 32, seconds: 15, ..options("kbps=64") }, |it| {
-        it.max_queueing_ms < 100.0
+        it.far_updates_per_s > 0.0
+            && it.max_queueing_ms < 100.0
             && it.near_updates_per_s > it.far_updates_per_s
             && it.max_update_gap_ms <= 500.0
     });

@@ -92,3 +92,19 @@ pub(crate) fn release(layout: &Layout, words: &mut [i32]) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::value::from_words;
+
+    #[test]
+    fn an_axis_out_of_range_on_the_wire_is_no_faster_than_an_honest_one() {
+        #[derive(crate::Networked)]
+        struct Input {
+            run: Axis,
+        }
+        let values = [127, i32::MAX, -65, i32::MIN].map(|word| from_words::<Input>(&[word]).run.value());
+        assert_eq!(values, [1.0, 1.0, -1.0, -1.0]);
+    }
+}

@@ -8,7 +8,8 @@ use std::collections::VecDeque;
 
 /// Bytes a second, headers included. The start fits a 64 kbit/s link.
 const START_RATE: f64 = 7_000.0;
-const FLOOR_RATE: f64 = 2_000.0;
+/// Half of a 16 kbit/s link, so that even there a queue drains instead of passing for a long route.
+const FLOOR_RATE: f64 = 1_000.0;
 /// Growth a second, compounded, which is slower near where the link last filled up.
 const FAST_GROWTH: f64 = 0.8;
 const CAREFUL_GROWTH: f64 = 0.05;

@@ -76,6 +76,16 @@ fn the_budget_falls_when_the_link_narrows_and_rises_when_it_widens() {
 }
 
 #[test]
+fn a_queue_that_fills_when_a_link_collapses_drains_again() {
+    let mut sandbox = swaying_grove(200, ServerConfig::default(), "rtt=150");
+    idle(&mut sandbox, 6.0);
+    sandbox.set_link(0, link("rtt=400,kbps=16"));
+    idle(&mut sandbox, 20.0);
+    let round_trip = sandbox.client(0).stats().round_trip;
+    assert!(round_trip < seconds(1.0), "{round_trip:?}");
+}
+
+#[test]
 fn jitter_and_loss_alone_do_not_lower_the_budget() {
     let mut sandbox = swaying_grove(50, ServerConfig::default(), "rtt=200,jitter=50,loss=25");
     idle(&mut sandbox, 8.0);

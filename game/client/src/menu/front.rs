@@ -91,9 +91,9 @@ fn join_role(address: &str) -> Result<Role, String> {
 fn host_role(address: &str) -> Result<Role, String> {
     match address.trim() {
         "" => Ok(Role::Host(None)),
-        address => (address.parse().map(|address| Role::Host(Some(address)))).map_err(|_| {
-            format!("cannot listen on {address:?}: give an address and a port, like 0.0.0.0:7777")
-        }),
+        address => cinderkeep_quic::parse_listen_address(address)
+            .map(|it| Role::Host(Some(it)))
+            .map_err(|cure| format!("cannot listen on {address:?}: {cure}")),
     }
 }
 

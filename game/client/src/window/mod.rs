@@ -5,6 +5,7 @@ mod pacing;
 pub use pacing::Pacer;
 
 use cinderkeep_engine::Vec2;
+use cinderkeep_host::program::{Failure, fail};
 use macroquad::{conf::Conf, miniquad};
 use std::panic;
 
@@ -13,7 +14,10 @@ pub fn open(program: impl Future<Output = ()> + 'static) {
     // miniquad reports a missing display, library or OpenGL only by panicking.
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|panic| {
-        crate::fail(format!("cannot open a window: {}", cause(panic.payload_as_str().unwrap_or_default())))
+        fail(
+            Failure::Failed,
+            format!("cannot open a window: {}", cause(panic.payload_as_str().unwrap_or_default())),
+        )
     }));
     macroquad::Window::from_config(configuration(), async move {
         panic::set_hook(usual_hook);

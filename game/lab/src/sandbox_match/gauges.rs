@@ -15,6 +15,7 @@ const FAR_TILES: f32 = 20.0;
 pub struct InputDelay {
     /// When each press was sampled that no tick has taken yet.
     waiting: VecDeque<Duration>,
+    pub pressed: u64,
     taken: u64,
     dropped: u64,
     total: Duration,
@@ -22,7 +23,10 @@ pub struct InputDelay {
 
 impl InputDelay {
     pub fn measure(&mut self, input: &Input, stats: &ClientStats, now: Duration) {
-        self.waiting.extend([input.jump, input.drop, input.fire].iter().filter(|it| it.pressed).map(|_| now));
+        for _ in [input.jump, input.drop, input.fire].iter().filter(|it| it.pressed) {
+            self.waiting.push_back(now);
+            self.pressed += 1;
+        }
         let expired = |sampled: &mut Duration| *sampled + Duration::from_secs(1) <= now;
         while self.dropped < stats.presses_dropped && self.waiting.pop_front_if(expired).is_some() {
             self.dropped += 1;
@@ -33,8 +37,8 @@ impl InputDelay {
         }
     }
 
-    pub fn mean_seconds(&self) -> f64 {
-        ratio(self.total.as_secs_f64(), self.taken as f64)
+    pub fn mean_seconds(&self) -> Option<f64> {
+        (self.taken > 0).then(|| self.total.as_secs_f64() / self.taken as f64)
     }
 }
 
@@ -75,9 +79,15 @@ pub struct Updates {
     pub far: UpdateRate,
     /// The longest that one was drawn from a state that no longer held, in ticks.
     pub longest_gap: u32,
+    changing_frames: u32,
+    frozen_frames: u32,
 }
 
 impl Updates {
+    pub fn frozen_share(&self) -> f64 {
+        ratio(self.frozen_frames.into(), self.changing_frames.into())
+    }
+
     pub fn measure(&mut self, scene: &Scene, referee: &Referee) {
         let before = std::mem::take(&mut self.drawn_from);
         let (world, me) = (scene.world(), scene.local_player());
@@ -92,6 +102,8 @@ impl Updates {
                 (blend.ticks.0.0..=scene.tick().0 + 1).rev().take_while(|tick| !held(Tick(*tick))).count()
                     as u32;
             self.longest_gap = self.longest_gap.max(outdated);
+            self.changing_frames += u32::from(outdated > 0);
+            self.frozen_frames += u32::from(outdated > 0 && blend.ticks.0 == blend.ticks.1);
             let rate = match own.map(|own| own.distance(other.position)) {
                 Some(distance) if outdated > 0 && distance < NEAR_TILES => &mut self.near,
                 Some(distance) if outdated > 0 && distance > FAR_TILES => &mut self.far,

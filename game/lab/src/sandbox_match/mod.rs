@@ -18,7 +18,7 @@ const DRAIN_SECONDS: u32 = 8;
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
     /// A built-in map
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_MAP)]
+    #[arg(long, value_name = "NAME", default_value = DEFAULT_MAP, value_parser = cinderkeep_host::program::parse_map)]
     pub map: String,
     /// How many clients play
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=256))]
@@ -35,8 +35,8 @@ pub struct Options {
     /// The last player's link instead
     #[arg(long, value_name = "LINK")]
     pub worst_link: Option<LinkProfile>,
-    /// Cut every link for this many seconds, a third of the way in
-    #[arg(long, value_name = "S", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=20))]
+    /// Cut every link for this many seconds, a third of the way in. A real connection ends after 10
+    #[arg(long, value_name = "S", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=9))]
     pub outage: u32,
 }
 
@@ -53,12 +53,14 @@ pub struct Report {
 
 #[derive(Debug, Serialize)]
 pub struct PlayerReport {
-    pub input_delay_ticks: f64,
+    /// Null if no press was applied.
+    pub input_delay_ticks: Option<f64>,
     pub interpolation_delay_ms: f64,
     pub input_buffer_ms: f64,
     pub stalled_share: f64,
     pub starved_share: f64,
     pub corrections: u64,
+    /// Counted as the bot makes them, before the client has them.
     pub presses_sent: u64,
     pub presses_applied: u64,
     pub down_bytes_per_s: f64,
@@ -68,6 +70,8 @@ pub struct PlayerReport {
     pub near_updates_per_s: f64,
     pub far_updates_per_s: f64,
     pub max_update_gap_ms: f64,
+    /// Of the frames in which a character was changing, those that had no later state of it.
+    pub frozen_share: f64,
     /// From the server's last change until the picture agreed for good.
     pub converged_ms: f64,
     /// Time alive from the outage's end until the server confirmed a predicted move. Null if it never did.
@@ -151,13 +155,13 @@ impl Match {
         let (seat, client, server) = (&self.seats[index], self.sandbox.client(index), self.sandbox.server());
         let ([before, after], hz) = (&seat.stats, f64::from(server.info().tick_rate.hz()));
         PlayerReport {
-            input_delay_ticks: seat.input_delay.mean_seconds() * hz,
+            input_delay_ticks: seat.input_delay.mean_seconds().map(|seconds| seconds * hz),
             interpolation_delay_ms: milliseconds(seat.interpolation_delay) / frames,
             input_buffer_ms: milliseconds(seat.input_buffer) / frames,
             stalled_share: f64::from(seat.stalls.frames) / frames,
             starved_share: (after.starved_frames - before.starved_frames) as f64 / frames,
             corrections: after.corrections - before.corrections,
-            presses_sent: client.stats().presses_sent,
+            presses_sent: seat.input_delay.pressed,
             presses_applied: client
                 .player()
                 .and_then(|it| server.press_counts(it))
@@ -168,6 +172,7 @@ impl Match {
             near_updates_per_s: seat.updates.near.per_second(),
             far_updates_per_s: seat.updates.far.per_second(),
             max_update_gap_ms: f64::from(seat.updates.longest_gap) * 1e3 / hz,
+            frozen_share: seat.updates.frozen_share(),
             converged_ms: milliseconds(
                 (seat.last_disagreed + FRAME).saturating_sub(self.referee.quiet_since),
             ),

@@ -68,7 +68,7 @@ fn asking_to_respawn_works_only_for_the_sender_and_only_late_in_the_wait() {
     idle(&mut sandbox, 0.1);
     assert_eq!(character_id(&sandbox, ADA), None, "a request that came too early was kept");
     ask(&mut sandbox);
-    idle(&mut sandbox, cinderkeep_sim::tuning::sight::SPAWN_NOTICE_S.into());
+    idle(&mut sandbox, cinderkeep_sim::tuning::sight::SPAWN_NOTICE_S);
     assert_eq!([ADA, BOB].map(|client| character_id(&sandbox, client).is_some()), [true, false]);
 }
 
