@@ -82,6 +82,12 @@ impl InputLog {
         self.frames.iter().map(|(frame, _)| frame).filter(|frame| frame.tick > self.settled)
     }
 
+    /// Whether inputs are about to be given up: the link is down, or too full to say so in time.
+    pub fn go_unanswered(&self, now: Duration) -> bool {
+        let oldest = self.frames.iter().find(|(frame, _)| frame.tick > self.settled);
+        oldest.is_some_and(|(_, made)| *made + RESEND_TIME * 4 / 5 < now)
+    }
+
     pub fn presses_dropped(&self) -> u64 {
         self.latched.dropped + self.presses_given_up
     }

@@ -72,28 +72,32 @@ pub(super) struct SendPace {
     pub ticks: u32,
     changed_at: f64,
     queueing: f64,
-    /// How long to wait before trying a faster pace. Each try that fails costs a hiccup, so it grows.
-    patience: f64,
+    /// The pace at which the link last began to fill, or 0.
+    too_fast: u32,
 }
 
 impl SendPace {
     const MAX_TICKS: u32 = 8;
-    const PATIENCE_SECONDS: std::ops::Range<f64> = 2.0..60.0;
+    /// The calm before a faster pace is tried. Trying one that has failed costs a hiccup if it fails again.
+    const CALM_SECONDS: f64 = 2.0;
+    const RETRY_SECONDS: f64 = 60.0;
 
     pub fn new() -> Self {
-        Self { ticks: 1, changed_at: 0.0, queueing: 0.0, patience: Self::PATIENCE_SECONDS.start }
+        Self { ticks: 1, changed_at: 0.0, queueing: 0.0, too_fast: 0 }
     }
 
     pub fn adapt(&mut self, queueing: f64, round_trip: f64, now: f64) {
         let before = std::mem::replace(&mut self.queueing, queueing);
+        let patience = if self.ticks - 1 > self.too_fast { Self::CALM_SECONDS } else { Self::RETRY_SECONDS };
+        if queueing > CONGESTED_SECONDS && before <= CONGESTED_SECONDS {
+            self.too_fast = self.ticks;
+        }
         let ticks = if was_false_alarm(before, queueing) {
-            self.patience = Self::PATIENCE_SECONDS.start;
             1
         } else if queueing > CONGESTED_SECONDS.max(before) && now > self.changed_at + round_trip.min(0.5) {
-            self.patience = (self.patience * 2.0).min(Self::PATIENCE_SECONDS.end);
             self.ticks * 2
-        } else if self.ticks > 1 && queueing < CONGESTED_SECONDS && now > self.changed_at + self.patience {
-            self.patience = (self.patience * 0.75).max(Self::PATIENCE_SECONDS.start);
+        } else if self.ticks > 1 && queueing < CONGESTED_SECONDS && now > self.changed_at + patience {
+            self.too_fast = self.too_fast.min(self.ticks - 2);
             self.ticks - 1
         } else {
             return;

@@ -6,6 +6,7 @@ use super::events::EventInbox;
 use super::input_log::InputLog;
 use super::picture::{place_interpolated, place_predicted};
 use super::predictor::Predictor;
+
 use super::receiver::Receiver;
 use super::timeline::Timeline;
 use crate::simulation::step::{Role, Simulation};
@@ -163,7 +164,8 @@ impl<G: Game> Session<G> {
         self.present(view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed as f32);
         self.drawn = Some((view, now));
         // Without new inputs, as at the start, the server still needs acknowledgements and something to echo.
-        let pace = self.timeline.pace.ticks;
+        // Each datagram then holds a second of inputs, so few go.
+        let pace = if self.inputs.go_unanswered(now) { rate.hz() / 4 } else { self.timeline.pace.ticks };
         let quiet = self.send_times.back().is_none_or(|last| rate.ticks_in(now.saturating_sub(*last)) > pace);
         if quiet || ticked && self.predictor.tick() >= self.sent_through + pace {
             outbox.push_back(Packet::Datagram(self.write_inputs(now, traces_shots)));

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 /// Bytes a second, headers included. The start fits a 64 kbit/s link.
 const START_RATE: f64 = 7_000.0;
-/// Half of a 16 kbit/s link, so that even there a queue drains instead of passing for a long route.
+/// Below any usable link, so that a queue always drains.
 const FLOOR_RATE: f64 = 1_000.0;
 /// Growth a second, compounded, which is slower near where the link last filled up.
 const FAST_GROWTH: f64 = 0.8;
@@ -17,7 +17,8 @@ const CAREFUL_GROWTH: f64 = 0.05;
 const WORTHWHILE_BYTES: f64 = 160.0;
 /// Rates are measured over this many seconds.
 const WINDOW_SECONDS: f64 = 0.5;
-/// A client that has said nothing for this long gets the floor rate.
+/// A client that has acknowledged nothing sent in this long gets the floor rate. Its link is down,
+/// or so full that its reports come too late to steer by.
 const SILENCE_SECONDS: f64 = 1.0;
 
 /// Bytes a second over the last window.
@@ -50,7 +51,8 @@ pub(super) struct Budget {
     /// The rate at the last report of an empty queue.
     calm_rate: f64,
     queueing: f64,
-    heard_at: f64,
+    /// When the newest datagram that it has acknowledged was sent.
+    confirmed_at: f64,
     /// A cut shows in the client's reports only a round trip later.
     steady_until: f64,
 }
@@ -69,7 +71,7 @@ impl Budget {
             capacity: None,
             calm_rate: rate,
             queueing: 0.0,
-            heard_at: now,
+            confirmed_at: now,
             steady_until: now,
         }
     }
@@ -79,8 +81,9 @@ impl Budget {
         self.sent.add(bytes, now);
     }
 
-    pub fn note_delivered(&mut self, bytes: usize, now: f64) {
+    pub fn note_delivered(&mut self, bytes: usize, sent_at: f64, now: f64) {
         self.delivered.add(bytes, now);
+        self.confirmed_at = self.confirmed_at.max(sent_at);
     }
 
     /// Takes the client's report of how long snapshots wait in queues.
@@ -91,7 +94,7 @@ impl Budget {
             self.calm_rate = self.rate;
         }
         let worse = queueing > self.queueing;
-        (self.queueing, self.heard_at) = (queueing, now);
+        self.queueing = queueing;
         if queueing > CONGESTED_SECONDS && worse && now >= self.steady_until {
             let capacity = self.delivered.rate(now);
             self.capacity = Some(capacity);
@@ -105,7 +108,7 @@ impl Budget {
     /// The payload bytes for a snapshot at `now`, or `None` to skip it.
     pub fn allowance(&mut self, now: f64, snapshot_interval: f64) -> Option<usize> {
         let elapsed = now - std::mem::replace(&mut self.credited_at, now);
-        let silent = now > self.heard_at + SILENCE_SECONDS;
+        let silent = now > self.confirmed_at + SILENCE_SECONDS;
         // Growing far past what is used would prove nothing about the link.
         if !silent && self.queueing < CONGESTED_SECONDS / 4.0 && self.rate < 1.5 * self.sent.rate(now) {
             let near_full =

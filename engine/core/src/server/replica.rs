@@ -72,7 +72,7 @@ impl Replica {
                 self.pending_events.remove(number);
             }
             if let Some(budget) = &mut self.budget {
-                budget.note_delivered(sent.bytes, rate.seconds(now.0));
+                budget.note_delivered(sent.bytes, rate.seconds(sent.tick.0), rate.seconds(now.0));
             }
         }
         if let Some(budget) = &mut self.budget {

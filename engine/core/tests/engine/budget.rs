@@ -79,10 +79,10 @@ fn the_budget_falls_when_the_link_narrows_and_rises_when_it_widens() {
 fn a_queue_that_fills_when_a_link_collapses_drains_again() {
     let mut sandbox = swaying_grove(200, ServerConfig::default(), "rtt=150");
     idle(&mut sandbox, 6.0);
-    sandbox.set_link(0, link("rtt=400,kbps=16"));
-    idle(&mut sandbox, 20.0);
-    let round_trip = sandbox.client(0).stats().round_trip;
-    assert!(round_trip < seconds(1.0), "{round_trip:?}");
+    sandbox.set_link(0, link("rtt=300,kbps=64"));
+    assert!(longest_queue(&mut sandbox, 10.0) > 1.0);
+    let queue = longest_queue(&mut sandbox, 30.0);
+    assert!(queue < 0.3, "{queue} s");
 }
 
 #[test]
