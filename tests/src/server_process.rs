@@ -40,7 +40,10 @@ impl ServerProcess {
             }
             read(&folder, "stdout").strip_prefix("listening on ")?.strip_suffix('\n')?.parse().ok()
         });
-        Self { child, address, folder }
+        let server = Self { child, address, folder };
+        // The log has its own thread, so the start-up lines can come after the address. This is their last.
+        server.wait_for_log("certificate fingerprint");
+        server
     }
 
     /// Where it listens.
