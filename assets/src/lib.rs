@@ -1,16 +1,15 @@
-//! Cinderkeep's built-in maps, embedded so that each program is one file.
+//! Cinderkeep's built-in maps, art and sound, embedded so that each program is one file.
+//!
+//! All but the maps needs the `media` feature, and is made by the programs in `sources`.
 
-/// A map in Tiled's XML format.
-#[derive(Clone, Copy, Debug)]
-pub struct BuiltInMap {
-    /// What `--map` calls it.
-    pub name: &'static str,
-    /// The text of its `.tmx` file.
-    pub tmx: &'static str,
-}
+#[cfg(feature = "media")]
+pub mod figures;
+#[cfg(feature = "media")]
+pub mod interface;
+mod maps;
+#[cfg(feature = "media")]
+pub mod scenery;
+#[cfg(feature = "media")]
+pub mod sound;
 
-/// The map that is played unless another is named.
-pub const DEFAULT_MAP: &str = "keep";
-
-/// Every built-in map.
-pub const MAPS: &[BuiltInMap] = &[BuiltInMap { name: "keep", tmx: include_str!("../maps/keep.tmx") }];
+pub use maps::{BuiltInMap, DEFAULT_MAP, MAPS};

@@ -1,0 +1,58 @@
+"""Writes the art, the font and the sounds into `assets`, or checks that they are up to date."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from PIL import Image
+
+ASSETS = Path(__file__).resolve().parent.parent
+# Each is a package whose `make()` gives its files, by their paths in `assets`.
+PARTS = ("scenery", "figures", "interface", "sound")
+
+Asset = Image.Image | bytes
+
+
+def made(parts: list[str]) -> Iterator[tuple[Path, Asset]]:
+    for part in parts:
+        for name, asset in importlib.import_module(part).make().items():
+            yield ASSETS / name, asset
+
+
+def is_current(path: Path, asset: Asset) -> bool:
+    if not path.exists():
+        return False
+    if isinstance(asset, bytes):
+        return path.read_bytes() == asset
+    # By pixels, since compressors differ between machines.
+    with Image.open(path) as saved:
+        return (saved.size, saved.mode, saved.tobytes()) == (asset.size, asset.mode, asset.tobytes())
+
+
+def write(path: Path, asset: Asset) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if isinstance(asset, bytes):
+        path.write_bytes(asset)
+    else:
+        asset.save(path, optimize=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=PARTS, help="make one part")
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is outdated")
+    flags = parser.parse_args()
+    assets = made([flags.only] if flags.only else list(PARTS))
+    outdated = [(path, asset) for path, asset in assets if not is_current(path, asset)]
+    for path, asset in outdated:
+        print(path.relative_to(ASSETS))
+        if not flags.check:
+            write(path, asset)
+    if flags.check and outdated:
+        sys.exit("these files differ from their sources: run assets/sources/make.py")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+//! Characters, weapons, pickups and effects.

@@ -1,0 +1,1 @@
+//! The font, and the pictures of the menus and the HUD.

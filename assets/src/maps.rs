@@ -1,0 +1,16 @@
+//! The built-in maps.
+
+/// A map in Tiled's XML format.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltInMap {
+    /// What `--map` calls it.
+    pub name: &'static str,
+    /// The text of its `.tmx` file.
+    pub tmx: &'static str,
+}
+
+/// The map that is played unless another is named.
+pub const DEFAULT_MAP: &str = "keep";
+
+/// Every built-in map.
+pub const MAPS: &[BuiltInMap] = &[BuiltInMap { name: "keep", tmx: include_str!("../maps/keep.tmx") }];

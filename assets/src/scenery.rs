@@ -1,0 +1,1 @@
+//! Tiles, backgrounds and decoration.
