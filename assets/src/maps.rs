@@ -13,4 +13,9 @@ pub struct BuiltInMap {
 pub const DEFAULT_MAP: &str = "keep";
 
 /// Every built-in map.
-pub const MAPS: &[BuiltInMap] = &[BuiltInMap { name: "keep", tmx: include_str!("../maps/keep.tmx") }];
+pub const MAPS: &[BuiltInMap] = &[
+    BuiltInMap { name: "keep", tmx: include_str!("../maps/keep.tmx") },
+    BuiltInMap { name: "foundry", tmx: include_str!("../maps/foundry.tmx") },
+    BuiltInMap { name: "spire", tmx: include_str!("../maps/spire.tmx") },
+    BuiltInMap { name: "depths", tmx: include_str!("../maps/depths.tmx") },
+];
