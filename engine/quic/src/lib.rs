@@ -24,6 +24,7 @@
 #![warn(missing_docs)]
 
 mod client;
+pub mod files;
 #[cfg(test)]
 mod loopback;
 mod server;
@@ -31,8 +32,9 @@ mod trust;
 mod wire;
 
 pub use client::{ConnectOptions, Remote};
+pub use files::FileError;
 pub use server::{Hosted, ListenError, Listener};
-pub use trust::{FileError, Fingerprint, FingerprintError, Identity, IdentityError, Trust};
+pub use trust::{ChangedCertificate, Fingerprint, FingerprintError, Identity, IdentityError, Trust};
 
 /// The UDP port of a server whose address names none.
 pub const DEFAULT_PORT: u16 = 7777;

@@ -9,10 +9,15 @@ use std::{net::UdpSocket, sync::Arc, time::Duration};
 /// Only stops a broken test.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
-pub fn server(tls: Arc<QuicServerConfig>) -> Endpoint {
+pub fn server_config(tls: Arc<QuicServerConfig>) -> quinn::ServerConfig {
     let mut config = quinn::ServerConfig::with_crypto(tls);
     config.transport_config(settings::server_transport());
-    Endpoint::new(settings::server_endpoint(), Some(config), socket(), Arc::new(TokioRuntime)).unwrap()
+    config
+}
+
+pub fn server(tls: Arc<QuicServerConfig>) -> Endpoint {
+    Endpoint::new(settings::server_endpoint(), Some(server_config(tls)), socket(), Arc::new(TokioRuntime))
+        .unwrap()
 }
 
 pub fn socket() -> UdpSocket {

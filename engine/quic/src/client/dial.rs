@@ -3,10 +3,10 @@
 use super::address::{AddressError, ServerAddress};
 use crate::trust::{KnownServers, PinVerifier};
 use crate::wire::{self, settings, settings::HANDSHAKE_TIMEOUT};
-use crate::{FileError, Fingerprint, Trust};
+use crate::{ChangedCertificate, FileError, Fingerprint, Trust};
 use quinn::{Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::{io, path::PathBuf, sync::Arc, time::Duration};
+use std::{io, sync::Arc, time::Duration};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
@@ -26,9 +26,8 @@ pub(super) enum DialError {
     NoAnswer(ServerAddress),
     #[error("cannot connect to {0}: {1}")]
     Failed(ServerAddress, String),
-    #[error("the certificate of {server} has changed, so this may be an impostor. If its operator confirms \
-        the new one, delete its line in {}. Known: {known}, new: {shown}", file.display())]
-    Changed { server: ServerAddress, known: Fingerprint, shown: Fingerprint, file: PathBuf },
+    #[error(transparent)]
+    Changed(Box<ChangedCertificate>),
     #[error("{server} is not the expected server: its certificate is {shown}, not {expected}")]
     Unexpected { server: ServerAddress, expected: Fingerprint, shown: Fingerprint },
     #[error(transparent)]
@@ -85,12 +84,10 @@ pub(super) async fn dial(typed: &str, trust: &Trust) -> Result<Dialled, DialErro
 
 fn explain(failure: Failure, server: ServerAddress, trust: &Trust) -> DialError {
     match (failure, trust) {
-        (Failure::OtherCertificate { expected, shown }, Trust::Remember(dir)) => DialError::Changed {
-            server,
-            known: expected,
-            shown,
-            file: KnownServers::in_folder(dir).path().into(),
-        },
+        (Failure::OtherCertificate { expected, shown }, Trust::Remember(dir)) => {
+            let (server, file) = (server.to_string(), KnownServers::in_folder(dir));
+            DialError::Changed(Box::new(ChangedCertificate { server, known: expected, shown, file }))
+        }
         (Failure::OtherCertificate { expected, shown }, _) => {
             DialError::Unexpected { server, expected, shown }
         }

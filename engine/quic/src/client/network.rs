@@ -1,10 +1,11 @@
 //! The client's network thread.
 
-use super::dial::{Dialled, dial};
+use super::dial::{DialError, Dialled, dial};
 use super::inbox::Inbox;
-use crate::Trust;
 use crate::wire::{self, Receiver, Sender};
+use crate::{ChangedCertificate, Trust};
 use cinderkeep_engine::{Link, LinkProfile, Packet};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use tokio::sync::{mpsc, oneshot};
 
@@ -18,6 +19,7 @@ pub(super) struct Network {
     pub seed: u64,
     pub origin: Instant,
     pub inbox: Inbox,
+    pub changed: Arc<OnceLock<ChangedCertificate>>,
     pub outgoing: mpsc::Receiver<Packet>,
 }
 
@@ -43,7 +45,12 @@ impl Network {
             _ = &mut hang_up => return,
             dialled = dial(&self.address, &self.trust) => match dialled {
                 Ok(dialled) => dialled,
-                Err(error) => return self.report(error.to_string()),
+                Err(error) => {
+                    if let DialError::Changed(changed) = &error {
+                        self.changed.get_or_init(|| (**changed).clone());
+                    }
+                    return self.report(error.to_string());
+                }
             },
         };
         let carry = async {

@@ -1,8 +1,9 @@
 //! The part of a connected client that lives with the frames.
 
 use super::{inbox::Inbox, network::Network};
-use crate::Trust;
+use crate::{ChangedCertificate, Trust};
 use cinderkeep_engine::{Client, Game, JoinRequest, LinkProfile, Packet, Scene};
+use std::sync::{Arc, OnceLock};
 use std::{thread, time::Instant};
 use tokio::sync::mpsc::{self, error::TrySendError};
 use tokio::sync::oneshot;
@@ -37,6 +38,7 @@ pub struct Remote<G: Game> {
     client: Client<G>,
     origin: Instant,
     inbox: Inbox,
+    changed: Arc<OnceLock<ChangedCertificate>>,
     outgoing: mpsc::Sender<Packet>,
     hang_up: Option<oneshot::Sender<String>>,
     thread: Option<thread::JoinHandle<()>>,
@@ -50,7 +52,17 @@ impl<G: Game> Remote<G> {
         let (origin, inbox) = (Instant::now(), Inbox::default());
         let (outgoing, to_send) = mpsc::channel(MAX_QUEUED_PACKETS);
         let (hang_up, hung_up) = oneshot::channel();
-        let network = Network { address, trust, link, seed, origin, inbox: inbox.clone(), outgoing: to_send };
+        let changed = Arc::new(OnceLock::new());
+        let network = Network {
+            address,
+            trust,
+            link,
+            seed,
+            origin,
+            inbox: inbox.clone(),
+            changed: changed.clone(),
+            outgoing: to_send,
+        };
 
         let mut client = Client::new(request);
         let thread = thread::Builder::new().name("network".into()).spawn(move || network.run(hung_up));
@@ -58,7 +70,7 @@ impl<G: Game> Remote<G> {
             client.handle(origin.elapsed(), Packet::Close(format!("cannot start the network: {error}")));
         }
         let mut remote =
-            Self { client, origin, inbox, outgoing, hang_up: Some(hang_up), thread: thread.ok() };
+            Self { client, origin, inbox, changed, outgoing, hang_up: Some(hang_up), thread: thread.ok() };
         remote.transmit();
         remote
     }
@@ -82,6 +94,11 @@ impl<G: Game> Remote<G> {
     /// The engine's client. What it queues is sent with the next frame.
     pub fn client_mut(&mut self) -> &mut Client<G> {
         &mut self.client
+    }
+
+    /// Both fingerprints, if the connection has ended because the server's certificate changed.
+    pub fn changed_certificate(&self) -> Option<&ChangedCertificate> {
+        self.changed.get()
     }
 
     fn transmit(&mut self) {

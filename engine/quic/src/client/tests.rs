@@ -1,23 +1,27 @@
 use super::dial::{DialError, dial, race};
 use crate::loopback::{self, PATIENCE};
 use crate::wire::settings::ALPN;
-use crate::{Fingerprint, Identity, Trust};
+use crate::{ChangedCertificate, Fingerprint, Identity, Trust};
 use quinn::crypto::rustls::QuicServerConfig;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use std::{net::SocketAddr, sync::Arc};
 
-/// Shakes hands with whoever comes, until the test's runtime ends.
 fn serve(tls: Arc<QuicServerConfig>) -> SocketAddr {
+    serve_on_endpoint(tls).local_addr().unwrap()
+}
+
+/// Shakes hands with whoever comes, until the test's runtime ends.
+fn serve_on_endpoint(tls: Arc<QuicServerConfig>) -> quinn::Endpoint {
     let endpoint = loopback::server(tls);
-    let address = endpoint.local_addr().unwrap();
+    let accepting = endpoint.clone();
     tokio::spawn(async move {
         let mut held = Vec::new();
-        while let Some(incoming) = endpoint.accept().await {
+        while let Some(incoming) = accepting.accept().await {
             held.push(incoming.await);
         }
     });
-    address
+    endpoint
 }
 
 fn certificate_and_key() -> (CertificateDer<'static>, PrivateKeyDer<'static>) {
@@ -74,4 +78,37 @@ async fn a_name_whose_first_address_is_silent_connects_by_the_second() {
     let addresses = vec![silent.local_addr().unwrap(), answering];
     let dialled = race(addresses, None, tokio::time::Instant::now() + PATIENCE).await.unwrap();
     assert_eq!(dialled.connection.remote_address(), answering);
+}
+
+/// What `dial` finds changed about the server at `address`.
+async fn changed(address: &str, trust: &Trust) -> ChangedCertificate {
+    match dial(address, trust).await {
+        Err(DialError::Changed(changed)) => *changed,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[tokio::test]
+async fn trusting_anew_pins_the_certificate_that_was_shown_and_no_later_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let trust = Trust::Remember(folder.path().into());
+    let [first, second, third] = [(); 3].map(|()| Identity::ephemeral().unwrap());
+    let endpoint = serve_on_endpoint(first.tls.clone());
+    let address = endpoint.local_addr().unwrap().to_string();
+    let switch_to = |it: &Identity| endpoint.set_server_config(Some(loopback::server_config(it.tls.clone())));
+    dial(&address, &trust).await.unwrap();
+
+    switch_to(&second);
+    let warning = changed(&address, &trust).await;
+    assert_eq!(warning.server(), address);
+    assert_eq!((warning.known(), warning.shown()), (first.fingerprint(), second.fingerprint()));
+
+    // While the player reads the warning.
+    switch_to(&third);
+    warning.trust_anew().unwrap();
+    let warning = changed(&address, &trust).await;
+    assert_eq!((warning.known(), warning.shown()), (second.fingerprint(), third.fingerprint()));
+
+    switch_to(&second);
+    dial(&address, &trust).await.unwrap();
 }

@@ -48,14 +48,26 @@ impl Listener {
     /// # Errors
     /// If the port is in use or the address is not this machine's.
     pub fn bind(address: Option<SocketAddr>, identity: &Identity) -> Result<Self, ListenError> {
-        let socket = match address {
-            Some(address) => bind(address),
-            None => match bind((Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into()) {
-                // The machine may have no IPv6.
-                Err(ListenError::Bind(..)) => bind((Ipv4Addr::UNSPECIFIED, DEFAULT_PORT).into()),
-                result => result,
-            },
-        }?;
+        match address {
+            Some(address) => Self::on_socket(bind(address)?, identity),
+            None => Self::bind_everywhere(DEFAULT_PORT, identity),
+        }
+    }
+
+    /// Binds `port` on all of this machine's IPv4 and IPv6 addresses.
+    ///
+    /// # Errors
+    /// If the port is in use or is reserved.
+    pub fn bind_everywhere(port: u16, identity: &Identity) -> Result<Self, ListenError> {
+        let socket = match bind((Ipv6Addr::UNSPECIFIED, port).into()) {
+            // The machine may have no IPv6.
+            Err(ListenError::Bind(..)) => bind((Ipv4Addr::UNSPECIFIED, port).into()),
+            result => result,
+        };
+        Self::on_socket(socket?, identity)
+    }
+
+    fn on_socket(socket: UdpSocket, identity: &Identity) -> Result<Self, ListenError> {
         let mut config = quinn::ServerConfig::with_crypto(identity.tls.clone());
         config
             .transport_config(settings::server_transport())

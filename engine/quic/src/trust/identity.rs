@@ -1,7 +1,7 @@
 //! A server's self-signed certificate and its key.
 
-use super::files::{self, FileError, Writer};
 use crate::Fingerprint;
+use crate::files::{self, FileError, Writer};
 use crate::wire::settings::{ALPN, SERVER_NAME};
 use quinn::crypto::rustls::QuicServerConfig;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};

@@ -1,7 +1,7 @@
 //! The certificates that a client met first, by address.
 
-use super::files::{self, FileError, Writer};
 use crate::Fingerprint;
+use crate::files::{self, FileError, Writer};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,6 +19,7 @@ struct Stored {
     servers: BTreeMap<String, Fingerprint>,
 }
 
+#[derive(Clone, Debug)]
 pub(crate) struct KnownServers {
     path: PathBuf,
 }
@@ -48,6 +49,13 @@ impl KnownServers {
         Ok(shown)
     }
 
+    pub fn replace(&self, server: &str, shown: Fingerprint) -> Result<(), FileError> {
+        let writer = Writer::lock(&self.path)?;
+        let mut stored = self.read()?;
+        stored.servers.insert(server.into(), shown);
+        writer.write(COMMENT, &stored)
+    }
+
     fn read(&self) -> Result<Stored, FileError> {
         Ok(files::read(&self.path, VERSION)?.unwrap_or(Stored { version: VERSION, servers: BTreeMap::new() }))
     }
@@ -70,6 +78,16 @@ mod tests {
         assert_eq!(known.remember("[::1]:7777", fingerprint(1)).unwrap(), fingerprint(1));
         assert_eq!(known.remember("[::1]:7777", fingerprint(2)).unwrap(), fingerprint(1));
         assert_eq!(known.get("[::1]:7777").unwrap(), Some(fingerprint(1)));
+    }
+
+    #[test]
+    fn replacing_a_certificate_leaves_the_other_servers() {
+        let dir = tempfile::tempdir().unwrap();
+        let known = KnownServers::in_folder(dir.path());
+        let servers = ["keep:1", "keep:2"];
+        servers.iter().for_each(|server| drop(known.remember(server, fingerprint(1))));
+        known.replace("keep:1", fingerprint(2)).unwrap();
+        assert_eq!(servers.map(|it| known.get(it).unwrap()), [2, 1].map(|it| Some(fingerprint(it))));
     }
 
     #[test]
@@ -108,6 +126,7 @@ mod tests {
             fs::write(known.path(), contents).unwrap();
             let error = known.remember("other:7777", fingerprint(1)).unwrap_err().to_string();
             assert!(error.contains(problem) && error.contains(FILE_NAME), "{error}");
+            assert!(known.replace("other:7777", fingerprint(1)).is_err());
             assert_eq!(fs::read(known.path()).unwrap(), contents);
         }
     }

@@ -1,12 +1,12 @@
 //! Who a server is, and whether a client believes it.
 
-mod files;
+mod changed;
 mod fingerprint;
 mod identity;
 mod known_servers;
 mod verifier;
 
-pub use files::FileError;
+pub use changed::ChangedCertificate;
 pub use fingerprint::{Fingerprint, FingerprintError};
 pub use identity::{Identity, IdentityError};
 pub(crate) use known_servers::KnownServers;

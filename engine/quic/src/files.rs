@@ -1,9 +1,14 @@
 //! Small versioned TOML files that are replaced whole or not at all.
+//!
+//! Identities and known servers are kept so, and a game can keep its settings beside them.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+
+/// Room for ten thousand known servers.
+const MAX_BYTES: usize = 1 << 20;
 
 /// A file that could not be used. It was left as it was.
 #[derive(Debug, thiserror::Error)]
@@ -25,23 +30,29 @@ pub enum FileError {
 }
 
 impl FileError {
-    pub(super) fn damaged(path: &Path, problem: impl ToString) -> Self {
+    /// For a file that parses, but holds a value that will not do.
+    pub fn damaged(path: &Path, problem: impl ToString) -> Self {
         Self::Damaged { path: path.into(), problem: problem.to_string().replace(char::is_control, " ") }
     }
 }
 
 #[derive(Deserialize)]
 struct Header {
-    version: u32,
+    version: Option<u32>,
 }
 
-/// Reads a file whose `version` key must be `known`. `None` means that there is no such file.
-pub(super) fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>, FileError> {
-    let bytes = match fs::read(path) {
-        Ok(bytes) => bytes,
+/// Reads a file whose `version` key, if it has one, must be `known`. `None` means that there is no such file.
+///
+/// # Errors
+/// If the file cannot be read, is larger than 1 MiB, is of another version or does not hold a `T`.
+pub fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>, FileError> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length > MAX_BYTES => return Err(FileError::damaged(path, "it is larger than 1 MiB")),
+        Ok(_) => {}
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
         Err(cause) => return Err(FileError::Read { path: path.into(), cause }),
-    };
+    }
     let text = str::from_utf8(&bytes).map_err(|_| FileError::damaged(path, "it is not UTF-8"))?;
     let text = text.trim_start_matches('\u{feff}');
     // The error's own Display takes several lines and quotes the file, which may hold a key.
@@ -49,7 +60,7 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Optio
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         FileError::damaged(path, format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
     };
-    match toml::from_str::<Header>(text).map_err(damaged)?.version {
+    match toml::from_str::<Header>(text).map_err(damaged)?.version.unwrap_or(known) {
         found if found == known => toml::from_str(text).map(Some).map_err(damaged),
         found if found > known => Err(FileError::Newer { path: path.into(), found, known }),
         found => Err(FileError::damaged(path, format!("there is no version {found}"))),
@@ -57,7 +68,8 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Optio
 }
 
 /// The sole right to write one file, among all processes, until it is dropped.
-pub(super) struct Writer<'a> {
+#[derive(Debug)]
+pub struct Writer<'a> {
     path: &'a Path,
     folder: &'a Path,
     _lock: File,
@@ -65,6 +77,9 @@ pub(super) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Makes the folder if need be, and waits for other writers.
+    ///
+    /// # Errors
+    /// If the folder cannot be written to.
     pub fn lock(path: &'a Path) -> Result<Self, FileError> {
         let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let lock = || {
@@ -80,6 +95,9 @@ impl<'a> Writer<'a> {
     }
 
     /// On Unix only the owner can read the file, from the moment that it exists.
+    ///
+    /// # Errors
+    /// If it cannot be written whole. The old file then stays.
     pub fn write(&self, comment: &str, contents: &impl Serialize) -> Result<(), FileError> {
         let write = || {
             let text = toml::to_string(contents).map_err(io::Error::other)?;
