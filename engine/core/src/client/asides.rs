@@ -55,6 +55,9 @@ impl Asides {
                     shot.tested = tested.map(|(_, numbers)| HitShape::from_numbers(numbers));
                 }
             }
+            Aside::Load { .. } | Aside::Loaded { .. } => {
+                return Err("the server sent a message out of place");
+            }
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use crate::state::schema::Kind;
 use crate::wire::snapshot::EVENT_SECONDS;
 use crate::{NetId, Scene, Tick, TickRate};
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::RangeInclusive;
 
 /// Bounds what a server can make a client store.
 const MAX_REMEMBERED: usize = 1 << 17;
@@ -52,9 +53,16 @@ impl EventInbox {
         self.known.retain(|_, (tick, _)| *tick >= expired - 2 * rate.hz());
     }
 
-    pub fn show(&mut self, view: Tick, scene: &mut Scene) {
-        while let Some(event) = self.waiting.pop_front_if(|event| event.tick <= view) {
-            scene.announce(event.id, event.kind, &event.words);
+    pub fn discard_predicted(&mut self) {
+        self.predicted.clear();
+    }
+
+    /// `ticks` run from the world's first to the one that is drawn.
+    pub fn show(&mut self, ticks: RangeInclusive<Tick>, scene: &mut Scene) {
+        while let Some(event) = self.waiting.pop_front_if(|event| event.tick <= *ticks.end()) {
+            if ticks.contains(&event.tick) {
+                scene.announce(event.id, event.kind, &event.words);
+            }
         }
         self.predicted.iter().for_each(|(id, kind, words)| scene.announce(id, kind, words));
         self.predicted.clear();

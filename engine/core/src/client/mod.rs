@@ -12,6 +12,7 @@ mod timeline;
 
 use crate::rpc::Call;
 use crate::simulation::schedule::complete_schema;
+use crate::wire::aside::Aside;
 use crate::wire::control::{self, Build, Hello, Welcome};
 use crate::wire::printable;
 use crate::{Game, JoinRequest, MatchInfo, Packet, PlayerId, Scene, Schema};
@@ -117,16 +118,22 @@ impl<G: Game> Client<G> {
                 Err(reason) => self.close(&reason),
             },
             (Packet::Message(message), Some(session)) => {
-                let aside = control::decode(&message).ok_or(Self::NONSENSE);
-                if let Err(reason) = aside.and_then(|aside| session.asides.receive(aside, &self.schema)) {
-                    self.close(reason);
+                let taken = match control::decode(&message) {
+                    Some(Aside::Load { begins, setup }) => Self::game_from(&setup).map(|game| {
+                        self.outbox.push_back(session.load(game, begins));
+                    }),
+                    Some(aside) => session.asides.receive(aside, &self.schema).map_err(str::to_owned),
+                    None => Err(Self::NONSENSE.to_owned()),
+                };
+                if let Err(reason) = taken {
+                    self.close(&reason);
                 }
             }
         }
     }
 
     /// Samples `input`, predicts the ticks that are due, and returns what to draw. Call it once a
-    /// frame, at any frame rate. `None` unless the client is playing.
+    /// frame, at any frame rate. `None` unless the client is playing, and for a moment between two worlds.
     pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<&Scene> {
         let open = !self.is_closed();
         let session = self.session.as_mut().filter(|_| open)?;
@@ -212,8 +219,11 @@ impl<G: Game> Client<G> {
 
     fn welcome(&self, message: &[u8], now: Duration) -> Result<Session<G>, String> {
         let welcome: Welcome = control::decode(message).ok_or(Self::NONSENSE)?;
-        let game = G::from_setup(control::decode(&welcome.setup).ok_or(Self::NONSENSE)?)?;
-        Ok(Session::new(game, self.schema.clone(), &welcome, now))
+        Ok(Session::new(Self::game_from(&welcome.setup)?, self.schema.clone(), &welcome, now))
+    }
+
+    fn game_from(setup: &[u8]) -> Result<G, String> {
+        G::from_setup(control::decode(setup).ok_or(Self::NONSENSE)?)
     }
 
     fn close(&mut self, reason: &str) {

@@ -20,8 +20,15 @@ pub(super) fn place_interpolated(
     schema: &Schema,
     player: PlayerId,
     (view, reconciled): (Moment, Tick),
+    world_begins: Tick,
 ) {
     for (id, track) in confirmed.iter() {
+        // News of the last world's end can be lost, or wait for its turn.
+        if !schema.object_type(track.kind).lasting
+            && track.at(view.tick()).is_some_and(|it| it.from < world_begins)
+        {
+            continue;
+        }
         // What was predicted to its end must not come back on the slower timeline.
         let predicts = |words| schema.object_type(track.kind).is_predicted_by(player, words);
         let own =

@@ -6,13 +6,11 @@ use super::events::EventInbox;
 use super::input_log::InputLog;
 use super::picture::{place_interpolated, place_predicted};
 use super::predictor::Predictor;
-
 use super::receiver::Receiver;
 use super::timeline::Timeline;
 use crate::simulation::step::{Role, Simulation};
-
 use crate::time::Moment;
-use crate::wire::aside::AsideChannel;
+use crate::wire::aside::{Aside, AsideChannel};
 use crate::wire::bits::BitWriter;
 use crate::wire::control::Welcome;
 use crate::wire::inputs;
@@ -38,6 +36,9 @@ pub(super) struct Session<G: Game> {
     timeline: Timeline,
     inputs: InputLog,
     events: EventInbox,
+    /// The first tick of the world that is played, and the first of its ticks that this client has had.
+    world_begins: Tick,
+    first_known: Option<Tick>,
     /// The moment that the scene shows, and the time of its frame.
     drawn: Option<(Moment, Duration)>,
     /// The newest snapshot datagram, and the newest input sent.
@@ -66,6 +67,8 @@ impl<G: Game> Session<G> {
             timeline: Timeline::new(info),
             inputs: InputLog::new(now),
             events: EventInbox::default(),
+            world_begins: Tick(0),
+            first_known: Some(Tick(0)),
             drawn: None,
             asides: Asides::default(),
             last_sequence: 0,
@@ -108,6 +111,14 @@ impl<G: Game> Session<G> {
             self.timeline.echo_arrived(header.tick, echo.held, sent_at.as_secs_f64());
             self.timeline.up_loss = echo.loss;
         }
+    }
+
+    /// Takes up another world, and returns the answer for the server. Clocks and baselines carry over.
+    pub fn load(&mut self, game: G, begins: Tick) -> Packet {
+        self.predictor.simulation.state.game = game;
+        self.scene = Scene::new(self.schema.clone(), self.info.tick_rate, Some(self.player));
+        (self.world_begins, self.first_known) = (begins, None);
+        self.asides.channel.pack(&Aside::Loaded { begins }, true)
     }
 
     /// The time of the last frame.
@@ -161,7 +172,12 @@ impl<G: Game> Session<G> {
         }
         self.inputs.forget_old(now, complete, rate, &self.schema.input);
 
-        self.present(view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed as f32);
+        self.first_known = self.first_known.or(Some(complete).filter(|tick| *tick >= self.world_begins));
+        if self.first_known.is_some_and(|first| view.tick() >= first) {
+            self.present(view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed as f32);
+        } else {
+            self.events.discard_predicted();
+        }
         self.drawn = Some((view, now));
         // Without new inputs, as at the start, the server still needs acknowledgements and something to echo.
         // Each datagram then holds a second of inputs, so few go.
@@ -174,7 +190,7 @@ impl<G: Game> Session<G> {
 
     fn present(&mut self, view: Moment, alpha: f32, elapsed: f32) {
         let (tick, reconciled) = (self.predictor.tick(), self.predictor.reconciled.unwrap_or_default());
-        self.scene.begin(view.tick(), tick, elapsed);
+        self.scene.begin(view, (tick, alpha), elapsed);
         place_predicted(&mut self.scene, &self.predictor.predicted, tick, alpha);
         place_interpolated(
             &mut self.scene,
@@ -182,8 +198,9 @@ impl<G: Game> Session<G> {
             &self.schema,
             self.player,
             (view, reconciled),
+            self.world_begins,
         );
-        self.events.show(view.tick(), &mut self.scene);
+        self.events.show(self.world_begins..=view.tick(), &mut self.scene);
         self.asides.show(&mut self.scene);
         self.scene.finish();
         self.stats.frames += 1;

@@ -5,6 +5,7 @@ use crate::rpc::Call;
 use crate::simulation::queue::Queue;
 use crate::state::schema::Kind;
 use crate::state::value::from_words;
+use crate::time::Moment;
 use crate::{NetId, Networked, PlayerId, Ref, Schema, Tick, TickRate, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -50,6 +51,8 @@ pub struct Scene {
     rate: TickRate,
     local_player: Option<PlayerId>,
     ticks: Option<(Tick, Tick)>,
+    /// How far past the first of `ticks` the picture is, and how far short of the second.
+    fractions: (f32, f32),
     /// Keyed by kind too, since a mispredicted spawn's id can go to an object of another type.
     shown: BTreeMap<(NetId, Kind), Shown>,
     pub(crate) news: News,
@@ -76,6 +79,23 @@ impl Scene {
         self.ticks.unwrap_or_default().1
     }
 
+    /// Whether this is a world's first frame: after joining, or after [`Server::load`](crate::Server::load).
+    /// Everything in it starts, and nothing from earlier frames is destroyed, so make the view anew.
+    pub fn is_first(&self) -> bool {
+        self.news.world_loaded
+    }
+
+    /// The seconds from `tick` to the moment at which `object` is drawn, predicted or interpolated.
+    /// It is for motion that is computed rather than sent, and is negative before `tick`.
+    pub fn seconds_since<T: Networked>(&self, object: Ref<T>, tick: Tick) -> Option<f32> {
+        let shown = self.started(object.id(), self.world.schema.object_kind::<T>())?;
+        let (whole, fraction) = match shown.predicted {
+            true => (self.predicted_tick(), -self.fractions.1),
+            false => (self.tick(), self.fractions.0),
+        };
+        Some((whole.since(tick) as f32 - tick.since(whole) as f32 + fraction) * self.rate.dt())
+    }
+
     /// The match's tick rate.
     pub fn rate(&self) -> TickRate {
         self.rate
@@ -98,6 +118,7 @@ impl Scene {
             rate,
             local_player,
             ticks: None,
+            fractions: (0.0, 0.0),
             shown: BTreeMap::new(),
             news: News::default(),
         }
@@ -124,7 +145,9 @@ impl Scene {
     }
 
     /// Starts a frame, `elapsed` seconds after the last. Place every object, then finish it.
-    pub(crate) fn begin(&mut self, tick: Tick, predicted_tick: Tick, elapsed: f32) {
+    pub(crate) fn begin(&mut self, view: Moment, (predicted_tick, alpha): (Tick, f32), elapsed: f32) {
+        let tick = view.tick();
+        self.fractions = (view.alpha(tick, tick + 1), 1.0 - alpha);
         let News { world_loaded, left, destroyed, started, entered, changed, events, calls } = &mut self.news;
         *world_loaded = self.ticks.replace((tick, predicted_tick)).is_none();
         calls.clear();

@@ -100,7 +100,7 @@ impl<V> Watch<V> {
         }
     }
 
-    /// Calls back in a match's first frame, before any start: the place to attach a camera and a UI.
+    /// Calls back in a world's first frame, before any start: the place to attach a camera and a UI.
     pub fn on_world_loaded(&mut self, call: impl FnMut(&mut V, &Scene) + 'static) -> &mut Self {
         self.world_loaded.push(Box::new(call));
         self

@@ -81,6 +81,7 @@ impl<G: Game> Server<G> {
                 Err(reason) => self.close(from, &reason),
             },
             (Packet::Message(message), Connection::Seated(player)) => match control::decode(&message) {
+                Some(Aside::Loaded { begins }) => self.note_loaded(player, begins),
                 Some(aside) => self.take_call(player, aside, true, now),
                 None => self.close(from, MALFORMED),
             },

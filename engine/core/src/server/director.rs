@@ -1,14 +1,17 @@
-//! The server's own players.
+//! The host's hand in a match: bots, announcements and the next map.
 
+use super::{Seat, worlds::Loadable};
 use crate::input::input_words;
+use crate::rpc::Call;
 use crate::simulation::game::Command;
 use crate::simulation::step::State;
 use crate::state::value::from_words;
-use crate::{Game, PlayerId, Tick, TickRate, World};
+use crate::{ConfigError, Game, PlayerId, Recipients, Rpc, RpcError, Tick, TickRate, World};
 use std::collections::BTreeMap;
+use std::time::Duration;
 
-/// Runs on the server before every tick, to seat and play bots. It changes the world only as
-/// people do, by joining, leaving and giving input, and so may keep any state that it likes.
+/// Runs on the server before every tick, to play bots and pick the next map. Within a world it acts
+/// only as people do, by joining, leaving and giving input, and so may keep any state that it likes.
 pub trait Director<G: Game>: Send + 'static {
     /// Prepares the next tick.
     fn before_tick(&mut self, stage: &mut Stage<'_, G>);
@@ -25,12 +28,19 @@ pub(super) struct Roster<G: Game> {
     last_player: u32,
     pub commands: Vec<Command>,
     pub bots: BTreeMap<PlayerId, G::Input>,
+    pub next_world: Option<Loadable<G>>,
     words: Vec<i32>,
 }
 
 impl<G: Game> Roster<G> {
     pub fn new() -> Self {
-        Self { last_player: 0, commands: Vec::new(), bots: BTreeMap::new(), words: Vec::new() }
+        Self {
+            last_player: 0,
+            commands: Vec::new(),
+            bots: BTreeMap::new(),
+            next_world: None,
+            words: Vec::new(),
+        }
     }
 
     pub fn join(&mut self, name: &str, is_bot: bool) -> PlayerId {
@@ -43,7 +53,8 @@ impl<G: Game> Roster<G> {
 
 /// What a [`Director`] can see and do.
 pub struct Stage<'a, G: Game> {
-    pub(super) state: &'a State<G>,
+    pub(super) state: &'a mut State<G>,
+    pub(super) seats: &'a BTreeMap<PlayerId, Seat>,
     pub(super) roster: &'a mut Roster<G>,
     pub(super) free_seats: u32,
 }
@@ -72,6 +83,30 @@ impl<G: Game> Stage<'_, G> {
     /// The seats that no person has taken. Bots never keep a person out.
     pub fn free_seats(&self) -> u32 {
         self.free_seats
+    }
+
+    /// Each seated person's smoothed round trip, as the server measures it.
+    pub fn round_trips(&self) -> impl Iterator<Item = (PlayerId, Duration)> {
+        let tick = Duration::from_secs(1) / self.rate().hz();
+        self.seats.iter().map(move |(player, seat)| (*player, tick.mul_f32(seat.replica.round_trip_ticks)))
+    }
+
+    /// Makes a call to clients, with the next tick.
+    ///
+    /// # Errors
+    /// If it is too large.
+    pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
+        self.state.sent.push((recipients, Call::to_clients(&self.state.world.schema, rpc)?));
+        Ok(())
+    }
+
+    /// Does as [`Server::load`](crate::Server::load) before the next tick.
+    ///
+    /// # Errors
+    /// If the game's setup does not fit a message.
+    pub fn load(&mut self, game: G) -> Result<(), ConfigError> {
+        self.roster.next_world = Some(Loadable::new(game)?);
+        Ok(())
     }
 
     /// Adds a player whose input comes from [`Self::set_input`]. It joins at the next tick.

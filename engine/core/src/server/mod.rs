@@ -13,6 +13,7 @@ mod replica;
 mod seat;
 mod sync_test;
 mod tick;
+mod worlds;
 
 pub use connections::{ConnectionId, ServerEvent};
 pub use director::{Director, Stage};
@@ -26,18 +27,18 @@ use crate::simulation::queue::Queue;
 use crate::simulation::schedule::complete_schema;
 use crate::simulation::step::{Role, Simulation};
 use crate::state::history::History;
-use crate::wire::control::{self, Build};
-
+use crate::time::Moment;
+use crate::wire::control::Build;
 use crate::{ConfigError, Context, Game, MatchInfo, Packet, PlayerId, Scene, ServerConfig, Tick, World};
 use clock::Clock;
 use connections::Connection;
 use director::Roster;
 use encoder::{EventLog, RecordCache};
-
 use seat::Seat;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
+use worlds::Loadable;
 
 /// Runs one match. It does no I/O: give it packets and the time, and send what it hands back.
 ///
@@ -46,6 +47,8 @@ pub struct Server<G: Game> {
     config: ServerConfig,
     build: Build,
     setup: Vec<u8>,
+    /// The first tick of the world that was loaded last.
+    world_begins: Tick,
     clock: Clock,
     simulation: Simulation<G>,
     history: History,
@@ -70,14 +73,13 @@ impl<G: Game> Server<G> {
     /// # Errors
     /// If a setting is out of range, or the game's setup does not fit a message.
     pub fn new(game: G, config: ServerConfig) -> Result<Self, ConfigError> {
-        /// Leaves room for the rest of the welcome.
-        const MAX_SETUP_BYTES: usize = 16_000;
         config.validate()?;
-        let setup = control::encode(&game.setup()).filter(|setup| setup.len() <= MAX_SETUP_BYTES);
+        let Loadable { game, setup } = Loadable::new(game)?;
         let (schema, rate) = (Arc::new(complete_schema::<G>()), config.tick_rate);
         let mut server = Self {
             build: Build::of::<G>(&schema),
-            setup: setup.ok_or(ConfigError::SetupTooLarge)?,
+            setup,
+            world_begins: Tick(0),
             clock: Clock::new(rate),
             simulation: Simulation::new(game, schema, rate, config.seed, Role::Authority),
             history: History::default(),
@@ -118,6 +120,7 @@ impl<G: Game> Server<G> {
         if snapshots_by(self.tick()) > snapshots_by(before) {
             self.send_snapshots();
             self.close_silent_connections(now);
+            self.close_slow_loaders();
         }
     }
 
@@ -178,7 +181,7 @@ impl<G: Game> Server<G> {
         let state = &self.simulation.state;
         let new = || (Scene::new(state.world.schema.clone(), state.rate, None), VecDeque::new());
         let (scene, events) = self.watched.get_or_insert_with(new);
-        scene.begin(state.tick, state.tick, 0.0);
+        scene.begin(Moment::of(state.tick), (state.tick, 1.0), 0.0);
         for (id, kind, words) in self.history.states_at(state.tick) {
             scene.place(id, kind, Pose::still(words, state.tick));
         }

@@ -39,13 +39,15 @@ struct PendingEvent {
 
 pub(super) struct Replica {
     pub knowledge: Knowledge,
+    /// Nothing is sent while the client loads a new world.
+    pub is_held: bool,
     budget: Option<Budget>,
     /// The datagrams before `next_sequence`, oldest first; `None` once acknowledged.
     in_flight: VecDeque<Option<Sent>>,
     next_sequence: u16,
     pending_events: BTreeMap<u64, PendingEvent>,
     next_event: u64,
-    round_trip_ticks: f32,
+    pub round_trip_ticks: f32,
 }
 
 impl Replica {
@@ -53,6 +55,7 @@ impl Replica {
     pub fn new(events: &EventLog, max_bytes_per_second: Option<u32>, now: Tick, rate: TickRate) -> Self {
         Self {
             knowledge: Knowledge::default(),
+            is_held: false,
             budget: max_bytes_per_second.map(|most| Budget::new(most, rate.seconds(now.0))),
             in_flight: VecDeque::new(),
             next_sequence: 0,
@@ -102,7 +105,7 @@ impl Replica {
         let mut needs = self.knowledge.needs(source.history, source.placements, lens, tick, rate);
         let allowance =
             self.budget.as_mut().map(|budget| budget.allowance(now, source.info.snapshot_interval()));
-        let Some(bytes) = allowance.unwrap_or(Some(usize::MAX)) else { return };
+        let Some(bytes) = allowance.unwrap_or(Some(usize::MAX)).filter(|_| !self.is_held) else { return };
 
         let mut cost = |record: &Record<'_>| source.cache.encode(record, tick, lens.player).len() + ITEM_BITS;
         let mut room = bytes

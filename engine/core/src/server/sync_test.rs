@@ -58,6 +58,11 @@ impl<G: Game> Server<G> {
             window.push_back(Causes::<G> { counters, commands, inputs });
             window.drain(..window.len().saturating_sub(DEPTH));
             self.simulate();
+            // No rollback reaches into another world.
+            if self.tick() == self.world_begins {
+                window.clear();
+                continue;
+            }
 
             let (mut again, start) = (History::default(), self.tick() - window.len() as u32);
             self.simulation.restore(start, self.history.states_at(start));

@@ -21,10 +21,14 @@ impl<G: Game> Server<G> {
 
     pub(super) fn gather_inputs(&mut self) {
         let free_seats = self.free_seats();
-        let state = &mut self.simulation.state;
         if let Some(director) = &mut self.director {
-            director.before_tick(&mut Stage { state, roster: &mut self.roster, free_seats });
+            let (state, seats) = (&mut self.simulation.state, &self.seats);
+            director.before_tick(&mut Stage { state, seats, roster: &mut self.roster, free_seats });
         }
+        if let Some(next) = self.roster.next_world.take() {
+            self.begin_world(next);
+        }
+        let state = &mut self.simulation.state;
         state.inputs.clear();
         for (&player, seat) in &mut self.seats {
             state

@@ -13,7 +13,8 @@ pub trait Behaviour<G: Game>: Send + 'static {
     /// `tick` runs once a tick, and `start` and `destroy` never.
     type Object: Networked;
 
-    /// Runs on the server when the match begins, before any `start`.
+    /// Runs on the server when the match begins and at each [`Server::load`](crate::Server::load),
+    /// before any `start`.
     fn world_loaded(&self, context: &mut Context<'_, G>) {}
 
     /// Runs on the server when a person or bot joins. `name` is what they asked for, unchecked.

@@ -4,7 +4,8 @@ use crate::rpc::Call;
 use crate::{Networked, PlayerId, Schedule, Schema, Viewer, World};
 use serde::{Serialize, de::DeserializeOwned};
 
-/// A game's rules. The value holds what stays the same for a whole match, such as the map.
+/// A game's rules. The value holds what stays the same until the next
+/// [`Server::load`](crate::Server::load), such as the map.
 pub trait Game: Sized + Send + 'static {
     /// Names the game and the version of its rules. Peers whose names differ refuse each other,
     /// so change it with any rule that clients predict.

@@ -122,6 +122,16 @@ impl<G: Game> Simulation<G> {
         self.apply_queued(&mut Present);
     }
 
+    /// Despawns all that does not last, and loads `game` around what does.
+    pub fn replace_world(&mut self, game: G) {
+        let State { world, despawns, .. } = &mut self.state;
+        let passing = world.entries().filter(|(kind, _)| !world.schema.object_type(*kind).lasting);
+        despawns.extend(passing.map(|(_, entry)| entry.id));
+        self.apply_queued(&mut Present);
+        self.state.game = game;
+        self.load_world();
+    }
+
     /// Simulates the next tick with `state.inputs`. Follow it with [`Self::record`].
     pub fn step(&mut self, commands: &[Command], perspective: &mut dyn Perspective) {
         self.state.tick = self.state.tick + 1;

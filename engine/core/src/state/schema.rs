@@ -61,6 +61,7 @@ pub(crate) struct TypeInfo {
     pub hit_shape: Option<Getter<HitShape>>,
     pub audience: Audience,
     pub priority: f32,
+    pub lasting: bool,
     pub new_values: fn() -> Box<dyn Values>,
 }
 
@@ -76,6 +77,7 @@ impl TypeInfo {
             hit_shape: None,
             audience: Audience::default(),
             priority: 1.0,
+            lasting: false,
             new_values: new_values::<T>,
         }
     }
@@ -226,6 +228,13 @@ impl<T: Networked> Declared<'_, T, true> {
     pub fn priority(self, weight: f32) -> Self {
         assert!(weight > 0.0, "a priority must be above zero");
         self.0.priority = weight;
+        self
+    }
+
+    /// Keeps the objects when [`Server::load`](crate::Server::load) despawns the rest, as for a
+    /// player's name and team.
+    pub fn lasting(self) -> Self {
+        self.0.lasting = true;
         self
     }
 

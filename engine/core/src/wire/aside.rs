@@ -1,4 +1,5 @@
-//! What travels beside snapshots and inputs once a client is seated: calls and shot traces.
+//! What travels beside snapshots and inputs once a client is seated: calls, shot traces and
+//! the change of worlds.
 //!
 //! A reliable aside is a message. An unreliable one is a datagram whose first bit is 1, where
 //! snapshots and inputs have a 0, with a sequence number to catch duplicates.
@@ -18,6 +19,10 @@ pub(crate) enum Aside {
     Call { call: Call, after: Tick },
     /// The hit shapes nearest to a ray of `tick`, as the server tested them.
     Tested { tick: Tick, shapes: Vec<(NetId, [f32; 6])> },
+    /// From `begins` on, the world is that of this setup. No snapshot follows until it is `Loaded`.
+    Load { begins: Tick, setup: Vec<u8> },
+    /// The client has the game value of the world that `begins` then.
+    Loaded { begins: Tick },
 }
 
 /// One connection's asides, both ways.
