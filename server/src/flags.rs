@@ -1,7 +1,7 @@
 //! The command line.
 
 use cinderkeep_engine::{ServerConfig, TickRate};
-use cinderkeep_host::MatchSettings;
+use cinderkeep_host::{MatchFlags, MatchSettings};
 use clap::builder::NonEmptyStringValueParser;
 use std::net::SocketAddr;
 use std::{error::Error, ops::RangeInclusive, path::PathBuf, time::Duration};
@@ -22,13 +22,16 @@ pub struct Flags {
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
 
-    /// The built-in map to play
+    /// The built-in map to play first
     #[arg(long, value_name = "NAME", default_value_t = MatchSettings::default().map)]
     pub map: String,
 
     /// Bots to play; they give up their seats to people
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub bots: u32,
+
+    #[command(flatten)]
+    pub play: MatchFlags,
 
     /// Seats, from 1 to 256
     #[arg(long, value_name = "N", default_value_t = ServerConfig::default().max_players)]
@@ -71,7 +74,13 @@ impl Flags {
         server.max_bytes_per_second = Some(self.max_kbps * BYTES_PER_KILOBIT);
         server.password = self.password.clone();
         server.seed = cinderkeep_host::fresh_seed();
-        MatchSettings { map: self.map.clone(), bots: self.bots, reported_hits: self.reported_hits, server }
+        MatchSettings {
+            map: self.map.clone(),
+            bots: self.bots,
+            reported_hits: self.reported_hits,
+            server,
+            ..self.play.settings()
+        }
     }
 }
 

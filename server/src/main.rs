@@ -44,7 +44,7 @@ fn serve<G: Game>(flags: &Flags, server: Server<G>) -> anyhow::Result<()> {
 
 fn log_match(flags: &Flags, info: MatchInfo) {
     tracing::info!(
-        map = flags.map,
+        map = flags.map, mode = %flags.play.mode.unwrap_or_default(),
         seats = flags.max_players,
         bots = flags.bots,
         tick_hz = info.tick_rate.hz(),

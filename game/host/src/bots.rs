@@ -1,34 +1,32 @@
 //! Seats bots and plays them.
 
-use cinderkeep_engine::{Director, PlayerId, Random, Stage};
-use cinderkeep_sim::{Bot, Cinderkeep};
+use cinderkeep_engine::{PlayerId, Random, Stage};
+use cinderkeep_sim::{Bot, Cinderkeep, Skill};
 
 /// The rules number any name that is taken.
 const NAMES: [&str; 8] =
     ["Ash Bot", "Flint Bot", "Soot Bot", "Ember Bot", "Tinder Bot", "Slag Bot", "Char Bot", "Wick Bot"];
 
 /// Keeps up to a number of bots in the seats that people leave free. The newest gives way first.
-pub(crate) struct BotDirector {
+pub(crate) struct Bots {
     wanted: u32,
+    skill: Skill,
     seeds: Random,
     seated: Vec<(PlayerId, Bot)>,
 }
 
-impl BotDirector {
-    pub fn new(wanted: u32, seed: u64) -> Self {
-        Self { wanted, seeds: Random::new(seed), seated: Vec::new() }
+impl Bots {
+    pub fn new(wanted: u32, skill: Skill, seed: u64) -> Self {
+        Self { wanted, skill, seeds: Random::new(seed), seated: Vec::new() }
     }
-}
-
-impl Director<Cinderkeep> for BotDirector {
-    fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
+    pub fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
         let seats = self.wanted.min(stage.free_seats()) as usize;
         for (player, _) in self.seated.drain(seats.min(self.seated.len())..) {
             stage.remove_bot(player);
         }
         for seat in self.seated.len()..seats {
             let player = stage.add_bot(NAMES[seat % NAMES.len()]);
-            self.seated.push((player, Bot::new(self.seeds.bits())));
+            self.seated.push((player, Bot::new(self.seeds.bits(), self.skill)));
         }
         for (player, bot) in &mut self.seated {
             let input = bot.think(stage.game(), stage.world(), *player, stage.rate().dt());

@@ -2,10 +2,14 @@
 
 mod bots;
 mod error;
+mod flags;
 mod machine;
+mod pings;
 pub mod program;
+mod rotation;
 mod settings;
 
 pub use error::HostError;
+pub use flags::MatchFlags;
 pub use machine::{data_dir, fresh_seed};
 pub use settings::MatchSettings;

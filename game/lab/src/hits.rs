@@ -8,8 +8,8 @@ use cinderkeep_engine::{
     Angle, Button, Client, HitShape, LinkProfile, PlayerId, Random, Ray, Ref, Server, ServerConfig, Tick,
     Vec2, Watch,
 };
-use cinderkeep_sim::tuning::{PRECISION, rifle};
-use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Map, PlayerCharacter, Shot};
+use cinderkeep_sim::tuning::{PRECISION, weapons::RIFLE};
+use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Map, PlayerCharacter, Shot, Skill};
 use serde::Serialize;
 use std::ops::Range;
 use std::time::Duration;
@@ -107,7 +107,7 @@ impl Shooter {
 
 /// Whom a shot meets in the picture, worked out apart from the engine's raycast.
 fn first_in_the_way(map: &Map, shapes: &Shapes, origin: Vec2, aim: Vec2) -> Target {
-    let mut ray = Ray::new(origin, aim - origin, rifle::RANGE_TILES);
+    let mut ray = Ray::new(origin, aim - origin, RIFLE.rays.map_or(0.0, |rays| rays.range_tiles));
     ray.length = map.raycast(ray).unwrap_or(ray.length);
     let hits = shapes.iter().filter_map(|(id, shape)| Some((shape.cast(ray)?, *id)));
     hits.min_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, id)| id)
@@ -122,7 +122,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
 
     let mut seeds = Random::new(options.seed);
     let mut shooter = || Shooter {
-        bot: Bot::new(seeds.bits()),
+        bot: Bot::new(seeds.bits(), Skill::default()),
         random: Random::new(seeds.bits()),
         pressed: false,
         seen: Vec::new(),

@@ -1,24 +1,29 @@
 //! The game as the engine sees it: its types, its execution order and what a client must know.
 
 use crate::bot::Routes;
-use crate::rules::{
-    self, Characters, Damage, Hazards, Movement, Respawns, Sessions, ShotKeeping, Trails, Weapons,
-};
+use crate::rules::{self, Arming, Characters, Firebombs, Hazards, Healing, Knockback, Movement, Pickups};
+use crate::rules::{Respawns, Rounds, Sessions, ShotKeeping, Splash, Strikes, Teams, Trails, Weapons};
 use crate::state::{OpenShots, Trail};
-use crate::{ChatLine, HitReport, Rename, Respawn, Say, sight, tuning};
-use crate::{Hit, Input, Kill, Map, MapError, PlayerCharacter, PlayerSession, Shot};
+use crate::{Blast, Collected, Firebomb, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
+use crate::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say};
+use crate::{Input, Map, MapError, Terms, sight, tuning};
 use cinderkeep_engine::{Area, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World};
 use serde::{Deserialize, Serialize};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
+
+/// The most of a map's name that is taken from a server.
+const MAX_NAME_CHARACTERS: usize = 40;
 
 /// What stays the same for a whole match.
 #[derive(Clone, Debug)]
 pub struct Cinderkeep {
     map: Map,
+    terms: Terms,
+    next_map: Option<String>,
     harmless: bool,
     reported_hits: bool,
-    /// Worked out when a bot first needs them.
-    routes: OnceLock<Routes>,
+    /// Worked out when a bot first needs them, once for all clones.
+    routes: Arc<OnceLock<Routes>>,
 }
 
 /// What a joining client is told, to build the same [`Cinderkeep`].
@@ -26,14 +31,23 @@ pub struct Cinderkeep {
 pub struct Setup {
     map_name: String,
     map_hash: u64,
+    terms: Terms,
+    next_map: Option<String>,
     harmless: bool,
     reported_hits: bool,
 }
 
 impl Cinderkeep {
-    /// A match on `map`. Clients can join only if they have the same map built in.
+    /// An endless deathmatch on `map`. Clients can join only if they have the same map built in.
     pub fn on(map: Map) -> Self {
-        Self { map, harmless: false, reported_hits: false, routes: OnceLock::new() }
+        Self {
+            map,
+            terms: Terms::default(),
+            next_map: None,
+            harmless: false,
+            reported_hits: false,
+            routes: Arc::default(),
+        }
     }
 
     /// A match on the built-in map of that name.
@@ -42,6 +56,19 @@ impl Cinderkeep {
     /// If there is none.
     pub fn on_built_in(map: &str) -> Result<Self, MapError> {
         Map::built_in(map).map(Self::on)
+    }
+
+    /// The same match in another mode, or with other limits.
+    #[must_use]
+    pub fn with_terms(self, terms: Terms) -> Self {
+        Self { terms, ..self }
+    }
+
+    /// The same match, with the name of the map that players are told comes next.
+    #[must_use]
+    pub fn followed_by(self, map: &str) -> Self {
+        let name = map.chars().take(MAX_NAME_CHARACTERS).filter(|it| !it.is_control()).collect();
+        Self { next_map: Some(name), ..self }
     }
 
     /// The same match for measuring: every hit emits a [`Hit`] of no damage, nobody is protected,
@@ -61,6 +88,16 @@ impl Cinderkeep {
     /// Whether people report their own hits.
     pub fn has_reported_hits(&self) -> bool {
         self.reported_hits
+    }
+
+    /// The mode and the limits.
+    pub fn terms(&self) -> Terms {
+        self.terms
+    }
+
+    /// The name of the map that comes next, if the host has said.
+    pub fn next_map(&self) -> Option<&str> {
+        self.next_map.as_deref()
     }
 
     /// The map being played.
@@ -83,25 +120,31 @@ impl Cinderkeep {
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/1";
+    const NAME: &'static str = "cinderkeep/2";
 
     type Input = Input;
     type Setup = Setup;
 
     fn schema(schema: &mut Schema) {
         schema.grid_cell_size(tuning::sight::CELL_TILES);
-        schema.object::<PlayerSession>();
+        schema.object::<Round>();
+        schema.object::<PlayerSession>().lasting();
         schema
             .object::<PlayerCharacter>()
             .predicted_by(Prediction::Owner)
             .in_grid(|character| Area::spanning(character.position, character.position))
             .hit_shape(|character| Some(character.hit_shape()));
+        schema.object::<Firebomb>().predicted_by(Prediction::Owner).in_grid(Firebomb::area);
+        schema.object::<Pickup>().in_grid(|pickup| Area::spanning(pickup.position, pickup.position));
         schema.object::<OpenShots>().filter(|_, _, _| false);
         schema.object::<Trail>().filter(|_, _, _| false);
         schema.event::<Shot>().in_grid(|shot| Area::spanning(shot.origin, shot.end));
         schema.event::<Hit>().in_grid(|hit| Area::spanning(hit.point, hit.point));
+        schema.event::<Blast>().in_grid(|blast| Area::spanning(blast.position, blast.position));
+        schema.event::<Collected>().in_grid(|taken| Area::spanning(taken.position, taken.position));
         schema.event::<Kill>();
         schema.rpc::<ChatLine>();
+        schema.rpc::<Pings>();
     }
 
     fn schedule() -> Schedule<Self> {
@@ -110,11 +153,20 @@ impl Game for Cinderkeep {
             .authority_at(-99, Characters)
             .at(0, Movement)
             .at(10, Weapons)
-            .authority_at(11, ShotKeeping)
-            .authority_at(12, Trails)
-            .authority_at(20, Damage)
-            .authority_at(21, Hazards)
-            .authority_at(30, Respawns)
+            .at(11, Firebombs)
+            .at(12, Knockback)
+            .authority_at(15, ShotKeeping)
+            .authority_at(16, Trails)
+            .authority_at(20, Strikes)
+            .authority_at(21, Splash)
+            .authority_at(22, Hazards)
+            .at(30, Arming)
+            .authority_at(31, Healing)
+            .authority_at(32, Pickups)
+            .authority_at(40, Rounds)
+            .authority_at(41, Teams)
+            .authority_at(50, Respawns)
+            .on_rpc(ChooseColour::LIMIT, rules::choose_colour)
             .on_rpc(Rename::LIMIT, rules::rename)
             .on_rpc(Respawn::LIMIT, rules::respawn_early)
             .on_rpc(Say::LIMIT, rules::say)
@@ -129,6 +181,8 @@ impl Game for Cinderkeep {
         Setup {
             map_name: self.map.name().to_owned(),
             map_hash: self.map.content_hash(),
+            terms: self.terms,
+            next_map: self.next_map.clone(),
             harmless: self.harmless,
             reported_hits: self.reported_hits,
         }
@@ -136,10 +190,15 @@ impl Game for Cinderkeep {
 
     fn from_setup(setup: Setup) -> Result<Self, String> {
         const ADVICE: &str = "use the same version of Cinderkeep as the server";
-        let name: String = setup.map_name.chars().take(40).collect();
+        let name: String = setup.map_name.chars().take(MAX_NAME_CHARACTERS).collect();
         match Map::built_in(&setup.map_name) {
             Ok(map) if map.content_hash() == setup.map_hash => {
-                Ok(Self { harmless: setup.harmless, reported_hits: setup.reported_hits, ..Self::on(map) })
+                let Setup { terms, harmless, reported_hits, .. } = setup;
+                let game = Self { terms, harmless, reported_hits, ..Self::on(map) };
+                Ok(match setup.next_map {
+                    Some(next) => game.followed_by(&next),
+                    None => game,
+                })
             }
             Ok(_) => Err(format!("the server's map {name:?} differs from the one in this build: {ADVICE}")),
             Err(MapError::Unknown { .. }) => {

@@ -4,18 +4,24 @@
 //! [`Cinderkeep`] lists the networked types and the execution order; [`tuning`] holds the numbers.
 
 mod bot;
+mod flights;
 mod game;
 mod map;
 mod registry;
 mod rules;
 mod sight;
 mod state;
+mod terms;
 pub mod tuning;
 
-pub use bot::Bot;
+pub use bot::{Bot, Skill};
 pub use cinderkeep_assets::DEFAULT_MAP;
+pub use flights::{Flight, Flights};
 pub use game::{Cinderkeep, Setup};
 pub use map::{Map, MapError, Tile};
 pub use registry::{Announcement, Entry, Registries, Registry};
-pub use state::{ChatLine, HitReport, Rename, Respawn, Say};
-pub use state::{Hit, Input, Kill, Nickname, PlayerCharacter, PlayerSession, Shot, Team, Weapon};
+pub use state::{Blast, Cause, Collected, Hit, Kill, Shot, Tracer};
+pub use state::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say, Strike};
+pub use state::{Firebomb, Outcome, Phase, Pickup, PickupKind, Round, Weapon, WeaponKind};
+pub use state::{Input, Nickname, PlayerCharacter, PlayerSession, Team};
+pub use terms::{Mode, Terms};

@@ -109,6 +109,7 @@ impl Registries {
     /// Has `watch` keep the registries that `get` finds in its view up to date.
     pub fn attach<V: 'static>(watch: &mut Watch<V>, get: fn(&mut V) -> &mut Registries) {
         watch
+            .on_world_loaded(move |view, _| *get(view) = Self::default())
             .on_start::<PlayerSession>(move |view, seen| {
                 get(view).all.add_session(&seen);
                 if seen.scene.local_player() == Some(seen.object.player) {

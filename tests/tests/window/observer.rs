@@ -2,7 +2,7 @@
 
 use cinderkeep_engine::{ClientStatus, JoinRequest, PlayerId, Scene, Vec2, Watch};
 use cinderkeep_quic::{ConnectOptions, Remote, Trust};
-use cinderkeep_sim::{Bot, ChatLine, Cinderkeep, Input, Kill, PlayerCharacter, PlayerSession, Shot};
+use cinderkeep_sim::{Bot, ChatLine, Cinderkeep, Input, Kill, PlayerCharacter, PlayerSession, Shot, Skill};
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -58,7 +58,7 @@ impl Observer {
 
     /// From now on it walks, unarmed, to where the subject can shoot it, and stands there.
     pub fn approach(&mut self) {
-        self.bot = Some(Bot::new(1));
+        self.bot = Some(Bot::new(1, Skill::default()));
     }
 
     pub fn watch_for(&mut self, seconds: f32) {

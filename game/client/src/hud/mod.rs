@@ -1,18 +1,20 @@
 //! Text and gauges over the world, painted in egui's points.
 
+mod callbacks;
 mod feed;
 mod gauges;
 mod nameplates;
 mod pen;
 mod scoreboard;
 
+pub use callbacks::watch;
 pub use nameplates::draw as draw_nameplates;
 pub use pen::{DANGER, DIM, EMBER, PANEL, Pen, Span, TEXT};
 
 use crate::paint::Projection;
 use cinderkeep_engine::{Client, PlayerId, RpcError, Scene, Vec2};
 use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
-use cinderkeep_sim::{Announcement, ChatLine, Cinderkeep, Kill, PlayerCharacter, PlayerSession};
+use cinderkeep_sim::{Announcement, ChatLine, Cinderkeep, Kill, PlayerCharacter, PlayerSession, Registries};
 use egui_macroquad::egui::{Align2, vec2};
 use feed::Feed;
 
@@ -32,12 +34,15 @@ pub struct Situation<'a> {
     pub cursor: Option<Vec2>,
     pub show_notices: bool,
     pub show_scores: bool,
+    /// The bound keys and what they do, such as ("A D", "run"). Empty unless they are to be shown.
+    pub controls: &'a [(String, &'static str)],
 }
 
 #[derive(Default)]
 pub struct Hud {
     seconds: f32,
     feed: Feed,
+    registries: Registries,
     /// These two jump to 1 and fall back to 0.
     hit: f32,
     kill: f32,
@@ -49,6 +54,13 @@ impl Hud {
     pub fn animate(&mut self, dt: f32) {
         self.seconds += dt;
         self.feed.animate(dt);
+        for announcement in self.registries.all.announcements().collect::<Vec<_>>() {
+            self.announce(announcement);
+        }
+        if self.registries.local.announcements().any(|it| matches!(it, Announcement::CharacterArrived { .. }))
+        {
+            self.last_killer = None;
+        }
         for (pulse, seconds) in [(&mut self.hit, 0.2), (&mut self.kill, 1.6)] {
             *pulse = (*pulse - dt / seconds).max(0.0);
         }
@@ -56,10 +68,6 @@ impl Hud {
 
     pub fn note_hit(&mut self) {
         self.hit = 1.0;
-    }
-
-    pub fn note_respawn(&mut self) {
-        self.last_killer = None;
     }
 
     pub fn note_kill(&mut self, kill: &Kill, scene: &Scene) {

@@ -28,7 +28,7 @@ pub struct Intent {
 impl Intent {
     /// The input for the rules, given the world point under the cursor.
     pub fn aimed_at(self, aim: Vec2) -> Input {
-        Input { run: self.run, jump: self.jump, drop: self.drop, fire: self.fire, aim }
+        Input { run: self.run, jump: self.jump, drop: self.drop, fire: self.fire, aim, ..Input::default() }
     }
 }
 

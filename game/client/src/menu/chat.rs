@@ -37,7 +37,7 @@ impl ChatBox {
             egui::Frame::new().fill(PANEL).corner_radius(6).inner_margin(10).show(ui, contents)
         });
         if entered && !self.text.trim().is_empty() {
-            self.failure = client.call(&Say { text: self.text.clone() }).err();
+            self.failure = client.call(&Say { text: self.text.clone(), team_only: false }).err();
             return self.failure.is_none();
         }
         entered

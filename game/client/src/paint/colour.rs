@@ -2,6 +2,7 @@
 
 use cinderkeep_engine::PlayerId;
 use cinderkeep_engine::glam::{Vec3, Vec4};
+use cinderkeep_sim::{PlayerSession, Team};
 
 /// Red, green, blue and alpha, premultiplied: scaling a colour fades it, and one with no alpha adds
 /// light. Paint and glow therefore share one batch.
@@ -42,4 +43,30 @@ pub fn of_player(player: PlayerId) -> Colour {
         0xe6e9f2, 0x6f74ff, 0xc4f042, 0xe83fb0, 0xa5dcff, 0xc9925e, 0x21a578, 0x8f9bb0,
     ];
     rgb(PALETTE[player.0.wrapping_sub(1) as usize % PALETTE.len()])
+}
+
+pub const PLAYER_COLOURS: [Colour; PlayerSession::COLOURS as usize] = [
+    rgb(0x56b4e9),
+    rgb(0xe69f00),
+    rgb(0x009e73),
+    rgb(0xf0e442),
+    rgb(0xcc79a7),
+    rgb(0xd55e00),
+    rgb(0x3f66d8),
+    rgb(0xeeeeee),
+];
+
+pub fn of_team(team: Team) -> Colour {
+    match team {
+        Team::None => WHITE,
+        Team::Red => rgb(0xff6a3a),
+        Team::Blue => rgb(0x3fa9ff),
+    }
+}
+
+pub fn of_session(session: &PlayerSession) -> Colour {
+    match session.team {
+        Team::None => PLAYER_COLOURS[usize::from(session.colour % PlayerSession::COLOURS)],
+        team => of_team(team),
+    }
 }

@@ -1,7 +1,7 @@
 //! One peer's picture of the match, in one pane.
 
 use super::Frame;
-use crate::hud::{Pen, Situation};
+use crate::hud::{self, Hud, Pen, Situation};
 use crate::input::Intent;
 use crate::paint::{Canvas, Pane, Projection};
 use crate::view::{self, View};
@@ -14,13 +14,22 @@ pub struct Screen {
     watch: Watch<View>,
     /// From the first scene on.
     view: Option<View>,
+    hud_watch: Watch<Hud>,
+    hud: Hud,
     /// From the pane's corner. `None` unless the player aims here.
     pub cursor: Option<Vec2>,
 }
 
 impl Screen {
     pub fn new() -> Self {
-        Self { pane: Pane::whole(Vec2::ONE), watch: view::watch(), view: None, cursor: None }
+        Self {
+            pane: Pane::whole(Vec2::ONE),
+            watch: view::watch(),
+            view: None,
+            hud_watch: hud::watch(),
+            hud: Hud::default(),
+            cursor: None,
+        }
     }
 
     pub fn projection(&self) -> Option<Projection> {
@@ -33,9 +42,8 @@ impl Screen {
         if dead
             && (intent.fire.pressed || intent.jump.pressed)
             && let Err(error) = client.call(&Respawn)
-            && let Some(hud) = self.view.as_mut().and_then(View::hud_mut)
         {
-            hud.note_failure("Cannot respawn", error);
+            self.hud.note_failure("Cannot respawn", error);
         }
         let cursor = self.pane.local(intent.cursor);
         self.cursor = Some(cursor);
@@ -45,6 +53,11 @@ impl Screen {
 
     /// Call once for every scene. The camera goes with `followed`.
     pub fn present(&mut self, scene: &Scene, map: &Map, followed: Option<PlayerId>, frame: &Frame) {
+        if scene.is_first() {
+            (self.view, self.hud) = (None, Hud::default());
+        }
+        self.hud_watch.dispatch(scene, &mut self.hud);
+        self.hud.animate(frame.step().as_secs_f32());
         let view = self.view.get_or_insert_with(|| View::new(map));
         self.watch.dispatch(scene, view);
         let lead = self.cursor.map_or(Vec2::splat(0.5), |cursor| cursor / self.pane.size);
@@ -67,13 +80,12 @@ impl Screen {
             cursor: self.cursor.filter(|_| aiming),
             show_notices: self.cursor.is_some() && !frame.menu_open,
             show_scores: self.cursor.is_some() && frame.intent.show_scores,
+            controls: &[],
         };
         if situation.cursor.is_some() {
             context.set_cursor_icon(egui::CursorIcon::None);
         }
-        if let Some(hud) = view.hud() {
-            hud.draw(&Pen::new(context, self.pane), &situation);
-        }
+        self.hud.draw(&Pen::new(context, self.pane), &situation);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::netview::{NetGraph, shot_trace};
 use crate::play::{Frame, Screen};
 use cinderkeep_engine::{Client, ClientStatus, JoinRequest, LinkProfile, Sandbox, Vec2};
 use cinderkeep_host::fresh_seed;
-use cinderkeep_sim::{Bot, Cinderkeep, Input};
+use cinderkeep_sim::{Bot, Cinderkeep, Input, Skill};
 use egui_macroquad::egui::{self, RichText, Ui, vec2};
 
 pub struct Desk {
@@ -37,7 +37,7 @@ impl Desk {
             request,
             dials: Dials::new(link),
             graph: NetGraph::default(),
-            bot: Bot::new(fresh_seed()),
+            bot: Bot::new(fresh_seed(), Skill::default()),
             bot_stands_in,
             last_aim: Vec2::ZERO,
         }

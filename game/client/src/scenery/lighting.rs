@@ -24,7 +24,7 @@ impl Lighting {
         for &torch in torches {
             lighting.shine(torch, TORCH_REACH_TILES, TORCH);
         }
-        for cell in cells(IVec2::ZERO, size - 1).filter(|&cell| tile_at(map, cell) == Tile::Hazard) {
+        for cell in cells(IVec2::ZERO, size - 1).filter(|&cell| tile_at(map, cell) == Tile::Lava) {
             lighting.shine(cell.as_vec2() + 0.5, LAVA_REACH_TILES, LAVA);
         }
         for corner in cells(IVec2::ZERO, size) {

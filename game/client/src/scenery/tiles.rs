@@ -16,7 +16,7 @@ pub fn draw(canvas: &mut Canvas, map: &Map, lighting: &Lighting, seconds: f32) {
     let (min, max) = canvas.projection().bounds();
     let in_view = |margin: f32| cells((min - margin).floor().as_ivec2(), (max + margin).floor().as_ivec2());
     for cell in in_view(LAVA_GLOW_TILES) {
-        if tile_at(map, cell) == Tile::Hazard && tile_at(map, cell - IVec2::Y) != Tile::Hazard {
+        if tile_at(map, cell) == Tile::Lava && tile_at(map, cell - IVec2::Y) != Tile::Lava {
             canvas.glow(
                 cell.as_vec2() + vec2(0.5, 0.2),
                 LAVA_GLOW_TILES,
@@ -36,7 +36,7 @@ pub fn draw(canvas: &mut Canvas, map: &Map, lighting: &Lighting, seconds: f32) {
                 Tile::Empty => {}
                 Tile::Solid => brush.stone_edges(),
                 Tile::Platform => brush.plank(),
-                Tile::Hazard => brush.lava(seconds),
+                Tile::Spikes | Tile::Lava => brush.lava(seconds),
             }
         }
     });
@@ -94,7 +94,7 @@ impl Brush<'_> {
         const SLICES: u8 = 6;
         let origin = self.cell.as_vec2();
         let churn = |at: Vec2| 0.5 + 0.5 * (at.x * 1.7 + seconds * 1.6).sin() * (at.y * 2.3 - seconds).cos();
-        if self.neighbour(0, -1) == Tile::Hazard {
+        if self.neighbour(0, -1) == Tile::Lava {
             return self.canvas.shaded_rect(origin, origin + 1.0, |at| LAVA.lerp(FLAME, 0.25 * churn(at)));
         }
         for slice in 0..SLICES {

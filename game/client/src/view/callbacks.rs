@@ -1,34 +1,20 @@
 //! Every change and event that the player sees something of.
 
 use super::{View, camera::Camera, puppet::Puppet};
-use crate::{hud::Hud, paint::colour};
+use crate::paint::colour;
 use cinderkeep_engine::{Scene, Vec2, Watch};
-use cinderkeep_sim::{ChatLine, Hit, Kill, PlayerCharacter, PlayerSession, Registries, Shot};
+use cinderkeep_sim::{Hit, Kill, PlayerCharacter, Shot};
 
 pub fn watch() -> Watch<View> {
     let mut watch = Watch::<View>::new();
     watch.on_world_loaded(|view, _| {
         view.camera = Some(Camera::new(view.scenery.size()));
-        view.hud = Some(Hud::default());
     });
-    Registries::attach(&mut watch, |view| &mut view.registries);
+
     watch_characters(&mut watch);
-    watch_words(&mut watch);
+
     watch.on_event::<Shot>(show_shot).on_event::<Hit>(show_hit).on_event::<Kill>(show_kill);
     watch
-}
-
-fn watch_words(watch: &mut Watch<View>) {
-    watch.on_rpc::<ChatLine>(|view, line, _| {
-        if let Some(hud) = &mut view.hud {
-            hud.note_chat(&line);
-        }
-    });
-    watch.on_change(PlayerSession::NICKNAME, |view, change| {
-        if let Some(hud) = &mut view.hud {
-            hud.note_rename(change.object.player, &change.previous, &change.new);
-        }
-    });
 }
 
 fn watch_characters(watch: &mut Watch<View>) {
@@ -87,22 +73,18 @@ fn show_shot(view: &mut View, shot: &Shot, scene: &Scene) {
 
 fn show_hit(view: &mut View, hit: &Hit, scene: &Scene) {
     view.effects.blood(hit.point, hit.direction.direction());
-    let (Some(me), Some(hud), Some(camera)) = (scene.local_player(), &mut view.hud, &mut view.camera) else {
+    let (Some(me), Some(camera)) = (scene.local_player(), &mut view.camera) else {
         return;
     };
     if hit.victim == me {
         view.effects.hurt();
         camera.shake(0.1);
-    } else if hit.attacker == Some(me) {
-        hud.note_hit();
     }
 }
 
 fn show_kill(view: &mut View, kill: &Kill, scene: &Scene) {
     view.effects.death(kill.position, colour::of_player(kill.victim));
-    if let Some(hud) = &mut view.hud {
-        hud.note_kill(kill, scene);
-    }
+
     if let Some(camera) = view.camera.as_mut().filter(|_| scene.local_player() == Some(kill.victim)) {
         camera.shake(0.4);
     }

@@ -8,27 +8,26 @@ mod puppet;
 
 pub use callbacks::watch;
 
-use crate::hud::Hud;
 use crate::paint::{Canvas, Pane, Projection, colour};
 use crate::scenery::Scenery;
 use camera::Camera;
 use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
-use cinderkeep_sim::{Announcement, Map, PlayerCharacter, Registries};
+use cinderkeep_sim::{Map, PlayerCharacter};
 use effects::Effects;
 use puppet::Puppet;
 use std::collections::BTreeMap;
 
 pub struct View {
     scenery: Scenery,
-    /// Attached, like the HUD, once the world has loaded.
+    /// Attached once the world has loaded.
     camera: Option<Camera>,
-    hud: Option<Hud>,
-    registries: Registries,
+
     puppets: BTreeMap<Ref<PlayerCharacter>, Puppet>,
     /// The characters that this frame's callbacks saw spawn, not just come into view.
     spawned: Vec<Ref<PlayerCharacter>>,
     effects: Effects,
     seconds: f32,
+    pub screen_shake: bool,
 }
 
 impl View {
@@ -36,21 +35,13 @@ impl View {
         Self {
             scenery: Scenery::new(map),
             camera: None,
-            hud: None,
-            registries: Registries::default(),
+
             puppets: BTreeMap::new(),
             spawned: Vec::new(),
             effects: Effects::new(),
             seconds: 0.0,
+            screen_shake: true,
         }
-    }
-
-    pub fn hud(&self) -> Option<&Hud> {
-        self.hud.as_ref()
-    }
-
-    pub fn hud_mut(&mut self) -> Option<&mut Hud> {
-        self.hud.as_mut()
     }
 
     pub fn projection(&self, window: Vec2) -> Projection {
@@ -77,17 +68,6 @@ impl View {
         self.effects.animate(map, dt);
         if let Some(camera) = &mut self.camera {
             camera.follow(followed_position, cursor, dt);
-        }
-        if let Some(hud) = &mut self.hud {
-            hud.animate(dt);
-            for announcement in self.registries.all.announcements() {
-                hud.announce(announcement);
-            }
-        }
-        for announcement in self.registries.local.announcements() {
-            if let (Announcement::CharacterArrived { .. }, Some(hud)) = (announcement, &mut self.hud) {
-                hud.note_respawn();
-            }
         }
     }
 

@@ -6,7 +6,7 @@ mod referee;
 use crate::{FRAME, FRAMES_PER_SECOND, Progress, seat_players};
 use cinderkeep_engine::{ClientStats, LinkProfile, Random, Sandbox, Watch};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Kill, PlayerCharacter};
+use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Kill, PlayerCharacter, Skill};
 use gauges::{InputDelay, Recovery, Stalls, Updates};
 use referee::Referee;
 use serde::Serialize;
@@ -192,7 +192,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let sandbox = seat_players(settings.start()?, options.seed, &links)?;
 
     let mut seeds = Random::new(options.seed);
-    let mut bots: Vec<Bot> = links.iter().map(|_| Bot::new(seeds.bits())).collect();
+    let mut bots: Vec<Bot> = links.iter().map(|_| Bot::new(seeds.bits(), Skill::default())).collect();
     let seats = (0..links.len())
         .map(|it| Seat { stats: [sandbox.client(it).stats(); 2], ..Seat::default() })
         .collect();

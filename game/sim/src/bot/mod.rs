@@ -4,8 +4,10 @@ mod gunner;
 mod navigator;
 mod pilot;
 mod routes;
+mod skill;
 
 pub(crate) use routes::Routes;
+pub use skill::Skill;
 
 use crate::{Cinderkeep, Input, PlayerCharacter};
 use cinderkeep_engine::{PlayerId, Random, World};
@@ -22,7 +24,7 @@ pub struct Bot {
 
 impl Bot {
     /// A bot that plays the same way whenever it has the same seed and sees the same things.
-    pub fn new(seed: u64) -> Self {
+    pub fn new(seed: u64, _: Skill) -> Self {
         Self { random: Random::new(seed), navigator: Navigator::default(), gunner: Gunner::default() }
     }
 

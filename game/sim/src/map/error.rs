@@ -21,5 +21,5 @@ pub enum MapError {
 }
 
 fn built_in_names() -> String {
-    cinderkeep_assets::MAPS.iter().map(|map| map.name).collect::<Vec<_>>().join(", ")
+    super::Map::built_in_names().collect::<Vec<_>>().join(", ")
 }

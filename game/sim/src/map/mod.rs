@@ -7,9 +7,11 @@ mod sweep;
 mod tmx;
 
 pub use error::MapError;
-pub(crate) use sweep::Platforms;
+pub(crate) use sweep::{Platforms, snap};
 
+use crate::Pickup;
 use cinderkeep_engine::Vec2;
+use std::collections::BTreeMap;
 use std::hash::Hasher;
 
 /// What fills one cell.
@@ -19,10 +21,12 @@ pub enum Tile {
     Empty,
     /// Stops bodies and shots.
     Solid,
-    /// Carries a body that comes from above, and stops nothing else.
+    /// Stops a body or a firebomb that comes from above, and nothing else.
     Platform,
+    /// Stabs a body that is in its lower part.
+    Spikes,
     /// Burns a body that is in it.
-    Hazard,
+    Lava,
 }
 
 /// A playable map: it has a spawn point, and a character fits at each.
@@ -34,6 +38,8 @@ pub struct Map {
     /// Row by row.
     tiles: Vec<Tile>,
     spawns: Vec<Vec2>,
+    pickups: Vec<Pickup>,
+    properties: BTreeMap<String, String>,
 }
 
 impl Map {
@@ -46,6 +52,11 @@ impl Map {
             Some(map) => Self::from_tmx(map.name, map.tmx),
             None => Err(MapError::Unknown { name: name.to_owned() }),
         }
+    }
+
+    /// The names of the built-in maps.
+    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+        cinderkeep_assets::MAPS.iter().map(|map| map.name)
     }
 
     /// What the map is called.
@@ -77,6 +88,16 @@ impl Map {
         &self.spawns
     }
 
+    /// The pickups, as they are at the start.
+    pub fn pickups(&self) -> &[Pickup] {
+        &self.pickups
+    }
+
+    /// A text property that the designer gave the map. None affects play.
+    pub fn property(&self, name: &str) -> Option<&str> {
+        self.properties.get(name).map(String::as_str)
+    }
+
     /// A hash of all that affects play, and not of how the file was written.
     pub fn content_hash(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::default();
@@ -85,7 +106,11 @@ impl Map {
         for tile in &self.tiles {
             hasher.write_u8(*tile as u8);
         }
-        for coordinate in self.spawns.iter().flat_map(Vec2::to_array) {
+        for pickup in &self.pickups {
+            hasher.write(pickup.kind.name().as_bytes());
+        }
+        let places = self.spawns.iter().chain(self.pickups.iter().map(|pickup| &pickup.position));
+        for coordinate in places.flat_map(Vec2::to_array) {
             hasher.write(&coordinate.to_le_bytes());
         }
         hasher.finish()

@@ -22,6 +22,17 @@ impl Map {
         None
     }
 
+    /// How far along a short step, from 0 to 1, something thrown meets a wall or the top of a platform.
+    pub(crate) fn landing(&self, from: Vec2, to: Vec2) -> Option<f32> {
+        let length = from.distance(to).max(f32::EPSILON);
+        let wall = self.raycast(Ray::new(from, to - from, length)).map(|distance| distance / length);
+        let top = from.y.floor() + 1.0;
+        let crossing = (to.y >= top).then(|| (top - from.y) / (to.y - from.y));
+        let platform = crossing
+            .filter(|share| self.tile(from.lerp(to, *share).x.floor() as i32, top as i32) == Tile::Platform);
+        wall.into_iter().chain(platform).min_by(f32::total_cmp)
+    }
+
     /// Whether a shot from one point reaches the other.
     pub fn is_clear_between(&self, from: Vec2, to: Vec2) -> bool {
         self.raycast(Ray::new(from, to - from, from.distance(to))).is_none()

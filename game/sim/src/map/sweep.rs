@@ -57,13 +57,13 @@ impl Map {
         match self.tile(x, y) {
             Tile::Solid => true,
             Tile::Platform => platforms == Platforms::Block,
-            Tile::Empty | Tile::Hazard => false,
+            Tile::Empty | Tile::Spikes | Tile::Lava => false,
         }
     }
 }
 
 /// The nearest point that the state can hold.
-pub(super) fn snap(point: Vec2) -> Vec2 {
+pub(crate) fn snap(point: Vec2) -> Vec2 {
     (point / STEP).round() * STEP
 }
 

@@ -2,22 +2,25 @@
 
 use super::sweep::snap;
 use super::{Map, MapError, Tile, preflight};
-use crate::PlayerCharacter;
+use crate::{Pickup, PickupKind, PlayerCharacter, terms::choose, tuning::pickup};
 use cinderkeep_engine::Vec2;
 use std::{io, path::Path};
-use tiled::{Layer, LayerType, Object, ObjectShape, Orientation, TileLayer};
+use tiled::{Layer, LayerTile, LayerType, Object, ObjectShape, Orientation, PropertyValue, TileLayer};
 
 const PATH: &str = "map.tmx";
 const MAX_SIDE_TILES: u32 = 1024;
+const MAX_PICKUPS: usize = 1024;
 
 impl Map {
     /// Reads a finite, orthogonal Tiled map with CSV layers and embedded tilesets.
     ///
     /// Tile layers named `solid`, `platforms` and `hazards` collide, whichever tiles they hold and
-    /// however those are flipped. An object of class `spawn` marks where a new character's feet are.
+    /// however those are flipped. A hazard is spikes if its tile's class is `spikes`, and else lava.
+    /// An object of class `spawn` marks where a new character's feet are, and one of class `pickup`
+    /// the floor under a pickup of the kind that its name gives.
     ///
     /// # Errors
-    /// If the text is no such map, or has no spawn point, or one where a character does not fit.
+    /// If the text is no such map, has no spawn point, or has a misplaced or misnamed object.
     pub fn from_tmx(name: &str, tmx: &str) -> Result<Self, MapError> {
         read(name, tmx).map_err(|problem| MapError::Unplayable {
             name: name.to_owned(),
@@ -26,48 +29,82 @@ impl Map {
         })
     }
 
-    fn add_layer(&mut self, layer: Layer<'_>) {
+    fn add_layer(&mut self, layer: Layer<'_>) -> Result<(), String> {
         match layer.layer_type() {
             LayerType::Tiles(tiles) => match layer.name.as_str() {
-                "solid" => self.paint(&tiles, Tile::Solid),
-                "platforms" => self.paint(&tiles, Tile::Platform),
-                "hazards" => self.paint(&tiles, Tile::Hazard),
+                "solid" => self.paint(&tiles, |_| Tile::Solid),
+                "platforms" => self.paint(&tiles, |_| Tile::Platform),
+                "hazards" => self.paint(&tiles, |tile| match class_of_tile(tile).as_deref() {
+                    Some("spikes") => Tile::Spikes,
+                    _ => Tile::Lava,
+                }),
                 _ => {}
             },
             LayerType::Objects(objects) => {
-                let tile_size = Vec2::new(layer.map().tile_width as f32, layer.map().tile_height as f32);
-                let feet = objects.objects().filter(is_spawn).map(|it| bottom_centre(&it) / tile_size);
-                self.spawns.extend(feet.map(|feet| snap(feet - Vec2::Y * PlayerCharacter::HALF_SIZE.y)));
+                objects.objects().try_for_each(|object| self.add_object(&object))?
             }
-            LayerType::Group(group) => group.layers().for_each(|layer| self.add_layer(layer)),
+            LayerType::Group(group) => group.layers().try_for_each(|layer| self.add_layer(layer))?,
             LayerType::Image(_) => {}
         }
+        Ok(())
+    }
+
+    fn add_object(&mut self, object: &Object<'_>) -> Result<(), String> {
+        let tile_size = Vec2::new(object.map().tile_width as f32, object.map().tile_height as f32);
+        let above_floor = |tiles: f32| snap(bottom_centre(object) / tile_size - Vec2::Y * tiles);
+        match class_of(object).as_str() {
+            "spawn" => self.spawns.push(above_floor(PlayerCharacter::HALF_SIZE.y)),
+            "pickup" if self.pickups.len() == MAX_PICKUPS => {
+                return Err(format!("it has more than {MAX_PICKUPS} pickups"));
+            }
+            "pickup" => {
+                let position = above_floor(pickup::HEIGHT_TILES);
+                let kind = choose(&object.name, PickupKind::all()).map_err(|advice| {
+                    format!("the pickup {} is named {:?}: {advice}", near(position), object.name)
+                })?;
+                self.pickups.push(Pickup { kind, position, returns_at: None });
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Where layers overlap, solid wins.
-    fn paint(&mut self, layer: &TileLayer<'_>, tile: Tile) {
+    fn paint(&mut self, layer: &TileLayer<'_>, meaning: impl Fn(LayerTile<'_>) -> Tile) {
         for (index, cell) in (0..).zip(&mut self.tiles) {
-            if *cell != Tile::Solid && layer.get_tile(index % self.width, index / self.width).is_some() {
-                *cell = tile;
+            if let Some(tile) =
+                layer.get_tile(index % self.width, index / self.width).filter(|_| *cell != Tile::Solid)
+            {
+                *cell = meaning(tile);
             }
         }
     }
 
-    fn check_spawns(&self) -> Result<(), String> {
+    fn check_objects(&self) -> Result<(), String> {
         let size = Vec2::new(self.width as f32, self.height as f32);
-        let fits = |spawn: Vec2| {
-            let inside = spawn.cmpgt(Vec2::ZERO).all() && spawn.cmplt(size).all();
-            let touches = |tile| self.overlaps(spawn, PlayerCharacter::HALF_SIZE, tile);
-            inside && !touches(Tile::Solid) && !touches(Tile::Hazard)
+        let is_clear = |centre: Vec2, half_size: Vec2, of: &[Tile]| {
+            let inside = centre.cmpgt(Vec2::ZERO).all() && centre.cmplt(size).all();
+            inside && !of.iter().any(|tile| self.overlaps(centre, half_size, *tile))
         };
-        match self.spawns.iter().find(|spawn| !fits(**spawn)) {
-            Some(at) => {
-                Err(format!("the spawn point near tile ({:.0}, {:.0}) is in a wall or a hazard", at.x, at.y))
-            }
-            None if self.spawns.is_empty() => Err("it has no object of class \"spawn\"".to_owned()),
-            None => Ok(()),
+        let fits = |spawn: Vec2| {
+            is_clear(spawn, PlayerCharacter::HALF_SIZE, &[Tile::Solid, Tile::Spikes, Tile::Lava])
+        };
+        if let Some(at) = self.spawns.iter().find(|spawn| !fits(**spawn)) {
+            Err(format!("the spawn point {} is in a wall or a hazard", near(*at)))
+        } else if let Some(it) =
+            self.pickups.iter().find(|it| !is_clear(it.position, Vec2::splat(0.125), &[Tile::Solid]))
+        {
+            Err(format!("the pickup {} is in a wall", near(it.position)))
+        } else if self.spawns.is_empty() {
+            Err("it has no object of class \"spawn\"".to_owned())
+        } else {
+            Ok(())
         }
     }
+}
+
+fn near(place: Vec2) -> String {
+    format!("near tile ({:.0}, {:.0})", place.x, place.y)
 }
 
 fn read(name: &str, tmx: &str) -> Result<Map, String> {
@@ -85,16 +122,29 @@ fn read(name: &str, tmx: &str) -> Result<Map, String> {
         height: source.height as i32,
         tiles: vec![Tile::Empty; (source.width * source.height) as usize],
         spawns: Vec::new(),
+        pickups: Vec::new(),
+        properties: source
+            .properties
+            .iter()
+            .filter_map(|(name, value)| match value {
+                PropertyValue::StringValue(text) => Some((name.clone(), text.clone())),
+                _ => None,
+            })
+            .collect(),
     };
-    source.layers().for_each(|layer| map.add_layer(layer));
-    map.check_spawns()?;
+    source.layers().try_for_each(|layer| map.add_layer(layer))?;
+    map.check_objects()?;
     Ok(map)
 }
 
 /// In Tiled an object with no class has its tile's, which the `tiled` crate leaves to its users.
-fn is_spawn(object: &Object<'_>) -> bool {
+fn class_of(object: &Object<'_>) -> String {
     let tile_class = || Some(object.get_tile()?.get_tile()?.user_type.clone());
-    object.user_type == "spawn" || object.user_type.is_empty() && tile_class().as_deref() == Some("spawn")
+    if object.user_type.is_empty() { tile_class().unwrap_or_default() } else { object.user_type.clone() }
+}
+
+fn class_of_tile(tile: LayerTile<'_>) -> Option<String> {
+    Some(tile.get_tile()?.user_type.clone())
 }
 
 /// In pixels. A tile object's origin is its bottom left corner, and another's its top left.

@@ -22,7 +22,8 @@ impl Behaviour<Cinderkeep> for Characters {
     }
 
     fn destroy(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        let respawn_at = context.after(life::RESPAWN_S);
+        // One that did not die made way for a new round, side or map.
+        let respawn_at = if this.health == 0 { context.after(life::RESPAWN_S) } else { context.tick() };
         if let Some(session) = context.get_mut(this.session) {
             session.respawn_at = Some(respawn_at);
             session.death_place = Some(this.position);

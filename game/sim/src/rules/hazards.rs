@@ -1,9 +1,9 @@
-//! Tiles that burn.
+//! Spikes and lava.
 
 use super::Context;
 use super::damage::{Blow, hurt};
-use crate::tuning::hazard;
-use crate::{Cinderkeep, Map, PlayerCharacter, Tile};
+use crate::tuning::hazard::*;
+use crate::{Cause, Cinderkeep, Map, PlayerCharacter, Tile};
 use cinderkeep_engine::{Angle, Behaviour, Vec2};
 
 pub(crate) struct Hazards;
@@ -16,24 +16,38 @@ impl Behaviour<Cinderkeep> for Hazards {
         if context.game().is_harmless() {
             return;
         }
-        let (now, next_burn) = (context.tick(), context.after(hazard::INTERVAL_S));
-        let burning: Vec<_> = context
-            .world()
-            .iter::<PlayerCharacter>()
-            .filter(|(_, it)| now >= it.next_burn && is_in_hazard(context.game().map(), it.position))
-            .map(|(id, it)| (id, it.position + Vec2::Y * PlayerCharacter::HALF_SIZE.y))
-            .collect();
-        for (id, feet) in burning {
+        let (now, map) = (context.tick(), context.game().map());
+        let due = context.world().iter::<PlayerCharacter>().filter(|(_, it)| now >= it.next_burn);
+        let harmed: Vec<_> =
+            due.filter_map(|(id, it)| Some((id, it.feet(), hazard_at(map, it.position)?))).collect();
+        for (id, point, cause) in harmed {
+            let (damage, interval_s) = match cause {
+                Cause::Spikes => (SPIKES_DAMAGE, SPIKES_INTERVAL_S),
+                _ => (LAVA_DAMAGE, LAVA_INTERVAL_S),
+            };
+            let next_burn = context.after(interval_s);
             if let Some(character) = context.get_mut(id) {
                 character.next_burn = next_burn;
             }
-            let direction = Angle::of(Vec2::NEG_Y);
-            hurt(context, id, Blow { attacker: None, point: feet, direction, damage: hazard::DAMAGE });
+            hurt(
+                context,
+                id,
+                Blow { attacker: None, cause, point, direction: Angle::of(Vec2::NEG_Y), damage },
+            );
         }
     }
 }
 
-/// Whether a character centred on `position` burns.
+/// What hurts a character centred on `position`.
+fn hazard_at(map: &Map, position: Vec2) -> Option<Cause> {
+    let half_size = PlayerCharacter::HALF_SIZE - GRACE_TILES;
+    // A body with shorter legs meets a tile as this one meets its lower part.
+    let lift = Vec2::Y * (SPIKES_CLEARANCE_TILES - GRACE_TILES) / 2.0;
+    let in_lava = map.overlaps(position, half_size, Tile::Lava).then_some(Cause::Lava);
+    in_lava.or_else(|| map.overlaps(position - lift, half_size - lift, Tile::Spikes).then_some(Cause::Spikes))
+}
+
+/// Whether a character centred on `position` is hurt.
 pub(crate) fn is_in_hazard(map: &Map, position: Vec2) -> bool {
-    map.overlaps(position, PlayerCharacter::HALF_SIZE - hazard::GRACE_TILES, Tile::Hazard)
+    hazard_at(map, position).is_some()
 }

@@ -3,23 +3,41 @@
 mod characters;
 mod chat;
 mod damage;
+mod firebombs;
 mod hazards;
 mod legible;
 mod movement;
 mod nicknames;
+mod pickups;
 mod reports;
 mod respawns;
+mod rounds;
+mod scores;
 mod sessions;
+mod strikes;
+mod teams;
 mod weapons;
 
 pub(crate) use characters::Characters;
 pub(crate) use chat::say;
-pub(crate) use damage::Damage;
+pub(crate) use firebombs::{Firebombs, Knockback, Splash};
 pub(crate) use hazards::{Hazards, is_in_hazard};
 pub(crate) use movement::{Body, Movement};
+pub(crate) use pickups::{Arming, Healing, Pickups};
 pub(crate) use reports::{ShotKeeping, Trails, judge_report};
 pub(crate) use respawns::{Respawns, respawn_early};
-pub(crate) use sessions::{Sessions, rename};
+pub(crate) use rounds::Rounds;
+pub(crate) use sessions::{Sessions, choose_colour, rename};
+pub(crate) use strikes::Strikes;
+pub(crate) use teams::Teams;
 pub(crate) use weapons::Weapons;
 
+use crate::{Input, Round};
+
 type Context<'a> = cinderkeep_engine::Context<'a, crate::Cinderkeep>;
+
+/// What `player`'s character obeys. Once the match is decided, that is only the aim.
+fn controls(context: &Context<'_>, player: cinderkeep_engine::PlayerId) -> Input {
+    let input = context.input(player);
+    if Round::is_decided(context.world()) { Input { aim: input.aim, ..Input::default() } } else { input }
+}

@@ -1,6 +1,6 @@
 //! Running, jumping and falling.
 
-use super::Context;
+use super::{Context, controls};
 use crate::map::Platforms;
 use crate::tuning::movement::*;
 use crate::{Cinderkeep, Input, Map, PlayerCharacter};
@@ -13,12 +13,13 @@ impl Behaviour<Cinderkeep> for Movement {
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
         let mut body = Body::of(this);
-        body.step(context.game().map(), &context.input(this.owner), context.tick(), context.rate());
+        body.step(context.game().map(), &controls(context, this.owner), context.tick(), context.rate());
         Body {
             position: this.position,
             velocity: this.velocity,
             grounded: this.grounded,
             air_jumps: this.air_jumps,
+            flung: this.flung,
             coyote_until: this.coyote_until,
             jump_wanted_until: this.jump_wanted_until,
         } = body;
@@ -32,6 +33,7 @@ pub(crate) struct Body {
     pub velocity: Vec2,
     pub grounded: bool,
     pub air_jumps: u8,
+    flung: bool,
     coyote_until: Tick,
     jump_wanted_until: Tick,
 }
@@ -39,9 +41,16 @@ pub(crate) struct Body {
 impl Body {
     pub fn of(character: &PlayerCharacter) -> Self {
         let PlayerCharacter {
-            position, velocity, grounded, air_jumps, coyote_until, jump_wanted_until, ..
+            position,
+            velocity,
+            grounded,
+            air_jumps,
+            flung,
+            coyote_until,
+            jump_wanted_until,
+            ..
         } = *character;
-        Self { position, velocity, grounded, air_jumps, coyote_until, jump_wanted_until }
+        Self { position, velocity, grounded, air_jumps, flung, coyote_until, jump_wanted_until }
     }
 
     pub fn standing(position: Vec2, velocity: Vec2) -> Self {
@@ -66,7 +75,7 @@ impl Body {
             self.velocity.y >= 0.0 && map.supports(self.position, PlayerCharacter::HALF_SIZE, platforms);
         if self.grounded {
             self.velocity.y = 0.0;
-            self.air_jumps = AIR_JUMPS;
+            (self.air_jumps, self.flung) = (AIR_JUMPS, false);
         } else if was_grounded {
             self.coyote_until = window_end(now, rate, COYOTE_S);
         }
@@ -87,7 +96,11 @@ impl Body {
             }
             return;
         };
-        self.velocity.y = -(2.0 * GRAVITY_TILES_PER_S2 * height).sqrt();
+        let lift = -(2.0 * GRAVITY_TILES_PER_S2 * height).sqrt();
+        // A jump never slows a body that a blast sends up faster.
+        if lift < self.velocity.y {
+            (self.velocity.y, self.flung) = (lift, false);
+        }
         self.grounded = false;
         self.coyote_until = self.coyote_until.min(now);
         self.jump_wanted_until = self.jump_wanted_until.min(now);
@@ -95,7 +108,14 @@ impl Body {
 
     /// Returns the way to go along x.
     fn run(&mut self, input: &Input, dt: f32) -> f32 {
-        let grip = if self.grounded { GROUND_TILES_PER_S2 } else { AIR_TILES_PER_S2 };
+        let coasts = self.flung
+            && self.velocity.x.abs() > RUN_TILES_PER_S
+            && self.velocity.x * input.run.value() >= 0.0;
+        let grip = match (self.grounded, coasts) {
+            (true, _) => GROUND_TILES_PER_S2,
+            (false, true) => FLUNG_DRAG_TILES_PER_S2,
+            (false, false) => AIR_TILES_PER_S2,
+        };
         let (way, spare) = accelerate(&mut self.velocity.x, input.run.value() * RUN_TILES_PER_S, grip, dt);
         way + self.velocity.x * spare
     }
@@ -103,7 +123,7 @@ impl Body {
     /// Returns the way to go along y.
     fn fall(&mut self, input: &Input, dt: f32) -> f32 {
         let speed = &mut self.velocity.y;
-        let (rise, dt) = if *speed < 0.0 && !input.jump.held {
+        let (rise, dt) = if *speed < 0.0 && !input.jump.held && !self.flung {
             accelerate(speed, 0.0, RELEASED_GRAVITY_TILES_PER_S2, dt)
         } else {
             (0.0, dt)

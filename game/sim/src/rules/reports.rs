@@ -1,20 +1,26 @@
 //! Hits that shooters report, and the server's checks on them.
 //!
 //! A report must name a shot that the server fired itself, which settles rate and heat. That shot's
-//! ray ends at the first wall or the rifle's range, which settles those.
+//! rays end at the first wall or the weapon's range, which settles those.
 
-use super::damage::{Blow, hurt, rifle_damage};
-use super::{Context, weapons};
+use super::{Context, strikes};
 use crate::state::{Footprint, OpenShot, OpenShots, Trail};
 use crate::tuning::reports::*;
-use crate::{Cinderkeep, HitReport, PlayerCharacter, Shot};
-use cinderkeep_engine::{Angle, Behaviour, List, PlayerId, Ray, Tick, Vec2};
+use crate::{Cinderkeep, HitReport, PlayerCharacter, PlayerSession, Shot, Strike};
+use cinderkeep_engine::{Behaviour, List, PlayerId, Ray, Tick, Vec2};
 
 /// Remembers each person's shots until they are reported or too old.
 pub(crate) struct ShotKeeping;
 
 impl Behaviour<Cinderkeep> for ShotKeeping {
     type Object = OpenShots;
+
+    fn world_loaded(&self, context: &mut Context<'_>) {
+        let people = context.world().iter::<PlayerSession>().filter(|(_, it)| !it.is_bot);
+        for player in people.map(|(_, it)| it.player).collect::<Vec<_>>() {
+            self.player_joined(context, player, "");
+        }
+    }
 
     fn player_joined(&self, context: &mut Context<'_>, shooter: PlayerId, _: &str) {
         if context.game().has_reported_hits()
@@ -30,13 +36,11 @@ impl Behaviour<Cinderkeep> for ShotKeeping {
     fn tick(&self, context: &mut Context<'_>, this: &mut OpenShots) {
         let (now, patience) = (context.tick(), context.rate().ticks(DEADLINE_S));
         this.shots.retain(|shot| now.since(shot.tick) < patience);
-        if context.events::<Shot>().any(|shot| shot.shooter == this.shooter)
-            && let Some((_, character)) = context.world().owned_by(this.shooter)
+        if let Some(Shot { weapon, origin, .. }) =
+            context.events().find(|shot: &Shot| shot.shooter == this.shooter)
         {
-            // The event ends at whoever is in the way now, whom the shooter may have seen elsewhere.
-            let ray = weapons::line_of_fire(context, character);
             let _ =
-                this.shots.push(OpenShot { tick: now, origin: ray.origin, end: ray.point_at(ray.length) });
+                this.shots.push(OpenShot { tick: now, weapon, origin, aim: context.input(this.shooter).aim });
         }
     }
 }
@@ -75,12 +79,23 @@ pub(super) fn reports_hits(context: &Context<'_>, player: PlayerId) -> bool {
 
 pub(crate) fn judge_report(context: &mut Context<'_>, sender: PlayerId, report: HitReport) {
     let Some(shot) = take_shot(context, sender, report.tick) else { return };
-    let Some(point) = shot.point_near(report.point.into()) else { return };
-    let Some(target) = context.world().get(report.target).filter(|it| it.owner != sender) else { return };
-    if was_at(context, target, point, shot.tick) {
-        let (direction, damage) = (Angle::of(shot.end - shot.origin), rifle_damage(context));
-        hurt(context, report.target, Blow { attacker: Some(sender), point, direction, damage });
+    let Some((_, &PlayerSession { team, .. })) = context.world().owned_by(sender) else { return };
+    let rays: Vec<Ray> = shot.weapon.rays(context.game().map(), shot.origin, shot.aim).collect();
+    let mut believed: Vec<Strike> = Vec::new();
+    for claim in report.strikes.into_iter().take(MAX_STRIKES) {
+        let used = |earlier: &Strike| {
+            earlier.ray == claim.ray && (earlier.target == claim.target || !shot.weapon.pierces())
+        };
+        if let Some(point) =
+            rays.get(usize::from(claim.ray)).and_then(|ray| point_near(ray, claim.point.into()))
+            && let Some(target) = context.world().get(claim.target).filter(|it| it.opposes(sender, team))
+            && was_at(context, target, point, shot.tick)
+            && !believed.iter().any(used)
+        {
+            believed.push(Strike { point: point.into(), ..claim });
+        }
     }
+    strikes::land(context, (sender, shot.weapon, shot.origin), &believed);
 }
 
 /// A false report uses its shot up too, so that nobody can try one target after another.
@@ -103,20 +118,19 @@ fn was_at(context: &Context<'_>, target: &PlayerCharacter, point: Vec2, fired: T
     })
 }
 
-impl OpenShot {
-    /// The point of the shot's path that `claimed` stands for, if it is close enough. NaN is not.
-    fn point_near(&self, claimed: Vec2) -> Option<Vec2> {
-        let ray = Ray::new(self.origin, self.end - self.origin, self.origin.distance(self.end));
-        let point = ray.point_at((claimed - ray.origin).dot(ray.direction).clamp(0.0, ray.length));
-        (point.distance(claimed) <= RAY_SLACK_TILES).then_some(point)
-    }
+/// The point of `ray` that `claimed` stands for, if it is close enough. NaN is not.
+fn point_near(ray: &Ray, claimed: Vec2) -> Option<Vec2> {
+    let point = ray.point_at((claimed - ray.origin).dot(ray.direction).clamp(0.0, ray.length));
+    (point.distance(claimed) <= RAY_SLACK_TILES).then_some(point)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Input, Map, tuning::rifle::RANGE_TILES};
+    use crate::{Input, Map, tuning::weapons::RIFLE};
     use cinderkeep_engine::{Button, Server, ServerConfig, Stage};
+
+    const RANGE_TILES: f32 = RIFLE.rays.unwrap().range_tiles;
 
     /// No built-in map has a line this long, and a client can join no other.
     fn corridor() -> Map {
@@ -155,7 +169,8 @@ mod tests {
         server.edit(|context| context.get_mut(target).unwrap().position.x = point.x);
         play_until(&mut server, FIRED);
         if reported {
-            let report = HitReport { tick: FIRED, target, point: point.into() };
+            let report =
+                HitReport { tick: FIRED, strikes: vec![Strike { ray: 0, target, point: point.into() }] };
             server.edit(|context| judge_report(context, shooter, report));
         }
         server.world().get(target).unwrap().health

@@ -1,7 +1,7 @@
-//! Joining, renaming and leaving.
+//! Joining, leaving, and choosing a name and a colour.
 
-use super::{Context, nicknames};
-use crate::{Cinderkeep, Nickname, PlayerSession, Rename, Team};
+use super::{Context, nicknames, rounds::change_all};
+use crate::{ChooseColour, Cinderkeep, Nickname, PlayerSession, Rename, Team};
 use cinderkeep_engine::{Behaviour, PlayerId};
 
 pub(crate) struct Sessions;
@@ -9,17 +9,20 @@ pub(crate) struct Sessions;
 impl Behaviour<Cinderkeep> for Sessions {
     type Object = PlayerSession;
 
-    fn player_joined(&self, context: &mut Context<'_>, player: PlayerId, name: &str) {
-        context.spawn(PlayerSession {
-            player,
-            nickname: nickname_for(context, player, name),
-            score: 0,
-            deaths: 0,
-            team: Team::None,
-            respawn_at: Some(context.tick()),
-            death_place: None,
-            spawn_place: None,
+    /// Places on the last map mean nothing on this one.
+    fn world_loaded(&self, context: &mut Context<'_>) {
+        let now = context.tick();
+        change_all(context, |it: &mut PlayerSession| {
+            (it.respawn_at, it.death_place, it.spawn_place) = (Some(now), None, None)
         });
+    }
+
+    fn player_joined(&self, context: &mut Context<'_>, player: PlayerId, name: &str) {
+        open_session(context, player, name, false);
+    }
+
+    fn bot_joined(&self, context: &mut Context<'_>, player: PlayerId, name: &str) {
+        open_session(context, player, name, true);
     }
 
     /// The character requires the session, and so goes with it.
@@ -27,6 +30,41 @@ impl Behaviour<Cinderkeep> for Sessions {
         if let Some((session, _)) = context.world().owned_by::<PlayerSession>(player) {
             context.despawn(session);
         }
+    }
+}
+
+fn open_session(context: &mut Context<'_>, player: PlayerId, name: &str, is_bot: bool) {
+    let wearers =
+        |colour: &u8| context.world().iter::<PlayerSession>().filter(|(_, it)| it.colour == *colour).count();
+    let colour = (0..PlayerSession::COLOURS).min_by_key(wearers).unwrap_or_default();
+    context.spawn(PlayerSession {
+        player,
+        nickname: nickname_for(context, player, name),
+        is_bot,
+        colour,
+        score: 0,
+        kills: 0,
+        deaths: 0,
+        team: Team::None,
+        respawn_at: Some(context.tick()),
+        death_place: None,
+        spawn_place: None,
+    });
+}
+
+/// A bot that has the colour takes the player's old one, so that people stand out as they chose.
+pub(crate) fn choose_colour(
+    context: &mut Context<'_>,
+    player: PlayerId,
+    ChooseColour { colour }: ChooseColour,
+) {
+    if let Some(session) = session_of(context, player).filter(|_| colour < PlayerSession::COLOURS) {
+        let old = std::mem::replace(&mut session.colour, colour);
+        change_all(context, |it: &mut PlayerSession| {
+            if it.is_bot && it.colour == colour {
+                it.colour = old;
+            }
+        });
     }
 }
 

@@ -1,11 +1,14 @@
-//! Aiming, firing and heat.
+//! Drawing a weapon, aiming, the trigger and heat.
 
-use super::Context;
-use crate::tuning::rifle::*;
-use crate::{Cinderkeep, HitReport, PlayerCharacter, Shot, Weapon};
-use cinderkeep_engine::{Angle, Behaviour, Button, Ray, Tick, TickRate};
+use super::{Context, controls, strikes};
+use crate::tuning::weapons::*;
+use crate::{Cinderkeep, Firebomb, Input, PlayerCharacter, Shot, Weapon, WeaponKind};
+use cinderkeep_engine::{Angle, Behaviour, Button, Tick, TickRate, Vec2};
 
-const HEAT_PER_SHOT: f32 = 1.0 / SHOTS_TO_OVERHEAT as f32;
+/// How far off a launcher's shot puts its end, which gives the direction.
+const POINTER_TILES: f32 = 2.0;
+/// Heat this near to full counts as full, so that rounding grants no shot more.
+const HEAT_MARGIN: f32 = 1.0 / 80.0;
 
 pub(crate) struct Weapons;
 
@@ -13,40 +16,47 @@ impl Behaviour<Cinderkeep> for Weapons {
     type Object = PlayerCharacter;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        let (input, now, rate) = (context.input(this.owner), context.tick(), context.rate());
+        let (input, now, rate) = (controls(context, this.owner), context.tick(), context.rate());
         this.aim = Angle::of(input.aim - this.muzzle());
+        this.weapon.draw(this.weapon.wanted(&input), now, rate);
         this.weapon.cool(now, rate);
-        if this.weapon.pull_trigger(input.fire, now) {
+        if this.weapon.pull_trigger(input.fire, now, rate) {
             this.weapon.discharge(now, rate);
             this.protected_until = this.protected_until.min(now);
-            let shot = trace(context, this);
+            let shot = match this.weapon.kind {
+                WeaponKind::Firebomb => launch(context, this, input.aim),
+                _ => strikes::fire(context, this),
+            };
             context.emit(shot);
-            if let Some(target) = shot.target.filter(|_| context.game().has_reported_hits()) {
-                // Only a call that is too large fails, and this one is a few bytes.
-                let _ = context.call(&HitReport { tick: now, target, point: shot.end.into() });
-            }
         }
     }
 }
 
-/// From the muzzle toward this tick's aim, as far as the first wall or the rifle's range.
-pub(super) fn line_of_fire(context: &Context<'_>, shooter: &PlayerCharacter) -> Ray {
-    let ray = Ray::new(shooter.muzzle(), context.input(shooter.owner).aim - shooter.muzzle(), RANGE_TILES);
-    Ray { length: context.game().map().raycast(ray).unwrap_or(ray.length), ..ray }
-}
-
-fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot {
-    let ray = line_of_fire(context, shooter);
-    let hit = context.raycast(shooter.owner, ray, |_, _| true);
-    Shot {
-        shooter: shooter.owner,
-        origin: ray.origin,
-        end: hit.map_or(ray.point_at(ray.length), |hit| hit.point),
-        target: hit.and_then(|hit| context.world().cast(hit.object)),
-    }
+fn launch(context: &mut Context<'_>, shooter: &PlayerCharacter, aim: Vec2) -> Shot {
+    let (side, origin) = ((shooter.owner, shooter.team), shooter.muzzle());
+    context.spawn(Firebomb::launch(context.game().map(), side, context.tick(), origin, aim));
+    let end = origin + shooter.aim.direction() * POINTER_TILES;
+    Shot { shooter: shooter.owner, weapon: shooter.weapon.kind, origin, end, target: None }
 }
 
 impl Weapon {
+    fn wanted(&self, input: &Input) -> WeaponKind {
+        let (all, count) = (WeaponKind::ALL, WeaponKind::ALL.len());
+        let picked = all.into_iter().find(|kind| input.select[*kind as usize].pressed && self.carries(*kind));
+        let step =
+            usize::from(input.next_weapon.pressed) + usize::from(input.previous_weapon.pressed) * (count - 1);
+        let mut onward = (1..=count).map(|steps| all[(self.kind as usize + steps * step) % count]);
+        picked.or_else(|| onward.find(|kind| self.carries(*kind))).unwrap_or_default()
+    }
+
+    /// The last shot's cooldown goes on, so that switching is no way to fire faster.
+    fn draw(&mut self, kind: WeaponKind, now: Tick, rate: TickRate) {
+        if kind != self.kind {
+            (self.kind, self.shot_wanted) = (kind, false);
+            self.next_shot = self.next_shot.max(now + rate.ticks(DRAW_S));
+        }
+    }
+
     fn cool(&mut self, now: Tick, rate: TickRate) {
         if now >= self.cools_from {
             self.heat = (self.heat - rate.dt() / COOLING_S).max(0.0);
@@ -54,26 +64,27 @@ impl Weapon {
         }
     }
 
-    /// Whether to fire now. A press waits out the cooldown, but not an overheat: a shot a second
-    /// after the click would be a surprise.
-    fn pull_trigger(&mut self, trigger: Button, now: Tick) -> bool {
-        self.shot_wanted = (self.shot_wanted || trigger.pressed) && !self.overheated;
+    /// Whether to fire now. A press waits out the end of a cooldown, but not a long one or an
+    /// overheat: a shot a second after the click would be a surprise.
+    fn pull_trigger(&mut self, trigger: Button, now: Tick, rate: TickRate) -> bool {
+        let is_due = self.next_shot.since(now) <= rate.ticks(TRIGGER_BUFFER_S);
+        self.shot_wanted = (self.shot_wanted || trigger.pressed && is_due) && !self.overheated;
         (self.shot_wanted || trigger.held) && !self.overheated && now >= self.next_shot
     }
 
     fn discharge(&mut self, now: Tick, rate: TickRate) {
+        let tuning = self.kind.tuning();
         self.shot_wanted = false;
         // Carrying the remainder keeps the rate of fire exact where it does not divide the tick rate.
-        let cooldown = self.cooldown_remainder % SHOTS_PER_S + rate.hz();
-        self.next_shot = now + cooldown / SHOTS_PER_S;
-        self.cooldown_remainder = cooldown % SHOTS_PER_S;
+        let cooldown = self.cooldown_remainder % 1000 + tuning.interval_ms * rate.hz();
+        self.next_shot = now + cooldown / 1000;
+        self.cooldown_remainder = cooldown % 1000;
 
-        self.cools_from = now + rate.ticks(COOLING_DELAY_S);
-        self.heat += HEAT_PER_SHOT;
-        // The margin keeps rounding from granting one shot more.
-        if self.heat > 1.0 - HEAT_PER_SHOT / 4.0 {
-            self.heat = 1.0;
-            self.overheated = true;
+        let heat_per_shot = 1.0 / f32::from(tuning.shots_to_overheat);
+        self.heat += heat_per_shot;
+        self.cools_from = self.next_shot + rate.ticks(COOLING_DELAY_S);
+        if self.heat > 1.0 - HEAT_MARGIN {
+            (self.heat, self.overheated) = (1.0, true);
         }
     }
 }

@@ -19,6 +19,21 @@ impl Rpc for Rename {
     const NAME: &'static str = "Rename";
 }
 
+/// Asks for another colour. One that is not below [`COLOURS`](crate::PlayerSession::COLOURS) is ignored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChooseColour {
+    /// The colour wanted.
+    pub colour: u8,
+}
+
+impl ChooseColour {
+    pub(crate) const LIMIT: RateLimit = RateLimit::new(2.0, 8);
+}
+
+impl Rpc for ChooseColour {
+    const NAME: &'static str = "ChooseColour";
+}
+
 /// Asks to come back now. It counts only while dead, and within
 /// [`EARLY_RESPAWN_S`](crate::tuning::life::EARLY_RESPAWN_S) of the respawn that is due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,11 +47,13 @@ impl Rpc for Respawn {
     const NAME: &'static str = "Respawn";
 }
 
-/// Says something to everyone, who gets it as a [`ChatLine`].
+/// Says something, which arrives as a [`ChatLine`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Say {
     /// What to say. With nothing to see in it, it is dropped.
     pub text: String,
+    /// For the own side alone. Outside teams everyone gets it.
+    pub team_only: bool,
 }
 
 impl Say {
@@ -58,17 +75,37 @@ pub struct ChatLine {
     pub nickname: Nickname,
     /// One line with nothing invisible in it.
     pub text: String,
+    /// Whether only the speaker's side got it.
+    pub team_only: bool,
 }
 
 impl Rpc for ChatLine {
     const NAME: &'static str = "ChatLine";
 }
 
+/// Some people's round trips in milliseconds, as the server measures them. Everyone's comes every few seconds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pings(pub Vec<(PlayerId, u16)>);
+
+impl Rpc for Pings {
+    const NAME: &'static str = "Pings";
+    const RELIABLE: bool = false;
+}
+
 /// A shooter's word that its shot hit, in a match with reported hits. The rules send it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HitReport {
     /// When the shot was fired.
     pub tick: Tick,
+    /// Whom its rays met.
+    pub strikes: Vec<Strike>,
+}
+
+/// One ray meeting one character.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Strike {
+    /// Which of the weapon's rays.
+    pub ray: u8,
     /// Whom it met.
     pub target: Ref<PlayerCharacter>,
     /// Where, as x and y.
@@ -77,7 +114,8 @@ pub struct HitReport {
 
 impl HitReport {
     /// Above the rate of fire, so that uneven frames cost no honest hit.
-    pub(crate) const LIMIT: RateLimit = RateLimit::new(1.5 * crate::tuning::rifle::SHOTS_PER_S as f32, 10);
+    pub(crate) const LIMIT: RateLimit =
+        RateLimit::new(1500.0 / crate::tuning::weapons::RIFLE.interval_ms as f32, 10);
 }
 
 impl Rpc for HitReport {

@@ -1,7 +1,7 @@
 //! A player's body in the world.
 
-use crate::PlayerSession;
 use crate::tuning::{PRECISION, body, movement};
+use crate::{PlayerSession, Team, Weapon};
 use cinderkeep_engine::{Angle, HitShape, Networked, PlayerId, Ref, Tick, Vec2};
 
 /// The visible part of a player, which lives from spawn to death. Its owner predicts it.
@@ -13,13 +13,15 @@ pub struct PlayerCharacter {
     /// The owner's session, which every peer starts first.
     #[net(requires)]
     pub session: Ref<PlayerSession>,
+    /// The owner's side. Changing sides makes a new character.
+    pub team: Team,
     /// The centre of the body.
     #[net(precision = PRECISION, smooth)]
     pub position: Vec2,
     /// In tiles a second.
     #[net(precision = PRECISION)]
     pub velocity: Vec2,
-    /// Where the rifle points. Shots use the exact aim of their tick, before it is rounded.
+    /// Where the weapon points. Shots use the exact aim of their tick, before it is rounded.
     #[net(precision = 1.0 / 1024.0, smooth)]
     pub aim: Angle,
     /// From [`Self::MAX_HEALTH`] down. At 0 the character is despawned.
@@ -30,14 +32,22 @@ pub struct PlayerCharacter {
     pub air_jumps: u8,
     /// The first tick at which it can be hurt.
     pub protected_until: Tick,
-    /// Its rifle.
+    /// What it fires with.
     pub weapon: Weapon,
     #[net(owner_only)]
     pub(crate) coyote_until: Tick,
     #[net(owner_only)]
     pub(crate) jump_wanted_until: Tick,
+    /// A blast has thrown it, and it has neither landed nor jumped since.
+    #[net(owner_only)]
+    pub(crate) flung: bool,
     #[net(owner_only)]
     pub(crate) next_burn: Tick,
+    /// The enemy who gets the kill if it dies before `credit_until`.
+    #[net(owner_only)]
+    pub(crate) last_attacker: Option<PlayerId>,
+    #[net(owner_only)]
+    pub(crate) credit_until: Tick,
 }
 
 impl PlayerCharacter {
@@ -46,10 +56,11 @@ impl PlayerCharacter {
     /// Health at spawn.
     pub const MAX_HEALTH: u8 = body::MAX_HEALTH;
 
-    pub(crate) fn new(owner: PlayerId, session: Ref<PlayerSession>, position: Vec2) -> Self {
+    pub(crate) fn new(id: Ref<PlayerSession>, session: &PlayerSession, position: Vec2) -> Self {
         Self {
-            owner,
-            session,
+            owner: session.player,
+            session: id,
+            team: session.team,
             position,
             velocity: Vec2::ZERO,
             aim: Angle::default(),
@@ -60,7 +71,10 @@ impl PlayerCharacter {
             weapon: Weapon::default(),
             coyote_until: Tick::default(),
             jump_wanted_until: Tick::default(),
+            flung: false,
             next_burn: Tick::default(),
+            last_attacker: None,
+            credit_until: Tick::default(),
         }
     }
 
@@ -74,28 +88,23 @@ impl PlayerCharacter {
         self.position - Vec2::Y * body::MUZZLE_HEIGHT_TILES
     }
 
+    /// The middle of its underside.
+    pub fn feet(&self) -> Vec2 {
+        self.position + Vec2::Y * Self::HALF_SIZE.y
+    }
+
+    /// Whether it is an enemy of `player`, who is on `team`.
+    pub fn opposes(&self, player: PlayerId, team: Team) -> bool {
+        self.owner != player && self.team.opposes(team)
+    }
+
+    /// The point of its box that is nearest to `point`.
+    pub(crate) fn nearest_point(&self, point: Vec2) -> Vec2 {
+        point.min(self.position + Self::HALF_SIZE).max(self.position - Self::HALF_SIZE)
+    }
+
     /// Whether spawn protection still holds at `tick`.
     pub fn is_protected(&self, tick: Tick) -> bool {
         tick < self.protected_until
     }
-}
-
-/// A rifle. The default is cold and ready.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
-pub struct Weapon {
-    /// From 0 to 1. Finer than positions, since at 128 Hz a tick cools by little more than 1/256.
-    #[net(precision = 1.0 / 4096.0, smooth)]
-    pub heat: f32,
-    /// Locked until the heat is back at 0.
-    pub overheated: bool,
-    #[net(owner_only)]
-    pub(crate) next_shot: Tick,
-    /// What the last cooldown lost by being whole ticks, in ticks times shots a second.
-    #[net(owner_only)]
-    pub(crate) cooldown_remainder: u32,
-    #[net(owner_only)]
-    pub(crate) cools_from: Tick,
-    /// The trigger was pressed during the cooldown.
-    #[net(owner_only)]
-    pub(crate) shot_wanted: bool,
 }

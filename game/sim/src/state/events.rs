@@ -1,32 +1,92 @@
 //! Things that happen once.
 
-use crate::PlayerCharacter;
 use crate::tuning::PRECISION;
-use cinderkeep_engine::{Angle, Networked, PlayerId, Ref, Vec2};
+use crate::{Firebomb, Map, Pickup, PickupKind, PlayerCharacter, Team, WeaponKind};
+use cinderkeep_engine::{Angle, Networked, PlayerId, Ref, Vec2, World};
 
-/// A rifle was fired. The shooter predicts this, and so sees the tracer at once.
+/// A weapon was fired. The shooter predicts this, and so sees the tracer at once.
 #[derive(Clone, Copy, Debug, PartialEq, Networked)]
 pub struct Shot {
     /// Who fired.
     pub shooter: PlayerId,
+    /// With what.
+    pub weapon: WeaponKind,
     /// The muzzle.
     #[net(precision = PRECISION)]
     pub origin: Vec2,
-    /// Where it met a character or a wall, or ran out of range.
+    /// Where a single ray ended. For other weapons it only gives the direction.
     #[net(precision = PRECISION)]
     pub end: Vec2,
-    /// The character that it met. In a predicted shot, the one that the shooter saw it meet.
+    /// The nearest character that it met. In a predicted shot, the one that the shooter saw it meet.
     /// It may be out of view. Where people report their hits, theirs is only for show.
     pub target: Option<Ref<PlayerCharacter>>,
 }
 
-/// A character was hurt. Only the server decides this.
+/// One line of a [`Shot`], from its origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tracer {
+    /// Where it ends.
+    pub end: Vec2,
+    /// Whether a wall ended it.
+    pub met_wall: bool,
+}
+
+impl Shot {
+    /// The lines to draw, none for a launcher. Pellets are not sent, but traced through `world`.
+    pub fn tracers(&self, map: &Map, world: &World) -> impl Iterator<Item = Tracer> {
+        let is_single = self.weapon.tuning().rays.is_some_and(|fan| fan.count == 1);
+        let team = world.owned_by::<PlayerCharacter>(self.shooter).map_or(Team::None, |(_, it)| it.team);
+        self.weapon.rays(map, self.origin, self.end).map(move |ray| {
+            let enemies = world.iter::<PlayerCharacter>().filter(|(_, it)| it.opposes(self.shooter, team));
+            let stop = match is_single {
+                true => {
+                    self.target.filter(|_| !self.weapon.pierces()).map(|_| self.origin.distance(self.end))
+                }
+                false => enemies.filter_map(|(_, it)| it.hit_shape().cast(ray)).min_by(f32::total_cmp),
+            };
+            let ran_out = self.weapon.tuning().rays.is_some_and(|fan| ray.length >= fan.range_tiles);
+            let end = if is_single { self.end } else { ray.point_at(stop.unwrap_or(ray.length)) };
+            Tracer { end, met_wall: stop.is_none() && !ran_out }
+        })
+    }
+}
+
+/// A firebomb burst. The one who fired predicts this.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct Blast {
+    /// Who fired.
+    pub owner: PlayerId,
+    /// Their side, which it spares.
+    pub team: Team,
+    /// The bomb, which is gone.
+    pub bomb: Ref<Firebomb>,
+    /// Where.
+    #[net(precision = PRECISION)]
+    pub position: Vec2,
+    /// The character that it burst on.
+    pub target: Option<Ref<PlayerCharacter>>,
+}
+
+/// What hurt a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
+pub enum Cause {
+    /// A shot or a blast.
+    Weapon(WeaponKind),
+    /// Spikes.
+    Spikes,
+    /// Lava.
+    Lava,
+}
+
+/// A character was hurt: once for a shot, however many pellets met it. Only the server decides this.
 #[derive(Clone, Copy, Debug, PartialEq, Networked)]
 pub struct Hit {
-    /// Who fired, or `None` for a hazard.
+    /// Who fired, or `None` for a hazard. It is the victim for their own firebomb.
     pub attacker: Option<PlayerId>,
     /// Who was hurt.
     pub victim: PlayerId,
+    /// By what.
+    pub cause: Cause,
     /// Where the blow landed.
     #[net(precision = PRECISION)]
     pub point: Vec2,
@@ -40,11 +100,28 @@ pub struct Hit {
 /// A character died. Only the server decides this.
 #[derive(Clone, Copy, Debug, PartialEq, Networked)]
 pub struct Kill {
-    /// Who fired the last shot, or `None` for a hazard.
+    /// The enemy who dealt the last blow, or who hurt the victim just before a hazard or their own
+    /// firebomb did. Never the victim.
     pub killer: Option<PlayerId>,
     /// Who died.
     pub victim: PlayerId,
+    /// Of what.
+    pub cause: Cause,
     /// Where.
+    #[net(precision = PRECISION)]
+    pub position: Vec2,
+}
+
+/// A pickup was taken. Whoever takes a weapon predicts this, a round trip before the pickup changes.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct Collected {
+    /// Who took it.
+    pub player: PlayerId,
+    /// Which one.
+    pub pickup: Ref<Pickup>,
+    /// What it gave.
+    pub kind: PickupKind,
+    /// Where it was.
     #[net(precision = PRECISION)]
     pub position: Vec2,
 }

@@ -1,7 +1,7 @@
 //! What the server checks reported hits against. It exists only in such a match, and is sent to nobody.
 
 use crate::tuning::PRECISION;
-use crate::{PlayerCharacter, PlayerSession};
+use crate::{PlayerCharacter, PlayerSession, WeaponKind};
 use cinderkeep_engine::{List, Networked, PlayerId, Ref, Tick, Vec2};
 
 /// The shots that one person may still report. Bots have none, and so are judged by the server.
@@ -20,11 +20,11 @@ pub(crate) struct OpenShots {
 #[derive(Clone, Copy, Debug, Networked)]
 pub(crate) struct OpenShot {
     pub tick: Tick,
+    pub weapon: WeaponKind,
     #[net(precision = PRECISION)]
     pub origin: Vec2,
-    /// The first wall, or the end of the rifle's range.
     #[net(precision = PRECISION)]
-    pub end: Vec2,
+    pub aim: Vec2,
 }
 
 /// Where one character has lately been.

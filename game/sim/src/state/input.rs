@@ -1,5 +1,6 @@
 //! What a player does.
 
+use crate::WeaponKind;
 use crate::tuning::PRECISION;
 use cinderkeep_engine::{Axis, Button, Networked, Vec2};
 
@@ -14,6 +15,12 @@ pub struct Input {
     pub drop: Button,
     /// The trigger.
     pub fire: Button,
+    /// A press draws that one of [`WeaponKind::ALL`], if it is carried.
+    pub select: [Button; WeaponKind::ALL.len()],
+    /// A press draws the next weapon that is carried.
+    pub next_weapon: Button,
+    /// A press draws the one before.
+    pub previous_weapon: Button,
     /// The world point under the cursor.
     #[net(precision = PRECISION)]
     pub aim: Vec2,

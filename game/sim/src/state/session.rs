@@ -18,7 +18,14 @@ pub enum Team {
     Blue,
 }
 
-/// The invisible part of a player, which lives from join to leave.
+impl Team {
+    /// Whether two players on these sides can hurt each other.
+    pub fn opposes(self, other: Self) -> bool {
+        self == Self::None || self != other
+    }
+}
+
+/// The invisible part of a player, which lives from join to leave, over any number of maps.
 #[derive(Clone, Debug, PartialEq, Networked)]
 pub struct PlayerSession {
     /// Whose it is.
@@ -26,8 +33,14 @@ pub struct PlayerSession {
     pub player: PlayerId,
     /// The name as the server set it.
     pub nickname: Nickname,
-    /// Kills, less deaths to hazards.
+    /// Whether the server plays it.
+    pub is_bot: bool,
+    /// The colour that it has outside teams, below [`Self::COLOURS`].
+    pub colour: u8,
+    /// Kills, less deaths with no enemy to credit.
     pub score: i32,
+    /// Enemies killed.
+    pub kills: u32,
     /// Deaths of any cause.
     pub deaths: u32,
     /// The player's side.
@@ -40,4 +53,9 @@ pub struct PlayerSession {
     /// Where the next character will spawn, shortly before it does.
     #[net(precision = PRECISION, owner_only)]
     pub(crate) spawn_place: Option<Vec2>,
+}
+
+impl PlayerSession {
+    /// How many colours there are to choose from.
+    pub const COLOURS: u8 = 8;
 }

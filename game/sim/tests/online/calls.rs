@@ -22,7 +22,7 @@ fn rename(sandbox: &mut Playground, name: &str) -> Vec<String> {
 }
 
 fn say(sandbox: &mut Playground, client: usize, text: &str) -> Result<(), RpcError> {
-    sandbox.client_mut(client).call(&Say { text: text.into() })
+    sandbox.client_mut(client).call(&Say { text: text.into(), team_only: false })
 }
 
 /// What each client hears in ten seconds. `speak` runs before every frame.

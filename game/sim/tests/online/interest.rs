@@ -128,7 +128,7 @@ fn a_registry_keeps_a_player_whose_character_leaves_the_view_and_returns() {
 
 #[test]
 fn a_bot_on_a_client_finds_an_enemy_that_starts_out_of_view() {
-    let (mut sandbox, mut bot) = (at_opposite_ends("rtt=50"), Bot::new(1));
+    let (mut sandbox, mut bot) = (at_opposite_ends("rtt=50"), Bot::new(1, Default::default()));
     let ada = character(&sandbox, ADA).session;
     let scored = (0..90).any(|_| {
         sandbox.run(FRAME * 60, |at, client| match (at, client.game(), client.scene(), client.player()) {

@@ -53,7 +53,10 @@ pub fn change(sandbox: &mut Playground, client: usize, change: impl FnOnce(&mut 
 pub fn strike_down(sandbox: &mut Playground, client: usize) {
     let player = sandbox.client(client).player().unwrap();
     let (id, _) = sandbox.server().world().owned_by::<PlayerCharacter>(player).unwrap();
-    sandbox.server_mut().edit(|context| context.despawn(id));
+    sandbox.server_mut().edit(|context| {
+        context.get_mut(id).unwrap().health = 0;
+        context.despawn(id)
+    });
 }
 
 /// Stands a client's character on the top of the spire, from x = 27 to 33, under open sky.

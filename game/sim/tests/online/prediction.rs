@@ -56,7 +56,7 @@ fn the_shooter_sees_a_tracer_at_once_and_only_once() {
 #[test]
 fn bots_that_play_through_clients_on_bad_links_get_kills() {
     let mut sandbox = playground(keep(), 60);
-    let mut bots: Vec<Bot> = (0..4).map(Bot::new).collect();
+    let mut bots: Vec<Bot> = (0..4).map(|seed| Bot::new(seed, Default::default())).collect();
     (0..4).for_each(|_| _ = join(&mut sandbox, "Ada", "rtt=100,jitter=20,loss=5"));
     sandbox.run(Duration::from_secs(90), |at, client| {
         match (client.game(), client.scene(), client.player()) {

@@ -2,7 +2,7 @@
 
 use crate::playground::*;
 use cinderkeep_engine::{Axis, Button, Server, ServerConfig, Tick, Vec2, Watch};
-use cinderkeep_sim::{Cinderkeep, Hit, HitReport, Input, Shot};
+use cinderkeep_sim::{Cinderkeep, Hit, HitReport, Input, Shot, Strike};
 use std::time::Duration;
 
 const CY: usize = 2;
@@ -56,7 +56,10 @@ fn fire(sandbox: &mut Playground) -> Tick {
 fn report(sandbox: &mut Playground, [sender, victim]: [usize; 2], ticks: &[Tick], point: [f32; 2]) -> u8 {
     let target = character_id(sandbox, victim).unwrap();
     for &tick in ticks {
-        sandbox.client_mut(sender).call(&HitReport { tick, target, point }).unwrap();
+        sandbox
+            .client_mut(sender)
+            .call(&HitReport { tick, strikes: vec![Strike { ray: 0, target, point }] })
+            .unwrap();
     }
     idle(sandbox, 0.05);
     character(sandbox, victim).health

@@ -12,7 +12,8 @@ fn let_bots_play(
     seed: u64,
     mut observe: impl FnMut(&mut Arena),
 ) {
-    let mut bots: Vec<Bot> = (0..count as u64).map(|at| Bot::new(seed * 100 + at)).collect();
+    let mut bots: Vec<Bot> =
+        (0..count as u64).map(|at| Bot::new(seed * 100 + at, Default::default())).collect();
     for _ in 0..arena.rate.ticks(seconds) {
         let (game, world, dt) = (arena.server.game(), arena.server.world(), arena.rate.dt());
         let inputs: Vec<Input> =

@@ -2,6 +2,9 @@
 //!
 //! Clients predict with these: change the version in the game's name along with them.
 
+pub mod bot;
+pub mod weapons;
+
 /// The step that positions and velocities are rounded to after every tick.
 pub const PRECISION: f64 = 1.0 / 256.0;
 
@@ -44,32 +47,56 @@ pub mod movement {
     pub const COYOTE_S: f32 = 0.1;
     /// How long a jump that cannot be made yet waits for a landing.
     pub const JUMP_BUFFER_S: f32 = 0.1;
+    /// How a body that a blast has flung slows to running speed, unless it steers against its flight.
+    pub const FLUNG_DRAG_TILES_PER_S2: f32 = 22.0;
 }
 
-/// The rifle.
-pub mod rifle {
-    /// The rate of fire.
-    pub const SHOTS_PER_S: u32 = 10;
-    /// Health that a hit takes.
-    pub const DAMAGE: u8 = 10;
-    /// How far a shot reaches.
-    pub const RANGE_TILES: f32 = 64.0;
-    /// Shots from cold, without a pause, that lock the rifle until it is cold again.
-    pub const SHOTS_TO_OVERHEAT: u8 = 20;
-    /// The pause after a shot before cooling starts.
-    pub const COOLING_DELAY_S: f32 = 0.3;
-    /// The time that cooling takes from overheated to cold.
-    pub const COOLING_S: f32 = 1.4;
-}
-
-/// Hazard tiles.
+/// Spikes and lava.
 pub mod hazard {
-    /// Health that one burn takes.
-    pub const DAMAGE: u8 = 20;
-    /// The time between burns.
-    pub const INTERVAL_S: f32 = 0.25;
+    /// Health that lava takes at a time.
+    pub const LAVA_DAMAGE: u8 = 20;
+    /// The time between two burns.
+    pub const LAVA_INTERVAL_S: f32 = 0.25;
+    /// Health that spikes take at a time.
+    pub const SPIKES_DAMAGE: u8 = 35;
+    /// The time between two stabs.
+    pub const SPIKES_INTERVAL_S: f32 = 0.6;
     /// How far a body may reach into a hazard's tile unharmed.
     pub const GRACE_TILES: f32 = 0.125;
+    /// How far below the top of their tile spikes begin to hurt.
+    pub const SPIKES_CLEARANCE_TILES: f32 = 0.375;
+    /// How long after hurting someone an enemy is credited with their death to a hazard.
+    pub const CREDIT_S: f32 = 3.0;
+}
+
+/// What lies about a map.
+pub mod pickup {
+    /// How far above the floor its centre is.
+    pub const HEIGHT_TILES: f32 = 0.75;
+    /// How near a body's box must come to that centre.
+    pub const REACH_TILES: f32 = 0.5;
+    /// Health that a flask gives.
+    pub const HEALTH: u8 = 50;
+    /// How long a flask is away once taken.
+    pub const HEALTH_RETURN_S: f32 = 15.0;
+    /// How long a weapon is.
+    pub const WEAPON_RETURN_S: f32 = 10.0;
+}
+
+/// The course of a match, unless its host says otherwise.
+pub mod round {
+    /// The players that a warm-up waits for.
+    pub const PLAYERS_TO_START: usize = 2;
+    /// How long it goes on once they are there.
+    pub const WARM_UP_S: u32 = 6;
+    /// The score that wins a deathmatch.
+    pub const DEATHMATCH_SCORE: u32 = 20;
+    /// The score that wins a team deathmatch.
+    pub const TEAMS_SCORE: u32 = 30;
+    /// When the leader wins.
+    pub const TIME_LIMIT_S: u32 = 480;
+    /// How long the result shows.
+    pub const RESULT_S: f32 = 10.0;
 }
 
 /// Death and respawn.
@@ -84,8 +111,8 @@ pub mod life {
     pub const SPAWN_DISTANCE_SHARE: f32 = 0.8;
     /// What a kill adds to the killer's score.
     pub const KILL_SCORE: i32 = 1;
-    /// What dying to a hazard adds to the victim's, so that it is no way to deny a kill.
-    pub const HAZARD_DEATH_SCORE: i32 = -1;
+    /// What dying with no enemy to credit adds to the victim's, so that it is no way to deny a kill.
+    pub const OWN_DEATH_SCORE: i32 = -1;
 }
 
 /// What a player is sent of the map.
@@ -105,7 +132,7 @@ pub mod sight {
     pub const SPAWN_NOTICE_S: f32 = 0.15;
     /// How long before it can be on screen a character is sent: a 300 ms round trip and both buffers.
     pub const WARNING_S: f32 = 0.5;
-    /// How far from its centre a character is drawn, with its rifle and name.
+    /// How far from its centre a character is drawn, with its weapon and name.
     pub const FIGURE_TILES: f32 = 1.5;
     /// What is sent beyond the screen. Both characters move, and no jump is as fast as a fall.
     pub const MARGIN_TILES: Vec2 = Vec2::new(
@@ -129,28 +156,6 @@ pub mod reports {
     pub const TARGET_SLACK_TILES: f32 = 0.5;
     /// How often, at most, a character's place is noted.
     pub const FOOTPRINTS_PER_S: u32 = 20;
-}
-
-/// How well bots play: a new player should be able to win.
-pub mod bot {
-    use std::ops::Range;
-
-    /// How far a bot sees. No further than a person's screen shows.
-    pub const SIGHT_TILES: f32 = 15.0;
-    /// The time from seeing an enemy to the first shot.
-    pub const REACTION_S: Range<f32> = 0.4..0.7;
-    /// How far the aim trails behind a moving target.
-    pub const AIM_LAG_S: f32 = 0.12;
-    /// The most that the aim strays to either side.
-    pub const AIM_ERROR_DEGREES: f32 = 10.0;
-    /// How long the aim strays one way.
-    pub const AIM_ERROR_S: Range<f32> = 0.15..0.35;
-    /// How long the trigger is held.
-    pub const BURST_S: Range<f32> = 0.3..0.7;
-    /// The pause between bursts.
-    pub const BURST_PAUSE_S: Range<f32> = 0.3..0.6;
-    /// How long a bot heads for one place.
-    pub const ERRAND_S: Range<f32> = 2.0..5.0;
-    /// The share of errands that lead to the nearest enemy rather than anywhere.
-    pub const HUNT_SHARE: f32 = 0.6;
+    /// The most strikes that count in one report.
+    pub const MAX_STRIKES: usize = 16;
 }

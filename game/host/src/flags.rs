@@ -1,0 +1,50 @@
+//! The flags that shape a match, which the server and the client share.
+
+use crate::{MatchSettings, program::parse_map};
+use cinderkeep_sim::{Mode, Skill, Terms};
+
+const DAY_S: i64 = 24 * 60 * 60;
+
+/// Each is `None` or empty unless given.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct MatchFlags {
+    /// deathmatch or teams [default: deathmatch]
+    #[arg(long, value_name = "MODE")]
+    pub mode: Option<Mode>,
+
+    /// How well bots play: easy, normal or hard [default: normal]
+    #[arg(long, value_name = "SKILL")]
+    pub skill: Option<Skill>,
+
+    /// The score that wins; 0 for no limit [default: 20, or 30 in teams]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    pub score_limit: Option<u32>,
+
+    /// When the leader wins; 0 for no limit [default: 480]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(..=DAY_S))]
+    pub time_limit: Option<u32>,
+
+    /// How long the warm-up goes on once two players are there; 0 for none [default: 6]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(..=DAY_S))]
+    pub warm_up: Option<u32>,
+
+    /// The maps that follow the first, round and round [default: the built-in ones of about its size]
+    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', value_parser = parse_map)]
+    pub rotation: Vec<String>,
+}
+
+impl MatchFlags {
+    /// The match that these flags ask for, on the default map with no bots.
+    pub fn settings(&self) -> MatchSettings {
+        let usual = Terms::usual(self.mode.unwrap_or_default());
+        let limit = |flag: Option<u32>, usual: Option<u32>| flag.or(usual).filter(|value| *value > 0);
+        let terms = Terms {
+            score_limit: limit(self.score_limit, usual.score_limit),
+            time_limit_s: limit(self.time_limit, usual.time_limit_s),
+            warm_up_s: limit(self.warm_up, usual.warm_up_s),
+            ..usual
+        };
+        let (skill, rotation) = (self.skill.unwrap_or_default(), self.rotation.clone());
+        MatchSettings { terms, skill, rotation, ..MatchSettings::default() }
+    }
+}

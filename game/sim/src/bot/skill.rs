@@ -1,0 +1,41 @@
+//! How good a bot is.
+
+use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
+
+/// How quickly a bot reacts, and how well it aims and dodges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Skill {
+    /// A new player should win.
+    Easy,
+    /// A fair fight.
+    #[default]
+    Normal,
+    /// Like a practised player.
+    Hard,
+}
+
+impl Skill {
+    /// From the weakest up.
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+}
+
+/// As `--skill` takes it.
+impl fmt::Display for Skill {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Easy => "easy",
+            Self::Normal => "normal",
+            Self::Hard => "hard",
+        })
+    }
+}
+
+impl FromStr for Skill {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        crate::terms::choose(text, Self::ALL)
+    }
+}

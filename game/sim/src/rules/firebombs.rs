@@ -1,0 +1,104 @@
+//! Firebombs: their flight, and what their blasts do.
+
+use super::damage::{Blow, hurt};
+use super::{Context, strikes::first_enemy};
+use crate::tuning::weapons::{FIREBOMB, firebomb::*};
+use crate::{Blast, Cause, Cinderkeep, Firebomb, PlayerCharacter, WeaponKind};
+use cinderkeep_engine::{Angle, Behaviour, Ray, Ref, Vec2};
+
+/// Bursts each bomb at the first enemy on its arc, or at the arc's end.
+pub(crate) struct Firebombs;
+
+impl Behaviour<Cinderkeep> for Firebombs {
+    type Object = Firebomb;
+
+    fn tick(&self, context: &mut Context<'_>, this: &mut Firebomb) {
+        let Firebomb { owner, team, launched, .. } = *this;
+        let age_s = context.tick().since(launched) as f32 * context.dt();
+        let (from, to) = (this.position_at(age_s - context.dt()), this.position_at(age_s));
+        let met = first_enemy(context, (owner, team), Ray::new(from, to - from, from.distance(to)), |_| true);
+        if met.is_some() || age_s >= this.flight_s {
+            let (bomb, position) = (context.id_of(this), met.map_or(to, |(_, point)| point));
+            context.emit(Blast { owner, team, bomb, position, target: met.map(|(target, _)| target) });
+            context.despawn(bomb);
+        }
+    }
+}
+
+/// Flings those whom a blast catches. It is predicted, so that jumping with one shows no delay.
+pub(crate) struct Knockback;
+
+impl Behaviour<Cinderkeep> for Knockback {
+    type Object = ();
+
+    fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
+        for Caught { character, away, strength, .. } in caught(context) {
+            let Some(character) = context.get_mut(character) else { continue };
+            // Or a blast from below would only slow a fall.
+            if away.y < 0.0 {
+                character.velocity.y = character.velocity.y.min(0.0);
+            }
+            let velocity = character.velocity + away * strength * KNOCKBACK_TILES_PER_S;
+            character.velocity = velocity.clamp_length_max(MAX_FLUNG_TILES_PER_S);
+            (character.flung, character.grounded) = (true, false);
+        }
+    }
+}
+
+/// Hurts those whom a blast catches.
+pub(crate) struct Splash;
+
+impl Behaviour<Cinderkeep> for Splash {
+    type Object = ();
+
+    fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
+        for Caught { blast, character, away, strength } in caught(context) {
+            let Some(victim) = context.world().get(character) else { continue };
+            let share = if victim.owner == blast.owner { OWN_DAMAGE_SHARE } else { 1.0 };
+            let blow = Blow {
+                attacker: Some(blast.owner),
+                cause: Cause::Weapon(WeaponKind::Firebomb),
+                point: victim.nearest_point(blast.position),
+                direction: Angle::of(away),
+                damage: (f32::from(FIREBOMB.damage) * strength * share).round() as u8,
+            };
+            hurt(context, character, blow);
+        }
+    }
+}
+
+struct Caught {
+    blast: Blast,
+    character: Ref<PlayerCharacter>,
+    away: Vec2,
+    /// Up to 1.
+    strength: f32,
+}
+
+/// Everyone whom this tick's blasts reach: their owners and their enemies, unless protected.
+fn caught(context: &Context<'_>) -> Vec<Caught> {
+    let (map, now) = (context.game().map(), context.tick());
+    let reach = |blast: Blast, (character, it): (Ref<PlayerCharacter>, &PlayerCharacter)| {
+        let nearest = it.nearest_point(blast.position);
+        // With lag compensation the target has moved on from where the bomb met it.
+        let is_direct = blast.target == Some(character);
+        let distance = if is_direct { 0.0 } else { nearest.distance(blast.position) };
+        let concerned = it.owner == blast.owner || it.opposes(blast.owner, blast.team);
+        if !concerned || it.is_protected(now) || distance >= BLAST_TILES {
+            return None;
+        }
+        let head = it.position - Vec2::Y * PlayerCharacter::HALF_SIZE.y / 2.0;
+        let exposed = [it.position, head].into_iter().any(|part| map.is_clear_between(blast.position, part));
+        let faded = ((distance - HEART_TILES) / (BLAST_TILES - HEART_TILES)).max(0.0);
+        // From the blast to the head, so that one at the side lifts a little too.
+        let away = (head - blast.position).normalize_or(Vec2::NEG_Y);
+        (is_direct || exposed).then_some(Caught {
+            blast,
+            character,
+            away,
+            strength: 1.0 - faded * (1.0 - EDGE_STRENGTH),
+        })
+    };
+    let blasts = context.events::<Blast>();
+    blasts.flat_map(|blast| context.world().iter().filter_map(move |it| reach(blast, it))).collect()
+}

@@ -1,0 +1,71 @@
+//! Taking pickups, and their return.
+
+use super::Context;
+use crate::tuning::pickup::*;
+use crate::{Cinderkeep, Collected, Pickup, PickupKind, PlayerCharacter};
+use cinderkeep_engine::Behaviour;
+
+/// Lays out the map's pickups, and brings them back.
+pub(crate) struct Pickups;
+
+impl Behaviour<Cinderkeep> for Pickups {
+    type Object = Pickup;
+
+    fn world_loaded(&self, context: &mut Context<'_>) {
+        for pickup in context.game().map().pickups().to_vec() {
+            context.spawn(pickup);
+        }
+    }
+
+    fn tick(&self, context: &mut Context<'_>, this: &mut Pickup) {
+        this.returns_at.take_if(|at| *at <= context.tick());
+    }
+}
+
+/// Takes weapons. It is predicted, or a player who runs over one while firing would see the wrong
+/// shots for a round trip.
+pub(crate) struct Arming;
+
+impl Behaviour<Cinderkeep> for Arming {
+    type Object = PlayerCharacter;
+
+    fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
+        let lacked = |kind| matches!(kind, PickupKind::Weapon(weapon) if !this.weapon.carries(weapon));
+        if let Some(PickupKind::Weapon(weapon)) = take(context, this, lacked) {
+            this.weapon.give(weapon);
+        }
+    }
+}
+
+/// Takes health, which only the server knows.
+pub(crate) struct Healing;
+
+impl Behaviour<Cinderkeep> for Healing {
+    type Object = PlayerCharacter;
+
+    fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
+        let is_hurt = this.health < PlayerCharacter::MAX_HEALTH;
+        if is_hurt && take(context, this, |kind| kind == PickupKind::Health).is_some() {
+            this.health = this.health.saturating_add(HEALTH).min(PlayerCharacter::MAX_HEALTH);
+        }
+    }
+}
+
+/// Takes one pickup in reach that is `wanted`.
+fn take(
+    context: &mut Context<'_>,
+    character: &PlayerCharacter,
+    wanted: impl Fn(PickupKind) -> bool,
+) -> Option<PickupKind> {
+    let now = context.tick();
+    let (pickup, &Pickup { kind, position, .. }) = context.world().iter::<Pickup>().find(|(_, it)| {
+        // A predicting client is ahead of the state in which it is back.
+        let is_there = it.returns_at.is_none_or(|at| at <= now);
+        is_there
+            && wanted(it.kind)
+            && character.nearest_point(it.position).distance(it.position) <= REACH_TILES
+    })?;
+    context.get_mut(pickup)?.returns_at = Some(context.after(kind.return_s()));
+    context.emit(Collected { player: character.owner, pickup, kind, position });
+    Some(kind)
+}

@@ -1,0 +1,96 @@
+//! Warm-up, limits and the result.
+
+use super::Context;
+use crate::tuning::round::{PLAYERS_TO_START, RESULT_S};
+use crate::{
+    Cinderkeep, Firebomb, Mode, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Round, Team,
+};
+use cinderkeep_engine::{Behaviour, Networked, Ref};
+
+pub(crate) struct Rounds;
+
+impl Behaviour<Cinderkeep> for Rounds {
+    type Object = Round;
+
+    fn world_loaded(&self, context: &mut Context<'_>) {
+        let round =
+            if context.game().terms().warm_up_s.is_some() { Round::default() } else { in_play(context) };
+        context.spawn(round);
+        clear_scores(context);
+    }
+
+    fn tick(&self, context: &mut Context<'_>, this: &mut Round) {
+        let (terms, players) = (context.game().terms(), context.world().iter::<PlayerSession>().count());
+        match this.phase {
+            Phase::WarmUp if players < PLAYERS_TO_START => this.ends_at = None,
+            Phase::WarmUp if this.has_run_out(context.tick()) => {
+                *this = in_play(context);
+                level_the_field(context);
+            }
+            Phase::WarmUp => {
+                this.ends_at.get_or_insert(context.after(terms.warm_up_s.unwrap_or_default() as f32));
+            }
+            // Whoever comes next should not find a match that is nearly over.
+            Phase::Playing if players == 0 && terms.warm_up_s.is_some() => *this = Round::default(),
+            Phase::Playing => {
+                let (best, leader) = standing(context, this);
+                let won = terms.score_limit.is_some_and(|limit| i64::from(best) >= limit.into());
+                if won || this.has_run_out(context.tick()) {
+                    (this.phase, this.outcome) = (Phase::Result, Some(leader));
+                    this.ends_at = Some(context.after(RESULT_S));
+                }
+            }
+            Phase::Result => {}
+        }
+    }
+}
+
+fn in_play(context: &Context<'_>) -> Round {
+    let ends_at = context.game().terms().time_limit_s.map(|seconds| context.after(seconds as f32));
+    Round { phase: Phase::Playing, ends_at, ..Round::default() }
+}
+
+/// The best score, and who would win now.
+fn standing(context: &Context<'_>, round: &Round) -> (i32, Outcome) {
+    match context.game().terms().mode {
+        Mode::Deathmatch => leader(
+            context.world().iter::<PlayerSession>().map(|(_, it)| (it.score, Outcome::Player(it.player))),
+        ),
+        Mode::Teams => leader([
+            (round.red_score, Outcome::Team(Team::Red)),
+            (round.blue_score, Outcome::Team(Team::Blue)),
+        ]),
+    }
+}
+
+fn leader(scores: impl IntoIterator<Item = (i32, Outcome)>) -> (i32, Outcome) {
+    scores.into_iter().fold((i32::MIN, Outcome::Draw), |best, next| match next.0.cmp(&best.0) {
+        std::cmp::Ordering::Less => best,
+        std::cmp::Ordering::Equal => (best.0, Outcome::Draw),
+        std::cmp::Ordering::Greater => next,
+    })
+}
+
+/// Nothing that was gained in the warm-up stays.
+fn level_the_field(context: &mut Context<'_>) {
+    clear_scores(context);
+    change_all(context, |pickup: &mut Pickup| pickup.returns_at = None);
+    let now = context.tick();
+    change_all(context, |session: &mut PlayerSession| session.respawn_at = Some(now));
+    all::<PlayerCharacter>(context).into_iter().for_each(|id| context.despawn(id));
+    all::<Firebomb>(context).into_iter().for_each(|id| context.despawn(id));
+}
+
+fn clear_scores(context: &mut Context<'_>) {
+    change_all(context, |it: &mut PlayerSession| (it.score, it.kills, it.deaths) = (0, 0, 0));
+}
+
+fn all<T: Networked>(context: &Context<'_>) -> Vec<Ref<T>> {
+    context.world().iter().map(|(id, _)| id).collect()
+}
+
+pub(super) fn change_all<T: Networked>(context: &mut Context<'_>, change: impl Fn(&mut T)) {
+    for id in all(context) {
+        context.get_mut(id).map(&change);
+    }
+}

@@ -1,0 +1,99 @@
+//! Weapons that hit at once, along rays.
+
+use super::damage::{Blow, hurt};
+use super::{Context, reports::reports_hits};
+use crate::{Cause, Cinderkeep, HitReport, PlayerCharacter, Shot, Strike, Team, WeaponKind};
+use cinderkeep_engine::{Angle, Behaviour, PlayerId, Ray, Ref, Vec2};
+
+/// Deals the damage of this tick's shots.
+pub(crate) struct Strikes;
+
+impl Behaviour<Cinderkeep> for Strikes {
+    // After every weapon has fired, so that a lower id wins no duel: both shots of a tick land.
+    type Object = ();
+
+    // It traces again because an event for each strike would put a client's ids off whenever it
+    // sees a pellet more or fewer hit.
+    fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
+        let shots: Vec<Shot> = context.events().filter(|shot: &Shot| shot.target.is_some()).collect();
+        for Shot { shooter, weapon, origin, .. } in shots {
+            let character = context.world().owned_by::<PlayerCharacter>(shooter).map(|(_, it)| it.clone());
+            if let Some(character) = character.filter(|_| !reports_hits(context, shooter)) {
+                let (_, strikes) = trace(context, &character);
+                land(context, (shooter, weapon, origin), &strikes);
+            }
+        }
+    }
+}
+
+/// The shot that `shooter` fires now.
+pub(super) fn fire(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot {
+    let (rays, strikes) = trace(context, shooter);
+    let (weapon, origin) = (shooter.weapon.kind, shooter.muzzle());
+    let distance = |strike: &&Strike| origin.distance_squared(strike.point.into());
+    let nearest =
+        strikes.iter().min_by(|first, second| distance(first).total_cmp(&distance(second))).copied();
+    let stop = nearest.filter(|_| rays.len() == 1 && !weapon.pierces()).map(|strike| strike.point.into());
+    let end = stop.or(rays.get(rays.len() / 2).map(|ray| ray.point_at(ray.length))).unwrap_or(origin);
+    if context.game().has_reported_hits() && nearest.is_some() {
+        // Only a call that is too large fails, and no line holds that many characters.
+        let _ = context.call(&HitReport { tick: context.tick(), strikes });
+    }
+    Shot { shooter: shooter.owner, weapon, origin, end, target: nearest.map(|strike| strike.target) }
+}
+
+/// The rays toward this tick's aim, and whom they meet.
+fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> (Vec<Ray>, Vec<Strike>) {
+    let (weapon, aim) = (shooter.weapon.kind, context.input(shooter.owner).aim);
+    let rays: Vec<Ray> = weapon.rays(context.game().map(), shooter.muzzle(), aim).collect();
+    let mut strikes: Vec<Strike> = Vec::new();
+    for (index, ray) in (0..).zip(&rays) {
+        while let Some((target, point)) =
+            first_enemy(context, (shooter.owner, shooter.team), *ray, |target| {
+                !strikes.iter().any(|strike| (strike.ray, strike.target) == (index, target))
+            })
+        {
+            strikes.push(Strike { ray: index, target, point: point.into() });
+            if !weapon.pierces() {
+                break;
+            }
+        }
+    }
+    (rays, strikes)
+}
+
+/// The first enemy along `ray` that `accept` lets through, as the shooter sees them, and where.
+pub(super) fn first_enemy(
+    context: &mut Context<'_>,
+    (shooter, team): (PlayerId, Team),
+    ray: Ray,
+    accept: impl Fn(Ref<PlayerCharacter>) -> bool,
+) -> Option<(Ref<PlayerCharacter>, Vec2)> {
+    let hit = context.raycast(shooter, ray, |world, id| {
+        let is_enemy = |id| world.get::<PlayerCharacter>(id).is_some_and(|it| it.opposes(shooter, team));
+        world.cast(id).is_some_and(|id| is_enemy(id) && accept(id))
+    })?;
+    Some((context.world().cast(hit.object)?, hit.point))
+}
+
+/// Hurts each target once, by all the rays of one shot that met it.
+pub(super) fn land(
+    context: &mut Context<'_>,
+    (shooter, weapon, origin): (PlayerId, WeaponKind, Vec2),
+    strikes: &[Strike],
+) {
+    for (index, Strike { target, point, .. }) in strikes.iter().enumerate() {
+        let on_target = |strike: &&Strike| strike.target == *target;
+        if strikes[..index].iter().find(on_target).is_none() {
+            let rays = u8::try_from(strikes.iter().filter(on_target).count()).unwrap_or(u8::MAX);
+            let blow = Blow {
+                attacker: Some(shooter),
+                cause: Cause::Weapon(weapon),
+                point: Vec2::from(*point),
+                direction: Angle::of(Vec2::from(*point) - origin),
+                damage: weapon.tuning().damage.saturating_mul(rays),
+            };
+            hurt(context, *target, blow);
+        }
+    }
+}

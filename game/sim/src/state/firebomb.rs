@@ -1,0 +1,75 @@
+//! A projectile whose flight is a formula.
+
+use crate::map::snap;
+use crate::tuning::PRECISION;
+use crate::tuning::weapons::firebomb::*;
+use crate::{Map, Team};
+use cinderkeep_engine::{Area, Networked, PlayerId, Tick, Vec2};
+
+/// The step that a flight's length is counted in.
+const STEP_S: f32 = 1.0 / 1024.0;
+/// The arc is tested against the map in chords of this length, whatever the tick rate.
+const CHORD_S: f32 = 16.0 * STEP_S;
+
+/// A firebomb in the air. No field changes, so it costs the network its launch and its end. Its
+/// owner predicts it. [`Flights`](crate::Flights) says where to draw it.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct Firebomb {
+    /// Who fired it.
+    #[net(owner)]
+    pub owner: PlayerId,
+    /// Their side, which it passes through.
+    pub team: Team,
+    /// When it was at `origin`.
+    pub launched: Tick,
+    /// The muzzle.
+    #[net(precision = PRECISION)]
+    pub origin: Vec2,
+    /// At the muzzle, in tiles a second.
+    #[net(precision = PRECISION)]
+    pub velocity: Vec2,
+    /// How long it flies if it meets nobody.
+    #[net(precision = STEP_S as f64)]
+    pub flight_s: f32,
+}
+
+impl Firebomb {
+    /// The bomb that `owner` would fire from `origin` toward `aim`.
+    pub fn launch(
+        map: &Map,
+        (owner, team): (PlayerId, Team),
+        launched: Tick,
+        origin: Vec2,
+        aim: Vec2,
+    ) -> Self {
+        let velocity = snap((aim - origin).normalize_or(Vec2::X) * SPEED_TILES_PER_S);
+        let unhindered = Self { owner, team, launched, origin, velocity, flight_s: FUSE_S };
+        let landing = (0..(FUSE_S / CHORD_S) as u32).find_map(|chord| {
+            let start_s = chord as f32 * CHORD_S;
+            let share =
+                map.landing(unhindered.position_at(start_s), unhindered.position_at(start_s + CHORD_S))?;
+            Some(start_s + share * CHORD_S)
+        });
+        // Two steps short, so that it bursts outside the wall although a chord is not quite the arc.
+        let flight_s = landing.map_or(FUSE_S, |seconds| ((seconds / STEP_S).floor() - 2.0).max(0.0) * STEP_S);
+        Self { flight_s, ..unhindered }
+    }
+
+    /// Where it is `seconds` after its launch. It stays at the ends of its flight.
+    pub fn position_at(&self, seconds: f32) -> Vec2 {
+        let seconds = seconds.min(self.flight_s).max(0.0);
+        self.origin + (self.velocity + self.velocity_at(seconds)) / 2.0 * seconds
+    }
+
+    /// Its velocity then.
+    pub fn velocity_at(&self, seconds: f32) -> Vec2 {
+        self.velocity + Vec2::Y * GRAVITY_TILES_PER_S2 * seconds
+    }
+
+    /// All that its arc passes through.
+    pub(crate) fn area(&self) -> Area {
+        let (end, top) =
+            (self.position_at(self.flight_s), self.position_at(-self.velocity.y / GRAVITY_TILES_PER_S2));
+        Area::spanning(self.origin.min(end).min(top), self.origin.max(end))
+    }
+}

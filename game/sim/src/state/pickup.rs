@@ -1,0 +1,56 @@
+//! What lies about a map to be taken.
+
+use crate::WeaponKind;
+use crate::tuning::{PRECISION, pickup};
+use cinderkeep_engine::{Networked, Tick, Vec2};
+use std::fmt;
+
+/// What a pickup gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
+pub enum PickupKind {
+    /// Health, to those who are hurt.
+    Health,
+    /// A weapon, to those who lack it.
+    Weapon(WeaponKind),
+}
+
+impl PickupKind {
+    /// Every kind that a map can hold. The rifle is not one, since nobody lacks it.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Health].into_iter().chain(WeaponKind::ALL.into_iter().skip(1).map(Self::Weapon))
+    }
+
+    /// What maps and players call it, in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Health => "health",
+            Self::Weapon(kind) => kind.name(),
+        }
+    }
+
+    /// How long it is away once taken.
+    pub fn return_s(self) -> f32 {
+        match self {
+            Self::Health => pickup::HEALTH_RETURN_S,
+            Self::Weapon(_) => pickup::WEAPON_RETURN_S,
+        }
+    }
+}
+
+impl fmt::Display for PickupKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// A place where something can be taken, and then comes back.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct Pickup {
+    /// What it gives.
+    pub kind: PickupKind,
+    /// Its centre, a little above the floor.
+    #[net(precision = PRECISION)]
+    pub position: Vec2,
+    /// When it is back. `None` while it is there.
+    pub returns_at: Option<Tick>,
+}

@@ -1,0 +1,62 @@
+//! The course of a match.
+
+use crate::Team;
+use cinderkeep_engine::{Networked, PlayerId, Tick, World};
+
+/// Where a match stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked)]
+pub enum Phase {
+    /// Play that does not count.
+    #[default]
+    WarmUp,
+    /// Play until a limit is reached.
+    Playing,
+    /// Nobody moves or is hurt. The next map follows.
+    Result,
+}
+
+/// Who won.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
+pub enum Outcome {
+    /// The best scores were level.
+    Draw,
+    /// A deathmatch's winner, who may since have left.
+    Player(PlayerId),
+    /// A side.
+    Team(Team),
+}
+
+/// The one object that holds a match's clock and the teams' scores.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
+pub struct Round {
+    /// Where it stands.
+    pub phase: Phase,
+    /// When the phase ends. `None` in a warm-up that waits for players, and with no time limit.
+    pub ends_at: Option<Tick>,
+    /// The red side's score.
+    pub red_score: i32,
+    /// The blue side's.
+    pub blue_score: i32,
+    /// `None` until the result.
+    pub outcome: Option<Outcome>,
+}
+
+impl Round {
+    /// The round of `world`. A client may not have it in its first frames.
+    pub fn of(world: &World) -> Option<&Self> {
+        world.iter().next().map(|(_, round)| round)
+    }
+
+    /// Whether the result has been shown for long enough at `tick`.
+    pub fn is_over(&self, tick: Tick) -> bool {
+        self.phase == Phase::Result && self.has_run_out(tick)
+    }
+
+    pub(crate) fn has_run_out(&self, tick: Tick) -> bool {
+        self.ends_at.is_some_and(|end| tick >= end)
+    }
+
+    pub(crate) fn is_decided(world: &World) -> bool {
+        Self::of(world).is_some_and(|round| round.phase == Phase::Result)
+    }
+}

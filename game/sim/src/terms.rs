@@ -1,0 +1,80 @@
+//! What a match is played for.
+
+use crate::tuning::round;
+use serde::{Deserialize, Serialize};
+use std::{fmt, str::FromStr};
+
+/// Who fights whom.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Everyone against everyone.
+    #[default]
+    Deathmatch,
+    /// Red against blue.
+    Teams,
+}
+
+impl Mode {
+    /// Every mode.
+    pub const ALL: [Self; 2] = [Self::Deathmatch, Self::Teams];
+}
+
+/// As `--mode` takes it.
+impl fmt::Display for Mode {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Deathmatch => "deathmatch",
+            Self::Teams => "teams",
+        })
+    }
+}
+
+impl FromStr for Mode {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        choose(text, Self::ALL)
+    }
+}
+
+/// The choice that is written as `text`, in any letter case, or else a list of them all.
+pub(crate) fn choose<T: fmt::Display + Copy>(
+    text: &str,
+    choices: impl IntoIterator<Item = T>,
+) -> Result<T, String> {
+    let named: Vec<_> = choices.into_iter().map(|choice| (choice.to_string(), choice)).collect();
+    let found = named.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+    found.map(|(_, choice)| *choice).ok_or_else(|| {
+        format!("write one of: {}", named.iter().map(|(name, _)| &**name).collect::<Vec<_>>().join(", "))
+    })
+}
+
+/// A match's mode and limits. The default is a deathmatch that begins at once and never ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    /// Who fights whom.
+    pub mode: Mode,
+    /// The score with which a player or a side wins.
+    pub score_limit: Option<u32>,
+    /// When the leader wins.
+    pub time_limit_s: Option<u32>,
+    /// How long the warm-up goes on once two players are there. With `None` there is none.
+    pub warm_up_s: Option<u32>,
+}
+
+impl Terms {
+    /// The usual warm-up and limits of `mode`.
+    pub fn usual(mode: Mode) -> Self {
+        let score_limit = match mode {
+            Mode::Deathmatch => round::DEATHMATCH_SCORE,
+            Mode::Teams => round::TEAMS_SCORE,
+        };
+        Self {
+            mode,
+            score_limit: Some(score_limit),
+            time_limit_s: Some(round::TIME_LIMIT_S),
+            warm_up_s: Some(round::WARM_UP_S),
+        }
+    }
+}

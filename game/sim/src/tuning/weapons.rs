@@ -1,0 +1,86 @@
+//! The four weapons, and the heat that they share.
+
+/// How one weapon fires.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WeaponTuning {
+    /// The time from one shot to the next.
+    pub interval_ms: u32,
+    /// Shots from cold, without a pause, that lock every weapon until it is cold again.
+    pub shots_to_overheat: u8,
+    /// Health that one ray, or the heart of a blast, takes.
+    pub damage: u8,
+    /// The lines along which it hits at once. `None` for a weapon that launches something.
+    pub rays: Option<Rays>,
+}
+
+/// A fan of straight lines around the aim.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rays {
+    /// How many, evenly spaced.
+    pub count: u8,
+    /// The angle between the outer two.
+    pub spread_degrees: f32,
+    /// How far they reach.
+    pub range_tiles: f32,
+    /// Whether they go on through characters. Walls stop them all.
+    pub pierce: bool,
+}
+
+/// Steady fire at any range.
+pub const RIFLE: WeaponTuning = WeaponTuning {
+    interval_ms: 100,
+    shots_to_overheat: 20,
+    damage: 10,
+    rays: Some(Rays { count: 1, spread_degrees: 0.0, range_tiles: 64.0, pierce: false }),
+};
+
+/// Kills in two shots from close by, and does little from afar.
+pub const SCATTERGUN: WeaponTuning = WeaponTuning {
+    interval_ms: 500,
+    shots_to_overheat: 5,
+    damage: 11,
+    rays: Some(Rays { count: 7, spread_degrees: 16.0, range_tiles: 14.0, pierce: false }),
+};
+
+/// One heavy blow through everyone in line, for those who aim and then take cover.
+pub const LANCE: WeaponTuning = WeaponTuning {
+    interval_ms: 900,
+    shots_to_overheat: 3,
+    damage: 70,
+    rays: Some(Rays { count: 1, spread_degrees: 0.0, range_tiles: 64.0, pierce: true }),
+};
+
+/// Reaches over cover, and lifts its user.
+pub const FIREBOMB: WeaponTuning =
+    WeaponTuning { interval_ms: 650, shots_to_overheat: 4, damage: 70, rays: None };
+
+/// How long after it could have fired again a weapon starts to cool.
+pub const COOLING_DELAY_S: f32 = 0.2;
+/// The time that cooling takes from overheated to cold.
+pub const COOLING_S: f32 = 1.4;
+/// How long a weapon cannot fire after it is drawn.
+pub const DRAW_S: f32 = 0.15;
+/// How long before a weapon is ready a press of the trigger still fires it.
+pub const TRIGGER_BUFFER_S: f32 = 0.25;
+
+/// A firebomb's flight and blast.
+pub mod firebomb {
+    /// Its speed at the muzzle.
+    pub const SPEED_TILES_PER_S: f32 = 27.0;
+    /// What bends its flight.
+    pub const GRAVITY_TILES_PER_S2: f32 = 30.0;
+    /// When it bursts if it has met nothing.
+    pub const FUSE_S: f32 = 2.0;
+    /// Within this distance of a body's box, a blast has its full strength.
+    pub const HEART_TILES: f32 = 0.5;
+    /// Beyond this it has none.
+    pub const BLAST_TILES: f32 = 2.75;
+    /// Its share of full strength just inside that.
+    pub const EDGE_STRENGTH: f32 = 0.25;
+    /// The share of the damage that the one who fired takes.
+    pub const OWN_DAMAGE_SHARE: f32 = 0.3;
+    /// The speed that a blast at full strength adds.
+    pub const KNOCKBACK_TILES_PER_S: f32 = 25.0;
+    /// The fastest that it leaves a body.
+    pub const MAX_FLUNG_TILES_PER_S: f32 = 31.0;
+}
