@@ -1,7 +1,6 @@
 //! The desktop client: a window, input, visuals and menus around the engine's `Client`.
 
 mod app;
-mod audio;
 mod connection;
 mod hud;
 mod input;

@@ -1,20 +1,33 @@
 //! Triangles in pixels, batched into few draw calls.
 
-use super::finish::{Finish, Materials};
-use super::{Colour, Pane, Projection, colour};
+use super::finish::Materials;
+use super::stage::Stage;
+use super::{Colour, Pane, Projection, Sheet, colour};
 use cinderkeep_engine::Vec2;
 use macroquad::miniquad::{PassAction, RenderingBackend, window};
 use macroquad::prelude as quad;
 
 /// A batch is sent once it holds this many vertices.
-pub const BATCH_VERTICES: usize = 8_000;
+pub const BATCH_VERTICES: usize = 4_000;
+
+pub(super) struct Corner {
+    pub pixel: Vec2,
+    /// From 0 to 1 across the texture in use. `None` paints plain colour.
+    pub texel: Option<Vec2>,
+    pub colour: Colour,
+    pub flash: f32,
+}
 
 pub struct Canvas {
     /// Only for clearing. macroquad would clear the unused depth buffer too, which is slow on software GL.
     eraser: Box<dyn RenderingBackend>,
-    materials: Materials,
+    pub(super) materials: Materials,
+    pub(super) stage: Stage,
+    /// Each with its texture and its size.
+    sheets: Vec<(Sheet, quad::Texture2D, Vec2)>,
     mesh: quad::Mesh,
-    projection: Projection,
+    pane: Pane,
+    pub(super) projection: Projection,
     pub(super) inking: bool,
 }
 
@@ -24,7 +37,10 @@ impl Canvas {
         Ok(Self {
             eraser: window::new_rendering_backend(),
             materials: Materials::load()?,
+            stage: Stage::new(),
+            sheets: Vec::new(),
             mesh: quad::Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None },
+            pane: Pane::whole(Vec2::ONE),
             projection: Projection::new(Vec2::ONE, Vec2::ZERO),
             inking: false,
         })
@@ -38,29 +54,14 @@ impl Canvas {
 
     /// Shows what `draw` paints in `pane`, which is the projection's window.
     pub fn frame(&mut self, pane: Pane, projection: Projection, draw: impl FnOnce(&mut Self)) {
-        self.projection = projection;
-        let half = quad::Vec2::from(pane.size.to_array()) / 2.0;
-        // OpenGL counts rows from the bottom.
-        let below = crate::window::size().y - pane.corner.y - pane.size.y;
-        let viewport = Some((pane.corner.x as i32, below as i32, pane.size.x as i32, pane.size.y as i32));
-        quad::set_camera(&quad::Camera2D {
-            target: half,
-            zoom: half.recip(),
-            viewport,
-            ..Default::default()
-        });
-        self.switch_to(Finish::Blended);
+        (self.pane, self.projection) = (pane, projection);
+        self.stage.passing.clear();
+        self.aim_at_pane();
+        quad::gl_use_material(&self.materials.plain);
         draw(self);
         self.flush();
         quad::gl_use_default_material();
         quad::set_default_camera();
-    }
-
-    /// Paints with another finish than the usual, blended one. Each call costs a draw call.
-    pub fn with(&mut self, finish: Finish, draw: impl FnOnce(&mut Self)) {
-        self.switch_to(finish);
-        draw(self);
-        self.switch_to(Finish::Blended);
     }
 
     /// Gives the polygons that `draw` paints a dark outline.
@@ -74,35 +75,89 @@ impl Canvas {
         self.projection
     }
 
-    /// Adds one shape. `triangles` holds three indices into `vertices` for each.
+    pub(super) fn aim_at_pane(&self) {
+        let Pane { corner, size } = self.pane;
+        let half = quad::Vec2::from(size.to_array()) / 2.0;
+        // OpenGL counts rows from the bottom.
+        let below = crate::window::size().y - corner.y - size.y;
+        let viewport = Some((corner.x as i32, below as i32, size.x as i32, size.y as i32));
+        quad::set_camera(&quad::Camera2D {
+            target: half,
+            zoom: half.recip(),
+            viewport,
+            ..Default::default()
+        });
+    }
+
+    /// Adds one shape of plain colour. `triangles` holds three indices into `vertices` for each.
     pub(super) fn add(
         &mut self,
         vertices: impl IntoIterator<Item = (Vec2, Colour)>,
         triangles: impl IntoIterator<Item = u16>,
     ) {
+        let plain = |(pixel, colour)| Corner { pixel, texel: None, colour, flash: 0.0 };
+        self.add_corners(vertices.into_iter().map(plain), triangles);
+    }
+
+    pub(super) fn add_corners(
+        &mut self,
+        corners: impl IntoIterator<Item = Corner>,
+        triangles: impl IntoIterator<Item = u16>,
+    ) {
         if self.mesh.vertices.len() >= BATCH_VERTICES {
             self.flush();
         }
-        let (first, projection) = (self.mesh.vertices.len() as u16, self.projection);
+        let first = self.mesh.vertices.len() as u16;
         self.mesh.indices.extend(triangles.into_iter().map(|index| first + index));
-        self.mesh.vertices.extend(vertices.into_iter().map(|(pixel, colour)| quad::Vertex {
-            position: quad::vec3(pixel.x, pixel.y, 0.0),
-            uv: projection.to_world(pixel).to_array().into(),
-            color: colour::to_bytes(colour),
-            normal: quad::Vec4::ZERO,
+        self.mesh.vertices.extend(corners.into_iter().map(|corner| quad::Vertex {
+            position: quad::vec3(corner.pixel.x, corner.pixel.y, 0.0),
+            uv: corner.texel.unwrap_or_default().to_array().into(),
+            color: colour::to_bytes(corner.colour),
+            normal: quad::vec4(f32::from(corner.texel.is_some()), corner.flash, 0.0, 0.0),
         }));
     }
 
-    fn switch_to(&mut self, finish: Finish) {
-        self.flush();
-        quad::gl_use_material(self.materials.of(finish));
+    /// Textures what is added from now on, and returns the sheet's size.
+    pub(super) fn use_sheet(&mut self, sheet: Sheet) -> Vec2 {
+        let (texture, size) = self.texture_of(sheet);
+        self.use_texture(texture);
+        size
     }
 
-    fn flush(&mut self) {
+    pub(super) fn use_texture(&mut self, texture: quad::Texture2D) {
+        if self.mesh.texture.as_ref() != Some(&texture) {
+            self.flush();
+            self.mesh.texture = Some(texture);
+        }
+    }
+
+    pub(super) fn texture_of(&mut self, sheet: Sheet) -> (quad::Texture2D, Vec2) {
+        let known = self.sheets.iter().position(|(known, ..)| std::ptr::eq(known.png, sheet.png));
+        let index = known.unwrap_or_else(|| {
+            let texture = load(sheet);
+            let size = texture.size().to_array().into();
+            self.sheets.push((sheet, texture, size));
+            self.sheets.len() - 1
+        });
+        let (_, texture, size) = &self.sheets[index];
+        (texture.weak_clone(), *size)
+    }
+
+    pub(super) fn flush(&mut self) {
         if !self.mesh.vertices.is_empty() {
             quad::draw_mesh(&self.mesh);
             self.mesh.vertices.clear();
             self.mesh.indices.clear();
         }
     }
+}
+
+fn load(sheet: Sheet) -> quad::Texture2D {
+    let mut image = quad::Image::from_file_with_format(sheet.png, None).expect("an embedded sheet is a PNG");
+    for [colour @ .., alpha] in image.get_image_data_mut() {
+        *colour = colour.map(|channel| (u16::from(channel) * u16::from(*alpha) / 255) as u8);
+    }
+    let texture = quad::Texture2D::from_image(&image);
+    texture.set_filter(quad::FilterMode::Nearest);
+    texture
 }

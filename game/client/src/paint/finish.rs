@@ -1,72 +1,116 @@
-//! The shaders.
-//!
-//! macroquad's own reads a texture for every pixel, which on software GL costs four times as much
-//! as these do. Blending and thin triangles cost too, hence opaque finishes and bricks by formula.
+//! The shaders. On software GL every texture read counts, so each does as few as it can.
 
 use anyhow::{Result, anyhow};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
-use macroquad::prelude::{Material, MaterialParams, PipelineParams, ShaderSource, load_material};
+use macroquad::prelude::{
+    Material, MaterialParams, PipelineParams, ShaderSource, UniformDesc, UniformType, load_material,
+};
 
+/// The light that a full byte of the light texture stands for.
+pub const BRIGHTEST: f32 = 4.0;
+
+// `normal` holds whether the corner is textured, and its flash.
 const VERTEX: &str = "#version 100
 attribute vec3 position;
 attribute vec2 texcoord;
 attribute vec4 color0;
+attribute vec4 normal;
 varying vec4 colour;
-varying vec2 world;
+varying vec2 texel;
+varying vec2 style;
+varying vec2 screen;
 uniform mat4 Projection;
 void main() {
     gl_Position = Projection * vec4(position, 1);
     colour = color0 / 255.0;
-    world = texcoord;
+    texel = texcoord;
+    style = normal.xy;
+    screen = gl_Position.xy * 0.5 + 0.5;
 }";
 
 const PLAIN: &str = "#version 100
 precision highp float;
 varying vec4 colour;
+varying vec2 texel;
+varying vec2 style;
+uniform sampler2D Texture;
 void main() {
-    gl_FragColor = colour;
+    vec4 art = mix(vec4(1.0), texture2D(Texture, texel), style.x);
+    gl_FragColor = mix(art, art.aaaa, style.y) * colour;
 }";
 
-// Two courses a tile. The nudge keeps a pixel's centre from falling exactly on a joint's edge.
-const BRICKS: &str = "#version 100
+// Only wholly opaque art takes light. The rest glows by itself.
+const LIT: &str = "#version 100
 precision highp float;
 varying vec4 colour;
-varying vec2 world;
+varying vec2 texel;
+varying vec2 screen;
+uniform sampler2D Texture;
+uniform sampler2D Light;
+uniform float Brightest;
 void main() {
-    float y = world.y * 2.0 + 0.003;
-    float x = world.x + 0.003 + floor(y) * 0.5;
-    float seed = fract(floor(x) * 0.7549 + floor(y) * 0.5698);
-    float grain = fract(seed * seed * 37.0);
-    float brick = step(0.055, fract(x)) * step(fract(y), 0.89);
-    gl_FragColor = vec4(colour.rgb * (0.4 + brick * (0.4 + 0.3 * grain)), colour.a);
+    vec4 art = texture2D(Texture, texel);
+    vec3 light = texture2D(Light, screen).rgb * Brightest;
+    gl_FragColor = vec4(art.rgb * mix(vec3(1.0), light, step(0.998, art.a)), art.a) * colour;
 }";
 
-/// How a shape's colour reaches the window.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Finish {
-    Blended,
-    Opaque,
-    BlendedBricks,
-    OpaqueBricks,
+// The layers lie one below the other in their texture, and repeat sideways.
+const LAYERED: &str = "#version 100
+precision highp float;
+varying vec2 texel;
+uniform sampler2D Texture;
+uniform sampler2D Layers;
+uniform vec2 Stretch;
+uniform vec2 Shifts[3];
+vec4 layer(vec2 shift) {
+    vec2 at = texel * Stretch + shift;
+    return texture2D(Layers, vec2(fract(at.x), at.y));
 }
+vec4 over(vec4 front, vec4 back) {
+    return front + back * (1.0 - front.a);
+}
+void main() {
+    vec4 behind = over(layer(Shifts[2]), over(layer(Shifts[1]), layer(Shifts[0])));
+    gl_FragColor = over(texture2D(Texture, texel), behind);
+}";
 
-pub struct Materials([Material; 4]);
+pub struct Materials {
+    /// Sprites and shapes, blended.
+    pub plain: Material,
+    /// Sprites on the stage, under its light.
+    pub lit: Material,
+    /// The stage in front of the backdrop's layers.
+    pub layered: Material,
+}
 
 impl Materials {
     pub fn load() -> Result<Self> {
         let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
-        let blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
-        Ok(Self([load(PLAIN, blend)?, load(PLAIN, None)?, load(BRICKS, blend)?, load(BRICKS, None)?]))
-    }
-
-    pub fn of(&self, finish: Finish) -> &Material {
-        &self.0[finish as usize]
+        let color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
+        let blended = || MaterialParams {
+            pipeline_params: PipelineParams { color_blend, ..Default::default() },
+            ..Default::default()
+        };
+        let lit = MaterialParams {
+            uniforms: vec![UniformDesc::new("Brightest", UniformType::Float1)],
+            textures: vec!["Light".into()],
+            ..blended()
+        };
+        let layered = MaterialParams {
+            uniforms: vec![
+                UniformDesc::new("Stretch", UniformType::Float2),
+                UniformDesc::new("Shifts", UniformType::Float2).array(3),
+            ],
+            textures: vec!["Layers".into()],
+            ..Default::default()
+        };
+        let lit = load(LIT, lit)?;
+        lit.set_uniform("Brightest", BRIGHTEST);
+        Ok(Self { plain: load(PLAIN, blended())?, lit, layered: load(LAYERED, layered)? })
     }
 }
 
-fn load(fragment: &str, color_blend: Option<BlendState>) -> Result<Material> {
-    let pipeline_params = PipelineParams { color_blend, ..Default::default() };
-    let params = MaterialParams { pipeline_params, ..Default::default() };
+fn load(fragment: &str, params: MaterialParams) -> Result<Material> {
     load_material(ShaderSource::Glsl { vertex: VERTEX, fragment }, params)
         .map_err(|error| anyhow!("the graphics driver refused a shader: {:?}", error.to_string()))
 }

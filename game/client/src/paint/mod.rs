@@ -1,14 +1,19 @@
-//! Shapes and colours in the world, on their way to pixels.
+//! Sprites, shapes and light in the world, on their way to pixels.
 
 mod canvas;
 pub mod colour;
 mod finish;
+mod light;
 mod pane;
 mod projection;
 mod shapes;
+mod sprite;
+mod stage;
 
 pub use canvas::{BATCH_VERTICES, Canvas};
 pub use colour::Colour;
-pub use finish::Finish;
+pub use light::{Light, MAX_REACH_TILES};
 pub use pane::Pane;
-pub use projection::Projection;
+pub use projection::{ART_PIXEL, ART_PIXELS_PER_TILE, Projection};
+pub use sprite::{Sheet, Sprite};
+pub use stage::{Backdrop, LAYERS};

@@ -3,13 +3,14 @@
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::tuning::sight::WINDOW_HALF_TILES;
 
-/// What a 16:9 window shows. Other shapes show the same area, within `MAX_TILES`.
-const USUAL_TILES: Vec2 = Vec2::new(320.0 / 9.0, 20.0);
+pub const ART_PIXELS_PER_TILE: f32 = 16.0;
+/// In tiles.
+pub const ART_PIXEL: f32 = 1.0 / ART_PIXELS_PER_TILE;
 /// No window shape sees farther than this.
-const MAX_TILES: Vec2 = Vec2::new(2.0 * WINDOW_HALF_TILES.x, 2.0 * WINDOW_HALF_TILES.y);
+pub(super) const MAX_TILES: Vec2 = Vec2::new(2.0 * WINDOW_HALF_TILES.x, 2.0 * WINDOW_HALF_TILES.y);
 
-/// A tile is a whole number of pixels and starts on one, so tiles meet without seams and their
-/// details do not shimmer as the camera moves.
+/// An art pixel is a whole number of pixels and starts on one, so tiles meet without seams and
+/// their details do not shimmer as the camera moves.
 #[derive(Clone, Copy, Debug)]
 pub struct Projection {
     window: Vec2,
@@ -19,10 +20,16 @@ pub struct Projection {
 }
 
 impl Projection {
+    /// Shows as much as is allowed.
     pub fn new(window: Vec2, centre: Vec2) -> Self {
-        let for_area = (window.element_product() / USUAL_TILES.element_product()).sqrt().round();
-        let tile_pixels = for_area.max((window / MAX_TILES).max_element().ceil()).max(1.0);
+        let scale = (window / (MAX_TILES * ART_PIXELS_PER_TILE)).max_element().ceil().max(1.0);
+        let tile_pixels = scale * ART_PIXELS_PER_TILE;
         Self { window, tile_pixels, origin: (window / 2.0 - centre * tile_pixels).round() }
+    }
+
+    /// One pixel for each art pixel, from `corner` on.
+    pub(super) fn of_art(corner: Vec2, window: Vec2) -> Self {
+        Self { window, tile_pixels: ART_PIXELS_PER_TILE, origin: -corner * ART_PIXELS_PER_TILE }
     }
 
     pub fn to_pixels(self, point: Vec2) -> Vec2 {
@@ -35,6 +42,11 @@ impl Projection {
 
     pub fn tile_pixels(self) -> f32 {
         self.tile_pixels
+    }
+
+    /// Pixels for each art pixel.
+    pub fn scale(self) -> f32 {
+        self.tile_pixels * ART_PIXEL
     }
 
     pub fn window(self) -> Vec2 {
@@ -77,6 +89,13 @@ mod tests {
     }
 
     #[test]
+    fn art_is_enlarged_by_a_whole_number_at_any_window_size() {
+        assert!(odd_windows().all(|window| Projection::new(window, CENTRE).scale().fract() == 0.0));
+        let scale = |width, height| Projection::new(Vec2::new(width, height), CENTRE).scale();
+        assert_eq!([scale(1280.0, 720.0), scale(1920.0, 1080.0), scale(3840.0, 2160.0)], [2.0, 3.0, 6.0]);
+    }
+
+    #[test]
     fn no_window_shape_sees_more_than_44_by_26_tiles() {
         for window in odd_windows() {
             let (min, max) = Projection::new(window, CENTRE).bounds();
@@ -89,7 +108,7 @@ mod tests {
         for scale in [1.0, 1.5, 2.0] {
             let projection = Projection::new(Vec2::new(1280.0, 720.0) * scale, CENTRE);
             let aim = projection.to_world(Vec2::new(1000.0, 180.0) * scale);
-            assert!(aim.distance(CENTRE + Vec2::new(10.0, -5.0)) < 0.02, "{aim} at scale {scale}");
+            assert!(aim.distance(CENTRE + Vec2::new(11.25, -5.625)) < 0.02, "{aim} at scale {scale}");
         }
     }
 

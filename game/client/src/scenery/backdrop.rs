@@ -1,71 +1,73 @@
-//! The hall behind the map: far windows, nearer pillars and chains, each sliding at its own pace.
-//!
-//! Software GL pays for every pixel, so the layers are narrow shapes on a cleared background.
+//! The layers behind the wall, each sliding at its own pace.
 
-use super::{cells, grain};
-use crate::paint::colour::{self, FLAME, rgb};
-use crate::paint::{Canvas, Colour, Finish};
-use cinderkeep_engine::glam::{IVec2, Vec2, vec2};
+use super::look::Look;
+use crate::paint::{ART_PIXELS_PER_TILE, Backdrop, LAYERS, Projection, Sheet};
+use cinderkeep_engine::glam::{Vec2, vec2};
 
-pub const BACKGROUND: Colour = rgb(0x11101b);
-const MOONLIGHT: Colour = rgb(0x1f2744);
-const FAR_STONE: Colour = rgb(0x171624);
-const PILLAR: Colour = rgb(0x1b1927);
+/// In art pixels.
+const LAYER_SIZE: Vec2 = vec2(768.0, 544.0);
+/// As shares of the map's pace.
+const PACES: [f32; LAYERS] = [0.1, 0.24, 0.42];
 
-pub fn draw(canvas: &mut Canvas, map_size: Vec2, seconds: f32) {
-    canvas.with(Finish::Opaque, |canvas| {
-        repeat(canvas, map_size, 0.25, vec2(11.0, 13.0), window);
-        repeat(canvas, map_size, 0.5, vec2(16.0, 12.0), pillar);
+pub fn behind(view: Projection, look: &Look, map_size: Vec2) -> Backdrop {
+    let (min, max) = view.bounds();
+    let [shown, map_size] = [max - min, map_size].map(|tiles| tiles * ART_PIXELS_PER_TILE);
+    let from_middle = min.midpoint(max) * ART_PIXELS_PER_TILE - map_size / 2.0;
+    let centred = (LAYER_SIZE - shown) / 2.0;
+    // A layer does not repeat upward, so in a tall map it slides more slowly, to last the whole way.
+    let rise = (2.0 * centred.y / PACES[LAYERS - 1] / (map_size.y - shown.y).max(1.0)).min(1.0);
+    let corners = std::array::from_fn(|layer| {
+        let corner = centred + from_middle * vec2(1.0, rise) * PACES[layer];
+        vec2(
+            corner.x.rem_euclid(LAYER_SIZE.x),
+            corner.y.clamp(0.0, 2.0 * centred.y) + layer as f32 * LAYER_SIZE.y,
+        )
     });
-    repeat(canvas, map_size, 0.8, vec2(5.0, 5.0), |canvas, at, chance| {
-        let age = (seconds * 0.12 + chance * 7.0).fract();
-        let cinder = at + vec2(4.0 * chance + 0.6 * (seconds * 0.7 + chance * 50.0).sin(), 2.5 - 5.0 * age);
-        canvas.rect(cinder, cinder + 0.06, colour::light(FLAME, 2.4 * age * (1.0 - age)));
-    });
+    Backdrop { sheet: Sheet::new(look.pictures.layers), corners }
 }
 
-/// Draws `motif` on a grid that moves `pace` times as fast as the map does.
-fn repeat(
-    canvas: &mut Canvas,
-    map_size: Vec2,
-    pace: f32,
-    spacing: Vec2,
-    motif: impl Fn(&mut Canvas, Vec2, f32),
-) {
-    let (min, max) = canvas.projection().bounds();
-    let origin = (map_size / 2.0).lerp(min.midpoint(max), 1.0 - pace);
-    let [first, last] = [min, max].map(|corner| ((corner - origin) / spacing).floor().as_ivec2());
-    for cell in cells(first, last + IVec2::ONE) {
-        motif(canvas, origin + cell.as_vec2() * spacing, grain(cell));
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::super::look::LOOKS;
+    use super::*;
+    use macroquad::prelude::Image;
 
-fn window(canvas: &mut Canvas, centre: Vec2, chance: f32) {
-    let arch = [(-1.2, 3.0), (-1.2, -1.2), (-1.05, -2.0), (-0.62, -2.7), (0.0, -3.2)];
-    let outline: [Vec2; 9] = std::array::from_fn(|at| match arch.get(at) {
-        Some(&(x, y)) => centre + vec2(x, y),
-        None => centre + Vec2::from(arch[8 - at]) * vec2(-1.0, 1.0),
-    });
-    canvas.facet(&outline, BACKGROUND.lerp(MOONLIGHT, 0.6 + 0.4 * chance));
-    canvas.rect(centre + vec2(-0.07, -3.2), centre + vec2(0.07, 3.0), BACKGROUND);
-    for y in [-1.2, 0.9] {
-        canvas.rect(centre + vec2(-1.25, y), centre + vec2(1.25, y + 0.12), BACKGROUND);
-    }
-    canvas.rect(centre + vec2(-1.6, 3.0), centre + vec2(1.6, 3.35), FAR_STONE);
-}
+    const WINDOW: Vec2 = vec2(1280.0, 720.0);
 
-/// One storey of a pillar, with a chain hanging beside it.
-fn pillar(canvas: &mut Canvas, centre: Vec2, chance: f32) {
-    let shade = |corner: Vec2| colour::darkened(PILLAR, if corner.x < centre.x { 1.1 } else { 0.72 });
-    canvas.shaded_rect(centre + vec2(-0.8, -6.0), centre + vec2(0.8, 6.05), shade);
-    for (half_width, top, bottom) in [(1.0, -0.55, 0.55), (1.25, -0.22, 0.22)] {
-        let paint = colour::darkened(PILLAR, half_width);
-        canvas.rect(centre + vec2(-half_width, top), centre + vec2(half_width, bottom), paint);
+    fn corners(centre: Vec2, map_size: Vec2) -> [Vec2; LAYERS] {
+        behind(Projection::new(WINDOW, centre), &LOOKS[0], map_size).corners
     }
-    let side = if chance < 0.5 { -1.1 } else { 1.1 };
-    for link in 0..(6.0 + 10.0 * chance) as u8 {
-        let at = centre + vec2(side, 0.22 + 0.3 * f32::from(link));
-        let half_width = if link % 2 == 0 { 0.04 } else { 0.1 };
-        canvas.rect(at - vec2(half_width, 0.0), at + vec2(half_width, 0.3), colour::darkened(PILLAR, 1.15));
+
+    #[test]
+    fn every_look_has_its_layers_and_nothing_shows_through_the_farthest() {
+        for look in &LOOKS {
+            let image = Image::from_file_with_format(look.pictures.layers, None).unwrap();
+            assert_eq!(vec2(image.width.into(), image.height.into()), LAYER_SIZE * vec2(1.0, LAYERS as f32));
+            let farthest = &image.get_image_data()[..LAYER_SIZE.element_product() as usize];
+            assert!(farthest.iter().all(|pixel| pixel[3] == u8::MAX), "{}", look.name);
+        }
+    }
+
+    #[test]
+    fn nearer_layers_slide_faster_but_more_slowly_than_the_map() {
+        let [before, after] = [30.0, 31.0].map(|at| corners(Vec2::splat(at), Vec2::splat(60.0)));
+        let [far, middle, near] = std::array::from_fn(|layer| after[layer] - before[layer]);
+        for pair in [Vec2::ZERO, far, middle, near, Vec2::splat(ART_PIXELS_PER_TILE)].windows(2) {
+            assert!(pair[0].cmplt(pair[1]).all(), "{pair:?}");
+        }
+    }
+
+    #[test]
+    fn no_view_of_a_map_of_any_height_runs_off_a_layer() {
+        for (height, share) in
+            [3.0, 40.0, 2048.0].into_iter().flat_map(|it| [-1.0, 0.0, 1.0, 2.0].map(|at| (it, at)))
+        {
+            for (layer, corner) in
+                corners(vec2(5.0, height * share), vec2(60.0, height)).into_iter().enumerate()
+            {
+                let top = corner.y - layer as f32 * LAYER_SIZE.y;
+                assert!(top >= 0.0 && top + WINDOW.y / 2.0 <= LAYER_SIZE.y, "{top} at {share} of {height}");
+            }
+        }
     }
 }

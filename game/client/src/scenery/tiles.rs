@@ -1,108 +1,64 @@
-//! Stone, planks and lava.
+//! The tiles besides solid ground: platforms, spikes and lava.
 
-use super::{cells, grain, lighting::Lighting, tile_at};
-use crate::paint::colour::{self, FLAME, FLAME_CORE, rgb};
-use crate::paint::{Canvas, Colour, Finish};
-use cinderkeep_engine::glam::{IVec2, Vec2, vec2};
+use super::{atlas, cells, grain, tile_at};
+use crate::paint::{Canvas, Sheet};
+use cinderkeep_engine::glam::{IVec2, Vec2};
 use cinderkeep_sim::{Map, Tile};
 
-const STONE: Colour = rgb(0x6a6572);
-const LIT_EDGE: Colour = rgb(0xc9c0bb);
-const WOOD: Colour = rgb(0xa8794a);
-const LAVA: Colour = rgb(0xb3200e);
-const LAVA_GLOW_TILES: f32 = 1.6;
+const LAVA_FRAMES_PER_SECOND: f32 = 7.0;
 
-pub fn draw(canvas: &mut Canvas, map: &Map, lighting: &Lighting, seconds: f32) {
+pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, seconds: f32) {
     let (min, max) = canvas.projection().bounds();
-    let in_view = |margin: f32| cells((min - margin).floor().as_ivec2(), (max + margin).floor().as_ivec2());
-    for cell in in_view(LAVA_GLOW_TILES) {
-        if tile_at(map, cell) == Tile::Lava && tile_at(map, cell - IVec2::Y) != Tile::Lava {
-            canvas.glow(
-                cell.as_vec2() + vec2(0.5, 0.2),
-                LAVA_GLOW_TILES,
-                colour::light(LAVA.lerp(FLAME, 0.5), 0.2),
-            );
-        }
-    }
-    canvas.with(Finish::OpaqueBricks, |canvas| {
-        for cell in in_view(0.0).filter(|&cell| tile_at(map, cell) == Tile::Solid) {
-            Brush { canvas, map, lighting, cell }.fill([0.0, 0.0, 1.0, 1.0], STONE);
-        }
-    });
-    canvas.with(Finish::Opaque, |canvas| {
-        for cell in in_view(0.0) {
-            let mut brush = Brush { canvas, map, lighting, cell };
-            match tile_at(map, cell) {
-                Tile::Empty => {}
-                Tile::Solid => brush.stone_edges(),
-                Tile::Platform => brush.plank(),
-                Tile::Spikes | Tile::Lava => brush.lava(seconds),
+    for cell in cells(min.floor().as_ivec2(), max.floor().as_ivec2()) {
+        let (corner, beside) = (cell.as_vec2(), |way: IVec2| tile_at(map, cell + way));
+        match tile_at(map, cell) {
+            Tile::Empty | Tile::Solid => {}
+            Tile::Platform => {
+                canvas
+                    .sprite(atlas::PLATFORM.sprite(sheet, (grain(cell, 0) < 0.6).into(), Vec2::ZERO), corner);
+                for way in [IVec2::NEG_X, IVec2::X].into_iter().filter(|&way| beside(way) != Tile::Platform) {
+                    let end = atlas::PLATFORM_END.sprite(
+                        sheet,
+                        (beside(way) == Tile::Solid).into(),
+                        Vec2::splat(0.5),
+                    );
+                    canvas.sprite(end.flip_x(way.x > 0), corner + 0.5);
+                }
+            }
+            Tile::Spikes => {
+                let spikes = atlas::SPIKES.sprite(sheet, 0, Vec2::splat(0.5));
+                canvas.sprite(spikes.turn(-root_of_spikes(beside).as_vec2().perp()), corner + 0.5);
+            }
+            Tile::Lava => {
+                let covered = matches!(beside(IVec2::NEG_Y), Tile::Lava | Tile::Solid);
+                let strip = if covered { atlas::LAVA_BODY } else { atlas::LAVA_SURFACE };
+                let frame = (seconds * LAVA_FRAMES_PER_SECOND) as u32 as u16;
+                canvas.sprite(strip.tiles(sheet, frame, cell.rem_euclid(strip.size_in_tiles()), 1), corner);
             }
         }
-    });
+    }
 }
 
-/// Paints within one cell, from (0, 0) to (1, 1).
-struct Brush<'a> {
-    canvas: &'a mut Canvas,
-    map: &'a Map,
-    lighting: &'a Lighting,
-    cell: IVec2,
+/// The way to the ground that spikes grow from: a floor before a ceiling, and that before a wall.
+fn root_of_spikes(beside: impl Fn(IVec2) -> Tile) -> IVec2 {
+    let holds =
+        |&way: &IVec2| beside(way) == Tile::Solid || (way == IVec2::Y && beside(way) == Tile::Platform);
+    [IVec2::Y, IVec2::NEG_Y, IVec2::NEG_X, IVec2::X].into_iter().find(holds).unwrap_or(IVec2::Y)
 }
 
-impl Brush<'_> {
-    fn neighbour(&self, x: i32, y: i32) -> Tile {
-        tile_at(self.map, self.cell + IVec2::new(x, y))
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    fn fill(&mut self, [left, top, right, bottom]: [f32; 4], paint: Colour) {
-        let origin = self.cell.as_vec2();
-        let shade = |corner| colour::lit(paint, self.lighting.at(corner));
-        self.canvas.shaded_rect(origin + vec2(left, top), origin + vec2(right, bottom), shade);
-    }
-
-    fn stone_edges(&mut self) {
-        let edges = [
-            ((-1, 0), [0.0, 0.0, 0.07, 1.0], 0.68),
-            ((1, 0), [0.93, 0.0, 1.0, 1.0], 0.68),
-            ((0, 1), [0.0, 0.93, 1.0, 1.0], 0.48),
-            ((0, -1), [0.0, 0.0, 1.0, 0.14], 1.0),
-        ];
-        for ((x, y), edge, brightness) in edges {
-            if self.neighbour(x, y) != Tile::Solid {
-                self.fill(edge, colour::darkened(LIT_EDGE, brightness));
-            }
+    #[test]
+    fn spikes_grow_from_the_ground_beside_them_and_from_a_floor_if_they_can() {
+        let among = |ground: &[IVec2]| {
+            root_of_spikes(|way| if ground.contains(&way) { Tile::Solid } else { Tile::Empty })
+        };
+        for way in [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y] {
+            assert_eq!(among(&[way]), way);
+            assert_eq!(among(&[way, IVec2::Y]), IVec2::Y);
         }
-    }
-
-    /// Thin, and on brackets, so that it reads as something to jump through.
-    fn plank(&mut self) {
-        let origin = self.cell.as_vec2();
-        let wood = colour::darkened(WOOD, 0.72 + 0.28 * grain(self.cell));
-        for (side, x) in [(-1, 0.2), (1, 0.8)] {
-            if self.neighbour(side, 0) != Tile::Platform {
-                let bracket = [vec2(x - 0.12, 0.2), vec2(x + 0.12, 0.2), vec2(x, 0.56)].map(|it| origin + it);
-                let shaded = colour::lit(colour::darkened(WOOD, 0.55), self.lighting.at(origin));
-                self.canvas.facet(&bracket, shaded);
-            }
-        }
-        self.fill([0.0, 0.0, 1.0, 0.08], colour::darkened(wood, 1.45));
-        self.fill([0.0, 0.08, 1.0, 0.26], wood);
-    }
-
-    fn lava(&mut self, seconds: f32) {
-        const SLICES: u8 = 6;
-        let origin = self.cell.as_vec2();
-        let churn = |at: Vec2| 0.5 + 0.5 * (at.x * 1.7 + seconds * 1.6).sin() * (at.y * 2.3 - seconds).cos();
-        if self.neighbour(0, -1) == Tile::Lava {
-            return self.canvas.shaded_rect(origin, origin + 1.0, |at| LAVA.lerp(FLAME, 0.25 * churn(at)));
-        }
-        for slice in 0..SLICES {
-            let [left, right] = [slice, slice + 1].map(|at| origin.x + f32::from(at) / f32::from(SLICES));
-            let surface = origin.y + 0.1 + 0.07 * (left * 2.6 + seconds * 2.4).sin();
-            let shade = |at: Vec2| LAVA.lerp(FLAME, if at.y > surface { 0.25 * churn(at) } else { 1.0 });
-            self.canvas.shaded_rect(vec2(left, surface), vec2(right, origin.y + 1.0), shade);
-            self.canvas.rect(vec2(left, surface), vec2(right, surface + 0.07), FLAME_CORE);
-        }
+        assert_eq!(among(&[]), IVec2::Y);
     }
 }

@@ -1,0 +1,69 @@
+"""Lava and spikes, which are the same in every look so that they are known at once."""
+
+from PIL import Image
+
+from pixels import BLOOD, FIRE, INK, IRON, Colour, picture, rgb
+
+from .brush import FRAMES, TILE, glowing, grain, noise, shaded, tone, wave
+
+WIDTH = 4 * TILE
+MOLTEN = (rgb(0x7A1812), FIRE[1], rgb(0xC23416), FIRE[2], rgb(0xF46A1E), FIRE[3], FIRE[4], FIRE[5])
+
+
+def heat(x: int, y: int, frame: int) -> float:
+    """Dark crust between bright veins, which churn in a loop."""
+    turn = frame / FRAMES
+    across, down = x + 1.6 * wave(turn + y / 16), y + 1.3 * wave(turn + x / 32 + 0.25)
+    vein = abs(noise(across / 8, down / 4, (WIDTH // 8, 8), 31) - 0.5)
+    return 4.9 - 9 * vein
+
+
+def lava_body() -> list[Image.Image]:
+    def body(frame: int) -> Image.Image:
+        return shaded((WIDTH, 2 * TILE), lambda x, y: glowing(tone(MOLTEN, heat(x, y, frame))))
+
+    return [body(frame) for frame in range(FRAMES)]
+
+
+def lava_surface() -> list[Image.Image]:
+    def colour_at(x: int, y: int, frame: int) -> Colour | None:
+        turn = frame / FRAMES
+        depth = y - round(2.2 + 0.9 * wave(x / 32 + turn) + 0.7 * wave(3 * x / WIDTH - turn))
+        if depth < 0:
+            return None
+        return glowing(tone(MOLTEN, max(heat(x, y, frame), (7.4, 6.5, 6.1)[depth] if depth < 3 else 7 - depth / 2)))
+
+    def surface(frame: int) -> Image.Image:
+        image = shaded((WIDTH, TILE), lambda x, y: colour_at(x, y, frame))
+        for bubble in range(5):
+            rise = (frame + 3 * bubble) % FRAMES
+            x, y = 13 * bubble + int(6 * grain(bubble)), 11 - rise
+            image.paste(glowing(FIRE[4]), (x, y, x + 1 + (rise > 2), y + 1 + (rise > 4)))
+        return image
+
+    return [surface(frame) for frame in range(FRAMES)]
+
+
+SPIKES = """
+    ................
+    ...#.......#....
+    ..#t#.....#t#...
+    ..#t#.....#t#...
+    ..#tu#....#tu#..
+    .#wtu#...#wlu#..
+    .#wlu#.#.#wlm#.#
+    .#wlm##w##wlm##w
+    .#wlmd#w##wlmd#w
+    #wllmd#l#wllmd#l
+    #wllmd#l#wllmd#l
+    #wlmmd#m#wlmmd#m
+    #llmdd#m#llmdd#m
+    ################
+    mlmmmmdmmlmmmmdm
+    dddddddddddddddd
+"""
+
+
+def spikes() -> list[Image.Image]:
+    steel = {"#": INK, "w": glowing(IRON[5]), "l": IRON[4], "m": IRON[3], "d": IRON[2]}
+    return [picture(SPIKES, steel | {"t": glowing(BLOOD[3]), "u": glowing(BLOOD[2])})]

@@ -1,0 +1,38 @@
+"""The materials of the four looks. They are nearly grey, since the game's light colours them."""
+
+from dataclasses import dataclass
+
+from pixels import Colour, ramp
+
+Ramp = tuple[Colour, ...]
+
+
+@dataclass(frozen=True)
+class Look:
+    name: str
+    # Eight tones, from the outline to the lit edge.
+    ground: Ramp
+    # Eight much darker ones, for all that lies behind the action.
+    wall: Ramp
+
+
+KEEP = Look(
+    "keep",
+    ramp(0x0E0C14, 0x2E2A36, 0x4A4552, 0x615B68, 0x78717C, 0x968E96, 0xBDB4B4, 0xEDE4D8),
+    ramp(0x100F15, 0x1C1A22, 0x27242D, 0x2E2B34, 0x36323B, 0x423D46, 0x524C54, 0x686168),
+)
+DEPTHS = Look(
+    "depths",
+    ramp(0x0C0C0E, 0x2A2422, 0x483C34, 0x5F5042, 0x776551, 0x937F64, 0xB5A07E, 0xDCCBA4),
+    ramp(0x0B0F10, 0x151C1C, 0x1E2726, 0x242E2C, 0x2B3633, 0x36423D, 0x46524A, 0x5C675C),
+)
+FOUNDRY = Look(
+    "foundry",
+    ramp(0x0A0B12, 0x222734, 0x384152, 0x4A566A, 0x5E6C82, 0x7C8BA0, 0xA6B4C4, 0xE2EAF0),
+    ramp(0x110C0D, 0x1E1617, 0x2A2020, 0x312625, 0x392C2A, 0x463632, 0x57443D, 0x70594D),
+)
+SPIRE = Look(
+    "spire",
+    ramp(0x0E0C1A, 0x36304A, 0x564E6C, 0x6E6684, 0x867E9A, 0xA29AB2, 0xC8C6D8, 0xFAFAFF),
+    ramp(0x100E19, 0x1C1928, 0x272335, 0x2E293D, 0x363046, 0x433C54, 0x554D66, 0x6E667E),
+)

@@ -1,0 +1,141 @@
+//! Pictures cut from sheets.
+
+use super::canvas::Corner;
+use super::{ART_PIXEL, Canvas, Colour, colour};
+use cinderkeep_engine::Vec2;
+
+/// Keeps a pixel on a sprite's very edge from reading the frame beside it.
+const INSET_ART_PIXELS: f32 = 1.0 / 64.0;
+
+/// An embedded PNG. The canvas loads it when it is first drawn from.
+#[derive(Clone, Copy)]
+pub struct Sheet {
+    pub(super) png: &'static [u8],
+}
+
+impl Sheet {
+    pub const fn new(png: &'static [u8]) -> Self {
+        Self { png }
+    }
+
+    pub const fn area(self, corner: [u16; 2], size: [u16; 2]) -> Sprite {
+        Sprite {
+            sheet: self,
+            corner: Vec2::new(corner[0] as f32, corner[1] as f32),
+            size: Vec2::new(size[0] as f32, size[1] as f32),
+            pivot: Vec2::ZERO,
+            mirror: Vec2::ONE,
+            scale: Vec2::ONE,
+            direction: Vec2::X,
+            tint: colour::WHITE,
+            flash: 0.0,
+        }
+    }
+
+    /// A frame of a sheet that is a grid.
+    pub const fn cell(self, size: [u16; 2], column: u16, row: u16) -> Sprite {
+        self.area([column * size[0], row * size[1]], size)
+    }
+}
+
+/// A part of a sheet, and how to draw it. It is flipped and scaled, then turned, about its pivot.
+#[derive(Clone, Copy)]
+pub struct Sprite {
+    sheet: Sheet,
+    corner: Vec2,
+    size: Vec2,
+    pivot: Vec2,
+    mirror: Vec2,
+    scale: Vec2,
+    direction: Vec2,
+    tint: Colour,
+    flash: f32,
+}
+
+impl Sprite {
+    /// Counted from the top left corner.
+    pub const fn pivot(self, art_pixels: Vec2) -> Self {
+        Self { pivot: art_pixels, ..self }
+    }
+
+    pub const fn flip_x(mut self, flip: bool) -> Self {
+        self.mirror.x = if flip { -1.0 } else { 1.0 };
+        self
+    }
+
+    pub const fn flip_y(mut self, flip: bool) -> Self {
+        self.mirror.y = if flip { -1.0 } else { 1.0 };
+        self
+    }
+
+    /// Points the sprite's +x along a unit vector.
+    pub const fn turn(self, direction: Vec2) -> Self {
+        Self { direction, ..self }
+    }
+
+    pub const fn scale(self, factor: Vec2) -> Self {
+        Self { scale: factor, ..self }
+    }
+
+    pub const fn tint(self, colour: Colour) -> Self {
+        Self { tint: colour, ..self }
+    }
+
+    /// From 0 to 1, toward a white silhouette. The tint applies afterwards.
+    pub const fn flash(self, share: f32) -> Self {
+        Self { flash: share, ..self }
+    }
+
+    /// Each corner's offset from the pivot, and its place on the sheet, in art pixels.
+    fn corners(&self) -> [(Vec2, Vec2); 4] {
+        [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|share| {
+            let within = share * self.size;
+            let offset = self.direction.rotate((within - self.pivot) * self.mirror * self.scale);
+            (offset, self.corner + within + (1.0 - 2.0 * share) * INSET_ART_PIXELS)
+        })
+    }
+}
+
+impl Canvas {
+    /// Draws `sprite` with its pivot at `at`.
+    pub fn sprite(&mut self, sprite: Sprite, at: Vec2) {
+        let (projection, corners) = (self.projection(), sprite.corners());
+        let reach = corners.iter().fold(Vec2::ZERO, |reach, (offset, _)| reach.max(offset.abs()));
+        if !projection.shows(at, reach.max_element() * ART_PIXEL) {
+            return;
+        }
+        // By a corner, since a pivot may lie in the middle of a pixel.
+        let first = projection.to_pixels(at) + corners[0].0 * projection.scale();
+        let pivot = (first + 0.5).floor() - corners[0].0 * projection.scale();
+        let sheet_size = self.use_sheet(sprite.sheet);
+        self.add_corners(
+            corners.map(|(offset, texel)| Corner {
+                pixel: pivot + offset * projection.scale(),
+                texel: Some(texel / sheet_size),
+                colour: sprite.tint,
+                flash: sprite.flash,
+            }),
+            [0, 1, 2, 0, 2, 3],
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const GUN: Sprite = Sheet::new(&[]).cell([20, 8], 2, 1).pivot(Vec2::new(4.0, 6.0));
+
+    #[test]
+    fn a_sprite_reads_nothing_of_the_frames_beside_it() {
+        for (_, texel) in GUN.corners() {
+            assert!(texel.cmpgt(Vec2::new(40.0, 8.0)).all() && texel.cmplt(Vec2::new(60.0, 16.0)).all());
+        }
+    }
+
+    #[test]
+    fn a_sprite_turned_to_the_left_and_flipped_is_its_mirror_image() {
+        assert_eq!(GUN.flip_y(true).turn(Vec2::NEG_X).corners(), GUN.flip_x(true).corners());
+        assert_eq!(GUN.flip_x(true).corners()[0].0, Vec2::new(4.0, -6.0));
+    }
+}

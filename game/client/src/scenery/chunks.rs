@@ -1,0 +1,72 @@
+//! The plan of the map around the view, made in squares as they come near and dropped as they leave.
+
+use super::cells;
+use super::decor::Decor;
+use super::plan::{LONGEST_TILES, Plan};
+use crate::paint::{MAX_REACH_TILES, Projection};
+use cinderkeep_engine::glam::IVec2;
+
+const SIDE: IVec2 = IVec2::splat(16);
+/// A light is up to three tiles from its cell.
+const MARGIN_TILES: f32 = (LONGEST_TILES as f32).max(MAX_REACH_TILES + 3.0);
+
+struct Chunk {
+    place: IVec2,
+    /// Row by row.
+    walls: Vec<bool>,
+    decor: Vec<Decor>,
+}
+
+#[derive(Default)]
+pub struct Chunks {
+    /// The places of the first and the last.
+    span: [IVec2; 2],
+    /// Row by row.
+    chunks: Vec<Chunk>,
+    /// Of all the chunks, from back to front.
+    decor: Vec<Decor>,
+}
+
+impl Chunks {
+    pub fn cover(&mut self, view: Projection, plan: Plan) {
+        let (min, max) = view.bounds();
+        let span = [min - MARGIN_TILES, max + MARGIN_TILES].map(|it| it.floor().as_ivec2().div_euclid(SIDE));
+        if span == self.span {
+            return;
+        }
+        let mut known = std::mem::take(&mut self.chunks);
+        self.chunks.extend(cells(span[0], span[1]).map(|place| {
+            match known.iter().position(|chunk| chunk.place == place) {
+                Some(index) => known.swap_remove(index),
+                None => Chunk::new(place, plan),
+            }
+        }));
+        self.span = span;
+        self.decor.clear();
+        self.decor.extend(self.chunks.iter().flat_map(|chunk| &chunk.decor));
+        self.decor.sort_by_key(|decor| decor.kind);
+    }
+
+    /// For a cell near the view.
+    pub fn has_wall(&self, cell: IVec2) -> bool {
+        let [first, last] = self.span;
+        let (place, within) = (cell.div_euclid(SIDE) - first, cell.rem_euclid(SIDE));
+        let chunk = self.chunks.get((place.y * (last.x - first.x + 1) + place.x) as usize);
+        chunk.is_some_and(|chunk| chunk.walls[(within.y * SIDE.x + within.x) as usize])
+    }
+
+    pub fn decor(&self) -> &[Decor] {
+        &self.decor
+    }
+}
+
+impl Chunk {
+    fn new(place: IVec2, plan: Plan) -> Self {
+        let (min, max) = (place * SIDE, (place + 1) * SIDE - 1);
+        Self {
+            place,
+            walls: cells(min, max).map(|cell| plan.has_wall(cell)).collect(),
+            decor: plan.decor(min, max),
+        }
+    }
+}
