@@ -1,6 +1,6 @@
 //! The scripted player of load tests. Its timings match those that peers are measured with.
 
-use cinderkeep_engine::{Angle, Axis, Random, Vec2};
+use cinderkeep_engine::{Angle, Axis, Button, Random, Vec2};
 use cinderkeep_sim::Input;
 
 const FIRE_HELD_S: f32 = 0.1;
@@ -15,6 +15,7 @@ pub struct Script {
     /// When the last one began, and when the next does.
     jumps_s: (f32, f32),
     bursts_s: (f32, f32),
+    next_switch_s: f32,
     next_turn_s: f32,
     aim: Angle,
     aim_radians_per_s: f32,
@@ -28,6 +29,7 @@ impl Script {
             next_run_s: 0.0,
             jumps_s: (f32::MIN, random.range(0.5..1.5)),
             bursts_s: (f32::MIN, random.range(0.2..0.6)),
+            next_switch_s: random.range(2.0..4.0),
             next_turn_s: 0.0,
             aim: Angle::from_turns(random.range(0.0..1.0)),
             aim_radians_per_s: 0.0,
@@ -49,6 +51,10 @@ impl Script {
         }
         if now >= self.bursts_s.1 {
             self.bursts_s = (now, now + random.range(0.2..0.6));
+        }
+        self.input.next_weapon = Button { held: false, pressed: now >= self.next_switch_s };
+        if self.input.next_weapon.pressed {
+            self.next_switch_s = now + random.range(2.0..4.0);
         }
         if now >= self.next_turn_s {
             self.aim_radians_per_s = random.range(-6.0..6.0);

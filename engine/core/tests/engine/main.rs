@@ -16,3 +16,4 @@ mod replication;
 mod rpcs;
 mod spawning;
 mod sync_test;
+mod worlds;

@@ -1,6 +1,7 @@
 //! The rules as clients meet them, over the sandbox's links and on its virtual clock.
 
 mod calls;
+mod firebombs;
 mod interest;
 mod joining;
 mod playground;
@@ -9,3 +10,4 @@ mod presses;
 mod registries;
 mod reported_hits;
 mod rewinding;
+mod teams;

@@ -2,7 +2,7 @@
 
 use crate::playground::*;
 use cinderkeep_engine::{Axis, Button, Random, Vec2, Watch};
-use cinderkeep_sim::{Bot, Input, Shot};
+use cinderkeep_sim::{Bot, Collected, Input, PickupKind, Shot, WeaponKind};
 use std::time::Duration;
 
 #[test]
@@ -69,4 +69,25 @@ fn bots_that_play_through_clients_on_bad_links_get_kills() {
     let sessions = sandbox.server().world().iter::<cinderkeep_sim::PlayerSession>();
     let score: i32 = sessions.map(|(_, session)| session.score).sum();
     assert!(score >= 5, "the scores add up to {score}");
+}
+
+#[test]
+fn running_over_a_weapon_shows_once_and_before_the_server_has_it() {
+    let mut sandbox = playground(keep(), 60);
+    join(&mut sandbox, "Ada", "rtt=300");
+    idle(&mut sandbox, 3.0);
+    let kind = PickupKind::Weapon(WeaponKind::Scattergun);
+    let pickup = *sandbox.server().game().map().pickups().iter().find(|it| it.kind == kind).unwrap();
+    put(&mut sandbox, ADA, pickup.position - Vec2::X * 1.25);
+    idle(&mut sandbox, 1.0);
+    let (mut watch, mut taken, mut servers_weapon) = (Watch::<u32>::new(), 0, None);
+    watch.on_event::<Collected>(|taken, _, _| *taken += 1);
+    for frame in 0..120 {
+        sandbox.advance(FRAME);
+        let input = Input { run: Axis::from_keys(false, frame < 8), ..Input::default() };
+        watch.dispatch(sandbox.frame(ADA, &input).unwrap(), &mut taken);
+        servers_weapon = servers_weapon.or((taken > 0).then(|| character(&sandbox, ADA).weapon.kind));
+    }
+    assert_eq!((taken, servers_weapon), (1, Some(WeaponKind::Rifle)));
+    assert_eq!(character(&sandbox, ADA).weapon.kind, WeaponKind::Scattergun);
 }

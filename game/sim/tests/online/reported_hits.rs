@@ -2,7 +2,7 @@
 
 use crate::playground::*;
 use cinderkeep_engine::{Axis, Button, Server, ServerConfig, Tick, Vec2, Watch};
-use cinderkeep_sim::{Cinderkeep, Hit, HitReport, Input, Shot, Strike};
+use cinderkeep_sim::{Cinderkeep, Hit, HitReport, Input, Shot, Strike, WeaponKind};
 use std::time::Duration;
 
 const CY: usize = 2;
@@ -191,4 +191,22 @@ fn an_honest_shooter_at_150_ms_hits_what_it_sees_without_lag_compensation() {
     assert!(seen >= 100 && counted == seen, "{counted} of {seen}");
     let [seen, counted] = seen_and_counted(keep());
     assert!(counted < seen * 2 / 3, "{counted} of {seen} without reports");
+}
+
+#[test]
+fn each_pellet_counts_once_and_the_lance_once_for_each_target() {
+    for (kind, rays, health) in [
+        (WeaponKind::Scattergun, vec![3, 3, 3, 4, 7, 255], 78),
+        (WeaponKind::Lance, vec![0, 0, 1], 30),
+        (WeaponKind::Firebomb, vec![0], 100),
+    ] {
+        let mut sandbox = range(keep().with_reported_hits());
+        change(&mut sandbox, ADA, |it| it.weapon.give(kind));
+        let_bob_pass(&mut sandbox, IN_THE_OPEN);
+        let (tick, target) = (fire(&mut sandbox), character_id(&sandbox, BOB).unwrap());
+        let strikes = rays.into_iter().map(|ray| Strike { ray, target, point: TRUE_POINT }).collect();
+        sandbox.client_mut(ADA).call(&HitReport { tick, strikes }).unwrap();
+        idle(&mut sandbox, 0.05);
+        assert_eq!(character(&sandbox, BOB).health, health, "{kind:?}");
+    }
 }

@@ -1,7 +1,7 @@
 //! A server whose players do what a test tells them.
 
 use cinderkeep_engine::{Axis, Button, PlayerId, Server, ServerConfig, Stage, TickRate, Vec2, Watch};
-use cinderkeep_sim::{Cinderkeep, Hit, Input, Kill, Map, PlayerCharacter, PlayerSession, Shot};
+use cinderkeep_sim::{Blast, Cinderkeep, Hit, Input, Kill, Map, PlayerCharacter, PlayerSession, Shot};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -61,6 +61,7 @@ pub struct Events {
     pub shots: Vec<Shot>,
     pub hits: Vec<Hit>,
     pub kills: Vec<Kill>,
+    pub blasts: Vec<Blast>,
 }
 
 #[derive(Default)]
@@ -101,6 +102,7 @@ impl Arena {
         watch.on_event::<Shot>(|events, shot, _| events.shots.push(*shot));
         watch.on_event::<Hit>(|events, hit, _| events.hits.push(*hit));
         watch.on_event::<Kill>(|events, kill, _| events.kills.push(*kill));
+        watch.on_event::<Blast>(|events, blast, _| events.blasts.push(*blast));
         let mut arena = Self { server, rate, events: Events::default(), script, watch };
         arena.step(&[]);
         arena

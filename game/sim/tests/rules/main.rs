@@ -2,8 +2,12 @@
 
 mod arena;
 mod bots;
+mod firebombs;
 mod jumping;
 mod life;
 mod maps;
+mod pickups;
 mod rifle;
+mod rounds;
 mod running;
+mod weapons;

@@ -1,0 +1,129 @@
+//! From one match to the next, and the flags that shape them.
+
+use cinderkeep_engine::{JoinRequest, Sandbox, Watch};
+use cinderkeep_host::{MatchFlags, MatchSettings};
+use cinderkeep_sim::{Cinderkeep, Input, Mode, Phase, Pickup, Pings, PlayerCharacter, PlayerSession};
+use cinderkeep_sim::{Rename, Round, Skill, Terms};
+use clap::Parser;
+use std::time::Duration;
+
+#[derive(Parser)]
+struct Line {
+    #[command(flatten)]
+    flags: MatchFlags,
+}
+
+fn settings(flags: &str) -> Result<MatchSettings, clap::Error> {
+    Ok(Line::try_parse_from(["host"].into_iter().chain(flags.split_whitespace()))?.flags.settings())
+}
+
+fn play(sandbox: &mut Sandbox<Cinderkeep>, seconds: u64) {
+    sandbox.run(Duration::from_secs(seconds), |_, _| Input::default());
+}
+
+/// The first five maps, each of which named the next in advance.
+fn maps_played(first: &str, flags: &str) -> Vec<String> {
+    let settings = settings(&format!("--time-limit 1 --warm-up 0 {flags}")).unwrap();
+    let mut sandbox = Sandbox::new(MatchSettings { map: first.into(), ..settings }.start().unwrap(), 1);
+    play(&mut sandbox, 1);
+    let played = (0..5).map(|_| {
+        let game = sandbox.server().game().clone();
+        play(&mut sandbox, 11);
+        assert_eq!(game.next_map(), Some(sandbox.server().game().map().name()));
+        game.map().name().to_owned()
+    });
+    played.collect()
+}
+
+#[test]
+fn maps_of_about_one_size_take_turns_unless_a_rotation_is_given() {
+    assert_eq!(maps_played("keep", ""), ["keep", "foundry", "spire", "keep", "foundry"]);
+    assert_eq!(maps_played("spire", ""), ["spire", "keep", "foundry", "spire", "keep"]);
+    assert_eq!(maps_played("depths", ""), ["depths"; 5]);
+    assert_eq!(
+        maps_played("keep", "--rotation spire,depths"),
+        ["keep", "spire", "depths", "spire", "depths"]
+    );
+}
+
+#[test]
+fn a_player_on_a_bad_link_arrives_on_the_next_map_with_their_name_and_side_and_no_score() {
+    let settings = settings("--mode teams --time-limit 40 --warm-up 8").unwrap();
+    let mut sandbox = Sandbox::new(MatchSettings { bots: 5, ..settings }.start().unwrap(), 1);
+    sandbox.join(JoinRequest::new("Ada"), "rtt=150,jitter=20,loss=5".parse().unwrap());
+    play(&mut sandbox, 2);
+    sandbox.client_mut(0).call(&Rename { name: "Zoë".into() }).unwrap();
+    let seen = |sandbox: &Sandbox<Cinderkeep>| {
+        let world = sandbox.client(0).scene().unwrap().world();
+        let sessions = || world.iter::<PlayerSession>().map(|(_, it)| it);
+        let players: Vec<_> = sessions().map(|it| (it.player, it.nickname.to_string(), it.team)).collect();
+        (Round::of(world).unwrap().phase, players, sessions().map(|it| it.deaths).sum::<u32>())
+    };
+    play(&mut sandbox, 50);
+    let (phase, players, deaths) = seen(&sandbox);
+    assert!(phase == Phase::Result && deaths > 0 && players.iter().any(|it| it.1 == "Zoë"));
+
+    play(&mut sandbox, 7);
+    assert_eq!(seen(&sandbox), (Phase::WarmUp, players, 0));
+    let (client, map) = (sandbox.client(0), sandbox.client(0).game().unwrap().map());
+    let world = client.scene().unwrap().world();
+    assert_eq!(map.name(), "foundry");
+    assert!(
+        map.spawns()
+            .contains(&world.owned_by::<PlayerCharacter>(client.player().unwrap()).unwrap().1.position)
+    );
+    assert!(
+        world.iter::<Pickup>().all(|(_, seen)| map.pickups().iter().any(|it| it.position == seen.position))
+    );
+}
+
+#[test]
+fn a_match_that_everyone_leaves_goes_back_to_its_warm_up() {
+    let mut sandbox = Sandbox::new(settings("").unwrap().start().unwrap(), 1);
+    let clients = ["Ada", "Bob"].map(|name| sandbox.join(JoinRequest::new(name), Default::default()));
+    play(&mut sandbox, 8);
+    let phases = clients.map(|client| {
+        sandbox.client_mut(client).leave();
+        play(&mut sandbox, 1);
+        Round::of(sandbox.server().world()).unwrap().phase
+    });
+    assert_eq!(phases, [Phase::Playing, Phase::WarmUp]);
+}
+
+#[test]
+fn whole_matches_with_every_weapon_survive_a_rollback_at_every_tick() {
+    let settings = settings("--mode teams --time-limit 25 --warm-up 2 --skill hard").unwrap();
+    assert_eq!(MatchSettings { bots: 8, ..settings }.start().unwrap().sync_test(45 * 60), Ok(()));
+}
+
+#[test]
+fn everyone_is_told_everyones_round_trip() {
+    let mut sandbox = Sandbox::new(MatchSettings::default().start().unwrap(), 1);
+    for link in ["rtt=40", "rtt=200,jitter=20,loss=5"] {
+        sandbox.join(JoinRequest::new("Ada"), link.parse().unwrap());
+    }
+    let (mut watch, mut told) = (Watch::<Vec<u16>>::new(), Vec::new());
+    watch.on_rpc::<Pings>(|told, pings, _| *told = pings.0.iter().map(|(_, ms)| *ms).collect());
+    for _ in 0..600 {
+        sandbox.advance(Duration::from_micros(16_667));
+        sandbox.frame(1, &Input::default());
+        sandbox.frame(0, &Input::default()).inspect(|scene| watch.dispatch(scene, &mut told));
+    }
+    assert!(told[0].abs_diff(40) <= 17 && told[1].abs_diff(200) <= 17, "{told:?}");
+}
+
+#[test]
+fn flags_change_the_usual_terms_and_zero_lifts_a_limit() {
+    assert_eq!(settings("").unwrap().terms, Terms::usual(Mode::Deathmatch));
+    let given = settings("--mode Teams --skill hard --score-limit 0 --time-limit 90 --warm-up 0").unwrap();
+    let terms = Terms { mode: Mode::Teams, score_limit: None, time_limit_s: Some(90), warm_up_s: None };
+    assert_eq!((given.terms, given.skill), (terms, Skill::Hard));
+    for (flags, advice) in [
+        ("--mode ctf", "deathmatch, teams"),
+        ("--skill godlike", "easy, normal, hard"),
+        ("--rotation keep,moat", "no map called \"moat\""),
+        ("--time-limit 999999", "86400"),
+    ] {
+        assert!(settings(flags).unwrap_err().to_string().contains(advice), "{flags}");
+    }
+}

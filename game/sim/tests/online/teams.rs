@@ -1,0 +1,85 @@
+//! Sides as people come and go, their chat, and chosen colours.
+
+use crate::playground::*;
+use cinderkeep_engine::{Random, Stage, Watch};
+use cinderkeep_sim::{ChatLine, ChooseColour, Cinderkeep, Input, Mode, PlayerSession, Say, Team, Terms};
+
+fn seated(mode: Mode, people: usize) -> Playground {
+    let mut sandbox = playground(keep().with_terms(Terms { mode, ..Terms::default() }), 20);
+    for _ in 0..people {
+        join(&mut sandbox, "Ada", "rtt=0");
+    }
+    idle(&mut sandbox, 2.0);
+    sandbox
+}
+
+fn add_bots(sandbox: &mut Playground, mut count: u32) {
+    sandbox.server_mut().set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
+        (0..std::mem::take(&mut count)).for_each(|_| _ = stage.add_bot("Bot"));
+    });
+    idle(sandbox, 0.5);
+}
+
+fn sessions<T>(sandbox: &Playground, field: impl Fn(&PlayerSession) -> T) -> Vec<T> {
+    sandbox.server().world().iter::<PlayerSession>().map(|(_, it)| field(it)).collect()
+}
+
+#[test]
+fn sides_never_differ_by_more_than_one_and_nobody_dies_of_a_move() {
+    let (mut sandbox, mut random, mut present) = (seated(Mode::Teams, 0), Random::new(2), Vec::new());
+    for _ in 0..120 {
+        if present.len() < 12 && (present.is_empty() || random.below(2) == 0) {
+            present.push(join(&mut sandbox, "Ada", "rtt=0"));
+        } else {
+            sandbox.client_mut(present.remove(random.below(present.len() as u32) as usize)).leave();
+        }
+        idle(&mut sandbox, 0.2);
+        let teams = sessions(&sandbox, |it| it.team);
+        let [red, blue] = [Team::Red, Team::Blue].map(|side| teams.iter().filter(|it| **it == side).count());
+        assert!(red + blue == present.len() && red.abs_diff(blue) <= 1, "{teams:?}");
+        assert_eq!(teams, present.iter().map(|it| character(&sandbox, *it).team).collect::<Vec<_>>());
+        assert!(sessions(&sandbox, |it| it.deaths).iter().all(|deaths| *deaths == 0));
+    }
+}
+
+#[test]
+fn a_bot_changes_sides_before_a_person_does() {
+    let mut sandbox = seated(Mode::Teams, 0);
+    add_bots(&mut sandbox, 1);
+    let people = [0, 1].map(|_| join(&mut sandbox, "Ada", "rtt=0"));
+    idle(&mut sandbox, 0.5);
+    assert_eq!(sessions(&sandbox, |it| it.team), [Team::Red, Team::Blue, Team::Red]);
+    sandbox.client_mut(people[0]).leave();
+    idle(&mut sandbox, 0.5);
+    assert_eq!(sessions(&sandbox, |it| (it.is_bot, it.team)), [(true, Team::Blue), (false, Team::Red)]);
+}
+
+#[test]
+fn team_chat_reaches_only_the_own_side_and_in_a_deathmatch_everyone() {
+    for (mode, expected) in
+        [(Mode::Teams, [Some(true), None, Some(true)]), (Mode::Deathmatch, [Some(false); 3])]
+    {
+        let (mut sandbox, mut heard) = (seated(mode, 3), [None; 3]);
+        let mut watch = Watch::<Option<bool>>::new();
+        watch.on_rpc::<ChatLine>(|heard, line, _| *heard = Some(line.team_only));
+        sandbox.client_mut(ADA).call(&Say { text: "left flank".into(), team_only: true }).unwrap();
+        for _ in 0..30 {
+            sandbox.advance(FRAME);
+            for (client, heard) in heard.iter_mut().enumerate() {
+                watch.dispatch(sandbox.frame(client, &Input::default()).unwrap(), heard);
+            }
+        }
+        assert_eq!(heard, expected);
+    }
+}
+
+#[test]
+fn a_chosen_colour_is_taken_from_a_bot_and_one_that_does_not_exist_is_ignored() {
+    let mut sandbox = seated(Mode::Deathmatch, 1);
+    add_bots(&mut sandbox, 2);
+    for colour in [2, 8, 255] {
+        sandbox.client_mut(ADA).call(&ChooseColour { colour }).unwrap();
+        idle(&mut sandbox, 0.2);
+        assert_eq!(sessions(&sandbox, |it| it.colour), [2, 1, 0]);
+    }
+}
