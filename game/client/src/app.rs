@@ -57,7 +57,7 @@ impl App {
                 self.draw_showcase(&mut canvas, window);
             }
             let room = self.play.as_ref().map_or(Vec2::ZERO, Play::room_needed);
-            egui_macroquad::cfg(|context| menu::fit_to_window(context, window, room));
+            egui_macroquad::cfg(|context| crate::typeface::fit(context, window, room));
             // On every screen, since egui queues the window's events until it runs.
             egui_macroquad::ui(|context| ending = ending.take().or_else(|| self.show_interface(context)));
             egui_macroquad::draw();

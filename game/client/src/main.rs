@@ -11,6 +11,7 @@ mod paint;
 mod play;
 mod sandbox;
 mod scenery;
+mod typeface;
 mod view;
 mod window;
 

@@ -1,21 +1,92 @@
 //! Every change and event that the HUD tells of.
 
-use super::Hud;
-use cinderkeep_engine::Watch;
-use cinderkeep_sim::{ChatLine, Hit, Kill, PlayerSession, Registries};
+use super::pen::{DIM, Span, TEXT};
+use super::{Hud, chat_log, name_of};
+use cinderkeep_engine::{Scene, Watch};
+use cinderkeep_sim::{
+    Announcement, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pings, PlayerCharacter, PlayerSession,
+    Registries, Round,
+};
+
+/// Those who arrive this soon were there before us.
+const SETTLING_SECONDS: f32 = 1.0;
 
 pub fn watch() -> Watch<Hud> {
     let mut watch = Watch::<Hud>::new();
     Registries::attach(&mut watch, |hud| &mut hud.registries);
-    watch.on_rpc::<ChatLine>(|hud, line, _| hud.note_chat(&line));
-    watch.on_change(PlayerSession::NICKNAME, |hud, change| {
-        hud.note_rename(change.object.player, &change.previous, &change.new);
+    watch_sessions(&mut watch);
+    watch.on_rpc::<ChatLine>(|hud, line, scene| hud.chat.add(chat_log::spoken(&line, scene)));
+    watch.on_change(Round::PHASE, |hud, change| {
+        if change.new == Phase::Playing {
+            hud.notices.note_fight();
+        }
+    });
+    watch.on_start::<PlayerCharacter>(|hud, seen| {
+        if seen.scene.local_player() == Some(seen.object.owner) {
+            hud.notices.note_spawn();
+        }
     });
     watch.on_event::<Hit>(|hud, hit, scene| {
         if hit.attacker == scene.local_player() && hit.attacker.is_some_and(|it| it != hit.victim) {
-            hud.note_hit();
+            hud.crosshair.note_hit();
         }
     });
-    watch.on_event::<Kill>(|hud, kill, scene| hud.note_kill(kill, scene));
+    watch.on_event::<Kill>(|hud, kill, scene| {
+        hud.feed.add(kill, scene);
+        if scene.local_player() == Some(kill.victim) {
+            hud.notices.note_death(kill, scene);
+        } else if kill.killer.is_some() && kill.killer == scene.local_player() {
+            hud.crosshair.note_kill();
+            hud.notices.note_kill(name_of(kill.victim, scene));
+        }
+    });
+    watch.on_event::<Collected>(|hud, collected, scene| {
+        if scene.local_player() == Some(collected.player) {
+            hud.gauges.note_pickup(collected.kind);
+        }
+    });
     watch
+}
+
+fn watch_sessions(watch: &mut Watch<Hud>) {
+    watch.on_start::<PlayerSession>(|hud, seen| {
+        if seen.scene.local_player() == Some(seen.object.player) {
+            hud.notices.note_team("You are on the ", seen.object.team);
+        }
+    });
+    watch.on_change(PlayerSession::TEAM, |hud, change| {
+        if change.scene.local_player() == Some(change.object.player) {
+            hud.notices.note_team("You were moved to the ", change.new);
+        }
+    });
+    watch.on_change(PlayerSession::NICKNAME, |hud, change| {
+        let previous = Span::Name(change.previous.to_string(), change.object.player, TEXT);
+        hud.chat.add(vec![previous, Span::new(" is now ", DIM), Span::player(change.object)]);
+    });
+    watch.on_rpc::<Pings>(|hud, Pings(pings), scene| {
+        hud.pings_ms.extend(pings);
+        hud.pings_ms.retain(|&player, _| super::session_of(player, scene).is_some());
+    });
+}
+
+impl Hud {
+    pub(super) fn note_comings_and_goings(&mut self) {
+        for announcement in self.registries.all.announcements() {
+            let (player, nickname, news) = match announcement {
+                Announcement::SessionArrived { player, nickname } if self.seconds > SETTLING_SECONDS => {
+                    (player, nickname, " joined")
+                }
+                Announcement::SessionRemoved { player, nickname } => (player, nickname, " left"),
+                _ => continue,
+            };
+            self.chat.add(vec![Span::Name(nickname.to_string(), player, DIM), Span::new(news, DIM)]);
+        }
+        self.registries.local.announcements().for_each(drop);
+    }
+
+    pub(super) fn note_winner(&mut self, scene: &Scene) {
+        if let Some(Outcome::Player(winner)) = Round::of(scene.world()).and_then(|round| round.outcome) {
+            self.winner.get_or_insert_with(|| name_of(winner, scene));
+        }
+    }
 }

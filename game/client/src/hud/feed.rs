@@ -1,53 +1,70 @@
-//! Kills, chat, joins and leaves, in the top right corner.
+//! The latest kills, in the top right corner.
 
-use super::pen::{Pen, Span};
-use egui_macroquad::egui::{Align2, vec2};
+use super::name_of;
+use super::pen::{EMBER, Pen, Span};
+use crate::typeface::{BODY, DOT};
+use cinderkeep_assets::interface::Icon;
+use cinderkeep_engine::Scene;
+use cinderkeep_sim::{Cause, Kill, WeaponKind};
+use egui_macroquad::egui::{Align2, Rect, vec2};
 use std::collections::VecDeque;
 
-const MAX_LINES: usize = 7;
-const LINE_SECONDS: f32 = 6.0;
-const CHAT_SECONDS: f32 = 12.0;
-const WIDTH: f32 = 520.0;
-/// Left free for the standing, in the other corner.
-const SPARED_WIDTH: f32 = 240.0;
+const MAX_LINES: usize = 5;
+const LINE_SECONDS: f32 = 5.0;
+const LINE_STEP: f32 = BODY + 3.0 * DOT;
+
+struct Line {
+    spans: Vec<Span>,
+    /// The player killed, or died.
+    is_own: bool,
+    seconds_left: f32,
+}
 
 #[derive(Default)]
 pub struct Feed {
-    /// With the seconds that each has left, oldest first.
-    lines: VecDeque<(Vec<Span>, f32)>,
+    /// Oldest first.
+    lines: VecDeque<Line>,
 }
 
 impl Feed {
-    pub fn add(&mut self, line: Vec<Span>) {
-        self.keep(line, LINE_SECONDS);
-    }
-
-    pub fn add_chat(&mut self, line: Vec<Span>) {
-        self.keep(line, CHAT_SECONDS);
-    }
-
-    /// The line nearest its end makes room, so that a run of kills does not push chat out.
-    fn keep(&mut self, line: Vec<Span>, seconds: f32) {
-        let ending = (0..self.lines.len()).min_by(|&a, &b| self.lines[a].1.total_cmp(&self.lines[b].1));
-        if let Some(ending) = ending.filter(|_| self.lines.len() == MAX_LINES) {
-            self.lines.remove(ending);
+    pub fn add(&mut self, kill: &Kill, scene: &Scene) {
+        let killer = kill.killer.map_or(Span::Icon(Icon::Skull), |killer| name_of(killer, scene));
+        let spans = vec![killer, Span::Icon(icon_of(kill.cause)), name_of(kill.victim, scene)];
+        let is_own = scene.local_player().is_some_and(|me| kill.victim == me || kill.killer == Some(me));
+        if self.lines.len() == MAX_LINES {
+            self.lines.pop_front();
         }
-        self.lines.push_back((line, seconds));
+        self.lines.push_back(Line { spans, is_own, seconds_left: LINE_SECONDS });
     }
 
     pub fn animate(&mut self, dt: f32) {
-        self.lines.retain_mut(|(_, seconds_left)| {
-            *seconds_left -= dt;
-            *seconds_left > 0.0
+        self.lines.retain_mut(|line| {
+            line.seconds_left -= dt;
+            line.seconds_left > 0.0
         });
     }
 
-    pub fn draw(&self, pen: &Pen) {
-        let mut at = pen.screen().right_top() + vec2(-16.0, 16.0);
-        let width = WIDTH.min(pen.screen().width() - SPARED_WIDTH);
-        for (line, seconds_left) in &self.lines {
-            at.y = pen.faded(seconds_left * 2.0).wrapped(at, Align2::RIGHT_TOP, 15.0, width, line).bottom()
-                + 6.0;
+    /// As many of the newest lines as `area` has room for.
+    pub fn draw(&self, pen: &Pen, area: Rect) {
+        let hidden = self.lines.len().saturating_sub((area.height() / LINE_STEP) as usize);
+        for (row, line) in self.lines.iter().skip(hidden).enumerate() {
+            let pen = pen.faded(line.seconds_left * 3.0);
+            let at = area.right_top() + vec2(0.0, LINE_STEP * row as f32);
+            let plate = pen.label(at, Align2::RIGHT_TOP, &line.spans);
+            if line.is_own {
+                pen.fill(plate.with_max_x(plate.left() + 2.0 * DOT).translate(vec2(-DOT, 0.0)), EMBER);
+            }
         }
+    }
+}
+
+pub fn icon_of(cause: Cause) -> Icon {
+    match cause {
+        Cause::Weapon(WeaponKind::Rifle) => Icon::Rifle,
+        Cause::Weapon(WeaponKind::Scattergun) => Icon::Scattergun,
+        Cause::Weapon(WeaponKind::Lance) => Icon::Lance,
+        Cause::Weapon(WeaponKind::Firebomb) => Icon::Firebomb,
+        Cause::Spikes => Icon::Spikes,
+        Cause::Lava => Icon::Lava,
     }
 }

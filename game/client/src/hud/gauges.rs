@@ -1,11 +1,87 @@
-//! The player's own health, heat and crosshair.
+//! The row along the bottom: health and heat, the controls, and the weapons.
 
-use super::pen::{DANGER, DIM, EMBER, PANEL, Pen, TEXT};
-use cinderkeep_sim::PlayerCharacter;
-use egui_macroquad::egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use super::pen::{DANGER, DIM, EMBER, HEALTHY, INK, IRON, Pen, SHADE, Span, TEXT};
+use super::{MARGIN, feed::icon_of};
+use crate::typeface::{DOT, HEADING};
+use cinderkeep_assets::interface::Icon;
+use cinderkeep_sim::{Cause, PickupKind, PlayerCharacter, Weapon, WeaponKind};
+use egui_macroquad::egui::{Align2, Color32, Rect, Vec2, vec2};
 
-const HEALTHY: Color32 = Color32::from_rgb(0x6f, 0xdc, 0x6a);
+pub const HEIGHT: f32 = 56.0;
+const BARS_WIDTH: f32 = 276.0;
+const SLOT: Vec2 = vec2(66.0, HEIGHT);
+const SLOT_STEP: f32 = SLOT.x + 2.0 * DOT;
+const PICKUP_SECONDS: f32 = 1.8;
+/// How fast lost health drains from the bar, in shares of it.
+const DRAIN_PER_S: f32 = 0.6;
+/// With less room between the bars and the weapons, the controls go above the weapons.
+const LEAST_CONTROLS_WIDTH: f32 = 560.0;
+
+#[derive(Default)]
+pub struct Gauges {
+    /// The share of health that there was a moment ago.
+    recent_health: f32,
+    /// With the seconds that it is still shown for.
+    pickup: Option<(PickupKind, f32)>,
+}
+
+impl Gauges {
+    pub fn note_pickup(&mut self, kind: PickupKind) {
+        self.pickup = Some((kind, PICKUP_SECONDS));
+    }
+
+    pub fn animate(&mut self, character: Option<&PlayerCharacter>, dt: f32) {
+        let health = character.map_or(0.0, |character| health_of(character).0);
+        self.recent_health = (self.recent_health - DRAIN_PER_S * dt).max(health);
+        self.pickup = self.pickup.map(|(kind, left)| (kind, left - dt)).filter(|(_, left)| *left > 0.0);
+    }
+
+    pub fn draw(&self, pen: &Pen, character: &PlayerCharacter, weapon_keys: &[String], seconds: f32) {
+        let row = pen.screen().shrink(MARGIN);
+        let bars = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(BARS_WIDTH, HEIGHT), row);
+        self.draw_bars(pen, bars, character, (seconds * 2.5).fract() < 0.5);
+        let last = Align2::RIGHT_BOTTOM.align_size_within_rect(SLOT, row);
+        for (place, (kind, key)) in WeaponKind::ALL.into_iter().zip(weapon_keys).rev().enumerate() {
+            draw_slot(
+                pen,
+                last.translate(vec2(-SLOT_STEP * place as f32, 0.0)),
+                &character.weapon,
+                kind,
+                key,
+            );
+        }
+        if let Some((kind, seconds_left)) = self.pickup {
+            let (icon, colour) = match kind {
+                PickupKind::Health => (Icon::Heart, HEALTHY),
+                PickupKind::Weapon(kind) => (icon_of(Cause::Weapon(kind)), EMBER),
+            };
+            let line = [Span::Icon(icon), Span::new(&kind.name().to_uppercase(), colour)];
+            pen.faded(seconds_left * 3.0).label(
+                row.lerp_inside(vec2(0.5, 0.8)),
+                Align2::CENTER_CENTER,
+                &line,
+            );
+        }
+    }
+
+    fn draw_bars(&self, pen: &Pen, plate: Rect, character: &PlayerCharacter, blink: bool) {
+        pen.plate(plate, SHADE);
+        let row = |y: f32, height: f32, icon, shares: &[(f32, Color32)]| {
+            pen.icon(plate.left_top() + vec2(19.0, y), Align2::CENTER_CENTER, icon, Color32::WHITE);
+            let bar = Align2::LEFT_CENTER.anchor_size(plate.left_top() + vec2(38.0, y), vec2(152.0, height));
+            pen.bar(bar, shares);
+        };
+        let (health, colour) = health_of(character);
+        let number = if colour == DANGER && blink { DANGER } else { TEXT };
+        row(18.0, 16.0, Icon::Heart, &[(self.recent_health, TEXT), (health, colour)]);
+        let at = plate.right_center() - vec2(2.0 * DOT, DOT);
+        pen.sized(HEADING).text(at, Align2::RIGHT_CENTER, &character.health.to_string(), number);
+        let weapon = &character.weapon;
+        let (heat, colour) = heat_of(weapon);
+        let icon = if weapon.overheated { Icon::Lock } else { Icon::Flame };
+        row(41.0, 10.0, icon, &[(heat, if weapon.overheated && blink { TEXT } else { colour })]);
+    }
+}
 
 /// The share of health left, and its colour.
 pub fn health_of(character: &PlayerCharacter) -> (f32, Color32) {
@@ -18,58 +94,51 @@ pub fn health_of(character: &PlayerCharacter) -> (f32, Color32) {
     (share, colour)
 }
 
-fn heat_colour(character: &PlayerCharacter) -> Color32 {
-    let weapon = &character.weapon;
-    if weapon.overheated { DANGER } else { EMBER.lerp_to_gamma(DANGER, weapon.heat.clamp(0.0, 1.0).powi(3)) }
+/// The heat, and its colour.
+pub fn heat_of(weapon: &Weapon) -> (f32, Color32) {
+    let heat = weapon.heat.clamp(0.0, 1.0);
+    (heat, if weapon.overheated { DANGER } else { EMBER.lerp_to_gamma(DANGER, heat.powi(3)) })
 }
 
-pub fn draw_bars(pen: &Pen, character: &PlayerCharacter, seconds: f32) {
-    let panel =
-        Align2::LEFT_BOTTOM.anchor_size(pen.screen().left_bottom() + vec2(16.0, -16.0), vec2(300.0, 62.0));
-    pen.painter.rect_filled(panel, 6, PANEL.gamma_multiply(0.8));
-    let row = |y: f32, height: f32, name: &str, share: f32, colour: Color32| {
-        let left = panel.left_top() + vec2(12.0, y);
-        pen.text(left, Align2::LEFT_CENTER, 13.0, name, DIM);
-        pen.bar(Align2::LEFT_CENTER.anchor_size(left + vec2(58.0, 0.0), vec2(176.0, height)), share, colour);
+fn draw_slot(pen: &Pen, slot: Rect, weapon: &Weapon, kind: WeaponKind, key: &str) {
+    let (tint, key_colour) = if weapon.kind == kind {
+        let colour = if weapon.overheated { DANGER } else { EMBER };
+        pen.plate(slot, colour);
+        pen.fill(slot.shrink(DOT), INK.lerp_to_gamma(colour, 0.2));
+        (Color32::WHITE, colour)
+    } else if weapon.carries(kind) {
+        pen.plate(slot, IRON);
+        pen.fill(slot.shrink(DOT), INK.lerp_to_gamma(IRON, 0.4));
+        (Color32::WHITE, TEXT)
+    } else {
+        pen.plate(slot, SHADE);
+        (Color32::from_gray(70), DIM.gamma_multiply(0.4))
     };
-    let (health, colour) = health_of(character);
-    row(20.0, 14.0, "HEALTH", health, colour);
-    pen.text(
-        panel.right_top() + vec2(-12.0, 20.0),
-        Align2::RIGHT_CENTER,
-        18.0,
-        &character.health.to_string(),
-        TEXT,
+    pen.icon(
+        slot.center_top() + vec2(0.0, 5.0 * DOT),
+        Align2::CENTER_TOP,
+        icon_of(Cause::Weapon(kind)),
+        tint,
     );
-    let flashing = character.weapon.overheated && (seconds * 5.0).fract() < 0.5;
-    row(44.0, 9.0, "HEAT", character.weapon.heat, if flashing { TEXT } else { heat_colour(character) });
+    let key = [Span::Words(key.chars().take(5).collect(), key_colour)];
+    pen.plain(slot.center_bottom() + vec2(DOT / 2.0, -DOT), Align2::CENTER_BOTTOM, &key);
 }
 
-/// Heat is repeated here, where the eyes are. `hit` falls from 1 after the server confirms one.
-pub fn draw_crosshair(pen: &Pen, at: Pos2, character: Option<&PlayerCharacter>, hit: f32, killed: bool) {
-    let spokes = |first: f32, from: f32, to: f32, colour: Color32| {
-        for spoke in [0.0, 1.0, 2.0, 3.0].map(|turn| Vec2::angled(first + turn * FRAC_PI_2)) {
-            let outline = Stroke::new(4.0, Color32::from_black_alpha(colour.a() / 4 * 3));
-            pen.painter.line_segment([at + spoke * (from - 1.0), at + spoke * (to + 1.0)], outline);
-            pen.painter.line_segment([at + spoke * from, at + spoke * to], Stroke::new(2.0, colour));
-        }
-    };
-    let overheated = character.is_some_and(|character| character.weapon.overheated);
-    spokes(0.0, 4.0, 11.0, if overheated { DANGER } else { TEXT });
-    if killed {
-        spokes(FRAC_PI_4, 8.0, 22.0, DANGER);
-    } else if hit > 0.0 {
-        spokes(FRAC_PI_4, 8.0, 13.0 + 5.0 * hit, EMBER.gamma_multiply(hit.sqrt()));
-    }
-    if let Some(character) = character.filter(|character| character.weapon.heat > 0.02) {
-        let arc = |share: f32| {
-            let angle = |step: u8| PI * (0.85 - 0.7 * share * f32::from(step) / 12.0);
-            (0..=12).map(|step| at + Vec2::angled(angle(step)) * 21.0).collect()
-        };
-        pen.painter.add(Shape::line(arc(1.0), Stroke::new(5.0, Color32::from_black_alpha(150))));
-        pen.painter.add(Shape::line(arc(character.weapon.heat), Stroke::new(3.0, heat_colour(character))));
-    }
-    if overheated {
-        pen.text(at + vec2(0.0, 28.0), Align2::CENTER_TOP, 14.0, "OVERHEATED", DANGER);
+/// `controls` are keys and what they do.
+pub fn draw_controls(pen: &Pen, controls: &[(String, &str)]) {
+    let unbroken = |text: &str| text.replace(' ', "\u{a0}");
+    let spans = controls.iter().flat_map(|(keys, action)| {
+        [
+            Span::Words(unbroken(&format!("{keys} ")), EMBER),
+            Span::Words(unbroken(&format!("{action}  ")) + " ", TEXT),
+        ]
+    });
+    let (spans, row) = (spans.collect::<Vec<_>>(), pen.screen().shrink(MARGIN));
+    let between = row.width() - 2.0 * (BARS_WIDTH + 2.0 * MARGIN);
+    if between >= LEAST_CONTROLS_WIDTH {
+        pen.wrapped(row.center_bottom() - vec2(0.0, 2.0 * DOT), Align2::CENTER_BOTTOM, between, &spans);
+    } else {
+        let at = row.right_bottom() - vec2(0.0, HEIGHT + 2.0 * DOT);
+        pen.wrapped(at, Align2::RIGHT_BOTTOM, row.width().min(LEAST_CONTROLS_WIDTH), &spans);
     }
 }

@@ -1,29 +1,47 @@
 //! Text and gauges over the world, painted in egui's points.
 
+pub mod art;
+mod board;
 mod callbacks;
+mod chat_log;
+mod clock;
+mod crosshair;
 mod feed;
 mod gauges;
+mod link;
 mod nameplates;
+mod names;
+mod notices;
 mod pen;
-mod scoreboard;
+mod standings;
+mod table;
+#[cfg(test)]
+mod tests;
 
 pub use callbacks::watch;
+pub use chat_log::{chat_field, chat_field_id};
 pub use nameplates::draw as draw_nameplates;
-pub use pen::{DANGER, DIM, EMBER, PANEL, Pen, Span, TEXT};
+pub use pen::{DANGER, DIM, EMBER, HEALTHY, PANEL, Pen, SHADE, Span, TEXT};
 
 use crate::paint::Projection;
-use cinderkeep_engine::{Client, PlayerId, RpcError, Scene, Vec2};
-use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
-use cinderkeep_sim::{Announcement, ChatLine, Cinderkeep, Kill, PlayerCharacter, PlayerSession, Registries};
-use egui_macroquad::egui::{Align2, vec2};
+use chat_log::ChatLog;
+use cinderkeep_engine::{Client, ClientStats, PlayerId, RpcError, Scene, Tick, Vec2};
+use cinderkeep_sim::{Cinderkeep, Phase, PlayerCharacter, PlayerSession, Registries, Round, WeaponKind};
+use crosshair::Crosshair;
+use egui_macroquad::egui::{Rect, vec2};
 use feed::Feed;
+use gauges::Gauges;
+use link::LinkWarning;
+use notices::Notices;
+use std::collections::BTreeMap;
 
 pub const CONTROLS: [&str; 6] =
     ["A/D run", "Space jump, twice", "S drop", "Mouse aim and fire", "Tab scores", "Enter chat"];
-const HINT_SECONDS: f32 = 10.0;
-const HINT_WIDTH: f32 = 720.0;
-/// Those who arrive this soon were there before us.
-const SETTLING_SECONDS: f32 = 1.0;
+/// From the pane's edges, in points.
+const MARGIN: f32 = 12.0;
+/// In a narrower pane, the corners at the top make way for the clock.
+const WIDE_PANE: f32 = 1240.0;
+const CONTROLS_SECONDS: f32 = 60.0;
 
 /// What one frame's HUD is about.
 pub struct Situation<'a> {
@@ -36,141 +54,101 @@ pub struct Situation<'a> {
     pub show_scores: bool,
     /// The bound keys and what they do, such as ("A D", "run"). Empty unless they are to be shown.
     pub controls: &'a [(String, &'static str)],
+    /// The keys that draw the weapons, in the order of [`WeaponKind::ALL`].
+    pub weapon_keys: [String; WeaponKind::ALL.len()],
 }
 
 #[derive(Default)]
 pub struct Hud {
     seconds: f32,
-    feed: Feed,
     registries: Registries,
-    /// These two jump to 1 and fall back to 0.
-    hit: f32,
-    kill: f32,
-    last_victim: Option<Span>,
-    last_killer: Option<Span>,
+    feed: Feed,
+    chat: ChatLog,
+    gauges: Gauges,
+    crosshair: Crosshair,
+    notices: Notices,
+    link: LinkWarning,
+    pings_ms: BTreeMap<PlayerId, u16>,
+    /// Kept, since a winner may leave while the result is shown.
+    winner: Option<Span>,
 }
 
 impl Hud {
-    pub fn animate(&mut self, dt: f32) {
+    /// Call once for every scene, after the [`watch`].
+    pub fn animate(&mut self, scene: &Scene, dt: f32) {
         self.seconds += dt;
+        self.note_comings_and_goings();
+        self.note_winner(scene);
         self.feed.animate(dt);
-        for announcement in self.registries.all.announcements().collect::<Vec<_>>() {
-            self.announce(announcement);
-        }
-        if self.registries.local.announcements().any(|it| matches!(it, Announcement::CharacterArrived { .. }))
-        {
-            self.last_killer = None;
-        }
-        for (pulse, seconds) in [(&mut self.hit, 0.2), (&mut self.kill, 1.6)] {
-            *pulse = (*pulse - dt / seconds).max(0.0);
-        }
+        self.chat.animate(dt);
+        self.gauges.animate(own_character(scene), dt);
+        self.crosshair.animate(dt);
+        self.notices.animate(dt);
     }
 
-    pub fn note_hit(&mut self) {
-        self.hit = 1.0;
-    }
-
-    pub fn note_kill(&mut self, kill: &Kill, scene: &Scene) {
-        let victim = name_of(kill.victim, scene);
-        let killer = kill.killer.filter(|&killer| killer != kill.victim);
-        if scene.local_player() == Some(kill.victim) {
-            self.last_killer = killer.map(|killer| name_of(killer, scene));
-        } else if killer.is_some() && killer == scene.local_player() {
-            (self.kill, self.last_victim) = (1.0, Some(victim.clone()));
-        }
-        self.feed.add(match killer {
-            Some(killer) => vec![name_of(killer, scene), Span::new(" shot ", TEXT), victim],
-            None => vec![victim, Span::new(" burned", TEXT)],
-        });
-    }
-
-    pub fn note_chat(&mut self, line: &ChatLine) {
-        let text = Span::new(&format!(": {}", line.text), TEXT);
-        self.feed.add_chat(vec![Span::player(&line.nickname, line.player), text]);
-    }
-
-    pub fn note_rename(&mut self, player: PlayerId, previous: &str, new: &str) {
-        self.feed.add(vec![
-            Span::player(previous, player),
-            Span::new(" is now ", DIM),
-            Span::player(new, player),
-        ]);
+    pub fn observe_link(&mut self, stats: ClientStats, dt: f32) {
+        self.link.observe(stats, dt);
     }
 
     pub fn note_failure(&mut self, what: &str, error: RpcError) {
-        self.feed.add(vec![Span::new(&format!("{what}: {error}"), DANGER)]);
-    }
-
-    pub fn announce(&mut self, announcement: Announcement) {
-        let (player, nickname, news) = match announcement {
-            Announcement::SessionArrived { player, nickname } if self.seconds > SETTLING_SECONDS => {
-                (player, nickname, " joined")
-            }
-            Announcement::SessionRemoved { player, nickname } => (player, nickname, " left"),
-            _ => return,
-        };
-        self.feed.add(vec![Span::player(&nickname, player), Span::new(news, DIM)]);
+        self.chat.add(vec![Span::new(&format!("{what}: {error}"), DANGER)]);
     }
 
     pub fn draw(&self, pen: &Pen, situation: &Situation<'_>) {
-        let Situation { scene, projection, .. } = *situation;
-        let me = scene.local_player();
-        let character = me.and_then(|me| scene.world().owned_by::<PlayerCharacter>(me)).map(|(_, it)| it);
-        let session = me.and_then(|me| scene.world().owned_by::<PlayerSession>(me)).map(|(_, it)| it);
-        nameplates::draw(pen, scene, projection);
-        if let Some(character) = character {
-            gauges::draw_bars(pen, character, self.seconds);
+        let Situation { scene, client, .. } = *situation;
+        let Some(game) = client.game() else { return };
+        let round = Round::of(scene.world()).copied().unwrap_or_default();
+        let is_over = round.phase == Phase::Result;
+        let character = own_character(scene).filter(|_| !is_over);
+        let shows_board = situation.show_scores || is_over && situation.show_notices;
+        let corners = top_corners(pen.screen());
+        nameplates::draw(pen, scene, situation.projection);
+        if shows_board {
+            pen.fill(pen.screen(), SHADE.gamma_multiply(0.6));
+            let board = board::draw(pen, self, situation, game, &round);
+            self.chat.draw(pen, board.left());
+        } else {
+            clock::draw(pen, scene, game.terms(), &round);
+            self.feed.draw(pen, corners);
+            self.chat.draw(pen, pen.screen().right());
+            if let Some(character) = character {
+                self.gauges.draw(pen, character, &situation.weapon_keys, self.seconds);
+            }
+            if situation.show_notices {
+                self.notices.draw(pen, scene, &round);
+                gauges::draw_controls(&pen.faded(CONTROLS_SECONDS - self.seconds), situation.controls);
+            }
         }
-        scoreboard::draw_standing(pen, scene);
-        self.feed.draw(pen);
-        if situation.show_scores {
-            scoreboard::draw(pen, situation.client, scene);
-        } else if situation.show_notices {
-            self.draw_notices(pen, session.filter(|_| character.is_none()), scene);
-        }
+        self.link.draw(pen, corners.left_top());
         if let Some(cursor) = situation.cursor {
             // Its heat warning would cover the scores.
-            let character = character.filter(|_| !situation.show_scores);
-            gauges::draw_crosshair(pen, pen.point(cursor), character, self.hit, self.kill > 0.85);
-        }
-    }
-
-    fn draw_notices(&self, pen: &Pen, dead: Option<&PlayerSession>, scene: &Scene) {
-        let screen = pen.screen();
-        let headline = screen.lerp_inside(vec2(0.5, 0.24));
-        if let Some(respawn_at) = dead.and_then(|session| session.respawn_at) {
-            let cause = match self.last_killer.clone() {
-                Some(killer) => vec![Span::new("Shot by ", TEXT), killer],
-                None => vec![Span::new("You died", TEXT)],
-            };
-            let seconds = respawn_at.since(scene.tick()) as f32 * scene.rate().dt();
-            pen.label(headline, Align2::CENTER_BOTTOM, 28.0, &cause);
-            let countdown = format!("Respawning in {seconds:.1}");
-            let above = pen.label(
-                headline + vec2(0.0, 6.0),
-                Align2::CENTER_TOP,
-                18.0,
-                &[Span::new(&countdown, TEXT)],
-            );
-            let offer = match seconds <= EARLY_RESPAWN_S {
-                true => Span::new("Click or jump to respawn now", EMBER),
-                false => Span::new("In a moment, click or jump to respawn sooner", DIM),
-            };
-            pen.label(above.center_bottom() + vec2(0.0, 6.0), Align2::CENTER_TOP, 15.0, &[offer]);
-        } else if let Some(victim) = self.last_victim.clone().filter(|_| self.kill > 0.0) {
-            let line = [Span::new("You shot ", TEXT), victim];
-            pen.faded(self.kill * 4.0).spans(headline, Align2::CENTER_BOTTOM, 24.0, &line);
-        }
-        if self.seconds < HINT_SECONDS && screen.width() > HINT_WIDTH {
-            // Beside the gauges where it fits, since higher up it would cover the floor.
-            let at = screen.right_bottom() - vec2(16.0, if screen.width() > 1060.0 { 16.0 } else { 88.0 });
-            let hint = [Span::new(&CONTROLS.join(" · "), TEXT)];
-            pen.faded(HINT_SECONDS - self.seconds).label(at, Align2::RIGHT_BOTTOM, 14.0, &hint);
+            self.crosshair.draw(pen, pen.point(cursor), character.filter(|_| !shows_board), scene);
         }
     }
 }
 
+/// What the link warning and the feed may use of `screen`.
+fn top_corners(screen: Rect) -> Rect {
+    let area = screen.shrink(MARGIN).with_max_y(screen.lerp_inside(vec2(0.0, 0.25)).y);
+    if screen.width() < WIDE_PANE { area.with_min_y(area.top() + clock::HEIGHT) } else { area }
+}
+
+fn own_character(scene: &Scene) -> Option<&PlayerCharacter> {
+    scene.world().owned_by(scene.local_player()?).map(|(_, character)| character)
+}
+
+fn session_of(player: PlayerId, scene: &Scene) -> Option<&PlayerSession> {
+    scene.world().owned_by(player).map(|(_, session)| session)
+}
+
+fn own_session(scene: &Scene) -> Option<&PlayerSession> {
+    session_of(scene.local_player()?, scene)
+}
+
 fn name_of(player: PlayerId, scene: &Scene) -> Span {
-    let session = scene.world().owned_by::<PlayerSession>(player);
-    Span::player(session.map_or("Someone", |(_, session)| &session.nickname), player)
+    session_of(player, scene).map_or_else(|| Span::new("Someone", DIM), Span::player)
+}
+
+fn seconds_until(tick: Tick, scene: &Scene) -> f32 {
+    tick.since(scene.tick()) as f32 * scene.rate().dt()
 }

@@ -1,80 +1,134 @@
 //! The line that chat is typed into.
 
-use crate::hud::{DANGER, DIM, PANEL};
+use crate::hud::{DANGER, DIM, EMBER, HEALTHY, PANEL, TEXT, chat_field, chat_field_id};
+use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{Client, RpcError};
-use cinderkeep_sim::{Cinderkeep, Say};
-use egui_macroquad::egui::{self, Align2, Event, Key, Rect, RichText, TextEdit, vec2};
-
-const WIDTH: f32 = 560.0;
+use cinderkeep_sim::{Cinderkeep, Mode, Say};
+use egui_macroquad::egui::{self, Event, FontId, Key, Label, Rect, RichText, TextEdit, Ui, Vec2, vec2};
 
 #[derive(Default)]
 pub struct ChatBox {
     text: String,
+    team_only: bool,
     has_opened: bool,
     /// Why the text is still here.
     failure: Option<RpcError>,
 }
 
 impl ChatBox {
+    pub fn new(team_only: bool) -> Self {
+        Self { team_only, ..Self::default() }
+    }
+
     /// Shows the box near the bottom of `screen`, and returns whether it is done.
     pub fn show(&mut self, context: &egui::Context, screen: Rect, client: &mut Client<Cinderkeep>) -> bool {
-        let entered = context.input_mut(|input| self.take_enter(&mut input.events));
-        let id = egui::Id::new("chat text");
-        if !context.memory(|memory| memory.has_focus(id)) {
-            context.memory_mut(|memory| memory.request_focus(id));
+        let entered = context.input_mut(|input| self.take_keys(&mut input.events));
+        let has_teams = client.game().is_some_and(|game| game.terms().mode == Mode::Teams);
+        self.team_only &= has_teams;
+        if !context.memory(|memory| memory.has_focus(chat_field_id())) {
+            context.memory_mut(|memory| memory.request_focus(chat_field_id()));
         }
-        let contents = |ui: &mut egui::Ui| {
-            ui.set_width(WIDTH.min(screen.width() - 52.0));
-            let field = TextEdit::singleline(&mut self.text).id(id).char_limit(Say::MAX_CHARACTERS);
-            ui.add(field.desired_width(f32::INFINITY).margin(vec2(8.0, 5.0)));
-            ui.label(match self.failure {
-                Some(error) => RichText::new(format!("Not sent: {error}")).size(14.0).color(DANGER),
-                None => RichText::new("Enter sends to everyone · Esc cancels").size(14.0).color(DIM),
-            });
-        };
-        let area = egui::Area::new(egui::Id::new("chat")).pivot(Align2::LEFT_BOTTOM).fade_in(false);
-        area.fixed_pos(screen.left_bottom() + vec2(16.0, -88.0)).show(context, |ui| {
-            egui::Frame::new().fill(PANEL).corner_radius(6).inner_margin(10).show(ui, contents)
+        let (field, margin) = (chat_field(screen), vec2(4.0, 2.0) * DOT);
+        egui::Area::new(egui::Id::new("chat")).fade_in(false).fixed_pos(field.min).show(context, |ui| {
+            egui::Frame::new().fill(PANEL).inner_margin(margin).show(ui, |ui| {
+                ui.set_width(field.width() - 2.0 * margin.x);
+                self.show_rows(ui, has_teams);
+            })
         });
         if entered && !self.text.trim().is_empty() {
-            self.failure = client.call(&Say { text: self.text.clone(), team_only: false }).err();
+            self.failure = client.call(&Say { text: self.text.clone(), team_only: self.team_only }).err();
             return self.failure.is_none();
         }
         entered
     }
 
-    /// Whether Enter was pressed. The press that opened the box, and what came before it, is not typing.
-    fn take_enter(&mut self, events: &mut Vec<Event>) -> bool {
-        let is_enter = |event: &Event| matches!(event, Event::Key { key: Key::Enter, pressed: true, .. });
-        if !std::mem::replace(&mut self.has_opened, true) {
-            events.drain(..events.iter().position(is_enter).map_or(0, |opening| opening + 1));
-        }
-        events.retain(|event| !matches!(event, Event::Key { key: Key::Enter, repeat: true, .. }));
-        events.iter().any(is_enter)
+    fn show_rows(&mut self, ui: &mut Ui, has_teams: bool) {
+        ui.style_mut().override_font_id = Some(FontId::proportional(BODY));
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (Vec2::ZERO, BODY);
+        ui.horizontal(|ui| {
+            let (audience, colour) = if self.team_only { ("Team: ", HEALTHY) } else { ("All: ", EMBER) };
+            ui.label(RichText::new(audience).color(colour));
+            let field =
+                TextEdit::singleline(&mut self.text).id(chat_field_id()).char_limit(Say::MAX_CHARACTERS);
+            ui.add(
+                field
+                    .frame(false)
+                    .margin(Vec2::ZERO)
+                    .lock_focus(true)
+                    .text_color(TEXT)
+                    .desired_width(f32::INFINITY),
+            );
+        });
+        let hint = match self.failure {
+            Some(error) => RichText::new(format!("Not sent: {error}")).color(DANGER),
+            None if has_teams => RichText::new("Enter sends · Tab: all or team · Esc cancels").color(DIM),
+            None => RichText::new("Enter sends · Esc cancels").color(DIM),
+        };
+        ui.add(Label::new(hint).truncate());
     }
+
+    /// Acts on Tab, and returns whether Enter was pressed. The press that opened the box, its letter,
+    /// and what came before it, are not typing.
+    fn take_keys(&mut self, events: &mut Vec<Event>) -> bool {
+        if !std::mem::replace(&mut self.has_opened, true) {
+            events.drain(..opening_length(events));
+        }
+        let mut entered = false;
+        events.retain(|event| {
+            let Event::Key { key: key @ (Key::Enter | Key::Tab), pressed: true, repeat, .. } = event else {
+                return true;
+            };
+            entered |= !repeat && *key == Key::Enter;
+            self.team_only ^= !repeat && *key == Key::Tab;
+            false
+        });
+        entered
+    }
+}
+
+/// How many `events` there are up to the first fresh press, with the text that it makes.
+fn opening_length(events: &[Event]) -> usize {
+    let is_press = |event: &Event| matches!(event, Event::Key { pressed: true, repeat: false, .. });
+    let Some(press) = events.iter().position(is_press) else { return events.len() };
+    let is_enter = matches!(events[press], Event::Key { key: Key::Enter, .. });
+    press + 1 + usize::from(!is_enter && matches!(events.get(press + 1), Some(Event::Text(_))))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn enter(repeat: bool) -> Event {
-        Event::Key {
-            key: Key::Enter,
-            physical_key: None,
-            pressed: true,
-            repeat,
-            modifiers: Default::default(),
-        }
+    fn press(key: Key, repeat: bool) -> Event {
+        Event::Key { key, physical_key: None, pressed: true, repeat, modifiers: Default::default() }
+    }
+
+    fn typed(text: &str) -> Event {
+        Event::Text(text.into())
     }
 
     #[test]
     fn the_enter_that_opens_the_box_does_not_send_it_even_when_held() {
-        let mut chat = ChatBox::default();
-        let mut events = vec![Event::Text("d".into()), enter(false), Event::Text("h".into())];
-        assert!(!chat.take_enter(&mut events));
-        assert_eq!(events, [Event::Text("h".into())]);
-        assert!(!chat.take_enter(&mut vec![enter(true)]));
-        assert!(chat.take_enter(&mut vec![enter(false)]));
+        let mut chat = ChatBox::new(false);
+        let mut events = vec![typed("d"), press(Key::Enter, false), typed("h")];
+        assert!(!chat.take_keys(&mut events));
+        assert_eq!(events, [typed("h")]);
+        assert!(!chat.take_keys(&mut vec![press(Key::Enter, true)]));
+        assert!(chat.take_keys(&mut vec![press(Key::Enter, false)]));
+    }
+
+    #[test]
+    fn a_letter_that_opens_the_box_is_not_typed_into_it() {
+        let mut events = vec![press(Key::Y, false), typed("y"), press(Key::H, false), typed("h")];
+        ChatBox::new(true).take_keys(&mut events);
+        assert_eq!(events, [press(Key::H, false), typed("h")]);
+    }
+
+    #[test]
+    fn tab_changes_the_audience_and_types_nothing() {
+        let (mut chat, mut events) =
+            (ChatBox::new(false), vec![press(Key::Tab, false), press(Key::Tab, true)]);
+        chat.take_keys(&mut vec![]);
+        chat.take_keys(&mut events);
+        assert!(chat.team_only && events.is_empty());
     }
 }

@@ -8,4 +8,4 @@ mod theme;
 pub use chat::ChatBox;
 pub use dialogs::{PauseChoice, PauseMenu, connecting};
 pub use front::{Choice, FrontMenu};
-pub use theme::{apply_theme, fit_to_window};
+pub use theme::apply_theme;

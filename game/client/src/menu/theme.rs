@@ -1,17 +1,18 @@
 //! The menus' look and size.
 
 use crate::hud::{EMBER, PANEL, TEXT};
-use cinderkeep_engine::Vec2;
+use crate::typeface::{self, BODY, HEADING};
 use egui_macroquad::egui::{self, Color32, FontId, Response, RichText, Stroke, TextStyle, Ui, vec2};
 
 pub const COLUMN_WIDTH: f32 = 400.0;
-/// Menus and the HUD are laid out for at least this many points.
-const SMALLEST_SCREEN: Vec2 = Vec2::new(760.0, 720.0);
 
 pub fn apply_theme(context: &egui::Context) {
+    typeface::install(context);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {
-        for (text, size) in [(TextStyle::Body, 15.0), (TextStyle::Button, 16.0), (TextStyle::Heading, 26.0)] {
+        for (text, size) in
+            [(TextStyle::Body, BODY), (TextStyle::Button, BODY), (TextStyle::Heading, HEADING)]
+        {
             style.text_styles.insert(text, FontId::monospace(size));
         }
         style.spacing.item_spacing = vec2(10.0, 10.0);
@@ -34,12 +35,6 @@ pub fn apply_theme(context: &egui::Context) {
             widget.corner_radius = 4.into();
         }
     });
-}
-
-/// Sizes the interface by the window, as the world is. In steps, since each size rebuilds the fonts.
-pub fn fit_to_window(context: &egui::Context, window: Vec2, room_needed: Vec2) {
-    let scale = ((window / SMALLEST_SCREEN.max(room_needed)).min_element() * 8.0).round() / 8.0;
-    context.set_pixels_per_point(scale.clamp(0.5, 4.0));
 }
 
 /// A dark plate whose top middle is `offset` points below the middle of the window.

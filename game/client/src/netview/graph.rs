@@ -1,10 +1,15 @@
 //! The net graph: a value and a scrolling plot for each measure.
 
 use super::history::{History, MEASURES, SAMPLES};
-use crate::hud::{DIM, EMBER, PANEL, Pen, TEXT};
+use crate::hud::{DIM, EMBER, Pen, SHADE, TEXT};
+use crate::typeface::BODY;
 use cinderkeep_engine::ClientStats;
-use egui_macroquad::egui::{Align2, Color32, FontId, Mesh, Rect, pos2, vec2};
+use egui_macroquad::egui::{Align2, Color32, FontId, Mesh, Rect, Vec2, pos2, vec2};
 use std::time::Duration;
+
+const NAME_AND_VALUE_WIDTH: f32 = 176.0;
+const UNIT_WIDTH: f32 = 60.0;
+const SCALE_WIDTH: f32 = 52.0;
 
 #[derive(Default)]
 pub struct NetGraph {
@@ -12,21 +17,24 @@ pub struct NetGraph {
 }
 
 impl NetGraph {
+    /// In points. It can be drawn smaller.
+    pub const SIZE: Vec2 = vec2(460.0, 232.0);
+
     /// Call every frame, shown or not, so that the graph opens on what just happened.
     pub fn record(&mut self, stats: ClientStats, elapsed: Duration) {
         self.history.record(stats, elapsed);
     }
 
-    /// All plots are one unsmoothed mesh, and text has no shadow: software GL pays for every triangle.
-    pub fn draw(&self, pen: &Pen, area: Rect, text_size: f32) {
-        pen.painter.rect_filled(area, 4, PANEL.gamma_multiply(0.85));
+    /// All plots are one unsmoothed mesh, and text has no outline: software GL pays for every triangle.
+    pub fn draw(&self, pen: &Pen, area: Rect) {
+        pen.plate(area, SHADE);
         let area = area.shrink2(vec2(10.0, 6.0));
         let height = area.height() / (MEASURES.len() + 1) as f32;
-        let (values_end, plots_end) = (area.left() + 12.4 * text_size, area.right() - 3.2 * text_size);
-        let plots_start = values_end + 3.6 * text_size;
+        let (values_end, plots_end) = (area.left() + NAME_AND_VALUE_WIDTH, area.right() - SCALE_WIDTH);
+        let plots_start = values_end + UNIT_WIDTH;
         let write = |x: f32, row: usize, anchor, text: &str, colour| {
             let at = pos2(x, area.top() + height * (row as f32 + 0.5));
-            pen.painter.text(at, anchor, text, FontId::monospace(text_size), colour);
+            pen.painter.text(at, anchor, text, FontId::proportional(BODY), colour);
         };
         write(area.left(), 0, Align2::LEFT_CENTER, "Network", EMBER);
         write(plots_start, 0, Align2::LEFT_CENTER, "last 10 s", DIM);
@@ -38,7 +46,7 @@ impl NetGraph {
             let scale = round_up(values().fold(measure.least_scale, f32::max));
             write(area.left(), row, Align2::LEFT_CENTER, measure.name, DIM);
             write(values_end, row, Align2::RIGHT_CENTER, &current, TEXT);
-            write(values_end + 0.5 * text_size, row, Align2::LEFT_CENTER, measure.unit, DIM);
+            write(values_end + 8.0, row, Align2::LEFT_CENTER, measure.unit, DIM);
             write(area.right(), row, Align2::RIGHT_CENTER, &scale.to_string(), DIM);
             let top = area.top() + height * row as f32;
             let plot = Rect::from_x_y_ranges(plots_start..=plots_end, top + 2.0..=top + height - 1.0);

@@ -1,7 +1,8 @@
 //! The last shot: its ray, the hit shape that the shooter saw, and the one that the server tested.
 
-use crate::hud::{DIM, EMBER, PANEL, Pen, TEXT};
+use crate::hud::{DIM, EMBER, Pen, SHADE, TEXT};
 use crate::paint::Projection;
+use crate::typeface::BODY;
 use cinderkeep_engine::{Angle, Client, HitShape, Vec2};
 use cinderkeep_sim::Cinderkeep;
 use egui_macroquad::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, vec2};
@@ -46,12 +47,12 @@ pub fn draw(pen: &Pen, projection: Projection, client: &Client<Cinderkeep>) {
     }
 }
 
-pub fn draw_legend(pen: &Pen, corner: Pos2, text_size: f32, client: &Client<Cinderkeep>) {
-    let height = 1.6 * text_size;
-    let area = Rect::from_min_size(corner, vec2(25.0 * text_size + 40.0, 5.0 * height + 12.0));
-    pen.painter.rect_filled(area, 4, PANEL.gamma_multiply(0.85));
+pub fn draw_legend(pen: &Pen, corner: Pos2, client: &Client<Cinderkeep>) {
+    let height = BODY;
+    let area = Rect::from_min_size(corner, vec2(460.0, 5.0 * height + 12.0));
+    pen.plate(area, SHADE);
     let start = |row: u8| area.min + vec2(10.0, 6.0 + height * (f32::from(row) + 0.5));
-    let write = |at, text: &str, colour| pen.text(at, Align2::LEFT_CENTER, text_size, text, colour);
+    let write = |at, text: &str, colour| pen.text(at, Align2::LEFT_CENTER, text, colour);
     let compensated = client.info().is_some_and(|info| info.lag_compensation());
     let title = format!("Last shot · lag compensation {}", if compensated { "on" } else { "off" });
     write(start(0), &title, EMBER);

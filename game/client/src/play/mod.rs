@@ -123,7 +123,7 @@ impl Play {
                 let session = screen::own_session(self.stage.seat().0);
                 Focus::Menu(PauseMenu::new(session.map_or("", |session| &session.nickname)))
             }
-            Focus::Character if intent.open_chat => Focus::Chat(ChatBox::default()),
+            Focus::Character if intent.open_chat => Focus::Chat(ChatBox::new(false)),
             _ if intent.toggle_menu => Focus::Character,
             _ => return,
         };

@@ -57,11 +57,16 @@ impl Screen {
             (self.view, self.hud) = (None, Hud::default());
         }
         self.hud_watch.dispatch(scene, &mut self.hud);
-        self.hud.animate(frame.step().as_secs_f32());
+        self.hud.animate(scene, frame.step().as_secs_f32());
         let view = self.view.get_or_insert_with(|| View::new(map));
         self.watch.dispatch(scene, view);
         let lead = self.cursor.map_or(Vec2::splat(0.5), |cursor| cursor / self.pane.size);
         view.animate(scene, map, followed, lead, frame.step().as_secs_f32());
+    }
+
+    /// Call once a frame, for the warning of a poor link.
+    pub fn observe_link(&mut self, client: &Client<Cinderkeep>, frame: &Frame) {
+        self.hud.observe_link(client.stats(), frame.step().as_secs_f32());
     }
 
     pub fn draw_world(&self, canvas: &mut Canvas, scene: &Scene, map: &Map) {
@@ -81,6 +86,7 @@ impl Screen {
             show_notices: self.cursor.is_some() && !frame.menu_open,
             show_scores: self.cursor.is_some() && frame.intent.show_scores,
             controls: &[],
+            weapon_keys: ["1", "2", "3", "4"].map(String::from),
         };
         if situation.cursor.is_some() {
             context.set_cursor_icon(egui::CursorIcon::None);

@@ -45,6 +45,7 @@ impl Stage for Single {
             tracing::info!("playing on {:?}", map.name());
         }
         self.screen.present(scene, map, client.player(), frame);
+        self.screen.observe_link(client, frame);
         self.graph.record(client.stats(), frame.elapsed);
         None
     }
@@ -62,14 +63,17 @@ impl Stage for Single {
 
     fn draw_interface(&mut self, context: &egui::Context, frame: &Frame) {
         let (client, pen) = (self.connection.client(), Pen::new(context, self.screen.pane));
-        let corner = pen.screen().left_top() + vec2(16.0, 44.0);
+        let corner = pen.screen().left_top() + vec2(12.0, 80.0);
         if frame.net_graph {
-            self.graph.draw(&pen, Rect::from_min_size(corner, vec2(380.0, 214.0)), 12.0);
+            self.graph.draw(&pen, Rect::from_min_size(corner, NetGraph::SIZE));
         }
         if let Some(projection) = self.screen.projection().filter(|_| frame.shot_trace) {
             shot_trace::draw(&pen, projection, client);
-            // At the top, where characters seldom are.
-            shot_trace::draw_legend(&pen, corner + vec2(388.0, -32.0), 12.0, client);
+            shot_trace::draw_legend(
+                &pen,
+                corner + vec2(0.0, if frame.net_graph { NetGraph::SIZE.y + 4.0 } else { 0.0 }),
+                client,
+            );
         }
         self.screen.draw_hud(context, client, frame);
     }

@@ -87,7 +87,7 @@ impl Desk {
         self.screen.draw_hud(context, client, frame);
         if frame.net_graph {
             let pen = Pen::new(context, column.overlay);
-            self.graph.draw(&pen, pen.screen(), 15.0);
+            self.graph.draw(&pen, pen.screen());
         }
         let room = Pen::new(context, column.controls).screen().shrink2(vec2(10.0, 12.0));
         let area = egui::Area::new(egui::Id::new(("desk", place))).order(egui::Order::Background);

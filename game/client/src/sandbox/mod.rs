@@ -68,13 +68,13 @@ impl Workbench {
             let client = self.sandbox.client(self.desks[self.choice.client].client);
             let below = Pen::new(context, column.overlay);
             shot_trace::draw(&view, projection, client);
-            shot_trace::draw_legend(&below, below.screen().left_top() + vec2(8.0, 0.0), 15.0, client);
+            shot_trace::draw_legend(&below, below.screen().left_top() + vec2(8.0, 0.0), client);
         }
         let pen = Pen::new(context, column.controls);
         for (row, (key, effect)) in HELP.into_iter().enumerate() {
             let line = [Span::new(&format!("{key:7}"), TEXT), Span::new(effect, DIM)];
             let at = pen.screen().left_top() + vec2(18.0, 23.0 + 28.0 * row as f32);
-            pen.spans(at, Align2::LEFT_CENTER, 15.0, &line);
+            pen.spans(at, Align2::LEFT_CENTER, &line);
         }
     }
 }
@@ -143,7 +143,7 @@ fn draw_title(context: &egui::Context, column: &Column, name: &str, state: &str,
     let (title, view) = (Pen::new(context, column.title), Pen::new(context, column.view));
     let line =
         [Span::new(name, if is_chosen { EMBER } else { TEXT }), Span::new(&format!(" · {state}"), DIM)];
-    title.spans(title.screen().center(), Align2::CENTER_CENTER, 19.0, &line);
+    title.spans(title.screen().center(), Align2::CENTER_CENTER, &line);
     let border = if is_chosen { Stroke::new(3.0, EMBER) } else { Stroke::new(1.0, DIM.gamma_multiply(0.5)) };
     view.painter.rect_stroke(view.screen(), 0, border, StrokeKind::Inside);
 }

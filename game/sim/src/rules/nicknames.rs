@@ -4,22 +4,30 @@ use super::legible::legible;
 use crate::Nickname;
 use cinderkeep_engine::Text;
 use std::collections::BTreeSet;
+use unicode_security::skeleton;
 
 const FALLBACK: &str = "Player";
 /// Leaves room in a nickname for a space and a number of four digits.
 type Stem = Text<27>;
 
-/// `wanted` as it can be shown, with a number after it if it is among `taken` in any letter case.
+/// `wanted` as it can be shown, with a number after it if it looks like one of `taken`.
 pub(super) fn choose<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> Nickname {
-    let taken: BTreeSet<String> = taken.map(str::to_lowercase).collect();
+    let taken: BTreeSet<String> = taken.flat_map(likenesses).collect();
     let name = clean(wanted);
     let stem = Stem::truncated(&name);
     let (mut candidate, mut number) = (name, 1);
-    while taken.contains(&candidate.to_lowercase()) {
+    while likenesses(&candidate).iter().any(|likeness| taken.contains(likeness)) {
         number += 1;
         candidate = Nickname::truncated(&format!("{} {number}", stem.trim_end()));
     }
     candidate
+}
+
+/// What `name` has in common with those that differ from it only in letter case or by look-alikes.
+/// There are two, since capitals that look alike (B and Cyrillic Ve) may have small letters that do not.
+fn likenesses(name: &str) -> [String; 2] {
+    let outline = |text: &str| skeleton(text).collect::<String>();
+    [name.to_lowercase(), outline(name).to_lowercase()].map(|small| outline(&small))
 }
 
 fn clean(wanted: &str) -> Nickname {
@@ -43,7 +51,7 @@ mod tests {
 
     #[test]
     fn a_name_with_nothing_to_see_gets_a_fallback() {
-        for blank in ["", " \t", "\u{3164}\u{2800}\u{feff}"] {
+        for blank in ["", " \t", "\u{3164}\u{2800}\u{feff}", "\u{301}\u{489} \u{20dd}"] {
             assert_eq!(chosen(blank, &[]), "Player");
         }
     }
@@ -51,6 +59,27 @@ mod tests {
     #[test]
     fn a_name_that_looks_taken_is_numbered() {
         assert_eq!(chosen("a\u{200d}da", &["Ada", "ADA 2"]), "ada 3");
+    }
+
+    #[test]
+    fn look_alikes_count_as_the_same_name_across_scripts() {
+        for (wanted, taken) in [
+            ("\u{410}d\u{430}", "Ada"),
+            ("\u{412}\u{39f}\u{412}", "Bob"),
+            ("BiII", "Bill"),
+            ("IVAN", "ivan"),
+            ("R0SE", "Rose"),
+        ] {
+            assert_eq!(chosen(wanted, &[taken]), format!("{wanted} 2"));
+        }
+        assert_eq!(chosen("Zoe\u{308}", &["Zoë"]), "Zoë 2");
+    }
+
+    #[test]
+    fn names_that_look_different_are_left_alone() {
+        for wanted in ["Ада", "Adá", "Ida", "水"] {
+            assert_eq!(chosen(wanted, &["Ada", "火"]), wanted);
+        }
     }
 
     #[test]

@@ -1,0 +1,107 @@
+//! The scoreboard, which is also the result screen once a match is decided.
+
+use super::art::{self, PANEL_MARGIN};
+use super::pen::{DIM, EMBER, Pen, Span, TEXT};
+use super::standings::{ordinal, ranking, team_colour, team_name};
+use super::table::Tables;
+use super::{Hud, Situation, clock, own_session, seconds_until};
+use crate::typeface::{BODY, DOT, HEADING};
+use cinderkeep_assets::interface::Icon;
+use cinderkeep_engine::{Client, Scene};
+use cinderkeep_sim::{Cinderkeep, Mode, Outcome, Phase, Round};
+use egui_macroquad::egui::{Align2, Rect, Vec2, vec2};
+
+const GAP: f32 = 4.0 * DOT;
+/// A map's name comes from the server, and can be any length.
+const MAP_NAME_CHARACTERS: usize = 16;
+
+/// Returns the area that it covers.
+pub fn draw(pen: &Pen, hud: &Hud, situation: &Situation<'_>, game: &Cinderkeep, round: &Round) -> Rect {
+    let scene = situation.scene;
+    let header = GAP + if round.outcome.is_some() { HEADING + BODY + GAP } else { BODY };
+    let footer = match round.outcome {
+        Some(_) if !situation.show_scores => vec![next_map(scene, game, round)],
+        _ => fairness(situation.client, game),
+    };
+    let around = Vec2::splat(2.0 * PANEL_MARGIN) + vec2(0.0, header + GAP + BODY * footer.len() as f32);
+    let tables = Tables::within(pen.screen().size() - around, scene, game.terms().mode, round);
+    let panel = art::snapped(
+        pen.painter.ctx(),
+        Rect::from_center_size(pen.screen().center(), tables.size() + around),
+    );
+    pen.painter.add(art::panel(pen.painter.ctx(), panel));
+    let inside = panel.shrink(PANEL_MARGIN);
+    if let Some(outcome) = round.outcome {
+        let [verdict, remark] = verdict(outcome, hud, scene);
+        let above = pen.sized(HEADING).plain(inside.center_top(), Align2::CENTER_TOP, &verdict);
+        pen.plain(above.center_bottom(), Align2::CENTER_TOP, &remark);
+    } else {
+        let mode = if game.terms().mode == Mode::Teams { "Teams" } else { "Deathmatch" };
+        let title = [Span::new(mode, EMBER), Span::new(" on ", DIM), map_name(game.map().name())];
+        pen.plain(inside.left_top() + vec2(GAP, 0.0), Align2::LEFT_TOP, &title);
+        pen.plain(inside.right_top() - vec2(GAP, 0.0), Align2::RIGHT_TOP, &[progress(scene, game, round)]);
+    }
+    tables.draw(pen, inside.left_top() + vec2(0.0, header), &hud.pings_ms);
+    for (row, line) in footer.iter().rev().enumerate() {
+        pen.plain(inside.center_bottom() - vec2(0.0, BODY * row as f32), Align2::CENTER_BOTTOM, line);
+    }
+    panel
+}
+
+/// Who won, and what that means for the player.
+fn verdict(outcome: Outcome, hud: &Hud, scene: &Scene) -> [Vec<Span>; 2] {
+    let (own, crown) = (own_session(scene), Span::Icon(Icon::Crown));
+    let (headline, remark) = match outcome {
+        Outcome::Draw => (vec![Span::new("Draw", TEXT)], "The best scores are level".into()),
+        Outcome::Player(winner) if Some(winner) == scene.local_player() => {
+            (vec![crown, Span::new("You win!", EMBER)], "The keep is yours".into())
+        }
+        Outcome::Player(_) => {
+            let ranking = ranking(scene, None);
+            let place = ranking.iter().find(|row| Some(row.session.player) == scene.local_player());
+            let remark = place.map(|row| format!("You came {} of {}", ordinal(row.place), ranking.len()));
+            let headline = [crown].into_iter().chain(hud.winner.clone()).chain([Span::new(" wins", TEXT)]);
+            (headline.collect(), remark.unwrap_or_default())
+        }
+        Outcome::Team(team) => {
+            let headline = Span::new(&format!("{} team wins", team_name(team)), team_colour(team));
+            let remark =
+                if own.is_some_and(|own| own.team == team) { "Your team won" } else { "Your team lost" };
+            (vec![crown, headline], remark.into())
+        }
+    };
+    [headline, vec![Span::Words(remark, DIM)]]
+}
+
+fn map_name(name: &str) -> Span {
+    Span::Words(name.chars().take(MAP_NAME_CHARACTERS).collect(), TEXT)
+}
+
+fn next_map(scene: &Scene, game: &Cinderkeep, round: &Round) -> Vec<Span> {
+    let seconds = round.ends_at.map_or(0.0, |end| seconds_until(end, scene)).ceil();
+    let map = map_name(game.next_map().unwrap_or(game.map().name()));
+    vec![Span::new("Next map: ", DIM), map, Span::new(" in ", DIM), Span::new(&format!("{seconds} s"), EMBER)]
+}
+
+fn progress(scene: &Scene, game: &Cinderkeep, round: &Round) -> Span {
+    if round.phase == Phase::WarmUp {
+        return Span::new("Warm-up", DIM);
+    }
+    let goal = game.terms().score_limit.map(|limit| format!("First to {limit}"));
+    let time = round.ends_at.map(|end| clock::minutes(seconds_until(end, scene)));
+    Span::Words(goal.into_iter().chain(time).collect::<Vec<_>>().join(" · "), DIM)
+}
+
+/// How the server judges shots.
+fn fairness(client: &Client<Cinderkeep>, game: &Cinderkeep) -> Vec<Vec<Span>> {
+    let compensation = match client.info().filter(|info| info.lag_compensation()) {
+        Some(info) => format!("Lag compensation on, up to {} ms", info.max_rewind.as_millis()),
+        None => "Lag compensation off".into(),
+    };
+    let reports = vec![Span::new("Reported hits on: shooters say what they hit", EMBER)];
+    game.has_reported_hits()
+        .then_some(reports)
+        .into_iter()
+        .chain([vec![Span::Words(compensation, DIM)]])
+        .collect()
+}

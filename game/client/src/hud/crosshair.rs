@@ -1,0 +1,72 @@
+//! The crosshair, with the heat and the hits shown where the eyes are.
+
+use super::gauges::heat_of;
+use super::pen::{DANGER, EMBER, INK, Pen, TEXT};
+use crate::typeface::DOT;
+use cinderkeep_engine::Scene;
+use cinderkeep_sim::PlayerCharacter;
+use egui_macroquad::egui::{Align2, Color32, Pos2, Rect, Vec2, emath::GuiRounding, vec2};
+use std::ops::Range;
+
+const HIT_SECONDS: f32 = 0.18;
+const KILL_SECONDS: f32 = 0.4;
+/// The arms stand apart by the time until the next shot.
+const SPREAD_DOTS_PER_S: f32 = 8.0;
+const MOST_SPREAD_DOTS: f32 = 5.0;
+const UPRIGHT: [Vec2; 4] = [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT];
+const DIAGONAL: [Vec2; 4] = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)];
+
+/// The seconds that each marker has left.
+#[derive(Default)]
+pub struct Crosshair {
+    hit: f32,
+    kill: f32,
+}
+
+impl Crosshair {
+    pub fn note_hit(&mut self) {
+        self.hit = HIT_SECONDS;
+    }
+
+    pub fn note_kill(&mut self) {
+        self.kill = KILL_SECONDS;
+    }
+
+    pub fn animate(&mut self, dt: f32) {
+        (self.hit, self.kill) = ((self.hit - dt).max(0.0), (self.kill - dt).max(0.0));
+    }
+
+    pub fn draw(&self, pen: &Pen, at: Pos2, character: Option<&PlayerCharacter>, scene: &Scene) {
+        let half_dot = Vec2::splat(DOT / 2.0);
+        let at = (at - half_dot).round_to_pixels(pen.painter.pixels_per_point()) + half_dot;
+        let weapon = character.map(|character| character.weapon).unwrap_or_default();
+        let waiting_s = weapon.next_shot.since(scene.predicted_tick()) as f32 * scene.rate().dt();
+        let gap = 3 + (waiting_s * SPREAD_DOTS_PER_S).clamp(0.0, MOST_SPREAD_DOTS) as u8;
+        let colour = if weapon.overheated { DANGER } else { TEXT };
+        draw_arms(pen, at, &[Vec2::ZERO], 0..1, colour);
+        draw_arms(pen, at, &UPRIGHT, gap..gap + 3, colour);
+        if self.kill > 0.0 {
+            draw_arms(pen, at, &DIAGONAL, 3..9, DANGER);
+        } else if self.hit > 0.0 {
+            let start = if self.hit > HIT_SECONDS / 2.0 { 3 } else { 4 };
+            draw_arms(pen, at, &DIAGONAL, start..start + 3, EMBER);
+        }
+        if weapon.heat > 0.05 {
+            let bar = Rect::from_center_size(at + vec2(0.0, 13.5 * DOT), vec2(15.0, 2.0) * DOT);
+            pen.bar(bar, &[heat_of(&weapon)]);
+        }
+        if weapon.overheated {
+            pen.text(at + vec2(0.0, 15.0 * DOT), Align2::CENTER_TOP, "Overheated", DANGER);
+        }
+    }
+}
+
+/// An outlined dot at each of `steps` in each direction.
+fn draw_arms(pen: &Pen, centre: Pos2, directions: &[Vec2], steps: Range<u8>, colour: Color32) {
+    for (dots, colour) in [(3.0, INK), (1.0, colour)] {
+        for offset in directions.iter().flat_map(|&way| steps.clone().map(move |step| way * f32::from(step)))
+        {
+            pen.fill(Rect::from_center_size(centre + offset * DOT, Vec2::splat(dots * DOT)), colour);
+        }
+    }
+}

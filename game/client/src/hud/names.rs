@@ -1,0 +1,71 @@
+//! Keeps names visible, distinct and narrow, whatever the fonts make of them.
+
+use crate::typeface::BODY;
+use cinderkeep_engine::PlayerId;
+use egui_macroquad::egui::{Context, FontId};
+
+/// The widest that a name is drawn in body text, in points.
+pub const NAME_WIDTH: f32 = 200.0;
+/// The font's stand-in for a character that it lacks. egui counts it as lacking, too.
+const MISSING: char = '◻';
+const CUT: char = '…';
+
+/// `nickname` as it is drawn. One that cannot be drawn whole ends in its player's number, which tells it
+/// from others that lose the same letters. So does one that only pretends to have lost some.
+pub fn shown(context: &Context, nickname: &str, player: PlayerId) -> String {
+    context.fonts(|fonts| {
+        let mut fonts = fonts.lock();
+        let font = fonts.fonts.font(&FontId::proportional(BODY));
+        let mut is_drawn = |it: char| {
+            it == ' ' || font.has_glyph(it) && font.glyph_width(it) > 0.0 && !font.uv_rect(it).is_nothing()
+        };
+        let mut name: String = nickname.chars().map(|it| if is_drawn(it) { it } else { MISSING }).collect();
+        let mut fits =
+            |text: &str| text.chars().map(|it| font.glyph_width(it).ceil()).sum::<f32>() <= NAME_WIDTH;
+        if fits(&name) && !name.contains([MISSING, CUT]) && !name.trim().is_empty() {
+            return name;
+        }
+        let mut ending = format!("#{player}");
+        while !fits(&format!("{name}{ending}")) && name.pop().is_some() {
+            ending = format!("{CUT}#{player}");
+        }
+        name + &ending
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::typeface::in_test_frame;
+    use cinderkeep_engine::Vec2;
+    use egui_macroquad::egui::Color32;
+    use std::collections::BTreeSet;
+
+    const WINDOW: Vec2 = Vec2::new(1280.0, 720.0);
+
+    #[test]
+    fn names_that_the_fonts_can_draw_are_left_alone() {
+        in_test_frame(WINDOW, |context| {
+            for name in ["Ada 2", "Łucja", "Ψυχή", "Ђорђе", "Ada ☺"] {
+                assert_eq!(shown(context, name, PlayerId(7)), name);
+            }
+        });
+    }
+
+    #[test]
+    fn names_that_the_fonts_lack_or_that_are_too_wide_stay_visible_distinct_and_narrow() {
+        let (wide, cut) = ("W".repeat(27), format!("{}…#5", "W".repeat(10)));
+        let (second, long) = (format!("{wide} 2"), "火".repeat(10));
+        let names = ["火", "水", "علي", "عمر", "◻#0", &wide, &second, &cut, &long, "", "\n", "﷽﷽"];
+        in_test_frame(WINDOW, |context| {
+            let mut seen = BTreeSet::new();
+            for (player, name) in (0..).zip(names) {
+                let text = shown(context, name, PlayerId(player));
+                assert!(text.ends_with(&format!("#{player}")) && seen.insert(text.clone()), "{text}");
+                let font = FontId::proportional(BODY);
+                let line = context.fonts(|fonts| fonts.layout_no_wrap(text, font, Color32::WHITE));
+                assert!(line.size().x <= NAME_WIDTH && line.rows.len() == 1, "{name}");
+            }
+        });
+    }
+}

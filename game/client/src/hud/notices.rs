@@ -1,0 +1,119 @@
+//! What is written large above the middle: countdowns, cues, and the player's own kills and death.
+
+use super::feed::icon_of;
+use super::pen::{DANGER, DIM, EMBER, Pen, Span, TEXT};
+use super::standings::{team_colour, team_name};
+use super::{name_of, own_character, own_session, seconds_until};
+use crate::typeface::{DOT, HEADING, TITLE};
+use cinderkeep_assets::interface::Icon;
+use cinderkeep_engine::Scene;
+use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
+use cinderkeep_sim::{Cause, Kill, Phase, Round, Team};
+use egui_macroquad::egui::{Align2, Pos2, vec2};
+
+const FIGHT_SECONDS: f32 = 1.2;
+const KILL_SECONDS: f32 = 1.8;
+const TEAM_SECONDS: f32 = 4.0;
+/// How many of a phase's last seconds are counted aloud.
+const COUNTED_SECONDS: f32 = 5.0;
+/// With the seconds before the end of a match at which each is shown.
+const TIME_CUES: [(f32, &str); 2] = [(60.0, "One minute left"), (10.0, "Ten seconds left")];
+const TIME_CUE_SECONDS: f32 = 2.0;
+
+/// A line that fades when its time is up.
+#[derive(Default)]
+struct Passing {
+    spans: Vec<Span>,
+    seconds_left: f32,
+}
+
+#[derive(Default)]
+pub struct Notices {
+    fight_seconds_left: f32,
+    team: Passing,
+    kill: Passing,
+    /// How the player died, until the next life.
+    death: Option<Vec<Span>>,
+}
+
+impl Notices {
+    pub fn note_fight(&mut self) {
+        self.fight_seconds_left = FIGHT_SECONDS;
+    }
+
+    pub fn note_team(&mut self, lead_in: &str, team: Team) {
+        if team != Team::None {
+            let name = Span::new(&format!("{} team", team_name(team)), team_colour(team));
+            self.team = Passing { spans: vec![Span::new(lead_in, TEXT), name], seconds_left: TEAM_SECONDS };
+        }
+    }
+
+    pub fn note_kill(&mut self, victim: Span) {
+        let spans = vec![Span::Icon(Icon::Skull), Span::new("You killed ", TEXT), victim];
+        self.kill = Passing { spans, seconds_left: KILL_SECONDS };
+    }
+
+    pub fn note_death(&mut self, kill: &Kill, scene: &Scene) {
+        let icon = Span::Icon(icon_of(kill.cause));
+        self.death = Some(match (kill.killer, kill.cause) {
+            (Some(killer), _) => vec![icon, Span::new("Killed by ", TEXT), name_of(killer, scene)],
+            (None, Cause::Lava) => vec![icon, Span::new("Burned in lava", TEXT)],
+            (None, Cause::Spikes) => vec![icon, Span::new("Impaled on spikes", TEXT)],
+            (None, Cause::Weapon(kind)) => vec![icon, Span::new(&format!("Your own {}", kind.name()), TEXT)],
+        });
+    }
+
+    pub fn note_spawn(&mut self) {
+        self.death = None;
+    }
+
+    pub fn animate(&mut self, dt: f32) {
+        for left in [&mut self.fight_seconds_left, &mut self.team.seconds_left, &mut self.kill.seconds_left] {
+            *left = (*left - dt).max(0.0);
+        }
+    }
+
+    /// One below the other, so that none covers another.
+    pub fn draw(&self, pen: &Pen, scene: &Scene, round: &Round) {
+        let mut at = pen.screen().lerp_inside(vec2(0.5, 0.25));
+        self.draw_cue(pen, at, scene, round);
+        for passing in [&self.team, &self.kill].into_iter().filter(|passing| passing.seconds_left > 0.0) {
+            let pen = pen.faded(passing.seconds_left * 3.0);
+            at.y = pen.label(at, Align2::CENTER_TOP, &passing.spans).bottom() + DOT;
+        }
+        let respawn_at = own_session(scene).and_then(|session| session.respawn_at);
+        if let (Some(death), Some(respawn_at), None) = (&self.death, respawn_at, own_character(scene)) {
+            draw_death(pen, at, death, seconds_until(respawn_at, scene));
+        }
+    }
+
+    fn draw_cue(&self, pen: &Pen, at: Pos2, scene: &Scene, round: &Round) {
+        let write = |size, opacity: f32, text: &str, colour| {
+            pen.sized(size).faded(opacity).text(at, Align2::CENTER_BOTTOM, text, colour);
+        };
+        let left = round.ends_at.map_or(f32::INFINITY, |end| seconds_until(end, scene));
+        let is_playing = round.phase == Phase::Playing;
+        let time_cue = TIME_CUES.iter().find(|(due, _)| (due - TIME_CUE_SECONDS..*due).contains(&left));
+        if self.fight_seconds_left > 0.0 {
+            write(TITLE, self.fight_seconds_left * 4.0, "FIGHT!", EMBER);
+        } else if left > 0.0 && left <= COUNTED_SECONDS && round.phase != Phase::Result {
+            let share_left = 1.0 + left - left.ceil();
+            write(TITLE, share_left * 4.0, &left.ceil().to_string(), if is_playing { DANGER } else { TEXT });
+        } else if let Some((due, cue)) = time_cue.filter(|_| is_playing) {
+            write(HEADING, (left - due + TIME_CUE_SECONDS) * 3.0, cue, EMBER);
+        }
+    }
+}
+
+fn draw_death(pen: &Pen, at: Pos2, cause: &[Span], seconds: f32) {
+    // The widest name does not fit a narrow pane in large letters.
+    let large = pen.sized(HEADING);
+    let headline = if large.width_of(cause) < pen.screen().width() - HEADING { &large } else { pen };
+    let above = headline.label(at, Align2::CENTER_TOP, cause);
+    let countdown = [Span::new("Respawn in ", TEXT), Span::new(&format!("{seconds:.1}"), EMBER)];
+    let above = pen.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &countdown);
+    if seconds <= EARLY_RESPAWN_S {
+        let offer = [Span::new("Fire or jump to respawn now", DIM)];
+        pen.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &offer);
+    }
+}

@@ -1,0 +1,64 @@
+//! Who is ahead of whom, and what places and teams are called.
+
+use super::pen::readable;
+use crate::paint::colour;
+use cinderkeep_engine::Scene;
+use cinderkeep_sim::{PlayerSession, Round, Team};
+use egui_macroquad::egui::Color32;
+use std::cmp::Reverse;
+
+#[derive(Clone, Copy)]
+pub struct Standing<'a> {
+    /// Shared by equal scores, as a win would be.
+    pub place: usize,
+    pub session: &'a PlayerSession,
+}
+
+/// Everyone, or those of one team, best first.
+pub fn ranking(scene: &Scene, team: Option<Team>) -> Vec<Standing<'_>> {
+    let everyone = scene.world().iter::<PlayerSession>().map(|(_, session)| session);
+    let mut sessions: Vec<_> = everyone.filter(|it| team.is_none_or(|team| it.team == team)).collect();
+    sessions.sort_by_key(|session| (Reverse(session.score), session.deaths, session.player));
+    let place = |score| 1 + sessions.partition_point(|other| other.score > score);
+    sessions.iter().map(|&session| Standing { place: place(session.score), session }).collect()
+}
+
+pub fn ordinal(place: usize) -> String {
+    let ending = match (place % 100, place % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{place}{ending}")
+}
+
+pub fn team_name(team: Team) -> &'static str {
+    match team {
+        Team::None => "No",
+        Team::Red => "Red",
+        Team::Blue => "Blue",
+    }
+}
+
+pub fn team_colour(team: Team) -> Color32 {
+    readable(colour::of_team(team))
+}
+
+pub fn team_score(round: &Round, team: Team) -> i32 {
+    if team == Team::Red { round.red_score } else { round.blue_score }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_have_their_english_endings() {
+        assert_eq!(
+            [1, 2, 3, 4, 11, 13, 22, 112].map(ordinal).join(" "),
+            "1st 2nd 3rd 4th 11th 13th 22nd 112th"
+        );
+    }
+}
