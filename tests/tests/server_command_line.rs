@@ -28,6 +28,10 @@ fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
         (&["--bots", "-1"], "--bots"),
         (&["--bind", "here"], "IP:PORT"),
         (&["--map", "no\nwhere"], "keep"),
+        (&["--mode", "tag"], "deathmatch, teams"),
+        (&["--skill", "0"], "easy, normal, hard"),
+        (&["--rotation", "keep,"], "keep"),
+        (&["--time-limit", "5m"], "--time-limit"),
         (&["--max-players", "257"], "256"),
         (&["--tick-rate", "19"], "20 to 128"),
         (&["--tick-rate", "30", "--snapshot-rate", "31"], "snapshot rate"),
@@ -143,4 +147,23 @@ fn the_server_depends_on_no_graphics_or_sound_library() {
     {
         assert!(!crates.iter().any(|name| name.contains(part)), "the server depends on {part}");
     }
+}
+
+#[test]
+fn the_servers_binary_holds_the_maps_and_no_art_or_sound() {
+    let binary = fs::read(program("cinderkeep-server").get_program()).unwrap();
+    let (mut folders, mut searched) = (vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("../assets")], 0);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            let kind = path.extension().and_then(|it| it.to_str()).unwrap_or_default();
+            if path.is_dir() {
+                folders.push(path);
+            } else if ["tmx", "png", "wav", "ttf"].contains(&kind) {
+                let is_inside = memchr::memmem::find(&binary, &fs::read(&path).unwrap()).is_some();
+                assert_eq!(is_inside, kind == "tmx", "{path:?}");
+                searched += 1;
+            }
+        }
+    }
+    assert!(searched > 40, "{searched}");
 }

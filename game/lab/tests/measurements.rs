@@ -8,6 +8,7 @@ const POOR: &str = "rtt=150,jitter=20,loss=5";
 
 fn options(link: &str) -> Options {
     Options {
+        mode: Default::default(),
         map: "keep".into(),
         players: 8,
         seconds: 30,

@@ -72,7 +72,7 @@ impl Cinderkeep {
     }
 
     /// The same match for measuring: every hit emits a [`Hit`] of no damage, nobody is protected,
-    /// and hazards do nothing.
+    /// hazards do nothing and there are no pickups.
     #[must_use]
     pub fn harmless(self) -> Self {
         Self { harmless: true, ..self }

@@ -6,7 +6,7 @@ mod referee;
 use crate::{FRAME, FRAMES_PER_SECOND, Progress, seat_players};
 use cinderkeep_engine::{ClientStats, LinkProfile, Random, Sandbox, Watch};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Kill, PlayerCharacter, Skill};
+use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Kill, Mode, PlayerCharacter, Skill, Terms};
 use gauges::{InputDelay, Recovery, Stalls, Updates};
 use referee::Referee;
 use serde::Serialize;
@@ -17,6 +17,9 @@ const DRAIN_SECONDS: u32 = 8;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
+    /// deathmatch or teams
+    #[arg(long, default_value_t)]
+    pub mode: Mode,
     /// A built-in map
     #[arg(long, value_name = "NAME", default_value = DEFAULT_MAP, value_parser = cinderkeep_host::program::parse_map)]
     pub map: String,
@@ -46,7 +49,7 @@ pub struct Report {
     /// Drawn states that the server never had, and clients that differ from it at the end.
     pub desyncs: u64,
     pub kills: u64,
-    /// A deathmatch has none.
+    /// Neither deathmatch has any.
     pub goals: u64,
     pub players: Vec<PlayerReport>,
 }
@@ -185,7 +188,11 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let frames = options.seconds * FRAMES_PER_SECOND;
     let outage = frames / 3..frames / 3 + options.outage * FRAMES_PER_SECOND;
     anyhow::ensure!(outage.end < frames, "the outage must end before the match does: raise --seconds");
-    let mut settings = MatchSettings { map: options.map.clone(), ..MatchSettings::default() };
+    let mut settings = MatchSettings {
+        map: options.map.clone(),
+        terms: Terms { mode: options.mode, ..Terms::default() },
+        ..MatchSettings::default()
+    };
     (settings.server.seed, settings.server.max_players) = (options.seed, options.players);
     let mut links = vec![options.link; options.players as usize - 1];
     links.push(options.worst_link.unwrap_or(options.link));

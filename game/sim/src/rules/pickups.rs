@@ -12,6 +12,9 @@ impl Behaviour<Cinderkeep> for Pickups {
     type Object = Pickup;
 
     fn world_loaded(&self, context: &mut Context<'_>) {
+        if context.game().is_harmless() {
+            return;
+        }
         for pickup in context.game().map().pickups().to_vec() {
             context.spawn(pickup);
         }
