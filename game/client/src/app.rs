@@ -46,8 +46,9 @@ impl App {
         if let Some(role @ Role::Join(_)) = self.options.role() {
             self.play = Some(Play::start(&self.launch, &role)?);
         }
+        let keys = crate::input::Bindings::default();
         while !is_quit_requested() {
-            let (elapsed, window, intent) = (pacer.wait(), window::size(), devices.sample());
+            let (elapsed, window, intent) = (pacer.wait(), window::size(), devices.sample(&keys));
             let mut ending = self.play.as_mut().and_then(|play| play.update(intent, window, elapsed));
             if self.play.as_ref().is_some_and(Play::is_typing) {
                 devices.forget_presses();

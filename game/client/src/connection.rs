@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox, Server};
-use cinderkeep_host::{MatchSettings, data_dir, fresh_seed};
+use cinderkeep_host::{MatchFlags, MatchSettings, data_dir, fresh_seed};
 use cinderkeep_quic::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
 use cinderkeep_sim::{Cinderkeep, Input};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -28,6 +28,7 @@ pub struct Launch {
     pub password: String,
     pub bots: u32,
     pub map: String,
+    pub terms: MatchFlags,
     pub reported_hits: bool,
     pub link: Option<LinkProfile>,
     pub data_dir: Option<PathBuf>,
@@ -70,7 +71,7 @@ impl Launch {
             map: self.map.clone(),
             bots: self.bots,
             reported_hits: self.reported_hits,
-            ..MatchSettings::default()
+            ..self.terms.settings()
         };
         settings.server.password = self.password();
         settings.server.seed = fresh_seed();

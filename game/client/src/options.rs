@@ -2,6 +2,7 @@
 
 use crate::connection::{Launch, Role};
 use cinderkeep_engine::LinkProfile;
+use cinderkeep_host::MatchFlags;
 use cinderkeep_sim::DEFAULT_MAP;
 use clap::{ArgGroup, Parser};
 use std::{net::SocketAddr, path::PathBuf};
@@ -37,6 +38,8 @@ pub struct Options {
     /// The map of your own match
     #[arg(long, value_name = "NAME", default_value = DEFAULT_MAP, value_parser = cinderkeep_host::program::parse_map, conflicts_with = "connect")]
     map: String,
+    #[command(flatten)]
+    terms: MatchFlags,
     /// In your own match, let shooters report their hits. For friends who trust each other
     #[arg(long, conflicts_with = "connect")]
     reported_hits: bool,
@@ -61,6 +64,7 @@ impl Options {
             password: self.password.clone().unwrap_or_default(),
             bots: self.bots.unwrap_or(if self.host.is_some() || self.sandbox { 0 } else { DEFAULT_BOTS }),
             map: self.map.clone(),
+            terms: self.terms.clone(),
             reported_hits: self.reported_hits,
             link: self.link,
             data_dir: self.data_dir.clone(),

@@ -1,11 +1,11 @@
 //! What is held and what was pressed. Needs no window.
 
-use super::bindings::{Action, Switch};
+use super::{Action, Bindings, Switch};
 use cinderkeep_engine::{Axis, Button, Vec2};
-use cinderkeep_sim::Input;
+use cinderkeep_sim::{Input, WeaponKind};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 
-/// Presses of one action that wait for a frame each. More are mashing during a freeze.
+/// Presses of one switch that wait for a frame each. More are mashing during a freeze.
 const MAX_WAITING_PRESSES: usize = 4;
 
 /// What the player asks of one frame.
@@ -15,48 +15,86 @@ pub struct Intent {
     pub jump: Button,
     pub drop: Button,
     pub fire: Button,
+    pub select: [Button; WeaponKind::ALL.len()],
+    pub next_weapon: Button,
+    pub previous_weapon: Button,
     /// In physical pixels.
     pub cursor: Vec2,
     pub show_scores: bool,
     pub toggle_menu: bool,
-    pub open_chat: bool,
+    pub open_chat: Option<ChatOpening>,
     pub toggle_net_graph: bool,
     pub toggle_shot_trace: bool,
+    /// In the sandbox.
     pub choose_client: Option<usize>,
+    /// The first thing that went down since the last frame, bound or not.
+    pub pressed: Option<Switch>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ChatOpening {
+    pub key: Switch,
+    pub team_only: bool,
 }
 
 impl Intent {
     /// The input for the rules, given the world point under the cursor.
     pub fn aimed_at(self, aim: Vec2) -> Input {
-        Input { run: self.run, jump: self.jump, drop: self.drop, fire: self.fire, aim, ..Input::default() }
+        let Self { run, jump, drop, fire, select, next_weapon, previous_weapon, .. } = self;
+        Input { run, jump, drop, fire, select, next_weapon, previous_weapon, aim }
     }
 }
 
 pub struct Controls {
     held: Vec<Switch>,
-    presses: Vec<Action>,
+    presses: Vec<Switch>,
+    first_press: Option<Switch>,
+    /// On X11 a key's character comes just before the key.
+    last_character: Option<char>,
     cursor: Vec2,
 }
 
 impl Controls {
     pub fn new(cursor: Vec2) -> Self {
-        Self { held: Vec::new(), presses: Vec::new(), cursor }
+        Self { held: Vec::new(), presses: Vec::new(), first_press: None, last_character: None, cursor }
     }
 
     /// Takes at most one press of each action, and keeps the others for the next frames.
-    pub fn sample(&mut self) -> Intent {
+    pub fn sample(&mut self, bindings: &Bindings) -> Intent {
+        let open_chat =
+            [(Action::Chat, false), (Action::TeamChat, true)].into_iter().find_map(|(action, team_only)| {
+                let key = self.take_press(|switch| bindings.action(switch) == Some(action))?;
+                Some(ChatOpening { key, team_only })
+            });
+        let mut take_key = |key| self.take_press(|switch| switch == Switch::Key(key)).is_some();
+        let toggle_menu = take_key(KeyCode::Escape);
+        let choose_client = [KeyCode::F1, KeyCode::F2].into_iter().position(take_key);
+        let (cursor, pressed) = (self.cursor, self.first_press.take());
+        self.presses
+            .retain(|&switch| bindings.action(switch).is_some() || switch == Switch::Key(KeyCode::Escape));
+        let mut take = |action| {
+            let is_bound = |switch| bindings.action(switch) == Some(action);
+            Button {
+                held: self.held.iter().copied().any(is_bound),
+                pressed: self.take_press(is_bound).is_some(),
+            }
+        };
         Intent {
-            run: Axis::from_keys(self.take(Action::Left).is_active(), self.take(Action::Right).is_active()),
-            jump: self.take(Action::Jump),
-            drop: self.take(Action::Drop),
-            fire: self.take(Action::Fire),
-            cursor: self.cursor,
-            show_scores: self.take(Action::Scores).is_active(),
-            toggle_menu: self.take(Action::Menu).pressed,
-            open_chat: self.take(Action::Chat).pressed,
-            toggle_net_graph: self.take(Action::NetGraph).pressed,
-            toggle_shot_trace: self.take(Action::ShotTrace).pressed,
-            choose_client: (0..2).find(|&client| self.take(Action::Client(client)).pressed),
+            run: Axis::from_keys(take(Action::Left).is_active(), take(Action::Right).is_active()),
+            jump: take(Action::Jump),
+            drop: take(Action::Drop),
+            fire: take(Action::Fire),
+            select: [Action::Rifle, Action::Scattergun, Action::Lance, Action::Firebomb].map(&mut take),
+            next_weapon: take(Action::NextWeapon),
+            previous_weapon: take(Action::PreviousWeapon),
+            show_scores: take(Action::Scores).is_active(),
+            toggle_net_graph: take(Action::NetGraph).pressed,
+            toggle_shot_trace: take(Action::ShotTrace).pressed,
+            cursor,
+            toggle_menu,
+            open_chat,
+            choose_client,
+            pressed,
         }
     }
 
@@ -65,19 +103,29 @@ impl Controls {
         self.presses.clear();
     }
 
-    fn take(&mut self, action: Action) -> Button {
-        let press = self.presses.iter().position(|&pressed| pressed == action);
-        Button {
-            held: self.held.iter().any(|switch| switch.action() == Some(action)),
-            pressed: press.map(|at| self.presses.remove(at)).is_some(),
-        }
+    /// Holds `switch` without a press. Whether it was not held before.
+    pub fn hold(&mut self, switch: Switch) -> bool {
+        let is_new = !self.held.contains(&switch);
+        self.held.extend(is_new.then_some(switch));
+        is_new
+    }
+
+    fn take_press(&mut self, is_wanted: impl Fn(Switch) -> bool) -> Option<Switch> {
+        let at = self.presses.iter().copied().position(is_wanted)?;
+        Some(self.presses.remove(at))
     }
 
     fn press(&mut self, switch: Switch) {
-        let Some(action) = switch.action().filter(|_| !self.held.contains(&switch)) else { return };
-        self.held.push(switch);
-        if self.presses.iter().filter(|&&pressed| pressed == action).count() < MAX_WAITING_PRESSES {
-            self.presses.push(action);
+        if self.hold(switch) {
+            self.tap(switch);
+        }
+    }
+
+    /// For what has no release to wait for.
+    fn tap(&mut self, switch: Switch) {
+        self.first_press.get_or_insert(switch);
+        if self.presses.iter().filter(|&&pressed| pressed == switch).count() < MAX_WAITING_PRESSES {
+            self.presses.push(switch);
         }
     }
 
@@ -93,7 +141,17 @@ impl EventHandler for Controls {
 
     // `repeat` is not to be trusted: on X11 it stays set for a key that was released in another window.
     fn key_down_event(&mut self, key: KeyCode, _: KeyMods, _repeat: bool) {
-        self.press(Switch::Key(key));
+        // On X11, miniquad has no code for the keys that AZERTY has in the places of 1, 2 and 3.
+        match (key, self.last_character.take()) {
+            (KeyCode::Unknown, Some('&' | '1')) => self.tap(Switch::Key(KeyCode::Key1)),
+            (KeyCode::Unknown, Some('é' | 'É' | '2')) => self.tap(Switch::Key(KeyCode::Key2)),
+            (KeyCode::Unknown, Some('"' | '3')) => self.tap(Switch::Key(KeyCode::Key3)),
+            _ => self.press(Switch::Key(key)),
+        }
+    }
+
+    fn char_event(&mut self, character: char, _: KeyMods, _repeat: bool) {
+        self.last_character = Some(character);
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
@@ -102,6 +160,13 @@ impl EventHandler for Controls {
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
         self.cursor = Vec2::new(x, y);
+    }
+
+    // Platforms measure a notch differently, so only the direction counts.
+    fn mouse_wheel_event(&mut self, _: f32, turn: f32) {
+        if turn != 0.0 {
+            self.tap(if turn > 0.0 { Switch::WheelUp } else { Switch::WheelDown });
+        }
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
@@ -117,85 +182,5 @@ impl EventHandler for Controls {
     /// Every desktop platform sends this on losing focus, after which releases go to another window.
     fn window_minimized_event(&mut self) {
         self.held.clear();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn down(controls: &mut Controls, key: KeyCode) {
-        controls.key_down_event(key, KeyMods::default(), false);
-    }
-
-    fn tap(controls: &mut Controls, key: KeyCode) {
-        down(controls, key);
-        controls.key_up_event(key, KeyMods::default());
-    }
-
-    fn jumps_in_ten_frames(controls: &mut Controls) -> usize {
-        (0..10).filter(|_| controls.sample().jump.pressed).count()
-    }
-
-    #[test]
-    fn a_tap_within_one_frame_is_pressed_once_and_never_held() {
-        let mut controls = Controls::new(Vec2::ZERO);
-        tap(&mut controls, KeyCode::Space);
-        assert_eq!(controls.sample().jump, Button { held: false, pressed: true });
-        assert_eq!(controls.sample().jump, Button::default());
-    }
-
-    #[test]
-    fn two_taps_within_one_slow_frame_are_two_jumps() {
-        let mut controls = Controls::new(Vec2::ZERO);
-        tap(&mut controls, KeyCode::Space);
-        tap(&mut controls, KeyCode::Space);
-        assert_eq!(jumps_in_ten_frames(&mut controls), 2);
-    }
-
-    #[test]
-    fn a_key_that_repeats_is_one_press() {
-        let mut controls = Controls::new(Vec2::ZERO);
-        down(&mut controls, KeyCode::Space);
-        controls.key_down_event(KeyCode::Space, KeyMods::default(), true);
-        assert_eq!(jumps_in_ten_frames(&mut controls), 1);
-        assert!(controls.sample().jump.held);
-    }
-
-    #[test]
-    fn letting_go_of_one_of_two_keys_for_an_action_keeps_it_held() {
-        let mut controls = Controls::new(Vec2::ZERO);
-        down(&mut controls, KeyCode::D);
-        tap(&mut controls, KeyCode::Right);
-        assert!((0..5).all(|_| controls.sample().run.value() == 1.0));
-    }
-
-    #[test]
-    fn leaving_the_window_stops_the_character() {
-        let mut controls = Controls::new(Vec2::ZERO);
-        down(&mut controls, KeyCode::D);
-        controls.mouse_button_down_event(MouseButton::Left, 0.0, 0.0);
-        assert_eq!(controls.sample().run.value(), 1.0);
-        controls.window_minimized_event();
-        let intent = controls.sample();
-        assert_eq!((intent.run.value(), intent.fire), (0.0, Button::default()));
-    }
-
-    #[test]
-    fn the_first_press_after_coming_back_counts_though_x11_calls_it_a_repeat() {
-        let mut controls = Controls::new(Vec2::ZERO);
-        down(&mut controls, KeyCode::Space);
-        controls.sample();
-        controls.window_minimized_event();
-        controls.key_down_event(KeyCode::Space, KeyMods::default(), true);
-        assert_eq!(jumps_in_ten_frames(&mut controls), 1);
-    }
-
-    #[test]
-    fn azerty_plays_with_the_keys_in_the_wasd_positions() {
-        let mut controls = Controls::new(Vec2::ZERO);
-        [KeyCode::Z, KeyCode::Q, KeyCode::S].into_iter().for_each(|key| down(&mut controls, key));
-        let intent = controls.sample();
-        assert!(intent.jump.pressed && intent.drop.held && intent.run.value() == -1.0);
     }
 }

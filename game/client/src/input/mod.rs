@@ -2,8 +2,13 @@
 
 mod bindings;
 mod controls;
+mod switch;
+#[cfg(test)]
+mod tests;
 
+pub use bindings::{Action, Bindings};
 pub use controls::{Controls, Intent};
+pub use switch::Switch;
 
 use macroquad::input::{MouseButton, is_mouse_button_down, utils};
 
@@ -22,12 +27,15 @@ impl Devices {
     }
 
     /// Call once a frame, on every screen, so that no old press waits for the next match.
-    pub fn sample(&mut self) -> Intent {
+    pub fn sample(&mut self, bindings: &Bindings) -> Intent {
         utils::repeat_all_miniquad_input(&mut self.controls, self.subscriber);
-        let mut intent = self.controls.sample();
         // macroquad passes on a cursor that comes back into the window as a release of its button.
-        intent.fire.held |= is_mouse_button_down(MouseButton::Left);
-        intent
+        for button in [MouseButton::Left, MouseButton::Middle, MouseButton::Right] {
+            if is_mouse_button_down(button) {
+                self.controls.hold(Switch::Mouse(button));
+            }
+        }
+        self.controls.sample(bindings)
     }
 
     /// Call while text is typed, so that no letter is left over to move the character.

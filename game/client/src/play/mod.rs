@@ -123,7 +123,9 @@ impl Play {
                 let session = screen::own_session(self.stage.seat().0);
                 Focus::Menu(PauseMenu::new(session.map_or("", |session| &session.nickname)))
             }
-            Focus::Character if intent.open_chat => Focus::Chat(ChatBox::new(false)),
+            Focus::Character if let Some(chat) = intent.open_chat => {
+                Focus::Chat(ChatBox::new(chat.team_only))
+            }
             _ if intent.toggle_menu => Focus::Character,
             _ => return,
         };

@@ -19,7 +19,7 @@ use egui_macroquad::egui::{self, Align2, Stroke, StrokeKind, vec2};
 use layout::Column;
 
 const HELP: [(&str, &str); 6] = [
-    ("1, 2", "choose a client, or click its view"),
+    ("F1, F2", "choose a client, or click its view"),
     ("F3", "net graphs"),
     ("F4", "the chosen client's last shot"),
     ("Tab", "scores"),
