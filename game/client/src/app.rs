@@ -1,5 +1,6 @@
 //! The frame loop, and the way between the menu and a match.
 
+use crate::audio::{Speakers, Volumes};
 use crate::connection::{Launch, Role};
 use crate::input::Devices;
 use crate::menu::{self, Choice, FrontMenu};
@@ -42,6 +43,8 @@ impl App {
         prevent_quit();
         egui_macroquad::cfg(menu::apply_theme);
         let (mut canvas, mut devices, mut pacer) = (Canvas::new()?, Devices::new(), Pacer::new());
+        let speakers = Speakers::open();
+        speakers.set_volumes(Volumes::default());
         // Only now, or a start without a display would take a seat on someone's server.
         if let Some(role @ Role::Join(_)) = self.options.role() {
             self.play = Some(Play::start(&self.launch, &role)?);
@@ -50,6 +53,9 @@ impl App {
         while !is_quit_requested() {
             let (elapsed, window, intent) = (pacer.wait(), window::size(), devices.sample(&keys));
             let mut ending = self.play.as_mut().and_then(|play| play.update(intent, window, elapsed));
+            if let Some(play) = &mut self.play {
+                play.sound(&speakers);
+            }
             if self.play.as_ref().is_some_and(Play::is_typing) {
                 devices.forget_presses();
             }
@@ -63,6 +69,7 @@ impl App {
             egui_macroquad::ui(|context| ending = ending.take().or_else(|| self.show_interface(context)));
             egui_macroquad::draw();
             if let Some(ending) = ending {
+                speakers.click();
                 self.play = None;
                 match (ending, std::mem::take(&mut self.from_flags)) {
                     (Ending::Quit, _) => break,

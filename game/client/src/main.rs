@@ -1,6 +1,7 @@
 //! The desktop client: a window, input, visuals and menus around the engine's `Client`.
 
 mod app;
+mod audio;
 mod connection;
 mod hud;
 mod input;

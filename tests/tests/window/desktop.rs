@@ -18,7 +18,13 @@ pub struct Desktop {
 }
 
 impl Desktop {
+    /// With a sound device that plays to nobody.
     pub fn start(flags: &[&str]) -> Self {
+        Self::start_with_alsa(flags, "pcm.default { type null }")
+    }
+
+    /// `configuration` is all that ALSA knows, so the machine's own devices stay untouched.
+    pub fn start_with_alsa(flags: &[&str], configuration: &str) -> Self {
         let mut client = program("cinderkeep");
         let folder = tempfile::tempdir().unwrap();
         let create = |name| File::create(folder.path().join(name)).unwrap();
@@ -32,6 +38,8 @@ impl Desktop {
             Some(format!(":{}", read(&folder, "display").strip_suffix('\n')?))
         });
         client.args(flags).arg("--data-dir").arg(folder.path().join("data"));
+        fs::write(folder.path().join("alsa"), configuration).unwrap();
+        client.env("ALSA_CONFIG_PATH", folder.path().join("alsa"));
         client.env("DISPLAY", &display).stderr(create("client"));
         Self { client: Running(client.spawn().unwrap()), _xvfb: xvfb, display, folder }
     }

@@ -7,6 +7,7 @@ mod stage;
 pub use screen::Screen;
 pub use stage::{Frame, Stage};
 
+use crate::audio::Speakers;
 use crate::connection::{Launch, Role};
 use crate::hud::Pen;
 use crate::input::Intent;
@@ -76,6 +77,11 @@ impl Play {
             shot_trace: self.frame.shot_trace ^ intent.toggle_shot_trace,
         };
         self.stage.update(&self.frame)
+    }
+
+    /// Plays what the player heard in the last update.
+    pub fn sound(&mut self, speakers: &Speakers) {
+        self.stage.seat().1.soundscape.play(speakers);
     }
 
     /// Whether the menu or the chat has the keyboard.

@@ -1,6 +1,7 @@
 //! One peer's picture of the match, in one pane.
 
 use super::Frame;
+use crate::audio::Soundscape;
 use crate::hud::{self, Hud, Pen, Situation};
 use crate::input::Intent;
 use crate::paint::{Canvas, Pane, Projection};
@@ -16,6 +17,7 @@ pub struct Screen {
     view: Option<View>,
     hud_watch: Watch<Hud>,
     hud: Hud,
+    pub soundscape: Soundscape,
     /// From the pane's corner. `None` unless the player aims here.
     pub cursor: Option<Vec2>,
 }
@@ -28,6 +30,7 @@ impl Screen {
             view: None,
             hud_watch: hud::watch(),
             hud: Hud::default(),
+            soundscape: Soundscape::new(),
             cursor: None,
         }
     }
@@ -56,6 +59,7 @@ impl Screen {
         if scene.is_first() {
             (self.view, self.hud) = (None, Hud::default());
         }
+        self.soundscape.listen(scene, map, frame.step().as_secs_f32());
         self.hud_watch.dispatch(scene, &mut self.hud);
         self.hud.animate(scene, frame.step().as_secs_f32());
         let view = self.view.get_or_insert_with(|| View::new(map));

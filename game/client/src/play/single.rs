@@ -78,8 +78,8 @@ impl Stage for Single {
         self.screen.draw_hud(context, client, frame);
     }
 
-    fn seat(&mut self) -> (&mut Client<Cinderkeep>, &Screen) {
-        (self.connection.client_mut(), &self.screen)
+    fn seat(&mut self) -> (&mut Client<Cinderkeep>, &mut Screen) {
+        (self.connection.client_mut(), &mut self.screen)
     }
 
     fn can_pause(&self) -> bool {

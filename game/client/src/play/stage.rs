@@ -40,7 +40,7 @@ pub trait Stage {
     fn draw_interface(&mut self, context: &egui::Context, frame: &Frame);
 
     /// The client that the keyboard belongs to.
-    fn seat(&mut self) -> (&mut Client<Cinderkeep>, &Screen);
+    fn seat(&mut self) -> (&mut Client<Cinderkeep>, &mut Screen);
 
     fn can_pause(&self) -> bool;
 

@@ -124,9 +124,9 @@ impl Stage for Workbench {
         }
     }
 
-    fn seat(&mut self) -> (&mut Client<Cinderkeep>, &Screen) {
-        let desk = &self.desks[self.choice.client];
-        (self.sandbox.client_mut(desk.client), &desk.screen)
+    fn seat(&mut self) -> (&mut Client<Cinderkeep>, &mut Screen) {
+        let desk = &mut self.desks[self.choice.client];
+        (self.sandbox.client_mut(desk.client), &mut desk.screen)
     }
 
     fn can_pause(&self) -> bool {

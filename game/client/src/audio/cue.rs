@@ -1,0 +1,29 @@
+//! A sound to play, and where.
+
+use cinderkeep_assets::sound::Sound;
+use cinderkeep_engine::Vec2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cue {
+    pub sound: Sound,
+    /// From the listener, in tiles.
+    pub offset: Vec2,
+}
+
+impl Cue {
+    pub fn centred(sound: Sound) -> Self {
+        Self { sound, offset: Vec2::ZERO }
+    }
+
+    /// The share by which its pitch may stray, so that repeats do not sound like a machine.
+    pub fn pitch_play(self) -> f32 {
+        use Sound::*;
+        match self.sound {
+            // These have notes, which must stay in tune with each other.
+            Chat | Cooled | Countdown | Defeat | Health | HitConfirm | KillConfirm | PickupReturn
+            | RoundStart | Spawn | Victory | WeaponPickup => 0.0,
+            Hurt | LeftStep | RightStep | Ricochet => 0.12,
+            _ => 0.05,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! One sound as it plays.
+
+use super::{RATE, approach, clip::Clip, placement::Placement, step_over, stereo_source};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+const STOP_SECONDS: f32 = 0.008;
+
+/// What the game's thread knows of a voice, and asks of it.
+#[derive(Default)]
+pub struct Remote {
+    pub samples_played: AtomicUsize,
+    pub stopping: AtomicBool,
+}
+
+pub struct Voice {
+    clip: &'static Clip,
+    placement: Placement,
+    /// In the clip's samples, as is `step`.
+    position: f64,
+    step: f64,
+    loops: bool,
+    remote: Arc<Remote>,
+    level: f32,
+    dulled: f32,
+    right: Option<f32>,
+}
+
+impl Voice {
+    pub fn once(clip: &'static Clip, placement: Placement, pitch: f32, remote: Arc<Remote>) -> Self {
+        let step = f64::from(pitch) * f64::from(clip.rate) / f64::from(RATE.get());
+        Self {
+            clip,
+            placement,
+            position: 0.0,
+            step,
+            loops: false,
+            remote,
+            level: 1.0,
+            dulled: 0.0,
+            right: None,
+        }
+    }
+
+    /// `start` is a share of the clip.
+    pub fn looping(clip: &'static Clip, placement: Placement, pitch: f32, start: f64) -> Self {
+        let position = start * clip.samples.len() as f64;
+        Self { position, loops: true, ..Self::once(clip, placement, pitch, Arc::default()) }
+    }
+
+    /// On a Catmull-Rom curve, since straight lines between samples would add a hiss.
+    fn sample(&self) -> f32 {
+        let (samples, index) = (&self.clip.samples, self.position as usize);
+        // A clip is silent at both ends or a loop, so wrapping suits either.
+        let [a, b, c, d] = [samples.len() - 1, 0, 1, 2].map(|ahead| samples[(index + ahead) % samples.len()]);
+        let t = (self.position - index as f64) as f32;
+        b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
+    }
+}
+
+impl Iterator for Voice {
+    type Item = f32;
+
+    fn next(&mut self) -> Option<f32> {
+        if let Some(right) = self.right.take() {
+            return Some(right);
+        }
+        if self.remote.stopping.load(Relaxed) {
+            self.level = approach(self.level, 0.0, step_over(STOP_SECONDS));
+        }
+        if self.level == 0.0 || !self.loops && self.position >= self.clip.samples.len() as f64 {
+            return None;
+        }
+        self.dulled += (self.sample() - self.dulled) * (1.0 - self.placement.dullness);
+        self.position += self.step;
+        self.remote.samples_played.store(self.position as usize, Relaxed);
+        let [left, right] = self.placement.gains.map(|gain| self.dulled * gain * self.level);
+        self.right = Some(right);
+        Some(left)
+    }
+}
+
+stereo_source!(Voice);
