@@ -1,0 +1,86 @@
+//! The real client in a real window, judged by the samples that it hands to ALSA.
+//!
+//! Every step is repeated until its effect is heard, so a loaded machine only makes it slower.
+
+#![cfg(target_os = "linux")]
+
+#[path = "sound/capture.rs"]
+mod capture;
+#[path = "window/desktop.rs"]
+mod desktop;
+#[path = "sound/gunners.rs"]
+mod gunners;
+
+use capture::{Capture, Recording};
+use cinderkeep_tests::wait_for;
+use desktop::{Desktop, WINDOW};
+use gunners::{Gunners, Order};
+
+/// The ambience lies between these levels, in decibels, and gunfire goes far above them.
+const FAINT: f32 = -60.0;
+const QUIET: f32 = -42.0;
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ALSA's library"]
+fn shots_are_heard_from_their_side_and_sixteen_players_do_not_clip() {
+    let (gunners, capture) = (Gunners::host(), Capture::new());
+    let desktop =
+        Desktop::start_with_alsa(&["--connect", &gunners.address.to_string()], &capture.alsa_configuration());
+    wait_for("the match to start", || desktop.log().contains("playing on").then_some(()));
+    desktop.point_at(WINDOW / 2.0);
+    let is_loud = |heard: &Recording| heard.left.max(heard.right) > QUIET + 6.0;
+    let is_ambience =
+        |heard: &Recording| heard.left.min(heard.right) > FAINT && heard.left.max(heard.right) < QUIET;
+
+    for (order, side) in [(Order::Left, -1.0), (Order::Right, 1.0)] {
+        capture.next("the ambience alone", is_ambience);
+        gunners.order(order);
+        let heard = capture.next(&format!("shots on the {order:?}"), is_loud);
+        assert!((heard.right - heard.left) * side > 6.0, "{order:?}: {heard:?}");
+        gunners.order(Order::Nobody);
+    }
+
+    capture.next("the ambience alone", is_ambience);
+    let own = capture.next("the player's own shots", |heard| {
+        desktop.xdotool("mousedown 1");
+        is_loud(heard)
+    });
+    assert!((own.right - own.left).abs() < 1.5, "{own:?}");
+
+    gunners.order(Order::Everyone);
+    capture.next("a din that the limiter must hold", |heard| heard.peak > -3.0);
+    capture.take(3.0);
+    let whole = capture.everything();
+    println!("in all: {whole:?}");
+    assert!(whole.peak < -1.0, "{whole:?}");
+    assert!(!desktop.log().contains("WARN"));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ALSA's library"]
+fn pausing_solo_play_silences_it_and_resuming_brings_the_sound_back() {
+    let capture = Capture::new();
+    let desktop = Desktop::start_with_alsa(&["--solo"], &capture.alsa_configuration());
+    capture.next("the match", |heard| heard.left > FAINT);
+    desktop.point_at(WINDOW * 0.01);
+    desktop.xdotool("key Escape");
+    capture.next("silence", |heard| heard.peak == f32::NEG_INFINITY);
+    assert_eq!(capture.take(2.0).peak, f32::NEG_INFINITY);
+    desktop.xdotool("key Escape");
+    capture.next("the match again", |heard| heard.left > FAINT);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn with_no_sound_device_the_match_goes_on_after_one_warning() {
+    let mut desktop = Desktop::start_with_alsa(&["--solo"], "");
+    let has_said = |text| desktop.log().contains(text);
+    wait_for("the match and the warning", || (has_said("playing on") && has_said("no sound")).then_some(()));
+    desktop.point_at(WINDOW / 2.0);
+    desktop.xdotool("mousedown 1 key space sleep 3");
+    assert_eq!(desktop.exit_status(), None);
+    let log = desktop.log();
+    let complaints: Vec<&str> = log.lines().filter(|line| !line.contains("INFO")).collect();
+    assert!(matches!(complaints[..], [line] if line.contains("WARN")), "{complaints:?}");
+    println!("{}", complaints[0]);
+}

@@ -1,0 +1,71 @@
+//! A match in which bots stand all over the map, and fire when the test says so.
+
+use cinderkeep_engine::{Button, PlayerId, Server, ServerConfig, Stage, Vec2};
+use cinderkeep_quic::{Hosted, Identity, Listener};
+use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Input, PlayerCharacter};
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex};
+
+const BOTS: usize = 15;
+
+/// Who fires, by where they stand from the one person in the match.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Order {
+    #[default]
+    Nobody,
+    Left,
+    Right,
+    Everyone,
+}
+
+impl Order {
+    fn includes(self, offset: Vec2) -> bool {
+        match self {
+            Self::Nobody => false,
+            Self::Left => offset.x < -8.0 && offset.length() < 28.0,
+            Self::Right => Self::Left.includes(-offset),
+            Self::Everyone => true,
+        }
+    }
+}
+
+pub struct Gunners {
+    pub address: SocketAddr,
+    order: Arc<Mutex<Order>>,
+    _hosted: Hosted,
+}
+
+impl Gunners {
+    pub fn host() -> Self {
+        let game = Cinderkeep::on_built_in(DEFAULT_MAP).unwrap().harmless();
+        let mut server = Server::new(game, ServerConfig::default()).unwrap();
+        let order = Arc::<Mutex<Order>>::default();
+        let (told, mut bots) = (Arc::clone(&order), Vec::new());
+        server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
+            bots.resize_with(BOTS, || stage.add_bot("Gunner"));
+            direct(stage, &bots, *told.lock().unwrap());
+        });
+        let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
+        Self { address: listener.local_addr(), order, _hosted: listener.spawn(server).unwrap() }
+    }
+
+    pub fn order(&self, order: Order) {
+        *self.order.lock().unwrap() = order;
+    }
+}
+
+fn direct(stage: &mut Stage<'_, Cinderkeep>, bots: &[PlayerId], order: Order) {
+    let characters = stage.world().iter::<PlayerCharacter>().map(|(_, it)| (it.owner, it.position));
+    let (gunners, people): (Vec<_>, Vec<_>) = characters.partition(|(owner, _)| bots.contains(owner));
+    let Some(&(_, listener)) = people.first().filter(|_| gunners.len() == BOTS) else { return };
+    let is_manned = |side: Order| gunners.iter().any(|(_, place)| side.includes(*place - listener));
+    if !is_manned(Order::Left) || !is_manned(Order::Right) {
+        // Everyone spawns anew, until the person is between gunners.
+        return stage.load(stage.game().clone()).unwrap();
+    }
+    for (bot, place) in gunners {
+        let fire = Button { held: order.includes(place - listener), pressed: false };
+        // At the floor, so that the ricochet comes from the same side.
+        stage.set_input(bot, Input { fire, aim: place + Vec2::Y, ..Input::default() });
+    }
+}
