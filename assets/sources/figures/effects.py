@@ -1,0 +1,137 @@
+"""Small animations, one a row. Those in cloth's greys take their colour from the game."""
+
+import math
+
+from PIL import Image
+
+from pixels import sheet
+
+from .drawing import Drawing, computed, drawn, image, outlined, strip, turned
+
+CELL = (32, 32)
+ORIGIN = (16, 16)
+
+PUFF = strip(
+    """
+    ....... ....... ..ddd.. ..ddd.. ..dd... ...d...
+    ....... ..ddd.. .ddddc. .dddcc. .ddc.c. .d.....
+    ..dd... .ddddc. dddddcc ddc..cc dc....c ......c
+    ..ddc.. .dddcc. ddddccb dc....b ....... .......
+    ...cc.. .ddccb. cddccbb cc...cb c.....b .......
+    ....... ..cbb.. .cccbb. .cb.bb. .b...b. .b.....
+    ....... ....... ..bbb.. ....... ....... .......
+    """,
+    -3,
+    -3,
+)
+
+STAR = strip(
+    """
+    ......... ....d.... ....c.... ....b....
+    ....d.... ....d.... .c..d..c. .........
+    ...ddd... ..c.d.c.. ......... .........
+    ..ddddd.. ...ddd... ......... .........
+    .ddddddd. dddd.dddd cd.....dc b.......b
+    ..ddddd.. ...ddd... ......... .........
+    ...ddd... ..c.d.c.. ......... .........
+    ....d.... ....d.... .c..d..c. .........
+    ......... ....d.... ....c.... ....b....
+    """,
+    -4,
+    -4,
+)
+
+FLAME = strip(
+    """
+    ....... ...o... ....o.. ..o.... ....... .......
+    ...o... ...oo.. ...oo.. ..oo... ...n... .......
+    ...oo.. ..oOo.. ..oOo.. ..oOo.. ...on.. ...n...
+    ..oOo.. ..OPOo. .oOPo.. ..oOOo. ..noo.. ...m...
+    .oOPOo. .oPQPo. .oPPOo. ..oPOo. ..nOn.. ..mn...
+    .OPQPO. oOPQPOo .oPQPo. ...oo.. ...n... .......
+    .OQ#QO. .OPQPO. ..OPO.. ....... ....... .......
+    ..PQP.. ..oOo.. ...o... ....... ....... .......
+    """,
+    -3,
+    -5,
+)
+
+# Thrown to the right.
+SPLASH = strip(
+    """
+    ............. ............. .........S... ...........R.
+    ............. ......SS..... .......RSR... .........r...
+    ...S......... ....SRR...... .....r....... .............
+    .SSR.S....... ..SRRr...SS.. ..........RS. ............R
+    SZZSSSS...... .RSSRRRSRRR.. ...r..rR..rR. .......r.....
+    .SSRR........ ..RRrr....... ............. .............
+    ...R.R....... ....rRRS..... ......r.RS... .............
+    ............. .......R..... ........rR... ..........r..
+    """,
+    -1,
+    -4,
+)
+
+BOMB = drawn(
+    """
+    ...PQ...
+    ..2gG2..
+    .244o21.
+    2442O211
+    23oOQOo1
+    222oP111
+    .121o11.
+    ..1111..
+    """,
+    -4,
+    -4,
+)
+
+
+def cloud(frame: int) -> Drawing:
+    """Three balls of smoke that swell, and thin out from below."""
+    swell, hollow = min(1.0, 0.55 + 0.2 * frame), max(0.0, frame - 2) * 0.3
+
+    def symbol_at(x: float, y: float) -> str | None:
+        for centre_x, centre_y, radius in ((-3, 2, 4.2), (3.5, 1.5, 4.6), (0, -2.5, 5.2)):
+            across, down = (x / swell - centre_x) / radius, (y / swell - centre_y) / radius
+            if math.hypot(across, down) < 1 and math.hypot(across - 0.2, down - 0.6) > hollow:
+                from_light = math.hypot(across + 0.3, down + 0.4)
+                return "d" if from_light < 0.6 else "c" if from_light < 1.05 else "b"
+        return None
+
+    return computed(10, symbol_at)
+
+
+def ring(frame: int, flatness: float) -> Drawing:
+    """It widens, thins, and breaks into dashes."""
+    radius, width = (5, 9, 12, 14, 15)[frame], (3, 2.6, 1.8, 1.2, 1.1)[frame]
+
+    def symbol_at(x: float, y: float) -> str | None:
+        outside = math.hypot(x, y * flatness) > radius
+        inside = math.hypot(x / (radius - width), y / max(0.1, radius / flatness - width * 0.7)) < 1
+        gap = (math.atan2(y * flatness, x) * 4 / math.pi + 0.2) % 1 < (frame - 2) * 0.3
+        return None if outside or inside or gap else "d" if frame < 3 else "c"
+
+    return computed(16, symbol_at)
+
+
+def tumbling(piece: Drawing) -> list[Drawing]:
+    return [turned(piece, eighths) for eighths in range(0, 8, 2)]
+
+
+def make() -> Image.Image:
+    rows = [
+        PUFF,
+        [cloud(frame) for frame in range(7)],
+        STAR,
+        FLAME,
+        SPLASH,
+        [ring(frame, 1) for frame in range(5)],
+        [ring(frame, 3) for frame in range(5)],
+        tumbling(outlined(BOMB, "o")),
+        strip("... H.. .H. ..H \n gGH .G. .G. .G. \n ... ..g .g. g..", -1, -1),
+        tumbling(drawn("HSSR GRRr", -2, -1)),
+        tumbling(drawn(".98. 9887 .776", -2, -1)),
+    ]
+    return sheet([[image(frame, CELL, ORIGIN) for frame in row] for row in rows], CELL)

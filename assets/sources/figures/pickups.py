@@ -1,0 +1,70 @@
+"""The health flask, the stand that every pickup floats over, and the spawn shield."""
+
+import math
+
+from PIL import Image
+
+from pixels import sheet
+
+from .drawing import Drawing, computed, drawn, image, outlined, strip
+
+CELL = (40, 40)
+ORIGIN = (20, 20)
+
+FLASKS = strip(
+    """
+    ....XXW.... ....XXW.... ....XXW.... ....XXW....
+    ....WWw.... ....WWw.... ....WWw.... ....WWw....
+    ...55443... ...55443... ...55443... ...55443...
+    ....513.... ....513.... ....513.... ....5S3....
+    ..5511133.. ..5511133.. ..551S133.. ..5511133..
+    .5#SSS1113. .5#SSSSSS3. .5#11SSSS3. .5#SSSSSS3.
+    5#SSRZRSSR3 5#SRRZRSRr3 5#SSSZRRRr3 5#SRRZRRRr3
+    5SRRRZRRRr3 5SRRRZRRRr3 5SRRRZRRRr3 5SRRRZRRRr3
+    4SRZZ#ZZRr3 4SRZZ#ZZRr3 4SRZZ#ZZRr3 4SRZZ#ZZRr3
+    4RRRRZRRSr3 4RRRRZRRrr3 4RRRRZRRrr3 4RRRRZRRrr3
+    .4RRRZRrr3. .4RRRZRrr3. .4RRRZRrr3. .4RRRZRSr3.
+    ..4rrrrr3.. ..4rrrrr3.. ..4rrrrr3.. ..4rrrrr3..
+    ...33332... ...33332... ...33332... ...33332...
+    """,
+    -5,
+    -7,
+)
+
+# The origin is on the floor.
+STAND = drawn(
+    """
+    GHHGGGGGGGGGGg
+    .f7888888776f.
+    ...67777666...
+    .789998888776.
+    """,
+    -7,
+    -4,
+)
+
+
+def shield(frame: int) -> Drawing:
+    """An oval of light, with two glints that circle it."""
+
+    def symbol_at(x: float, y: float) -> str | None:
+        reach = math.hypot(x / 14, y / 18)
+        glint = (math.atan2(y, x) / math.pi - frame / 8 + 0.01) % 1
+        if 0.935 < reach <= 1:
+            return "#" if glint > 0.8 else "K" if glint > 0.55 else "j"
+        if 0.87 < reach <= 1 and glint > 0.7:
+            return "J"
+        return "i" if 0.8 < reach <= 1 and (x + y) % 2 < 1 else None
+
+    return computed(20, symbol_at)
+
+
+def make() -> Image.Image:
+    flasks = [outlined(flask) for flask in FLASKS]
+    stand = {(x, y): symbol for (x, y), symbol in outlined(STAND).items() if y < 0}
+    rows = [
+        [image(flask, CELL, ORIGIN) for flask in flasks],
+        [image(stand, CELL, ORIGIN)],
+        [image(shield(frame), CELL, ORIGIN) for frame in range(8)],
+    ]
+    return sheet(rows, CELL)
