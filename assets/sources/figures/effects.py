@@ -133,5 +133,7 @@ def make() -> Image.Image:
         strip("... H.. .H. ..H \n gGH .G. .G. .G. \n ... ..g .g. g..", -1, -1),
         tumbling(drawn("HSSR GRRr", -2, -1)),
         tumbling(drawn(".98. 9887 .776", -2, -1)),
+        # Stretched into lines and specks.
+        [drawn("#")],
     ]
     return sheet([[image(frame, CELL, ORIGIN) for frame in row] for row in rows], CELL)

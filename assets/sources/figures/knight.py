@@ -1,4 +1,4 @@
-"""The knight's poses, one a column. `view/knight.rs` names the columns and the rows."""
+"""The knight's poses, one a column. `view/figure/knight.rs` names the columns and the rows."""
 
 from dataclasses import dataclass, field
 

@@ -28,7 +28,6 @@ pub struct Canvas {
     mesh: quad::Mesh,
     pane: Pane,
     pub(super) projection: Projection,
-    pub(super) inking: bool,
 }
 
 impl Canvas {
@@ -42,7 +41,6 @@ impl Canvas {
             mesh: quad::Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None },
             pane: Pane::whole(Vec2::ONE),
             projection: Projection::new(Vec2::ONE, Vec2::ZERO),
-            inking: false,
         })
     }
 
@@ -62,13 +60,6 @@ impl Canvas {
         self.flush();
         quad::gl_use_default_material();
         quad::set_default_camera();
-    }
-
-    /// Gives the polygons that `draw` paints a dark outline.
-    pub fn inked(&mut self, draw: impl FnOnce(&mut Self)) {
-        self.inking = true;
-        draw(self);
-        self.inking = false;
     }
 
     pub fn projection(&self) -> Projection {

@@ -1,6 +1,5 @@
 //! Colours, and the players' palette.
 
-use cinderkeep_engine::PlayerId;
 use cinderkeep_engine::glam::{Vec3, Vec4};
 use cinderkeep_sim::{PlayerSession, Team};
 
@@ -36,30 +35,22 @@ pub fn to_bytes(colour: Colour) -> [u8; 4] {
     colour.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
 }
 
-/// The same on every client. Ids count up, so players who join together differ most.
-pub fn of_player(player: PlayerId) -> Colour {
-    const PALETTE: [u32; 16] = [
-        0x3fa9ff, 0xff5a4f, 0x63d95b, 0xffcf3f, 0xc77dff, 0x35e0cf, 0xff8fc7, 0xff9636, //
-        0xe6e9f2, 0x6f74ff, 0xc4f042, 0xe83fb0, 0xa5dcff, 0xc9925e, 0x21a578, 0x8f9bb0,
-    ];
-    rgb(PALETTE[player.0.wrapping_sub(1) as usize % PALETTE.len()])
-}
-
+/// They differ in lightness as well as in hue, which keeps them apart for colour-blind players.
 pub const PLAYER_COLOURS: [Colour; PlayerSession::COLOURS as usize] = [
-    rgb(0x56b4e9),
-    rgb(0xe69f00),
-    rgb(0x009e73),
-    rgb(0xf0e442),
-    rgb(0xcc79a7),
-    rgb(0xd55e00),
-    rgb(0x3f66d8),
-    rgb(0xeeeeee),
+    rgb(0x10b2ff),
+    rgb(0xd83a14),
+    rgb(0xf8ec10),
+    rgb(0x18a088),
+    rgb(0xff8c0c),
+    rgb(0x9f40e5),
+    rgb(0xffaebc),
+    rgb(0xbcffff),
 ];
 
 pub fn of_team(team: Team) -> Colour {
     match team {
         Team::None => WHITE,
-        Team::Red => rgb(0xff6a3a),
+        Team::Red => rgb(0xff4a36),
         Team::Blue => rgb(0x3fa9ff),
     }
 }
@@ -68,5 +59,58 @@ pub fn of_session(session: &PlayerSession) -> Colour {
     match session.team {
         Team::None => PLAYER_COLOURS[usize::from(session.colour % PlayerSession::COLOURS)],
         team => of_team(team),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use cinderkeep_engine::glam::Mat3;
+
+    /// What each kind of eye makes of linear light, by rows, after Machado, Oliveira and Fernandes (2009).
+    const EYES: [(&str, [[f32; 3]; 3]); 4] = [
+        ("full colour vision", [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]),
+        ("protanopia", [[0.1523, 1.0526, -0.2049], [0.1145, 0.7863, 0.0992], [-0.0039, -0.0481, 1.0520]]),
+        ("deuteranopia", [[0.3673, 0.8606, -0.2280], [0.2801, 0.6725, 0.0474], [-0.0118, 0.0429, 0.9689]]),
+        ("tritanopia", [[1.2555, -0.0767, -0.1788], [-0.0784, 0.9308, 0.1476], [0.0047, 0.6914, 0.3039]]),
+    ];
+
+    /// In Oklab, where about 0.02 is the least difference that shows.
+    fn seen(colour: Colour, eye: [[f32; 3]; 3]) -> Vec3 {
+        const CONES: [[f32; 3]; 3] =
+            [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]];
+        const LAB: [[f32; 3]; 3] =
+            [[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]];
+        let matrix = |rows| Mat3::from_cols_array_2d(&rows).transpose();
+        let linear = |it: f32| if it < 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) };
+        let light = (matrix(eye) * colour.truncate().map(linear)).clamp(Vec3::ZERO, Vec3::ONE);
+        matrix(LAB) * (matrix(CONES) * light).map(f32::cbrt)
+    }
+
+    fn assert_apart(colours: &[Colour], least: f32) {
+        for (name, eye) in EYES {
+            for (first, one) in colours.iter().enumerate() {
+                for (second, other) in colours.iter().enumerate().skip(first + 1) {
+                    let distance = seen(*one, eye).distance(seen(*other, eye));
+                    assert!(distance >= least, "with {name}, {first} and {second} are {distance} apart");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn colour_blind_players_can_tell_every_two_players_apart() {
+        assert_apart(&PLAYER_COLOURS, 0.1);
+    }
+
+    #[test]
+    fn colour_blind_players_can_tell_the_teams_apart() {
+        assert_apart(&[Team::Red, Team::Blue].map(of_team), 0.25);
+    }
+
+    #[test]
+    #[should_panic(expected = "with deuteranopia")]
+    fn the_simulated_eyes_confuse_a_red_with_a_green() {
+        assert_apart(&[rgb(0xd05030), rgb(0x609020)], 0.05);
     }
 }

@@ -40,6 +40,11 @@ impl Projection {
         (pixel - self.origin) / self.tile_pixels
     }
 
+    /// The nearest point that lies on a whole pixel.
+    pub fn on_pixel(self, point: Vec2) -> Vec2 {
+        (point * self.tile_pixels).round() / self.tile_pixels
+    }
+
     pub fn tile_pixels(self) -> f32 {
         self.tile_pixels
     }

@@ -1,0 +1,98 @@
+//! The effects of weapons.
+
+use super::{DUST, Effects, Kind, Recipe, SMOKE, Tracer};
+use crate::paint::colour::{FLAME, FLAME_CORE, WHITE};
+use crate::paint::{ART_PIXEL, Colour};
+use crate::view::armoury::{self, Trace};
+use crate::view::art;
+use crate::view::figure::hand;
+use cinderkeep_engine::World;
+use cinderkeep_engine::glam::{Vec2, vec2};
+use cinderkeep_sim::{Map, Shot};
+use std::f32::consts::PI;
+
+impl Effects {
+    /// `shooter` is where the one who fired is drawn.
+    pub fn shot(&mut self, shot: &Shot, shooter: Vec2, map: &Map, world: &World) {
+        let (look, aim) = (armoury::look(shot.weapon), (shot.end - shot.origin).normalize_or(Vec2::X));
+        let (grip, muzzle) = (hand::grip(shooter, aim), hand::muzzle(shooter, aim, shot.weapon));
+        // The muzzle may be in a wall, where no light would leave it.
+        self.shine(
+            shot.origin + aim * 0.3,
+            4.0 + 10.0 * look.kick_tiles,
+            look.colour * 1.4,
+            0.08 + look.recoil_s / 3.0,
+        );
+        self.spray(look.smoke_puffs, Recipe(Kind::Wisp(art::PUFF), DUST * 0.6, 0.6), muzzle, aim * 8.0, 0.5);
+        if let Some(casing) = look.casing {
+            let thrown = self.within(vec2(-3.5 * aim.x.signum(), -8.0), Vec2::splat(1.5));
+            self.add(Recipe(Kind::Scrap(casing), WHITE, 3.0), shooter.midpoint(grip), thrown);
+        }
+        let Some(trace) = look.trace else { return };
+        for line in shot.tracers(map, world) {
+            if (line.end - muzzle).dot(aim) > 0.0 {
+                let tracer = Tracer { trace, start: muzzle, end: line.end, colour: look.colour };
+                let pace = if trace == Trace::Pellet { self.random.range(0.6..1.0) } else { 1.0 };
+                self.tracers.add(tracer, tracer.lifetime_s() * pace);
+                if trace == Trace::Beam {
+                    self.frost_along(tracer);
+                }
+            }
+            if line.met_wall {
+                self.impact(line.end - aim * ART_PIXEL, -aim, trace, look.colour);
+            }
+        }
+    }
+
+    fn frost_along(&mut self, Tracer { start, end, colour, .. }: Tracer) {
+        const MOTES_PER_TILE: f32 = 2.5;
+        let (direction, tiles) = (end - start).normalize_and_length();
+        let count = (tiles * MOTES_PER_TILE).min(80.0);
+        for mote in 0..count as u16 {
+            let at = start.lerp(end, f32::from(mote) / count);
+            let sway = direction.perp() * (f32::from(mote) * 0.9).sin() * 2.2;
+            let seconds = self.random.range(0.4..0.8);
+            self.add(Recipe(Kind::Mote, colour.lerp(WHITE, 0.6), seconds), at, sway + direction);
+        }
+        self.add(
+            Recipe(Kind::Burst(art::FLAT_RING, direction.perp()), colour, 0.3),
+            start + direction * 0.6,
+            Vec2::ZERO,
+        );
+    }
+
+    fn impact(&mut self, at: Vec2, away: Vec2, trace: Trace, colour: Colour) {
+        let sparks = match trace {
+            Trace::Pellet => 2,
+            Trace::Bullet => 4,
+            Trace::Beam => {
+                self.add(Recipe(Kind::Burst(art::RING, Vec2::X), colour, 0.3), at, Vec2::ZERO);
+                self.glow(at, 1.4, colour * 0.7, 0.35);
+                self.shine(at + away * 0.2, 5.0, colour * 1.6, 0.4);
+                14
+            }
+        };
+        self.spray(1, Recipe(Kind::Wisp(art::PUFF), DUST * 0.6, 0.45), at, away * 4.0, 0.6);
+        self.spray(sparks, Recipe(Kind::Spark, colour, 0.4), at, away * 13.0 - Vec2::Y * 2.0, 1.2);
+        self.add(Recipe(Kind::Burst(art::STAR, Vec2::X), colour.lerp(WHITE, 0.5), 0.16), at, Vec2::ZERO);
+    }
+
+    pub fn steam(&mut self, at: Vec2) {
+        self.spray(1, Recipe(Kind::Wisp(art::PUFF), WHITE * 0.6, 0.6), at, Vec2::NEG_Y * 6.0, 0.5);
+    }
+
+    pub fn bomb_trail(&mut self, at: Vec2) {
+        self.spray(1, Recipe(Kind::Wisp(art::PUFF), SMOKE * 0.7, 0.6), at, Vec2::X * 1.2, PI);
+        self.spray(1, Recipe(Kind::Wisp(art::FLAME), WHITE, 0.2), at, Vec2::X * 1.5, PI);
+    }
+
+    pub fn blast(&mut self, at: Vec2) {
+        self.shine(at, 10.0, FLAME.lerp(FLAME_CORE, 0.2) * 3.0, 0.5);
+        self.spray(8, Recipe(Kind::Wisp(art::CLOUD), SMOKE * 0.75, 1.3), at, Vec2::X * 12.0, PI);
+        let quarter_turn = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][self.random.below(4) as usize];
+        self.add(Recipe(Kind::Burst(art::FIREBALL, quarter_turn), WHITE, 0.42), at, Vec2::ZERO);
+        self.spray(20, Recipe(Kind::Spark, FLAME, 0.8), at, Vec2::X * 28.0, PI);
+        self.spray(12, Recipe(Kind::Mote, FLAME, 1.4), at, Vec2::X * 15.0, PI);
+        self.spray(7, Recipe(Kind::Scrap(art::RUBBLE), WHITE, 3.0), at, Vec2::NEG_Y * 20.0, 1.5);
+    }
+}

@@ -1,0 +1,72 @@
+//! What is left of a knight whose ember has gone out: a heap of armour, a helm and a weapon.
+
+use super::flotsam::Flotsam;
+use crate::paint::Canvas;
+use crate::paint::colour::{self, WHITE};
+use crate::view::armoury;
+use crate::view::figure::knight::{self, Livery};
+use crate::view::timing::Cue;
+use cinderkeep_engine::glam::{Vec2, vec2};
+use cinderkeep_sim::{Map, PlayerCharacter, WeaponKind};
+use std::f32::consts::FRAC_PI_2;
+
+pub const LIFETIME_S: f32 = 4.0;
+const SLUMP_S: f32 = 0.5;
+const FLASH_S: f32 = 0.12;
+const ROLL_RADIANS_PER_TILE: f32 = 2.4;
+
+#[derive(Clone, Copy)]
+pub enum Part {
+    Armour,
+    Helm,
+    Weapon(WeaponKind),
+}
+
+#[derive(Clone, Copy)]
+pub struct Remnant {
+    pub part: Part,
+    pub body: Flotsam,
+    pub livery: Livery,
+    pub faces_left: bool,
+    /// Under 1, so that nobody takes it for a fighter or a pickup.
+    pub brightness: f32,
+    pub radians: f32,
+}
+
+impl Remnant {
+    /// Says whether it is still there.
+    pub fn advance(&mut self, map: &Map, dt: f32) -> bool {
+        let (half_size, bounce) = match self.part {
+            Part::Armour => (PlayerCharacter::HALF_SIZE * 0.99, 0.1),
+            Part::Helm => (Vec2::splat(0.34), 0.5),
+            Part::Weapon(_) => (vec2(0.4, 0.16), 0.35),
+        };
+        let was = self.body.position;
+        self.body.fall(map, half_size, bounce, dt);
+        self.radians += (self.body.position.x - was.x) * ROLL_RADIANS_PER_TILE;
+        !self.body.is_in_lava(map)
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, life: Cue) {
+        let at = self.body.position;
+        let shade = colour::darkened(colour::lit(WHITE, canvas.light_at(at)), self.brightness);
+        let flash = (1.0 - life.age_s() / FLASH_S).max(0.0);
+        let tint = shade.lerp(WHITE, flash) * life.fade_over(1.0);
+        // At rest it lies on a flat side, which also lines its pixels up with the floor's.
+        let turn = |step: f32| match self.body.settled {
+            Some(_) => Vec2::from_angle((self.radians / step).round() * step).round(),
+            None => Vec2::from_angle(self.radians),
+        };
+        let (column, direction) = match self.part {
+            Part::Armour => (knight::SLUMP.once(life.age_s() / SLUMP_S), Vec2::X),
+            Part::Helm => (knight::LOOSE_HELM, turn(FRAC_PI_2)),
+            Part::Weapon(kind) => {
+                let sprite = armoury::loose(kind).flip_x(self.faces_left).turn(turn(2.0 * FRAC_PI_2));
+                return canvas.sprite(sprite.tint(tint), at);
+            }
+        };
+        for layer in self.livery.layers(column, tint, flash) {
+            canvas.sprite(layer.flip_x(self.faces_left).turn(direction), at);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The effects of being hurt and of dying.
+
+use super::remains::{LIFETIME_S, Part, Remnant};
+use super::{BLOOD, Effects, Flotsam, Kind, Recipe, SMOKE};
+use crate::paint::colour::{FLAME, WHITE};
+use crate::view::art;
+use crate::view::figure::{Fallen, knight::Livery};
+use crate::view::timing::Cue;
+use cinderkeep_engine::glam::{Vec2, vec2};
+use cinderkeep_sim::{Cause, PlayerCharacter, WeaponKind};
+use std::f32::consts::PI;
+
+const STAIN_S: f32 = 9.0;
+
+impl Effects {
+    pub fn own_pain(&mut self) {
+        self.own_pain = Cue::lasting(0.4);
+    }
+
+    pub fn blood(&mut self, wound: Vec2, along: Vec2, damage: u8) {
+        self.add(Recipe(Kind::Burst(art::SPLASH, along), WHITE, 0.22), wound, Vec2::ZERO);
+        self.bleed(3 + u32::from(damage) / 6, wound - along * 0.1, along * 11.0 - Vec2::Y * 4.0, 0.6);
+    }
+
+    fn bleed(&mut self, drops: u32, at: Vec2, velocity: Vec2, spread: f32) {
+        for pixels in [1.0, 2.0] {
+            self.spray(drops / 2, Recipe(Kind::Drop { pixels }, BLOOD, STAIN_S), at, velocity, spread);
+        }
+    }
+
+    /// A tongue of flame on a knight that stands at `at`.
+    pub fn burn(&mut self, at: Vec2) {
+        let from = self.within(at, PlayerCharacter::HALF_SIZE);
+        self.spray(1, Recipe(Kind::Wisp(art::FLAME), WHITE, 0.45), from, Vec2::NEG_Y * 6.0, 0.3);
+        if self.random.chance(0.3) {
+            self.spray(1, Recipe(Kind::Wisp(art::PUFF), SMOKE * 0.8, 0.8), from, Vec2::NEG_Y * 9.0, 0.3);
+        }
+    }
+
+    /// `blow` is the direction of the last one.
+    pub fn death(&mut self, fallen: Fallen, livery: Livery, cause: Cause, blow: Vec2) {
+        let at = fallen.position;
+        let is_charred = matches!(cause, Cause::Lava | Cause::Weapon(WeaponKind::Firebomb));
+        if is_charred {
+            (0..14).for_each(|_| self.burn(at));
+        }
+        if cause != Cause::Lava {
+            self.bleed(28, at, blow * 5.0 - Vec2::Y * 12.0, 1.7);
+        }
+        // The ember leaves the armour.
+        self.shine(at, 5.0, FLAME * 1.5, 0.4);
+        self.add(Recipe(Kind::Burst(art::RING, Vec2::X), livery.colour, 0.25), at, Vec2::ZERO);
+        self.spray(12, Recipe(Kind::Mote, FLAME, 1.2), at, Vec2::NEG_Y * 8.0, PI);
+        self.add(Recipe(Kind::Wisp(art::FLAME), WHITE, 1.1), at, Vec2::NEG_Y * 6.0);
+
+        let carried = fallen.velocity.clamp_length_max(20.0) * 0.4 + blow * 4.0;
+        let parts = [
+            (Part::Armour, 0.0, vec2(0.0, -3.0)),
+            (Part::Weapon(fallen.weapon), 0.0, self.within(vec2(0.0, -8.0), vec2(4.0, 2.0))),
+            (Part::Helm, 0.35, self.within(vec2(1.5 * blow.x, -12.0), vec2(2.5, 2.0))),
+        ];
+        for (part, height, thrown) in parts {
+            let body = Flotsam::new(at - Vec2::Y * height, carried + thrown);
+            let (brightness, faces_left) = (if is_charred { 0.45 } else { 0.75 }, fallen.faces_left);
+            self.remains
+                .add(Remnant { part, body, livery, faces_left, brightness, radians: 0.0 }, LIFETIME_S);
+        }
+    }
+}

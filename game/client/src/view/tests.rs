@@ -1,0 +1,170 @@
+//! The view of a real match, through a link with delay.
+
+use super::*;
+use cinderkeep_engine::{Axis, Button, JoinRequest, Sandbox, Tick, Watch};
+use cinderkeep_host::MatchSettings;
+use cinderkeep_sim::{Cinderkeep, Input, PickupKind, WeaponKind};
+use std::time::Duration;
+
+const FRAME: Duration = Duration::from_millis(16);
+const WINDOW: Vec2 = Vec2::new(1280.0, 720.0);
+
+/// A viewer and a second player, who are both held where the test puts them.
+struct Stage {
+    sandbox: Sandbox<Cinderkeep>,
+    viewer: usize,
+    map: Map,
+    watch: Watch<View>,
+    view: View,
+    input: Input,
+    /// The viewer's, then the other's.
+    places: [Vec2; 2],
+}
+
+impl Stage {
+    fn new() -> Self {
+        let mut sandbox = Sandbox::new(MatchSettings::default().start().unwrap(), 1);
+        let link = "rtt=200".parse().unwrap();
+        let [viewer, _] = ["Viewer", "Other"].map(|name| sandbox.join(JoinRequest::new(name), link));
+        let map = sandbox.server().game().map().clone();
+        let (view, places) = (View::new(&map), [map.spawns()[0], map.spawns()[1]]);
+        Self { sandbox, viewer, map, watch: watch(), view, input: Input::default(), places }
+    }
+
+    /// Once both have appeared, and their spawn protection is over.
+    fn settled() -> Self {
+        let mut stage = Self::new();
+        stage.play(200);
+        stage
+    }
+
+    /// Changes each character on the server. The viewer's has the index 0.
+    fn edit(&mut self, change: impl Fn(usize, &mut PlayerCharacter)) {
+        let me = self.sandbox.client(self.viewer).player();
+        self.sandbox.server_mut().edit(|context| {
+            let ids: Vec<_> = context.world().iter::<PlayerCharacter>().map(|(id, _)| id).collect();
+            for id in ids {
+                let character = context.get_mut(id).unwrap();
+                change(usize::from(Some(character.owner) != me), character);
+            }
+        });
+    }
+
+    fn play(&mut self, frames: u32) {
+        for _ in 0..frames {
+            let places = self.places;
+            self.edit(|index, character| {
+                (character.position, character.velocity) = (places[index], Vec2::ZERO)
+            });
+            self.step();
+        }
+    }
+
+    fn step(&mut self) {
+        self.sandbox.advance(FRAME);
+        let me = self.sandbox.client(self.viewer).player();
+        if let Some(scene) = self.sandbox.frame(self.viewer, &self.input) {
+            self.watch.dispatch(scene, &mut self.view);
+            self.view.animate(scene, &self.map, me, Vec2::splat(0.5), FRAME.as_secs_f32());
+        }
+    }
+
+    fn frames_until(&mut self, wanted: impl Fn(&View) -> bool) -> u32 {
+        let found = (1..1000).find(|_| {
+            self.play(1);
+            wanted(&self.view)
+        });
+        found.expect("it never showed")
+    }
+
+    /// Has the viewer fire at the other from close by.
+    fn open_fire(&mut self) {
+        self.places[1] = self.places[0] + Vec2::X * 2.0;
+        self.play(40);
+        self.input = Input { fire: Button::default().then(true), aim: self.places[1], ..Input::default() };
+    }
+}
+
+#[test]
+fn a_character_that_leaves_the_view_and_returns_shielded_neither_dies_nor_spawns() {
+    let mut stage = Stage::new();
+    let far = stage.map.width() as f32 - 1.5;
+    // The characters in view at the end, and whether any was seen to appear or die.
+    let mut hold_other_at = |x: f32| {
+        (stage.view.effects, stage.places) = (Effects::new(), [Vec2::new(1.5, 2.5), Vec2::new(x, 2.5)]);
+        let mut seen = false;
+        for _ in 0..100 {
+            stage.edit(|_, character| character.protected_until = Tick(100_000));
+            stage.play(1);
+            seen |= stage.view.effects.tracers() + stage.view.effects.remnants() > 0;
+        }
+        (stage.view.figures.len(), seen)
+    };
+    assert_eq!(hold_other_at(3.5), (2, true), "spawning");
+    assert_eq!(hold_other_at(far), (1, false), "leaving");
+    assert_eq!(hold_other_at(3.5), (2, false), "entering");
+}
+
+#[test]
+fn a_tracer_shows_at_once_and_blood_waits_for_the_server() {
+    let mut stage = Stage::settled();
+    stage.open_fire();
+    assert!(stage.frames_until(|view| view.effects.tracers() > 0) <= 3);
+    assert!(FRAME * stage.frames_until(|view| view.effects.shows_blood()) >= Duration::from_millis(180));
+}
+
+#[test]
+fn a_corpse_outlasts_its_character_and_then_is_gone() {
+    let mut stage = Stage::settled();
+    stage.open_fire();
+    stage.frames_until(|view| view.figures.len() == 1);
+    assert!(stage.view.effects.remnants() > 0);
+    stage.input = Input::default();
+    let lasted = FRAME * stage.frames_until(|view| view.effects.remnants() == 0);
+    assert!((3..5).contains(&lasted.as_secs()), "{lasted:?}");
+}
+
+#[test]
+fn with_screen_shake_off_neither_shots_nor_blasts_nor_wounds_move_the_camera() {
+    let moves = |screen_shake, weapon| {
+        let mut stage = Stage::settled();
+        stage.view.screen_shake = screen_shake;
+        stage.edit(|_, character| character.weapon.give(weapon));
+        stage.open_fire();
+        // Shown no character, the camera has nothing but the shake to move it.
+        let at_rest = stage.view.projection(WINDOW).bounds();
+        (0..90).any(|_| {
+            stage.sandbox.advance(FRAME);
+            let scene = stage.sandbox.frame(stage.viewer, &stage.input).unwrap();
+            stage.watch.dispatch(scene, &mut stage.view);
+            stage.view.animate(scene, &stage.map, None, Vec2::ZERO, FRAME.as_secs_f32());
+            stage.view.projection(WINDOW).bounds() != at_rest
+        })
+    };
+    for weapon in WeaponKind::ALL {
+        assert_eq!([moves(true, weapon), moves(false, weapon)], [true, false], "{weapon:?}");
+    }
+}
+
+#[test]
+fn a_weapon_vanishes_as_it_is_touched_and_stays_away_until_it_returns() {
+    let mut stage = Stage::settled();
+    let pickup = *stage.map.pickups().iter().find(|it| it.kind != PickupKind::Health).unwrap();
+    stage.places[0] = pickup.position - Vec2::X * 1.2;
+    stage.play(60);
+    let is_all_there = |view: &View| view.stands.values().all(Stand::is_stocked);
+    assert!(is_all_there(&stage.view));
+
+    stage.input = Input { run: Axis::new(1.0), ..Input::default() };
+    let touched = (0..20).any(|_| {
+        stage.step();
+        !is_all_there(&stage.view)
+    });
+    let on_server = stage.sandbox.server().world().iter::<Pickup>().all(|(_, it)| it.returns_at.is_none());
+    assert!(touched && on_server, "it waited for the server");
+
+    (0..15).for_each(|_| stage.step());
+    stage.input = Input::default();
+    let away_s = (FRAME * stage.frames_until(is_all_there)).as_secs_f32();
+    assert!((away_s - pickup.kind.return_s()).abs() < 0.5, "{away_s} s");
+}
