@@ -105,7 +105,7 @@ fn one_click_in_the_menu_starts_a_match() {
     let desktop = Desktop::start(&[]);
     // The menu is up a few frames after the window, and only a click on its button does anything.
     until("the match to start", || {
-        desktop.point_at(WINDOW / 2.0 - Vec2::Y * 120.0);
+        desktop.point_at(WINDOW / 2.0);
         desktop.xdotool("click 1 sleep 0.5");
         desktop.log().contains("playing on")
     });

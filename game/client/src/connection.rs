@@ -1,9 +1,11 @@
 //! The three ways into a match, behind one `Client`.
 
 use anyhow::Result;
-use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox, Server};
-use cinderkeep_host::{MatchFlags, MatchSettings, data_dir, fresh_seed};
-use cinderkeep_quic::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
+use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox};
+use cinderkeep_host::{MatchSettings, data_dir, fresh_seed};
+use cinderkeep_quic::{
+    ChangedCertificate, ConnectOptions, Fingerprint, Hosted, Identity, Listener, Remote, Trust,
+};
 use cinderkeep_sim::{Cinderkeep, Input};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::{path::PathBuf, time::Duration};
@@ -13,43 +15,58 @@ use std::{path::PathBuf, time::Duration};
 pub enum Role {
     /// In this process, with no socket.
     Solo,
-    /// In this process, listening on an address or on the default ones.
-    Host(Option<SocketAddr>),
+    /// In this process, which listens for others.
+    Host(Listen),
     /// At `HOST[:PORT]`.
     Join(String),
     /// In this process, and shown between two clients.
     Sandbox,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listen {
+    /// On this port of every IPv4 and IPv6 address.
+    Everywhere(u16),
+    At(SocketAddr),
+}
+
+/// What a host's friends may need to know.
+#[derive(Clone, Copy)]
+pub struct Hosting {
+    pub address: SocketAddr,
+    pub fingerprint: Fingerprint,
+    pub lag_compensation: bool,
+}
+
 /// What the flags and the menu say about the next match.
 pub struct Launch {
     pub name: String,
-    /// Empty for none.
-    pub password: String,
-    pub bots: u32,
-    pub map: String,
-    pub terms: MatchFlags,
-    pub reported_hits: bool,
+    /// Its password is also the one to join others' matches with.
+    pub own_match: MatchSettings,
     pub link: Option<LinkProfile>,
     pub data_dir: Option<PathBuf>,
 }
 
 impl Launch {
     pub fn solo(&self) -> Result<Connection> {
-        let mut sandbox = Box::new(Sandbox::new(self.server()?, fresh_seed()));
+        let mut sandbox = Box::new(Sandbox::new(self.own_match.start()?, fresh_seed()));
         let seat = sandbox.join(self.request_as(&self.name), self.link.unwrap_or_default());
         Ok(Connection::Solo { sandbox, seat })
     }
 
-    pub fn host(&self, address: Option<SocketAddr>) -> Result<Connection> {
-        let server = self.server()?;
+    pub fn host(&self, listen: Listen) -> Result<Connection> {
+        let server = self.own_match.start()?;
         let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
-        let listener = Listener::bind(address, &identity)?;
-        let listening_on = listener.local_addr();
+        let (listener, address) = match listen {
+            Listen::Everywhere(port) => (Listener::bind_everywhere(port, &identity)?, None),
+            Listen::At(address) => (Listener::bind(Some(address), &identity)?, Some(address)),
+        };
+        let (fingerprint, lag_compensation) = (identity.fingerprint(), server.info().lag_compensation());
+        let hosting = Hosting { address: listener.local_addr(), fingerprint, lag_compensation };
         let hosted = listener.spawn(server)?;
-        let own_address = own_address(address, listening_on.port()).to_string();
-        let remote = self.connect(own_address, Trust::Only(identity.fingerprint()));
-        Ok(Connection::Online { remote, hosted: Some((hosted, listening_on)) })
+        let own_address = own_address(address, hosting.address.port()).to_string();
+        let remote = self.connect(own_address, Trust::Only(fingerprint));
+        Ok(Connection::Online { remote, hosted: Some((hosted, hosting)) })
     }
 
     /// Never blocks. A server that cannot be reached shows later, in the client's status.
@@ -58,24 +75,8 @@ impl Launch {
         Ok(Connection::Online { remote, hosted: None })
     }
 
-    fn password(&self) -> Option<String> {
-        Some(self.password.clone()).filter(|password| !password.is_empty())
-    }
-
     pub fn request_as(&self, name: &str) -> JoinRequest {
-        JoinRequest::new(name).with_password(self.password())
-    }
-
-    pub fn server(&self) -> Result<Server<Cinderkeep>> {
-        let mut settings = MatchSettings {
-            map: self.map.clone(),
-            bots: self.bots,
-            reported_hits: self.reported_hits,
-            ..self.terms.settings()
-        };
-        settings.server.password = self.password();
-        settings.server.seed = fresh_seed();
-        Ok(settings.start()?)
+        JoinRequest::new(name).with_password(self.own_match.server.password.clone())
     }
 
     fn connect(&self, address: String, trust: Trust) -> Box<Remote<Cinderkeep>> {
@@ -100,7 +101,7 @@ fn own_address(bound: Option<SocketAddr>, port: u16) -> SocketAddr {
 pub enum Connection {
     Solo { sandbox: Box<Sandbox<Cinderkeep>>, seat: usize },
     // In this order, so that a host leaves before its server stops.
-    Online { remote: Box<Remote<Cinderkeep>>, hosted: Option<(Hosted, SocketAddr)> },
+    Online { remote: Box<Remote<Cinderkeep>>, hosted: Option<(Hosted, Hosting)> },
 }
 
 impl Connection {
@@ -135,10 +136,16 @@ impl Connection {
         matches!(self, Self::Solo { .. })
     }
 
-    /// The address that this process listens on, if it is the host.
-    pub fn hosting_on(&self) -> Option<SocketAddr> {
+    pub fn changed_certificate(&self) -> Option<&ChangedCertificate> {
         match self {
-            Self::Online { hosted: Some((_, address)), .. } => Some(*address),
+            Self::Solo { .. } => None,
+            Self::Online { remote, .. } => remote.changed_certificate(),
+        }
+    }
+
+    pub fn hosting(&self) -> Option<Hosting> {
+        match self {
+            Self::Online { hosted: Some((_, hosting)), .. } => Some(*hosting),
             _ => None,
         }
     }

@@ -12,6 +12,8 @@ mod paint;
 mod play;
 mod sandbox;
 mod scenery;
+mod settings;
+mod showcase;
 mod typeface;
 mod view;
 mod window;
@@ -24,7 +26,7 @@ fn main() {
     let options: Options = parse_flags();
     let _log = start_log();
     let app = App::new(options).unwrap_or_else(|error| fail(Failure::Failed, error));
-    window::open(async move {
+    window::open(app.wants_full_screen(), async move {
         // Not every platform's event loop returns, so the status cannot wait for the end of `main`.
         if let Err(error) = app.run().await {
             fail(Failure::Failed, error);

@@ -1,14 +1,12 @@
 //! The command line.
 
-use crate::connection::{Launch, Role};
+use crate::connection::{Launch, Listen, Role};
+use crate::settings::Settings;
 use cinderkeep_engine::LinkProfile;
-use cinderkeep_host::MatchFlags;
-use cinderkeep_sim::DEFAULT_MAP;
+use cinderkeep_host::{MatchFlags, MatchSettings, fresh_seed};
+use cinderkeep_quic::DEFAULT_PORT;
 use clap::{ArgGroup, Parser};
 use std::{net::SocketAddr, path::PathBuf};
-
-/// The bots that the menu offers and `--solo` plays against.
-const DEFAULT_BOTS: u32 = 3;
 
 /// A fast 2D platformer shooter. With no arguments it opens the menu.
 #[derive(Debug, Parser)]
@@ -21,7 +19,7 @@ pub struct Options {
     #[arg(long, value_name = "ADDR", value_parser = cinderkeep_quic::parse_listen_address)]
     host: Option<Option<SocketAddr>>,
     /// Join a server (port 7777 unless given)
-    #[arg(long, value_name = "HOST[:PORT]")]
+    #[arg(long, value_name = "HOST[:PORT]", conflicts_with = "MatchFlags")]
     connect: Option<String>,
     /// Show a server and two of its clients side by side, with links that can be changed live
     #[arg(long)]
@@ -29,15 +27,15 @@ pub struct Options {
     /// The password to give when joining, or to ask for when hosting
     #[arg(long, value_name = "TEXT")]
     password: Option<String>,
-    /// The name that other players see
-    #[arg(long, value_name = "TEXT", default_value = "Player")]
-    name: String,
+    /// The name that other players see [default: the one in the settings]
+    #[arg(long, value_name = "TEXT")]
+    name: Option<String>,
     /// Bots in your own match [default: 3, or 0 with --host or --sandbox]
     #[arg(long, value_name = "N", conflicts_with = "connect")]
     bots: Option<u32>,
-    /// The map of your own match
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_MAP, value_parser = cinderkeep_host::program::parse_map, conflicts_with = "connect")]
-    map: String,
+    /// The map of your own match [default: keep]
+    #[arg(long, value_name = "NAME", value_parser = cinderkeep_host::program::parse_map, conflicts_with = "connect")]
+    map: Option<String>,
     #[command(flatten)]
     terms: MatchFlags,
     /// In your own match, let shooters report their hits. For friends who trust each other
@@ -46,35 +44,67 @@ pub struct Options {
     /// Feel a bad network, such as rtt=150,jitter=20,loss=5
     #[arg(long, value_name = "LINK")]
     link: Option<LinkProfile>,
-    /// Where known servers and your hosting certificate are kept [default: the platform's data folder]
+    /// Where settings, known servers and your hosting certificate are kept [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
-    data_dir: Option<PathBuf>,
+    pub data_dir: Option<PathBuf>,
 }
 
 impl Options {
     /// The match to start without the menu, if any.
     pub fn role(&self) -> Option<Role> {
         let local = self.solo.then_some(Role::Solo).or(self.sandbox.then_some(Role::Sandbox));
-        local.or(self.host.map(Role::Host)).or(self.connect.clone().map(Role::Join))
+        let host = self.host.map(|address| address.map_or(Listen::Everywhere(DEFAULT_PORT), Listen::At));
+        local.or(host.map(Role::Host)).or(self.connect.clone().map(Role::Join))
     }
 
-    pub fn launch(&self) -> Launch {
-        Launch {
-            name: self.name.clone(),
-            password: self.password.clone().unwrap_or_default(),
-            bots: self.bots.unwrap_or(if self.host.is_some() || self.sandbox { 0 } else { DEFAULT_BOTS }),
-            map: self.map.clone(),
-            terms: self.terms.clone(),
+    /// Empty for none.
+    pub fn password(&self) -> String {
+        self.password.clone().unwrap_or_default()
+    }
+
+    /// Lays the flags over the settings. A match that flags start owes nothing to the menu's last one.
+    pub fn preset(&self, settings: &mut Settings) {
+        let base = match self.role() {
+            Some(Role::Solo) => Settings::default(),
+            Some(Role::Host(_) | Role::Sandbox) => Settings { bots: 0, ..Settings::default() },
+            Some(Role::Join(_)) | None => settings.clone(),
+        };
+        settings.name = self.name.as_ref().unwrap_or(&settings.name).clone();
+        settings.map = self.map.clone().unwrap_or(base.map);
+        settings.bots = self.bots.unwrap_or(base.bots);
+        settings.mode = self.terms.mode.unwrap_or(base.mode);
+        settings.skill = self.terms.skill.unwrap_or(base.skill);
+        settings.score_limit = self.terms.score_limit.or(base.score_limit);
+        settings.time_limit_seconds = self.terms.time_limit.or(base.time_limit_seconds);
+        settings.seats = base.seats;
+    }
+
+    /// The match of `settings`, with what only flags can ask for.
+    pub fn launch(&self, settings: &Settings, role: &Role, password: String) -> Launch {
+        let flags = MatchFlags {
+            warm_up: self.terms.warm_up,
+            rotation: self.terms.rotation.clone(),
+            ..settings.match_flags()
+        };
+        let mut own_match = MatchSettings {
+            map: settings.map.clone(),
+            bots: settings.bots,
             reported_hits: self.reported_hits,
-            link: self.link,
-            data_dir: self.data_dir.clone(),
+            ..flags.settings()
+        };
+        own_match.server.password = Some(password).filter(|password| !password.is_empty());
+        own_match.server.seed = fresh_seed();
+        if let Role::Host(_) = role {
+            own_match.server.max_players = settings.seats;
         }
+        Launch { name: settings.name.clone(), own_match, link: self.link, data_dir: self.data_dir.clone() }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use cinderkeep_sim::{Mode, Skill, Terms};
 
     fn parse(flags: &str) -> Options {
         Options::parse_from(["cinderkeep"].into_iter().chain(flags.split_whitespace()))
@@ -85,22 +115,61 @@ mod tests {
         assert_eq!(parse("").role(), None);
         assert_eq!(parse("--solo").role(), Some(Role::Solo));
         assert_eq!(parse("--sandbox").role(), Some(Role::Sandbox));
-        assert_eq!(parse("--host").role(), Some(Role::Host(None)));
-        assert_eq!(parse("--host 127.0.0.1:0").role(), Some(Role::Host("127.0.0.1:0".parse().ok())));
-        assert_eq!(parse("--host 127.0.0.1").role(), Some(Role::Host("127.0.0.1:7777".parse().ok())));
+        assert_eq!(parse("--host").role(), Some(Role::Host(Listen::Everywhere(7777))));
+        assert_eq!(
+            parse("--host 127.0.0.1:0").role(),
+            Some(Role::Host(Listen::At("127.0.0.1:0".parse().unwrap())))
+        );
+        assert_eq!(
+            parse("--host 127.0.0.1").role(),
+            Some(Role::Host(Listen::At("127.0.0.1:7777".parse().unwrap())))
+        );
         assert_eq!(parse("--connect localhost").role(), Some(Role::Join("localhost".into())));
+    }
+
+    fn own_match(flags: &str, mut saved: Settings) -> MatchSettings {
+        let options = parse(flags);
+        options.preset(&mut saved);
+        options.launch(&saved, &options.role().unwrap_or(Role::Solo), options.password()).own_match
+    }
+
+    fn last_choices() -> Settings {
+        Settings {
+            map: "spire".into(),
+            bots: 9,
+            mode: Mode::Teams,
+            score_limit: Some(5),
+            seats: 2,
+            ..Settings::default()
+        }
     }
 
     #[test]
     fn an_own_match_has_reported_hits_only_when_asked() {
-        let reported = |flags| parse(flags).launch().server().unwrap().game().has_reported_hits();
+        let reported =
+            |flags| own_match(flags, Settings::default()).start().unwrap().game().has_reported_hits();
         assert!(reported("--host --reported-hits") && !reported("--host"));
     }
 
     #[test]
     fn solo_play_has_bots_and_hosting_has_none_unless_asked() {
-        assert_eq!(parse("--solo").launch().bots, 3);
-        assert_eq!(parse("--host").launch().bots, 0);
-        assert_eq!(parse("--host --bots 5").launch().bots, 5);
+        let bots = ["--solo", "--host", "--host --bots 5"].map(|flags| own_match(flags, last_choices()).bots);
+        assert_eq!(bots, [3, 0, 5]);
+    }
+
+    #[test]
+    fn a_match_that_flags_start_ignores_the_last_choices() {
+        let played = own_match("--host", last_choices());
+        assert_eq!(
+            (&*played.map, played.terms, played.server.max_players),
+            ("keep", Terms::usual(Mode::Deathmatch), 16)
+        );
+    }
+
+    #[test]
+    fn flags_preset_the_menu_over_the_last_choices() {
+        let played = own_match("--skill hard --time-limit 0 --warm-up 2 --bots 1", last_choices());
+        let terms = Terms { mode: Mode::Teams, score_limit: Some(5), time_limit_s: None, warm_up_s: Some(2) };
+        assert_eq!((&*played.map, played.bots, played.skill, played.terms), ("spire", 1, Skill::Hard, terms));
     }
 }

@@ -25,6 +25,8 @@ fn wrong_usage_is_named_and_exits_2() {
         (&["--connect"], "--connect"),
         (&["--sandbox", "--solo"], "--sandbox"),
         (&["--connect", "127.0.0.1", "--reported-hits"], "--reported-hits"),
+        (&["--connect", "127.0.0.1", "--mode", "teams"], "--mode"),
+        (&["--skill", "godlike"], "godlike"),
         (&["--solo", "--connect", "127.0.0.1"], "--solo"),
         (&["--connect", "127.0.0.1", "--bots", "2", "--map", "keep"], "--bots"),
     ] {

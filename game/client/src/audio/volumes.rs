@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Positions of sliders, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Volumes {
     pub master: f32,
     pub effects: f32,

@@ -94,11 +94,3 @@ pub fn panel(context: &egui::Context, area: Rect) -> Shape {
     }
     mesh.into()
 }
-
-/// `contents` on a [`panel`].
-pub fn framed<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let behind = ui.painter().add(Shape::Noop);
-    let shown = egui::Frame::new().inner_margin(PANEL_MARGIN).show(ui, contents);
-    ui.painter().set(behind, panel(ui.ctx(), shown.response.rect));
-    shown.inner
-}

@@ -35,8 +35,6 @@ use link::LinkWarning;
 use notices::Notices;
 use std::collections::BTreeMap;
 
-pub const CONTROLS: [&str; 6] =
-    ["A/D run", "Space jump, twice", "S drop", "Mouse aim and fire", "Tab scores", "Enter chat"];
 /// From the pane's edges, in points.
 const MARGIN: f32 = 12.0;
 /// In a narrower pane, the corners at the top make way for the clock.

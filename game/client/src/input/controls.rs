@@ -84,7 +84,7 @@ impl Controls {
             jump: take(Action::Jump),
             drop: take(Action::Drop),
             fire: take(Action::Fire),
-            select: [Action::Rifle, Action::Scattergun, Action::Lance, Action::Firebomb].map(&mut take),
+            select: Action::WEAPONS.map(&mut take),
             next_weapon: take(Action::NextWeapon),
             previous_weapon: take(Action::PreviousWeapon),
             show_scores: take(Action::Scores).is_active(),

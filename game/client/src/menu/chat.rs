@@ -10,7 +10,6 @@ use egui_macroquad::egui::{self, Event, FontId, Key, Label, Rect, RichText, Text
 pub struct ChatBox {
     text: String,
     team_only: bool,
-    has_opened: bool,
     /// Why the text is still here.
     failure: Option<RpcError>,
 }
@@ -67,12 +66,8 @@ impl ChatBox {
         ui.add(Label::new(hint).truncate());
     }
 
-    /// Acts on Tab, and returns whether Enter was pressed. The press that opened the box, its letter,
-    /// and what came before it, are not typing.
+    /// Acts on Tab, and returns whether Enter was pressed.
     fn take_keys(&mut self, events: &mut Vec<Event>) -> bool {
-        if !std::mem::replace(&mut self.has_opened, true) {
-            events.drain(..opening_length(events));
-        }
         let mut entered = false;
         events.retain(|event| {
             let Event::Key { key: key @ (Key::Enter | Key::Tab), pressed: true, repeat, .. } = event else {
@@ -86,14 +81,6 @@ impl ChatBox {
     }
 }
 
-/// How many `events` there are up to the first fresh press, with the text that it makes.
-fn opening_length(events: &[Event]) -> usize {
-    let is_press = |event: &Event| matches!(event, Event::Key { pressed: true, repeat: false, .. });
-    let Some(press) = events.iter().position(is_press) else { return events.len() };
-    let is_enter = matches!(events[press], Event::Key { key: Key::Enter, .. });
-    press + 1 + usize::from(!is_enter && matches!(events.get(press + 1), Some(Event::Text(_))))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -102,32 +89,17 @@ mod tests {
         Event::Key { key, physical_key: None, pressed: true, repeat, modifiers: Default::default() }
     }
 
-    fn typed(text: &str) -> Event {
-        Event::Text(text.into())
-    }
-
     #[test]
-    fn the_enter_that_opens_the_box_does_not_send_it_even_when_held() {
+    fn the_enter_that_opened_the_box_does_not_send_it_while_held() {
         let mut chat = ChatBox::new(false);
-        let mut events = vec![typed("d"), press(Key::Enter, false), typed("h")];
-        assert!(!chat.take_keys(&mut events));
-        assert_eq!(events, [typed("h")]);
         assert!(!chat.take_keys(&mut vec![press(Key::Enter, true)]));
         assert!(chat.take_keys(&mut vec![press(Key::Enter, false)]));
-    }
-
-    #[test]
-    fn a_letter_that_opens_the_box_is_not_typed_into_it() {
-        let mut events = vec![press(Key::Y, false), typed("y"), press(Key::H, false), typed("h")];
-        ChatBox::new(true).take_keys(&mut events);
-        assert_eq!(events, [press(Key::H, false), typed("h")]);
     }
 
     #[test]
     fn tab_changes_the_audience_and_types_nothing() {
         let (mut chat, mut events) =
             (ChatBox::new(false), vec![press(Key::Tab, false), press(Key::Tab, true)]);
-        chat.take_keys(&mut vec![]);
         chat.take_keys(&mut events);
         assert!(chat.team_only && events.is_empty());
     }

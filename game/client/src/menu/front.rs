@@ -1,131 +1,92 @@
-//! The first screen, and the one that every match returns to.
+//! The menus outside a match, and the way between their pages.
 
-use super::theme::{self, COLUMN_WIDTH};
-use crate::connection::{Launch, Role};
-use crate::hud::{DANGER, DIM, EMBER, TEXT};
-use egui_macroquad::egui::{self, Align2, Color32, FontId, Key, Response, RichText, TextEdit, Ui, vec2};
-
-const MAX_BOTS_OFFERED: u32 = 15;
-const LABEL_WIDTH: f32 = 84.0;
-const BUTTON_WIDTH: f32 = 76.0;
-const PANEL_OFFSET: f32 = -170.0;
+use super::form::{Console, Focus};
+use super::notices::{CertificateWarning, Notice};
+use super::title::{self, Way};
+use super::{Outcome, Start, join::JoinPage, settings::SettingsPage, setup::SetupPage};
+use crate::settings::Settings;
+use cinderkeep_quic::ChangedCertificate;
 
 pub enum Choice {
-    Start(Role),
+    Start(Start),
     Quit,
 }
 
-#[derive(Default)]
+enum Page {
+    Setup(SetupPage),
+    Join(JoinPage),
+    Settings(SettingsPage),
+}
+
+enum Dialog {
+    Notice(Notice),
+    Certificate(CertificateWarning),
+}
+
+/// A dialog covers the page, and a page the title. The page stays open until its match has begun.
 pub struct FrontMenu {
-    join_address: String,
-    host_address: String,
-    /// Why the last match ended or did not start.
-    problem: Option<String>,
+    title: Focus,
+    page: Option<Page>,
+    dialog: Option<Dialog>,
+    /// To try again once a server is trusted anew.
+    last_start: Option<Start>,
+    /// From `--password`.
+    preset_password: String,
 }
 
 impl FrontMenu {
-    /// Keeps the address from the command line, to try it again from here.
-    pub fn new(role: Option<Role>) -> Self {
-        match role {
-            Some(Role::Join(join_address)) => Self { join_address, ..Self::default() },
-            Some(Role::Host(Some(address))) => Self { host_address: address.to_string(), ..Self::default() },
-            _ => Self::default(),
-        }
+    pub fn new(preset_password: String) -> Self {
+        Self { title: Focus::default(), page: None, dialog: None, last_start: None, preset_password }
     }
 
-    pub fn report(&mut self, problem: String) {
-        tracing::warn!("{problem}");
-        self.problem = Some(problem);
+    /// Goes back to the title, and forgets any password that was typed.
+    pub fn reset(&mut self) {
+        *self = Self::new(std::mem::take(&mut self.preset_password));
     }
 
-    pub fn show(&mut self, context: &egui::Context, launch: &mut Launch) -> Option<Choice> {
-        draw_title(context);
-        let choice = theme::panel(context, "front", PANEL_OFFSET, |ui| self.contents(ui, launch));
-        if choice.is_some() {
-            self.problem = None;
-        }
-        choice
+    pub fn report(&mut self, heading: &'static str, reason: &str) {
+        self.dialog = Some(Dialog::Notice(Notice::new(heading, reason)));
     }
 
-    fn contents(&mut self, ui: &mut Ui, launch: &mut Launch) -> Option<Choice> {
-        let play = theme::main_button(ui, "Play against bots").clicked();
-        if let Some(problem) = &self.problem {
-            ui.label(RichText::new(problem).size(14.0).color(DANGER));
+    pub fn ask_to_trust(&mut self, changed: ChangedCertificate) {
+        self.dialog = Some(Dialog::Certificate(CertificateWarning::new(changed)));
+    }
+
+    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Choice> {
+        if self.dialog.is_some() {
+            return self.show_dialog(console).map(Choice::Start);
         }
-        ui.add_space(4.0);
-        row(ui, "Name", |ui| ui.add(field(&mut launch.name, "", 0.0).char_limit(32)));
-        row(ui, "Bots", |ui| {
-            ui.spacing_mut().slider_width = COLUMN_WIDTH - LABEL_WIDTH - BUTTON_WIDTH - 20.0;
-            let slider = egui::Slider::new(&mut launch.bots, 0..=MAX_BOTS_OFFERED).show_value(false);
-            ui.add(slider.clamping(egui::SliderClamping::Edits).trailing_fill(true));
-            ui.label(RichText::new(launch.bots.to_string()).color(TEXT))
-        });
-        ui.separator();
-        let join = entry_row(ui, "Server", &mut self.join_address, "host or host:port", "Join");
-        let host = entry_row(ui, "Listen on", &mut self.host_address, "port 7777, everywhere", "Host");
-        row(ui, "Password", |ui| ui.add(field(&mut launch.password, "none", 0.0).password(true)));
-        ui.separator();
-        if theme::wide_button(ui, "Quit").clicked() {
-            return Some(Choice::Quit);
-        }
-        let role = if join {
-            join_role(&self.join_address)
-        } else if host {
-            host_role(&self.host_address)
-        } else if play || ui.input(|input| input.key_pressed(Key::Enter)) {
-            Ok(Role::Solo)
-        } else {
-            return None;
+        let outcome = match &mut self.page {
+            Some(Page::Setup(page)) => page.show(console, settings)?,
+            Some(Page::Join(page)) => page.show(console, settings)?,
+            Some(Page::Settings(page)) => page.show(console, settings).then_some(Outcome::Back)?,
+            None => return self.show_title(console, settings),
         };
-        role.map_err(|problem| self.report(problem)).ok().map(Choice::Start)
+        match outcome {
+            Outcome::Back => self.page.take().and(None),
+            Outcome::Start(start) => Some(Choice::Start(self.last_start.insert(start).clone())),
+        }
     }
-}
 
-fn join_role(address: &str) -> Result<Role, String> {
-    match address.trim() {
-        "" => Err("type the address of a server to join".into()),
-        address => Ok(Role::Join(address.into())),
+    fn show_title(&mut self, console: &mut Console, settings: &Settings) -> Option<Choice> {
+        self.page = Some(match title::show(console, &mut self.title, settings)? {
+            Way::QuickMatch => return Some(Choice::Start(Start::solo())),
+            Way::Quit => return Some(Choice::Quit),
+            Way::Play => Page::Setup(SetupPage::solo()),
+            Way::Host => Page::Setup(SetupPage::hosting(settings, &self.preset_password)),
+            Way::Join => Page::Join(JoinPage::new(settings, &self.preset_password)),
+            Way::Settings => Page::Settings(SettingsPage::default()),
+        });
+        None
     }
-}
 
-fn host_role(address: &str) -> Result<Role, String> {
-    match address.trim() {
-        "" => Ok(Role::Host(None)),
-        address => cinderkeep_quic::parse_listen_address(address)
-            .map(|it| Role::Host(Some(it)))
-            .map_err(|cure| format!("cannot listen on {address:?}: {cure}")),
+    fn show_dialog(&mut self, console: &mut Console) -> Option<Start> {
+        let trusted = match self.dialog.as_mut()? {
+            Dialog::Notice(notice) => notice.show(console).then_some(None)?,
+            Dialog::Certificate(warning) => warning.show(console)?.then(|| warning.changed.trust_anew()),
+        };
+        self.dialog = None;
+        trusted?.map_err(|error| self.report("Not trusted", &error.to_string())).ok()?;
+        self.last_start.clone()
     }
-}
-
-fn draw_title(context: &egui::Context) {
-    let painter = context.layer_painter(egui::LayerId::background());
-    let at = context.screen_rect().center() + vec2(0.0, PANEL_OFFSET - 26.0);
-    let shadow = Color32::from_rgb(0x3a, 0x12, 0x08);
-    for (offset, colour) in [(vec2(2.0, 5.0), shadow), (vec2(-1.0, 0.0), EMBER), (vec2(1.0, 0.0), EMBER)] {
-        painter.text(at + offset, Align2::CENTER_BOTTOM, "CINDERKEEP", FontId::monospace(74.0), colour);
-    }
-}
-
-fn row<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let labelled = |ui: &mut Ui| {
-        let label = ui.label(RichText::new(label).color(DIM));
-        ui.add_space(LABEL_WIDTH - label.rect.width());
-        contents(ui)
-    };
-    ui.horizontal(labelled).inner
-}
-
-/// A text field that leaves `spare` points at the end of its row.
-fn field<'a>(text: &'a mut String, hint: &str, spare: f32) -> TextEdit<'a> {
-    let width = COLUMN_WIDTH - LABEL_WIDTH - spare - 26.0;
-    TextEdit::singleline(text).hint_text(hint).desired_width(width).margin(vec2(8.0, 5.0)).char_limit(255)
-}
-
-/// Whether the button was clicked, or Enter pressed in the field.
-pub(super) fn entry_row(ui: &mut Ui, label: &str, text: &mut String, hint: &str, button: &str) -> bool {
-    row(ui, label, |ui| {
-        let field: Response = ui.add(field(text, hint, BUTTON_WIDTH + 10.0));
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        ui.add_sized([BUTTON_WIDTH, 28.0], egui::Button::new(button)).clicked() || entered
-    })
 }

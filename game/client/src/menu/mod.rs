@@ -1,11 +1,49 @@
 //! The screens with buttons.
 
 mod chat;
-mod dialogs;
+mod controls;
+mod form;
 mod front;
+mod invitation;
+mod join;
+mod notices;
+mod pause;
+mod preview;
+mod settings;
+mod setup;
 mod theme;
+mod title;
 
 pub use chat::ChatBox;
-pub use dialogs::{PauseChoice, PauseMenu, connecting};
+pub use form::{Console, Keyboard};
 pub use front::{Choice, FrontMenu};
+pub use notices::{Banners, loading, waiting};
+pub use pause::{PauseChoice, PauseMenu};
 pub use theme::apply_theme;
+
+use crate::connection::Role;
+
+/// A match to start. The rest of it is in the settings.
+#[derive(Clone)]
+pub struct Start {
+    pub role: Role,
+    /// Empty for none.
+    pub password: String,
+}
+
+impl Start {
+    fn solo() -> Self {
+        Self { role: Role::Solo, password: String::new() }
+    }
+}
+
+/// How a page is left.
+enum Outcome {
+    Back,
+    Start(Start),
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}

@@ -1,5 +1,7 @@
 //! One match, from connecting to leaving, and who has the keyboard meanwhile.
 
+mod opening_key;
+mod profile;
 mod screen;
 mod single;
 mod stage;
@@ -10,12 +12,15 @@ pub use stage::{Frame, Stage};
 use crate::audio::Speakers;
 use crate::connection::{Launch, Role};
 use crate::hud::Pen;
-use crate::input::Intent;
-use crate::menu::{self, ChatBox, PauseChoice, PauseMenu};
+use crate::input::{Action, Intent, Switch};
+use crate::menu::{self, ChatBox, Console, PauseChoice, PauseMenu};
 use crate::paint::Canvas;
 use crate::sandbox::Workbench;
+use crate::settings::Settings;
 use cinderkeep_engine::Vec2;
-use egui_macroquad::egui;
+use cinderkeep_quic::ChangedCertificate;
+use macroquad::input::KeyCode;
+use profile::Profile;
 use single::Single;
 use std::time::Duration;
 
@@ -23,46 +28,57 @@ pub enum Ending {
     Left,
     Quit,
     NeverJoined(String),
+    Untrusted(Box<ChangedCertificate>),
     Disconnected(String),
 }
 
 enum Focus {
     Character,
     Chat(ChatBox),
-    Menu(PauseMenu),
+    Menu(Box<PauseMenu>),
 }
 
 pub struct Play {
     stage: Box<dyn Stage>,
-    waiting_text: String,
+    role: Role,
+    profile: Profile,
     focus: Focus,
+    /// The key that moved the focus in this frame, which is not meant for what it opened.
+    opener: Option<Switch>,
+    is_first_match: bool,
     frame: Frame,
 }
 
 impl Play {
-    pub fn start(launch: &Launch, role: &Role) -> anyhow::Result<Self> {
+    pub fn start(launch: &Launch, role: Role, settings: &Settings) -> anyhow::Result<Self> {
         Ok(Self {
-            stage: match role {
+            stage: match &role {
                 Role::Solo => Box::new(Single::new(launch.solo()?)),
-                Role::Host(address) => Box::new(Single::new(launch.host(*address)?)),
+                Role::Host(listen) => Box::new(Single::new(launch.host(*listen)?)),
                 Role::Join(address) => Box::new(Single::new(launch.join(address)?)),
                 Role::Sandbox => Box::new(Workbench::new(launch)?),
             },
-            waiting_text: match role {
-                Role::Join(address) => format!("Connecting to {address}"),
-                _ => "Starting the match".into(),
-            },
+            profile: Profile::joining_as(&launch.name),
             focus: Focus::Character,
-            frame: Frame { net_graph: *role == Role::Sandbox, ..Frame::default() },
+            opener: None,
+            is_first_match: !settings.has_played && role != Role::Sandbox,
+            frame: Frame { net_graph: role == Role::Sandbox, ..Frame::default() },
+            role,
         })
     }
 
-    pub fn update(&mut self, intent: Intent, window: Vec2, elapsed: Duration) -> Option<Ending> {
-        if self.stage.has_begun() {
+    pub fn update(
+        &mut self,
+        intent: Intent,
+        window: Vec2,
+        elapsed: Duration,
+        settings: &mut Settings,
+    ) -> Option<Ending> {
+        let had_begun = self.has_begun();
+        if had_begun {
             self.move_focus(intent);
-        } else if intent.toggle_menu {
-            return Some(Ending::Left);
         }
+        self.is_first_match &= !self.stage.is_between_maps();
         self.frame = Frame {
             intent: match self.focus {
                 Focus::Character if !intent.toggle_menu => intent,
@@ -73,10 +89,24 @@ impl Play {
             window,
             elapsed,
             menu_open: matches!(self.focus, Focus::Menu(_)),
-            net_graph: self.frame.net_graph ^ intent.toggle_net_graph,
-            shot_trace: self.frame.shot_trace ^ intent.toggle_shot_trace,
+            net_graph: self.frame.net_graph ^ (intent.toggle_net_graph && !self.is_typing()),
+            shot_trace: self.frame.shot_trace ^ (intent.toggle_shot_trace && !self.is_typing()),
+            weapon_keys: Action::WEAPONS.map(|weapon| settings.keys.names(&[weapon])),
+            screen_shake: settings.screen_shake,
+            controls: if self.is_first_match { settings.keys.summary() } else { Vec::new() },
         };
-        self.stage.update(&self.frame)
+        // Not while the name is still being typed.
+        if had_begun && !matches!(&self.focus, Focus::Menu(menu) if menu.is_in_settings()) {
+            self.profile.send(self.stage.seat().0, settings);
+        }
+        let ending = self.stage.update(&self.frame);
+        if self.has_begun() && !had_begun {
+            settings.has_played = true;
+            if let Role::Join(address) = &self.role {
+                settings.remember_server(address);
+            }
+        }
+        ending
     }
 
     /// Plays what the player heard in the last update.
@@ -84,37 +114,59 @@ impl Play {
         self.stage.seat().1.soundscape.play(speakers);
     }
 
-    /// Whether the menu or the chat has the keyboard.
+    pub fn has_begun(&self) -> bool {
+        self.stage.has_begun()
+    }
+
+    /// Whether a menu or the chat has the keyboard.
     pub fn is_typing(&self) -> bool {
-        !matches!(self.focus, Focus::Character)
+        !matches!(self.focus, Focus::Character) || !self.has_begun()
     }
 
     pub fn room_needed(&self) -> Vec2 {
         self.stage.room_needed()
     }
 
-    /// Whether there was a world to draw yet.
-    pub fn draw_world(&mut self, canvas: &mut Canvas) -> bool {
-        self.stage.draw_world(canvas);
-        self.stage.has_begun()
+    /// The map that is played or being loaded, once the server has named it.
+    pub fn map_name(&mut self) -> Option<&str> {
+        Some(self.stage.seat().0.game()?.map().name())
     }
 
-    pub fn show_interface(&mut self, context: &egui::Context) -> Option<Ending> {
-        if !self.stage.has_begun() {
-            return menu::connecting(context, &self.waiting_text).then_some(Ending::Left);
+    /// Whether there was a world to draw.
+    pub fn draw_world(&mut self, canvas: &mut Canvas) -> bool {
+        self.stage.draw_world(canvas);
+        self.has_begun() && !self.stage.is_between_maps()
+    }
+
+    pub fn show_interface(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Ending> {
+        if !self.has_begun() {
+            let (heading, what) = match &self.role {
+                Role::Join(address) => ("Connecting", address.clone()),
+                _ => ("Loading", menu::capitalised(&settings.map)),
+            };
+            return menu::waiting(console, heading, &what).then_some(Ending::Left);
+        }
+        let context = console.context;
+        if let Some(opener) = self.opener.take() {
+            context.input_mut(|input| opening_key::drop_typing_through(opener, &mut input.events));
         }
         self.stage.draw_interface(context, &self.frame);
-        let (paused, hosting_on) = (self.stage.can_pause(), self.stage.hosting_on());
+        if self.stage.is_between_maps() && !self.frame.menu_open {
+            menu::loading(context, self.map_name().unwrap_or_default());
+        }
         let (client, screen) = self.stage.seat();
         match &mut self.focus {
-            // Or Tab would select a widget, which the arrows and Space would then work.
-            Focus::Character => context.memory_mut(|memory| memory.stop_text_input()),
+            Focus::Character => {
+                console.keyboard.forget(context);
+                // Or Tab would select a widget, which the arrows and Space would then work.
+                context.memory_mut(|memory| memory.stop_text_input());
+            }
             Focus::Chat(chat) => {
                 if chat.show(context, Pen::new(context, screen.pane).screen(), client) {
                     self.focus = Focus::Character;
                 }
             }
-            Focus::Menu(menu) => match menu.show(context, paused, hosting_on, client)? {
+            Focus::Menu(menu) => match menu.show(console, settings)? {
                 PauseChoice::Resume => self.focus = Focus::Character,
                 PauseChoice::Leave => return Some(Ending::Left),
                 PauseChoice::Quit => return Some(Ending::Quit),
@@ -123,16 +175,15 @@ impl Play {
         None
     }
 
+    /// The menu closes itself, since Esc may only go back a page in it.
     fn move_focus(&mut self, intent: Intent) {
-        self.focus = match self.focus {
-            Focus::Character if intent.toggle_menu => {
-                let session = screen::own_session(self.stage.seat().0);
-                Focus::Menu(PauseMenu::new(session.map_or("", |session| &session.nickname)))
+        (self.focus, self.opener) = match (&self.focus, intent.open_chat) {
+            (Focus::Character, _) if intent.toggle_menu => {
+                let menu = PauseMenu::new(self.stage.can_pause(), self.stage.hosting());
+                (Focus::Menu(Box::new(menu)), Some(Switch::Key(KeyCode::Escape)))
             }
-            Focus::Character if let Some(chat) = intent.open_chat => {
-                Focus::Chat(ChatBox::new(chat.team_only))
-            }
-            _ if intent.toggle_menu => Focus::Character,
+            (Focus::Character, Some(chat)) => (Focus::Chat(ChatBox::new(chat.team_only)), Some(chat.key)),
+            (Focus::Chat(_), _) if intent.toggle_menu => (Focus::Character, None),
             _ => return,
         };
     }

@@ -63,6 +63,7 @@ impl Screen {
         self.hud_watch.dispatch(scene, &mut self.hud);
         self.hud.animate(scene, frame.step().as_secs_f32());
         let view = self.view.get_or_insert_with(|| View::new(map));
+        view.screen_shake = frame.screen_shake;
         self.watch.dispatch(scene, view);
         let lead = self.cursor.map_or(Vec2::splat(0.5), |cursor| cursor / self.pane.size);
         view.animate(scene, map, followed, lead, frame.step().as_secs_f32());
@@ -89,8 +90,8 @@ impl Screen {
             cursor: self.cursor.filter(|_| aiming),
             show_notices: self.cursor.is_some() && !frame.menu_open,
             show_scores: self.cursor.is_some() && frame.intent.show_scores,
-            controls: &[],
-            weapon_keys: ["1", "2", "3", "4"].map(String::from),
+            controls: &frame.controls,
+            weapon_keys: frame.weapon_keys.clone(),
         };
         if situation.cursor.is_some() {
             context.set_cursor_icon(egui::CursorIcon::None);

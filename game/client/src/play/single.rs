@@ -1,14 +1,13 @@
 //! An ordinary match: one client fills the window.
 
 use super::{Ending, Frame, Screen, Stage};
-use crate::connection::Connection;
+use crate::connection::{Connection, Hosting};
 use crate::hud::Pen;
 use crate::netview::{NetGraph, shot_trace};
 use crate::paint::{Canvas, Pane};
 use cinderkeep_engine::{Client, ClientStatus};
 use cinderkeep_sim::Cinderkeep;
 use egui_macroquad::egui::{self, Rect, vec2};
-use std::net::SocketAddr;
 
 pub struct Single {
     connection: Connection,
@@ -34,14 +33,17 @@ impl Stage for Single {
         self.connection.frame(frame.step(), &input);
         let client = self.connection.client();
         if let ClientStatus::Closed(reason) = client.status() {
+            if let Some(changed) = self.connection.changed_certificate() {
+                return Some(Ending::Untrusted(Box::new(changed.clone())));
+            }
             let ending = if self.has_begun() { Ending::Disconnected } else { Ending::NeverJoined };
             return Some(ending(reason.clone()));
         }
         let (scene, map) = (client.scene()?, client.game()?.map());
-        if !self.has_begun() {
-            if let Some(address) = self.hosting_on() {
-                tracing::info!("listening on {address}");
-            }
+        if let Some(hosting) = self.hosting().filter(|_| !self.has_begun()) {
+            tracing::info!("listening on {}", hosting.address);
+        }
+        if scene.is_first() {
             tracing::info!("playing on {:?}", map.name());
         }
         self.screen.present(scene, map, client.player(), frame);
@@ -86,7 +88,11 @@ impl Stage for Single {
         self.connection.can_pause()
     }
 
-    fn hosting_on(&self) -> Option<SocketAddr> {
-        self.connection.hosting_on()
+    fn is_between_maps(&self) -> bool {
+        self.has_begun() && self.connection.client().scene().is_none()
+    }
+
+    fn hosting(&self) -> Option<Hosting> {
+        self.connection.hosting()
     }
 }

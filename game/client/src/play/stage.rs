@@ -1,17 +1,17 @@
 //! What a match looks like to the menus around it.
 
 use super::{Ending, Screen};
-use crate::{input::Intent, paint::Canvas};
+use crate::{connection::Hosting, input::Intent, paint::Canvas};
 use cinderkeep_engine::{Client, Vec2};
 use cinderkeep_sim::Cinderkeep;
 use egui_macroquad::egui;
-use std::{net::SocketAddr, time::Duration};
+use std::time::Duration;
 
 /// Local matches and animations skip what a frame takes beyond this, as when the window is dragged.
 const LONGEST_STEP: Duration = Duration::from_millis(250);
 
 /// What one frame is played and drawn with.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Frame {
     /// With nothing held while the menu or the chat is open.
     pub intent: Intent,
@@ -20,6 +20,10 @@ pub struct Frame {
     pub menu_open: bool,
     pub net_graph: bool,
     pub shot_trace: bool,
+    pub screen_shake: bool,
+    pub weapon_keys: [String; 4],
+    /// The keys and what they do. Empty but in the first match.
+    pub controls: Vec<(String, &'static str)>,
 }
 
 impl Frame {
@@ -44,8 +48,12 @@ pub trait Stage {
 
     fn can_pause(&self) -> bool;
 
-    /// The address that this process listens on, if it is the host.
-    fn hosting_on(&self) -> Option<SocketAddr> {
+    /// Whether one map is over and the next not yet there.
+    fn is_between_maps(&self) -> bool {
+        false
+    }
+
+    fn hosting(&self) -> Option<Hosting> {
         None
     }
 

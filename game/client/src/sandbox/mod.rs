@@ -29,7 +29,7 @@ const HELP: [(&str, &str); 6] = [
 
 pub struct Workbench {
     sandbox: Sandbox<Cinderkeep>,
-    /// A copy, since the server lends its scene only with nothing else borrowed.
+    /// A copy of the current one, since the server lends its scene only with nothing else borrowed.
     map: Map,
     server_screen: Screen,
     desks: [Desk; 2],
@@ -38,7 +38,7 @@ pub struct Workbench {
 
 impl Workbench {
     pub fn new(launch: &Launch) -> anyhow::Result<Self> {
-        let mut sandbox = Sandbox::new(launch.server()?, fresh_seed());
+        let mut sandbox = Sandbox::new(launch.own_match.start()?, fresh_seed());
         let link = launch.link.unwrap_or_default();
         let desks = [(1, false), (2, true)].map(|(number, bot)| {
             let request = launch.request_as(&format!("{} {number}", launch.name));
@@ -89,6 +89,10 @@ impl Stage for Workbench {
         }
         let (intent, were_shown) = (self.choice.filter(frame.intent, views), self.clients_shown());
         self.sandbox.advance(frame.step());
+        let map = self.sandbox.server().game().map();
+        if map.name() != self.map.name() {
+            self.map = map.clone();
+        }
         for (place, desk) in self.desks.iter_mut().enumerate() {
             desk.update(&mut self.sandbox, (place == self.choice.client).then_some(intent), frame);
         }
@@ -111,8 +115,9 @@ impl Stage for Workbench {
     fn draw_world(&mut self, canvas: &mut Canvas) {
         self.server_screen.draw_world(canvas, self.sandbox.server_mut().scene(), &self.map);
         for desk in &self.desks {
-            if let Some(scene) = self.sandbox.client(desk.client).scene() {
-                desk.screen.draw_world(canvas, scene, &self.map);
+            let client = self.sandbox.client(desk.client);
+            if let Some((scene, game)) = client.scene().zip(client.game()) {
+                desk.screen.draw_world(canvas, scene, game.map());
             }
         }
     }

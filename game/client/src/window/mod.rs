@@ -9,8 +9,10 @@ use cinderkeep_host::program::{Failure, fail};
 use macroquad::{conf::Conf, miniquad};
 use std::panic;
 
+const WINDOW_PIXELS: (u32, u32) = (1280, 720);
+
 /// Runs `program` in a window. If none can be opened, prints one line and exits.
-pub fn open(program: impl Future<Output = ()> + 'static) {
+pub fn open(full_screen: bool, program: impl Future<Output = ()> + 'static) {
     // miniquad reports a missing display, library or OpenGL only by panicking.
     let usual_hook = panic::take_hook();
     panic::set_hook(Box::new(|panic| {
@@ -19,7 +21,7 @@ pub fn open(program: impl Future<Output = ()> + 'static) {
             format!("cannot open a window: {}", cause(panic.payload_as_str().unwrap_or_default())),
         )
     }));
-    macroquad::Window::from_config(configuration(), async move {
+    macroquad::Window::from_config(configuration(full_screen), async move {
         panic::set_hook(usual_hook);
         program.await;
     });
@@ -29,6 +31,25 @@ pub fn open(program: impl Future<Output = ()> + 'static) {
 /// display's scale factor enters nowhere.
 pub fn size() -> Vec2 {
     Vec2::from(miniquad::window::screen_size()).max(Vec2::ONE)
+}
+
+/// Whether the window fills the display, which miniquad can be told but not asked.
+pub struct FullScreen(bool);
+
+impl FullScreen {
+    pub fn new(as_opened: bool) -> Self {
+        Self(as_opened)
+    }
+
+    pub fn set(&mut self, on: bool) {
+        if std::mem::replace(&mut self.0, on) != on {
+            miniquad::window::set_fullscreen(on);
+            // Or it would keep the display's size.
+            if !on {
+                miniquad::window::set_window_size(WINDOW_PIXELS.0, WINDOW_PIXELS.1);
+            }
+        }
+    }
 }
 
 fn cause(panic_message: &str) -> String {
@@ -44,11 +65,12 @@ fn cause(panic_message: &str) -> String {
     }
 }
 
-fn configuration() -> Conf {
+fn configuration(fullscreen: bool) -> Conf {
     let mut window = miniquad::conf::Conf {
         window_title: "Cinderkeep".into(),
-        window_width: 1280,
-        window_height: 720,
+        window_width: WINDOW_PIXELS.0 as i32,
+        window_height: WINDOW_PIXELS.1 as i32,
+        fullscreen,
         high_dpi: true,
         icon: None,
         ..Default::default()

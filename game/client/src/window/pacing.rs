@@ -1,4 +1,4 @@
-//! Holds 60 frames a second where nothing else limits them, and leaves vertical sync alone.
+//! Holds the player's frame cap, or else 60 frames a second where no vertical sync limits them.
 //!
 //! No platform says whether the sync that was asked for is in force. So the pacer lets a few frames
 //! run free now and then, and sees whether they come at a display's refresh rate.
@@ -25,15 +25,18 @@ impl Pacer {
     }
 
     /// Waits until a frame is due, and returns the time since the last one.
-    pub fn wait(&mut self) -> Duration {
-        if self.paced_frames_left > 0 {
+    pub fn wait(&mut self, cap_hz: Option<u32>) -> Duration {
+        if cap_hz.is_some() || self.paced_frames_left > 0 {
             std::thread::sleep(self.next_due.saturating_duration_since(Instant::now()));
         }
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
         // Counted from when the frame was due, so that oversleeping does not lower the rate.
-        self.next_due = (self.next_due + UNSYNCED_FRAME).clamp(now, now + UNSYNCED_FRAME);
-        self.observe(elapsed);
+        let frame = cap_hz.map_or(UNSYNCED_FRAME, |hz| Duration::from_secs(1) / hz);
+        self.next_due = (self.next_due + frame).clamp(now, now + frame);
+        if cap_hz.is_none() {
+            self.observe(elapsed);
+        }
         elapsed
     }
 
@@ -74,6 +77,13 @@ mod tests {
     fn frames_that_nothing_limits_are_paced() {
         assert!(paces_after(|_| 500));
         assert!(paces_after(|frame| 4_500 + 40 * frame as u64));
+    }
+
+    #[test]
+    fn frames_come_no_faster_than_the_cap() {
+        let (start, mut pacer) = (Instant::now(), Pacer::new());
+        (0..4).for_each(|_| _ = pacer.wait(Some(20)));
+        assert!(start.elapsed() >= Duration::from_millis(150));
     }
 
     #[test]

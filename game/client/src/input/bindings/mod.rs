@@ -1,5 +1,8 @@
 //! Which key does what.
 
+#[cfg(test)]
+mod tests;
+
 use super::Switch;
 use macroquad::input::{KeyCode, MouseButton};
 use serde::{Deserialize, Serialize};
@@ -51,6 +54,9 @@ const ACTIONS: [(Action, &str, &[Switch]); 16] = {
 };
 
 impl Action {
+    /// In the order of the rules' weapons.
+    pub const WEAPONS: [Self; 4] = [Self::Rifle, Self::Scattergun, Self::Lance, Self::Firebomb];
+
     pub fn all() -> impl Iterator<Item = Self> {
         ACTIONS.into_iter().map(|(action, ..)| action)
     }
@@ -111,6 +117,30 @@ impl Bindings {
         }
     }
 
+    /// The first key of each of `actions`.
+    pub fn names(&self, actions: &[Action]) -> String {
+        let firsts = actions.iter().filter_map(|&action| self.of(action).first());
+        firsts.map(Switch::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The keys that a new player needs, and what they do.
+    pub fn summary(&self) -> Vec<(String, &'static str)> {
+        use Action::*;
+        let rows: [(&[Action], _); 7] = [
+            (&[Left, Right], "Run"),
+            (&[Jump], "Jump, twice"),
+            (&[Drop], "Drop through"),
+            (&[Fire], "Fire"),
+            (&Action::WEAPONS, "Weapons"),
+            (&[Scores], "Scores"),
+            (&[Chat], "Chat"),
+        ];
+        rows.into_iter()
+            .map(|(actions, effect)| (self.names(actions), effect))
+            .filter(|(keys, _)| !keys.is_empty())
+            .collect()
+    }
+
     fn owner(&self, switch: Switch) -> Option<Action> {
         self.0.iter().find_map(|(&action, switches)| switches.contains(&switch).then_some(action))
     }
@@ -143,54 +173,5 @@ impl TryFrom<Table> for Bindings {
             bindings.0.entry(action).or_insert(free);
         }
         Ok(bindings)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use {KeyCode::*, Switch::Key};
-
-    #[test]
-    fn every_action_has_its_own_label_and_the_defaults_share_no_key_and_leave_e_free() {
-        assert!(Action::all().enumerate().all(|(row, action)| action as usize == row));
-        assert_eq!(Bindings::try_from(Bindings::default().0), Ok(Bindings::default()));
-        assert_eq!(Bindings::default().action(Key(E)), None);
-    }
-
-    #[test]
-    fn a_key_that_is_bound_anew_leaves_its_old_action() {
-        let mut bindings = Bindings::default();
-        assert_eq!(bindings.bind(Action::Fire, 2, Key(Space)), Some(Action::Jump));
-        assert_eq!(bindings.action(Key(Space)), Some(Action::Fire));
-        assert_eq!(bindings.of(Action::Jump), [Key(W), Key(Up)]);
-    }
-
-    #[test]
-    fn taking_the_only_key_of_an_action_swaps_the_two() {
-        let mut bindings = Bindings::default();
-        assert_eq!(bindings.bind(Action::Rifle, 0, Key(Key3)), Some(Action::Lance));
-        assert_eq!([Action::Rifle, Action::Lance].map(|it| bindings.of(it)), [[Key(Key3)], [Key(Key1)]]);
-    }
-
-    #[test]
-    fn an_action_never_holds_a_key_twice() {
-        let mut bindings = Bindings::default();
-        assert_eq!([0, 2].map(|slot| bindings.bind(Action::Left, slot, Key(Left))), [None, None]);
-        assert_eq!(bindings.of(Action::Left), [Key(Left), Key(A)]);
-    }
-
-    #[test]
-    fn a_key_stands_for_its_twin_only_while_it_is_free() {
-        let mut bindings = Bindings::default();
-        assert_eq!(bindings.action(Key(Q)), Some(Action::Left));
-        bindings.bind(Action::PreviousWeapon, 1, Key(Q));
-        assert_eq!(bindings.action(Key(Q)), Some(Action::PreviousWeapon));
-    }
-
-    #[test]
-    fn an_action_missing_from_a_file_gets_the_default_keys_that_are_free() {
-        let bindings = Bindings::try_from(Table::from([(Action::Fire, vec![Key(W)])])).unwrap();
-        assert_eq!(bindings.of(Action::Jump), [Key(Space), Key(Up)]);
     }
 }

@@ -1,0 +1,55 @@
+use super::*;
+use {KeyCode::*, Switch::Key};
+
+#[test]
+fn every_action_has_its_own_label_and_the_defaults_share_no_key_and_leave_e_free() {
+    assert!(Action::all().enumerate().all(|(row, action)| action as usize == row));
+    assert_eq!(Bindings::try_from(Bindings::default().0), Ok(Bindings::default()));
+    assert_eq!(Bindings::default().action(Key(E)), None);
+}
+
+#[test]
+fn a_key_that_is_bound_anew_leaves_its_old_action() {
+    let mut bindings = Bindings::default();
+    assert_eq!(bindings.bind(Action::Fire, 2, Key(Space)), Some(Action::Jump));
+    assert_eq!(bindings.action(Key(Space)), Some(Action::Fire));
+    assert_eq!(bindings.of(Action::Jump), [Key(W), Key(Up)]);
+}
+
+#[test]
+fn taking_the_only_key_of_an_action_swaps_the_two() {
+    let mut bindings = Bindings::default();
+    assert_eq!(bindings.bind(Action::Rifle, 0, Key(Key3)), Some(Action::Lance));
+    assert_eq!([Action::Rifle, Action::Lance].map(|it| bindings.of(it)), [[Key(Key3)], [Key(Key1)]]);
+}
+
+#[test]
+fn an_action_never_holds_a_key_twice() {
+    let mut bindings = Bindings::default();
+    assert_eq!([0, 2].map(|slot| bindings.bind(Action::Left, slot, Key(Left))), [None, None]);
+    assert_eq!(bindings.of(Action::Left), [Key(Left), Key(A)]);
+}
+
+#[test]
+fn a_key_stands_for_its_twin_only_while_it_is_free() {
+    let mut bindings = Bindings::default();
+    assert_eq!(bindings.action(Key(Q)), Some(Action::Left));
+    bindings.bind(Action::PreviousWeapon, 1, Key(Q));
+    assert_eq!(bindings.action(Key(Q)), Some(Action::PreviousWeapon));
+}
+
+#[test]
+fn an_action_missing_from_a_file_gets_the_default_keys_that_are_free() {
+    let bindings = Bindings::try_from(Table::from([(Action::Fire, vec![Key(W)])])).unwrap();
+    assert_eq!(bindings.of(Action::Jump), [Key(Space), Key(Up)]);
+}
+
+#[test]
+fn a_new_player_is_shown_the_keys_as_they_are_bound() {
+    let mut bindings = Bindings::default();
+    bindings.bind(Action::Left, 0, Key(J));
+    bindings.clear(Action::Scores, 0);
+    let summary = bindings.summary();
+    assert_eq!(summary[0], ("J D".into(), "Run"));
+    assert!(summary.iter().all(|(_, effect)| *effect != "Scores"));
+}

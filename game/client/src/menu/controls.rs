@@ -1,0 +1,109 @@
+//! The page that binds keys.
+
+use super::form::{Command, Console, Focus, Form, plates};
+use crate::hud::{DANGER, EMBER, TEXT};
+use crate::input::{Action, Bindings, Switch};
+use crate::typeface::DOT;
+use egui_macroquad::egui::{Align2, Rect, Sense, vec2};
+use macroquad::input::KeyCode;
+
+const ROW: f32 = 26.0;
+const SLOT_WIDTH: f32 = 164.0;
+
+#[derive(Default)]
+pub struct ControlsPage {
+    focus: Focus,
+    slot: usize,
+    /// The action whose slot waits for a key.
+    listening: Option<Action>,
+    /// What the last change did besides the obvious.
+    news: Option<String>,
+}
+
+impl ControlsPage {
+    /// Whether the player has left it.
+    pub fn show(&mut self, console: &mut Console, keys: &mut Bindings) -> bool {
+        let was_listening = self.listening.is_some();
+        if let Some(action) = self.listening {
+            console.keyboard.forget(console.context);
+            if let Some(switch) = console.pressed {
+                console.speakers.click();
+                self.hear(keys, action, switch);
+            }
+        }
+        let size = vec2(200.0 + SLOT_WIDTH * Bindings::SLOTS as f32, ROW * Action::all().count() as f32);
+        let mut focus = std::mem::take(&mut self.focus);
+        let mut form = Form::panel(console, "Controls", &mut focus, size);
+        if was_listening {
+            form.make_inert();
+        }
+        Action::all().for_each(|action| self.show_action(&mut form, keys, action));
+        let button = form.footer(&[("Back", false), ("Reset all", true)]);
+        if button == Some(true) {
+            (*keys, self.news) = (Bindings::default(), Some("Every key is back at its default".into()));
+        }
+        match (&self.news, self.listening) {
+            (Some(news), _) => form.announce(news),
+            (None, Some(action)) => {
+                form.announce(&format!("Press a key or a mouse button for {}. Esc cancels", action.label()))
+            }
+            (None, None) => form.remark("Click or Enter binds a key. Right click or Delete clears it"),
+        }
+        let has_left = form.went_back() || button == Some(false);
+        drop(form);
+        self.focus = focus;
+        has_left
+    }
+
+    fn show_action(&mut self, form: &mut Form, keys: &mut Bindings, action: Action) {
+        let row = form.labelled(action.label(), ROW);
+        self.slot = self.slot.saturating_add_signed(row.step()).min(Bindings::SLOTS - 1);
+        let mouse_moved = form.mouse_moved();
+        for slot in 0..Bindings::SLOTS {
+            let corner = row.area.min + vec2(SLOT_WIDTH * slot as f32, 0.0);
+            let area = Rect::from_min_size(corner, vec2(SLOT_WIDTH - 2.0 * DOT, ROW));
+            let response = form.clickable(area, Sense::CLICK);
+            if response.hovered() && mouse_moved || response.clicked() {
+                self.slot = slot;
+            }
+            let is_chosen = row.focused && self.slot == slot;
+            if form.acted(response.clicked() || is_chosen && row.is_confirmed()) {
+                (self.listening, self.news) = (Some(action), None);
+            } else if form
+                .acted(response.secondary_clicked() || is_chosen && row.command == Some(Command::Erase))
+            {
+                keys.clear(action, slot);
+                self.news = keys.of(action).is_empty().then(|| format!("{} has no key now", action.label()));
+            }
+            let area = area.with_max_y(area.bottom() - DOT);
+            let (fill, text, colour) = match keys.of(action).get(slot) {
+                _ if self.listening == Some(action) && self.slot == slot => {
+                    (EMBER, "Press a key".into(), plates::INK)
+                }
+                Some(switch) => (plates::IRON, switch.to_string(), TEXT),
+                None if slot == 0 => (plates::WELL, "none".into(), DANGER),
+                None => (plates::WELL, String::new(), TEXT),
+            };
+            plates::notched(
+                form.painter(),
+                area,
+                if is_chosen && self.listening.is_none() { plates::COAL } else { fill },
+            );
+            plates::line(form.painter(), area, Align2::CENTER_CENTER, &text, colour);
+        }
+    }
+
+    fn hear(&mut self, keys: &mut Bindings, action: Action, switch: Switch) {
+        if switch == Switch::Key(KeyCode::Escape) {
+            (self.listening, self.news) = (None, None);
+        } else if switch.can_be_bound() {
+            self.listening = None;
+            self.news = keys.bind(action, self.slot, switch).map(|loser| {
+                let left = keys.of(loser).first().map_or("no key".into(), Switch::to_string);
+                format!("{switch} was taken from {}, which now has {left}", loser.label())
+            });
+        } else {
+            self.news = Some("That key cannot be bound. Press another, or Esc".into());
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Buttons, in a column or along a panel's foot.
+
+use super::{Form, Row, plates};
+use crate::typeface::DOT;
+use egui_macroquad::egui::{Align2, Rect, pos2, vec2};
+
+pub const HEIGHT: f32 = 44.0;
+const GAP: f32 = 6.0;
+const WIDEST_IN_FOOTER: f32 = 280.0;
+
+impl Form<'_> {
+    /// The height that one [`button`](Self::button) takes.
+    pub const BUTTON: f32 = HEIGHT + GAP;
+
+    /// As wide as the room. Whether it was pressed.
+    pub fn button(&mut self, text: &str) -> bool {
+        let area = self.space(Self::BUTTON);
+        let row = self.row(area.with_max_y(area.top() + HEIGHT));
+        self.press(&row, text)
+    }
+
+    /// Buttons side by side under the rows. Gives the value of the one that was pressed.
+    pub fn footer<T: Copy>(&mut self, buttons: &[(&str, T)]) -> Option<T> {
+        let (first, count) = (self.focus.rows, buttons.len() as f32);
+        let pitch =
+            ((self.footer.width() + 2.0 * GAP) / count / DOT).floor().min(WIDEST_IN_FOOTER / DOT) * DOT;
+        let left = self.footer.center().x - pitch * count / 2.0 + GAP;
+        let (mut pressed, mut step) = (None, 0);
+        for (place, &(text, value)) in buttons.iter().enumerate() {
+            let corner = pos2(left + pitch * place as f32, self.footer.bottom() - HEIGHT);
+            let row = self.row(Rect::from_min_size(corner, vec2(pitch - 2.0 * GAP, HEIGHT)));
+            pressed = pressed.or(self.press(&row, text).then_some(value));
+            step += row.step();
+        }
+        if step != 0 {
+            self.focus.row = self.focus.row.saturating_add_signed(step).clamp(first, self.focus.rows - 1);
+        }
+        pressed
+    }
+
+    fn press(&self, row: &Row, text: &str) -> bool {
+        let sunk = if row.response.is_pointer_button_down_on() { DOT } else { 0.0 };
+        let area = row.area.translate(vec2(0.0, sunk));
+        // While a text field keeps the focus, a button still answers the mouse.
+        let lit = row.focused || self.was_in_text && row.response.hovered();
+        let colour = plates::raised(self.painter(), area, lit);
+        let face = area.with_max_y(area.bottom() - DOT);
+        plates::line(self.painter(), face.shrink2(vec2(8.0, 0.0)), Align2::CENTER_CENTER, text, colour);
+        if lit {
+            plates::arrow(self.painter(), face.left_center() + vec2(16.0, 0.0), 1.0, plates::COAL);
+            plates::arrow(self.painter(), face.right_center() - vec2(16.0, 0.0), -1.0, plates::COAL);
+        }
+        self.acted(row.response.clicked() || row.is_confirmed())
+    }
+}

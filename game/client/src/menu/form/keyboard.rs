@@ -1,0 +1,112 @@
+//! The keyboard in menus: one command a frame, in the order typed, however slow the frames are.
+
+use egui_macroquad::egui::{self, Event, Key};
+use std::collections::VecDeque;
+
+/// More keys than this, waiting for frames, are a key held down during a freeze.
+const MAX_WAITING_COMMANDS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Up,
+    Down,
+    Left,
+    Right,
+    Enter,
+    Space,
+    Erase,
+    Back,
+}
+
+impl Command {
+    fn of(event: &Event) -> Option<Self> {
+        let &Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+        Some(match key {
+            Key::ArrowUp => Self::Up,
+            Key::Tab if modifiers.shift => Self::Up,
+            Key::ArrowDown | Key::Tab => Self::Down,
+            Key::ArrowLeft => Self::Left,
+            Key::ArrowRight => Self::Right,
+            Key::Enter => Self::Enter,
+            Key::Space => Self::Space,
+            Key::Backspace | Key::Delete => Self::Erase,
+            Key::Escape => Self::Back,
+            _ => return None,
+        })
+    }
+
+    fn edits_text(self) -> bool {
+        matches!(self, Self::Left | Self::Right | Self::Space | Self::Erase)
+    }
+}
+
+#[derive(Default)]
+pub struct Keyboard {
+    waiting: VecDeque<Event>,
+}
+
+impl Keyboard {
+    /// Gives this frame's command, and leaves egui only the typing that goes before the next one.
+    pub fn next(&mut self, context: &egui::Context, in_text: bool) -> Option<Command> {
+        context.input_mut(|input| self.sort(&mut input.events, in_text))
+    }
+
+    /// Drops all that has been typed so far.
+    pub fn forget(&mut self, context: &egui::Context) {
+        self.waiting.clear();
+        context.input_mut(|input| input.events.retain(|event| !is_typed(event)));
+    }
+
+    fn sort(&mut self, events: &mut Vec<Event>, in_text: bool) -> Option<Command> {
+        for event in events.extract_if(.., |event| is_typed(event)) {
+            // A held key must not run through one page after another.
+            let runs_on =
+                matches!(event, Event::Key { key: Key::Enter | Key::Escape | Key::Space, repeat: true, .. });
+            if !runs_on && self.waiting.iter().filter_map(Command::of).count() < MAX_WAITING_COMMANDS {
+                self.waiting.push_back(event);
+            }
+        }
+        let command = |event: &Event| Command::of(event).filter(|command| !(in_text && command.edits_text()));
+        let typing = self.waiting.iter().take_while(|event| command(event).is_none()).count();
+        events.extend(self.waiting.drain(..typing));
+        if in_text && typing > 0 {
+            return None;
+        }
+        command(&self.waiting.pop_front()?)
+    }
+}
+
+fn is_typed(event: &Event) -> bool {
+    matches!(event, Event::Key { .. } | Event::Text(_))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn press(key: Key, repeat: bool) -> Event {
+        Event::Key { key, physical_key: None, pressed: true, repeat, modifiers: Default::default() }
+    }
+
+    #[test]
+    fn keys_of_one_slow_frame_take_effect_in_the_order_typed() {
+        let text = |text: &str| Event::Text(text.into());
+        let mut events = vec![text("a"), press(Key::Tab, false), text("b"), press(Key::Enter, false)];
+        let mut keyboard = Keyboard::default();
+        let frames = [(); 5].map(|()| (keyboard.sort(&mut events, true), std::mem::take(&mut events)));
+        let expected = [
+            (None, vec![text("a")]),
+            (Some(Command::Down), vec![]),
+            (None, vec![text("b")]),
+            (Some(Command::Enter), vec![]),
+            (None, vec![]),
+        ];
+        assert_eq!(frames, expected);
+    }
+
+    #[test]
+    fn a_held_arrow_repeats_and_a_held_enter_does_not() {
+        let held = |key| Keyboard::default().sort(&mut vec![press(key, true)], false);
+        assert_eq!([held(Key::ArrowRight), held(Key::Enter)], [Some(Command::Right), None]);
+    }
+}

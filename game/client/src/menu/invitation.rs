@@ -1,0 +1,104 @@
+//! What a host tells a friend: the addresses to join by.
+
+use super::form::{Form, plates};
+use crate::hud::{DIM, EMBER, HEALTHY, TEXT};
+use crate::typeface::BODY;
+use cinderkeep_quic::DEFAULT_PORT;
+use egui_macroquad::egui::{Align2, Rect, Sense};
+use std::net::{IpAddr, SocketAddr};
+
+const MAX_ADDRESSES: usize = 3;
+
+pub struct Invitation {
+    /// Or why they are unknown.
+    addresses: Result<Vec<IpAddr>, String>,
+    copied: Option<IpAddr>,
+}
+
+impl Invitation {
+    /// For a server that listens on `bound`.
+    pub fn new(bound: IpAddr) -> Self {
+        let addresses = match if_addrs::get_if_addrs() {
+            _ if !bound.is_unspecified() => Ok(vec![bound]),
+            Ok(all) => {
+                let usable = all
+                    .iter()
+                    .filter(|it| !it.is_link_local() && it.oper_status != if_addrs::IfOperStatus::Down);
+                Ok(worth_giving(bound, usable.map(if_addrs::Interface::ip).collect()))
+            }
+            Err(error) => Err(format!("This machine's addresses are unknown: {error}")),
+        };
+        Self { addresses, copied: None }
+    }
+
+    /// Fills `area` from the top. The last line says whether lag compensation is on.
+    pub fn show(&mut self, form: &mut Form, area: Rect, port: u16, lag_compensation: bool) {
+        let painter = form.painter().clone();
+        let (mut room, last_line) = area.split_top_bottom_at_y(area.bottom() - BODY);
+        let (state, colour) = if lag_compensation { ("on", HEALTHY) } else { ("off in this build", DIM) };
+        plates::line(&painter, last_line, Align2::LEFT_TOP, &format!("Lag compensation is {state}"), colour);
+        let mut write = |text: &str, colour| {
+            let fits = room.height() >= plates::height_of(painter.ctx(), text, room.width());
+            let taken = fits.then(|| plates::paragraph(&painter, room, Align2::LEFT_TOP, text, colour))?;
+            room.min.y = taken.bottom();
+            Some(taken)
+        };
+        let addresses = match &self.addresses {
+            Ok(addresses) => addresses,
+            Err(problem) => {
+                write(problem, DIM);
+                return;
+            }
+        };
+        let is_alone = addresses.iter().all(IpAddr::is_loopback);
+        write(
+            if is_alone { "Only this machine can join, at" } else { "Friends on your network join at" },
+            DIM,
+        );
+        for &address in addresses {
+            let text = as_typed(address, port);
+            let Some(taken) = write(&text, if self.copied == Some(address) { TEXT } else { EMBER }) else {
+                break;
+            };
+            let response = form.clickable(taken, Sense::CLICK);
+            if form.acted(response.clicked()) {
+                painter.ctx().copy_text(text);
+                self.copied = Some(address);
+            }
+            if response.hovered() {
+                form.remark(if self.copied == Some(address) { "Copied" } else { "Click to copy" });
+            }
+        }
+    }
+}
+
+/// IPv4 first, which is shorter to read out, and loopback only if there is nothing else.
+fn worth_giving(bound: IpAddr, mut addresses: Vec<IpAddr>) -> Vec<IpAddr> {
+    addresses.retain(|address| !address.is_loopback() && (address.is_ipv4() || bound.is_ipv6()));
+    addresses.sort_by_key(IpAddr::is_ipv6);
+    addresses.truncate(MAX_ADDRESSES);
+    if addresses.is_empty() { vec![std::net::Ipv4Addr::LOCALHOST.into()] } else { addresses }
+}
+
+fn as_typed(address: IpAddr, port: u16) -> String {
+    if port == DEFAULT_PORT { address.to_string() } else { SocketAddr::new(address, port).to_string() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn given(bound: &str, machine: &[&str], port: u16) -> Vec<String> {
+        let machine = machine.iter().map(|address| address.parse().unwrap()).collect();
+        worth_giving(bound.parse().unwrap(), machine).into_iter().map(|it| as_typed(it, port)).collect()
+    }
+
+    #[test]
+    fn a_friend_is_given_the_addresses_that_the_server_answers_on() {
+        let machine = ["127.0.0.1", "2001:db8::7", "::1", "192.0.2.7"];
+        assert_eq!(given("::", &machine, 7777), ["192.0.2.7", "2001:db8::7"]);
+        assert_eq!(given("::", &machine, 9), ["192.0.2.7:9", "[2001:db8::7]:9"]);
+        assert_eq!(given("0.0.0.0", &machine, 7777), ["192.0.2.7"]);
+        assert_eq!(given("::", &["::1"], 7777), ["127.0.0.1"]);
+    }
+}

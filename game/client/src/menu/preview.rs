@@ -1,0 +1,60 @@
+//! A map in small, drawn from its grid.
+
+use super::form::plates;
+use crate::hud::{DANGER, TEXT};
+use crate::typeface::DOT;
+use cinderkeep_sim::{Map, PickupKind, Tile};
+use egui_macroquad::egui::{
+    self, Color32, ColorImage, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2, vec2,
+};
+
+pub struct Preview {
+    map: Map,
+    texture: TextureHandle,
+}
+
+impl Preview {
+    pub fn new(context: &egui::Context, map: Map) -> Self {
+        let cells = (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| (x, y)));
+        let pixels = cells.map(|(x, y)| colour_at(&map, x, y)).collect();
+        let image = ColorImage { size: [map.width() as usize, map.height() as usize], pixels };
+        Self { texture: context.load_texture("map preview", image, TextureOptions::NEAREST), map }
+    }
+
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    pub fn draw(&self, painter: &Painter, area: Rect) {
+        plates::sunken(painter, area, false);
+        let (tiles, pixels_per_point) = (self.texture.size_vec2(), painter.pixels_per_point());
+        let fitting = ((area.size() - Vec2::splat(4.0 * DOT)) / tiles).min_elem() * pixels_per_point;
+        // Whole pixels a tile, unless not even one fits.
+        let tile = if fitting >= 1.0 { fitting.floor() } else { fitting } / pixels_per_point;
+        let corner = ((area.center() - tiles * tile / 2.0) * pixels_per_point).round() / pixels_per_point;
+        let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+        painter.image(self.texture.id(), Rect::from_min_size(corner, tiles * tile), whole, Color32::WHITE);
+        for pickup in self.map.pickups() {
+            let at = corner + vec2(pickup.position.x, pickup.position.y) * tile;
+            let mark =
+                Rect::from_center_size(at.round(), Vec2::splat(if tile > DOT { 3.0 } else { 2.0 } * DOT));
+            let colour = if pickup.kind == PickupKind::Health { DANGER } else { TEXT };
+            plates::notched(painter, mark.expand(DOT), plates::INK);
+            plates::notched(painter, mark, colour);
+        }
+    }
+}
+
+fn colour_at(map: &Map, x: i32, y: i32) -> Color32 {
+    let is_open = |(dx, dy)| map.tile(x + dx, y + dy) != Tile::Solid;
+    let [red, green, blue] = match map.tile(x, y) {
+        Tile::Empty => [0x17, 0x15, 0x28],
+        Tile::Solid if y > 0 && is_open((0, -1)) => [0xa4, 0x9c, 0xb8],
+        Tile::Solid if [(-1, 0), (1, 0), (0, 1)].into_iter().any(is_open) => [0x5b, 0x54, 0x72],
+        Tile::Solid => [0x3c, 0x37, 0x50],
+        Tile::Platform => [0x9a, 0x62, 0x34],
+        Tile::Spikes => [0x9c, 0x34, 0x44],
+        Tile::Lava => [0xff, 0x7a, 0x1e],
+    };
+    Color32::from_rgb(red, green, blue)
+}

@@ -1,0 +1,191 @@
+//! The Play and Host pages, which choose a match.
+
+use super::form::{Console, Focus, Form, ROW, plates};
+use super::{Outcome, Start, capitalised, invitation::Invitation, preview::Preview};
+use crate::connection::{Listen, Role};
+use crate::hud::{DIM, TEXT};
+use crate::settings::Settings;
+use crate::typeface::{BODY, DOT};
+use cinderkeep_engine::LAG_COMPENSATION;
+use cinderkeep_sim::{Map, Mode, Skill, Terms};
+use egui_macroquad::egui::{Align2, Rect, vec2};
+use std::net::Ipv6Addr;
+
+const WIDTH: f32 = 900.0;
+const ROWS_WIDTH: f32 = 440.0;
+const MATCH_ROWS: usize = 6;
+const MAX_BOTS_OFFERED: u32 = 15;
+const SCORE_LIMITS: [u32; 8] = [5, 10, 15, 20, 30, 50, 100, 0];
+const TIME_LIMITS_MINUTES: [u32; 8] = [2, 3, 5, 8, 10, 15, 20, 0];
+const SEATS: [u32; 9] = [2, 3, 4, 6, 8, 12, 16, 24, 32];
+
+pub struct SetupPage {
+    focus: Focus,
+    preview: Option<Preview>,
+    hosting: Option<Hosting>,
+}
+
+/// What the Host page has over the Play page.
+struct Hosting {
+    port: String,
+    password: String,
+    invitation: Invitation,
+}
+
+impl SetupPage {
+    /// Both open with the focus on the button that starts the match.
+    pub fn solo() -> Self {
+        Self { focus: Focus::on(MATCH_ROWS), preview: None, hosting: None }
+    }
+
+    pub fn hosting(settings: &Settings, password: &str) -> Self {
+        let invitation = Invitation::new(Ipv6Addr::UNSPECIFIED.into());
+        let hosting = Hosting { port: settings.port.to_string(), password: password.into(), invitation };
+        Self { focus: Focus::on(MATCH_ROWS + Hosting::ROWS), preview: None, hosting: Some(hosting) }
+    }
+
+    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
+        if self.preview.as_ref().is_none_or(|preview| preview.map().name() != settings.map) {
+            self.preview = Map::built_in(&settings.map).ok().map(|map| Preview::new(console.context, map));
+        }
+        let (heading, action, rows) = match self.hosting {
+            Some(_) => ("Host a match", "Host", MATCH_ROWS + Hosting::ROWS),
+            None => ("Play against bots", "Start", MATCH_ROWS),
+        };
+        let height = ROW * rows.max(MATCH_ROWS + 1) as f32;
+        let mut form = Form::panel(console, heading, &mut self.focus, vec2(WIDTH, height));
+        let (left, right) = form.room.split_left_right_at_x(form.room.left() + ROWS_WIDTH);
+        let mut right = right.with_min_x(right.left() + 16.0).shrink2(vec2(0.0, 2.0 * DOT));
+        form.room = left.with_min_y(left.top() + (height - ROW * rows as f32) / 2.0);
+        choose_match(&mut form, settings, self.hosting.is_some());
+        let mut starts = false;
+        if let Some(hosting) = &mut self.hosting {
+            starts = hosting.choose(&mut form, settings);
+            let below;
+            (right, below) = right.split_top_bottom_at_y(right.bottom() - 4.0 * BODY - 8.0);
+            hosting.invitation.show(
+                &mut form,
+                below.with_min_y(below.top() + 8.0),
+                settings.port,
+                LAG_COMPENSATION,
+            );
+        }
+        if let Some(preview) = &self.preview {
+            draw_map(&form, preview, right);
+        }
+        let button = form.footer(&[(action, true), ("Back", false)]);
+        if form.went_back() || button == Some(false) {
+            return Some(Outcome::Back);
+        }
+        let start = match &self.hosting {
+            Some(hosting) if hosting.port().is_none() => {
+                form.complain("The port must be a number from 1 to 65535");
+                return None;
+            }
+            Some(hosting) => Start {
+                role: Role::Host(Listen::Everywhere(settings.port)),
+                password: hosting.password.clone(),
+            },
+            None => Start::solo(),
+        };
+        (starts || button == Some(true)).then_some(Outcome::Start(start))
+    }
+}
+
+impl Hosting {
+    const ROWS: usize = 3;
+
+    /// Whether Enter was pressed in a field.
+    fn choose(&mut self, form: &mut Form, settings: &mut Settings) -> bool {
+        form.choice("Seats", &mut settings.seats, &SEATS, u32::to_string);
+        form.hint("Yours is one of them. Bots give theirs up to people");
+        let entered = form.text("Port", &mut self.port, "", 5);
+        form.hint("For friends beyond your network, forward this UDP port in your router");
+        settings.port = self.port().unwrap_or(settings.port);
+        let entered = entered | form.password(&mut self.password);
+        form.hint("What friends must type to join. It is never saved");
+        entered
+    }
+
+    fn port(&self) -> Option<u16> {
+        self.port.trim().parse().ok().filter(|&port| port != 0)
+    }
+}
+
+fn choose_match(form: &mut Form, settings: &mut Settings, is_hosting: bool) {
+    let maps: Vec<String> = Map::built_in_names().map(String::from).collect();
+    form.choice("Map", &mut settings.map, &maps, |name| capitalised(name));
+    form.hint("The first map. Others of about its size follow");
+    form.choice("Mode", &mut settings.mode, &Mode::ALL, |mode| capitalised(&mode.to_string()));
+    form.hint(match settings.mode {
+        Mode::Deathmatch => "Everyone against everyone",
+        Mode::Teams => "Red against blue. The teams balance themselves",
+    });
+    let counts: Vec<u32> = (0..=MAX_BOTS_OFFERED).collect();
+    form.choice("Bots", &mut settings.bots, &counts, |&bots| {
+        if bots == 0 { "None".into() } else { bots.to_string() }
+    });
+    form.hint(if is_hosting {
+        "They play in the seats that people leave free"
+    } else {
+        "With none, you have the map to yourself"
+    });
+    form.choice("Skill", &mut settings.skill, &Skill::ALL, |skill| capitalised(&skill.to_string()));
+    form.hint(match settings.skill {
+        Skill::Easy => "Slow to react, and they often miss",
+        Skill::Normal => "A fair fight",
+        Skill::Hard => "Like practised players",
+    });
+    let usual = Terms::usual(settings.mode);
+    choose_limit(form, "Score limit", &mut settings.score_limit, usual.score_limit, SCORE_LIMITS, |score| {
+        score.to_string()
+    });
+    form.hint("The first to reach it wins");
+    let seconds = TIME_LIMITS_MINUTES.map(|minutes| 60 * minutes);
+    choose_limit(
+        form,
+        "Time limit",
+        &mut settings.time_limit_seconds,
+        usual.time_limit_s,
+        seconds,
+        |seconds| format!("{}:{:02}", seconds / 60, seconds % 60),
+    );
+    form.hint("When it runs out, the leader wins");
+}
+
+/// The usual limit is kept as `None`, so that it goes on following the mode.
+fn choose_limit(
+    form: &mut Form,
+    label: &str,
+    limit: &mut Option<u32>,
+    usual: Option<u32>,
+    options: [u32; 8],
+    name: fn(u32) -> String,
+) {
+    let before = limit.or(usual).unwrap_or(0);
+    let mut shown = before;
+    form.choice(label, &mut shown, &options, |&value| if value == 0 { "None".into() } else { name(value) });
+    if shown != before {
+        *limit = Some(shown).filter(|_| Some(shown) != usual);
+    }
+}
+
+fn draw_map(form: &Form, preview: &Preview, area: Rect) {
+    let (picture, caption) = area.split_top_bottom_at_y(area.bottom() - BODY - 4.0);
+    preview.draw(form.painter(), picture);
+    let map = preview.map();
+    plates::line(form.painter(), caption, Align2::LEFT_CENTER, &capitalised(map.name()), TEXT);
+    let facts = format!("{} × {}, {} pickups", map.width(), map.height(), map.pickups().len());
+    plates::line(form.painter(), caption, Align2::RIGHT_CENTER, &facts, DIM);
+}
+
+/// The chosen match in a few words.
+pub fn summary(settings: &Settings) -> String {
+    let Settings { mode, map, skill, .. } = settings;
+    let bots = match settings.bots {
+        0 => "no bots".into(),
+        1 => format!("1 {skill} bot"),
+        bots => format!("{bots} {skill} bots"),
+    };
+    capitalised(&format!("{mode} on {} with {bots}", capitalised(map)))
+}

@@ -1,0 +1,75 @@
+//! The first screen: the logo, and the ways on from it.
+
+use super::form::{Console, Focus, Form, plates};
+use super::setup;
+use crate::hud::{self, DIM, TEXT};
+use crate::settings::Settings;
+use crate::typeface::{BODY, DOT};
+use egui_macroquad::egui::{self, Align2, Color32, Mesh, Painter, Rect, pos2, vec2};
+
+const BUTTON_WIDTH: f32 = 340.0;
+/// From the logo's top to the first button's, which lies across the middle of the window.
+const LOGO_ABOVE_BUTTONS: f32 = 214.0;
+
+#[derive(Clone, Copy)]
+pub enum Way {
+    QuickMatch,
+    Play,
+    Host,
+    Join,
+    Settings,
+    Quit,
+}
+
+pub fn show(console: &mut Console, focus: &mut Focus, settings: &Settings) -> Option<Way> {
+    let (context, screen) = (console.context, console.context.screen_rect());
+    let middle = (screen.center() / DOT).round() * DOT;
+    let column =
+        Rect::from_min_size(middle - vec2(BUTTON_WIDTH / 2.0, 36.0), vec2(BUTTON_WIDTH, 6.0 * Form::BUTTON));
+    shade_middle(&context.layer_painter(egui::LayerId::background()), screen);
+    let logo =
+        egui::Area::new(egui::Id::new("logo")).pivot(Align2::CENTER_TOP).interactable(false).fade_in(false);
+    logo.fixed_pos(column.center_top() - vec2(0.0, LOGO_ABOVE_BUTTONS))
+        .show(context, |ui| hud::art::logo(ui, 2.0));
+
+    let mut form = Form::bare(console, "title", focus, column);
+    let (mut way, mut caption) = (None, "");
+    let summary = setup::summary(settings);
+    for (text, leads_to, about) in [
+        ("Quick match", Way::QuickMatch, summary.as_str()),
+        ("Play", Way::Play, "Choose a map, a mode and the bots"),
+        ("Host", Way::Host, "Open a match for your friends"),
+        ("Join", Way::Join, "Enter a friend's match or a server"),
+        ("Settings", Way::Settings, "Name, colour, keys, sound and screen"),
+        ("Quit", Way::Quit, "Leave the keep"),
+    ] {
+        way = way.or(form.button(text).then_some(leads_to));
+        caption = if form.is_on_last_row() { about } else { caption };
+    }
+    let above = Rect::from_min_size(pos2(0.0, column.top() - BODY - 16.0), vec2(screen.width(), BODY));
+    plates::line(
+        form.painter(),
+        above.translate(vec2(0.0, DOT)),
+        Align2::CENTER_CENTER,
+        caption,
+        plates::INK,
+    );
+    plates::line(form.painter(), above, Align2::CENTER_CENTER, caption, TEXT);
+    let foot = screen.shrink(12.0).with_min_y(screen.bottom() - 12.0 - BODY);
+    plates::line(form.painter(), foot, Align2::RIGHT_CENTER, concat!("v", env!("CARGO_PKG_VERSION")), DIM);
+    way
+}
+
+/// Darkens the scenery behind the logo and the buttons, and lets it through at the sides.
+fn shade_middle(painter: &Painter, screen: Rect) {
+    let mut mesh = Mesh::default();
+    for (column, (across, darkness)) in (0..).zip([(-620.0, 0), (-240.0, 150), (240.0, 150), (620.0, 0)]) {
+        for y in [screen.top(), screen.bottom()] {
+            mesh.colored_vertex(pos2(screen.center().x + across, y), Color32::from_black_alpha(darkness));
+        }
+        if column > 0 {
+            (2 * column - 2..2 * column).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+        }
+    }
+    painter.add(mesh);
+}

@@ -1,0 +1,121 @@
+//! What the player has chosen, kept from one run to the next. No password is among it.
+
+mod keeper;
+mod store;
+#[cfg(test)]
+mod tests;
+
+pub use keeper::Keeper;
+
+use crate::audio::Volumes;
+use crate::input::Bindings;
+use cinderkeep_engine::ServerConfig;
+use cinderkeep_host::{MatchFlags, program::parse_map};
+use cinderkeep_sim::{DEFAULT_MAP, Mode, PlayerSession, Skill};
+use serde::{Deserialize, Serialize};
+use std::{fmt::Display, ops::RangeInclusive};
+
+const VERSION: u32 = 1;
+pub const MAX_NAME_CHARACTERS: usize = 32;
+pub const MAX_RECENT_SERVERS: usize = 5;
+
+/// An unknown key is refused, since the next write would lose it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub version: u32,
+    pub name: String,
+    /// With `None` the server picks a free one.
+    pub colour: Option<u8>,
+    pub screen_shake: bool,
+    pub full_screen: bool,
+    /// Frames a second. With `None` they follow the display.
+    pub frame_cap: Option<u32>,
+    /// The controls are shown in the first match.
+    pub has_played: bool,
+    /// The newest first.
+    pub recent_servers: Vec<String>,
+
+    pub mode: Mode,
+    pub map: String,
+    pub bots: u32,
+    pub skill: Skill,
+    /// As with the flags, `None` is the mode's usual limit and 0 is no limit.
+    pub score_limit: Option<u32>,
+    pub time_limit_seconds: Option<u32>,
+    pub port: u16,
+    pub seats: u32,
+
+    pub volumes: Volumes,
+    pub keys: Bindings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            name: "Player".into(),
+            colour: None,
+            screen_shake: true,
+            full_screen: false,
+            frame_cap: None,
+            has_played: false,
+            recent_servers: Vec::new(),
+            mode: Mode::default(),
+            map: DEFAULT_MAP.into(),
+            bots: 3,
+            skill: Skill::default(),
+            score_limit: None,
+            time_limit_seconds: None,
+            port: cinderkeep_quic::DEFAULT_PORT,
+            seats: ServerConfig::default().max_players,
+            volumes: Volumes::default(),
+            keys: Bindings::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn remember_server(&mut self, address: &str) {
+        self.recent_servers.retain(|known| !known.eq_ignore_ascii_case(address));
+        self.recent_servers.insert(0, address.into());
+        self.recent_servers.truncate(MAX_RECENT_SERVERS);
+    }
+
+    /// The chosen match, as flags would ask for it.
+    pub fn match_flags(&self) -> MatchFlags {
+        MatchFlags {
+            mode: Some(self.mode),
+            skill: Some(self.skill),
+            score_limit: self.score_limit,
+            time_limit: self.time_limit_seconds,
+            ..MatchFlags::default()
+        }
+    }
+
+    /// Names the first value that no menu or flag could have set.
+    fn check(&self) -> Result<(), String> {
+        within("colour", self.colour, 0..=PlayerSession::COLOURS - 1)?;
+        within("frame_cap", self.frame_cap, 20..=1_000)?;
+        within("score_limit", self.score_limit, 0..=1_000_000)?;
+        within("time_limit_seconds", self.time_limit_seconds, 0..=24 * 60 * 60)?;
+        within("port", Some(self.port), 1..=u16::MAX)?;
+        within("seats", Some(self.seats), 1..=256)?;
+        let Volumes { master, effects, ambience } = self.volumes;
+        for (key, volume) in [("master", master), ("effects", effects), ("ambience", ambience)] {
+            within(&format!("volumes.{key}"), Some(volume), 0.0..=1.0)?;
+        }
+        parse_map(&self.map).map(drop).map_err(|error| error.to_string())
+    }
+}
+
+fn within<T: PartialOrd + Display>(
+    key: &str,
+    value: Option<T>,
+    range: RangeInclusive<T>,
+) -> Result<(), String> {
+    match value.filter(|value| !range.contains(value)) {
+        Some(value) => Err(format!("{key} must be from {} to {}, not {value}", range.start(), range.end())),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,104 @@
+//! The settings' file. Whatever is wrong with it, play goes on and nothing in it is lost.
+
+use super::{Settings, VERSION};
+use cinderkeep_quic::files::{self, FileError, Writer};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+const FILE_NAME: &str = "settings.toml";
+const COMMENT: &str = "Cinderkeep's settings. A key that is left out has its default.";
+
+pub struct Store {
+    path: PathBuf,
+    /// What the file held when it was last sound.
+    last_sound: Settings,
+    /// What the player has to be told.
+    messages: Vec<String>,
+    /// So that a folder that stays unwritable is mentioned once.
+    is_failing: bool,
+}
+
+impl Store {
+    pub fn in_folder(folder: &Path) -> Self {
+        Self {
+            path: folder.join(FILE_NAME),
+            last_sound: Settings::default(),
+            messages: Vec::new(),
+            is_failing: false,
+        }
+    }
+
+    /// The stored settings, or else the defaults.
+    pub fn load(&mut self) -> Settings {
+        let path = self.path.clone();
+        let loaded = match read(&path) {
+            Err(FileError::Damaged { .. }) => {
+                Writer::lock(&path).and_then(|lock| self.read_or_set_aside(&lock))
+            }
+            other => other,
+        };
+        let effect = "The default settings apply, and changes are not saved";
+        self.last_sound = self.report(loaded, effect).unwrap_or_default();
+        self.last_sound.clone()
+    }
+
+    /// Saves only the keys that differ between `before` and `after`, and so neither what a flag set
+    /// nor over what another window has saved meanwhile. Whether that worked.
+    pub fn save_changes(&mut self, before: &Settings, after: &Settings) -> bool {
+        let path = self.path.clone();
+        let saved = Writer::lock(&path).and_then(|writer| {
+            let mut stored = table(&self.read_or_set_aside(&writer)?);
+            let (before, after) = (table(before), table(after));
+            stored.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
+            stored.extend(after.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
+            // Through the type, for its order of keys and its short numbers.
+            let merged: Settings = stored.try_into().map_err(|error| FileError::damaged(&path, error))?;
+            writer.write(COMMENT, &merged)?;
+            self.last_sound = merged;
+            Ok(())
+        });
+        self.report(saved, "The settings are not saved").is_some()
+    }
+
+    pub fn take_messages(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.messages)
+    }
+
+    fn read_or_set_aside(&mut self, _lock: &Writer) -> Result<Settings, FileError> {
+        match read(&self.path) {
+            Err(FileError::Damaged { path, problem }) => {
+                let kept = set_aside(&path).map_err(|cause| FileError::Write { path, cause })?;
+                let kept = kept.display();
+                self.messages.push(format!("The settings file is damaged ({problem}). It is kept as {kept}, and a new one takes its place."));
+                Ok(self.last_sound.clone())
+            }
+            other => other,
+        }
+    }
+
+    fn report<T>(&mut self, result: Result<T, FileError>, effect: &str) -> Option<T> {
+        let was_failing = std::mem::replace(&mut self.is_failing, result.is_err());
+        if let (Err(error), false) = (&result, was_failing) {
+            self.messages.push(format!("{effect}: {error}."));
+        }
+        result.ok()
+    }
+}
+
+fn read(path: &Path) -> Result<Settings, FileError> {
+    let settings: Settings = files::read(path, VERSION)?.unwrap_or_default();
+    settings.check().map_err(|problem| FileError::damaged(path, problem))?;
+    Ok(settings)
+}
+
+fn table(settings: &Settings) -> toml::Table {
+    toml::Table::try_from(settings).expect("settings hold only what TOML can")
+}
+
+/// Renames the file to the first name of its kind that is free.
+fn set_aside(path: &Path) -> io::Result<PathBuf> {
+    let mut names = (1..=u16::MAX).map(|number| path.with_extension(format!("damaged-{number}.toml")));
+    let free = names.find(|name| name.symlink_metadata().is_err()).ok_or(io::ErrorKind::AlreadyExists)?;
+    fs::rename(path, &free)?;
+    Ok(free)
+}

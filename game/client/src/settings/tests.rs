@@ -1,0 +1,177 @@
+use super::*;
+use crate::input::{Action, Switch};
+use macroquad::input::{KeyCode, MouseButton};
+use std::time::{Duration, Instant};
+use std::{fs, path::Path};
+use tempfile::{TempDir, tempdir};
+
+const VERSION_1: &str = include_str!("../../tests/fixtures/settings-1.toml");
+
+fn folder_with(contents: impl AsRef<[u8]>) -> TempDir {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("settings.toml"), contents).unwrap();
+    folder
+}
+
+fn open(folder: &Path) -> Keeper {
+    Keeper::open(Some(folder.into()), |_| {})
+}
+
+/// Lets enough time pass for a save, and gives the messages.
+fn settle(keeper: &mut Keeper) -> Vec<String> {
+    [0, 1].map(|minutes| keeper.tend(Instant::now() + Duration::from_mins(minutes))).concat()
+}
+
+fn text(folder: &TempDir, name: &str) -> String {
+    fs::read_to_string(folder.path().join(name)).unwrap()
+}
+
+fn as_in_version_1() -> Settings {
+    let mut keys = Bindings::default();
+    keys.bind(Action::Jump, 1, Switch::Mouse(MouseButton::Right));
+    keys.bind(Action::Lance, 1, Switch::Key(KeyCode::LeftShift));
+    keys.bind(Action::NextWeapon, 0, Switch::WheelUp);
+    keys.clear(Action::ShotTrace, 0);
+    Settings {
+        version: 1,
+        name: "Zoë Ω".into(),
+        colour: Some(5),
+        screen_shake: false,
+        full_screen: true,
+        frame_cap: Some(144),
+        has_played: true,
+        recent_servers: vec!["keep.example".into(), "[::1]:9000".into()],
+        mode: Mode::Teams,
+        map: "depths".into(),
+        bots: 7,
+        skill: Skill::Hard,
+        score_limit: Some(15),
+        time_limit_seconds: Some(180),
+        port: 9000,
+        seats: 8,
+        volumes: Volumes { master: 0.5, effects: 0.85, ambience: 0.25 },
+        keys,
+    }
+}
+
+#[test]
+fn a_version_1_file_opens_whole_also_from_a_windows_editor() {
+    for contents in [VERSION_1.into(), format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"))] {
+        let folder = folder_with(&contents);
+        let mut keeper = open(folder.path());
+        assert_eq!(keeper.settings, as_in_version_1());
+        assert_eq!(settle(&mut keeper), [""; 0]);
+        assert_eq!(text(&folder, "settings.toml"), contents, "nothing changed, so nothing is written");
+    }
+}
+
+#[test]
+fn every_setting_is_there_again_after_quitting_at_once() {
+    let folder = tempdir().unwrap();
+    let inside = folder.path().join("not yet there");
+    open(&inside).settings = as_in_version_1();
+    assert_eq!(open(&inside).settings, as_in_version_1());
+    open(&inside).settings = Settings::default();
+    assert_eq!(open(&inside).settings, Settings::default());
+}
+
+#[test]
+fn missing_keys_have_their_defaults() {
+    let folder = folder_with("name = 'Ada'\n[volumes]\nmaster = 1\n[keys]\n");
+    let volumes = Volumes { master: 1.0, ..Volumes::default() };
+    assert_eq!(open(folder.path()).settings, Settings { name: "Ada".into(), volumes, ..Settings::default() });
+}
+
+#[test]
+fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
+    let folder = tempdir().unwrap();
+    let huge = format!("# {}", "x".repeat(1 << 20));
+    let cases: [(&[u8], &str); 12] = [
+        (b"version = 1\nname = \"Ad", "line 2"),
+        (b"nmae = 'Ada'", "unknown field `nmae`"),
+        (b"\xff\xfen\0", "not UTF-8"),
+        (b"colour = 8", "colour"),
+        (b"frame_cap = 0", "frame_cap"),
+        (b"map = 'atlantis'", "atlantis"),
+        (b"[volumes]\nmaster = nan", "volumes.master"),
+        (b"[volumes]\nmsater = 0.5", "msater"),
+        (b"[keys]\njump = ['Hyper']", "\"Hyper\" is no key"),
+        (b"[keys]\njump = ['E']\nfire = ['e']", "E is bound to both"),
+        (b"[keys]\njump = ['1', '2', '3', '4']", "more than 3"),
+        (huge.as_bytes(), "larger than 1 MiB"),
+    ];
+    let name = |case: usize| format!("settings.damaged-{}.toml", case + 1);
+    for (case, (contents, cause)) in cases.into_iter().enumerate() {
+        fs::write(folder.path().join("settings.toml"), contents).unwrap();
+        let mut keeper = open(folder.path());
+        assert_eq!(keeper.settings, Settings::default());
+        keeper.settings.bots += 1;
+        let messages = settle(&mut keeper);
+        assert!(
+            matches!(&messages[..], [it] if it.contains(cause) && it.contains(&name(case))),
+            "{messages:?}"
+        );
+        assert_eq!(open(folder.path()).settings, keeper.settings);
+    }
+    for (case, (contents, _)) in cases.into_iter().enumerate() {
+        assert!(fs::read(folder.path().join(name(case))).unwrap() == contents, "{}", name(case));
+    }
+}
+
+#[test]
+fn a_file_damaged_during_play_is_set_aside_and_the_new_one_holds_all_that_was_loaded() {
+    let folder = folder_with(VERSION_1);
+    let mut keeper = Keeper::open(Some(folder.path().into()), |settings| settings.name = "Flag".into());
+    fs::write(folder.path().join("settings.toml"), "name =").unwrap();
+    keeper.settings.bots = 1;
+    assert_eq!(settle(&mut keeper).len(), 1);
+    assert_eq!(text(&folder, "settings.damaged-1.toml"), "name =");
+    assert_eq!(open(folder.path()).settings, Settings { bots: 1, ..as_in_version_1() });
+}
+
+#[test]
+fn a_file_of_a_newer_version_is_left_as_it_is() {
+    let newer = "version = 2\nname = { first = 'Ada' }\n";
+    let folder = folder_with(newer);
+    let mut keeper = open(folder.path());
+    keeper.settings.bots += 1;
+    let messages = settle(&mut keeper);
+    assert!(matches!(&messages[..], [it] if it.contains("version 2")), "{messages:?}");
+    drop(keeper);
+    assert_eq!(text(&folder, "settings.toml"), newer);
+}
+
+#[test]
+fn an_unwritable_folder_is_mentioned_once_and_the_changes_are_saved_when_it_mends() {
+    let folder = tempdir().unwrap();
+    // Permissions would not stop a test that runs as root.
+    let obstacle = folder.path().join("settings.lock");
+    fs::create_dir(&obstacle).unwrap();
+    let mut keeper = open(folder.path());
+    keeper.settings.name = "Ada".into();
+    let messages = settle(&mut keeper);
+    assert!(matches!(&messages[..], [it] if it.contains("cannot write")), "{messages:?}");
+    keeper.settings.bots = 9;
+    assert_eq!(settle(&mut keeper), [""; 0]);
+    fs::remove_dir(obstacle).unwrap();
+    drop(keeper);
+    assert_eq!(open(folder.path()).settings, Settings { name: "Ada".into(), bots: 9, ..Settings::default() });
+}
+
+#[test]
+fn what_a_flag_set_is_not_saved_and_two_windows_keep_each_others_changes() {
+    let folder = folder_with(VERSION_1);
+    let mut flagged = Keeper::open(Some(folder.path().into()), |settings| settings.name = "Flag".into());
+    let mut other = open(folder.path());
+    (flagged.settings.bots, other.settings.seats) = (1, 2);
+    assert_eq!(flagged.settings.name, "Flag");
+    drop((other, flagged));
+    assert_eq!(open(folder.path()).settings, Settings { bots: 1, seats: 2, ..as_in_version_1() });
+}
+
+#[test]
+fn recent_servers_are_few_distinct_and_newest_first() {
+    let mut settings = Settings::default();
+    ["a", "b", "c", "d", "e", "f", "D"].into_iter().for_each(|server| settings.remember_server(server));
+    assert_eq!(settings.recent_servers, ["D", "f", "e", "c", "b"]);
+}
