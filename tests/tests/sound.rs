@@ -6,6 +6,7 @@
 
 #[path = "sound/capture.rs"]
 mod capture;
+#[allow(dead_code, reason = "the other window tests use the rest")]
 #[path = "window/desktop.rs"]
 mod desktop;
 #[path = "sound/gunners.rs"]

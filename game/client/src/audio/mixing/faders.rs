@@ -1,6 +1,6 @@
 //! The volumes of the effects and the ambience, set on one thread and applied on another.
 
-use super::{RATE, approach, step_over, stereo_source};
+use super::{RATE, approach, step_over};
 use crate::audio::Volumes;
 use rodio::mixer::MixerSource;
 use std::sync::Arc;
@@ -84,5 +84,3 @@ impl Iterator for Faded {
         Some(effects * self.gains[0] + ambience * self.gains[1] * self.presence)
     }
 }
-
-stereo_source!(Faded);

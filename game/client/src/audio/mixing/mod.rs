@@ -2,6 +2,7 @@
 
 mod clip;
 mod faders;
+mod limiter;
 mod placement;
 #[cfg(test)]
 mod tests;
@@ -13,11 +14,10 @@ pub use voices::Voices;
 
 use cinderkeep_assets::sound::Sound;
 use clip::Clip;
+use limiter::Limiter;
 use placement::Placement;
 use rodio::mixer::mixer;
-use rodio::source::LimitSettings;
 use rodio::{ChannelCount, SampleRate, Source};
-use std::time::Duration;
 use voice::Voice;
 
 pub const CHANNELS: ChannelCount = ChannelCount::new(2).unwrap();
@@ -26,14 +26,6 @@ pub const RATE: SampleRate = SampleRate::new(48_000).unwrap();
 /// Left and right in turn, without end.
 pub type Output = Box<dyn Source + Send>;
 
-/// With no attack time, not even a peak's first sample passes the threshold.
-const LIMITER: LimitSettings = LimitSettings {
-    threshold: -1.5,
-    knee_width: 4.0,
-    attack: Duration::ZERO,
-    release: Duration::from_millis(150),
-};
-
 pub fn start(faders: &Faders) -> (Voices, Output) {
     let (effects, effects_mix) = mixer(CHANNELS, RATE);
     let (ambience, ambience_mix) = mixer(CHANNELS, RATE);
@@ -41,7 +33,7 @@ pub fn start(faders: &Faders) -> (Voices, Output) {
     for (pan, pitch, start) in [(-0.8, 1.0, 0.0), (0.8, 0.87, 0.5)] {
         ambience.add(Voice::looping(Clip::of(Sound::Ambience), Placement::panned(pan), pitch, start));
     }
-    let output = faders.apply(effects_mix, ambience_mix).limit(LIMITER);
+    let output = Limiter::new(faders.apply(effects_mix, ambience_mix));
     (Voices::new(effects), Box::new(output))
 }
 

@@ -129,6 +129,11 @@ fn sixteen_players_blasts_and_every_other_sound_at_once_stay_under_full_scale() 
         heard.extend(record(&mut output, random.range(0.01..0.4)));
     }
     assert!((0.7..0.85).contains(&peak(&heard)), "{}", peak(&heard));
+    let (left, top) = (heard.iter().step_by(2).collect::<Vec<_>>(), peak(&heard) - 0.0001);
+    assert!(
+        !left.windows(3).any(|run| run.iter().all(|sample| sample.abs() > top)),
+        "a peak was shaved flat"
+    );
 }
 
 #[test]

@@ -51,8 +51,11 @@ impl Voice {
     /// On a Catmull-Rom curve, since straight lines between samples would add a hiss.
     fn sample(&self) -> f32 {
         let (samples, index) = (&self.clip.samples, self.position as usize);
-        // A clip is silent at both ends or a loop, so wrapping suits either.
-        let [a, b, c, d] = [samples.len() - 1, 0, 1, 2].map(|ahead| samples[(index + ahead) % samples.len()]);
+        let [a, b, c, d] = match samples.get(index.wrapping_sub(1)..index + 3) {
+            Some(&[a, b, c, d]) => [a, b, c, d],
+            // A clip is silent at both ends or a loop, so wrapping suits either.
+            _ => [samples.len() - 1, 0, 1, 2].map(|ahead| samples[(index + ahead) % samples.len()]),
+        };
         let t = (self.position - index as f64) as f32;
         b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
     }
@@ -68,11 +71,15 @@ impl Iterator for Voice {
         if self.remote.stopping.load(Relaxed) {
             self.level = approach(self.level, 0.0, step_over(STOP_SECONDS));
         }
-        if self.level == 0.0 || !self.loops && self.position >= self.clip.samples.len() as f64 {
+        let length = self.clip.samples.len() as f64;
+        if self.level == 0.0 || self.position >= length {
             return None;
         }
         self.dulled += (self.sample() - self.dulled) * (1.0 - self.placement.dullness);
         self.position += self.step;
+        if self.loops && self.position >= length {
+            self.position -= length;
+        }
         self.remote.samples_played.store(self.position as usize, Relaxed);
         let [left, right] = self.placement.gains.map(|gain| self.dulled * gain * self.level);
         self.right = Some(right);
