@@ -1,1 +1,185 @@
+//! The HUD of a client in a real match, read back from what it paints.
 
+use super::*;
+use crate::paint::Pane;
+use crate::typeface::{DOT, in_test_frame};
+use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Watch};
+use cinderkeep_host::MatchSettings;
+use cinderkeep_sim::{Cause, Input, Kill, Mode, Say, Team, Terms};
+use egui_macroquad::egui::Shape;
+use std::time::Duration;
+
+const WINDOW: Vec2 = Vec2::new(1280.0, 720.0);
+/// The usual window, the smallest, and a pane of the sandbox.
+const PANES: [Vec2; 3] = [WINDOW, Vec2::new(800.0, 600.0), Vec2::new(636.0, 566.0)];
+const FRAME: Duration = Duration::from_millis(25);
+
+struct Seat {
+    sandbox: Sandbox<Cinderkeep>,
+    client: usize,
+    watch: Watch<Hud>,
+    hud: Hud,
+}
+
+impl Seat {
+    fn new(name: &str, bots: u32, terms: Terms) -> Self {
+        let mut settings =
+            MatchSettings { bots, terms, rotation: vec!["spire".into()], ..MatchSettings::default() };
+        settings.server.max_players = 64;
+        let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+        let client = sandbox.join(JoinRequest::new(name), LinkProfile::default());
+        let mut seat = Self { sandbox, client, watch: watch(), hud: Hud::default() };
+        seat.play(1.0);
+        seat
+    }
+
+    fn play(&mut self, seconds: f32) {
+        for _ in 0..(seconds / FRAME.as_secs_f32()) as u32 {
+            self.sandbox.advance(FRAME);
+            if let Some(scene) = self.sandbox.frame(self.client, &Input::default()) {
+                self.watch.dispatch(scene, &mut self.hud);
+                self.hud.animate(scene, FRAME.as_secs_f32());
+            }
+        }
+    }
+
+    fn change_sessions(&mut self, change: impl Fn(&mut PlayerSession)) {
+        self.sandbox.server_mut().edit(|context| {
+            let sessions: Vec<_> = context.world().iter::<PlayerSession>().map(|(id, _)| id).collect();
+            sessions.into_iter().for_each(|id| change(context.get_mut(id).unwrap()));
+        });
+        self.play(0.5);
+    }
+
+    fn say(&mut self, text: &str, team_only: bool) {
+        self.sandbox.client_mut(self.client).call(&Say { text: text.into(), team_only }).unwrap();
+        self.play(0.5);
+    }
+
+    /// Each text, with the place of its letters. The camera is far from all nameplates.
+    fn texts(&self, pane: Vec2, show_scores: bool) -> Vec<(String, Rect)> {
+        let client = self.sandbox.client(self.client);
+        let situation = Situation {
+            client,
+            scene: client.scene().unwrap(),
+            projection: Projection::new(pane, Vec2::splat(-1000.0)),
+            cursor: None,
+            show_notices: true,
+            show_scores,
+            controls: &[],
+            weapon_keys: ["Q", "E", "R", "F"].map(String::from),
+        };
+        let painted =
+            in_test_frame(WINDOW, |context| self.hud.draw(&Pen::new(context, Pane::whole(pane)), &situation));
+        let texts = painted.shapes.into_iter().filter_map(|clipped| match clipped.shape {
+            Shape::Text(text) if text.override_text_color.is_none() => {
+                Some((text.galley.text().into(), text.visual_bounding_rect().shrink(DOT / 2.0)))
+            }
+            _ => None,
+        });
+        texts.collect()
+    }
+
+    #[track_caller]
+    fn assert_shows(&self, show_scores: bool, wanted: &[&str]) {
+        let texts: Vec<_> = self.texts(WINDOW, show_scores).into_iter().map(|(text, _)| text).collect();
+        for words in wanted {
+            assert!(texts.iter().any(|text| text.trim() == *words), "{words:?} is not in {texts:?}");
+        }
+    }
+
+    #[track_caller]
+    fn assert_tidy(&self, show_scores: bool) {
+        for pane in PANES {
+            let (texts, screen) =
+                (self.texts(pane, show_scores), Rect::from_x_y_ranges(0.0..=pane.x, 0.0..=pane.y));
+            for (index, (text, area)) in texts.iter().enumerate() {
+                assert!(screen.contains_rect(*area), "{text:?} leaves {pane}");
+                let covered = texts[..index].iter().find(|(_, other)| other.intersects(*area));
+                assert_eq!(covered, None, "under {text:?} in {pane}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_match_is_told_from_its_warm_up_to_its_result() {
+    let terms =
+        Terms { warm_up_s: Some(3), time_limit_s: Some(12), score_limit: Some(50), ..Terms::default() };
+    let mut seat = Seat::new("Ada", 1, terms);
+    seat.play(0.5);
+    seat.assert_shows(false, &["Warm-up · get ready", "2"]);
+    seat.play(2.2);
+    seat.assert_shows(false, &["FIGHT!", "0:12", "to 50", "1st", "of 2", "100", "Q", "F"]);
+    seat.play(2.0);
+    seat.assert_shows(false, &["Ten seconds left"]);
+    seat.assert_shows(true, &["Ada", "bot", "Deathmatch on keep"]);
+    seat.change_sessions(|session| session.score = if session.is_bot { 0 } else { 50 });
+    let countdown = format!("Next map: spire in {} s", cinderkeep_sim::tuning::round::RESULT_S);
+    seat.assert_shows(false, &["You win!", "50", &countdown]);
+}
+
+#[test]
+fn level_scores_at_the_time_limit_are_shown_as_a_draw() {
+    let mut seat =
+        Seat::new("Ada", 0, Terms { mode: Mode::Teams, time_limit_s: Some(2), ..Terms::default() });
+    seat.play(2.0);
+    seat.assert_shows(false, &["Draw", "Red team: 0", "Blue team: 0"]);
+}
+
+#[test]
+fn the_scoreboard_has_pings_and_says_whether_lag_is_compensated() {
+    let mut seat = Seat::new("Ada", 0, Terms::default());
+    seat.sandbox.set_link(seat.client, "rtt=200".parse().unwrap());
+    seat.play(10.0);
+    let texts = seat.texts(WINDOW, true);
+    assert!(texts.iter().any(|(text, _)| text.parse().is_ok_and(|ping: u32| (180..260).contains(&ping))));
+    let state = if seat.sandbox.server().info().lag_compensation() { "on" } else { "off" };
+    assert!(texts.iter().any(|(text, _)| text.starts_with(&format!("Lag compensation {state}"))));
+}
+
+#[test]
+fn team_chat_is_marked_and_a_change_of_team_is_told() {
+    let mut seat = Seat::new("Ada", 0, Terms { mode: Mode::Teams, ..Terms::default() });
+    seat.say("left", true);
+    seat.say("<b>hi</b>", false);
+    seat.assert_shows(false, &["You are on the Red team", "[Team] Ada: left", "Ada: <b>hi</b>"]);
+    seat.change_sessions(|session| session.team = Team::Blue);
+    seat.assert_shows(false, &["You were moved to the Blue team", "Blue (you)"]);
+}
+
+#[test]
+fn sixty_four_wide_names_and_huge_scores_fit_the_scoreboard_and_the_result() {
+    for mode in Mode::ALL {
+        let mut seat = Seat::new("Ada", 63, Terms { mode, time_limit_s: Some(3), ..Terms::default() });
+        seat.change_sessions(|session| {
+            session.nickname = cinderkeep_sim::Nickname::truncated(&"W".repeat(32));
+            let score = if session.is_bot { 1_000_000 * session.player.0 as i32 } else { i32::MIN / 2 };
+            (session.score, session.kills, session.deaths) = (score, u32::MAX / 2, u32::MAX / 2);
+        });
+        seat.hud.chat = ChatLog::default();
+        let names =
+            |seat: &Seat, pane| seat.texts(pane, true).iter().filter(|(it, _)| it.contains("…#")).count();
+        assert_eq!(names(&seat, WINDOW), 64);
+        let own = format!("#{}", seat.sandbox.client(seat.client).player().unwrap());
+        assert!(seat.texts(PANES[2], true).iter().any(|(text, _)| text.ends_with(&own)));
+        seat.assert_tidy(true);
+        seat.play(2.0);
+        seat.assert_tidy(false);
+    }
+}
+
+#[test]
+fn the_widest_names_and_lines_neither_leave_the_screen_nor_cover_each_other() {
+    let mut seat = Seat::new(&"W".repeat(32), 0, Terms { time_limit_s: Some(86_400), ..Terms::default() });
+    for letter in ["Ж", "﷽", "W"] {
+        seat.say(&letter.repeat(Say::MAX_CHARACTERS), false);
+    }
+    let scene = seat.sandbox.client(seat.client).scene().unwrap();
+    let (victim, cause) = (scene.local_player().unwrap(), Cause::Weapon(WeaponKind::Lance));
+    for _ in 0..20 {
+        seat.hud.feed.add(&Kill { killer: Some(victim), victim, cause, position: Vec2::ZERO }, scene);
+    }
+    seat.hud.notices.note_kill(name_of(victim, scene));
+    seat.assert_tidy(false);
+}
