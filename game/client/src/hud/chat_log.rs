@@ -1,17 +1,17 @@
 //! Chat, joins and leaves, above the gauges on the left.
 
-use super::pen::{HEALTHY, Pen, SHADE, Span, TEXT};
+use super::pen::{HEALTHY, Pen, Span, TEXT};
 use super::{MARGIN, gauges, session_of};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::ChatLine;
-use egui_macroquad::egui::{Align2, Id, Rect, Shape, vec2};
+use egui_macroquad::egui::{Align2, Id, Rect, vec2};
 use std::collections::VecDeque;
 
 const MAX_LINES: usize = 12;
 const LINE_SECONDS: f32 = 10.0;
 const WIDTH: f32 = 480.0;
-/// With less room beside the scores, the lines go over them.
+/// With less room beside the scores, the lines are shown only while typing.
 const LEAST_WIDTH: f32 = 280.0;
 /// The shares of the pane's height that the lines may take, in play and while typing.
 const HEIGHT_SHARES: [f32; 2] = [0.2, 0.45];
@@ -51,25 +51,25 @@ impl ChatLog {
         self.lines.iter_mut().for_each(|(_, age)| *age += dt);
     }
 
-    /// Keeps to the left of `right` if it can.
+    /// Keeps to the left of `right`.
     pub fn draw(&self, pen: &Pen, right: f32) {
         let is_typing = pen.painter.ctx().memory(|memory| memory.has_focus(chat_field_id()));
         let field = chat_field(pen.screen());
-        let width = field.width().min((right - field.left() - MARGIN).max(LEAST_WIDTH));
+        let room = right - field.left() - MARGIN;
+        let width = match room >= LEAST_WIDTH {
+            true => room.min(field.width()),
+            false if is_typing => field.width(),
+            false => return,
+        };
         let bottom = if is_typing { field.top() - DOT } else { field.bottom() };
         let top = bottom - pen.screen().height() * HEIGHT_SHARES[usize::from(is_typing)];
-        let mut at = field.left_top() + vec2(4.0 * DOT, bottom - field.top());
-        let behind = pen.painter.add(Shape::Noop);
+        let mut at = field.left_top() + vec2(0.0, bottom - field.top());
         for (line, age) in &self.lines {
             let opacity = if is_typing { 1.0 } else { (LINE_SECONDS - age) * 2.0 };
             if opacity <= 0.0 || at.y - BODY < top {
                 break;
             }
-            at.y = pen.faded(opacity).wrapped(at, Align2::LEFT_BOTTOM, width - 8.0 * DOT, line).top();
-        }
-        if is_typing {
-            let area = Rect::from_x_y_ranges(field.left()..=field.left() + width, at.y..=bottom);
-            pen.painter.set(behind, Shape::rect_filled(area, 0, SHADE));
+            at.y = pen.faded(opacity).paragraph(at, Align2::LEFT_BOTTOM, width, line).top();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The clock at the top, between the scores that matter most.
 
-use super::pen::{DANGER, DIM, EMBER, IRON, Pen, SHADE, Span, TEXT};
+use super::pen::{DANGER, DIM, EMBER, IRON, Pen, Span, TEXT};
 use super::standings::{ordinal, ranking, team_colour, team_name, team_score};
 use super::{MARGIN, own_session, seconds_until};
 use crate::typeface::{BODY, DOT, HEADING};
@@ -9,8 +9,8 @@ use cinderkeep_sim::{Mode, Phase, Round, Team, Terms};
 use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
 
 /// With the gap below it.
-pub const HEIGHT: f32 = 68.0;
-const CELL_WIDTH: f32 = 100.0;
+pub const HEIGHT: f32 = 74.0;
+const CELL_WIDTH: f32 = 104.0;
 const URGENT_SECONDS: f32 = 30.0;
 
 pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
@@ -21,7 +21,7 @@ pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
         return;
     }
     let plate = Align2::CENTER_TOP.anchor_size(top, vec2(3.0 * CELL_WIDTH, HEIGHT - 3.0 * DOT));
-    pen.plate(plate, SHADE);
+    pen.rimmed(plate, IRON);
     let cell = |place: f32| plate.shrink2(vec2(CELL_WIDTH, 0.0)).translate(vec2(place * CELL_WIDTH, 0.0));
     let (time, colour) = match round.ends_at.map(|end| seconds_until(end, scene)) {
         Some(seconds) => (minutes(seconds), if seconds <= URGENT_SECONDS { DANGER } else { TEXT }),
@@ -55,8 +55,12 @@ pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
 /// A value over its caption. It is large if it fits.
 fn draw_cell(pen: &Pen, cell: Rect, value: &str, colour: Color32, caption: Span) {
     let size = if value.chars().count() <= 4 { HEADING } else { BODY };
-    pen.sized(size).text(cell.center_top() + vec2(DOT, 9.0 * DOT), Align2::CENTER_CENTER, value, colour);
-    pen.spans(cell.center_bottom() + vec2(0.0, -DOT), Align2::CENTER_BOTTOM, &[caption]);
+    pen.sized(size).plain(
+        cell.center_top() + vec2(DOT, 10.0 * DOT),
+        Align2::CENTER_CENTER,
+        &[Span::new(value, colour)],
+    );
+    pen.plain(cell.center_bottom() + vec2(0.0, -2.0 * DOT), Align2::CENTER_BOTTOM, &[caption]);
 }
 
 /// Rounded up, so that 0:00 is the end.

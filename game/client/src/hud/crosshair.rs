@@ -37,33 +37,32 @@ impl Crosshair {
     }
 
     pub fn draw(&self, pen: &Pen, at: Pos2, character: Option<&PlayerCharacter>, scene: &Scene) {
-        let half_dot = Vec2::splat(DOT / 2.0);
-        let at = (at - half_dot).round_to_pixels(pen.painter.pixels_per_point()) + half_dot;
+        let at = at.round_to_pixels(pen.painter.pixels_per_point());
         let weapon = character.map(|character| character.weapon).unwrap_or_default();
         let waiting_s = weapon.next_shot.since(scene.predicted_tick()) as f32 * scene.rate().dt();
-        let gap = 3 + (waiting_s * SPREAD_DOTS_PER_S).clamp(0.0, MOST_SPREAD_DOTS) as u8;
+        let gap = 5 + (waiting_s * SPREAD_DOTS_PER_S).clamp(0.0, MOST_SPREAD_DOTS) as u8;
         let colour = if weapon.overheated { DANGER } else { TEXT };
         draw_arms(pen, at, &[Vec2::ZERO], 0..1, colour);
         draw_arms(pen, at, &UPRIGHT, gap..gap + 3, colour);
         if self.kill > 0.0 {
-            draw_arms(pen, at, &DIAGONAL, 3..9, DANGER);
+            draw_arms(pen, at, &DIAGONAL, 4..10, DANGER);
         } else if self.hit > 0.0 {
-            let start = if self.hit > HIT_SECONDS / 2.0 { 3 } else { 4 };
+            let start = if self.hit > HIT_SECONDS / 2.0 { 4 } else { 5 };
             draw_arms(pen, at, &DIAGONAL, start..start + 3, EMBER);
         }
         if weapon.heat > 0.05 {
-            let bar = Rect::from_center_size(at + vec2(0.0, 13.5 * DOT), vec2(15.0, 2.0) * DOT);
+            let bar = Rect::from_center_size(at + vec2(0.0, 16.0 * DOT), vec2(16.0, 2.0) * DOT);
             pen.bar(bar, &[heat_of(&weapon)]);
         }
         if weapon.overheated {
-            pen.text(at + vec2(0.0, 15.0 * DOT), Align2::CENTER_TOP, "Overheated", DANGER);
+            pen.text(at + vec2(0.0, 17.0 * DOT), Align2::CENTER_TOP, "Overheated", DANGER);
         }
     }
 }
 
-/// An outlined dot at each of `steps` in each direction.
+/// An outlined square of four dots at each of `steps` in each direction.
 fn draw_arms(pen: &Pen, centre: Pos2, directions: &[Vec2], steps: Range<u8>, colour: Color32) {
-    for (dots, colour) in [(3.0, INK), (1.0, colour)] {
+    for (dots, colour) in [(4.0, INK), (2.0, colour)] {
         for offset in directions.iter().flat_map(|&way| steps.clone().map(move |step| way * f32::from(step)))
         {
             pen.fill(Rect::from_center_size(centre + offset * DOT, Vec2::splat(dots * DOT)), colour);

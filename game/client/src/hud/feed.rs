@@ -6,7 +6,7 @@ use crate::typeface::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::{Cause, Kill, WeaponKind};
-use egui_macroquad::egui::{Align2, Rect, vec2};
+use egui_macroquad::egui::{Align2, Rect, StrokeKind, vec2};
 use std::collections::VecDeque;
 
 const MAX_LINES: usize = 5;
@@ -52,7 +52,7 @@ impl Feed {
             let at = area.right_top() + vec2(0.0, LINE_STEP * row as f32);
             let plate = pen.label(at, Align2::RIGHT_TOP, &line.spans);
             if line.is_own {
-                pen.fill(plate.with_max_x(plate.left() + 2.0 * DOT).translate(vec2(-DOT, 0.0)), EMBER);
+                pen.painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Inside);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The row along the bottom: health and heat, the controls, and the weapons.
 
-use super::pen::{DANGER, DIM, EMBER, HEALTHY, INK, IRON, Pen, SHADE, Span, TEXT};
-use super::{MARGIN, feed::icon_of};
+use super::pen::{DANGER, DIM, EMBER, HEALTHY, IRON, Pen, Span, TEXT};
+use super::{MARGIN, chat_field, feed::icon_of};
 use crate::typeface::{DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_sim::{Cause, PickupKind, PlayerCharacter, Weapon, WeaponKind};
@@ -10,7 +10,7 @@ use egui_macroquad::egui::{Align2, Color32, Rect, Vec2, vec2};
 pub const HEIGHT: f32 = 56.0;
 const BARS_WIDTH: f32 = 276.0;
 const SLOT: Vec2 = vec2(66.0, HEIGHT);
-const SLOT_STEP: f32 = SLOT.x + 2.0 * DOT;
+const SLOT_STEP: f32 = SLOT.x + DOT;
 const PICKUP_SECONDS: f32 = 1.8;
 /// How fast lost health drains from the bar, in shares of it.
 const DRAIN_PER_S: f32 = 0.6;
@@ -65,21 +65,21 @@ impl Gauges {
     }
 
     fn draw_bars(&self, pen: &Pen, plate: Rect, character: &PlayerCharacter, blink: bool) {
-        pen.plate(plate, SHADE);
+        pen.rimmed(plate, IRON);
         let row = |y: f32, height: f32, icon, shares: &[(f32, Color32)]| {
-            pen.icon(plate.left_top() + vec2(19.0, y), Align2::CENTER_CENTER, icon, Color32::WHITE);
-            let bar = Align2::LEFT_CENTER.anchor_size(plate.left_top() + vec2(38.0, y), vec2(152.0, height));
+            pen.icon(plate.left_top() + vec2(21.0, y), Align2::CENTER_CENTER, icon, Color32::WHITE);
+            let bar = Align2::LEFT_CENTER.anchor_size(plate.left_top() + vec2(40.0, y), vec2(150.0, height));
             pen.bar(bar, shares);
         };
         let (health, colour) = health_of(character);
         let number = if colour == DANGER && blink { DANGER } else { TEXT };
         row(18.0, 16.0, Icon::Heart, &[(self.recent_health, TEXT), (health, colour)]);
-        let at = plate.right_center() - vec2(2.0 * DOT, DOT);
+        let at = plate.right_center() - vec2(3.0 * DOT, DOT);
         pen.sized(HEADING).text(at, Align2::RIGHT_CENTER, &character.health.to_string(), number);
         let weapon = &character.weapon;
         let (heat, colour) = heat_of(weapon);
         let icon = if weapon.overheated { Icon::Lock } else { Icon::Flame };
-        row(41.0, 10.0, icon, &[(heat, if weapon.overheated && blink { TEXT } else { colour })]);
+        row(39.0, 10.0, icon, &[(heat, if weapon.overheated && blink { TEXT } else { colour })]);
     }
 }
 
@@ -101,19 +101,13 @@ pub fn heat_of(weapon: &Weapon) -> (f32, Color32) {
 }
 
 fn draw_slot(pen: &Pen, slot: Rect, weapon: &Weapon, kind: WeaponKind, key: &str) {
-    let (tint, key_colour) = if weapon.kind == kind {
-        let colour = if weapon.overheated { DANGER } else { EMBER };
-        pen.plate(slot, colour);
-        pen.fill(slot.shrink(DOT), INK.lerp_to_gamma(colour, 0.2));
-        (Color32::WHITE, colour)
-    } else if weapon.carries(kind) {
-        pen.plate(slot, IRON);
-        pen.fill(slot.shrink(DOT), INK.lerp_to_gamma(IRON, 0.4));
-        (Color32::WHITE, TEXT)
-    } else {
-        pen.plate(slot, SHADE);
-        (Color32::from_gray(70), DIM.gamma_multiply(0.4))
+    let (rim, tint, key_colour) = match (weapon.kind == kind, weapon.carries(kind)) {
+        (true, _) if weapon.overheated => (DANGER, Color32::WHITE, DANGER),
+        (true, _) => (EMBER, Color32::WHITE, EMBER),
+        (false, true) => (DIM, Color32::WHITE, TEXT),
+        (false, false) => (IRON, Color32::from_gray(64), IRON),
     };
+    pen.rimmed(slot, rim);
     pen.icon(
         slot.center_top() + vec2(0.0, 5.0 * DOT),
         Align2::CENTER_TOP,
@@ -136,9 +130,10 @@ pub fn draw_controls(pen: &Pen, controls: &[(String, &str)]) {
     let (spans, row) = (spans.collect::<Vec<_>>(), pen.screen().shrink(MARGIN));
     let between = row.width() - 2.0 * (BARS_WIDTH + 2.0 * MARGIN);
     if between >= LEAST_CONTROLS_WIDTH {
-        pen.wrapped(row.center_bottom() - vec2(0.0, 2.0 * DOT), Align2::CENTER_BOTTOM, between, &spans);
+        pen.paragraph(row.center_bottom(), Align2::CENTER_BOTTOM, between, &spans);
     } else {
-        let at = row.right_bottom() - vec2(0.0, HEIGHT + 2.0 * DOT);
-        pen.wrapped(at, Align2::RIGHT_BOTTOM, row.width().min(LEAST_CONTROLS_WIDTH), &spans);
+        let at = row.right_bottom() - vec2(0.0, HEIGHT + 3.0 * DOT);
+        let beside_chat = row.right() - chat_field(pen.screen()).right() - MARGIN;
+        pen.paragraph(at, Align2::RIGHT_BOTTOM, beside_chat.clamp(BARS_WIDTH, LEAST_CONTROLS_WIDTH), &spans);
     }
 }

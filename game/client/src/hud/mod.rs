@@ -101,6 +101,7 @@ impl Hud {
         let shows_board = situation.show_scores || is_over && situation.show_notices;
         let corners = top_corners(pen.screen());
         nameplates::draw(pen, scene, situation.projection);
+        self.link.draw(pen, corners.left_top());
         if shows_board {
             pen.fill(pen.screen(), SHADE.gamma_multiply(0.6));
             let board = board::draw(pen, self, situation, game, &round);
@@ -117,7 +118,6 @@ impl Hud {
                 gauges::draw_controls(&pen.faded(CONTROLS_SECONDS - self.seconds), situation.controls);
             }
         }
-        self.link.draw(pen, corners.left_top());
         if let Some(cursor) = situation.cursor {
             // Its heat warning would cover the scores.
             self.crosshair.draw(pen, pen.point(cursor), character.filter(|_| !shows_board), scene);

@@ -19,10 +19,11 @@ pub const HEALTHY: Color32 = Color32::from_rgb(0x8c, 0xd8, 0x5a);
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(0x12, 0x10, 0x1c, 0xfb);
 pub const INK: Color32 = Color32::from_rgb(0x0b, 0x0a, 0x12);
 /// Edges, and the empty part of bars.
-pub const IRON: Color32 = Color32::from_rgb(0x35, 0x38, 0x4e);
+pub const IRON: Color32 = Color32::from_rgb(0x3c, 0x42, 0x58);
 /// Behind what stays up during play, which shows through it.
-pub const SHADE: Color32 = Color32::from_rgba_premultiplied(0x09, 0x08, 0x0e, 0xb4);
+pub const SHADE: Color32 = Color32::from_rgba_premultiplied(0x0b, 0x0a, 0x12, 0xcc);
 
+const PADDING: egui::Vec2 = vec2(4.0 * DOT, DOT);
 const ICON_GAP: f32 = 3.0 * DOT;
 /// Holds the longest name and the longest chat line in the widest letters.
 const MAX_ROWS: usize = 6;
@@ -95,16 +96,20 @@ impl Pen {
 
     /// One line with an outline.
     pub fn spans(&self, at: Pos2, anchor: Align2, spans: &[Span]) -> Rect {
-        self.wrapped(at, anchor, f32::INFINITY, spans)
-    }
-
-    /// As many lines as it takes to stay within `width`.
-    pub fn wrapped(&self, at: Pos2, anchor: Align2, width: f32, spans: &[Span]) -> Rect {
-        let line = self.lay_out(FontId::proportional(self.text_size), width, spans);
+        let line = self.line(spans);
         let area = anchor.anchor_size(at, line.size());
-        let outline = self.lay_out(typeface::outline(self.text_size), width, spans);
+        let outline = self.lay_out(typeface::outline(self.text_size), f32::INFINITY, spans);
         self.painter.galley_with_override_text_color(area.min, outline, INK);
         self.write(area.min, line, spans);
+        area
+    }
+
+    /// As many lines as it takes to stay within `width`, on a dark plate.
+    pub fn paragraph(&self, at: Pos2, anchor: Align2, width: f32, spans: &[Span]) -> Rect {
+        let lines = self.lay_out(FontId::proportional(self.text_size), width - 2.0 * PADDING.x, spans);
+        let area = anchor.anchor_size(at, lines.size() + 2.0 * PADDING);
+        self.plate(area, SHADE);
+        self.write(area.min + PADDING, lines, spans);
         area
     }
 
@@ -118,12 +123,7 @@ impl Pen {
 
     /// One line on a dark plate.
     pub fn label(&self, at: Pos2, anchor: Align2, spans: &[Span]) -> Rect {
-        let line = self.line(spans);
-        let padding = vec2(4.0, 1.0) * DOT;
-        let area = anchor.anchor_size(at, line.size() + 2.0 * padding);
-        self.plate(area, SHADE);
-        self.write(area.min + padding, line, spans);
-        area
+        self.paragraph(at, anchor, f32::INFINITY, spans)
     }
 
     pub fn width_of(&self, spans: &[Span]) -> f32 {
@@ -146,6 +146,13 @@ impl Pen {
         for edge in [Align2::CENTER_TOP, Align2::CENTER_BOTTOM] {
             self.fill(edge.align_size_within_rect(lip, area), colour);
         }
+    }
+
+    /// A dark plate with a rim of `colour`, and an outline round that.
+    pub fn rimmed(&self, area: Rect, colour: Color32) {
+        self.plate(area.expand(DOT), INK);
+        self.plate(area, colour);
+        self.fill(area.shrink(DOT), INK.lerp_to_gamma(colour, 0.18));
     }
 
     /// `area` with an outline, filled from the left by each share in turn.

@@ -19,6 +19,7 @@ struct Seat {
     client: usize,
     watch: Watch<Hud>,
     hud: Hud,
+    controls: Vec<(String, &'static str)>,
 }
 
 impl Seat {
@@ -28,7 +29,7 @@ impl Seat {
         settings.server.max_players = 64;
         let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
         let client = sandbox.join(JoinRequest::new(name), LinkProfile::default());
-        let mut seat = Self { sandbox, client, watch: watch(), hud: Hud::default() };
+        let mut seat = Self { sandbox, client, watch: watch(), hud: Hud::default(), controls: Vec::new() };
         seat.play(1.0);
         seat
     }
@@ -66,7 +67,7 @@ impl Seat {
             cursor: None,
             show_notices: true,
             show_scores,
-            controls: &[],
+            controls: &self.controls,
             weapon_keys: ["Q", "E", "R", "F"].map(String::from),
         };
         let painted =
@@ -151,13 +152,13 @@ fn team_chat_is_marked_and_a_change_of_team_is_told() {
 #[test]
 fn sixty_four_wide_names_and_huge_scores_fit_the_scoreboard_and_the_result() {
     for mode in Mode::ALL {
-        let mut seat = Seat::new("Ada", 63, Terms { mode, time_limit_s: Some(3), ..Terms::default() });
+        let mut seat = Seat::new("Ada", 63, Terms { mode, time_limit_s: Some(6), ..Terms::default() });
         seat.change_sessions(|session| {
             session.nickname = cinderkeep_sim::Nickname::truncated(&"W".repeat(32));
             let score = if session.is_bot { 1_000_000 * session.player.0 as i32 } else { i32::MIN / 2 };
             (session.score, session.kills, session.deaths) = (score, u32::MAX / 2, u32::MAX / 2);
         });
-        seat.hud.chat = ChatLog::default();
+        seat.play(3.0);
         let names =
             |seat: &Seat, pane| seat.texts(pane, true).iter().filter(|(it, _)| it.contains("…#")).count();
         assert_eq!(names(&seat, WINDOW), 64);
@@ -182,4 +183,16 @@ fn the_widest_names_and_lines_neither_leave_the_screen_nor_cover_each_other() {
     }
     seat.hud.notices.note_kill(name_of(victim, scene));
     seat.assert_tidy(false);
+}
+
+#[test]
+fn the_controls_are_shown_with_their_keys_along_the_bottom_and_then_go() {
+    let mut seat = Seat::new("Ada", 0, Terms::default());
+    seat.controls = vec![("Left Shift".into(), "jump"); 7];
+    let place =
+        |seat: &Seat| seat.texts(WINDOW, false).into_iter().find(|(it, _)| it.starts_with("Left\u{a0}Shift"));
+    assert!(place(&seat).unwrap().1.top() > 0.9 * WINDOW.y);
+    seat.assert_tidy(false);
+    seat.play(CONTROLS_SECONDS);
+    assert_eq!(place(&seat), None);
 }

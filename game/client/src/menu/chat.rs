@@ -74,7 +74,7 @@ impl ChatBox {
                 return true;
             };
             entered |= !repeat && *key == Key::Enter;
-            self.team_only ^= !repeat && *key == Key::Tab;
+            self.team_only ^= !entered && !repeat && *key == Key::Tab;
             false
         });
         entered
