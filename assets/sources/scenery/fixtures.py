@@ -6,10 +6,10 @@ from pixels import Colour, picture, ramp
 
 from .brush import arch, blank, glowing, grain, noise, outlined, shaded, tone, within
 from .looks import DEPTHS, FOUNDRY, KEEP, SPIRE, Look
-from .props import crystals, skull
+from .props import CRYSTAL, crystals, skull
 
 SIZE = (48, 64)
-MOONLIT = ramp(0x18244A, 0x22386A, 0x30528C, 0x4874AC, 0x74A0CC)
+MOONLIT = ramp(0x161E3C, 0x1E2E56, 0x2A4474, 0x3C6090, 0x5C84B0)
 CANDLELIT = ramp(0x3A1C1C, 0x60301E, 0x8C4C22, 0xB47030, 0xD09A4C)
 EMBERS = ramp(0x2A0C0E, 0x541410, 0x8A2612, 0xBC4818, 0xE07C26)
 KNIGHT = """
@@ -100,19 +100,20 @@ def arms(look: Look) -> Image.Image:
 
 def slit(look: Look) -> Image.Image:
     image, pen = recess(look, 4, 14, 0.4)
-    for box in ((23, 23, 25, 54), (20, 32, 28, 34)):
-        pen.rectangle(box, glowing(MOONLIT[1]))
+    pen.rectangle((23, 23, 25, 52), glowing(MOONLIT[1]))
+    pen.circle((24, 52), 2, glowing(MOONLIT[1]))
     return image
 
 
-def geode() -> Image.Image:
-    def hollow(x: int, y: int) -> Colour | None:
-        reach = ((x - 24) / 21) ** 2 + ((y - 36) / 22) ** 2 + 0.5 * noise(x / 5, y / 5, (16, 16), 51)
-        return None if reach > 1.15 else DEPTHS.wall[(6 if y > 36 else 4) if reach > 0.95 else int(reach > 0.7)]
-
-    image = shaded(SIZE, hollow)
-    image.alpha_composite(crystals(5, 22), (8, 22))
-    image.alpha_composite(crystals(6, 10).transpose(Image.Transpose.FLIP_TOP_BOTTOM), (8, 19))
+def vein() -> Image.Image:
+    """Crystals along a crack. They are scattered and dim, or they would look like something to collect."""
+    image, pen = blank(*SIZE)
+    crack = [(3, 60), (12, 50), (15, 41), (25, 35), (29, 24), (38, 17), (44, 3)]
+    for path in (crack, [(25, 35), (35, 41), (44, 40)], [(29, 24), (19, 17), (16, 8)]):
+        pen.line(path, DEPTHS.wall[0], 3)
+        pen.line(path, CRYSTAL[1])
+    for x, y, height in ((34, 22, 9), (13, 52, 8), (24, 40, 14)):
+        image.alpha_composite(crystals(x, height), (x - 16, y - 32))
     return image
 
 
@@ -174,7 +175,7 @@ def variants(look: Look) -> list[Image.Image]:
     if look is KEEP:
         return [window(KEEP, MOONLIT, 13), statue(KEEP), arms(KEEP)]
     if look is DEPTHS:
-        return [geode(), ossuary(), statue(DEPTHS)]
+        return [vein(), ossuary(), statue(DEPTHS)]
     if look is FOUNDRY:
         return [furnace(), valves(), boiler()]
     return [window(SPIRE, CANDLELIT, 7), slit(SPIRE), statue(SPIRE)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from pixels import GOLD, MOSS, Colour, ramp, rgb
+from pixels import Colour, ramp, rgb
 
 from .brush import TILE, glowing, grain, shaded, tone
 from .looks import DEPTHS, FOUNDRY, KEEP, SPIRE, Look
@@ -13,7 +13,9 @@ from .stonework import HEIGHT, WIDTH, Pattern, at, boulders, carved, courses, jo
 
 HALF = TILE // 2
 FAR = 99
-SNOW = ramp(0x7C88B8, 0xB4C0E0, 0xE4ECFA, 0xFFFFFF)
+MOSS = ramp(0x12241E, 0x1E4030, 0x2E5C3C, 0x4C8450, 0x8CBC70)
+BRASS = ramp(0x6C5428, 0x947434)
+SNOW = ramp(0x6874A8, 0x98A8D4, 0xC4D2F0, 0xF0F6FF)
 
 
 @dataclass(frozen=True)
@@ -98,9 +100,9 @@ def tread(x: int, y: int, where: Spot, level: int) -> Colour | None:
         return outline_above(FOUNDRY, where)
     if where.up > 7 or where.side == 0:
         rusty = patches(x, y, (4, 16), 11) * patches(x, y, (16, 8), 12) > 0.55 and where.nearest > 1
-        return rgb(0x5E4A48) if rusty and level > 1 else rim(FOUNDRY, where, level)
+        return rgb(0x544E58) if rusty and level > 1 else rim(FOUNDRY, where, level)
     if 3 <= where.up <= 5 and where.side > 1:
-        stripe = GOLD[1 if where.up == 3 or grain(x, y) < 0.15 else 2]
+        stripe = BRASS[where.up > 3 and grain(x, y) > 0.15]
         return stripe if (x + where.up) % 8 < 4 else FOUNDRY.ground[1]
     return FOUNDRY.ground[(7, 6, 2, 5, 5, 5, 4, 1)[where.up]]
 

@@ -44,26 +44,39 @@ def lava_surface() -> list[Image.Image]:
     return [surface(frame) for frame in range(FRAMES)]
 
 
+def lava_bed() -> Image.Image:
+    """Hides the rim of the ground under lava."""
+    crust = (glowing(rgb(0x1C0C10)), glowing(rgb(0x34100F)), glowing(MOLTEN[0]), glowing(MOLTEN[2]))
+
+    def colour_at(x: int, y: int) -> Colour | None:
+        if y > 7 + 3 * noise(x / 4, 0, (WIDTH // 4, 1), 32):
+            return None
+        crack = abs(noise(x / 4, y / 4, (WIDTH // 4, 8), 33) - 0.5)
+        return tone(crust, 3.9 - y / 3.5 - 7 * crack * min(1, y / 2))
+
+    return shaded((WIDTH, TILE), colour_at)
+
+
 SPIKES = """
-    ................
     ...#.......#....
     ..#t#.....#t#...
     ..#t#.....#t#...
-    ..#tu#....#tu#..
-    .#wtu#...#wlu#..
-    .#wlu#.#.#wlm#.#
-    .#wlm##w##wlm##w
-    .#wlmd#w##wlmd#w
-    #wllmd#l#wllmd#l
-    #wllmd#l#wllmd#l
-    #wlmmd#m#wlmmd#m
-    #llmdd#m#llmdd#m
+    ..#t#.....#u#...
+    ..#wu#....#wu#..
+    ..#wu#....#wm#..
+    .#wwu#...#wwm#..
+    .#wlm#...#wlm#..
+    .#wlmd#..#wlmd#.
+    .#wlmd#..#wlmd#.
+    #wllmd#.#wllmd#.
+    #wlmmd#.#wlmmd#.
+    #wlmmdd##wlmmdd#
+    #llmddd##llmddd#
+    lmmmdddmlmmmdddm
     ################
-    mlmmmmdmmlmmmmdm
-    dddddddddddddddd
 """
 
 
 def spikes() -> list[Image.Image]:
-    steel = {"#": INK, "w": glowing(IRON[5]), "l": IRON[4], "m": IRON[3], "d": IRON[2]}
+    steel = {"#": INK, "w": glowing(IRON[5]), "l": glowing(IRON[4]), "m": IRON[3], "d": IRON[1]}
     return [picture(SPIKES, steel | {"t": glowing(BLOOD[3]), "u": glowing(BLOOD[2])})]

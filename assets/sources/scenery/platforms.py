@@ -2,7 +2,7 @@
 
 from PIL import Image
 
-from pixels import INK, IRON, MOSS, WOOD, Colour, picture, ramp, rgb
+from pixels import INK, IRON, MOSS, Colour, picture, ramp, rgb
 
 from .looks import DEPTHS, FOUNDRY, KEEP, SPIRE, Look
 
@@ -65,11 +65,12 @@ ENDS = """
     ................ jJ##............
     ................ ##..............
 """
+OAK = ramp(0x3A2420, 0x5C3C2C, 0x80583C, 0xA87E54, 0xDCBC8C)
 TIMBERS = {
-    KEEP: (PLANKS, (*WOOD[1:], rgb(0xF0C888))),
+    KEEP: (PLANKS, OAK),
     DEPTHS: (LOGS, ramp(0x3A281C, 0x5E4028, 0x8A6238, 0xB88C52, 0xE4C484)),
-    FOUNDRY: (GRATING, ramp(0x3C2A22, 0x6A4630, 0xA06C3C, 0xD09A54, 0xFADC9C)),
-    SPIRE: (FROSTED, (*WOOD[1:], rgb(0xF0C888))),
+    FOUNDRY: (GRATING, ramp(0x2A2C38, 0x464C5C, 0x6C7486, 0x9AA2B0, 0xDCE0E4)),
+    SPIRE: (FROSTED, OAK),
 }
 FITTINGS: dict[str, Colour] = {
     "#": INK,
@@ -78,7 +79,7 @@ FITTINGS: dict[str, Colour] = {
     "J": IRON[2],
     "g": MOSS[3],
     "G": MOSS[4],
-    "l": rgb(0xD8C8A0),
+    "l": rgb(0xA89C7C),
     "s": rgb(0xFFFFFF),
     "S": rgb(0xB4C0E0),
 }

@@ -11,9 +11,9 @@ from .looks import DEPTHS, FOUNDRY, KEEP, Look, Ramp
 
 SIZE = 32
 FLOOR = SIZE - 1
-BONE = ramp(0x121012, 0x3C3832, 0x5A5448, 0x787060)
-LEAF = ramp(0x1A2E20, 0x28482A, 0x3C6434)
-CRYSTAL = tuple(map(glowing, ramp(0x10303A, 0x185458, 0x26827E, 0x54B8A4)))
+BONE = ramp(0x101012, 0x323030, 0x484642, 0x605E58)
+LEAF = ramp(0x16261F, 0x1E3828, 0x2C4C32)
+CRYSTAL = tuple(map(glowing, ramp(0x0E2830, 0x14444A, 0x1E6666, 0x3C948A)))
 ICE = ramp(0x2C3050, 0x3C4668, 0x546288, 0x7484A8)
 SKULL = """
     .######.
@@ -140,7 +140,7 @@ def cobweb() -> Image.Image:
     """For a top left corner."""
     image, pen = blank(SIZE, SIZE)
     spokes = [(wave(turn + 0.25), wave(turn)) for turn in (0, 0.065, 0.125, 0.185, 0.25)]
-    silk = ramp(0x46444E, 0x5A5862)
+    silk = ramp(0x3A3842, 0x4A4852)
     for reach in (8, 14, 21):
         for (x, y), (next_x, next_y) in zip(spokes, spokes[1:], strict=False):
             slack = ((x + next_x) * reach * 0.43, (y + next_y) * reach * 0.43)

@@ -8,10 +8,10 @@ from .brush import TILE, grain, shaded, tone
 from .looks import DEPTHS, FOUNDRY, SPIRE, Look
 
 # Tones across a round shaft.
-ROUND = (0, 4, 6, 7, 6, 6, 5, 5, 5, 4, 4, 4, 3, 3, 2, 2, 1, 0)
+ROUND = (0, 3, 5, 6, 6, 5, 5, 4, 4, 4, 3, 3, 3, 2, 2, 1, 1, 0)
 # From a pillar's end inward: by how much each row is wider than the shaft, and lighter.
 MOULDING = ((5, 0), (5, 1), (5, 0), (5, -1), (4, -4), (4, 0), (3, 0), (3, -1), (2, -1), (1, -1), (0, -4), (1, 1), (1, -1), (0, -3), (0, -1), (0, 0))  # fmt: skip
-OLD_WOOD = ramp(0x120D0E, 0x281C18, 0x382820, 0x483428)
+OLD_WOOD = ramp(0x0C0A0E, 0x171418, 0x1F1A1E, 0x292124)
 
 
 def column(look: Look, x: int, y: int, flare: int, lighter: int, seed: int) -> Colour | None:
@@ -54,5 +54,5 @@ def pillar(look: Look) -> list[Image.Image]:
 
 
 def post(look: Look) -> Image.Image:
-    tones = (look.wall[0], *look.wall[3:6]) if look is FOUNDRY else OLD_WOOD
+    tones = (look.wall[0], *look.wall[2:5]) if look is FOUNDRY else OLD_WOOD
     return shaded((6, TILE), lambda x, y: tones[max(0, (0, 3, 2, 2, 1, 0)[x] - (grain(x, y // 3) < 0.2))])

@@ -1,5 +1,7 @@
 """Fire on a wall, and fire on a stand."""
 
+import math
+
 from PIL import Image
 
 from pixels import FIRE, Colour, picture, ramp
@@ -8,7 +10,7 @@ from .brush import FRAMES, blank, glowing, noise, shaded, tone, wave
 from .looks import DEPTHS, FOUNDRY, KEEP, SPIRE, Look
 
 # Dark, since they are in the brightest of the light.
-METAL = dict(zip("#123bB", ramp(0x07060A, 0x18171F, 0x2A2933, 0x484650, 0x443E38, 0x665E52), strict=True))
+METAL = dict(zip("#123bB", ramp(0x060509, 0x12121A, 0x1E1E2A, 0x343644, 0x343436, 0x505050), strict=True))
 METAL["e"] = glowing(FIRE[2])
 CRESSET = """
     ..#3#.#33#.#2#..
@@ -81,7 +83,7 @@ def flame(frame: int, half_width: float, height: int) -> Image.Image:
 def sconce(look: Look) -> list[Image.Image]:
     def lit(frame: int) -> Image.Image:
         image, _ = blank(16, 32)
-        image.paste(flame(frame, 4.2, 18), (0, 1))
+        image.paste(flame(frame, 4.2, 16), (0, 3))
         image.alpha_composite(picture(HOLDERS[look], METAL), (0, 18))
         return image
 
@@ -91,13 +93,23 @@ def sconce(look: Look) -> list[Image.Image]:
 def brazier(look: Look) -> list[Image.Image]:
     def lit(frame: int) -> Image.Image:
         image, pen = blank(16, 56)
-        image.paste(flame(frame, 6.2, 21), (0, 0))
-        pen.rectangle((6, 24, 9, 55), look.wall[5], METAL["#"])
+        image.paste(flame(frame, 5.6, 17), (0, 4))
+        pen.rectangle((6, 24, 9, 55), look.wall[4], METAL["#"])
         pen.line((8, 25, 8, 54), look.wall[2])
         for y in (32, 46):
-            pen.rectangle((5, y, 10, y + 2), look.wall[6], METAL["#"])
+            pen.rectangle((5, y, 10, y + 2), look.wall[5], METAL["#"])
         pen.polygon(((7, 50), (8, 50), (13, 56), (2, 56)), look.wall[4], METAL["#"])
         image.alpha_composite(picture(BOWL, METAL), (0, 19))
         return image
 
     return [lit(frame) for frame in range(FRAMES)]
+
+
+def halo() -> Image.Image:
+    """White, fading outward in dithered rings. The game tints it and adds it to what is behind."""
+
+    def colour_at(x: int, y: int) -> Colour:
+        nearness = max(0.0, 1 - math.hypot(x - 47.5, y - 47.5) / 48)
+        return (255, 255, 255, 20 * int(12 * nearness * nearness + 0.3 + 0.4 * ((x + y) % 2)))
+
+    return shaded((96, 96), colour_at)

@@ -9,7 +9,7 @@ from .looks import DEPTHS, FOUNDRY, KEEP, Look
 from .stonework import HEIGHT, WIDTH, at, boulders, bricks, carved, joinings, patches, riveted
 
 HALF = TILE // 2
-LICHEN = ramp(0x16261C, 0x1F3424, 0x28422A)
+LICHEN = ramp(0x141E1E, 0x172422, 0x1B2B27)
 
 
 def cover(filled: int, x: float, y: float) -> float:
@@ -40,9 +40,9 @@ def rock() -> Image.Image:
     def colour_at(filled: int, x: int, y: int) -> Colour | None:
         inside = cover(filled, x % TILE + 0.5, y % TILE + 0.5) - 0.2 - 0.5 * patches(x, y, (8, 8), 24)
         if inside < 0.14:
-            return None if inside < 0 else DEPTHS.wall[1 if inside < 0.06 else 5]
+            return None if inside < 0 else DEPTHS.wall[1 if inside < 0.06 else 2]
         level = at(tones, x, y)
-        if patches(x, y, (32, 16), 25) + 0.35 * patches(x, y, (2, 4), 26) > 0.9:
+        if patches(x, y, (32, 16), 25) + 0.35 * patches(x, y, (2, 4), 26) > 1.0:
             return tone(LICHEN, level - 2)
         return DEPTHS.wall[level]
 
@@ -55,9 +55,13 @@ def panels() -> Image.Image:
 
     def colour_at(filled: int, column: int, row: int) -> Colour | None:
         x, y = column - HALF, row - HALF
-        inside = cover(filled, column % TILE + 0.5, row % TILE + 0.5) - 0.5
-        if inside < 0.3:
-            return None if inside < 0 else FOUNDRY.wall[(1, 5, 4, 4, 1)[int(inside / 0.06)]]
+        # Whole plates are missing, but for the frame that they were riveted to.
+        quarter = 2 * (row % TILE // HALF) + column % TILE // HALF
+        if not filled >> quarter & 1:
+            across = min(x % TILE, TILE - 1 - x % TILE)
+            upright = filled >> (quarter ^ 2) & 1 and across < 1
+            stub = filled >> (quarter ^ 1) & 1 and (across < 2 or y % TILE in (3, 4) and across < 6)
+            return FOUNDRY.wall[1] if upright or stub else None
         louvred = grain(at(plates, x, y), 28) < 0.3 and all(
             at(plates, x + across, y + down) == at(plates, x, y) for across in (-6, 7) for down in (-7, 7)
         )

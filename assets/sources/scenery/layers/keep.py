@@ -5,7 +5,7 @@ from PIL import Image
 from ..brush import arch, grain, wave
 from .plate import HEIGHT, WIDTH, Plate, palette
 
-NIGHT = palette(0x0A0A14, 0x141628, 0x1E2542, 0x2C3C66, 0x44608E, 0x7C9CC4)
+NIGHT = palette(0x0A0A16, 0x15182C, 0x1E2544, 0x28365C, 0x384E78, 0x7C9CC4)
 
 
 def window(plate: Plate, middle: int, top: int, bottom: int) -> None:

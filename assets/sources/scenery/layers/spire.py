@@ -6,10 +6,10 @@ from PIL import Image, ImageDraw
 
 from pixels import rgb
 
-from ..brush import Point, grain, noise
+from ..brush import Point, grain, noise, wave
 from .plate import HEIGHT, WIDTH, Plate, palette, ridge
 
-SKY = palette(0x090A1C, 0x161838, 0x282858, 0x443E78, 0x7470A4, 0xC4C8E0)
+SKY = palette(0x090A1C, 0x161838, 0x282858, 0x443E78, 0x7470A4, 0xA8ACD0)
 MOON, MOON_RADIUS = (440, 170), 36
 
 
@@ -17,7 +17,7 @@ def cloud(plate: Plate, middle: int, base: int, length: int, tone: int) -> None:
     for down, lighter in ((0, 1), (2, 0)):
         for x in range(middle - length, middle + length):
             swell = 1 - ((x - middle) / length) ** 2
-            height = swell * length * (0.04 + 0.2 * ridge(x, 48, base))
+            height = swell * length * (0.05 + 0.16 * ridge(x, 48, base)) + 5 * swell * abs(wave(x / 46 + ridge(x, 96, 9)))
             if height >= down:
                 plate.line([(x, base - round(height) + down), (x, base + round(4 * swell * ridge(x, 32, middle)))], tone + lighter)
 
@@ -25,7 +25,7 @@ def cloud(plate: Plate, middle: int, base: int, length: int, tone: int) -> None:
 def sky() -> Image.Image:
     plate = Plate()
     plate.box(0, 0, WIDTH, HEIGHT, 1)
-    plate.lighten(lambda x, y: y / 62 + 5 * max(0.0, 1 - math.dist((x, y), MOON) / 170) ** 2)
+    plate.lighten(lambda x, y: y / 48 + 5 * max(0.0, 1 - math.dist((x, y), MOON) / 170) ** 2)
     for star in range(330):
         x, y, size = int(WIDTH * grain(star, 1)), int(380 * grain(star, 2)), grain(star, 3)
         if size > 0.95:
@@ -36,9 +36,9 @@ def sky() -> Image.Image:
         for x in range(-MOON_RADIUS, MOON_RADIUS + 1):
             if math.hypot(x, y) <= MOON_RADIUS + 0.3:
                 seas = noise(x / 11, y / 9, (99, 99), 5) + 0.4 * noise(x / 3, y / 3, (99, 99), 6)
-                tone = 15 - (seas > 0.72) - (seas > 0.98) - (math.hypot(x + 7, y + 5) > MOON_RADIUS)
+                tone = 14 - (seas > 0.78) - (math.hypot(x + 7, y + 5) > MOON_RADIUS)
                 plate.box(MOON[0] + x, MOON[1] + y, MOON[0] + x, MOON[1] + y, tone)
-    for middle, base, length, tone in ((490, 200, 84, 7), (350, 150, 56, 6), (110, 220, 110, 6), (670, 270, 90, 7), (280, 290, 120, 7)):
+    for middle, base, length, tone in ((490, 204, 84, 8), (340, 150, 56, 6), (110, 200, 110, 6), (670, 250, 90, 7), (280, 270, 120, 8)):
         cloud(plate, middle, base, length, tone)
     return plate.coloured(SKY)
 
@@ -67,15 +67,15 @@ def lamplit(plate: Plate, windows: list[Point], size: Point) -> Image.Image:
 
 def mountains() -> Image.Image:
     plate = Plate()
-    for line, height, size, tone in ((400, 150, 128, 5), (440, 110, 192, 4)):
+    for line, height, size, tone in ((400, 170, 128, 4), (440, 120, 192, 3)):
         for x in range(WIDTH):
             top = line - round(height * ridge(x, size, tone))
             plate.line([(x, top), (x, HEIGHT)], tone)
             lit = round(400 * (ridge(x + 3, size, tone) - ridge(x - 3, size, tone)))
             if lit > 0:
-                plate.line([(x, top), (x, top + lit)], tone + 2)
+                plate.line([(x, top), (x, top + lit)], tone + 3)
     towers = ((150, 318, 5), (166, 290, 7), (184, 330, 5), (560, 305, 6), (578, 335, 4))
-    windows = [window for tower in towers for window in turret(plate, *tower, 4)]
+    windows = [window for tower in towers for window in turret(plate, *tower, 3)]
     plate.lighten(lambda x, y: (y - 370) / 30 if y < 480 else 3.7)
     return lamplit(plate, windows, (1, 2))
 

@@ -39,7 +39,8 @@ void main() {
     gl_FragColor = mix(art, art.aaaa, style.y) * colour;
 }";
 
-// Only wholly opaque art takes light. The rest glows by itself.
+// Only wholly opaque art takes light. The rest glows by itself. Light art gains less than dark
+// art does, so that it never burns out.
 const LIT: &str = "#version 100
 precision highp float;
 varying vec4 colour;
@@ -50,8 +51,9 @@ uniform sampler2D Light;
 uniform float Brightest;
 void main() {
     vec4 art = texture2D(Texture, texel);
-    vec3 light = texture2D(Light, screen).rgb * Brightest;
-    gl_FragColor = vec4(art.rgb * mix(vec3(1.0), light, step(0.998, art.a)), art.a) * colour;
+    vec3 light = mix(vec3(1.0), texture2D(Light, screen).rgb * Brightest, step(0.998, art.a));
+    vec3 lit = art.rgb * light / (1.0 + art.rgb * max(light - 1.0, 0.0));
+    gl_FragColor = vec4(lit, art.a) * colour;
 }";
 
 // The layers lie one below the other in their texture, and repeat sideways.

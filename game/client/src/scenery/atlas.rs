@@ -15,7 +15,8 @@ pub const GROUND: Strip = Strip { top: 0, size: [512, 256], frames: 1 };
 pub const WALL: Strip = GROUND.then([512, 256], 1);
 pub const LAVA_SURFACE: Strip = WALL.then([64, 16], 8);
 pub const LAVA_BODY: Strip = LAVA_SURFACE.then([64, 32], 8);
-pub const SPIKES: Strip = LAVA_BODY.then([16, 16], 1);
+pub const LAVA_BED: Strip = LAVA_BODY.then([64, 16], 1);
+pub const SPIKES: Strip = LAVA_BED.then([16, 16], 1);
 pub const PLATFORM: Strip = SPIKES.then([16, 8], 2);
 /// A left end in the air, and one against the ground.
 pub const PLATFORM_END: Strip = PLATFORM.then([16, 16], 2);
@@ -24,7 +25,8 @@ pub const PILLAR: Strip = PLATFORM_END.then([32, 16], 4);
 pub const POST: Strip = PILLAR.then([6, 16], 1);
 pub const SCONCE: Strip = POST.then([16, 32], 8);
 pub const BRAZIER: Strip = SCONCE.then([16, 56], 8);
-pub const BANNER: Strip = BRAZIER.then([48, 64], 8);
+pub const HALO: Strip = BRAZIER.then([96, 96], 1);
+pub const BANNER: Strip = HALO.then([48, 64], 8);
 /// The first gives off light.
 pub const FIXTURE: Strip = BANNER.then([48, 64], 3);
 pub const FLOOR_PROP: Strip = FIXTURE.then([32, 32], 6);
@@ -82,7 +84,19 @@ mod tests {
 
     #[test]
     fn every_sheet_has_art_in_each_frame_and_none_after_the_last() {
-        let ground = [GROUND, WALL, LAVA_SURFACE, LAVA_BODY, SPIKES, PLATFORM, PLATFORM_END, PILLAR, POST];
+        let ground = [
+            GROUND,
+            WALL,
+            LAVA_SURFACE,
+            LAVA_BODY,
+            LAVA_BED,
+            HALO,
+            SPIKES,
+            PLATFORM,
+            PLATFORM_END,
+            PILLAR,
+            POST,
+        ];
         let decor =
             [SCONCE, BRAZIER, BANNER, FIXTURE, FLOOR_PROP, CEILING_PROP, COBWEB, LINK, CHAIN_END, MOTE];
         for (name, image) in sheets() {

@@ -52,8 +52,8 @@ impl Scenery {
             joining::draw(canvas, look.sheet(), atlas::WALL, |cell| chunks.has_wall(cell));
             chunks.decor().iter().for_each(|decor| decor.draw(canvas, look, seconds));
             motes::draw(canvas, look, seconds);
-            tiles::draw(canvas, look.sheet(), map, seconds);
             joining::draw(canvas, look.sheet(), atlas::GROUND, is_solid);
+            tiles::draw(canvas, look.sheet(), map, seconds);
         });
     }
 }

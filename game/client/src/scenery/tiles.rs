@@ -1,6 +1,7 @@
 //! The tiles besides solid ground: platforms, spikes and lava.
 
-use super::{atlas, cells, grain, tile_at};
+use super::atlas::{self, Strip};
+use super::{cells, grain, tile_at};
 use crate::paint::{Canvas, Sheet};
 use cinderkeep_engine::glam::{IVec2, Vec2};
 use cinderkeep_sim::{Map, Tile};
@@ -9,9 +10,15 @@ const LAVA_FRAMES_PER_SECOND: f32 = 7.0;
 
 pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, seconds: f32) {
     let (min, max) = canvas.projection().bounds();
+    let lava_frame = (seconds * LAVA_FRAMES_PER_SECOND) as u32 as u16;
     for cell in cells(min.floor().as_ivec2(), max.floor().as_ivec2()) {
         let (corner, beside) = (cell.as_vec2(), |way: IVec2| tile_at(map, cell + way));
+        let patterned =
+            |strip: Strip| strip.tiles(sheet, lava_frame, cell.rem_euclid(strip.size_in_tiles()), 1);
         match tile_at(map, cell) {
+            Tile::Solid if beside(IVec2::NEG_Y) == Tile::Lava => {
+                canvas.sprite(patterned(atlas::LAVA_BED), corner)
+            }
             Tile::Empty | Tile::Solid => {}
             Tile::Platform => {
                 canvas
@@ -31,9 +38,8 @@ pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, seconds: f32) {
             }
             Tile::Lava => {
                 let covered = matches!(beside(IVec2::NEG_Y), Tile::Lava | Tile::Solid);
-                let strip = if covered { atlas::LAVA_BODY } else { atlas::LAVA_SURFACE };
-                let frame = (seconds * LAVA_FRAMES_PER_SECOND) as u32 as u16;
-                canvas.sprite(strip.tiles(sheet, frame, cell.rem_euclid(strip.size_in_tiles()), 1), corner);
+                canvas
+                    .sprite(patterned(if covered { atlas::LAVA_BODY } else { atlas::LAVA_SURFACE }), corner);
             }
         }
     }

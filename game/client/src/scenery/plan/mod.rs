@@ -3,7 +3,7 @@
 
 use super::decor::{Decor, Kind};
 use super::{atlas, cells, grain, look::Look, tile_at};
-use cinderkeep_engine::glam::{IVec2, Vec2, ivec2};
+use cinderkeep_engine::glam::{FloatExt, IVec2, Vec2, ivec2};
 use cinderkeep_sim::{Map, Tile};
 
 /// Nothing is drawn farther from its cell than this many tiles.
@@ -11,7 +11,9 @@ pub const LONGEST_TILES: i32 = 10;
 /// As in a building, things stand in bays: a fixture in the middle, and torches between them.
 const BAY_TILES: i32 = 10;
 /// The size of the gaps in the wall.
-const GAP_TILES: Vec2 = Vec2::new(9.0, 7.0);
+const GAP_TILES: Vec2 = Vec2::new(6.0, 13.0);
+/// Under a sky, so many of the map's top rows have a wall only where they have a roof.
+const SKY_TILES: i32 = 14;
 
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
@@ -20,12 +22,25 @@ pub struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// The wall clings to the ground, and has gaps where the space is wide.
+    /// The wall closes narrow spaces, has tall gaps in wide ones, and ends where no roof is overhead.
     pub fn has_wall(self, cell: IVec2) -> bool {
-        let near = cells(cell - 3, cell + 3).filter(|&it| self.is_inside(it) && self.is(it, Tile::Solid));
+        let is_ground = |it| self.is_inside(it) && self.is(it, Tile::Solid);
+        // Floors count for little: a low strip of wall along one would look like more ground.
+        let enclosed =
+            cells(cell - ivec2(3, 3), cell + ivec2(3, 1)).filter(|&it| is_ground(it)).count() as f32 / 35.0;
         let place = ivec2(self.off_middle(cell.x), cell.y).as_vec2() / GAP_TILES;
-        let nearby = near.count() as f32 / 49.0;
-        noise(place) * (0.5 + nearby.min(0.2) * 2.5) + 0.8 * nearby > 1.0 - self.look.walled
+        let luck = 0.85 * noise(place) + 0.15 * noise(place * 3.0 + 50.0);
+        let off_pier =
+            (self.off_middle(cell.x) % (2 * BAY_TILES) - BAY_TILES).abs() as f32 / BAY_TILES as f32;
+        let strength = (luck + 0.5 * enclosed).lerp(1.0 - off_pier, self.look.regularity);
+        strength > 1.05 - self.look.walled && !self.is_under_sky(cell)
+    }
+
+    fn is_under_sky(self, cell: IVec2) -> bool {
+        // The top row is the map's border, not a roof.
+        self.look.has_sky
+            && cell.y < SKY_TILES
+            && !(1..=cell.y).any(|y| self.is(ivec2(cell.x, y), Tile::Solid))
     }
 
     /// All whose cells are from `min` to `max`.
@@ -39,15 +54,20 @@ impl Plan<'_> {
     }
 
     fn torch(self, cell: IVec2) -> Option<Kind> {
-        self.has_torch(cell).then(|| {
-            let walled = cells(cell - ivec2(1, 3), cell + ivec2(1, -1)).all(|it| self.has_wall(it));
-            if walled || self.pillar(cell).is_some() { Kind::Sconce } else { Kind::Brazier }
-        })
+        let is_backed = || self.is_walled_above(cell) || self.pillar(cell).is_some();
+        self.has_torch(cell).then(|| if is_backed() { Kind::Sconce } else { Kind::Brazier })
     }
 
     fn has_torch(self, cell: IVec2) -> bool {
-        let fits = |cell| self.has_floor(cell) && self.is_open(cell - ivec2(0, 3), cell);
-        self.is_best_site(cell, BAY_TILES / 2, ivec2(2, 4), fits)
+        let fits = |cell| {
+            let is_held = || self.is(cell + IVec2::Y, Tile::Solid) || self.is_walled_above(cell);
+            self.has_floor(cell) && self.is_open(cell - ivec2(0, 3), cell) && is_held()
+        };
+        self.is_best_site(cell, BAY_TILES / 2, ivec2(2, 5), fits)
+    }
+
+    fn is_walled_above(self, cell: IVec2) -> bool {
+        cells(cell - ivec2(1, 3), cell + ivec2(1, -1)).all(|it| self.has_wall(it))
     }
 
     /// Behind a torch, if it reaches from the ground to a ceiling.
@@ -93,17 +113,19 @@ impl Plan<'_> {
             Tile::Empty if lined_by_ground(1) && luck < 0.3 && !self.has_torch(cell) => {
                 Some(Kind::FloorProp { variant: variant(atlas::FLOOR_PROP) })
             }
-            Tile::Empty if !is_solid(IVec2::NEG_Y) || !self.is_inside(cell - IVec2::Y) => None,
+            Tile::Empty if !is_solid(IVec2::NEG_Y) || self.is_under_sky(cell) => None,
             Tile::Empty if is_solid(IVec2::X) != is_solid(IVec2::NEG_X) => {
                 let side = if is_solid(IVec2::X) { 1 } else { -1 };
                 let spans = is_solid(ivec2(side, 1)) && is_solid(ivec2(-side, -1));
                 (self.look.has_cobwebs && spans && luck < 0.5)
                     .then_some(Kind::Cobweb { on_the_right: side > 0 })
             }
-            Tile::Empty if [2, 8].contains(&(self.off_middle(cell.x) % BAY_TILES)) && luck < 0.6 => {
+            Tile::Empty if [3, 7].contains(&(self.off_middle(cell.x) % BAY_TILES)) && luck < 0.6 => {
                 // It ends above the head of whoever walks below.
                 let room = self.clearance(cell, IVec2::Y).unwrap_or(LONGEST_TILES) - 2;
-                (room >= 2).then(|| Kind::Chain { length: room.min(3 + (4.0 * grain(cell, 5)) as i32) })
+                let over_torch = self.has_torch(cell + IVec2::Y * (room + 1));
+                (room >= 2 && !over_torch)
+                    .then(|| Kind::Chain { length: room.min(3 + (4.0 * grain(cell, 5)) as i32) })
             }
             Tile::Empty => (lined_by_ground(-1) && luck < 0.25)
                 .then(|| Kind::CeilingProp { variant: variant(atlas::CEILING_PROP) }),
@@ -136,7 +158,7 @@ impl Plan<'_> {
         (0..=LONGEST_TILES).find(|&steps| !self.is(cell + way * steps, Tile::Empty))
     }
 
-    /// Counting from the middle gives a symmetric map a symmetric dress.
+    /// Counting from the middle gives a symmetric map a balanced dress.
     fn off_middle(self, x: i32) -> i32 {
         (x - self.map.width() / 2).abs()
     }
@@ -165,3 +187,6 @@ fn noise(place: Vec2) -> f32 {
     let row = |y| grain(first + ivec2(0, y), 7) * (1.0 - ease.x) + grain(first + ivec2(1, y), 7) * ease.x;
     row(0) * (1.0 - ease.y) + row(1) * ease.y
 }
+
+#[cfg(test)]
+mod tests;
