@@ -40,7 +40,6 @@ def pieces(look: Look) -> Image.Image:
             [supports.post(look)],
             torches.sconce(look),
             torches.brazier(look),
-            [torches.halo()],
             banners.frames(look),
             fixtures.variants(look),
             props.on_floors(look),

@@ -79,7 +79,9 @@ def banner(look: Look, frame: int) -> Image.Image:
         hem = LENGTH - (inset if look is SPIRE else HALF_WIDTH - inset) - int(raggedness * grain(across // 2))
         if inset < 0 or not 0 <= down < hem:
             return None
-        on_device = -6 <= across < 6 and 0 <= down - 14 < device.height and device.getpixel((across + 6, down - 14))
+        on_device = (
+            -6 <= across < 6 and 0 <= down - 14 < device.height and device.getpixel((across + 6, down - 14))
+        )
         border = inset == 1 or down == 5 or (down == hem - 3 and inset > 1 and not raggedness)
         fold = 1.5 + 0.9 * wave(across / 14 + ripple) * min(1, 0.3 + down / 30) - (down < 2)
         return tone(thread if on_device or border else cloth, fold)

@@ -73,7 +73,9 @@ def window(look: Look, glass: tuple[Colour, ...], half_width: int) -> Image.Imag
     else:
         for middle in (17, 31):
             image.alpha_composite(within(panes, arch(middle, 23, 57, 5, 0.9)))
-        image.alpha_composite(within(panes, [(24, 9), (28, 12), (30, 16), (28, 20), (24, 23), (20, 20), (18, 16), (20, 12)]))
+        image.alpha_composite(
+            within(panes, [(24, 9), (28, 12), (30, 16), (28, 20), (24, 23), (20, 20), (18, 16), (20, 12)])
+        )
         pen.line((24, 26, 24, 57), look.wall[5])
     pen.line((24 - half_width, 42, 24 + half_width, 42), look.wall[1])
     return image
@@ -90,7 +92,9 @@ def arms(look: Look) -> Image.Image:
     image, pen = blank(*SIZE)
     for way in (-1, 1):
         pen.line((24 - 16 * way, 48, 24 + 17 * way, 13), look.wall[6], 2)
-        pen.polygon([(24 + x * way, y) for x, y in ((13, 16), (21, 23), (22, 18), (19, 11), (14, 9))], look.wall[7])
+        pen.polygon(
+            [(24 + x * way, y) for x, y in ((13, 16), (21, 23), (22, 18), (19, 11), (14, 9))], look.wall[7]
+        )
     shield = [(15, 21), (24, 19), (33, 21), (33, 32), (30, 39), (24, 44), (18, 39), (15, 32)]
     field = ramp(0x4A1820, 0x2A2834)
     image.alpha_composite(within(shaded(SIZE, lambda x, y: field[(x < 24) == (y < 30)]), shield))
@@ -118,7 +122,7 @@ def vein() -> Image.Image:
 
 
 def ossuary() -> Image.Image:
-    image, pen = recess(DEPTHS, 16, 10, 0)
+    image, _ = recess(DEPTHS, 16, 10, 0)
     for row, count in enumerate((2, 3, 4, 3, 4)):
         for place in range(count):
             if grain(row, place, 52) > 0.12:
@@ -128,7 +132,9 @@ def ossuary() -> Image.Image:
 
 def furnace() -> Image.Image:
     image, pen = recess(FOUNDRY, 15, 18, 0)
-    coals = shaded(SIZE, lambda x, y: glowing(tone(EMBERS, (y - 28) / 8 + 2 * noise(x / 3, y / 5, (16, 16), 53))))
+    coals = shaded(
+        SIZE, lambda x, y: glowing(tone(EMBERS, (y - 28) / 8 + 2 * noise(x / 3, y / 5, (16, 16), 53)))
+    )
     image.alpha_composite(within(coals, arch(24, 25, 57, 14, 0)))
     for x in range(13, 38, 5):
         pen.rectangle((x, 25 + abs(x - 24) // 3, x + 1, 57), FOUNDRY.wall[0])
@@ -161,7 +167,9 @@ def boiler() -> Image.Image:
     across = (2, 4, 5, 6, 7, 6, 6, 5, 5, 5, 4, 4, 3, 3, 2, 1)
 
     def plating(x: int, y: int) -> Colour:
-        return tone(FOUNDRY.wall, across[(x - 8) // 2 % 16] - 3 * (y % 14 == 8) + 2 * (y % 14 == 10 and x % 4 == 0))
+        return tone(
+            FOUNDRY.wall, across[(x - 8) // 2 % 16] - 3 * (y % 14 == 8) + 2 * (y % 14 == 10 and x % 4 == 0)
+        )
 
     tank = [*arch(24, 8, 50, 15, 0)]
     tank[len(tank) // 2 : len(tank) // 2] = [(33, 56), (15, 56)]

@@ -68,7 +68,7 @@ def ladle() -> Image.Image:
     pen.line(((2, 10), (7, 0), (8, 0), (13, 10)), FOUNDRY.wall[6])
     pen.polygon(((1, 10), (14, 10), (13, 18), (10, 21), (5, 21), (2, 18)), FOUNDRY.wall[4])
     pen.line((3, 12, 4, 18), FOUNDRY.wall[7])
-    pen.line((2, 10, 13, 10), glowing(ramp(0xBC4818)[0]))
+    pen.line((2, 10, 13, 10), glowing(ramp(0x7A2A14)[0]))
     return outlined(image, FOUNDRY.wall[0])
 
 

@@ -31,7 +31,9 @@ def lava_surface() -> list[Image.Image]:
         depth = y - round(2.2 + 0.9 * wave(x / 32 + turn) + 0.7 * wave(3 * x / WIDTH - turn))
         if depth < 0:
             return None
-        return glowing(tone(MOLTEN, max(heat(x, y, frame), (7.4, 6.5, 6.1)[depth] if depth < 3 else 7 - depth / 2)))
+        return glowing(
+            tone(MOLTEN, max(heat(x, y, frame), (7.4, 6.5, 6.1)[depth] if depth < 3 else 7 - depth / 2))
+        )
 
     def surface(frame: int) -> Image.Image:
         image = shaded((WIDTH, TILE), lambda x, y: colour_at(x, y, frame))

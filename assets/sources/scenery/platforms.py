@@ -4,6 +4,7 @@ from PIL import Image
 
 from pixels import INK, IRON, MOSS, Colour, picture, ramp, rgb
 
+from .brush import glowing
 from .looks import DEPTHS, FOUNDRY, KEEP, SPIRE, Look
 
 PLANKS = """
@@ -69,7 +70,7 @@ OAK = ramp(0x3A2420, 0x5C3C2C, 0x80583C, 0xA87E54, 0xDCBC8C)
 TIMBERS = {
     KEEP: (PLANKS, OAK),
     DEPTHS: (LOGS, ramp(0x3A281C, 0x5E4028, 0x8A6238, 0xB88C52, 0xE4C484)),
-    FOUNDRY: (GRATING, ramp(0x2A2C38, 0x464C5C, 0x6C7486, 0x9AA2B0, 0xDCE0E4)),
+    FOUNDRY: (GRATING, ramp(0x2A2C38, 0x464C5C, 0x6C7486, 0x9AA2B0, 0xD0D0D4)),
     SPIRE: (FROSTED, OAK),
 }
 FITTINGS: dict[str, Colour] = {
@@ -88,6 +89,8 @@ FITTINGS: dict[str, Colour] = {
 def pair(text: str, look: Look) -> list[Image.Image]:
     """Two pictures that are written side by side."""
     colours = FITTINGS | dict(zip("12345", TIMBERS[look][1], strict=True))
+    # The top shines by itself, so that a platform shows in the darkest corner.
+    colours["5"] = glowing(colours["5"])
     return [picture(" ".join(text.split()[side::2]), colours) for side in (0, 1)]
 
 

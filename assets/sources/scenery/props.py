@@ -1,6 +1,7 @@
 """Small things on floors and ceilings. They are dim, rooted and never flat on top, unlike pickups and ledges."""
 
 import random
+from itertools import pairwise
 
 from PIL import Image
 
@@ -46,7 +47,17 @@ def rubble(look: Look, seed: int) -> Image.Image:
     for size in (6, 4, 3, 2, 2):
         x = 16 + chance.randint(size - 9, 9 - size) * 3 // 2
         peak = (x - size // 3, FLOOR - size - 1)
-        pen.polygon([(x - size, SIZE), (x - size, FLOOR - size // 2), peak, (x + size, FLOOR - size // 2), (x + size, SIZE)], look.wall[5], look.wall[1])
+        pen.polygon(
+            [
+                (x - size, SIZE),
+                (x - size, FLOOR - size // 2),
+                peak,
+                (x + size, FLOOR - size // 2),
+                (x + size, SIZE),
+            ],
+            look.wall[5],
+            look.wall[1],
+        )
         pen.line((x - size + 1, FLOOR - size // 2, peak[0], peak[1] + 1), look.wall[7])
     return image
 
@@ -78,8 +89,20 @@ def shards(seed: int, height: int, tones: Ramp) -> Image.Image:
     for place in (-2, 2, -1, 1, 0):
         length, half = round(height * chance.uniform(0.8, 1) / (1 + 0.45 * abs(place))), 3 - abs(place) // 2
         foot, tip, top = 16 + 3 * place, 16 + 3 * place + place * length // 4, FLOOR - length
-        pen.polygon([(foot - half, SIZE), (tip - half, top + 3), (tip, top), (tip + half, top + 3), (foot + half, SIZE)], tones[1], tones[0])
-        pen.polygon([(foot - half + 1, SIZE), (tip - half + 1, top + 3), (tip, top + 1), (foot, SIZE)], tones[2])
+        pen.polygon(
+            [
+                (foot - half, SIZE),
+                (tip - half, top + 3),
+                (tip, top),
+                (tip + half, top + 3),
+                (foot + half, SIZE),
+            ],
+            tones[1],
+            tones[0],
+        )
+        pen.polygon(
+            [(foot - half + 1, SIZE), (tip - half + 1, top + 3), (tip, top + 1), (foot, SIZE)], tones[2]
+        )
         pen.line((tip, top + 1, (tip + foot) // 2, top + length // 2), tones[3])
     return image
 
@@ -122,7 +145,9 @@ def slag(seed: int) -> Image.Image:
 def standpipe() -> Image.Image:
     image, pen = blank(SIZE, SIZE)
     for inset, level in ((0, 4), (1, 7), (2, 5)):
-        pen.rounded_rectangle((7 + inset, 20 + inset, 24 - inset, 44), 7 - inset, None, FOUNDRY.wall[level], 2)
+        pen.rounded_rectangle(
+            (7 + inset, 20 + inset, 24 - inset, 44), 7 - inset, None, FOUNDRY.wall[level], 2
+        )
     for x in (6, 20):
         pen.rectangle((x, 29, x + 5, 30), FOUNDRY.wall[6])
     return outlined(image, FOUNDRY.wall[0])
@@ -142,7 +167,7 @@ def cobweb() -> Image.Image:
     spokes = [(wave(turn + 0.25), wave(turn)) for turn in (0, 0.065, 0.125, 0.185, 0.25)]
     silk = ramp(0x3A3842, 0x4A4852)
     for reach in (8, 14, 21):
-        for (x, y), (next_x, next_y) in zip(spokes, spokes[1:], strict=False):
+        for (x, y), (next_x, next_y) in pairwise(spokes):
             slack = ((x + next_x) * reach * 0.43, (y + next_y) * reach * 0.43)
             pen.line([(x * reach, y * reach), slack, (next_x * reach, next_y * reach)], silk[0])
     for x, y in spokes[1:-1]:

@@ -26,12 +26,15 @@ def patches(x: int, y: int, size: Point, seed: int) -> float:
 
 
 def bricks(width: int, height: int) -> Pattern:
-    return {(x, y): y // height * 100 + (x + y // height % 2 * width // 2) % WIDTH // width for x, y in PIXELS}
+    return {
+        (x, y): y // height * 100 + (x + y // height % 2 * width // 2) % WIDTH // width for x, y in PIXELS
+    }
 
 
 def courses(heights: Sequence[int], widths: Sequence[int], seed: int) -> Pattern:
     """Rows of blocks of mixed widths."""
-    chance, stones, top = random.Random(seed), {}, 0
+    chance, top = random.Random(seed), 0
+    stones: Pattern = {}
     for height in heights:
         row: list[int] = []
         while len(row) < WIDTH:
@@ -52,7 +55,10 @@ def boulders(columns: int, rows: int, seed: int) -> Pattern:
         for row in range(int(y / height) - 1, int(y / height) + 2):
             for column in range(int(x / width) - 1, int(x / width) + 2):
                 stone = row % rows * columns + column % columns
-                across, down = x / width - column - grain(stone, seed), y / height - row - grain(seed, stone, 1)
+                across, down = (
+                    x / width - column - grain(stone, seed),
+                    y / height - row - grain(seed, stone, 1),
+                )
                 found.append((across * across + down * down, stone))
         return min(found)[1]
 

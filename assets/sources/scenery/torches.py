@@ -1,7 +1,5 @@
 """Fire on a wall, and fire on a stand."""
 
-import math
-
 from PIL import Image
 
 from pixels import FIRE, Colour, picture, ramp
@@ -103,13 +101,3 @@ def brazier(look: Look) -> list[Image.Image]:
         return image
 
     return [lit(frame) for frame in range(FRAMES)]
-
-
-def halo() -> Image.Image:
-    """White, fading outward in dithered rings. The game tints it and adds it to what is behind."""
-
-    def colour_at(x: int, y: int) -> Colour:
-        nearness = max(0.0, 1 - math.hypot(x - 47.5, y - 47.5) / 48)
-        return (255, 255, 255, 20 * int(12 * nearness * nearness + 0.3 + 0.4 * ((x + y) % 2)))
-
-    return shaded((96, 96), colour_at)

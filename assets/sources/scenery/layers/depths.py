@@ -27,7 +27,9 @@ def cave(plate: Plate, seed: int, roof: int, floor: int, count: int, size: int, 
         middle, length = WIDTH * index // count + chance.randrange(30), chance.randint(size // 3, size)
         dripstone(plate, middle, roof - 45, roof + length, 8 + length // 5, tone)
         if chance.random() < 0.6:
-            dripstone(plate, middle + chance.randint(-3, 3), floor + 45, floor - length, 10 + length // 4, tone)
+            dripstone(
+                plate, middle + chance.randint(-3, 3), floor + 45, floor - length, 10 + length // 4, tone
+            )
     for edge, line, way in ((0, roof, -1), (HEIGHT, floor, 1)):
         for x in range(WIDTH):
             plate.line([(x, edge), (x, line + way * round(50 * ridge(x, 96, seed + way) - 10))], tone)
@@ -36,11 +38,14 @@ def cave(plate: Plate, seed: int, roof: int, floor: int, count: int, size: int, 
 def mist() -> Image.Image:
     plate = Plate()
     plate.box(0, 0, WIDTH, HEIGHT, 6)
-    cave(plate, 1, 170, 390, 26, 100, 4)
     for middle in (130, 470, 600):
         for x in range(middle - 5, middle + 6):
-            for y in range(140, 420, 7):
-                plate.line([(x, y), (x, y + 6)], 7 + int(2.6 * noise(x, y / 40, (WIDTH, 99), 3)) - abs(x - middle) // 4)
+            for y in range(100, 440, 7):
+                plate.line(
+                    [(x, y), (x, y + 6)],
+                    7 + int(2.6 * noise(x, y / 40, (WIDTH, 99), 3)) - abs(x - middle) // 4,
+                )
+    cave(plate, 1, 170, 390, 26, 100, 4)
     plate.lighten(lambda x, y: 3.2 * noise(x / 128, y / 70, (6, 99), 4) * max(0.0, 1 - abs(y - 310) / 230))
     for spark in range(130):
         x, y = int(WIDTH * grain(spark, 1)), int(60 + 130 * grain(spark, 2))
@@ -78,7 +83,16 @@ def columns() -> Image.Image:
         for lean in (-2, 2, -1, 1, 0):
             foot, length = x + 3 * lean, size * 2 // (2 + abs(lean))
             tip = foot + lean * length // 3
-            plate.shape([(foot - 3, y), (tip - 3, y - length + 4), (tip, y - length), (tip + 3, y - length + 4), (foot + 3, y)], 6)
+            plate.shape(
+                [
+                    (foot - 3, y),
+                    (tip - 3, y - length + 4),
+                    (tip, y - length),
+                    (tip + 3, y - length + 4),
+                    (foot + 3, y),
+                ],
+                6,
+            )
             plate.line([(foot - 1, y), (tip - 1, y - length + 2)], 9, 2)
     return plate.coloured(MIST)
 

@@ -72,7 +72,13 @@ def gantries() -> Image.Image:
         for y in range(0, drop, 6):
             plate.box(middle - 1 - y // 6 % 2, y, middle + 1 + y // 6 % 2, y + 5, 1)
         plate.line([(middle - 19, drop + 32), (middle, drop), (middle + 19, drop + 32)], 1, 2)
-        plate.shape([(middle + x, drop + y) for x, y in ((-22, 28), (22, 28), (18, 56), (10, 64), (-10, 64), (-18, 56))], 1)
+        plate.shape(
+            [
+                (middle + x, drop + y)
+                for x, y in ((-22, 28), (22, 28), (18, 56), (10, 64), (-10, 64), (-18, 56))
+            ],
+            1,
+        )
     plate.rim(0, 1, 3)
     plate.lighten(lambda x, y: (y - 380) / 80)
     return plate.coloured(GLARE)

@@ -22,7 +22,11 @@ def window(plate: Plate, middle: int, top: int, bottom: int) -> None:
             plate.box(middle + across - 9, y, middle + across + 9, y + 1, 3)
     plate.disc((middle, top + 36), 21, 4)
     for petal in range(8):
-        plate.disc((middle + round(14 * wave(petal / 8)), top + 36 + round(14 * wave(petal / 8 + 0.25))), 4, 10 + petal % 2)
+        plate.disc(
+            (middle + round(14 * wave(petal / 8)), top + 36 + round(14 * wave(petal / 8 + 0.25))),
+            4,
+            10 + petal % 2,
+        )
     plate.disc((middle, top + 36), 6, 12)
 
 

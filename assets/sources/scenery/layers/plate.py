@@ -18,7 +18,11 @@ def palette(*colours: int) -> list[int]:
     """Sixteen tones from six: each third one is given."""
     given = ramp(*colours)
     pairs = [(given[tone // 3], given[min(tone // 3 + 1, 5)], tone % 3) for tone in range(16)]
-    return [low[channel] + (high[channel] - low[channel]) * part // 3 for low, high, part in pairs for channel in range(3)]
+    return [
+        low[channel] + (high[channel] - low[channel]) * part // 3
+        for low, high, part in pairs
+        for channel in range(3)
+    ]
 
 
 def ridge(x: int, size: int, seed: int) -> float:

@@ -17,9 +17,14 @@ def cloud(plate: Plate, middle: int, base: int, length: int, tone: int) -> None:
     for down, lighter in ((0, 1), (2, 0)):
         for x in range(middle - length, middle + length):
             swell = 1 - ((x - middle) / length) ** 2
-            height = swell * length * (0.05 + 0.16 * ridge(x, 48, base)) + 5 * swell * abs(wave(x / 46 + ridge(x, 96, 9)))
+            height = swell * length * (0.05 + 0.16 * ridge(x, 48, base)) + 5 * swell * abs(
+                wave(x / 46 + ridge(x, 96, 9))
+            )
             if height >= down:
-                plate.line([(x, base - round(height) + down), (x, base + round(4 * swell * ridge(x, 32, middle)))], tone + lighter)
+                plate.line(
+                    [(x, base - round(height) + down), (x, base + round(4 * swell * ridge(x, 32, middle)))],
+                    tone + lighter,
+                )
 
 
 def sky() -> Image.Image:
@@ -38,7 +43,13 @@ def sky() -> Image.Image:
                 seas = noise(x / 11, y / 9, (99, 99), 5) + 0.4 * noise(x / 3, y / 3, (99, 99), 6)
                 tone = 14 - (seas > 0.78) - (math.hypot(x + 7, y + 5) > MOON_RADIUS)
                 plate.box(MOON[0] + x, MOON[1] + y, MOON[0] + x, MOON[1] + y, tone)
-    for middle, base, length, tone in ((490, 204, 84, 8), (340, 150, 56, 6), (110, 200, 110, 6), (670, 250, 90, 7), (280, 270, 120, 8)):
+    for middle, base, length, tone in (
+        (490, 209, 84, 8),
+        (340, 150, 56, 6),
+        (110, 200, 110, 6),
+        (670, 250, 90, 7),
+        (280, 270, 120, 8),
+    ):
         cloud(plate, middle, base, length, tone)
     return plate.coloured(SKY)
 
@@ -51,9 +62,20 @@ def turret(plate: Plate, middle: int, top: int, half: int, tone: int) -> list[Po
     for x in range(-eave + 2, eave - 1, 4):
         plate.box(middle + x, top + half, middle + x + 1, top + half + half // 4, tone)
     peak = top - 3 * half - 4
-    plate.shape([(middle - eave - 1, top), (middle - half // 2, top - half - 2), (middle, peak), (middle + half // 2, top - half - 2), (middle + eave + 1, top)], tone - 1)
+    plate.shape(
+        [
+            (middle - eave - 1, top),
+            (middle - half // 2, top - half - 2),
+            (middle, peak),
+            (middle + half // 2, top - half - 2),
+            (middle + eave + 1, top),
+        ],
+        tone - 1,
+    )
     plate.line([(middle, peak), (middle, peak - half)], tone)
-    plate.shape([(middle, peak - half), (middle + half // 2 + 2, peak - half + 1), (middle, peak - half + 3)], tone)
+    plate.shape(
+        [(middle, peak - half), (middle + half // 2 + 2, peak - half + 1), (middle, peak - half + 3)], tone
+    )
     floors = range(top + half // 2, top + 9 * half, 2 * half + 3)
     return [(middle + round((grain(middle, y) - 0.5) * half), y) for y in floors if grain(y, middle) < 0.7]
 

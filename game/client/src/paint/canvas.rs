@@ -53,7 +53,7 @@ impl Canvas {
     /// Shows what `draw` paints in `pane`, which is the projection's window.
     pub fn frame(&mut self, pane: Pane, projection: Projection, draw: impl FnOnce(&mut Self)) {
         (self.pane, self.projection) = (pane, projection);
-        self.stage.passing.clear();
+        self.stage.lights.clear();
         self.aim_at_pane();
         quad::gl_use_material(&self.materials.plain);
         draw(self);
@@ -110,7 +110,15 @@ impl Canvas {
 
     /// Textures what is added from now on, and returns the sheet's size.
     pub(super) fn use_sheet(&mut self, sheet: Sheet) -> Vec2 {
-        let (texture, size) = self.texture_of(sheet);
+        let index = self.sheets.iter().position(|(known, ..)| *known == sheet).unwrap_or_else(|| {
+            let texture = quad::Texture2D::from_image(&sheet.decode());
+            texture.set_filter(quad::FilterMode::Nearest);
+            let size = texture.size().to_array().into();
+            self.sheets.push((sheet, texture, size));
+            self.sheets.len() - 1
+        });
+        let (_, texture, size) = &self.sheets[index];
+        let (texture, size) = (texture.weak_clone(), *size);
         self.use_texture(texture);
         size
     }
@@ -122,18 +130,6 @@ impl Canvas {
         }
     }
 
-    pub(super) fn texture_of(&mut self, sheet: Sheet) -> (quad::Texture2D, Vec2) {
-        let known = self.sheets.iter().position(|(known, ..)| std::ptr::eq(known.png, sheet.png));
-        let index = known.unwrap_or_else(|| {
-            let texture = load(sheet);
-            let size = texture.size().to_array().into();
-            self.sheets.push((sheet, texture, size));
-            self.sheets.len() - 1
-        });
-        let (_, texture, size) = &self.sheets[index];
-        (texture.weak_clone(), *size)
-    }
-
     pub(super) fn flush(&mut self) {
         if !self.mesh.vertices.is_empty() {
             quad::draw_mesh(&self.mesh);
@@ -141,14 +137,4 @@ impl Canvas {
             self.mesh.indices.clear();
         }
     }
-}
-
-fn load(sheet: Sheet) -> quad::Texture2D {
-    let mut image = quad::Image::from_file_with_format(sheet.png, None).expect("an embedded sheet is a PNG");
-    for [colour @ .., alpha] in image.get_image_data_mut() {
-        *colour = colour.map(|channel| (u16::from(channel) * u16::from(*alpha) / 255) as u8);
-    }
-    let texture = quad::Texture2D::from_image(&image);
-    texture.set_filter(quad::FilterMode::Nearest);
-    texture
 }

@@ -56,24 +56,24 @@ void main() {
     gl_FragColor = vec4(lit, art.a) * colour;
 }";
 
-// The layers lie one below the other in their texture, and repeat sideways.
-const LAYERED: &str = "#version 100
+const HAZE: &str = "#version 100
+precision highp float;
+varying vec4 colour;
+varying vec2 texel;
+void main() {
+    float nearness = max(1.0 - length(texel), 0.0);
+    gl_FragColor = colour * nearness * nearness;
+}";
+
+const ENLARGED: &str = "#version 100
 precision highp float;
 varying vec2 texel;
 uniform sampler2D Texture;
-uniform sampler2D Layers;
-uniform vec2 Stretch;
-uniform vec2 Shifts[3];
-vec4 layer(vec2 shift) {
-    vec2 at = texel * Stretch + shift;
-    return texture2D(Layers, vec2(fract(at.x), at.y));
-}
-vec4 over(vec4 front, vec4 back) {
-    return front + back * (1.0 - front.a);
-}
+uniform sampler2D Backdrop;
+uniform vec2 Shift;
 void main() {
-    vec4 behind = over(layer(Shifts[2]), over(layer(Shifts[1]), layer(Shifts[0])));
-    gl_FragColor = over(texture2D(Texture, texel), behind);
+    vec4 stage = texture2D(Texture, texel + Shift);
+    gl_FragColor = stage + texture2D(Backdrop, texel) * (1.0 - stage.a);
 }";
 
 pub struct Materials {
@@ -81,8 +81,10 @@ pub struct Materials {
     pub plain: Material,
     /// Sprites on the stage, under its light.
     pub lit: Material,
-    /// The stage in front of the backdrop's layers.
-    pub layered: Material,
+    /// The glow of the air around a light.
+    pub haze: Material,
+    /// The stage in front of the backdrop.
+    pub enlarged: Material,
 }
 
 impl Materials {
@@ -98,17 +100,19 @@ impl Materials {
             textures: vec!["Light".into()],
             ..blended()
         };
-        let layered = MaterialParams {
-            uniforms: vec![
-                UniformDesc::new("Stretch", UniformType::Float2),
-                UniformDesc::new("Shifts", UniformType::Float2).array(3),
-            ],
-            textures: vec!["Layers".into()],
+        let enlarged = MaterialParams {
+            uniforms: vec![UniformDesc::new("Shift", UniformType::Float2)],
+            textures: vec!["Backdrop".into()],
             ..Default::default()
         };
         let lit = load(LIT, lit)?;
         lit.set_uniform("Brightest", BRIGHTEST);
-        Ok(Self { plain: load(PLAIN, blended())?, lit, layered: load(LAYERED, layered)? })
+        Ok(Self {
+            plain: load(PLAIN, blended())?,
+            lit,
+            haze: load(HAZE, blended())?,
+            enlarged: load(ENLARGED, enlarged)?,
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod canvas;
 pub mod colour;
 mod finish;
+mod layers;
 mod light;
 mod pane;
 mod projection;
@@ -12,8 +13,8 @@ mod stage;
 
 pub use canvas::{BATCH_VERTICES, Canvas};
 pub use colour::Colour;
+pub use layers::{Backdrop, LAYERS};
 pub use light::{Light, MAX_REACH_TILES};
 pub use pane::Pane;
 pub use projection::{ART_PIXEL, ART_PIXELS_PER_TILE, Projection};
 pub use sprite::{Sheet, Sprite};
-pub use stage::{Backdrop, LAYERS};

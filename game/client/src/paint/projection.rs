@@ -27,8 +27,9 @@ impl Projection {
         Self { window, tile_pixels, origin: (window / 2.0 - centre * tile_pixels).round() }
     }
 
-    /// One pixel for each art pixel, from `corner` on.
-    pub(super) fn of_art(corner: Vec2, window: Vec2) -> Self {
+    /// One pixel for each art pixel, from `corner` to the end of this view.
+    pub(super) fn of_art(self, corner: Vec2) -> Self {
+        let window = ((self.bounds().1 - corner) * ART_PIXELS_PER_TILE).ceil();
         Self { window, tile_pixels: ART_PIXELS_PER_TILE, origin: -corner * ART_PIXELS_PER_TILE }
     }
 

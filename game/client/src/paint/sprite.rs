@@ -3,6 +3,7 @@
 use super::canvas::Corner;
 use super::{ART_PIXEL, Canvas, Colour, colour};
 use cinderkeep_engine::Vec2;
+use macroquad::prelude::Image;
 
 /// Keeps a pixel on a sprite's very edge from reading the frame beside it.
 const INSET_ART_PIXELS: f32 = 1.0 / 64.0;
@@ -10,12 +11,28 @@ const INSET_ART_PIXELS: f32 = 1.0 / 64.0;
 /// An embedded PNG. The canvas loads it when it is first drawn from.
 #[derive(Clone, Copy)]
 pub struct Sheet {
-    pub(super) png: &'static [u8],
+    png: &'static [u8],
+}
+
+/// Two sheets are equal if they are the same embedded file, which is quick to tell.
+impl PartialEq for Sheet {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.png, other.png)
+    }
 }
 
 impl Sheet {
     pub const fn new(png: &'static [u8]) -> Self {
         Self { png }
+    }
+
+    /// With its colours premultiplied.
+    pub fn decode(self) -> Image {
+        let mut image = Image::from_file_with_format(self.png, None).expect("an embedded sheet is a PNG");
+        for [colour @ .., alpha] in image.get_image_data_mut() {
+            *colour = colour.map(|channel| (u16::from(channel) * u16::from(*alpha) / 255) as u8);
+        }
+        image
     }
 
     pub const fn area(self, corner: [u16; 2], size: [u16; 2]) -> Sprite {

@@ -1,58 +1,86 @@
 //! The scenery's way to the window. It is lit on a stage with one texel for each art pixel, and
-//! then enlarged in front of the backdrop. The stage and each layer slide by single window pixels.
+//! then enlarged in front of the backdrop. The stage still slides by single window pixels.
 
 use super::canvas::Corner;
 use super::finish::BRIGHTEST;
-use super::light::{Light, LightMap, SAMPLES_PER_TILE};
+use super::layers::{Backdrop, Layers};
+use super::light::{Light, LightMap, MAX_REACH_TILES, SAMPLES_PER_TILE};
 use super::projection::MAX_TILES;
-use super::{ART_PIXELS_PER_TILE, Canvas, Projection, Sheet, colour};
+use super::{ART_PIXELS_PER_TILE, Canvas, Colour, colour};
 use cinderkeep_engine::glam::{IVec2, Vec2, Vec3, ivec2};
 use macroquad::prelude as quad;
 
 /// The stage starts on a whole tile, so it needs one more than the view.
 const TILES: IVec2 = ivec2(MAX_TILES.x as i32 + 1, MAX_TILES.y as i32 + 1);
+const TEXELS: Vec2 = Vec2::new(TILES.x as f32 * ART_PIXELS_PER_TILE, TILES.y as f32 * ART_PIXELS_PER_TILE);
 const MAX_PASSING_LIGHTS: usize = 32;
 /// Figures must stay easy to see in the darkest corner.
 const DARKEST_FIGURE: f32 = 0.8;
 
-pub const LAYERS: usize = 3;
+/// The air glows with this share of a light's colour, over this share of its reach.
+const HAZE_COLOUR: f32 = 0.1;
+const HAZE_REACH: f32 = 0.42;
 
-/// What is seen where the scenery leaves a gap.
-pub struct Backdrop {
-    /// The layers, one below the other, the farthest first. They repeat sideways.
-    pub sheet: Sheet,
-    /// The art pixel of the sheet that each layer shows at the window's top left corner.
-    pub corners: [Vec2; LAYERS],
+/// A texture that is filled anew from an image.
+struct Slide {
+    image: quad::Image,
+    texture: quad::Texture2D,
+}
+
+impl Slide {
+    fn new(size: IVec2, filter: quad::FilterMode) -> Self {
+        let image = quad::Image::gen_image_color(size.x as u16, size.y as u16, quad::BLACK);
+        let texture = quad::Texture2D::from_image(&image);
+        texture.set_filter(filter);
+        Self { image, texture }
+    }
 }
 
 pub(super) struct Stage {
     target: quad::RenderTarget,
+    pub lights: Vec<Light>,
     light: LightMap,
-    light_image: quad::Image,
-    light_texture: quad::Texture2D,
-    pub passing: Vec<Light>,
+    light_slide: Slide,
+    /// The backdrop that its slide holds.
+    backdrop: Option<(Backdrop, Layers)>,
+    backdrop_slide: Slide,
 }
 
 impl Stage {
     pub fn new() -> Self {
-        let (texels, samples) = (TILES.as_uvec2() * ART_PIXELS_PER_TILE as u32, TILES * SAMPLES_PER_TILE);
-        let target = quad::render_target(texels.x, texels.y);
+        let target = quad::render_target(TEXELS.x as u32, TEXELS.y as u32);
         target.texture.set_filter(quad::FilterMode::Nearest);
-        let light_image = quad::Image::gen_image_color(samples.x as u16, samples.y as u16, quad::BLACK);
-        let light_texture = quad::Texture2D::from_image(&light_image);
-        light_texture.set_filter(quad::FilterMode::Linear);
-        Self { target, light: LightMap::default(), light_image, light_texture, passing: Vec::new() }
+        Self {
+            target,
+            lights: Vec::new(),
+            light: LightMap::default(),
+            light_slide: Slide::new(TILES * SAMPLES_PER_TILE, quad::FilterMode::Linear),
+            backdrop: None,
+            backdrop_slide: Slide::new(TEXELS.as_ivec2(), quad::FilterMode::Nearest),
+        }
+    }
+
+    fn upload_backdrop(&mut self, backdrop: Backdrop) {
+        if self.backdrop.as_ref().is_some_and(|(held, _)| *held == backdrop) {
+            return;
+        }
+        let known = self.backdrop.take().filter(|(held, _)| held.sheet == backdrop.sheet);
+        let layers = known.map_or_else(|| Layers::new(backdrop.sheet.decode()), |(_, layers)| layers);
+        layers.compose(backdrop.corners, &mut self.backdrop_slide.image);
+        self.backdrop_slide.texture.update(&self.backdrop_slide.image);
+        self.backdrop = Some((backdrop, layers));
     }
 
     fn upload_light(&mut self, first_tile: IVec2) {
-        let rows = self.light_image.get_image_data_mut().chunks_mut((TILES.x * SAMPLES_PER_TILE) as usize);
+        let rows =
+            self.light_slide.image.get_image_data_mut().chunks_mut((TILES.x * SAMPLES_PER_TILE) as usize);
         for (y, row) in (0..).zip(rows) {
             for (x, texel) in (0..).zip(row) {
                 let light = self.light.sample(first_tile * SAMPLES_PER_TILE + ivec2(x, y));
                 *texel = colour::to_bytes((light / BRIGHTEST).extend(1.0));
             }
         }
-        self.light_texture.update(&self.light_image);
+        self.light_slide.texture.update(&self.light_slide.image);
     }
 }
 
@@ -60,8 +88,8 @@ impl Canvas {
     /// Adds a light to this frame. It must come before the scenery.
     pub fn add_light(&mut self, light: Light) {
         let matters = self.projection.shows(light.position, light.reach_tiles);
-        if matters && self.stage.passing.len() < MAX_PASSING_LIGHTS {
-            self.stage.passing.push(light);
+        if matters && self.stage.lights.len() < MAX_PASSING_LIGHTS {
+            self.stage.lights.push(light);
         }
     }
 
@@ -72,9 +100,10 @@ impl Canvas {
         fixed: impl Iterator<Item = Light>,
         is_solid: impl Fn(IVec2) -> bool,
     ) {
-        let Stage { light, passing, .. } = &mut self.stage;
-        light.reset(self.projection, ambient, is_solid);
-        fixed.chain(passing.iter().copied()).for_each(|source| light.shine(source));
+        let (Stage { light, lights, .. }, view) = (&mut self.stage, self.projection);
+        lights.extend(fixed.filter(|source| view.shows(source.position, source.reach_tiles)));
+        light.reset(view, ambient, is_solid);
+        lights.iter().for_each(|&source| light.shine(source));
     }
 
     /// The tint of a figure at `point`, once the scenery is drawn.
@@ -84,12 +113,11 @@ impl Canvas {
     }
 
     /// Fills the pane with the sprites that `draw` paints, lit, in front of `backdrop`.
-    pub fn scenery(&mut self, backdrop: &Backdrop, draw: impl FnOnce(&mut Self)) {
+    pub fn scenery(&mut self, backdrop: Backdrop, draw: impl FnOnce(&mut Self)) {
         self.flush();
         let view = self.projection;
-        let (first_tile, texels) = (view.bounds().0.floor(), TILES.as_vec2() * ART_PIXELS_PER_TILE);
-        self.stage.upload_light(first_tile.as_ivec2());
-        let half = quad::Vec2::from(texels.to_array()) / 2.0;
+        let first_tile = view.bounds().0.floor();
+        let half = quad::Vec2::from(TEXELS.to_array()) / 2.0;
         let render_target = Some(self.stage.target.clone());
         quad::set_camera(&quad::Camera2D {
             target: half,
@@ -98,35 +126,53 @@ impl Canvas {
             ..Default::default()
         });
         quad::clear_background(quad::BLANK);
-        self.materials.lit.set_texture("Light", self.stage.light_texture.weak_clone());
+        self.stage.upload_light(first_tile.as_ivec2());
+        self.stage.upload_backdrop(backdrop);
+        self.materials.lit.set_texture("Light", self.stage.light_slide.texture.weak_clone());
         quad::gl_use_material(&self.materials.lit);
-        self.projection = Projection::of_art(first_tile, texels);
+        self.projection = view.of_art(first_tile);
         draw(self);
         self.flush();
+        self.draw_haze();
         self.projection = view;
         self.aim_at_pane();
-        self.enlarge(backdrop, -view.to_pixels(first_tile) / view.scale(), texels);
+        self.enlarge(-view.to_pixels(first_tile) / view.scale());
         quad::gl_use_material(&self.materials.plain);
     }
 
+    /// The backdrop takes no light, so the air in front of it glows instead.
+    fn draw_haze(&mut self) {
+        quad::gl_use_material(&self.materials.haze);
+        for index in 0..self.stage.lights.len() {
+            let Light { position, reach_tiles, colour } = self.stage.lights[index];
+            let radius = reach_tiles.clamp(0.0, MAX_REACH_TILES) * HAZE_REACH;
+            let pixels = [position - radius, position + radius].map(|it| self.projection.to_pixels(it));
+            self.add_box(pixels, [Vec2::NEG_ONE, Vec2::ONE], (colour * HAZE_COLOUR).extend(0.0));
+        }
+        self.flush();
+    }
+
     /// `first` is the texel of the stage at the window's top left corner.
-    fn enlarge(&mut self, backdrop: &Backdrop, first: Vec2, texels: Vec2) {
-        let (window, scale) = (self.projection.window(), self.projection.scale());
-        let (layers, sheet_size) = self.texture_of(backdrop.sheet);
-        let shifts = backdrop.corners.map(|corner| ((corner * scale).round() / scale - first) / sheet_size);
-        let material = &self.materials.layered;
-        material.set_texture("Layers", layers);
-        material.set_uniform("Stretch", (texels / sheet_size).to_array());
-        material.set_uniform_array("Shifts", &shifts.map(|shift| quad::Vec2::from(shift.to_array()))[..]);
+    fn enlarge(&mut self, first: Vec2) {
+        let (window, material) = (self.projection.window(), &self.materials.enlarged);
+        material.set_texture("Backdrop", self.stage.backdrop_slide.texture.weak_clone());
+        material.set_uniform("Shift", (first / TEXELS).to_array());
         quad::gl_use_material(material);
         self.use_texture(self.stage.target.texture.weak_clone());
-        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|share| Corner {
-            pixel: share * window,
-            texel: Some((first + share * window / scale) / texels),
-            colour: colour::WHITE,
-            flash: 0.0,
+        self.add_box(
+            [Vec2::ZERO, window],
+            [Vec2::ZERO, window / self.projection.scale() / TEXELS],
+            colour::WHITE,
+        );
+        self.flush();
+    }
+
+    /// Between two opposite corners.
+    fn add_box(&mut self, pixels: [Vec2; 2], texels: [Vec2; 2], colour: Colour) {
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|share| {
+            let [pixel, texel] = [pixels, texels].map(|[min, max]| min + share * (max - min));
+            Corner { pixel, texel: Some(texel), colour, flash: 0.0 }
         });
         self.add_corners(corners, [0, 1, 2, 0, 2, 3]);
-        self.flush();
     }
 }

@@ -25,8 +25,7 @@ pub const PILLAR: Strip = PLATFORM_END.then([32, 16], 4);
 pub const POST: Strip = PILLAR.then([6, 16], 1);
 pub const SCONCE: Strip = POST.then([16, 32], 8);
 pub const BRAZIER: Strip = SCONCE.then([16, 56], 8);
-pub const HALO: Strip = BRAZIER.then([96, 96], 1);
-pub const BANNER: Strip = HALO.then([48, 64], 8);
+pub const BANNER: Strip = BRAZIER.then([48, 64], 8);
 /// The first gives off light.
 pub const FIXTURE: Strip = BANNER.then([48, 64], 3);
 pub const FLOOR_PROP: Strip = FIXTURE.then([32, 32], 6);
@@ -73,9 +72,7 @@ mod tests {
     use macroquad::prelude::Image;
 
     fn sheets() -> impl Iterator<Item = (&'static str, Image)> {
-        LOOKS
-            .iter()
-            .map(|look| (look.name, Image::from_file_with_format(look.pictures.pieces, None).unwrap()))
+        LOOKS.iter().map(|look| (look.name, look.sheet().decode()))
     }
 
     fn alpha(image: &Image, pixel: IVec2) -> u8 {
@@ -84,19 +81,8 @@ mod tests {
 
     #[test]
     fn every_sheet_has_art_in_each_frame_and_none_after_the_last() {
-        let ground = [
-            GROUND,
-            WALL,
-            LAVA_SURFACE,
-            LAVA_BODY,
-            LAVA_BED,
-            HALO,
-            SPIKES,
-            PLATFORM,
-            PLATFORM_END,
-            PILLAR,
-            POST,
-        ];
+        let ground =
+            [GROUND, WALL, LAVA_SURFACE, LAVA_BODY, LAVA_BED, SPIKES, PLATFORM, PLATFORM_END, PILLAR, POST];
         let decor =
             [SCONCE, BRAZIER, BANNER, FIXTURE, FLOOR_PROP, CEILING_PROP, COBWEB, LINK, CHAIN_END, MOTE];
         for (name, image) in sheets() {

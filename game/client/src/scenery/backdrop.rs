@@ -22,6 +22,7 @@ pub fn behind(view: Projection, look: &Look, map_size: Vec2) -> Backdrop {
             corner.x.rem_euclid(LAYER_SIZE.x),
             corner.y.clamp(0.0, 2.0 * centred.y) + layer as f32 * LAYER_SIZE.y,
         )
+        .as_uvec2()
     });
     Backdrop { sheet: Sheet::new(look.pictures.layers), corners }
 }
@@ -30,18 +31,17 @@ pub fn behind(view: Projection, look: &Look, map_size: Vec2) -> Backdrop {
 mod tests {
     use super::super::look::LOOKS;
     use super::*;
-    use macroquad::prelude::Image;
 
     const WINDOW: Vec2 = vec2(1280.0, 720.0);
 
     fn corners(centre: Vec2, map_size: Vec2) -> [Vec2; LAYERS] {
-        behind(Projection::new(WINDOW, centre), &LOOKS[0], map_size).corners
+        behind(Projection::new(WINDOW, centre), &LOOKS[0], map_size).corners.map(|corner| corner.as_vec2())
     }
 
     #[test]
     fn every_look_has_its_layers_and_nothing_shows_through_the_farthest() {
         for look in &LOOKS {
-            let image = Image::from_file_with_format(look.pictures.layers, None).unwrap();
+            let image = Sheet::new(look.pictures.layers).decode();
             assert_eq!(vec2(image.width.into(), image.height.into()), LAYER_SIZE * vec2(1.0, LAYERS as f32));
             let farthest = &image.get_image_data()[..LAYER_SIZE.element_product() as usize];
             assert!(farthest.iter().all(|pixel| pixel[3] == u8::MAX), "{}", look.name);
@@ -50,9 +50,9 @@ mod tests {
 
     #[test]
     fn nearer_layers_slide_faster_but_more_slowly_than_the_map() {
-        let [before, after] = [30.0, 31.0].map(|at| corners(Vec2::splat(at), Vec2::splat(60.0)));
+        let [before, after] = [30.0, 34.0].map(|at| corners(Vec2::splat(at), Vec2::splat(60.0)));
         let [far, middle, near] = std::array::from_fn(|layer| after[layer] - before[layer]);
-        for pair in [Vec2::ZERO, far, middle, near, Vec2::splat(ART_PIXELS_PER_TILE)].windows(2) {
+        for pair in [Vec2::ZERO, far, middle, near, Vec2::splat(4.0 * ART_PIXELS_PER_TILE)].windows(2) {
             assert!(pair[0].cmplt(pair[1]).all(), "{pair:?}");
         }
     }

@@ -8,7 +8,6 @@ use cinderkeep_engine::glam::{IVec2, Vec2, Vec3, vec2, vec3};
 
 const TORCH_LIGHT: Vec3 = vec3(2.8, 1.2, 0.1);
 const LAVA_LIGHT: Vec3 = vec3(1.6, 0.42, 0.0);
-const HALO_SHARE: f32 = 0.1;
 const EMBER: Colour = rgb(0xffa040);
 const FLAME_FRAMES_PER_SECOND: f32 = 12.0;
 const BANNER_FRAMES_PER_SECOND: f32 = 6.0;
@@ -76,11 +75,6 @@ impl Decor {
         let standing = |strip: Strip, frame| strip.sprite(sheet, frame, BOTTOM_MIDDLE);
         let frame_at = |rate: f32| (time * rate) as u32 as u16;
         let (foot, top) = (self.above_foot(0.0), self.above_foot(1.0));
-        // The backdrop takes no light, so the air in front of it glows instead.
-        if let Some(light) = self.light(look, seconds) {
-            let halo = atlas::HALO.sprite(sheet, 0, Vec2::splat(0.5));
-            canvas.sprite(halo.tint((light.colour * HALO_SHARE).extend(0.0)), light.position);
-        }
         match self.kind {
             Kind::Fixture { variant } => canvas.sprite(standing(atlas::FIXTURE, variant), foot),
             Kind::Banner => canvas.sprite(standing(atlas::BANNER, frame_at(BANNER_FRAMES_PER_SECOND)), foot),

@@ -48,7 +48,7 @@ impl Scenery {
             chunks.decor().iter().filter_map(|it| it.light(look, seconds)),
             is_solid,
         );
-        canvas.scenery(&backdrop::behind(view, look, self.size), |canvas| {
+        canvas.scenery(backdrop::behind(view, look, self.size), |canvas| {
             joining::draw(canvas, look.sheet(), atlas::WALL, |cell| chunks.has_wall(cell));
             chunks.decor().iter().for_each(|decor| decor.draw(canvas, look, seconds));
             motes::draw(canvas, look, seconds);

@@ -14,6 +14,14 @@ const BAY_TILES: i32 = 10;
 const GAP_TILES: Vec2 = Vec2::new(6.0, 13.0);
 /// Under a sky, so many of the map's top rows have a wall only where they have a roof.
 const SKY_TILES: i32 = 14;
+const FIXTURES: [Kind; 6] = [
+    Kind::Banner,
+    Kind::Fixture { variant: 0 },
+    Kind::Fixture { variant: 1 },
+    Kind::Banner,
+    Kind::Fixture { variant: 0 },
+    Kind::Fixture { variant: 2 },
+];
 
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
@@ -24,6 +32,10 @@ pub struct Plan<'a> {
 impl Plan<'_> {
     /// The wall closes narrow spaces, has tall gaps in wide ones, and ends where no roof is overhead.
     pub fn has_wall(self, cell: IVec2) -> bool {
+        if cells(cell - 1, cell + 1).all(|it| self.is(it, Tile::Solid)) {
+            // It would be drawn only to be hidden.
+            return false;
+        }
         let is_ground = |it| self.is_inside(it) && self.is(it, Tile::Solid);
         // Floors count for little: a low strip of wall along one would look like more ground.
         let enclosed =
@@ -32,7 +44,10 @@ impl Plan<'_> {
         let luck = 0.85 * noise(place) + 0.15 * noise(place * 3.0 + 50.0);
         let off_pier =
             (self.off_middle(cell.x) % (2 * BAY_TILES) - BAY_TILES).abs() as f32 / BAY_TILES as f32;
-        let strength = (luck + 0.5 * enclosed).lerp(1.0 - off_pier, self.look.regularity);
+        // A patch that rose from lava would look like an island.
+        let over_lava = cells(cell - IVec2::X, cell + ivec2(1, 4)).any(|it| self.is(it, Tile::Lava));
+        let patchy = if over_lava { 0.0 } else { luck + 0.5 * enclosed };
+        let strength = patchy.lerp(1.0 - off_pier, self.look.regularity);
         strength > 1.05 - self.look.walled && !self.is_under_sky(cell)
     }
 
@@ -86,12 +101,9 @@ impl Plan<'_> {
             let (min, max) = (cell - ivec2(1, 3), cell + IVec2::X);
             self.is_open(min, max) && cells(min, max).all(|it| self.has_wall(it))
         };
-        self.is_best_site(cell, 0, ivec2(1, 5), fits).then(|| {
-            match (6.0 * grain(ivec2(self.off_middle(cell.x), cell.y), 2)) as u16 {
-                0 | 1 => Kind::Banner,
-                pick => Kind::Fixture { variant: pick.saturating_sub(3) },
-            }
-        })
+        // In turn, so that neighbours differ.
+        let turn = (cell.y / 6 + 2 * (cell.x / BAY_TILES)) as usize % FIXTURES.len();
+        self.is_best_site(cell, 0, ivec2(1, 5), fits).then_some(FIXTURES[turn])
     }
 
     /// The small things, of which a cell has at most one.
@@ -120,7 +132,7 @@ impl Plan<'_> {
                 (self.look.has_cobwebs && spans && luck < 0.5)
                     .then_some(Kind::Cobweb { on_the_right: side > 0 })
             }
-            Tile::Empty if [3, 7].contains(&(self.off_middle(cell.x) % BAY_TILES)) && luck < 0.6 => {
+            Tile::Empty if [3, 7].contains(&(self.off_middle(cell.x) % BAY_TILES)) && luck < 0.45 => {
                 // It ends above the head of whoever walks below.
                 let room = self.clearance(cell, IVec2::Y).unwrap_or(LONGEST_TILES) - 2;
                 let over_torch = self.has_torch(cell + IVec2::Y * (room + 1));

@@ -11,14 +11,25 @@ fn jumble(size: IVec2, properties: &str) -> Map {
         (..0.38, _) if cell.y % 3 == 2 => ["3", "4"][cell.x as usize / 4 % 2],
         _ => "0",
     };
-    let tiles = cells(IVec2::ZERO, size - 1).map(gid).collect::<Vec<_>>().join(",");
-    let size = format!(r#"width="{}" height="{}""#, size.x, size.y);
+    let extent = format!(r#"width="{}" height="{}""#, size.x, size.y);
+    let layers = [("solid", "1"), ("platforms", "2"), ("hazards", "34")]
+        .map(|(name, gids)| {
+            let tiles: Vec<_> = cells(IVec2::ZERO, size - 1)
+                .map(gid)
+                .map(|it| if gids.contains(it) { it } else { "0" })
+                .collect();
+            format!(
+                r#"<layer name="{name}" {extent}><data encoding="csv">{}</data></layer>"#,
+                tiles.join(",")
+            )
+        })
+        .concat();
     let tmx = format!(
-        r#"<map version="1.10" orientation="orthogonal" {size} tilewidth="16" tileheight="16">
+        r#"<map version="1.10" orientation="orthogonal" {extent} tilewidth="16" tileheight="16">
         <properties>{properties}</properties>
         <tileset firstgid="1" name="blocks" tilewidth="16" tileheight="16" tilecount="4" columns="4">
-        <tile id="1" type="platform"/><tile id="2" type="spikes"/><tile id="3" type="lava"/></tileset>
-        <layer id="1" name="collision" {size}><data encoding="csv">{tiles}</data></layer>
+        <tile id="2" type="spikes"/><tile id="3" type="lava"/></tileset>
+        {layers}
         <objectgroup id="2" name="spawns"><object id="1" type="spawn" x="40" y="48"><point/></object></objectgroup>
         </map>"#
     );
