@@ -4,17 +4,17 @@ from .drawing import drawn, strip
 
 HELM = drawn(
     """
-    ...344443...
-    ..34555543..
-    .3455#54443.
-    234455444443
-    23gGHHGGGGGg
-    233kkkkkkkkk
-    2Gg0kkkkkkkk
-    2330kkkkkkkk
-    22330kkkkkk3
-    223344544k44
-    .22333433k32
+    ...455554...
+    ..455##554..
+    .455###5554.
+    344555555444
+    34GHHHHHGGGg
+    344kkkkkkkkk
+    3HG0kkkkkkkk
+    3440kkkkkkkk
+    33440kkkkkk4
+    234455555k55
+    .23344444k43
     """,
     -6,
     -13,
@@ -148,10 +148,10 @@ CAPE_LIFTED = strip(
 # One leg through a stride: reach, strike, bear, push, leave, trail, pass, lift.
 STRIDE = strip(
     """
-    ......344...... ......344...... ......344...... ......344...... .....3444...... ......344...... ......344...... ......34444....
-    ......34444..X. .......344..... ......344...... .....344....... ...34444....... .wW..344....... ......3444..... ......334445...
-    ........344WWX. ........344.... ......344...... ....344........ .wWW44......... wWWW3444....... ...wW33444..... .........344...
-    ..........WWWX. .........WWW.X. ......wWW...... ...wWW......... wWWw........... wWWw333........ ..wWWw333...... ........wWW....
+    ......bcc...... ......bcc...... ......bcc...... ......bcc...... .....bccc...... ......bcc...... ......bcc...... ......bcccc....
+    ......bcccc..X. .......bcc..... ......bcc...... .....bcc....... ...bcccc....... .wW..bcc....... ......bccc..... ......bbcccd...
+    ........bccWWX. ........bcc.... ......bcc...... ....bcc........ .wWWcc......... wWWWbccc....... ...wWbbccc..... .........bcc...
+    ..........WWWX. .........WWW.X. ......wWW...... ...wWW......... wWWw........... wWWwbbb........ ..wWWwbbb...... ........wWW....
     ..........wWw.. .........wWWWX. ......wWW...... ..wWW.......... wW............. wX............. ..wWW.......... ........wWWWX..
     ............... ..........wWw.. ......wWWX..... ..wWW.......... .X............. ............... ...wX.......... .........wwW...
     ............... ............... ......wwWWX.... ...wWX......... ............... ............... ............... ...............
@@ -172,10 +172,10 @@ SLUMP = strip(
     .bcbavwwwGHw...... ...bccbabbccba.... .................. ..................
     bccbabccddbdc..... ...bcbbccdddcc.... ........cdddc..... ..................
     bb.aabccdcbcdc.... ..bccbvwwwGHww.... .....bccdnmmndc... ..................
-    .....344..3444.... ..bcbabccddbdcc... ...bccbccddddccb.. ......cdddc.......
-    ....344....344.... .bccbbcccdcbcdc... ..bccbvwwwGHwbcc.. ...bccddccddcc..X.
-    ...wWW.....wWWX... .bbwWW3444.3444... .bcwWbccddbdc344X. .bccbbwwGHbccd34WX
-    ...wWWX....wwWWX.. ..wWWw3333.wWWWX.. bbwWWwbbccbbcbwWWX bbwWWbbccbbbcb3wWW
+    .....bcc..bccc.... ..bcbabccddbdcc... ...bccbccddddccb.. ......cdddc.......
+    ....bcc....bcc.... .bccbbcccdcbcdc... ..bccbvwwwGHwbcc.. ...bccddccddcc..X.
+    ...wWW.....wWWX... .bbwWWbccc.bccc... .bcwWbccddbdcbccX. .bccbbwwGHbccdbcWX
+    ...wWWX....wwWWX.. ..wWWwbbbb.wWWWX.. bbwWWwbbccbbcbwWWX bbwWWbbccbbbcbbwWW
     """,
     -9,
     -2,

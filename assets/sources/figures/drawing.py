@@ -72,9 +72,9 @@ def stacked(*drawings: Drawing) -> Drawing:
     return {point: symbol for drawing in drawings for point, symbol in drawing.items()}
 
 
-def outlined(drawing: Drawing, symbol: str = "k") -> Drawing:
+def outlined(drawing: Drawing) -> Drawing:
     around = ((1, 0), (-1, 0), (0, 1), (0, -1))
-    return {(x + right, y + down): symbol for x, y in drawing for right, down in around} | drawing
+    return {(x + right, y + down): "k" for x, y in drawing for right, down in around} | drawing
 
 
 def turned(drawing: Drawing, eighths: int) -> Drawing:

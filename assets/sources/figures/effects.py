@@ -13,13 +13,13 @@ ORIGIN = (16, 16)
 
 PUFF = strip(
     """
-    ....... ....... ..ddd.. ..ddd.. ..dd... ...d...
-    ....... ..ddd.. .ddddc. .dddcc. .ddc.c. .d.....
-    ..dd... .ddddc. dddddcc ddc..cc dc....c ......c
-    ..ddc.. .dddcc. ddddccb dc....b ....... .......
-    ...cc.. .ddccb. cddccbb cc...cb c.....b .......
-    ....... ..cbb.. .cccbb. .cb.bb. .b...b. .b.....
-    ....... ....... ..bbb.. ....... ....... .......
+    ....... ....... ..dd... ..dd... .dd.... .d.....
+    ....... ..dd... .ddddd. .dddc.d .dc...d .......
+    ..dd... .ddddc. dddddcc ddcc.dc ......c ......c
+    ..ddc.. .dddcc. ddddccb .cc..cb c...... .......
+    ...cc.. ..dccb. .cdccbb ...dc.. ...cc.. .......
+    ....... ...cb.. ..ccbb. ..ccb.. ...b... ...b...
+    ....... ....... ....... ....... ....... .......
     """,
     -3,
     -3,
@@ -74,14 +74,14 @@ SPLASH = strip(
 
 BOMB = drawn(
     """
-    ...PQ...
-    ..2gG2..
-    .244o21.
-    2442O211
-    23oOQOo1
-    222oP111
-    .121o11.
-    ..1111..
+    ..PQQP..
+    .PQ#Q1O.
+    PQ##Q1PO
+    Q###11PO
+    QQQ11QPO
+    P111QQPo
+    .OPPPPo.
+    ..OOoo..
     """,
     -4,
     -4,
@@ -89,13 +89,13 @@ BOMB = drawn(
 
 
 def cloud(frame: int) -> Drawing:
-    """Three balls of smoke that swell, and thin out from below."""
-    swell, hollow = min(1.0, 0.55 + 0.2 * frame), max(0.0, frame - 2) * 0.3
+    """Three balls of smoke that swell, then shrink and drift apart."""
+    size, apart = (0.55, 0.85, 1.0, 0.9, 0.7, 0.48, 0.26)[frame], 0.6 + 0.2 * frame
 
     def symbol_at(x: float, y: float) -> str | None:
         for centre_x, centre_y, radius in ((-3, 2, 4.2), (3.5, 1.5, 4.6), (0, -2.5, 5.2)):
-            across, down = (x / swell - centre_x) / radius, (y / swell - centre_y) / radius
-            if math.hypot(across, down) < 1 and math.hypot(across - 0.2, down - 0.6) > hollow:
+            across, down = (x - centre_x * apart) / (radius * size), (y - centre_y * apart) / (radius * size)
+            if math.hypot(across, down) < 1:
                 from_light = math.hypot(across + 0.3, down + 0.4)
                 return "d" if from_light < 0.6 else "c" if from_light < 1.05 else "b"
         return None
@@ -105,7 +105,7 @@ def cloud(frame: int) -> Drawing:
 
 def ring(frame: int, flatness: float) -> Drawing:
     """It widens, thins, and breaks into dashes."""
-    radius, width = (5, 9, 12, 14, 15)[frame], (3, 2.6, 1.8, 1.2, 1.1)[frame]
+    radius, width = (5, 9, 12, 14, 15)[frame], (2, 2, 1.6, 1.2, 1.1)[frame]
 
     def symbol_at(x: float, y: float) -> str | None:
         outside = math.hypot(x, y * flatness) > radius
@@ -129,7 +129,7 @@ def make() -> Image.Image:
         SPLASH,
         [ring(frame, 1) for frame in range(5)],
         [ring(frame, 3) for frame in range(5)],
-        tumbling(outlined(BOMB, "o")),
+        tumbling(outlined(BOMB)),
         strip("... H.. .H. ..H \n gGH .G. .G. .G. \n ... ..g .g. g..", -1, -1),
         tumbling(drawn("HSSR GRRr", -2, -1)),
         tumbling(drawn(".98. 9887 .776", -2, -1)),

@@ -37,7 +37,7 @@ class Pose:
 
 
 def legs(near: Drawing, far: Drawing, apart: int = 1, down: int = 0) -> Drawing:
-    shaded = recoloured(far, "34wWX", "23vwW")
+    shaded = recoloured(far, "bcdwWX", "abcvwW")
     return moved(moved(shaded, apart, 0) | moved(near, -apart - 1, 0), 0, down)
 
 

@@ -26,7 +26,7 @@ impl Grid {
 }
 
 /// Neighbouring columns.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frames {
     pub first: u16,
     pub count: u16,
@@ -77,7 +77,9 @@ pub const BOMB: Animation = EFFECTS.row(7, 0, 4);
 pub const CASING: Animation = EFFECTS.row(8, 0, 4);
 pub const SHELL: Animation = EFFECTS.row(9, 0, 4);
 pub const RUBBLE: Animation = EFFECTS.row(10, 0, 4);
-const DOT: Sprite = EFFECTS.sheet.area([16, 11 * 32 + 16], [1, 1]).pivot(vec2(0.0, 0.5));
+const DOT_ROW: u16 = 11;
+/// The white pixel in the middle of its cell.
+const DOT: Sprite = EFFECTS.sheet.area([16, DOT_ROW * 32 + 16], [1, 1]).pivot(vec2(0.0, 0.5));
 pub const FLASK: Animation = PICKUPS.row(0, 0, 4);
 pub const STAND: Sprite = PICKUPS.frame(0, 1);
 pub const SHIELD: Animation = PICKUPS.row(2, 0, 8);
@@ -96,4 +98,25 @@ pub fn line(canvas: &mut Canvas, from: Vec2, to: Vec2, width_pixels: f32, colour
 pub fn speck(canvas: &mut Canvas, centre: Vec2, pixels: Vec2, colour: Colour) {
     let corner = (centre * ART_PIXELS_PER_TILE - pixels / 2.0).round();
     canvas.sprite(DOT.pivot(Vec2::ZERO).scale(pixels).tint(colour), corner / ART_PIXELS_PER_TILE);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::view::figure::knight::{Gaze, LOOSE_HELM};
+    use cinderkeep_sim::WeaponKind;
+
+    /// By the width and height in the PNG's header.
+    fn columns_and_rows(png: &[u8], grid: &Grid) -> [u16; 2] {
+        [0, 1].map(|axis| u16::from_be_bytes([png[18 + 4 * axis], png[19 + 4 * axis]]) / grid.cell[axis])
+    }
+
+    #[test]
+    fn the_sheets_hold_every_pose_weapon_and_frame_that_is_drawn_from_them() {
+        assert_eq!(columns_and_rows(figures::KNIGHT, &KNIGHT), [LOOSE_HELM + 1, Gaze::Shut as u16 + 1]);
+        assert_eq!(usize::from(columns_and_rows(figures::WEAPONS, &WEAPONS)[1]), WeaponKind::ALL.len());
+        assert_eq!(columns_and_rows(figures::EFFECTS, &EFFECTS), [CLOUD.frames.count, DOT_ROW + 1]);
+        assert_eq!(columns_and_rows(figures::PICKUPS, &PICKUPS), [SHIELD.frames.count, SHIELD.row + 1]);
+        assert_eq!(columns_and_rows(figures::BLAST, &BLAST), [FIREBALL.frames.count, 1]);
+    }
 }

@@ -82,7 +82,7 @@ impl View {
         }
         self.flights.advance(scene, dt);
         for (_, flight) in self.flights.iter() {
-            for ago_s in self.clock.beats(0.014) {
+            for ago_s in self.clock.beats(0.01) {
                 self.effects.bomb_trail(flight.position() - flight.velocity() * ago_s);
             }
         }

@@ -64,7 +64,7 @@ impl Stand {
             PickupKind::Weapon(kind) => armoury::loose(kind),
         };
         if let Some(share) = self.wait {
-            canvas.sprite(sprite.flash(0.6).tint(glow * 0.22), at);
+            canvas.sprite(sprite.flash(0.6).tint(glow * 0.34), at);
             draw_timer(canvas, at, share, glow);
         } else {
             // Out of step with its neighbours.

@@ -1,5 +1,6 @@
 //! The view of a real match, through a link with delay.
 
+use super::figure::knight::{FALL, IDLE, JUMP, LAND, RUN, RUN_BACKWARDS, SOMERSAULT};
 use super::*;
 use cinderkeep_engine::{Axis, Button, JoinRequest, Sandbox, Tick, Watch};
 use cinderkeep_host::MatchSettings;
@@ -167,4 +168,31 @@ fn a_weapon_vanishes_as_it_is_touched_and_stays_away_until_it_returns() {
     stage.input = Input::default();
     let away_s = (FRAME * stage.frames_until(is_all_there)).as_secs_f32();
     assert!((away_s - pickup.kind.return_s()).abs() < 0.5, "{away_s} s");
+}
+
+#[test]
+fn a_knight_is_drawn_running_either_way_jumping_twice_falling_and_landing() {
+    let mut stage = Stage::settled();
+    let (aim, held) = (Vec2::X * 1000.0, Button::default().then(true));
+    let mut poses = |frames, run, jump| {
+        stage.input = Input { run: Axis::new(run), jump, aim, ..Input::default() };
+        let mut seen = Vec::from_iter((0..frames).map(|_| {
+            stage.step();
+            stage.input.jump.pressed = false;
+            let client = stage.sandbox.client(stage.viewer);
+            let (id, character) = client.scene().unwrap().world().owned_by(client.player().unwrap()).unwrap();
+            let column = stage.view.figures[&id].pose(character, Vec2::X);
+            let all = [IDLE, RUN, RUN_BACKWARDS, JUMP, FALL, LAND, SOMERSAULT];
+            all.into_iter().find(|it| (it.first..it.first + it.count).contains(&column)).unwrap()
+        }));
+        seen.dedup();
+        seen
+    };
+    assert_eq!(poses(6, 1.0, Button::default()).last(), Some(&RUN));
+    assert_eq!(poses(14, -1.0, Button::default()).last(), Some(&RUN_BACKWARDS));
+    assert_eq!(poses(20, 0.0, Button::default()).last(), Some(&IDLE));
+    assert_eq!(poses(4, 0.0, held).last(), Some(&JUMP));
+    poses(2, 0.0, Button::default());
+    let rest = poses(100, 0.0, held);
+    assert!(rest.contains(&SOMERSAULT) && rest.ends_with(&[FALL, LAND, IDLE]), "{rest:?}");
 }

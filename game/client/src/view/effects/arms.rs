@@ -82,15 +82,15 @@ impl Effects {
     }
 
     pub fn bomb_trail(&mut self, at: Vec2) {
-        self.spray(1, Recipe(Kind::Wisp(art::PUFF), SMOKE * 0.7, 0.6), at, Vec2::X * 1.2, PI);
-        self.spray(1, Recipe(Kind::Wisp(art::FLAME), WHITE, 0.2), at, Vec2::X * 1.5, PI);
+        let fire = FLAME.lerp(FLAME_CORE, self.random.range(-0.3..0.5));
+        self.spray(1, Recipe(Kind::Wisp(art::PUFF), SMOKE * 0.8, 0.7), at, Vec2::X * 2.0, PI);
+        self.spray(1, Recipe(Kind::Wisp(art::PUFF), fire, 0.2), at, Vec2::X * 3.0, PI);
     }
 
     pub fn blast(&mut self, at: Vec2) {
         self.shine(at, 10.0, FLAME.lerp(FLAME_CORE, 0.2) * 3.0, 0.5);
         self.spray(8, Recipe(Kind::Wisp(art::CLOUD), SMOKE * 0.75, 1.3), at, Vec2::X * 12.0, PI);
-        let quarter_turn = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][self.random.below(4) as usize];
-        self.add(Recipe(Kind::Burst(art::FIREBALL, quarter_turn), WHITE, 0.42), at, Vec2::ZERO);
+        self.add(Recipe(Kind::Burst(art::FIREBALL, Vec2::X), WHITE, 0.42), at, Vec2::ZERO);
         self.spray(20, Recipe(Kind::Spark, FLAME, 0.8), at, Vec2::X * 28.0, PI);
         self.spray(12, Recipe(Kind::Mote, FLAME, 1.4), at, Vec2::X * 15.0, PI);
         self.spray(7, Recipe(Kind::Scrap(art::RUBBLE), WHITE, 3.0), at, Vec2::NEG_Y * 20.0, 1.5);

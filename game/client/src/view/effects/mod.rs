@@ -28,6 +28,8 @@ pub struct Effects {
     litter: Pool<Particle, 400>,
     remains: Pool<Remnant, 48>,
     particles: Pool<Particle, 700>,
+    /// The only particles in front of the figures, whom no smoke or blast may hide.
+    flames: Pool<Particle, 100>,
     tracers: Pool<Tracer, 128>,
     lights: Pool<Light, 16>,
     /// Reddens the window's edges.
@@ -41,6 +43,7 @@ impl Effects {
             litter: Pool::default(),
             remains: Pool::default(),
             particles: Pool::default(),
+            flames: Pool::default(),
             tracers: Pool::default(),
             lights: Pool::default(),
             own_pain: Cue::default(),
@@ -52,6 +55,7 @@ impl Effects {
         self.litter.advance(dt, |particle| particle.advance(map, dt));
         self.remains.advance(dt, |remnant| remnant.advance(map, dt));
         self.particles.advance(dt, |particle| particle.advance(map, dt));
+        self.flames.advance(dt, |particle| particle.advance(map, dt));
         self.tracers.age(dt);
         self.lights.age(dt);
         self.own_pain.advance(dt);
@@ -66,11 +70,12 @@ impl Effects {
     pub fn draw_behind_figures(&self, canvas: &mut Canvas) {
         self.litter.iter().for_each(|(particle, life)| particle.draw(canvas, *life));
         self.remains.iter().for_each(|(remnant, life)| remnant.draw(canvas, *life));
+        self.particles.iter().for_each(|(particle, life)| particle.draw(canvas, *life));
     }
 
     pub fn draw_over_figures(&self, canvas: &mut Canvas) {
         self.tracers.iter().for_each(|(tracer, life)| tracer.draw(canvas, *life));
-        self.particles.iter().for_each(|(particle, life)| particle.draw(canvas, *life));
+        self.flames.iter().for_each(|(particle, life)| particle.draw(canvas, *life));
         if self.own_pain.left() > 0.0 {
             canvas.vignette(1.2, BLOOD * 0.5 * self.own_pain.left());
         }
@@ -88,6 +93,7 @@ impl Effects {
         let particle = Particle { kind, body: Flotsam::new(at, velocity), colour };
         match kind {
             Kind::Drop { .. } | Kind::Scrap(_) => self.litter.add(particle, seconds),
+            Kind::Flame => self.flames.add(particle, seconds),
             _ => self.particles.add(particle, seconds),
         }
     }

@@ -64,7 +64,13 @@ impl Effects {
     }
 
     fn sparkle(&mut self, at: Vec2, colour: Colour, stars: u32) {
-        self.spray(stars, Recipe(Kind::Wisp(art::STAR), colour.lerp(WHITE, 0.5), 0.5), at, Vec2::X * 7.0, PI);
+        self.spray(
+            stars,
+            Recipe(Kind::Wisp(art::STAR), colour.lerp(WHITE, 0.5), 0.5),
+            at,
+            Vec2::X * 10.0,
+            PI,
+        );
     }
 
     /// What rises from a pickup that waits to be taken.

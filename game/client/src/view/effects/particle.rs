@@ -17,7 +17,9 @@ pub enum Kind {
     Burst(Animation, Vec2),
     /// Plays once while it slows down and rises.
     Wisp(Animation),
-    /// A pixel that does the same.
+    /// A wisp of fire on a burning knight.
+    Flame,
+    /// A pixel that moves like a wisp.
     Mote,
     /// Bounces, stretched along its path.
     Spark,
@@ -45,7 +47,7 @@ impl Particle {
         let body = &mut self.body;
         match self.kind {
             Kind::Burst(..) | Kind::Glow { .. } => return true,
-            Kind::Wisp(_) | Kind::Mote => {
+            Kind::Wisp(_) | Kind::Flame | Kind::Mote => {
                 body.velocity =
                     (body.velocity - Vec2::Y * LIFT_TILES_PER_S2 * dt) * (-DRAG_PER_SECOND * dt).exp();
                 body.position += body.velocity * dt;
@@ -66,6 +68,7 @@ impl Particle {
                 canvas.sprite(frames.once(spent).turn(way).tint(self.colour), position)
             }
             Kind::Wisp(frames) => canvas.sprite(frames.once(spent).tint(self.colour), position),
+            Kind::Flame => canvas.sprite(art::FLAME.once(spent).tint(self.colour), position),
             Kind::Mote => art::speck(canvas, position, Vec2::ONE, self.colour * life.fade_over(0.2)),
             Kind::Spark => {
                 let tail = if settled.is_some() { Vec2::X * ART_PIXEL } else { velocity * 0.02 };

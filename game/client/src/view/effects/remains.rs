@@ -10,7 +10,7 @@ use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::{Map, PlayerCharacter, WeaponKind};
 use std::f32::consts::FRAC_PI_2;
 
-pub const LIFETIME_S: f32 = 4.0;
+const MELT_S: f32 = 0.6;
 const SLUMP_S: f32 = 0.5;
 const FLASH_S: f32 = 0.12;
 const ROLL_RADIANS_PER_TILE: f32 = 2.4;
@@ -22,15 +22,27 @@ pub enum Part {
     Weapon(WeaponKind),
 }
 
+impl Part {
+    pub fn lifetime_s(self) -> f32 {
+        match self {
+            Self::Armour | Self::Helm => 4.0,
+            // It cannot be picked up, so it must not lie there as if it could.
+            Self::Weapon(_) => 1.5,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Remnant {
     pub part: Part,
     pub body: Flotsam,
     pub livery: Livery,
     pub faces_left: bool,
-    /// Under 1, so that nobody takes it for a fighter or a pickup.
+    /// Under 1, so that nobody takes it for a fighter.
     pub brightness: f32,
     pub radians: f32,
+    /// From 0 to 1, in lava.
+    pub melted: f32,
 }
 
 impl Remnant {
@@ -44,14 +56,17 @@ impl Remnant {
         let was = self.body.position;
         self.body.fall(map, half_size, bounce, dt);
         self.radians += (self.body.position.x - was.x) * ROLL_RADIANS_PER_TILE;
-        !self.body.is_in_lava(map)
+        if self.body.is_in_lava(map) {
+            self.melted += dt / MELT_S;
+        }
+        self.melted < 1.0
     }
 
     pub fn draw(&self, canvas: &mut Canvas, life: Cue) {
         let at = self.body.position;
         let shade = colour::darkened(colour::lit(WHITE, canvas.light_at(at)), self.brightness);
         let flash = (1.0 - life.age_s() / FLASH_S).max(0.0);
-        let tint = shade.lerp(WHITE, flash) * life.fade_over(1.0);
+        let tint = shade.lerp(WHITE, flash) * life.fade_over(0.7) * (1.0 - self.melted);
         // At rest it lies on a flat side, which also lines its pixels up with the floor's.
         let turn = |step: f32| match self.body.settled {
             Some(_) => Vec2::from_angle((self.radians / step).round() * step).round(),

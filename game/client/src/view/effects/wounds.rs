@@ -1,6 +1,6 @@
 //! The effects of being hurt and of dying.
 
-use super::remains::{LIFETIME_S, Part, Remnant};
+use super::remains::{Part, Remnant};
 use super::{BLOOD, Effects, Flotsam, Kind, Recipe, SMOKE};
 use crate::paint::colour::{FLAME, WHITE};
 use crate::view::art;
@@ -31,7 +31,7 @@ impl Effects {
     /// A tongue of flame on a knight that stands at `at`.
     pub fn burn(&mut self, at: Vec2) {
         let from = self.within(at, PlayerCharacter::HALF_SIZE);
-        self.spray(1, Recipe(Kind::Wisp(art::FLAME), WHITE, 0.45), from, Vec2::NEG_Y * 6.0, 0.3);
+        self.spray(1, Recipe(Kind::Flame, WHITE, 0.45), from, Vec2::NEG_Y * 6.0, 0.3);
         if self.random.chance(0.3) {
             self.spray(1, Recipe(Kind::Wisp(art::PUFF), SMOKE * 0.8, 0.8), from, Vec2::NEG_Y * 9.0, 0.3);
         }
@@ -51,7 +51,7 @@ impl Effects {
         self.shine(at, 5.0, FLAME * 1.5, 0.4);
         self.add(Recipe(Kind::Burst(art::RING, Vec2::X), livery.colour, 0.25), at, Vec2::ZERO);
         self.spray(12, Recipe(Kind::Mote, FLAME, 1.2), at, Vec2::NEG_Y * 8.0, PI);
-        self.add(Recipe(Kind::Wisp(art::FLAME), WHITE, 1.1), at, Vec2::NEG_Y * 6.0);
+        self.add(Recipe(Kind::Flame, WHITE, 1.1), at, Vec2::NEG_Y * 6.0);
 
         let carried = fallen.velocity.clamp_length_max(20.0) * 0.4 + blow * 4.0;
         let parts = [
@@ -61,9 +61,11 @@ impl Effects {
         ];
         for (part, height, thrown) in parts {
             let body = Flotsam::new(at - Vec2::Y * height, carried + thrown);
-            let (brightness, faces_left) = (if is_charred { 0.45 } else { 0.75 }, fallen.faces_left);
-            self.remains
-                .add(Remnant { part, body, livery, faces_left, brightness, radians: 0.0 }, LIFETIME_S);
+            let (brightness, faces_left) = (if is_charred { 0.55 } else { 0.8 }, fallen.faces_left);
+            self.remains.add(
+                Remnant { part, body, livery, faces_left, brightness, radians: 0.0, melted: 0.0 },
+                part.lifetime_s(),
+            );
         }
     }
 }

@@ -11,7 +11,7 @@ use cinderkeep_sim::{Weapon, WeaponKind};
 const FLASH_S: f32 = 0.075;
 const RED_HOT: Colour = rgb(0xff3c14);
 /// The heat at which a barrel starts to glow.
-const GLOWS_FROM: f32 = 0.25;
+const GLOWS_FROM: f32 = 0.3;
 /// How far the muzzle climbs for each pixel of recoil.
 const CLIMB_RADIANS: f32 = 0.05;
 /// How far below the aim a weapon is when it is drawn.
@@ -19,7 +19,8 @@ const HOLSTER_RADIANS: f32 = 1.5;
 
 /// Where a knight at `position` holds its weapon. Aimed up or down, it is held out, clear of the face.
 pub fn grip(position: Vec2, aim: Vec2) -> Vec2 {
-    let reach = vec2(aim.x.signum() * (3.0 + 4.0 * aim.y.min(0.0).powi(2)), 2.0 + 3.0 * aim.y);
+    let reach =
+        vec2(aim.x.signum() * (5.0 + 3.0 * aim.y.min(0.0).powi(2) - 2.0 * aim.y.max(0.0)), 2.0 + 3.0 * aim.y);
     position + reach.round() * ART_PIXEL
 }
 
@@ -60,10 +61,11 @@ impl Hand {
 
         canvas.sprite(along(armoury::held(kind), direction).tint(tint).flash(0.7 * holstered), held_at);
         let heat = ((weapon.heat - GLOWS_FROM) / (1.0 - GLOWS_FROM)).clamp(0.0, 1.0);
-        let glow = if weapon.overheated { heat.max(0.7) } else { heat };
+        let glow = if weapon.overheated { heat.max(0.85) } else { heat };
         if glow > 0.0 {
-            let hot = RED_HOT.lerp(FLAME_CORE, 0.4 * heat.powi(3));
-            canvas.sprite(along(armoury::barrel(kind), direction).tint(hot * glow.sqrt()), held_at);
+            // At first it only adds light, which leaves a weapon's own colours clean.
+            let hot = (RED_HOT.lerp(FLAME_CORE, 0.45 * heat.powi(3)) * glow.sqrt()).with_w(glow * glow);
+            canvas.sprite(along(armoury::barrel(kind), direction).tint(hot), held_at);
             let middle = held_at + direction * (look.barrel_pixels - 3.0) * ART_PIXEL;
             canvas.glow(middle, 0.7, colour::light(RED_HOT, 0.5 * glow));
         }

@@ -51,10 +51,11 @@ impl Livery {
         )
     }
 
-    /// The metal and the cloth of a pose, of which only the cloth is dyed.
+    /// The metal and the cloth of a pose, of which only the cloth is dyed. It keeps its dye in a
+    /// flash, or nobody could tell the side of a knight under steady fire.
     pub fn layers(self, column: u16, tint: Colour, flash: f32) -> [Sprite; 2] {
         let row = 2 * self.team as u16;
-        [(row, WHITE), (row + 1, self.colour.lerp(WHITE, flash))]
+        [(row, WHITE), (row + 1, self.colour)]
             .map(|(row, dye)| KNIGHT.frame(column, row).tint(dye * tint).flash(flash))
     }
 }

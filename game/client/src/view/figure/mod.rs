@@ -56,11 +56,11 @@ pub struct Figure {
 
 impl Figure {
     pub fn appear(&mut self) {
-        self.flash = Cue::lasting(0.45);
+        self.flash = Cue::lasting(0.35);
     }
 
     pub fn flinch(&mut self) {
-        self.flash = Cue::lasting(0.09);
+        self.flash = Cue::lasting(0.08);
     }
 
     pub fn ignite(&mut self) {
@@ -107,7 +107,7 @@ impl Figure {
     }
 
     /// The column of the knight's sheet.
-    fn pose(&self, character: &PlayerCharacter, aim: Vec2) -> u16 {
+    pub(super) fn pose(&self, character: &PlayerCharacter, aim: Vec2) -> u16 {
         let velocity = character.velocity;
         let is_retreating = velocity.x * aim.x.signum() < -STANDING_TILES_PER_S;
         match (character.grounded, self.somersault.progress(), self.landing.progress()) {
@@ -148,9 +148,10 @@ impl Figure {
         }
         // Rounded once for all its parts, which would otherwise tremble against each other.
         let at = projection.on_pixel(character.position);
-        let tint = colour::lit(WHITE, canvas.light_at(at));
-        let (column, flash) = (self.pose(character, aim), self.flash.left().sqrt());
-        let [metal, cloth] = livery.layers(column, tint, 0.9 * flash);
+        // Only a hint of the light around it: a fighter must stand out, and keep its colour.
+        let tint = colour::lit(WHITE, canvas.light_at(at)).lerp(WHITE, 0.6);
+        let (column, flash) = (self.pose(character, aim), 0.85 * self.flash.left());
+        let [metal, cloth] = livery.layers(column, tint, flash);
         for layer in [metal, cloth, self.gaze(aim).eyes(column)] {
             canvas.sprite(layer.flip_x(aim.x.signum() < 0.0), at);
         }
