@@ -1,78 +1,86 @@
-//! A bot's aim and trigger, with a person's faults.
+//! A bot's choice of weapon, and its trigger finger.
 
 use super::Senses;
-use crate::PlayerCharacter;
-use crate::tuning::bot::*;
-use cinderkeep_engine::{Angle, Button, PlayerId, Random, Vec2};
-
-/// How far ahead a bot with no target looks.
-const IDLE_AIM_TILES: f32 = 4.0;
+use super::aim::Aim;
+use super::eyes::Outlook;
+use crate::tuning::bot::gunnery::*;
+use crate::{Input, WeaponKind};
+use cinderkeep_engine::{Button, Random};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Gunner {
-    target: Option<PlayerId>,
-    /// Where the bot believes its target is, from the muzzle.
-    gaze: Vec2,
-    error: Angle,
-    error_left_s: f32,
-    bursting: bool,
-    /// Until the burst starts or ends.
+    aim: Aim,
+    pausing: bool,
+    /// Until the burst or the pause ends.
     wait_s: f32,
-    trigger: Button,
+    cooling: bool,
+    next_choice_s: f32,
+    /// How long the launcher has been in hand with no sound throw to make.
+    baulked_s: f32,
 }
 
 impl Gunner {
-    pub fn aim_and_fire(&mut self, senses: &Senses<'_>, random: &mut Random) -> (Vec2, Button) {
-        let (me, dt) = (senses.me, senses.dt);
-        let target = self.pick_target(senses, random);
-        let ahead =
-            Vec2::X * IDLE_AIM_TILES.copysign(if me.velocity.x == 0.0 { self.gaze.x } else { me.velocity.x });
-        let wanted = target.map_or(ahead, |target| target.position - me.muzzle());
-        self.gaze = self.gaze.lerp(wanted, dt / (dt + AIM_LAG_S));
-
-        if target.is_some() {
-            self.waver(dt, random);
-            self.pace_bursts(dt, random);
-        }
-        self.trigger = self.trigger.then(self.bursting && !me.weapon.overheated);
-        (me.muzzle() + self.error.direction().rotate(self.gaze), self.trigger)
-    }
-
-    /// Stays with one enemy for as long as it is in sight. A new one takes a moment to react to.
-    fn pick_target<'a>(
+    /// `moves`, with the aim, the trigger and the weapon keys set too.
+    pub fn work(
         &mut self,
-        senses: &'a Senses<'_>,
+        senses: &Senses<'_>,
+        outlook: &Outlook<'_>,
+        mut moves: Input,
         random: &mut Random,
-    ) -> Option<&'a PlayerCharacter> {
-        let eye = senses.me.muzzle();
-        let in_sight = |enemy: &PlayerCharacter| {
-            eye.distance(enemy.position) <= SIGHT_TILES
-                && senses.game.map().is_clear_between(eye, enemy.position)
+    ) -> Input {
+        self.next_choice_s -= senses.dt;
+        let is_cool = self.watch_heat(senses);
+        let Some(enemy) = outlook.enemy else {
+            // So that the next fight opens with a burst.
+            (self.pausing, self.wait_s) = (true, 0.0);
+            return Input { aim: self.aim.rest(senses), ..moves };
         };
-        let kept = senses.nearest_enemy(|enemy| Some(enemy.owner) == self.target && in_sight(enemy));
-        if kept.is_some() {
-            return kept;
+        if let Some(kind) = self.choose_weapon(senses, enemy.position.distance(senses.me.position)) {
+            moves.select[kind as usize].pressed = true;
         }
-        let found = senses.nearest_enemy(in_sight);
-        self.target = found.map(|enemy| enemy.owner);
-        self.bursting = false;
-        self.wait_s = random.range(REACTION_S);
-        found
+        let bearing = self.aim.track(senses, enemy, random);
+        let mut fires =
+            bearing.is_on_target && senses.sees(enemy) && self.pace_bursts(senses, random) && is_cool;
+        if fires && senses.me.weapon.kind == WeaponKind::Firebomb {
+            fires = bearing.throw.is_some_and(|throw| throw.is_sound(senses, bearing.cursor));
+            self.baulked_s = if fires { 0.0 } else { self.baulked_s + senses.dt };
+        }
+        // Held but never pressed, since a press could fire later, when the throw is no longer sound.
+        Input { aim: bearing.cursor, fire: Button { held: fires, pressed: false }, ..moves }
     }
 
-    fn waver(&mut self, dt: f32, random: &mut Random) {
-        self.error_left_s -= dt;
-        if self.error_left_s <= 0.0 {
-            self.error = Angle::from_degrees(random.range(-AIM_ERROR_DEGREES..AIM_ERROR_DEGREES));
-            self.error_left_s = random.range(AIM_ERROR_S);
+    /// The weapon to draw for a target at `distance`, if it is not the one in hand.
+    fn choose_weapon(&mut self, senses: &Senses<'_>, distance: f32) -> Option<WeaponKind> {
+        if self.next_choice_s > 0.0 {
+            return None;
         }
+        let weapon = senses.me.weapon;
+        let is_usable =
+            |kind| weapon.carries(kind) && (kind != WeaponKind::Firebomb || self.baulked_s < CHOICE_S);
+        let fitting = CHOICES.iter().find(|(kind, range)| is_usable(*kind) && range.contains(&distance));
+        let kind =
+            Some(fitting.map_or(WeaponKind::Rifle, |(kind, _)| *kind)).filter(|it| *it != weapon.kind)?;
+        (self.next_choice_s, self.baulked_s) = (CHOICE_S, 0.0);
+        Some(kind)
     }
 
-    fn pace_bursts(&mut self, dt: f32, random: &mut Random) {
-        self.wait_s -= dt;
+    /// Whether the heat allows a shot.
+    fn watch_heat(&mut self, senses: &Senses<'_>) -> bool {
+        let weapon = senses.me.weapon;
+        let heat_after = weapon.heat + 1.0 / f32::from(weapon.kind.tuning().shots_to_overheat);
+        self.cooling = heat_after > HEAT_LIMIT || self.cooling && weapon.heat > RESUME_HEAT;
+        !(weapon.overheated || self.cooling && senses.skill.minds_heat)
+    }
+
+    /// Whether a burst is on.
+    fn pace_bursts(&mut self, senses: &Senses<'_>, random: &mut Random) -> bool {
+        self.wait_s -= senses.dt;
         if self.wait_s <= 0.0 {
-            self.bursting = !self.bursting;
-            self.wait_s = random.range(if self.bursting { BURST_S } else { BURST_PAUSE_S });
+            self.pausing = !self.pausing;
+            let skill = senses.skill;
+            self.wait_s =
+                random.range(if self.pausing { &skill.burst_pause_s } else { &skill.burst_s }.clone());
         }
+        !self.pausing
     }
 }

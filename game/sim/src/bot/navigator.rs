@@ -1,76 +1,126 @@
-//! Decides where a bot goes, and which move comes next.
+//! Follows directions: runs along floors, starts jumps, and finds a landing when thrown off course.
 
 use super::Senses;
-use super::pilot::{Move, Pilot, run_toward};
-use super::routes::{Leg, START_SLACK_TILES, START_SLACK_TILES_PER_S};
+use super::pilot::{Lift, Move, Pilot, run_toward};
+use super::routes::{
+    Directions, Foothold, Leg, ROUGH_DT, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted,
+};
 use crate::Input;
 use crate::rules::Body;
-use crate::tuning::bot::{ERRAND_S, HUNT_SHARE};
 use cinderkeep_engine::{Random, Vec2};
 
-/// How far to either side a bot jumps to get unstuck.
-const ESCAPE_TILES: f32 = 3.0;
+/// How many steps ahead it looks for a place to stop or jump.
+const FORESIGHT_STEPS: usize = 3;
+/// A press may apply this much later than the picture that it answers.
+const LATENESS_S: f32 = 0.08;
+/// The time between two searches for a landing.
+const RESCUE_S: f32 = 0.15;
+/// How far to each side they look.
+const RESCUE_HALF_TILES: Vec2 = Vec2::new(12.0, 9.0);
+/// How many floors they try.
+const RESCUE_FLOORS: usize = 6;
+/// The landings that are tried first are near where the body will be this much later.
+const DRIFT_S: f32 = 0.2;
+/// How long it stands with nowhere to go before it leaps for another floor.
+const STRANDED_S: f32 = 1.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Navigator {
-    /// The next leg from every foothold, so a missed jump needs no new plan.
-    directions: Vec<Option<Leg>>,
-    errand_left_s: f32,
     pilot: Option<Pilot>,
+    /// Where a running start was last tried. It is tried once a tile.
+    tried_at: Option<Foothold>,
+    next_rescue_s: f32,
+    stranded_s: f32,
 }
 
 impl Navigator {
-    /// An input with the movement controls set.
-    pub fn steer(&mut self, senses: &Senses<'_>, random: &mut Random) -> Input {
+    /// An input with the movement controls set. If it `hops`, it jumps where it would have run.
+    pub fn steer(
+        &mut self,
+        senses: &Senses<'_>,
+        directions: &mut Directions,
+        hops: bool,
+        random: &mut Random,
+    ) -> Input {
         let body = Body::of(senses.me);
-        self.errand_left_s -= senses.dt;
-        if self.pilot.as_ref().is_some_and(Pilot::is_stuck) {
-            let aside = Vec2::X * random.range(-ESCAPE_TILES..ESCAPE_TILES);
-            self.pilot = Some(Pilot::new(Move::Leap, body.position + aside));
+        self.next_rescue_s -= senses.dt;
+        self.pilot.take_if(|pilot| pilot.is_done(&body));
+        let here = senses.game.routes().footholds.under(body.position).filter(|_| body.grounded);
+        let mut running = Input::default();
+        match (here, self.pilot.is_some()) {
+            (Some(here), false) if self.stranded_s < STRANDED_S => {
+                running.run = run_toward(self.follow(senses, directions, here, hops), &body, senses.dt);
+            }
+            (_, false) => self.rescue(senses, here, random),
+            (_, true) if senses.me.flung && self.next_rescue_s <= 0.0 => self.rescue(senses, None, random),
+            (_, true) => {}
         }
-        if let Some(pilot) = self.pilot.as_mut().filter(|pilot| !pilot.is_done(&body)) {
-            return pilot.steer(&body, senses.dt);
-        }
-        self.pilot = None;
-        if self.errand_left_s <= 0.0 {
-            self.start_errand(senses, random);
-        }
-        self.follow_directions(senses, &body).unwrap_or_else(|| {
-            // Arrived, or there is no way there.
-            self.errand_left_s = 0.0;
-            Input::default()
-        })
+        self.pilot.as_mut().map_or(running, |pilot| pilot.steer(&body, senses.dt))
     }
 
-    fn start_errand(&mut self, senses: &Senses<'_>, random: &mut Random) {
-        let routes = senses.game.routes();
-        let prey = senses.nearest_enemy(|_| true).filter(|_| random.chance(HUNT_SHARE));
-        let anywhere = routes.footholds().get(random.below(routes.footholds().len() as u32) as usize);
-        let goal = prey.map(|enemy| enemy.position).or(anywhere.copied()).and_then(|at| routes.nearest(at));
-        self.directions = goal.map(|goal| routes.toward(goal)).unwrap_or_default();
-        self.errand_left_s = random.range(ERRAND_S);
+    /// Returns the x to run to, and starts a move if it is time for one.
+    fn follow(
+        &mut self,
+        senses: &Senses<'_>,
+        directions: &mut Directions,
+        here: Foothold,
+        hops: bool,
+    ) -> f32 {
+        let (routes, me) = (senses.game.routes(), senses.me);
+        let (mut stop, mut next) = (here, directions.leg_from(routes, here));
+        self.stranded_s = if next.is_none() { self.stranded_s + senses.dt } else { 0.0 };
+        for _ in 0..FORESIGHT_STEPS {
+            let Some(Leg { to, how: None, .. }) = next else { break };
+            (stop, next) = (to, directions.leg_from(routes, to));
+        }
+        let stop_x = routes.footholds[stop].x;
+        let is_new_tile = self.tried_at.replace(here) != Some(here);
+        if let Some(Leg { to, how: Some(how), .. }) = next {
+            let is_lined_up = (stop_x - me.position.x).abs() <= START_SLACK_TILES
+                && me.velocity.x.abs() <= START_SLACK_TILES_PER_S;
+            if is_lined_up || is_new_tile && works_on_the_run(senses, here, how, to) {
+                self.pilot = Some(Pilot::new(how, routes.footholds[to]));
+            }
+        } else if hops && works_on_the_run(senses, here, Lift::Leap.into(), stop) {
+            self.pilot = Some(Pilot::new(Lift::Leap.into(), routes.footholds[stop]));
+        }
+        stop_x
     }
 
-    fn follow_directions(&mut self, senses: &Senses<'_>, body: &Body) -> Option<Input> {
-        let routes = senses.game.routes();
-        let here = routes.nearest(body.position)?;
-        let offset = routes.footholds()[here] - body.position;
-        let (how, next) = if body.grounded && offset.abs().cmpgt(Vec2::new(1.0, 0.5)).any() {
-            // Standing on no foothold means standing in a hazard.
-            (Move::Leap, here)
-        } else {
-            let leg = (*self.directions.get(here)?)?;
-            if leg.is_step {
-                let run = run_toward((routes.footholds()[leg.to].x - body.position.x).signum());
-                return Some(Input { run, ..Input::default() });
-            }
-            let lined_up =
-                offset.x.abs() <= START_SLACK_TILES && body.velocity.x.abs() <= START_SLACK_TILES_PER_S;
-            if !(body.grounded && lined_up) {
-                return Some(Input { run: run_toward(offset.x), ..Input::default() });
-            }
-            (leg.how, leg.to)
+    /// Heads for a safe landing: from the air, from a hazard, or from a floor that it is `stranded` on.
+    fn rescue(&mut self, senses: &Senses<'_>, stranded: Option<Foothold>, random: &mut Random) {
+        (self.next_rescue_s, self.stranded_s) = (RESCUE_S, 0.0);
+        let (routes, body) = (senses.game.routes(), Body::of(senses.me));
+        let footholds = &routes.footholds;
+        let drift = body.position + body.velocity * DRIFT_S;
+        let floors = footholds.floors_within(drift - RESCUE_HALF_TILES, drift + RESCUE_HALF_TILES);
+        let others = floors.filter(|floor| stranded.is_none_or(|here| !floor.contains(&here)));
+        let mut landings: Vec<_> = others.map(|floor| footholds.landing_on(&floor, drift.x)).collect();
+        landings.sort_by(|a, b| footholds[*a].distance(drift).total_cmp(&footholds[*b].distance(drift)));
+
+        let how = Move::from(if body.grounded { Lift::Leap } else { Lift::Fall });
+        let is_safe =
+            |to: &&Foothold| footholds.rehearse(senses.game.map(), body, how, **to, senses.dt).is_some();
+        let safe = landings.iter().take(RESCUE_FLOORS).find(is_safe);
+        // With no safe way out, trying different ones at least cannot go on failing in the same way.
+        let mut any = || landings.get(random.below(landings.len().min(RESCUE_FLOORS) as u32) as usize);
+        let destination = match (safe, body.grounded) {
+            (None, true) if stranded.is_some() => return,
+            (None, true) => any(),
+            _ => safe.or(landings.first()),
         };
-        Some(self.pilot.insert(Pilot::new(how, routes.footholds()[next])).steer(body, senses.dt))
+        let onward = body.position + Vec2::X * RESCUE_HALF_TILES.x.copysign(body.velocity.x);
+        self.pilot = Some(Pilot::new(how, destination.map_or(onward, |to| footholds[*to])));
     }
+}
+
+/// Whether a move can start now, without lining up, even if the press applies late.
+fn works_on_the_run(senses: &Senses<'_>, here: Foothold, how: Move, to: Foothold) -> bool {
+    let (map, footholds, me) = (senses.game.map(), &senses.game.routes().footholds, senses.me);
+    // In a scene the position trails the landing.
+    let start = Vec2::new(me.position.x, footholds[here].y);
+    [(LATENESS_S, ROUGH_DT), (0.0, ROUGH_DT), (0.0, senses.dt)].into_iter().all(|(late_s, dt)| {
+        let body = shifted(map, start, me.velocity.x * late_s, me.velocity.x);
+        footholds.under(body.position).is_some() && footholds.rehearse(map, body, how, to, dt).is_some()
+    })
 }

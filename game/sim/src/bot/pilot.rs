@@ -1,27 +1,56 @@
-//! Works the controls to get from one foothold to the next.
+//! Works the controls to get from one floor to another.
 
 use crate::Input;
 use crate::rules::Body;
+use crate::tuning::movement::{GRAVITY_TILES_PER_S2, RELEASED_GRAVITY_TILES_PER_S2, RUN_TILES_PER_S};
 use cinderkeep_engine::{Axis, Button, Vec2};
 
 /// A scene can lag a tick behind a press, and pressing again would waste the air jump.
 const JUMP_GAP_S: f32 = 0.2;
-/// A move that takes longer has gone wrong.
-const PATIENCE_S: f32 = 2.0;
+/// A move that has not left the ground by then has gone wrong.
+const TAKE_OFF_S: f32 = 0.6;
 /// Full speed until this near, then slower, so as not to overshoot.
-const BRAKING_TILES: f32 = 0.8;
+const BRAKING_TILES: f32 = 0.9;
+/// It brakes for where the body will be this much later.
+const BRAKING_LEAD_S: f32 = 0.03;
 /// How far above a landing place counts as clear of its edge.
-const CLEARANCE_TILES: f32 = 0.5;
+const CLEARANCE_TILES: f32 = 0.6;
+/// How high a leap stays until it is sure to arrive, so as to clear what lies on the floor.
+const LEAP_HEIGHT_TILES: f32 = 1.75;
+/// How far short of its destination a body still lands on the floor.
+const LEEWAY_TILES: f32 = 0.75;
+/// How near to its corner a swing jumps.
+const SWING_TILES: f32 = 0.6;
+/// How long before reaching its destination's height it stops dropping through platforms.
+const DROP_MARGIN_S: f32 = 0.12;
 
-/// A way to move between footholds.
+/// How a move leaves the ground. With each, the air jump is used if the body would fall short.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Move {
-    /// Run, and fall or drop if the place is lower.
-    Walk,
-    /// Jump toward it.
+pub(super) enum Lift {
+    /// Off an edge, or through a platform.
+    Fall,
+    /// As low a jump as will do.
+    Hop,
+    /// The same, once it has run out from under the ledge that it goes around.
+    Swing,
+    /// A full jump.
     Leap,
-    /// Jump straight up, and go across once level with it.
-    Climb,
+    /// A full jump, and another at its top.
+    Vault,
+}
+
+/// A way to move between floors.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub lift: Lift,
+    /// To get around a ledge: it heads for this x until it has passed this y.
+    pub corner: Option<Vec2>,
+}
+
+impl From<Lift> for Move {
+    fn from(lift: Lift) -> Self {
+        Self { lift, corner: None }
+    }
 }
 
 /// One move in progress. It steers by where the body is, so it works at any tick or frame rate.
@@ -42,35 +71,57 @@ impl Pilot {
     pub fn steer(&mut self, body: &Body, dt: f32) -> Input {
         self.elapsed_s += dt;
         self.has_flown |= !body.grounded;
+        let falls = self.how.lift == Lift::Fall;
+        self.how.corner.take_if(|corner| (body.position.y > corner.y) == falls);
         let way = self.destination - body.position;
-        let waits_for_height = self.how == Move::Climb && way.y < 0.0;
-        let run = if waits_for_height { Axis::default() } else { run_toward(way.x) };
-        if self.how == Move::Walk {
-            return Input {
-                run,
-                drop: Button { held: way.y > CLEARANCE_TILES, pressed: false },
-                ..Input::default()
-            };
-        }
 
-        let falls_short = way.y < 0.0 || way.y < CLEARANCE_TILES && way.x.abs() > 1.0;
-        let pressed = self.jumped_at_s.is_none_or(|at| {
-            self.elapsed_s - at > JUMP_GAP_S && body.velocity.y >= 0.0 && body.air_jumps > 0 && falls_short
-        });
+        let pressed = match self.jumped_at_s {
+            None if !falls => !self.is_under_ledge(body),
+            Some(at) if self.elapsed_s - at < JUMP_GAP_S => false,
+            _ => self.needs_air_jump(body, way, dt),
+        };
         if pressed {
             self.jumped_at_s = Some(self.elapsed_s);
         }
-        let held = way.y < CLEARANCE_TILES || way.x.abs() > 2.0;
-        Input { run, jump: Button { held, pressed }, ..Input::default() }
+        let is_high_above = way.y > CLEARANCE_TILES + body.velocity.y * DROP_MARGIN_S.max(2.0 * dt);
+        Input {
+            run: run_toward(self.how.corner.unwrap_or(self.destination).x, body, dt),
+            jump: Button { held: pressed || self.needs_more_lift(body, way), pressed },
+            drop: Button { held: !pressed && body.velocity.y >= 0.0 && is_high_above, pressed: false },
+            ..Input::default()
+        }
     }
 
-    /// Whether the body has landed, there or elsewhere, or has walked all the way.
+    fn is_under_ledge(&self, body: &Body) -> bool {
+        let is_short = |corner: Vec2| (corner.x - body.position.x).abs() > SWING_TILES;
+        self.how.lift == Lift::Swing && body.grounded && self.how.corner.is_some_and(is_short)
+    }
+
+    fn needs_air_jump(&self, body: &Body, way: Vec2, dt: f32) -> bool {
+        if body.grounded || body.air_jumps == 0 || body.velocity.y < 0.0 {
+            return false;
+        }
+        // As late as it can, which carries furthest.
+        let height = if self.how.lift == Lift::Leap { LEAP_HEIGHT_TILES } else { CLEARANCE_TILES };
+        let is_last_chance = way.y < height + body.velocity.y * dt;
+        self.how.lift == Lift::Vault || way.y < 0.0 || is_last_chance && !glides_there(way, body.velocity.y)
+    }
+
+    fn needs_more_lift(&self, body: &Body, way: Vec2) -> bool {
+        let rising = (-body.velocity.y).max(0.0);
+        // The way that is left at the top of the jump, if the button is let go now.
+        let coast_s = rising / RELEASED_GRAVITY_TILES_PER_S2;
+        let across = (way.x.abs() - RUN_TILES_PER_S * coast_s).max(0.0);
+        let from_top = Vec2::new(across, way.y + rising * coast_s / 2.0);
+        let wants_height = matches!(self.how.lift, Lift::Leap | Lift::Vault) && way.x.abs() > LEEWAY_TILES;
+        wants_height
+            || from_top.y < CLEARANCE_TILES
+            || !glides_there(from_top - Vec2::Y * CLEARANCE_TILES, 0.0)
+    }
+
+    /// Whether the body has landed, there or elsewhere, or never took off.
     pub fn is_done(&self, body: &Body) -> bool {
-        body.grounded && (self.has_flown || body.position.distance(self.destination) < 0.45)
-    }
-
-    pub fn is_stuck(&self) -> bool {
-        self.elapsed_s > PATIENCE_S
+        body.grounded && (self.has_flown || self.elapsed_s > TAKE_OFF_S)
     }
 
     pub fn elapsed_s(&self) -> f32 {
@@ -78,7 +129,14 @@ impl Pilot {
     }
 }
 
-/// The stick position that stops `tiles` further along x.
-pub(super) fn run_toward(tiles: f32) -> Axis {
-    Axis::new(tiles / BRAKING_TILES)
+/// Whether a body that sinks at `speed` covers `way` across before it has covered it down.
+fn glides_there(way: Vec2, speed: f32) -> bool {
+    let seconds = (way.x.abs() - LEEWAY_TILES).max(0.0) / RUN_TILES_PER_S;
+    (speed + GRAVITY_TILES_PER_S2 * seconds / 2.0) * seconds <= way.y
+}
+
+/// The stick position that stops `body` at `x`, when it is next set `dt` later.
+pub(super) fn run_toward(x: f32, body: &Body, dt: f32) -> Axis {
+    let tiles = x - body.position.x - body.velocity.x * BRAKING_LEAD_S;
+    Axis::new(tiles / BRAKING_TILES.max(2.0 * RUN_TILES_PER_S * dt))
 }

@@ -1,5 +1,6 @@
 //! How good a bot is.
 
+use crate::tuning::bot::{self, SkillTuning};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -19,6 +20,15 @@ pub enum Skill {
 impl Skill {
     /// From the weakest up.
     pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+
+    /// How it plays.
+    pub fn tuning(self) -> &'static SkillTuning {
+        match self {
+            Self::Easy => &bot::EASY,
+            Self::Normal => &bot::NORMAL,
+            Self::Hard => &bot::HARD,
+        }
+    }
 }
 
 /// As `--skill` takes it.

@@ -1,7 +1,6 @@
 //! The rules on a server alone, with scripted players and no network.
 
 mod arena;
-mod bots;
 mod firebombs;
 mod jumping;
 mod life;

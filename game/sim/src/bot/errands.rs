@@ -1,0 +1,137 @@
+//! Decides where a bot would like to be. One search then weighs every wish against its distance.
+
+use super::eyes::Outlook;
+use super::routes::{Directions, Foothold, Goal, Routes};
+use super::{Senses, stances};
+use crate::tuning::bot::errands::*;
+use crate::tuning::bot::sight::GLANCE_S;
+use crate::{Pickup, PickupKind, PlayerCharacter, WeaponKind};
+use cinderkeep_engine::{Random, Vec2};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Errands {
+    plan_age_s: f32,
+    plan_lasts_s: f32,
+    hunts: bool,
+    mood_left_s: f32,
+    /// Where it has been lingering, and for how long.
+    haunt: Vec2,
+    lingered_s: f32,
+}
+
+impl Errands {
+    /// Gives `directions` new goals, if it is time to.
+    pub fn review(
+        &mut self,
+        senses: &Senses<'_>,
+        outlook: &Outlook<'_>,
+        tour: &mut Tour,
+        directions: &mut Directions,
+        random: &mut Random,
+    ) {
+        let (routes, position) = (senses.game.routes(), senses.me.position);
+        self.pass_time(senses, random);
+        if outlook.is_news {
+            self.plan_lasts_s = 0.0;
+        }
+        let Some(here) = routes.footholds.under(position).filter(|_| senses.me.grounded) else { return };
+        tour.visit(routes, here);
+        let is_idle = self.plan_age_s >= GLANCE_S && directions.leg_from(routes, here).is_none();
+        if !is_idle && self.plan_age_s < self.plan_lasts_s {
+            return;
+        }
+
+        let lasts_s = if outlook.is_fight() { senses.skill.strafe_s.clone() } else { PLAN_S };
+        (self.plan_age_s, self.plan_lasts_s) = (0.0, random.range(lasts_s));
+        directions.start_over(here);
+
+        let is_far_enough = |goal: &Goal| !self.must_leave() || self.is_away(routes.footholds[goal.place]);
+        let mut wish = |goal: Goal| _ = is_far_enough(&goal).then(|| directions.add(routes, goal));
+        if outlook.is_fight() {
+            stances::consider(senses, outlook, random).for_each(&mut wish);
+        }
+        if outlook.danger.is_none() {
+            pickups(senses).for_each(&mut wish);
+        }
+        if self.hunts {
+            let places = senses.enemies().filter_map(|(_, it)| routes.footholds.below(it.position));
+            places.for_each(|place| wish(Goal { place, reluctance_s: HUNT_S }));
+        }
+        tour.unvisited(routes).for_each(|place| wish(Goal { place, reluctance_s: PATROL_S }));
+        if !directions.lead_anywhere_from(routes, here) {
+            tour.start_over();
+        }
+    }
+
+    fn pass_time(&mut self, senses: &Senses<'_>, random: &mut Random) {
+        self.plan_age_s += senses.dt;
+        self.mood_left_s -= senses.dt;
+        if self.mood_left_s <= 0.0 {
+            (self.hunts, self.mood_left_s) = (random.chance(senses.skill.hunt_share), random.range(MOOD_S));
+        }
+        let had_to_leave = self.must_leave();
+        self.lingered_s += senses.dt;
+        if self.is_away(senses.me.position) {
+            (self.haunt, self.lingered_s) = (senses.me.position, 0.0);
+        }
+        if self.must_leave() && !had_to_leave {
+            self.plan_lasts_s = 0.0;
+        }
+    }
+
+    fn must_leave(&self) -> bool {
+        self.lingered_s > LINGER_S
+    }
+
+    fn is_away(&self, position: Vec2) -> bool {
+        (position - self.haunt).abs().cmpgt(LINGER_TILES).any()
+    }
+}
+
+/// The pickups that are there, and of use.
+fn pickups(senses: &Senses<'_>) -> impl Iterator<Item = Goal> {
+    let PlayerCharacter { health, weapon, .. } = *senses.me;
+    let health_share = f32::from(health) / f32::from(PlayerCharacter::MAX_HEALTH);
+    let health_s =
+        (health_share < 1.0).then(|| HEALTH_S.start + (HEALTH_S.end - HEALTH_S.start) * health_share);
+    let is_armed = WeaponKind::ALL.into_iter().any(|kind| kind != WeaponKind::Rifle && weapon.carries(kind));
+    let weapon_s = if is_armed { FURTHER_WEAPON_S } else { FIRST_WEAPON_S };
+    senses.world.iter::<Pickup>().filter(|(_, it)| it.returns_at.is_none()).filter_map(move |(_, pickup)| {
+        let reluctance_s = match pickup.kind {
+            PickupKind::Health => health_s?,
+            PickupKind::Weapon(kind) => (!weapon.carries(kind)).then_some(weapon_s)?,
+        };
+        Some(Goal { place: senses.game.routes().footholds.under(pickup.position)?, reluctance_s })
+    })
+}
+
+/// Which landmarks a bot has been to lately, so that its strolls cover the whole map.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tour {
+    visited: Vec<bool>,
+}
+
+impl Tour {
+    pub fn new(routes: &Routes) -> Self {
+        Self { visited: vec![false; routes.landmarks().len()] }
+    }
+
+    fn visit(&mut self, routes: &Routes, place: Foothold) {
+        if let Ok(landmark) = routes.landmarks().binary_search(&place) {
+            self.visited[landmark] = true;
+        }
+    }
+
+    fn unvisited(&self, routes: &Routes) -> impl Iterator<Item = Foothold> {
+        routes
+            .landmarks()
+            .iter()
+            .zip(&self.visited)
+            .filter(|(_, visited)| !**visited)
+            .map(|(place, _)| *place)
+    }
+
+    fn start_over(&mut self) {
+        self.visited.fill(false);
+    }
+}

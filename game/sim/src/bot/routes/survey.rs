@@ -1,0 +1,144 @@
+//! Chooses which moves are worth rehearsing.
+
+use super::Leg;
+use super::footholds::{Floor, Foothold, Footholds};
+use crate::bot::pilot::{Lift, Move};
+use crate::tuning::movement::{AIR_JUMP_TILES, JUMP_TILES, RUN_TILES_PER_S};
+use crate::{Map, Tile};
+use cinderkeep_engine::Vec2;
+
+/// The furthest floors that are tried, apart from those at the foot of a sheer drop.
+const REACH_ACROSS_TILES: f32 = 12.0;
+const REACH_UP_TILES: f32 = JUMP_TILES + AIR_JUMP_TILES;
+const REACH_DOWN_TILES: f32 = 8.0;
+/// How far back from the nearest point of a floor a move may start.
+const RUN_UP_TILES: f32 = 3.0;
+/// How far apart two moves between the same floors start.
+const SPACING_TILES: usize = 4;
+/// How far above its end a long fall starts to steer.
+const LATE_TURN_TILES: f32 = 4.0;
+/// What the risk and the lining up of a jump or a fall count for.
+const LINE_UP_MS: u32 = 150;
+
+pub(super) fn find_legs(map: &Map, footholds: &Footholds, mut found: impl FnMut(Leg)) {
+    let survey = Survey { map, footholds };
+    let cost_ms = (1000.0 / RUN_TILES_PER_S) as u32;
+    for floor in footholds.floors_within(Vec2::ZERO, Vec2::INFINITY) {
+        for right in floor.clone().skip(1) {
+            found(Leg { from: right - 1, to: right, how: None, cost_ms });
+            found(Leg { from: right, to: right - 1, how: None, cost_ms });
+        }
+        for other in survey.neighbours(&floor) {
+            survey.join(&floor, &other, &mut found);
+        }
+    }
+}
+
+struct Survey<'a> {
+    map: &'a Map,
+    footholds: &'a Footholds,
+}
+
+impl Survey<'_> {
+    fn ends(&self, floor: &Floor) -> (Vec2, Vec2) {
+        (self.footholds[floor.start], self.footholds[floor.end - 1])
+    }
+
+    fn neighbours(&self, floor: &Floor) -> Vec<Floor> {
+        let (left, right) = self.ends(floor);
+        let min = left - Vec2::new(REACH_ACROSS_TILES, REACH_UP_TILES);
+        let max = right + Vec2::new(REACH_ACROSS_TILES, REACH_DOWN_TILES);
+        let mut floors: Vec<_> = self.footholds.floors_within(min, max).collect();
+        let brinks =
+            [left - Vec2::X, right + Vec2::X].into_iter().chain(floor.clone().map(|at| self.footholds[at]));
+        for foot in brinks.map(|brink| self.foot_of_drop(brink)).filter(|foot| foot.y > max.y) {
+            let around = Vec2::new(REACH_ACROSS_TILES, LATE_TURN_TILES);
+            floors.extend(self.footholds.floors_within(foot - around, foot + around));
+        }
+        floors.sort_unstable_by_key(|it| it.start);
+        floors.dedup();
+        floors.retain(|it| it != floor);
+        floors
+    }
+
+    /// Where a fall from `brink` first meets something.
+    fn foot_of_drop(&self, brink: Vec2) -> Vec2 {
+        let (x, top) = (brink.x.floor() as i32, brink.y as i32 + 1);
+        let stops = |y: &i32| {
+            if *y == top { self.map.tile(x, *y) == Tile::Solid } else { self.map.tile(x, *y) != Tile::Empty }
+        };
+        Vec2::new(brink.x, (top..).find(stops).unwrap_or(top) as f32 - 0.5)
+    }
+
+    /// Finds a few moves from `floor` to `other`, the shortest first.
+    fn join(&self, floor: &Floor, other: &Floor, found: &mut impl FnMut(Leg)) {
+        let (footholds, (left, right)) = (self.footholds, self.ends(other));
+        let gap = |at: &Foothold| (left.x - footholds[*at].x).max(footholds[*at].x - right.x).max(0.0);
+        let longest = gap(&footholds.nearest_on(floor, left.x)) + RUN_UP_TILES;
+        let mut starts: Vec<_> = (footholds.nearest_on(floor, left.x - longest)
+            ..=footholds.nearest_on(floor, right.x + longest))
+            .collect();
+        let first = starts[0];
+        let mut is_served = vec![false; starts.len() + SPACING_TILES];
+        starts.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+        for from in starts {
+            if is_served[from - first] {
+                continue;
+            }
+            let x = footholds[from].x;
+            let (inside, edge) = (footholds.landing_on(other, x), footholds.nearest_on(other, x));
+            if let Some(leg) =
+                self.leg(from, inside).or_else(|| (edge != inside).then(|| self.leg(from, edge))?)
+            {
+                found(leg);
+                is_served[(from - first + 1).saturating_sub(SPACING_TILES)..from - first + SPACING_TILES]
+                    .fill(true);
+            }
+        }
+    }
+
+    fn leg(&self, from: Foothold, to: Foothold) -> Option<Leg> {
+        self.moves(from, to).into_iter().flatten().find_map(|how| {
+            let seconds = self.footholds.prove(self.map, from, how, to)?;
+            Some(Leg { from, to, how: Some(how), cost_ms: (seconds * 1000.0) as u32 + LINE_UP_MS })
+        })
+    }
+
+    /// The moves that might do, the quickest first.
+    fn moves(&self, from: Foothold, to: Foothold) -> [Option<Move>; 4] {
+        let (start, end) = (self.footholds[from], self.footholds[to]);
+        let around = |lift, x, y| Move { lift, corner: Some(Vec2::new(x, y)) };
+        if end.y > start.y {
+            let brink = self.beside(from, start.x).filter(|x| (x - start.x).abs() <= 1.0);
+            let on_platform = self.map.tile(start.x as i32, start.y as i32 + 1) == Tile::Platform;
+            let chute = if on_platform { Some(start.x) } else { brink };
+            let late_y = end.y - LATE_TURN_TILES;
+            return [
+                chute.map(|_| Lift::Fall.into()),
+                brink.map(|x| around(Lift::Fall, x, start.y + 0.5)),
+                chute.filter(|_| late_y > start.y).map(|x| around(Lift::Fall, x, late_y)),
+                ((end.x - start.x).abs() > 1.0).then(|| Lift::Leap.into()),
+            ];
+        }
+        let is_under =
+            self.footholds[self.footholds.nearest_on(&self.footholds.floor_of(to), start.x)].x == start.x;
+        let is_level = start.y - end.y < JUMP_TILES;
+        let is_near = |x: &f32| end.y < start.y && (x - start.x).abs() <= RUN_UP_TILES;
+        [
+            Some(Lift::Hop.into()),
+            is_level.then(|| Lift::Leap.into()),
+            self.beside(to, start.x)
+                .filter(is_near)
+                .map(|x| around(if is_under { Lift::Swing } else { Lift::Hop }, x, end.y)),
+            is_level.then(|| Lift::Vault.into()),
+        ]
+    }
+
+    /// The column just past the end of `place`'s floor that is nearest to `x`, unless walls close both.
+    fn beside(&self, place: Foothold, x: f32) -> Option<f32> {
+        let (left, right) = self.ends(&self.footholds.floor_of(place));
+        let is_open = |it: &f32| self.map.tile(it.floor() as i32, left.y as i32) != Tile::Solid;
+        let open = [left.x - 1.0, right.x + 1.0].into_iter().filter(is_open);
+        open.min_by(|a, b| (a - x).abs().total_cmp(&(b - x).abs()))
+    }
+}

@@ -1,0 +1,89 @@
+//! Whole matches on the built-in maps.
+
+use crate::arena::*;
+use crate::bout::*;
+use crate::stillness::Stillness;
+use cinderkeep_sim::{Cause, Cinderkeep, Skill, WeaponKind};
+
+const STUCK_S: f32 = 5.0;
+
+/// Plays, and returns the longest that any of `players` was stuck.
+fn longest_stillness(bout: &mut Bout, players: usize, seconds: f32) -> Stillness {
+    let mut watches = vec![Stillness::default(); players];
+    bout.play(seconds, |Bout { arena, .. }| {
+        for (player, watch) in watches.iter_mut().enumerate() {
+            watch.note(arena.alive(player).map(|it| it.position), arena.rate.dt());
+        }
+    });
+    watches.into_iter().max_by(|a, b| a.longest_s.total_cmp(&b.longest_s)).unwrap()
+}
+
+/// A match of two bots of each skill, in which none may be stuck and fights must happen.
+fn lively_match(game: &Cinderkeep, hz: u32, minutes: f32) -> Events {
+    let (name, skills) = (game.map().name(), Skill::ALL.repeat(2));
+    let mut bout = Bout::of(game, hz, &skills, 1);
+    let Stillness { longest_s, place, .. } = longest_stillness(&mut bout, skills.len(), minutes * 60.0);
+    let kills = &bout.arena.events.kills;
+    let per_minute = kills.len() as f32 / minutes;
+    println!("{name} at {hz} Hz: still for {longest_s:.1} s at most, {per_minute:.1} kills a minute");
+    assert!(longest_s <= STUCK_S, "stuck for {longest_s} s near {place} on {name} at {hz} Hz");
+    assert!(per_minute >= 10.0, "{per_minute} kills a minute on {name} at {hz} Hz");
+    let blunders = kills.iter().filter(|kill| kill.killer.is_none()).count();
+    assert!(blunders * 20 <= kills.len(), "{blunders} of {} deaths on {name} were their own", kills.len());
+    bout.arena.events
+}
+
+#[test]
+fn in_ten_minutes_on_every_map_no_bot_is_stuck_and_every_weapon_kills() {
+    let mut best_shares = [0; WeaponKind::ALL.len()];
+    for game in built_in_games() {
+        let kills = lively_match(&game, 60, 10.0).kills;
+        let shares = WeaponKind::ALL.map(|kind| {
+            100 * kills.iter().filter(|kill| kill.cause == Cause::Weapon(kind)).count() / kills.len()
+        });
+        println!("  percent of kills by {:?}: {shares:?}", WeaponKind::ALL);
+        best_shares = std::array::from_fn(|at| best_shares[at].max(shares[at]));
+    }
+    assert!(best_shares.iter().all(|share| *share >= 5), "a weapon is of use on no map: {best_shares:?}");
+}
+
+#[test]
+fn matches_are_as_lively_at_the_lowest_and_highest_tick_rates() {
+    for game in built_in_games() {
+        lively_match(&game, 20, 3.0);
+        lively_match(&game, 128, 1.0);
+    }
+}
+
+#[test]
+fn a_bot_walled_into_a_cell_counts_as_stuck() {
+    let cell = room(|x, y| if x == 10 || x == 15 || y == 33 { '#' } else { ' ' });
+    let mut bout = Bout::new(Arena::with_players_at(cell, 60, &[(12.0, FLOOR)]), &[Skill::Hard], 1);
+    assert!(longest_stillness(&mut bout, 1, 6.0).longest_s > STUCK_S);
+}
+
+/// How many of ten seeded matches to five points the first skill wins.
+fn wins(game: &Cinderkeep, skills: [Skill; 2]) -> usize {
+    let is_won = |seed: &u64| {
+        let mut bout = Bout::of(game, 60, &skills, *seed);
+        let score = |bout: &Bout, player| bout.arena.session(player).score;
+        assert!(bout.play_until(480.0, |bout| score(bout, 0).max(score(bout, 1)) >= 5), "nobody won");
+        score(&bout, 0) > score(&bout, 1)
+    };
+    let wins = (0..10).filter(is_won).count();
+    println!("{}: {} beats {} in {wins} of 10", game.map().name(), skills[0], skills[1]);
+    wins
+}
+
+#[test]
+fn hard_beats_easy_in_nine_of_ten_matches_on_every_map() {
+    for game in built_in_games() {
+        assert!(wins(&game, [Skill::Hard, Skill::Easy]) >= 9);
+    }
+}
+
+#[test]
+fn normal_is_between_the_other_skills() {
+    assert!(wins(&keep(), [Skill::Hard, Skill::Normal]) >= 7);
+    assert!(wins(&keep(), [Skill::Normal, Skill::Easy]) >= 7);
+}

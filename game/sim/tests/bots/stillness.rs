@@ -1,0 +1,31 @@
+//! Measures being stuck from the outside.
+
+use cinderkeep_engine::Vec2;
+use std::collections::VecDeque;
+
+/// A body that stays in a box of this size is stuck, however much it shuffles and jumps in it.
+const BOX_TILES: Vec2 = Vec2::new(4.0, 7.0);
+
+/// The longest that one living character has stayed in any one box.
+#[derive(Clone, Default)]
+pub struct Stillness {
+    /// The latest positions, as far back as they fit in a box.
+    trail: VecDeque<Vec2>,
+    pub longest_s: f32,
+    pub place: Vec2,
+}
+
+impl Stillness {
+    /// Notes where the character is `dt` later, or that it is dead.
+    pub fn note(&mut self, position: Option<Vec2>, dt: f32) {
+        let Some(position) = position else { return self.trail.clear() };
+        // The rest of the trail already fits, so only the newest can be too far from one of them.
+        let too_far = self.trail.iter().rposition(|it| (*it - position).abs().cmpgt(BOX_TILES).any());
+        self.trail.drain(..too_far.map_or(0, |at| at + 1));
+        self.trail.push_back(position);
+        let seconds = self.trail.len() as f32 * dt;
+        if seconds > self.longest_s {
+            (self.longest_s, self.place) = (seconds, position);
+        }
+    }
+}

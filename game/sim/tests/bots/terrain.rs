@@ -1,0 +1,95 @@
+//! Getting about maps that nobody tuned the bots for.
+
+use crate::arena::*;
+use crate::bout::*;
+use cinderkeep_engine::{Random, Vec2};
+use cinderkeep_sim::{Cinderkeep, Skill, WeaponKind};
+use std::ops::Range;
+
+/// Ledges of stone or planks, each a jump above the last, over a floor with pools of lava.
+fn generated(seed: u64) -> Cinderkeep {
+    let mut random = Random::new(seed);
+    let mut pick = |range: Range<i32>| range.start + random.below(range.len() as u32) as i32;
+    let mut strips: Vec<_> = [15, 30, 45].map(|x| (x..x + pick(1..9), 39, '^')).into();
+    let (mut span, mut y, mut spawns) = (4..5, 40, Vec::new());
+    while y > 10 {
+        let (gap, width) = (pick(0..5), pick(1..8));
+        let goes_right = span.start < 12 || span.end < 48 && pick(0..2) == 0;
+        let left = if goes_right { span.end + gap } else { span.start - gap - width };
+        (span, y) = (left..left + width, y - pick(4..6));
+        strips.push((span.clone(), y, ['#', '='][pick(0..2) as usize]));
+        spawns.push(("spawn", Vec2::new(left as f32 + 0.5, y as f32)));
+    }
+    spawns.push(("spawn", Vec2::new(57.5, FLOOR)));
+    let cell = |x, y| strips.iter().find(|it| it.0.contains(&x) && it.1 == y).map_or(' ', |it| it.2);
+    furnished(cell, &spawns)
+}
+
+#[test]
+fn a_bot_reaches_every_ledge_of_generated_maps_unhurt() {
+    for (seed, hz) in (0..45).zip(RATES_HZ.into_iter().cycle()) {
+        let game = generated(seed);
+        // The first is the room's own, up in the air.
+        let mut left = game.map().spawns()[1..].to_vec();
+        let mut bout = Bout::new(Arena::with_players_at(game, hz, &[(2.5, FLOOR)]), &[Skill::Normal], seed);
+        bout.play_until(90.0, |bout| {
+            cross_off(&mut left, bout.arena.character(0));
+            left.is_empty()
+        });
+        assert_eq!((left, bout.damage_to(0)), (vec![], 0), "map {seed} at {hz} Hz");
+    }
+}
+
+/// Whether a bot that starts with its feet at `from` takes a lance at `to` unhurt, at each tick rate.
+fn fetches(cell: impl Fn(i32, i32) -> char, from: (f32, f32), to: (f32, f32)) -> [bool; 3] {
+    let game = furnished(cell, &[("lance", to.into())]);
+    RATES_HZ.map(|hz| {
+        let mut bout = Bout::new(Arena::with_players_at(game.clone(), hz, &[from]), &[Skill::Normal], 1);
+        let took = bout.play_until(15.0, |bout| bout.arena.character(0).weapon.carries(WeaponKind::Lance));
+        assert_eq!(bout.damage_to(0), 0, "at {hz} Hz");
+        took
+    })
+}
+
+#[test]
+fn a_bot_drops_down_a_long_shaft() {
+    let shaft = |x, y| if x == 10 || y >= 6 && x < 20 || x > 21 && y < 36 { '#' } else { ' ' };
+    assert_eq!(fetches(shaft, (15.5, 6.0), (40.5, FLOOR)), [true; 3]);
+}
+
+#[test]
+fn a_bot_jumps_out_and_back_to_get_onto_a_ledge_right_above_it() {
+    let cell = |x, y| match (x, y) {
+        (28..31, 35 | 39) => '#',
+        (_, 39) => '^',
+        _ => ' ',
+    };
+    assert_eq!(fetches(cell, (29.5, 39.0), (29.5, 35.0)), [true; 3]);
+}
+
+#[test]
+fn a_bot_jumps_ten_tiles_of_lava_but_does_not_try_twenty() {
+    let pool = |width: i32| {
+        move |x, y| match y {
+            39 if (20..20 + width).contains(&x) => '^',
+            39 => '#',
+            _ => ' ',
+        }
+    };
+    assert_eq!(fetches(pool(10), (5.5, 39.0), (50.5, 39.0)), [true; 3]);
+    assert_eq!(fetches(pool(20), (5.5, 39.0), (50.5, 39.0)), [false; 3]);
+}
+
+#[test]
+fn a_bot_stays_out_of_a_pit_that_it_could_not_leave() {
+    let pit = |depth: i32| move |x, y| if y >= 40 - depth && !(28..32).contains(&x) { '#' } else { ' ' };
+    assert_eq!(fetches(pit(5), (5.5, 35.0), (29.5, FLOOR)), [true; 3]);
+    assert_eq!(fetches(pit(10), (5.5, 30.0), (29.5, FLOOR)), [false; 3]);
+}
+
+#[test]
+fn a_bot_with_nowhere_safe_to_stand_does_not_panic() {
+    let mut bout = Bout::of(&room(|_, y| if y == 39 { '^' } else { ' ' }), 60, &[Skill::Hard; 2], 1);
+    bout.play(20.0, |_| {});
+    assert!(bout.arena.events.kills.len() > 2);
+}
