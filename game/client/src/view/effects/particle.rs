@@ -2,10 +2,11 @@
 
 use super::flotsam::Flotsam;
 use crate::paint::{ART_PIXEL, Canvas, Colour, colour};
+use crate::scenery::tile_under;
 use crate::view::art::{self, Animation};
 use crate::view::timing::Cue;
 use cinderkeep_engine::glam::{Vec2, vec2};
-use cinderkeep_sim::Map;
+use cinderkeep_sim::{Map, Tile};
 
 const DRAG_PER_SECOND: f32 = 5.0;
 const LIFT_TILES_PER_S2: f32 = 7.0;
@@ -53,6 +54,8 @@ impl Particle {
                 body.position += body.velocity * dt;
                 return true;
             }
+            // Begun inside a wall, it would settle against the joints between its tiles.
+            _ if tile_under(map, body.position) == Tile::Solid => return false,
             Kind::Spark => body.fall(map, Vec2::ZERO, 0.45, dt),
             Kind::Drop { .. } => body.fall(map, Vec2::ZERO, 0.0, dt),
             Kind::Scrap(_) => body.fall(map, Vec2::splat(ART_PIXEL), 0.4, dt),
@@ -94,6 +97,22 @@ impl Particle {
                     canvas.glow(position, radius_tiles, self.colour * life.left());
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_falls_is_dropped_if_it_begins_inside_a_wall() {
+        let map = Map::built_in("keep").unwrap();
+        for kind in [Kind::Spark, Kind::Drop { pixels: 1.0 }, Kind::Scrap(art::CASING)] {
+            let stays = [map.spawns()[0], Vec2::splat(0.5)].map(|at| {
+                Particle { kind, body: Flotsam::new(at, Vec2::X), colour: Colour::ONE }.advance(&map, 0.01)
+            });
+            assert_eq!(stays, [true, false]);
         }
     }
 }

@@ -19,7 +19,7 @@ impl Effects {
 
     pub fn blood(&mut self, wound: Vec2, along: Vec2, damage: u8) {
         self.add(Recipe(Kind::Burst(art::SPLASH, along), WHITE, 0.22), wound, Vec2::ZERO);
-        self.bleed(3 + u32::from(damage) / 6, wound - along * 0.1, along * 11.0 - Vec2::Y * 4.0, 0.6);
+        self.bleed(3 + u32::from(damage) / 6, wound + along * 0.1, along * 11.0 - Vec2::Y * 4.0, 0.6);
     }
 
     fn bleed(&mut self, drops: u32, at: Vec2, velocity: Vec2, spread: f32) {
