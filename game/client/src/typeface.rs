@@ -16,6 +16,8 @@ pub const TITLE: f32 = 3.0 * BODY;
 /// Menus and the HUD are laid out for at least this many points.
 const SMALLEST_SCREEN: Vec2 = Vec2::new(800.0, 600.0);
 const USUAL_HEIGHT: f32 = 720.0;
+/// Less than half, since an interface that is too large covers play.
+const ROUNDING: f32 = 0.4;
 const OUTLINE: &str = "outline";
 
 /// Makes the pixel font that of all text. egui's own fonts supply what it lacks.
@@ -46,7 +48,7 @@ pub fn fit(context: &egui::Context, window: Vec2, room_needed: Vec2) {
 
 fn pixels_per_dot(window: Vec2, room_needed: Vec2) -> f32 {
     let most = (DOT * window / SMALLEST_SCREEN.max(room_needed)).min_element().floor();
-    (DOT * window.y / USUAL_HEIGHT).round().min(most).max(1.0)
+    (DOT * window.y / USUAL_HEIGHT + ROUNDING).floor().min(most).max(1.0)
 }
 
 /// Runs one frame of egui in a window of `pixels`, with the font installed.
@@ -110,6 +112,7 @@ mod tests {
     fn a_dot_grows_with_the_window_but_leaves_the_room_that_is_needed() {
         assert_eq!(WINDOWS.map(|window| pixels_per_dot(window, Vec2::ZERO)), [1.0, 2.0, 2.0, 3.0, 6.0]);
         assert_eq!(pixels_per_dot(WINDOWS[3], Vec2::new(1700.0, 960.0)), 2.0);
+        assert_eq!(pixels_per_dot(Vec2::new(1600.0, 900.0), Vec2::ZERO), 2.0);
         assert_eq!(pixels_per_dot(Vec2::ONE, Vec2::ZERO), 1.0);
     }
 }

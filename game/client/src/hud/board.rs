@@ -1,7 +1,8 @@
 //! The scoreboard, which is also the result screen once a match is decided.
 
 use super::art::{self, PANEL_MARGIN};
-use super::pen::{DIM, EMBER, Pen, Span, TEXT};
+use super::ink::{DIM, EMBER, Span, TEXT};
+use super::pen::Pen;
 use super::standings::{ordinal, ranking, team_colour, team_name};
 use super::table::Tables;
 use super::{Hud, Situation, clock, own_session, seconds_until};

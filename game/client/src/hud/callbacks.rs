@@ -1,6 +1,6 @@
 //! Every change and event that the HUD tells of.
 
-use super::pen::{DIM, Span, TEXT};
+use super::ink::{DIM, Span, TEXT};
 use super::{Hud, chat_log, name_of};
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{
@@ -81,7 +81,6 @@ impl Hud {
             };
             self.chat.add(vec![Span::Name(nickname.to_string(), player, DIM), Span::new(news, DIM)]);
         }
-        self.registries.local.announcements().for_each(drop);
     }
 
     pub(super) fn note_winner(&mut self, scene: &Scene) {

@@ -1,6 +1,7 @@
 //! Chat, joins and leaves, above the gauges on the left.
 
-use super::pen::{HEALTHY, Pen, Span, TEXT};
+use super::ink::{HEALTHY, Span, TEXT};
+use super::pen::Pen;
 use super::{MARGIN, gauges, session_of};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::Scene;

@@ -1,6 +1,7 @@
 //! The clock at the top, between the scores that matter most.
 
-use super::pen::{DANGER, DIM, EMBER, IRON, Pen, Span, TEXT};
+use super::ink::{DANGER, DIM, EMBER, IRON, Span, TEXT};
+use super::pen::Pen;
 use super::standings::{ordinal, ranking, team_colour, team_name, team_score};
 use super::{MARGIN, own_session, seconds_until};
 use crate::typeface::{BODY, DOT, HEADING};
@@ -21,6 +22,7 @@ pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
         return;
     }
     let plate = Align2::CENTER_TOP.anchor_size(top, vec2(3.0 * CELL_WIDTH, HEIGHT - 3.0 * DOT));
+    let pen = &pen.over(plate);
     pen.rimmed(plate, IRON);
     let cell = |place: f32| plate.shrink2(vec2(CELL_WIDTH, 0.0)).translate(vec2(place * CELL_WIDTH, 0.0));
     let (time, colour) = match round.ends_at.map(|end| seconds_until(end, scene)) {

@@ -1,7 +1,8 @@
 //! The crosshair, with the heat and the hits shown where the eyes are.
 
 use super::gauges::heat_of;
-use super::pen::{DANGER, EMBER, INK, Pen, TEXT};
+use super::ink::{DANGER, EMBER, INK, TEXT};
+use super::pen::Pen;
 use crate::typeface::DOT;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::PlayerCharacter;

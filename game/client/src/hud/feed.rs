@@ -1,7 +1,8 @@
 //! The latest kills, in the top right corner.
 
+use super::ink::{EMBER, Span};
 use super::name_of;
-use super::pen::{EMBER, Pen, Span};
+use super::pen::Pen;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
@@ -52,7 +53,7 @@ impl Feed {
             let at = area.right_top() + vec2(0.0, LINE_STEP * row as f32);
             let plate = pen.label(at, Align2::RIGHT_TOP, &line.spans);
             if line.is_own {
-                pen.painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Inside);
+                pen.painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Outside);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The row along the bottom: health and heat, the controls, and the weapons.
 
-use super::pen::{DANGER, DIM, EMBER, HEALTHY, IRON, Pen, Span, TEXT};
+use super::ink::{DANGER, DIM, EMBER, HEALTHY, IRON, Span, TEXT};
+use super::pen::Pen;
 use super::{MARGIN, chat_field, feed::icon_of};
 use crate::typeface::{DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
@@ -39,7 +40,7 @@ impl Gauges {
     pub fn draw(&self, pen: &Pen, character: &PlayerCharacter, weapon_keys: &[String], seconds: f32) {
         let row = pen.screen().shrink(MARGIN);
         let bars = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(BARS_WIDTH, HEIGHT), row);
-        self.draw_bars(pen, bars, character, (seconds * 2.5).fract() < 0.5);
+        self.draw_bars(&pen.over(bars), bars, character, (seconds * 2.5).fract() < 0.5);
         let last = Align2::RIGHT_BOTTOM.align_size_within_rect(SLOT, row);
         for (place, (kind, key)) in WeaponKind::ALL.into_iter().zip(weapon_keys).rev().enumerate() {
             draw_slot(
@@ -107,6 +108,7 @@ fn draw_slot(pen: &Pen, slot: Rect, weapon: &Weapon, kind: WeaponKind, key: &str
         (false, true) => (DIM, Color32::WHITE, TEXT),
         (false, false) => (IRON, Color32::from_gray(64), IRON),
     };
+    let pen = pen.over(slot);
     pen.rimmed(slot, rim);
     pen.icon(
         slot.center_top() + vec2(0.0, 5.0 * DOT),

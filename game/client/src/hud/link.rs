@@ -1,6 +1,7 @@
 //! The warning of a poor link, which comes and goes slowly.
 
-use super::pen::{DANGER, EMBER, Pen, Span};
+use super::ink::{DANGER, EMBER, Span};
+use super::pen::Pen;
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::ClientStats;
 use egui_macroquad::egui::{Align2, Pos2};

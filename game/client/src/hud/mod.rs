@@ -8,6 +8,7 @@ mod clock;
 mod crosshair;
 mod feed;
 mod gauges;
+mod ink;
 mod link;
 mod nameplates;
 mod names;
@@ -20,8 +21,9 @@ mod tests;
 
 pub use callbacks::watch;
 pub use chat_log::{chat_field, chat_field_id};
+pub use ink::{DANGER, DIM, EMBER, HEALTHY, PANEL, SHADE, Span, TEXT};
 pub use nameplates::draw as draw_nameplates;
-pub use pen::{DANGER, DIM, EMBER, HEALTHY, PANEL, Pen, SHADE, Span, TEXT};
+pub use pen::Pen;
 
 use crate::paint::Projection;
 use chat_log::ChatLog;
@@ -107,15 +109,16 @@ impl Hud {
             let board = board::draw(pen, self, situation, game, &round);
             self.chat.draw(pen, board.left());
         } else {
-            clock::draw(pen, scene, game.terms(), &round);
+            let sparing = pen.sparing(nameplates::places(pen, scene, situation.projection));
+            clock::draw(&sparing, scene, game.terms(), &round);
             self.feed.draw(pen, corners);
             self.chat.draw(pen, pen.screen().right());
             if let Some(character) = character {
-                self.gauges.draw(pen, character, &situation.weapon_keys, self.seconds);
+                self.gauges.draw(&sparing, character, &situation.weapon_keys, self.seconds);
             }
             if situation.show_notices {
                 self.notices.draw(pen, scene, &round);
-                gauges::draw_controls(&pen.faded(CONTROLS_SECONDS - self.seconds), situation.controls);
+                gauges::draw_controls(&sparing.faded(CONTROLS_SECONDS - self.seconds), situation.controls);
             }
         }
         if let Some(cursor) = situation.cursor {

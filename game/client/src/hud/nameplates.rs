@@ -1,15 +1,21 @@
 //! Names and health over heads.
 
-use super::pen::{EMBER, Pen};
+use super::ink::EMBER;
+use super::pen::Pen;
 use super::{gauges::health_of, name_of};
 use crate::paint::Projection;
 use crate::typeface::DOT;
 use cinderkeep_engine::{Scene, Vec2};
 use cinderkeep_sim::PlayerCharacter;
-use egui_macroquad::egui::{Align2, Rect, vec2};
+use egui_macroquad::egui::{Align2, Pos2, Rect, vec2};
 
 /// From a character's centre to above its crest.
 const HEIGHT_TILES: f32 = 1.45;
+
+/// Where the characters are, in points.
+pub fn places(pen: &Pen, scene: &Scene, projection: Projection) -> impl Iterator<Item = Pos2> {
+    scene.world().iter::<PlayerCharacter>().map(move |(_, it)| pen.point(projection.to_pixels(it.position)))
+}
 
 /// Health is shown only for those who have lost some. The player has no name, but an arrow after spawning.
 pub fn draw(pen: &Pen, scene: &Scene, projection: Projection) {

@@ -1,7 +1,8 @@
 //! What is written large above the middle: countdowns, cues, and the player's own kills and death.
 
 use super::feed::icon_of;
-use super::pen::{DANGER, DIM, EMBER, Pen, Span, TEXT};
+use super::ink::{DANGER, DIM, EMBER, Span, TEXT};
+use super::pen::Pen;
 use super::standings::{team_colour, team_name};
 use super::{name_of, own_character, own_session, seconds_until};
 use crate::typeface::{DOT, HEADING, TITLE};

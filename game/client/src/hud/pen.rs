@@ -1,63 +1,30 @@
-//! The HUD's colours, and text, icons and bars that can be read over anything.
+//! Text, icons and bars that can be read over anything.
 
+use super::ink::{INK, IRON, SHADE, Span, TEXT};
 use super::{art, names};
-use crate::paint::{Pane, colour};
+use crate::paint::Pane;
 use crate::typeface::{self, BODY, DOT};
 use cinderkeep_assets::interface::Icon;
-use cinderkeep_engine::{PlayerId, Vec2};
-use cinderkeep_sim::PlayerSession;
+use cinderkeep_engine::Vec2;
 use egui_macroquad::egui::{
     self, Align2, Color32, FontId, Galley, Painter, Pos2, Rect, TextFormat, text::LayoutJob, vec2,
 };
 use std::sync::Arc;
 
-pub const TEXT: Color32 = Color32::from_rgb(0xf2, 0xec, 0xe4);
-pub const DIM: Color32 = Color32::from_rgb(0xa6, 0x9f, 0xb0);
-pub const EMBER: Color32 = Color32::from_rgb(0xff, 0xb0, 0x42);
-pub const DANGER: Color32 = Color32::from_rgb(0xff, 0x5a, 0x4f);
-pub const HEALTHY: Color32 = Color32::from_rgb(0x8c, 0xd8, 0x5a);
-pub const PANEL: Color32 = Color32::from_rgba_premultiplied(0x12, 0x10, 0x1c, 0xfb);
-pub const INK: Color32 = Color32::from_rgb(0x0b, 0x0a, 0x12);
-/// Edges, and the empty part of bars.
-pub const IRON: Color32 = Color32::from_rgb(0x3c, 0x42, 0x58);
-/// Behind what stays up during play, which shows through it.
-pub const SHADE: Color32 = Color32::from_rgba_premultiplied(0x0b, 0x0a, 0x12, 0xcc);
-
+const SPARED_REACH: f32 = 10.0 * DOT;
+const SPARING_OPACITY: f32 = 0.4;
 const PADDING: egui::Vec2 = vec2(4.0 * DOT, DOT);
 const ICON_GAP: f32 = 3.0 * DOT;
 /// Holds the longest name and the longest chat line in the widest letters.
 const MAX_ROWS: usize = 6;
-
-/// A piece of a line.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Span {
-    Words(String, Color32),
-    Name(String, PlayerId, Color32),
-    /// Only in lines that do not wrap.
-    Icon(Icon),
-}
-
-impl Span {
-    pub fn new(text: &str, colour: Color32) -> Self {
-        Self::Words(text.into(), colour)
-    }
-
-    pub fn player(session: &PlayerSession) -> Self {
-        Self::Name(session.nickname.to_string(), session.player, readable(colour::of_session(session)))
-    }
-}
-
-/// A colour of the world, lightened to be read as text.
-pub fn readable(colour: colour::Colour) -> Color32 {
-    let [red, green, blue, _] = colour::to_bytes(colour.lerp(colour::WHITE, 0.2));
-    Color32::from_rgb(red, green, blue)
-}
 
 #[derive(Clone)]
 pub struct Pen {
     pub painter: Painter,
     screen: Rect,
     text_size: f32,
+    /// The places of characters, which plates fade for.
+    spared: Arc<[Pos2]>,
 }
 
 impl Pen {
@@ -66,7 +33,7 @@ impl Pen {
         let point = |pixel: Vec2| (pixel / context.pixels_per_point()).to_array().into();
         let screen = Rect::from_min_max(point(pane.corner), point(pane.corner + pane.size));
         let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(screen);
-        Self { painter, screen, text_size: BODY }
+        Self { painter, screen, text_size: BODY, spared: Arc::default() }
     }
 
     /// The pane, in points.
@@ -83,6 +50,16 @@ impl Pen {
         let mut pen = self.clone();
         pen.painter.multiply_opacity(opacity);
         pen
+    }
+
+    pub fn sparing(&self, characters: impl Iterator<Item = Pos2>) -> Self {
+        Self { spared: characters.collect(), ..self.clone() }
+    }
+
+    /// For drawing in `area`: faded as a spared character goes behind it.
+    pub fn over(&self, area: Rect) -> Self {
+        let nearest = self.spared.iter().map(|&it| area.distance_to_pos(it)).fold(SPARED_REACH, f32::min);
+        self.faded(egui::lerp(SPARING_OPACITY..=1.0, nearest / SPARED_REACH))
     }
 
     /// For text and icons of one of the typeface's other sizes.
@@ -108,8 +85,9 @@ impl Pen {
     pub fn paragraph(&self, at: Pos2, anchor: Align2, width: f32, spans: &[Span]) -> Rect {
         let lines = self.lay_out(FontId::proportional(self.text_size), width - 2.0 * PADDING.x, spans);
         let area = anchor.anchor_size(at, lines.size() + 2.0 * PADDING);
-        self.plate(area, SHADE);
-        self.write(area.min + PADDING, lines, spans);
+        let pen = self.over(area);
+        pen.plate(area, SHADE);
+        pen.write(area.min + PADDING, lines, spans);
         area
     }
 
@@ -148,11 +126,11 @@ impl Pen {
         }
     }
 
-    /// A dark plate with a rim of `colour`, and an outline round that.
+    /// A dark plate with a rim of `colour`.
     pub fn rimmed(&self, area: Rect, colour: Color32) {
-        self.plate(area.expand(DOT), INK);
-        self.plate(area, colour);
-        self.fill(area.shrink(DOT), INK.lerp_to_gamma(colour, 0.18));
+        let area = art::snapped(self.painter.ctx(), area);
+        self.plate(area.expand(DOT), INK.lerp_to_gamma(colour, 0.15).gamma_multiply(0.92));
+        self.painter.rect_stroke(area, 0, (DOT, colour), egui::StrokeKind::Inside);
     }
 
     /// `area` with an outline, filled from the left by each share in turn.

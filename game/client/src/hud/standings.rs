@@ -1,6 +1,6 @@
 //! Who is ahead of whom, and what places and teams are called.
 
-use super::pen::readable;
+use super::ink::readable;
 use crate::paint::colour;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::{PlayerSession, Round, Team};

@@ -1,6 +1,7 @@
 //! The rows of the scoreboard: one table, or two for teams and for crowds.
 
-use super::pen::{DIM, EMBER, IRON, Pen, Span, TEXT};
+use super::ink::{DIM, EMBER, IRON, Span, TEXT};
+use super::pen::Pen;
 use super::standings::{Standing, ranking, team_colour, team_name, team_score};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{PlayerId, Scene};

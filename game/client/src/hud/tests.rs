@@ -196,3 +196,15 @@ fn the_controls_are_shown_with_their_keys_along_the_bottom_and_then_go() {
     seat.play(CONTROLS_SECONDS);
     assert_eq!(place(&seat), None);
 }
+
+#[test]
+fn a_plate_fades_only_while_a_character_is_behind_it() {
+    in_test_frame(WINDOW, |context| {
+        let plate = Rect::from_x_y_ranges(100.0..=400.0, 10.0..=80.0);
+        let opacity = |place| {
+            Pen::new(context, Pane::whole(WINDOW)).sparing([place].into_iter()).over(plate).painter.opacity()
+        };
+        assert!(opacity(plate.center()) < 0.5);
+        assert_eq!(opacity(plate.center_bottom() + vec2(0.0, 50.0)), 1.0);
+    });
+}
