@@ -104,8 +104,10 @@ impl Hud {
         let corners = top_corners(pen.screen());
         nameplates::draw(pen, scene, situation.projection);
         self.link.draw(pen, corners.left_top());
-        if shows_board {
+        if shows_board && is_over {
             pen.fill(pen.screen(), SHADE.gamma_multiply(0.6));
+        }
+        if shows_board {
             let board = board::draw(pen, self, situation, game, &round);
             self.chat.draw(pen, board.left());
         } else {
