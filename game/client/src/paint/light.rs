@@ -9,7 +9,7 @@ pub const MAX_REACH_TILES: f32 = 10.0;
 /// The share of a light that passes one sample of solid ground.
 const THROUGH_GROUND: f32 = 0.5;
 /// The share of the ambient light by depth in the ground, in samples.
-const BY_DEPTH: [f32; 7] = [1.0, 1.0, 0.86, 0.62, 0.46, 0.36, 0.3];
+const BY_DEPTH: [f32; 7] = [1.0, 1.0, 0.92, 0.76, 0.56, 0.42, 0.32];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Light {
