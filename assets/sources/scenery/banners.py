@@ -60,7 +60,7 @@ TOWER = """
 """
 # The device, the cloth, the thread, and how ragged the hem is.
 CLOTHS = {
-    KEEP: (FLAME, ramp(0x3A101A, 0x541620, 0x6C1E26), ramp(0x5C421E, 0x7E5C26, 0x9C7630), 0),
+    KEEP: (FLAME, ramp(0x2A0E18, 0x3A121E, 0x4C1824), ramp(0x48361E, 0x604A26, 0x786030), 0),
     DEPTHS: (KEY, ramp(0x241C2A, 0x322538, 0x403046), ramp(0x44443A, 0x585648, 0x6C6856), 14),
     SPIRE: (TOWER, ramp(0x2C1844, 0x3C205A, 0x4E2A70), ramp(0x585868, 0x787888, 0x9898A4), 4),
 }

@@ -8,7 +8,7 @@ from .brush import TILE, grain, shaded, tone
 from .looks import DEPTHS, FOUNDRY, SPIRE, Look
 
 # Tones across a round shaft.
-ROUND = (0, 3, 5, 6, 6, 5, 5, 4, 4, 4, 3, 3, 3, 2, 2, 1, 1, 0)
+ROUND = (0, 2, 4, 5, 5, 4, 4, 4, 3, 3, 3, 2, 2, 2, 1, 1, 1, 0)
 # From a pillar's end inward: by how much each row is wider than the shaft, and lighter.
 MOULDING = ((5, 0), (5, 1), (5, 0), (5, -1), (4, -4), (4, 0), (3, 0), (3, -1), (2, -1), (1, -1), (0, -4), (1, 1), (1, -1), (0, -3), (0, -1), (0, 0))  # fmt: skip
 OLD_WOOD = ramp(0x0C0A0E, 0x171418, 0x1F1A1E, 0x292124)

@@ -35,7 +35,8 @@ def brickwork(look: Look) -> Image.Image:
 
 
 def rock() -> Image.Image:
-    tones = carved(boulders(6, 4, 23), 23, wear=0.25, relief=2)
+    # Tall folds with soft joints, so that it is never taken for the ground's boulders.
+    tones = carved(boulders(12, 2, 23), 23, wear=0.25)
 
     def colour_at(filled: int, x: int, y: int) -> Colour | None:
         inside = cover(filled, x % TILE + 0.5, y % TILE + 0.5) - 0.2 - 0.5 * patches(x, y, (8, 8), 24)
@@ -44,7 +45,7 @@ def rock() -> Image.Image:
         level = at(tones, x, y)
         if patches(x, y, (32, 16), 25) + 0.35 * patches(x, y, (2, 4), 26) > 1.0:
             return tone(LICHEN, level - 2)
-        return DEPTHS.wall[level]
+        return DEPTHS.wall[min(level, 4)]
 
     return joinings(lambda filled: shaded((WIDTH, HEIGHT), lambda x, y: colour_at(filled, x, y)))
 

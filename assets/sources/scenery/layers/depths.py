@@ -56,8 +56,8 @@ def mist() -> Image.Image:
 def aqueduct() -> Image.Image:
     plate = Plate()
     for x in range(40, 424, 4):
-        broken = max(0, abs(x - 232) - 130) * 2 + int(9 * ridge(x, 48, 5))
-        plate.box(x, 280 + broken // 4 * 4, x + 3, HEIGHT, 3)
+        broken = max(0, abs(x - 232) - 130) * 2 + int(26 * ridge(x, 48, 5))
+        plate.box(x, 272 + broken // 4 * 4, x + 3, HEIGHT, 3)
     for y in range(300, 440, 5):
         for x in range(104 + y % 10, 350, 10):
             if grain(x, y) < 0.25:

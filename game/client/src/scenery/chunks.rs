@@ -6,7 +6,8 @@ use super::plan::{LONGEST_TILES, Plan};
 use crate::paint::{MAX_REACH_TILES, Projection};
 use cinderkeep_engine::glam::IVec2;
 
-const SIDE: IVec2 = IVec2::splat(16);
+/// Small, so that planning a new row of them does not hold up a frame.
+const SIDE: IVec2 = IVec2::splat(8);
 /// A light is up to three tiles from its cell.
 const MARGIN_TILES: f32 = (LONGEST_TILES as f32).max(MAX_REACH_TILES + 3.0);
 

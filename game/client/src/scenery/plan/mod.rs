@@ -1,19 +1,19 @@
-//! Where the wall and the decoration go. Every choice follows from the tiles nearby, so any part of
+//! Where the wall and the decoration go. Every choice follows from what is nearby, so any part of
 //! a map can be planned by itself.
+
+#[cfg(test)]
+mod tests;
+mod wall;
 
 use super::decor::{Decor, Kind};
 use super::{atlas, cells, grain, look::Look, tile_at};
-use cinderkeep_engine::glam::{FloatExt, IVec2, Vec2, ivec2};
+use cinderkeep_engine::glam::{IVec2, ivec2};
 use cinderkeep_sim::{Map, Tile};
 
 /// Nothing is drawn farther from its cell than this many tiles.
 pub const LONGEST_TILES: i32 = 10;
 /// As in a building, things stand in bays: a fixture in the middle, and torches between them.
 const BAY_TILES: i32 = 10;
-/// The size of the gaps in the wall.
-const GAP_TILES: Vec2 = Vec2::new(6.0, 13.0);
-/// Under a sky, so many of the map's top rows have a wall only where they have a roof.
-const SKY_TILES: i32 = 14;
 const FIXTURES: [Kind; 6] = [
     Kind::Banner,
     Kind::Fixture { variant: 0 },
@@ -30,34 +30,6 @@ pub struct Plan<'a> {
 }
 
 impl Plan<'_> {
-    /// The wall closes narrow spaces, has tall gaps in wide ones, and ends where no roof is overhead.
-    pub fn has_wall(self, cell: IVec2) -> bool {
-        if cells(cell - 1, cell + 1).all(|it| self.is(it, Tile::Solid)) {
-            // It would be drawn only to be hidden.
-            return false;
-        }
-        let is_ground = |it| self.is_inside(it) && self.is(it, Tile::Solid);
-        // Floors count for little: a low strip of wall along one would look like more ground.
-        let enclosed =
-            cells(cell - ivec2(3, 3), cell + ivec2(3, 1)).filter(|&it| is_ground(it)).count() as f32 / 35.0;
-        let place = ivec2(self.off_middle(cell.x), cell.y).as_vec2() / GAP_TILES;
-        let luck = 0.85 * noise(place) + 0.15 * noise(place * 3.0 + 50.0);
-        let off_pier =
-            (self.off_middle(cell.x) % (2 * BAY_TILES) - BAY_TILES).abs() as f32 / BAY_TILES as f32;
-        // A patch that rose from lava would look like an island.
-        let over_lava = cells(cell - IVec2::X, cell + ivec2(1, 4)).any(|it| self.is(it, Tile::Lava));
-        let patchy = if over_lava { 0.0 } else { luck + 0.5 * enclosed };
-        let strength = patchy.lerp(1.0 - off_pier, self.look.regularity);
-        strength > 1.05 - self.look.walled && !self.is_under_sky(cell)
-    }
-
-    fn is_under_sky(self, cell: IVec2) -> bool {
-        // The top row is the map's border, not a roof.
-        self.look.has_sky
-            && cell.y < SKY_TILES
-            && !(1..=cell.y).any(|y| self.is(ivec2(cell.x, y), Tile::Solid))
-    }
-
     /// All whose cells are from `min` to `max`.
     pub fn decor(self, min: IVec2, max: IVec2) -> Vec<Decor> {
         let mut decor = Vec::new();
@@ -76,7 +48,10 @@ impl Plan<'_> {
     fn has_torch(self, cell: IVec2) -> bool {
         let fits = |cell| {
             let is_held = || self.is(cell + IVec2::Y, Tile::Solid) || self.is_walled_above(cell);
-            self.has_floor(cell) && self.is_open(cell - ivec2(0, 3), cell) && is_held()
+            self.has_floor(cell)
+                && self.is_open(cell - ivec2(0, 3), cell)
+                && is_held()
+                && !self.is_by_pickup(cell)
         };
         self.is_best_site(cell, BAY_TILES / 2, ivec2(2, 5), fits)
     }
@@ -122,7 +97,9 @@ impl Plan<'_> {
             }
             Tile::Platform => self.post(cell),
             Tile::Solid | Tile::Spikes => None,
-            Tile::Empty if lined_by_ground(1) && luck < 0.3 && !self.has_torch(cell) => {
+            Tile::Empty
+                if lined_by_ground(1) && luck < 0.3 && !self.has_torch(cell) && !self.is_by_pickup(cell) =>
+            {
                 Some(Kind::FloorProp { variant: variant(atlas::FLOOR_PROP) })
             }
             Tile::Empty if !is_solid(IVec2::NEG_Y) || self.is_under_sky(cell) => None,
@@ -175,6 +152,10 @@ impl Plan<'_> {
         (x - self.map.width() / 2).abs()
     }
 
+    fn is_by_pickup(self, cell: IVec2) -> bool {
+        self.map.pickups().iter().any(|pickup| pickup.position.distance(cell.as_vec2() + 0.5) < 2.2)
+    }
+
     fn has_floor(self, cell: IVec2) -> bool {
         matches!(tile_at(self.map, cell + IVec2::Y), Tile::Solid | Tile::Platform)
     }
@@ -191,14 +172,3 @@ impl Plan<'_> {
         tile_at(self.map, cell) == tile
     }
 }
-
-/// Smooth, from 0 to 1, with a new value at each whole number.
-fn noise(place: Vec2) -> f32 {
-    let (first, within) = (place.floor().as_ivec2(), place - place.floor());
-    let ease = within * within * (3.0 - 2.0 * within);
-    let row = |y| grain(first + ivec2(0, y), 7) * (1.0 - ease.x) + grain(first + ivec2(1, y), 7) * ease.x;
-    row(0) * (1.0 - ease.y) + row(1) * ease.y
-}
-
-#[cfg(test)]
-mod tests;

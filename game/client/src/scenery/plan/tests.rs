@@ -1,6 +1,7 @@
 use super::*;
 use crate::paint::Projection;
 use crate::scenery::{chunks::Chunks, look::LOOKS, size_of};
+use cinderkeep_engine::Vec2;
 
 /// Blocks, ledges and hazards thrown together, as no map maker would.
 fn jumble(size: IVec2, properties: &str) -> Map {
@@ -102,6 +103,16 @@ fn torches_keep_their_distance_and_so_do_fixtures() {
                 let crowded = places[..index].iter().find(|&other| (one - other).abs().max_element() < 6);
                 assert_eq!(crowded, None, "beside {one} of {}", plan.map.name());
             }
+        }
+    });
+}
+
+#[test]
+fn nothing_stands_where_a_pickup_does() {
+    in_every_map_and_look(|plan, decor| {
+        for standing in decor.iter().filter(|it| matches!(it.kind, Kind::Brazier | Kind::FloorProp { .. })) {
+            let mut pickups = plan.map.pickups().iter().map(|pickup| pickup.position.as_ivec2());
+            assert!(pickups.all(|cell| (cell - standing.cell).abs().max_element() > 1), "{standing:?}");
         }
     });
 }
