@@ -31,7 +31,7 @@ impl Errands {
     ) {
         let (routes, position) = (senses.game.routes(), senses.me.position);
         self.pass_time(senses, random);
-        if outlook.is_news {
+        if outlook.is_news && (outlook.danger.is_some() || !self.must_leave()) {
             self.plan_lasts_s = 0.0;
         }
         let Some(here) = routes.footholds.under(position).filter(|_| senses.me.grounded) else { return };
@@ -42,7 +42,8 @@ impl Errands {
         }
 
         let lasts_s = if outlook.is_fight() { senses.skill.strafe_s.clone() } else { PLAN_S };
-        (self.plan_age_s, self.plan_lasts_s) = (0.0, random.range(lasts_s));
+        self.plan_age_s = 0.0;
+        self.plan_lasts_s = if self.must_leave() { LEAVE_S } else { random.range(lasts_s) };
         directions.start_over(here);
 
         let is_far_enough = |goal: &Goal| !self.must_leave() || self.is_away(routes.footholds[goal.place]);
@@ -74,7 +75,7 @@ impl Errands {
         if self.is_away(senses.me.position) {
             (self.haunt, self.lingered_s) = (senses.me.position, 0.0);
         }
-        if self.must_leave() && !had_to_leave {
+        if self.must_leave() != had_to_leave {
             self.plan_lasts_s = 0.0;
         }
     }

@@ -4,12 +4,14 @@ use super::Senses;
 use super::aim::Aim;
 use super::eyes::Outlook;
 use crate::tuning::bot::gunnery::*;
+use crate::tuning::weapons::DRAW_S;
 use crate::{Input, WeaponKind};
 use cinderkeep_engine::{Button, Random};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Gunner {
     aim: Aim,
+    trigger: Button,
     pausing: bool,
     /// Until the burst or the pause ends.
     wait_s: f32,
@@ -32,7 +34,7 @@ impl Gunner {
         let is_cool = self.watch_heat(senses);
         let Some(enemy) = outlook.enemy else {
             // So that the next fight opens with a burst.
-            (self.pausing, self.wait_s) = (true, 0.0);
+            (self.trigger, self.pausing, self.wait_s) = (Button::default(), true, 0.0);
             return Input { aim: self.aim.rest(senses), ..moves };
         };
         if let Some(kind) = self.choose_weapon(senses, enemy.position.distance(senses.me.position)) {
@@ -41,12 +43,16 @@ impl Gunner {
         let bearing = self.aim.track(senses, enemy, random);
         let mut fires =
             bearing.is_on_target && senses.sees(enemy) && self.pace_bursts(senses, random) && is_cool;
-        if fires && senses.me.weapon.kind == WeaponKind::Firebomb {
+        let throws = senses.me.weapon.kind == WeaponKind::Firebomb;
+        if fires && throws {
             fires = bearing.throw.is_some_and(|throw| throw.is_sound(senses, bearing.cursor));
             self.baulked_s = if fires { 0.0 } else { self.baulked_s + senses.dt };
         }
-        // Held but never pressed, since a press could fire later, when the throw is no longer sound.
-        Input { aim: bearing.cursor, fire: Button { held: fires, pressed: false }, ..moves }
+        self.trigger = self.trigger.then(fires);
+        // A press can wait for the weapon to be ready, and by then a throw may no longer be sound.
+        let is_drawing = self.next_choice_s > CHOICE_S - DRAW_S;
+        self.trigger.pressed &= !throws && !is_drawing;
+        Input { aim: bearing.cursor, fire: self.trigger, ..moves }
     }
 
     /// The weapon to draw for a target at `distance`, if it is not the one in hand.

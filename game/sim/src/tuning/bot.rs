@@ -57,8 +57,8 @@ pub const NORMAL: SkillTuning = SkillTuning {
     reaction_s: 0.35..0.55,
     tracking_s: 0.17,
     turn_degrees_per_s: 420.0,
-    aim_error_degrees: 7.0,
-    aim_error_tiles: 0.85,
+    aim_error_degrees: 7.5,
+    aim_error_tiles: 0.95,
     lead_share: 0.7,
     burst_s: 0.5..1.0,
     burst_pause_s: 0.3..0.6,
@@ -74,8 +74,8 @@ pub const HARD: SkillTuning = SkillTuning {
     reaction_s: 0.22..0.32,
     tracking_s: 0.11,
     turn_degrees_per_s: 720.0,
-    aim_error_degrees: 4.0,
-    aim_error_tiles: 0.35,
+    aim_error_degrees: 4.5,
+    aim_error_tiles: 0.5,
     lead_share: 1.0,
     burst_s: 0.9..1.8,
     burst_pause_s: 0.1..0.25,
@@ -155,7 +155,9 @@ pub mod errands {
     /// Staying this near to one place, across and up, is lingering. Jumping does not end it.
     pub const LINGER_TILES: Vec2 = Vec2::new(4.5, 7.5);
     /// How long it lingers before it leaves, whatever kept it.
-    pub const LINGER_S: f32 = 1.5;
+    pub const LINGER_S: f32 = 1.2;
+    /// How long it then keeps to one way out, so as not to dither between two.
+    pub const LEAVE_S: f32 = 1.5;
 }
 
 /// Where a bot stands in a fight.

@@ -3,7 +3,7 @@
 use crate::arena::*;
 use crate::bout::*;
 use crate::stillness::Stillness;
-use cinderkeep_sim::{Cause, Cinderkeep, Skill, WeaponKind};
+use cinderkeep_sim::{Cause, Cinderkeep, Mode, Round, Skill, Terms, WeaponKind};
 
 const STUCK_S: f32 = 5.0;
 
@@ -53,6 +53,19 @@ fn matches_are_as_lively_at_the_lowest_and_highest_tick_rates() {
         lively_match(&game, 20, 3.0);
         lively_match(&game, 128, 1.0);
     }
+}
+
+#[test]
+fn in_a_team_match_both_sides_score_and_no_bot_is_stuck() {
+    let mut bout = Bout::of(
+        &keep().with_terms(Terms { mode: Mode::Teams, ..Terms::default() }),
+        60,
+        &[Skill::Normal; 6],
+        1,
+    );
+    assert!(longest_stillness(&mut bout, 6, 120.0).longest_s <= STUCK_S);
+    let round = Round::of(bout.arena.server.world()).unwrap();
+    assert!(round.red_score.min(round.blue_score) >= 10, "{round:?}");
 }
 
 #[test]

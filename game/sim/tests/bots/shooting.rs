@@ -64,6 +64,21 @@ fn a_bot_takes_a_persons_time_to_react_and_turns_its_aim_gradually() {
     }
 }
 
+#[test]
+fn a_player_who_stands_still_has_seconds_to_answer_an_easy_bot() {
+    let [easy, normal, hard] = Skill::ALL.map(|skill| {
+        let seconds_to_kill = |seed| {
+            let mut bout = Bout::duel(skill, WeaponKind::Rifle, [25.0, 34.0], seed);
+            assert!(bout.play_until(60.0, |bout| !bout.arena.events.kills.is_empty()));
+            bout.seconds
+        };
+        (0..20).map(seconds_to_kill).sum::<f32>() / 20.0
+    });
+    println!("seconds to kill: {easy:.1}, {normal:.1}, {hard:.1}");
+    // Ten hits in a row take 0.9 s.
+    assert!(easy > 6.0 && normal > 3.0 && hard > 1.5);
+}
+
 /// Runs between two places.
 fn shuttle(left: f32, right: f32) -> impl FnMut(&Bout) -> Input {
     let mut direction = 1.0;
