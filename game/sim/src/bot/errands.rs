@@ -94,7 +94,7 @@ fn pickups(senses: &Senses<'_>) -> impl Iterator<Item = Goal> {
     let PlayerCharacter { health, weapon, .. } = *senses.me;
     let health_share = f32::from(health) / f32::from(PlayerCharacter::MAX_HEALTH);
     let health_s =
-        (health_share < 1.0).then(|| HEALTH_S.start + (HEALTH_S.end - HEALTH_S.start) * health_share);
+        (health_share < 1.0).then_some(HEALTH_S.start + (HEALTH_S.end - HEALTH_S.start) * health_share);
     let is_armed = WeaponKind::ALL.into_iter().any(|kind| kind != WeaponKind::Rifle && weapon.carries(kind));
     let weapon_s = if is_armed { FURTHER_WEAPON_S } else { FIRST_WEAPON_S };
     senses.world.iter::<Pickup>().filter(|(_, it)| it.returns_at.is_none()).filter_map(move |(_, pickup)| {

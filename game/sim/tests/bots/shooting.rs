@@ -131,14 +131,14 @@ fn a_hard_bot_leads_a_runner_with_a_firebomb() {
         };
         let landed = (0..20).filter(lands_well).count();
         println!("{landed} of 20 bombs landed on one who ran toward {direction}");
-        assert!(landed >= 12);
+        assert!(landed >= 16);
     }
 }
 
 #[test]
 fn a_bot_does_not_bomb_its_own_feet_or_the_ceiling_over_its_head() {
     let tunnel = room(|x, y| if y == 37 && x < 24 { '#' } else { ' ' });
-    for (game, enemy_x) in [(empty_room(), 22.0), (tunnel, 34.0)] {
+    for (game, enemy_x) in [(empty_room(), 25.7), (tunnel, 32.0)] {
         let mut arena = Arena::with_players_at(game, 60, &[(20.0, FLOOR), (enemy_x, FLOOR)]);
         arena.change(0, |it| it.weapon.give(WeaponKind::Firebomb));
         let mut bout = Bout::new(arena, &[Skill::Easy], 1);
