@@ -2,6 +2,8 @@
 
 /// A pose in each column. The rows hold metal and cloth for each crest, and then the eyes.
 pub static KNIGHT: &[u8] = include_bytes!("../art/figures/knight.png");
+/// The width and height of one of its frames.
+pub const KNIGHT_FRAME_PIXELS: [u16; 2] = [40, 44];
 /// A weapon in each row: held, loose, the part that glows with heat, and its muzzle flash.
 pub static WEAPONS: &[u8] = include_bytes!("../art/figures/weapons.png");
 /// A small animation in each row.

@@ -6,8 +6,12 @@
 
 #[path = "window/desktop.rs"]
 mod desktop;
+#[path = "window/menus.rs"]
+mod menus;
 #[path = "window/observer.rs"]
 mod observer;
+#[path = "window/picture.rs"]
+mod picture;
 
 use cinderkeep_engine::Vec2;
 use cinderkeep_tests::{ServerProcess, wait_for};
@@ -16,12 +20,14 @@ use observer::Observer;
 use std::time::{Duration, Instant};
 
 const NAME: &str = "Windowed";
+/// The end of a warm-up or of a match would move the players.
+const ENDLESS: &[&str] = &["--warm-up", "0", "--time-limit", "0"];
 const PATIENCE: Duration = Duration::from_secs(180);
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_second_client_sees_the_player_run_double_jump_shoot_and_kill() {
-    let server = ServerProcess::start(&[]);
+    let server = ServerProcess::start(ENDLESS);
     let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--name", NAME]);
     let mut observer = Observer::join(server.address(), NAME);
     until("the player to spawn", || {
@@ -66,7 +72,7 @@ fn a_second_client_sees_the_player_run_double_jump_shoot_and_kill() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_second_client_reads_the_chat_which_moves_nobody_and_which_esc_cancels() {
-    let server = ServerProcess::start(&[]);
+    let server = ServerProcess::start(ENDLESS);
     let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--name", NAME]);
     let mut observer = Observer::join(server.address(), NAME);
     until("the player to stand in the match", || {
@@ -95,20 +101,8 @@ fn the_sandbox_seats_two_clients_and_outlives_its_keys() {
     let mut desktop = Desktop::start(&["--sandbox", "--link", "rtt=150,jitter=20,loss=5"]);
     wait_for("both clients to join", || desktop.log().contains("with two clients").then_some(()));
     desktop.point_at(WINDOW * Vec2::new(0.8, 0.3));
-    desktop.xdotool("key F4 key 2 click 1 sleep 0.5 key F3 key 1 sleep 0.5");
+    desktop.xdotool("key F4 key F2 click 1 sleep 0.5 key F3 key F1 sleep 0.5");
     assert_eq!(desktop.exit_status(), None);
-}
-
-#[test]
-#[ignore = "needs Xvfb and xdotool"]
-fn one_click_in_the_menu_starts_a_match() {
-    let desktop = Desktop::start(&[]);
-    // The menu is up a few frames after the window, and only a click on its button does anything.
-    until("the match to start", || {
-        desktop.point_at(WINDOW / 2.0);
-        desktop.xdotool("click 1 sleep 0.5");
-        desktop.log().contains("playing on")
-    });
 }
 
 #[test]
@@ -150,5 +144,6 @@ fn until(what: &str, mut attempt: impl FnMut() -> bool) {
     let start = Instant::now();
     while !attempt() {
         assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(50));
     }
 }

@@ -14,7 +14,8 @@ pub struct Desktop {
     client: Running,
     _xvfb: Running,
     display: String,
-    folder: TempDir,
+    /// Holds the client's data folder, `data`, and the screen, `Xvfb_screen0`.
+    pub folder: TempDir,
 }
 
 impl Desktop {
@@ -32,6 +33,7 @@ impl Desktop {
         // Without -noreset it restarts whenever its last client leaves, as xdotool does at once.
         xvfb.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0"]);
         xvfb.arg(format!("{}x{}x24", WINDOW.x, WINDOW.y)).stdout(create("display")).stderr(create("xvfb"));
+        xvfb.arg("-fbdir").arg(folder.path());
         let mut xvfb = Running(xvfb.spawn().expect("Xvfb is installed"));
         let display = wait_for("Xvfb to start", || {
             assert!(xvfb.0.try_wait().unwrap().is_none(), "Xvfb ended:\n{}", read(&folder, "xvfb"));

@@ -37,7 +37,7 @@ impl Art {
     }
 }
 
-fn decode(png: &[u8]) -> ColorImage {
+pub fn decode(png: &[u8]) -> ColorImage {
     let image = Image::from_file_with_format(png, None).expect("embedded pictures are PNGs");
     ColorImage::from_rgba_unmultiplied([image.width(), image.height()], &image.bytes)
 }

@@ -21,7 +21,7 @@ mod tests;
 
 pub use callbacks::watch;
 pub use chat_log::{chat_field, chat_field_id};
-pub use ink::{DANGER, DIM, EMBER, HEALTHY, PANEL, SHADE, Span, TEXT};
+pub use ink::{DANGER, DIM, EMBER, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT};
 pub use nameplates::draw as draw_nameplates;
 pub use pen::Pen;
 

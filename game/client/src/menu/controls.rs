@@ -4,10 +4,11 @@ use super::form::{Command, Console, Focus, Form, plates};
 use crate::hud::{DANGER, EMBER, TEXT};
 use crate::input::{Action, Bindings, Switch};
 use crate::typeface::DOT;
-use egui_macroquad::egui::{Align2, Rect, Sense, vec2};
+use egui_macroquad::egui::{Align2, Color32, Rect, Sense, vec2};
 use macroquad::input::KeyCode;
 
 const ROW: f32 = 26.0;
+const EMPTY_SLOT: Color32 = Color32::from_rgb(0x20, 0x1c, 0x2d);
 const SLOT_WIDTH: f32 = 164.0;
 
 #[derive(Default)]
@@ -81,8 +82,8 @@ impl ControlsPage {
                     (EMBER, "Press a key".into(), plates::INK)
                 }
                 Some(switch) => (plates::IRON, switch.to_string(), TEXT),
-                None if slot == 0 => (plates::WELL, "none".into(), DANGER),
-                None => (plates::WELL, String::new(), TEXT),
+                None if slot == 0 => (EMPTY_SLOT, "none".into(), DANGER),
+                None => (EMPTY_SLOT, "·".into(), plates::IRON_EDGE),
             };
             plates::notched(
                 form.painter(),

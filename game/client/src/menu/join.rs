@@ -30,7 +30,7 @@ impl JoinPage {
         let size = vec2(660.0, 3.0 * ROW + recent.len().max(1) as f32 * RECENT_ROW);
         let mut form = Form::panel(console, "Join a match", &mut self.focus, size);
         let mut joins = form.text("Address", &mut self.address, "host or host:port", MAX_ADDRESS_CHARACTERS);
-        form.hint("The host finds it in the menu behind Esc");
+        form.hint("A host sees it on the Host page, and on pressing Esc");
         joins |= form.password(&mut self.password);
         form.hint("Only if the host has set one. It is never saved");
         let rule = form.space(ROW).shrink2(vec2(24.0, 0.0));

@@ -1,6 +1,7 @@
 //! The screens with buttons.
 
 mod chat;
+mod colours;
 mod controls;
 mod form;
 mod front;

@@ -90,7 +90,7 @@ pub fn draw_fingerprint(
 
 /// Shows that `what` is awaited. Whether the player gave up.
 pub fn waiting(console: &mut Console, heading: &str, what: &str) -> bool {
-    let mut focus = Focus::default();
+    let mut focus = Focus::on_only_button();
     let mut form = Form::panel(console, heading, &mut focus, WAITING_SIZE);
     draw_waiting(form.painter(), form.room, what);
     form.footer(&[("Cancel", ())]).is_some() || form.went_back()

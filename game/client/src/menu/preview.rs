@@ -48,7 +48,7 @@ impl Preview {
 fn colour_at(map: &Map, x: i32, y: i32) -> Color32 {
     let is_open = |(dx, dy)| map.tile(x + dx, y + dy) != Tile::Solid;
     let [red, green, blue] = match map.tile(x, y) {
-        Tile::Empty => [0x17, 0x15, 0x28],
+        Tile::Empty => [0x1b, 0x1a, 0x32],
         Tile::Solid if y > 0 && is_open((0, -1)) => [0xa4, 0x9c, 0xb8],
         Tile::Solid if [(-1, 0), (1, 0), (0, 1)].into_iter().any(is_open) => [0x5b, 0x54, 0x72],
         Tile::Solid => [0x3c, 0x37, 0x50],

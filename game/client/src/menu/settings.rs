@@ -1,12 +1,10 @@
 //! The Settings page, in the main menu and in a match.
 
+use super::colours::{self, Knights};
 use super::controls::ControlsPage;
-use super::form::{Console, Focus, Form, ROW, plates};
-use crate::hud::{DIM, TEXT};
-use crate::paint::colour::{self, PLAYER_COLOURS};
+use super::form::{Console, Focus, Form, ROW};
 use crate::settings::{MAX_NAME_CHARACTERS, Settings};
-use crate::typeface::DOT;
-use egui_macroquad::egui::{Align2, Color32, Rect, Sense, vec2};
+use egui_macroquad::egui::vec2;
 
 const FRAME_CAPS: [Option<u32>; 6] = [None, Some(30), Some(60), Some(120), Some(144), Some(240)];
 const SECTION_GAP: f32 = 12.0;
@@ -20,6 +18,7 @@ enum Button {
 #[derive(Default)]
 pub struct SettingsPage {
     focus: Focus,
+    knights: Option<Knights>,
     controls: Option<ControlsPage>,
 }
 
@@ -32,11 +31,12 @@ impl SettingsPage {
             }
             return false;
         }
-        let mut form =
-            Form::panel(console, "Settings", &mut self.focus, vec2(600.0, 8.0 * ROW + 2.0 * SECTION_GAP));
+        let knights = self.knights.get_or_insert_with(|| Knights::load(console.context));
+        let size = vec2(646.0, 7.0 * ROW + colours::HEIGHT + 2.0 * SECTION_GAP);
+        let mut form = Form::panel(console, "Settings", &mut self.focus, size);
         form.text("Name", &mut settings.name, "Player", MAX_NAME_CHARACTERS);
         form.hint("What the others see over your head");
-        choose_colour(&mut form, &mut settings.colour);
+        knights.choose(&mut form, &mut settings.colour);
         form.hint("In a team match you wear your team's colour");
         form.space(SECTION_GAP);
         form.slider("Volume", &mut settings.volumes.master);
@@ -58,40 +58,5 @@ impl SettingsPage {
             self.controls = Some(ControlsPage::default());
         }
         form.went_back() || button == Some(Button::Back)
-    }
-}
-
-/// A swatch for each colour, after one that leaves the choice to the server.
-fn choose_colour(form: &mut Form, chosen: &mut Option<u8>) {
-    let options: Vec<Option<u8>> =
-        [None].into_iter().chain((0..PLAYER_COLOURS.len() as u8).map(Some)).collect();
-    let row = form.labelled("Colour", ROW);
-    let step = row.step() + isize::from(row.is_confirmed());
-    if form.acted(step != 0) {
-        let place = chosen.map_or(0, |index| isize::from(index) + 1) + step;
-        *chosen = options[place.rem_euclid(options.len() as isize) as usize];
-    }
-    let mut left = row.area.left();
-    for option in options {
-        let width = if option.is_some() { ROW } else { row.area.width() - ROW * PLAYER_COLOURS.len() as f32 };
-        let area = Rect::from_min_size([left, row.area.top()].into(), vec2(width, ROW));
-        left += width;
-        let response = form.clickable(area, Sense::CLICK);
-        if form.acted(response.clicked()) {
-            *chosen = option;
-        }
-        let (painter, is_chosen) = (form.painter(), *chosen == option);
-        if is_chosen || response.hovered() {
-            plates::notched(painter, area.shrink(DOT), if is_chosen { TEXT } else { plates::IRON_EDGE });
-        }
-        plates::notched(painter, area.shrink(2.0 * DOT), plates::INK);
-        let fill = option.map_or(plates::IRON, |index| {
-            let [red, green, blue, _] = colour::to_bytes(PLAYER_COLOURS[usize::from(index)]);
-            Color32::from_rgb(red, green, blue)
-        });
-        plates::notched(painter, area.shrink(3.0 * DOT), fill);
-        if option.is_none() {
-            plates::line(painter, area, Align2::CENTER_CENTER, "Any", if is_chosen { TEXT } else { DIM });
-        }
     }
 }

@@ -52,7 +52,7 @@ impl SetupPage {
             Some(_) => ("Host a match", "Host", MATCH_ROWS + Hosting::ROWS),
             None => ("Play against bots", "Start", MATCH_ROWS),
         };
-        let height = ROW * rows.max(MATCH_ROWS + 1) as f32;
+        let height = ROW * rows.max(MATCH_ROWS + 2) as f32;
         let mut form = Form::panel(console, heading, &mut self.focus, vec2(WIDTH, height));
         let (left, right) = form.room.split_left_right_at_x(form.room.left() + ROWS_WIDTH);
         let mut right = right.with_min_x(right.left() + 16.0).shrink2(vec2(0.0, 2.0 * DOT));

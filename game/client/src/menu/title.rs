@@ -1,15 +1,17 @@
 //! The first screen: the logo, and the ways on from it.
 
-use super::form::{Console, Focus, Form, plates};
+use super::form::{Console, Focus, Form};
 use super::setup;
-use crate::hud::{self, DIM, TEXT};
+use crate::hud::{self, DIM, Pen, Span, TEXT};
+use crate::paint::Pane;
 use crate::settings::Settings;
-use crate::typeface::{BODY, DOT};
+use crate::typeface::DOT;
+use crate::window;
 use egui_macroquad::egui::{self, Align2, Color32, Mesh, Painter, Rect, pos2, vec2};
 
 const BUTTON_WIDTH: f32 = 340.0;
 /// From the logo's top to the first button's, which lies across the middle of the window.
-const LOGO_ABOVE_BUTTONS: f32 = 214.0;
+const LOGO_ABOVE_BUTTONS: f32 = 224.0;
 
 #[derive(Clone, Copy)]
 pub enum Way {
@@ -46,24 +48,17 @@ pub fn show(console: &mut Console, focus: &mut Focus, settings: &Settings) -> Op
         way = way.or(form.button(text).then_some(leads_to));
         caption = if form.is_on_last_row() { about } else { caption };
     }
-    let above = Rect::from_min_size(pos2(0.0, column.top() - BODY - 16.0), vec2(screen.width(), BODY));
-    plates::line(
-        form.painter(),
-        above.translate(vec2(0.0, DOT)),
-        Align2::CENTER_CENTER,
-        caption,
-        plates::INK,
-    );
-    plates::line(form.painter(), above, Align2::CENTER_CENTER, caption, TEXT);
-    let foot = screen.shrink(12.0).with_min_y(screen.bottom() - 12.0 - BODY);
-    plates::line(form.painter(), foot, Align2::RIGHT_CENTER, concat!("v", env!("CARGO_PKG_VERSION")), DIM);
+    let pen = Pen::new(context, Pane::whole(window::size()));
+    pen.label(column.center_top() - vec2(0.0, 6.0 * DOT), Align2::CENTER_BOTTOM, &[Span::new(caption, TEXT)]);
+    let version = concat!("v", env!("CARGO_PKG_VERSION"));
+    pen.text(screen.shrink(6.0 * DOT).right_bottom(), Align2::RIGHT_BOTTOM, version, DIM);
     way
 }
 
 /// Darkens the scenery behind the logo and the buttons, and lets it through at the sides.
 fn shade_middle(painter: &Painter, screen: Rect) {
     let mut mesh = Mesh::default();
-    for (column, (across, darkness)) in (0..).zip([(-620.0, 0), (-240.0, 150), (240.0, 150), (620.0, 0)]) {
+    for (column, (across, darkness)) in (0..).zip([(-620.0, 0), (-280.0, 165), (280.0, 165), (620.0, 0)]) {
         for y in [screen.top(), screen.bottom()] {
             mesh.colored_vertex(pos2(screen.center().x + across, y), Color32::from_black_alpha(darkness));
         }

@@ -104,7 +104,7 @@ impl Desk {
             sandbox.set_link(self.client, self.dials.link());
         }
         let ClientStatus::Closed(reason) = sandbox.client(self.client).status().clone() else {
-            ui.checkbox(&mut self.bot_stands_in, "A bot plays while you are at the other client");
+            ui.checkbox(&mut self.bot_stands_in, "A bot plays while you are away");
             return;
         };
         ui.horizontal(|ui| {

@@ -4,6 +4,8 @@ use crate::hud::{DIM, TEXT};
 use cinderkeep_engine::LinkProfile;
 use egui_macroquad::egui::{Response, RichText, Slider, Ui, remap_clamp};
 
+const LABEL_WIDTH: f32 = 106.0;
+
 /// Each dial's key in a link's text, its label, its unit and its scale.
 const DIALS: [(&str, &str, &str, Scale); 5] = [
     ("rtt", "round trip", "ms", Scale::UpTo(600.0)),
@@ -66,7 +68,8 @@ impl Dials {
         ui.spacing_mut().slider_width = (ui.available_width() - 240.0).max(40.0);
         for ((_, label, unit, scale), value) in DIALS.into_iter().zip(&mut self.0) {
             ui.horizontal(|ui| {
-                ui.label(RichText::new(format!("{label:10}")).color(DIM));
+                let label = ui.label(RichText::new(label).color(DIM));
+                ui.add_space(LABEL_WIDTH - label.rect.width());
                 let mut place = scale.place(*value);
                 let slider = ui.add(Slider::new(&mut place, 0.0..=1.0).show_value(false).trailing_fill(true));
                 if let Some(place) = slider.changed().then_some(place).or_else(|| tapped_place(&slider)) {

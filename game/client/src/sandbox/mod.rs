@@ -72,9 +72,9 @@ impl Workbench {
         }
         let pen = Pen::new(context, column.controls);
         for (row, (key, effect)) in HELP.into_iter().enumerate() {
-            let line = [Span::new(&format!("{key:7}"), TEXT), Span::new(effect, DIM)];
             let at = pen.screen().left_top() + vec2(18.0, 23.0 + 28.0 * row as f32);
-            pen.spans(at, Align2::LEFT_CENTER, &line);
+            pen.text(at, Align2::LEFT_CENTER, key, TEXT);
+            pen.text(at + vec2(90.0, 0.0), Align2::LEFT_CENTER, effect, DIM);
         }
     }
 }

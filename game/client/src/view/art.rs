@@ -60,7 +60,7 @@ impl Animation {
     }
 }
 
-pub const KNIGHT: Grid = Grid::new(figures::KNIGHT, [40, 44], vec2(20.0, 24.0));
+pub const KNIGHT: Grid = Grid::new(figures::KNIGHT, figures::KNIGHT_FRAME_PIXELS, vec2(20.0, 24.0));
 pub const WEAPONS: Grid = Grid::new(figures::WEAPONS, [40, 20], vec2(12.0, 10.0));
 const EFFECTS: Grid = Grid::new(figures::EFFECTS, [32, 32], Vec2::splat(16.0));
 const PICKUPS: Grid = Grid::new(figures::PICKUPS, [40, 40], Vec2::splat(20.0));

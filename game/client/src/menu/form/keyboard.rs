@@ -3,9 +3,6 @@
 use egui_macroquad::egui::{self, Event, Key};
 use std::collections::VecDeque;
 
-/// More keys than this, waiting for frames, are a key held down during a freeze.
-const MAX_WAITING_COMMANDS: usize = 16;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     Up,
@@ -57,15 +54,27 @@ impl Keyboard {
         context.input_mut(|input| input.events.retain(|event| !is_typed(event)));
     }
 
-    fn sort(&mut self, events: &mut Vec<Event>, in_text: bool) -> Option<Command> {
+    /// Keeps all that has been typed for later frames.
+    pub fn collect(&mut self, context: &egui::Context) {
+        context.input_mut(|input| self.queue(&mut input.events));
+    }
+
+    fn queue(&mut self, events: &mut Vec<Event>) {
         for event in events.extract_if(.., |event| is_typed(event)) {
-            // A held key must not run through one page after another.
-            let runs_on =
-                matches!(event, Event::Key { key: Key::Enter | Key::Escape | Key::Space, repeat: true, .. });
-            if !runs_on && self.waiting.iter().filter_map(Command::of).count() < MAX_WAITING_COMMANDS {
+            let repeats = match event {
+                Event::Key { key, repeat: true, .. } => Some(key),
+                _ => None,
+            };
+            // A held key must neither run through one page after another, nor go on after its release.
+            let is_behind = self.waiting.iter().any(|waiting| Command::of(waiting).is_some());
+            if repeats.is_none_or(|key| !is_behind && !matches!(key, Key::Enter | Key::Escape | Key::Space)) {
                 self.waiting.push_back(event);
             }
         }
+    }
+
+    fn sort(&mut self, events: &mut Vec<Event>, in_text: bool) -> Option<Command> {
+        self.queue(events);
         let command = |event: &Event| Command::of(event).filter(|command| !(in_text && command.edits_text()));
         let typing = self.waiting.iter().take_while(|event| command(event).is_none()).count();
         events.extend(self.waiting.drain(..typing));
@@ -102,6 +111,12 @@ mod tests {
             (None, vec![]),
         ];
         assert_eq!(frames, expected);
+    }
+
+    #[test]
+    fn an_arrow_held_through_a_freeze_does_not_pile_up() {
+        let (mut keyboard, mut events) = (Keyboard::default(), vec![press(Key::ArrowDown, true); 50]);
+        assert_eq!([(); 2].map(|()| keyboard.sort(&mut events, false)), [Some(Command::Down), None]);
     }
 
     #[test]

@@ -41,6 +41,11 @@ impl Focus {
     pub fn on(row: usize) -> Self {
         Self { row, ..Self::default() }
     }
+
+    /// For a page that has one button and nothing else, and so need keep nothing.
+    pub fn on_only_button() -> Self {
+        Self { rows: 1, ..Self::default() }
+    }
 }
 
 pub struct Form<'a> {
@@ -80,9 +85,12 @@ impl<'a> Form<'a> {
     /// Rows straight on the scenery.
     pub fn bare(console: &'a mut Console, name: &str, focus: &'a mut Focus, room: Rect) -> Self {
         let (context, was_in_text) = (console.context, focus.in_text);
-        let command = console.keyboard.next(context, was_in_text);
-        let rows = std::mem::take(&mut focus.rows);
-        if rows > 0 {
+        let (rows, mut command) = (std::mem::take(&mut focus.rows), None);
+        // What a key means depends on the rows, which are not known in a page's first frame.
+        if rows == 0 {
+            console.keyboard.collect(context);
+        } else {
+            command = console.keyboard.next(context, was_in_text);
             focus.row = match command {
                 Some(Command::Up) => focus.row + rows - 1,
                 Some(Command::Down) => focus.row + 1,

@@ -5,6 +5,8 @@ use crate::hud::{self, EMBER};
 use crate::typeface::{DOT, HEADING};
 use egui_macroquad::egui::{Align2, Color32, FontId, Painter, Rect, Vec2, vec2};
 
+/// In a window of fewer points, a page is cut off rather than crushed.
+const LEAST_ROOM: Vec2 = vec2(800.0, 600.0);
 const MARGIN: f32 = 24.0;
 const HEADER: f32 = HEADING + 6.0 * DOT;
 
@@ -12,7 +14,7 @@ const HEADER: f32 = HEADING + 6.0 * DOT;
 /// `size` if the window allows.
 pub fn draw_panel(painter: &Painter, heading: &str, size: Vec2) -> Rect {
     let screen = painter.ctx().screen_rect();
-    let size = (size + vec2(2.0 * MARGIN, 2.0 * MARGIN + HEADER)).min(screen.size());
+    let size = (size + vec2(2.0 * MARGIN, 2.0 * MARGIN + HEADER)).min(screen.size().max(LEAST_ROOM));
     let corner = ((screen.size() - size) / (2.0 * DOT)).round() * DOT;
     let frame = Rect::from_min_size(corner.to_pos2(), size);
     painter.rect_filled(screen, 0, Color32::from_black_alpha(110));

@@ -1,13 +1,13 @@
 //! The shapes that menus are built of, in whole dots.
 
+pub use crate::hud::{INK, IRON};
+
 use crate::hud::{EMBER, TEXT};
 use crate::typeface::{BODY, DOT};
 use egui_macroquad::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, text::LayoutJob, vec2};
 
-pub const INK: Color32 = Color32::from_rgb(0x0a, 0x08, 0x10);
-pub const WELL: Color32 = Color32::from_rgb(0x12, 0x0f, 0x1b);
-pub const IRON: Color32 = Color32::from_rgb(0x37, 0x32, 0x49);
-pub const IRON_EDGE: Color32 = Color32::from_rgb(0x5b, 0x54, 0x72);
+pub const WELL: Color32 = Color32::from_rgb(0x0d, 0x0b, 0x15);
+pub const IRON_EDGE: Color32 = Color32::from_rgb(0x58, 0x5d, 0x7a);
 pub const GLOW: Color32 = Color32::from_rgb(0x3d, 0x25, 0x22);
 pub const COAL: Color32 = Color32::from_rgb(0x8a, 0x42, 0x1c);
 

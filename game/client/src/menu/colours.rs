@@ -1,0 +1,82 @@
+//! The row of knights that a colour is chosen from.
+
+use super::form::{Form, plates};
+use crate::hud::{self, DIM, EMBER, TEXT};
+use crate::paint::colour::{self, PLAYER_COLOURS};
+use crate::typeface::DOT;
+use cinderkeep_assets::figures::{KNIGHT, KNIGHT_FRAME_PIXELS};
+use egui_macroquad::egui::{
+    self, Align2, Color32, Painter, Pos2, Rect, Sense, TextureHandle, TextureOptions, Vec2, vec2,
+};
+
+pub const HEIGHT: f32 = 84.0;
+const CELL_WIDTH: f32 = 48.0;
+/// Rows of the knight's sheet.
+const METAL: f32 = 0.0;
+const CLOTH: f32 = 1.0;
+const EYES: f32 = 6.0;
+
+pub struct Knights(TextureHandle);
+
+impl Knights {
+    pub fn load(context: &egui::Context) -> Self {
+        Self(context.load_texture("knights", hud::art::decode(KNIGHT), TextureOptions::NEAREST))
+    }
+
+    /// The first cell leaves the choice to the server.
+    pub fn choose(&self, form: &mut Form, chosen: &mut Option<u8>) {
+        let options: Vec<Option<u8>> =
+            [None].into_iter().chain((0..PLAYER_COLOURS.len() as u8).map(Some)).collect();
+        let row = form.labelled("Colour", HEIGHT);
+        let step = row.step() + isize::from(row.is_confirmed());
+        if form.acted(step != 0) {
+            let place = chosen.map_or(0, |index| isize::from(index) + 1) + step;
+            *chosen = options[place.rem_euclid(options.len() as isize) as usize];
+        }
+        let mut room = row.area.shrink2(vec2(0.0, 2.0 * DOT));
+        for option in options {
+            let width = if option.is_some() {
+                CELL_WIDTH
+            } else {
+                room.width() - CELL_WIDTH * PLAYER_COLOURS.len() as f32
+            };
+            let cell;
+            (cell, room) = room.split_left_right_at_x(room.left() + width);
+            let response = form.clickable(cell, Sense::CLICK);
+            if form.acted(response.clicked()) {
+                *chosen = option;
+            }
+            let (painter, is_chosen) = (form.painter(), *chosen == option);
+            if is_chosen || response.hovered() {
+                plates::notched(painter, cell, if is_chosen { EMBER } else { plates::IRON_EDGE });
+            }
+            plates::notched(
+                painter,
+                cell.shrink(DOT),
+                if is_chosen { plates::IRON_EDGE } else { plates::IRON },
+            );
+            match option {
+                Some(index) => self.draw(painter, cell.center(), PLAYER_COLOURS[usize::from(index)]),
+                None => plates::line(
+                    painter,
+                    cell,
+                    Align2::CENTER_CENTER,
+                    "Any",
+                    if is_chosen { TEXT } else { DIM },
+                ),
+            }
+        }
+    }
+
+    fn draw(&self, painter: &Painter, centre: Pos2, cloth: colour::Colour) {
+        let frame = Vec2::from(KNIGHT_FRAME_PIXELS.map(f32::from));
+        let (share, [red, green, blue, _]) = (frame / self.0.size_vec2(), colour::to_bytes(cloth));
+        // The figure stands a little left of its frame's middle, and above it.
+        let area = Rect::from_center_size(centre + vec2(DOT, DOT), frame * DOT);
+        for (row, tint) in
+            [(METAL, Color32::WHITE), (CLOTH, Color32::from_rgb(red, green, blue)), (EYES, Color32::WHITE)]
+        {
+            painter.image(self.0.id(), area, Rect::from_min_size([0.0, row * share.y].into(), share), tint);
+        }
+    }
+}
