@@ -65,13 +65,13 @@ impl Options {
     /// Lays the flags over the settings. A match that flags start owes nothing to the menu's last one.
     pub fn preset(&self, settings: &mut Settings) {
         let base = match self.role() {
-            Some(Role::Solo) => Settings::default(),
-            Some(Role::Host(_) | Role::Sandbox) => Settings { bots: 0, ..Settings::default() },
+            Some(Role::Solo | Role::Host(_) | Role::Sandbox) => Settings::default(),
             Some(Role::Join(_)) | None => settings.clone(),
         };
         settings.name = self.name.as_ref().unwrap_or(&settings.name).clone();
         settings.map = self.map.clone().unwrap_or(base.map);
         settings.bots = self.bots.unwrap_or(base.bots);
+        settings.bots_when_hosting = self.bots.unwrap_or(base.bots_when_hosting);
         settings.mode = self.terms.mode.unwrap_or(base.mode);
         settings.skill = self.terms.skill.unwrap_or(base.skill);
         settings.score_limit = self.terms.score_limit.or(base.score_limit);
@@ -88,7 +88,7 @@ impl Options {
         };
         let mut own_match = MatchSettings {
             map: settings.map.clone(),
-            bots: settings.bots,
+            bots: if *role == Role::Solo { settings.bots } else { settings.bots_when_hosting },
             reported_hits: self.reported_hits,
             ..flags.settings()
         };
@@ -137,6 +137,7 @@ mod tests {
         Settings {
             map: "spire".into(),
             bots: 9,
+            bots_when_hosting: 8,
             mode: Mode::Teams,
             score_limit: Some(5),
             seats: 2,

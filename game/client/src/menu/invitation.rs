@@ -35,7 +35,7 @@ impl Invitation {
     pub fn show(&mut self, form: &mut Form, area: Rect, port: u16, lag_compensation: bool) {
         let painter = form.painter().clone();
         let (mut room, last_line) = area.split_top_bottom_at_y(area.bottom() - BODY);
-        let (state, colour) = if lag_compensation { ("on", HEALTHY) } else { ("off in this build", DIM) };
+        let (state, colour) = if lag_compensation { ("on", HEALTHY) } else { ("off", DIM) };
         plates::line(&painter, last_line, Align2::LEFT_TOP, &format!("Lag compensation is {state}"), colour);
         let mut write = |text: &str, colour| {
             let fits = room.height() >= plates::height_of(painter.ctx(), text, room.width());

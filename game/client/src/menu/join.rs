@@ -3,12 +3,11 @@
 use super::form::{Console, Focus, Form, ROW, plates};
 use super::{Outcome, Start};
 use crate::connection::Role;
-use crate::hud::{DIM, TEXT};
+use crate::hud::DIM;
 use crate::settings::{MAX_RECENT_SERVERS, Settings};
 use crate::typeface::BODY;
 use egui_macroquad::egui::{Align2, vec2};
 
-const RECENT_ROW: f32 = 34.0;
 /// The longest name that DNS has, and a port.
 const MAX_ADDRESS_CHARACTERS: usize = 260;
 
@@ -27,7 +26,7 @@ impl JoinPage {
 
     pub fn show(&mut self, console: &mut Console, settings: &Settings) -> Option<Outcome> {
         let recent = &settings.recent_servers[..settings.recent_servers.len().min(MAX_RECENT_SERVERS)];
-        let size = vec2(660.0, 3.0 * ROW + recent.len().max(1) as f32 * RECENT_ROW);
+        let size = vec2(660.0, 3.0 * ROW + recent.len().max(1) as f32 * ROW);
         let mut form = Form::panel(console, "Join a match", &mut self.focus, size);
         let mut joins = form.text("Address", &mut self.address, "host or host:port", MAX_ADDRESS_CHARACTERS);
         form.hint("A host sees it on the Host page, and on pressing Esc");
@@ -37,20 +36,13 @@ impl JoinPage {
         let title = rule.with_min_y(rule.bottom() - BODY - 2.0);
         plates::line(form.painter(), title, Align2::LEFT_CENTER, "Recent servers", DIM);
         if recent.is_empty() {
-            let area = form.space(RECENT_ROW).shrink2(vec2(24.0, 0.0));
+            let area = form.space(ROW).shrink2(vec2(24.0, 0.0));
             plates::line(form.painter(), area, Align2::LEFT_CENTER, "None yet", plates::IRON_EDGE);
         }
         for server in recent {
-            let row = form.labelled("", RECENT_ROW);
-            plates::line(
-                form.painter(),
-                row.response.rect.shrink2(vec2(24.0, 0.0)),
-                Align2::LEFT_CENTER,
-                server,
-                TEXT,
-            );
+            let joins_again = form.entry(server);
             form.hint("Joins this server again");
-            if form.acted(row.response.clicked() || row.is_confirmed()) {
+            if joins_again {
                 self.address.clone_from(server);
                 joins = true;
             }

@@ -18,7 +18,7 @@ mod title;
 pub use chat::ChatBox;
 pub use form::{Console, Keyboard};
 pub use front::{Choice, FrontMenu};
-pub use notices::{Banners, loading, waiting};
+pub use notices::{Banners, next_map, waiting};
 pub use pause::{PauseChoice, PauseMenu};
 pub use theme::apply_theme;
 

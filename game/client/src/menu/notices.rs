@@ -8,25 +8,32 @@ use egui_macroquad::egui::{self, Align2, Rect, Vec2, vec2};
 
 const WIDTH: f32 = 640.0;
 const WAITING_SIZE: Vec2 = vec2(480.0, 3.0 * BODY);
+/// A player who is cut off in a fight goes on jumping and firing, which must not dismiss the reason.
+const DEAF_SECONDS: f64 = 0.8;
 const BANNER_SECONDS: f64 = 12.0;
 
 /// A reason, and a button to go on.
 pub struct Notice {
     heading: &'static str,
     text: String,
+    shown_at: Option<f64>,
     focus: Focus,
 }
 
 impl Notice {
     pub fn new(heading: &'static str, reason: &str) -> Self {
         tracing::warn!("{}: {reason}", heading.to_lowercase());
-        Self { heading, text: super::capitalised(reason), focus: Focus::default() }
+        Self { heading, text: super::capitalised(reason), shown_at: None, focus: Focus::default() }
     }
 
     /// Whether the player has read it.
     pub fn show(&mut self, console: &mut Console) -> bool {
         let height = plates::height_of(console.context, &self.text, WIDTH) + BODY;
+        let now = console.context.input(|input| input.time);
         let mut form = Form::panel(console, self.heading, &mut self.focus, vec2(WIDTH, height));
+        if now - *self.shown_at.get_or_insert(now) < DEAF_SECONDS {
+            form.make_inert();
+        }
         plates::paragraph(form.painter(), form.room, Align2::CENTER_BOTTOM, &self.text, TEXT);
         form.footer(&[("OK", ())]).is_some() || form.went_back()
     }
@@ -97,9 +104,9 @@ pub fn waiting(console: &mut Console, heading: &str, what: &str) -> bool {
 }
 
 /// Between two maps. It has no button, which a player who goes on clicking would hit.
-pub fn loading(context: &egui::Context, map_name: &str) {
+pub fn next_map(context: &egui::Context, map_name: &str) {
     let painter = context.layer_painter(egui::LayerId::background());
-    let room = draw_panel(&painter, "Loading", WAITING_SIZE);
+    let room = draw_panel(&painter, "Next map", WAITING_SIZE);
     draw_waiting(&painter, room, &super::capitalised(map_name));
 }
 

@@ -44,10 +44,14 @@ impl PauseMenu {
         }
         let is_host = self.hosting.is_some();
         let size = match is_host {
-            true => vec2(BUTTONS_WIDTH + INVITATION_WIDTH, 9.0 * BODY),
+            true => vec2(BUTTONS_WIDTH + INVITATION_WIDTH, 9.5 * BODY),
             false => vec2(BUTTONS_WIDTH, 4.0 * Form::BUTTON),
         };
-        let heading = if self.is_paused { "Paused" } else { "Menu" };
+        let heading = match (self.is_paused, is_host) {
+            (true, _) => "Paused",
+            (false, true) => "You are hosting",
+            (false, false) => "Menu",
+        };
         let mut form = Form::panel_without_buttons(console, heading, &mut self.focus, size);
         form.remark(if self.is_paused { "Esc returns to the match" } else { "The match goes on meanwhile" });
         if let Some((hosting, invitation)) = &mut self.hosting {
@@ -56,7 +60,7 @@ impl PauseMenu {
                 .split_left_right_at_x(form.room.left() + BUTTONS_WIDTH.min(form.room.width() * 0.4));
             form.room = left;
             let right = right.with_min_x(right.left() + 24.0);
-            let (above, below) = right.split_top_bottom_at_y(right.bottom() - 3.0 * BODY);
+            let (above, below) = right.split_top_bottom_at_y(right.bottom() - 3.5 * BODY);
             invitation.show(
                 &mut form,
                 above.with_max_y(above.bottom() - 8.0),

@@ -36,11 +36,14 @@ impl Preview {
         painter.image(self.texture.id(), Rect::from_min_size(corner, tiles * tile), whole, Color32::WHITE);
         for pickup in self.map.pickups() {
             let at = corner + vec2(pickup.position.x, pickup.position.y) * tile;
-            let mark =
-                Rect::from_center_size(at.round(), Vec2::splat(if tile > DOT { 3.0 } else { 2.0 } * DOT));
             let colour = if pickup.kind == PickupKind::Health { DANGER } else { TEXT };
-            plates::notched(painter, mark.expand(DOT), plates::INK);
-            plates::notched(painter, mark, colour);
+            if tile > DOT {
+                let mark = Rect::from_center_size(at.round(), Vec2::splat(3.0 * DOT));
+                plates::notched(painter, mark.expand(DOT), plates::INK);
+                plates::notched(painter, mark, colour);
+            } else {
+                painter.rect_filled(Rect::from_center_size(at.round(), Vec2::splat(2.0 * DOT)), 0, colour);
+            }
         }
     }
 }

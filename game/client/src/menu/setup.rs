@@ -121,14 +121,14 @@ fn choose_match(form: &mut Form, settings: &mut Settings, is_hosting: bool) {
         Mode::Deathmatch => "Everyone against everyone",
         Mode::Teams => "Red against blue. The teams balance themselves",
     });
-    let counts: Vec<u32> = (0..=MAX_BOTS_OFFERED).collect();
-    form.choice("Bots", &mut settings.bots, &counts, |&bots| {
-        if bots == 0 { "None".into() } else { bots.to_string() }
-    });
+    let (bots, fewest) =
+        if is_hosting { (&mut settings.bots_when_hosting, 0) } else { (&mut settings.bots, 1) };
+    let counts: Vec<u32> = (fewest..=MAX_BOTS_OFFERED).collect();
+    form.choice("Bots", bots, &counts, |&bots| if bots == 0 { "None".into() } else { bots.to_string() });
     form.hint(if is_hosting {
         "They play in the seats that people leave free"
     } else {
-        "With none, you have the map to yourself"
+        "The larger the map, the more it takes"
     });
     form.choice("Skill", &mut settings.skill, &Skill::ALL, |skill| capitalised(&skill.to_string()));
     form.hint(match settings.skill {

@@ -12,17 +12,19 @@ pub use stage::{Frame, Stage};
 use crate::audio::Speakers;
 use crate::connection::{Launch, Role};
 use crate::hud::Pen;
-use crate::input::{Action, Intent, Switch};
+use crate::input::{Action, Intent};
 use crate::menu::{self, ChatBox, Console, PauseChoice, PauseMenu};
 use crate::paint::Canvas;
 use crate::sandbox::Workbench;
 use crate::settings::Settings;
 use cinderkeep_engine::Vec2;
 use cinderkeep_quic::ChangedCertificate;
-use macroquad::input::KeyCode;
 use profile::Profile;
 use single::Single;
 use std::time::Duration;
+
+/// On a fast link the wait for the next map would be a flicker.
+const SHORTEST_ANNOUNCEMENT: Duration = Duration::from_millis(800);
 
 pub enum Ending {
     Left,
@@ -43,9 +45,11 @@ pub struct Play {
     role: Role,
     profile: Profile,
     focus: Focus,
-    /// The key that moved the focus in this frame, which is not meant for what it opened.
-    opener: Option<Switch>,
+    /// The name of the key that moved the focus in this frame, which is not meant for what it opened.
+    opener: Option<String>,
     is_first_match: bool,
+    /// How much longer the next map is announced.
+    announcement_left: Duration,
     frame: Frame,
 }
 
@@ -61,6 +65,7 @@ impl Play {
             profile: Profile::joining_as(&launch.name),
             focus: Focus::Character,
             opener: None,
+            announcement_left: Duration::ZERO,
             is_first_match: !settings.has_played && role != Role::Sandbox,
             frame: Frame { net_graph: role == Role::Sandbox, ..Frame::default() },
             role,
@@ -78,7 +83,6 @@ impl Play {
         if had_begun {
             self.move_focus(intent);
         }
-        self.is_first_match &= !self.stage.is_between_maps();
         self.frame = Frame {
             intent: match self.focus {
                 Focus::Character if !intent.toggle_menu => intent,
@@ -100,6 +104,10 @@ impl Play {
             self.profile.send(self.stage.seat().0, settings);
         }
         let ending = self.stage.update(&self.frame);
+        self.announcement_left = self.announcement_left.saturating_sub(self.frame.step());
+        if had_begun && self.stage.has_just_changed_maps() {
+            (self.announcement_left, self.is_first_match) = (SHORTEST_ANNOUNCEMENT, false);
+        }
         if self.has_begun() && !had_begun {
             settings.has_played = true;
             if let Role::Join(address) = &self.role {
@@ -148,11 +156,11 @@ impl Play {
         }
         let context = console.context;
         if let Some(opener) = self.opener.take() {
-            context.input_mut(|input| opening_key::drop_typing_through(opener, &mut input.events));
+            context.input_mut(|input| opening_key::drop_typing_through(&opener, &mut input.events));
         }
         self.stage.draw_interface(context, &self.frame);
-        if self.stage.is_between_maps() && !self.frame.menu_open {
-            menu::loading(context, self.map_name().unwrap_or_default());
+        if (self.stage.is_between_maps() || !self.announcement_left.is_zero()) && !self.frame.menu_open {
+            menu::next_map(context, self.map_name().unwrap_or_default());
         }
         let (client, screen) = self.stage.seat();
         match &mut self.focus {
@@ -180,9 +188,11 @@ impl Play {
         (self.focus, self.opener) = match (&self.focus, intent.open_chat) {
             (Focus::Character, _) if intent.toggle_menu => {
                 let menu = PauseMenu::new(self.stage.can_pause(), self.stage.hosting());
-                (Focus::Menu(Box::new(menu)), Some(Switch::Key(KeyCode::Escape)))
+                (Focus::Menu(Box::new(menu)), Some("Escape".into()))
             }
-            (Focus::Character, Some(chat)) => (Focus::Chat(ChatBox::new(chat.team_only)), Some(chat.key)),
+            (Focus::Character, Some(chat)) => {
+                (Focus::Chat(ChatBox::new(chat.team_only)), Some(chat.key.to_string()))
+            }
             (Focus::Chat(_), _) if intent.toggle_menu => (Focus::Character, None),
             _ => return,
         };

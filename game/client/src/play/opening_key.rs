@@ -1,17 +1,15 @@
 //! The key that opens the chat or the menu is not typed into it.
 
-use crate::input::Switch;
 use egui_macroquad::egui::{Event, Key};
 
-/// Drops a frame's typing up to and with the press of `opener`.
-pub fn drop_typing_through(opener: Switch, events: &mut Vec<Event>) {
-    let name = opener.to_string();
-    let key = Key::from_name(&name);
+/// Drops a frame's typing up to and with the press of the key called `name`.
+pub fn drop_typing_through(name: &str, events: &mut Vec<Event>) {
+    let key = Key::from_name(name);
     let press = events
         .iter()
         .position(|event| matches!(event, Event::Key { key: it, pressed: true, .. } if Some(*it) == key));
     // A key's letter comes just before its press on X11, and just after it elsewhere.
-    let letter = if key == Some(Key::Space) { " " } else { &name };
+    let letter = if key == Some(Key::Space) { " " } else { name };
     let is_letter_at =
         |at: usize| matches!(events.get(at), Some(Event::Text(text)) if text.eq_ignore_ascii_case(letter));
     let end = press.map_or(events.len(), |at| {
@@ -23,7 +21,6 @@ pub fn drop_typing_through(opener: Switch, events: &mut Vec<Event>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use macroquad::input::KeyCode;
 
     #[test]
     fn only_what_is_typed_after_the_opening_key_is_left() {
@@ -36,16 +33,13 @@ mod tests {
             modifiers: Default::default(),
         };
         for (opener, mut events, left) in [
-            (KeyCode::Enter, vec![text("d"), press(Key::Enter), text("h")], vec![text("h")]),
-            (
-                KeyCode::T,
-                vec![text("t"), press(Key::T), text("t"), press(Key::T)],
-                vec![text("t"), press(Key::T)],
-            ),
-            (KeyCode::T, vec![press(Key::T), text("t"), press(Key::Enter)], vec![press(Key::Enter)]),
-            (KeyCode::Slash, vec![text("/")], vec![]),
+            ("Enter", vec![text("d"), press(Key::Enter), text("h")], vec![text("h")]),
+            ("T", vec![text("t"), press(Key::T), text("t"), press(Key::T)], vec![text("t"), press(Key::T)]),
+            ("T", vec![press(Key::T), text("t"), press(Key::Enter)], vec![press(Key::Enter)]),
+            ("Escape", vec![press(Key::Escape), press(Key::ArrowDown)], vec![press(Key::ArrowDown)]),
+            ("/", vec![text("/")], vec![]),
         ] {
-            drop_typing_through(Switch::Key(opener), &mut events);
+            drop_typing_through(opener, &mut events);
             assert_eq!(events, left);
         }
     }

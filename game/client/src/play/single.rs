@@ -5,7 +5,7 @@ use crate::connection::{Connection, Hosting};
 use crate::hud::Pen;
 use crate::netview::{NetGraph, shot_trace};
 use crate::paint::{Canvas, Pane};
-use cinderkeep_engine::{Client, ClientStatus};
+use cinderkeep_engine::{Client, ClientStatus, Scene};
 use cinderkeep_sim::Cinderkeep;
 use egui_macroquad::egui::{self, Rect, vec2};
 
@@ -90,6 +90,10 @@ impl Stage for Single {
 
     fn is_between_maps(&self) -> bool {
         self.has_begun() && self.connection.client().scene().is_none()
+    }
+
+    fn has_just_changed_maps(&self) -> bool {
+        self.connection.client().scene().is_some_and(Scene::is_first)
     }
 
     fn hosting(&self) -> Option<Hosting> {

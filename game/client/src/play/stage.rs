@@ -53,6 +53,11 @@ pub trait Stage {
         false
     }
 
+    /// Whether the last update showed the first scene of a map.
+    fn has_just_changed_maps(&self) -> bool {
+        false
+    }
+
     fn hosting(&self) -> Option<Hosting> {
         None
     }

@@ -39,6 +39,8 @@ pub struct Settings {
     pub mode: Mode,
     pub map: String,
     pub bots: u32,
+    /// Apart, so that a match among friends leaves the quick match its bots.
+    pub bots_when_hosting: u32,
     pub skill: Skill,
     /// As with the flags, `None` is the mode's usual limit and 0 is no limit.
     pub score_limit: Option<u32>,
@@ -64,6 +66,7 @@ impl Default for Settings {
             mode: Mode::default(),
             map: DEFAULT_MAP.into(),
             bots: 3,
+            bots_when_hosting: 0,
             skill: Skill::default(),
             score_limit: None,
             time_limit_seconds: None,

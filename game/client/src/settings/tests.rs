@@ -44,6 +44,7 @@ fn as_in_version_1() -> Settings {
         mode: Mode::Teams,
         map: "depths".into(),
         bots: 7,
+        bots_when_hosting: 2,
         skill: Skill::Hard,
         score_limit: Some(15),
         time_limit_seconds: Some(180),

@@ -1,6 +1,6 @@
 //! Buttons, in a column or along a panel's foot.
 
-use super::{Form, Row, plates};
+use super::{Form, ROW, Row, plates};
 use crate::typeface::DOT;
 use egui_macroquad::egui::{Align2, Rect, pos2, vec2};
 
@@ -16,6 +16,13 @@ impl Form<'_> {
     pub fn button(&mut self, text: &str) -> bool {
         let area = self.space(Self::BUTTON);
         let row = self.row(area.with_max_y(area.top() + HEIGHT));
+        self.press(&row, text)
+    }
+
+    /// A lower button, for one of a list.
+    pub fn entry(&mut self, text: &str) -> bool {
+        let area = self.space(ROW).shrink2(vec2(24.0, DOT));
+        let row = self.row(area);
         self.press(&row, text)
     }
 
