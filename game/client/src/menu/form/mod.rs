@@ -1,11 +1,13 @@
 //! A page of rows that keyboard and mouse work alike. One row has the focus.
 
 mod buttons;
+mod focus;
 mod keyboard;
 mod panel;
 pub mod plates;
 mod rows;
 
+pub use focus::{Focus, Row};
 pub use keyboard::{Command, Keyboard};
 pub use panel::draw_panel;
 
@@ -29,25 +31,6 @@ pub struct Console<'a> {
     pub pressed: Option<Switch>,
 }
 
-/// What a page keeps of its form between frames.
-#[derive(Default)]
-pub struct Focus {
-    row: usize,
-    rows: usize,
-    in_text: bool,
-}
-
-impl Focus {
-    pub fn on(row: usize) -> Self {
-        Self { row, ..Self::default() }
-    }
-
-    /// For a page that has one button and nothing else, and so need keep nothing.
-    pub fn on_only_button() -> Self {
-        Self { rows: 1, ..Self::default() }
-    }
-}
-
 pub struct Form<'a> {
     ui: Ui,
     focus: &'a mut Focus,
@@ -60,25 +43,6 @@ pub struct Form<'a> {
     remark: Option<(String, Color32)>,
     /// The room left for rows.
     pub room: Rect,
-}
-
-/// A row's place, and what happened to it in this frame.
-pub struct Row {
-    pub area: Rect,
-    pub response: Response,
-    pub focused: bool,
-    pub command: Option<Command>,
-}
-
-impl Row {
-    pub fn is_confirmed(&self) -> bool {
-        matches!(self.command, Some(Command::Enter | Command::Space))
-    }
-
-    /// -1 for the left arrow and 1 for the right.
-    pub fn step(&self) -> isize {
-        isize::from(self.command == Some(Command::Right)) - isize::from(self.command == Some(Command::Left))
-    }
 }
 
 impl<'a> Form<'a> {
