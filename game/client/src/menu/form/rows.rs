@@ -60,7 +60,9 @@ impl Form<'_> {
         let pitch = (area.width() / notches / DOT).floor() * DOT;
         let response = self.clickable(area, Sense::CLICK | Sense::DRAG);
         let before = (*share * notches).round();
-        let dragged = response.interact_pointer_pos().map(|at| ((at.x - area.left()) / pitch + 0.3).round());
+        // In the frame that ends a drag, the pointer may already be on its way elsewhere.
+        let pointer = response.interact_pointer_pos().filter(|_| !response.drag_stopped());
+        let dragged = pointer.map(|at| ((at.x - area.left()) / pitch + 0.3).round());
         let filled = dragged.unwrap_or(before + row.step() as f32).clamp(0.0, notches);
         if self.acted(filled != before) {
             *share = filled.abs() / notches;
