@@ -38,7 +38,7 @@ pub const RIFLE: WeaponTuning = WeaponTuning {
 pub const SCATTERGUN: WeaponTuning = WeaponTuning {
     interval_ms: 500,
     shots_to_overheat: 5,
-    damage: 11,
+    damage: 9,
     rays: Some(Rays { count: 7, spread_degrees: 16.0, range_tiles: 14.0, pierce: false }),
 };
 

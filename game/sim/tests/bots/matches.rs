@@ -51,7 +51,7 @@ fn in_ten_minutes_on_every_map_no_bot_is_stuck_and_every_weapon_kills() {
 fn matches_are_as_lively_at_the_lowest_and_highest_tick_rates() {
     for game in built_in_games() {
         lively_match(&game, 20, 3.0);
-        lively_match(&game, 128, 1.0);
+        lively_match(&game, 128, 3.0);
     }
 }
 

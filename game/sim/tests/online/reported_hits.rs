@@ -196,7 +196,7 @@ fn an_honest_shooter_at_150_ms_hits_what_it_sees_without_lag_compensation() {
 #[test]
 fn each_pellet_counts_once_and_the_lance_once_for_each_target() {
     for (kind, rays, health) in [
-        (WeaponKind::Scattergun, vec![3, 3, 3, 4, 7, 255], 78),
+        (WeaponKind::Scattergun, vec![3, 3, 3, 4, 7, 255], 82),
         (WeaponKind::Lance, vec![0, 0, 1], 30),
         (WeaponKind::Firebomb, vec![0], 100),
     ] {

@@ -89,7 +89,7 @@ fn the_scattergun_lands_one_hit_that_weakens_with_distance() {
         arena.events.hits.iter().map(|hit| (hit.cause, hit.damage)).collect::<Vec<_>>()
     };
     let hit = |damage| vec![(Cause::Weapon(Scattergun), damage)];
-    assert_eq!([0.0, 3.0, 12.0, 15.0].map(damage), [hit(77), hit(77), hit(33), vec![]]);
+    assert_eq!([0.0, 3.0, 12.0, 15.0].map(damage), [hit(63), hit(63), hit(27), vec![]]);
 }
 
 #[test]
