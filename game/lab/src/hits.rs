@@ -73,6 +73,7 @@ impl Shooter {
         let moving = |character: &PlayerCharacter| character.velocity.length() > MOVING_TILES_PER_S;
         if self.pressed || may_fire && rested && own.weapon.heat < MAX_HEAT && moving(&own) {
             let muzzle = own.muzzle() + own.velocity * scene.rate().dt();
+            let is_near_miss = self.is_near_miss_due();
             let mut aims = others()
                 .filter(|(_, other)| moving(other))
                 .map(|(_, other)| self.aim(muzzle, other.hit_shape()));
@@ -80,6 +81,8 @@ impl Shooter {
                 let distance = muzzle.distance(*aim);
                 RANGE_TILES.contains(&distance)
                     && game.map().raycast(Ray::new(muzzle, *aim - muzzle, distance + 1.0)).is_none()
+// Bots crowd together, and a shot past one that hits another is no near miss.
+&& !(is_near_miss && first_in_the_way(game.map(), &shapes, muzzle, *aim).is_some())
             };
             if let Some(aim) = aims.find(in_reach) {
                 (input.aim, input.fire.pressed, self.pressed) = (aim, !self.pressed, true);
@@ -90,9 +93,13 @@ impl Shooter {
         Some((input, shapes))
     }
 
+    fn is_near_miss_due(&self) -> bool {
+        !self.seen.len().is_multiple_of(2)
+    }
+
     fn aim(&mut self, muzzle: Vec2, shape: HitShape) -> Vec2 {
-        let random = &mut self.random;
-        if self.seen.len().is_multiple_of(2) {
+        let (is_near_miss, random) = (self.is_near_miss_due(), &mut self.random);
+        if !is_near_miss {
             let edge = shape.furthest_point(Angle::from_turns(random.range(0.0..1.0)));
             return shape.centre().lerp(edge, random.range(0.0..1.0).sqrt());
         }
