@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
-/// A command that runs the binary of the package `name`, which has lag compensation if this crate has.
+/// A command that runs the workspace's binary `name`, which has lag compensation if this crate has.
 ///
 /// Cargo builds other packages' binaries for no test, so the first call in a process builds it.
 ///
@@ -23,7 +23,8 @@ pub fn program(name: &str) -> Command {
 fn build(name: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
-    cargo.args(["build", "--message-format=json-render-diagnostics", "--package", name, "--bin", name]);
+    // One package alone would get other features, and so build many dependencies again.
+    cargo.args(["build", "--message-format=json-render-diagnostics", "--workspace", "--bin", name]);
     if cfg!(feature = "lag-compensation") {
         cargo.arg("--features=lag-compensation");
     }
