@@ -1,15 +1,16 @@
 //! A server's settings.
 
-use crate::TickRate;
+use crate::{Netcode, TickRate};
 use std::time::Duration;
 
 /// Whether this build has the `lag-compensation` feature.
 pub const LAG_COMPENSATION: bool = cfg!(feature = "lag-compensation");
 
-/// How a [`Server`](crate::Server) runs its match. Start from the default and change fields.
+/// How a [`Server`](crate::Server) runs its match. Start from [`Self::new`] or the default, and change fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ServerConfig {
+    pub(crate) netcode: Netcode,
     /// Ticks a second.
     pub tick_rate: TickRate,
     /// Snapshots a second, from 5 to the tick rate. `None` sends one every tick.
@@ -23,6 +24,9 @@ pub struct ServerConfig {
     /// starts low, grows with need, and falls when its link's delay grows. What a client predicts
     /// is in every snapshot that it gets. The default is 256,000; `None` sends everything at every snapshot.
     pub max_bytes_per_second: Option<u32>,
+    /// How often clients of an input-only netcode check their state's hash against the server's,
+    /// rounded up to ticks. The default is 250 ms, and the most is 60 s.
+    pub hash_interval: Duration,
     /// What clients must give to join.
     pub password: Option<String>,
     /// The source of all randomness in the match.
@@ -31,26 +35,58 @@ pub struct ServerConfig {
 
 impl Default for ServerConfig {
     fn default() -> Self {
-        Self {
-            tick_rate: TickRate::default(),
-            snapshot_rate: None,
-            max_players: 16,
-            max_rewind: Duration::from_millis(if LAG_COMPENSATION { 400 } else { 0 }),
-            max_bytes_per_second: Some(256_000),
-            password: None,
-            seed: 0,
-        }
+        Self::new(Netcode::default())
     }
 }
 
 impl ServerConfig {
+    /// The defaults for `netcode`. A snapshot rate, a rewind and a budget are for
+    /// [`Netcode::Snapshots`] alone: under another they start off, and setting one is an error.
+    pub fn new(netcode: Netcode) -> Self {
+        let has_snapshots = netcode == Netcode::Snapshots;
+        Self {
+            netcode,
+            tick_rate: TickRate::default(),
+            snapshot_rate: None,
+            max_players: 16,
+            max_rewind: Duration::from_millis(if LAG_COMPENSATION && has_snapshots { 400 } else { 0 }),
+            max_bytes_per_second: has_snapshots.then_some(256_000),
+            hash_interval: Duration::from_millis(250),
+            password: None,
+            seed: 0,
+        }
+    }
+
+    /// How peers are kept in step.
+    pub fn netcode(&self) -> Netcode {
+        self.netcode
+    }
+
+    fn snapshot_setting(&self) -> Option<&'static str> {
+        let settings = [
+            (self.snapshot_rate.is_some(), "a snapshot rate"),
+            (!self.max_rewind.is_zero(), "lag compensation"),
+            (self.max_bytes_per_second.is_some(), "a bandwidth budget"),
+        ];
+        settings.into_iter().find_map(|(is_set, name)| is_set.then_some(name))
+    }
+
     pub(crate) fn snapshot_hz(&self) -> u32 {
         self.snapshot_rate.unwrap_or(self.tick_rate.hz())
     }
 
-    pub(crate) fn validate(&self) -> Result<(), ConfigError> {
+    /// Does the checks of [`Server::new`](crate::Server::new) on the settings.
+    ///
+    /// # Errors
+    /// If one is out of range, or does not go with the netcode.
+    pub fn validate(&self) -> Result<(), ConfigError> {
         let (snapshots, ticks) = (self.snapshot_hz(), self.tick_rate.hz());
-        if !(5..=ticks).contains(&snapshots) {
+        self.netcode.validate()?;
+        if let Some(setting) = self.snapshot_setting().filter(|_| self.netcode != Netcode::Snapshots) {
+            Err(ConfigError::NeedsSnapshots { setting, netcode: self.netcode.name() })
+        } else if self.hash_interval > Duration::from_secs(60) {
+            Err(ConfigError::OutOfRange { setting: "interval between hashes", range: "0 to 60000 ms" })
+        } else if !(5..=ticks).contains(&snapshots) {
             Err(ConfigError::SnapshotRate { snapshots, ticks })
         } else if !(1..=256).contains(&self.max_players) {
             Err(ConfigError::MaxPlayers(self.max_players))
@@ -97,6 +133,25 @@ pub enum ConfigError {
     /// The bandwidth budget is too small to play with.
     #[error("a client needs a budget of at least 2000 bytes a second, not {0}")]
     Budget(u32),
+    /// No netcode has the name.
+    #[error("the netcodes are: {}", Netcode::ALL.map(|it| it.name()).join(", "))]
+    UnknownNetcode,
+    /// A setting is out of range.
+    #[error("the {setting} must be from {range}")]
+    OutOfRange {
+        /// Which.
+        setting: &'static str,
+        /// What it may be.
+        range: &'static str,
+    },
+    /// A setting of the `snapshots` netcode was asked of another.
+    #[error("{setting} works only with the netcode snapshots, not with {netcode}")]
+    NeedsSnapshots {
+        /// Which setting.
+        setting: &'static str,
+        /// The name of the netcode asked for.
+        netcode: &'static str,
+    },
     /// No client could send the password.
     #[error("the password is longer than 256 bytes")]
     PasswordTooLong,

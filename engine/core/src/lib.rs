@@ -3,7 +3,8 @@
 //! A [`Game`] declares [`Networked`](derive@Networked) structs and a [`Schedule`] of [`Behaviour`]s. A [`Server`]
 //! runs them at a fixed tick. A [`Client`] predicts its own objects, interpolates the rest, and
 //! presents a [`Scene`], which a [`Watch`] turns into callbacks. Both take packets and the time
-//! and hand back packets, so the same code runs over QUIC and in the [`Sandbox`].
+//! and hand back packets, so the same code runs over QUIC and in the [`Sandbox`]. The same
+//! rules also run under four other kinds of [`Netcode`], which exchange only inputs.
 #![warn(missing_docs)]
 
 // Lets the derive name this crate from inside it.
@@ -12,10 +13,12 @@ extern crate self as cinderkeep_engine;
 mod angle;
 mod client;
 mod config;
+mod desync;
 mod hits;
 mod ids;
 mod input;
 mod interest;
+mod netcode;
 mod present;
 mod random;
 mod rpc;
@@ -29,11 +32,13 @@ mod wire;
 pub use angle::Angle;
 pub use client::{Client, ClientStats, ClientStatus};
 pub use config::{ConfigError, LAG_COMPENSATION, ServerConfig};
+pub use desync::Desync;
 pub use hits::shape::{HitShape, Ray, RayHit};
 pub use hits::trace::ShotTrace;
 pub use ids::{NetId, PlayerId, Ref};
 pub use input::controls::{Axis, Button};
 pub use interest::{Area, Viewer};
+pub use netcode::Netcode;
 pub use present::scene::{Blend, Scene};
 pub use present::watch::{Change, ItemChange, Seen, Watch};
 pub use random::Random;
@@ -41,7 +46,7 @@ pub use rpc::{RateLimit, Recipients, Rpc, RpcError};
 pub use sandbox::Sandbox;
 pub use sandbox::link::Link;
 pub use sandbox::profile::{LinkError, LinkProfile};
-pub use server::{ConnectionId, Desync, Director, PressCounts, Server, ServerEvent, Stage};
+pub use server::{ConnectionId, Director, PressCounts, Server, ServerEvent, Stage};
 pub use simulation::behaviour::Behaviour;
 pub use simulation::context::Context;
 pub use simulation::game::Game;
@@ -70,6 +75,7 @@ pub use glam::{self, Vec2};
 /// | `owner_only` | Other clients read zero |
 /// | `owner` | The [`PlayerId`] who owns the object |
 /// | `requires` | A [`Ref`] to an object that must start first, and whose despawn takes this one along |
+/// | `decays` | In an input: under [`Netcode::Rollback`], a guess of this number fades to zero |
 /// | `teleport` | A counter. Change it to move the object without sliding |
 pub use cinderkeep_derive::Networked;
 

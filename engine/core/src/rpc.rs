@@ -71,11 +71,11 @@ pub(crate) struct Bucket {
 }
 
 impl Bucket {
-    pub fn admit(&mut self, limit: RateLimit, now: Duration) -> bool {
+    pub fn admit(&mut self, count: usize, limit: RateLimit, now: Duration) -> bool {
         self.level = (self.level - now.saturating_sub(self.at).as_secs_f64() * limit.per_second).max(0.0);
         self.at = self.at.max(now);
-        let admitted = self.level + 1.0 <= limit.burst;
-        self.level += f64::from(u8::from(admitted));
+        let admitted = self.level + count as f64 <= limit.burst;
+        self.level += if admitted { count as f64 } else { 0.0 };
         admitted
     }
 }

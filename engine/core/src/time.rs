@@ -90,6 +90,17 @@ impl TickRate {
         ticks.try_into().unwrap_or(u32::MAX)
     }
 
+    /// The fewest ticks that last as long as `duration`.
+    pub(crate) fn ticks_covering(self, duration: Duration) -> u32 {
+        (duration.as_micros() * u128::from(self.0)).div_ceil(1_000_000).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// The last tick by `seconds`, and the share of a tick that has passed since.
+    pub(crate) fn split(self, seconds: f64) -> (Tick, f32) {
+        let ticks = seconds * f64::from(self.0);
+        (Tick(ticks as u32), ticks.fract() as f32)
+    }
+
     pub(crate) fn seconds(self, ticks: impl Into<f64>) -> f64 {
         ticks.into() / f64::from(self.0)
     }

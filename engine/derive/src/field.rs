@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{Attribute, Error, Expr, Fields, Ident, Member, Type, Visibility, ext::IdentExt, spanned::Spanned};
 
-const OPTIONS: &str = "`precision = …`, `smooth`, `owner_only`, `owner`, `requires` or `teleport`";
+const OPTIONS: &str = "`precision = …`, `smooth`, `owner_only`, `owner`, `requires`, `teleport` or `decays`";
 
 pub struct NetField {
     pub member: Member,
@@ -14,7 +14,7 @@ pub struct NetField {
     precision: Option<Expr>,
     smooth: bool,
     pub owner_only: Option<Ident>,
-    /// `owner`, `requires` or `teleport`: what the field means to the engine.
+    /// `owner`, `requires`, `teleport` or `decays`: what the field means to the engine.
     pub role: Option<Ident>,
 }
 
@@ -61,7 +61,7 @@ impl NetField {
                     "precision" => parsed.precision = Some(meta.value()?.parse()?),
                     "smooth" => parsed.smooth = true,
                     "owner_only" => parsed.owner_only = Some(option),
-                    "owner" | "requires" | "teleport" => {
+                    "owner" | "requires" | "teleport" | "decays" => {
                         if let Some(first) = parsed.role.replace(option) {
                             return Err(meta.error(format!("this field is already `{first}`")));
                         }

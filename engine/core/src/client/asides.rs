@@ -31,7 +31,7 @@ impl Asides {
         self.buckets.resize(schema.server_rpcs.len(), Bucket::default());
         let (info, bucket) =
             (&schema.server_rpcs[usize::from(call.kind)], &mut self.buckets[usize::from(call.kind)]);
-        if info.limit.is_some_and(|limit| !bucket.admit(limit, now)) {
+        if info.limit.is_some_and(|limit| !bucket.admit(1, limit, now)) {
             return Err(RpcError::TooFast);
         }
         Ok(self.channel.pack(&Aside::Call { call, after }, info.reliable))
@@ -55,7 +55,7 @@ impl Asides {
                     shot.tested = tested.map(|(_, numbers)| HitShape::from_numbers(numbers));
                 }
             }
-            Aside::Load { .. } | Aside::Loaded { .. } => {
+            _ => {
                 return Err("the server sent a message out of place");
             }
         }

@@ -46,6 +46,11 @@ impl EventInbox {
         }
     }
 
+    /// Frees the ids of events that were predicted through `tick` and never made, for later ones.
+    pub fn forget_refused(&mut self, tick: Tick) {
+        self.known.retain(|_, (at, confirmed)| *confirmed || *at > tick);
+    }
+
     /// Drops what the server, at `newest`, no longer repeats, with a margin for late datagrams.
     pub fn forget_old(&mut self, newest: Tick, rate: TickRate) {
         let expired = newest - EVENT_SECONDS * rate.hz();

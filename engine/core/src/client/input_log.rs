@@ -62,8 +62,8 @@ impl InputLog {
         self.settled = self.settled.max(through.min(made));
     }
 
-    /// Gives up on old inputs, and forgets those that neither the server nor a rollback can need.
-    pub fn forget_old(&mut self, now: Duration, reconciled: Tick, rate: TickRate, layout: &Layout) {
+    /// Stops repeating inputs that are too old to be worth delivering.
+    pub fn give_up_old(&mut self, now: Duration, reconciled: Tick, rate: TickRate, layout: &Layout) {
         // By the server's clock too, since ticks predicted on waking from a long stall are old when made.
         let old = |(frame, made): &&(InputFrame, Duration)| {
             *made + RESEND_TIME < now || frame.tick < reconciled - rate.ticks_in(RESEND_TIME)
@@ -75,6 +75,10 @@ impl InputLog {
                     u64::from(take_presses(layout, &mut frame.words.clone()).count_ones());
             }
         }
+    }
+
+    /// Forgets the inputs that neither the server nor a rollback to `reconciled` can need.
+    pub fn forget_through(&mut self, reconciled: Tick) {
         while self.frames.pop_front_if(|(frame, _)| frame.tick <= self.settled.min(reconciled)).is_some() {}
     }
 

@@ -2,22 +2,28 @@
 
 mod asides;
 mod events;
+mod follower;
 mod input_log;
+mod meter;
 mod picture;
 mod predictor;
 mod queueing;
 mod receiver;
-mod session;
-mod timeline;
+mod seat;
+mod snapshots;
+mod stats;
+mod turns;
+
+pub use stats::ClientStats;
 
 use crate::rpc::Call;
 use crate::simulation::schedule::complete_schema;
-use crate::wire::aside::Aside;
+use crate::wire::aside::{Aside, AsideChannel};
 use crate::wire::control::{self, Build, Hello, Welcome};
 use crate::wire::printable;
-use crate::{Game, JoinRequest, MatchInfo, Packet, PlayerId, Scene, Schema};
+use crate::{Desync, Game, JoinRequest, MatchInfo, Netcode, Packet, PlayerId, Scene, Schema};
 use crate::{Rpc, RpcError, ShotTrace, Tick};
-use session::Session;
+use seat::{Seat, Session};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
@@ -33,47 +39,14 @@ pub enum ClientStatus {
     Closed(String),
 }
 
-/// A client's measurements of its link, and its totals since joining.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct ClientStats {
-    /// The median round trip.
-    pub round_trip: Duration,
-    /// How much later than the median the slowest twentieth of snapshots are.
-    pub jitter: Duration,
-    /// How far prediction runs ahead, beyond the link's own delay.
-    pub input_buffer: Duration,
-    /// How far interpolation runs behind, beyond the link's own delay.
-    pub interpolation_delay: Duration,
-    /// How long snapshots wait in the link's queues, which makes the server send less.
-    pub queueing: Duration,
-    /// The share of the server's recent datagrams that were lost.
-    pub loss: f32,
-    /// Snapshots received.
-    pub snapshots: u64,
-    /// Frames presented.
-    pub frames: u64,
-    /// Frames that were past the newest snapshot, with nothing to interpolate toward.
-    pub starved_frames: u64,
-    /// Rollbacks that moved a smooth field of a predicted object.
-    pub corrections: u64,
-    /// Button presses put on a tick.
-    pub presses_sent: u64,
-    /// Presses given up after a second without a tick or an acknowledgement.
-    pub presses_dropped: u64,
-    /// Payload bytes received.
-    pub bytes_received: u64,
-    /// Payload bytes sent.
-    pub bytes_sent: u64,
-}
-
 /// One connection to a match. It does no I/O: give it packets and frames, and send what it hands back.
 ///
 /// Times are durations from any origin that the caller keeps to. To rejoin, make a new client.
 pub struct Client<G: Game> {
     schema: Arc<Schema>,
     status: ClientStatus,
-    session: Option<Session<G>>,
+    seated: Option<(Seat, Box<dyn Session<G>>)>,
+    /// The hello and the close, around all that the seat sends.
     outbox: VecDeque<Packet>,
     traces_shots: bool,
     bytes_received: u64,
@@ -89,7 +62,7 @@ impl<G: Game> Client<G> {
         let mut client = Self {
             schema,
             status,
-            session: None,
+            seated: None,
             outbox,
             traces_shots: false,
             bytes_received: 0,
@@ -109,23 +82,20 @@ impl<G: Game> Client<G> {
             return;
         }
         self.bytes_received += packet.size() as u64;
-        match (packet, &mut self.session) {
+        match (packet, &mut self.seated) {
             (Packet::Close(reason), _) => self.status = ClientStatus::Closed(printable(&reason)),
-            (Packet::Datagram(datagram), Some(session)) => session.receive(&datagram, arrived_at),
+            (Packet::Datagram(datagram), Some((seat, _))) if AsideChannel::carries(&datagram) => {
+                if let Some(aside) = seat.asides.channel.unpack_datagram(&datagram) {
+                    // An unreliable call may be lost, so one that cannot be taken is no reason to leave.
+                    let _ = seat.asides.receive(aside, &self.schema);
+                }
+            }
+            (Packet::Datagram(datagram), Some((seat, session))) => {
+                session.receive(seat, &datagram, arrived_at)
+            }
             (Packet::Datagram(_), None) => {}
-            (Packet::Message(message), None) => match self.welcome(&message, arrived_at) {
-                Ok(session) => self.session = Some(session),
-                Err(reason) => self.close(&reason),
-            },
-            (Packet::Message(message), Some(session)) => {
-                let taken = match control::decode(&message) {
-                    Some(Aside::Load { begins, setup }) => Self::game_from(&setup).map(|game| {
-                        self.outbox.push_back(session.load(game, begins));
-                    }),
-                    Some(aside) => session.asides.receive(aside, &self.schema).map_err(str::to_owned),
-                    None => Err(Self::NONSENSE.to_owned()),
-                };
-                if let Err(reason) = taken {
+            (Packet::Message(message), _) => {
+                if let Err(reason) = self.take_message(&message, arrived_at) {
                     self.close(&reason);
                 }
             }
@@ -136,12 +106,19 @@ impl<G: Game> Client<G> {
     /// frame, at any frame rate. `None` unless the client is playing, and for a moment between two worlds.
     pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<&Scene> {
         let open = !self.is_closed();
-        let session = self.session.as_mut().filter(|_| open)?;
-        session.frame(now, input, self.traces_shots, &mut self.outbox);
-        session.scene.has_begun().then(|| {
+        let (seat, session) = self.seated.as_mut().filter(|_| open)?;
+        let elapsed = seat.now.replace(now).map_or(0.0, |last| now.saturating_sub(last).as_secs_f64());
+        seat.traces_shots = self.traces_shots;
+        seat.inputs.sample(input, now, seat.info.tick_rate, &self.schema.input);
+        seat.meter.note_frame(elapsed);
+        if let Err(reason) = session.frame(seat, elapsed) {
+            self.close(reason);
+            return None;
+        }
+        if self.scene().is_some() {
             self.status = ClientStatus::Playing;
-            &session.scene
-        })
+        }
+        self.scene()
     }
 
     /// Makes a call to the server, which handles it at its next tick.
@@ -153,9 +130,9 @@ impl<G: Game> Client<G> {
     /// If [`Schedule::on_rpc`](crate::Schedule::on_rpc) does not declare `R`.
     pub fn call<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
         let (call, open) = (Call::to_server(&self.schema, rpc)?, !self.is_closed());
-        let session = self.session.as_mut().filter(|_| open).ok_or(RpcError::NotConnected)?;
-        let now = session.now();
-        self.outbox.push_back(session.asides.send(call, Tick(0), &self.schema, now)?);
+        let (seat, _) = self.seated.as_mut().filter(|_| open).ok_or(RpcError::NotConnected)?;
+        let now = seat.now();
+        seat.outbox.push_back(seat.asides.send(call, Tick(0), &self.schema, now)?);
         Ok(())
     }
 
@@ -167,12 +144,24 @@ impl<G: Game> Client<G> {
     /// The last predicted raycast that had an interpolated target to test. The server's side of it
     /// needs [`Self::trace_shots`]; during a burst this is the last one that the server has reported on.
     pub fn last_shot(&self) -> Option<ShotTrace> {
-        self.session.as_ref()?.asides.last_shot()
+        self.seat()?.asides.last_shot()
+    }
+
+    /// The first few players for whose input the match stands still, under [`Netcode::Lockstep`] and
+    /// [`Netcode::Adaptive`]. The local player may be one.
+    pub fn waiting_for(&self) -> &[PlayerId] {
+        self.seated.as_ref().map_or(&[], |(_, session)| session.awaited())
+    }
+
+    /// Where this client's state differed from the server's, once after a hash did not match. It is repaired by itself.
+    pub fn poll_desync(&mut self) -> Option<Desync> {
+        self.seated.as_mut()?.0.desync.take()
     }
 
     /// The next packet to send.
     pub fn poll_transmit(&mut self) -> Option<Packet> {
-        self.outbox.pop_front().inspect(|packet| self.bytes_sent += packet.size() as u64)
+        let seated = self.seated.as_mut().and_then(|(seat, _)| seat.outbox.pop_front());
+        seated.or_else(|| self.outbox.pop_front()).inspect(|packet| self.bytes_sent += packet.size() as u64)
     }
 
     /// Gives up the seat.
@@ -187,27 +176,27 @@ impl<G: Game> Client<G> {
 
     /// The last frame.
     pub fn scene(&self) -> Option<&Scene> {
-        self.session.as_ref().map(|session| &session.scene).filter(|scene| scene.has_begun())
+        self.seat().map(|seat| &seat.scene).filter(|scene| scene.has_begun())
     }
 
     /// The game value, once the server has given a seat.
     pub fn game(&self) -> Option<&G> {
-        self.session.as_ref().map(|session| &session.predictor.simulation.state.game)
+        self.seated.as_ref().map(|(_, session)| session.game())
     }
 
     /// The local player, once the server has given a seat.
     pub fn player(&self) -> Option<PlayerId> {
-        self.session.as_ref().map(|session| session.player)
+        self.seat().map(|seat| seat.player)
     }
 
     /// The server's settings, once it has given a seat.
     pub fn info(&self) -> Option<MatchInfo> {
-        self.session.as_ref().map(|session| session.info)
+        self.seat().map(|seat| seat.info)
     }
 
     /// The link's measurements and the totals so far.
     pub fn stats(&self) -> ClientStats {
-        let stats = self.session.as_ref().map(Session::stats).unwrap_or_default();
+        let stats = self.seat().map(Seat::stats).unwrap_or_default();
         ClientStats { bytes_received: self.bytes_received, bytes_sent: self.bytes_sent, ..stats }
     }
 
@@ -217,9 +206,35 @@ impl<G: Game> Client<G> {
         matches!(self.status, ClientStatus::Closed(_))
     }
 
-    fn welcome(&self, message: &[u8], now: Duration) -> Result<Session<G>, String> {
-        let welcome: Welcome = control::decode(message).ok_or(Self::NONSENSE)?;
-        Ok(Session::new(Self::game_from(&welcome.setup)?, self.schema.clone(), &welcome, now))
+    fn seat(&self) -> Option<&Seat> {
+        self.seated.as_ref().map(|(seat, _)| seat)
+    }
+
+    fn take_message(&mut self, message: &[u8], now: Duration) -> Result<(), String> {
+        let Some((seat, session)) = &mut self.seated else { return self.take_welcome(message, now) };
+        match session.take(seat, control::decode(message).ok_or(Self::NONSENSE)?)? {
+            Some(Aside::Load { begins, setup }) => {
+                session.load(seat, Self::game_from(&setup)?, begins);
+                seat.clear_scene();
+            }
+            Some(aside) => seat.asides.receive(aside, &self.schema)?,
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn take_welcome(&mut self, message: &[u8], now: Duration) -> Result<(), String> {
+        let Welcome { player, tick, beat, seed, info, setup } =
+            control::decode(message).ok_or(Self::NONSENSE)?;
+        info.netcode.validate().map_err(|_| Self::NONSENSE)?;
+        let (game, seat) =
+            (Self::game_from(&setup)?, Seat::new(self.schema.clone(), player, info, tick, now));
+        let session: Box<dyn Session<G>> = match info.netcode {
+            Netcode::Snapshots => Box::new(snapshots::Snapshots::new(game, &seat, seed, tick, now)),
+            _ => Box::new(turns::Turns::new(game, &seat, seed, (tick, beat), now)),
+        };
+        self.seated = Some((seat, session));
+        Ok(())
     }
 
     fn game_from(setup: &[u8]) -> Result<G, String> {

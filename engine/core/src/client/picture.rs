@@ -8,8 +8,8 @@ use crate::{PlayerId, Scene, Schema, Tick};
 /// Draws the predicted objects a share `alpha` of the way to `tick`.
 pub(super) fn place_predicted(scene: &mut Scene, predicted: &History, tick: Tick, alpha: f32) {
     for (id, kind, to) in predicted.states_at(tick) {
-        let from = predicted.words_at(id, tick - 1).unwrap_or(to);
-        scene.place(id, kind, Pose { from, to, ticks: (tick - 1, tick), alpha, predicted: true });
+        let (from, since) = predicted.words_at(id, tick - 1).map_or((to, tick), |from| (from, tick - 1));
+        scene.place(id, kind, Pose { from, to, ticks: (since, tick), alpha, predicted: true });
     }
 }
 

@@ -151,15 +151,8 @@ impl<G: Game> Predictor<G> {
             self.step(input, (scene, Moment::default()), events, true);
         }
 
-        let mut moved = false;
-        for (id, kind, was) in self.before_rollback.iter() {
-            let track = self.predicted.get(id).filter(|track| track.kind == kind);
-            let Some(is) = track.and_then(|track| track.words_at(present)) else { continue };
-            let layout = &self.simulation.state.world.schema.object_type(kind).layout;
-            moved |= layout.blendable(was, is).any(|at| was[at] != is[at]);
-            scene.hide_correction(id, kind, was, is);
-        }
-        self.corrections += u64::from(moved);
+        self.corrections +=
+            u64::from(scene.hide_corrections(&self.before_rollback, &self.predicted, present));
     }
 
     /// Sets the predicted objects to their states at `present`, and the rest to the server's at `tick`.

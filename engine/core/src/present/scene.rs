@@ -3,15 +3,14 @@
 use super::shown::{Pose, Shown};
 use crate::rpc::Call;
 use crate::simulation::queue::Queue;
+use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::state::value::from_words;
 use crate::time::Moment;
-use crate::{NetId, Networked, PlayerId, Ref, Schema, Tick, TickRate, World};
+use crate::{MatchInfo, NetId, Networked, PlayerId, Ref, Schema, Tick, TickRate, World};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// What is left of a correction shrinks by a factor of e this many times a second.
-const FADE_PER_SECOND: f32 = 15.0;
 /// The longest chain of `requires`. It also ends any cycle.
 const MAX_REQUIRES_DEPTH: u32 = 16;
 
@@ -44,11 +43,12 @@ pub(crate) struct News {
 }
 
 /// One frame's view of the match: the local player's objects predicted, the others interpolated.
+/// Under the input-only netcodes all are drawn as predicted ones are, at one moment.
 ///
 /// Nothing here feeds back into the simulation.
 pub struct Scene {
     world: World,
-    rate: TickRate,
+    info: MatchInfo,
     local_player: Option<PlayerId>,
     ticks: Option<(Tick, Tick)>,
     /// How far past the first of `ticks` the picture is, and how far short of the second.
@@ -93,12 +93,12 @@ impl Scene {
             true => (self.predicted_tick(), -self.fractions.1),
             false => (self.tick(), self.fractions.0),
         };
-        Some((whole.since(tick) as f32 - tick.since(whole) as f32 + fraction) * self.rate.dt())
+        Some((whole.since(tick) as f32 - tick.since(whole) as f32 + fraction) * self.rate().dt())
     }
 
     /// The match's tick rate.
     pub fn rate(&self) -> TickRate {
-        self.rate
+        self.info.tick_rate
     }
 
     /// The two states that `object` is drawn between.
@@ -112,10 +112,10 @@ impl Scene {
         })
     }
 
-    pub(crate) fn new(schema: Arc<Schema>, rate: TickRate, local_player: Option<PlayerId>) -> Self {
+    pub(crate) fn new(schema: Arc<Schema>, info: MatchInfo, local_player: Option<PlayerId>) -> Self {
         Self {
             world: World::new(schema),
-            rate,
+            info,
             local_player,
             ticks: None,
             fractions: (0.0, 0.0),
@@ -136,12 +136,21 @@ impl Scene {
         self.started(id, kind).map(|shown| shown.ticks)
     }
 
-    /// Keeps the picture where it is although the simulation jumped from `was` to `is`.
-    pub(crate) fn hide_correction(&mut self, id: NetId, kind: Kind, was: &[i32], is: &[i32]) {
-        let layout = &self.world.schema.object_type(kind).layout;
-        if let Some(shown) = self.shown.get_mut(&(id, kind)) {
-            shown.hide_jump(layout, was, is);
+    /// Keeps the picture where it is although a rollback turned the states `before`, of `tick`, into
+    /// those of `after`. Returns whether any smooth field moved.
+    pub(crate) fn hide_corrections(&mut self, before: &Queue, after: &History, tick: Tick) -> bool {
+        let mut moved = false;
+        for (id, kind, was) in before.iter() {
+            let Some(is) = after.get(id).filter(|it| it.kind == kind).and_then(|it| it.words_at(tick)) else {
+                continue;
+            };
+            let layout = &self.world.schema.object_type(kind).layout;
+            moved |= layout.blendable(was, is).any(|at| was[at] != is[at]);
+            if let Some(shown) = self.shown.get_mut(&(id, kind)) {
+                shown.hide_jump(layout, was, is);
+            }
         }
+        moved
     }
 
     /// Starts a frame, `elapsed` seconds after the last. Place every object, then finish it.
@@ -152,7 +161,7 @@ impl Scene {
         *world_loaded = self.ticks.replace((tick, predicted_tick)).is_none();
         calls.clear();
         [left, destroyed, started, entered, changed, events].into_iter().for_each(Queue::clear);
-        let keep = libm::expf(-FADE_PER_SECOND * elapsed);
+        let keep = libm::expf(-self.info.netcode.easing() * elapsed);
         for shown in self.shown.values_mut() {
             shown.placed = false;
             for error in &mut shown.error {

@@ -1,6 +1,8 @@
 //! How bad a simulated link is.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, time::Duration};
+
+const MAX_ROUND_TRIP_MS: f32 = 20_000.0;
 
 /// A link's faults, written like `rtt=150,jitter=20,loss=5`. Every key is optional, and the
 /// default is a perfect link.
@@ -21,10 +23,16 @@ pub struct LinkProfile {
 pub struct LinkError(String);
 
 impl LinkProfile {
+    /// The same faults at another round trip, of at most 20 s.
+    #[must_use]
+    pub fn with_round_trip(self, round_trip: Duration) -> Self {
+        Self { rtt_ms: (round_trip.as_secs_f32() * 1e3).min(MAX_ROUND_TRIP_MS), ..self }
+    }
+
     /// Each key with its value, its unit and its range.
     fn keys(&mut self) -> [(&'static str, &mut f32, &'static str, f32, f32); 5] {
         [
-            ("rtt", &mut self.rtt_ms, "milliseconds", 0.0, 20_000.0),
+            ("rtt", &mut self.rtt_ms, "milliseconds", 0.0, MAX_ROUND_TRIP_MS),
             ("jitter", &mut self.jitter_ms, "milliseconds", 0.0, 10_000.0),
             ("loss", &mut self.loss_percent, "percent", 0.0, 100.0),
             ("duplicate", &mut self.duplicate_percent, "percent", 0.0, 100.0),

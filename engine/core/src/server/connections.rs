@@ -3,13 +3,14 @@
 use super::Server;
 use super::input_buffer::InputBuffer;
 use super::replica::Replica;
-use super::seat::Seat;
+use super::seat::{Feed, Seat};
+use super::turns::Relay;
 use crate::input::{InputFrame, input_words};
 use crate::simulation::game::Command;
 use crate::wire::aside::{Aside, AsideChannel};
 use crate::wire::control::{self, Build, Welcome};
 use crate::wire::printable;
-use crate::{Game, JoinRequest, Packet, PlayerId};
+use crate::{Game, JoinRequest, Netcode, Packet, PlayerId};
 use std::fmt;
 use std::time::Duration;
 
@@ -48,6 +49,15 @@ pub enum ServerEvent {
         /// Why.
         reason: String,
     },
+    /// A client's state differed from the server's. It has been sent the right one.
+    Desynced {
+        /// Its connection.
+        connection: ConnectionId,
+        /// Its player.
+        player: PlayerId,
+        /// The tick, object and field, in the client's words.
+        report: String,
+    },
     /// A connection ended before it had a seat.
     Refused {
         /// The connection.
@@ -82,6 +92,8 @@ impl<G: Game> Server<G> {
             },
             (Packet::Message(message), Connection::Seated(player)) => match control::decode(&message) {
                 Some(Aside::Loaded { begins }) => self.note_loaded(player, begins),
+                Some(Aside::WantState { disputed }) => self.note_state_wanted(player, disputed),
+                Some(Aside::Desynced(report)) => self.note_desync(player, &report),
                 Some(aside) => self.take_call(player, aside, true, now),
                 None => self.close(from, MALFORMED),
             },
@@ -96,7 +108,7 @@ impl<G: Game> Server<G> {
             (Packet::Datagram(bytes), Connection::Seated(player)) => {
                 let state = &self.simulation.state;
                 if let Some(seat) = self.seats.get_mut(&player) {
-                    seat.receive(&bytes, now, state.tick, state.rate, &state.world.schema.input);
+                    seat.receive(&bytes, now, (state.tick, self.beat), state.rate, &state.world.schema.input);
                 }
             }
         }
@@ -126,7 +138,7 @@ impl<G: Game> Server<G> {
         let deaf: Vec<_> = self
             .seats
             .values()
-            .filter(|seat| seat.replica.knowledge.is_neglected(existing))
+            .filter(|seat| seat.replica().is_some_and(|replica| replica.knowledge.is_neglected(existing)))
             .map(|seat| seat.connection)
             .collect();
         deaf.into_iter().for_each(|id| self.close(id, "the client stopped acknowledging snapshots"));
@@ -166,7 +178,14 @@ impl<G: Game> Server<G> {
 
     fn seat(&mut self, connection: ConnectionId, request: &JoinRequest) {
         let (player, tick, info) = (self.roster.join(&request.name, false), self.tick(), self.info());
-        let welcome = Welcome { player, tick, seed: self.config.seed, info, setup: self.setup.clone() };
+        let welcome = Welcome {
+            player,
+            tick,
+            beat: self.beat,
+            seed: self.config.seed,
+            info,
+            setup: self.setup.clone(),
+        };
         let welcome = control::encode(&welcome).expect("the setup's size was checked at the start");
         self.outbox.push_back((connection, Packet::Message(welcome.into())));
 
@@ -175,8 +194,16 @@ impl<G: Game> Server<G> {
             words: input_words(&G::Input::default(), &mut Vec::new()),
             ..Default::default()
         };
-        let replica = Replica::new(&self.event_log, self.config.max_bytes_per_second, tick, info.tick_rate);
-        self.seats.insert(player, Seat::new(connection, InputBuffer::new(idle), replica));
+        let feed = match info.netcode {
+            Netcode::Snapshots => Feed::Snapshots(Box::new(Replica::new(
+                &self.event_log,
+                self.config.max_bytes_per_second,
+                tick,
+                info.tick_rate,
+            ))),
+            _ => Feed::Turns(Relay::new(&self.turns, self.beat, info.tick_rate)),
+        };
+        self.seats.insert(player, Seat::new(connection, InputBuffer::new(idle), feed, self.beat));
         self.connections.insert(connection, Connection::Seated(player));
         self.report(ServerEvent::Joined { connection, player, name: printable(&request.name) });
     }
@@ -198,7 +225,7 @@ impl<G: Game> Server<G> {
     }
 
     /// Bounded, for callers that never poll.
-    fn report(&mut self, event: ServerEvent) {
+    pub(super) fn report(&mut self, event: ServerEvent) {
         const MAX_UNREAD: usize = 4_096;
         if self.reports.len() == MAX_UNREAD {
             self.reports.pop_front();

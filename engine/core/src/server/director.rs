@@ -88,7 +88,7 @@ impl<G: Game> Stage<'_, G> {
     /// Each seated person's smoothed round trip, as the server measures it.
     pub fn round_trips(&self) -> impl Iterator<Item = (PlayerId, Duration)> {
         let tick = Duration::from_secs(1) / self.rate().hz();
-        self.seats.iter().map(move |(player, seat)| (*player, tick.mul_f32(seat.replica.round_trip_ticks)))
+        self.seats.iter().map(move |(player, seat)| (*player, tick.mul_f32(seat.round_trip_ticks())))
     }
 
     /// Makes a call to clients, with the next tick.

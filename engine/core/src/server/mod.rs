@@ -13,12 +13,12 @@ mod replica;
 mod seat;
 mod sync_test;
 mod tick;
+mod turns;
 mod worlds;
 
 pub use connections::{ConnectionId, ServerEvent};
 pub use director::{Director, Stage};
 pub use input_buffer::PressCounts;
-pub use sync_test::Desync;
 
 #[cfg(feature = "lag-compensation")]
 use crate::hits::rewind::ShapeHistory;
@@ -29,7 +29,9 @@ use crate::simulation::step::{Role, Simulation};
 use crate::state::history::History;
 use crate::time::Moment;
 use crate::wire::control::Build;
-use crate::{ConfigError, Context, Game, MatchInfo, Packet, PlayerId, Scene, ServerConfig, Tick, World};
+use crate::{
+    ConfigError, Context, Game, MatchInfo, Netcode, Packet, PlayerId, Scene, ServerConfig, Tick, World,
+};
 use clock::Clock;
 use connections::Connection;
 use director::Roster;
@@ -38,6 +40,7 @@ use seat::Seat;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
+use turns::TurnLog;
 use worlds::Loadable;
 
 /// Runs one match. It does no I/O: give it packets and the time, and send what it hands back.
@@ -50,8 +53,15 @@ pub struct Server<G: Game> {
     /// The first tick of the world that was loaded last.
     world_begins: Tick,
     clock: Clock,
+    /// Counts on at the tick rate, also while an input-only netcode waits with the next tick.
+    beat: Tick,
     simulation: Simulation<G>,
     history: History,
+    /// The first tick of `history`.
+    oldest_kept: Tick,
+    turns: TurnLog,
+    /// The world has changed since the last tick in a way that no turn can tell.
+    was_edited: bool,
     #[cfg(feature = "lag-compensation")]
     shapes: Option<ShapeHistory>,
     event_log: EventLog,
@@ -82,7 +92,11 @@ impl<G: Game> Server<G> {
             world_begins: Tick(0),
             clock: Clock::new(rate),
             simulation: Simulation::new(game, schema, rate, config.seed, Role::Authority),
+            beat: Tick(0),
             history: History::default(),
+            oldest_kept: Tick(0),
+            turns: TurnLog::default(),
+            was_edited: false,
             #[cfg(feature = "lag-compensation")]
             shapes: (!config.max_rewind.is_zero())
                 .then(|| ShapeHistory::new(rate.ticks_in(config.max_rewind).max(1))),
@@ -110,15 +124,20 @@ impl<G: Game> Server<G> {
 
     /// Runs the ticks that are due at `now`, and writes a snapshot if one is due.
     pub fn advance(&mut self, now: Duration) {
-        let before = self.tick();
-        while self.tick() < Tick(u32::MAX) && self.clock.is_due(self.tick() + 1, now) {
-            self.run_tick();
+        let (before, has_snapshots) = (self.beat, self.config.netcode == Netcode::Snapshots);
+        while self.beat < Tick(u32::MAX) && self.clock.is_due(self.beat + 1, now) {
+            self.beat = self.beat + 1;
+            if has_snapshots { self.run_tick() } else { self.confirm_turns() }
         }
         let (snapshots, ticks) =
             (u64::from(self.config.snapshot_hz()), u64::from(self.config.tick_rate.hz()));
-        let snapshots_by = |tick: Tick| u64::from(tick.0) * snapshots / ticks;
-        if snapshots_by(self.tick()) > snapshots_by(before) {
-            self.send_snapshots();
+        let snapshots_by = |beat: Tick| u64::from(beat.0) * snapshots / ticks;
+        if snapshots_by(self.beat) > snapshots_by(before) {
+            if has_snapshots {
+                self.send_snapshots()
+            } else {
+                self.send_turns()
+            }
             self.close_silent_connections(now);
             self.close_slow_loaders();
         }
@@ -126,7 +145,7 @@ impl<G: Game> Server<G> {
 
     /// When [`Self::advance`] next has work.
     pub fn deadline(&self) -> Duration {
-        self.clock.due(self.tick() + 1)
+        self.clock.due(self.beat + 1)
     }
 
     /// The next packet to send.
@@ -156,8 +175,8 @@ impl<G: Game> Server<G> {
 
     /// What clients are told of the settings.
     pub fn info(&self) -> MatchInfo {
-        let ServerConfig { tick_rate, max_rewind, .. } = self.config;
-        MatchInfo { tick_rate, snapshot_rate: self.config.snapshot_hz(), max_rewind }
+        let ServerConfig { netcode, tick_rate, max_rewind, .. } = self.config;
+        MatchInfo { netcode, tick_rate, snapshot_rate: self.config.snapshot_hz(), max_rewind }
     }
 
     /// What became of a seated person's presses.
@@ -170,16 +189,18 @@ impl<G: Game> Server<G> {
         self.seats.get(&player).map(|seat| seat.calls.dropped)
     }
 
-    /// Changes the world at once, for tests and tools. Clients see it as part of the next tick.
+    /// Changes the world at once, for tests and tools. Clients see it as part of the next tick,
+    /// for which the input-only netcodes send a whole state.
     pub fn edit(&mut self, edit: impl FnOnce(&mut Context<'_, G>)) {
         self.simulation.edit(edit);
+        self.was_edited = true;
     }
 
     /// The last tick, for a [`Watch`](crate::Watch) on the server: it reports what changed since the
     /// previous call, with the events of up to 2 s since.
     pub fn scene(&mut self) -> &Scene {
-        let state = &self.simulation.state;
-        let new = || (Scene::new(state.world.schema.clone(), state.rate, None), VecDeque::new());
+        let (state, info) = (&self.simulation.state, self.info());
+        let new = || (Scene::new(state.world.schema.clone(), info, None), VecDeque::new());
         let (scene, events) = self.watched.get_or_insert_with(new);
         scene.begin(Moment::of(state.tick), (state.tick, 1.0), 0.0);
         for (id, kind, words) in self.history.states_at(state.tick) {

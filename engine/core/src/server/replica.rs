@@ -39,8 +39,7 @@ struct PendingEvent {
 
 pub(super) struct Replica {
     pub knowledge: Knowledge,
-    /// Nothing is sent while the client loads a new world.
-    pub is_held: bool,
+
     budget: Option<Budget>,
     /// The datagrams before `next_sequence`, oldest first; `None` once acknowledged.
     in_flight: VecDeque<Option<Sent>>,
@@ -55,7 +54,7 @@ impl Replica {
     pub fn new(events: &EventLog, max_bytes_per_second: Option<u32>, now: Tick, rate: TickRate) -> Self {
         Self {
             knowledge: Knowledge::default(),
-            is_held: false,
+
             budget: max_bytes_per_second.map(|most| Budget::new(most, rate.seconds(now.0))),
             in_flight: VecDeque::new(),
             next_sequence: 0,
@@ -83,12 +82,12 @@ impl Replica {
         }
     }
 
-    /// Writes one snapshot, in as many datagrams as the budget allows: perhaps none.
+    /// Writes one snapshot, in as many datagrams as the budget allows: perhaps none, as while it `is_held`.
     pub fn write(
         &mut self,
         source: &mut Source<'_>,
         lens: &Lens<'_>,
-        input_ack: Tick,
+        (input_ack, is_held): (Tick, bool),
         echo: &mut Option<Echo>,
         mut send: impl FnMut(Bytes),
     ) {
@@ -105,7 +104,7 @@ impl Replica {
         let mut needs = self.knowledge.needs(source.history, source.placements, lens, tick, rate);
         let allowance =
             self.budget.as_mut().map(|budget| budget.allowance(now, source.info.snapshot_interval()));
-        let Some(bytes) = allowance.unwrap_or(Some(usize::MAX)).filter(|_| !self.is_held) else { return };
+        let Some(bytes) = allowance.unwrap_or(Some(usize::MAX)).filter(|_| !is_held) else { return };
 
         let mut cost = |record: &Record<'_>| source.cache.encode(record, tick, lens.player).len() + ITEM_BITS;
         let mut room = bytes

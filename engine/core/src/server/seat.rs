@@ -4,6 +4,7 @@ use super::ConnectionId;
 use super::calls::CallInbox;
 use super::input_buffer::InputBuffer;
 use super::replica::{Replica, Source};
+use super::turns::Relay;
 use crate::codec::Layout;
 use crate::input::InputFrame;
 use crate::interest::Lens;
@@ -15,50 +16,124 @@ use crate::{Tick, TickRate};
 use bytes::Bytes;
 use std::time::Duration;
 
+/// What a client is sent.
+pub(super) enum Feed {
+    Snapshots(Box<Replica>),
+    Turns(Relay),
+}
+
+/// A client is taking up a new world or a whole state. It gets no snapshots meanwhile, and no tick waits for it.
+#[derive(Clone, Copy)]
+pub(super) struct Loading {
+    /// What it will say that it has loaded. `None` until that is sent.
+    pub tick: Option<Tick>,
+    /// The beat.
+    pub since: Tick,
+}
+
 pub(super) struct Seat {
     pub connection: ConnectionId,
     pub inputs: InputBuffer,
-    pub replica: Replica,
+    feed: Feed,
+    pub loading: Option<Loading>,
     pub asides: AsideChannel,
     pub calls: CallInbox,
     pub traces_shots: bool,
     received: Acks,
     loss: LossMeter,
-    /// The last datagram since the last snapshot, and when it came.
-    arrival: Option<(u16, Duration)>,
+    /// The last datagram since the last echo, and when it came.
+    pub arrival: Option<(u16, Duration)>,
     frames: Vec<InputFrame>,
 }
 
 impl Seat {
-    pub fn new(connection: ConnectionId, inputs: InputBuffer, replica: Replica) -> Self {
-        let (asides, calls, traces_shots, received, loss) = Default::default();
+    pub fn new(connection: ConnectionId, inputs: InputBuffer, feed: Feed, beat: Tick) -> Self {
+        let (asides, traces_shots, received, loss, arrival, frames) = Default::default();
+        let has_turns = matches!(feed, Feed::Turns(_));
+        let (loading, calls) =
+            (has_turns.then_some(Loading { tick: None, since: beat }), CallInbox::new(has_turns));
         Self {
             connection,
             inputs,
-            replica,
+            feed,
+            loading,
             asides,
             calls,
             traces_shots,
             received,
             loss,
-            arrival: None,
-            frames: Vec::new(),
+            arrival,
+            frames,
+        }
+    }
+
+    pub fn replica(&self) -> Option<&Replica> {
+        if let Feed::Snapshots(replica) = &self.feed { Some(replica) } else { None }
+    }
+
+    pub fn relay(&self) -> Option<&Relay> {
+        if let Feed::Turns(relay) = &self.feed { Some(relay) } else { None }
+    }
+
+    pub fn relay_mut(&mut self) -> Option<&mut Relay> {
+        if let Feed::Turns(relay) = &mut self.feed { Some(relay) } else { None }
+    }
+
+    pub fn round_trip_ticks(&self) -> f32 {
+        match &self.feed {
+            Feed::Snapshots(replica) => replica.round_trip_ticks,
+            Feed::Turns(relay) => relay.round_trip_ticks,
+        }
+    }
+
+    /// Its time runs from the first of several loads that it has not answered.
+    pub fn begin_loading(&mut self, tick: Option<Tick>, beat: Tick) {
+        self.loading = Some(Loading { tick, since: self.loading.map_or(beat, |it| it.since) });
+        if let Some(relay) = self.relay_mut() {
+            relay.is_in_step = false;
         }
     }
 
     /// A malformed datagram counts as lost.
-    pub fn receive(&mut self, bytes: &[u8], now: Duration, tick: Tick, rate: TickRate, layout: &Layout) {
+    pub fn receive(
+        &mut self,
+        bytes: &[u8],
+        now: Duration,
+        (tick, beat): (Tick, Tick),
+        rate: TickRate,
+        layout: &Layout,
+    ) {
         let Some(header) = inputs::read(bytes, tick, layout, &mut self.frames) else { return };
-        if let Some(ahead) = self.received.receive(header.sequence) {
+        let ahead = self.received.receive(header.sequence);
+        if let Some(ahead) = ahead {
             self.loss.count(ahead);
             self.arrival = Some((header.sequence, now));
-            self.traces_shots = header.traces_shots;
+            self.traces_shots = header.traces_shots && self.replica().is_some();
         }
-        self.replica.acknowledge(&header, tick, rate);
+        let newest = self.inputs.newest;
         self.frames.iter().for_each(|frame| self.inputs.receive(frame, tick, rate));
+        match &mut self.feed {
+            Feed::Snapshots(replica) => replica.acknowledge(&header, tick, rate),
+            Feed::Turns(relay) => {
+                if let Some(receipt) = header.receipt.filter(|_| ahead > Some(0)) {
+                    relay.acknowledge(receipt, beat, self.loading.is_some());
+                }
+                if self.inputs.newest > newest {
+                    (relay.idle_beats, relay.is_in_step) = (0, self.loading.is_none());
+                }
+            }
+        }
     }
 
-    /// `due` is when the snapshot's tick was due.
+    /// `due` is when the tick or beat that carries it was due.
+    pub fn echo(&self, due: Duration) -> Option<Echo> {
+        self.arrival.map(|(sequence, arrived)| Echo {
+            sequence,
+            held: due.as_secs_f64() - arrived.as_secs_f64(),
+            loss: self.loss.share(),
+        })
+    }
+
     pub fn send_snapshot(
         &mut self,
         source: &mut Source<'_>,
@@ -66,12 +141,10 @@ impl Seat {
         due: Duration,
         send: impl FnMut(Bytes),
     ) {
-        let mut echo = self.arrival.map(|(sequence, arrived)| Echo {
-            sequence,
-            held: due.as_secs_f64() - arrived.as_secs_f64(),
-            loss: self.loss.share(),
-        });
-        self.replica.write(source, lens, self.inputs.newest, &mut echo, send);
+        let mut echo = self.echo(due);
+        if let Feed::Snapshots(replica) = &mut self.feed {
+            replica.write(source, lens, (self.inputs.newest, self.loading.is_some()), &mut echo, send);
+        }
         // A skipped snapshot leaves the echo for the next.
         self.arrival = self.arrival.filter(|_| echo.is_some());
     }
@@ -95,7 +168,8 @@ mod rewound {
     impl Perspective for Rewound<'_> {
         fn as_seen(&mut self, shooter: PlayerId, target: Target, _: Ray) -> Option<HitShape> {
             let Some(seat) = self.seats.get(&shooter) else { return Some(target.shape) };
-            let was_sent = |tick| seat.replica.knowledge.was_sent(target.id, tick);
+            let was_sent =
+                |tick| seat.replica().is_some_and(|replica| replica.knowledge.was_sent(target.id, tick));
             self.shapes.as_seen(target.id, &seat.inputs.current.sight, was_sent)
         }
     }

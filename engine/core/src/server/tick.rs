@@ -8,10 +8,12 @@ use crate::interest::Lens;
 use crate::simulation::game::Command;
 use crate::wire::aside::Aside;
 use crate::wire::snapshot::{BASELINE_SECONDS, EVENT_SECONDS};
-use crate::{Game, Packet, Tick};
+use crate::{Game, Netcode, Packet, Tick};
 
 /// The most shapes in one shot's trace.
 const MAX_TRACED: usize = 16;
+/// How long after a tick a client may dispute its hash: a backlog, a round trip and a wait for its turn.
+const DISPUTE_SECONDS: u32 = 4;
 
 impl<G: Game> Server<G> {
     pub(super) fn run_tick(&mut self) {
@@ -62,13 +64,17 @@ impl<G: Game> Server<G> {
         self.send_calls();
         let state = &mut self.simulation.state;
         let (tick, hz) = (state.tick, state.rate.hz());
-        self.history.forget_before(tick - BASELINE_SECONDS * hz);
+        let has_snapshots = self.config.netcode == Netcode::Snapshots;
+        self.oldest_kept = tick - hz * if has_snapshots { BASELINE_SECONDS } else { DISPUTE_SECONDS };
+        self.history.forget_before(self.oldest_kept);
         #[cfg(feature = "lag-compensation")]
         if let Some(shapes) = &mut self.shapes {
             shapes.record(tick, &state.world, &self.history);
         }
-        self.event_log.add(tick, &state.events, &state.world.schema);
-        self.event_log.forget_before(tick - EVENT_SECONDS * hz);
+        if has_snapshots {
+            self.event_log.add(tick, &state.events, &state.world.schema);
+            self.event_log.forget_before(tick - EVENT_SECONDS * hz);
+        }
         if let Some((_, unseen)) = &mut self.watched {
             if unseen.len() as u32 == EVENT_SECONDS * hz {
                 unseen.pop_front();
@@ -95,7 +101,9 @@ impl<G: Game> Server<G> {
         });
         for shots in tested.chunk_by(|first, second| first.shooter == second.shooter) {
             let Some(seat) = self.seats.get_mut(&shots[0].shooter) else { continue };
-            let visible = shots.iter().filter(|it| seat.replica.knowledge.is_in_view(it.object));
+            let visible = shots
+                .iter()
+                .filter(|it| seat.replica().is_some_and(|replica| replica.knowledge.is_in_view(it.object)));
             let shapes = visible.take(MAX_TRACED).map(|it| (it.object, it.shape.to_numbers())).collect();
             let aside = Aside::Tested { tick: self.simulation.state.tick, shapes };
             self.outbox.push_back((seat.connection, seat.asides.pack(&aside, false)));

@@ -37,28 +37,30 @@ impl<G: Game> Server<G> {
 
     pub(super) fn begin_world(&mut self, Loadable { game, setup }: Loadable<G>) {
         self.simulation.replace_world(game);
-        (self.world_begins, self.watched) = (self.tick() + 1, None);
+        (self.world_begins, self.watched, self.was_edited) = (self.tick() + 1, None, true);
         let aside = Aside::Load { begins: self.world_begins, setup: setup.clone() };
         self.setup = setup;
         for seat in self.seats.values_mut() {
             // Datagrams overtake messages, and the new objects mean nothing with the old game value.
-            seat.replica.is_held = true;
+            seat.begin_loading(Some(self.world_begins), self.beat);
             self.outbox.push_back((seat.connection, seat.asides.pack(&aside, true)));
         }
     }
 
     pub(super) fn note_loaded(&mut self, player: PlayerId, begins: Tick) {
-        if let Some(seat) = self.seats.get_mut(&player).filter(|_| begins == self.world_begins) {
-            seat.replica.is_held = false;
+        if let Some(seat) = self.seats.get_mut(&player) {
+            seat.loading.take_if(|loading| loading.tick == Some(begins));
         }
     }
 
     pub(super) fn close_slow_loaders(&mut self) {
-        if self.tick().since(self.world_begins) > LOAD_TIME_LIMIT_SECONDS * self.config.tick_rate.hz() {
-            let slow = self.seats.values().filter(|seat| seat.replica.is_held);
-            for connection in slow.map(|seat| seat.connection).collect::<Vec<_>>() {
-                self.close(connection, "the client took too long to load the next map");
-            }
+        let limit = LOAD_TIME_LIMIT_SECONDS * self.config.tick_rate.hz();
+        let slow = self
+            .seats
+            .values()
+            .filter(|seat| seat.loading.is_some_and(|it| self.beat.since(it.since) > limit));
+        for connection in slow.map(|seat| seat.connection).collect::<Vec<_>>() {
+            self.close(connection, "the client took too long to load the match");
         }
     }
 }

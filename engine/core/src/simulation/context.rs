@@ -72,7 +72,8 @@ impl<G: Game> Context<'_, G> {
         Ref::new(self.current.expect("only start, tick and destroy of a bound behaviour have an object").id)
     }
 
-    /// What `player` does this tick. A client knows only its own, and gets the default for others.
+    /// What `player` does this tick. A client that gets snapshots knows only its own, and has the
+    /// default for others.
     pub fn input(&self, player: PlayerId) -> G::Input {
         let inputs = &self.state.inputs;
         let found = inputs.binary_search_by_key(&player, |(player, _)| *player);
@@ -145,7 +146,7 @@ impl<G: Game> Context<'_, G> {
     /// If it is too large. One over its rate limit is dropped.
     pub fn call<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
         let call = Call::to_server(&self.state.world.schema, rpc)?;
-        self.state.called.extend((self.state.role != Role::Authority).then_some(call));
+        self.state.called.extend(matches!(self.state.role, Role::Predictor(_)).then_some(call));
         Ok(())
     }
 

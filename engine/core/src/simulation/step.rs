@@ -21,12 +21,14 @@ const MAX_BATCHES: usize = 1_000;
 pub(crate) enum Role {
     Authority,
     Predictor(PlayerId),
+    /// Predicts every object, from guessed inputs.
+    Guesser,
 }
 
 impl Role {
     pub fn simulates(self, entry: &Entry) -> bool {
         match self {
-            Self::Authority => true,
+            Self::Authority | Self::Guesser => true,
             Self::Predictor(player) => entry.is_predicted_by(player),
         }
     }
@@ -35,8 +37,8 @@ impl Role {
 /// The last ids that the authority gave out for what no client predicts.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Counters {
-    objects: u32,
-    events: u32,
+    pub objects: u32,
+    pub events: u32,
 }
 
 /// All that hooks can reach, apart from the schedule that calls them.
@@ -221,7 +223,7 @@ impl<G: Game> Simulation<G> {
         self.batch.clear();
         for (id, kind, words) in spawns.iter() {
             let simulated = match *role {
-                Role::Authority => true,
+                Role::Authority | Role::Guesser => true,
                 Role::Predictor(player) => world.schema.object_type(kind).is_predicted_by(player, words),
             };
             if simulated {

@@ -52,6 +52,7 @@ pub(crate) struct Word {
     pub kind: WordKind,
     pub smooth: bool,
     pub owner_only: bool,
+    pub decays: bool,
 }
 
 /// A leaf field. Nested structs are flattened (`weapon.heat`); containers and enums are one.
@@ -104,6 +105,13 @@ impl TeleportField for u16 {}
 impl TeleportField for u32 {}
 impl TeleportField for crate::Tick {}
 
+/// What `#[net(decays)]` can mark.
+#[diagnostic::on_unimplemented(message = "a field that `decays` is an `Axis`, an `f32` or a `Vec2`")]
+pub trait DecayingField {}
+impl DecayingField for crate::Axis {}
+impl DecayingField for f32 {}
+impl DecayingField for glam::Vec2 {}
+
 impl Layout {
     pub(crate) fn of<T: Networked>() -> Self {
         let mut layout = Self::default();
@@ -119,7 +127,7 @@ impl Layout {
     pub fn word(&mut self, kind: WordKind) {
         let blends = kind.is_continuous() || kind == WordKind::Integer;
         let (smooth, owner_only) = (self.scope.smooth && blends, self.scope.owner_only);
-        self.words.push(Word { kind, smooth, owner_only });
+        self.words.push(Word { kind, smooth, owner_only, decays: false });
         let _ = write!(self.signature, "{kind:?},");
     }
 
@@ -169,6 +177,12 @@ impl Layout {
     #[doc(hidden)]
     pub fn mark_teleport<V: TeleportField>(&mut self) {
         self.teleport = self.last_words("teleport", 1, self.teleport);
+    }
+
+    #[doc(hidden)]
+    pub fn mark_decays<V: DecayingField + Value>(&mut self) {
+        self.label("decays");
+        self.words.iter_mut().rev().take(V::WORDS).for_each(|word| word.decays = true);
     }
 
     /// Where the last `count` words start. An item of a container speaks for no whole object.

@@ -1,5 +1,5 @@
-//! What travels beside snapshots and inputs once a client is seated: calls, shot traces and
-//! the change of worlds.
+//! What travels beside snapshots and inputs once a client is seated: calls, shot traces, the
+//! change of worlds, and whole states.
 //!
 //! A reliable aside is a message. An unreliable one is a datagram whose first bit is 1, where
 //! snapshots and inputs have a 0, with a sequence number to catch duplicates.
@@ -21,8 +21,18 @@ pub(crate) enum Aside {
     Tested { tick: Tick, shapes: Vec<(NetId, [f32; 6])> },
     /// From `begins` on, the world is that of this setup. No snapshot follows until it is `Loaded`.
     Load { begins: Tick, setup: Vec<u8> },
-    /// The client has the game value of the world that `begins` then.
+    /// The client has the game value of the world that `begins` then, or the whole state of that tick.
     Loaded { begins: Tick },
+    /// The client is too far behind, or did not arrive at the hash of a `disputed` tick.
+    WantState { disputed: Option<Tick> },
+    /// The next bytes of a whole state.
+    StatePart(Vec<u8>),
+    /// The parts make the state to go on from.
+    EndOfState,
+    /// They make that of the disputed tick, for comparing.
+    EndOfDisputedState,
+    /// What the client found by comparing.
+    Desynced(String),
 }
 
 /// One connection's asides, both ways.

@@ -91,6 +91,11 @@ impl<'a> BitReader<'a> {
         Some(value as u32)
     }
 
+    /// The bytes after those that have been read from.
+    pub fn rest(&self) -> &'a [u8] {
+        &self.bytes[self.at.div_ceil(8)..]
+    }
+
     pub fn flag(&mut self) -> Option<bool> {
         self.bits(1).map(|bit| bit == 1)
     }

@@ -1,7 +1,7 @@
 //! The handshake, and the only use of bincode.
 
 use super::{PROTOCOL_VERSION, Packet};
-use crate::{Game, PlayerId, Schema, Tick, TickRate};
+use crate::{Game, Netcode, PlayerId, Schema, Tick, TickRate};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::time::Duration;
 
@@ -28,9 +28,11 @@ impl JoinRequest {
 }
 
 /// How the server runs the match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MatchInfo {
+    /// How peers are kept in step.
+    pub netcode: Netcode,
     /// Ticks a second.
     pub tick_rate: TickRate,
     /// Snapshots a second.
@@ -89,6 +91,8 @@ pub(crate) type Hello = (Build, JoinRequest);
 pub(crate) struct Welcome {
     pub player: PlayerId,
     pub tick: Tick,
+    /// How far the server's clock is, which under some netcodes runs ahead of its ticks.
+    pub beat: Tick,
     pub seed: u64,
     pub info: MatchInfo,
     pub setup: Vec<u8>,

@@ -4,6 +4,7 @@ use super::Packet;
 use super::acks::Acks;
 use super::bits::{BitReader, BitWriter};
 use super::delta::{self, Baseline};
+use super::segment::Receipt;
 use crate::codec::Layout;
 use crate::hits::{Claim, Sight};
 use crate::input::InputFrame;
@@ -23,6 +24,8 @@ pub(crate) struct InputHeader {
     pub queueing: f64,
     /// Whether the client wants to hear what its rays were tested against.
     pub traces_shots: bool,
+    /// Under the input-only netcodes.
+    pub receipt: Option<Receipt>,
 }
 
 /// Writes `frames`, oldest first, as far as they fit.
@@ -37,6 +40,8 @@ pub(crate) fn write<'a>(
     header.acks.write(writer);
     writer.number((header.queueing * QUEUEING_STEPS_PER_SECOND) as u32);
     writer.flag(header.traces_shots);
+    writer.flag(header.receipt.is_some());
+    header.receipt.inspect(|receipt| receipt.write(writer));
     let mut previous: Option<&InputFrame> = None;
     for frame in frames.take(MAX_FRAMES) {
         let start = writer.len();
@@ -71,6 +76,7 @@ pub(crate) fn read(
         acks: Acks::read(reader)?,
         queueing: f64::from(reader.number()?) / QUEUEING_STEPS_PER_SECOND,
         traces_shots: reader.flag()?,
+        receipt: if reader.flag()? { Some(Receipt::read(reader)?) } else { None },
     };
     let mut words = Vec::new();
     frames.clear();

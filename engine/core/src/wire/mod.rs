@@ -6,12 +6,15 @@ pub mod bits;
 pub mod control;
 pub mod delta;
 pub mod inputs;
+pub mod segment;
 pub mod snapshot;
+pub mod turn;
+pub mod whole_state;
 
 use bytes::Bytes;
 
 /// Raise it with any change to the bits or messages in this module.
-pub(crate) const PROTOCOL_VERSION: u32 = 1;
+pub(crate) const PROTOCOL_VERSION: u32 = 2;
 
 /// When datagrams wait longer than this in a link's queues, their sender backs off.
 pub(crate) const CONGESTED_SECONDS: f64 = 0.02;

@@ -10,6 +10,7 @@ pub struct Arena;
 
 #[derive(Clone, Default, Networked)]
 pub struct Input {
+    #[net(decays)]
     pub run: Axis,
     pub jump: Button,
     pub fire: Button,
@@ -38,6 +39,7 @@ pub struct Pawn {
     pub warps: u8,
     pub health: u8,
     pub jumps: u32,
+    pub jumped_at: Tick,
     pub shots: u32,
     #[net(owner_only)]
     pub secret: u32,
@@ -80,6 +82,7 @@ pub fn new_pawn(owner: PlayerId, session: Ref<Session>) -> Pawn {
         warps: 0,
         health: 100,
         jumps: 0,
+        jumped_at: Tick(0),
         shots: 0,
         secret: 7,
     }
@@ -95,6 +98,9 @@ impl<G: Game<Input = Input>> Behaviour<G> for Control {
         this.position.x += input.run.value() * SPEED * context.dt();
         // Wrapping, since a damaged snapshot can hold any count.
         this.jumps = this.jumps.wrapping_add(input.jump.pressed.into());
+        if input.jump.pressed {
+            this.jumped_at = context.tick();
+        }
         if input.fire.pressed {
             this.shots = this.shots.wrapping_add(1);
             let hit = context.raycast(

@@ -16,4 +16,6 @@ mod replication;
 mod rpcs;
 mod spawning;
 mod sync_test;
+mod turn_policies;
+mod turns;
 mod worlds;

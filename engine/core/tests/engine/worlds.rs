@@ -103,11 +103,12 @@ fn assert_playing(sandbox: &mut Sandbox<Level>, client: usize, number: u8) {
 
 #[test]
 fn no_frame_mixes_two_worlds_whatever_is_lost_or_overtaken() {
-    for text in ["rtt=0", "rtt=150,jitter=60,loss=25,duplicate=10", "rtt=100,kbps=64,loss=5"] {
-        let mut sandbox = started(level(0), ServerConfig::default(), &[text]);
+    let links = ["rtt=0", "rtt=150,jitter=60,loss=25,duplicate=10", "rtt=100,kbps=64,loss=5"];
+    for (netcode, text) in Netcode::ALL.into_iter().flat_map(|it| links.map(|text| (it, text))) {
+        let mut sandbox = started(level(0), ServerConfig::new(netcode), &[text]);
         for number in 1..=8 {
             sandbox.server_mut().load(level(number)).unwrap();
-            assert_eq!(play_checked(&mut sandbox, 240).0, 1, "{text}");
+            assert_eq!(play_checked(&mut sandbox, 240).0, 1, "{netcode}, {text}");
         }
         assert_playing(&mut sandbox, 0, 8);
     }
@@ -129,8 +130,9 @@ fn lasting_objects_and_seats_stay_and_the_picture_is_back_soon() {
 
 #[test]
 fn loads_in_quick_succession_or_around_a_join_leave_everyone_in_the_last_world() {
-    for join_after in 0..12 {
-        let mut sandbox = started(level(0), ServerConfig::default(), &["rtt=200"]);
+    for (netcode, join_after) in Netcode::ALL.into_iter().flat_map(|it| (0..4).map(move |after| (it, after)))
+    {
+        let mut sandbox = started(level(0), ServerConfig::new(netcode), &["rtt=200"]);
         for number in 1..=12 {
             if number - 1 == join_after {
                 sandbox.join(JoinRequest::new("late"), link("rtt=100"));

@@ -14,6 +14,7 @@ const TOP_SPEED: f32 = 18.0;
 
 #[derive(Clone, Default, Networked)]
 pub struct Input {
+    #[net(decays)]
     pub down: Axis,
 }
 

@@ -20,7 +20,11 @@ struct Table {
 
 impl Table {
     fn new(players: usize) -> Self {
-        let sandbox = Sandbox::new(Server::new(Pong, ServerConfig::default()).unwrap(), 1);
+        Self::under(Netcode::Snapshots, players)
+    }
+
+    fn under(netcode: Netcode, players: usize) -> Self {
+        let sandbox = Sandbox::new(Server::new(Pong, ServerConfig::new(netcode)).unwrap(), 1);
         let mut table = Self { sandbox, screens: Vec::new() };
         for _ in 0..players {
             table.sandbox.join(JoinRequest::new("Ada"), "rtt=150,jitter=20,loss=5".parse().unwrap());
@@ -106,4 +110,16 @@ fn a_waiting_player_replaces_one_who_leaves_and_the_game_starts_again() {
     table.play(1, &[]);
     assert_eq!(table.scores(2), [(2, 0), (3, 0)]);
     assert_eq!(table.screens[2].1.last().unwrap().ball, Vec2::ZERO);
+}
+
+#[test]
+fn the_same_rules_play_under_every_netcode() {
+    for netcode in Netcode::ALL {
+        let mut table = Table::under(netcode, 2);
+        table.play(12, &[]);
+        table.sandbox.run(Duration::from_millis(100), |_, _| Input::default());
+        let points: u8 = table.scores(0).iter().map(|(_, score)| score).sum();
+        assert!(points >= 2 && table.scores(0) == table.scores(1), "{netcode}: {:?}", table.scores(0));
+        assert!((0..2).all(|client| table.sandbox.client(client).stats().desyncs == 0), "{netcode}");
+    }
 }

@@ -1,13 +1,13 @@
 //! Hosts or joins a match of any game, as the command line says.
 
-use cinderkeep_engine::{ClientStatus, Game, JoinRequest, LinkProfile, Server, ServerConfig};
+use cinderkeep_engine::{ClientStatus, Game, JoinRequest, LinkProfile, Netcode, Server, ServerConfig};
 use cinderkeep_quic::{ConnectOptions, DEFAULT_PORT, Hosted, Identity, Listener, Remote, Trust};
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
-const USAGE: &str =
-    "`host [IP[:PORT]]` or `join [HOST[:PORT]]`, with `--name NAME` and `--link rtt=150,loss=5`";
+const USAGE: &str = "`host [IP[:PORT]] [--netcode NAME]` or `join [HOST[:PORT]]`, \
+    with `--name NAME` and `--link rtt=150,loss=5`";
 
 enum Role {
     Host(SocketAddr),
@@ -18,16 +18,19 @@ struct Arguments {
     role: Role,
     name: String,
     link: Option<LinkProfile>,
+    netcode: Netcode,
 }
 
 impl Arguments {
     fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self, String> {
         let (mut words, mut name, mut link) = (Vec::new(), "Player".to_owned(), None);
+        let mut netcode = Netcode::default();
         while let Some(argument) = arguments.next() {
             let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
             match argument.as_str() {
                 "--name" => name = value()?,
                 "--link" => link = Some(value()?.parse().map_err(|error| format!("--link: {error}"))?),
+                "--netcode" => netcode = value()?.parse().map_err(|error| format!("--netcode: {error}"))?,
                 flag if flag.starts_with('-') => return Err(format!("unknown option {flag:?}: use {USAGE}")),
                 _ => words.push(argument),
             }
@@ -42,7 +45,7 @@ impl Arguments {
             ["join", address] => Role::Join(address.to_owned()),
             _ => return Err(format!("cannot understand {:?}: use {USAGE}", words.join(" "))),
         };
-        Ok(Self { role, name, link })
+        Ok(Self { role, name, link, netcode })
     }
 }
 
@@ -64,13 +67,13 @@ impl<G: Game> Connection<G> {
         Self::open(game, arguments).unwrap_or_else(|error| exit(1, &error.to_string()))
     }
 
-    fn open(game: G, Arguments { role, name, link }: Arguments) -> Result<Self, Box<dyn Error>> {
+    fn open(game: G, Arguments { role, name, link, netcode }: Arguments) -> Result<Self, Box<dyn Error>> {
         let seed = RandomState::new().hash_one(());
         let (address, trust, hosted) = match role {
             Role::Join(address) => (address, Trust::Any, None),
             Role::Host(address) => {
                 let identity = Identity::ephemeral()?;
-                let mut config = ServerConfig::default();
+                let mut config = ServerConfig::new(netcode);
                 config.seed = seed;
                 let hosted = Listener::bind(Some(address), &identity)?.spawn(Server::new(game, config)?)?;
                 let mut own = hosted.local_addr();

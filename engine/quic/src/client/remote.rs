@@ -82,6 +82,9 @@ impl<G: Game> Remote<G> {
             self.client.handle(arrived_at, packet);
         }
         let drawn = self.client.frame(self.origin.elapsed(), input).is_some();
+        if let Some(desync) = self.client.poll_desync() {
+            tracing::warn!("diverged from the server, which repairs it: {desync}");
+        }
         self.transmit();
         self.client.scene().filter(|_| drawn)
     }

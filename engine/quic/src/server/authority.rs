@@ -113,6 +113,9 @@ impl<G: Game> Authority<G> {
             ServerEvent::Left { connection, player, reason } => {
                 tracing::info!(%player, ?reason, address = address(connection), "left");
             }
+            ServerEvent::Desynced { connection, player, report } => {
+                tracing::warn!(%player, ?report, address = address(connection), "a client diverged, and is repaired");
+            }
             ServerEvent::Refused { connection, reason } => {
                 tracing::info!(?reason, address = address(connection), "refused");
             }

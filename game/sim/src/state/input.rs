@@ -8,6 +8,7 @@ use cinderkeep_engine::{Axis, Button, Networked, Vec2};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
 pub struct Input {
     /// Left is negative.
+    #[net(decays)]
     pub run: Axis,
     /// A press jumps; holding it jumps higher.
     pub jump: Button,

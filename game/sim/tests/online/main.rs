@@ -10,4 +10,5 @@ mod presses;
 mod registries;
 mod reported_hits;
 mod rewinding;
+mod rollback;
 mod teams;

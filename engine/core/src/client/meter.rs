@@ -1,0 +1,196 @@
+//! Clock synchronisation: what the link allows, in the server's time.
+//!
+//! The client measures, for each direction, the server's time minus its own at a packet's two ends.
+//! That is the clocks' offset and the link's delay together, which is all that it needs. The
+//! measurements don't depend on where the timelines stand, so steering them cannot oscillate. They
+//! are taken when packets arrive, not when frames read them, so a slow computer is no slow link.
+
+use super::queueing::{QueueMeter, SendPace};
+use crate::wire::snapshot::Echo;
+use crate::{MatchInfo, Tick};
+use std::collections::VecDeque;
+use std::time::Duration;
+
+/// Covers timers that fire late and the measurements' rounding.
+const SAFETY_SECONDS: f64 = 0.003;
+/// The shares of inputs that may be late, and of frames that may find no newer snapshot.
+const LATE_INPUTS: f64 = 0.000_2;
+const STARVED_FRAMES: f64 = 0.002;
+/// Buffering longer than this would hurt more than the gaps that it hides.
+const MAX_BUFFER_SECONDS: f64 = 0.25;
+/// Datagrams whose sending time is kept for the server's echo.
+const MAX_SEND_TIMES: usize = 512;
+
+/// The last two seconds or so of one measurement, in seconds.
+#[derive(Default)]
+struct Window {
+    samples: VecDeque<f64>,
+    sorted: Vec<f64>,
+    outliers: usize,
+    quick: usize,
+}
+
+impl Window {
+    const LENGTH: usize = 128;
+    /// This many samples running, all far from the median, mean that the link or a clock changed.
+    const STEP_SAMPLES: usize = 12;
+    const STEP_SECONDS: f64 = 0.12;
+    /// So do this many that are all clearly quicker, which would otherwise take the whole window to count.
+    const RECOVERY_SAMPLES: usize = 20;
+    const RECOVERY_SECONDS: f64 = 0.02;
+
+    fn add(&mut self, sample: f64) {
+        let far = self.median().is_some_and(|median| (sample - median).abs() > Self::STEP_SECONDS);
+        self.outliers = if far { self.outliers + 1 } else { 0 };
+        let quick = self.median().is_some_and(|median| sample < median - Self::RECOVERY_SECONDS);
+        self.quick = if quick { self.quick + 1 } else { 0 };
+        self.samples.push_back(sample);
+        self.sorted.insert(self.sorted.partition_point(|other| *other < sample), sample);
+        let keep = match (self.outliers, self.quick) {
+            (run @ Self::STEP_SAMPLES, _) | (_, run @ Self::RECOVERY_SAMPLES) => {
+                (self.outliers, self.quick) = (0, 0);
+                run
+            }
+            _ => Self::LENGTH,
+        };
+        for old in self.samples.drain(..self.samples.len().saturating_sub(keep)) {
+            self.sorted.remove(self.sorted.partition_point(|other| *other < old));
+        }
+    }
+
+    fn quantile(&self, share: f64) -> Option<f64> {
+        self.sorted.get((self.sorted.len() as f64 * share) as usize).copied()
+    }
+
+    fn median(&self) -> Option<f64> {
+        self.quantile(0.5)
+    }
+
+    /// How much later than the median the slow samples are.
+    fn jitter(&self) -> f64 {
+        self.quantile(0.95).zip(self.median()).map_or(0.0, |(slow, median)| slow - median)
+    }
+}
+
+/// The packets to wait for beyond the first, so that all are lost only a share `tolerated` of the time.
+pub(super) fn spare_packets(loss: f32, tolerated: f64) -> f64 {
+    (libm::log(tolerated) / libm::log(f64::from(loss).clamp(tolerated, 0.5)) - 1.0).max(0.0)
+}
+
+pub(super) struct LinkMeter {
+    info: MatchInfo,
+    /// The server's time at arrival, less the client's at sending.
+    up: Window,
+    /// The client's time at arrival, less the server's at sending.
+    down: Window,
+    /// How long an input that is due waits for the next frame.
+    frame_wait: Window,
+    /// The time between snapshots, which grows when the budget is short.
+    spacing: Window,
+    up_queue: QueueMeter,
+    pub down_queue: QueueMeter,
+    pub pace: SendPace,
+    up_loss: f32,
+    next_sequence: u16,
+    /// Of the datagrams before `next_sequence`.
+    send_times: VecDeque<Duration>,
+}
+
+impl LinkMeter {
+    pub fn new(info: MatchInfo) -> Self {
+        let (up, down, frame_wait, spacing, up_queue, down_queue, send_times) = Default::default();
+        let pace = SendPace::new();
+        Self {
+            info,
+            up,
+            down,
+            frame_wait,
+            spacing,
+            up_queue,
+            down_queue,
+            pace,
+            up_loss: 0.0,
+            next_sequence: 0,
+            send_times,
+        }
+    }
+
+    /// Numbers a datagram that leaves at `now`.
+    pub fn note_sent(&mut self, now: Duration) -> u16 {
+        if self.send_times.len() == MAX_SEND_TIMES {
+            self.send_times.pop_front();
+        }
+        self.send_times.push_back(now);
+        let after = self.next_sequence.wrapping_add(1);
+        std::mem::replace(&mut self.next_sequence, after)
+    }
+
+    pub fn last_sent(&self) -> Option<Duration> {
+        self.send_times.back().copied()
+    }
+
+    /// `spacing` is the ticks since the snapshot before, if that is known to be the one before.
+    pub fn note_arrival(&mut self, tick: Tick, spacing: Option<u32>, at: f64) {
+        let delay = at - self.info.tick_rate.seconds(tick.0);
+        self.down.add(delay);
+        self.down_queue.add(delay, at);
+        if let Some(ticks) = spacing {
+            self.spacing.add(self.info.tick_rate.seconds(ticks));
+        }
+    }
+
+    /// Takes the echo in the server's datagram of `tick`.
+    pub fn note_echo(&mut self, tick: Tick, echo: Echo) {
+        let index = self.send_times.len().checked_sub(self.next_sequence.wrapping_sub(echo.sequence).into());
+        let Some(sent_at) = index.and_then(|index| Some(self.send_times.get(index)?.as_secs_f64())) else {
+            return;
+        };
+        let delay = self.info.tick_rate.seconds(tick.0) - echo.held - sent_at;
+        self.up.add(delay);
+        self.up_queue.add(delay, sent_at);
+        self.pace.adapt(self.up_queue.queueing(), self.round_trip(), sent_at);
+        self.up_loss = echo.loss;
+    }
+
+    pub fn note_frame(&mut self, elapsed: f64) {
+        self.frame_wait.add(elapsed.min(MAX_BUFFER_SECONDS));
+    }
+
+    /// The server's time when what is sent at `now` arrives.
+    pub fn arrival(&self, now: f64) -> Option<f64> {
+        Some(now + self.up.median()?)
+    }
+
+    /// The server's time when what arrives at `now` was sent.
+    pub fn departure(&self, now: f64) -> Option<f64> {
+        Some(now - self.down.median()?)
+    }
+
+    /// The time whose input must be made at `now`, to be with the server when it is due.
+    pub fn input_target(&self, now: f64) -> Option<f64> {
+        let rate = self.info.tick_rate;
+        let between_sends = rate.seconds(self.pace.ticks);
+        let wait = self.frame_wait.quantile(0.95).unwrap_or(0.0) + rate.seconds(self.pace.ticks - 1);
+        let spare = spare_packets(self.up_loss, LATE_INPUTS)
+            * self.frame_wait.median().unwrap_or(0.0).max(between_sends);
+        let buffer = (self.up.jitter() + wait + spare).min(MAX_BUFFER_SECONDS) + SAFETY_SECONDS;
+        Some(self.arrival(now)? + buffer)
+    }
+
+    /// The time that can be drawn at `now`, with the tick after it already in.
+    pub fn view_target(&self, now: f64, down_loss: f32) -> Option<f64> {
+        let spacing = self.spacing.quantile(0.9).unwrap_or(0.0).min(MAX_BUFFER_SECONDS);
+        let interval = self.info.snapshot_interval().max(spacing);
+        let spare = spare_packets(down_loss, STARVED_FRAMES) * interval;
+        let delay = interval + (self.down.jitter() + spare).min(MAX_BUFFER_SECONDS) + SAFETY_SECONDS;
+        Some(self.departure(now)? - delay)
+    }
+
+    pub fn round_trip(&self) -> f64 {
+        self.up.median().zip(self.down.median()).map_or(0.0, |(up, down)| up + down)
+    }
+
+    pub fn jitter(&self) -> f64 {
+        self.down.jitter()
+    }
+}

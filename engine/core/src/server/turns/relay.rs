@@ -1,0 +1,81 @@
+//! The stream of turns to one client.
+//!
+//! Each turn goes in a few datagrams running, so that a loss costs no round trip. What is still
+//! missing a round trip after that is sent again.
+
+use super::TurnLog;
+use crate::wire::segment::{MAX_SEGMENT_BYTES, Receipt, Segment};
+use crate::{Tick, TickRate};
+use bytes::Bytes;
+
+/// The most bytes of news, and of repairs, at a time.
+const BURST_BYTES: u64 = 8 * MAX_SEGMENT_BYTES as u64;
+
+pub(in crate::server) struct Relay {
+    /// The client has all that it needs before this offset.
+    pub received: u64,
+    copies: u32,
+    sequence: u16,
+    /// The beats of the last datagram and the last repair.
+    sent_at: Tick,
+    repaired_at: Tick,
+    pub round_trip_ticks: f32,
+    /// Whether the match waits for this player's inputs. It does not until they have caught up.
+    pub is_in_step: bool,
+    /// The beats in which an input was due and none came.
+    pub idle_beats: u32,
+    /// The beat from which the client may be sent a whole state again.
+    pub next_state_at: Tick,
+    pub wants_state: bool,
+    /// A tick whose hash the client did not arrive at.
+    pub disputed: Option<Tick>,
+}
+
+impl Relay {
+    pub fn new(log: &TurnLog, beat: Tick, rate: TickRate) -> Self {
+        Self {
+            received: log.end(),
+            copies: 2,
+            sequence: 0,
+            sent_at: beat,
+            repaired_at: beat,
+            round_trip_ticks: rate.hz() as f32 / 5.0,
+            is_in_step: false,
+            idle_beats: 0,
+            next_state_at: beat,
+            wants_state: true,
+            disputed: None,
+        }
+    }
+
+    /// A client that is loading a state does not know yet where in the stream it stands.
+    pub fn acknowledge(&mut self, receipt: Receipt, beat: Tick, is_loading: bool) {
+        let round_trip = beat.since(beat.nearest_with(receipt.beat)) as f32;
+        self.round_trip_ticks += (round_trip - self.round_trip_ticks) / 8.0;
+        self.copies = receipt.copies;
+        if !is_loading {
+            self.received = receipt.offset;
+        }
+    }
+
+    /// Sends at least one datagram, since the client steers by them. `segment` lacks only its stretch.
+    pub fn write(&mut self, log: &TurnLog, mut segment: Segment<'_>, mut send: impl FnMut(Bytes)) {
+        let (beat, received) = (segment.header.tick, log.clamp(self.received));
+        let repeated = log.end_before(beat.since(self.sent_at) + self.copies - 1);
+        let news = received.max(repeated).max(log.end().saturating_sub(BURST_BYTES));
+        let patience = self.round_trip_ticks as u32 + self.copies;
+        let is_overdue = received < log.end_before(patience) && beat.since(self.repaired_at) > patience / 2;
+        if is_overdue {
+            self.repaired_at = beat;
+        }
+        let repairs = received..if is_overdue { news.min(received + BURST_BYTES) } else { received };
+
+        (self.sent_at, self.sequence) = (beat, self.sequence.wrapping_add(1));
+        segment.header.sequence = self.sequence;
+        let stretches = [news..log.end().max(news + 1), repairs];
+        for offset in stretches.into_iter().flat_map(|stretch| stretch.step_by(MAX_SEGMENT_BYTES)) {
+            let bytes = &log.copy(offset, MAX_SEGMENT_BYTES);
+            send(Segment { offset, bytes, awaited: segment.awaited.clone(), ..segment }.to_bytes().into());
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The datagrams of the input-only netcodes: a stretch of the stream of turns, and the answer to it.
+
+use super::bits::{BitReader, BitWriter};
+use super::snapshot::SnapshotHeader;
+use crate::{PlayerId, Tick};
+use arrayvec::ArrayVec;
+
+/// What is left of a datagram after the longest header.
+pub(crate) const MAX_SEGMENT_BYTES: usize = 1_024;
+/// The most datagrams running that carry the same turn.
+pub(crate) const MAX_COPIES: u32 = 8;
+
+/// The first few players whose input the match is waiting for.
+pub(crate) type Awaited = ArrayVec<PlayerId, 4>;
+
+pub(crate) struct Segment<'a> {
+    /// Its tick is the server's beat, which goes on at the tick rate while the match waits.
+    pub header: SnapshotHeader,
+    /// The last tick confirmed.
+    pub confirmed: Tick,
+    pub awaited: Awaited,
+    /// Where `bytes` start in the stream.
+    pub offset: u64,
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Segment<'a> {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let writer = &mut BitWriter::default();
+        SnapshotHeader { input_ack: self.header.tick, ..self.header }.write(writer);
+        writer.number(self.header.tick.since(self.confirmed));
+        writer.signed(self.header.input_ack.0.wrapping_sub(self.confirmed.0) as i32);
+        writer.number(self.awaited.len() as u32);
+        self.awaited.iter().for_each(|player| writer.number(player.0));
+        write_offset(writer, self.offset);
+        [writer.as_bytes(), self.bytes].concat()
+    }
+
+    /// `expected` is about where the server's beat should be.
+    pub fn read(datagram: &'a [u8], expected: Tick) -> Option<Self> {
+        let reader = &mut BitReader::new(datagram);
+        let mut header = SnapshotHeader::read(reader, expected)?;
+        let confirmed = header.tick - reader.number()?;
+        header.input_ack = Tick(confirmed.0.wrapping_add_signed(reader.signed()?));
+        let mut awaited = Awaited::new();
+        for _ in 0..reader.number()? {
+            awaited.try_push(PlayerId(reader.number()?)).ok()?;
+        }
+        Some(Self { header, confirmed, awaited, offset: read_offset(reader)?, bytes: reader.rest() })
+    }
+}
+
+/// What a client says of the stream, with its inputs.
+#[derive(Clone, Copy)]
+pub(crate) struct Receipt {
+    /// It has all before this offset that it needs.
+    pub offset: u64,
+    /// The low bits of the newest beat that it has heard.
+    pub beat: u16,
+    /// How many datagrams running should carry each turn, at the loss that it sees.
+    pub copies: u32,
+}
+
+impl Receipt {
+    pub fn write(&self, writer: &mut BitWriter) {
+        write_offset(writer, self.offset);
+        writer.bits(self.beat.into(), 16);
+        writer.bits(self.copies.clamp(1, MAX_COPIES) - 1, MAX_COPIES.ilog2());
+    }
+
+    pub fn read(reader: &mut BitReader<'_>) -> Option<Self> {
+        let (offset, beat) = (read_offset(reader)?, reader.bits(16)? as u16);
+        Some(Self { offset, beat, copies: reader.bits(MAX_COPIES.ilog2())? + 1 })
+    }
+}
+
+fn write_offset(writer: &mut BitWriter, offset: u64) {
+    writer.number((offset >> 20) as u32);
+    writer.bits(offset as u32, 20);
+}
+
+fn read_offset(reader: &mut BitReader<'_>) -> Option<u64> {
+    Some(u64::from(reader.number()?) << 20 | u64::from(reader.bits(20)?))
+}

@@ -1,0 +1,316 @@
+//! What holds under all four input-only netcodes.
+
+use crate::arena::*;
+use cinderkeep_engine::*;
+
+pub const LOCKSTEP: Netcode = Netcode::ALL[1];
+pub const ROLLBACK: Netcode = Netcode::ALL[4];
+const INPUT_ONLY: [Netcode; 4] = [LOCKSTEP, Netcode::Adaptive, Netcode::Paced, ROLLBACK];
+
+pub fn under(netcode: Netcode, links: &[&str]) -> Sandbox<Arena> {
+    started(Arena, ServerConfig::new(netcode), links)
+}
+
+/// Every client draws the server's world, and none has ever differed from it.
+#[track_caller]
+pub fn assert_in_agreement<G: Game>(sandbox: &mut Sandbox<G>, clients: impl IntoIterator<Item = usize>) {
+    idle(sandbox, 3.0);
+    for client in clients {
+        let (client, server) = (sandbox.client(client), sandbox.server());
+        let (stats, netcode) = (client.stats(), server.info().netcode);
+        assert_eq!(client.status(), &ClientStatus::Playing, "{netcode}");
+        assert_eq!(client.scene().unwrap().world().hash(), server.world().hash(), "{netcode}");
+        assert!(stats.hashes_compared > 0 && stats.desyncs == 0, "{netcode}: {stats:?}");
+    }
+}
+
+fn shot_logs() -> Logs<(PlayerId, u32)> {
+    Logs::new(|watch| watch.on_event(|log, shot: &Shot, _| log.push((shot.shooter, shot.number))))
+}
+
+fn busy(client: usize, frame: u32) -> Input {
+    let fire = Button { held: false, pressed: frame % 12 == client as u32 };
+    Input { fire, ..running(if frame % 50 < 25 { 1.0 } else { -1.0 }) }
+}
+
+#[test]
+fn on_terrible_links_every_press_applies_once_and_every_shot_shows_once_everywhere() {
+    for netcode in INPUT_ONLY {
+        let mut sandbox =
+            under(netcode, &["rtt=200,jitter=50,loss=25,duplicate=10", "rtt=20", "rtt=90,loss=5"]);
+        let mut logs = shot_logs();
+        logs.play(&mut sandbox, 3, 600, busy);
+        logs.idle(&mut sandbox, 3, 180);
+        let expected: Vec<_> = (0..3).flat_map(|it| (1..=50).map(move |shot| (player(it), shot))).collect();
+        for mut shown in logs.clients.into_iter().chain([logs.server]) {
+            shown.sort_unstable();
+            assert_eq!(shown, expected, "{netcode}");
+        }
+        assert_in_agreement(&mut sandbox, 0..3);
+    }
+}
+
+#[test]
+fn as_the_round_trip_swings_each_press_applies_once_and_in_order() {
+    for netcode in INPUT_ONLY {
+        let mut sandbox = under(netcode, &["rtt=30", "rtt=30"]);
+        // Each shot follows a jump, so the two counts tell the order.
+        let mut logs =
+            Logs::new(|watch| watch.on_change(Pawn::SHOTS, |log, it| log.push((it.new, it.object.jumps))));
+        for text in ["rtt=30", "rtt=250", "rtt=30"] {
+            sandbox.set_link(0, link(text));
+            logs.play(&mut sandbox, 2, 240, |client, frame| match (client, frame % 24) {
+                (0, 0) => jumping(),
+                (0, 12) => firing_at(Vec2::ZERO),
+                _ => Input::default(),
+            });
+        }
+        logs.idle(&mut sandbox, 2, 60);
+        assert_eq!(logs.server, (1..=30).map(|count| (count, count)).collect::<Vec<_>>(), "{netcode}");
+        assert_in_agreement(&mut sandbox, 0..2);
+    }
+}
+
+#[test]
+fn a_late_joiner_and_a_rejoiner_start_from_one_whole_state_and_see_no_old_shots() {
+    for netcode in INPUT_ONLY {
+        let mut sandbox = under(netcode, &["rtt=40", "rtt=60"]);
+        shot_logs().play(&mut sandbox, 2, 120, busy);
+        sandbox.client_mut(1).leave();
+        idle(&mut sandbox, 0.5);
+        let again = sandbox.join(JoinRequest::new("p1"), link("rtt=120,jitter=20,loss=10"));
+        let mut logs = shot_logs();
+        logs.idle(&mut sandbox, 3, 120);
+        assert_eq!(logs.clients[again], []);
+        sandbox.run(seconds(0.5), |_, _| running(1.0));
+        assert_in_agreement(&mut sandbox, [0, again]);
+        assert!(drawn(&sandbox, 0, again).position.x > 2.0, "{netcode}");
+        assert_eq!(sandbox.client(again).stats().whole_states, 1);
+    }
+}
+
+#[test]
+fn a_leaver_goes_on_the_same_tick_everywhere_at_the_start_and_in_mid_match() {
+    for (netcode, played_frames) in INPUT_ONLY.into_iter().flat_map(|it| [(it, 0), (it, 200)]) {
+        let mut config = ServerConfig::new(netcode);
+        config.hash_interval = seconds(0.0);
+        let mut sandbox = Sandbox::new(Server::new(Arena, config).unwrap(), 1);
+        for text in ["rtt=0", "rtt=100,jitter=10", "rtt=0"] {
+            sandbox.join(JoinRequest::new("p"), link(text));
+        }
+        shot_logs().play(&mut sandbox, 3, played_frames, busy);
+        sandbox.client_mut(2).leave();
+        // A hash at every tick would show any tick at which one peer still had the leaver.
+        assert_in_agreement(&mut sandbox, 0..2);
+        assert_eq!(sandbox.server().world().iter::<Pawn>().count(), 2);
+        assert_eq!(sandbox.client(1).stats().whole_states, 1);
+    }
+}
+
+#[test]
+fn a_player_who_sends_no_input_for_five_seconds_is_dropped_with_the_reason() {
+    for netcode in INPUT_ONLY {
+        let mut sandbox = under(netcode, &["rtt=40", "rtt=40"]);
+        let mut logs = shot_logs();
+        logs.idle(&mut sandbox, 1, 290);
+        assert_eq!(sandbox.client(1).status(), &ClientStatus::Playing, "{netcode}");
+        let waits = matches!(netcode, Netcode::Lockstep { .. } | Netcode::Adaptive);
+        assert_eq!(sandbox.client(0).waiting_for(), &[player(1)][..usize::from(waits)], "{netcode}");
+        logs.idle(&mut sandbox, 1, 30);
+        assert_eq!(
+            sandbox.client(1).status(),
+            &ClientStatus::Closed("no input reached the server for 5 s".into())
+        );
+        assert_in_agreement(&mut sandbox, [0]);
+        assert_eq!(sandbox.client(0).waiting_for(), []);
+    }
+}
+
+#[test]
+fn a_client_is_back_in_control_within_a_second_of_a_stall_or_an_outage() {
+    for (netcode, is_outage) in INPUT_ONLY.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut sandbox = under(netcode, &["rtt=40", "rtt=80,jitter=10"]);
+        sandbox.set_link(1, link(if is_outage { "loss=100" } else { "rtt=80" }));
+        shot_logs().play(&mut sandbox, 1 + usize::from(is_outage), 240, |_, frame| busy(0, frame));
+        sandbox.set_link(1, link("rtt=80,jitter=10"));
+        idle(&mut sandbox, 0.6);
+        let before = pawn(sandbox.server().world(), 1).jumps;
+        shot_logs().play(
+            &mut sandbox,
+            2,
+            24,
+            |_, frame| if frame == 0 { jumping() } else { Input::default() },
+        );
+        assert_eq!(drawn(&sandbox, 1, 1).jumps, before + 1, "{netcode}, outage {is_outage}");
+        assert_in_agreement(&mut sandbox, 0..2);
+        let waited = matches!(netcode, Netcode::Lockstep { .. } | Netcode::Adaptive);
+        assert_eq!(sandbox.client(1).stats().whole_states, if waited { 1 } else { 2 }, "{netcode}");
+    }
+}
+
+/// On clients, its rules are wrong at one tick.
+struct Flawed {
+    is_client: bool,
+}
+
+const FLAWED_TICK: Tick = Tick(600);
+
+struct Flaw;
+
+impl Behaviour<Flawed> for Flaw {
+    type Object = Pawn;
+
+    fn tick(&self, context: &mut Context<'_, Flawed>, this: &mut Pawn) {
+        this.health -= u8::from(context.game().is_client && context.tick() == FLAWED_TICK);
+    }
+}
+
+impl Game for Flawed {
+    const NAME: &'static str = "flawed";
+    type Input = Input;
+    type Setup = ();
+
+    fn schema(schema: &mut Schema) {
+        declare(schema);
+    }
+
+    fn schedule() -> Schedule<Self> {
+        schedule().authority_at(5, Flaw)
+    }
+
+    fn setup(&self) {}
+
+    fn from_setup((): ()) -> Result<Self, String> {
+        Ok(Self { is_client: true })
+    }
+}
+
+#[test]
+fn a_hash_at_every_tick_raises_no_false_alarm_and_then_names_and_repairs_a_divergence() {
+    for netcode in INPUT_ONLY {
+        let mut config = ServerConfig::new(netcode);
+        config.hash_interval = seconds(0.0);
+        let mut sandbox = started(Flawed { is_client: false }, config, &["rtt=300,jitter=20,loss=5"]);
+        while sandbox.server().tick() < FLAWED_TICK - 3 {
+            shot_logs().play(&mut sandbox, 1, 1, |_, _| running(1.0));
+        }
+        let stats = sandbox.client(0).stats();
+        assert!(stats.desyncs == 0 && stats.hashes_compared > 500, "{netcode}: {stats:?}");
+
+        idle(&mut sandbox, 6.0);
+        let desync = sandbox.client_mut(0).poll_desync().unwrap();
+        let found = (desync.tick, desync.object_type, &*desync.field, &*desync.first, &*desync.second);
+        assert_eq!(found, (FLAWED_TICK, "Pawn", "health", &[100][..], &[99][..]), "{netcode}");
+        let logged = std::iter::from_fn(|| sandbox.server_mut().poll_event()).last();
+        assert!(matches!(logged, Some(ServerEvent::Desynced { report, .. }) if report == desync.to_string()));
+        assert_eq!((drawn(&sandbox, 0, 0).health, sandbox.client(0).stats().desyncs), (100, 1));
+    }
+}
+
+#[test]
+fn hashes_come_at_the_servers_interval_whatever_the_frame_rate() {
+    let mut config = ServerConfig::new(Netcode::Paced);
+    config.hash_interval = seconds(0.5);
+    let mut sandbox = started(Arena, config, &["rtt=40"]);
+    let before = sandbox.client(0).stats().hashes_compared;
+    for _ in 0..100 {
+        sandbox.advance(seconds(0.1));
+        sandbox.frame(0, &Input::default());
+    }
+    assert_eq!(sandbox.client(0).stats().hashes_compared - before, 20);
+}
+
+#[test]
+fn an_edit_on_the_server_reaches_everyone_and_is_no_desync() {
+    for netcode in INPUT_ONLY {
+        let mut sandbox = under(netcode, &["rtt=100,jitter=30,loss=10", "rtt=0"]);
+        for health in [90, 80, 70] {
+            edit_pawn(&mut sandbox, 0, |pawn| pawn.health = health);
+            idle(&mut sandbox, 0.1);
+        }
+        assert_in_agreement(&mut sandbox, 0..2);
+        assert_eq!(drawn(&sandbox, 1, 0).health, 70);
+    }
+}
+
+#[test]
+fn a_crowd_whose_turn_is_larger_than_a_datagram_stays_in_step() {
+    let mut server = Server::new(Arena, ServerConfig::new(Netcode::Paced)).unwrap();
+    let (mut bots, mut random) = (Vec::new(), Random::new(1));
+    server.set_director(move |stage: &mut Stage<'_, Arena>| {
+        bots.resize_with(250, || stage.add_bot("bot"));
+        for bot in &bots {
+            let aim = Vec2::new(random.range(-999.0..999.0), random.range(-999.0..999.0));
+            stage.set_input(*bot, Input { aim, ..Input::default() });
+        }
+    });
+    let mut sandbox = Sandbox::new(server, 1);
+    idle(&mut sandbox, 0.1);
+    sandbox.join(JoinRequest::new("p"), link("rtt=100,jitter=20,loss=10"));
+    assert_in_agreement(&mut sandbox, [0]);
+    let stats = sandbox.client(0).stats();
+    assert!(
+        stats.whole_states == 1 && stats.bytes_received > 170 * 2 * Packet::MAX_DATAGRAM_BYTES as u64,
+        "{stats:?}"
+    );
+}
+
+#[test]
+fn damaged_packets_never_panic_either_end() {
+    for (netcode, seed) in INPUT_ONLY.into_iter().flat_map(|it| (0..40).map(move |seed| (it, seed))) {
+        let (mut server, mut random) =
+            (Server::new(Arena, ServerConfig::new(netcode)).unwrap(), Random::new(seed));
+        let (mut client, connection) =
+            (Client::<Arena>::new(JoinRequest::new("p")), server.connect(seconds(0.0)));
+        let mut damage = |packet: Packet, frame: u32| {
+            let mut damaged = |bytes: Bytes| {
+                let mut bytes = bytes.to_vec();
+                if frame > 0 && random.chance(0.1) {
+                    let at = random.below(bytes.len() as u32) as usize;
+                    bytes[at] = random.bits() as u8;
+                    bytes.truncate(if random.chance(0.2) { at + 1 } else { usize::MAX });
+                }
+                Bytes::from(bytes)
+            };
+            match packet {
+                Packet::Datagram(bytes) => Packet::Datagram(damaged(bytes)),
+                Packet::Message(bytes) => Packet::Message(damaged(bytes)),
+                close => close,
+            }
+        };
+        for frame in 0..400 {
+            let now = seconds(f64::from(frame) / 60.0);
+            std::iter::from_fn(|| client.poll_transmit())
+                .for_each(|it| server.handle(now, connection, damage(it, frame)));
+            server.advance(now);
+            std::iter::from_fn(|| server.poll_transmit())
+                .for_each(|(_, it)| client.handle(now, damage(it, frame)));
+            client.frame(now, &busy(0, frame));
+        }
+        assert!(server.tick() > Tick(0));
+    }
+}
+
+#[test]
+fn settings_of_snapshots_are_an_error_elsewhere_and_settings_have_ranges() {
+    let problem = |netcode, change: fn(&mut ServerConfig)| {
+        let mut config = ServerConfig::new(netcode);
+        change(&mut config);
+        Server::new(Arena, config).err().unwrap().to_string()
+    };
+    let needs = |what| format!("{what} works only with the netcode snapshots, not with paced");
+    assert_eq!(problem(Netcode::Paced, |it| it.max_rewind = seconds(0.1)), needs("lag compensation"));
+    assert_eq!(problem(Netcode::Paced, |it| it.snapshot_rate = Some(30)), needs("a snapshot rate"));
+    assert_eq!(
+        problem(Netcode::Paced, |it| it.max_bytes_per_second = Some(9_000)),
+        needs("a bandwidth budget")
+    );
+    assert!(problem(Netcode::Lockstep { delay: seconds(0.0) }, |_| ()).contains("1 to 1000 ms"));
+    assert!(
+        problem(Netcode::Rollback { window: seconds(0.2), decay: f32::NAN, easing: 15.0 }, |_| ())
+            .contains("decay")
+    );
+    assert!(
+        "lock".parse::<Netcode>().unwrap_err().to_string().contains("lockstep, adaptive, paced, rollback")
+    );
+}
