@@ -1,7 +1,7 @@
 //! The command line.
 
 use cinderkeep_engine::{ServerConfig, TickRate};
-use cinderkeep_host::{MatchFlags, MatchSettings};
+use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags};
 use clap::builder::NonEmptyStringValueParser;
 use std::net::SocketAddr;
 use std::{error::Error, ops::RangeInclusive, path::PathBuf, time::Duration};
@@ -33,6 +33,9 @@ pub struct Flags {
     #[command(flatten)]
     pub play: MatchFlags,
 
+    #[command(flatten)]
+    pub netcode: NetcodeFlags,
+
     /// Seats, from 1 to 256
     #[arg(long, value_name = "N", default_value_t = ServerConfig::default().max_players)]
     pub max_players: u32,
@@ -46,18 +49,18 @@ pub struct Flags {
     pub snapshot_rate: Option<u32>,
 
     /// How far lag compensation rewinds a shot, up to 1000; 0 turns it off, and more needs a
-    /// build with `--features lag-compensation`
-    #[arg(long, value_name = "MS", default_value_t = ServerConfig::default().max_rewind.as_millis() as u64)]
-    pub max_rewind_ms: u64,
+    /// build with `--features lag-compensation` [default: 400 in such a build]
+    #[arg(long, value_name = "MS")]
+    pub max_rewind_ms: Option<u64>,
 
     /// Lets players report their own hits, for friends who trust each other. The server still
     /// checks rate, range, walls and heat
     #[arg(long)]
     pub reported_hits: bool,
 
-    /// The most kilobits a second of snapshots for each player, from 16 to 1000000
-    #[arg(long, value_name = "N", default_value_t = default_kbps(), value_parser = parse_kbps)]
-    pub max_kbps: u32,
+    /// The most kilobits a second of snapshots for each player, from 16 to 1000000 [default: 2048]
+    #[arg(long, value_name = "N", value_parser = parse_kbps)]
+    pub max_kbps: Option<u32>,
 
     /// What players must give to join
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
@@ -65,27 +68,24 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn settings(&self) -> MatchSettings {
-        let mut server = ServerConfig::default();
+    pub fn settings(&self) -> Result<MatchSettings, HostError> {
+        let mut server = self.netcode.config()?;
         server.tick_rate = self.tick_rate;
         server.snapshot_rate = self.snapshot_rate;
         server.max_players = self.max_players;
-        server.max_rewind = Duration::from_millis(self.max_rewind_ms);
-        server.max_bytes_per_second = Some(self.max_kbps * BYTES_PER_KILOBIT);
+        server.max_rewind = self.max_rewind_ms.map_or(server.max_rewind, Duration::from_millis);
+        server.max_bytes_per_second =
+            self.max_kbps.map(|kbps| kbps * BYTES_PER_KILOBIT).or(server.max_bytes_per_second);
         server.password = self.password.clone();
         server.seed = cinderkeep_host::fresh_seed();
-        MatchSettings {
+        Ok(MatchSettings {
             map: self.map.clone(),
             bots: self.bots,
             reported_hits: self.reported_hits,
             server,
             ..self.play.settings()
-        }
+        })
     }
-}
-
-fn default_kbps() -> u32 {
-    ServerConfig::default().max_bytes_per_second.map_or(*KBPS.end(), |bytes| bytes / BYTES_PER_KILOBIT)
 }
 
 fn parse_kbps(text: &str) -> Result<u32, String> {
@@ -106,8 +106,10 @@ mod tests {
 
     #[test]
     fn kilobits_become_the_engines_bytes_and_the_default_is_the_engines() {
-        let budget = |line: &str| Flags::parse_from(line.split(' ')).settings().server.max_bytes_per_second;
+        let budget =
+            |line: &str| Flags::parse_from(line.split(' ')).settings().unwrap().server.max_bytes_per_second;
         assert_eq!(budget("server --max-kbps 64"), Some(8_000));
         assert_eq!(budget("server"), ServerConfig::default().max_bytes_per_second);
+        assert_eq!(budget("server"), budget("server --max-kbps 2048"), "as --help says");
     }
 }

@@ -4,7 +4,7 @@ mod flags;
 mod signals;
 
 use anyhow::Context;
-use cinderkeep_engine::{Game, LAG_COMPENSATION, MatchInfo, Server};
+use cinderkeep_engine::{Game, LAG_COMPENSATION, MatchInfo, Netcode, Server};
 use cinderkeep_host::program::{Failure, fail, parse_flags, start_log};
 use cinderkeep_quic::{Identity, Listener};
 use flags::Flags;
@@ -13,7 +13,8 @@ use std::io::{self, Write};
 fn main() {
     let flags: Flags = parse_flags();
     // The match comes first, so that a wrong value leaves no file behind.
-    let server = flags.settings().start().unwrap_or_else(|error| fail(Failure::WrongUsage, error));
+    let server =
+        flags.settings().and_then(|it| it.start()).unwrap_or_else(|error| fail(Failure::WrongUsage, error));
     if let Err(error) = serve(&flags, server) {
         fail(Failure::Failed, format!("{error:#}"));
     }
@@ -45,7 +46,7 @@ fn serve<G: Game>(flags: &Flags, server: Server<G>) -> anyhow::Result<()> {
 fn log_match(flags: &Flags, info: MatchInfo) {
     tracing::info!(
         map = flags.map, mode = %flags.play.mode.unwrap_or_default(),
-        seats = flags.max_players,
+        netcode = %info.netcode, seats = flags.max_players,
         bots = flags.bots,
         tick_hz = info.tick_rate.hz(),
         snapshot_hz = info.snapshot_rate,
@@ -59,6 +60,8 @@ fn log_match(flags: &Flags, info: MatchInfo) {
     }
     if info.lag_compensation() {
         tracing::info!("lag compensation is on, rewinding up to {} ms", info.max_rewind.as_millis());
+    } else if info.netcode != Netcode::Snapshots {
+        tracing::info!("lag compensation is off, since only the netcode snapshots has it");
     } else if LAG_COMPENSATION {
         tracing::info!("lag compensation is off, since --max-rewind-ms is 0");
     } else {

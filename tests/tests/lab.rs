@@ -59,3 +59,31 @@ fn wrong_usage_is_one_line_and_exits_2() {
         assert!(status == Some(2) && line.lines().count() == 1 && line.contains(cause), "{line}");
     }
 }
+
+#[test]
+fn a_swarm_plays_on_the_real_server_under_each_input_only_netcode_and_nobody_diverges() {
+    for netcode in ["lockstep", "adaptive", "paced", "rollback"] {
+        let server = ServerProcess::start(&["--netcode", netcode, "--bots", "2", "--warm-up", "1"]);
+        assert!(server.log().contains(&format!("netcode={netcode}")));
+        let (status, report, _) =
+            lab(&format!("swarm --connect {} --players 3 --seconds 4", server.address()));
+        assert!(status == Some(0) && report["shots"].as_u64() > Some(0), "{netcode}: {report}");
+        assert!(!server.log().contains("diverged"), "{netcode}");
+    }
+}
+
+#[test]
+fn compare_sets_the_five_netcodes_side_by_side_and_plots_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let plot = folder.path().join("plot.svg");
+    let (status, report, _) = lab(&format!("compare --players 2 --seconds 2 --plot {}", plot.display()));
+    let svg = std::fs::read_to_string(plot).unwrap();
+    assert_eq!((status, report["netcodes"].as_array().unwrap().len()), (Some(0), 5));
+    for column in report["netcodes"].as_array().unwrap() {
+        let name = column["netcode"].as_str().unwrap();
+        assert_eq!(svg.matches(name).count(), 2, "{name}");
+        assert_eq!(column["input_delay_ms"] == 0.0, ["snapshots", "rollback"].contains(&name), "{column}");
+    }
+    let (status, _, line) = lab(&format!("compare --plot {}/missing/plot.svg", folder.path().display()));
+    assert!(status == Some(1) && line.contains("cannot write the plot"), "{line}");
+}

@@ -97,6 +97,25 @@ fn a_second_client_reads_the_chat_which_moves_nobody_and_which_esc_cancels() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn under_each_input_only_netcode_a_second_client_sees_the_player_fire_and_nobody_diverges() {
+    for netcode in ["lockstep", "adaptive", "paced", "rollback"] {
+        let server =
+            ServerProcess::start(&[ENDLESS, &["--netcode", netcode, "--hash-interval-ms", "0"]].concat());
+        let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--name", NAME]);
+        until("the match to start", || desktop.log().contains("playing on"));
+        let mut observer = Observer::join(server.address(), NAME);
+        desktop.point_at(WINDOW / 2.0);
+        desktop.xdotool("keydown d mousedown 1");
+        until("thirty shots", || {
+            observer.watch_for(0.1);
+            observer.seen.shots >= 30
+        });
+        assert!(!server.log().contains("diverged") && !desktop.log().contains("diverged"), "{netcode}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn the_sandbox_seats_two_clients_and_outlives_its_keys() {
     let mut desktop = Desktop::start(&["--sandbox", "--link", "rtt=150,jitter=20,loss=5"]);
     wait_for("both clients to join", || desktop.log().contains("with two clients").then_some(()));

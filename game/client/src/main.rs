@@ -24,6 +24,7 @@ use options::Options;
 
 fn main() {
     let options: Options = parse_flags();
+    options.check().unwrap_or_else(|error| fail(Failure::WrongUsage, error));
     let _log = start_log();
     let app = App::new(options).unwrap_or_else(|error| fail(Failure::Failed, error));
     window::open(app.wants_full_screen(), async move {

@@ -2,8 +2,8 @@
 
 use crate::connection::{Launch, Listen, Role};
 use crate::settings::Settings;
-use cinderkeep_engine::LinkProfile;
-use cinderkeep_host::{MatchFlags, MatchSettings, fresh_seed};
+use cinderkeep_engine::{LinkProfile, ServerConfig};
+use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags, fresh_seed};
 use cinderkeep_quic::DEFAULT_PORT;
 use clap::{ArgGroup, Parser};
 use std::{net::SocketAddr, path::PathBuf};
@@ -19,7 +19,7 @@ pub struct Options {
     #[arg(long, value_name = "ADDR", value_parser = cinderkeep_quic::parse_listen_address)]
     host: Option<Option<SocketAddr>>,
     /// Join a server (port 7777 unless given)
-    #[arg(long, value_name = "HOST[:PORT]", conflicts_with = "MatchFlags")]
+    #[arg(long, value_name = "HOST[:PORT]", conflicts_with_all = ["MatchFlags", "NetcodeFlags"])]
     connect: Option<String>,
     /// Show a server and two of its clients side by side, with links that can be changed live
     #[arg(long)]
@@ -38,6 +38,8 @@ pub struct Options {
     map: Option<String>,
     #[command(flatten)]
     terms: MatchFlags,
+    #[command(flatten)]
+    netcode: NetcodeFlags,
     /// In your own match, let shooters report their hits. For friends who trust each other
     #[arg(long, conflicts_with = "connect")]
     reported_hits: bool,
@@ -55,6 +57,16 @@ impl Options {
         let local = self.solo.then_some(Role::Solo).or(self.sandbox.then_some(Role::Sandbox));
         let host = self.host.map(|address| address.map_or(Listen::Everywhere(DEFAULT_PORT), Listen::At));
         local.or(host.map(Role::Host)).or(self.connect.clone().map(Role::Join))
+    }
+
+    /// Finds flags that are out of range or do not go together.
+    pub fn check(&self) -> Result<(), HostError> {
+        MatchSettings {
+            server: self.netcode.config()?,
+            reported_hits: self.reported_hits,
+            ..MatchSettings::default()
+        }
+        .check()
     }
 
     /// Empty for none.
@@ -77,6 +89,7 @@ impl Options {
         settings.score_limit = self.terms.score_limit.or(base.score_limit);
         settings.time_limit_seconds = self.terms.time_limit.or(base.time_limit_seconds);
         settings.seats = base.seats;
+        settings.netcode = self.netcode.netcode.map_or(base.netcode, |netcode| netcode.name().into());
     }
 
     /// The match of `settings`, with what only flags can ask for.
@@ -86,7 +99,11 @@ impl Options {
             rotation: self.terms.rotation.clone(),
             ..settings.match_flags()
         };
+        // The Host page may have chosen another netcode than the flags are for.
+        let chosen = Some(settings.netcode())
+            .filter(|it| matches!(role, Role::Host(_)) && *it != self.netcode.netcode.unwrap_or_default());
         let mut own_match = MatchSettings {
+            server: chosen.map_or_else(|| self.netcode.config().unwrap_or_default(), ServerConfig::new),
             map: settings.map.clone(),
             bots: if *role == Role::Solo { settings.bots } else { settings.bots_when_hosting },
             reported_hits: self.reported_hits,
@@ -150,6 +167,30 @@ mod tests {
         let reported =
             |flags| own_match(flags, Settings::default()).start().unwrap().game().has_reported_hits();
         assert!(reported("--host --reported-hits") && !reported("--host"));
+    }
+
+    #[test]
+    fn the_saved_netcode_is_for_hosting_from_the_menu_and_a_flag_is_for_any_match() {
+        let netcode = |flags: &str, role: Role| {
+            let (options, mut saved) =
+                (parse(flags), Settings { netcode: "paced".into(), ..Settings::default() });
+            options.preset(&mut saved);
+            options.launch(&saved, &role, String::new()).own_match.server.netcode()
+        };
+        let host = || Role::Host(Listen::Everywhere(1));
+        let names =
+            [netcode("", host()), netcode("", Role::Solo), netcode("--host", host())].map(|it| it.name());
+        assert_eq!(names, ["paced", "snapshots", "snapshots"]);
+        for role in [host(), Role::Solo] {
+            let delay = std::time::Duration::from_millis(80);
+            assert_eq!(
+                netcode("--netcode lockstep --input-delay-ms 80", role),
+                cinderkeep_engine::Netcode::Lockstep { delay }
+            );
+        }
+        assert!(
+            parse("--netcode paced --reported-hits").check().is_err() && parse("--easing 9").check().is_err()
+        );
     }
 
     #[test]

@@ -13,6 +13,14 @@ pub enum HostError {
     /// The engine refuses a setting.
     #[error(transparent)]
     Config(#[from] ConfigError),
+    /// A flag was given that the netcode has no use for.
+    #[error("{flag} does not go with the netcode {netcode}")]
+    OtherNetcode {
+        /// The flag.
+        flag: &'static str,
+        /// The netcode's name.
+        netcode: &'static str,
+    },
     /// The platform names no folder for a program's data.
     #[error("there is no home folder to keep data in: name a folder with --data-dir")]
     NoDataDir,

@@ -1,7 +1,7 @@
 //! From settings to a running match.
 
 use crate::{HostError, bots::Bots, pings, rotation::Rotation};
-use cinderkeep_engine::{Server, ServerConfig, Stage};
+use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
 use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Skill, Terms};
 
 /// What to play. The default is an endless deathmatch on `keep` with no bots.
@@ -38,11 +38,24 @@ impl Default for MatchSettings {
 }
 
 impl MatchSettings {
+    /// Finds the faults that need no map to be loaded.
+    ///
+    /// # Errors
+    /// If a setting is out of range or does not go with the netcode.
+    pub fn check(&self) -> Result<(), HostError> {
+        let netcode = self.server.netcode();
+        if self.reported_hits && netcode != Netcode::Snapshots {
+            return Err(HostError::OtherNetcode { flag: "--reported-hits", netcode: netcode.name() });
+        }
+        Ok(self.server.validate()?)
+    }
+
     /// The match's authority, ready for a listener or a sandbox to drive.
     ///
     /// # Errors
-    /// If a map is unknown or a setting is out of range.
+    /// If a map is unknown or a setting is out of range or does not go with the netcode.
     pub fn start(&self) -> Result<Server<Cinderkeep>, HostError> {
+        self.check()?;
         let (first, mut rotation) = Rotation::plan(&self.map, &self.rotation, self.bots > 0, |map| {
             let game = Cinderkeep::on(map).with_terms(self.terms);
             if self.reported_hits { game.with_reported_hits() } else { game }

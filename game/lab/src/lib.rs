@@ -1,5 +1,6 @@
 //! Headless Cinderkeep players, and measurements of the netcode.
 
+pub mod compare;
 pub mod hits;
 pub mod sandbox_match;
 mod script;

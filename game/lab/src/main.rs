@@ -3,7 +3,7 @@
 mod table;
 
 use cinderkeep_host::program::{Failure, fail, parse_flags};
-use cinderkeep_lab::{hits, sandbox_match, swarm};
+use cinderkeep_lab::{compare, hits, sandbox_match, swarm};
 use clap::{Parser, Subcommand};
 use indicatif::ProgressBar;
 use std::io::Write;
@@ -25,6 +25,8 @@ enum Command {
     Swarm(swarm::Options),
     /// Run a match of bot-driven clients in virtual time
     Match(sandbox_match::Options),
+    /// Play one match under each of the five netcodes, and plot them against the round trip
+    Compare(compare::Options),
     /// Count how often the server's verdict on a shot is what the shooter saw
     Hits(hits::Options),
 }
@@ -33,6 +35,10 @@ fn main() {
     if let Err(error) = run(&parse_flags()) {
         fail(Failure::Failed, format!("{error:#}"));
     }
+}
+
+fn desync_failure(desyncs: u64) -> Option<String> {
+    (desyncs > 0).then(|| format!("clients differed from the server {desyncs} times"))
 }
 
 fn run(arguments: &Arguments) -> anyhow::Result<()> {
@@ -51,9 +57,14 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
         }
         Command::Match(options) => {
             let report = sandbox_match::run(options, &progress)?;
-            let failure = (report.desyncs > 0)
-                .then(|| format!("clients differed from the server {} times", report.desyncs));
-            (serde_json::to_value(report)?, failure)
+            (serde_json::to_value(&report)?, desync_failure(report.desyncs))
+        }
+        Command::Compare(options) => {
+            let report = compare::run(options, &progress)?;
+            (
+                serde_json::to_value(&report)?,
+                desync_failure(report.netcodes.iter().map(|it| it.desyncs).sum()),
+            )
         }
         Command::Hits(options) => (serde_json::to_value(hits::run(options, &progress)?)?, None),
     };

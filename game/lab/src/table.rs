@@ -21,11 +21,16 @@ fn columns(name: &str, rows: &[&Map<String, Value>]) -> String {
     let mut text = String::new();
     for (block, rows) in rows.chunks(PER_BLOCK).enumerate() {
         let line = |title: &str, cells: Vec<String>| {
-            cells.iter().fold(format!("{:24}", label(title)), |line, cell| format!("{line}{cell:>9}")) + "\n"
+            cells.iter().fold(format!("{:24}", label(title)), |line, cell| format!("{line}{cell:>10}")) + "\n"
         };
         text += "\n";
-        text +=
-            &line(name, (1..=rows.len()).map(|number| (block * PER_BLOCK + number).to_string()).collect());
+        // Rows that begin with a name need no numbers.
+        if !rows[0].values().next().is_some_and(Value::is_string) {
+            text += &line(
+                name,
+                (1..=rows.len()).map(|number| (block * PER_BLOCK + number).to_string()).collect(),
+            );
+        }
         for field in rows[0].keys() {
             text += &line(field, rows.iter().map(|row| cell(&row[field])).collect());
         }

@@ -8,6 +8,7 @@ const POOR: &str = "rtt=150,jitter=20,loss=5";
 
 fn options(link: &str) -> Options {
     Options {
+        netcode: Default::default(),
         mode: Default::default(),
         map: "keep".into(),
         players: 8,

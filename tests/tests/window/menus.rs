@@ -8,7 +8,7 @@ use cinderkeep_sim::{Input, PlayerSession};
 use cinderkeep_tests::{Player, ServerProcess};
 use std::{fs, net::UdpSocket, path::PathBuf};
 
-const QUICK_MATCH: Vec2 = Vec2::new(640.0, 346.0);
+const QUICK_START: Vec2 = Vec2::new(640.0, 346.0);
 const PLAY: Vec2 = Vec2::new(640.0, 396.0);
 const NEXT_MAP_ARROW: Vec2 = Vec2::new(610.0, 250.0);
 const START: Vec2 = Vec2::new(500.0, 570.0);
@@ -31,7 +31,7 @@ impl Desktop {
 /// With the pointer on no button.
 fn at_the_title(flags: &[&str]) -> Desktop {
     let desktop = Desktop::start(flags);
-    until("the title", || desktop.picture().is_lit(QUICK_MATCH));
+    until("the title", || desktop.picture().is_lit(QUICK_START));
     desktop.point_at(Vec2::splat(10.0));
     desktop
 }
@@ -43,7 +43,7 @@ fn saved(desktop: &Desktop, file: &str) -> String {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn one_click_or_one_enter_in_the_menu_starts_a_match() {
-    for input in [|it: &Desktop| it.click_at(QUICK_MATCH), |it: &Desktop| it.xdotool("key Return")] {
+    for input in [|it: &Desktop| it.click_at(QUICK_START), |it: &Desktop| it.xdotool("key Return")] {
         let desktop = at_the_title(&[]);
         input(&desktop);
         until("the match to start", || desktop.log().contains("playing on"));
@@ -111,7 +111,7 @@ fn esc_cancels_connecting() {
     let desktop = at_the_title(&[]);
     desktop.xdotool("key Down Down Down Return");
     desktop.xdotool(&format!("type {}", silent.local_addr().unwrap()));
-    // To the Join page, to the title, and up to the quick match.
+    // To the Join page, to the title, and up to the quick start.
     desktop.xdotool("key Return Escape Escape Up Up Up Return");
     until("a match against bots", || desktop.log().contains("playing on"));
     assert!(!desktop.log().contains("no answer"), "it waited for the server");

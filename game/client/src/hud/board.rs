@@ -8,7 +8,7 @@ use super::table::Tables;
 use super::{Hud, Situation, clock, own_session, seconds_until};
 use crate::typeface::{BODY, DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
-use cinderkeep_engine::{Client, Scene};
+use cinderkeep_engine::{Client, Netcode, Scene};
 use cinderkeep_sim::{Cinderkeep, Mode, Outcome, Phase, Round};
 use egui_macroquad::egui::{Align2, Rect, Vec2, vec2};
 
@@ -95,9 +95,12 @@ fn progress(scene: &Scene, game: &Cinderkeep, round: &Round) -> Span {
 
 /// How the server judges shots.
 fn fairness(client: &Client<Cinderkeep>, game: &Cinderkeep) -> Vec<Vec<Span>> {
-    let compensation = match client.info().filter(|info| info.lag_compensation()) {
-        Some(info) => format!("Lag compensation on, up to {} ms", info.max_rewind.as_millis()),
-        None => "Lag compensation off".into(),
+    let compensation = match client.info() {
+        Some(info) if info.lag_compensation() => {
+            format!("Lag compensation on, up to {} ms", info.max_rewind.as_millis())
+        }
+        Some(info) if info.netcode != Netcode::Snapshots => format!("Netcode: {}", info.netcode),
+        _ => "Lag compensation off".into(),
     };
     let reports = vec![Span::new("Reported hits on: shooters say what they hit", EMBER)];
     game.has_reported_hits()

@@ -59,7 +59,7 @@ impl LinkWarning {
         // A warning that is up stays until the link is clearly better.
         let strictness = if self.shown.is_some() { 0.75 } else { 1.0 };
         let faults = [
-            (Fault::Silence, self.silent_seconds > POOR_SILENCE_SECONDS),
+            (Fault::Silence, self.is_silent()),
             (Fault::Loss, stats.loss > POOR_LOSS * strictness),
             (Fault::Delay, stats.round_trip > POOR_ROUND_TRIP.mul_f32(strictness)),
             (Fault::Starvation, self.starvation > POOR_STARVATION * strictness),
@@ -67,12 +67,14 @@ impl LinkWarning {
         faults.into_iter().find_map(|(fault, holds)| holds.then_some(fault))
     }
 
+    pub fn is_silent(&self) -> bool {
+        self.silent_seconds > POOR_SILENCE_SECONDS
+    }
+
     pub fn draw(&self, pen: &Pen, corner: Pos2) {
         let (words, colour) = match self.shown {
             None => return,
-            Some((Fault::Silence, _)) if self.silent_seconds > POOR_SILENCE_SECONDS => {
-                ("No word from the server", DANGER)
-            }
+            Some((Fault::Silence, _)) if self.is_silent() => ("No word from the server", DANGER),
             Some((Fault::Silence | Fault::Starvation, _)) => ("Poor link: stalling", EMBER),
             Some((Fault::Loss, _)) => ("Poor link: packet loss", EMBER),
             Some((Fault::Delay, _)) => ("Poor link: high ping", EMBER),

@@ -18,6 +18,7 @@ mod standings;
 mod table;
 #[cfg(test)]
 mod tests;
+mod waiting;
 
 pub use callbacks::watch;
 pub use chat_log::{chat_field, chat_field_id};
@@ -27,7 +28,7 @@ pub use pen::Pen;
 
 use crate::paint::Projection;
 use chat_log::ChatLog;
-use cinderkeep_engine::{Client, ClientStats, PlayerId, RpcError, Scene, Tick, Vec2};
+use cinderkeep_engine::{Client, PlayerId, RpcError, Scene, Tick, Vec2};
 use cinderkeep_sim::{Cinderkeep, Phase, PlayerCharacter, PlayerSession, Registries, Round, WeaponKind};
 use crosshair::Crosshair;
 use egui_macroquad::egui::{Rect, vec2};
@@ -36,6 +37,7 @@ use gauges::Gauges;
 use link::LinkWarning;
 use notices::Notices;
 use std::collections::BTreeMap;
+use waiting::Waiting;
 
 /// From the pane's edges, in points.
 const MARGIN: f32 = 12.0;
@@ -68,6 +70,7 @@ pub struct Hud {
     crosshair: Crosshair,
     notices: Notices,
     link: LinkWarning,
+    waiting: Waiting,
     pings_ms: BTreeMap<PlayerId, u16>,
     /// Kept, since a winner may leave while the result is shown.
     winner: Option<Span>,
@@ -86,8 +89,9 @@ impl Hud {
         self.notices.animate(dt);
     }
 
-    pub fn observe_link(&mut self, stats: ClientStats, dt: f32) {
-        self.link.observe(stats, dt);
+    pub fn observe_link(&mut self, client: &Client<Cinderkeep>, dt: f32) {
+        self.link.observe(client.stats(), dt);
+        self.waiting.observe(client.waiting_for(), dt);
     }
 
     pub fn note_failure(&mut self, what: &str, error: RpcError) {
@@ -103,7 +107,10 @@ impl Hud {
         let shows_board = situation.show_scores || is_over && situation.show_notices;
         let corners = top_corners(pen.screen());
         nameplates::draw(pen, scene, situation.projection);
-        self.link.draw(pen, corners.left_top());
+        // A match that waits stalls, through no fault of this link.
+        if self.link.is_silent() || !self.waiting.draw(pen, corners.left_top(), scene) {
+            self.link.draw(pen, corners.left_top());
+        }
         if shows_board && is_over {
             pen.fill(pen.screen(), SHADE.gamma_multiply(0.6));
         }

@@ -27,6 +27,10 @@ impl Seat {
         let mut settings =
             MatchSettings { bots, terms, rotation: vec!["spire".into()], ..MatchSettings::default() };
         settings.server.max_players = 64;
+        Self::at(name, settings)
+    }
+
+    fn at(name: &str, settings: MatchSettings) -> Self {
         let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
         let client = sandbox.join(JoinRequest::new(name), LinkProfile::default());
         let mut seat = Self { sandbox, client, watch: watch(), hud: Hud::default(), controls: Vec::new() };
@@ -40,6 +44,7 @@ impl Seat {
             if let Some(scene) = self.sandbox.frame(self.client, &Input::default()) {
                 self.watch.dispatch(scene, &mut self.hud);
                 self.hud.animate(scene, FRAME.as_secs_f32());
+                self.hud.observe_link(self.sandbox.client(self.client), FRAME.as_secs_f32());
             }
         }
     }
@@ -207,4 +212,18 @@ fn a_plate_fades_only_while_a_character_is_behind_it() {
         assert!(opacity(plate.center()) < 0.5);
         assert_eq!(opacity(plate.center_bottom() + vec2(0.0, 50.0)), 1.0);
     });
+}
+
+#[test]
+fn a_lockstep_match_that_stands_still_names_whom_it_waits_for_and_then_stops_saying_so() {
+    let server = cinderkeep_engine::ServerConfig::new("lockstep".parse().unwrap());
+    let mut seat = Seat::at("Ada", MatchSettings { server, ..MatchSettings::default() });
+    seat.sandbox.join(JoinRequest::new("Bob"), LinkProfile::default());
+    seat.sandbox.run(Duration::from_secs(1), |_, _| Input::default());
+    // Only Ada draws frames from here on.
+    seat.play(1.0);
+    seat.assert_shows(false, &["Waiting for Bob"]);
+    seat.assert_shows(true, &["Netcode: lockstep"]);
+    seat.play(6.0);
+    assert!(!seat.texts(WINDOW, false).iter().any(|(text, _)| text.contains("Waiting for ")));
 }

@@ -70,7 +70,7 @@ impl FrontMenu {
 
     fn show_title(&mut self, console: &mut Console, settings: &Settings) -> Option<Choice> {
         self.page = Some(match title::show(console, &mut self.title, settings)? {
-            Way::QuickMatch => return Some(Choice::Start(Start::solo())),
+            Way::QuickStart => return Some(Choice::Start(Start::solo())),
             Way::Quit => return Some(Choice::Quit),
             Way::Play => Page::Setup(SetupPage::solo()),
             Way::Host => Page::Setup(SetupPage::hosting(settings, &self.preset_password)),

@@ -6,7 +6,7 @@ use crate::connection::{Listen, Role};
 use crate::hud::{DIM, TEXT};
 use crate::settings::Settings;
 use crate::typeface::{BODY, DOT};
-use cinderkeep_engine::LAG_COMPENSATION;
+use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
 use cinderkeep_sim::{Map, Mode, Skill, Terms};
 use egui_macroquad::egui::{Align2, Rect, vec2};
 use std::net::Ipv6Addr;
@@ -67,7 +67,7 @@ impl SetupPage {
                 &mut form,
                 below.with_min_y(below.top() + 8.0),
                 settings.port,
-                LAG_COMPENSATION,
+                LAG_COMPENSATION && settings.netcode() == Netcode::Snapshots,
             );
         }
         if let Some(preview) = &self.preview {
@@ -93,12 +93,21 @@ impl SetupPage {
 }
 
 impl Hosting {
-    const ROWS: usize = 3;
+    const ROWS: usize = 4;
 
     /// Whether Enter was pressed in a field.
     fn choose(&mut self, form: &mut Form, settings: &mut Settings) -> bool {
         form.choice("Seats", &mut settings.seats, &SEATS, u32::to_string);
         form.hint("Yours is one of them. Bots give theirs up to people");
+        let names = Netcode::ALL.map(|netcode| netcode.name().to_owned());
+        form.choice("Netcode", &mut settings.netcode, &names, |name| capitalised(name));
+        form.hint(match settings.netcode() {
+            Netcode::Lockstep { .. } => "One fixed delay for all. A bad link pauses everyone",
+            Netcode::Adaptive => "Each player's delay follows their own link",
+            Netcode::Paced => "Your moves show after a round trip. Nobody waits",
+            Netcode::Rollback { .. } => "Your moves show at once, and others' are guessed",
+            _ => "Your moves show at once. The best on most links",
+        });
         let entered = form.text("Port", &mut self.port, "", 5);
         form.hint("For friends beyond your network, forward this UDP port in your router");
         settings.port = self.port().unwrap_or(settings.port);

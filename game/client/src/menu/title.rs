@@ -15,7 +15,7 @@ const LOGO_ABOVE_BUTTONS: f32 = 224.0;
 
 #[derive(Clone, Copy)]
 pub enum Way {
-    QuickMatch,
+    QuickStart,
     Play,
     Host,
     Join,
@@ -38,7 +38,7 @@ pub fn show(console: &mut Console, focus: &mut Focus, settings: &Settings) -> Op
     let (mut way, mut caption) = (None, "");
     let summary = setup::summary(settings);
     for (text, leads_to, about) in [
-        ("Quick match", Way::QuickMatch, summary.as_str()),
+        ("Quick start", Way::QuickStart, summary.as_str()),
         ("Play", Way::Play, "Choose a map, a mode and the bots"),
         ("Host", Way::Host, "Open a match for your friends"),
         ("Join", Way::Join, "Enter a friend's match or a server"),

@@ -18,7 +18,7 @@ pub struct NetGraph {
 
 impl NetGraph {
     /// In points. It can be drawn smaller.
-    pub const SIZE: Vec2 = vec2(460.0, 232.0);
+    pub const SIZE: Vec2 = vec2(460.0, 298.0);
 
     /// Call every frame, shown or not, so that the graph opens on what just happened.
     pub fn record(&mut self, stats: ClientStats, elapsed: Duration) {

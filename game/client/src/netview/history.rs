@@ -19,6 +19,7 @@ pub struct Measure {
 enum Source {
     Time(fn(&ClientStats) -> Duration),
     Share(fn(&ClientStats) -> f32),
+    Ticks(fn(&ClientStats) -> u32),
     /// A total, shown as its growth a second, in units of so many.
     Rate(fn(&ClientStats) -> u64, f32),
 }
@@ -31,7 +32,11 @@ const fn fraction(name: &'static str, unit: &'static str, least_scale: f32, sour
     Measure { name, unit, decimals: 1, least_scale, source }
 }
 
-pub const MEASURES: [Measure; 9] = [
+const fn ticks(name: &'static str, read: fn(&ClientStats) -> u32) -> Measure {
+    Measure { name, unit: "ticks", decimals: 0, least_scale: 10.0, source: Source::Ticks(read) }
+}
+
+pub const MEASURES: [Measure; 12] = [
     time("round trip", |stats| stats.round_trip),
     time("jitter", |stats| stats.jitter),
     fraction("loss", "%", 10.0, Source::Share(|stats| stats.loss)),
@@ -41,6 +46,9 @@ pub const MEASURES: [Measure; 9] = [
     time("interpolation", |stats| stats.interpolation_delay),
     time("queueing", |stats| stats.queueing),
     fraction("corrections", "/s", 5.0, Source::Rate(|stats| stats.corrections, 1.0)),
+    ticks("input delay", |stats| stats.input_delay_ticks),
+    ticks("rollback", |stats| stats.rollback_ticks),
+    fraction("stalls", "/s", 5.0, Source::Rate(|stats| stats.starved_frames, 1.0)),
 ];
 
 #[derive(Default)]
@@ -64,6 +72,7 @@ impl History {
         let seconds = (self.now - then).max(INTERVAL).as_secs_f32();
         let sample = MEASURES.map(|measure| match measure.source {
             Source::Time(read) => read(&stats).as_secs_f32() * 1000.0,
+            Source::Ticks(read) => read(&stats) as f32,
             Source::Share(read) => read(&stats) * 100.0,
             Source::Rate(read, unit) => read(&stats).saturating_sub(read(&before)) as f32 / unit / seconds,
         });

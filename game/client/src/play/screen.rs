@@ -71,7 +71,7 @@ impl Screen {
 
     /// Call once a frame, for the warning of a poor link.
     pub fn observe_link(&mut self, client: &Client<Cinderkeep>, frame: &Frame) {
-        self.hud.observe_link(client.stats(), frame.step().as_secs_f32());
+        self.hud.observe_link(client, frame.step().as_secs_f32());
     }
 
     pub fn draw_world(&self, canvas: &mut Canvas, scene: &Scene, map: &Map) {

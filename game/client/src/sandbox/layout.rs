@@ -6,7 +6,7 @@ use cinderkeep_engine::Vec2;
 /// The points that the three columns are laid out for.
 pub const ROOM: Vec2 = Vec2::new(1700.0, 960.0);
 /// Where the title, the view and the controls end, as shares of the window's height.
-const EDGES: [f32; 3] = [0.045, 0.57, 0.775];
+const EDGES: [f32; 3] = [0.045, 0.505, 0.71];
 const GAP_PIXELS: f32 = 2.0;
 
 pub struct Column {

@@ -9,7 +9,7 @@ pub use keeper::Keeper;
 
 use crate::audio::Volumes;
 use crate::input::Bindings;
-use cinderkeep_engine::ServerConfig;
+use cinderkeep_engine::{Netcode, ServerConfig};
 use cinderkeep_host::{MatchFlags, program::parse_map};
 use cinderkeep_sim::{DEFAULT_MAP, Mode, PlayerSession, Skill};
 use serde::{Deserialize, Serialize};
@@ -47,6 +47,8 @@ pub struct Settings {
     pub time_limit_seconds: Option<u32>,
     pub port: u16,
     pub seats: u32,
+    /// The name of the one to host with.
+    pub netcode: String,
 
     pub volumes: Volumes,
     pub keys: Bindings,
@@ -72,6 +74,7 @@ impl Default for Settings {
             time_limit_seconds: None,
             port: cinderkeep_quic::DEFAULT_PORT,
             seats: ServerConfig::default().max_players,
+            netcode: Netcode::default().name().into(),
             volumes: Volumes::default(),
             keys: Bindings::default(),
         }
@@ -83,6 +86,10 @@ impl Settings {
         self.recent_servers.retain(|known| !known.eq_ignore_ascii_case(address));
         self.recent_servers.insert(0, address.into());
         self.recent_servers.truncate(MAX_RECENT_SERVERS);
+    }
+
+    pub fn netcode(&self) -> Netcode {
+        self.netcode.parse().unwrap_or_default()
     }
 
     /// The chosen match, as flags would ask for it.
@@ -108,6 +115,9 @@ impl Settings {
         for (key, volume) in [("master", master), ("effects", effects), ("ambience", ambience)] {
             within(&format!("volumes.{key}"), Some(volume), 0.0..=1.0)?;
         }
+        self.netcode
+            .parse::<Netcode>()
+            .map_err(|error| format!("netcode is {:?}, but {error}", self.netcode))?;
         parse_map(&self.map).map(drop).map_err(|error| error.to_string())
     }
 }

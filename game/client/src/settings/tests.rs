@@ -50,6 +50,7 @@ fn as_in_version_1() -> Settings {
         time_limit_seconds: Some(180),
         port: 9000,
         seats: 8,
+        netcode: "rollback".into(),
         volumes: Volumes { master: 0.5, effects: 0.85, ambience: 0.25 },
         keys,
     }

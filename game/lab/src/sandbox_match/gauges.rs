@@ -32,7 +32,7 @@ impl InputDelay {
         while self.dropped < stats.presses_dropped && self.waiting.pop_front_if(expired).is_some() {
             self.dropped += 1;
         }
-        while self.taken < stats.presses_sent {
+        while self.taken < stats.presses_simulated {
             self.taken += 1;
             self.total += self.waiting.pop_front().map_or(Duration::ZERO, |sampled| now - sampled);
         }

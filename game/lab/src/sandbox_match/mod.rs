@@ -5,7 +5,7 @@ mod referee;
 
 use crate::{FRAME, FRAMES_PER_SECOND, Progress, seat_players};
 use cinderkeep_engine::{ClientStats, LinkProfile, Random, Sandbox, Watch};
-use cinderkeep_host::MatchSettings;
+use cinderkeep_host::{MatchSettings, NetcodeFlags};
 use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Kill, Mode, PlayerCharacter, Skill, Terms};
 use gauges::{InputDelay, Recovery, Stalls, Updates};
 use referee::Referee;
@@ -17,6 +17,8 @@ const DRAIN_SECONDS: u32 = 8;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
+    #[command(flatten)]
+    pub netcode: NetcodeFlags,
     /// deathmatch or teams
     #[arg(long, default_value_t)]
     pub mode: Mode,
@@ -46,7 +48,7 @@ pub struct Options {
 #[derive(Debug, Serialize)]
 pub struct Report {
     pub final_hash: String,
-    /// Drawn states that the server never had, and clients that differ from it at the end.
+    /// Drawn states that the server never had, hashes that differed, and clients that differ at the end.
     pub desyncs: u64,
     pub kills: u64,
     /// Neither deathmatch has any.
@@ -190,6 +192,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     anyhow::ensure!(outage.end < frames, "the outage must end before the match does: raise --seconds");
     let mut settings = MatchSettings {
         map: options.map.clone(),
+        server: options.netcode.config()?,
         terms: Terms { mode: options.mode, ..Terms::default() },
         ..MatchSettings::default()
     };
@@ -218,7 +221,8 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     game.drain();
     Ok(Report {
         final_hash: format!("{:016x}", game.sandbox.server().world().hash()),
-        desyncs: game.desyncs,
+        desyncs: game.desyncs
+            + (0..links.len()).map(|it| game.sandbox.client(it).stats().desyncs).sum::<u64>(),
         kills,
         goals: 0,
         players: (0..links.len()).map(|index| game.report(index, frames.into())).collect(),

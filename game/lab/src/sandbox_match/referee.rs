@@ -1,7 +1,7 @@
 //! The server's true states, to hold clients against.
 
 use crate::FRAME;
-use cinderkeep_engine::{Angle, Client, NetId, Sandbox, Tick, Vec2, World};
+use cinderkeep_engine::{Angle, Client, NetId, Netcode, Sandbox, Tick, Vec2, World};
 use cinderkeep_sim::{Cinderkeep, PlayerCharacter, PlayerSession};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -56,7 +56,9 @@ impl Referee {
 
     /// How many other characters the client draws from a state that the server did not have at that tick.
     pub fn false_states(&self, client: &Client<Cinderkeep>) -> u64 {
-        let Some(scene) = client.scene() else { return 0 };
+        // Under rollback they are guesses, and the hashes of confirmed ticks stand in.
+        let guesses = client.info().is_some_and(|it| matches!(it.netcode, Netcode::Rollback { .. }));
+        let Some(scene) = client.scene().filter(|_| !guesses) else { return 0 };
         let others =
             scene.world().iter::<PlayerCharacter>().filter(|(_, it)| Some(it.owner) != client.player());
         let is_false = |id| {

@@ -1,0 +1,65 @@
+//! The targets of the input-only netcodes, pinned by seeded runs of the lab.
+
+use cinderkeep_lab::sandbox_match::{self, Options, PlayerReport};
+use clap::Parser;
+
+const MIXED: &str = "--link rtt=40 --worst-link rtt=300,jitter=40,loss=5";
+
+#[derive(Parser)]
+struct Line {
+    #[command(flatten)]
+    options: Options,
+}
+
+fn report(flags: &str) -> sandbox_match::Report {
+    sandbox_match::run(&Line::parse_from(["match"].into_iter().chain(flags.split(' '))).options, &|_| ())
+        .unwrap()
+}
+
+/// A minute of four players, with kills, no desync and every press applied once.
+fn players(netcode: &str, links: &str) -> Vec<PlayerReport> {
+    let report = report(&format!("--players 4 --seconds 60 --netcode {netcode} {links}"));
+    assert!(report.kills > 0 && report.desyncs == 0, "{report:?}");
+    assert!(
+        report.players.iter().all(|it| it.presses_sent > 10 && it.presses_applied == it.presses_sent),
+        "{report:?}"
+    );
+    report.players
+}
+
+#[track_caller]
+fn assert_all(players: &[PlayerReport], target: impl Fn(f64, f64) -> bool) {
+    for player in players {
+        assert!(target(player.input_delay_ticks.unwrap(), player.stalled_share), "{player:?}");
+    }
+}
+
+#[test]
+fn lockstep_on_a_fair_link_has_a_delay_of_nine_ticks_and_hardly_stalls() {
+    let players = players("lockstep", "--link rtt=80,jitter=10");
+    assert_all(&players, |delay, stalled| (delay - 9.0).abs() < 0.1 && stalled < 0.005);
+}
+
+#[test]
+fn under_lockstep_one_bad_link_stalls_everyone() {
+    assert_all(&players("lockstep", MIXED), |_, stalled| stalled > 0.1);
+}
+
+#[test]
+fn under_adaptive_the_bad_link_absorbs_its_own_delay() {
+    let players = players("adaptive", MIXED);
+    assert_all(&players[..3], |delay, stalled| delay <= 6.0 && stalled < 0.01);
+    assert_all(&players[3..], |delay, stalled| delay <= 30.0 && stalled < 0.05);
+}
+
+#[test]
+fn under_paced_the_good_players_never_stall() {
+    assert_all(&players("paced", MIXED)[..3], |delay, stalled| delay <= 6.0 && stalled == 0.0);
+}
+
+#[test]
+fn rollback_on_a_poor_link_shows_input_at_once_and_never_stalls() {
+    assert_all(&players("rollback", "--link rtt=150,jitter=20,loss=5"), |delay, stalled| {
+        delay <= 1.0 && stalled == 0.0
+    });
+}
