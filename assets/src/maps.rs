@@ -18,4 +18,5 @@ pub const MAPS: &[BuiltInMap] = &[
     BuiltInMap { name: "foundry", tmx: include_str!("../maps/foundry.tmx") },
     BuiltInMap { name: "spire", tmx: include_str!("../maps/spire.tmx") },
     BuiltInMap { name: "depths", tmx: include_str!("../maps/depths.tmx") },
+    BuiltInMap { name: "court", tmx: include_str!("../maps/court.tmx") },
 ];

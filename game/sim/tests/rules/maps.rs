@@ -85,7 +85,10 @@ fn a_damaged_map_never_panics() {
 #[test]
 fn an_unknown_name_is_answered_with_the_known_ones() {
     let error = Cinderkeep::on_built_in("kepe").unwrap_err().to_string();
-    assert_eq!(error, "there is no map called \"kepe\"; the built-in maps are: keep, foundry, spire, depths");
+    assert_eq!(
+        error,
+        "there is no map called \"kepe\"; the built-in maps are: keep, foundry, spire, depths, court"
+    );
 }
 
 #[test]
