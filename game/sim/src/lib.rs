@@ -7,6 +7,8 @@ mod bot;
 mod flights;
 mod game;
 mod map;
+#[allow(dead_code)]
+mod physics;
 mod registry;
 mod rules;
 mod sight;
@@ -19,6 +21,7 @@ pub use cinderkeep_assets::DEFAULT_MAP;
 pub use flights::{Flight, Flights};
 pub use game::{Cinderkeep, Setup};
 pub use map::{Map, MapError, Tile};
+pub use physics::{Motion, PropKind};
 pub use registry::{Announcement, Entry, Registries, Registry};
 pub use state::{Blast, Cause, Collected, Hit, Kill, Shot, Tracer};
 pub use state::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say, Strike};

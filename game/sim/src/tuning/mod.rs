@@ -3,6 +3,7 @@
 //! Clients predict with these: change the version in the game's name along with them.
 
 pub mod bot;
+pub mod physics;
 pub mod weapons;
 
 /// The step that positions and velocities are rounded to after every tick.

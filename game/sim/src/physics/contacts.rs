@@ -1,0 +1,85 @@
+//! What each awake solid may meet in a step, and on what terms.
+
+use super::collider::{Collider, Manifold};
+use super::pairs::Pair;
+use super::{Solid, Toucher, terrain};
+use crate::Map;
+use crate::tuning::physics::contact::MAX_SINK_TILES;
+use crate::tuning::physics::sleep::{SUPPORT_SLOPE, WAKE_TILES_PER_S};
+use crate::tuning::physics::{BOUNCE_TILES_PER_S, FRICTION, PUSH_CRATE_TILES_PER_S2};
+
+pub(super) struct Contact {
+    /// `None` for the map.
+    pub by: Option<Toucher>,
+    /// The collider of `by`. The map is the one after the last.
+    pub other: usize,
+    pub solid: usize,
+    /// Its normal points toward `solid`.
+    pub manifold: Manifold,
+    pub friction: f32,
+    pub bounce: f32,
+    pub rolling_drag_tiles: f32,
+    /// The most that it pushes with.
+    pub max_force: f32,
+    /// Set by the solver if an impulse passed.
+    pub pushed: bool,
+}
+
+impl Contact {
+    fn new(by: Option<Toucher>, other: usize, solid: usize, solids: &[Solid], manifold: Manifold) -> Self {
+        let ours = solids[solid].kind.material();
+        let theirs = solids.get(other).map_or(ours, |other| other.kind.material());
+        Self {
+            by,
+            other,
+            solid,
+            manifold,
+            friction: FRICTION,
+            bounce: ours.bounce.max(theirs.bounce),
+            rolling_drag_tiles: ours.rolling_drag_tiles.max(theirs.rolling_drag_tiles),
+            max_force: f32::INFINITY,
+            pushed: false,
+        }
+    }
+
+    /// A pusher is as firm as a wall to what flies at it, and otherwise only so strong.
+    fn weaken(&mut self, pusher: &Collider, solid: &Collider) {
+        (self.friction, self.rolling_drag_tiles) = (0.0, 0.0);
+        let normal = self.manifold.normal;
+        let flies_at_it =
+            -solid.velocity.dot(normal) > BOUNCE_TILES_PER_S && self.manifold.gap() > -MAX_SINK_TILES;
+        if !flies_at_it {
+            (self.max_force, self.bounce) = (PUSH_CRATE_TILES_PER_S2, 0.0);
+        }
+        // One who stands still inside a prop leaves it in peace.
+        if pusher.velocity.dot(normal) <= WAKE_TILES_PER_S && -normal.y < SUPPORT_SLOPE {
+            self.manifold.points.iter_mut().flatten().for_each(|point| point.gap = point.gap.max(0.0));
+        }
+    }
+}
+
+/// The map's contacts come last, so that they have the last word in each sweep.
+pub(super) fn gather(map: &Map, solids: &[Solid], colliders: &[Collider], pairs: &[Pair]) -> Vec<Contact> {
+    let is_awake = |collider: usize| solids.get(collider).is_some_and(|solid| !solid.motion.asleep);
+    let mut contacts = Vec::with_capacity(pairs.len() + solids.len());
+    // What is struck may leave as fast as what struck it.
+    let mut reaches: Vec<_> = colliders.iter().map(|collider| collider.reach).collect();
+    for pair in pairs.iter().filter(|pair| is_awake(pair.solid) || is_awake(pair.other)) {
+        let Some(manifold) = pair.manifold(colliders) else { continue };
+        let mut contact = Contact::new(Some(pair.by), pair.other, pair.solid, solids, *manifold);
+        if let Toucher::Pusher(_) = pair.by {
+            contact.weaken(&colliders[pair.other], &colliders[pair.solid]);
+        }
+        contacts.push(contact);
+        reaches[pair.solid] = reaches[pair.solid].max(colliders[pair.other].reach);
+        reaches[pair.other] = reaches[pair.other].max(colliders[pair.solid].reach);
+    }
+    for solid in (0..solids.len()).filter(|solid| is_awake(*solid)) {
+        let mut collider = colliders[solid];
+        collider.reach = reaches[solid];
+        terrain::meet(map, solids[solid].kind, &collider, |manifold| {
+            contacts.push(Contact::new(None, colliders.len(), solid, solids, manifold));
+        });
+    }
+    contacts
+}

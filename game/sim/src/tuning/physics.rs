@@ -1,0 +1,96 @@
+//! How props move. Masses are in crates.
+
+/// What a kind of prop is made of.
+#[derive(Clone, Copy, Debug)]
+pub struct Material {
+    /// Half the side, or the radius.
+    pub half_size_tiles: f32,
+    /// In crates.
+    pub mass: f32,
+    /// The share of its speed that it bounces back with. Of two props, the larger counts.
+    pub bounce: f32,
+    /// The torque that resists rolling, for each unit of the force that presses it on.
+    pub rolling_drag_tiles: f32,
+}
+
+/// A square that thuds and stacks.
+pub const CRATE: Material =
+    Material { half_size_tiles: 0.5, mass: 1.0, bounce: 0.15, rolling_drag_tiles: 0.0 };
+/// A disc that bounces and rolls.
+pub const ORB: Material =
+    Material { half_size_tiles: 0.4375, mass: 0.6, bounce: 0.55, rolling_drag_tiles: 0.06 };
+
+/// Gravity.
+pub const GRAVITY_TILES_PER_S2: f32 = 40.0;
+/// Top speed.
+pub const MAX_TILES_PER_S: f32 = 40.0;
+/// Top spin.
+pub const MAX_RADIANS_PER_S: f32 = 30.0;
+/// Coulomb friction, against the map and other props. Characters are slippery.
+pub const FRICTION: f32 = 0.55;
+/// Slower impacts do not bounce.
+pub const BOUNCE_TILES_PER_S: f32 = 2.5;
+/// The most force that a character puts on a prop. Sliding one crate takes 22.
+pub const PUSH_CRATE_TILES_PER_S2: f32 = 400.0;
+
+/// The steps that a prop's motion is rounded to after every tick.
+pub mod precision {
+    /// Of its position.
+    pub const TILES: f64 = 1.0 / 4096.0;
+    /// Of its angle.
+    pub const TURNS: f64 = 1.0 / 4096.0;
+    /// Of its velocity.
+    pub const TILES_PER_S: f64 = 1.0 / 32.0;
+    /// Of its spin.
+    pub const RADIANS_PER_S: f64 = 1.0 / 16.0;
+}
+
+/// Finding contacts.
+pub mod contact {
+    /// Contacts are found at least this often, so a slow tick is several steps.
+    pub const STEPS_PER_S: f32 = 60.0;
+    /// How far beyond its own travel a prop looks for what it may meet in a step.
+    pub const MARGIN_TILES: f32 = 0.05;
+    /// Boxes that share less of a face than this pass each other, so a crate slides over a row of them.
+    pub const SLIVER_TILES: f32 = 0.04;
+    /// No force sinks a prop deeper than this into the map. It is also how far short of a platform's
+    /// top a prop may be and still land on it.
+    /// In whole steps of the map's sweep.
+    pub const MAX_SINK_TILES: f32 = 5.0 / 32.0;
+    /// How far a prop whose centre is in a wall is moved to free it.
+    pub const RESCUE_TILES: i32 = 2;
+}
+
+/// Resolving contacts.
+pub mod solver {
+    /// Velocities are solved and positions advanced at least this often.
+    pub const SUBSTEPS_PER_S: f32 = 240.0;
+    /// Passes over the contacts in each substep.
+    pub const SWEEPS: u32 = 3;
+    /// The natural frequency of a contact's spring.
+    pub const SPRING_RADIANS_PER_S: f32 = 250.0;
+    /// Far above 1, so that an overlap oozes apart and launches nothing.
+    pub const DAMPING_RATIO: f32 = 8.0;
+    /// An overlap deeper than this comes from an impact, and says nothing more about the load.
+    pub const LOADED_TILES: f32 = 0.02;
+    /// The top speed at which an overlap comes apart.
+    pub const SEPARATION_TILES_PER_S: f32 = 2.0;
+    /// How quickly friction takes back what a contact has slipped within a step.
+    pub const GRIP_PER_S: f32 = 100.0;
+}
+
+/// Falling asleep and waking.
+pub mod sleep {
+    /// A prop whose rim moves slower than this is calm.
+    pub const CALM_TILES_PER_S: f32 = 0.2;
+    /// How long it must be calm to sleep.
+    pub const CALM_S: f32 = 0.3;
+    /// A sleeper wakes when something that touches it moves faster than this.
+    pub const WAKE_TILES_PER_S: f32 = 0.6;
+    /// Props nearer than this touch.
+    pub const TOUCH_TILES: f32 = 0.02;
+    /// The share of a blow's speed that each prop passes on, in deciding how deep into a heap it wakes.
+    pub const BLOW_SHARE: f32 = 0.65;
+    /// A prop holds another up if their contact's normal rises by more than this share of its length.
+    pub const SUPPORT_SLOPE: f32 = 0.2;
+}
