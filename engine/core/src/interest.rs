@@ -69,6 +69,8 @@ pub(crate) struct Audience {
 pub(crate) struct Placement {
     area: Option<Area>,
     group: Option<u8>,
+    /// In place of its nearness.
+    pub weight: Option<f32>,
 }
 
 impl Audience {
@@ -76,6 +78,7 @@ impl Audience {
         Placement {
             area: self.area.as_ref().map(|rule| rule(words)),
             group: self.group.as_ref().map(|rule| rule(words)),
+            weight: None,
         }
     }
 }
@@ -119,6 +122,9 @@ impl Lens<'_> {
     /// From 1 at the middle of the view down to a floor, so that far objects still get their turn.
     pub fn closeness(&self, placement: Placement) -> f32 {
         const FLOOR: f32 = 0.3;
+        if let Some(weight) = placement.weight {
+            return weight.max(0.0);
+        }
         self.viewer.area.zip(placement.area).map_or(1.0, |(view, area)| {
             let reach = (view.max - view.min).max_element() / 2.0;
             (1.0 - view.centre().distance(area.centre()) / reach).max(FLOOR)

@@ -162,5 +162,8 @@ impl<G: Game> Predictor<G> {
         let others =
             others.filter(|(_, kind, words)| !schema.object_type(*kind).is_predicted_by(self.player, words));
         self.simulation.restore(present, others.chain(self.predicted.states_at(present)));
+        self.predicted
+            .states_at(present)
+            .for_each(|(id, kind, _)| self.simulation.state.world.adopt(kind, id));
     }
 }

@@ -15,6 +15,10 @@ const FAST_GROWTH: f64 = 0.8;
 const CAREFUL_GROWTH: f64 = 0.05;
 /// A short budget goes into fewer datagrams of at least this payload, so that headers don't eat it.
 const WORTHWHILE_BYTES: f64 = 160.0;
+/// So that what goes in every snapshot does not eat it either, they are this many times that, up to a datagram.
+const WORTHWHILE_FACTOR: f64 = 8.0;
+const FULL_BYTES: f64 = 1_000.0;
+const LONGEST_DATAGRAM_SECONDS: f64 = 0.033;
 /// Rates are measured over this many seconds.
 const WINDOW_SECONDS: f64 = 0.5;
 /// A client that has acknowledged nothing sent in this long gets the floor rate. Its link is down,
@@ -105,8 +109,8 @@ impl Budget {
         }
     }
 
-    /// The payload bytes for a snapshot at `now`, or `None` to skip it.
-    pub fn allowance(&mut self, now: f64, snapshot_interval: f64) -> Option<usize> {
+    /// The payload bytes for a snapshot at `now`, or `None` to skip it. `fixed_bytes` go in every one.
+    pub fn allowance(&mut self, now: f64, snapshot_interval: f64, fixed_bytes: usize) -> Option<usize> {
         let elapsed = now - std::mem::replace(&mut self.credited_at, now);
         let silent = now > self.confirmed_at + SILENCE_SECONDS;
         // Growing far past what is used would prove nothing about the link.
@@ -121,6 +125,9 @@ impl Budget {
         self.credit = (self.credit + rate * elapsed).min(1.5 * rate * snapshot_interval);
         let headers =
             (1.0 + self.credit / Packet::MAX_DATAGRAM_BYTES as f64).floor() * Packet::HEADER_BYTES as f64;
-        (self.credit > 0.0).then(|| (self.credit - headers).max(WORTHWHILE_BYTES) as usize)
+        // On a narrow link a large datagram is a queue in itself.
+        let most = (rate * LONGEST_DATAGRAM_SECONDS).clamp(WORTHWHILE_BYTES, FULL_BYTES);
+        let worthwhile = (WORTHWHILE_FACTOR * fixed_bytes as f64).clamp(WORTHWHILE_BYTES, most);
+        (self.credit > 0.0).then(|| (self.credit - headers).max(worthwhile) as usize)
     }
 }

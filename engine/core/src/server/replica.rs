@@ -102,14 +102,14 @@ impl Replica {
         self.take_new_events(source.events, lens);
 
         let mut needs = self.knowledge.needs(source.history, source.placements, lens, tick, rate);
+        let interval = source.info.snapshot_interval();
+        let mut cost = |record: &Record<'_>| source.cache.encode(record, tick, lens.player).len() + ITEM_BITS;
+        let predicted_bits: usize = needs.predicted.iter().map(&mut cost).sum();
         let allowance =
-            self.budget.as_mut().map(|budget| budget.allowance(now, source.info.snapshot_interval()));
+            self.budget.as_mut().map(|budget| budget.allowance(now, interval, predicted_bits / 8));
         let Some(bytes) = allowance.unwrap_or(Some(usize::MAX)).filter(|_| !is_held) else { return };
 
-        let mut cost = |record: &Record<'_>| source.cache.encode(record, tick, lens.player).len() + ITEM_BITS;
-        let mut room = bytes
-            .saturating_mul(8)
-            .saturating_sub(HEADER_BITS + needs.predicted.iter().map(&mut cost).sum::<usize>());
+        let mut room = bytes.saturating_mul(8).saturating_sub(HEADER_BITS + predicted_bits);
         // Events take a share of the room before objects, and whatever those leave after them.
         let lossy = echo.is_some_and(|echo| echo.loss > LOSSY);
         let mut events = self.due_events(source.events, tick, rate, lossy);

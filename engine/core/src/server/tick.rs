@@ -116,7 +116,10 @@ impl<G: Game> Server<G> {
             .history
             .iter()
             .map(|(_, track)| {
-                Some(state.world.schema.object_type(track.kind).audience.place(track.newest()?.words?))
+                let (info, words) = (state.world.schema.object_type(track.kind), track.newest()?.words?);
+                let mut placement = info.audience.place(words);
+                placement.weight = info.priority_by.as_ref().map(|weigh| weigh(words, state.tick));
+                Some(placement)
             })
             .collect();
         self.cache.clear();

@@ -57,11 +57,31 @@ impl<G: Game> Context<'_, G> {
         &self.state.world
     }
 
-    /// Another object, to change. A client's changes to objects that it does not predict never show.
+    /// Another object, to change. A client's changes to an object that it does not predict never
+    /// show, unless they make it the owner of one that owners predict: then it predicts it from here on.
     pub fn get_mut<T: Networked>(&mut self, object: Ref<T>) -> Option<&mut T> {
         let table = self.state.world.table_mut::<T>();
         let index = table.index_of(object.id())?;
+        table.entries[index].is_touched = true;
         table.slot(index).as_mut()
+    }
+
+    /// Whether this peer moves `object` on. It is false only on a client, for what that interpolates.
+    /// A behaviour that is bound to a type need not ask; one that solves for many objects at once does.
+    pub fn simulates<T: Networked>(&self, object: Ref<T>) -> bool {
+        let (world, role) = (&self.state.world, self.state.role);
+        let table = world.table::<T>();
+        let Some(entry) = table.index_of(object.id()).map(|index| &table.entries[index]) else {
+            return false;
+        };
+        match role {
+            Role::Predictor(player) if entry.is_touched && !role.simulates(entry) => {
+                let mut words = Vec::new();
+                table.append_words(entry, &mut words);
+                world.schema.object_type(world.schema.object_kind::<T>()).is_predicted_by(player, &words)
+            }
+            _ => role.simulates(entry),
+        }
     }
 
     /// The reference to `this`, the object lent to the running hook.

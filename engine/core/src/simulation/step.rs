@@ -29,7 +29,7 @@ impl Role {
     pub fn simulates(self, entry: &Entry) -> bool {
         match self {
             Self::Authority | Self::Guesser => true,
-            Self::Predictor(player) => entry.is_predicted_by(player),
+            Self::Predictor(player) => entry.is_adopted || entry.is_predicted_by(player),
         }
     }
 }
@@ -180,11 +180,9 @@ impl<G: Game> Simulation<G> {
     /// Ends the tick: rounds what this peer simulates to wire form, and adds it to `history`.
     pub fn record(&mut self, history: &mut History) {
         let State { world, tick, role, .. } = &mut self.state;
-        world.round(
-            &mut self.words,
-            |entry| role.simulates(entry),
-            |kind, id, words| history.track(id, kind, words.len()).record(*tick, Some(words)),
-        );
+        world.round(&mut self.words, *role, |kind, id, words| {
+            history.track(id, kind, words.len()).record(*tick, Some(words))
+        });
         history.close_tick(*tick);
     }
 

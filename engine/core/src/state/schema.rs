@@ -6,7 +6,7 @@ use super::value::Networked;
 use super::value::from_words;
 use crate::interest::Audience;
 use crate::rpc::RpcInfo;
-use crate::{Area, HitShape, PlayerId, Rpc, World};
+use crate::{Area, HitShape, PlayerId, Rpc, Tick, World};
 use std::any::{Any, TypeId};
 use std::hash::Hasher;
 use std::marker::PhantomData;
@@ -51,6 +51,8 @@ pub(crate) struct Header {
 /// A game's function of one of its types, with the type erased.
 pub(crate) type Getter<R> = Box<dyn Fn(&dyn Any) -> Option<R> + Send + Sync>;
 
+type Weigher = Box<dyn Fn(&[i32], Tick) -> f32 + Send + Sync>;
+
 pub(crate) struct TypeInfo {
     pub name: &'static str,
     pub type_id: TypeId,
@@ -61,6 +63,7 @@ pub(crate) struct TypeInfo {
     pub hit_shape: Option<Getter<HitShape>>,
     pub audience: Audience,
     pub priority: f32,
+    pub priority_by: Option<Weigher>,
     pub lasting: bool,
     pub new_values: fn() -> Box<dyn Values>,
 }
@@ -77,6 +80,7 @@ impl TypeInfo {
             hit_shape: None,
             audience: Audience::default(),
             priority: 1.0,
+            priority_by: None,
             lasting: false,
             new_values: new_values::<T>,
         }
@@ -228,6 +232,13 @@ impl<T: Networked> Declared<'_, T, true> {
     pub fn priority(self, weight: f32) -> Self {
         assert!(weight > 0.0, "a priority must be above zero");
         self.0.priority = weight;
+        self
+    }
+
+    /// Weighs each object by its state at the snapshot's tick, in place of its nearness, which runs
+    /// from 0.3 to 1. It multiplies [`Self::priority`].
+    pub fn priority_by(self, weight: fn(&T, Tick) -> f32) -> Self {
+        self.0.priority_by = Some(Box::new(move |words, tick| weight(&from_words(words), tick)));
         self
     }
 

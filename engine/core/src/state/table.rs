@@ -52,6 +52,10 @@ pub(crate) struct Entry {
     pub header: Header,
     pub owner: Option<PlayerId>,
     pub requires: Option<NetId>,
+    /// Lent out for changing since its last rounding.
+    pub is_touched: bool,
+    /// A predicting client has taken it up, and keeps it until a rollback, whoever it is given to meanwhile.
+    pub is_adopted: bool,
 }
 
 impl Entry {
@@ -85,7 +89,15 @@ impl Table {
         let key = found.map_or_else(|_| self.values.reserve_slot(), |index| self.entries[index].key);
         self.values.set(key, words, fractions);
         let (owner, requires) = (info.layout.owner(words), info.layout.required(words));
-        let entry = Entry { id, key, header: info.header(words), owner, requires };
+        let entry = Entry {
+            id,
+            key,
+            header: info.header(words),
+            owner,
+            requires,
+            is_touched: false,
+            is_adopted: false,
+        };
         match found {
             Ok(index) => self.entries[index] = entry,
             Err(index) => self.entries.insert(index, entry),

@@ -2,6 +2,7 @@
 
 use super::schema::{Kind, Schema};
 use super::table::{Entry, Table};
+use crate::simulation::step::Role;
 use crate::{HitShape, NetId, Networked, PlayerId, Ref};
 use std::hash::Hasher;
 use std::sync::Arc;
@@ -87,23 +88,34 @@ impl World {
         }
     }
 
-    /// Rounds the chosen objects to their fields' precisions, and hands over their words.
+    /// Rounds what `role` simulates to its fields' precisions, and hands over the words. A predicting
+    /// client adopts any other object that its rules have just made its own.
     pub(crate) fn round(
         &mut self,
         words: &mut Vec<i32>,
-        chosen: impl Fn(&Entry) -> bool,
+        role: Role,
         mut rounded: impl FnMut(Kind, NetId, &[i32]),
     ) {
         for (kind, table) in (0..).zip(&mut self.tables) {
             for index in 0..table.entries.len() {
                 let entry = table.entries[index];
-                if chosen(&entry) {
+                if role.simulates(&entry) || entry.is_touched {
                     words.clear();
                     table.append_words(&entry, words);
                     table.set(self.schema.object_type(kind), entry.id, words, &[]);
-                    rounded(kind, entry.id, words);
+                    if role.simulates(&entry) || role.simulates(&table.entries[index]) {
+                        table.entries[index].is_adopted = true;
+                        rounded(kind, entry.id, words);
+                    }
                 }
             }
+        }
+    }
+
+    pub(crate) fn adopt(&mut self, kind: Kind, id: NetId) {
+        let table = &mut self.tables[usize::from(kind)];
+        if let Some(index) = table.index_of(id) {
+            table.entries[index].is_adopted = true;
         }
     }
 

@@ -5,6 +5,7 @@ mod budget;
 mod callbacks;
 mod clock;
 mod connections;
+mod custody;
 mod events;
 mod hits;
 mod inputs;

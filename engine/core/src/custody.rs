@@ -1,0 +1,154 @@
+//! Who holds a loose object, who last moved it, and so who predicts it.
+
+use crate::{Behaviour, Context, Game, Networked, PlayerId, Ref, Tick};
+use std::cmp::Reverse;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
+struct Claim {
+    player: PlayerId,
+    is_held: bool,
+    /// Orders claims that meet in a collision. One that is passed on keeps its number.
+    number: Tick,
+    /// The collisions that it has come through.
+    hops: u8,
+}
+
+/// A field for an object that players hold, throw and knock about.
+///
+/// Its *owner* is who holds it. Its *authority* is who last threw or touched it, which passes on
+/// through collisions and is given up at rest. Ownership outranks authority. The server's simulation
+/// stays the truth: these only decide who is credited, and who predicts.
+///
+/// Declare the type [`predicted_by`](crate::Declared::predicted_by) its owner, and schedule a
+/// [`Custodian`]. A client then predicts the object from the tick in which its own rules claim it,
+/// and is told its `owner_only` fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked)]
+pub struct Custody {
+    claim: Option<Claim>,
+    #[net(owner)]
+    predictor: Option<PlayerId>,
+    sequence: u16,
+}
+
+impl Custody {
+    /// Who holds it.
+    pub fn owner(&self) -> Option<PlayerId> {
+        self.claim.filter(|claim| claim.is_held).map(|claim| claim.player)
+    }
+
+    /// Who holds it, or last threw or touched it. `None` at rest.
+    pub fn authority(&self) -> Option<PlayerId> {
+        self.claim.map(|claim| claim.player)
+    }
+
+    /// Changes whenever it is taken, let go or cleared. Send the one that a player saw with their input.
+    pub fn sequence(&self) -> u16 {
+        self.sequence
+    }
+
+    /// Makes `player` the owner, unless it is held or has changed hands since they saw `sequence`.
+    /// So of two who grab at once one gets it, even if the other's input comes after the throw.
+    pub fn take(&mut self, player: PlayerId, sequence: u16, now: Tick) -> bool {
+        let is_free = self.owner().is_none() && sequence == self.sequence;
+        if is_free {
+            self.change_hands(Some(Claim { player, is_held: true, number: now, hops: 0 }));
+        }
+        is_free
+    }
+
+    /// Its owner throws or drops it, and stays its authority.
+    pub fn release(&mut self, now: Tick) {
+        if let Some(player) = self.owner() {
+            self.change_hands(Some(Claim { player, is_held: false, number: now, hops: 0 }));
+        }
+    }
+
+    /// Takes it from whoever has it, as when it is put back in its place.
+    pub fn clear(&mut self) {
+        self.change_hands(None);
+    }
+
+    /// `player` pushes or shoots it, and becomes its authority unless it is held.
+    pub fn touch(&mut self, player: PlayerId, now: Tick) {
+        // Pushing on changes nothing, which keeps it off the wire.
+        let is_theirs = self.predictor == Some(player) && self.claim.is_some_and(|claim| claim.hops == 0);
+        if self.owner().is_none() && !is_theirs {
+            (self.claim, self.predictor) =
+                (Some(Claim { player, is_held: false, number: now, hops: 0 }), Some(player));
+        }
+    }
+
+    /// It collides with `other`, whose authority it takes if that is held or claimed more recently.
+    pub fn meet(&mut self, other: &Self, now: Tick) {
+        let Some(theirs) = other.claim else { return };
+        let number = if theirs.is_held { now } else { theirs.number };
+        let is_stronger = |own: Claim| theirs.is_held || number > own.number;
+        if self.claim.is_none_or(|own| !own.is_held && own.player != theirs.player && is_stronger(own)) {
+            self.claim =
+                Some(Claim { is_held: false, number, hops: theirs.hops.saturating_add(1), ..theirs });
+            self.predictor = other.predictor;
+        }
+    }
+
+    /// It has come to rest, and is nobody's unless it is held.
+    pub fn rest(&mut self) {
+        if self.owner().is_none() {
+            (self.claim, self.predictor) = (None, None);
+        }
+    }
+
+    fn change_hands(&mut self, claim: Option<Claim>) {
+        *self = Self {
+            claim,
+            predictor: claim.map(|claim| claim.player),
+            sequence: self.sequence.wrapping_add(1),
+        };
+    }
+}
+
+/// Releases a leaver's objects, and bounds how many one client predicts. Schedule it with
+/// [`authority_at`](crate::Schedule::authority_at), after all that makes claims.
+pub struct Custodian<T> {
+    custody: fn(&mut T) -> &mut Custody,
+    most_predicted: usize,
+}
+
+impl<T: Networked> Custodian<T> {
+    /// For the field that `custody` finds. What a client predicts is in its every snapshot and
+    /// rollback, so past `most_predicted` it interpolates those that are furthest from its hands.
+    pub fn new(custody: fn(&mut T) -> &mut Custody, most_predicted: usize) -> Self {
+        Self { custody, most_predicted }
+    }
+
+    fn each<G: Game>(&self, context: &mut Context<'_, G>, mut visit: impl FnMut(Ref<T>, &mut Custody)) {
+        for id in context.world().iter::<T>().map(|(id, _)| id).collect::<Vec<_>>() {
+            context.get_mut(id).into_iter().for_each(|object| visit(id, (self.custody)(object)));
+        }
+    }
+}
+
+impl<G: Game, T: Networked> Behaviour<G> for Custodian<T> {
+    type Object = ();
+
+    fn player_left(&self, context: &mut Context<'_, G>, player: PlayerId) {
+        self.each(context, |_, custody| {
+            if custody.authority() == Some(player) {
+                custody.clear();
+            }
+        });
+    }
+
+    fn tick(&self, context: &mut Context<'_, G>, (): &mut ()) {
+        let mut predicted = Vec::new();
+        self.each(context, |id, custody| {
+            let claim = custody.claim.filter(|_| custody.predictor.is_some());
+            predicted.extend(claim.map(|it| (it.player, !it.is_held, Reverse(it.number), it.hops, id)));
+        });
+        predicted.sort_unstable();
+        for claims in predicted.chunk_by(|first, second| first.0 == second.0) {
+            for (.., id) in claims.iter().skip(self.most_predicted) {
+                context.get_mut(*id).into_iter().for_each(|object| (self.custody)(object).predictor = None);
+            }
+        }
+    }
+}
