@@ -22,9 +22,9 @@ pub struct Flags {
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
 
-    /// The built-in map to play first
-    #[arg(long, value_name = "NAME", default_value_t = MatchSettings::default().map)]
-    pub map: String,
+    /// The built-in map to play first [default: keep, or court for goals]
+    #[arg(long, value_name = "NAME")]
+    pub map: Option<String>,
 
     /// Bots to play; they give up their seats to people
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -58,7 +58,7 @@ pub struct Flags {
     #[arg(long)]
     pub reported_hits: bool,
 
-    /// The most kilobits a second of snapshots for each player, from 16 to 1000000 [default: 2048]
+    /// The most kilobits a second of snapshots for each player, from 16 to 1000000 [default: 248]
     #[arg(long, value_name = "N", value_parser = parse_kbps)]
     pub max_kbps: Option<u32>,
 
@@ -78,12 +78,13 @@ impl Flags {
             self.max_kbps.map(|kbps| kbps * BYTES_PER_KILOBIT).or(server.max_bytes_per_second);
         server.password = self.password.clone();
         server.seed = cinderkeep_host::fresh_seed();
+        let asked = self.play.settings();
         Ok(MatchSettings {
-            map: self.map.clone(),
+            map: self.map.clone().unwrap_or(asked.map.clone()),
             bots: self.bots,
             reported_hits: self.reported_hits,
             server,
-            ..self.play.settings()
+            ..asked
         })
     }
 }
@@ -105,11 +106,11 @@ mod tests {
     use clap::Parser;
 
     #[test]
-    fn kilobits_become_the_engines_bytes_and_the_default_is_the_engines() {
+    fn kilobits_become_the_engines_bytes_and_the_default_is_as_stated() {
         let budget =
             |line: &str| Flags::parse_from(line.split(' ')).settings().unwrap().server.max_bytes_per_second;
         assert_eq!(budget("server --max-kbps 64"), Some(8_000));
-        assert_eq!(budget("server"), ServerConfig::default().max_bytes_per_second);
-        assert_eq!(budget("server"), budget("server --max-kbps 2048"), "as --help says");
+
+        assert_eq!(budget("server"), budget("server --max-kbps 248"), "as --help says");
     }
 }

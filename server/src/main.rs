@@ -4,9 +4,10 @@ mod flags;
 mod signals;
 
 use anyhow::Context;
-use cinderkeep_engine::{Game, LAG_COMPENSATION, MatchInfo, Netcode, Server};
+use cinderkeep_engine::{LAG_COMPENSATION, MatchInfo, Netcode, Server};
 use cinderkeep_host::program::{Failure, fail, parse_flags, start_log};
 use cinderkeep_quic::{Identity, Listener};
+use cinderkeep_sim::Cinderkeep;
 use flags::Flags;
 use std::io::{self, Write};
 
@@ -20,7 +21,7 @@ fn main() {
     }
 }
 
-fn serve<G: Game>(flags: &Flags, server: Server<G>) -> anyhow::Result<()> {
+fn serve(flags: &Flags, server: Server<Cinderkeep>) -> anyhow::Result<()> {
     let data_dir = cinderkeep_host::data_dir(flags.data_dir.clone())?;
     let identity = Identity::load_or_create(&data_dir)?;
     let listener = Listener::bind(flags.bind, &identity)?;
@@ -30,7 +31,7 @@ fn serve<G: Game>(flags: &Flags, server: Server<G>) -> anyhow::Result<()> {
         let signal = signals::watch().context("cannot watch for Ctrl-C")?;
 
         let _log = start_log();
-        log_match(flags, server.info());
+        log_match(flags, server.game(), server.info());
         tracing::info!(?data_dir, "certificate fingerprint {}", identity.fingerprint());
         let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr());
 
@@ -43,9 +44,9 @@ fn serve<G: Game>(flags: &Flags, server: Server<G>) -> anyhow::Result<()> {
     })
 }
 
-fn log_match(flags: &Flags, info: MatchInfo) {
+fn log_match(flags: &Flags, game: &Cinderkeep, info: MatchInfo) {
     tracing::info!(
-        map = flags.map, mode = %flags.play.mode.unwrap_or_default(),
+        map = game.map().name(), mode = %game.terms().mode,
         netcode = %info.netcode, seats = flags.max_players,
         bots = flags.bots,
         tick_hz = info.tick_rate.hz(),

@@ -211,7 +211,13 @@ mod tests {
     #[test]
     fn flags_preset_the_menu_over_the_last_choices() {
         let played = own_match("--skill hard --time-limit 0 --warm-up 2 --bots 1", last_choices());
-        let terms = Terms { mode: Mode::Teams, score_limit: Some(5), time_limit_s: None, warm_up_s: Some(2) };
+        let terms = Terms {
+            mode: Mode::Teams,
+            sides: None,
+            score_limit: Some(5),
+            time_limit_s: None,
+            warm_up_s: Some(2),
+        };
         assert_eq!((&*played.map, played.bots, played.skill, played.terms), ("spire", 1, Skill::Hard, terms));
     }
 }

@@ -13,6 +13,9 @@ pub enum HostError {
     /// The engine refuses a setting.
     #[error(transparent)]
     Config(#[from] ConfigError),
+    /// A map has too few goals for the mode.
+    #[error("the map {0:?} has no two goals, which the mode goals needs; the map court has four")]
+    NoGoals(String),
     /// A flag was given that the netcode has no use for.
     #[error("{flag} does not go with the netcode {netcode}")]
     OtherNetcode {

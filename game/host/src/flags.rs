@@ -8,15 +8,19 @@ const DAY_S: i64 = 24 * 60 * 60;
 /// Each is `None` or empty unless given.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct MatchFlags {
-    /// deathmatch or teams [default: deathmatch]
+    /// deathmatch, teams or goals [default: deathmatch]
     #[arg(long, value_name = "MODE")]
     pub mode: Option<Mode>,
+
+    /// In goals, how many sides there are, from 2 to 4 [default: one for each goal]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=4))]
+    pub sides: Option<u8>,
 
     /// How well bots play: easy, normal or hard [default: normal]
     #[arg(long, value_name = "SKILL")]
     pub skill: Option<Skill>,
 
-    /// The score that wins; 0 for no limit [default: 20, or 30 in teams]
+    /// The score that wins; 0 for no limit [default: 20; 30 in teams; 10 in goals]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     pub score_limit: Option<u32>,
 
@@ -34,17 +38,24 @@ pub struct MatchFlags {
 }
 
 impl MatchFlags {
-    /// The match that these flags ask for, on the default map with no bots.
+    /// The match that these flags ask for, on its mode's usual map with no bots.
     pub fn settings(&self) -> MatchSettings {
         let usual = Terms::usual(self.mode.unwrap_or_default());
         let limit = |flag: Option<u32>, usual: Option<u32>| flag.or(usual).filter(|value| *value > 0);
         let terms = Terms {
+            sides: self.sides,
             score_limit: limit(self.score_limit, usual.score_limit),
             time_limit_s: limit(self.time_limit, usual.time_limit_s),
             warm_up_s: limit(self.warm_up, usual.warm_up_s),
             ..usual
         };
         let (skill, rotation) = (self.skill.unwrap_or_default(), self.rotation.clone());
-        MatchSettings { terms, skill, rotation, ..MatchSettings::default() }
+        MatchSettings {
+            map: usual.mode.usual_map().to_owned(),
+            terms,
+            skill,
+            rotation,
+            ..MatchSettings::default()
+        }
     }
 }

@@ -4,6 +4,9 @@ use crate::HostError;
 use cinderkeep_engine::{Netcode, ServerConfig};
 use std::time::Duration;
 
+/// 248 kbit/s, which only a crowd or a heap of moving props fills.
+const USUAL_BYTES_PER_SECOND: u32 = 31_000;
+
 /// Each is `None` unless given.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct NetcodeFlags {
@@ -33,7 +36,7 @@ pub struct NetcodeFlags {
 }
 
 impl NetcodeFlags {
-    /// The engine's defaults for the netcode, with these settings.
+    /// The defaults for the netcode, with these settings.
     ///
     /// # Errors
     /// If a flag belongs to another netcode.
@@ -50,6 +53,7 @@ impl NetcodeFlags {
             _ => {}
         }
         let mut config = ServerConfig::new(netcode);
+        config.max_bytes_per_second = config.max_bytes_per_second.map(|_| USUAL_BYTES_PER_SECOND);
         if netcode != Netcode::Snapshots {
             config.hash_interval = time(&mut unused.hash_interval_ms, config.hash_interval);
         }

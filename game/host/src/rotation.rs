@@ -1,5 +1,6 @@
 //! Loads the next map when a result has been shown.
 
+use crate::HostError;
 use cinderkeep_engine::Stage;
 use cinderkeep_sim::{Cinderkeep, Map, MapError, Phase, Round};
 use std::collections::VecDeque;
@@ -23,12 +24,16 @@ impl Rotation {
         following: &[String],
         has_bots: bool,
         play: impl Fn(Map) -> Cinderkeep,
-    ) -> Result<(Cinderkeep, Self), MapError> {
+    ) -> Result<(Cinderkeep, Self), HostError> {
         let first = Map::built_in(first)?;
         let mut maps = match following {
             [] => load(Map::built_in_names())?.into_iter().filter(|map| is_similar(map, &first)).collect(),
             names => load(names.iter().map(String::as_str))?,
         };
+        let mode = play(first.clone()).terms().mode;
+        if let Some(unfit) = maps.iter().chain([&first]).rfind(|map| !mode.suits(map)) {
+            return Err(HostError::NoGoals(unfit.name().to_owned()));
+        }
         // A first map that is in the rotation starts it there.
         let start = maps.iter().position(|map| map.name() == first.name()).map_or(0, |at| at + 1);
         maps.rotate_left(start);
@@ -57,7 +62,9 @@ fn load<'a>(names: impl Iterator<Item = &'a str>) -> Result<Vec<Map>, MapError> 
     names.map(Map::built_in).collect()
 }
 
+/// Maps with goals are made for them.
 fn is_similar(first: &Map, second: &Map) -> bool {
+    let are_alike = first.goals().is_empty() == second.goals().is_empty();
     let [first, second] = [first, second].map(|map| map.width() * map.height());
-    first.max(second) <= first.min(second) * SIMILAR_AREA
+    are_alike && first.max(second) <= first.min(second) * SIMILAR_AREA
 }

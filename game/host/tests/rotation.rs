@@ -116,7 +116,8 @@ fn everyone_is_told_everyones_round_trip() {
 fn flags_change_the_usual_terms_and_zero_lifts_a_limit() {
     assert_eq!(settings("").unwrap().terms, Terms::usual(Mode::Deathmatch));
     let given = settings("--mode Teams --skill hard --score-limit 0 --time-limit 90 --warm-up 0").unwrap();
-    let terms = Terms { mode: Mode::Teams, score_limit: None, time_limit_s: Some(90), warm_up_s: None };
+    let terms =
+        Terms { mode: Mode::Teams, sides: None, score_limit: None, time_limit_s: Some(90), warm_up_s: None };
     assert_eq!((given.terms, given.skill), (terms, Skill::Hard));
     for (flags, advice) in [
         ("--mode ctf", "deathmatch, teams"),

@@ -10,7 +10,7 @@ fn options(link: &str) -> Options {
     Options {
         netcode: Default::default(),
         mode: Default::default(),
-        map: "keep".into(),
+        map: None,
         players: 8,
         seconds: 30,
         seed: 1,

@@ -2,12 +2,14 @@
 
 use crate::bot::Routes;
 use crate::rules::{self, Arming, Characters, Firebombs, Hazards, Healing, Knockback, Movement, Pickups};
+use crate::rules::{Carrying, Footing, Goals, Props};
 use crate::rules::{Respawns, Rounds, Sessions, ShotKeeping, Splash, Strikes, Teams, Trails, Weapons};
 use crate::state::{OpenShots, Trail};
 use crate::{Blast, Collected, Firebomb, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
 use crate::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say};
 use crate::{Input, Map, MapError, Terms, sight, tuning};
-use cinderkeep_engine::{Area, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World};
+use crate::{Mode, Prop, Scored, Team};
+use cinderkeep_engine::{Area, Custodian, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
@@ -95,6 +97,19 @@ impl Cinderkeep {
         self.terms
     }
 
+    /// The sides that players are put on: none in a deathmatch.
+    pub fn sides(&self) -> impl Iterator<Item = Team> {
+        let count = match self.terms.mode {
+            Mode::Deathmatch => 0,
+            Mode::Teams => 2,
+            Mode::Goals => self.terms.sides.map_or(Team::SIDES.len(), usize::from),
+        };
+        Team::SIDES
+            .into_iter()
+            .filter(|side| self.terms.mode != Mode::Goals || self.map.sides().any(|it| it == *side))
+            .take(count)
+    }
+
     /// The name of the map that comes next, if the host has said.
     pub fn next_map(&self) -> Option<&str> {
         self.next_map.as_deref()
@@ -120,7 +135,7 @@ impl Cinderkeep {
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/2";
+    const NAME: &'static str = "cinderkeep/3";
 
     type Input = Input;
     type Setup = Setup;
@@ -136,6 +151,12 @@ impl Game for Cinderkeep {
             .hit_shape(|character| Some(character.hit_shape()));
         schema.object::<Firebomb>().predicted_by(Prediction::Owner).in_grid(Firebomb::area);
         schema.object::<Pickup>().in_grid(|pickup| Area::spanning(pickup.position, pickup.position));
+        schema
+            .object::<Prop>()
+            .predicted_by(Prediction::Owner)
+            .in_grid(|prop| Area::spanning(prop.motion.position, prop.motion.position))
+            .hit_shape(|prop| Some(prop.hit_shape()))
+            .priority_by(Prop::priority);
         schema.object::<OpenShots>().filter(|_, _, _| false);
         schema.object::<Trail>().filter(|_, _, _| false);
         schema.event::<Shot>().in_grid(|shot| Area::spanning(shot.origin, shot.end));
@@ -143,6 +164,7 @@ impl Game for Cinderkeep {
         schema.event::<Blast>().in_grid(|blast| Area::spanning(blast.position, blast.position));
         schema.event::<Collected>().in_grid(|taken| Area::spanning(taken.position, taken.position));
         schema.event::<Kill>();
+        schema.event::<Scored>();
         schema.rpc::<ChatLine>();
         schema.rpc::<Pings>();
     }
@@ -152,6 +174,7 @@ impl Game for Cinderkeep {
             .authority_at(-100, Sessions)
             .authority_at(-99, Characters)
             .at(0, Movement)
+            .at(1, Footing)
             .at(10, Weapons)
             .at(11, Firebombs)
             .at(12, Knockback)
@@ -160,6 +183,13 @@ impl Game for Cinderkeep {
             .authority_at(20, Strikes)
             .authority_at(21, Splash)
             .authority_at(22, Hazards)
+            .at(25, Carrying)
+            .at(26, Props)
+            .authority_at(27, Goals)
+            .authority_at(
+                28,
+                Custodian::new(|prop: &mut Prop| &mut prop.custody, tuning::props::MOST_PREDICTED),
+            )
             .at(30, Arming)
             .authority_at(31, Healing)
             .authority_at(32, Pickups)

@@ -7,7 +7,6 @@ mod bot;
 mod flights;
 mod game;
 mod map;
-#[allow(dead_code)]
 mod physics;
 mod registry;
 mod rules;
@@ -26,5 +25,6 @@ pub use registry::{Announcement, Entry, Registries, Registry};
 pub use state::{Blast, Cause, Collected, Hit, Kill, Shot, Tracer};
 pub use state::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say, Strike};
 pub use state::{Firebomb, Outcome, Phase, Pickup, PickupKind, Round, Weapon, WeaponKind};
+pub use state::{Goal, Prop, Reach, Scored};
 pub use state::{Input, Nickname, PlayerCharacter, PlayerSession, Team};
 pub use terms::{Mode, Terms};

@@ -1,8 +1,11 @@
 //! What a match is played for.
 
 use crate::tuning::round;
+use crate::{DEFAULT_MAP, Map};
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
+
+const GOALS_MAP: &str = "court";
 
 /// Who fights whom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,11 +16,23 @@ pub enum Mode {
     Deathmatch,
     /// Red against blue.
     Teams,
+    /// Two to four sides throw props into each other's goals.
+    Goals,
 }
 
 impl Mode {
     /// Every mode.
-    pub const ALL: [Self; 2] = [Self::Deathmatch, Self::Teams];
+    pub const ALL: [Self; 3] = [Self::Deathmatch, Self::Teams, Self::Goals];
+
+    /// The built-in map that is played unless another is named.
+    pub fn usual_map(self) -> &'static str {
+        if self == Self::Goals { GOALS_MAP } else { DEFAULT_MAP }
+    }
+
+    /// Whether it can be played on `map`.
+    pub fn suits(self, map: &Map) -> bool {
+        self != Self::Goals || map.sides().count() >= 2
+    }
 }
 
 /// As `--mode` takes it.
@@ -26,6 +41,7 @@ impl fmt::Display for Mode {
         formatter.pad(match self {
             Self::Deathmatch => "deathmatch",
             Self::Teams => "teams",
+            Self::Goals => "goals",
         })
     }
 }
@@ -55,6 +71,8 @@ pub(crate) fn choose<T: fmt::Display + Copy>(
 pub struct Terms {
     /// Who fights whom.
     pub mode: Mode,
+    /// In a match of goals, the most sides. With `None` there is one for each of the map's.
+    pub sides: Option<u8>,
     /// The score with which a player or a side wins.
     pub score_limit: Option<u32>,
     /// When the leader wins.
@@ -69,9 +87,11 @@ impl Terms {
         let score_limit = match mode {
             Mode::Deathmatch => round::DEATHMATCH_SCORE,
             Mode::Teams => round::TEAMS_SCORE,
+            Mode::Goals => round::GOALS_SCORE,
         };
         Self {
             mode,
+            sides: None,
             score_limit: Some(score_limit),
             time_limit_s: Some(round::TIME_LIMIT_S),
             warm_up_s: Some(round::WARM_UP_S),

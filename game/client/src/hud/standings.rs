@@ -39,6 +39,8 @@ pub fn team_name(team: Team) -> &'static str {
         Team::None => "No",
         Team::Red => "Red",
         Team::Blue => "Blue",
+        Team::Green => "Green",
+        Team::Gold => "Gold",
     }
 }
 
@@ -47,7 +49,7 @@ pub fn team_colour(team: Team) -> Color32 {
 }
 
 pub fn team_score(round: &Round, team: Team) -> i32 {
-    if team == Team::Red { round.red_score } else { round.blue_score }
+    round.score(team)
 }
 
 #[cfg(test)]

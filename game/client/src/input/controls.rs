@@ -41,7 +41,7 @@ impl Intent {
     /// The input for the rules, given the world point under the cursor.
     pub fn aimed_at(self, aim: Vec2) -> Input {
         let Self { run, jump, drop, fire, select, next_weapon, previous_weapon, .. } = self;
-        Input { run, jump, drop, fire, select, next_weapon, previous_weapon, aim }
+        Input { run, jump, drop, fire, select, next_weapon, previous_weapon, aim, ..Input::default() }
     }
 }
 

@@ -128,6 +128,7 @@ fn choose_match(form: &mut Form, settings: &mut Settings, is_hosting: bool) {
     form.choice("Mode", &mut settings.mode, &Mode::ALL, |mode| capitalised(&mode.to_string()));
     form.hint(match settings.mode {
         Mode::Deathmatch => "Everyone against everyone",
+        Mode::Goals => "Throw crates and orbs into the others' goals",
         Mode::Teams => "Red against blue. The teams balance themselves",
     });
     let (bots, fewest) =

@@ -52,6 +52,8 @@ pub fn of_team(team: Team) -> Colour {
         Team::None => WHITE,
         Team::Red => rgb(0xff4a36),
         Team::Blue => rgb(0x3fa9ff),
+        Team::Green => rgb(0x009e73),
+        Team::Gold => rgb(0xf0e442),
     }
 }
 

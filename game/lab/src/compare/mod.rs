@@ -7,7 +7,7 @@ use crate::{Progress, ratio};
 use anyhow::Context;
 use cinderkeep_engine::{LinkProfile, Netcode, TickRate};
 use cinderkeep_host::NetcodeFlags;
-use cinderkeep_sim::{DEFAULT_MAP, Mode};
+use cinderkeep_sim::Mode;
 use serde::Serialize;
 use std::{cell::Cell, fs, path::PathBuf, time::Duration};
 
@@ -94,12 +94,11 @@ fn measure(
     progress: Progress<'_>,
 ) -> anyhow::Result<Column> {
     let Options { players, seconds, seed, .. } = *options;
-    let (flags, map) =
-        (NetcodeFlags { netcode: Some(netcode), ..NetcodeFlags::default() }, DEFAULT_MAP.to_owned());
+    let flags = NetcodeFlags { netcode: Some(netcode), ..NetcodeFlags::default() };
     let game = sandbox_match::Options {
         netcode: flags,
         mode: Mode::Deathmatch,
-        map,
+        map: None,
         players,
         seconds,
         seed,

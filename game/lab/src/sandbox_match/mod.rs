@@ -6,7 +6,7 @@ mod referee;
 use crate::{FRAME, FRAMES_PER_SECOND, Progress, seat_players};
 use cinderkeep_engine::{ClientStats, LinkProfile, Random, Sandbox, Watch};
 use cinderkeep_host::{MatchSettings, NetcodeFlags};
-use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Kill, Mode, PlayerCharacter, Skill, Terms};
+use cinderkeep_sim::{Bot, Cinderkeep, Input, Kill, Mode, PlayerCharacter, Scored, Skill, Terms};
 use gauges::{InputDelay, Recovery, Stalls, Updates};
 use referee::Referee;
 use serde::Serialize;
@@ -19,12 +19,12 @@ const DRAIN_SECONDS: u32 = 8;
 pub struct Options {
     #[command(flatten)]
     pub netcode: NetcodeFlags,
-    /// deathmatch or teams
+    /// deathmatch, teams or goals
     #[arg(long, default_value_t)]
     pub mode: Mode,
-    /// A built-in map
-    #[arg(long, value_name = "NAME", default_value = DEFAULT_MAP, value_parser = cinderkeep_host::program::parse_map)]
-    pub map: String,
+    /// A built-in map [default: keep, or court for goals]
+    #[arg(long, value_name = "NAME", value_parser = cinderkeep_host::program::parse_map)]
+    pub map: Option<String>,
     /// How many clients play
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=256))]
     pub players: u32,
@@ -51,7 +51,7 @@ pub struct Report {
     /// Drawn states that the server never had, hashes that differed, and clients that differ at the end.
     pub desyncs: u64,
     pub kills: u64,
-    /// Neither deathmatch has any.
+
     pub goals: u64,
     pub players: Vec<PlayerReport>,
 }
@@ -191,7 +191,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let outage = frames / 3..frames / 3 + options.outage * FRAMES_PER_SECOND;
     anyhow::ensure!(outage.end < frames, "the outage must end before the match does: raise --seconds");
     let mut settings = MatchSettings {
-        map: options.map.clone(),
+        map: options.map.as_deref().unwrap_or(options.mode.usual_map()).to_owned(),
         server: options.netcode.config()?,
         terms: Terms { mode: options.mode, ..Terms::default() },
         ..MatchSettings::default()
@@ -207,15 +207,16 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
         .map(|it| Seat { stats: [sandbox.client(it).stats(); 2], ..Seat::default() })
         .collect();
     let mut game = Match { sandbox, referee: Referee::default(), seats, outage_ended: false, desyncs: 0 };
-    let (mut kills, mut watch, cut) = (0, Watch::<u64>::new(), "loss=100".parse()?);
-    watch.on_event(|kills, kill: &Kill, _| *kills += u64::from(kill.killer.is_some()));
+    let (mut counts, mut watch, cut) = ((0, 0), Watch::<(u64, u64)>::new(), "loss=100".parse()?);
+    watch.on_event(|(kills, _), kill: &Kill, _| *kills += u64::from(kill.killer.is_some()));
+    watch.on_event(|(_, goals), _: &Scored, _| *goals += 1);
     for frame in 0..frames {
         for (index, link) in links.iter().enumerate() {
             game.sandbox.set_link(index, if outage.contains(&frame) { cut } else { *link });
         }
         game.outage_ended = frame >= outage.end && !outage.is_empty();
         game.play_frame(&mut bots);
-        watch.dispatch(game.sandbox.server_mut().scene(), &mut kills);
+        watch.dispatch(game.sandbox.server_mut().scene(), &mut counts);
         progress(f64::from(frame) / f64::from(frames));
     }
     game.drain();
@@ -223,8 +224,8 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
         final_hash: format!("{:016x}", game.sandbox.server().world().hash()),
         desyncs: game.desyncs
             + (0..links.len()).map(|it| game.sandbox.client(it).stats().desyncs).sum::<u64>(),
-        kills,
-        goals: 0,
+        kills: counts.0,
+        goals: counts.1,
         players: (0..links.len()).map(|index| game.report(index, frames.into())).collect(),
     })
 }

@@ -9,7 +9,7 @@ mod tmx;
 pub use error::MapError;
 pub(crate) use sweep::{Platforms, snap};
 
-use crate::Pickup;
+use crate::{Goal, Pickup, Prop, Team};
 use cinderkeep_engine::Vec2;
 use std::collections::BTreeMap;
 use std::hash::Hasher;
@@ -39,6 +39,8 @@ pub struct Map {
     tiles: Vec<Tile>,
     spawns: Vec<Vec2>,
     pickups: Vec<Pickup>,
+    props: Vec<Prop>,
+    goals: Vec<Goal>,
     properties: BTreeMap<String, String>,
 }
 
@@ -93,6 +95,21 @@ impl Map {
         &self.pickups
     }
 
+    /// The props, as they are at the start.
+    pub fn props(&self) -> &[Prop] {
+        &self.props
+    }
+
+    /// The goals. A side may have several.
+    pub fn goals(&self) -> &[Goal] {
+        &self.goals
+    }
+
+    /// The sides that have a goal.
+    pub fn sides(&self) -> impl Iterator<Item = Team> {
+        Team::SIDES.into_iter().filter(|side| self.goals.iter().any(|goal| goal.team == *side))
+    }
+
     /// A text property that the designer gave the map. None affects play.
     pub fn property(&self, name: &str) -> Option<&str> {
         self.properties.get(name).map(String::as_str)
@@ -110,7 +127,12 @@ impl Map {
             hasher.write(pickup.kind.name().as_bytes());
         }
         let places = self.spawns.iter().chain(self.pickups.iter().map(|pickup| &pickup.position));
-        for coordinate in places.flat_map(Vec2::to_array) {
+        self.props.iter().for_each(|prop| hasher.write_u8(prop.kind as u8));
+        self.goals.iter().for_each(|goal| hasher.write_u8(goal.team as u8));
+        let corners = self.goals.iter().flat_map(|goal| [&goal.min, &goal.max]);
+        for coordinate in
+            places.chain(self.props.iter().map(|prop| &prop.home)).chain(corners).flat_map(Vec2::to_array)
+        {
             hasher.write(&coordinate.to_le_bytes());
         }
         hasher.finish()

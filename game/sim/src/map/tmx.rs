@@ -2,14 +2,15 @@
 
 use super::sweep::snap;
 use super::{Map, MapError, Tile, preflight};
-use crate::{Pickup, PickupKind, PlayerCharacter, terms::choose, tuning::pickup};
+use crate::{Goal, Pickup, PickupKind, PlayerCharacter, Prop, PropKind, Team, terms::choose, tuning::pickup};
 use cinderkeep_engine::Vec2;
 use std::{io, path::Path};
 use tiled::{Layer, LayerTile, LayerType, Object, ObjectShape, Orientation, PropertyValue, TileLayer};
 
 const PATH: &str = "map.tmx";
 const MAX_SIDE_TILES: u32 = 1024;
-const MAX_PICKUPS: usize = 1024;
+const MAX_OF_A_CLASS: usize = 1024;
+const MIN_GOAL_TILES: f32 = 2.0;
 
 impl Map {
     /// Reads a finite, orthogonal Tiled map with CSV layers and embedded tilesets.
@@ -17,7 +18,8 @@ impl Map {
     /// Tile layers named `solid`, `platforms` and `hazards` collide, whichever tiles they hold and
     /// however those are flipped. A hazard is spikes if its tile's class is `spikes`, and else lava.
     /// An object of class `spawn` marks where a new character's feet are, and one of class `pickup`
-    /// the floor under a pickup of the kind that its name gives.
+    /// the floor under a pickup of the kind that its name gives. A `prop` is placed and named likewise,
+    /// and a `goal` is a rectangle named after its side.
     ///
     /// # Errors
     /// If the text is no such map, has no spawn point, or has a misplaced or misnamed object.
@@ -52,21 +54,51 @@ impl Map {
     fn add_object(&mut self, object: &Object<'_>) -> Result<(), String> {
         let tile_size = Vec2::new(object.map().tile_width as f32, object.map().tile_height as f32);
         let above_floor = |tiles: f32| snap(bottom_centre(object) / tile_size - Vec2::Y * tiles);
-        match class_of(object).as_str() {
+        let class = class_of(object);
+        let fault = |what: String| format!("the {class} {} {what}", near(above_floor(0.75)));
+        let misnamed = |advice: String| fault(format!("is named {:?}: {advice}", object.name));
+        match class.as_str() {
             "spawn" => self.spawns.push(above_floor(PlayerCharacter::HALF_SIZE.y)),
-            "pickup" if self.pickups.len() == MAX_PICKUPS => {
-                return Err(format!("it has more than {MAX_PICKUPS} pickups"));
-            }
             "pickup" => {
-                let position = above_floor(pickup::HEIGHT_TILES);
-                let kind = choose(&object.name, PickupKind::all()).map_err(|advice| {
-                    format!("the pickup {} is named {:?}: {advice}", near(position), object.name)
-                })?;
-                self.pickups.push(Pickup { kind, position, returns_at: None });
+                let kind = choose(&object.name, PickupKind::all()).map_err(misnamed)?;
+                self.pickups.push(Pickup {
+                    kind,
+                    position: above_floor(pickup::HEIGHT_TILES),
+                    returns_at: None,
+                });
+            }
+            "prop" => {
+                let kind = if choose(&object.name, ["crate", "orb"]).map_err(misnamed)? == "orb" {
+                    PropKind::Orb
+                } else {
+                    PropKind::Crate
+                };
+                self.props.push(Prop::new(kind, above_floor(kind.half_size())));
+            }
+            "goal" => {
+                let team = choose(&object.name, Team::SIDES).map_err(misnamed)?;
+                let size = match object.shape {
+                    ObjectShape::Rect { width, height } => Vec2::new(width, height) / tile_size,
+                    _ => Vec2::ZERO,
+                };
+                // A smaller one could be crossed between two ticks.
+                if !size.cmpge(Vec2::splat(MIN_GOAL_TILES)).all() {
+                    return Err(fault(format!(
+                        "must be a rectangle of at least {MIN_GOAL_TILES} tiles each way"
+                    )));
+                }
+                let min = above_floor(size.y) - Vec2::X * size.x / 2.0;
+                self.goals.push(Goal { team, min, max: min + size });
             }
             _ => {}
         }
-        Ok(())
+        match [self.pickups.len(), self.props.len(), self.goals.len()]
+            .into_iter()
+            .any(|count| count > MAX_OF_A_CLASS)
+        {
+            true => Err(format!("it has more than {MAX_OF_A_CLASS} objects of class {class:?}")),
+            false => Ok(()),
+        }
     }
 
     /// Where layers overlap, solid wins.
@@ -95,6 +127,10 @@ impl Map {
             self.pickups.iter().find(|it| !is_clear(it.position, Vec2::splat(0.125), &[Tile::Solid]))
         {
             Err(format!("the pickup {} is in a wall", near(it.position)))
+        } else if let Some(it) =
+            self.props.iter().find(|it| !is_clear(it.home, Vec2::splat(0.25), &[Tile::Solid]))
+        {
+            Err(format!("the prop {} is in a wall", near(it.home)))
         } else if self.spawns.is_empty() {
             Err("it has no object of class \"spawn\"".to_owned())
         } else {
@@ -123,6 +159,8 @@ fn read(name: &str, tmx: &str) -> Result<Map, String> {
         tiles: vec![Tile::Empty; (source.width * source.height) as usize],
         spawns: Vec::new(),
         pickups: Vec::new(),
+        props: Vec::new(),
+        goals: Vec::new(),
         properties: source
             .properties
             .iter()

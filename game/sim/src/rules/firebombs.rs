@@ -1,12 +1,14 @@
 //! Firebombs: their flight, and what their blasts do.
 
 use super::damage::{Blow, hurt};
-use super::{Context, strikes::first_enemy};
+use super::strikes::{first_enemy, first_prop};
+use super::{Context, props};
+use crate::tuning::props::BLAST_TILES_PER_S;
 use crate::tuning::weapons::{FIREBOMB, firebomb::*};
-use crate::{Blast, Cause, Cinderkeep, Firebomb, PlayerCharacter, WeaponKind};
+use crate::{Blast, Cause, Cinderkeep, Firebomb, PlayerCharacter, Prop, WeaponKind};
 use cinderkeep_engine::{Angle, Behaviour, Ray, Ref, Vec2};
 
-/// Bursts each bomb at the first enemy on its arc, or at the arc's end.
+/// Bursts each bomb at the first enemy or prop on its arc, or at the arc's end.
 pub(crate) struct Firebombs;
 
 impl Behaviour<Cinderkeep> for Firebombs {
@@ -16,8 +18,11 @@ impl Behaviour<Cinderkeep> for Firebombs {
         let Firebomb { owner, team, launched, .. } = *this;
         let age_s = context.tick().since(launched) as f32 * context.dt();
         let (from, to) = (this.position_at(age_s - context.dt()), this.position_at(age_s));
-        let met = first_enemy(context, (owner, team), Ray::new(from, to - from, from.distance(to)), |_| true);
-        if met.is_some() || age_s >= this.flight_s {
+        let ray = Ray::new(from, to - from, from.distance(to));
+        let prop = first_prop(context, owner, ray).map(|(_, hit)| hit);
+        let (ray, to) = prop.map_or((ray, to), |hit| (Ray { length: hit.distance, ..ray }, hit.point));
+        let met = first_enemy(context, (owner, team), ray, |_| true);
+        if met.is_some() || prop.is_some() || age_s >= this.flight_s {
             let (bomb, position) = (context.id_of(this), met.map_or(to, |(_, point)| point));
             context.emit(Blast { owner, team, bomb, position, target: met.map(|(target, _)| target) });
             context.despawn(bomb);
@@ -42,7 +47,33 @@ impl Behaviour<Cinderkeep> for Knockback {
             character.velocity = velocity.clamp_length_max(MAX_FLUNG_TILES_PER_S);
             (character.flung, character.grounded) = (true, false);
         }
+        for blast in context.events::<Blast>().collect::<Vec<_>>() {
+            scatter_props(context, blast);
+        }
     }
+}
+
+fn scatter_props(context: &mut Context<'_>, blast: Blast) {
+    let reach = |(id, prop): (Ref<Prop>, &Prop)| {
+        let way = prop.motion.position - blast.position;
+        let strength = strength_at(way.length() - prop.kind.half_size())?;
+        // A little upward, or the floor would take most of it.
+        let away = (way.normalize_or_zero() - Vec2::Y * 0.5).normalize_or(Vec2::NEG_Y);
+        context
+            .game()
+            .map()
+            .is_clear_between(blast.position, prop.motion.position)
+            .then(|| (id, away * strength * BLAST_TILES_PER_S, -way.clamp_length_max(0.125)))
+    };
+    for (prop, impulse, offset) in context.world().iter().filter_map(reach).collect::<Vec<_>>() {
+        props::strike(context, blast.owner, prop, impulse, offset);
+    }
+}
+
+/// Up to 1, and `None` out of reach.
+fn strength_at(distance: f32) -> Option<f32> {
+    let faded = ((distance - HEART_TILES) / (BLAST_TILES - HEART_TILES)).max(0.0);
+    (distance < BLAST_TILES).then_some(1.0 - faded * (1.0 - EDGE_STRENGTH))
 }
 
 /// Hurts those whom a blast catches.
@@ -84,20 +115,12 @@ fn caught(context: &Context<'_>) -> Vec<Caught> {
         let is_direct = blast.target == Some(character);
         let distance = if is_direct { 0.0 } else { nearest.distance(blast.position) };
         let concerned = it.owner == blast.owner || it.opposes(blast.owner, blast.team);
-        if !concerned || it.is_protected(now) || distance >= BLAST_TILES {
-            return None;
-        }
+        let strength = strength_at(distance).filter(|_| concerned && !it.is_protected(now))?;
         let head = it.position - Vec2::Y * PlayerCharacter::HALF_SIZE.y / 2.0;
         let exposed = [it.position, head].into_iter().any(|part| map.is_clear_between(blast.position, part));
-        let faded = ((distance - HEART_TILES) / (BLAST_TILES - HEART_TILES)).max(0.0);
         // From the blast to the head, so that one at the side lifts a little too.
         let away = (head - blast.position).normalize_or(Vec2::NEG_Y);
-        (is_direct || exposed).then_some(Caught {
-            blast,
-            character,
-            away,
-            strength: 1.0 - faded * (1.0 - EDGE_STRENGTH),
-        })
+        (is_direct || exposed).then_some(Caught { blast, character, away, strength })
     };
     let blasts = context.events::<Blast>();
     blasts.flat_map(|blast| context.world().iter().filter_map(move |it| reach(blast, it))).collect()

@@ -1,14 +1,18 @@
 //! The mechanics, one to a module. `game.rs` puts them in order.
 
+mod carrying;
 mod characters;
 mod chat;
 mod damage;
 mod firebombs;
+mod footing;
+mod goals;
 mod hazards;
 mod legible;
 mod movement;
 mod nicknames;
 mod pickups;
+mod props;
 mod reports;
 mod respawns;
 mod rounds;
@@ -18,12 +22,16 @@ mod strikes;
 mod teams;
 mod weapons;
 
+pub(crate) use carrying::Carrying;
 pub(crate) use characters::Characters;
 pub(crate) use chat::say;
 pub(crate) use firebombs::{Firebombs, Knockback, Splash};
+pub(crate) use footing::Footing;
+pub(crate) use goals::Goals;
 pub(crate) use hazards::{Hazards, is_in_hazard};
 pub(crate) use movement::{Body, Movement};
 pub(crate) use pickups::{Arming, Healing, Pickups};
+pub(crate) use props::Props;
 pub(crate) use reports::{ShotKeeping, Trails, judge_report};
 pub(crate) use respawns::{Respawns, respawn_early};
 pub(crate) use rounds::Rounds;

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::tuning::round::{PLAYERS_TO_START, RESULT_S};
 use crate::{
-    Cinderkeep, Firebomb, Mode, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Round, Team,
+    Cinderkeep, Firebomb, Mode, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Prop, Round,
 };
 use cinderkeep_engine::{Behaviour, Networked, Ref};
 
@@ -56,10 +56,7 @@ fn standing(context: &Context<'_>, round: &Round) -> (i32, Outcome) {
         Mode::Deathmatch => leader(
             context.world().iter::<PlayerSession>().map(|(_, it)| (it.score, Outcome::Player(it.player))),
         ),
-        Mode::Teams => leader([
-            (round.red_score, Outcome::Team(Team::Red)),
-            (round.blue_score, Outcome::Team(Team::Blue)),
-        ]),
+        _ => leader(context.game().sides().map(|side| (round.score(side), Outcome::Team(side)))),
     }
 }
 
@@ -75,6 +72,7 @@ fn leader(scores: impl IntoIterator<Item = (i32, Outcome)>) -> (i32, Outcome) {
 fn level_the_field(context: &mut Context<'_>) {
     clear_scores(context);
     change_all(context, |pickup: &mut Pickup| pickup.returns_at = None);
+    change_all(context, Prop::send_home);
     let now = context.tick();
     change_all(context, |session: &mut PlayerSession| session.respawn_at = Some(now));
     all::<PlayerCharacter>(context).into_iter().for_each(|id| context.despawn(id));

@@ -2,7 +2,7 @@
 
 use super::{Context, sessions::session_of};
 use crate::tuning::life;
-use crate::{Round, Team};
+use crate::{Mode, Round, Team};
 use cinderkeep_engine::PlayerId;
 
 pub(super) fn count_death(context: &mut Context<'_>, killer: Option<PlayerId>, victim: PlayerId) {
@@ -10,16 +10,22 @@ pub(super) fn count_death(context: &mut Context<'_>, killer: Option<PlayerId>, v
         session.deaths = session.deaths.saturating_add(1);
     }
     let (player, points) = killer.map_or((victim, life::OWN_DEATH_SCORE), |it| (it, life::KILL_SCORE));
+    let points = if context.game().terms().mode == Mode::Goals { 0 } else { points };
     let Some(session) = session_of(context, player) else { return };
     session.kills = session.kills.saturating_add(killer.is_some().into());
     session.score = session.score.saturating_add(points);
-
     let team = session.team;
-    let round = context.world().iter::<Round>().next().map(|(id, _)| id);
-    let score = match (round.and_then(|id| context.get_mut(id)), team) {
-        (Some(round), Team::Red) => &mut round.red_score,
-        (Some(round), Team::Blue) => &mut round.blue_score,
-        _ => return,
-    };
-    *score = score.saturating_add(points);
+    add_to_side(context, team, points);
+}
+
+/// Returns every side's score, if `team` is one.
+pub(super) fn add_to_side(
+    context: &mut Context<'_>,
+    team: Team,
+    points: i32,
+) -> Option<[i32; Team::SIDES.len()]> {
+    let (id, _) = context.world().iter::<Round>().next()?;
+    let (scores, at) = (&mut context.get_mut(id)?.scores, team.index()?);
+    scores[at] = scores[at].saturating_add(points);
+    Some(*scores)
 }

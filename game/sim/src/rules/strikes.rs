@@ -1,9 +1,10 @@
 //! Weapons that hit at once, along rays.
 
 use super::damage::{Blow, hurt};
-use super::{Context, reports::reports_hits};
-use crate::{Cause, Cinderkeep, HitReport, PlayerCharacter, Shot, Strike, Team, WeaponKind};
-use cinderkeep_engine::{Angle, Behaviour, PlayerId, Ray, Ref, Vec2};
+use super::{Context, props, reports::reports_hits};
+use crate::tuning::props::SHOT_TILES_PER_S_PER_DAMAGE;
+use crate::{Cause, Cinderkeep, HitReport, PlayerCharacter, Prop, Shot, Strike, Team, WeaponKind};
+use cinderkeep_engine::{Angle, Behaviour, PlayerId, Ray, RayHit, Ref, Vec2};
 
 /// Deals the damage of this tick's shots.
 pub(crate) struct Strikes;
@@ -19,7 +20,7 @@ impl Behaviour<Cinderkeep> for Strikes {
         for Shot { shooter, weapon, origin, .. } in shots {
             let character = context.world().owned_by::<PlayerCharacter>(shooter).map(|(_, it)| it.clone());
             if let Some(character) = character.filter(|_| !reports_hits(context, shooter)) {
-                let (_, strikes) = trace(context, &character);
+                let Traced { strikes, .. } = trace(context, &character);
                 land(context, (shooter, weapon, origin), &strikes);
             }
         }
@@ -28,8 +29,12 @@ impl Behaviour<Cinderkeep> for Strikes {
 
 /// The shot that `shooter` fires now.
 pub(super) fn fire(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot {
-    let (rays, strikes) = trace(context, shooter);
+    let Traced { rays, strikes, knocks } = trace(context, shooter);
     let (weapon, origin) = (shooter.weapon.kind, shooter.muzzle());
+    for (prop, way, offset) in knocks {
+        let impulse = way * f32::from(weapon.tuning().damage) * SHOT_TILES_PER_S_PER_DAMAGE;
+        props::strike(context, shooter.owner, prop, impulse, offset);
+    }
     let distance = |strike: &&Strike| origin.distance_squared(strike.point.into());
     let nearest =
         strikes.iter().min_by(|first, second| distance(first).total_cmp(&distance(second))).copied();
@@ -42,24 +47,50 @@ pub(super) fn fire(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot
     Shot { shooter: shooter.owner, weapon, origin, end, target: nearest.map(|strike| strike.target) }
 }
 
-/// The rays toward this tick's aim, and whom they meet.
-fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> (Vec<Ray>, Vec<Strike>) {
-    let (weapon, aim) = (shooter.weapon.kind, context.input(shooter.owner).aim);
-    let rays: Vec<Ray> = weapon.rays(context.game().map(), shooter.muzzle(), aim).collect();
-    let mut strikes: Vec<Strike> = Vec::new();
-    for (index, ray) in (0..).zip(&rays) {
+struct Traced {
+    /// Each as far as a wall or a prop that stops it.
+    rays: Vec<Ray>,
+    strikes: Vec<Strike>,
+    /// The props met, with the ray's direction and how far off centre.
+    knocks: Vec<(Ref<Prop>, Vec2, Vec2)>,
+}
+
+/// The rays toward this tick's aim, and what they meet.
+fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Traced {
+    let (weapon, aim, side) =
+        (shooter.weapon.kind, context.input(shooter.owner).aim, (shooter.owner, shooter.team));
+    let mut rays: Vec<Ray> = weapon.rays(context.game().map(), shooter.muzzle(), aim).collect();
+    let (mut strikes, mut knocks) = (Vec::<Strike>::new(), Vec::new());
+    for (index, ray) in (0..).zip(&mut rays) {
+        let prop = first_prop(context, shooter.owner, *ray);
+        if let Some((_, hit)) = prop.filter(|_| !weapon.pierces()) {
+            ray.length = hit.distance;
+        }
+        let before = strikes.len();
         while let Some((target, point)) =
-            first_enemy(context, (shooter.owner, shooter.team), *ray, |target| {
-                !strikes.iter().any(|strike| (strike.ray, strike.target) == (index, target))
-            })
+            first_enemy(context, side, *ray, |target| strikes[before..].iter().all(|it| it.target != target))
         {
             strikes.push(Strike { ray: index, target, point: point.into() });
             if !weapon.pierces() {
                 break;
             }
         }
+        let reached = prop.filter(|_| weapon.pierces() || strikes.len() == before);
+        knocks.extend(reached.map(|(prop, hit)| (prop, ray.direction, hit.point - hit.shape.centre())));
     }
-    (rays, strikes)
+    Traced { rays, strikes, knocks }
+}
+
+/// The first prop along `ray`, as the shooter sees them, other than the one in their hands.
+pub(super) fn first_prop(
+    context: &mut Context<'_>,
+    shooter: PlayerId,
+    ray: Ray,
+) -> Option<(Ref<Prop>, RayHit)> {
+    let hit = context.raycast(shooter, ray, |world, id| {
+        world.cast::<Prop>(id).and_then(|id| world.get(id)).is_some_and(|prop| prop.stops_shots_of(shooter))
+    })?;
+    Some((context.world().cast(hit.object)?, hit))
 }
 
 /// The first enemy along `ray` that `accept` lets through, as the shooter sees them, and where.

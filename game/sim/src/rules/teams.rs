@@ -1,7 +1,7 @@
 //! Puts players on sides, and keeps those even.
 
 use super::Context;
-use crate::{Cinderkeep, Mode, PlayerCharacter, PlayerSession, Round, Team};
+use crate::{Cinderkeep, PlayerCharacter, PlayerSession, Round, Team};
 use cinderkeep_engine::{Behaviour, Ref, World};
 
 pub(crate) struct Teams;
@@ -14,7 +14,7 @@ impl Behaviour<Cinderkeep> for Teams {
         if Round::is_decided(context.world()) {
             return;
         }
-        while let Some((session, team)) = next_move(context.world(), context.game().terms().mode) {
+        while let Some((session, team)) = next_move(context.world(), context.game()) {
             let Some(session) = context.get_mut(session) else { return };
             session.team = team;
             let player = session.player;
@@ -26,17 +26,19 @@ impl Behaviour<Cinderkeep> for Teams {
     }
 }
 
-fn next_move(world: &World, mode: Mode) -> Option<(Ref<PlayerSession>, Team)> {
+fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Team)> {
     let on = |team: Team| world.iter::<PlayerSession>().filter(move |(_, it)| it.team == team);
-    if mode == Mode::Deathmatch {
-        return on(Team::Red).chain(on(Team::Blue)).next().map(|(id, _)| (id, Team::None));
-    }
     let round = Round::of(world).copied().unwrap_or_default();
-    let strength = |team, score| (on(team).count(), on(team).filter(|(_, it)| !it.is_bot).count(), score);
-    let (red, blue) = (strength(Team::Red, round.red_score), strength(Team::Blue, round.blue_score));
-    let (weaker, stronger) = if red <= blue { (Team::Red, Team::Blue) } else { (Team::Blue, Team::Red) };
+    let strength =
+        |team: &Team| (on(*team).count(), on(*team).filter(|(_, it)| !it.is_bot).count(), round.score(*team));
+    let (weakest, strongest) =
+        (game.sides().min_by_key(strength).unwrap_or_default(), game.sides().max_by_key(strength));
+    let is_placed = |team: Team| team == weakest || game.sides().any(|side| side == team);
+    let misplaced = world.iter::<PlayerSession>().find(|(_, it)| !is_placed(it.team));
     // Whoever loses least by it: a bot, else someone who is dead, else the last to have come.
-    let mover = || on(stronger).max_by_key(|(_, it)| (it.is_bot, it.respawn_at.is_some(), it.player));
-    let moved = on(Team::None).next().or_else(|| mover().filter(|_| red.0.abs_diff(blue.0) > 1));
-    moved.map(|(id, _)| (id, weaker))
+    let mover = || {
+        let crowded = strongest.filter(|side| on(*side).count() > on(weakest).count() + 1)?;
+        on(crowded).max_by_key(|(_, it)| (it.is_bot, it.respawn_at.is_some(), it.player))
+    };
+    misplaced.or_else(mover).map(|(id, _)| (id, weakest))
 }

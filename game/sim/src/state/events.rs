@@ -1,7 +1,7 @@
 //! Things that happen once.
 
 use crate::tuning::PRECISION;
-use crate::{Firebomb, Map, Pickup, PickupKind, PlayerCharacter, Team, WeaponKind};
+use crate::{Firebomb, Map, Pickup, PickupKind, PlayerCharacter, Prop, Team, WeaponKind};
 use cinderkeep_engine::{Angle, Networked, PlayerId, Ref, Vec2, World};
 
 /// A weapon was fired. The shooter predicts this, and so sees the tracer at once.
@@ -27,7 +27,7 @@ pub struct Shot {
 pub struct Tracer {
     /// Where it ends.
     pub end: Vec2,
-    /// Whether a wall ended it.
+    /// Whether a wall or a prop ended it.
     pub met_wall: bool,
 }
 
@@ -36,7 +36,11 @@ impl Shot {
     pub fn tracers(&self, map: &Map, world: &World) -> impl Iterator<Item = Tracer> {
         let is_single = self.weapon.tuning().rays.is_some_and(|fan| fan.count == 1);
         let team = world.owned_by::<PlayerCharacter>(self.shooter).map_or(Team::None, |(_, it)| it.team);
-        self.weapon.rays(map, self.origin, self.end).map(move |ray| {
+        self.weapon.rays(map, self.origin, self.end).map(move |mut ray| {
+            let props = world
+                .iter::<Prop>()
+                .filter(|(_, it)| it.stops_shots_of(self.shooter) && !self.weapon.pierces());
+            ray.length = props.filter_map(|(_, it)| it.hit_shape().cast(ray)).fold(ray.length, f32::min);
             let enemies = world.iter::<PlayerCharacter>().filter(|(_, it)| it.opposes(self.shooter, team));
             let stop = match is_single {
                 true => {
@@ -110,6 +114,22 @@ pub struct Kill {
     /// Where.
     #[net(precision = PRECISION)]
     pub position: Vec2,
+}
+
+/// A prop entered a goal. Only the server decides this.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct Scored {
+    /// The prop's authority.
+    pub scorer: PlayerId,
+    /// Their side.
+    pub team: Team,
+    /// Whose goal it was.
+    pub against: Team,
+    /// Where the prop was.
+    #[net(precision = PRECISION)]
+    pub position: Vec2,
+    /// Every side's score, with this goal, as in [`Round::scores`](crate::Round::scores).
+    pub scores: [i32; Team::SIDES.len()],
 }
 
 /// A pickup was taken. Whoever takes a weapon predicts this, a round trip before the pickup changes.

@@ -1,7 +1,7 @@
 //! What a player does.
 
-use crate::WeaponKind;
 use crate::tuning::PRECISION;
+use crate::{Reach, WeaponKind};
 use cinderkeep_engine::{Axis, Button, Networked, Vec2};
 
 /// The controls of a person or a bot, for one frame or tick.
@@ -22,6 +22,10 @@ pub struct Input {
     pub next_weapon: Button,
     /// A press draws the one before.
     pub previous_weapon: Button,
+    /// A press takes the prop in `reach_for`, or throws the one that is held.
+    pub grab: Button,
+    /// See [`Reach::nearest`].
+    pub reach_for: Option<Reach>,
     /// The world point under the cursor.
     #[net(precision = PRECISION)]
     pub aim: Vec2,

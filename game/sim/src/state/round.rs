@@ -33,10 +33,8 @@ pub struct Round {
     pub phase: Phase,
     /// When the phase ends. `None` in a warm-up that waits for players, and with no time limit.
     pub ends_at: Option<Tick>,
-    /// The red side's score.
-    pub red_score: i32,
-    /// The blue side's.
-    pub blue_score: i32,
+    /// Those of [`Team::SIDES`].
+    pub scores: [i32; Team::SIDES.len()],
     /// `None` until the result.
     pub outcome: Option<Outcome>,
 }
@@ -45,6 +43,11 @@ impl Round {
     /// The round of `world`. A client may not have it in its first frames.
     pub fn of(world: &World) -> Option<&Self> {
         world.iter().next().map(|(_, round)| round)
+    }
+
+    /// The score of `team`.
+    pub fn score(&self, team: Team) -> i32 {
+        team.index().map_or(0, |at| self.scores[at])
     }
 
     /// Whether the result has been shown for long enough at `tick`.

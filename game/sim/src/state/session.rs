@@ -2,6 +2,7 @@
 
 use crate::tuning::PRECISION;
 use cinderkeep_engine::{Networked, PlayerId, Text, Tick, Vec2};
+use std::fmt;
 
 /// A name that is safe to show: not empty, unique in its match, and with nothing invisible in it.
 pub type Nickname = Text<32>;
@@ -16,9 +17,27 @@ pub enum Team {
     Red,
     /// The blue side.
     Blue,
+    /// The third side, in a match of goals.
+    Green,
+    /// The fourth.
+    Gold,
+}
+
+impl fmt::Display for Team {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.index().map_or("none", |at| ["red", "blue", "green", "gold"][at]))
+    }
 }
 
 impl Team {
+    /// Every side, in the order of [`Round::scores`](crate::Round::scores).
+    pub const SIDES: [Self; 4] = [Self::Red, Self::Blue, Self::Green, Self::Gold];
+
+    /// Its place among the sides.
+    pub fn index(self) -> Option<usize> {
+        Self::SIDES.iter().position(|side| *side == self)
+    }
+
     /// Whether two players on these sides can hurt each other.
     pub fn opposes(self, other: Self) -> bool {
         self == Self::None || self != other
@@ -37,7 +56,7 @@ pub struct PlayerSession {
     pub is_bot: bool,
     /// The colour that it has outside teams, below [`Self::COLOURS`].
     pub colour: u8,
-    /// Kills, less deaths with no enemy to credit.
+    /// Kills, less deaths with no enemy to credit. In a match of goals, goals alone.
     pub score: i32,
     /// Enemies killed.
     pub kills: u32,

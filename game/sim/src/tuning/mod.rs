@@ -4,6 +4,7 @@
 
 pub mod bot;
 pub mod physics;
+pub mod props;
 pub mod weapons;
 
 /// The step that positions and velocities are rounded to after every tick.
@@ -94,6 +95,8 @@ pub mod round {
     pub const DEATHMATCH_SCORE: u32 = 20;
     /// The score that wins a team deathmatch.
     pub const TEAMS_SCORE: u32 = 30;
+    /// The goals that win.
+    pub const GOALS_SCORE: u32 = 10;
     /// When the leader wins.
     pub const TIME_LIMIT_S: u32 = 480;
     /// How long the result shows.

@@ -65,7 +65,7 @@ fn in_a_team_match_both_sides_score_and_no_bot_is_stuck() {
     );
     assert!(longest_stillness(&mut bout, 6, 120.0).longest_s <= STUCK_S);
     let round = Round::of(bout.arena.server.world()).unwrap();
-    assert!(round.red_score.min(round.blue_score) >= 10, "{round:?}");
+    assert!(round.scores[0].min(round.scores[1]) >= 10, "{round:?}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod joining;
 mod playground;
 mod prediction;
 mod presses;
+mod props;
 mod registries;
 mod reported_hits;
 mod rewinding;

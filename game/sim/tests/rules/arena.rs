@@ -1,7 +1,9 @@
 //! A server whose players do what a test tells them.
 
 use cinderkeep_engine::{Axis, Button, PlayerId, Server, ServerConfig, Stage, TickRate, Vec2, Watch};
-use cinderkeep_sim::{Blast, Cinderkeep, Hit, Input, Kill, Map, PlayerCharacter, PlayerSession, Shot};
+use cinderkeep_sim::{
+    Blast, Cinderkeep, Hit, Input, Kill, Map, PlayerCharacter, PlayerSession, Scored, Shot,
+};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -62,6 +64,7 @@ pub struct Events {
     pub hits: Vec<Hit>,
     pub kills: Vec<Kill>,
     pub blasts: Vec<Blast>,
+    pub goals: Vec<Scored>,
 }
 
 #[derive(Default)]
@@ -103,6 +106,7 @@ impl Arena {
         watch.on_event::<Hit>(|events, hit, _| events.hits.push(*hit));
         watch.on_event::<Kill>(|events, kill, _| events.kills.push(*kill));
         watch.on_event::<Blast>(|events, blast, _| events.blasts.push(*blast));
+        watch.on_event::<Scored>(|events, goal, _| events.goals.push(*goal));
         let mut arena = Self { server, rate, events: Events::default(), script, watch };
         arena.step(&[]);
         arena

@@ -6,6 +6,7 @@ mod jumping;
 mod life;
 mod maps;
 mod pickups;
+mod props;
 mod rifle;
 mod rounds;
 mod running;

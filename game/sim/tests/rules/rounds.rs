@@ -34,14 +34,14 @@ fn nothing_gained_in_the_warm_up_counts_or_stays() {
     first_kills_second(&mut arena);
     arena.change(0, |it| it.weapon.give(WeaponKind::Lance));
     assert_near(arena.play_until(&[], |arena| round(arena).phase != Phase::WarmUp), 1.0, 0.05, 60);
-    assert_eq!((round(&arena).phase, round(&arena).red_score), (Phase::Playing, 0));
+    assert_eq!((round(&arena).phase, round(&arena).score(Team::Red)), (Phase::Playing, 0));
     assert_eq!((arena.session(0).score, arena.session(0).kills, arena.session(1).deaths), (0, 0, 0));
     assert_eq!([0, 1].map(|player| arena.character(player).weapon.kind), [WeaponKind::Rifle; 2]);
 }
 
 #[test]
 fn the_score_limit_ends_the_match_in_each_mode() {
-    for mode in Mode::ALL {
+    for mode in [Mode::Deathmatch, Mode::Teams] {
         let mut arena = in_a_row(Terms { mode, score_limit: Some(2), ..Terms::default() }, 60, 2);
         first_kills_second(&mut arena);
         assert_eq!(round(&arena).phase, Phase::Playing);

@@ -1,0 +1,35 @@
+//! Standing on props, which carry a body as platforms do and never block one.
+
+use super::{Context, controls};
+use crate::map::Platforms;
+use crate::tuning::movement::AIR_JUMPS;
+use crate::tuning::props::{CLING_TILES, STEP_TILES};
+use crate::{Cinderkeep, PlayerCharacter, Prop};
+use cinderkeep_engine::{Behaviour, Ray, Vec2};
+
+pub(crate) struct Footing;
+
+impl Behaviour<Cinderkeep> for Footing {
+    type Object = PlayerCharacter;
+
+    fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
+        let mut loose =
+            context.world().iter::<Prop>().filter(|(_, it)| it.custody.owner().is_none()).peekable();
+        if this.velocity.y < 0.0 || loose.peek().is_none() || controls(context, this.owner).drop.is_active() {
+            return;
+        }
+        // From where the feet were before this tick's fall, or a step above them.
+        let above = this.velocity.y * context.dt() + STEP_TILES;
+        let probes = [-1.0, 0.0, 1.0].map(|side| {
+            let start = this.feet() + Vec2::new(side * PlayerCharacter::HALF_SIZE.x * 0.75, -above);
+            Ray::new(start, Vec2::Y, above + if this.grounded { 0.0 } else { CLING_TILES })
+        });
+        let near = loose.filter(|(_, it)| it.motion.position.distance(this.feet()) < above + 2.0);
+        let tops = near.flat_map(|(_, prop)| probes.map(|probe| prop.hit_shape().cast(probe))).flatten();
+        // A probe that starts inside a prop is beside it, not on it.
+        let Some(top) = tops.filter(|distance| *distance > 0.0).min_by(f32::total_cmp) else { return };
+        let (map, lift) = (context.game().map(), Vec2::Y * (top - above));
+        this.position = map.sweep(this.position, PlayerCharacter::HALF_SIZE, lift, Platforms::Block).centre;
+        (this.velocity.y, this.grounded, this.air_jumps, this.flung) = (0.0, true, AIR_JUMPS, false);
+    }
+}

@@ -1,0 +1,43 @@
+//! How players handle props. How props themselves move is in [`physics`](super::physics).
+
+/// How far from the hands a prop's centre may be, as the player sees it, to be grabbed.
+pub const REACH_TILES: f32 = 2.0;
+/// What the server allows beyond that for a prop at rest, and for one that moves.
+pub const RESTING_SLACK_TILES: f32 = 0.5;
+/// See [`RESTING_SLACK_TILES`].
+pub const MOVING_SLACK_TILES: f32 = 1.75;
+/// It also allows for this long of the prop's flight: a round trip of 300 ms and both buffers.
+pub const CATCH_LAG_S: f32 = 0.4;
+/// How far from the hands a held prop floats.
+pub const CARRY_TILES: f32 = 1.125;
+/// How far it trails behind a change of aim.
+pub const CARRY_LAG_S: f32 = 0.04;
+/// The fastest that it is pulled there.
+pub const CARRY_TILES_PER_S: f32 = 36.0;
+/// From this distance on, a wall between the two drops it.
+pub const LEASH_TILES: f32 = 2.25;
+/// The speed of a throw, whatever the thrower's own.
+pub const THROW_TILES_PER_S: f32 = 24.0;
+/// The spin of a level throw.
+pub const THROW_SPIN_RADIANS_PER_S: f32 = 6.0;
+
+/// How high a prop's top may be above the feet to be stepped onto.
+pub const STEP_TILES: f32 = 0.3125;
+/// How far below them it still holds a character, so that one that shifts is no fall.
+pub const CLING_TILES: f32 = 0.0625;
+
+/// The speed that a ray gives a crate for each point of its damage.
+pub const SHOT_TILES_PER_S_PER_DAMAGE: f32 = 0.3;
+/// The speed that a blast at full strength gives a crate.
+pub const BLAST_TILES_PER_S: f32 = 20.0;
+
+/// The most props that one client predicts.
+pub const MOST_PREDICTED: usize = 8;
+/// A collision that changes a prop's speed by this much counts as a strike.
+pub const STRUCK_TILES_PER_S: f32 = 5.0;
+/// How long after a throw or a strike a prop goes first in a tight budget.
+pub const FRESH_S: f32 = 0.5;
+/// Its weight then, where a character's is from 0.3 to 1 by its distance.
+pub const FRESH_PRIORITY: f32 = 0.75;
+/// Its weight otherwise.
+pub const USUAL_PRIORITY: f32 = 0.25;
