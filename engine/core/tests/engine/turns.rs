@@ -2,6 +2,7 @@
 
 use crate::arena::*;
 use cinderkeep_engine::*;
+use std::collections::VecDeque;
 
 pub const LOCKSTEP: Netcode = Netcode::ALL[1];
 pub const ROLLBACK: Netcode = Netcode::ALL[4];
@@ -313,4 +314,34 @@ fn settings_of_snapshots_are_an_error_elsewhere_and_settings_have_ranges() {
     assert!(
         "lock".parse::<Netcode>().unwrap_err().to_string().contains("lockstep, adaptive, paced, rollback")
     );
+}
+
+#[test]
+fn a_whole_state_that_takes_seconds_to_arrive_is_enough_to_start_from() {
+    for (netcode, late_frames) in INPUT_ONLY.into_iter().flat_map(|it| [(it, 90), (it, 360)]) {
+        let mut server = Server::new(Arena, ServerConfig::new(netcode)).unwrap();
+        let (mut client, connection) =
+            (Client::<Arena>::new(JoinRequest::new("p")), server.connect(seconds(0.0)));
+        let (mut messages, mut random) = (VecDeque::new(), Random::new(1));
+        for frame in 0..late_frames + 120 {
+            let now = seconds(f64::from(frame) / 60.0);
+            std::iter::from_fn(|| client.poll_transmit()).for_each(|it| server.handle(now, connection, it));
+            server.advance(now);
+            while let Some((_, packet)) = server.poll_transmit() {
+                match packet {
+                    Packet::Message(_) if frame > 0 => messages.push_back((frame + late_frames, packet)),
+                    Packet::Datagram(_) if random.chance(0.1) => {}
+                    _ => client.handle(now, packet),
+                }
+            }
+            while let Some((_, packet)) = messages.pop_front_if(|(due, _)| *due <= frame) {
+                client.handle(now, packet);
+            }
+            client.frame(now, &running(1.0));
+        }
+        let drawn = client.scene().unwrap().world().owned_by::<Pawn>(player(0)).unwrap().1.position.x;
+        let truth = pawn(server.world(), 0).position.x;
+        assert!(truth > 10.0 && (drawn - truth).abs() < 2.0, "{netcode}, {late_frames}: {drawn}, {truth}");
+        assert_eq!(client.stats().whole_states, 1);
+    }
 }

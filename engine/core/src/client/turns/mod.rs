@@ -25,7 +25,7 @@ use std::time::Duration;
 
 /// The most that one frame simulates of confirmed ticks, so that a slow one does not make the next slower.
 const CATCH_UP_SECONDS: f32 = 0.25;
-/// A client further behind the server than this starts again from a whole state.
+/// A client that falls this much further behind the server starts again from a whole state.
 const MAX_BACKLOG_SECONDS: f32 = 1.0;
 /// The share of turns whose every copy may be lost.
 const REPAIRED_TURNS: f64 = 0.000_1;
@@ -54,6 +54,8 @@ pub(super) struct Turns<G: Game> {
     loss: LossMeter,
     /// The newest tick that has its input.
     made: Tick,
+    /// The fewest ticks that it has been behind since the last whole state, which may have been long on its way.
+    least_backlog: u32,
 }
 
 impl<G: Game> Turns<G> {
@@ -74,6 +76,7 @@ impl<G: Game> Turns<G> {
             acks,
             loss,
             made: tick,
+            least_backlog: u32::MAX,
         }
     }
 
@@ -156,7 +159,7 @@ impl<G: Game> Turns<G> {
             self.inbox.restart(Some(state.offset));
             self.replayer.start_from(state, objects);
             self.policy.start_from(seat.info.tick_rate.seconds(tick.0));
-            self.footing = Footing::Firm;
+            (self.footing, self.least_backlog) = (Footing::Firm, u32::MAX);
             seat.stats.whole_states += 1;
         }
         seat.tell_server(&Aside::Loaded { begins: tick });
@@ -207,9 +210,9 @@ impl<G: Game> Session<G> for Turns<G> {
 
     fn frame(&mut self, seat: &mut Seat, elapsed: f64) -> Result<(), &'static str> {
         let (rate, netcode, before) = (seat.info.tick_rate, seat.info.netcode, self.replayer.newest().0);
-        if self.footing == Footing::Firm
-            && self.news.confirmed.since(self.replayer.confirmed) > rate.ticks(MAX_BACKLOG_SECONDS)
-        {
+        let backlog = self.news.confirmed.since(self.replayer.confirmed);
+        self.least_backlog = self.least_backlog.min(backlog);
+        if self.footing == Footing::Firm && backlog - self.least_backlog > rate.ticks(MAX_BACKLOG_SECONDS) {
             self.ask_for_state(seat, None);
         }
         let confirmed = self.replayer.confirmed;

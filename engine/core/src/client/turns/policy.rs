@@ -45,6 +45,10 @@ impl Policy {
             seat.meter.view_target(now, seat.stats.loss).map(|it| it - paused_seconds(seat, news))
         {
             self.view.chase(target, elapsed, limit);
+            // A whole state is a cut anyway, and the player has no control until it is made up for.
+            if !self.has_caught_up {
+                self.view.0 = self.view.0.map(|view| view.max(target.min(limit)));
+            }
             self.has_caught_up |= self.view.0.is_some_and(|view| target - view < JUMP_SECONDS);
         }
         match self.view.0.filter(|view| *view < limit).map(|view| rate.split(view)) {
