@@ -345,3 +345,18 @@ fn a_whole_state_that_takes_seconds_to_arrive_is_enough_to_start_from() {
         assert_eq!(client.stats().whole_states, 1);
     }
 }
+
+fn aiming_about(random: &mut Random) -> Input {
+    Input { aim: Vec2::new(random.range(0.0..9.0), random.range(0.0..9.0)), ..running(1.0) }
+}
+
+#[test]
+fn a_client_that_does_not_answer_is_not_flooded_with_repairs() {
+    let (mut sandbox, mut random) = (under(Netcode::Paced, &["rtt=20", "rtt=20"]), Random::new(1));
+    let received =
+        |sandbox: &Sandbox<Arena>| [0, 1].map(|client| sandbox.client(client).stats().bytes_received);
+    let before = received(&sandbox);
+    shot_logs().play(&mut sandbox, 1, 240, |_, _| aiming_about(&mut random));
+    let [answering, silent] = [0, 1].map(|client| received(&sandbox)[client] - before[client]);
+    assert!(silent < answering * 3 / 2, "{silent} against {answering}");
+}

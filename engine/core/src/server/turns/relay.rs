@@ -19,6 +19,8 @@ pub(in crate::server) struct Relay {
     /// The beats of the last datagram and the last repair.
     sent_at: Tick,
     repaired_at: Tick,
+    /// The repairs since the client last said what it lacks. Each doubles the wait for the next.
+    unanswered: u32,
     pub round_trip_ticks: f32,
     /// Whether the match waits for this player's inputs. It does not until they have caught up.
     pub is_in_step: bool,
@@ -39,6 +41,7 @@ impl Relay {
             sequence: 0,
             sent_at: beat,
             repaired_at: beat,
+            unanswered: 0,
             round_trip_ticks: rate.hz() as f32 / 5.0,
             is_in_step: false,
             idle_beats: 0,
@@ -54,7 +57,7 @@ impl Relay {
         self.round_trip_ticks += (round_trip - self.round_trip_ticks) / 8.0;
         self.copies = receipt.copies;
         if !is_loading {
-            self.received = receipt.offset;
+            (self.received, self.unanswered) = (receipt.offset, 0);
         }
     }
 
@@ -64,9 +67,10 @@ impl Relay {
         let repeated = log.end_before(beat.since(self.sent_at) + self.copies - 1);
         let news = received.max(repeated).max(log.end().saturating_sub(BURST_BYTES));
         let patience = self.round_trip_ticks as u32 + self.copies;
-        let is_overdue = received < log.end_before(patience) && beat.since(self.repaired_at) > patience / 2;
+        let wait = (patience / 2 + 1).saturating_mul(2u32.saturating_pow(self.unanswered));
+        let is_overdue = received < log.end_before(patience) && beat.since(self.repaired_at) >= wait;
         if is_overdue {
-            self.repaired_at = beat;
+            (self.repaired_at, self.unanswered) = (beat, self.unanswered + 1);
         }
         let repairs = received..if is_overdue { news.min(received + BURST_BYTES) } else { received };
 
