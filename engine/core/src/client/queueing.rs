@@ -67,7 +67,7 @@ impl QueueMeter {
 }
 
 /// How many ticks' inputs share a datagram. Headers outweigh inputs, so sending less often is
-/// what relieves a narrow uplink.
+/// what relieves a narrow link.
 pub(super) struct SendPace {
     pub ticks: u32,
     changed_at: f64,

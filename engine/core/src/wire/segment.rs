@@ -9,6 +9,8 @@ use arrayvec::ArrayVec;
 pub(crate) const MAX_SEGMENT_BYTES: usize = 1_024;
 /// The most datagrams running that carry the same turn.
 pub(crate) const MAX_COPIES: u32 = 8;
+/// The most beats from one datagram to the next.
+const MAX_PACE: u32 = 8;
 
 /// The first few players whose input the match is waiting for.
 pub(crate) type Awaited = ArrayVec<PlayerId, 4>;
@@ -59,6 +61,8 @@ pub(crate) struct Receipt {
     pub beat: u16,
     /// How many datagrams running should carry each turn, at the loss that it sees.
     pub copies: u32,
+    /// How many beats should share a datagram, for its link to carry them.
+    pub pace: u32,
 }
 
 impl Receipt {
@@ -66,11 +70,13 @@ impl Receipt {
         write_offset(writer, self.offset);
         writer.bits(self.beat.into(), 16);
         writer.bits(self.copies.clamp(1, MAX_COPIES) - 1, MAX_COPIES.ilog2());
+        writer.bits(self.pace.clamp(1, MAX_PACE) - 1, MAX_PACE.ilog2());
     }
 
     pub fn read(reader: &mut BitReader<'_>) -> Option<Self> {
         let (offset, beat) = (read_offset(reader)?, reader.bits(16)? as u16);
-        Some(Self { offset, beat, copies: reader.bits(MAX_COPIES.ilog2())? + 1 })
+        let (copies, pace) = (reader.bits(MAX_COPIES.ilog2())? + 1, reader.bits(MAX_PACE.ilog2())? + 1);
+        Some(Self { offset, beat, copies, pace })
     }
 }
 

@@ -360,3 +360,23 @@ fn a_client_that_does_not_answer_is_not_flooded_with_repairs() {
     let [answering, silent] = [0, 1].map(|client| received(&sandbox)[client] - before[client]);
     assert!(silent < answering * 3 / 2, "{silent} against {answering}");
 }
+
+#[test]
+fn a_link_too_narrow_for_a_datagram_a_tick_gets_fewer_and_loses_no_press() {
+    for (netcode, hz) in INPUT_ONLY.into_iter().flat_map(|it| [(it, 60), (it, 128)]) {
+        let (mut config, mut random) = (ServerConfig::new(netcode), Random::new(1));
+        config.tick_rate = TickRate::new(hz).unwrap();
+        let mut sandbox = started(Arena, config, &["rtt=40", "rtt=40", "rtt=60,kbps=64"]);
+        sandbox.run(seconds(6.0), |_, _| aiming_about(&mut random));
+        let before = sandbox.server().tick();
+        shot_logs().play(&mut sandbox, 3, 600, |client, frame| Input {
+            fire: busy(client, frame).fire,
+            ..aiming_about(&mut random)
+        });
+        let (ticks, queueing) = (sandbox.server().tick().since(before), sandbox.queueing(2));
+        assert!(queueing < seconds(0.1), "{netcode} at {hz} Hz: {queueing:?}");
+        assert!(netcode == LOCKSTEP || ticks > hz * 97 / 10, "{netcode} at {hz} Hz: {ticks}");
+        assert_in_agreement(&mut sandbox, 0..3);
+        assert_eq!(pawn(sandbox.server().world(), 2).shots, 50, "{netcode} at {hz} Hz");
+    }
+}

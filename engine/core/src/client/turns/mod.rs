@@ -6,6 +6,7 @@ mod replayer;
 
 use super::meter::spare_packets;
 use super::picture::place_predicted;
+use super::queueing::SendPace;
 use super::seat::{Seat, Session};
 use super::snapshots::MAX_PREDICTION_SECONDS;
 use crate::hits::Sight;
@@ -52,6 +53,7 @@ pub(super) struct Turns<G: Game> {
     awaited: Awaited,
     acks: Acks,
     loss: LossMeter,
+    servers_pace: SendPace,
     /// The newest tick that has its input.
     made: Tick,
     /// The fewest ticks that it has been behind since the last whole state, which may have been long on its way.
@@ -75,6 +77,7 @@ impl<G: Game> Turns<G> {
             awaited,
             acks,
             loss,
+            servers_pace: SendPace::new(),
             made: tick,
             least_backlog: u32::MAX,
         }
@@ -140,6 +143,17 @@ impl<G: Game> Turns<G> {
         seat.stats.rollback_ticks = tick.since(self.replayer.confirmed);
     }
 
+    fn receipt(&self, loss: f32) -> Receipt {
+        let (copies, pace) = (2 + spare_packets(loss, REPAIRED_TURNS) as u32, self.servers_pace.ticks);
+        // Copies would fill a narrow link again.
+        Receipt {
+            offset: self.inbox.received(),
+            beat: self.news.beat.0 as u16,
+            copies: copies.div_ceil(pace),
+            pace,
+        }
+    }
+
     fn take_state(&mut self, seat: &mut Seat, is_disputed: bool) -> Result<(), &'static str> {
         let (state, objects) =
             WholeState::read(&std::mem::take(&mut self.state), &seat.schema).ok_or(MALFORMED)?;
@@ -184,6 +198,7 @@ impl<G: Game> Session<G> for Turns<G> {
         self.loss.count(ahead);
         seat.stats.loss = self.loss.share();
         seat.note_header(&header, self.news.beat, now);
+        self.servers_pace.adapt(seat.meter.down_queue.queueing(), seat.meter.round_trip(), now.as_secs_f64());
         if header.tick > self.news.beat {
             (self.news, self.news_at, self.awaited) = (News { beat: header.tick, confirmed }, now, awaited);
         }
@@ -255,9 +270,7 @@ impl<G: Game> Session<G> for Turns<G> {
             seat.stats.starved_frames += u64::from(is_stalled);
             self.present(seat, if self.footing == Footing::Firm { alpha } else { 1.0 }, elapsed as f32);
         }
-        let copies = 2 + spare_packets(seat.stats.loss, REPAIRED_TURNS) as u32;
-        let receipt = Receipt { offset: self.inbox.received(), beat: self.news.beat.0 as u16, copies };
-        seat.send_inputs(self.made, Acks::default(), Some(receipt));
+        seat.send_inputs(self.made, Acks::default(), Some(self.receipt(seat.stats.loss)));
         Ok(())
     }
 

@@ -89,7 +89,7 @@ impl<G: Game> Server<G> {
         let is_paused = self.config.netcode.pauses() && self.turns.end_before(1) == self.turns.end();
         let awaited: Awaited = self.awaited().filter(|_| is_paused).take(Awaited::new().capacity()).collect();
         let (beat, confirmed, due) = (self.beat, self.tick(), self.clock.due(self.beat));
-        for seat in self.seats.values_mut() {
+        for seat in self.seats.values_mut().filter(|seat| seat.relay().is_some_and(|it| it.is_due(beat))) {
             let (connection, input_ack, echo) = (seat.connection, seat.inputs.newest, seat.echo(due));
             seat.arrival = None;
             let header = SnapshotHeader { sequence: 0, tick: beat, predicted: 0, input_ack, echo };

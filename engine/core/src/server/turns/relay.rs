@@ -15,6 +15,7 @@ pub(in crate::server) struct Relay {
     /// The client has all that it needs before this offset.
     pub received: u64,
     copies: u32,
+    pace: u32,
     sequence: u16,
     /// The beats of the last datagram and the last repair.
     sent_at: Tick,
@@ -38,6 +39,7 @@ impl Relay {
         Self {
             received: log.end(),
             copies: 2,
+            pace: 1,
             sequence: 0,
             sent_at: beat,
             repaired_at: beat,
@@ -55,18 +57,22 @@ impl Relay {
     pub fn acknowledge(&mut self, receipt: Receipt, beat: Tick, is_loading: bool) {
         let round_trip = beat.since(beat.nearest_with(receipt.beat)) as f32;
         self.round_trip_ticks += (round_trip - self.round_trip_ticks) / 8.0;
-        self.copies = receipt.copies;
+        (self.copies, self.pace) = (receipt.copies, receipt.pace);
         if !is_loading {
             (self.received, self.unanswered) = (receipt.offset, 0);
         }
     }
 
+    pub fn is_due(&self, beat: Tick) -> bool {
+        beat >= self.sent_at + self.pace
+    }
+
     /// Sends at least one datagram, since the client steers by them. `segment` lacks only its stretch.
     pub fn write(&mut self, log: &TurnLog, mut segment: Segment<'_>, mut send: impl FnMut(Bytes)) {
         let (beat, received) = (segment.header.tick, log.clamp(self.received));
-        let repeated = log.end_before(beat.since(self.sent_at) + self.copies - 1);
+        let repeated = log.end_before(beat.since(self.sent_at) + (self.copies - 1) * self.pace);
         let news = received.max(repeated).max(log.end().saturating_sub(BURST_BYTES));
-        let patience = self.round_trip_ticks as u32 + self.copies;
+        let patience = self.round_trip_ticks as u32 + self.copies * self.pace;
         let wait = (patience / 2 + 1).saturating_mul(2u32.saturating_pow(self.unanswered));
         let is_overdue = received < log.end_before(patience) && beat.since(self.repaired_at) >= wait;
         if is_overdue {
