@@ -380,3 +380,17 @@ fn a_link_too_narrow_for_a_datagram_a_tick_gets_fewer_and_loses_no_press() {
         assert_eq!(pawn(sandbox.server().world(), 2).shots, 50, "{netcode} at {hz} Hz");
     }
 }
+
+#[test]
+fn the_picture_never_goes_back_while_a_divergence_is_repaired() {
+    for netcode in INPUT_ONLY {
+        let mut sandbox = started(Flawed { is_client: false }, ServerConfig::new(netcode), &["rtt=200"]);
+        let mut places = Vec::new();
+        while sandbox.server().tick() < FLAWED_TICK + 120 {
+            sandbox.run(seconds(0.01), |_, _| running(1.0));
+            places.push(drawn(&sandbox, 0, 0).position.x);
+        }
+        assert_eq!(sandbox.client(0).stats().desyncs, 1);
+        assert!(places.is_sorted(), "{netcode}");
+    }
+}

@@ -36,7 +36,7 @@ const MALFORMED: &str = "the server sent a tick that this client cannot understa
 enum Footing {
     /// There is nothing to draw until the first whole state of this world.
     None,
-    /// The picture stands until another.
+    /// No turn is played until another.
     Lost,
     Firm,
 }
@@ -234,6 +234,9 @@ impl<G: Game> Session<G> for Turns<G> {
         let playable = self.inbox.newest(confirmed).min(confirmed + rate.ticks(CATCH_UP_SECONDS));
         let (shown, mut alpha) = self.policy.move_view(seat, self.news, playable, elapsed);
         self.play_through(seat, shown)?;
+        if self.footing != Footing::Firm {
+            alpha = 1.0;
+        }
         seat.events.forget_old(self.replayer.confirmed, rate);
 
         let may_play = self.footing == Footing::Firm || self.footing == Footing::Lost && !netcode.pauses();
@@ -246,7 +249,7 @@ impl<G: Game> Session<G> for Turns<G> {
             Netcode::Rollback { decay, .. } => {
                 let present =
                     self.made.min(self.replayer.confirmed + rate.ticks(MAX_PREDICTION_SECONDS as f32));
-                if self.footing == Footing::Firm {
+                if self.footing != Footing::None {
                     self.replayer.guess_through(present, decay, seat);
                 }
                 alpha =
@@ -268,7 +271,7 @@ impl<G: Game> Session<G> for Turns<G> {
         if self.footing != Footing::None {
             let is_stalled = alpha == 1.0 && self.replayer.newest().0 == before;
             seat.stats.starved_frames += u64::from(is_stalled);
-            self.present(seat, if self.footing == Footing::Firm { alpha } else { 1.0 }, elapsed as f32);
+            self.present(seat, alpha, elapsed as f32);
         }
         seat.send_inputs(self.made, Acks::default(), Some(self.receipt(seat.stats.loss)));
         Ok(())
