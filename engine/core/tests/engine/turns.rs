@@ -394,3 +394,15 @@ fn the_picture_never_goes_back_while_a_divergence_is_repaired() {
         assert!(places.is_sorted(), "{netcode}");
     }
 }
+
+#[test]
+fn every_frame_that_stands_still_in_an_outage_counts_as_a_stall() {
+    for netcode in INPUT_ONLY {
+        let mut sandbox = under(netcode, &["rtt=40"]);
+        sandbox.set_link(0, link("loss=100"));
+        idle(&mut sandbox, 2.0);
+        let before = sandbox.client(0).stats().starved_frames;
+        shot_logs().idle(&mut sandbox, 1, 60);
+        assert_eq!(sandbox.client(0).stats().starved_frames - before, 60, "{netcode}");
+    }
+}

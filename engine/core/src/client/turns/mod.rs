@@ -10,8 +10,8 @@ use super::queueing::SendPace;
 use super::seat::{Seat, Session};
 use super::snapshots::MAX_PREDICTION_SECONDS;
 use crate::hits::Sight;
-use crate::input::InputFrame;
 use crate::input::controls::take_presses;
+use crate::input::{InputFrame, InputWords};
 use crate::simulation::step::{Role, Simulation};
 use crate::time::Moment;
 use crate::wire::acks::{Acks, LossMeter};
@@ -58,6 +58,8 @@ pub(super) struct Turns<G: Game> {
     made: Tick,
     /// The fewest ticks that it has been behind since the last whole state, which may have been long on its way.
     least_backlog: u32,
+    /// The tick that the last frame drew toward, and how far.
+    drawn: (Tick, f32),
 }
 
 impl<G: Game> Turns<G> {
@@ -80,6 +82,7 @@ impl<G: Game> Turns<G> {
             servers_pace: SendPace::new(),
             made: tick,
             least_backlog: u32::MAX,
+            drawn: (tick, 0.0),
         }
     }
 
@@ -101,8 +104,7 @@ impl<G: Game> Turns<G> {
                 break;
             }
             for (_, words) in turn.inputs.iter().filter(|(player, _)| *player == seat.player) {
-                seat.stats.presses_simulated +=
-                    u64::from(take_presses(&seat.schema.input, &mut words.clone()).count_ones());
+                seat.stats.presses_simulated += presses_in(words, seat);
             }
             seat.stats.hashes_compared += u64::from(turn.hash.is_some());
             seat.events.forget_refused(self.replayer.confirmed - seat.info.tick_rate.hz() / 4);
@@ -131,8 +133,14 @@ impl<G: Game> Turns<G> {
         }
     }
 
-    fn present(&self, seat: &mut Seat, alpha: f32, elapsed: f32) {
+    fn present(&mut self, seat: &mut Seat, alpha: f32, elapsed: f32) {
         let (tick, states) = self.replayer.newest();
+        let (last_tick, last_alpha) = self.drawn;
+        // A timeline that stops at a tick's start has drawn that tick whole already.
+        let alpha = if tick == last_tick { alpha.max(last_alpha) } else { alpha };
+        let is_stalled = tick == last_tick && elapsed > 0.0 && (alpha == 1.0 || alpha == last_alpha);
+        seat.stats.starved_frames += u64::from(is_stalled);
+        self.drawn = (tick, alpha);
         seat.scene.begin(
             Moment::from_ticks(f64::from((tick - 1).0) + f64::from(alpha.min(0.999))),
             (tick, alpha),
@@ -181,6 +189,10 @@ impl<G: Game> Turns<G> {
     }
 }
 
+fn presses_in(words: &InputWords, seat: &Seat) -> u64 {
+    take_presses(&seat.schema.input, &mut words.clone()).count_ones().into()
+}
+
 impl<G: Game> Session<G> for Turns<G> {
     fn game(&self) -> &G {
         &self.replayer.simulation.state.game
@@ -224,7 +236,7 @@ impl<G: Game> Session<G> for Turns<G> {
     }
 
     fn frame(&mut self, seat: &mut Seat, elapsed: f64) -> Result<(), &'static str> {
-        let (rate, netcode, before) = (seat.info.tick_rate, seat.info.netcode, self.replayer.newest().0);
+        let (rate, netcode) = (seat.info.tick_rate, seat.info.netcode);
         let backlog = self.news.confirmed.since(self.replayer.confirmed);
         self.least_backlog = self.least_backlog.min(backlog);
         if self.footing == Footing::Firm && backlog - self.least_backlog > rate.ticks(MAX_BACKLOG_SECONDS) {
@@ -252,10 +264,13 @@ impl<G: Game> Session<G> for Turns<G> {
                 if self.footing != Footing::None {
                     self.replayer.guess_through(present, decay, seat);
                 }
-                alpha =
-                    due.filter(|(due, _)| *due == self.replayer.newest().0).map_or(1.0, |(_, alpha)| alpha);
-                seat.stats.presses_simulated = seat.inputs.presses_sent;
-                0
+                let newest = self.replayer.newest().0;
+                alpha = due.filter(|(due, _)| *due == newest).map_or(1.0, |(_, alpha)| alpha);
+                let unsimulated = (1..=self.made.since(newest).min(rate.hz()))
+                    .filter_map(|back| seat.inputs.at(self.made + 1 - back));
+                let waiting: u64 = unsimulated.map(|frame| presses_in(&frame.words, seat)).sum();
+                seat.stats.presses_simulated = seat.inputs.presses_sent - waiting;
+                self.made.since(newest)
             }
             Netcode::Paced => {
                 self.made.since(self.replayer.confirmed) + rate.ticks(seat.meter.round_trip() as f32 / 2.0)
@@ -269,8 +284,6 @@ impl<G: Game> Session<G> for Turns<G> {
         seat.inputs.forget_through(self.replayer.confirmed);
 
         if self.footing != Footing::None {
-            let is_stalled = alpha == 1.0 && self.replayer.newest().0 == before;
-            seat.stats.starved_frames += u64::from(is_stalled);
             self.present(seat, alpha, elapsed as f32);
         }
         seat.send_inputs(self.made, Acks::default(), Some(self.receipt(seat.stats.loss)));
