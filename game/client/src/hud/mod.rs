@@ -106,7 +106,6 @@ impl Hud {
         let character = own_character(scene).filter(|_| !is_over);
         let shows_board = situation.show_scores || is_over && situation.show_notices;
         let corners = top_corners(pen.screen());
-        nameplates::draw(pen, scene, situation.projection);
         // A match that waits stalls, through no fault of this link.
         if self.link.is_silent() || !self.waiting.draw(pen, corners.left_top(), scene) {
             self.link.draw(pen, corners.left_top());

@@ -1,16 +1,20 @@
 //! Names and health over heads.
 
-use super::ink::EMBER;
+use super::ink::{EMBER, Span};
 use super::pen::Pen;
 use super::{gauges::health_of, name_of};
 use crate::paint::Projection;
-use crate::typeface::DOT;
+use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{Scene, Vec2};
 use cinderkeep_sim::PlayerCharacter;
 use egui_macroquad::egui::{Align2, Pos2, Rect, vec2};
 
 /// From a character's centre to above its crest.
 const HEIGHT_TILES: f32 = 1.45;
+/// A name any further above its character would seem to be another's, and is left out.
+const MOST_RISE: f32 = 3.0 * BODY;
+/// Wider than a space, or two names in a row would read as one.
+const NAME_GAP: f32 = 5.0 * DOT;
 
 /// Where the characters are, in points.
 pub fn places(pen: &Pen, scene: &Scene, projection: Projection) -> impl Iterator<Item = Pos2> {
@@ -20,16 +24,36 @@ pub fn places(pen: &Pen, scene: &Scene, projection: Projection) -> impl Iterator
 /// Health is shown only for those who have lost some. The player has no name, but an arrow after spawning.
 pub fn draw(pen: &Pen, scene: &Scene, projection: Projection) {
     let characters = scene.world().iter::<PlayerCharacter>().map(|(_, character)| character);
-    for character in characters.filter(|character| projection.shows(character.position, 1.0)) {
-        let at = pen.point(projection.to_pixels(character.position - Vec2::Y * HEIGHT_TILES));
-        if character.health < PlayerCharacter::MAX_HEALTH {
-            pen.bar(Rect::from_center_size(at, vec2(16.0, 2.0) * DOT), &[health_of(character)]);
-        }
-        let at = at - vec2(0.0, DOT);
-        if scene.local_player() != Some(character.owner) {
-            pen.spans(at, Align2::CENTER_BOTTOM, &[name_of(character.owner, scene)]);
-        } else if character.is_protected(scene.tick()) {
-            pen.text(at, Align2::CENTER_BOTTOM, "▼", EMBER);
+    let mut shown: Vec<_> = characters.filter(|it| projection.shows(it.position, 1.0)).collect();
+    // By player rather than by place, or two who jump past each other would swap rows.
+    shown.sort_by_key(|it| (scene.local_player() != Some(it.owner), it.owner));
+    let above = |it: &PlayerCharacter| pen.point(projection.to_pixels(it.position - Vec2::Y * HEIGHT_TILES));
+    for character in shown.iter().filter(|it| it.health < PlayerCharacter::MAX_HEALTH) {
+        pen.bar(Rect::from_center_size(above(character), vec2(16.0, 2.0) * DOT), &[health_of(character)]);
+    }
+    let mut taken = Vec::new();
+    for character in shown {
+        let label = match scene.local_player() == Some(character.owner) {
+            false => [name_of(character.owner, scene)],
+            true if character.is_protected(scene.tick()) => [Span::new("▼", EMBER)],
+            true => continue,
+        };
+        let size = vec2(pen.width_of(&label), BODY);
+        let wanted = Align2::CENTER_BOTTOM.anchor_size(above(character) - vec2(0.0, DOT), size);
+        if let Some(area) = clear_of(&taken, wanted) {
+            taken.push(pen.spans(area.center_bottom(), Align2::CENTER_BOTTOM, &label));
         }
     }
+}
+
+/// `wanted`, raised above whatever of `taken` is in its way. `None` if that is too far.
+fn clear_of(taken: &[Rect], wanted: Rect) -> Option<Rect> {
+    let mut area = wanted;
+    while let Some(other) = taken.iter().find(|it| it.intersects(area.expand2(vec2(NAME_GAP, -DOT / 2.0)))) {
+        area = area.translate(vec2(0.0, other.top() - area.bottom()));
+        if wanted.bottom() - area.bottom() > MOST_RISE {
+            return None;
+        }
+    }
+    Some(area)
 }

@@ -62,7 +62,7 @@ impl Seat {
         self.play(0.5);
     }
 
-    /// Each text, with the place of its letters. The camera is far from all nameplates.
+    /// Each text, with the place of its letters.
     fn texts(&self, pane: Vec2, show_scores: bool) -> Vec<(String, Rect)> {
         let client = self.sandbox.client(self.client);
         let situation = Situation {
@@ -75,15 +75,7 @@ impl Seat {
             controls: &self.controls,
             weapon_keys: ["Q", "E", "R", "F"].map(String::from),
         };
-        let painted =
-            in_test_frame(WINDOW, |context| self.hud.draw(&Pen::new(context, Pane::whole(pane)), &situation));
-        let texts = painted.shapes.into_iter().filter_map(|clipped| match clipped.shape {
-            Shape::Text(text) if text.override_text_color.is_none() => {
-                Some((text.galley.text().into(), text.visual_bounding_rect().shrink(DOT / 2.0)))
-            }
-            _ => None,
-        });
-        texts.collect()
+        texts_drawn(pane, |pen| self.hud.draw(pen, &situation))
     }
 
     #[track_caller]
@@ -106,6 +98,17 @@ impl Seat {
             }
         }
     }
+}
+
+fn texts_drawn(pane: Vec2, draw: impl Fn(&Pen)) -> Vec<(String, Rect)> {
+    let painted = in_test_frame(WINDOW, |context| draw(&Pen::new(context, Pane::whole(pane))));
+    let texts = painted.shapes.into_iter().filter_map(|clipped| match clipped.shape {
+        Shape::Text(text) if text.override_text_color.is_none() => {
+            Some((text.galley.text().into(), text.visual_bounding_rect().shrink(DOT / 2.0)))
+        }
+        _ => None,
+    });
+    texts.collect()
 }
 
 #[test]
@@ -226,4 +229,23 @@ fn a_lockstep_match_that_stands_still_names_whom_it_waits_for_and_then_stops_say
     seat.assert_shows(true, &["Netcode: lockstep"]);
     seat.play(6.0);
     assert!(!seat.texts(WINDOW, false).iter().any(|(text, _)| text.contains("Waiting for ")));
+}
+
+#[test]
+fn the_names_in_a_crowd_are_stacked_near_it_and_never_cover_each_other() {
+    let mut seat = Seat::new("Ada", 7, Terms::default());
+    let place = Vec2::new(30.0, 20.0);
+    for _ in 0..3 {
+        seat.sandbox.server_mut().edit(|context| {
+            let crowd: Vec<_> = context.world().iter::<PlayerCharacter>().map(|(id, _)| id).collect();
+            crowd.into_iter().for_each(|id| context.get_mut(id).unwrap().position = place);
+        });
+        seat.play(0.025);
+    }
+    let scene = seat.sandbox.server_mut().scene();
+    let names = texts_drawn(WINDOW, |pen| draw_nameplates(pen, scene, Projection::new(WINDOW, place)));
+    assert!((3..=4).contains(&names.len()), "{names:?}");
+    for (index, (name, area)) in names.iter().enumerate() {
+        assert!(!names[..index].iter().any(|(_, other)| other.intersects(*area)), "{name} in {names:?}");
+    }
 }

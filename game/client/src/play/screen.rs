@@ -80,6 +80,13 @@ impl Screen {
         }
     }
 
+    /// They belong to the world, so call this before any panel is drawn.
+    pub fn draw_nameplates(&self, context: &egui::Context, client: &Client<Cinderkeep>) {
+        if let Some((projection, scene)) = self.projection().zip(client.scene()) {
+            hud::draw_nameplates(&Pen::new(context, self.pane), scene, projection);
+        }
+    }
+
     pub fn draw_hud(&self, context: &egui::Context, client: &Client<Cinderkeep>, frame: &Frame) {
         let (Some(view), Some(scene)) = (&self.view, client.scene()) else { return };
         let aiming = !frame.menu_open && self.pane.contains(frame.intent.cursor);

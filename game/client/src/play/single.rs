@@ -65,6 +65,7 @@ impl Stage for Single {
 
     fn draw_interface(&mut self, context: &egui::Context, frame: &Frame) {
         let (client, pen) = (self.connection.client(), Pen::new(context, self.screen.pane));
+        self.screen.draw_nameplates(context, client);
         let corner = pen.screen().left_top() + vec2(12.0, 80.0);
         if frame.net_graph {
             self.graph.draw(&pen, Rect::from_min_size(corner, NetGraph::SIZE));

@@ -81,6 +81,7 @@ impl Desk {
             ClientStatus::Playing => "idle",
         };
         draw_title(context, &column, &format!("Client {}", place + 1), state, is_chosen);
+        self.screen.draw_nameplates(context, client);
         if let Some(projection) = self.screen.projection().filter(|_| frame.shot_trace && is_chosen) {
             shot_trace::draw(&Pen::new(context, column.view), projection, client);
         }
