@@ -19,6 +19,7 @@ pub fn watch() -> Watch<Hud> {
     watch.on_change(Round::PHASE, |hud, change| {
         if change.new == Phase::Playing {
             hud.notices.note_fight();
+            hud.feed.clear();
         }
     });
     watch.on_start::<PlayerCharacter>(|hud, seen| {

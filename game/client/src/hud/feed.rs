@@ -38,6 +38,10 @@ impl Feed {
         self.lines.push_back(Line { spans, is_own, seconds_left: LINE_SECONDS });
     }
 
+    pub fn clear(&mut self) {
+        self.lines.clear();
+    }
+
     pub fn animate(&mut self, dt: f32) {
         self.lines.retain_mut(|line| {
             line.seconds_left -= dt;

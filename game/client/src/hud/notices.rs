@@ -39,7 +39,7 @@ pub struct Notices {
 
 impl Notices {
     pub fn note_fight(&mut self) {
-        self.fight_seconds_left = FIGHT_SECONDS;
+        (self.fight_seconds_left, self.kill) = (FIGHT_SECONDS, Passing::default());
     }
 
     pub fn note_team(&mut self, lead_in: &str, team: Team) {

@@ -249,3 +249,18 @@ fn the_names_in_a_crowd_are_stacked_near_it_and_never_cover_each_other() {
         assert!(!names[..index].iter().any(|(_, other)| other.intersects(*area)), "{name} in {names:?}");
     }
 }
+
+#[test]
+fn kills_of_the_warm_up_are_gone_when_the_round_starts() {
+    let mut seat = Seat::new("Ada", 1, Terms { warm_up_s: Some(2), ..Terms::default() });
+    let scene = seat.sandbox.client(seat.client).scene().unwrap();
+    let victim = scene.local_player().unwrap();
+    seat.hud.feed.add(&Kill { killer: None, victim, cause: Cause::Lava, position: Vec2::ZERO }, scene);
+    seat.hud.notices.note_kill(name_of(victim, scene));
+    let mentions =
+        |seat: &Seat| seat.texts(WINDOW, false).iter().filter(|(it, _)| it.contains("Ada")).count();
+    assert_eq!(mentions(&seat), 2);
+    seat.play(1.4);
+    seat.assert_shows(false, &["FIGHT!"]);
+    assert_eq!(mentions(&seat), 0);
+}
