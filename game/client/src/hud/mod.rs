@@ -36,7 +36,7 @@ use feed::Feed;
 use gauges::Gauges;
 use link::LinkWarning;
 use notices::Notices;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem::take};
 use waiting::Waiting;
 
 /// From the pane's edges, in points.
@@ -77,6 +77,11 @@ pub struct Hud {
 }
 
 impl Hud {
+    /// Forgets the last map. What was said over its result may not have been read yet.
+    pub fn begin_map(&mut self) {
+        *self = Self { chat: take(&mut self.chat), pings_ms: take(&mut self.pings_ms), ..Self::default() };
+    }
+
     /// Call once for every scene, after the [`watch`].
     pub fn animate(&mut self, scene: &Scene, dt: f32) {
         self.seconds += dt;

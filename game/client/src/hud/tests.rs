@@ -42,6 +42,9 @@ impl Seat {
         for _ in 0..(seconds / FRAME.as_secs_f32()) as u32 {
             self.sandbox.advance(FRAME);
             if let Some(scene) = self.sandbox.frame(self.client, &Input::default()) {
+                if scene.is_first() {
+                    self.hud.begin_map();
+                }
                 self.watch.dispatch(scene, &mut self.hud);
                 self.hud.animate(scene, FRAME.as_secs_f32());
                 self.hud.observe_link(self.sandbox.client(self.client), FRAME.as_secs_f32());
@@ -263,4 +266,13 @@ fn kills_of_the_warm_up_are_gone_when_the_round_starts() {
     seat.play(1.4);
     seat.assert_shows(false, &["FIGHT!"]);
     assert_eq!(mentions(&seat), 0);
+}
+
+#[test]
+fn what_is_said_over_the_result_can_be_read_on_the_next_map() {
+    let mut seat = Seat::new("Ada", 0, Terms { time_limit_s: Some(5), ..Terms::default() });
+    seat.play(2.0 + cinderkeep_sim::tuning::round::RESULT_S);
+    seat.say("well played", false);
+    seat.play(3.0);
+    seat.assert_shows(true, &["Deathmatch on spire", "Ada: well played"]);
 }

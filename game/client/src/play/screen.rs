@@ -57,7 +57,8 @@ impl Screen {
     /// Call once for every scene. The camera goes with `followed`.
     pub fn present(&mut self, scene: &Scene, map: &Map, followed: Option<PlayerId>, frame: &Frame) {
         if scene.is_first() {
-            (self.view, self.hud) = (None, Hud::default());
+            self.view = None;
+            self.hud.begin_map();
         }
         self.soundscape.listen(scene, map, frame.step().as_secs_f32());
         self.hud_watch.dispatch(scene, &mut self.hud);
