@@ -51,7 +51,7 @@ impl Launch {
     pub fn solo(&self) -> Result<Connection> {
         let mut sandbox = Box::new(Sandbox::new(self.own_match.start()?, fresh_seed()));
         let seat = sandbox.join(self.request_as(&self.name), self.link.unwrap_or_default());
-        Ok(Connection::Solo { sandbox, seat })
+        Ok(Connection::Solo { sandbox, seat, has_link: self.link.is_some() })
     }
 
     pub fn host(&self, listen: Listen) -> Result<Connection> {
@@ -99,7 +99,7 @@ fn own_address(bound: Option<SocketAddr>, port: u16) -> SocketAddr {
 
 /// A seat in a match. Dropping it tells the server, and a host's guests.
 pub enum Connection {
-    Solo { sandbox: Box<Sandbox<Cinderkeep>>, seat: usize },
+    Solo { sandbox: Box<Sandbox<Cinderkeep>>, seat: usize, has_link: bool },
     // In this order, so that a host leaves before its server stops.
     Online { remote: Box<Remote<Cinderkeep>>, hosted: Option<(Hosted, Hosting)> },
 }
@@ -108,7 +108,7 @@ impl Connection {
     /// Plays one frame. Only solo play takes its time from `elapsed`.
     pub fn frame(&mut self, elapsed: Duration, input: &Input) {
         match self {
-            Self::Solo { sandbox, seat } => {
+            Self::Solo { sandbox, seat, .. } => {
                 sandbox.advance(elapsed);
                 sandbox.frame(*seat, input);
             }
@@ -120,20 +120,25 @@ impl Connection {
 
     pub fn client(&self) -> &Client<Cinderkeep> {
         match self {
-            Self::Solo { sandbox, seat } => sandbox.client(*seat),
+            Self::Solo { sandbox, seat, .. } => sandbox.client(*seat),
             Self::Online { remote, .. } => remote.client(),
         }
     }
 
     pub fn client_mut(&mut self) -> &mut Client<Cinderkeep> {
         match self {
-            Self::Solo { sandbox, seat } => sandbox.client_mut(*seat),
+            Self::Solo { sandbox, seat, .. } => sandbox.client_mut(*seat),
             Self::Online { remote, .. } => remote.client_mut(),
         }
     }
 
     pub fn can_pause(&self) -> bool {
         matches!(self, Self::Solo { .. })
+    }
+
+    /// Whether there is a network, real or simulated. Without one, a round trip is only the wait for frames.
+    pub fn has_link(&self) -> bool {
+        !matches!(self, Self::Solo { has_link: false, .. })
     }
 
     pub fn changed_certificate(&self) -> Option<&ChangedCertificate> {

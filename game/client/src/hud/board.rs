@@ -11,6 +11,7 @@ use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{Client, Netcode, Scene};
 use cinderkeep_sim::{Cinderkeep, Mode, Outcome, Phase, Round};
 use egui_macroquad::egui::{Align2, Rect, Vec2, vec2};
+use std::collections::BTreeMap;
 
 const GAP: f32 = 4.0 * DOT;
 /// A map's name comes from the server, and can be any length.
@@ -42,7 +43,8 @@ pub fn draw(pen: &Pen, hud: &Hud, situation: &Situation<'_>, game: &Cinderkeep, 
         pen.plain(inside.left_top() + vec2(GAP, 0.0), Align2::LEFT_TOP, &title);
         pen.plain(inside.right_top() - vec2(GAP, 0.0), Align2::RIGHT_TOP, &[progress(scene, game, round)]);
     }
-    tables.draw(pen, inside.left_top() + vec2(0.0, header), &hud.pings_ms);
+    let pings_ms = if situation.show_pings { &hud.pings_ms } else { &BTreeMap::new() };
+    tables.draw(pen, inside.left_top() + vec2(0.0, header), pings_ms);
     for (row, line) in footer.iter().rev().enumerate() {
         pen.plain(inside.center_bottom() - vec2(0.0, BODY * row as f32), Align2::CENTER_BOTTOM, line);
     }

@@ -54,6 +54,7 @@ pub struct Situation<'a> {
     pub cursor: Option<Vec2>,
     pub show_notices: bool,
     pub show_scores: bool,
+    pub show_pings: bool,
     /// The bound keys and what they do, such as ("A D", "run"). Empty unless they are to be shown.
     pub controls: &'a [(String, &'static str)],
     /// The keys that draw the weapons, in the order of [`WeaponKind::ALL`].

@@ -20,6 +20,7 @@ struct Seat {
     watch: Watch<Hud>,
     hud: Hud,
     controls: Vec<(String, &'static str)>,
+    show_pings: bool,
 }
 
 impl Seat {
@@ -33,7 +34,14 @@ impl Seat {
     fn at(name: &str, settings: MatchSettings) -> Self {
         let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
         let client = sandbox.join(JoinRequest::new(name), LinkProfile::default());
-        let mut seat = Self { sandbox, client, watch: watch(), hud: Hud::default(), controls: Vec::new() };
+        let mut seat = Self {
+            sandbox,
+            client,
+            watch: watch(),
+            hud: Hud::default(),
+            controls: Vec::new(),
+            show_pings: true,
+        };
         seat.play(1.0);
         seat
     }
@@ -75,6 +83,7 @@ impl Seat {
             cursor: None,
             show_notices: true,
             show_scores,
+            show_pings: self.show_pings,
             controls: &self.controls,
             weapon_keys: ["Q", "E", "R", "F"].map(String::from),
         };
@@ -148,6 +157,8 @@ fn the_scoreboard_has_pings_and_says_whether_lag_is_compensated() {
     assert!(texts.iter().any(|(text, _)| text.parse().is_ok_and(|ping: u32| (180..260).contains(&ping))));
     let state = if seat.sandbox.server().info().lag_compensation() { "on" } else { "off" };
     assert!(texts.iter().any(|(text, _)| text.starts_with(&format!("Lag compensation {state}"))));
+    seat.show_pings = false;
+    seat.assert_shows(true, &["–"]);
 }
 
 #[test]

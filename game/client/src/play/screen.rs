@@ -20,6 +20,7 @@ pub struct Screen {
     pub soundscape: Soundscape,
     /// From the pane's corner. `None` unless the player aims here.
     pub cursor: Option<Vec2>,
+    pub show_pings: bool,
 }
 
 impl Screen {
@@ -32,6 +33,7 @@ impl Screen {
             hud: Hud::default(),
             soundscape: Soundscape::new(),
             cursor: None,
+            show_pings: true,
         }
     }
 
@@ -98,6 +100,7 @@ impl Screen {
             cursor: self.cursor.filter(|_| aiming),
             show_notices: self.cursor.is_some() && !frame.menu_open,
             show_scores: self.cursor.is_some() && frame.intent.show_scores,
+            show_pings: self.show_pings,
             controls: &frame.controls,
             weapon_keys: frame.weapon_keys.clone(),
         };

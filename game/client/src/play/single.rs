@@ -17,7 +17,9 @@ pub struct Single {
 
 impl Single {
     pub fn new(connection: Connection) -> Self {
-        Self { connection, screen: Screen::new(), graph: NetGraph::default() }
+        let mut screen = Screen::new();
+        screen.show_pings = connection.has_link();
+        Self { connection, screen, graph: NetGraph::default() }
     }
 }
 
