@@ -69,9 +69,6 @@ impl Stage for Single {
         let (client, pen) = (self.connection.client(), Pen::new(context, self.screen.pane));
         self.screen.draw_nameplates(context, client);
         let corner = pen.screen().left_top() + vec2(12.0, 80.0);
-        if frame.net_graph {
-            self.graph.draw(&pen, Rect::from_min_size(corner, NetGraph::SIZE));
-        }
         if let Some(projection) = self.screen.projection().filter(|_| frame.shot_trace) {
             shot_trace::draw(&pen, projection, client);
             shot_trace::draw_legend(
@@ -79,6 +76,9 @@ impl Stage for Single {
                 corner + vec2(0.0, if frame.net_graph { NetGraph::SIZE.y + 4.0 } else { 0.0 }),
                 client,
             );
+        }
+        if frame.net_graph {
+            self.graph.draw(&pen, Rect::from_min_size(corner, NetGraph::SIZE));
         }
         self.screen.draw_hud(context, client, frame);
     }
