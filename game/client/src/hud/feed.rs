@@ -57,7 +57,7 @@ impl Feed {
             let at = area.right_top() + vec2(0.0, LINE_STEP * row as f32);
             let plate = pen.label(at, Align2::RIGHT_TOP, &line.spans);
             if line.is_own {
-                pen.painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Outside);
+                pen.over(plate).painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Outside);
             }
         }
     }

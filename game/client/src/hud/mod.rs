@@ -125,7 +125,7 @@ impl Hud {
         } else {
             let sparing = pen.sparing(nameplates::places(pen, scene, situation.projection));
             clock::draw(&sparing, scene, game.terms(), &round);
-            self.feed.draw(pen, corners);
+            self.feed.draw(&sparing, corners);
             self.chat.draw(pen, pen.screen().right());
             if let Some(character) = character {
                 self.gauges.draw(&sparing, character, &situation.weapon_keys, self.seconds);
