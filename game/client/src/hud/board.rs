@@ -9,7 +9,7 @@ use super::{Hud, Situation, clock, own_session, seconds_until};
 use crate::typeface::{BODY, DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{Client, Netcode, Scene};
-use cinderkeep_sim::{Cinderkeep, Mode, Outcome, Phase, Round};
+use cinderkeep_sim::{Cinderkeep, Mode, Outcome, Phase, Round, Team};
 use egui_macroquad::egui::{Align2, Rect, Vec2, vec2};
 use std::collections::BTreeMap;
 
@@ -68,8 +68,11 @@ fn verdict(outcome: Outcome, hud: &Hud, scene: &Scene) -> [Vec<Span>; 2] {
         }
         Outcome::Team(team) => {
             let headline = Span::new(&format!("{} team wins", team_name(team)), team_colour(team));
-            let remark =
-                if own.is_some_and(|own| own.team == team) { "Your team won" } else { "Your team lost" };
+            let remark = match own.map_or(Team::None, |own| own.team) {
+                Team::None => "You play in the next match",
+                own if own == team => "Your team won",
+                _ => "Your team lost",
+            };
             (vec![crown, headline], remark.into())
         }
     };

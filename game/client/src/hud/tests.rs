@@ -287,3 +287,18 @@ fn what_is_said_over_the_result_can_be_read_on_the_next_map() {
     seat.play(3.0);
     seat.assert_shows(true, &["Deathmatch on spire", "Ada: well played"]);
 }
+
+#[test]
+fn whoever_joins_during_the_result_is_not_told_of_a_defeat() {
+    let mut seat = Seat::new("Ada", 0, Terms { mode: Mode::Teams, score_limit: Some(1), ..Terms::default() });
+    seat.sandbox.server_mut().edit(|context| {
+        let (round, _) = context.world().iter::<Round>().next().unwrap();
+        context.get_mut(round).unwrap().blue_score = 1;
+    });
+    seat.play(0.5);
+    seat.assert_shows(false, &["Blue team wins", "Your team lost"]);
+    seat.client = seat.sandbox.join(JoinRequest::new("Bob"), LinkProfile::default());
+    seat.watch = watch();
+    seat.play(1.0);
+    seat.assert_shows(false, &["Blue team wins", "You play in the next match"]);
+}
