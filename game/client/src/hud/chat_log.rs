@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 const MAX_LINES: usize = 12;
 const LINE_SECONDS: f32 = 10.0;
 const WIDTH: f32 = 480.0;
-/// With less room beside the scores, the lines are shown only while typing.
+/// With less room beside the scores, the lines go below them, and cover them only while typing.
 const LEAST_WIDTH: f32 = 280.0;
 /// The shares of the pane's height that the lines may take, in play and while typing.
 const HEIGHT_SHARES: [f32; 2] = [0.2, 0.45];
@@ -52,22 +52,20 @@ impl ChatLog {
         self.lines.iter_mut().for_each(|(_, age)| *age += dt);
     }
 
-    /// Keeps to the left of `right`.
-    pub fn draw(&self, pen: &Pen, right: f32) {
+    /// Keeps to the left of `board`, or else below it.
+    pub fn draw(&self, pen: &Pen, board: Option<Rect>) {
         let is_typing = pen.painter.ctx().memory(|memory| memory.has_focus(chat_field_id()));
         let field = chat_field(pen.screen());
-        let room = right - field.left() - MARGIN;
-        let width = match room >= LEAST_WIDTH {
-            true => room.min(field.width()),
-            false if is_typing => field.width(),
-            false => return,
-        };
+        let room = board.map_or(f32::INFINITY, |board| board.left() - field.left() - MARGIN);
+        let width = if room >= LEAST_WIDTH { room.min(field.width()) } else { field.width() };
+        let ceiling = board.filter(|_| room < LEAST_WIDTH && !is_typing).map(|board| board.bottom());
         let bottom = if is_typing { field.top() - DOT } else { field.bottom() };
         let top = bottom - pen.screen().height() * HEIGHT_SHARES[usize::from(is_typing)];
         let mut at = field.left_top() + vec2(0.0, bottom - field.top());
         for (line, age) in &self.lines {
             let opacity = if is_typing { 1.0 } else { (LINE_SECONDS - age) * 2.0 };
-            if opacity <= 0.0 || at.y - BODY < top {
+            let meets_board = ceiling.is_some_and(|y| at.y - pen.paragraph_height(width, line) < y);
+            if opacity <= 0.0 || at.y - BODY < top || meets_board {
                 break;
             }
             at.y = pen.faded(opacity).paragraph(at, Align2::LEFT_BOTTOM, width, line).top();

@@ -121,12 +121,12 @@ impl Hud {
         }
         if shows_board {
             let board = board::draw(pen, self, situation, game, &round);
-            self.chat.draw(pen, board.left());
+            self.chat.draw(pen, Some(board));
         } else {
             let sparing = pen.sparing(nameplates::places(pen, scene, situation.projection));
             clock::draw(&sparing, scene, game.terms(), &round);
             self.feed.draw(&sparing, corners);
-            self.chat.draw(pen, pen.screen().right());
+            self.chat.draw(pen, None);
             if let Some(character) = character {
                 self.gauges.draw(&sparing, character, &situation.weapon_keys, self.seconds);
             }

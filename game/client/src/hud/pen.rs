@@ -83,12 +83,16 @@ impl Pen {
 
     /// As many lines as it takes to stay within `width`, on a dark plate.
     pub fn paragraph(&self, at: Pos2, anchor: Align2, width: f32, spans: &[Span]) -> Rect {
-        let lines = self.lay_out(FontId::proportional(self.text_size), width - 2.0 * PADDING.x, spans);
+        let lines = self.wrapped(width, spans);
         let area = anchor.anchor_size(at, lines.size() + 2.0 * PADDING);
         let pen = self.over(area);
         pen.plate(area, SHADE);
         pen.write(area.min + PADDING, lines, spans);
         area
+    }
+
+    pub fn paragraph_height(&self, width: f32, spans: &[Span]) -> f32 {
+        self.wrapped(width, spans).size().y + 2.0 * PADDING.y
     }
 
     /// One line, for where it is dark already.
@@ -154,6 +158,10 @@ impl Pen {
 
     fn line(&self, spans: &[Span]) -> Arc<Galley> {
         self.lay_out(FontId::proportional(self.text_size), f32::INFINITY, spans)
+    }
+
+    fn wrapped(&self, width: f32, spans: &[Span]) -> Arc<Galley> {
+        self.lay_out(FontId::proportional(self.text_size), width - 2.0 * PADDING.x, spans)
     }
 
     /// Each span is one section. An icon's is a space, with room for the icon before it.

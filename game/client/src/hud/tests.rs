@@ -302,3 +302,13 @@ fn whoever_joins_during_the_result_is_not_told_of_a_defeat() {
     seat.play(1.0);
     seat.assert_shows(false, &["Blue team wins", "You play in the next match"]);
 }
+
+#[test]
+fn chat_is_shown_below_a_result_that_leaves_no_room_beside_it() {
+    let mut seat =
+        Seat::new("Ada", 5, Terms { mode: Mode::Teams, time_limit_s: Some(1), ..Terms::default() });
+    seat.say(&"W".repeat(Say::MAX_CHARACTERS), false);
+    seat.say("well played", false);
+    seat.assert_shows(false, &["Draw", "Ada: well played"]);
+    seat.assert_tidy(false);
+}
