@@ -2,6 +2,7 @@
 
 use crate::arena::*;
 use cinderkeep_engine::*;
+use std::collections::VecDeque;
 
 pub const LOCKSTEP: Netcode = Netcode::ALL[1];
 pub const ROLLBACK: Netcode = Netcode::ALL[4];
@@ -313,4 +314,95 @@ fn settings_of_snapshots_are_an_error_elsewhere_and_settings_have_ranges() {
     assert!(
         "lock".parse::<Netcode>().unwrap_err().to_string().contains("lockstep, adaptive, paced, rollback")
     );
+}
+
+#[test]
+fn a_whole_state_that_takes_seconds_to_arrive_is_enough_to_start_from() {
+    for (netcode, late_frames) in INPUT_ONLY.into_iter().flat_map(|it| [(it, 90), (it, 360)]) {
+        let mut server = Server::new(Arena, ServerConfig::new(netcode)).unwrap();
+        let (mut client, connection) =
+            (Client::<Arena>::new(JoinRequest::new("p")), server.connect(seconds(0.0)));
+        let (mut messages, mut random) = (VecDeque::new(), Random::new(1));
+        for frame in 0..late_frames + 120 {
+            let now = seconds(f64::from(frame) / 60.0);
+            std::iter::from_fn(|| client.poll_transmit()).for_each(|it| server.handle(now, connection, it));
+            server.advance(now);
+            while let Some((_, packet)) = server.poll_transmit() {
+                match packet {
+                    Packet::Message(_) if frame > 0 => messages.push_back((frame + late_frames, packet)),
+                    Packet::Datagram(_) if random.chance(0.1) => {}
+                    _ => client.handle(now, packet),
+                }
+            }
+            while let Some((_, packet)) = messages.pop_front_if(|(due, _)| *due <= frame) {
+                client.handle(now, packet);
+            }
+            client.frame(now, &running(1.0));
+        }
+        let drawn = client.scene().unwrap().world().owned_by::<Pawn>(player(0)).unwrap().1.position.x;
+        let truth = pawn(server.world(), 0).position.x;
+        assert!(truth > 10.0 && (drawn - truth).abs() < 2.0, "{netcode}, {late_frames}: {drawn}, {truth}");
+        assert_eq!(client.stats().whole_states, 1);
+    }
+}
+
+fn aiming_about(random: &mut Random) -> Input {
+    Input { aim: Vec2::new(random.range(0.0..9.0), random.range(0.0..9.0)), ..running(1.0) }
+}
+
+#[test]
+fn a_client_that_does_not_answer_is_not_flooded_with_repairs() {
+    let (mut sandbox, mut random) = (under(Netcode::Paced, &["rtt=20", "rtt=20"]), Random::new(1));
+    let received =
+        |sandbox: &Sandbox<Arena>| [0, 1].map(|client| sandbox.client(client).stats().bytes_received);
+    let before = received(&sandbox);
+    shot_logs().play(&mut sandbox, 1, 240, |_, _| aiming_about(&mut random));
+    let [answering, silent] = [0, 1].map(|client| received(&sandbox)[client] - before[client]);
+    assert!(silent < answering * 3 / 2, "{silent} against {answering}");
+}
+
+#[test]
+fn a_link_too_narrow_for_a_datagram_a_tick_gets_fewer_and_loses_no_press() {
+    for (netcode, hz) in INPUT_ONLY.into_iter().flat_map(|it| [(it, 60), (it, 128)]) {
+        let (mut config, mut random) = (ServerConfig::new(netcode), Random::new(1));
+        config.tick_rate = TickRate::new(hz).unwrap();
+        let mut sandbox = started(Arena, config, &["rtt=40", "rtt=40", "rtt=60,kbps=64"]);
+        sandbox.run(seconds(6.0), |_, _| aiming_about(&mut random));
+        let before = sandbox.server().tick();
+        shot_logs().play(&mut sandbox, 3, 600, |client, frame| Input {
+            fire: busy(client, frame).fire,
+            ..aiming_about(&mut random)
+        });
+        let (ticks, queueing) = (sandbox.server().tick().since(before), sandbox.queueing(2));
+        assert!(queueing < seconds(0.1), "{netcode} at {hz} Hz: {queueing:?}");
+        assert!(netcode == LOCKSTEP || ticks > hz * 97 / 10, "{netcode} at {hz} Hz: {ticks}");
+        assert_in_agreement(&mut sandbox, 0..3);
+        assert_eq!(pawn(sandbox.server().world(), 2).shots, 50, "{netcode} at {hz} Hz");
+    }
+}
+
+#[test]
+fn the_picture_never_goes_back_while_a_divergence_is_repaired() {
+    for netcode in INPUT_ONLY {
+        let mut sandbox = started(Flawed { is_client: false }, ServerConfig::new(netcode), &["rtt=200"]);
+        let mut places = Vec::new();
+        while sandbox.server().tick() < FLAWED_TICK + 120 {
+            sandbox.run(seconds(0.01), |_, _| running(1.0));
+            places.push(drawn(&sandbox, 0, 0).position.x);
+        }
+        assert_eq!(sandbox.client(0).stats().desyncs, 1);
+        assert!(places.is_sorted(), "{netcode}");
+    }
+}
+
+#[test]
+fn every_frame_that_stands_still_in_an_outage_counts_as_a_stall() {
+    for netcode in INPUT_ONLY {
+        let mut sandbox = under(netcode, &["rtt=40"]);
+        sandbox.set_link(0, link("loss=100"));
+        idle(&mut sandbox, 2.0);
+        let before = sandbox.client(0).stats().starved_frames;
+        shot_logs().idle(&mut sandbox, 1, 60);
+        assert_eq!(sandbox.client(0).stats().starved_frames - before, 60, "{netcode}");
+    }
 }

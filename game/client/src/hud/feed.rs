@@ -38,6 +38,10 @@ impl Feed {
         self.lines.push_back(Line { spans, is_own, seconds_left: LINE_SECONDS });
     }
 
+    pub fn clear(&mut self) {
+        self.lines.clear();
+    }
+
     pub fn animate(&mut self, dt: f32) {
         self.lines.retain_mut(|line| {
             line.seconds_left -= dt;
@@ -53,7 +57,7 @@ impl Feed {
             let at = area.right_top() + vec2(0.0, LINE_STEP * row as f32);
             let plate = pen.label(at, Align2::RIGHT_TOP, &line.spans);
             if line.is_own {
-                pen.painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Outside);
+                pen.over(plate).painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Outside);
             }
         }
     }

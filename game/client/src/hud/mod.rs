@@ -36,7 +36,7 @@ use feed::Feed;
 use gauges::Gauges;
 use link::LinkWarning;
 use notices::Notices;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, mem::take};
 use waiting::Waiting;
 
 /// From the pane's edges, in points.
@@ -54,6 +54,7 @@ pub struct Situation<'a> {
     pub cursor: Option<Vec2>,
     pub show_notices: bool,
     pub show_scores: bool,
+    pub show_pings: bool,
     /// The bound keys and what they do, such as ("A D", "run"). Empty unless they are to be shown.
     pub controls: &'a [(String, &'static str)],
     /// The keys that draw the weapons, in the order of [`WeaponKind::ALL`].
@@ -77,6 +78,11 @@ pub struct Hud {
 }
 
 impl Hud {
+    /// Forgets the last map. What was said over its result may not have been read yet.
+    pub fn begin_map(&mut self) {
+        *self = Self { chat: take(&mut self.chat), pings_ms: take(&mut self.pings_ms), ..Self::default() };
+    }
+
     /// Call once for every scene, after the [`watch`].
     pub fn animate(&mut self, scene: &Scene, dt: f32) {
         self.seconds += dt;
@@ -106,7 +112,6 @@ impl Hud {
         let character = own_character(scene).filter(|_| !is_over);
         let shows_board = situation.show_scores || is_over && situation.show_notices;
         let corners = top_corners(pen.screen());
-        nameplates::draw(pen, scene, situation.projection);
         // A match that waits stalls, through no fault of this link.
         if self.link.is_silent() || !self.waiting.draw(pen, corners.left_top(), scene) {
             self.link.draw(pen, corners.left_top());
@@ -116,12 +121,12 @@ impl Hud {
         }
         if shows_board {
             let board = board::draw(pen, self, situation, game, &round);
-            self.chat.draw(pen, board.left());
+            self.chat.draw(pen, Some(board));
         } else {
             let sparing = pen.sparing(nameplates::places(pen, scene, situation.projection));
             clock::draw(&sparing, scene, game.terms(), &round);
-            self.feed.draw(pen, corners);
-            self.chat.draw(pen, pen.screen().right());
+            self.feed.draw(&sparing, corners);
+            self.chat.draw(pen, None);
             if let Some(character) = character {
                 self.gauges.draw(&sparing, character, &situation.weapon_keys, self.seconds);
             }

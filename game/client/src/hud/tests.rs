@@ -20,6 +20,7 @@ struct Seat {
     watch: Watch<Hud>,
     hud: Hud,
     controls: Vec<(String, &'static str)>,
+    show_pings: bool,
 }
 
 impl Seat {
@@ -33,7 +34,14 @@ impl Seat {
     fn at(name: &str, settings: MatchSettings) -> Self {
         let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
         let client = sandbox.join(JoinRequest::new(name), LinkProfile::default());
-        let mut seat = Self { sandbox, client, watch: watch(), hud: Hud::default(), controls: Vec::new() };
+        let mut seat = Self {
+            sandbox,
+            client,
+            watch: watch(),
+            hud: Hud::default(),
+            controls: Vec::new(),
+            show_pings: true,
+        };
         seat.play(1.0);
         seat
     }
@@ -42,6 +50,9 @@ impl Seat {
         for _ in 0..(seconds / FRAME.as_secs_f32()) as u32 {
             self.sandbox.advance(FRAME);
             if let Some(scene) = self.sandbox.frame(self.client, &Input::default()) {
+                if scene.is_first() {
+                    self.hud.begin_map();
+                }
                 self.watch.dispatch(scene, &mut self.hud);
                 self.hud.animate(scene, FRAME.as_secs_f32());
                 self.hud.observe_link(self.sandbox.client(self.client), FRAME.as_secs_f32());
@@ -62,7 +73,7 @@ impl Seat {
         self.play(0.5);
     }
 
-    /// Each text, with the place of its letters. The camera is far from all nameplates.
+    /// Each text, with the place of its letters.
     fn texts(&self, pane: Vec2, show_scores: bool) -> Vec<(String, Rect)> {
         let client = self.sandbox.client(self.client);
         let situation = Situation {
@@ -72,18 +83,11 @@ impl Seat {
             cursor: None,
             show_notices: true,
             show_scores,
+            show_pings: self.show_pings,
             controls: &self.controls,
             weapon_keys: ["Q", "E", "R", "F"].map(String::from),
         };
-        let painted =
-            in_test_frame(WINDOW, |context| self.hud.draw(&Pen::new(context, Pane::whole(pane)), &situation));
-        let texts = painted.shapes.into_iter().filter_map(|clipped| match clipped.shape {
-            Shape::Text(text) if text.override_text_color.is_none() => {
-                Some((text.galley.text().into(), text.visual_bounding_rect().shrink(DOT / 2.0)))
-            }
-            _ => None,
-        });
-        texts.collect()
+        texts_drawn(pane, |pen| self.hud.draw(pen, &situation))
     }
 
     #[track_caller]
@@ -106,6 +110,17 @@ impl Seat {
             }
         }
     }
+}
+
+fn texts_drawn(pane: Vec2, draw: impl Fn(&Pen)) -> Vec<(String, Rect)> {
+    let painted = in_test_frame(WINDOW, |context| draw(&Pen::new(context, Pane::whole(pane))));
+    let texts = painted.shapes.into_iter().filter_map(|clipped| match clipped.shape {
+        Shape::Text(text) if text.override_text_color.is_none() => {
+            Some((text.galley.text().into(), text.visual_bounding_rect().shrink(DOT / 2.0)))
+        }
+        _ => None,
+    });
+    texts.collect()
 }
 
 #[test]
@@ -142,6 +157,8 @@ fn the_scoreboard_has_pings_and_says_whether_lag_is_compensated() {
     assert!(texts.iter().any(|(text, _)| text.parse().is_ok_and(|ping: u32| (180..260).contains(&ping))));
     let state = if seat.sandbox.server().info().lag_compensation() { "on" } else { "off" };
     assert!(texts.iter().any(|(text, _)| text.starts_with(&format!("Lag compensation {state}"))));
+    seat.show_pings = false;
+    seat.assert_shows(true, &["–"]);
 }
 
 #[test]
@@ -226,4 +243,72 @@ fn a_lockstep_match_that_stands_still_names_whom_it_waits_for_and_then_stops_say
     seat.assert_shows(true, &["Netcode: lockstep"]);
     seat.play(6.0);
     assert!(!seat.texts(WINDOW, false).iter().any(|(text, _)| text.contains("Waiting for ")));
+}
+
+#[test]
+fn the_names_in_a_crowd_are_stacked_near_it_and_never_cover_each_other() {
+    let mut seat = Seat::new("Ada", 7, Terms::default());
+    let place = Vec2::new(30.0, 20.0);
+    for _ in 0..3 {
+        seat.sandbox.server_mut().edit(|context| {
+            let crowd: Vec<_> = context.world().iter::<PlayerCharacter>().map(|(id, _)| id).collect();
+            crowd.into_iter().for_each(|id| context.get_mut(id).unwrap().position = place);
+        });
+        seat.play(0.025);
+    }
+    let scene = seat.sandbox.server_mut().scene();
+    let names = texts_drawn(WINDOW, |pen| draw_nameplates(pen, scene, Projection::new(WINDOW, place)));
+    assert!((3..=4).contains(&names.len()), "{names:?}");
+    for (index, (name, area)) in names.iter().enumerate() {
+        assert!(!names[..index].iter().any(|(_, other)| other.intersects(*area)), "{name} in {names:?}");
+    }
+}
+
+#[test]
+fn kills_of_the_warm_up_are_gone_when_the_round_starts() {
+    let mut seat = Seat::new("Ada", 1, Terms { warm_up_s: Some(2), ..Terms::default() });
+    let scene = seat.sandbox.client(seat.client).scene().unwrap();
+    let victim = scene.local_player().unwrap();
+    seat.hud.feed.add(&Kill { killer: None, victim, cause: Cause::Lava, position: Vec2::ZERO }, scene);
+    seat.hud.notices.note_kill(name_of(victim, scene));
+    let mentions =
+        |seat: &Seat| seat.texts(WINDOW, false).iter().filter(|(it, _)| it.contains("Ada")).count();
+    assert_eq!(mentions(&seat), 2);
+    seat.play(1.4);
+    seat.assert_shows(false, &["FIGHT!"]);
+    assert_eq!(mentions(&seat), 0);
+}
+
+#[test]
+fn what_is_said_over_the_result_can_be_read_on_the_next_map() {
+    let mut seat = Seat::new("Ada", 0, Terms { time_limit_s: Some(5), ..Terms::default() });
+    seat.play(2.0 + cinderkeep_sim::tuning::round::RESULT_S);
+    seat.say("well played", false);
+    seat.play(3.0);
+    seat.assert_shows(true, &["Deathmatch on spire", "Ada: well played"]);
+}
+
+#[test]
+fn whoever_joins_during_the_result_is_not_told_of_a_defeat() {
+    let mut seat = Seat::new("Ada", 0, Terms { mode: Mode::Teams, score_limit: Some(1), ..Terms::default() });
+    seat.sandbox.server_mut().edit(|context| {
+        let (round, _) = context.world().iter::<Round>().next().unwrap();
+        context.get_mut(round).unwrap().blue_score = 1;
+    });
+    seat.play(0.5);
+    seat.assert_shows(false, &["Blue team wins", "Your team lost"]);
+    seat.client = seat.sandbox.join(JoinRequest::new("Bob"), LinkProfile::default());
+    seat.watch = watch();
+    seat.play(1.0);
+    seat.assert_shows(false, &["Blue team wins", "You play in the next match"]);
+}
+
+#[test]
+fn chat_is_shown_below_a_result_that_leaves_no_room_beside_it() {
+    let mut seat =
+        Seat::new("Ada", 5, Terms { mode: Mode::Teams, time_limit_s: Some(1), ..Terms::default() });
+    seat.say(&"W".repeat(Say::MAX_CHARACTERS), false);
+    seat.say("well played", false);
+    seat.assert_shows(false, &["Draw", "Ada: well played"]);
+    seat.assert_tidy(false);
 }

@@ -20,6 +20,7 @@ pub struct Screen {
     pub soundscape: Soundscape,
     /// From the pane's corner. `None` unless the player aims here.
     pub cursor: Option<Vec2>,
+    pub show_pings: bool,
 }
 
 impl Screen {
@@ -32,6 +33,7 @@ impl Screen {
             hud: Hud::default(),
             soundscape: Soundscape::new(),
             cursor: None,
+            show_pings: true,
         }
     }
 
@@ -57,7 +59,8 @@ impl Screen {
     /// Call once for every scene. The camera goes with `followed`.
     pub fn present(&mut self, scene: &Scene, map: &Map, followed: Option<PlayerId>, frame: &Frame) {
         if scene.is_first() {
-            (self.view, self.hud) = (None, Hud::default());
+            self.view = None;
+            self.hud.begin_map();
         }
         self.soundscape.listen(scene, map, frame.step().as_secs_f32());
         self.hud_watch.dispatch(scene, &mut self.hud);
@@ -80,6 +83,13 @@ impl Screen {
         }
     }
 
+    /// They belong to the world, so call this before any panel is drawn.
+    pub fn draw_nameplates(&self, context: &egui::Context, client: &Client<Cinderkeep>) {
+        if let Some((projection, scene)) = self.projection().zip(client.scene()) {
+            hud::draw_nameplates(&Pen::new(context, self.pane), scene, projection);
+        }
+    }
+
     pub fn draw_hud(&self, context: &egui::Context, client: &Client<Cinderkeep>, frame: &Frame) {
         let (Some(view), Some(scene)) = (&self.view, client.scene()) else { return };
         let aiming = !frame.menu_open && self.pane.contains(frame.intent.cursor);
@@ -90,6 +100,7 @@ impl Screen {
             cursor: self.cursor.filter(|_| aiming),
             show_notices: self.cursor.is_some() && !frame.menu_open,
             show_scores: self.cursor.is_some() && frame.intent.show_scores,
+            show_pings: self.show_pings,
             controls: &frame.controls,
             weapon_keys: frame.weapon_keys.clone(),
         };

@@ -6,11 +6,12 @@ mod replayer;
 
 use super::meter::spare_packets;
 use super::picture::place_predicted;
+use super::queueing::SendPace;
 use super::seat::{Seat, Session};
 use super::snapshots::MAX_PREDICTION_SECONDS;
 use crate::hits::Sight;
-use crate::input::InputFrame;
 use crate::input::controls::take_presses;
+use crate::input::{InputFrame, InputWords};
 use crate::simulation::step::{Role, Simulation};
 use crate::time::Moment;
 use crate::wire::acks::{Acks, LossMeter};
@@ -25,7 +26,7 @@ use std::time::Duration;
 
 /// The most that one frame simulates of confirmed ticks, so that a slow one does not make the next slower.
 const CATCH_UP_SECONDS: f32 = 0.25;
-/// A client further behind the server than this starts again from a whole state.
+/// A client that falls this much further behind the server starts again from a whole state.
 const MAX_BACKLOG_SECONDS: f32 = 1.0;
 /// The share of turns whose every copy may be lost.
 const REPAIRED_TURNS: f64 = 0.000_1;
@@ -35,7 +36,7 @@ const MALFORMED: &str = "the server sent a tick that this client cannot understa
 enum Footing {
     /// There is nothing to draw until the first whole state of this world.
     None,
-    /// The picture stands until another.
+    /// No turn is played until another.
     Lost,
     Firm,
 }
@@ -52,8 +53,13 @@ pub(super) struct Turns<G: Game> {
     awaited: Awaited,
     acks: Acks,
     loss: LossMeter,
+    servers_pace: SendPace,
     /// The newest tick that has its input.
     made: Tick,
+    /// The fewest ticks that it has been behind since the last whole state, which may have been long on its way.
+    least_backlog: u32,
+    /// The tick that the last frame drew toward, and how far.
+    drawn: (Tick, f32),
 }
 
 impl<G: Game> Turns<G> {
@@ -73,7 +79,10 @@ impl<G: Game> Turns<G> {
             awaited,
             acks,
             loss,
+            servers_pace: SendPace::new(),
             made: tick,
+            least_backlog: u32::MAX,
+            drawn: (tick, 0.0),
         }
     }
 
@@ -95,8 +104,7 @@ impl<G: Game> Turns<G> {
                 break;
             }
             for (_, words) in turn.inputs.iter().filter(|(player, _)| *player == seat.player) {
-                seat.stats.presses_simulated +=
-                    u64::from(take_presses(&seat.schema.input, &mut words.clone()).count_ones());
+                seat.stats.presses_simulated += presses_in(words, seat);
             }
             seat.stats.hashes_compared += u64::from(turn.hash.is_some());
             seat.events.forget_refused(self.replayer.confirmed - seat.info.tick_rate.hz() / 4);
@@ -125,8 +133,14 @@ impl<G: Game> Turns<G> {
         }
     }
 
-    fn present(&self, seat: &mut Seat, alpha: f32, elapsed: f32) {
+    fn present(&mut self, seat: &mut Seat, alpha: f32, elapsed: f32) {
         let (tick, states) = self.replayer.newest();
+        let (last_tick, last_alpha) = self.drawn;
+        // A timeline that stops at a tick's start has drawn that tick whole already.
+        let alpha = if tick == last_tick { alpha.max(last_alpha) } else { alpha };
+        let is_stalled = tick == last_tick && elapsed > 0.0 && (alpha == 1.0 || alpha == last_alpha);
+        seat.stats.starved_frames += u64::from(is_stalled);
+        self.drawn = (tick, alpha);
         seat.scene.begin(
             Moment::from_ticks(f64::from((tick - 1).0) + f64::from(alpha.min(0.999))),
             (tick, alpha),
@@ -135,6 +149,17 @@ impl<G: Game> Turns<G> {
         place_predicted(&mut seat.scene, states, tick, alpha);
         seat.finish_scene(Tick(0)..=tick);
         seat.stats.rollback_ticks = tick.since(self.replayer.confirmed);
+    }
+
+    fn receipt(&self, loss: f32) -> Receipt {
+        let (copies, pace) = (2 + spare_packets(loss, REPAIRED_TURNS) as u32, self.servers_pace.ticks);
+        // Copies would fill a narrow link again.
+        Receipt {
+            offset: self.inbox.received(),
+            beat: self.news.beat.0 as u16,
+            copies: copies.div_ceil(pace),
+            pace,
+        }
     }
 
     fn take_state(&mut self, seat: &mut Seat, is_disputed: bool) -> Result<(), &'static str> {
@@ -156,12 +181,16 @@ impl<G: Game> Turns<G> {
             self.inbox.restart(Some(state.offset));
             self.replayer.start_from(state, objects);
             self.policy.start_from(seat.info.tick_rate.seconds(tick.0));
-            self.footing = Footing::Firm;
+            (self.footing, self.least_backlog) = (Footing::Firm, u32::MAX);
             seat.stats.whole_states += 1;
         }
         seat.tell_server(&Aside::Loaded { begins: tick });
         Ok(())
     }
+}
+
+fn presses_in(words: &InputWords, seat: &Seat) -> u64 {
+    take_presses(&seat.schema.input, &mut words.clone()).count_ones().into()
 }
 
 impl<G: Game> Session<G> for Turns<G> {
@@ -181,6 +210,7 @@ impl<G: Game> Session<G> for Turns<G> {
         self.loss.count(ahead);
         seat.stats.loss = self.loss.share();
         seat.note_header(&header, self.news.beat, now);
+        self.servers_pace.adapt(seat.meter.down_queue.queueing(), seat.meter.round_trip(), now.as_secs_f64());
         if header.tick > self.news.beat {
             (self.news, self.news_at, self.awaited) = (News { beat: header.tick, confirmed }, now, awaited);
         }
@@ -206,16 +236,19 @@ impl<G: Game> Session<G> for Turns<G> {
     }
 
     fn frame(&mut self, seat: &mut Seat, elapsed: f64) -> Result<(), &'static str> {
-        let (rate, netcode, before) = (seat.info.tick_rate, seat.info.netcode, self.replayer.newest().0);
-        if self.footing == Footing::Firm
-            && self.news.confirmed.since(self.replayer.confirmed) > rate.ticks(MAX_BACKLOG_SECONDS)
-        {
+        let (rate, netcode) = (seat.info.tick_rate, seat.info.netcode);
+        let backlog = self.news.confirmed.since(self.replayer.confirmed);
+        self.least_backlog = self.least_backlog.min(backlog);
+        if self.footing == Footing::Firm && backlog - self.least_backlog > rate.ticks(MAX_BACKLOG_SECONDS) {
             self.ask_for_state(seat, None);
         }
         let confirmed = self.replayer.confirmed;
         let playable = self.inbox.newest(confirmed).min(confirmed + rate.ticks(CATCH_UP_SECONDS));
         let (shown, mut alpha) = self.policy.move_view(seat, self.news, playable, elapsed);
         self.play_through(seat, shown)?;
+        if self.footing != Footing::Firm {
+            alpha = 1.0;
+        }
         seat.events.forget_old(self.replayer.confirmed, rate);
 
         let may_play = self.footing == Footing::Firm || self.footing == Footing::Lost && !netcode.pauses();
@@ -228,13 +261,16 @@ impl<G: Game> Session<G> for Turns<G> {
             Netcode::Rollback { decay, .. } => {
                 let present =
                     self.made.min(self.replayer.confirmed + rate.ticks(MAX_PREDICTION_SECONDS as f32));
-                if self.footing == Footing::Firm {
+                if self.footing != Footing::None {
                     self.replayer.guess_through(present, decay, seat);
                 }
-                alpha =
-                    due.filter(|(due, _)| *due == self.replayer.newest().0).map_or(1.0, |(_, alpha)| alpha);
-                seat.stats.presses_simulated = seat.inputs.presses_sent;
-                0
+                let newest = self.replayer.newest().0;
+                alpha = due.filter(|(due, _)| *due == newest).map_or(1.0, |(_, alpha)| alpha);
+                let unsimulated = (1..=self.made.since(newest).min(rate.hz()))
+                    .filter_map(|back| seat.inputs.at(self.made + 1 - back));
+                let waiting: u64 = unsimulated.map(|frame| presses_in(&frame.words, seat)).sum();
+                seat.stats.presses_simulated = seat.inputs.presses_sent - waiting;
+                self.made.since(newest)
             }
             Netcode::Paced => {
                 self.made.since(self.replayer.confirmed) + rate.ticks(seat.meter.round_trip() as f32 / 2.0)
@@ -248,13 +284,9 @@ impl<G: Game> Session<G> for Turns<G> {
         seat.inputs.forget_through(self.replayer.confirmed);
 
         if self.footing != Footing::None {
-            let is_stalled = alpha == 1.0 && self.replayer.newest().0 == before;
-            seat.stats.starved_frames += u64::from(is_stalled);
-            self.present(seat, if self.footing == Footing::Firm { alpha } else { 1.0 }, elapsed as f32);
+            self.present(seat, alpha, elapsed as f32);
         }
-        let copies = 2 + spare_packets(seat.stats.loss, REPAIRED_TURNS) as u32;
-        let receipt = Receipt { offset: self.inbox.received(), beat: self.news.beat.0 as u16, copies };
-        seat.send_inputs(self.made, Acks::default(), Some(receipt));
+        seat.send_inputs(self.made, Acks::default(), Some(self.receipt(seat.stats.loss)));
         Ok(())
     }
 
