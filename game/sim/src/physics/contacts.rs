@@ -42,19 +42,19 @@ impl Contact {
         }
     }
 
-    /// A pusher is as firm as a wall to what flies at it, and otherwise only so strong.
-    fn weaken(&mut self, pusher: &Collider, solid: &Collider) {
+    /// A pusher is as firm as a wall to what flies at it, and otherwise only so strong. One who
+    /// stands inside a prop leaves it in peace.
+    fn weakened(mut self, pusher: &Collider, solid: &Collider) -> Option<Self> {
         (self.friction, self.rolling_drag_tiles) = (0.0, 0.0);
-        let normal = self.manifold.normal;
-        let flies_at_it =
-            -solid.velocity.dot(normal) > BOUNCE_TILES_PER_S && self.manifold.gap() > -MAX_SINK_TILES;
-        if !flies_at_it {
+        let (normal, is_inside) = (self.manifold.normal, self.manifold.gap() < -MAX_SINK_TILES);
+        if is_inside || -solid.velocity.dot(normal) <= BOUNCE_TILES_PER_S {
             (self.max_force, self.bounce) = (PUSH_CRATE_TILES_PER_S2, 0.0);
         }
-        // One who stands still inside a prop leaves it in peace.
-        if pusher.velocity.dot(normal) <= WAKE_TILES_PER_S && -normal.y < SUPPORT_SLOPE {
+        let is_idle = pusher.velocity.dot(normal) <= WAKE_TILES_PER_S && -normal.y < SUPPORT_SLOPE;
+        if is_idle {
             self.manifold.points.iter_mut().flatten().for_each(|point| point.gap = point.gap.max(0.0));
         }
+        (!(is_idle && is_inside)).then_some(self)
     }
 }
 
@@ -66,11 +66,11 @@ pub(super) fn gather(map: &Map, solids: &[Solid], colliders: &[Collider], pairs:
     let mut reaches: Vec<_> = colliders.iter().map(|collider| collider.reach).collect();
     for pair in pairs.iter().filter(|pair| is_awake(pair.solid) || is_awake(pair.other)) {
         let Some(manifold) = pair.manifold(colliders) else { continue };
-        let mut contact = Contact::new(Some(pair.by), pair.other, pair.solid, solids, *manifold);
-        if let Toucher::Pusher(_) = pair.by {
-            contact.weaken(&colliders[pair.other], &colliders[pair.solid]);
-        }
-        contacts.push(contact);
+        let contact = Contact::new(Some(pair.by), pair.other, pair.solid, solids, *manifold);
+        contacts.extend(match pair.by {
+            Toucher::Solid(_) => Some(contact),
+            Toucher::Pusher(_) => contact.weakened(&colliders[pair.other], &colliders[pair.solid]),
+        });
         reaches[pair.solid] = reaches[pair.solid].max(colliders[pair.other].reach);
         reaches[pair.other] = reaches[pair.other].max(colliders[pair.solid].reach);
     }

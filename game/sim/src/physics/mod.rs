@@ -18,6 +18,7 @@ pub use motion::{Motion, PropKind};
 
 use crate::Map;
 use crate::tuning::physics::contact::STEPS_PER_S;
+use crate::tuning::physics::sleep::STILL_TILES;
 use cinderkeep_engine::{Angle, Vec2};
 use collider::Collider;
 
@@ -107,9 +108,12 @@ fn advance(
         let motion = &mut solid.motion;
         (motion.velocity, motion.spin) = (body.velocity.linear, body.velocity.angular);
         motion.limit_speed();
-        motion.angle = motion.angle + Angle::from_radians(body.travel.angular);
-        terrain::slide(map, solid, body.travel.linear);
-        sleep::count_calm(solid, body.travel.rim(solid.kind) / dt);
+        let rim_travel = body.travel.rim(solid.kind);
+        if rim_travel > STILL_TILES {
+            motion.angle = motion.angle + Angle::from_radians(body.travel.angular);
+            terrain::slide(map, solid, body.travel.linear);
+        }
+        sleep::count_calm(solid, rim_travel / dt);
     }
 
     contacts.retain(|contact| contact.pushed);

@@ -37,12 +37,12 @@ pub const PUSH_CRATE_TILES_PER_S2: f32 = 400.0;
 pub mod precision {
     /// Of its position.
     pub const TILES: f64 = 1.0 / 4096.0;
-    /// Of its angle.
-    pub const TURNS: f64 = 1.0 / 4096.0;
-    /// Of its velocity.
-    pub const TILES_PER_S: f64 = 1.0 / 32.0;
+    /// Of its angle. Any coarser, and a stack that is kept awake creeps: it leans, and the lean is lost.
+    pub const TURNS: f64 = 1.0 / 32768.0;
+    /// Of its velocity. Any coarser, and friction is a tenth off at 128 Hz.
+    pub const TILES_PER_S: f64 = 1.0 / 64.0;
     /// Of its spin.
-    pub const RADIANS_PER_S: f64 = 1.0 / 16.0;
+    pub const RADIANS_PER_S: f64 = 1.0 / 32.0;
 }
 
 /// Finding contacts.
@@ -54,8 +54,7 @@ pub mod contact {
     /// Boxes that share less of a face than this pass each other, so a crate slides over a row of them.
     pub const SLIVER_TILES: f32 = 0.04;
     /// No force sinks a prop deeper than this into the map. It is also how far short of a platform's
-    /// top a prop may be and still land on it.
-    /// In whole steps of the map's sweep.
+    /// top a prop may be and still land on it. In whole steps of the characters' precision.
     pub const MAX_SINK_TILES: f32 = 5.0 / 32.0;
     /// How far a prop whose centre is in a wall is moved to free it.
     pub const RESCUE_TILES: i32 = 2;
@@ -64,25 +63,32 @@ pub mod contact {
 /// Resolving contacts.
 pub mod solver {
     /// Velocities are solved and positions advanced at least this often.
-    pub const SUBSTEPS_PER_S: f32 = 240.0;
+    pub const SUBSTEPS_PER_S: f32 = 480.0;
     /// Passes over the contacts in each substep.
-    pub const SWEEPS: u32 = 3;
+    pub const SWEEPS: u32 = 2;
     /// The natural frequency of a contact's spring.
-    pub const SPRING_RADIANS_PER_S: f32 = 250.0;
+    pub const SPRING_RADIANS_PER_S: f32 = 500.0;
     /// Far above 1, so that an overlap oozes apart and launches nothing.
-    pub const DAMPING_RATIO: f32 = 8.0;
+    pub const DAMPING_RATIO: f32 = 6.0;
     /// An overlap deeper than this comes from an impact, and says nothing more about the load.
-    pub const LOADED_TILES: f32 = 0.02;
+    pub const LOADED_TILES: f32 = 0.01;
     /// The top speed at which an overlap comes apart.
     pub const SEPARATION_TILES_PER_S: f32 = 2.0;
+    /// A smaller force than this is the solver's noise, and counts as no touch. A crate weighs 40.
+    pub const LEAST_PUSH_CRATE_TILES_PER_S2: f32 = 2.0;
     /// How quickly friction takes back what a contact has slipped within a step.
-    pub const GRIP_PER_S: f32 = 100.0;
+    pub const GRIP_PER_S: f32 = 400.0;
+    /// A contact that has slipped further in a step is sliding, and friction only slows it.
+    pub const GRIP_TILES: f32 = 0.005;
 }
 
 /// Falling asleep and waking.
 pub mod sleep {
     /// A prop whose rim moves slower than this is calm.
-    pub const CALM_TILES_PER_S: f32 = 0.2;
+    pub const CALM_TILES_PER_S: f32 = 0.125;
+    /// A prop whose rim would move less than this in a step stays as it is. Rounding would keep
+    /// some parts of so small a move and drop others, and stacks would creep.
+    pub const STILL_TILES: f32 = 0.0005;
     /// How long it must be calm to sleep.
     pub const CALM_S: f32 = 0.3;
     /// A sleeper wakes when something that touches it moves faster than this.

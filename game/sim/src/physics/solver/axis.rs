@@ -26,15 +26,15 @@ impl Axis {
     }
 
     fn new(direction: Vec2, levers: [f32; 2], pair: &[Body; 2]) -> Self {
-        let give = |body: &Body, lever: f32| {
-            body.inverse_mass * direction.length_squared() + body.inverse_inertia * lever * lever
-        };
-        Self {
-            direction,
-            levers,
-            mass: 1.0 / (give(&pair[0], levers[0]) + give(&pair[1], levers[1])),
-            impulse: 0.0,
-        }
+        let axis = Self { direction, levers, ..Self::default() };
+        Self { mass: 1.0 / axis.coupling(&axis, pair), ..axis }
+    }
+
+    /// How much a unit of impulse along `other` changes the speed along this one.
+    pub fn coupling(&self, other: &Self, [first, second]: &[Body; 2]) -> f32 {
+        (first.inverse_mass + second.inverse_mass) * self.direction.dot(other.direction)
+            + first.inverse_inertia * self.levers[0] * other.levers[0]
+            + second.inverse_inertia * self.levers[1] * other.levers[1]
     }
 
     /// How fast the second body leaves the first.

@@ -9,7 +9,7 @@ mod constraint;
 use super::collider::Collider;
 use super::contacts::Contact;
 use super::{PropKind, Solid, parts};
-use crate::tuning::physics::solver::{SUBSTEPS_PER_S, SWEEPS};
+use crate::tuning::physics::solver::{LEAST_PUSH_CRATE_TILES_PER_S2, SUBSTEPS_PER_S, SWEEPS};
 use crate::tuning::physics::{GRAVITY_TILES_PER_S2, MAX_TILES_PER_S};
 use cinderkeep_engine::Vec2;
 use constraint::{Constraint, Spring};
@@ -81,7 +81,7 @@ pub(super) fn solve(
         constraints.iter_mut().for_each(Constraint::end_substep);
     }
     for (contact, constraint) in contacts.iter_mut().zip(&constraints) {
-        contact.pushed = constraint.has_pushed();
+        contact.pushed = constraint.total_impulse() > LEAST_PUSH_CRATE_TILES_PER_S2 * dt;
     }
     constraints.retain_mut(Constraint::begin_bounce);
     for _ in 0..SWEEPS {
