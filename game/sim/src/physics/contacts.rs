@@ -77,7 +77,7 @@ pub(super) fn gather(map: &Map, solids: &[Solid], colliders: &[Collider], pairs:
     for solid in (0..solids.len()).filter(|solid| is_awake(*solid)) {
         let mut collider = colliders[solid];
         collider.reach = reaches[solid];
-        terrain::meet(map, solids[solid].kind, &collider, |manifold| {
+        terrain::meet(map, &solids[solid], &collider, |manifold| {
             contacts.push(Contact::new(None, colliders.len(), solid, solids, manifold));
         });
     }

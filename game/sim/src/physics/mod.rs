@@ -27,7 +27,8 @@ use collider::Collider;
 pub(crate) struct Solid {
     pub kind: PropKind,
     pub motion: Motion,
-    /// The index of the pusher that holds it, and that it passes through. It then has no weight.
+    /// The index of the pusher that holds it, if any. It then has no weight, and passes through that
+    /// pusher and through platforms.
     pub carrier: Option<usize>,
 }
 

@@ -20,6 +20,11 @@ fn core(kind: PropKind) -> f32 {
     kind.half_size() - MAX_SINK_TILES
 }
 
+/// A carried prop follows its carrier down through them.
+fn platforms(solid: &Solid) -> Platforms {
+    if solid.carrier.is_some() { Platforms::Pass } else { Platforms::Block }
+}
+
 /// The first and last cell within reach, which go no further than the solid rim of the map.
 fn cells(map: &Map, collider: &Collider) -> (IVec2, IVec2) {
     let cell =
@@ -36,14 +41,14 @@ pub(super) fn is_near(map: &Map, collider: &Collider) -> bool {
 }
 
 /// Calls `met` for each run of faces within reach, with a normal that points toward the prop.
-pub(super) fn meet(map: &Map, kind: PropKind, collider: &Collider, mut met: impl FnMut(Manifold)) {
+pub(super) fn meet(map: &Map, solid: &Solid, collider: &Collider, mut met: impl FnMut(Manifold)) {
     if !is_near(map, collider) {
         return;
     }
-    let underside = collider.centre().y + core(kind);
+    let underside = collider.centre().y + core(solid.kind);
     let bears = |cell: IVec2| match tile(map, cell) {
         Tile::Solid => true,
-        Tile::Platform => underside <= cell.y as f32,
+        Tile::Platform => platforms(solid) == Platforms::Block && underside <= cell.y as f32,
         _ => false,
     };
     let is_open = |cell: IVec2, facing: IVec2| match facing {
@@ -75,7 +80,7 @@ pub(super) fn meet(map: &Map, kind: PropKind, collider: &Collider, mut met: impl
 /// Moves a solid, but never its core into a wall or down through a platform, whatever the contacts made of it.
 pub(super) fn slide(map: &Map, solid: &mut Solid, travel: Vec2) {
     let motion = &mut solid.motion;
-    let swept = map.sweep(motion.position, Vec2::splat(core(solid.kind)), travel, Platforms::Block);
+    let swept = map.sweep(motion.position, Vec2::splat(core(solid.kind)), travel, platforms(solid));
     motion.position = Vec2::select(swept.blocked, swept.centre, motion.position + travel);
     motion.velocity = Vec2::select(swept.blocked, Vec2::ZERO, motion.velocity);
 }

@@ -120,3 +120,15 @@ fn a_wall_stops_a_carried_prop_and_the_one_that_it_rams() {
         assert!(yard.place(1).x > 20.0);
     }
 }
+
+#[test]
+fn a_carried_prop_goes_down_through_a_platform() {
+    for hz in RATES_HZ {
+        let mut yard = Yard::new(hz, |_, y| if y == 34 { '=' } else { ' ' });
+        yard.walk(30.0, 0.0);
+        yard.add(Crate, vec2(31.0, 33.5), Vec2::Y * 10.0);
+        yard.solids[0].carrier = Some(0);
+        yard.run(0.25);
+        assert!((yard.place(0).y - 36.0).abs() < 0.01, "{hz} Hz: {}", yard.place(0));
+    }
+}

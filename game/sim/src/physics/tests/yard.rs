@@ -138,7 +138,7 @@ impl Yard {
                 .iter()
                 .filter_map(|other| other.meet(collider))
                 .fold(gap, |gap, it| gap.min(it.gap()));
-            crate::physics::terrain::meet(&self.map, self.solids[index].kind, collider, |it| {
+            crate::physics::terrain::meet(&self.map, &self.solids[index], collider, |it| {
                 gap = gap.min(it.gap())
             });
         }
