@@ -12,3 +12,9 @@ pub static EFFECTS: &[u8] = include_bytes!("../art/figures/effects.png");
 pub static PICKUPS: &[u8] = include_bytes!("../art/figures/pickups.png");
 /// A firebomb's explosion.
 pub static BLAST: &[u8] = include_bytes!("../art/figures/blast.png");
+/// The crate, then the orb: its body, what is dyed, a halo, and a gloss that does not turn.
+pub static PROPS: &[u8] = include_bytes!("../art/figures/props.png");
+/// The pieces of a goal's gate. The rows hold their stone, what is dyed, and a flame.
+pub static GATE: &[u8] = include_bytes!("../art/figures/gate.png");
+/// What turns in an open goal.
+pub static WHIRL: &[u8] = include_bytes!("../art/figures/whirl.png");

@@ -43,4 +43,6 @@ pub enum Icon {
     Lock,
     /// The winner.
     Crown,
+    /// A goal that was scored.
+    Orb,
 }

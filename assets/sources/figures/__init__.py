@@ -1,8 +1,8 @@
-"""Everything that moves: the knight, the weapons, the pickups and the effects."""
+"""Everything that moves: the knight, the weapons, the pickups, the props, the goals and the effects."""
 
 from PIL import Image
 
-from . import blast, effects, knight, pickups, weapons
+from . import blast, effects, goals, knight, pickups, props, weapons
 
 
 def make() -> dict[str, Image.Image | bytes]:
@@ -12,4 +12,7 @@ def make() -> dict[str, Image.Image | bytes]:
         "art/figures/pickups.png": pickups.make(),
         "art/figures/effects.png": effects.make(),
         "art/figures/blast.png": blast.make(),
+        "art/figures/props.png": props.make(),
+        "art/figures/gate.png": goals.make_gate(),
+        "art/figures/whirl.png": goals.make_whirl(),
     }

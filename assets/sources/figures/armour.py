@@ -77,8 +77,36 @@ FIN = strip(
     -8,
     -19,
 )
-# In the order of the teams: none, red, blue.
-CRESTS = (PLUME, [HORNS] * 4, FIN)
+ANTLERS = drawn(
+    """
+    d..d..........d..d
+    d..d..d....d..d..c
+    dd.dc.d....d.dc.dc
+    .dddc.dc..dc.dddc.
+    ..cdddcc..cdddcb..
+    ....ccdb..cdcb....
+    ......cg..Gb......
+    """,
+    -9,
+    -20,
+)
+SUN = drawn(
+    """
+    ......dd......
+    ..d..dddd..d..
+    ...dddccddc...
+    ...ddb..bdc...
+    .dddc....ddcc.
+    ...dd....dc...
+    ...cdd..dcb...
+    ..c..cdccb.b..
+    ......Gg......
+    """,
+    -7,
+    -21,
+)
+# In the order of the teams: none, red, blue, green, gold.
+CRESTS = (PLUME, [HORNS] * 4, FIN, [ANTLERS] * 4, [SUN] * 4)
 
 TORSO = drawn(
     """

@@ -128,8 +128,18 @@ CROWN = """
     eeeeeeedd
     ddddddddd
 """
+ORB = """
+    ..3ff3..
+    .34ee43.
+    34ww4443
+    34w44443
+    34444443
+    fe4444ef
+    .f3443f.
+    ..3333..
+"""
 # In the order of `Icon` in assets/src/interface.rs.
-ICONS = (RIFLE, SCATTERGUN, LANCE, FIREBOMB, HEART, FLAME, SKULL, SPIKES, LAVA, LINK, LOCK, CROWN)
+ICONS = (RIFLE, SCATTERGUN, LANCE, FIREBOMB, HEART, FLAME, SKULL, SPIKES, LAVA, LINK, LOCK, CROWN, ORB)
 
 
 def outlined(image: Image.Image) -> Image.Image:

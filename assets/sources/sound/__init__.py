@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable
 from random import Random
 
-from . import bodies, dungeon, signals, weapons
+from . import bodies, dungeon, props, signals, weapons
 from .track import RATE, Track
 
 Recipe = Callable[[Random], Track]
@@ -32,6 +32,13 @@ EFFECTS: dict[Recipe, float] = {
     bodies.spawn: -21,
     bodies.spikes: -20,
     bodies.burn: -22,
+    props.grab: -22,
+    props.throw: -21,
+    props.crate_knock: -25,
+    props.orb_knock: -27,
+    signals.goal_for: -16,
+    signals.goal_against: -17,
+    signals.goal_elsewhere: -23,
     signals.hit_confirm: -19,
     signals.kill_confirm: -16,
     signals.health: -20,

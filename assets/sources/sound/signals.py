@@ -96,6 +96,27 @@ def defeat(random: Random) -> Track:
     return in_room(lament + knell + drum(random, 0.4).at(0.4) + drum(random, 0.8).at(0.7, 0.68), 0.35, 2.3)
 
 
+def _swallowed(random: Random) -> Track:
+    """A goal's whirl takes a prop."""
+    return whoosh(random, 3200, 300, 0.3).at(0.6) + thump(190, 60, 0.3).at(0.7)
+
+
+def goal_for(random: Random) -> Track:
+    call = _horns(("A4 D4", 0.1), ("D5 A4 F#4", 0.45)).at(0.9, 0.04)
+    sparkle = _run(GLASS, "D6 F#6 A6 D7", 0.05, 0.45).at(0.4, 0.14)
+    return in_room(_swallowed(random) + call + sparkle + drum(random, 0.3).at(0.5, 0.14), 0.3, 1.1)
+
+
+def goal_against(random: Random) -> Track:
+    groan = _horns(("Eb3 A3", 0.18), ("D3 G#3 D2", 0.45)).low(1900).at(0.9, 0.04)
+    return in_room(_swallowed(random) + groan + ring(BRONZE, note("D4"), 0.8).at(0.5, 0.22), 0.3, 1.1)
+
+
+def goal_elsewhere(random: Random) -> Track:
+    """Between two other sides."""
+    return in_room(_swallowed(random) + ring(BRONZE, note("A5"), 0.55).at(0.6, 0.05), 0.3, 0.8)
+
+
 def chat(random: Random) -> Track:
     quill = whoosh(random, 2500, 4500, 0.05).at(0.15)
     return in_room(quill + _run(WOOD, "E5 A5", 0.07, 0.18).at(1), 0.15, 0.32)
