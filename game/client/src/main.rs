@@ -10,6 +10,7 @@ mod netview;
 mod options;
 mod paint;
 mod play;
+mod prop_tracks;
 mod sandbox;
 mod scenery;
 mod settings;

@@ -8,11 +8,13 @@ pub struct Cue {
     pub sound: Sound,
     /// From the listener, in tiles.
     pub offset: Vec2,
+    /// From 0 to 1.
+    pub volume: f32,
 }
 
 impl Cue {
     pub fn centred(sound: Sound) -> Self {
-        Self { sound, offset: Vec2::ZERO }
+        Self { sound, offset: Vec2::ZERO, volume: 1.0 }
     }
 
     /// The share by which its pitch may stray, so that repeats do not sound like a machine.
@@ -20,9 +22,9 @@ impl Cue {
         use Sound::*;
         match self.sound {
             // These have notes, which must stay in tune with each other.
-            Chat | Cooled | Countdown | Defeat | Health | HitConfirm | KillConfirm | PickupReturn
+            Chat | Cooled | Countdown | Defeat | GoalAgainst | GoalElsewhere | GoalFor | Health | HitConfirm | KillConfirm | PickupReturn
             | RoundStart | Spawn | Victory | WeaponPickup => 0.0,
-            Hurt | LeftStep | RightStep | Ricochet => 0.12,
+            CrateKnock | Hurt | LeftStep | OrbKnock | RightStep | Ricochet => 0.12,
             _ => 0.05,
         }
     }

@@ -5,7 +5,7 @@ use super::{Hud, chat_log, name_of};
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{
     Announcement, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pings, PlayerCharacter, PlayerSession,
-    Registries, Round,
+    Registries, Round, Scored,
 };
 
 /// Those who arrive this soon were there before us.
@@ -40,6 +40,10 @@ pub fn watch() -> Watch<Hud> {
             hud.crosshair.note_kill();
             hud.notices.note_kill(name_of(kill.victim, scene));
         }
+    });
+    watch.on_event::<Scored>(|hud, scored, scene| {
+        hud.feed.add_goal(scored, scene);
+        hud.notices.note_goal(scored, scene);
     });
     watch.on_event::<Collected>(|hud, collected, scene| {
         if scene.local_player() == Some(collected.player) {

@@ -1,12 +1,13 @@
-//! The latest kills, in the top right corner.
+//! The latest kills and goals, in the top right corner.
 
 use super::ink::{EMBER, Span};
-use super::name_of;
 use super::pen::Pen;
+use super::standings::{team_colour, team_name};
+use super::{name_of, own_session};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
-use cinderkeep_sim::{Cause, Kill, WeaponKind};
+use cinderkeep_sim::{Cause, Kill, Scored, WeaponKind};
 use egui_macroquad::egui::{Align2, Rect, StrokeKind, vec2};
 use std::collections::VecDeque;
 
@@ -16,7 +17,7 @@ const LINE_STEP: f32 = BODY + 3.0 * DOT;
 
 struct Line {
     spans: Vec<Span>,
-    /// The player killed, or died.
+    /// The player killed or died, or the player's side scored or was scored against.
     is_own: bool,
     seconds_left: f32,
 }
@@ -32,6 +33,16 @@ impl Feed {
         let killer = kill.killer.map_or(Span::Icon(Icon::Skull), |killer| name_of(killer, scene));
         let spans = vec![killer, Span::Icon(icon_of(kill.cause)), name_of(kill.victim, scene)];
         let is_own = scene.local_player().is_some_and(|me| kill.victim == me || kill.killer == Some(me));
+        self.push(spans, is_own);
+    }
+
+    pub fn add_goal(&mut self, scored: &Scored, scene: &Scene) {
+        let goal = Span::new(&format!("{} goal", team_name(scored.against)), team_colour(scored.against));
+        let is_own = own_session(scene).is_some_and(|own| [scored.side, scored.against].contains(&own.team));
+        self.push(vec![name_of(scored.scorer, scene), Span::Icon(Icon::Orb), goal], is_own);
+    }
+
+    fn push(&mut self, spans: Vec<Span>, is_own: bool) {
         if self.lines.len() == MAX_LINES {
             self.lines.pop_front();
         }

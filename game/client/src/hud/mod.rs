@@ -8,6 +8,7 @@ mod clock;
 mod crosshair;
 mod feed;
 mod gauges;
+mod guidance;
 mod ink;
 mod link;
 mod nameplates;
@@ -41,8 +42,8 @@ use waiting::Waiting;
 
 /// From the pane's edges, in points.
 const MARGIN: f32 = 12.0;
-/// In a narrower pane, the corners at the top make way for the clock.
-const WIDE_PANE: f32 = 1240.0;
+/// With less than this on either side of it, the corners at the top make way for the clock.
+const CORNER_WIDTH: f32 = 464.0;
 const CONTROLS_SECONDS: f32 = 60.0;
 
 /// What one frame's HUD is about.
@@ -57,6 +58,8 @@ pub struct Situation<'a> {
     pub show_pings: bool,
     /// The bound keys and what they do, such as ("A D", "run"). Empty unless they are to be shown.
     pub controls: &'a [(String, &'static str)],
+    /// The key that grabs props, if the player is to be told it. Empty if none is bound.
+    pub grab_key: Option<&'a str>,
     /// The keys that draw the weapons, in the order of [`WeaponKind::ALL`].
     pub weapon_keys: [String; WeaponKind::ALL.len()],
 }
@@ -111,7 +114,7 @@ impl Hud {
         let is_over = round.phase == Phase::Result;
         let character = own_character(scene).filter(|_| !is_over);
         let shows_board = situation.show_scores || is_over && situation.show_notices;
-        let corners = top_corners(pen.screen());
+        let corners = top_corners(pen.screen(), clock::width(scene, game.terms().mode, &round));
         // A match that waits stalls, through no fault of this link.
         if self.link.is_silent() || !self.waiting.draw(pen, corners.left_top(), scene) {
             self.link.draw(pen, corners.left_top());
@@ -129,6 +132,7 @@ impl Hud {
             self.chat.draw(pen, None);
             if let Some(character) = character {
                 self.gauges.draw(&sparing, character, &situation.weapon_keys, self.seconds);
+                guidance::draw(pen, situation, game, character);
             }
             if situation.show_notices {
                 self.notices.draw(pen, scene, &round);
@@ -143,9 +147,9 @@ impl Hud {
 }
 
 /// What the link warning and the feed may use of `screen`.
-fn top_corners(screen: Rect) -> Rect {
+fn top_corners(screen: Rect, clock_width: f32) -> Rect {
     let area = screen.shrink(MARGIN).with_max_y(screen.lerp_inside(vec2(0.0, 0.25)).y);
-    if screen.width() < WIDE_PANE { area.with_min_y(area.top() + clock::HEIGHT) } else { area }
+    if screen.width() < clock_width + 2.0 * CORNER_WIDTH { area.with_min_y(area.top() + clock::HEIGHT) } else { area }
 }
 
 fn own_character(scene: &Scene) -> Option<&PlayerCharacter> {

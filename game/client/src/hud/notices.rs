@@ -1,4 +1,4 @@
-//! What is written large above the middle: countdowns, cues, and the player's own kills and death.
+//! What is written large above the middle: countdowns, cues, goals, and the player's own kills and death.
 
 use super::feed::icon_of;
 use super::ink::{DANGER, DIM, EMBER, Span, TEXT};
@@ -9,11 +9,13 @@ use crate::typeface::{DOT, HEADING, TITLE};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
-use cinderkeep_sim::{Cause, Kill, Phase, Round, Team};
-use egui_macroquad::egui::{Align2, Pos2, vec2};
+use cinderkeep_sim::{Cause, Kill, Phase, Round, Scored, Team};
+use egui_macroquad::egui::{Align2, Color32, Pos2, vec2};
 
 const FIGHT_SECONDS: f32 = 1.2;
 const KILL_SECONDS: f32 = 1.8;
+const GOAL_SECONDS: f32 = 2.5;
+const CHEER_SECONDS: f32 = 1.2;
 const TEAM_SECONDS: f32 = 4.0;
 /// How many of a phase's last seconds are counted aloud.
 const COUNTED_SECONDS: f32 = 5.0;
@@ -32,6 +34,9 @@ struct Passing {
 pub struct Notices {
     fight_seconds_left: f32,
     team: Passing,
+    goal: Passing,
+    /// The colour of the last goal, if the player's side scored it.
+    cheer: Option<Color32>,
     kill: Passing,
     /// How the player died, until the next life.
     death: Option<Vec<Span>>,
@@ -47,6 +52,19 @@ impl Notices {
             let name = Span::new(&format!("{} team", team_name(team)), team_colour(team));
             self.team = Passing { spans: vec![Span::new(lead_in, TEXT), name], seconds_left: TEAM_SECONDS };
         }
+    }
+
+    pub fn note_goal(&mut self, scored: &Scored, scene: &Scene) {
+        let (side, against) = (own_session(scene).map(|own| own.team), scored.against);
+        let is_own = scene.local_player() == Some(scored.scorer);
+        let spans = vec![
+            Span::Icon(Icon::Orb),
+            if is_own { Span::new("You", team_colour(scored.side)) } else { name_of(scored.scorer, scene) },
+            Span::new(" scored against ", TEXT),
+            Span::new(if side == Some(against) { "you" } else { team_name(against) }, team_colour(against)),
+        ];
+        self.goal = Passing { spans, seconds_left: GOAL_SECONDS };
+        self.cheer = (side == Some(scored.side)).then(|| team_colour(scored.side));
     }
 
     pub fn note_kill(&mut self, victim: Span) {
@@ -69,7 +87,8 @@ impl Notices {
     }
 
     pub fn animate(&mut self, dt: f32) {
-        for left in [&mut self.fight_seconds_left, &mut self.team.seconds_left, &mut self.kill.seconds_left] {
+        let lines = [&mut self.team, &mut self.goal, &mut self.kill].map(|line| &mut line.seconds_left);
+        for left in lines.into_iter().chain([&mut self.fight_seconds_left]) {
             *left = (*left - dt).max(0.0);
         }
     }
@@ -78,7 +97,7 @@ impl Notices {
     pub fn draw(&self, pen: &Pen, scene: &Scene, round: &Round) {
         let mut at = pen.screen().lerp_inside(vec2(0.5, 0.25));
         self.draw_cue(pen, at, scene, round);
-        for passing in [&self.team, &self.kill].into_iter().filter(|passing| passing.seconds_left > 0.0) {
+        for passing in [&self.goal, &self.team, &self.kill].into_iter().filter(|passing| passing.seconds_left > 0.0) {
             let pen = pen.faded(passing.seconds_left * 3.0);
             at.y = pen.label(at, Align2::CENTER_TOP, &passing.spans).bottom() + DOT;
         }
@@ -95,11 +114,14 @@ impl Notices {
         let left = round.ends_at.map_or(f32::INFINITY, |end| seconds_until(end, scene));
         let is_playing = round.phase == Phase::Playing;
         let time_cue = TIME_CUES.iter().find(|(due, _)| (due - TIME_CUE_SECONDS..*due).contains(&left));
+        let cheer_left = self.goal.seconds_left - (GOAL_SECONDS - CHEER_SECONDS);
         if self.fight_seconds_left > 0.0 {
             write(TITLE, self.fight_seconds_left * 4.0, "FIGHT!", EMBER);
         } else if left > 0.0 && left <= COUNTED_SECONDS && round.phase != Phase::Result {
             let share_left = 1.0 + left - left.ceil();
             write(TITLE, share_left * 4.0, &left.ceil().to_string(), if is_playing { DANGER } else { TEXT });
+        } else if let Some(colour) = self.cheer.filter(|_| cheer_left > 0.0) {
+            write(TITLE, cheer_left * 4.0, "GOAL!", colour);
         } else if let Some((due, cue)) = time_cue.filter(|_| is_playing) {
             write(HEADING, (left - due + TIME_CUE_SECONDS) * 3.0, cue, EMBER);
         }

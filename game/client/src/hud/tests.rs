@@ -85,6 +85,7 @@ impl Seat {
             show_scores,
             show_pings: self.show_pings,
             controls: &self.controls,
+            grab_key: Some("G"),
             weapon_keys: ["Q", "E", "R", "F"].map(String::from),
         };
         texts_drawn(pane, |pen| self.hud.draw(pen, &situation))

@@ -7,7 +7,7 @@ use crate::typeface::DOT;
 use egui_macroquad::egui::{Align2, Color32, Rect, Sense, vec2};
 use macroquad::input::KeyCode;
 
-const ROW: f32 = 26.0;
+const ROW: f32 = 24.0;
 const EMPTY_SLOT: Color32 = Color32::from_rgb(0x20, 0x1c, 0x2d);
 const SLOT_WIDTH: f32 = 164.0;
 

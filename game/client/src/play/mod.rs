@@ -19,6 +19,7 @@ use crate::sandbox::Workbench;
 use crate::settings::Settings;
 use cinderkeep_engine::Vec2;
 use cinderkeep_quic::ChangedCertificate;
+use cinderkeep_sim::Mode;
 use profile::Profile;
 use single::Single;
 use std::time::Duration;
@@ -48,6 +49,7 @@ pub struct Play {
     /// The name of the key that moved the focus in this frame, which is not meant for what it opened.
     opener: Option<String>,
     is_first_match: bool,
+    is_new_to_goals: bool,
     /// How much longer the next map is announced.
     announcement_left: Duration,
     frame: Frame,
@@ -67,6 +69,7 @@ impl Play {
             opener: None,
             announcement_left: Duration::ZERO,
             is_first_match: !settings.has_played && role != Role::Sandbox,
+            is_new_to_goals: !settings.has_played_goals,
             frame: Frame { net_graph: role == Role::Sandbox, ..Frame::default() },
             role,
         })
@@ -98,6 +101,7 @@ impl Play {
             weapon_keys: Action::WEAPONS.map(|weapon| settings.keys.names(&[weapon])),
             screen_shake: settings.screen_shake,
             controls: if self.is_first_match { settings.keys.summary() } else { Vec::new() },
+            grab_key: self.is_new_to_goals.then(|| settings.keys.names(&[Action::Grab])),
         };
         // Not while the name is still being typed.
         if had_begun && !matches!(&self.focus, Focus::Menu(menu) if menu.is_in_settings()) {
@@ -107,7 +111,10 @@ impl Play {
         self.announcement_left = self.announcement_left.saturating_sub(self.frame.step());
         if had_begun && self.stage.has_just_changed_maps() {
             (self.announcement_left, self.is_first_match) = (SHORTEST_ANNOUNCEMENT, false);
+            self.is_new_to_goals = !settings.has_played_goals;
         }
+        let mode = self.stage.seat().0.game().map(|game| game.terms().mode);
+        settings.has_played_goals |= had_begun && mode == Some(Mode::Goals);
         if self.has_begun() && !had_begun {
             settings.has_played = true;
             if let Role::Join(address) = &self.role {

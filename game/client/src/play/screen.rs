@@ -102,6 +102,7 @@ impl Screen {
             show_scores: self.cursor.is_some() && frame.intent.show_scores,
             show_pings: self.show_pings,
             controls: &frame.controls,
+            grab_key: frame.grab_key.as_deref(),
             weapon_keys: frame.weapon_keys.clone(),
         };
         if situation.cursor.is_some() {

@@ -24,6 +24,8 @@ pub struct Frame {
     pub weapon_keys: [String; 4],
     /// The keys and what they do. Empty but in the first match.
     pub controls: Vec<(String, &'static str)>,
+    /// `None` after the first match of Goals.
+    pub grab_key: Option<String>,
 }
 
 impl Frame {

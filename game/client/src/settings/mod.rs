@@ -33,6 +33,8 @@ pub struct Settings {
     pub frame_cap: Option<u32>,
     /// The controls are shown in the first match.
     pub has_played: bool,
+    /// The key for props is shown in the first match of Goals.
+    pub has_played_goals: bool,
     /// The newest first.
     pub recent_servers: Vec<String>,
 
@@ -64,6 +66,7 @@ impl Default for Settings {
             full_screen: false,
             frame_cap: None,
             has_played: false,
+            has_played_goals: false,
             recent_servers: Vec::new(),
             mode: Mode::default(),
             map: DEFAULT_MAP.into(),

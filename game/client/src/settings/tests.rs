@@ -40,6 +40,7 @@ fn as_in_version_1() -> Settings {
         full_screen: true,
         frame_cap: Some(144),
         has_played: true,
+        has_played_goals: false,
         recent_servers: vec!["keep.example".into(), "[::1]:9000".into()],
         mode: Mode::Teams,
         map: "depths".into(),

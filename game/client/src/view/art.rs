@@ -62,6 +62,7 @@ impl Animation {
 
 pub const KNIGHT: Grid = Grid::new(figures::KNIGHT, figures::KNIGHT_FRAME_PIXELS, vec2(20.0, 24.0));
 pub const WEAPONS: Grid = Grid::new(figures::WEAPONS, [40, 20], vec2(12.0, 10.0));
+pub const PROPS: Grid = Grid::new(figures::PROPS, [20, 20], Vec2::splat(10.0));
 const EFFECTS: Grid = Grid::new(figures::EFFECTS, [32, 32], Vec2::splat(16.0));
 const PICKUPS: Grid = Grid::new(figures::PICKUPS, [40, 40], Vec2::splat(20.0));
 const BLAST: Grid = Grid::new(figures::BLAST, [96, 96], Vec2::splat(48.0));
@@ -117,6 +118,7 @@ mod tests {
         assert_eq!(usize::from(columns_and_rows(figures::WEAPONS, &WEAPONS)[1]), WeaponKind::ALL.len());
         assert_eq!(columns_and_rows(figures::EFFECTS, &EFFECTS), [CLOUD.frames.count, DOT_ROW + 1]);
         assert_eq!(columns_and_rows(figures::PICKUPS, &PICKUPS), [SHIELD.frames.count, SHIELD.row + 1]);
+        assert_eq!(columns_and_rows(figures::PROPS, &PROPS), [4, 2]);
         assert_eq!(columns_and_rows(figures::BLAST, &BLAST), [FIREBALL.frames.count, 1]);
     }
 }

@@ -1,9 +1,9 @@
 //! Every change and event that the player sees something of.
 
 use super::figure::{Fallen, Figure, knight::Livery};
-use super::{View, camera::Camera, pickups::Stand};
+use super::{View, camera::Camera, gates::Gate, pickups::Stand};
 use cinderkeep_engine::{PlayerId, Scene, Vec2, Watch};
-use cinderkeep_sim::{Blast, Cause, Collected, Flights, Hit, Kill, Pickup, PlayerCharacter, Shot};
+use cinderkeep_sim::{Blast, Cause, Collected, Flights, Hit, Kill, Pickup, PlayerCharacter, Scored, Shot};
 
 /// The own character goes when the snapshot arrives, but its `Kill` waits for the picture.
 const KILL_WAIT_S: f32 = 1.0;
@@ -17,6 +17,7 @@ pub fn watch() -> Watch<View> {
     Flights::attach(&mut watch, |view| &mut view.flights);
     watch.on_event::<Shot>(|view, shot, _| view.shots.push(*shot));
     watch.on_event::<Blast>(show_blast).on_event::<Hit>(show_hit).on_event::<Kill>(show_kill);
+    watch.on_event::<Scored>(show_goal);
     watch
 }
 
@@ -84,6 +85,14 @@ fn show_blast(view: &mut View, blast: &Blast, _: &Scene) {
     view.effects.blast(blast.position);
     if let Some(camera) = &mut view.camera {
         camera.shake_from(blast.position);
+    }
+}
+
+fn show_goal(view: &mut View, scored: &Scored, _: &Scene) {
+    view.effects.goal(scored.position, Livery::of_side(scored.side).colour);
+    view.gates.iter_mut().filter(|gate| gate.goal.team == scored.against).for_each(Gate::flare);
+    if let Some(camera) = &mut view.camera {
+        camera.shake_from(scored.position);
     }
 }
 

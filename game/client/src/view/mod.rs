@@ -6,8 +6,10 @@ mod callbacks;
 mod camera;
 mod effects;
 mod figure;
+mod gates;
 mod pickups;
 mod pool;
+mod props;
 #[cfg(test)]
 mod tests;
 mod timing;
@@ -22,8 +24,10 @@ use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
 use cinderkeep_sim::{Flights, Hit, Map, Pickup, PlayerCharacter, Shot};
 use effects::Effects;
 use figure::{Fallen, Figure, knight::Livery};
+use gates::Gate;
 use pickups::Stand;
 use pool::Pool;
+use props::Props;
 use std::collections::BTreeMap;
 use timing::Clock;
 
@@ -35,6 +39,8 @@ pub struct View {
     clock: Clock,
     figures: BTreeMap<Ref<PlayerCharacter>, Figure>,
     stands: BTreeMap<Ref<Pickup>, Stand>,
+    props: Props,
+    gates: Vec<Gate>,
     flights: Flights,
     effects: Effects,
     /// The characters that this frame's callbacks saw spawn, not just come into view.
@@ -55,6 +61,8 @@ impl View {
             clock: Clock::default(),
             figures: BTreeMap::new(),
             stands: BTreeMap::new(),
+            props: Props::default(),
+            gates: Gate::all_of(map),
             flights: Flights::default(),
             effects: Effects::new(),
             spawned: Vec::new(),
@@ -80,6 +88,8 @@ impl View {
                 stand.animate(pickup, scene, &mut self.effects, self.clock);
             }
         }
+        self.props.animate(scene, map, &mut self.effects, self.clock);
+        self.gates.iter_mut().for_each(|gate| gate.animate(scene.world(), &mut self.effects, self.clock));
         self.flights.advance(scene, dt);
         for (_, flight) in self.flights.iter() {
             for ago_s in self.clock.beats(0.01) {
@@ -136,13 +146,16 @@ impl View {
             for position in bombs() {
                 canvas.add_light(Light { position, reach_tiles: 4.0, colour: FLAME.truncate() * 1.3 });
             }
+            self.gates.iter().for_each(|gate| gate.add_light(canvas));
             self.scenery.draw(canvas, map, seconds);
+            self.gates.iter().for_each(|gate| gate.draw(canvas, seconds));
             self.effects.draw_behind_figures(canvas);
             for (id, stand) in &self.stands {
                 if let Some(pickup) = scene.world().get(*id) {
                     stand.draw(canvas, pickup, seconds);
                 }
             }
+            self.props.draw(canvas, scene.world(), seconds);
             self.draw_figures(canvas, scene, cursor);
             self.effects.draw_over_figures(canvas);
             for position in bombs() {

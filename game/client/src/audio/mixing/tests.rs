@@ -32,7 +32,7 @@ fn levels(samples: &[f32]) -> [f32; 2] {
 }
 
 fn at(sound: Sound, x: f32, y: f32) -> Cue {
-    Cue { sound, offset: Vec2::new(x, y) }
+    Cue { sound, offset: Vec2::new(x, y), volume: 1.0 }
 }
 
 fn alone(cue: Cue) -> Vec<f32> {

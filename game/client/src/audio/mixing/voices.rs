@@ -39,7 +39,8 @@ impl Voices {
 
     /// With every voice taken, the quietest gives way, which may be the new one.
     pub fn start(&mut self, cue: Cue) {
-        let Some(placement) = Placement::at(cue.offset) else { return };
+        let Some(mut placement) = Placement::at(cue.offset) else { return };
+        placement.gains = placement.gains.map(|gain| gain * cue.volume);
         let gain = placement.gains[0].max(placement.gains[1]);
         let new = Playing { clip: Clip::of(cue.sound), gain, remote: Arc::default() };
         if self.make_room(new.loudness()) {

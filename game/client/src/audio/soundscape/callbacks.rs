@@ -1,6 +1,6 @@
 //! Every change and event that makes a sound.
 
-use super::{gait::Gait, hearing::Hearing};
+use super::{gait::Gait, hearing::Hearing, props::hear_goal};
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{Blast, Cause, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pickup, PickupKind};
@@ -10,7 +10,7 @@ pub fn watch() -> Watch<Hearing> {
     let mut watch = Watch::<Hearing>::new();
     watch_characters(&mut watch);
     watch_pickups(&mut watch);
-    watch.on_event(hear_shot).on_event(hear_hit).on_event(hear_kill);
+    watch.on_event(hear_shot).on_event(hear_hit).on_event(hear_kill).on_event(hear_goal);
     watch.on_event::<Blast>(|hearing, blast, _| hearing.at(Sound::Blast, blast.position));
     watch.on_rpc::<ChatLine>(|hearing, _, _| hearing.centred(Sound::Chat));
     watch.on_change(Round::PHASE, |hearing, change| match change.new {

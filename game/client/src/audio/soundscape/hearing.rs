@@ -1,7 +1,7 @@
 //! Gathers one frame's sounds, and places them around the listener.
 
-use super::gait::Gait;
-use crate::audio::cue::Cue;
+use super::{gait::Gait, props::hear_props};
+use crate::{audio::cue::Cue, prop_tracks::PropTracks};
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
 use cinderkeep_sim::{Map, Phase, PlayerCharacter, Round, Shot};
@@ -19,8 +19,9 @@ pub struct Hearing {
     /// This frame's.
     pub spawned: Vec<Ref<PlayerCharacter>>,
     pub gaits: BTreeMap<Ref<PlayerCharacter>, Gait>,
-    /// This frame's, each with its place in the world unless it is centred.
-    sounds: Vec<(Sound, Option<Vec2>)>,
+    pub props: PropTracks,
+    /// This frame's, each with its place in the world unless it is centred, and its volume.
+    sounds: Vec<(Sound, Option<Vec2>, f32)>,
     /// Where the player's character is or last was.
     listener: Option<Vec2>,
     seconds_left: Option<u32>,
@@ -28,21 +29,26 @@ pub struct Hearing {
 
 impl Hearing {
     pub fn centred(&mut self, sound: Sound) {
-        self.sounds.push((sound, None));
+        self.sounds.push((sound, None, 1.0));
     }
 
     pub fn at(&mut self, sound: Sound, place: Vec2) {
-        self.sounds.push((sound, Some(place)));
+        self.softly_at(sound, place, 1.0);
+    }
+
+    pub fn softly_at(&mut self, sound: Sound, place: Vec2, volume: f32) {
+        self.sounds.push((sound, Some(place), volume));
     }
 
     /// The player's own sounds are centred, however far they have run since the server made them.
     pub fn by(&mut self, player: PlayerId, sound: Sound, place: Vec2, scene: &Scene) {
-        self.sounds.push((sound, Some(place).filter(|_| scene.local_player() != Some(player))));
+        self.sounds.push((sound, Some(place).filter(|_| scene.local_player() != Some(player)), 1.0));
     }
 
     pub fn finish_frame(&mut self, scene: &Scene, map: &Map, dt: f32) -> Vec<Cue> {
         self.hear_characters(scene, dt);
         self.hear_clock(scene);
+        hear_props(self, scene, map, dt);
         for shot in std::mem::take(&mut self.shots) {
             if let Some(tracer) = shot.tracers(map, scene.world()).find(|tracer| tracer.met_wall) {
                 self.at(Sound::Ricochet, tracer.end);
@@ -50,10 +56,10 @@ impl Hearing {
         }
         let listener = self.listener.unwrap_or(Vec2::new(map.width() as f32, map.height() as f32) / 2.0);
         let mut cues: Vec<Cue> = Vec::new();
-        for (sound, place) in self.sounds.drain(..) {
+        for (sound, place, volume) in self.sounds.drain(..) {
             let offset = place.map_or(Vec2::ZERO, |place| place - listener);
             if !cues.iter().any(|cue| cue.sound == sound && cue.offset.distance(offset) < SAME_PLACE_TILES) {
-                cues.push(Cue { sound, offset });
+                cues.push(Cue { sound, offset, volume });
             }
         }
         cues

@@ -3,6 +3,7 @@
 mod callbacks;
 mod gait;
 mod hearing;
+mod props;
 #[cfg(test)]
 mod tests;
 

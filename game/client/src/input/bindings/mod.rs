@@ -17,6 +17,7 @@ pub enum Action {
     Jump,
     Drop,
     Fire,
+    Grab,
     Rifle,
     Scattergun,
     Lance,
@@ -31,7 +32,7 @@ pub enum Action {
 }
 
 /// Every action, with its label and its default keys.
-const ACTIONS: [(Action, &str, &[Switch]); 16] = {
+const ACTIONS: [(Action, &str, &[Switch]); 17] = {
     use {KeyCode::*, Switch::Key};
     [
         (Action::Left, "Run left", &[Key(A), Key(Left)]),
@@ -39,6 +40,7 @@ const ACTIONS: [(Action, &str, &[Switch]); 16] = {
         (Action::Jump, "Jump", &[Key(Space), Key(W), Key(Up)]),
         (Action::Drop, "Drop through", &[Key(S), Key(Down)]),
         (Action::Fire, "Fire", &[Switch::Mouse(MouseButton::Left)]),
+        (Action::Grab, "Grab, throw", &[Key(E)]),
         (Action::Rifle, "Rifle", &[Key(Key1)]),
         (Action::Scattergun, "Scattergun", &[Key(Key2)]),
         (Action::Lance, "Lance", &[Key(Key3)]),
@@ -126,11 +128,12 @@ impl Bindings {
     /// The keys that a new player needs, and what they do.
     pub fn summary(&self) -> Vec<(String, &'static str)> {
         use Action::*;
-        let rows: [(&[Action], _); 7] = [
+        let rows: [(&[Action], _); 8] = [
             (&[Left, Right], "Run"),
             (&[Jump], "Jump, twice"),
             (&[Drop], "Drop through"),
             (&[Fire], "Fire"),
+            (&[Grab], "Grab"),
             (&Action::WEAPONS, "Weapons"),
             (&[Scores], "Scores"),
             (&[Chat], "Chat"),

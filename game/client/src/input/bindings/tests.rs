@@ -2,10 +2,10 @@ use super::*;
 use {KeyCode::*, Switch::Key};
 
 #[test]
-fn every_action_has_its_own_label_and_the_defaults_share_no_key_and_leave_e_free() {
+fn every_action_has_its_own_label_and_the_defaults_share_no_key_and_grab_with_e() {
     assert!(Action::all().enumerate().all(|(row, action)| action as usize == row));
     assert_eq!(Bindings::try_from(Bindings::default().0), Ok(Bindings::default()));
-    assert_eq!(Bindings::default().action(Key(E)), None);
+    assert_eq!(Bindings::default().action(Key(E)), Some(Action::Grab));
 }
 
 #[test]
@@ -42,6 +42,12 @@ fn a_key_stands_for_its_twin_only_while_it_is_free() {
 fn an_action_missing_from_a_file_gets_the_default_keys_that_are_free() {
     let bindings = Bindings::try_from(Table::from([(Action::Fire, vec![Key(W)])])).unwrap();
     assert_eq!(bindings.of(Action::Jump), [Key(Space), Key(Up)]);
+}
+
+#[test]
+fn a_file_from_before_grabbing_grabs_with_e_unless_it_has_another_use_for_it() {
+    let grab_keys = |key| Bindings::try_from(Table::from([(Action::Fire, vec![Key(key)])])).unwrap().of(Action::Grab).to_vec();
+    assert_eq!([F, E].map(grab_keys), [vec![Key(E)], vec![]]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod flotsam;
 mod motion;
 mod particle;
 mod remains;
+mod sport;
 mod tracer;
 mod wounds;
 

@@ -23,7 +23,7 @@ pub const LOOSE_HELM: u16 = after(SLUMP, 1).first;
 /// Each is its row.
 #[derive(Clone, Copy)]
 pub enum Gaze {
-    Up = 6,
+    Up = 10,
     Ahead,
     Down,
     Shut,
@@ -49,6 +49,10 @@ impl Livery {
             Self { team: Team::None, colour: WHITE },
             |(_, session)| Self { team: session.team, colour: colour::of_session(session) },
         )
+    }
+
+    pub fn of_side(team: Team) -> Self {
+        Self { team, colour: colour::of_team(team) }
     }
 
     /// The metal and the cloth of a pose, of which only the cloth is dyed. It keeps its dye in a

@@ -1,0 +1,67 @@
+//! Help with props: which key takes one, and where the goals to carry it to are.
+
+use super::ink::{EMBER, Span, TEXT};
+use super::pen::Pen;
+use super::standings::{team_colour, team_name};
+use super::{MARGIN, Situation, clock, own_session};
+use crate::typeface::{BODY, DOT};
+use cinderkeep_engine::Vec2;
+use cinderkeep_sim::{Cinderkeep, Mode, PlayerCharacter, Prop, Reach};
+use egui_macroquad::egui::{Align2, Pos2, Rect, vec2};
+
+/// From a prop's or a character's centre down to its hint, which the names above heads leave free.
+const HINT_TILES: f32 = 1.1;
+/// Keeps the pointers off the clock and the gauges.
+const POINTER_MARGIN: f32 = MARGIN + clock::HEIGHT + BODY;
+
+pub fn draw(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep, character: &PlayerCharacter) {
+    if game.terms().mode != Mode::Goals {
+        return;
+    }
+    let world = situation.scene.world();
+    let hint = |place: Vec2, words: &str| {
+        if let Some(key) = situation.grab_key {
+            let at = pen.point(situation.projection.to_pixels(place + Vec2::Y * HINT_TILES));
+            let key = if key.is_empty() { "(no key)" } else { key };
+            let spans = [Span::new(key, EMBER), Span::new(words, TEXT)];
+            let room = pen.screen().shrink2(vec2(pen.width_of(&spans) / 2.0 + MARGIN, 0.0));
+            pen.label(room.clamp(at), Align2::CENTER_TOP, &spans);
+        }
+    };
+    if Prop::held_by(world, character.owner).is_some() {
+        hint(character.position, " Throw it into a rival's goal");
+        point_to_goals(pen, situation, game);
+    } else if let Some(prop) = Reach::nearest(world, character).and_then(|reach| world.get(reach.prop)) {
+        hint(prop.motion.position, " Grab");
+    }
+}
+
+fn point_to_goals(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep) {
+    let Situation { scene, projection, .. } = *situation;
+    let own_side = own_session(scene).map(|session| session.team);
+    for goal in game.map().goals() {
+        let centre = goal.min.midpoint(goal.max);
+        if Some(goal.team) == own_side || !goal.is_open(scene.world()) || projection.shows(centre, 0.0) {
+            continue;
+        }
+        let target = pen.point(projection.to_pixels(centre));
+        let spans = [Span::Words(caption(team_name(goal.team), pen.screen(), target), team_colour(goal.team))];
+        let size = vec2(pen.width_of(&spans) + 8.0 * DOT, BODY + 4.0 * DOT);
+        let room = pen.screen().shrink2(vec2(MARGIN + size.x / 2.0, POINTER_MARGIN));
+        let plate = Rect::from_center_size(room.clamp(target), size);
+        pen.rimmed(plate, team_colour(goal.team));
+        pen.plain(plate.center(), Align2::CENTER_CENTER, &spans);
+    }
+}
+
+/// With an arrow for each edge of `screen` that `target` is beyond.
+fn caption(name: &str, screen: Rect, target: Pos2) -> String {
+    let words = [
+        ("◀", target.x < screen.left()),
+        (name, true),
+        ("▲", target.y < screen.top()),
+        ("▼", target.y > screen.bottom()),
+        ("▶", target.x > screen.right()),
+    ];
+    words.into_iter().filter_map(|(word, applies)| applies.then_some(word)).collect::<Vec<_>>().join(" ")
+}
