@@ -5,6 +5,7 @@ use crate::settings::Settings;
 use cinderkeep_engine::{LinkProfile, ServerConfig};
 use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags, fresh_seed};
 use cinderkeep_quic::DEFAULT_PORT;
+use cinderkeep_sim::Mode;
 use clap::{ArgGroup, Parser};
 use std::{net::SocketAddr, path::PathBuf};
 
@@ -33,7 +34,7 @@ pub struct Options {
     /// Bots in your own match [default: 3, or 0 with --host or --sandbox]
     #[arg(long, value_name = "N", conflicts_with = "connect")]
     bots: Option<u32>,
-    /// The map of your own match [default: keep]
+    /// The map of your own match [default: keep, or court in goals]
     #[arg(long, value_name = "NAME", value_parser = cinderkeep_host::program::parse_map, conflicts_with = "connect")]
     map: Option<String>,
     #[command(flatten)]
@@ -85,6 +86,14 @@ impl Options {
         settings.bots = self.bots.unwrap_or(base.bots);
         settings.bots_when_hosting = self.bots.unwrap_or(base.bots_when_hosting);
         settings.mode = self.terms.mode.unwrap_or(base.mode);
+        settings.sides = self.terms.sides.or(base.sides);
+        // Of a mode and a map that do not go together, the one that no flag asked for gives way.
+        match (&self.map, self.terms.mode) {
+            _ if settings.mode_suits_map() => {}
+            (None, _) => settings.map = settings.mode.usual_map().into(),
+            (Some(_), None) => settings.mode = Mode::default(),
+            (Some(_), Some(_)) => {}
+        }
         settings.skill = self.terms.skill.unwrap_or(base.skill);
         settings.score_limit = self.terms.score_limit.or(base.score_limit);
         settings.time_limit_seconds = self.terms.time_limit.or(base.time_limit_seconds);
@@ -121,7 +130,7 @@ impl Options {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use cinderkeep_sim::{Mode, Skill, Terms};
+    use cinderkeep_sim::{Skill, Terms};
 
     fn parse(flags: &str) -> Options {
         Options::parse_from(["cinderkeep"].into_iter().chain(flags.split_whitespace()))
@@ -206,6 +215,16 @@ mod tests {
             (&*played.map, played.terms, played.server.max_players),
             ("keep", Terms::usual(Mode::Deathmatch), 16)
         );
+    }
+
+    #[test]
+    fn goals_is_played_on_the_court_and_a_named_map_without_goals_ends_a_saved_choice_of_it() {
+        let played = own_match("--solo --mode goals --sides 3", last_choices());
+        assert_eq!((&*played.map, played.terms.sides), ("court", Some(3)));
+        assert_eq!(own_match("--mode goals", last_choices()).map, "court");
+        let saved = Settings { mode: Mode::Goals, map: "court".into(), ..Settings::default() };
+        assert_eq!(own_match("--map spire", saved.clone()).terms.mode, Mode::Deathmatch);
+        assert!(own_match("--solo --mode goals --map spire", saved).start().is_err());
     }
 
     #[test]

@@ -22,8 +22,13 @@ pub enum Deed {
     /// Thrown, or dropped.
     Released(PlayerId),
     /// `force` runs from 0 to 1, and `away` is the unit vector from what was struck.
-    Knocked { force: f32, away: Vec2 },
-    Returned { from: Vec2 },
+    Knocked {
+        force: f32,
+        away: Vec2,
+    },
+    Returned {
+        from: Vec2,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +79,9 @@ impl PropTracks {
         let real = knocks.into_iter().filter(|&(_, id, away, speed, Happening { position, .. })| {
             let reach = (TOUCH_TILES + speed * dt).min(3.0 * TOUCH_TILES);
             let is_near = |other: &Prop| other.motion.position.distance(position) < reach + TOUCH_TILES;
-            [0.3, 0.6, 1.0].iter().any(|share| tile_under(map, position - away * reach * *share) != Tile::Empty)
+            [0.3, 0.6, 1.0]
+                .iter()
+                .any(|share| tile_under(map, position - away * reach * *share) != Tile::Empty)
                 || world.iter::<Prop>().any(|(other, it)| other != id && is_near(it))
         });
         for (.., knock) in real.take(self.knocks_allowed as usize) {

@@ -22,8 +22,8 @@ impl Cue {
         use Sound::*;
         match self.sound {
             // These have notes, which must stay in tune with each other.
-            Chat | Cooled | Countdown | Defeat | GoalAgainst | GoalElsewhere | GoalFor | Health | HitConfirm | KillConfirm | PickupReturn
-            | RoundStart | Spawn | Victory | WeaponPickup => 0.0,
+            Chat | Cooled | Countdown | Defeat | GoalAgainst | GoalElsewhere | GoalFor | Health
+            | HitConfirm | KillConfirm | PickupReturn | RoundStart | Spawn | Victory | WeaponPickup => 0.0,
             CrateKnock | Hurt | LeftStep | OrbKnock | RightStep | Ricochet => 0.12,
             _ => 0.05,
         }

@@ -3,13 +3,14 @@
 use super::art::{self, PANEL_MARGIN};
 use super::ink::{DIM, EMBER, Span, TEXT};
 use super::pen::Pen;
-use super::standings::{ordinal, ranking, team_colour, team_name};
+use super::standings::{ordinal, ranking, sides, team_colour, team_name};
 use super::table::Tables;
 use super::{Hud, Situation, clock, own_session, seconds_until};
+use crate::menu::capitalised;
 use crate::typeface::{BODY, DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{Client, Netcode, Scene};
-use cinderkeep_sim::{Cinderkeep, Mode, Outcome, Phase, Round, Team};
+use cinderkeep_sim::{Cinderkeep, Outcome, Phase, Round, Team};
 use egui_macroquad::egui::{Align2, Rect, Vec2, vec2};
 use std::collections::BTreeMap;
 
@@ -34,12 +35,12 @@ pub fn draw(pen: &Pen, hud: &Hud, situation: &Situation<'_>, game: &Cinderkeep, 
     pen.painter.add(art::panel(pen.painter.ctx(), panel));
     let inside = panel.shrink(PANEL_MARGIN);
     if let Some(outcome) = round.outcome {
-        let [verdict, remark] = verdict(outcome, hud, scene);
+        let [verdict, remark] = verdict(outcome, hud, scene, &sides(scene, game.terms().mode, round), round);
         let above = pen.sized(HEADING).plain(inside.center_top(), Align2::CENTER_TOP, &verdict);
         pen.plain(above.center_bottom(), Align2::CENTER_TOP, &remark);
     } else {
-        let mode = if game.terms().mode == Mode::Teams { "Teams" } else { "Deathmatch" };
-        let title = [Span::new(mode, EMBER), Span::new(" on ", DIM), map_name(game.map().name())];
+        let mode = capitalised(&game.terms().mode.to_string());
+        let title = [Span::new(&mode, EMBER), Span::new(" on ", DIM), map_name(game.map().name())];
         pen.plain(inside.left_top() + vec2(GAP, 0.0), Align2::LEFT_TOP, &title);
         pen.plain(inside.right_top() - vec2(GAP, 0.0), Align2::RIGHT_TOP, &[progress(scene, game, round)]);
     }
@@ -52,7 +53,7 @@ pub fn draw(pen: &Pen, hud: &Hud, situation: &Situation<'_>, game: &Cinderkeep, 
 }
 
 /// Who won, and what that means for the player.
-fn verdict(outcome: Outcome, hud: &Hud, scene: &Scene) -> [Vec<Span>; 2] {
+fn verdict(outcome: Outcome, hud: &Hud, scene: &Scene, sides: &[Team], round: &Round) -> [Vec<Span>; 2] {
     let (own, crown) = (own_session(scene), Span::Icon(Icon::Crown));
     let (headline, remark) = match outcome {
         Outcome::Draw => (vec![Span::new("Draw", TEXT)], "The best scores are level".into()),
@@ -68,12 +69,16 @@ fn verdict(outcome: Outcome, hud: &Hud, scene: &Scene) -> [Vec<Span>; 2] {
         }
         Outcome::Team(team) => {
             let headline = Span::new(&format!("{} team wins", team_name(team)), team_colour(team));
-            let remark = match own.map_or(Team::None, |own| own.team) {
-                Team::None => "You play in the next match",
-                own if own == team => "Your team won",
-                _ => "Your team lost",
+            let remark = match own.map(|own| own.team) {
+                None | Some(Team::None) => "You play in the next match".into(),
+                Some(own) if own == team => "Your team won".into(),
+                Some(own) if sides.len() > 2 => {
+                    let ahead = sides.iter().filter(|&&side| round.score(side) > round.score(own)).count();
+                    format!("Your team came {} of {}", ordinal(1 + ahead), sides.len())
+                }
+                _ => "Your team lost".into(),
             };
-            (vec![crown, headline], remark.into())
+            (vec![crown, headline], remark)
         }
     };
     [headline, vec![Span::Words(remark, DIM)]]

@@ -2,17 +2,26 @@
 
 use super::ink::{DANGER, DIM, EMBER, IRON, Span, TEXT};
 use super::pen::Pen;
-use super::standings::{ordinal, ranking, team_colour, team_name, team_score};
+use super::standings::{ordinal, ranking, sides, team_colour, team_name};
 use super::{MARGIN, own_session, seconds_until};
 use crate::typeface::{BODY, DOT, HEADING};
 use cinderkeep_engine::Scene;
-use cinderkeep_sim::{Mode, Phase, Round, Team, Terms};
+use cinderkeep_sim::{Mode, Phase, Round, Terms};
 use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
 
 /// With the gap below it.
 pub const HEIGHT: f32 = 74.0;
 const CELL_WIDTH: f32 = 104.0;
 const URGENT_SECONDS: f32 = 30.0;
+
+/// A cell for the time, and one for each score.
+pub fn width(scene: &Scene, mode: Mode, round: &Round) -> f32 {
+    CELL_WIDTH * (1 + score_cells(scene, mode, round)) as f32
+}
+
+fn score_cells(scene: &Scene, mode: Mode, round: &Round) -> usize {
+    if mode == Mode::Deathmatch { 2 } else { sides(scene, mode, round).len() }
+}
 
 pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
     let top = pen.screen().center_top() + vec2(0.0, MARGIN);
@@ -21,28 +30,40 @@ pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
         pen.label(top, Align2::CENTER_TOP, &[Span::new("Warm-up", EMBER), Span::new(news, TEXT)]);
         return;
     }
-    let plate = Align2::CENTER_TOP.anchor_size(top, vec2(3.0 * CELL_WIDTH, HEIGHT - 3.0 * DOT));
+    let plate =
+        Align2::CENTER_TOP.anchor_size(top, vec2(width(scene, terms.mode, round), HEIGHT - 3.0 * DOT));
     let pen = &pen.over(plate);
     pen.rimmed(plate, IRON);
-    let cell = |place: f32| plate.shrink2(vec2(CELL_WIDTH, 0.0)).translate(vec2(place * CELL_WIDTH, 0.0));
+    let cell =
+        |at: usize| plate.with_max_x(plate.left() + CELL_WIDTH).translate(vec2(at as f32 * CELL_WIDTH, 0.0));
+    let scores = score_cells(scene, terms.mode, round);
+    let middle = scores.div_ceil(2);
     let (time, colour) = match round.ends_at.map(|end| seconds_until(end, scene)) {
         Some(seconds) => (minutes(seconds), if seconds <= URGENT_SECONDS { DANGER } else { TEXT }),
         None => ("∞".into(), DIM),
     };
     let goal = terms.score_limit.map_or("no limit".into(), |limit| format!("to {limit}"));
-    draw_cell(pen, cell(0.0), &time, colour, Span::new(&goal, DIM));
-    for side in [-1.0, 0.0] {
+    draw_cell(pen, cell(middle), &time, colour, Span::new(&goal, DIM));
+    for at in 0..scores {
         pen.fill(
-            Rect::from_center_size(cell(side).right_center(), vec2(DOT, plate.height() - 8.0 * DOT)),
+            Rect::from_center_size(cell(at).right_center(), vec2(DOT, plate.height() - 8.0 * DOT)),
             IRON,
         );
     }
     let Some(own) = own_session(scene) else { return };
-    if terms.mode == Mode::Teams {
-        for (team, side) in [(Team::Red, -1.0), (Team::Blue, 1.0)] {
-            let name = format!("{}{}", team_name(team), if team == own.team { " (you)" } else { "" });
-            let (score, colour) = (team_score(round, team).to_string(), team_colour(team));
-            draw_cell(pen, cell(side), &score, colour, Span::new(&name, colour));
+    if terms.mode != Mode::Deathmatch {
+        for (at, team) in sides(scene, terms.mode, round).into_iter().enumerate() {
+            let (cell, colour) = (cell(at + usize::from(at >= middle)), team_colour(team));
+            let name = match terms.mode {
+                _ if team != own.team => team_name(team).into(),
+                Mode::Teams => format!("{} (you)", team_name(team)),
+                // The longer names leave no room for both.
+                _ => "You".to_owned(),
+            };
+            if team == own.team && terms.mode == Mode::Goals {
+                pen.fill(cell.shrink(2.0 * DOT), colour.gamma_multiply(0.18));
+            }
+            draw_cell(pen, cell, &round.score(team).to_string(), colour, Span::new(&name, colour));
         }
         return;
     }
@@ -50,8 +71,8 @@ pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
     let place = ranking.iter().find(|row| row.session.player == own.player).map_or(1, |row| row.place);
     let (best, players) = (ranking.first().map_or(0, |row| row.session.score), ranking.len());
     let colour = if place == 1 && best > 0 { EMBER } else { TEXT };
-    draw_cell(pen, cell(-1.0), &own.score.to_string(), colour, Span::new("score", DIM));
-    draw_cell(pen, cell(1.0), &ordinal(place), colour, Span::new(&format!("of {players}"), DIM));
+    draw_cell(pen, cell(0), &own.score.to_string(), colour, Span::new("score", DIM));
+    draw_cell(pen, cell(2), &ordinal(place), colour, Span::new(&format!("of {players}"), DIM));
 }
 
 /// A value over its caption. It is large if it fits.

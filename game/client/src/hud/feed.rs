@@ -38,7 +38,7 @@ impl Feed {
 
     pub fn add_goal(&mut self, scored: &Scored, scene: &Scene) {
         let goal = Span::new(&format!("{} goal", team_name(scored.against)), team_colour(scored.against));
-        let is_own = own_session(scene).is_some_and(|own| [scored.side, scored.against].contains(&own.team));
+        let is_own = own_session(scene).is_some_and(|own| [scored.team, scored.against].contains(&own.team));
         self.push(vec![name_of(scored.scorer, scene), Span::Icon(Icon::Orb), goal], is_own);
     }
 

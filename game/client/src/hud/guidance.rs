@@ -45,7 +45,8 @@ fn point_to_goals(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep) {
             continue;
         }
         let target = pen.point(projection.to_pixels(centre));
-        let spans = [Span::Words(caption(team_name(goal.team), pen.screen(), target), team_colour(goal.team))];
+        let spans =
+            [Span::Words(caption(team_name(goal.team), pen.screen(), target), team_colour(goal.team))];
         let size = vec2(pen.width_of(&spans) + 8.0 * DOT, BODY + 4.0 * DOT);
         let room = pen.screen().shrink2(vec2(MARGIN + size.x / 2.0, POINTER_MARGIN));
         let plate = Rect::from_center_size(room.clamp(target), size);

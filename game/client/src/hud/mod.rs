@@ -149,7 +149,11 @@ impl Hud {
 /// What the link warning and the feed may use of `screen`.
 fn top_corners(screen: Rect, clock_width: f32) -> Rect {
     let area = screen.shrink(MARGIN).with_max_y(screen.lerp_inside(vec2(0.0, 0.25)).y);
-    if screen.width() < clock_width + 2.0 * CORNER_WIDTH { area.with_min_y(area.top() + clock::HEIGHT) } else { area }
+    if screen.width() < clock_width + 2.0 * CORNER_WIDTH {
+        area.with_min_y(area.top() + clock::HEIGHT)
+    } else {
+        area
+    }
 }
 
 fn own_character(scene: &Scene) -> Option<&PlayerCharacter> {

@@ -45,6 +45,7 @@ pub struct Notices {
 impl Notices {
     pub fn note_fight(&mut self) {
         (self.fight_seconds_left, self.kill) = (FIGHT_SECONDS, Passing::default());
+        self.goal = Passing::default();
     }
 
     pub fn note_team(&mut self, lead_in: &str, team: Team) {
@@ -59,12 +60,12 @@ impl Notices {
         let is_own = scene.local_player() == Some(scored.scorer);
         let spans = vec![
             Span::Icon(Icon::Orb),
-            if is_own { Span::new("You", team_colour(scored.side)) } else { name_of(scored.scorer, scene) },
+            if is_own { Span::new("You", team_colour(scored.team)) } else { name_of(scored.scorer, scene) },
             Span::new(" scored against ", TEXT),
             Span::new(if side == Some(against) { "you" } else { team_name(against) }, team_colour(against)),
         ];
         self.goal = Passing { spans, seconds_left: GOAL_SECONDS };
-        self.cheer = (side == Some(scored.side)).then(|| team_colour(scored.side));
+        self.cheer = (side == Some(scored.team)).then(|| team_colour(scored.team));
     }
 
     pub fn note_kill(&mut self, victim: Span) {
@@ -97,7 +98,9 @@ impl Notices {
     pub fn draw(&self, pen: &Pen, scene: &Scene, round: &Round) {
         let mut at = pen.screen().lerp_inside(vec2(0.5, 0.25));
         self.draw_cue(pen, at, scene, round);
-        for passing in [&self.goal, &self.team, &self.kill].into_iter().filter(|passing| passing.seconds_left > 0.0) {
+        for passing in
+            [&self.goal, &self.team, &self.kill].into_iter().filter(|passing| passing.seconds_left > 0.0)
+        {
             let pen = pen.faded(passing.seconds_left * 3.0);
             at.y = pen.label(at, Align2::CENTER_TOP, &passing.spans).bottom() + DOT;
         }

@@ -3,7 +3,7 @@
 use super::ink::readable;
 use crate::paint::colour;
 use cinderkeep_engine::Scene;
-use cinderkeep_sim::{PlayerSession, Round, Team};
+use cinderkeep_sim::{Mode, PlayerSession, Round, Team};
 use egui_macroquad::egui::Color32;
 use std::cmp::Reverse;
 
@@ -48,8 +48,14 @@ pub fn team_colour(team: Team) -> Color32 {
     readable(colour::of_team(team))
 }
 
-pub fn team_score(round: &Round, team: Team) -> i32 {
-    round.score(team)
+/// The sides whose scores are shown: in a match of goals, those with players or points.
+pub fn sides(scene: &Scene, mode: Mode, round: &Round) -> Vec<Team> {
+    let is_manned = |side| scene.world().iter::<PlayerSession>().any(|(_, session)| session.team == side);
+    match mode {
+        Mode::Deathmatch => Vec::new(),
+        Mode::Teams => vec![Team::Red, Team::Blue],
+        Mode::Goals => Team::SIDES.into_iter().filter(|&it| is_manned(it) || round.score(it) != 0).collect(),
+    }
 }
 
 #[cfg(test)]

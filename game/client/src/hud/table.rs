@@ -1,13 +1,13 @@
-//! The rows of the scoreboard: one table, or two for teams and for crowds.
+//! The rows of the scoreboard: one table, two for a crowd, or one for each side.
 
 use super::ink::{DIM, EMBER, IRON, Span, TEXT};
 use super::pen::Pen;
-use super::standings::{Standing, ranking, team_colour, team_name, team_score};
+use super::standings::{Standing, ranking, sides, team_colour, team_name};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{PlayerId, Scene};
-use cinderkeep_sim::{Mode, Round, Team};
+use cinderkeep_sim::{Mode, Round};
 use egui_macroquad::egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 const WIDTH: f32 = 548.0;
 const GAP: f32 = 16.0;
@@ -29,16 +29,25 @@ struct Table<'a> {
 
 pub struct Tables<'a> {
     tables: Vec<Table<'a>>,
-    side_by_side: bool,
+    columns: usize,
+    headings: [&'static str; 4],
     row_height: f32,
     me: Option<PlayerId>,
 }
 
 impl<'a> Tables<'a> {
     pub fn within(room: Vec2, scene: &'a Scene, mode: Mode, round: &Round) -> Self {
-        let (side_by_side, me) = (room.x >= 2.0 * WIDTH + GAP, scene.local_player());
-        let is_stacked = mode == Mode::Teams && !side_by_side;
-        let height = if is_stacked { (room.y - GAP) / 2.0 } else { room.y } - HEADER;
+        let (mut sides, me) = (sides(scene, mode, round), scene.local_player());
+        let (mut side_by_side, mut headings) = (room.x >= 2.0 * WIDTH + GAP, HEADINGS);
+        if mode == Mode::Goals {
+            sides.sort_by_key(|&side| Reverse(round.score(side)));
+            // Few players read best as one ladder.
+            side_by_side &= ranking(scene, None).len() > 2 * sides.len();
+            headings[0] = "Goals";
+        }
+        let columns = 1 + usize::from(side_by_side);
+        let storeys = sides.len().div_ceil(columns).max(1) as f32;
+        let height = (room.y + GAP) / storeys - GAP - HEADER;
         let capacity = ((height / LEAST_ROW) as usize).max(2);
         let table = |title: &str, text, colour, rows| Table {
             title: Span::new(title, text),
@@ -47,9 +56,9 @@ impl<'a> Tables<'a> {
             left_out: 0,
         };
         let mut tables = Vec::new();
-        if mode == Mode::Teams {
-            for team in [Team::Red, Team::Blue] {
-                let title = format!("{} team: {}", team_name(team), team_score(round, team));
+        if mode != Mode::Deathmatch {
+            for team in sides {
+                let title = format!("{} team: {}", team_name(team), round.score(team));
                 tables.push(table(&title, team_colour(team), team_colour(team), ranking(scene, Some(team))));
             }
         } else {
@@ -65,18 +74,19 @@ impl<'a> Tables<'a> {
         }
         let longest = tables.iter().map(Table::lines).max().unwrap_or_default();
         let row_height = ((height / longest.max(1) as f32 / DOT).floor() * DOT).clamp(LEAST_ROW, MOST_ROW);
-        Self { tables, side_by_side, row_height, me }
+        Self { tables, columns, headings, row_height, me }
     }
 
     /// Where each table lies, from the top left corner of the first.
     fn areas(&self) -> impl Iterator<Item = Rect> {
-        self.tables.iter().scan(Pos2::ZERO, |corner, table| {
-            let area =
-                Rect::from_min_size(*corner, vec2(WIDTH, HEADER + self.row_height * table.lines() as f32));
-            *corner +=
-                if self.side_by_side { vec2(WIDTH + GAP, 0.0) } else { vec2(0.0, area.height() + GAP) };
-            Some(area)
-        })
+        let size = |table: &Table| vec2(WIDTH, HEADER + self.row_height * table.lines() as f32);
+        let storeys = self.tables.chunks(self.columns).scan(0.0, move |next_top, tables| {
+            let top = *next_top;
+            *next_top += GAP + tables.iter().map(|table| size(table).y).fold(0.0, f32::max);
+            let corners = (0_u8..).map(move |column| pos2(f32::from(column) * (WIDTH + GAP), top));
+            Some(corners.zip(tables).map(move |(corner, table)| Rect::from_min_size(corner, size(table))))
+        });
+        storeys.flatten()
     }
 
     pub fn size(&self) -> Vec2 {
@@ -87,7 +97,7 @@ impl<'a> Tables<'a> {
         for (table, area) in self.tables.iter().zip(self.areas()) {
             let area = area.translate(corner.to_vec2());
             let header = area.with_max_y(area.top() + BODY);
-            write_row(pen, header, table.title.clone(), HEADINGS.map(|heading| Span::new(heading, DIM)));
+            write_row(pen, header, table.title.clone(), self.headings.map(|heading| Span::new(heading, DIM)));
             pen.fill(Rect::from_min_size(header.left_bottom(), vec2(WIDTH, DOT)), table.colour);
             let band = |row: usize| {
                 let top = area.left_top() + vec2(0.0, HEADER + self.row_height * row as f32);

@@ -15,6 +15,7 @@ pub struct Intent {
     pub jump: Button,
     pub drop: Button,
     pub fire: Button,
+    pub grab: Button,
     pub select: [Button; WeaponKind::ALL.len()],
     pub next_weapon: Button,
     pub previous_weapon: Button,
@@ -40,8 +41,8 @@ pub struct ChatOpening {
 impl Intent {
     /// The input for the rules, given the world point under the cursor.
     pub fn aimed_at(self, aim: Vec2) -> Input {
-        let Self { run, jump, drop, fire, select, next_weapon, previous_weapon, .. } = self;
-        Input { run, jump, drop, fire, select, next_weapon, previous_weapon, aim, ..Input::default() }
+        let Self { run, jump, drop, fire, grab, select, next_weapon, previous_weapon, .. } = self;
+        Input { run, jump, drop, fire, grab, select, next_weapon, previous_weapon, aim, reach_for: None }
     }
 }
 
@@ -84,6 +85,7 @@ impl Controls {
             jump: take(Action::Jump),
             drop: take(Action::Drop),
             fire: take(Action::Fire),
+            grab: take(Action::Grab),
             select: Action::WEAPONS.map(&mut take),
             next_weapon: take(Action::NextWeapon),
             previous_weapon: take(Action::PreviousWeapon),

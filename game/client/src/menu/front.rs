@@ -13,7 +13,7 @@ pub enum Choice {
 }
 
 enum Page {
-    Setup(SetupPage),
+    Setup(Box<SetupPage>),
     Join(JoinPage),
     Settings(SettingsPage),
 }
@@ -72,8 +72,8 @@ impl FrontMenu {
         self.page = Some(match title::show(console, &mut self.title, settings)? {
             Way::QuickStart => return Some(Choice::Start(Start::solo())),
             Way::Quit => return Some(Choice::Quit),
-            Way::Play => Page::Setup(SetupPage::solo()),
-            Way::Host => Page::Setup(SetupPage::hosting(settings, &self.preset_password)),
+            Way::Play => Page::Setup(Box::new(SetupPage::solo())),
+            Way::Host => Page::Setup(Box::new(SetupPage::hosting(settings, &self.preset_password))),
             Way::Join => Page::Join(JoinPage::new(settings, &self.preset_password)),
             Way::Settings => Page::Settings(SettingsPage::default()),
         });

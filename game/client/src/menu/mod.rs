@@ -2,6 +2,7 @@
 
 mod chat;
 mod colours;
+mod contest;
 mod controls;
 mod form;
 mod front;

@@ -2,6 +2,7 @@
 
 use super::form::plates;
 use crate::hud::{DANGER, TEXT};
+use crate::paint::colour;
 use crate::typeface::DOT;
 use cinderkeep_sim::{Map, PickupKind, Tile};
 use egui_macroquad::egui::{
@@ -34,6 +35,12 @@ impl Preview {
         let corner = ((area.center() - tiles * tile / 2.0) * pixels_per_point).round() / pixels_per_point;
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         painter.image(self.texture.id(), Rect::from_min_size(corner, tiles * tile), whole, Color32::WHITE);
+        for goal in self.map.goals() {
+            let [min, max] = [goal.min, goal.max].map(|it| corner + vec2(it.x, it.y) * tile);
+            let [red, green, blue, _] = colour::to_bytes(colour::of_team(goal.team));
+            let (area, colour) = (Rect::from_min_max(min, max), Color32::from_rgb(red, green, blue));
+            painter.rect(area, 0, colour.gamma_multiply(0.45), (DOT, colour), egui::StrokeKind::Inside);
+        }
         for pickup in self.map.pickups() {
             let at = corner + vec2(pickup.position.x, pickup.position.y) * tile;
             let colour = if pickup.kind == PickupKind::Health { DANGER } else { TEXT };

@@ -1,13 +1,13 @@
 //! The Play and Host pages, which choose a match.
 
 use super::form::{Console, Focus, Form, ROW, plates};
-use super::{Outcome, Start, capitalised, invitation::Invitation, preview::Preview};
+use super::{Outcome, Start, capitalised, contest::Contest, invitation::Invitation, preview::Preview};
 use crate::connection::{Listen, Role};
 use crate::hud::{DIM, TEXT};
 use crate::settings::Settings;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
-use cinderkeep_sim::{Map, Mode, Skill, Terms};
+use cinderkeep_sim::{Map, Skill, Terms};
 use egui_macroquad::egui::{Align2, Rect, vec2};
 use std::net::Ipv6Addr;
 
@@ -21,6 +21,7 @@ const SEATS: [u32; 9] = [2, 3, 4, 6, 8, 12, 16, 24, 32];
 
 pub struct SetupPage {
     focus: Focus,
+    contest: Contest,
     preview: Option<Preview>,
     hosting: Option<Hosting>,
 }
@@ -35,13 +36,18 @@ struct Hosting {
 impl SetupPage {
     /// Both open with the focus on the button that starts the match.
     pub fn solo() -> Self {
-        Self { focus: Focus::on(MATCH_ROWS), preview: None, hosting: None }
+        Self { focus: Focus::on(MATCH_ROWS), contest: Contest::new(), preview: None, hosting: None }
     }
 
     pub fn hosting(settings: &Settings, password: &str) -> Self {
         let invitation = Invitation::new(Ipv6Addr::UNSPECIFIED.into());
         let hosting = Hosting { port: settings.port.to_string(), password: password.into(), invitation };
-        Self { focus: Focus::on(MATCH_ROWS + Hosting::ROWS), preview: None, hosting: Some(hosting) }
+        Self {
+            focus: Focus::on(MATCH_ROWS + Hosting::ROWS),
+            contest: Contest::new(),
+            preview: None,
+            hosting: Some(hosting),
+        }
     }
 
     pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
@@ -57,6 +63,7 @@ impl SetupPage {
         let (left, right) = form.room.split_left_right_at_x(form.room.left() + ROWS_WIDTH);
         let mut right = right.with_min_x(right.left() + 16.0).shrink2(vec2(0.0, 2.0 * DOT));
         form.room = left.with_min_y(left.top() + (height - ROW * rows as f32) / 2.0);
+        self.contest.choose(&mut form, settings);
         choose_match(&mut form, settings, self.hosting.is_some());
         let mut starts = false;
         if let Some(hosting) = &mut self.hosting {
@@ -122,15 +129,6 @@ impl Hosting {
 }
 
 fn choose_match(form: &mut Form, settings: &mut Settings, is_hosting: bool) {
-    let maps: Vec<String> = Map::built_in_names().map(String::from).collect();
-    form.choice("Map", &mut settings.map, &maps, |name| capitalised(name));
-    form.hint("The first map. Others of about its size follow");
-    form.choice("Mode", &mut settings.mode, &Mode::ALL, |mode| capitalised(&mode.to_string()));
-    form.hint(match settings.mode {
-        Mode::Deathmatch => "Everyone against everyone",
-        Mode::Goals => "Throw crates and orbs into the others' goals",
-        Mode::Teams => "Red against blue. The teams balance themselves",
-    });
     let (bots, fewest) =
         if is_hosting { (&mut settings.bots_when_hosting, 0) } else { (&mut settings.bots, 1) };
     let counts: Vec<u32> = (fewest..=MAX_BOTS_OFFERED).collect();
@@ -185,7 +183,11 @@ fn draw_map(form: &Form, preview: &Preview, area: Rect) {
     preview.draw(form.painter(), picture);
     let map = preview.map();
     plates::line(form.painter(), caption, Align2::LEFT_CENTER, &capitalised(map.name()), TEXT);
-    let facts = format!("{} × {}, {} pickups", map.width(), map.height(), map.pickups().len());
+    let (count, things) = match map.goals().len() {
+        0 => (map.pickups().len(), "pickups"),
+        goals => (goals, "goals"),
+    };
+    let facts = format!("{} × {}, {count} {things}", map.width(), map.height());
     plates::line(form.painter(), caption, Align2::RIGHT_CENTER, &facts, DIM);
 }
 

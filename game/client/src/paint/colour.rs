@@ -52,8 +52,8 @@ pub fn of_team(team: Team) -> Colour {
         Team::None => WHITE,
         Team::Red => rgb(0xff4a36),
         Team::Blue => rgb(0x3fa9ff),
-        Team::Green => rgb(0x009e73),
-        Team::Gold => rgb(0xf0e442),
+        Team::Green => rgb(0x48ffb4),
+        Team::Gold => rgb(0xffc020),
     }
 }
 
@@ -108,6 +108,7 @@ mod tests {
     #[test]
     fn colour_blind_players_can_tell_the_teams_apart() {
         assert_apart(&[Team::Red, Team::Blue].map(of_team), 0.25);
+        assert_apart(&Team::SIDES.map(of_team), 0.12);
     }
 
     #[test]

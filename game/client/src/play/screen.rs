@@ -53,7 +53,8 @@ impl Screen {
         let cursor = self.pane.local(intent.cursor);
         self.cursor = Some(cursor);
         // Through the camera of the picture that the player aimed in.
-        intent.aimed_at(self.projection().map_or(Vec2::ZERO, |projection| projection.to_world(cursor)))
+        let aim = self.projection().map_or(Vec2::ZERO, |projection| projection.to_world(cursor));
+        Input { reach_for: self.view.as_ref().and_then(View::reach), ..intent.aimed_at(aim) }
     }
 
     /// Call once for every scene. The camera goes with `followed`.

@@ -11,7 +11,7 @@ use crate::audio::Volumes;
 use crate::input::Bindings;
 use cinderkeep_engine::{Netcode, ServerConfig};
 use cinderkeep_host::{MatchFlags, program::parse_map};
-use cinderkeep_sim::{DEFAULT_MAP, Mode, PlayerSession, Skill};
+use cinderkeep_sim::{DEFAULT_MAP, Map, Mode, PlayerSession, Skill};
 use serde::{Deserialize, Serialize};
 use std::{fmt::Display, ops::RangeInclusive};
 
@@ -39,6 +39,8 @@ pub struct Settings {
     pub recent_servers: Vec<String>,
 
     pub mode: Mode,
+    /// In a match of goals. With `None` there is one for each goal.
+    pub sides: Option<u8>,
     pub map: String,
     pub bots: u32,
     /// Apart, so that a match among friends leaves the quick match its bots.
@@ -69,6 +71,7 @@ impl Default for Settings {
             has_played_goals: false,
             recent_servers: Vec::new(),
             mode: Mode::default(),
+            sides: None,
             map: DEFAULT_MAP.into(),
             bots: 3,
             bots_when_hosting: 0,
@@ -95,10 +98,15 @@ impl Settings {
         self.netcode.parse().unwrap_or_default()
     }
 
+    pub fn mode_suits_map(&self) -> bool {
+        Map::built_in(&self.map).is_ok_and(|map| self.mode.suits(&map))
+    }
+
     /// The chosen match, as flags would ask for it.
     pub fn match_flags(&self) -> MatchFlags {
         MatchFlags {
             mode: Some(self.mode),
+            sides: self.sides.filter(|_| self.mode == Mode::Goals),
             skill: Some(self.skill),
             score_limit: self.score_limit,
             time_limit: self.time_limit_seconds,
@@ -110,6 +118,7 @@ impl Settings {
     fn check(&self) -> Result<(), String> {
         within("colour", self.colour, 0..=PlayerSession::COLOURS - 1)?;
         within("frame_cap", self.frame_cap, 20..=1_000)?;
+        within("sides", self.sides, 2..=4)?;
         within("score_limit", self.score_limit, 0..=1_000_000)?;
         within("time_limit_seconds", self.time_limit_seconds, 0..=24 * 60 * 60)?;
         within("port", Some(self.port), 1..=u16::MAX)?;

@@ -43,6 +43,7 @@ fn as_in_version_1() -> Settings {
         has_played_goals: false,
         recent_servers: vec!["keep.example".into(), "[::1]:9000".into()],
         mode: Mode::Teams,
+        sides: None,
         map: "depths".into(),
         bots: 7,
         bots_when_hosting: 2,

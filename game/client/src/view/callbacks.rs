@@ -89,7 +89,7 @@ fn show_blast(view: &mut View, blast: &Blast, _: &Scene) {
 }
 
 fn show_goal(view: &mut View, scored: &Scored, _: &Scene) {
-    view.effects.goal(scored.position, Livery::of_side(scored.side).colour);
+    view.effects.goal(scored.position, Livery::of_side(scored.team).colour);
     view.gates.iter_mut().filter(|gate| gate.goal.team == scored.against).for_each(Gate::flare);
     if let Some(camera) = &mut view.camera {
         camera.shake_from(scored.position);

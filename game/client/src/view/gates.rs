@@ -41,7 +41,8 @@ pub struct Gate {
 impl Gate {
     pub fn all_of(map: &Map) -> Vec<Self> {
         let snapped = |point: Vec2| (point * ART_PIXELS_PER_TILE).round() * ART_PIXEL;
-        let gates = map.goals().iter().map(|goal| Goal { min: snapped(goal.min), max: snapped(goal.max), ..*goal });
+        let gates =
+            map.goals().iter().map(|goal| Goal { min: snapped(goal.min), max: snapped(goal.max), ..*goal });
         gates.map(|goal| Self { goal, is_open: false, flare: Cue::default() }).collect()
     }
 
@@ -146,7 +147,8 @@ impl Gate {
     }
 
     fn draw_piece(&self, canvas: &mut Canvas, piece: Piece, at: Vec2, size: [u16; 2], mirrored: bool) {
-        let part = |row: u16| -> Sprite { GATE.area([piece as u16 * PIECE_PIXELS, row * PIECE_PIXELS], size) };
+        let part =
+            |row: u16| -> Sprite { GATE.area([piece as u16 * PIECE_PIXELS, row * PIECE_PIXELS], size) };
         let stone = colour::darkened(WHITE, self.brightness().sqrt());
         for (row, tint) in [(0, stone), (1, self.dye())] {
             canvas.sprite(part(row).flip_x(mirrored).tint(tint), at);

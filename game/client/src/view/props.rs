@@ -33,8 +33,8 @@ enum Layer {
 #[derive(Default)]
 pub struct Props {
     tracks: PropTracks,
-    /// The one that the player would grab.
-    pub in_reach: Option<Ref<Prop>>,
+    /// For the one that the player would grab.
+    pub reach: Option<Reach>,
 }
 
 impl Props {
@@ -45,11 +45,13 @@ impl Props {
                 Deed::Grabbed(player) => effects.grab(position, Livery::of(player, world).colour),
                 Deed::Released(_) => {}
                 Deed::Knocked { force, away } => effects.knock(position - away * 0.45, away, force),
-                Deed::Returned { from } => [from, position].into_iter().for_each(|at| effects.pop(at, NEUTRAL)),
+                Deed::Returned { from } => {
+                    [from, position].into_iter().for_each(|at| effects.pop(at, NEUTRAL))
+                }
             }
         }
         let own = scene.local_player().and_then(|me| world.owned_by::<PlayerCharacter>(me));
-        self.in_reach = own.and_then(|(_, character)| Some(Reach::nearest(world, character)?.prop));
+        self.reach = own.and_then(|(_, character)| Reach::nearest(world, character));
     }
 
     pub fn draw(&self, canvas: &mut Canvas, world: &World, seconds: f32) {
@@ -69,7 +71,7 @@ impl Props {
                 canvas.sprite(layer(prop, Layer::Gloss).turn(Vec2::X), at);
             }
         }
-        if let Some(prop) = self.in_reach.and_then(|id| world.get(id)) {
+        if let Some(prop) = self.reach.and_then(|reach| world.get(reach.prop)) {
             let (at, pulse) = (view.on_pixel(prop.motion.position), 0.85 + 0.15 * (seconds * 9.0).sin());
             canvas.glow(at, 1.1, colour::light(WHITE, 0.2 * pulse));
             canvas.sprite(layer(prop, Layer::Halo).tint(WHITE * pulse), at);

@@ -26,7 +26,7 @@ pub fn hear_props(hearing: &mut Hearing, scene: &Scene, map: &Map, dt: f32) {
 pub fn hear_goal(hearing: &mut Hearing, scored: &Scored, scene: &Scene) {
     let own = scene.local_player().and_then(|me| scene.world().owned_by::<PlayerSession>(me));
     hearing.centred(match own.map(|(_, session)| session.team) {
-        Some(side) if side == scored.side => Sound::GoalFor,
+        Some(side) if side == scored.team => Sound::GoalFor,
         Some(side) if side == scored.against => Sound::GoalAgainst,
         _ => Sound::GoalElsewhere,
     });

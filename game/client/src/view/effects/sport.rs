@@ -16,7 +16,13 @@ impl Effects {
     pub fn knock(&mut self, at: Vec2, away: Vec2, force: f32) {
         for along in [away.perp(), -away.perp()] {
             let (puffs, velocity) = (1 + (2.5 * force) as u32, along * (3.0 + 6.0 * force) + away);
-            self.spray(puffs, Recipe(Kind::Wisp(art::PUFF), DUST * 0.65, 0.42), at + along * 0.3, velocity, 0.3);
+            self.spray(
+                puffs,
+                Recipe(Kind::Wisp(art::PUFF), DUST * 0.65, 0.42),
+                at + along * 0.3,
+                velocity,
+                0.3,
+            );
         }
         if force > 0.5 {
             self.add(Recipe(Kind::Burst(art::STAR, Vec2::X), WHITE, 0.16), at, Vec2::ZERO);
