@@ -79,8 +79,8 @@ pub(super) fn meet(map: &Map, solid: &Solid, collider: &Collider, mut met: impl 
 
 /// Moves a solid, but never its core into a wall or down through a platform, whatever the contacts made of it.
 pub(super) fn slide(map: &Map, solid: &mut Solid, travel: Vec2) {
-    let motion = &mut solid.motion;
-    let swept = map.sweep(motion.position, Vec2::splat(core(solid.kind)), travel, platforms(solid));
+    let (platforms, motion) = (platforms(solid), &mut solid.motion);
+    let swept = map.sweep(motion.position, Vec2::splat(core(solid.kind)), travel, platforms);
     motion.position = Vec2::select(swept.blocked, swept.centre, motion.position + travel);
     motion.velocity = Vec2::select(swept.blocked, Vec2::ZERO, motion.velocity);
 }
