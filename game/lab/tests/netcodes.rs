@@ -63,3 +63,14 @@ fn rollback_on_a_poor_link_shows_input_at_once_and_never_stalls() {
         delay <= 1.0 && stalled == 0.0
     });
 }
+
+#[test]
+fn on_a_poor_link_every_netcode_has_goals_and_no_desyncs() {
+    for netcode in ["snapshots", "lockstep", "adaptive", "paced", "rollback"] {
+        let link = "rtt=150,jitter=20,loss=5";
+        let report =
+            report(&format!("--mode goals --players 4 --seconds 30 --netcode {netcode} --link {link}"));
+        println!("{netcode}: {} goals", report.goals);
+        assert!(report.goals > 0 && report.desyncs == 0, "{netcode}: {report:?}");
+    }
+}

@@ -8,6 +8,8 @@ use cinderkeep_engine::{Angle, PlayerId, Random, Vec2};
 
 /// The cursor is never nearer, or a step would swing the weapon around.
 const NEAREST_CURSOR_TILES: f32 = 4.0;
+/// With the cursor this far off, the direction holds even if the input applies some steps later.
+const FAR_CURSOR_TILES: f32 = 40.0;
 /// A slower bot with no target goes on looking the way it did.
 const HEADING_TILES_PER_S: f32 = 3.0;
 
@@ -44,6 +46,12 @@ impl Aim {
         let speed = senses.me.velocity.x;
         let side = if speed.abs() > HEADING_TILES_PER_S { speed } else { self.gaze.direction().x };
         self.turn(senses, Angle::of(Vec2::X * side), 0.0)
+    }
+
+    /// Turns toward `way`, which is no enemy's.
+    pub fn point(&mut self, senses: &Senses<'_>, way: Angle) -> Vec2 {
+        self.belief = None;
+        self.turn(senses, way, FAR_CURSOR_TILES)
     }
 
     pub fn track(&mut self, senses: &Senses<'_>, enemy: &PlayerCharacter, random: &mut Random) -> Bearing {

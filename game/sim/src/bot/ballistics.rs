@@ -1,4 +1,4 @@
-//! Where to throw a firebomb.
+//! The arcs of thrown things, and where to throw a firebomb.
 
 use super::Senses;
 use crate::map::Platforms;
@@ -10,6 +10,24 @@ use cinderkeep_engine::{Tick, Vec2};
 
 /// The flight's time depends on where the target will be, and that on the time.
 const REFINEMENTS: usize = 3;
+
+/// Which of the two arcs to a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Loft {
+    Low,
+    High,
+}
+
+/// The velocity at which something thrown at `speed` covers `way`, and the seconds that it takes.
+pub(super) fn launch(way: Vec2, speed: f32, gravity: f32, loft: Loft) -> Option<(Vec2, f32)> {
+    // way = velocity × t + fall × t², and the speed is given: a quadratic in t².
+    let fall = gravity / 2.0;
+    let half_sum = fall * way.y + speed * speed / 2.0;
+    let spread = (half_sum * half_sum - fall * fall * way.length_squared()).sqrt();
+    let flight_s = (half_sum + if loft == Loft::High { spread } else { -spread }).sqrt() / fall;
+    // Out of reach, a root is not a number.
+    (flight_s > 0.0).then(|| (way / flight_s - Vec2::Y * fall * flight_s, flight_s))
+}
 
 /// A throw that meets a target.
 #[derive(Clone, Copy, Debug)]
@@ -36,17 +54,9 @@ impl Throw {
     }
 
     fn to(origin: Vec2, meeting: Vec2) -> Option<Self> {
-        // way = velocity × t + fall × t², and the speed is given: a quadratic in t².
-        let (way, fall) = (meeting - origin, GRAVITY_TILES_PER_S2 / 2.0);
-        let half_sum = fall * way.y + SPEED_TILES_PER_S * SPEED_TILES_PER_S / 2.0;
-        let discriminant = half_sum * half_sum - fall * fall * way.length_squared();
-        let flight_s = (half_sum - discriminant.sqrt()).sqrt() / fall;
-        // Out of reach, a root is not a number.
-        (flight_s > 0.0).then(|| Self {
-            velocity: way / flight_s - Vec2::Y * fall * flight_s,
-            meeting,
-            flight_s,
-        })
+        let (velocity, flight_s) =
+            launch(meeting - origin, SPEED_TILES_PER_S, GRAVITY_TILES_PER_S2, Loft::Low)?;
+        Some(Self { velocity, meeting, flight_s })
     }
 
     /// Whether a bomb fired toward `aim` would get near the target, and burst far from its thrower.

@@ -1,8 +1,8 @@
 //! Decides where a bot would like to be. One search then weighs every wish against its distance.
 
 use super::eyes::Outlook;
-use super::routes::{Directions, Foothold, Goal, Routes};
-use super::{Senses, stances};
+use super::routes::{Directions, Foothold, Routes, Wish};
+use super::{Senses, plays, stances};
 use crate::tuning::bot::errands::*;
 use crate::tuning::bot::sight::GLANCE_S;
 use crate::{Pickup, PickupKind, PlayerCharacter, WeaponKind};
@@ -12,6 +12,7 @@ use cinderkeep_engine::{Random, Vec2};
 pub(super) struct Errands {
     plan_age_s: f32,
     plan_lasts_s: f32,
+    was_laden: bool,
     hunts: bool,
     mood_left_s: f32,
     /// Where it has been lingering, and for how long.
@@ -20,7 +21,7 @@ pub(super) struct Errands {
 }
 
 impl Errands {
-    /// Gives `directions` new goals, if it is time to.
+    /// Gives `directions` new wishes, if it is time to.
     pub fn review(
         &mut self,
         senses: &Senses<'_>,
@@ -29,39 +30,53 @@ impl Errands {
         directions: &mut Directions,
         random: &mut Random,
     ) {
-        let (routes, position) = (senses.game.routes(), senses.me.position);
+        let routes = senses.game.routes();
         self.pass_time(senses, random);
-        if outlook.is_news && (outlook.danger.is_some() || !self.must_leave()) {
+        let was_laden = std::mem::replace(&mut self.was_laden, senses.load.is_some());
+        if was_laden != self.was_laden || outlook.is_news && (outlook.danger.is_some() || !self.must_leave())
+        {
             self.plan_lasts_s = 0.0;
         }
-        let Some(here) = routes.footholds.under(position).filter(|_| senses.me.grounded) else { return };
+        let Some(here) = senses.foothold() else { return };
         tour.visit(routes, here);
         let is_idle = self.plan_age_s >= GLANCE_S && directions.leg_from(routes, here).is_none();
         if !is_idle && self.plan_age_s < self.plan_lasts_s {
             return;
         }
 
-        let lasts_s = if outlook.is_fight() { senses.skill.strafe_s.clone() } else { PLAN_S };
+        let lasts_s = match (senses.plays_goals(), outlook.is_fight()) {
+            (true, _) => PLAY_S,
+            (false, true) => senses.skill.strafe_s.clone(),
+            (false, false) => PLAN_S,
+        };
         self.plan_age_s = 0.0;
         self.plan_lasts_s = if self.must_leave() { LEAVE_S } else { random.range(lasts_s) };
         directions.start_over(here);
 
-        let is_far_enough = |goal: &Goal| !self.must_leave() || self.is_away(routes.footholds[goal.place]);
-        let mut wish = |goal: Goal| _ = is_far_enough(&goal).then(|| directions.add(routes, goal));
+        let is_far_enough = |wish: &Wish| !self.must_leave() || self.is_away(routes.footholds[wish.place]);
+        let mut wish = |wish: Wish| _ = is_far_enough(&wish).then(|| directions.add(routes, wish));
         if outlook.is_fight() {
             stances::consider(senses, outlook, random).for_each(&mut wish);
         }
         if outlook.danger.is_none() {
             pickups(senses).for_each(&mut wish);
+            if senses.load.is_some() || self.seeks_props(senses) {
+                plays::consider(senses, &mut wish);
+            }
         }
-        if self.hunts {
+        if self.hunts && !senses.plays_goals() {
             let places = senses.enemies().filter_map(|(_, it)| routes.footholds.below(it.position));
-            places.for_each(|place| wish(Goal { place, reluctance_s: HUNT_S }));
+            places.for_each(|place| wish(Wish { place, reluctance_s: HUNT_S }));
         }
-        tour.unvisited(routes).for_each(|place| wish(Goal { place, reluctance_s: PATROL_S }));
+        tour.unvisited(routes).for_each(|place| wish(Wish { place, reluctance_s: PATROL_S }));
         if !directions.lead_anywhere_from(routes, here) {
             tour.start_over();
         }
+    }
+
+    /// In a match of goals it goes after props whenever it would otherwise hunt.
+    pub fn seeks_props(&self, senses: &Senses<'_>) -> bool {
+        self.hunts && senses.plays_goals()
     }
 
     fn pass_time(&mut self, senses: &Senses<'_>, random: &mut Random) {
@@ -90,7 +105,7 @@ impl Errands {
 }
 
 /// The pickups that are there, and of use.
-fn pickups(senses: &Senses<'_>) -> impl Iterator<Item = Goal> {
+fn pickups(senses: &Senses<'_>) -> impl Iterator<Item = Wish> {
     let PlayerCharacter { health, weapon, .. } = *senses.me;
     let health_share = f32::from(health) / f32::from(PlayerCharacter::MAX_HEALTH);
     let health_s =
@@ -102,7 +117,7 @@ fn pickups(senses: &Senses<'_>) -> impl Iterator<Item = Goal> {
             PickupKind::Health => health_s?,
             PickupKind::Weapon(kind) => (!weapon.carries(kind)).then_some(weapon_s)?,
         };
-        Some(Goal { place: senses.game.routes().footholds.under(pickup.position)?, reluctance_s })
+        Some(Wish { place: senses.game.routes().footholds.under(pickup.position)?, reluctance_s })
     })
 }
 

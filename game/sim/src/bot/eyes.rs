@@ -71,9 +71,12 @@ impl Eyes {
         }
     }
 
-    /// Stays with one enemy until it is gone, or another is much nearer.
+    /// Stays with one enemy until it is gone, or another is much nearer. One who carries a prop seems nearer.
     fn look_for_enemies(&mut self, senses: &Senses<'_>, random: &mut Random) {
-        let distance = |it: &PlayerCharacter| it.position.distance(senses.me.position);
+        let distance = |it: &PlayerCharacter| {
+            let share = if senses.is_carrier(it.owner) { CARRIER_DISTANCE_SHARE } else { 1.0 };
+            it.position.distance(senses.me.position) * share
+        };
         let kept = self.target.as_ref().and_then(|it| senses.world.get(it.object));
         if kept.is_some_and(|it| senses.sees(it)) {
             self.hidden_s = 0.0;

@@ -6,7 +6,7 @@ use super::eyes::Outlook;
 use crate::tuning::bot::gunnery::*;
 use crate::tuning::weapons::DRAW_S;
 use crate::{Input, WeaponKind};
-use cinderkeep_engine::{Button, Random};
+use cinderkeep_engine::{Angle, Button, Random};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Gunner {
@@ -33,8 +33,7 @@ impl Gunner {
         self.next_choice_s -= senses.dt;
         let is_cool = self.watch_heat(senses);
         let Some(enemy) = outlook.enemy else {
-            // So that the next fight opens with a burst.
-            (self.trigger, self.pausing, self.wait_s) = (Button::default(), true, 0.0);
+            self.cease_fire();
             return Input { aim: self.aim.rest(senses), ..moves };
         };
         if let Some(kind) = self.choose_weapon(senses, enemy.position.distance(senses.me.position)) {
@@ -53,6 +52,17 @@ impl Gunner {
         let is_drawing = self.next_choice_s > CHOICE_S - DRAW_S;
         self.trigger.pressed &= !throws && !is_drawing;
         Input { aim: bearing.cursor, fire: self.trigger, ..moves }
+    }
+
+    /// `moves`, with the aim turning toward `way` and the trigger let go.
+    pub fn point(&mut self, senses: &Senses<'_>, way: Angle, moves: Input) -> Input {
+        self.cease_fire();
+        Input { aim: self.aim.point(senses, way), ..moves }
+    }
+
+    /// The next fight then opens with a burst.
+    fn cease_fire(&mut self) {
+        (self.trigger, self.pausing, self.wait_s) = (Button::default(), true, 0.0);
     }
 
     /// The weapon to draw for a target at `distance`, if it is not the one in hand.

@@ -1,14 +1,18 @@
 //! Players that think for themselves, and act through the same [`Input`] as people.
 //!
 //! The eyes pick a target, errands pick places to go, the navigator gets there and the gunner shoots.
+//! In a match of goals, the hands grab and throw.
 
 mod aim;
 mod ballistics;
 mod errands;
 mod eyes;
 mod gunner;
+mod hands;
+mod lobs;
 mod navigator;
 mod pilot;
+mod plays;
 mod routes;
 mod skill;
 mod stances;
@@ -16,14 +20,16 @@ mod stances;
 pub(crate) use routes::Routes;
 pub use skill::Skill;
 
+use crate::map::Platforms;
 use crate::tuning::bot::SkillTuning;
-use crate::{Cinderkeep, Input, PlayerCharacter};
+use crate::{Cinderkeep, Input, PlayerCharacter, Prop};
 use cinderkeep_engine::{PlayerId, Random, Ref, World};
 use errands::{Errands, Tour};
 use eyes::Eyes;
 use gunner::Gunner;
+use hands::Hands;
 use navigator::Navigator;
-use routes::Directions;
+use routes::{Directions, Foothold};
 
 /// One bot's mind. It is no part of the simulation, which sees only its inputs.
 #[derive(Clone, Debug)]
@@ -43,6 +49,7 @@ struct Life {
     errands: Errands,
     navigator: Navigator,
     gunner: Gunner,
+    hands: Hands,
 }
 
 impl Bot {
@@ -56,15 +63,21 @@ impl Bot {
     /// in which it hunts only those in view. The map may differ from the last call's.
     pub fn think(&mut self, game: &Cinderkeep, world: &World, me: PlayerId, dt: f32) -> Input {
         let Some(character) = self.find_character(game, world, me) else { return Input::default() };
-        let senses = &Senses { game, world, me: character, skill: self.skill.tuning(), dt };
+        let load = Prop::held_by(world, me).map(|(_, prop)| prop);
+        let senses = &Senses { game, world, me: character, load, skill: self.skill.tuning(), dt };
         let Self { random, directions, tour, life, .. } = self;
 
         let outlook = life.eyes.look(senses, random);
         life.errands.review(senses, &outlook, tour, directions, random);
 
-        let hops = outlook.is_fight() && random.chance(senses.skill.hops_per_s * dt);
+        let throw = life.hands.wind_up(senses, random);
+        let hops = throw.is_none() && outlook.is_fight() && random.chance(senses.skill.hops_per_s * dt);
         let moves = life.navigator.steer(senses, directions, hops, random);
-        life.gunner.work(senses, &outlook, moves, random)
+        let input = match throw {
+            Some(way) => life.gunner.point(senses, way, moves),
+            None => life.gunner.work(senses, &outlook, moves, random),
+        };
+        life.hands.work(senses, life.errands.seeks_props(senses), input)
     }
 
     fn find_character<'a>(
@@ -92,6 +105,8 @@ struct Senses<'a> {
     game: &'a Cinderkeep,
     world: &'a World,
     me: &'a PlayerCharacter,
+    /// The prop that it holds.
+    load: Option<&'a Prop>,
     skill: &'static SkillTuning,
     dt: f32,
 }
@@ -99,6 +114,18 @@ struct Senses<'a> {
 impl<'a> Senses<'a> {
     fn enemies(&self) -> impl Iterator<Item = (Ref<PlayerCharacter>, &'a PlayerCharacter)> {
         self.world.iter::<PlayerCharacter>().filter(|(_, it)| it.opposes(self.me.owner, self.me.team))
+    }
+
+    /// Where it stands. On a heap of props, that is the floor beneath.
+    fn foothold(&self) -> Option<Foothold> {
+        let (map, footholds, position) = (self.game.map(), &self.game.routes().footholds, self.me.position);
+        let under_heap = || {
+            let is_on_prop = !map.supports(position, PlayerCharacter::HALF_SIZE, Platforms::Block);
+            footholds
+                .below(position)
+                .filter(|at| is_on_prop && map.is_clear_between(position, footholds[*at]))
+        };
+        self.me.grounded.then(|| footholds.under(position).or_else(under_heap)).flatten()
     }
 
     /// The share of the way that something which trails by `lag_s` catches up in this call.

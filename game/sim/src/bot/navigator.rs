@@ -45,7 +45,7 @@ impl Navigator {
         let body = Body::of(senses.me);
         self.next_rescue_s -= senses.dt;
         self.pilot.take_if(|pilot| pilot.is_done(&body));
-        let here = senses.game.routes().footholds.under(body.position).filter(|_| body.grounded);
+        let here = senses.foothold();
         let mut running = Input::default();
         match (here, self.pilot.is_some()) {
             (Some(here), false) if self.stranded_s < STRANDED_S => {

@@ -2,7 +2,7 @@
 
 use super::Senses;
 use super::eyes::Outlook;
-use super::routes::Goal;
+use super::routes::Wish;
 use crate::WeaponKind;
 use crate::tuning::bot::errands::STANCE_S;
 use crate::tuning::bot::stance::*;
@@ -13,7 +13,7 @@ pub(super) fn consider(
     senses: &Senses<'_>,
     outlook: &Outlook<'_>,
     random: &mut Random,
-) -> impl Iterator<Item = Goal> {
+) -> impl Iterator<Item = Wish> {
     let (map, footholds, weapon) = (senses.game.map(), &senses.game.routes().footholds, senses.me.weapon);
     // A rifle in hand may only mean that the range is wrong for something better.
     let mut kinds = [weapon.kind].into_iter().chain(WeaponKind::ALL);
@@ -32,6 +32,6 @@ pub(super) fn consider(
         let exposure =
             outlook.danger.map_or(0.0, |danger| (REFUGE_TILES - danger.distance(position)).max(0.0));
         let reluctance_s = STANCE_S + poor_shot_s + exposure * DANGER_S_PER_TILE + random.range(0.0..WHIM_S);
-        Some(Goal { place, reluctance_s })
+        Some(Wish { place, reluctance_s })
     })
 }

@@ -31,8 +31,12 @@ pub struct SkillTuning {
     pub hops_per_s: f32,
     /// The share of firebombs that it runs from.
     pub flee_share: f32,
-    /// The share of its time that it seeks enemies rather than strolls.
+    /// The share of its time that it seeks enemies, or props in a match of goals, rather than strolls.
     pub hunt_share: f32,
+    /// How long it has a clear throw at a goal before it lets go.
+    pub wind_up_s: f32,
+    /// The most that a thrown prop strays to either side.
+    pub throw_error_degrees: f32,
 }
 
 /// A new player should win.
@@ -50,6 +54,8 @@ pub const EASY: SkillTuning = SkillTuning {
     hops_per_s: 0.2,
     flee_share: 0.25,
     hunt_share: 0.5,
+    wind_up_s: 0.8,
+    throw_error_degrees: 30.0,
 };
 
 /// A fair fight.
@@ -67,6 +73,8 @@ pub const NORMAL: SkillTuning = SkillTuning {
     hops_per_s: 1.1,
     flee_share: 0.7,
     hunt_share: 0.8,
+    wind_up_s: 0.5,
+    throw_error_degrees: 20.0,
 };
 
 /// Like a practised player.
@@ -84,6 +92,8 @@ pub const HARD: SkillTuning = SkillTuning {
     hops_per_s: 2.6,
     flee_share: 1.0,
     hunt_share: 0.9,
+    wind_up_s: 0.2,
+    throw_error_degrees: 10.0,
 };
 
 /// What a bot notices.
@@ -98,6 +108,8 @@ pub mod sight {
     pub const MEMORY_S: f32 = 0.5;
     /// Another enemy becomes the target when it is this share as far away.
     pub const SWITCH_DISTANCE_SHARE: f32 = 0.5;
+    /// An enemy who carries a prop counts as this share as far away.
+    pub const CARRIER_DISTANCE_SHARE: f32 = 0.2;
     /// A firebomb that will pass this near is a threat.
     pub const THREAT_TILES: f32 = 4.0;
     /// So is one that will pass as near to where the bot will be this much later.
@@ -150,6 +162,8 @@ pub mod errands {
     pub const PATROL_S: f32 = 40.0;
     /// How long it keeps to a plan, outside a fight.
     pub const PLAN_S: Range<f32> = 0.8..1.4;
+    /// The same in a match of goals, where props soon move and change hands.
+    pub const PLAY_S: Range<f32> = 0.3..0.5;
     /// How long it keeps hunting, or strolling.
     pub const MOOD_S: Range<f32> = 4.0..8.0;
     /// Staying this near to one place, across and up, is lingering. Jumping does not end it.
@@ -158,6 +172,34 @@ pub mod errands {
     pub const LINGER_S: f32 = 1.2;
     /// How long it then keeps to one way out, so as not to dither between two.
     pub const LEAVE_S: f32 = 1.5;
+}
+
+/// How a bot plays a match of goals. Reluctance is as in [`errands`].
+pub mod goals {
+    use super::Range;
+
+    /// Reluctance to fetch a loose prop.
+    pub const FETCH_S: f32 = -1.0;
+    /// For each tile from there to a goal.
+    pub const HAUL_S_PER_TILE: f32 = 0.05;
+    /// For a prop that someone else with empty hands is nearer to.
+    pub const CONTESTED_S: f32 = 1.5;
+    /// To take the prop that it holds to a place to throw from.
+    pub const DELIVER_S: f32 = -3.0;
+    /// How far from a goal such places are.
+    pub const POST_TILES: Range<f32> = 5.0..8.5;
+    /// From how far it throws, if it gets the chance. Any nearer, it might carry the prop in.
+    pub const THROW_TILES: Range<f32> = 2.5..11.0;
+    /// It lets go once the aim is this near to where it wants it.
+    pub const RELEASE_DEGREES: f32 = 4.0;
+    /// The prop must be this near to where that aim holds it, and so not snagged.
+    pub const RELEASE_TILES: f32 = 0.75;
+    /// How long it then holds its aim and its fire, so as not to shoot the prop off course.
+    pub const FOLLOW_THROUGH_S: f32 = 0.45;
+    /// The fastest prop that it grabs.
+    pub const CATCH_TILES_PER_S: f32 = 12.0;
+    /// How long it waits to see a grab or a throw happen before it tries again.
+    pub const ANSWER_S: f32 = 0.6;
 }
 
 /// Where a bot stands in a fight.

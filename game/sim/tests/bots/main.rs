@@ -6,6 +6,7 @@ mod arena;
 mod bout;
 mod collecting;
 mod dodging;
+mod goals;
 mod matches;
 mod online;
 mod shooting;

@@ -2,21 +2,8 @@
 
 use crate::arena::*;
 use crate::bout::*;
-use crate::stillness::Stillness;
+use crate::stillness::{STUCK_S, Stillness, longest_stillness};
 use cinderkeep_sim::{Cause, Cinderkeep, Mode, Round, Skill, Terms, WeaponKind};
-
-const STUCK_S: f32 = 5.0;
-
-/// Plays, and returns the longest that any of `players` was stuck.
-fn longest_stillness(bout: &mut Bout, players: usize, seconds: f32) -> Stillness {
-    let mut watches = vec![Stillness::default(); players];
-    bout.play(seconds, |Bout { arena, .. }| {
-        for (player, watch) in watches.iter_mut().enumerate() {
-            watch.note(arena.alive(player).map(|it| it.position), arena.rate.dt());
-        }
-    });
-    watches.into_iter().max_by(|a, b| a.longest_s.total_cmp(&b.longest_s)).unwrap()
-}
 
 /// A match of two bots of each skill, in which none may be stuck and fights must happen.
 fn lively_match(game: &Cinderkeep, hz: u32, minutes: f32) -> Events {

@@ -1,8 +1,10 @@
 //! Measures being stuck from the outside.
 
+use crate::bout::Bout;
 use cinderkeep_engine::Vec2;
 use std::collections::VecDeque;
 
+pub const STUCK_S: f32 = 5.0;
 /// A body that stays in a box of this size is stuck, however much it shuffles and jumps in it.
 const BOX_TILES: Vec2 = Vec2::new(4.0, 7.0);
 
@@ -28,4 +30,15 @@ impl Stillness {
             (self.longest_s, self.place) = (seconds, position);
         }
     }
+}
+
+/// Plays, and returns the longest that any of `players` was stuck.
+pub fn longest_stillness(bout: &mut Bout, players: usize, seconds: f32) -> Stillness {
+    let mut watches = vec![Stillness::default(); players];
+    bout.play(seconds, |Bout { arena, .. }| {
+        for (player, watch) in watches.iter_mut().enumerate() {
+            watch.note(arena.alive(player).map(|it| it.position), arena.rate.dt());
+        }
+    });
+    watches.into_iter().max_by(|a, b| a.longest_s.total_cmp(&b.longest_s)).unwrap()
 }

@@ -1,6 +1,6 @@
-//! The way to the best of several goals.
+//! The way to the best of several wishes.
 //!
-//! The search runs from the goals toward the bot, and stops when it gets there. If the bot misses a
+//! The search runs from the wishes toward the bot, and stops when it gets there. If the bot misses a
 //! jump, it goes on from where it stopped. Its buffers are kept, so it soon allocates nothing.
 
 use super::{Foothold, Leg, Routes};
@@ -10,7 +10,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 /// A place that a bot would go to.
-pub(in crate::bot) struct Goal {
+pub(in crate::bot) struct Wish {
     pub place: Foothold,
     /// How much further away it counts as being.
     pub reluctance_s: f32,
@@ -29,7 +29,7 @@ pub(in crate::bot) struct Directions {
 #[derive(Clone, Copy, Debug)]
 struct Signpost {
     rest_ms: i32,
-    /// The next foothold, and which of its arrivals leads there. `None` at a goal.
+    /// The next foothold, and which of its arrivals leads there. `None` at a wish.
     next: Option<(u32, u16)>,
     is_final: bool,
 }
@@ -46,21 +46,21 @@ impl Directions {
         self.map_hash == Some(routes.map_hash)
     }
 
-    /// Forgets every goal. The bot is at `origin`.
+    /// Forgets every wish. The bot is at `origin`.
     pub fn start_over(&mut self, origin: Foothold) {
         self.touched.drain(..).for_each(|at| self.signposts[at as usize] = BLANK);
         self.frontier.clear();
         self.origin = origin;
     }
 
-    /// Adds `goal`, unless going there would leave the bot with less of the map, as in a pit.
-    pub fn add(&mut self, routes: &Routes, Goal { place, reluctance_s }: Goal) {
+    /// Adds `wish`, unless going there would leave the bot with less of the map, as in a pit.
+    pub fn add(&mut self, routes: &Routes, Wish { place, reluctance_s }: Wish) {
         if routes.region_sizes[place] >= routes.region_sizes[self.origin] {
             self.offer(routes, place, Signpost { rest_ms: (reluctance_s * 1000.0) as i32, ..BLANK });
         }
     }
 
-    /// `None` at the best goal, or if none can be reached.
+    /// `None` at the best wish, or if none can be reached.
     pub fn leg_from(&mut self, routes: &Routes, place: Foothold) -> Option<Leg> {
         let (next, arrival) = self.settle(routes, place).next?;
         Some(routes.arrivals[next as usize][usize::from(arrival)])

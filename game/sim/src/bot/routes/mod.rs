@@ -9,10 +9,11 @@ mod regions;
 mod rehearsal;
 mod survey;
 
-pub(super) use directions::{Directions, Goal};
+pub(super) use directions::{Directions, Wish};
 pub(super) use footholds::Foothold;
 pub(super) use rehearsal::{ROUGH_DT, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted};
 
+use super::lobs::is_post;
 use super::pilot::Move;
 use crate::Map;
 use footholds::Footholds;
@@ -38,6 +39,7 @@ pub(crate) struct Routes {
     /// For each foothold, how many can be reached from it and back.
     region_sizes: Vec<usize>,
     landmarks: Vec<Foothold>,
+    posts: Vec<Vec<Foothold>>,
 }
 
 impl Routes {
@@ -52,7 +54,14 @@ impl Routes {
         landmarks.sort_unstable();
         landmarks.dedup();
         let region_sizes = regions::sizes(&arrivals);
-        Self { map_hash: map.content_hash(), footholds, arrivals, region_sizes, landmarks }
+        let posts_of = |goal| (0..footholds.len()).filter(|at| is_post(map, footholds[*at], goal)).collect();
+        let posts = map.goals().iter().map(posts_of).collect();
+        Self { map_hash: map.content_hash(), footholds, arrivals, region_sizes, landmarks, posts }
+    }
+
+    /// The places from which to throw a prop at the map's goal with this index.
+    pub(super) fn posts(&self, goal: usize) -> &[Foothold] {
+        &self.posts[goal]
     }
 
     /// Places all over the map that are worth a visit, in ascending order.
