@@ -63,3 +63,15 @@ fn rollback_on_a_poor_link_shows_input_at_once_and_never_stalls() {
         delay <= 1.0 && stalled == 0.0
     });
 }
+
+#[test]
+fn sixteen_players_turns_fit_a_link_of_64_kbps() {
+    for netcode in ["adaptive", "paced"] {
+        let flags = "--players 16 --seconds 20 --link rtt=40 --worst-link rtt=60,kbps=64";
+        let narrow = report(&format!("--netcode {netcode} {flags}")).players.pop().unwrap();
+        assert!(
+            narrow.max_queueing_ms < 500.0 && narrow.presses_applied == narrow.presses_sent,
+            "{narrow:?}"
+        );
+    }
+}

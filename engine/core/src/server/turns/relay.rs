@@ -14,6 +14,8 @@ const BURST_BYTES: u64 = 8 * MAX_SEGMENT_BYTES as u64;
 pub(in crate::server) struct Relay {
     /// The client has all that it needs before this offset.
     pub received: u64,
+    /// The newest beat that the client had heard by then.
+    heard: Tick,
     copies: u32,
     pace: u32,
     sequence: u16,
@@ -38,6 +40,7 @@ impl Relay {
     pub fn new(log: &TurnLog, beat: Tick, rate: TickRate) -> Self {
         Self {
             received: log.end(),
+            heard: beat,
             copies: 2,
             pace: 1,
             sequence: 0,
@@ -55,7 +58,8 @@ impl Relay {
 
     /// A client that is loading a state does not know yet where in the stream it stands.
     pub fn acknowledge(&mut self, receipt: Receipt, beat: Tick, is_loading: bool) {
-        let round_trip = beat.since(beat.nearest_with(receipt.beat)) as f32;
+        self.heard = beat.nearest_with(receipt.beat);
+        let round_trip = beat.since(self.heard) as f32;
         self.round_trip_ticks += (round_trip - self.round_trip_ticks) / 8.0;
         (self.copies, self.pace) = (receipt.copies, receipt.pace);
         if !is_loading {
@@ -74,7 +78,9 @@ impl Relay {
         let news = received.max(repeated).max(log.end().saturating_sub(BURST_BYTES));
         let patience = self.round_trip_ticks as u32 + self.copies * self.pace;
         let wait = (patience / 2 + 1).saturating_mul(2u32.saturating_pow(self.unanswered));
-        let is_overdue = received < log.end_before(patience) && beat.since(self.repaired_at) >= wait;
+        // What was sent after the client's newest datagram is not lost, however long it waits in a queue.
+        let is_lost = received < log.end_before(beat.since(self.heard) + self.copies * self.pace);
+        let is_overdue = is_lost && beat.since(self.repaired_at) >= wait;
         if is_overdue {
             (self.repaired_at, self.unanswered) = (beat, self.unanswered + 1);
         }
