@@ -406,3 +406,19 @@ fn every_frame_that_stands_still_in_an_outage_counts_as_a_stall() {
         assert_eq!(sandbox.client(0).stats().starved_frames - before, 60, "{netcode}");
     }
 }
+
+#[test]
+fn a_growing_delay_thins_turns_to_no_fewer_than_fifteen_datagrams_a_second() {
+    for hz in [20, 60, 128] {
+        let mut config = ServerConfig::new(Netcode::Paced);
+        config.tick_rate = TickRate::new(hz).unwrap();
+        let mut sandbox = started(Arena, config, &["rtt=40"]);
+        let before = sandbox.client(0).stats().snapshots;
+        for frame in 0..240 {
+            sandbox.set_link(0, link(&format!("rtt={}", 40 + 2 * frame)));
+            idle(&mut sandbox, 0.01);
+        }
+        let datagrams = sandbox.client(0).stats().snapshots - before;
+        assert!((56..100 + u64::from(hz)).contains(&datagrams), "{datagrams} in 4 s at {hz} Hz");
+    }
+}

@@ -30,6 +30,8 @@ const CATCH_UP_SECONDS: f32 = 0.25;
 const MAX_BACKLOG_SECONDS: f32 = 1.0;
 /// The share of turns whose every copy may be lost.
 const REPAIRED_TURNS: f64 = 0.000_1;
+/// Asking for fewer would save few bytes, and make each loss a long gap.
+const LEAST_DATAGRAMS_PER_SECOND: u32 = 15;
 const MALFORMED: &str = "the server sent a tick that this client cannot understand";
 
 #[derive(PartialEq)]
@@ -151,8 +153,9 @@ impl<G: Game> Turns<G> {
         seat.stats.rollback_ticks = tick.since(self.replayer.confirmed);
     }
 
-    fn receipt(&self, loss: f32) -> Receipt {
-        let (copies, pace) = (2 + spare_packets(loss, REPAIRED_TURNS) as u32, self.servers_pace.ticks);
+    fn receipt(&self, seat: &Seat) -> Receipt {
+        let copies = 2 + spare_packets(seat.stats.loss, REPAIRED_TURNS) as u32;
+        let pace = self.servers_pace.ticks.min(seat.info.tick_rate.hz() / LEAST_DATAGRAMS_PER_SECOND);
         // Copies would fill a narrow link again.
         Receipt {
             offset: self.inbox.received(),
@@ -286,7 +289,7 @@ impl<G: Game> Session<G> for Turns<G> {
         if self.footing != Footing::None {
             self.present(seat, alpha, elapsed as f32);
         }
-        seat.send_inputs(self.made, Acks::default(), Some(self.receipt(seat.stats.loss)));
+        seat.send_inputs(self.made, Acks::default(), Some(self.receipt(seat)));
         Ok(())
     }
 
