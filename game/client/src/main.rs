@@ -15,6 +15,8 @@ mod sandbox;
 mod scenery;
 mod settings;
 mod showcase;
+#[cfg(test)]
+mod staging;
 mod typeface;
 mod view;
 mod window;

@@ -8,7 +8,9 @@ use std::collections::BTreeMap;
 
 /// The least change of velocity that is a knock, and the one that is the hardest.
 const KNOCK_TILES_PER_S: [f32; 2] = [4.5, 24.0];
-/// A bounce within a frame shows in the next one too.
+/// A bounce is spread over a few frames, whose changes add up and fade over this long.
+const JOLT_S: f32 = 0.04;
+/// After anything else has happened to a prop, it does not knock for this long.
 const QUIET_S: f32 = 0.1;
 /// A heap that collapses has hundreds, of which the hardest are kept.
 pub const KNOCKS_PER_SECOND: f32 = 20.0;
@@ -41,6 +43,9 @@ pub struct Happening {
 struct Track {
     last: Prop,
     velocity: Vec2,
+    /// The recent change of velocity, and where it grew to a knock.
+    jolt: Vec2,
+    struck_at: Vec2,
     quiet_s: f32,
 }
 
@@ -65,19 +70,18 @@ impl PropTracks {
         self.tracks.retain(|&id, _| world.get(id).is_some());
         for (id, prop) in world.iter::<Prop>() {
             let track = self.tracks.entry(id).or_insert_with(|| Track::new(prop));
-            let (before, speed) = (track.last.motion.position, track.velocity.length());
             let Some(deed) = track.follow(prop, dt) else { continue };
             let happening = |position| Happening { deed, kind: prop.kind, position };
             match deed {
-                Deed::Knocked { force, away } => knocks.push((force, id, away, speed, happening(before))),
+                Deed::Knocked { force, away } => knocks.push((force, id, away, happening(track.struck_at))),
                 _ => happenings.push(happening(prop.motion.position)),
             }
         }
         self.knocks_allowed = (self.knocks_allowed + KNOCKS_PER_SECOND * dt).min(KNOCKS_AT_ONCE);
         knocks.sort_by(|one, other| other.0.total_cmp(&one.0));
         // A prop also stops in mid-air, while its snapshots are late.
-        let real = knocks.into_iter().filter(|&(_, id, away, speed, Happening { position, .. })| {
-            let reach = (TOUCH_TILES + speed * dt).min(3.0 * TOUCH_TILES);
+        let real = knocks.into_iter().filter(|&(_, id, away, Happening { position, .. })| {
+            let reach = (TOUCH_TILES + KNOCK_TILES_PER_S[1] * dt).min(3.0 * TOUCH_TILES);
             let is_near = |other: &Prop| other.motion.position.distance(position) < reach + TOUCH_TILES;
             [0.3, 0.6, 1.0]
                 .iter()
@@ -94,7 +98,7 @@ impl PropTracks {
 
 impl Track {
     fn new(prop: &Prop) -> Self {
-        Self { last: *prop, velocity: Vec2::ZERO, quiet_s: QUIET_S }
+        Self { last: *prop, velocity: Vec2::ZERO, jolt: Vec2::ZERO, struck_at: Vec2::ZERO, quiet_s: QUIET_S }
     }
 
     fn follow(&mut self, prop: &Prop, dt: f32) -> Option<Deed> {
@@ -105,13 +109,19 @@ impl Track {
         }
         let was = std::mem::replace(&mut self.velocity, (prop.motion.position - last.motion.position) / dt);
         self.quiet_s -= dt;
+        let peak = self.jolt;
+        self.jolt =
+            if self.quiet_s > 0.0 { Vec2::ZERO } else { peak * (-dt / JOLT_S).exp() + self.velocity - was };
+        if peak.length() <= KNOCK_TILES_PER_S[0] {
+            self.struck_at = last.motion.position;
+        }
         let deed = match (last.custody.owner(), prop.custody.owner()) {
             (before, Some(holder)) if before != Some(holder) => Deed::Grabbed(holder),
             (Some(holder), None) => Deed::Released(holder),
-            (None, None) if self.quiet_s <= 0.0 => knock(was, self.velocity)?,
+            (None, None) if self.jolt.length() < peak.length() => knock(was - peak, was)?,
             _ => return None,
         };
-        self.quiet_s = QUIET_S;
+        (self.quiet_s, self.jolt) = (QUIET_S, Vec2::ZERO);
         Some(deed)
     }
 }

@@ -9,8 +9,10 @@ use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{Cinderkeep, Mode, PlayerCharacter, Prop, Reach};
 use egui_macroquad::egui::{Align2, Pos2, Rect, vec2};
 
-/// From a prop's or a character's centre down to its hint, which the names above heads leave free.
-const HINT_TILES: f32 = 1.1;
+/// From the character's centre up to a hint, which clears a prop held overhead.
+const HINT_TILES: f32 = 2.1;
+/// A faster prop is gone before a hint could be read, as is one that was just thrown.
+const HINTED_TILES_PER_S: f32 = 18.0;
 /// Keeps the pointers off the clock and the gauges.
 const POINTER_MARGIN: f32 = MARGIN + clock::HEIGHT + BODY;
 
@@ -19,20 +21,23 @@ pub fn draw(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep, character: 
         return;
     }
     let world = situation.scene.world();
-    let hint = |place: Vec2, words: &str| {
+    let hint = |x: f32, words: &str| {
         if let Some(key) = situation.grab_key {
-            let at = pen.point(situation.projection.to_pixels(place + Vec2::Y * HINT_TILES));
+            let at =
+                pen.point(situation.projection.to_pixels(Vec2::new(x, character.position.y - HINT_TILES)));
             let key = if key.is_empty() { "(no key)" } else { key };
             let spans = [Span::new(key, EMBER), Span::new(words, TEXT)];
             let room = pen.screen().shrink2(vec2(pen.width_of(&spans) / 2.0 + MARGIN, 0.0));
-            pen.label(room.clamp(at), Align2::CENTER_TOP, &spans);
+            pen.label(room.clamp(at), Align2::CENTER_BOTTOM, &spans);
         }
     };
     if Prop::held_by(world, character.owner).is_some() {
-        hint(character.position, " Throw it into a rival's goal");
+        hint(character.position.x, " Throw it into a rival's goal");
         point_to_goals(pen, situation, game);
-    } else if let Some(prop) = Reach::nearest(world, character).and_then(|reach| world.get(reach.prop)) {
-        hint(prop.motion.position, " Grab");
+    } else if let Some(prop) = Reach::nearest(world, character).and_then(|reach| world.get(reach.prop))
+        && prop.motion.velocity.length() < HINTED_TILES_PER_S
+    {
+        hint(prop.motion.position.x, " Grab");
     }
 }
 

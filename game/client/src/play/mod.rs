@@ -7,6 +7,8 @@ mod single;
 mod stage;
 
 pub use screen::Screen;
+#[cfg(test)]
+pub use screen::own_session;
 pub use stage::{Frame, Stage};
 
 use crate::audio::Speakers;

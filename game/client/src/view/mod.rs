@@ -160,8 +160,9 @@ impl View {
                     stand.draw(canvas, pickup, seconds);
                 }
             }
-            self.props.draw(canvas, scene.world(), seconds);
+            self.props.draw_loose(canvas, scene.world(), seconds);
             self.draw_figures(canvas, scene, cursor);
+            props::draw_held(canvas, scene.world(), seconds);
             self.effects.draw_over_figures(canvas);
             for position in bombs() {
                 canvas.glow(position, 0.9, colour::light(FLAME, 0.5));

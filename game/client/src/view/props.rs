@@ -11,7 +11,7 @@ use cinderkeep_engine::{Ref, Scene, Vec2, World};
 use cinderkeep_sim::{Map, PlayerCharacter, Prop, PropKind, Reach};
 use std::f32::consts::TAU;
 
-const NEUTRAL: Colour = rgb(0xa8a4bc);
+pub const NEUTRAL: Colour = rgb(0xa8a4bc);
 /// A trail starts at the first speed, and is longest from the second.
 const TRAIL_TILES_PER_S: [f32; 2] = [11.0, 20.0];
 const TRAIL_S: f32 = 0.08;
@@ -54,29 +54,21 @@ impl Props {
         self.reach = own.and_then(|(_, character)| Reach::nearest(world, character));
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, world: &World, seconds: f32) {
+    pub fn draw_loose(&self, canvas: &mut Canvas, world: &World, seconds: f32) {
         let view = canvas.projection();
-        let shown = || world.iter::<Prop>().filter(move |(_, prop)| view.shows(prop.motion.position, 3.0));
-        let trails = shown().filter_map(|(id, prop)| Some((prop, self.trail(id, prop)?)));
+        let loose = || {
+            world
+                .iter::<Prop>()
+                .filter(move |(_, it)| it.custody.owner().is_none() && view.shows(it.motion.position, 3.0))
+        };
+        let trails = loose().filter_map(|(id, prop)| Some((prop, self.trail(id, prop)?)));
         trails.take(MAX_TRAILS).for_each(|(prop, tail)| draw_trail(canvas, prop, tail, dye(prop, world)));
-        for (_, prop) in shown() {
-            let (at, dye) = (view.on_pixel(prop.motion.position), dye(prop, world));
-            let tint = colour::lit(WHITE, canvas.light_at(at));
-            if prop.custody.owner().is_some() {
-                canvas.glow(at, 1.3, colour::light(dye, 0.5));
-            }
-            canvas.sprite(layer(prop, Layer::Body).tint(tint), at);
-            canvas.sprite(layer(prop, Layer::Dye).tint(dye), at);
-            if prop.kind == PropKind::Orb {
-                canvas.sprite(layer(prop, Layer::Gloss).turn(Vec2::X), at);
-            }
-        }
+        loose().for_each(|(_, prop)| draw_body(canvas, prop, dye(prop, world)));
         if let Some(prop) = self.reach.and_then(|reach| world.get(reach.prop)) {
             let (at, pulse) = (view.on_pixel(prop.motion.position), 0.85 + 0.15 * (seconds * 9.0).sin());
             canvas.glow(at, 1.1, colour::light(WHITE, 0.2 * pulse));
             canvas.sprite(layer(prop, Layer::Halo).tint(WHITE * pulse), at);
         }
-        shown().for_each(|(_, prop)| draw_tether(canvas, prop, world, seconds));
     }
 
     /// From a loose prop to the end of its trail, if it is fast enough for one.
@@ -88,12 +80,36 @@ impl Props {
     }
 }
 
+/// These go over the figures, whose weapons would hide them.
+pub fn draw_held(canvas: &mut Canvas, world: &World, seconds: f32) {
+    for (_, prop) in world.iter::<Prop>() {
+        let Some(holder) = prop.custody.owner() else { continue };
+        let (at, dye) = (canvas.projection().on_pixel(prop.motion.position), dye(prop, world));
+        let bright = dye.lerp(WHITE, 0.35);
+        canvas.glow(at, 1.3, colour::light(dye, 0.45));
+        if let Some((_, holder)) = world.owned_by::<PlayerCharacter>(holder) {
+            draw_tether(canvas, holder.position, at, bright, seconds);
+        }
+        canvas.sprite(layer(prop, Layer::Halo).tint(bright), at);
+        draw_body(canvas, prop, dye);
+    }
+}
+
 pub fn dye(prop: &Prop, world: &World) -> Colour {
     prop.custody.authority().map_or(NEUTRAL, |player| Livery::of(player, world).colour)
 }
 
 fn layer(prop: &Prop, layer: Layer) -> Sprite {
     PROPS.frame(layer as u16, u16::from(prop.kind == PropKind::Orb)).turn(prop.motion.angle.direction())
+}
+
+fn draw_body(canvas: &mut Canvas, prop: &Prop, dye: Colour) {
+    let at = canvas.projection().on_pixel(prop.motion.position);
+    canvas.sprite(layer(prop, Layer::Body).tint(colour::lit(WHITE, canvas.light_at(at))), at);
+    canvas.sprite(layer(prop, Layer::Dye).tint(dye), at);
+    if prop.kind == PropKind::Orb {
+        canvas.sprite(layer(prop, Layer::Gloss).turn(Vec2::X), at);
+    }
 }
 
 fn draw_trail(canvas: &mut Canvas, prop: &Prop, tail: Vec2, dye: Colour) {
@@ -107,21 +123,17 @@ fn draw_trail(canvas: &mut Canvas, prop: &Prop, tail: Vec2, dye: Colour) {
     }
 }
 
-/// Two strands that wind around each other from the holder's hand, and a halo where they end.
-fn draw_tether(canvas: &mut Canvas, prop: &Prop, world: &World, seconds: f32) {
-    let holder = prop.custody.owner().and_then(|player| world.owned_by::<PlayerCharacter>(player));
-    let Some((_, holder)) = holder else { return };
-    let (end, dye) = (canvas.projection().on_pixel(prop.motion.position), dye(prop, world).lerp(WHITE, 0.35));
-    canvas.sprite(layer(prop, Layer::Halo).tint(dye), end);
-    let way = (end - holder.position).normalize_or(Vec2::X);
-    let (start, end) = (hand::grip(holder.position, way), end - way * 0.45);
+/// Two strands that wind around each other from the holder's hand.
+fn draw_tether(canvas: &mut Canvas, holder: Vec2, end: Vec2, dye: Colour, seconds: f32) {
+    let way = (end - holder).normalize_or(Vec2::X);
+    let start = hand::grip(holder, way) - way * 3.0 * ART_PIXEL;
     if start.distance(end) > LONGEST_TETHER_TILES {
         return;
     }
     for strand in [-1.0, 1.0] {
         let point = |link: u8| {
             let along = f32::from(link) / f32::from(TETHER_LINKS);
-            let sway = strand * ((along - seconds * 3.0) * TAU).sin() * (1.0 + 3.0 * along) * ART_PIXEL;
+            let sway = strand * ((along - seconds * 3.0) * TAU).sin() * (1.0 + 7.0 * along) * ART_PIXEL;
             start.lerp(end, along) + way.perp() * sway
         };
         (0..TETHER_LINKS).for_each(|link| art::line(canvas, point(link), point(link + 1), 1.0, dye));

@@ -33,7 +33,7 @@ impl Plan<'_> {
     /// All whose cells are from `min` to `max`.
     pub fn decor(self, min: IVec2, max: IVec2) -> Vec<Decor> {
         let mut decor = Vec::new();
-        for cell in cells(min, max).filter(|&cell| !self.is(cell, Tile::Solid)) {
+        for cell in cells(min, max).filter(|&cell| !self.is(cell, Tile::Solid) && !self.is_in_goal(cell)) {
             let kinds = [self.torch(cell), self.pillar(cell), self.fixture(cell), self.trifle(cell)];
             decor.extend(kinds.into_iter().flatten().map(|kind| Decor { kind, cell }));
         }
@@ -154,6 +154,11 @@ impl Plan<'_> {
 
     fn is_by_pickup(self, cell: IVec2) -> bool {
         self.map.pickups().iter().any(|pickup| pickup.position.distance(cell.as_vec2() + 0.5) < 2.2)
+    }
+
+    /// A gate would hide a torch, but not its light.
+    fn is_in_goal(self, cell: IVec2) -> bool {
+        self.map.goals().iter().any(|goal| goal.contains(cell.as_vec2() + 0.5))
     }
 
     fn has_floor(self, cell: IVec2) -> bool {

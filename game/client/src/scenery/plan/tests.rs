@@ -59,10 +59,19 @@ fn in_every_map_and_look(check: impl Fn(Plan, &[Decor])) {
 
 #[test]
 fn a_map_has_the_look_that_it_names_or_else_that_of_the_keep() {
-    built_in().for_each(|map| assert_eq!(Look::of(&map).name, map.name()));
+    built_in().for_each(|map| assert_eq!(Some(Look::of(&map).name), map.property("look")));
     for properties in ["", r#"<property name="look" value="meadow"/>"#] {
         assert_eq!(Look::of(&jumble(ivec2(5, 5), properties)).name, "keep");
     }
+}
+
+#[test]
+fn nothing_stands_in_a_goal() {
+    in_every_map_and_look(|plan, decor| {
+        let is_in =
+            |goal: &cinderkeep_sim::Goal| decor.iter().any(|it| goal.contains(it.cell.as_vec2() + 0.5));
+        assert!(!plan.map.goals().iter().any(is_in));
+    });
 }
 
 #[test]

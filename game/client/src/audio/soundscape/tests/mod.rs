@@ -1,12 +1,14 @@
 //! The cues of real matches, over a link that delays and loses packets.
 
 mod duel;
+mod goals;
 
 use crate::audio::{Speakers, cue::Cue};
 use cinderkeep_assets::sound::Sound::{self, *};
 use cinderkeep_engine::{Axis, Vec2};
 use cinderkeep_sim::{Mode, PickupKind, PlayerCharacter, Say, Terms, Tile, WeaponKind};
 use duel::{Duel, Heard, sounds};
+use goals::*;
 use std::collections::BTreeSet;
 
 /// Each scenario checks its cues, and gives the sounds that it has shown to be in use.
@@ -31,6 +33,8 @@ scenarios! {
     pickups_sound_when_taken_and_when_back,
     hazards_have_their_own_sounds,
     a_round_counts_down_starts_and_ends_differently_for_winner_and_loser,
+    a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_after_its_kind,
+    a_goal_sounds_differently_to_each_side_and_its_prop_goes_home_in_silence,
 }
 
 /// Checks that the first player heard just these, in any order.
@@ -123,7 +127,7 @@ fn hazards_have_their_own_sounds() -> Vec<Sound> {
 }
 
 fn a_round_counts_down_starts_and_ends_differently_for_winner_and_loser() -> Vec<Sound> {
-    let each = Mode::ALL.map(|mode| {
+    let each = [Mode::Deathmatch, Mode::Teams].map(|mode| {
         let mut duel = Duel::on(
             "keep",
             Terms { mode, sides: None, score_limit: Some(1), warm_up_s: Some(7), time_limit_s: None },

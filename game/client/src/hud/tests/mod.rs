@@ -1,5 +1,7 @@
 //! The HUD of a client in a real match, read back from what it paints.
 
+mod goals;
+
 use super::*;
 use crate::paint::Pane;
 use crate::typeface::{DOT, in_test_frame};
@@ -25,8 +27,14 @@ struct Seat {
 
 impl Seat {
     fn new(name: &str, bots: u32, terms: Terms) -> Self {
-        let mut settings =
-            MatchSettings { bots, terms, rotation: vec!["spire".into()], ..MatchSettings::default() };
+        let (map, next) = if terms.mode == Mode::Goals { ("court", "court") } else { ("keep", "spire") };
+        let mut settings = MatchSettings {
+            bots,
+            terms,
+            map: map.into(),
+            rotation: vec![next.into()],
+            ..MatchSettings::default()
+        };
         settings.server.max_players = 64;
         Self::at(name, settings)
     }
@@ -184,7 +192,8 @@ fn sixty_four_wide_names_and_huge_scores_fit_the_scoreboard_and_the_result() {
         seat.play(3.0);
         let names =
             |seat: &Seat, pane| seat.texts(pane, true).iter().filter(|(it, _)| it.contains("…#")).count();
-        assert_eq!(names(&seat, WINDOW), 64);
+        // Four tables have room for 14 each, and a line that counts the rest.
+        assert_eq!(names(&seat, WINDOW), if mode == Mode::Goals { 56 } else { 64 });
         let own = format!("#{}", seat.sandbox.client(seat.client).player().unwrap());
         assert!(seat.texts(PANES[2], true).iter().any(|(text, _)| text.ends_with(&own)));
         seat.assert_tidy(true);
@@ -294,7 +303,7 @@ fn whoever_joins_during_the_result_is_not_told_of_a_defeat() {
     let mut seat = Seat::new("Ada", 0, Terms { mode: Mode::Teams, score_limit: Some(1), ..Terms::default() });
     seat.sandbox.server_mut().edit(|context| {
         let (round, _) = context.world().iter::<Round>().next().unwrap();
-        context.get_mut(round).unwrap().blue_score = 1;
+        context.get_mut(round).unwrap().scores[1] = 1;
     });
     seat.play(0.5);
     seat.assert_shows(false, &["Blue team wins", "Your team lost"]);

@@ -1,5 +1,7 @@
 //! The view of a real match, through a link with delay.
 
+mod goals;
+
 use super::figure::knight::{FALL, IDLE, JUMP, LAND, RUN, RUN_BACKWARDS, SOMERSAULT};
 use super::*;
 use cinderkeep_engine::{Axis, Button, JoinRequest, Sandbox, Tick, Watch};
@@ -24,7 +26,11 @@ struct Stage {
 
 impl Stage {
     fn new() -> Self {
-        let mut sandbox = Sandbox::new(MatchSettings::default().start().unwrap(), 1);
+        Self::at(MatchSettings::default())
+    }
+
+    fn at(settings: MatchSettings) -> Self {
+        let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
         let link = "rtt=200".parse().unwrap();
         let [viewer, _] = ["Viewer", "Other"].map(|name| sandbox.join(JoinRequest::new(name), link));
         let map = sandbox.server().game().map().clone();

@@ -1,0 +1,37 @@
+//! Situations with props, set up on a sandbox's server for tests.
+
+use cinderkeep_engine::{Sandbox, Vec2};
+use cinderkeep_host::MatchSettings;
+use cinderkeep_sim::{Cinderkeep, Mode, PlayerSession, Prop, PropKind, Team, Terms};
+
+/// On the court's floor, with room to either side and above.
+pub const FLOOR: Vec2 = Vec2::new(10.0, 27.0);
+
+pub fn goals_match() -> MatchSettings {
+    let terms = Terms { mode: Mode::Goals, ..Terms::default() };
+    MatchSettings { map: terms.mode.usual_map().into(), terms, ..MatchSettings::default() }
+}
+
+/// Replaces the props with one at each of `places`.
+pub fn set_props(sandbox: &mut Sandbox<Cinderkeep>, kind: PropKind, places: &[Vec2]) {
+    sandbox.server_mut().edit(|context| {
+        let old: Vec<_> = context.world().iter::<Prop>().map(|(id, _)| id).collect();
+        old.into_iter().for_each(|id| context.despawn(id));
+        for &place in places {
+            context.spawn(Prop::new(kind, place));
+        }
+    });
+}
+
+/// Puts the first prop into the goal of `against`, as thrown by a player of `side`.
+pub fn score(sandbox: &mut Sandbox<Cinderkeep>, side: Team, against: Team) {
+    let goal = *sandbox.server().game().map().goals().iter().find(|goal| goal.team == against).unwrap();
+    sandbox.server_mut().edit(|context| {
+        let (world, now) = (context.world(), context.tick());
+        let scorer = world.iter::<PlayerSession>().find(|(_, it)| it.team == side).unwrap().1.player;
+        let (id, _) = world.iter::<Prop>().next().unwrap();
+        let prop = context.get_mut(id).unwrap();
+        prop.motion.position = goal.min.midpoint(goal.max);
+        prop.custody.touch(scorer, now);
+    });
+}
