@@ -25,7 +25,7 @@ fn set_piece(players: &[(f32, f32)], orbs: &[(f32, f32)]) -> Bout {
     COURT.prepare_for_bots();
     let mut arena = Arena::with_players_at(COURT.clone(), 60, players);
     let props: Vec<_> = arena.server.world().iter::<Prop>().map(|(id, _)| id).collect();
-    arena.server.edit(|context| props.into_iter().for_each(|id| _ = context.despawn(id)));
+    arena.server.edit(|context| props.into_iter().for_each(|id| context.despawn(id)));
     orbs.iter().for_each(|&(x, y)| put(&mut arena, PropKind::Orb, Vec2::new(x, y)));
     Bout::new(arena, &[Skill::Hard], 1)
 }
