@@ -33,8 +33,9 @@ impl Errands {
         let routes = senses.game.routes();
         self.pass_time(senses, random);
         let was_laden = std::mem::replace(&mut self.was_laden, senses.load.is_some());
-        if was_laden != self.was_laden || outlook.is_news && (outlook.danger.is_some() || !self.must_leave())
-        {
+        let is_news = outlook.is_news || was_laden != self.was_laden;
+        // Only a firebomb turns it from its way out, or a prop that it keeps losing would hold it here.
+        if is_news && !self.must_leave() || outlook.is_news && outlook.danger.is_some() {
             self.plan_lasts_s = 0.0;
         }
         let Some(here) = senses.foothold() else { return };
