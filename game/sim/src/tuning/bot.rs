@@ -74,7 +74,7 @@ pub const NORMAL: SkillTuning = SkillTuning {
     flee_share: 0.7,
     hunt_share: 0.8,
     wind_up_s: 0.5,
-    throw_error_degrees: 20.0,
+    throw_error_degrees: 15.0,
 };
 
 /// Like a practised player.

@@ -65,8 +65,8 @@ fn hard_beats_easy_at_goals_from_either_end() {
         let (mut skills, hard) = ([Skill::Easy; 2], *seed as usize % 2);
         skills[hard] = Skill::Hard;
         let mut bout = Bout::of(&COURT, 60, &skills, *seed);
-        assert!(bout.play_until(180.0, |bout| scores(bout).contains(&5)), "nobody won");
-        bout.arena.session(hard).score == 5
+        assert!(bout.play_until(180.0, |bout| scores(bout).contains(&10)), "nobody won");
+        bout.arena.session(hard).score == 10
     };
     let wins = (0..10).filter(is_won).count();
     println!("hard beats easy in {wins} of 10");
