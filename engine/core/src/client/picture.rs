@@ -33,7 +33,9 @@ pub(super) fn place_interpolated(
         let predicts = |words| schema.object_type(track.kind).is_predicted_by(player, words);
         let own =
             track.last_words_through(reconciled).is_some_and(predicts) || scene.is_placed(id, track.kind);
-        if let Some(pose) = interpolate(track, view).filter(|_| !own) {
+        if let Some(pose) =
+            handed_over(track, view.tick(), predicts).or_else(|| interpolate(track, view)).filter(|_| !own)
+        {
             scene.place(id, track.kind, pose);
         }
         // It has left the predicted set, but whether it is gone or handed over is still on its way.
@@ -44,6 +46,15 @@ pub(super) fn place_interpolated(
             scene.note_interest(id, track.kind, sample.by_interest, sample.words.is_some());
         }
     }
+}
+
+/// An object that has been predicted past `view` waits where it stopped being so, since to replay
+/// the way there would be a step back.
+fn handed_over<'a>(track: &'a Track, view: Tick, predicts: impl Fn(&'a [i32]) -> bool) -> Option<Pose<'a>> {
+    let first = track.at(view).filter(|sample| sample.words.is_some_and(&predicts))?;
+    let mut samples = std::iter::successors(Some(first), |sample| track.after(sample.from));
+    let free = samples.find(|sample| !sample.words.is_some_and(&predicts))?;
+    Some(Pose::still(free.words?, free.from))
 }
 
 /// The object at `view`. With no later state it stays put: a guess could show what never happened.

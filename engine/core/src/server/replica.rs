@@ -8,7 +8,7 @@ use crate::interest::{Acquaintance, Lens, Placement};
 use crate::state::history::History;
 use crate::wire::inputs::InputHeader;
 use crate::wire::snapshot::{Echo, SnapshotHeader};
-use crate::{MatchInfo, NetId, Tick, TickRate};
+use crate::{MatchInfo, Tick, TickRate};
 use bytes::Bytes;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -126,7 +126,10 @@ impl Replica {
         }
         room += reserved;
         events.truncate(fitting(events.iter().map(|(_, bits)| *bits), &mut room));
-        needs.others.sort_unstable_by_key(|(_, record)| -> NetId { record.id });
+        // A basis that is the same as the one before costs one bit.
+        needs.others.sort_unstable_by(|(_, first), (_, second)| {
+            (&first.basis, first.id).cmp(&(&second.basis, second.id))
+        });
 
         let predicted = needs.predicted.len() as u32;
         let header =

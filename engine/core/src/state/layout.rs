@@ -61,6 +61,8 @@ pub(crate) struct FieldLayout {
     pub name: String,
     pub range: Range<usize>,
     pub continuous: bool,
+    /// Whether most clients see it change only now and then.
+    pub quiet: bool,
 }
 
 /// The description of a type's words, which [`Value::describe`] builds.
@@ -153,7 +155,8 @@ impl Layout {
         let range = start..self.words.len();
         if self.fields.len() == fields_before && !inner.in_container && !range.is_empty() {
             let continuous = self.words[range.clone()].iter().any(|it| it.kind.is_continuous());
-            self.fields.push(FieldLayout { name: inner.path, range, continuous });
+            let quiet = !continuous || inner.owner_only;
+            self.fields.push(FieldLayout { name: inner.path, range, continuous, quiet });
         }
     }
 

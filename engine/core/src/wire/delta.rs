@@ -1,10 +1,11 @@
 //! A state as its difference from a guess made from earlier states.
 //!
-//! Each field takes one bit if it is as in the newest baseline. Otherwise a continuous field names
-//! its best guess (the last value, a line or a parabola), and each word's error follows.
+//! Each field takes one bit if it is as in the newest baseline, and the quiet ones take one together
+//! if they all are. Otherwise a continuous field names its best guess (the last value, a line or a
+//! parabola), and each word's error follows.
 
 use super::bits::{BitReader, BitWriter, signed_cost};
-use crate::codec::{Layout, WordKind};
+use crate::state::layout::{FieldLayout, Layout, WordKind};
 
 pub(crate) const MAX_BASELINES: usize = 3;
 
@@ -42,9 +43,12 @@ pub(crate) fn write(writer: &mut BitWriter, layout: &Layout, words: &[i32], base
         let kind = layout.words[at].kind;
         kind.difference(words[at], guess(kind, at, used))
     };
-    for field in &layout.fields {
-        let mut used = &baselines[..baselines.len().min(1)];
-        let changed = field.range.clone().any(|at| error(at, used) != 0);
+    let newest = &baselines[..baselines.len().min(1)];
+    let has_changed = |field: &FieldLayout| field.range.clone().any(|at| error(at, newest) != 0);
+    let any_quiet_changed = layout.fields.iter().filter(|field| field.quiet).any(has_changed);
+    writer.flag(any_quiet_changed);
+    for field in layout.fields.iter().filter(|field| any_quiet_changed || !field.quiet) {
+        let (mut used, changed) = (newest, has_changed(field));
         writer.flag(changed);
         if !changed {
             continue;
@@ -68,8 +72,9 @@ pub(crate) fn read(
     baselines: &[Baseline<'_>],
     words: &mut Vec<i32>,
 ) -> Option<()> {
+    let any_quiet_changed = reader.flag()?;
     for field in &layout.fields {
-        let changed = reader.flag()?;
+        let changed = (any_quiet_changed || !field.quiet) && reader.flag()?;
         let mut count = baselines.len().min(1);
         while changed && field.continuous && count < baselines.len() && reader.flag()? {
             count += 1;

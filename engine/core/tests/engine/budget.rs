@@ -110,3 +110,45 @@ fn a_client_on_a_narrow_long_uplink_sends_less_often_and_loses_no_press() {
     assert!(queue < 0.3, "{queue} s");
     assert_eq!(pawn(sandbox.server().world(), 0).jumps, 149);
 }
+
+/// Objects that change at every tick, of which every tenth weighs four times as much.
+struct Weighed;
+
+game!(
+    Weighed,
+    |schema| {
+        declare(schema);
+        schema.object::<Swing>().priority_by(|swing, _| if swing.is_urgent { 1.0 } else { 0.25 });
+    },
+    schedule().authority_at(1, Swings)
+);
+
+#[derive(Clone, Networked)]
+struct Swing {
+    is_urgent: bool,
+    noise: u32,
+}
+
+struct Swings;
+
+impl Behaviour<Weighed> for Swings {
+    type Object = Swing;
+
+    fn world_loaded(&self, context: &mut Context<'_, Weighed>) {
+        (0..100).for_each(|at| _ = context.spawn(Swing { is_urgent: at % 10 == 0, noise: 0 }));
+    }
+
+    fn tick(&self, context: &mut Context<'_, Weighed>, this: &mut Swing) {
+        this.noise = context.random().bits() as u32;
+    }
+}
+
+#[test]
+fn in_a_short_budget_objects_update_as_often_as_their_state_weighs() {
+    let mut sandbox = started(Weighed, config(|it| it.max_bytes_per_second = Some(12_000)), &["rtt=60"]);
+    let mut logs = Logs::new(|watch| watch.on_change(Swing::NOISE, |log, it| log.push(it.object.is_urgent)));
+    logs.idle(&mut sandbox, 1, 300);
+    let urgent = logs.clients[0].iter().filter(|it| **it).count() as f32;
+    let ratio = (urgent / 10.0) / ((logs.clients[0].len() as f32 - urgent) / 90.0);
+    assert!((3.0..5.0).contains(&ratio), "{ratio}");
+}

@@ -119,7 +119,8 @@ fn a_client_predicts_what_it_claims_from_that_tick_to_rest_without_a_flicker_or_
             })
             .collect();
     assert!(first[1] > 0.0 && first[89] == 3.75, "{first:?}");
-    assert!(first.windows(2).all(|pair| (0.0..0.13).contains(&(pair[1] - pair[0]))), "{first:?}");
+    // The hand-over hides its first step, and makes that up in the next few.
+    assert!(first.windows(2).all(|pair| (0.0..0.125 * 1.2).contains(&(pair[1] - pair[0]))), "{first:?}");
     assert_eq!((logs.clients[0].len(), places(&sandbox)), (0, vec![3.75; 5]));
 }
 
