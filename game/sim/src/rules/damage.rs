@@ -2,7 +2,7 @@
 
 use super::{Context, scores};
 use crate::tuning::hazard::CREDIT_S;
-use crate::{Cause, Hit, Kill, PlayerCharacter, Round};
+use crate::{Cause, Hit, Kill, PlayerCharacter, PlayerSession, Round};
 use cinderkeep_engine::{Angle, PlayerId, Ref, Vec2};
 
 /// Harm on its way to a character.
@@ -20,17 +20,28 @@ pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, blow
     let damage = if context.game().is_harmless() { 0 } else { damage };
     let (now, credit_until, decided) =
         (context.tick(), context.after(CREDIT_S), Round::is_decided(context.world()));
+    let Some(victim) = context.world().get(target) else { return };
+    // Sides can change while a bomb flies, or before a hazard ends what a shot began.
+    let is_enemy = |player: &PlayerId| {
+        let session = context.world().owned_by::<PlayerSession>(*player);
+        session.is_some_and(|(_, it)| victim.opposes(*player, it.team))
+    };
+    if attacker.is_some_and(|it| it != victim.owner && !is_enemy(&it)) {
+        return;
+    }
+    let enemy = attacker.filter(is_enemy);
+    let killer = enemy.or(victim.last_attacker.filter(|it| now < victim.credit_until && is_enemy(it)));
     let Some(character) =
         context.get_mut(target).filter(|it| !decided && it.health > 0 && !it.is_protected(now))
     else {
         return;
     };
     character.health = character.health.saturating_sub(damage);
-    if let Some(enemy) = attacker.filter(|attacker| *attacker != character.owner) {
-        (character.last_attacker, character.credit_until) = (Some(enemy), credit_until);
+    if enemy.is_some() {
+        (character.last_attacker, character.credit_until) = (enemy, credit_until);
     }
     let PlayerCharacter { owner: victim, health, position, .. } = *character;
-    let killer = character.last_attacker.filter(|_| now < character.credit_until);
+
     context.emit(Hit { attacker, victim, cause, point, direction, damage });
     if health == 0 {
         context.despawn(target);

@@ -35,7 +35,8 @@ impl Behaviour<Cinderkeep> for Arming {
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
         let lacked = |kind| matches!(kind, PickupKind::Weapon(weapon) if !this.weapon.carries(weapon));
         if let Some(PickupKind::Weapon(weapon)) = take(context, this, lacked) {
-            this.weapon.give(weapon);
+            this.weapon.collect(weapon);
+            this.weapon.draw(weapon, context.tick(), context.rate());
         }
     }
 }

@@ -50,7 +50,7 @@ impl Weapon {
     }
 
     /// The last shot's cooldown goes on, so that switching is no way to fire faster.
-    fn draw(&mut self, kind: WeaponKind, now: Tick, rate: TickRate) {
+    pub(super) fn draw(&mut self, kind: WeaponKind, now: Tick, rate: TickRate) {
         if kind != self.kind {
             (self.kind, self.shot_wanted) = (kind, false);
             self.next_shot = self.next_shot.max(now + rate.ticks(DRAW_S));

@@ -95,7 +95,11 @@ impl Weapon {
 
     /// Adds `kind` to those carried, and puts it in hand.
     pub fn give(&mut self, kind: WeaponKind) {
-        self.collected |= 1 << kind as u8;
+        self.collect(kind);
         self.kind = kind;
+    }
+
+    pub(crate) fn collect(&mut self, kind: WeaponKind) {
+        self.collected |= 1 << kind as u8;
     }
 }

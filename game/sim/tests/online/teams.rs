@@ -54,22 +54,26 @@ fn a_bot_changes_sides_before_a_person_does() {
     assert_eq!(sessions(&sandbox, |it| (it.is_bot, it.team)), [(true, Team::Blue), (false, Team::Red)]);
 }
 
+/// For each client that hears it, whether it is marked as for the team.
+fn team_chat_heard<const N: usize>(sandbox: &mut Playground, speaker: usize) -> [Option<bool>; N] {
+    let (mut watch, mut heard) = (Watch::<Option<bool>>::new(), [None; N]);
+    watch.on_rpc::<ChatLine>(|heard, line, _| *heard = Some(line.team_only));
+    sandbox.client_mut(speaker).call(&Say { text: "left flank".into(), team_only: true }).unwrap();
+    for _ in 0..30 {
+        sandbox.advance(FRAME);
+        for (client, heard) in heard.iter_mut().enumerate() {
+            watch.dispatch(sandbox.frame(client, &Input::default()).unwrap(), heard);
+        }
+    }
+    heard
+}
+
 #[test]
 fn team_chat_reaches_only_the_own_side_and_in_a_deathmatch_everyone() {
     for (mode, expected) in
         [(Mode::Teams, [Some(true), None, Some(true)]), (Mode::Deathmatch, [Some(false); 3])]
     {
-        let (mut sandbox, mut heard) = (seated(mode, 3), [None; 3]);
-        let mut watch = Watch::<Option<bool>>::new();
-        watch.on_rpc::<ChatLine>(|heard, line, _| *heard = Some(line.team_only));
-        sandbox.client_mut(ADA).call(&Say { text: "left flank".into(), team_only: true }).unwrap();
-        for _ in 0..30 {
-            sandbox.advance(FRAME);
-            for (client, heard) in heard.iter_mut().enumerate() {
-                watch.dispatch(sandbox.frame(client, &Input::default()).unwrap(), heard);
-            }
-        }
-        assert_eq!(heard, expected);
+        assert_eq!(team_chat_heard(&mut seated(mode, 3), ADA), expected);
     }
 }
 
@@ -82,4 +86,14 @@ fn a_chosen_colour_is_taken_from_a_bot_and_one_that_does_not_exist_is_ignored() 
         idle(&mut sandbox, 0.2);
         assert_eq!(sessions(&sandbox, |it| it.colour), [2, 1, 0]);
     }
+}
+
+#[test]
+fn team_chat_from_someone_who_has_no_side_yet_reaches_no_side() {
+    let terms = Terms { mode: Mode::Teams, time_limit_s: Some(1), ..Terms::default() };
+    let mut sandbox = playground(keep().with_terms(terms), 20);
+    ["Ada", "Bob"]
+        .into_iter()
+        .for_each(|name| _ = (join(&mut sandbox, name, "rtt=0"), idle(&mut sandbox, 2.0)));
+    assert_eq!(team_chat_heard(&mut sandbox, BOB), [None, Some(true)]);
 }

@@ -106,3 +106,16 @@ fn whoever_has_just_hurt_a_hazards_victim_gets_the_kill() {
         assert_eq!((arena.session(0).score, arena.session(1).score), if credited { (1, 0) } else { (0, -1) });
     }
 }
+
+#[test]
+fn a_weapon_that_is_run_over_with_the_trigger_held_is_drawn_before_it_fires() {
+    let mut arena = two_beside("firebomb", 60);
+    arena.place(0, 20.0, FLOOR);
+    arena.step(&[]);
+    assert_near(
+        arena.play_until(&[fire(HOLD, Default::default())], |it| !it.events.shots.is_empty()),
+        0.15,
+        0.001,
+        60,
+    );
+}

@@ -105,3 +105,15 @@ fn the_first_eight_players_get_eight_colours() {
         [0, 1, 2, 3, 4, 5, 6, 7]
     );
 }
+
+#[test]
+fn a_bomb_whose_owner_has_since_joined_the_targets_side_neither_hurts_nor_scores() {
+    let mut arena = in_a_row(Terms { mode: Mode::Teams, ..Terms::default() }, 60, 3);
+    arena.place(1, 35.0, FLOOR);
+    arena.change(0, |it| it.weapon.give(WeaponKind::Firebomb));
+    arena.step(&[fire(TAP, arena.character(0).muzzle() + Vec2::new(1.0, -1.0))]);
+    let session = arena.character(0).session;
+    arena.server.edit(|context| context.get_mut(session).unwrap().team = Team::Blue);
+    arena.play(1.5, &[]);
+    assert_eq!((arena.events.blasts.len(), arena.character(1).health), (1, 100));
+}
