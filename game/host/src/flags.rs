@@ -20,7 +20,7 @@ pub struct MatchFlags {
     #[arg(long, value_name = "SKILL")]
     pub skill: Option<Skill>,
 
-    /// The score that wins; 0 for no limit [default: 20; 30 in teams; 10 in goals]
+    /// The score that wins; 0 for no limit [default: 20, or 30 in teams]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     pub score_limit: Option<u32>,
 

@@ -4,16 +4,16 @@
 use cinderkeep_engine::{
     Angle, Axis, Button, JoinRequest, Netcode, Random, Sandbox, Server, ServerConfig, Stage, Tick, Watch,
 };
-use cinderkeep_sim::{Cause, Cinderkeep, Hit, Input, Mode, PlayerCharacter, Terms, WeaponKind};
+use cinderkeep_sim::{Cause, Cinderkeep, Hit, Input, Mode, PlayerCharacter, Reach, Terms, WeaponKind};
 use std::time::Duration;
 
-const GOLDEN_HASH: u64 = 0xcfd1_2b20_faea_4609;
+const GOLDEN_HASH: u64 = 0x6601_b091_d272_6578;
 const LAST_TICK: Tick = Tick(7_200);
 
-/// Twelve players who run, jump and switch weapons at random, and fire near one another.
+/// Twelve players who run, jump, switch weapons and throw props at random, and fire near one another.
 fn scripted(netcode: Netcode) -> Server<Cinderkeep> {
-    let terms = Terms { mode: Mode::Teams, warm_up_s: Some(3), ..Terms::default() };
-    let game = Cinderkeep::on_built_in("keep").unwrap().with_terms(terms);
+    let terms = Terms { mode: Mode::Goals, warm_up_s: Some(3), ..Terms::default() };
+    let game = Cinderkeep::on_built_in("court").unwrap().with_terms(terms);
     let mut server = Server::new(game, ServerConfig::new(netcode)).unwrap();
     let (mut players, mut random) = (Vec::new(), Random::new(1));
     server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
@@ -26,6 +26,8 @@ fn scripted(netcode: Netcode) -> Server<Cinderkeep> {
             input.fire = input.fire.then(input.fire.held != random.chance(0.05));
             input.next_weapon = Button { held: false, pressed: random.chance(0.004) };
             let me = stage.world().owned_by::<PlayerCharacter>(*player).map(|(_, it)| it);
+            input.grab = Button { held: false, pressed: random.chance(0.02) };
+            input.reach_for = me.and_then(|me| Reach::nearest(stage.world(), me));
             let enemies = stage.world().iter::<PlayerCharacter>().filter_map(|(_, it)| {
                 me.filter(|me| it.opposes(me.owner, me.team))
                     .map(|me| (me.position.distance(it.position), it.position))
@@ -38,12 +40,25 @@ fn scripted(netcode: Netcode) -> Server<Cinderkeep> {
     server
 }
 
+/// Such players seldom find a pickup.
+fn arm_everyone(server: &mut Server<Cinderkeep>) {
+    server.edit(|context| {
+        let characters: Vec<_> = context.world().iter::<PlayerCharacter>().map(|(id, _)| id).collect();
+        for (id, kind) in characters.into_iter().zip(WeaponKind::ALL.into_iter().cycle()) {
+            context.get_mut(id).unwrap().weapon.give(kind);
+        }
+    });
+}
+
 #[test]
 fn the_scripted_match_has_the_golden_hash_headless_and_drawn_under_every_netcode() {
     for (netcode, is_drawn) in Netcode::ALL.into_iter().zip([false, true, false, true, false]) {
         let (mut server, mut watch, mut causes) = (scripted(netcode), Watch::<Vec<Cause>>::new(), Vec::new());
         watch.on_event::<Hit>(|causes, hit, _| causes.push(hit.cause));
         while server.tick() < LAST_TICK {
+            if server.tick().0.is_multiple_of(300) {
+                arm_everyone(&mut server);
+            }
             server.advance(server.deadline());
             if is_drawn {
                 watch.dispatch(server.scene(), &mut causes);

@@ -68,6 +68,7 @@ pub(crate) fn step(
             .iter()
             .map(|pusher| Collider::of_pusher(pusher, steps_left as f32 * step_s, step_s))
             .collect();
+        sleep::wake_leaners(solids, &pushers);
         if !sleep::is_undisturbed(solids, &pushers) {
             advance(map, solids, &pushers, step_s, &mut touches);
         }

@@ -57,6 +57,9 @@ pub struct Motion {
     /// For how many of the solver's steps it has hardly moved.
     #[net(owner_only)]
     pub(super) calm_steps: u8,
+    /// It sleeps on a character, and so must wake when that moves.
+    #[net(owner_only)]
+    pub(super) leans_on_pusher: bool,
     /// At rest: nothing here changes until it wakes.
     pub asleep: bool,
 }
@@ -69,7 +72,7 @@ impl Motion {
 
     /// Makes it move again, and starts its wait for sleep anew.
     pub fn wake(&mut self) {
-        (self.asleep, self.calm_steps) = (false, 0);
+        (self.asleep, self.calm_steps, self.leans_on_pusher) = (false, 0, false);
     }
 
     /// Wakes it with an `impulse`, in crates × tiles a second, at a `point` of the map.

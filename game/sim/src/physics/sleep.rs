@@ -11,15 +11,26 @@ use cinderkeep_engine::Vec2;
 /// Whether all sleep, with no pusher on the move near any.
 pub(super) fn is_undisturbed(solids: &[Solid], pushers: &[Collider]) -> bool {
     let may_wake = |pusher: &Collider| {
-        let (least, greatest) = pusher.bounds();
-        // A prop's side is more than it sticks out from its centre at any angle.
-        let is_near = |solid: &Solid| {
-            let (centre, side) = (solid.motion.position, 2.0 * solid.kind.half_size());
-            (centre + side).cmpge(least).all() && (centre - side).cmple(greatest).all()
-        };
-        pusher.velocity.length() > WAKE_TILES_PER_S && solids.iter().any(is_near)
+        pusher.velocity.length() > WAKE_TILES_PER_S && solids.iter().any(|solid| is_near(solid, pusher))
     };
     solids.iter().all(|solid| solid.motion.asleep) && !pushers.iter().any(may_wake)
+}
+
+fn is_near(solid: &Solid, pusher: &Collider) -> bool {
+    let (least, greatest) = pusher.bounds();
+    // A prop's side is more than it sticks out from its centre at any angle.
+    let (centre, side) = (solid.motion.position, 2.0 * solid.kind.half_size());
+    (centre + side).cmpge(least).all() && (centre - side).cmple(greatest).all()
+}
+
+/// Wakes those who fell asleep on a pusher, once that moves or is gone.
+pub(super) fn wake_leaners(solids: &mut [Solid], pushers: &[Collider]) {
+    for solid in solids.iter_mut().filter(|solid| solid.motion.leans_on_pusher) {
+        let near = || pushers.iter().filter(|pusher| is_near(solid, pusher));
+        if near().next().is_none() || near().any(|pusher| pusher.velocity != Vec2::ZERO) {
+            solid.motion.wake();
+        }
+    }
 }
 
 /// Each of two solids that touch, then the other, then the normal toward that other.
@@ -127,7 +138,7 @@ pub(super) fn settle(
         is_drowsy[index] = solids.get(index).is_some_and(|it| f32::from(it.motion.calm_steps) * dt >= CALM_S);
     }
     for contact in pushes.iter().filter(|contact| matches!(contact.by, Some(Toucher::Pusher(_)))) {
-        is_drowsy[contact.solid] = false;
+        is_drowsy[contact.solid] &= colliders[contact.other].velocity == Vec2::ZERO;
     }
     let mut is_spreading = true;
     while std::mem::take(&mut is_spreading) {
@@ -146,5 +157,9 @@ pub(super) fn settle(
         solids.iter_mut().zip(is_drowsy).filter(|(solid, is_drowsy)| *is_drowsy && !solid.motion.asleep)
     {
         solid.motion.fall_asleep();
+    }
+    for contact in pushes.iter().filter(|contact| matches!(contact.by, Some(Toucher::Pusher(_)))) {
+        let motion = &mut solids[contact.solid].motion;
+        motion.leans_on_pusher = motion.asleep;
     }
 }

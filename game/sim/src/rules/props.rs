@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::physics::{self, Pusher, Solid, Toucher};
-use crate::tuning::props::{FRESH_S, STEP_TILES, STRUCK_TILES_PER_S};
+use crate::tuning::props::{FRESH_S, STEP_TILES};
 use crate::{Cinderkeep, PlayerCharacter, Prop};
 use cinderkeep_engine::{Behaviour, PlayerId, Ref, Vec2};
 
@@ -46,8 +46,8 @@ impl Behaviour<Cinderkeep> for Props {
                     props[touched].1.custody.meet(&other, now);
                 }
             }
-            if solids[touched].motion.velocity.distance(props[touched].1.motion.velocity) > STRUCK_TILES_PER_S
-            {
+            // Only from rest, or in a tumbling heap all would go first.
+            if props[touched].1.motion.asleep {
                 props[touched].1.fresh_until = fresh_until;
             }
         }

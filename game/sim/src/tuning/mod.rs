@@ -96,7 +96,7 @@ pub mod round {
     /// The score that wins a team deathmatch.
     pub const TEAMS_SCORE: u32 = 30;
     /// The goals that win.
-    pub const GOALS_SCORE: u32 = 10;
+    pub const GOALS_SCORE: u32 = 20;
     /// When the leader wins.
     pub const TIME_LIMIT_S: u32 = 480;
     /// How long the result shows.

@@ -32,12 +32,10 @@ pub const SHOT_TILES_PER_S_PER_DAMAGE: f32 = 0.3;
 pub const BLAST_TILES_PER_S: f32 = 20.0;
 
 /// The most props that one client predicts.
-pub const MOST_PREDICTED: usize = 8;
-/// A collision that changes a prop's speed by this much counts as a strike.
-pub const STRUCK_TILES_PER_S: f32 = 5.0;
-/// How long after a throw or a strike a prop goes first in a tight budget.
+pub const MOST_PREDICTED: usize = 6;
+/// How long after a throw, a shot or a knock from rest a prop goes first in a tight budget.
 pub const FRESH_S: f32 = 0.5;
 /// Its weight then, where a character's is from 0.3 to 1 by its distance.
-pub const FRESH_PRIORITY: f32 = 0.75;
+pub const FRESH_PRIORITY: f32 = 1.0;
 /// Its weight otherwise.
 pub const USUAL_PRIORITY: f32 = 0.25;

@@ -93,14 +93,15 @@ fn a_thrown_prop_bounces_off_a_character() {
 }
 
 #[test]
-fn a_crate_on_a_head_stays_awake_and_falls_when_the_head_goes() {
+fn a_crate_on_a_still_head_sleeps_and_falls_when_the_head_goes() {
     for hz in RATES_HZ {
         let mut yard = Yard::empty(hz);
         yard.walk(30.0, 0.0);
         yard.add(Crate, vec2(30.0, FLOOR - 2.5), Vec2::ZERO);
         yard.run(3.0);
-        assert!((yard.place(0).y - (FLOOR - 2.0)).abs() < 0.02);
+        assert!((yard.place(0).y - (FLOOR - 2.0)).abs() < 0.02 && yard.solids[0].motion.asleep);
         yard.pushers.clear();
+        yard.run(0.1);
         yard.settle();
         assert!(yard.place(0).y > FLOOR - 0.51);
     }
