@@ -3,7 +3,7 @@
 use super::ink::{EMBER, Span, TEXT};
 use super::pen::Pen;
 use super::standings::{team_colour, team_name};
-use super::{MARGIN, Situation, clock, own_session};
+use super::{MARGIN, Situation, own_session, top_corners};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{Cinderkeep, Mode, PlayerCharacter, Prop, Reach};
@@ -13,8 +13,8 @@ use egui_macroquad::egui::{Align2, Pos2, Rect, vec2};
 const HINT_TILES: f32 = 2.1;
 /// A faster prop is gone before a hint could be read, as is one that was just thrown.
 const HINTED_TILES_PER_S: f32 = 18.0;
-/// Keeps the pointers off the clock and the gauges.
-const POINTER_MARGIN: f32 = MARGIN + clock::HEIGHT + BODY;
+/// Keeps the pointers off the gauges. Above, they keep below the feed.
+const POINTER_FLOOR: f32 = 112.0;
 
 pub fn draw(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep, character: &PlayerCharacter) {
     if game.terms().mode != Mode::Goals {
@@ -53,7 +53,8 @@ fn point_to_goals(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep) {
         let spans =
             [Span::Words(caption(team_name(goal.team), pen.screen(), target), team_colour(goal.team))];
         let size = vec2(pen.width_of(&spans) + 8.0 * DOT, BODY + 4.0 * DOT);
-        let room = pen.screen().shrink2(vec2(MARGIN + size.x / 2.0, POINTER_MARGIN));
+        let room = pen.screen().shrink2(vec2(MARGIN + size.x / 2.0, POINTER_FLOOR));
+        let room = room.with_min_y(top_corners(pen.screen(), 0.0).bottom() + size.y / 2.0);
         let plate = Rect::from_center_size(room.clamp(target), size);
         pen.rimmed(plate, team_colour(goal.team));
         pen.plain(plate.center(), Align2::CENTER_CENTER, &spans);

@@ -59,7 +59,10 @@ impl<'a> Tables<'a> {
         if mode != Mode::Deathmatch {
             for team in sides {
                 let title = format!("{} team: {}", team_name(team), round.score(team));
-                tables.push(table(&title, team_colour(team), team_colour(team), ranking(scene, Some(team))));
+                // With four sides, a place within one would often be "1" for everyone.
+                let mut rows = ranking(scene, (mode == Mode::Teams).then_some(team));
+                rows.retain(|row| row.session.team == team);
+                tables.push(table(&title, team_colour(team), team_colour(team), rows));
             }
         } else {
             let mut rows = ranking(scene, None);
