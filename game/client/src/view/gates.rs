@@ -69,7 +69,7 @@ impl Gate {
 
     pub fn add_light(&self, canvas: &mut Canvas) {
         if self.is_open {
-            let colour = self.dye().truncate() * (1.0 + 2.0 * self.flare.left());
+            let colour = self.dye().truncate() * (1.0 + 0.4 * self.flare.left());
             canvas.add_light(Light { position: self.centre(), reach_tiles: 7.0, colour });
         }
     }

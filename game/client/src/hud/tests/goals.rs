@@ -11,7 +11,7 @@ impl Seat {
         settings.terms.score_limit = Some(3);
         let mut seat = Self::at("Ada", settings);
         for name in others {
-            seat.sandbox.join(JoinRequest::new(*name), LinkProfile::default());
+            seat.sandbox.join(JoinRequest::new(name), LinkProfile::default());
             seat.play(0.3);
         }
         seat

@@ -36,8 +36,8 @@ impl Effects {
 
     /// In the colour of the side that scored.
     pub fn goal(&mut self, at: Vec2, colour: Colour) {
-        self.shine(at, 10.0, colour * 2.5, 0.7);
-        self.glow(at, 3.5, colour * 0.8, 0.5);
+        self.shine(at, 9.0, colour * 1.2, 0.7);
+        self.glow(at, 3.0, colour * 0.55, 0.5);
         self.add(Recipe(Kind::Burst(art::RING, Vec2::X), WHITE, 0.35), at, Vec2::ZERO);
         self.spray(10, Recipe(Kind::Wisp(art::CLOUD), colour * 0.7, 0.6), at, Vec2::X * 15.0, PI);
         self.spray(16, Recipe(Kind::Wisp(art::STAR), colour.lerp(WHITE, 0.5), 0.9), at, Vec2::X * 26.0, PI);
