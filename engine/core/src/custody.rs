@@ -7,9 +7,12 @@ use std::cmp::Reverse;
 struct Claim {
     player: PlayerId,
     is_held: bool,
-    /// Orders claims that meet in a collision. One that is passed on keeps its number.
+    /// Orders claims that meet in a collision. One that is passed on keeps its number. It is
+    /// renewed by every push, so only the predictor is told, and takes others' claims for older.
+    #[net(owner_only)]
     number: Tick,
     /// The collisions that it has come through.
+    #[net(owner_only)]
     hops: u8,
 }
 
@@ -70,9 +73,7 @@ impl Custody {
 
     /// `player` pushes or shoots it, and becomes its authority unless it is held.
     pub fn touch(&mut self, player: PlayerId, now: Tick) {
-        // Pushing on changes nothing, which keeps it off the wire.
-        let is_theirs = self.predictor == Some(player) && self.claim.is_some_and(|claim| claim.hops == 0);
-        if self.owner().is_none() && !is_theirs {
+        if self.owner().is_none() {
             (self.claim, self.predictor) =
                 (Some(Claim { player, is_held: false, number: now, hops: 0 }), Some(player));
         }
@@ -82,11 +83,14 @@ impl Custody {
     pub fn meet(&mut self, other: &Self, now: Tick) {
         let Some(theirs) = other.claim else { return };
         let number = if theirs.is_held { now } else { theirs.number };
-        let is_stronger = |own: Claim| theirs.is_held || number > own.number;
-        if self.claim.is_none_or(|own| !own.is_held && own.player != theirs.player && is_stronger(own)) {
+        let is_stronger = |own: Claim| number > own.number || theirs.is_held && own.player != theirs.player;
+        if self.claim.is_none_or(|own| !own.is_held && is_stronger(own)) {
+            // One that a custodian has taken from its player's prediction stays out of it.
+            if self.authority() != Some(theirs.player) {
+                self.predictor = other.predictor;
+            }
             self.claim =
                 Some(Claim { is_held: false, number, hops: theirs.hops.saturating_add(1), ..theirs });
-            self.predictor = other.predictor;
         }
     }
 

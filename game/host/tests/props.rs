@@ -3,7 +3,7 @@
 use cinderkeep_engine::{Angle, Client, JoinRequest, Link, Packet, PlayerId, Random, Ref, Server, Vec2};
 use cinderkeep_engine::{ConnectionId, LinkProfile};
 use cinderkeep_host::{MatchSettings, NetcodeFlags};
-use cinderkeep_sim::{Cinderkeep, Input, Mode, Prop, PropKind, Skill, Terms};
+use cinderkeep_sim::{Cinderkeep, Input, Mode, Prop, PropKind, Round, Skill, Terms};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -142,6 +142,9 @@ fn a_match_of_goals_survives_a_rollback_at_every_tick() {
     let settings =
         MatchSettings { map: "court".into(), terms, bots: 6, skill: Skill::Hard, ..MatchSettings::default() };
     assert_eq!(settings.start().unwrap().sync_test(40 * 60), Ok(()));
+    let mut same = settings.start().unwrap();
+    (0..40 * 60).for_each(|_| same.advance(same.deadline()));
+    assert!(Round::of(same.world()).unwrap().scores.iter().sum::<i32>() >= 5, "props were thrown");
 }
 
 #[test]

@@ -34,6 +34,19 @@ fn a_collision_passes_on_a_newer_or_held_claim_and_never_takes_what_is_held() {
 }
 
 #[test]
+fn a_touch_or_a_collision_renews_a_claim_that_is_already_the_players() {
+    for renew in [
+        |it: &mut Custody| it.touch(ADA, Tick(100)),
+        |it: &mut Custody| it.meet(&touched(ADA, 100), Tick(100)),
+    ] {
+        let mut own = touched(ADA, 10);
+        renew(&mut own);
+        own.meet(&touched(BOB, 50), Tick(101));
+        assert_eq!(own.authority(), Some(ADA));
+    }
+}
+
+#[test]
 fn a_holder_keeps_it_through_touches_and_rest_and_a_thrower_until_it_rests() {
     let mut custody = held(ADA);
     custody.touch(BOB, Tick(2));

@@ -7,7 +7,7 @@ use crate::input::Intent;
 use crate::paint::{Canvas, Pane, Projection};
 use crate::view::{self, View};
 use cinderkeep_engine::{Client, PlayerId, Scene, Vec2, Watch};
-use cinderkeep_sim::{Cinderkeep, Input, Map, PlayerSession, Respawn};
+use cinderkeep_sim::{Cinderkeep, Input, Map, PlayerSession, Reach, Respawn};
 use egui_macroquad::egui;
 
 pub struct Screen {
@@ -54,7 +54,11 @@ impl Screen {
         self.cursor = Some(cursor);
         // Through the camera of the picture that the player aimed in.
         let aim = self.projection().map_or(Vec2::ZERO, |projection| projection.to_world(cursor));
-        Input { reach_for: self.view.as_ref().and_then(View::reach), ..intent.aimed_at(aim) }
+        let reach_for = client.scene().and_then(|scene| {
+            let (_, character) = scene.world().owned_by(scene.local_player()?)?;
+            Reach::for_input(scene.world(), character)
+        });
+        Input { reach_for, ..intent.aimed_at(aim) }
     }
 
     /// Call once for every scene. The camera goes with `followed`.

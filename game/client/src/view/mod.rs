@@ -21,7 +21,7 @@ use crate::paint::{Canvas, Light, Pane, Projection};
 use crate::scenery::Scenery;
 use camera::Camera;
 use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
-use cinderkeep_sim::{Flights, Hit, Map, Pickup, PlayerCharacter, Reach, Shot};
+use cinderkeep_sim::{Flights, Hit, Map, Pickup, PlayerCharacter, Shot};
 use effects::Effects;
 use figure::{Fallen, Figure, knight::Livery};
 use gates::Gate;
@@ -74,11 +74,6 @@ impl View {
 
     pub fn projection(&self, window: Vec2) -> Projection {
         self.camera.as_ref().map_or(Projection::new(window, Vec2::ZERO), |camera| camera.projection(window))
-    }
-
-    /// For the prop that is shown to be in reach.
-    pub fn reach(&self) -> Option<Reach> {
-        self.props.reach
     }
 
     /// Moves everything on by `dt` seconds, after the frame's callbacks. `cursor` runs from 0 to 1

@@ -41,6 +41,7 @@ impl Hands {
 
     /// `input`, with the grab key set too. It grabs only if it `seeks_props`.
     pub fn work(&mut self, senses: &Senses<'_>, seeks_props: bool, mut input: Input) -> Input {
+        input.reach_for = Reach::for_input(senses.world, senses.me);
         if self.unanswered_s > 0.0 {
             return input;
         }
@@ -50,7 +51,6 @@ impl Hands {
                 self.follow_through_s = FOLLOW_THROUGH_S;
             }
         } else if seeks_props && self.follow_through_s <= 0.0 {
-            input.reach_for = Reach::nearest(senses.world, senses.me);
             let prop = input.reach_for.and_then(|reach| senses.world.get(reach.prop));
             input.grab.pressed = prop.is_some_and(|prop| can_take(senses, prop));
         }

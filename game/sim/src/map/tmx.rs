@@ -131,6 +131,10 @@ impl Map {
             self.props.iter().find(|it| !is_clear(it.home, Vec2::splat(0.25), &[Tile::Solid]))
         {
             Err(format!("the prop {} is in a wall", near(it.home)))
+        } else if let Some(it) =
+            self.props.iter().find(|it| self.goals.iter().any(|goal| goal.contains(it.home)))
+        {
+            Err(format!("the prop {} is in a goal", near(it.home)))
         } else if self.spawns.is_empty() {
             Err("it has no object of class \"spawn\"".to_owned())
         } else {

@@ -1,9 +1,12 @@
 //! Grabbing, carrying and throwing props.
 
 use super::{Context, controls};
-use crate::tuning::props::*;
+use crate::tuning::{physics::GRAVITY_TILES_PER_S2, props::*};
 use crate::{Cinderkeep, PlayerCharacter, Prop, Reach};
 use cinderkeep_engine::{Behaviour, PlayerId, Ref, Vec2};
+
+/// At how many points a flight is traced back for a catch.
+const ARC_STEPS: u8 = 8;
 
 pub(crate) struct Carrying;
 
@@ -53,14 +56,16 @@ impl Behaviour<Cinderkeep> for Carrying {
 /// could not catch one if only its present place counted.
 fn grab(context: &Context<'_>, character: &PlayerCharacter, reach: Reach) -> Option<(f32, PlayerId, Reach)> {
     let (motion, hands) = (context.world().get(reach.prop)?.motion, character.muzzle());
-    let slack = if motion.asleep {
-        RESTING_SLACK_TILES
-    } else {
-        MOVING_SLACK_TILES + motion.velocity.length() * CATCH_LAG_S
-    };
-    let distance = motion.position.distance(hands);
-    (distance <= REACH_TILES + slack && context.game().map().is_clear_between(hands, motion.position))
-        .then_some((distance, character.owner, reach))
+    let (slack, lag_s) =
+        if motion.asleep { (RESTING_SLACK_TILES, 0.0) } else { (MOVING_SLACK_TILES, CATCH_LAG_S) };
+    let was_in_reach = (0..=ARC_STEPS).any(|step| {
+        let ago_s = lag_s * f32::from(step) / f32::from(ARC_STEPS);
+        let was_at =
+            motion.position - (motion.velocity - Vec2::Y * GRAVITY_TILES_PER_S2 * ago_s / 2.0) * ago_s;
+        was_at.distance(hands) <= REACH_TILES + slack
+    });
+    let is_open = context.game().map().is_clear_between(hands, motion.position);
+    (was_in_reach && is_open).then_some((motion.position.distance(hands), character.owner, reach))
 }
 
 /// Pulls a held prop toward its place before the holder, or drops it if they are dead or a wall has parted them.

@@ -13,8 +13,15 @@ impl Behaviour<Cinderkeep> for Footing {
     type Object = PlayerCharacter;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        let mut loose =
-            context.world().iter::<Prop>().filter(|(_, it)| it.custody.owner().is_none()).peekable();
+        let now = context.tick();
+        // Or throwing one underfoot and taking it again would be a way to fly.
+        let is_just_thrown =
+            |prop: &Prop| prop.custody.authority() == Some(this.owner) && now < prop.fresh_until;
+        let mut loose = context
+            .world()
+            .iter::<Prop>()
+            .filter(|(_, it)| it.custody.owner().is_none() && !is_just_thrown(it))
+            .peekable();
         if this.velocity.y < 0.0 || loose.peek().is_none() || controls(context, this.owner).drop.is_active() {
             return;
         }
@@ -25,9 +32,17 @@ impl Behaviour<Cinderkeep> for Footing {
             Ray::new(start, Vec2::Y, above + if this.grounded { 0.0 } else { CLING_TILES })
         });
         let near = loose.filter(|(_, it)| it.motion.position.distance(this.feet()) < above + 2.0);
-        let tops = near.flat_map(|(_, prop)| probes.map(|probe| prop.hit_shape().cast(probe))).flatten();
+        let tops = near
+            .flat_map(|(id, prop)| probes.map(|probe| Some((prop.hit_shape().cast(probe)?, id))))
+            .flatten();
         // A probe that starts inside a prop is beside it, not on it.
-        let Some(top) = tops.filter(|distance| *distance > 0.0).min_by(f32::total_cmp) else { return };
+        let nearest =
+            tops.filter(|(distance, _)| *distance > 0.0).min_by(|first, second| first.0.total_cmp(&second.0));
+        let Some((top, prop)) = nearest else { return };
+        // So that a client predicts what moves under its feet.
+        if let Some(prop) = context.get_mut(prop).filter(|it| !it.motion.asleep) {
+            prop.custody.touch(this.owner, now);
+        }
         let (map, lift) = (context.game().map(), Vec2::Y * (top - above));
         this.position = map.sweep(this.position, PlayerCharacter::HALF_SIZE, lift, Platforms::Block).centre;
         (this.velocity.y, this.grounded, this.air_jumps, this.flung) = (0.0, true, AIR_JUMPS, false);

@@ -6,6 +6,9 @@ use crate::tuning::props::{FRESH_S, STEP_TILES};
 use crate::{Cinderkeep, PlayerCharacter, Prop};
 use cinderkeep_engine::{Behaviour, PlayerId, Ref, Vec2};
 
+/// A blow wakes fewer props in a row than this.
+const MAX_PASSES: usize = 12;
+
 pub(crate) struct Props;
 
 impl Behaviour<Cinderkeep> for Props {
@@ -38,17 +41,24 @@ impl Behaviour<Cinderkeep> for Props {
         });
 
         let (now, fresh_until) = (context.tick(), context.after(FRESH_S));
-        for (by, touched) in touches {
-            match by {
-                Toucher::Pusher(pusher) => props[touched].1.custody.touch(players[pusher], now),
-                Toucher::Solid(other) => {
-                    let other = props[other].1.custody;
-                    props[touched].1.custody.meet(&other, now);
+        // Until nothing changes, so that a claim crosses a row of props as the blow does, in any order.
+        for _ in 0..MAX_PASSES {
+            let before: Vec<_> = props.iter().map(|(_, prop)| prop.custody).collect();
+            for &(by, touched) in &touches {
+                match by {
+                    Toucher::Pusher(pusher) => props[touched].1.custody.touch(players[pusher], now),
+                    Toucher::Solid(other) => {
+                        let other = props[other].1.custody;
+                        props[touched].1.custody.meet(&other, now);
+                    }
+                }
+                // Only from rest, or in a tumbling heap all would go first.
+                if props[touched].1.motion.asleep {
+                    props[touched].1.fresh_until = fresh_until;
                 }
             }
-            // Only from rest, or in a tumbling heap all would go first.
-            if props[touched].1.motion.asleep {
-                props[touched].1.fresh_until = fresh_until;
+            if props.iter().map(|(_, prop)| &prop.custody).eq(&before) {
+                break;
             }
         }
         for ((id, mut prop), Solid { motion, .. }) in props.into_iter().zip(solids) {

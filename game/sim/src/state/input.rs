@@ -24,7 +24,7 @@ pub struct Input {
     pub previous_weapon: Button,
     /// A press takes the prop in `reach_for`, or throws the one that is held.
     pub grab: Button,
-    /// See [`Reach::nearest`].
+    /// See [`Reach::for_input`].
     pub reach_for: Option<Reach>,
     /// The world point under the cursor.
     #[net(precision = PRECISION)]

@@ -76,6 +76,14 @@ pub struct Reach {
 }
 
 impl Reach {
+    /// What to send in every input. A press that reaches the server late applies with a later frame,
+    /// when its client already shows the prop held, so this goes on naming the grab that took it.
+    pub fn for_input(world: &World, character: &PlayerCharacter) -> Option<Self> {
+        let held = Prop::held_by(world, character.owner);
+        held.map(|(prop, it)| Self { prop, sequence: it.custody.sequence().wrapping_sub(1) })
+            .or_else(|| Self::nearest(world, character))
+    }
+
     /// For the nearest prop that `character` could take, if its hands are empty.
     pub fn nearest(world: &World, character: &PlayerCharacter) -> Option<Self> {
         let distance = |prop: &Prop| prop.motion.position.distance(character.muzzle());

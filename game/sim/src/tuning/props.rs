@@ -1,12 +1,12 @@
 //! How players handle props. How props themselves move is in [`physics`](super::physics).
 
 /// How far from the hands a prop's centre may be, as the player sees it, to be grabbed.
-pub const REACH_TILES: f32 = 2.0;
+pub const REACH_TILES: f32 = 2.5;
 /// What the server allows beyond that for a prop at rest, and for one that moves.
 pub const RESTING_SLACK_TILES: f32 = 0.5;
 /// See [`RESTING_SLACK_TILES`].
 pub const MOVING_SLACK_TILES: f32 = 1.75;
-/// It also allows for this long of the prop's flight: a round trip of 300 ms and both buffers.
+/// It also allows for where the prop was up to this long ago: a round trip of 300 ms and both buffers.
 pub const CATCH_LAG_S: f32 = 0.4;
 /// How far from the hands a held prop floats.
 pub const CARRY_TILES: f32 = 1.125;

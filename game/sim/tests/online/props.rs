@@ -62,8 +62,8 @@ impl Pitch {
                     continue;
                 };
                 let me = character_in(world, &self.sandbox, client).unwrap();
-                let reach_for = Reach::nearest(world, me);
-                let (way, grabs) = act(client, frame, reach_for.is_some());
+                let reach_for = Reach::for_input(world, me);
+                let (way, grabs) = act(client, frame, Reach::nearest(world, me).is_some());
                 let input = Input {
                     grab: if grabs { TAP } else { Button::default() },
                     reach_for,
@@ -166,5 +166,17 @@ fn each_goal_is_told_once_with_absolute_scores_and_a_late_joiner_on_a_lossy_link
             Round::of(pitch.sandbox.client(late).scene().unwrap().world()).unwrap().scores,
             [3, 0, 0, 0]
         );
+    }
+}
+
+#[test]
+fn a_grab_whose_input_reaches_the_server_late_still_takes_the_prop() {
+    for lost_frames in [2, 6] {
+        let mut pitch = Pitch::new(Netcode::Snapshots, &[("rtt=150", 10.5)], 12.0);
+        pitch.sandbox.set_link(ADA, "loss=100".parse().unwrap());
+        pitch.play(lost_frames, |_, frame, _| (UP, frame == 0));
+        pitch.sandbox.set_link(ADA, "rtt=150".parse().unwrap());
+        pitch.play(40, |_, _, _| (UP, false));
+        assert_eq!(pitch.holders(), [Some(ADA); 2], "{lost_frames} lost");
     }
 }

@@ -115,7 +115,7 @@ fn the_nearest_of_two_who_grab_in_one_tick_gets_it_whoever_joined_first() {
 
 #[test]
 fn a_prop_out_of_reach_or_behind_a_wall_cannot_be_grabbed_whatever_the_input_says() {
-    for (player_x, prop_x) in [(20.0, 23.0), (29.6, 31.5)] {
+    for (player_x, prop_x) in [(20.0, 23.25), (29.6, 31.5)] {
         let mut arena = Arena::with_players_at(goals_on(&pitch("", true)), 60, &[(player_x, FLOOR)]);
         let id = add(&mut arena, PropKind::Crate, prop_x);
         arena.step(&[Input { grab: TAP, reach_for: Some(Reach { prop: id, sequence: 0 }), ..run(0.0) }]);
@@ -239,11 +239,54 @@ fn a_misnamed_or_misplaced_prop_or_goal_is_explained() {
     for (object, advice) in [
         (r#"type="prop" name="barrel" x="320" y="640"><point/>"#, "write one of: crate, orb"),
         (r#"type="prop" name="crate" x="488" y="640"><point/>"#, "is in a wall"),
+        (r#"type="prop" name="orb" x="24" y="640"><point/>"#, "is in a goal"),
         (r#"type="goal" name="pink" x="0" y="0" width="48" height="48">"#, "red, blue, green, gold"),
         (r#"type="goal" name="gold" x="64" y="64"><point/>"#, "a rectangle of at least 2 tiles"),
     ] {
         let problem = Map::from_tmx("pitch", &pitch(&format!(r#"<object id="9" {object}</object>"#), true))
             .unwrap_err();
         assert!(problem.to_string().contains(advice), "{problem}");
+    }
+}
+
+#[test]
+fn throwing_a_prop_underfoot_and_taking_it_again_is_no_way_to_fly() {
+    for (way, wait) in [Vec2::NEG_Y, Vec2::Y].into_iter().flat_map(|way| [1, 2, 4].map(|wait| (way, wait))) {
+        let (mut arena, _) = scene(60, &[20.0], PropKind::Crate, 21.5);
+        arena.step(&[grab(&arena, 0, Vec2::Y)]);
+        for _ in 0..10 {
+            arena.step(&[Input { jump: PRESS, ..aiming(&arena, 0, Vec2::Y) }]);
+            arena.play(0.3, &[Input { jump: HOLD, ..aiming(&arena, 0, Vec2::Y) }]);
+            assert!(FLOOR - arena.feet(0).y < 9.0, "toward {way}, after {wait}");
+            arena.step(&[grab(&arena, 0, way)]);
+            (1..wait).for_each(|_| arena.step(&[aiming(&arena, 0, Vec2::Y)]));
+            arena.step(&[grab(&arena, 0, Vec2::Y)]);
+        }
+    }
+}
+
+#[test]
+fn a_throw_cannot_be_taken_while_it_is_still_far_off_but_can_just_after_it_has_passed() {
+    for (flown_s, is_caught) in [(0.05, false), (0.65, true)] {
+        let (mut arena, id) = scene(60, &[10.0, 22.0], PropKind::Orb, 11.5);
+        pick_up_and_throw(&mut arena, Vec2::new(1.0, -0.7));
+        arena.play(flown_s, &[]);
+        let reach = Reach { prop: id, sequence: prop(&arena, id).custody.sequence() };
+        arena.step(&[run(0.0), Input { grab: TAP, reach_for: Some(reach), ..run(0.0) }]);
+        assert_eq!(prop(&arena, id).custody.owner().is_some(), is_caught, "after {flown_s} s");
+    }
+}
+
+#[test]
+fn every_prop_that_a_throw_knocks_along_a_row_into_a_goal_scores_in_either_order() {
+    for (hz, step) in RATES_HZ.into_iter().flat_map(|hz| [(hz, 0.875), (hz, -0.875)]) {
+        let (mut arena, _) = scene(hz, &[48.0, 30.0], PropKind::Crate, 49.5);
+        [-1.0, 0.0, 1.0]
+            .into_iter()
+            .for_each(|place| _ = add(&mut arena, PropKind::Orb, 52.875 + place * step));
+        pick_up_and_throw(&mut arena, Vec2::X);
+        arena.play(4.0, &[]);
+        let entered: i32 = arena.server.world().iter::<Prop>().map(|(_, it)| i32::from(it.returns)).sum();
+        assert!(entered >= 2 && scores(&arena)[0] == entered, "{:?} of {entered} at {hz} Hz", scores(&arena));
     }
 }

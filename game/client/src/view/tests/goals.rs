@@ -25,7 +25,7 @@ impl Stage {
     /// Gives the server less time than the press takes to reach it.
     fn press_grab(&mut self) {
         let (grab, aim) = (Button::default().then(true), FLOOR + Vec2::new(20.0, -3.0));
-        self.input = Input { grab, aim, reach_for: self.view.reach(), ..Input::default() };
+        self.input = Input { grab, aim, reach_for: self.view.props.reach, ..Input::default() };
         self.play(1);
         self.input.grab = Button::default();
         self.play(3);
@@ -35,9 +35,9 @@ impl Stage {
 #[test]
 fn the_prop_in_reach_takes_its_holders_colour_and_trails_when_thrown_at_once_and_is_neutral_at_rest() {
     let (mut stage, red) = (Stage::on_the_court(), colour::of_team(Team::Red));
-    assert!(stage.view.reach().is_some() && stage.prop_look() == (NEUTRAL, false));
+    assert!(stage.view.props.reach.is_some() && stage.prop_look() == (NEUTRAL, false));
     stage.press_grab();
-    assert!(stage.view.reach().is_none() && stage.prop_look() == (red, false));
+    assert!(stage.view.props.reach.is_none() && stage.prop_look() == (red, false));
     stage.play(40);
     stage.press_grab();
     assert_eq!(stage.prop_look(), (red, true));
