@@ -15,8 +15,10 @@ const FAST_GROWTH: f64 = 0.8;
 const CAREFUL_GROWTH: f64 = 0.05;
 /// A short budget goes into fewer datagrams of at least this payload, so that headers don't eat it.
 const WORTHWHILE_BYTES: f64 = 160.0;
-/// So that what goes in every snapshot does not eat it either, they are this many times that, up to a datagram.
-const WORTHWHILE_FACTOR: f64 = 8.0;
+/// That allows for this much that goes in every snapshot, such as one character. So that more does not
+/// eat the budget either, they grow by a multiple of the rest, up to a datagram.
+const USUAL_FIXED_BYTES: f64 = 40.0;
+const WORTHWHILE_FACTOR: f64 = 10.0;
 const FULL_BYTES: f64 = 1_000.0;
 const LONGEST_DATAGRAM_SECONDS: f64 = 0.033;
 /// Rates are measured over this many seconds.
@@ -127,7 +129,9 @@ impl Budget {
             (1.0 + self.credit / Packet::MAX_DATAGRAM_BYTES as f64).floor() * Packet::HEADER_BYTES as f64;
         // On a narrow link a large datagram is a queue in itself.
         let most = (rate * LONGEST_DATAGRAM_SECONDS).clamp(WORTHWHILE_BYTES, FULL_BYTES);
-        let worthwhile = (WORTHWHILE_FACTOR * fixed_bytes as f64).clamp(WORTHWHILE_BYTES, most);
+        let worthwhile = (WORTHWHILE_BYTES
+            + WORTHWHILE_FACTOR * (fixed_bytes as f64 - USUAL_FIXED_BYTES).max(0.0))
+        .min(most);
         (self.credit > 0.0).then(|| (self.credit - headers).max(worthwhile) as usize)
     }
 }

@@ -40,7 +40,7 @@ struct PendingEvent {
 pub(super) struct Replica {
     pub knowledge: Knowledge,
 
-    budget: Option<Budget>,
+    pub budget: Option<Budget>,
     /// The datagrams before `next_sequence`, oldest first; `None` once acknowledged.
     in_flight: VecDeque<Option<Sent>>,
     next_sequence: u16,

@@ -86,6 +86,13 @@ impl Seat {
         }
     }
 
+    /// Counts other bytes against the budget for snapshots, if there is one.
+    pub fn charge(&mut self, bytes: usize, now: f64) {
+        if let Feed::Snapshots(replica) = &mut self.feed {
+            replica.budget.iter_mut().for_each(|budget| budget.note_sent(bytes, now));
+        }
+    }
+
     /// Its time runs from the first of several loads that it has not answered.
     pub fn begin_loading(&mut self, tick: Option<Tick>, beat: Tick) {
         self.loading = Some(Loading { tick, since: self.loading.map_or(beat, |it| it.since) });

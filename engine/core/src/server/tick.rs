@@ -90,7 +90,12 @@ impl<G: Game> Server<G> {
             let reliable = state.world.schema.client_rpcs[usize::from(call.kind)].reliable;
             let aside = Aside::Call { call, after: Tick(0) };
             for (_, seat) in self.seats.iter_mut().filter(|(player, _)| recipients.include(**player)) {
-                self.outbox.push_back((seat.connection, seat.asides.pack(&aside, reliable)));
+                let packet = seat.asides.pack(&aside, reliable);
+                // A datagram takes a snapshot's place. A long message would hold snapshots up for too long.
+                if !reliable {
+                    seat.charge(packet.size(), state.rate.seconds(state.tick.0));
+                }
+                self.outbox.push_back((seat.connection, packet));
             }
         }
     }

@@ -118,6 +118,7 @@ game!(
     Weighed,
     |schema| {
         declare(schema);
+        schema.rpc::<Chatter>();
         schema.object::<Swing>().priority_by(|swing, _| if swing.is_urgent { 1.0 } else { 0.25 });
     },
     schedule().authority_at(1, Swings)
@@ -151,4 +152,29 @@ fn in_a_short_budget_objects_update_as_often_as_their_state_weighs() {
     let urgent = logs.clients[0].iter().filter(|it| **it).count() as f32;
     let ratio = (urgent / 10.0) / ((logs.clients[0].len() as f32 - urgent) / 90.0);
     assert!((3.0..5.0).contains(&ratio), "{ratio}");
+}
+
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Chatter(Vec<u8>);
+
+impl Rpc for Chatter {
+    const NAME: &'static str = "Chatter";
+    const RELIABLE: bool = false;
+}
+
+#[test]
+fn unreliable_calls_take_the_place_of_snapshots_in_the_budget() {
+    let received = |chatter_bytes: usize| {
+        let mut sandbox = started(Weighed, config(|it| it.max_bytes_per_second = Some(12_000)), &["rtt=60"]);
+        sandbox.server_mut().set_director(move |stage: &mut Stage<'_, Weighed>| {
+            if stage.tick().0.is_multiple_of(15) {
+                stage.send(Recipients::All, &Chatter(vec![0; chatter_bytes])).unwrap();
+            }
+        });
+        let before = sandbox.client(0).stats().bytes_received;
+        idle(&mut sandbox, 5.0);
+        sandbox.client(0).stats().bytes_received - before
+    };
+    // 18,000 bytes of calls, of which only the headers that they save are extra.
+    assert!(received(900) < received(0) + 9_000);
 }
