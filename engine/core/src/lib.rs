@@ -22,6 +22,7 @@ mod interest;
 mod netcode;
 mod present;
 mod random;
+pub mod replay;
 mod rpc;
 mod sandbox;
 mod server;

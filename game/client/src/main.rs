@@ -11,6 +11,7 @@ mod options;
 mod paint;
 mod play;
 mod prop_tracks;
+mod replay;
 mod sandbox;
 mod scenery;
 mod settings;

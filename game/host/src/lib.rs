@@ -7,6 +7,7 @@ mod machine;
 mod netcode_flags;
 mod pings;
 pub mod program;
+pub mod recording;
 mod rotation;
 mod settings;
 

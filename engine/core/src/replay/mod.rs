@@ -1,0 +1,1 @@
+//! Matches saved as states and events.

@@ -1,0 +1,1 @@
+//! Saves matches as they run, and opens them again.
