@@ -19,7 +19,7 @@ pub use bot::{Bot, Skill};
 pub use cinderkeep_assets::DEFAULT_MAP;
 pub use flights::{Flight, Flights};
 pub use game::{Cinderkeep, Setup};
-pub use map::{Map, MapError, Tile};
+pub use map::{Map, MapError, Tile, art};
 pub use physics::{Motion, PropKind};
 pub use registry::{Announcement, Entry, Registries, Registry};
 pub use state::{Blast, Cause, Collected, Hit, Kill, Shot, Tracer};

@@ -11,12 +11,24 @@ pub enum MapError {
         name: String,
     },
     /// The file is broken, or describes no playable map.
-    #[error("the map {name:?} cannot be played: {problem}")]
+    #[error("the map {name:?} cannot be played: {}", problems.join("; "))]
     Unplayable {
-        /// The map's name.
+        /// The map's file, or its name if it has none.
         name: String,
+        /// Each is one line, with the place and the cure.
+        problems: Vec<String>,
+    },
+    /// The bytes are no [`Map::package`](super::Map::package), or a faulty one.
+    #[error("the map is damaged: {problem}")]
+    Damaged {
         /// What is wrong, in one line.
         problem: String,
+    },
+    /// The package is from a later release.
+    #[error("the map is in format {version}, which is newer than this program: update Cinderkeep")]
+    Newer {
+        /// The package's version.
+        version: u16,
     },
 }
 

@@ -1,6 +1,11 @@
 //! The tile grid that a match is played on.
 
+pub mod art;
 mod error;
+mod fit;
+mod limits;
+mod package;
+mod picture;
 mod preflight;
 mod raycast;
 mod sweep;
@@ -10,9 +15,15 @@ pub use error::MapError;
 pub(crate) use sweep::{Platforms, snap};
 
 use crate::{Goal, Pickup, Prop, Team};
+use art::Art;
 use cinderkeep_engine::Vec2;
 use std::collections::BTreeMap;
-use std::hash::Hasher;
+use std::{fmt, hash::Hasher, path::Path, sync::Arc};
+
+/// Far enough for a character to be out of sight.
+const LOST_BELOW_TILES: f32 = 3.0;
+/// Farther than anyone jumps out and back.
+const LOST_BESIDE_TILES: f32 = 32.0;
 
 /// What fills one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,31 +40,82 @@ pub enum Tile {
     Lava,
 }
 
-/// A playable map: it has a spawn point, and a character fits at each.
-#[derive(Clone, Debug)]
+/// A playable map: it has a spawn point, and a character fits at each. Clones share their data.
+#[derive(Clone)]
 pub struct Map {
-    name: String,
+    name: Arc<str>,
     width: i32,
     height: i32,
     /// Row by row.
-    tiles: Vec<Tile>,
+    tiles: Arc<[Tile]>,
+    /// What lies beyond the edges.
+    outside: Tile,
+    contents: Arc<Contents>,
+    package: Arc<[u8]>,
+    is_built_in: bool,
+}
+
+#[derive(Default)]
+struct Contents {
     spawns: Vec<Vec2>,
     pickups: Vec<Pickup>,
     props: Vec<Prop>,
     goals: Vec<Goal>,
     properties: BTreeMap<String, String>,
+    art: Option<Art>,
 }
 
 impl Map {
+    /// The most that [`Map::package`] takes.
+    pub const MAX_PACKAGE_BYTES: usize = limits::PACKAGE_BYTES;
+
+    /// Only the grid, against which the rest is checked.
+    fn bare(name: &str, width: i32, height: i32, tiles: Vec<Tile>, is_open: bool) -> Self {
+        let name: String = name.chars().filter(|it| is_shown(*it)).take(limits::NAME_CHARACTERS).collect();
+        Self {
+            name: if name.trim().is_empty() { "unnamed" } else { name.trim() }.into(),
+            width,
+            height,
+            tiles: tiles.into(),
+            outside: if is_open { Tile::Empty } else { Tile::Solid },
+            contents: Arc::default(),
+            package: Arc::default(),
+            is_built_in: false,
+        }
+    }
+
+    fn holding(self, contents: Contents) -> Self {
+        Self { contents: Arc::new(contents), ..self }
+    }
+
     /// The built-in map of that name.
     ///
     /// # Errors
     /// If there is none.
     pub fn built_in(name: &str) -> Result<Self, MapError> {
         match cinderkeep_assets::MAPS.iter().find(|map| map.name == name) {
-            Some(map) => Self::from_tmx(map.name, map.tmx),
+            Some(map) => Ok(Self { is_built_in: true, ..Self::from_tmx(map.name, map.tmx)? }),
             None => Err(MapError::Unknown { name: name.to_owned() }),
         }
+    }
+
+    /// The built-in map of that name, or else the map in that file.
+    ///
+    /// # Errors
+    /// If it is neither, or the file cannot be played.
+    pub fn find(name_or_path: impl AsRef<Path>) -> Result<Self, MapError> {
+        let path = name_or_path.as_ref();
+        let name = path.to_string_lossy();
+        let is_file = path.extension().is_some() || path.components().count() > 1 || path.is_file();
+        match Self::built_in(&name) {
+            Err(MapError::Unknown { .. }) if is_file => Self::open(path),
+            found => found,
+        }
+    }
+
+    /// Whether every copy of this release has it, under its name.
+    pub fn is_built_in(&self) -> bool {
+        self.is_built_in
     }
 
     /// The names of the built-in maps.
@@ -61,7 +123,7 @@ impl Map {
         cinderkeep_assets::MAPS.iter().map(|map| map.name)
     }
 
-    /// What the map is called.
+    /// What the map is called: its file's name without the ending, up to 40 characters. It is no path.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -76,43 +138,59 @@ impl Map {
         self.height
     }
 
-    /// The tile at a cell. All beyond the edges is solid, so nothing leaves the map.
+    /// The tile at a cell. Beyond the edges is air if the map [is open](Self::is_open), and else solid.
     pub fn tile(&self, x: i32, y: i32) -> Tile {
         if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
             self.tiles[(y * self.width + x) as usize]
         } else {
-            Tile::Solid
+            self.outside
         }
+    }
+
+    /// Whether things can leave it, since its border has a gap.
+    pub fn is_open(&self) -> bool {
+        self.outside == Tile::Empty
+    }
+
+    /// Whether something at `point` has fallen out, or strayed too far to either side.
+    pub fn has_lost(&self, point: Vec2) -> bool {
+        let far_side = self.width as f32 + LOST_BESIDE_TILES;
+        point.y > self.height as f32 + LOST_BELOW_TILES || !(-LOST_BESIDE_TILES..=far_side).contains(&point.x)
+    }
+
+    /// What the designer drew. With `None` the map has the built-in look.
+    pub fn art(&self) -> Option<&Art> {
+        self.contents.art.as_ref()
     }
 
     /// Where the centre of a new character may be.
     pub fn spawns(&self) -> &[Vec2] {
-        &self.spawns
+        &self.contents.spawns
     }
 
     /// The pickups, as they are at the start.
     pub fn pickups(&self) -> &[Pickup] {
-        &self.pickups
+        &self.contents.pickups
     }
 
     /// The props, as they are at the start.
     pub fn props(&self) -> &[Prop] {
-        &self.props
+        &self.contents.props
     }
 
     /// The goals. A side may have several.
     pub fn goals(&self) -> &[Goal] {
-        &self.goals
+        &self.contents.goals
     }
 
     /// The sides that have a goal.
     pub fn sides(&self) -> impl Iterator<Item = Team> {
-        Team::SIDES.into_iter().filter(|side| self.goals.iter().any(|goal| goal.team == *side))
+        Team::SIDES.into_iter().filter(|side| self.contents.goals.iter().any(|goal| goal.team == *side))
     }
 
     /// A text property that the designer gave the map. None affects play.
     pub fn property(&self, name: &str) -> Option<&str> {
-        self.properties.get(name).map(String::as_str)
+        self.contents.properties.get(name).map(String::as_str)
     }
 
     /// A hash of all that affects play, and not of how the file was written.
@@ -120,21 +198,39 @@ impl Map {
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(&self.width.to_le_bytes());
         hasher.write(&self.height.to_le_bytes());
-        for tile in &self.tiles {
+        for tile in self.tiles.iter() {
             hasher.write_u8(*tile as u8);
         }
-        for pickup in &self.pickups {
+        if self.is_open() {
+            hasher.write(b"open");
+        }
+        for pickup in &self.contents.pickups {
             hasher.write(pickup.kind.name().as_bytes());
         }
-        let places = self.spawns.iter().chain(self.pickups.iter().map(|pickup| &pickup.position));
-        self.props.iter().for_each(|prop| hasher.write_u8(prop.kind as u8));
-        self.goals.iter().for_each(|goal| hasher.write_u8(goal.team as u8));
-        let corners = self.goals.iter().flat_map(|goal| [&goal.min, &goal.max]);
-        for coordinate in
-            places.chain(self.props.iter().map(|prop| &prop.home)).chain(corners).flat_map(Vec2::to_array)
+        let places =
+            self.contents.spawns.iter().chain(self.contents.pickups.iter().map(|pickup| &pickup.position));
+        self.contents.props.iter().for_each(|prop| hasher.write_u8(prop.kind as u8));
+        self.contents.goals.iter().for_each(|goal| hasher.write_u8(goal.team as u8));
+        let corners = self.contents.goals.iter().flat_map(|goal| [&goal.min, &goal.max]);
+        for coordinate in places
+            .chain(self.contents.props.iter().map(|prop| &prop.home))
+            .chain(corners)
+            .flat_map(Vec2::to_array)
         {
             hasher.write(&coordinate.to_le_bytes());
         }
         hasher.finish()
     }
+}
+
+impl fmt::Debug for Map {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Map({:?}, {}×{})", self.name, self.width, self.height)
+    }
+}
+
+/// Whether a character of a name is harmless in a log, a menu or a file's name.
+fn is_shown(character: char) -> bool {
+    let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    !(character.is_control() || reorders || matches!(character, '/' | '\\'))
 }

@@ -1,7 +1,7 @@
 //! Reads Tiled's XML maps.
 
 use super::sweep::snap;
-use super::{Map, MapError, Tile, preflight};
+use super::{Contents, Map, MapError, Tile, preflight};
 use crate::{Goal, Pickup, PickupKind, PlayerCharacter, Prop, PropKind, Team, terms::choose, tuning::pickup};
 use cinderkeep_engine::Vec2;
 use std::{io, path::Path};
@@ -27,10 +27,35 @@ impl Map {
         read(name, tmx).map_err(|problem| MapError::Unplayable {
             name: name.to_owned(),
             // Parsers quote the file, which may hold anything.
-            problem: problem.replace(char::is_control, " "),
+            problems: vec![problem.replace(char::is_control, " ")],
         })
     }
 
+    /// The map in a file that Tiled saved.
+    ///
+    /// # Errors
+    /// If it cannot be read or played.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, MapError> {
+        let path = path.as_ref();
+        let text = std::fs::read_to_string(path).map_err(|error| MapError::Unplayable {
+            name: path.display().to_string(),
+            problems: vec![error.to_string()],
+        })?;
+        Self::from_tmx(&path.file_stem().unwrap_or_default().to_string_lossy(), &text)
+    }
+}
+
+struct Draft {
+    width: i32,
+    tiles: Vec<Tile>,
+    spawns: Vec<Vec2>,
+    pickups: Vec<Pickup>,
+    props: Vec<Prop>,
+    goals: Vec<Goal>,
+    properties: std::collections::BTreeMap<String, String>,
+}
+
+impl Draft {
     fn add_layer(&mut self, layer: Layer<'_>) -> Result<(), String> {
         match layer.layer_type() {
             LayerType::Tiles(tiles) => match layer.name.as_str() {
@@ -111,7 +136,9 @@ impl Map {
             }
         }
     }
+}
 
+impl Map {
     fn check_objects(&self) -> Result<(), String> {
         let size = Vec2::new(self.width as f32, self.height as f32);
         let is_clear = |centre: Vec2, half_size: Vec2, of: &[Tile]| {
@@ -121,21 +148,21 @@ impl Map {
         let fits = |spawn: Vec2| {
             is_clear(spawn, PlayerCharacter::HALF_SIZE, &[Tile::Solid, Tile::Spikes, Tile::Lava])
         };
-        if let Some(at) = self.spawns.iter().find(|spawn| !fits(**spawn)) {
+        if let Some(at) = self.spawns().iter().find(|spawn| !fits(**spawn)) {
             Err(format!("the spawn point {} is in a wall or a hazard", near(*at)))
         } else if let Some(it) =
-            self.pickups.iter().find(|it| !is_clear(it.position, Vec2::splat(0.125), &[Tile::Solid]))
+            self.pickups().iter().find(|it| !is_clear(it.position, Vec2::splat(0.125), &[Tile::Solid]))
         {
             Err(format!("the pickup {} is in a wall", near(it.position)))
         } else if let Some(it) =
-            self.props.iter().find(|it| !is_clear(it.home, Vec2::splat(0.25), &[Tile::Solid]))
+            self.props().iter().find(|it| !is_clear(it.home, Vec2::splat(0.25), &[Tile::Solid]))
         {
             Err(format!("the prop {} is in a wall", near(it.home)))
         } else if let Some(it) =
-            self.props.iter().find(|it| self.goals.iter().any(|goal| goal.contains(it.home)))
+            self.props().iter().find(|it| self.goals().iter().any(|goal| goal.contains(it.home)))
         {
             Err(format!("the prop {} is in a goal", near(it.home)))
-        } else if self.spawns.is_empty() {
+        } else if self.spawns().is_empty() {
             Err("it has no object of class \"spawn\"".to_owned())
         } else {
             Ok(())
@@ -156,10 +183,8 @@ fn read(name: &str, tmx: &str) -> Result<Map, String> {
     if ![source.width, source.height].iter().all(|side| (1..=MAX_SIDE_TILES).contains(side)) {
         return Err(format!("its sides must be from 1 to {MAX_SIDE_TILES} tiles"));
     }
-    let mut map = Map {
-        name: name.to_owned(),
+    let mut map = Draft {
         width: source.width as i32,
-        height: source.height as i32,
         tiles: vec![Tile::Empty; (source.width * source.height) as usize],
         spawns: Vec::new(),
         pickups: Vec::new(),
@@ -175,8 +200,17 @@ fn read(name: &str, tmx: &str) -> Result<Map, String> {
             .collect(),
     };
     source.layers().try_for_each(|layer| map.add_layer(layer))?;
+    let Draft { width, tiles, spawns, pickups, props, goals, properties } = map;
+    let map = Map::bare(name, width, source.height as i32, tiles, false).holding(Contents {
+        spawns,
+        pickups,
+        props,
+        goals,
+        properties,
+        art: None,
+    });
     map.check_objects()?;
-    Ok(map)
+    map.packed()
 }
 
 /// In Tiled an object with no class has its tile's, which the `tiled` crate leaves to its users.

@@ -1,0 +1,25 @@
+//! How large a map may be. `docs/maps.md` states the same.
+
+/// The width or height of a map, or of what is painted on one layer, in tiles.
+pub(super) const SIDE_TILES: u32 = 2048;
+/// Over all tile layers: eight of the largest.
+pub(super) const CELLS: usize = 8 * 2048 * 2048;
+/// Groups count too.
+pub(super) const LAYERS: usize = 256;
+pub(super) const OBJECTS: usize = 65_536;
+/// Of spawns, pickups, props and goals, each.
+pub(super) const OF_A_CLASS: usize = 1024;
+/// The different tiles that are drawn, and apart from them the frames of their animations.
+pub(super) const SPRITES: usize = 65_536;
+pub(super) const IMAGES: usize = 4096;
+pub(super) const IMAGE_SIDE_PIXELS: u32 = 8192;
+/// Over all images.
+pub(super) const PIXELS: u64 = 32 << 20;
+pub(super) const PACKAGE_BYTES: usize = 16 << 20;
+/// How far from the map's corner anything may be drawn, in tiles.
+pub(super) const REACH_TILES: f32 = 1_048_576.0;
+pub(super) const NAME_CHARACTERS: usize = 40;
+pub(super) const PROPERTIES: usize = 64;
+pub(super) const PROPERTY_BYTES: usize = 1024;
+/// Over all image files. More than a package, since BMP files shrink in one.
+pub(super) const IMAGE_BYTES: usize = 64 << 20;

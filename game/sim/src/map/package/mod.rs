@@ -1,0 +1,150 @@
+//! A map as one run of bytes, for sending and for keeping in replays.
+//!
+//! [`MAGIC`], a 16-bit version, and one zstd frame with a checksum, which holds what [`write`] writes.
+//! Every later release must read version 1. The order of the tables here is part of it.
+
+mod art;
+mod bytes;
+
+use super::{Contents, Map, MapError, Tile, limits, snap};
+use crate::{Goal, Pickup, PickupKind, Prop, PropKind, Team, WeaponKind};
+use bytes::{Damage, Reader, Writer, require};
+use std::io::{self, BufReader};
+use std::sync::Arc;
+
+const MAGIC: &[u8] = b"CKMAP\n";
+const VERSION: u16 = 1;
+const ZSTD_LEVEL: i32 = 6;
+/// The most memory that a frame may ask of its reader: 8 MiB.
+const WINDOW_LOG: u32 = 23;
+
+const TILES: [Tile; 5] = [Tile::Empty, Tile::Solid, Tile::Platform, Tile::Spikes, Tile::Lava];
+const PICKUPS: [PickupKind; 4] = [
+    PickupKind::Health,
+    PickupKind::Weapon(WeaponKind::Scattergun),
+    PickupKind::Weapon(WeaponKind::Lance),
+    PickupKind::Weapon(WeaponKind::Firebomb),
+];
+const PROPS: [PropKind; 2] = [PropKind::Crate, PropKind::Orb];
+const SIDES: [Team; 4] = [Team::Red, Team::Blue, Team::Green, Team::Gold];
+
+impl Map {
+    /// The map, its name and its art, in at most [`Map::MAX_PACKAGE_BYTES`]. It names no file.
+    pub fn package(&self) -> &Arc<[u8]> {
+        &self.package
+    }
+
+    /// The map in a [`Map::package`] of this release or an earlier one. The bytes may be anything.
+    ///
+    /// # Errors
+    /// If they are no package, a newer or damaged one, or hold a map that cannot be played.
+    pub fn from_package(bytes: &[u8]) -> Result<Self, MapError> {
+        let damaged = |problem: Damage| MapError::Damaged { problem };
+        require(bytes.len() <= limits::PACKAGE_BYTES, "it is larger than 16 MiB").map_err(damaged)?;
+        let rest = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
+        let (version, frame) = rest.ok_or_else(|| damaged("it does not begin as a map does".to_owned()))?;
+        match u16::from_le_bytes(*version) {
+            0 => Err(damaged("it has no version".to_owned())),
+            VERSION => {
+                let map = unpack(frame).map_err(|it| it.to_string()).and_then(read).map_err(damaged)?;
+                let is_built_in = Self::built_in(&map.name).is_ok_and(|it| *it.package == *bytes);
+                Ok(Self { package: bytes.into(), is_built_in, ..map })
+            }
+            version => Err(MapError::Newer { version }),
+        }
+    }
+
+    /// Makes the package, and reads it back so that no map is played that clients would refuse.
+    pub(super) fn packed(self) -> Result<Self, String> {
+        let mut body = Writer::default();
+        write(&mut body, &self);
+        drop(self);
+        let frame = compress(&body.0).map_err(|error| format!("it cannot be packed: {error}"))?;
+        drop(body);
+        let package = [MAGIC, &VERSION.to_le_bytes(), &frame].concat();
+        if package.len() > limits::PACKAGE_BYTES {
+            let mebibytes = package.len() as f32 / (1 << 20) as f32;
+            return Err(format!(
+                "it takes {mebibytes:.1} MiB to send, and the limit is 16: use fewer or smaller images and layers"
+            ));
+        }
+        let map = unpack(&frame).map_err(|it| it.to_string()).and_then(read);
+        let map = map.map_err(|damage| format!("{damage}: check the sizes and offsets of its decoration"))?;
+        Ok(Self { package: package.into(), ..map })
+    }
+}
+
+fn compress(body: &[u8]) -> io::Result<Vec<u8>> {
+    let mut compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
+    compressor.include_checksum(true)?;
+    compressor.compress(body)
+}
+
+fn unpack(frame: &[u8]) -> io::Result<Reader<'_>> {
+    let mut decoder = zstd::Decoder::with_buffer(frame)?;
+    decoder.window_log_max(WINDOW_LOG)?;
+    Ok(Reader(Box::new(BufReader::new(decoder))))
+}
+
+fn code<T: PartialEq>(table: &[T], value: &T) -> u8 {
+    table.iter().position(|it| it == value).map_or(u8::MAX, |at| at as u8)
+}
+
+fn write(out: &mut Writer, map: &Map) {
+    let Contents { spawns, pickups, props, goals, properties, art } = &*map.contents;
+    out.bytes(map.name.as_bytes());
+    out.u32(map.width as u32);
+    out.u32(map.height as u32);
+    out.u8(map.is_open().into());
+    out.0.extend(map.tiles.iter().map(|tile| code(&TILES, tile)));
+    out.list(spawns, |out, spawn| out.vec2(*spawn));
+    out.list(pickups, |out, pickup| {
+        out.u8(code(&PICKUPS, &pickup.kind));
+        out.vec2(pickup.position);
+    });
+    out.list(props, |out, prop| {
+        out.u8(code(&PROPS, &prop.kind));
+        out.vec2(prop.home);
+    });
+    out.list(goals, |out, goal| {
+        out.u8(code(&SIDES, &goal.team));
+        out.vec2(goal.min);
+        out.vec2(goal.max);
+    });
+    out.list(&Vec::from_iter(properties), |out, (name, value)| {
+        out.bytes(name.as_bytes());
+        out.bytes(value.as_bytes());
+    });
+    out.u8(art.is_some().into());
+    art.iter().for_each(|art| art::write(out, art));
+}
+
+fn read(mut from: Reader<'_>) -> Result<Map, Damage> {
+    let name = from.text(limits::NAME_CHARACTERS * 4)?;
+    let [width, height] =
+        [from.count(limits::SIDE_TILES as usize)?, from.count(limits::SIDE_TILES as usize)?];
+    let is_open = from.flag()?;
+    let tiles = from.exactly(width * height)?.into_iter().map(|code| TILES.get(usize::from(code)).copied());
+    let tiles = tiles.collect::<Option<_>>().ok_or("it holds an unknown kind of tile")?;
+    let most = limits::OF_A_CLASS;
+    let contents = Contents {
+        spawns: from.list(most, |from| from.vec2().map(snap))?,
+        pickups: from.list(most, |from| {
+            Ok(Pickup { kind: from.one_of(&PICKUPS)?, position: snap(from.vec2()?), returns_at: None })
+        })?,
+        props: from.list(most, |from| Ok(Prop::new(from.one_of(&PROPS)?, snap(from.vec2()?))))?,
+        goals: from.list(most, |from| {
+            Ok(Goal { team: from.one_of(&SIDES)?, min: from.vec2()?, max: from.vec2()? })
+        })?,
+        properties: from
+            .list(limits::PROPERTIES, |from| {
+                Ok((from.text(limits::PROPERTY_BYTES)?, from.text(limits::PROPERTY_BYTES)?))
+            })?
+            .into_iter()
+            .collect(),
+        art: from.flag()?.then(|| art::read(&mut from)).transpose()?,
+    };
+    from.finish()?;
+    let map = Map::bare(&name, width as i32, height as i32, tiles, is_open).holding(contents);
+    require(map.is_playable(), "it has no spawn point, or something in it is misplaced").map(|()| map)
+}
