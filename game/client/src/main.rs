@@ -12,6 +12,7 @@ mod paint;
 mod play;
 mod prop_tracks;
 mod replay;
+mod roster;
 mod sandbox;
 mod scenery;
 mod settings;
@@ -20,6 +21,7 @@ mod showcase;
 mod staging;
 mod typeface;
 mod view;
+mod watcher;
 mod window;
 
 use app::App;

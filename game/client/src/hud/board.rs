@@ -9,7 +9,7 @@ use super::{Hud, Situation, clock, own_session, seconds_until};
 use crate::menu::capitalised;
 use crate::typeface::{BODY, DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
-use cinderkeep_engine::{Client, Netcode, Scene};
+use cinderkeep_engine::{MatchInfo, Netcode, Scene};
 use cinderkeep_sim::{Cinderkeep, Outcome, Phase, Round, Team};
 use egui_macroquad::egui::{Align2, Rect, Vec2, vec2};
 use std::collections::BTreeMap;
@@ -19,15 +19,17 @@ const GAP: f32 = 4.0 * DOT;
 const MAP_NAME_CHARACTERS: usize = 16;
 
 /// Returns the area that it covers.
-pub fn draw(pen: &Pen, hud: &Hud, situation: &Situation<'_>, game: &Cinderkeep, round: &Round) -> Rect {
-    let scene = situation.scene;
+pub fn draw(pen: &Pen, hud: &Hud, situation: &Situation<'_>, round: &Round) -> Rect {
+    let Situation { scene, game, .. } = *situation;
     let header = GAP + if round.outcome.is_some() { HEADING + BODY + GAP } else { BODY };
-    let footer = match round.outcome {
-        Some(_) if !situation.show_scores => vec![next_map(scene, game, round)],
-        _ => fairness(situation.client, game),
+    let footer = match (situation.info, round.outcome) {
+        (None, _) => Vec::new(),
+        (_, Some(_)) if !situation.show_scores => vec![next_map(scene, game, round)],
+        (Some(info), _) => fairness(info, game),
     };
     let around = Vec2::splat(2.0 * PANEL_MARGIN) + vec2(0.0, header + GAP + BODY * footer.len() as f32);
-    let tables = Tables::within(pen.screen().size() - around, scene, game.terms().mode, round);
+    let tables =
+        Tables::within(pen.screen().size() - around, scene, game.terms().mode, round, hud.subject(scene));
     let panel = art::snapped(
         pen.painter.ctx(),
         Rect::from_center_size(pen.screen().center(), tables.size() + around),
@@ -70,6 +72,7 @@ fn verdict(outcome: Outcome, hud: &Hud, scene: &Scene, sides: &[Team], round: &R
         Outcome::Team(team) => {
             let headline = Span::new(&format!("{} team wins", team_name(team)), team_colour(team));
             let remark = match own.map(|own| own.team) {
+                _ if scene.local_player().is_none() => String::new(),
                 None | Some(Team::None) => "You play in the next match".into(),
                 Some(own) if own == team => "Your team won".into(),
                 Some(own) if sides.len() > 2 => {
@@ -104,13 +107,13 @@ fn progress(scene: &Scene, game: &Cinderkeep, round: &Round) -> Span {
 }
 
 /// How the server judges shots.
-fn fairness(client: &Client<Cinderkeep>, game: &Cinderkeep) -> Vec<Vec<Span>> {
-    let compensation = match client.info() {
-        Some(info) if info.lag_compensation() => {
+fn fairness(info: MatchInfo, game: &Cinderkeep) -> Vec<Vec<Span>> {
+    let compensation = match info.netcode {
+        _ if info.lag_compensation() => {
             format!("Lag compensation on, up to {} ms", info.max_rewind.as_millis())
         }
-        Some(info) if info.netcode != Netcode::Snapshots => format!("Netcode: {}", info.netcode),
-        _ => "Lag compensation off".into(),
+        Netcode::Snapshots => "Lag compensation off".into(),
+        netcode => format!("Netcode: {netcode}"),
     };
     let reports = vec![Span::new("Reported hits on: shooters say what they hit", EMBER)];
     game.has_reported_hits()

@@ -5,7 +5,7 @@ use super::pen::Pen;
 use super::standings::{ordinal, ranking, sides, team_colour, team_name};
 use super::{MARGIN, own_session, seconds_until};
 use crate::typeface::{BODY, DOT, HEADING};
-use cinderkeep_engine::Scene;
+use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Mode, Phase, Round, Terms};
 use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
 
@@ -23,7 +23,7 @@ fn score_cells(scene: &Scene, mode: Mode, round: &Round) -> usize {
     if mode == Mode::Deathmatch { 2 } else { sides(scene, mode, round).len() }
 }
 
-pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
+pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round, followed: Option<PlayerId>) {
     let top = pen.screen().center_top() + vec2(0.0, MARGIN);
     if round.phase == Phase::WarmUp {
         let news = if round.ends_at.is_some() { " · get ready" } else { " · waiting for another player" };
@@ -50,17 +50,17 @@ pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
             IRON,
         );
     }
-    let Some(own) = own_session(scene) else { return };
+    let own_team = own_session(scene).map(|own| own.team);
     if terms.mode != Mode::Deathmatch {
         for (at, team) in sides(scene, terms.mode, round).into_iter().enumerate() {
             let (cell, colour) = (cell(at + usize::from(at >= middle)), team_colour(team));
             let name = match terms.mode {
-                _ if team != own.team => team_name(team).into(),
+                _ if Some(team) != own_team => team_name(team).into(),
                 Mode::Teams => format!("{} (you)", team_name(team)),
                 // The longer names leave no room for both.
                 _ => "You".to_owned(),
             };
-            if team == own.team && terms.mode == Mode::Goals {
+            if Some(team) == own_team && terms.mode == Mode::Goals {
                 pen.fill(cell.shrink(2.0 * DOT), colour.gamma_multiply(0.18));
             }
             draw_cell(pen, cell, &round.score(team).to_string(), colour, Span::new(&name, colour));
@@ -68,11 +68,23 @@ pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round) {
         return;
     }
     let ranking = ranking(scene, None);
-    let place = ranking.iter().find(|row| row.session.player == own.player).map_or(1, |row| row.place);
+    // A free camera is shown the leader.
+    let subject = scene.local_player().or(followed);
+    let row = ranking.iter().find(|row| subject.is_none_or(|player| row.session.player == player));
+    let (place, score) = row.map_or((1, 0), |row| (row.place, row.session.score));
     let (best, players) = (ranking.first().map_or(0, |row| row.session.score), ranking.len());
     let colour = if place == 1 && best > 0 { EMBER } else { TEXT };
-    draw_cell(pen, cell(0), &own.score.to_string(), colour, Span::new("score", DIM));
-    draw_cell(pen, cell(2), &ordinal(place), colour, Span::new(&format!("of {players}"), DIM));
+    draw_cell(
+        pen,
+        cell(0),
+        &score.to_string(),
+        colour,
+        Span::new(if subject.is_some() { "score" } else { "best" }, DIM),
+    );
+    match subject {
+        Some(_) => draw_cell(pen, cell(2), &ordinal(place), colour, Span::new(&format!("of {players}"), DIM)),
+        None => draw_cell(pen, cell(2), &players.to_string(), TEXT, Span::new("playing", DIM)),
+    }
 }
 
 /// A value over its caption. It is large if it fits.

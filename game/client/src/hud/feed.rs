@@ -6,7 +6,7 @@ use super::standings::{team_colour, team_name};
 use super::{name_of, own_session};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
-use cinderkeep_engine::Scene;
+use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Cause, Kill, Scored, WeaponKind};
 use egui_macroquad::egui::{Align2, Rect, StrokeKind, vec2};
 use std::collections::VecDeque;
@@ -19,6 +19,8 @@ struct Line {
     spans: Vec<Span>,
     /// The player killed or died, or the player's side scored or was scored against.
     is_own: bool,
+    /// Who killed, died or scored.
+    players: [Option<PlayerId>; 2],
     seconds_left: f32,
 }
 
@@ -33,20 +35,24 @@ impl Feed {
         let killer = kill.killer.map_or(Span::Icon(Icon::Skull), |killer| name_of(killer, scene));
         let spans = vec![killer, Span::Icon(icon_of(kill.cause)), name_of(kill.victim, scene)];
         let is_own = scene.local_player().is_some_and(|me| kill.victim == me || kill.killer == Some(me));
-        self.push(spans, is_own);
+        self.push(spans, is_own, [kill.killer, Some(kill.victim)]);
     }
 
     pub fn add_goal(&mut self, scored: &Scored, scene: &Scene) {
         let goal = Span::new(&format!("{} goal", team_name(scored.against)), team_colour(scored.against));
         let is_own = own_session(scene).is_some_and(|own| [scored.team, scored.against].contains(&own.team));
-        self.push(vec![name_of(scored.scorer, scene), Span::Icon(Icon::Orb), goal], is_own);
+        self.push(
+            vec![name_of(scored.scorer, scene), Span::Icon(Icon::Orb), goal],
+            is_own,
+            [Some(scored.scorer), None],
+        );
     }
 
-    fn push(&mut self, spans: Vec<Span>, is_own: bool) {
+    fn push(&mut self, spans: Vec<Span>, is_own: bool, players: [Option<PlayerId>; 2]) {
         if self.lines.len() == MAX_LINES {
             self.lines.pop_front();
         }
-        self.lines.push_back(Line { spans, is_own, seconds_left: LINE_SECONDS });
+        self.lines.push_back(Line { spans, is_own, players, seconds_left: LINE_SECONDS });
     }
 
     pub fn clear(&mut self) {
@@ -61,13 +67,13 @@ impl Feed {
     }
 
     /// As many of the newest lines as `area` has room for.
-    pub fn draw(&self, pen: &Pen, area: Rect) {
+    pub fn draw(&self, pen: &Pen, area: Rect, followed: Option<PlayerId>) {
         let hidden = self.lines.len().saturating_sub((area.height() / LINE_STEP) as usize);
         for (row, line) in self.lines.iter().skip(hidden).enumerate() {
             let pen = pen.faded(line.seconds_left * 3.0);
             let at = area.right_top() + vec2(0.0, LINE_STEP * row as f32);
             let plate = pen.label(at, Align2::RIGHT_TOP, &line.spans);
-            if line.is_own {
+            if line.is_own || followed.is_some() && line.players.contains(&followed) {
                 pen.over(plate).painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Outside);
             }
         }

@@ -9,7 +9,7 @@ use cinderkeep_sim::{Cause, PickupKind, PlayerCharacter, Weapon, WeaponKind};
 use egui_macroquad::egui::{Align2, Color32, Rect, Vec2, vec2};
 
 pub const HEIGHT: f32 = 56.0;
-const BARS_WIDTH: f32 = 276.0;
+pub const BARS_WIDTH: f32 = 276.0;
 const SLOT: Vec2 = vec2(66.0, HEIGHT);
 const SLOT_STEP: f32 = SLOT.x + DOT;
 const PICKUP_SECONDS: f32 = 1.8;
@@ -21,7 +21,7 @@ const LEAST_CONTROLS_WIDTH: f32 = 560.0;
 #[derive(Default)]
 pub struct Gauges {
     /// The share of health that there was a moment ago.
-    recent_health: f32,
+    pub recent_health: f32,
     /// With the seconds that it is still shown for.
     pickup: Option<(PickupKind, f32)>,
 }
@@ -120,8 +120,8 @@ fn draw_slot(pen: &Pen, slot: Rect, weapon: &Weapon, kind: WeaponKind, key: &str
     pen.plain(slot.center_bottom() + vec2(DOT / 2.0, -DOT), Align2::CENTER_BOTTOM, &key);
 }
 
-/// `controls` are keys and what they do.
-pub fn draw_controls(pen: &Pen, controls: &[(String, &str)]) {
+/// `controls` are keys and what they do. They go above the bottom row if that `is_row_taken`.
+pub fn draw_controls(pen: &Pen, controls: &[(String, &str)], is_row_taken: bool) {
     let unbroken = |text: &str| text.replace(' ', "\u{a0}");
     let spans = controls.iter().flat_map(|(keys, action)| {
         [
@@ -131,11 +131,14 @@ pub fn draw_controls(pen: &Pen, controls: &[(String, &str)]) {
     });
     let (spans, row) = (spans.collect::<Vec<_>>(), pen.screen().shrink(MARGIN));
     let between = row.width() - 2.0 * (BARS_WIDTH + 2.0 * MARGIN);
-    if between >= LEAST_CONTROLS_WIDTH {
+    if controls.is_empty() {
+        return;
+    }
+    if between >= LEAST_CONTROLS_WIDTH && !is_row_taken {
         pen.paragraph(row.center_bottom(), Align2::CENTER_BOTTOM, between, &spans);
     } else {
         let at = row.right_bottom() - vec2(0.0, HEIGHT + 3.0 * DOT);
         let beside_chat = row.right() - chat_field(pen.screen()).right() - MARGIN;
-        pen.paragraph(at, Align2::RIGHT_BOTTOM, beside_chat.clamp(BARS_WIDTH, LEAST_CONTROLS_WIDTH), &spans);
+        pen.paragraph(at, Align2::RIGHT_BOTTOM, beside_chat.max(BARS_WIDTH), &spans);
     }
 }

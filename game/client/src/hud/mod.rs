@@ -20,17 +20,21 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod waiting;
+mod watching;
 
 pub use callbacks::watch;
 pub use chat_log::{chat_field, chat_field_id};
+pub use clock::minutes;
 pub use ink::{DANGER, DIM, EMBER, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT};
 pub use nameplates::draw as draw_nameplates;
 pub use pen::Pen;
+pub use watching::{Offer, beside_plate};
 
 use crate::paint::Projection;
+use crate::roster::{character_of, own_character, own_session, session_of};
 use chat_log::ChatLog;
-use cinderkeep_engine::{Client, PlayerId, RpcError, Scene, Tick, Vec2};
-use cinderkeep_sim::{Cinderkeep, Phase, PlayerCharacter, PlayerSession, Registries, Round, WeaponKind};
+use cinderkeep_engine::{Client, MatchInfo, PlayerId, RpcError, Scene, Tick, Vec2};
+use cinderkeep_sim::{Cinderkeep, Phase, Registries, Round, WeaponKind};
 use crosshair::Crosshair;
 use egui_macroquad::egui::{Rect, vec2};
 use feed::Feed;
@@ -48,7 +52,9 @@ const CONTROLS_SECONDS: f32 = 60.0;
 
 /// What one frame's HUD is about.
 pub struct Situation<'a> {
-    pub client: &'a Client<Cinderkeep>,
+    pub game: &'a Cinderkeep,
+    /// `None` in a replay.
+    pub info: Option<MatchInfo>,
     pub scene: &'a Scene,
     pub projection: Projection,
     /// In the pane's physical pixels. `None` while the mouse is elsewhere.
@@ -58,6 +64,10 @@ pub struct Situation<'a> {
     pub show_pings: bool,
     /// The bound keys and what they do, such as ("A D", "run"). Empty unless they are to be shown.
     pub controls: &'a [(String, &'static str)],
+    /// Of a watcher's `controls`.
+    pub hint_opacity: f32,
+    /// For a spectator.
+    pub offer: Option<&'a Offer>,
     /// The key that grabs props, if the player is to be told it. Empty if none is bound.
     pub grab_key: Option<&'a str>,
     /// The keys that draw the weapons, in the order of [`WeaponKind::ALL`].
@@ -67,6 +77,8 @@ pub struct Situation<'a> {
 #[derive(Default)]
 pub struct Hud {
     seconds: f32,
+    /// Whom a watcher's camera follows.
+    followed: Option<PlayerId>,
     registries: Registries,
     feed: Feed,
     chat: ChatLog,
@@ -86,14 +98,17 @@ impl Hud {
         *self = Self { chat: take(&mut self.chat), pings_ms: take(&mut self.pings_ms), ..Self::default() };
     }
 
-    /// Call once for every scene, after the [`watch`].
-    pub fn animate(&mut self, scene: &Scene, dt: f32) {
+    /// Call once for every scene, after the [`watch`]. Only a watcher has someone `followed`.
+    pub fn animate(&mut self, scene: &Scene, followed: Option<PlayerId>, dt: f32) {
+        if std::mem::replace(&mut self.followed, followed) != followed {
+            self.gauges = Gauges::default();
+        }
         self.seconds += dt;
         self.note_comings_and_goings();
         self.note_winner(scene);
         self.feed.animate(dt);
         self.chat.animate(dt);
-        self.gauges.animate(own_character(scene), dt);
+        self.gauges.animate(self.subject(scene).and_then(|player| character_of(player, scene)), dt);
         self.crosshair.animate(dt);
         self.notices.animate(dt);
     }
@@ -108,8 +123,8 @@ impl Hud {
     }
 
     pub fn draw(&self, pen: &Pen, situation: &Situation<'_>) {
-        let Situation { scene, client, .. } = *situation;
-        let Some(game) = client.game() else { return };
+        let Situation { scene, game, .. } = *situation;
+        let is_watching = scene.local_player().is_none();
         let round = Round::of(scene.world()).copied().unwrap_or_default();
         let is_over = round.phase == Phase::Result;
         let character = own_character(scene).filter(|_| !is_over);
@@ -123,12 +138,12 @@ impl Hud {
             pen.fill(pen.screen(), SHADE.gamma_multiply(0.6));
         }
         if shows_board {
-            let board = board::draw(pen, self, situation, game, &round);
+            let board = board::draw(pen, self, situation, &round);
             self.chat.draw(pen, Some(board));
         } else {
             let sparing = pen.sparing(nameplates::places(pen, scene, situation.projection));
-            clock::draw(&sparing, scene, game.terms(), &round);
-            self.feed.draw(&sparing, corners);
+            clock::draw(&sparing, scene, game.terms(), &round, self.followed);
+            self.feed.draw(&sparing, corners, self.followed);
             self.chat.draw(pen, None);
             if let Some(character) = character {
                 self.gauges.draw(&sparing, character, &situation.weapon_keys, self.seconds);
@@ -136,13 +151,26 @@ impl Hud {
             }
             if situation.show_notices {
                 self.notices.draw(pen, scene, &round);
-                gauges::draw_controls(&sparing.faded(CONTROLS_SECONDS - self.seconds), situation.controls);
+                let opacity =
+                    if is_watching { situation.hint_opacity } else { CONTROLS_SECONDS - self.seconds };
+                gauges::draw_controls(&sparing.faded(opacity), situation.controls, is_watching);
+            }
+            if is_watching {
+                watching::draw_plate(&sparing, scene, self.followed, &self.gauges);
+            }
+            if let Some(offer) = situation.offer {
+                watching::draw_offer(&sparing, offer);
             }
         }
         if let Some(cursor) = situation.cursor {
             // Its heat warning would cover the scores.
             self.crosshair.draw(pen, pen.point(cursor), character.filter(|_| !shows_board), scene);
         }
+    }
+
+    /// The player whose standing and health are shown.
+    fn subject(&self, scene: &Scene) -> Option<PlayerId> {
+        scene.local_player().or(self.followed)
     }
 }
 
@@ -154,18 +182,6 @@ fn top_corners(screen: Rect, clock_width: f32) -> Rect {
     } else {
         area
     }
-}
-
-fn own_character(scene: &Scene) -> Option<&PlayerCharacter> {
-    scene.world().owned_by(scene.local_player()?).map(|(_, character)| character)
-}
-
-fn session_of(player: PlayerId, scene: &Scene) -> Option<&PlayerSession> {
-    scene.world().owned_by(player).map(|(_, session)| session)
-}
-
-fn own_session(scene: &Scene) -> Option<&PlayerSession> {
-    session_of(scene.local_player()?, scene)
 }
 
 fn name_of(player: PlayerId, scene: &Scene) -> Span {

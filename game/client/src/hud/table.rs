@@ -36,8 +36,8 @@ pub struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    pub fn within(room: Vec2, scene: &'a Scene, mode: Mode, round: &Round) -> Self {
-        let (mut sides, me) = (sides(scene, mode, round), scene.local_player());
+    pub fn within(room: Vec2, scene: &'a Scene, mode: Mode, round: &Round, me: Option<PlayerId>) -> Self {
+        let mut sides = sides(scene, mode, round);
         let (mut side_by_side, mut headings) = (room.x >= 2.0 * WIDTH + GAP, HEADINGS);
         if mode == Mode::Goals {
             sides.sort_by_key(|&side| Reverse(round.score(side)));

@@ -1,5 +1,6 @@
 //! What is held and what was pressed. Needs no window.
 
+use super::watching::{self, Command, FLIGHT};
 use super::{Action, Bindings, Switch};
 use cinderkeep_engine::{Axis, Button, Vec2};
 use cinderkeep_sim::{Input, WeaponKind};
@@ -26,6 +27,11 @@ pub struct Intent {
     pub open_chat: Option<ChatOpening>,
     pub toggle_net_graph: bool,
     pub toggle_shot_trace: bool,
+    /// The way that a watcher's camera is flown, each axis from -1 to 1.
+    pub flight: Vec2,
+    /// The same, without the keys that a replay borrows.
+    pub flight_in_replay: Vec2,
+    pub command: Option<Command>,
     /// In the sandbox.
     pub choose_client: Option<usize>,
     /// The first thing that went down since the last frame, bound or not.
@@ -49,6 +55,8 @@ impl Intent {
 pub struct Controls {
     held: Vec<Switch>,
     presses: Vec<Switch>,
+    /// Presses that may be a watcher's commands, which wait for a frame each.
+    commands: Vec<Switch>,
     first_press: Option<Switch>,
     /// On X11 a key's character comes just before the key.
     last_character: Option<char>,
@@ -57,7 +65,14 @@ pub struct Controls {
 
 impl Controls {
     pub fn new(cursor: Vec2) -> Self {
-        Self { held: Vec::new(), presses: Vec::new(), first_press: None, last_character: None, cursor }
+        Self {
+            held: Vec::new(),
+            presses: Vec::new(),
+            commands: Vec::new(),
+            first_press: None,
+            last_character: None,
+            cursor,
+        }
     }
 
     /// Takes at most one press of each action, and keeps the others for the next frames.
@@ -71,6 +86,10 @@ impl Controls {
         let toggle_menu = take_key(KeyCode::Escape);
         let choose_client = [KeyCode::F1, KeyCode::F2].into_iter().position(take_key);
         let (cursor, pressed) = (self.cursor, self.first_press.take());
+        let flight = self.flight(bindings, |_| true);
+        let flight_in_replay = self.flight(bindings, |switch| Command::of(switch, bindings).is_none());
+        self.commands.retain(|&switch| Command::of(switch, bindings).is_some());
+        let command = (!self.commands.is_empty()).then(|| self.commands.remove(0));
         self.presses
             .retain(|&switch| bindings.action(switch).is_some() || switch == Switch::Key(KeyCode::Escape));
         let mut take = |action| {
@@ -92,6 +111,9 @@ impl Controls {
             show_scores: take(Action::Scores).is_active(),
             toggle_net_graph: take(Action::NetGraph).pressed,
             toggle_shot_trace: take(Action::ShotTrace).pressed,
+            flight,
+            flight_in_replay,
+            command: command.and_then(|switch| Command::of(switch, bindings)),
             cursor,
             toggle_menu,
             open_chat,
@@ -103,6 +125,7 @@ impl Controls {
     /// Drops the presses that still wait for a frame.
     pub fn forget_presses(&mut self) {
         self.presses.clear();
+        self.commands.clear();
     }
 
     /// Holds `switch` without a press. Whether it was not held before.
@@ -110,6 +133,14 @@ impl Controls {
         let is_new = !self.held.contains(&switch);
         self.held.extend(is_new.then_some(switch));
         is_new
+    }
+
+    fn flight(&self, bindings: &Bindings, may_fly: impl Fn(Switch) -> bool) -> Vec2 {
+        let [left, right, up, down] = FLIGHT.map(|action| {
+            let mut active = self.held.iter().chain(&self.presses);
+            f32::from(active.any(|&switch| bindings.action(switch) == Some(action) && may_fly(switch)))
+        });
+        Vec2::new(right - left, down - up)
     }
 
     fn take_press(&mut self, is_wanted: impl Fn(Switch) -> bool) -> Option<Switch> {
@@ -126,6 +157,9 @@ impl Controls {
     /// For what has no release to wait for.
     fn tap(&mut self, switch: Switch) {
         self.first_press.get_or_insert(switch);
+        if watching::is_listed(switch) && self.commands.len() < MAX_WAITING_PRESSES {
+            self.commands.push(switch);
+        }
         if self.presses.iter().filter(|&&pressed| pressed == switch).count() < MAX_WAITING_PRESSES {
             self.presses.push(switch);
         }

@@ -5,10 +5,12 @@ mod controls;
 mod switch;
 #[cfg(test)]
 mod tests;
+mod watching;
 
 pub use bindings::{Action, Bindings};
 pub use controls::{Controls, Intent};
 pub use switch::Switch;
+pub use watching::Command;
 
 use macroquad::input::{MouseButton, is_mouse_button_down, utils};
 

@@ -6,9 +6,7 @@ mod screen;
 mod single;
 mod stage;
 
-pub use screen::Screen;
-#[cfg(test)]
-pub use screen::own_session;
+pub use screen::{Screen, Source};
 pub use stage::{Frame, Stage};
 
 use crate::audio::Speakers;
@@ -103,6 +101,8 @@ impl Play {
             weapon_keys: Action::WEAPONS.map(|weapon| settings.keys.names(&[weapon])),
             screen_shake: settings.screen_shake,
             controls: if self.is_first_match { settings.keys.summary() } else { Vec::new() },
+            hint_opacity: 0.0,
+            offer: None,
             grab_key: self.is_new_to_goals.then(|| settings.keys.names(&[Action::Grab])),
         };
         // Not while the name is still being typed.

@@ -32,7 +32,7 @@ impl Profile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::play::screen::own_session;
+    use crate::roster::own_session;
     use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
     use cinderkeep_sim::Input;
     use std::time::Duration;
@@ -50,7 +50,7 @@ mod tests {
             sandbox.frame(seat, &Input::default());
             profile.send(sandbox.client_mut(seat), &settings);
         }
-        let session = own_session(sandbox.client(seat)).unwrap();
+        let session = own_session(sandbox.client(seat).scene().unwrap()).unwrap();
         assert_eq!((&*session.nickname, session.colour), ("Ada 60", 4));
     }
 }

@@ -5,10 +5,30 @@ use crate::audio::Soundscape;
 use crate::hud::{self, Hud, Pen, Situation};
 use crate::input::Intent;
 use crate::paint::{Canvas, Pane, Projection};
+use crate::roster::{own_character, own_session};
 use crate::view::{self, View};
-use cinderkeep_engine::{Client, PlayerId, Scene, Vec2, Watch};
-use cinderkeep_sim::{Cinderkeep, Input, Map, PlayerSession, Reach, Respawn};
+use crate::watcher::Framing;
+use cinderkeep_engine::{Client, MatchInfo, Scene, Vec2, Watch};
+use cinderkeep_sim::{Cinderkeep, Input, Map, Reach, Respawn};
 use egui_macroquad::egui;
+use std::time::Duration;
+
+const MIDDLE: Vec2 = Vec2::splat(0.5);
+
+/// What there is to draw, from a client or from a replay.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub scene: &'a Scene,
+    pub game: &'a Cinderkeep,
+    /// `None` in a replay.
+    pub info: Option<MatchInfo>,
+}
+
+impl<'a> Source<'a> {
+    pub fn of(client: &'a Client<Cinderkeep>) -> Option<Self> {
+        Some(Self { scene: client.scene()?, game: client.game()?, info: client.info() })
+    }
+}
 
 pub struct Screen {
     pub pane: Pane,
@@ -43,7 +63,7 @@ impl Screen {
 
     /// The player's input for `client`. A fresh click or jump while dead asks to respawn.
     pub fn control(&mut self, client: &mut Client<Cinderkeep>, intent: Intent) -> Input {
-        let dead = own_session(client).is_some_and(|session| session.respawn_at.is_some());
+        let dead = client.scene().and_then(own_session).is_some_and(|session| session.respawn_at.is_some());
         if dead
             && (intent.fire.pressed || intent.jump.pressed)
             && let Err(error) = client.call(&Respawn)
@@ -54,27 +74,59 @@ impl Screen {
         self.cursor = Some(cursor);
         // Through the camera of the picture that the player aimed in.
         let aim = self.projection().map_or(Vec2::ZERO, |projection| projection.to_world(cursor));
-        let reach_for = client.scene().and_then(|scene| {
-            let (_, character) = scene.world().owned_by(scene.local_player()?)?;
-            Reach::for_input(scene.world(), character)
-        });
+        let reach_for =
+            client.scene().and_then(|scene| Reach::for_input(scene.world(), own_character(scene)?));
         Input { reach_for, ..intent.aimed_at(aim) }
     }
 
-    /// Call once for every scene. The camera goes with `followed`.
-    pub fn present(&mut self, scene: &Scene, map: &Map, followed: Option<PlayerId>, frame: &Frame) {
+    /// The middle of the picture, in the world.
+    pub fn centre(&self) -> Vec2 {
+        self.projection().map_or(Vec2::ZERO, |projection| projection.to_world(self.pane.size / 2.0))
+    }
+
+    /// Call once for every scene of a live match.
+    pub fn present(&mut self, scene: &Scene, map: &Map, framing: Framing, frame: &Frame) {
         if scene.is_first() {
             self.view = None;
             self.hud.begin_map();
         }
-        self.soundscape.listen(scene, map, frame.step().as_secs_f32());
-        self.hud_watch.dispatch(scene, &mut self.hud);
-        self.hud.animate(scene, frame.step().as_secs_f32());
+        self.animate(scene, map, framing, frame, frame.step());
+    }
+
+    /// Call once for every scene of a replay, which has moved on by `played` since the last.
+    pub fn present_replayed(
+        &mut self,
+        scene: &Scene,
+        map: &Map,
+        framing: Framing,
+        frame: &Frame,
+        played: Duration,
+    ) {
+        if scene.is_first() {
+            self.view = self.view.take().map(|view| view.begin_again(map));
+            self.hud = Hud::default();
+        }
+        self.animate(scene, map, framing, frame, played);
+    }
+
+    fn animate(&mut self, scene: &Scene, map: &Map, framing: Framing, frame: &Frame, played: Duration) {
+        let (played_s, real_s) = (played.as_secs_f32(), frame.step().as_secs_f32());
         let view = self.view.get_or_insert_with(|| View::new(map));
         view.screen_shake = frame.screen_shake;
         self.watch.dispatch(scene, view);
-        let lead = self.cursor.map_or(Vec2::splat(0.5), |cursor| cursor / self.pane.size);
-        view.animate(scene, map, followed, lead, frame.step().as_secs_f32());
+        view.animate(scene, map, played_s);
+        let lead = self.cursor.map_or(MIDDLE, |cursor| cursor / self.pane.size);
+        match framing {
+            Framing::Player(player) => view.follow(scene, Some(player), lead, real_s),
+            Framing::Following(player) => view.follow(scene, Some(player), MIDDLE, real_s.max(played_s)),
+            Framing::Free(way) => view.fly(way, self.pane.size, real_s),
+        }
+        self.soundscape.vantage = scene.local_player().is_none().then(|| self.centre());
+        self.soundscape.listen(scene, map, played_s);
+        self.hud_watch.dispatch(scene, &mut self.hud);
+        let followed = if let Framing::Following(player) = framing { Some(player) } else { None };
+        // However fast a replay runs, the feed stays long enough to be read.
+        self.hud.animate(scene, followed, played_s.min(real_s));
     }
 
     /// Call once a frame, for the warning of a poor link.
@@ -89,24 +141,28 @@ impl Screen {
     }
 
     /// They belong to the world, so call this before any panel is drawn.
-    pub fn draw_nameplates(&self, context: &egui::Context, client: &Client<Cinderkeep>) {
-        if let Some((projection, scene)) = self.projection().zip(client.scene()) {
+    pub fn draw_nameplates(&self, context: &egui::Context, scene: &Scene) {
+        if let Some(projection) = self.projection() {
             hud::draw_nameplates(&Pen::new(context, self.pane), scene, projection);
         }
     }
 
-    pub fn draw_hud(&self, context: &egui::Context, client: &Client<Cinderkeep>, frame: &Frame) {
-        let (Some(view), Some(scene)) = (&self.view, client.scene()) else { return };
+    pub fn draw_hud(&self, context: &egui::Context, Source { scene, game, info }: Source<'_>, frame: &Frame) {
+        let Some(view) = &self.view else { return };
         let aiming = !frame.menu_open && self.pane.contains(frame.intent.cursor);
+        let is_attended = self.cursor.is_some() || scene.local_player().is_none();
         let situation = Situation {
-            client,
+            game,
+            info,
             scene,
             projection: view.projection(self.pane.size),
             cursor: self.cursor.filter(|_| aiming),
-            show_notices: self.cursor.is_some() && !frame.menu_open,
-            show_scores: self.cursor.is_some() && frame.intent.show_scores,
+            show_notices: is_attended && !frame.menu_open,
+            show_scores: is_attended && frame.intent.show_scores,
             show_pings: self.show_pings,
             controls: &frame.controls,
+            hint_opacity: frame.hint_opacity,
+            offer: frame.offer.as_ref(),
             grab_key: frame.grab_key.as_deref(),
             weapon_keys: frame.weapon_keys.clone(),
         };
@@ -115,8 +171,4 @@ impl Screen {
         }
         self.hud.draw(&Pen::new(context, self.pane), &situation);
     }
-}
-
-pub fn own_session(client: &Client<Cinderkeep>) -> Option<&PlayerSession> {
-    client.scene()?.world().owned_by(client.player()?).map(|(_, session)| session)
 }

@@ -1,10 +1,11 @@
 //! An ordinary match: one client fills the window.
 
-use super::{Ending, Frame, Screen, Stage};
+use super::{Ending, Frame, Screen, Source, Stage};
 use crate::connection::{Connection, Hosting};
 use crate::hud::Pen;
 use crate::netview::{NetGraph, shot_trace};
 use crate::paint::{Canvas, Pane};
+use crate::watcher::{Framing, Watcher};
 use cinderkeep_engine::{Client, ClientStatus, Scene};
 use cinderkeep_sim::Cinderkeep;
 use egui_macroquad::egui::{self, Rect, vec2};
@@ -13,13 +14,14 @@ pub struct Single {
     connection: Connection,
     screen: Screen,
     graph: NetGraph,
+    watcher: Watcher,
 }
 
 impl Single {
     pub fn new(connection: Connection) -> Self {
         let mut screen = Screen::new();
         screen.show_pings = connection.has_link();
-        Self { connection, screen, graph: NetGraph::default() }
+        Self { connection, screen, graph: NetGraph::default(), watcher: Watcher::default() }
     }
 }
 
@@ -48,7 +50,11 @@ impl Stage for Single {
         if scene.is_first() {
             tracing::info!("playing on {:?}", map.name());
         }
-        self.screen.present(scene, map, client.player(), frame);
+        let framing = match scene.local_player() {
+            Some(player) => Framing::Player(player),
+            None => self.watcher.steer(scene, &frame.intent, self.screen.centre()),
+        };
+        self.screen.present(scene, map, framing, frame);
         self.screen.observe_link(client, frame);
         self.graph.record(client.stats(), frame.elapsed);
         None
@@ -67,7 +73,8 @@ impl Stage for Single {
 
     fn draw_interface(&mut self, context: &egui::Context, frame: &Frame) {
         let (client, pen) = (self.connection.client(), Pen::new(context, self.screen.pane));
-        self.screen.draw_nameplates(context, client);
+        let Some(source) = Source::of(client) else { return };
+        self.screen.draw_nameplates(context, source.scene);
         let corner = pen.screen().left_top() + vec2(12.0, 80.0);
         if let Some(projection) = self.screen.projection().filter(|_| frame.shot_trace) {
             shot_trace::draw(&pen, projection, client);
@@ -80,7 +87,7 @@ impl Stage for Single {
         if frame.net_graph {
             self.graph.draw(&pen, Rect::from_min_size(corner, NetGraph::SIZE));
         }
-        self.screen.draw_hud(context, client, frame);
+        self.screen.draw_hud(context, source, frame);
     }
 
     fn seat(&mut self) -> (&mut Client<Cinderkeep>, &mut Screen) {

@@ -1,7 +1,7 @@
 //! What a match looks like to the menus around it.
 
 use super::{Ending, Screen};
-use crate::{connection::Hosting, input::Intent, paint::Canvas};
+use crate::{connection::Hosting, hud::Offer, input::Intent, paint::Canvas};
 use cinderkeep_engine::{Client, Vec2};
 use cinderkeep_sim::Cinderkeep;
 use egui_macroquad::egui;
@@ -24,6 +24,10 @@ pub struct Frame {
     pub weapon_keys: [String; 4],
     /// The keys and what they do. Empty but in the first match.
     pub controls: Vec<(String, &'static str)>,
+    /// Of a watcher's `controls`.
+    pub hint_opacity: f32,
+    /// For a spectator.
+    pub offer: Option<Offer>,
     /// `None` after the first match of Goals.
     pub grab_key: Option<String>,
 }

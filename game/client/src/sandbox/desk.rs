@@ -4,7 +4,8 @@ use super::{dials::Dials, draw_title, layout::Column};
 use crate::hud::{DANGER, Pen};
 use crate::input::Intent;
 use crate::netview::{NetGraph, shot_trace};
-use crate::play::{Frame, Screen};
+use crate::play::{Frame, Screen, Source};
+use crate::watcher::Framing;
 use cinderkeep_engine::{Client, ClientStatus, JoinRequest, LinkProfile, Sandbox, Vec2};
 use cinderkeep_host::fresh_seed;
 use cinderkeep_sim::{Bot, Cinderkeep, Input, Skill};
@@ -58,7 +59,7 @@ impl Desk {
         let is_playing = sandbox.frame(self.client, &input).is_some();
         let client = sandbox.client(self.client);
         if let Some((scene, game)) = client.scene().zip(client.game()).filter(|_| is_playing) {
-            self.screen.present(scene, game.map(), client.player(), frame);
+            self.screen.present(scene, game.map(), framing(client), frame);
             self.graph.record(client.stats(), frame.elapsed);
         }
     }
@@ -81,11 +82,12 @@ impl Desk {
             ClientStatus::Playing => "idle",
         };
         draw_title(context, &column, &format!("Client {}", place + 1), state, is_chosen);
-        self.screen.draw_nameplates(context, client);
+        let source = Source::of(client);
+        source.inspect(|source| self.screen.draw_nameplates(context, source.scene));
         if let Some(projection) = self.screen.projection().filter(|_| frame.shot_trace && is_chosen) {
             shot_trace::draw(&Pen::new(context, column.view), projection, client);
         }
-        self.screen.draw_hud(context, client, frame);
+        source.inspect(|source| self.screen.draw_hud(context, *source, frame));
         if frame.net_graph {
             let pen = Pen::new(context, column.overlay);
             self.graph.draw(&pen, pen.screen());
@@ -120,4 +122,8 @@ impl Desk {
         let (game, world, me) = (client.game()?, client.scene()?.world(), client.player()?);
         self.bot_stands_in.then(|| self.bot.think(game, world, me, frame.step().as_secs_f32()))
     }
+}
+
+pub fn framing(client: &Client<Cinderkeep>) -> Framing {
+    client.player().map_or(Framing::Free(Vec2::ZERO), Framing::Player)
 }

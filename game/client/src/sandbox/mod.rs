@@ -102,8 +102,8 @@ impl Stage for Workbench {
         // With the chosen client's lead too, so that the two pictures can be compared.
         let chosen = &self.desks[self.choice.client];
         self.server_screen.cursor = chosen.screen.cursor;
-        let followed = self.sandbox.client(chosen.client).player();
-        self.server_screen.present(self.sandbox.server_mut().scene(), &self.map, followed, frame);
+        let framing = desk::framing(self.sandbox.client(chosen.client));
+        self.server_screen.present(self.sandbox.server_mut().scene(), &self.map, framing, frame);
         None
     }
 

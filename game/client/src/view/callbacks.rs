@@ -10,7 +10,9 @@ const KILL_WAIT_S: f32 = 1.0;
 
 pub fn watch() -> Watch<View> {
     let mut watch = Watch::<View>::new();
-    watch.on_world_loaded(|view, _| view.camera = Some(Camera::new(view.scenery.size())));
+    watch.on_world_loaded(|view, _| {
+        view.camera.get_or_insert_with(|| Camera::new(view.scenery.size()));
+    });
     watch_characters(&mut watch);
     watch_movement(&mut watch);
     watch_pickups(&mut watch);
@@ -25,7 +27,8 @@ fn watch_characters(watch: &mut Watch<View>) {
     watch.on_start::<PlayerCharacter>(|view, seen| {
         view.figures.insert(seen.id, Figure::default());
         // One that was in the fight before we joined did not just appear.
-        if seen.object.is_protected(seen.scene.tick()) {
+        let was_there = seen.scene.is_first() && seen.scene.local_player().is_none();
+        if seen.object.is_protected(seen.scene.tick()) && !was_there {
             view.spawned.push(seen.id);
         }
     });

@@ -6,6 +6,7 @@ mod callbacks;
 mod camera;
 mod effects;
 mod figure;
+mod framing;
 mod gates;
 mod pickups;
 mod pool;
@@ -54,9 +55,13 @@ pub struct View {
 
 impl View {
     pub fn new(map: &Map) -> Self {
+        Self::in_front_of(Scenery::new(map), map)
+    }
+
+    fn in_front_of(scenery: Scenery, map: &Map) -> Self {
         Self {
             screen_shake: true,
-            scenery: Scenery::new(map),
+            scenery,
             camera: None,
             clock: Clock::default(),
             figures: BTreeMap::new(),
@@ -76,9 +81,8 @@ impl View {
         self.camera.as_ref().map_or(Projection::new(window, Vec2::ZERO), |camera| camera.projection(window))
     }
 
-    /// Moves everything on by `dt` seconds, after the frame's callbacks. `cursor` runs from 0 to 1
-    /// across the pane.
-    pub fn animate(&mut self, scene: &Scene, map: &Map, followed: Option<PlayerId>, cursor: Vec2, dt: f32) {
+    /// Moves all but the camera on by `dt` seconds, after the frame's callbacks.
+    pub fn animate(&mut self, scene: &Scene, map: &Map, dt: f32) {
         self.clock.advance(dt);
         self.departed.age(dt);
         self.fire_shots(scene, map);
@@ -97,13 +101,6 @@ impl View {
             }
         }
         self.effects.animate(map, dt);
-        if let Some(camera) = &mut self.camera {
-            let character = followed.and_then(|player| scene.world().owned_by::<PlayerCharacter>(player));
-            camera.follow(character.map(|(_, it)| it.position), cursor, dt);
-            if !self.screen_shake {
-                camera.steady();
-            }
-        }
     }
 
     fn fire_shots(&mut self, scene: &Scene, map: &Map) {

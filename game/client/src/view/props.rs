@@ -7,6 +7,7 @@ use super::timing::Clock;
 use crate::paint::colour::{self, WHITE, rgb};
 use crate::paint::{ART_PIXEL, Canvas, Colour, Sprite};
 use crate::prop_tracks::{Deed, Happening, PropTracks};
+use crate::roster::own_character;
 use cinderkeep_engine::{Ref, Scene, Vec2, World};
 use cinderkeep_sim::{Map, PlayerCharacter, Prop, PropKind, Reach};
 use std::f32::consts::TAU;
@@ -50,8 +51,7 @@ impl Props {
                 }
             }
         }
-        let own = scene.local_player().and_then(|me| world.owned_by::<PlayerCharacter>(me));
-        self.reach = own.and_then(|(_, character)| Reach::nearest(world, character));
+        self.reach = own_character(scene).and_then(|character| Reach::nearest(world, character));
     }
 
     pub fn draw_loose(&self, canvas: &mut Canvas, world: &World, seconds: f32) {

@@ -1,10 +1,11 @@
 //! Every change and event that makes a sound.
 
 use super::{gait::Gait, hearing::Hearing, props::hear_goal};
+use crate::roster::own_session;
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{Blast, Cause, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pickup, PickupKind};
-use cinderkeep_sim::{PlayerCharacter, PlayerSession, Round, Shot, WeaponKind};
+use cinderkeep_sim::{PlayerCharacter, Round, Shot, WeaponKind};
 
 pub fn watch() -> Watch<Hearing> {
     let mut watch = Watch::<Hearing>::new();
@@ -16,6 +17,7 @@ pub fn watch() -> Watch<Hearing> {
     watch.on_change(Round::PHASE, |hearing, change| match change.new {
         Phase::WarmUp => {}
         Phase::Playing => hearing.centred(Sound::RoundStart),
+        Phase::Result if change.scene.local_player().is_none() => hearing.centred(Sound::Victory),
         Phase::Result if has_won(change.object, change.scene) => hearing.centred(Sound::Victory),
         Phase::Result => hearing.centred(Sound::Defeat),
     });
@@ -25,7 +27,10 @@ pub fn watch() -> Watch<Hearing> {
 fn watch_characters(watch: &mut Watch<Hearing>) {
     watch.on_start::<PlayerCharacter>(|hearing, seen| {
         hearing.gaits.insert(seen.id, Gait::new(seen.object));
-        hearing.spawned.push(seen.id);
+        // Nobody spawns because a watcher has arrived, or has jumped in a replay.
+        if !seen.scene.is_first() || seen.scene.local_player().is_some() {
+            hearing.spawned.push(seen.id);
+        }
     });
     watch.on_enter::<PlayerCharacter>(|hearing, seen| {
         // The own first character enters too, having spawned before the first snapshot.
@@ -94,8 +99,7 @@ fn hear_kill(hearing: &mut Hearing, kill: &Kill, scene: &Scene) {
 }
 
 fn has_won(round: &Round, scene: &Scene) -> bool {
-    let own = scene.local_player().and_then(|me| scene.world().owned_by::<PlayerSession>(me));
-    own.zip(round.outcome).is_some_and(|((_, own), outcome)| {
+    own_session(scene).zip(round.outcome).is_some_and(|(own, outcome)| {
         outcome == Outcome::Player(own.player) || outcome == Outcome::Team(own.team)
     })
 }

@@ -22,8 +22,8 @@ pub struct Hearing {
     pub props: PropTracks,
     /// This frame's, each with its place in the world unless it is centred, and its volume.
     sounds: Vec<(Sound, Option<Vec2>, f32)>,
-    /// Where the player's character is or last was.
-    listener: Option<Vec2>,
+    /// Where the player's character is or last was, or a watcher's camera.
+    pub listener: Option<Vec2>,
     seconds_left: Option<u32>,
 }
 

@@ -2,9 +2,10 @@
 
 use super::hearing::Hearing;
 use crate::prop_tracks::{Deed, Happening};
+use crate::roster::own_session;
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::Scene;
-use cinderkeep_sim::{Map, PlayerSession, PropKind, Scored};
+use cinderkeep_sim::{Map, PropKind, Scored};
 
 /// The softest knock's share of the hardest one's volume.
 const SOFTEST_KNOCK: f32 = 0.35;
@@ -24,8 +25,7 @@ pub fn hear_props(hearing: &mut Hearing, scene: &Scene, map: &Map, dt: f32) {
 }
 
 pub fn hear_goal(hearing: &mut Hearing, scored: &Scored, scene: &Scene) {
-    let own = scene.local_player().and_then(|me| scene.world().owned_by::<PlayerSession>(me));
-    hearing.centred(match own.map(|(_, session)| session.team) {
+    hearing.centred(match own_session(scene).map(|session| session.team) {
         Some(side) if side == scored.team => Sound::GoalFor,
         Some(side) if side == scored.against => Sound::GoalAgainst,
         _ => Sound::GoalElsewhere,

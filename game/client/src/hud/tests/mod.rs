@@ -7,7 +7,7 @@ use crate::paint::Pane;
 use crate::typeface::{DOT, in_test_frame};
 use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Watch};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Cause, Input, Kill, Mode, Say, Team, Terms};
+use cinderkeep_sim::{Cause, Input, Kill, Mode, PlayerCharacter, PlayerSession, Say, Team, Terms};
 use egui_macroquad::egui::Shape;
 use std::time::Duration;
 
@@ -62,7 +62,7 @@ impl Seat {
                     self.hud.begin_map();
                 }
                 self.watch.dispatch(scene, &mut self.hud);
-                self.hud.animate(scene, FRAME.as_secs_f32());
+                self.hud.animate(scene, None, FRAME.as_secs_f32());
                 self.hud.observe_link(self.sandbox.client(self.client), FRAME.as_secs_f32());
             }
         }
@@ -85,7 +85,10 @@ impl Seat {
     fn texts(&self, pane: Vec2, show_scores: bool) -> Vec<(String, Rect)> {
         let client = self.sandbox.client(self.client);
         let situation = Situation {
-            client,
+            game: client.game().unwrap(),
+            info: client.info(),
+            hint_opacity: 1.0,
+            offer: None,
             scene: client.scene().unwrap(),
             projection: Projection::new(pane, Vec2::splat(-1000.0)),
             cursor: None,

@@ -72,7 +72,8 @@ impl Stage {
         let me = self.sandbox.client(self.viewer).player();
         if let Some(scene) = self.sandbox.frame(self.viewer, &self.input) {
             self.watch.dispatch(scene, &mut self.view);
-            self.view.animate(scene, &self.map, me, Vec2::splat(0.5), FRAME.as_secs_f32());
+            self.view.animate(scene, &self.map, FRAME.as_secs_f32());
+            self.view.follow(scene, me, Vec2::splat(0.5), FRAME.as_secs_f32());
         }
     }
 
@@ -144,7 +145,8 @@ fn with_screen_shake_off_neither_shots_nor_blasts_nor_wounds_move_the_camera() {
             stage.sandbox.advance(FRAME);
             let scene = stage.sandbox.frame(stage.viewer, &stage.input).unwrap();
             stage.watch.dispatch(scene, &mut stage.view);
-            stage.view.animate(scene, &stage.map, None, Vec2::ZERO, FRAME.as_secs_f32());
+            stage.view.animate(scene, &stage.map, FRAME.as_secs_f32());
+            stage.view.follow(scene, None, Vec2::ZERO, FRAME.as_secs_f32());
             stage.view.projection(WINDOW).bounds() != at_rest
         })
     };

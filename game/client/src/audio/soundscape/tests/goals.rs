@@ -42,7 +42,8 @@ pub fn a_goal_sounds_differently_to_each_side_and_its_prop_goes_home_in_silence(
     duel.join();
     duel.soundscapes.pop();
     duel.wait(2.0);
-    let [own, other] = [0, 1].map(|at| crate::play::own_session(duel.sandbox.client(at)).unwrap().team);
+    let [own, other] =
+        [0, 1].map(|at| crate::roster::own_session(duel.sandbox.client(at).scene().unwrap()).unwrap().team);
     let each = [(other, GoalAgainst), (Team::Green, GoalElsewhere)].map(|(against, second)| {
         score(&mut duel.sandbox, own, against);
         assert_eq!(duel.wait(1.0), [GoalFor, second].map(|sound| vec![Cue::centred(sound)]));

@@ -1,0 +1,64 @@
+//! Keeps a replay that runs fast from becoming a din.
+
+use crate::audio::cue::Cue;
+use cinderkeep_assets::sound::Sound;
+
+/// The least time between two of one sound, for each multiple of the true speed.
+const GAP_S: f32 = 0.04;
+/// Faster than this, only the fight itself is heard.
+const MOST_SPEED_WITH_DETAIL: f32 = 2.0;
+
+#[derive(Default)]
+pub struct Haste {
+    /// With the seconds until each may sound again.
+    resting: Vec<(Sound, f32)>,
+}
+
+impl Haste {
+    /// For a frame that took `dt` seconds and played `speed` times as many.
+    pub fn thin(&mut self, cues: &mut Vec<Cue>, speed: f32, dt: f32) {
+        use Sound::*;
+        self.resting.retain_mut(|(_, left)| {
+            *left -= dt;
+            *left > 0.0
+        });
+        if speed <= 1.0 {
+            return;
+        }
+        cues.sort_by(|one, other| one.offset.length().total_cmp(&other.offset.length()));
+        cues.retain_mut(|cue| {
+            let is_detail = matches!(
+                cue.sound,
+                LeftStep | RightStep | Land | Jump | DoubleJump | Ricochet | Switch | Cooled | PickupReturn
+            );
+            let is_resting = self.resting.iter().any(|(sound, _)| *sound == cue.sound);
+            if is_resting || is_detail && speed > MOST_SPEED_WITH_DETAIL {
+                return false;
+            }
+            self.resting.push((cue.sound, GAP_S * speed));
+            cue.volume /= speed.cbrt();
+            true
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use cinderkeep_engine::Vec2;
+
+    #[test]
+    fn at_eight_times_the_speed_a_fight_is_a_few_soft_near_shots_a_second_and_no_steps() {
+        let far = Cue { offset: Vec2::X * 20.0, ..Cue::centred(Sound::Rifle) };
+        let heard = |speed| {
+            let mut haste = Haste::default();
+            Vec::from_iter((0..60).flat_map(|_| {
+                let mut cues = vec![far, Cue::centred(Sound::LeftStep), Cue::centred(Sound::Rifle)];
+                haste.thin(&mut cues, speed, 1.0 / 60.0);
+                cues
+            }))
+        };
+        assert_eq!(heard(1.0).len(), 180);
+        assert_eq!(heard(8.0), [Cue { volume: 0.5, ..Cue::centred(Sound::Rifle) }; 3]);
+    }
+}

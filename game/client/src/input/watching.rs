@@ -1,0 +1,148 @@
+//! The keys of spectators and replays. They are fixed, and give way to the player's bindings.
+
+use super::{Action, Bindings, Switch};
+use macroquad::input::{KeyCode, MouseButton};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    NextPlayer,
+    PreviousPlayer,
+    Pause,
+    Back,
+    Forward,
+    Slower,
+    Faster,
+    PreviousKill,
+    NextKill,
+    Restart,
+}
+
+const KEYS: [(Command, [Switch; 2]); 10] = {
+    use {KeyCode::*, Switch::Key};
+    [
+        (Command::NextPlayer, [Key(N), Switch::Mouse(MouseButton::Left)]),
+        (Command::PreviousPlayer, [Key(P), Switch::Mouse(MouseButton::Right)]),
+        (Command::Pause, [Key(Space), Key(K)]),
+        (Command::Back, [Key(Left), Key(J)]),
+        (Command::Forward, [Key(Right), Key(L)]),
+        (Command::Slower, [Key(Down), Key(Minus)]),
+        (Command::Faster, [Key(Up), Key(Equal)]),
+        (Command::PreviousKill, [Key(Comma), Key(PageUp)]),
+        (Command::NextKill, [Key(Period), Key(PageDown)]),
+        (Command::Restart, [Key(Home), Key(R)]),
+    ]
+};
+
+/// Left, right, up and down.
+pub const FLIGHT: [Action; 4] = [Action::Left, Action::Right, Action::Jump, Action::Drop];
+
+impl Command {
+    pub fn of(switch: Switch, bindings: &Bindings) -> Option<Self> {
+        let (command, _) = KEYS.into_iter().find(|(_, keys)| keys.contains(&switch))?;
+        let is_free = match bindings.action(switch) {
+            None => true,
+            // These have no job while watching.
+            Some(action) if Action::WEAPONS.contains(&action) => true,
+            // Space and the arrows are what everyone tries on a replay, so a direction that has
+            // another key lends them.
+            Some(action) if FLIGHT.contains(&action) => {
+                command.is_for_replays() && bindings.of(action).iter().any(|&other| !is_listed(other))
+            }
+            Some(_) => false,
+        };
+        is_free.then_some(command)
+    }
+
+    /// The first that the bindings leave it.
+    pub fn key(self, bindings: &Bindings) -> Option<Switch> {
+        KEYS[self as usize].1.into_iter().find(|&switch| Self::of(switch, bindings).is_some())
+    }
+
+    fn is_for_replays(self) -> bool {
+        !matches!(self, Self::NextPlayer | Self::PreviousPlayer)
+    }
+}
+
+pub(super) fn is_listed(switch: Switch) -> bool {
+    KEYS.iter().any(|(_, keys)| keys.contains(&switch))
+}
+
+impl Bindings {
+    /// The keys of the watcher's camera and what they do, and in a replay those of its transport too.
+    pub fn watching_summary(&self, is_replay: bool) -> Vec<(String, &'static str)> {
+        use Command::*;
+        let commands = |commands: &[Command]| Vec::from_iter(commands.iter().filter_map(|it| it.key(self)));
+        let flies = |switch: &&Switch| Command::of(**switch, self).is_none();
+        let flight = [Action::Jump, Action::Left, Action::Drop, Action::Right]
+            .into_iter()
+            .filter_map(|action| self.of(action).iter().find(flies).copied());
+        let camera = [
+            (flight.collect(), "Fly"),
+            (commands(&[PreviousPlayer, NextPlayer]), "Follow"),
+            (self.of(Action::Scores).iter().copied().take(1).collect(), "Scores"),
+        ];
+        let transport = [
+            (commands(&[Pause]), "Pause"),
+            (commands(&[Back, Forward]), "Skip"),
+            (commands(&[Slower, Faster]), "Speed"),
+            (commands(&[PreviousKill, NextKill]), "Kills"),
+        ];
+        let rows = transport.into_iter().filter(|_| is_replay).chain(camera);
+        rows.filter(|(keys, _)| !keys.is_empty())
+            .map(|(keys, effect)| (keys.into_iter().map(short_name).collect::<Vec<_>>().join(" "), effect))
+            .collect()
+    }
+}
+
+/// A comma or a full stop alone would be taken for punctuation.
+fn short_name(switch: Switch) -> String {
+    match switch {
+        Switch::Key(KeyCode::Left) => "←".into(),
+        Switch::Key(KeyCode::Right) => "→".into(),
+        Switch::Key(KeyCode::Up) => "↑".into(),
+        Switch::Key(KeyCode::Down) => "↓".into(),
+        Switch::Key(KeyCode::Comma | KeyCode::Period) => format!("[{switch}]"),
+        _ => switch.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::input::Controls;
+    use cinderkeep_engine::Vec2;
+    use macroquad::miniquad::{EventHandler, KeyMods};
+
+    fn hints(bindings: &Bindings) -> String {
+        let rows = bindings.watching_summary(true).into_iter();
+        rows.map(|(keys, effect)| format!("{keys} {effect}")).collect::<Vec<_>>().join("; ")
+    }
+
+    #[test]
+    fn a_replay_borrows_space_and_the_arrows_only_from_directions_that_have_another_key() {
+        let mut bindings = Bindings::default();
+        assert_eq!(
+            hints(&bindings),
+            "Space Pause; ← → Skip; ↓ ↑ Speed; [,] [.] Kills; W A S D Fly; P N Follow; Tab Scores"
+        );
+        [Action::Left, Action::Right].into_iter().for_each(|action| bindings.clear(action, 0));
+        bindings.bind(Action::Scores, 0, Switch::Key(KeyCode::P));
+        assert_eq!(
+            hints(&bindings),
+            "Space Pause; J L Skip; ↓ ↑ Speed; [,] [.] Kills; W ← S → Fly; Right click N Follow; P Scores"
+        );
+    }
+
+    #[test]
+    fn an_arrow_flies_a_spectator_and_only_skips_in_a_replay_and_no_quick_tap_is_lost() {
+        let (mut controls, bindings) = (Controls::new(Vec2::ZERO), Bindings::default());
+        for key in [KeyCode::Period, KeyCode::Period, KeyCode::Right, KeyCode::W] {
+            controls.key_up_event(key, KeyMods::default());
+            controls.key_down_event(key, KeyMods::default(), false);
+        }
+        let intents = [(); 4].map(|()| controls.sample(&bindings));
+        assert_eq!((intents[0].flight, intents[0].flight_in_replay), (Vec2::new(1.0, -1.0), -Vec2::Y));
+        let (kill, skip) = (Some(Command::NextKill), Some(Command::Forward));
+        assert_eq!(intents.map(|intent| intent.command), [kill, kill, skip, None]);
+    }
+}

@@ -1,0 +1,21 @@
+//! Finds players in a scene.
+
+use cinderkeep_engine::{PlayerId, Scene};
+use cinderkeep_sim::{PlayerCharacter, PlayerSession};
+
+pub fn session_of(player: PlayerId, scene: &Scene) -> Option<&PlayerSession> {
+    scene.world().owned_by(player).map(|(_, session)| session)
+}
+
+/// `None` while the player is dead or out of view.
+pub fn character_of(player: PlayerId, scene: &Scene) -> Option<&PlayerCharacter> {
+    scene.world().owned_by(player).map(|(_, character)| character)
+}
+
+pub fn own_session(scene: &Scene) -> Option<&PlayerSession> {
+    session_of(scene.local_player()?, scene)
+}
+
+pub fn own_character(scene: &Scene) -> Option<&PlayerCharacter> {
+    character_of(scene.local_player()?, scene)
+}
