@@ -1,11 +1,12 @@
 //! Decides where a bot would like to be. One search then weighs every wish against its distance.
 
 use super::eyes::Outlook;
-use super::routes::{Directions, Foothold, Routes, Wish};
+use super::routes::{Directions, Wish};
+use super::tour::Tour;
 use super::{Senses, plays, stances};
 use crate::tuning::bot::errands::*;
 use crate::tuning::bot::sight::GLANCE_S;
-use crate::{Pickup, PickupKind, PlayerCharacter, WeaponKind};
+use crate::{Pickup, PickupKind, PlayerCharacter, Prop, WeaponKind};
 use cinderkeep_engine::{Random, Vec2};
 
 #[derive(Clone, Debug, Default)]
@@ -30,7 +31,7 @@ impl Errands {
         directions: &mut Directions,
         random: &mut Random,
     ) {
-        let routes = senses.game.routes();
+        let routes = senses.routes;
         self.pass_time(senses, random);
         let was_laden = std::mem::replace(&mut self.was_laden, senses.load.is_some());
         let is_news = outlook.is_news || was_laden != self.was_laden;
@@ -69,10 +70,20 @@ impl Errands {
             let places = senses.enemies().filter_map(|(_, it)| routes.footholds.below(it.position));
             places.for_each(|place| wish(Wish { place, reluctance_s: HUNT_S }));
         }
-        tour.unvisited(routes).for_each(|place| wish(Wish { place, reluctance_s: PATROL_S }));
+        let bearing = (!routes.is_whole).then(|| bearing(senses)).flatten();
+        for place in tour.unvisited(routes) {
+            let rest_tiles = bearing
+                .map_or(0.0, |it| it.distance(routes.footholds[place]) - it.distance(senses.me.position));
+            wish(Wish { place, reluctance_s: PATROL_S + rest_tiles * BEARING_S_PER_TILE });
+        }
         if !directions.lead_anywhere_from(routes, here) {
             tour.start_over();
         }
+    }
+
+    /// Makes it plan anew as soon as it stands.
+    pub fn drop_plan(&mut self) {
+        self.plan_lasts_s = 0.0;
     }
 
     /// In a match of goals it goes after props whenever it would otherwise hunt.
@@ -118,37 +129,17 @@ fn pickups(senses: &Senses<'_>) -> impl Iterator<Item = Wish> {
             PickupKind::Health => health_s?,
             PickupKind::Weapon(kind) => (!weapon.carries(kind)).then_some(weapon_s)?,
         };
-        Some(Wish { place: senses.game.routes().footholds.under(pickup.position)?, reluctance_s })
+        Some(Wish { place: senses.routes.footholds.under(pickup.position)?, reluctance_s })
     })
 }
 
-/// Which landmarks a bot has been to lately, so that its strolls cover the whole map.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Tour {
-    visited: Vec<bool>,
-}
-
-impl Tour {
-    pub fn new(routes: &Routes) -> Self {
-        Self { visited: vec![false; routes.landmarks().len()] }
-    }
-
-    fn visit(&mut self, routes: &Routes, place: Foothold) {
-        if let Ok(landmark) = routes.landmarks().binary_search(&place) {
-            self.visited[landmark] = true;
-        }
-    }
-
-    fn unvisited(&self, routes: &Routes) -> impl Iterator<Item = Foothold> {
-        routes
-            .landmarks()
-            .iter()
-            .zip(&self.visited)
-            .filter(|(_, visited)| !**visited)
-            .map(|(place, _)| *place)
-    }
-
-    fn start_over(&mut self) {
-        self.visited.fill(false);
-    }
+/// What it strolls toward when it knows only the routes around it.
+fn bearing(senses: &Senses<'_>) -> Option<Vec2> {
+    let places: Vec<_> = match (senses.plays_goals(), senses.load) {
+        (true, Some(_)) => senses.targets().map(|(_, goal)| goal.min.midpoint(goal.max)).collect(),
+        (true, None) => senses.world.iter::<Prop>().map(|(_, it)| it.motion.position).collect(),
+        (false, _) => senses.enemies().map(|(_, it)| it.position).collect(),
+    };
+    let distance = |place: &Vec2| place.distance(senses.me.position);
+    places.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

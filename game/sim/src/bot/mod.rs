@@ -16,6 +16,7 @@ mod plays;
 mod routes;
 mod skill;
 mod stances;
+mod tour;
 
 pub(crate) use routes::Routes;
 pub use skill::Skill;
@@ -24,18 +25,22 @@ use crate::map::Platforms;
 use crate::tuning::bot::SkillTuning;
 use crate::{Cinderkeep, Input, PlayerCharacter, Prop};
 use cinderkeep_engine::{PlayerId, Random, Ref, World};
-use errands::{Errands, Tour};
+use errands::Errands;
 use eyes::Eyes;
 use gunner::Gunner;
 use hands::Hands;
 use navigator::Navigator;
-use routes::{Directions, Foothold};
+use routes::{Directions, Foothold, Vicinity};
+use tour::Tour;
 
 /// One bot's mind. It is no part of the simulation, which sees only its inputs.
 #[derive(Clone, Debug)]
 pub struct Bot {
     skill: Skill,
     random: Random,
+    /// The hash of the map that it last played on.
+    map_hash: Option<u64>,
+    vicinity: Vicinity,
     directions: Directions,
     tour: Tour,
     life: Life,
@@ -55,8 +60,8 @@ struct Life {
 impl Bot {
     /// A bot that plays the same way whenever it has the same seed and sees the same things.
     pub fn new(seed: u64, skill: Skill) -> Self {
-        let (directions, tour, life) = Default::default();
-        Self { skill, random: Random::new(seed), directions, tour, life }
+        let (map_hash, vicinity, directions, tour, life) = Default::default();
+        Self { skill, random: Random::new(seed), map_hash, vicinity, directions, tour, life }
     }
 
     /// What `me` does next, `dt` seconds after the last call. `world` is a server's or a scene's,
@@ -64,8 +69,15 @@ impl Bot {
     pub fn think(&mut self, game: &Cinderkeep, world: &World, me: PlayerId, dt: f32) -> Input {
         let Some(character) = self.find_character(game, world, me) else { return Input::default() };
         let load = Prop::held_by(world, me).map(|(_, prop)| prop);
-        let senses = &Senses { game, world, me: character, load, skill: self.skill.tuning(), dt };
-        let Self { random, directions, tour, life, .. } = self;
+        let Self { random, vicinity, directions, tour, life, skill, .. } = self;
+        let is_whole = game.routes().is_whole;
+        if !is_whole && vicinity.follow(game.map(), character, world.iter::<PlayerCharacter>().count(), dt) {
+            *directions = Directions::new(vicinity.routes());
+            tour.move_to(vicinity.routes());
+            life.errands.drop_plan();
+        }
+        let routes = if is_whole { game.routes() } else { vicinity.routes() };
+        let senses = &Senses { game, routes, world, me: character, load, skill: skill.tuning(), dt };
 
         let outlook = life.eyes.look(senses, random);
         life.errands.review(senses, &outlook, tour, directions, random);
@@ -86,9 +98,9 @@ impl Bot {
         world: &'a World,
         me: PlayerId,
     ) -> Option<&'a PlayerCharacter> {
-        if !self.directions.are_for(game.routes()) {
+        if self.map_hash.replace(game.routes().map_hash) != Some(game.routes().map_hash) {
             (self.directions, self.tour) = (Directions::new(game.routes()), Tour::new(game.routes()));
-            self.life = Life::default();
+            (self.vicinity, self.life) = Default::default();
         }
         // Looking a character up by its owner reads them all.
         let known = self.life.character.and_then(|id| world.get(id)).filter(|it| it.owner == me);
@@ -103,6 +115,7 @@ impl Bot {
 /// What a living bot has to go on.
 struct Senses<'a> {
     game: &'a Cinderkeep,
+    routes: &'a Routes,
     world: &'a World,
     me: &'a PlayerCharacter,
     /// The prop that it holds.
@@ -118,7 +131,7 @@ impl<'a> Senses<'a> {
 
     /// Where it stands. On a heap of props, that is the floor beneath.
     fn foothold(&self) -> Option<Foothold> {
-        let (map, footholds, position) = (self.game.map(), &self.game.routes().footholds, self.me.position);
+        let (map, footholds, position) = (self.game.map(), &self.routes.footholds, self.me.position);
         let under_heap = || {
             let is_on_prop = !map.supports(position, PlayerCharacter::HALF_SIZE, Platforms::Block);
             footholds

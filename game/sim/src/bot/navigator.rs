@@ -6,7 +6,7 @@ use super::routes::{
     Directions, Foothold, Leg, ROUGH_DT, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted,
 };
 use crate::Input;
-use crate::rules::Body;
+use crate::rules::{Body, is_in_hazard};
 use cinderkeep_engine::{Random, Vec2};
 
 /// How many steps ahead it looks for a place to stop or jump.
@@ -21,6 +21,8 @@ const RESCUE_HALF_TILES: Vec2 = Vec2::new(12.0, 9.0);
 const RESCUE_FLOORS: usize = 6;
 /// The landings that are tried first are near where the body will be this much later.
 const DRIFT_S: f32 = 0.2;
+/// From how far it makes back for where it last stood.
+const RETURN_TILES: f32 = 30.0;
 /// How long it stands with nowhere to go before it leaps for another floor.
 const STRANDED_S: f32 = 1.0;
 
@@ -31,6 +33,8 @@ pub(super) struct Navigator {
     tried_at: Option<Foothold>,
     next_rescue_s: f32,
     stranded_s: f32,
+    /// The last safe place that it stood on.
+    last_stood: Option<Vec2>,
 }
 
 impl Navigator {
@@ -46,11 +50,14 @@ impl Navigator {
         self.next_rescue_s -= senses.dt;
         self.pilot.take_if(|pilot| pilot.is_done(&body));
         let here = senses.foothold();
+        self.last_stood = here.map(|at| senses.routes.footholds[at]).or(self.last_stood);
         let mut running = Input::default();
         match (here, self.pilot.is_some()) {
             (Some(here), false) if self.stranded_s < STRANDED_S => {
                 running.run = run_toward(self.follow(senses, directions, here, hops), &body, senses.dt);
             }
+            // Until its vicinity is surveyed, any step might be off a cliff.
+            (None, false) if !senses.routes.is_whole && is_at_ease(senses) => {}
             (_, false) => self.rescue(senses, here, random),
             (_, true) if senses.me.flung && self.next_rescue_s <= 0.0 => self.rescue(senses, None, random),
             (_, true) => {}
@@ -66,7 +73,7 @@ impl Navigator {
         here: Foothold,
         hops: bool,
     ) -> f32 {
-        let (routes, me) = (senses.game.routes(), senses.me);
+        let (routes, me) = (senses.routes, senses.me);
         let (mut stop, mut next) = (here, directions.leg_from(routes, here));
         self.stranded_s = if next.is_none() { self.stranded_s + senses.dt } else { 0.0 };
         for _ in 0..FORESIGHT_STEPS {
@@ -90,7 +97,7 @@ impl Navigator {
     /// Heads for a safe landing: from the air, from a hazard, or from a floor that it is `stranded` on.
     fn rescue(&mut self, senses: &Senses<'_>, stranded: Option<Foothold>, random: &mut Random) {
         (self.next_rescue_s, self.stranded_s) = (RESCUE_S, 0.0);
-        let (routes, body) = (senses.game.routes(), Body::of(senses.me));
+        let (routes, body) = (senses.routes, Body::of(senses.me));
         let footholds = &routes.footholds;
         let drift = body.position + body.velocity * DRIFT_S;
         let floors = footholds.floors_within(drift - RESCUE_HALF_TILES, drift + RESCUE_HALF_TILES);
@@ -110,13 +117,20 @@ impl Navigator {
             _ => safe.or(landings.first()),
         };
         let onward = body.position + Vec2::X * RESCUE_HALF_TILES.x.copysign(body.velocity.x);
-        self.pilot = Some(Pilot::new(how, destination.map_or(onward, |to| footholds[*to])));
+        // With no floor in sight, the ground that it left is the only one that it can count on.
+        let back = self.last_stood.filter(|it| it.distance(body.position) < RETURN_TILES);
+        let blindly = if body.grounded { onward } else { back.unwrap_or(body.position) };
+        self.pilot = Some(Pilot::new(how, destination.map_or(blindly, |to| footholds[*to])));
     }
+}
+
+fn is_at_ease(senses: &Senses<'_>) -> bool {
+    senses.me.grounded && !is_in_hazard(senses.game.map(), senses.me.position)
 }
 
 /// Whether a move can start now, without lining up, even if the press applies late.
 fn works_on_the_run(senses: &Senses<'_>, here: Foothold, how: Move, to: Foothold) -> bool {
-    let (map, footholds, me) = (senses.game.map(), &senses.game.routes().footholds, senses.me);
+    let (map, footholds, me) = (senses.game.map(), &senses.routes.footholds, senses.me);
     // In a scene the position trails the landing.
     let start = Vec2::new(me.position.x, footholds[here].y);
     [(LATENESS_S, ROUGH_DT), (0.0, ROUGH_DT), (0.0, senses.dt)].into_iter().all(|(late_s, dt)| {

@@ -9,7 +9,7 @@ use cinderkeep_engine::{PlayerId, Vec2};
 
 /// Offers `wish` the places that get the bot nearer to scoring.
 pub(super) fn consider(senses: &Senses<'_>, mut wish: impl FnMut(Wish)) {
-    let (routes, targets) = (senses.game.routes(), senses.targets().collect::<Vec<_>>());
+    let (routes, targets) = (senses.routes, senses.targets().collect::<Vec<_>>());
     if senses.load.is_some() {
         let posts = targets.iter().flat_map(|(index, _)| routes.posts(*index));
         return posts.for_each(|&place| wish(Wish { place, reluctance_s: DELIVER_S }));

@@ -14,7 +14,7 @@ pub(super) fn consider(
     outlook: &Outlook<'_>,
     random: &mut Random,
 ) -> impl Iterator<Item = Wish> {
-    let (map, footholds, weapon) = (senses.game.map(), &senses.game.routes().footholds, senses.me.weapon);
+    let (map, footholds, weapon) = (senses.game.map(), &senses.routes.footholds, senses.me.weapon);
     // A rifle in hand may only mean that the range is wrong for something better.
     let mut kinds = [weapon.kind].into_iter().chain(WeaponKind::ALL);
     let favourite =

@@ -160,6 +160,8 @@ pub mod errands {
     pub const HUNT_S: f32 = 6.5;
     /// To look at a part of the map that it has not seen lately.
     pub const PATROL_S: f32 = 40.0;
+    /// On a huge map, what that falls by for each tile that the place is nearer to its quarry.
+    pub const BEARING_S_PER_TILE: f32 = 0.4;
     /// How long it keeps to a plan, outside a fight.
     pub const PLAN_S: Range<f32> = 0.8..1.4;
     /// The same in a match of goals, where props soon move and change hands.

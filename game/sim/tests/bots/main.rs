@@ -6,6 +6,7 @@ mod arena;
 mod bout;
 mod collecting;
 mod dodging;
+mod expanses;
 mod goals;
 mod matches;
 mod online;

@@ -18,7 +18,6 @@ pub(in crate::bot) struct Wish {
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::bot) struct Directions {
-    map_hash: Option<u64>,
     origin: Foothold,
     signposts: Vec<Signpost>,
     /// The footholds whose signposts are not blank.
@@ -38,12 +37,7 @@ const BLANK: Signpost = Signpost { rest_ms: i32::MAX, next: None, is_final: fals
 
 impl Directions {
     pub fn new(routes: &Routes) -> Self {
-        let signposts = vec![BLANK; routes.footholds.len()];
-        Self { map_hash: Some(routes.map_hash), signposts, ..Self::default() }
-    }
-
-    pub fn are_for(&self, routes: &Routes) -> bool {
-        self.map_hash == Some(routes.map_hash)
+        Self { signposts: vec![BLANK; routes.footholds.len()], ..Self::default() }
     }
 
     /// Forgets every wish. The bot is at `origin`.

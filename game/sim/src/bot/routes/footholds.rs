@@ -16,25 +16,32 @@ pub(in crate::bot) type Foothold = usize;
 /// An unbroken row of footholds.
 pub(in crate::bot) type Floor = Range<Foothold>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(in crate::bot) struct Footholds {
+    /// The first cell of the area that they are in.
+    corner: IVec2,
     size: IVec2,
     /// The centre of a character on each.
     places: Vec<Vec2>,
     /// The floor of each.
     floors: Vec<Floor>,
-    /// For each cell, and the end of the map, how many footholds come before it.
+    /// For each cell, and the end of the area, how many footholds come before it.
     before: Vec<u32>,
 }
 
 impl Footholds {
-    pub fn of(map: &Map) -> Self {
+    /// Those in the cells from `min` up to `end`, unless there are more than `limit`.
+    pub fn between(map: &Map, min: IVec2, end: IVec2, limit: usize) -> Option<Self> {
+        let (corner, end) = (min.max(IVec2::ZERO), end.min(IVec2::new(map.width(), map.height())));
         let (mut places, mut before) = (Vec::new(), vec![0]);
-        for (x, y) in (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| (x, y))) {
+        for (x, y) in (corner.y..end.y).flat_map(|y| (corner.x..end.x).map(move |x| (x, y))) {
             let centre = Vec2::new(x as f32 + 0.5, (y + 1) as f32 - HALF_SIZE.y);
             let fits = || !map.overlaps(centre, HALF_SIZE, Tile::Solid) && !is_in_hazard(map, centre);
             if map.carries(x, y + 1, Platforms::Block) && fits() {
                 places.push(centre);
+                if places.len() > limit {
+                    return None;
+                }
             }
             before.push(places.len() as u32);
         }
@@ -43,7 +50,12 @@ impl Footholds {
             let range = floors.len()..floors.len() + floor.len();
             floors.resize(range.end, range);
         }
-        Self { size: IVec2::new(map.width(), map.height()), places, floors, before }
+        Some(Self { corner, size: (end - corner).max(IVec2::ZERO), places, floors, before })
+    }
+
+    /// The row under the last one of the area.
+    pub fn bottom(&self) -> i32 {
+        self.corner.y + self.size.y
     }
 
     pub fn len(&self) -> usize {
@@ -77,7 +89,7 @@ impl Footholds {
     /// Every floor with a foothold between two corners.
     pub fn floors_within(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = Floor> {
         let (min, max) = (min.floor().as_ivec2(), max.floor().as_ivec2());
-        (min.y.max(0)..=max.y.min(self.size.y)).flat_map(move |y| {
+        (min.y.max(self.corner.y)..=max.y.min(self.bottom())).flat_map(move |y| {
             let row = self.in_row(y, min.x, max.x);
             let first = row.start;
             row.filter(move |at| *at == first || self.floors[*at].start == *at).map(|at| self.floor_of(at))
@@ -89,7 +101,17 @@ impl Footholds {
         floor.start + ((x - self[floor.start].x).round() as usize).min(floor.len() - 1)
     }
 
-    /// The same, but off the very ends where there is room.
+    /// How far `point` is from the nearest foothold of `floor`.
+    pub fn tiles_to(&self, floor: &Floor, point: Vec2) -> f32 {
+        self[self.nearest_on(floor, point.x)].distance(point)
+    }
+
+    /// How near two floors come to each other, in tiles.
+    pub fn gap_between(&self, floor: &Floor, other: &Floor) -> f32 {
+        self.tiles_to(other, self[self.nearest_on(floor, self[other.start].x)])
+    }
+
+    /// The same as [`Self::nearest_on`], but off the very ends where there is room.
     pub fn landing_on(&self, floor: &Floor, x: f32) -> Foothold {
         let margin = usize::from(floor.len() >= 3);
         self.nearest_on(&(floor.start + margin..floor.end - margin), x)
@@ -97,10 +119,11 @@ impl Footholds {
 
     /// Those in row `y`, from the column `left` to `right`.
     fn in_row(&self, y: i32, left: i32, right: i32) -> Range<Foothold> {
-        if !(0..self.size.y).contains(&y) {
+        if !(self.corner.y..self.bottom()).contains(&y) {
             return 0..0;
         }
-        let before = |x: i32| self.before[(y * self.size.x + x.clamp(0, self.size.x)) as usize] as usize;
+        let column = |x: i32| x.saturating_sub(self.corner.x).clamp(0, self.size.x);
+        let before = |x| self.before[((y - self.corner.y) * self.size.x + column(x)) as usize] as usize;
         before(left)..before(right.saturating_add(1))
     }
 }

@@ -1,25 +1,36 @@
 //! Where a character can stand on a map, and the safe moves between those places.
 //!
 //! Moves are found by trying them with the real movement rules, so they follow the tuning. Each
-//! floor is joined only to those near it, so time and memory grow in step with the map.
+//! floor is joined only to those near it, so time and memory grow in step with the map. On a map
+//! that is too large even so, each bot surveys its own vicinity as it goes.
 
 mod directions;
 mod footholds;
 mod regions;
 mod rehearsal;
 mod survey;
+mod surveyor;
+mod vicinity;
 
 pub(super) use directions::{Directions, Wish};
 pub(super) use footholds::Foothold;
 pub(super) use rehearsal::{ROUGH_DT, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted};
+pub(super) use vicinity::Vicinity;
 
 use super::lobs::is_post;
 use super::pilot::Move;
-use crate::Map;
+use crate::tuning::bot::goals::POST_TILES;
+use crate::{Goal, Map, PlayerCharacter};
+use cinderkeep_engine::Vec2;
 use footholds::Footholds;
+use surveyor::Surveyor;
 
 /// Besides spawn points and pickups, one in this many footholds is a landmark.
 const LANDMARK_SPACING: usize = 24;
+/// A search through more would hold up a tick.
+const MAX_FOOTHOLDS: usize = 8_192;
+/// In moves tried. More would hold up the start of a match.
+const MAX_EFFORT: u32 = 200_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leg {
@@ -30,9 +41,11 @@ pub(super) struct Leg {
     cost_ms: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Routes {
-    map_hash: u64,
+    pub(super) map_hash: u64,
+    /// Whether these are all that the map has.
+    pub(super) is_whole: bool,
     pub(super) footholds: Footholds,
     /// For each foothold, the legs that end there.
     arrivals: Vec<Vec<Leg>>,
@@ -43,20 +56,32 @@ pub(crate) struct Routes {
 }
 
 impl Routes {
+    /// Those of the whole map, or none if that is too much work.
     pub fn survey(map: &Map) -> Self {
-        let footholds = Footholds::of(map);
-        let mut arrivals = vec![Vec::new(); footholds.len()];
-        survey::find_legs(map, &footholds, |leg| arrivals[leg.to].push(leg));
+        let whole = Surveyor::of_whole(map, MAX_FOOTHOLDS)
+            .and_then(|mut surveyor| surveyor.work_until(map, MAX_EFFORT).then(|| surveyor.finish(map)));
+        Self { map_hash: map.content_hash(), ..whole.unwrap_or_default() }
+    }
 
+    fn new(map: &Map, footholds: Footholds, arrivals: Vec<Vec<Leg>>, is_whole: bool) -> Self {
         let marked = map.spawns().iter().copied().chain(map.pickups().iter().map(|it| it.position));
         let mut landmarks: Vec<_> = marked.filter_map(|it| footholds.below(it)).collect();
         landmarks.extend((0..footholds.len()).step_by(LANDMARK_SPACING));
+        if !is_whole {
+            // A vicinity may be too small to hold any of those.
+            let floors = footholds.floors_within(Vec2::ZERO, Vec2::INFINITY);
+            landmarks.extend(floors.map(|floor| floor.start.midpoint(floor.end - 1)));
+        }
         landmarks.sort_unstable();
         landmarks.dedup();
         let region_sizes = regions::sizes(&arrivals);
-        let posts_of = |goal| (0..footholds.len()).filter(|at| is_post(map, footholds[*at], goal)).collect();
+        let posts_of = |goal: &Goal| {
+            let reach = POST_TILES.end + PlayerCharacter::HALF_SIZE.y + 1.0;
+            let near = footholds.floors_within(goal.min - reach, goal.max + reach).flatten();
+            near.filter(|at| is_post(map, footholds[*at], goal)).collect()
+        };
         let posts = map.goals().iter().map(posts_of).collect();
-        Self { map_hash: map.content_hash(), footholds, arrivals, region_sizes, landmarks, posts }
+        Self { is_whole, footholds, arrivals, region_sizes, landmarks, posts, ..Self::default() }
     }
 
     /// The places from which to throw a prop at the map's goal with this index.

@@ -3,9 +3,10 @@
 use super::Leg;
 use super::footholds::{Floor, Foothold, Footholds};
 use crate::bot::pilot::{Lift, Move};
-use crate::tuning::movement::{AIR_JUMP_TILES, JUMP_TILES, RUN_TILES_PER_S};
+use crate::tuning::movement::{AIR_JUMP_TILES, JUMP_TILES};
 use crate::{Map, Tile};
 use cinderkeep_engine::Vec2;
+use std::cell::Cell;
 
 /// The furthest floors that are tried, apart from those at the foot of a sheer drop.
 const REACH_ACROSS_TILES: f32 = 12.0;
@@ -19,24 +20,14 @@ const SPACING_TILES: usize = 4;
 const LATE_TURN_TILES: f32 = 4.0;
 /// What the risk and the lining up of a jump or a fall count for.
 const LINE_UP_MS: u32 = 150;
+/// A move that falls this far takes as long to rehearse as two short ones.
+const TILES_PER_EFFORT: f32 = 8.0;
 
-pub(super) fn find_legs(map: &Map, footholds: &Footholds, mut found: impl FnMut(Leg)) {
-    let survey = Survey { map, footholds };
-    let cost_ms = (1000.0 / RUN_TILES_PER_S) as u32;
-    for floor in footholds.floors_within(Vec2::ZERO, Vec2::INFINITY) {
-        for right in floor.clone().skip(1) {
-            found(Leg { from: right - 1, to: right, how: None, cost_ms });
-            found(Leg { from: right, to: right - 1, how: None, cost_ms });
-        }
-        for other in survey.neighbours(&floor) {
-            survey.join(&floor, &other, &mut found);
-        }
-    }
-}
-
-struct Survey<'a> {
-    map: &'a Map,
-    footholds: &'a Footholds,
+pub(super) struct Survey<'a> {
+    pub map: &'a Map,
+    pub footholds: &'a Footholds,
+    /// Counts the moves that are tried.
+    pub effort: &'a Cell<u32>,
 }
 
 impl Survey<'_> {
@@ -44,7 +35,7 @@ impl Survey<'_> {
         (self.footholds[floor.start], self.footholds[floor.end - 1])
     }
 
-    fn neighbours(&self, floor: &Floor) -> Vec<Floor> {
+    pub fn neighbours(&self, floor: &Floor) -> Vec<Floor> {
         let (left, right) = self.ends(floor);
         let min = left - Vec2::new(REACH_ACROSS_TILES, REACH_UP_TILES);
         let max = right + Vec2::new(REACH_ACROSS_TILES, REACH_DOWN_TILES);
@@ -61,17 +52,17 @@ impl Survey<'_> {
         floors
     }
 
-    /// Where a fall from `brink` first meets something.
+    /// Where a fall from `brink` first meets something, or the brink if it never does.
     fn foot_of_drop(&self, brink: Vec2) -> Vec2 {
         let (x, top) = (brink.x.floor() as i32, brink.y as i32 + 1);
         let stops = |y: &i32| {
             if *y == top { self.map.tile(x, *y) == Tile::Solid } else { self.map.tile(x, *y) != Tile::Empty }
         };
-        Vec2::new(brink.x, (top..).find(stops).unwrap_or(top) as f32 - 0.5)
+        Vec2::new(brink.x, (top..=self.footholds.bottom()).find(stops).unwrap_or(top) as f32 - 0.5)
     }
 
     /// Finds a few moves from `floor` to `other`, the shortest first.
-    fn join(&self, floor: &Floor, other: &Floor, found: &mut impl FnMut(Leg)) {
+    pub fn join(&self, floor: &Floor, other: &Floor, found: &mut impl FnMut(Leg)) {
         let (footholds, (left, right)) = (self.footholds, self.ends(other));
         let gap = |at: &Foothold| (left.x - footholds[*at].x).max(footholds[*at].x - right.x).max(0.0);
         let longest = gap(&footholds.nearest_on(floor, left.x)) + RUN_UP_TILES;
@@ -99,6 +90,8 @@ impl Survey<'_> {
 
     fn leg(&self, from: Foothold, to: Foothold) -> Option<Leg> {
         self.moves(from, to).into_iter().flatten().find_map(|how| {
+            let fall = (self.footholds[to].y - self.footholds[from].y) / TILES_PER_EFFORT;
+            self.effort.set(self.effort.get() + 1 + fall as u32);
             let seconds = self.footholds.prove(self.map, from, how, to)?;
             Some(Leg { from, to, how: Some(how), cost_ms: (seconds * 1000.0) as u32 + LINE_UP_MS })
         })
