@@ -9,6 +9,9 @@ use egui_macroquad::egui::{
     self, Color32, ColorImage, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2, vec2,
 };
 
+/// About as large as it is ever shown.
+const MAX_SIDE_PIXELS: i32 = 400;
+
 pub struct Preview {
     map: Map,
     texture: TextureHandle,
@@ -16,10 +19,7 @@ pub struct Preview {
 
 impl Preview {
     pub fn new(context: &egui::Context, map: Map) -> Self {
-        let cells = (0..map.height()).flat_map(|y| (0..map.width()).map(move |x| (x, y)));
-        let pixels = cells.map(|(x, y)| colour_at(&map, x, y)).collect();
-        let image = ColorImage { size: [map.width() as usize, map.height() as usize], pixels };
-        Self { texture: context.load_texture("map preview", image, TextureOptions::NEAREST), map }
+        Self { texture: context.load_texture("map preview", picture(&map), TextureOptions::NEAREST), map }
     }
 
     pub fn map(&self) -> &Map {
@@ -28,7 +28,8 @@ impl Preview {
 
     pub fn draw(&self, painter: &Painter, area: Rect) {
         plates::sunken(painter, area, false);
-        let (tiles, pixels_per_point) = (self.texture.size_vec2(), painter.pixels_per_point());
+        let tiles = vec2(self.map.width() as f32, self.map.height() as f32);
+        let pixels_per_point = painter.pixels_per_point();
         let fitting = ((area.size() - Vec2::splat(4.0 * DOT)) / tiles).min_elem() * pixels_per_point;
         // Whole pixels a tile, unless not even one fits.
         let tile = if fitting >= 1.0 { fitting.floor() } else { fitting } / pixels_per_point;
@@ -53,6 +54,21 @@ impl Preview {
             }
         }
     }
+}
+
+/// A pixel for each tile, or for each square of them in a large map.
+fn picture(map: &Map) -> ColorImage {
+    let step = (map.width().max(map.height()) - 1) / MAX_SIDE_PIXELS + 1;
+    let [width, height] = [map.width(), map.height()].map(|tiles| (tiles - 1) / step + 1);
+    let pixel = |(x, y): (i32, i32)| {
+        // A square's diagonal meets every floor and every wall that crosses it.
+        let colours = (0..step).map(|along| colour_at(map, x * step + along, y * step + along));
+        let sum = colours.fold([0; 3], |sum, colour| [0, 1, 2].map(|at| sum[at] + i32::from(colour[at])));
+        let [red, green, blue] = sum.map(|it| (it / step) as u8);
+        Color32::from_rgb(red, green, blue)
+    };
+    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(pixel).collect();
+    ColorImage { size: [width as usize, height as usize], pixels }
 }
 
 fn colour_at(map: &Map, x: i32, y: i32) -> Color32 {

@@ -1,6 +1,7 @@
 //! Triangles in pixels, batched into few draw calls.
 
 use super::finish::Materials;
+use super::gallery::Gallery;
 use super::stage::Stage;
 use super::{Colour, Pane, Projection, Sheet, colour};
 use cinderkeep_engine::Vec2;
@@ -25,6 +26,8 @@ pub struct Canvas {
     pub(super) stage: Stage,
     /// Each with its texture and its size.
     sheets: Vec<(Sheet, quad::Texture2D, Vec2)>,
+    /// Kept here, so that it outlasts a view, and two panes share it.
+    pub(super) gallery: Option<Gallery>,
     mesh: quad::Mesh,
     pane: Pane,
     pub(super) projection: Projection,
@@ -38,6 +41,7 @@ impl Canvas {
             materials: Materials::load()?,
             stage: Stage::new(),
             sheets: Vec::new(),
+            gallery: None,
             mesh: quad::Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None },
             pane: Pane::whole(Vec2::ONE),
             projection: Projection::new(Vec2::ONE, Vec2::ZERO),
@@ -128,6 +132,12 @@ impl Canvas {
             self.flush();
             self.mesh.texture = Some(texture);
         }
+    }
+
+    /// Must come before the texture in use is freed.
+    pub(super) fn release_texture(&mut self) {
+        self.flush();
+        self.mesh.texture = None;
     }
 
     pub(super) fn flush(&mut self) {

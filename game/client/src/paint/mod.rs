@@ -3,6 +3,7 @@
 mod canvas;
 pub mod colour;
 mod finish;
+mod gallery;
 mod layers;
 mod light;
 mod pane;
@@ -13,6 +14,7 @@ mod stage;
 
 pub use canvas::{BATCH_VERTICES, Canvas};
 pub use colour::Colour;
+pub use gallery::{Bitmap, Cut, Frame};
 pub use layers::{Backdrop, LAYERS};
 pub use light::{Light, MAX_REACH_TILES};
 pub use pane::Pane;

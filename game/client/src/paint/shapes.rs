@@ -15,6 +15,11 @@ impl Canvas {
         self.add(rim.chain([(projection.to_pixels(centre), colour)]), fan);
     }
 
+    /// Covers the whole pane.
+    pub fn fill(&mut self, colour: Colour) {
+        self.add(corners(Vec2::ZERO, self.projection().window()).map(|it| (it, colour)), [0, 1, 2, 0, 2, 3]);
+    }
+
     /// Tints the window's edges, fading over `depth` tiles.
     pub fn vignette(&mut self, depth: f32, colour: Colour) {
         let (window, inset) = (self.projection().window(), depth * self.projection().tile_pixels());

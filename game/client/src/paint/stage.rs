@@ -112,8 +112,9 @@ impl Canvas {
         DARKEST_FIGURE + (1.0 - DARKEST_FIGURE) * light / light.max_element().max(1.0)
     }
 
-    /// Fills the pane with the sprites that `draw` paints, lit, in front of `backdrop`.
-    pub fn scenery(&mut self, backdrop: Backdrop, draw: impl FnOnce(&mut Self)) {
+    /// Fills the pane with the sprites that `draw` paints, lit, in front of `backdrop` or else of what is
+    /// there already.
+    pub fn scenery(&mut self, backdrop: Option<Backdrop>, draw: impl FnOnce(&mut Self)) {
         self.flush();
         let view = self.projection;
         let first_tile = view.bounds().0.floor();
@@ -127,7 +128,6 @@ impl Canvas {
         });
         quad::clear_background(quad::BLANK);
         self.stage.upload_light(first_tile.as_ivec2());
-        self.stage.upload_backdrop(backdrop);
         self.materials.lit.set_texture("Light", self.stage.light_slide.texture.weak_clone());
         quad::gl_use_material(&self.materials.lit);
         self.projection = view.of_art(first_tile);
@@ -136,7 +136,11 @@ impl Canvas {
         self.draw_haze();
         self.projection = view;
         self.aim_at_pane();
-        self.enlarge(-view.to_pixels(first_tile) / view.scale());
+        let first = -view.to_pixels(first_tile) / view.scale();
+        match backdrop {
+            Some(backdrop) => self.enlarge(first, backdrop),
+            None => self.overlay(first),
+        }
         quad::gl_use_material(&self.materials.plain);
     }
 
@@ -153,7 +157,8 @@ impl Canvas {
     }
 
     /// `first` is the texel of the stage at the window's top left corner.
-    fn enlarge(&mut self, first: Vec2) {
+    fn enlarge(&mut self, first: Vec2, backdrop: Backdrop) {
+        self.stage.upload_backdrop(backdrop);
         let (window, material) = (self.projection.window(), &self.materials.enlarged);
         material.set_texture("Backdrop", self.stage.backdrop_slide.texture.weak_clone());
         material.set_uniform("Shift", (first / TEXELS).to_array());
@@ -165,6 +170,14 @@ impl Canvas {
             colour::WHITE,
         );
         self.flush();
+    }
+
+    fn overlay(&mut self, first: Vec2) {
+        let window = self.projection.window();
+        quad::gl_use_material(&self.materials.plain);
+        self.use_texture(self.stage.target.texture.weak_clone());
+        let texels = [first, first + window / self.projection.scale()].map(|it| it / TEXELS);
+        self.add_box([Vec2::ZERO, window], texels, colour::WHITE);
     }
 
     /// Between two opposite corners.

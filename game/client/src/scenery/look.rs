@@ -25,7 +25,7 @@ pub struct Look {
     pub mote_spacing: f32,
 }
 
-/// The first is for maps that name no other.
+/// The first is for closed maps that name no other. Open ones get the first with a sky.
 pub static LOOKS: [Look; 4] = [
     Look {
         name: "keep",
@@ -83,7 +83,8 @@ pub static LOOKS: [Look; 4] = [
 
 impl Look {
     pub fn of(map: &Map) -> &'static Self {
-        LOOKS.iter().find(|look| map.property("look") == Some(look.name)).unwrap_or(&LOOKS[0])
+        let named = LOOKS.iter().find(|look| map.property("look") == Some(look.name));
+        named.or_else(|| LOOKS.iter().find(|look| look.has_sky && map.is_open())).unwrap_or(&LOOKS[0])
     }
 
     pub fn sheet(&self) -> Sheet {

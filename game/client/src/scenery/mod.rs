@@ -1,9 +1,10 @@
-//! The map in pixel art. All of it follows from the tiles and the map's `look`, so any map looks the
-//! part, and only what is near the view is worked out.
+//! The map in pixel art. Unless it brings its own, all of it follows from the tiles and the map's
+//! `look`, so any map looks the part. Only what is near the view is worked out.
 
 mod atlas;
 mod backdrop;
 mod chunks;
+mod custom;
 mod decor;
 mod joining;
 mod look;
@@ -13,11 +14,13 @@ mod tiles;
 
 use crate::paint::{Canvas, Colour, colour};
 use chunks::Chunks;
-use cinderkeep_engine::{Random, Vec2, glam::IVec2};
+use cinderkeep_engine::{Random, Vec2, glam::IVec2, glam::Vec3};
+use cinderkeep_sim::art::{Art, Depth};
 use cinderkeep_sim::{Map, Tile};
+use custom::Custom;
 use look::Look;
 use plan::Plan;
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 
 /// Where no scenery is drawn, as between the sandbox's panes.
 pub const BACKGROUND: Colour = colour::rgb(0x11101b);
@@ -26,11 +29,20 @@ pub struct Scenery {
     size: Vec2,
     look: &'static Look,
     chunks: RefCell<Chunks>,
+    custom: OnceCell<Option<Custom>>,
+    /// Whether this frame is in the map's own look.
+    shows_custom: Cell<bool>,
 }
 
 impl Scenery {
     pub fn new(map: &Map) -> Self {
-        Self { size: size_of(map).as_vec2(), look: Look::of(map), chunks: RefCell::default() }
+        Self {
+            size: size_of(map).as_vec2(),
+            look: Look::of(map),
+            chunks: RefCell::default(),
+            custom: OnceCell::new(),
+            shows_custom: Cell::new(false),
+        }
     }
 
     /// In tiles.
@@ -38,23 +50,69 @@ impl Scenery {
         self.size
     }
 
-    /// Covers the whole pane.
+    /// Covers the whole pane with what is behind the characters.
     pub fn draw(&self, canvas: &mut Canvas, map: &Map, seconds: f32) {
+        let custom = self.custom.get_or_init(|| Custom::of(map)).as_ref();
+        if custom.is_none() {
+            canvas.drop_gallery();
+        }
+        self.shows_custom.set(custom.is_some_and(|it| it.begin_frame(canvas, map)));
+        match self.shown_custom(map) {
+            Some((custom, art)) => self.draw_custom(canvas, map, custom, art, seconds),
+            None => self.draw_built_in(canvas, map, seconds),
+        }
+    }
+
+    /// What is in front of the characters.
+    pub fn draw_foreground(&self, canvas: &mut Canvas, map: &Map, seconds: f32) {
+        if let Some((custom, art)) = self.shown_custom(map) {
+            custom.draw(canvas, art, Depth::Front, seconds);
+        }
+    }
+
+    fn shown_custom<'a>(&'a self, map: &'a Map) -> Option<(&'a Custom, &'a Art)> {
+        self.custom.get()?.as_ref().zip(map.art()).filter(|_| self.shows_custom.get())
+    }
+
+    fn draw_built_in(&self, canvas: &mut Canvas, map: &Map, seconds: f32) {
         let (view, look, mut chunks) = (canvas.projection(), self.look, self.chunks.borrow_mut());
-        let is_solid = |cell| tile_at(map, cell) == Tile::Solid;
         chunks.cover(view, Plan { map, look });
-        canvas.illuminate(
-            look.ambient,
-            chunks.decor().iter().filter_map(|it| it.light(look, seconds)),
-            is_solid,
-        );
-        canvas.scenery(backdrop::behind(view, look, self.size), |canvas| {
+        let lights = chunks.decor().iter().filter_map(|it| it.light(look, seconds));
+        canvas.illuminate(look.ambient, lights, |cell| tile_at(map, cell) == Tile::Solid);
+        canvas.scenery(Some(backdrop::behind(view, look, self.size)), |canvas| {
             joining::draw(canvas, look.sheet(), atlas::WALL, |cell| chunks.has_wall(cell));
             chunks.decor().iter().for_each(|decor| decor.draw(canvas, look, seconds));
             motes::draw(canvas, look, seconds);
-            joining::draw(canvas, look.sheet(), atlas::GROUND, is_solid);
-            tiles::draw(canvas, look.sheet(), map, seconds);
+            self.draw_ground(canvas, map, &[Tile::Solid, Tile::Platform, Tile::Spikes, Tile::Lava], seconds);
         });
+    }
+
+    /// The built-in walls and decoration stay away, since they would hide the designer's.
+    fn draw_custom(&self, canvas: &mut Canvas, map: &Map, custom: &Custom, art: &Art, seconds: f32) {
+        let view = canvas.projection();
+        let is_built_in = |cell| art.built_in.contains(&tile_at(map, cell));
+        canvas.illuminate(Vec3::ONE, std::iter::empty(), |it| {
+            tile_at(map, it) == Tile::Solid && is_built_in(it)
+        });
+        if art.background.is_none_or(|rgba| rgba[3] < u8::MAX) {
+            canvas.scenery(Some(backdrop::behind(view, self.look, self.size)), |_| {});
+        }
+        if let Some(rgba) = art.background {
+            canvas.fill(custom::premultiplied(rgba));
+        }
+        custom.draw(canvas, art, Depth::Back, seconds);
+        let (min, max) = view.bounds();
+        if cells(min.floor().as_ivec2() - 1, max.ceil().as_ivec2()).any(is_built_in) {
+            canvas.scenery(None, |canvas| self.draw_ground(canvas, map, &art.built_in, seconds));
+        }
+        custom.draw(canvas, art, Depth::Middle, seconds);
+    }
+
+    fn draw_ground(&self, canvas: &mut Canvas, map: &Map, kinds: &[Tile], seconds: f32) {
+        if kinds.contains(&Tile::Solid) {
+            joining::draw(canvas, self.look.sheet(), atlas::GROUND, |cell| tile_at(map, cell) == Tile::Solid);
+        }
+        tiles::draw(canvas, self.look.sheet(), map, kinds, seconds);
     }
 }
 

@@ -8,10 +8,13 @@ use cinderkeep_sim::{Map, Tile};
 
 const LAVA_FRAMES_PER_SECOND: f32 = 7.0;
 
-pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, seconds: f32) {
+/// Draws those of the given `kinds`.
+pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, kinds: &[Tile], seconds: f32) {
     let (min, max) = canvas.projection().bounds();
     let lava_frame = (seconds * LAVA_FRAMES_PER_SECOND) as u32 as u16;
-    for cell in cells(min.floor().as_ivec2(), max.floor().as_ivec2()) {
+    for cell in
+        cells(min.floor().as_ivec2(), max.floor().as_ivec2()).filter(|&it| kinds.contains(&tile_at(map, it)))
+    {
         let (corner, beside) = (cell.as_vec2(), |way: IVec2| tile_at(map, cell + way));
         let patterned =
             |strip: Strip| strip.tiles(sheet, lava_frame, cell.rem_euclid(strip.size_in_tiles()), 1);

@@ -160,6 +160,7 @@ impl View {
                 canvas.glow(position, 0.9, colour::light(FLAME, 0.5));
                 canvas.sprite(art::BOMB.looped(seconds * 4.0), position);
             }
+            self.scenery.draw_foreground(canvas, map, seconds);
         });
     }
 

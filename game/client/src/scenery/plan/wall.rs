@@ -9,6 +9,8 @@ use cinderkeep_sim::Tile;
 const GAP_TILES: Vec2 = Vec2::new(6.0, 13.0);
 /// Under a sky, so many of the map's top rows have a wall only where they have a roof.
 const SKY_TILES: i32 = 14;
+/// The largest space in an open map that counts as a room.
+const ROOM_TILES: IVec2 = ivec2(24, 12);
 
 impl Plan<'_> {
     pub fn has_wall(self, cell: IVec2) -> bool {
@@ -23,7 +25,14 @@ impl Plan<'_> {
     pub(super) fn is_under_sky(self, cell: IVec2) -> bool {
         // The top row is the map's border, not a roof.
         let is_roofed = || (1..=cell.y).any(|y| self.is(ivec2(cell.x, y), Tile::Solid));
-        self.look.has_sky && cell.y < SKY_TILES && !is_roofed()
+        self.look.has_sky && !self.map.is_open() && cell.y < SKY_TILES && !is_roofed()
+    }
+
+    /// In an open map, a wall anywhere else would hang in the air.
+    fn is_indoors(self, cell: IVec2) -> bool {
+        let is_closed = |way: IVec2, tiles| (0..=tiles).any(|steps| self.is(cell + way * steps, Tile::Solid));
+        [IVec2::NEG_Y, IVec2::Y].into_iter().all(|way| is_closed(way, ROOM_TILES.y))
+            && [IVec2::NEG_X, IVec2::X].into_iter().all(|way| is_closed(way, ROOM_TILES.x))
     }
 
     /// The wall closes narrow spaces, and has tall gaps in wide ones.
@@ -31,7 +40,9 @@ impl Plan<'_> {
         let off_pier =
             (self.off_middle(cell.x) % (2 * BAY_TILES) - BAY_TILES).abs() as f32 / BAY_TILES as f32;
         let strength = self.patchiness(cell).lerp(1.0 - off_pier, self.look.regularity);
-        strength > 1.05 - self.look.walled && !self.is_under_sky(cell)
+        strength > 1.05 - self.look.walled
+            && !self.is_under_sky(cell)
+            && (!self.map.is_open() || self.is_indoors(cell))
     }
 
     fn patchiness(self, cell: IVec2) -> f32 {
