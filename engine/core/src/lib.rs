@@ -85,5 +85,7 @@ pub use cinderkeep_derive::Networked;
 /// For giving a type of your own a networked form by hand. Most games only derive.
 pub mod codec {
     pub use crate::state::layout::{Layout, WordKind};
+    #[doc(hidden)]
+    pub use crate::state::shape::Shape;
     pub use crate::state::value::{PrecisionRule, Reader, Value, Writer};
 }

@@ -14,6 +14,7 @@ use std::time::Duration;
 /// clients with [`Schema::rpc`]. It can travel only in the directions declared.
 pub trait Rpc: Serialize + DeserializeOwned + 'static {
     /// Its name in the schema. Change it with the type's fields, so that old builds are refused.
+    /// Replays go by the part before a slash, so `Chat/2` still plays what `Chat` recorded.
     const NAME: &'static str;
     /// A reliable call arrives once and in order, and takes up to 16,000 bytes. An unreliable
     /// one arrives at most once, never waits for a lost one, and takes up to 1,000.
@@ -101,11 +102,21 @@ pub(crate) struct RpcInfo {
     pub reliable: bool,
     /// Only calls to the server have one.
     pub limit: Option<RateLimit>,
+    /// Between a payload and the fields by name that replays keep.
+    pub to_json: fn(&[u8]) -> Option<serde_json::Value>,
+    pub from_json: fn(&serde_json::Value) -> Option<Vec<u8>>,
 }
 
 impl RpcInfo {
     pub fn of<R: Rpc>(limit: Option<RateLimit>) -> Self {
-        Self { name: R::NAME, type_id: TypeId::of::<R>(), reliable: R::RELIABLE, limit }
+        Self {
+            name: R::NAME,
+            type_id: TypeId::of::<R>(),
+            reliable: R::RELIABLE,
+            limit,
+            to_json: |payload| serde_json::to_value(control::decode::<R>(payload)?).ok(),
+            from_json: |fields| control::encode(&R::deserialize(fields).ok()?),
+        }
     }
 }
 

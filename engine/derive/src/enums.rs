@@ -1,6 +1,6 @@
 //! Enums: a tag, then every variant's fields side by side, all zero but the current one's.
 
-use crate::field::{NetField, parse_all, refuse_net_attribute, word_count};
+use crate::field::{NetField, parse_all, refuse_net_attribute, shape, word_count};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{DataEnum, Error, Ident};
@@ -23,6 +23,10 @@ pub fn expand(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
         let fields = variant.fields.iter().map(NetField::describe);
         quote!(layout.label(#label); #(#fields)*)
     });
+    let shapes = variants.iter().map(|variant| {
+        let (name, shape) = (variant.name.to_string(), shape(&variant.fields));
+        quote!((#name, #shape))
+    });
     let write = (0..variants.len()).map(|index| write_arm(&variants, index));
     // The first variant goes last, where it also takes the tags that name none.
     let read = (1..variants.len()).chain([0]).map(|index| read_arm(&variants, index));
@@ -39,6 +43,10 @@ pub fn expand(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
                     layout.word(::cinderkeep_engine::codec::WordKind::Exact);
                     #(#describe)*
                 });
+            }
+
+            fn shape(_: f64) -> ::cinderkeep_engine::codec::Shape {
+                ::cinderkeep_engine::codec::Shape::of_variants(::std::vec![#(#shapes),*])
             }
 
             fn write(&self, writer: &mut ::cinderkeep_engine::codec::Writer<'_>, _: f64) {

@@ -39,6 +39,15 @@ pub fn word_count<'a>(fields: impl IntoIterator<Item = &'a NetField>) -> TokenSt
     quote!(0usize #(+ #counts)*)
 }
 
+/// An expression for the shape of `fields`, by name.
+pub fn shape(fields: &[NetField]) -> TokenStream {
+    let named = fields.iter().map(|field| {
+        let (name, value, precision) = (&field.name, field.as_value(), field.precision());
+        quote!((#name, #value::shape(#precision)))
+    });
+    quote!(::cinderkeep_engine::codec::Shape::of_fields(::std::vec![#(#named),*]))
+}
+
 impl NetField {
     fn parse(field: &syn::Field, member: Member) -> syn::Result<Self> {
         let mut parsed = Self {

@@ -1,6 +1,6 @@
 //! Structs: a value, an object type and a handle for each field.
 
-use crate::field::{NetField, parse_all, word_count};
+use crate::field::{NetField, parse_all, shape, word_count};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, Fields, Ident, Member, spanned::Spanned};
@@ -12,6 +12,7 @@ pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
     let words = word_count(&fields);
     let checks = fields.iter().map(NetField::checks);
     let describe = fields.iter().map(NetField::describe);
+    let shape = shape(&fields);
     let read = fields.iter().map(NetField::read);
     let write = fields.iter().map(|field| {
         let member = &field.member;
@@ -30,6 +31,10 @@ pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
 
             fn describe(layout: &mut ::cinderkeep_engine::codec::Layout, _: f64) {
                 #(#describe)*
+            }
+
+            fn shape(_: f64) -> ::cinderkeep_engine::codec::Shape {
+                #shape
             }
 
             fn write(&self, writer: &mut ::cinderkeep_engine::codec::Writer<'_>, _: f64) {

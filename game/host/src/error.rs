@@ -1,5 +1,6 @@
 //! Why a match cannot be hosted.
 
+use crate::recording::RecordError;
 use cinderkeep_engine::ConfigError;
 use cinderkeep_sim::MapError;
 
@@ -13,6 +14,9 @@ pub enum HostError {
     /// The engine refuses a setting.
     #[error(transparent)]
     Config(#[from] ConfigError),
+    /// The folder for replays cannot be written.
+    #[error(transparent)]
+    Record(#[from] RecordError),
     /// A map has too few goals for the mode.
     #[error("the map {0:?} has no two goals, which the mode goals needs; the map court has four")]
     NoGoals(String),

@@ -1,5 +1,6 @@
 //! From settings to a running match.
 
+use crate::recording::{Recorder, Recording};
 use crate::{HostError, bots::Bots, pings, rotation::Rotation};
 use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
 use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Skill, Terms};
@@ -21,6 +22,8 @@ pub struct MatchSettings {
     pub reported_hits: bool,
     /// Rates, seats and the seed, which decides the bots' play too.
     pub server: ServerConfig,
+    /// Where every match is saved, if anywhere.
+    pub record: Option<Recording>,
 }
 
 impl Default for MatchSettings {
@@ -33,6 +36,7 @@ impl Default for MatchSettings {
             skill: Skill::default(),
             reported_hits: false,
             server: ServerConfig::default(),
+            record: None,
         }
     }
 }
@@ -70,6 +74,9 @@ impl MatchSettings {
             rotation.before_tick(stage);
             pings::announce(stage);
         });
+        if let Some(recording) = &self.record {
+            Recorder::new(recording)?.attach(&mut server);
+        }
         Ok(server)
     }
 }

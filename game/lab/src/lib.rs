@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod hits;
+pub mod replay;
 pub mod sandbox_match;
 mod script;
 pub mod swarm;

@@ -3,7 +3,7 @@
 mod table;
 
 use cinderkeep_host::program::{Failure, fail, parse_flags};
-use cinderkeep_lab::{compare, hits, sandbox_match, swarm};
+use cinderkeep_lab::{compare, hits, replay, sandbox_match, swarm};
 use clap::{Parser, Subcommand};
 use indicatif::ProgressBar;
 use std::io::Write;
@@ -29,6 +29,8 @@ enum Command {
     Compare(compare::Options),
     /// Count how often the server's verdict on a shot is what the shooter saw
     Hits(hits::Options),
+    /// Read a replay to its end, and time seeking in it
+    Replay(replay::Options),
 }
 
 fn main() {
@@ -67,6 +69,7 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
             )
         }
         Command::Hits(options) => (serde_json::to_value(hits::run(options, &progress)?)?, None),
+        Command::Replay(options) => (serde_json::to_value(replay::run(options, &progress)?)?, None),
     };
     drop(bar);
     let text = if arguments.json { format!("{report}\n") } else { table::render(&report) };

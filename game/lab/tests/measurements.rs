@@ -17,6 +17,8 @@ fn options(link: &str) -> Options {
         link: link.parse().unwrap(),
         worst_link: None,
         outage: 0,
+        scripted: false,
+        record: None,
     }
 }
 

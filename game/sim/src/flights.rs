@@ -1,6 +1,6 @@
 //! Where firebombs appear, for the parts of a program that show them.
 
-use crate::{Blast, Firebomb};
+use crate::{Blast, DrawingTuning, Firebomb};
 use cinderkeep_engine::{Ref, Scene, Tick, Vec2, Watch};
 use std::collections::BTreeMap;
 
@@ -17,6 +17,7 @@ const MEMORY_S: f32 = 1.0;
 pub struct Flight {
     /// Its launch.
     pub bomb: Firebomb,
+    gravity: f32,
     age_s: f32,
     error: Vec2,
     missing_s: f32,
@@ -25,12 +26,12 @@ pub struct Flight {
 impl Flight {
     /// Where to draw it.
     pub fn position(&self) -> Vec2 {
-        self.bomb.position_at(self.age_s) + self.error
+        self.bomb.position_under(self.gravity, self.age_s) + self.error
     }
 
     /// In tiles a second.
     pub fn velocity(&self) -> Vec2 {
-        self.bomb.velocity_at(self.age_s.max(0.0))
+        self.bomb.velocity_under(self.gravity, self.age_s.max(0.0))
     }
 }
 
@@ -60,6 +61,7 @@ impl Flights {
             flight.error *= keep;
         }
         self.burst.values_mut().for_each(|(_, missing_s)| *missing_s += dt);
+        let gravity = DrawingTuning::of(scene.world()).firebomb_gravity();
         for (id, bomb) in scene.world().iter::<Firebomb>() {
             // A later launch is another bomb, which has the id of one that the server never made.
             if let Some((_, missing_s)) = self.burst.get_mut(&id).filter(|(at, _)| bomb.launched <= *at) {
@@ -69,9 +71,9 @@ impl Flights {
             let age_s = scene.seconds_since(id, bomb.launched).unwrap_or_default();
             let error = self.flying.get(&id).map_or(Vec2::ZERO, |was| match was.bomb == *bomb {
                 true => was.error,
-                false => was.position() - bomb.position_at(age_s),
+                false => was.position() - bomb.position_under(gravity, age_s),
             });
-            self.flying.insert(id, Flight { bomb: *bomb, age_s, error, missing_s: 0.0 });
+            self.flying.insert(id, Flight { bomb: *bomb, gravity, age_s, error, missing_s: 0.0 });
         }
         self.flying.retain(|_, flight| flight.missing_s <= GRACE_S);
         self.burst.retain(|_, (_, missing_s)| *missing_s <= MEMORY_S);

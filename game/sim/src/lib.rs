@@ -28,3 +28,4 @@ pub use state::{Firebomb, Outcome, Phase, Pickup, PickupKind, Round, Weapon, Wea
 pub use state::{Goal, Prop, Reach, Scored};
 pub use state::{Input, Nickname, PlayerCharacter, PlayerSession, Team};
 pub use terms::{Mode, Terms};
+pub use tuning::drawing::DrawingTuning;

@@ -124,6 +124,10 @@ impl Scene {
         }
     }
 
+    pub(crate) fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
     pub(crate) fn has_begun(&self) -> bool {
         self.ticks.is_some()
     }
@@ -180,6 +184,10 @@ impl Scene {
     /// Keeps an object as the last frame had it, if it was in that frame.
     pub(crate) fn hold(&mut self, id: NetId, kind: Kind) {
         self.shown.entry((id, kind)).and_modify(|shown| shown.placed = true);
+    }
+
+    pub(crate) fn hold_all(&mut self) {
+        self.shown.values_mut().for_each(|shown| shown.placed = true);
     }
 
     pub(crate) fn is_placed(&self, id: NetId, kind: Kind) -> bool {

@@ -1,1 +1,27 @@
-//! Matches saved as states and events.
+//! Matches as bytes that every later build can play. There is no I/O here.
+//!
+//! [`Server::observe`](crate::Server::observe) hands out a [`Frame`] for each tick, an [`Encoder`]
+//! turns frames into bytes on any thread, and a [`Player`] turns those into the [`Scene`](crate::Scene)
+//! that a client would draw. States and events are stored with their schema and matched by name,
+//! so the rules and the types may change in between. No codec is shared with the wire.
+
+mod block;
+mod chunks;
+mod encoder;
+mod error;
+mod events;
+mod frame;
+mod header;
+mod numbers;
+mod player;
+mod range;
+mod states;
+mod summary;
+mod tape;
+mod translation;
+
+pub use encoder::Encoder;
+pub use error::ReplayError;
+pub use frame::Frame;
+pub use player::Player;
+pub use summary::Summary;

@@ -1,7 +1,8 @@
 //! The host's hand in a match: bots, announcements and the next map.
 
-use super::{Seat, worlds::Loadable};
+use super::{Seat, Server, worlds::Loadable};
 use crate::input::input_words;
+use crate::replay::Frame;
 use crate::rpc::Call;
 use crate::simulation::game::Command;
 use crate::simulation::step::State;
@@ -20,6 +21,16 @@ pub trait Director<G: Game>: Send + 'static {
 impl<G: Game, F: FnMut(&mut Stage<'_, G>) + Send + 'static> Director<G> for F {
     fn before_tick(&mut self, stage: &mut Stage<'_, G>) {
         self(stage);
+    }
+}
+
+pub(super) type Observer<G> = Box<dyn FnMut(&G, &World, Frame) + Send>;
+
+impl<G: Game> Server<G> {
+    /// Hands a copy of every tick from now on to `observer`, for a [replay](crate::replay), along
+    /// with the game value and the world. It runs within the tick, so it should only pass the frame on.
+    pub fn observe(&mut self, observer: impl FnMut(&G, &World, Frame) + Send + 'static) {
+        self.observer = Some(Box::new(observer));
     }
 }
 

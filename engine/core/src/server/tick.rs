@@ -5,6 +5,7 @@ use super::{Server, Stage};
 use crate::hits::trace::{Tested, Tracing};
 use crate::hits::{Perspective, Present};
 use crate::interest::Lens;
+use crate::replay::Frame;
 use crate::simulation::game::Command;
 use crate::wire::aside::Aside;
 use crate::wire::snapshot::{BASELINE_SECONDS, EVENT_SECONDS};
@@ -61,6 +62,14 @@ impl<G: Game> Server<G> {
 
     pub(super) fn record(&mut self) {
         self.simulation.record(&mut self.history);
+        if let Some(observer) = &mut self.observer {
+            let state = &self.simulation.state;
+            observer(
+                &state.game,
+                &state.world,
+                Frame::copy(state, &self.history, state.tick == self.world_begins),
+            );
+        }
         self.send_calls();
         let state = &mut self.simulation.state;
         let (tick, hz) = (state.tick, state.rate.hz());

@@ -26,6 +26,12 @@ impl Queue {
         Some(&mut self.words[range.clone()])
     }
 
+    /// The bytes that it has allocated.
+    pub fn size(&self) -> usize {
+        self.items.capacity() * size_of::<(NetId, Kind, Range<usize>)>()
+            + self.words.capacity() * size_of::<i32>()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }

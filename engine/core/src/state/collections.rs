@@ -1,6 +1,7 @@
 //! Bounded containers. Each takes its full size in memory and only its changes on the wire.
 
 use super::layout::{Layout, WordKind};
+use super::shape::Shape;
 use super::value::{PrecisionRule, Reader, Value, Writer};
 use arrayvec::{ArrayString, ArrayVec};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -13,6 +14,10 @@ impl<T: Value> Value for Option<T> {
     fn describe(layout: &mut Layout, precision: f64) {
         layout.word(WordKind::Exact);
         <[T; 1]>::describe(layout, precision);
+    }
+
+    fn shape(precision: f64) -> Shape {
+        Shape::Option(Box::new(T::shape(precision)))
     }
 
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {
@@ -36,6 +41,10 @@ impl<T: Value, const N: usize> Value for [T; N] {
 
     fn describe(layout: &mut Layout, precision: f64) {
         layout.container(|layout| (0..N).for_each(|_| T::describe(layout, precision)));
+    }
+
+    fn shape(precision: f64) -> Shape {
+        Shape::Array { length: N, item: Box::new(T::shape(precision)) }
     }
 
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {
@@ -89,6 +98,10 @@ impl<const N: usize> Value for Text<N> {
 
     fn describe(layout: &mut Layout, _: f64) {
         (0..Self::WORDS).for_each(|_| layout.word(WordKind::Exact));
+    }
+
+    fn shape(_: f64) -> Shape {
+        Shape::Text { capacity: N }
     }
 
     fn write(&self, writer: &mut Writer<'_>, _: f64) {
@@ -167,6 +180,10 @@ impl<T: Value, const N: usize> Value for List<T, N> {
     fn describe(layout: &mut Layout, precision: f64) {
         layout.word(WordKind::Exact);
         <[T; N]>::describe(layout, precision);
+    }
+
+    fn shape(precision: f64) -> Shape {
+        Shape::List { capacity: N, item: Box::new(T::shape(precision)) }
     }
 
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {
@@ -249,6 +266,11 @@ impl<K: Value + Ord, V: Value, const N: usize> Value for Map<K, V, N> {
                 V::describe(layout, precision);
             }
         });
+    }
+
+    fn shape(precision: f64) -> Shape {
+        let entry = Shape::of_fields(vec![("key", K::shape(0.0)), ("value", V::shape(precision))]);
+        Shape::List { capacity: N, item: Box::new(entry) }
     }
 
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {

@@ -6,6 +6,7 @@ pub mod items;
 pub mod layout;
 pub mod scalars;
 pub mod schema;
+pub mod shape;
 pub mod table;
 pub mod value;
 pub mod world;

@@ -1,6 +1,7 @@
 //! Numbers, vectors, angles, ticks and ids as words.
 
 use super::layout::{Layout, WordKind};
+use super::shape::Shape;
 use super::value::{Networked, PrecisionRule, Reader, Value, Writer};
 use crate::{Angle, NetId, PlayerId, Ref, Tick};
 use glam::{IVec2, Vec2, Vec3};
@@ -53,6 +54,10 @@ macro_rules! by_way_of {
 
             fn describe(layout: &mut Layout, precision: f64) {
                 <$other>::describe(layout, precision);
+            }
+
+            fn shape(precision: f64) -> Shape {
+                <$other>::shape(precision)
             }
 
             fn write(&self, writer: &mut Writer<'_>, precision: f64) {

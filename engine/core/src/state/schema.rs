@@ -1,9 +1,9 @@
 //! The types that a game networks, and how each is treated.
 
 use super::layout::Layout;
+use super::shape::Shape;
 use super::table::{Values, new_values};
-use super::value::Networked;
-use super::value::from_words;
+use super::value::{Networked, Value, from_words};
 use crate::interest::Audience;
 use crate::rpc::RpcInfo;
 use crate::{Area, HitShape, PlayerId, Rpc, Tick, World};
@@ -57,6 +57,8 @@ pub(crate) struct TypeInfo {
     pub name: &'static str,
     pub type_id: TypeId,
     pub layout: Layout,
+    pub shape: Shape,
+    pub is_recorded: bool,
     pub prediction: Prediction,
     /// The lowest execution order among the behaviours bound to the type.
     pub order: i32,
@@ -75,6 +77,8 @@ impl TypeInfo {
             name: T::NAME,
             type_id: TypeId::of::<T>(),
             layout: Layout::of::<T>(),
+            shape: T::shape(0.0),
+            is_recorded: true,
             prediction: Prediction::Nobody,
             order: i32::MAX,
             hit_shape: None,
@@ -91,7 +95,7 @@ impl TypeInfo {
     }
 
     pub fn header(&self, words: &[i32]) -> Header {
-        from_words(&words[self.stride() - <Header as super::value::Value>::WORDS..])
+        from_words(&words[self.stride() - Header::WORDS..])
     }
 
     pub fn is_predicted_by(&self, player: PlayerId, words: &[i32]) -> bool {
@@ -126,6 +130,7 @@ impl Schema {
             T::NAME
         );
         info.layout.field::<Header>("(engine)", 0.0, false, false);
+        info.shape = Shape::of_fields(vec![("game", info.shape), ("engine", Header::shape(0.0))]);
         Declared(declare(&mut self.objects, info), PhantomData)
     }
 
@@ -220,6 +225,13 @@ impl<T: Networked, const IS_OBJECT: bool> Declared<'_, T, IS_OBJECT> {
     pub fn filter(self, filter: fn(&World, &T, PlayerId) -> bool) -> Self {
         self.0.audience.filter =
             Some(Box::new(move |world, words, player| filter(world, &from_words(words), player)));
+        self
+    }
+
+    /// Leaves them out of [replays](crate::replay), as for the server's own bookkeeping. All else
+    /// is recorded, whoever it is sent to.
+    pub fn unrecorded(self) -> Self {
+        self.0.is_recorded = false;
         self
     }
 }

@@ -1,6 +1,7 @@
 //! The mapping between Rust values and 32-bit words, which all else in the engine works on.
 
 use super::layout::Layout;
+use super::shape::Shape;
 use std::marker::PhantomData;
 
 /// A type that a networked struct can hold: a fixed number of 32-bit words.
@@ -23,6 +24,12 @@ pub trait Value: Sized + Send + 'static {
     fn write(&self, writer: &mut Writer<'_>, precision: f64);
     /// Reads each word. They may come from the network, so any words must give some value.
     fn read(reader: &mut Reader<'_>, precision: f64) -> Self;
+
+    /// Names the words for replays. Those of a value that is written by hand go by their places.
+    #[doc(hidden)]
+    fn shape(precision: f64) -> Shape {
+        Shape::of_words::<Self>(precision)
+    }
 }
 
 /// A struct that can be an object, an event or an input. Derive it.

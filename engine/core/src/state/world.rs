@@ -4,6 +4,7 @@ use super::schema::{Kind, Schema};
 use super::table::{Entry, Table};
 use crate::simulation::step::Role;
 use crate::{HitShape, NetId, Networked, PlayerId, Ref};
+use std::any::Any;
 use std::hash::Hasher;
 use std::sync::Arc;
 
@@ -14,12 +15,13 @@ use std::sync::Arc;
 pub struct World {
     pub(crate) schema: Arc<Schema>,
     pub(crate) tables: Vec<Table>,
+    pub(crate) constants: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl World {
     pub(crate) fn new(schema: Arc<Schema>) -> Self {
         let tables = schema.objects.iter().map(Table::new).collect();
-        Self { schema, tables }
+        Self { schema, tables, constants: None }
     }
 
     pub(crate) fn table<T: Networked>(&self) -> &Table {
@@ -55,6 +57,11 @@ impl World {
         let table = self.table::<T>();
         let entries = table.entries.iter().filter(move |entry| keep(entry));
         entries.filter_map(|entry| Some((Ref::new(entry.id), table.value(entry)?.downcast_ref()?)))
+    }
+
+    /// In a replay, the `T` that was given to [`Player::with_constants`](crate::replay::Player::with_constants).
+    pub fn recorded<T: Any>(&self) -> Option<&T> {
+        self.constants.as_deref()?.downcast_ref()
     }
 
     /// A hash of every field of every object, the same on every platform.

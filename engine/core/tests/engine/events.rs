@@ -69,6 +69,6 @@ fn a_late_joiner_gets_the_state_and_no_old_effects() {
     logs.play(&mut sandbox, 1, 60, fire_every_sixth_frame);
     let late = sandbox.join(JoinRequest::new("late"), link("rtt=40"));
     logs.idle(&mut sandbox, 2, 120);
-    assert_eq!(logs.clients[late], []);
+    assert_eq!(logs.clients[late], [0; 0]);
     assert_eq!(drawn(&sandbox, late, 0).shots, 10);
 }

@@ -1,1 +1,14 @@
-//! Saves matches as they run, and opens them again.
+//! Replays as files: written while a match runs, listed, and played.
+
+mod about;
+mod folder;
+mod listing;
+mod names;
+mod recorder;
+mod replay;
+mod writer;
+
+pub use listing::{Summary, list};
+pub use names::EXTENSION;
+pub use recorder::{RecordError, Recorder, Recording};
+pub use replay::{KillMark, OpenError, Replay};

@@ -105,6 +105,8 @@ fn measure(
         link,
         worst_link,
         outage: 0,
+        scripted: false,
+        record: None,
     };
     let report = sandbox_match::run(&game, progress).with_context(|| format!("under {netcode}"))?;
 

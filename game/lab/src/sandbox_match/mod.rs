@@ -1,15 +1,19 @@
 //! A match of bot-driven clients in virtual time.
 
+mod driver;
 mod gauges;
 mod referee;
 
 use crate::{FRAME, FRAMES_PER_SECOND, Progress, seat_players};
-use cinderkeep_engine::{ClientStats, LinkProfile, Random, Sandbox, Watch};
+use cinderkeep_engine::{ClientStats, LinkProfile, Random, Sandbox, Scene, Watch};
+use cinderkeep_host::recording::Recording;
 use cinderkeep_host::{MatchSettings, NetcodeFlags};
-use cinderkeep_sim::{Bot, Cinderkeep, Input, Kill, Mode, PlayerCharacter, Scored, Skill, Terms};
+use cinderkeep_sim::{Cinderkeep, Input, Kill, Mode, PlayerCharacter, Scored, Terms};
+use driver::Driver;
 use gauges::{InputDelay, Recovery, Stalls, Updates};
 use referee::Referee;
 use serde::Serialize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// Long enough for the last inputs to arrive, and for the last deaths and respawns to play out.
@@ -43,6 +47,12 @@ pub struct Options {
     /// Cut every link for this many seconds, a third of the way in. A real connection ends after 10
     #[arg(long, value_name = "S", default_value_t = 0, value_parser = clap::value_parser!(u32).range(0..=9))]
     pub outage: u32,
+    /// The clients follow the swarm's script instead of playing as bots
+    #[arg(long)]
+    pub scripted: bool,
+    /// Save the match as a replay in this folder
+    #[arg(long, value_name = "DIR")]
+    pub record: Option<PathBuf>,
 }
 
 #[derive(Debug, Serialize)]
@@ -112,12 +122,12 @@ struct Match {
 }
 
 impl Match {
-    fn play_frame(&mut self, bots: &mut [Bot]) {
+    fn play_frame(&mut self, drivers: &mut [Driver]) {
         self.referee.advance(&mut self.sandbox);
-        for (index, (seat, bot)) in self.seats.iter_mut().zip(bots).enumerate() {
+        for (index, (seat, driver)) in self.seats.iter_mut().zip(drivers).enumerate() {
             let client = self.sandbox.client(index);
             if let (Some(game), Some(scene), Some(me)) = (client.game(), client.scene(), client.player()) {
-                seat.input = bot.think(game, scene.world(), me, FRAME.as_secs_f32());
+                seat.input = driver.next(game, scene.world(), me);
             }
             self.sandbox.frame(index, &seat.input);
 
@@ -142,9 +152,10 @@ impl Match {
     }
 
     /// Lets go of every control, and waits for the match to come to rest.
-    fn drain(&mut self) {
+    fn drain(&mut self, mut watch: impl FnMut(&Scene)) {
         for _ in 0..DRAIN_SECONDS * FRAMES_PER_SECOND {
             self.referee.advance(&mut self.sandbox);
+            watch(self.sandbox.server_mut().scene());
             for (index, seat) in self.seats.iter_mut().enumerate() {
                 self.sandbox.frame(index, &Input { aim: seat.input.aim, ..Input::default() });
                 if !referee::agrees(self.sandbox.client(index), self.sandbox.server().world()) {
@@ -194,6 +205,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
         map: options.map.as_deref().unwrap_or(options.mode.usual_map()).to_owned(),
         server: options.netcode.config()?,
         terms: Terms { mode: options.mode, ..Terms::default() },
+        record: options.record.clone().map(|dir| Recording { dir, max_bytes: None }),
         ..MatchSettings::default()
     };
     (settings.server.seed, settings.server.max_players) = (options.seed, options.players);
@@ -202,7 +214,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let sandbox = seat_players(settings.start()?, options.seed, &links)?;
 
     let mut seeds = Random::new(options.seed);
-    let mut bots: Vec<Bot> = links.iter().map(|_| Bot::new(seeds.bits(), Skill::default())).collect();
+    let mut drivers: Vec<_> = links.iter().map(|_| Driver::new(seeds.bits(), options.scripted)).collect();
     let seats = (0..links.len())
         .map(|it| Seat { stats: [sandbox.client(it).stats(); 2], ..Seat::default() })
         .collect();
@@ -215,11 +227,11 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
             game.sandbox.set_link(index, if outage.contains(&frame) { cut } else { *link });
         }
         game.outage_ended = frame >= outage.end && !outage.is_empty();
-        game.play_frame(&mut bots);
+        game.play_frame(&mut drivers);
         watch.dispatch(game.sandbox.server_mut().scene(), &mut counts);
         progress(f64::from(frame) / f64::from(frames));
     }
-    game.drain();
+    game.drain(|scene| watch.dispatch(scene, &mut counts));
     Ok(Report {
         final_hash: format!("{:016x}", game.sandbox.server().world().hash()),
         desyncs: game.desyncs

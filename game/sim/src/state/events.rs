@@ -1,7 +1,7 @@
 //! Things that happen once.
 
 use crate::tuning::PRECISION;
-use crate::{Firebomb, Map, Pickup, PickupKind, PlayerCharacter, Prop, Team, WeaponKind};
+use crate::{DrawingTuning, Firebomb, Map, Pickup, PickupKind, PlayerCharacter, Prop, Team, WeaponKind};
 use cinderkeep_engine::{Angle, Networked, PlayerId, Ref, Vec2, World};
 
 /// A weapon was fired. The shooter predicts this, and so sees the tracer at once.
@@ -34,21 +34,18 @@ pub struct Tracer {
 impl Shot {
     /// The lines to draw, none for a launcher. Pellets are not sent, but traced through `world`.
     pub fn tracers(&self, map: &Map, world: &World) -> impl Iterator<Item = Tracer> {
-        let is_single = self.weapon.tuning().rays.is_some_and(|fan| fan.count == 1);
+        let fan = DrawingTuning::of(world).rays(self.weapon);
+        let (is_single, pierces) = fan.map_or((false, false), |fan| (fan.count == 1, fan.pierce));
         let team = world.owned_by::<PlayerCharacter>(self.shooter).map_or(Team::None, |(_, it)| it.team);
-        self.weapon.rays(map, self.origin, self.end).map(move |mut ray| {
-            let props = world
-                .iter::<Prop>()
-                .filter(|(_, it)| it.stops_shots_of(self.shooter) && !self.weapon.pierces());
+        fan.into_iter().flat_map(|fan| fan.cast(map, self.origin, self.end)).map(move |mut ray| {
+            let props = world.iter::<Prop>().filter(|(_, it)| it.stops_shots_of(self.shooter) && !pierces);
             ray.length = props.filter_map(|(_, it)| it.hit_shape().cast(ray)).fold(ray.length, f32::min);
             let enemies = world.iter::<PlayerCharacter>().filter(|(_, it)| it.opposes(self.shooter, team));
             let stop = match is_single {
-                true => {
-                    self.target.filter(|_| !self.weapon.pierces()).map(|_| self.origin.distance(self.end))
-                }
+                true => self.target.filter(|_| !pierces).map(|_| self.origin.distance(self.end)),
                 false => enemies.filter_map(|(_, it)| it.hit_shape().cast(ray)).min_by(f32::total_cmp),
             };
-            let ran_out = self.weapon.tuning().rays.is_some_and(|fan| ray.length >= fan.range_tiles);
+            let ran_out = fan.is_some_and(|fan| ray.length >= fan.range_tiles);
             let end = if is_single { self.end } else { ray.point_at(stop.unwrap_or(ray.length)) };
             Tracer { end, met_wall: stop.is_none() && !ran_out }
         })

@@ -57,13 +57,17 @@ impl Firebomb {
 
     /// Where it is `seconds` after its launch. It stays at the ends of its flight.
     pub fn position_at(&self, seconds: f32) -> Vec2 {
-        let seconds = seconds.min(self.flight_s).max(0.0);
-        self.origin + (self.velocity + self.velocity_at(seconds)) / 2.0 * seconds
+        self.position_under(GRAVITY_TILES_PER_S2, seconds)
     }
 
-    /// Its velocity then.
-    pub fn velocity_at(&self, seconds: f32) -> Vec2 {
-        self.velocity + Vec2::Y * GRAVITY_TILES_PER_S2 * seconds
+    /// The same under another `gravity`, such as a replay's.
+    pub(crate) fn position_under(&self, gravity: f32, seconds: f32) -> Vec2 {
+        let seconds = seconds.min(self.flight_s).max(0.0);
+        self.origin + (self.velocity + self.velocity_under(gravity, seconds)) / 2.0 * seconds
+    }
+
+    pub(crate) fn velocity_under(&self, gravity: f32, seconds: f32) -> Vec2 {
+        self.velocity + Vec2::Y * gravity * seconds
     }
 
     /// All that its arc passes through.

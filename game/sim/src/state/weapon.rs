@@ -1,7 +1,7 @@
 //! What a character fires with.
 
 use crate::Map;
-use crate::tuning::weapons::{self, WeaponTuning};
+use crate::tuning::weapons::{self, Rays, WeaponTuning};
 use cinderkeep_engine::{Angle, Networked, Ray, Tick, Vec2};
 
 /// A type of weapon.
@@ -44,20 +44,23 @@ impl WeaponKind {
 
     /// The lines of a shot from `origin` toward `aim`, each as far as the first wall or its range.
     pub fn rays(self, map: &Map, origin: Vec2, aim: Vec2) -> impl Iterator<Item = Ray> {
-        self.tuning().rays.into_iter().flat_map(move |fan| {
-            let gaps = f32::from(fan.count - 1);
-            (0..fan.count).map(move |index| {
-                let degrees = (f32::from(index) - gaps / 2.0) * fan.spread_degrees / gaps.max(1.0);
-                let way =
-                    Angle::from_degrees(degrees).direction().rotate((aim - origin).normalize_or(Vec2::X));
-                let ray = Ray::new(origin, way, fan.range_tiles);
-                Ray { length: map.raycast(ray).unwrap_or(ray.length), ..ray }
-            })
-        })
+        self.tuning().rays.into_iter().flat_map(move |fan| fan.cast(map, origin, aim))
     }
 
     pub(crate) fn pierces(self) -> bool {
         self.tuning().rays.is_some_and(|fan| fan.pierce)
+    }
+}
+
+impl Rays {
+    pub(crate) fn cast(self, map: &Map, origin: Vec2, aim: Vec2) -> impl Iterator<Item = Ray> {
+        let gaps = f32::from(self.count - 1);
+        (0..self.count).map(move |index| {
+            let degrees = (f32::from(index) - gaps / 2.0) * self.spread_degrees / gaps.max(1.0);
+            let way = Angle::from_degrees(degrees).direction().rotate((aim - origin).normalize_or(Vec2::X));
+            let ray = Ray::new(origin, way, self.range_tiles);
+            Ray { length: map.raycast(ray).unwrap_or(ray.length), ..ray }
+        })
     }
 }
 

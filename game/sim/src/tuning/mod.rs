@@ -3,6 +3,7 @@
 //! Clients predict with these: change the version in the game's name along with them.
 
 pub mod bot;
+pub(crate) mod drawing;
 pub mod physics;
 pub mod props;
 pub mod weapons;

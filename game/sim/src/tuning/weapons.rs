@@ -13,8 +13,8 @@ pub struct WeaponTuning {
     pub rays: Option<Rays>,
 }
 
-/// A fan of straight lines around the aim.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A fan of straight lines around the aim. Replays store it by field name.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Rays {
     /// How many, evenly spaced.
     pub count: u8,

@@ -1,0 +1,101 @@
+//! What a replay says of itself before its first tick, as JSON.
+
+use super::ReplayError;
+use super::error::{Fault, damaged_at};
+use crate::state::schema::TypeInfo;
+use crate::state::shape::Shape;
+use crate::{Game, Schema, TickRate};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+const MAX_BYTES: usize = 1 << 20;
+const MAX_TYPES: usize = 1 << 10;
+const MAX_WORDS_IN_A_TYPE: usize = 1 << 10;
+const MAX_WORDS_IN_ALL_TYPES: usize = 1 << 15;
+const MAX_NAME_CHARACTERS: usize = 40;
+
+/// Types by name. Blocks refer to them by their places here.
+pub(super) type Types = Vec<(String, Shape)>;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Header {
+    game: String,
+    tick_rate: u32,
+    /// The game's own.
+    about: serde_json::Value,
+    pub objects: Types,
+    pub events: Types,
+}
+
+/// A game's or a call's name, without the version that follows a slash.
+pub(super) fn family(name: &str) -> &str {
+    name.split('/').next().unwrap_or(name)
+}
+
+/// For each type, the number of bits at which each of its words wraps.
+pub(super) fn widths(types: &Types) -> Vec<Vec<u8>> {
+    let of = |shape: &Shape| {
+        let mut widths = Vec::new();
+        shape.append_widths(&mut widths);
+        widths
+    };
+    types.iter().map(|(_, shape)| of(shape)).collect()
+}
+
+impl Header {
+    pub fn new<G: Game>(schema: &Schema, rate: TickRate, about: &impl Serialize) -> Result<Self, Fault> {
+        let types =
+            |types: &[TypeInfo]| types.iter().map(|it| (it.name.to_owned(), it.shape.clone())).collect();
+        let about = serde_json::to_value(about).map_err(|_| "its description has no form in JSON")?;
+        let (objects, events) = (types(&schema.objects), types(&schema.events));
+        let header = Self { game: G::NAME.to_owned(), tick_rate: rate.hz(), about, objects, events };
+        header.check().map(|()| header)
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Fault> {
+        serde_json::to_vec(self).ok().filter(|it| it.len() <= MAX_BYTES).ok_or("its header is over 1 MiB")
+    }
+
+    /// The header in the chunk at `offset`, and the game's part of it.
+    pub fn read<G: Game, A: DeserializeOwned>(offset: u64, bytes: &[u8]) -> Result<(Self, A), ReplayError> {
+        let damaged = damaged_at(offset);
+        let parsed =
+            Some(bytes).filter(|it| it.len() <= MAX_BYTES).and_then(|it| serde_json::from_slice(it).ok());
+        let mut header: Self = parsed.ok_or(damaged("its header makes no sense"))?;
+        if family(&header.game) != family(G::NAME) {
+            return Err(ReplayError::OtherGame(header.game.chars().take(MAX_NAME_CHARACTERS).collect()));
+        }
+        header.check().map_err(&damaged)?;
+        let about =
+            serde_json::from_value(header.about.take()).map_err(|_| match header.game == G::NAME {
+                true => damaged("its description of the match makes no sense"),
+                false => ReplayError::Unreadable(
+                    "another version described its match in terms that this one lacks: update to watch it"
+                        .into(),
+                ),
+            })?;
+        Ok((header, about))
+    }
+
+    pub fn rate(&self) -> TickRate {
+        TickRate::new(self.tick_rate).unwrap_or_default()
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        TickRate::new(self.tick_rate).map_err(|_| "its tick rate is out of range")?;
+        for types in [&self.objects, &self.events] {
+            let sizes = || types.iter().map(|(_, shape)| shape.words());
+            if types.len() > MAX_TYPES
+                || sizes().any(|words| words > MAX_WORDS_IN_A_TYPE)
+                || sizes().sum::<usize>() > MAX_WORDS_IN_ALL_TYPES
+            {
+                return Err("its types are too many or too large");
+            }
+            if types.iter().map(|(name, _)| name).collect::<BTreeSet<_>>().len() < types.len() {
+                return Err("two of its types have one name");
+            }
+        }
+        Ok(())
+    }
+}

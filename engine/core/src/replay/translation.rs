@@ -1,0 +1,149 @@
+//! From a replay's types to this build's, by name. What has no counterpart is left at zero.
+
+use super::header::Types;
+use super::numbers::wrap;
+use crate::simulation::queue::Queue;
+use crate::state::schema::{Kind, TypeInfo};
+use crate::state::shape::Shape;
+
+/// How an option, array or list lays out its items.
+#[derive(Clone, Copy)]
+struct Items {
+    /// The words before the first: 1 if there is a length.
+    start: usize,
+    capacity: usize,
+    stride: usize,
+}
+
+impl Items {
+    /// Any other value counts as an array of one, so that a field may become optional.
+    fn of(shape: &Shape) -> (Self, &Shape) {
+        let (start, capacity, item) = match shape {
+            Shape::Option(item) => (1, 1, &**item),
+            Shape::Array { length, item } => (0, *length, &**item),
+            Shape::List { capacity, item } => (1, *capacity, &**item),
+            single => (0, 1, single),
+        };
+        (Self { start, capacity, stride: item.words() }, item)
+    }
+}
+
+/// A field or variant that both sides have, and where its words begin in each.
+struct Part {
+    from: usize,
+    to: usize,
+    plan: Plan,
+}
+
+enum Plan {
+    Nothing,
+    Copy(usize),
+    Scale {
+        factor: f64,
+        width: u8,
+    },
+    Items {
+        from: Items,
+        to: Items,
+        item: Box<Plan>,
+    },
+    Fields(Vec<Part>),
+    /// Each with its recorded index and its present one.
+    Variants(Vec<(usize, usize, Part)>),
+}
+
+impl Plan {
+    fn new(from: &Shape, to: &Shape) -> Self {
+        use Shape::*;
+        let step = |shape: &Shape| if let Real { step } = shape { *step } else { 1.0 };
+        match (from, to) {
+            // Also keeps out an array of no items, whose item may claim any size.
+            _ if from.words() == 0 => Self::Nothing,
+            _ if from == to => Self::Copy(to.words()),
+            (Whole | Real { .. }, Whole | Real { .. }) => {
+                Self::Scale { factor: step(from) / step(to), width: 32 }
+            }
+            (Angle { bits: from }, Angle { bits: to }) => {
+                Self::Scale { factor: f64::from(1 << to) / f64::from(1 << (*from).clamp(1, 16)), width: *to }
+            }
+            (Text { .. }, Text { .. }) => Self::Copy(from.words().min(to.words())),
+            (Struct(from), Struct(to)) => Self::Fields(pair(from, to, 0).map(|it| it.2).collect()),
+            (Enum(from), Enum(to)) => Self::Variants(pair(from, to, 1).collect()),
+            (List { capacity: 0, .. }, _) => Self::Nothing,
+            (Option(_) | Array { .. } | List { .. }, _) | (_, Option(_) | Array { .. } | List { .. }) => {
+                let ((from, from_item), (to, to_item)) = (Items::of(from), Items::of(to));
+                Self::Items { from, to, item: Box::new(Self::new(from_item, to_item)) }
+            }
+            _ => Self::Nothing,
+        }
+    }
+
+    /// Each slice begins with the value, and `to` is zeros there.
+    fn apply(&self, from: &[i32], to: &mut [i32]) {
+        let apply_part =
+            |part: &Part, to: &mut [i32]| part.plan.apply(&from[part.from..], &mut to[part.to..]);
+        match self {
+            Self::Nothing => {}
+            Self::Copy(words) => to[..*words].copy_from_slice(&from[..*words]),
+            Self::Scale { factor, width } => {
+                to[0] = wrap((f64::from(from[0]) * factor).round() as i32, *width)
+            }
+            Self::Items { from: old, to: new, item } => {
+                let stated = if old.start == 1 { from[0].max(0) as usize } else { usize::MAX };
+                let length = stated.min(old.capacity).min(new.capacity);
+                to[..new.start].fill(length as i32);
+                for at in 0..length {
+                    item.apply(&from[old.start + at * old.stride..], &mut to[new.start + at * new.stride..]);
+                }
+            }
+            Self::Fields(fields) => fields.iter().for_each(|field| apply_part(field, to)),
+            Self::Variants(variants) => {
+                if let Some((_, index, fields)) = variants.iter().find(|it| it.0 == from[0] as usize) {
+                    to[0] = *index as i32;
+                    apply_part(fields, to);
+                }
+            }
+        }
+    }
+}
+
+/// The parts that have one name in both, with their indices. Their words begin at `start`.
+fn pair<'a>(
+    from: &'a [(String, Shape)],
+    to: &'a [(String, Shape)],
+    start: usize,
+) -> impl Iterator<Item = (usize, usize, Part)> {
+    let offset = move |parts: &[(String, Shape)]| start + parts.iter().map(|it| it.1.words()).sum::<usize>();
+    to.iter().enumerate().filter_map(move |(new, (name, shape))| {
+        let old = from.iter().position(|it| it.0 == *name)?;
+        let plan = Plan::new(&from[old].1, shape);
+        Some((old, new, Part { from: offset(&from[..old]), to: offset(&to[..new]), plan }))
+    })
+}
+
+/// For each of a replay's types: this build's kind, its number of words, and the way there.
+pub(super) struct Translation(Vec<Option<(Kind, usize, Plan)>>);
+
+impl Translation {
+    pub fn new(recorded: &Types, present: &[TypeInfo]) -> Self {
+        let plan = |(name, shape): &(String, Shape)| {
+            let (kind, info) = (0..).zip(present).find(|(_, info)| info.name == name)?;
+            Some((kind, info.stride(), Plan::new(shape, &info.shape)))
+        };
+        Self(recorded.iter().map(plan).collect())
+    }
+
+    /// Makes `translated` those of `recorded` whose types this build has.
+    pub fn apply(&self, recorded: &Queue, translated: &mut Queue) {
+        translated.clear();
+        for (id, kind, words) in recorded.iter() {
+            if let Some((kind, stride, plan)) = &self.0[usize::from(kind)] {
+                translated.push(id, *kind, |out| {
+                    let start = out.len();
+                    out.resize(start + stride, 0);
+                    plan.apply(words, &mut out[start..]);
+                });
+            }
+        }
+    }
+}

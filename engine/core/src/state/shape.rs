@@ -1,0 +1,100 @@
+//! What a type's words mean, by name. Replays store this, so its JSON is part of their format.
+
+use super::layout::{Layout, WordKind};
+use super::value::Value;
+use serde::{Deserialize, Serialize};
+
+/// The structure of a value. Parts that are not in use are all zeros.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[doc(hidden)]
+pub enum Shape {
+    /// A count, flag, tick or id.
+    Whole,
+    /// A number of steps.
+    Real { step: f64 },
+    /// A signed share of a turn.
+    Angle { bits: u8 },
+    /// A length in bytes, then UTF-8, four bytes to a word from the low end.
+    Text { capacity: usize },
+    /// 0 or 1, then the value.
+    Option(Box<Shape>),
+    /// Every item.
+    Array { length: usize, item: Box<Shape> },
+    /// A length, then room for every item. A map is a list of `key` and `value`.
+    List { capacity: usize, item: Box<Shape> },
+    /// Every field.
+    Struct(Vec<(String, Shape)>),
+    /// A variant's index, then every variant's fields.
+    Enum(Vec<(String, Shape)>),
+}
+
+impl Shape {
+    pub fn of_fields(fields: Vec<(&str, Self)>) -> Self {
+        Self::Struct(named(fields))
+    }
+
+    pub fn of_variants(variants: Vec<(&str, Self)>) -> Self {
+        Self::Enum(named(variants))
+    }
+
+    /// For a value that has no names to give, whose words go by their places.
+    pub(super) fn of_words<V: Value>(precision: f64) -> Self {
+        let mut layout = Layout::default();
+        V::describe(&mut layout, precision);
+        let shape = |kind| match kind {
+            WordKind::Real if precision > 0.0 => Self::Real { step: precision },
+            WordKind::Angle { bits } => Self::Angle { bits: bits.clamp(1, 16) },
+            _ => Self::Whole,
+        };
+        match &layout.words[..] {
+            [only] => shape(only.kind),
+            words => {
+                Self::Struct((0..).zip(words).map(|(at, it)| (format!("{at}"), shape(it.kind))).collect())
+            }
+        }
+    }
+
+    /// How many words it takes. It saturates, since a shape may come from a file.
+    pub(crate) fn words(&self) -> usize {
+        let sum =
+            |parts: &[(String, Self)]| parts.iter().map(|it| it.1.words()).fold(0, usize::saturating_add);
+        match self {
+            Self::Whole | Self::Real { .. } | Self::Angle { .. } => 1,
+            Self::Text { capacity } => capacity.div_ceil(4) + 1,
+            Self::Option(value) => value.words().saturating_add(1),
+            Self::Array { length, item } => item.words().saturating_mul(*length),
+            Self::List { capacity, item } => item.words().saturating_mul(*capacity).saturating_add(1),
+            Self::Struct(fields) => sum(fields),
+            Self::Enum(variants) => sum(variants).saturating_add(1),
+        }
+    }
+
+    /// Appends the number of bits at which each word wraps. Check [`Self::words`] first.
+    pub(crate) fn append_widths(&self, widths: &mut Vec<u8>) {
+        let repeat = |item: &Self, count: usize, widths: &mut Vec<u8>| {
+            if count > 0 {
+                let mut one = Vec::new();
+                item.append_widths(&mut one);
+                widths.extend(one.repeat(count));
+            }
+        };
+        if matches!(self, Self::Option(_) | Self::List { .. } | Self::Enum(_)) {
+            widths.push(32);
+        }
+        match self {
+            Self::Whole | Self::Real { .. } | Self::Text { .. } => widths.extend(vec![32; self.words()]),
+            Self::Angle { bits } => widths.push((*bits).clamp(1, 16)),
+            Self::Option(value) => value.append_widths(widths),
+            Self::Array { length: count, item } | Self::List { capacity: count, item } => {
+                repeat(item, *count, widths)
+            }
+            Self::Struct(parts) | Self::Enum(parts) => parts.iter().for_each(|it| it.1.append_widths(widths)),
+        }
+    }
+}
+
+fn named(parts: Vec<(&str, Shape)>) -> Vec<(String, Shape)> {
+    parts.into_iter().map(|(name, shape)| (name.to_owned(), shape)).collect()
+}

@@ -1,0 +1,43 @@
+//! Cinderkeep's part of a replay's header.
+
+use cinderkeep_sim::{Cinderkeep, DrawingTuning, Map, Terms};
+use serde::{Deserialize, Serialize};
+use std::time::{Duration, SystemTime};
+
+/// Stored by field name. A field that is added here, or within one, must be an `Option` or have a
+/// `#[serde(default)]`.
+#[derive(Serialize, Deserialize)]
+pub(super) struct About {
+    /// Also in the package, which a list of replays does not read.
+    pub map: String,
+    /// Milliseconds since 1970.
+    started_ms: u64,
+    pub terms: Terms,
+    next_map: Option<String>,
+    pub tuning: DrawingTuning,
+}
+
+impl About {
+    pub fn new(game: &Cinderkeep, started_ms: u64) -> Self {
+        Self {
+            map: game.map().name().to_owned(),
+            started_ms,
+            terms: game.terms(),
+            next_map: game.next_map().map(str::to_owned),
+            tuning: DrawingTuning::current().clone(),
+        }
+    }
+
+    pub fn started(&self) -> SystemTime {
+        let epoch = SystemTime::UNIX_EPOCH;
+        epoch.checked_add(Duration::from_millis(self.started_ms)).unwrap_or(epoch)
+    }
+
+    pub fn game(&self, map: Map) -> Cinderkeep {
+        let game = Cinderkeep::on(map).with_terms(self.terms);
+        match &self.next_map {
+            Some(next) => game.followed_by(next),
+            None => game,
+        }
+    }
+}

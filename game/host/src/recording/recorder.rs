@@ -1,0 +1,160 @@
+//! The tick's side of recording, which never waits for the disk.
+
+use super::folder::Folder;
+use super::writer::{Order, Writer};
+use cinderkeep_engine::replay::Frame;
+use cinderkeep_engine::{Server, TickRate, World};
+use cinderkeep_sim::{Cinderkeep, PlayerSession};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, SystemTime};
+
+/// The frames that may wait for the disk: over a minute of 16 players.
+const MAX_QUEUED_BYTES: usize = 32 << 20;
+/// How long a deserted match is still recorded, so that coming and going makes no heap of files.
+const LINGER_S: u32 = 60;
+/// How long the end of a program waits for a disk that is stuck.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Where replays go.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recording {
+    /// The folder, which is made if need be.
+    pub dir: PathBuf,
+    /// The most that its replays may come to. The oldest are deleted to make room.
+    pub max_bytes: Option<u64>,
+}
+
+/// Why recording cannot start.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot record in {dir:?}: {reason}")]
+pub struct RecordError {
+    dir: PathBuf,
+    reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum State {
+    /// Until somebody is in the match.
+    Waiting,
+    Recording {
+        deserted_ticks: u32,
+    },
+    /// Until the next match.
+    GivenUp,
+}
+
+/// Saves each of a server's matches as a file, from when the first player or bot is in it.
+/// Dropping the server finishes the last.
+pub struct Recorder {
+    orders: Option<Sender<Order>>,
+    queued_bytes: Arc<AtomicUsize>,
+    /// Disconnects when the writer has ended.
+    writer_lives: Receiver<()>,
+    state: State,
+}
+
+impl Recorder {
+    /// Checks the folder and starts the writer's thread. There is no file yet.
+    ///
+    /// # Errors
+    /// If the folder cannot be made or written.
+    pub fn new(recording: &Recording) -> Result<Self, RecordError> {
+        let failed =
+            |error: std::io::Error| RecordError { dir: recording.dir.clone(), reason: error.to_string() };
+        let writer = Writer::new(Folder::open(recording.clone()).map_err(failed)?);
+        let ((orders, inbox), (alive, writer_lives)) = (mpsc::channel(), mpsc::channel());
+        let queued_bytes = Arc::<AtomicUsize>::default();
+        let queued = Arc::clone(&queued_bytes);
+        let write = move || {
+            writer.run(&inbox, |bytes| _ = queued.fetch_sub(bytes, Ordering::Relaxed));
+            drop(alive);
+        };
+        std::thread::Builder::new().name("recorder".to_owned()).spawn(write).map_err(failed)?;
+        Ok(Self { orders: Some(orders), queued_bytes, writer_lives, state: State::Waiting })
+    }
+
+    /// Records `server` from its next tick on.
+    pub fn attach(mut self, server: &mut Server<Cinderkeep>) {
+        let rate = server.info().tick_rate;
+        server.observe(move |game, world, frame| self.take(game, world, rate, frame));
+    }
+
+    fn take(&mut self, game: &Cinderkeep, world: &World, rate: TickRate, frame: Frame) {
+        let is_deserted = world.iter::<PlayerSession>().next().is_none();
+        if let State::Recording { deserted_ticks } = &mut self.state {
+            *deserted_ticks = if is_deserted { *deserted_ticks + 1 } else { 0 };
+            if *deserted_ticks > LINGER_S * rate.hz() || frame.is_first_after_load() {
+                self.send(Order::Finish);
+                self.state = State::Waiting;
+            }
+        } else if frame.is_first_after_load() {
+            self.state = State::Waiting;
+        }
+        if self.state == State::GivenUp || (self.state == State::Waiting && is_deserted) {
+            return;
+        }
+        if self.queued_bytes.load(Ordering::Relaxed) + frame.size() > MAX_QUEUED_BYTES {
+            tracing::warn!("recording has stopped until the next match: the disk does not keep up");
+            if std::mem::replace(&mut self.state, State::GivenUp) != State::Waiting {
+                self.send(Order::BreakOff);
+            }
+            return;
+        }
+        if self.state == State::Waiting {
+            self.send(Order::Begin(Box::new(game.clone()), rate, SystemTime::now()));
+            self.state = State::Recording { deserted_ticks: 0 };
+        }
+        self.queued_bytes.fetch_add(frame.size(), Ordering::Relaxed);
+        self.send(Order::Tick(frame));
+    }
+
+    fn send(&self, order: Order) {
+        // Only a writer that has panicked is gone, and then the queue's bound ends the recording.
+        if let Some(orders) = &self.orders {
+            let _ = orders.send(order);
+        }
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        self.send(Order::Finish);
+        self.orders = None;
+        if self.writer_lives.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            tracing::warn!("the last replay is left unfinished: the disk does not answer");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::MatchSettings;
+
+    #[test]
+    fn a_stuck_disk_holds_up_no_tick_and_a_bounded_queue_and_the_next_match_is_tried_again() {
+        let (orders, stuck) = mpsc::channel();
+        let queued_bytes = Arc::new(AtomicUsize::new(MAX_QUEUED_BYTES - 100_000));
+        let recorder = Recorder {
+            orders: Some(orders),
+            queued_bytes: Arc::clone(&queued_bytes),
+            writer_lives: mpsc::channel().1,
+            state: State::Waiting,
+        };
+        let mut server = MatchSettings { bots: 2, ..MatchSettings::default() }.start().unwrap();
+        recorder.attach(&mut server);
+        (0..600).for_each(|_| server.advance(server.deadline()));
+        let queued: Vec<_> = stuck.try_iter().collect();
+        assert!(matches!(queued[..], [Order::Begin(..), Order::Tick(_), .., Order::BreakOff]));
+        assert!(queued.len() < 200 && queued_bytes.swap(0, Ordering::Relaxed) <= MAX_QUEUED_BYTES);
+
+        server.advance(server.deadline());
+        assert!(stuck.try_recv().is_err());
+        server.load(server.game().clone()).unwrap();
+        server.advance(server.deadline());
+        assert!(matches!(stuck.try_iter().collect::<Vec<_>>()[..], [Order::Begin(..), Order::Tick(_)]));
+    }
+}

@@ -1,0 +1,136 @@
+//! A replay's file, opened for watching.
+
+use super::about::About;
+use cinderkeep_engine::replay::Player;
+use cinderkeep_engine::{PlayerId, Scene};
+use cinderkeep_sim::{Cinderkeep, Kill, Map};
+use std::fs::{self, File};
+use std::io::{self, BufReader};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Well above any file that a recorder makes.
+const MAX_BYTES: u64 = 256 << 20;
+/// Two a second for a week.
+const MAX_KILL_MARKS: usize = 1 << 20;
+
+/// Why a replay cannot be played, in one line that names the file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot play {path:?}: {reason}")]
+pub struct OpenError {
+    path: PathBuf,
+    reason: String,
+}
+
+impl OpenError {
+    fn new(path: &Path, reason: impl ToString) -> Self {
+        Self { path: path.to_owned(), reason: reason.to_string() }
+    }
+}
+
+/// A death, for a timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct KillMark {
+    /// From the replay's start.
+    pub time: Duration,
+    /// `None` if no enemy gets the credit.
+    pub killer: Option<PlayerId>,
+    /// Who died.
+    pub victim: PlayerId,
+}
+
+/// A recorded match, and a place in it.
+pub struct Replay {
+    path: PathBuf,
+    game: Cinderkeep,
+    player: Player,
+    kills: Vec<KillMark>,
+}
+
+/// Opening a pipe would wait for ever.
+pub(super) fn open_file(path: &Path) -> io::Result<File> {
+    match fs::metadata(path)?.is_file() {
+        true => File::open(path),
+        false => Err(io::Error::other("it is not a file")),
+    }
+}
+
+impl Replay {
+    /// Reads the file, and stands at its start. One that is cut off, or still being written, opens too.
+    ///
+    /// # Errors
+    /// If it cannot be read, is damaged, is no replay of Cinderkeep, or needs a newer version.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        Self::read(path.as_ref()).map_err(|reason| OpenError::new(path.as_ref(), reason))
+    }
+
+    fn read(path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
+        let file = open_file(path)?;
+        if file.metadata()?.len() > MAX_BYTES {
+            return Err("it is over 256 MiB, which no replay is".into());
+        }
+        let (player, about, package) = Player::open::<Cinderkeep, About>(BufReader::new(file))?;
+        let game = about.game(Map::from_package(&package)?);
+        let mut kills = Vec::new();
+        player.scan(|time, Kill { killer, victim, .. }| {
+            kills.extend((kills.len() < MAX_KILL_MARKS).then_some(KillMark { time, killer, victim }));
+        })?;
+        Ok(Self { path: path.to_owned(), game, player: player.with_constants(about.tuning), kills })
+    }
+
+    /// The recorded map and terms.
+    pub fn game(&self) -> &Cinderkeep {
+        &self.game
+    }
+
+    /// How many ticks it holds.
+    pub fn ticks(&self) -> u32 {
+        self.player.ticks()
+    }
+
+    /// When its tick of that index, from 0, is shown.
+    pub fn time_of(&self, index: u32) -> Duration {
+        self.player.time_of(index)
+    }
+
+    /// From the first tick to the last.
+    pub fn duration(&self) -> Duration {
+        self.player.duration()
+    }
+
+    /// Where it stands.
+    pub fn position(&self) -> Duration {
+        self.player.position()
+    }
+
+    /// Whether its recording was finished, and not cut off.
+    pub fn is_complete(&self) -> bool {
+        self.player.is_complete()
+    }
+
+    /// Every death, in order.
+    pub fn kills(&self) -> &[KillMark] {
+        &self.kills
+    }
+
+    /// Jumps to `time`, or to the end. The next scene is a first one, with no earlier event.
+    pub fn seek(&mut self, time: Duration) {
+        self.player.seek(time);
+    }
+
+    /// Moves on, as far as the end, and draws a frame. Its world has the recorded
+    /// [`DrawingTuning`](cinderkeep_sim::DrawingTuning::of).
+    pub fn advance(&mut self, by: Duration) -> &Scene {
+        self.player.advance(by)
+    }
+
+    /// The frame that [`Self::advance`] drew last.
+    pub fn scene(&self) -> &Scene {
+        self.player.scene()
+    }
+
+    /// Why it stands still until the next seek, if it has met a block that does not decode.
+    pub fn fault(&self) -> Option<OpenError> {
+        self.player.fault().map(|fault| OpenError::new(&self.path, fault))
+    }
+}
