@@ -45,4 +45,6 @@ pub enum Icon {
     Crown,
     /// A goal that was scored.
     Orb,
+    /// A fall out of the map.
+    Fall,
 }

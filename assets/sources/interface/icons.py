@@ -138,8 +138,18 @@ ORB = """
     .f3443f.
     ..3333..
 """
+FALL = """
+    h..hhh..h
+    i..iii..i
+    ...iii...
+    ...jjj...
+    .wwwwwww.
+    ..wwwww..
+    ...www...
+    ....w....
+"""
 # In the order of `Icon` in assets/src/interface.rs.
-ICONS = (RIFLE, SCATTERGUN, LANCE, FIREBOMB, HEART, FLAME, SKULL, SPIKES, LAVA, LINK, LOCK, CROWN, ORB)
+ICONS = (RIFLE, SCATTERGUN, LANCE, FIREBOMB, HEART, FLAME, SKULL, SPIKES, LAVA, LINK, LOCK, CROWN, ORB, FALL)
 
 
 def outlined(image: Image.Image) -> Image.Image:
