@@ -14,6 +14,7 @@ pub(crate) fn viewer(map: &Map, world: &World, player: PlayerId) -> Viewer {
     let first = alive.or(session.and_then(|it| it.death_place)).unwrap_or(size / 2.0);
     let second = session.and_then(|it| it.spawn_place).unwrap_or(first);
     let (min, max) = shown(size, first.min(second), first.max(second));
+    let (min, max) = if map.is_open() { with_sky(size, min, max, [first, second]) } else { (min, max) };
     Viewer::within(Area::spanning(min - MARGIN_TILES, max + MARGIN_TILES))
 }
 
@@ -24,6 +25,12 @@ fn shown(map_size: Vec2, min: Vec2, max: Vec2) -> (Vec2, Vec2) {
     let freedom = (middle - WINDOW_HALF_TILES).max(Vec2::ZERO);
     let centre = |focus: Vec2| focus.clamp(middle - freedom, middle + freedom);
     (centre(min - CAMERA_PLAY_TILES) - WINDOW_HALF_TILES, centre(max + CAMERA_PLAY_TILES) + WINDOW_HALF_TILES)
+}
+
+/// On an open map the camera also follows a character out, and shows the sky over a low map.
+fn with_sky(map_size: Vec2, min: Vec2, max: Vec2, [first, second]: [Vec2; 2]) -> (Vec2, Vec2) {
+    let min = min.with_y(min.y.min(map_size.y - 2.0 * WINDOW_HALF_TILES.y));
+    (min.min(first.min(second) - SCREEN_HALF_TILES), max.max(first.max(second) + SCREEN_HALF_TILES))
 }
 
 #[cfg(test)]

@@ -28,6 +28,7 @@ pub const BACKGROUND: Colour = colour::rgb(0x11101b);
 pub struct Scenery {
     size: Vec2,
     look: &'static Look,
+    is_open: bool,
     chunks: RefCell<Chunks>,
     custom: OnceCell<Option<Custom>>,
     /// Whether this frame is in the map's own look.
@@ -39,6 +40,7 @@ impl Scenery {
         Self {
             size: size_of(map).as_vec2(),
             look: Look::of(map),
+            is_open: map.is_open(),
             chunks: RefCell::default(),
             custom: OnceCell::new(),
             shows_custom: Cell::new(false),
@@ -48,6 +50,11 @@ impl Scenery {
     /// In tiles.
     pub fn size(&self) -> Vec2 {
         self.size
+    }
+
+    /// Whether there is sky beyond its edges.
+    pub fn is_open(&self) -> bool {
+        self.is_open
     }
 
     /// Covers the whole pane with what is behind the characters.

@@ -11,7 +11,8 @@ const KILL_WAIT_S: f32 = 1.0;
 pub fn watch() -> Watch<View> {
     let mut watch = Watch::<View>::new();
     watch.on_world_loaded(|view, _| {
-        view.camera.get_or_insert_with(|| Camera::new(view.scenery.size()));
+        view.camera
+            .get_or_insert_with(|| Camera::new(view.scenery.size()).with_open_edges(view.scenery.is_open()));
     });
     watch_characters(&mut watch);
     watch_movement(&mut watch);

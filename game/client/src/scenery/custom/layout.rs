@@ -80,6 +80,8 @@ impl Layout<'_> {
     ) -> Option<()> {
         let cut = Cut { image, corner: UVec2::ZERO, size: self.art.images[image].size_pixels };
         let size = cut.size.as_vec2() * self.view.tile_pixels() / self.art.tile_pixels.as_vec2();
+        // One pixel that is repeated looks the same stretched, which is far less work.
+        let size = Vec2::select(repeat & cut.size.cmpeq(UVec2::ONE), self.view.window(), size);
         let first = Vec2::select(repeat, origin.rem_euclid(size) - size, origin);
         let count = Vec2::select(repeat, ((self.view.window() - first) / size).ceil(), Vec2::ONE);
         self.spend(count.element_product() as usize)?;

@@ -20,6 +20,8 @@ const MAX_SHAKE_TILES: f32 = 0.4;
 const BLAST_FELT_TILES: f32 = 14.0;
 /// What rounding to whole pixels can add.
 const ROUNDING_TILES: f32 = 0.1;
+/// What is shown beyond a character near an open edge.
+const SKY_TILES: f32 = 6.0;
 /// Three times a runner's.
 const FLIGHT_TILES_PER_S: f32 = 30.0;
 const FLIGHT_GRIP_PER_SECOND: f32 = 12.0;
@@ -41,6 +43,8 @@ impl Track {
 
 pub struct Camera {
     map_size: Vec2,
+    /// Whether characters can leave the map.
+    is_open: bool,
     /// `None` until there has been a character to follow.
     track: Option<Track>,
     /// The next character that is followed is shown at once, with no pan.
@@ -55,6 +59,7 @@ impl Camera {
     pub fn new(map_size: Vec2) -> Self {
         Self {
             map_size,
+            is_open: false,
             track: None,
             is_cut: false,
             flight_tiles_per_s: Vec2::ZERO,
@@ -62,6 +67,11 @@ impl Camera {
             shake_phase: Vec2::ZERO,
             kick_tiles: Vec2::ZERO,
         }
+    }
+
+    /// On an open map it follows a character out, but never downward.
+    pub fn with_open_edges(self, is_open: bool) -> Self {
+        Self { is_open, ..self }
     }
 
     /// `cursor` runs from 0 to 1 across the window. Leading toward the world point under it
@@ -145,8 +155,17 @@ impl Camera {
     }
 
     fn within_map(&self, centre: Vec2, window: Vec2) -> Vec2 {
-        let middle = self.map_size / 2.0;
-        let freedom = (middle - window / Projection::new(window, middle).tile_pixels() / 2.0).max(Vec2::ZERO);
+        let (mut min, mut max) = (Vec2::ZERO, self.map_size);
+        let half_view = window / Projection::new(window, centre).tile_pixels() / 2.0;
+        if self.is_open {
+            // The view ends where the map does, so that what falls out is not seen to vanish.
+            min.y = min.y.min(max.y - 2.0 * half_view.y);
+            if let Some(Track { character, .. }) = self.track {
+                min = min.min(character - SKY_TILES);
+                max.x = max.x.max(character.x + SKY_TILES);
+            }
+        }
+        let (middle, freedom) = (min.midpoint(max), ((max - min) / 2.0 - half_view).max(Vec2::ZERO));
         centre.clamp(middle - freedom, middle + freedom)
     }
 }

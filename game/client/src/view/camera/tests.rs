@@ -99,3 +99,18 @@ fn after_a_cut_the_camera_is_on_its_character_at_once() {
     camera.follow(Some(Vec2::splat(90.0)), MIDDLE, 0.01);
     assert_eq!(centre(&camera), Vec2::splat(90.0));
 }
+
+#[test]
+fn on_an_open_map_the_view_follows_out_at_the_top_and_sides_but_lets_a_fall_go() {
+    for size in [Vec2::new(9.0, 6.0), Vec2::new(100.0, 60.0)] {
+        let view_of = |place: Vec2| {
+            let mut camera = Camera::new(size).with_open_edges(true);
+            camera.follow(Some(place), MIDDLE, 0.0);
+            camera.projection(WINDOW)
+        };
+        for place in [Vec2::new(-30.0, 1.0), Vec2::new(4.0, -20.0), Vec2::new(size.x + 30.0, 1.0)] {
+            assert!(view_of(place).shows(place, -4.0), "{place} on {size}");
+        }
+        assert_eq!(view_of(Vec2::new(4.0, size.y + 3.0)).bounds().1.y, size.y);
+    }
+}
