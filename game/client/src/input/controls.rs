@@ -45,6 +45,14 @@ pub struct ChatOpening {
 }
 
 impl Intent {
+    /// For when the mouse is over a control, whose clicks are not meant for the world.
+    pub fn drop_clicks(&mut self) {
+        if matches!(self.pressed, Some(Switch::Mouse(_))) {
+            self.command.take_if(|it| matches!(it, Command::NextPlayer | Command::PreviousPlayer));
+        }
+        self.fire = Button::default();
+    }
+
     /// The input for the rules, given the world point under the cursor.
     pub fn aimed_at(self, aim: Vec2) -> Input {
         let Self { run, jump, drop, fire, grab, select, next_weapon, previous_weapon, .. } = self;

@@ -20,7 +20,7 @@ pub use chat::ChatBox;
 pub use form::{Console, Keyboard};
 pub use front::{Choice, FrontMenu};
 pub use notices::{Banners, next_map, waiting};
-pub use pause::{PauseChoice, PauseMenu};
+pub use pause::{PauseChoice, PauseMenu, Seating};
 pub use theme::apply_theme;
 
 use crate::connection::Role;

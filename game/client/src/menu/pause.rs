@@ -14,11 +14,23 @@ const INVITATION_WIDTH: f32 = 500.0;
 #[derive(Clone, Copy)]
 pub enum PauseChoice {
     Resume,
+    Spectate,
+    Join,
     Leave,
     Quit,
 }
 
+/// Where the player is, in a match that can be both played and watched.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seating {
+    Seated,
+    Spectating { free_seats: u32 },
+}
+
 pub struct PauseMenu {
+    /// Kept up to date while the menu is open. `None` where there is no choice.
+    pub seating: Option<Seating>,
+    is_over_replay: bool,
     focus: Focus,
     settings: Option<SettingsPage>,
     is_paused: bool,
@@ -28,7 +40,18 @@ pub struct PauseMenu {
 impl PauseMenu {
     pub fn new(is_paused: bool, hosting: Option<Hosting>) -> Self {
         let hosting = hosting.map(|hosting| (hosting, Invitation::new(hosting.address.ip())));
-        Self { focus: Focus::default(), settings: None, is_paused, hosting }
+        Self {
+            seating: None,
+            is_over_replay: false,
+            focus: Focus::default(),
+            settings: None,
+            is_paused,
+            hosting,
+        }
+    }
+
+    pub fn over_replay() -> Self {
+        Self { is_over_replay: true, ..Self::new(true, None) }
     }
 
     pub fn is_in_settings(&self) -> bool {
@@ -43,9 +66,10 @@ impl PauseMenu {
             return None;
         }
         let is_host = self.hosting.is_some();
+        let buttons = (4.0 + f32::from(self.seating.is_some())) * Form::BUTTON;
         let size = match is_host {
-            true => vec2(BUTTONS_WIDTH + INVITATION_WIDTH, 9.5 * BODY),
-            false => vec2(BUTTONS_WIDTH, 4.0 * Form::BUTTON),
+            true => vec2(BUTTONS_WIDTH + INVITATION_WIDTH, buttons.max(9.5 * BODY)),
+            false => vec2(BUTTONS_WIDTH, buttons),
         };
         let heading = match (self.is_paused, is_host) {
             (true, _) => "Paused",
@@ -53,7 +77,11 @@ impl PauseMenu {
             (false, false) => "Menu",
         };
         let mut form = Form::panel_without_buttons(console, heading, &mut self.focus, size);
-        form.remark(if self.is_paused { "Esc returns to the match" } else { "The match goes on meanwhile" });
+        form.remark(match (self.is_over_replay, self.is_paused) {
+            (true, _) => "Esc returns to the replay",
+            (false, true) => "Esc returns to the match",
+            (false, false) => "The match goes on meanwhile",
+        });
         if let Some((hosting, invitation)) = &mut self.hosting {
             let (left, right) = form
                 .room
@@ -81,7 +109,12 @@ impl PauseMenu {
         if form.button("Settings") {
             self.settings = Some(SettingsPage::default());
         }
-        let leave = if is_host { "End the match" } else { "Leave the match" };
+        choice = choice.or(self.seating.and_then(|seating| offer_change(&mut form, seating)));
+        let leave = match (self.is_over_replay, is_host) {
+            (true, _) => "Leave the replay",
+            (false, true) => "End the match",
+            (false, false) => "Leave the match",
+        };
         for (text, leads_to) in [(leave, PauseChoice::Leave), ("Quit", PauseChoice::Quit)] {
             choice = choice.or(form.button(text).then_some(leads_to));
             if is_host {
@@ -90,4 +123,15 @@ impl PauseMenu {
         }
         choice
     }
+}
+
+fn offer_change(form: &mut Form, seating: Seating) -> Option<PauseChoice> {
+    let (text, hint, choice) = match seating {
+        Seating::Seated => ("Spectate", "Gives up your seat and score", Some(PauseChoice::Spectate)),
+        Seating::Spectating { free_seats: 0 } => ("Join the match", "No seat is free just now", None),
+        Seating::Spectating { .. } => ("Join the match", "Takes a free seat", Some(PauseChoice::Join)),
+    };
+    let is_pressed = form.button(text);
+    form.hint(hint);
+    choice.filter(|_| is_pressed)
 }

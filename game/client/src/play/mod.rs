@@ -184,7 +184,9 @@ impl Play {
                 }
             }
             Focus::Menu(menu) => match menu.show(console, settings)? {
-                PauseChoice::Resume => self.focus = Focus::Character,
+                PauseChoice::Resume | PauseChoice::Spectate | PauseChoice::Join => {
+                    self.focus = Focus::Character
+                }
                 PauseChoice::Leave => return Some(Ending::Left),
                 PauseChoice::Quit => return Some(Ending::Quit),
             },

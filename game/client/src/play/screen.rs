@@ -124,9 +124,8 @@ impl Screen {
         self.soundscape.vantage = scene.local_player().is_none().then(|| self.centre());
         self.soundscape.listen(scene, map, played_s);
         self.hud_watch.dispatch(scene, &mut self.hud);
-        let followed = if let Framing::Following(player) = framing { Some(player) } else { None };
         // However fast a replay runs, the feed stays long enough to be read.
-        self.hud.animate(scene, followed, played_s.min(real_s));
+        self.hud.animate(scene, framing.followed(), played_s.min(real_s));
     }
 
     /// Call once a frame, for the warning of a poor link.
@@ -170,5 +169,12 @@ impl Screen {
             context.set_cursor_icon(egui::CursorIcon::None);
         }
         self.hud.draw(&Pen::new(context, self.pane), &situation);
+    }
+}
+
+#[cfg(test)]
+impl Screen {
+    pub fn effects_shown(&self) -> usize {
+        self.view.as_ref().map_or(0, View::effects_shown)
     }
 }

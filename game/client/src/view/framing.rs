@@ -32,3 +32,10 @@ impl View {
         Self { camera: self.camera, clock: self.clock, ..Self::in_front_of(self.scenery, map) }
     }
 }
+
+#[cfg(test)]
+impl View {
+    pub fn effects_shown(&self) -> usize {
+        self.effects.tracers() + self.effects.remnants()
+    }
+}

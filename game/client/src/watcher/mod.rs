@@ -1,7 +1,10 @@
 //! Whom a spectator or the viewer of a replay looks at.
 
+mod reminder;
 #[cfg(test)]
 mod tests;
+
+pub use reminder::Reminder;
 
 use crate::input::{Command, Intent};
 use crate::roster::session_of;
@@ -17,6 +20,13 @@ pub enum Framing {
     Following(PlayerId),
     /// With the way to fly, each axis from -1 to 1.
     Free(Vec2),
+}
+
+impl Framing {
+    /// Whom a watcher follows.
+    pub fn followed(self) -> Option<PlayerId> {
+        if let Self::Following(player) = self { Some(player) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
