@@ -17,6 +17,8 @@ pub struct ServerConfig {
     pub snapshot_rate: Option<u32>,
     /// Seats for people, from 1 to 256. The default is 16.
     pub max_players: u32,
+    /// How many people may watch without a seat, from 0 to 128. The default is 16.
+    pub max_spectators: u32,
     /// How far back a raycast may look, at most 1 s. Zero turns lag compensation off.
     /// The default is 400 ms with the `lag-compensation` feature, and zero without.
     pub max_rewind: Duration,
@@ -49,6 +51,7 @@ impl ServerConfig {
             tick_rate: TickRate::default(),
             snapshot_rate: None,
             max_players: 16,
+            max_spectators: 16,
             max_rewind: Duration::from_millis(if LAG_COMPENSATION && has_snapshots { 400 } else { 0 }),
             max_bytes_per_second: has_snapshots.then_some(256_000),
             hash_interval: Duration::from_millis(250),
@@ -90,6 +93,8 @@ impl ServerConfig {
             Err(ConfigError::SnapshotRate { snapshots, ticks })
         } else if !(1..=256).contains(&self.max_players) {
             Err(ConfigError::MaxPlayers(self.max_players))
+        } else if self.max_spectators > 128 {
+            Err(ConfigError::OutOfRange { setting: "number of spectators", range: "0 to 128" })
         } else if !self.max_rewind.is_zero() && !LAG_COMPENSATION {
             Err(ConfigError::NoLagCompensation)
         } else if self.max_rewind > Duration::from_secs(1) {
@@ -158,4 +163,7 @@ pub enum ConfigError {
     /// [`Game::Setup`](crate::Game::Setup) does not fit the handshake.
     #[error("the game's setup cannot be serialised in 16,000 bytes")]
     SetupTooLarge,
+    /// [`Game::attachment`](crate::Game::attachment) has this many bytes, which no client would take.
+    #[error("the match's data is {0} bytes, over the 16 MiB that can be sent to clients")]
+    AttachmentTooLarge(usize),
 }

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, fmt, hash, marker::PhantomData};
 
-/// A person or a bot, from join to leave. A server counts them from 1 and never reuses one.
+/// A person or a bot. A server counts them from 1 and never gives one to someone else. A person who
+/// gives up their seat and takes one again leaves and joins under the same id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlayerId(pub u32);
 

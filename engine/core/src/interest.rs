@@ -2,9 +2,11 @@
 
 use crate::{PlayerId, World};
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 /// A rectangle of the world, for interest by grid.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[[f32; 2]; 2]", into = "[[f32; 2]; 2]")]
 pub struct Area {
     min: Vec2,
     max: Vec2,
@@ -31,6 +33,18 @@ impl Area {
     }
 }
 
+impl From<[[f32; 2]; 2]> for Area {
+    fn from([first, second]: [[f32; 2]; 2]) -> Self {
+        Self::spanning(first.into(), second.into())
+    }
+}
+
+impl From<Area> for [[f32; 2]; 2] {
+    fn from(area: Area) -> Self {
+        [area.min.into(), area.max.into()]
+    }
+}
+
 /// What one player is sent, from [`Game::viewer`](crate::Game::viewer). The default sees the whole
 /// grid and belongs to no group.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,6 +64,10 @@ impl Viewer {
     #[must_use]
     pub fn in_group(self, group: u8) -> Self {
         Self { groups: self.groups | 1u64.unbounded_shl(group.into()), ..self }
+    }
+
+    pub(crate) fn in_no_group(self) -> Self {
+        Self { groups: 0, ..self }
     }
 }
 

@@ -11,6 +11,7 @@
 extern crate self as cinderkeep_engine;
 
 mod angle;
+mod attachment;
 mod client;
 mod config;
 mod custody;
@@ -27,11 +28,13 @@ mod rpc;
 mod sandbox;
 mod server;
 mod simulation;
+mod spectating;
 mod state;
 mod time;
 mod wire;
 
 pub use angle::Angle;
+pub use attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
 pub use client::{Client, ClientStats, ClientStatus};
 pub use config::{ConfigError, LAG_COMPENSATION, ServerConfig};
 pub use custody::{Custodian, Custody};
@@ -54,6 +57,7 @@ pub use simulation::behaviour::Behaviour;
 pub use simulation::context::Context;
 pub use simulation::game::Game;
 pub use simulation::schedule::Schedule;
+pub use spectating::{SeatRefusal, Vantage};
 pub use state::collections::{List, Map, Text};
 pub use state::items::Collection;
 pub use state::schema::{Declared, Prediction, Schema};

@@ -29,7 +29,7 @@ pub enum Recipients {
     One(PlayerId),
     /// Each of these, once.
     Some(Vec<PlayerId>),
-    /// Everyone in the match.
+    /// Everyone in the match, spectators too.
     All,
 }
 
@@ -85,7 +85,7 @@ impl Bucket {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RpcError {
-    /// The client has no seat.
+    /// The client is not in a match.
     #[error("not connected")]
     NotConnected,
     /// Its [`RateLimit`] is used up.
@@ -94,6 +94,9 @@ pub enum RpcError {
     /// It is over the size limit, or its `Serialize` failed.
     #[error("too large to send")]
     TooLarge,
+    /// It is declared only for players and the client spectates, or the other way round.
+    #[error("only players can do that, or only spectators")]
+    NotAllowed,
 }
 
 pub(crate) struct RpcInfo {
@@ -105,6 +108,7 @@ pub(crate) struct RpcInfo {
     /// Between a payload and the fields by name that replays keep.
     pub to_json: fn(&[u8]) -> Option<serde_json::Value>,
     pub from_json: fn(&serde_json::Value) -> Option<Vec<u8>>,
+    pub is_for_spectators: bool,
 }
 
 impl RpcInfo {
@@ -116,6 +120,7 @@ impl RpcInfo {
             limit,
             to_json: |payload| serde_json::to_value(control::decode::<R>(payload)?).ok(),
             from_json: |fields| control::encode(&R::deserialize(fields).ok()?),
+            is_for_spectators: false,
         }
     }
 }
@@ -128,17 +133,29 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    pub fn to_server<R: Rpc>(schema: &Schema, rpc: &R) -> Result<Self, RpcError> {
-        Self::new(&schema.server_rpcs, rpc, "Schedule::on_rpc")
+    pub fn to_server<R: Rpc>(schema: &Schema, rpc: &R, by_spectator: bool) -> Result<Self, RpcError> {
+        Self::new(&schema.server_rpcs, rpc, by_spectator, "Schedule::on_rpc")
     }
 
     pub fn to_clients<R: Rpc>(schema: &Schema, rpc: &R) -> Result<Self, RpcError> {
-        Self::new(&schema.client_rpcs, rpc, "Schema::rpc")
+        Self::new(&schema.client_rpcs, rpc, false, "Schema::rpc")
     }
 
-    fn new<R: Rpc>(declared: &[RpcInfo], rpc: &R, declarer: &str) -> Result<Self, RpcError> {
-        let kind = declared.iter().position(|info| info.type_id == TypeId::of::<R>());
-        let kind = kind.unwrap_or_else(|| panic!("declare the RPC {} with {declarer}", R::NAME)) as u16;
+    /// The same call as a spectator's handler reads it.
+    pub fn signed_by(self, name: &str) -> Self {
+        Self { payload: [control::encode(&name).unwrap_or_default(), self.payload].concat(), ..self }
+    }
+
+    fn new<R: Rpc>(
+        declared: &[RpcInfo],
+        rpc: &R,
+        by_spectator: bool,
+        declarer: &str,
+    ) -> Result<Self, RpcError> {
+        let is_it = |info: &RpcInfo| info.type_id == TypeId::of::<R>();
+        assert!(declared.iter().any(is_it), "declare the RPC {} with {declarer}", R::NAME);
+        let kind = declared.iter().position(|info| is_it(info) && info.is_for_spectators == by_spectator);
+        let kind = kind.ok_or(RpcError::NotAllowed)? as u16;
         let payload = control::encode(rpc).filter(|it| it.len() <= MAX_CALL_BYTES[usize::from(R::RELIABLE)]);
         Ok(Self { kind, payload: payload.ok_or(RpcError::TooLarge)? })
     }

@@ -135,7 +135,7 @@ impl Cinderkeep {
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/3";
+    const NAME: &'static str = "cinderkeep/4";
 
     type Input = Input;
     type Setup = Setup;
@@ -200,6 +200,7 @@ impl Game for Cinderkeep {
             .on_rpc(Rename::LIMIT, rules::rename)
             .on_rpc(Respawn::LIMIT, rules::respawn_early)
             .on_rpc(Say::LIMIT, rules::say)
+            .on_spectator_rpc(Say::LIMIT, rules::say_as_spectator)
             .on_rpc(HitReport::LIMIT, rules::judge_report)
     }
 

@@ -62,6 +62,11 @@ impl InputLog {
         self.settled = self.settled.max(through.min(made));
     }
 
+    /// Stops repeating any input. Ticks travel as 16 bits, and after a long pause would be taken for others.
+    pub fn abandon(&mut self) {
+        self.acknowledge(Tick(u32::MAX));
+    }
+
     /// Stops repeating inputs that are too old to be worth delivering.
     pub fn give_up_old(&mut self, now: Duration, reconciled: Tick, rate: TickRate, layout: &Layout) {
         // By the server's clock too, since ticks predicted on waking from a long stall are old when made.

@@ -2,6 +2,7 @@
 
 mod asides;
 mod events;
+mod fetcher;
 mod follower;
 mod input_log;
 mod meter;
@@ -11,29 +12,33 @@ mod queueing;
 mod receiver;
 mod seat;
 mod snapshots;
+mod standing;
 mod stats;
 mod turns;
+mod worlds;
 
 pub use stats::ClientStats;
 
 use crate::rpc::Call;
 use crate::simulation::schedule::complete_schema;
 use crate::wire::aside::{Aside, AsideChannel};
-use crate::wire::control::{self, Build, Hello, Welcome};
+use crate::wire::control::{self, Build, Hello};
 use crate::wire::printable;
 use crate::{Desync, Game, JoinRequest, MatchInfo, Netcode, Packet, PlayerId, Scene, Schema};
-use crate::{Rpc, RpcError, ShotTrace, Tick};
+use crate::{Rpc, RpcError, ShotTrace, Tick, Vantage};
+use fetcher::Fetcher;
 use seat::{Seat, Session};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
+use worlds::Origin;
 
 /// Where a [`Client`] is in its life.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ClientStatus {
-    /// Waiting for a seat and the first snapshot.
+    /// Waiting to be let in, for any download, and for the first snapshot.
     Connecting,
-    /// In the match.
+    /// In the match, as a player or a spectator.
     Playing,
     /// Over, for this reason: one line that is safe to print.
     Closed(String),
@@ -45,7 +50,14 @@ pub enum ClientStatus {
 pub struct Client<G: Game> {
     schema: Arc<Schema>,
     status: ClientStatus,
-    seated: Option<(Seat, Box<dyn Session<G>>)>,
+    joins_as_spectator: bool,
+    /// From the welcome on.
+    seat: Option<Seat>,
+    origin: Origin,
+    /// From the first game value on.
+    session: Option<Box<dyn Session<G>>>,
+    fetcher: Fetcher,
+    vantage: Vantage,
     /// The hello and the close, around all that the seat sends.
     outbox: VecDeque<Packet>,
     traces_shots: bool,
@@ -54,15 +66,21 @@ pub struct Client<G: Game> {
 }
 
 impl<G: Game> Client<G> {
-    /// A client whose request for a seat is ready to send.
+    /// A client whose request to join is ready to send.
     pub fn new(request: JoinRequest) -> Self {
         let schema = Arc::new(complete_schema::<G>());
+        let joins_as_spectator = request.is_spectator;
         let hello: Hello = (Build::of::<G>(&schema), request);
         let (status, outbox) = (ClientStatus::Connecting, VecDeque::new());
         let mut client = Self {
             schema,
             status,
-            seated: None,
+            joins_as_spectator,
+            seat: None,
+            origin: Origin::default(),
+            session: None,
+            fetcher: Fetcher::default(),
+            vantage: Vantage::default(),
             outbox,
             traces_shots: false,
             bytes_received: 0,
@@ -82,11 +100,13 @@ impl<G: Game> Client<G> {
             return;
         }
         self.bytes_received += packet.size() as u64;
-        match (packet, &mut self.seated) {
+        match (packet, self.seat.as_mut().zip(self.session.as_mut())) {
             (Packet::Close(reason), _) => self.status = ClientStatus::Closed(printable(&reason)),
             (Packet::Datagram(datagram), Some((seat, _))) if AsideChannel::carries(&datagram) => {
-                if let Some(aside) = seat.asides.channel.unpack_datagram(&datagram) {
-                    // An unreliable call may be lost, so one that cannot be taken is no reason to leave.
+                // An unreliable call may be lost, so none piles up during a download, and one that
+                // cannot be taken is no reason to leave.
+                let aside = seat.asides.channel.unpack_datagram(&datagram);
+                if let Some(aside) = aside.filter(|_| !self.fetcher.is_waiting()) {
                     let _ = seat.asides.receive(aside, &self.schema);
                 }
             }
@@ -103,12 +123,27 @@ impl<G: Game> Client<G> {
     }
 
     /// Samples `input`, predicts the ticks that are due, and returns what to draw. Call it once a
-    /// frame, at any frame rate. `None` unless the client is playing, and for a moment between two worlds.
+    /// frame, at any frame rate. `None` unless the client is playing, and between two worlds.
+    /// A spectator's input counts for nothing.
     pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<&Scene> {
         let open = !self.is_closed();
-        let (seat, session) = self.seated.as_mut().filter(|_| open)?;
+        let seat = self.seat.as_mut().filter(|_| open)?;
         let elapsed = seat.now.replace(now).map_or(0.0, |last| now.saturating_sub(last).as_secs_f64());
+        if self.fetcher.is_waiting() {
+            seat.inputs.abandon();
+            let (world, step) = self.fetcher.poll_step()?;
+            seat.tell_server(&Aside::Fetching { world, step });
+            return None;
+        }
+        let (session, idle) = (self.session.as_mut()?, G::Input::default());
+        // Under the other netcodes every client has the whole world.
+        if seat.info.netcode == Netcode::Snapshots
+            && let Some(news) = seat.standing.news_of(self.vantage, now)
+        {
+            seat.tell_server(&news);
+        }
         seat.traces_shots = self.traces_shots;
+        let input = if seat.standing.is_spectator { &idle } else { input };
         seat.inputs.sample(input, now, seat.info.tick_rate, &self.schema.input);
         seat.meter.note_frame(elapsed);
         if let Err(reason) = session.frame(seat, elapsed) {
@@ -124,13 +159,14 @@ impl<G: Game> Client<G> {
     /// Makes a call to the server, which handles it at its next tick.
     ///
     /// # Errors
-    /// If the client has no seat, or the call is over its rate or size limit.
+    /// If the client is not in a match, the call is over its rate or size limit, or it is not for spectators.
     ///
     /// # Panics
     /// If [`Schedule::on_rpc`](crate::Schedule::on_rpc) does not declare `R`.
     pub fn call<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
-        let (call, open) = (Call::to_server(&self.schema, rpc)?, !self.is_closed());
-        let (seat, _) = self.seated.as_mut().filter(|_| open).ok_or(RpcError::NotConnected)?;
+        let call = Call::to_server(&self.schema, rpc, self.is_spectating())?;
+        let open = !self.is_closed() && self.session.is_some();
+        let seat = self.seat.as_mut().filter(|_| open).ok_or(RpcError::NotConnected)?;
         let now = seat.now();
         seat.outbox.push_back(seat.asides.send(call, Tick(0), &self.schema, now)?);
         Ok(())
@@ -150,21 +186,21 @@ impl<G: Game> Client<G> {
     /// The first few players for whose input the match stands still, under [`Netcode::Lockstep`] and
     /// [`Netcode::Adaptive`]. The local player may be one.
     pub fn waiting_for(&self) -> &[PlayerId] {
-        self.seated.as_ref().map_or(&[], |(_, session)| session.awaited())
+        self.session.as_ref().map_or(&[], |session| session.awaited())
     }
 
     /// Where this client's state differed from the server's, once after a hash did not match. It is repaired by itself.
     pub fn poll_desync(&mut self) -> Option<Desync> {
-        self.seated.as_mut()?.0.desync.take()
+        self.seat.as_mut()?.desync.take()
     }
 
     /// The next packet to send.
     pub fn poll_transmit(&mut self) -> Option<Packet> {
-        let seated = self.seated.as_mut().and_then(|(seat, _)| seat.outbox.pop_front());
+        let seated = self.seat.as_mut().and_then(|seat| seat.outbox.pop_front());
         seated.or_else(|| self.outbox.pop_front()).inspect(|packet| self.bytes_sent += packet.size() as u64)
     }
 
-    /// Gives up the seat.
+    /// Ends the connection.
     pub fn leave(&mut self) {
         self.close("left the match");
     }
@@ -179,17 +215,17 @@ impl<G: Game> Client<G> {
         self.seat().map(|seat| &seat.scene).filter(|scene| scene.has_begun())
     }
 
-    /// The game value, once the server has given a seat.
+    /// The game value, once the client has one. During a download it is that of the world before.
     pub fn game(&self) -> Option<&G> {
-        self.seated.as_ref().map(|(_, session)| session.game())
+        self.session.as_ref().map(|session| session.game())
     }
 
-    /// The local player, once the server has given a seat.
+    /// The local player, once there is a game value. A spectator has none.
     pub fn player(&self) -> Option<PlayerId> {
-        self.seat().map(|seat| seat.player)
+        self.seat().filter(|_| self.session.is_some())?.local_player()
     }
 
-    /// The server's settings, once it has given a seat.
+    /// The server's settings, once it has let the client in.
     pub fn info(&self) -> Option<MatchInfo> {
         self.seat().map(|seat| seat.info)
     }
@@ -200,45 +236,12 @@ impl<G: Game> Client<G> {
         ClientStats { bytes_received: self.bytes_received, bytes_sent: self.bytes_sent, ..stats }
     }
 
-    const NONSENSE: &str = "the server sent a message that this client cannot understand";
-
     fn is_closed(&self) -> bool {
         matches!(self.status, ClientStatus::Closed(_))
     }
 
     fn seat(&self) -> Option<&Seat> {
-        self.seated.as_ref().map(|(seat, _)| seat)
-    }
-
-    fn take_message(&mut self, message: &[u8], now: Duration) -> Result<(), String> {
-        let Some((seat, session)) = &mut self.seated else { return self.take_welcome(message, now) };
-        match session.take(seat, control::decode(message).ok_or(Self::NONSENSE)?)? {
-            Some(Aside::Load { begins, setup }) => {
-                session.load(seat, Self::game_from(&setup)?, begins);
-                seat.clear_scene();
-            }
-            Some(aside) => seat.asides.receive(aside, &self.schema)?,
-            None => {}
-        }
-        Ok(())
-    }
-
-    fn take_welcome(&mut self, message: &[u8], now: Duration) -> Result<(), String> {
-        let Welcome { player, tick, beat, seed, info, setup } =
-            control::decode(message).ok_or(Self::NONSENSE)?;
-        info.netcode.validate().map_err(|_| Self::NONSENSE)?;
-        let (game, seat) =
-            (Self::game_from(&setup)?, Seat::new(self.schema.clone(), player, info, tick, now));
-        let session: Box<dyn Session<G>> = match info.netcode {
-            Netcode::Snapshots => Box::new(snapshots::Snapshots::new(game, &seat, seed, tick, now)),
-            _ => Box::new(turns::Turns::new(game, &seat, seed, (tick, beat), now)),
-        };
-        self.seated = Some((seat, session));
-        Ok(())
-    }
-
-    fn game_from(setup: &[u8]) -> Result<G, String> {
-        G::from_setup(control::decode(setup).ok_or(Self::NONSENSE)?)
+        self.seat.as_ref()
     }
 
     fn close(&mut self, reason: &str) {

@@ -1,10 +1,11 @@
-//! What a seated client has under every netcode.
+//! What a client that has been let in has under every netcode.
 
 use super::ClientStats;
 use super::asides::Asides;
 use super::events::EventInbox;
 use super::input_log::InputLog;
 use super::meter::LinkMeter;
+use super::standing::Standing;
 use crate::wire::acks::Acks;
 use crate::wire::aside::Aside;
 use crate::wire::bits::BitWriter;
@@ -17,7 +18,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The part of a seated client that its netcode decides.
+/// The part of a client that its netcode decides.
 pub(super) trait Session<G: Game>: Send {
     fn game(&self) -> &G;
 
@@ -29,8 +30,10 @@ pub(super) trait Session<G: Game>: Send {
         Ok(Some(aside))
     }
 
-    /// Takes up the world that `begins` then.
-    fn load(&mut self, seat: &mut Seat, game: G, begins: Tick);
+    fn replace_game(&mut self, game: G);
+
+    /// Takes up the world of the game value, which `begins` then.
+    fn load(&mut self, seat: &mut Seat, begins: Tick);
 
     /// Plays the frame at `seat.now`, whose input is sampled, `elapsed` seconds after the last.
     fn frame(&mut self, seat: &mut Seat, elapsed: f64) -> Result<(), &'static str>;
@@ -42,7 +45,9 @@ pub(super) trait Session<G: Game>: Send {
 }
 
 pub(super) struct Seat {
+    /// A spectator has one too.
     pub player: PlayerId,
+    pub standing: Standing,
     pub info: MatchInfo,
     pub schema: Arc<Schema>,
     pub scene: Scene,
@@ -63,11 +68,18 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    pub fn new(schema: Arc<Schema>, player: PlayerId, info: MatchInfo, tick: Tick, now: Duration) -> Self {
+    pub fn new(
+        schema: Arc<Schema>,
+        (player, is_spectator): (PlayerId, bool),
+        info: MatchInfo,
+        tick: Tick,
+        now: Duration,
+    ) -> Self {
         Self {
             player,
+            standing: Standing::new(is_spectator),
             info,
-            scene: Scene::new(schema.clone(), info, Some(player)),
+            scene: Scene::new(schema.clone(), info, (!is_spectator).then_some(player)),
             schema,
             asides: Asides::default(),
             inputs: InputLog::new(now),
@@ -88,7 +100,17 @@ impl Seat {
     }
 
     pub fn clear_scene(&mut self) {
-        self.scene = Scene::new(self.schema.clone(), self.info, Some(self.player));
+        self.scene = Scene::new(self.schema.clone(), self.info, self.local_player());
+    }
+
+    pub fn local_player(&self) -> Option<PlayerId> {
+        (!self.standing.is_spectator).then_some(self.player)
+    }
+
+    /// Views begin afresh, since they tell the local player's objects from others when those start.
+    pub fn switch(&mut self, to_spectator: bool) {
+        self.standing.is_spectator = to_spectator;
+        self.clear_scene();
     }
 
     pub fn tell_server(&mut self, aside: &Aside) {

@@ -101,9 +101,12 @@ impl<G: Game> Session<G> for Snapshots<G> {
         seat.stats.loss = self.receiver.loss.share();
     }
 
-    /// Clocks and baselines carry over.
-    fn load(&mut self, seat: &mut Seat, game: G, begins: Tick) {
+    fn replace_game(&mut self, game: G) {
         self.predictor.simulation.state.game = game;
+    }
+
+    /// Clocks and baselines carry over.
+    fn load(&mut self, seat: &mut Seat, begins: Tick) {
         (self.world_begins, self.first_known) = (begins, None);
         seat.tell_server(&Aside::Loaded { begins });
     }

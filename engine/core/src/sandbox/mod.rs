@@ -15,6 +15,8 @@ struct Peer<G: Game> {
     down: Link,
     /// How far this client's clock is ahead of the server's, since no two real clocks agree.
     clock_offset: Duration,
+    /// Whether attachments travel over its link, rather than being at hand.
+    downloads: bool,
 }
 
 /// A server and its clients, joined by simulated links. It never sleeps, and the same seed and
@@ -36,14 +38,24 @@ impl<G: Game> Sandbox<G> {
         Self { server, peers: Vec::new(), random: Random::new(seed), now: Duration::ZERO }
     }
 
-    /// Connects a new client, and returns its index.
+    /// Connects a new client, and returns its index. It has every [attachment](Game::attachment) at once.
     pub fn join(&mut self, request: JoinRequest, link: LinkProfile) -> usize {
+        self.add_peer(request, link, false)
+    }
+
+    /// As [`Self::join`], but the client downloads attachments over its link.
+    pub fn join_downloading(&mut self, request: JoinRequest, link: LinkProfile) -> usize {
+        self.add_peer(request, link, true)
+    }
+
+    fn add_peer(&mut self, request: JoinRequest, link: LinkProfile, downloads: bool) -> usize {
         self.peers.push(Peer {
             client: Client::new(request),
             connection: self.server.connect(self.now),
             up: Link::new(link, self.random.bits()),
             down: Link::new(link, self.random.bits()),
             clock_offset: Duration::from_micros(self.random.below(1_000_000_000).into()),
+            downloads,
         });
         self.peers.len() - 1
     }
@@ -87,6 +99,11 @@ impl<G: Game> Sandbox<G> {
         for peer in &mut self.peers {
             while let Some((at, packet)) = peer.down.receive(end) {
                 peer.client.handle(at + peer.clock_offset, packet);
+            }
+            if !peer.downloads
+                && let Some(attachment) = &self.server.attachment
+            {
+                peer.client.supply(attachment.clone());
             }
         }
     }

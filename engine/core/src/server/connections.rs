@@ -1,21 +1,15 @@
 //! Connections, from their hello to their close.
 
-use super::Server;
-use super::input_buffer::InputBuffer;
-use super::replica::Replica;
-use super::seat::{Feed, Seat};
-use super::turns::Relay;
-use crate::input::{InputFrame, input_words};
-use crate::simulation::game::Command;
+use super::standing::Presence;
+use super::{Server, ServerEvent};
 use crate::wire::aside::{Aside, AsideChannel};
-use crate::wire::control::{self, Build, Welcome};
-use crate::wire::printable;
-use crate::{Game, JoinRequest, Netcode, Packet, PlayerId};
+use crate::wire::{control, printable};
+use crate::{Game, Packet, PlayerId};
 use std::fmt;
 use std::time::Duration;
 
 const HELLO_TIME_LIMIT: Duration = Duration::from_secs(5);
-const MALFORMED: &str = "the server could not understand this client";
+pub(super) const MALFORMED: &str = "the server could not understand this client";
 
 /// One connection to a [`Server`]. Ids are never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,50 +21,13 @@ impl fmt::Display for ConnectionId {
     }
 }
 
-/// Something for a server's log. Its texts have no control characters.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ServerEvent {
-    /// A person took a seat.
-    Joined {
-        /// Their connection.
-        connection: ConnectionId,
-        /// Their id.
-        player: PlayerId,
-        /// The name that they asked for.
-        name: String,
-    },
-    /// A person left or was dropped.
-    Left {
-        /// Their connection.
-        connection: ConnectionId,
-        /// Their id.
-        player: PlayerId,
-        /// Why.
-        reason: String,
-    },
-    /// A client's state differed from the server's. It has been sent the right one.
-    Desynced {
-        /// Its connection.
-        connection: ConnectionId,
-        /// Its player.
-        player: PlayerId,
-        /// The tick, object and field, in the client's words.
-        report: String,
-    },
-    /// A connection ended before it had a seat.
-    Refused {
-        /// The connection.
-        connection: ConnectionId,
-        /// Why.
-        reason: String,
-    },
-}
-
 #[derive(Clone, Copy)]
 pub(super) enum Connection {
-    Greeting { since: Duration },
-    Seated(PlayerId),
+    Greeting {
+        since: Duration,
+    },
+    /// As a player or a spectator.
+    Admitted(PlayerId),
 }
 
 impl<G: Game> Server<G> {
@@ -87,17 +44,15 @@ impl<G: Game> Server<G> {
         match (packet, connection) {
             (Packet::Close(reason), _) => self.forget(from, &reason),
             (Packet::Message(hello), Connection::Greeting { .. }) => match self.judge(&hello) {
-                Ok(request) => self.seat(from, &request),
+                Ok(request) => self.admit(from, request),
                 Err(reason) => self.close(from, &reason),
             },
-            (Packet::Message(message), Connection::Seated(player)) => match control::decode(&message) {
-                Some(Aside::Loaded { begins }) => self.note_loaded(player, begins),
-                Some(Aside::WantState { disputed }) => self.note_state_wanted(player, disputed),
-                Some(Aside::Desynced(report)) => self.note_desync(player, &report),
-                Some(aside) => self.take_call(player, aside, true, now),
-                None => self.close(from, MALFORMED),
-            },
-            (Packet::Datagram(bytes), Connection::Seated(player)) if AsideChannel::carries(&bytes) => {
+            (Packet::Message(message), Connection::Admitted(player)) => {
+                if let Err(reason) = self.take_message(player, &message, now) {
+                    self.close(from, reason);
+                }
+            }
+            (Packet::Datagram(bytes), Connection::Admitted(player)) if AsideChannel::carries(&bytes) => {
                 if let Some(aside) =
                     self.seats.get_mut(&player).and_then(|seat| seat.asides.unpack_datagram(&bytes))
                 {
@@ -105,7 +60,7 @@ impl<G: Game> Server<G> {
                 }
             }
             (Packet::Datagram(_), Connection::Greeting { .. }) => {}
-            (Packet::Datagram(bytes), Connection::Seated(player)) => {
+            (Packet::Datagram(bytes), Connection::Admitted(player)) => {
                 let state = &self.simulation.state;
                 if let Some(seat) = self.seats.get_mut(&player) {
                     seat.receive(&bytes, now, (state.tick, self.beat), state.rate, &state.world.schema.input);
@@ -145,91 +100,50 @@ impl<G: Game> Server<G> {
         overdue.into_iter().for_each(|id| self.close(id, "the client took too long to ask for a seat"));
     }
 
-    fn take_call(&mut self, sender: PlayerId, aside: Aside, reliable: bool, now: Duration) {
-        let state = &self.simulation.state;
-        if let (Some(seat), Aside::Call { call, after }) = (self.seats.get_mut(&sender), aside) {
-            seat.calls.receive(
-                call,
-                reliable,
-                after,
-                &state.world.schema.server_rpcs,
-                (now, state.tick, state.rate),
-            );
-        }
-    }
-
-    fn judge(&self, hello: &[u8]) -> Result<JoinRequest, String> {
-        let (build, rest) = control::decode_start::<Build>(hello).ok_or(MALFORMED)?;
-        if let Some(objection) = self.build.objection(&build) {
-            return Err(objection);
-        }
-        let request =
-            control::decode::<JoinRequest>(rest).filter(|it| it.name.len() <= JoinRequest::MAX_TEXT_BYTES);
-        let request = request.ok_or(MALFORMED)?;
-        match (&self.config.password, &request.password) {
-            (Some(_), None) => Err("the server needs a password".to_owned()),
-            (Some(right), Some(given)) if right != given => Err("the password is wrong".to_owned()),
-            _ if self.free_seats() == 0 => {
-                Err(format!("the server is full ({} players)", self.config.max_players))
+    fn take_message(&mut self, player: PlayerId, message: &[u8], now: Duration) -> Result<(), &'static str> {
+        match control::decode(message).ok_or(MALFORMED)? {
+            Aside::Loaded { begins } => self.note_loaded(player, begins),
+            Aside::Fetching { world, step } => self.note_fetching(player, (world, step), now)?,
+            Aside::WantState { disputed } => self.note_state_wanted(player, disputed),
+            Aside::Desynced(report) => self.note_desync(player, &report),
+            Aside::WantSwitch { to_spectator } => self.note_switch_wanted(player, to_spectator, now),
+            Aside::Vantage(vantage) => {
+                self.seats.entry(player).and_modify(|seat| seat.standing.vantage = vantage);
             }
-            _ => Ok(request),
+            aside => self.take_call(player, aside, true, now),
         }
+        Ok(())
     }
 
-    fn seat(&mut self, connection: ConnectionId, request: &JoinRequest) {
-        let (player, tick, info) = (self.roster.join(&request.name, false), self.tick(), self.info());
-        let welcome = Welcome {
-            player,
-            tick,
-            beat: self.beat,
-            seed: self.config.seed,
-            info,
-            setup: self.setup.clone(),
+    fn take_call(&mut self, sender: PlayerId, aside: Aside, reliable: bool, now: Duration) {
+        let (state, Some(seat), Aside::Call { call, after }) =
+            (&self.simulation.state, self.seats.get_mut(&sender), aside)
+        else {
+            return;
         };
-        let welcome = control::encode(&welcome).expect("the setup's size was checked at the start");
-        self.outbox.push_back((connection, Packet::Message(welcome.into())));
-
-        let idle = InputFrame {
-            tick,
-            words: input_words(&G::Input::default(), &mut Vec::new()),
-            ..Default::default()
-        };
-        let feed = match info.netcode {
-            Netcode::Snapshots => Feed::Snapshots(Box::new(Replica::new(
-                &self.event_log,
-                self.config.max_bytes_per_second,
-                tick,
-                info.tick_rate,
-            ))),
-            _ => Feed::Turns(Relay::new(&self.turns, self.beat, info.tick_rate)),
-        };
-        self.seats.insert(player, Seat::new(connection, InputBuffer::new(idle), feed, self.beat));
-        self.connections.insert(connection, Connection::Seated(player));
-        self.report(ServerEvent::Joined { connection, player, name: printable(&request.name) });
+        let (declared, presence) = (&state.world.schema.server_rpcs, seat.standing.presence);
+        let by_spectator = presence == Presence::Spectating;
+        let info = declared.get(usize::from(call.kind));
+        if presence == Presence::Arriving || info.is_some_and(|it| it.is_for_spectators != by_spectator) {
+            seat.calls.dropped += 1;
+            return;
+        }
+        let call = if by_spectator { call.signed_by(&seat.standing.name) } else { call };
+        seat.calls.receive(call, reliable, after, declared, (now, state.tick, state.rate));
     }
 
     fn forget(&mut self, connection: ConnectionId, reason: &str) {
         let reason = printable(reason);
-        if let Some(Connection::Seated(player)) = self.connections.remove(&connection) {
-            // What a player said before leaving still counts.
-            if let Some(mut seat) = self.seats.remove(&player) {
-                self.roster.commands.extend(
-                    seat.calls.due(crate::Tick(u32::MAX)).map(|call| Command::Call { sender: player, call }),
-                );
-            }
-            self.roster.commands.push(Command::Leave { player });
-            self.report(ServerEvent::Left { connection, player, reason });
-        } else {
-            self.report(ServerEvent::Refused { connection, reason });
+        let Some(Connection::Admitted(player)) = self.connections.remove(&connection) else {
+            return self.report(ServerEvent::Refused { connection, reason });
+        };
+        if self.seats.get(&player).is_some_and(|seat| seat.standing.has_joined()) {
+            self.dismiss(player);
         }
-    }
-
-    /// Bounded, for callers that never poll.
-    pub(super) fn report(&mut self, event: ServerEvent) {
-        const MAX_UNREAD: usize = 4_096;
-        if self.reports.len() == MAX_UNREAD {
-            self.reports.pop_front();
-        }
-        self.reports.push_back(event);
+        let presence = self.seats.remove(&player).map(|seat| seat.standing.presence);
+        self.report(match presence {
+            Some(Presence::Arriving) => ServerEvent::Refused { connection, reason },
+            _ => ServerEvent::Left { connection, player, reason },
+        });
     }
 }

@@ -54,11 +54,9 @@ impl<G: Game> Roster<G> {
         }
     }
 
-    pub fn join(&mut self, name: &str, is_bot: bool) -> PlayerId {
+    pub fn new_id(&mut self) -> PlayerId {
         self.last_player = self.last_player.wrapping_add(1).max(1);
-        let player = PlayerId(self.last_player);
-        self.commands.push(Command::Join { player, name: name.to_owned(), is_bot });
-        player
+        PlayerId(self.last_player)
     }
 }
 
@@ -99,7 +97,8 @@ impl<G: Game> Stage<'_, G> {
     /// Each seated person's smoothed round trip, as the server measures it.
     pub fn round_trips(&self) -> impl Iterator<Item = (PlayerId, Duration)> {
         let tick = Duration::from_secs(1) / self.rate().hz();
-        self.seats.iter().map(move |(player, seat)| (*player, tick.mul_f32(seat.round_trip_ticks())))
+        let players = self.seats.iter().filter(|(_, seat)| seat.standing.has_joined());
+        players.map(move |(player, seat)| (*player, tick.mul_f32(seat.round_trip_ticks())))
     }
 
     /// Makes a call to clients, with the next tick.
@@ -114,7 +113,7 @@ impl<G: Game> Stage<'_, G> {
     /// Does as [`Server::load`](crate::Server::load) before the next tick.
     ///
     /// # Errors
-    /// If the game's setup does not fit a message.
+    /// If the game's setup or attachment is too large.
     pub fn load(&mut self, game: G) -> Result<(), ConfigError> {
         self.roster.next_world = Some(Loadable::new(game)?);
         Ok(())
@@ -122,7 +121,8 @@ impl<G: Game> Stage<'_, G> {
 
     /// Adds a player whose input comes from [`Self::set_input`]. It joins at the next tick.
     pub fn add_bot(&mut self, name: &str) -> PlayerId {
-        let bot = self.roster.join(name, true);
+        let bot = self.roster.new_id();
+        self.roster.commands.push(Command::Join { player: bot, name: name.to_owned(), is_bot: true });
         self.roster.bots.insert(bot, G::Input::default());
         bot
     }

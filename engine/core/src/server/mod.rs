@@ -1,25 +1,32 @@
 //! The authority: inputs in, ticks, snapshots out.
 
+mod admission;
 mod budget;
 mod calls;
 mod clock;
 mod connections;
 mod director;
 mod encoder;
+mod events;
+mod fetches;
 mod input_buffer;
 mod knowledge;
 mod packer;
 mod replica;
 mod seat;
+mod standing;
 mod sync_test;
 mod tick;
 mod turns;
+mod upload;
 mod worlds;
 
-pub use connections::{ConnectionId, ServerEvent};
+pub use connections::ConnectionId;
 pub use director::{Director, Stage};
+pub use events::ServerEvent;
 pub use input_buffer::PressCounts;
 
+use crate::attachment::Attachment;
 #[cfg(feature = "lag-compensation")]
 use crate::hits::rewind::ShapeHistory;
 use crate::present::shown::Pose;
@@ -28,7 +35,7 @@ use crate::simulation::schedule::complete_schema;
 use crate::simulation::step::{Role, Simulation};
 use crate::state::history::History;
 use crate::time::Moment;
-use crate::wire::control::Build;
+use crate::wire::control::{Build, WorldNotice};
 use crate::{
     ConfigError, Context, Game, MatchInfo, Netcode, Packet, PlayerId, Scene, ServerConfig, Tick, World,
 };
@@ -49,9 +56,9 @@ use worlds::Loadable;
 pub struct Server<G: Game> {
     config: ServerConfig,
     build: Build,
-    setup: Vec<u8>,
-    /// The first tick of the world that was loaded last.
-    world_begins: Tick,
+    /// Of the world that was loaded last.
+    notice: WorldNotice,
+    pub(crate) attachment: Option<Attachment>,
     clock: Clock,
     /// Counts on at the tick rate, also while an input-only netcode waits with the next tick.
     beat: Tick,
@@ -71,6 +78,7 @@ pub struct Server<G: Game> {
     observer: Option<director::Observer<G>>,
     last_connection: ConnectionId,
     connections: BTreeMap<ConnectionId, Connection>,
+    /// Of players and spectators alike.
     seats: BTreeMap<PlayerId, Seat>,
     outbox: VecDeque<(ConnectionId, Packet)>,
     reports: VecDeque<ServerEvent>,
@@ -82,15 +90,20 @@ impl<G: Game> Server<G> {
     /// Loads the world. The clock starts at the first [`Self::advance`].
     ///
     /// # Errors
-    /// If a setting is out of range, or the game's setup does not fit a message.
+    /// If a setting is out of range, or the game's setup or attachment is too large.
     pub fn new(game: G, config: ServerConfig) -> Result<Self, ConfigError> {
         config.validate()?;
-        let Loadable { game, setup } = Loadable::new(game)?;
+        let Loadable { game, setup, attachment } = Loadable::new(game)?;
         let (schema, rate) = (Arc::new(complete_schema::<G>()), config.tick_rate);
         let mut server = Self {
             build: Build::of::<G>(&schema),
-            setup,
-            world_begins: Tick(0),
+            notice: WorldNotice {
+                number: 0,
+                begins: Tick(0),
+                setup,
+                attachment: attachment.as_ref().map(|it| it.id),
+            },
+            attachment,
             clock: Clock::new(rate),
             simulation: Simulation::new(game, schema, rate, config.seed, Role::Authority),
             beat: Tick(0),
@@ -142,6 +155,7 @@ impl<G: Game> Server<G> {
             }
             self.close_silent_connections(now);
             self.close_slow_loaders();
+            self.tell_spectators_of_free_seats();
         }
     }
 
@@ -213,9 +227,5 @@ impl<G: Game> Server<G> {
         }
         scene.finish();
         scene
-    }
-
-    fn free_seats(&self) -> u32 {
-        self.config.max_players.saturating_sub(self.seats.len() as u32)
     }
 }

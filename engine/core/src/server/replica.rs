@@ -64,6 +64,12 @@ impl Replica {
         }
     }
 
+    /// Sends none of the events so far.
+    pub fn skip_events(&mut self, events: &EventLog) {
+        self.pending_events.clear();
+        self.next_event = events.numbers().end;
+    }
+
     pub fn acknowledge(&mut self, header: &InputHeader, now: Tick, rate: TickRate) {
         for sequence in header.acks.sequences() {
             let index = self.in_flight.len().checked_sub(self.next_sequence.wrapping_sub(sequence).into());

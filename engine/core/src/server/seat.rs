@@ -1,15 +1,19 @@
-//! One joined client.
+//! One client that has been let in, as a player or a spectator.
 
 use super::ConnectionId;
 use super::calls::CallInbox;
+use super::encoder::EventLog;
+use super::fetches::Fetch;
 use super::input_buffer::InputBuffer;
 use super::replica::{Replica, Source};
+use super::standing::Standing;
 use super::turns::Relay;
 use crate::codec::Layout;
 use crate::input::InputFrame;
 use crate::interest::Lens;
 use crate::wire::acks::{Acks, LossMeter};
 use crate::wire::aside::AsideChannel;
+use crate::wire::control::WorldNotice;
 use crate::wire::inputs;
 use crate::wire::snapshot::Echo;
 use crate::{Tick, TickRate};
@@ -27,15 +31,18 @@ pub(super) enum Feed {
 pub(super) struct Loading {
     /// What it will say that it has loaded. `None` until that is sent.
     pub tick: Option<Tick>,
-    /// The beat.
+    /// The beat at which it began, or last got on with an attachment.
     pub since: Tick,
 }
 
 pub(super) struct Seat {
     pub connection: ConnectionId,
+    pub standing: Standing,
     pub inputs: InputBuffer,
     feed: Feed,
     pub loading: Option<Loading>,
+    /// Only while it is loading.
+    pub fetch: Option<Fetch>,
     pub asides: AsideChannel,
     pub calls: CallInbox,
     pub traces_shots: bool,
@@ -47,16 +54,24 @@ pub(super) struct Seat {
 }
 
 impl Seat {
-    pub fn new(connection: ConnectionId, inputs: InputBuffer, feed: Feed, beat: Tick) -> Self {
+    pub fn new(
+        connection: ConnectionId,
+        standing: Standing,
+        inputs: InputBuffer,
+        feed: Feed,
+        beat: Tick,
+    ) -> Self {
         let (asides, traces_shots, received, loss, arrival, frames) = Default::default();
         let has_turns = matches!(feed, Feed::Turns(_));
         let (loading, calls) =
             (has_turns.then_some(Loading { tick: None, since: beat }), CallInbox::new(has_turns));
         Self {
             connection,
+            standing,
             inputs,
             feed,
             loading,
+            fetch: None,
             asides,
             calls,
             traces_shots,
@@ -101,6 +116,26 @@ impl Seat {
         }
     }
 
+    /// Ends any upload for the world before.
+    pub fn begin_world(&mut self, world: &WorldNotice, beat: Tick) {
+        // Datagrams overtake messages, and the new objects mean nothing with the old game value.
+        self.begin_loading(Some(world.begins), beat);
+        self.fetch = world.attachment.map(|_| Fetch::Offered);
+    }
+
+    pub fn note_progress(&mut self, beat: Tick) {
+        self.loading.iter_mut().for_each(|loading| loading.since = beat);
+    }
+
+    /// Its feed goes on from the present.
+    pub fn end_fetch(&mut self, events: &EventLog, beat: Tick) {
+        match (self.fetch.take(), &mut self.feed) {
+            (None, _) => {}
+            (_, Feed::Snapshots(replica)) => replica.skip_events(events),
+            (_, Feed::Turns(relay)) => relay.resume(beat),
+        }
+    }
+
     /// A malformed datagram counts as lost.
     pub fn receive(
         &mut self,
@@ -126,7 +161,8 @@ impl Seat {
                     relay.acknowledge(receipt, beat, self.loading.is_some());
                 }
                 if self.inputs.newest > newest {
-                    (relay.idle_beats, relay.is_in_step) = (0, self.loading.is_none());
+                    (relay.idle_beats, relay.is_in_step) =
+                        (0, self.loading.is_none() && !self.standing.is_spectator);
                 }
             }
         }

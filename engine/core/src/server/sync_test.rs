@@ -38,7 +38,7 @@ impl<G: Game> Server<G> {
             window.drain(..window.len().saturating_sub(DEPTH));
             self.simulate();
             // No rollback reaches into another world.
-            if self.tick() == self.world_begins {
+            if self.tick() == self.notice.begins {
                 window.clear();
                 continue;
             }

@@ -34,9 +34,8 @@ impl<G: Game> Server<G> {
         let state = &mut self.simulation.state;
         state.inputs.clear();
         for (&player, seat) in &mut self.seats {
-            state
-                .inputs
-                .push((player, seat.inputs.take(state.tick + 1, state.rate, &state.world.schema.input)));
+            let input = seat.inputs.take(state.tick + 1, state.rate, &state.world.schema.input);
+            state.inputs.extend(seat.standing.has_joined().then_some((player, input)));
             self.roster
                 .commands
                 .extend(seat.calls.due(state.tick).map(|call| Command::Call { sender: player, call }));
@@ -125,7 +124,7 @@ impl<G: Game> Server<G> {
     }
 
     pub(super) fn send_snapshots(&mut self) {
-        let (info, state) = (self.info(), &self.simulation.state);
+        let (info, viewers, state) = (self.info(), self.viewers(), &self.simulation.state);
         let placements: Vec<_> = self
             .history
             .iter()
@@ -146,8 +145,9 @@ impl<G: Game> Server<G> {
             cache: &mut self.cache,
         };
         let due = self.clock.due(state.tick);
-        for (&player, seat) in &mut self.seats {
-            let lens = Lens { player, viewer: state.game.viewer(&state.world, player), world: &state.world };
+        for ((&player, seat), viewer) in self.seats.iter_mut().zip(viewers) {
+            let Some(viewer) = viewer else { continue };
+            let lens = Lens { player, viewer, world: &state.world };
             let connection = seat.connection;
             seat.send_snapshot(&mut source, &lens, due, |bytes| {
                 self.outbox.push_back((connection, Packet::Datagram(bytes)))

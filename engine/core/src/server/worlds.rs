@@ -1,24 +1,32 @@
 //! From one world to the next, with everyone staying seated.
 
 use super::Server;
+use crate::attachment::Attachment;
 use crate::wire::aside::Aside;
-use crate::wire::control;
-use crate::{ConfigError, Game, PlayerId, Tick};
+use crate::wire::control::{self, WorldNotice};
+use crate::{ConfigError, Game, MAX_ATTACHMENT_BYTES, PlayerId, Tick};
 
 /// Leaves room for the rest of a welcome.
 const MAX_SETUP_BYTES: usize = 16_000;
 const LOAD_TIME_LIMIT_SECONDS: u32 = 30;
 
-/// A game value whose setup is known to fit a message.
+/// A game value whose setup and attachment are known to be small enough.
 pub(super) struct Loadable<G> {
     pub game: G,
     pub setup: Vec<u8>,
+    pub attachment: Option<Attachment>,
 }
 
 impl<G: Game> Loadable<G> {
     pub fn new(game: G) -> Result<Self, ConfigError> {
         let setup = control::encode(&game.setup()).filter(|setup| setup.len() <= MAX_SETUP_BYTES);
-        Ok(Self { game, setup: setup.ok_or(ConfigError::SetupTooLarge)? })
+        let attachment = match game.attachment() {
+            Some(bytes) if bytes.len() > MAX_ATTACHMENT_BYTES => {
+                return Err(ConfigError::AttachmentTooLarge(bytes.len()));
+            }
+            bytes => bytes.map(Attachment::new),
+        };
+        Ok(Self { game, setup: setup.ok_or(ConfigError::SetupTooLarge)?, attachment })
     }
 }
 
@@ -26,29 +34,31 @@ impl<G: Game> Server<G> {
     /// Goes on with another game value, such as the next map. Players keep their seats and ids.
     ///
     /// Every object is despawned, except those of [lasting](crate::Declared::lasting) types, and the
-    /// world-loaded hooks run again. Each client has no scene for about a round trip, and then a
-    /// [first](crate::Scene::is_first) one.
+    /// world-loaded hooks run again. Each client has no scene for about a round trip, or until it has the
+    /// [attachment](Game::attachment), and then a [first](crate::Scene::is_first) one.
     ///
     /// # Errors
-    /// If the game's setup does not fit a message. Nothing has changed then.
+    /// If the game's setup or attachment is too large. Nothing has changed then.
     pub fn load(&mut self, game: G) -> Result<(), ConfigError> {
         Loadable::new(game).map(|next| self.begin_world(next))
     }
 
-    pub(super) fn begin_world(&mut self, Loadable { game, setup }: Loadable<G>) {
+    pub(super) fn begin_world(&mut self, Loadable { game, setup, attachment }: Loadable<G>) {
         self.simulation.replace_world(game);
-        (self.world_begins, self.watched, self.was_edited) = (self.tick() + 1, None, true);
-        let aside = Aside::Load { begins: self.world_begins, setup: setup.clone() };
-        self.setup = setup;
+        let (number, begins) = (self.notice.number.wrapping_add(1), self.tick() + 1);
+        self.notice = WorldNotice { number, begins, setup, attachment: attachment.as_ref().map(|it| it.id) };
+        (self.attachment, self.watched, self.was_edited) = (attachment, None, true);
+        let aside = Aside::Load(self.notice.clone());
         for seat in self.seats.values_mut() {
-            // Datagrams overtake messages, and the new objects mean nothing with the old game value.
-            seat.begin_loading(Some(self.world_begins), self.beat);
+            seat.end_fetch(&self.event_log, self.beat);
+            seat.begin_world(&self.notice, self.beat);
             self.outbox.push_back((seat.connection, seat.asides.pack(&aside, true)));
         }
+        self.seats.keys().copied().collect::<Vec<_>>().into_iter().for_each(|player| self.settle(player));
     }
 
     pub(super) fn note_loaded(&mut self, player: PlayerId, begins: Tick) {
-        if let Some(seat) = self.seats.get_mut(&player) {
+        if let Some(seat) = self.seats.get_mut(&player).filter(|seat| seat.fetch.is_none()) {
             seat.loading.take_if(|loading| loading.tick == Some(begins));
         }
     }
@@ -59,8 +69,16 @@ impl<G: Game> Server<G> {
             .seats
             .values()
             .filter(|seat| seat.loading.is_some_and(|it| self.beat.since(it.since) > limit));
-        for connection in slow.map(|seat| seat.connection).collect::<Vec<_>>() {
-            self.close(connection, "the client took too long to load the match");
+        for (connection, is_fetching) in
+            slow.map(|it| (it.connection, it.fetch.is_some())).collect::<Vec<_>>()
+        {
+            self.close(
+                connection,
+                match is_fetching {
+                    true => "the client's download made no progress for 30 s",
+                    false => "the client took too long to load the match",
+                },
+            );
         }
     }
 }

@@ -25,8 +25,15 @@ pub trait Behaviour<G: Game>: Send + 'static {
         self.player_joined(context, player, name);
     }
 
-    /// Runs on the server when a person or bot has left.
+    /// Runs on the server when a person or bot has left, or a person has given up their seat.
     fn player_left(&self, context: &mut Context<'_, G>, player: PlayerId) {}
+
+    /// Runs on the server as a world with an [attachment](Game::attachment) begins, for each person in
+    /// the match. They see nothing until they have it, which can take minutes: keep them out of play.
+    fn player_away(&self, context: &mut Context<'_, G>, player: PlayerId) {}
+
+    /// Runs on the server when a person who was away can play. Further worlds may have begun meanwhile.
+    fn player_back(&self, context: &mut Context<'_, G>, player: PlayerId) {}
 
     /// Runs once where the object is spawned, after all of its batch exist.
     fn start(&self, context: &mut Context<'_, G>, this: &mut Self::Object) {}
@@ -43,6 +50,7 @@ pub(crate) enum Hook<'a> {
     WorldLoaded,
     Joined { player: PlayerId, name: &'a str, is_bot: bool },
     Left(PlayerId),
+    Away { player: PlayerId, is_away: bool },
     Tick,
     Start(NetId),
     Destroy(NetId),
@@ -65,6 +73,8 @@ impl<G: Game, B: Behaviour<G>> AnyBehaviour<G> for B {
             Hook::Joined { player, name, is_bot: false } => self.player_joined(context, player, name),
             Hook::Joined { player, name, is_bot: true } => self.bot_joined(context, player, name),
             Hook::Left(player) => self.player_left(context, player),
+            Hook::Away { player, is_away: true } => self.player_away(context, player),
+            Hook::Away { player, is_away: false } => self.player_back(context, player),
             Hook::Tick if bound => {
                 // Spawns and despawns wait in the queue, so the indices hold.
                 for index in 0..context.world().table::<B::Object>().entries.len() {

@@ -165,7 +165,7 @@ impl<G: Game> Context<'_, G> {
     /// # Errors
     /// If it is too large. One over its rate limit is dropped.
     pub fn call<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
-        let call = Call::to_server(&self.state.world.schema, rpc)?;
+        let call = Call::to_server(&self.state.world.schema, rpc, false)?;
         self.state.called.extend(matches!(self.state.role, Role::Predictor(_)).then_some(call));
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use crate::rpc::Call;
 use crate::{Networked, PlayerId, Schedule, Schema, Viewer, World};
+use bytes::Bytes;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// A game's rules. The value holds what stays the same until the next
@@ -23,7 +24,8 @@ pub trait Game: Sized + Send + 'static {
     /// Lists the behaviours by execution order.
     fn schedule() -> Schedule<Self>;
 
-    /// What `player` is sent of the types that have interest rules. The server asks at every snapshot.
+    /// What `player` is sent of the types that have interest rules. The server asks at every snapshot,
+    /// and also for the area of a spectator who follows `player`.
     #[allow(unused_variables)]
     fn viewer(&self, world: &World, player: PlayerId) -> Viewer {
         Viewer::default()
@@ -37,6 +39,21 @@ pub trait Game: Sized + Send + 'static {
     /// # Errors
     /// With a reason to show the player, if the client cannot play this match.
     fn from_setup(setup: Self::Setup) -> Result<Self, String>;
+
+    /// What is too large for the setup, such as a map that clients lack, in up to 16 MiB. The server
+    /// asks once for each game value, and sends it to the clients that do not have it yet.
+    fn attachment(&self) -> Option<Bytes> {
+        None
+    }
+
+    /// Runs instead of [`Self::from_setup`] for a game value with an attachment, which also comes from the network.
+    ///
+    /// # Errors
+    /// With a reason to show the player, if the client cannot play this match.
+    #[allow(unused_variables)]
+    fn from_setup_and_attachment(setup: Self::Setup, attachment: Bytes) -> Result<Self, String> {
+        Err("the server sent data that this game does not use".to_owned())
+    }
 }
 
 /// Besides inputs, the only thing that changes a world. It applies at the start of a tick.
@@ -44,5 +61,6 @@ pub trait Game: Sized + Send + 'static {
 pub(crate) enum Command {
     Join { player: PlayerId, name: String, is_bot: bool },
     Leave { player: PlayerId },
+    Away { player: PlayerId, is_away: bool },
     Call { sender: PlayerId, call: Call },
 }

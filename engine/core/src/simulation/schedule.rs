@@ -42,7 +42,7 @@ impl<G: Game> Schedule<G> {
         self.with(order, behaviour, true)
     }
 
-    /// Lets clients make the call `R`. `handler` runs on the server at the start of a tick, with the
+    /// Lets players make the call `R`. `handler` runs on the server at the start of a tick, with the
     /// player whose connection it came from. Its fields are whatever that client chose to send.
     #[must_use]
     pub fn on_rpc<R: Rpc>(mut self, limit: RateLimit, handler: fn(&mut Context<'_, G>, PlayerId, R)) -> Self {
@@ -52,6 +52,24 @@ impl<G: Game> Schedule<G> {
             }
         };
         self.handlers.push((RpcInfo::of::<R>(Some(limit)), Box::new(decode_and_handle)));
+        self
+    }
+
+    /// Lets spectators make the call `R`, which they cannot otherwise. `handler` also gets the name
+    /// that they asked for, unchecked, since the rules have had no word of them.
+    #[must_use]
+    pub fn on_spectator_rpc<R: Rpc>(
+        mut self,
+        limit: RateLimit,
+        handler: fn(&mut Context<'_, G>, PlayerId, &str, R),
+    ) -> Self {
+        let decode_and_handle = move |context: &mut Context<'_, G>, sender: PlayerId, payload: &[u8]| {
+            if let Some((name, rpc)) = control::decode::<(String, R)>(payload) {
+                handler(context, sender, &name, rpc);
+            }
+        };
+        let info = RpcInfo { is_for_spectators: true, ..RpcInfo::of::<R>(Some(limit)) };
+        self.handlers.push((info, Box::new(decode_and_handle)));
         self
     }
 

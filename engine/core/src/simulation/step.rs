@@ -143,6 +143,9 @@ impl<G: Game> Simulation<G> {
                     self.run_all(Hook::Joined { player: *player, name, is_bot: *is_bot }, perspective)
                 }
                 Command::Leave { player } => self.run_all(Hook::Left(*player), perspective),
+                &Command::Away { player, is_away } => {
+                    self.run_all(Hook::Away { player, is_away }, perspective)
+                }
                 Command::Call { sender, call } => {
                     let (_, handler) = &self.schedule.handlers[usize::from(call.kind)];
                     handler(
@@ -198,6 +201,7 @@ impl<G: Game> Simulation<G> {
             Hook::Destroy(_) => 2,
             Hook::Joined { player, .. } => 3 | u64::from(player.0) << 8,
             Hook::Left(player) => 4 | u64::from(player.0) << 8,
+            Hook::Away { player, is_away } => (7 + u64::from(is_away)) | u64::from(player.0) << 8,
         };
         let stream = purpose << 16 | index as u64;
         stage.behaviour.run(&mut self.state.context(perspective, stream, !stage.authority_only), hook);

@@ -184,7 +184,10 @@ impl Schema {
         hasher.write(self.input.signature.as_bytes());
         for (section, rpcs) in [("to the server", &self.server_rpcs), ("to clients", &self.client_rpcs)] {
             hasher.write(section.as_bytes());
-            rpcs.iter().for_each(|info| hasher.write(format!("{} {};", info.name, info.reliable).as_bytes()));
+            for info in rpcs {
+                hasher
+                    .write(format!("{} {} {};", info.name, info.reliable, info.is_for_spectators).as_bytes());
+            }
         }
         hasher.finish()
     }

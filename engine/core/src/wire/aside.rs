@@ -1,13 +1,14 @@
-//! What travels beside snapshots and inputs once a client is seated: calls, shot traces, the
-//! change of worlds, and whole states.
+//! What travels beside snapshots and inputs once a client is let in: calls, shot traces, the
+//! change of worlds and seats, attachments, and whole states.
 //!
 //! A reliable aside is a message. An unreliable one is a datagram whose first bit is 1, where
 //! snapshots and inputs have a 0, with a sequence number to catch duplicates.
 
+use super::Packet;
 use super::acks::Acks;
-use super::{Packet, control};
+use super::control::{self, WorldNotice};
 use crate::rpc::Call;
-use crate::{NetId, Tick};
+use crate::{NetId, SeatRefusal, Tick, Vantage};
 use serde::{Deserialize, Serialize};
 
 /// Unreliable, then reliable. Each leaves room for the envelope.
@@ -19,8 +20,8 @@ pub(crate) enum Aside {
     Call { call: Call, after: Tick },
     /// The hit shapes nearest to a ray of `tick`, as the server tested them.
     Tested { tick: Tick, shapes: Vec<(NetId, [f32; 6])> },
-    /// From `begins` on, the world is that of this setup. No snapshot follows until it is `Loaded`.
-    Load { begins: Tick, setup: Vec<u8> },
+    /// Another world begins. No snapshot follows until it is `Loaded`.
+    Load(WorldNotice),
     /// The client has the game value of the world that `begins` then, or the whole state of that tick.
     Loaded { begins: Tick },
     /// The client is too far behind, or did not arrive at the hash of a `disputed` tick.
@@ -33,6 +34,40 @@ pub(crate) enum Aside {
     EndOfDisputedState,
     /// What the client found by comparing.
     Desynced(String),
+    /// How far the client is with the attachment of the world of that number.
+    Fetching { world: u32, step: Fetching },
+    /// The rest of the message is the next bytes of the attachment.
+    AttachmentPart,
+    /// The client wants to give up its seat, or take one.
+    WantSwitch { to_spectator: bool },
+    /// It has.
+    Switched { to_spectator: bool },
+    /// It may not.
+    SwitchRefused(SeatRefusal),
+    /// Told to spectators whenever it changes.
+    FreeSeats(u32),
+    /// What a spectator looks at.
+    Vantage(Vantage),
+}
+
+/// The steps of a fetch, in order. A client that has the attachment says only the last.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Fetching {
+    /// It lacks the bytes from this offset on. It may ask once for each world.
+    Wanted {
+        from: u32,
+    },
+    /// So many of those have arrived.
+    Received {
+        bytes: u32,
+    },
+    Done,
+}
+
+/// The bytes go as they are, since serde would take them one by one.
+pub(crate) fn pack_attachment_part(part: &[u8]) -> Packet {
+    let opening = control::encode(&Aside::AttachmentPart).expect("it is one byte");
+    Packet::Message([&opening, part].concat().into())
 }
 
 /// One connection's asides, both ways.

@@ -1,7 +1,7 @@
 //! The handshake, and the only use of bincode.
 
 use super::{PROTOCOL_VERSION, Packet};
-use crate::{Game, Netcode, PlayerId, Schema, Tick, TickRate};
+use crate::{AttachmentId, Game, Netcode, PlayerId, Schema, Tick, TickRate};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use std::time::Duration;
 pub struct JoinRequest {
     pub(crate) name: String,
     pub(crate) password: Option<String>,
+    pub(crate) is_spectator: bool,
 }
 
 impl JoinRequest {
@@ -17,13 +18,19 @@ impl JoinRequest {
 
     /// A request to join under `name`, of which 256 bytes are kept.
     pub fn new(name: &str) -> Self {
-        Self { name: name[..name.floor_char_boundary(Self::MAX_TEXT_BYTES)].to_owned(), password: None }
+        Self { name: name[..name.floor_char_boundary(Self::MAX_TEXT_BYTES)].to_owned(), ..Self::default() }
     }
 
     /// The same request, with the server's password if it has one.
     #[must_use]
     pub fn with_password(self, password: Option<String>) -> Self {
         Self { password, ..self }
+    }
+
+    /// The same request, to watch without a seat or not.
+    #[must_use]
+    pub fn spectating(self, is_spectator: bool) -> Self {
+        Self { is_spectator, ..self }
     }
 }
 
@@ -95,7 +102,18 @@ pub(crate) struct Welcome {
     pub beat: Tick,
     pub seed: u64,
     pub info: MatchInfo,
+    pub world: WorldNotice,
+}
+
+/// What a client needs to take up a world.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct WorldNotice {
+    /// Counts the server's loads, of which several can fall before one tick.
+    pub number: u32,
+    /// Its first tick.
+    pub begins: Tick,
     pub setup: Vec<u8>,
+    pub attachment: Option<AttachmentId>,
 }
 
 /// bincode counts decoded widths, up to 8 bytes for one on the wire. Without a limit, a forged

@@ -14,7 +14,7 @@ pub mod whole_state;
 use bytes::Bytes;
 
 /// Raise it with any change to the bits or messages in this module.
-pub(crate) const PROTOCOL_VERSION: u32 = 2;
+pub(crate) const PROTOCOL_VERSION: u32 = 3;
 
 /// When datagrams wait longer than this in a link's queues, their sender backs off.
 pub(crate) const CONGESTED_SECONDS: f64 = 0.02;

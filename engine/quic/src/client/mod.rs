@@ -1,6 +1,7 @@
 //! An engine client whose network runs on its own thread, since a window can block frames.
 
 mod address;
+mod cache;
 mod dial;
 mod inbox;
 mod network;

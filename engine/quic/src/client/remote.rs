@@ -1,8 +1,9 @@
 //! The part of a connected client that lives with the frames.
 
-use super::{inbox::Inbox, network::Network};
+use super::{cache::Cache, inbox::Inbox, network::Network};
 use crate::{ChangedCertificate, Trust};
 use cinderkeep_engine::{Client, Game, JoinRequest, LinkProfile, Packet, Scene};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::{thread, time::Instant};
 use tokio::sync::mpsc::{self, error::TrySendError};
@@ -24,12 +25,15 @@ pub struct ConnectOptions {
     pub link: Option<LinkProfile>,
     /// Seeds that link's loss and jitter.
     pub seed: u64,
+    /// A folder to keep up to 256 MiB of servers' [attachments](Game::attachment) in, so that none is
+    /// downloaded twice. It is made when needed, and one that cannot be used costs only a warning.
+    pub cache_dir: Option<PathBuf>,
 }
 
 impl ConnectOptions {
-    /// Options with no simulated link.
+    /// Options with no simulated link and no cache.
     pub fn new(address: impl Into<String>, request: JoinRequest, trust: Trust) -> Self {
-        Self { address: address.into(), request, trust, link: None, seed: 0 }
+        Self { address: address.into(), request, trust, link: None, seed: 0, cache_dir: None }
     }
 }
 
@@ -38,6 +42,7 @@ pub struct Remote<G: Game> {
     client: Client<G>,
     origin: Instant,
     inbox: Inbox,
+    cache: Option<Cache>,
     changed: Arc<OnceLock<ChangedCertificate>>,
     outgoing: mpsc::Sender<Packet>,
     hang_up: Option<oneshot::Sender<String>>,
@@ -48,7 +53,7 @@ impl<G: Game> Remote<G> {
     /// Starts to connect, and returns at once. After a [`frame`](Self::frame), any failure shows in
     /// [`Client::status`] as one line for the player.
     pub fn connect(options: ConnectOptions) -> Self {
-        let ConnectOptions { address, request, trust, link, seed } = options;
+        let ConnectOptions { address, request, trust, link, seed, cache_dir } = options;
         let (origin, inbox) = (Instant::now(), Inbox::default());
         let (outgoing, to_send) = mpsc::channel(MAX_QUEUED_PACKETS);
         let (hang_up, hung_up) = oneshot::channel();
@@ -69,17 +74,28 @@ impl<G: Game> Remote<G> {
         if let Err(error) = &thread {
             client.handle(origin.elapsed(), Packet::Close(format!("cannot start the network: {error}")));
         }
-        let mut remote =
-            Self { client, origin, inbox, changed, outgoing, hang_up: Some(hang_up), thread: thread.ok() };
+        let mut remote = Self {
+            client,
+            origin,
+            inbox,
+            cache: cache_dir.map(Cache::new),
+            changed,
+            outgoing,
+            hang_up: Some(hang_up),
+            thread: thread.ok(),
+        };
         remote.transmit();
         remote
     }
 
     /// Takes in what has arrived, plays `input`, and gives the scene to draw. Call it once a frame.
-    /// There is no scene before the first snapshot or after the connection has ended.
+    /// There is no scene before the first snapshot, during a download or after the connection has ended.
     pub fn frame(&mut self, input: &G::Input) -> Option<&Scene> {
         for (arrived_at, packet) in self.inbox.take() {
             self.client.handle(arrived_at, packet);
+        }
+        if let Some(cache) = &mut self.cache {
+            cache.serve(&mut self.client);
         }
         let drawn = self.client.frame(self.origin.elapsed(), input).is_some();
         if let Some(desync) = self.client.poll_desync() {

@@ -9,7 +9,7 @@ use std::{sync::Arc, time::Instant};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
 use tokio::time::timeout_at;
 
-/// Twice the most seats, so that a full server can still say that it is full.
+/// Well above the most seats and spectators, so that a full server can still say that it is full.
 pub(super) const MAX_CONNECTIONS: usize = 512;
 /// A whole match can join at once.
 const MAX_HANDSHAKES: usize = 256;

@@ -110,6 +110,12 @@ impl<G: Game> Authority<G> {
             ServerEvent::Joined { connection, player, name } => {
                 tracing::info!(%player, ?name, address = address(connection), "joined");
             }
+            ServerEvent::Spectating { connection, player, name } => {
+                tracing::info!(%player, ?name, address = address(connection), "spectating");
+            }
+            ServerEvent::Downloading { connection, player, bytes } => {
+                tracing::info!(%player, bytes, address = address(connection), "downloading");
+            }
             ServerEvent::Left { connection, player, reason } => {
                 tracing::info!(%player, ?reason, address = address(connection), "left");
             }

@@ -19,7 +19,9 @@ const KEEP_ALIVE: Duration = Duration::from_secs(2);
 /// One tick's burst. Any more would be sent stale after an outage; the oldest are dropped instead.
 const DATAGRAM_SEND_BYTES: usize = 16 * 1200;
 const DATAGRAM_RECEIVE_BYTES: usize = 128 * 1024;
-const STREAM_WINDOW_BYTES: u32 = 128 * 1024;
+const UP_STREAM_BYTES: u32 = 128 * 1024;
+/// The most of an attachment that the engine has under way.
+const DOWN_STREAM_BYTES: u32 = 512 * 1024;
 /// Holds full bursts at 60 Hz over a round trip of 350 ms, with acknowledgements 100 ms late.
 const CONGESTION_WINDOW_BYTES: u64 = 512 * 1024;
 
@@ -39,14 +41,14 @@ fn endpoint(connection_id_bytes: usize) -> EndpointConfig {
 }
 
 pub(crate) fn server_transport() -> Arc<TransportConfig> {
-    transport(1)
+    transport(1, DOWN_STREAM_BYTES, UP_STREAM_BYTES)
 }
 
 pub(crate) fn client_transport() -> Arc<TransportConfig> {
-    transport(0)
+    transport(0, UP_STREAM_BYTES, DOWN_STREAM_BYTES)
 }
 
-fn transport(streams_the_peer_may_open: u32) -> Arc<TransportConfig> {
+fn transport(streams_the_peer_may_open: u32, send_bytes: u32, receive_bytes: u32) -> Arc<TransportConfig> {
     // Acknowledgements ride on the game's own packets instead of doubling their number.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(VarInt::from_u32(10))
@@ -61,9 +63,9 @@ fn transport(streams_the_peer_may_open: u32) -> Arc<TransportConfig> {
         .datagram_receive_buffer_size(Some(DATAGRAM_RECEIVE_BYTES))
         .max_concurrent_bidi_streams(streams_the_peer_may_open.into())
         .max_concurrent_uni_streams(VarInt::from_u32(0))
-        .stream_receive_window(STREAM_WINDOW_BYTES.into())
-        .receive_window(STREAM_WINDOW_BYTES.into())
-        .send_window(STREAM_WINDOW_BYTES.into())
+        .stream_receive_window(receive_bytes.into())
+        .receive_window(receive_bytes.into())
+        .send_window(send_bytes.into())
         // Sets the first retransmission: the default of 333 ms leaves few tries before the time-out.
         .initial_rtt(Duration::from_millis(100))
         // The engine's datagrams fit QUIC's smallest packet, so probing for more gains nothing.

@@ -1,23 +1,31 @@
-//! Passes on what players say.
+//! Passes on what players and spectators say.
 
-use super::{Context, legible::legible};
+use super::{Context, legible::legible, sessions::nickname_for};
 use crate::{ChatLine, PlayerSession, Say};
 use cinderkeep_engine::{PlayerId, Recipients};
 
 pub(crate) fn say(context: &mut Context<'_>, player: PlayerId, said: Say) {
     let Some((_, session)) = context.world().owned_by::<PlayerSession>(player) else { return };
-    let cut: String = legible(&said.text).chars().take(Say::MAX_CHARACTERS).collect();
+    let (team, team_only) = (session.team, said.team_only && context.game().sides().next().is_some());
+    let side = || context.world().iter::<PlayerSession>().filter(|(_, it)| it.team == team);
+    let recipients =
+        if team_only { Recipients::Some(side().map(|(_, it)| it.player).collect()) } else { Recipients::All };
+    let line =
+        ChatLine { player, nickname: session.nickname, text: said.text, team_only, by_spectator: false };
+    pass_on(context, recipients, line);
+}
+
+/// The name is kept distinct from the players', so that a spectator cannot speak as one of them.
+pub(crate) fn say_as_spectator(context: &mut Context<'_>, player: PlayerId, name: &str, said: Say) {
+    let nickname = nickname_for(context, player, name);
+    let line = ChatLine { player, nickname, text: said.text, team_only: false, by_spectator: true };
+    pass_on(context, Recipients::All, line);
+}
+
+fn pass_on(context: &mut Context<'_>, recipients: Recipients, line: ChatLine) {
+    let cut: String = legible(&line.text).chars().take(Say::MAX_CHARACTERS).collect();
     if !cut.is_empty() {
-        let (team, team_only) = (session.team, said.team_only && context.game().sides().next().is_some());
-        let line =
-            ChatLine { player, nickname: session.nickname, text: cut.trim_end().to_owned(), team_only };
-        let side = || context.world().iter::<PlayerSession>().filter(|(_, it)| it.team == team);
-        let recipients = if team_only {
-            Recipients::Some(side().map(|(_, it)| it.player).collect())
-        } else {
-            Recipients::All
-        };
         // Only a call that is too large fails, and this one has been cut.
-        let _ = context.send(recipients, &line);
+        let _ = context.send(recipients, &ChatLine { text: cut.trim_end().to_owned(), ..line });
     }
 }

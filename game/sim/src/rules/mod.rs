@@ -24,7 +24,7 @@ mod weapons;
 
 pub(crate) use carrying::Carrying;
 pub(crate) use characters::Characters;
-pub(crate) use chat::say;
+pub(crate) use chat::{say, say_as_spectator};
 pub(crate) use firebombs::{Firebombs, Knockback, Splash};
 pub(crate) use footing::Footing;
 pub(crate) use goals::Goals;

@@ -74,7 +74,7 @@ fn level_the_field(context: &mut Context<'_>) {
     change_all(context, |pickup: &mut Pickup| pickup.returns_at = None);
     change_all(context, Prop::send_home);
     let now = context.tick();
-    change_all(context, |session: &mut PlayerSession| session.respawn_at = Some(now));
+    change_all(context, |session: &mut PlayerSession| session.respawn_at = session.respawn_at.and(Some(now)));
     all::<PlayerCharacter>(context).into_iter().for_each(|id| context.despawn(id));
     all::<Firebomb>(context).into_iter().for_each(|id| context.despawn(id));
 }

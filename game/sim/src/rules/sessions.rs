@@ -13,7 +13,7 @@ impl Behaviour<Cinderkeep> for Sessions {
     fn world_loaded(&self, context: &mut Context<'_>) {
         let now = context.tick();
         change_all(context, |it: &mut PlayerSession| {
-            (it.respawn_at, it.death_place, it.spawn_place) = (Some(now), None, None)
+            (it.respawn_at, it.death_place, it.spawn_place) = (it.respawn_at.and(Some(now)), None, None)
         });
     }
 
@@ -23,6 +23,16 @@ impl Behaviour<Cinderkeep> for Sessions {
 
     fn bot_joined(&self, context: &mut Context<'_>, player: PlayerId, name: &str) {
         open_session(context, player, name, true);
+    }
+
+    /// A world has just begun, so there is no character yet.
+    fn player_away(&self, context: &mut Context<'_>, player: PlayerId) {
+        session_of(context, player).into_iter().for_each(|it| it.respawn_at = None);
+    }
+
+    fn player_back(&self, context: &mut Context<'_>, player: PlayerId) {
+        let now = context.tick();
+        session_of(context, player).into_iter().for_each(|it| it.respawn_at = Some(now));
     }
 
     /// The character requires the session, and so goes with it.
@@ -75,7 +85,7 @@ pub(crate) fn rename(context: &mut Context<'_>, player: PlayerId, wanted: Rename
     }
 }
 
-fn nickname_for(context: &Context<'_>, player: PlayerId, wanted: &str) -> Nickname {
+pub(super) fn nickname_for(context: &Context<'_>, player: PlayerId, wanted: &str) -> Nickname {
     let others = context.world().iter::<PlayerSession>().filter(|(_, session)| session.player != player);
     nicknames::choose(wanted, others.map(|(_, session)| &*session.nickname))
 }

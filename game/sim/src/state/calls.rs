@@ -52,7 +52,7 @@ impl Rpc for Respawn {
 pub struct Say {
     /// What to say. With nothing to see in it, it is dropped.
     pub text: String,
-    /// For the own side alone. Outside teams everyone gets it.
+    /// For the own side alone. Outside teams, and from a spectator, everyone gets it.
     pub team_only: bool,
 }
 
@@ -77,6 +77,9 @@ pub struct ChatLine {
     pub text: String,
     /// Whether only the speaker's side got it.
     pub team_only: bool,
+    /// Whether the speaker watches without a seat, and so has no session.
+    #[serde(default)]
+    pub by_spectator: bool,
 }
 
 impl Rpc for ChatLine {

@@ -64,7 +64,7 @@ pub struct PlayerSession {
     pub deaths: u32,
     /// The player's side.
     pub team: Team,
-    /// When the next character spawns. `None` while there is one.
+    /// When the next character spawns. `None` while there is one, or the player is downloading the map.
     pub respawn_at: Option<Tick>,
     /// Where the last character died, until there is a new one.
     #[net(precision = PRECISION, owner_only)]

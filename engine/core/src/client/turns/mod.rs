@@ -232,8 +232,11 @@ impl<G: Game> Session<G> for Turns<G> {
         Ok(None)
     }
 
-    fn load(&mut self, seat: &mut Seat, game: G, _: Tick) {
+    fn replace_game(&mut self, game: G) {
         self.replayer.simulation.state.game = game;
+    }
+
+    fn load(&mut self, seat: &mut Seat, _: Tick) {
         self.lose_footing(Footing::None);
         seat.events = Default::default();
     }

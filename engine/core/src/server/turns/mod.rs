@@ -75,7 +75,8 @@ impl<G: Game> Server<G> {
     fn drop_idle_players(&mut self) {
         let (tick, limit, mut idle) = (self.tick(), IDLE_SECONDS * self.config.tick_rate.hz(), Vec::new());
         // One whose input is in cannot send more while the match waits for another.
-        for seat in self.seats.values_mut().filter(|it| it.loading.is_none() && it.inputs.newest <= tick) {
+        let players = self.seats.values_mut().filter(|it| !it.standing.is_spectator);
+        for seat in players.filter(|it| it.loading.is_none() && it.inputs.newest <= tick) {
             let connection = seat.connection;
             if let Some(relay) = seat.relay_mut() {
                 relay.idle_beats += 1;
@@ -89,7 +90,8 @@ impl<G: Game> Server<G> {
         let is_paused = self.config.netcode.pauses() && self.turns.end_before(1) == self.turns.end();
         let awaited: Awaited = self.awaited().filter(|_| is_paused).take(Awaited::new().capacity()).collect();
         let (beat, confirmed, due) = (self.beat, self.tick(), self.clock.due(self.beat));
-        for seat in self.seats.values_mut().filter(|seat| seat.relay().is_some_and(|it| it.is_due(beat))) {
+        let fed = self.seats.values_mut().filter(|seat| seat.fetch.is_none());
+        for seat in fed.filter(|seat| seat.relay().is_some_and(|it| it.is_due(beat))) {
             let (connection, input_ack, echo) = (seat.connection, seat.inputs.newest, seat.echo(due));
             seat.arrival = None;
             let header = SnapshotHeader { sequence: 0, tick: beat, predicted: 0, input_ack, echo };

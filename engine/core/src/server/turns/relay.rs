@@ -16,6 +16,8 @@ pub(in crate::server) struct Relay {
     pub received: u64,
     /// The newest beat that the client had heard by then.
     heard: Tick,
+    /// The beat since which it has been sent turns without a pause.
+    resumed_at: Tick,
     copies: u32,
     pace: u32,
     sequence: u16,
@@ -41,6 +43,7 @@ impl Relay {
         Self {
             received: log.end(),
             heard: beat,
+            resumed_at: beat,
             copies: 2,
             pace: 1,
             sequence: 0,
@@ -56,9 +59,15 @@ impl Relay {
         }
     }
 
+    /// Starts from a whole state after a time in which nothing was sent, which is no round trip.
+    pub fn resume(&mut self, beat: Tick) {
+        (self.heard, self.resumed_at, self.sent_at, self.next_state_at) = (beat, beat, beat, beat);
+        (self.wants_state, self.disputed) = (true, None);
+    }
+
     /// A client that is loading a state does not know yet where in the stream it stands.
     pub fn acknowledge(&mut self, receipt: Receipt, beat: Tick, is_loading: bool) {
-        self.heard = beat.nearest_with(receipt.beat);
+        self.heard = beat.nearest_with(receipt.beat).max(self.resumed_at);
         let round_trip = beat.since(self.heard) as f32;
         self.round_trip_ticks += (round_trip - self.round_trip_ticks) / 8.0;
         (self.copies, self.pace) = (receipt.copies, receipt.pace);

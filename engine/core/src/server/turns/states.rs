@@ -29,7 +29,7 @@ impl<G: Game> Server<G> {
     pub(super) fn send_states(&mut self, is_break: bool) {
         let (state, beat) = (&self.simulation.state, self.beat);
         let (schema, mut encoded, mut too_large) = (&state.world.schema, None, Vec::new());
-        for seat in self.seats.values_mut() {
+        for seat in self.seats.values_mut().filter(|seat| seat.fetch.is_none()) {
             let Some(relay) =
                 seat.relay_mut().filter(|it| is_break || it.wants_state && beat >= it.next_state_at)
             else {

@@ -1,0 +1,148 @@
+//! Players and spectators, and what the rules are told of them.
+//!
+//! A client keeps its id and its feed from its welcome to its close. Whether it holds a seat, and
+//! whether it has the world's attachment, can each change; [`Server::settle`] tells the rules the outcome.
+
+use super::{Server, ServerEvent};
+use crate::rpc::Bucket;
+use crate::simulation::game::Command;
+use crate::wire::aside::Aside;
+use crate::wire::printable;
+use crate::{Game, JoinRequest, PlayerId, RateLimit, SeatRefusal, Tick, Vantage, Viewer};
+use std::time::Duration;
+
+const SWITCHES: RateLimit = RateLimit::new(0.2, 3);
+
+/// How a client stands in the rules.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Presence {
+    /// It has yet to get its first world's attachment.
+    Arriving,
+    Spectating,
+    Playing,
+    /// A player who is getting a later world's attachment.
+    Away,
+}
+
+pub(super) struct Standing {
+    pub name: String,
+    pub is_spectator: bool,
+    pub presence: Presence,
+    pub vantage: Vantage,
+    switches: Bucket,
+    told_free_seats: Option<u32>,
+}
+
+impl Standing {
+    pub fn new(JoinRequest { name, is_spectator, .. }: JoinRequest) -> Self {
+        let (vantage, switches, told_free_seats) = Default::default();
+        Self { name, is_spectator, presence: Presence::Arriving, vantage, switches, told_free_seats }
+    }
+
+    /// Whether the rules know of this client.
+    pub fn has_joined(&self) -> bool {
+        matches!(self.presence, Presence::Playing | Presence::Away)
+    }
+}
+
+impl<G: Game> Server<G> {
+    pub(super) fn free_seats(&self) -> u32 {
+        self.config.max_players.saturating_sub(self.seats.len() as u32 - self.spectators())
+    }
+
+    pub(super) fn has_room_to_spectate(&self) -> bool {
+        self.spectators() < self.config.max_spectators
+    }
+
+    fn spectators(&self) -> u32 {
+        self.seats.values().filter(|seat| seat.standing.is_spectator).count() as u32
+    }
+
+    /// Brings the rules and the log up to date with a client.
+    pub(super) fn settle(&mut self, player: PlayerId) {
+        let Some(seat) = self.seats.get_mut(&player) else { return };
+        let (connection, standing, commands) =
+            (seat.connection, &mut seat.standing, &mut self.roster.commands);
+        let presence = match (seat.fetch.is_some(), standing.is_spectator) {
+            (true, false) if standing.has_joined() => Presence::Away,
+            (true, _) if !standing.has_joined() => return,
+            (_, true) => Presence::Spectating,
+            (_, false) => Presence::Playing,
+        };
+        let (had_joined, name) = (standing.has_joined(), printable(&standing.name));
+        if std::mem::replace(&mut standing.presence, presence) == presence {
+            return;
+        }
+        if presence == Presence::Spectating {
+            if had_joined {
+                self.dismiss(player);
+            }
+            self.report(ServerEvent::Spectating { connection, player, name });
+        } else if had_joined {
+            commands.push(Command::Away { player, is_away: presence == Presence::Away });
+        } else {
+            commands.push(Command::Join { player, name: standing.name.clone(), is_bot: false });
+            self.report(ServerEvent::Joined { connection, player, name });
+        }
+    }
+
+    /// Takes a player out of the rules. What they said before that still counts.
+    pub(super) fn dismiss(&mut self, player: PlayerId) {
+        let calls = self.seats.get_mut(&player).into_iter().flat_map(|seat| seat.calls.due(Tick(u32::MAX)));
+        self.roster.commands.extend(calls.map(|call| Command::Call { sender: player, call }));
+        self.roster.commands.push(Command::Leave { player });
+    }
+
+    pub(super) fn note_switch_wanted(&mut self, player: PlayerId, to_spectator: bool, now: Duration) {
+        let (has_seat, can_spectate) = (self.free_seats() > 0, self.has_room_to_spectate());
+        let Some(seat) = self.seats.get_mut(&player).filter(|it| it.standing.is_spectator != to_spectator)
+        else {
+            return;
+        };
+        let answer = match to_spectator {
+            false if !has_seat => Aside::SwitchRefused(SeatRefusal::NoFreeSeat),
+            true if !can_spectate => Aside::SwitchRefused(SeatRefusal::NoRoomToSpectate),
+            _ if !seat.standing.switches.admit(1, SWITCHES, now) => {
+                Aside::SwitchRefused(SeatRefusal::TooFast)
+            }
+            _ => {
+                seat.standing.is_spectator = to_spectator;
+                // A new player is waited for from their next input on.
+                seat.relay_mut()
+                    .into_iter()
+                    .for_each(|relay| (relay.is_in_step, relay.idle_beats) = (false, 0));
+                Aside::Switched { to_spectator }
+            }
+        };
+        self.outbox.push_back((seat.connection, seat.asides.pack(&answer, true)));
+        self.settle(player);
+    }
+
+    pub(super) fn tell_spectators_of_free_seats(&mut self) {
+        let free = self.free_seats();
+        for seat in self.seats.values_mut().filter(|seat| seat.standing.is_spectator) {
+            if seat.standing.told_free_seats.replace(free) != Some(free) {
+                self.outbox.push_back((seat.connection, seat.asides.pack(&Aside::FreeSeats(free), true)));
+            }
+        }
+    }
+
+    /// What each client that has arrived may see. The game is asked only about players that it knows.
+    pub(super) fn viewers(&self) -> Vec<Option<Viewer>> {
+        let state = &self.simulation.state;
+        let has_joined = |player| {
+            self.roster.bots.contains_key(&player)
+                || self.seats.get(&player).is_some_and(|seat| seat.standing.has_joined())
+        };
+        let viewer = |player: PlayerId, standing: &Standing| match (standing.presence, standing.vantage) {
+            (Presence::Arriving, _) => None,
+            (Presence::Playing | Presence::Away, _) => Some(state.game.viewer(&state.world, player)),
+            (_, Vantage::Player(followed)) if has_joined(followed) => {
+                Some(state.game.viewer(&state.world, followed).in_no_group())
+            }
+            (_, Vantage::Area(area)) => Some(Viewer::within(area)),
+            _ => Some(Viewer::default()),
+        };
+        self.seats.iter().map(|(player, seat)| viewer(*player, &seat.standing)).collect()
+    }
+}
