@@ -9,7 +9,9 @@ use crate::{Blast, Collected, Firebomb, Hit, Kill, Pickup, PlayerCharacter, Play
 use crate::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say};
 use crate::{Input, Map, MapError, Terms, sight, tuning};
 use crate::{Mode, Prop, Scored, Team};
-use cinderkeep_engine::{Area, Custodian, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World};
+use cinderkeep_engine::{
+    Area, Bytes, Custodian, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World,
+};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
@@ -40,7 +42,7 @@ pub struct Setup {
 }
 
 impl Cinderkeep {
-    /// An endless deathmatch on `map`. Clients can join only if they have the same map built in.
+    /// An endless deathmatch on `map`. One that is not built in is sent to the clients.
     pub fn on(map: Map) -> Self {
         Self {
             map,
@@ -123,6 +125,15 @@ impl Cinderkeep {
     /// Works out the bots' routes now, which would otherwise delay the first tick that has a bot.
     pub fn prepare_for_bots(&self) {
         self.routes();
+    }
+
+    fn as_set_up(map: Map, setup: Setup) -> Self {
+        let Setup { terms, harmless, reported_hits, .. } = setup;
+        let game = Self { terms, harmless, reported_hits, ..Self::on(map) };
+        match setup.next_map {
+            Some(next) => game.followed_by(&next),
+            None => game,
+        }
     }
 
     pub(crate) fn is_harmless(&self) -> bool {
@@ -223,19 +234,23 @@ impl Game for Cinderkeep {
         const ADVICE: &str = "use the same version of Cinderkeep as the server";
         let name: String = setup.map_name.chars().take(MAX_NAME_CHARACTERS).collect();
         match Map::built_in(&setup.map_name) {
-            Ok(map) if map.content_hash() == setup.map_hash => {
-                let Setup { terms, harmless, reported_hits, .. } = setup;
-                let game = Self { terms, harmless, reported_hits, ..Self::on(map) };
-                Ok(match setup.next_map {
-                    Some(next) => game.followed_by(&next),
-                    None => game,
-                })
-            }
+            Ok(map) if map.content_hash() == setup.map_hash => Ok(Self::as_set_up(map, setup)),
             Ok(_) => Err(format!("the server's map {name:?} differs from the one in this build: {ADVICE}")),
             Err(MapError::Unknown { .. }) => {
                 Err(format!("the server plays the map {name:?}, which this build does not have: {ADVICE}"))
             }
             Err(error) => Err(error.to_string()),
         }
+    }
+
+    fn attachment(&self) -> Option<Bytes> {
+        (!self.map.is_built_in()).then(|| Bytes::from_owner(self.map.package().clone()))
+    }
+
+    /// The package is the whole map, so the server's name for it plays no part.
+    fn from_setup_and_attachment(setup: Setup, package: Bytes) -> Result<Self, String> {
+        let map =
+            Map::from_package(&package).map_err(|error| format!("cannot play the server's map: {error}"))?;
+        Ok(Self::as_set_up(map, setup))
     }
 }

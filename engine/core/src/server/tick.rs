@@ -66,7 +66,7 @@ impl<G: Game> Server<G> {
             observer(
                 &state.game,
                 &state.world,
-                Frame::copy(state, &self.history, state.tick == self.world_begins),
+                Frame::copy(state, &self.history, state.tick == self.notice.begins),
             );
         }
         self.send_calls();
