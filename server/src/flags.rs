@@ -22,9 +22,9 @@ pub struct Flags {
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
 
-    /// The built-in map to play first [default: keep, or court for goals]
-    #[arg(long, value_name = "NAME")]
-    pub map: Option<String>,
+    /// The map to play first: a built-in one or a Tiled file [default: keep, or court for goals]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub map: Option<PathBuf>,
 
     /// Bots to play; they give up their seats to people
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -39,6 +39,10 @@ pub struct Flags {
     /// Seats, from 1 to 256
     #[arg(long, value_name = "N", default_value_t = ServerConfig::default().max_players)]
     pub max_players: u32,
+
+    /// How many may watch without a seat, from 0 to 128
+    #[arg(long, value_name = "N", default_value_t = ServerConfig::default().max_spectators)]
+    pub max_spectators: u32,
 
     /// Ticks a second, from 20 to 128
     #[arg(long, value_name = "HZ", default_value = "60", value_parser = parse_tick_rate)]
@@ -73,6 +77,7 @@ impl Flags {
         server.tick_rate = self.tick_rate;
         server.snapshot_rate = self.snapshot_rate;
         server.max_players = self.max_players;
+        server.max_spectators = self.max_spectators;
         server.max_rewind = self.max_rewind_ms.map_or(server.max_rewind, Duration::from_millis);
         server.max_bytes_per_second =
             self.max_kbps.map(|kbps| kbps * BYTES_PER_KILOBIT).or(server.max_bytes_per_second);

@@ -5,7 +5,7 @@ mod signals;
 
 use anyhow::Context;
 use cinderkeep_engine::{LAG_COMPENSATION, MatchInfo, Netcode, Server};
-use cinderkeep_host::program::{Failure, fail, parse_flags, start_log};
+use cinderkeep_host::program::{Failure, fail, fail_for, parse_flags, start_log};
 use cinderkeep_quic::{Identity, Listener};
 use cinderkeep_sim::Cinderkeep;
 use flags::Flags;
@@ -14,8 +14,7 @@ use std::io::{self, Write};
 fn main() {
     let flags: Flags = parse_flags();
     // The match comes first, so that a wrong value leaves no file behind.
-    let server =
-        flags.settings().and_then(|it| it.start()).unwrap_or_else(|error| fail(Failure::WrongUsage, error));
+    let server = flags.settings().and_then(|it| it.start()).unwrap_or_else(|error| fail_for(&error));
     if let Err(error) = serve(&flags, server) {
         fail(Failure::Failed, format!("{error:#}"));
     }
@@ -48,6 +47,7 @@ fn log_match(flags: &Flags, game: &Cinderkeep, info: MatchInfo) {
     tracing::info!(
         map = game.map().name(), mode = %game.terms().mode,
         netcode = %info.netcode, seats = flags.max_players,
+        spectators = flags.max_spectators,
         bots = flags.bots,
         tick_hz = info.tick_rate.hz(),
         snapshot_hz = info.snapshot_rate,

@@ -7,6 +7,8 @@ use std::io;
 pub fn watch() -> io::Result<impl Future<Output = &'static str>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    // Caught, it makes a replay that outgrows `ulimit -f` a failed write and not the server's end.
+    let _ = signal(SignalKind::from_raw(libc::SIGXFSZ))?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => "Ctrl-C",

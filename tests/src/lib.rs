@@ -2,11 +2,13 @@
 
 #![warn(missing_docs)]
 
+mod map_files;
 mod player;
 mod programs;
 mod server_process;
 mod waiting;
 
+pub use map_files::{YARD, bulky_map};
 pub use player::{Player, own_character, refusal};
 pub use programs::program;
 pub use server_process::ServerProcess;

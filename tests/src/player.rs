@@ -1,7 +1,7 @@
 //! A full client without a window.
 
 use crate::wait_for;
-use cinderkeep_engine::{ClientStatus, Game, JoinRequest, Scene};
+use cinderkeep_engine::{Client, ClientStatus, Game, JoinRequest, Scene};
 use cinderkeep_quic::{ConnectOptions, Remote, Trust};
 use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter, PlayerSession};
 use std::net::SocketAddr;
@@ -19,9 +19,40 @@ impl Player {
     /// Joins as `options` say, and waits for a character.
     #[track_caller]
     pub fn join_with(options: ConnectOptions) -> Self {
-        let mut player = Self(Remote::connect(options));
+        let mut player = Self::connect(options);
         player.play_until("a character", &Input::default(), |scene| own_character(scene).map(drop));
         player
+    }
+
+    /// Joins any server at `address` without a seat, and waits for the first frame.
+    #[track_caller]
+    pub fn spectate(address: SocketAddr, name: &str) -> Self {
+        let request = JoinRequest::new(name).spectating(true);
+        let mut player = Self::connect(ConnectOptions::new(address.to_string(), request, Trust::Any));
+        player.play_until("a frame", &Input::default(), |_| Some(()));
+        player
+    }
+
+    /// Stands still until the client is as `check` wants it.
+    #[track_caller]
+    pub fn idle_until(&mut self, what: &str, mut check: impl FnMut(&Client<Cinderkeep>) -> bool) {
+        wait_for(what, || {
+            self.0.frame(&Input::default());
+            if let ClientStatus::Closed(reason) = self.0.client().status() {
+                panic!("the connection ended while waiting for {what}: {reason}");
+            }
+            check(self.0.client()).then_some(())
+        });
+    }
+
+    /// Starts to join as `options` say, and waits for nothing.
+    pub fn connect(options: ConnectOptions) -> Self {
+        Self(Remote::connect(options))
+    }
+
+    /// The client, to make requests with.
+    pub fn client_mut(&mut self) -> &mut Client<Cinderkeep> {
+        self.0.client_mut()
     }
 
     /// Holds `input` until `check` finds something in a frame.

@@ -2,9 +2,10 @@
 
 use crate::waiting::KillOnDrop;
 use crate::{program, wait_for};
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::net::SocketAddr;
-use std::process::ExitStatus;
+use std::process::{Command, ExitStatus};
 use tempfile::TempDir;
 
 /// A running `cinderkeep-server`. Dropping it kills it, and prints its log if the test is failing.
@@ -21,13 +22,17 @@ impl ServerProcess {
     /// # Panics
     /// If the server exits instead.
     pub fn start(flags: &[&str]) -> Self {
+        Self::start_as(program("cinderkeep-server"), &flags.iter().map(OsStr::new).collect::<Vec<_>>())
+    }
+
+    /// The same, with a `command` that ends up running the server, and flags that need not be UTF-8.
+    pub fn start_as(mut command: Command, flags: &[&OsStr]) -> Self {
         let folder = tempfile::tempdir().expect("a temporary folder");
-        let mut command = program("cinderkeep-server");
         command.args(flags);
-        if !flags.contains(&"--bind") {
+        if !flags.contains(&"--bind".as_ref()) {
             command.args(["--bind", "127.0.0.1:0"]);
         }
-        if !flags.contains(&"--data-dir") {
+        if !flags.contains(&"--data-dir".as_ref()) {
             command.arg("--data-dir").arg(folder.path().join("data"));
         }
         // Files, since the server drops the lines of a log that is not read.
@@ -72,7 +77,7 @@ impl ServerProcess {
     pub fn signal(&self, name: &str) {
         // The shell's own `kill`, since small systems have no such program.
         let kill = format!("kill -s {name} {}", self.child.0.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().expect("sh runs").success());
+        assert!(Command::new("sh").args(["-c", &kill]).status().expect("sh runs").success());
     }
 
     /// Waits for it to end by itself.

@@ -43,7 +43,8 @@ fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
         (&["--netcode", "lockstep", "--input-delay-ms", "1001"], "1 to 1000 ms"),
         (&["--netcode", "rollback", "--guess-decay", "NaN"], "0 to 100%"),
         (&["--skill", "0"], "easy, normal, hard"),
-        (&["--rotation", "keep,"], "keep"),
+        (&["--rotation", "keep,"], "--rotation"),
+        (&["--rotation", "keep,moat"], "foundry"),
         (&["--time-limit", "5m"], "--time-limit"),
         (&["--max-players", "257"], "256"),
         (&["--tick-rate", "19"], "20 to 128"),
@@ -53,6 +54,7 @@ fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
         (&["--max-kbps", "4294967295"], "from 16 to 1000000"),
         (&["--max-kbps", "64k"], "--max-kbps"),
         (&["--reported-hits=yes"], "--reported-hits"),
+        (&["--max-spectators", "129"], "128"),
         (&["--password", ""], "--password"),
     ] {
         let line = failure(2, dir.path(), flags);

@@ -1,5 +1,6 @@
-//! The frame loop, and the way between the menu and a match.
+//! The frame loop, and the way between the menu and a match or a replay.
 
+use crate::activity::Activity;
 use crate::audio::Speakers;
 use crate::connection::Role;
 use crate::input::Devices;
@@ -9,29 +10,36 @@ use crate::paint::Canvas;
 use crate::play::{Ending, Play};
 use crate::scenery::BACKGROUND;
 use crate::settings::Keeper;
+use crate::shelf::Shelf;
 use crate::showcase::Showcase;
 use crate::typeface;
 use crate::window::{self, FullScreen, Pacer};
 use anyhow::{Result, bail};
 use cinderkeep_engine::Vec2;
+use cinderkeep_sim::Map;
 use macroquad::prelude::{is_quit_requested, next_frame, prevent_quit};
 use std::time::Instant;
 
 pub struct App {
     options: Options,
     keeper: Keeper,
+    shelf: Shelf,
     menu: FrontMenu,
-    play: Option<Play>,
+    activity: Option<Activity>,
     /// The match is the one that the flags asked for, so failing to join it fails the program.
     from_flags: bool,
 }
 
 impl App {
-    /// Starts an own match at once, so that a wrong map or a port in use fails without a window.
+    /// Starts an own match or a replay at once, so that a bad file or a port in use fails without a window.
     pub fn new(options: Options) -> Result<Self> {
-        let keeper = Keeper::open(options.data_dir.clone(), |settings| options.preset(settings));
-        let (menu, from_flags) = (FrontMenu::new(options.password()), options.role().is_some());
-        let mut app = Self { options, keeper, menu, play: None, from_flags };
+        let mut shelf = Shelf::new(cinderkeep_host::data_dir(options.data_dir.clone()).ok());
+        let map = options.bring_maps(&mut shelf)?;
+        let activity = None;
+        let keeper = Keeper::open(options.data_dir.clone(), |settings| options.preset(settings, &shelf, map));
+        let menu = FrontMenu::new(options.password(), options.data_dir.clone());
+        let from_flags = options.role().is_some();
+        let mut app = Self { options, keeper, shelf, menu, activity, from_flags };
         app.start_from_flags(|role| !matches!(role, Role::Join(_)))?;
         Ok(app)
     }
@@ -58,22 +66,18 @@ impl App {
             let (elapsed, window) = (pacer.wait(settings.frame_cap), window::size());
             let intent = devices.sample(&settings.keys);
             let mut ending = None;
-            if let Some(play) = &mut self.play {
-                ending = play.update(intent, window, elapsed, settings);
-                play.sound(&speakers);
+            if let Some(activity) = &mut self.activity {
+                ending = activity.update(intent, window, elapsed, settings);
+                activity.sound(&speakers);
             }
-            if self.play.as_ref().is_none_or(Play::is_typing) {
+            if self.activity.as_ref().is_none_or(Activity::is_typing) {
                 devices.forget_presses();
             }
             canvas.clear(BACKGROUND);
-            if !self.play.as_mut().is_some_and(|play| play.draw_world(&mut canvas)) {
-                showcase.draw(
-                    &mut canvas,
-                    window,
-                    self.play.as_mut().and_then(Play::map_name).unwrap_or(&settings.map),
-                );
+            if !self.activity.as_mut().is_some_and(|activity| activity.draw_world(&mut canvas)) {
+                showcase.draw(&mut canvas, window, self.map_on_show());
             }
-            let room = self.play.as_ref().map_or(Vec2::ZERO, Play::room_needed);
+            let room = self.play().map_or(Vec2::ZERO, |play| play.room_needed());
             egui_macroquad::cfg(|context| typeface::fit(context, window, room));
             // On every screen, since egui queues the window's events until it runs.
             egui_macroquad::ui(|context| {
@@ -89,7 +93,7 @@ impl App {
             egui_macroquad::draw();
             match ending {
                 Some(Ending::Quit) => break,
-                Some(ending) => self.end_match(ending)?,
+                Some(ending) => self.end_activity(ending)?,
                 None => {}
             }
             next_frame().await;
@@ -97,21 +101,30 @@ impl App {
         Ok(())
     }
 
-    fn start_from_flags(&mut self, is_due: impl Fn(&Role) -> bool) -> Result<()> {
-        match self.options.role().filter(is_due) {
-            Some(role) => self.start(Start { role, password: self.options.password() }),
-            None => Ok(()),
-        }
+    fn play(&mut self) -> Option<&mut Play> {
+        self.activity.as_mut()?.as_play()
     }
 
-    fn start(&mut self, Start { role, password }: Start) -> Result<()> {
+    /// The one that is being joined, or else the chosen one.
+    fn map_on_show(&mut self) -> Option<&Map> {
+        let joined = self.activity.as_mut().and_then(Activity::as_play).and_then(Play::map);
+        joined.or_else(|| self.shelf.map(&self.keeper.settings.map))
+    }
+
+    fn start_from_flags(&mut self, is_due: impl Fn(&Role) -> bool) -> Result<()> {
+        self.options.start().filter(|start| is_due(&start.role)).map_or(Ok(()), |start| self.start(start))
+    }
+
+    fn start(&mut self, start: Start) -> Result<()> {
         let settings = &self.keeper.settings;
-        self.play = Some(Play::start(&self.options.launch(settings, &role, password), role, settings)?);
+        let launch = self.options.launch(settings, &self.shelf, &start);
+        self.activity = Some(Activity::Play(Box::new(Play::start(&launch, start.role, settings)?)));
         Ok(())
     }
 
-    fn end_match(&mut self, ending: Ending) -> Result<()> {
-        if self.play.take().is_some_and(|play| play.has_begun()) {
+    /// After a replay, the list that it was chosen from is still open.
+    fn end_activity(&mut self, ending: Ending) -> Result<()> {
+        if matches!(self.activity.take(), Some(Activity::Play(play)) if play.has_begun()) {
             self.menu.reset();
         }
         match (ending, std::mem::take(&mut self.from_flags)) {
@@ -127,12 +140,16 @@ impl App {
 
     fn show_interface(&mut self, console: &mut Console) -> Option<Ending> {
         let settings = &mut self.keeper.settings;
-        if let Some(play) = &mut self.play {
-            return play.show_interface(console, settings);
+        if let Some(activity) = &mut self.activity {
+            return activity.show_interface(console, settings);
         }
-        let Choice::Start(start) = self.menu.show(console, settings)? else { return Some(Ending::Quit) };
-        if let Err(error) = self.start(start) {
-            self.menu.report("Could not start", &error.to_string());
+        match self.menu.show(console, settings, &mut self.shelf)? {
+            Choice::Quit => return Some(Ending::Quit),
+            Choice::Start(start) => {
+                if let Err(error) = self.start(start) {
+                    self.menu.report("Could not start", &error.to_string());
+                }
+            }
         }
         None
     }

@@ -43,6 +43,8 @@ pub struct Launch {
     pub name: String,
     /// Its password is also the one to join others' matches with.
     pub own_match: MatchSettings,
+    /// Whether to join without a seat.
+    pub spectate: bool,
     pub link: Option<LinkProfile>,
     pub data_dir: Option<PathBuf>,
 }
@@ -76,12 +78,13 @@ impl Launch {
     }
 
     pub fn request_as(&self, name: &str) -> JoinRequest {
-        JoinRequest::new(name).with_password(self.own_match.server.password.clone())
+        JoinRequest::new(name).with_password(self.own_match.server.password.clone()).spectating(self.spectate)
     }
 
     fn connect(&self, address: String, trust: Trust) -> Box<Remote<Cinderkeep>> {
         let mut options = ConnectOptions::new(address, self.request_as(&self.name), trust);
         options.link = self.link;
+        options.cache_dir = data_dir(self.data_dir.clone()).ok().map(|folder| folder.join("map-cache"));
         options.seed = fresh_seed();
         Box::new(Remote::connect(options))
     }

@@ -1,5 +1,6 @@
 //! The desktop client: a window, input, visuals and menus around the engine's `Client`.
 
+mod activity;
 mod app;
 mod audio;
 mod connection;
@@ -16,6 +17,7 @@ mod roster;
 mod sandbox;
 mod scenery;
 mod settings;
+mod shelf;
 mod showcase;
 #[cfg(test)]
 mod staging;
@@ -25,14 +27,14 @@ mod watcher;
 mod window;
 
 use app::App;
-use cinderkeep_host::program::{Failure, fail, parse_flags, start_log};
+use cinderkeep_host::program::{Failure, fail, fail_for, parse_flags, start_log};
 use options::Options;
 
 fn main() {
     let options: Options = parse_flags();
     options.check().unwrap_or_else(|error| fail(Failure::WrongUsage, error));
     let _log = start_log();
-    let app = App::new(options).unwrap_or_else(|error| fail(Failure::Failed, error));
+    let app = App::new(options).unwrap_or_else(|error| fail_for(&*error));
     window::open(app.wants_full_screen(), async move {
         // Not every platform's event loop returns, so the status cannot wait for the end of `main`.
         if let Err(error) = app.run().await {

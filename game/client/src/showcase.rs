@@ -3,7 +3,7 @@
 use crate::paint::{Canvas, Pane, Projection};
 use crate::scenery::Scenery;
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::Map;
+use cinderkeep_sim::{DEFAULT_MAP, Map};
 use macroquad::prelude::get_time;
 
 #[derive(Default)]
@@ -12,12 +12,12 @@ pub struct Showcase {
 }
 
 impl Showcase {
-    pub fn draw(&mut self, canvas: &mut Canvas, window: Vec2, map_name: &str) {
-        if self.shown.as_ref().is_none_or(|(map, _)| map.name() != map_name) {
-            self.shown = Map::built_in(map_name).ok().map(|map| {
-                let scenery = Scenery::new(&map);
-                (map, scenery)
-            });
+    /// With no `map` the last one stays, or the default is shown.
+    pub fn draw(&mut self, canvas: &mut Canvas, window: Vec2, map: Option<&Map>) {
+        let default = self.shown.is_none().then(|| Map::built_in(DEFAULT_MAP).ok()).flatten();
+        if let Some(map) = map.or(default.as_ref()) {
+            let kept = self.shown.take().filter(|(shown, _)| shown == map);
+            self.shown = Some((map.clone(), kept.map_or_else(|| Scenery::new(map), |(_, scenery)| scenery)));
         }
         let Some((map, scenery)) = &self.shown else { return };
         let (seconds, middle) = (get_time() as f32, scenery.size() / 2.0);

@@ -26,6 +26,10 @@ fn wrong_usage_is_named_and_exits_2() {
         (&["--sandbox", "--solo"], "--sandbox"),
         (&["--connect", "127.0.0.1", "--reported-hits"], "--reported-hits"),
         (&["--connect", "127.0.0.1", "--mode", "teams"], "--mode"),
+        (&["--solo", "--bots", "255"], "254"),
+        (&["--spectate"], "--connect"),
+        (&["--sandbox", "--spectate"], "--spectate"),
+        (&["--rotation", "keep,moat"], "moat"),
         (&["--skill", "godlike"], "godlike"),
         (&["--solo", "--connect", "127.0.0.1"], "--solo"),
         (&["--connect", "127.0.0.1", "--bots", "2", "--map", "keep"], "--bots"),
@@ -59,7 +63,21 @@ fn without_a_display_it_says_so_and_exits_1() {
 fn an_unknown_map_is_named_and_exits_2() {
     let (status, line) = run(None, &["--solo", "--map", "atlantis"]);
     assert_eq!(status, Some(2), "{line}");
-    assert!(line.contains("atlantis"), "{line}");
+    assert!(line.contains("atlantis") && line.contains("foundry"), "{line}");
+}
+
+#[test]
+fn a_file_that_cannot_be_played_is_named_and_exits_1_before_a_display_is_needed() {
+    let folder = tempfile::tempdir().unwrap();
+    for (flags, name) in [(&["--solo", "--map"][..], "a b.tmx"), (&["--map"], "c.tmx")] {
+        let file = folder.path().join(name);
+        for _missing_and_then_damaged in 0..2 {
+            let (status, line) = run(None, &[flags, &[file.to_str().unwrap()]].concat());
+            assert_eq!(status, Some(1), "{line}");
+            assert!(line.contains(name) && !line.contains("DISPLAY"), "{line}");
+            std::fs::write(&file, "a shopping list").unwrap();
+        }
+    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! The flags that shape a match, which the server and the client share.
 
-use crate::{MatchSettings, program::parse_map};
+use crate::MatchSettings;
 use cinderkeep_sim::{Mode, Skill, Terms};
+use std::path::PathBuf;
 
 const DAY_S: i64 = 24 * 60 * 60;
 
@@ -32,9 +33,10 @@ pub struct MatchFlags {
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(..=DAY_S))]
     pub warm_up: Option<u32>,
 
-    /// The maps that follow the first, round and round [default: the built-in ones of about its size]
-    #[arg(long, value_name = "NAME,NAME", value_delimiter = ',', value_parser = parse_map)]
-    pub rotation: Vec<String>,
+    /// The maps that follow the first, round and round [default: built-in ones of about its size; a
+    /// file repeats]
+    #[arg(long, value_name = "NAME|FILE,...", value_delimiter = ',')]
+    pub rotation: Vec<PathBuf>,
 }
 
 impl MatchFlags {
@@ -51,7 +53,7 @@ impl MatchFlags {
         };
         let (skill, rotation) = (self.skill.unwrap_or_default(), self.rotation.clone());
         MatchSettings {
-            map: usual.mode.usual_map().to_owned(),
+            map: usual.mode.usual_map().into(),
             terms,
             skill,
             rotation,

@@ -6,6 +6,7 @@ mod flags;
 mod machine;
 mod netcode_flags;
 mod pings;
+mod playlist;
 pub mod program;
 pub mod recording;
 mod rotation;

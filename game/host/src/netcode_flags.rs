@@ -1,11 +1,8 @@
 //! The flags that choose a netcode, which every program shares.
 
-use crate::HostError;
+use crate::{HostError, MatchSettings};
 use cinderkeep_engine::{Netcode, ServerConfig};
 use std::time::Duration;
-
-/// 248 kbit/s, which only a crowd or a heap of moving props fills.
-const USUAL_BYTES_PER_SECOND: u32 = 31_000;
 
 /// Each is `None` unless given.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -52,8 +49,7 @@ impl NetcodeFlags {
             }
             _ => {}
         }
-        let mut config = ServerConfig::new(netcode);
-        config.max_bytes_per_second = config.max_bytes_per_second.map(|_| USUAL_BYTES_PER_SECOND);
+        let mut config = MatchSettings::usual_server(netcode);
         if netcode != Netcode::Snapshots {
             config.hash_interval = time(&mut unused.hash_interval_ms, config.hash_interval);
         }

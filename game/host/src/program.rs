@@ -1,6 +1,8 @@
 //! What Cinderkeep's programs do alike: reading flags, failing and logging.
 
-use cinderkeep_sim::{Map, MapError};
+use crate::HostError;
+use cinderkeep_sim::MapError;
+use std::error::Error;
 use std::fmt::Display;
 use std::io::{self, Write};
 
@@ -15,8 +17,28 @@ pub enum Failure {
 
 /// Ends the program with one line on standard error.
 pub fn fail(failure: Failure, cause: impl Display) -> ! {
-    let _ = writeln!(io::stderr(), "error: {}", cause.to_string().replace(char::is_control, " "));
+    complain(cause);
     std::process::exit(failure as i32)
+}
+
+fn complain(cause: impl Display) {
+    let _ = writeln!(io::stderr(), "error: {}", cause.to_string().replace(char::is_control, " "));
+}
+
+/// Ends the program for `error`. A match's wrong settings are wrong usage, and a map's file
+/// has a line for each of its problems.
+pub fn fail_for(error: &(dyn Error + 'static)) -> ! {
+    match error.downcast_ref() {
+        Some(HostError::Map(MapError::Unknown { .. }) | HostError::Config(_))
+        | Some(HostError::NoGoals(_) | HostError::OtherNetcode { .. }) => fail(Failure::WrongUsage, error),
+        Some(HostError::Map(MapError::Unplayable { name, problems })) if problems.len() > 1 => {
+            for problem in problems {
+                complain(format_args!("the map {name:?} cannot be played: {problem}"));
+            }
+            std::process::exit(Failure::Failed as i32)
+        }
+        _ => fail(Failure::Failed, error),
+    }
 }
 
 /// Reads the command line. It exits after `--help` and `--version`, and after wrong usage with
@@ -33,14 +55,6 @@ pub fn parse_flags<Flags: clap::Parser>() -> Flags {
         let parts: Vec<&str> = cause.filter(|line| !line.is_empty()).collect();
         fail(Failure::WrongUsage, format!("{}; see --help", parts.join("; ")))
     })
-}
-
-/// Checks the value of a `--map` flag.
-///
-/// # Errors
-/// If no built-in map has that name.
-pub fn parse_map(name: &str) -> Result<String, MapError> {
-    Map::built_in(name).map(|_| name.to_owned())
 }
 
 /// Logs to standard error from a thread of its own, until the result is dropped. Lines that nobody

@@ -1,13 +1,10 @@
 //! Loads the next map when a result has been shown.
 
-use crate::HostError;
+use crate::playlist::Playlist;
 use cinderkeep_engine::Stage;
-use cinderkeep_sim::{Cinderkeep, Map, MapError, Phase, Round};
+use cinderkeep_sim::{Cinderkeep, Map, Phase, Round};
 use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
-
-/// Maps whose areas are within this factor suit the same number of players.
-const SIMILAR_AREA: i32 = 4;
 
 pub(crate) struct Rotation {
     /// The matches to come, in order. Each goes to the back once it is played.
@@ -19,28 +16,11 @@ pub(crate) struct Rotation {
 
 impl Rotation {
     /// The first match, and those that follow it. `play` makes a match of a map.
-    pub fn plan(
-        first: &str,
-        following: &[String],
-        has_bots: bool,
-        play: impl Fn(Map) -> Cinderkeep,
-    ) -> Result<(Cinderkeep, Self), HostError> {
-        let first = Map::built_in(first)?;
-        let mut maps = match following {
-            [] => load(Map::built_in_names())?.into_iter().filter(|map| is_similar(map, &first)).collect(),
-            names => load(names.iter().map(String::as_str))?,
-        };
-        let mode = play(first.clone()).terms().mode;
-        if let Some(unfit) = maps.iter().chain([&first]).rfind(|map| !mode.suits(map)) {
-            return Err(HostError::NoGoals(unfit.name().to_owned()));
-        }
-        // A first map that is in the rotation starts it there.
-        let start = maps.iter().position(|map| map.name() == first.name()).map_or(0, |at| at + 1);
-        maps.rotate_left(start);
-        let followed = |map: &Map, by: &Map| play(map.clone()).followed_by(by.name());
-        let upcoming = maps.iter().zip(maps.iter().cycle().skip(1)).map(|(map, by)| followed(map, by));
-        let rotation = Self { upcoming: upcoming.collect(), has_bots, survey: None };
-        Ok((followed(&first, maps.first().unwrap_or(&first)), rotation))
+    pub fn plan(playlist: Playlist, has_bots: bool, play: impl Fn(Map) -> Cinderkeep) -> (Cinderkeep, Self) {
+        let Playlist { first, cycle } = playlist;
+        let game = |map: &Map, next: usize| play(map.clone()).followed_by(cycle[next % cycle.len()].name());
+        let upcoming = cycle.iter().zip(1..).map(|(map, next)| game(map, next)).collect();
+        (game(&first, 0), Self { upcoming, has_bots, survey: None })
     }
 
     pub fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
@@ -56,15 +36,4 @@ impl Rotation {
             self.survey = thread::Builder::new().spawn(move || next.prepare_for_bots()).ok();
         }
     }
-}
-
-fn load<'a>(names: impl Iterator<Item = &'a str>) -> Result<Vec<Map>, MapError> {
-    names.map(Map::built_in).collect()
-}
-
-/// Maps with goals are made for them.
-fn is_similar(first: &Map, second: &Map) -> bool {
-    let are_alike = first.goals().is_empty() == second.goals().is_empty();
-    let [first, second] = [first, second].map(|map| map.width() * map.height());
-    are_alike && first.max(second) <= first.min(second) * SIMILAR_AREA
 }

@@ -1,17 +1,22 @@
 //! From settings to a running match.
 
 use crate::recording::{Recorder, Recording};
-use crate::{HostError, bots::Bots, pings, rotation::Rotation};
+use crate::{HostError, bots::Bots, pings, playlist::Playlist, rotation::Rotation};
 use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
 use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Skill, Terms};
+use std::path::PathBuf;
+
+/// 248 kbit/s, which only a crowd or a heap of moving props fills.
+const USUAL_BYTES_PER_SECOND: u32 = 31_000;
 
 /// What to play. The default is an endless deathmatch on `keep` with no bots.
 #[derive(Clone, Debug)]
 pub struct MatchSettings {
-    /// The name of a built-in map.
-    pub map: String,
-    /// The maps that follow it, round and round. With none, the built-in ones of about its size do.
-    pub rotation: Vec<String>,
+    /// The name of a built-in map, or else a map's file.
+    pub map: PathBuf,
+    /// The maps that follow it, round and round. With none, a file repeats, and a built-in map takes
+    /// turns with those of about its size.
+    pub rotation: Vec<PathBuf>,
     /// The mode and the limits.
     pub terms: Terms,
     /// How many bots play, as far as people leave seats free.
@@ -29,19 +34,26 @@ pub struct MatchSettings {
 impl Default for MatchSettings {
     fn default() -> Self {
         Self {
-            map: DEFAULT_MAP.to_owned(),
+            map: DEFAULT_MAP.into(),
             rotation: Vec::new(),
             terms: Terms::default(),
             bots: 0,
             skill: Skill::default(),
             reported_hits: false,
-            server: ServerConfig::default(),
+            server: Self::usual_server(Netcode::default()),
             record: None,
         }
     }
 }
 
 impl MatchSettings {
+    /// The engine's defaults for `netcode`, with the game's own bandwidth budget.
+    pub fn usual_server(netcode: Netcode) -> ServerConfig {
+        let mut config = ServerConfig::new(netcode);
+        config.max_bytes_per_second = config.max_bytes_per_second.map(|_| USUAL_BYTES_PER_SECOND);
+        config
+    }
+
     /// Finds the faults that need no map to be loaded.
     ///
     /// # Errors
@@ -57,13 +69,14 @@ impl MatchSettings {
     /// The match's authority, ready for a listener or a sandbox to drive.
     ///
     /// # Errors
-    /// If a map is unknown or a setting is out of range or does not go with the netcode.
+    /// If a map is unknown or unplayable, or a setting is out of range or does not go with the netcode.
     pub fn start(&self) -> Result<Server<Cinderkeep>, HostError> {
         self.check()?;
-        let (first, mut rotation) = Rotation::plan(&self.map, &self.rotation, self.bots > 0, |map| {
+        let playlist = Playlist::load(&self.map, &self.rotation, self.terms.mode)?;
+        let (first, mut rotation) = Rotation::plan(playlist, self.bots > 0, |map| {
             let game = Cinderkeep::on(map).with_terms(self.terms);
             if self.reported_hits { game.with_reported_hits() } else { game }
-        })?;
+        });
         let mut server = Server::new(first, self.server.clone())?;
         if self.bots > 0 {
             server.game().prepare_for_bots();

@@ -2,7 +2,7 @@
 
 use cinderkeep_engine::{Angle, Client, JoinRequest, Link, Packet, PlayerId, Random, Ref, Server, Vec2};
 use cinderkeep_engine::{ConnectionId, LinkProfile};
-use cinderkeep_host::{MatchSettings, NetcodeFlags};
+use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::{Cinderkeep, Input, Mode, Prop, PropKind, Round, Skill, Terms};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -31,11 +31,7 @@ struct Hall {
 impl Hall {
     /// Four players who stand on `court`, all of which each is sent, with `props` instead of its own.
     fn new(props: usize) -> Self {
-        let settings = MatchSettings {
-            map: "court".into(),
-            server: NetcodeFlags::default().config().unwrap(),
-            ..MatchSettings::default()
-        };
+        let settings = MatchSettings { map: "court".into(), ..MatchSettings::default() };
         let mut server = settings.start().unwrap();
         server.edit(|context| {
             let own: Vec<_> = context.world().iter::<Prop>().map(|(id, _)| id).collect();
@@ -150,8 +146,7 @@ fn a_match_of_goals_survives_a_rollback_at_every_tick() {
 #[test]
 fn goals_on_a_map_without_them_is_refused_with_the_cure() {
     let start = |map: &str, rotation: &[&str]| {
-        let (terms, rotation) =
-            (Terms::usual(Mode::Goals), rotation.iter().map(|it| it.to_string()).collect());
+        let (terms, rotation) = (Terms::usual(Mode::Goals), rotation.iter().map(|it| it.into()).collect());
         MatchSettings { map: map.into(), rotation, terms, ..MatchSettings::default() }.start()
     };
     assert_eq!(start("court", &[]).unwrap().game().next_map(), Some("court"));

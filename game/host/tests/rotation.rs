@@ -122,9 +122,22 @@ fn flags_change_the_usual_terms_and_zero_lifts_a_limit() {
     for (flags, advice) in [
         ("--mode ctf", "deathmatch, teams"),
         ("--skill godlike", "easy, normal, hard"),
-        ("--rotation keep,moat", "no map called \"moat\""),
         ("--time-limit 999999", "86400"),
     ] {
         assert!(settings(flags).unwrap_err().to_string().contains(advice), "{flags}");
     }
+}
+
+#[test]
+fn a_file_repeats_unless_a_rotation_is_given_and_may_be_part_of_one() {
+    const YARD: &str = "../../tests/maps/yard.tmx";
+    assert_eq!(maps_played(YARD, ""), ["yard"; 5]);
+    let rotation = format!("--rotation spire,{YARD},keep");
+    assert_eq!(maps_played(YARD, &rotation), ["yard", "keep", "spire", "yard", "keep"]);
+}
+
+#[test]
+fn a_mistyped_name_in_the_rotation_stops_the_start() {
+    let refusal = settings("--rotation keep,moat").unwrap().start().err().unwrap().to_string();
+    assert!(refusal.contains("\"moat\"") && refusal.contains("foundry"), "{refusal}");
 }

@@ -2,7 +2,7 @@
 
 mod table;
 
-use cinderkeep_host::program::{Failure, fail, parse_flags};
+use cinderkeep_host::program::{Failure, fail, fail_for, parse_flags};
 use cinderkeep_lab::{compare, hits, replay, sandbox_match, swarm};
 use clap::{Parser, Subcommand};
 use indicatif::ProgressBar;
@@ -35,7 +35,10 @@ enum Command {
 
 fn main() {
     if let Err(error) = run(&parse_flags()) {
-        fail(Failure::Failed, format!("{error:#}"));
+        match error.downcast_ref::<cinderkeep_host::HostError>() {
+            Some(error) => fail_for(error),
+            None => fail(Failure::Failed, format!("{error:#}")),
+        }
     }
 }
 

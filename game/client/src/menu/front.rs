@@ -4,8 +4,9 @@ use super::form::{Console, Focus};
 use super::notices::{CertificateWarning, Notice};
 use super::title::{self, Way};
 use super::{Outcome, Start, join::JoinPage, settings::SettingsPage, setup::SetupPage};
-use crate::settings::Settings;
+use crate::{settings::Settings, shelf::Shelf};
 use cinderkeep_quic::ChangedCertificate;
+use std::path::PathBuf;
 
 pub enum Choice {
     Start(Start),
@@ -32,16 +33,25 @@ pub struct FrontMenu {
     last_start: Option<Start>,
     /// From `--password`.
     preset_password: String,
+    /// From `--data-dir`.
+    data_dir: Option<PathBuf>,
 }
 
 impl FrontMenu {
-    pub fn new(preset_password: String) -> Self {
-        Self { title: Focus::default(), page: None, dialog: None, last_start: None, preset_password }
+    pub fn new(preset_password: String, data_dir: Option<PathBuf>) -> Self {
+        Self {
+            title: Focus::default(),
+            page: None,
+            dialog: None,
+            last_start: None,
+            preset_password,
+            data_dir,
+        }
     }
 
     /// Goes back to the title, and forgets any password that was typed.
     pub fn reset(&mut self) {
-        *self = Self::new(std::mem::take(&mut self.preset_password));
+        *self = Self::new(std::mem::take(&mut self.preset_password), self.data_dir.take());
     }
 
     pub fn report(&mut self, heading: &'static str, reason: &str) {
@@ -52,12 +62,17 @@ impl FrontMenu {
         self.dialog = Some(Dialog::Certificate(CertificateWarning::new(changed)));
     }
 
-    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Choice> {
+    pub fn show(
+        &mut self,
+        console: &mut Console,
+        settings: &mut Settings,
+        shelf: &mut Shelf,
+    ) -> Option<Choice> {
         if self.dialog.is_some() {
             return self.show_dialog(console).map(Choice::Start);
         }
         let outcome = match &mut self.page {
-            Some(Page::Setup(page)) => page.show(console, settings)?,
+            Some(Page::Setup(page)) => page.show(console, settings, shelf)?,
             Some(Page::Join(page)) => page.show(console, settings)?,
             Some(Page::Settings(page)) => page.show(console, settings).then_some(Outcome::Back)?,
             None => return self.show_title(console, settings),

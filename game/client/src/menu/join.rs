@@ -11,6 +11,13 @@ use egui_macroquad::egui::{Align2, vec2};
 /// The longest name that DNS has, and a port.
 const MAX_ADDRESS_CHARACTERS: usize = 260;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Button {
+    Join,
+    Spectate,
+    Back,
+}
+
 pub struct JoinPage {
     focus: Focus,
     address: String,
@@ -47,18 +54,26 @@ impl JoinPage {
                 joins = true;
             }
         }
-        let button = form.footer(&[("Join", true), ("Back", false)]);
-        if form.went_back() || button == Some(false) {
+        let button =
+            form.footer(&[("Join", Button::Join), ("Spectate", Button::Spectate), ("Back", Button::Back)]);
+        if form.is_on_row_before_last() {
+            form.remark("Watch without a seat. You can take a free one later");
+        }
+        if form.went_back() || button == Some(Button::Back) {
             return Some(Outcome::Back);
         }
-        let (joins, address) = (joins || button == Some(true), self.address.trim());
+        let (joins, address) = (joins || button.is_some(), self.address.trim());
         self.lacks_address = address.is_empty() && (joins || self.lacks_address);
         if self.lacks_address {
             form.complain("Type the address of the server to join");
             return None;
         }
         joins.then(|| {
-            Outcome::Start(Start { role: Role::Join(address.into()), password: self.password.clone() })
+            Outcome::Start(Start {
+                role: Role::Join(address.into()),
+                password: self.password.clone(),
+                spectate: button == Some(Button::Spectate),
+            })
         })
     }
 }

@@ -8,6 +8,7 @@ mod form;
 mod front;
 mod invitation;
 mod join;
+mod map_card;
 mod notices;
 mod pause;
 mod preview;
@@ -15,13 +16,15 @@ mod settings;
 mod setup;
 mod theme;
 mod title;
+mod waiting;
 
 pub use chat::ChatBox;
 pub use form::{Console, Keyboard};
 pub use front::{Choice, FrontMenu};
-pub use notices::{Banners, next_map, waiting};
+pub use notices::Banners;
 pub use pause::{PauseChoice, PauseMenu, Seating};
 pub use theme::apply_theme;
+pub use waiting::{next_map, waiting};
 
 use crate::connection::Role;
 
@@ -31,11 +34,12 @@ pub struct Start {
     pub role: Role,
     /// Empty for none.
     pub password: String,
+    pub spectate: bool,
 }
 
 impl Start {
     fn solo() -> Self {
-        Self { role: Role::Solo, password: String::new() }
+        Self { role: Role::Solo, password: String::new(), spectate: false }
     }
 }
 

@@ -1,13 +1,12 @@
-//! What the player is told: why a match ended, that a server has changed, that something is awaited.
+//! What the player is told: why a match ended, that a server has changed.
 
-use super::form::{Console, Focus, Form, draw_panel, plates};
+use super::form::{Console, Focus, Form, plates};
 use crate::hud::{self, DIM, EMBER, HEALTHY, TEXT};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_quic::{ChangedCertificate, Fingerprint};
-use egui_macroquad::egui::{self, Align2, Rect, Vec2, vec2};
+use egui_macroquad::egui::{self, Align2, Rect, vec2};
 
 const WIDTH: f32 = 640.0;
-const WAITING_SIZE: Vec2 = vec2(480.0, 3.0 * BODY);
 /// A player who is cut off in a fight goes on jumping and firing, which must not dismiss the reason.
 const DEAF_SECONDS: f64 = 0.8;
 const BANNER_SECONDS: f64 = 12.0;
@@ -92,34 +91,6 @@ pub fn draw_fingerprint(
             &digits[8 * group..][..8],
             colour,
         );
-    }
-}
-
-/// Shows that `what` is awaited. Whether the player gave up.
-pub fn waiting(console: &mut Console, heading: &str, what: &str) -> bool {
-    let mut focus = Focus::on_only_button();
-    let mut form = Form::panel(console, heading, &mut focus, WAITING_SIZE);
-    draw_waiting(form.painter(), form.room, what);
-    form.footer(&[("Cancel", ())]).is_some() || form.went_back()
-}
-
-/// Between two maps. It has no button, which a player who goes on clicking would hit.
-pub fn next_map(context: &egui::Context, map_name: &str) {
-    let painter = context.layer_painter(egui::LayerId::background());
-    let room = draw_panel(&painter, "Next map", WAITING_SIZE);
-    draw_waiting(&painter, room, &super::capitalised(map_name));
-}
-
-fn draw_waiting(painter: &egui::Painter, area: Rect, what: &str) {
-    const EMBERS: u8 = 9;
-    let seconds = painter.ctx().input(|input| input.time);
-    let (text, embers) = area.split_top_bottom_at_y(area.bottom() - BODY);
-    plates::line(painter, text, Align2::CENTER_CENTER, what, TEXT);
-    for ember in 0..EMBERS {
-        let age = (seconds * 10.0 - f64::from(ember)).rem_euclid(f64::from(EMBERS + 3)) as usize;
-        let colour = [TEXT, EMBER, EMBER, plates::COAL].get(age).copied().unwrap_or(plates::IRON);
-        let at = embers.center() + vec2((f32::from(ember) - f32::from(EMBERS / 2)) * 12.0 * DOT, 0.0);
-        plates::notched(painter, Rect::from_center_size(at, Vec2::splat(8.0 * DOT)), colour);
     }
 }
 

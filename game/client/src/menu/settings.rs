@@ -3,10 +3,13 @@
 use super::colours::{self, Knights};
 use super::controls::ControlsPage;
 use super::form::{Console, Focus, Form, ROW};
-use crate::settings::{MAX_NAME_CHARACTERS, Settings};
+use crate::settings::{MAX_NAME_BYTES, Settings};
+use cinderkeep_sim::Nickname;
 use egui_macroquad::egui::vec2;
 
 const FRAME_CAPS: [Option<u32>; 6] = [None, Some(30), Some(60), Some(120), Some(144), Some(240)];
+const ROWS_HEIGHT: f32 = 7.0 * ROW + colours::HEIGHT;
+/// If the window has room for it.
 const SECTION_GAP: f32 = 12.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -32,20 +35,24 @@ impl SettingsPage {
             return false;
         }
         let knights = self.knights.get_or_insert_with(|| Knights::load(console.context));
-        let size = vec2(646.0, 7.0 * ROW + colours::HEIGHT + 2.0 * SECTION_GAP);
+        let size = vec2(646.0, ROWS_HEIGHT + 2.0 * SECTION_GAP);
         let mut form = Form::panel(console, "Settings", &mut self.focus, size);
-        form.text("Name", &mut settings.name, "Player", MAX_NAME_CHARACTERS);
+        let gap = ((form.room.height() - ROWS_HEIGHT) / 4.0).floor().max(0.0) * 2.0;
+        form.text("Name", &mut settings.name, "Player", MAX_NAME_BYTES);
         form.hint("What the others see over your head");
+        if let Some(warning) = warning_for(&settings.name).filter(|_| form.is_on_last_row()) {
+            form.announce(&warning);
+        }
         knights.choose(&mut form, &mut settings.colour);
         form.hint("In a team match you wear your team's colour");
-        form.space(SECTION_GAP);
+        form.space(gap);
         form.slider("Volume", &mut settings.volumes.master);
         form.hint("All sound");
         form.slider("Effects", &mut settings.volumes.effects);
         form.hint("Shots, steps, pickups and menus");
         form.slider("Ambience", &mut settings.volumes.ambience);
         form.hint("The sound of the place itself");
-        form.space(SECTION_GAP);
+        form.space(gap);
         form.switch("Screen shake", &mut settings.screen_shake);
         form.hint("Whether blasts and hits jolt the picture");
         form.switch("Full screen", &mut settings.full_screen);
@@ -58,5 +65,26 @@ impl SettingsPage {
             self.controls = Some(ControlsPage::default());
         }
         form.went_back() || button == Some(Button::Back)
+    }
+}
+
+/// A name is limited in bytes, of which most letters beyond Latin take several.
+fn warning_for(name: &str) -> Option<String> {
+    let seen = Nickname::truncated(name);
+    if *seen != *name {
+        return Some(format!("Too long. Others see: {seen}"));
+    }
+    (name.len() == MAX_NAME_BYTES).then(|| "That is as long as a name can be".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_is_full_or_would_be_cut_says_so() {
+        assert_eq!(warning_for(&"a".repeat(31)), None);
+        assert!(warning_for(&"a".repeat(32)).unwrap().contains("as long as"));
+        assert_eq!(warning_for(&"я".repeat(17)), Some(format!("Too long. Others see: {}", "я".repeat(16))));
     }
 }

@@ -1,14 +1,13 @@
 //! The Play and Host pages, which choose a match.
 
-use super::form::{Console, Focus, Form, ROW, plates};
-use super::{Outcome, Start, capitalised, contest::Contest, invitation::Invitation, preview::Preview};
+use super::form::{Console, Focus, Form, ROW};
+use super::{Outcome, Start, capitalised, contest, invitation::Invitation, map_card::MapCard};
 use crate::connection::{Listen, Role};
-use crate::hud::{DIM, TEXT};
-use crate::settings::Settings;
 use crate::typeface::{BODY, DOT};
+use crate::{settings::Settings, shelf::Shelf};
 use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
-use cinderkeep_sim::{Map, Skill, Terms};
-use egui_macroquad::egui::{Align2, Rect, vec2};
+use cinderkeep_sim::{Skill, Terms};
+use egui_macroquad::egui::vec2;
 use std::net::Ipv6Addr;
 
 const WIDTH: f32 = 900.0;
@@ -21,8 +20,7 @@ const SEATS: [u32; 9] = [2, 3, 4, 6, 8, 12, 16, 24, 32];
 
 pub struct SetupPage {
     focus: Focus,
-    contest: Contest,
-    preview: Option<Preview>,
+    card: MapCard,
     hosting: Option<Hosting>,
 }
 
@@ -36,7 +34,7 @@ struct Hosting {
 impl SetupPage {
     /// Both open with the focus on the button that starts the match.
     pub fn solo() -> Self {
-        Self { focus: Focus::on(MATCH_ROWS), contest: Contest::new(), preview: None, hosting: None }
+        Self { focus: Focus::on(MATCH_ROWS), card: MapCard::default(), hosting: None }
     }
 
     pub fn hosting(settings: &Settings, password: &str) -> Self {
@@ -44,16 +42,18 @@ impl SetupPage {
         let hosting = Hosting { port: settings.port.to_string(), password: password.into(), invitation };
         Self {
             focus: Focus::on(MATCH_ROWS + Hosting::ROWS),
-            contest: Contest::new(),
-            preview: None,
+            card: MapCard::default(),
             hosting: Some(hosting),
         }
     }
 
-    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
-        if self.preview.as_ref().is_none_or(|preview| preview.map().name() != settings.map) {
-            self.preview = Map::built_in(&settings.map).ok().map(|map| Preview::new(console.context, map));
-        }
+    pub fn show(
+        &mut self,
+        console: &mut Console,
+        settings: &mut Settings,
+        shelf: &mut Shelf,
+    ) -> Option<Outcome> {
+        self.card.keep_fresh(shelf);
         let (heading, action, rows) = match self.hosting {
             Some(_) => ("Host a match", "Host", MATCH_ROWS + Hosting::ROWS),
             None => ("Play against bots", "Start", MATCH_ROWS),
@@ -63,7 +63,7 @@ impl SetupPage {
         let (left, right) = form.room.split_left_right_at_x(form.room.left() + ROWS_WIDTH);
         let mut right = right.with_min_x(right.left() + 16.0).shrink2(vec2(0.0, 2.0 * DOT));
         form.room = left.with_min_y(left.top() + (height - ROW * rows as f32) / 2.0);
-        self.contest.choose(&mut form, settings);
+        contest::choose(&mut form, settings, shelf);
         choose_match(&mut form, settings, self.hosting.is_some());
         let mut starts = false;
         if let Some(hosting) = &mut self.hosting {
@@ -77,12 +77,13 @@ impl SetupPage {
                 LAG_COMPENSATION && settings.netcode() == Netcode::Snapshots,
             );
         }
-        if let Some(preview) = &self.preview {
-            draw_map(&form, preview, right);
-        }
+        let is_playable = self.card.show(&form, right, shelf, settings);
         let button = form.footer(&[(action, true), ("Back", false)]);
         if form.went_back() || button == Some(false) {
             return Some(Outcome::Back);
+        }
+        if !is_playable && form.is_on_row_before_last() {
+            form.complain("Choose another map, or mend this one");
         }
         let start = match &self.hosting {
             Some(hosting) if hosting.port().is_none() => {
@@ -92,6 +93,7 @@ impl SetupPage {
             Some(hosting) => Start {
                 role: Role::Host(Listen::Everywhere(settings.port)),
                 password: hosting.password.clone(),
+                spectate: false,
             },
             None => Start::solo(),
         };
@@ -178,26 +180,13 @@ fn choose_limit(
     }
 }
 
-fn draw_map(form: &Form, preview: &Preview, area: Rect) {
-    let (picture, caption) = area.split_top_bottom_at_y(area.bottom() - BODY - 4.0);
-    preview.draw(form.painter(), picture);
-    let map = preview.map();
-    plates::line(form.painter(), caption, Align2::LEFT_CENTER, &capitalised(map.name()), TEXT);
-    let (count, things) = match map.goals().len() {
-        0 => (map.pickups().len(), "pickups"),
-        goals => (goals, "goals"),
-    };
-    let facts = format!("{} × {}, {count} {things}", map.width(), map.height());
-    plates::line(form.painter(), caption, Align2::RIGHT_CENTER, &facts, DIM);
-}
-
 /// The chosen match in a few words.
 pub fn summary(settings: &Settings) -> String {
-    let Settings { mode, map, skill, .. } = settings;
+    let Settings { mode, skill, .. } = settings;
     let bots = match settings.bots {
         0 => "no bots".into(),
         1 => format!("1 {skill} bot"),
         bots => format!("{bots} {skill} bots"),
     };
-    capitalised(&format!("{mode} on {} with {bots}", capitalised(map)))
+    capitalised(&format!("{mode} on {} with {bots}", settings.map_title()))
 }

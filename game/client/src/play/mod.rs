@@ -19,7 +19,7 @@ use crate::sandbox::Workbench;
 use crate::settings::Settings;
 use cinderkeep_engine::Vec2;
 use cinderkeep_quic::ChangedCertificate;
-use cinderkeep_sim::Mode;
+use cinderkeep_sim::{Map, Mode};
 use profile::Profile;
 use single::Single;
 use std::time::Duration;
@@ -145,8 +145,8 @@ impl Play {
     }
 
     /// The map that is played or being loaded, once the server has named it.
-    pub fn map_name(&mut self) -> Option<&str> {
-        Some(self.stage.seat().0.game()?.map().name())
+    pub fn map(&mut self) -> Option<&Map> {
+        Some(self.stage.seat().0.game()?.map())
     }
 
     /// Whether there was a world to draw.
@@ -159,9 +159,10 @@ impl Play {
         if !self.has_begun() {
             let (heading, what) = match &self.role {
                 Role::Join(address) => ("Connecting", address.clone()),
-                _ => ("Loading", menu::capitalised(&settings.map)),
+                _ => ("Loading", settings.map_title()),
             };
-            return menu::waiting(console, heading, &what).then_some(Ending::Left);
+            let progress = self.stage.seat().0.download();
+            return menu::waiting(console, heading, &what, progress).then_some(Ending::Left);
         }
         let context = console.context;
         if let Some(opener) = self.opener.take() {
@@ -169,7 +170,7 @@ impl Play {
         }
         self.stage.draw_interface(context, &self.frame);
         if (self.stage.is_between_maps() || !self.announcement_left.is_zero()) && !self.frame.menu_open {
-            menu::next_map(context, self.map_name().unwrap_or_default());
+            menu::next_map(context, self.map().map_or("", Map::name));
         }
         let (client, screen) = self.stage.seat();
         match &mut self.focus {

@@ -9,14 +9,15 @@ pub use keeper::Keeper;
 
 use crate::audio::Volumes;
 use crate::input::Bindings;
+use crate::shelf;
 use cinderkeep_engine::{Netcode, ServerConfig};
-use cinderkeep_host::{MatchFlags, program::parse_map};
+use cinderkeep_host::MatchFlags;
 use cinderkeep_sim::{DEFAULT_MAP, Map, Mode, PlayerSession, Skill};
 use serde::{Deserialize, Serialize};
 use std::{fmt::Display, ops::RangeInclusive};
 
 const VERSION: u32 = 1;
-pub const MAX_NAME_CHARACTERS: usize = 32;
+pub const MAX_NAME_BYTES: usize = 32;
 pub const MAX_RECENT_SERVERS: usize = 5;
 
 /// An unknown key is refused, since the next write would lose it.
@@ -37,10 +38,15 @@ pub struct Settings {
     pub has_played_goals: bool,
     /// The newest first.
     pub recent_servers: Vec<String>,
+    /// Whether matches against bots and hosted ones are saved as replays.
+    pub record: bool,
+    /// The size of the replays folder past which the oldest are deleted. 0 is no limit.
+    pub max_replays_mb: u32,
 
     pub mode: Mode,
     /// In a match of goals. With `None` there is one for each goal.
     pub sides: Option<u8>,
+    /// A built-in name, or a file's path from the data folder.
     pub map: String,
     pub bots: u32,
     /// Apart, so that a match among friends leaves the quick match its bots.
@@ -70,6 +76,8 @@ impl Default for Settings {
             has_played: false,
             has_played_goals: false,
             recent_servers: Vec::new(),
+            record: false,
+            max_replays_mb: 500,
             mode: Mode::default(),
             sides: None,
             map: DEFAULT_MAP.into(),
@@ -98,8 +106,8 @@ impl Settings {
         self.netcode.parse().unwrap_or_default()
     }
 
-    pub fn mode_suits_map(&self) -> bool {
-        Map::built_in(&self.map).is_ok_and(|map| self.mode.suits(&map))
+    pub fn map_title(&self) -> String {
+        shelf::title(&self.map)
     }
 
     /// The chosen match, as flags would ask for it.
@@ -130,7 +138,11 @@ impl Settings {
         self.netcode
             .parse::<Netcode>()
             .map_err(|error| format!("netcode is {:?}, but {error}", self.netcode))?;
-        parse_map(&self.map).map(drop).map_err(|error| error.to_string())
+        // A file may come and go, which is no fault of the settings.
+        if shelf::is_file_key(&self.map) {
+            return Ok(());
+        }
+        Map::built_in(&self.map).map(drop).map_err(|error| error.to_string())
     }
 }
 

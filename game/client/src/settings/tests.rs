@@ -42,6 +42,8 @@ fn as_in_version_1() -> Settings {
         has_played: true,
         has_played_goals: false,
         recent_servers: vec!["keep.example".into(), "[::1]:9000".into()],
+        record: false,
+        max_replays_mb: 500,
         mode: Mode::Teams,
         sides: None,
         map: "depths".into(),
@@ -77,6 +79,14 @@ fn every_setting_is_there_again_after_quitting_at_once() {
     assert_eq!(open(&inside).settings, as_in_version_1());
     open(&inside).settings = Settings::default();
     assert_eq!(open(&inside).settings, Settings::default());
+}
+
+#[test]
+fn recording_and_a_map_whose_file_is_gone_are_kept() {
+    let folder = folder_with(VERSION_1);
+    let changed = Settings { record: true, map: "maps/gone.tmx".into(), ..as_in_version_1() };
+    open(folder.path()).settings = changed.clone();
+    assert_eq!(open(folder.path()).settings, changed);
 }
 
 #[test]

@@ -26,9 +26,9 @@ pub struct Options {
     /// deathmatch, teams or goals
     #[arg(long, default_value_t)]
     pub mode: Mode,
-    /// A built-in map [default: keep, or court for goals]
-    #[arg(long, value_name = "NAME", value_parser = cinderkeep_host::program::parse_map)]
-    pub map: Option<String>,
+    /// A built-in map or a Tiled file [default: keep, or court for goals]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub map: Option<std::path::PathBuf>,
     /// How many clients play
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..=256))]
     pub players: u32,
@@ -202,7 +202,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let outage = frames / 3..frames / 3 + options.outage * FRAMES_PER_SECOND;
     anyhow::ensure!(outage.end < frames, "the outage must end before the match does: raise --seconds");
     let mut settings = MatchSettings {
-        map: options.map.as_deref().unwrap_or(options.mode.usual_map()).to_owned(),
+        map: options.map.clone().unwrap_or(options.mode.usual_map().into()),
         server: options.netcode.config()?,
         terms: Terms { mode: options.mode, ..Terms::default() },
         record: options.record.clone().map(|dir| Recording { dir, max_bytes: None }),

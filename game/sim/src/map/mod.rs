@@ -234,3 +234,11 @@ fn is_shown(character: char) -> bool {
     let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     !(character.is_control() || reorders || matches!(character, '/' | '\\'))
 }
+
+/// Maps are the same if their packages are, which is quick to see for clones.
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+            && (Arc::ptr_eq(&self.package, &other.package) || self.package == other.package)
+    }
+}

@@ -135,6 +135,11 @@ impl<'a> Form<'a> {
         self.focus.row + 1 == self.focus.rows
     }
 
+    /// Whether the row before that has it.
+    pub fn is_on_row_before_last(&self) -> bool {
+        self.focus.row + 2 == self.focus.rows
+    }
+
     /// Explains the row that was added last, while it has the focus.
     pub fn hint(&mut self, text: &str) {
         if self.is_on_last_row() {

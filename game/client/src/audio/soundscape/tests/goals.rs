@@ -7,7 +7,7 @@ use cinderkeep_sim::{PropKind, Reach, Team};
 
 fn on_the_court(kind: PropKind, places: &[Vec2]) -> Duel {
     let settings = goals_match();
-    let mut duel = Duel::on(&settings.map, settings.terms);
+    let mut duel = Duel::on(settings.map.to_str().unwrap(), settings.terms);
     for (player, offset) in [0.0, -3.0].into_iter().enumerate() {
         duel.edit(player, |character| character.position = FLOOR + Vec2::new(offset, -0.75));
     }

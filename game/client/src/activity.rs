@@ -1,0 +1,60 @@
+//! What fills the window in place of the menu: a match or a replay.
+
+use crate::audio::Speakers;
+use crate::input::Intent;
+use crate::menu::Console;
+use crate::paint::Canvas;
+use crate::play::{Ending, Play};
+use crate::settings::Settings;
+use cinderkeep_engine::Vec2;
+use std::time::Duration;
+
+pub enum Activity {
+    Play(Box<Play>),
+}
+
+impl Activity {
+    pub fn update(
+        &mut self,
+        intent: Intent,
+        window: Vec2,
+        elapsed: Duration,
+        settings: &mut Settings,
+    ) -> Option<Ending> {
+        match self {
+            Self::Play(play) => play.update(intent, window, elapsed, settings),
+        }
+    }
+
+    pub fn sound(&mut self, speakers: &Speakers) {
+        match self {
+            Self::Play(play) => play.sound(speakers),
+        }
+    }
+
+    /// Whether a menu or the chat has the keyboard.
+    pub fn is_typing(&self) -> bool {
+        match self {
+            Self::Play(play) => play.is_typing(),
+        }
+    }
+
+    /// Whether there was a world to draw.
+    pub fn draw_world(&mut self, canvas: &mut Canvas) -> bool {
+        match self {
+            Self::Play(play) => play.draw_world(canvas),
+        }
+    }
+
+    pub fn show_interface(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Ending> {
+        match self {
+            Self::Play(play) => play.show_interface(console, settings),
+        }
+    }
+
+    pub fn as_play(&mut self) -> Option<&mut Play> {
+        match self {
+            Self::Play(play) => Some(play),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+use super::*;
+use cinderkeep_sim::{Skill, Terms};
+
+fn parse(flags: &str) -> Options {
+    Options::parse_from(["cinderkeep"].into_iter().chain(flags.split_whitespace()))
+}
+
+#[test]
+fn flags_choose_how_the_match_starts() {
+    assert_eq!(parse("").role(), None);
+    assert_eq!(parse("--solo").role(), Some(Role::Solo));
+    assert_eq!(parse("--sandbox").role(), Some(Role::Sandbox));
+    assert_eq!(parse("--host").role(), Some(Role::Host(Listen::Everywhere(7777))));
+    assert_eq!(
+        parse("--host 127.0.0.1:0").role(),
+        Some(Role::Host(Listen::At("127.0.0.1:0".parse().unwrap())))
+    );
+    assert_eq!(
+        parse("--host 127.0.0.1").role(),
+        Some(Role::Host(Listen::At("127.0.0.1:7777".parse().unwrap())))
+    );
+    assert_eq!(parse("--connect localhost").role(), Some(Role::Join("localhost".into())));
+}
+
+fn launch(flags: &str, mut saved: Settings, role: Option<Role>) -> Launch {
+    let (options, mut shelf) = (parse(flags), Shelf::new(None));
+    let map = options.bring_maps(&mut shelf).unwrap();
+    options.preset(&mut saved, &shelf, map);
+    let from_menu = role.map(|role| Start { role, password: String::new(), spectate: false });
+    options.launch(&saved, &shelf, &from_menu.or(options.start()).unwrap())
+}
+
+fn own_match(flags: &str, saved: Settings) -> MatchSettings {
+    launch(flags, saved, parse(flags).role().is_none().then_some(Role::Solo)).own_match
+}
+
+fn last_choices() -> Settings {
+    Settings {
+        map: "spire".into(),
+        bots: 9,
+        bots_when_hosting: 8,
+        mode: Mode::Teams,
+        score_limit: Some(5),
+        seats: 2,
+        ..Settings::default()
+    }
+}
+
+#[test]
+fn an_own_match_has_reported_hits_only_when_asked() {
+    let reported = |flags| own_match(flags, Settings::default()).start().unwrap().game().has_reported_hits();
+    assert!(reported("--host --reported-hits") && !reported("--host"));
+}
+
+#[test]
+fn the_saved_netcode_is_for_hosting_from_the_menu_and_a_flag_is_for_any_match() {
+    let netcode = |flags: &str, role: Role| {
+        let saved = Settings { netcode: "paced".into(), ..Settings::default() };
+        launch(flags, saved, Some(role)).own_match.server.netcode()
+    };
+    let host = || Role::Host(Listen::Everywhere(1));
+    let names = [netcode("", host()), netcode("", Role::Solo), netcode("--host", host())].map(|it| it.name());
+    assert_eq!(names, ["paced", "snapshots", "snapshots"]);
+    for role in [host(), Role::Solo] {
+        let delay = std::time::Duration::from_millis(80);
+        assert_eq!(
+            netcode("--netcode lockstep --input-delay-ms 80", role),
+            cinderkeep_engine::Netcode::Lockstep { delay }
+        );
+    }
+    assert!(
+        parse("--netcode paced --reported-hits").check().is_err() && parse("--easing 9").check().is_err()
+    );
+}
+
+#[test]
+fn solo_play_has_bots_and_hosting_has_none_unless_asked() {
+    let bots = ["--solo", "--host", "--host --bots 5"].map(|flags| own_match(flags, last_choices()).bots);
+    assert_eq!(bots, [3, 0, 5]);
+}
+
+#[test]
+fn a_match_that_flags_start_ignores_the_last_choices() {
+    let played = own_match("--host", last_choices());
+    assert_eq!(
+        (played.map.to_str().unwrap(), played.terms, played.server.max_players),
+        ("keep", Terms::usual(Mode::Deathmatch), 16)
+    );
+}
+
+#[test]
+fn goals_is_played_on_the_court_and_a_named_map_without_goals_ends_a_saved_choice_of_it() {
+    let played = own_match("--solo --mode goals --sides 3", last_choices());
+    assert_eq!((played.map.to_str().unwrap(), played.terms.sides), ("court", Some(3)));
+    assert_eq!(own_match("--mode goals", last_choices()).map.to_str(), Some("court"));
+    let saved = Settings { mode: Mode::Goals, map: "court".into(), ..Settings::default() };
+    assert_eq!(own_match("--map spire", saved.clone()).terms.mode, Mode::Deathmatch);
+    assert!(own_match("--solo --mode goals --map spire", saved).start().is_err());
+}
+
+#[test]
+fn flags_preset_the_menu_over_the_last_choices() {
+    let played = own_match("--skill hard --time-limit 0 --warm-up 2 --bots 1", last_choices());
+    let terms = Terms {
+        mode: Mode::Teams,
+        sides: None,
+        score_limit: Some(5),
+        time_limit_s: None,
+        warm_up_s: Some(2),
+    };
+    assert_eq!(
+        (played.map.to_str().unwrap(), played.bots, played.skill, played.terms),
+        ("spire", 1, Skill::Hard, terms)
+    );
+}
+
+#[test]
+fn every_bot_that_a_flag_asks_for_has_a_seat() {
+    for (start, people) in [("--solo", 1), ("--host", 1), ("--sandbox", 2), ("", 1)] {
+        for bots in [40, 254] {
+            let played = own_match(&format!("{start} --bots {bots}"), Settings::default());
+            assert!(played.bots == bots && played.server.max_players >= bots + people, "{start} {bots}");
+            assert!(played.check().is_ok());
+        }
+    }
+}
+
+#[test]
+fn a_netcode_from_the_host_page_has_the_servers_budget() {
+    let (options, host) = (parse("--netcode paced"), Role::Host(Listen::Everywhere(1)));
+    let start = Start { role: host, password: String::new(), spectate: false };
+    let server = options.launch(&Settings::default(), &Shelf::new(None), &start).own_match.server;
+    assert_eq!(server.max_bytes_per_second, Some(248 * 125));
+}

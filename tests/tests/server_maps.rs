@@ -1,0 +1,130 @@
+//! Maps from files, from the command line to a player who has never seen them.
+
+use cinderkeep_engine::{Download, JoinRequest};
+use cinderkeep_quic::{ConnectOptions, Trust};
+use cinderkeep_sim::Map;
+use cinderkeep_tests::{
+    Player, ServerProcess, YARD, bulky_map, own_character, program, run_to_end, wait_for,
+};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use std::{fs, net::UdpSocket};
+
+fn write(folder: &Path, name: impl AsRef<Path>, contents: &str) -> PathBuf {
+    let file = folder.join(name);
+    fs::write(&file, contents).unwrap();
+    file
+}
+
+/// Both of its spawns are in the floor.
+fn yard_with_two_faults() -> String {
+    YARD.replace(r#"y="96""#, r#"y="124""#)
+}
+
+/// The map that a player gets, and the progress that they see on the way.
+fn join(server: &ServerProcess, cache: &Path) -> (Map, Vec<Download>) {
+    let mut options = ConnectOptions::new(server.address().to_string(), JoinRequest::new("Ada"), Trust::Any);
+    options.cache_dir = Some(cache.into());
+    let (mut player, mut progress) = (Player::connect(options), Vec::new());
+    player.idle_until("a character", |client| {
+        progress.extend(client.download());
+        client.scene().and_then(own_character).is_some()
+    });
+    (player.remote().client().game().unwrap().map().clone(), progress)
+}
+
+fn cached_copy(cache: &Path, map: &Map) -> PathBuf {
+    wait_for("the map to be cached", || {
+        let mut files = fs::read_dir(cache).ok()?.map(|entry| entry.unwrap().path());
+        files.find(|file| fs::read(file).is_ok_and(|bytes| bytes == map.package()[..]))
+    })
+}
+
+#[test]
+fn a_player_receives_a_map_once_and_again_only_if_the_cached_copy_is_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, cache) = (write(folder.path(), "cellar.tmx", &bulky_map(1)), folder.path().join("cache"));
+    let (served, server) =
+        (Map::open(&file).unwrap(), ServerProcess::start(&["--map", file.to_str().unwrap()]));
+    fs::remove_file(file).unwrap();
+
+    let (map, progress) = join(&server, &cache);
+    assert!(map == served && !map.is_built_in());
+    assert!(!progress.is_empty() && progress.is_sorted_by_key(|it| it.received), "{progress:?}");
+    assert!(progress.iter().all(|it| it.total as usize == served.package().len() && it.received <= it.total));
+    let copy = cached_copy(&cache, &served);
+
+    let (map, progress) = join(&server, &cache);
+    assert!(map == served && progress.iter().all(|it| it.received == 0), "{progress:?}");
+    wait_for("the second join in the log", || (server.log().matches("joined").count() == 2).then_some(()));
+    assert_eq!(server.log().matches("downloading").count(), 1);
+
+    fs::write(&copy, vec![0; served.package().len()]).unwrap();
+    assert!(join(&server, &cache).0 == served);
+    assert_eq!(cached_copy(&cache, &served), copy);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_player_follows_a_rotation_onto_a_file_whose_path_is_not_utf_8() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+    let folder = tempfile::tempdir().unwrap();
+    let odd = folder.path().join(OsStr::from_bytes(b"my m\xe4ps"));
+    fs::create_dir(&odd).unwrap();
+    let file = write(&odd, "back yard.tmx", YARD);
+    let flags = ["--bots", "1", "--warm-up", "0", "--time-limit", "1", "--rotation"].map(OsStr::new);
+    let server =
+        ServerProcess::start_as(program("cinderkeep-server"), &[&flags[..], &[file.as_os_str()]].concat());
+    Player::join(server.address(), "Ada").idle_until("a character on the file's map", |client| {
+        client.game().is_some_and(|game| game.map().name() == "back yard" && game.map().width() == 20)
+            && client.scene().and_then(own_character).is_some()
+    });
+}
+
+#[test]
+fn an_unplayable_file_has_a_line_for_each_problem_and_nothing_is_bound_or_written() {
+    let (folder, taken) = (tempfile::tempdir().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (file, address) =
+        (write(folder.path(), "pit.tmx", &yard_with_two_faults()), taken.local_addr().unwrap());
+    for flag in ["--map", "--rotation"] {
+        let mut server = program("cinderkeep-server");
+        server.args(["--bind", &address.to_string(), "--data-dir", "data", flag]);
+        let output = run_to_end(server.arg(&file).current_dir(folder.path()));
+        let errors = String::from_utf8(output.stderr).unwrap();
+        assert_eq!((output.status.code(), errors.lines().count()), (Some(1), 2), "{errors}");
+        assert!(errors.lines().all(|line| line.contains("pit.tmx") && line.contains("spawn")), "{errors}");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn check_map_counts_what_a_file_holds_and_exits_0_only_if_it_is_playable() {
+    let folder = tempfile::tempdir().unwrap();
+    let check = |contents: &str, flags: &[&str]| {
+        let file = write(folder.path(), "a map.tmx", contents);
+        let output = run_to_end(program("cinderkeep-server").arg("check-map").arg(file).args(flags));
+        let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        (output.status.code().unwrap(), out, errors)
+    };
+    for (contents, status, problems) in [(YARD.to_owned(), 0, 0), (yard_with_two_faults(), 1, 2)] {
+        let (code, out, errors) = check(&contents, &["--json"]);
+        let report: Value = serde_json::from_str(&out).expect(&errors);
+        let counts = ["width", "height", "tiles", "solid_tiles", "spawns"].map(|field| &report[field]);
+        assert_eq!((code, json!(counts)), (status, json!([20, 8, 54, 54, 2])), "{out}");
+        assert_eq!(report["problems"].as_array().unwrap().len(), problems, "{out}");
+        assert_eq!(check(&contents, &[]).0, status);
+    }
+    let (code, out, errors) = check("a shopping list", &[]);
+    assert!(code == 1 && (out + &errors).contains("a map.tmx"));
+    assert_eq!(run_to_end(program("cinderkeep-server").arg("check-map")).status.code(), Some(2));
+}
+
+#[test]
+fn the_lab_plays_a_file_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut lab = program("cinderkeep-lab");
+    lab.args(["match", "--json", "--players", "2", "--seconds", "20", "--map"]);
+    let output = run_to_end(lab.arg(write(folder.path(), "yard.tmx", YARD)));
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(output.status.success() && report["kills"].as_u64() > Some(0), "{report}");
+}
