@@ -1,6 +1,7 @@
 //! The command line.
 
 use cinderkeep_engine::{ServerConfig, TickRate};
+use cinderkeep_host::recording::Recording;
 use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags};
 use clap::builder::NonEmptyStringValueParser;
 use std::net::SocketAddr;
@@ -44,6 +45,14 @@ pub struct Flags {
     #[arg(long, value_name = "N", default_value_t = ServerConfig::default().max_spectators)]
     pub max_spectators: u32,
 
+    /// Saves every match as a replay in this folder, which is made if need be
+    #[arg(long, value_name = "DIR")]
+    pub record: Option<PathBuf>,
+
+    /// Deletes the oldest replays there once they take more megabytes than this [default: no limit]
+    #[arg(long, value_name = "MB", requires = "record", value_parser = clap::value_parser!(u32).range(1..))]
+    pub record_max_mb: Option<u32>,
+
     /// Ticks a second, from 20 to 128
     #[arg(long, value_name = "HZ", default_value = "60", value_parser = parse_tick_rate)]
     pub tick_rate: TickRate,
@@ -83,11 +92,13 @@ impl Flags {
             self.max_kbps.map(|kbps| kbps * BYTES_PER_KILOBIT).or(server.max_bytes_per_second);
         server.password = self.password.clone();
         server.seed = cinderkeep_host::fresh_seed();
+        let max_bytes = self.record_max_mb.map(|megabytes| u64::from(megabytes) * 1_000_000);
         let asked = self.play.settings();
         Ok(MatchSettings {
             map: self.map.clone().unwrap_or(asked.map.clone()),
             bots: self.bots,
             reported_hits: self.reported_hits,
+            record: self.record.clone().map(|dir| Recording { dir, max_bytes }),
             server,
             ..asked
         })

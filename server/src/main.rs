@@ -56,6 +56,9 @@ fn log_match(flags: &Flags, game: &Cinderkeep, info: MatchInfo) {
         "cinderkeep-server {}",
         env!("CARGO_PKG_VERSION"),
     );
+    if let Some(folder) = &flags.record {
+        tracing::info!(?folder, max_mb = flags.record_max_mb, "recording every match");
+    }
     if flags.reported_hits {
         tracing::info!("reported hits are on: players say what they hit, so admit only those you trust");
     }

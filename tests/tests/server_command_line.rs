@@ -54,6 +54,8 @@ fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
         (&["--max-kbps", "4294967295"], "from 16 to 1000000"),
         (&["--max-kbps", "64k"], "--max-kbps"),
         (&["--reported-hits=yes"], "--reported-hits"),
+        (&["--record-max-mb", "5"], "--record"),
+        (&["--record", "replays", "--record-max-mb", "0"], "--record-max-mb"),
         (&["--max-spectators", "129"], "128"),
         (&["--password", ""], "--password"),
     ] {

@@ -88,7 +88,7 @@ fn an_unplayable_file_has_a_line_for_each_problem_and_nothing_is_bound_or_writte
         (write(folder.path(), "pit.tmx", &yard_with_two_faults()), taken.local_addr().unwrap());
     for flag in ["--map", "--rotation"] {
         let mut server = program("cinderkeep-server");
-        server.args(["--bind", &address.to_string(), "--data-dir", "data", flag]);
+        server.args(["--bind", &address.to_string(), "--data-dir", "data", "--record", "replays", flag]);
         let output = run_to_end(server.arg(&file).current_dir(folder.path()));
         let errors = String::from_utf8(output.stderr).unwrap();
         assert_eq!((output.status.code(), errors.lines().count()), (Some(1), 2), "{errors}");

@@ -10,6 +10,8 @@ mod desktop;
 mod menus;
 #[path = "window/observer.rs"]
 mod observer;
+#[path = "window/own_files.rs"]
+mod own_files;
 #[path = "window/picture.rs"]
 mod picture;
 

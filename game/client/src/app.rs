@@ -8,6 +8,7 @@ use crate::menu::{self, Banners, Choice, Console, FrontMenu, Keyboard, Start};
 use crate::options::Options;
 use crate::paint::Canvas;
 use crate::play::{Ending, Play};
+use crate::replay::Viewer;
 use crate::scenery::BACKGROUND;
 use crate::settings::Keeper;
 use crate::shelf::Shelf;
@@ -35,7 +36,8 @@ impl App {
     pub fn new(options: Options) -> Result<Self> {
         let mut shelf = Shelf::new(cinderkeep_host::data_dir(options.data_dir.clone()).ok());
         let map = options.bring_maps(&mut shelf)?;
-        let activity = None;
+        let replay = options.replay.as_deref().map(Viewer::open).transpose()?;
+        let activity = replay.map(|viewer| Activity::Watch(Box::new(viewer)));
         let keeper = Keeper::open(options.data_dir.clone(), |settings| options.preset(settings, &shelf, map));
         let menu = FrontMenu::new(options.password(), options.data_dir.clone());
         let from_flags = options.role().is_some();
@@ -150,6 +152,10 @@ impl App {
                     self.menu.report("Could not start", &error.to_string());
                 }
             }
+            Choice::Watch(file) => match Viewer::open(&file) {
+                Ok(viewer) => self.activity = Some(Activity::Watch(Box::new(viewer))),
+                Err(error) => self.menu.report("Could not open it", &error.to_string()),
+            },
         }
         None
     }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox};
-use cinderkeep_host::{MatchSettings, data_dir, fresh_seed};
+use cinderkeep_host::{HostError, MatchSettings, data_dir, fresh_seed};
 use cinderkeep_quic::{
     ChangedCertificate, ConnectOptions, Fingerprint, Hosted, Identity, Listener, Remote, Trust,
 };
@@ -88,6 +88,11 @@ impl Launch {
         options.seed = fresh_seed();
         Box::new(Remote::connect(options))
     }
+}
+
+/// Where own matches are recorded, given `--data-dir`.
+pub fn replays_folder(flag: Option<PathBuf>) -> Result<PathBuf, HostError> {
+    Ok(data_dir(flag)?.join("replays"))
 }
 
 /// Where a host finds its own server: "every address" is not one that can be dialled.

@@ -29,6 +29,8 @@ fn wrong_usage_is_named_and_exits_2() {
         (&["--solo", "--bots", "255"], "254"),
         (&["--spectate"], "--connect"),
         (&["--sandbox", "--spectate"], "--spectate"),
+        (&["--replay", "final.ckreplay", "--solo"], "--replay"),
+        (&["--replay", "final.ckreplay", "--map", "keep"], "--map"),
         (&["--rotation", "keep,moat"], "moat"),
         (&["--skill", "godlike"], "godlike"),
         (&["--solo", "--connect", "127.0.0.1"], "--solo"),
@@ -69,7 +71,9 @@ fn an_unknown_map_is_named_and_exits_2() {
 #[test]
 fn a_file_that_cannot_be_played_is_named_and_exits_1_before_a_display_is_needed() {
     let folder = tempfile::tempdir().unwrap();
-    for (flags, name) in [(&["--solo", "--map"][..], "a b.tmx"), (&["--map"], "c.tmx")] {
+    for (flags, name) in
+        [(&["--replay"][..], "a b.ckreplay"), (&["--solo", "--map"], "a b.tmx"), (&["--map"], "c.tmx")]
+    {
         let file = folder.path().join(name);
         for _missing_and_then_damaged in 0..2 {
             let (status, line) = run(None, &[flags, &[file.to_str().unwrap()]].concat());

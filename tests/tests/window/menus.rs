@@ -11,7 +11,7 @@ use std::{fs, net::UdpSocket, path::PathBuf};
 const QUICK_START: Vec2 = Vec2::new(640.0, 346.0);
 const PLAY: Vec2 = Vec2::new(640.0, 396.0);
 const NEXT_MAP_ARROW: Vec2 = Vec2::new(610.0, 250.0);
-const START: Vec2 = Vec2::new(500.0, 570.0);
+pub const START: Vec2 = Vec2::new(500.0, 570.0);
 
 impl Desktop {
     fn click_at(&self, pixel: Vec2) {
@@ -19,24 +19,24 @@ impl Desktop {
         self.xdotool("click 1");
     }
 
-    fn picture(&self) -> Picture {
+    pub fn picture(&self) -> Picture {
         Picture::from_xwd(&fs::read(self.folder.path().join("Xvfb_screen0")).unwrap())
     }
 
-    fn data_dir(&self) -> PathBuf {
+    pub fn data_dir(&self) -> PathBuf {
         self.folder.path().join("data")
     }
 }
 
 /// With the pointer on no button.
-fn at_the_title(flags: &[&str]) -> Desktop {
+pub fn at_the_title(flags: &[&str]) -> Desktop {
     let desktop = Desktop::start(flags);
     until("the title", || desktop.picture().is_lit(QUICK_START));
     desktop.point_at(Vec2::splat(10.0));
     desktop
 }
 
-fn saved(desktop: &Desktop, file: &str) -> String {
+pub fn saved(desktop: &Desktop, file: &str) -> String {
     fs::read_to_string(desktop.data_dir().join(file)).unwrap_or_default()
 }
 

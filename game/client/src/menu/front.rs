@@ -3,19 +3,21 @@
 use super::form::{Console, Focus};
 use super::notices::{CertificateWarning, Notice};
 use super::title::{self, Way};
-use super::{Outcome, Start, join::JoinPage, settings::SettingsPage, setup::SetupPage};
-use crate::{settings::Settings, shelf::Shelf};
+use super::{Outcome, Start, join::JoinPage, replays::ReplaysPage, settings::SettingsPage, setup::SetupPage};
+use crate::{connection::replays_folder, settings::Settings, shelf::Shelf};
 use cinderkeep_quic::ChangedCertificate;
 use std::path::PathBuf;
 
 pub enum Choice {
     Start(Start),
+    Watch(PathBuf),
     Quit,
 }
 
 enum Page {
     Setup(Box<SetupPage>),
     Join(JoinPage),
+    Replays(ReplaysPage),
     Settings(SettingsPage),
 }
 
@@ -74,11 +76,13 @@ impl FrontMenu {
         let outcome = match &mut self.page {
             Some(Page::Setup(page)) => page.show(console, settings, shelf)?,
             Some(Page::Join(page)) => page.show(console, settings)?,
+            Some(Page::Replays(page)) => page.show(console, settings)?,
             Some(Page::Settings(page)) => page.show(console, settings).then_some(Outcome::Back)?,
             None => return self.show_title(console, settings),
         };
         match outcome {
             Outcome::Back => self.page.take().and(None),
+            Outcome::Watch(replay) => Some(Choice::Watch(replay)),
             Outcome::Start(start) => Some(Choice::Start(self.last_start.insert(start).clone())),
         }
     }
@@ -90,6 +94,7 @@ impl FrontMenu {
             Way::Play => Page::Setup(Box::new(SetupPage::solo())),
             Way::Host => Page::Setup(Box::new(SetupPage::hosting(settings, &self.preset_password))),
             Way::Join => Page::Join(JoinPage::new(settings, &self.preset_password)),
+            Way::Replays => Page::Replays(ReplaysPage::new(replays_folder(self.data_dir.clone()))),
             Way::Settings => Page::Settings(SettingsPage::default()),
         });
         None

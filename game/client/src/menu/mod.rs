@@ -12,6 +12,7 @@ mod map_card;
 mod notices;
 mod pause;
 mod preview;
+mod replays;
 mod settings;
 mod setup;
 mod theme;
@@ -27,6 +28,7 @@ pub use theme::apply_theme;
 pub use waiting::{next_map, waiting};
 
 use crate::connection::Role;
+use std::path::PathBuf;
 
 /// A match to start. The rest of it is in the settings.
 #[derive(Clone)]
@@ -47,6 +49,7 @@ impl Start {
 enum Outcome {
     Back,
     Start(Start),
+    Watch(PathBuf),
 }
 
 pub fn capitalised(text: &str) -> String {

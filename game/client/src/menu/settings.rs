@@ -8,7 +8,7 @@ use cinderkeep_sim::Nickname;
 use egui_macroquad::egui::vec2;
 
 const FRAME_CAPS: [Option<u32>; 6] = [None, Some(30), Some(60), Some(120), Some(144), Some(240)];
-const ROWS_HEIGHT: f32 = 7.0 * ROW + colours::HEIGHT;
+const ROWS_HEIGHT: f32 = 8.0 * ROW + colours::HEIGHT;
 /// If the window has room for it.
 const SECTION_GAP: f32 = 12.0;
 
@@ -60,6 +60,7 @@ impl SettingsPage {
             cap.map_or("The display's rate".into(), |hz| format!("{hz} a second"))
         });
         form.hint("A lower cap saves power, and adds a little delay");
+        super::replays::choose_recording(&mut form, settings);
         let button = form.footer(&[("Controls", Button::Controls), ("Back", Button::Back)]);
         if button == Some(Button::Controls) {
             self.controls = Some(ControlsPage::default());

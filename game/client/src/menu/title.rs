@@ -19,6 +19,7 @@ pub enum Way {
     Play,
     Host,
     Join,
+    Replays,
     Settings,
     Quit,
 }
@@ -26,8 +27,9 @@ pub enum Way {
 pub fn show(console: &mut Console, focus: &mut Focus, settings: &Settings) -> Option<Way> {
     let (context, screen) = (console.context, console.context.screen_rect());
     let middle = (screen.center() / DOT).round() * DOT;
-    let column =
-        Rect::from_min_size(middle - vec2(BUTTON_WIDTH / 2.0, 36.0), vec2(BUTTON_WIDTH, 6.0 * Form::BUTTON));
+    let size = vec2(BUTTON_WIDTH, 7.0 * Form::BUTTON);
+    let top = (middle.y - 36.0).min(2.0 * middle.y - size.y - 4.0 * DOT);
+    let column = Rect::from_min_size(pos2(middle.x - BUTTON_WIDTH / 2.0, top), size);
     shade_middle(&context.layer_painter(egui::LayerId::background()), screen);
     let logo =
         egui::Area::new(egui::Id::new("logo")).pivot(Align2::CENTER_TOP).interactable(false).fade_in(false);
@@ -41,7 +43,8 @@ pub fn show(console: &mut Console, focus: &mut Focus, settings: &Settings) -> Op
         ("Quick start", Way::QuickStart, summary.as_str()),
         ("Play", Way::Play, "Choose a map, a mode and the bots"),
         ("Host", Way::Host, "Open a match for your friends"),
-        ("Join", Way::Join, "Enter a friend's match or a server"),
+        ("Join", Way::Join, "Play or watch a friend's match or a server"),
+        ("Replays", Way::Replays, "Watch a recorded match"),
         ("Settings", Way::Settings, "Name, colour, keys, sound and screen"),
         ("Quit", Way::Quit, "Leave the keep"),
     ] {

@@ -13,22 +13,31 @@ pub fn waiting(console: &mut Console, heading: &str, what: &str, progress: Optio
     let mut focus = Focus::on_only_button();
     let mut form = Form::panel(console, heading, &mut focus, SIZE);
     let below = draw_subject(form.painter(), form.room, what);
-    match progress {
-        Some(download) => {
-            let (received, total) = (download.received as f64, download.total as f64);
-            draw_bar(form.painter(), below, download.share());
-            form.remark(&format!("Receiving the map: {}", amounts(received, total)));
-        }
-        None => draw_embers(form.painter(), below),
+    if let Some(amounts) = draw_progress(form.painter(), below, progress) {
+        form.remark(&amounts);
     }
     form.footer(&[("Cancel", ())]).is_some() || form.went_back()
 }
 
 /// Between two maps. It has no button, which a player who goes on clicking would hit.
-pub fn next_map(context: &egui::Context, map_name: &str) {
+pub fn next_map(context: &egui::Context, map_name: &str, progress: Option<Download>) {
     let painter = context.layer_painter(egui::LayerId::background());
-    let room = draw_panel(&painter, "Next map", SIZE);
-    draw_embers(&painter, draw_subject(&painter, room, &super::capitalised(map_name)));
+    let caption = if progress.is_some() { BODY + 12.0 } else { 0.0 };
+    let room = draw_panel(&painter, "Next map", SIZE + vec2(0.0, caption));
+    let (room, caption) = room.split_top_bottom_at_y(room.bottom() - caption);
+    let below = draw_subject(&painter, room, &super::capitalised(map_name));
+    if let Some(amounts) = draw_progress(&painter, below, progress) {
+        plates::line(&painter, caption, Align2::CENTER_CENTER, &amounts, DIM);
+    }
+}
+
+/// Gives what to say of a download.
+fn draw_progress(painter: &egui::Painter, area: Rect, progress: Option<Download>) -> Option<String> {
+    match progress {
+        Some(download) => draw_bar(painter, area, download.share()),
+        None => draw_embers(painter, area),
+    }
+    progress.map(|it| format!("Receiving the map: {}", amounts(it.received as f64, it.total as f64)))
 }
 
 /// Gives the room under it.

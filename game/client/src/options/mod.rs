@@ -3,10 +3,11 @@
 #[cfg(test)]
 mod tests;
 
-use crate::connection::{Launch, Listen, Role};
+use crate::connection::{Launch, Listen, Role, replays_folder};
 use crate::menu::Start;
 use crate::{settings::Settings, shelf::Shelf};
 use cinderkeep_engine::LinkProfile;
+use cinderkeep_host::recording::Recording;
 use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags, fresh_seed};
 use cinderkeep_quic::DEFAULT_PORT;
 use cinderkeep_sim::{Map, Mode};
@@ -19,7 +20,7 @@ const MAX_BOTS: i64 = MAX_SEATS as i64 - 2;
 
 /// A fast 2D platformer shooter. With no arguments it opens the menu.
 #[derive(Debug, Parser)]
-#[command(name = "cinderkeep", version, group = ArgGroup::new("start").args(["solo", "host", "connect", "sandbox"]))]
+#[command(name = "cinderkeep", version, group = ArgGroup::new("start").args(["solo", "host", "connect", "sandbox", "replay"]))]
 #[command(group = ArgGroup::new("watchable").args(["solo", "host", "connect"]))]
 pub struct Options {
     /// Play against bots at once, without a socket
@@ -34,6 +35,10 @@ pub struct Options {
     /// Show a server and two of its clients side by side, with links that can be changed live
     #[arg(long)]
     sandbox: bool,
+    /// Watch a recorded match
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["MatchFlags", "NetcodeFlags", "bots", "map", "reported_hits", "spectate"])]
+    pub replay: Option<PathBuf>,
     /// With --connect, --host or --solo: watch without taking a seat
     #[arg(long, requires = "watchable")]
     spectate: bool,
@@ -143,6 +148,7 @@ impl Options {
             server: chosen
                 .map_or_else(|| self.netcode.config().unwrap_or_default(), MatchSettings::usual_server),
             map: shelf.get(&settings.map).map_or(settings.map.clone().into(), |it| it.source.clone()),
+            record: self.recording(settings).filter(|_| *role != Role::Sandbox),
             bots: if *role == Role::Solo { settings.bots } else { settings.bots_when_hosting },
             reported_hits: self.reported_hits,
             ..flags.settings()
@@ -160,5 +166,11 @@ impl Options {
             link: self.link,
             data_dir: self.data_dir.clone(),
         }
+    }
+
+    fn recording(&self, settings: &Settings) -> Option<Recording> {
+        let dir = replays_folder(self.data_dir.clone()).ok().filter(|_| settings.record)?;
+        let max_bytes = Some(u64::from(settings.max_replays_mb) * 1_000_000).filter(|bytes| *bytes > 0);
+        Some(Recording { dir, max_bytes })
     }
 }

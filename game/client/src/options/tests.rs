@@ -132,3 +132,15 @@ fn a_netcode_from_the_host_page_has_the_servers_budget() {
     let server = options.launch(&Settings::default(), &Shelf::new(None), &start).own_match.server;
     assert_eq!(server.max_bytes_per_second, Some(248 * 125));
 }
+
+#[test]
+fn own_matches_are_recorded_under_the_data_folder_only_if_the_setting_says_so() {
+    let recording = |start: &str, record| {
+        let played =
+            own_match(&format!("{start} --data-dir saves"), Settings { record, ..Settings::default() });
+        played.record.map(|it| (it.dir, it.max_bytes))
+    };
+    let expected = Some((PathBuf::from("saves/replays"), Some(500_000_000)));
+    assert_eq!([recording("--solo", true), recording("--host", true)], [expected.clone(), expected]);
+    assert_eq!([recording("--solo", false), recording("--sandbox", true)], [None, None]);
+}

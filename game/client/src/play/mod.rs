@@ -170,7 +170,13 @@ impl Play {
         }
         self.stage.draw_interface(context, &self.frame);
         if (self.stage.is_between_maps() || !self.announcement_left.is_zero()) && !self.frame.menu_open {
-            menu::next_map(context, self.map().map_or("", Map::name));
+            let client = self.stage.seat().0;
+            // Until a map has come, the game is still the last one.
+            let name = client.game().and_then(|game| match client.download() {
+                Some(_) => game.next_map(),
+                None => Some(game.map().name()),
+            });
+            menu::next_map(context, name.unwrap_or_default(), client.download());
         }
         let (client, screen) = self.stage.seat();
         match &mut self.focus {

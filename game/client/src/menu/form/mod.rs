@@ -3,12 +3,14 @@
 mod buttons;
 mod focus;
 mod keyboard;
+mod list;
 mod panel;
 pub mod plates;
 mod rows;
 
 pub use focus::{Focus, Row};
 pub use keyboard::{Command, Keyboard};
+pub use list::List;
 pub use panel::draw_panel;
 
 use crate::audio::Speakers;
@@ -36,6 +38,8 @@ pub struct Form<'a> {
     focus: &'a mut Focus,
     speakers: &'a Speakers,
     command: Option<Command>,
+    /// The row that had the focus before this frame's command.
+    came_from: usize,
     /// While a text field has the focus, a passing mouse leaves it there.
     was_in_text: bool,
     inert: bool,
@@ -48,7 +52,7 @@ pub struct Form<'a> {
 impl<'a> Form<'a> {
     /// Rows straight on the scenery.
     pub fn bare(console: &'a mut Console, name: &str, focus: &'a mut Focus, room: Rect) -> Self {
-        let (context, was_in_text) = (console.context, focus.in_text);
+        let (context, was_in_text, came_from) = (console.context, focus.in_text, focus.row);
         let (rows, mut command) = (std::mem::take(&mut focus.rows), None);
         // What a key means depends on the rows, which are not known in a page's first frame.
         if rows == 0 {
@@ -74,6 +78,7 @@ impl<'a> Form<'a> {
             focus,
             speakers: console.speakers,
             command,
+            came_from,
             was_in_text,
             inert: false,
             footer,

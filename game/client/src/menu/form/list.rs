@@ -1,0 +1,112 @@
+//! A list that scrolls. It is one stop of the focus, and keeps the arrows until they reach its end.
+
+use super::{Command, Form, ROW, plates};
+use crate::hud::{EMBER, TEXT};
+use crate::typeface::DOT;
+use egui_macroquad::egui::{Color32, Event, Rect, Sense, vec2};
+
+const BAR_WIDTH: f32 = 8.0 * DOT;
+
+/// What a page keeps of its list between frames.
+#[derive(Default)]
+pub struct List {
+    selected: usize,
+    /// The first line in view.
+    top: usize,
+}
+
+impl List {
+    pub fn selected(&self) -> usize {
+        self.selected
+    }
+
+    /// The part of a line, or of a heading above the list, that text goes in.
+    pub fn text_area(line: Rect) -> Rect {
+        line.with_min_x(line.left() + 28.0).with_max_x(line.right() - BAR_WIDTH - 6.0 * DOT)
+    }
+
+    /// Shows `count` lines, at least one, and gives the one that was pressed.
+    pub fn show(
+        &mut self,
+        form: &mut Form,
+        area: Rect,
+        count: usize,
+        draw_line: impl Fn(&Form, usize, Rect, Color32),
+    ) -> Option<usize> {
+        let (in_view, last) = (((area.height() / ROW) as usize).clamp(1, count), count - 1);
+        self.take_arrows(form, last);
+        let row = form.row(area);
+        self.selected = self.selected.saturating_add_signed(row.step() * in_view as isize).min(last);
+        self.top = self.top.clamp((self.selected + 1).saturating_sub(in_view), self.selected);
+        plates::sunken(form.painter(), area, false);
+        let (lines, bar) = area.split_left_right_at_x(area.right() - BAR_WIDTH - 2.0 * DOT);
+        let top = self.top;
+        if count > in_view {
+            self.scroll(
+                form,
+                bar.shrink2(vec2(0.0, 2.0 * DOT)).with_max_x(bar.left() + BAR_WIDTH),
+                in_view,
+                count,
+            );
+        }
+        let follows_mouse = form.mouse_moved() || self.top != top;
+        let mut pressed = row.is_confirmed().then_some(self.selected);
+        for (place, index) in (self.top..self.top + in_view).enumerate() {
+            let line = Rect::from_min_size(area.min + vec2(0.0, place as f32 * ROW), vec2(area.width(), ROW));
+            let plate = if count > in_view { line.with_max_x(lines.right()) } else { line }.shrink(2.0 * DOT);
+            let response = form.clickable(plate, Sense::CLICK);
+            if response.clicked() || response.hovered() && follows_mouse {
+                self.selected = index;
+            }
+            pressed = pressed.or(response.clicked().then_some(index));
+            let mut colour = TEXT;
+            if row.focused && index == self.selected {
+                colour = plates::raised(form.painter(), plate.expand(DOT), true);
+                plates::arrow(form.painter(), plate.left_center() + vec2(12.0, 0.0), 1.0, plates::COAL);
+            }
+            draw_line(form, index, Self::text_area(line), colour);
+        }
+        form.acted(pressed.is_some());
+        pressed
+    }
+
+    /// The form has already moved the focus by one stop. This undoes that while the list has lines that way.
+    fn take_arrows(&mut self, form: &mut Form, last: usize) {
+        let (stop, was_here) = (form.focus.rows, form.came_from == form.focus.rows);
+        match form.command {
+            Some(Command::Down) if was_here && self.selected < last => {
+                (self.selected, form.focus.row) = (self.selected + 1, stop);
+            }
+            Some(Command::Up) if was_here && self.selected > 0 => {
+                (self.selected, form.focus.row) = (self.selected - 1, stop);
+            }
+            Some(Command::Down) if form.focus.row == stop => self.selected = 0,
+            Some(Command::Up) if form.focus.row == stop => self.selected = last,
+            _ => {}
+        }
+    }
+
+    /// By the wheel and by the bar, which it also draws. The selection stays in view.
+    fn scroll(&mut self, form: &mut Form, bar: Rect, in_view: usize, count: usize) {
+        let notches = form.ui.input(|input| {
+            let turns = input.events.iter().map(|event| match event {
+                Event::MouseWheel { delta, .. } => isize::from(delta.y < 0.0) - isize::from(delta.y > 0.0),
+                _ => 0,
+            });
+            turns.sum()
+        });
+        let (hidden, height) =
+            (count - in_view, (bar.height() * in_view as f32 / count as f32).max(24.0).round());
+        let response = form.clickable(bar, Sense::CLICK | Sense::DRAG);
+        let pointer = response.interact_pointer_pos().filter(|_| !response.drag_stopped());
+        let share = pointer.map(|at| (at.y - bar.top() - height / 2.0) / (bar.height() - height));
+        let dragged = share.map(|share| (share * hidden as f32).round() as usize);
+        self.top = dragged.unwrap_or(self.top.saturating_add_signed(notches)).min(hidden);
+        self.selected = self.selected.clamp(self.top, self.top + in_view - 1);
+        let drop = ((bar.height() - height) * self.top as f32 / hidden as f32).round();
+        plates::notched(form.painter(), bar, plates::IRON.gamma_multiply(0.5));
+        let thumb = Rect::from_min_size(bar.min + vec2(0.0, drop), vec2(bar.width(), height));
+        let is_held = response.hovered() || response.dragged();
+        plates::notched(form.painter(), thumb, if is_held { EMBER } else { plates::IRON_EDGE });
+    }
+}

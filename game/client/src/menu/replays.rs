@@ -1,0 +1,173 @@
+//! The Replays page.
+
+use super::form::{Console, Focus, Form, List, ROW, plates};
+use super::{Outcome, capitalised};
+use crate::hud::{DIM, TEXT};
+use crate::settings::Settings;
+use crate::typeface::BODY;
+use cinderkeep_host::HostError;
+use cinderkeep_host::recording::{self, Summary};
+use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+const WIDTH: f32 = 750.0;
+const LINES: usize = 7;
+/// Where each column ends, as a share of the width.
+const COLUMNS: [(&str, f32, Align2); 4] = [
+    ("Map", 0.29, Align2::LEFT_CENTER),
+    ("Mode", 0.52, Align2::LEFT_CENTER),
+    ("Played", 0.86, Align2::LEFT_CENTER),
+    ("Length", 1.0, Align2::RIGHT_CENTER),
+];
+
+pub struct ReplaysPage {
+    focus: Focus,
+    list: List,
+    /// The folder and what it holds, or why there is none.
+    folder: Result<(PathBuf, Vec<Line>), HostError>,
+}
+
+struct Line {
+    file: PathBuf,
+    /// `None` if the file cannot be read. Choosing it then says why.
+    cells: Option<[String; 4]>,
+}
+
+impl ReplaysPage {
+    pub fn new(folder: Result<PathBuf, HostError>) -> Self {
+        let folder = folder.map(|folder| (folder.clone(), lines(&folder)));
+        Self { focus: Focus::default(), list: List::default(), folder }
+    }
+
+    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
+        let size = vec2(WIDTH, BODY + 8.0 + (LINES + 1) as f32 * ROW + 8.0);
+        let mut form = Form::panel(console, "Replays", &mut self.focus, size);
+        let table = form.space(BODY + 8.0 + LINES as f32 * ROW);
+        let mut chosen = None;
+        match &self.folder {
+            Ok((_, replays)) if !replays.is_empty() => {
+                let (head, body) = table.split_top_bottom_at_y(table.top() + BODY + 8.0);
+                draw_cells(&form, List::text_area(head), &COLUMNS.map(|it| it.0.into()), DIM);
+                let pressed = self.list.show(&mut form, body, replays.len(), |form, index, area, colour| {
+                    draw_line(form, area, &replays[index], colour);
+                });
+                let name = replays[self.list.selected()].file.file_name().unwrap_or_default();
+                form.hint(&format!("{} of {}: {}", self.list.selected() + 1, replays.len(), name.display()));
+                chosen = pressed.map(|index| replays[index].file.clone());
+            }
+            Ok((folder, _)) => {
+                let advice = match settings.record {
+                    true => "Recording is on. Play against bots or host a match, and it will be here.",
+                    false => {
+                        "Turn on Record below. Every match that you play against bots or host is then saved."
+                    }
+                };
+                let place = format!("Replays from friends and servers go in\n{}", folder.display());
+                draw_message(&form, table, "No replays yet", &format!("{advice}\n\n{place}"));
+            }
+            Err(problem) => {
+                draw_message(&form, table, "No replays can be listed", &capitalised(&problem.to_string()))
+            }
+        }
+        form.space(8.0);
+        form.room = form.room.shrink2(vec2((form.room.width() - 440.0).max(0.0) / 2.0, 0.0));
+        choose_recording(&mut form, settings);
+        if form.footer(&[("Back", ())]).is_some() || form.went_back() {
+            return Some(Outcome::Back);
+        }
+        chosen.map(Outcome::Watch)
+    }
+}
+
+pub fn choose_recording(form: &mut Form, settings: &mut Settings) {
+    form.switch("Record", &mut settings.record);
+    form.hint(&match settings.max_replays_mb {
+        0 => "Saves your own matches as replays".into(),
+        most => format!("Saves your own matches. Past {most} MB the oldest go"),
+    });
+}
+
+fn draw_message(form: &Form, area: Rect, heading: &str, text: &str) {
+    plates::sunken(form.painter(), area, false);
+    let inside = area.shrink(24.0);
+    let (above, below) = inside.split_top_bottom_at_y(inside.top() + 2.0 * BODY);
+    plates::paragraph(form.painter(), above, Align2::LEFT_TOP, heading, TEXT);
+    plates::paragraph(form.painter(), below, Align2::LEFT_TOP, text, DIM);
+}
+
+fn draw_line(form: &Form, area: Rect, line: &Line, colour: Color32) {
+    match &line.cells {
+        Some(cells) => draw_cells(form, area, cells, colour),
+        None => {
+            let text = format!("Cannot be read: {}", line.file.file_name().unwrap_or_default().display());
+            plates::line(
+                form.painter(),
+                area,
+                Align2::LEFT_CENTER,
+                &text,
+                if colour == TEXT { DIM } else { colour },
+            );
+        }
+    }
+}
+
+fn draw_cells(form: &Form, area: Rect, cells: &[String; 4], colour: Color32) {
+    let mut left = area.left();
+    for (text, (_, end, anchor)) in cells.iter().zip(COLUMNS) {
+        let right = (area.left() + area.width() * end).round();
+        plates::line(form.painter(), area.with_min_x(left).with_max_x(right - 8.0), anchor, text, colour);
+        left = right;
+    }
+}
+
+/// The newest first, and last those that cannot be read.
+fn lines(folder: &Path) -> Vec<Line> {
+    let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut unread: BTreeSet<_> =
+        files.filter(|it| it.extension().is_some_and(|it| it == recording::EXTENSION)).collect();
+    let mut lines = Vec::new();
+    for replay in recording::list(folder) {
+        unread.remove(&replay.path);
+        lines.push(Line { cells: Some(cells(&replay)), file: replay.path });
+    }
+    lines.extend(unread.into_iter().map(|file| Line { file, cells: None }));
+    lines
+}
+
+fn cells(replay: &Summary) -> [String; 4] {
+    [
+        capitalised(&replay.map),
+        capitalised(&replay.mode.to_string()),
+        date(replay.started),
+        length(replay.duration),
+    ]
+}
+
+/// In the player's time zone. A damaged file may name any time at all.
+fn date(time: SystemTime) -> String {
+    let seconds =
+        time.duration_since(SystemTime::UNIX_EPOCH).ok().and_then(|it| it.as_secs().try_into().ok());
+    let time = seconds.and_then(|seconds| chrono::DateTime::from_timestamp(seconds, 0));
+    time.map_or("Unknown".into(), |it| it.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string())
+}
+
+fn length(length: Duration) -> String {
+    match (length.as_secs() / 3600, length.as_secs() / 60 % 60, length.as_secs() % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_length_has_hours_only_if_it_needs_them_and_an_absurd_date_is_unknown() {
+        assert_eq!([7, 480, 3_661].map(|it| length(Duration::from_secs(it))), ["0:07", "8:00", "1:01:01"]);
+        let dates = [1_000_000_000, 1 << 60].map(|it| date(SystemTime::UNIX_EPOCH + Duration::from_secs(it)));
+        assert!(dates[0].starts_with("2001-09-0") && dates[1] == "Unknown", "{dates:?}");
+    }
+}

@@ -1,0 +1,60 @@
+//! A player's own maps and replays, and a server's, as the menus show them.
+
+use crate::desktop::Desktop;
+use crate::menus::{START, at_the_title, saved};
+use crate::until;
+use cinderkeep_engine::Vec2;
+use cinderkeep_host::recording;
+use cinderkeep_tests::{ServerProcess, YARD, bulky_map};
+use std::fs;
+
+/// In the first half of the download's bar.
+const BAR: Vec2 = Vec2::new(520.0, 370.0);
+const FIRST_REPLAY: Vec2 = Vec2::new(640.0, 232.0);
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_map_dropped_in_the_folder_is_played_recorded_and_watched_by_keyboard_alone() {
+    let desktop = at_the_title(&[]);
+    fs::create_dir_all(desktop.data_dir().join("maps")).unwrap();
+    fs::write(desktop.data_dir().join("maps/yard.tmx"), YARD).unwrap();
+    // Replays, whose first stop is Record while there are none.
+    desktop.xdotool("key Up Up Up Return Right Escape");
+    until("recording to be on", || saved(&desktop, "settings.toml").contains("record = true"));
+    desktop.xdotool("key Up Up Up Return");
+    until("the Play page", || desktop.picture().is_lit(START));
+    // Round to the map, back to the last one, and round to Start.
+    desktop.xdotool("key Down Down Left Up Up Return");
+    until("the match to start", || desktop.log().contains("playing on \"yard\""));
+
+    let replays = || recording::list(&desktop.data_dir().join("replays"));
+    until("a second of it on disk", || replays().iter().any(|it| it.duration.as_secs() >= 1));
+    desktop.xdotool("key Escape Up Up Return");
+    until("a whole replay", || replays().iter().any(|it| it.is_complete && it.map == "yard"));
+    desktop.xdotool("key Up Up Up Return");
+    until("the replay to be listed", || desktop.picture().is_lit(FIRST_REPLAY));
+    desktop.xdotool("key Return");
+    until("the replay to start", || desktop.log().contains("replaying"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_servers_map_arrives_behind_a_progress_bar_and_comes_from_the_cache_the_next_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("cellar.tmx");
+    fs::write(&file, bulky_map(1)).unwrap();
+    let server = ServerProcess::start(&["--map", file.to_str().unwrap()]);
+    let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--link", "kbps=24"]);
+    until("the bar to fill", || desktop.picture().is_lit(BAR));
+    until("the match to start", || desktop.log().contains("playing on \"cellar\""));
+    assert_eq!(fs::read_dir(desktop.data_dir().join("map-cache")).unwrap().count(), 1);
+
+    desktop.point_at(Vec2::splat(10.0));
+    desktop.xdotool("key Escape Up Up Return");
+    server.wait_for_log("left");
+    // The Join page holds the last address. On past the password and the recent server, to Spectate.
+    desktop.xdotool("key Down Down Down Return Down Down Down Down Return");
+    until("the match again", || desktop.log().matches("playing on").count() == 2);
+    server.wait_for_log("spectating");
+    assert_eq!(server.log().matches("downloading").count(), 1);
+}
