@@ -12,4 +12,4 @@ pub mod scenery;
 #[cfg(feature = "media")]
 pub mod sound;
 
-pub use maps::{BuiltInMap, DEFAULT_MAP, MAPS};
+pub use maps::{BuiltInMap, DEFAULT_MAP, MAP_TEMPLATE, MAPS};

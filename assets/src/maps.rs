@@ -20,3 +20,9 @@ pub const MAPS: &[BuiltInMap] = &[
     BuiltInMap { name: "depths", tmx: include_str!("../maps/depths.tmx") },
     BuiltInMap { name: "court", tmx: include_str!("../maps/court.tmx") },
 ];
+
+/// The files of a map to start from, by name. The map itself is the first.
+pub const MAP_TEMPLATE: [(&str, &[u8]); 2] = [
+    ("template.tmx", include_bytes!("../maps/template.tmx")),
+    ("blocks.png", include_bytes!("../maps/blocks.png")),
+];

@@ -13,8 +13,11 @@ const KBPS: RangeInclusive<u32> = 16..=1_000_000;
 
 /// Runs a Cinderkeep match without a window. Ctrl-C tells the players and stops it.
 #[derive(clap::Parser)]
-#[command(version, allow_negative_numbers = true)]
+#[command(version, allow_negative_numbers = true, args_conflicts_with_subcommands = true)]
 pub struct Flags {
+    #[command(subcommand)]
+    pub command: Option<crate::check_map::Command>,
+
     /// Where to listen, as IP or IP:PORT; port 0 picks one [default: port 7777, IPv4 and IPv6]
     #[arg(long, value_name = "ADDR", value_parser = cinderkeep_quic::parse_listen_address)]
     pub bind: Option<SocketAddr>,

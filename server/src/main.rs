@@ -1,5 +1,6 @@
 //! The headless Cinderkeep server.
 
+mod check_map;
 mod flags;
 mod signals;
 
@@ -13,6 +14,9 @@ use std::io::{self, Write};
 
 fn main() {
     let flags: Flags = parse_flags();
+    if let Some(command) = &flags.command {
+        return command.run();
+    }
     // The match comes first, so that a wrong value leaves no file behind.
     let server = flags.settings().and_then(|it| it.start()).unwrap_or_else(|error| fail_for(&error));
     if let Err(error) = serve(&flags, server) {

@@ -16,10 +16,10 @@ mod terms;
 pub mod tuning;
 
 pub use bot::{Bot, Skill};
-pub use cinderkeep_assets::DEFAULT_MAP;
+pub use cinderkeep_assets::{DEFAULT_MAP, MAP_TEMPLATE};
 pub use flights::{Flight, Flights};
 pub use game::{Cinderkeep, Setup};
-pub use map::{Map, MapError, Tile, art};
+pub use map::{Map, MapError, MapReport, Tile, art};
 pub use physics::{Motion, PropKind};
 pub use registry::{Announcement, Entry, Registries, Registry};
 pub use state::{Blast, Cause, Collected, Hit, Kill, Shot, Tracer};

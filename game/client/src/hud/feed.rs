@@ -88,5 +88,6 @@ pub fn icon_of(cause: Cause) -> Icon {
         Cause::Weapon(WeaponKind::Firebomb) => Icon::Firebomb,
         Cause::Spikes => Icon::Spikes,
         Cause::Lava => Icon::Lava,
+        Cause::Fall => Icon::Fall,
     }
 }

@@ -78,6 +78,7 @@ impl Notices {
         self.death = Some(match (kill.killer, kill.cause) {
             (Some(killer), _) => vec![icon, Span::new("Killed by ", TEXT), name_of(killer, scene)],
             (None, Cause::Lava) => vec![icon, Span::new("Burned in lava", TEXT)],
+            (None, Cause::Fall) => vec![icon, Span::new("Fell into the void", TEXT)],
             (None, Cause::Spikes) => vec![icon, Span::new("Impaled on spikes", TEXT)],
             (None, Cause::Weapon(kind)) => vec![icon, Span::new(&format!("Your own {}", kind.name()), TEXT)],
         });

@@ -11,7 +11,7 @@ pub enum MapError {
         name: String,
     },
     /// The file is broken, or describes no playable map.
-    #[error("the map {name:?} cannot be played: {}", problems.join("; "))]
+    #[error("the map \"{}\" cannot be played:{}", name.replace(char::is_control, " "), listed(problems))]
     Unplayable {
         /// The map's file, or its name if it has none.
         name: String,
@@ -30,6 +30,12 @@ pub enum MapError {
         /// The package's version.
         version: u16,
     },
+}
+
+/// One follows on the same line, and several get a line each.
+fn listed(problems: &[String]) -> String {
+    let lead = if problems.len() == 1 { " " } else { "\n- " };
+    problems.iter().flat_map(|problem| [lead, problem]).collect()
 }
 
 fn built_in_names() -> String {

@@ -23,3 +23,8 @@ pub(super) const PROPERTIES: usize = 64;
 pub(super) const PROPERTY_BYTES: usize = 1024;
 /// Over all image files. More than a package, since BMP files shrink in one.
 pub(super) const IMAGE_BYTES: usize = 64 << 20;
+/// The cells that a file lists. Its chunks may overhang what is painted.
+pub(super) const STORED_CELLS: usize = CELLS + CELLS / 32;
+/// A map's file, its tilesets and its templates together.
+pub(super) const DOCUMENT_BYTES: usize = 128 << 20;
+pub(super) const TILE_PIXELS: i64 = 65_536;

@@ -6,13 +6,13 @@ mod fit;
 mod limits;
 mod package;
 mod picture;
-mod preflight;
 mod raycast;
 mod sweep;
-mod tmx;
+mod tiled;
 
 pub use error::MapError;
 pub(crate) use sweep::{Platforms, snap};
+pub use tiled::MapReport;
 
 use crate::{Goal, Pickup, Prop, Team};
 use art::Art;
@@ -188,7 +188,7 @@ impl Map {
         Team::SIDES.into_iter().filter(|side| self.contents.goals.iter().any(|goal| goal.team == *side))
     }
 
-    /// A text property that the designer gave the map. None affects play.
+    /// A custom property that the designer gave the map, by its name in lower case.
     pub fn property(&self, name: &str) -> Option<&str> {
         self.contents.properties.get(name).map(String::as_str)
     }
@@ -220,6 +220,13 @@ impl Map {
             hasher.write(&coordinate.to_le_bytes());
         }
         hasher.finish()
+    }
+}
+
+/// Maps are equal if their names, rules and looks are.
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        self.package == other.package
     }
 }
 

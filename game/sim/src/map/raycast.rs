@@ -1,7 +1,7 @@
 //! Rays against the grid.
 
 use super::{Map, Tile};
-use cinderkeep_engine::{Ray, Vec2};
+use cinderkeep_engine::{Ray, Vec2, glam::IVec2};
 
 impl Map {
     /// How far along `ray` it enters a solid tile: 0 from inside one, `None` if it ends first.
@@ -9,10 +9,16 @@ impl Map {
         let mut cell = ray.origin.floor().as_ivec2();
         let mut distance = 0.0;
         // One axis at a time, so that no ray slips between tiles that meet at a corner. Every step
-        // nears an edge of the map, beyond which all is solid.
+        // nears an edge of the map, beyond which all is solid or there is nothing left to meet.
+        let size = IVec2::new(self.width, self.height);
         while distance <= ray.length {
             if self.tile(cell.x, cell.y) == Tile::Solid {
                 return Some(distance);
+            }
+            let has_left = cell.cmplt(IVec2::ZERO) & ray.direction.cmple(Vec2::ZERO)
+                | cell.cmpge(size) & ray.direction.cmpge(Vec2::ZERO);
+            if has_left.any() {
+                return None;
             }
             let [across, down] = [0, 1].map(|axis| exit(cell[axis], ray.origin[axis], ray.direction[axis]));
             let axis = usize::from(down < across);

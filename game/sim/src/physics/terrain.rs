@@ -10,6 +10,8 @@ use cinderkeep_engine::glam::IVec2;
 
 /// A face answers for normals within 45° of its own, so two faces share a corner between them.
 const FACE_COSINE: f32 = 0.7;
+/// Round an open map. The rules take a prop back long before it is this far out.
+const FARTHEST_OUT_TILES: f32 = 256.0;
 
 fn tile(map: &Map, cell: IVec2) -> Tile {
     map.tile(cell.x, cell.y)
@@ -25,7 +27,7 @@ fn platforms(solid: &Solid) -> Platforms {
     if solid.carrier.is_some() { Platforms::Pass } else { Platforms::Block }
 }
 
-/// The first and last cell within reach, which go no further than the solid rim of the map.
+/// The first and last cell within reach, which go no further than the rim round the map.
 fn cells(map: &Map, collider: &Collider) -> (IVec2, IVec2) {
     let cell =
         |place: Vec2| place.floor().as_ivec2().clamp(IVec2::NEG_ONE, IVec2::new(map.width(), map.height()));
@@ -85,11 +87,12 @@ pub(super) fn slide(map: &Map, solid: &mut Solid, travel: Vec2) {
     motion.velocity = Vec2::select(swept.blocked, Vec2::ZERO, motion.velocity);
 }
 
-/// Moves a prop whose centre is in a wall or off the map to the nearest open cell, or else leaves it asleep.
+/// Moves a prop whose centre is in a wall or off a closed map to the nearest open cell, or else leaves it asleep.
 pub(super) fn rescue(map: &Map, motion: &mut Motion) {
     let far_corner = IVec2::new(map.width(), map.height()).as_vec2();
-    motion.position = motion.position.max(Vec2::ZERO).min(far_corner);
-    let here = motion.position.as_ivec2();
+    let beyond = Vec2::splat(if map.is_open() { FARTHEST_OUT_TILES } else { 0.0 });
+    motion.position = motion.position.max(Vec2::ZERO - beyond).min(far_corner + beyond);
+    let here = motion.position.floor().as_ivec2();
     if tile(map, here) != Tile::Solid {
         return;
     }

@@ -21,16 +21,12 @@ pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, blow
     let (now, credit_until, decided) =
         (context.tick(), context.after(CREDIT_S), Round::is_decided(context.world()));
     let Some(victim) = context.world().get(target) else { return };
-    // Sides can change while a bomb flies, or before a hazard ends what a shot began.
-    let is_enemy = |player: &PlayerId| {
-        let session = context.world().owned_by::<PlayerSession>(*player);
-        session.is_some_and(|(_, it)| victim.opposes(*player, it.team))
-    };
+    let is_enemy = |player: &PlayerId| is_enemy(context, victim, *player);
     if attacker.is_some_and(|it| it != victim.owner && !is_enemy(&it)) {
         return;
     }
     let enemy = attacker.filter(is_enemy);
-    let killer = enemy.or(victim.last_attacker.filter(|it| now < victim.credit_until && is_enemy(it)));
+    let killer = enemy.or(credited(context, victim));
     let Some(character) =
         context.get_mut(target).filter(|it| !decided && it.health > 0 && !it.is_protected(now))
     else {
@@ -48,4 +44,26 @@ pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, blow
         context.emit(Kill { killer, victim, cause, position });
         scores::count_death(context, killer, victim);
     }
+}
+
+/// Ends a character that has left the map. Nothing protects it, or it would fall for ever.
+pub(super) fn lose(context: &mut Context<'_>, target: Ref<PlayerCharacter>) {
+    let Some(character) = context.world().get(target) else { return };
+    let (killer, victim, position) = (credited(context, character), character.owner, character.position);
+    context.despawn(target);
+    if !Round::is_decided(context.world()) {
+        context.emit(Kill { killer, victim, cause: Cause::Fall, position });
+        scores::count_death(context, killer, victim);
+    }
+}
+
+/// Sides can change while a bomb flies, or before a hazard ends what a shot began.
+fn is_enemy(context: &Context<'_>, victim: &PlayerCharacter, player: PlayerId) -> bool {
+    let session = context.world().owned_by::<PlayerSession>(player);
+    session.is_some_and(|(_, it)| victim.opposes(player, it.team))
+}
+
+/// The enemy who hurt `victim` recently enough to be credited with its death.
+fn credited(context: &Context<'_>, victim: &PlayerCharacter) -> Option<PlayerId> {
+    victim.last_attacker.filter(|it| context.tick() < victim.credit_until && is_enemy(context, victim, *it))
 }

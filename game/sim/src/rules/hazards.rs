@@ -1,9 +1,9 @@
-//! Spikes and lava.
+//! Spikes, lava, and what lies beyond an open map.
 
 use super::Context;
-use super::damage::{Blow, hurt};
+use super::damage::{Blow, hurt, lose};
 use crate::tuning::hazard::*;
-use crate::{Cause, Cinderkeep, Map, PlayerCharacter, Tile};
+use crate::{Cause, Cinderkeep, Map, PlayerCharacter, Prop, Tile};
 use cinderkeep_engine::{Angle, Behaviour, Vec2};
 
 pub(crate) struct Hazards;
@@ -13,6 +13,9 @@ impl Behaviour<Cinderkeep> for Hazards {
     type Object = ();
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
+        if context.game().map().is_open() {
+            take_the_fallen(context);
+        }
         if context.game().is_harmless() {
             return;
         }
@@ -36,6 +39,20 @@ impl Behaviour<Cinderkeep> for Hazards {
             );
         }
     }
+}
+
+/// Characters die, and props go back to where they began. Firebombs have their fuses.
+fn take_the_fallen(context: &mut Context<'_>) {
+    let (map, world) = (context.game().map(), context.world());
+    let characters: Vec<_> = world
+        .iter::<PlayerCharacter>()
+        .filter(|(_, it)| map.has_lost(it.position))
+        .map(|(id, _)| id)
+        .collect();
+    let props: Vec<_> =
+        world.iter::<Prop>().filter(|(_, it)| map.has_lost(it.motion.position)).map(|(id, _)| id).collect();
+    characters.into_iter().for_each(|id| lose(context, id));
+    props.into_iter().for_each(|id| context.get_mut(id).into_iter().for_each(Prop::send_home));
 }
 
 /// What hurts a character centred on `position`.

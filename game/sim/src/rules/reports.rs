@@ -137,6 +137,7 @@ mod tests {
         let cells = vec!["0"; 100 * 4].join(",");
         let tmx = format!(
             r#"<map version="1.10" orientation="orthogonal" width="100" height="4" tilewidth="16" tileheight="16">
+            <properties><property name="edges" value="solid"/></properties>
             <layer name="solid" width="100" height="4"><data encoding="csv">{cells}</data></layer>
             <objectgroup><object id="1" type="spawn" x="24" y="64"><point/></object></objectgroup></map>"#
         );

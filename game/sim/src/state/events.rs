@@ -77,6 +77,8 @@ pub enum Cause {
     Spikes,
     /// Lava.
     Lava,
+    /// Falling out of an open map. It kills at once, with no [`Hit`].
+    Fall,
 }
 
 /// A character was hurt: once for a shot, however many pellets met it. Only the server decides this.

@@ -26,6 +26,7 @@ pub fn tmx(cell: impl Fn(i32, i32) -> char) -> String {
     };
     format!(
         r#"<map version="1.10" orientation="orthogonal" width="60" height="40" tilewidth="16" tileheight="16">
+        <properties><property name="edges" value="solid"/></properties>
         <tileset firstgid="1" name="blocks" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>
         {}{}{}<objectgroup><object id="1" type="spawn" x="24" y="48"><point/></object></objectgroup></map>"#,
         layer("solid", '#'),

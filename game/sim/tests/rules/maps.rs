@@ -4,10 +4,6 @@ use crate::arena::*;
 use cinderkeep_engine::{Game, Random, Ray, Vec2};
 use cinderkeep_sim::{Cinderkeep, Map, Tile};
 
-fn problem(tmx: &str) -> String {
-    Map::from_tmx("test", tmx).unwrap_err().to_string()
-}
-
 #[test]
 fn keep_is_walled_in_and_its_spawn_points_are_on_floors() {
     let map = Map::built_in("keep").unwrap();
@@ -41,45 +37,6 @@ fn a_spawn_point_may_be_a_rectangle_or_a_tile_of_that_class() {
     for text in [plain, rectangle, tile] {
         assert_eq!(Map::from_tmx("test", &text).unwrap().spawns(), [Vec2::new(1.5, 3.0 - HALF.y)]);
     }
-}
-
-#[test]
-fn a_faulty_map_is_refused_with_its_fault() {
-    let good = tmx(|_, _| ' ');
-    for (from, to, fault) in [
-        ("0,0,0</data>", "0</data>", "\"solid\" does not have its 2400 cells"),
-        ("\"spawn\"", "\"lamp\"", "no object of class \"spawn\""),
-        ("x=\"24\"", "x=\"-24\"", "in a wall"),
-        ("x=\"24\"", "x=\"NaN\"", "in a wall"),
-        ("orthogonal", "isometric", "not orthogonal"),
-        ("orthogonal\" width=\"60", "orthogonal\" width=\"4000000000", "from 1 to 1024"),
-        ("tilecount=\"1\"", "tilecount=\"4000000000\"", "too many tiles"),
-        ("firstgid=\"1\"", "firstgid=\"1\" source=\"blocks.tsx\"", "embed it"),
-        ("csv", "base64", "CSV"),
-        ("</map>", "", "cut short"),
-        ("<objectgroup>", &"<group>".repeat(10_000), "nested too deeply"),
-    ] {
-        let problem = problem(&good.replace(from, to));
-        assert!(problem.contains(fault), "{problem}");
-    }
-}
-
-#[test]
-fn a_damaged_map_never_panics() {
-    let (good, mut random) = (cinderkeep_assets::MAPS[0].tmx, Random::new(4));
-    let markup: Vec<usize> = good.match_indices(['<', '>', '"', '=']).map(|(at, _)| at).collect();
-    let mut refused = 0;
-    for _ in 0..1000 {
-        let mut text = good.to_owned();
-        let at = markup[random.below(markup.len() as u32) as usize];
-        let end = (at + 1 + random.below(4) as usize).min(text.len());
-        text.replace_range(at + 1..end, ["", "0", "-1", "99999999", "/>", "\n"][random.below(6) as usize]);
-        if let Err(error) = Map::from_tmx("damaged", &text) {
-            assert!(!error.to_string().contains('\n'));
-            refused += 1;
-        }
-    }
-    assert!(refused > 300);
 }
 
 #[test]

@@ -65,9 +65,11 @@ fn weapons_are_lost_at_death() {
 fn a_pickup_is_named_in_any_letter_case_and_a_wrong_name_or_place_is_explained() {
     assert_eq!(Map::from_tmx("room", &with_pickup(" Lance ")).unwrap().pickups()[0].kind.name(), "lance");
     let problem = |text: String| Map::from_tmx("room", &text).unwrap_err().to_string();
+    let in_wall = with_pickup("lance")
+        .replace(&"0,".repeat(2399), &format!("{}1,{}", "0,".repeat(2360), "0,".repeat(38)));
     let advice = "near tile (20, 39) is named \"sword\": write one of: health, scattergun, lance, firebomb";
     assert!(problem(with_pickup("sword")).ends_with(advice));
-    assert!(problem(with_pickup("lance").replace("y=\"640\"", "y=\"660\"")).ends_with("is in a wall"));
+    assert!(problem(in_wall.replace(r#"x="320" y="640""#, r#"x="328" y="632""#)).contains("is in a wall"));
 }
 
 /// Two players, the second of whom stands in hazard tiles of `class`.

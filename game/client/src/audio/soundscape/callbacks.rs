@@ -84,7 +84,7 @@ fn hear_hit(hearing: &mut Hearing, hit: &Hit, scene: &Scene) {
     match hit.cause {
         Cause::Spikes => hearing.by(hit.victim, Sound::Spikes, hit.point, scene),
         Cause::Lava => hearing.by(hit.victim, Sound::Burn, hit.point, scene),
-        Cause::Weapon(_) => {}
+        Cause::Weapon(_) | Cause::Fall => {}
     }
     if scene.local_player().is_some_and(|me| hit.attacker == Some(me) && hit.victim != me) {
         hearing.centred(Sound::HitConfirm);

@@ -27,7 +27,7 @@ fn jumble(size: IVec2, properties: &str) -> Map {
         .concat();
     let tmx = format!(
         r#"<map version="1.10" orientation="orthogonal" {extent} tilewidth="16" tileheight="16">
-        <properties>{properties}</properties>
+        <properties><property name="edges" value="solid"/>{properties}</properties>
         <tileset firstgid="1" name="blocks" tilewidth="16" tileheight="16" tilecount="4" columns="4">
         <tile id="2" type="spikes"/><tile id="3" type="lava"/></tileset>
         {layers}

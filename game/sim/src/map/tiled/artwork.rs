@@ -1,0 +1,140 @@
+//! Decides whether a map has a look of its own, and gathers it.
+//!
+//! A map with any visible decoration looks as it does in Tiled, but for placeholder tiles, which get
+//! the built-in look. A map with none gets the built-in look, whatever it is painted with.
+
+use super::Reading;
+use super::cells::Patch;
+use super::layers::{Body, Layer, Role};
+use super::objects::Object;
+use super::sprites::Sprites;
+use crate::Tile;
+use crate::map::art::{self, Art, Cell, Content, Depth, Stamp};
+use cinderkeep_engine::glam::{DVec2, IVec2};
+use std::mem;
+
+impl Object {
+    fn is_decoration(&self) -> bool {
+        self.is_visible && self.tile.is_some() && !self.is_played()
+    }
+}
+
+impl Layer {
+    fn is_decoration(&self) -> bool {
+        match &self.body {
+            Body::Tiles { patch, role } => role.is_none() && !patch.cells.is_empty(),
+            Body::Objects(objects) => objects.iter().any(Object::is_decoration),
+            Body::Image { .. } => true,
+        }
+    }
+}
+
+struct Gathering<'a, 'b> {
+    reading: &'a mut Reading<'b>,
+    corner: IVec2,
+    sprites: Sprites,
+    built_in: Vec<Tile>,
+}
+
+impl Reading<'_> {
+    /// `corner` is where the map begins in Tiled's coordinates.
+    pub(super) fn art(&mut self, mut layers: Vec<Layer>, corner: IVec2) -> Option<Art> {
+        layers.retain(|it| it.style.is_visible && it.style.tint.w > 0.0);
+        if !layers.iter().any(Layer::is_decoration) && !self.header.says("look", "own") {
+            return None;
+        }
+        let mut gathering =
+            Gathering { reading: self, corner, sprites: Sprites::default(), built_in: Vec::new() };
+        let mut layers: Vec<_> = layers.into_iter().filter_map(|layer| gathering.layer(layer)).collect();
+        layers.sort_by_key(|layer| layer.depth);
+        let Gathering { mut sprites, built_in, .. } = gathering;
+        sprites.animate(self);
+        (!layers.is_empty()).then(|| Art {
+            tile_pixels: self.header.tile_pixels.as_uvec2(),
+            background: self.header.background,
+            reversed: self.header.reversed,
+            images: mem::take(&mut self.images.all),
+            sprites: sprites.all,
+            layers,
+            built_in,
+        })
+    }
+}
+
+impl Gathering<'_, '_> {
+    fn layer(&mut self, Layer { place, style, body }: Layer) -> Option<art::Layer> {
+        let corner = self.corner.as_dvec2();
+        // Tiled's view is at `corner` when ours is at zero.
+        let drift = (1.0 - style.parallax) * (corner - self.reading.header.parallax_origin);
+        let (content, offset) = match body {
+            Body::Tiles { patch, role } => (self.tiles(patch, role, &place)?, style.offset),
+            Body::Objects(objects) => {
+                let stamps: Vec<_> = objects.iter().filter_map(|it| self.stamp(it)).collect();
+                ((!stamps.is_empty()).then_some(Content::Stamps(stamps))?, DVec2::ZERO)
+            }
+            Body::Image { source, repeat } => {
+                let Reading { images, files, findings, .. } = self.reading;
+                (
+                    Content::Image { image: images.index(&source, &place, files, findings)?, repeat },
+                    style.offset - corner,
+                )
+            }
+        };
+        let depth = match (style.is_in_front, self.built_in.is_empty()) {
+            (true, _) => Depth::Front,
+            (false, true) => Depth::Back,
+            (false, false) => Depth::Middle,
+        };
+        let tint = (style.tint * 255.0).round().to_array().map(|it| it as u8);
+        Some(art::Layer {
+            depth,
+            offset: (offset + drift).as_vec2(),
+            parallax: style.parallax.as_vec2(),
+            tint,
+            content,
+        })
+    }
+
+    fn tiles(&mut self, patch: Patch, role: Option<Role>, place: &str) -> Option<Content> {
+        let stray = patch.painted().find(|(_, cell)| role.is_none() && !self.reading.numbering.covers(*cell));
+        if let Some((IVec2 { x, y }, _)) = stray {
+            let fault =
+                format!("tile ({x}, {y}) is from a missing tileset: add the tileset to the map, or erase it");
+            self.reading.findings.problems.add(format!("{place}: {fault}"));
+        }
+        // Neighbours are mostly alike.
+        let mut last = (0, Cell::default());
+        let convert = |cell| {
+            if cell != last.0 {
+                last = (cell, self.cell(cell, role));
+            }
+            last.1
+        };
+        let cells: Vec<Cell> = patch.cells.into_iter().map(convert).collect();
+        let (corner, width) = (patch.bounds.min - self.corner, patch.bounds.size().x as u32);
+        cells.iter().any(|it| it.sprite().is_some()).then_some(Content::Tiles { corner, width, cells })
+    }
+
+    fn cell(&mut self, cell: u32, role: Option<Role>) -> Cell {
+        let reading = &mut *self.reading;
+        let tile = reading.numbering.tile(cell);
+        let tile = tile.filter(|it| role.is_none() || !reading.tilesets.all[it.tileset].is_placeholder);
+        if let Some(sprite) = tile.and_then(|tile| self.sprites.index(tile, reading)) {
+            return Cell((sprite as u32 + 1) | (cell & Cell::FLIPS));
+        }
+        // What collides is never unseen by mistake.
+        let kind = role.filter(|_| cell & super::cells::GID != 0).map(|role| reading.meaning(role, cell));
+        self.built_in.extend(kind.filter(|it| !self.built_in.contains(it)));
+        Cell::default()
+    }
+
+    fn stamp(&mut self, object: &Object) -> Option<Stamp> {
+        let (tile, flips) = object.tile.filter(|_| object.is_decoration())?;
+        Some(Stamp {
+            cell: Cell((self.sprites.index(tile, self.reading)? as u32 + 1) | flips),
+            centre: (object.centre - self.corner.as_dvec2()).as_vec2(),
+            size: object.size.as_vec2(),
+            rotation: object.radians as f32,
+        })
+    }
+}

@@ -1,0 +1,194 @@
+//! The cells of a tile layer, in each of Tiled's encodings.
+
+use super::document::Element;
+use super::findings::quoted;
+use crate::map::limits;
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use cinderkeep_engine::glam::IVec2;
+use flate2::read::{GzDecoder, ZlibDecoder};
+use std::borrow::Cow;
+use std::io::Read;
+
+/// What is left of a cell without its three flips and the turn that only hexagons have.
+pub(super) const GID: u32 = u32::MAX >> 4;
+/// How far from the origin a chunk or a layer may lie, in tiles.
+pub(super) const FARTHEST: i64 = 1 << 24;
+const SAVE_AGAIN: &str = "restore the file, or save it again from Tiled";
+
+/// A rectangle of cells. `max` is just outside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Bounds {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Bounds {
+    pub fn of_cell(cell: IVec2) -> Self {
+        Self { min: cell, max: cell + 1 }
+    }
+
+    pub fn size(self) -> IVec2 {
+        self.max - self.min
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn moved(self, by: IVec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    pub fn index(self, cell: IVec2) -> usize {
+        ((cell.y - self.min.y) * self.size().x + cell.x - self.min.x) as usize
+    }
+
+    /// How many cells it has, if a map may be so large.
+    pub fn area(self) -> Result<usize, String> {
+        let (Self { min, max }, most) = (self, limits::SIDE_TILES);
+        match self.size().max_element() as u32 <= most {
+            true => Ok(self.size().element_product() as usize),
+            false => Err(format!(
+                "it reaches from tile ({}, {}) to ({}, {}), and the limit is {most}×{most} tiles: erase what lies far out",
+                min.x,
+                min.y,
+                max.x - 1,
+                max.y - 1
+            )),
+        }
+    }
+}
+
+/// The least rectangle round what is painted on a layer.
+#[derive(Default)]
+pub(super) struct Patch {
+    pub bounds: Bounds,
+    pub cells: Vec<u32>,
+}
+
+impl Patch {
+    pub fn painted(&self) -> impl Iterator<Item = (IVec2, u32)> {
+        painted(self.bounds, &self.cells)
+    }
+}
+
+fn painted(bounds: Bounds, cells: &[u32]) -> impl Iterator<Item = (IVec2, u32)> {
+    let rows = (bounds.min.y..).zip(cells.chunks(bounds.size().x.max(1) as usize));
+    rows.flat_map(move |(y, row)| (bounds.min.x..).zip(row).map(move |(x, cell)| (IVec2::new(x, y), *cell)))
+        .filter(|(_, cell)| cell & GID != 0)
+}
+
+pub(super) fn too_many() -> String {
+    format!(
+        "the map's tile layers have more than {} cells in all: merge layers, or shrink the map",
+        limits::CELLS
+    )
+}
+
+/// Reads the layers of one map, and refuses each excess before it takes any room.
+pub(super) struct CellReader {
+    stored_left: usize,
+    kept_left: usize,
+}
+
+impl CellReader {
+    pub fn new() -> Self {
+        Self { stored_left: limits::STORED_CELLS, kept_left: limits::CELLS }
+    }
+
+    pub fn read(&mut self, layer: &Element, is_infinite: bool) -> Result<Patch, String> {
+        let data = layer.child("data").ok_or_else(|| format!("it has no data: {SAVE_AGAIN}"))?;
+        let mut pieces = Vec::new();
+        for chunk in data.all("chunk") {
+            let [x, y] = ["x", "y"].map(|name| chunk.required(name, -FARTHEST..=FARTHEST));
+            let corner = IVec2::new(x? as i32, y? as i32);
+            let piece = self.piece(corner, chunk, chunk, data);
+            pieces.push(
+                piece.map_err(|fault| format!("the chunk at tile ({}, {}): {fault}", corner.x, corner.y))?,
+            );
+        }
+        if pieces.is_empty() && !(is_infinite && data.cells.is_empty() && data.text.trim().is_empty()) {
+            pieces.push(self.piece(IVec2::ZERO, layer, data, data)?);
+        }
+        let all = || pieces.iter().flat_map(|(bounds, cells)| painted(*bounds, cells));
+        let bounds = all().map(|(at, _)| Bounds::of_cell(at)).reduce(Bounds::union).unwrap_or_default();
+        self.kept_left = self.kept_left.checked_sub(bounds.area()?).ok_or_else(too_many)?;
+        let mut cells = vec![0; bounds.area()?];
+        all().for_each(|(at, cell)| cells[bounds.index(at)] = cell);
+        Ok(Patch { bounds, cells })
+    }
+
+    fn piece<'a>(
+        &mut self,
+        corner: IVec2,
+        sized: &Element,
+        holder: &'a Element,
+        format: &Element,
+    ) -> Result<(Bounds, Cow<'a, [u32]>), String> {
+        let [width, height] = ["width", "height"].map(|it| sized.required(it, 1..=limits::SIDE_TILES.into()));
+        let size = IVec2::new(width? as i32, height? as i32);
+        let count = size.element_product() as usize;
+        self.stored_left = self.stored_left.checked_sub(count).ok_or_else(too_many)?;
+        let cells = match format.get("encoding").map(str::trim) {
+            _ if !holder.cells.is_empty() => Cow::Borrowed(&*holder.cells),
+            None | Some("csv") => csv(&holder.text, count, corner, size.x)?.into(),
+            Some("base64") => unpack(base64(&holder.text)?, format.get("compression"), count)?.into(),
+            Some(other) => return Err(unknown_format(other)),
+        };
+        let (found, IVec2 { x, y }) =
+            (cells.len(), corner + IVec2::new(cells.len() as i32 % size.x, cells.len() as i32 / size.x));
+        if found < count {
+            Err(format!(
+                "it is truncated at tile ({x}, {y}), after {found} of its {count} cells: {SAVE_AGAIN}"
+            ))
+        } else if found > count {
+            Err(format!("its data holds more than its {count} cells: {SAVE_AGAIN}"))
+        } else {
+            Ok((Bounds { min: corner, max: corner + size }, cells))
+        }
+    }
+}
+
+fn unknown_format(name: &str) -> String {
+    format!("its format {} is unknown: set the map's Tile Layer Format to CSV", quoted(name))
+}
+
+/// Stops one cell past `count`.
+fn csv(text: &str, count: usize, corner: IVec2, width: i32) -> Result<Vec<u32>, String> {
+    let words = text.split(|it: char| it == ',' || it.is_whitespace()).filter(|word| !word.is_empty());
+    let cell = |(at, word): (i32, &str)| {
+        word.parse().map_err(|_| {
+            let IVec2 { x, y } = corner + IVec2::new(at % width, at / width);
+            format!("tile ({x}, {y}) is {}, which is no tile's number: {SAVE_AGAIN}", quoted(word))
+        })
+    };
+    (0..).zip(words).take(count + 1).map(cell).collect()
+}
+
+pub(super) fn base64(text: &str) -> Result<Vec<u8>, String> {
+    let config = GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
+    let letters: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(letters);
+    bytes.map_err(|_| format!("its base64 is truncated or damaged: {SAVE_AGAIN}"))
+}
+
+/// Stops one cell past `count`, however far the data would expand.
+fn unpack(packed: Vec<u8>, compression: Option<&str>, count: usize) -> Result<Vec<u32>, String> {
+    let most = 4 * (count + 1);
+    let inflate = |stream: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        stream.take(most as u64).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = match compression.map(str::trim) {
+        None => Ok(packed),
+        Some("zlib") => inflate(&mut ZlibDecoder::new(&*packed)),
+        Some("gzip") => inflate(&mut GzDecoder::new(&*packed)),
+        Some("zstd") => zstd::bulk::decompress(&packed, most),
+        Some(other) => return Err(unknown_format(other)),
+    };
+    let bytes = bytes.map_err(|_| {
+        format!("its compressed data is truncated, damaged or more than its {count} cells: {SAVE_AGAIN}")
+    })?;
+    Ok(bytes.as_chunks().0.iter().take(count + 1).copied().map(u32::from_le_bytes).collect())
+}

@@ -1,0 +1,197 @@
+//! TMJ, TSJ and TJ, read straight into elements: as general values, cells would take many times the room.
+
+use super::{Allowance, Element};
+use crate::map::tiled::findings::shortened;
+use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::error::Category;
+use std::{fmt, mem};
+
+pub(super) fn parse(text: &str, allowance: &mut Allowance) -> Result<Element, String> {
+    let mut top = Element::default();
+    let member = Member { holder: &mut top, name: "", is_listed: false, allowance };
+    // The parser limits the depth itself.
+    member.deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
+        let (line, whole) = (error.line(), error.to_string());
+        let cause = whole.split(" at line ").next().unwrap_or_default();
+        match error.classify() {
+            Category::Eof => {
+                format!("line {line}: the file is cut short: copy it again, or save it again from Tiled")
+            }
+            Category::Data => format!("line {line}: {cause}"),
+            _ => format!(
+                "line {line}: the JSON is broken ({}): mend it, or save it again from Tiled",
+                shortened(cause)
+            ),
+        }
+    })?;
+    let mut root = top.children.pop().unwrap_or_default();
+    // Before Tiled 1.2 not every file says what it is.
+    let is_map = root.get("orientation").is_some();
+    let guess = if is_map {
+        "map"
+    } else if root.child("object").is_some() {
+        "template"
+    } else {
+        "tileset"
+    };
+    root.tag = root.get("type").unwrap_or(guess).to_owned();
+    Ok(reshape(root))
+}
+
+/// Adds a value to its holder: a plain one as an attribute, an object as a child, and a list item by item.
+struct Member<'a> {
+    holder: &'a mut Element,
+    name: &'a str,
+    is_listed: bool,
+    allowance: &'a mut Allowance,
+}
+
+impl Member<'_> {
+    fn is_cell(&self) -> bool {
+        self.is_listed && self.name == "data"
+    }
+
+    fn plain<E: Error>(self, value: impl ToString) -> Result<(), E> {
+        if self.is_cell() {
+            let value = shortened(&value.to_string());
+            return Err(E::custom(format!(
+                "a layer's data holds {value}, which is no tile: save it again from Tiled"
+            )));
+        }
+        if !self.is_listed {
+            self.allowance.take_node().map_err(E::custom)?;
+            self.holder.attributes.push((self.name.to_owned(), value.to_string()));
+        }
+        Ok(())
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Member<'_> {
+    type Value = ();
+
+    fn deserialize<D: serde::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de> Visitor<'de> for Member<'_> {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a value")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        if self.is_cell() { self.plain("null") } else { Ok(()) }
+    }
+
+    fn visit_bool<E: Error>(self, value: bool) -> Result<(), E> {
+        self.plain(value)
+    }
+
+    fn visit_i64<E: Error>(self, value: i64) -> Result<(), E> {
+        self.plain(value)
+    }
+
+    fn visit_u64<E: Error>(self, value: u64) -> Result<(), E> {
+        let Some(cell) = u32::try_from(value).ok().filter(|_| self.is_cell()) else {
+            return self.plain(value);
+        };
+        self.allowance.take_cell().map_err(E::custom)?;
+        self.holder.cells.push(cell);
+        Ok(())
+    }
+
+    fn visit_f64<E: Error>(self, value: f64) -> Result<(), E> {
+        if value == value as u64 as f64 { self.visit_u64(value as u64) } else { self.plain(value) }
+    }
+
+    fn visit_str<E: Error>(self, value: &str) -> Result<(), E> {
+        self.plain(value)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
+        let Self { holder, name, allowance, .. } = self;
+        while items.next_element_seed(Member { holder, name, is_listed: true, allowance })?.is_some() {}
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
+        self.allowance.take_node().map_err(A::Error::custom)?;
+        let mut element = Element::named(if self.is_listed { item_of(self.name) } else { self.name });
+        while let Some(name) = members.next_key::<String>()? {
+            let (holder, allowance) = (&mut element, &mut *self.allowance);
+            members.next_value_seed(Member { holder, name: &name, is_listed: false, allowance })?;
+        }
+        if self.is_listed && self.name == "layers" {
+            element.tag = element.take("type").filter(|it| it != "tilelayer").unwrap_or("layer".to_owned());
+        }
+        self.holder.children.push(element);
+        Ok(())
+    }
+}
+
+fn item_of(list: &str) -> &'static str {
+    match list {
+        "tilesets" => "tileset",
+        "tiles" => "tile",
+        "objects" => "object",
+        "chunks" => "chunk",
+        "properties" => "property",
+        "animation" => "frame",
+        "polygon" => "polygon",
+        "polyline" => "polyline",
+        _ => "item",
+    }
+}
+
+/// Moves what JSON keeps elsewhere to where XML has it.
+fn reshape(mut element: Element) -> Element {
+    let (mut properties, mut animation) = (Element::named("properties"), Element::named("animation"));
+    let types = element.children.iter().position(|it| it.tag == "propertytypes");
+    let types = types.map(|at| element.children.remove(at).attributes).unwrap_or_default();
+    let types: std::collections::BTreeMap<_, _> = types.into_iter().collect();
+    for child in mem::take(&mut element.children) {
+        match &*child.tag {
+            "property" => properties.children.push(child),
+            "frame" => animation.children.push(child),
+            // Before Tiled 1.2 these two are objects, keyed by name and by id.
+            "properties" => properties.children.extend(child.attributes.into_iter().map(|(name, value)| {
+                let kind = types.get(&name).cloned().unwrap_or_default();
+                Element::named("property").with("name", name).with("value", value).with("type", kind)
+            })),
+            "tiles" => element.children.extend(child.children.into_iter().map(|mut tile| {
+                let id = mem::replace(&mut tile.tag, "tile".to_owned());
+                reshape(tile.with("id", id))
+            })),
+            _ => element.children.push(reshape(child)),
+        }
+    }
+    element.children.extend([properties, animation].into_iter().filter(|it| !it.children.is_empty()));
+    if let Some(source) = element.take("image") {
+        let transparent = element.take("transparentcolor").unwrap_or_default();
+        element.children.push(Element::named("image").with("source", source).with("trans", transparent));
+    }
+    element.text = element.take("data").unwrap_or_default();
+    if element.tag == "layer" {
+        let [encoding, compression] =
+            ["encoding", "compression"].map(|it| element.take(it).unwrap_or_default());
+        let mut data = Element::named("data").with("encoding", encoding).with("compression", compression);
+        (data.text, data.cells) = (mem::take(&mut element.text), mem::take(&mut element.cells));
+        data.children = element.children.extract_if(.., |it| it.tag == "chunk").collect();
+        element.children.push(data);
+    }
+    element
+}
+
+impl Element {
+    fn take(&mut self, name: &str) -> Option<String> {
+        let at = self.attributes.iter().position(|(it, _)| it == name)?;
+        Some(self.attributes.swap_remove(at).1)
+    }
+
+    fn with(mut self, name: &str, value: String) -> Self {
+        self.attributes.push((name.to_owned(), value));
+        self
+    }
+}

@@ -1,0 +1,167 @@
+//! A file of Tiled's as a tree. JSON is given the shape of the XML, so that the rest is written once.
+
+mod json;
+mod xml;
+
+use super::findings::quoted;
+use crate::map::limits;
+use cinderkeep_engine::glam::DVec2;
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
+const MAX_DEPTH: usize = 64;
+/// Elements and attributes, over a map and its tilesets and templates.
+const MAX_NODES: usize = 2_000_000;
+/// Past this a number is a mistake, and sums of them could overflow.
+const MAX_NUMBER: f64 = 1e10;
+/// Names are compared by this much of their beginning.
+const KEY_CHARACTERS: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Element {
+    pub tag: String,
+    attributes: Vec<(String, String)>,
+    pub children: Vec<Element>,
+    pub text: String,
+    /// The tiles that were listed one by one, which would be too many as children.
+    pub cells: Vec<u32>,
+}
+
+/// What the documents of one map may still hold.
+pub(super) struct Allowance {
+    nodes: usize,
+    cells: usize,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self { nodes: MAX_NODES, cells: limits::STORED_CELLS }
+    }
+}
+
+impl Allowance {
+    fn take_node(&mut self) -> Result<(), String> {
+        let spent =
+            || format!("it has more than {MAX_NODES} elements and attributes: remove objects or layers");
+        self.nodes = self.nodes.checked_sub(1).ok_or_else(spent)?;
+        Ok(())
+    }
+
+    fn take_cell(&mut self) -> Result<(), String> {
+        self.cells = self.cells.checked_sub(1).ok_or_else(super::cells::too_many)?;
+        Ok(())
+    }
+}
+
+/// Goes by the content, since a file's ending may be anything.
+pub(super) fn parse(bytes: &[u8], allowance: &mut Allowance) -> Result<Element, String> {
+    let text = decode(bytes);
+    let text = text.trim_start_matches('\u{feff}');
+    match text.trim_start().chars().next() {
+        Some('<') => xml::parse(text, allowance),
+        Some('{') => json::parse(text, allowance),
+        Some(_) => Err("it is neither XML nor JSON: save it from Tiled as TMX or JSON".to_owned()),
+        None => Err("it is empty: save it again from Tiled".to_owned()),
+    }
+}
+
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let unit = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes),
+    };
+    char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit))
+        .map(|it| it.unwrap_or('\u{fffd}'))
+        .collect()
+}
+
+/// A name as it is compared: without case or the spaces round it.
+pub(super) fn key(name: &str) -> String {
+    let name = name.trim_matches(|it: char| it.is_whitespace() || matches!(it, '\u{200b}' | '\u{feff}'));
+    name.chars().take(KEY_CHARACTERS).flat_map(char::to_lowercase).collect()
+}
+
+impl Element {
+    fn named(tag: &str) -> Self {
+        Self { tag: tag.to_owned(), ..Self::default() }
+    }
+
+    /// An attribute that is there and not blank.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let found = self.attributes.iter().find(|(it, _)| it == name);
+        found.map(|(_, value)| value.as_str()).filter(|value| !value.trim().is_empty())
+    }
+
+    pub fn child(&self, tag: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.tag == tag)
+    }
+
+    pub fn all(&self, tag: &'static str) -> impl Iterator<Item = &Self> {
+        self.children.iter().filter(move |child| child.tag == tag)
+    }
+
+    /// Tiled 1.9 alone writes `class` for an object's or a tile's `type`.
+    pub fn class(&self) -> Option<String> {
+        self.get("class").or(self.get("type")).map(key)
+    }
+
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.get(name).map(is_true)
+    }
+
+    pub fn number(&self, name: &str) -> Result<Option<f64>, String> {
+        let Some(text) = self.get(name) else { return Ok(None) };
+        let number = text.trim().parse().ok().filter(|it: &f64| it.abs() <= MAX_NUMBER);
+        number.map(Some).ok_or_else(|| format!("its {name} is {}: make it an ordinary number", quoted(text)))
+    }
+
+    pub fn whole(&self, name: &str, range: RangeInclusive<i64>) -> Result<Option<i64>, String> {
+        match self.number(name)? {
+            Some(it) if it.fract() != 0.0 || !range.contains(&(it as i64)) => Err(format!(
+                "its {name} is {it}: make it a whole number from {} to {}",
+                range.start(),
+                range.end()
+            )),
+            number => Ok(number.map(|it| it as i64)),
+        }
+    }
+
+    pub fn unsigned(&self, name: &str) -> Result<Option<u32>, String> {
+        Ok(self.whole(name, 0..=u32::MAX.into())?.map(|it| it as u32))
+    }
+
+    pub fn required(&self, name: &str, range: RangeInclusive<i64>) -> Result<i64, String> {
+        self.whole(name, range)?.ok_or_else(|| format!("it has no {name}: save it again from Tiled"))
+    }
+
+    pub fn pair(&self, x: &str, y: &str, default: f64) -> Result<DVec2, String> {
+        Ok(DVec2::new(self.number(x)?.unwrap_or(default), self.number(y)?.unwrap_or(default)))
+    }
+
+    /// RGBA, from `#RRGGBB` or `#AARRGGBB`.
+    pub fn colour(&self, name: &str) -> Result<Option<[u8; 4]>, String> {
+        let Some(text) = self.get(name) else { return Ok(None) };
+        let digits = text.trim().trim_start_matches('#');
+        match (digits.len(), u32::from_str_radix(digits, 16).map(u32::to_be_bytes)) {
+            (6, Ok([_, red, green, blue])) => Ok(Some([red, green, blue, u8::MAX])),
+            (8, Ok([alpha, red, green, blue])) => Ok(Some([red, green, blue, alpha])),
+            _ => Err(format!("its {name} is {}: write a colour such as #ff8000", quoted(text))),
+        }
+    }
+
+    /// Its custom properties by [`key`], but for those that name a file.
+    pub fn properties(&self) -> impl Iterator<Item = (String, &str)> {
+        let all = self.all("properties").flat_map(|it| it.all("property"));
+        all.filter(|it| !matches!(it.get("type"), Some("file" | "class")))
+            .filter_map(|it| Some((key(it.get("name")?), it.get("value").unwrap_or(&it.text))))
+    }
+
+    pub fn property(&self, name: &str) -> Option<&str> {
+        self.properties().find(|(it, _)| it == name).map(|(_, value)| value)
+    }
+}
+
+pub(super) fn is_true(text: &str) -> bool {
+    matches!(&*key(text), "1" | "true" | "yes")
+}

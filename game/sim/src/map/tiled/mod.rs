@@ -1,0 +1,155 @@
+//! Reads the maps that Tiled saves. `docs/maps.md` says what they may hold.
+
+mod artwork;
+mod cells;
+mod document;
+mod files;
+mod findings;
+mod header;
+mod images;
+mod layers;
+mod objects;
+mod placing;
+mod sprites;
+mod terrain;
+mod tilesets;
+
+use super::{Contents, Map, MapError, Tile};
+use document::Element;
+use files::Files;
+use findings::Findings;
+use header::Header;
+use images::Images;
+use layers::Body;
+use std::path::Path;
+use tilesets::{Numbering, Tilesets};
+
+/// What a map file holds, and all that is wrong with it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MapReport {
+    /// In tiles. An infinite map is as large as what is painted and placed in it.
+    pub width: u32,
+    /// Likewise.
+    pub height: u32,
+    /// The cells that are not empty, over all tile layers.
+    pub tiles: usize,
+    /// The map's cells that are solid.
+    pub solid_tiles: usize,
+    /// The objects of that class, misplaced ones too.
+    pub spawns: usize,
+    /// Why it cannot be played: a line each, with the place and the cure.
+    pub problems: Vec<String>,
+    /// What is probably not as its designer meant, but can be played.
+    pub warnings: Vec<String>,
+    /// The map, if there are no problems.
+    pub map: Option<Map>,
+}
+
+impl MapReport {
+    /// Checks the map in a TMX or JSON file, with the tilesets, templates and images that it needs.
+    ///
+    /// # Errors
+    /// Only if the file cannot be read, or parsed as a map at all.
+    pub fn of(path: impl AsRef<Path>) -> Result<Self, MapError> {
+        let (path, mut files) = (path.as_ref(), Files::new());
+        let root = files.document(path, "map").map_err(|it| unparsed(&path.to_string_lossy(), &it))?;
+        Ok(read(&path.file_stem().unwrap_or_default().to_string_lossy(), root, path.parent(), files))
+    }
+
+    fn into_map(self, name: &str) -> Result<Map, MapError> {
+        self.map.ok_or_else(|| MapError::Unplayable { name: name.to_owned(), problems: self.problems })
+    }
+}
+
+impl Map {
+    /// The map in a TMX or JSON file that Tiled saved.
+    ///
+    /// # Errors
+    /// With every reason why it cannot be played.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, MapError> {
+        MapReport::of(&path)?.into_map(&path.as_ref().to_string_lossy())
+    }
+
+    /// The map in the text of such a file. It reads no other file, so all that it needs must be embedded.
+    ///
+    /// # Errors
+    /// With every reason why it cannot be played.
+    pub fn from_tmx(name: &str, text: &str) -> Result<Self, MapError> {
+        let mut files = Files::new();
+        let root = files.parse(text.as_bytes(), "map").map_err(|it| unparsed(name, &it))?;
+        read(name, root, None, files).into_map(name)
+    }
+}
+
+fn unparsed(name: &str, problem: &str) -> MapError {
+    MapError::Unplayable { name: name.to_owned(), problems: vec![problem.replace(char::is_control, " ")] }
+}
+
+/// One map as it is being read.
+struct Reading<'a> {
+    folder: Option<&'a Path>,
+    files: Files,
+    findings: Findings,
+    header: Header,
+    tilesets: Tilesets,
+    numbering: Numbering,
+    images: Images,
+    /// Whether every layer with a role could be read.
+    is_grid_known: bool,
+}
+
+fn read(name: &str, root: Element, folder: Option<&Path>, mut files: Files) -> MapReport {
+    let (mut findings, mut tilesets) = (Findings::default(), Tilesets::default());
+    let header = Header::read(&root, &mut findings);
+    let numbering = tilesets.number(&root, folder, &mut files, &mut findings);
+    let mut report = MapReport { width: header.size.x, height: header.size.y, ..MapReport::default() };
+    let mut reading = Reading {
+        folder,
+        files,
+        findings,
+        header,
+        tilesets,
+        numbering,
+        images: Images::new(),
+        is_grid_known: true,
+    };
+    let map = reading.header.is_readable.then(|| reading.map(name, root, &mut report)).flatten();
+    let Findings { mut problems, warnings } = reading.findings;
+    report.map =
+        map.filter(|_| problems.is_empty()).and_then(|it| it.packed().map_err(|it| problems.add(it)).ok());
+    MapReport { problems: problems.into_vec(), warnings: warnings.into_vec(), ..report }
+}
+
+impl Reading<'_> {
+    /// As much of the map as can be made, so that one problem does not hide the next.
+    fn map(&mut self, name: &str, root: Element, report: &mut MapReport) -> Option<Map> {
+        let layers = self.layers(&root);
+        drop(root);
+        for layer in &layers {
+            if let Body::Tiles { patch, .. } = &layer.body {
+                report.tiles += patch.painted().count();
+            }
+        }
+        let bounds = self.bounds(&layers);
+        [report.width, report.height] = bounds.size().as_uvec2().to_array();
+        let map = self.terrain(name, &layers, bounds);
+        report.solid_tiles =
+            map.iter().flat_map(|it| it.tiles.iter()).filter(|it| **it == Tile::Solid).count();
+        report.spawns = placing::of_class(&layers, "spawn").count();
+        if report.spawns == 0 {
+            self.findings.problems.add(
+                "it has no spawn point: put a point on a floor in an object layer, and set its Class to \"spawn\"",
+            );
+        }
+        // Objects are measured otherwise on other grids, and on none all would be outside.
+        let placed = map.as_ref().filter(|it| self.header.is_orthogonal && !it.tiles.is_empty());
+        let contents =
+            placed.map(|map| placing::place(map, bounds.min.as_dvec2(), &layers, &mut self.findings));
+        if contents.is_none() && self.findings.problems.is_empty() {
+            self.findings.problems.add("nothing is painted in it: paint the floors and walls");
+        }
+        let (art, properties) = (self.art(layers, bounds.min), self.header.properties.clone());
+        Some(map?.holding(Contents { art, properties, ..contents? }))
+    }
+}

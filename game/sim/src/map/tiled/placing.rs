@@ -1,0 +1,161 @@
+//! Spawn points, pickups, props and goals, from the objects that mark them.
+
+use super::findings::{Findings, quoted};
+use super::layers::{Body, Layer};
+use super::objects::Object;
+use crate::map::fit::MIN_GOAL_TILES;
+use crate::map::{Contents, limits, snap};
+use crate::{Goal, Map, Pickup, PickupKind, PlayerCharacter, Prop, PropKind, Team, Tile};
+use crate::{terms::choose, tuning::pickup};
+use cinderkeep_engine::Vec2;
+use cinderkeep_engine::glam::DVec2;
+use std::fmt::Display;
+
+/// Goals come first, since props must keep out of them.
+const CLASSES: [&str; 4] = ["goal", "spawn", "pickup", "prop"];
+/// How far a mark that was placed by eye may have sunk into the floor.
+const SLACK_TILES: f32 = 0.25;
+const HAIR_TILES: f32 = 1.0 / 256.0;
+
+impl Object {
+    pub fn is_played(&self) -> bool {
+        CLASSES.contains(&&*self.class)
+    }
+
+    fn choose<T: Display + Copy>(&self, choices: impl IntoIterator<Item = T>) -> Result<T, String> {
+        let name = self.kind.as_deref().unwrap_or(&self.name);
+        choose(name, choices).map_err(|advice| format!("is named {}: {advice}", quoted(name)))
+    }
+
+    /// The cell that its feet are in, as Tiled's status bar shows it.
+    fn place(&self, layer: &Layer) -> String {
+        let cell = (self.feet() - DVec2::Y * f64::from(HAIR_TILES)).floor() + 0.0;
+        let id = self.id.map_or(String::new(), |id| format!(", object {id}"));
+        format!("{}{id}: the {} near tile ({}, {})", layer.place, self.class, cell.x, cell.y)
+    }
+}
+
+impl Layer {
+    pub fn objects(&self) -> &[Object] {
+        if let Body::Objects(objects) = &self.body { objects } else { &[] }
+    }
+}
+
+pub(super) fn of_class<'a>(
+    layers: &'a [Layer],
+    class: &'a str,
+) -> impl Iterator<Item = (&'a Layer, &'a Object)> {
+    let all = layers.iter().flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)));
+    all.filter(move |(_, object)| object.class == class)
+}
+
+/// `corner` is where the map begins in Tiled's coordinates.
+pub(super) fn place(map: &Map, corner: DVec2, layers: &[Layer], findings: &mut Findings) -> Contents {
+    let mut placing = Placing { map, corner, contents: Contents::default() };
+    for class in CLASSES {
+        if of_class(layers, class).count() > limits::OF_A_CLASS {
+            let most = limits::OF_A_CLASS;
+            findings
+                .problems
+                .add(format!("it has more than {most} objects of class \"{class}\": remove some"));
+            continue;
+        }
+        for (layer, object) in of_class(layers, class) {
+            match placing.add(object) {
+                Err(fault) => findings.problems.add(format_args!("{} {fault}", object.place(layer))),
+                Ok(Some(at)) if is_over_nothing(map, at) => findings.warnings.add(format_args!(
+                    "{} has nothing under it, and falls out: move it over a floor",
+                    object.place(layer)
+                )),
+                Ok(_) => {}
+            }
+        }
+    }
+    for layer in layers {
+        for object in
+            layer.objects().iter().filter(|it| !it.is_played() && !it.class.is_empty() && it.tile.is_none())
+        {
+            let advice = "is ignored: the classes are spawn, pickup, prop and goal";
+            findings.warnings.add(format_args!("{} {advice}", object.place(layer)));
+        }
+    }
+    placing.contents
+}
+
+fn is_over_nothing(map: &Map, at: Vec2) -> bool {
+    let bears = |x: f32, y| matches!(map.tile(x.floor() as i32, y), Tile::Solid | Tile::Platform);
+    !(at.y as i32..=map.height()).any(|y| bears(at.x - SLACK_TILES, y) || bears(at.x + SLACK_TILES, y))
+}
+
+struct Placing<'a> {
+    map: &'a Map,
+    corner: DVec2,
+    contents: Contents,
+}
+
+impl Placing<'_> {
+    /// Where it is, if it can fall.
+    fn add(&mut self, object: &Object) -> Result<Option<Vec2>, String> {
+        let map = self.map;
+        match &*object.class {
+            "spawn" => {
+                let at = self.settle(object, PlayerCharacter::HALF_SIZE.y, |it| map.fits_character(it))?;
+                self.contents.spawns.push(at);
+                Ok(Some(at))
+            }
+            "pickup" => {
+                let kind = object.choose(PickupKind::all())?;
+                let position = self.settle(object, pickup::HEIGHT_TILES, |it| map.fits_pickup(it))?;
+                self.contents.pickups.push(Pickup { kind, position, returns_at: None });
+                Ok(None)
+            }
+            "prop" => {
+                let kind =
+                    if object.choose(["crate", "orb"])? == "orb" { PropKind::Orb } else { PropKind::Crate };
+                let home = self.settle(object, kind.half_size(), |it| map.fits_prop(it))?;
+                if self.contents.goals.iter().any(|goal| goal.contains(home)) {
+                    return Err("is in a goal: move it out".to_owned());
+                }
+                self.contents.props.push(Prop::new(kind, home));
+                Ok(Some(home))
+            }
+            _ => {
+                let corner =
+                    |side: f64| snap((object.centre + object.half_extent * side - self.corner).as_vec2());
+                let goal = Goal { team: object.choose(Team::SIDES)?, min: corner(-1.0), max: corner(1.0) };
+                if !map.fits_goal(&goal) {
+                    return Err(format!(
+                        "must be a rectangle of at least {MIN_GOAL_TILES} tiles each way, in the map: resize or move it"
+                    ));
+                }
+                self.contents.goals.push(goal);
+                Ok(None)
+            }
+        }
+    }
+
+    /// The centre of what stands on the mark, `height` above its feet. If it does not fit just there,
+    /// it is moved to fit in the open cell that the mark touches.
+    fn settle(&self, object: &Object, height: f32, fits: impl Fn(Vec2) -> bool) -> Result<Vec2, String> {
+        let [feet, middle] = [object.feet(), object.centre].map(|it| (it - self.corner).as_vec2());
+        let exact = snap(feet - Vec2::Y * height);
+        let is_open = |point: &Vec2| {
+            self.map.contains(*point) && self.map.tile(point.x as i32, point.y as i32) != Tile::Solid
+        };
+        let touched = [(1.0, -1.0), (-1.0, -1.0), (1.0, -SLACK_TILES / HAIR_TILES - 1.0), (1.0, 1.0)]
+            .map(|way| middle + Vec2::from(way) * HAIR_TILES);
+        let mut spots = touched.into_iter().filter(is_open).flat_map(|point| {
+            let (cell, floor) = (point.floor(), feet.y.floor().max(point.y.floor() + 1.0));
+            let rows = [exact.y, floor - height, cell.y + 1.0 - height, cell.y + height];
+            rows.into_iter().flat_map(move |y| [exact.x, cell.x + 0.5].map(|x| snap(Vec2::new(x, y))))
+        });
+        spots.find(|spot| fits(*spot)).ok_or_else(|| {
+            match (touched.iter().any(|it| self.map.contains(*it)), &*object.class) {
+                (false, _) => "is outside the map: move it in",
+                (true, "spawn") => "is in a wall or a hazard: move it to open space, two tiles high",
+                (true, _) => "is in a wall: move it to open space",
+            }
+            .to_owned()
+        })
+    }
+}

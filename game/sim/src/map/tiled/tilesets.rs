@@ -1,0 +1,180 @@
+//! Tilesets, embedded or in files of their own. Their images are read only if they are drawn.
+
+use super::cells::GID;
+use super::document::{Element, is_true, key};
+use super::files::{Files, Reference};
+use super::findings::{Findings, quoted};
+use super::images::ImageSource;
+use crate::map::{art::Cell, limits};
+use cinderkeep_engine::glam::{DVec2, UVec2};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const MAX_TILESETS: usize = 1024;
+
+pub(super) struct Tileset {
+    /// For messages.
+    pub place: String,
+    /// It only marks what the game draws in its built-in look.
+    pub is_placeholder: bool,
+    pub tile_pixels: UVec2,
+    pub margin: u32,
+    pub spacing: u32,
+    pub offset_pixels: DVec2,
+    /// Which point of a tile object its position gives, from 0 to 1.
+    pub anchor: DVec2,
+    pub fills_cell: bool,
+    pub keeps_aspect: bool,
+    /// A collection of images has none.
+    pub image: Option<ImageSource>,
+    pub tiles: BTreeMap<u32, TileDetails>,
+}
+
+#[derive(Default)]
+pub(super) struct TileDetails {
+    pub class: Option<String>,
+    pub kind: Option<String>,
+    pub image: Option<ImageSource>,
+    /// The part of that image, where zero is all the rest.
+    pub corner_pixels: UVec2,
+    pub size_pixels: UVec2,
+    /// Tiles and milliseconds.
+    pub frames: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct TileId {
+    pub tileset: usize,
+    pub id: u32,
+}
+
+/// What the numbers in one map or template stand for: each first gid, and its tileset if that was read.
+#[derive(Default)]
+pub(super) struct Numbering(BTreeMap<u32, Option<usize>>);
+
+impl Numbering {
+    pub fn tile(&self, cell: u32) -> Option<TileId> {
+        let (first, tileset) = self.0.range(..=cell & GID).next_back()?;
+        Some(TileId { tileset: (*tileset)?, id: (cell & GID) - first })
+    }
+
+    pub fn flipped_tile(&self, cell: u32) -> Option<(TileId, u32)> {
+        Some((self.tile(cell)?, cell & Cell::FLIPS))
+    }
+
+    /// Whether any tileset claims the cell, even a missing one.
+    pub fn covers(&self, cell: u32) -> bool {
+        self.0.range(..=cell & GID).next().is_some()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tilesets {
+    pub all: Vec<Tileset>,
+    external: BTreeMap<Reference, Option<usize>>,
+}
+
+impl Tilesets {
+    pub fn details(&self, tile: TileId) -> Option<&TileDetails> {
+        self.all[tile.tileset].tiles.get(&tile.id)
+    }
+
+    /// Reads those that a map or a template lists.
+    pub fn number(
+        &mut self,
+        root: &Element,
+        folder: Option<&Path>,
+        files: &mut Files,
+        findings: &mut Findings,
+    ) -> Numbering {
+        let mut numbering = Numbering::default();
+        for element in root.all("tileset") {
+            if self.all.len().max(self.external.len()) >= MAX_TILESETS {
+                findings
+                    .problems
+                    .add(format!("it has more than {MAX_TILESETS} tilesets: remove the unused ones"));
+                break;
+            }
+            let source = element.get("source");
+            let place = format!("tileset {}", quoted(source.or(element.get("name")).unwrap_or_default()));
+            let Some(first) = findings.at(&place, element.required("firstgid", 1..=GID.into())) else {
+                continue;
+            };
+            let index = match source.map(|it| (it, Reference::new(folder, it))) {
+                None => self.keep(findings.at(&place, read(element, folder, &place))),
+                // Inside Tiled itself, for automapping.
+                Some((source, _)) if source.starts_with(":/") || source.starts_with("qrc:") => None,
+                Some((_, reference)) if self.external.contains_key(&reference) => self.external[&reference],
+                Some((_, reference)) => {
+                    let tileset = files
+                        .locate(&reference)
+                        .and_then(|path| read(&files.document(&path, "tileset")?, path.parent(), &place));
+                    let index = self.keep(findings.at(&place, tileset));
+                    self.external.insert(reference, index);
+                    index
+                }
+            };
+            numbering.0.insert(first as u32, index);
+        }
+        numbering
+    }
+
+    fn keep(&mut self, tileset: Option<Tileset>) -> Option<usize> {
+        self.all.push(tileset?);
+        Some(self.all.len() - 1)
+    }
+}
+
+fn pixels(element: &Element, name: &str) -> Result<u32, String> {
+    Ok(element.whole(name, 0..=limits::TILE_PIXELS)?.unwrap_or(0) as u32)
+}
+
+fn read(element: &Element, folder: Option<&Path>, place: &str) -> Result<Tileset, String> {
+    let tile = |tile: &Element| {
+        let id = tile.required("id", 0..=GID.into())? as u32;
+        Ok((id, details(tile, folder).map_err(|fault| format!("tile {id}: {fault}"))?))
+    };
+    let offset = element.child("tileoffset").map(|it| it.pair("x", "y", 0.0)).transpose()?;
+    Ok(Tileset {
+        place: place.to_owned(),
+        is_placeholder: element.property("placeholder").is_some_and(is_true),
+        tile_pixels: UVec2::new(pixels(element, "tilewidth")?, pixels(element, "tileheight")?),
+        margin: pixels(element, "margin")?,
+        spacing: pixels(element, "spacing")?,
+        offset_pixels: offset.unwrap_or_default(),
+        anchor: anchor(element.get("objectalignment").unwrap_or_default()),
+        fills_cell: element.get("tilerendersize") == Some("grid"),
+        keeps_aspect: element.get("fillmode") == Some("preserve-aspect-fit"),
+        image: ImageSource::of(element, folder)?,
+        tiles: element.all("tile").map(tile).collect::<Result<_, String>>()?,
+    })
+}
+
+fn details(tile: &Element, folder: Option<&Path>) -> Result<TileDetails, String> {
+    let frame =
+        |it: &Element| Ok((it.unsigned("tileid")?.unwrap_or(0), it.unsigned("duration")?.unwrap_or(0)));
+    Ok(TileDetails {
+        class: tile.class(),
+        kind: tile.property("kind").map(key),
+        image: ImageSource::of(tile, folder)?,
+        corner_pixels: UVec2::new(pixels(tile, "x")?, pixels(tile, "y")?),
+        size_pixels: UVec2::new(pixels(tile, "width")?, pixels(tile, "height")?),
+        frames: tile
+            .all("animation")
+            .flat_map(|it| it.all("frame"))
+            .map(frame)
+            .collect::<Result<_, String>>()?,
+    })
+}
+
+fn anchor(alignment: &str) -> DVec2 {
+    let along = |low, high| match (alignment.contains(low), alignment.contains(high)) {
+        (true, _) => 0.0,
+        (_, true) => 1.0,
+        _ => 0.5,
+    };
+    match alignment {
+        "" | "unspecified" => DVec2::Y,
+        _ => DVec2::new(along("left", "right"), along("top", "bottom")),
+    }
+}

@@ -1,0 +1,90 @@
+//! The commands for those who make maps.
+
+use anyhow::{Context, bail};
+use cinderkeep_host::program::{Failure, fail};
+use cinderkeep_sim::{MAP_TEMPLATE, Map, MapReport, Mode};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// What is done instead of running a match.
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Lists all that keeps a Tiled map from being played, and exits 0 only if it can be
+    CheckMap {
+        /// A map that Tiled saved, as TMX or JSON
+        file: PathBuf,
+
+        /// Prints one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Writes a map to start from, and its tileset, into a folder. It overwrites nothing
+    NewMap {
+        /// The folder, which is made if it is missing
+        dir: PathBuf,
+    },
+}
+
+impl Command {
+    pub fn run(&self) {
+        let done = match self {
+            Self::CheckMap { file, json } => check(file, *json),
+            Self::NewMap { dir } => write_template(dir),
+        };
+        done.unwrap_or_else(|error| fail(Failure::Failed, format!("{error:#}")));
+    }
+}
+
+fn check(file: &Path, as_json: bool) -> anyhow::Result<()> {
+    let MapReport { width, height, tiles, solid_tiles, spawns, problems, warnings, map, .. } =
+        MapReport::of(file)?;
+    let name = file.to_string_lossy().replace(char::is_control, " ");
+    let problems: Vec<_> = problems.iter().map(|problem| format!("{name}: {problem}")).collect();
+    for warning in warnings {
+        let _ = writeln!(io::stderr(), "warning: {name}: {warning}");
+    }
+    let mut out = io::stdout().lock();
+    if as_json {
+        let report = serde_json::json!({
+            "width": width, "height": height, "tiles": tiles, "solid_tiles": solid_tiles,
+            "spawns": spawns, "problems": problems,
+        });
+        writeln!(out, "{report}")?;
+    } else {
+        writeln!(
+            out,
+            "{name}: {width}×{height}, tiles: {tiles}, solid: {solid_tiles}, spawn points: {spawns}"
+        )?;
+        problems.iter().try_for_each(|problem| writeln!(out, "{problem}"))?;
+        map.iter().try_for_each(|map| writeln!(out, "{}", summary(map)))?;
+    }
+    match problems.len() {
+        0 => Ok(()),
+        1 => bail!("{name} cannot be played: it has a problem"),
+        _ => bail!("{name} cannot be played: it has several problems"),
+    }
+}
+
+fn summary(map: &Map) -> String {
+    format!(
+        "It can be played{}. It has {} look and {} edges, and takes {} KiB to send.",
+        if Mode::Goals.suits(map) { " in every mode" } else { ", but not in the mode goals" },
+        if map.art().is_some() { "its own" } else { "the built-in" },
+        if map.is_open() { "open" } else { "closed" },
+        map.package().len().div_ceil(1024),
+    )
+}
+
+fn write_template(dir: &Path) -> anyhow::Result<()> {
+    let files = MAP_TEMPLATE.map(|(name, bytes)| (dir.join(name), bytes));
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        bail!("{} is there already: name another folder", path.display());
+    }
+    fs::create_dir_all(dir).with_context(|| format!("cannot make the folder {}", dir.display()))?;
+    for (path, bytes) in &files {
+        let written = File::create_new(path).and_then(|mut file| file.write_all(bytes));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(writeln!(io::stdout(), "{}", files[0].0.display())?)
+}
