@@ -223,13 +223,6 @@ impl Map {
     }
 }
 
-/// Maps are equal if their names, rules and looks are.
-impl PartialEq for Map {
-    fn eq(&self, other: &Self) -> bool {
-        self.package == other.package
-    }
-}
-
 impl fmt::Debug for Map {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Map({:?}, {}×{})", self.name, self.width, self.height)
