@@ -50,6 +50,8 @@ pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, blow
 pub(super) fn lose(context: &mut Context<'_>, target: Ref<PlayerCharacter>) {
     let Some(character) = context.world().get(target) else { return };
     let (killer, victim, position) = (credited(context, character), character.owner, character.position);
+    // It waits to respawn as the dead do.
+    context.get_mut(target).into_iter().for_each(|character| character.health = 0);
     context.despawn(target);
     if !Round::is_decided(context.world()) {
         context.emit(Kill { killer, victim, cause: Cause::Fall, position });

@@ -1,6 +1,7 @@
 //! The rules on a server alone, with scripted players and no network.
 
 mod arena;
+mod falling;
 mod firebombs;
 mod jumping;
 mod life;

@@ -1,5 +1,6 @@
 //! Spawn points, pickups, props and goals, from the objects that mark them.
 
+use super::document::key;
 use super::findings::{Findings, quoted};
 use super::layers::{Body, Layer};
 use super::objects::Object;
@@ -23,8 +24,14 @@ impl Object {
     }
 
     fn choose<T: Display + Copy>(&self, choices: impl IntoIterator<Item = T>) -> Result<T, String> {
-        let name = self.kind.as_deref().unwrap_or(&self.name);
-        choose(name, choices).map_err(|advice| format!("is named {}: {advice}", quoted(name)))
+        let choices = Vec::from_iter(choices);
+        let by = |name: &str| choose(&key(name), choices.iter().copied());
+        match (by(&self.name), &self.kind) {
+            (Err(_), Some(kind)) => {
+                by(kind).map_err(|advice| format!("has the kind {}: {advice}", quoted(kind)))
+            }
+            (named, _) => named.map_err(|advice| format!("is named {}: {advice}", quoted(&self.name))),
+        }
     }
 
     /// The cell that its feet are in, as Tiled's status bar shows it.

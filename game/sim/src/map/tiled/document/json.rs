@@ -4,7 +4,7 @@ use super::{Allowance, Element};
 use crate::map::tiled::findings::shortened;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::error::Category;
-use std::{fmt, mem};
+use std::{collections::BTreeMap, fmt, mem};
 
 pub(super) fn parse(text: &str, allowance: &mut Allowance) -> Result<Element, String> {
     let mut top = Element::default();
@@ -148,21 +148,16 @@ fn item_of(list: &str) -> &'static str {
 /// Moves what JSON keeps elsewhere to where XML has it.
 fn reshape(mut element: Element) -> Element {
     let (mut properties, mut animation) = (Element::named("properties"), Element::named("animation"));
-    let types = element.children.iter().position(|it| it.tag == "propertytypes");
-    let types = types.map(|at| element.children.remove(at).attributes).unwrap_or_default();
-    let types: std::collections::BTreeMap<_, _> = types.into_iter().collect();
+    list_keyed_tiles(&mut element);
+    let types = BTreeMap::from_iter(element.take_child("propertytypes").attributes);
     for child in mem::take(&mut element.children) {
         match &*child.tag {
             "property" => properties.children.push(child),
             "frame" => animation.children.push(child),
-            // Before Tiled 1.2 these two are objects, keyed by name and by id.
+            // Before Tiled 1.2 they are keyed by name.
             "properties" => properties.children.extend(child.attributes.into_iter().map(|(name, value)| {
                 let kind = types.get(&name).cloned().unwrap_or_default();
                 Element::named("property").with("name", name).with("value", value).with("type", kind)
-            })),
-            "tiles" => element.children.extend(child.children.into_iter().map(|mut tile| {
-                let id = mem::replace(&mut tile.tag, "tile".to_owned());
-                reshape(tile.with("id", id))
             })),
             _ => element.children.push(reshape(child)),
         }
@@ -184,7 +179,26 @@ fn reshape(mut element: Element) -> Element {
     element
 }
 
+/// Before Tiled 1.2 a tileset keys its tiles by id, and apart from them their properties.
+fn list_keyed_tiles(tileset: &mut Element) {
+    let keyed = tileset.take_child("tiles").children.into_iter();
+    let mut tiles: BTreeMap<_, _> = keyed.map(|mut tile| (mem::take(&mut tile.tag), tile)).collect();
+    for mut properties in tileset.take_child("tileproperties").children {
+        let id = mem::replace(&mut properties.tag, "properties".to_owned());
+        tiles.entry(id).or_default().children.push(properties);
+    }
+    let listed =
+        tiles.into_iter().map(|(id, tile)| Element { tag: "tile".to_owned(), ..tile }.with("id", id));
+    tileset.children.extend(listed);
+}
+
 impl Element {
+    /// An empty one if there is none.
+    fn take_child(&mut self, tag: &str) -> Self {
+        let at = self.children.iter().position(|it| it.tag == tag);
+        at.map(|at| self.children.remove(at)).unwrap_or_default()
+    }
+
     fn take(&mut self, name: &str) -> Option<String> {
         let at = self.attributes.iter().position(|(it, _)| it == name)?;
         Some(self.attributes.swap_remove(at).1)

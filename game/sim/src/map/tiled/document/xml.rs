@@ -5,6 +5,9 @@ use crate::map::tiled::findings::shortened;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+/// They are searched one by one.
+const MAX_ATTRIBUTES: usize = 64;
+
 pub(super) fn parse(text: &str, allowance: &mut Allowance) -> Result<Element, String> {
     let mut reader = Reader::from_str(text);
     read(&mut reader, allowance).map_err(|fault| {
@@ -61,6 +64,9 @@ fn element(start: &BytesStart<'_>, allowance: &mut Allowance) -> Result<Element,
     // The check for duplicates takes quadratic time.
     for attribute in start.attributes().with_checks(false) {
         allowance.take_node()?;
+        if element.attributes.len() == MAX_ATTRIBUTES {
+            return Err(broken("an element has too many attributes"));
+        }
         let attribute = attribute.map_err(broken)?;
         let name = String::from_utf8_lossy(attribute.key.as_ref()).into_owned();
         element.attributes.push((name, attribute.unescape_value().map_err(broken)?.into_owned()));

@@ -1,0 +1,61 @@
+//! Where objects end up, and what they are.
+
+use crate::studio::*;
+use cinderkeep_engine::Vec2;
+use cinderkeep_sim::{Map, PropKind, Tile};
+
+#[test]
+fn objects_inherit_from_templates_and_tiles_and_their_own_class_wins() {
+    let map = Map::open(fixture("garden.tmx")).unwrap();
+    assert_eq!(map.spawns(), [Vec2::new(2.5, 6.25)]);
+    let props: Vec<_> = map.props().iter().map(|it| (it.kind, it.home.x)).collect();
+    assert_eq!(props, [(PropKind::Orb, 3.5)]);
+    let pickups: Vec<_> = map.pickups().iter().map(|it| (it.kind.name(), it.position.x)).collect();
+    assert_eq!(pickups, [("health", 8.5), ("lance", 4.5)]);
+    assert_eq!([map.goals()[0].min, map.goals()[0].max], [Vec2::new(8.0, 1.0), Vec2::new(11.0, 3.0)]);
+    assert_eq!([map.tile(5, 6), map.tile(6, 6)], [Tile::Spikes, Tile::Lava]);
+}
+
+#[test]
+fn every_shape_marks_the_same_feet() {
+    let studio = Studio::new();
+    for shape in [
+        r#"x="32" y="48" width="16" height="32">"#,
+        r#"x="32" y="64" width="16" height="16"><ellipse/>"#,
+        r#"x="48" y="80" width="16" height="32" rotation="180">"#,
+        r#"gid="1" x="32" y="80">"#,
+        r#"gid="2147483649" x="24" y="80" width="32" height="32">"#,
+        r#"gid="1" x="32" y="64" width="16" height="16" rotation="90">"#,
+        // Placed by eye, a little into the floor.
+        r#"x="40" y="82.5"><point/>"#,
+    ] {
+        let map = studio.open(edit(&room(), r#"x="40" y="80"><point/>"#, shape));
+        assert_eq!(map.spawns(), [Vec2::new(2.5, 4.25)], "{shape}");
+    }
+}
+
+#[test]
+fn a_mark_against_a_wall_or_a_ceiling_is_moved_clear() {
+    let studio = Studio::new();
+    for (mark, spawn) in [
+        (r#"x="16" y="80""#, [1.5, 4.25]),
+        (r#"x="40" y="24""#, [2.5, 1.75]),
+        (r#"x="16" y="16""#, [1.5, 1.75]),
+    ] {
+        assert_eq!(
+            studio.open(edit(&room(), r#"x="40" y="80""#, mark)).spawns(),
+            [Vec2::from(spawn)],
+            "{mark}"
+        );
+    }
+}
+
+#[test]
+fn an_infinite_map_has_room_for_those_who_stand_on_its_top() {
+    let floor = r#"<data encoding="csv"><chunk x="0" y="5" width="4" height="1">1,1,1,1</chunk></data>"#;
+    let text =
+        edit(&map_of(&(layer("solid", floor) + &objects(SPAWN))), r#"infinite="0""#, r#"infinite="1""#);
+    let map = Studio::new().open(text);
+    assert_eq!((map.width(), map.height(), map.spawns()), (4, 3, &[Vec2::new(2.5, 1.25)][..]));
+    assert!(map.is_open() && map.tile(4, 2) == Tile::Empty);
+}
