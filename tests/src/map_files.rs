@@ -5,7 +5,7 @@ use cinderkeep_engine::Random;
 /// A walled room of 20 × 8 tiles, with 54 solid ones and two spawns, as TMX.
 pub const YARD: &str = include_str!("../maps/yard.tmx");
 
-/// The yard with a cellar of noise under its floor, which takes about 15 kB however it is packed.
+/// The yard with a cellar of noise under its floor, which takes about 20 kB to send.
 pub fn bulky_map(seed: u64) -> String {
     const SIDE: usize = 350;
     let mut random = Random::new(seed);

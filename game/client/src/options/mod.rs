@@ -40,7 +40,7 @@ pub struct Options {
     #[arg(conflicts_with_all = ["MatchFlags", "NetcodeFlags", "bots", "map", "reported_hits", "spectate"])]
     pub replay: Option<PathBuf>,
     /// With --connect, --host or --solo: watch without taking a seat
-    #[arg(long, requires = "watchable")]
+    #[arg(long, requires = "watchable", conflicts_with = "sandbox")]
     spectate: bool,
     /// The password to give when joining, or to ask for when hosting
     #[arg(long, value_name = "TEXT")]
