@@ -14,6 +14,8 @@ mod observer;
 mod own_files;
 #[path = "window/picture.rs"]
 mod picture;
+#[path = "window/watching.rs"]
+mod watching;
 
 use cinderkeep_engine::Vec2;
 use cinderkeep_tests::{ServerProcess, wait_for};

@@ -43,6 +43,12 @@ impl Picture {
         row.iter().filter(|&&pixel| is_near(pixel, EMBER, 2)).count() > 100
     }
 
+    /// How much of the row from `start` to the column `end` is as a filled bar.
+    pub fn ember_share(&self, start: Vec2, end: f32) -> f32 {
+        let row = &self.rows[start.y as usize][start.x as usize..end as usize];
+        row.iter().filter(|&&pixel| is_near(pixel, EMBER, 2)).count() as f32 / row.len() as f32
+    }
+
     /// The panel in the middle of the screen, if there is one.
     pub fn panel(&self) -> Option<Panel> {
         let middle = self.rows[0].len() / 2;

@@ -1,6 +1,6 @@
 //! Chat, joins and leaves, above the gauges on the left.
 
-use super::ink::{HEALTHY, Span, TEXT};
+use super::ink::{DIM, HEALTHY, Span, TEXT};
 use super::pen::Pen;
 use super::{MARGIN, gauges, session_of};
 use crate::typeface::{BODY, DOT};
@@ -32,7 +32,11 @@ pub fn chat_field(screen: Rect) -> Rect {
 pub fn spoken(line: &ChatLine, scene: &Scene) -> Vec<Span> {
     let unknown = || Span::Name(line.nickname.to_string(), line.player, TEXT);
     let speaker = session_of(line.player, scene).map_or_else(unknown, Span::player);
-    let (mark, colour) = if line.team_only { ("[Team] ", HEALTHY) } else { ("", TEXT) };
+    let (mark, colour) = match (line.by_spectator, line.team_only) {
+        (true, _) => ("[Spectator] ", DIM),
+        (false, true) => ("[Team] ", HEALTHY),
+        (false, false) => ("", TEXT),
+    };
     vec![Span::new(mark, colour), speaker, Span::new(&format!(": {}", line.text), colour)]
 }
 

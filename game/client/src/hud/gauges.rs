@@ -5,7 +5,8 @@ use super::pen::Pen;
 use super::{MARGIN, chat_field, feed::icon_of};
 use crate::typeface::{DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
-use cinderkeep_sim::{Cause, PickupKind, PlayerCharacter, Weapon, WeaponKind};
+use cinderkeep_engine::Scene;
+use cinderkeep_sim::{Cause, DrawingTuning, PickupKind, PlayerCharacter, Weapon, WeaponKind};
 use egui_macroquad::egui::{Align2, Color32, Rect, Vec2, vec2};
 
 pub const HEIGHT: f32 = 56.0;
@@ -31,16 +32,23 @@ impl Gauges {
         self.pickup = Some((kind, PICKUP_SECONDS));
     }
 
-    pub fn animate(&mut self, character: Option<&PlayerCharacter>, dt: f32) {
-        let health = character.map_or(0.0, |character| health_of(character).0);
+    pub fn animate(&mut self, character: Option<&PlayerCharacter>, scene: &Scene, dt: f32) {
+        let health = character.map_or(0.0, |character| health_of(character, scene).0);
         self.recent_health = (self.recent_health - DRAIN_PER_S * dt).max(health);
         self.pickup = self.pickup.map(|(kind, left)| (kind, left - dt)).filter(|(_, left)| *left > 0.0);
     }
 
-    pub fn draw(&self, pen: &Pen, character: &PlayerCharacter, weapon_keys: &[String], seconds: f32) {
+    pub fn draw(
+        &self,
+        pen: &Pen,
+        character: &PlayerCharacter,
+        scene: &Scene,
+        weapon_keys: &[String],
+        seconds: f32,
+    ) {
         let row = pen.screen().shrink(MARGIN);
         let bars = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(BARS_WIDTH, HEIGHT), row);
-        self.draw_bars(&pen.over(bars), bars, character, (seconds * 2.5).fract() < 0.5);
+        self.draw_bars(&pen.over(bars), bars, character, scene, (seconds * 2.5).fract() < 0.5);
         let last = Align2::RIGHT_BOTTOM.align_size_within_rect(SLOT, row);
         for (place, (kind, key)) in WeaponKind::ALL.into_iter().zip(weapon_keys).rev().enumerate() {
             draw_slot(
@@ -65,14 +73,14 @@ impl Gauges {
         }
     }
 
-    fn draw_bars(&self, pen: &Pen, plate: Rect, character: &PlayerCharacter, blink: bool) {
+    fn draw_bars(&self, pen: &Pen, plate: Rect, character: &PlayerCharacter, scene: &Scene, blink: bool) {
         pen.rimmed(plate, IRON);
         let row = |y: f32, height: f32, icon, shares: &[(f32, Color32)]| {
             pen.icon(plate.left_top() + vec2(21.0, y), Align2::CENTER_CENTER, icon, Color32::WHITE);
             let bar = Align2::LEFT_CENTER.anchor_size(plate.left_top() + vec2(40.0, y), vec2(150.0, height));
             pen.bar(bar, shares);
         };
-        let (health, colour) = health_of(character);
+        let (health, colour) = health_of(character, scene);
         let number = if colour == DANGER && blink { DANGER } else { TEXT };
         row(18.0, 16.0, Icon::Heart, &[(self.recent_health, TEXT), (health, colour)]);
         let at = plate.right_center() - vec2(3.0 * DOT, DOT);
@@ -85,8 +93,8 @@ impl Gauges {
 }
 
 /// The share of health left, and its colour.
-pub fn health_of(character: &PlayerCharacter) -> (f32, Color32) {
-    let share = f32::from(character.health) / f32::from(PlayerCharacter::MAX_HEALTH);
+pub fn health_of(character: &PlayerCharacter, scene: &Scene) -> (f32, Color32) {
+    let share = f32::from(character.health) / f32::from(DrawingTuning::of(scene.world()).max_health().max(1));
     let colour = match share {
         ..=0.3 => DANGER,
         ..=0.6 => EMBER,

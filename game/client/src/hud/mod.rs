@@ -33,7 +33,7 @@ pub use watching::{Offer, beside_plate};
 use crate::paint::Projection;
 use crate::roster::{character_of, own_character, own_session, session_of};
 use chat_log::ChatLog;
-use cinderkeep_engine::{Client, MatchInfo, PlayerId, RpcError, Scene, Tick, Vec2};
+use cinderkeep_engine::{Client, MatchInfo, PlayerId, Scene, Tick, Vec2};
 use cinderkeep_sim::{Cinderkeep, Phase, Registries, Round, WeaponKind};
 use crosshair::Crosshair;
 use egui_macroquad::egui::{Rect, vec2};
@@ -41,7 +41,7 @@ use feed::Feed;
 use gauges::Gauges;
 use link::LinkWarning;
 use notices::Notices;
-use std::{collections::BTreeMap, mem::take};
+use std::{collections::BTreeMap, fmt::Display, mem::take};
 use waiting::Waiting;
 
 /// From the pane's edges, in points.
@@ -108,7 +108,7 @@ impl Hud {
         self.note_winner(scene);
         self.feed.animate(dt);
         self.chat.animate(dt);
-        self.gauges.animate(self.subject(scene).and_then(|player| character_of(player, scene)), dt);
+        self.gauges.animate(self.subject(scene).and_then(|player| character_of(player, scene)), scene, dt);
         self.crosshair.animate(dt);
         self.notices.animate(dt);
     }
@@ -118,7 +118,7 @@ impl Hud {
         self.waiting.observe(client.waiting_for(), dt);
     }
 
-    pub fn note_failure(&mut self, what: &str, error: RpcError) {
+    pub fn note_failure(&mut self, what: &str, error: impl Display) {
         self.chat.add(vec![Span::new(&format!("{what}: {error}"), DANGER)]);
     }
 
@@ -146,7 +146,7 @@ impl Hud {
             self.feed.draw(&sparing, corners, self.followed);
             self.chat.draw(pen, None);
             if let Some(character) = character {
-                self.gauges.draw(&sparing, character, &situation.weapon_keys, self.seconds);
+                self.gauges.draw(&sparing, character, scene, &situation.weapon_keys, self.seconds);
                 guidance::draw(pen, situation, game, character);
             }
             if situation.show_notices {

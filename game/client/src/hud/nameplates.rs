@@ -28,8 +28,11 @@ pub fn draw(pen: &Pen, scene: &Scene, projection: Projection) {
     // By player rather than by place, or two who jump past each other would swap rows.
     shown.sort_by_key(|it| (scene.local_player() != Some(it.owner), it.owner));
     let above = |it: &PlayerCharacter| pen.point(projection.to_pixels(it.position - Vec2::Y * HEIGHT_TILES));
-    for character in shown.iter().filter(|it| it.health < PlayerCharacter::MAX_HEALTH) {
-        pen.bar(Rect::from_center_size(above(character), vec2(16.0, 2.0) * DOT), &[health_of(character)]);
+    for character in shown.iter().filter(|it| health_of(it, scene).0 < 1.0) {
+        pen.bar(
+            Rect::from_center_size(above(character), vec2(16.0, 2.0) * DOT),
+            &[health_of(character, scene)],
+        );
     }
     let mut taken = Vec::new();
     for character in shown {

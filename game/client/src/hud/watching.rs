@@ -54,7 +54,7 @@ pub fn draw_plate(pen: &Pen, scene: &Scene, followed: Option<PlayerId>, gauges: 
     pen.icon(upper + right, Align2::RIGHT_CENTER, weapon, Color32::WHITE);
     pen.icon(lower, Align2::LEFT_CENTER, Icon::Heart, Color32::WHITE);
     let bar = Align2::LEFT_CENTER.anchor_size(lower + vec2(14.0 * DOT, 0.0), vec2(180.0, 12.0));
-    pen.bar(bar, &[(gauges.recent_health, TEXT), health_of(character)]);
+    pen.bar(bar, &[(gauges.recent_health, TEXT), health_of(character, scene)]);
     pen.plain(lower + right, Align2::RIGHT_CENTER, &[Span::new(&character.health.to_string(), TEXT)]);
 }
 

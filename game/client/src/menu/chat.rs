@@ -22,7 +22,8 @@ impl ChatBox {
     /// Shows the box near the bottom of `screen`, and returns whether it is done.
     pub fn show(&mut self, context: &egui::Context, screen: Rect, client: &mut Client<Cinderkeep>) -> bool {
         let entered = context.input_mut(|input| self.take_keys(&mut input.events));
-        let has_teams = client.game().is_some_and(|game| game.terms().mode == Mode::Teams);
+        let has_teams =
+            !client.is_spectating() && client.game().is_some_and(|game| game.terms().mode == Mode::Teams);
         self.team_only &= has_teams;
         if !context.memory(|memory| memory.has_focus(chat_field_id())) {
             context.memory_mut(|memory| memory.request_focus(chat_field_id()));

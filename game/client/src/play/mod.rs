@@ -4,6 +4,7 @@ mod opening_key;
 mod profile;
 mod screen;
 mod single;
+mod spectating;
 mod stage;
 
 pub use screen::{Screen, Source};
@@ -22,6 +23,7 @@ use cinderkeep_quic::ChangedCertificate;
 use cinderkeep_sim::{Map, Mode};
 use profile::Profile;
 use single::Single;
+use spectating::Spectating;
 use std::time::Duration;
 
 /// On a fast link the wait for the next map would be a flicker.
@@ -45,6 +47,7 @@ pub struct Play {
     stage: Box<dyn Stage>,
     role: Role,
     profile: Profile,
+    spectating: Spectating,
     focus: Focus,
     /// The name of the key that moved the focus in this frame, which is not meant for what it opened.
     opener: Option<String>,
@@ -65,6 +68,7 @@ impl Play {
                 Role::Sandbox => Box::new(Workbench::new(launch)?),
             },
             profile: Profile::joining_as(&launch.name),
+            spectating: Spectating::default(),
             focus: Focus::Character,
             opener: None,
             announcement_left: Duration::ZERO,
@@ -105,6 +109,7 @@ impl Play {
             offer: None,
             grab_key: self.is_new_to_goals.then(|| settings.keys.names(&[Action::Grab])),
         };
+        self.spectating.tend(self.stage.seat(), &settings.keys, &mut self.frame);
         // Not while the name is still being typed.
         if had_begun && !matches!(&self.focus, Focus::Menu(menu) if menu.is_in_settings()) {
             self.profile.send(self.stage.seat().0, settings);
@@ -115,13 +120,16 @@ impl Play {
             (self.announcement_left, self.is_first_match) = (SHORTEST_ANNOUNCEMENT, false);
             self.is_new_to_goals = !settings.has_played_goals;
         }
-        let mode = self.stage.seat().0.game().map(|game| game.terms().mode);
-        settings.has_played_goals |= had_begun && mode == Some(Mode::Goals);
-        if self.has_begun() && !had_begun {
+        let client = self.stage.seat().0;
+        if had_begun && !client.is_spectating() {
             settings.has_played = true;
-            if let Role::Join(address) = &self.role {
-                settings.remember_server(address);
-            }
+            settings.has_played_goals |= client.game().is_some_and(|game| game.terms().mode == Mode::Goals);
+        }
+        if let Role::Join(address) = &self.role
+            && self.has_begun()
+            && !had_begun
+        {
+            settings.remember_server(address);
         }
         ending
     }
@@ -190,13 +198,17 @@ impl Play {
                     self.focus = Focus::Character;
                 }
             }
-            Focus::Menu(menu) => match menu.show(console, settings)? {
-                PauseChoice::Resume | PauseChoice::Spectate | PauseChoice::Join => {
-                    self.focus = Focus::Character
+            Focus::Menu(menu) => {
+                menu.seating = (self.role != Role::Sandbox).then(|| spectating::seating(client));
+                match menu.show(console, settings)? {
+                    PauseChoice::Resume => {}
+                    PauseChoice::Spectate => client.give_up_seat(),
+                    PauseChoice::Join => self.spectating.ask(client),
+                    PauseChoice::Leave => return Some(Ending::Left),
+                    PauseChoice::Quit => return Some(Ending::Quit),
                 }
-                PauseChoice::Leave => return Some(Ending::Left),
-                PauseChoice::Quit => return Some(Ending::Quit),
-            },
+                self.focus = Focus::Character;
+            }
         }
         None
     }

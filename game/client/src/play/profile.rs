@@ -6,6 +6,7 @@ use cinderkeep_sim::{ChooseColour, Cinderkeep, Rename};
 
 /// What the server has been told.
 pub struct Profile {
+    joined_as: String,
     name: String,
     colour: Option<u8>,
 }
@@ -13,11 +14,15 @@ pub struct Profile {
 impl Profile {
     /// The name goes with the request to join.
     pub fn joining_as(name: &str) -> Self {
-        Self { name: name.into(), colour: None }
+        Self { joined_as: name.into(), name: name.into(), colour: None }
     }
 
     /// Sends what has changed. A call that is over its rate limit is made again in a later frame.
     pub fn send(&mut self, client: &mut Client<Cinderkeep>, settings: &Settings) {
+        // Taking a seat is a fresh join to the rules.
+        if client.is_spectating() {
+            return *self = Self::joining_as(&self.joined_as);
+        }
         if self.name != settings.name && client.call(&Rename { name: settings.name.clone() }).is_ok() {
             self.name.clone_from(&settings.name);
         }

@@ -11,7 +11,7 @@ use crate::watcher::Framing;
 use cinderkeep_engine::{Client, MatchInfo, Scene, Vec2, Watch};
 use cinderkeep_sim::{Cinderkeep, Input, Map, Reach, Respawn};
 use egui_macroquad::egui;
-use std::time::Duration;
+use std::{fmt::Display, time::Duration};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 
@@ -63,6 +63,10 @@ impl Screen {
 
     /// The player's input for `client`. A fresh click or jump while dead asks to respawn.
     pub fn control(&mut self, client: &mut Client<Cinderkeep>, intent: Intent) -> Input {
+        if client.is_spectating() {
+            self.cursor = None;
+            return Input::default();
+        }
         let dead = client.scene().and_then(own_session).is_some_and(|session| session.respawn_at.is_some());
         if dead
             && (intent.fire.pressed || intent.jump.pressed)
@@ -126,6 +130,10 @@ impl Screen {
         self.hud_watch.dispatch(scene, &mut self.hud);
         // However fast a replay runs, the feed stays long enough to be read.
         self.hud.animate(scene, framing.followed(), played_s.min(real_s));
+    }
+
+    pub fn note_failure(&mut self, what: &str, why: impl Display) {
+        self.hud.note_failure(what, why);
     }
 
     /// Call once a frame, for the warning of a poor link.

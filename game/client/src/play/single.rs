@@ -1,33 +1,44 @@
 //! An ordinary match: one client fills the window.
 
-use super::{Ending, Frame, Screen, Source, Stage};
+use super::{Ending, Frame, Screen, Source, Stage, spectating};
 use crate::connection::{Connection, Hosting};
 use crate::hud::Pen;
 use crate::netview::{NetGraph, shot_trace};
 use crate::paint::{Canvas, Pane};
 use crate::watcher::{Framing, Watcher};
-use cinderkeep_engine::{Client, ClientStatus, Scene};
+use cinderkeep_engine::{Client, ClientStatus};
 use cinderkeep_sim::Cinderkeep;
 use egui_macroquad::egui::{self, Rect, vec2};
+use std::mem::replace;
 
 pub struct Single {
     connection: Connection,
     screen: Screen,
     graph: NetGraph,
     watcher: Watcher,
+    /// As of the last scene. A change of seats begins the scenes afresh too, but on the same map.
+    was_spectating: bool,
+    has_just_changed_maps: bool,
 }
 
 impl Single {
     pub fn new(connection: Connection) -> Self {
         let mut screen = Screen::new();
         screen.show_pings = connection.has_link();
-        Self { connection, screen, graph: NetGraph::default(), watcher: Watcher::default() }
+        Self {
+            connection,
+            screen,
+            graph: NetGraph::default(),
+            watcher: Watcher::default(),
+            was_spectating: false,
+            has_just_changed_maps: false,
+        }
     }
 }
 
 impl Stage for Single {
     fn update(&mut self, frame: &Frame) -> Option<Ending> {
-        self.screen.pane = Pane::whole(frame.window);
+        (self.screen.pane, self.has_just_changed_maps) = (Pane::whole(frame.window), false);
         if frame.menu_open && self.can_pause() {
             return None;
         }
@@ -48,7 +59,9 @@ impl Stage for Single {
             tracing::info!("listening on {}", hosting.address);
         }
         if scene.is_first() {
-            tracing::info!("playing on {:?}", map.name());
+            let is_spectating = client.is_spectating();
+            tracing::info!("{} on {:?}", if is_spectating { "spectating" } else { "playing" }, map.name());
+            self.has_just_changed_maps = replace(&mut self.was_spectating, is_spectating) == is_spectating;
         }
         let framing = match scene.local_player() {
             Some(player) => Framing::Player(player),
@@ -57,6 +70,9 @@ impl Stage for Single {
         self.screen.present(scene, map, framing, frame);
         self.screen.observe_link(client, frame);
         self.graph.record(client.stats(), frame.elapsed);
+        if let Some(vantage) = spectating::vantage(framing, &self.screen) {
+            self.connection.client_mut().watch_from(vantage);
+        }
         None
     }
 
@@ -99,11 +115,13 @@ impl Stage for Single {
     }
 
     fn is_between_maps(&self) -> bool {
-        self.has_begun() && self.connection.client().scene().is_none()
+        let client = self.connection.client();
+        let is_changing_seats = client.is_spectating() != self.was_spectating && client.download().is_none();
+        self.has_begun() && client.scene().is_none() && !is_changing_seats
     }
 
     fn has_just_changed_maps(&self) -> bool {
-        self.connection.client().scene().is_some_and(Scene::is_first)
+        self.has_just_changed_maps
     }
 
     fn hosting(&self) -> Option<Hosting> {

@@ -62,6 +62,8 @@ fn a_jump_to_a_kill_has_its_doer_in_the_picture_and_nothing_left_over_or_played_
     let jumps = Vec::from_iter(projector.reading().timeline.marks().iter().map(Jump::to_kill));
     assert!(jumps.len() >= 3);
     for jump in jumps.into_iter().rev().chain([Jump::to(FRAME * 10)]) {
+        // Between two ticks, since what happens at the very moment is not old.
+        let jump = Jump { time: jump.time + Duration::from_millis(1), ..jump };
         projector.update([Request::Jump(jump)], &frame(Vec2::ZERO), false);
         assert_eq!((projector.reading().now, projector.screen.effects_shown()), (jump.time, 0));
         if let Some(doer) = jump.follow.and_then(|it| character_of(it, projector.source().scene)) {

@@ -7,7 +7,7 @@ use crate::paint::colour::{self, INK, WHITE, rgb};
 use crate::paint::{ART_PIXEL, Canvas, Colour};
 use cinderkeep_engine::{Scene, Vec2};
 use cinderkeep_sim::tuning::pickup::HEIGHT_TILES;
-use cinderkeep_sim::{Pickup, PickupKind};
+use cinderkeep_sim::{DrawingTuning, Pickup, PickupKind};
 use std::f32::consts::TAU;
 
 /// How long a `Collected` alone hides a pickup. It may be predicted, and prove wrong.
@@ -39,7 +39,8 @@ impl Stand {
     pub fn animate(&mut self, pickup: &Pickup, scene: &Scene, effects: &mut Effects, clock: Clock) {
         self.claim.advance(clock.dt);
         let left_s = pickup.returns_at.map_or(0.0, |at| at.since(scene.tick()) as f32 * scene.rate().dt());
-        let wait = (left_s > 0.0).then(|| 1.0 - left_s / pickup.kind.return_s());
+        let wait =
+            (left_s > 0.0).then(|| 1.0 - left_s / DrawingTuning::of(scene.world()).return_s(pickup.kind));
         let wait = wait.or(self.claim.progress().map(|_| 0.0));
         if wait.is_none() && !self.is_stocked() {
             self.arrival = Cue::lasting(0.3);

@@ -76,6 +76,7 @@ fn the_camera_stays_with_a_player_through_death() {
         let (id, _) = context.world().owned_by::<PlayerCharacter>(ada).unwrap();
         context.despawn(id);
     });
+    gallery.wait(0.1);
     assert!(character_of(ada, gallery.sandbox.server_mut().scene()).is_none());
     assert_eq!(gallery.look(None), Framing::Following(ada));
 }

@@ -1,6 +1,7 @@
 //! The HUD of a client in a real match, read back from what it paints.
 
 mod goals;
+mod watching;
 
 use super::*;
 use crate::paint::Pane;
@@ -23,6 +24,8 @@ struct Seat {
     hud: Hud,
     controls: Vec<(String, &'static str)>,
     show_pings: bool,
+    followed: Option<PlayerId>,
+    offer: Option<Offer>,
 }
 
 impl Seat {
@@ -49,6 +52,8 @@ impl Seat {
             hud: Hud::default(),
             controls: Vec::new(),
             show_pings: true,
+            followed: None,
+            offer: None,
         };
         seat.play(1.0);
         seat
@@ -62,7 +67,7 @@ impl Seat {
                     self.hud.begin_map();
                 }
                 self.watch.dispatch(scene, &mut self.hud);
-                self.hud.animate(scene, None, FRAME.as_secs_f32());
+                self.hud.animate(scene, self.followed, FRAME.as_secs_f32());
                 self.hud.observe_link(self.sandbox.client(self.client), FRAME.as_secs_f32());
             }
         }
@@ -88,7 +93,7 @@ impl Seat {
             game: client.game().unwrap(),
             info: client.info(),
             hint_opacity: 1.0,
-            offer: None,
+            offer: self.offer.as_ref(),
             scene: client.scene().unwrap(),
             projection: Projection::new(pane, Vec2::splat(-1000.0)),
             cursor: None,

@@ -1,0 +1,43 @@
+//! The HUD of a spectator.
+
+use super::*;
+use crate::input::Bindings;
+
+impl Seat {
+    /// Returns Ada, who plays.
+    fn spectate(&mut self) -> PlayerId {
+        let ada = self.sandbox.client(self.client).player().unwrap();
+        self.client = self.sandbox.join(JoinRequest::new("Eve").spectating(true), LinkProfile::default());
+        self.controls = Bindings::default().watching_summary(false);
+        self.offer = Some(Offer::Seats { free: 1, key: "E".into() });
+        self.play(1.0);
+        ada
+    }
+}
+
+#[test]
+fn a_spectator_is_shown_whom_they_follow_and_how_to_join() {
+    let mut seat = Seat::new("Ada", 0, Terms::default());
+    let ada = seat.spectate();
+    seat.change_sessions(|session| session.score = 7);
+    seat.assert_shows(false, &["Free camera", "7", "best", "E Join the match", "Spectating · 1 seat free"]);
+    (seat.followed, seat.offer) = (Some(ada), Some(Offer::Seats { free: 0, key: "E".into() }));
+    seat.say("hello", false);
+    seat.assert_shows(false, &["Ada", "100", "1st", "The match is full", "[Spectator] Eve: hello"]);
+    seat.assert_shows(true, &["Deathmatch on keep", "Ada"]);
+    seat.assert_tidy(false);
+}
+
+#[test]
+fn a_spectator_sees_the_teams_scores_and_is_on_neither_side_of_the_result() {
+    let mut seat = Seat::new("Ada", 0, Terms { mode: Mode::Teams, score_limit: Some(1), ..Terms::default() });
+    seat.spectate();
+    seat.assert_shows(false, &["Red", "Blue"]);
+    seat.sandbox.server_mut().edit(|context| {
+        let (round, _) = context.world().iter::<Round>().next().unwrap();
+        context.get_mut(round).unwrap().scores[1] = 1;
+    });
+    seat.play(0.5);
+    seat.assert_shows(false, &["Blue team wins"]);
+    assert!(!seat.texts(WINDOW, false).iter().any(|(text, _)| text.starts_with("You")));
+}

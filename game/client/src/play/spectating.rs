@@ -1,0 +1,73 @@
+//! A spectator's way into the match, and what the server is told of their camera.
+
+use super::{Frame, Screen};
+use crate::hud::Offer;
+use crate::input::{Action, Bindings};
+use crate::menu::Seating;
+use crate::watcher::{Framing, Reminder};
+use cinderkeep_engine::{Area, Client, Vantage};
+use cinderkeep_sim::Cinderkeep;
+use cinderkeep_sim::tuning::sight::MARGIN_TILES;
+
+#[derive(Default)]
+pub struct Spectating {
+    reminder: Reminder,
+    has_asked: bool,
+}
+
+impl Spectating {
+    /// Call once a frame. While the client is spectating, gives `frame` a watcher's keys and the offer of a seat.
+    pub fn tend(
+        &mut self,
+        (client, screen): (&mut Client<Cinderkeep>, &mut Screen),
+        keys: &Bindings,
+        frame: &mut Frame,
+    ) {
+        if let Some(refusal) = client.poll_seat_refusal() {
+            tracing::info!("no change of seats: {refusal}");
+            screen.note_failure(
+                if client.is_spectating() { "Cannot join" } else { "Cannot spectate" },
+                refusal,
+            );
+            self.has_asked = false;
+        }
+        if !client.is_spectating() {
+            return *self = Self::default();
+        }
+        if frame.intent.grab.pressed && !self.has_asked {
+            self.ask(client);
+        }
+        frame.controls = keys.watching_summary(false);
+        frame.hint_opacity = self.reminder.advance(frame.intent.cursor, frame.step().as_secs_f32());
+        frame.offer = Some(match self.has_asked {
+            true => Offer::Asked,
+            false => Offer::Seats { free: client.free_seats(), key: keys.names(&[Action::Grab]) },
+        });
+    }
+
+    pub fn ask(&mut self, client: &mut Client<Cinderkeep>) {
+        client.take_seat();
+        self.has_asked = true;
+    }
+}
+
+pub fn seating(client: &Client<Cinderkeep>) -> Seating {
+    match client.is_spectating() {
+        true => Seating::Spectating { free_seats: client.free_seats() },
+        false => Seating::Seated,
+    }
+}
+
+/// `None` for a player, whose sight the server knows.
+pub fn vantage(framing: Framing, screen: &Screen) -> Option<Vantage> {
+    match framing {
+        Framing::Player(_) => None,
+        Framing::Following(player) => Some(Vantage::Player(player)),
+        Framing::Free(_) => {
+            let (min, max) = screen.projection()?.bounds();
+            // A free camera flies as fast sideways as anyone falls.
+            let margin = MARGIN_TILES.max_element();
+            Some(Vantage::Area(Area::spanning(min - margin, max + margin)))
+        }
+    }
+}
