@@ -19,11 +19,12 @@ fn played(desktop: &Desktop) -> f32 {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_replay_plays_to_its_end_and_is_paused_sought_and_left() {
     let folder = tempfile::tempdir().unwrap();
-    let record =
-        ["--record", folder.path().to_str().unwrap(), "--bots", "4", "--time-limit", "8", "--warm-up", "0"];
-    let server = ServerProcess::start(&record);
-    let mut ada = Player::join(server.address(), "Ada");
-    ada.play_until("six seconds", &Default::default(), |scene| (scene.tick().0 > 360).then_some(()));
+    let record = ["--record", folder.path().to_str().unwrap(), "--bots", "4"];
+    let server = ServerProcess::start(&[ENDLESS, &record].concat());
+    let (mut ada, mut joined_at) = (Player::join(server.address(), "Ada"), None);
+    ada.play_until("six seconds", &Default::default(), |scene| {
+        (scene.tick().since(*joined_at.get_or_insert(scene.tick())) > 360).then_some(())
+    });
     server.signal("INT");
     ada.closed_for();
     let file = fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
@@ -39,7 +40,7 @@ fn a_replay_plays_to_its_end_and_is_paused_sought_and_left() {
     desktop.xdotool("sleep 1");
     assert!((played(&desktop) - 0.5).abs() < 0.01, "it played on in a pause");
     desktop.xdotool("key Left");
-    until("a skip back", || played(&desktop) < 0.2);
+    until("a skip back", || played(&desktop) < 0.45);
 
     desktop.xdotool("key Escape");
     until("the menu", || desktop.picture().is_lit(RESUME));

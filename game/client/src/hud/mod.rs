@@ -78,7 +78,7 @@ pub struct Situation<'a> {
 pub struct Hud {
     seconds: f32,
     /// Whom a watcher's camera follows.
-    followed: Option<PlayerId>,
+    pub followed: Option<PlayerId>,
     registries: Registries,
     feed: Feed,
     chat: ChatLog,

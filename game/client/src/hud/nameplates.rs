@@ -5,7 +5,7 @@ use super::pen::Pen;
 use super::{gauges::health_of, name_of};
 use crate::paint::Projection;
 use crate::typeface::{BODY, DOT};
-use cinderkeep_engine::{Scene, Vec2};
+use cinderkeep_engine::{PlayerId, Scene, Vec2};
 use cinderkeep_sim::PlayerCharacter;
 use egui_macroquad::egui::{Align2, Pos2, Rect, vec2};
 
@@ -22,11 +22,12 @@ pub fn places(pen: &Pen, scene: &Scene, projection: Projection) -> impl Iterator
 }
 
 /// Health is shown only for those who have lost some. The player has no name, but an arrow after spawning.
-pub fn draw(pen: &Pen, scene: &Scene, projection: Projection) {
+/// One who is `followed` has both.
+pub fn draw(pen: &Pen, scene: &Scene, projection: Projection, followed: Option<PlayerId>) {
     let characters = scene.world().iter::<PlayerCharacter>().map(|(_, character)| character);
     let mut shown: Vec<_> = characters.filter(|it| projection.shows(it.position, 1.0)).collect();
     // By player rather than by place, or two who jump past each other would swap rows.
-    shown.sort_by_key(|it| (scene.local_player() != Some(it.owner), it.owner));
+    shown.sort_by_key(|it| (scene.local_player().or(followed) != Some(it.owner), it.owner));
     let above = |it: &PlayerCharacter| pen.point(projection.to_pixels(it.position - Vec2::Y * HEIGHT_TILES));
     for character in shown.iter().filter(|it| health_of(it, scene).0 < 1.0) {
         pen.bar(
@@ -37,8 +38,11 @@ pub fn draw(pen: &Pen, scene: &Scene, projection: Projection) {
     let mut taken = Vec::new();
     for character in shown {
         let label = match scene.local_player() == Some(character.owner) {
-            false => [name_of(character.owner, scene)],
-            true if character.is_protected(scene.tick()) => [Span::new("▼", EMBER)],
+            false if followed == Some(character.owner) => {
+                vec![Span::new("▼ ", EMBER), name_of(character.owner, scene)]
+            }
+            false => vec![name_of(character.owner, scene)],
+            true if character.is_protected(scene.tick()) => vec![Span::new("▼", EMBER)],
             true => continue,
         };
         let size = vec2(pen.width_of(&label), BODY);

@@ -150,7 +150,7 @@ impl Screen {
     /// They belong to the world, so call this before any panel is drawn.
     pub fn draw_nameplates(&self, context: &egui::Context, scene: &Scene) {
         if let Some(projection) = self.projection() {
-            hud::draw_nameplates(&Pen::new(context, self.pane), scene, projection);
+            hud::draw_nameplates(&Pen::new(context, self.pane), scene, projection, self.hud.followed);
         }
     }
 

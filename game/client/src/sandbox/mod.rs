@@ -63,7 +63,7 @@ impl Workbench {
         );
         let Some(projection) = self.server_screen.projection() else { return };
         let view = Pen::new(context, column.view);
-        hud::draw_nameplates(&view, self.sandbox.server_mut().scene(), projection);
+        hud::draw_nameplates(&view, self.sandbox.server_mut().scene(), projection, None);
         if frame.shot_trace {
             let client = self.sandbox.client(self.desks[self.choice.client].client);
             let below = Pen::new(context, column.overlay);

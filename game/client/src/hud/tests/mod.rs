@@ -275,7 +275,7 @@ fn the_names_in_a_crowd_are_stacked_near_it_and_never_cover_each_other() {
         seat.play(0.025);
     }
     let scene = seat.sandbox.server_mut().scene();
-    let names = texts_drawn(WINDOW, |pen| draw_nameplates(pen, scene, Projection::new(WINDOW, place)));
+    let names = texts_drawn(WINDOW, |pen| draw_nameplates(pen, scene, Projection::new(WINDOW, place), None));
     assert!((3..=4).contains(&names.len()), "{names:?}");
     for (index, (name, area)) in names.iter().enumerate() {
         assert!(!names[..index].iter().any(|(_, other)| other.intersects(*area)), "{name} in {names:?}");
