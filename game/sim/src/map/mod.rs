@@ -3,6 +3,7 @@
 pub mod art;
 mod error;
 mod fit;
+mod identity;
 mod limits;
 mod package;
 mod picture;
@@ -18,7 +19,7 @@ use crate::{Goal, Pickup, Prop, Team};
 use art::Art;
 use cinderkeep_engine::Vec2;
 use std::collections::BTreeMap;
-use std::{fmt, hash::Hasher, path::Path, sync::Arc};
+use std::{fmt, path::Path, sync::Arc};
 
 /// Far enough for a character to be out of sight.
 const LOST_BELOW_TILES: f32 = 3.0;
@@ -192,35 +193,6 @@ impl Map {
     pub fn property(&self, name: &str) -> Option<&str> {
         self.contents.properties.get(name).map(String::as_str)
     }
-
-    /// A hash of all that affects play, and not of how the file was written.
-    pub fn content_hash(&self) -> u64 {
-        let mut hasher = fnv::FnvHasher::default();
-        hasher.write(&self.width.to_le_bytes());
-        hasher.write(&self.height.to_le_bytes());
-        for tile in self.tiles.iter() {
-            hasher.write_u8(*tile as u8);
-        }
-        if self.is_open() {
-            hasher.write(b"open");
-        }
-        for pickup in &self.contents.pickups {
-            hasher.write(pickup.kind.name().as_bytes());
-        }
-        let places =
-            self.contents.spawns.iter().chain(self.contents.pickups.iter().map(|pickup| &pickup.position));
-        self.contents.props.iter().for_each(|prop| hasher.write_u8(prop.kind as u8));
-        self.contents.goals.iter().for_each(|goal| hasher.write_u8(goal.team as u8));
-        let corners = self.contents.goals.iter().flat_map(|goal| [&goal.min, &goal.max]);
-        for coordinate in places
-            .chain(self.contents.props.iter().map(|prop| &prop.home))
-            .chain(corners)
-            .flat_map(Vec2::to_array)
-        {
-            hasher.write(&coordinate.to_le_bytes());
-        }
-        hasher.finish()
-    }
 }
 
 impl fmt::Debug for Map {
@@ -233,12 +205,4 @@ impl fmt::Debug for Map {
 fn is_shown(character: char) -> bool {
     let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     !(character.is_control() || reorders || matches!(character, '/' | '\\'))
-}
-
-/// Maps are the same if their packages are, which is quick to see for clones.
-impl PartialEq for Map {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-            && (Arc::ptr_eq(&self.package, &other.package) || self.package == other.package)
-    }
 }

@@ -5,18 +5,16 @@ use super::files::{self, Files, Reference};
 use super::findings::Findings;
 use crate::map::{art::Image, limits};
 use std::collections::BTreeMap;
-use std::{io, path::Path, rc::Rc};
+use std::{io, path::Path};
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ImageSource {
     origin: Origin,
     transparent: Option<[u8; 3]>,
 }
 
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Origin {
     File(Reference),
-    Embedded(Rc<[u8]>),
+    Embedded(Vec<u8>),
 }
 
 impl ImageSource {
@@ -25,7 +23,7 @@ impl ImageSource {
         let Some(image) = holder.child("image") else { return Ok(None) };
         let origin = match (image.get("source"), image.child("data")) {
             (Some(source), _) => Origin::File(Reference::new(folder, source)),
-            (None, Some(data)) => Origin::Embedded(super::cells::base64(&data.text)?.into()),
+            (None, Some(data)) => Origin::Embedded(super::cells::base64(&data.text)?),
             (None, None) => return Ok(None),
         };
         Ok(Some(Self {
@@ -35,9 +33,16 @@ impl ImageSource {
     }
 }
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Identity {
+    File(Reference, Option<[u8; 3]>),
+    /// Where its bytes are, since comparing them for every tile would be slow.
+    Embedded(*const u8),
+}
+
 pub(super) struct Images {
     pub all: Vec<Image>,
-    known: BTreeMap<ImageSource, Option<usize>>,
+    known: BTreeMap<Identity, Option<usize>>,
     bytes_left: usize,
     pixels_left: u64,
 }
@@ -59,7 +64,11 @@ impl Images {
         files: &mut Files,
         findings: &mut Findings,
     ) -> Option<usize> {
-        if let Some(index) = self.known.get(source) {
+        let identity = match &source.origin {
+            Origin::File(reference) => Identity::File(reference.clone(), source.transparent),
+            Origin::Embedded(bytes) => Identity::Embedded(bytes.as_ptr()),
+        };
+        if let Some(index) = self.known.get(&identity) {
             return *index;
         }
         let name = match &source.origin {
@@ -67,7 +76,7 @@ impl Images {
             Origin::Embedded(_) => "in the file".to_owned(),
         };
         let index = findings.at(format_args!("{place}, image {name}"), self.load(source, files));
-        self.known.insert(source.clone(), index);
+        self.known.insert(identity, index);
         index
     }
 
@@ -80,7 +89,7 @@ impl Images {
         }
         let bytes =
             match &source.origin {
-                Origin::Embedded(bytes) => bytes.to_vec(),
+                Origin::Embedded(bytes) => bytes.clone(),
                 Origin::File(reference) => files::read(&files.locate(reference)?, &mut self.bytes_left)
                     .map_err(|error| match error.kind() {
                         io::ErrorKind::FileTooLarge => {
