@@ -37,6 +37,10 @@ impl Picture {
         Self { rows: rows.map(|row| row.chunks_exact(4).map(colour).collect()).collect() }
     }
 
+    pub fn at(&self, x: usize, y: usize) -> Colour {
+        self.rows[y][x]
+    }
+
     /// Whether the button around `centre` has the focus.
     pub fn is_lit(&self, centre: Vec2) -> bool {
         let row = &self.rows[centre.y as usize][centre.x as usize - 100..][..200];
