@@ -26,7 +26,8 @@ impl Showcase {
         let reach = (middle - in_view / 2.0).clamp(Vec2::ZERO, Vec2::new(12.0, 8.0));
         let centre = middle + Vec2::new((seconds * 0.07).sin(), (seconds * 0.05).cos()) * reach;
         canvas.frame(Pane::whole(window), Projection::new(window, centre), |canvas| {
-            scenery.draw(canvas, map, seconds)
+            scenery.draw(canvas, map, seconds);
+            scenery.draw_foreground(canvas, map, seconds);
         });
     }
 }
