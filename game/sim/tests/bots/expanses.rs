@@ -3,7 +3,7 @@
 use crate::arena::*;
 use crate::bout::*;
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{Cinderkeep, Map, Skill};
+use cinderkeep_sim::{Cause, Cinderkeep, Map, Skill};
 
 /// `spawns` are the feet of new characters.
 fn expanse(size: [i32; 2], is_solid: impl Fn(i32, i32) -> bool, spawns: &[(f32, f32)]) -> Cinderkeep {
@@ -73,7 +73,7 @@ fn bots_that_fight_on_floating_islands_seldom_fall_off() {
             Bout::of(&archipelago(), hz, &[Skill::Easy, Skill::Normal, Skill::Hard, Skill::Hard], 3);
         bout.play(120.0, |_| {});
         let kills = &bout.arena.events.kills;
-        let falls = kills.iter().filter(|kill| kill.killer.is_none()).count();
+        let falls = kills.iter().filter(|kill| kill.cause == Cause::Fall).count();
         println!("{falls} falls in {} deaths at {hz} Hz", kills.len());
         assert!(kills.len() > 20 && falls * 20 <= kills.len(), "{falls} of {} at {hz} Hz", kills.len());
     }
