@@ -1,0 +1,181 @@
+//! Files that are cut off, damaged, foreign or made to harm.
+
+use crate::studio::{Flash, Lamp, game, hashes, open, swarm};
+use cinderkeep_engine::Random;
+use cinderkeep_engine::replay::{ReplayError, Summary};
+use std::io::Cursor;
+use std::time::Duration;
+
+type Chunk = (u8, Vec<u8>);
+
+/// Takes a replay apart as docs/formats.md describes it.
+fn split(bytes: &[u8]) -> Vec<Chunk> {
+    let (mut rest, mut chunks) = (&bytes[12..], Vec::new());
+    while !rest.is_empty() {
+        let end = 13 + u32::from_le_bytes(rest[1..5].try_into().unwrap()) as usize;
+        chunks.push((rest[0], rest[13..end].to_vec()));
+        rest = &rest[end..];
+    }
+    chunks
+}
+
+/// Puts one together, with the right checksums.
+fn join(chunks: &[Chunk]) -> Vec<u8> {
+    let mut bytes = b"CKREPLAY\x01\0\0\0".to_vec();
+    for (tag, payload) in chunks {
+        let numbers = [payload.len() as u32, crc32fast::hash(payload)].map(u32::to_le_bytes);
+        let head = [&[*tag], numbers.as_flattened()].concat();
+        bytes.extend([&head[..], &crc32fast::hash(&head).to_le_bytes(), payload].concat());
+    }
+    bytes
+}
+
+fn refusal(bytes: &[u8]) -> String {
+    open::<Lamp>(bytes).err().expect("it is refused").to_string()
+}
+
+/// Does all that a viewer can, within a bound on memory. Returns whether it played to the end.
+fn survives(bytes: &[u8]) -> bool {
+    let mut is_sound = false;
+    let used = allocation_counter::measure(|| {
+        let _ = Summary::<String>::read::<Lamp>(Cursor::new(bytes));
+        let Ok(mut player) = open::<Lamp>(bytes) else { return };
+        let _ = player.scan(|_, _: Flash| ());
+        (0..4).for_each(|_| _ = player.advance(Duration::from_millis(410)));
+        is_sound = player.fault().is_none();
+        player.seek(Duration::MAX);
+        player.advance(Duration::MAX);
+    });
+    assert!(used.bytes_max < 64 << 20, "{} bytes", used.bytes_max);
+    is_sound
+}
+
+#[test]
+fn a_file_cut_off_anywhere_plays_its_whole_blocks_even_with_zeros_after_the_cut() {
+    let (bytes, live) = swarm(1, 150);
+    let (chunks, mut lengths) = (split(&bytes), Vec::new());
+    let ends = [3, 4, 5].map(|count| join(&chunks[..count]).len());
+    for cut in (0..bytes.len()).filter(|cut| cut % 13 == 0 || ends.iter().any(|end| end.abs_diff(*cut) < 15))
+    {
+        let expected = [0, 60, 120, 150][ends.iter().filter(|end| **end <= cut).count()];
+        let Ok(mut player) = open::<Lamp>(&bytes[..cut]) else {
+            assert_eq!((expected, refusal(&bytes[..cut])), (0, ReplayError::Empty.to_string()));
+            continue;
+        };
+        let summary = Summary::<String>::read::<Lamp>(Cursor::new(&bytes[..cut])).unwrap();
+        assert!(!player.is_complete() && !summary.is_complete && summary.duration == player.duration());
+        assert_eq!(hashes(&mut player), live[..expected]);
+        assert!(open::<Lamp>(&[&bytes[..cut], &[0; 4096]].concat()).unwrap().ticks() >= expected as u32);
+        lengths.push(expected);
+    }
+    lengths.dedup();
+    assert_eq!(lengths, [60, 120, 150]);
+}
+
+#[test]
+fn no_flipped_bit_goes_unnoticed() {
+    let (bytes, _) = swarm(2, 70);
+    for at in 0..bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 1 << (at % 8);
+        match open::<Lamp>(&damaged) {
+            // The mark of completeness ends in zeros, as after a power cut.
+            Ok(player) => assert!(at >= bytes.len() - 17 && !player.is_complete(), "byte {at}"),
+            Err(error) => {
+                assert!(at < 12 || matches!(error, ReplayError::Damaged { .. }), "byte {at}: {error}")
+            }
+        }
+    }
+}
+
+#[test]
+fn foreign_newer_and_damaged_files_are_told_apart() {
+    let (bytes, _) = swarm(3, 150);
+    assert_eq!(refusal(b"<?xml version=\"1.0\"?>"), "it is not a replay");
+    assert_eq!(
+        refusal(&[&bytes[..8], &[2], &bytes[9..]].concat()),
+        "a newer version wrote it (format 2; this one reads up to 1): update to watch it"
+    );
+    game!(Chess, "chess/1", |_schema| {});
+    assert_eq!(
+        open::<Chess>(&bytes).err().unwrap().to_string(),
+        "it is a replay of another game, \"lamp/1\""
+    );
+    for lost in [2, 3, 4] {
+        let mut chunks = split(&bytes);
+        chunks.remove(lost);
+        assert!(refusal(&join(&chunks)).ends_with(": a block is missing"));
+    }
+    let mut damaged = bytes.clone();
+    damaged[40] ^= 1;
+    assert_eq!(refusal(&damaged), "it is damaged at byte 12: a checksum is wrong");
+}
+
+#[test]
+fn a_chunk_from_a_later_build_is_passed_over() {
+    let (bytes, live) = swarm(4, 70);
+    let mut chunks = split(&bytes);
+    chunks.insert(3, (b'X', vec![1, 2, 3]));
+    assert_eq!(hashes(&mut open::<Lamp>(&join(&chunks)).unwrap()), live);
+}
+
+#[test]
+fn a_block_that_does_not_decode_holds_the_picture_until_a_seek_past_it() {
+    let (bytes, live) = swarm(5, 180);
+    let mut chunks = split(&bytes);
+    chunks[3].1[16..].fill(0xff);
+    let mut player = open::<Lamp>(&join(&chunks)).unwrap();
+    assert_eq!(hashes(&mut player), live[..59]);
+    assert!(matches!(player.fault(), Some(ReplayError::Damaged { .. })));
+    assert_eq!(player.advance(Duration::from_secs(1)).world().hash(), live[58]);
+    player.seek(player.time_of(120));
+    assert_eq!(player.advance(Duration::ZERO).world().hash(), live[120]);
+}
+
+#[test]
+fn mutations_with_repaired_checksums_neither_panic_nor_take_much_memory() {
+    let (original, mut random, mut played) = (split(&swarm(6, 90).0), Random::new(6), 0);
+    for _ in 0..1_500 {
+        let mut chunks = original.clone();
+        let payload = &mut chunks[random.below(original.len() as u32) as usize].1;
+        let reach = if random.chance(0.3) { payload.len().min(20) } else { payload.len() };
+        let at = random.below(reach as u32) as usize;
+        match random.below(5) {
+            0 => payload.truncate(at),
+            1 => payload[at..].fill([0, 0xff, 0x80][random.below(3) as usize]),
+            2 => payload[at..].fill_with(|| random.bits() as u8),
+            _ => payload[at] ^= 1 << random.below(8),
+        }
+        played += u32::from(survives(&join(&chunks)));
+    }
+    assert!((100..1_400).contains(&played), "{played} played");
+}
+
+#[test]
+fn a_schema_with_any_numbers_in_it_neither_panics_nor_takes_much_memory() {
+    let original = split(&swarm(7, 30).0);
+    let header = String::from_utf8(original[0].1.clone()).unwrap();
+    let huge = u64::MAX.to_string();
+    let mut headers = Vec::new();
+    for number in ["0", "1", "17", "255", "1000", "4294967296", &huge, "-1", "1e-320", "1e308"] {
+        for was in
+            ["\"capacity\":6", "\"capacity\":3", "\"length\":2", "\"bits\":6", "\"step\":0.25", "rate\":60"]
+        {
+            assert!(header.contains(was), "{was} in {header}");
+            headers.push(header.replace(was, &format!("{}:{number}", was.split(':').next().unwrap())));
+        }
+        for (sort, size) in [("array", "length"), ("list", "capacity")] {
+            let of = |count: &str, item: &str| format!(r#"{{"{sort}":{{"{size}":{count},"item":{item}}}}}"#);
+            for shape in
+                [of(number, r#"{"struct":[]}"#), of(number, &of(&huge, "\"whole\"")), r#"{"enum":[]}"#.into()]
+            {
+                headers.push(header.replace("\"whole\"", &shape));
+            }
+        }
+    }
+    headers.push(
+        header.replace("\"whole\"", &format!("{}0{}", "{\"option\":".repeat(5_000), "}".repeat(5_000))),
+    );
+    let with = |header: String| join(&[&[(b'H', header.into_bytes())], &original[1..]].concat());
+    assert!(headers.into_iter().map(with).filter(|bytes| survives(bytes)).count() > 5);
+}
