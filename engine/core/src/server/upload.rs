@@ -9,8 +9,8 @@ use bytes::Bytes;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// Half a second of a 64 kbit/s link.
-const LEAST_WINDOW_BYTES: usize = 4_000;
+/// A quarter of a second of a 64 kbit/s link. More would queue, and pass for part of the round trip.
+const LEAST_WINDOW_BYTES: usize = 2_000;
 /// Bounds what a transport holds for one client.
 const MOST_WINDOW_BYTES: usize = 512 << 10;
 /// Covers a client that answers once a frame, and a packet that is sent again.

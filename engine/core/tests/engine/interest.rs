@@ -21,14 +21,14 @@ impl Tree {
 }
 
 #[derive(Networked)]
-struct Banner {
-    team: u8,
+pub struct Banner {
+    pub team: u8,
 }
 
 #[derive(Networked)]
-struct Letter {
-    to: PlayerId,
-    text: Text<32>,
+pub struct Letter {
+    pub to: PlayerId,
+    pub text: Text<32>,
 }
 
 #[derive(Networked)]

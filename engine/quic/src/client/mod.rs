@@ -10,4 +10,6 @@ mod remote;
 pub use remote::{ConnectOptions, Remote};
 
 #[cfg(test)]
+mod cache_tests;
+#[cfg(test)]
 mod tests;

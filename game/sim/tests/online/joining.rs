@@ -54,14 +54,13 @@ fn a_player_who_joins_in_mid_fight_sees_names_health_and_scores_but_no_old_effec
 }
 
 #[test]
-fn a_client_with_another_version_of_the_map_leaves_and_says_why() {
+fn an_edited_copy_of_a_built_in_map_is_played_in_place_of_the_clients_own() {
     let altered = cinderkeep_assets::MAPS[0].tmx.replacen("1,0,0", "1,1,0", 1);
     let mut sandbox = playground(Cinderkeep::on(Map::from_tmx("keep", &altered).unwrap()), 60);
     let client = join(&mut sandbox, "Ada", "rtt=20");
     idle(&mut sandbox, 1.0);
-    let status = sandbox.client(client).status();
-    assert!(
-        matches!(status, ClientStatus::Closed(reason) if reason.contains("\"keep\" differs")),
-        "{status:?}"
-    );
+    let client = sandbox.client(client);
+    assert_eq!(client.status(), &ClientStatus::Playing);
+    assert!(client.game().unwrap().map() == sandbox.server().game().map());
+    assert!(client.game().unwrap().map() != keep().map());
 }

@@ -1,6 +1,7 @@
 //! The rules as clients meet them, over the sandbox's links and on its virtual clock.
 
 mod calls;
+mod custom_maps;
 mod firebombs;
 mod interest;
 mod joining;
@@ -12,4 +13,5 @@ mod registries;
 mod reported_hits;
 mod rewinding;
 mod rollback;
+mod spectators;
 mod teams;

@@ -1,0 +1,89 @@
+//! Downloads and the cache, over real connections on loopback.
+
+use crate::loopback::PATIENCE;
+use crate::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
+use bytes::Bytes;
+use cinderkeep_engine::{AttachmentId, ClientStatus, Game, JoinRequest, Random, Schedule, Schema};
+use cinderkeep_engine::{MAX_ATTACHMENT_BYTES, Server, ServerConfig};
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+struct Parcel(Bytes);
+
+impl Game for Parcel {
+    const NAME: &'static str = "parcel";
+    type Input = ();
+    type Setup = ();
+
+    fn schema(_: &mut Schema) {}
+
+    fn schedule() -> Schedule<Self> {
+        Schedule::new()
+    }
+
+    fn setup(&self) {}
+
+    fn from_setup((): ()) -> Result<Self, String> {
+        Err("the parcel is missing".into())
+    }
+
+    fn attachment(&self) -> Option<Bytes> {
+        Some(self.0.clone())
+    }
+
+    fn from_setup_and_attachment((): (), attachment: Bytes) -> Result<Self, String> {
+        Ok(Self(attachment))
+    }
+}
+
+fn serve(size: usize) -> (Hosted, Bytes) {
+    let mut random = Random::new(1);
+    let bytes: Bytes = (0..size / 8).flat_map(|_| random.bits().to_le_bytes()).collect();
+    let server = Server::new(Parcel(bytes.clone()), ServerConfig::default()).unwrap();
+    let listener = Listener::bind(Some(([127, 0, 0, 1], 0).into()), &Identity::ephemeral().unwrap());
+    (listener.unwrap().spawn(server).unwrap(), bytes)
+}
+
+/// Joins, checks the game value and leaves. Returns whether it came from the server.
+fn downloads((hosted, bytes): &(Hosted, Bytes), cache_dir: &Path) -> bool {
+    let options = ConnectOptions::new(hosted.local_addr().to_string(), JoinRequest::new("Ada"), Trust::Any);
+    let mut remote =
+        Remote::<Parcel>::connect(ConnectOptions { cache_dir: Some(cache_dir.into()), ..options });
+    let (start, mut showed_progress) = (Instant::now(), false);
+    while remote.frame(&()).is_none() {
+        let status = remote.client().status();
+        assert!(*status == ClientStatus::Connecting && start.elapsed() < PATIENCE, "{status:?}");
+        showed_progress |= remote.client().download().is_some();
+        thread::sleep(Duration::from_millis(5));
+    }
+    assert!(remote.client().game().unwrap().0 == bytes);
+    assert_eq!(showed_progress, remote.client().stats().bytes_received > bytes.len() as u64);
+    showed_progress
+}
+
+#[test]
+fn the_largest_attachment_is_downloaded_once_and_kept_under_its_hash() {
+    let (server, folder) = (serve(MAX_ATTACHMENT_BYTES), tempfile::tempdir().unwrap());
+    let dir = folder.path().join("not/made/yet");
+    assert_eq!([downloads(&server, &dir), downloads(&server, &dir)], [true, false]);
+    let names: Vec<_> = fs::read_dir(dir).unwrap().map(|it| it.unwrap().file_name()).collect();
+    assert_eq!(names, [format!("{}.attachment1", AttachmentId::of(&server.1)).as_str()]);
+}
+
+#[test]
+fn a_damaged_entry_is_downloaded_again_and_replaced() {
+    let (server, folder) = (serve(100_000), tempfile::tempdir().unwrap());
+    let path = folder.path().join(format!("{}.attachment1", AttachmentId::of(&server.1)));
+    for damaged in [vec![0; 100_000], server.1[..50_000].to_vec(), [&server.1[..], b"more"].concat()] {
+        fs::write(&path, damaged).unwrap();
+        assert!(downloads(&server, folder.path()));
+        assert!(fs::read(&path).unwrap() == server.1);
+    }
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_does_not_stop_play() {
+    let (server, file) = (serve(100_000), tempfile::NamedTempFile::new().unwrap());
+    assert!(downloads(&server, file.path()) && downloads(&server, file.path()));
+}
