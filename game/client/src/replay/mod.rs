@@ -111,6 +111,9 @@ impl Viewer {
         let (pen, reading) = (Pen::new(context, screen.pane), self.projector.reading());
         let pointer = self.menu.is_none().then(|| pen.point(self.frame.intent.cursor));
         self.deck.draw(&pen, &reading, pointer);
+        if self.menu.is_none() && !self.frame.intent.show_scores {
+            deck::draw_stop(&pen, &reading);
+        }
         if self.menu.is_none() || std::mem::take(&mut self.has_just_opened_menu) {
             console.keyboard.forget(context);
         }

@@ -74,6 +74,7 @@ fn the_camera_stays_with_a_player_through_death() {
     gallery.watcher.follow(ada);
     gallery.sandbox.server_mut().edit(|context| {
         let (id, _) = context.world().owned_by::<PlayerCharacter>(ada).unwrap();
+        context.get_mut(id).unwrap().health = 0;
         context.despawn(id);
     });
     gallery.wait(0.1);

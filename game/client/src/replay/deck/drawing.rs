@@ -31,12 +31,6 @@ impl Deck {
             pen.plain(times.left_center() - vec2(6.0 * DOT, 0.0), Align2::RIGHT_CENTER, &note);
         }
         let Some(pointer) = pointer else { return };
-        let ending = "The recording was cut off here";
-        let cut_off = (!reading.is_complete && now >= timeline.length()).then_some(ending);
-        if let Some(news) = reading.fault.as_deref().or(cut_off) {
-            let (at, width) = (pen.screen().lerp_inside(vec2(0.5, 0.3)), pen.screen().width() * 0.8);
-            pen.paragraph(at, Align2::CENTER_CENTER, width, &[Span::new(news, EMBER)]);
-        }
         if layout.track.contains(pointer) || self.is_dragged() {
             let mark = layout.mark_at(pointer, timeline).filter(|_| !self.is_dragged());
             let time = mark.map_or(timeline.time_at(layout.share_at(pointer.x)), |mark| mark.time);
@@ -52,6 +46,16 @@ impl Deck {
         } else if let Some(tip) = buttons::tip_at(pointer, layout.row, playing) {
             draw_tip(pen, pointer.x, &layout, &[Span::new(tip, TEXT)]);
         }
+    }
+}
+
+/// Says why the picture stands still, unless that is a pause or the true end.
+pub fn draw_stop(pen: &Pen, reading: &Reading<'_>) {
+    let ending = "The recording was cut off here";
+    let cut_off = (!reading.is_complete && reading.now >= reading.timeline.length()).then_some(ending);
+    if let Some(news) = reading.fault.as_deref().or(cut_off) {
+        let (at, width) = (pen.screen().lerp_inside(vec2(0.5, 0.3)), pen.screen().width() * 0.8);
+        pen.paragraph(at, Align2::CENTER_CENTER, width, &[Span::new(news, EMBER)]);
     }
 }
 

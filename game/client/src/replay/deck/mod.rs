@@ -5,6 +5,8 @@ mod drawing;
 #[cfg(test)]
 mod tests;
 
+pub use drawing::draw_stop;
+
 use super::cast::Cast;
 use super::timeline::{Jump, Timeline};
 use super::transport::Transport;
