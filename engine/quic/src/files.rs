@@ -7,8 +7,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-/// Room for ten thousand known servers.
-const MAX_BYTES: usize = 1 << 20;
+/// Room for tens of thousands of known servers or bans.
+const MAX_BYTES: usize = 8 << 20;
 
 /// A file that could not be used. It was left as it was.
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +27,9 @@ pub enum FileError {
     /// A later release wrote it.
     #[error("{} has format version {found}, and this program reads {known}: update the program", path.display())]
     Newer { path: PathBuf, found: u32, known: u32 },
+    /// It holds a secret, yet every user can read or change it.
+    #[error("{} is open to every user, and that cannot be changed ({cause}): give it mode 600", path.display())]
+    Exposed { path: PathBuf, cause: io::Error },
 }
 
 impl FileError {
@@ -44,17 +47,9 @@ struct Header {
 /// Reads a file whose `version` key, if it has one, must be `known`. `None` means that there is no such file.
 ///
 /// # Errors
-/// If the file cannot be read, is larger than 1 MiB, is of another version or does not hold a `T`.
+/// If the file cannot be read, is larger than 8 MiB, is of another version or does not hold a `T`.
 pub fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>, FileError> {
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length > MAX_BYTES => return Err(FileError::damaged(path, "it is larger than 1 MiB")),
-        Ok(_) => {}
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(cause) => return Err(FileError::Read { path: path.into(), cause }),
-    }
-    let text = str::from_utf8(&bytes).map_err(|_| FileError::damaged(path, "it is not UTF-8"))?;
-    let text = text.trim_start_matches('\u{feff}');
+    let Some(text) = &read_text(path)? else { return Ok(None) };
     // The error's own Display takes several lines and quotes the file, which may hold a key.
     let damaged = |error: toml::de::Error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
@@ -65,6 +60,57 @@ pub fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>, F
         found if found > known => Err(FileError::Newer { path: path.into(), found, known }),
         found => Err(FileError::damaged(path, format!("there is no version {found}"))),
     }
+}
+
+/// Reads text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, or else
+/// Windows-1252. Line ends become `\n`. `None` means that there is no such file.
+///
+/// # Errors
+/// If the file cannot be read, is larger than 8 MiB or is not what its byte-order mark says.
+pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length > MAX_BYTES => return Err(FileError::damaged(path, "it is larger than 8 MiB")),
+        Ok(_) => {}
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+        Err(cause) => return Err(FileError::Read { path: path.into(), cause }),
+    }
+    let unmarked = match bytes[..] {
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        _ if str::from_utf8(&bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    match unmarked.decode(&bytes) {
+        (_, marked, true) => Err(FileError::damaged(path, format!("it is not valid {}", marked.name()))),
+        (text, ..) => Ok(Some(text.replace("\r\n", "\n"))),
+    }
+}
+
+/// On Unix, takes from a file that holds a secret every right but its owner's, with a warning if
+/// it had any. If that cannot be changed, as on a read-only mount, its group may keep theirs.
+///
+/// # Errors
+/// If every user can read or change the file, and it stays so.
+pub fn keep_private(path: &Path) -> Result<(), FileError> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::PermissionsExt;
+        let file = fs::metadata(path).map_err(|cause| FileError::Read { path: path.into(), cause })?;
+        let mode = file.permissions().mode();
+        if file.is_file() && mode & 0o077 != 0 {
+            match fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700)) {
+                Ok(()) => tracing::warn!(?path, "other users could read this secret; now only its owner can"),
+                Err(cause) if mode & 0o006 != 0 => {
+                    return Err(FileError::Exposed { path: path.into(), cause });
+                }
+                Err(cause) => tracing::warn!(?path, %cause, "the file's group can read this secret"),
+            }
+        }
+    }
+    #[cfg(not(unix))]
+    let _ = path;
+    Ok(())
 }
 
 /// The sole right to write one file, among all processes, until it is dropped.
@@ -99,14 +145,60 @@ impl<'a> Writer<'a> {
     /// # Errors
     /// If it cannot be written whole. The old file then stays.
     pub fn write(&self, comment: &str, contents: &impl Serialize) -> Result<(), FileError> {
+        let text = toml::to_string(contents)
+            .map_err(|error| FileError::Write { path: self.path.into(), cause: io::Error::other(error) })?;
+        self.write_text(&format!("# {comment}\n{text}"))
+    }
+
+    /// The same for any text.
+    ///
+    /// # Errors
+    /// If it cannot be written whole, or is too large to be read back. The old file then stays.
+    pub fn write_text(&self, text: &str) -> Result<(), FileError> {
         let write = || {
-            let text = toml::to_string(contents).map_err(io::Error::other)?;
+            if text.len() > MAX_BYTES {
+                return Err(io::Error::other("it would be larger than 8 MiB"));
+            }
             let mut file = tempfile::NamedTempFile::new_in(self.folder)?;
-            file.write_all(format!("# {comment}\n{text}").as_bytes())?;
+            file.write_all(text.as_bytes())?;
             file.as_file().sync_all()?;
             file.persist(self.path)?;
+            // Makes the new name outlast a power cut, on systems that can open a folder.
+            let _ = File::open(self.folder).and_then(|folder| folder.sync_all());
             Ok(())
         };
         write().map_err(|cause| FileError::Write { path: self.path.into(), cause })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_reads_the_same_however_an_editor_saved_it() {
+        let dir = tempfile::tempdir().unwrap();
+        let (path, text) = (dir.path().join("saved"), "name = \"Café €\"\r\n");
+        let marked = format!("\u{feff}{text}");
+        let mut saved = vec![b"name = \"Caf\xe9 \x80\"\r\n".to_vec()];
+        for text in [text, &marked] {
+            saved.push(text.into());
+            saved.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+            saved.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
+        for bytes in saved {
+            fs::write(&path, &bytes).unwrap();
+            assert_eq!(read_text(&path).unwrap().unwrap(), "name = \"Café €\"\n", "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn nothing_is_written_that_could_not_be_read_back() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("large");
+        let (writer, most) = (Writer::lock(&path).unwrap(), "a".repeat(MAX_BYTES));
+        writer.write_text(&most).unwrap();
+        assert!(writer.write_text(&format!("{most}a")).unwrap_err().to_string().contains("8 MiB"));
+        assert_eq!(read_text(&path).unwrap(), Some(most));
     }
 }

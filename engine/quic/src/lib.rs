@@ -27,13 +27,16 @@ mod client;
 pub mod files;
 #[cfg(test)]
 mod loopback;
+mod requests;
 mod server;
 mod trust;
 mod wire;
 
 pub use client::{ConnectOptions, Remote};
 pub use files::FileError;
-pub use server::{Hosted, ListenError, Listener};
+pub use requests::{AdminSecret, AdminSecretError, QueryAnswer, RequestError, administer, query};
+pub use server::{Gate, Limits, Refusal, address_group};
+pub use server::{Hosted, ListenError, Listener, PoolStatus, RoomStatus, ServerStatus};
 pub use trust::{ChangedCertificate, Fingerprint, FingerprintError, Identity, IdentityError, Trust};
 
 /// The UDP port of a server whose address names none.

@@ -1,7 +1,7 @@
 //! Real connections on loopback, for this crate's tests.
 
 use crate::trust::PinVerifier;
-use crate::wire::settings;
+use crate::wire::{Purpose, settings};
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::{Connection, Endpoint, TokioRuntime};
 use std::{net::UdpSocket, sync::Arc, time::Duration};
@@ -28,7 +28,7 @@ pub fn socket() -> UdpSocket {
 pub async fn pair() -> (Connection, Connection) {
     let server = server(crate::Identity::ephemeral().unwrap().tls);
     let client = Endpoint::new(settings::client_endpoint(), None, socket(), Arc::new(TokioRuntime)).unwrap();
-    let mut config = quinn::ClientConfig::new(Arc::new(PinVerifier::new(None).tls().unwrap()));
+    let mut config = quinn::ClientConfig::new(Arc::new(PinVerifier::new(None).tls(Purpose::Play).unwrap()));
     config.transport_config(settings::client_transport());
     let connecting =
         client.connect_with(config, server.local_addr().unwrap(), settings::SERVER_NAME).unwrap();

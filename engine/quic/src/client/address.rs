@@ -8,13 +8,13 @@ const MAX_NAME_BYTES: usize = 253;
 
 /// Its text is the same however it was typed, and is the key among known servers.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum ServerAddress {
+pub(crate) enum ServerAddress {
     Numeric(SocketAddr),
     Named { host: String, port: u16 },
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub(super) enum AddressError {
+pub(crate) enum AddressError {
     #[error("write HOST or HOST:PORT, with an IPv6 host in brackets")]
     Host,
     #[error("the port must be a number from 1 to 65535")]

@@ -2,7 +2,7 @@
 
 use super::address::{AddressError, ServerAddress};
 use crate::trust::{KnownServers, PinVerifier};
-use crate::wire::{self, settings, settings::HANDSHAKE_TIMEOUT};
+use crate::wire::{self, Purpose, settings, settings::HANDSHAKE_TIMEOUT};
 use crate::{ChangedCertificate, FileError, Fingerprint, Trust};
 use quinn::{Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
@@ -16,7 +16,7 @@ const STAGGER: Duration = Duration::from_millis(250);
 const ALERT_OTHER_PROTOCOL: u8 = 120;
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum DialError {
+pub(crate) enum DialError {
     #[error("{0:?} is not a server's address: {1}")]
     Address(String, AddressError),
     #[error("cannot find {0}: {1}")]
@@ -35,10 +35,10 @@ pub(super) enum DialError {
 }
 
 #[derive(Debug)]
-pub(super) struct Dialled {
+pub(crate) struct Dialled {
     pub endpoint: Endpoint,
     pub connection: Connection,
-    shown: Fingerprint,
+    pub shown: Fingerprint,
 }
 
 #[derive(Debug)]
@@ -55,6 +55,10 @@ pub(super) enum Failure {
 }
 
 pub(super) async fn dial(typed: &str, trust: &Trust) -> Result<Dialled, DialError> {
+    dial_for(Purpose::Play, typed, trust).await
+}
+
+pub(crate) async fn dial_for(purpose: Purpose, typed: &str, trust: &Trust) -> Result<Dialled, DialError> {
     let server: ServerAddress = typed.parse().map_err(|error| DialError::Address(typed.into(), error))?;
     let expected = match trust {
         Trust::Remember(dir) => KnownServers::in_folder(dir).get(&server.to_string())?,
@@ -66,8 +70,9 @@ pub(super) async fn dial(typed: &str, trust: &Trust) -> Result<Dialled, DialErro
         .await
         .unwrap_or_else(|_| Err(io::ErrorKind::TimedOut.into()))
         .map_err(|error| DialError::Resolve(server.clone(), error))?;
-    let dialled =
-        race(addresses, expected, deadline).await.map_err(|it| explain(it, server.clone(), trust))?;
+    let dialled = race(purpose, addresses, expected, deadline)
+        .await
+        .map_err(|it| explain(it, server.clone(), trust))?;
 
     if let (Trust::Remember(dir), None) = (trust, expected) {
         let (known, key, shown) = (KnownServers::in_folder(dir), server.to_string(), dialled.shown);
@@ -99,6 +104,7 @@ fn explain(failure: Failure, server: ServerAddress, trust: &Trust) -> DialError 
 /// Takes the first address that connects. If none does, a server's answer explains more than
 /// silence, and silence more than a family of addresses that this machine lacks.
 pub(super) async fn race(
+    purpose: Purpose,
     addresses: Vec<SocketAddr>,
     expected: Option<Fingerprint>,
     deadline: Instant,
@@ -107,7 +113,7 @@ pub(super) async fn race(
     for (address, place) in addresses.into_iter().zip(0..) {
         attempts.spawn(async move {
             tokio::time::sleep(STAGGER * place).await;
-            attempt(address, expected).await
+            attempt(purpose, address, expected).await
         });
     }
     let (mut answer, mut local) = (None, None);
@@ -124,12 +130,16 @@ pub(super) async fn race(
     }
 }
 
-async fn attempt(address: SocketAddr, expected: Option<Fingerprint>) -> Result<Dialled, Failure> {
+async fn attempt(
+    purpose: Purpose,
+    address: SocketAddr,
+    expected: Option<Fingerprint>,
+) -> Result<Dialled, Failure> {
     let verifier = PinVerifier::new(expected);
     let start = || -> Result<_, Box<dyn std::error::Error>> {
         let socket = UdpSocket::bind((own_ip(address.ip()), 0))?;
         let endpoint = Endpoint::new(settings::client_endpoint(), None, socket, Arc::new(TokioRuntime))?;
-        let mut config = quinn::ClientConfig::new(Arc::new(verifier.tls()?));
+        let mut config = quinn::ClientConfig::new(Arc::new(verifier.tls(purpose)?));
         config.transport_config(settings::client_transport());
         let connecting = endpoint.connect_with(config, address, settings::SERVER_NAME)?;
         Ok((endpoint, connecting))

@@ -2,7 +2,7 @@
 
 mod address;
 mod cache;
-mod dial;
+pub(crate) mod dial;
 mod inbox;
 mod network;
 mod remote;

@@ -76,7 +76,9 @@ async fn a_server_with_another_protocol_is_called_another_version() {
 async fn a_name_whose_first_address_is_silent_connects_by_the_second() {
     let (silent, answering) = (loopback::socket(), serve(Identity::ephemeral().unwrap().tls));
     let addresses = vec![silent.local_addr().unwrap(), answering];
-    let dialled = race(addresses, None, tokio::time::Instant::now() + PATIENCE).await.unwrap();
+    let dialled = race(crate::wire::Purpose::Play, addresses, None, tokio::time::Instant::now() + PATIENCE)
+        .await
+        .unwrap();
     assert_eq!(dialled.connection.remote_address(), answering);
 }
 

@@ -1,86 +1,208 @@
-//! Lets clients in, within limits, and passes what each sends to the match.
+//! From a stranger's first packet to a game connection, an answered request or a refusal.
 
-use super::allowance::Allowance;
-use super::authority::Arrival;
-use crate::wire::{self, Receiver, Sender, settings::HANDSHAKE_TIMEOUT};
-use cinderkeep_engine::Packet;
-use quinn::{Endpoint, Incoming};
-use std::{sync::Arc, time::Instant};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc, oneshot};
-use tokio::time::timeout_at;
+use super::allowance::{Allowance, Rate};
+use super::gate::Gate;
+use super::guest::{Place, Receiver, Sender};
+use super::refusals::{Denial, Refusal};
+use crate::ServerStatus;
+use crate::requests::{admin, query};
+use crate::wire::{self, Purpose};
+use quinn::{Connection, ConnectionError, Endpoint, Incoming};
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 
-/// Well above the most seats and spectators, so that a full server can still say that it is full.
-pub(super) const MAX_CONNECTIONS: usize = 512;
-/// A whole match can join at once.
-const MAX_HANDSHAKES: usize = 256;
-/// Beyond these, a client first proves its address, so forged ones cannot use up the rest.
-const MAX_UNPROVEN_HANDSHAKES: usize = 16;
+/// Handshakes and requests under way. Beyond these the oldest is ended, so that those who stall
+/// cannot keep out those who do not.
+pub(super) const MAX_NEWCOMERS: usize = 1024;
+/// Beyond either of these, a client first proves its address, which costs the server no memory.
+const MAX_UNPROVEN: usize = 16;
+const UNPROVEN_PER_SECOND: u32 = 50;
+/// Words take a handshake. Beyond these, an address that connects too often gets QUIC's bare refusal.
+const EXPLANATIONS_PER_SECOND: u32 = 20;
+/// QUIC keeps a closed connection for a few round trips.
+const MAX_CLOSING: usize = 2048;
 
-pub(super) async fn run(endpoint: &Endpoint, arrivals: mpsc::Sender<Arrival>) {
-    let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
+/// Gives each game connection to `attend`, in a task of its own.
+pub(super) async fn run<F: Future<Output = ()> + Send + 'static>(
+    endpoint: &Endpoint,
+    gate: Gate,
+    status: impl Fn() -> Arc<ServerStatus> + Send + Sync + 'static,
+    attend: impl Fn(Sender, Receiver) -> F + Send + Sync + 'static,
+) {
+    let (status, attend) = (Arc::new(status), Arc::new(attend));
+    let mut door = Door::new(gate);
     while let Some(incoming) = endpoint.accept().await {
-        let under_way = MAX_HANDSHAKES - handshakes.available_permits();
-        if under_way >= MAX_UNPROVEN_HANDSHAKES && !incoming.remote_address_validated() {
-            let _ = incoming.retry();
-        } else if endpoint.open_connections() < MAX_CONNECTIONS
-            && let Ok(permit) = handshakes.clone().try_acquire_owned()
-        {
-            tokio::spawn(attend(incoming, permit, arrivals.clone()));
-        } else {
-            incoming.refuse();
+        if let Some((incoming, newcomer)) = door.screen(incoming, endpoint.open_connections()) {
+            let (status, attend) = (status.clone(), attend.clone());
+            tokio::spawn(async move {
+                // Boxed, so that a player's task does not keep the handshake's memory.
+                if let Some((sender, receiver)) = Box::pin(newcomer.receive(incoming, &*status)).await {
+                    attend(sender, receiver).await;
+                }
+            });
         }
-        // Lets the handshake count as a connection before the next is judged.
+        // Lets the handshake count as a connection before the next is judged, and the players be served.
         tokio::task::yield_now().await;
     }
 }
 
-/// One client, from its handshake to its close.
-async fn attend(incoming: Incoming, handshake: OwnedSemaphorePermit, arrivals: mpsc::Sender<Arrival>) {
-    let address = incoming.remote_address();
-    let (sender, mut receiver) = match shake_hands(incoming).await {
-        Ok(halves) => halves,
-        // Anyone can cause these by the thousand, so they stay out of the usual log.
-        Err(reason) => return tracing::debug!(%address, ?reason, "handshake failed"),
-    };
-    drop(handshake);
+struct Door {
+    gate: Gate,
+    unproven: Arc<Semaphore>,
+    unproven_starts: Allowance,
+    explanations: Allowance,
+    /// Oldest first. Dropping one ends its newcomer.
+    newcomers: VecDeque<oneshot::Sender<()>>,
+}
 
-    let (reply, named) = oneshot::channel();
-    // If the match has stopped, the connection is held until the endpoint closes it with the reason.
-    let _ = arrivals.send(Arrival::Connected { sender, reply }).await;
-    let connection = named.await.ok();
-    let mut allowance = Allowance::new(Instant::now());
-    loop {
-        let packet = receiver.receive().await;
-        let at = Instant::now();
-        let packet = match &packet {
-            Packet::Datagram(bytes) | Packet::Message(bytes) if !allowance.spend(at, bytes.len()) => {
-                receiver.close("too many packets were sent")
-            }
-            _ => packet,
-        };
-        let last = matches!(packet, Packet::Close(_));
-        if let Some(connection) = connection {
-            let _ = arrivals.send(Arrival::Packet { connection, at, packet }).await;
+/// What is known of a client's address before its handshake.
+enum Proof {
+    /// It may be forged, so nothing is charged to it yet.
+    Pending { _permit: OwnedSemaphorePermit },
+    /// It answered a retry, and this is the verdict on its rate.
+    Given(Result<(), Denial>),
+}
+
+impl Door {
+    fn new(gate: Gate) -> Self {
+        let (unproven_starts, explanations, newcomers) = Default::default();
+        Self {
+            gate,
+            unproven: Arc::new(Semaphore::new(MAX_UNPROVEN)),
+            unproven_starts,
+            explanations,
+            newcomers,
         }
-        if last {
-            return;
+    }
+
+    /// Decides whether a handshake is worth its cost.
+    fn screen(&mut self, incoming: Incoming, open_connections: usize) -> Option<(Incoming, Newcomer)> {
+        let (now, limits, remote) = (Instant::now(), self.gate.limits(), incoming.remote_address());
+        let address = SocketAddr::new(remote.ip().to_canonical(), remote.port());
+        let is_crowded = open_connections >= limits.connections as usize + MAX_NEWCOMERS + MAX_CLOSING;
+        let proof = if incoming.remote_address_validated() {
+            let verdict = match is_crowded {
+                true => Err(Refusal::Connections.because("the server has too many connections")),
+                false => self.gate.ledger().shake_hands(address.ip(), now),
+            };
+            let rate = Rate::new(EXPLANATIONS_PER_SECOND, 1, 1);
+            if let Err(denial) = &verdict
+                && (is_crowded || self.explanations.spend(now, rate, 1).is_err())
+            {
+                self.gate.record(address, denial);
+                incoming.refuse();
+                return None;
+            }
+            Proof::Given(verdict)
+        } else if !is_crowded
+            && let Ok(permit) = self.unproven.clone().try_acquire_owned()
+            && self.unproven_starts.spend(now, Rate::new(UNPROVEN_PER_SECOND, 1, 1), 1).is_ok()
+        {
+            Proof::Pending { _permit: permit }
+        } else {
+            let _ = incoming.retry();
+            return None;
+        };
+
+        self.newcomers.retain(|it| !it.is_closed());
+        if self.newcomers.len() == MAX_NEWCOMERS {
+            self.newcomers.pop_front();
+        }
+        let (stay, ousted) = oneshot::channel();
+        self.newcomers.push_back(stay);
+        let deadline = now + Duration::from_secs(limits.handshake_seconds.into());
+        Some((incoming, Newcomer { gate: self.gate.clone(), address, proof, deadline, ousted }))
+    }
+}
+
+struct Newcomer {
+    gate: Gate,
+    address: SocketAddr,
+    proof: Proof,
+    deadline: Instant,
+    ousted: oneshot::Receiver<()>,
+}
+
+enum Admitted {
+    Player(Sender, Receiver),
+    Administrator(admin::Session),
+    Answered,
+}
+
+impl Newcomer {
+    /// Gives a game connection, and deals with every other kind.
+    async fn receive(
+        self,
+        incoming: Incoming,
+        status: &(impl Fn() -> Arc<ServerStatus> + Sync),
+    ) -> Option<(Sender, Receiver)> {
+        let Self { gate, address, proof, deadline, ousted } = self;
+        let mut established = None;
+        let admit = async {
+            let connection = established.insert(incoming.await?);
+            match proof {
+                Proof::Given(verdict) => verdict?,
+                // Only the holder of an address can finish a handshake from it.
+                pending => {
+                    drop(pending);
+                    gate.ledger().shake_hands(address.ip(), Instant::now())?;
+                }
+            }
+            admit(&gate, connection, address, deadline, status).await
+        };
+        let verdict = tokio::select! {
+            biased;
+            verdict = admit => verdict,
+            () = tokio::time::sleep_until(deadline.into()) => Err(Refusal::Handshake.because("no hello came in time")),
+            () = until_ousted(ousted) => Err(Refusal::Handshake.because("the server is busy; try again later")),
+        };
+        match verdict {
+            Ok(Admitted::Player(sender, receiver)) => return Some((sender, receiver)),
+            Ok(Admitted::Administrator(session)) => session.serve().await,
+            Ok(Admitted::Answered) => {}
+            Err(denial) => {
+                gate.record(address, &denial);
+                established.inspect(|connection| wire::close(connection, &denial.reason));
+            }
+        }
+        None
+    }
+}
+
+async fn until_ousted(ousted: oneshot::Receiver<()>) {
+    let _ = ousted.await;
+}
+
+async fn admit(
+    gate: &Gate,
+    connection: &Connection,
+    address: SocketAddr,
+    deadline: Instant,
+    status: &(impl Fn() -> Arc<ServerStatus> + Sync),
+) -> Result<Admitted, Denial> {
+    match Purpose::of(connection) {
+        Purpose::Play => {
+            gate.check_ban(address.ip())?;
+            let place = Place::take(gate, address)?;
+            let (sender, receiver) = place.open(connection.clone(), connection.accept_bi().await?, deadline);
+            Ok(Admitted::Player(sender, receiver))
+        }
+        Purpose::Query => {
+            gate.check_ban(address.ip())?;
+            gate.ledger().query(address.ip(), Instant::now())?;
+            query::answer(connection, status).await.map(|()| Admitted::Answered)
+        }
+        Purpose::Administer => {
+            admin::Session::open(gate, connection, address).await.map(Admitted::Administrator)
         }
     }
 }
 
-async fn shake_hands(incoming: Incoming) -> Result<(Sender, Receiver), String> {
-    let deadline = tokio::time::Instant::now() + HANDSHAKE_TIMEOUT;
-    let connection = timeout_at(deadline, incoming.into_future())
-        .await
-        .map_err(|_| "the handshake took too long")?
-        .map_err(|error| wire::describe(&error))?;
-    match timeout_at(deadline, connection.accept_bi()).await {
-        Ok(Ok(stream)) => Ok(wire::open(connection, stream)),
-        Ok(Err(error)) => Err(wire::describe(&error)),
-        Err(_elapsed) => {
-            let reason = "no hello came in time";
-            wire::close(&connection, reason);
-            Err(reason.into())
-        }
+impl From<ConnectionError> for Denial {
+    fn from(error: ConnectionError) -> Self {
+        Refusal::Handshake.because(wire::describe(&error))
     }
 }

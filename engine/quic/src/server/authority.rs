@@ -1,6 +1,6 @@
 //! The task that owns the engine's server. It never waits for a client.
 
-use crate::wire::Sender;
+use super::guest::{Receiver, Sender};
 use cinderkeep_engine::{ConnectionId, Game, Packet, Server, ServerEvent};
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -17,6 +17,24 @@ pub(super) enum Arrival {
         at: Instant,
         packet: Packet,
     },
+}
+
+/// Passes what one client sends to the match.
+pub(super) async fn attend(sender: Sender, mut receiver: Receiver, arrivals: mpsc::Sender<Arrival>) {
+    let (reply, named) = oneshot::channel();
+    // If the match has stopped, the connection is held until the endpoint closes it with the reason.
+    let _ = arrivals.send(Arrival::Connected { sender, reply }).await;
+    let connection = named.await.ok();
+    loop {
+        let packet = receiver.receive().await;
+        let last = matches!(packet, Packet::Close(_));
+        if let Some(connection) = connection {
+            let _ = arrivals.send(Arrival::Packet { connection, at: Instant::now(), packet }).await;
+        }
+        if last {
+            return;
+        }
+    }
 }
 
 /// Runs the match until `stop` gives a reason, and returns that.
@@ -98,6 +116,11 @@ impl<G: Game> Authority<G> {
             }
         }
         while let Some(event) = self.server.poll_event() {
+            if let ServerEvent::Refused { connection, .. } | ServerEvent::Downloading { connection, .. } =
+                &event
+            {
+                self.peers.get(connection).inspect(|peer| peer.note(&event));
+            }
             self.log(event);
         }
     }
@@ -121,9 +144,6 @@ impl<G: Game> Authority<G> {
             }
             ServerEvent::Desynced { connection, player, report } => {
                 tracing::warn!(%player, ?report, address = address(connection), "a client diverged, and is repaired");
-            }
-            ServerEvent::Refused { connection, reason } => {
-                tracing::info!(?reason, address = address(connection), "refused");
             }
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use super::{admission, authority};
 use crate::wire::settings;
-use crate::{DEFAULT_PORT, Identity};
+use crate::{DEFAULT_PORT, Gate, Identity, Limits};
 use cinderkeep_engine::{Game, Server};
 use quinn::{Endpoint, TokioRuntime, VarInt};
 use socket2::{Domain, Protocol, Socket, Type};
@@ -40,6 +40,7 @@ pub struct Listener {
     socket: UdpSocket,
     address: SocketAddr,
     config: quinn::ServerConfig,
+    gate: Gate,
 }
 
 impl Listener {
@@ -71,10 +72,27 @@ impl Listener {
         let mut config = quinn::ServerConfig::with_crypto(identity.tls.clone());
         config
             .transport_config(settings::server_transport())
-            .max_incoming(admission::MAX_CONNECTIONS)
+            .max_incoming(admission::MAX_NEWCOMERS)
             .incoming_buffer_size(16 << 10)
             .incoming_buffer_size_total(1 << 20);
-        Ok(Self { address: socket.local_addr().map_err(ListenError::Start)?, socket, config })
+        Ok(Self {
+            address: socket.local_addr().map_err(ListenError::Start)?,
+            socket,
+            config,
+            gate: Gate::new(),
+        })
+    }
+
+    /// The same listener, with other limits than the defaults.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        self.gate.ledger().limits = limits;
+        self
+    }
+
+    /// The handle for bans, administration and counts of refusals.
+    pub fn gate(&self) -> Gate {
+        self.gate.clone()
     }
 
     /// The bound address, with the real port if port 0 was asked for.
@@ -92,7 +110,7 @@ impl Listener {
         server: Server<G>,
         stop: impl Future<Output = String>,
     ) -> Result<(), ListenError> {
-        run(self.into_endpoint()?, server, stop).await;
+        run(self.gate(), self.into_endpoint()?, server, stop).await;
         Ok(())
     }
 
@@ -101,7 +119,7 @@ impl Listener {
     /// # Errors
     /// If the thread or its runtime cannot start.
     pub fn spawn<G: Game>(self, server: Server<G>) -> Result<Hosted, ListenError> {
-        let address = self.address;
+        let (address, gate) = (self.address, self.gate());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(ListenError::Start)?;
         let endpoint = {
@@ -115,7 +133,7 @@ impl Listener {
         };
         let thread = thread::Builder::new()
             .name("server".into())
-            .spawn(move || runtime.block_on(run(endpoint, server, stop)))
+            .spawn(move || runtime.block_on(run(gate, endpoint, server, stop)))
             .map_err(ListenError::Start)?;
         Ok(Hosted { address, running: Some((running, thread)) })
     }
@@ -144,7 +162,7 @@ fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {
     })
 }
 
-async fn run<G: Game>(endpoint: Endpoint, server: Server<G>, stop: impl Future<Output = String>) {
+async fn run<G: Game>(gate: Gate, endpoint: Endpoint, server: Server<G>, stop: impl Future<Output = String>) {
     let (arrivals, arrived) = mpsc::channel(MAX_QUEUED_ARRIVALS);
     let (stop_match, match_stopped) = oneshot::channel();
     // As a task, a match that is behind takes turns with the network instead of starving it.
@@ -156,9 +174,10 @@ async fn run<G: Game>(endpoint: Endpoint, server: Server<G>, stop: impl Future<O
         let _ = stop_match.send(reason);
         std::future::pending().await
     };
+    let attend = move |sender, receiver| authority::attend(sender, receiver, arrivals.clone());
     let ended = tokio::select! {
         ended = the_match.join_next() => ended,
-        ((), ()) = async { tokio::join!(admission::run(&endpoint, arrivals), stopping) } => None,
+        ((), ()) = async { tokio::join!(admission::run(&endpoint, gate, Arc::default, attend), stopping) } => None,
     };
     let reason = match &ended {
         Some(Ok(reason)) => reason,

@@ -2,7 +2,7 @@
 
 use crate::Fingerprint;
 use crate::files::{self, FileError, Writer};
-use crate::wire::settings::{ALPN, SERVER_NAME};
+use crate::wire::{Purpose, settings::SERVER_NAME};
 use quinn::crypto::rustls::QuicServerConfig;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use serde::{Deserialize, Serialize};
@@ -33,7 +33,7 @@ pub enum IdentityError {
 }
 
 impl Identity {
-    /// Reads `identity.toml` in `dir`, or makes it if there is none.
+    /// Reads `identity.toml` in `dir`, or makes it if there is none. It is [kept private](files::keep_private).
     ///
     /// # Errors
     /// If the file cannot be read or made. One that is damaged or too new is never replaced.
@@ -44,7 +44,9 @@ impl Identity {
             Some(stored) => stored,
             None => Stored::create(&path)?,
         };
-        Ok(stored.decode().map_err(|problem| FileError::damaged(&path, problem))?)
+        let identity = stored.decode().map_err(|problem| FileError::damaged(&path, problem))?;
+        files::keep_private(&path)?;
+        Ok(identity)
     }
 
     /// A new identity that is kept nowhere.
@@ -114,7 +116,7 @@ impl Stored {
             .with_no_client_auth()
             .with_single_cert(vec![certificate], key)
             .map_err(|_| "the private key does not match the certificate")?;
-        tls.alpn_protocols = vec![ALPN.into()];
+        tls.alpn_protocols = Purpose::ALL.map(|it| it.alpn().into()).into();
         // Clients check the certificate on every connection, so none resumes a session.
         tls.send_tls13_tickets = 0;
         Ok(Identity { fingerprint: self.fingerprint, tls: Arc::new(tls.try_into()?) })
@@ -139,11 +141,18 @@ mod tests {
 
     #[cfg(unix)]
     #[test]
-    fn only_the_owner_can_read_the_key() {
+    fn only_the_owner_can_read_the_key_even_after_a_careless_copy() {
         use std::os::unix::fs::PermissionsExt;
         let dir = tempfile::tempdir().unwrap();
-        Identity::load_or_create(dir.path()).unwrap();
-        assert_eq!(fs::metadata(dir.path().join(FILE_NAME)).unwrap().permissions().mode() & 0o077, 0);
+        let path = dir.path().join(FILE_NAME);
+        let mode = || fs::metadata(&path).unwrap().permissions().mode() & 0o777;
+        let made = Identity::load_or_create(dir.path()).unwrap().fingerprint();
+        assert_eq!(mode(), 0o600);
+        for (copied_as, kept_as) in [(0o644, 0o600), (0o660, 0o600), (0o444, 0o400)] {
+            fs::set_permissions(&path, fs::Permissions::from_mode(copied_as)).unwrap();
+            assert_eq!(Identity::load_or_create(dir.path()).unwrap().fingerprint(), made);
+            assert_eq!(mode(), kept_as);
+        }
     }
 
     #[test]

@@ -119,7 +119,7 @@ mod tests {
             (&b"version = 1\n[servers]\n\"keep:7777\" = \"12\"\n"[..], "line 3: a fingerprint is 64"),
             (b"version = 1\n\"keep:7777\" = \"12\"\n", "unknown field"),
             (b"version = 2\nservers = 5\n", "format version 2"),
-            (b"\xff\xfe", "not UTF-8"),
+            (b"\xff\xfe\x00\xd8", "not valid UTF-16"),
         ] {
             let dir = tempfile::tempdir().unwrap();
             let known = KnownServers::in_folder(dir.path());

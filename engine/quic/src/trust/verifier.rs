@@ -1,7 +1,7 @@
 //! Checks a server's certificate by its fingerprint instead of by an authority.
 
 use crate::Fingerprint;
-use crate::wire::settings::ALPN;
+use crate::wire::Purpose;
 use quinn::crypto::rustls::QuicClientConfig;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{self, CryptoProvider};
@@ -29,13 +29,13 @@ impl PinVerifier {
         self.shown.get().copied()
     }
 
-    pub fn tls(self: &Arc<Self>) -> Result<QuicClientConfig, Error> {
+    pub fn tls(self: &Arc<Self>, purpose: Purpose) -> Result<QuicClientConfig, Error> {
         let mut tls = rustls::ClientConfig::builder_with_provider(self.provider.clone())
             .with_protocol_versions(&[&rustls::version::TLS13])?
             .dangerous()
             .with_custom_certificate_verifier(self.clone())
             .with_no_client_auth();
-        tls.alpn_protocols = vec![ALPN.into()];
+        tls.alpn_protocols = vec![purpose.alpn().into()];
         tls.enable_sni = false;
         QuicClientConfig::try_from(tls).map_err(|error| Error::General(error.to_string()))
     }

@@ -6,7 +6,6 @@ use super::settings::IDLE_TIMEOUT;
 use bytes::Bytes;
 use cinderkeep_engine::Packet;
 use quinn::{Connection, ConnectionError, ReadError, RecvStream, SendStream, VarInt, WriteError};
-use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 use tokio::sync::mpsc;
 
@@ -90,11 +89,6 @@ impl Sender {
             }
             Packet::Close(reason) => drop(self.shared.close(&reason)),
         }
-    }
-
-    pub fn address(&self) -> SocketAddr {
-        let address = self.shared.connection.remote_address();
-        SocketAddr::new(address.ip().to_canonical(), address.port())
     }
 }
 

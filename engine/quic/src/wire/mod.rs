@@ -2,9 +2,11 @@
 
 mod channel;
 mod framing;
+mod purpose;
 pub(crate) mod settings;
 
 pub(crate) use channel::{Receiver, Sender, close, describe, open};
+pub(crate) use purpose::Purpose;
 
 #[cfg(test)]
 mod tests;

@@ -7,8 +7,6 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// Names the use of streams and datagrams. The engine compares game and schema in its own hello.
-pub(crate) const ALPN: &[u8] = b"cinderkeep/1";
 /// Certificates are pinned, not named, but TLS wants a name.
 pub(crate) const SERVER_NAME: &str = "cinderkeep.invalid";
 

@@ -99,11 +99,11 @@ fn missing_keys_have_their_defaults() {
 #[test]
 fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
     let folder = tempdir().unwrap();
-    let huge = format!("# {}", "x".repeat(1 << 20));
+    let huge = format!("# {}", "x".repeat(8 << 20));
     let cases: [(&[u8], &str); 12] = [
         (b"version = 1\nname = \"Ad", "line 2"),
         (b"nmae = 'Ada'", "unknown field `nmae`"),
-        (b"\xff\xfen\0", "not UTF-8"),
+        (b"\xff\xfen", "not valid UTF-16"),
         (b"colour = 8", "colour"),
         (b"frame_cap = 0", "frame_cap"),
         (b"map = 'atlantis'", "atlantis"),
@@ -112,7 +112,7 @@ fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
         (b"[keys]\njump = ['Hyper']", "\"Hyper\" is no key"),
         (b"[keys]\njump = ['E']\nfire = ['e']", "E is bound to both"),
         (b"[keys]\njump = ['1', '2', '3', '4']", "more than 3"),
-        (huge.as_bytes(), "larger than 1 MiB"),
+        (huge.as_bytes(), "larger than 8 MiB"),
     ];
     let name = |case: usize| format!("settings.damaged-{}.toml", case + 1);
     for (case, (contents, cause)) in cases.into_iter().enumerate() {

@@ -1,0 +1,119 @@
+//! The handle by which a program sets who gets in, and sees who did not.
+
+use super::ledger::Ledger;
+use super::refusals::{self, Denial, Refusal, Refusals};
+use crate::{AdminSecret, Limits};
+use std::net::{IpAddr, SocketAddr};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fmt, time::Instant};
+
+type BanCheck = dyn Fn(IpAddr) -> Option<String> + Send + Sync;
+type AdminHandler = dyn Fn(&str, SocketAddr) -> Result<String, String> + Send + Sync;
+
+/// Who gets into a server. Take it from [`Listener::gate`](crate::Listener::gate); it works from
+/// any thread, before the server starts and while it runs.
+#[derive(Clone)]
+pub struct Gate(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    ledger: Mutex<Ledger>,
+    refusals: Mutex<Refusals>,
+    hooks: Mutex<Hooks>,
+}
+
+#[derive(Default)]
+struct Hooks {
+    bans: Option<Arc<BanCheck>>,
+    admin: Option<Admin>,
+    allows_remote_admin: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Admin {
+    pub secret: AdminSecret,
+    pub handler: Arc<AdminHandler>,
+}
+
+impl Gate {
+    pub(crate) fn new() -> Self {
+        Self(Arc::default())
+    }
+
+    /// Refuses the players and queries of every address for which `check` gives a reason, which
+    /// the client is told. It runs on the network's thread, so it must not wait.
+    ///
+    /// It is asked when a client connects and when its address changes. Administrators are not
+    /// checked, so that one who bans their own address can undo that.
+    pub fn set_bans(&self, check: impl Fn(IpAddr) -> Option<String> + Send + Sync + 'static) {
+        lock(&self.0.hooks).bans = Some(Arc::new(check));
+    }
+
+    /// Opens the admin channel to those on this machine who know `secret`. `handler` gets each
+    /// line of [`administer`](crate::administer) and its sender, on a thread where it may wait.
+    pub fn set_admin(
+        &self,
+        secret: AdminSecret,
+        handler: impl Fn(&str, SocketAddr) -> Result<String, String> + Send + Sync + 'static,
+    ) {
+        lock(&self.0.hooks).admin = Some(Admin { secret, handler: Arc::new(handler) });
+    }
+
+    /// Whether other machines may use the admin channel too. At first they may not.
+    pub fn allow_remote_admin(&self, is_allowed: bool) {
+        lock(&self.0.hooks).allows_remote_admin = is_allowed;
+    }
+
+    /// How many clients were turned away or dropped so far, for every cause.
+    pub fn refusals(&self) -> impl Iterator<Item = (Refusal, u64)> + use<> {
+        lock(&self.0.refusals).counts()
+    }
+
+    /// How many players and spectators are connected, with those who are joining.
+    pub fn connections(&self) -> usize {
+        self.ledger().connections() as usize
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        self.ledger().limits
+    }
+
+    pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        lock(&self.0.ledger)
+    }
+
+    pub(crate) fn check_ban(&self, ip: IpAddr) -> Result<(), Denial> {
+        let bans = lock(&self.0.hooks).bans.clone();
+        bans.and_then(|check| check(ip)).map_or(Ok(()), |reason| Err(Refusal::Banned.because(reason)))
+    }
+
+    pub(crate) fn admin(&self, is_local: bool) -> Result<Admin, Denial> {
+        let hooks = lock(&self.0.hooks);
+        match &hooks.admin {
+            None => Err(Refusal::AdminOff.because("administration is off on this server")),
+            Some(_) if !is_local && !hooks.allows_remote_admin => {
+                Err(Refusal::AdminOff.because("remote administration is off on this server"))
+            }
+            Some(admin) => Ok(admin.clone()),
+        }
+    }
+
+    /// Counts a refusal, and logs it unless there were too many lately.
+    pub(crate) fn record(&self, address: SocketAddr, denial: &Denial) {
+        let unlogged = lock(&self.0.refusals).count(denial.cause, Instant::now());
+        if let Some(unlogged) = unlogged {
+            refusals::log(address, denial, unlogged);
+        }
+    }
+}
+
+impl fmt::Debug for Gate {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Gate").field("limits", &self.limits()).finish_non_exhaustive()
+    }
+}
+
+/// These hold counts that are sound after any step, so a panic elsewhere need not close the gate.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

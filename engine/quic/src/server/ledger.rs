@@ -1,0 +1,145 @@
+//! The limits, applied to what has been used. Every address given here must have proved itself:
+//! else a forged one could use up another's allowance.
+
+use super::addresses::{Addresses, Usage};
+use super::allowance::Rate;
+use super::refusals::{Denial, Refusal};
+use crate::Limits;
+use std::net::IpAddr;
+use std::time::Instant;
+
+#[derive(Default)]
+pub(crate) struct Ledger {
+    pub limits: Limits,
+    connections: u32,
+    addresses: Addresses,
+}
+
+impl Ledger {
+    pub fn connections(&self) -> u32 {
+        self.connections
+    }
+
+    /// `None` for an address that is exempt.
+    fn usage(&mut self, ip: IpAddr, now: Instant) -> Option<&mut Usage> {
+        let is_exempt = self.limits.exempt_loopback && ip.to_canonical().is_loopback();
+        (!is_exempt).then(|| self.addresses.of(ip, now))
+    }
+
+    pub fn shake_hands(&mut self, ip: IpAddr, now: Instant) -> Result<(), Denial> {
+        let rate = Rate::new(self.limits.new_connections_per_second, 1, 10);
+        let spent = self.usage(ip, now).map_or(Ok(()), |it| it.handshakes.spend(now, rate, 1));
+        spent.map_err(|wait| Refusal::ConnectionRate.for_now("your address connects too often", wait))
+    }
+
+    pub fn query(&mut self, ip: IpAddr, now: Instant) -> Result<(), Denial> {
+        let rate = Rate::new(self.limits.queries_per_second, 1, 10);
+        let spent = self.usage(ip, now).map_or(Ok(()), |it| it.queries.spend(now, rate, 1));
+        spent.map_err(|wait| Refusal::QueryRate.for_now("too many queries from your address", wait))
+    }
+
+    /// Takes a place, which [`Self::leave`] gives back.
+    pub fn enter(&mut self, ip: IpAddr, now: Instant) -> Result<(), Denial> {
+        let Limits { connections: in_all, connections_per_address: most, .. } = self.limits;
+        self.may_give_password(ip, now)?;
+        if self.connections >= in_all {
+            return Err(Refusal::Connections.because("the server has too many connections; try again later"));
+        }
+        if let Some(usage) = self.usage(ip, now) {
+            if usage.connections >= most {
+                let reason = format!("too many connections from your address (the limit is {most})");
+                return Err(Refusal::AddressConnections.because(reason));
+            }
+            usage.connections += 1;
+        }
+        self.connections += 1;
+        Ok(())
+    }
+
+    pub fn leave(&mut self, ip: IpAddr, now: Instant) {
+        self.connections -= 1;
+        if let Some(usage) = self.usage(ip, now) {
+            usage.connections -= 1;
+        }
+    }
+
+    fn password_rate(&self) -> Rate {
+        Rate::new(self.limits.wrong_passwords_per_minute, 60, 60)
+    }
+
+    pub fn may_give_password(&mut self, ip: IpAddr, now: Instant) -> Result<(), Denial> {
+        let rate = self.password_rate();
+        match self.usage(ip, now).and_then(|it| it.passwords.wait(now, rate, 1)) {
+            Some(wait) => {
+                Err(Refusal::PasswordRate.for_now("too many wrong passwords from your address", wait))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// A room judges passwords, so several guesses can be under way at once. Each is paid for,
+    /// even beyond the allowance, so that guessing in parallel is no faster in the end.
+    pub fn note_wrong_password(&mut self, ip: IpAddr, now: Instant) {
+        let rate = self.password_rate();
+        if let Some(usage) = self.usage(ip, now) {
+            usage.passwords.charge(now, rate, 1);
+        }
+    }
+
+    /// An address that is locked out gets the same answer for the right secret as for a wrong one.
+    pub fn judge_secret(&mut self, ip: IpAddr, now: Instant, is_right: bool) -> Result<(), Denial> {
+        let rate = Rate::new(self.limits.wrong_secrets_per_minute, 60, 60);
+        if let Some(usage) = self.usage(ip, now) {
+            if let Some(wait) = usage.secrets.wait(now, rate, 1) {
+                return Err(Refusal::SecretRate.for_now("too many wrong secrets from your address", wait));
+            }
+            usage.secrets.charge(now, rate, u32::from(!is_right));
+        }
+        is_right.then_some(()).ok_or_else(|| Refusal::WrongSecret.because("the admin secret is wrong"))
+    }
+
+    pub fn download(&mut self, ip: IpAddr, now: Instant, bytes: usize) -> Result<(), Denial> {
+        let rate = Rate::new(self.limits.download_megabytes_per_hour.saturating_mul(1000), 3600, 3600);
+        let kilobytes = u32::try_from(bytes.div_ceil(1000)).unwrap_or(u32::MAX);
+        let spent = self.usage(ip, now).map_or(Ok(()), |it| it.downloads.spend(now, rate, kilobytes));
+        spent.map_err(|wait| Refusal::DownloadRate.for_now("too many downloads from your address", wait))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::net::Ipv4Addr;
+
+    const PARTY: IpAddr = IpAddr::V4(Ipv4Addr::new(192, 0, 2, 1));
+
+    #[test]
+    fn a_party_of_256_behind_one_address_can_look_join_and_fetch_a_map_of_4_mb_all_at_once() {
+        let (now, mut ledger) = (Instant::now(), Ledger::default());
+        for _ in 0..200 {
+            ledger.shake_hands(PARTY, now).and_then(|()| ledger.query(PARTY, now)).unwrap();
+        }
+        for _ in 0..256 {
+            ledger.shake_hands(PARTY, now).and_then(|()| ledger.enter(PARTY, now)).unwrap();
+            ledger.download(PARTY, now, 4_000_000).unwrap();
+        }
+    }
+
+    #[test]
+    fn loopback_is_exempt_from_the_limits_on_an_address_but_not_from_the_one_on_all() {
+        for ip in ["127.0.0.9", "::1", "::ffff:127.0.0.1"] {
+            let (now, mut ledger, ip) = (Instant::now(), Ledger::default(), ip.parse().unwrap());
+            let mut join = || ledger.shake_hands(ip, now).and_then(|()| ledger.enter(ip, now));
+            assert!((0..2048).all(|_| join().is_ok()));
+            assert_eq!(join().unwrap_err().cause, Refusal::Connections);
+        }
+    }
+
+    #[test]
+    fn downloads_are_limited_by_their_size_and_come_back_with_time() {
+        let (now, mut ledger) = (Instant::now(), Ledger::default());
+        assert_eq!((0..1000).filter(|_| ledger.download(PARTY, now, 16_000_000).is_ok()).count(), 128);
+        assert!(ledger.download(PARTY, now, 16_000_000).unwrap_err().reason.ends_with("try again in 29 s"));
+        ledger.download(PARTY, now + std::time::Duration::from_secs(29), 16_000_000).unwrap();
+    }
+}

@@ -1,0 +1,30 @@
+//! What a connection is for, which the handshake settles by ALPN.
+
+use quinn::Connection;
+use quinn::crypto::rustls::HandshakeData;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Purpose {
+    Play,
+    Query,
+    Administer,
+}
+
+impl Purpose {
+    pub const ALL: [Self; 3] = [Self::Play, Self::Query, Self::Administer];
+
+    /// Names the use of streams and datagrams. The engine compares game and schema in its own hello.
+    pub fn alpn(self) -> &'static [u8] {
+        match self {
+            Self::Play => b"cinderkeep/1",
+            Self::Query => b"cinderkeep-query/1",
+            Self::Administer => b"cinderkeep-admin/1",
+        }
+    }
+
+    pub fn of(connection: &Connection) -> Self {
+        let data = connection.handshake_data().and_then(|it| it.downcast::<HandshakeData>().ok());
+        let protocol = data.and_then(|it| it.protocol);
+        Self::ALL.into_iter().find(|it| Some(it.alpn()) == protocol.as_deref()).unwrap_or(Self::Play)
+    }
+}
