@@ -1,6 +1,6 @@
 use super::dial::{DialError, dial, race};
 use crate::loopback::{self, PATIENCE};
-use crate::wire::settings::ALPN;
+use crate::wire::Purpose;
 use crate::{ChangedCertificate, Fingerprint, Identity, Trust};
 use quinn::crypto::rustls::QuicServerConfig;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
@@ -50,8 +50,8 @@ fn tls(
 async fn the_right_certificate_is_refused_without_its_key() {
     let ((certificate, key), (_, other_key)) = (certificate_and_key(), certificate_and_key());
     let trust = Trust::Only(Fingerprint::of(&certificate));
-    let real = serve(tls(certificate.clone(), key, ALPN));
-    let copy = serve(tls(certificate, other_key, ALPN));
+    let real = serve(tls(certificate.clone(), key, Purpose::Play.alpn()));
+    let copy = serve(tls(certificate, other_key, Purpose::Play.alpn()));
     dial(&real.to_string(), &trust).await.unwrap();
     let error = dial(&copy.to_string(), &trust).await.unwrap_err().to_string();
     assert!(error.contains("BadSignature"), "{error}");
@@ -76,9 +76,7 @@ async fn a_server_with_another_protocol_is_called_another_version() {
 async fn a_name_whose_first_address_is_silent_connects_by_the_second() {
     let (silent, answering) = (loopback::socket(), serve(Identity::ephemeral().unwrap().tls));
     let addresses = vec![silent.local_addr().unwrap(), answering];
-    let dialled = race(crate::wire::Purpose::Play, addresses, None, tokio::time::Instant::now() + PATIENCE)
-        .await
-        .unwrap();
+    let dialled = race(Purpose::Play, addresses, None, tokio::time::Instant::now() + PATIENCE).await.unwrap();
     assert_eq!(dialled.connection.remote_address(), answering);
 }
 
