@@ -29,6 +29,9 @@ pub struct ServerConfig {
     /// How often clients of an input-only netcode check their state's hash against the server's,
     /// rounded up to ticks. The default is 250 ms, and the most is 60 s.
     pub hash_interval: Duration,
+    /// How long the place of a client that lost its connection is held, up to 10 minutes. The default
+    /// is 60 s, and zero holds none. It needs [`Server::issue_tickets`](crate::Server::issue_tickets).
+    pub reconnect_window: Duration,
     /// What clients must give to join.
     pub password: Option<String>,
     /// The source of all randomness in the match.
@@ -42,6 +45,8 @@ impl Default for ServerConfig {
 }
 
 impl ServerConfig {
+    pub(crate) const MAX_RECONNECT_WINDOW: Duration = Duration::from_secs(600);
+
     /// The defaults for `netcode`. A snapshot rate, a rewind and a budget are for
     /// [`Netcode::Snapshots`] alone: under another they start off, and setting one is an error.
     pub fn new(netcode: Netcode) -> Self {
@@ -55,6 +60,7 @@ impl ServerConfig {
             max_rewind: Duration::from_millis(if LAG_COMPENSATION && has_snapshots { 400 } else { 0 }),
             max_bytes_per_second: has_snapshots.then_some(256_000),
             hash_interval: Duration::from_millis(250),
+            reconnect_window: Duration::from_secs(60),
             password: None,
             seed: 0,
         }
@@ -89,6 +95,8 @@ impl ServerConfig {
             Err(ConfigError::NeedsSnapshots { setting, netcode: self.netcode.name() })
         } else if self.hash_interval > Duration::from_secs(60) {
             Err(ConfigError::OutOfRange { setting: "interval between hashes", range: "0 to 60000 ms" })
+        } else if self.reconnect_window > Self::MAX_RECONNECT_WINDOW {
+            Err(ConfigError::OutOfRange { setting: "time to reconnect", range: "0 to 600 s" })
         } else if !(5..=ticks).contains(&snapshots) {
             Err(ConfigError::SnapshotRate { snapshots, ticks })
         } else if !(1..=256).contains(&self.max_players) {

@@ -52,7 +52,7 @@ pub use rpc::{RateLimit, Recipients, Rpc, RpcError};
 pub use sandbox::Sandbox;
 pub use sandbox::link::Link;
 pub use sandbox::profile::{LinkError, LinkProfile};
-pub use server::{ConnectionId, Director, PressCounts, Server, ServerEvent, Stage};
+pub use server::{Attendee, ConnectionId, Director, PressCounts, RefusalCause, Server, ServerEvent, Stage};
 pub use simulation::behaviour::Behaviour;
 pub use simulation::context::Context;
 pub use simulation::game::Game;

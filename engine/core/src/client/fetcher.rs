@@ -35,6 +35,11 @@ impl Fetcher {
         Ok(())
     }
 
+    /// What has arrived so far is kept.
+    pub fn abandon(&mut self) {
+        self.awaited = None;
+    }
+
     pub fn is_waiting(&self) -> bool {
         self.awaited.is_some()
     }

@@ -10,6 +10,7 @@ mod picture;
 mod predictor;
 mod queueing;
 mod receiver;
+mod returning;
 mod seat;
 mod snapshots;
 mod standing;
@@ -22,8 +23,8 @@ pub use stats::ClientStats;
 use crate::rpc::Call;
 use crate::simulation::schedule::complete_schema;
 use crate::wire::aside::{Aside, AsideChannel};
-use crate::wire::control::{self, Build, Hello};
 use crate::wire::printable;
+use crate::wire::ticket::Ticket;
 use crate::{Desync, Game, JoinRequest, MatchInfo, Netcode, Packet, PlayerId, Scene, Schema};
 use crate::{Rpc, RpcError, ShotTrace, Tick, Vantage};
 use fetcher::Fetcher;
@@ -36,7 +37,7 @@ use worlds::Origin;
 /// Where a [`Client`] is in its life.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ClientStatus {
-    /// Waiting to be let in, for any download, and for the first snapshot.
+    /// Waiting to be let in, for any download, and for the first snapshot. Also while [reconnecting](Client::is_reconnecting).
     Connecting,
     /// In the match, as a player or a spectator.
     Playing,
@@ -44,13 +45,17 @@ pub enum ClientStatus {
     Closed(String),
 }
 
-/// One connection to a match. It does no I/O: give it packets and frames, and send what it hands back.
+/// One stay in a match. It does no I/O: give it packets and frames, and send what it hands back.
 ///
-/// Times are durations from any origin that the caller keeps to. To rejoin, make a new client.
+/// Times are durations from any origin that the caller keeps to. Once it is closed, make a new client.
 pub struct Client<G: Game> {
     schema: Arc<Schema>,
     status: ClientStatus,
-    joins_as_spectator: bool,
+    request: JoinRequest,
+    /// With how long it is good for after a lost connection.
+    ticket: Option<(Ticket, Duration)>,
+    /// From a lost connection to the next welcome. The seat and the session only keep the last picture.
+    is_cut_off: bool,
     /// From the welcome on.
     seat: Option<Seat>,
     origin: Origin,
@@ -69,13 +74,13 @@ impl<G: Game> Client<G> {
     /// A client whose request to join is ready to send.
     pub fn new(request: JoinRequest) -> Self {
         let schema = Arc::new(complete_schema::<G>());
-        let joins_as_spectator = request.is_spectator;
-        let hello: Hello = (Build::of::<G>(&schema), request);
         let (status, outbox) = (ClientStatus::Connecting, VecDeque::new());
         let mut client = Self {
             schema,
             status,
-            joins_as_spectator,
+            request,
+            ticket: None,
+            is_cut_off: false,
             seat: None,
             origin: Origin::default(),
             session: None,
@@ -86,8 +91,8 @@ impl<G: Game> Client<G> {
             bytes_received: 0,
             bytes_sent: 0,
         };
-        match control::encode(&hello) {
-            Some(hello) => client.outbox.push_back(Packet::Message(hello.into())),
+        match client.hello(None) {
+            Some(hello) => client.outbox.push_back(hello),
             None => client.close("the password is too long"),
         }
         client
@@ -102,6 +107,8 @@ impl<G: Game> Client<G> {
         self.bytes_received += packet.size() as u64;
         match (packet, self.seat.as_mut().zip(self.session.as_mut())) {
             (Packet::Close(reason), _) => self.status = ClientStatus::Closed(printable(&reason)),
+            (Packet::Lost(reason), _) => self.note_lost(&reason),
+            (Packet::Datagram(_), _) if self.is_cut_off => {}
             (Packet::Datagram(datagram), Some((seat, _))) if AsideChannel::carries(&datagram) => {
                 // An unreliable call may be lost, so none piles up during a download, and one that
                 // cannot be taken is no reason to leave.
@@ -126,7 +133,7 @@ impl<G: Game> Client<G> {
     /// frame, at any frame rate. `None` unless the client is playing, and between two worlds.
     /// A spectator's input counts for nothing.
     pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<&Scene> {
-        let open = !self.is_closed();
+        let open = self.is_open();
         let seat = self.seat.as_mut().filter(|_| open)?;
         let elapsed = seat.now.replace(now).map_or(0.0, |last| now.saturating_sub(last).as_secs_f64());
         if self.fetcher.is_waiting() {
@@ -165,7 +172,7 @@ impl<G: Game> Client<G> {
     /// If [`Schedule::on_rpc`](crate::Schedule::on_rpc) does not declare `R`.
     pub fn call<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
         let call = Call::to_server(&self.schema, rpc, self.is_spectating())?;
-        let open = !self.is_closed() && self.session.is_some();
+        let open = self.is_open() && self.session.is_some();
         let seat = self.seat.as_mut().filter(|_| open).ok_or(RpcError::NotConnected)?;
         let now = seat.now();
         seat.outbox.push_back(seat.asides.send(call, Tick(0), &self.schema, now)?);
@@ -196,7 +203,7 @@ impl<G: Game> Client<G> {
 
     /// The next packet to send.
     pub fn poll_transmit(&mut self) -> Option<Packet> {
-        let seated = self.seat.as_mut().and_then(|seat| seat.outbox.pop_front());
+        let seated = self.seat.as_mut().filter(|_| !self.is_cut_off).and_then(|seat| seat.outbox.pop_front());
         seated.or_else(|| self.outbox.pop_front()).inspect(|packet| self.bytes_sent += packet.size() as u64)
     }
 
@@ -238,6 +245,10 @@ impl<G: Game> Client<G> {
 
     fn is_closed(&self) -> bool {
         matches!(self.status, ClientStatus::Closed(_))
+    }
+
+    fn is_open(&self) -> bool {
+        !self.is_closed() && !self.is_cut_off
     }
 
     fn seat(&self) -> Option<&Seat> {

@@ -35,7 +35,7 @@ impl Standing {
 impl<G: Game> Client<G> {
     /// Whether this client watches without a seat, or has asked to join so.
     pub fn is_spectating(&self) -> bool {
-        self.seat.as_ref().map_or(self.joins_as_spectator, |seat| seat.standing.is_spectator)
+        self.seat.as_ref().map_or(self.request.is_spectator, |seat| seat.standing.is_spectator)
     }
 
     /// How many seats a spectator could take. It is zero for a player.
@@ -65,7 +65,7 @@ impl<G: Game> Client<G> {
     }
 
     fn ask_to_switch(&mut self, to_spectator: bool) {
-        let open = !self.is_closed();
+        let open = self.is_open();
         if let Some(seat) = self.seat.as_mut().filter(|_| open) {
             seat.tell_server(&Aside::WantSwitch { to_spectator });
         }

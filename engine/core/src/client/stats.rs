@@ -43,6 +43,10 @@ pub struct ClientStats {
     pub desyncs: u64,
     /// Whole states that this client has started from: at joining, on a new map, when far behind, and after a desync.
     pub whole_states: u64,
+    /// Welcomes after a lost connection.
+    pub reconnects: u64,
+    /// Those at which the server no longer held the place, and let the client in as a newcomer.
+    pub places_lost: u64,
     /// Payload bytes received.
     pub bytes_received: u64,
     /// Payload bytes sent.

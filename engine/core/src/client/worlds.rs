@@ -5,7 +5,7 @@ use super::{Client, snapshots::Snapshots, turns::Turns};
 use crate::attachment::Attachment;
 use crate::wire::aside::{Aside, Fetching};
 use crate::wire::control::{self, Welcome, WorldNotice};
-use crate::{AttachmentId, Download, Game, Netcode, Tick};
+use crate::{AttachmentId, Download, Game, Netcode, ServerConfig, Tick};
 use bytes::Bytes;
 use std::time::Duration;
 
@@ -51,7 +51,9 @@ impl<G: Game> Client<G> {
     }
 
     pub(super) fn take_message(&mut self, message: &[u8], now: Duration) -> Result<(), String> {
-        let Some(seat) = &mut self.seat else { return self.take_welcome(message, now) };
+        let Some(seat) = self.seat.as_mut().filter(|_| !self.is_cut_off) else {
+            return self.take_welcome(message, now);
+        };
         let aside = match control::decode_start(message).ok_or(NONSENSE)? {
             (Aside::AttachmentPart, part) => {
                 self.fetcher.take_part(part)?;
@@ -79,10 +81,18 @@ impl<G: Game> Client<G> {
     }
 
     fn take_welcome(&mut self, message: &[u8], at: Duration) -> Result<(), String> {
-        let Welcome { player, tick, beat, seed, info, world } = control::decode(message).ok_or(NONSENSE)?;
+        let Welcome { player, tick, beat, seed, info, world, is_spectator, is_return, ticket } =
+            control::decode(message).ok_or(NONSENSE)?;
         info.netcode.validate().map_err(|_| NONSENSE)?;
         self.origin = Origin { seed, tick, beat, at };
-        self.seat = Some(Seat::new(self.schema.clone(), (player, self.joins_as_spectator), info, tick, at));
+        self.ticket = ticket.map(|(it, window)| (it, window.min(ServerConfig::MAX_RECONNECT_WINDOW)));
+        let mut seat = Seat::new(self.schema.clone(), (player, is_spectator), info, tick, at);
+        if let Some(before) = &self.seat {
+            (seat.stats, seat.inputs.presses_sent) = (before.stats, before.inputs.presses_sent);
+            seat.stats.reconnects += 1;
+            seat.stats.places_lost += u64::from(!is_return);
+        }
+        (self.seat, self.session, self.is_cut_off) = (Some(seat), None, false);
         match world.attachment {
             // The server waits for no word then.
             None => self.begin_session(G::from_setup(control::decode(&world.setup).ok_or(NONSENSE)?)?),

@@ -3,7 +3,8 @@
 pub mod link;
 pub mod profile;
 
-use crate::{Client, ConnectionId, Game, JoinRequest, Link, LinkProfile, Random, Scene, Server};
+use crate::{Client, ConnectionId, Game, JoinRequest, Link, LinkProfile, Packet, Random, Scene, Server};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
@@ -11,6 +12,7 @@ const FRAME: Duration = Duration::from_nanos(16_666_667);
 struct Peer<G: Game> {
     client: Client<G>,
     connection: ConnectionId,
+    link: LinkProfile,
     up: Link,
     down: Link,
     /// How far this client's clock is ahead of the server's, since no two real clocks agree.
@@ -27,6 +29,8 @@ struct Peer<G: Game> {
 pub struct Sandbox<G: Game> {
     server: Server<G>,
     peers: Vec<Peer<G>>,
+    /// The index of the client at the end of each connection.
+    ends: BTreeMap<ConnectionId, usize>,
     random: Random,
     now: Duration,
 }
@@ -35,7 +39,13 @@ impl<G: Game> Sandbox<G> {
     /// A sandbox around `server`, with no clients. `seed` decides what the links do.
     pub fn new(mut server: Server<G>, seed: u64) -> Self {
         server.advance(Duration::ZERO);
-        Self { server, peers: Vec::new(), random: Random::new(seed), now: Duration::ZERO }
+        Self {
+            server,
+            peers: Vec::new(),
+            ends: BTreeMap::new(),
+            random: Random::new(seed),
+            now: Duration::ZERO,
+        }
     }
 
     /// Connects a new client, and returns its index. It has every [attachment](Game::attachment) at once.
@@ -48,20 +58,65 @@ impl<G: Game> Sandbox<G> {
         self.add_peer(request, link, true)
     }
 
+    /// Puts a new client at the index of one that is done with, so that a long run does not grow.
+    pub fn replace(&mut self, client: usize, request: JoinRequest, link: LinkProfile) {
+        let Peer { connection, downloads, .. } = self.peers[client];
+        self.server.handle(self.now, connection, Packet::Close("left the match".into()));
+        self.ends.remove(&connection);
+        self.peers[client] = self.new_peer(client, request, link, downloads);
+    }
+
+    /// Tells both ends that a client's connection is lost, as a transport's time-out does.
+    pub fn lose_connection(&mut self, client: usize) {
+        let (peer, lost) = (&mut self.peers[client], Packet::Lost("the connection was lost".into()));
+        self.ends.remove(&peer.connection);
+        peer.down = Link::new(peer.link, self.random.bits());
+        self.server.handle(self.now, peer.connection, lost.clone());
+        peer.client.handle(self.now + peer.clock_offset, lost);
+    }
+
+    /// Gives a client a new connection, over which it [asks for its place](Client::request_to_return).
+    /// The server is told nothing about the old one. A client without a ticket is left as it is.
+    pub fn reconnect(&mut self, client: usize) {
+        let peer = &mut self.peers[client];
+        let Some(request) = peer.client.request_to_return() else { return };
+        self.ends.remove(&peer.connection);
+        peer.client.handle(self.now + peer.clock_offset, Packet::Lost(String::new()));
+        peer.connection = self.server.connect(self.now);
+        self.ends.insert(peer.connection, client);
+        [peer.up, peer.down] = [(); 2].map(|()| Link::new(peer.link, self.random.bits()));
+        peer.up.send(self.now, request);
+    }
+
     fn add_peer(&mut self, request: JoinRequest, link: LinkProfile, downloads: bool) -> usize {
-        self.peers.push(Peer {
+        let peer = self.new_peer(self.peers.len(), request, link, downloads);
+        self.peers.push(peer);
+        self.peers.len() - 1
+    }
+
+    fn new_peer(
+        &mut self,
+        index: usize,
+        request: JoinRequest,
+        link: LinkProfile,
+        downloads: bool,
+    ) -> Peer<G> {
+        let connection = self.server.connect(self.now);
+        self.ends.insert(connection, index);
+        Peer {
             client: Client::new(request),
-            connection: self.server.connect(self.now),
+            connection,
+            link,
             up: Link::new(link, self.random.bits()),
             down: Link::new(link, self.random.bits()),
             clock_offset: Duration::from_micros(self.random.below(1_000_000_000).into()),
             downloads,
-        });
-        self.peers.len() - 1
+        }
     }
 
     /// Changes a client's link, both ways.
     pub fn set_link(&mut self, client: usize, link: LinkProfile) {
+        self.peers[client].link = link;
         self.peers[client].up.set_profile(link);
         self.peers[client].down.set_profile(link);
     }
@@ -159,7 +214,7 @@ impl<G: Game> Sandbox<G> {
 
     fn send_down(&mut self) {
         while let Some((connection, packet)) = self.server.poll_transmit() {
-            if let Ok(index) = self.peers.binary_search_by_key(&connection, |peer| peer.connection) {
+            if let Some(&index) = self.ends.get(&connection) {
                 self.peers[index].down.send(self.now, packet);
             }
         }

@@ -1,29 +1,86 @@
 //! Who is let in.
 
-use super::Server;
 use super::connections::{Connection, ConnectionId, MALFORMED};
 use super::input_buffer::InputBuffer;
 use super::replica::Replica;
 use super::seat::{Feed, Seat};
 use super::standing::Standing;
 use super::turns::Relay;
+use super::{RefusalCause, Server, ServerEvent};
 use crate::input::{InputFrame, input_words};
 use crate::wire::control::{self, Build, Welcome};
-use crate::{Game, JoinRequest, Netcode, Packet};
+use crate::wire::printable;
+use crate::wire::ticket::is_same_secret;
+use crate::{Game, JoinRequest, Netcode, Packet, PlayerId};
+
+type Refusal = (RefusalCause, String);
 
 impl<G: Game> Server<G> {
-    pub(super) fn judge(&self, hello: &[u8]) -> Result<JoinRequest, String> {
-        let (build, rest) = control::decode_start::<Build>(hello).ok_or(MALFORMED)?;
-        if let Some(objection) = self.build.objection(&build) {
-            return Err(objection);
+    /// Whether a client whose first message is `hello` would get back a place that it has here.
+    pub fn is_returning(&self, hello: &[u8]) -> bool {
+        let bearer = self.read_hello(hello).ok().and_then(|request| self.absences.bearer(request.ticket));
+        bearer.is_some_and(|player| self.standing_of(player).is_some())
+    }
+
+    pub(super) fn take_hello(&mut self, connection: ConnectionId, hello: &[u8]) {
+        if let Err((cause, reason)) = self.read_hello(hello).and_then(|it| self.admit(connection, it)) {
+            self.connections.remove(&connection);
+            self.report(ServerEvent::Refused { connection, reason: printable(&reason), cause });
+            self.outbox.push_back((connection, Packet::Close(reason)));
         }
-        let request =
-            control::decode::<JoinRequest>(rest).filter(|it| it.name.len() <= JoinRequest::MAX_TEXT_BYTES);
-        let request = request.ok_or(MALFORMED)?;
+    }
+
+    fn read_hello(&self, hello: &[u8]) -> Result<JoinRequest, Refusal> {
+        let malformed = || (RefusalCause::Malformed, MALFORMED.to_owned());
+        let (build, rest) = control::decode_start::<Build>(hello).ok_or_else(malformed)?;
+        if let Some(objection) = self.build.objection(&build) {
+            return Err((RefusalCause::OtherVersion, objection));
+        }
+        let request = control::decode::<JoinRequest>(rest);
+        request.filter(|it| it.name.len() <= JoinRequest::MAX_TEXT_BYTES).ok_or_else(malformed)
+    }
+
+    /// A new place is the client's from now on, however long it takes to fetch the attachment.
+    fn admit(&mut self, connection: ConnectionId, request: JoinRequest) -> Result<(), Refusal> {
+        if let Some(player) = self.absences.bearer(request.ticket) {
+            if let Some(reason) = self.absences.reason_for_removal(player) {
+                return Err((RefusalCause::Removed, reason.to_owned()));
+            }
+            if self.readmit(connection, player) {
+                return Ok(());
+            }
+        }
+        self.judge(&request)?;
+        let player = self.roster.new_id();
+        let seat = self.welcome(connection, player, Standing::new(request), false);
+        self.seats.insert(player, seat);
+        self.settle(player);
+        Ok(())
+    }
+
+    /// Whether `player` had a place. The rules hear of it once the client does something.
+    fn readmit(&mut self, connection: ConnectionId, player: PlayerId) -> bool {
+        if let Some(seat) = self.seats.get(&player) {
+            self.end(seat.connection, Packet::Lost("a new connection took this one's place".to_owned()));
+        }
+        let Some(held) = self.absences.held.remove(&player) else { return false };
+        let mut seat = self.welcome(connection, player, held.standing, true);
+        seat.calls = held.calls;
+        self.seats.insert(player, seat);
+        self.report(ServerEvent::Returned { connection, player });
+        true
+    }
+
+    fn judge(&self, request: &JoinRequest) -> Result<(), Refusal> {
+        if let Some(reason) = &self.closed_for {
+            return Err((RefusalCause::NoNewcomers, reason.clone()));
+        }
         match (&self.config.password, &request.password) {
-            (Some(_), None) => Err("the server needs a password".to_owned()),
-            (Some(right), Some(given)) if right != given => Err("the password is wrong".to_owned()),
-            _ => self.lack_of_room(request.is_spectator).map_or(Ok(request), Err),
+            (Some(_), None) => Err((RefusalCause::NoPassword, "the server needs a password".to_owned())),
+            (Some(right), Some(given)) if !is_same_secret(given.as_bytes(), right.as_bytes()) => {
+                Err((RefusalCause::WrongPassword, "the password is wrong".to_owned()))
+            }
+            _ => self.lack_of_room(request.is_spectator).map_or(Ok(()), |it| Err((RefusalCause::Full, it))),
         }
     }
 
@@ -43,11 +100,26 @@ impl<G: Game> Server<G> {
         })
     }
 
-    /// The place is the client's from now on, however long it takes to fetch the attachment.
-    pub(super) fn admit(&mut self, connection: ConnectionId, request: JoinRequest) {
-        let (player, tick, beat, info) = (self.roster.new_id(), self.tick(), self.beat, self.info());
-        let welcome =
-            Welcome { player, tick, beat, seed: self.config.seed, info, world: self.notice.clone() };
+    /// Starts a feed from the present, as for any latecomer.
+    fn welcome(
+        &mut self,
+        connection: ConnectionId,
+        player: PlayerId,
+        mut standing: Standing,
+        is_return: bool,
+    ) -> Seat {
+        let (tick, beat, info) = (self.tick(), self.beat, self.info());
+        let welcome = Welcome {
+            player,
+            tick,
+            beat,
+            seed: self.config.seed,
+            info,
+            world: self.notice.clone(),
+            is_spectator: standing.is_spectator,
+            is_return,
+            ticket: self.absences.ticket_for(player).map(|it| (it, self.config.reconnect_window)),
+        };
         let welcome = control::encode(&welcome).expect("the setup's size was checked at the start");
         self.outbox.push_back((connection, Packet::Message(welcome.into())));
 
@@ -65,12 +137,12 @@ impl<G: Game> Server<G> {
             ))),
             _ => Feed::Turns(Relay::new(&self.turns, beat, info.tick_rate)),
         };
-        let mut seat = Seat::new(connection, Standing::new(request), InputBuffer::new(idle), feed, beat);
+        standing.note_welcome(beat);
+        let mut seat = Seat::new(connection, standing, InputBuffer::new(idle), feed, beat);
         if self.attachment.is_some() {
             seat.begin_world(&self.notice, beat);
         }
-        self.seats.insert(player, seat);
         self.connections.insert(connection, Connection::Admitted(player));
-        self.settle(player);
+        seat
     }
 }

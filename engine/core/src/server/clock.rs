@@ -24,11 +24,15 @@ impl Clock {
         })
     }
 
+    pub fn restart(&mut self, tick: Tick, now: Duration) {
+        self.anchor = Some((tick, now));
+    }
+
     pub fn is_due(&mut self, tick: Tick, now: Duration) -> bool {
         if self.anchor.is_none() {
-            self.anchor = Some((tick - 1, now));
+            self.restart(tick - 1, now);
         } else if now > self.due(tick) + MAX_CATCH_UP {
-            self.anchor = Some((tick, now));
+            self.restart(tick, now);
         }
         self.due(tick) <= now
     }

@@ -1,7 +1,7 @@
 //! Connections, from their hello to their close.
 
 use super::standing::Presence;
-use super::{Server, ServerEvent};
+use super::{RefusalCause, Server, ServerEvent};
 use crate::wire::aside::{Aside, AsideChannel};
 use crate::wire::{control, printable};
 use crate::{Game, Packet, PlayerId};
@@ -41,12 +41,12 @@ impl<G: Game> Server<G> {
     /// Takes a packet that arrived at `now`. Nothing in it can panic or affect another player.
     pub fn handle(&mut self, now: Duration, from: ConnectionId, packet: Packet) {
         let Some(&connection) = self.connections.get(&from) else { return };
+        if let (Connection::Admitted(player), false) = (connection, packet.is_last()) {
+            self.note_heard(player);
+        }
         match (packet, connection) {
-            (Packet::Close(reason), _) => self.forget(from, &reason),
-            (Packet::Message(hello), Connection::Greeting { .. }) => match self.judge(&hello) {
-                Ok(request) => self.admit(from, request),
-                Err(reason) => self.close(from, &reason),
-            },
+            (last @ (Packet::Close(_) | Packet::Lost(_)), _) => self.forget(from, &last),
+            (Packet::Message(hello), Connection::Greeting { .. }) => self.take_hello(from, &hello),
             (Packet::Message(message), Connection::Admitted(player)) => {
                 if let Err(reason) = self.take_message(player, &message, now) {
                     self.close(from, reason);
@@ -69,18 +69,30 @@ impl<G: Game> Server<G> {
         }
     }
 
-    /// Ends a connection, and tells its client why.
+    /// Ends a connection, and tells its client why. No place is held for it.
     pub fn close(&mut self, connection: ConnectionId, reason: &str) {
-        if self.connections.contains_key(&connection) {
-            self.outbox.push_back((connection, Packet::Close(reason.to_owned())));
-            self.forget(connection, reason);
+        if let Some(Connection::Admitted(player)) = self.connections.get(&connection) {
+            self.absences.note_removal(*player, reason);
+        }
+        self.end(connection, Packet::Close(reason.to_owned()));
+    }
+
+    /// Ends every connection, gives up every held place, and tells the clients and any later ones why.
+    pub fn shut_down(&mut self, reason: &str) {
+        self.refuse_newcomers(reason);
+        while let Some((&connection, _)) = self.connections.first_key_value() {
+            self.close(connection, reason);
+        }
+        while let Some((&player, _)) = self.absences.held.first_key_value() {
+            self.kick(player, reason);
         }
     }
 
-    /// Ends every connection, and tells the clients why.
-    pub fn shut_down(&mut self, reason: &str) {
-        while let Some((&connection, _)) = self.connections.first_key_value() {
-            self.close(connection, reason);
+    /// Ends a connection with its `last` packet.
+    pub(super) fn end(&mut self, connection: ConnectionId, last: Packet) {
+        if self.connections.contains_key(&connection) {
+            self.forget(connection, &last);
+            self.outbox.push_back((connection, last));
         }
     }
 
@@ -96,7 +108,8 @@ impl<G: Game> Server<G> {
             .filter(|seat| seat.replica().is_some_and(|replica| replica.knowledge.is_neglected(existing)))
             .map(|seat| seat.connection)
             .collect();
-        deaf.into_iter().for_each(|id| self.close(id, "the client stopped acknowledging snapshots"));
+        deaf.into_iter()
+            .for_each(|id| self.end(id, Packet::Lost("the client stopped acknowledging snapshots".into())));
         overdue.into_iter().for_each(|id| self.close(id, "the client took too long to ask for a seat"));
     }
 
@@ -132,17 +145,21 @@ impl<G: Game> Server<G> {
         seat.calls.receive(call, reliable, after, declared, (now, state.tick, state.rate));
     }
 
-    fn forget(&mut self, connection: ConnectionId, reason: &str) {
-        let reason = printable(reason);
+    fn forget(&mut self, connection: ConnectionId, last: &Packet) {
+        let (Packet::Close(reason) | Packet::Lost(reason)) = last else { return };
+        let (reason, cause) = (printable(reason), RefusalCause::GaveUp);
         let Some(Connection::Admitted(player)) = self.connections.remove(&connection) else {
-            return self.report(ServerEvent::Refused { connection, reason });
+            return self.report(ServerEvent::Refused { connection, reason, cause });
         };
+        if matches!(last, Packet::Lost(_)) && self.hold(player) {
+            return self.report(ServerEvent::Dropped { connection, player, reason });
+        }
         if self.seats.get(&player).is_some_and(|seat| seat.standing.has_joined()) {
             self.dismiss(player);
         }
         let presence = self.seats.remove(&player).map(|seat| seat.standing.presence);
         self.report(match presence {
-            Some(Presence::Arriving) => ServerEvent::Refused { connection, reason },
+            Some(Presence::Arriving) => ServerEvent::Refused { connection, reason, cause },
             _ => ServerEvent::Left { connection, player, reason },
         });
     }

@@ -34,7 +34,23 @@ pub enum ServerEvent {
         /// How much it lacks.
         bytes: usize,
     },
-    /// A player or spectator left or was dropped.
+    /// A player's or spectator's connection was lost, and their place is held. They return or leave later.
+    Dropped {
+        /// That connection.
+        connection: ConnectionId,
+        /// Their id.
+        player: PlayerId,
+        /// Why.
+        reason: String,
+    },
+    /// They have their place again.
+    Returned {
+        /// Their new connection.
+        connection: ConnectionId,
+        /// Their id.
+        player: PlayerId,
+    },
+    /// A player or spectator left, was sent away, or did not return in time.
     Left {
         /// Their connection.
         connection: ConnectionId,
@@ -58,7 +74,31 @@ pub enum ServerEvent {
         connection: ConnectionId,
         /// Why.
         reason: String,
+        /// The kind of reason.
+        cause: RefusalCause,
     },
+}
+
+/// Why a connection got no place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RefusalCause {
+    /// Its first message was no hello.
+    Malformed,
+    /// It has another protocol, game or schema.
+    OtherVersion,
+    /// It gave no password.
+    NoPassword,
+    /// It gave a wrong one.
+    WrongPassword,
+    /// No place of the kind that it wanted was free.
+    Full,
+    /// The server [refuses newcomers](Server::refuse_newcomers).
+    NoNewcomers,
+    /// It tried to reconnect after it had been sent away.
+    Removed,
+    /// It ended, or was ended, for another reason before it had joined.
+    GaveUp,
 }
 
 impl<G: Game> Server<G> {

@@ -1,5 +1,6 @@
 //! The authority: inputs in, ticks, snapshots out.
 
+mod absences;
 mod admission;
 mod budget;
 mod calls;
@@ -12,6 +13,7 @@ mod fetches;
 mod input_buffer;
 mod knowledge;
 mod packer;
+mod people;
 mod replica;
 mod seat;
 mod standing;
@@ -23,8 +25,9 @@ mod worlds;
 
 pub use connections::ConnectionId;
 pub use director::{Director, Stage};
-pub use events::ServerEvent;
+pub use events::{RefusalCause, ServerEvent};
 pub use input_buffer::PressCounts;
+pub use people::Attendee;
 
 use crate::attachment::Attachment;
 #[cfg(feature = "lag-compensation")]
@@ -39,6 +42,7 @@ use crate::wire::control::{Build, WorldNotice};
 use crate::{
     ConfigError, Context, Game, MatchInfo, Netcode, Packet, PlayerId, Scene, ServerConfig, Tick, World,
 };
+use absences::Absences;
 use clock::Clock;
 use connections::Connection;
 use director::Roster;
@@ -49,6 +53,9 @@ use std::sync::Arc;
 use std::time::Duration;
 use turns::TurnLog;
 use worlds::Loadable;
+
+/// Leaves room for deadlines that are up to days ahead.
+const LAST_BEAT: Tick = Tick(u32::MAX - (1 << 24));
 
 /// Runs one match. It does no I/O: give it packets and the time, and send what it hands back.
 ///
@@ -80,6 +87,9 @@ pub struct Server<G: Game> {
     connections: BTreeMap<ConnectionId, Connection>,
     /// Of players and spectators alike.
     seats: BTreeMap<PlayerId, Seat>,
+    absences: Absences,
+    /// Why newcomers are refused.
+    closed_for: Option<String>,
     outbox: VecDeque<(ConnectionId, Packet)>,
     reports: VecDeque<ServerEvent>,
     /// The scene and the events that it has yet to show, once someone has asked for it.
@@ -122,6 +132,8 @@ impl<G: Game> Server<G> {
             last_connection: ConnectionId(0),
             connections: BTreeMap::new(),
             seats: BTreeMap::new(),
+            absences: Absences::default(),
+            closed_for: None,
             outbox: VecDeque::new(),
             reports: VecDeque::new(),
             watched: None,
@@ -140,7 +152,11 @@ impl<G: Game> Server<G> {
     /// Runs the ticks that are due at `now`, and writes a snapshot if one is due.
     pub fn advance(&mut self, now: Duration) {
         let (before, has_snapshots) = (self.beat, self.config.netcode == Netcode::Snapshots);
-        while self.beat < Tick(u32::MAX) && self.clock.is_due(self.beat + 1, now) {
+        if self.beat == LAST_BEAT {
+            self.clock.restart(self.beat, now);
+            return self.shut_down("the match has run out of ticks, and its server must be restarted");
+        }
+        while self.beat < LAST_BEAT && self.clock.is_due(self.beat + 1, now) {
             self.beat = self.beat + 1;
             if has_snapshots { self.run_tick() } else { self.confirm_turns() }
         }
@@ -155,6 +171,7 @@ impl<G: Game> Server<G> {
             }
             self.close_silent_connections(now);
             self.close_slow_loaders();
+            self.mind_absences();
             self.tell_spectators_of_free_seats();
         }
     }

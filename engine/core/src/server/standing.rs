@@ -1,8 +1,9 @@
 //! Players and spectators, and what the rules are told of them.
 //!
-//! A client keeps its id and its feed from its welcome to its close. Whether it holds a seat, and
-//! whether it has the world's attachment, can each change; [`Server::settle`] tells the rules the outcome.
+//! A client keeps its id and its standing from its first welcome to its leaving. Whether it holds a seat,
+//! has the world's attachment and is heard from can each change; [`Server::settle`] tells the rules the outcome.
 
+use super::turns::StallDebt;
 use super::{Server, ServerEvent};
 use crate::rpc::Bucket;
 use crate::simulation::game::Command;
@@ -20,7 +21,7 @@ pub(super) enum Presence {
     Arriving,
     Spectating,
     Playing,
-    /// A player who is getting a later world's attachment.
+    /// A player who is getting a later world's attachment, or is silent.
     Away,
 }
 
@@ -29,14 +30,33 @@ pub(super) struct Standing {
     pub is_spectator: bool,
     pub presence: Presence,
     pub vantage: Vantage,
+    /// The beat of its last packet.
+    pub heard_at: Tick,
+    pub is_silent: bool,
+    pub stalls: StallDebt,
     switches: Bucket,
     told_free_seats: Option<u32>,
 }
 
 impl Standing {
     pub fn new(JoinRequest { name, is_spectator, .. }: JoinRequest) -> Self {
-        let (vantage, switches, told_free_seats) = Default::default();
-        Self { name, is_spectator, presence: Presence::Arriving, vantage, switches, told_free_seats }
+        let (vantage, heard_at, is_silent, stalls, switches, told_free_seats) = Default::default();
+        let presence = Presence::Arriving;
+        Self { name, is_spectator, presence, vantage, heard_at, is_silent, stalls, switches, told_free_seats }
+    }
+
+    /// What was said on an earlier connection may not have arrived, and is said again.
+    pub fn note_welcome(&mut self, beat: Tick) {
+        (self.heard_at, self.vantage, self.told_free_seats) = (beat, Vantage::default(), None);
+    }
+
+    /// What the rules are told of that, if anything.
+    pub fn fall_silent(&mut self, player: PlayerId) -> Option<Command> {
+        self.is_silent = true;
+        (self.presence == Presence::Playing).then(|| {
+            self.presence = Presence::Away;
+            Command::Away { player, is_away: true }
+        })
     }
 
     /// Whether the rules know of this client.
@@ -46,24 +66,12 @@ impl Standing {
 }
 
 impl<G: Game> Server<G> {
-    pub(super) fn free_seats(&self) -> u32 {
-        self.config.max_players.saturating_sub(self.seats.len() as u32 - self.spectators())
-    }
-
-    pub(super) fn has_room_to_spectate(&self) -> bool {
-        self.spectators() < self.config.max_spectators
-    }
-
-    fn spectators(&self) -> u32 {
-        self.seats.values().filter(|seat| seat.standing.is_spectator).count() as u32
-    }
-
     /// Brings the rules and the log up to date with a client.
     pub(super) fn settle(&mut self, player: PlayerId) {
         let Some(seat) = self.seats.get_mut(&player) else { return };
         let (connection, standing, commands) =
             (seat.connection, &mut seat.standing, &mut self.roster.commands);
-        let presence = match (seat.fetch.is_some(), standing.is_spectator) {
+        let presence = match (seat.fetch.is_some() || standing.is_silent, standing.is_spectator) {
             (true, false) if standing.has_joined() => Presence::Away,
             (true, _) if !standing.has_joined() => return,
             (_, true) => Presence::Spectating,
@@ -86,11 +94,16 @@ impl<G: Game> Server<G> {
         }
     }
 
-    /// Takes a player out of the rules. What they said before that still counts.
+    /// Takes a player out of the rules.
     pub(super) fn dismiss(&mut self, player: PlayerId) {
+        self.hear_out(player);
+        self.roster.commands.push(Command::Leave { player });
+    }
+
+    /// What a client said before it went still counts.
+    pub(super) fn hear_out(&mut self, player: PlayerId) {
         let calls = self.seats.get_mut(&player).into_iter().flat_map(|seat| seat.calls.due(Tick(u32::MAX)));
         self.roster.commands.extend(calls.map(|call| Command::Call { sender: player, call }));
-        self.roster.commands.push(Command::Leave { player });
     }
 
     pub(super) fn note_switch_wanted(&mut self, player: PlayerId, to_spectator: bool, now: Duration) {
@@ -132,7 +145,7 @@ impl<G: Game> Server<G> {
         let state = &self.simulation.state;
         let has_joined = |player| {
             self.roster.bots.contains_key(&player)
-                || self.seats.get(&player).is_some_and(|seat| seat.standing.has_joined())
+                || self.standing_of(player).is_some_and(Standing::has_joined)
         };
         let viewer = |player: PlayerId, standing: &Standing| match (standing.presence, standing.vantage) {
             (Presence::Arriving, _) => None,

@@ -54,6 +54,7 @@ impl<G: Game> Server<G> {
             seat.begin_world(&self.notice, self.beat);
             self.outbox.push_back((seat.connection, seat.asides.pack(&aside, true)));
         }
+        self.leave_held_out_of_new_world();
         self.seats.keys().copied().collect::<Vec<_>>().into_iter().for_each(|player| self.settle(player));
     }
 

@@ -29,7 +29,8 @@ pub trait Behaviour<G: Game>: Send + 'static {
     fn player_left(&self, context: &mut Context<'_, G>, player: PlayerId) {}
 
     /// Runs on the server as a world with an [attachment](Game::attachment) begins, for each person in
-    /// the match. They see nothing until they have it, which can take minutes: keep them out of play.
+    /// the match, and for one who has been silent for 3 s and [may return](crate::Server::issue_tickets).
+    /// They see nothing for what can be minutes: keep them out of play.
     fn player_away(&self, context: &mut Context<'_, G>, player: PlayerId) {}
 
     /// Runs on the server when a person who was away can play. Further worlds may have begun meanwhile.

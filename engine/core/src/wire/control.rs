@@ -1,5 +1,6 @@
 //! The handshake, and the only use of bincode.
 
+use super::ticket::Ticket;
 use super::{PROTOCOL_VERSION, Packet};
 use crate::{AttachmentId, Game, Netcode, PlayerId, Schema, Tick, TickRate};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -11,6 +12,7 @@ pub struct JoinRequest {
     pub(crate) name: String,
     pub(crate) password: Option<String>,
     pub(crate) is_spectator: bool,
+    pub(crate) ticket: Option<Ticket>,
 }
 
 impl JoinRequest {
@@ -103,6 +105,11 @@ pub(crate) struct Welcome {
     pub seed: u64,
     pub info: MatchInfo,
     pub world: WorldNotice,
+    pub is_spectator: bool,
+    /// Whether the client's ticket got it its place back.
+    pub is_return: bool,
+    /// With how long the place would be held.
+    pub ticket: Option<(Ticket, Duration)>,
 }
 
 /// What a client needs to take up a world.

@@ -8,13 +8,14 @@ pub mod delta;
 pub mod inputs;
 pub mod segment;
 pub mod snapshot;
+pub mod ticket;
 pub mod turn;
 pub mod whole_state;
 
 use bytes::Bytes;
 
 /// Raise it with any change to the bits or messages in this module.
-pub(crate) const PROTOCOL_VERSION: u32 = 3;
+pub(crate) const PROTOCOL_VERSION: u32 = 4;
 
 /// When datagrams wait longer than this in a link's queues, their sender backs off.
 pub(crate) const CONGESTED_SECONDS: f64 = 0.02;
@@ -34,6 +35,9 @@ pub enum Packet {
     Message(Bytes),
     /// From the engine: end the connection, and tell the peer why. To it: the connection has ended.
     Close(String),
+    /// As `Close`, but nobody meant the client to leave: the server holds its place, and it may
+    /// [return](crate::Client::request_to_return).
+    Lost(String),
 }
 
 impl Packet {
@@ -49,8 +53,13 @@ impl Packet {
     pub fn size(&self) -> usize {
         match self {
             Self::Datagram(bytes) | Self::Message(bytes) => bytes.len(),
-            Self::Close(reason) => reason.len(),
+            Self::Close(reason) | Self::Lost(reason) => reason.len(),
         }
+    }
+
+    /// Whether it ends its connection.
+    pub fn is_last(&self) -> bool {
+        matches!(self, Self::Close(_) | Self::Lost(_))
     }
 }
 

@@ -38,7 +38,7 @@ impl Inbox {
             Packet::Message(_) if queue.packets.len() - queue.datagrams >= MAX_MESSAGES => {
                 return Err(Overflow);
             }
-            Packet::Message(_) | Packet::Close(_) => {}
+            Packet::Message(_) | Packet::Close(_) | Packet::Lost(_) => {}
         }
         queue.packets.push_back((arrived_at, packet));
         Ok(())

@@ -77,7 +77,7 @@ impl Network {
             let due = up.next_arrival().into_iter().chain(down.next_arrival()).min();
             tokio::select! {
                 packet = receiver.receive(), if open => {
-                    open = !matches!(packet, Packet::Close(_));
+                    open = !packet.is_last();
                     down.send(self.origin.elapsed(), packet);
                 }
                 Some(packet) = self.outgoing.recv() => up.send(self.origin.elapsed(), packet),
@@ -88,7 +88,7 @@ impl Network {
                 sender.send(packet);
             }
             while let Some((arrived_at, packet)) = down.receive(now) {
-                if let Packet::Close(reason) = packet {
+                if let Packet::Close(reason) | Packet::Lost(reason) = packet {
                     return reason;
                 }
                 if self.inbox.push(arrived_at, packet).is_err() {

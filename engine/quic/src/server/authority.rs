@@ -27,7 +27,7 @@ pub(super) async fn attend(sender: Sender, mut receiver: Receiver, arrivals: mps
     let connection = named.await.ok();
     loop {
         let packet = receiver.receive().await;
-        let last = matches!(packet, Packet::Close(_));
+        let last = packet.is_last();
         if let Some(connection) = connection {
             let _ = arrivals.send(Arrival::Packet { connection, at: Instant::now(), packet }).await;
         }
@@ -39,10 +39,11 @@ pub(super) async fn attend(sender: Sender, mut receiver: Receiver, arrivals: mps
 
 /// Runs the match until `stop` gives a reason, and returns that.
 pub(super) async fn run<G: Game>(
-    server: Server<G>,
+    mut server: Server<G>,
     mut arrivals: mpsc::Receiver<Arrival>,
     mut stop: oneshot::Receiver<String>,
 ) -> String {
+    server.issue_tickets(crate::wire::ticket_secret());
     let mut authority =
         Authority { server, peers: HashMap::new(), origin: Instant::now(), now: Duration::ZERO };
     authority.advance();
@@ -99,7 +100,7 @@ impl<G: Game> Authority<G> {
                 self.flush();
             }
             Arrival::Packet { connection, at, packet } => {
-                let (now, last) = (self.time(at), matches!(packet, Packet::Close(_)));
+                let (now, last) = (self.time(at), packet.is_last());
                 self.server.handle(now, connection, packet);
                 self.flush();
                 if last {
@@ -141,6 +142,12 @@ impl<G: Game> Authority<G> {
             }
             ServerEvent::Left { connection, player, reason } => {
                 tracing::info!(%player, ?reason, address = address(connection), "left");
+            }
+            ServerEvent::Dropped { connection, player, reason } => {
+                tracing::info!(%player, ?reason, address = address(connection), "dropped, and may reconnect");
+            }
+            ServerEvent::Returned { connection, player } => {
+                tracing::info!(%player, address = address(connection), "reconnected");
             }
             ServerEvent::Desynced { connection, player, report } => {
                 tracing::warn!(%player, ?report, address = address(connection), "a client diverged, and is repaired");

@@ -4,7 +4,7 @@ use super::allowance::{Allowance, Rate};
 use super::gate::Gate;
 use super::refusals::{Denial, Refusal};
 use crate::{Limits, wire};
-use cinderkeep_engine::{Packet, ServerEvent};
+use cinderkeep_engine::{Packet, RefusalCause, ServerEvent};
 use quinn::{Connection, ConnectionStats, FrameStats, RecvStream, SendStream};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -20,7 +20,6 @@ const FRAMES_PER_PACKET: u32 = 8;
 const INSPECTION_INTERVAL: Duration = Duration::from_secs(1);
 /// The greeting and the hello, which holds the password.
 const OPENING_MESSAGES: u8 = 2;
-const WRONG_PASSWORD: &str = "the password is wrong";
 const FLOOD: &str = "too many packets were sent";
 
 /// One of the connections that the limits allow, until it is dropped.
@@ -118,7 +117,7 @@ impl Sender {
     pub fn note(&self, event: &ServerEvent) {
         let (gate, ip) = (&self.guest.gate, self.guest.address.ip());
         match event {
-            ServerEvent::Refused { reason, .. } if reason == WRONG_PASSWORD => {
+            ServerEvent::Refused { reason, cause: RefusalCause::WrongPassword, .. } => {
                 gate.ledger().note_wrong_password(ip, Instant::now());
                 self.guest.record(&Refusal::WrongPassword.because(reason));
             }

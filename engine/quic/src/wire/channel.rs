@@ -13,6 +13,9 @@ const MAX_QUEUED_MESSAGES: usize = 256;
 const MAX_REASON_BYTES: usize = 300;
 const READ_BYTES: usize = 4096;
 
+/// The close code with which a server says that it holds the client's place.
+const MAY_RETURN: VarInt = VarInt::from_u32(1);
+
 const NOT_READING: &str = "messages were not being read";
 const STREAM_ENDED: &str = "the message stream was ended";
 
@@ -64,8 +67,21 @@ impl Shared {
         reason.clone()
     }
 
-    fn explain(&self, error: &ConnectionError) -> String {
-        self.closed_for.get().cloned().unwrap_or_else(|| describe(error))
+    /// A client that closes has left, whatever its code: else it could have seats held faster than time-outs allow.
+    fn last_packet(&self, error: &ConnectionError) -> Packet {
+        let is_lost = match error {
+            ConnectionError::TimedOut | ConnectionError::Reset => true,
+            _ if self.connection.side().is_server() => false,
+            ConnectionError::ApplicationClosed(close) => close.error_code == MAY_RETURN,
+            // This is also how a socket that has failed shows.
+            ConnectionError::TransportError(_) => true,
+            _ => false,
+        };
+        match self.closed_for.get() {
+            Some(reason) => Packet::Close(reason.clone()),
+            None if is_lost => Packet::Lost(describe(error)),
+            None => Packet::Close(describe(error)),
+        }
     }
 }
 
@@ -88,6 +104,10 @@ impl Sender {
                 }
             }
             Packet::Close(reason) => drop(self.shared.close(&reason)),
+            Packet::Lost(reason) => {
+                let reason = self.shared.closed_for.get_or_init(|| reason);
+                self.shared.connection.close(MAY_RETURN, shortened(reason).as_bytes());
+            }
         }
     }
 }
@@ -128,15 +148,15 @@ impl Receiver {
                 biased;
                 chunk = self.stream.read_chunk(READ_BYTES, true) => match chunk {
                     Ok(Some(chunk)) => self.deframer.push(&chunk.bytes),
-                    Err(ReadError::ConnectionLost(error)) => return Packet::Close(self.shared.explain(&error)),
+                    Err(ReadError::ConnectionLost(error)) => return self.shared.last_packet(&error),
                     Ok(None) | Err(_) => return match self.shared.connection.close_reason() {
-                        Some(error) => Packet::Close(self.shared.explain(&error)),
+                        Some(error) => self.shared.last_packet(&error),
                         None => self.close(STREAM_ENDED),
                     },
                 },
                 datagram = self.shared.connection.read_datagram() => return match datagram {
                     Ok(bytes) => Packet::Datagram(bytes),
-                    Err(error) => Packet::Close(self.shared.explain(&error)),
+                    Err(error) => self.shared.last_packet(&error),
                 },
             }
         }

@@ -22,10 +22,10 @@ impl Behaviour<Cinderkeep> for Characters {
     }
 
     fn destroy(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        // One that did not die made way for a new round, side or map.
+        // One that did not die made way for a new round, side or map, or its player is away.
         let respawn_at = if this.health == 0 { context.after(life::RESPAWN_S) } else { context.tick() };
         if let Some(session) = context.get_mut(this.session) {
-            session.respawn_at = Some(respawn_at);
+            session.respawn_at = Some(respawn_at).filter(|_| !session.is_away);
             session.death_place = Some(this.position);
         }
     }

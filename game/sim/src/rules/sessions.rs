@@ -1,7 +1,7 @@
 //! Joining, leaving, and choosing a name and a colour.
 
 use super::{Context, nicknames, rounds::change_all};
-use crate::{ChooseColour, Cinderkeep, Nickname, PlayerSession, Rename, Team};
+use crate::{ChooseColour, Cinderkeep, Nickname, PlayerCharacter, PlayerSession, Rename, Team};
 use cinderkeep_engine::{Behaviour, PlayerId};
 
 pub(crate) struct Sessions;
@@ -25,14 +25,20 @@ impl Behaviour<Cinderkeep> for Sessions {
         open_session(context, player, name, true);
     }
 
-    /// A world has just begun, so there is no character yet.
     fn player_away(&self, context: &mut Context<'_>, player: PlayerId) {
-        session_of(context, player).into_iter().for_each(|it| it.respawn_at = None);
+        if let Some(session) = session_of(context, player) {
+            (session.is_away, session.respawn_at, session.spawn_place) = (true, None, None);
+        }
+        if let Some((character, _)) = context.world().owned_by::<PlayerCharacter>(player) {
+            context.despawn(character);
+        }
     }
 
     fn player_back(&self, context: &mut Context<'_>, player: PlayerId) {
         let now = context.tick();
-        session_of(context, player).into_iter().for_each(|it| it.respawn_at = Some(now));
+        session_of(context, player)
+            .into_iter()
+            .for_each(|it| (it.is_away, it.respawn_at) = (false, Some(now)));
     }
 
     /// The character requires the session, and so goes with it.
@@ -51,6 +57,7 @@ fn open_session(context: &mut Context<'_>, player: PlayerId, name: &str, is_bot:
         player,
         nickname: nickname_for(context, player, name),
         is_bot,
+        is_away: false,
         colour,
         score: 0,
         kills: 0,

@@ -36,9 +36,10 @@ fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Te
     let is_placed = |team: Team| team == weakest || game.sides().any(|side| side == team);
     let misplaced = world.iter::<PlayerSession>().find(|(_, it)| !is_placed(it.team));
     // Whoever loses least by it: a bot, else someone who is dead, else the last to have come.
+    // One who is away expects to find their side again.
     let mover = || {
         let crowded = strongest.filter(|side| on(*side).count() > on(weakest).count() + 1)?;
-        on(crowded).max_by_key(|(_, it)| (it.is_bot, it.respawn_at.is_some(), it.player))
+        on(crowded).max_by_key(|(_, it)| (it.is_bot, !it.is_away, it.respawn_at.is_some(), it.player))
     };
     misplaced.or_else(mover).map(|(id, _)| (id, weakest))
 }

@@ -54,6 +54,8 @@ pub struct PlayerSession {
     pub nickname: Nickname,
     /// Whether the server plays it.
     pub is_bot: bool,
+    /// Whether the player is out of play for now: reconnecting, silent, or downloading the map.
+    pub is_away: bool,
     /// The colour that it has outside teams, below [`Self::COLOURS`].
     pub colour: u8,
     /// Kills, less deaths with no enemy to credit. In a match of goals, goals alone.
@@ -64,7 +66,7 @@ pub struct PlayerSession {
     pub deaths: u32,
     /// The player's side.
     pub team: Team,
-    /// When the next character spawns. `None` while there is one, or the player is downloading the map.
+    /// When the next character spawns. `None` while there is one, or the player is away.
     pub respawn_at: Option<Tick>,
     /// Where the last character died, until there is a new one.
     #[net(precision = PRECISION, owner_only)]

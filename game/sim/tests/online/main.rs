@@ -9,6 +9,7 @@ mod playground;
 mod prediction;
 mod presses;
 mod props;
+mod reconnecting;
 mod registries;
 mod reported_hits;
 mod rewinding;

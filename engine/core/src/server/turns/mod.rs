@@ -3,12 +3,14 @@
 
 mod log;
 mod relay;
+mod stalls;
 mod states;
 
 pub(super) use log::TurnLog;
 pub(super) use relay::Relay;
+pub(super) use stalls::StallDebt;
 
-use super::Server;
+use super::{Seat, Server};
 use crate::input::input_words;
 use crate::state::value::from_words;
 use crate::wire::segment::{Awaited, Segment};
@@ -32,7 +34,10 @@ impl<G: Game> Server<G> {
                 Netcode::Lockstep { .. } | Netcode::Adaptive => {
                     // One a beat: time that was lost in waiting is let go.
                     if is_complete {
+                        self.seats.values_mut().for_each(|seat| seat.standing.stalls.note_tick());
                         self.run_turn();
+                    } else {
+                        self.drop_stallers();
                     }
                     break;
                 }
@@ -83,7 +88,21 @@ impl<G: Game> Server<G> {
                 idle.extend((relay.idle_beats > limit).then_some(connection));
             }
         }
-        idle.into_iter().for_each(|it| self.close(it, "no input reached the server for 5 s"));
+        idle.into_iter()
+            .for_each(|it| self.end(it, Packet::Lost("no input reached the server for 5 s".into())));
+    }
+
+    /// Nobody is blamed while nobody else is ready.
+    fn drop_stallers(&mut self) {
+        let (tick, rate, mut over) = (self.tick(), self.config.tick_rate, Vec::new());
+        let is_in_step = |seat: &Seat| seat.relay().is_some_and(|it| it.is_in_step);
+        if self.seats.values().any(|seat| is_in_step(seat) && seat.inputs.newest > tick) {
+            for seat in self.seats.values_mut().filter(|it| is_in_step(it) && it.inputs.newest <= tick) {
+                over.extend(seat.standing.stalls.note_wait(rate).then_some(seat.connection));
+            }
+        }
+        let reason = "this client's late inputs held the others up for too much of the time";
+        over.into_iter().for_each(|it| self.close(it, reason));
     }
 
     pub(super) fn send_turns(&mut self) {

@@ -1,0 +1,29 @@
+//! What a dropped client shows to get its seat back.
+
+use crate::PlayerId;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// Good for one seat of the server whose secret made it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Ticket {
+    pub player: PlayerId,
+    proof: [u8; 16],
+}
+
+impl Ticket {
+    pub fn new(secret: &[u8; 32], player: PlayerId) -> Self {
+        let digest = Sha256::new().chain_update(secret).chain_update(player.0.to_le_bytes()).finalize();
+        Self { player, proof: std::array::from_fn(|at| digest[at]) }
+    }
+
+    pub fn is_made_by(&self, secret: &[u8; 32]) -> bool {
+        is_same_secret(&self.proof, &Self::new(secret, self.player).proof)
+    }
+}
+
+/// Compares digests, in full, so that the time taken does not tell how much of a guess was right.
+pub(crate) fn is_same_secret(given: &[u8], right: &[u8]) -> bool {
+    let pairs = Sha256::digest(given).into_iter().zip(Sha256::digest(right));
+    pairs.fold(0, |differences, (given, right)| std::hint::black_box(differences | (given ^ right))) == 0
+}
