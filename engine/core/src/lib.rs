@@ -65,7 +65,7 @@ pub use state::value::{Field, Networked};
 pub use state::world::World;
 pub use time::{Tick, TickRate};
 pub use wire::Packet;
-pub use wire::control::{JoinRequest, MatchInfo};
+pub use wire::control::{JoinRequest, MatchInfo, build_name};
 
 pub use bytes::Bytes;
 pub use glam::{self, Vec2};

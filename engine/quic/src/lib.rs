@@ -1,8 +1,8 @@
 //! Serves and joins games of [`cinderkeep_engine`] over QUIC.
 //!
 //! The engine's core takes packets and the time; this crate supplies both. A [`Listener`] runs an
-//! engine server behind a UDP socket and proves who it is with an [`Identity`]. A [`Remote`] runs
-//! an engine client, and believes the server as far as its [`Trust`] says.
+//! engine server, or many in [`Rooms`], behind a UDP socket and proves who it is with an [`Identity`].
+//! A [`Remote`] runs an engine client, and believes the server as far as its [`Trust`] says.
 //!
 //! ```no_run
 //! # use cinderkeep_engine::{Game, JoinRequest, Server};
@@ -35,9 +35,11 @@ mod wire;
 pub use client::{ConnectOptions, Remote};
 pub use files::FileError;
 pub use requests::{AdminSecret, AdminSecretError, QueryAnswer, RequestError, administer, query};
+pub use server::{Control, Counters, Histogram, Match, Person, RoomError, Rooms};
 pub use server::{Gate, Limits, Refusal, address_group};
 pub use server::{Hosted, ListenError, Listener, PoolStatus, RoomStatus, ServerStatus};
 pub use trust::{ChangedCertificate, Fingerprint, FingerprintError, Identity, IdentityError, Trust};
+pub use wire::greeting::Destination;
 
 /// The UDP port of a server whose address names none.
 pub const DEFAULT_PORT: u16 = 7777;

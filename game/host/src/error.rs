@@ -2,7 +2,8 @@
 
 use crate::recording::RecordError;
 use cinderkeep_engine::ConfigError;
-use cinderkeep_sim::MapError;
+use cinderkeep_quic::RoomError;
+use cinderkeep_sim::{MapError, Say};
 
 /// A reason that reads as one line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -17,6 +18,12 @@ pub enum HostError {
     /// The folder for replays cannot be written.
     #[error(transparent)]
     Record(#[from] RecordError),
+    /// A room or pool is ill named or unknown, or does not answer.
+    #[error(transparent)]
+    Room(#[from] RoomError),
+    /// A line for the chat is blank or too long.
+    #[error("a line of chat takes 1 to {} characters", Say::MAX_CHARACTERS)]
+    Unsayable,
     /// A map has too few goals for the mode.
     #[error("the map {0:?} has no two goals, which the mode goals needs; the map court has four")]
     NoGoals(String),

@@ -3,9 +3,12 @@
 mod bots;
 mod error;
 mod flags;
+mod host;
+mod library;
 mod machine;
 mod netcode_flags;
 mod pings;
+mod plan;
 mod playlist;
 pub mod program;
 pub mod recording;
@@ -14,6 +17,8 @@ mod settings;
 
 pub use error::HostError;
 pub use flags::MatchFlags;
+pub use host::Host;
 pub use machine::{data_dir, fresh_seed};
 pub use netcode_flags::NetcodeFlags;
+pub use plan::{HostPlan, PoolSettings};
 pub use settings::MatchSettings;

@@ -2,7 +2,7 @@
 
 use crate::playlist::Playlist;
 use cinderkeep_engine::Stage;
-use cinderkeep_sim::{Cinderkeep, Map, Phase, Round};
+use cinderkeep_sim::{Cinderkeep, Phase, Round};
 use std::collections::VecDeque;
 use std::thread::{self, JoinHandle};
 
@@ -15,10 +15,16 @@ pub(crate) struct Rotation {
 }
 
 impl Rotation {
-    /// The first match, and those that follow it. `play` makes a match of a map.
-    pub fn plan(playlist: Playlist, has_bots: bool, play: impl Fn(Map) -> Cinderkeep) -> (Cinderkeep, Self) {
+    /// The first match, and those that follow it. `play` sets the terms of each.
+    pub fn plan(
+        playlist: Playlist,
+        has_bots: bool,
+        play: impl Fn(Cinderkeep) -> Cinderkeep,
+    ) -> (Cinderkeep, Self) {
         let Playlist { first, cycle } = playlist;
-        let game = |map: &Map, next: usize| play(map.clone()).followed_by(cycle[next % cycle.len()].name());
+        let game = |map: &Cinderkeep, next: usize| {
+            play(map.clone()).followed_by(cycle[next % cycle.len()].map().name())
+        };
         let upcoming = cycle.iter().zip(1..).map(|(map, next)| game(map, next)).collect();
         (game(&first, 0), Self { upcoming, has_bots, survey: None })
     }

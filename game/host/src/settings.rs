@@ -1,7 +1,7 @@
 //! From settings to a running match.
 
 use crate::recording::{Recorder, Recording};
-use crate::{HostError, bots::Bots, pings, playlist::Playlist, rotation::Rotation};
+use crate::{HostError, bots::Bots, library::Library, pings, playlist::Playlist, rotation::Rotation};
 use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
 use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Skill, Terms};
 use std::path::PathBuf;
@@ -23,6 +23,9 @@ pub struct MatchSettings {
     pub bots: u32,
     /// How well they play.
     pub skill: Skill,
+    /// Whether a served room goes on with no player or spectator in it. With `None` it does only if
+    /// it has bots and is recorded.
+    pub always_on: Option<bool>,
     /// Whether people's clients report their own hits.
     pub reported_hits: bool,
     /// Rates, seats and the seed, which decides the bots' play too.
@@ -39,6 +42,7 @@ impl Default for MatchSettings {
             terms: Terms::default(),
             bots: 0,
             skill: Skill::default(),
+            always_on: None,
             reported_hits: false,
             server: Self::usual_server(Netcode::default()),
             record: None,
@@ -71,23 +75,43 @@ impl MatchSettings {
     /// # Errors
     /// If a map is unknown or unplayable, or a setting is out of range or does not go with the netcode.
     pub fn start(&self) -> Result<Server<Cinderkeep>, HostError> {
+        self.prepare(&mut Library::default())?.start(self.server.seed)
+    }
+
+    /// Does the slow part of starting: reading the maps, and surveying the first for the bots.
+    pub(crate) fn prepare(&self, library: &mut Library) -> Result<Prepared, HostError> {
         self.check()?;
-        let playlist = Playlist::load(&self.map, &self.rotation, self.terms.mode)?;
-        let (first, mut rotation) = Rotation::plan(playlist, self.bots > 0, |map| {
-            let game = Cinderkeep::on(map).with_terms(self.terms);
-            if self.reported_hits { game.with_reported_hits() } else { game }
-        });
-        let mut server = Server::new(first, self.server.clone())?;
+        let playlist = Playlist::load(&self.map, &self.rotation, self.terms.mode, library)?;
         if self.bots > 0 {
-            server.game().prepare_for_bots();
+            playlist.first.prepare_for_bots();
         }
-        let mut bots = Bots::new(self.bots, self.skill, self.server.seed);
+        Ok(Prepared { settings: self.clone(), playlist })
+    }
+}
+
+/// Settings from which any number of matches can start, whatever has become of their maps' files.
+pub(crate) struct Prepared {
+    pub settings: MatchSettings,
+    playlist: Playlist,
+}
+
+impl Prepared {
+    pub fn start(&self, seed: u64) -> Result<Server<Cinderkeep>, HostError> {
+        let settings = &self.settings;
+        let (first, mut rotation) = Rotation::plan(self.playlist.clone(), settings.bots > 0, |game| {
+            let game = game.with_terms(settings.terms);
+            if settings.reported_hits { game.with_reported_hits() } else { game }
+        });
+        let mut config = settings.server.clone();
+        config.seed = seed;
+        let mut server = Server::new(first, config)?;
+        let mut bots = Bots::new(settings.bots, settings.skill, seed);
         server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
             bots.before_tick(stage);
             rotation.before_tick(stage);
             pings::announce(stage);
         });
-        if let Some(recording) = &self.record {
+        if let Some(recording) = &settings.record {
             Recorder::new(recording)?.attach(&mut server);
         }
         Ok(server)

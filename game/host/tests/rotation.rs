@@ -116,8 +116,7 @@ fn everyone_is_told_everyones_round_trip() {
 fn flags_change_the_usual_terms_and_zero_lifts_a_limit() {
     assert_eq!(settings("").unwrap().terms, Terms::usual(Mode::Deathmatch));
     let given = settings("--mode Teams --skill hard --score-limit 0 --time-limit 90 --warm-up 0").unwrap();
-    let terms =
-        Terms { mode: Mode::Teams, sides: None, score_limit: None, time_limit_s: Some(90), warm_up_s: None };
+    let terms = Terms { mode: Mode::Teams, time_limit_s: Some(90), ..Terms::default() };
     assert_eq!((given.terms, given.skill), (terms, Skill::Hard));
     for (flags, advice) in [
         ("--mode ctf", "deathmatch, teams"),
@@ -140,4 +139,25 @@ fn a_file_repeats_unless_a_rotation_is_given_and_may_be_part_of_one() {
 fn a_mistyped_name_in_the_rotation_stops_the_start() {
     let refusal = settings("--rotation keep,moat").unwrap().start().err().unwrap().to_string();
     assert!(refusal.contains("\"moat\"") && refusal.contains("foundry"), "{refusal}");
+}
+
+#[test]
+fn a_quick_match_waits_for_its_least_people_and_ends_when_one_is_left_alone() {
+    let mut settings = MatchSettings { bots: 2, ..settings("--warm-up 1").unwrap() };
+    settings.terms.least_players = Some(3);
+    let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+    let after = |sandbox: &mut Sandbox<Cinderkeep>, seconds| {
+        play(sandbox, seconds);
+        let world = sandbox.server().world();
+        (Round::of(world).unwrap().phase, settings.terms.missing_players(world))
+    };
+    for expected in [(Phase::WarmUp, 2), (Phase::WarmUp, 1), (Phase::Playing, 0)] {
+        sandbox.join(JoinRequest::new("Ada"), Default::default());
+        assert_eq!(after(&mut sandbox, 2), expected);
+    }
+    for (client, expected) in [(0, (Phase::Playing, 1)), (1, (Phase::Result, 2))] {
+        sandbox.client_mut(client).leave();
+        assert_eq!(after(&mut sandbox, 1), expected);
+    }
+    assert_eq!(after(&mut sandbox, 15), (Phase::WarmUp, 2));
 }

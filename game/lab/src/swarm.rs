@@ -3,8 +3,8 @@
 use crate::script::Script;
 use crate::{FRAME, Progress, ratio};
 use cinderkeep_engine::{ClientStatus, JoinRequest, LinkProfile, Random, Scene, Vec2, Watch};
-use cinderkeep_quic::{ConnectOptions, Remote, Trust};
-use cinderkeep_sim::{Cinderkeep, Kill, PlayerCharacter, PlayerSession, Shot};
+use cinderkeep_quic::{ConnectOptions, Destination, Remote, Trust};
+use cinderkeep_sim::{Cinderkeep, Kill, Phase, PlayerCharacter, PlayerSession, Round, Shot};
 use serde::Serialize;
 use std::time::{Duration, Instant};
 
@@ -31,6 +31,12 @@ pub struct Options {
     /// The server's password
     #[arg(long, value_name = "TEXT")]
     pub password: Option<String>,
+    /// The room to join [default: the first with a free seat]
+    #[arg(long, value_name = "NAME", conflicts_with = "quick_match")]
+    pub room: Option<String>,
+    /// Ask for a quick match, in this pool or else the server's first
+    #[arg(long, value_name = "POOL")]
+    pub quick_match: Option<Option<String>>,
     /// Faults to add to each connection, such as rtt=150,jitter=20,loss=5
     #[arg(long)]
     pub link: Option<LinkProfile>,
@@ -47,6 +53,10 @@ pub struct Report {
     /// Made by the swarm's players.
     pub kills: u64,
     pub names: Vec<String>,
+    /// The room of each of `names`.
+    pub rooms: Vec<String>,
+    /// The players who were still waiting in a warm-up for others at the end.
+    pub waiting: u32,
     pub errors: Vec<String>,
 }
 
@@ -76,6 +86,11 @@ impl Player {
                 self.nickname.is_none().then_some("the server never sent this player's session")
             }
         }
+    }
+
+    fn is_waiting_for_others(&self) -> bool {
+        let round = self.remote.client().scene().and_then(|scene| Round::of(scene.world()));
+        self.failure().is_none() && round.is_some_and(|it| it.phase == Phase::WarmUp && it.ends_at.is_none())
     }
 
     fn is_joining(&self) -> bool {
@@ -126,6 +141,9 @@ pub fn run(options: &Options, progress: Progress<'_>) -> Report {
     }
 
     report.names = players.iter().filter_map(|player| player.nickname.clone()).collect();
+    let joined = || players.iter().filter(|player| player.nickname.is_some());
+    report.rooms = joined().map(|player| player.remote.room().unwrap_or_default().to_owned()).collect();
+    report.waiting = joined().filter(|player| player.is_waiting_for_others()).count() as u32;
     report.joined = report.names.len() as u32;
     let failures =
         (1..).zip(&players).filter_map(|(number, it)| Some(format!("player {number}: {}", it.failure()?)));
@@ -142,6 +160,11 @@ fn connect(options: &Options, index: u32) -> Player {
     let request = JoinRequest::new(&options.name).with_password(options.password.clone());
     let mut connection = ConnectOptions::new(options.connect.clone(), request, Trust::Any);
     (connection.link, connection.seed) = (options.link, random.bits());
+    connection.destination = match (&options.room, &options.quick_match) {
+        (Some(room), _) => Destination::Room(room.clone()),
+        (None, Some(pool)) => Destination::QuickMatch(pool.clone()),
+        (None, None) => Destination::Any,
+    };
     Player {
         remote: Remote::connect(connection),
         script: Script::new(random),

@@ -127,6 +127,17 @@ impl Cinderkeep {
         self.routes();
     }
 
+    /// Whether the bots' routes have been worked out.
+    pub fn is_prepared_for_bots(&self) -> bool {
+        self.routes.get().is_some()
+    }
+
+    /// This map, with all else as in `current`.
+    #[must_use]
+    pub fn in_place_of(self, current: &Self) -> Self {
+        Self { map: self.map, routes: self.routes, ..current.clone() }
+    }
+
     fn as_set_up(map: Map, setup: Setup) -> Self {
         let Setup { terms, harmless, reported_hits, .. } = setup;
         let game = Self { terms, harmless, reported_hits, ..Self::on(map) };

@@ -1,7 +1,8 @@
 //! What a match is played for.
 
 use crate::tuning::round;
-use crate::{DEFAULT_MAP, Map};
+use crate::{DEFAULT_MAP, Map, PlayerSession};
+use cinderkeep_engine::World;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
@@ -77,8 +78,10 @@ pub struct Terms {
     pub score_limit: Option<u32>,
     /// When the leader wins.
     pub time_limit_s: Option<u32>,
-    /// How long the warm-up goes on once two players are there. With `None` there is none.
+    /// How long the warm-up goes on once enough players are there. With `None` there is none.
     pub warm_up_s: Option<u32>,
+    /// The people that the warm-up waits for. With `None` it waits for two players, bots included.
+    pub least_players: Option<u32>,
 }
 
 impl Terms {
@@ -95,6 +98,14 @@ impl Terms {
             score_limit: Some(score_limit),
             time_limit_s: Some(round::TIME_LIMIT_S),
             warm_up_s: Some(round::WARM_UP_S),
+            least_players: None,
         }
+    }
+
+    /// How many more must join `world` for its warm-up to end.
+    pub fn missing_players(&self, world: &World) -> u32 {
+        let counts = |session: &PlayerSession| self.least_players.is_none() || !session.is_bot;
+        let present = world.iter::<PlayerSession>().filter(|(_, session)| counts(session)).count();
+        self.least_players.unwrap_or(round::PLAYERS_TO_START).saturating_sub(present as u32)
     }
 }

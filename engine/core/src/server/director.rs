@@ -32,6 +32,16 @@ impl<G: Game> Server<G> {
     pub fn observe(&mut self, observer: impl FnMut(&G, &World, Frame) + Send + 'static) {
         self.observer = Some(Box::new(observer));
     }
+
+    /// Makes a call to clients, with the next tick.
+    ///
+    /// # Errors
+    /// If it is too large.
+    pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
+        let state = &mut self.simulation.state;
+        state.sent.push((recipients, Call::to_clients(&state.world.schema, rpc)?));
+        Ok(())
+    }
 }
 
 /// Who is in the match, and the joins and leaves that the next tick applies.

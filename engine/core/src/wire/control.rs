@@ -2,6 +2,7 @@
 
 use super::ticket::Ticket;
 use super::{PROTOCOL_VERSION, Packet};
+use crate::simulation::schedule::complete_schema;
 use crate::{AttachmentId, Game, Netcode, PlayerId, Schema, Tick, TickRate};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::time::Duration;
@@ -33,6 +34,16 @@ impl JoinRequest {
     #[must_use]
     pub fn spectating(self, is_spectator: bool) -> Self {
         Self { is_spectator, ..self }
+    }
+
+    /// The request in a client's first message, for choosing among servers. It is not judged.
+    pub fn in_hello(hello: &[u8]) -> Option<Self> {
+        decode::<Hello>(hello).map(|(_, request)| request)
+    }
+
+    /// Whether it is to watch without a seat.
+    pub fn is_spectator(&self) -> bool {
+        self.is_spectator
     }
 }
 
@@ -90,6 +101,12 @@ impl Build {
         };
         Some(format!("the server runs another version: {difference}; update whichever is older"))
     }
+}
+
+/// Names the game, protocol and networked types of this build. Peers can meet if theirs are equal.
+pub fn build_name<G: Game>() -> String {
+    let Build { protocol, game, schema } = Build::of::<G>(&complete_schema::<G>());
+    format!("{game} {protocol} {schema:016x}")
 }
 
 /// A client's first message.

@@ -2,8 +2,8 @@
 
 use super::dial::{DialError, Dialled, dial};
 use super::inbox::Inbox;
-use crate::wire::{self, Receiver, Sender};
-use crate::{ChangedCertificate, Trust};
+use crate::wire::{self, Receiver, Sender, greeting};
+use crate::{ChangedCertificate, Destination, Trust};
 use cinderkeep_engine::{Link, LinkProfile, Packet};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -14,6 +14,8 @@ const GOODBYE_TIMEOUT: Duration = Duration::from_millis(50);
 
 pub(super) struct Network {
     pub address: String,
+    pub destination: Destination,
+    pub room: Arc<OnceLock<String>>,
     pub trust: Trust,
     pub link: Option<LinkProfile>,
     pub seed: u64,
@@ -73,6 +75,7 @@ impl Network {
         let mut up = Way::new(self.link, self.seed);
         let mut down = Way::new(self.link, !self.seed);
         let mut open = true;
+        sender.send(Packet::Message(greeting::encode(&self.destination)));
         loop {
             let due = up.next_arrival().into_iter().chain(down.next_arrival()).min();
             tokio::select! {
@@ -91,7 +94,11 @@ impl Network {
                 if let Packet::Close(reason) | Packet::Lost(reason) = packet {
                     return reason;
                 }
-                if self.inbox.push(arrived_at, packet).is_err() {
+                if let (Packet::Message(message), None) = (&packet, self.room.get())
+                    && let Some(room) = greeting::room_named(message)
+                {
+                    let _ = self.room.set(room);
+                } else if self.inbox.push(arrived_at, packet).is_err() {
                     return "the game fell too far behind the server's messages".into();
                 }
             }

@@ -1,7 +1,7 @@
 //! The part of a connected client that lives with the frames.
 
 use super::{cache::Cache, inbox::Inbox, network::Network};
-use crate::{ChangedCertificate, Trust};
+use crate::{ChangedCertificate, Destination, Trust};
 use cinderkeep_engine::{Client, Game, JoinRequest, LinkProfile, Packet, Scene};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
@@ -17,6 +17,8 @@ pub struct ConnectOptions {
     /// `HOST` or `HOST:PORT`. The host is a name, an IPv4 address or an IPv6 address, which needs
     /// brackets before a port.
     pub address: String,
+    /// Which of the server's rooms.
+    pub destination: Destination,
     /// The player's name and the password.
     pub request: JoinRequest,
     /// Which certificate to accept.
@@ -31,9 +33,17 @@ pub struct ConnectOptions {
 }
 
 impl ConnectOptions {
-    /// Options with no simulated link and no cache.
+    /// Options for any room, with no simulated link and no cache.
     pub fn new(address: impl Into<String>, request: JoinRequest, trust: Trust) -> Self {
-        Self { address: address.into(), request, trust, link: None, seed: 0, cache_dir: None }
+        Self {
+            address: address.into(),
+            destination: Destination::Any,
+            request,
+            trust,
+            link: None,
+            seed: 0,
+            cache_dir: None,
+        }
     }
 }
 
@@ -44,6 +54,7 @@ pub struct Remote<G: Game> {
     inbox: Inbox,
     cache: Option<Cache>,
     changed: Arc<OnceLock<ChangedCertificate>>,
+    room: Arc<OnceLock<String>>,
     outgoing: mpsc::Sender<Packet>,
     hang_up: Option<oneshot::Sender<String>>,
     thread: Option<thread::JoinHandle<()>>,
@@ -53,13 +64,15 @@ impl<G: Game> Remote<G> {
     /// Starts to connect, and returns at once. After a [`frame`](Self::frame), any failure shows in
     /// [`Client::status`] as one line for the player.
     pub fn connect(options: ConnectOptions) -> Self {
-        let ConnectOptions { address, request, trust, link, seed, cache_dir } = options;
+        let ConnectOptions { address, destination, request, trust, link, seed, cache_dir } = options;
         let (origin, inbox) = (Instant::now(), Inbox::default());
         let (outgoing, to_send) = mpsc::channel(MAX_QUEUED_PACKETS);
         let (hang_up, hung_up) = oneshot::channel();
-        let changed = Arc::new(OnceLock::new());
+        let (changed, room) = (Arc::new(OnceLock::new()), Arc::new(OnceLock::new()));
         let network = Network {
             address,
+            destination,
+            room: room.clone(),
             trust,
             link,
             seed,
@@ -80,6 +93,7 @@ impl<G: Game> Remote<G> {
             inbox,
             cache: cache_dir.map(Cache::new),
             changed,
+            room,
             outgoing,
             hang_up: Some(hang_up),
             thread: thread.ok(),
@@ -113,6 +127,11 @@ impl<G: Game> Remote<G> {
     /// The engine's client. What it queues is sent with the next frame.
     pub fn client_mut(&mut self) -> &mut Client<G> {
         &mut self.client
+    }
+
+    /// The name of the room that has let this client in.
+    pub fn room(&self) -> Option<&str> {
+        self.room.get().map(String::as_str)
     }
 
     /// Both fingerprints, if the connection has ended because the server's certificate changed.

@@ -102,13 +102,11 @@ impl Sender {
         self.guest.address
     }
 
-    #[allow(dead_code)]
     pub fn stats(&self) -> ConnectionStats {
         self.guest.connection.stats()
     }
 
     /// Turns away a client for whom there is no room.
-    #[allow(dead_code)]
     pub fn refuse(&self, reason: &str) {
         self.dismiss(Refusal::NotJoined.because(reason));
     }

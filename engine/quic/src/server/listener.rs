@@ -1,25 +1,26 @@
 //! The socket, and the life of a server on it.
 
-use super::{admission, authority};
+use super::admission;
+use super::rooms::{ONLY_MATCH_FAILED, Rooms, Router};
 use crate::wire::settings;
 use crate::{DEFAULT_PORT, Gate, Identity, Limits};
-use cinderkeep_engine::{Game, Server};
+use cinderkeep_engine::Game;
 use quinn::{Endpoint, TokioRuntime, VarInt};
 use socket2::{Domain, Protocol, Socket, Type};
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::{sync::Arc, thread, time::Duration};
-use tokio::sync::{mpsc, oneshot};
-use tokio::task::JoinSet;
+use tokio::sync::oneshot;
 
 /// Room for the packets that arrive during a slow tick.
 const SOCKET_BUFFER_BYTES: usize = 2 << 20;
-/// Packets waiting for the match. When it is full, clients' tasks wait their turn.
-const MAX_QUEUED_ARRIVALS: usize = 4096;
+/// The longest that a stopping server waits for its rooms, whose matches may be waiting for a disk.
+const CLOSING_TIMEOUT: Duration = Duration::from_secs(15);
+const MAX_REASON_BYTES: usize = 300;
 /// The longest that a stopping server stays to repeat its goodbye to clients who missed it.
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Why a server cannot listen.
+/// Why a server cannot listen, or has stopped.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ListenError {
@@ -32,9 +33,12 @@ pub enum ListenError {
     /// The system refused a thread or a socket's set-up.
     #[error("cannot start the network: {0}")]
     Start(io::Error),
+    /// A lone [`Server`](cinderkeep_engine::Server) panicked. Its clients have been told.
+    #[error("the match failed")]
+    MatchFailed,
 }
 
-/// A bound socket, ready to serve a match.
+/// A bound socket, ready to serve.
 #[derive(Debug)]
 pub struct Listener {
     socket: UdpSocket,
@@ -100,26 +104,25 @@ impl Listener {
         self.address
     }
 
-    /// Runs the match on the current tokio runtime until `stop` gives a reason, and tells that
-    /// to the clients.
+    /// Serves `rooms`, or one [`Server`](cinderkeep_engine::Server), on the current tokio runtime until
+    /// `stop` gives a reason, or their [`Control`](crate::Control) stops or drains them. Clients are told why.
     ///
     /// # Errors
-    /// If the runtime cannot take the socket. No client can cause an error.
+    /// If the runtime cannot take the socket, or a lone server panics. No client can cause an error.
     pub async fn serve<G: Game>(
         self,
-        server: Server<G>,
+        rooms: impl Into<Rooms<G>>,
         stop: impl Future<Output = String>,
     ) -> Result<(), ListenError> {
-        run(self.gate(), self.into_endpoint()?, server, stop).await;
-        Ok(())
+        run(self.gate(), self.into_endpoint()?, rooms.into(), stop).await
     }
 
-    /// Runs the match on a thread of its own, until the result is dropped.
+    /// Serves on a thread of its own, until the result is dropped.
     ///
     /// # Errors
     /// If the thread or its runtime cannot start.
-    pub fn spawn<G: Game>(self, server: Server<G>) -> Result<Hosted, ListenError> {
-        let (address, gate) = (self.address, self.gate());
+    pub fn spawn<G: Game>(self, rooms: impl Into<Rooms<G>>) -> Result<Hosted, ListenError> {
+        let (address, gate, rooms) = (self.address, self.gate(), rooms.into());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(ListenError::Start)?;
         let endpoint = {
@@ -133,7 +136,7 @@ impl Listener {
         };
         let thread = thread::Builder::new()
             .name("server".into())
-            .spawn(move || runtime.block_on(run(gate, endpoint, server, stop)))
+            .spawn(move || _ = runtime.block_on(run(gate, endpoint, rooms, stop)))
             .map_err(ListenError::Start)?;
         Ok(Hosted { address, running: Some((running, thread)) })
     }
@@ -162,38 +165,31 @@ fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {
     })
 }
 
-async fn run<G: Game>(gate: Gate, endpoint: Endpoint, server: Server<G>, stop: impl Future<Output = String>) {
-    let (arrivals, arrived) = mpsc::channel(MAX_QUEUED_ARRIVALS);
-    let (stop_match, match_stopped) = oneshot::channel();
-    // As a task, a match that is behind takes turns with the network instead of starving it.
-    let mut the_match = JoinSet::new();
-    the_match.spawn(authority::run(server, arrived, match_stopped));
-
-    let stopping = async {
-        let reason = stop.await;
-        let _ = stop_match.send(reason);
-        std::future::pending().await
+async fn run<G: Game>(
+    gate: Gate,
+    endpoint: Endpoint,
+    rooms: Rooms<G>,
+    stop: impl Future<Output = String>,
+) -> Result<(), ListenError> {
+    let router = Router::start(rooms);
+    let (asked, attending) = (router.clone(), router.clone());
+    let attend = move |sender, receiver| attending.clone().attend(sender, receiver);
+    let admitting = admission::run(&endpoint, gate, move || asked.status(), attend);
+    let reason = tokio::select! {
+        reason = router.run_until(stop) => reason,
+        () = admitting => router.run_until(async { "the server's network failed".to_owned() }).await,
     };
-    let attend = move |sender, receiver| authority::attend(sender, receiver, arrivals.clone());
-    let ended = tokio::select! {
-        ended = the_match.join_next() => ended,
-        ((), ()) = async { tokio::join!(admission::run(&endpoint, gate, Arc::default, attend), stopping) } => None,
-    };
-    let reason = match &ended {
-        Some(Ok(reason)) => reason,
-        _ => "the server failed",
-    };
-    // Reaches those whom the match does not know yet.
-    endpoint.close(VarInt::from_u32(0), reason.as_bytes());
-    let _ = tokio::time::timeout(GOODBYE_TIMEOUT, endpoint.wait_idle()).await;
-    if let Some(Err(error)) = ended
-        && let Ok(panic) = error.try_into_panic()
-    {
-        std::panic::resume_unwind(panic);
+    let has_closed = tokio::time::timeout(CLOSING_TIMEOUT, router.rooms_closed()).await.is_ok();
+    if !has_closed {
+        tracing::warn!("stopping without a room that is stuck");
     }
+    // Reaches those whom no room knows yet.
+    endpoint.close(VarInt::from_u32(0), &reason.as_bytes()[..reason.floor_char_boundary(MAX_REASON_BYTES)]);
+    let _ = tokio::time::timeout(GOODBYE_TIMEOUT, endpoint.wait_idle()).await;
+    if reason == ONLY_MATCH_FAILED { Err(ListenError::MatchFailed) } else { Ok(()) }
 }
 
-/// A match that runs on its own thread. Dropping it tells the clients and frees the port.
+/// A server that runs on its own thread. Dropping it tells the clients and frees the port.
 #[derive(Debug)]
 #[must_use = "dropping it stops the server"]
 pub struct Hosted {

@@ -1,15 +1,15 @@
-//! An engine server behind a socket: one task runs the match, and one for each client feeds it.
+//! Engine servers behind a socket: a task runs each room's match, and one for each client feeds it.
 
 mod addresses;
 mod admission;
 mod allowance;
-mod authority;
 mod gate;
 mod guest;
 mod ledger;
 mod limits;
 mod listener;
 mod refusals;
+mod rooms;
 mod status;
 
 pub use addresses::address_group;
@@ -19,4 +19,5 @@ pub use limits::Limits;
 pub use listener::{Hosted, ListenError, Listener};
 pub(crate) use refusals::Denial;
 pub use refusals::Refusal;
+pub use rooms::{Control, Counters, Histogram, Match, Person, RoomError, Rooms};
 pub use status::{PoolStatus, RoomStatus, ServerStatus};

@@ -2,6 +2,7 @@
 
 mod channel;
 mod framing;
+pub(crate) mod greeting;
 mod purpose;
 pub(crate) mod settings;
 

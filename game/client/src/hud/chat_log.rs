@@ -1,6 +1,6 @@
 //! Chat, joins and leaves, above the gauges on the left.
 
-use super::ink::{DIM, HEALTHY, Span, TEXT};
+use super::ink::{DIM, EMBER, HEALTHY, Span, TEXT};
 use super::pen::Pen;
 use super::{MARGIN, gauges, session_of};
 use crate::typeface::{BODY, DOT};
@@ -30,6 +30,9 @@ pub fn chat_field(screen: Rect) -> Rect {
 }
 
 pub fn spoken(line: &ChatLine, scene: &Scene) -> Vec<Span> {
+    if line.is_from_server() {
+        return vec![Span::new(&format!("[Server] {}", line.text), EMBER)];
+    }
     let unknown = || Span::Name(line.nickname.to_string(), line.player, TEXT);
     let speaker = session_of(line.player, scene).map_or_else(unknown, Span::player);
     let (mark, colour) = match (line.by_spectator, line.team_only) {

@@ -26,8 +26,12 @@ fn score_cells(scene: &Scene, mode: Mode, round: &Round) -> usize {
 pub fn draw(pen: &Pen, scene: &Scene, terms: Terms, round: &Round, followed: Option<PlayerId>) {
     let top = pen.screen().center_top() + vec2(0.0, MARGIN);
     if round.phase == Phase::WarmUp {
-        let news = if round.ends_at.is_some() { " · get ready" } else { " · waiting for another player" };
-        pen.label(top, Align2::CENTER_TOP, &[Span::new("Warm-up", EMBER), Span::new(news, TEXT)]);
+        let news = match (round.ends_at, terms.missing_players(scene.world())) {
+            (Some(_), _) | (None, 0) => " · get ready".to_owned(),
+            (None, 1) => " · waiting for another player".to_owned(),
+            (None, missing) => format!(" · waiting for {missing} more players"),
+        };
+        pen.label(top, Align2::CENTER_TOP, &[Span::new("Warm-up", EMBER), Span::new(&news, TEXT)]);
         return;
     }
     let plate =

@@ -107,6 +107,7 @@ fn flags_preset_the_menu_over_the_last_choices() {
         score_limit: Some(5),
         time_limit_s: None,
         warm_up_s: Some(2),
+        least_players: None,
     };
     assert_eq!(
         (played.map.to_str().unwrap(), played.bots, played.skill, played.terms),

@@ -7,7 +7,7 @@ const MAX_STACKED_MARKS: usize = 4;
 
 /// `text` on one line in its composed form (NFC), with single spaces between its words and nothing
 /// invisible in it.
-pub(super) fn legible(text: &str) -> String {
+pub(crate) fn legible(text: &str) -> String {
     let visible: String = text.chars().filter(|it| it.is_whitespace() || !is_invisible(*it)).nfc().collect();
     let words = visible.split_whitespace().map(with_few_marks).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")

@@ -29,6 +29,7 @@ pub(crate) use firebombs::{Firebombs, Knockback, Splash};
 pub(crate) use footing::Footing;
 pub(crate) use goals::Goals;
 pub(crate) use hazards::{Hazards, is_in_hazard};
+pub(crate) use legible::legible;
 pub(crate) use movement::{Body, Movement};
 pub(crate) use pickups::{Arming, Healing, Pickups};
 pub(crate) use props::Props;

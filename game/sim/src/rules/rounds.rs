@@ -1,7 +1,7 @@
 //! Warm-up, limits and the result.
 
 use super::Context;
-use crate::tuning::round::{PLAYERS_TO_START, RESULT_S};
+use crate::tuning::round::RESULT_S;
 use crate::{
     Cinderkeep, Firebomb, Mode, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Prop, Round,
 };
@@ -21,8 +21,9 @@ impl Behaviour<Cinderkeep> for Rounds {
 
     fn tick(&self, context: &mut Context<'_>, this: &mut Round) {
         let (terms, players) = (context.game().terms(), context.world().iter::<PlayerSession>().count());
+        let is_short = terms.missing_players(context.world()) > 0;
         match this.phase {
-            Phase::WarmUp if players < PLAYERS_TO_START => this.ends_at = None,
+            Phase::WarmUp if is_short => this.ends_at = None,
             Phase::WarmUp if this.has_run_out(context.tick()) => {
                 *this = in_play(context);
                 level_the_field(context);
@@ -35,7 +36,9 @@ impl Behaviour<Cinderkeep> for Rounds {
             Phase::Playing => {
                 let (best, leader) = standing(context, this);
                 let won = terms.score_limit.is_some_and(|limit| i64::from(best) >= limit.into());
-                if won || this.has_run_out(context.tick()) {
+                // A quick match is not played out against nobody. The next waits for more people.
+                let is_abandoned = is_short && terms.least_players.is_some() && people(context) < 2;
+                if won || is_abandoned || this.has_run_out(context.tick()) {
                     (this.phase, this.outcome) = (Phase::Result, Some(leader));
                     this.ends_at = Some(context.after(RESULT_S));
                 }
@@ -48,6 +51,10 @@ impl Behaviour<Cinderkeep> for Rounds {
 fn in_play(context: &Context<'_>) -> Round {
     let ends_at = context.game().terms().time_limit_s.map(|seconds| context.after(seconds as f32));
     Round { phase: Phase::Playing, ends_at, ..Round::default() }
+}
+
+fn people(context: &Context<'_>) -> usize {
+    context.world().iter::<PlayerSession>().filter(|(_, it)| !it.is_bot).count()
 }
 
 /// The best score, and who would win now.

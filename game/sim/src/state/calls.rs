@@ -1,5 +1,6 @@
 //! What players ask of the server, and what it tells them, besides input and state.
 
+use crate::rules::legible;
 use crate::{Nickname, PlayerCharacter};
 use cinderkeep_engine::{PlayerId, RateLimit, Ref, Rpc, Tick};
 use serde::{Deserialize, Serialize};
@@ -80,6 +81,23 @@ pub struct ChatLine {
     /// Whether the speaker watches without a seat, and so has no session.
     #[serde(default)]
     pub by_spectator: bool,
+}
+
+impl ChatLine {
+    /// Players' ids begin at 1, so none can pass for it.
+    const SERVER: PlayerId = PlayerId(0);
+
+    /// A line from the server's operator, unless `text` is blank or over [`Say::MAX_CHARACTERS`].
+    pub fn from_server(text: &str) -> Option<Self> {
+        let (player, nickname, text) = (Self::SERVER, Nickname::truncated("Server"), legible(text));
+        let fits = (1..=Say::MAX_CHARACTERS).contains(&text.chars().count());
+        fits.then_some(Self { player, nickname, text, team_only: false, by_spectator: false })
+    }
+
+    /// Whether the server's operator said it.
+    pub fn is_from_server(&self) -> bool {
+        self.player == Self::SERVER
+    }
 }
 
 impl Rpc for ChatLine {

@@ -89,7 +89,7 @@ pub mod pickup {
 /// The course of a match, unless its host says otherwise.
 pub mod round {
     /// The players that a warm-up waits for.
-    pub const PLAYERS_TO_START: usize = 2;
+    pub const PLAYERS_TO_START: u32 = 2;
     /// How long it goes on once they are there.
     pub const WARM_UP_S: u32 = 6;
     /// The score that wins a deathmatch.

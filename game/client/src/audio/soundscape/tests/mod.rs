@@ -128,10 +128,8 @@ fn hazards_have_their_own_sounds() -> Vec<Sound> {
 
 fn a_round_counts_down_starts_and_ends_differently_for_winner_and_loser() -> Vec<Sound> {
     let each = [Mode::Deathmatch, Mode::Teams].map(|mode| {
-        let mut duel = Duel::on(
-            "keep",
-            Terms { mode, sides: None, score_limit: Some(1), warm_up_s: Some(7), time_limit_s: None },
-        );
+        let mut duel =
+            Duel::on("keep", Terms { mode, score_limit: Some(1), warm_up_s: Some(7), ..Terms::default() });
         let [mut start, _] = duel.wait(7.0);
         start.retain(|cue| cue.sound != Spawn);
         assert_eq!(sounds(&start), [Countdown, Countdown, Countdown, RoundStart]);

@@ -1,0 +1,134 @@
+//! The connections in one room: what goes to them, and what is logged and counted of them.
+
+use super::control::Person;
+use super::counters::Counters;
+use crate::server::guest::Sender;
+use cinderkeep_engine::{Attendee, ConnectionId, Game, Packet, PlayerId, Server, ServerEvent};
+use std::collections::HashMap;
+use std::{net::SocketAddr, sync::Arc};
+
+#[derive(Default)]
+pub(super) struct Peers {
+    connected: HashMap<ConnectionId, Peer>,
+    /// Of those whose seat is held, so that a ban can find them.
+    last_addresses: HashMap<PlayerId, SocketAddr>,
+}
+
+struct Peer {
+    sender: Arc<Sender>,
+    /// Bytes sent and received, and packets sent and lost, as last counted.
+    counted: [u64; 4],
+}
+
+impl Peer {
+    fn count(&mut self, counters: &mut Counters) {
+        let stats = self.sender.stats();
+        let now = [stats.udp_tx.bytes, stats.udp_rx.bytes, stats.path.sent_packets, stats.path.lost_packets];
+        let Counters { bytes_sent, bytes_received, packets_sent, packets_lost, round_trip, .. } = counters;
+        for (at, total) in [bytes_sent, bytes_received, packets_sent, packets_lost].into_iter().enumerate() {
+            *total += now[at].saturating_sub(self.counted[at]);
+        }
+        round_trip.observe(stats.path.rtt);
+        self.counted = now;
+    }
+}
+
+impl Peers {
+    pub fn add(&mut self, connection: ConnectionId, sender: Arc<Sender>) {
+        self.connected.insert(connection, Peer { sender, counted: [0; 4] });
+    }
+
+    pub fn remove(&mut self, connection: ConnectionId, counters: &mut Counters) {
+        if let Some(mut peer) = self.connected.remove(&connection) {
+            peer.count(counters);
+        }
+    }
+
+    fn get(&self, connection: ConnectionId) -> Option<&Sender> {
+        self.connected.get(&connection).map(|it| &*it.sender)
+    }
+
+    pub fn describe(&self, attendee: Attendee<'_>) -> Person {
+        let Attendee { player, name, is_spectator, connection, round_trip, .. } = attendee;
+        let address = connection.and_then(|it| self.get(it)).map(Sender::address);
+        let address = address.or(self.last_addresses.get(&player).copied());
+        Person { player, name: name.replace(char::is_control, " "), is_spectator, address, round_trip }
+    }
+
+    pub fn count(&mut self, counters: &mut Counters) {
+        self.connected.values_mut().for_each(|peer| peer.count(counters));
+    }
+
+    pub fn close_all(&mut self, reason: &str) {
+        self.connected.drain().for_each(|(_, peer)| peer.sender.send(Packet::Close(reason.into())));
+    }
+
+    /// Logs and sends what `server` has for them. Returns whether anyone's standing may have changed.
+    pub fn flush<G: Game>(&mut self, server: &mut Server<G>, room: &str, counters: &mut Counters) -> bool {
+        let mut has_news = false;
+        while let Some(event) = server.poll_event() {
+            self.log(room, &event);
+            has_news = true;
+            if let ServerEvent::Dropped { connection, player, .. } = event {
+                self.last_addresses.extend(self.get(connection).map(|it| (player, it.address())));
+            }
+        }
+        if has_news {
+            self.last_addresses.retain(|held, _| server.people().any(|it| it.player == *held));
+        }
+        while let Some((connection, packet)) = server.poll_transmit() {
+            let is_last = packet.is_last();
+            if let Some(sender) = self.get(connection) {
+                sender.send(packet);
+            }
+            if is_last {
+                self.remove(connection, counters);
+            }
+        }
+        has_news
+    }
+
+    /// Names and reasons come from players, so they are quoted and escaped.
+    fn log(&self, room: &str, event: &ServerEvent) {
+        let address = |connection: &ConnectionId| {
+            let sender = self.get(*connection)?;
+            sender.note(event);
+            Some(tracing::field::display(sender.address()))
+        };
+        match event {
+            ServerEvent::Joined { connection, player, name } => {
+                let address = address(connection);
+                tracing::info!(%room, %player, ?name, address, "joined");
+            }
+            ServerEvent::Spectating { connection, player, name } => {
+                let address = address(connection);
+                tracing::info!(%room, %player, ?name, address, "spectating");
+            }
+            ServerEvent::Downloading { connection, player, bytes } => {
+                let address = address(connection);
+                tracing::info!(%room, %player, bytes, address, "downloading");
+            }
+            ServerEvent::Left { connection, player, reason } => {
+                let address = address(connection);
+                tracing::info!(%room, %player, ?reason, address, "left");
+            }
+            ServerEvent::Dropped { connection, player, reason } => {
+                let address = address(connection);
+                tracing::info!(%room, %player, ?reason, address, "dropped, and may reconnect");
+            }
+            ServerEvent::Returned { connection, player } => {
+                let address = address(connection);
+                tracing::info!(%room, %player, address, "reconnected");
+            }
+            ServerEvent::Desynced { connection, player, report } => {
+                let address = address(connection);
+                tracing::warn!(%room, %player, ?report, address, "a client diverged, and is repaired");
+            }
+            // Strangers can cause these by the thousand, so the gate logs them within its budget.
+            ServerEvent::Refused { connection, .. } => {
+                super::matches::span(room).in_scope(|| address(connection));
+            }
+            _ => {}
+        }
+    }
+}

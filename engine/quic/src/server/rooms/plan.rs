@@ -1,0 +1,114 @@
+//! A server's rooms and pools, before it serves.
+
+use super::control::{Control, RoomError};
+use super::directory::Directory;
+use super::keeper::{Keeper, Tenure};
+use super::matches::{Factory, Match, span};
+use super::pool::{Pool, next_name};
+use super::room::Room;
+use crate::{PoolStatus, RoomStatus, wire::greeting};
+use cinderkeep_engine::{Game, Server};
+use std::{fmt::Display, num::NonZeroUsize, sync::Arc};
+use tokio::sync::mpsc;
+
+/// The matches that a [`Listener`](crate::Listener) serves.
+///
+/// A panic in a room ends that room's match alone. A lone [`Server`] converts to one room, `main`, which
+/// always ticks and whose panic stops the server.
+pub struct Rooms<G: Game> {
+    pub(super) directory: Arc<Directory<G>>,
+    pub(super) keepers: Vec<Keeper<G>>,
+    pub(super) pools: Vec<Pool<G>>,
+    pub(super) max_rooms: usize,
+    pub(super) threads: Option<NonZeroUsize>,
+}
+
+impl<G: Game> Rooms<G> {
+    /// A server called `name`, with no rooms yet and a limit of 64.
+    pub fn new(name: impl Into<String>) -> Self {
+        let directory = Arc::new(Directory::new(name.into()));
+        Self { directory, keepers: Vec::new(), pools: Vec::new(), max_rooms: 64, threads: None }
+    }
+
+    /// Adds a room that is always there. `make` is called now, and again after each panic in the room.
+    ///
+    /// # Errors
+    /// If `make` fails, or the name is taken or is not 1 to 32 letters, digits, `-`, `_` and `.`.
+    pub fn add_room<E: Display + From<RoomError>>(
+        &mut self,
+        name: &str,
+        make: impl Fn() -> Result<Match<G>, E> + Send + Sync + 'static,
+    ) -> Result<(), E> {
+        check(
+            name,
+            self.directory.door(name).is_some() || self.pools.iter_mut().any(|pool| pool.reserves(name)),
+        )?;
+        let first = span(name).in_scope(&make)?;
+        self.add(name, first, Tenure::Named(Factory::new(make)));
+        Ok(())
+    }
+
+    /// Adds a pool for quick match, whose rooms are called `NAME-1`, `NAME-2` and so on. `make` is called
+    /// now and for each later room, on a thread that runs none. Its match's seats are the most players.
+    /// Waiting for the `least` is up to the game's rules.
+    ///
+    /// # Errors
+    /// As [`Self::add_room`], or if `least` is zero or more than the seats.
+    pub fn add_pool<E: Display + From<RoomError>>(
+        &mut self,
+        name: &str,
+        least: u32,
+        make: impl Fn() -> Result<Match<G>, E> + Send + Sync + 'static,
+    ) -> Result<(), E> {
+        check(name, self.pools.iter().any(|pool| pool.name == name))?;
+        let mut number = 0;
+        let room = next_name(name, &mut number, |name| self.directory.door(name).is_some());
+        let first = span(&room).in_scope(&make)?;
+        let spare = Room::new(room, Some(name.into()), first, self.directory.clone());
+        let RoomStatus { seats: most, needs_password, labels, .. } = spare.status();
+        if !(1..=most).contains(&least) {
+            return Err(RoomError::Least { pool: name.into(), least, most }.into());
+        }
+        self.directory.add_pool(PoolStatus { name: name.into(), least, most, needs_password, labels });
+        self.pools.push(Pool::new(name.into(), Factory::new(make), number, spare));
+        Ok(())
+    }
+
+    /// Pools open no room while the server has this many, named ones included.
+    pub fn limit(&mut self, max_rooms: u32) {
+        self.max_rooms = max_rooms as usize;
+    }
+
+    /// The most threads that run rooms, the network's included. With `None`, the default, one for each core.
+    pub fn threads(&mut self, most: Option<NonZeroUsize>) {
+        self.threads = most;
+    }
+
+    /// A handle on these rooms for when they are served.
+    pub fn control(&self) -> Control<G> {
+        Control { directory: self.directory.clone() }
+    }
+
+    fn add(&mut self, name: &str, first: Match<G>, tenure: Tenure<G>) {
+        let room = Box::new(Room::new(name.into(), None, first, self.directory.clone()));
+        let (door, orders) = mpsc::unbounded_channel();
+        self.directory.add_room(door, room.status());
+        self.keepers.push(Keeper { room, orders, tenure });
+    }
+}
+
+fn check(name: &str, is_taken: bool) -> Result<(), RoomError> {
+    match (greeting::is_name(name), is_taken) {
+        (false, _) => Err(RoomError::BadName(name.into())),
+        (_, true) => Err(RoomError::NameTaken(name.into())),
+        _ => Ok(()),
+    }
+}
+
+impl<G: Game> From<Server<G>> for Rooms<G> {
+    fn from(server: Server<G>) -> Self {
+        let mut rooms = Self::new("");
+        rooms.add("main", Match::new(server).always_on(true), Tenure::Only);
+        rooms
+    }
+}

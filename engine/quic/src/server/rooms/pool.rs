@@ -1,0 +1,104 @@
+//! Quick match: the fullest room with a seat, or else a new one.
+
+use super::keeper::{Keeper, Tenure, discard};
+use super::matches::Factory;
+use super::orders::{Answer, Applicant};
+use super::room::{DRAINING, FAILED, Failed, Room};
+use super::router::Router;
+use cinderkeep_engine::Game;
+use std::cmp::Reverse;
+use tokio::sync::{Mutex, mpsc};
+
+pub(super) struct Pool<G: Game> {
+    pub name: String,
+    factory: Factory<G>,
+    /// Held while a client is placed, so that those who come at once fill a room before they open the next.
+    next: Mutex<Next<G>>,
+}
+
+struct Next<G: Game> {
+    /// Of the newest room. None is used twice, so a name never leads to another match.
+    number: u64,
+    /// A room that has yet to let anyone in, and is not listed. However many it refuses, it is made once.
+    spare: Option<Box<Room<G>>>,
+}
+
+/// A named room may have taken a name.
+pub(super) fn next_name(pool: &str, number: &mut u64, is_taken: impl Fn(&str) -> bool) -> String {
+    loop {
+        *number += 1;
+        let name = format!("{pool}-{number}");
+        if !is_taken(&name) {
+            return name;
+        }
+    }
+}
+
+impl<G: Game> Pool<G> {
+    pub fn new(name: String, factory: Factory<G>, number: u64, spare: Room<G>) -> Self {
+        Self { name, factory, next: Mutex::new(Next { number, spare: Some(Box::new(spare)) }) }
+    }
+
+    pub fn reserves(&mut self, room: &str) -> bool {
+        self.next.get_mut().spare.as_ref().is_some_and(|spare| spare.name == room)
+    }
+
+    pub async fn place(&self, applicant: &Applicant, router: &Router<G>) -> Answer {
+        let mut next = self.next.lock().await;
+        let (directory, status) = (&router.directory, router.status());
+        let own = status.rooms.iter().filter(|it| it.pool.as_ref() == Some(&self.name));
+        let mut open: Vec<_> = own.filter(|it| it.players < it.seats || applicant.is_spectator).collect();
+        open.sort_by_key(|it| Reverse(it.players));
+        for door in open.into_iter().filter_map(|it| directory.door(&it.name)) {
+            match applicant.knock(&door, true).await {
+                Answer::TryAnother => {}
+                answer => return answer,
+            }
+        }
+        if directory.is_draining() {
+            return applicant.refuse(DRAINING);
+        } else if applicant.is_spectator {
+            return applicant.refuse(&format!("nobody is playing in the pool {:?}", self.name));
+        }
+        let Some(mut room) = self.spare(&mut next, router).await else {
+            return applicant.refuse("the server cannot open a room; try again later");
+        };
+
+        let opening = router.opening.lock().await;
+        let opened = room.guard(|room| match router.status().rooms.len() < router.max_rooms {
+            true => (room.admit(applicant), room.status()),
+            false => {
+                let most = router.max_rooms;
+                let reason =
+                    format!("every room is full, and the server opens no more than {most}; try again later");
+                (applicant.refuse(&reason), room.status())
+            }
+        });
+        match opened {
+            Ok((answer @ Answer::Admitted(_), status)) => {
+                let (door, orders) = mpsc::unbounded_channel();
+                directory.add_room(door, status);
+                router.keep(Keeper { room, orders, tenure: Tenure::Pooled });
+                answer
+            }
+            Ok((answer, _)) => {
+                next.spare = Some(room);
+                answer
+            }
+            Err(Failed) => {
+                drop(opening);
+                discard(room).await;
+                applicant.refuse(FAILED)
+            }
+        }
+    }
+
+    async fn spare(&self, next: &mut Next<G>, router: &Router<G>) -> Option<Box<Room<G>>> {
+        if let Some(spare) = next.spare.take() {
+            return Some(spare);
+        }
+        let name = next_name(&self.name, &mut next.number, |name| router.directory.door(name).is_some());
+        let the_match = self.factory.make(&name).await?;
+        Some(Box::new(Room::new(name, Some(self.name.clone()), the_match, router.directory.clone())))
+    }
+}

@@ -1,0 +1,206 @@
+//! One match and its clients. It never waits for any of them.
+
+use super::control::Person;
+use super::counters::Counters;
+use super::directory::{Directory, REPORT_INTERVAL};
+use super::matches::Match;
+use super::orders::{Answer, Applicant, Arrival, Line};
+use super::peers::Peers;
+use crate::RoomStatus;
+use crate::wire::{self, greeting};
+use cinderkeep_engine::{Game, Packet, Server};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tokio::sync::mpsc;
+
+/// Packets waiting for the match. When it is full, its clients' tasks wait their turn.
+const MAX_QUEUED_ARRIVALS: usize = 4096;
+
+pub(super) const DRAINING: &str = "the server is closing down, and takes nobody new";
+const DRAINED: &str = "the match is over, and the server is closing down";
+pub(super) const FAILED: &str = "the match ended through a fault in the server; you can join again";
+
+/// A panic has ended the match, and its clients have been told.
+pub(super) struct Failed;
+
+pub(super) struct Room<G: Game> {
+    pub name: String,
+    pool: Option<String>,
+    the_match: Match<G>,
+    peers: Peers,
+    pub arrivals: mpsc::Receiver<Arrival>,
+    arrivals_sender: mpsc::Sender<Arrival>,
+    directory: Arc<Directory<G>>,
+    /// Since the last report.
+    counted: Counters,
+    next_count: Instant,
+    /// When the engine's time began, had it never stood still. `None` while the room sleeps.
+    origin: Option<Instant>,
+    now: Duration,
+}
+
+impl<G: Game> Room<G> {
+    pub fn new(
+        name: String,
+        pool: Option<String>,
+        mut the_match: Match<G>,
+        directory: Arc<Directory<G>>,
+    ) -> Self {
+        the_match.server.issue_tickets(wire::ticket_secret());
+        let (arrivals_sender, arrivals) = mpsc::channel(MAX_QUEUED_ARRIVALS);
+        let (peers, counted, origin, now) = Default::default();
+        let next_count = Instant::now();
+        Self {
+            name,
+            pool,
+            the_match,
+            peers,
+            arrivals,
+            arrivals_sender,
+            directory,
+            counted,
+            next_count,
+            origin,
+            now,
+        }
+    }
+
+    pub fn server(&mut self) -> &mut Server<G> {
+        &mut self.the_match.server
+    }
+
+    /// Everything that runs the game's code goes through here.
+    pub fn guard<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, Failed> {
+        // After a panic the match is only dropped, so nothing sees what it left half done.
+        catch_unwind(AssertUnwindSafe(|| work(self))).map_err(|panic| {
+            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            tracing::error!(room = %self.name, cause = ?cause.unwrap_or("unknown"), "the room failed");
+            self.directory.report_failure(&self.name);
+            self.peers.close_all(FAILED);
+            Failed
+        })
+    }
+
+    pub fn has_people(&self) -> bool {
+        !self.the_match.server.is_empty()
+    }
+
+    pub fn people(&self) -> Vec<Person> {
+        self.the_match.server.people().map(|attendee| self.peers.describe(attendee)).collect()
+    }
+
+    pub fn is_always_on(&self) -> bool {
+        self.the_match.is_always_on && self.pool.is_none()
+    }
+
+    /// The engine's time goes on from where it stopped, so there is nothing to catch up on.
+    pub fn wake(&mut self) {
+        let now = Instant::now();
+        self.origin = Some(now.checked_sub(self.now).unwrap_or(now));
+        self.the_match.server.advance(self.now);
+        self.flush();
+        self.report();
+    }
+
+    pub fn sleep(&mut self) {
+        self.origin = None;
+        self.report();
+    }
+
+    /// When the next tick is due.
+    pub fn deadline(&self) -> Instant {
+        self.origin.map_or_else(Instant::now, |origin| origin + self.the_match.server.deadline())
+    }
+
+    /// The engine's time, which never runs back, even for a packet that waited across a tick.
+    fn time(&mut self, at: Instant) -> Duration {
+        self.now = self.origin.map_or(self.now, |origin| self.now.max(at.saturating_duration_since(origin)));
+        self.now
+    }
+
+    pub fn tick(&mut self) {
+        for _ in 0..self.arrivals.len() {
+            let Ok(arrival) = self.arrivals.try_recv() else { break };
+            self.take(arrival);
+        }
+        let began = Instant::now();
+        let (now, Match { server, is_over, .. }) = (self.time(began), &mut self.the_match);
+        let due = server.deadline();
+        server.advance(now);
+        let ticks =
+            server.deadline().saturating_sub(due).as_secs_f64() * f64::from(server.info().tick_rate.hz());
+        if self.directory.is_draining() && is_over(server) {
+            server.shut_down(DRAINED);
+        }
+        self.flush();
+        self.counted.tick_time.observe(began.elapsed());
+        self.counted.ticks += ticks.round() as u64;
+        self.counted.late_ticks += (ticks.round() as u64).saturating_sub(1);
+        if began >= self.next_count {
+            self.next_count = began + REPORT_INTERVAL;
+            self.peers.count(&mut self.counted);
+            self.report();
+        }
+    }
+
+    pub fn take(&mut self, Arrival { connection, at, packet }: Arrival) {
+        let (now, is_last) = (self.time(at), packet.is_last());
+        self.server().handle(now, connection, packet);
+        self.flush();
+        if is_last {
+            self.peers.remove(connection, &mut self.counted);
+        }
+    }
+
+    pub fn admit(&mut self, applicant: &Applicant) -> Answer {
+        let (now, server) = (self.time(Instant::now()), &mut self.the_match.server);
+        let is_full = server.free_seats() == 0 && !applicant.is_spectator;
+        if self.directory.is_draining() {
+            server.refuse_newcomers(DRAINING);
+        } else if is_full && applicant.has_other_options && !server.is_returning(&applicant.hello) {
+            return Answer::TryAnother;
+        }
+        let connection = server.connect(now);
+        self.peers.add(connection, applicant.sender.clone());
+        server.handle(now, connection, Packet::Message(applicant.hello.clone()));
+        if !server.people().any(|it| it.connection == Some(connection)) {
+            self.flush();
+            return Answer::Refused;
+        }
+        if applicant.has_greeted {
+            applicant.sender.send(Packet::Message(greeting::placed_in(&self.name)));
+        }
+        self.flush();
+        self.report();
+        Answer::Admitted(Line { connection, arrivals: self.arrivals_sender.clone() })
+    }
+
+    pub fn flush(&mut self) {
+        if self.peers.flush(&mut self.the_match.server, &self.name, &mut self.counted) {
+            self.report();
+        }
+    }
+
+    pub fn report(&mut self) {
+        self.directory.report(self.status(), &std::mem::take(&mut self.counted));
+    }
+
+    pub fn status(&self) -> RoomStatus {
+        let Match { server, labels, .. } = &self.the_match;
+        let count = |spectators| server.people().filter(|it| it.is_spectator == spectators).count() as u32;
+        RoomStatus {
+            name: self.name.clone(),
+            pool: self.pool.clone(),
+            players: count(false),
+            bots: server.bots(),
+            spectators: count(true),
+            seats: server.config().max_players,
+            needs_password: server.config().password.is_some(),
+            netcode: server.info().netcode.name().into(),
+            lag_compensation: server.info().lag_compensation(),
+            asleep: self.origin.is_none(),
+            labels: labels(server),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The messages that choose a room, which go before the engine's hello and its welcome.
+//!
+//! Each is [`MARK`], a byte for its kind, and a name in UTF-8. A client that begins with the hello
+//! goes to [`Destination::Any`], and is not told the room's name.
+
+use bytes::Bytes;
+
+/// No message of the engine begins with it, since it begins no number in bincode.
+const MARK: u8 = 0xff;
+const ANY: u8 = 0;
+const ROOM: u8 = 1;
+const ANY_POOL: u8 = 2;
+const POOL: u8 = 3;
+const PLACED: u8 = 4;
+
+const MAX_NAME_CHARACTERS: usize = 32;
+
+/// Which of a server's rooms to join.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Destination {
+    /// The first named room that has a seat, or a quick match on a server with only pools.
+    #[default]
+    Any,
+    /// The room of that name.
+    Room(String),
+    /// The fullest room with a seat, or else a new one, in that pool or the server's first.
+    QuickMatch(Option<String>),
+}
+
+/// Whether a room or a pool may be called so. Such a name is safe in a log, a path and a command.
+pub(crate) fn is_name(text: &str) -> bool {
+    (1..=MAX_NAME_CHARACTERS).contains(&text.chars().count()) && is_plain(text)
+}
+
+fn is_plain(text: &str) -> bool {
+    text.chars().all(|it| it.is_alphanumeric() || "-_.".contains(it))
+}
+
+fn message(kind: u8, name: &str) -> Bytes {
+    // Longer than any room's name, and short enough to quote in a refusal.
+    let name: String = name.chars().take(2 * MAX_NAME_CHARACTERS).collect();
+    [&[MARK, kind], name.as_bytes()].concat().into()
+}
+
+fn parts(message: &[u8]) -> Option<(u8, &str)> {
+    let [MARK, kind, name @ ..] = message else { return None };
+    let name = str::from_utf8(name).ok().filter(|it| it.chars().count() <= 2 * MAX_NAME_CHARACTERS)?;
+    Some((*kind, name))
+}
+
+pub(crate) fn encode(destination: &Destination) -> Bytes {
+    match destination {
+        Destination::Any => message(ANY, ""),
+        Destination::Room(name) => message(ROOM, name),
+        Destination::QuickMatch(None) => message(ANY_POOL, ""),
+        Destination::QuickMatch(Some(name)) => message(POOL, name),
+    }
+}
+
+/// `None` for any other message. One that is a broken greeting is no hello either, so the engine refuses it.
+pub(crate) fn decode(message: &[u8]) -> Option<Destination> {
+    match parts(message)? {
+        (ANY, "") => Some(Destination::Any),
+        (ROOM, name) => Some(Destination::Room(name.into())),
+        (ANY_POOL, "") => Some(Destination::QuickMatch(None)),
+        (POOL, name) => Some(Destination::QuickMatch(Some(name.into()))),
+        _ => None,
+    }
+}
+
+/// The server's answer to a client that it lets in.
+pub(crate) fn placed_in(room: &str) -> Bytes {
+    message(PLACED, room)
+}
+
+pub(crate) fn room_named(message: &[u8]) -> Option<String> {
+    parts(message).filter(|(kind, name)| *kind == PLACED && is_plain(name)).map(|(_, name)| name.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_destination_survives_the_wire_and_nothing_else_passes_for_one() {
+        let pools = [None, Some(String::new()), Some("Höhle".into())].map(Destination::QuickMatch);
+        for destination in pools.into_iter().chain([Destination::Any, Destination::Room("a\nb".into())]) {
+            assert_eq!(decode(&encode(&destination)), Some(destination));
+        }
+        let long = [&[MARK, ROOM][..], &[b'a'; 65]].concat();
+        for other in
+            [&[][..], &[MARK], &[MARK, 9], &[MARK, ANY, b'a'], &[MARK, ROOM, 0xc3], &[7, ROOM], &long]
+        {
+            assert_eq!(decode(other), None, "{other:?}");
+        }
+    }
+
+    #[test]
+    fn a_server_cannot_name_its_room_with_a_terminal_escape() {
+        assert_eq!(room_named(&placed_in("goals-1")).as_deref(), Some("goals-1"));
+        assert_eq!(room_named(&placed_in("\x1b[2J")), None);
+    }
+}

@@ -1,0 +1,72 @@
+//! What an operator can do in a running Cinderkeep room.
+
+use crate::HostError;
+use cinderkeep_engine::{Recipients, Server};
+use cinderkeep_quic::{Control, RoomError};
+use cinderkeep_sim::{ChatLine, Cinderkeep, Map};
+use std::path::Path;
+
+/// A handle on the rooms of a [`HostPlan`](crate::HostPlan). Its methods block as those of [`Control`] do.
+#[derive(Clone, Debug)]
+pub struct Host {
+    control: Control<Cinderkeep>,
+}
+
+impl Host {
+    pub(crate) fn new(control: Control<Cinderkeep>) -> Self {
+        Self { control }
+    }
+
+    /// All that is not particular to the game: status, people, kicking, draining and stopping.
+    pub fn control(&self) -> &Control<Cinderkeep> {
+        &self.control
+    }
+
+    /// Puts a line from the server in the chat of `room`, or with `None` of every room.
+    ///
+    /// # Errors
+    /// If the text is blank or too long, or a room is unknown or does not answer. The other rooms get it regardless.
+    pub fn say(&self, room: Option<&str>, text: &str) -> Result<(), HostError> {
+        let line = ChatLine::from_server(text).ok_or(HostError::Unsayable)?;
+        let say_in = |room: &str| {
+            let line = line.clone();
+            self.control.with_server(room, move |server| {
+                // A sleeping room would keep it for whoever comes next.
+                if !server.is_empty() {
+                    server.send(Recipients::All, &line).expect("a line fits a call");
+                }
+            })
+        };
+        let Some(room) = room else {
+            let rooms = self.control.status().rooms;
+            let errors = rooms.iter().filter(|it| !it.asleep).filter_map(|it| say_in(&it.name).err());
+            // A pool's room may have closed meanwhile.
+            let failed: Vec<_> = errors.filter(|it| !matches!(it, RoomError::NoSuchRoom(_))).collect();
+            return failed.into_iter().next().map_or(Ok(()), |error| Err(error.into()));
+        };
+        Ok(say_in(room)?)
+    }
+
+    /// Ends the match in `room` and starts one on `map`, a built-in map's name or a file. The rotation goes
+    /// on after it. The map is read and surveyed on the caller's thread, so no tick waits for that.
+    ///
+    /// # Errors
+    /// If the room is unknown, or the map is missing, faulty or unfit for the room's mode. The match goes on then.
+    pub fn change_map(&self, room: &str, map: &Path) -> Result<(), HostError> {
+        let read = |server: &mut Server<Cinderkeep>| {
+            (server.game().terms().mode, server.game().is_prepared_for_bots())
+        };
+        let (mode, may_have_bots) = self.control.with_server(room, read)?;
+        let map = Map::find(map)?;
+        if !mode.suits(&map) {
+            return Err(HostError::NoGoals(map.name().to_owned()));
+        }
+        let (name, next) = (map.name().to_owned(), Cinderkeep::on(map));
+        if may_have_bots {
+            next.prepare_for_bots();
+        }
+        self.control.with_server(room, |server| server.load(next.in_place_of(server.game())))??;
+        tracing::info!(%room, map = ?name, "changed the map");
+        Ok(())
+    }
+}

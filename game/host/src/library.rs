@@ -1,0 +1,19 @@
+//! The maps of all of a server's rooms.
+
+use cinderkeep_sim::{Cinderkeep, Map, MapError};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+/// Reads each map once. The games that it gives for one map share it, and the bots' routes on it.
+#[derive(Default)]
+pub(crate) struct Library(HashMap<PathBuf, Cinderkeep>);
+
+impl Library {
+    pub fn find(&mut self, name_or_path: impl AsRef<Path>) -> Result<Cinderkeep, MapError> {
+        let key = name_or_path.as_ref();
+        if !self.0.contains_key(key) {
+            self.0.insert(key.into(), Cinderkeep::on(Map::find(key)?));
+        }
+        Ok(self.0[key].clone())
+    }
+}

@@ -1,0 +1,137 @@
+//! Many rooms on one port, over real QUIC.
+
+mod failures;
+mod operating;
+mod quick_match;
+
+use cinderkeep_engine::JoinRequest;
+use cinderkeep_host::{Host, HostPlan, MatchSettings};
+use cinderkeep_quic::{ConnectOptions, Control, Destination, Hosted, Identity, Listener, Rooms, Trust};
+use cinderkeep_sim::{Cinderkeep, Input};
+use cinderkeep_tests::{Player, refusal, wait_for};
+
+/// A server on a thread of this process.
+struct Served {
+    hosted: Hosted,
+    control: Control<Cinderkeep>,
+}
+
+impl Served {
+    fn new(rooms: Rooms<Cinderkeep>) -> Self {
+        let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
+        Self { control: rooms.control(), hosted: listener.spawn(rooms).unwrap() }
+    }
+
+    fn plan(plan: &HostPlan) -> (Self, Host) {
+        let (rooms, host) = plan.start().unwrap();
+        (Self::new(rooms), host)
+    }
+
+    fn options(&self, destination: Destination, request: JoinRequest) -> ConnectOptions {
+        ConnectOptions {
+            destination,
+            ..ConnectOptions::new(self.hosted.local_addr().to_string(), request, Trust::Any)
+        }
+    }
+
+    fn join(&self, destination: Destination, name: &str) -> Player {
+        Player::join_with(self.options(destination, JoinRequest::new(name)))
+    }
+
+    fn refusal(&self, destination: Destination) -> String {
+        refusal::<Cinderkeep>(self.options(destination, JoinRequest::new("Late")))
+    }
+
+    /// Waits until these are all the rooms, with their players.
+    #[track_caller]
+    fn see_rooms(&self, expected: &[(&str, u32)]) {
+        wait_for(&format!("the rooms {expected:?}"), || {
+            let rooms = self.control.status().rooms;
+            rooms.iter().map(|it| (&*it.name, it.players)).eq(expected.iter().copied()).then_some(())
+        });
+    }
+}
+
+const QUICK: Destination = Destination::QuickMatch(None);
+
+fn room(name: &str) -> Destination {
+    Destination::Room(name.into())
+}
+
+/// The rooms `a` and `b`.
+fn two_rooms(settings: &MatchSettings) -> HostPlan {
+    HostPlan { rooms: ["a", "b"].map(|name| (name.into(), settings.clone())).into(), ..HostPlan::default() }
+}
+
+#[track_caller]
+fn play_on(player: &mut Player) {
+    let tick = player.play_until("a frame", &Input::default(), |scene| Some(scene.tick()));
+    player.play_until("more ticks", &Input::default(), |scene| (scene.tick() > tick + 20).then_some(()));
+}
+
+#[test]
+fn players_meet_only_those_in_their_room_and_a_full_one_sends_the_undecided_to_the_next() {
+    let mut settings = MatchSettings::default();
+    settings.server.max_players = 2;
+    let (server, _) = Served::plan(&two_rooms(&settings));
+    let mut players = ["Ada", "Bo", "Cy"].map(|name| server.join(Destination::Any, name));
+    assert_eq!(players.each_ref().map(|it| it.remote().room().unwrap()), ["a", "a", "b"]);
+    assert!(server.refusal(room("a")).contains("full"));
+    let _di = server.join(room("b"), "Di");
+    players[0].see_players(&["Ada", "Bo"]);
+    players[2].see_players(&["Cy", "Di"]);
+
+    assert!(server.refusal(Destination::Any).contains("full"));
+    assert_eq!(server.refusal(room("c")), r#"the server has no room "c"; it has a, b"#);
+    assert_eq!(server.refusal(QUICK), "the server has no quick match");
+    let status = cinderkeep_quic::query(&server.hosted.local_addr().to_string()).unwrap().status;
+    assert!(
+        status.suits::<Cinderkeep>()
+            && status.rooms[1].labels["map"] == "keep"
+            && status.rooms[1].players == 2
+    );
+}
+
+#[test]
+fn an_empty_room_does_not_tick_and_does_not_catch_up_when_it_wakes() {
+    let (server, _) = Served::plan(&two_rooms(&MatchSettings { bots: 2, ..MatchSettings::default() }));
+    let tick_of = |room| server.control.with_server(room, |server| server.tick().0).unwrap();
+    let mut witness = server.join(room("b"), "Bo");
+    play_on(&mut witness);
+    assert_eq!(tick_of("a"), 0);
+
+    drop(server.join(room("a"), "Ada"));
+    wait_for("the room to sleep", || server.control.status().rooms[0].asleep.then_some(()));
+    let (stopped_at, then) = (tick_of("a"), tick_of("b"));
+    witness.play_until("a second", &Input::default(), |scene| (scene.tick().0 > then + 60).then_some(()));
+    assert_eq!(tick_of("a"), stopped_at);
+
+    let woken = std::time::Instant::now();
+    server.join(room("a"), "Ada").see_players(&["Ada", "Ash Bot", "Flint Bot"]);
+    assert!(f64::from(tick_of("a") - stopped_at) <= 1.0 + woken.elapsed().as_secs_f64() * 60.0);
+}
+
+#[test]
+fn bots_play_for_nobody_only_when_asked_to_or_recorded() {
+    let folder = tempfile::tempdir().unwrap();
+    let record = Some(cinderkeep_host::recording::Recording { dir: folder.path().into(), max_bytes: None });
+    let rooms = [("on", Some(true), None), ("recorded", None, record.clone()), ("off", Some(false), record)];
+    let rooms = rooms.map(|(name, always_on, record)| {
+        (name.into(), MatchSettings { bots: 2, always_on, record, ..MatchSettings::default() })
+    });
+    let (server, _) = Served::plan(&HostPlan { rooms: rooms.into(), ..HostPlan::default() });
+    let tick_of = |room| server.control.with_server(room, |server| server.tick().0).unwrap();
+    wait_for("ticks", || (tick_of("on") > 10 && tick_of("recorded") > 10).then_some(()));
+    assert_eq!(tick_of("off"), 0);
+    drop(server);
+    assert_eq!(cinderkeep_host::recording::list(folder.path()).len(), 1);
+}
+
+#[test]
+fn one_room_plays_on_the_networks_thread_and_a_second_gets_its_own() {
+    let plan = HostPlan { threads: 2.try_into().ok(), ..two_rooms(&MatchSettings::default()) };
+    let (server, _) = Served::plan(&plan);
+    let _players = ["b", "a"].map(|name| server.join(room(name), "Ada"));
+    let thread = |room| server.control.with_server(room, |_| std::thread::current().name().map(String::from));
+    assert_eq!([thread("b"), thread("a")], ["server", "rooms-1"].map(|it| Ok(Some(it.into()))));
+}
