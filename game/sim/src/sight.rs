@@ -46,6 +46,18 @@ mod tests {
     }
 
     #[test]
+    fn an_open_map_adds_the_sky_over_a_low_one_and_the_screen_round_whoever_leaves_it() {
+        let seen = |size: Vec2, place: Vec2| {
+            let (min, max) = shown(size, place, place);
+            with_sky(size, min, max, [place; 2])
+        };
+        assert_eq!(seen(Vec2::new(400.0, 4.0), Vec2::new(150.0, 3.0)).0.y, 4.0 - 2.0 * WINDOW_HALF_TILES.y);
+        let (above, beside) = (Vec2::new(-20.0, -9.0), Vec2::new(420.0, 90.0));
+        assert_eq!(seen(WIDE, above).0, above - SCREEN_HALF_TILES);
+        assert_eq!(seen(WIDE, beside).1, beside + SCREEN_HALF_TILES);
+    }
+
+    #[test]
     fn in_a_corner_a_whole_window_of_the_map_is_shown() {
         assert_eq!(shown(WIDE, Vec2::ONE, Vec2::ONE), (Vec2::ZERO, WINDOW_HALF_TILES * 2.0));
         assert_eq!(shown(WIDE, WIDE - 1.0, WIDE - 1.0), (WIDE - WINDOW_HALF_TILES * 2.0, WIDE));

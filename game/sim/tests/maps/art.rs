@@ -1,5 +1,6 @@
 //! Which look a map gets, and what its art holds.
 
+use crate::packages::{body_of, package_of};
 use crate::studio::*;
 use cinderkeep_engine::Vec2;
 use cinderkeep_engine::glam::{BVec2, IVec2, UVec2};
@@ -88,6 +89,17 @@ fn only_whole_images_are_packed() {
     let error =
         Map::from_tmx("text", &edit(&text, "it.png", fixture("sky.png").to_str().unwrap())).unwrap_err();
     assert!(error.to_string().contains("sky.png\": this map has no folder"), "{error}");
+}
+
+#[test]
+fn a_package_whose_image_is_damaged_past_its_header_can_be_played_but_not_drawn() {
+    let map = Studio::new().open(room_with(&decoration(2)));
+    let mut body = body_of(&map);
+    let pixels = body.windows(4).position(|it| it == b"IDAT").unwrap() + 4;
+    body[pixels..][..8].fill(0xff);
+    let received = Map::from_package(&package_of(&body)).unwrap();
+    assert_eq!(received.content_hash(), map.content_hash());
+    assert_eq!([map, received].map(|it| it.art().unwrap().images[0].decode().is_some()), [true, false]);
 }
 
 #[test]
