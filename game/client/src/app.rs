@@ -38,7 +38,12 @@ impl App {
         let map = options.bring_maps(&mut shelf)?;
         let replay = options.replay.as_deref().map(Viewer::open).transpose()?;
         let activity = replay.map(|viewer| Activity::Watch(Box::new(viewer)));
-        let keeper = Keeper::open(options.data_dir.clone(), |settings| options.preset(settings, &shelf, map));
+        let mut keeper =
+            Keeper::open(options.data_dir.clone(), |settings| options.preset(settings, &shelf, map));
+        // Apart from the flags, so that it is saved and the player is told only once.
+        if let Some(message) = shelf.replace_lost_map(&mut keeper.settings) {
+            keeper.tell(message);
+        }
         let menu = FrontMenu::new(options.password(), options.data_dir.clone());
         let from_flags = options.role().is_some();
         let mut app = Self { options, keeper, shelf, menu, activity, from_flags };

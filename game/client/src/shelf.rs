@@ -1,5 +1,6 @@
 //! The maps that a player can choose: the built-in ones, the files in the maps folder, and one that a flag named.
 
+use crate::settings::Settings;
 use cinderkeep_sim::{Map, MapError};
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -76,6 +77,17 @@ impl Shelf {
     /// `None` if it is gone or cannot be played.
     pub fn map(&self, key: &str) -> Option<&Map> {
         self.get(key)?.map().ok()
+    }
+
+    /// Chooses the mode's usual map if the chosen one is gone or broken, and gives what to tell the player.
+    pub fn replace_lost_map(&self, settings: &mut Settings) -> Option<String> {
+        let fault = match self.get(&settings.map).map(Entry::map) {
+            Some(Ok(_)) => return None,
+            Some(Err(_)) => "cannot be played (choose it under Play to see why)",
+            None => "is not in the maps folder",
+        };
+        let lost = std::mem::replace(&mut settings.map, settings.mode.usual_map().into());
+        Some(format!("Your map {} {fault}, so {} is chosen.", title(&lost), settings.map_title()))
     }
 
     /// Lists the folder again. A map whose own file is unchanged is not read again.
@@ -169,6 +181,25 @@ mod tests {
         assert_eq!(files(&shelf), ["maps/keep.tmx", "maps/moat/moat.tmx", "maps/Yard.TMX"]);
         let are_built_in = ["keep", "maps/keep.tmx"].map(|key| shelf.map(key).unwrap().is_built_in());
         assert_eq!(are_built_in, [true, false]);
+    }
+
+    #[test]
+    fn a_saved_map_that_is_gone_or_broken_gives_way_and_the_player_is_told() {
+        let data = tempfile::tempdir().unwrap();
+        fs::create_dir(data.path().join("maps")).unwrap();
+        fs::write(data.path().join("maps/yard.tmx"), PLAYABLE).unwrap();
+        fs::write(data.path().join("maps/pit.tmx"), &PLAYABLE[..200]).unwrap();
+        let shelf = Shelf::new(Some(data.path().into()));
+        for (saved, chosen, words) in [
+            ("maps/yard.tmx", "maps/yard.tmx", None),
+            ("maps/pit.tmx", "keep", Some("Pit cannot be played")),
+            ("maps/moat.tmx", "keep", Some("Moat is not in the maps folder")),
+        ] {
+            let mut settings = Settings { map: saved.into(), ..Settings::default() };
+            let message = shelf.replace_lost_map(&mut settings);
+            assert_eq!((&*settings.map, message.is_some()), (chosen, words.is_some()));
+            assert!(message.unwrap_or_default().contains(words.unwrap_or_default()), "{saved}");
+        }
     }
 
     #[test]

@@ -121,7 +121,7 @@ impl Options {
         settings.sides = self.terms.sides.or(base.sides);
         // Of a mode and a map that do not go together, the one that no flag asked for gives way.
         match (&self.map, self.terms.mode) {
-            _ if shelf.map(&settings.map).is_some_and(|map| settings.mode.suits(map)) => {}
+            _ if shelf.map(&settings.map).is_none_or(|map| settings.mode.suits(map)) => {}
             (None, _) => settings.map = settings.mode.usual_map().into(),
             (Some(_), None) => settings.mode = Mode::default(),
             (Some(_), Some(_)) => {}

@@ -29,6 +29,10 @@ impl Keeper {
         Self { saved: settings.clone(), seen: settings.clone(), settings, save_at: None, store, messages }
     }
 
+    pub fn tell(&mut self, message: String) {
+        self.messages.push(message);
+    }
+
     /// Call once a frame. Gives what the player has to be told.
     pub fn tend(&mut self, now: Instant) -> Vec<String> {
         if self.settings != self.seen {
