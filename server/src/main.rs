@@ -17,9 +17,11 @@ fn main() {
     if let Some(command) = &flags.command {
         return command.run();
     }
+    let log = start_log();
     // The match comes first, so that a wrong value leaves no file behind.
     let server = flags.settings().and_then(|it| it.start()).unwrap_or_else(|error| fail_for(&error));
     if let Err(error) = serve(&flags, server) {
+        drop(log);
         fail(Failure::Failed, format!("{error:#}"));
     }
 }
@@ -33,7 +35,6 @@ fn serve(flags: &Flags, server: Server<Cinderkeep>) -> anyhow::Result<()> {
         // Whoever reads the line below may signal at once.
         let signal = signals::watch().context("cannot watch for Ctrl-C")?;
 
-        let _log = start_log();
         log_match(flags, server.game(), server.info());
         tracing::info!(?data_dir, "certificate fingerprint {}", identity.fingerprint());
         let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr());

@@ -98,6 +98,16 @@ fn an_unplayable_file_has_a_line_for_each_problem_and_nothing_is_bound_or_writte
 }
 
 #[test]
+fn a_server_logs_the_warnings_of_a_map_that_it_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let slip = r#"<properties><property name="look" value="foundary"/></properties></map>"#;
+    let file = write(folder.path(), "yard.tmx", &YARD.replace("</map>", slip));
+    let server = ServerProcess::start(&["--map", file.to_str().unwrap()]);
+    let is_warning = |line: &str| line.contains("yard.tmx") && line.contains("foundary");
+    wait_for("the warning", || server.log().lines().any(is_warning).then_some(()));
+}
+
+#[test]
 fn check_map_counts_what_a_file_holds_and_exits_0_only_if_it_is_playable() {
     let folder = tempfile::tempdir().unwrap();
     let check = |contents: &str, flags: &[&str]| {

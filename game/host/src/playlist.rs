@@ -1,7 +1,7 @@
 //! Which maps are played, and in which order.
 
 use crate::HostError;
-use cinderkeep_sim::{Map, Mode};
+use cinderkeep_sim::{Map, MapError, Mode};
 use std::path::{Path, PathBuf};
 
 /// Maps whose areas are within this factor suit the same number of players.
@@ -16,10 +16,10 @@ pub(crate) struct Playlist {
 impl Playlist {
     /// Reads every map now, so that a fault in the last one cannot end a running server.
     pub fn load(first: &Path, following: &[PathBuf], mode: Mode) -> Result<Self, HostError> {
-        let first = Map::find(first)?;
+        let first = find(first)?;
         let mut cycle = match following {
             [] => usual_company(&first),
-            named => named.iter().map(Map::find).collect::<Result<_, _>>()?,
+            named => named.iter().map(|it| find(it)).collect::<Result<_, _>>()?,
         };
         if let Some(unfit) = [&first].into_iter().chain(&cycle).find(|map| !mode.suits(map)) {
             return Err(HostError::NoGoals(unfit.name().to_owned()));
@@ -29,6 +29,13 @@ impl Playlist {
         cycle.rotate_left(start);
         Ok(Self { first, cycle })
     }
+}
+
+/// A designer who goes straight from Tiled to a match hears of slips too.
+fn find(name_or_file: &Path) -> Result<Map, MapError> {
+    let map = Map::find(name_or_file)?;
+    map.warnings().iter().for_each(|warning| tracing::warn!("the map {name_or_file:?}: {warning}"));
+    Ok(map)
 }
 
 /// Whoever brings a map wants to play that one.

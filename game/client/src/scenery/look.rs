@@ -26,7 +26,7 @@ pub struct Look {
 }
 
 /// The first is for closed maps that name no other. Open ones get the first with a sky.
-pub static LOOKS: [Look; 4] = [
+pub static LOOKS: [Look; Map::LOOKS.len()] = [
     Look {
         name: "keep",
         pictures: &scenery::KEEP,
@@ -89,5 +89,15 @@ impl Look {
 
     pub fn sheet(&self) -> Sheet {
         Sheet::new(self.pictures.pieces)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_look_that_a_map_may_name_is_drawn() {
+        assert_eq!(LOOKS.each_ref().map(|look| look.name), Map::LOOKS);
     }
 }

@@ -54,6 +54,7 @@ pub struct Map {
     contents: Arc<Contents>,
     package: Arc<[u8]>,
     is_built_in: bool,
+    warnings: Arc<[String]>,
 }
 
 #[derive(Default)]
@@ -69,6 +70,8 @@ struct Contents {
 impl Map {
     /// The most that [`Map::package`] takes.
     pub const MAX_PACKAGE_BYTES: usize = limits::PACKAGE_BYTES;
+    /// The built-in looks that the [property](Self::property) `look` can name.
+    pub const LOOKS: [&str; 4] = ["keep", "depths", "foundry", "spire"];
 
     /// Only the grid, against which the rest is checked.
     fn bare(name: &str, width: i32, height: i32, tiles: Vec<Tile>, is_open: bool) -> Self {
@@ -82,6 +85,7 @@ impl Map {
             contents: Arc::default(),
             package: Arc::default(),
             is_built_in: false,
+            warnings: Arc::default(),
         }
     }
 
@@ -187,6 +191,11 @@ impl Map {
     /// The sides that have a goal.
     pub fn sides(&self) -> impl Iterator<Item = Team> {
         Team::SIDES.into_iter().filter(|side| self.contents.goals.iter().any(|goal| goal.team == *side))
+    }
+
+    /// The [`MapReport::warnings`] of the file that it was opened from. A package keeps none.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// A custom property that the designer gave the map, by its name in lower case.

@@ -7,4 +7,5 @@ mod mutations;
 mod objects;
 mod packages;
 mod problems;
+mod slips;
 mod studio;

@@ -37,10 +37,14 @@ struct Gathering<'a, 'b> {
 }
 
 impl Reading<'_> {
+    pub(super) fn has_own_look(&self, layers: &[Layer]) -> bool {
+        layers.iter().any(|it| it.style.shows() && it.is_decoration()) || self.header.says("look", "own")
+    }
+
     /// `corner` is where the map begins in Tiled's coordinates.
     pub(super) fn art(&mut self, mut layers: Vec<Layer>, corner: IVec2) -> Option<Art> {
-        layers.retain(|it| it.style.is_visible && it.style.tint.w > 0.0);
-        if !layers.iter().any(Layer::is_decoration) && !self.header.says("look", "own") {
+        layers.retain(|it| it.style.shows());
+        if !self.has_own_look(&layers) {
             return None;
         }
         let mut gathering =

@@ -68,6 +68,12 @@ pub(super) struct Patch {
 }
 
 impl Patch {
+    /// Zero where nothing is painted.
+    pub fn cell(&self, at: IVec2) -> u32 {
+        let is_within = at.cmpge(self.bounds.min).all() && at.cmplt(self.bounds.max).all();
+        if is_within { self.cells[self.bounds.index(at)] } else { 0 }
+    }
+
     pub fn painted(&self) -> impl Iterator<Item = (IVec2, u32)> {
         painted(self.bounds, &self.cells)
     }

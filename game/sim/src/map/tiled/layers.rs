@@ -41,7 +41,7 @@ pub(super) struct Style {
     pub parallax: DVec2,
     /// RGBA from 0 to 1.
     pub tint: DVec4,
-    pub is_visible: bool,
+    is_visible: bool,
     pub is_in_front: bool,
 }
 
@@ -53,6 +53,10 @@ impl Style {
         is_visible: true,
         is_in_front: false,
     };
+
+    pub fn shows(&self) -> bool {
+        self.is_visible && self.tint.w > 0.0
+    }
 
     fn within(self, layer: &Element, tile_pixels: DVec2) -> Result<Self, String> {
         let offset = self.offset + layer.pair("offsetx", "offsety", 0.0)? / tile_pixels;

@@ -10,6 +10,7 @@ mod images;
 mod layers;
 mod objects;
 mod placing;
+mod slips;
 mod sprites;
 mod terrain;
 mod tilesets;
@@ -58,7 +59,9 @@ impl MapReport {
     }
 
     fn into_map(self, name: &str) -> Result<Map, MapError> {
-        self.map.ok_or_else(|| MapError::Unplayable { name: name.to_owned(), problems: self.problems })
+        let Self { map, problems, warnings, .. } = self;
+        let map = map.ok_or_else(|| MapError::Unplayable { name: name.to_owned(), problems })?;
+        Ok(Map { warnings: warnings.into(), ..map })
     }
 }
 
@@ -149,6 +152,7 @@ impl Reading<'_> {
         if contents.is_none() && self.findings.problems.is_empty() {
             self.findings.problems.add("nothing is painted in it: paint the floors and walls");
         }
+        placed.into_iter().for_each(|map| self.warn_of_slips(map, bounds.min, &layers));
         let (art, properties) = (self.art(layers, bounds.min), self.header.properties.clone());
         Some(map?.holding(Contents { art, properties, ..contents? }))
     }

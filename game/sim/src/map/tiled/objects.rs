@@ -20,6 +20,7 @@ pub(super) struct Object {
     /// With its flips.
     pub tile: Option<(TileId, u32)>,
     pub is_visible: bool,
+    pub is_text: bool,
     pub centre: DVec2,
     /// Before it is turned.
     pub size: DVec2,
@@ -146,6 +147,7 @@ impl ObjectReader {
             kind: stated.kind.or_else(|| details?.kind.clone()),
             tile,
             is_visible: stated.is_visible.unwrap_or(true),
+            is_text: element.child("text").is_some(),
             centre: (origin + turn.rotate(to_centre)) / cell + offset,
             size: size / cell,
             half_extent: extent / cell / 2.0,

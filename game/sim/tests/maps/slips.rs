@@ -1,0 +1,70 @@
+//! The warnings for what can be played, but was probably not meant.
+
+use crate::studio::*;
+use cinderkeep_sim::{MAP_TEMPLATE, Map};
+
+#[track_caller]
+fn warns(text: &str, words: Option<&str>) {
+    let map = Studio::new().open(text);
+    match (map.warnings(), words) {
+        ([], None) => {}
+        ([warning], Some(words)) if warning.contains(words) => {}
+        (warnings, _) => panic!("expected {words:?}, and got {warnings:?}"),
+    }
+}
+
+#[test]
+fn a_mistyped_look_or_edges_is_named_with_the_choices() {
+    for (name, value, words) in [
+        (
+            "look",
+            "foundary",
+            Some(r#"look is "foundary", which is ignored: remove it, or write one of: keep"#),
+        ),
+        ("Edges", "true", Some(r#"edges is "true""#)),
+        ("look", " Foundry", None),
+        ("look", "", None),
+        ("edges", "Solid", None),
+    ] {
+        warns(
+            &room_with(&format!(r#"<properties><property name="{name}" value="{value}"/></properties>"#)),
+            words,
+        );
+    }
+}
+
+#[test]
+fn a_hidden_wall_is_named_unless_other_tiles_or_the_built_in_look_show_it() {
+    let hidden = |more: &str| edit(&room_with(more), r#"name="solid""#, r#"name="solid" visible="0""#);
+    let painted = |cells: &[u32]| layer("art", &csv_data(cells));
+    let over_backdrop: Vec<_> = walls().iter().map(|it| it + 1).collect();
+    let mut block_forgotten = walls();
+    block_forgotten[37] = 0;
+    warns(&hidden(""), None);
+    warns(&hidden(&painted(&walls())), None);
+    warns(&hidden(&painted(&over_backdrop)), None);
+    warns(&hidden(&painted(&[2; 48])), Some(r#"layer "solid": it is hidden but collides"#));
+    warns(&hidden(&painted(&block_forgotten)), Some("its edge at tile (5, 4)"));
+    let sliding = edit(&painted(&walls()), "name=", r#"parallaxx="0.5" name="#);
+    warns(&hidden(&sliding), Some("it is hidden but collides"));
+}
+
+#[test]
+fn objects_with_no_class_get_one_warning_a_layer_and_notes_get_none() {
+    let walls = objects(r#"<object id="7" width="32" height="16"/><object id="8" name="health"/>"#);
+    warns(&room_with(&walls), Some("object 7 and 1 more have no Class"));
+    warns(&room_with(&objects(r#"<object id="7"><text>To do</text></object>"#)), None);
+}
+
+#[test]
+fn what_is_shipped_has_no_warning_until_a_layer_of_blocks_is_misnamed() {
+    for name in Map::built_in_names() {
+        assert_eq!(Map::built_in(name).unwrap().warnings(), [""; 0], "{name}");
+    }
+    let studio = Studio::new();
+    let [template, _] = MAP_TEMPLATE.map(|(name, bytes)| studio.save(name, bytes));
+    assert_eq!(Map::open(&template).unwrap().warnings(), [""; 0]);
+    let misnamed = edit(&std::fs::read_to_string(template).unwrap(), "\"platforms\"", "\"platfroms\"");
+    let map = studio.open(misnamed);
+    assert!(matches!(map.warnings(), [it] if it.starts_with(r#"layer "platfroms": it is decoration"#)));
+}
