@@ -57,6 +57,15 @@ fn objects_with_no_class_get_one_warning_a_layer_and_notes_get_none() {
 }
 
 #[test]
+fn a_spawn_over_a_hazard_is_named_unless_a_platform_is_between() {
+    let only =
+        |name, cell: usize| layer(name, &csv_data(&Vec::from_iter((0..48).map(|at| u32::from(at == cell)))));
+    let raised = |more: &str| edit(&room_with(more), r#"y="80""#, r#"y="48""#);
+    warns(&raised(&only("lava", 34)), Some("the spawn near tile (2, 2) drops into spikes or lava"));
+    warns(&raised(&(only("lava", 34) + &only("platforms", 26))), None);
+}
+
+#[test]
 fn what_is_shipped_has_no_warning_until_a_layer_of_blocks_is_misnamed() {
     for name in Map::built_in_names() {
         assert_eq!(Map::built_in(name).unwrap().warnings(), [""; 0], "{name}");

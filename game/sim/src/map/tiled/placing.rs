@@ -70,11 +70,13 @@ pub(super) fn place(map: &Map, corner: DVec2, layers: &[Layer], findings: &mut F
         for (layer, object) in of_class(layers, class) {
             match placing.add(object) {
                 Err(fault) => findings.problems.add(format_args!("{} {fault}", object.place(layer))),
-                Ok(Some(at)) if is_over_nothing(map, at) => findings.warnings.add(format_args!(
-                    "{} has nothing under it, and falls out: move it over a floor",
-                    object.place(layer)
-                )),
-                Ok(_) => {}
+                Ok(at) => {
+                    if let Some(fate) = at.and_then(|at| bad_fall(map, at, class == "spawn")) {
+                        findings
+                            .warnings
+                            .add(format_args!("{} {fate}: move it over a floor", object.place(layer)));
+                    }
+                }
             }
         }
     }
@@ -89,9 +91,18 @@ pub(super) fn place(map: &Map, corner: DVec2, layers: &[Layer], findings: &mut F
     placing.contents
 }
 
-fn is_over_nothing(map: &Map, at: Vec2) -> bool {
-    let bears = |x: f32, y| matches!(map.tile(x.floor() as i32, y), Tile::Solid | Tile::Platform);
-    !(at.y as i32..=map.height()).any(|y| bears(at.x - SLACK_TILES, y) || bears(at.x + SLACK_TILES, y))
+/// What becomes of something that drops from `at`, unless it lands safely.
+fn bad_fall(map: &Map, at: Vec2, can_be_hurt: bool) -> Option<&'static str> {
+    for y in at.y as i32..=map.height() {
+        let under = [at.x - SLACK_TILES, at.x + SLACK_TILES].map(|x| map.tile(x.floor() as i32, y));
+        if under.iter().any(|it| matches!(it, Tile::Solid | Tile::Platform)) {
+            return None;
+        }
+        if can_be_hurt && under != [Tile::Empty; 2] {
+            return Some("drops into spikes or lava");
+        }
+    }
+    Some("has nothing under it, and falls out")
 }
 
 struct Placing<'a> {
