@@ -177,7 +177,7 @@ fn the_servers_binary_holds_the_maps_and_no_art_or_sound() {
                 folders.push(path);
             } else if ["tmx", "png", "wav", "ttf"].contains(&kind) {
                 let is_inside = memchr::memmem::find(&binary, &fs::read(&path).unwrap()).is_some();
-                assert_eq!(is_inside, kind == "tmx", "{path:?}");
+                assert_eq!(is_inside, path.parent().unwrap().ends_with("maps"), "{path:?}");
                 searched += 1;
             }
         }
