@@ -35,6 +35,16 @@ impl Map {
         (goal.max - goal.min).min_element() >= MIN_GOAL_TILES && self.contains(goal.min.midpoint(goal.max))
     }
 
+    /// What holds for the map of any replay, and so must never grow stricter.
+    pub(super) fn is_drawable(&self) -> bool {
+        let places = (self.spawns().iter().copied())
+            .chain(self.pickups().iter().map(|pickup| pickup.position))
+            .chain(self.props().iter().map(|prop| prop.home));
+        !self.spawns().is_empty()
+            && places.chain(self.goals().iter().map(|it| it.min.midpoint(it.max))).all(|it| self.contains(it))
+            && self.goals().iter().all(|goal| (goal.max - goal.min).min_element() >= 2.0)
+    }
+
     pub(super) fn is_playable(&self) -> bool {
         let in_goal = |point| self.goals().iter().any(|goal| goal.contains(point));
         !self.spawns().is_empty()

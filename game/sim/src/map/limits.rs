@@ -1,4 +1,4 @@
-//! How large a map may be. `docs/maps.md` states the same.
+//! How large a map may be. `docs/maps.md` states the same. Replays hold maps, so no limit may be lowered.
 
 /// The width or height of a map, or of what is painted on one layer, in tiles.
 pub(super) const SIDE_TILES: u32 = 2048;

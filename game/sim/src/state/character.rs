@@ -80,7 +80,11 @@ impl PlayerCharacter {
 
     /// Where shots hit it: the capsule that fills its box.
     pub fn hit_shape(&self) -> HitShape {
-        HitShape::capsule(self.position, Self::HALF_SIZE.y, Self::HALF_SIZE.x)
+        self.shape_of_size(Self::HALF_SIZE)
+    }
+
+    pub(crate) fn shape_of_size(&self, half_size: Vec2) -> HitShape {
+        HitShape::capsule(self.position, half_size.y, half_size.x)
     }
 
     /// Where its shots start, whatever the aim.

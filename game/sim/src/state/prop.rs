@@ -36,7 +36,11 @@ impl Prop {
 
     /// What shots hit and feet stand on.
     pub fn hit_shape(&self) -> HitShape {
-        let (centre, half_size) = (self.motion.position, self.kind.half_size());
+        self.shape_of_size(self.kind.half_size())
+    }
+
+    pub(crate) fn shape_of_size(&self, half_size: f32) -> HitShape {
+        let centre = self.motion.position;
         match self.kind {
             PropKind::Crate => HitShape::rectangle(centre, Vec2::splat(half_size)).rotated(self.motion.angle),
             PropKind::Orb => HitShape::circle(centre, half_size),

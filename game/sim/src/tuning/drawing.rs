@@ -1,8 +1,8 @@
 //! The numbers that drawing computes with, where the state does not say.
 
 use super::weapons::{Rays, firebomb};
-use crate::{PickupKind, PlayerCharacter, WeaponKind};
-use cinderkeep_engine::World;
+use crate::{PickupKind, PlayerCharacter, PropKind, WeaponKind};
+use cinderkeep_engine::{Vec2, World};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -16,6 +16,11 @@ static CURRENT: LazyLock<DrawingTuning> = LazyLock::new(|| DrawingTuning {
     max_health: PlayerCharacter::MAX_HEALTH,
     rays: WeaponKind::ALL.map(|kind| (kind.name().to_owned(), kind.tuning().rays)).into(),
     return_s: PickupKind::all().map(|kind| (kind.name().to_owned(), kind.return_s())).collect(),
+    half_sizes: HalfSizes {
+        body_tiles: PlayerCharacter::HALF_SIZE.into(),
+        crate_tiles: PropKind::Crate.half_size(),
+        orb_tiles: PropKind::Orb.half_size(),
+    },
 });
 
 /// What a picture needs besides the state. A replay keeps its own, by field name, so give a new
@@ -28,6 +33,22 @@ pub struct DrawingTuning {
     rays: BTreeMap<String, Option<Rays>>,
     /// By pickup.
     return_s: BTreeMap<String, f32>,
+    #[serde(default)]
+    half_sizes: HalfSizes,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct HalfSizes {
+    body_tiles: [f32; 2],
+    crate_tiles: f32,
+    orb_tiles: f32,
+}
+
+/// Those of replays that state none, whatever this build's are.
+impl Default for HalfSizes {
+    fn default() -> Self {
+        Self { body_tiles: [0.375, 0.75], crate_tiles: 0.5, orb_tiles: 0.4375 }
+    }
 }
 
 impl DrawingTuning {
@@ -49,6 +70,21 @@ impl DrawingTuning {
     /// A full health bar.
     pub fn max_health(&self) -> u8 {
         self.max_health.max(1)
+    }
+
+    /// Half a character's width and height.
+    pub fn body_half_size(&self) -> Vec2 {
+        let [width, height] = self.half_sizes.body_tiles.map(|it| it.clamp(0.0, MAX_RANGE_TILES));
+        Vec2::new(width, height.max(width))
+    }
+
+    /// Half a prop's side, or its radius.
+    pub fn prop_half_size(&self, kind: PropKind) -> f32 {
+        let recorded = match kind {
+            PropKind::Crate => self.half_sizes.crate_tiles,
+            PropKind::Orb => self.half_sizes.orb_tiles,
+        };
+        recorded.clamp(0.0, MAX_RANGE_TILES)
     }
 
     /// The lines of a weapon's shots.

@@ -66,5 +66,7 @@ fn a_newer_cut_padded_or_unplayable_package_is_refused() {
         let error = Map::from_package(&package_of(&body)).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
+    // A spawn that today's characters do not fit is no reason to refuse a replay.
+    assert!(Map::from_recorded_package(&package_of(&with(size + 9, &[1; 48]))).is_ok());
     assert_eq!(Map::from_package(&package_of(&with(4, b"../\n\\a"))).unwrap().name(), "..a");
 }

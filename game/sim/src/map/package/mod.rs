@@ -17,6 +17,7 @@ const VERSION: u16 = 1;
 const ZSTD_LEVEL: i32 = 6;
 /// The most memory that a frame may ask of its reader: 8 MiB.
 const WINDOW_LOG: u32 = 23;
+const MISPLACED: &str = "it has no spawn point, or something in it is misplaced";
 
 const TILES: [Tile; 5] = [Tile::Empty, Tile::Solid, Tile::Platform, Tile::Spikes, Tile::Lava];
 const PICKUPS: [PickupKind; 4] = [
@@ -39,6 +40,15 @@ impl Map {
     /// # Errors
     /// If they are no package, a newer or damaged one, or hold a map that cannot be played.
     pub fn from_package(bytes: &[u8]) -> Result<Self, MapError> {
+        Self::from_recorded_package(bytes)?.playable().map_err(|problem| MapError::Damaged { problem })
+    }
+
+    /// The same for a map that is only drawn, as in a replay. It was played under the rules of its
+    /// day, so today's characters and props need not fit where it places them.
+    ///
+    /// # Errors
+    /// If the bytes are no package, or a newer or damaged one.
+    pub fn from_recorded_package(bytes: &[u8]) -> Result<Self, MapError> {
         let damaged = |problem: Damage| MapError::Damaged { problem };
         require(bytes.len() <= limits::PACKAGE_BYTES, "it is larger than 16 MiB").map_err(damaged)?;
         let rest = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
@@ -52,6 +62,10 @@ impl Map {
             }
             version => Err(MapError::Newer { version }),
         }
+    }
+
+    fn playable(self) -> Result<Self, Damage> {
+        require(self.is_playable(), MISPLACED).map(|()| self)
     }
 
     /// Makes the package, and reads it back so that no map is played that clients would refuse.
@@ -68,7 +82,7 @@ impl Map {
                 "it takes {mebibytes:.1} MiB to send, and the limit is 16: use fewer or smaller images and layers"
             ));
         }
-        let map = unpack(&frame).map_err(|it| it.to_string()).and_then(read);
+        let map = unpack(&frame).map_err(|it| it.to_string()).and_then(read).and_then(Self::playable);
         let map = map.map_err(|damage| format!("{damage}: check the sizes and offsets of its decoration"))?;
         Ok(Self { package: package.into(), ..map })
     }
@@ -146,5 +160,5 @@ fn read(mut from: Reader<'_>) -> Result<Map, Damage> {
     };
     from.finish()?;
     let map = Map::bare(&name, width as i32, height as i32, tiles, is_open).holding(contents);
-    require(map.is_playable(), "it has no spawn point, or something in it is misplaced").map(|()| map)
+    require(map.is_drawable(), MISPLACED).map(|()| map)
 }
