@@ -159,6 +159,8 @@ impl Controls {
     fn press(&mut self, switch: Switch) {
         if self.hold(switch) {
             self.tap(switch);
+        } else if watching::repeats(switch) && self.commands.is_empty() {
+            self.commands.push(switch);
         }
     }
 

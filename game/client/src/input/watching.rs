@@ -67,6 +67,11 @@ pub(super) fn is_listed(switch: Switch) -> bool {
     KEYS.iter().any(|(_, keys)| keys.contains(&switch))
 }
 
+/// Whether holding it gives its command again and again.
+pub(super) fn repeats(switch: Switch) -> bool {
+    [Command::Back, Command::Forward].iter().any(|it| KEYS[*it as usize].1.contains(&switch))
+}
+
 impl Bindings {
     /// The keys of the watcher's camera and what they do, and in a replay those of its transport too.
     pub fn watching_summary(&self, is_replay: bool) -> Vec<(String, &'static str)> {
@@ -79,7 +84,8 @@ impl Bindings {
         let camera = [
             (flight.collect(), "Fly"),
             (commands(&[PreviousPlayer, NextPlayer]), "Follow"),
-            (self.of(Action::Scores).iter().copied().take(1).collect(), "Scores"),
+            // A replay's row has no room for it.
+            (self.of(Action::Scores).first().copied().into_iter().filter(|_| !is_replay).collect(), "Scores"),
         ];
         let transport = [
             (commands(&[Pause]), "Pause"),
@@ -123,14 +129,26 @@ mod tests {
         let mut bindings = Bindings::default();
         assert_eq!(
             hints(&bindings),
-            "Space Pause; ← → Skip; ↓ ↑ Speed; [,] [.] Kills; W A S D Fly; P N Follow; Tab Scores"
+            "Space Pause; ← → Skip; ↓ ↑ Speed; [,] [.] Kills; W A S D Fly; P N Follow"
         );
         [Action::Left, Action::Right].into_iter().for_each(|action| bindings.clear(action, 0));
         bindings.bind(Action::Scores, 0, Switch::Key(KeyCode::P));
         assert_eq!(
             hints(&bindings),
-            "Space Pause; J L Skip; ↓ ↑ Speed; [,] [.] Kills; W ← S → Fly; Right click N Follow; P Scores"
+            "Space Pause; J L Skip; ↓ ↑ Speed; [,] [.] Kills; W ← S → Fly; Right click N Follow"
         );
+    }
+
+    #[test]
+    fn a_held_arrow_skips_again_without_piling_up_and_a_held_space_pauses_once() {
+        let (mut controls, bindings) = (Controls::new(Vec2::ZERO), Bindings::default());
+        let mut frame = |key, repeats| {
+            (0..repeats).for_each(|_| controls.key_down_event(key, KeyMods::default(), true));
+            controls.sample(&bindings).command
+        };
+        let skip = Some(Command::Forward);
+        assert_eq!([1, 0, 3, 0].map(|repeats| frame(KeyCode::Right, repeats)), [skip, None, skip, None]);
+        assert_eq!([1, 1].map(|repeats| frame(KeyCode::Space, repeats)), [Some(Command::Pause), None]);
     }
 
     #[test]

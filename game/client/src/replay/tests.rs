@@ -74,6 +74,20 @@ fn a_jump_to_a_kill_has_its_doer_in_the_picture_and_nothing_left_over_or_played_
 }
 
 #[test]
+fn a_jump_to_a_dead_player_shows_where_they_died() {
+    let mut projector = projector();
+    for kill in projector.reading().timeline.marks().to_vec() {
+        let jump = |time| [Request::Jump(Jump { time, follow: Some(kill.victim) })];
+        projector.update(jump(kill.time - FRAME * 2), &frame(Vec2::ZERO), false);
+        let last_seen = projector.screen.centre();
+        let away = (Vec2::new(30.0, 20.0) - last_seen).signum();
+        play(&mut projector, 100, away);
+        projector.update(jump(kill.time + FRAME * 2), &frame(Vec2::ZERO), false);
+        assert!(projector.screen.centre().distance(last_seen) < 2.0, "{kill:?}");
+    }
+}
+
+#[test]
 fn a_fast_replay_stops_at_its_end_and_begins_again_when_asked() {
     let mut projector = projector();
     press(&mut projector, &[Command::Faster; 3]);

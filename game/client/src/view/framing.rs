@@ -1,16 +1,19 @@
 //! Points the camera. Its time is the player's own, which goes on while a replay is paused.
 
 use super::View;
-use crate::roster::character_of;
+use crate::roster::{character_of, session_of};
 use cinderkeep_engine::{PlayerId, Scene, Vec2};
 use cinderkeep_sim::Map;
 
 impl View {
-    /// Waits where it is while `player` is dead. `cursor` runs from 0 to 1 across the pane.
+    /// While `player` is dead their own camera waits where it is, and a watcher's goes to where they
+    /// died. `cursor` runs from 0 to 1 across the pane.
     pub fn follow(&mut self, scene: &Scene, player: Option<PlayerId>, cursor: Vec2, dt: f32) {
         if let Some(camera) = &mut self.camera {
             let character = player.and_then(|player| character_of(player, scene));
-            camera.follow(character.map(|it| it.position), cursor, dt);
+            let watched = player.filter(|_| scene.local_player().is_none());
+            let death_place = || session_of(watched?, scene)?.death_place();
+            camera.follow(character.map(|it| it.position).or_else(death_place), cursor, dt);
             if !self.screen_shake {
                 camera.steady();
             }

@@ -67,7 +67,7 @@ pub struct PlayerSession {
     /// When the next character spawns. `None` while there is one, or the player is downloading the map.
     pub respawn_at: Option<Tick>,
     /// Where the last character died, until there is a new one.
-    #[net(precision = PRECISION, owner_only)]
+    #[net(precision = PRECISION)]
     pub(crate) death_place: Option<Vec2>,
     /// Where the next character will spawn, shortly before it does.
     #[net(precision = PRECISION, owner_only)]
@@ -77,4 +77,9 @@ pub struct PlayerSession {
 impl PlayerSession {
     /// How many colours there are to choose from.
     pub const COLOURS: u8 = 8;
+
+    /// Where the last character died, until there is a new one.
+    pub fn death_place(&self) -> Option<Vec2> {
+        self.death_place
+    }
 }
