@@ -21,7 +21,7 @@ fn ctrl_c_and_sigterm_leave_a_complete_replay() {
         let folder = tempfile::tempdir().unwrap();
         let replays = folder.path().join("new folder/replays");
         record(&replays, &[], signal);
-        let listed = recording::list(&replays);
+        let listed = recording::list(&replays).replays;
         assert_eq!(listed.len(), 1);
         let replay = Replay::open(&listed[0].path).unwrap();
         assert!(replay.is_complete() && !replay.duration().is_zero(), "{signal}");
@@ -33,13 +33,15 @@ fn ctrl_c_and_sigterm_leave_a_complete_replay() {
 fn the_cap_deletes_the_oldest_replay_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     record(folder.path(), &[], "TERM");
-    let (old, notes) = (recording::list(folder.path()).remove(0).path, folder.path().join("notes.txt"));
+    let (old, notes) =
+        (recording::list(folder.path()).replays.remove(0).path, folder.path().join("notes.txt"));
     for path in [&notes, &old] {
         let file = fs::File::options().create(true).append(true).open(path).unwrap();
         file.set_len(2_000_000).unwrap();
     }
     record(folder.path(), &["--record-max-mb", "1"], "TERM");
-    let left = wait_for("one replay", || Some(recording::list(folder.path())).filter(|it| it.len() == 1));
+    let left =
+        wait_for("one replay", || Some(recording::list(folder.path()).replays).filter(|it| it.len() == 1));
     assert!(fs::metadata(&left[0].path).unwrap().len() < 1_000_000 && notes.exists());
 }
 

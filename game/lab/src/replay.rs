@@ -43,6 +43,9 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let began = Instant::now();
     let mut replay = Replay::open(&options.file)?;
     let open_ms = began.elapsed().as_secs_f64() * 1e3;
+    if let Some(damage) = replay.damage() {
+        anyhow::bail!("cannot read all of {:?}: {damage}. The rest of it still plays", options.file);
+    }
 
     let (mut counts, mut watch) = ((0, 0), Watch::<(u64, u64)>::new());
     watch.on_event(|(kills, deaths), kill: &Kill, _| {

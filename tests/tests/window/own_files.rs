@@ -27,7 +27,7 @@ fn a_map_dropped_in_the_folder_is_played_recorded_and_watched_by_keyboard_alone(
     desktop.xdotool("key Down Down Left Up Up Return");
     until("the match to start", || desktop.log().contains("playing on \"yard\""));
 
-    let replays = || recording::list(&desktop.data_dir().join("replays"));
+    let replays = || recording::list(&desktop.data_dir().join("replays")).replays;
     until("a second of it on disk", || replays().iter().any(|it| it.duration.as_secs() >= 1));
     desktop.xdotool("key Escape Up Up Return");
     until("a whole replay", || replays().iter().any(|it| it.is_complete && it.map == "yard"));

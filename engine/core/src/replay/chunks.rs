@@ -2,7 +2,7 @@
 
 use super::ReplayError;
 use super::error::damaged_at;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 const SIGNATURE: &[u8; 8] = b"CKREPLAY";
 pub(super) const VERSION: u32 = 1;
@@ -10,6 +10,8 @@ const PREAMBLE_BYTES: u64 = 12;
 /// A tag, the payload's length, its checksum, and the checksum of those three.
 pub(super) const HEAD_BYTES: u64 = 13;
 pub(super) const MAX_PAYLOAD_BYTES: usize = 32 << 20;
+/// How much is searched at a time for a chunk that follows damage.
+const SEARCH_BYTES: u64 = 256;
 
 pub(super) const HEADER: u8 = b'H';
 pub(super) const ATTACHMENT: u8 = b'A';
@@ -46,13 +48,24 @@ pub(super) struct Chunk {
 }
 
 impl Chunk {
+    /// `None` if `head` fails its own checksum.
+    fn parse(offset: u64, head: &[u8]) -> Option<Self> {
+        let (tag, mut numbers) = head.split_first()?;
+        let (length, checksum) = (take_u32(&mut numbers)?, take_u32(&mut numbers)?);
+        let is_sound =
+            length as usize <= MAX_PAYLOAD_BYTES && take_u32(&mut numbers)? == crc32fast::hash(&head[..9]);
+        is_sound.then_some(Self { tag: *tag, offset, length, checksum })
+    }
+
     pub fn end(&self) -> u64 {
         self.offset + HEAD_BYTES + u64::from(self.length)
     }
 }
 
 pub(super) struct Chunks<R> {
-    source: R,
+    source: BufReader<R>,
+    /// Where `source` stands.
+    position: u64,
     pub length: u64,
     /// Where the next chunk begins.
     pub next: u64,
@@ -69,7 +82,12 @@ impl<R: Read + Seek> Chunks<R> {
         match take_u32(&mut preamble.get(SIGNATURE.len()..).unwrap_or_default()) {
             None => Err(ReplayError::Empty),
             Some(0) => Err(damaged_at(SIGNATURE.len() as u64)("there is no format 0")),
-            Some(1..=VERSION) => Ok(Self { source, length, next: PREAMBLE_BYTES }),
+            Some(1..=VERSION) => Ok(Self {
+                source: BufReader::new(source),
+                position: PREAMBLE_BYTES,
+                length,
+                next: PREAMBLE_BYTES,
+            }),
             Some(newer) => Err(ReplayError::Newer(newer)),
         }
     }
@@ -80,17 +98,10 @@ impl<R: Read + Seek> Chunks<R> {
         if offset + HEAD_BYTES > self.length {
             return Ok(None);
         }
-        self.source.seek(SeekFrom::Start(offset))?;
-        self.source.read_exact(&mut head)?;
-        let mut numbers = &head[1..];
-        let [length, checksum, own_checksum] = [(); 3].map(|()| take_u32(&mut numbers).unwrap_or_default());
-        if own_checksum != crc32fast::hash(&head[..9]) {
+        self.read_at(offset, &mut head)?;
+        let Some(chunk) = Chunk::parse(offset, &head) else {
             return self.cut_or_damaged(offset, offset + HEAD_BYTES);
-        }
-        if length as usize > MAX_PAYLOAD_BYTES {
-            return Err(damaged_at(offset)("a part is larger than any can be"));
-        }
-        let chunk = Chunk { tag: head[0], offset, length, checksum };
+        };
         self.next = chunk.end();
         Ok((chunk.end() <= self.length).then_some(chunk))
     }
@@ -98,8 +109,7 @@ impl<R: Read + Seek> Chunks<R> {
     /// The chunk's bytes, or `None` if they were never wholly written.
     pub fn payload(&mut self, chunk: Chunk) -> Result<Option<Vec<u8>>, ReplayError> {
         let mut payload = vec![0; chunk.length as usize];
-        self.source.seek(SeekFrom::Start(chunk.offset + HEAD_BYTES))?;
-        self.source.read_exact(&mut payload)?;
+        self.read_at(chunk.offset + HEAD_BYTES, &mut payload)?;
         match crc32fast::hash(&payload) == chunk.checksum {
             true => Ok(Some(payload)),
             false => self.cut_or_damaged(chunk.offset, chunk.end()),
@@ -115,13 +125,53 @@ impl<R: Read + Seek> Chunks<R> {
         Ok((chunk.offset, self.payload(chunk)?.ok_or(ReplayError::Empty)?))
     }
 
+    /// The next chunk that passes its checksums, with its bytes. `damage` is given the first that does not.
+    pub fn next_sound(
+        &mut self,
+        damage: &mut Option<ReplayError>,
+    ) -> Result<Option<(Chunk, Vec<u8>)>, ReplayError> {
+        loop {
+            let read = self.next_chunk().and_then(|chunk| match chunk {
+                Some(chunk) => Ok(self.payload(chunk)?.map(|payload| (chunk, payload))),
+                None => Ok(None),
+            });
+            match read {
+                Err(error @ ReplayError::Damaged { .. }) => _ = damage.get_or_insert(error),
+                other => return other,
+            }
+            self.next = self.find(self.next, HEAD_BYTES, |head| {
+                matches!(head[0], BLOCK | END) && Chunk::parse(0, head).is_some()
+            })?;
+        }
+    }
+
     /// For a part that fails its checksum. After a power cut a file can end in zeros that were never written.
     fn cut_or_damaged<T>(&mut self, offset: u64, end: u64) -> Result<Option<T>, ReplayError> {
-        self.source.seek(SeekFrom::Start(end - 1))?;
-        let mut rest = std::io::BufReader::new(&mut self.source).bytes();
-        match rest.find(|byte| !matches!(byte, Ok(0))).transpose()? {
-            None => Ok(None),
-            Some(_) => Err(damaged_at(offset)("a checksum is wrong")),
+        match self.find(end - 1, 1, |byte| byte[0] != 0)? == self.length {
+            true => Ok(None),
+            false => Err(damaged_at(offset)("a checksum is wrong")),
         }
+    }
+
+    /// The first offset from `from` on whose `width` bytes are wanted, or else the source's length.
+    fn find(&mut self, mut from: u64, width: u64, is_wanted: impl Fn(&[u8]) -> bool) -> io::Result<u64> {
+        let mut buffer = [0; SEARCH_BYTES as usize];
+        while from + width <= self.length {
+            let bytes = &mut buffer[..SEARCH_BYTES.min(self.length - from) as usize];
+            self.read_at(from, bytes)?;
+            match bytes.windows(width as usize).position(&is_wanted) {
+                Some(at) => return Ok(from + at as u64),
+                None => from += bytes.len() as u64 - width + 1,
+            }
+        }
+        Ok(self.length)
+    }
+
+    /// A relative seek keeps the buffer, so that small chunks do not cost a system call each.
+    fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+        self.source.seek_relative(offset as i64 - self.position as i64)?;
+        self.source.read_exact(bytes)?;
+        self.position = offset + bytes.len() as u64;
+        Ok(())
     }
 }

@@ -46,8 +46,8 @@ impl Player {
     /// attachment that [`Encoder::new`](super::Encoder::new) was given.
     ///
     /// # Errors
-    /// If `source` fails, is damaged, or is no replay of `G` that this build can read. One that is
-    /// merely cut off opens.
+    /// If `source` fails, or is no replay of `G` that this build can read. One that is cut off or
+    /// [damaged](Self::damage) opens, as long as its header, its attachment and one block are sound.
     pub fn open<G: Game, A: DeserializeOwned>(
         source: impl Read + Seek,
     ) -> Result<(Self, A, Vec<u8>), ReplayError> {
@@ -104,9 +104,19 @@ impl Player {
         self.position
     }
 
-    /// Whether its recording was finished, and not cut off.
+    /// Whether its recording was finished, and nothing of it is cut off or damaged.
     pub fn is_complete(&self) -> bool {
         self.tape.is_complete
+    }
+
+    /// The first damage that it passed over.
+    pub fn damage(&self) -> Option<&ReplayError> {
+        self.tape.damage.as_ref()
+    }
+
+    /// Whether the tick at which it stands was lost to damage. Time goes on, with the last states before it.
+    pub fn is_in_gap(&self) -> bool {
+        self.tape.is_lost(self.tape.ticks.start + self.rate.ticks_in(self.position))
     }
 
     /// Hands over every `E` in order, with its time. It decodes no states, and so is quick.
@@ -169,6 +179,9 @@ impl Player {
         let (mut events, mut count) = (Queue::default(), 0);
         self.unshown = now + 1;
         for tick in first..=now {
+            if self.tape.is_lost(tick) {
+                continue;
+            }
             let (recorded, calls) = self.tape.news_at(tick)?;
             self.events.apply(recorded, &mut events);
             events.iter().for_each(|(id, kind, words)| self.scene.announce(id, kind, words));

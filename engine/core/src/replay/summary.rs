@@ -5,6 +5,7 @@ use super::block::Block;
 use super::chunks::{self, Chunk, Chunks, take_u32};
 use super::error::damaged_at;
 use super::header::Header;
+use super::tape::Tape;
 use crate::{Game, Tick};
 use serde::de::DeserializeOwned;
 use std::io::{Read, Seek};
@@ -26,7 +27,7 @@ pub struct Summary<A> {
 
 impl<A: DeserializeOwned> Summary<A> {
     /// Reads the header and the end, or 13 bytes of each block if there is no end. Damage in
-    /// between goes unnoticed.
+    /// between is not reported.
     ///
     /// # Errors
     /// If `source` fails, or is no replay of `G` that this build can read.
@@ -37,7 +38,13 @@ impl<A: DeserializeOwned> Summary<A> {
         let after_header = chunks.next;
         let stated = stated_ticks(&mut chunks);
         chunks.next = after_header;
-        let ticks = stated.map_or_else(|| counted_ticks(&mut chunks), Ok)?;
+        let ticks = match stated.map_or_else(|| counted_ticks(&mut chunks), Ok) {
+            Err(ReplayError::Damaged { .. }) => {
+                chunks.next = after_header;
+                Tape::read(&mut chunks, &header)?.ticks.len() as u32
+            }
+            counted => counted?,
+        };
         let last = ticks.checked_sub(1).ok_or(ReplayError::Empty)?;
         Ok(Self { about, duration: header.rate().time_of(Tick(last)), is_complete: stated.is_some() })
     }

@@ -2,16 +2,19 @@
 
 use super::block::{Block, StoredCall};
 use super::chunks::{self, Chunks, take_u32};
-use super::error::damaged_at;
+use super::error::{Fault, damaged_at};
 use super::header::{Header, widths};
 use super::{ReplayError, events};
 use crate::simulation::queue::Queue;
 use std::io::{Read, Seek};
 use std::ops::Range;
 
+/// The most ticks that may be missing between blocks, so that a small file cannot claim to last for years.
+const MAX_LOST_TICKS: u32 = 1 << 18;
+
 struct Stored {
     offset: u64,
-    first_tick: u32,
+    ticks: Range<u32>,
     payload: Vec<u8>,
 }
 
@@ -27,6 +30,9 @@ pub(super) struct Tape {
     /// Never empty.
     pub ticks: Range<u32>,
     pub is_complete: bool,
+    /// The first thing that was passed over.
+    pub damage: Option<ReplayError>,
+    lost_ticks: u32,
     blocks: Vec<Stored>,
     object_widths: Vec<Vec<u8>>,
     event_widths: Vec<Vec<u8>>,
@@ -35,40 +41,62 @@ pub(super) struct Tape {
 }
 
 impl Tape {
-    /// Reads the chunks that follow the attachment.
+    /// Reads the chunks that follow the attachment, and passes over those that are damaged.
     pub fn read(chunks: &mut Chunks<impl Read + Seek>, header: &Header) -> Result<Self, ReplayError> {
-        let (mut blocks, mut ticks, mut is_complete) = (Vec::new(), 0..0, false);
-        while !is_complete && let Some(chunk) = chunks.next_chunk()? {
-            let Some(payload) = chunks.payload(chunk)? else { break };
-            let damaged = damaged_at(chunk.offset);
-            match chunk.tag {
-                chunks::BLOCK => {
-                    let block = Block::parse(&payload).map_err(&damaged)?;
-                    if !blocks.is_empty() && block.first_tick != ticks.end {
-                        return Err(damaged("a block is missing"));
-                    }
-                    ticks = if blocks.is_empty() { block.first_tick } else { ticks.start }..block.end();
-                    blocks.push(Stored { offset: chunk.offset, first_tick: block.first_tick, payload });
+        let mut tape = Self {
+            ticks: 0..0,
+            is_complete: false,
+            damage: None,
+            lost_ticks: 0,
+            blocks: Vec::new(),
+            object_widths: widths(&header.objects),
+            event_widths: widths(&header.events),
+            decoded: Vec::new(),
+        };
+        while !tape.is_complete
+            && let Some((chunk, payload)) = chunks.next_sound(&mut tape.damage)?
+        {
+            let outcome = match chunk.tag {
+                chunks::BLOCK => tape.add(chunk.offset, payload),
+                chunks::END => {
+                    tape.is_complete = true;
+                    let is_all_there = take_u32(&mut &payload[..]) == Some(tape.ticks.end - tape.ticks.start);
+                    if is_all_there { Ok(()) } else { Err("a block is missing") }
                 }
-                chunks::END if take_u32(&mut &payload[..]) == Some(ticks.end - ticks.start) => {
-                    is_complete = true
-                }
-                chunks::END => return Err(damaged("a block is missing")),
                 // Later builds may add chunks that this one can do without.
-                _ => {}
-            }
+                _ => Ok(()),
+            };
+            tape.damage = tape.damage.or(outcome.err().map(damaged_at(chunk.offset)));
         }
-        if blocks.is_empty() {
-            return Err(ReplayError::Empty);
-        }
-        let (object_widths, event_widths) = (widths(&header.objects), widths(&header.events));
-        Ok(Self { ticks, is_complete, blocks, object_widths, event_widths, decoded: Vec::new() })
+        tape.is_complete &= tape.damage.is_none();
+        if tape.blocks.is_empty() { Err(tape.damage.unwrap_or(ReplayError::Empty)) } else { Ok(tape) }
     }
 
+    /// A block that comes after a gap is kept, and is a fault all the same.
+    fn add(&mut self, offset: u64, payload: Vec<u8>) -> Result<(), Fault> {
+        let ticks = Block::parse(&payload).map(|block| block.first_tick..block.end())?;
+        if self.blocks.is_empty() {
+            self.ticks = ticks.start..ticks.start;
+        }
+        let gap =
+            ticks.start.checked_sub(self.ticks.end).filter(|gap| *gap <= MAX_LOST_TICKS - self.lost_ticks);
+        let gap = gap.ok_or("a block is out of place")?;
+        (self.ticks.end, self.lost_ticks) = (ticks.end, self.lost_ticks + gap);
+        self.blocks.push(Stored { offset, ticks, payload });
+        if gap == 0 { Ok(()) } else { Err("a block is missing") }
+    }
+
+    pub fn is_lost(&self, tick: u32) -> bool {
+        tick >= self.blocks[self.place_of(tick)].ticks.end
+    }
+
+    /// A lost tick has the last states before it.
     pub fn states_at(&mut self, tick: u32) -> Result<&Queue, ReplayError> {
-        self.decode(tick).map(|block| &block.states[(tick - block.first_tick) as usize])
+        let block = self.decode(tick)?;
+        Ok(&block.states[((tick - block.first_tick) as usize).min(block.states.len() - 1)])
     }
 
+    /// Not for a lost tick.
     pub fn news_at(&mut self, tick: u32) -> Result<(&Queue, impl Iterator<Item = &StoredCall>), ReplayError> {
         let block = self.decode(tick)?;
         let at = tick - block.first_tick;
@@ -80,15 +108,19 @@ impl Tape {
         for stored in &self.blocks {
             let read = |block: Block<'_>| events::read(block.events, &self.event_widths, block.ticks);
             let ticks = Block::parse(&stored.payload).and_then(read).map_err(damaged_at(stored.offset))?;
-            ticks.iter().zip(stored.first_tick..).for_each(|(events, tick)| visit(tick, events));
+            ticks.iter().zip(stored.ticks.start..).for_each(|(events, tick)| visit(tick, events));
         }
         Ok(())
     }
 
-    /// The block that holds `tick`, which is one of [`Self::ticks`].
+    /// The block that holds `tick`, which is one of [`Self::ticks`], or the last before it if it is lost.
+    fn place_of(&self, tick: u32) -> usize {
+        self.blocks.partition_point(|block| block.ticks.start <= tick) - 1
+    }
+
     fn decode(&mut self, tick: u32) -> Result<&Decoded, ReplayError> {
-        let stored = &self.blocks[self.blocks.partition_point(|block| block.first_tick <= tick) - 1];
-        if let Some(at) = self.decoded.iter().position(|block| block.first_tick == stored.first_tick) {
+        let stored = &self.blocks[self.place_of(tick)];
+        if let Some(at) = self.decoded.iter().position(|block| block.first_tick == stored.ticks.start) {
             return Ok(&self.decoded[at]);
         }
         let decode = |block: Block<'_>| {

@@ -80,7 +80,10 @@ fn no_flipped_bit_goes_unnoticed() {
         damaged[at] ^= 1 << (at % 8);
         match open::<Lamp>(&damaged) {
             // The mark of completeness ends in zeros, as after a power cut.
-            Ok(player) => assert!(at >= bytes.len() - 17 && !player.is_complete(), "byte {at}"),
+            Ok(player) => assert!(
+                !player.is_complete() && (player.damage().is_some() || at >= bytes.len() - 17),
+                "byte {at}"
+            ),
             Err(error) => {
                 assert!(at < 12 || matches!(error, ReplayError::Damaged { .. }), "byte {at}: {error}")
             }
@@ -104,11 +107,60 @@ fn foreign_newer_and_damaged_files_are_told_apart() {
     for lost in [2, 3, 4] {
         let mut chunks = split(&bytes);
         chunks.remove(lost);
-        assert!(refusal(&join(&chunks)).ends_with(": a block is missing"));
+        assert!(
+            open::<Lamp>(&join(&chunks))
+                .unwrap()
+                .damage()
+                .unwrap()
+                .to_string()
+                .ends_with(": a block is missing")
+        );
     }
     let mut damaged = bytes.clone();
     damaged[40] ^= 1;
     assert_eq!(refusal(&damaged), "it is damaged at byte 12: a checksum is wrong");
+}
+
+#[test]
+fn damage_costs_only_the_blocks_that_it_touches() {
+    let (bytes, live) = swarm(8, 240);
+    let [second, third, last] = [3, 4, 6].map(|count| join(&split(&bytes)[..count]).len());
+    let zeroed = |from: usize, to: usize| [&bytes[..from], &vec![0; to - from], &bytes[to..]].concat();
+    for (damaged, lost) in [
+        (zeroed(second, second + 5), 60..120),
+        (zeroed(second + 30, second + 60), 60..120),
+        (zeroed(second + 30, third + 30), 60..180),
+        ([&bytes[..second + 30], &[b'B'; 1_000], &bytes[second + 30..]].concat(), 60..120),
+        (zeroed(second, second + 5)[..last].to_vec(), 60..120),
+    ] {
+        let mut player = open::<Lamp>(&damaged).unwrap();
+        assert_eq!(
+            player.damage().unwrap().to_string(),
+            format!("it is damaged at byte {second}: a checksum is wrong")
+        );
+        let expected = Vec::from_iter((0..240).map(|at| live[if lost.contains(&at) { 59 } else { at }]));
+        assert_eq!(hashes(&mut player), expected);
+        for at in 0..240 {
+            player.seek(player.time_of(at as u32));
+            assert_eq!(player.is_in_gap(), lost.contains(&at));
+        }
+        assert_eq!(
+            Summary::<String>::read::<Lamp>(Cursor::new(&damaged)).unwrap().duration,
+            player.duration()
+        );
+    }
+}
+
+#[test]
+fn a_block_that_is_repeated_or_years_ahead_is_left_out() {
+    let (bytes, live) = swarm(9, 120);
+    for first_tick in [1, u32::MAX / 2] {
+        let mut chunks = split(&bytes);
+        chunks.insert(3, chunks[2].clone());
+        chunks[3].1[..4].copy_from_slice(&first_tick.to_le_bytes());
+        let mut player = open::<Lamp>(&join(&chunks)).unwrap();
+        assert!(player.damage().is_some() && hashes(&mut player) == live);
+    }
 }
 
 #[test]

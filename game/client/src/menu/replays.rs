@@ -6,11 +6,11 @@ use crate::hud::{DIM, TEXT};
 use crate::settings::Settings;
 use crate::typeface::BODY;
 use cinderkeep_host::HostError;
-use cinderkeep_host::recording::{self, Summary};
+use cinderkeep_host::recording::{self, Listing, Summary};
 use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+use time::{OffsetDateTime, UtcOffset};
 
 const WIDTH: f32 = 750.0;
 const LINES: usize = 7;
@@ -31,8 +31,8 @@ pub struct ReplaysPage {
 
 struct Line {
     file: PathBuf,
-    /// `None` if the file cannot be read. Choosing it then says why.
-    cells: Option<[String; 4]>,
+    /// Or why the file cannot be read.
+    cells: Result<[String; 4], String>,
 }
 
 impl ReplaysPage {
@@ -99,14 +99,13 @@ fn draw_message(form: &Form, area: Rect, heading: &str, text: &str) {
 
 fn draw_line(form: &Form, area: Rect, line: &Line, colour: Color32) {
     match &line.cells {
-        Some(cells) => draw_cells(form, area, cells, colour),
-        None => {
-            let text = format!("Cannot be read: {}", line.file.file_name().unwrap_or_default().display());
+        Ok(cells) => draw_cells(form, area, cells, colour),
+        Err(reason) => {
             plates::line(
                 form.painter(),
                 area,
                 Align2::LEFT_CENTER,
-                &text,
+                reason,
                 if colour == TEXT { DIM } else { colour },
             );
         }
@@ -124,16 +123,11 @@ fn draw_cells(form: &Form, area: Rect, cells: &[String; 4], colour: Color32) {
 
 /// The newest first, and last those that cannot be read.
 fn lines(folder: &Path) -> Vec<Line> {
-    let files = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut unread: BTreeSet<_> =
-        files.filter(|it| it.extension().is_some_and(|it| it == recording::EXTENSION)).collect();
-    let mut lines = Vec::new();
-    for replay in recording::list(folder) {
-        unread.remove(&replay.path);
-        lines.push(Line { cells: Some(cells(&replay)), file: replay.path });
-    }
-    lines.extend(unread.into_iter().map(|file| Line { file, cells: None }));
-    lines
+    let Listing { replays, unreadable } = recording::list(folder);
+    let good = replays.into_iter().map(|it| Line { cells: Ok(cells(&it)), file: it.path });
+    let bad =
+        unreadable.iter().map(|it| Line { file: it.path().into(), cells: Err(capitalised(it.reason())) });
+    good.chain(bad).collect()
 }
 
 fn cells(replay: &Summary) -> [String; 4] {
@@ -149,8 +143,13 @@ fn cells(replay: &Summary) -> [String; 4] {
 fn date(time: SystemTime) -> String {
     let seconds =
         time.duration_since(SystemTime::UNIX_EPOCH).ok().and_then(|it| it.as_secs().try_into().ok());
-    let time = seconds.and_then(|seconds| chrono::DateTime::from_timestamp(seconds, 0));
-    time.map_or("Unknown".into(), |it| it.with_timezone(&chrono::Local).format("%Y-%m-%d %H:%M").to_string())
+    let utc = seconds.and_then(|seconds| OffsetDateTime::from_unix_timestamp(seconds).ok());
+    let local =
+        utc.and_then(|it| it.checked_to_offset(UtcOffset::local_offset_at(it).unwrap_or(UtcOffset::UTC)));
+    local.map_or("Unknown".into(), |it| {
+        let (year, month, day) = it.to_calendar_date();
+        format!("{year:04}-{:02}-{day:02} {:02}:{:02}", u8::from(month), it.hour(), it.minute())
+    })
 }
 
 fn length(length: Duration) -> String {
@@ -163,6 +162,13 @@ fn length(length: Duration) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_that_cannot_be_read_is_listed_with_the_reason() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("notes.ckreplay"), "notes").unwrap();
+        assert_eq!(lines(folder.path())[0].cells, Err("It is not a replay".into()));
+    }
 
     #[test]
     fn a_length_has_hours_only_if_it_needs_them_and_an_absurd_date_is_unknown() {

@@ -39,6 +39,9 @@ impl Viewer {
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         let replay = Replay::open(path)?;
         tracing::info!("replaying {:?} on {:?}", path, replay.game().map().name());
+        if let Some(damage) = replay.damage() {
+            tracing::warn!("a part of {path:?} is lost: {damage}");
+        }
         Ok(Self {
             projector: Projector::new(replay),
             deck: Deck::default(),

@@ -84,12 +84,15 @@ impl Projector {
     }
 
     pub fn reading(&self) -> Reading<'_> {
+        let gap =
+            || self.replay.is_in_gap().then(|| "The file is damaged here, and goes on further along".into());
         Reading {
             timeline: &self.timeline,
             transport: &self.transport,
             now: self.replay.position(),
             is_complete: self.replay.is_complete(),
-            fault: self.replay.fault().map(|fault| fault.to_string()),
+            is_damaged: self.replay.damage().is_some(),
+            fault: self.replay.fault().map(|fault| fault.to_string()).or_else(gap),
             followed: self.followed,
             cast: &self.cast,
         }

@@ -1,9 +1,9 @@
 //! The replays in a folder.
 
 use super::about::About;
-use super::names::{self, EXTENSION};
-use super::replay::open_file;
-use cinderkeep_engine::replay;
+use super::names::EXTENSION;
+use super::replay::{OpenError, open_file};
+use cinderkeep_engine::replay::{self, ReplayError};
 use cinderkeep_sim::{Cinderkeep, Mode};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -28,26 +28,37 @@ pub struct Summary {
 }
 
 impl Summary {
-    fn read(path: PathBuf) -> Option<Self> {
-        let summary = replay::Summary::<About>::read::<Cinderkeep>(open_file(&path).ok()?).ok()?;
+    fn read(path: &Path) -> Result<Self, ReplayError> {
+        let summary = replay::Summary::<About>::read::<Cinderkeep>(open_file(path)?)?;
         let replay::Summary { about, duration, is_complete, .. } = summary;
         let map = about.map.chars().filter(|it| !it.is_control()).take(MAX_MAP_CHARACTERS).collect();
-        Some(Self { path, map, mode: about.terms.mode, started: about.started(), duration, is_complete })
-    }
-
-    /// When it begins, such as `2026-12-25 15:24 UTC`.
-    pub fn started_text(&self) -> String {
-        let (date, (hour, minute, ..)) = names::calendar(names::milliseconds(self.started));
-        format!("{date} {hour:02}:{minute:02} UTC")
+        let (path, mode, started) = (path.to_owned(), about.terms.mode, about.started());
+        Ok(Self { path, map, mode, started, duration, is_complete })
     }
 }
 
-/// The replays in `dir`, newest first, without reading them whole. Those whose headers this build
-/// cannot read are left out.
-pub fn list(dir: &Path) -> Vec<Summary> {
+/// What a folder holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Listing {
+    /// The newest first.
+    pub replays: Vec<Summary>,
+    /// The files that are named as replays and that this build cannot read, in the order of their names.
+    pub unreadable: Vec<OpenError>,
+}
+
+/// The replays in `dir`, without reading them whole.
+pub fn list(dir: &Path) -> Listing {
     let paths = std::fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
-    let replays = paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION)));
-    let mut summaries: Vec<_> = replays.filter_map(Summary::read).collect();
-    summaries.sort_by(|first, second| (second.started, &second.path).cmp(&(first.started, &first.path)));
-    summaries
+    let mut listing = Listing::default();
+    for path in paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))) {
+        match Summary::read(&path) {
+            Ok(summary) => listing.replays.push(summary),
+            Err(reason) => listing.unreadable.push(OpenError::new(&path, reason)),
+        }
+    }
+    listing
+        .replays
+        .sort_by(|first, second| (second.started, &second.path).cmp(&(first.started, &first.path)));
+    listing.unreadable.sort_by(|first, second| first.path().cmp(second.path()));
+    listing
 }

@@ -8,7 +8,7 @@ mod recorder;
 mod replay;
 mod writer;
 
-pub use listing::{Summary, list};
+pub use listing::{Listing, Summary, list};
 pub use names::EXTENSION;
 pub use recorder::{RecordError, Recorder, Recording};
 pub use replay::{KillMark, OpenError, Replay};

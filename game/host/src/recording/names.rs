@@ -14,7 +14,7 @@ pub(super) fn milliseconds(time: SystemTime) -> u64 {
 }
 
 /// The date, and the hour, minute, second and millisecond, in UTC.
-pub(super) fn calendar(milliseconds: u64) -> (String, (u8, u8, u8, u16)) {
+fn calendar(milliseconds: u64) -> (String, (u8, u8, u8, u16)) {
     let epoch = OffsetDateTime::UNIX_EPOCH;
     let since = Duration::milliseconds(milliseconds.try_into().unwrap_or(i64::MAX));
     let time = epoch.checked_add(since).unwrap_or(epoch);

@@ -1,11 +1,11 @@
 //! A replay's file, opened for watching.
 
 use super::about::About;
-use cinderkeep_engine::replay::Player;
+use cinderkeep_engine::replay::{Player, ReplayError};
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Cinderkeep, Kill, Map};
 use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -23,8 +23,18 @@ pub struct OpenError {
 }
 
 impl OpenError {
-    fn new(path: &Path, reason: impl ToString) -> Self {
+    pub(super) fn new(path: &Path, reason: impl ToString) -> Self {
         Self { path: path.to_owned(), reason: reason.to_string() }
+    }
+
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What is wrong with it, such as `it is not a replay`.
+    pub fn reason(&self) -> &str {
+        &self.reason
     }
 }
 
@@ -49,28 +59,26 @@ pub struct Replay {
 
 /// Opening a pipe would wait for ever.
 pub(super) fn open_file(path: &Path) -> io::Result<File> {
-    match fs::metadata(path)?.is_file() {
-        true => File::open(path),
-        false => Err(io::Error::other("it is not a file")),
+    match fs::metadata(path)? {
+        it if !it.is_file() => Err(io::Error::other("it is not a file")),
+        it if it.len() > MAX_BYTES => Err(io::Error::other("it is over 256 MiB, which no replay is")),
+        _ => File::open(path),
     }
 }
 
 impl Replay {
-    /// Reads the file, and stands at its start. One that is cut off, or still being written, opens too.
+    /// Reads the file, and stands at its start. One that is cut off, damaged after its map, or still
+    /// being written opens too.
     ///
     /// # Errors
-    /// If it cannot be read, is damaged, is no replay of Cinderkeep, or needs a newer version.
+    /// If it cannot be read, is damaged before its first tick, is no replay of Cinderkeep, or needs a newer version.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         Self::read(path.as_ref()).map_err(|reason| OpenError::new(path.as_ref(), reason))
     }
 
     fn read(path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
-        let file = open_file(path)?;
-        if file.metadata()?.len() > MAX_BYTES {
-            return Err("it is over 256 MiB, which no replay is".into());
-        }
-        let (player, about, package) = Player::open::<Cinderkeep, About>(BufReader::new(file))?;
-        let game = about.game(Map::from_package(&package)?);
+        let (player, about, package) = Player::open::<Cinderkeep, About>(open_file(path)?)?;
+        let game = about.game(Map::from_recorded_package(&package)?);
         let mut kills = Vec::new();
         player.scan(|time, Kill { killer, victim, .. }| {
             kills.extend((kills.len() < MAX_KILL_MARKS).then_some(KillMark { time, killer, victim }));
@@ -103,9 +111,19 @@ impl Replay {
         self.player.position()
     }
 
-    /// Whether its recording was finished, and not cut off.
+    /// Whether its recording was finished, and nothing of it is cut off or damaged.
     pub fn is_complete(&self) -> bool {
         self.player.is_complete()
+    }
+
+    /// The first damage that it passes over.
+    pub fn damage(&self) -> Option<&ReplayError> {
+        self.player.damage()
+    }
+
+    /// Whether the moment at which it stands was lost to damage.
+    pub fn is_in_gap(&self) -> bool {
+        self.player.is_in_gap()
     }
 
     /// Every death, in order.

@@ -96,6 +96,22 @@ fn the_map_the_terms_and_chat_to_everyone_are_kept_but_not_team_chat() {
 }
 
 #[test]
+fn a_map_with_its_own_art_is_shown_after_its_files_are_gone() {
+    let [dir, studio] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    for file in files(concat!(env!("CARGO_MANIFEST_DIR"), "/../sim/tests/maps/fixtures").as_ref()) {
+        std::fs::copy(&file, studio.path().join(file.file_name().unwrap())).unwrap();
+    }
+    let mut settings = recorded(dir.path(), 2);
+    settings.map = studio.path().join("garden.tmx").to_str().unwrap().into();
+    let mut server = settings.start().unwrap();
+    run(&mut server, 60);
+    let map = server.game().map().clone();
+    drop((server, studio));
+    let replay = Replay::open(&files(dir.path())[0]).unwrap();
+    assert!(map.art().is_some_and(|art| art.images.len() == 3) && replay.game().map().art() == map.art());
+}
+
+#[test]
 fn sixteen_bots_on_keep_take_under_half_a_megabyte_a_minute() {
     let dir = tempfile::tempdir().unwrap();
     run(&mut recorded(dir.path(), 16).start().unwrap(), 30 * 60);

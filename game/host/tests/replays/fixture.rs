@@ -1,9 +1,12 @@
 //! A replay of format 1, which every later build must play as it was. Never record it again.
 
+use crate::{files, recorded, run};
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_host::recording::Replay;
 use cinderkeep_sim::{ChatLine, Firebomb, Flights, Kill, Mode, Pickup, PlayerCharacter, PlayerSession};
 use cinderkeep_sim::{Prop, Round, Scored, Shot, WeaponKind};
+use serde_json::Value;
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
 use std::time::Duration;
@@ -61,11 +64,15 @@ fn the_first_format_plays_as_the_match_went() {
     assert_eq!(replay.kills().len(), expected.matches(" by Weapon").count());
 }
 
+fn header_of(bytes: &[u8]) -> &str {
+    str::from_utf8(&bytes[25..][..u32::from_le_bytes(bytes[13..17].try_into().unwrap()) as usize]).unwrap()
+}
+
 /// The replay as a build with other tuning, and a header with a field more, would have written it.
 fn retuned(changes: &[(&str, &str)]) -> Replay {
     let bytes = fs::read(REPLAY).unwrap();
-    let end = 25 + u32::from_le_bytes(bytes[13..17].try_into().unwrap()) as usize;
-    let mut header = String::from_utf8(bytes[25..end].to_vec()).unwrap();
+    let mut header = header_of(&bytes).to_owned();
+    let end = 25 + header.len();
     for (was, is) in changes {
         assert!(header.contains(was), "{was} in {header}");
         header = header.replace(was, is);
@@ -107,4 +114,56 @@ fn firebombs_and_pellets_are_drawn_with_the_recorded_tuning() {
         bombs > 0 && !pellets.is_empty() && pellets.iter().all(|count| *count == 3),
         "{bombs} {pellets:?}"
     );
+}
+
+#[test]
+fn pellets_stop_at_bodies_and_props_of_the_recorded_sizes() {
+    let reach = |body: f32, prop: f32| {
+        let sizes = format!(r#"{{"body_tiles":[{body},{body}],"crate_tiles":{prop},"orb_tiles":{prop}}}"#);
+        let mut replay = retuned(&[("\"max_health\"", &format!("\"half_sizes\":{sizes},\"max_health\""))]);
+        let (map, mut watch, mut tiles) = (replay.game().map().clone(), Watch::<f32>::new(), 0.0);
+        watch.on_event(move |tiles, shot: &Shot, scene| {
+            *tiles += shot.tracers(&map, scene.world()).map(|it| it.end.distance(shot.origin)).sum::<f32>();
+        });
+        (0..200).for_each(|_| watch.dispatch(replay.advance(Duration::from_millis(100)), &mut tiles));
+        tiles
+    };
+    assert!(reach(0.1, 0.1) > reach(2.0, 0.1).max(reach(0.1, 2.0)));
+}
+
+#[test]
+fn every_mode_of_the_first_format_keeps_its_name() {
+    for (name, mode) in [("deathmatch", Mode::Deathmatch), ("teams", Mode::Teams)] {
+        assert_eq!(retuned(&[("\"goals\"", &format!("\"{name}\""))]).game().terms().mode, mode);
+    }
+}
+
+/// Every type, field and variant, such as `/Round/game/phase/WarmUp`.
+fn note_names(schema: &Value, path: &str, names: &mut BTreeSet<String>) {
+    match schema {
+        Value::Array(items) => match &items[..] {
+            [Value::String(name), shape] => {
+                names.insert(format!("{path}/{name}"));
+                note_names(shape, &format!("{path}/{name}"), names);
+            }
+            _ => items.iter().for_each(|item| note_names(item, path, names)),
+        },
+        Value::Object(parts) => parts.values().for_each(|part| note_names(part, path, names)),
+        _ => {}
+    }
+}
+
+/// Old replays show zeros for what is renamed. A name that is dropped on purpose needs an exception here.
+#[test]
+fn no_type_field_or_variant_of_the_first_format_is_renamed_unawares() {
+    let dir = tempfile::tempdir().unwrap();
+    run(&mut recorded(dir.path(), 1).start().unwrap(), 1);
+    let [first, present] = [REPLAY.into(), files(dir.path()).remove(0)].map(|path| {
+        let header: Value = serde_json::from_str(header_of(&fs::read(path).unwrap())).unwrap();
+        let mut names = BTreeSet::new();
+        ["objects", "events"].iter().for_each(|types| note_names(&header[types], "", &mut names));
+        names
+    });
+    assert!(first.contains("/Round/game/phase/WarmUp"));
+    assert_eq!(Vec::from_iter(first.difference(&present)), [""; 0]);
 }

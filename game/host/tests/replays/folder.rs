@@ -3,7 +3,7 @@
 use crate::{files, recorded, run, size};
 use cinderkeep_engine::{JoinRequest, Sandbox, Tick};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_host::recording::{Recording, Replay, list};
+use cinderkeep_host::recording::{Listing, Recording, Replay, list};
 use cinderkeep_sim::{Cinderkeep, Mode};
 use std::fs;
 use std::path::Path;
@@ -43,7 +43,10 @@ fn each_match_has_a_file_and_they_sort_and_are_listed_by_time() {
     assert_eq!(paths.iter().map(first_tick).collect::<Vec<_>>(), [Tick(1), Tick(122), Tick(243)]);
 
     fs::write(dir.path().join("notes.ckreplay"), "not a replay").unwrap();
-    let listed = list(dir.path());
+    fs::write(dir.path().join("future.CKREPLAY"), b"CKREPLAY\x09\0\0\0").unwrap();
+    let Listing { replays: listed, unreadable } = list(dir.path());
+    let reasons = Vec::from_iter(unreadable.iter().map(|it| &it.reason()[..15]));
+    assert_eq!(reasons, ["a newer version", "it is not a rep"]);
     assert!(listed.iter().map(|it| &it.path).eq(paths.iter().rev()));
     let rows: Vec<_> = listed.iter().map(|it| (&*it.map, it.duration.as_millis())).collect();
     assert_eq!(rows, [("foundry", 1_000), ("keep", 2_000), ("keep", 2_000)]);
@@ -74,7 +77,7 @@ fn a_match_is_recorded_from_when_somebody_is_in_it_until_a_minute_after() {
     sandbox.server_mut().load(Cinderkeep::on_built_in("keep").unwrap()).unwrap();
     sandbox.advance(Duration::from_secs(30));
     drop(sandbox);
-    let listed = list(dir.path());
+    let listed = list(dir.path()).replays;
     assert_eq!(files(dir.path()).len(), 1);
     assert!((60..=61).contains(&listed[0].duration.as_secs()) && listed[0].is_complete, "{listed:?}");
 }

@@ -27,7 +27,7 @@ impl Deck {
         let times = [Span::new(&clock(now), TEXT), Span::new(&total, DIM)];
         let times = pen.plain(layout.row.right_center(), Align2::RIGHT_CENTER, &times);
         if !reading.is_complete {
-            let note = [Span::new("Cut off", DANGER)];
+            let note = [Span::new(if reading.is_damaged { "Damaged" } else { "Cut off" }, DANGER)];
             pen.plain(times.left_center() - vec2(6.0 * DOT, 0.0), Align2::RIGHT_CENTER, &note);
         }
         let Some(pointer) = pointer else { return };
@@ -52,7 +52,8 @@ impl Deck {
 /// Says why the picture stands still, unless that is a pause or the true end.
 pub fn draw_stop(pen: &Pen, reading: &Reading<'_>) {
     let ending = "The recording was cut off here";
-    let cut_off = (!reading.is_complete && reading.now >= reading.timeline.length()).then_some(ending);
+    let cut_off = (!reading.is_complete && !reading.is_damaged && reading.now >= reading.timeline.length())
+        .then_some(ending);
     if let Some(news) = reading.fault.as_deref().or(cut_off) {
         let (at, width) = (pen.screen().lerp_inside(vec2(0.5, 0.3)), pen.screen().width() * 0.8);
         pen.paragraph(at, Align2::CENTER_CENTER, width, &[Span::new(news, EMBER)]);

@@ -34,6 +34,7 @@ pub struct Reading<'a> {
     pub transport: &'a Transport,
     pub now: Duration,
     pub is_complete: bool,
+    pub is_damaged: bool,
     /// Why the picture stands still, where the file is damaged.
     pub fault: Option<String>,
     pub followed: Option<PlayerId>,
