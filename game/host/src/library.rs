@@ -12,7 +12,10 @@ impl Library {
     pub fn find(&mut self, name_or_path: impl AsRef<Path>) -> Result<Cinderkeep, MapError> {
         let key = name_or_path.as_ref();
         if !self.0.contains_key(key) {
-            self.0.insert(key.into(), Cinderkeep::on(Map::find(key)?));
+            let map = Map::find(key)?;
+            // A designer who goes straight from Tiled to a match hears of slips too.
+            map.warnings().iter().for_each(|warning| tracing::warn!("the map {key:?}: {warning}"));
+            self.0.insert(key.into(), Cinderkeep::on(map));
         }
         Ok(self.0[key].clone())
     }
