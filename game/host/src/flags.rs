@@ -1,10 +1,10 @@
 //! The flags that shape a match, which the server and the client share.
 
-use crate::MatchSettings;
+use crate::{MatchSettings, program::within};
 use cinderkeep_sim::{Mode, Skill, Terms};
 use std::path::PathBuf;
 
-const DAY_S: i64 = 24 * 60 * 60;
+const DAY_S: u32 = 24 * 60 * 60;
 
 /// Each is `None` or empty unless given.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -14,7 +14,7 @@ pub struct MatchFlags {
     pub mode: Option<Mode>,
 
     /// In goals, how many sides there are, from 2 to 4 [default: one for each goal]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=4))]
+    #[arg(long, value_name = "N", value_parser = within(2..=4_u8))]
     pub sides: Option<u8>,
 
     /// How well bots play: easy, normal or hard [default: normal]
@@ -22,15 +22,15 @@ pub struct MatchFlags {
     pub skill: Option<Skill>,
 
     /// The score that wins; 0 for no limit [default: 20, or 30 in teams]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    #[arg(long, value_name = "N", value_parser = within(0..=1_000_000_u32))]
     pub score_limit: Option<u32>,
 
-    /// When the leader wins; 0 for no limit [default: 480]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(..=DAY_S))]
+    /// The seconds after which the leader wins; 0 for no limit [default: 480]
+    #[arg(long, value_name = "SECONDS", value_parser = within(0..=DAY_S))]
     pub time_limit: Option<u32>,
 
-    /// How long the warm-up goes on once two players are there; 0 for none [default: 6]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(..=DAY_S))]
+    /// How many seconds the warm-up goes on once two players are there; 0 for none [default: 6]
+    #[arg(long, value_name = "SECONDS", value_parser = within(0..=DAY_S))]
     pub warm_up: Option<u32>,
 
     /// The maps that follow the first, round and round [default: built-in ones of about its size; a

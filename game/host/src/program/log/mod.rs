@@ -1,0 +1,120 @@
+//! The log: one line for each event, whatever text a call site gives it.
+
+mod line;
+#[cfg(test)]
+mod tests;
+
+use line::Fields;
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::io::{self, Write};
+use std::panic::{self, PanicHookInfo};
+use tracing::{Event, Level, Subscriber, span};
+use tracing_appender::non_blocking::NonBlockingBuilder;
+use tracing_subscriber::layer::{Context, SubscriberExt};
+use tracing_subscriber::{Layer, filter::Targets, fmt::MakeWriter, registry::LookupSpan};
+
+const MAX_UNREAD_LINES: usize = 4_096;
+
+/// What is logged, and how.
+#[derive(clap::Args, Clone, Debug, Default)]
+pub struct LogFlags {
+    /// The least that is worth a line
+    #[arg(long, value_name = "LEVEL", value_enum, ignore_case = true, default_value_t)]
+    log_level: LogLevel,
+
+    /// Lines for people, or one JSON object a line
+    #[arg(long, value_name = "FORMAT", value_enum, ignore_case = true, default_value_t)]
+    log_format: Format,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug, Default)]
+enum LogLevel {
+    Error,
+    Warn,
+    #[default]
+    Info,
+    Debug,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug, Default)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+/// Logs events and panics to standard error from a thread of its own, until the result is dropped.
+/// Lines that nobody reads are lost, so that a full pipe or a paused terminal cannot stop a match.
+#[must_use]
+pub fn start_log(flags: &LogFlags) -> impl Sized + use<> {
+    let queue = NonBlockingBuilder::default().buffered_lines_limit(MAX_UNREAD_LINES);
+    let (writer, flush_on_drop) = queue.finish(io::stderr());
+    tracing::subscriber::set_global_default(subscriber(flags, writer)).expect("a program has one log");
+    panic::set_hook(Box::new(log_panic));
+    flush_on_drop
+}
+
+fn subscriber<W>(flags: &LogFlags, writer: W) -> impl Subscriber + use<W>
+where
+    W: for<'a> MakeWriter<'a> + 'static,
+{
+    let level = match flags.log_level {
+        LogLevel::Error => Level::ERROR,
+        LogLevel::Warn => Level::WARN,
+        LogLevel::Info => Level::INFO,
+        LogLevel::Debug => Level::DEBUG,
+    };
+    // Libraries debug by the packet.
+    let targets = Targets::new().with_default(level.min(Level::INFO)).with_target("cinderkeep", level);
+    // Spans pass at any level, so that a warning still says which room it is about.
+    let filter = tracing_subscriber::filter::filter_fn(move |it| {
+        (it.is_span() && it.target().starts_with("cinderkeep"))
+            || targets.would_enable(it.target(), it.level())
+    });
+    let filter = filter.with_max_level_hint(level.max(Level::INFO));
+    tracing_subscriber::registry().with(Lines { format: flags.log_format, writer }).with(filter)
+}
+
+/// The usual hook prints the message as it is, and that may quote a player.
+fn log_panic(panic: &PanicHookInfo<'_>) {
+    let (thread, at) = (std::thread::current(), panic.location().map(tracing::field::display));
+    tracing::error!(cause = panic.payload_as_str(), thread = thread.name(), at, "panicked");
+    let backtrace = Backtrace::capture();
+    if backtrace.status() == BacktraceStatus::Captured {
+        backtrace.to_string().lines().for_each(|frame| tracing::error!("{frame}"));
+    }
+}
+
+struct Lines<W> {
+    format: Format,
+    writer: W,
+}
+
+impl<S, W> Layer<S> for Lines<W>
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    W: for<'a> MakeWriter<'a> + 'static,
+{
+    fn on_new_span(&self, attributes: &span::Attributes<'_>, id: &span::Id, context: Context<'_, S>) {
+        let mut fields = Fields::default();
+        attributes.record(&mut fields);
+        if let Some(span) = context.span(id) {
+            span.extensions_mut().insert(fields);
+        }
+    }
+
+    fn on_event(&self, event: &Event<'_>, context: Context<'_, S>) {
+        let mut fields = Fields::default();
+        event.record(&mut fields);
+        for span in context.event_scope(event).into_iter().flatten() {
+            span.extensions().get().into_iter().for_each(|outer| fields.inherit(outer));
+        }
+        let level = *event.metadata().level();
+        let line = match self.format {
+            Format::Text => fields.to_text(level),
+            Format::Json => fields.to_json(level),
+        };
+        // In one write, so that a line is queued or dropped whole.
+        let _ = self.writer.make_writer().write_all((line + "\n").as_bytes());
+    }
+}
