@@ -1,42 +1,12 @@
 //! The commands for those who make maps.
 
 use anyhow::{Context, bail};
-use cinderkeep_host::program::{Failure, fail};
 use cinderkeep_sim::{MAP_TEMPLATE, Map, MapReport, Mode};
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// What is done instead of running a match.
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Lists all that keeps a Tiled map from being played, and exits 0 only if it can be
-    CheckMap {
-        /// A map that Tiled saved, as TMX or JSON
-        file: PathBuf,
-
-        /// Prints one JSON object
-        #[arg(long)]
-        json: bool,
-    },
-    /// Writes a map to start from, and its tileset, into a folder. It overwrites nothing
-    NewMap {
-        /// The folder, which is made if it is missing
-        dir: PathBuf,
-    },
-}
-
-impl Command {
-    pub fn run(&self) {
-        let done = match self {
-            Self::CheckMap { file, json } => check(file, *json),
-            Self::NewMap { dir } => write_template(dir),
-        };
-        done.unwrap_or_else(|error| fail(Failure::Failed, format!("{error:#}")));
-    }
-}
-
-fn check(file: &Path, as_json: bool) -> anyhow::Result<()> {
+pub fn check(file: &Path, as_json: bool) -> anyhow::Result<()> {
     let MapReport { width, height, tiles, solid_tiles, spawns, problems, warnings, map, .. } =
         MapReport::of(file)?;
     let name = file.to_string_lossy().replace(char::is_control, " ");
@@ -76,7 +46,7 @@ fn summary(map: &Map) -> String {
     )
 }
 
-fn write_template(dir: &Path) -> anyhow::Result<()> {
+pub fn write_template(dir: &Path) -> anyhow::Result<()> {
     let files = MAP_TEMPLATE.map(|(name, bytes)| (dir.join(name), bytes));
     if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         bail!("{} is there already: name another folder", path.display());

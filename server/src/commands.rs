@@ -1,0 +1,57 @@
+//! What is done instead of serving.
+
+use crate::config::{self, Config};
+use crate::map_commands;
+use cinderkeep_host::program::{Failure, fail};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Prints a config file with every setting at its default, commented out
+    DefaultConfig,
+    /// Lists what is wrong with a config file and its maps, and exits 0 only if nothing is
+    CheckConfig {
+        /// The file, as --config takes it
+        file: PathBuf,
+    },
+    /// Lists all that keeps a Tiled map from being played, and exits 0 only if it can be
+    CheckMap {
+        /// A map that Tiled saved, as TMX or JSON
+        file: PathBuf,
+
+        /// Prints one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Writes a map to start from, and its tileset, into a folder. It overwrites nothing
+    NewMap {
+        /// The folder, which is made if it is missing
+        dir: PathBuf,
+    },
+}
+
+impl Command {
+    pub fn run(&self) {
+        let done = match self {
+            Self::DefaultConfig => print(&config::template()),
+            Self::CheckConfig { file } => check_config(file),
+            Self::CheckMap { file, json } => map_commands::check(file, *json),
+            Self::NewMap { dir } => map_commands::write_template(dir),
+        };
+        done.unwrap_or_else(|error| fail(Failure::Failed, format!("{error:#}")));
+    }
+}
+
+fn check_config(file: &Path) -> anyhow::Result<()> {
+    Config::load(Some(file), &[]).unwrap_or_else(|error| error.end_program(Failure::Failed));
+    print("It has no problems.\n")
+}
+
+fn print(text: &str) -> anyhow::Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        // A pager or `head` has seen enough.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => Ok(written?),
+    }
+}

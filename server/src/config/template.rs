@@ -1,0 +1,56 @@
+//! The default file.
+
+use super::document::VERSION;
+use super::keys::{KEYS, Key, Kind, Scope};
+use super::value::AUTO;
+
+const WIDTH: usize = 100;
+
+const INTRODUCTION: &str = r#"## Settings for `cinderkeep-server --config FILE`. Each is shown at its default: remove the # before it
+## to change it. Each is also a flag, which overrides this file: max_players is --max-players.
+## "" or "auto" asks for the default. Paths start at this file's folder; write those of Windows in
+## single quotes. `cinderkeep-server check-config FILE` finds mistakes.
+"#;
+
+/// Every setting at its default and commented out. Prose has `##`, so that it stays a comment when
+/// an editor uncomments a block.
+pub fn template() -> String {
+    let (mut text, mut heading) = (format!("{INTRODUCTION}\nversion = {VERSION}\n"), "");
+    for key in KEYS.iter().filter(|key| key.scope != Scope::Pool) {
+        if std::mem::replace(&mut heading, key.heading()) != heading {
+            text += &format!("\n## ---- {heading} ----\n");
+        }
+        text += &format!("\n{}\n# {} = {}\n", comment(&description(key)), key.name, default(key));
+    }
+    text
+}
+
+fn description(key: &Key) -> String {
+    let (help, choices) = (key.help(), key.choices());
+    let help = match help.rsplit_once(" [default: ") {
+        Some((before, _)) if key.default().is_some() => before.to_owned(),
+        _ => help,
+    };
+    let is_listed = key.kind == Kind::Switch || choices.iter().all(|choice| help.contains(choice));
+    if is_listed { help } else { format!("{help}: {}", choices.join(", ")) }
+}
+
+fn default(key: &Key) -> String {
+    match (key.default(), key.kind) {
+        (Some(value), Kind::Number | Kind::Switch) => value,
+        (None, Kind::Number | Kind::Switch) => format!("\"{AUTO}\""),
+        (None, _) if key.is_list() => "[]".into(),
+        (value, _) => toml::Value::String(value.unwrap_or_default()).to_string(),
+    }
+}
+
+fn comment(prose: &str) -> String {
+    let mut lines = vec![String::from("##")];
+    for word in prose.split_whitespace() {
+        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("## {word}")),
+        }
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,37 @@
+//! Every setting, each declared once: as a flag, which [`crate::config`] also makes a key of the file.
+//!
+//! No flag here may require or exclude another, since that one may be in the file.
+
+mod room;
+
+pub use room::{PoolSize, RoomSettings};
+
+use cinderkeep_host::program::LogFlags;
+use std::{net::SocketAddr, path::PathBuf};
+
+const MAX_NAME_CHARACTERS: usize = 40;
+
+// Those of the server as a whole.
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Server")]
+pub struct Settings {
+    /// What lists of servers call it
+    #[arg(long, value_name = "TEXT", default_value = "Cinderkeep", value_parser = parse_name)]
+    pub name: String,
+
+    /// Where to listen, as IP or IP:PORT; port 0 picks one [default: port 7777, IPv4 and IPv6]
+    #[arg(long, value_name = "ADDR", value_parser = cinderkeep_quic::parse_listen_address)]
+    pub bind: Option<SocketAddr>,
+
+    /// Where the server keeps its certificate and bans [default: the platform's data folder]
+    #[arg(long, value_name = "DIR")]
+    pub data_dir: Option<PathBuf>,
+
+    #[command(flatten, next_help_heading = "Logs and metrics")]
+    pub log: LogFlags,
+}
+
+fn parse_name(text: &str) -> Result<String, String> {
+    let is_fit = (1..=MAX_NAME_CHARACTERS).contains(&text.trim().chars().count());
+    is_fit.then(|| text.trim().into()).ok_or(format!("write from 1 to {MAX_NAME_CHARACTERS} characters"))
+}

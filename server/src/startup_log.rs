@@ -1,0 +1,37 @@
+//! What the log says of the settings.
+
+use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
+use cinderkeep_host::MatchSettings;
+
+pub fn write(config: &crate::Config) {
+    tracing::info!(name = config.settings.name, "cinderkeep-server {}", env!("CARGO_PKG_VERSION"));
+    write_match("a room", config.room.server.max_players, &config.room);
+}
+
+fn write_match(what: &str, seats: u32, settings: &MatchSettings) {
+    let (server, netcode) = (&settings.server, settings.server.netcode());
+    tracing::info!(
+        map = ?settings.map, mode = %settings.terms.mode, %netcode, seats,
+        spectators = server.max_spectators,
+        bots = settings.bots,
+        tick_hz = server.tick_rate.hz(),
+        snapshot_hz = server.snapshot_rate,
+        needs_password = server.password.is_some(),
+        "{what}",
+    );
+    if let Some(record) = &settings.record {
+        tracing::info!(folder = ?record.dir, max_bytes = record.max_bytes, "recording every match");
+    }
+    if settings.reported_hits {
+        tracing::info!("reported hits are on: players say what they hit, so admit only those you trust");
+    }
+    if !server.max_rewind.is_zero() {
+        tracing::info!("lag compensation is on, rewinding up to {} ms", server.max_rewind.as_millis());
+    } else if netcode != Netcode::Snapshots {
+        tracing::info!("lag compensation is off, since only the netcode snapshots has it");
+    } else if LAG_COMPENSATION {
+        tracing::info!("lag compensation is off, since --max-rewind-ms is 0");
+    } else {
+        tracing::info!("lag compensation is off; build with `--features lag-compensation` to turn it on");
+    }
+}
