@@ -2,7 +2,7 @@
 
 use crate::config::{self, Config};
 use crate::map_commands;
-use cinderkeep_host::program::{Failure, fail};
+use cinderkeep_host::program::{Failure, fail, printable};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -44,8 +44,8 @@ impl Command {
 }
 
 fn check_config(file: &Path) -> anyhow::Result<()> {
-    Config::load(Some(file), &[]).unwrap_or_else(|error| error.end_program(Failure::Failed));
-    print("It has no problems.\n")
+    let config = Config::load(Some(file), &[]).unwrap_or_else(|error| error.end_program(Failure::Failed));
+    config.summary().iter().try_for_each(|line| print(&(printable(line) + "\n")))
 }
 
 fn print(text: &str) -> anyhow::Result<()> {

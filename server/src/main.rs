@@ -4,15 +4,14 @@ mod commands;
 mod config;
 mod flags;
 mod map_commands;
+mod metrics;
 mod settings;
 mod signals;
 mod startup_log;
 
 use anyhow::Context;
-use cinderkeep_engine::Server;
 use cinderkeep_host::program::{Failure, fail, fail_for, start_log};
 use cinderkeep_quic::{Identity, Listener};
-use cinderkeep_sim::Cinderkeep;
 use config::Config;
 use flags::Flags;
 use std::io::{self, Write};
@@ -23,34 +22,48 @@ fn main() {
         return command.run();
     }
     let config = Config::load(flags.config.as_deref(), &flags.settings);
-    let mut config = config.unwrap_or_else(|error| error.end_program(Failure::WrongUsage));
-    config.room.server.seed = cinderkeep_host::fresh_seed();
-    let server = config.room.start().unwrap_or_else(|error| fail_for(&error));
-    if let Err(error) = serve(&config, server) {
-        fail(Failure::Failed, format!("{error:#}"));
+    let config = config.unwrap_or_else(|error| error.end_program(Failure::WrongUsage));
+    let log = start_log(&config.settings.log);
+    let served = serve(&config);
+    // Failing runs no destructors, and the log's last lines may say why.
+    drop(log);
+    if let Err(error) = served {
+        match error.downcast_ref::<cinderkeep_host::HostError>() {
+            Some(error) => fail_for(error),
+            None => fail(Failure::Failed, format!("{error:#}")),
+        }
     }
 }
 
-fn serve(config: &Config, server: Server<Cinderkeep>) -> anyhow::Result<()> {
+fn serve(config: &Config) -> anyhow::Result<()> {
     let settings = &config.settings;
+    let (rooms, host) = config.seeded_plan().start()?;
     let data_dir = cinderkeep_host::data_dir(settings.data_dir.clone())?;
     let identity = Identity::load_or_create(&data_dir)?;
-    let listener = Listener::bind(settings.bind, &identity)?;
+    let listener = Listener::bind(settings.bind, &identity)?.with_limits(settings.limits.limits());
+    let metrics =
+        settings.metrics.map(|at| metrics::serve(at, host.control(), listener.gate())).transpose()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.context("cannot start the network")?.block_on(async {
+    let runtime = runtime.context("cannot start the network")?;
+    let served = runtime.block_on(async {
         // Whoever reads the line below may signal at once.
         let signal = signals::watch().context("cannot watch for Ctrl-C")?;
 
-        let _log = start_log(&settings.log);
-        startup_log::write(config);
+        startup_log::write(&config.plan);
         tracing::info!(?data_dir, "certificate fingerprint {}", identity.fingerprint());
         let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr());
+        if let Some(address) = metrics {
+            let _ = writeln!(io::stdout(), "metrics on {address}");
+        }
 
         let stop = async {
             let name = signal.await;
             tracing::info!("stopping on {name}");
             "the server was shut down".to_owned()
         };
-        Ok(listener.serve(server, stop).await?)
-    })
+        Ok(listener.serve(rooms, stop).await?)
+    });
+    // A task that blocks, such as an administrator's command, must not hold up the exit.
+    runtime.shutdown_background();
+    served
 }

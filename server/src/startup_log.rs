@@ -1,11 +1,23 @@
 //! What the log says of the settings.
 
 use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
-use cinderkeep_host::MatchSettings;
+use cinderkeep_host::{HostPlan, MatchSettings};
 
-pub fn write(config: &crate::Config) {
-    tracing::info!(name = config.settings.name, "cinderkeep-server {}", env!("CARGO_PKG_VERSION"));
-    write_match("a room", config.room.server.max_players, &config.room);
+pub fn write(plan: &HostPlan) {
+    tracing::info!(
+        name = plan.name,
+        max_rooms = plan.max_rooms,
+        "cinderkeep-server {}",
+        env!("CARGO_PKG_VERSION")
+    );
+    for (room, settings) in &plan.rooms {
+        let _room = tracing::info_span!("room", room).entered();
+        write_match("a room", settings.server.max_players, settings);
+    }
+    for pool in &plan.pools {
+        let _pool = tracing::info_span!("pool", pool = pool.name, least = pool.least).entered();
+        write_match("a quick-match pool", pool.most, &pool.settings);
+    }
 }
 
 fn write_match(what: &str, seats: u32, settings: &MatchSettings) {

@@ -2,7 +2,7 @@
 
 use crate::wait_for;
 use cinderkeep_engine::{Client, ClientStatus, Game, JoinRequest, Scene};
-use cinderkeep_quic::{ConnectOptions, Remote, Trust};
+use cinderkeep_quic::{ConnectOptions, Destination, Remote, Trust};
 use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter, PlayerSession};
 use std::net::SocketAddr;
 
@@ -14,6 +14,14 @@ impl Player {
     #[track_caller]
     pub fn join(address: SocketAddr, name: &str) -> Self {
         Self::join_with(ConnectOptions::new(address.to_string(), JoinRequest::new(name), Trust::Any))
+    }
+
+    /// The same, in the room of that name.
+    #[track_caller]
+    pub fn join_room(address: SocketAddr, name: &str, room: &str) -> Self {
+        let mut options = ConnectOptions::new(address.to_string(), JoinRequest::new(name), Trust::Any);
+        options.destination = Destination::Room(room.into());
+        Self::join_with(options)
     }
 
     /// Joins as `options` say, and waits for a character.

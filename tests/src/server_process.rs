@@ -43,17 +43,25 @@ impl ServerProcess {
             if let Some(status) = child.0.try_wait().expect("the child is ours") {
                 panic!("the server ended with {status}:\n{}", read(&folder, "stderr"));
             }
-            read(&folder, "stdout").strip_prefix("listening on ")?.strip_suffix('\n')?.parse().ok()
+            printed_address(&folder, "listening on ")
         });
         let server = Self { child, address, folder };
         // The log has its own thread, so the start-up lines can come after the address. This is their last.
-        server.wait_for_log("certificate fingerprint");
+        if !flags.contains(&"--log-level".as_ref()) {
+            server.wait_for_log("certificate fingerprint");
+        }
         server
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.address
+    }
+
+    /// Where it serves its metrics, if it was started with `--metrics`.
+    #[track_caller]
+    pub fn metrics_address(&self) -> SocketAddr {
+        wait_for("the address of the metrics", || printed_address(&self.folder, "metrics on "))
     }
 
     /// What it has written to standard error so far.
@@ -93,6 +101,11 @@ impl Drop for ServerProcess {
             eprintln!("the server's log:\n{}", self.log());
         }
     }
+}
+
+fn printed_address(folder: &TempDir, label: &str) -> Option<SocketAddr> {
+    let printed = read(folder, "stdout");
+    printed.split_inclusive('\n').find_map(|line| line.strip_prefix(label)?.strip_suffix('\n')?.parse().ok())
 }
 
 fn read(folder: &TempDir, name: &str) -> String {

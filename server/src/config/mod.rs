@@ -5,7 +5,10 @@ mod keys;
 mod layers;
 mod matches;
 mod problem;
+mod rooms;
 mod template;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use keys::{KEYS, Scope};
@@ -13,7 +16,7 @@ pub use layers::Given;
 pub use template::template;
 
 use crate::settings::Settings;
-use cinderkeep_host::MatchSettings;
+use cinderkeep_host::HostPlan;
 use document::Document;
 use layers::Merged;
 use problem::ConfigError;
@@ -22,17 +25,15 @@ use std::path::Path;
 #[derive(Debug)]
 pub struct Config {
     pub settings: Settings,
-    /// It has no seed yet.
-    pub room: MatchSettings,
+    /// Its matches have no seeds yet.
+    pub plan: HostPlan,
 }
 
 impl Config {
     /// Reads `file` and every map, and writes nothing.
     pub fn load(file: Option<&Path>, flags: &[Given]) -> Result<Self, ConfigError> {
         let Some(file) = file else { return Self::from_text("", Path::new(""), flags) };
-        let text = std::fs::read_to_string(file).map(Some).map_err(|cause| {
-            ConfigError::Unreadable(cinderkeep_quic::FileError::Read { path: file.into(), cause })
-        })?;
+        let text = cinderkeep_quic::files::read_text(file).map_err(ConfigError::Unreadable)?;
         Self::from_text(&text.ok_or_else(|| ConfigError::Missing(file.into()))?, file, flags)
     }
 
@@ -41,12 +42,7 @@ impl Config {
         let document = Document::parse(text, whole_path.parent().unwrap_or(file));
         let document = document.map_err(|problems| ConfigError::Problems(file.into(), problems))?;
         let settings = Merged::of(&[&document.top, flags]).parse();
-        let mut checker = matches::Checker::default();
-        let room = checker.check(&Merged::of(&[&document.top, flags]), None);
-        for table in document.rooms.iter().chain(document.pools.iter().flatten()) {
-            checker.fault(Some(table.line), format!("{:?}: this server has one room", table.name));
-        }
-        checker.verdict(file)?;
-        Ok(Self { settings, room: room.expect("it has no fault") })
+        let plan = rooms::plan(&document, flags, &settings, file)?;
+        Ok(Self { settings, plan })
     }
 }

@@ -12,6 +12,26 @@ const INTRODUCTION: &str = r#"## Settings for `cinderkeep-server --config FILE`.
 ## single quotes. `cinderkeep-server check-config FILE` finds mistakes.
 "#;
 
+const TABLES: &str = r#"
+## ---- Rooms and quick match ----
+## A table takes any setting of Match and Netcode, and inherits the others from above.
+## All that follows a [table] line belongs to that table.
+
+## Rooms that are always there. With none named, there is this one.
+# [rooms.main]
+
+## Pools of quick match. A room of a pool starts with `least` players, and another opens beyond `most`.
+## With none named, there is this one. For no quick match, write just [pools].
+# [pools.goals]
+# least = 2
+# most = 4
+# mode = "goals"
+# map = ""
+# rotation = []
+# score_limit = "auto"
+# bots = 0
+"#;
+
 /// Every setting at its default and commented out. Prose has `##`, so that it stays a comment when
 /// an editor uncomments a block.
 pub fn template() -> String {
@@ -22,7 +42,7 @@ pub fn template() -> String {
         }
         text += &format!("\n{}\n# {} = {}\n", comment(&description(key)), key.name, default(key));
     }
-    text
+    text + TABLES
 }
 
 fn description(key: &Key) -> String {

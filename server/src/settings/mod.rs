@@ -2,11 +2,14 @@
 //!
 //! No flag here may require or exclude another, since that one may be in the file.
 
+mod limits;
 mod room;
 
 pub use room::{PoolSize, RoomSettings};
 
-use cinderkeep_host::program::LogFlags;
+use cinderkeep_host::HostPlan;
+use cinderkeep_host::program::{LogFlags, within};
+use limits::LimitFlags;
 use std::{net::SocketAddr, path::PathBuf};
 
 const MAX_NAME_CHARACTERS: usize = 40;
@@ -27,11 +30,31 @@ pub struct Settings {
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
 
+    /// The most rooms at once, those of quick match included
+    #[arg(long, value_name = "N", default_value_t = HostPlan::default().max_rooms)]
+    #[arg(value_parser = within(1..=1_024_u32))]
+    pub max_rooms: u32,
+
+    /// How many threads run the rooms [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = within(1..=256_usize))]
+    pub threads: Option<usize>,
+
     #[command(flatten, next_help_heading = "Logs and metrics")]
     pub log: LogFlags,
+
+    /// Serves /metrics for Prometheus and /health over HTTP at this IP:PORT, to anyone who can reach it
+    #[arg(long, value_name = "ADDR", value_parser = parse_metrics_address)]
+    pub metrics: Option<SocketAddr>,
+
+    #[command(flatten, next_help_heading = "Network limits")]
+    pub limits: LimitFlags,
 }
 
 fn parse_name(text: &str) -> Result<String, String> {
     let is_fit = (1..=MAX_NAME_CHARACTERS).contains(&text.trim().chars().count());
     is_fit.then(|| text.trim().into()).ok_or(format!("write from 1 to {MAX_NAME_CHARACTERS} characters"))
+}
+
+fn parse_metrics_address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.parse().map_err(|_| "write IP:PORT, such as 127.0.0.1:9777, or 0.0.0.0:9777 for other machines")
 }

@@ -26,9 +26,18 @@ pub struct RoomSettings {
     #[arg(value_parser = within(0..=128_u32))]
     max_spectators: u32,
 
+    /// Seconds that a dropped player's seat and score are held, up to 600
+    #[arg(long, value_name = "SECONDS", default_value_t = ServerConfig::default().reconnect_window.as_secs())]
+    #[arg(value_parser = within(0..=600_u64))]
+    reconnect_seconds: u64,
+
     /// Bots to play; they give up their seats to people
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = within(0..=u32::MAX))]
     bots: u32,
+
+    /// Whether bots play on while nobody is there [default: only if they are recorded]
+    #[arg(long)]
+    always_on: Option<bool>,
 
     /// The map to play first: a built-in one or a Tiled file [default: keep, or court for goals]
     #[arg(long, value_name = "NAME|FILE")]
@@ -79,6 +88,7 @@ impl RoomSettings {
         server.snapshot_rate = self.snapshot_rate;
         server.max_players = self.max_players;
         server.max_spectators = self.max_spectators;
+        server.reconnect_window = Duration::from_secs(self.reconnect_seconds);
         server.max_rewind = self.max_rewind_ms.map_or(server.max_rewind, Duration::from_millis);
         server.max_bytes_per_second =
             self.max_kbps.map(|kbps| kbps * BYTES_PER_KILOBIT).or(server.max_bytes_per_second);
@@ -88,6 +98,7 @@ impl RoomSettings {
         let settings = MatchSettings {
             map: self.map.clone().unwrap_or(asked.map.clone()),
             bots: self.bots,
+            always_on: self.always_on,
             reported_hits: self.reported_hits,
             record: self.record.clone().map(|dir| Recording { dir, max_bytes }),
             server,

@@ -1,0 +1,105 @@
+//! The rooms and pools that the settings ask for.
+
+use super::Config;
+use super::document::{Document, Table};
+use super::layers::{Given, Merged};
+use super::matches::Checker;
+use super::problem::{ConfigError, excerpt};
+use crate::settings::{PoolSize, Settings};
+use cinderkeep_host::{HostPlan, MatchSettings, PoolSettings};
+use cinderkeep_quic::{RoomError, Rooms};
+use cinderkeep_sim::Cinderkeep;
+use std::{num::NonZeroUsize, path::Path};
+
+const USUAL_LEAST: u32 = 2;
+
+pub fn plan(
+    document: &Document,
+    flags: &[Given],
+    settings: &Settings,
+    file: &Path,
+) -> Result<HostPlan, ConfigError> {
+    let mut checker = Checker::default();
+    let top = checker.check(&Merged::of(&[&document.top, flags]), None);
+    let pools = document.pools.as_deref().unwrap_or_default();
+    for (tables, kind) in [(&*document.rooms, "rooms"), (pools, "pools")] {
+        for table in tables {
+            name_fault(&table.name).into_iter().for_each(|fault| checker.fault(Some(table.line), fault));
+        }
+        if let Some(extra) = tables.get(settings.max_rooms as usize) {
+            checker.fault(
+                Some(extra.line),
+                format!("there are more {kind} than max_rooms, {}", settings.max_rooms),
+            );
+        }
+    }
+    // Every table would repeat a fault of the top level.
+    checker.verdict(file)?;
+
+    let mut plan = HostPlan::usual(&settings.name, top.expect("it has no fault"));
+    plan.max_rooms = settings.max_rooms;
+    plan.threads = settings.threads.and_then(NonZeroUsize::new);
+    if !document.rooms.is_empty() {
+        let room = |table: &Table| {
+            let merged = Merged::of(&[&document.top, flags, &table.given]);
+            Some((table.name.clone(), checker.check(&merged, Some(table))?))
+        };
+        plan.rooms = document.rooms.iter().filter_map(room).collect();
+    }
+    if document.pools.is_some() {
+        let pool =
+            |table: &Table| pool(&mut checker, &Merged::of(&[&document.top, flags, &table.given]), table);
+        plan.pools = pools.iter().filter_map(pool).collect();
+    }
+    checker.verdict(file).map(|()| plan)
+}
+
+/// Asks the engine, which looks at a name before it makes the match.
+fn name_fault(name: &str) -> Option<String> {
+    let no_match = || Err(RoomError::NoSuchRoom(String::new()));
+    let refusal = Rooms::<Cinderkeep>::new("").add_room(&excerpt(name), no_match).err();
+    refusal.filter(|it| matches!(it, RoomError::BadName(_))).map(|it| it.to_string())
+}
+
+fn pool(checker: &mut Checker, merged: &Merged, table: &Table) -> Option<PoolSettings> {
+    let (settings, size) = (checker.check(merged, Some(table))?, merged.parse::<PoolSize>());
+    let most = size.most.unwrap_or(settings.server.max_players);
+    let least = size.least.unwrap_or(USUAL_LEAST.min(most));
+    if least > most {
+        let line = merged.get("least").and_then(|given| given.line);
+        checker.fault(line, format!("least = {least}: write a whole number from 1 to most, which is {most}"));
+    }
+    Some(PoolSettings { name: table.name.clone(), least, most, settings })
+}
+
+impl Config {
+    /// The plan, with a fresh seed for each room and pool.
+    pub fn seeded_plan(&self) -> HostPlan {
+        let mut plan = self.plan.clone();
+        let rooms = plan.rooms.iter_mut().map(|(_, settings)| settings);
+        for settings in rooms.chain(plan.pools.iter_mut().map(|pool| &mut pool.settings)) {
+            settings.server.seed = cinderkeep_host::fresh_seed();
+        }
+        plan
+    }
+
+    /// What would be served, for people: a line for the server and for each room and pool.
+    pub fn summary(&self) -> Vec<String> {
+        let HostPlan { name, rooms, pools, .. } = &self.plan;
+        let rooms = rooms
+            .iter()
+            .map(|(name, it)| format!("room {name}: {} seats, {}", it.server.max_players, describe(it)));
+        let pools = pools.iter().map(|it| {
+            format!("pool {}: {} to {} players, {}", it.name, it.least, it.most, describe(&it.settings))
+        });
+        [format!("\"{name}\" has no problems.")].into_iter().chain(rooms).chain(pools).collect()
+    }
+}
+
+fn describe(settings: &MatchSettings) -> String {
+    let MatchSettings { map, terms, bots, server, record, .. } = settings;
+    let mut text = format!("{} on {}, {bots} bots, {}", terms.mode, map.display(), server.netcode());
+    text.extend(server.password.as_ref().map(|_| ", with a password"));
+    text.extend(record.as_ref().map(|it| format!(", recorded in {}", it.dir.display())));
+    text
+}

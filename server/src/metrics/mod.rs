@@ -1,0 +1,56 @@
+//! Prometheus metrics and a health check, over HTTP.
+
+mod http;
+mod readings;
+#[cfg(test)]
+mod tests;
+
+use anyhow::Context;
+use cinderkeep_quic::{Control, Gate};
+use cinderkeep_sim::Cinderkeep;
+use http::Response;
+use prometheus_client::registry::Registry;
+use readings::Readings;
+use std::net::{SocketAddr, TcpListener};
+use std::{thread, time::Duration};
+
+const WATCH_INTERVAL: Duration = Duration::from_secs(1);
+const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// Serves from threads of its own, which only read counters and so never make a tick wait.
+/// Gives the address with its real port.
+pub fn serve(address: SocketAddr, control: &Control<Cinderkeep>, gate: Gate) -> anyhow::Result<SocketAddr> {
+    let mut registry = Registry::default();
+    registry.register_collector(Box::new(Readings { control: control.clone(), gate }));
+    let (control, watched) = (control.clone(), control.clone());
+    // A stall of the network's thread is timed from the question before, and probes may be far apart.
+    let watch = move || {
+        while !watched.has_stopped() {
+            watched.is_healthy();
+            thread::sleep(WATCH_INTERVAL);
+        }
+    };
+    let answer = move |path: &str| match path {
+        "/metrics" => metrics(&registry),
+        "/health" | "/healthz" if control.is_healthy() => Response::text("200 OK", "ok"),
+        "/health" | "/healthz" => {
+            Response::text("503 Service Unavailable", "the server is stuck or has stopped")
+        }
+        _ => Response::text("404 Not Found", "there are /metrics and /health"),
+    };
+    let start = || {
+        let listener = TcpListener::bind(address)?;
+        let address = listener.local_addr()?;
+        thread::Builder::new().name("health".into()).spawn(watch)?;
+        http::spawn(listener, answer).map(|()| address)
+    };
+    start().with_context(|| format!("cannot serve metrics on {address}"))
+}
+
+fn metrics(registry: &Registry) -> Response {
+    let mut body = String::new();
+    match prometheus_client::encoding::text::encode(&mut body, registry) {
+        Ok(()) => Response { status: "200 OK", content_type: OPENMETRICS, body },
+        Err(_) => Response::text("500 Internal Server Error", "the metrics cannot be written"),
+    }
+}

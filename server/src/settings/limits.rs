@@ -1,0 +1,55 @@
+//! The limits on what strangers may do.
+
+use cinderkeep_host::program::within;
+use cinderkeep_quic::Limits;
+
+/// Each is a field of [`Limits`], and the most that it may be.
+macro_rules! limits {
+    ($(#[doc = $help:literal] $field:ident, up to $most:literal;)*) => {
+        #[derive(clap::Args, Debug)]
+        pub struct LimitFlags {
+            $(
+                #[doc = $help]
+                #[arg(long, value_name = "N", default_value_t = Limits::default().$field)]
+                #[arg(value_parser = within::<u32>(1..=$most))]
+                $field: u32,
+            )*
+
+            /// Spares this machine's own clients the limits on one address. Turn it off behind a local proxy
+            #[arg(long, default_value_t = Limits::default().exempt_loopback)]
+            exempt_loopback: bool,
+        }
+
+        impl LimitFlags {
+            pub fn limits(&self) -> Limits {
+                let mut limits = Limits::default();
+                $(limits.$field = self.$field;)*
+                limits.exempt_loopback = self.exempt_loopback;
+                limits
+            }
+        }
+    };
+}
+
+limits! {
+    /// Connections in all
+    connections, up to 65_536;
+    /// Connections from one address
+    connections_per_address, up to 65_536;
+    /// New connections a second from one address
+    new_connections_per_second, up to 100_000;
+    /// Requests for the server's status a second from one address
+    queries_per_second, up to 100_000;
+    /// Wrong passwords a minute from one address
+    wrong_passwords_per_minute, up to 100_000;
+    /// Wrong admin secrets a minute from one address
+    wrong_secrets_per_minute, up to 100_000;
+    /// Megabytes of maps an hour to one address
+    download_megabytes_per_hour, up to 1_000_000;
+    /// Packets a second from one client
+    packets_per_second, up to 100_000;
+    /// Seconds that a client may take to introduce itself
+    handshake_seconds, up to 60;
+    /// Seconds that a client may stay connected without sending the game anything
+    idle_seconds, up to 86_400;
+}

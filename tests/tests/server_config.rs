@@ -1,0 +1,102 @@
+//! The config file, as an operator uses it.
+
+use cinderkeep_host::recording::{self, Replay};
+use cinderkeep_quic::query;
+use cinderkeep_tests::{Player, ServerProcess, YARD, program, run_to_end};
+use std::{fs, path::Path};
+
+/// The status, standard output and standard error.
+fn run(words: &[&str]) -> (i32, String, String) {
+    let output = run_to_end(program("cinderkeep-server").args(words));
+    let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), out, error)
+}
+
+fn save(folder: &Path, bytes: impl AsRef<[u8]>) -> String {
+    let file = folder.join("server.toml");
+    fs::write(&file, bytes).unwrap();
+    file.to_str().unwrap().into()
+}
+
+#[test]
+fn the_printed_default_serves_one_room_and_the_goals_pool() {
+    let folder = tempfile::tempdir().unwrap();
+    let server = ServerProcess::start(&["--config", &save(folder.path(), run(&["default-config"]).1)]);
+    let status = query(&server.address().to_string()).unwrap().status;
+    let (room, pool) = (&status.rooms[0], &status.pools[0]);
+    assert_eq!((&*room.name, room.seats, &*pool.name, pool.least, pool.most), ("main", 16, "goals", 2, 4));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_and_flags_shape_the_rooms_and_sigterm_finishes_the_replay_of_each() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("yard, old.tmx"), YARD).unwrap();
+    let text = "name = 'Zoë’s'\nmax_players = 3\nrecord = 'replays'\n\
+        [rooms.yard]\nmap = 'yard, old.tmx'\nrotation = ['yard, old.tmx']\n\
+        [rooms.duel]\nmax_players = 2\nnetcode = 'rollback'\n[pools]";
+    let mut server = ServerProcess::start(&["--config", &save(folder.path(), text), "--max-players", "5"]);
+    let status = query(&server.address().to_string()).unwrap().status;
+    let rooms: Vec<_> = status.rooms.iter().map(|it| (it.seats, &*it.netcode, &*it.labels["map"])).collect();
+    assert_eq!(rooms, [(5, "snapshots", "yard, old"), (2, "rollback", "keep")]);
+    assert_eq!((&*status.name, status.pools.len()), ("Zoë’s", 0));
+
+    let players = ["yard", "duel"].map(|room| Player::join_room(server.address(), "Ada", room));
+    server.signal("TERM");
+    assert_eq!(server.wait().code(), Some(0));
+    for mut player in players {
+        assert_eq!(player.closed_for(), "the server was shut down");
+    }
+    let replays = recording::list(&folder.path().join("replays"));
+    assert_eq!(replays.len(), 2);
+    assert!(replays.iter().all(|it| Replay::open(&it.path).unwrap().is_complete()));
+}
+
+#[test]
+fn a_file_from_windows_means_what_a_plain_one_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let plain = "# Grüße\nname = \"Zoë\"\nbots = 3\n[rooms.a]\nmode = \"teams\"\n";
+    let check = |bytes: &[u8]| run(&["check-config", &save(folder.path(), bytes)]);
+    let expected = check(plain.as_bytes());
+    assert!(expected.0 == 0 && expected.1.contains("Zoë") && expected.1.contains("teams"), "{expected:?}");
+    let marked = format!("\u{feff}{}", plain.replace('\n', "\r\n"));
+    let powershell: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let ansi: Vec<u8> = plain.chars().map(|it| u8::try_from(it).unwrap()).collect();
+    for bytes in [marked.as_bytes(), &powershell, &ansi] {
+        assert_eq!(check(bytes), expected);
+    }
+}
+
+#[test]
+fn faults_are_named_by_file_and_line_and_nothing_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = save(
+        folder.path(),
+        "bind = '127.0.0.1:0'\ndata_dir = 'data'\nrecord = 'replays'\nbot = 2\nmap = 'kep'\n",
+    );
+    for (command, expected) in [("--config", 2), ("check-config", 1)] {
+        let (status, out, error) = run(&[command, &file]);
+        let lines: Vec<_> = error.lines().collect();
+        assert_eq!((status, &*out, lines.len()), (expected, "", 2), "{error}");
+        assert_eq!(lines[0], format!("error: {file}, line 4: unknown key \"bot\"; did you mean \"bots\"?"));
+        assert!(lines[1].contains("line 5") && lines[1].ends_with("did you mean \"keep\"?"), "{error}");
+    }
+    assert_eq!(run(&["check-config", &save(folder.path(), "data_dir = 'data'\nrecord = 'replays'")]).0, 0);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+
+    let (status, _, error) = run(&["check-config", &format!("{file}.txt")]);
+    assert!(status == 1 && error.contains("server.toml.txt"), "{error}");
+}
+
+#[test]
+fn no_output_shows_the_password() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = save(folder.path(), "password = 'open sesame'\nlog_level = 'debug'");
+    assert!(run(&["check-config", &file]).1.contains("with a password"));
+    let server = ServerProcess::start(&["--config", &file]);
+    let stray = run(&["--bind", "127.0.0.1:0", "--password", "open", "sesame"]);
+    assert_eq!(stray.0, 2);
+    for text in [server.log(), run(&["check-config", &file]).1, stray.2] {
+        assert!(!text.contains("sesame"), "{text}");
+    }
+}

@@ -1,0 +1,43 @@
+//! What a player can put into the server's log.
+
+use cinderkeep_engine::JoinRequest;
+use cinderkeep_quic::{ConnectOptions, Destination, Trust};
+use cinderkeep_sim::Cinderkeep;
+use cinderkeep_tests::{Player, ServerProcess, refusal};
+use serde_json::Value;
+
+const FORGERY: &str = "Eve\n2026-01-01T00:00:00Z ERROR forged\r\u{1b}[2J\u{9b}\u{85}\u{202e}\u{2028}\"}";
+
+fn log_of_a_forger(format: &str) -> String {
+    let server = ServerProcess::start(&["--log-format", format, "--log-level", "debug"]);
+    let mut options = ConnectOptions::new(server.address().to_string(), JoinRequest::new("Eve"), Trust::Any);
+    options.destination = Destination::Room("\n\u{1b}[2J\u{202e}".into());
+    refusal::<Cinderkeep>(options);
+    drop(Player::join(server.address(), FORGERY));
+    server.wait_for_log("left");
+    let log = server.log();
+    assert!(log.chars().all(|it| matches!(it, '\n' | ' '..='~')), "{log:?}");
+    log[..log.rfind('\n').unwrap()].into()
+}
+
+#[test]
+fn a_name_forges_no_line_of_text() {
+    let log = log_of_a_forger("text");
+    let forged: Vec<_> = log.lines().filter(|line| line.contains("forged")).collect();
+    assert!(!forged.is_empty() && forged.iter().all(|line| line.contains(r#" name="Eve\n2026"#)), "{log}");
+}
+
+#[test]
+fn every_line_of_json_parses_and_holds_the_name_as_it_was_sent() {
+    let lines: Vec<Value> =
+        log_of_a_forger("json").lines().map(|it| serde_json::from_str(it).unwrap()).collect();
+    let joined = lines.iter().find(|line| line["message"] == "joined").unwrap();
+    assert_eq!([&joined["name"], &joined["room"], &joined["level"]], [FORGERY, "main", "info"]);
+}
+
+#[test]
+fn a_quiet_log_says_nothing_of_a_join() {
+    let server = ServerProcess::start(&["--log-level", "warn"]);
+    Player::join(server.address(), "Ada");
+    assert!(!server.log().contains("INFO"));
+}
