@@ -47,7 +47,7 @@ fn a_file_and_flags_shape_the_rooms_and_sigterm_finishes_the_replay_of_each() {
     for mut player in players {
         assert_eq!(player.closed_for(), "the server was shut down");
     }
-    let replays = recording::list(&folder.path().join("replays"));
+    let replays = recording::list(&folder.path().join("replays")).replays;
     assert_eq!(replays.len(), 2);
     assert!(replays.iter().all(|it| Replay::open(&it.path).unwrap().is_complete()));
 }
