@@ -97,7 +97,8 @@ impl HostPlan {
 }
 
 /// The first match has the settings' seed, and each later one another.
-fn factory(prepared: Prepared) -> impl Fn() -> Result<Match<Cinderkeep>, HostError> {
+fn factory(mut prepared: Prepared) -> impl Fn() -> Result<Match<Cinderkeep>, HostError> {
+    prepared.may_sleep = true;
     let made = AtomicU64::new(0);
     move || {
         let settings = &prepared.settings;

@@ -85,7 +85,7 @@ impl MatchSettings {
         if self.bots > 0 {
             playlist.first.prepare_for_bots();
         }
-        Ok(Prepared { settings: self.clone(), playlist })
+        Ok(Prepared { settings: self.clone(), playlist, may_sleep: false })
     }
 }
 
@@ -93,6 +93,8 @@ impl MatchSettings {
 pub(crate) struct Prepared {
     pub settings: MatchSettings,
     playlist: Playlist,
+    /// Solo play pauses too, but stays one replay.
+    pub may_sleep: bool,
 }
 
 impl Prepared {
@@ -112,7 +114,11 @@ impl Prepared {
             pings::announce(stage);
         });
         if let Some(recording) = &settings.record {
-            Recorder::new(recording)?.attach(&mut server);
+            let recorder = Recorder::new(recording)?;
+            if self.may_sleep {
+                recorder.finish_when_asleep();
+            }
+            recorder.attach(&mut server);
         }
         Ok(server)
     }

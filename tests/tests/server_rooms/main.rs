@@ -124,7 +124,7 @@ fn bots_play_for_nobody_only_when_asked_to_or_recorded() {
     wait_for("ticks", || (tick_of("on") > 10 && tick_of("recorded") > 10).then_some(()));
     assert_eq!(tick_of("off"), 0);
     drop(server);
-    assert_eq!(cinderkeep_host::recording::list(folder.path()).len(), 1);
+    assert_eq!(cinderkeep_host::recording::list(folder.path()).replays.len(), 1);
 }
 
 #[test]

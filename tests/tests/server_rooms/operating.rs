@@ -46,7 +46,7 @@ fn stopping_tells_everyone_and_finishes_every_rooms_replay() {
     let Served { hosted, control } = server;
     drop(hosted);
     let is_complete = |it: &recording::Summary| Replay::open(&it.path).unwrap().is_complete();
-    assert_eq!(recording::list(folder.path()).iter().map(is_complete).collect::<Vec<_>>(), [true; 2]);
+    assert_eq!(recording::list(folder.path()).replays.iter().map(is_complete).collect::<Vec<_>>(), [true; 2]);
 
     let counters = control.counters();
     assert!(
@@ -105,7 +105,10 @@ fn a_change_of_map_keeps_the_mode_and_a_bad_one_changes_nothing() {
     assert_eq!(server.control.status().rooms[0].labels["map"], "spire");
     let [mut ada, mut bo] = [room("main"), QUICK].map(|it| server.join(it, "Ada"));
     assert_eq!(plays(&mut ada, "spire"), Mode::Teams);
-    host.change_map("main", YARD.as_ref()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let yard = folder.path().join("yard.tmx");
+    std::fs::write(&yard, YARD).unwrap();
+    host.change_map("main", &yard).unwrap();
     assert_eq!(plays(&mut ada, "yard"), Mode::Teams);
 
     for (room, map, fault) in

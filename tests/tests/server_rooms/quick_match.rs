@@ -1,5 +1,5 @@
 use crate::{QUICK, Served, room};
-use cinderkeep_engine::{Game, JoinRequest, Schedule, Schema};
+use cinderkeep_engine::{Game, JoinRequest, Packet, Schedule, Schema, Server};
 use cinderkeep_host::{HostPlan, MatchSettings};
 use cinderkeep_quic::Destination;
 use cinderkeep_sim::Cinderkeep;
@@ -81,6 +81,26 @@ fn refused_clients_hold_no_seat_and_leave_no_room() {
     let mut spectator = Player::connect(watching);
     spectator.idle_until("a frame", |client| client.scene().is_some());
     assert_eq!((spectator.remote().room(), server.control.counters().rooms_opened), (Some("goals-1"), 3));
+}
+
+#[test]
+fn a_held_seat_stays_taken_and_keeps_its_room_open_and_its_address_known() {
+    let mut plan = HostPlan::usual("Keep", MatchSettings::default());
+    (plan.pools[0].least, plan.pools[0].most) = (1, 1);
+    let (server, _) = Served::plan(&plan);
+    let _ada = server.join(QUICK, "Ada");
+    let lose = |server: &mut Server<Cinderkeep>| {
+        let connection = server.people().next().unwrap().connection.unwrap();
+        server.handle(server.deadline(), connection, Packet::Lost("cut".into()));
+    };
+    server.control.with_server("goals-1", lose).unwrap();
+    let _bo = server.join(QUICK, "Bo");
+    server.see_rooms(&[("main", 0), ("goals-1", 1), ("goals-2", 1)]);
+
+    let held = server.control.people("goals-1").unwrap().remove(0);
+    assert!(held.round_trip.is_none() && held.address.is_some());
+    server.control.kick("goals-1", held.player, "banned").unwrap();
+    server.see_rooms(&[("main", 0), ("goals-2", 1)]);
 }
 
 #[test]

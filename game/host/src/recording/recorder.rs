@@ -68,12 +68,19 @@ impl Recorder {
         let ((orders, inbox), (alive, writer_lives)) = (mpsc::channel(), mpsc::channel());
         let queued_bytes = Arc::<AtomicUsize>::default();
         let queued = Arc::clone(&queued_bytes);
+        let room = tracing::Span::current();
         let write = move || {
+            let _inside = room.enter();
             writer.run(&inbox, |bytes| _ = queued.fetch_sub(bytes, Ordering::Relaxed));
             drop(alive);
         };
         std::thread::Builder::new().name("recorder".to_owned()).spawn(write).map_err(failed)?;
         Ok(Self { orders: Some(orders), queued_bytes, writer_lives, state: State::Waiting })
+    }
+
+    /// For a match that stands still while nobody is there, and so sends no deserted ticks to count.
+    pub(crate) fn finish_when_asleep(&self) {
+        self.send(Order::FinishAfterPauses(Duration::from_secs(LINGER_S.into())));
     }
 
     /// Records `server` from its next tick on.
@@ -132,7 +139,28 @@ impl Drop for Recorder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::MatchSettings;
+    use crate::{MatchSettings, recording::Replay};
+
+    #[test]
+    fn a_long_sleep_finishes_the_replay_and_waking_begins_another() {
+        let folder = tempfile::tempdir().unwrap();
+        let recorder = Recorder::new(&Recording { dir: folder.path().into(), max_bytes: None }).unwrap();
+        let orders = recorder.orders.clone().unwrap();
+        let mut server = MatchSettings { bots: 2, ..MatchSettings::default() }.start().unwrap();
+        recorder.attach(&mut server);
+        for files in 1..=2 {
+            orders.send(Order::FinishAfterPauses(Duration::from_secs(3600))).unwrap();
+            (0..90).for_each(|_| server.advance(server.deadline()));
+            orders.send(Order::FinishAfterPauses(Duration::ZERO)).unwrap();
+            let finished = || {
+                let replays = crate::recording::list(folder.path()).replays;
+                replays.iter().filter(|it| Replay::open(&it.path).is_ok_and(|it| it.is_complete())).count()
+            };
+            let mut tries = (0..6_000).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
+            assert!(tries.any(|_| finished() == files));
+        }
+        drop(orders);
+    }
 
     #[test]
     fn a_stuck_disk_holds_up_no_tick_and_a_bounded_queue_and_the_next_match_is_tried_again() {

@@ -27,6 +27,8 @@ pub(super) enum Order {
     Finish,
     /// Ticks were dropped, so the file must not pass for complete.
     BreakOff,
+    /// From now on a file is finished when no tick has come for so long, and the next tick begins another.
+    FinishAfterPauses(Duration),
 }
 
 struct Output {
@@ -56,17 +58,19 @@ pub(super) struct Writer {
     game: Option<(Box<Cinderkeep>, TickRate)>,
     open: Option<(Encoder, Output)>,
     flush_at: Option<Instant>,
+    longest_pause: Option<Duration>,
 }
 
 impl Writer {
     pub fn new(folder: Folder) -> Self {
-        Self { folder, game: None, open: None, flush_at: None }
+        Self { folder, game: None, open: None, flush_at: None, longest_pause: None }
     }
 
     /// Works until the sender is dropped. `note_taken` is told the size of each frame that leaves the queue.
     pub fn run(mut self, orders: &Receiver<Order>, note_taken: impl Fn(usize)) {
         loop {
-            let wait = self.flush_at.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
+            let flush = self.flush_at.map(|at| at.saturating_duration_since(Instant::now()));
+            let wait = flush.or(self.longest_pause.filter(|_| self.open.is_some())).unwrap_or(Duration::MAX);
             let outcome = match orders.recv_timeout(wait) {
                 Ok(Order::Begin(game, rate, started)) => {
                     self.game = Some((game, rate));
@@ -78,7 +82,12 @@ impl Writer {
                 }
                 Ok(Order::Finish) => self.finish(),
                 Ok(Order::BreakOff) => self.flush().map(|()| self.open = None),
-                Err(RecvTimeoutError::Timeout) => self.flush(),
+                Ok(Order::FinishAfterPauses(pause)) => {
+                    self.longest_pause = Some(pause);
+                    Ok(())
+                }
+                Err(RecvTimeoutError::Timeout) if flush.is_some() => self.flush(),
+                Err(RecvTimeoutError::Timeout) => self.finish(),
                 Err(RecvTimeoutError::Disconnected) => break,
             };
             self.stop_on_failure(outcome);
@@ -117,7 +126,7 @@ impl Writer {
 
     fn record(&mut self, frame: &Frame) -> io::Result<()> {
         let limit = self.folder.recording.max_bytes.map_or(MAX_FILE_BYTES, |cap| MAX_FILE_BYTES.min(cap / 2));
-        if self.open.as_ref().is_some_and(|(_, output)| output.written >= limit) {
+        if self.open.as_ref().is_none_or(|(_, output)| output.written >= limit) {
             self.finish()?;
             self.begin(SystemTime::now())?;
         }

@@ -26,7 +26,7 @@ pub struct Counters {
     pub packets_sent: u64,
     /// Those that QUIC took for lost.
     pub packets_lost: u64,
-    /// Rooms that were opened, or opened again.
+    /// Rooms that were opened, the named ones included.
     pub rooms_opened: u64,
     /// Rooms that a panic ended.
     pub room_failures: u64,
