@@ -4,6 +4,8 @@
 pub(crate) mod admin;
 pub(crate) mod query;
 mod secret;
+#[cfg(test)]
+mod tests;
 
 pub use admin::administer;
 pub use query::{QueryAnswer, query};

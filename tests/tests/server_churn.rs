@@ -1,0 +1,133 @@
+//! Clients that come and go leave nothing behind. The test counts its process's heap, so it is alone here.
+
+mod raw_client;
+
+use cinderkeep_engine::JoinRequest;
+use cinderkeep_host::MatchSettings;
+use cinderkeep_quic::{Identity, Limits, Listener};
+use cinderkeep_tests::{YARD, wait_for};
+use quinn::TransportConfig;
+use raw_client::{Fallible, RawClient, first_packet, hello};
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+use std::net::{SocketAddr, UdpSocket};
+use std::{alloc::System, time::Duration};
+
+#[global_allocator]
+static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+const SEATS: u32 = 128;
+const STAGES: u32 = 7;
+/// Of a client at each stage, with a goodbye and without.
+const BATCHES: u32 = 72;
+
+fn heap_bytes() -> i64 {
+    let stats = HEAP.stats();
+    stats.bytes_allocated as i64 - stats.bytes_deallocated as i64
+}
+
+/// QUIC takes the shorter of the two ends' time-outs, so the server soon notices those who vanish.
+fn impatient() -> TransportConfig {
+    let mut transport = TransportConfig::default();
+    transport.max_idle_timeout(Duration::from_millis(500).try_into().ok());
+    transport
+}
+
+async fn reach(server: SocketAddr, stage: u32, says_goodbye: bool) -> Fallible<Option<RawClient>> {
+    if stage == 0 {
+        if says_goodbye {
+            let _given_up = raw_client::dial(server, 1, impatient());
+            tokio::task::yield_now().await;
+        } else {
+            UdpSocket::bind("127.0.0.1:0")?.send_to(&first_packet(impatient()).await, server)?;
+        }
+        return Ok(None);
+    }
+    let (mut client, hello) =
+        (RawClient::open(server, 1, impatient()).await?, hello(JoinRequest::new("Raw")));
+    match stage {
+        1 => {}
+        2 => client.send.write_all(&hello[..9]).await?,
+        3 => client.send.write_all(&hello).await?,
+        4 => drop(client.play_until(|it| it.download().is_some()).await?),
+        5 => drop(client.play_until(|it| it.game().is_some()).await?),
+        _ => drop(client.play_until(|it| it.scene().is_some()).await?),
+    }
+    Ok(Some(client))
+}
+
+/// When the runtime ends, those who said no goodbye vanish.
+fn come_and_go(server: SocketAddr) {
+    let batch = async {
+        let mut clients = tokio::task::JoinSet::new();
+        for (stage, says_goodbye) in (0..STAGES).flat_map(|stage| [(stage, true), (stage, false)]) {
+            clients.spawn_local(async move {
+                // On a busy machine the short time-out can strike early.
+                for _ in 0..20 {
+                    let Ok(client) = reach(server, stage, says_goodbye).await else { continue };
+                    tokio::time::sleep(Duration::from_millis(2)).await;
+                    client
+                        .iter()
+                        .filter(|_| says_goodbye)
+                        .for_each(|it| it.connection.close(0u32.into(), b"bye"));
+                    tokio::time::sleep(Duration::from_millis(2)).await;
+                    return client;
+                }
+                panic!("no client reached stage {stage}");
+            });
+        }
+        clients.join_all().await
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    drop(tokio::task::LocalSet::new().block_on(&runtime, batch));
+}
+
+#[test]
+fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connection_or_memory() {
+    let (folder, mut settings, mut limits) =
+        (tempfile::tempdir().unwrap(), MatchSettings::default(), Limits::default());
+    settings.map = folder.path().join("yard.tmx");
+    std::fs::write(&settings.map, YARD).unwrap();
+    settings.server.max_players = SEATS;
+    settings.server.reconnect_window = Duration::from_millis(100);
+    (limits.exempt_loopback, limits.new_connections_per_second, limits.connections_per_address) =
+        (false, 10_000, SEATS);
+    let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
+    let (server, gate) = (listener.local_addr(), listener.gate());
+    let _hosted = listener.with_limits(limits).spawn(settings.start().unwrap()).unwrap();
+
+    let churn = |batches| {
+        for _ in 0..batches {
+            wait_for("room for a batch", || (gate.connections() < SEATS as usize / 2).then_some(()));
+            come_and_go(server);
+        }
+        let peak = heap_bytes();
+        wait_for("every connection to end", || (gate.connections() == 0).then_some(()));
+        wait_for("every seat to be free", || {
+            let status = cinderkeep_quic::query(&server.to_string()).ok()?.status;
+            (status.rooms[0].players == 0).then_some(())
+        });
+        peak
+    };
+    // Tables keep the room that they once needed, so they are grown before the count.
+    churn(BATCHES / 2);
+    let (mut before, mut steady) = (heap_bytes(), 0);
+    wait_for("QUIC to let go of the closed connections", || {
+        let now = heap_bytes();
+        (steady, before) = (if now < before - 1000 { 0 } else { steady + 1 }, now.min(before));
+        (steady == 300).then_some(())
+    });
+
+    let (peak, cycles) = (churn(BATCHES), i64::from(BATCHES * STAGES * 2));
+    // A connection takes about 50,000 bytes.
+    wait_for("the heap to come back to 100 bytes a cycle", || {
+        (heap_bytes() - before < 100 * cycles).then_some(())
+    });
+    println!("{cycles} cycles; heap: {before} bytes before, {peak} at their end, {} after", heap_bytes());
+
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+        let mut everyone = Vec::new();
+        for _ in 0..SEATS {
+            everyone.push(RawClient::join(server, "Ada").await);
+        }
+    });
+}

@@ -1,0 +1,39 @@
+//! What strangers can and cannot do to a server, over real QUIC on loopback.
+
+#[cfg(target_os = "linux")] // Only there are all of 127.0.0.x this machine's.
+mod addresses;
+mod clients;
+mod crowd;
+#[path = "../raw_client/mod.rs"]
+mod raw_client;
+mod requests;
+
+use cinderkeep_host::MatchSettings;
+use cinderkeep_quic::{Gate, Hosted, Identity, Limits, Listener, Refusal};
+use std::net::SocketAddr;
+
+struct TestServer {
+    address: SocketAddr,
+    gate: Gate,
+    _hosted: Hosted,
+}
+
+impl TestServer {
+    /// Loopback is limited like any other address.
+    fn start(adjust: impl FnOnce(&mut Limits, &mut MatchSettings)) -> Self {
+        let (mut limits, mut settings) = (Limits::default(), MatchSettings::default());
+        limits.exempt_loopback = false;
+        adjust(&mut limits, &mut settings);
+        let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
+        let (address, gate) = (listener.local_addr(), listener.gate());
+        Self {
+            address,
+            gate,
+            _hosted: listener.with_limits(limits).spawn(settings.start().unwrap()).unwrap(),
+        }
+    }
+
+    fn refused(&self, cause: Refusal) -> u64 {
+        self.gate.refusals().find(|it| it.0 == cause).unwrap().1
+    }
+}
