@@ -82,7 +82,7 @@ impl Misbehaviour {
 
 async fn flood_chat(client: &mut RawClient) -> Fallible<()> {
     let mut game = client.play_until(|it| it.scene().is_some()).await?;
-    game.call(&Say::new("spam")).unwrap();
+    game.call(&Say { text: "spam".into(), team_only: false }).unwrap();
     let Some(Packet::Message(line)) = game.poll_transmit() else { panic!("chat is a message") };
     loop {
         client.send.write_all(&framed(&line).repeat(200)).await?;

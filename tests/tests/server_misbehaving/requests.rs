@@ -63,3 +63,19 @@ fn wrong_secrets_lock_out_their_address_which_then_cannot_tell_the_right_one() {
     }
     assert_eq!([Refusal::WrongSecret, Refusal::SecretRate].map(|it| server.refused(it)), [2, 2]);
 }
+
+#[test]
+fn the_command_that_stops_the_server_still_gets_its_reply() {
+    let server = TestServer::start(|_, _| {});
+    let (address, (asked, asks)) = (server.address.to_string(), std::sync::mpsc::channel());
+    server.gate.set_admin(SECRET.parse().unwrap(), move |_, _| {
+        asked.send(()).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        Ok("stopping".into())
+    });
+    let asking =
+        std::thread::spawn(move || administer(&address, &Trust::Any, &SECRET.parse().unwrap(), "stop"));
+    asks.recv_timeout(cinderkeep_tests::PATIENCE).unwrap();
+    drop(server);
+    assert_eq!(asking.join().unwrap().unwrap(), "stopping");
+}

@@ -17,7 +17,7 @@ const DONE: u8 = 0;
 const FAILED: u8 = 1;
 
 /// Has the server at `address` carry out one `line`, and gives its reply, which is printable but
-/// for its line ends. It waits for at most 30 s, and must not be called from asynchronous code.
+/// for its line ends. It blocks for at most 30 s.
 ///
 /// The secret is never sent. A server that `trust` refuses is sent nothing, and one that cannot
 /// prove that it knows the secret is not sent the line.
@@ -72,6 +72,7 @@ pub(crate) struct Session {
     connection: Connection,
     address: SocketAddr,
     stream: (SendStream, RecvStream),
+    _under_way: tokio::sync::watch::Receiver<()>,
 }
 
 impl Session {
@@ -83,7 +84,7 @@ impl Session {
         stream.1.read_exact(&mut proof).await.map_err(|_| Refusal::Handshake.because("no proof came"))?;
         let is_right = admin.secret.is_proved(connection, Prover::Client, &proof);
         gate.ledger().judge_secret(address.ip(), Instant::now(), is_right)?;
-        Ok(Self { admin, connection: connection.clone(), address, stream })
+        Ok(Self { admin, connection: connection.clone(), address, stream, _under_way: gate.begin_command() })
     }
 
     pub async fn serve(mut self) {

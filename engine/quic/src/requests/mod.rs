@@ -15,7 +15,7 @@ use crate::Trust;
 use crate::client::dial::{Dialled, dial_for};
 use crate::wire::{self, Purpose};
 use quinn::{Connection, ConnectionError};
-use std::time::Duration;
+use std::{thread, time::Duration};
 use tokio::time::timeout;
 
 /// How long the asking end stays for its close to go out. If that is lost, the server times out.
@@ -40,7 +40,21 @@ pub enum RequestError {
 }
 
 /// Connects, runs `exchange` and closes, all within `limit`.
-fn ask<T>(
+fn ask<T: Send>(
+    target: (&str, &Trust, Purpose),
+    limit: Duration,
+    exchange: impl AsyncFnOnce(&Dialled) -> Result<T, RequestError> + Send,
+) -> Result<T, RequestError> {
+    // On a thread of its own, since the caller's may have a runtime, and runtimes do not nest.
+    thread::scope(|scope| {
+        let asking = thread::Builder::new().spawn_scoped(scope, || ask_here(target, limit, exchange));
+        let asking =
+            asking.map_err(|it| RequestError::Unreachable(format!("cannot start the network: {it}")))?;
+        asking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn ask_here<T>(
     (address, trust, purpose): (&str, &Trust, Purpose),
     limit: Duration,
     exchange: impl AsyncFnOnce(&Dialled) -> Result<T, RequestError>,

@@ -28,7 +28,7 @@ pub struct QueryAnswer {
 }
 
 /// Asks the server at `HOST[:PORT]` for its status. It takes no seat, and pins and stores nothing.
-/// It waits for at most 5 s, and must not be called from asynchronous code.
+/// It blocks for at most 5 s.
 ///
 /// # Errors
 /// If the server cannot be reached, refuses, or sends something else.

@@ -156,8 +156,8 @@ impl Newcomer {
         let verdict = tokio::select! {
             biased;
             verdict = admit => verdict,
-            () = tokio::time::sleep_until(deadline.into()) => Err(Refusal::Handshake.because("no hello came in time")),
-            () = until_ousted(ousted) => Err(Refusal::Handshake.because("the server is busy; try again later")),
+            () = tokio::time::sleep_until(deadline.into()) => Err(Denial::late()),
+            _ = ousted => Err(Refusal::Handshake.because("the server is busy; try again later")),
         };
         match verdict {
             Ok(Admitted::Player(sender, receiver)) => return Some((sender, receiver)),
@@ -170,10 +170,6 @@ impl Newcomer {
         }
         None
     }
-}
-
-async fn until_ousted(ousted: oneshot::Receiver<()>) {
-    let _ = ousted.await;
 }
 
 async fn admit(

@@ -3,9 +3,13 @@
 use super::ledger::Ledger;
 use super::refusals::{self, Denial, Refusal, Refusals};
 use crate::{AdminSecret, Limits};
+use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::{fmt, time::Instant};
+use std::time::{Duration, Instant};
+use tokio::sync::watch;
+
+const REPLY_TIMEOUT: Duration = Duration::from_secs(2);
 
 type BanCheck = dyn Fn(IpAddr) -> Option<String> + Send + Sync;
 type AdminHandler = dyn Fn(&str, SocketAddr) -> Result<String, String> + Send + Sync;
@@ -20,6 +24,8 @@ struct Shared {
     ledger: Mutex<Ledger>,
     refusals: Mutex<Refusals>,
     hooks: Mutex<Hooks>,
+    /// Each command under way holds a receiver.
+    commands: watch::Sender<()>,
 }
 
 #[derive(Default)]
@@ -96,6 +102,15 @@ impl Gate {
             }
             Some(admin) => Ok(admin.clone()),
         }
+    }
+
+    pub(crate) fn begin_command(&self) -> watch::Receiver<()> {
+        self.0.commands.subscribe()
+    }
+
+    /// Call it before closing the endpoint, so that the command that stopped the server gets its reply.
+    pub(crate) async fn finish_commands(&self) {
+        let _ = tokio::time::timeout(REPLY_TIMEOUT, self.0.commands.closed()).await;
     }
 
     /// Counts a refusal, and logs it unless there were too many lately.

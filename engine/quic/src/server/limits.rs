@@ -23,7 +23,7 @@ pub struct Limits {
     pub download_megabytes_per_hour: u32,
     /// From one client, a started KiB counting as one. Two seconds' worth may come at once.
     pub packets_per_second: u32,
-    /// From a client's first packet to its first whole message, or to the end of its query.
+    /// From a client's first packet to the end of its hello or query.
     pub handshake_seconds: u32,
     /// How long a client may keep its connection alive without sending the game anything.
     pub idle_seconds: u32,

@@ -174,7 +174,7 @@ async fn run<G: Game>(
     let router = Router::start(rooms);
     let (asked, attending) = (router.clone(), router.clone());
     let attend = move |sender, receiver| attending.clone().attend(sender, receiver);
-    let admitting = admission::run(&endpoint, gate, move || asked.status(), attend);
+    let admitting = admission::run(&endpoint, gate.clone(), move || asked.status(), attend);
     let reason = tokio::select! {
         reason = router.run_until(stop) => reason,
         () = admitting => router.run_until(async { "the server's network failed".to_owned() }).await,
@@ -183,6 +183,7 @@ async fn run<G: Game>(
     if !has_closed {
         tracing::warn!("stopping without a room that is stuck");
     }
+    gate.finish_commands().await;
     // Reaches those whom no room knows yet.
     endpoint.close(VarInt::from_u32(0), &reason.as_bytes()[..reason.floor_char_boundary(MAX_REASON_BYTES)]);
     let _ = tokio::time::timeout(GOODBYE_TIMEOUT, endpoint.wait_idle()).await;

@@ -69,6 +69,12 @@ pub(crate) struct Denial {
     pub reason: String,
 }
 
+impl Denial {
+    pub(super) fn late() -> Self {
+        Refusal::Handshake.because("no hello came in time")
+    }
+}
+
 impl Refusal {
     pub(crate) fn because(self, reason: impl Into<String>) -> Denial {
         Denial { cause: self, reason: reason.into() }

@@ -7,7 +7,7 @@ use super::plan::Rooms;
 use super::pool::Pool;
 use super::threads::Threads;
 use crate::server::guest::{Receiver, Sender};
-use crate::wire::{greeting, settings::HANDSHAKE_TIMEOUT};
+use crate::wire::greeting;
 use crate::{Destination, ServerStatus};
 use bytes::Bytes;
 use cinderkeep_engine::{Game, JoinRequest, Packet};
@@ -68,11 +68,11 @@ impl<G: Game> Router<G> {
 
     /// One client, from its first message to its close.
     pub async fn attend(self: Arc<Self>, sender: Sender, mut receiver: Receiver) {
-        let (destination, hello) = match tokio::time::timeout(HANDSHAKE_TIMEOUT, listen(&mut receiver)).await
-        {
+        let due = receiver.hello_deadline().into();
+        let (destination, hello) = match tokio::time::timeout_at(due, listen(&mut receiver)).await {
             Ok(Some(heard)) => heard,
             Ok(None) => return,
-            Err(_elapsed) => return sender.refuse("the client took too long to ask for a seat"),
+            Err(_elapsed) => return sender.refuse_as_late(),
         };
         let (sender, has_greeted) = (Arc::new(sender), destination.is_some());
         let is_spectator = JoinRequest::in_hello(&hello).is_some_and(|it| it.is_spectator());
