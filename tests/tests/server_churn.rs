@@ -25,6 +25,16 @@ fn heap_bytes() -> i64 {
     stats.bytes_allocated as i64 - stats.bytes_deallocated as i64
 }
 
+/// QUIC keeps closed connections for a moment, so this waits until the heap has stopped shrinking.
+fn settled_heap_bytes() -> i64 {
+    let (mut least, mut steady) = (heap_bytes(), 0);
+    wait_for("the heap to settle", || {
+        let now = heap_bytes();
+        (steady, least) = (if now < least - 1000 { 0 } else { steady + 1 }, now.min(least));
+        (steady == 250).then_some(least)
+    })
+}
+
 /// QUIC takes the shorter of the two ends' time-outs, so the server soon notices those who vanish.
 fn impatient() -> TransportConfig {
     let mut transport = TransportConfig::default();
@@ -110,19 +120,14 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
     };
     // Tables keep the room that they once needed, so they are grown before the count.
     churn(BATCHES / 2);
-    let (mut before, mut steady) = (heap_bytes(), 0);
-    wait_for("QUIC to let go of the closed connections", || {
-        let now = heap_bytes();
-        (steady, before) = (if now < before - 1000 { 0 } else { steady + 1 }, now.min(before));
-        (steady == 300).then_some(())
-    });
+    let before = settled_heap_bytes();
 
     let (peak, cycles) = (churn(BATCHES), i64::from(BATCHES * STAGES * 2));
     // A connection takes about 50,000 bytes.
-    wait_for("the heap to come back to 100 bytes a cycle", || {
-        (heap_bytes() - before < 100 * cycles).then_some(())
+    let after = wait_for("the heap to come back to within 100 bytes a cycle", || {
+        Some(settled_heap_bytes()).filter(|after| after - before < 100 * cycles)
     });
-    println!("{cycles} cycles; heap: {before} bytes before, {peak} at their end, {} after", heap_bytes());
+    println!("{cycles} cycles; heap: {before} bytes before, {peak} at their end, {after} after");
 
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
         let mut everyone = Vec::new();

@@ -37,11 +37,18 @@ async fn connections_are_limited_for_each_address_and_in_all_and_a_leaver_frees_
 
 #[tokio::test]
 async fn an_address_that_connects_too_often_is_told_so_and_at_last_gets_no_handshake() {
-    let server = TestServer::start(|limits, _| limits.new_connections_per_second = 1);
+    let server = TestServer::start(|limits, _| {
+        (limits.new_connections_per_second, limits.handshake_seconds) = (1, 60)
+    });
+    // With these under way, every client must prove its address, and so is judged before its handshake.
+    let stalled = UdpSocket::bind("127.0.0.4:0").unwrap();
+    for _ in 0..16 {
+        stalled.send_to(&first_packet(TransportConfig::default()).await, server.address).unwrap();
+    }
     let (mut explained, mut attempts) = (0, 0);
     'hammering: loop {
         let mut batch = tokio::task::JoinSet::new();
-        for _ in 0..50 {
+        for _ in 0..100 {
             let address = server.address;
             batch.spawn(async move {
                 let client = RawClient::open(address, 2, TransportConfig::default()).await?;
@@ -51,7 +58,7 @@ async fn an_address_that_connects_too_often_is_told_so_and_at_last_gets_no_hands
                 Err::<(), _>(client.connection.closed().await)
             });
         }
-        attempts += 50;
+        attempts += 100;
         assert!(attempts < 5000, "every attempt cost a handshake");
         for error in batch.join_all().await.into_iter().filter_map(Result::err) {
             match error {

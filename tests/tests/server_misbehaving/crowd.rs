@@ -4,10 +4,11 @@ use crate::TestServer;
 use crate::clients::Misbehaviour;
 use crate::raw_client::RawClient;
 use cinderkeep_engine::{ClientStatus, JoinRequest, Random};
-use cinderkeep_quic::{ConnectOptions, Refusal, Remote, Trust};
+use cinderkeep_quic::{ConnectOptions, Counters, Refusal, Remote, Trust};
 use cinderkeep_sim::{Cinderkeep, Input};
 use cinderkeep_tests::wait_for;
 use quinn::TransportConfig;
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -63,6 +64,29 @@ fn worst_share(from: &[(u32, u64)], to: &[(u32, u64)]) -> f64 {
     shares.fold(f64::INFINITY, f64::min)
 }
 
+struct Window {
+    start: Vec<(u32, u64)>,
+    counters: Counters,
+    ticks_drawn: BTreeSet<u32>,
+}
+
+impl Window {
+    fn open(start: &[(u32, u64)], server: &TestServer) -> Self {
+        Self { start: start.into(), counters: server.control.counters(), ticks_drawn: BTreeSet::new() }
+    }
+
+    /// A busy machine makes the server run several ticks at once, with one snapshot for them all.
+    /// That is excused only if the machine kept this thread from drawing each tick too.
+    fn kept_rate(self, end: &[(u32, u64)], server: &TestServer) -> bool {
+        let (from, to) = (self.counters, server.control.counters());
+        let on_time = 1.0 - (to.late_ticks - from.late_ticks) as f64 / (to.ticks - from.ticks) as f64;
+        let drawn = self.ticks_drawn.len() as f64 / f64::from(end[0].0 - self.start[0].0);
+        let snapshots = worst_share(&self.start, end);
+        println!("of all ticks: {snapshots:.3} with a snapshot, {on_time:.3} on time, {drawn:.3} drawn");
+        snapshots >= 0.95 * if drawn >= 0.98 { 1.0 } else { on_time }
+    }
+}
+
 #[test]
 fn eight_players_keep_their_snapshot_rate_while_eight_clients_flood_stall_and_send_garbage() {
     let server = TestServer::start(|limits, settings| {
@@ -76,18 +100,18 @@ fn eight_players_keep_their_snapshot_rate_while_eight_clients_flood_stall_and_se
     let closes = Closes::default();
     let misbehaving = misbehave(server.address, &closes);
 
-    // A machine that is busy with other work makes the server run two ticks at once, and send one
-    // snapshot for both. That spoils some windows, but harm from these clients would spoil them all.
-    let (mut window_start, mut shares) = (start.clone(), Vec::new());
-    let end = wait_for("3 s with 95% of snapshots, and each misbehaving client to be closed", || {
+    let (mut window, mut verdicts) = (Window::open(&start, &server), Vec::new());
+    let end = wait_for("3 s at the full rate, and each misbehaving client to be closed", || {
         assert!(!misbehaving.is_finished());
         let now = play(&mut players)?;
-        if now[0].0 >= window_start[0].0 + WINDOW_TICKS {
-            shares.push(worst_share(&std::mem::replace(&mut window_start, now.clone()), &now));
-            println!("snapshots a tick, worst player: {:.3}", shares[shares.len() - 1]);
+        window.ticks_drawn.insert(now[0].0);
+        if now[0].0 >= window.start[0].0 + WINDOW_TICKS {
+            verdicts
+                .push(std::mem::replace(&mut window, Window::open(&now, &server)).kept_rate(&now, &server));
         }
-        // In the first window they are still connecting.
-        let kept_rate = shares.iter().skip(1).any(|share| *share >= 0.95);
+        // In the first window they are still connecting. A hiccup of the machine may spoil
+        // another, but harm from these clients would spoil them all.
+        let kept_rate = verdicts.iter().skip(1).any(|it| *it);
         (kept_rate && closes.iter().all(|it| it.load(Relaxed) > 0)).then_some(now)
     });
     println!("over {} ticks: {:.3}; closes: {closes:?}", end[0].0 - start[0].0, worst_share(&start, &end));

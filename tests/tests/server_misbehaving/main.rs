@@ -9,12 +9,14 @@ mod raw_client;
 mod requests;
 
 use cinderkeep_host::MatchSettings;
-use cinderkeep_quic::{Gate, Hosted, Identity, Limits, Listener, Refusal};
+use cinderkeep_quic::{Control, Gate, Hosted, Identity, Limits, Listener, Refusal, Rooms};
+use cinderkeep_sim::Cinderkeep;
 use std::net::SocketAddr;
 
 struct TestServer {
     address: SocketAddr,
     gate: Gate,
+    control: Control<Cinderkeep>,
     _hosted: Hosted,
 }
 
@@ -25,12 +27,9 @@ impl TestServer {
         limits.exempt_loopback = false;
         adjust(&mut limits, &mut settings);
         let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
-        let (address, gate) = (listener.local_addr(), listener.gate());
-        Self {
-            address,
-            gate,
-            _hosted: listener.with_limits(limits).spawn(settings.start().unwrap()).unwrap(),
-        }
+        let rooms = Rooms::from(settings.start().unwrap());
+        let (address, gate, control) = (listener.local_addr(), listener.gate(), rooms.control());
+        Self { address, gate, control, _hosted: listener.with_limits(limits).spawn(rooms).unwrap() }
     }
 
     fn refused(&self, cause: Refusal) -> u64 {
