@@ -67,10 +67,29 @@ fn a_changed_certificate_is_refused_before_the_hello_until_its_line_is_deleted()
 }
 
 #[test]
-fn a_player_whose_server_was_killed_is_told_that_the_connection_is_lost() {
-    let server = ServerProcess::start(&[]);
-    let mut ada = Player::join(server.address(), "Ada");
-    drop(server);
+fn a_player_whose_server_was_killed_and_restarted_joins_it_afresh_by_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = start("127.0.0.1:0", folder.path());
+    let address = first.address();
+    let (_bo, mut ada) = (Player::join(address, "Bo"), Player::join(address, "Ada"));
+    drop(first);
+    let _second = start(&address.to_string(), folder.path());
+    ada.idle_until("a new welcome", |client| client.stats().places_lost == 1);
+    ada.see_players(&["Ada"]);
+    ada.play_until("a character", &Input::default(), |scene| own_character(scene).map(drop));
+}
+
+#[test]
+fn a_reconnecting_player_says_nothing_to_another_server_at_the_same_address() {
+    let [old_dir, new_dir] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let old = start("127.0.0.1:0", old_dir.path());
+    let (address, mut ada) = (old.address().to_string(), Player::join(old.address(), "Ada"));
+    drop(old);
+    let new = start(&address, new_dir.path());
     let reason = ada.closed_for();
-    assert!(reason.contains("connection was lost"), "{reason}");
+    assert!(
+        reason.starts_with("could not reconnect") && reason.contains("not the expected server"),
+        "{reason}"
+    );
+    assert!(!new.log().contains("\"Ada\""));
 }

@@ -140,6 +140,10 @@ impl Connection {
         }
     }
 
+    pub fn is_reconnecting(&self) -> bool {
+        matches!(self, Self::Online { remote, .. } if remote.is_reconnecting())
+    }
+
     pub fn can_pause(&self) -> bool {
         matches!(self, Self::Solo { .. })
     }

@@ -5,6 +5,7 @@ pub mod hits;
 pub mod replay;
 pub mod sandbox_match;
 mod script;
+pub mod soak;
 pub mod swarm;
 
 use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Server};

@@ -3,7 +3,7 @@
 mod table;
 
 use cinderkeep_host::program::{Failure, fail, fail_for, parse_flags};
-use cinderkeep_lab::{compare, hits, replay, sandbox_match, swarm};
+use cinderkeep_lab::{compare, hits, replay, sandbox_match, soak, swarm};
 use clap::{Parser, Subcommand};
 use indicatif::ProgressBar;
 use std::io::Write;
@@ -29,6 +29,8 @@ enum Command {
     Compare(compare::Options),
     /// Count how often the server's verdict on a shot is what the shooter saw
     Hits(hits::Options),
+    /// Run hours of joins, drops and map changes in virtual time, and fail if memory grows or a client diverges
+    Soak(soak::Options),
     /// Read a replay to its end, and time seeking in it
     Replay(replay::Options),
 }
@@ -72,6 +74,10 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
             )
         }
         Command::Hits(options) => (serde_json::to_value(hits::run(options, &progress)?)?, None),
+        Command::Soak(options) => {
+            let report = soak::run(options, &progress, &mut |_| {})?;
+            (serde_json::to_value(&report)?, report.failure())
+        }
         Command::Replay(options) => (serde_json::to_value(replay::run(options, &progress)?)?, None),
     };
     drop(bar);

@@ -7,7 +7,7 @@ use cinderkeep_engine::{
 use cinderkeep_sim::{Cause, Cinderkeep, Hit, Input, Mode, PlayerCharacter, Reach, Terms, WeaponKind};
 use std::time::Duration;
 
-const GOLDEN_HASH: u64 = 0x84e1_7e0a_0961_1972;
+const GOLDEN_HASH: u64 = 0xcdfe_c378_9bba_dd72;
 const LAST_TICK: Tick = Tick(7_200);
 
 /// Twelve players who run, jump, switch weapons and throw props at random, and fire near one another.

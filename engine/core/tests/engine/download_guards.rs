@@ -62,10 +62,11 @@ impl Pair {
 fn an_announcement_over_the_limit_is_refused() {
     for size in [MAX_ATTACHMENT_BYTES as u64 + 1, u64::MAX] {
         let mut pair = Pair::new(atlas(1, 100));
-        // A welcome ends with the size: one byte below 251, and else a marker and more.
+        // A welcome ends with three bytes after the size, which is one byte below 251, and else a marker and more.
         pair.carry_down(|welcome| {
+            let rest = welcome.split_off(welcome.len() - 3);
             assert_eq!(welcome.pop(), Some(100));
-            welcome.extend([253].into_iter().chain(size.to_le_bytes()));
+            welcome.extend([253].into_iter().chain(size.to_le_bytes()).chain(rest));
         });
         pair.assert_closed("over the limit of 16 MiB");
         assert_eq!(pair.client.wanted_attachment(), None);

@@ -16,7 +16,11 @@ fn server(netcode: Netcode, game: Atlas, secret: u8) -> Server<Atlas> {
 
 /// A full server.
 pub fn pair(netcode: Netcode, game: Atlas) -> Sandbox<Atlas> {
-    let mut sandbox = Sandbox::new(server(netcode, game, 1), 1);
+    pair_on(server(netcode, game, 1))
+}
+
+pub fn pair_on(server: Server<Atlas>) -> Sandbox<Atlas> {
+    let mut sandbox = Sandbox::new(server, 1);
     for text in ["rtt=20", LINK] {
         sandbox.join_downloading(JoinRequest::new("p"), link(text));
         idle(&mut sandbox, 1.5);

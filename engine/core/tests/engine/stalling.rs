@@ -2,38 +2,44 @@
 
 use crate::arena::*;
 use crate::atlas::*;
-use crate::reconnecting::pair;
+use crate::reconnecting::{pair, pair_on};
 use crate::turns::LOCKSTEP;
 use cinderkeep_engine::*;
 
-/// Client 1 plays `played` frames of every `period`, and reconnects whenever it must.
-/// The seconds until it was sent away, if it was within two minutes.
-fn seconds_of_stalling(netcode: Netcode, played: u32, period: u32) -> Option<u32> {
-    let mut sandbox = pair(netcode, BUILT_IN);
-    for frame in 0..120 * 60 {
+/// Client 1 plays `played` frames of every `period` for a minute, and reconnects whenever it must.
+/// Whether it was sent away, and the seconds for which the match stood still.
+fn stall(mut sandbox: Sandbox<Atlas>, played: u32, period: u32) -> (bool, u32) {
+    let before = sandbox.server().tick();
+    for frame in 0..60 * 60 {
         sandbox.advance(seconds(1.0 / 60.0));
         (0..1 + usize::from(frame % period < played)).for_each(|it| _ = sandbox.frame(it, &running(1.0)));
-        match sandbox.client(1).status() {
-            ClientStatus::Closed(reason) => {
-                assert!(reason.contains("held the others up"), "{reason}");
-                assert_playing(&mut sandbox, 0);
-                return Some(frame / 60);
-            }
-            _ if sandbox.server().people().any(|it| it.connection.is_none()) => sandbox.reconnect(1),
-            _ => {}
+        if sandbox.server().people().any(|it| it.connection.is_none()) {
+            sandbox.reconnect(1);
         }
     }
-    None
+    assert_eq!(sandbox.client(0).status(), &ClientStatus::Playing);
+    let is_sent_away =
+        matches!(sandbox.client(1).status(), ClientStatus::Closed(it) if it.contains("held the others up"));
+    (is_sent_away, 60 - sandbox.server().tick().since(before) / 60)
 }
 
 #[test]
 fn a_player_who_keeps_freezing_the_match_is_sent_away_and_one_with_a_rare_hitch_is_not() {
     for netcode in [LOCKSTEP, Netcode::Adaptive] {
-        for (played, period) in [(1, 290), (1, 170), (30, 180)] {
-            let took = seconds_of_stalling(netcode, played, period);
-            assert!(took.is_some_and(|it| it < 30), "{netcode}, {played} of {period}: {took:?}");
-        }
-        assert_eq!(seconds_of_stalling(netcode, 660, 900), None, "{netcode}");
+        let without_tickets = pair_on(Server::new(BUILT_IN, ServerConfig::new(netcode)).unwrap());
+        let outcomes = [
+            stall(without_tickets, 1, 290),
+            stall(pair(netcode, BUILT_IN), 1, 170),
+            stall(pair(netcode, BUILT_IN), 30, 180),
+        ];
+        assert!(
+            outcomes.iter().all(|(is_sent_away, lost)| *is_sent_away && *lost < 20),
+            "{netcode}: {outcomes:?}"
+        );
+        // It is away, and then too far behind to be waited for.
+        let (_, lost) = stall(pair(netcode, BUILT_IN), 1, 290);
+        assert!(lost < 20, "{netcode}: {lost}");
+        assert!(!stall(pair(netcode, BUILT_IN), 660, 900).0, "{netcode}");
     }
 }
 
@@ -42,7 +48,7 @@ fn a_link_that_slows_a_lockstep_match_to_under_half_its_speed_is_borne() {
     let mut sandbox = pair(LOCKSTEP, BUILT_IN);
     sandbox.set_link(1, link("rtt=300,jitter=50,loss=25"));
     let before = sandbox.server().tick();
-    idle(&mut sandbox, 180.0);
-    assert!(sandbox.server().tick().since(before) < 90 * 60);
+    idle(&mut sandbox, 120.0);
+    assert!(sandbox.server().tick().since(before) < 60 * 60);
     assert_eq!(sandbox.client(1).status(), &ClientStatus::Playing);
 }

@@ -21,7 +21,8 @@ pub(crate) enum DialError {
     Address(String, AddressError),
     #[error("cannot find {0}: {1}")]
     Resolve(ServerAddress, io::Error),
-    #[error("no answer from {0} in {seconds} s: check the address, and that the server runs and its UDP port is open",
+    #[error("no answer from {0} in {seconds} s: the address may be wrong, the server may not be running, \
+        its router may not forward the UDP port, or a firewall may block it",
         seconds = HANDSHAKE_TIMEOUT.as_secs())]
     NoAnswer(ServerAddress),
     #[error("cannot connect to {0}: {1}")]
@@ -137,7 +138,7 @@ async fn attempt(
 ) -> Result<Dialled, Failure> {
     let verifier = PinVerifier::new(expected);
     let start = || -> Result<_, Box<dyn std::error::Error>> {
-        let socket = UdpSocket::bind((own_ip(address.ip()), 0))?;
+        let socket = socket_for(address)?;
         let endpoint = Endpoint::new(settings::client_endpoint(), None, socket, Arc::new(TokioRuntime))?;
         let mut config = quinn::ClientConfig::new(Arc::new(verifier.tls(purpose)?));
         config.transport_config(settings::client_transport());
@@ -153,6 +154,10 @@ async fn attempt(
         (Ok(_), None, _) => Err(Failure::Handshake("it showed no certificate".into())),
         (Err(error), ..) => Err(Failure::Handshake(describe_refusal(&error))),
     }
+}
+
+pub(super) fn socket_for(server: SocketAddr) -> io::Result<UdpSocket> {
+    UdpSocket::bind((own_ip(server.ip()), 0))
 }
 
 /// A game on this machine opens no port to others.

@@ -4,7 +4,10 @@ mod address;
 mod cache;
 pub(crate) mod dial;
 mod inbox;
+mod line;
 mod network;
+mod pulse;
+mod recovery;
 mod remote;
 
 pub use remote::{ConnectOptions, Remote};

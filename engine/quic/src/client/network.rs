@@ -1,11 +1,10 @@
 //! The client's network thread.
 
-use super::dial::{DialError, Dialled, dial};
-use super::inbox::Inbox;
+use super::dial::{DialError, dial};
+use super::{ConnectOptions, inbox::Inbox, line::Findings, pulse};
 use crate::wire::{self, Receiver, Sender, greeting};
-use crate::{ChangedCertificate, Destination, Trust};
 use cinderkeep_engine::{Link, LinkProfile, Packet};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::{mpsc, oneshot};
 
@@ -13,20 +12,16 @@ use tokio::sync::{mpsc, oneshot};
 const GOODBYE_TIMEOUT: Duration = Duration::from_millis(50);
 
 pub(super) struct Network {
-    pub address: String,
-    pub destination: Destination,
-    pub room: Arc<OnceLock<String>>,
-    pub trust: Trust,
-    pub link: Option<LinkProfile>,
-    pub seed: u64,
+    pub options: ConnectOptions,
     pub origin: Instant,
     pub inbox: Inbox,
-    pub changed: Arc<OnceLock<ChangedCertificate>>,
+    pub findings: Arc<Findings>,
     pub outgoing: mpsc::Receiver<Packet>,
 }
 
 impl Network {
-    /// Runs until the connection ends, which the inbox is told, or `hang_up` gives a reason.
+    /// Runs until the connection ends, which the inbox is told, or `hang_up` gives a reason. If that
+    /// is dropped instead, nothing more is sent.
     pub fn run(mut self, hang_up: oneshot::Receiver<String>) {
         match tokio::runtime::Builder::new_current_thread().enable_all().build() {
             Ok(runtime) => {
@@ -34,48 +29,67 @@ impl Network {
                 // A name lookup cannot be cancelled, and must not hold up the frames' thread.
                 runtime.shutdown_background();
             }
-            Err(error) => self.report(format!("cannot start the network: {error}")),
+            Err(error) => self.report(Packet::Lost(format!("cannot start the network: {error}"))),
         }
     }
 
-    fn report(&self, reason: String) {
-        let _ = self.inbox.push(self.origin.elapsed(), Packet::Close(reason));
+    fn report(&self, last: Packet) {
+        let _ = self.inbox.push(self.origin.elapsed(), last);
     }
 
     async fn connect_and_carry(&mut self, mut hang_up: oneshot::Receiver<String>) {
-        let Dialled { endpoint, connection, .. } = tokio::select! {
+        let dialled = tokio::select! {
             _ = &mut hang_up => return,
-            dialled = dial(&self.address, &self.trust) => match dialled {
+            dialled = dial(&self.options.address, &self.options.trust) => match dialled {
                 Ok(dialled) => dialled,
-                Err(error) => {
-                    if let DialError::Changed(changed) = &error {
-                        self.changed.get_or_init(|| (**changed).clone());
-                    }
-                    return self.report(error.to_string());
-                }
+                Err(error) => return self.report(self.explain(error)),
             },
         };
+        let (findings, connection) = (self.findings.clone(), &dialled.connection);
+        findings.shown.get_or_init(|| dialled.shown);
         let carry = async {
             match connection.open_bi().await {
                 Ok(stream) => self.carry(wire::open(connection.clone(), stream)).await,
-                Err(error) => wire::describe(&error),
+                Err(error) => wire::last_packet(connection, &error),
             }
         };
-        let reason = tokio::select! {
-            reason = hang_up => reason.unwrap_or_default(),
-            reason = carry => reason,
+        let last = tokio::select! {
+            reason = hang_up => match reason {
+                Ok(reason) => Packet::Close(reason),
+                Err(_) => return,
+            },
+            last = carry => last,
+            never = pulse::watch(&dialled, &findings.is_silent) => never,
         };
-        wire::close(&connection, &reason);
-        self.report(reason);
-        let _ = tokio::time::timeout(GOODBYE_TIMEOUT, endpoint.wait_idle()).await;
+        if let Packet::Close(reason) = &last {
+            wire::close(connection, reason);
+        }
+        let is_goodbye = matches!(last, Packet::Close(_));
+        self.report(last);
+        if is_goodbye {
+            let _ = tokio::time::timeout(GOODBYE_TIMEOUT, dialled.endpoint.wait_idle()).await;
+        }
     }
 
-    /// Moves packets both ways, and returns why that ended.
-    async fn carry(&mut self, (sender, mut receiver): (Sender, Receiver)) -> String {
-        let mut up = Way::new(self.link, self.seed);
-        let mut down = Way::new(self.link, !self.seed);
+    /// Only another certificate rules out that a later attempt succeeds.
+    fn explain(&self, error: DialError) -> Packet {
+        let reason = error.to_string();
+        match error {
+            DialError::Changed(changed) => {
+                self.findings.changed.get_or_init(|| *changed);
+                Packet::Close(reason)
+            }
+            DialError::Unexpected { .. } => Packet::Close(reason),
+            _ => Packet::Lost(reason),
+        }
+    }
+
+    /// Moves packets both ways, and returns the last.
+    async fn carry(&mut self, (sender, mut receiver): (Sender, Receiver)) -> Packet {
+        let mut up = Way::new(self.options.link, self.options.seed);
+        let mut down = Way::new(self.options.link, !self.options.seed);
         let mut open = true;
-        sender.send(Packet::Message(greeting::encode(&self.destination)));
+        sender.send(Packet::Message(greeting::encode(&self.options.destination)));
         loop {
             let due = up.next_arrival().into_iter().chain(down.next_arrival()).min();
             tokio::select! {
@@ -91,15 +105,15 @@ impl Network {
                 sender.send(packet);
             }
             while let Some((arrived_at, packet)) = down.receive(now) {
-                if let Packet::Close(reason) | Packet::Lost(reason) = packet {
-                    return reason;
+                if packet.is_last() {
+                    return packet;
                 }
-                if let (Packet::Message(message), None) = (&packet, self.room.get())
+                if let (Packet::Message(message), None) = (&packet, self.findings.room.get())
                     && let Some(room) = greeting::room_named(message)
                 {
-                    let _ = self.room.set(room);
+                    let _ = self.findings.room.set(room);
                 } else if self.inbox.push(arrived_at, packet).is_err() {
-                    return "the game fell too far behind the server's messages".into();
+                    return Packet::Close("the game fell too far behind the server's messages".into());
                 }
             }
         }

@@ -1,15 +1,11 @@
 //! The part of a connected client that lives with the frames.
 
-use super::{cache::Cache, inbox::Inbox, network::Network};
+use super::recovery::{Progress, Recovery};
+use super::{cache::Cache, line::Line};
 use crate::{ChangedCertificate, Destination, Trust};
 use cinderkeep_engine::{Client, Game, JoinRequest, LinkProfile, Packet, Scene};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
-use std::{thread, time::Instant};
-use tokio::sync::mpsc::{self, error::TrySendError};
-use tokio::sync::oneshot;
-
-const MAX_QUEUED_PACKETS: usize = 1024;
+use std::time::{Duration, Instant};
 
 /// Where and how to join.
 #[derive(Clone, Debug)]
@@ -30,10 +26,12 @@ pub struct ConnectOptions {
     /// A folder to keep up to 256 MiB of servers' [attachments](Game::attachment) in, so that none is
     /// downloaded twice. It is made when needed, and one that cannot be used costs only a warning.
     pub cache_dir: Option<PathBuf>,
+    /// Whether a lost connection is replaced, for as long as the server holds the place.
+    pub reconnects: bool,
 }
 
 impl ConnectOptions {
-    /// Options for any room, with no simulated link and no cache.
+    /// Options for any room that reconnect, with no simulated link and no cache.
     pub fn new(address: impl Into<String>, request: JoinRequest, trust: Trust) -> Self {
         Self {
             address: address.into(),
@@ -43,71 +41,39 @@ impl ConnectOptions {
             link: None,
             seed: 0,
             cache_dir: None,
+            reconnects: true,
         }
     }
 }
 
 /// A [`Client`] joined to a server over QUIC. Dropping it tells the server.
+///
+/// When the connection is lost, or silent for 3 s, it dials the same server again and takes its place back.
 pub struct Remote<G: Game> {
     client: Client<G>,
+    options: ConnectOptions,
     origin: Instant,
-    inbox: Inbox,
     cache: Option<Cache>,
-    changed: Arc<OnceLock<ChangedCertificate>>,
-    room: Arc<OnceLock<String>>,
-    outgoing: mpsc::Sender<Packet>,
-    hang_up: Option<oneshot::Sender<String>>,
-    thread: Option<thread::JoinHandle<()>>,
+    line: Line,
+    recovery: Option<Recovery>,
 }
 
 impl<G: Game> Remote<G> {
     /// Starts to connect, and returns at once. After a [`frame`](Self::frame), any failure shows in
     /// [`Client::status`] as one line for the player.
     pub fn connect(options: ConnectOptions) -> Self {
-        let ConnectOptions { address, destination, request, trust, link, seed, cache_dir } = options;
-        let (origin, inbox) = (Instant::now(), Inbox::default());
-        let (outgoing, to_send) = mpsc::channel(MAX_QUEUED_PACKETS);
-        let (hang_up, hung_up) = oneshot::channel();
-        let (changed, room) = (Arc::new(OnceLock::new()), Arc::new(OnceLock::new()));
-        let network = Network {
-            address,
-            destination,
-            room: room.clone(),
-            trust,
-            link,
-            seed,
-            origin,
-            inbox: inbox.clone(),
-            changed: changed.clone(),
-            outgoing: to_send,
-        };
-
-        let mut client = Client::new(request);
-        let thread = thread::Builder::new().name("network".into()).spawn(move || network.run(hung_up));
-        if let Err(error) = &thread {
-            client.handle(origin.elapsed(), Packet::Close(format!("cannot start the network: {error}")));
-        }
-        let mut remote = Self {
-            client,
-            origin,
-            inbox,
-            cache: cache_dir.map(Cache::new),
-            changed,
-            room,
-            outgoing,
-            hang_up: Some(hang_up),
-            thread: thread.ok(),
-        };
+        let (client, origin) = (Client::new(options.request.clone()), Instant::now());
+        let (cache, line) = (options.cache_dir.clone().map(Cache::new), Line::open(options.clone(), origin));
+        let mut remote = Self { client, options, origin, cache, line, recovery: None };
         remote.transmit();
         remote
     }
 
     /// Takes in what has arrived, plays `input`, and gives the scene to draw. Call it once a frame.
-    /// There is no scene before the first snapshot, during a download or after the connection has ended.
+    /// There is no scene before the first snapshot, during a download or while there is no connection.
     pub fn frame(&mut self, input: &G::Input) -> Option<&Scene> {
-        for (arrived_at, packet) in self.inbox.take() {
-            self.client.handle(arrived_at, packet);
-        }
+        self.take_in(self.line.inbox.take());
+        self.recover();
         if let Some(cache) = &mut self.cache {
             cache.serve(&mut self.client);
         }
@@ -131,31 +97,85 @@ impl<G: Game> Remote<G> {
 
     /// The name of the room that has let this client in.
     pub fn room(&self) -> Option<&str> {
-        self.room.get().map(String::as_str)
+        self.line.findings.room.get().map(String::as_str)
+    }
+
+    /// Whether a new connection is being sought, or has given no scene yet.
+    pub fn is_reconnecting(&self) -> bool {
+        self.recovery.is_some() || self.client.is_reconnecting()
     }
 
     /// Both fingerprints, if the connection has ended because the server's certificate changed.
     pub fn changed_certificate(&self) -> Option<&ChangedCertificate> {
-        self.changed.get()
+        self.line.findings.changed.get()
+    }
+
+    fn take_in(&mut self, packets: impl IntoIterator<Item = (Duration, Packet)>) {
+        for (arrived_at, packet) in packets {
+            let packet = match packet {
+                Packet::Lost(reason) if !self.options.reconnects => Packet::Close(reason),
+                packet => packet,
+            };
+            if let Packet::Lost(reason) = &packet
+                && let Some(recovery) = self.begin_recovery(reason)
+            {
+                recovery.is_lost = true;
+            }
+            self.client.handle(arrived_at, packet);
+        }
+    }
+
+    /// `None` if the client cannot or may not return.
+    fn begin_recovery(&mut self, reason: &str) -> Option<&mut Recovery> {
+        let window = self.client.reconnect_window().filter(|_| self.options.reconnects)?;
+        Some(self.recovery.get_or_insert_with(|| {
+            tracing::info!(?reason, "reconnecting");
+            Recovery::new(&self.line, window)
+        }))
+    }
+
+    fn recover(&mut self) {
+        if self.line.is_silent() {
+            self.begin_recovery("the server is silent");
+        }
+        self.recovery.take_if(|_| self.client.reconnect_window().is_none());
+        let Some(mut recovery) = self.recovery.take() else { return };
+        match recovery.poll() {
+            Progress::Answered(line, packets) => {
+                self.line = line;
+                self.client.handle(self.origin.elapsed(), Packet::Lost(String::new()));
+                return self.take_in(packets);
+            }
+            Progress::Failed(reason) => {
+                return self.client.handle(self.origin.elapsed(), Packet::Close(reason));
+            }
+            // The old connection works again. If an attempt has replaced it by now, the server will say so.
+            _ if !recovery.is_lost && !self.line.is_silent() => return,
+            Progress::Due => self.dial_again().into_iter().for_each(|attempt| recovery.begin(attempt)),
+            Progress::Waiting => {}
+        }
+        self.recovery = Some(recovery);
+    }
+
+    /// The ticket and the password go to no other server than the one that was joined.
+    fn dial_again(&self) -> Option<Line> {
+        let (request, shown) = (self.client.request_to_return()?, self.line.findings.shown.get()?);
+        let destination = Destination::Room(self.room()?.to_owned());
+        let options = ConnectOptions { destination, trust: Trust::Only(*shown), ..self.options.clone() };
+        let mut line = Line::open(options, self.origin);
+        line.send(request);
+        Some(line)
     }
 
     fn transmit(&mut self) {
         while let Some(packet) = self.client.poll_transmit() {
-            match packet {
-                // It skips the queue and any simulated link, and also stops an attempt to connect.
-                Packet::Close(reason) => self.hang_up(reason),
-                packet => {
-                    if let Err(TrySendError::Full(Packet::Message(_))) = self.outgoing.try_send(packet) {
-                        self.hang_up("the network fell too far behind the game".into());
-                    }
-                }
+            // The server may know the client by either line.
+            if let Some(attempt) = self.recovery.as_mut().and_then(|it| it.attempt.as_mut())
+                && packet.is_last()
+            {
+                attempt.send(packet.clone());
             }
-        }
-    }
-
-    fn hang_up(&mut self, reason: String) {
-        if let Some(hang_up) = self.hang_up.take() {
-            let _ = hang_up.send(reason);
+            self.line.send(packet);
         }
     }
 }
@@ -164,10 +184,5 @@ impl<G: Game> Drop for Remote<G> {
     fn drop(&mut self) {
         self.client.leave();
         self.transmit();
-        self.hang_up = None;
-        // The process may be about to exit, so the goodbye is waited for.
-        if let Some(thread) = self.thread.take() {
-            let _ = thread.join();
-        }
     }
 }

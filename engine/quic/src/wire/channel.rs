@@ -50,6 +50,19 @@ pub(crate) fn describe(error: &ConnectionError) -> String {
     }
 }
 
+/// A client that closes has left, whatever its code: else it could have seats held faster than time-outs allow.
+pub(crate) fn last_packet(connection: &Connection, error: &ConnectionError) -> Packet {
+    let is_lost = match error {
+        ConnectionError::TimedOut | ConnectionError::Reset => true,
+        _ if connection.side().is_server() => false,
+        ConnectionError::ApplicationClosed(close) => close.error_code == MAY_RETURN,
+        // This is also how a socket that has failed shows.
+        ConnectionError::TransportError(_) => true,
+        _ => false,
+    };
+    if is_lost { Packet::Lost(describe(error)) } else { Packet::Close(describe(error)) }
+}
+
 fn shortened(reason: &str) -> &str {
     &reason[..reason.floor_char_boundary(MAX_REASON_BYTES)]
 }
@@ -67,21 +80,8 @@ impl Shared {
         reason.clone()
     }
 
-    /// A client that closes has left, whatever its code: else it could have seats held faster than time-outs allow.
     fn last_packet(&self, error: &ConnectionError) -> Packet {
-        let is_lost = match error {
-            ConnectionError::TimedOut | ConnectionError::Reset => true,
-            _ if self.connection.side().is_server() => false,
-            ConnectionError::ApplicationClosed(close) => close.error_code == MAY_RETURN,
-            // This is also how a socket that has failed shows.
-            ConnectionError::TransportError(_) => true,
-            _ => false,
-        };
-        match self.closed_for.get() {
-            Some(reason) => Packet::Close(reason.clone()),
-            None if is_lost => Packet::Lost(describe(error)),
-            None => Packet::Close(describe(error)),
-        }
+        self.closed_for.get().cloned().map_or_else(|| last_packet(&self.connection, error), Packet::Close)
     }
 }
 

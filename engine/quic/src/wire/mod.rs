@@ -6,7 +6,7 @@ pub(crate) mod greeting;
 mod purpose;
 pub(crate) mod settings;
 
-pub(crate) use channel::{Receiver, Sender, close, describe, open};
+pub(crate) use channel::{Receiver, Sender, close, describe, last_packet, open};
 pub(crate) use purpose::Purpose;
 
 /// For [`Server::issue_tickets`](cinderkeep_engine::Server::issue_tickets).

@@ -138,6 +138,7 @@ fn write_standing(pen: &Pen, band: Rect, standing: Standing<'_>, pings_ms: &BTre
     let Standing { place, session } = standing;
     let ping = match pings_ms.get(&session.player) {
         _ if session.is_bot => "bot".into(),
+        _ if session.is_away => "away".into(),
         Some(ping) => ping.to_string(),
         None => "–".into(),
     };
@@ -146,7 +147,8 @@ fn write_standing(pen: &Pen, band: Rect, standing: Standing<'_>, pings_ms: &BTre
     let place = [Span::new(&place.to_string(), if place == 1 && session.score > 0 { EMBER } else { DIM })];
     pen.plain(band.left_center() + vec2(NAME_LEFT - 6.0 * DOT, 0.0), Align2::RIGHT_CENTER, &place);
     let numbers = [number(session.score.into(), TEXT), kills, deaths, Span::new(&ping, DIM)];
-    write_row(pen, band, Span::player(session), numbers);
+    let name = if session.is_away { Span::new(&session.nickname, DIM) } else { Span::player(session) };
+    write_row(pen, band, name, numbers);
 }
 
 fn write_row(pen: &Pen, band: Rect, name: Span, numbers: [Span; 4]) {

@@ -25,7 +25,7 @@ pub use front::{Choice, FrontMenu};
 pub use notices::Banners;
 pub use pause::{PauseChoice, PauseMenu, Seating};
 pub use theme::apply_theme;
-pub use waiting::{next_map, waiting};
+pub use waiting::{next_map, reconnecting, waiting};
 
 use crate::connection::Role;
 use std::path::PathBuf;

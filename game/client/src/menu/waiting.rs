@@ -7,6 +7,7 @@ use cinderkeep_engine::Download;
 use egui_macroquad::egui::{self, Align2, Rect, Vec2, vec2};
 
 const SIZE: Vec2 = vec2(480.0, 3.0 * BODY);
+const CAPTION: f32 = BODY + 12.0;
 
 /// Shows that `what` is awaited, and how much of its map has come. Whether the player gave up.
 pub fn waiting(console: &mut Console, heading: &str, what: &str, progress: Option<Download>) -> bool {
@@ -19,10 +20,19 @@ pub fn waiting(console: &mut Console, heading: &str, what: &str, progress: Optio
     form.footer(&[("Cancel", ())]).is_some() || form.went_back()
 }
 
+/// Over the last picture of a match. It has no button, which a player who goes on jumping and clicking would hit.
+pub fn reconnecting(context: &egui::Context) {
+    let painter = context.layer_painter(egui::LayerId::background());
+    let room = draw_panel(&painter, "Reconnecting", SIZE + vec2(0.0, CAPTION));
+    let (room, caption) = room.split_top_bottom_at_y(room.bottom() - CAPTION);
+    draw_embers(&painter, draw_subject(&painter, room, "The connection to the server was lost"));
+    plates::line(&painter, caption, Align2::CENTER_CENTER, "To leave, open the menu with Esc", DIM);
+}
+
 /// Between two maps. It has no button, which a player who goes on clicking would hit.
 pub fn next_map(context: &egui::Context, map_name: &str, progress: Option<Download>) {
     let painter = context.layer_painter(egui::LayerId::background());
-    let caption = if progress.is_some() { BODY + 12.0 } else { 0.0 };
+    let caption = if progress.is_some() { CAPTION } else { 0.0 };
     let room = draw_panel(&painter, "Next map", SIZE + vec2(0.0, caption));
     let (room, caption) = room.split_top_bottom_at_y(room.bottom() - caption);
     let below = draw_subject(&painter, room, &super::capitalised(map_name));

@@ -177,7 +177,12 @@ impl Play {
             context.input_mut(|input| opening_key::drop_typing_through(&opener, &mut input.events));
         }
         self.stage.draw_interface(context, &self.frame);
-        if (self.stage.is_between_maps() || !self.announcement_left.is_zero()) && !self.frame.menu_open {
+        if self.stage.is_reconnecting() {
+            if !self.frame.menu_open {
+                menu::reconnecting(context);
+            }
+        } else if (self.stage.is_between_maps() || !self.announcement_left.is_zero()) && !self.frame.menu_open
+        {
             let client = self.stage.seat().0;
             // Until a map has come, the game is still the last one.
             let name = client.game().and_then(|game| match client.download() {

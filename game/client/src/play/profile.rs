@@ -9,12 +9,13 @@ pub struct Profile {
     joined_as: String,
     name: String,
     colour: Option<u8>,
+    reconnects: u64,
 }
 
 impl Profile {
     /// The name goes with the request to join.
     pub fn joining_as(name: &str) -> Self {
-        Self { joined_as: name.into(), name: name.into(), colour: None }
+        Self { joined_as: name.into(), name: name.into(), colour: None, reconnects: 0 }
     }
 
     /// Sends what has changed. A call that is over its rate limit is made again in a later frame.
@@ -22,6 +23,10 @@ impl Profile {
         // Taking a seat is a fresh join to the rules.
         if client.is_spectating() {
             return *self = Self::joining_as(&self.joined_as);
+        }
+        // What was last said may have been lost with the connection, and so may the session.
+        if std::mem::replace(&mut self.reconnects, client.stats().reconnects) != self.reconnects {
+            (self.name, self.colour) = (String::new(), None);
         }
         if self.name != settings.name && client.call(&Rename { name: settings.name.clone() }).is_ok() {
             self.name.clone_from(&settings.name);

@@ -6,8 +6,8 @@ use crate::hud::Pen;
 use crate::netview::{NetGraph, shot_trace};
 use crate::paint::{Canvas, Pane};
 use crate::watcher::{Framing, Watcher};
-use cinderkeep_engine::{Client, ClientStatus};
-use cinderkeep_sim::Cinderkeep;
+use cinderkeep_engine::{Client, ClientStats, ClientStatus};
+use cinderkeep_sim::{Cinderkeep, Input};
 use egui_macroquad::egui::{self, Rect, vec2};
 use std::mem::replace;
 
@@ -19,6 +19,8 @@ pub struct Single {
     /// As of the last scene. A change of seats begins the scenes afresh too, but on the same map.
     was_spectating: bool,
     has_just_changed_maps: bool,
+    /// As of the last scene, too. So does a new connection.
+    stats: ClientStats,
 }
 
 impl Single {
@@ -32,6 +34,7 @@ impl Single {
             watcher: Watcher::default(),
             was_spectating: false,
             has_just_changed_maps: false,
+            stats: ClientStats::default(),
         }
     }
 }
@@ -42,9 +45,14 @@ impl Stage for Single {
         if frame.menu_open && self.can_pause() {
             return None;
         }
-        let client = self.connection.client_mut();
-        client.trace_shots(frame.shot_trace);
-        let input = self.screen.control(client, frame.intent);
+        self.connection.client_mut().trace_shots(frame.shot_trace);
+        let input = if self.connection.is_reconnecting() {
+            // That also clears the notices from under the panel.
+            self.screen.cursor = None;
+            Input::default()
+        } else {
+            self.screen.control(self.connection.client_mut(), frame.intent)
+        };
         self.connection.frame(frame.step(), &input);
         let client = self.connection.client();
         if let ClientStatus::Closed(reason) = client.status() {
@@ -54,20 +62,29 @@ impl Stage for Single {
             let ending = if self.has_begun() { Ending::Disconnected } else { Ending::NeverJoined };
             return Some(ending(reason.clone()));
         }
+        // The scene is the last one again, whose events have been shown.
+        if client.is_reconnecting() {
+            return None;
+        }
         let (scene, map) = (client.scene()?, client.game()?.map());
+        let (before, had_begun) = (replace(&mut self.stats, client.stats()), self.has_begun());
         if let Some(hosting) = self.hosting().filter(|_| !self.has_begun()) {
             tracing::info!("listening on {}", hosting.address);
         }
         if scene.is_first() {
             let is_spectating = client.is_spectating();
             tracing::info!("{} on {:?}", if is_spectating { "spectating" } else { "playing" }, map.name());
-            self.has_just_changed_maps = replace(&mut self.was_spectating, is_spectating) == is_spectating;
+            self.has_just_changed_maps = replace(&mut self.was_spectating, is_spectating) == is_spectating
+                && self.stats.reconnects == before.reconnects;
         }
         let framing = match scene.local_player() {
             Some(player) => Framing::Player(player),
             None => self.watcher.steer(scene, &frame.intent, self.screen.centre()),
         };
         self.screen.present(scene, map, framing, frame);
+        if had_begun && self.stats.places_lost > before.places_lost {
+            self.screen.note_failure("Joined afresh", "the server had restarted, or your place had lapsed");
+        }
         self.screen.observe_link(client, frame);
         self.graph.record(client.stats(), frame.elapsed);
         if let Some(vantage) = spectating::vantage(framing, &self.screen) {
@@ -118,6 +135,10 @@ impl Stage for Single {
         let client = self.connection.client();
         let is_changing_seats = client.is_spectating() != self.was_spectating && client.download().is_none();
         self.has_begun() && client.scene().is_none() && !is_changing_seats
+    }
+
+    fn is_reconnecting(&self) -> bool {
+        self.has_begun() && self.connection.is_reconnecting() && self.connection.client().download().is_none()
     }
 
     fn has_just_changed_maps(&self) -> bool {

@@ -59,6 +59,11 @@ pub trait Stage {
         false
     }
 
+    /// Whether the connection is lost, and another is being sought.
+    fn is_reconnecting(&self) -> bool {
+        false
+    }
+
     /// Whether the last update showed the first scene of a map.
     fn has_just_changed_maps(&self) -> bool {
         false

@@ -2,7 +2,7 @@
 
 mod driver;
 mod gauges;
-mod referee;
+pub(crate) mod referee;
 
 use crate::{FRAME, FRAMES_PER_SECOND, Progress, seat_players};
 use cinderkeep_engine::{ClientStats, LinkProfile, Random, Sandbox, Scene, Watch};

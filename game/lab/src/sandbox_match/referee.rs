@@ -33,8 +33,17 @@ pub struct Referee {
 impl Referee {
     /// Moves the sandbox on by a frame, in steps short enough to see every tick.
     pub fn advance(&mut self, sandbox: &mut Sandbox<Cinderkeep>) {
+        self.advance_with(sandbox, |_| {});
+    }
+
+    pub fn advance_with(
+        &mut self,
+        sandbox: &mut Sandbox<Cinderkeep>,
+        mut after_step: impl FnMut(&mut Sandbox<Cinderkeep>),
+    ) {
         for step in [FRAME / 2, FRAME - FRAME / 2] {
             sandbox.advance(step);
+            after_step(sandbox);
             let server = sandbox.server();
             if self.states.front().is_none_or(|(newest, _)| *newest < server.tick()) {
                 let state =

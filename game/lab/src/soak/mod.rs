@@ -1,0 +1,224 @@
+//! Hours of coming and going in virtual time, to find leaks and divergence.
+
+mod visitor;
+
+use crate::sandbox_match::referee::{self, Referee};
+use crate::script::Script;
+use crate::{FRAME, FRAMES_PER_SECOND, Progress};
+use cinderkeep_engine::{ClientStatus, JoinRequest, LinkProfile, Random, Sandbox, ServerEvent, Vec2};
+use cinderkeep_host::{MatchSettings, NetcodeFlags};
+use cinderkeep_sim::{Cinderkeep, Input, Mode, PlayerCharacter, Terms};
+use serde::Serialize;
+use visitor::Visitor;
+
+/// The heap is sampled this often in a run, each time with the visitors gone.
+const SAMPLES: usize = 12;
+/// Buffers keep the size of their fullest moment, and the maps differ.
+const HEAP_SLACK_BYTES: i64 = 128 << 10;
+const ROUND_SECONDS: u32 = 40;
+/// Longer than any history is kept.
+const CALM_SECONDS: u32 = 5;
+const AGREEMENT_SECONDS: u32 = 60;
+/// The client that stays from start to end.
+const RESIDENT: usize = 0;
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Options {
+    #[command(flatten)]
+    pub netcode: NetcodeFlags,
+    /// Virtual hours of play, from 0.05 to 1000
+    #[arg(long, value_name = "H", default_value_t = 1.0, value_parser = hours)]
+    pub hours: f64,
+    /// The same seed gives the same run
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// deathmatch, teams or goals
+    #[arg(long, default_value_t = Mode::Teams)]
+    pub mode: Mode,
+    /// The first map: a built-in one, or a Tiled file, which clients download
+    #[arg(long, value_name = "NAME|FILE")]
+    pub map: Option<std::path::PathBuf>,
+    /// The most clients at a time. One stays, and the others come and go
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u32).range(2..=32))]
+    pub players: u32,
+    /// Every client's link
+    #[arg(long, default_value = "rtt=60,jitter=10,loss=25")]
+    pub link: LinkProfile,
+}
+
+fn hours(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|it| (0.05..=1_000.0).contains(it)).ok_or("give a number from 0.05 to 1000")
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Report {
+    pub hours: f64,
+    pub ticks: u32,
+    pub joins: u64,
+    pub spectators: u64,
+    pub leaves: u64,
+    pub drops: u64,
+    pub reconnects: u64,
+    pub map_changes: u64,
+    /// Frames whose characters were held against the server's, and hashes that the staying client compared.
+    pub frames_checked: u64,
+    pub hashes_compared: u64,
+    /// Drawn states that the server never had, hashes that differed, and calms in which the staying client never came to agree.
+    pub desyncs: u64,
+    /// Of the server and the staying client, at even intervals.
+    pub heap_bytes: Vec<i64>,
+    /// From the least of the samples after the first quarter to the least of the last quarter.
+    pub heap_growth_bytes: i64,
+}
+
+impl Report {
+    pub fn failure(&self) -> Option<String> {
+        if self.desyncs > 0 {
+            Some(format!("clients differed from the server {} times", self.desyncs))
+        } else if self.heap_growth_bytes > HEAP_SLACK_BYTES {
+            Some(format!(
+                "the heap grew by {} bytes, and {HEAP_SLACK_BYTES} are allowed",
+                self.heap_growth_bytes
+            ))
+        } else {
+            None
+        }
+    }
+}
+
+/// Called after every step of the clock.
+pub type Meddler<'a> = &'a mut dyn FnMut(&mut Sandbox<Cinderkeep>);
+
+struct Soak<'a> {
+    sandbox: Sandbox<Cinderkeep>,
+    referee: Referee,
+    resident: Script,
+    visitors: Vec<Visitor>,
+    meddle: Meddler<'a>,
+    report: Report,
+}
+
+impl Soak<'_> {
+    /// In a calm, nobody moves or arrives.
+    fn play_frame(&mut self, is_calm: bool) -> anyhow::Result<()> {
+        self.referee.advance_with(&mut self.sandbox, &mut *self.meddle);
+        self.play(RESIDENT, is_calm)?;
+        self.report.map_changes +=
+            u64::from(self.sandbox.client(RESIDENT).scene().is_some_and(|it| it.is_first()));
+        for at in 0..self.visitors.len() * usize::from(!is_calm) {
+            if self.visitors[at].act(&mut self.sandbox) {
+                self.play(self.visitors[at].client, false)?;
+            }
+        }
+        while let Some(event) = self.sandbox.server_mut().poll_event() {
+            match event {
+                ServerEvent::Joined { .. } => self.report.joins += 1,
+                ServerEvent::Spectating { .. } => self.report.spectators += 1,
+                ServerEvent::Left { .. } => self.report.leaves += 1,
+                ServerEvent::Dropped { .. } => self.report.drops += 1,
+                ServerEvent::Returned { .. } => self.report.reconnects += 1,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, index: usize, is_calm: bool) -> anyhow::Result<()> {
+        let client = self.sandbox.client(index);
+        if let ClientStatus::Closed(reason) = client.status() {
+            anyhow::bail!("a client was sent away after {} s: {reason}", self.sandbox.now().as_secs());
+        }
+        let own = client
+            .scene()
+            .zip(client.player())
+            .and_then(|(it, me)| it.world().owned_by::<PlayerCharacter>(me));
+        let script =
+            if index == RESIDENT { &mut self.resident } else { &mut self.visitors[index - 1].script };
+        let input = script.next(FRAME.as_secs_f32(), own.map_or(Vec2::ZERO, |(_, it)| it.position));
+        let desyncs_before = client.stats().desyncs;
+        if self.sandbox.frame(index, &if is_calm { Input::default() } else { input }).is_some() {
+            self.report.frames_checked += 1;
+            self.report.desyncs += self.referee.false_states(self.sandbox.client(index));
+        }
+        self.report.desyncs += self.sandbox.client(index).stats().desyncs - desyncs_before;
+        Ok(())
+    }
+
+    /// Ends with the visitors gone and the match at rest, so that one sample can be compared with another.
+    fn play_period(&mut self, frames: u64, progress: impl Fn(u64)) -> anyhow::Result<()> {
+        let calm = u64::from(CALM_SECONDS * FRAMES_PER_SECOND);
+        for frame in 0..frames - calm {
+            self.play_frame(false)?;
+            if frame.is_multiple_of(1_024) {
+                progress(frame);
+            }
+        }
+        self.visitors.iter_mut().for_each(|it| it.go_home(&mut self.sandbox));
+        let held: Vec<_> =
+            self.sandbox.server().people().filter(|it| it.connection.is_none()).map(|it| it.player).collect();
+        held.into_iter().for_each(|it| _ = self.sandbox.server_mut().kick(it, "the period is over"));
+        for frame in 0.. {
+            self.play_frame(true)?;
+            if frame >= calm && referee::agrees(self.sandbox.client(RESIDENT), self.sandbox.server().world())
+            {
+                break;
+            } else if frame == u64::from(AGREEMENT_SECONDS * FRAMES_PER_SECOND) {
+                self.report.desyncs += 1;
+                break;
+            }
+        }
+        self.referee = Referee::default();
+        Ok(())
+    }
+}
+
+pub fn run(options: &Options, progress: Progress<'_>, meddle: Meddler<'_>) -> anyhow::Result<Report> {
+    let mut settings = MatchSettings {
+        map: options.map.clone().unwrap_or(options.mode.usual_map().into()),
+        server: options.netcode.config()?,
+        terms: Terms { mode: options.mode, time_limit_s: Some(ROUND_SECONDS), ..Terms::default() },
+        ..MatchSettings::default()
+    };
+    // Room for the places that are held for visitors who never come back.
+    (settings.server.seed, settings.server.max_players, settings.server.max_spectators) =
+        (options.seed, 256, 128);
+    let (mut random, mut started) = (Random::new(options.seed), None);
+    let start = allocation_counter::measure(|| {
+        started = Some(settings.start().map(|mut server| {
+            server.issue_tickets(std::array::from_fn(|_| random.bits() as u8));
+            let mut sandbox = Sandbox::new(server, options.seed);
+            sandbox.join_downloading(JoinRequest::new("Resident"), options.link);
+            let visitors = (1..options.players)
+                .map(|it| Visitor::new(&mut sandbox, options.link, random.fork(it.into())));
+            (visitors.collect(), sandbox)
+        }));
+    });
+    let (visitors, sandbox) = started.expect("the measured closure has run")?;
+    let report = Report { heap_bytes: Vec::with_capacity(SAMPLES), ..Report::default() };
+    let resident = Script::new(random.fork(0));
+    let mut soak = Soak { sandbox, referee: Referee::default(), resident, visitors, meddle, report };
+
+    let frames = (options.hours * 3_600.0 * f64::from(FRAMES_PER_SECOND)) as u64 / SAMPLES as u64;
+    let mut heap = start.bytes_current;
+    for period in 0..SAMPLES {
+        let share = |frame| (period as f64 + frame as f64 / frames as f64) / SAMPLES as f64;
+        let mut outcome = Ok(());
+        soak.resident = Script::new(random.fork(!(period as u64)));
+        heap += allocation_counter::measure(|| outcome = soak.play_period(frames, |it| progress(share(it))))
+            .bytes_current;
+        outcome?;
+        soak.report.heap_bytes.push(heap);
+    }
+
+    let Soak { sandbox, report, .. } = soak;
+    let least = |from: usize| report.heap_bytes[from..].iter().copied().min().unwrap_or_default();
+    let stats = sandbox.client(RESIDENT).stats();
+    Ok(Report {
+        hours: sandbox.now().as_secs_f64() / 3_600.0,
+        ticks: sandbox.server().tick().0,
+        map_changes: report.map_changes.saturating_sub(1),
+        hashes_compared: stats.hashes_compared,
+        heap_growth_bytes: least(SAMPLES * 3 / 4) - least(SAMPLES / 4),
+        ..report
+    })
+}
