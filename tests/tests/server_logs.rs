@@ -7,9 +7,11 @@ use cinderkeep_tests::{Player, ServerProcess, refusal};
 use serde_json::Value;
 
 const FORGERY: &str = "Eve\n2026-01-01T00:00:00Z ERROR forged\r\u{1b}[2J\u{9b}\u{85}\u{202e}\u{2028}\"}";
+/// The engine cleans a player's name first. The server's own reaches the formatter as it is.
+const RAW_NAME: &str = "a\u{2028}b\u{202e}c";
 
 fn log_of_a_forger(format: &str) -> String {
-    let server = ServerProcess::start(&["--log-format", format, "--log-level", "debug"]);
+    let server = ServerProcess::start(&["--log-format", format, "--log-level", "debug", "--name", RAW_NAME]);
     let mut options = ConnectOptions::new(server.address().to_string(), JoinRequest::new("Eve"), Trust::Any);
     options.destination = Destination::Room("\n\u{1b}[2J\u{202e}".into());
     refusal::<Cinderkeep>(options);
@@ -24,15 +26,18 @@ fn log_of_a_forger(format: &str) -> String {
 fn a_name_forges_no_line_of_text() {
     let log = log_of_a_forger("text");
     let forged: Vec<_> = log.lines().filter(|line| line.contains("forged")).collect();
-    assert!(!forged.is_empty() && forged.iter().all(|line| line.contains(r#" name="Eve\n2026"#)), "{log}");
+    assert!(!forged.is_empty() && forged.iter().all(|line| line.contains(r#" name="Eve 2026"#)), "{log}");
+    assert!(log.contains(r#" name="a\u{2028}b\u{202e}c""#), "{log}");
 }
 
 #[test]
-fn every_line_of_json_parses_and_holds_the_name_as_it_was_sent() {
+fn every_line_of_json_parses_and_keeps_a_name_in_its_field() {
     let lines: Vec<Value> =
         log_of_a_forger("json").lines().map(|it| serde_json::from_str(it).unwrap()).collect();
     let joined = lines.iter().find(|line| line["message"] == "joined").unwrap();
-    assert_eq!([&joined["name"], &joined["room"], &joined["level"]], [FORGERY, "main", "info"]);
+    assert_eq!([&joined["room"], &joined["level"]], ["main", "info"]);
+    assert!(joined["name"].as_str().unwrap().ends_with("\"}"), "{joined}");
+    assert!(lines.iter().any(|line| line["name"] == RAW_NAME));
 }
 
 #[test]

@@ -30,7 +30,10 @@ fn ask(address: SocketAddr, request: &str) -> String {
 /// By name and labels, without the prefix.
 fn scrape(address: SocketAddr) -> BTreeMap<String, f64> {
     let page = ask(address, "GET /metrics HTTP/1.1\r\nHost: here\r\n\r\n");
-    assert!(page.starts_with("HTTP/1.1 200 ") && page.ends_with("# EOF\n"), "{page}");
+    assert!(
+        page.starts_with("HTTP/1.1 200 ") && page.contains("# TYPE cinderkeep_ticks_total counter\n"),
+        "{page}"
+    );
     let samples = page.lines().filter_map(|line| line.strip_prefix("cinderkeep_")?.split_once(' '));
     samples.map(|(name, value)| (name.into(), value.parse().unwrap())).collect()
 }

@@ -72,7 +72,8 @@ impl Parser<'_> {
     /// The keys of another version would only give misleading faults.
     fn knows_version(&mut self, root: &DeTable) -> bool {
         let Some(version) = root.get("version") else { return true };
-        let text = match version.get_ref().as_integer().and_then(|it| it.as_str().parse::<u64>().ok()) {
+        let written = version.get_ref().as_integer().map(|it| it.as_str()).or(version.get_ref().as_str());
+        let text = match written.and_then(|it| it.parse::<u64>().ok()) {
             Some(found) if found == u64::from(VERSION) => return true,
             Some(found) if found > u64::from(VERSION) => {
                 format!("the file has version {found}, and this program reads {VERSION}: update the program")
@@ -135,6 +136,8 @@ impl Parser<'_> {
             "it has a no-break or other special space: type a plain one"
         } else if value.contains('\\') && value.contains('"') {
             BACKSLASH_CURE
+        } else if line.starts_with("```") {
+            "delete this line, which marks code in Markdown"
         } else if error.message().contains("duplicate") {
             "delete one of the two"
         } else {

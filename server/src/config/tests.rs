@@ -114,7 +114,7 @@ fn paths_start_at_the_file_and_those_of_flags_do_not() {
 #[test]
 fn other_spellings_of_a_value_mean_the_same() {
     let plain = effect("bots = 16\nmode = 'teams'\nrotation = ['keep', 'spire']", "");
-    assert_eq!(effect("bots = '16'\nmode = 'Teams'\nrotation = 'keep, spire'", ""), plain);
+    assert_eq!(effect("version = '1'\rbots = '16'\rmode = 'Teams'\r\nrotation = 'keep, spire'", ""), plain);
     assert_eq!(
         effect("bots = 0x10\n\"mode\" = '''teams'''\nrotation = [\n'keep',\n\"spire\",\n]", ""),
         plain
@@ -151,6 +151,7 @@ fn a_fault_is_named_with_its_line_and_its_cure() {
         ("bots = 1\nbots = 2", 2, "delete one"),
         ("mode = teams", 1, "key = \"text\""),
         ("mode = “teams”", 1, "curled the quotes"),
+        ("```toml", 1, "delete this line"),
         ("bots\u{a0}= 1", 1, "no-break"),
         (r#"record = "C:\new\table""#, 1, "use single quotes"),
         (r#"record = "D:\x64""#, 1, "use single quotes"),

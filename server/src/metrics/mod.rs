@@ -15,7 +15,7 @@ use std::net::{SocketAddr, TcpListener};
 use std::{thread, time::Duration};
 
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
-const OPENMETRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 /// Serves from threads of its own, which only read counters and so never make a tick wait.
 /// Gives the address with its real port.
@@ -50,7 +50,7 @@ pub fn serve(address: SocketAddr, control: &Control<Cinderkeep>, gate: Gate) -> 
 fn metrics(registry: &Registry) -> Response {
     let mut body = String::new();
     match prometheus_client::encoding::text::encode(&mut body, registry) {
-        Ok(()) => Response { status: "200 OK", content_type: OPENMETRICS, body },
+        Ok(()) => Response { status: "200 OK", content_type: PROMETHEUS_TEXT, body },
         Err(_) => Response::text("500 Internal Server Error", "the metrics cannot be written"),
     }
 }

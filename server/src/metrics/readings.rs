@@ -3,8 +3,8 @@
 use cinderkeep_quic::{Control, Gate, Histogram, RoomStatus};
 use cinderkeep_sim::Cinderkeep;
 use prometheus_client::collector::Collector;
-use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, NoLabelSet};
-use prometheus_client::metrics::{MetricType, counter::ConstCounter, gauge::ConstGauge};
+use prometheus_client::encoding::{DescriptorEncoder, MetricEncoder, NoLabelSet};
+use prometheus_client::metrics::MetricType;
 use std::fmt;
 
 pub struct Readings {
@@ -27,7 +27,7 @@ impl Collector for Readings {
         page.gauge("spectators", "People who watch", sum(|room| room.spectators))?;
         page.gauge("rooms", "Rooms that are open", sum(|_| 1))?;
         page.gauge("rooms_awake", "Rooms that are ticking", sum(|room| u32::from(!room.asleep)))?;
-        page.gauge("connections", "Game connections that are open", self.gate.connections() as f64)?;
+        page.gauge("connections", "Game connections that are open", self.gate.connections() as u64)?;
         page.gauge("draining", "1 once newcomers are refused", status.draining)?;
         page.gauge("healthy", "1 while /health succeeds", self.control.is_healthy())?;
 
@@ -44,38 +44,43 @@ impl Collector for Readings {
         page.histogram("round_trip_seconds", "Samples of the clients' round trips", &counters.round_trip)?;
 
         let help = "Clients that were refused or dropped";
-        let mut refusals =
-            page.0.encode_descriptor("cinderkeep_refusals", help, None, MetricType::Counter)?;
-        for (cause, count) in self.gate.refusals() {
-            ConstCounter::new(count).encode(refusals.encode_family(&[("cause", cause.name())])?)?;
-        }
-        Ok(())
+        page.write("refusals_total", help, MetricType::Counter, |mut family| {
+            let mut causes = self.gate.refusals();
+            causes.try_for_each(|(cause, count)| {
+                family.encode_family(&[("cause", cause.name())])?.encode_gauge(&count)
+            })
+        })
     }
 }
 
 struct Page<'a>(DescriptorEncoder<'a>);
 
 impl Page<'_> {
-    fn gauge(&mut self, name: &str, help: &str, value: impl Into<f64>) -> fmt::Result {
-        self.write(name, help, &ConstGauge::new(value.into()))
+    fn gauge(&mut self, name: &str, help: &str, value: impl Into<u64>) -> fmt::Result {
+        self.write(name, help, MetricType::Gauge, |mut sample| sample.encode_gauge(&value.into()))
     }
 
+    /// `encode_counter` would put `_total` on the sample alone, as OpenMetrics does. Prometheus' own
+    /// format, which every scraper reads, has it on the description too.
     fn counter(&mut self, name: &str, help: &str, value: u64) -> fmt::Result {
-        self.write(name, help, &ConstCounter::new(value))
+        self.write(&format!("{name}_total"), help, MetricType::Counter, |mut sample| {
+            sample.encode_gauge(&value)
+        })
     }
 
-    fn write(&mut self, name: &str, help: &str, metric: &impl EncodeMetric) -> fmt::Result {
-        metric.encode(self.0.encode_descriptor(
-            &format!("cinderkeep_{name}"),
-            help,
-            None,
-            metric.metric_type(),
-        )?)
+    fn histogram(&mut self, name: &str, help: &str, times: &Histogram) -> fmt::Result {
+        self.write(name, help, MetricType::Histogram, |mut samples| {
+            samples.encode_histogram::<NoLabelSet>(times.sum, times.count, &times.buckets, None)
+        })
     }
 
-    fn histogram(&mut self, name: &str, help: &str, histogram: &Histogram) -> fmt::Result {
-        let name = format!("cinderkeep_{name}");
-        let mut encoder = self.0.encode_descriptor(&name, help, None, MetricType::Histogram)?;
-        encoder.encode_histogram::<NoLabelSet>(histogram.sum, histogram.count, &histogram.buckets, None)
+    fn write(
+        &mut self,
+        name: &str,
+        help: &str,
+        kind: MetricType,
+        samples: impl FnOnce(MetricEncoder) -> fmt::Result,
+    ) -> fmt::Result {
+        samples(self.0.encode_descriptor(&format!("cinderkeep_{name}"), help, None, kind)?)
     }
 }

@@ -51,8 +51,11 @@ pub struct Settings {
 }
 
 fn parse_name(text: &str) -> Result<String, String> {
-    let is_fit = (1..=MAX_NAME_CHARACTERS).contains(&text.trim().chars().count());
-    is_fit.then(|| text.trim().into()).ok_or(format!("write from 1 to {MAX_NAME_CHARACTERS} characters"))
+    let is_fit =
+        (1..=MAX_NAME_CHARACTERS).contains(&text.trim().chars().count()) && !text.contains(char::is_control);
+    is_fit
+        .then(|| text.trim().into())
+        .ok_or(format!("write from 1 to {MAX_NAME_CHARACTERS} characters, on one line"))
 }
 
 fn parse_metrics_address(text: &str) -> Result<SocketAddr, &'static str> {
