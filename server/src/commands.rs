@@ -1,5 +1,6 @@
 //! What is done instead of serving.
 
+use crate::admin::AdminCommand;
 use crate::config::{self, Config};
 use crate::map_commands;
 use cinderkeep_host::program::{Failure, fail, printable};
@@ -8,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Gives a command to a running server, such as status, kick or ban
+    Admin(AdminCommand),
     /// Prints a config file with every setting at its default, commented out
     DefaultConfig,
     /// Lists what is wrong with a config file and its maps, and exits 0 only if nothing is
@@ -34,6 +37,7 @@ pub enum Command {
 impl Command {
     pub fn run(&self) {
         let done = match self {
+            Self::Admin(command) => command.run(),
             Self::DefaultConfig => print(&config::template()),
             Self::CheckConfig { file } => check_config(file),
             Self::CheckMap { file, json } => map_commands::check(file, *json),

@@ -1,5 +1,8 @@
 //! The headless Cinderkeep server.
 
+mod admin;
+mod agones;
+mod bans;
 mod commands;
 mod config;
 mod flags;
@@ -9,6 +12,8 @@ mod settings;
 mod signals;
 mod startup_log;
 
+use admin::Administration;
+use agones::{Agones, Sidecar};
 use anyhow::Context;
 use cinderkeep_host::program::{Failure, fail, fail_for, start_log};
 use cinderkeep_quic::{Identity, Listener};
@@ -37,12 +42,16 @@ fn main() {
 
 fn serve(config: &Config) -> anyhow::Result<()> {
     let settings = &config.settings;
+    let sidecar = settings.agones.then(Sidecar::from_environment).transpose();
+    let sidecar = sidecar.unwrap_or_else(|error| fail(Failure::WrongUsage, error));
     let (rooms, host) = config.seeded_plan().start()?;
     let data_dir = cinderkeep_host::data_dir(settings.data_dir.clone())?;
     let identity = Identity::load_or_create(&data_dir)?;
     let listener = Listener::bind(settings.bind, &identity)?.with_limits(settings.limits.limits());
     let metrics =
         settings.metrics.map(|at| metrics::serve(at, host.control(), listener.gate())).transpose()?;
+    let administration =
+        Administration::start(&host, &listener, (&data_dir, identity.fingerprint()), settings.remote_admin)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start the network")?;
     let served = runtime.block_on(async {
@@ -55,6 +64,10 @@ fn serve(config: &Config) -> anyhow::Result<()> {
         if let Some(address) = metrics {
             let _ = writeln!(io::stdout(), "metrics on {address}");
         }
+        administration.read_console()?;
+        // It reports the shutdown when it is dropped, which is after the replays are finished.
+        let agones = sidecar.map(|sidecar| Agones::start(sidecar, host.control().clone()));
+        let _agones = agones.transpose().context("cannot report to Agones")?;
 
         let stop = async {
             let name = signal.await;

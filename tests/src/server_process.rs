@@ -5,6 +5,7 @@ use crate::{program, wait_for};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use tempfile::TempDir;
 
@@ -13,6 +14,7 @@ pub struct ServerProcess {
     child: KillOnDrop,
     address: SocketAddr,
     folder: TempDir,
+    data_dir: PathBuf,
 }
 
 impl ServerProcess {
@@ -32,8 +34,10 @@ impl ServerProcess {
         if !flags.contains(&"--bind".as_ref()) {
             command.args(["--bind", "127.0.0.1:0"]);
         }
-        if !flags.contains(&"--data-dir".as_ref()) {
-            command.arg("--data-dir").arg(folder.path().join("data"));
+        let given = flags.iter().skip_while(|flag| **flag != "--data-dir").nth(1);
+        let data_dir = given.map_or_else(|| folder.path().join("data"), PathBuf::from);
+        if given.is_none() {
+            command.arg("--data-dir").arg(&data_dir);
         }
         // Files, since the server drops the lines of a log that is not read.
         let create = |name| File::create(folder.path().join(name)).expect("a file for output");
@@ -45,7 +49,7 @@ impl ServerProcess {
             }
             printed_address(&folder, "listening on ")
         });
-        let server = Self { child, address, folder };
+        let server = Self { child, address, folder, data_dir };
         // The log has its own thread, so the start-up lines can come after the address. This is their last.
         if !flags.contains(&"--log-level".as_ref()) {
             server.wait_for_log("certificate fingerprint");
@@ -62,6 +66,18 @@ impl ServerProcess {
     #[track_caller]
     pub fn metrics_address(&self) -> SocketAddr {
         wait_for("the address of the metrics", || printed_address(&self.folder, "metrics on "))
+    }
+
+    /// Where it keeps its files.
+    pub fn data_dir(&self) -> &Path {
+        &self.data_dir
+    }
+
+    /// `cinderkeep-server admin` with its data folder and these words.
+    pub fn admin(&self, words: &[&str]) -> Command {
+        let mut command = program("cinderkeep-server");
+        command.args(["admin", "--data-dir"]).arg(&self.data_dir).args(words);
+        command
     }
 
     /// What it has written to standard error so far.

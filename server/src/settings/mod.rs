@@ -30,6 +30,14 @@ pub struct Settings {
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
 
+    /// Takes `cinderkeep-server admin` from other machines too, if it has the data folder's admin-secret.toml
+    #[arg(long)]
+    pub remote_admin: bool,
+
+    /// Runs as a game server of Agones, and reports to its sidecar
+    #[arg(long)]
+    pub agones: bool,
+
     /// The most rooms at once, those of quick match included
     #[arg(long, value_name = "N", default_value_t = HostPlan::default().max_rooms)]
     #[arg(value_parser = within(1..=1_024_u32))]

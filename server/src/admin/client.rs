@@ -1,0 +1,121 @@
+//! `cinderkeep-server admin`, which sends one command to a running server.
+
+use super::{command::Command, help, running, secret};
+use anyhow::{Context, anyhow, bail};
+use cinderkeep_host::program::{Failure, fail};
+use cinderkeep_quic::{AdminSecret, Fingerprint, RequestError, Trust};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{env, ffi::OsString};
+
+const SECRET_VARIABLE: &str = "CINDERKEEP_ADMIN_SECRET";
+
+#[derive(clap::Args, Debug)]
+#[command(after_help = format!("Commands:\n{}", help::overview()))]
+pub struct AdminCommand {
+    /// The server [default: the one that runs with the data folder]
+    #[arg(long, value_name = "HOST[:PORT]")]
+    connect: Option<String>,
+
+    /// The server's data folder [default: the platform's]
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+
+    /// A copy of the server's admin-secret.toml, or a file with just the secret [default: with --connect, the
+    /// variable CINDERKEEP_ADMIN_SECRET; otherwise the data folder's file]
+    #[arg(long, value_name = "FILE")]
+    secret_file: Option<PathBuf>,
+
+    /// Prints `status` or `bans` as one JSON object
+    #[arg(long)]
+    json: bool,
+
+    /// The room for `say` or `map`
+    #[arg(long, value_name = "ROOM")]
+    room: Option<String>,
+
+    /// One of the commands below, and its words
+    #[arg(value_name = "COMMAND", required = true, allow_negative_numbers = true)]
+    words: Vec<String>,
+}
+
+impl AdminCommand {
+    pub fn run(&self) -> anyhow::Result<()> {
+        let arguments = self.arguments();
+        let reply = match Command::from_arguments(&arguments) {
+            Err(cause) => fail(Failure::WrongUsage, cause),
+            Ok(Command::Help(text)) => text,
+            Ok(_) => self.send(&arguments)?,
+        };
+        match writeln!(io::stdout(), "{reply}") {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => Ok(written?),
+        }
+    }
+
+    /// The command with its own flags, which clap took out so that all flags may stand anywhere.
+    fn arguments(&self) -> Vec<String> {
+        let flags =
+            self.room.iter().map(|room| format!("--room={room}")).chain(self.json.then(|| "--json".into()));
+        let mut words = self.words.iter().cloned();
+        words.next().into_iter().chain(flags).chain(words).collect()
+    }
+
+    fn send(&self, arguments: &[String]) -> anyhow::Result<String> {
+        // Only asked for when needed, since an operator elsewhere may have no such folder.
+        let data_dir = || cinderkeep_host::data_dir(self.data_dir.clone());
+        let address = match &self.connect {
+            Some(address) => address.clone(),
+            None => local_address(&data_dir()?)?,
+        };
+        let (secret, fingerprint) = self.secret(&address)?;
+        let trust = match fingerprint {
+            Some(fingerprint) => Trust::Only(fingerprint),
+            None => Trust::Remember(data_dir()?),
+        };
+        match cinderkeep_quic::administer(&address, &trust, &secret, &serde_json::to_string(arguments)?) {
+            Err(RequestError::Refused(cause)) if self.borrows_local_secret() => {
+                bail!(
+                    "{cause} (this used the data folder's secret: give another server's with --secret-file)"
+                )
+            }
+            reply => Ok(reply?),
+        }
+    }
+
+    /// A variable that is set for another server does not get in the way of the local one.
+    fn secret_variable(&self) -> Option<OsString> {
+        env::var_os(SECRET_VARIABLE).filter(|it| self.connect.is_some() && !it.is_empty())
+    }
+
+    fn borrows_local_secret(&self) -> bool {
+        self.connect.is_some() && self.secret_file.is_none() && self.secret_variable().is_none()
+    }
+
+    fn secret(&self, address: &str) -> anyhow::Result<(AdminSecret, Option<Fingerprint>)> {
+        if let Some(path) = &self.secret_file {
+            return secret::load(path);
+        }
+        if let Some(text) = self.secret_variable() {
+            let secret =
+                text.to_string_lossy().parse().map_err(|problem| anyhow!("{SECRET_VARIABLE}: {problem}"));
+            return Ok((secret?, None));
+        }
+        let path = cinderkeep_host::data_dir(self.data_dir.clone())?.join(secret::FILE_NAME);
+        secret::load(&path).with_context(|| {
+            format!("no secret for {address} (give --secret-file, or set {SECRET_VARIABLE})")
+        })
+    }
+}
+
+fn local_address(data_dir: &Path) -> anyhow::Result<String> {
+    let folder = data_dir.display();
+    let running = running::addresses(data_dir);
+    let running =
+        running.with_context(|| format!("cannot look into {folder}; run this as the server's user"))?;
+    match running.iter().map(ToString::to_string).collect::<Vec<_>>().as_slice() {
+        [] => bail!("no server is running with the data folder {folder}: give its --data-dir, or --connect"),
+        [only] => Ok(only.clone()),
+        several => bail!("several servers run with {folder}: choose {} with --connect", several.join(" or ")),
+    }
+}

@@ -1,0 +1,119 @@
+//! Carries out commands, wherever they came from.
+
+use super::command::Command;
+use super::people::People;
+use super::reports::{self, Status};
+use crate::bans::Bans;
+use cinderkeep_host::{Host, program::printable};
+use cinderkeep_quic::Control;
+use cinderkeep_sim::{Cinderkeep, Say};
+use std::time::{Instant, SystemTime};
+use std::{path::Path, sync::Arc};
+
+/// What the operator is told.
+pub type Reply = Result<String, String>;
+
+/// Its methods wait for rooms and for the disk, so they never run on the network's thread.
+pub struct Desk {
+    pub host: Host,
+    pub bans: Arc<Bans>,
+    pub started: Instant,
+}
+
+impl Desk {
+    /// Logs what was done, and by whom.
+    pub fn obey(&self, command: Command, by: &str) -> Reply {
+        let is_question = command.is_question();
+        let reply = self.carry_out(command).map_err(|cause| printable(&cause));
+        if is_question {
+            return reply;
+        }
+        match &reply {
+            Ok(done) => tracing::info!(by, "admin: {done}"),
+            Err(cause) => tracing::warn!(by, "admin: {cause}"),
+        }
+        reply.map(|done| printable(&done))
+    }
+
+    pub fn control(&self) -> &Control<Cinderkeep> {
+        self.host.control()
+    }
+
+    fn carry_out(&self, command: Command) -> Reply {
+        match command {
+            Command::Help(text) => Ok(text),
+            Command::Status { json: false } => Ok(self.status().for_people()),
+            Command::Status { json: true } => Ok(self.status().as_json()),
+            Command::Say { room, text } => self.say(room.as_deref(), &text),
+            Command::Kick { target, reason } => self.kick(&target, &reason),
+            Command::Ban { target, duration, reason } => self.ban(&target, duration, reason),
+            Command::Unban { target } => self.unban(&target),
+            Command::Bans { json } => {
+                self.bans.refresh(SystemTime::now());
+                let report = if json { reports::bans_as_json } else { reports::bans_for_people };
+                Ok(report(&self.bans.list(), self.bans.problem(), SystemTime::now()))
+            }
+            Command::Map { room, map } => {
+                let room = self.room(room.as_deref())?;
+                self.host.change_map(&room, Path::new(&map)).map_err(|error| error.to_string())?;
+                Ok(format!("{room} changes to the map {map:?}"))
+            }
+            Command::Drain => {
+                let players: u32 = self.control().status().rooms.iter().map(|room| room.players).sum();
+                self.control().drain();
+                Ok(format!(
+                    "draining: nobody new gets in, and the server stops when its matches end (players: {players})"
+                ))
+            }
+            Command::Stop { reason } => {
+                self.control().stop(&with_reason("the server was shut down", &reason));
+                Ok(with_reason("stopping", &reason))
+            }
+        }
+    }
+
+    fn status(&self) -> Status {
+        let people = People::of(self.control());
+        let silent = people.silent_rooms.iter().map(|room| format!("the room {room} does not answer"));
+        Status {
+            server: self.control().status(),
+            uptime: self.started.elapsed(),
+            bans: self.bans.list().iter(SystemTime::now()).count(),
+            problems: silent.chain(self.bans.problem()).collect(),
+            people,
+        }
+    }
+
+    fn say(&self, room: Option<&str>, text: &str) -> Reply {
+        if text.chars().count() > Say::MAX_CHARACTERS {
+            return Err(format!("a line of chat is at most {} characters", Say::MAX_CHARACTERS));
+        }
+        let room = room.map(|room| self.room(Some(room))).transpose()?;
+        self.host.say(room.as_deref(), text).map_err(|error| error.to_string())?;
+        Ok(format!("said in {}: {text}", room.as_deref().unwrap_or("every room")))
+    }
+
+    fn kick(&self, target: &str, reason: &str) -> Reply {
+        let people = People::of(self.control());
+        let guest = people.find(target, reason)?;
+        let notice = with_reason("you were kicked from this server", reason);
+        self.control().kick(&guest.room, guest.player, &notice).map_err(|error| error.to_string())?;
+        Ok(with_reason(&format!("kicked {guest}"), reason))
+    }
+
+    /// The room of that name, or the only one.
+    fn room(&self, name: Option<&str>) -> Result<String, String> {
+        let rooms: Vec<String> = self.control().status().rooms.into_iter().map(|room| room.name).collect();
+        match (name, rooms.as_slice()) {
+            (_, []) => Err("no room is open".into()),
+            (None, [only]) => Ok(only.clone()),
+            (None, _) => Err(format!("name one of the rooms: {}", rooms.join(", "))),
+            (Some(name), _) if rooms.iter().any(|room| room == name) => Ok(name.into()),
+            (Some(name), _) => Err(format!("there is no room {name:?}; the rooms are {}", rooms.join(", "))),
+        }
+    }
+}
+
+pub fn with_reason(sentence: &str, reason: &str) -> String {
+    if reason.is_empty() { sentence.into() } else { format!("{sentence}: {reason}") }
+}

@@ -1,0 +1,141 @@
+//! The answers to `status` and `bans`, for people and for scripts.
+
+use super::people::{Guest, People};
+use super::table::table;
+use crate::bans::{Ban, BanList, Range};
+use cinderkeep_quic::{RoomStatus, ServerStatus};
+use serde_json::{Value, json};
+use std::iter;
+use std::time::{Duration, SystemTime};
+
+pub struct Status {
+    pub server: ServerStatus,
+    pub people: People,
+    pub uptime: Duration,
+    pub bans: usize,
+    pub problems: Vec<String>,
+}
+
+impl Status {
+    pub fn for_people(&self) -> String {
+        let title = format!(
+            "{}: version {}, up {}, bans: {}{}",
+            self.server.name,
+            env!("CARGO_PKG_VERSION"),
+            humantime::format_duration(Duration::from_secs(self.uptime.as_secs())),
+            self.bans,
+            if self.server.draining { ", draining" } else { "" },
+        );
+        let warnings = self.problems.iter().map(|problem| format!("warning: {problem}"));
+        let rooms = self.server.rooms.iter().map(|room| {
+            let (name, netcode) = (room.name.clone(), room.netcode.clone());
+            let [map, mode, phase] =
+                ["map", "mode", "phase"].map(|key| label(room, key).unwrap_or("-").into());
+            let (phase, players) = (if room.asleep { "asleep".into() } else { phase }, room.players);
+            let [bots, spectators] = [room.bots, room.spectators].map(|count| count.to_string());
+            [name, map, mode, netcode, phase, format!("{players}/{}", room.seats), bots, spectators]
+        });
+        // The name is last, where neither its width nor its direction can move another column.
+        let guests = self.people.guests.iter().map(|guest| {
+            let address = guest.address.map_or("-".into(), |it| it.to_string());
+            let ping = guest.round_trip.map_or("-".into(), |it| format!("{} ms", it.as_millis()));
+            [guest.id(), address, ping, state(guest).into(), guest.name.clone()]
+        });
+        let parts = [
+            table(iter::once(title).chain(warnings).map(|line| [line])),
+            listing(
+                ["ROOM", "MAP", "MODE", "NETCODE", "PHASE", "PLAYERS", "BOTS", "SPECTATORS"],
+                rooms,
+                "no rooms",
+            ),
+            listing(["ID", "ADDRESS", "PING", "STATE", "NAME"], guests, "nobody is here"),
+        ];
+        parts.join("\n\n")
+    }
+
+    pub fn as_json(&self) -> String {
+        let rooms = self.server.rooms.iter().map(|room| {
+            json!({
+                "name": room.name, "pool": room.pool, "map": label(room, "map"), "mode": label(room, "mode"),
+                "netcode": room.netcode, "phase": label(room, "phase"), "asleep": room.asleep,
+                "seats": room.seats, "players": room.players, "bots": room.bots, "spectators": room.spectators,
+            })
+        });
+        let people = self.people.guests.iter().map(|guest| {
+            json!({
+                "id": guest.id(), "room": guest.room, "name": guest.name, "state": state(guest),
+                "address": guest.address, "ping_ms": guest.round_trip.map(|it| it.as_millis() as u64),
+            })
+        });
+        ascii(&json!({
+            "name": self.server.name, "version": env!("CARGO_PKG_VERSION"), "uptime_s": self.uptime.as_secs(),
+            "draining": self.server.draining, "bans": self.bans, "problems": self.problems,
+            "rooms": rooms.collect::<Value>(), "people": people.collect::<Value>(),
+        }))
+    }
+}
+
+pub fn bans_for_people(list: &BanList, problem: Option<String>, now: SystemTime) -> String {
+    let row =
+        |(range, ban): (Range, &Ban)| [range.to_string(), ban.term(), ban.player.clone(), ban.reason.clone()];
+    let warning = problem.map(|problem| table([[format!("warning: {problem}")]]) + "\n").unwrap_or_default();
+    warning + &listing(["ADDRESS", "BANNED", "PLAYER", "REASON"], list.iter(now).map(row), "nobody is banned")
+}
+
+pub fn bans_as_json(list: &BanList, problem: Option<String>, now: SystemTime) -> String {
+    let bans = list.iter(now).map(|(range, ban)| {
+        let until = ban.until_as_text();
+        json!({ "address": range, "until": until, "player": ban.player, "reason": ban.reason })
+    });
+    ascii(&json!({ "bans": bans.collect::<Value>(), "problems": Vec::from_iter(problem) }))
+}
+
+fn listing<const N: usize>(
+    titles: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+    if_none: &str,
+) -> String {
+    let mut rows = rows.peekable();
+    if rows.peek().is_none() {
+        if_none.into()
+    } else {
+        table(iter::once(titles.map(String::from)).chain(rows))
+    }
+}
+
+fn label<'a>(room: &'a RoomStatus, key: &str) -> Option<&'a str> {
+    room.labels.get(key).map(String::as_str)
+}
+
+fn state(guest: &Guest) -> &'static str {
+    match (guest.round_trip, guest.is_spectator) {
+        (None, _) => "away",
+        (_, true) => "watching",
+        (_, false) => "playing",
+    }
+}
+
+/// JSON lets C1 controls and direction marks stand as they are, and a terminal would obey them.
+fn ascii(value: &Value) -> String {
+    let mut text = String::new();
+    for unit in value.to_string().encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ ..0x7f) => text.push(byte.into()),
+            _ => text += &format!("\\u{unit:04x}"),
+        }
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn json_is_printable_ascii_and_means_the_same() {
+        let value = json!({ "name": "Zoë 🔥\n\u{1b}\u{7f}\u{9b}\u{202e}\\u0041" });
+        let text = ascii(&value);
+        assert!(text.bytes().all(|byte| (b' '..=b'~').contains(&byte)), "{text}");
+        assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), value);
+    }
+}

@@ -1,0 +1,151 @@
+//! The addresses that may not join, kept in the data folder.
+
+mod file;
+mod list;
+mod range;
+#[cfg(test)]
+mod tests;
+
+pub use list::{Ban, BanList};
+pub use range::Range;
+
+use cinderkeep_quic::files::{FileError, Writer};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::{Duration, SystemTime};
+
+const FILE_NAME: &str = "bans.toml";
+pub const MAX_BANS: usize = 10_000;
+
+/// The last second of the year 9999, which is the last that TOML can write.
+pub fn latest_end() -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::from_secs(253_402_300_799)
+}
+
+/// The file is the truth, so that people and other servers may change it too. Changes that could not be
+/// written lie over it until they can.
+pub struct Bans {
+    path: PathBuf,
+    /// Apart from `disk`, so that a look-up never waits for a write.
+    current: RwLock<Arc<BanList>>,
+    disk: Mutex<Disk>,
+}
+
+struct Disk {
+    /// The file as it was when it could last be read.
+    stored: BanList,
+    stamp: Option<Stamp>,
+    /// `None` lifts a ban.
+    unsaved: BTreeMap<Range, Option<Ban>>,
+    /// What was last wrong with the file.
+    problem: Option<String>,
+}
+
+type Stamp = (SystemTime, u64);
+
+#[derive(Debug, thiserror::Error)]
+pub enum BanError {
+    #[error("there are {MAX_BANS} bans, which is the most: lift some, or ban whole ranges")]
+    Full,
+    #[error("that holds for now, but a restart would undo it: {0}. The server keeps trying to save it")]
+    Unsaved(FileError),
+}
+
+impl Bans {
+    /// Fails for a damaged file: to start without it would let the banned back in.
+    pub fn load(data_dir: &Path, now: SystemTime) -> Result<Self, FileError> {
+        let path = data_dir.join(FILE_NAME);
+        let (stamp, stored) = (stamp(&path), file::read(&path, now)?);
+        let current = RwLock::new(Arc::new(stored.clone()));
+        Ok(Self {
+            path,
+            current,
+            disk: Mutex::new(Disk { stored, stamp, unsaved: BTreeMap::new(), problem: None }),
+        })
+    }
+
+    pub fn list(&self) -> Arc<BanList> {
+        self.current.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Why the file and the bans in force may differ.
+    pub fn problem(&self) -> Option<String> {
+        self.disk().problem.clone()
+    }
+
+    /// Replaces any ban of just this range.
+    pub fn ban(&self, range: Range, ban: Ban, now: SystemTime) -> Result<(), BanError> {
+        self.refresh(now);
+        let mut disk = self.disk();
+        if self.list().iter(now).filter(|(other, _)| *other != range).count() >= MAX_BANS {
+            return Err(BanError::Full);
+        }
+        disk.unsaved.insert(range, Some(ban));
+        self.reconcile(&mut disk, now).map_err(BanError::Unsaved)
+    }
+
+    pub fn lift(&self, range: Range, now: SystemTime) -> Result<(), BanError> {
+        let mut disk = self.disk();
+        disk.unsaved.insert(range, None);
+        self.reconcile(&mut disk, now).map_err(BanError::Unsaved)
+    }
+
+    /// Takes up what others wrote, and tries again to save. It logs a problem once.
+    pub fn refresh(&self, now: SystemTime) {
+        let mut disk = self.disk();
+        if disk.stamp == stamp(&self.path) && disk.problem.is_none() {
+            return;
+        }
+        let (before, had_problem) = (self.list(), disk.problem.is_some());
+        let is_whole = self.reconcile(&mut disk, now).is_ok();
+        let after = self.list();
+        if is_whole && (had_problem || !before.iter(now).eq(after.iter(now))) {
+            tracing::info!(bans = after.iter(now).count(), "read {FILE_NAME} again");
+        }
+    }
+
+    fn reconcile(&self, disk: &mut Disk, now: SystemTime) -> Result<(), FileError> {
+        let outcome = self.read_and_write(disk, now);
+        let list = Arc::new(disk.in_force());
+        *self.current.write().unwrap_or_else(PoisonError::into_inner) = list;
+        if let (Err(error), None) = (&outcome, &disk.problem) {
+            tracing::error!("{error}; the bans that the server knows stay in force");
+        }
+        disk.problem = outcome.as_ref().err().map(ToString::to_string);
+        outcome
+    }
+
+    fn read_and_write(&self, disk: &mut Disk, now: SystemTime) -> Result<(), FileError> {
+        // A folder that cannot be locked can still be read.
+        let writer = (!disk.unsaved.is_empty()).then(|| Writer::lock(&self.path));
+        disk.stamp = stamp(&self.path);
+        disk.stored = file::read(&self.path, now)?;
+        let Some(writer) = writer.transpose()? else { return Ok(()) };
+        let list = disk.in_force();
+        if list.iter(now).count() > MAX_BANS {
+            let cause = std::io::Error::other(format!("it would have more than {MAX_BANS} bans"));
+            return Err(FileError::Write { path: self.path.clone(), cause });
+        }
+        file::write(&writer, &list, now)?;
+        (disk.stored, disk.unsaved) = (list, BTreeMap::new());
+        Ok(())
+    }
+
+    fn disk(&self) -> MutexGuard<'_, Disk> {
+        self.disk.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Disk {
+    fn in_force(&self) -> BanList {
+        let mut list = self.stored.clone();
+        self.unsaved.iter().for_each(|(range, ban)| list.set(*range, ban.clone()));
+        list
+    }
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
