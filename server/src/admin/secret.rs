@@ -45,7 +45,11 @@ pub fn load(path: &Path) -> anyhow::Result<(AdminSecret, Option<Fingerprint>)> {
     if !text.trim().contains('\n') {
         return Ok((decode(path, &text)?, None));
     }
-    let stored: Stored = files::read(path, VERSION)?.with_context(missing)?;
+    // A pipe can be read only once, so the second reading is only for its better error.
+    let stored = match toml::from_str::<Stored>(&text) {
+        Ok(stored) if stored.version == VERSION => stored,
+        _ => files::read(path, VERSION)?.with_context(missing)?,
+    };
     Ok((decode(path, &stored.secret)?, stored.fingerprint))
 }
 
