@@ -16,6 +16,7 @@ use admin::Administration;
 use agones::{Agones, Sidecar};
 use anyhow::Context;
 use cinderkeep_host::program::{Failure, fail, fail_for, start_log};
+use cinderkeep_host::{lan::Announcement, router::PortMapping};
 use cinderkeep_quic::{Identity, Listener};
 use config::Config;
 use flags::Flags;
@@ -54,6 +55,8 @@ fn serve(config: &Config) -> anyhow::Result<()> {
         Administration::start(&host, &listener, (&data_dir, identity.fingerprint()), settings.remote_admin)?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start the network")?;
+    let _announcement = settings.lan.then(|| Announcement::start(listener.local_addr()));
+    let _mapping = settings.upnp.then(|| PortMapping::request(listener.local_addr()));
     let served = runtime.block_on(async {
         // Whoever reads the line below may signal at once.
         let signal = signals::watch().context("cannot watch for Ctrl-C")?;

@@ -3,13 +3,17 @@
 #![warn(missing_docs)]
 
 mod map_files;
+mod network;
 mod player;
 mod programs;
 mod server_process;
+mod stand_in_router;
 mod waiting;
 
 pub use map_files::{YARD, bulky_map};
+pub use network::{LAN_HOST, LAN_ROUTER, has_own_network, in_own_network};
 pub use player::{Player, own_character, refusal};
 pub use programs::program;
 pub use server_process::ServerProcess;
+pub use stand_in_router::{RouterState, StandInRouter};
 pub use waiting::{KillOnDrop, PATIENCE, run_to_end, wait_for};

@@ -9,6 +9,7 @@ use std::{env, fs};
 /// A command that runs the workspace's binary `name`, which has lag compensation if this crate has.
 ///
 /// Cargo builds other packages' binaries for no test, so the first call in a process builds it.
+/// Outside [`in_own_network`](crate::in_own_network) the program is kept from multicast.
 ///
 /// # Panics
 /// If the package does not build.
@@ -17,6 +18,7 @@ pub fn program(name: &str) -> Command {
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     let mut command = Command::new(built.entry(name.into()).or_insert_with(|| build(name)));
     command.stdin(Stdio::null());
+    crate::network::confine(&mut command);
     command
 }
 

@@ -30,6 +30,7 @@ impl ServerProcess {
     /// The same, with a `command` that ends up running the server, and flags that need not be UTF-8.
     pub fn start_as(mut command: Command, flags: &[&OsStr]) -> Self {
         let folder = tempfile::tempdir().expect("a temporary folder");
+        crate::network::confine(&mut command);
         command.args(flags);
         if !flags.contains(&"--bind".as_ref()) {
             command.args(["--bind", "127.0.0.1:0"]);
@@ -50,6 +51,7 @@ impl ServerProcess {
             printed_address(&folder, "listening on ")
         });
         let server = Self { child, address, folder, data_dir };
+        assert!(address.ip().is_loopback() || crate::has_own_network(), "use in_own_network for {address}");
         // The log has its own thread, so the start-up lines can come after the address. This is their last.
         if !flags.contains(&"--log-level".as_ref()) {
             server.wait_for_log("certificate fingerprint");

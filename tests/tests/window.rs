@@ -6,6 +6,8 @@
 
 #[path = "window/desktop.rs"]
 mod desktop;
+#[path = "window/finding.rs"]
+mod finding;
 #[path = "window/maps.rs"]
 mod maps;
 #[path = "window/menus.rs"]

@@ -14,9 +14,10 @@ use crate::settings::Keeper;
 use crate::shelf::Shelf;
 use crate::showcase::Showcase;
 use crate::typeface;
-use crate::window::{self, FullScreen, Pacer};
+use crate::window::{self, FullScreen, Pacer, interruption};
 use anyhow::{Result, bail};
 use cinderkeep_engine::Vec2;
+use cinderkeep_host::router::Reach;
 use cinderkeep_sim::Map;
 use macroquad::prelude::{is_quit_requested, next_frame, prevent_quit};
 use std::time::Instant;
@@ -29,6 +30,8 @@ pub struct App {
     activity: Option<Activity>,
     /// The match is the one that the flags asked for, so failing to join it fails the program.
     from_flags: bool,
+    /// What a host was last told of its router.
+    reach: Reach,
 }
 
 impl App {
@@ -45,8 +48,8 @@ impl App {
             keeper.tell(message);
         }
         let menu = FrontMenu::new(options.password(), options.data_dir.clone());
-        let from_flags = options.role().is_some();
-        let mut app = Self { options, keeper, shelf, menu, activity, from_flags };
+        let from_flags = options.role().is_some() || options.search().is_some();
+        let mut app = Self { options, keeper, shelf, menu, activity, from_flags, reach: Reach::Asking };
         app.start_from_flags(|role| !matches!(role, Role::Join(_)))?;
         Ok(app)
     }
@@ -65,8 +68,16 @@ impl App {
         let (speakers, mut full_screen) = (Speakers::open(), FullScreen::new(self.wants_full_screen()));
         // Only now, or a start without a display would take a seat on someone's server.
         self.start_from_flags(|role| matches!(role, Role::Join(_)))?;
-        while !is_quit_requested() {
+        if let Some(pool) = self.options.search() {
+            self.menu.quick_match(&self.keeper.settings, pool);
+        }
+        while !is_quit_requested() && !interruption::has_come() {
             banners.add(self.keeper.tend(Instant::now()));
+            banners.add(self.news_of_router().into_iter().collect());
+            // At once, since an open Join page goes on listening to the network.
+            if self.play().is_some_and(|play| play.has_begun()) {
+                self.menu.reset();
+            }
             let settings = &mut self.keeper.settings;
             speakers.set_volumes(settings.volumes);
             full_screen.set(settings.full_screen);
@@ -112,6 +123,12 @@ impl App {
         self.activity.as_mut()?.as_play()
     }
 
+    fn news_of_router(&mut self) -> Option<String> {
+        let reach = self.play().and_then(|play| play.reach()).unwrap_or_default();
+        let is_news = std::mem::replace(&mut self.reach, reach) != self.reach && self.reach != Reach::Asking;
+        is_news.then(|| menu::capitalised(&self.reach.to_string()))
+    }
+
     /// The one that is being joined, or else the chosen one.
     fn map_on_show(&mut self) -> Option<&Map> {
         let joined = self.activity.as_mut().and_then(Activity::as_play).and_then(Play::map);
@@ -134,8 +151,16 @@ impl App {
         if matches!(self.activity.take(), Some(Activity::Play(play)) if play.has_begun()) {
             self.menu.reset();
         }
+        let tries_another = match &ending {
+            Ending::NeverJoined(reason) => self.menu.tries_another(reason),
+            Ending::Untrusted(_) => self.menu.tries_another("its certificate has changed"),
+            _ => false,
+        };
+        if tries_another {
+            return Ok(());
+        }
         match (ending, std::mem::take(&mut self.from_flags)) {
-            (Ending::Left | Ending::Quit, _) => {}
+            (Ending::Left | Ending::Quit, _) => self.menu.give_up(),
             (Ending::NeverJoined(reason), true) => bail!(reason),
             (Ending::NeverJoined(reason), false) => self.menu.report("Could not join", &reason),
             (Ending::Untrusted(changed), true) => bail!(changed),
@@ -150,10 +175,15 @@ impl App {
         if let Some(activity) = &mut self.activity {
             return activity.show_interface(console, settings);
         }
+        // Once the player has cancelled the flags' search, what follows is their own choice.
+        self.from_flags &= self.menu.is_searching();
         match self.menu.show(console, settings, &mut self.shelf)? {
             Choice::Quit => return Some(Ending::Quit),
+            Choice::NoMatch(reason) if self.from_flags => return Some(Ending::NeverJoined(reason)),
+            Choice::NoMatch(reason) => self.menu.report("No match found", &reason),
             Choice::Start(start) => {
                 if let Err(error) = self.start(start) {
+                    self.menu.give_up();
                     self.menu.report("Could not start", &error.to_string());
                 }
             }

@@ -1,10 +1,13 @@
 //! The three ways into a match, behind one `Client`.
 
+use crate::window::interruption;
 use anyhow::Result;
 use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox};
-use cinderkeep_host::{HostError, MatchSettings, data_dir, fresh_seed};
+use cinderkeep_host::lan::Announcement;
+use cinderkeep_host::router::{PortMapping, Progress, Reach};
+use cinderkeep_host::{HostError, HostPlan, MatchSettings, data_dir, fresh_seed};
 use cinderkeep_quic::{
-    ChangedCertificate, ConnectOptions, Fingerprint, Hosted, Identity, Listener, Remote, Trust,
+    ChangedCertificate, ConnectOptions, Destination, Fingerprint, Hosted, Identity, Listener, Remote, Trust,
 };
 use cinderkeep_sim::{Cinderkeep, Input};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -31,11 +34,27 @@ pub enum Listen {
 }
 
 /// What a host's friends may need to know.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Hosting {
     pub address: SocketAddr,
     pub fingerprint: Fingerprint,
     pub lag_compensation: bool,
+    router: Option<Progress>,
+}
+
+impl Hosting {
+    /// `None` unless the router was asked to open the port.
+    pub fn reach(&self) -> Option<Reach> {
+        self.router.as_ref().map(Progress::reach)
+    }
+}
+
+/// A host's server, and what leads others to it. That goes first, so that nobody is led to a closed door.
+pub struct OwnServer {
+    _announcement: Option<Announcement>,
+    _mapping: Option<PortMapping>,
+    _hosted: Hosted,
+    hosting: Hosting,
 }
 
 /// What the flags and the menu say about the next match.
@@ -45,6 +64,11 @@ pub struct Launch {
     pub own_match: MatchSettings,
     /// Whether to join without a seat.
     pub spectate: bool,
+    pub destination: Destination,
+    /// Whether a host announces its match on the local network.
+    pub lan: bool,
+    /// Whether a host asks the router to open its port.
+    pub upnp: bool,
     pub link: Option<LinkProfile>,
     pub data_dir: Option<PathBuf>,
 }
@@ -57,18 +81,31 @@ impl Launch {
     }
 
     pub fn host(&self, listen: Listen) -> Result<Connection> {
-        let server = self.own_match.start()?;
+        let (rooms, host) =
+            HostPlan::single(&format!("{}'s match", self.name), self.own_match.clone()).start()?;
         let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
         let (listener, address) = match listen {
             Listen::Everywhere(port) => (Listener::bind_everywhere(port, &identity)?, None),
             Listen::At(address) => (Listener::bind(Some(address), &identity)?, Some(address)),
         };
-        let (fingerprint, lag_compensation) = (identity.fingerprint(), server.info().lag_compensation());
-        let hosting = Hosting { address: listener.local_addr(), fingerprint, lag_compensation };
-        let hosted = listener.spawn(server)?;
-        let own_address = own_address(address, hosting.address.port()).to_string();
+        let fingerprint = identity.fingerprint();
+        let lag_compensation = host.control().status().rooms.iter().any(|room| room.lag_compensation);
+        let bound = listener.local_addr();
+        let hosted = listener.spawn(rooms)?;
+        let mapping = self.upnp.then(|| PortMapping::request(bound));
+        if mapping.is_some() {
+            interruption::catch();
+        }
+        let router = mapping.as_ref().map(PortMapping::progress);
+        let own_server = OwnServer {
+            _announcement: self.lan.then(|| Announcement::start(bound)).flatten(),
+            _mapping: mapping,
+            _hosted: hosted,
+            hosting: Hosting { address: bound, fingerprint, lag_compensation, router },
+        };
+        let own_address = own_address(address, bound.port()).to_string();
         let remote = self.connect(own_address, Trust::Only(fingerprint));
-        Ok(Connection::Online { remote, hosted: Some((hosted, hosting)) })
+        Ok(Connection::Online { remote, hosted: Some(Box::new(own_server)) })
     }
 
     /// Never blocks. A server that cannot be reached shows later, in the client's status.
@@ -83,6 +120,7 @@ impl Launch {
 
     fn connect(&self, address: String, trust: Trust) -> Box<Remote<Cinderkeep>> {
         let mut options = ConnectOptions::new(address, self.request_as(&self.name), trust);
+        options.destination = self.destination.clone();
         options.link = self.link;
         options.cache_dir = data_dir(self.data_dir.clone()).ok().map(|folder| folder.join("map-cache"));
         options.seed = fresh_seed();
@@ -109,7 +147,7 @@ fn own_address(bound: Option<SocketAddr>, port: u16) -> SocketAddr {
 pub enum Connection {
     Solo { sandbox: Box<Sandbox<Cinderkeep>>, seat: usize, has_link: bool },
     // In this order, so that a host leaves before its server stops.
-    Online { remote: Box<Remote<Cinderkeep>>, hosted: Option<(Hosted, Hosting)> },
+    Online { remote: Box<Remote<Cinderkeep>>, hosted: Option<Box<OwnServer>> },
 }
 
 impl Connection {
@@ -162,7 +200,7 @@ impl Connection {
 
     pub fn hosting(&self) -> Option<Hosting> {
         match self {
-            Self::Online { hosted: Some((_, hosting)), .. } => Some(*hosting),
+            Self::Online { hosted: Some(server), .. } => Some(server.hosting.clone()),
             _ => None,
         }
     }

@@ -16,6 +16,7 @@ mod replay;
 mod roster;
 mod sandbox;
 mod scenery;
+mod servers;
 mod settings;
 mod shelf;
 mod showcase;

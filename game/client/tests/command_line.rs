@@ -8,6 +8,7 @@ fn run(display: Option<&str>, flags: &[&str]) -> (Option<i32>, String) {
     let data_dir = tempfile::tempdir().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_cinderkeep"));
     command.arg("--data-dir").arg(data_dir.path()).args(flags).env_remove("DISPLAY");
+    command.env(cinderkeep_host::NO_MULTICAST, "1");
     let output = command.envs(display.map(|display| ("DISPLAY", display))).output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
     assert_eq!(errors.lines().count(), 1, "{errors}");
@@ -28,6 +29,9 @@ fn wrong_usage_is_named_and_exits_2() {
         (&["--connect", "127.0.0.1", "--mode", "teams"], "--mode"),
         (&["--solo", "--bots", "255"], "254"),
         (&["--spectate"], "--connect"),
+        (&["--room", "duel"], "--connect"),
+        (&["--quick-match", "--solo"], "--quick-match"),
+        (&["--solo", "--upnp"], "--upnp"),
         (&["--sandbox", "--spectate"], "--spectate"),
         (&["--replay", "final.ckreplay", "--solo"], "--replay"),
         (&["--replay", "final.ckreplay", "--map", "keep"], "--map"),

@@ -21,3 +21,10 @@ pub fn fresh_seed() -> u64 {
     // The standard library keys each `RandomState` from the system's randomness.
     RandomState::new().hash_one(())
 }
+
+/// The environment variable that keeps a program from all multicast: no LAN servers, and no UPnP.
+pub const NO_MULTICAST: &str = "CINDERKEEP_NO_MULTICAST";
+
+pub(crate) fn may_multicast() -> bool {
+    std::env::var_os(NO_MULTICAST).is_none_or(|value| value.is_empty() || value == "0")
+}

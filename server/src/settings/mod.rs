@@ -26,6 +26,14 @@ pub struct Settings {
     #[arg(long, value_name = "ADDR", value_parser = cinderkeep_quic::parse_listen_address)]
     pub bind: Option<SocketAddr>,
 
+    /// Announces the server on the local network, unless it listens on loopback
+    #[arg(long, default_value_t = true)]
+    pub lan: bool,
+
+    /// Asks a home router to forward the port, by UPnP, and to close it again on exit
+    #[arg(long)]
+    pub upnp: bool,
+
     /// Where the server keeps its certificate and bans [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,

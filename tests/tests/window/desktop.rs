@@ -33,6 +33,10 @@ impl Desktop {
         // Without -noreset it restarts whenever its last client leaves, as xdotool does at once.
         xvfb.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0"]);
         xvfb.arg(format!("{}x{}x24", WINDOW.x, WINDOW.y)).stdout(create("display")).stderr(create("xvfb"));
+        // Its number is free only in this network, and the socket's file could be another display's.
+        if cinderkeep_tests::has_own_network() {
+            xvfb.args(["-nolisten", "unix"]);
+        }
         xvfb.arg("-fbdir").arg(folder.path());
         let mut xvfb = Running(xvfb.spawn().expect("Xvfb is installed"));
         let display = wait_for("Xvfb to start", || {

@@ -5,7 +5,7 @@ use crate::{picture::Picture, until};
 use cinderkeep_engine::{JoinRequest, Vec2};
 use cinderkeep_quic::{ConnectOptions, Identity, Trust};
 use cinderkeep_sim::{Input, PlayerSession};
-use cinderkeep_tests::{Player, ServerProcess};
+use cinderkeep_tests::{Player, ServerProcess, in_own_network};
 use std::{fs, net::UdpSocket, path::PathBuf};
 
 const QUICK_START: Vec2 = Vec2::new(640.0, 346.0);
@@ -14,7 +14,7 @@ const NEXT_MAP_ARROW: Vec2 = Vec2::new(610.0, 250.0);
 pub const START: Vec2 = Vec2::new(500.0, 570.0);
 
 impl Desktop {
-    fn click_at(&self, pixel: Vec2) {
+    pub fn click_at(&self, pixel: Vec2) {
         self.point_at(pixel);
         self.xdotool("click 1");
     }
@@ -81,40 +81,48 @@ fn the_menu_leads_through_a_match_to_its_result_screen_and_on_to_the_next_map() 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_changed_server_is_joined_once_trusted_anew_and_is_remembered_without_its_password() {
-    let server = ServerProcess::start(&["--password", "sesame"]);
-    let (address, desktop) = (server.address(), at_the_title(&[]));
-    let old = Identity::ephemeral().unwrap().fingerprint().to_string();
-    fs::create_dir_all(desktop.data_dir()).unwrap();
-    let known = format!("version = 1\n[servers]\n\"{address}\" = \"{old}\"\n");
-    fs::write(desktop.data_dir().join("known-servers.toml"), &known).unwrap();
-    for step in
-        ["key Down Down Down Return", &format!("type {address}"), "key Tab", "type sesame", "key Return"]
-    {
-        desktop.xdotool(step);
-    }
-    until("the warning", || desktop.log().matches("has changed").count() == 1);
-    // The first refuses, and the second joins again.
-    desktop.xdotool("key Return Return");
-    until("the warning again", || desktop.log().matches("has changed").count() == 2);
-    assert_eq!(saved(&desktop, "known-servers.toml"), known);
+    in_own_network(|| {
+        let server = ServerProcess::start(&["--password", "sesame"]);
+        let (address, desktop) = (server.address(), at_the_title(&[]));
+        let old = Identity::ephemeral().unwrap().fingerprint().to_string();
+        fs::create_dir_all(desktop.data_dir()).unwrap();
+        let known = format!("version = 1\n[servers]\n\"{address}\" = \"{old}\"\n");
+        fs::write(desktop.data_dir().join("known-servers.toml"), &known).unwrap();
+        for step in
+            ["key Down Down Down Return", &format!("type {address}"), "key Tab", "type sesame", "key Return"]
+        {
+            desktop.xdotool(step);
+        }
+        until("the warning", || desktop.log().matches("has changed").count() == 1);
+        // The first refuses, and the second joins again.
+        desktop.xdotool("key Return Return");
+        until("the warning again", || desktop.log().matches("has changed").count() == 2);
+        assert_eq!(saved(&desktop, "known-servers.toml"), known);
 
-    desktop.xdotool("key Right Return");
-    until("the server to be remembered", || saved(&desktop, "settings.toml").contains(&address.to_string()));
-    assert!(desktop.log().contains("playing on") && !saved(&desktop, "known-servers.toml").contains(&old));
-    assert!(!saved(&desktop, "settings.toml").contains("sesame"));
+        desktop.xdotool("key Right Return");
+        until("the server to be remembered", || {
+            saved(&desktop, "settings.toml").contains(&address.to_string())
+        });
+        assert!(
+            desktop.log().contains("playing on") && !saved(&desktop, "known-servers.toml").contains(&old)
+        );
+        assert!(!saved(&desktop, "settings.toml").contains("sesame"));
+    });
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn esc_cancels_connecting() {
-    let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
-    let desktop = at_the_title(&[]);
-    desktop.xdotool("key Down Down Down Return");
-    desktop.xdotool(&format!("type {}", silent.local_addr().unwrap()));
-    // To the Join page, to the title, and up to the quick start.
-    desktop.xdotool("key Return Escape Escape Up Up Up Return");
-    until("a match against bots", || desktop.log().contains("playing on"));
-    assert!(!desktop.log().contains("no answer"), "it waited for the server");
+    in_own_network(|| {
+        let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
+        let desktop = at_the_title(&[]);
+        desktop.xdotool("key Down Down Down Return");
+        desktop.xdotool(&format!("type {}", silent.local_addr().unwrap()));
+        // To the Join page, to the title, and up to the quick start.
+        desktop.xdotool("key Return Escape Escape Up Up Up Return");
+        until("a match against bots", || desktop.log().contains("playing on"));
+        assert!(!desktop.log().contains("no answer"), "it waited for the server");
+    });
 }
 
 #[test]

@@ -40,21 +40,23 @@ fn a_map_dropped_in_the_folder_is_played_recorded_and_watched_by_keyboard_alone(
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_servers_map_arrives_behind_a_progress_bar_and_comes_from_the_cache_the_next_time() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("cellar.tmx");
-    fs::write(&file, bulky_map(1)).unwrap();
-    let server = ServerProcess::start(&["--map", file.to_str().unwrap()]);
-    let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--link", "kbps=24"]);
-    until("the bar to fill", || desktop.picture().is_lit(BAR));
-    until("the match to start", || desktop.log().contains("playing on \"cellar\""));
-    assert_eq!(fs::read_dir(desktop.data_dir().join("map-cache")).unwrap().count(), 1);
+    cinderkeep_tests::in_own_network(|| {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("cellar.tmx");
+        fs::write(&file, bulky_map(1)).unwrap();
+        let server = ServerProcess::start(&["--map", file.to_str().unwrap()]);
+        let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--link", "kbps=24"]);
+        until("the bar to fill", || desktop.picture().is_lit(BAR));
+        until("the match to start", || desktop.log().contains("playing on \"cellar\""));
+        assert_eq!(fs::read_dir(desktop.data_dir().join("map-cache")).unwrap().count(), 1);
 
-    desktop.point_at(Vec2::splat(10.0));
-    desktop.xdotool("key Escape Up Up Return");
-    server.wait_for_log("left");
-    // The Join page holds the last address. On past the password and the recent server, to Spectate.
-    desktop.xdotool("key Down Down Down Return Down Down Down Down Return");
-    until("the match again", || desktop.log().matches("playing on").count() == 2);
-    server.wait_for_log("spectating");
-    assert_eq!(server.log().matches("downloading").count(), 1);
+        desktop.point_at(Vec2::splat(10.0));
+        desktop.xdotool("key Escape Up Up Return");
+        server.wait_for_log("left");
+        // The Join page holds the last address. Round past Back and Quick match, to Spectate.
+        desktop.xdotool("key Down Down Down Return Up Up Up Return");
+        until("the match again", || desktop.log().matches("playing on").count() == 2);
+        server.wait_for_log("spectating");
+        assert_eq!(server.log().matches("downloading").count(), 1);
+    });
 }

@@ -47,6 +47,12 @@ impl Picture {
         row.iter().filter(|&&pixel| is_near(pixel, EMBER, 2)).count() > 100
     }
 
+    /// Whether anything is written around `centre`.
+    pub fn has_text(&self, centre: Vec2) -> bool {
+        let row = &self.rows[centre.y as usize][centre.x as usize - 50..][..100];
+        row.iter().any(|&pixel| is_near(pixel, TEXT, 2) || is_near(pixel, DIM, 2))
+    }
+
     /// How much of the row from `start` to the column `end` is as a filled bar.
     pub fn ember_share(&self, start: Vec2, end: f32) -> f32 {
         let row = &self.rows[start.y as usize][start.x as usize..end as usize];

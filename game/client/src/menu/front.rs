@@ -4,19 +4,20 @@ use super::form::{Console, Focus};
 use super::notices::{CertificateWarning, Notice};
 use super::title::{self, Way};
 use super::{Outcome, Start, join::JoinPage, replays::ReplaysPage, settings::SettingsPage, setup::SetupPage};
-use crate::{connection::replays_folder, settings::Settings, shelf::Shelf};
+use crate::{connection::Role, connection::replays_folder, settings::Settings, shelf::Shelf};
 use cinderkeep_quic::ChangedCertificate;
 use std::path::PathBuf;
 
 pub enum Choice {
     Start(Start),
     Watch(PathBuf),
+    NoMatch(String),
     Quit,
 }
 
 enum Page {
     Setup(Box<SetupPage>),
-    Join(JoinPage),
+    Join(Box<JoinPage>),
     Replays(ReplaysPage),
     Settings(SettingsPage),
 }
@@ -56,6 +57,36 @@ impl FrontMenu {
         *self = Self::new(std::mem::take(&mut self.preset_password), self.data_dir.take());
     }
 
+    /// Opens the Join page on a search of the known servers.
+    pub fn quick_match(&mut self, settings: &Settings, pool: Option<String>) {
+        let mut page = Box::new(JoinPage::new(settings, &self.preset_password));
+        page.quick_match(pool);
+        self.page = Some(Page::Join(page));
+    }
+
+    /// Whether the server that refused was quick match's choice, which then goes on to the next.
+    pub fn tries_another(&mut self, reason: &str) -> bool {
+        self.join_page().is_some_and(|page| page.tries_another(reason))
+    }
+
+    pub fn is_searching(&self) -> bool {
+        matches!(&self.page, Some(Page::Join(page)) if page.is_searching())
+    }
+
+    /// The player has stopped waiting for a server.
+    pub fn give_up(&mut self) {
+        if let Some(page) = self.join_page() {
+            page.give_up();
+        }
+    }
+
+    fn join_page(&mut self) -> Option<&mut JoinPage> {
+        match &mut self.page {
+            Some(Page::Join(page)) => Some(page),
+            _ => None,
+        }
+    }
+
     pub fn report(&mut self, heading: &'static str, reason: &str) {
         self.dialog = Some(Dialog::Notice(Notice::new(heading, reason)));
     }
@@ -78,22 +109,24 @@ impl FrontMenu {
             Some(Page::Join(page)) => page.show(console, settings)?,
             Some(Page::Replays(page)) => page.show(console, settings)?,
             Some(Page::Settings(page)) => page.show(console, settings).then_some(Outcome::Back)?,
-            None => return self.show_title(console, settings),
+            None => Outcome::Open(title::show(console, &mut self.title, settings)?),
         };
         match outcome {
             Outcome::Back => self.page.take().and(None),
+            Outcome::Open(way) => self.follow(way, settings),
+            Outcome::NoMatch(reason) => Some(Choice::NoMatch(reason)),
             Outcome::Watch(replay) => Some(Choice::Watch(replay)),
             Outcome::Start(start) => Some(Choice::Start(self.last_start.insert(start).clone())),
         }
     }
 
-    fn show_title(&mut self, console: &mut Console, settings: &Settings) -> Option<Choice> {
-        self.page = Some(match title::show(console, &mut self.title, settings)? {
-            Way::QuickStart => return Some(Choice::Start(Start::solo())),
+    fn follow(&mut self, way: Way, settings: &Settings) -> Option<Choice> {
+        self.page = Some(match way {
+            Way::QuickStart => return Some(Choice::Start(Start::new(Role::Solo))),
             Way::Quit => return Some(Choice::Quit),
             Way::Play => Page::Setup(Box::new(SetupPage::solo())),
             Way::Host => Page::Setup(Box::new(SetupPage::hosting(settings, &self.preset_password))),
-            Way::Join => Page::Join(JoinPage::new(settings, &self.preset_password)),
+            Way::Join => Page::Join(Box::new(JoinPage::new(settings, &self.preset_password))),
             Way::Replays => Page::Replays(ReplaysPage::new(replays_folder(self.data_dir.clone()))),
             Way::Settings => Page::Settings(SettingsPage::default()),
         });

@@ -3,11 +3,13 @@
 use super::form::{Form, plates};
 use crate::hud::{DIM, EMBER, HEALTHY, TEXT};
 use crate::typeface::BODY;
+use cinderkeep_host::router::Reach;
 use cinderkeep_quic::DEFAULT_PORT;
-use egui_macroquad::egui::{Align2, Rect, Sense};
+use egui_macroquad::egui::{self, Align2, Rect, Sense};
 use std::net::{IpAddr, SocketAddr};
 
 const MAX_ADDRESSES: usize = 3;
+const NARROWEST_PANEL: f32 = 740.0;
 
 pub struct Invitation {
     /// Or why they are unknown.
@@ -60,15 +62,38 @@ impl Invitation {
             let Some(taken) = write(&text, if self.copied == Some(address) { TEXT } else { EMBER }) else {
                 break;
             };
-            let response = form.clickable(taken, Sense::CLICK);
-            if form.acted(response.clicked()) {
-                painter.ctx().copy_text(text);
-                self.copied = Some(address);
-            }
-            if response.hovered() {
-                form.remark(if self.copied == Some(address) { "Copied" } else { "Click to copy" });
-            }
+            offer_copy(form, taken, (address, port).into(), &mut self.copied);
         }
+    }
+
+    /// The room that [`show_reach`](Self::show_reach) needs, in any window.
+    pub fn height_of(context: &egui::Context, reach: &Reach) -> f32 {
+        plates::height_of(context, &reach.to_string(), NARROWEST_PANEL) + BODY / 2.0
+    }
+
+    /// What came of asking the router.
+    pub fn show_reach(&mut self, form: &mut Form, area: Rect, reach: &Reach) {
+        let colour = match reach {
+            Reach::Asking => DIM,
+            Reach::Open(_) => HEALTHY,
+            _ => EMBER,
+        };
+        let text = super::capitalised(&reach.to_string());
+        let taken = plates::paragraph(form.painter(), area, Align2::CENTER_TOP, &text, colour);
+        if let Reach::Open(address) = reach {
+            offer_copy(form, taken, *address, &mut self.copied);
+        }
+    }
+}
+
+fn offer_copy(form: &mut Form, area: Rect, address: SocketAddr, copied: &mut Option<IpAddr>) {
+    let response = form.clickable(area, Sense::CLICK);
+    if form.acted(response.clicked()) {
+        form.painter().ctx().copy_text(as_typed(address.ip(), address.port()));
+        *copied = Some(address.ip());
+    }
+    if response.hovered() {
+        form.remark(if *copied == Some(address.ip()) { "Copied" } else { "Click to copy" });
     }
 }
 

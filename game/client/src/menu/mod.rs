@@ -28,6 +28,7 @@ pub use theme::apply_theme;
 pub use waiting::{next_map, reconnecting, waiting};
 
 use crate::connection::Role;
+use cinderkeep_quic::Destination;
 use std::path::PathBuf;
 
 /// A match to start. The rest of it is in the settings.
@@ -37,11 +38,13 @@ pub struct Start {
     /// Empty for none.
     pub password: String,
     pub spectate: bool,
+    /// On a server that is joined.
+    pub destination: Destination,
 }
 
 impl Start {
-    fn solo() -> Self {
-        Self { role: Role::Solo, password: String::new(), spectate: false }
+    pub fn new(role: Role) -> Self {
+        Self { role, password: String::new(), spectate: false, destination: Destination::Any }
     }
 }
 
@@ -50,6 +53,10 @@ enum Outcome {
     Back,
     Start(Start),
     Watch(PathBuf),
+    /// To another page, as from the title.
+    Open(title::Way),
+    /// Quick match has found nothing, for this reason.
+    NoMatch(String),
 }
 
 pub fn capitalised(text: &str) -> String {

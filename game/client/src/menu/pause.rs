@@ -34,12 +34,12 @@ pub struct PauseMenu {
     focus: Focus,
     settings: Option<SettingsPage>,
     is_paused: bool,
-    hosting: Option<(Hosting, Invitation)>,
+    hosting: Option<(Invitation, Hosting)>,
 }
 
 impl PauseMenu {
     pub fn new(is_paused: bool, hosting: Option<Hosting>) -> Self {
-        let hosting = hosting.map(|hosting| (hosting, Invitation::new(hosting.address.ip())));
+        let hosting = hosting.map(|hosting| (Invitation::new(hosting.address.ip()), hosting));
         Self {
             seating: None,
             is_over_replay: false,
@@ -67,8 +67,10 @@ impl PauseMenu {
         }
         let is_host = self.hosting.is_some();
         let buttons = (4.0 + f32::from(self.seating.is_some())) * Form::BUTTON;
+        let reach = self.hosting.as_ref().and_then(|(_, hosting)| hosting.reach());
+        let news_height = reach.as_ref().map_or(0.0, |reach| Invitation::height_of(console.context, reach));
         let size = match is_host {
-            true => vec2(BUTTONS_WIDTH + INVITATION_WIDTH, buttons.max(9.5 * BODY)),
+            true => vec2(BUTTONS_WIDTH + INVITATION_WIDTH, buttons.max(9.5 * BODY) + news_height),
             false => vec2(BUTTONS_WIDTH, buttons),
         };
         let heading = match (self.is_paused, is_host) {
@@ -82,7 +84,11 @@ impl PauseMenu {
             (false, true) => "Esc returns to the match",
             (false, false) => "The match goes on meanwhile",
         });
-        if let Some((hosting, invitation)) = &mut self.hosting {
+        if let Some((invitation, hosting)) = &mut self.hosting {
+            if let Some(reach) = &reach {
+                let area = form.space(news_height);
+                invitation.show_reach(&mut form, area, reach);
+            }
             let (left, right) = form
                 .room
                 .split_left_right_at_x(form.room.left() + BUTTONS_WIDTH.min(form.room.width() * 0.4));

@@ -12,6 +12,7 @@ use std::net::Ipv6Addr;
 
 const WIDTH: f32 = 900.0;
 const ROWS_WIDTH: f32 = 440.0;
+const TICK_BOX_WIDTH: f32 = 130.0;
 const MATCH_ROWS: usize = 6;
 const MAX_BOTS_OFFERED: u32 = 15;
 const SCORE_LIMITS: [u32; 8] = [5, 10, 15, 20, 30, 50, 100, 0];
@@ -41,7 +42,7 @@ impl SetupPage {
         let invitation = Invitation::new(Ipv6Addr::UNSPECIFIED.into());
         let hosting = Hosting { port: settings.port.to_string(), password: password.into(), invitation };
         Self {
-            focus: Focus::on(MATCH_ROWS + Hosting::ROWS),
+            focus: Focus::on(MATCH_ROWS + Hosting::STOPS),
             card: MapCard::default(),
             hosting: Some(hosting),
         }
@@ -91,11 +92,10 @@ impl SetupPage {
                 return None;
             }
             Some(hosting) => Start {
-                role: Role::Host(Listen::Everywhere(settings.port)),
                 password: hosting.password.clone(),
-                spectate: false,
+                ..Start::new(Role::Host(Listen::Everywhere(settings.port)))
             },
-            None => Start::solo(),
+            None => Start::new(Role::Solo),
         };
         (starts || button == Some(true)).then_some(Outcome::Start(start))
     }
@@ -103,6 +103,8 @@ impl SetupPage {
 
 impl Hosting {
     const ROWS: usize = 4;
+    /// The port's row has two.
+    const STOPS: usize = Self::ROWS + 1;
 
     /// Whether Enter was pressed in a field.
     fn choose(&mut self, form: &mut Form, settings: &mut Settings) -> bool {
@@ -117,8 +119,14 @@ impl Hosting {
             Netcode::Rollback { .. } => "Your moves show at once, and others' are guessed",
             _ => "Your moves show at once. The best on most links",
         });
+        let room = form.room;
+        let (field, beside) = room.split_left_right_at_x(room.right() - TICK_BOX_WIDTH);
+        form.room = field;
         let entered = form.text("Port", &mut self.port, "", 5);
         form.hint("For friends beyond your network, forward this UDP port in your router");
+        form.tick_box(beside.with_max_y(beside.top() + ROW), "UPnP", &mut settings.upnp);
+        form.hint("Asks your router to open the port to the internet while you host");
+        form.room = form.room.with_max_x(room.right());
         settings.port = self.port().unwrap_or(settings.port);
         let entered = entered | form.password(&mut self.password);
         form.hint("What friends must type to join. It is never saved");

@@ -9,7 +9,7 @@ use crate::{settings::Settings, shelf::Shelf};
 use cinderkeep_engine::LinkProfile;
 use cinderkeep_host::recording::Recording;
 use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags, fresh_seed};
-use cinderkeep_quic::DEFAULT_PORT;
+use cinderkeep_quic::{DEFAULT_PORT, Destination};
 use cinderkeep_sim::{Map, Mode};
 use clap::{ArgGroup, Parser};
 use std::{net::SocketAddr, path::PathBuf};
@@ -32,6 +32,21 @@ pub struct Options {
     /// Join a server (port 7777 unless given)
     #[arg(long, value_name = "HOST[:PORT]", conflicts_with_all = ["MatchFlags", "NetcodeFlags"])]
     connect: Option<String>,
+    /// With --connect: the room to join
+    #[arg(long, value_name = "NAME", requires = "connect")]
+    #[arg(conflicts_with_all = ["solo", "host", "sandbox", "replay"])]
+    room: Option<String>,
+    /// Be matched with others, in any pool or in this one: on the best known server, or on that of --connect
+    #[arg(long, value_name = "POOL", conflicts_with_all = ["solo", "host", "sandbox", "replay", "room", "spectate"])]
+    #[arg(conflicts_with_all = ["MatchFlags", "NetcodeFlags", "bots", "map", "reported_hits", "upnp"])]
+    quick_match: Option<Option<String>>,
+    /// When hosting, ask the router to open the port, and close it again afterwards
+    #[arg(long, conflicts_with_all = ["solo", "connect", "sandbox", "replay"])]
+    upnp: bool,
+    /// When hosting, announce the match on the local network; --lan=false does not
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, action = clap::ArgAction::Set)]
+    #[arg(default_value_t = true, default_missing_value = "true")]
+    lan: bool,
     /// Show a server and two of its clients side by side, with links that can be changed live
     #[arg(long)]
     sandbox: bool,
@@ -78,7 +93,14 @@ impl Options {
     }
 
     pub fn start(&self) -> Option<Start> {
-        Some(Start { role: self.role()?, password: self.password(), spectate: self.spectate })
+        let room = self.room.clone().map(Destination::Room);
+        let destination = room.or(self.quick_match.clone().map(Destination::QuickMatch)).unwrap_or_default();
+        Some(Start { role: self.role()?, password: self.password(), spectate: self.spectate, destination })
+    }
+
+    /// The pool, or any, to look for among the known servers.
+    pub fn search(&self) -> Option<Option<String>> {
+        self.quick_match.clone().filter(|_| self.connect.is_none())
     }
 
     /// Reads the maps that the flags name, and gives the key of the first if they name it.
@@ -126,6 +148,7 @@ impl Options {
             (Some(_), None) => settings.mode = Mode::default(),
             (Some(_), Some(_)) => {}
         }
+        settings.upnp = self.upnp || base.upnp;
         settings.skill = self.terms.skill.unwrap_or(base.skill);
         settings.score_limit = self.terms.score_limit.or(base.score_limit);
         settings.time_limit_seconds = self.terms.time_limit.or(base.time_limit_seconds);
@@ -135,7 +158,7 @@ impl Options {
 
     /// The match of `settings`, with what only flags can ask for.
     pub fn launch(&self, settings: &Settings, shelf: &Shelf, start: &Start) -> Launch {
-        let Start { role, password, spectate } = start;
+        let Start { role, password, spectate, destination } = start;
         let flags = MatchFlags {
             warm_up: self.terms.warm_up,
             rotation: self.terms.rotation.clone(),
@@ -163,6 +186,9 @@ impl Options {
             name: settings.name.clone(),
             own_match,
             spectate: *spectate,
+            destination: destination.clone(),
+            lan: self.lan,
+            upnp: settings.upnp,
             link: self.link,
             data_dir: self.data_dir.clone(),
         }

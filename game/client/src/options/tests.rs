@@ -22,11 +22,33 @@ fn flags_choose_how_the_match_starts() {
     assert_eq!(parse("--connect localhost").role(), Some(Role::Join("localhost".into())));
 }
 
+#[test]
+fn flags_name_a_room_or_a_pool_and_without_a_server_ask_for_a_search() {
+    let destination = |flags| launch(flags, Settings::default(), None).destination;
+    assert_eq!(destination("--connect a"), Destination::Any);
+    assert_eq!(destination("--connect a --room duel"), Destination::Room("duel".into()));
+    assert_eq!(destination("--quick-match --connect a"), Destination::QuickMatch(None));
+    let searches =
+        ["--quick-match", "--quick-match goals", "--quick-match --connect a"].map(|it| parse(it).search());
+    assert_eq!(searches, [Some(None), Some(Some("goals".into())), None]);
+}
+
+#[test]
+fn the_router_is_asked_only_on_request_and_the_lan_is_told_unless_forbidden() {
+    let asks = |flags, role| {
+        let launch = launch(flags, Settings { upnp: true, ..Settings::default() }, role);
+        (launch.upnp, launch.lan)
+    };
+    assert_eq!(asks("--host", None), (false, true));
+    assert_eq!(asks("--host --upnp --lan=false", None), (true, false));
+    assert_eq!(asks("", Some(Role::Host(Listen::Everywhere(1)))), (true, true));
+}
+
 fn launch(flags: &str, mut saved: Settings, role: Option<Role>) -> Launch {
     let (options, mut shelf) = (parse(flags), Shelf::new(None));
     let map = options.bring_maps(&mut shelf).unwrap();
     options.preset(&mut saved, &shelf, map);
-    let from_menu = role.map(|role| Start { role, password: String::new(), spectate: false });
+    let from_menu = role.map(Start::new);
     options.launch(&saved, &shelf, &from_menu.or(options.start()).unwrap())
 }
 
@@ -129,7 +151,7 @@ fn every_bot_that_a_flag_asks_for_has_a_seat() {
 #[test]
 fn a_netcode_from_the_host_page_has_the_servers_budget() {
     let (options, host) = (parse("--netcode paced"), Role::Host(Listen::Everywhere(1)));
-    let start = Start { role: host, password: String::new(), spectate: false };
+    let start = Start::new(host);
     let server = options.launch(&Settings::default(), &Shelf::new(None), &start).own_match.server;
     assert_eq!(server.max_bytes_per_second, Some(248 * 125));
 }

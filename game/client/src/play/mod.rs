@@ -148,6 +148,11 @@ impl Play {
         !matches!(self.focus, Focus::Character) || !self.has_begun()
     }
 
+    /// What came of asking the router, if this is a host that asked.
+    pub fn reach(&self) -> Option<cinderkeep_host::router::Reach> {
+        self.stage.hosting()?.reach()
+    }
+
     pub fn room_needed(&self) -> Vec2 {
         self.stage.room_needed()
     }

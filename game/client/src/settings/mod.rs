@@ -19,6 +19,7 @@ use std::{fmt::Display, ops::RangeInclusive};
 const VERSION: u32 = 1;
 pub const MAX_NAME_BYTES: usize = 32;
 pub const MAX_RECENT_SERVERS: usize = 5;
+pub const MAX_FAVOURITE_SERVERS: usize = 32;
 
 /// An unknown key is refused, since the next write would lose it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +39,8 @@ pub struct Settings {
     pub has_played_goals: bool,
     /// The newest first.
     pub recent_servers: Vec<String>,
+    /// In the order that they were added.
+    pub favourite_servers: Vec<String>,
     /// Whether matches against bots and hosted ones are saved as replays.
     pub record: bool,
     /// The size of the replays folder past which the oldest are deleted. 0 is no limit.
@@ -56,6 +59,8 @@ pub struct Settings {
     pub score_limit: Option<u32>,
     pub time_limit_seconds: Option<u32>,
     pub port: u16,
+    /// Whether a host asks the router to open the port.
+    pub upnp: bool,
     pub seats: u32,
     /// The name of the one to host with.
     pub netcode: String,
@@ -76,6 +81,7 @@ impl Default for Settings {
             has_played: false,
             has_played_goals: false,
             recent_servers: Vec::new(),
+            favourite_servers: Vec::new(),
             record: false,
             max_replays_mb: 500,
             mode: Mode::default(),
@@ -87,6 +93,7 @@ impl Default for Settings {
             score_limit: None,
             time_limit_seconds: None,
             port: cinderkeep_quic::DEFAULT_PORT,
+            upnp: false,
             seats: ServerConfig::default().max_players,
             netcode: Netcode::default().name().into(),
             volumes: Volumes::default(),

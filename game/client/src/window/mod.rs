@@ -1,5 +1,6 @@
 //! Opening the window, and pacing its frames.
 
+pub mod interruption;
 mod pacing;
 
 pub use pacing::Pacer;

@@ -1,8 +1,8 @@
 //! Buttons, in a column or along a panel's foot.
 
-use super::{Form, ROW, Row, plates};
+use super::{Form, Row, plates};
 use crate::typeface::DOT;
-use egui_macroquad::egui::{Align2, Rect, pos2, vec2};
+use egui_macroquad::egui::{Align2, Rect, Sense, pos2, vec2};
 
 pub const HEIGHT: f32 = 44.0;
 const GAP: f32 = 6.0;
@@ -19,11 +19,23 @@ impl Form<'_> {
         self.press(&row, text)
     }
 
-    /// A lower button, for one of a list.
-    pub fn entry(&mut self, text: &str) -> bool {
-        let area = self.space(ROW).shrink2(vec2(24.0, DOT));
-        let row = self.row(area);
-        self.press(&row, text)
+    /// Two buttons that are one stop of the focus, in which `chosen` has it. Whether that one was pressed.
+    pub fn pair(&mut self, area: Rect, texts: [&str; 2], chosen: &mut usize) -> bool {
+        let stop = self.row(area);
+        *chosen = chosen.saturating_add_signed(stop.step()).min(1);
+        let (left, right) = area.split_left_right_at_fraction(0.5);
+        let mut pressed = false;
+        for (place, half) in [left, right].into_iter().enumerate() {
+            let area = half.shrink2(vec2(GAP, 0.0));
+            let response = self.clickable(area, Sense::CLICK);
+            if response.clicked() || response.hovered() && self.mouse_moved() {
+                *chosen = place;
+            }
+            let focused = stop.focused && *chosen == place;
+            let row = Row { area, response, focused, command: stop.command.filter(|_| focused) };
+            pressed |= self.press(&row, texts[place]);
+        }
+        pressed
     }
 
     /// Buttons side by side under the rows. Gives the value of the one that was pressed.

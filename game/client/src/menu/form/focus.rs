@@ -17,6 +17,10 @@ impl Focus {
         Self { row, ..Self::default() }
     }
 
+    pub fn move_to(&mut self, row: usize) {
+        self.row = row;
+    }
+
     /// For a page that has one button and nothing else, and so need keep nothing.
     pub fn on_only_button() -> Self {
         Self { rows: 1, ..Self::default() }

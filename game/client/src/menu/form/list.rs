@@ -6,6 +6,8 @@ use crate::typeface::DOT;
 use egui_macroquad::egui::{Color32, Event, Rect, Sense, vec2};
 
 const BAR_WIDTH: f32 = 8.0 * DOT;
+const KNOB_WIDTH: f32 = 16.0 * DOT;
+const MAX_KNOBS: usize = 2;
 
 /// What a page keeps of its list between frames.
 #[derive(Default)]
@@ -13,11 +15,28 @@ pub struct List {
     selected: usize,
     /// The first line in view.
     top: usize,
+    /// Of the selected line. With `None` the line itself is meant.
+    knob: Option<usize>,
 }
 
 impl List {
     pub fn selected(&self) -> usize {
         self.selected
+    }
+
+    /// For when lines have come or gone above the selected one.
+    pub fn select(&mut self, index: usize) {
+        self.selected = index;
+    }
+
+    pub fn knob(&self) -> Option<usize> {
+        self.knob
+    }
+
+    /// Where a knob is, at the end of a line's [`text_area`](Self::text_area).
+    pub fn knob_area(text_area: Rect, knob: usize) -> Rect {
+        let left = text_area.right() - (MAX_KNOBS - knob) as f32 * KNOB_WIDTH + 4.0 * DOT;
+        text_area.with_min_x(left).with_max_x(left + KNOB_WIDTH)
     }
 
     /// The part of a line, or of a heading above the list, that text goes in.
@@ -33,11 +52,28 @@ impl List {
         count: usize,
         draw_line: impl Fn(&Form, usize, Rect, Color32),
     ) -> Option<usize> {
+        self.show_with_knobs(form, area, count, None, draw_line)
+    }
+
+    /// `knobs` says how many small buttons a line ends in. Left and right then choose one, and turn no page.
+    pub fn show_with_knobs(
+        &mut self,
+        form: &mut Form,
+        area: Rect,
+        count: usize,
+        knobs: Option<&dyn Fn(usize) -> usize>,
+        draw_line: impl Fn(&Form, usize, Rect, Color32),
+    ) -> Option<usize> {
+        let knobs_of = |index| knobs.map_or(0, |knobs| knobs(index));
         let (in_view, last) = (((area.height() / ROW) as usize).clamp(1, count), count - 1);
         self.take_arrows(form, last);
         let row = form.row(area);
-        self.selected = self.selected.saturating_add_signed(row.step() * in_view as isize).min(last);
-        self.top = self.top.clamp((self.selected + 1).saturating_sub(in_view), self.selected);
+        let pages = if knobs.is_some() { 0 } else { row.step() };
+        self.selected = self.selected.saturating_add_signed(pages * in_view as isize).min(last);
+        let place = self.knob.map_or(0, |knob| knob + 1).saturating_add_signed(row.step());
+        self.knob = place.min(knobs_of(self.selected)).checked_sub(1);
+        self.top =
+            self.top.clamp((self.selected + 1).saturating_sub(in_view), self.selected).min(count - in_view);
         plates::sunken(form.painter(), area, false);
         let (lines, bar) = area.split_left_right_at_x(area.right() - BAR_WIDTH - 2.0 * DOT);
         let top = self.top;
@@ -56,7 +92,11 @@ impl List {
             let plate = if count > in_view { line.with_max_x(lines.right()) } else { line }.shrink(2.0 * DOT);
             let response = form.clickable(plate, Sense::CLICK);
             if response.clicked() || response.hovered() && follows_mouse {
-                self.selected = index;
+                let pointer = response.interact_pointer_pos().or(response.hover_pos());
+                let is_under = |&knob: &usize| {
+                    pointer.is_some_and(|at| Self::knob_area(Self::text_area(line), knob).contains(at))
+                };
+                (self.selected, self.knob) = (index, (0..knobs_of(index)).find(is_under));
             }
             pressed = pressed.or(response.clicked().then_some(index));
             let mut colour = TEXT;
@@ -73,6 +113,9 @@ impl List {
     /// The form has already moved the focus by one stop. This undoes that while the list has lines that way.
     fn take_arrows(&mut self, form: &mut Form, last: usize) {
         let (stop, was_here) = (form.focus.rows, form.came_from == form.focus.rows);
+        if matches!(form.command, Some(Command::Up | Command::Down)) {
+            self.knob = None;
+        }
         match form.command {
             Some(Command::Down) if was_here && self.selected < last => {
                 (self.selected, form.focus.row) = (self.selected + 1, stop);

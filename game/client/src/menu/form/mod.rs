@@ -2,6 +2,7 @@
 
 mod buttons;
 mod focus;
+pub mod icons;
 mod keyboard;
 mod list;
 mod panel;
@@ -140,7 +141,16 @@ impl<'a> Form<'a> {
         self.focus.row + 1 == self.focus.rows
     }
 
-    /// Whether the row before that has it.
+    /// Explains whichever has the focus of the buttons that were added last.
+    pub fn hint_buttons(&mut self, texts: &[&str]) {
+        if let Some(text) =
+            (self.focus.row + texts.len()).checked_sub(self.focus.rows).and_then(|it| texts.get(it))
+        {
+            self.remark(text);
+        }
+    }
+
+    /// Whether the row before the last has the focus.
     pub fn is_on_row_before_last(&self) -> bool {
         self.focus.row + 2 == self.focus.rows
     }

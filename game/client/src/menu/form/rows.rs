@@ -1,6 +1,6 @@
 //! Rows that hold a value: a label on the left, and its control on the right.
 
-use super::{Command, Form, ROW, Row, plates};
+use super::{Command, Form, ROW, Row, icons, plates};
 use crate::hud::{DIM, EMBER, TEXT};
 use crate::typeface::{BODY, DOT};
 use egui_macroquad::egui::{Align2, FontId, Rect, RichText, Sense, TextEdit, UiBuilder, vec2};
@@ -51,6 +51,28 @@ impl Form<'_> {
 
     pub fn switch(&mut self, label: &str, on: &mut bool) {
         self.choice(label, on, &[false, true], |&on| if on { "On" } else { "Off" }.into());
+    }
+
+    /// A box with its label after it, in `area` and not in a row of its own.
+    pub fn tick_box(&mut self, area: Rect, label: &str, ticked: &mut bool) {
+        let row = self.row(area);
+        *ticked ^= self.acted(row.is_confirmed() || row.response.clicked());
+        if row.focused {
+            plates::notched(self.painter(), area, plates::GLOW);
+        }
+        let frame = Rect::from_center_size(area.left_center() + vec2(24.0, 0.0), vec2(28.0, 28.0));
+        plates::sunken(self.painter(), frame, row.focused);
+        if *ticked {
+            icons::draw(self.painter(), frame.center(), icons::TICK, EMBER);
+        }
+        let colour = if row.focused { TEXT } else { DIM };
+        plates::line(
+            self.painter(),
+            area.with_min_x(frame.right() + 10.0),
+            Align2::LEFT_CENTER,
+            label,
+            colour,
+        );
     }
 
     /// A share from 0 to 1.

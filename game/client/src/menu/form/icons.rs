@@ -1,0 +1,59 @@
+//! Small signs, in whole dots.
+
+use crate::typeface::DOT;
+use egui_macroquad::egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
+
+/// Rows of dots, from the top.
+pub type Icon = &'static [&'static str];
+
+#[rustfmt::skip]
+pub const STAR: Icon = &[
+    "    #    ",
+    "   ###   ",
+    "   ###   ",
+    "#########",
+    " ####### ",
+    "  #####  ",
+    "  #####  ",
+    " ### ### ",
+    " #     # ",
+];
+#[rustfmt::skip]
+pub const EYE: Icon = &[
+    "   #####   ",
+    " ##     ## ",
+    "#   ###   #",
+    "#   ###   #",
+    "#   ###   #",
+    " ##     ## ",
+    "   #####   ",
+];
+#[rustfmt::skip]
+pub const LOCK: Icon = &[
+    "  ###  ",
+    " #   # ",
+    " #   # ",
+    "#######",
+    "### ###",
+    "### ###",
+    "#######",
+];
+#[rustfmt::skip]
+pub const TICK: Icon = &[
+    "      ##",
+    "     ###",
+    "##  ### ",
+    "######  ",
+    " ####   ",
+    "  ##    ",
+];
+
+pub fn draw(painter: &Painter, centre: Pos2, icon: Icon, colour: Color32) {
+    let corner = centre.round() - vec2(icon[0].len() as f32, icon.len() as f32) * DOT / 2.0;
+    for (y, row) in icon.iter().enumerate() {
+        for (x, _) in row.match_indices('#') {
+            let dot = Rect::from_min_size(corner + vec2(x as f32, y as f32) * DOT, Vec2::splat(DOT));
+            painter.rect_filled(dot, 0, colour);
+        }
+    }
+}

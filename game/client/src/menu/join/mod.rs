@@ -1,0 +1,169 @@
+//! The Join page.
+
+mod lines;
+mod listing;
+mod table;
+
+use super::form::{Console, Focus, Form, ROW};
+use super::{Outcome, Start, waiting};
+use crate::connection::Role;
+use crate::servers::{QuickMatch, Step};
+use crate::settings::Settings;
+use cinderkeep_quic::Destination;
+use egui_macroquad::egui::vec2;
+use listing::{Listing, Pick};
+
+/// The longest name that DNS has, and a port.
+const MAX_ADDRESS_CHARACTERS: usize = 260;
+const WIDTH: f32 = 1000.0;
+const LINES: std::ops::RangeInclusive<f32> = 7.0..=9.0;
+/// The panel's frame, heading and buttons, the two fields and the list's heading.
+const HEIGHT_BESIDE_LINES: f32 = 320.0;
+const PASSWORD_ROW: usize = 1;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Button {
+    Join,
+    Spectate,
+    QuickMatch,
+    Back,
+}
+
+pub struct JoinPage {
+    focus: Focus,
+    address: String,
+    password: String,
+    lacks_address: bool,
+    listing: Listing,
+    /// A line of the list that needs a password, for as long as its address is in the field.
+    picked: Option<Start>,
+    asks_for_password: bool,
+    search: Option<QuickMatch>,
+}
+
+impl JoinPage {
+    pub fn new(settings: &Settings, password: &str) -> Self {
+        Self {
+            focus: Focus::default(),
+            address: settings.recent_servers.first().cloned().unwrap_or_default(),
+            password: password.into(),
+            lacks_address: false,
+            listing: Listing::open(),
+            picked: None,
+            asks_for_password: false,
+            search: None,
+        }
+    }
+
+    pub fn quick_match(&mut self, pool: Option<String>) {
+        self.search = Some(QuickMatch::new(pool));
+    }
+
+    pub fn is_searching(&self) -> bool {
+        self.search.is_some()
+    }
+
+    /// Whether quick match had chosen the server that could not be joined, and goes on.
+    pub fn tries_another(&mut self, reason: &str) -> bool {
+        self.search.as_mut().map(|search| search.note_refusal(reason)).is_some()
+    }
+
+    pub fn give_up(&mut self) {
+        self.search = None;
+    }
+
+    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
+        self.listing.tend(settings);
+        if self.is_searching() {
+            return self.show_search(console);
+        }
+        let outcome = self.show_form(console, settings);
+        if std::mem::take(&mut self.asks_for_password) {
+            self.focus.move_to(PASSWORD_ROW);
+        }
+        outcome
+    }
+
+    fn show_search(&mut self, console: &mut Console) -> Option<Outcome> {
+        if waiting(console, "Quick match", "Looking for the best server", None) {
+            self.give_up();
+        }
+        let directory = &self.listing.directory;
+        match self.search.as_mut()?.step(&directory.servers, directory.age()) {
+            Step::Wait => None,
+            Step::Join { address, pool } => {
+                let destination = Destination::QuickMatch(Some(pool));
+                Some(Outcome::Start(Start { destination, ..Start::new(Role::Join(address)) }))
+            }
+            Step::GiveUp(reason) => self.search.take().map(|_| Outcome::NoMatch(reason)),
+        }
+    }
+
+    fn show_form(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
+        let lines = ((console.context.screen_rect().height() - HEIGHT_BESIDE_LINES) / ROW).floor();
+        let table_height = listing::HEADING + lines.clamp(*LINES.start(), *LINES.end()) * ROW;
+        let mut form =
+            Form::panel(console, "Join a match", &mut self.focus, vec2(WIDTH, 2.0 * ROW + table_height));
+        let mut joins = form.text("Address", &mut self.address, "host or host:port", MAX_ADDRESS_CHARACTERS);
+        form.hint("A host sees it on the Host page, and on pressing Esc");
+        let address = self.address.trim();
+        // Not while it is being typed, when its beginning may be a stranger's address.
+        if !form.is_on_last_row() {
+            self.listing.directory.typed = Some(address.to_owned()).filter(|it| !it.is_empty());
+        }
+        joins |= form.password(&mut self.password);
+        form.hint("Only if the host has set one. It is never saved");
+        self.picked.take_if(|start| start.role != Role::Join(address.into()));
+        if self.picked.is_some() && form.is_on_last_row() {
+            form.announce("This server needs a password. Type it, and press Enter");
+        }
+        let area = form.space(table_height);
+        let pick = self.listing.show(&mut form, area, settings);
+        let is_in_list = form.is_on_last_row();
+        let buttons = [
+            ("Join", Button::Join),
+            ("Spectate", Button::Spectate),
+            ("Quick match", Button::QuickMatch),
+            ("Back", Button::Back),
+        ];
+        let button = form.footer(&buttons);
+        form.hint_buttons(&[
+            "Joins the address above",
+            "Watches the address above, without a seat",
+            "Finds you opponents on the best of the known servers",
+            "",
+        ]);
+        if form.went_back() || button == Some(Button::Back) {
+            return Some(Outcome::Back);
+        }
+        match pick {
+            Some(Pick::Open(way)) => return Some(Outcome::Open(way)),
+            Some(Pick::Enter { line, spectate }) => {
+                let role = Role::Join(line.address.clone());
+                let start = Start { spectate, destination: line.destination, ..Start::new(role) };
+                if !line.needs_password {
+                    return Some(Outcome::Start(start));
+                }
+                // Even with a password in its field, which may be another server's.
+                (self.address, self.picked, self.asks_for_password) = (line.address, Some(start), true);
+                return None;
+            }
+            None if button == Some(Button::QuickMatch) => {
+                self.search = Some(QuickMatch::new(None));
+                return None;
+            }
+            None => {}
+        }
+        let joins = joins || button.is_some();
+        self.lacks_address = address.is_empty() && (joins || self.lacks_address && !is_in_list);
+        if self.lacks_address {
+            form.complain("Type the address of the server to join");
+            return None;
+        }
+        joins.then(|| {
+            let start = self.picked.clone().unwrap_or_else(|| Start::new(Role::Join(address.into())));
+            let spectate = button.map_or(start.spectate, |button| button == Button::Spectate);
+            Outcome::Start(Start { password: self.password.clone(), spectate, ..start })
+        })
+    }
+}

@@ -1,0 +1,147 @@
+use super::scout::{MAX_QUERIES, REFRESH};
+use super::*;
+use cinderkeep_quic::{Identity, PoolStatus, RoomStatus, ServerStatus};
+use std::sync::Arc;
+
+const LATE: Duration = Duration::from_secs(10);
+
+pub fn room(name: &str, pool: Option<&str>, players: u32, seats: u32) -> RoomStatus {
+    let mut room = RoomStatus::default();
+    (room.name, room.pool, room.players, room.seats) = (name.into(), pool.map(Into::into), players, seats);
+    room.labels = [("map", "keep"), ("mode", "teams")].map(|(key, value)| (key.into(), value.into())).into();
+    room
+}
+
+/// At the address `name`, with an empty room and the pool "goals".
+pub fn server(name: &str, ping_ms: u64, change: impl FnOnce(&mut Answer)) -> Known {
+    let (mut status, mut pool) = (ServerStatus::default(), PoolStatus::default());
+    (pool.name, pool.least, pool.most) = ("goals".into(), 2, 4);
+    (status.name, status.rooms, status.pools) = (name.into(), vec![room("main", None, 0, 16)], vec![pool]);
+    let (ping, fingerprint) = (Duration::from_millis(ping_ms), Identity::ephemeral().unwrap().fingerprint());
+    let mut answer = Answer { status, ping, is_our_version: true, fingerprint, port: 7777 };
+    change(&mut answer);
+    reported(name, Report::Answered(Arc::new(answer)))
+}
+
+pub fn reported(address: &str, report: Report) -> Known {
+    Known { addresses: vec![(address.into(), Source::Lan)], report }
+}
+
+fn with_players(name: &str, ping_ms: u64, players: u32) -> Known {
+    server(name, ping_ms, |it| it.status.rooms.push(room("goals-1", Some("goals"), players, 4)))
+}
+
+/// The servers in the order tried when all refuse, and the last word.
+fn tried(pool: Option<&str>, servers: &[Known]) -> (Vec<String>, String) {
+    let (mut search, mut order) = (QuickMatch::new(pool.map(Into::into)), Vec::new());
+    loop {
+        match search.step(servers, LATE) {
+            Step::Join { address, .. } => order.push(address),
+            Step::GiveUp(reason) => return (order, reason),
+            Step::Wait => panic!("it waits for nothing"),
+        }
+        search.note_refusal("every room is full");
+    }
+}
+
+#[test]
+fn quick_match_prefers_a_fair_ping_then_company_then_the_lowest_ping_and_stops_at_500() {
+    let servers = [
+        with_players("too far", 501, 1),
+        with_players("farthest", 500, 0),
+        with_players("far, waiting", 200, 1),
+        with_players("empty", 30, 0),
+        with_players("full", 20, 4),
+        with_players("playing", 90, 3),
+        with_players("waiting", 199, 1),
+    ];
+    let (order, reason) = tried(None, &servers);
+    assert_eq!(order, ["waiting", "playing", "full", "empty", "far, waiting", "farthest"]);
+    assert!(reason.contains("too far is too far away: 501 ms") && reason.ends_with("and 3 more"), "{reason}");
+    assert!(reason.contains("farthest could not be joined: every room is full"), "{reason}");
+}
+
+#[test]
+fn quick_match_says_why_a_server_does_not_fit() {
+    for (unfit, why) in [
+        (server("a", 9, |it| it.is_our_version = false), "a runs another version"),
+        (server("a", 9, |it| it.status.pools.clear()), "a has no quick match"),
+        (server("a", 9, |it| it.status.draining = true), "a is closing"),
+        (server("a", 9, |it| it.status.needs_password = true), "a needs a password"),
+        (reported("a", Report::Silent(String::new())), "a does not answer"),
+        (reported("a", Report::Refused("you are banned".into())), "a refuses: you are banned"),
+    ] {
+        assert_eq!(tried(None, &[unfit]), (vec![], format!("no known server fits: {why}")));
+    }
+    assert!(tried(Some("duel"), &[server("a", 9, |_| ())]).1.ends_with("a has no pool \"duel\""));
+    assert!(tried(None, &[]).1.starts_with("no server is known"));
+}
+
+#[test]
+fn quick_match_takes_the_named_pool_or_else_the_one_where_people_wait() {
+    let servers = [server("a", 9, |it| {
+        it.status.pools.push(it.status.pools[0].clone());
+        it.status.pools[1].name = "duel".into();
+        it.status.rooms.push(room("duel-1", Some("duel"), 1, 2));
+    })];
+    for (asked, pool) in [(None, "duel"), (Some("goals"), "goals")] {
+        let step = QuickMatch::new(asked.map(Into::into)).step(&servers, LATE);
+        assert_eq!(step, Step::Join { address: "a".into(), pool: pool.into() });
+    }
+}
+
+#[test]
+fn quick_match_gives_slow_servers_a_while_and_a_silent_one_does_not_hold_it_up() {
+    let servers = [server("a", 9, |_| ()), reported("b", Report::Awaited)];
+    let waits =
+        |servers, seconds| QuickMatch::new(None).step(servers, Duration::from_secs(seconds)) == Step::Wait;
+    assert_eq!([1, 2].map(|seconds| waits(&servers[..1], seconds)), [true, false]);
+    assert_eq!([2, 4].map(|seconds| waits(&servers, seconds)), [true, false]);
+    assert_eq!([29, 30].map(|seconds| waits(&servers[1..], seconds)), [true, false]);
+}
+
+#[test]
+fn a_server_that_is_known_in_several_ways_is_listed_once() {
+    let home = server("Home", 9, |_| ());
+    let second =
+        server("Home", 9, |it| (it.fingerprint, it.port) = (home.answer().unwrap().fingerprint, 9000));
+    let impostor = server("Home", 9, |_| ());
+    let sources = [
+        ("home.example", Source::Favourite),
+        ("Gone.example", Source::Favourite),
+        ("::1", Source::Favourite),
+        ("192.0.2.1:7777", Source::Lan),
+        ("192.0.2.1:9000", Source::Lan),
+        ("192.0.2.66:7777", Source::Lan),
+        ("gone.example:7777", Source::Recent),
+        ("[::1]:7777", Source::Recent),
+        ("::1:7777", Source::Typed),
+    ];
+    let servers =
+        known::merge(&sources.map(|(address, source)| (address.into(), source)), |address| match address {
+            "home.example" | "192.0.2.1:7777" => home.report.clone(),
+            "192.0.2.1:9000" => second.report.clone(),
+            "192.0.2.66:7777" => impostor.report.clone(),
+            _ => Report::Awaited,
+        });
+    let listed: Vec<_> = servers.iter().map(|it| (it.address(), it.addresses.len())).collect();
+    assert_eq!(listed[..3], [("home.example", 2), ("Gone.example", 2), ("::1", 2)]);
+    assert_eq!(listed[3..], [("192.0.2.1:9000", 1), ("192.0.2.66:7777", 1), ("::1:7777", 1)]);
+}
+
+#[test]
+fn servers_are_asked_a_few_at_a_time_again_when_due_and_are_forgotten_when_unlisted() {
+    let addresses: Vec<_> = (0..100).map(|number| number.to_string()).collect();
+    let (mut scout, start) = (Scout::new(|address| Report::Silent(address.into())), Instant::now());
+    let wanted = || addresses.iter().map(String::as_str);
+    scout.tend(wanted(), start);
+    while !scout.asking.is_empty() {
+        assert!(scout.asking.len() <= MAX_QUERIES);
+        std::thread::yield_now();
+        scout.tend(wanted(), start + REFRESH / 2);
+    }
+    assert!(wanted().all(|address| matches!(scout.report(address), Report::Silent(it) if it == address)));
+    scout.tend(wanted().take(3), start + 2 * REFRESH);
+    assert_eq!(scout.asking.len(), 3);
+    assert!(matches!(scout.report("50"), Report::Awaited));
+}
