@@ -2,7 +2,7 @@
 
 use super::keys::{KEYS, Key, Scope};
 use super::layers::Given;
-use super::problem::{Problem, excerpt, nearest, suggestion};
+use super::problem::{MAX_SHOWN, Problem, excerpt, nearest, suggestion};
 use super::value::{BACKSLASH_CURE, Reader};
 use std::path::Path;
 use toml::Spanned;
@@ -110,6 +110,10 @@ impl Parser<'_> {
     }
 
     fn setting(&mut self, name: &Spanned<DeString>, value: &Spanned<DeValue>, place: Scope) -> Option<Given> {
+        // Suggestions are slow, and this may be some other program's huge file.
+        if self.problems.len() > MAX_SHOWN {
+            return None;
+        }
         let at = name.span().start;
         let read = match Key::named(name.get_ref()) {
             None => Err((at, unknown(name.get_ref(), value.get_ref(), place))),

@@ -5,7 +5,7 @@ use cinderkeep_host::program::{Failure, complain, fail, fail_for};
 use cinderkeep_quic::FileError;
 use std::path::PathBuf;
 
-const MAX_SHOWN: usize = 20;
+pub const MAX_SHOWN: usize = 20;
 const MAX_QUOTED_CHARACTERS: usize = 60;
 
 /// One fault and its cure. The text never holds a secret.
@@ -43,7 +43,7 @@ impl ConfigError {
                     }
                 }
                 if problems.len() > MAX_SHOWN {
-                    complain(format_args!("and {} more", problems.len() - MAX_SHOWN));
+                    complain("there are more problems than these");
                 }
                 std::process::exit(for_problems as i32)
             }

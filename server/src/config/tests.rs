@@ -180,6 +180,8 @@ fn a_fault_is_named_with_its_line_and_its_cure() {
 fn all_wrong_keys_and_values_are_listed_at_once_in_order() {
     let found = problems("skil = 1\nmode = 'x'\n[rooms.a]\nbots = -1", "");
     assert_eq!(found.iter().map(|it| &it[..1]).collect::<Vec<_>>(), ["1", "2", "4"]);
+    let endless: String = (0..1_000).map(|number| format!("key{number} = 1\n")).collect();
+    assert_eq!(problems(&endless, "").len(), problem::MAX_SHOWN + 1);
 }
 
 #[test]
