@@ -1,6 +1,7 @@
 //! Notices a dead path long before QUIC's time-out does.
 
 use super::dial::{self, Dialled};
+use quinn::ConnectionStats;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -20,7 +21,7 @@ pub(super) async fn watch<T>(Dialled { endpoint, connection, .. }: &Dialled, is_
         tokio::time::sleep(INTERVAL).await;
         let stats = connection.stats();
         quiet += 1;
-        if stats.udp_rx.datagrams > last_heard.udp_rx.datagrams {
+        if frames_heard(&stats) > frames_heard(&last_heard) {
             (last_heard, quiet, has_rebound) = (stats, 0, false);
         }
         let is_unanswered = stats.udp_tx.datagrams - last_heard.udp_tx.datagrams >= LEAST_UNANSWERED;
@@ -30,4 +31,9 @@ pub(super) async fn watch<T>(Dialled { endpoint, connection, .. }: &Dialled, is_
                 dial::socket_for(connection.remote_address()).and_then(|it| endpoint.rebind(it)).is_ok();
         }
     }
+}
+
+/// Not packets, since a restarted server answers the old connection with some that mean nothing.
+fn frames_heard(ConnectionStats { frame_rx, .. }: &ConnectionStats) -> u64 {
+    frame_rx.acks + frame_rx.datagram + frame_rx.stream + frame_rx.ping
 }
