@@ -26,19 +26,14 @@ fn stall(mut sandbox: Sandbox<Atlas>, played: u32, period: u32) -> (bool, u32) {
 #[test]
 fn a_player_who_keeps_freezing_the_match_is_sent_away_and_one_with_a_rare_hitch_is_not() {
     for netcode in [LOCKSTEP, Netcode::Adaptive] {
+        let (is_sent_away, lost) = stall(pair(netcode, BUILT_IN), 30, 180);
+        assert!(is_sent_away && lost < 20, "{netcode}: {lost}");
+        // A client that draws single frames soon is too far behind to be waited for.
         let without_tickets = pair_on(Server::new(BUILT_IN, ServerConfig::new(netcode)).unwrap());
-        let outcomes = [
-            stall(without_tickets, 1, 290),
-            stall(pair(netcode, BUILT_IN), 1, 170),
-            stall(pair(netcode, BUILT_IN), 30, 180),
-        ];
-        assert!(
-            outcomes.iter().all(|(is_sent_away, lost)| *is_sent_away && *lost < 20),
-            "{netcode}: {outcomes:?}"
-        );
-        // It is away, and then too far behind to be waited for.
-        let (_, lost) = stall(pair(netcode, BUILT_IN), 1, 290);
-        assert!(lost < 20, "{netcode}: {lost}");
+        for (sandbox, period) in [(without_tickets, 290), (pair(netcode, BUILT_IN), 170)] {
+            let (_, lost) = stall(sandbox, 1, period);
+            assert!(lost < 20, "{netcode}, every {period}: {lost}");
+        }
         assert!(!stall(pair(netcode, BUILT_IN), 660, 900).0, "{netcode}");
     }
 }

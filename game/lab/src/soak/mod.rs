@@ -13,8 +13,8 @@ use visitor::Visitor;
 
 /// The heap is sampled this often in a run, each time with the visitors gone.
 const SAMPLES: usize = 12;
-/// Buffers keep the size of their fullest moment, and the maps differ.
-const HEAP_SLACK_BYTES: i64 = 128 << 10;
+/// Buffers keep the size of their fullest moment.
+const HEAP_SLACK_BYTES: i64 = 64 << 10;
 const ROUND_SECONDS: u32 = 40;
 /// Longer than any history is kept.
 const CALM_SECONDS: u32 = 5;
@@ -67,7 +67,8 @@ pub struct Report {
     pub desyncs: u64,
     /// Of the server and the staying client, at even intervals.
     pub heap_bytes: Vec<i64>,
-    /// From the least of the samples after the first quarter to the least of the last quarter.
+    /// From the greatest sample of the first half to the least of the last quarter, since maps and
+    /// moving props make them swing.
     pub heap_growth_bytes: i64,
 }
 
@@ -211,14 +212,15 @@ pub fn run(options: &Options, progress: Progress<'_>, meddle: Meddler<'_>) -> an
     }
 
     let Soak { sandbox, report, .. } = soak;
-    let least = |from: usize| report.heap_bytes[from..].iter().copied().min().unwrap_or_default();
+    let early = report.heap_bytes[..SAMPLES / 2].iter().copied().max().unwrap_or_default();
+    let late = report.heap_bytes[SAMPLES * 3 / 4..].iter().copied().min().unwrap_or_default();
     let stats = sandbox.client(RESIDENT).stats();
     Ok(Report {
         hours: sandbox.now().as_secs_f64() / 3_600.0,
         ticks: sandbox.server().tick().0,
         map_changes: report.map_changes.saturating_sub(1),
         hashes_compared: stats.hashes_compared,
-        heap_growth_bytes: least(SAMPLES * 3 / 4) - least(SAMPLES / 4),
+        heap_growth_bytes: late - early,
         ..report
     })
 }
