@@ -25,6 +25,8 @@
 
 mod client;
 pub mod files;
+#[doc(hidden)]
+pub mod fuzzing;
 #[cfg(test)]
 mod loopback;
 mod requests;

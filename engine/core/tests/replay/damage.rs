@@ -1,7 +1,6 @@
 //! Files that are cut off, damaged, foreign or made to harm.
 
 use crate::studio::{Flash, Lamp, game, hashes, open, swarm};
-use cinderkeep_engine::Random;
 use cinderkeep_engine::replay::{ReplayError, Summary};
 use std::io::Cursor;
 use std::time::Duration;
@@ -182,25 +181,6 @@ fn a_block_that_does_not_decode_holds_the_picture_until_a_seek_past_it() {
     assert_eq!(player.advance(Duration::from_secs(1)).world().hash(), live[58]);
     player.seek(player.time_of(120));
     assert_eq!(player.advance(Duration::ZERO).world().hash(), live[120]);
-}
-
-#[test]
-fn mutations_with_repaired_checksums_neither_panic_nor_take_much_memory() {
-    let (original, mut random, mut played) = (split(&swarm(6, 90).0), Random::new(6), 0);
-    for _ in 0..1_500 {
-        let mut chunks = original.clone();
-        let payload = &mut chunks[random.below(original.len() as u32) as usize].1;
-        let reach = if random.chance(0.3) { payload.len().min(20) } else { payload.len() };
-        let at = random.below(reach as u32) as usize;
-        match random.below(5) {
-            0 => payload.truncate(at),
-            1 => payload[at..].fill([0, 0xff, 0x80][random.below(3) as usize]),
-            2 => payload[at..].fill_with(|| random.bits() as u8),
-            _ => payload[at] ^= 1 << random.below(8),
-        }
-        played += u32::from(survives(&join(&chunks)));
-    }
-    assert!((100..1_400).contains(&played), "{played} played");
 }
 
 #[test]

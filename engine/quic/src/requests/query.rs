@@ -44,7 +44,7 @@ pub fn query(address: &str) -> Result<QueryAnswer, RequestError> {
     })
 }
 
-fn decode(bytes: &[u8]) -> serde_json::Result<ServerStatus> {
+pub(crate) fn decode(bytes: &[u8]) -> serde_json::Result<ServerStatus> {
     serde_json::from_value(tidy(serde_json::from_slice(bytes)?))
 }
 

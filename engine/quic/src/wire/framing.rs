@@ -12,11 +12,11 @@ pub(super) fn frame(message: Bytes) -> [Bytes; 2] {
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("a message of {0} bytes is over the limit of {max}", max = Packet::MAX_MESSAGE_BYTES)]
-pub(super) struct TooLong(usize);
+pub(crate) struct TooLong(usize);
 
 /// Cuts a stream into messages. It holds only bytes that arrived, whatever a length claims.
 #[derive(Default)]
-pub(super) struct Deframer {
+pub(crate) struct Deframer {
     buffer: BytesMut,
 }
 

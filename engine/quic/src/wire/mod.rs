@@ -1,7 +1,7 @@
 //! What both ends share: QUIC's settings, and how the engine's packets travel over a connection.
 
 mod channel;
-mod framing;
+pub(crate) mod framing;
 pub(crate) mod greeting;
 mod purpose;
 pub(crate) mod settings;

@@ -3,7 +3,6 @@
 mod art;
 mod forms;
 mod limits;
-mod mutations;
 mod objects;
 mod packages;
 mod problems;

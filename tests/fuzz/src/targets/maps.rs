@@ -1,0 +1,163 @@
+//! Tiled's files and map packages, and then a moment of play on the map.
+
+use super::{Reach, Target};
+use crate::parts::{self, Kind, Part};
+use crate::session::{Scenario, add_bots, pit};
+use crate::view::assert_printable;
+use base64::{Engine, engine::general_purpose::STANDARD};
+use cinderkeep_engine::Server;
+use cinderkeep_sim::art::Content;
+use cinderkeep_sim::{Cinderkeep, Map, MapError, Mode, Terms};
+use flate2::{Compression, read};
+use std::fs;
+use std::io::Read;
+
+pub(super) const MAPS: Target = Target {
+    name: "maps",
+    aims_at: &[Kind::Document, Kind::Tileset, Kind::Template, Kind::Cells, Kind::Package, Kind::PackageBody],
+    run,
+    seeds,
+};
+
+const PACKAGE_OPENING: &[u8] = b"CKMAP\n\x01\0";
+/// In a document, each of these after a `$` stands for the [`Kind::Cells`], packed in that way.
+const COMPRESSIONS: [&str; 4] = ["zlib", "gzip", "zstd", "none"];
+const TICKS: u32 = 8;
+/// Larger images are valid, and only slow.
+const MAX_DECODED_PIXELS: u32 = 1 << 16;
+
+macro_rules! fixture {
+    ($name:literal) => {
+        &include_bytes!(concat!("../../../../game/sim/tests/maps/fixtures/", $name))[..]
+    };
+}
+
+fn run(parts: Vec<Part>) -> Reach {
+    let part = |kind| parts::first(&parts, kind);
+    let opened = match (part(Kind::Document), part(Kind::PackageBody)) {
+        (Some(document), _) => open(&with_cells(document, part(Kind::Cells)), &parts),
+        (_, Some(body)) => Map::from_package(&[PACKAGE_OPENING, &pack(body, "zstd")].concat()),
+        _ => Map::from_package(part(Kind::Package).unwrap_or_default()),
+    };
+    match &opened {
+        Ok(map) => {
+            look_at(map);
+            play_on(map);
+        }
+        Err(MapError::Unplayable { problems, .. }) => {
+            assert!(!problems.is_empty(), "it is refused for no reason");
+            problems.iter().for_each(|problem| assert_printable(problem));
+        }
+        Err(error) => assert_printable(&error.to_string()),
+    }
+    Reach::played_if(opened.is_ok())
+}
+
+fn pack(bytes: &[u8], compression: &str) -> Vec<u8> {
+    let mut packed = Vec::new();
+    match compression {
+        "zlib" => drop(read::ZlibEncoder::new(bytes, Compression::fast()).read_to_end(&mut packed)),
+        "gzip" => drop(read::GzEncoder::new(bytes, Compression::fast()).read_to_end(&mut packed)),
+        "zstd" => packed = zstd::bulk::compress(bytes, 1).expect("it is in memory"),
+        _ => packed = bytes.to_vec(),
+    }
+    packed
+}
+
+fn with_cells(document: &[u8], cells: Option<&[u8]>) -> Vec<u8> {
+    let (Ok(text), Some(cells)) = (str::from_utf8(document), cells) else { return document.to_vec() };
+    let used = COMPRESSIONS.into_iter().filter(|it| text.contains(&format!("${it}")));
+    used.fold(text.to_owned(), |text, it| text.replace(&format!("${it}"), &STANDARD.encode(pack(cells, it))))
+        .into()
+}
+
+/// From a folder of its own if it comes with files and can name none elsewhere, and else as text alone.
+fn open(document: &[u8], parts: &[Part]) -> Result<Map, MapError> {
+    let [tileset, template] =
+        [Kind::Tileset, Kind::Template].map(|it| parts::first(parts, it).unwrap_or_default());
+    if tileset.is_empty() || [document, tileset, template].into_iter().any(may_name_another_folder) {
+        return Map::from_tmx("garden", &String::from_utf8_lossy(document));
+    }
+    let folder = tempfile::tempdir().expect("there is a folder for temporary files");
+    let save = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).expect("it is writable");
+    save("sky.png", fixture!("sky.png"));
+    save("stones.png", fixture!("stones.png"));
+    save("tree.png", fixture!("tree.png"));
+    save("garden.tmx", document);
+    save("stones.tsx", tileset);
+    save("start.tx", template);
+    Map::open(folder.path().join("garden.tmx"))
+}
+
+/// By a slash that is no part of a tag, a step up, an escape, or an encoding in which those look otherwise.
+fn may_name_another_folder(text: &[u8]) -> bool {
+    text.windows(3).any(|it| match it {
+        [before, b'/', after] => *before != b'<' && *after != b'>',
+        [b'.', b'.', _] | [b'&', b'#', _] | [b'\\' | 0, ..] => true,
+        _ => false,
+    })
+}
+
+/// Uses its art as the client would.
+fn look_at(map: &Map) {
+    let Some(art) = map.art() else { return };
+    let small = art.images.iter().filter(|it| it.size_pixels.element_product() <= MAX_DECODED_PIXELS);
+    small.for_each(|image| drop(image.decode()));
+    for sprite in &art.sprites {
+        assert!(
+            (sprite.source_pixels + sprite.size_pixels).cmple(art.images[sprite.image].size_pixels).all()
+        );
+        assert!(sprite.frames.iter().all(|frame| frame.sprite < art.sprites.len()));
+    }
+    for layer in &art.layers {
+        assert!(layer.offset.is_finite() && layer.parallax.is_finite());
+        if let Content::Tiles { cells, .. } = &layer.content {
+            assert!(cells.iter().all(|cell| cell.sprite() < Some(art.sprites.len())));
+        }
+    }
+}
+
+fn play_on(map: &Map) {
+    assert!(!map.spawns().is_empty());
+    let mode = if Mode::Goals.suits(map) { Mode::Goals } else { Mode::Deathmatch };
+    let game = Cinderkeep::on(map.clone()).with_terms(Terms { mode, ..Terms::default() });
+    let mut server = Server::new(game, Scenario::default().config()).expect("a map that opens can be served");
+    add_bots(&mut server, 2);
+    (0..=TICKS).for_each(|_| server.advance(server.deadline()));
+}
+
+fn seeds() -> Vec<Vec<u8>> {
+    let files = || [Kind::Tileset.with(fixture!("stones.tsx")), Kind::Template.with(fixture!("start.tx"))];
+    let mut seeds = Vec::new();
+    for file in [fixture!("garden.tmx"), fixture!("garden.tmj")] {
+        // With an escape it would not be given its folder.
+        let document = String::from_utf8_lossy(file).replace("\\u", "");
+        seeds.push([&[Kind::Document.with(document)][..], &files()].concat());
+    }
+    let garden = Map::from_package(fixture!("garden-1.ckmap")).expect("it is playable");
+    for map in [garden, Scenario::default().game().map().clone()] {
+        let body = zstd::decode_all(&map.package()[PACKAGE_OPENING.len()..]).expect("it is a package");
+        seeds.extend([vec![Kind::PackageBody.with(body)], vec![Kind::Package.with(&**map.package())]]);
+    }
+    seeds.extend(layer_forms());
+    seeds.iter().map(|parts| parts::join(parts)).collect()
+}
+
+/// One more layer for [`pit`], in each form that Tiled stores cells in, and an infinite map.
+fn layer_forms() -> Vec<Vec<Part>> {
+    let cells = Kind::Cells.with([[0; 4 * 127].as_slice(), &[1, 0, 0, 0]].concat());
+    let packed = COMPRESSIONS.map(|it| {
+        format!(r#"<data encoding="base64" compression="{}">${it}</data>"#, it.replace("none", ""))
+    });
+    let tiles = format!(r#"<data>{}<tile gid="1"/></data>"#, "<tile/>".repeat(127));
+    let with_layer = |data: String| {
+        pit(true)
+            .replace("</map>", &format!(r#"<layer name="spikes" width="16" height="8">{data}</layer></map>"#))
+    };
+    let infinite = pit(false)
+        .replace("<map ", r#"<map infinite="1" "#)
+        .replace(r#""csv">"#, r#""csv"><chunk x="0" y="0" width="16" height="8">"#)
+        .replace("</data>", "</chunk></data>");
+    let documents = packed.into_iter().chain([tiles]).map(with_layer).chain([infinite]);
+    documents.map(|document| vec![Kind::Document.with(document), cells.clone()]).collect()
+}

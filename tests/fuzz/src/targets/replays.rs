@@ -1,0 +1,89 @@
+//! A replay's file: listed, opened, played and sought in, as the game does it.
+
+use super::{Reach, Target};
+use crate::parts::{self, Kind, Part};
+use crate::session::{Scenario, add_bots, arm};
+use crate::view::View;
+use cinderkeep_engine::{Recipients, Server, replay::Encoder};
+use cinderkeep_host::recording::{EXTENSION, Replay, list};
+use cinderkeep_sim::{ChatLine, Cinderkeep, DrawingTuning};
+use std::hint::black_box;
+use std::sync::mpsc;
+use std::time::Duration;
+
+pub(super) const REPLAYS: Target = Target {
+    name: "replays",
+    aims_at: &[Kind::Header, Kind::Block, Kind::End, Kind::Raw],
+    run,
+    seeds: || [(0, 12), (1, 30), (2, 45)].map(|(number, ticks)| record(number, ticks)).into(),
+};
+
+/// As docs/formats.md describes the container.
+const PREAMBLE_BYTES: usize = 12;
+const HEAD_BYTES: usize = 13;
+const TAGS: [(Kind, u8); 4] =
+    [(Kind::Header, b'H'), (Kind::Package, b'A'), (Kind::Block, b'B'), (Kind::End, b'E')];
+
+fn run(parts: Vec<Part>) -> Reach {
+    let folder = tempfile::tempdir().expect("there is a folder for temporary files");
+    let path = folder.path().join("match").with_extension(EXTENSION);
+    std::fs::write(&path, parts.iter().flat_map(chunk).collect::<Vec<_>>()).expect("it is writable");
+    black_box(list(folder.path()));
+    let Ok(mut replay) = Replay::open(&path) else { return Reach::Refused };
+
+    let (game, mut view) = (replay.game().clone(), View::new());
+    (0..12).for_each(|_| view.show(replay.advance(Duration::from_millis(190)), &game));
+    let is_sound = replay.fault().is_none();
+    let first_kill = replay.kills().first().map(|kill| kill.time);
+    for time in [Duration::MAX, replay.duration() / 2, Duration::ZERO].into_iter().chain(first_kill) {
+        replay.seek(time);
+        view.show(replay.advance(Duration::ZERO), &game);
+    }
+    view.show(replay.advance(Duration::MAX), &game);
+    Reach::played_if(is_sound)
+}
+
+/// With the right checksums.
+fn chunk(Part { kind, bytes }: &Part) -> Vec<u8> {
+    let Some((_, tag)) = TAGS.iter().find(|(it, _)| it == kind) else {
+        return if *kind == Kind::Raw { bytes.clone() } else { Vec::new() };
+    };
+    let numbers = [bytes.len() as u32, crc32fast::hash(bytes)].map(u32::to_le_bytes);
+    let head = [&[*tag], numbers.as_flattened()].concat();
+    [&head[..], &crc32fast::hash(&head).to_le_bytes(), bytes].concat()
+}
+
+fn record(number: u8, ticks: u32) -> Vec<u8> {
+    let scenario = Scenario { map: number % 2, mode: number, ..Scenario::default() };
+    let (game, config) = (scenario.game(), scenario.config());
+    let about = serde_json::json!({
+        "map": "pit", "started_ms": 1, "terms": game.terms(), "next_map": "pit", "tuning": DrawingTuning::current(),
+    });
+    let mut encoder =
+        Encoder::new::<Cinderkeep>(config.tick_rate, &about, game.map().package()).expect("it is small");
+    let (mut server, (sender, frames)) =
+        (Server::new(game, config).expect("the settings are valid"), mpsc::channel());
+    server.observe(move |_, _, frame| sender.send(frame).expect("the frames are read afterwards"));
+    add_bots(&mut server, 3);
+    for tick in 0..ticks {
+        if tick % 20 == 5 {
+            arm(&mut server);
+            server
+                .send(Recipients::All, &ChatLine::from_server("Fight").expect("it is short"))
+                .expect("it fits");
+        }
+        server.advance(server.deadline());
+    }
+    frames.try_iter().for_each(|frame| encoder.push(&frame).expect("it is small"));
+
+    let file = encoder.finish();
+    let (preamble, mut rest) = file.split_at(PREAMBLE_BYTES);
+    let mut parts = vec![Kind::Raw.with(preamble)];
+    while let [tag, a, b, c, d, ..] = *rest {
+        let chunk;
+        (chunk, rest) = rest.split_at(HEAD_BYTES + u32::from_le_bytes([a, b, c, d]) as usize);
+        let (kind, _) = TAGS.iter().find(|(_, it)| *it == tag).expect("every kind of chunk is listed");
+        parts.push(kind.with(&chunk[HEAD_BYTES..]));
+    }
+    parts::join(&parts)
+}

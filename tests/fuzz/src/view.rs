@@ -1,0 +1,71 @@
+//! Reads a scene as the game's window does, short of drawing.
+
+use cinderkeep_engine::{Scene, Watch};
+use cinderkeep_sim::{Blast, ChatLine, Collected, Hit, Kill, Pings, Scored, Shot};
+use cinderkeep_sim::{
+    Cinderkeep, Flights, Map, PlayerCharacter, PlayerSession, Prop, Reach, Registries, Round,
+};
+use std::hint::black_box;
+
+#[derive(Default)]
+struct Seen {
+    registries: Registries,
+    flights: Flights,
+    shots: Vec<Shot>,
+}
+
+pub(crate) struct View {
+    watch: Watch<Seen>,
+    seen: Seen,
+}
+
+impl View {
+    pub fn new() -> Self {
+        let mut watch = Watch::<Seen>::new();
+        Registries::attach(&mut watch, |seen| &mut seen.registries);
+        Flights::attach(&mut watch, |seen| &mut seen.flights);
+        // Only what has a callback is decoded.
+        watch
+            .on_event::<Shot>(|seen, shot, _| seen.shots.push(*shot))
+            .on_event::<Hit>(|_, _, _| ())
+            .on_event::<Blast>(|_, _, _| ())
+            .on_event::<Kill>(|_, _, _| ())
+            .on_event::<Scored>(|_, _, _| ())
+            .on_event::<Collected>(|_, _, _| ())
+            .on_rpc::<ChatLine>(|_, _, _| ())
+            .on_rpc::<Pings>(|_, _, _| ())
+            .on_change(PlayerSession::NICKNAME, |_, _| ())
+            .on_change(PlayerCharacter::HEALTH, |_, _| ());
+        Self { watch, seen: Seen::default() }
+    }
+
+    pub fn show(&mut self, scene: &Scene, game: &Cinderkeep) {
+        let (world, map): (_, &Map) = (scene.world(), game.map());
+        self.watch.dispatch(scene, &mut self.seen);
+        self.seen.flights.advance(scene, scene.rate().dt());
+        for (_, flight) in self.seen.flights.iter() {
+            black_box((flight.position(), flight.velocity()));
+        }
+        for shot in self.seen.shots.drain(..) {
+            black_box(shot.tracers(map, world).last());
+        }
+        for (id, character) in world.iter::<PlayerCharacter>() {
+            black_box((
+                scene.blend(id),
+                Reach::for_input(world, character),
+                map.has_lost(character.position),
+            ));
+        }
+        for (_, prop) in world.iter::<Prop>() {
+            black_box(prop.hit_shape());
+        }
+        let scores = Round::of(world).map(|round| game.sides().map(|side| round.score(side)).max());
+        black_box((scores, game.terms().missing_players(world)));
+    }
+}
+
+/// Text that is meant for a log or a terminal.
+#[track_caller]
+pub(crate) fn assert_printable(text: &str) {
+    assert!(!text.contains(char::is_control), "{text:?} could steer a terminal");
+}
