@@ -55,7 +55,7 @@ fn a_servers_map_arrives_behind_a_progress_bar_and_comes_from_the_cache_the_next
         server.wait_for_log("left");
         // The Join page holds the last address. Round past Back and Quick match, to Spectate.
         desktop.xdotool("key Down Down Down Return Up Up Up Return");
-        until("the match again", || desktop.log().matches("playing on").count() == 2);
+        until("the match again", || desktop.log().contains("spectating on"));
         server.wait_for_log("spectating");
         assert_eq!(server.log().matches("downloading").count(), 1);
     });
