@@ -73,7 +73,7 @@ impl App {
         }
         while !is_quit_requested() && !interruption::has_come() {
             banners.add(self.keeper.tend(Instant::now()));
-            banners.add(self.news_of_router().into_iter().collect());
+            self.tell_of_router(&mut banners);
             // At once, since an open Join page goes on listening to the network.
             if self.play().is_some_and(|play| play.has_begun()) {
                 self.menu.reset();
@@ -123,10 +123,18 @@ impl App {
         self.activity.as_mut()?.as_play()
     }
 
-    fn news_of_router(&mut self) -> Option<String> {
+    fn tell_of_router(&mut self, banners: &mut Banners) {
         let reach = self.play().and_then(|play| play.reach()).unwrap_or_default();
-        let is_news = std::mem::replace(&mut self.reach, reach) != self.reach && self.reach != Reach::Asking;
-        is_news.then(|| menu::capitalised(&self.reach.to_string()))
+        let is_news = std::mem::replace(&mut self.reach, reach) != self.reach;
+        if self.reach == Reach::Asking {
+            return;
+        }
+        let message = menu::capitalised(&self.reach.to_string());
+        if self.play().is_some_and(|play| play.shows_reach()) {
+            banners.withdraw(&message);
+        } else if is_news {
+            banners.add(vec![message]);
+        }
     }
 
     /// The one that is being joined, or else the chosen one.

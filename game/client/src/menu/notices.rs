@@ -106,6 +106,13 @@ impl Banners {
         self.waiting.extend(messages);
     }
 
+    pub fn withdraw(&mut self, message: &str) {
+        if self.waiting.first().is_some_and(|first| first == message) {
+            self.first_shown_at = None;
+        }
+        self.waiting.retain(|other| other != message);
+    }
+
     pub fn show(&mut self, context: &egui::Context) {
         let Some(text) = self.waiting.first() else { return };
         let (now, screen) = (context.input(|input| input.time), context.screen_rect());
@@ -120,5 +127,20 @@ impl Banners {
             self.waiting.remove(0);
             self.first_shown_at = None;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_banner_after_a_withdrawn_one_gets_its_whole_time() {
+        let waiting = ["router", "settings", "map"].map(String::from).into();
+        let mut banners = Banners { waiting, first_shown_at: Some(1.0) };
+        banners.withdraw("settings");
+        assert_eq!(banners.first_shown_at, Some(1.0));
+        banners.withdraw("router");
+        assert_eq!((banners.waiting, banners.first_shown_at), (vec!["map".into()], None));
     }
 }

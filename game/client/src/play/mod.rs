@@ -148,6 +148,11 @@ impl Play {
         !matches!(self.focus, Focus::Character) || !self.has_begun()
     }
 
+    /// Whether the page is open that tells a host its [reach](Self::reach).
+    pub fn shows_reach(&self) -> bool {
+        matches!(&self.focus, Focus::Menu(menu) if !menu.is_in_settings())
+    }
+
     /// What came of asking the router, if this is a host that asked.
     pub fn reach(&self) -> Option<cinderkeep_host::router::Reach> {
         self.stage.hosting()?.reach()
