@@ -4,6 +4,7 @@
 
 mod map_files;
 mod network;
+mod other_build;
 mod player;
 mod programs;
 mod server_process;
@@ -12,6 +13,7 @@ mod waiting;
 
 pub use map_files::{YARD, bulky_map};
 pub use network::{LAN_HOST, LAN_ROUTER, has_own_network, in_own_network};
+pub use other_build::OtherBuild;
 pub use player::{Player, own_character, refusal};
 pub use programs::program;
 pub use server_process::ServerProcess;

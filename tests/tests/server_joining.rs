@@ -1,9 +1,9 @@
 //! Players come and go, or are told why they cannot.
 
-use cinderkeep_engine::{Axis, Game, JoinRequest, Schedule, Schema, Server, ServerConfig};
+use cinderkeep_engine::{Axis, Game, JoinRequest, Server, ServerConfig};
 use cinderkeep_quic::{ConnectOptions, Identity, Listener, Trust};
 use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter};
-use cinderkeep_tests::{Player, ServerProcess, own_character, refusal};
+use cinderkeep_tests::{OtherBuild, Player, ServerProcess, own_character, refusal};
 use std::net::UdpSocket;
 use std::time::Duration;
 
@@ -74,27 +74,6 @@ fn only_the_right_password_gets_in_and_none_is_logged() {
     let _ada = Player::join_with(with(Some("open sesame")));
     server.wait_for_log("joined");
     assert!(!server.log().contains("sesame"));
-}
-
-/// A build with no networked types, under the server's name or another.
-struct OtherBuild<const SAME_NAME: bool>;
-
-impl<const SAME_NAME: bool> Game for OtherBuild<SAME_NAME> {
-    const NAME: &'static str = if SAME_NAME { Cinderkeep::NAME } else { "cinderkeep of old" };
-    type Input = Input;
-    type Setup = ();
-
-    fn schema(_: &mut Schema) {}
-
-    fn schedule() -> Schedule<Self> {
-        Schedule::new()
-    }
-
-    fn setup(&self) {}
-
-    fn from_setup((): ()) -> Result<Self, String> {
-        Ok(Self)
-    }
 }
 
 #[test]

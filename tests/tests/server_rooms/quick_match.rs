@@ -1,29 +1,9 @@
 use crate::{QUICK, Served, room};
-use cinderkeep_engine::{Game, JoinRequest, Packet, Schedule, Schema, Server};
+use cinderkeep_engine::{JoinRequest, Packet, Server};
 use cinderkeep_host::{HostPlan, MatchSettings};
 use cinderkeep_quic::Destination;
 use cinderkeep_sim::Cinderkeep;
-use cinderkeep_tests::{Player, ServerProcess, program, refusal, run_to_end};
-
-struct OtherGame;
-
-impl Game for OtherGame {
-    const NAME: &'static str = "other";
-    type Input = ();
-    type Setup = ();
-
-    fn schema(_: &mut Schema) {}
-
-    fn schedule() -> Schedule<Self> {
-        Schedule::new()
-    }
-
-    fn setup(&self) {}
-
-    fn from_setup((): ()) -> Result<Self, String> {
-        Ok(Self)
-    }
-}
+use cinderkeep_tests::{OtherBuild, Player, ServerProcess, program, refusal, run_to_end};
 
 #[test]
 fn nine_quick_match_clients_end_up_in_rooms_of_4_4_and_1_waiting() {
@@ -69,7 +49,7 @@ fn refused_clients_hold_no_seat_and_leave_no_room() {
     let giving = |password: &str| JoinRequest::new("Ada").with_password(Some(password.into()));
     let options = |password| server.options(QUICK, giving(password));
     assert!(refusal::<Cinderkeep>(options("guess")).contains("password"));
-    assert!(refusal::<OtherGame>(options("sesame")).contains("another version"));
+    assert!(refusal::<OtherBuild<false>>(options("sesame")).contains("another version"));
     let watching = server.options(QUICK, giving("sesame").spectating(true));
     assert!(refusal::<Cinderkeep>(watching.clone()).contains("nobody is playing"));
     assert_eq!(server.control.counters().rooms_opened, 1);
