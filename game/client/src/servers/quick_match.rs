@@ -84,12 +84,13 @@ impl QuickMatch {
         let (status, ping) = (&answer.status, answer.ping);
         let pools =
             status.pools.iter().filter(|pool| self.pool.as_ref().is_none_or(|name| *name == pool.name));
-        match (pools.map(|pool| (company(status, pool), pool)).min_by_key(|it| it.0), &self.pool) {
+        let pools = pools.map(|pool| (company(status, pool), pool));
+        match (pools.min_by_key(|&(company, pool)| (pool.needs_password, company)), &self.pool) {
             (None, None) => Err("has no quick match".into()),
             (None, Some(name)) => Err(format!("has no pool {name:?}")),
             _ if status.draining => Err("is closing".into()),
             // Any server could ask for one, and so learn the password of another.
-            _ if status.needs_password => Err("needs a password".into()),
+            (Some((_, pool)), _) if pool.needs_password => Err("needs a password".into()),
             _ if ping > WORST_PING => Err(format!(
                 "is too far away: {} ms, and {} is the most",
                 ping.as_millis(),

@@ -10,6 +10,9 @@ use std::time::{Duration, Instant};
 /// Each is a thread, which a silent server keeps for 5 s.
 pub(super) const MAX_QUERIES: usize = 16;
 pub(super) const REFRESH: Duration = Duration::from_secs(3);
+/// More than fit in an answer that fills in every field.
+const MAX_ROOMS: usize = 400;
+const MAX_POOLS: usize = 64;
 
 #[derive(Clone, Debug)]
 pub struct Answer {
@@ -36,7 +39,7 @@ pub(super) fn ask(address: &str) -> Report {
     match cinderkeep_quic::query(address) {
         Ok(answer) => Report::Answered(Arc::new(Answer {
             is_our_version: answer.status.suits::<Cinderkeep>(),
-            status: answer.status,
+            status: cut_short(answer.status),
             ping: answer.ping,
             fingerprint: answer.fingerprint,
             port: answer.address.port(),
@@ -45,6 +48,13 @@ pub(super) fn ask(address: &str) -> Report {
         Err(RequestError::Nonsense(reason)) => Report::Foreign(reason),
         Err(error) => Report::Silent(error.to_string()),
     }
+}
+
+/// An answer has room for 20,000 empty entries, and quick match holds each pool against each room in every frame.
+pub(super) fn cut_short(mut status: ServerStatus) -> ServerStatus {
+    status.rooms = status.rooms.iter().take(MAX_ROOMS).cloned().collect();
+    status.pools = status.pools.iter().take(MAX_POOLS).cloned().collect();
+    status
 }
 
 pub(super) struct Scout {

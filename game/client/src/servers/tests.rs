@@ -67,7 +67,7 @@ fn quick_match_says_why_a_server_does_not_fit() {
         (server("a", 9, |it| it.is_our_version = false), "a runs another version"),
         (server("a", 9, |it| it.status.pools.clear()), "a has no quick match"),
         (server("a", 9, |it| it.status.draining = true), "a is closing"),
-        (server("a", 9, |it| it.status.needs_password = true), "a needs a password"),
+        (server("a", 9, |it| it.status.pools[0].needs_password = true), "a needs a password"),
         (reported("a", Report::Silent(String::new())), "a does not answer"),
         (reported("a", Report::Refused("you are banned".into())), "a refuses: you are banned"),
     ] {
@@ -88,6 +88,26 @@ fn quick_match_takes_the_named_pool_or_else_the_one_where_people_wait() {
         let step = QuickMatch::new(asked.map(Into::into)).step(&servers, LATE);
         assert_eq!(step, Step::Join { address: "a".into(), pool: pool.into() });
     }
+}
+
+#[test]
+fn quick_match_takes_an_open_pool_beside_a_locked_room_and_a_locked_pool_where_people_wait() {
+    let servers = [server("a", 9, |Answer { status, .. }| {
+        status.pools.insert(0, status.pools[0].clone());
+        (status.pools[0].name, status.pools[0].needs_password) = ("club".into(), true);
+        status.rooms.push(room("club-1", Some("club"), 1, 4));
+        status.needs_password = true;
+    })];
+    let step = QuickMatch::new(None).step(&servers, LATE);
+    assert_eq!(step, Step::Join { address: "a".into(), pool: "goals".into() });
+}
+
+#[test]
+fn a_server_that_claims_thousands_of_rooms_and_pools_is_cut_short() {
+    let mut status = ServerStatus::default();
+    (status.rooms, status.pools) = (vec![RoomStatus::default(); 10_000], vec![PoolStatus::default(); 10_000]);
+    let status = scout::cut_short(status);
+    assert_eq!((status.rooms.len(), status.pools.len()), (400, 64));
 }
 
 #[test]

@@ -89,8 +89,7 @@ fn lines_of(server: &Known) -> Vec<Line> {
 /// A server's only room shares its line.
 fn open_lines(server: Line, Answer { status, .. }: &Answer) -> Vec<Line> {
     let server = Line { needs_password: status.needs_password, ..server };
-    let below =
-        Line { address: server.address.clone(), needs_password: status.needs_password, ..Line::default() };
+    let below = Line { address: server.address.clone(), ..Line::default() };
     let pools = status.pools.iter().map(|pool| pool_line(below.clone(), pool));
     if let [only] = &status.rooms[..]
         && only.pool.is_none()
@@ -122,6 +121,7 @@ fn with_room(line: Line, room: &RoomStatus) -> Line {
         mode: label(&room.labels, "mode"),
         players: format!("{}/{}", room.players, room.seats),
         lag_compensation: Some(room.lag_compensation),
+        needs_password: room.needs_password,
         state: if room.players >= room.seats { State::Full } else { State::Open },
         ..line
     }
@@ -134,6 +134,7 @@ fn pool_line(line: Line, pool: &PoolStatus) -> Line {
         map: label(&pool.labels, "map"),
         mode: label(&pool.labels, "mode"),
         players: format!("{}–{}", pool.least, pool.most),
+        needs_password: pool.needs_password,
         about: format!(
             "A match in the pool {} starts with {}",
             pool.name,
@@ -165,7 +166,6 @@ mod tests {
     #[test]
     fn an_only_room_shares_its_servers_line_and_several_have_their_own() {
         let busy = server("Busy", 80, |it| {
-            it.status.needs_password = true;
             it.status.rooms = vec![room("main", None, 3, 16), room("goals-1", Some("goals"), 4, 4)];
         });
         let lines = lines(&[server("Quiet", 9, |_| ()), busy]);
@@ -183,7 +183,18 @@ mod tests {
             (&*lines[4].address, &lines[4].destination),
             ("Busy", &Destination::Room("goals-1".into()))
         );
-        assert!(lines.iter().all(|line| line.needs_password == (line.address == "Busy")));
+    }
+
+    #[test]
+    fn each_room_and_pool_has_a_padlock_of_its_own() {
+        for locks in [[false, false, true, false], [true, true, false, false], [false, false, false, true]] {
+            let server = server("a", 9, |Answer { status, .. }| {
+                status.rooms.push(room("friends", None, 0, 4));
+                (status.needs_password, status.pools[0].needs_password) = (locks[0], locks[3]);
+                (status.rooms[0].needs_password, status.rooms[1].needs_password) = (locks[1], locks[2]);
+            });
+            assert_eq!(lines(&[server]).iter().map(|it| it.needs_password).collect::<Vec<_>>(), locks);
+        }
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod lines;
 mod listing;
+mod password;
 mod table;
 
 use super::form::{Console, Focus, Form, ROW};
@@ -12,6 +13,7 @@ use crate::settings::Settings;
 use cinderkeep_quic::Destination;
 use egui_macroquad::egui::vec2;
 use listing::{Listing, Pick};
+use password::Password;
 
 /// The longest name that DNS has, and a port.
 const MAX_ADDRESS_CHARACTERS: usize = 260;
@@ -32,7 +34,7 @@ enum Button {
 pub struct JoinPage {
     focus: Focus,
     address: String,
-    password: String,
+    password: Password,
     lacks_address: bool,
     listing: Listing,
     /// A line of the list that needs a password, for as long as its address is in the field.
@@ -46,7 +48,7 @@ impl JoinPage {
         Self {
             focus: Focus::default(),
             address: settings.recent_servers.first().cloned().unwrap_or_default(),
-            password: password.into(),
+            password: Password::new(password),
             lacks_address: false,
             listing: Listing::open(),
             picked: None,
@@ -111,7 +113,7 @@ impl JoinPage {
         if !form.is_on_last_row() {
             self.listing.directory.typed = Some(address.to_owned()).filter(|it| !it.is_empty());
         }
-        joins |= form.password(&mut self.password);
+        joins |= form.password(&mut self.password.text);
         form.hint("Only if the host has set one. It is never saved");
         self.picked.take_if(|start| start.role != Role::Join(address.into()));
         if self.picked.is_some() && form.is_on_last_row() {
@@ -144,7 +146,8 @@ impl JoinPage {
                 if !line.needs_password {
                     return Some(Outcome::Start(start));
                 }
-                // Even with a password in its field, which may be another server's.
+                // Even with a password in its field, which may be meant for another server.
+                self.password.ask_for(&line.address);
                 (self.address, self.picked, self.asks_for_password) = (line.address, Some(start), true);
                 return None;
             }
@@ -163,7 +166,7 @@ impl JoinPage {
         joins.then(|| {
             let start = self.picked.clone().unwrap_or_else(|| Start::new(Role::Join(address.into())));
             let spectate = button.map_or(start.spectate, |button| button == Button::Spectate);
-            Outcome::Start(Start { password: self.password.clone(), spectate, ..start })
+            Outcome::Start(Start { password: self.password.send_to(address), spectate, ..start })
         })
     }
 }
