@@ -25,7 +25,7 @@ spec:
           containers:
             - name: cinderkeep-server
               image: cinderkeep-server:0.1.0
-              args: ["--agones", "--log-format=json", "--metrics=0.0.0.0:9777"]
+              args: ["--agones", "--lan=false", "--log-format=json", "--metrics=0.0.0.0:9777"]
               resources:
                 requests:
                   cpu: 250m
