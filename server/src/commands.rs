@@ -13,7 +13,7 @@ pub enum Command {
     Admin(AdminCommand),
     /// Prints a config file with every setting at its default, commented out
     DefaultConfig,
-    /// Lists what is wrong with a config file and its maps, and exits 0 only if nothing is
+    /// Lists what is wrong with a config file and its maps, and exits 0 only if a server can use it
     CheckConfig {
         /// The file, as --config takes it
         file: PathBuf,
@@ -49,6 +49,9 @@ impl Command {
 
 fn check_config(file: &Path) -> anyhow::Result<()> {
     let config = Config::load(Some(file), &[]).unwrap_or_else(|error| error.end_program(Failure::Failed));
+    for warning in config.map_warnings.iter().chain(&config.crowding()) {
+        let _ = writeln!(io::stderr(), "warning: {}", printable(warning));
+    }
     config.summary().iter().try_for_each(|line| print(&(printable(line) + "\n")))
 }
 

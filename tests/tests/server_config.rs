@@ -89,6 +89,20 @@ fn faults_are_named_by_file_and_line_and_nothing_is_written() {
 }
 
 #[test]
+fn the_check_warns_of_a_maps_slips_and_of_a_quick_match_without_room() {
+    let folder = tempfile::tempdir().unwrap();
+    let slip = r#"<object id="3" type="spwan" x="96" y="96"><point/></object></objectgroup>"#;
+    fs::write(folder.path().join("yard.tmx"), YARD.replace("</objectgroup>", slip)).unwrap();
+    let check = |text: &str| run(&["check-config", &save(folder.path(), text)]);
+    let (status, _, error) = check("rotation = ['keep', 'yard.tmx']");
+    assert!(status == 0 && error.starts_with("warning: ") && error.contains("yard.tmx: "), "{error}");
+    assert!(error.contains("is ignored"), "{error}");
+
+    assert!(check("max_rooms = 1").2.starts_with("warning: quick match can open no room"));
+    assert_eq!([check("max_rooms = 2").2, check("max_rooms = 1\n[pools]").2], ["", ""]);
+}
+
+#[test]
 fn no_output_shows_the_password() {
     let folder = tempfile::tempdir().unwrap();
     let file = save(folder.path(), "password = 'open sesame'\nlog_level = 'debug'");

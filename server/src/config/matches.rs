@@ -5,12 +5,12 @@ use super::layers::{Given, Merged};
 use super::problem::{ConfigError, Problem, suggestion};
 use cinderkeep_host::{HostError, MatchSettings};
 use cinderkeep_sim::{Map, MapError};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Checker {
-    maps: HashMap<PathBuf, Result<Map, MapError>>,
+    maps: BTreeMap<PathBuf, Result<Map, MapError>>,
     problems: Vec<Problem>,
     /// A fault that no line has a part in.
     of_flags: Option<HostError>,
@@ -68,6 +68,12 @@ impl Checker {
 
     pub fn fault(&mut self, line: Option<usize>, text: String) {
         self.problems.push(Problem { line, text });
+    }
+
+    /// The slips in the maps that were read, which do not keep them from being played.
+    pub fn map_warnings(&self) -> impl Iterator<Item = String> {
+        let maps = self.maps.iter().filter_map(|(path, map)| Some((path.display(), map.as_ref().ok()?)));
+        maps.flat_map(|(path, map)| map.warnings().iter().map(move |it| format!("{path}: {it}")))
     }
 
     /// Gives the faults so far, if there are any.

@@ -27,6 +27,8 @@ pub struct Config {
     pub settings: Settings,
     /// Its matches have no seeds yet.
     pub plan: HostPlan,
+    /// A server that starts logs these as it reads the maps again.
+    pub map_warnings: Vec<String>,
 }
 
 impl Config {
@@ -45,7 +47,7 @@ impl Config {
         );
         let document = document.map_err(|problems| ConfigError::Problems(file.into(), problems))?;
         let settings = Merged::of(&[&document.top, flags]).parse();
-        let plan = rooms::plan(&document, flags, &settings, file)?;
-        Ok(Self { settings, plan })
+        let (plan, map_warnings) = rooms::plan(&document, flags, &settings, file)?;
+        Ok(Self { settings, plan, map_warnings })
     }
 }

@@ -13,12 +13,13 @@ use std::{num::NonZeroUsize, path::Path};
 
 const USUAL_LEAST: u32 = 2;
 
+/// The plan, and the warnings about its maps.
 pub fn plan(
     document: &Document,
     flags: &[Given],
     settings: &Settings,
     file: &Path,
-) -> Result<HostPlan, ConfigError> {
+) -> Result<(HostPlan, Vec<String>), ConfigError> {
     let mut checker = Checker::default();
     let top = checker.check(&Merged::of(&[&document.top, flags]), None);
     let pools = document.pools.as_deref().unwrap_or_default();
@@ -51,7 +52,7 @@ pub fn plan(
             |table: &Table| pool(&mut checker, &Merged::of(&[&document.top, flags, &table.given]), table);
         plan.pools = pools.iter().filter_map(pool).collect();
     }
-    checker.verdict(file).map(|()| plan)
+    checker.verdict(file).map(|()| (plan, checker.map_warnings().collect()))
 }
 
 /// Asks the engine, which looks at a name before it makes the match.
@@ -81,6 +82,17 @@ impl Config {
             settings.server.seed = cinderkeep_host::fresh_seed();
         }
         plan
+    }
+
+    /// Says so if the named rooms leave quick match none.
+    pub fn crowding(&self) -> Option<String> {
+        let HostPlan { rooms, pools, max_rooms, .. } = &self.plan;
+        (!pools.is_empty() && rooms.len() >= *max_rooms as usize).then(|| {
+            format!(
+                "quick match can open no room, since the named rooms use up max_rooms, {max_rooms}: \
+                raise it, or turn quick match off with a bare [pools]"
+            )
+        })
     }
 
     /// What would be served, for people: a line for the server and for each room and pool.

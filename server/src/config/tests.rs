@@ -15,7 +15,7 @@ fn load(text: &str, flags: &str) -> Result<Config, ConfigError> {
 /// All that the server would be told.
 #[track_caller]
 fn effect(text: &str, flags: &str) -> String {
-    let Config { settings, plan } = load(text, flags).unwrap();
+    let Config { settings, plan, .. } = load(text, flags).unwrap();
     format!("{settings:?} {:?} {plan:?}", settings.limits.limits())
 }
 
