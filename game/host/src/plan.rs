@@ -50,7 +50,8 @@ impl PoolSettings {
 pub struct HostPlan {
     /// What lists of servers show.
     pub name: String,
-    /// The rooms that are always there. Whoever names none gets the first with a free seat.
+    /// The rooms that are always there. Whoever names none gets the first with a free seat, of those
+    /// whose password is that of the very first.
     pub rooms: Vec<(String, MatchSettings)>,
     /// Whoever asks for a quick match and names none gets the first.
     pub pools: Vec<PoolSettings>,

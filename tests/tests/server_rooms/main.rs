@@ -93,6 +93,25 @@ fn players_meet_only_those_in_their_room_and_a_full_one_sends_the_undecided_to_t
 }
 
 #[test]
+fn the_undecided_are_not_sent_on_to_a_room_with_another_password() {
+    for usual in [None, Some("ember".to_owned())] {
+        let locked = |password| {
+            let mut settings = MatchSettings::default();
+            (settings.server.max_players, settings.server.password) = (1, password);
+            settings
+        };
+        let mut plan = two_rooms(&locked(usual.clone()));
+        plan.rooms.insert(1, ("private".into(), locked(Some("friends only".into()))));
+        let (server, _) = Served::plan(&plan);
+        let options =
+            || server.options(Destination::Any, JoinRequest::new("Ada").with_password(usual.clone()));
+        let players = [(); 2].map(|()| Player::join_with(options()));
+        assert_eq!(players.each_ref().map(|it| it.remote().room().unwrap()), ["a", "b"]);
+        assert!(refusal::<Cinderkeep>(options()).contains("full"));
+    }
+}
+
+#[test]
 fn an_empty_room_does_not_tick_and_does_not_catch_up_when_it_wakes() {
     let (server, _) = Served::plan(&two_rooms(&MatchSettings { bots: 2, ..MatchSettings::default() }));
     let tick_of = |room| server.control.with_server(room, |server| server.tick().0).unwrap();

@@ -22,6 +22,8 @@ pub(in crate::server) struct Router<G: Game> {
     pub(super) max_rooms: usize,
     /// Held from counting the rooms to adding one.
     pub(super) opening: Mutex<()>,
+    /// Where those who name no room may go: the named rooms with the first one's password, or like it with none.
+    usual_rooms: Vec<String>,
     pools: Vec<Pool<G>>,
     threads: Arc<Threads>,
     /// Each keeper holds a receiver for as long as it runs.
@@ -30,9 +32,18 @@ pub(in crate::server) struct Router<G: Game> {
 
 impl<G: Game> Router<G> {
     /// Call it inside the network's runtime.
-    pub fn start(Rooms { directory, keepers, pools, max_rooms, threads }: Rooms<G>) -> Arc<Self> {
+    pub fn start(Rooms { directory, mut keepers, pools, max_rooms, threads }: Rooms<G>) -> Arc<Self> {
         let (threads, opening) = (Arc::new(Threads::new(threads)), Mutex::default());
-        let router = Self { directory, max_rooms, opening, pools, threads, keepers: watch::Sender::new(()) };
+        let usual_rooms = with_first_password(&mut keepers);
+        let router = Self {
+            directory,
+            max_rooms,
+            opening,
+            usual_rooms,
+            pools,
+            threads,
+            keepers: watch::Sender::new(()),
+        };
         keepers.into_iter().for_each(|keeper| router.keep(keeper));
         Arc::new(router)
     }
@@ -98,7 +109,7 @@ impl<G: Game> Router<G> {
 
     async fn place(&self, applicant: &Applicant, destination: Destination) -> Answer {
         let status = self.status();
-        let named = || status.rooms.iter().filter(|it| it.pool.is_none());
+        let named = || status.rooms.iter().filter(|it| self.usual_rooms.contains(&it.name));
         let (room, pool) = match destination {
             Destination::Room(room) => (Some(room), None),
             Destination::QuickMatch(pool) => (None, pool),
@@ -127,6 +138,12 @@ impl<G: Game> Router<G> {
             (None, None) => applicant.refuse("the server has no quick match"),
         }
     }
+}
+
+fn with_first_password<G: Game>(keepers: &mut [Keeper<G>]) -> Vec<String> {
+    let passwords: Vec<_> = keepers.iter_mut().map(|it| it.room.server().config().password.clone()).collect();
+    let alike = keepers.iter().zip(&passwords).filter(|(_, it)| Some(*it) == passwords.first());
+    alike.map(|(it, _)| it.room.name.clone()).collect()
 }
 
 /// The greeting, if there is one, and the hello. `None` if the connection ends first.
