@@ -2,9 +2,9 @@
 
 use crate::TestServer;
 use crate::raw_client::{RawClient, first_packet, words};
-use cinderkeep_engine::JoinRequest;
-use cinderkeep_quic::Refusal;
-use cinderkeep_tests::{PATIENCE, bulky_map, wait_for};
+use cinderkeep_engine::{JoinRequest, Packet};
+use cinderkeep_quic::{ConnectOptions, Refusal, Trust};
+use cinderkeep_tests::{PATIENCE, Player, bulky_map, wait_for};
 use quinn::{ConnectionError, TransportConfig, TransportErrorCode};
 use std::net::{Ipv4Addr, UdpSocket};
 
@@ -117,6 +117,28 @@ async fn wrong_passwords_lock_out_their_address_even_on_connections_opened_befor
 }
 
 #[tokio::test]
+async fn a_player_reconnects_from_an_address_that_is_locked_out() {
+    let server = TestServer::start(|limits, settings| {
+        limits.wrong_passwords_per_minute = 1;
+        settings.server.password = Some("ember".into());
+    });
+    let request = |password: &str| JoinRequest::new("Ada").with_password(Some(password.into()));
+    let ada =
+        Player::join_with(ConnectOptions::new(server.address.to_string(), request("ember"), Trust::Any));
+    let try_with = |password| RawClient::join_from(server.address, 2, request(password));
+    assert_eq!(try_with("ash").await.err().unwrap(), "the password is wrong");
+    assert!(try_with("ember").await.err().unwrap().starts_with("too many wrong passwords"));
+
+    let Some(Packet::Message(hello)) = ada.remote().client().request_to_return() else { panic!("no ticket") };
+    let mut returned = open(&server, 2).await.unwrap();
+    returned.send_message(&hello).await;
+    returned.receive.read_exact(&mut [0; 4]).await.expect("a welcome");
+    let people = server.control.people("main").unwrap();
+    let addresses: Vec<_> = people.iter().map(|it| it.address).collect();
+    assert_eq!(addresses, [returned.endpoint.local_addr().ok()]);
+}
+
+#[tokio::test]
 async fn a_banned_address_is_told_why_when_it_connects_and_when_a_player_moves_to_it() {
     let server = TestServer::start(|_, _| {});
     server.gate.set_bans(|ip| (ip == Ipv4Addr::new(127, 0, 0, 2)).then(|| "you are banned: spam".into()));
@@ -149,5 +171,7 @@ async fn an_address_cannot_download_the_map_without_end() {
         downloads >= 25 && reason.starts_with("too many downloads from your address"),
         "{downloads}: {reason}"
     );
+    wait_for("the cancelled downloads to count", || (server.refused(Refusal::Unfinished) > 0).then_some(()));
+    assert_eq!(server.refused(Refusal::NotJoined), 0);
     open(&server, 3).await.unwrap().play_until(|it| it.scene().is_some()).await.unwrap();
 }

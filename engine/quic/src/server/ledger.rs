@@ -41,7 +41,6 @@ impl Ledger {
     /// Takes a place, which [`Self::leave`] gives back.
     pub fn enter(&mut self, ip: IpAddr, now: Instant) -> Result<(), Denial> {
         let Limits { connections: in_all, connections_per_address: most, .. } = self.limits;
-        self.may_give_password(ip, now)?;
         if self.connections >= in_all {
             return Err(Refusal::Connections.because("the server has too many connections; try again later"));
         }
@@ -77,7 +76,7 @@ impl Ledger {
         }
     }
 
-    /// A room judges passwords, so several guesses can be under way at once. Each is paid for,
+    /// Rooms on other threads can judge guesses at the same moment. Each is paid for,
     /// even beyond the allowance, so that guessing in parallel is no faster in the end.
     pub fn note_wrong_password(&mut self, ip: IpAddr, now: Instant) {
         let rate = self.password_rate();

@@ -15,7 +15,7 @@ pub struct Limits {
     pub new_connections_per_second: u32,
     /// Status queries by one address. Ten seconds' worth may come at once.
     pub queries_per_second: u32,
-    /// From one address, which cannot join while it is over. A minute's worth may come at once.
+    /// From one address, which may give no password while it is over. A minute's worth may come at once.
     pub wrong_passwords_per_minute: u32,
     /// From one address, which cannot administer while it is over. A minute's worth may come at once.
     pub wrong_secrets_per_minute: u32,

@@ -58,8 +58,10 @@ causes! {
     Flood = "flood",
     /// It sent the game nothing for too long.
     Idle = "idle",
-    /// It got no place in a room: there was none, it is another version, or it gave up.
+    /// It got no place in a room: there was none, it gave no password, or it is another version.
     NotJoined = "not_joined",
+    /// It had a place, but its connection ended before it had joined, as when a download is cancelled.
+    Unfinished = "unfinished",
 }
 
 /// A refusal, and the sentence that the client is told.
@@ -120,6 +122,9 @@ pub(super) fn log(address: SocketAddr, Denial { cause, reason }: &Denial, unlogg
         Refusal::Handshake => tracing::debug!(?reason, %address, unlogged, "handshake failed"),
         Refusal::Flood | Refusal::Idle => {
             tracing::info!(?reason, %address, cause = name, unlogged, "dropped")
+        }
+        Refusal::Unfinished => {
+            tracing::info!(?reason, %address, cause = name, unlogged, "left while joining")
         }
         _ => tracing::info!(?reason, %address, cause = name, unlogged, "refused"),
     }

@@ -93,6 +93,12 @@ impl Sender {
         self.dismiss(Denial::late());
     }
 
+    /// Turns away a client whose address has given too many wrong passwords, and says whether it did.
+    pub fn refuse_if_locked_out(&self) -> bool {
+        let verdict = self.guest.gate.ledger().may_give_password(self.guest.address.ip(), Instant::now());
+        verdict.map_err(|denial| self.dismiss(denial)).is_err()
+    }
+
     /// Takes every event of this connection. It counts and logs refusals, and limits downloads.
     pub fn note(&self, event: &ServerEvent) {
         let (gate, ip) = (&self.guest.gate, self.guest.address.ip());
@@ -100,6 +106,9 @@ impl Sender {
             ServerEvent::Refused { reason, cause: RefusalCause::WrongPassword, .. } => {
                 gate.ledger().note_wrong_password(ip, Instant::now());
                 self.guest.record(&Refusal::WrongPassword.because(reason));
+            }
+            ServerEvent::Refused { reason, cause: RefusalCause::GaveUp, .. } => {
+                self.guest.record(&Refusal::Unfinished.because(reason));
             }
             ServerEvent::Refused { reason, .. } => self.guest.record(&Refusal::NotJoined.because(reason)),
             ServerEvent::Downloading { bytes, .. } => {

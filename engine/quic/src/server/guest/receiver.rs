@@ -16,8 +16,6 @@ const BURST_SECONDS: u64 = 2;
 /// QUIC's own frames never reach the game, but cost the server as much to read.
 const FRAMES_PER_PACKET: u32 = 8;
 const INSPECTION_INTERVAL: Duration = Duration::from_secs(1);
-/// The greeting and the hello, which holds the password.
-const OPENING_MESSAGES: u8 = 2;
 const FLOOD: &str = "too many packets were sent";
 
 /// Dropping it ends the connection and frees its place.
@@ -26,7 +24,6 @@ pub(crate) struct Receiver {
     guest: Arc<Guest>,
     limits: Limits,
     inspections: Interval,
-    messages: u8,
     packets: Allowance,
     frames: Allowance,
     frames_counted: u64,
@@ -45,14 +42,13 @@ impl Receiver {
     ) -> Self {
         let mut inspections = tokio::time::interval(INSPECTION_INTERVAL);
         inspections.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (messages, packets, frames, frames_counted) = Default::default();
+        let (packets, frames, frames_counted) = Default::default();
         let (limits, checked_ip, heard_at) = (guest.gate.limits(), guest.address.ip(), Instant::now());
         Self {
             wire,
             guest,
             limits,
             inspections,
-            messages,
             packets,
             frames,
             frames_counted,
@@ -95,11 +91,6 @@ impl Receiver {
         let (now, rate) = (Instant::now(), Rate::new(self.limits.packets_per_second, 1, BURST_SECONDS));
         let count = bytes.len().div_ceil(BYTES_PER_PACKET).max(1) as u32;
         self.packets.spend(now, rate, count).map_err(|_| Refusal::Flood.because(FLOOD))?;
-        if matches!(packet, Packet::Message(_)) && self.messages < OPENING_MESSAGES {
-            self.messages += 1;
-            // Connections that were opened before a lock-out get no guesses either.
-            self.guest.gate.ledger().may_give_password(self.guest.address.ip(), now)?;
-        }
         self.heard_at = now;
         Ok(())
     }

@@ -156,10 +156,15 @@ impl<G: Game> Room<G> {
     pub fn admit(&mut self, applicant: &Applicant) -> Answer {
         let (now, server) = (self.time(Instant::now()), &mut self.the_match.server);
         let is_full = server.free_seats() == 0 && !applicant.is_spectator;
+        let is_new = !server.is_returning(&applicant.hello);
         if self.directory.is_draining() {
             server.refuse_newcomers(DRAINING);
-        } else if is_full && applicant.has_other_options && !server.is_returning(&applicant.hello) {
+        } else if is_full && applicant.has_other_options && is_new {
             return Answer::TryAnother;
+        }
+        // A ticket is no guess, so a neighbour's wrong passwords cost nobody their seat.
+        if is_new && server.config().password.is_some() && applicant.sender.refuse_if_locked_out() {
+            return Answer::Refused;
         }
         let connection = server.connect(now);
         self.peers.add(connection, applicant.sender.clone());
