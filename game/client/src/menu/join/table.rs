@@ -47,7 +47,8 @@ pub fn draw_line(painter: &Painter, area: Rect, line: &Line, colour: Color32, kn
         let tie = Rect::from_min_size(name.left_center() + vec2(2.0 * DOT, -DOT), vec2(4.0 * DOT, DOT));
         painter.rect_filled(tie, 0, ink(plates::IRON_EDGE));
         name.min.x += INDENT;
-    } else if line.needs_password {
+    }
+    if line.needs_password {
         icons::draw(painter, name.left_center() + vec2(3.5 * DOT, -0.5 * DOT), icons::LOCK, ink(EMBER));
         name.min.x += INDENT;
     }
