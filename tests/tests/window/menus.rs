@@ -145,7 +145,7 @@ fn a_guest_sees_the_hosts_new_name_and_colour_and_is_told_when_the_host_quits() 
             .find(|(_, it)| &*it.nickname == "Adam" && it.colour == 7)
             .map(drop)
     });
-    desktop.xdotool("key Down Down Return");
+    desktop.xdotool("key Down Down Down Return");
     assert_eq!(guest.closed_for(), "the host ended the match");
     until("the host to quit", || desktop.exit_status().is_some_and(|status| status.success()));
     assert!(saved(&desktop, "settings.toml").contains("name = \"Adam\""));
