@@ -101,6 +101,7 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
     settings.server.reconnect_window = Duration::from_millis(100);
     (limits.exempt_loopback, limits.new_connections_per_second, limits.connections_per_address) =
         (false, 10_000, SEATS);
+    limits.joins_per_minute = 10_000;
     let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
     let (server, gate) = (listener.local_addr(), listener.gate());
     let _hosted = listener.with_limits(limits).spawn(settings.start().unwrap()).unwrap();

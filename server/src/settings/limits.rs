@@ -38,6 +38,8 @@ limits! {
     connections_per_address, up to 65_536;
     /// New connections a second from one address
     new_connections_per_second, up to 100_000;
+    /// Joins and reconnections a minute from one address
+    joins_per_minute, up to 100_000;
     /// Requests for the server's status a second from one address
     queries_per_second, up to 100_000;
     /// Wrong passwords a minute from one address

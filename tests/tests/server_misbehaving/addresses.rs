@@ -7,6 +7,7 @@ use cinderkeep_quic::{ConnectOptions, Refusal, Trust};
 use cinderkeep_tests::{PATIENCE, Player, bulky_map, wait_for};
 use quinn::{ConnectionError, TransportConfig, TransportErrorCode};
 use std::net::{Ipv4Addr, UdpSocket};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 async fn join(server: &TestServer, from: u8) -> Result<RawClient, String> {
     RawClient::join_from(server.address, from, JoinRequest::new("Ada")).await
@@ -147,6 +148,17 @@ async fn a_banned_address_is_told_why_when_it_connects_and_when_a_player_moves_t
     mover.endpoint.rebind(UdpSocket::bind("127.0.0.2:0").unwrap()).unwrap();
     assert_eq!(mover.closed_for().await, "you are banned: spam");
     assert_eq!(server.refused(Refusal::Banned), 2);
+}
+
+#[tokio::test]
+async fn a_ban_reaches_a_player_who_had_moved_to_the_address_before() {
+    let server = TestServer::start(|_, _| {});
+    let (moved_to, was_seen) = (Ipv4Addr::new(127, 0, 0, 2), AtomicBool::new(false));
+    // The ban begins once the server has seen the move and allowed it.
+    server.gate.set_bans(move |ip| (ip == moved_to && was_seen.swap(true, Relaxed)).then(|| "banned".into()));
+    let mover = join(&server, 3).await.unwrap();
+    mover.endpoint.rebind(UdpSocket::bind((moved_to, 0)).unwrap()).unwrap();
+    assert_eq!(mover.closed_for().await, "banned");
 }
 
 #[tokio::test]

@@ -22,6 +22,7 @@ pub fn address_group(ip: IpAddr) -> IpAddr {
 pub(super) struct Usage {
     pub connections: u32,
     pub handshakes: Allowance,
+    pub joins: Allowance,
     pub queries: Allowance,
     pub passwords: Allowance,
     pub secrets: Allowance,
@@ -31,7 +32,8 @@ pub(super) struct Usage {
 impl Usage {
     /// How long it will be until forgetting the address changes nothing.
     fn debt(&self, now: Instant) -> Duration {
-        let allowances = [self.handshakes, self.queries, self.passwords, self.secrets, self.downloads];
+        let allowances =
+            [self.handshakes, self.joins, self.queries, self.passwords, self.secrets, self.downloads];
         allowances.iter().map(|it| it.debt(now)).max().unwrap_or_default()
     }
 }

@@ -44,11 +44,14 @@ impl Ledger {
         if self.connections >= in_all {
             return Err(Refusal::Connections.because("the server has too many connections; try again later"));
         }
+        let rate = Rate::new(self.limits.joins_per_minute, 60, 600);
         if let Some(usage) = self.usage(ip, now) {
             if usage.connections >= most {
                 let reason = format!("too many connections from your address (the limit is {most})");
                 return Err(Refusal::AddressConnections.because(reason));
             }
+            let spent = usage.joins.spend(now, rate, 1);
+            spent.map_err(|wait| Refusal::JoinRate.for_now("your address joins too often", wait))?;
             usage.connections += 1;
         }
         self.connections += 1;
@@ -132,6 +135,17 @@ mod tests {
             assert!((0..2048).all(|_| join().is_ok()));
             assert_eq!(join().unwrap_err().cause, Refusal::Connections);
         }
+    }
+
+    #[test]
+    fn an_address_that_leaves_and_joins_without_end_gets_in_once_a_second() {
+        let (start, mut ledger) = (Instant::now(), Ledger::default());
+        let mut visit = |now| ledger.enter(PARTY, now).map(|()| ledger.leave(PARTY, now));
+        assert_eq!((0..1000).filter(|_| visit(start).is_ok()).count(), 600);
+        assert_eq!(visit(start).unwrap_err().cause, Refusal::JoinRate);
+        let minute = (1..=600).map(|tenths| start + std::time::Duration::from_millis(100 * tenths));
+        assert_eq!(minute.filter(|now| visit(*now).is_ok()).count(), 60);
+        assert_eq!(ledger.connections(), 0);
     }
 
     #[test]

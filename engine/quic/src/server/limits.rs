@@ -13,6 +13,9 @@ pub struct Limits {
     pub connections_per_address: u32,
     /// Handshakes by one address, for any purpose. Ten seconds' worth may come at once.
     pub new_connections_per_second: u32,
+    /// Joins and reconnections by one address, since each starts a client's own limits afresh.
+    /// Ten minutes' worth may come at once.
+    pub joins_per_minute: u32,
     /// Status queries by one address. Ten seconds' worth may come at once.
     pub queries_per_second: u32,
     /// From one address, which may give no password while it is over. A minute's worth may come at once.
@@ -37,6 +40,7 @@ impl Default for Limits {
             connections: 2048,
             connections_per_address: 320,
             new_connections_per_second: 50,
+            joins_per_minute: 60,
             queries_per_second: 20,
             wrong_passwords_per_minute: 20,
             wrong_secrets_per_minute: 5,

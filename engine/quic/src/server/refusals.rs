@@ -38,6 +38,8 @@ causes! {
     AddressConnections = "address_connections",
     /// Its address connects too often.
     ConnectionRate = "connection_rate",
+    /// Its address joins too often.
+    JoinRate = "join_rate",
     /// Its address asks for the status too often.
     QueryRate = "query_rate",
     /// Its handshake failed or took too long.

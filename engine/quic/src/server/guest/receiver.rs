@@ -6,8 +6,8 @@ use crate::server::refusals::{Denial, Refusal};
 use crate::{Limits, wire};
 use cinderkeep_engine::Packet;
 use quinn::FrameStats;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{net::IpAddr, sync::Arc};
 use tokio::time::{Interval, MissedTickBehavior};
 
 const BYTES_PER_PACKET: usize = 1024;
@@ -27,7 +27,6 @@ pub(crate) struct Receiver {
     packets: Allowance,
     frames: Allowance,
     frames_counted: u64,
-    checked_ip: IpAddr,
     hello_deadline: Instant,
     heard_at: Instant,
     _place: Place,
@@ -43,7 +42,7 @@ impl Receiver {
         let mut inspections = tokio::time::interval(INSPECTION_INTERVAL);
         inspections.set_missed_tick_behavior(MissedTickBehavior::Delay);
         let (packets, frames, frames_counted) = Default::default();
-        let (limits, checked_ip, heard_at) = (guest.gate.limits(), guest.address.ip(), Instant::now());
+        let (limits, heard_at) = (guest.gate.limits(), Instant::now());
         Self {
             wire,
             guest,
@@ -52,7 +51,6 @@ impl Receiver {
             packets,
             frames,
             frames_counted,
-            checked_ip,
             hello_deadline,
             heard_at,
             _place: place,
@@ -102,7 +100,8 @@ impl Receiver {
             return Err(Refusal::Idle.because(format!("the game sent nothing for {seconds} s")));
         }
         let ip = connection.remote_address().ip().to_canonical();
-        if std::mem::replace(&mut self.checked_ip, ip) != ip {
+        // Whoever bans knows only the address that a client joined from.
+        if ip != self.guest.address.ip() {
             self.guest.gate.check_ban(ip)?;
         }
         let frames = count_frames(&connection.stats().frame_rx);
