@@ -80,31 +80,39 @@ pub(crate) struct Audience {
     pub area: Rule<Area>,
     pub group: Rule<u8>,
     pub filter: Option<Filter>,
+    pub is_nobody: bool,
+}
+
+/// Grid cells and groups: those that an object is in, or those that a viewer sees.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Sector {
+    cells: Option<(IVec2, IVec2)>,
+    groups: Option<u64>,
 }
 
 /// Where one object or event stands, worked out once for all viewers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Placement {
-    area: Option<Area>,
-    group: Option<u8>,
+    centre: Option<Vec2>,
+    pub sector: Sector,
     /// In place of its nearness.
     pub weight: Option<f32>,
 }
 
 impl Audience {
-    pub fn place(&self, words: &[i32]) -> Placement {
-        Placement {
-            area: self.area.as_ref().map(|rule| rule(words)),
-            group: self.group.as_ref().map(|rule| rule(words)),
-            weight: None,
-        }
+    pub fn place(&self, words: &[i32], cell_size: f32) -> Placement {
+        let area = self.area.as_ref().map(|rule| rule(words));
+        let groups = self.group.as_ref().map(|rule| 1u64.unbounded_shl(rule(words).into()));
+        let sector = Sector { cells: area.map(|area| area.cells(cell_size)), groups };
+        Placement { centre: area.map(Area::centre), sector, weight: None }
     }
 }
 
 /// One player's view at one tick.
 pub(crate) struct Lens<'a> {
     pub player: PlayerId,
-    pub viewer: Viewer,
+    area: Option<Area>,
+    pub sector: Sector,
     pub world: &'a World,
 }
 
@@ -118,23 +126,25 @@ pub(crate) enum Acquaintance {
     Owner,
 }
 
-impl Lens<'_> {
-    pub fn sees(
-        &self,
-        audience: &Audience,
-        placement: Placement,
-        words: &[i32],
-        acquaintance: Acquaintance,
-    ) -> bool {
-        let cell_size = self.world.schema.cell_size;
-        let near = self.viewer.area.zip(placement.area).is_none_or(|(view, area)| {
-            let ((first, last), (from, to)) = (view.cells(cell_size), area.cells(cell_size));
+impl<'a> Lens<'a> {
+    pub fn new(player: PlayerId, Viewer { area, groups }: Viewer, world: &'a World) -> Self {
+        let cells = area.map(|area| area.cells(world.schema.cell_size));
+        Self { player, area, sector: Sector { cells, groups: Some(groups) }, world }
+    }
+
+    /// All rules but the filter. Their answer changes only with their arguments and the lens's sector.
+    #[inline]
+    pub fn reaches(&self, sector: &Sector, acquaintance: Acquaintance) -> bool {
+        let near = self.sector.cells.zip(sector.cells).is_none_or(|((first, last), (from, to))| {
             let slack = IVec2::splat((acquaintance == Acquaintance::InView).into());
             to.cmpge(first.saturating_sub(slack)).all() && from.cmple(last.saturating_add(slack)).all()
         });
         (near || acquaintance == Acquaintance::Owner)
-            && placement.group.is_none_or(|group| self.viewer.groups.unbounded_shr(group.into()) & 1 == 1)
-            && audience.filter.as_ref().is_none_or(|filter| filter(self.world, words, self.player))
+            && sector.groups.zip(self.sector.groups).is_none_or(|(its, mine)| its & mine != 0)
+    }
+
+    pub fn passes(&self, audience: &Audience, words: &[i32]) -> bool {
+        audience.filter.as_ref().is_none_or(|filter| filter(self.world, words, self.player))
     }
 
     /// From 1 at the middle of the view down to a floor, so that far objects still get their turn.
@@ -143,9 +153,9 @@ impl Lens<'_> {
         if let Some(weight) = placement.weight {
             return weight.max(0.0);
         }
-        self.viewer.area.zip(placement.area).map_or(1.0, |(view, area)| {
+        self.area.zip(placement.centre).map_or(1.0, |(view, centre)| {
             let reach = (view.max - view.min).max_element() / 2.0;
-            (1.0 - view.centre().distance(area.centre()) / reach).max(FLOOR)
+            (1.0 - view.centre().distance(centre) / reach).max(FLOOR)
         })
     }
 }

@@ -13,6 +13,7 @@ extern crate self as cinderkeep_engine;
 mod angle;
 mod attachment;
 mod client;
+mod coding;
 mod config;
 mod custody;
 mod desync;

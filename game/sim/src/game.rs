@@ -179,8 +179,8 @@ impl Game for Cinderkeep {
             .in_grid(|prop| Area::spanning(prop.motion.position, prop.motion.position))
             .hit_shape(|prop| Some(prop.hit_shape()))
             .priority_by(Prop::priority);
-        schema.object::<OpenShots>().filter(|_, _, _| false).unrecorded();
-        schema.object::<Trail>().filter(|_, _, _| false).unrecorded();
+        schema.object::<OpenShots>().unsent().unrecorded();
+        schema.object::<Trail>().unsent().unrecorded();
         schema.event::<Shot>().in_grid(|shot| Area::spanning(shot.origin, shot.end));
         schema.event::<Hit>().in_grid(|hit| Area::spanning(hit.point, hit.point));
         schema.event::<Blast>().in_grid(|blast| Area::spanning(blast.position, blast.position));

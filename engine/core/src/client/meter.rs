@@ -6,7 +6,7 @@
 //! are taken when packets arrive, not when frames read them, so a slow computer is no slow link.
 
 use super::queueing::{QueueMeter, SendPace};
-use crate::wire::snapshot::Echo;
+use crate::wire::snapshot::{ECHO_BITS, Echo};
 use crate::{MatchInfo, Tick};
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -19,7 +19,7 @@ const STARVED_FRAMES: f64 = 0.002;
 /// Buffering longer than this would hurt more than the gaps that it hides.
 const MAX_BUFFER_SECONDS: f64 = 0.25;
 /// Datagrams whose sending time is kept for the server's echo.
-const MAX_SEND_TIMES: usize = 512;
+const MAX_SEND_TIMES: usize = 1 << ECHO_BITS;
 
 /// The last two seconds or so of one measurement, in seconds.
 #[derive(Default)]
@@ -141,7 +141,9 @@ impl LinkMeter {
 
     /// Takes the echo in the server's datagram of `tick`.
     pub fn note_echo(&mut self, tick: Tick, echo: Echo) {
-        let index = self.send_times.len().checked_sub(self.next_sequence.wrapping_sub(echo.sequence).into());
+        let later =
+            usize::from(self.next_sequence.wrapping_sub(1).wrapping_sub(echo.sequence)) % MAX_SEND_TIMES;
+        let index = self.send_times.len().checked_sub(later + 1);
         let Some(sent_at) = index.and_then(|index| Some(self.send_times.get(index)?.as_secs_f64())) else {
             return;
         };

@@ -5,6 +5,7 @@ mod events;
 mod fetcher;
 mod follower;
 mod input_log;
+mod lessons;
 mod meter;
 mod picture;
 mod predictor;
@@ -16,6 +17,7 @@ mod snapshots;
 mod standing;
 mod stats;
 mod turns;
+mod unpacker;
 mod worlds;
 
 pub use stats::ClientStats;

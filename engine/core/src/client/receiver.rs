@@ -1,35 +1,20 @@
 //! Snapshot datagrams, decoded into the confirmed history.
 
 use super::events::EventInbox;
-use crate::simulation::queue::Queue;
+use super::lessons::Lessons;
+use super::unpacker::{Known, Place, Unpacked};
 use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::wire::acks::{Acks, LossMeter};
 use crate::wire::bits::BitReader;
-use crate::wire::delta::{self, Baseline, MAX_BASELINES};
-use crate::wire::snapshot::{BASELINE_SECONDS, Basis, Previous, SnapshotHeader};
+use crate::wire::snapshot::{BASELINE_SECONDS, Bearings, LATE_SECONDS, SnapshotHeader};
 use crate::{NetId, PlayerId, Schema, Tick, TickRate};
-use arrayvec::ArrayVec;
+use fnv::FnvHashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A datagram this much older than the newest is of no use.
-const LATE_SECONDS: u32 = 1;
 /// Bounds what a server can make a client store.
 const MAX_OBJECTS: usize = 1 << 16;
-
-/// A datagram that decoded to its end. Only then does any of it count.
-#[derive(Default)]
-struct Decoded {
-    objects: Queue,
-    /// Objects whose baseline is known to have held until a tick.
-    held: Vec<(NetId, Tick)>,
-    gone: Vec<(NetId, Tick, bool)>,
-    /// Objects sent whole, and whether they entered the view rather than spawned.
-    arrivals: Vec<(NetId, bool)>,
-    events: Queue,
-    event_ticks: Vec<Tick>,
-}
 
 /// The objects that `player` predicts at `tick`. They are in every snapshot, so one that is known
 /// only from an earlier tick is gone or no longer theirs.
@@ -56,18 +41,21 @@ pub(super) struct Receiver {
     /// The newest tick heard of, and when.
     pub newest: Tick,
     newest_at: Duration,
-
     /// The newest tick at which all that this client predicts is known.
     pub complete: Option<Tick>,
-    decoded: Decoded,
-    words: Vec<i32>,
+    bearings: Bearings,
+    lessons: Lessons,
+    /// A server gives a place to another object only when all datagrams about the last are too late.
+    occupants: FnvHashMap<Place, NetId>,
+    unpacked: Unpacked,
 }
 
 impl Receiver {
     pub fn new(schema: Arc<Schema>, player: PlayerId, rate: TickRate, tick: Tick, now: Duration) -> Self {
-        let (confirmed, acks, loss, decoded, words) = Default::default();
+        let (confirmed, acks, loss, bearings, occupants, unpacked) = Default::default();
         let (newest, newest_at) = (tick, now);
         Self {
+            lessons: Lessons::new(schema.clone()),
             schema,
             player,
             rate,
@@ -76,10 +64,10 @@ impl Receiver {
             loss,
             newest,
             newest_at,
-
             complete: None,
-            decoded,
-            words,
+            bearings,
+            occupants,
+            unpacked,
         }
     }
 
@@ -92,7 +80,7 @@ impl Receiver {
     ) -> Option<SnapshotHeader> {
         let (reader, hz) = (&mut BitReader::new(bytes), self.rate.hz());
         let expected = self.newest + self.rate.ticks_in(now.saturating_sub(self.newest_at));
-        let header = SnapshotHeader::read(reader, expected)?;
+        let header = SnapshotHeader::read(reader, expected, &self.bearings)?;
         let tick = header.tick;
         if tick < self.newest - LATE_SECONDS * hz {
             return None;
@@ -103,6 +91,7 @@ impl Receiver {
             self.acks = Acks::default();
         }
         self.loss.count(self.acks.receive(header.sequence)?);
+        self.bearings.note(&header);
         if tick > self.newest {
             (self.newest, self.newest_at) = (tick, now);
             self.confirmed.forget_before(tick - (LATE_SECONDS + BASELINE_SECONDS) * hz);
@@ -112,80 +101,46 @@ impl Receiver {
         if self.complete < Some(tick) && known() == header.predicted as usize {
             self.complete = Some(tick);
         }
-        for ((id, kind, words), tick) in self.decoded.events.iter().zip(&self.decoded.event_ticks) {
+        for ((id, kind, words), tick) in self.unpacked.events.iter().zip(&self.unpacked.event_ticks) {
             events.confirm(*tick, id, kind, words);
         }
         Some(header)
     }
 
     fn decode(&mut self, reader: &mut BitReader<'_>, tick: Tick) -> Option<()> {
-        let Decoded { objects, held, gone, arrivals, events, event_ticks } = &mut self.decoded;
-        objects.clear();
-        held.clear();
-        gone.clear();
-        arrivals.clear();
-        events.clear();
-        event_ticks.clear();
-        let mut previous = Previous::default();
-        let read_kind = |reader: &mut BitReader<'_>, count: usize| {
-            reader.number().filter(|kind| (*kind as usize) < count).map(|kind| kind as Kind)
-        };
-        while reader.flag()? {
-            let id = previous.read_id(reader)?;
-            if self.confirmed.iter().len() >= MAX_OBJECTS {
-                self.confirmed.get(id)?;
-            }
-            let mut baselines = ArrayVec::<_, MAX_BASELINES>::new();
-            let kind = match previous.read_basis(reader)? {
-                Basis::Gone { age, left_view } => {
-                    // Clamped, so that one track holds at most a sample for each tick that is kept.
-                    gone.push((id, tick - age.min(BASELINE_SECONDS * self.rate.hz()), left_view));
-                    continue;
-                }
-
-                Basis::Nothing { entered } => {
-                    arrivals.push((id, entered));
-                    read_kind(reader, self.schema.objects.len())?
-                }
-                Basis::States(ages) => {
-                    let track = self.confirmed.get(id)?;
-                    for &age in &ages {
-                        baselines.push(Baseline { age, words: track.words_at(tick - age)? });
-                    }
-                    held.push((id, tick - ages[0]));
-                    track.kind
-                }
-            };
-            self.words.clear();
-            delta::read(reader, &self.schema.object_type(kind).layout, &baselines, &mut self.words)?;
-            objects.push(id, kind, |out| out.extend(&self.words));
+        let (schema, confirmed, occupants) = (&*self.schema, &self.confirmed, &self.occupants);
+        let pages = self.lessons.pages(tick, reader.flag()?)?;
+        self.unpacked.read(reader, &Known { tick, schema, confirmed, occupants, pages })?;
+        let Unpacked { arrivals, gone, piece, piece_bytes, .. } = &self.unpacked;
+        let mut named = arrivals.iter().map(|(id, ..)| *id).chain(gone.iter().map(|(id, ..)| *id));
+        if confirmed.iter().len() >= MAX_OBJECTS && named.any(|id| confirmed.get(id).is_none()) {
+            return None;
         }
-        while reader.flag()? {
-            let id = previous.read_id(reader)?;
-            event_ticks.push(tick - reader.number()?);
-            let kind = read_kind(reader, self.schema.events.len())?;
-            self.words.clear();
-            delta::read(reader, &self.schema.event_type(kind).layout, &[], &mut self.words)?;
-            events.push(id, kind, |out| out.extend(&self.words));
-        }
-        Some(())
+        piece.map_or(Some(()), |head| self.lessons.take(head, piece_bytes, tick, self.rate))
     }
 
     fn commit(&mut self, tick: Tick) {
-        for &(id, until) in &self.decoded.held {
+        for &(id, until) in &self.unpacked.held {
             if let Some(track) = self.confirmed.get_mut(id) {
                 track.hold_until(until);
             }
         }
-        for &(id, since, left_view) in &self.decoded.gone {
+        for &(id, age, left_view) in &self.unpacked.gone {
+            // Clamped, so that one track holds at most a sample for each tick that is kept.
+            let since = tick - age.min(BASELINE_SECONDS * self.rate.hz());
             // Noted even for an unknown object, whose state may still be on its way.
             self.confirmed.bury(id, since, tick, left_view);
         }
-
-        for (id, kind, words) in self.decoded.objects.iter() {
+        for (id, kind, words) in self.unpacked.objects.iter() {
             self.confirmed.track(id, kind, words.len()).insert(tick, Some(words));
         }
-        for &(id, entered) in &self.decoded.arrivals {
+        if self.occupants.len() > 2 * MAX_OBJECTS {
+            // An object has one place, so this frees at least half.
+            let mut seen = fnv::FnvHashSet::default();
+            self.occupants.retain(|_, id| self.confirmed.get(*id).is_some() && seen.insert(*id));
+        }
+        for &(id, place, entered) in &self.unpacked.arrivals {
+            self.occupants.insert(place, id);
             if let Some(track) = self.confirmed.get_mut(id) {
                 track.set_by_interest(tick, entered);
             }

@@ -2,7 +2,7 @@
 
 use super::connections::{Connection, ConnectionId, MALFORMED};
 use super::input_buffer::InputBuffer;
-use super::replica::Replica;
+use super::replication::Replica;
 use super::seat::{Feed, Seat};
 use super::standing::Standing;
 use super::turns::Relay;
@@ -130,7 +130,7 @@ impl<G: Game> Server<G> {
         };
         let feed = match info.netcode {
             Netcode::Snapshots => Feed::Snapshots(Box::new(Replica::new(
-                &self.event_log,
+                &self.replication.events,
                 self.config.max_bytes_per_second,
                 tick,
                 info.tick_rate,

@@ -105,7 +105,7 @@ impl<G: Game> Server<G> {
         let deaf: Vec<_> = self
             .seats
             .values()
-            .filter(|seat| seat.replica().is_some_and(|replica| replica.knowledge.is_neglected(existing)))
+            .filter(|seat| seat.replica().is_some_and(|replica| replica.is_neglected(existing)))
             .map(|seat| seat.connection)
             .collect();
         deaf.into_iter()

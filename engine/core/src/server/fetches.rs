@@ -42,7 +42,7 @@ impl<G: Game> Server<G> {
             }
             (Fetching::Done, Some(_), _) => {
                 seat.note_progress(self.beat);
-                seat.end_fetch(&self.event_log, self.beat);
+                seat.end_fetch(&self.replication.events, self.beat);
                 self.settle(player);
             }
             _ => return Err("the client asked for the match's data out of turn"),

@@ -2,19 +2,15 @@
 
 mod absences;
 mod admission;
-mod budget;
 mod calls;
 mod clock;
 mod connections;
 mod director;
-mod encoder;
 mod events;
 mod fetches;
 mod input_buffer;
-mod knowledge;
-mod packer;
 mod people;
-mod replica;
+mod replication;
 mod seat;
 mod standing;
 mod sync_test;
@@ -46,7 +42,7 @@ use absences::Absences;
 use clock::Clock;
 use connections::Connection;
 use director::Roster;
-use encoder::{EventLog, RecordCache};
+use replication::Replication;
 use seat::Seat;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -78,8 +74,9 @@ pub struct Server<G: Game> {
     was_edited: bool,
     #[cfg(feature = "lag-compensation")]
     shapes: Option<ShapeHistory>,
-    event_log: EventLog,
-    cache: RecordCache,
+    replication: Replication,
+    /// Empty between snapshots. It is kept for its memory.
+    viewers: Vec<Option<crate::Viewer>>,
     roster: Roster<G>,
     director: Option<Box<dyn Director<G>>>,
     observer: Option<director::Observer<G>>,
@@ -124,8 +121,8 @@ impl<G: Game> Server<G> {
             #[cfg(feature = "lag-compensation")]
             shapes: (!config.max_rewind.is_zero())
                 .then(|| ShapeHistory::new(rate.ticks_in(config.max_rewind).max(1))),
-            event_log: EventLog::default(),
-            cache: RecordCache::default(),
+            replication: Replication::default(),
+            viewers: Vec::new(),
             roster: Roster::new(),
             director: None,
             observer: None,

@@ -2,10 +2,9 @@
 
 use super::ConnectionId;
 use super::calls::CallInbox;
-use super::encoder::EventLog;
 use super::fetches::Fetch;
 use super::input_buffer::InputBuffer;
-use super::replica::{Replica, Source};
+use super::replication::{EventLog, Press, Replica};
 use super::standing::Standing;
 use super::turns::Relay;
 use crate::codec::Layout;
@@ -104,7 +103,7 @@ impl Seat {
     /// Counts other bytes against the budget for snapshots, if there is one.
     pub fn charge(&mut self, bytes: usize, now: f64) {
         if let Feed::Snapshots(replica) = &mut self.feed {
-            replica.budget.iter_mut().for_each(|budget| budget.note_sent(bytes, now));
+            replica.charge(bytes, now);
         }
     }
 
@@ -179,14 +178,14 @@ impl Seat {
 
     pub fn send_snapshot(
         &mut self,
-        source: &mut Source<'_>,
+        press: &mut Press<'_>,
         lens: &Lens<'_>,
         due: Duration,
         send: impl FnMut(Bytes),
     ) {
         let mut echo = self.echo(due);
         if let Feed::Snapshots(replica) = &mut self.feed {
-            replica.write(source, lens, (self.inputs.newest, self.loading.is_some()), &mut echo, send);
+            replica.write(press, lens, (self.inputs.newest, self.loading.is_some()), &mut echo, send);
         }
         // A skipped snapshot leaves the echo for the next.
         self.arrival = self.arrival.filter(|_| echo.is_some());
@@ -206,13 +205,14 @@ mod rewound {
     pub struct Rewound<'a> {
         pub shapes: &'a ShapeHistory,
         pub(in crate::server) seats: &'a BTreeMap<PlayerId, super::Seat>,
+        pub(in crate::server) catalog: &'a crate::server::replication::Catalog,
     }
 
     impl Perspective for Rewound<'_> {
         fn as_seen(&mut self, shooter: PlayerId, target: Target, _: Ray) -> Option<HitShape> {
             let Some(seat) = self.seats.get(&shooter) else { return Some(target.shape) };
             let was_sent =
-                |tick| seat.replica().is_some_and(|replica| replica.knowledge.was_sent(target.id, tick));
+                |tick| seat.replica().is_some_and(|replica| replica.was_sent(target.id, tick, self.catalog));
             self.shapes.as_seen(target.id, &seat.inputs.current.sight, was_sent)
         }
     }

@@ -141,13 +141,14 @@ impl<G: Game> Server<G> {
     }
 
     /// What each client that has arrived may see. The game is asked only about players that it knows.
-    pub(super) fn viewers(&self) -> Vec<Option<Viewer>> {
+    pub(super) fn viewers(&self) -> impl Iterator<Item = Option<Viewer>> {
         let state = &self.simulation.state;
         let has_joined = |player| {
             self.roster.bots.contains_key(&player)
                 || self.standing_of(player).is_some_and(Standing::has_joined)
         };
-        let viewer = |player: PlayerId, standing: &Standing| match (standing.presence, standing.vantage) {
+        let viewer = move |player: PlayerId, standing: &Standing| match (standing.presence, standing.vantage)
+        {
             (Presence::Arriving, _) => None,
             (Presence::Playing | Presence::Away, _) => Some(state.game.viewer(&state.world, player)),
             (_, Vantage::Player(followed)) if has_joined(followed) => {
@@ -156,6 +157,6 @@ impl<G: Game> Server<G> {
             (_, Vantage::Area(area)) => Some(Viewer::within(area)),
             _ => Some(Viewer::default()),
         };
-        self.seats.iter().map(|(player, seat)| viewer(*player, &seat.standing)).collect()
+        self.seats.iter().map(move |(player, seat)| viewer(*player, &seat.standing))
     }
 }

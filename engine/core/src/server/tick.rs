@@ -1,6 +1,5 @@
 //! One server tick: gather inputs, simulate, record, send.
 
-use super::replica::Source;
 use super::{Server, Stage};
 use crate::hits::trace::{Tested, Tracing};
 use crate::hits::{Perspective, Present};
@@ -48,7 +47,9 @@ impl<G: Game> Server<G> {
         let inner: &mut dyn Perspective = &mut Present;
         #[cfg(feature = "lag-compensation")]
         let inner = match &self.shapes {
-            Some(shapes) => &mut super::seat::Rewound { shapes, seats: &self.seats },
+            Some(shapes) => {
+                &mut super::seat::Rewound { shapes, seats: &self.seats, catalog: &self.replication.catalog }
+            }
             None => inner,
         };
         let mut tested = Vec::new();
@@ -80,8 +81,7 @@ impl<G: Game> Server<G> {
             shapes.record(tick, &state.world, &self.history);
         }
         if has_snapshots {
-            self.event_log.add(tick, &state.events, &state.world.schema);
-            self.event_log.forget_before(tick - EVENT_SECONDS * hz);
+            self.replication.log_events(tick, &state.events, &state.world.schema, state.rate);
         }
         if let Some((_, unseen)) = &mut self.watched {
             if unseen.len() as u32 == EVENT_SECONDS * hz {
@@ -114,9 +114,9 @@ impl<G: Game> Server<G> {
         });
         for shots in tested.chunk_by(|first, second| first.shooter == second.shooter) {
             let Some(seat) = self.seats.get_mut(&shots[0].shooter) else { continue };
-            let visible = shots
-                .iter()
-                .filter(|it| seat.replica().is_some_and(|replica| replica.knowledge.is_in_view(it.object)));
+            let visible = shots.iter().filter(|it| {
+                seat.replica().is_some_and(|replica| replica.is_in_view(it.object, &self.replication.catalog))
+            });
             let shapes = visible.take(MAX_TRACED).map(|it| (it.object, it.shape.to_numbers())).collect();
             let aside = Aside::Tested { tick: self.simulation.state.tick, shapes };
             self.outbox.push_back((seat.connection, seat.asides.pack(&aside, false)));
@@ -124,34 +124,22 @@ impl<G: Game> Server<G> {
     }
 
     pub(super) fn send_snapshots(&mut self) {
-        let (info, viewers, state) = (self.info(), self.viewers(), &self.simulation.state);
-        let placements: Vec<_> = self
-            .history
-            .iter()
-            .map(|(_, track)| {
-                let (info, words) = (state.world.schema.object_type(track.kind), track.newest()?.words?);
-                let mut placement = info.audience.place(words);
-                placement.weight = info.priority_by.as_ref().map(|weigh| weigh(words, state.tick));
-                Some(placement)
-            })
-            .collect();
-        self.cache.clear();
-        let mut source = Source {
-            tick: state.tick,
-            info,
-            history: &self.history,
-            placements: &placements,
-            events: &self.event_log,
-            cache: &mut self.cache,
-        };
+        if self.seats.is_empty() {
+            return;
+        }
+        let mut viewers = std::mem::take(&mut self.viewers);
+        viewers.extend(self.viewers());
+        let (info, state) = (self.info(), &self.simulation.state);
+        let mut press =
+            self.replication.begin((state.tick, info), &self.history, &state.world.schema, self.seats.len());
         let due = self.clock.due(state.tick);
-        for ((&player, seat), viewer) in self.seats.iter_mut().zip(viewers) {
+        for ((&player, seat), viewer) in self.seats.iter_mut().zip(viewers.drain(..)) {
             let Some(viewer) = viewer else { continue };
-            let lens = Lens { player, viewer, world: &state.world };
             let connection = seat.connection;
-            seat.send_snapshot(&mut source, &lens, due, |bytes| {
+            seat.send_snapshot(&mut press, &Lens::new(player, viewer, &state.world), due, |bytes| {
                 self.outbox.push_back((connection, Packet::Datagram(bytes)))
             });
         }
+        self.viewers = viewers;
     }
 }

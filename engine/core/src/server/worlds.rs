@@ -50,7 +50,7 @@ impl<G: Game> Server<G> {
         (self.attachment, self.watched, self.was_edited) = (attachment, None, true);
         let aside = Aside::Load(self.notice.clone());
         for seat in self.seats.values_mut() {
-            seat.end_fetch(&self.event_log, self.beat);
+            seat.end_fetch(&self.replication.events, self.beat);
             seat.begin_world(&self.notice, self.beat);
             self.outbox.push_back((seat.connection, seat.asides.pack(&aside, true)));
         }

@@ -1,171 +1,109 @@
-//! Past states, object by object. One structure serves delta baselines, rollback and
-//! interpolation, and an object at rest takes one sample however long it rests.
+//! Past states, object by object. One structure serves delta baselines, rollback and interpolation.
 
 use super::schema::Kind;
+pub(crate) use super::track::{Sample, Track};
 use crate::{NetId, Tick};
-use std::collections::BTreeMap;
 
-/// What an object was from `from` through `until`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sample<'a> {
-    pub from: Tick,
-    pub until: Tick,
-    /// `None` once the object is gone.
-    pub words: Option<&'a [i32]>,
-    /// On a client: whether it came, or went, by interest rather than by spawn or despawn.
-    pub by_interest: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Span {
-    from: Tick,
-    until: Tick,
-    gone: bool,
-    by_interest: bool,
-}
-
-/// One object's samples, oldest first.
+/// Tracks of one kind that wait for objects, so that coming and going allocates nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Track {
-    pub kind: Kind,
-
-    stride: usize,
-    spans: Vec<Span>,
-    words: Vec<i32>,
+struct Spares {
+    #[expect(clippy::vec_box, reason = "the boxes are what is reused")]
+    tracks: Vec<Box<Track>>,
+    /// The most samples that a track of this kind has needed, which all spares have room for.
+    samples: usize,
+    made: usize,
 }
 
-impl Track {
-    fn sample(&self, index: usize) -> Option<Sample<'_>> {
-        let span = self.spans.get(index)?;
-        let words = &self.words[index * self.stride..][..self.stride];
-        Some(Sample {
-            from: span.from,
-            until: span.until,
-            words: (!span.gone).then_some(words),
-            by_interest: span.by_interest,
-        })
-    }
+impl Spares {
+    /// Past this many, tracks start small and are not kept: most of so many objects are at rest.
+    const MOST: usize = 512;
 
-    fn count_through(&self, tick: Tick) -> usize {
-        match self.spans.last() {
-            Some(last) if last.from <= tick => self.spans.len(),
-            _ => self.spans.partition_point(|span| span.from <= tick),
+    fn take(&mut self, kind: Kind, stride: usize) -> Box<Track> {
+        let make = |samples| {
+            let mut track = Box::<Track>::default();
+            track.become_kind(kind, stride);
+            track.reset(samples);
+            track
+        };
+        if self.tracks.is_empty() && self.made < Self::MOST {
+            // Doubling leaves a margin over the largest crowd so far.
+            let count = self.made.max(4);
+            self.made += count;
+            self.tracks.reserve_exact(self.made);
+            self.tracks.extend((0..count).map(|_| make(self.samples)));
         }
+        self.tracks.pop().unwrap_or_else(|| make(0))
     }
 
-    /// The newest sample that began at or before `tick`.
-    pub fn at(&self, tick: Tick) -> Option<Sample<'_>> {
-        self.sample(self.count_through(tick).checked_sub(1)?)
-    }
-
-    pub fn words_at(&self, tick: Tick) -> Option<&[i32]> {
-        self.at(tick)?.words
-    }
-
-    /// The oldest sample that began after `tick`.
-    pub fn after(&self, tick: Tick) -> Option<Sample<'_>> {
-        self.sample(self.count_through(tick))
-    }
-
-    pub fn newest(&self) -> Option<Sample<'_>> {
-        self.sample(self.spans.len().checked_sub(1)?)
-    }
-
-    /// The newest state through `tick`, even if the object had gone by then.
-    pub fn last_words_through(&self, tick: Tick) -> Option<&[i32]> {
-        self.sample(self.spans[..self.count_through(tick)].iter().rposition(|span| !span.gone)?)?.words
-    }
-
-    /// Marks how the sample at `tick` came or went. Later states inherit the mark.
-    pub fn set_by_interest(&mut self, tick: Tick, by_interest: bool) {
-        if let Some(index) = self.count_through(tick).checked_sub(1) {
-            self.spans[index].by_interest = by_interest;
+    fn put_back(&mut self, mut track: Box<Track>) {
+        if track.room() > self.samples {
+            self.samples = track.room();
+            self.tracks.iter_mut().for_each(|spare| spare.reset(self.samples));
         }
-    }
-
-    /// Adds the state of the next tick, for a peer that knows every tick.
-    pub fn record(&mut self, tick: Tick, words: Option<&[i32]>) {
-        if self.newest().is_some_and(|newest| newest.words == words) {
-            self.hold_until(tick);
-        } else {
-            self.insert(tick, words);
+        if self.tracks.len() < self.made {
+            track.reset(self.samples);
+            self.tracks.push(track);
         }
-    }
-
-    /// Adds a state that may arrive out of order or twice.
-    pub fn insert(&mut self, tick: Tick, words: Option<&[i32]>) {
-        if self.at(tick).is_some_and(|known| known.until >= tick) {
-            return;
-        }
-        let index = self.count_through(tick);
-        let at = index * self.stride;
-        self.words.resize(self.words.len() + self.stride, 0);
-        self.words[at..].rotate_right(self.stride);
-        if let Some(words) = words {
-            self.words[at..][..self.stride].copy_from_slice(words);
-        }
-        let by_interest = index > 0 && self.spans[index - 1].by_interest;
-        self.spans.insert(index, Span { from: tick, until: tick, gone: words.is_none(), by_interest });
-    }
-
-    /// Notes that the sample before `tick` still held at `tick`.
-    pub fn hold_until(&mut self, tick: Tick) {
-        if let Some(index) = self.count_through(tick).checked_sub(1) {
-            self.spans[index].until = self.spans[index].until.max(tick);
-        }
-    }
-
-    /// Keeps the sample in force at `tick` and all later ones. False if nothing is left to know.
-    fn forget_before(&mut self, tick: Tick) -> bool {
-        let stale = self.count_through(tick).saturating_sub(1);
-        // Dropping in bulk keeps the cost per tick constant.
-        if stale * 2 >= self.spans.len() {
-            self.spans.drain(..stale);
-            self.words.drain(..stale * self.stride);
-        }
-        self.spans.last().is_some_and(|last| !last.gone || last.from > tick)
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct History {
-    tracks: BTreeMap<NetId, Track>,
+    /// In id order.
+    tracks: Vec<(NetId, Box<Track>)>,
+    /// By kind.
+    spares: Vec<Spares>,
 }
 
 impl History {
+    fn find(&self, id: NetId) -> Result<usize, usize> {
+        self.tracks.binary_search_by_key(&id, |(id, _)| *id)
+    }
+
     pub fn get(&self, id: NetId) -> Option<&Track> {
-        self.tracks.get(&id)
+        Some(self.nth(self.find(id).ok()?))
+    }
+
+    /// The track at `index` of [`iter`](Self::iter).
+    pub fn nth(&self, index: usize) -> &Track {
+        &self.tracks[index].1
     }
 
     pub fn get_mut(&mut self, id: NetId) -> Option<&mut Track> {
-        self.tracks.get_mut(&id)
+        let index = self.find(id).ok()?;
+        Some(&mut self.tracks[index].1)
     }
 
     pub fn words_at(&self, id: NetId, tick: Tick) -> Option<&[i32]> {
         self.get(id)?.words_at(tick)
     }
 
+    fn get_or_add(&mut self, id: NetId, kind: Kind, stride: usize) -> &mut Track {
+        let index = self.find(id).unwrap_or_else(|index| {
+            self.spares.resize_with(self.spares.len().max(usize::from(kind) + 1), Spares::default);
+            self.tracks.insert(index, (id, self.spares[usize::from(kind)].take(kind, stride)));
+            index
+        });
+        &mut self.tracks[index].1
+    }
+
     /// The track of `id`, without any states that it had as another kind.
     pub fn track(&mut self, id: NetId, kind: Kind, stride: usize) -> &mut Track {
-        let track = self.tracks.entry(id).or_insert_with(|| Track { kind, stride, ..Track::default() });
-        if (track.kind, track.stride) != (kind, stride) {
-            let graves = track.spans.iter().filter(|span| span.gone).copied().collect::<Vec<_>>();
-            *track = Track { kind, stride, words: vec![0; graves.len() * stride], spans: graves };
-        }
+        let track = self.get_or_add(id, kind, stride);
+        track.become_kind(kind, stride);
         track
     }
 
     /// Notes that `id` was gone from `since` through `until`, whether or not it is known yet.
     pub fn bury(&mut self, id: NetId, since: Tick, until: Tick, left_view: bool) {
-        let track = self.tracks.entry(id).or_default();
-
+        let track = self.get_or_add(id, 0, 0);
         track.insert(since, None);
         track.hold_until(until);
         track.set_by_interest(since, left_view);
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (NetId, &Track)> {
-        self.tracks.iter().map(|(id, track)| (*id, track))
+        self.tracks.iter().map(|(id, track)| (*id, &**track))
     }
 
     /// The objects that exist at `tick`, in id order.
@@ -175,18 +113,22 @@ impl History {
 
     /// Ends the recording of `tick`: what was not recorded at it has been despawned.
     pub fn close_tick(&mut self, tick: Tick) {
-        for track in self.tracks.values_mut() {
-            if track.spans.last().is_some_and(|last| !last.gone && last.until < tick) {
-                track.insert(tick, None);
-            }
-        }
+        self.tracks.iter_mut().for_each(|(_, track)| track.close_tick(tick));
     }
 
     pub fn forget_before(&mut self, tick: Tick) {
-        self.tracks.retain(|_, track| track.forget_before(tick));
+        self.retire(|track| !track.forget_before(tick));
     }
 
     pub fn clear(&mut self) {
-        self.tracks.clear();
+        self.retire(|_| true);
+    }
+
+    fn retire(&mut self, mut is_done: impl FnMut(&mut Track) -> bool) {
+        for (_, track) in self.tracks.extract_if(.., |(_, track)| is_done(track)) {
+            if let Some(spares) = self.spares.get_mut(usize::from(track.kind)) {
+                spares.put_back(track);
+            }
+        }
     }
 }

@@ -8,5 +8,6 @@ pub mod scalars;
 pub mod schema;
 pub mod shape;
 pub mod table;
+mod track;
 pub mod value;
 pub mod world;

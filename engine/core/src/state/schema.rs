@@ -231,8 +231,14 @@ impl<T: Networked, const IS_OBJECT: bool> Declared<'_, T, IS_OBJECT> {
         self
     }
 
-    /// Leaves them out of [replays](crate::replay), as for the server's own bookkeeping. All else
-    /// is recorded, whoever it is sent to.
+    /// Sends them to no client, as for the server's own bookkeeping. Under the input-only netcodes,
+    /// where every peer simulates everything, it has no effect.
+    pub fn unsent(self) -> Self {
+        self.0.audience.is_nobody = true;
+        self
+    }
+
+    /// Leaves them out of [replays](crate::replay). All else is recorded, whoever it is sent to.
     pub fn unrecorded(self) -> Self {
         self.0.is_recorded = false;
         self

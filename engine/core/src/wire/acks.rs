@@ -1,6 +1,7 @@
 //! Which of the latest datagrams arrived.
 
 use super::bits::{BitReader, BitWriter};
+use super::mask::slots;
 
 /// The newest sequence number received, and a bit for it and each of the 31 before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,12 +29,11 @@ impl Acks {
         }
     }
 
-    /// Oldest first.
-    pub fn sequences(self) -> impl Iterator<Item = u16> {
-        (0..32)
-            .rev()
-            .filter(move |age| self.mask >> age & 1 != 0)
-            .map(move |age| self.newest.wrapping_sub(age))
+    /// The sequence numbers that `earlier` lacks, oldest first.
+    pub fn since(self, earlier: Self) -> impl Iterator<Item = u16> {
+        let known = earlier.mask.unbounded_shl(self.newest.wrapping_sub(earlier.newest).into());
+        slots((self.mask & !known).reverse_bits().into())
+            .map(move |bit| self.newest.wrapping_sub(31 - bit as u16))
     }
 
     pub fn write(self, writer: &mut BitWriter) {

@@ -95,6 +95,6 @@ impl AsideChannel {
     pub fn unpack_datagram(&mut self, datagram: &[u8]) -> Option<Aside> {
         let (_, sequence, aside): (u8, u16, Aside) = control::decode(datagram)?;
         self.received.receive(sequence)?;
-        self.received.sequences().any(|noted| noted == sequence).then_some(aside)
+        self.received.since(Acks::default()).any(|noted| noted == sequence).then_some(aside)
     }
 }

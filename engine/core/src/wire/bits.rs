@@ -2,6 +2,7 @@
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BitWriter {
+    /// Longer than what has been written, so that each write stores eight bytes at once.
     bytes: Vec<u8>,
     length: usize,
 }
@@ -16,31 +17,40 @@ pub(crate) fn signed_cost(value: i32) -> u32 {
     2 * (digits + 1).ilog2() + 1 + digits
 }
 
+/// The most bits that move in one step, so that they fit a `u64` at any offset in a byte.
+const WIDEST: u32 = 56;
+
 impl BitWriter {
+    pub fn with_room(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), length: 0 }
+    }
+
     pub fn len(&self) -> usize {
         self.length
     }
 
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.bytes[..self.length.div_ceil(8)]
     }
 
     pub fn truncate(&mut self, length: usize) {
         self.length = length;
-        self.bytes.truncate(length.div_ceil(8));
-        if let Some(last) = self.bytes.last_mut().filter(|_| !length.is_multiple_of(8)) {
-            *last &= (1 << (length % 8)) - 1;
-        }
+        self.wide(0, 0);
     }
 
     /// Writes the low `count` bits of `value`, at most 32.
     pub fn bits(&mut self, value: u32, count: u32) {
-        let used = self.length % 8;
-        let mut shifted = (u64::from(value) & ((1 << count) - 1)) << used;
-        if used > 0 {
-            shifted |= u64::from(self.bytes.pop().unwrap_or(0));
+        self.wide(value.into(), count);
+    }
+
+    fn wide(&mut self, value: u64, count: u32) {
+        let (at, used) = (self.length / 8, self.length % 8);
+        if self.bytes.len() < at + 8 {
+            self.bytes.resize(at + 64, 0);
         }
-        self.bytes.extend_from_slice(&shifted.to_le_bytes()[..(used + count as usize).div_ceil(8)]);
+        let kept = u64::from(self.bytes[at]) & ((1 << used) - 1);
+        let window = kept | (value & ((1 << count) - 1)) << used;
+        self.bytes[at..at + 8].copy_from_slice(&window.to_le_bytes());
         self.length += count as usize;
     }
 
@@ -64,14 +74,23 @@ impl BitWriter {
 
     /// Appends the bits `range` of `other`.
     pub fn append(&mut self, other: &BitWriter, range: std::ops::Range<usize>) {
-        let mut reader = BitReader { bytes: &other.bytes, at: range.start };
-        while reader.at < range.end {
-            let count = (range.end - reader.at).min(32) as u32;
-            self.bits(reader.bits(count).expect("the range lies within the writer"), count);
+        for at in range.clone().step_by(WIDEST as usize) {
+            self.wide(window(&other.bytes, at), (range.end - at).min(WIDEST as usize) as u32);
         }
     }
 }
 
+/// At least [`WIDEST`] bits from bit `at` on. Past the end they are zeros.
+fn window(bytes: &[u8], at: usize) -> u64 {
+    let rest = bytes.get(at / 8..).unwrap_or_default();
+    let whole = match rest.first_chunk() {
+        Some(eight) => u64::from_le_bytes(*eight),
+        None => rest.iter().rev().fold(0, |window, byte| window << 8 | u64::from(*byte)),
+    };
+    whole >> (at % 8)
+}
+
+#[derive(Clone)]
 pub(crate) struct BitReader<'a> {
     bytes: &'a [u8],
     at: usize,
@@ -83,12 +102,18 @@ impl<'a> BitReader<'a> {
     }
 
     pub fn bits(&mut self, count: u32) -> Option<u32> {
-        let end = self.at + count as usize;
-        let bytes = self.bytes.get(self.at / 8..end.div_ceil(8))?;
-        let window = bytes.iter().rev().fold(0u64, |window, byte| window << 8 | u64::from(*byte));
-        let value = window >> (self.at % 8) & ((1 << count) - 1);
-        self.at = end;
-        Some(value as u32)
+        let value = self.peek(0) & ((1u64 << count) - 1) as u32;
+        self.skip(count as usize).map(|()| value)
+    }
+
+    /// The 32 bits that lie `ahead`, with zeros past the end.
+    pub fn peek(&self, ahead: usize) -> u32 {
+        window(self.bytes, self.at + ahead) as u32
+    }
+
+    pub fn skip(&mut self, count: usize) -> Option<()> {
+        self.at = Some(self.at + count).filter(|end| *end <= 8 * self.bytes.len())?;
+        Some(())
     }
 
     /// The bytes after those that have been read from.

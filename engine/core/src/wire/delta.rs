@@ -7,8 +7,6 @@
 use super::bits::{BitReader, BitWriter, signed_cost};
 use crate::state::layout::{FieldLayout, Layout, WordKind};
 
-pub(crate) const MAX_BASELINES: usize = 3;
-
 /// A state that both peers have, `age` ticks before the one being coded.
 #[derive(Clone, Copy)]
 pub(crate) struct Baseline<'a> {

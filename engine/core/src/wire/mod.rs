@@ -6,6 +6,8 @@ pub mod bits;
 pub mod control;
 pub mod delta;
 pub mod inputs;
+pub mod item;
+pub mod mask;
 pub mod segment;
 pub mod snapshot;
 pub mod ticket;
@@ -15,7 +17,7 @@ pub mod whole_state;
 use bytes::Bytes;
 
 /// Raise it with any change to the bits or messages in this module.
-pub(crate) const PROTOCOL_VERSION: u32 = 4;
+pub(crate) const PROTOCOL_VERSION: u32 = 5;
 
 /// When datagrams wait longer than this in a link's queues, their sender backs off.
 pub(crate) const CONGESTED_SECONDS: f64 = 0.02;

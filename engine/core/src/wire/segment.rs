@@ -1,7 +1,7 @@
 //! The datagrams of the input-only netcodes: a stretch of the stream of turns, and the answer to it.
 
 use super::bits::{BitReader, BitWriter};
-use super::snapshot::SnapshotHeader;
+use super::snapshot::{Bearings, SnapshotHeader};
 use crate::{PlayerId, Tick};
 use arrayvec::ArrayVec;
 
@@ -29,7 +29,7 @@ pub(crate) struct Segment<'a> {
 impl<'a> Segment<'a> {
     pub fn to_bytes(&self) -> Vec<u8> {
         let writer = &mut BitWriter::default();
-        SnapshotHeader { input_ack: self.header.tick, ..self.header }.write(writer);
+        SnapshotHeader { input_ack: self.header.tick, ..self.header }.write(writer, None);
         writer.number(self.header.tick.since(self.confirmed));
         writer.signed(self.header.input_ack.0.wrapping_sub(self.confirmed.0) as i32);
         writer.number(self.awaited.len() as u32);
@@ -41,7 +41,7 @@ impl<'a> Segment<'a> {
     /// `expected` is about where the server's beat should be.
     pub fn read(datagram: &'a [u8], expected: Tick) -> Option<Self> {
         let reader = &mut BitReader::new(datagram);
-        let mut header = SnapshotHeader::read(reader, expected)?;
+        let mut header = SnapshotHeader::read(reader, expected, &Bearings::default())?;
         let confirmed = header.tick - reader.number()?;
         header.input_ack = Tick(confirmed.0.wrapping_add_signed(reader.signed()?));
         let mut awaited = Awaited::new();

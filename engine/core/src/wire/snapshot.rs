@@ -1,13 +1,12 @@
-//! The parts of a snapshot datagram: a header, then records of objects, then events.
-//! Each record and event follows a 1 bit, and each list ends with a 0.
+//! The header of a server's datagram. In a snapshot, [items](super::item) follow it.
 
 use super::bits::{BitReader, BitWriter};
-use super::delta::MAX_BASELINES;
-use crate::{NetId, Tick};
-use arrayvec::ArrayVec;
+use crate::Tick;
 
 /// How long a server keeps states as baselines. Past that it sends objects whole.
 pub(crate) const BASELINE_SECONDS: u32 = 1;
+/// A datagram this much older than the newest is of no use.
+pub(crate) const LATE_SECONDS: u32 = 1;
 /// How long a server repeats an event. An effect any later would only confuse.
 pub(crate) const EVENT_SECONDS: u32 = 2;
 
@@ -25,6 +24,7 @@ pub(crate) struct SnapshotHeader {
 /// When one of the client's datagrams arrived, from which the client sets its clock.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Echo {
+    /// Only its low [`ECHO_BITS`] travel.
     pub sequence: u16,
     /// Seconds from the arrival until this snapshot's tick was due.
     pub held: f64,
@@ -32,116 +32,135 @@ pub(crate) struct Echo {
     pub loss: f32,
 }
 
+pub(crate) const ECHO_BITS: u32 = 9;
 const HELD_STEPS_PER_SECOND: f64 = 4_000.0;
+/// Mostly less than a tick, so these many low bits are about equally likely.
+const HELD_LOW_BITS: u32 = 6;
 const LOSS_STEPS: f32 = 200.0;
 
+/// The bits of the sequence number and the tick in a brief header.
+const BRIEF_SEQUENCE_BITS: u32 = 7;
+const BRIEF_TICK_BITS: u32 = 10;
+const BRIEF_SEQUENCES: u16 = 1 << BRIEF_SEQUENCE_BITS;
+/// A header may be brief if it is at most this many datagrams, and ticks, after an acknowledged one.
+const BRIEF_REACH: (u16, u32) = (BRIEF_SEQUENCES / 2 - 1, 128);
+
+/// A datagram's place in the stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mark {
+    pub sequence: u16,
+    pub tick: Tick,
+}
+
+/// What a client needs to complete a brief header.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Bearings {
+    newest: Option<Mark>,
+    /// Two earlier datagrams. The older bounds how late a brief one can be told from a still later one.
+    passed: [Option<Mark>; 2],
+}
+
+impl Bearings {
+    pub fn note(&mut self, header: &SnapshotHeader) {
+        let mark = Mark { sequence: header.sequence, tick: header.tick };
+        let is_after = |it: Mark| (mark.tick, mark.sequence.wrapping_sub(it.sequence) as i16) > (it.tick, 0);
+        if self.newest.is_none_or(is_after) {
+            if self.newest.replace(mark).is_some_and(|it| mark.tick.since(it.tick) > BRIEF_REACH.1) {
+                // Sequence numbers may have wrapped during the silence.
+                self.passed = [None; 2];
+            }
+            if self.passed[1].is_none_or(|it| mark.sequence.wrapping_sub(it.sequence) >= BRIEF_SEQUENCES / 4)
+            {
+                self.passed = [self.passed[1], Some(mark)];
+            }
+        }
+    }
+
+    fn complete(&self, low_sequence: u16, low_tick: u32) -> Option<Mark> {
+        let newest = self.newest?;
+        let behind = (newest.tick + BRIEF_REACH.1).0.wrapping_sub(low_tick) % (1 << BRIEF_TICK_BITS);
+        let tick = Tick((newest.tick + BRIEF_REACH.1).0.checked_sub(behind)?);
+        let first = if tick >= newest.tick {
+            newest.sequence.wrapping_sub(BRIEF_SEQUENCES / 2)
+        } else {
+            let is_near = |it: &Mark| newest.sequence.wrapping_sub(it.sequence) < BRIEF_SEQUENCES;
+            self.passed.into_iter().flatten().find(is_near).filter(|it| it.tick < tick)?.sequence
+        };
+        Some(Mark { sequence: first.wrapping_add(low_sequence.wrapping_sub(first) % BRIEF_SEQUENCES), tick })
+    }
+}
+
 impl SnapshotHeader {
-    pub fn write(&self, writer: &mut BitWriter) {
+    /// `acknowledged` is the newest datagram that the client is known to have.
+    pub fn write(&self, writer: &mut BitWriter, acknowledged: Option<Mark>) {
+        let is_brief = acknowledged.is_some_and(|it| {
+            self.sequence.wrapping_sub(it.sequence) <= BRIEF_REACH.0
+                && self.tick.since(it.tick) <= BRIEF_REACH.1
+        });
         writer.flag(false);
-        writer.bits(self.sequence.into(), 16);
-        writer.bits(self.tick.0, 16);
-        writer.number(self.predicted);
+        writer.flag(is_brief);
+        writer.bits(self.sequence.into(), if is_brief { BRIEF_SEQUENCE_BITS } else { 16 });
+        writer.bits(self.tick.0, if is_brief { BRIEF_TICK_BITS } else { 16 });
+        // One is the usual count, so it gets the shortest code.
+        writer.number(self.predicted ^ 1);
         writer.signed(self.input_ack.0.wrapping_sub(self.tick.0) as i32);
         writer.flag(self.echo.is_some());
         if let Some(echo) = self.echo {
-            writer.bits(echo.sequence.into(), 16);
-            writer.signed((echo.held * HELD_STEPS_PER_SECOND).round() as i32);
+            writer.bits(echo.sequence.into(), ECHO_BITS);
+            let held = (echo.held * HELD_STEPS_PER_SECOND).round() as i32;
+            writer.bits(held as u32, HELD_LOW_BITS);
+            writer.signed(held >> HELD_LOW_BITS);
             writer.number((echo.loss * LOSS_STEPS).round() as u32);
         }
     }
 
     /// `expected` is about where the server's clock should be.
-    pub fn read(reader: &mut BitReader<'_>, expected: Tick) -> Option<Self> {
+    pub fn read(reader: &mut BitReader<'_>, expected: Tick, bearings: &Bearings) -> Option<Self> {
         reader.flag()?;
-        let sequence = reader.bits(16)? as u16;
-        let tick = expected.nearest_with(reader.bits(16)? as u16);
-        let predicted = reader.number()?;
+        let Mark { sequence, tick } = if reader.flag()? {
+            bearings.complete(reader.bits(BRIEF_SEQUENCE_BITS)? as u16, reader.bits(BRIEF_TICK_BITS)?)?
+        } else {
+            Mark { sequence: reader.bits(16)? as u16, tick: expected.nearest_with(reader.bits(16)? as u16) }
+        };
+        let predicted = reader.number()? ^ 1;
         let input_ack = Tick(tick.0.wrapping_add_signed(reader.signed()?));
         let mut echo = None;
         if reader.flag()? {
-            echo = Some(Echo {
-                sequence: reader.bits(16)? as u16,
-                held: f64::from(reader.signed()?) / HELD_STEPS_PER_SECOND,
-                loss: (reader.number()? as f32 / LOSS_STEPS).min(1.0),
-            });
+            let sequence = reader.bits(ECHO_BITS)? as u16;
+            let held = reader.bits(HELD_LOW_BITS)? as i32 | reader.signed()? << HELD_LOW_BITS;
+            let loss = (reader.number()? as f32 / LOSS_STEPS).min(1.0);
+            echo = Some(Echo { sequence, held: f64::from(held) / HELD_STEPS_PER_SECOND, loss });
         }
         Some(Self { sequence, tick, predicted, input_ack, echo })
     }
 }
 
-/// What a record builds on. Ages are ticks before the snapshot's.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Basis {
-    /// The object's kind and whole state follow. It may have `entered` the view rather than spawned.
-    Nothing { entered: bool },
-    /// A difference from the acknowledged states of these ages, newest first, follows.
-    States(ArrayVec<u32, MAX_BASELINES>),
-    /// The object has been despawned, or out of view, for this many ticks.
-    Gone { age: u32, left_view: bool },
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Codes each id and basis against the one before it in the datagram, which it mostly resembles.
-#[derive(Clone, Default)]
-pub(crate) struct Previous {
-    root: u32,
-    basis: Option<Basis>,
-}
-
-impl Previous {
-    pub fn write_id(&mut self, writer: &mut BitWriter, id: NetId) {
-        writer.signed(id.root.wrapping_sub(self.root).wrapping_sub(1) as i32);
-        writer.number(id.path);
-        self.root = id.root;
-    }
-
-    pub fn read_id(&mut self, reader: &mut BitReader<'_>) -> Option<NetId> {
-        self.root = self.root.wrapping_add(1).wrapping_add_signed(reader.signed()?);
-        Some(NetId { root: self.root, path: reader.number()? })
-    }
-
-    pub fn write_basis(&mut self, writer: &mut BitWriter, basis: &Basis) {
-        let repeated = self.basis.replace(basis.clone()).as_ref() == Some(basis);
-        writer.flag(repeated);
-        match basis {
-            _ if repeated => {}
-            Basis::States(ages) => {
-                writer.bits(ages.len() as u32, 2);
-                let mut newer = 0;
-                for &age in ages {
-                    writer.number(age - newer - 1);
-                    newer = age;
+    #[test]
+    fn a_brief_header_is_completed_rightly_or_refused_however_late_it_comes() {
+        for datagrams_a_tick in [1, 3, 20] {
+            let header = |index: u32| SnapshotHeader {
+                sequence: (65_000 + index) as u16,
+                tick: Tick(5_000 + index / datagrams_a_tick),
+                predicted: 1,
+                input_ack: Tick(0),
+                echo: None,
+            };
+            let mark = |index| Mark { sequence: header(index).sequence, tick: header(index).tick };
+            let mut bearings = Bearings::default();
+            (0..=800).for_each(|index| bearings.note(&header(index)));
+            for index in 1..900 {
+                let mut writer = BitWriter::default();
+                header(index).write(&mut writer, Some(mark(index.min(801) - 1)));
+                match SnapshotHeader::read(&mut BitReader::new(writer.as_bytes()), mark(800).tick, &bearings)
+                {
+                    Some(read) => assert_eq!(Mark { sequence: read.sequence, tick: read.tick }, mark(index)),
+                    None => assert!(index < 790, "datagram {index} is hardly late"),
                 }
             }
-            Basis::Nothing { entered } => {
-                writer.bits(0, 3);
-                writer.flag(*entered);
-            }
-            Basis::Gone { age, left_view } => {
-                writer.bits(0, 2);
-                writer.flag(true);
-                writer.number(*age);
-                writer.flag(*left_view);
-            }
         }
-    }
-
-    pub fn read_basis(&mut self, reader: &mut BitReader<'_>) -> Option<Basis> {
-        /// Above any honest age, and low enough that guesses cannot overflow.
-        const MAX_AGE: u32 = 1_000;
-        if !reader.flag()? {
-            self.basis = Some(match reader.bits(2)? {
-                0 if reader.flag()? => Basis::Gone { age: reader.number()?, left_view: reader.flag()? },
-                0 => Basis::Nothing { entered: reader.flag()? },
-                count => {
-                    let mut age = 0u32;
-                    let mut next_age = || {
-                        age = age.checked_add(reader.number()?)?.checked_add(1)?;
-                        (age <= MAX_AGE).then_some(age)
-                    };
-                    Basis::States((0..count).map(|_| next_age()).collect::<Option<_>>()?)
-                }
-            });
-        }
-        self.basis.clone()
     }
 }

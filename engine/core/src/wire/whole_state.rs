@@ -1,7 +1,7 @@
 //! All of a simulation at one tick, from which a client of an input-only netcode starts or is repaired.
 
 use super::bits::{BitReader, BitWriter};
-use super::snapshot::Previous;
+use super::item::Previous;
 use super::{delta, turn};
 use crate::simulation::step::Counters;
 use crate::state::history::History;

@@ -10,7 +10,7 @@ pub struct Tree {
     #[net(precision = 1.0 / 256.0, smooth)]
     pub position: Vec2,
     pub sways: bool,
-    pub lean: i16,
+    pub lean: i32,
 }
 
 impl Tree {
@@ -44,7 +44,8 @@ impl Behaviour<Grove> for Wind {
 
     fn tick(&self, context: &mut Context<'_, Grove>, this: &mut Tree) {
         if this.sways {
-            this.lean = context.random().below(1_000) as i16;
+            // Noise, which no code can shorten, so that a grove fills a budget.
+            this.lean = context.random().below(1 << 21) as i32;
         }
     }
 }

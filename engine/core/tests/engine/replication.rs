@@ -65,11 +65,11 @@ fn bytes_per_snapshot(pawns: u32, speed: f32) -> f32 {
 }
 
 #[test]
-fn objects_at_rest_cost_nothing_and_steady_movers_a_few_bytes() {
+fn objects_at_rest_cost_nothing_and_steady_movers_a_few_bits() {
     let empty = bytes_per_snapshot(0, 0.0);
     assert_eq!(bytes_per_snapshot(100, 0.0), empty);
     let each = (bytes_per_snapshot(100, 1.0) - empty) / 100.0;
-    assert!((1.0..3.0).contains(&each), "{each} bytes an object");
+    assert!((0.01..0.5).contains(&each), "{each} bytes an object");
 }
 
 #[test]

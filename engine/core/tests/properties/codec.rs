@@ -44,7 +44,7 @@ proptest! {
             Packet::Datagram(bytes) if random.chance(0.2) => {
                 let mut bytes = bytes.to_vec();
                 // Mostly past the tick, since a wrong one makes all later datagrams stale.
-                let first = if random.chance(0.02) { 0 } else { 5 };
+                let first = if random.chance(0.02) { 0 } else { 5.min(bytes.len() as u32 - 1) };
                 let at = first + random.below(bytes.len() as u32 - first);
                 bytes[at as usize] ^= random.bits() as u8;
                 Packet::Datagram(bytes.into())

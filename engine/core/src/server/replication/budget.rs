@@ -29,17 +29,28 @@ const SILENCE_SECONDS: f64 = 1.0;
 
 /// Bytes a second over the last window.
 #[derive(Default)]
-struct Throughput(VecDeque<(f64, usize)>);
+struct Throughput {
+    /// What went at each time.
+    amounts: VecDeque<(f64, usize)>,
+    total: usize,
+}
 
 impl Throughput {
     fn add(&mut self, bytes: usize, now: f64) {
-        while self.0.pop_front_if(|(at, _)| *at < now - WINDOW_SECONDS).is_some() {}
-        self.0.push_back((now, bytes + Packet::HEADER_BYTES));
+        self.rate(now);
+        let bytes = bytes + Packet::HEADER_BYTES;
+        self.total += bytes;
+        match self.amounts.back_mut() {
+            Some((at, amount)) if *at == now => *amount += bytes,
+            _ => self.amounts.push_back((now, bytes)),
+        }
     }
 
-    fn rate(&self, now: f64) -> f64 {
-        let recent = self.0.iter().filter(|(at, _)| *at >= now - WINDOW_SECONDS);
-        recent.map(|(_, bytes)| *bytes as f64).sum::<f64>() / WINDOW_SECONDS
+    fn rate(&mut self, now: f64) -> f64 {
+        while let Some((_, old)) = self.amounts.pop_front_if(|(at, _)| *at < now - WINDOW_SECONDS) {
+            self.total -= old;
+        }
+        self.total as f64 / WINDOW_SECONDS
     }
 }
 
@@ -103,7 +114,8 @@ impl Budget {
         self.queueing = queueing;
         if queueing > CONGESTED_SECONDS && worse && now >= self.steady_until {
             let capacity = self.delivered.rate(now);
-            self.capacity = Some(capacity);
+            // A trickle fills no usable link, so then the delay was not its doing.
+            self.capacity = Some(capacity).filter(|capacity| *capacity > START_RATE / 2.0);
             // Enough below the link's rate to drain the queue in about half a second.
             let draining = capacity * (1.0 - (2.0 * queueing).clamp(0.1, 0.5));
             self.rate = draining.min(0.9 * self.rate).max(FLOOR_RATE);

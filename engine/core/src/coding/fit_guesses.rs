@@ -1,0 +1,128 @@
+//! Choosing, from samples, what each word is guessed from.
+
+use super::book::Topic;
+use super::guess::{ACTIVITIES, CURVES, Guess, Rate, SCALE_POINT, Trend};
+use super::page::{Group, Page, WordPlan};
+use super::record::{MAX_STRIDE, Setting};
+use super::samples::Samples;
+use crate::state::layout::WordKind;
+use arrayvec::ArrayVec;
+
+/// Rates are tried for every pair of moving words, so on few samples.
+const RATE_SAMPLES: usize = 127;
+const GUESS_SAMPLES: usize = 1_000;
+/// How many of the words before it a word of a whole state may be guessed from.
+const NEIGHBOURS: u8 = 5;
+const MAX_CANDIDATES: usize = CURVES as usize + 3;
+
+/// About the quarter bits that the word takes after `guess`.
+fn cost(plan: &WordPlan, guess: Guess, setting: &Setting<'_>, state: &[i32]) -> u32 {
+    let (value, trend) =
+        (state[usize::from(plan.at)], Trend::of(plan.kind, plan.at.into(), &setting.baselines));
+    let guess = trend.guess(guess, plan.rate, setting.timing, [state, setting.baselines[0]]);
+    match u64::from(plan.kind.difference(value, guess).unsigned_abs()) {
+        0 => 0,
+        _ if value == trend.last || value == 0 => 6,
+        error => 6 + 2 * (error * error).ilog2(),
+    }
+}
+
+/// Finds the words that move by a multiple of another.
+pub(super) fn fit_rates(page: &mut Page, samples: &Samples, topic: Topic) {
+    let moving = page.group_starts[0];
+    for driven in 0..moving {
+        let plan = page.words[driven];
+        if page.words.iter().any(|other| other.rate.is_some_and(|rate| rate.word == plan.at)) {
+            continue;
+        }
+        let is_free = |it: &&WordPlan| it.at != plan.at && it.kind == WordKind::Real && it.rate.is_none();
+        let tried = page.words[..moving].iter().filter(is_free).filter_map(|rate| {
+            let rate = Some(Rate { word: rate.at, scale: typical_scale(&plan, rate.at, samples, topic)? });
+            let guesses = [Guess::MeanRate, Guess::PresentRate, Guess::LAST, Guess::LINE, Guess::PARABOLA];
+            let (mut trial, mut costs) = (plan, guesses.map(|_| 0));
+            trial.rate = rate;
+            samples.visit(topic, RATE_SAMPLES, |setting, state| {
+                for (sum, guess) in costs.iter_mut().zip(guesses) {
+                    *sum += cost(&trial, guess, setting, state);
+                }
+            });
+            let (with, without) = (costs[..2].iter().min()?, costs[2..].iter().min()?);
+            (with < without).then_some((*with, rate))
+        });
+        page.words[driven].rate = tried.min_by_key(|(cost, _)| *cost).and_then(|(_, rate)| rate);
+    }
+    page.arrange();
+}
+
+/// The median of the word's change a tick over the word `rate`, if most samples agree with it.
+fn typical_scale(plan: &WordPlan, rate: u8, samples: &Samples, topic: Topic) -> Option<i32> {
+    let mut scales = ArrayVec::<i64, RATE_SAMPLES>::new();
+    samples.visit(topic, RATE_SAMPLES, |setting, state| {
+        let (at, rate, last) = (usize::from(plan.at), usize::from(rate), setting.baselines[0]);
+        let change = i64::from(plan.kind.difference(state[at], last[at]));
+        let age = setting.timing.ages.first().map_or(0, |age| i64::from(*age));
+        let twice = (i64::from(state[rate]) + i64::from(last[rate])) * age;
+        if change.abs() > 4 && twice != 0 {
+            scales.push((change << (SCALE_POINT + 1)) / twice);
+        }
+    });
+    scales.sort_unstable();
+    let median = *scales.get(scales.len() / 2)?;
+    let agreeing = scales.iter().filter(|scale| (**scale - median).abs() <= median.abs() / 4).count();
+    (agreeing >= 8 && 2 * agreeing > scales.len()).then_some(median.try_into().ok()?)
+}
+
+fn candidates(page: &Page, plan: &WordPlan, mean: Option<i32>) -> ArrayVec<Guess, MAX_CANDIDATES> {
+    let mut guesses = ArrayVec::from_iter([Guess::LAST]);
+    guesses.extend((!plan.kind.is_continuous()).then_some(Guess::Tick));
+    match mean {
+        Some(mean) => {
+            // A secret is no guide to other words, since not everyone has it.
+            let near = page.words[..page.group_starts[1]].iter().filter(|other| {
+                (plan.at.saturating_sub(NEIGHBOURS)..plan.at).contains(&other.at) && other.kind == plan.kind
+            });
+            guesses.extend(near.map(|other| Guess::Word(other.at)).chain([Guess::Constant(mean)]));
+        }
+        None => {
+            guesses.extend((1..CURVES).map(Guess::Curve));
+            guesses.extend(plan.rate.iter().flat_map(|_| [Guess::MeanRate, Guess::PresentRate]));
+        }
+    }
+    guesses
+}
+
+/// Chooses each word's guess for each activity.
+pub(super) fn fit_guesses(page: &mut Page, samples: &Samples, topic: Topic, is_whole: bool) {
+    let mut sums = [(0i64, 0i64); MAX_STRIDE];
+    if is_whole {
+        samples.visit(topic, GUESS_SAMPLES, |_, state| {
+            for (sum, value) in sums.iter_mut().zip(&state[..page.words.len()]).filter(|(_, it)| **it != 0) {
+                *sum = (sum.0 + i64::from(*value), sum.1 + 1);
+            }
+        });
+    }
+    let mean = |at: u8| is_whole.then(|| (sums[usize::from(at)].0 / sums[usize::from(at)].1.max(1)) as i32);
+    let choices: ArrayVec<_, MAX_STRIDE> =
+        page.words.iter().map(|plan| candidates(page, plan, mean(plan.at))).collect();
+    let mut costs = [[[0u32; MAX_CANDIDATES]; ACTIVITIES]; MAX_STRIDE];
+    samples.visit(topic, GUESS_SAMPLES, |setting, state| {
+        for ((plan, guesses), costs) in page.words.iter().zip(&choices).zip(&mut costs) {
+            let trend = Trend::of(plan.kind, plan.at.into(), &setting.baselines);
+            let activity = match plan.group {
+                Group::Moving | Group::Driven => trend.activity(setting.timing),
+                _ if state[usize::from(plan.at)] == trend.last => continue,
+                _ => 0,
+            };
+            for (sum, guess) in costs[activity].iter_mut().zip(guesses) {
+                *sum += cost(plan, *guess, setting, state);
+            }
+        }
+    });
+    for ((plan, guesses), costs) in page.words.iter_mut().zip(&choices).zip(&costs) {
+        for (chosen, costs) in
+            plan.guesses.iter_mut().zip(costs).filter(|(_, costs)| costs.iter().any(|it| *it > 0))
+        {
+            *chosen = guesses.iter().zip(costs).min_by_key(|(_, cost)| **cost).map_or(*chosen, |(it, _)| *it);
+        }
+    }
+}

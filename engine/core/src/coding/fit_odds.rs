@@ -1,0 +1,117 @@
+//! Finding, from samples, each word's favourites and the odds of its symbols.
+
+use super::book::Topic;
+use super::odds::{Counts, Odds};
+use super::page::{Page, WordPlan};
+use super::record::{MAX_STRIDE, Source, differs, group_symbol, walk};
+use super::samples::Samples;
+use super::symbol::{self, Expectation, FAVOURITES, Favourites, SYMBOLS};
+use crate::wire::bits::BitWriter;
+
+/// The commonest values of a stream, by the method of Misra and Gries.
+#[derive(Clone, Copy, Default)]
+struct Commonest {
+    /// Values, and how often each was seen at least.
+    leaders: [(i32, u16); 16],
+    seen: u16,
+}
+
+impl Commonest {
+    fn add(&mut self, value: i32) {
+        self.seen += 1;
+        let place = self.leaders.iter().position(|(leader, _)| *leader == value);
+        match place.or_else(|| self.leaders.iter().position(|(_, count)| *count == 0)) {
+            Some(place) => self.leaders[place] = (value, self.leaders[place].1 + 1),
+            None => self.leaders.iter_mut().for_each(|(_, count)| *count -= 1),
+        }
+    }
+
+    fn favourites(mut self) -> [i32; FAVOURITES] {
+        self.leaders.sort_unstable_by_key(|(_, count)| std::cmp::Reverse(*count));
+        let least = (self.seen / 64).max(4);
+        std::array::from_fn(|place| if self.leaders[place].1 >= least { self.leaders[place].0 } else { 0 })
+    }
+}
+
+/// Reports each word of a known state.
+struct Survey<'a, F> {
+    state: &'a [i32],
+    /// Takes the context and the symbol, and for a word its place, value and error.
+    note: &'a mut F,
+}
+
+impl<F: FnMut(usize, symbol::Symbol, Option<(u8, i32, i32)>)> Source for Survey<'_, F> {
+    fn word(&mut self, plan: &WordPlan, context: usize, expected: &Expectation<'_>) -> Option<i32> {
+        let value = self.state[usize::from(plan.at)];
+        (self.note)(context, expected.symbol(value), Some((plan.at, value, expected.error(value))));
+        Some(value)
+    }
+
+    fn has_changed(&mut self, group: &[WordPlan], context: usize, last: &[i32]) -> Option<bool> {
+        let has_changed = differs(group, self.state, last);
+        (self.note)(context, group_symbol(has_changed), None);
+        Some(has_changed)
+    }
+}
+
+fn survey(
+    page: &Page,
+    samples: &Samples,
+    topic: Topic,
+    mut note: impl FnMut(usize, symbol::Symbol, Option<(u8, i32, i32)>),
+) {
+    let known = &mut [0; MAX_STRIDE][..page.words.len()];
+    samples.visit(topic, usize::MAX, |setting, state| {
+        walk(page, setting, &mut Survey { state, note: &mut note }, known);
+    });
+}
+
+/// Levels come first, and steps are sought among what they leave.
+pub(super) fn fit_favourites(page: &mut Page, samples: &Samples, topic: Topic) {
+    for is_level in [true, false] {
+        let mut commonest = [Commonest::default(); MAX_STRIDE];
+        survey(page, samples, topic, |_, symbol, word| {
+            if let Some((at, value, error)) = word.filter(|_| symbol > symbol::ONE_UNDER) {
+                commonest[usize::from(at)].add(if is_level { value } else { error });
+            }
+        });
+        for plan in &mut page.words {
+            let Favourites { steps, levels } = &mut plan.favourites;
+            *(if is_level { levels } else { steps }) = commonest[usize::from(plan.at)].favourites();
+        }
+    }
+}
+
+/// Fills `counts` by context, and returns the bits that the samples take with `page`.
+pub(super) fn measure(page: &Page, samples: &Samples, topic: Topic, counts: &mut Vec<Counts>) -> f32 {
+    let mut plain_bits = 0u32;
+    counts.clear();
+    counts.resize(page.odds.len(), [0; SYMBOLS]);
+    survey(page, samples, topic, |context, symbol, _| {
+        counts[context][usize::from(symbol)] += 1;
+        plain_bits += u32::from(symbol::plain_count(symbol));
+    });
+    plain_bits as f32 + page.odds.iter().zip(counts).map(|(odds, counts)| odds.cost(counts)).sum::<f32>()
+}
+
+/// Replaces the odds that are worth their own bits, where each sample stands for `weight` states to
+/// come. Returns the bits that this saves on the samples.
+pub(super) fn fit_odds(page: &mut Page, counts: &[Counts], weight: f32, scratch: &mut BitWriter) -> f32 {
+    let mut saved = 0.0;
+    for (odds, counts) in page.odds.iter_mut().zip(counts).filter(|(_, it)| **it != [0; SYMBOLS]) {
+        let fitted = Odds::from_counts(counts);
+        scratch.truncate(0);
+        fitted.write(scratch);
+        let gain = odds.cost(counts) - fitted.cost(counts);
+        if is_worthwhile(gain, scratch.len(), weight) {
+            (*odds, saved) = (fitted, saved + gain);
+        }
+    }
+    saved
+}
+
+/// Whether a `gain` on samples pays for `bits` of teaching. What was fitted to the samples flatters
+/// itself on them, by about a quarter of its own size.
+pub(super) fn is_worthwhile(gain: f32, bits: usize, weight: f32) -> bool {
+    (gain - bits as f32 / 4.0) * weight > bits as f32
+}

@@ -1,0 +1,14 @@
+//! How states become few bits: each word is guessed, and how the guess fared is range coded with odds
+//! that a server learns from its own game. It knows nothing of clients or datagrams.
+
+pub mod book;
+mod fit_guesses;
+mod fit_odds;
+pub mod guess;
+pub mod learner;
+mod odds;
+pub mod page;
+pub mod range;
+pub mod record;
+mod samples;
+mod symbol;

@@ -1,0 +1,158 @@
+//! A range coder whose output ends on any bit and needs no length, so that runs coded once can be
+//! strung together differently for each client.
+
+use crate::wire::bits::{BitReader, BitWriter};
+
+/// A part of the whole, both in 2⁻`bits`. `bits` is at most 16.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Share {
+    pub start: u16,
+    pub size: u16,
+    pub bits: u8,
+}
+
+impl Share {
+    /// The low `count` bits of `value`, all values being equally likely.
+    pub fn plain(value: u32, count: u8) -> Self {
+        Self { start: (value & ((1 << count) - 1)) as u16, size: 1, bits: count }
+    }
+
+    /// The bits that it takes.
+    pub fn cost(self) -> f32 {
+        f32::from(self.bits) - libm::log2f(self.size.into())
+    }
+}
+
+/// The bits that pick a point of the last range, whatever follows them.
+fn closing_bits(range: u64) -> u32 {
+    range.leading_zeros() + 2
+}
+
+pub(crate) struct RangeEncoder {
+    low: u64,
+    range: u64,
+    /// Most significant first. A carry may still change them.
+    digits: Vec<u32>,
+}
+
+impl Default for RangeEncoder {
+    fn default() -> Self {
+        Self { low: 0, range: u64::MAX, digits: Vec::with_capacity(512) }
+    }
+}
+
+impl RangeEncoder {
+    #[inline]
+    pub fn put(&mut self, share: Share) {
+        let unit = self.range >> share.bits;
+        self.raise(unit * u64::from(share.start));
+        self.range = unit * u64::from(share.size);
+        if self.range >> 32 == 0 {
+            self.digits.push((self.low >> 32) as u32);
+            (self.low, self.range) = (self.low << 32, self.range << 32);
+        }
+    }
+
+    #[inline]
+    fn raise(&mut self, amount: u64) {
+        let mut carry;
+        (self.low, carry) = self.low.overflowing_add(amount);
+        let mut digits = self.digits.iter_mut().rev();
+        while carry && let Some(digit) = digits.next() {
+            (*digit, carry) = digit.overflowing_add(1);
+        }
+    }
+
+    /// Appends the run to `writer`, and is ready for another.
+    pub fn finish(&mut self, writer: &mut BitWriter) {
+        let count = closing_bits(self.range);
+        self.raise(u64::MAX >> count);
+        self.digits.drain(..).for_each(|digit| writer.bits(digit.reverse_bits(), 32));
+        let last = self.low.reverse_bits();
+        writer.bits(last as u32, count.min(32));
+        writer.bits((last >> 32) as u32, count.saturating_sub(32));
+        (self.low, self.range) = (0, u64::MAX);
+    }
+}
+
+pub(crate) struct RangeDecoder<'a, 'b> {
+    /// Stays at the first of the 64 bits that are being looked at.
+    reader: &'a mut BitReader<'b>,
+    /// How far the coded point is into the range.
+    offset: u64,
+    range: u64,
+}
+
+impl<'a, 'b> RangeDecoder<'a, 'b> {
+    pub fn new(reader: &'a mut BitReader<'b>) -> Self {
+        let digit = |ahead| u64::from(reader.peek(ahead).reverse_bits());
+        Self { offset: digit(0) << 32 | digit(32), range: u64::MAX, reader }
+    }
+
+    /// Where the point lies, in 2⁻`bits` of the range.
+    #[inline]
+    pub fn locate(&self, bits: u8) -> Option<u16> {
+        Some(self.offset / (self.range >> bits)).filter(|place| place >> bits == 0).map(|place| place as u16)
+    }
+
+    /// `share` holds the place that was located.
+    #[inline]
+    pub fn take(&mut self, share: Share) -> Option<()> {
+        let unit = self.range >> share.bits;
+        self.offset -= unit * u64::from(share.start);
+        self.range = unit * u64::from(share.size);
+        if self.range >> 32 == 0 {
+            self.reader.skip(32)?;
+            self.offset = self.offset << 32 | u64::from(self.reader.peek(32).reverse_bits());
+            self.range <<= 32;
+        }
+        Some(())
+    }
+
+    /// Reads `count` bits that were coded as equally likely.
+    pub fn plain(&mut self, count: u8) -> Option<u32> {
+        let start = self.locate(count)?;
+        self.take(Share::plain(start.into(), count)).map(|()| start.into())
+    }
+
+    /// Leaves the reader after the run.
+    pub fn finish(self) -> Option<()> {
+        self.reader.skip(closing_bits(self.range) as usize)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::mix;
+
+    #[test]
+    fn runs_decode_back_to_back_within_three_bits_of_their_information() {
+        let share = |seed: u64| {
+            let (random, bits) = (mix(seed), 1 + (mix(!seed) % 15) as u8);
+            let start = (random % (1 << bits)) as u16;
+            Share { start, size: 1 + ((random >> 32) % ((1 << bits) - u64::from(start))) as u16, bits }
+        };
+        let runs: Vec<Vec<Share>> =
+            (0..2_000).map(|run| (0..run % 90).map(|at| share(run * 100 + at)).collect()).collect();
+        let (mut encoder, mut writer) = (RangeEncoder::default(), BitWriter::default());
+        for run in &runs {
+            let before = writer.len();
+            run.iter().for_each(|share| encoder.put(*share));
+            encoder.finish(&mut writer);
+            let information: f64 = run.iter().map(|it| f64::from(it.bits) - f64::from(it.size).log2()).sum();
+            assert!((writer.len() - before) as f64 <= information + 3.0);
+        }
+        let mut reader = BitReader::new(writer.as_bytes());
+        for run in &runs {
+            let mut decoder = RangeDecoder::new(&mut reader);
+            for share in run {
+                let place = decoder.locate(share.bits).unwrap();
+                assert!((share.start..share.start + share.size).contains(&place));
+                decoder.take(*share).unwrap();
+            }
+            decoder.finish().unwrap();
+        }
+        assert!(reader.rest().is_empty());
+    }
+}

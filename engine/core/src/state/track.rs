@@ -1,0 +1,160 @@
+//! One object's past states. At rest it takes one sample however long it rests.
+
+use super::schema::Kind;
+use crate::Tick;
+
+/// What an object was from `from` through `until`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample<'a> {
+    pub from: Tick,
+    pub until: Tick,
+    /// `None` once the object is gone.
+    pub words: Option<&'a [i32]>,
+    /// On a client: whether it came, or went, by interest rather than by spawn or despawn.
+    pub by_interest: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Span {
+    from: Tick,
+    until: Tick,
+    gone: bool,
+    by_interest: bool,
+}
+
+/// One object's samples, oldest first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Track {
+    pub kind: Kind,
+    stride: usize,
+    spans: Vec<Span>,
+    words: Vec<i32>,
+}
+
+impl Track {
+    fn sample(&self, index: usize) -> Option<Sample<'_>> {
+        let span = self.spans.get(index)?;
+        let words = &self.words[index * self.stride..][..self.stride];
+        Some(Sample {
+            from: span.from,
+            until: span.until,
+            words: (!span.gone).then_some(words),
+            by_interest: span.by_interest,
+        })
+    }
+
+    fn count_through(&self, tick: Tick) -> usize {
+        match self.spans.last() {
+            Some(last) if last.from <= tick => self.spans.len(),
+            _ => self.spans.partition_point(|span| span.from <= tick),
+        }
+    }
+
+    /// The newest sample that began at or before `tick`.
+    pub fn at(&self, tick: Tick) -> Option<Sample<'_>> {
+        self.sample(self.count_through(tick).checked_sub(1)?)
+    }
+
+    pub fn words_at(&self, tick: Tick) -> Option<&[i32]> {
+        self.at(tick)?.words
+    }
+
+    /// The oldest sample that began after `tick`.
+    pub fn after(&self, tick: Tick) -> Option<Sample<'_>> {
+        self.sample(self.count_through(tick))
+    }
+
+    pub fn newest(&self) -> Option<Sample<'_>> {
+        self.sample(self.spans.len().checked_sub(1)?)
+    }
+
+    /// The newest state through `tick`, even if the object had gone by then.
+    pub fn last_words_through(&self, tick: Tick) -> Option<&[i32]> {
+        self.sample(self.spans[..self.count_through(tick)].iter().rposition(|span| !span.gone)?)?.words
+    }
+
+    /// Marks how the sample at `tick` came or went. Later states inherit the mark.
+    pub fn set_by_interest(&mut self, tick: Tick, by_interest: bool) {
+        if let Some(index) = self.count_through(tick).checked_sub(1) {
+            self.spans[index].by_interest = by_interest;
+        }
+    }
+
+    /// Adds the state of the next tick, for a peer that knows every tick.
+    pub fn record(&mut self, tick: Tick, words: Option<&[i32]>) {
+        if self.newest().is_some_and(|newest| newest.words == words) {
+            self.hold_until(tick);
+        } else {
+            self.insert(tick, words);
+        }
+    }
+
+    /// Adds a state that may arrive out of order or twice.
+    pub fn insert(&mut self, tick: Tick, words: Option<&[i32]>) {
+        if self.at(tick).is_some_and(|known| known.until >= tick) {
+            return;
+        }
+        let index = self.count_through(tick);
+        let at = index * self.stride;
+        if self.spans.len() == self.room() {
+            // An object that moves at all mostly goes on moving, so few and large steps do.
+            self.spans.reserve_exact((3 * self.spans.len()).max(2));
+        }
+        self.words.reserve_exact(self.room() * self.stride - self.words.len());
+        let end = self.words.len();
+        self.words.resize(end + self.stride, 0);
+        self.words.copy_within(at..end, at + self.stride);
+        if let Some(words) = words {
+            self.words[at..][..self.stride].copy_from_slice(words);
+        }
+        let by_interest = index > 0 && self.spans[index - 1].by_interest;
+        self.spans.insert(index, Span { from: tick, until: tick, gone: words.is_none(), by_interest });
+    }
+
+    /// Notes that the sample before `tick` still held at `tick`.
+    pub fn hold_until(&mut self, tick: Tick) {
+        if let Some(index) = self.count_through(tick).checked_sub(1) {
+            self.spans[index].until = self.spans[index].until.max(tick);
+        }
+    }
+
+    /// Keeps the sample in force at `tick` and all later ones. False if nothing is left to know.
+    pub(super) fn forget_before(&mut self, tick: Tick) -> bool {
+        let stale = self.count_through(tick).saturating_sub(1);
+        // Dropping in bulk keeps the cost per tick constant.
+        if stale * 2 >= self.spans.len() {
+            self.spans.drain(..stale);
+            self.words.drain(..stale * self.stride);
+        }
+        self.spans.last().is_some_and(|last| !last.gone || last.from > tick)
+    }
+
+    /// Ends the recording of `tick`. If the object was not recorded at it, it has been despawned.
+    pub(super) fn close_tick(&mut self, tick: Tick) {
+        if self.spans.last().is_some_and(|last| !last.gone && last.until < tick) {
+            self.insert(tick, None);
+        }
+    }
+
+    /// Drops any states that it had as another kind.
+    pub(super) fn become_kind(&mut self, kind: Kind, stride: usize) {
+        if (self.kind, self.stride) != (kind, stride) {
+            (self.kind, self.stride) = (kind, stride);
+            self.spans.retain(|span| span.gone);
+            self.words.resize(self.spans.len() * stride, 0);
+        }
+    }
+
+    /// How many samples fit without allocating.
+    pub(super) fn room(&self) -> usize {
+        self.spans.capacity()
+    }
+
+    /// Empties it, with room for `samples`.
+    pub(super) fn reset(&mut self, samples: usize) {
+        self.spans.clear();
+        self.words.clear();
+        self.spans.reserve_exact(samples);
+        self.words.reserve_exact(samples * self.stride);
+    }
+}
