@@ -1,12 +1,19 @@
 //! Headless Cinderkeep players, and measurements of the netcode.
 
 pub mod compare;
+pub mod fan_out;
+mod flock;
 pub mod hits;
 pub mod replay;
+pub mod replication;
+mod rig;
+pub mod rollback;
 pub mod sandbox_match;
 mod script;
 pub mod soak;
+mod stopwatch;
 pub mod swarm;
+pub mod traffic;
 
 use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Server};
 use cinderkeep_sim::Cinderkeep;

@@ -3,7 +3,9 @@
 mod table;
 
 use cinderkeep_host::program::{Failure, fail, fail_for, parse_flags};
-use cinderkeep_lab::{compare, hits, replay, sandbox_match, soak, swarm};
+use cinderkeep_lab::{
+    compare, fan_out, hits, replay, replication, rollback, sandbox_match, soak, swarm, traffic,
+};
 use clap::{Parser, Subcommand};
 use indicatif::ProgressBar;
 use std::io::Write;
@@ -33,6 +35,14 @@ enum Command {
     Soak(soak::Options),
     /// Read a replay to its end, and time seeking in it
     Replay(replay::Options),
+    /// Count the bytes that the game sends scripted players, in virtual time
+    Traffic(traffic::Options),
+    /// Count the bytes of the public 500-object benchmark, and check every decoded value
+    Replication(replication::Options),
+    /// Time writing one tick's snapshots for many clients, and for one
+    FanOut(fan_out::Options),
+    /// Time a client's frames that roll back and simulate every player again
+    Rollback(rollback::Options),
 }
 
 fn main() {
@@ -79,6 +89,16 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
             (serde_json::to_value(&report)?, report.failure())
         }
         Command::Replay(options) => (serde_json::to_value(replay::run(options, &progress)?)?, None),
+        Command::Traffic(options) => (serde_json::to_value(traffic::run(options, &progress)?)?, None),
+        Command::Replication(options) => {
+            let report = replication::run(options, &progress)?;
+            (serde_json::to_value(&report)?, desync_failure(report.mismatches))
+        }
+        Command::FanOut(options) => {
+            let report = fan_out::run(options, &progress)?;
+            (serde_json::to_value(&report)?, desync_failure(report.mismatches))
+        }
+        Command::Rollback(options) => (serde_json::to_value(rollback::run(options, &progress)?)?, None),
     };
     drop(bar);
     let text = if arguments.json { format!("{report}\n") } else { table::render(&report) };

@@ -1,6 +1,6 @@
 //! A match of bot-driven clients in virtual time.
 
-mod driver;
+pub(crate) mod driver;
 mod gauges;
 pub(crate) mod referee;
 

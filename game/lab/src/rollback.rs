@@ -1,0 +1,84 @@
+//! What it costs a client of the `rollback` netcode to go back and simulate everyone again.
+
+use crate::sandbox_match::driver::Driver;
+use crate::stopwatch::{Timings, time};
+use crate::{FRAME, FRAMES_PER_SECOND, Progress, seat_players};
+use cinderkeep_engine::{Client, LinkProfile, Random, Tick};
+use cinderkeep_host::MatchSettings;
+use cinderkeep_sim::Cinderkeep;
+use serde::Serialize;
+
+/// How far the clients' round trips differ, in ticks, so that some are at the depth whatever their buffers.
+const SPREAD_TICKS: u32 = 4;
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Options {
+    /// How many clients play the swarm's script
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(2..=64))]
+    pub players: u32,
+    /// How many ticks the timed frames simulate again
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u32).range(4..=14))]
+    pub ticks: u32,
+    /// Virtual seconds of play
+    #[arg(long, value_name = "S", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=3_600))]
+    pub seconds: u32,
+    /// The same seed gives the same match
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+}
+
+/// Of whole frames: the newly confirmed tick, the ticks after it, and the scene.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub rollbacks: usize,
+    pub median_ms: f64,
+    pub p99_ms: f64,
+    /// The median, of a 60 Hz frame.
+    pub percent_of_frame: f64,
+}
+
+pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
+    let server = MatchSettings::usual_server("rollback".parse()?);
+    let mut settings = MatchSettings { server, ..MatchSettings::default() };
+    (settings.server.seed, settings.server.max_players) = (options.seed, options.players);
+    let round_trip = |index| FRAME * options.ticks - FRAME * SPREAD_TICKS * (index + 1) / options.players;
+    let links: Vec<_> =
+        (0..options.players).map(|index| LinkProfile::default().with_round_trip(round_trip(index))).collect();
+    let mut sandbox = seat_players(settings.start()?, options.seed, &links)?;
+    let mut seeds = Random::new(options.seed);
+    let mut drivers: Vec<_> = links.iter().map(|_| Driver::new(seeds.bits(), true)).collect();
+
+    let (frames, mut timings) = (options.seconds * FRAMES_PER_SECOND, Timings::default());
+    for frame in 0..frames {
+        sandbox.advance(FRAME);
+        for (index, driver) in drivers.iter_mut().enumerate() {
+            let client = sandbox.client(index);
+            let (Some(game), Some(scene), Some(me)) = (client.game(), client.scene(), client.player()) else {
+                anyhow::bail!("player {} lost its picture", index + 1);
+            };
+            let (input, confirmed_before) = (driver.next(game, scene.world(), me), confirmed(client));
+            let milliseconds = time(|| _ = sandbox.frame(index, &input));
+            let client = sandbox.client(index);
+            if confirmed(client) > confirmed_before && client.stats().rollback_ticks == options.ticks {
+                timings.add(milliseconds);
+            }
+        }
+        progress(f64::from(frame) / f64::from(frames));
+    }
+    anyhow::ensure!(
+        timings.count() > 0,
+        "no frame went back exactly {} ticks: raise --players",
+        options.ticks
+    );
+    let median_ms = timings.quantile(0.5);
+    Ok(Report {
+        rollbacks: timings.count(),
+        median_ms,
+        p99_ms: timings.quantile(0.99),
+        percent_of_frame: 100.0 * median_ms / (FRAME.as_secs_f64() * 1e3),
+    })
+}
+
+fn confirmed(client: &Client<Cinderkeep>) -> Option<Tick> {
+    client.scene().map(|scene| scene.predicted_tick() - client.stats().rollback_ticks)
+}

@@ -1,0 +1,100 @@
+//! The bytes that the real game sends scripted players, counted in virtual time.
+
+use crate::rig::{Rig, Volume};
+use crate::sandbox_match::driver::Driver;
+use crate::{FRAME, FRAMES_PER_SECOND, Progress, ratio};
+use cinderkeep_engine::{LinkProfile, Random, TickRate};
+use cinderkeep_host::MatchSettings;
+use cinderkeep_sim::{DEFAULT_MAP, Input, PlayerCharacter};
+use serde::Serialize;
+use std::path::PathBuf;
+
+/// Everyone has joined by then, and their budgets have grown to what they need.
+const WARM_UP_SECONDS: u32 = 5;
+
+#[derive(clap::Args, Clone, Debug)]
+pub struct Options {
+    /// How many clients play the swarm's script
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=256))]
+    pub players: u32,
+    /// A built-in map or a Tiled file
+    #[arg(long, value_name = "NAME|FILE", default_value = DEFAULT_MAP)]
+    pub map: PathBuf,
+    /// Ticks a second
+    #[arg(long, value_name = "HZ", default_value_t = 50, value_parser = clap::value_parser!(u32).range(20..=128))]
+    pub tick_rate: u32,
+    /// Snapshots a second [default: the tick rate]
+    #[arg(long, value_name = "HZ")]
+    pub snapshot_rate: Option<u32>,
+    /// Every player's link. With rtt=100, acknowledgements are 100 ms late
+    #[arg(long, default_value = "rtt=0")]
+    pub link: LinkProfile,
+    /// Virtual seconds that are counted
+    #[arg(long, value_name = "S", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..=3_600))]
+    pub seconds: u32,
+    /// The same seed gives the same match
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+}
+
+/// Means for one client. Bytes are the engine's payload, without QUIC's.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub down_bytes_per_s: f64,
+    pub down_packets_per_s: f64,
+    pub up_bytes_per_s: f64,
+    pub up_packets_per_s: f64,
+    pub snapshots_per_s: f64,
+    pub characters_in_view: f64,
+}
+
+pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
+    let mut settings = MatchSettings { map: options.map.clone(), ..MatchSettings::default() };
+    (settings.server.seed, settings.server.max_players) = (options.seed, options.players);
+    settings.server.tick_rate = TickRate::new(options.tick_rate)?;
+    settings.server.snapshot_rate = options.snapshot_rate;
+    let links = vec![options.link; options.players as usize];
+    let mut rig = Rig::new(settings.start()?, &links, options.seed);
+    let mut seeds = Random::new(options.seed);
+    let mut drivers: Vec<_> = links.iter().map(|_| Driver::new(seeds.bits(), true)).collect();
+
+    let first = WARM_UP_SECONDS * FRAMES_PER_SECOND;
+    let frames = first + options.seconds * FRAMES_PER_SECOND;
+    let (mut down, mut up) = (Volume::default(), Volume::default());
+    let (mut snapshots, mut characters) = (0, 0);
+    for frame in 0..frames {
+        let counts = frame >= first;
+        for (index, driver) in drivers.iter_mut().enumerate() {
+            // No two players' screens are in step.
+            let now = FRAME * frame + FRAME * index as u32 / options.players;
+            while rig.server.deadline() <= now {
+                rig.tick();
+                if counts {
+                    rig.ensure_all_play()?;
+                    down.add(rig.sent.iter().map(|(_, packet)| packet));
+                    up.add(rig.arrived.iter().map(|(.., packet)| packet));
+                }
+            }
+            let client = rig.client(index);
+            let snapshots_before = client.stats().snapshots;
+            let input = match (client.game(), client.scene(), client.player()) {
+                (Some(game), Some(scene), Some(me)) => driver.next(game, scene.world(), me),
+                _ => Input::default(),
+            };
+            if let Some(scene) = rig.frame(index, now, &input).filter(|_| counts) {
+                characters += scene.world().iter::<PlayerCharacter>().count();
+                snapshots += rig.client(index).stats().snapshots - snapshots_before;
+            }
+        }
+        progress(f64::from(frame) / f64::from(frames));
+    }
+    let rate = |count: u64| ratio(count as f64, f64::from(options.seconds * options.players));
+    Ok(Report {
+        down_bytes_per_s: rate(down.bytes),
+        down_packets_per_s: rate(down.packets),
+        up_bytes_per_s: rate(up.bytes),
+        up_packets_per_s: rate(up.packets),
+        snapshots_per_s: rate(snapshots),
+        characters_in_view: rate(characters as u64) / f64::from(FRAMES_PER_SECOND),
+    })
+}
