@@ -1,10 +1,12 @@
 //! Real connections on loopback, for this crate's tests.
 
+use crate::server::{self, Network};
 use crate::trust::PinVerifier;
 use crate::wire::{Purpose, settings};
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::{Connection, Endpoint, TokioRuntime};
-use std::{net::UdpSocket, sync::Arc, time::Duration};
+use std::net::{SocketAddr, UdpSocket};
+use std::{sync::Arc, time::Duration};
 
 /// Only stops a broken test.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -24,13 +26,24 @@ pub fn socket() -> UdpSocket {
     UdpSocket::bind("127.0.0.1:0").unwrap()
 }
 
-/// The client's and the server's end of one connection.
-pub async fn pair() -> (Connection, Connection) {
-    let server = server(crate::Identity::ephemeral().unwrap().tls);
+/// The real server's end, which is driven until the test's runtime ends.
+pub fn network() -> (Network, SocketAddr) {
+    let socket = socket();
+    let address = socket.local_addr().unwrap();
+    let network = Network::new(socket, server_config(crate::Identity::ephemeral().unwrap().tls)).unwrap();
+    tokio::spawn(network.clone().drive());
+    (network, address)
+}
+
+pub async fn accept(network: &Network) -> server::Connection {
+    let connection = network.accept(network.next_incoming().await).unwrap();
+    connection.established().await.unwrap();
+    connection
+}
+
+pub async fn connect(address: SocketAddr) -> Connection {
     let client = Endpoint::new(settings::client_endpoint(), None, socket(), Arc::new(TokioRuntime)).unwrap();
     let mut config = quinn::ClientConfig::new(Arc::new(PinVerifier::new(None).tls(Purpose::Play).unwrap()));
     config.transport_config(settings::client_transport());
-    let connecting =
-        client.connect_with(config, server.local_addr().unwrap(), settings::SERVER_NAME).unwrap();
-    tokio::try_join!(connecting, async { server.accept().await.unwrap().await }).unwrap()
+    client.connect_with(config, address, settings::SERVER_NAME).unwrap().await.unwrap()
 }

@@ -2,7 +2,7 @@
 
 use super::dial::{DialError, dial};
 use super::{ConnectOptions, inbox::Inbox, line::Findings, pulse};
-use crate::wire::{self, Receiver, Sender, greeting};
+use crate::wire::{self, Receiver, Sender, greeting, sleep_until};
 use cinderkeep_engine::{Link, LinkProfile, Packet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -50,7 +50,7 @@ impl Network {
         let carry = async {
             match connection.open_bi().await {
                 Ok(stream) => self.carry(wire::open(connection.clone(), stream)).await,
-                Err(error) => wire::last_packet(connection, &error),
+                Err(error) => wire::last_packet(&error),
             }
         };
         let last = tokio::select! {
@@ -117,13 +117,6 @@ impl Network {
                 }
             }
         }
-    }
-}
-
-async fn sleep_until(deadline: Option<Instant>) {
-    match deadline {
-        Some(deadline) => tokio::time::sleep_until(deadline.into()).await,
-        None => std::future::pending().await,
     }
 }
 

@@ -3,10 +3,9 @@
 
 use super::secret::{AdminSecret, PROOF_BYTES, Prover};
 use super::{RequestError, ask, broken, printable};
-use crate::server::{Admin, Denial};
-use crate::wire::{self, Purpose};
+use crate::server::{Admin, Connection, Denial};
+use crate::wire::Purpose;
 use crate::{Gate, Refusal, Trust};
-use quinn::{Connection, RecvStream, SendStream};
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
@@ -71,7 +70,6 @@ pub(crate) struct Session {
     admin: Admin,
     connection: Connection,
     address: SocketAddr,
-    stream: (SendStream, RecvStream),
     _under_way: tokio::sync::watch::Receiver<()>,
 }
 
@@ -80,28 +78,28 @@ impl Session {
     pub async fn open(gate: &Gate, connection: &Connection, address: SocketAddr) -> Result<Self, Denial> {
         let own_ip = connection.local_ip().map(|it| it.to_canonical());
         let admin = gate.admin(address.ip().is_loopback() || own_ip == Some(address.ip()))?;
-        let (mut stream, mut proof) = (connection.accept_bi().await?, [0; PROOF_BYTES]);
-        stream.1.read_exact(&mut proof).await.map_err(|_| Refusal::Handshake.because("no proof came"))?;
+        connection.stream_opened().await?;
+        let proof = connection.read_up_to(PROOF_BYTES).await.ok().filter(|it| it.len() == PROOF_BYTES);
+        let proof = proof.ok_or_else(|| Refusal::Handshake.because("no proof came"))?;
         let is_right = admin.secret.is_proved(connection, Prover::Client, &proof);
         gate.ledger().judge_secret(address.ip(), Instant::now(), is_right)?;
-        Ok(Self { admin, connection: connection.clone(), address, stream, _under_way: gate.begin_command() })
+        Ok(Self { admin, connection: connection.clone(), address, _under_way: gate.begin_command() })
     }
 
-    pub async fn serve(mut self) {
+    pub async fn serve(self) {
         let reason = match tokio::time::timeout(TIME_LIMIT, self.carry_out()).await {
             Ok(Ok(())) => "",
             Ok(Err(reason)) => reason,
             Err(_elapsed) => "the command took too long",
         };
-        wire::close(&self.connection, reason);
+        self.connection.close(reason);
     }
 
-    async fn carry_out(&mut self) -> Result<(), &'static str> {
+    async fn carry_out(&self) -> Result<(), &'static str> {
         const BROKEN: &str = "the stream broke off";
-        let (send, receive) = &mut self.stream;
         let proof = self.admin.secret.prove(&self.connection, Prover::Server).ok_or(BROKEN)?;
-        send.write_all(proof.as_ref()).await.map_err(|_| BROKEN)?;
-        let line = receive.read_to_end(MAX_LINE_BYTES).await.map_err(|_| TOO_LONG)?;
+        self.connection.write(proof.as_ref().into(), false);
+        let line = self.connection.read_up_to(MAX_LINE_BYTES + 1).await.map_err(|_| BROKEN)?;
         let (line, handler, address) =
             (check_line(&line)?.to_owned(), self.admin.handler.clone(), self.address);
         let (outcome, reply) = match tokio::task::spawn_blocking(move || handler(&line, address)).await {
@@ -110,8 +108,7 @@ impl Session {
             Err(_panic) => (FAILED, "the command failed: see the server's log".into()),
         };
         let reply = [&[outcome], &reply.as_bytes()[..reply.floor_char_boundary(MAX_REPLY_BYTES)]].concat();
-        send.write_all(&reply).await.map_err(|_| BROKEN)?;
-        send.finish().map_err(|_| BROKEN)?;
+        self.connection.write(reply, true);
         // Closing first would discard what is still on its way.
         self.connection.closed().await;
         Ok(())

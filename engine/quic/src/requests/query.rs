@@ -2,10 +2,9 @@
 //! JSON, which other versions can read too.
 
 use super::{RequestError, ask, broken, printable};
-use crate::server::Denial;
+use crate::server::{Connection, Denial};
 use crate::wire::{Purpose, settings::HANDSHAKE_TIMEOUT};
 use crate::{Fingerprint, ServerStatus, Trust};
-use quinn::Connection;
 use serde_json::Value;
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -67,11 +66,10 @@ pub(crate) async fn answer(
     connection: &Connection,
     status: impl Fn() -> Arc<ServerStatus>,
 ) -> Result<(), Denial> {
-    let (mut send, _request) = connection.accept_bi().await?;
-    if send.write_chunk(encode(status()).into()).await.is_ok() && send.finish().is_ok() {
-        // Closing first would discard what is still on its way.
-        connection.closed().await;
-    }
+    connection.stream_opened().await?;
+    connection.write(encode(status()), true);
+    // Closing first would discard what is still on its way.
+    connection.closed().await;
     Ok(())
 }
 

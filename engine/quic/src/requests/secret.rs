@@ -1,6 +1,6 @@
 //! The admin secret, and how each end shows that it knows it without sending it.
 
-use quinn::Connection;
+use crate::wire::SessionKeys;
 use ring::hmac;
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
@@ -29,24 +29,24 @@ pub(super) enum Prover {
 
 impl AdminSecret {
     /// It holds for this connection alone. `None` before the handshake is done.
-    pub(super) fn prove(&self, connection: &Connection, prover: Prover) -> Option<hmac::Tag> {
+    pub(super) fn prove(&self, connection: &impl SessionKeys, prover: Prover) -> Option<hmac::Tag> {
         Some(hmac::sign(&self.0, &challenge(connection, prover)?))
     }
 
     /// Takes the same time whatever is wrong with the proof.
-    pub(super) fn is_proved(&self, connection: &Connection, prover: Prover, proof: &[u8]) -> bool {
+    pub(super) fn is_proved(&self, connection: &impl SessionKeys, prover: Prover, proof: &[u8]) -> bool {
         challenge(connection, prover).is_some_and(|it| hmac::verify(&self.0, &it, proof).is_ok())
     }
 }
 
 /// Known only to the two ends of this TLS session, and chosen by neither alone.
-fn challenge(connection: &Connection, prover: Prover) -> Option<[u8; 32]> {
+fn challenge(connection: &impl SessionKeys, prover: Prover) -> Option<[u8; 32]> {
     let context = match prover {
         Prover::Client => b"client",
         Prover::Server => b"server",
     };
     let mut challenge = [0; 32];
-    connection.export_keying_material(&mut challenge, EXPORTER_LABEL, context).ok().map(|()| challenge)
+    connection.export(&mut challenge, EXPORTER_LABEL, context).then_some(challenge)
 }
 
 impl FromStr for AdminSecret {

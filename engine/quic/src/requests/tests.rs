@@ -21,6 +21,15 @@ fn asked<T: Send + 'static>(ask: impl FnOnce(&str) -> T + Send + 'static) -> (En
     (server, spawn_blocking(move || ask(&address)))
 }
 
+/// The same, with the real server's end of the connection.
+async fn asked_for_real<T: Send + 'static>(
+    ask: impl FnOnce(&str) -> T + Send + 'static,
+) -> (crate::server::Connection, JoinHandle<T>) {
+    let (network, address) = loopback::network();
+    let asking = spawn_blocking(move || ask(&address.to_string()));
+    (loopback::accept(&network).await, asking)
+}
+
 async fn accept(server: &Endpoint) -> Connection {
     server.accept().await.unwrap().await.unwrap()
 }
@@ -68,8 +77,8 @@ async fn a_server_that_keeps_the_connection_alive_but_never_answers_is_given_up(
 async fn a_server_with_too_many_rooms_lists_the_first() {
     let mut status = crate::ServerStatus::default();
     status.rooms.resize_with(5000, Default::default);
-    let (server, asking) = asked(query);
-    super::query::answer(&accept(&server).await, || status.clone().into()).await.unwrap();
+    let (connection, asking) = asked_for_real(query).await;
+    super::query::answer(&connection, || status.clone().into()).await.unwrap();
     assert!((200..1000).contains(&asking.await.unwrap().unwrap().status.rooms.len()));
 }
 
@@ -91,11 +100,11 @@ async fn an_impostor_gets_no_command_and_can_neither_reflect_nor_pass_on_the_pro
     assert!(receive.read_chunk(1, true).await.ok().flatten().is_none());
     assert!(asking.await.unwrap().unwrap_err().to_string().contains("impostor"));
 
-    let (real, gate) = (loopback::server(Identity::ephemeral().unwrap().tls), Gate::new());
+    let ((real, address), gate) = (loopback::network(), Gate::new());
     gate.set_admin(secret(), |_, _| Ok(String::new()));
-    let address = real.local_addr().unwrap().to_string();
+    let address = address.to_string();
     let (dialled, connection) =
-        tokio::join!(dial_for(Purpose::Administer, &address, &Trust::Any), accept(&real));
+        tokio::join!(dial_for(Purpose::Administer, &address, &Trust::Any), loopback::accept(&real));
     let mut stream = dialled.as_ref().unwrap().connection.open_bi().await.unwrap();
     stream.0.write_all(&proof).await.unwrap();
     let opened = Session::open(&gate, &connection, connection.remote_address()).await;
@@ -108,12 +117,12 @@ async fn another_machine_is_refused_before_its_secret_is_tried_unless_that_is_al
     gate.set_admin(secret(), |line, _| Ok(line.into()));
     for is_allowed in [false, true] {
         gate.allow_remote_admin(is_allowed);
-        let (server, asking) = asked(|address| administer(address, &Trust::Any, &secret(), "status"));
-        let connection = accept(&server).await;
+        let (connection, asking) =
+            asked_for_real(|address| administer(address, &Trust::Any, &secret(), "status")).await;
         // Only a label: the connection is on loopback.
         match Session::open(&gate, &connection, "192.0.2.1:1".parse().unwrap()).await {
             Ok(session) => session.serve().await,
-            Err(denial) => crate::wire::close(&connection, &denial.reason),
+            Err(denial) => connection.close(&denial.reason),
         }
         let refused = RequestError::Refused("remote administration is off on this server".into());
         assert_eq!(asking.await.unwrap(), if is_allowed { Ok("status".into()) } else { Err(refused) });

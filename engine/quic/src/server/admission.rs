@@ -3,11 +3,12 @@
 use super::allowance::{Allowance, Rate};
 use super::gate::Gate;
 use super::guest::{Place, Receiver, Sender};
+use super::network::{Connection, Network};
 use super::refusals::{Denial, Refusal};
 use crate::ServerStatus;
 use crate::requests::{admin, query};
 use crate::wire::{self, Purpose};
-use quinn::{Connection, ConnectionError, Endpoint, Incoming};
+use quinn_proto::{ConnectionError, Incoming};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -27,24 +28,25 @@ const MAX_CLOSING: usize = 2048;
 
 /// Gives each game connection to `attend`, in a task of its own.
 pub(super) async fn run<F: Future<Output = ()> + Send + 'static>(
-    endpoint: &Endpoint,
+    network: &Network,
     gate: Gate,
     status: impl Fn() -> Arc<ServerStatus> + Send + Sync + 'static,
     attend: impl Fn(Sender, Receiver) -> F + Send + Sync + 'static,
-) {
+) -> ! {
     let (status, attend) = (Arc::new(status), Arc::new(attend));
     let mut door = Door::new(gate);
-    while let Some(incoming) = endpoint.accept().await {
-        if let Some((incoming, newcomer)) = door.screen(incoming, endpoint.open_connections()) {
+    loop {
+        if let Some((incoming, newcomer)) = door.screen(network.next_incoming().await, network) {
+            let accepted = network.accept(incoming);
             let (status, attend) = (status.clone(), attend.clone());
             tokio::spawn(async move {
                 // Boxed, so that a player's task does not keep the handshake's memory.
-                if let Some((sender, receiver)) = Box::pin(newcomer.receive(incoming, &*status)).await {
+                if let Some((sender, receiver)) = Box::pin(newcomer.receive(accepted, &*status)).await {
                     attend(sender, receiver).await;
                 }
             });
         }
-        // Lets the handshake count as a connection before the next is judged, and the players be served.
+        // Lets the players be served.
         tokio::task::yield_now().await;
     }
 }
@@ -79,10 +81,11 @@ impl Door {
     }
 
     /// Decides whether a handshake is worth its cost.
-    fn screen(&mut self, incoming: Incoming, open_connections: usize) -> Option<(Incoming, Newcomer)> {
+    fn screen(&mut self, incoming: Incoming, network: &Network) -> Option<(Incoming, Newcomer)> {
         let (now, limits, remote) = (Instant::now(), self.gate.limits(), incoming.remote_address());
         let address = SocketAddr::new(remote.ip().to_canonical(), remote.port());
-        let is_crowded = open_connections >= limits.connections as usize + MAX_NEWCOMERS + MAX_CLOSING;
+        let is_crowded =
+            network.open_connections() >= limits.connections as usize + MAX_NEWCOMERS + MAX_CLOSING;
         let proof = if incoming.remote_address_validated() {
             let verdict = match is_crowded {
                 true => Err(Refusal::Connections.because("the server has too many connections")),
@@ -93,7 +96,7 @@ impl Door {
                 && (is_crowded || self.explanations.spend(now, rate, 1).is_err())
             {
                 self.gate.record(address, denial);
-                incoming.refuse();
+                network.refuse(incoming);
                 return None;
             }
             Proof::Given(verdict)
@@ -103,7 +106,7 @@ impl Door {
         {
             Proof::Pending { _permit: permit }
         } else {
-            let _ = incoming.retry();
+            network.retry(incoming);
             return None;
         };
 
@@ -136,13 +139,13 @@ impl Newcomer {
     /// Gives a game connection, and deals with every other kind.
     async fn receive(
         self,
-        incoming: Incoming,
+        accepted: Result<Connection, ConnectionError>,
         status: &(impl Fn() -> Arc<ServerStatus> + Sync),
     ) -> Option<(Sender, Receiver)> {
         let Self { gate, address, proof, deadline, ousted } = self;
-        let mut established = None;
         let admit = async {
-            let connection = established.insert(incoming.await?);
+            let connection = accepted.as_ref().map_err(Clone::clone)?;
+            let purpose = connection.established().await?;
             match proof {
                 Proof::Given(verdict) => verdict?,
                 // Only the holder of an address can finish a handshake from it.
@@ -151,7 +154,7 @@ impl Newcomer {
                     gate.ledger().shake_hands(address.ip(), Instant::now())?;
                 }
             }
-            admit(&gate, connection, address, deadline, status).await
+            admit(&gate, (connection, purpose), address, deadline, status).await
         };
         let verdict = tokio::select! {
             biased;
@@ -165,7 +168,7 @@ impl Newcomer {
             Ok(Admitted::Answered) => {}
             Err(denial) => {
                 gate.record(address, &denial);
-                established.inspect(|connection| wire::close(connection, &denial.reason));
+                accepted.iter().for_each(|connection| connection.close(&denial.reason));
             }
         }
         None
@@ -174,16 +177,17 @@ impl Newcomer {
 
 async fn admit(
     gate: &Gate,
-    connection: &Connection,
+    (connection, purpose): (&Connection, Purpose),
     address: SocketAddr,
     deadline: Instant,
     status: &(impl Fn() -> Arc<ServerStatus> + Sync),
 ) -> Result<Admitted, Denial> {
-    match Purpose::of(connection) {
+    match purpose {
         Purpose::Play => {
             gate.check_ban(address.ip())?;
             let place = Place::take(gate, address)?;
-            let (sender, receiver) = place.open(connection.clone(), connection.accept_bi().await?, deadline);
+            connection.stream_opened().await?;
+            let (sender, receiver) = place.open(connection.clone(), deadline);
             Ok(Admitted::Player(sender, receiver))
         }
         Purpose::Query => {

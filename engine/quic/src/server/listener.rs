@@ -1,22 +1,21 @@
 //! The socket, and the life of a server on it.
 
 use super::admission;
+use super::network::Network;
 use super::rooms::{ONLY_MATCH_FAILED, Rooms, Router};
 use crate::wire::settings;
 use crate::{DEFAULT_PORT, Gate, Identity, Limits};
 use cinderkeep_engine::Game;
-use quinn::{Endpoint, TokioRuntime, VarInt};
 use socket2::{Domain, Protocol, Socket, Type};
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::{sync::Arc, thread, time::Duration};
-use tokio::sync::oneshot;
+use std::{thread, time::Duration};
+use tokio::{sync::oneshot, task::JoinSet};
 
 /// Room for the packets that arrive during a slow tick.
 const SOCKET_BUFFER_BYTES: usize = 2 << 20;
 /// The longest that a stopping server waits for its rooms, whose matches may be waiting for a disk.
 const CLOSING_TIMEOUT: Duration = Duration::from_secs(15);
-const MAX_REASON_BYTES: usize = 300;
 /// The longest that a stopping server stays to repeat its goodbye to clients who missed it.
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -108,13 +107,13 @@ impl Listener {
     /// `stop` gives a reason, or their [`Control`](crate::Control) stops or drains them. Clients are told why.
     ///
     /// # Errors
-    /// If the runtime cannot take the socket, or a lone server panics. No client can cause an error.
+    /// If the socket cannot be set up, or a lone server panics. No client can cause an error.
     pub async fn serve<G: Game>(
         self,
         rooms: impl Into<Rooms<G>>,
         stop: impl Future<Output = String>,
     ) -> Result<(), ListenError> {
-        run(self.gate(), self.into_endpoint()?, rooms.into(), stop).await
+        run(self.gate(), self.into_network()?, rooms.into(), stop).await
     }
 
     /// Serves on a thread of its own, until the result is dropped.
@@ -125,10 +124,7 @@ impl Listener {
         let (address, gate, rooms) = (self.address, self.gate(), rooms.into());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(ListenError::Start)?;
-        let endpoint = {
-            let _inside = runtime.enter();
-            self.into_endpoint()?
-        };
+        let network = self.into_network()?;
         let (running, dropped) = oneshot::channel();
         let stop = async {
             let _ = dropped.await;
@@ -136,14 +132,13 @@ impl Listener {
         };
         let thread = thread::Builder::new()
             .name("server".into())
-            .spawn(move || _ = runtime.block_on(run(gate, endpoint, rooms, stop)))
+            .spawn(move || _ = runtime.block_on(run(gate, network, rooms, stop)))
             .map_err(ListenError::Start)?;
         Ok(Hosted { address, running: Some((running, thread)) })
     }
 
-    fn into_endpoint(self) -> Result<Endpoint, ListenError> {
-        Endpoint::new(settings::server_endpoint(), Some(self.config), self.socket, Arc::new(TokioRuntime))
-            .map_err(ListenError::Start)
+    fn into_network(self) -> Result<Network, ListenError> {
+        Network::new(self.socket, self.config).map_err(ListenError::Start)
     }
 }
 
@@ -167,17 +162,23 @@ fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {
 
 async fn run<G: Game>(
     gate: Gate,
-    endpoint: Endpoint,
+    network: Network,
     rooms: Rooms<G>,
     stop: impl Future<Output = String>,
 ) -> Result<(), ListenError> {
+    let mut driver = JoinSet::new();
+    driver.spawn(network.clone().drive());
     let router = Router::start(rooms);
     let (asked, attending) = (router.clone(), router.clone());
     let attend = move |sender, receiver| attending.clone().attend(sender, receiver);
-    let admitting = admission::run(&endpoint, gate.clone(), move || asked.status(), attend);
+    let admitting = admission::run(&network, gate.clone(), move || asked.status(), attend);
     let reason = tokio::select! {
         reason = router.run_until(stop) => reason,
-        () = admitting => router.run_until(async { "the server's network failed".to_owned() }).await,
+        never = admitting => never,
+        failure = driver.join_next() => {
+            tracing::error!(?failure, "the socket failed");
+            router.run_until(async { "the server's network failed".to_owned() }).await
+        }
     };
     let has_closed = tokio::time::timeout(CLOSING_TIMEOUT, router.rooms_closed()).await.is_ok();
     if !has_closed {
@@ -185,8 +186,8 @@ async fn run<G: Game>(
     }
     gate.finish_commands().await;
     // Reaches those whom no room knows yet.
-    endpoint.close(VarInt::from_u32(0), &reason.as_bytes()[..reason.floor_char_boundary(MAX_REASON_BYTES)]);
-    let _ = tokio::time::timeout(GOODBYE_TIMEOUT, endpoint.wait_idle()).await;
+    let _ = tokio::time::timeout(GOODBYE_TIMEOUT, network.close(&reason)).await;
+    driver.shutdown().await;
     if reason == ONLY_MATCH_FAILED { Err(ListenError::MatchFailed) } else { Ok(()) }
 }
 

@@ -1,4 +1,4 @@
-//! Engine servers behind a socket: a task runs each room's match, and one for each client feeds it.
+//! Engine servers behind a socket: a task runs each room's match, and one for each client reads its messages.
 
 mod addresses;
 mod admission;
@@ -8,6 +8,7 @@ mod guest;
 mod ledger;
 mod limits;
 mod listener;
+mod network;
 mod refusals;
 mod rooms;
 mod status;
@@ -17,6 +18,9 @@ pub(crate) use gate::Admin;
 pub use gate::Gate;
 pub use limits::Limits;
 pub use listener::{Hosted, ListenError, Listener};
+pub(crate) use network::Connection;
+#[cfg(test)]
+pub(crate) use network::Network;
 pub(crate) use refusals::Denial;
 pub use refusals::Refusal;
 pub use rooms::{Control, Counters, Histogram, Match, Person, RoomError, Rooms};

@@ -1,23 +1,16 @@
-//! The engine's packets over one connection: datagrams as datagrams, messages on its one stream,
+//! The engine's packets over a client's connection: datagrams as datagrams, messages on its one stream,
 //! and a close as QUIC's application close, which QUIC repeats to a peer that keeps sending.
 
-use super::framing::{self, Deframer};
+use super::ending::{
+    FOR_GOOD, MAX_QUEUED_MESSAGES, MAY_RETURN, NOT_READING, STREAM_ENDED, describe, shortened,
+};
+use super::framing::{self, Deframer, READ_BYTES};
 use super::settings::IDLE_TIMEOUT;
 use bytes::Bytes;
 use cinderkeep_engine::Packet;
-use quinn::{Connection, ConnectionError, ReadError, RecvStream, SendStream, VarInt, WriteError};
+use quinn::{Connection, ConnectionError, ReadError, RecvStream, SendStream, WriteError};
 use std::sync::{Arc, OnceLock};
 use tokio::sync::mpsc;
-
-const MAX_QUEUED_MESSAGES: usize = 256;
-const MAX_REASON_BYTES: usize = 300;
-const READ_BYTES: usize = 4096;
-
-/// The close code with which a server says that it holds the client's place.
-const MAY_RETURN: VarInt = VarInt::from_u32(1);
-
-const NOT_READING: &str = "messages were not being read";
-const STREAM_ENDED: &str = "the message stream was ended";
 
 /// Starts carrying packets. Call it inside a runtime.
 pub(crate) fn open(connection: Connection, (send, receive): (SendStream, RecvStream)) -> (Sender, Receiver) {
@@ -31,40 +24,18 @@ pub(crate) fn open(connection: Connection, (send, receive): (SendStream, RecvStr
 }
 
 pub(crate) fn close(connection: &Connection, reason: &str) {
-    connection.close(VarInt::from_u32(0), shortened(reason).as_bytes());
+    connection.close(FOR_GOOD, shortened(reason).as_bytes());
 }
 
-/// Why a connection ended, in a player's words. It may hold the peer's text, unescaped.
-pub(crate) fn describe(error: &ConnectionError) -> String {
-    match error {
-        ConnectionError::ApplicationClosed(close) if close.reason.is_empty() => {
-            "the connection was closed without a reason".into()
-        }
-        ConnectionError::ApplicationClosed(close) => {
-            shortened(&String::from_utf8_lossy(&close.reason)).into()
-        }
-        ConnectionError::TimedOut => {
-            format!("the connection was lost: nothing arrived for {} s", IDLE_TIMEOUT.as_secs())
-        }
-        other => shortened(&format!("the connection failed: {other}")).into(),
-    }
-}
-
-/// A client that closes has left, whatever its code: else it could have seats held faster than time-outs allow.
-pub(crate) fn last_packet(connection: &Connection, error: &ConnectionError) -> Packet {
+pub(crate) fn last_packet(error: &ConnectionError) -> Packet {
     let is_lost = match error {
         ConnectionError::TimedOut | ConnectionError::Reset => true,
-        _ if connection.side().is_server() => false,
         ConnectionError::ApplicationClosed(close) => close.error_code == MAY_RETURN,
         // This is also how a socket that has failed shows.
         ConnectionError::TransportError(_) => true,
         _ => false,
     };
     if is_lost { Packet::Lost(describe(error)) } else { Packet::Close(describe(error)) }
-}
-
-fn shortened(reason: &str) -> &str {
-    &reason[..reason.floor_char_boundary(MAX_REASON_BYTES)]
 }
 
 struct Shared {
@@ -81,7 +52,7 @@ impl Shared {
     }
 
     fn last_packet(&self, error: &ConnectionError) -> Packet {
-        self.closed_for.get().cloned().map_or_else(|| last_packet(&self.connection, error), Packet::Close)
+        self.closed_for.get().cloned().map_or_else(|| last_packet(error), Packet::Close)
     }
 }
 
@@ -103,11 +74,7 @@ impl Sender {
                     self.shared.close(NOT_READING);
                 }
             }
-            Packet::Close(reason) => drop(self.shared.close(&reason)),
-            Packet::Lost(reason) => {
-                let reason = self.shared.closed_for.get_or_init(|| reason);
-                self.shared.connection.close(MAY_RETURN, shortened(reason).as_bytes());
-            }
+            Packet::Close(reason) | Packet::Lost(reason) => drop(self.shared.close(&reason)),
         }
     }
 }
@@ -163,7 +130,7 @@ impl Receiver {
     }
 
     /// Ends the connection, and gives the packet that says so to this end.
-    pub fn close(&self, reason: &str) -> Packet {
+    fn close(&self, reason: &str) -> Packet {
         Packet::Close(self.shared.close(reason))
     }
 }

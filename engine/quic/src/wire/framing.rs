@@ -4,8 +4,10 @@ use bytes::{Buf, Bytes, BytesMut};
 use cinderkeep_engine::Packet;
 
 const PREFIX_BYTES: usize = 4;
+/// The most to take from a stream before looking for a message.
+pub(crate) const READ_BYTES: usize = 4096;
 
-pub(super) fn frame(message: Bytes) -> [Bytes; 2] {
+pub(crate) fn frame(message: Bytes) -> [Bytes; 2] {
     let length = u32::try_from(message.len()).unwrap_or(u32::MAX);
     [Bytes::copy_from_slice(&length.to_be_bytes()), message]
 }

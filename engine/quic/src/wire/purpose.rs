@@ -1,7 +1,6 @@
 //! What a connection is for, which the handshake settles by ALPN.
 
-use quinn::Connection;
-use quinn::crypto::rustls::HandshakeData;
+use quinn::crypto::{Session, rustls::HandshakeData};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Purpose {
@@ -22,8 +21,8 @@ impl Purpose {
         }
     }
 
-    pub fn of(connection: &Connection) -> Self {
-        let data = connection.handshake_data().and_then(|it| it.downcast::<HandshakeData>().ok());
+    pub fn of(session: &dyn Session) -> Self {
+        let data = session.handshake_data().and_then(|it| it.downcast::<HandshakeData>().ok());
         let protocol = data.and_then(|it| it.protocol);
         Self::ALL.into_iter().find(|it| Some(it.alpn()) == protocol.as_deref()).unwrap_or(Self::Play)
     }

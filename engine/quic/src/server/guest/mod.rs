@@ -1,17 +1,19 @@
 //! A game connection that the gate has let in, and goes on watching.
 
+mod conduct;
 mod receiver;
 
 pub(crate) use receiver::Receiver;
 
 use super::gate::Gate;
+use super::network::{Connection, Network};
 use super::refusals::{Denial, Refusal};
-use crate::wire;
+use bytes::Bytes;
 use cinderkeep_engine::{Packet, RefusalCause, ServerEvent};
-use quinn::{Connection, ConnectionStats, RecvStream, SendStream};
+use conduct::Conduct;
+use quinn::ConnectionStats;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 /// One of the connections that the limits allow, until it is dropped.
@@ -27,17 +29,14 @@ impl Place {
         Ok(Self { gate: gate.clone(), address })
     }
 
-    pub fn open(
-        self,
-        connection: Connection,
-        stream: (SendStream, RecvStream),
-        hello_deadline: Instant,
-    ) -> (Sender, Receiver) {
-        let (sender, receiver) = wire::open(connection.clone(), stream);
-        let (gate, address) = (self.gate.clone(), self.address);
-        let guest = Arc::new(Guest { gate, address, connection, was_refused: AtomicBool::new(false) });
-        let receiver = Receiver::new(receiver, guest.clone(), self, hello_deadline);
-        (Sender { wire: sender, guest }, receiver)
+    pub fn open(self, connection: Connection, hello_deadline: Instant) -> (Sender, Receiver) {
+        let guest = Arc::new(Conduct::new(self.gate.clone(), self.address));
+        let screened = guest.clone();
+        connection.screen_datagrams(move |arrived, bytes| {
+            screened.judge(arrived, bytes).inspect_err(|it| screened.record(it)).map_err(|it| it.reason)
+        });
+        let receiver = Receiver::new(connection.clone(), guest.clone(), self, hello_deadline);
+        (Sender { connection, guest }, receiver)
     }
 }
 
@@ -47,31 +46,29 @@ impl Drop for Place {
     }
 }
 
-struct Guest {
-    gate: Gate,
-    address: SocketAddr,
-    connection: Connection,
-    was_refused: AtomicBool,
-}
-
-impl Guest {
-    /// Only the first counts, since the room reports a close by the gate as a refusal of its own.
-    fn record(&self, denial: &Denial) {
-        if !self.was_refused.swap(true, Relaxed) {
-            self.gate.record(self.address, denial);
-        }
-    }
-}
-
+/// A room's hold on a client: what goes to it, and its datagrams.
 pub(crate) struct Sender {
-    wire: wire::Sender,
-    guest: Arc<Guest>,
+    connection: Connection,
+    guest: Arc<Conduct>,
 }
 
 impl Sender {
-    /// Never waits. A failure ends the connection, which the [`Receiver`] reports.
-    pub fn send(&self, packet: Packet) {
-        self.wire.send(packet);
+    /// It leaves with the next [`Network::flush`]. A failure ends the connection, which the [`Receiver`] reports.
+    pub fn queue(&self, packet: Packet) {
+        self.connection.queue(packet);
+    }
+
+    pub fn close(&self, reason: &str) {
+        self.connection.close(reason);
+    }
+
+    pub fn network(&self) -> &Network {
+        self.connection.network()
+    }
+
+    /// Hands over the datagrams that have been read, each with the time of its arrival.
+    pub fn take_datagrams(&self, take: impl FnMut(Instant, Bytes)) {
+        self.connection.take_datagrams(take);
     }
 
     /// The address that the client proved when it connected.
@@ -80,7 +77,7 @@ impl Sender {
     }
 
     pub fn stats(&self) -> ConnectionStats {
-        self.guest.connection.stats()
+        self.connection.stats()
     }
 
     /// Turns away a client for whom there is no room.
@@ -121,6 +118,6 @@ impl Sender {
 
     fn dismiss(&self, denial: Denial) {
         self.guest.record(&denial);
-        self.wire.send(Packet::Close(denial.reason));
+        self.close(&denial.reason);
     }
 }

@@ -1,70 +1,57 @@
-//! What a client sends, held to the limits.
+//! A client's messages and its end, and the limits that are checked once a second.
 
-use super::{Guest, Place};
+use super::Place;
+use super::conduct::{BURST_SECONDS, Conduct, FLOOD};
+use crate::server::Connection;
 use crate::server::allowance::{Allowance, Rate};
 use crate::server::refusals::{Denial, Refusal};
-use crate::{Limits, wire};
+use crate::wire::framing::{Deframer, READ_BYTES};
+use crate::wire::{NOT_READING, STREAM_ENDED};
 use cinderkeep_engine::Packet;
 use quinn::FrameStats;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
-use tokio::time::{Interval, MissedTickBehavior};
 
-const BYTES_PER_PACKET: usize = 1024;
-/// Covers a link that holds back the longest outage's inputs and delivers them at once.
-const BURST_SECONDS: u64 = 2;
 /// QUIC's own frames never reach the game, but cost the server as much to read.
 const FRAMES_PER_PACKET: u32 = 8;
-const INSPECTION_INTERVAL: Duration = Duration::from_secs(1);
-const FLOOD: &str = "too many packets were sent";
 
 /// Dropping it ends the connection and frees its place.
 pub(crate) struct Receiver {
-    wire: wire::Receiver,
-    guest: Arc<Guest>,
-    limits: Limits,
-    inspections: Interval,
-    packets: Allowance,
+    connection: Connection,
+    deframer: Deframer,
+    guest: Arc<Conduct>,
+    next_inspection: Instant,
     frames: Allowance,
     frames_counted: u64,
     hello_deadline: Instant,
-    heard_at: Instant,
     _place: Place,
 }
 
 impl Receiver {
     pub(super) fn new(
-        wire: wire::Receiver,
-        guest: Arc<Guest>,
+        connection: Connection,
+        guest: Arc<Conduct>,
         place: Place,
         hello_deadline: Instant,
     ) -> Self {
-        let mut inspections = tokio::time::interval(INSPECTION_INTERVAL);
-        inspections.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (packets, frames, frames_counted) = Default::default();
-        let (limits, heard_at) = (guest.gate.limits(), Instant::now());
+        let (deframer, frames, frames_counted) = Default::default();
+        let next_inspection = next_whole_second();
         Self {
-            wire,
+            connection,
+            deframer,
             guest,
-            limits,
-            inspections,
-            packets,
+            next_inspection,
             frames,
             frames_counted,
             hello_deadline,
-            heard_at,
             _place: place,
         }
     }
 
-    /// The next packet, of which a close is the last. Cancelling it loses nothing.
+    /// The next message, or the close that is the last. Cancelling it loses nothing.
     pub async fn receive(&mut self) -> Packet {
         loop {
-            let verdict = tokio::select! {
-                packet = self.wire.receive() => self.judge(&packet).map(|()| Some(packet)),
-                _ = self.inspections.tick() => self.inspect().map(|()| None),
-            };
-            match verdict {
+            match self.step().await {
                 Ok(Some(packet)) => return packet,
                 Ok(None) => {}
                 Err(denial) => {
@@ -75,28 +62,45 @@ impl Receiver {
         }
     }
 
-    /// Ends the connection, and gives the packet that says so to this end.
-    pub fn close(&self, reason: &str) -> Packet {
-        self.wire.close(reason)
-    }
-
     pub fn hello_deadline(&self) -> Instant {
         self.hello_deadline
     }
 
-    fn judge(&mut self, packet: &Packet) -> Result<(), Denial> {
-        let (Packet::Datagram(bytes) | Packet::Message(bytes)) = packet else { return Ok(()) };
-        let (now, rate) = (Instant::now(), Rate::new(self.limits.packets_per_second, 1, BURST_SECONDS));
-        let count = bytes.len().div_ceil(BYTES_PER_PACKET).max(1) as u32;
-        self.packets.spend(now, rate, count).map_err(|_| Refusal::Flood.because(FLOOD))?;
-        self.heard_at = now;
-        Ok(())
+    async fn step(&mut self) -> Result<Option<Packet>, Denial> {
+        match self.deframer.pop() {
+            Ok(Some(message)) => {
+                return self.guest.judge(Instant::now(), &message).map(|()| Some(Packet::Message(message)));
+            }
+            Ok(None) => {}
+            Err(too_long) => return Ok(Some(self.close(&too_long.to_string()))),
+        }
+        tokio::select! {
+            chunk = self.connection.read(READ_BYTES) => match chunk {
+                Ok(Some(chunk)) => self.deframer.push(&chunk),
+                Ok(None) if !self.connection.has_ended() => return Ok(Some(self.close(STREAM_ENDED))),
+                _ => return Ok(Some(self.connection.last_packet())),
+            },
+            () = tokio::time::sleep_until(self.next_inspection.into()) => {
+                self.next_inspection = next_whole_second();
+                if self.connection.is_deaf() {
+                    return Ok(Some(self.close(NOT_READING)));
+                }
+                self.inspect()?;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Ends the connection, and gives the packet that says so to this end.
+    fn close(&self, reason: &str) -> Packet {
+        self.connection.close(reason);
+        self.connection.last_packet()
     }
 
     fn inspect(&mut self) -> Result<(), Denial> {
-        let (now, connection) = (Instant::now(), &self.guest.connection);
-        let seconds = self.limits.idle_seconds;
-        if now.saturating_duration_since(self.heard_at).as_secs() >= seconds.into() {
+        let (now, connection) = (Instant::now(), &self.connection);
+        let seconds = self.guest.limits.idle_seconds;
+        if now.saturating_duration_since(self.guest.heard_at()).as_secs() >= seconds.into() {
             return Err(Refusal::Idle.because(format!("the game sent nothing for {seconds} s")));
         }
         let ip = connection.remote_address().ip().to_canonical();
@@ -106,8 +110,11 @@ impl Receiver {
         }
         let frames = count_frames(&connection.stats().frame_rx);
         let new = frames - std::mem::replace(&mut self.frames_counted, frames);
-        let rate =
-            Rate::new(self.limits.packets_per_second.saturating_mul(FRAMES_PER_PACKET), 1, BURST_SECONDS);
+        let rate = Rate::new(
+            self.guest.limits.packets_per_second.saturating_mul(FRAMES_PER_PACKET),
+            1,
+            BURST_SECONDS,
+        );
         let spent = self.frames.spend(now, rate, u32::try_from(new).unwrap_or(u32::MAX));
         spent.map_err(|_| Refusal::Flood.because(FLOOD))
     }
@@ -117,6 +124,12 @@ impl Drop for Receiver {
     fn drop(&mut self) {
         self.close("the server ended the connection");
     }
+}
+
+/// The same for every client, so that one waking inspects them all.
+fn next_whole_second() -> Instant {
+    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+    *ORIGIN + Duration::from_secs(ORIGIN.elapsed().as_secs() + 1)
 }
 
 /// Frames are authenticated. UDP packets are not, so counting those would let a bystander get a player dropped.

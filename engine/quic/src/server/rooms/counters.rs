@@ -12,9 +12,9 @@ const TRIP_BOUNDS_S: [f64; 9] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 
 pub struct Counters {
     /// Ticks that fell due.
     pub ticks: u64,
-    /// Those that had not begun when the next fell due.
+    /// Those that had not been simulated and sent when the next fell due.
     pub late_ticks: u64,
-    /// The time to simulate a tick and hand its packets to QUIC.
+    /// The time to simulate a tick and send its packets.
     pub tick_time: Histogram,
     /// Every client's round trip, sampled twice a second.
     pub round_trip: Histogram,

@@ -106,13 +106,16 @@ async fn doze<G: Game>(
 /// Ticks until there is a reason not to.
 async fn play<G: Game>(room: &mut Room<G>, orders: &mut Orders<G>) -> Result<(), Break> {
     room.guard(Room::wake)?;
+    let mut is_behind = false;
     let mut due = std::pin::pin!(sleep_until(room.deadline().into()));
     loop {
         tokio::select! {
             biased;
             () = &mut due => {
-                // Inputs that have reached the socket belong to this tick.
-                tokio::task::yield_now().await;
+                // What has reached the socket belongs to this tick. A room that is behind lets others run too.
+                if room.gather() || is_behind {
+                    tokio::task::yield_now().await;
+                }
                 // A room that is always behind must still answer.
                 for _ in 0..orders.len() {
                     let Ok(order) = orders.try_recv() else { break };
@@ -124,6 +127,7 @@ async fn play<G: Game>(room: &mut Room<G>, orders: &mut Orders<G>) -> Result<(),
                     room.guard(Room::sleep)?;
                     return Err(Break::Empty);
                 }
+                is_behind = room.deadline() <= Instant::now();
                 due.as_mut().reset(room.deadline().into());
             }
             order = orders.recv() => obey(room, order)?,

@@ -67,7 +67,7 @@ pub(super) struct Arrival {
     pub packet: Packet,
 }
 
-/// Carries one client's packets to its match, and never to one that replaces it.
+/// Carries one client's messages and its close to its match, and never to one that replaces it.
 pub(super) struct Line {
     pub connection: ConnectionId,
     pub arrivals: mpsc::Sender<Arrival>,

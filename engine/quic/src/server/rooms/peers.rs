@@ -2,14 +2,15 @@
 
 use super::control::Person;
 use super::counters::Counters;
-use crate::server::guest::Sender;
+use super::orders::Arrival;
+use crate::server::{guest::Sender, network::Network};
 use cinderkeep_engine::{Attendee, ConnectionId, Game, Packet, PlayerId, Server, ServerEvent};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::{net::SocketAddr, sync::Arc};
 
 #[derive(Default)]
 pub(super) struct Peers {
-    connected: HashMap<ConnectionId, Peer>,
+    connected: BTreeMap<ConnectionId, Peer>,
     /// Of those whose seat is held, so that a ban can find them.
     last_addresses: HashMap<PlayerId, SocketAddr>,
 }
@@ -44,6 +45,24 @@ impl Peers {
         }
     }
 
+    fn network(&self) -> Option<&Network> {
+        self.connected.values().next().map(|it| it.sender.network())
+    }
+
+    /// Reads the socket. Returns whether a task has a message or a close to pass on.
+    pub fn gather(&self) -> bool {
+        self.network().is_some_and(Network::gather)
+    }
+
+    /// Adds the datagrams that have been read, in the order of their arrival.
+    pub fn take_datagrams(&self, arrivals: &mut Vec<Arrival>) {
+        for (&connection, peer) in &self.connected {
+            let take = |at, bytes| arrivals.push(Arrival { connection, at, packet: Packet::Datagram(bytes) });
+            peer.sender.take_datagrams(take);
+        }
+        arrivals.sort_by_key(|it| it.at);
+    }
+
     fn get(&self, connection: ConnectionId) -> Option<&Sender> {
         self.connected.get(&connection).map(|it| &*it.sender)
     }
@@ -60,7 +79,7 @@ impl Peers {
     }
 
     pub fn close_all(&mut self, reason: &str) {
-        self.connected.drain().for_each(|(_, peer)| peer.sender.send(Packet::Close(reason.into())));
+        std::mem::take(&mut self.connected).values().for_each(|peer| peer.sender.close(reason));
     }
 
     /// Logs and sends what `server` has for them. Returns whether anyone's standing may have changed.
@@ -76,15 +95,18 @@ impl Peers {
         if has_news {
             self.last_addresses.retain(|held, _| server.people().any(|it| it.player == *held));
         }
+        let mut network = None;
         while let Some((connection, packet)) = server.poll_transmit() {
             let is_last = packet.is_last();
             if let Some(sender) = self.get(connection) {
-                sender.send(packet);
+                sender.queue(packet);
+                network.get_or_insert_with(|| sender.network().clone());
             }
             if is_last {
                 self.remove(connection, counters);
             }
         }
+        network.iter().for_each(Network::flush);
         has_news
     }
 

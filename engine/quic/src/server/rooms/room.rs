@@ -14,7 +14,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::mpsc;
 
-/// Packets waiting for the match. When it is full, its clients' tasks wait their turn.
+/// Messages waiting for the match. When it is full, its clients' tasks wait their turn.
 const MAX_QUEUED_ARRIVALS: usize = 4096;
 
 pub(super) const DRAINING: &str = "the server is closing down, and takes nobody new";
@@ -31,6 +31,8 @@ pub(super) struct Room<G: Game> {
     peers: Peers,
     pub arrivals: mpsc::Receiver<Arrival>,
     arrivals_sender: mpsc::Sender<Arrival>,
+    /// Empty between calls.
+    datagrams: Vec<Arrival>,
     directory: Arc<Directory<G>>,
     /// Since the last report.
     counted: Counters,
@@ -49,7 +51,7 @@ impl<G: Game> Room<G> {
     ) -> Self {
         the_match.server.issue_tickets(wire::ticket_secret());
         let (arrivals_sender, arrivals) = mpsc::channel(MAX_QUEUED_ARRIVALS);
-        let (peers, counted, origin, now) = Default::default();
+        let (peers, datagrams, counted, origin, now) = Default::default();
         let next_count = Instant::now();
         Self {
             name,
@@ -58,6 +60,7 @@ impl<G: Game> Room<G> {
             peers,
             arrivals,
             arrivals_sender,
+            datagrams,
             directory,
             counted,
             next_count,
@@ -119,10 +122,27 @@ impl<G: Game> Room<G> {
         self.now
     }
 
+    /// Reads the socket. Returns whether a task has a message or a close to pass on.
+    pub fn gather(&self) -> bool {
+        self.peers.gather()
+    }
+
+    /// This comes before whatever else moves the engine's time on, so that each keeps its time of arrival.
+    fn take_datagrams(&mut self) {
+        let mut datagrams = std::mem::take(&mut self.datagrams);
+        self.peers.take_datagrams(&mut datagrams);
+        for Arrival { connection, at, packet } in datagrams.drain(..) {
+            let now = self.time(at);
+            self.server().handle(now, connection, packet);
+        }
+        self.datagrams = datagrams;
+    }
+
     pub fn tick(&mut self) {
+        self.take_datagrams();
         for _ in 0..self.arrivals.len() {
             let Ok(arrival) = self.arrivals.try_recv() else { break };
-            self.take(arrival);
+            self.handle(arrival);
         }
         let began = Instant::now();
         let (now, Match { server, is_over, .. }) = (self.time(began), &mut self.the_match);
@@ -134,9 +154,10 @@ impl<G: Game> Room<G> {
             server.shut_down(DRAINED);
         }
         self.flush();
-        self.counted.tick_time.observe(began.elapsed());
-        self.counted.ticks += ticks.round() as u64;
-        self.counted.late_ticks += (ticks.round() as u64).saturating_sub(1);
+        let (ticks, ended) = (ticks.round() as u64, Instant::now());
+        self.counted.tick_time.observe(ended - began);
+        self.counted.ticks += ticks;
+        self.counted.late_ticks += ticks.saturating_sub(u64::from(ended < self.deadline()));
         if began >= self.next_count {
             self.next_count = began + REPORT_INTERVAL;
             self.peers.count(&mut self.counted);
@@ -144,7 +165,12 @@ impl<G: Game> Room<G> {
         }
     }
 
-    pub fn take(&mut self, Arrival { connection, at, packet }: Arrival) {
+    pub fn take(&mut self, arrival: Arrival) {
+        self.take_datagrams();
+        self.handle(arrival);
+    }
+
+    fn handle(&mut self, Arrival { connection, at, packet }: Arrival) {
         let (now, is_last) = (self.time(at), packet.is_last());
         self.server().handle(now, connection, packet);
         self.flush();
@@ -154,6 +180,7 @@ impl<G: Game> Room<G> {
     }
 
     pub fn admit(&mut self, applicant: &Applicant) -> Answer {
+        self.take_datagrams();
         let (now, server) = (self.time(Instant::now()), &mut self.the_match.server);
         let is_full = server.free_seats() == 0 && !applicant.is_spectator;
         let is_new = !server.is_returning(&applicant.hello);
@@ -174,7 +201,7 @@ impl<G: Game> Room<G> {
             return Answer::Refused;
         }
         if applicant.has_greeted {
-            applicant.sender.send(Packet::Message(greeting::placed_in(&self.name)));
+            applicant.sender.queue(Packet::Message(greeting::placed_in(&self.name)));
         }
         self.flush();
         self.report();

@@ -1,4 +1,4 @@
-//! Sends each client to its room, and carries its packets there.
+//! Sends each client to its room, and carries its messages there.
 
 use super::directory::Directory;
 use super::keeper::Keeper;

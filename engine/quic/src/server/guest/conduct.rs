@@ -1,0 +1,58 @@
+//! How much a client sends, and whether it has been refused.
+
+use crate::server::allowance::{Allowance, Rate};
+use crate::server::refusals::{Denial, Refusal};
+use crate::{Gate, Limits};
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+const BYTES_PER_PACKET: usize = 1024;
+/// Covers a link that holds back the longest outage's inputs and delivers them at once.
+pub(super) const BURST_SECONDS: u64 = 2;
+pub(super) const FLOOD: &str = "too many packets were sent";
+
+pub(super) struct Conduct {
+    pub gate: Gate,
+    pub address: SocketAddr,
+    pub limits: Limits,
+    was_refused: AtomicBool,
+    intake: Mutex<Intake>,
+}
+
+struct Intake {
+    packets: Allowance,
+    heard_at: Instant,
+}
+
+impl Conduct {
+    pub fn new(gate: Gate, address: SocketAddr) -> Self {
+        let intake = Mutex::new(Intake { packets: Allowance::default(), heard_at: Instant::now() });
+        Self { limits: gate.limits(), gate, address, was_refused: AtomicBool::new(false), intake }
+    }
+
+    /// Counts a datagram or a message.
+    pub fn judge(&self, arrived: Instant, bytes: &[u8]) -> Result<(), Denial> {
+        let (mut intake, rate) = (self.intake(), Rate::new(self.limits.packets_per_second, 1, BURST_SECONDS));
+        let count = bytes.len().div_ceil(BYTES_PER_PACKET).max(1) as u32;
+        intake.heard_at = intake.heard_at.max(arrived);
+        let now = intake.heard_at;
+        intake.packets.spend(now, rate, count).map_err(|_| Refusal::Flood.because(FLOOD))
+    }
+
+    pub fn heard_at(&self) -> Instant {
+        self.intake().heard_at
+    }
+
+    /// Only the first counts, since the room reports a close by the gate as a refusal of its own.
+    pub fn record(&self, denial: &Denial) {
+        if !self.was_refused.swap(true, Relaxed) {
+            self.gate.record(self.address, denial);
+        }
+    }
+
+    fn intake(&self) -> MutexGuard<'_, Intake> {
+        self.intake.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,131 @@
+//! The UDP socket: batches in, with the time at which each packet arrived, and packets out.
+
+use quinn_proto::Transmit;
+use quinn_udp::{BATCH_SIZE, RecvMeta, UdpSocketState};
+use std::io::{self, ErrorKind, IoSliceMut};
+use std::net::UdpSocket;
+use std::time::{Instant, SystemTime};
+
+/// The system may join a sender's packets into one of this size.
+const LARGEST_READ_BYTES: usize = u16::MAX as usize;
+/// Packets to one client that go in one call, where the system can cut them apart.
+const MAX_SEGMENTS: usize = 10;
+
+/// What one call read. Only the pages that packets reach take memory.
+pub(super) struct Batch {
+    buffer: Vec<u8>,
+    metas: [RecvMeta; BATCH_SIZE],
+    arrivals: [Instant; BATCH_SIZE],
+    count: usize,
+}
+
+impl Batch {
+    pub fn new() -> Self {
+        Self {
+            buffer: vec![0; LARGEST_READ_BYTES * BATCH_SIZE],
+            metas: [RecvMeta::default(); BATCH_SIZE],
+            arrivals: [Instant::now(); BATCH_SIZE],
+            count: 0,
+        }
+    }
+
+    /// Whether more may be waiting.
+    pub fn is_full(&self) -> bool {
+        self.count == BATCH_SIZE
+    }
+
+    pub fn packets(&self) -> impl Iterator<Item = (Instant, &RecvMeta, &[u8])> {
+        let reads = self.metas.iter().zip(self.buffer.chunks(LARGEST_READ_BYTES)).zip(self.arrivals);
+        reads.take(self.count).flat_map(|((meta, bytes), arrived)| {
+            let packets = bytes[..meta.len.min(bytes.len())].chunks(meta.stride.max(1));
+            packets.map(move |packet| (arrived, meta, packet))
+        })
+    }
+}
+
+pub(super) struct Socket {
+    udp: UdpSocket,
+    state: UdpSocketState,
+    /// Whether the system says when packets arrived, so that reading them late loses nothing.
+    pub has_stamps: bool,
+    /// Nothing that is still to be read arrived before this.
+    read_through: Instant,
+    /// Where QUIC writes the next packets.
+    pub outgoing: Vec<u8>,
+    /// What the system had no room for.
+    held: Option<(Transmit, Vec<u8>)>,
+}
+
+impl Socket {
+    pub fn new(udp: UdpSocket) -> io::Result<Self> {
+        let state = UdpSocketState::new((&udp).into())?;
+        Ok(Self { udp, state, has_stamps: false, read_through: Instant::now(), outgoing: vec![], held: None })
+    }
+
+    /// A second handle, which wakes the current runtime for each packet until it is dropped.
+    pub fn watch(&self) -> io::Result<tokio::net::UdpSocket> {
+        let twin = self.udp.try_clone()?;
+        twin.set_nonblocking(true)?;
+        tokio::net::UdpSocket::from_std(twin)
+    }
+
+    pub fn receive(&mut self, batch: &mut Batch) -> io::Result<()> {
+        let mut parts = batch.buffer.chunks_mut(LARGEST_READ_BYTES);
+        let mut parts: [_; BATCH_SIZE] =
+            std::array::from_fn(|_| IoSliceMut::new(parts.next().unwrap_or_default()));
+        batch.count = loop {
+            match self.state.recv((&self.udp).into(), &mut parts, &mut batch.metas) {
+                Ok(count) => break count,
+                Err(error) if error.kind() == ErrorKind::WouldBlock => break 0,
+                // Windows reports so that an earlier packet reached a closed port.
+                Err(error) if error.kind() == ErrorKind::ConnectionReset => {}
+                Err(error) => return Err(error),
+            }
+        };
+        let (now, wall_clock) = (Instant::now(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
+        for (meta, arrived) in batch.metas.iter().zip(&mut batch.arrivals).take(batch.count) {
+            self.has_stamps = meta.timestamp.is_some();
+            let age = meta.timestamp.map(|stamp| wall_clock.saturating_sub(stamp)).unwrap_or_default();
+            // Stamps are by the wall clock, which may have been set meanwhile.
+            *arrived = now - age.min(now - self.read_through);
+            self.read_through = *arrived;
+        }
+        if !batch.is_full() {
+            self.read_through = now;
+        }
+        Ok(())
+    }
+
+    pub fn max_segments(&self) -> usize {
+        self.state.max_gso_segments().min(MAX_SEGMENTS)
+    }
+
+    /// Sends and empties [`Self::outgoing`]. While the socket [is blocked](Self::is_blocked) that is lost.
+    pub fn send(&mut self, transmit: Transmit) {
+        if !self.is_blocked() && !self.put(&transmit, &self.outgoing) {
+            self.held = Some((transmit, std::mem::take(&mut self.outgoing)));
+        }
+        self.outgoing.clear();
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        self.held.is_some()
+    }
+
+    pub fn try_to_unblock(&mut self) {
+        self.held = self.held.take().filter(|(transmit, bytes)| !self.put(transmit, bytes));
+    }
+
+    /// False if the system has no room. Any other failure is a lost packet.
+    fn put(
+        &self,
+        &Transmit { destination, size, segment_size, src_ip, .. }: &Transmit,
+        bytes: &[u8],
+    ) -> bool {
+        // The fixed window would ignore ECN's marks, and counting them takes 4 bytes in each acknowledgement.
+        let transmit =
+            quinn_udp::Transmit { destination, ecn: None, contents: &bytes[..size], segment_size, src_ip };
+        let sent = self.state.try_send((&self.udp).into(), &transmit);
+        !sent.is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+    }
+}
