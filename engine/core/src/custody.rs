@@ -1,6 +1,7 @@
 //! Who holds a loose object, who last moved it, and so who predicts it.
 
 use crate::{Behaviour, Context, Game, Networked, PlayerId, Ref, Tick};
+use std::cell::RefCell;
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
@@ -115,19 +116,21 @@ impl Custody {
 pub struct Custodian<T> {
     custody: fn(&mut T) -> &mut Custody,
     most_predicted: usize,
+    predicted: RefCell<Vec<Ranked<T>>>,
 }
+
+/// Sorts by player, and then puts the held first, the newer claims, and the nearer to their source.
+type Ranked<T> = (PlayerId, bool, Reverse<Tick>, u8, Ref<T>);
 
 impl<T: Networked> Custodian<T> {
     /// For the field that `custody` finds. What a client predicts is in its every snapshot and
     /// rollback, so past `most_predicted` it interpolates those that are furthest from its hands.
     pub fn new(custody: fn(&mut T) -> &mut Custody, most_predicted: usize) -> Self {
-        Self { custody, most_predicted }
+        Self { custody, most_predicted, predicted: RefCell::default() }
     }
 
     fn each<G: Game>(&self, context: &mut Context<'_, G>, mut visit: impl FnMut(Ref<T>, &mut Custody)) {
-        for id in context.world().iter::<T>().map(|(id, _)| id).collect::<Vec<_>>() {
-            context.get_mut(id).into_iter().for_each(|object| visit(id, (self.custody)(object)));
-        }
+        context.for_each_mut(|id, object| visit(id, (self.custody)(object)));
     }
 }
 
@@ -143,7 +146,9 @@ impl<G: Game, T: Networked> Behaviour<G> for Custodian<T> {
     }
 
     fn tick(&self, context: &mut Context<'_, G>, (): &mut ()) {
-        let mut predicted = Vec::new();
+        let predicted = &mut *self.predicted.borrow_mut();
+        predicted.clear();
+        predicted.reserve(context.world().table::<T>().entries.len());
         self.each(context, |id, custody| {
             let claim = custody.claim.filter(|_| custody.predictor.is_some());
             predicted.extend(claim.map(|it| (it.player, !it.is_held, Reverse(it.number), it.hops, id)));

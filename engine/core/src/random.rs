@@ -8,6 +8,7 @@ use std::ops::Range;
 pub struct Random(u64);
 
 /// SplitMix64's finaliser: every input bit affects every output bit.
+#[inline]
 pub(crate) fn mix(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -16,16 +17,19 @@ pub(crate) fn mix(value: u64) -> u64 {
 
 impl Random {
     /// A generator that always gives the same numbers for the same `seed`.
+    #[inline]
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }
 
     /// An independent generator for `key`. This one is left as it is.
+    #[inline]
     pub fn fork(&self, key: u64) -> Self {
         Self(mix(mix(self.0) ^ key))
     }
 
     /// 64 random bits.
+    #[inline]
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         mix(self.0)

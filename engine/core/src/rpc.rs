@@ -7,6 +7,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::any::TypeId;
 use std::time::Duration;
 
+const USUAL_PAYLOAD_BYTES: usize = 128;
+
 /// A message between a client and the server, for what is neither state nor input: chat, a
 /// purchase, a vote.
 ///
@@ -129,16 +131,18 @@ impl RpcInfo {
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Call {
     pub kind: u16,
+    #[serde(serialize_with = "in_one_piece")]
     pub payload: Vec<u8>,
 }
 
 impl Call {
     pub fn to_server<R: Rpc>(schema: &Schema, rpc: &R, by_spectator: bool) -> Result<Self, RpcError> {
-        Self::new(&schema.server_rpcs, rpc, by_spectator, "Schedule::on_rpc")
+        Self::new(&schema.server_rpcs, rpc, by_spectator, "Schedule::on_rpc", Vec::new())
     }
 
-    pub fn to_clients<R: Rpc>(schema: &Schema, rpc: &R) -> Result<Self, RpcError> {
-        Self::new(&schema.client_rpcs, rpc, false, "Schema::rpc")
+    /// The payload takes the memory of `spare`.
+    pub fn to_clients<R: Rpc>(schema: &Schema, rpc: &R, spare: Vec<u8>) -> Result<Self, RpcError> {
+        Self::new(&schema.client_rpcs, rpc, false, "Schema::rpc", spare)
     }
 
     /// The same call as a spectator's handler reads it.
@@ -151,12 +155,21 @@ impl Call {
         rpc: &R,
         by_spectator: bool,
         declarer: &str,
+        mut payload: Vec<u8>,
     ) -> Result<Self, RpcError> {
         let is_it = |info: &RpcInfo| info.type_id == TypeId::of::<R>();
         assert!(declared.iter().any(is_it), "declare the RPC {} with {declarer}", R::NAME);
         let kind = declared.iter().position(|info| is_it(info) && info.is_for_spectators == by_spectator);
         let kind = kind.ok_or(RpcError::NotAllowed)? as u16;
-        let payload = control::encode(rpc).filter(|it| it.len() <= MAX_CALL_BYTES[usize::from(R::RELIABLE)]);
-        Ok(Self { kind, payload: payload.ok_or(RpcError::TooLarge)? })
+        payload.clear();
+        payload.reserve(USUAL_PAYLOAD_BYTES);
+        let size = control::encode_into(rpc, &mut payload);
+        size.filter(|size| *size <= MAX_CALL_BYTES[usize::from(R::RELIABLE)]).ok_or(RpcError::TooLarge)?;
+        Ok(Self { kind, payload })
     }
+}
+
+/// The same bytes as serde would write, but not one by one.
+fn in_one_piece<S: serde::Serializer>(payload: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(payload)
 }

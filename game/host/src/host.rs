@@ -48,7 +48,7 @@ impl Host {
     }
 
     /// Ends the match in `room` and starts one on `map`, a built-in map's name or a file. The rotation goes
-    /// on after it. The map is read and surveyed on the caller's thread, so no tick waits for that.
+    /// on after it. The map is read, hashed and surveyed on the caller's thread, so no tick waits for that.
     ///
     /// # Errors
     /// If the room is unknown, or the map is missing, faulty or unfit for the room's mode. The match goes on then.
@@ -61,6 +61,7 @@ impl Host {
         if !mode.suits(&map) {
             return Err(HostError::NoGoals(map.name().to_owned()));
         }
+        map.package_id();
         let (name, next) = (map.name().to_owned(), Cinderkeep::on(map));
         if may_have_bots {
             next.prepare_for_bots();

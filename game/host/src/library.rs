@@ -15,6 +15,7 @@ impl Library {
             let map = Map::find(key)?;
             // A designer who goes straight from Tiled to a match hears of slips too.
             map.warnings().iter().for_each(|warning| tracing::warn!("the map {key:?}: {warning}"));
+            map.package_id();
             self.0.insert(key.into(), Cinderkeep::on(map));
         }
         Ok(self.0[key].clone())

@@ -1,7 +1,9 @@
 //! From settings to a running match.
 
 use crate::recording::{Recorder, Recording};
-use crate::{HostError, bots::Bots, library::Library, pings, playlist::Playlist, rotation::Rotation};
+use crate::{
+    HostError, bots::Bots, library::Library, pings::PingTeller, playlist::Playlist, rotation::Rotation,
+};
 use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
 use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Skill, Terms};
 use std::path::PathBuf;
@@ -108,10 +110,11 @@ impl Prepared {
         config.seed = seed;
         let mut server = Server::new(first, config)?;
         let mut bots = Bots::new(settings.bots, settings.skill, seed);
+        let mut pings = PingTeller::new();
         server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
             bots.before_tick(stage);
             rotation.before_tick(stage);
-            pings::announce(stage);
+            pings.before_tick(stage);
         });
         if let Some(recording) = &settings.record {
             let recorder = Recorder::new(recording)?;

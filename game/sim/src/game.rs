@@ -10,7 +10,7 @@ use crate::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say};
 use crate::{Input, Map, MapError, Terms, sight, tuning};
 use crate::{Mode, Prop, Scored, Team};
 use cinderkeep_engine::{
-    Area, Bytes, Custodian, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World,
+    Area, AttachmentId, Bytes, Custodian, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
@@ -206,7 +206,7 @@ impl Game for Cinderkeep {
             .authority_at(21, Splash)
             .authority_at(22, Hazards)
             .at(25, Carrying)
-            .at(26, Props)
+            .at(26, Props::default())
             .authority_at(27, Goals)
             .authority_at(
                 28,
@@ -217,7 +217,7 @@ impl Game for Cinderkeep {
             .authority_at(32, Pickups)
             .authority_at(40, Rounds)
             .authority_at(41, Teams)
-            .authority_at(50, Respawns)
+            .authority_at(50, Respawns::default())
             .on_rpc(ChooseColour::LIMIT, rules::choose_colour)
             .on_rpc(Rename::LIMIT, rules::rename)
             .on_rpc(Respawn::LIMIT, rules::respawn_early)
@@ -256,6 +256,10 @@ impl Game for Cinderkeep {
 
     fn attachment(&self) -> Option<Bytes> {
         (!self.map.is_built_in()).then(|| Bytes::from_owner(self.map.package().clone()))
+    }
+
+    fn attachment_id(&self, _: &[u8]) -> AttachmentId {
+        self.map.package_id()
     }
 
     /// The package is the whole map, so the server's name for it plays no part.

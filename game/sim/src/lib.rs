@@ -29,3 +29,6 @@ pub use state::{Goal, Prop, Reach, Scored};
 pub use state::{Input, Nickname, PlayerCharacter, PlayerSession, Team};
 pub use terms::{Mode, Terms};
 pub use tuning::drawing::DrawingTuning;
+
+/// A list of what one tick brings, which takes the heap only in a crowd.
+type Few<T> = smallvec::SmallVec<[T; 32]>;

@@ -29,6 +29,13 @@ pub(super) fn place_interpolated(
         {
             continue;
         }
+        // Most objects rest, and nothing more can be learnt of one whose newest state is being drawn.
+        let rest = track.newest().filter(|it| it.words.is_some() && it.from <= view.tick().min(reconciled));
+        if rest.is_some_and(|it| {
+            scene.keep_resting(id, track.kind, it.from, ticks_at_rest(it.until, view.tick()))
+        }) {
+            continue;
+        }
         // What was predicted to its end must not come back on the slower timeline.
         let predicts = |words| schema.object_type(track.kind).is_predicted_by(player, words);
         let own =
@@ -37,6 +44,7 @@ pub(super) fn place_interpolated(
             handed_over(track, view.tick(), predicts).or_else(|| interpolate(track, view)).filter(|_| !own)
         {
             scene.place(id, track.kind, pose);
+            rest.inspect(|it| scene.note_rest(id, track.kind, it.from));
         }
         // It has left the predicted set, but whether it is gone or handed over is still on its way.
         if own && track.at(reconciled).is_some_and(|it| it.words.is_some() && it.until < reconciled) {
@@ -57,15 +65,21 @@ fn handed_over<'a>(track: &'a Track, view: Tick, predicts: impl Fn(&'a [i32]) ->
     Some(Pose::still(free.words?, free.from))
 }
 
+/// What a state that is known to hold `until` then is drawn from at `view`.
+fn ticks_at_rest(until: Tick, view: Tick) -> (Tick, Tick) {
+    if view < until { (view, view + 1) } else { (until, until) }
+}
+
 /// The object at `view`. With no later state it stays put: a guess could show what never happened.
 fn interpolate(track: &Track, view: Moment) -> Option<Pose<'_>> {
     let (tick, earlier) = (view.tick(), track.at(view.tick())?);
     let from = earlier.words?;
+    let still = Pose { ticks: ticks_at_rest(earlier.until, tick), ..Pose::still(from, tick) };
     if tick < earlier.until {
-        return Some(Pose { ticks: (tick, tick + 1), ..Pose::still(from, tick) });
+        return Some(still);
     }
     let later = track.after(tick).and_then(|later| Some((later.from, later.words?)));
-    Some(later.map_or(Pose::still(from, earlier.until), |(to_tick, to)| Pose {
+    Some(later.map_or(still, |(to_tick, to)| Pose {
         from,
         to,
         ticks: (earlier.until, to_tick),

@@ -10,7 +10,6 @@ use crate::rpc::Call;
 use crate::simulation::queue::Queue;
 use crate::simulation::step::Simulation;
 use crate::state::history::History;
-
 use crate::state::value::from_words;
 use crate::time::Moment;
 use crate::{Game, HitShape, PlayerId, Ray, Scene, Tick};
@@ -43,6 +42,11 @@ impl Perspective for AsDrawn<'_> {
         }
         Some(shape)
     }
+
+    /// A client casts few rays, and targets that they only pass near are claimed too.
+    fn wants_every_target(&self, _: PlayerId) -> bool {
+        true
+    }
 }
 
 pub(super) struct Predictor<G: Game> {
@@ -53,6 +57,8 @@ pub(super) struct Predictor<G: Game> {
     pub reconciled: Option<Tick>,
     /// Rollbacks that moved a smooth field.
     pub corrections: u64,
+    /// The server's states of the predicted objects, and this client's newest, when it last reconciled.
+    truths: Queue,
     before_rollback: Queue,
     /// Of the last tick simulated: the calls that the rules made, and what their rays were tested against.
     pub called: Vec<Call>,
@@ -61,13 +67,14 @@ pub(super) struct Predictor<G: Game> {
 
 impl<G: Game> Predictor<G> {
     pub fn new(simulation: Simulation<G>, player: PlayerId) -> Self {
-        let (predicted, before_rollback, called, tested) = Default::default();
+        let (predicted, truths, before_rollback, called, tested) = Default::default();
         Self {
             simulation,
             player,
             predicted,
             reconciled: None,
             corrections: 0,
+            truths,
             before_rollback,
             called,
             tested,
@@ -127,9 +134,11 @@ impl<G: Game> Predictor<G> {
     ) {
         self.reconciled = Some(tick);
         let present = self.tick();
-        let schema = &self.simulation.state.world.schema;
-        if tick <= present && truths(confirmed, tick, schema, self.player).eq(self.predicted.states_at(tick))
-        {
+        self.truths.clear();
+        for (id, kind, words) in truths(confirmed, tick, &self.simulation.state.world.schema, self.player) {
+            self.truths.push(id, kind, |out| out.extend(words));
+        }
+        if tick <= present && self.truths.iter().eq(self.predicted.states_at(tick)) {
             self.predicted.forget_before(tick - 1);
             self.load(confirmed, tick, present);
             return;
@@ -140,7 +149,7 @@ impl<G: Game> Predictor<G> {
             self.before_rollback.push(id, kind, |out| out.extend(words));
         }
         self.predicted.clear();
-        for (id, kind, words) in truths(confirmed, tick, &self.simulation.state.world.schema, self.player) {
+        for (id, kind, words) in self.truths.iter() {
             self.predicted.track(id, kind, words.len()).record(tick, Some(words));
         }
         // If the server is ahead, as after a stall, the gap is skipped and nothing is resimulated.
@@ -157,13 +166,21 @@ impl<G: Game> Predictor<G> {
 
     /// Sets the predicted objects to their states at `present`, and the rest to the server's at `tick`.
     fn load(&mut self, confirmed: &History, tick: Tick, present: Tick) {
-        let schema = std::sync::Arc::clone(&self.simulation.state.world.schema);
-        let others = confirmed.states_at(tick);
-        let others =
-            others.filter(|(_, kind, words)| !schema.object_type(*kind).is_predicted_by(self.player, words));
-        self.simulation.restore(present, others.chain(self.predicted.states_at(present)));
-        self.predicted
-            .states_at(present)
-            .for_each(|(id, kind, _)| self.simulation.state.world.adopt(kind, id));
+        let world = &mut self.simulation.state.world;
+        world.begin_loading();
+        for (id, track) in confirmed.iter() {
+            if let Some(sample) = track.at(tick)
+                && let Some(words) = sample.words
+                && !world.keep(track.kind, id, sample.from)
+                && !world.schema.object_type(track.kind).is_predicted_by(self.player, words)
+            {
+                world.set(track.kind, id, words, &[]).loaded_from = Some(sample.from);
+            }
+        }
+        for (id, kind, words) in self.predicted.states_at(present) {
+            world.set(kind, id, words, &[]).is_adopted = true;
+        }
+        world.end_loading();
+        self.simulation.state.tick = present;
     }
 }

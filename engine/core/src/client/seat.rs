@@ -65,6 +65,7 @@ pub(super) struct Seat {
     /// The newest datagram from the server, and the newest input sent.
     last_sequence: u16,
     sent_through: Tick,
+    writer: BitWriter,
 }
 
 impl Seat {
@@ -92,6 +93,7 @@ impl Seat {
             now: None,
             last_sequence: 0,
             sent_through: tick,
+            writer: BitWriter::default(),
         }
     }
 
@@ -155,9 +157,9 @@ impl Seat {
         if quiet || made >= self.sent_through + pace {
             let (sequence, queueing) = (self.meter.note_sent(now), self.meter.down_queue.queueing());
             let header = InputHeader { sequence, acks, queueing, traces_shots: self.traces_shots, receipt };
-            let mut writer = BitWriter::default();
-            inputs::write(&mut writer, header, &self.schema.input, self.inputs.unacknowledged());
-            self.outbox.push_back(Packet::Datagram(Bytes::copy_from_slice(writer.as_bytes())));
+            self.writer.truncate(0);
+            inputs::write(&mut self.writer, header, &self.schema.input, self.inputs.unacknowledged());
+            self.outbox.push_back(Packet::Datagram(Bytes::copy_from_slice(self.writer.as_bytes())));
             self.sent_through = made;
         }
     }

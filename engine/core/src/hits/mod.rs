@@ -1,14 +1,20 @@
 //! One raycast, against hit shapes as some player saw them.
 
+pub mod bounds;
+mod grid;
 #[cfg(feature = "lag-compensation")]
 pub mod rewind;
 pub mod shape;
+pub mod targets;
 pub mod trace;
 
 use crate::state::schema::Kind;
+use crate::state::table::Entry;
 use crate::time::Moment;
 use crate::{HitShape, NetId, PlayerId, Ray, RayHit, Tick, World};
 use arrayvec::ArrayVec;
+use bounds::Bounds;
+use targets::Targets;
 
 pub(crate) const MAX_CLAIMS: usize = 8;
 
@@ -41,6 +47,16 @@ pub(crate) struct Target {
 pub(crate) trait Perspective {
     /// `None` if the shooter could not have seen the target.
     fn as_seen(&mut self, shooter: PlayerId, target: Target, ray: Ray) -> Option<HitShape>;
+
+    /// Where any shooter may see `target`, besides where it is now.
+    fn past_bounds(&self, _target: NetId) -> Bounds {
+        Bounds::EMPTY
+    }
+
+    /// Whether it has to be asked about targets that are nowhere near the rays of `shooter`.
+    fn wants_every_target(&self, _shooter: PlayerId) -> bool {
+        false
+    }
 }
 
 /// Everything is where it is now.
@@ -55,22 +71,32 @@ impl Perspective for Present {
 /// Only objects that can still be hit are tested, so the dead neither take nor block a rewound shot.
 pub(crate) fn raycast(
     world: &World,
+    targets: &mut Targets,
     perspective: &mut dyn Perspective,
     shooter: PlayerId,
     ray: Ray,
     accept: &dyn Fn(&World, NetId) -> bool,
 ) -> Option<RayHit> {
-    let hits = world.hit_shapes().filter(|(_, entry, _)| accept(world, entry.id)).filter_map(
-        |(kind, entry, now)| {
-            // A shooter sees what it predicts at the tick of its input, which is now.
-            let shape = if entry.is_predicted_by(shooter) {
-                now
-            } else {
-                perspective.as_seen(shooter, Target { id: entry.id, kind, shape: now }, ray)?
-            };
-            let distance = shape.cast(ray)?;
-            Some(RayHit { object: entry.id, distance, point: ray.point_at(distance), shape })
-        },
-    );
-    hits.min_by(|first, second| first.distance.total_cmp(&second.distance))
+    let tests_all = perspective.wants_every_target(shooter);
+    if !tests_all {
+        targets.refresh(world, perspective);
+    }
+    let test = |(kind, entry): (Kind, &Entry)| {
+        let now = world.hit_shape(kind, entry).filter(|_| accept(world, entry.id))?;
+        // A shooter sees what it predicts at the tick of its input, which is now.
+        let shape = if entry.is_predicted_by(shooter) {
+            now
+        } else {
+            perspective.as_seen(shooter, Target { id: entry.id, kind, shape: now }, ray)?
+        };
+        let distance = shape.cast(ray)?;
+        Some(RayHit { object: entry.id, distance, point: ray.point_at(distance), shape })
+    };
+    let nearer = |first: &RayHit, second: &RayHit| first.distance.total_cmp(&second.distance);
+    if tests_all {
+        let all = world.hittable().flat_map(|(kind, table)| table.entries.iter().map(move |it| (kind, it)));
+        all.filter_map(test).min_by(nearer)
+    } else {
+        targets.along(world, ray).filter_map(test).min_by(nearer)
+    }
 }

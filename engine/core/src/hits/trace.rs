@@ -1,5 +1,6 @@
 //! A look behind one shot, for debugging lag compensation.
 
+use super::bounds::Bounds;
 use super::{Perspective, Target};
 use crate::{HitShape, NetId, PlayerId, Ray, Tick};
 
@@ -48,5 +49,13 @@ impl Perspective for Tracing<'_> {
             self.tested.push(Tested { shooter, ray, object: target.id, shape });
         }
         Some(shape)
+    }
+
+    fn past_bounds(&self, target: NetId) -> Bounds {
+        self.inner.past_bounds(target)
+    }
+
+    fn wants_every_target(&self, shooter: PlayerId) -> bool {
+        (self.shooters)(shooter) || self.inner.wants_every_target(shooter)
     }
 }

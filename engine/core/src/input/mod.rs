@@ -10,6 +10,9 @@ use arrayvec::ArrayVec;
 /// Presses are kept as a bit for each word.
 pub(crate) const MAX_INPUT_WORDS: usize = 32;
 
+/// More inputs than are under way, or waiting for their tick, on a fair link.
+pub(crate) const USUAL_FRAMES: usize = 16;
+
 pub(crate) type InputWords = ArrayVec<i32, MAX_INPUT_WORDS>;
 
 /// One player's input for one tick.

@@ -4,11 +4,16 @@ use crate::{Tick, TickRate};
 use std::collections::VecDeque;
 
 /// Sets of presses in order, each with a bit for each button, and the tick at which it was made.
-#[derive(Default)]
 pub(crate) struct PressQueue {
     waiting: VecDeque<(Tick, u32)>,
     /// Presses that waited over a second. Acting on them would surprise the player.
     pub dropped: u64,
+}
+
+impl Default for PressQueue {
+    fn default() -> Self {
+        Self { waiting: VecDeque::with_capacity(super::USUAL_FRAMES), dropped: 0 }
+    }
 }
 
 impl PressQueue {

@@ -1,5 +1,6 @@
 //! The world as it is drawn, and what changed since the last frame.
 
+use super::lineup::{Key, Lineup};
 use super::shown::{Pose, Shown};
 use crate::rpc::Call;
 use crate::simulation::queue::Queue;
@@ -8,7 +9,6 @@ use crate::state::schema::Kind;
 use crate::state::value::from_words;
 use crate::time::Moment;
 use crate::{MatchInfo, NetId, Networked, PlayerId, Ref, Schema, Tick, TickRate, World};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The longest chain of `requires`. It also ends any cycle.
@@ -53,8 +53,9 @@ pub struct Scene {
     ticks: Option<(Tick, Tick)>,
     /// How far past the first of `ticks` the picture is, and how far short of the second.
     fractions: (f32, f32),
-    /// Keyed by kind too, since a mispredicted spawn's id can go to an object of another type.
-    shown: BTreeMap<(NetId, Kind), Shown>,
+    shown: Lineup,
+    /// One object's blended words, and their fractions.
+    blended: (Vec<i32>, Vec<f32>),
     pub(crate) news: News,
 }
 
@@ -119,7 +120,8 @@ impl Scene {
             local_player,
             ticks: None,
             fractions: (0.0, 0.0),
-            shown: BTreeMap::new(),
+            shown: Lineup::default(),
+            blended: Default::default(),
             news: News::default(),
         }
     }
@@ -133,7 +135,7 @@ impl Scene {
     }
 
     fn started(&self, id: NetId, kind: Kind) -> Option<&Shown> {
-        self.shown.get(&(id, kind)).filter(|shown| !shown.reported.is_empty())
+        self.shown.get((id, kind)).filter(|shown| !shown.reported.is_empty())
     }
 
     pub(crate) fn drawn_from(&self, id: NetId, kind: Kind) -> Option<(Tick, Tick)> {
@@ -150,7 +152,7 @@ impl Scene {
             };
             let layout = &self.world.schema.object_type(kind).layout;
             moved |= layout.blendable(was, is).any(|at| was[at] != is[at]);
-            if let Some(shown) = self.shown.get_mut(&(id, kind)) {
+            if let Some(shown) = self.shown.get_mut((id, kind)) {
                 shown.hide_jump(layout, was, is);
             }
         }
@@ -166,36 +168,42 @@ impl Scene {
         calls.clear();
         [left, destroyed, started, entered, changed, events].into_iter().for_each(Queue::clear);
         let keep = libm::expf(-self.info.netcode.easing() * elapsed);
-        for shown in self.shown.values_mut() {
+        for (_, shown) in self.shown.iter_mut() {
             shown.placed = false;
-            for error in &mut shown.error {
-                *error = if error.abs() < 0.01 { 0.0 } else { *error * keep };
-            }
+            shown.fade(keep);
         }
     }
 
     pub(crate) fn place(&mut self, id: NetId, kind: Kind, pose: Pose<'_>) {
-        self.shown
-            .entry((id, kind))
-            .or_default()
-            .take_pose(&self.world.schema.object_type(kind).layout, pose);
+        self.shown.get_or_add((id, kind)).take_pose(&self.world.schema.object_type(kind).layout, pose);
+    }
+
+    /// Notes that an object has just been placed with the state that it has had `since` then.
+    pub(crate) fn note_rest(&mut self, id: NetId, kind: Kind, since: Tick) {
+        self.shown.get_mut((id, kind)).into_iter().for_each(|shown| shown.rests_since = Some(since));
+    }
+
+    /// Places an object at no cost, if it was last placed as resting `since` the same tick.
+    pub(crate) fn keep_resting(&mut self, id: NetId, kind: Kind, since: Tick, ticks: (Tick, Tick)) -> bool {
+        let resting = self.shown.get_mut((id, kind)).filter(|shown| shown.rests_since == Some(since));
+        resting.map(|shown| (shown.placed, shown.ticks) = (true, ticks)).is_some()
     }
 
     /// Keeps an object as the last frame had it, if it was in that frame.
     pub(crate) fn hold(&mut self, id: NetId, kind: Kind) {
-        self.shown.entry((id, kind)).and_modify(|shown| shown.placed = true);
+        self.shown.get_mut((id, kind)).into_iter().for_each(|shown| shown.placed = true);
     }
 
     pub(crate) fn hold_all(&mut self) {
-        self.shown.values_mut().for_each(|shown| shown.placed = true);
+        self.shown.iter_mut().for_each(|(_, shown)| shown.placed = true);
     }
 
     pub(crate) fn is_placed(&self, id: NetId, kind: Kind) -> bool {
-        self.shown.get(&(id, kind)).is_some_and(|shown| shown.placed)
+        self.shown.get((id, kind)).is_some_and(|shown| shown.placed)
     }
 
     pub(crate) fn note_interest(&mut self, id: NetId, kind: Kind, by_interest: bool, present: bool) {
-        if let Some(shown) = self.shown.get_mut(&(id, kind)) {
+        if let Some(shown) = self.shown.get_mut((id, kind)) {
             (shown.entered_view, shown.left_view) = (by_interest && present, by_interest && !present);
         }
     }
@@ -205,10 +213,29 @@ impl Scene {
     }
 
     pub(crate) fn finish(&mut self) {
-        let schema = Arc::clone(&self.world.schema);
-        // Few objects start or end in a frame, so only they are ranked.
-        let (mut starting, mut ending) = (Vec::new(), Vec::new());
-        for (&key, shown) in &self.shown {
+        self.start_and_end();
+        let (words, fractions) = &mut self.blended;
+        for ((id, kind), shown) in
+            self.shown.iter_mut().filter(|(_, it)| !it.is_blended && !it.reported.is_empty())
+        {
+            if shown.reported != shown.state() {
+                self.news.changed.push(id, kind, |out| {
+                    out.extend_from_slice(&shown.reported);
+                    out.extend_from_slice(shown.state());
+                });
+                shown.reported.copy_from_slice(if shown.predicted { &shown.to } else { &shown.from });
+            }
+            shown.blend(&self.world.schema.object_type(kind).layout, words, fractions);
+            self.world.set(kind, id, words, fractions);
+            shown.is_blended = true;
+        }
+    }
+
+    fn start_and_end(&mut self) {
+        // Few objects start or end in a frame, so only they are sorted.
+        let (mut starting, mut ending, mut are_all_placed) = (Vec::new(), Vec::new(), true);
+        for (key, shown) in self.shown.iter() {
+            are_all_placed &= shown.placed;
             let rank = self.rank(key, shown, |shown| shown.placed, 0);
             match (rank, shown.reported.is_empty()) {
                 (Some(rank), true) => starting.push((rank, key)),
@@ -219,37 +246,27 @@ impl Scene {
         starting.sort_unstable();
         ending.sort_unstable();
         for (_, key) in ending.iter().rev() {
-            let Some(shown) = self.shown.get_mut(key) else { continue };
+            let Some(shown) = self.shown.get_mut(*key) else { continue };
             if shown.left_view {
                 self.news.left.push(key.0, key.1, |out| out.extend(&shown.reported));
             }
             self.news.destroyed.push(key.0, key.1, |out| out.append(&mut shown.reported));
         }
         for (_, key) in starting {
-            let Some(shown) = self.shown.get_mut(&key) else { continue };
-            shown.reported = shown.state().to_vec();
+            let Some(shown) = self.shown.get_mut(key) else { continue };
+            (shown.reported, shown.is_blended) = (shown.state().to_vec(), false);
             self.news.started.push(key.0, key.1, |out| out.extend(&shown.reported));
             if shown.entered_view {
                 self.news.entered.push(key.0, key.1, |out| out.extend(&shown.reported));
             }
         }
-        self.shown.retain(|_, shown| shown.placed);
+        if !are_all_placed {
+            self.shown.drop_unplaced();
+        }
         if !ending.is_empty() {
             let shown = &self.shown;
             self.world
-                .retain(|kind, entry| shown.get(&(entry.id, kind)).is_some_and(|it| !it.reported.is_empty()));
-        }
-
-        let (mut words, mut fractions) = (Vec::new(), Vec::new());
-        for (&(id, kind), shown) in self.shown.iter_mut().filter(|(_, shown)| !shown.reported.is_empty()) {
-            if shown.reported != shown.state() {
-                self.news
-                    .changed
-                    .push(id, kind, |out| out.extend(shown.reported.iter().chain(shown.state())));
-                shown.reported.copy_from_slice(if shown.predicted { &shown.to } else { &shown.from });
-            }
-            shown.blend(&schema.object_type(kind).layout, &mut words, &mut fractions);
-            self.world.set(kind, id, &words, &fractions);
+                .retain(|kind, entry| shown.get((entry.id, kind)).is_some_and(|it| !it.reported.is_empty()));
         }
     }
 
@@ -257,7 +274,7 @@ impl Scene {
     /// `None` if it or anything that it requires does not `count`.
     fn rank(
         &self,
-        (_, kind): (NetId, Kind),
+        (_, kind): Key,
         shown: &Shown,
         counts: fn(&Shown) -> bool,
         depth: u32,
@@ -266,10 +283,9 @@ impl Scene {
         if !counts(shown) || depth > MAX_REQUIRES_DEPTH {
             return None;
         }
-        let Some(required) = info.layout.required(shown.state()) else { return Some((info.order, 0)) };
-        let mut candidates = self.shown.range((required, 0)..=(required, Kind::MAX));
-        let (key, shown) = candidates.find(|(_, shown)| counts(shown))?;
-        let (order, steps) = self.rank(*key, shown, counts, depth + 1)?;
+        let Some(required) = shown.requires else { return Some((info.order, 0)) };
+        let (key, shown) = self.shown.with_id(required).find(|(_, shown)| counts(shown))?;
+        let (order, steps) = self.rank(key, shown, counts, depth + 1)?;
         Some((info.order, 0).max((order, steps + 1)))
     }
 }

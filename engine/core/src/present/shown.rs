@@ -1,7 +1,7 @@
 //! One object in the picture.
 
-use crate::Tick;
 use crate::codec::Layout;
+use crate::{NetId, Tick};
 
 /// Where one object stands in a frame.
 #[derive(Clone, Copy)]
@@ -32,6 +32,11 @@ pub(super) struct Shown {
     /// The part of past corrections that the picture still hides, in each word's units.
     pub error: Vec<f32>,
     pub placed: bool,
+    pub requires: Option<NetId>,
+    /// The tick since which it has had the one state that it was last placed with, if it was placed as resting.
+    pub rests_since: Option<Tick>,
+    /// Whether the scene's world has it as it now looks.
+    pub is_blended: bool,
     /// Whether it came, and is going, by interest rather than by spawn and despawn.
     pub entered_view: bool,
     pub left_view: bool,
@@ -55,6 +60,7 @@ impl Shown {
         pose.to.clone_into(&mut self.to);
         (self.ticks, self.alpha, self.predicted, self.placed) =
             (pose.ticks, pose.alpha, pose.predicted, true);
+        (self.requires, self.rests_since, self.is_blended) = (layout.required(self.state()), None, false);
         if let Some(before) = before {
             self.hide_jump(layout, &before, &self.drawn(layout));
         }
@@ -63,8 +69,21 @@ impl Shown {
     /// Keeps the picture where it is although the state jumped from `was` to `is`.
     pub fn hide_jump(&mut self, layout: &Layout, was: &[i32], is: &[i32]) {
         self.error.resize(was.len(), 0.0);
+        self.is_blended = false;
         for at in layout.blendable(was, is) {
             self.error[at] += layout.words[at].kind.difference(was[at], is[at]) as f32;
+        }
+    }
+
+    /// Shrinks what is hidden of past corrections to the share `keep`.
+    pub fn fade(&mut self, keep: f32) {
+        if self.error.is_empty() {
+            return;
+        }
+        self.is_blended = false;
+        self.error.iter_mut().for_each(|error| *error = if error.abs() < 0.01 { 0.0 } else { *error * keep });
+        if self.error.iter().all(|error| *error == 0.0) {
+            self.error.clear();
         }
     }
 

@@ -3,7 +3,6 @@
 use super::{Seat, Server, worlds::Loadable};
 use crate::input::input_words;
 use crate::replay::Frame;
-use crate::rpc::Call;
 use crate::simulation::game::Command;
 use crate::simulation::step::State;
 use crate::state::value::from_words;
@@ -38,9 +37,7 @@ impl<G: Game> Server<G> {
     /// # Errors
     /// If it is too large.
     pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
-        let state = &mut self.simulation.state;
-        state.sent.push((recipients, Call::to_clients(&state.world.schema, rpc)?));
-        Ok(())
+        self.simulation.state.send(recipients, rpc)
     }
 }
 
@@ -116,8 +113,7 @@ impl<G: Game> Stage<'_, G> {
     /// # Errors
     /// If it is too large.
     pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
-        self.state.sent.push((recipients, Call::to_clients(&self.state.world.schema, rpc)?));
-        Ok(())
+        self.state.send(recipients, rpc)
     }
 
     /// Does as [`Server::load`](crate::Server::load) before the next tick.

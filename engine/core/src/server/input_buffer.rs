@@ -1,9 +1,9 @@
 //! One client's inputs, from their arrival to their tick.
 
 use crate::codec::Layout;
-use crate::input::InputFrame;
 use crate::input::controls::{put_presses, release, take_presses};
 use crate::input::presses::PressQueue;
+use crate::input::{InputFrame, USUAL_FRAMES};
 use crate::state::value::from_words;
 use crate::time::Moment;
 use crate::{Networked, Tick, TickRate};
@@ -39,7 +39,7 @@ pub(super) struct InputBuffer {
 impl InputBuffer {
     /// `idle` stands in until the first input arrives.
     pub fn new(idle: InputFrame) -> Self {
-        let (early, presses, now) = (VecDeque::new(), PressQueue::default(), idle.tick);
+        let (early, presses, now) = (VecDeque::with_capacity(USUAL_FRAMES), PressQueue::default(), idle.tick);
         Self { early, current: idle, current_since: now, presses, applied: 0, newest: now }
     }
 

@@ -215,5 +215,9 @@ mod rewound {
                 |tick| seat.replica().is_some_and(|replica| replica.was_sent(target.id, tick, self.catalog));
             self.shapes.as_seen(target.id, &seat.inputs.current.sight, was_sent)
         }
+
+        fn past_bounds(&self, target: crate::NetId) -> crate::hits::bounds::Bounds {
+            self.shapes.bounds(target)
+        }
     }
 }

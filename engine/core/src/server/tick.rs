@@ -12,6 +12,8 @@ use crate::{Game, Netcode, Packet, Tick};
 
 /// The most shapes in one shot's trace.
 const MAX_TRACED: usize = 16;
+/// A burst of calls leaves no more memory behind than this many take.
+const MAX_SPARE_PAYLOADS: usize = 16;
 /// How long after a tick a client may dispute its hash: a backlog, a round trip and a wait for its turn.
 const DISPUTE_SECONDS: u32 = 4;
 
@@ -104,6 +106,11 @@ impl<G: Game> Server<G> {
                     seat.charge(packet.size(), state.rate.seconds(state.tick.0));
                 }
                 self.outbox.push_back((seat.connection, packet));
+            }
+            if let Aside::Call { call, .. } = aside
+                && state.spare_payloads.len() < MAX_SPARE_PAYLOADS
+            {
+                state.spare_payloads.push(call.payload);
             }
         }
     }

@@ -24,7 +24,7 @@ impl<G: Game> Loadable<G> {
             Some(bytes) if bytes.len() > MAX_ATTACHMENT_BYTES => {
                 return Err(ConfigError::AttachmentTooLarge(bytes.len()));
             }
-            bytes => bytes.map(Attachment::new),
+            bytes => bytes.map(|bytes| Attachment { id: game.attachment_id(&bytes), bytes }),
         };
         Ok(Self { game, setup: setup.ok_or(ConfigError::SetupTooLarge)?, attachment })
     }

@@ -3,10 +3,11 @@
 use super::step::{Role, State};
 use crate::hits::{Perspective, raycast};
 use crate::rpc::Call;
-use crate::state::schema::Header;
-use crate::state::value::{Value, append_words, from_words};
+use crate::state::schema::{Header, Kind};
+use crate::state::value::{append_words, from_words};
 use crate::{Game, NetId, Networked, PlayerId, Prediction, Random, Ray, RayHit, Ref, Tick, TickRate, World};
 use crate::{Recipients, Rpc, RpcError};
+use std::ops::Range;
 
 /// A behaviour's access to the tick that is being simulated.
 pub struct Context<'a, G: Game> {
@@ -60,8 +61,21 @@ impl<G: Game> Context<'_, G> {
     /// Another object, to change. A client's changes to an object that it does not predict never
     /// show, unless they make it the owner of one that owners predict: then it predicts it from here on.
     pub fn get_mut<T: Networked>(&mut self, object: Ref<T>) -> Option<&mut T> {
-        let table = self.state.world.table_mut::<T>();
-        let index = table.index_of(object.id())?;
+        self.touch(self.state.world.table::<T>().index_of(object.id())?)
+    }
+
+    /// Hands every other `T` to `change`, in id order, as [`Self::get_mut`] would.
+    pub fn for_each_mut<T: Networked>(&mut self, mut change: impl FnMut(Ref<T>, &mut T)) {
+        for index in 0..self.state.world.table::<T>().entries.len() {
+            let id = self.state.world.table::<T>().entries[index].id;
+            self.touch(index).into_iter().for_each(|object| change(Ref::new(id), object));
+        }
+    }
+
+    fn touch<T: Networked>(&mut self, index: usize) -> Option<&mut T> {
+        let kind = self.state.world.schema.object_kind::<T>();
+        self.state.targets.note_changed(kind, index);
+        let table = &mut self.state.world.tables[usize::from(kind)];
         table.entries[index].is_touched = true;
         table.slot(index).as_mut()
     }
@@ -132,11 +146,11 @@ impl<G: Game> Context<'_, G> {
     pub fn set_prediction<T: Networked>(&mut self, object: Ref<T>, prediction: Prediction) {
         let table = self.state.world.table_mut::<T>();
         if let Some(index) = table.index_of(object.id()) {
-            table.entries[index].header.prediction = prediction;
-        } else if let Some(words) = self.state.spawns.words_mut(object.id()) {
-            let mut header = Vec::with_capacity(Header::WORDS);
-            append_words(&Header { prediction, children: 0 }, &mut header);
-            words[T::WORDS..].copy_from_slice(&header);
+            let entry = &mut table.entries[index];
+            (entry.header.prediction, entry.loaded_from) = (prediction, None);
+        } else {
+            let header = Header { prediction, children: 0 };
+            self.state.spawns.overwrite(object.id(), T::WORDS, |words| append_words(&header, words));
         }
     }
 
@@ -154,9 +168,7 @@ impl<G: Game> Context<'_, G> {
     /// # Errors
     /// If it is too large.
     pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
-        let call = Call::to_clients(&self.state.world.schema, rpc)?;
-        self.state.sent.extend((self.state.role == Role::Authority).then_some((recipients, call)));
-        Ok(())
+        self.state.send(recipients, rpc)
     }
 
     /// Makes a call to the server from a client that is predicting this tick for the first time.
@@ -188,7 +200,8 @@ impl<G: Game> Context<'_, G> {
         ray: Ray,
         accept: impl Fn(&World, NetId) -> bool,
     ) -> Option<RayHit> {
-        raycast(&self.state.world, self.perspective, shooter, ray, &accept)
+        let State { world, targets, .. } = &mut *self.state;
+        raycast(world, targets, self.perspective, shooter, ray, &accept)
     }
 
     fn predictable_id(&mut self) -> Option<NetId> {
@@ -197,14 +210,24 @@ impl<G: Game> Context<'_, G> {
         Some(current.id.child(current.children))
     }
 
-    /// Runs `hook` for the object at `index` of its table, if this peer simulates it.
-    pub(super) fn lend<T: Networked>(&mut self, index: usize, hook: impl FnOnce(&mut Self, &mut T)) {
-        let role = self.state.role;
-        let table = self.state.world.table_mut::<T>();
+    /// Runs `hook` for each object at `indices` of its table that this peer simulates.
+    pub(super) fn lend_each<T: Networked>(
+        &mut self,
+        indices: Range<usize>,
+        hook: impl Fn(&mut Self, &mut T),
+    ) {
+        let kind = self.state.world.schema.object_kind::<T>();
+        for index in indices {
+            if self.state.role.simulates(&self.state.world.tables[usize::from(kind)].entries[index]) {
+                self.lend(kind, index, &hook);
+            }
+        }
+    }
+
+    fn lend<T: Networked>(&mut self, kind: Kind, index: usize, hook: impl Fn(&mut Self, &mut T)) {
+        let table = &mut self.state.world.tables[usize::from(kind)];
         let entry = table.entries[index];
-        let Some(mut object) = table.slot(index).take_if(|_| role.simulates(&entry)) else {
-            return;
-        };
+        let Some(mut object) = table.slot(index).take() else { return };
         let object_random = self.random.fork(entry.id.bits());
         let behaviour_random = std::mem::replace(&mut self.random, object_random);
         self.current = Some(Current { id: entry.id, children: entry.header.children });
@@ -212,7 +235,8 @@ impl<G: Game> Context<'_, G> {
         hook(self, &mut object);
 
         self.random = behaviour_random;
-        let table = self.state.world.table_mut::<T>();
+        self.state.targets.note_changed(kind, index);
+        let table = &mut self.state.world.tables[usize::from(kind)];
         *table.slot(index) = Some(object);
         if let Some(current) = self.current.take() {
             table.entries[index].header.children = current.children;

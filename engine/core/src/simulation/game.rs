@@ -1,7 +1,7 @@
 //! What a game gives the engine.
 
 use crate::rpc::Call;
-use crate::{Networked, PlayerId, Schedule, Schema, Viewer, World};
+use crate::{AttachmentId, Networked, PlayerId, Schedule, Schema, Viewer, World};
 use bytes::Bytes;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -44,6 +44,12 @@ pub trait Game: Sized + Send + 'static {
     /// asks once for each game value, and sends it to the clients that do not have it yet.
     fn attachment(&self) -> Option<Bytes> {
         None
+    }
+
+    /// The name of this game value's `attachment`. The server asks between two ticks, and a megabyte takes
+    /// milliseconds to hash, so a game with large ones should have worked it out by then.
+    fn attachment_id(&self, attachment: &[u8]) -> AttachmentId {
+        AttachmentId::of(attachment)
     }
 
     /// Runs instead of [`Self::from_setup`] for a game value with an attachment, which also comes from the network.

@@ -11,6 +11,11 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
+    /// With room for a busy tick of a few dozen players, so that no record has to be broken to get it.
+    pub fn roomy() -> Self {
+        Self { items: Vec::with_capacity(64), words: Vec::with_capacity(1024) }
+    }
+
     pub fn push(&mut self, id: NetId, kind: Kind, write: impl FnOnce(&mut Vec<i32>)) {
         let start = self.words.len();
         write(&mut self.words);
@@ -21,9 +26,13 @@ impl Queue {
         self.items.iter().map(|(id, kind, range)| (*id, *kind, &self.words[range.clone()]))
     }
 
-    pub fn words_mut(&mut self, id: NetId) -> Option<&mut [i32]> {
-        let (_, _, range) = self.items.iter().rfind(|item| item.0 == id)?;
-        Some(&mut self.words[range.clone()])
+    /// Puts what `write` appends in place of the words of `id` from `offset` on, if it is queued.
+    pub fn overwrite(&mut self, id: NetId, offset: usize, write: impl FnOnce(&mut Vec<i32>)) {
+        let Some((_, _, range)) = self.items.iter().rfind(|item| item.0 == id) else { return };
+        let end = self.words.len();
+        write(&mut self.words);
+        self.words.copy_within(end.., range.start + offset);
+        self.words.truncate(end);
     }
 
     /// The bytes that it has allocated.

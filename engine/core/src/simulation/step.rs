@@ -5,17 +5,20 @@ use super::context::Context;
 use super::game::Command;
 use super::queue::Queue;
 use super::schedule::Schedule;
-use crate::Recipients;
+use crate::hits::targets::Targets;
 use crate::hits::{Perspective, Present};
 use crate::rpc::Call;
 use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::state::table::Entry;
 use crate::{Game, NetId, PlayerId, Random, Schema, Tick, TickRate, World};
+use crate::{Recipients, Rpc, RpcError};
 use std::sync::Arc;
 
 /// Hooks may spawn and despawn in turn, but a chain this long can only be a loop.
 const MAX_BATCHES: usize = 1_000;
+/// More objects than a few dozen players spawn or despawn at once.
+const USUAL_BATCH: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -26,6 +29,7 @@ pub(crate) enum Role {
 }
 
 impl Role {
+    #[inline]
     pub fn simulates(self, entry: &Entry) -> bool {
         match self {
             Self::Authority | Self::Guesser => true,
@@ -57,6 +61,9 @@ pub(crate) struct State<G: Game> {
     pub events: Queue,
     pub sent: Vec<(Recipients, Call)>,
     pub called: Vec<Call>,
+    /// The payloads of calls that have been sent, for the next ones.
+    pub spare_payloads: Vec<Vec<u8>>,
+    pub(super) targets: Targets,
     pub(super) spawns: Queue,
     pub(super) despawns: Vec<NetId>,
 }
@@ -66,6 +73,13 @@ impl<G: Game> State<G> {
         self.events.clear();
         self.sent.clear();
         self.called.clear();
+    }
+
+    /// Only the authority's calls go anywhere.
+    pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
+        let call = Call::to_clients(&self.world.schema, rpc, self.spare_payloads.pop().unwrap_or_default())?;
+        self.sent.extend((self.role == Role::Authority).then_some((recipients, call)));
+        Ok(())
     }
 
     pub(super) fn next_object_id(&mut self) -> Option<NetId> {
@@ -107,17 +121,20 @@ impl<G: Game> Simulation<G> {
             seed,
             counters: Counters::default(),
             inputs: Vec::new(),
-            events: Queue::default(),
+            events: Queue::roomy(),
             sent: Vec::new(),
             called: Vec::new(),
-            spawns: Queue::default(),
-            despawns: Vec::new(),
+            spare_payloads: Vec::new(),
+            targets: Targets::default(),
+            spawns: Queue::roomy(),
+            despawns: Vec::with_capacity(USUAL_BATCH),
         };
-        Self { state, schedule: G::schedule(), batch: Vec::new(), words: Vec::new() }
+        Self { state, schedule: G::schedule(), batch: Vec::with_capacity(USUAL_BATCH), words: Vec::new() }
     }
 
     /// Runs every world-loaded hook, and only then the starts of what they spawned.
     pub fn load_world(&mut self) {
+        self.state.targets.forget();
         for stage in 0..self.schedule.stages.len() {
             self.run(stage, Hook::WorldLoaded, &mut Present);
         }
@@ -137,6 +154,7 @@ impl<G: Game> Simulation<G> {
     /// Simulates the next tick with `state.inputs`. Follow it with [`Self::record`].
     pub fn step(&mut self, commands: &[Command], perspective: &mut dyn Perspective) {
         self.state.tick = self.state.tick + 1;
+        self.state.targets.forget();
         for (index, command) in commands.iter().enumerate() {
             match command {
                 Command::Join { player, name, is_bot } => {
@@ -169,13 +187,16 @@ impl<G: Game> Simulation<G> {
 
     /// Makes the world exactly `objects`, as of `tick`.
     pub fn restore<'a>(&mut self, tick: Tick, objects: impl Iterator<Item = (NetId, Kind, &'a [i32])>) {
-        self.state.world.retain(|_, _| false);
-        objects.for_each(|(id, kind, words)| self.state.world.set(kind, id, words, &[]));
+        let world = &mut self.state.world;
+        world.begin_loading();
+        objects.for_each(|(id, kind, words)| _ = world.set(kind, id, words, &[]));
+        world.end_loading();
         self.state.tick = tick;
     }
 
     /// Runs `edit` as one more authority-only behaviour.
     pub fn edit(&mut self, edit: impl FnOnce(&mut Context<'_, G>)) {
+        self.state.targets.forget();
         edit(&mut self.state.context(&mut Present, u64::MAX, false));
         self.apply_queued(&mut Present);
     }
@@ -234,6 +255,7 @@ impl<G: Game> Simulation<G> {
             }
         }
         spawns.clear();
+        self.state.targets.forget();
         self.batch.sort_unstable();
         for stage in 0..self.schedule.stages.len() {
             for at in 0..self.batch.len() {
@@ -255,11 +277,13 @@ impl<G: Game> Simulation<G> {
                 world.entries().filter(|(_, it)| it.requires.is_some_and(doomed) && !doomed(it.id));
             despawns.extend(dependants.map(|(_, entry)| entry.id));
         }
+        self.state.targets.forget();
         for stage in (0..self.schedule.stages.len()).rev() {
             for at in (0..self.batch.len()).rev() {
                 self.run(stage, Hook::Destroy(self.batch[at]), perspective);
             }
         }
         self.state.world.retain(|_, entry| self.batch.binary_search(&entry.id).is_err());
+        self.state.targets.forget();
     }
 }

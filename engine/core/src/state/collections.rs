@@ -20,6 +20,7 @@ impl<T: Value> Value for Option<T> {
         Shape::Option(Box::new(T::shape(precision)))
     }
 
+    #[inline]
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {
         writer.word(self.is_some().into());
         match self {
@@ -28,6 +29,7 @@ impl<T: Value> Value for Option<T> {
         }
     }
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
         let present = reader.word() != 0;
         let value = T::read(reader, precision);
@@ -47,10 +49,12 @@ impl<T: Value, const N: usize> Value for [T; N] {
         Shape::Array { length: N, item: Box::new(T::shape(precision)) }
     }
 
+    #[inline]
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {
         self.iter().for_each(|item| item.write(writer, precision));
     }
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
         std::array::from_fn(|_| T::read(reader, precision))
     }
@@ -104,6 +108,7 @@ impl<const N: usize> Value for Text<N> {
         Shape::Text { capacity: N }
     }
 
+    #[inline]
     fn write(&self, writer: &mut Writer<'_>, _: f64) {
         writer.word(self.len() as i32);
         for chunk in self.as_bytes().chunks(4) {
@@ -114,6 +119,7 @@ impl<const N: usize> Value for Text<N> {
         writer.skip(N.div_ceil(4) - self.len().div_ceil(4));
     }
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, _: f64) -> Self {
         let length = read_length(reader, N);
         let mut bytes = [0; N];
@@ -125,6 +131,7 @@ impl<const N: usize> Value for Text<N> {
     }
 }
 
+#[inline]
 fn read_length(reader: &mut Reader<'_>, capacity: usize) -> usize {
     (reader.word().max(0) as usize).min(capacity)
 }
@@ -186,12 +193,14 @@ impl<T: Value, const N: usize> Value for List<T, N> {
         Shape::List { capacity: N, item: Box::new(T::shape(precision)) }
     }
 
+    #[inline]
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {
         writer.word(self.len() as i32);
         self.iter().for_each(|item| item.write(writer, precision));
         writer.skip((N - self.len()) * T::WORDS);
     }
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
         let length = read_length(reader, N);
         let items = (0..length).map(|_| T::read(reader, precision)).collect();
@@ -273,6 +282,7 @@ impl<K: Value + Ord, V: Value, const N: usize> Value for Map<K, V, N> {
         Shape::List { capacity: N, item: Box::new(entry) }
     }
 
+    #[inline]
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {
         writer.word(self.0.len() as i32);
         for (key, value) in &self.0 {
@@ -282,6 +292,7 @@ impl<K: Value + Ord, V: Value, const N: usize> Value for Map<K, V, N> {
         writer.skip(self.0.remaining_capacity() * (K::WORDS + V::WORDS));
     }
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
         let length = read_length(reader, N);
         let mut map = Self::default();

@@ -16,11 +16,13 @@ macro_rules! one_word {
                 layout.word($crate::codec::WordKind::$kind);
             }
 
+            #[inline]
             fn write(&self, writer: &mut $crate::codec::Writer<'_>, _: f64) {
                 let $value = *self;
                 writer.word($to_word);
             }
 
+            #[inline]
             fn read(reader: &mut $crate::codec::Reader<'_>, _: f64) -> Self {
                 let $word = reader.word();
                 $from_word
@@ -60,11 +62,13 @@ macro_rules! by_way_of {
                 <$other>::shape(precision)
             }
 
+            #[inline]
             fn write(&self, writer: &mut Writer<'_>, precision: f64) {
                 let $value = *self;
                 <$other>::write(&$to, writer, precision);
             }
 
+            #[inline]
             fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
                 $from(<$other>::read(reader, precision))
             }
@@ -87,14 +91,22 @@ impl Value for u64 {
         layout.word(WordKind::Exact);
     }
 
+    #[inline]
     fn write(&self, writer: &mut Writer<'_>, _: f64) {
         writer.word((*self >> 32) as i32);
         writer.word(*self as i32);
     }
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, _: f64) -> Self {
         u64::from(reader.word() as u32) << 32 | u64::from(reader.word() as u32)
     }
+}
+
+/// What a cast to an integer turns into `value.round()`, which on plain x86-64 is a call into a library.
+#[inline]
+fn nearest(value: f64) -> f64 {
+    value + 0.5_f64.next_down().copysign(value)
 }
 
 macro_rules! floats {
@@ -108,10 +120,12 @@ macro_rules! floats {
                 layout.word(WordKind::Real);
             }
 
+            #[inline]
             fn write(&self, writer: &mut Writer<'_>, precision: f64) {
-                writer.word((f64::from(*self) / precision).round() as i32);
+                writer.word(nearest(f64::from(*self) / precision) as i32);
             }
 
+            #[inline]
             fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
                 (reader.real() * precision) as $type
             }
@@ -122,8 +136,11 @@ macro_rules! floats {
 floats!(f32, f64);
 
 /// How many of an angle's 16 bits a precision in turns keeps.
+#[inline]
 fn angle_bits(precision: f64) -> u8 {
-    if precision > 0.0 { (-libm::log2(precision)).round().clamp(1.0, 16.0) as u8 } else { 16 }
+    // The nearest power of two, in a form that the compiler works out for each field.
+    let exponent = ((precision * std::f64::consts::SQRT_2).to_bits() >> 52) as i32 - 1023;
+    if precision > 0.0 { (-exponent).clamp(1, 16) as u8 } else { 16 }
 }
 
 impl Value for Angle {
@@ -134,6 +151,7 @@ impl Value for Angle {
         layout.word(WordKind::Angle { bits: angle_bits(precision) });
     }
 
+    #[inline]
     fn write(&self, writer: &mut Writer<'_>, precision: f64) {
         let bits = angle_bits(precision);
         let half_step = (1 << (16 - bits)) / 2;
@@ -141,9 +159,10 @@ impl Value for Angle {
         writer.word(WordKind::Angle { bits }.wrap(steps));
     }
 
+    #[inline]
     fn read(reader: &mut Reader<'_>, precision: f64) -> Self {
         let step = 1u32 << (16 - angle_bits(precision));
-        Angle((reader.real() * f64::from(step)).round() as i64 as u16)
+        Angle(nearest(reader.real() * f64::from(step)) as i64 as u16)
     }
 }
 
@@ -160,4 +179,26 @@ impl Value for () {
 /// The object type of a behaviour that is bound to none.
 impl Networked for () {
     const NAME: &'static str = "()";
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats_round_half_away_from_zero_and_no_sooner() {
+        let halves = (0..40).flat_map(|bit| [-0.5, 0.5].map(|half| (1_u64 << bit) as f64 + half));
+        let edges = halves.flat_map(|half| [half.next_down(), half, half.next_up()]);
+        for value in edges.chain([0.0, f64::NAN, f64::INFINITY]).flat_map(|value| [value, -value]) {
+            assert_eq!(nearest(value) as i64, value.round() as i64, "{value}");
+        }
+    }
+
+    #[test]
+    fn an_angle_keeps_the_bits_nearest_to_its_precision() {
+        for steps in 1..100_000 {
+            let expected = libm::log2(steps.into()).round().clamp(1.0, 16.0) as u8;
+            assert_eq!(angle_bits(1.0 / f64::from(steps)), expected, "{steps} steps");
+        }
+    }
 }

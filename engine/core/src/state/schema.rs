@@ -199,6 +199,7 @@ fn declare(types: &mut Vec<TypeInfo>, info: TypeInfo) -> &mut TypeInfo {
     types.push_mut(info)
 }
 
+#[inline]
 pub(crate) fn find(types: &[TypeInfo], type_id: TypeId, name: &str, method: &str) -> Kind {
     match types.iter().position(|info| info.type_id == type_id) {
         Some(kind) => kind as Kind,

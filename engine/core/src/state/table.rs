@@ -2,7 +2,7 @@
 
 use super::schema::{Header, TypeInfo};
 use super::value::{Networked, append_words, from_blended_words};
-use crate::{NetId, PlayerId};
+use crate::{NetId, PlayerId, Tick};
 use slotmap::{DefaultKey, SlotMap};
 use std::any::Any;
 
@@ -56,9 +56,14 @@ pub(crate) struct Entry {
     pub is_touched: bool,
     /// A predicting client has taken it up, and keeps it until a rollback, whoever it is given to meanwhile.
     pub is_adopted: bool,
+    /// The tick at which the state that it was loaded with began, for as long as it has that state.
+    pub loaded_from: Option<Tick>,
+    /// Neither set nor kept since [`World::begin_loading`](super::world::World::begin_loading).
+    pub is_left_over: bool,
 }
 
 impl Entry {
+    #[inline]
     pub fn is_predicted_by(&self, player: PlayerId) -> bool {
         self.header.prediction.includes(player, self.owner)
     }
@@ -67,28 +72,57 @@ impl Entry {
 pub(crate) struct Table {
     /// In id order. Slotmap keys differ between peers, so they never leave this module.
     pub entries: Vec<Entry>,
+    /// Sorted.
+    owners: Vec<(PlayerId, NetId)>,
+    /// The index after that of the last object set. Objects mostly come in order.
+    cursor: usize,
     values: Box<dyn Values>,
 }
 
 impl Table {
     pub fn new(info: &TypeInfo) -> Self {
-        Self { entries: Vec::new(), values: (info.new_values)() }
+        Self { entries: Vec::new(), owners: Vec::new(), cursor: 0, values: (info.new_values)() }
     }
 
+    #[inline]
     fn search(&self, id: NetId) -> Result<usize, usize> {
         self.entries.binary_search_by_key(&id, |entry| entry.id)
     }
 
+    #[inline]
     pub fn index_of(&self, id: NetId) -> Option<usize> {
         self.search(id).ok()
     }
 
+    /// As a search, but at once for the object after the last one sought.
+    pub fn seek(&mut self, id: NetId) -> Result<usize, usize> {
+        let is_next = self.entries.get(self.cursor).is_some_and(|entry| entry.id == id);
+        let found = if is_next { Ok(self.cursor) } else { self.search(id) };
+        self.cursor = found.map_or_else(|index| index, |index| index + 1);
+        found
+    }
+
+    /// In id order.
+    pub fn owned_by(&self, player: PlayerId) -> impl Iterator<Item = NetId> {
+        let onward = &self.owners[self.owners.partition_point(|(owner, _)| *owner < player)..];
+        onward.iter().take_while(move |(owner, _)| *owner == player).map(|(_, id)| *id)
+    }
+
     /// Creates or overwrites an object.
-    pub fn set(&mut self, info: &TypeInfo, id: NetId, words: &[i32], fractions: &[f32]) {
-        let found = self.search(id);
+    pub fn set(&mut self, info: &TypeInfo, id: NetId, words: &[i32], fractions: &[f32]) -> &mut Entry {
+        let found = self.seek(id);
         let key = found.map_or_else(|_| self.values.reserve_slot(), |index| self.entries[index].key);
         self.values.set(key, words, fractions);
         let (owner, requires) = (info.layout.owner(words), info.layout.required(words));
+        let former_owner = found.ok().and_then(|index| self.entries[index].owner);
+        if owner != former_owner {
+            disown(&mut self.owners, former_owner, id);
+            if let Some(owner) = owner {
+                // Room for every object, so that taking one in hand never allocates.
+                self.owners.reserve(self.entries.capacity().saturating_sub(self.owners.len()));
+                self.owners.insert(self.owners.partition_point(|it| *it < (owner, id)), (owner, id));
+            }
+        }
         let entry = Entry {
             id,
             key,
@@ -97,10 +131,15 @@ impl Table {
             requires,
             is_touched: false,
             is_adopted: false,
+            loaded_from: None,
+            is_left_over: false,
         };
         match found {
-            Ok(index) => self.entries[index] = entry,
-            Err(index) => self.entries.insert(index, entry),
+            Ok(index) => {
+                self.entries[index] = entry;
+                &mut self.entries[index]
+            }
+            Err(index) => self.entries.insert_mut(index, entry),
         }
     }
 
@@ -109,6 +148,7 @@ impl Table {
             let kept = keep(entry);
             if !kept {
                 self.values.free_slot(entry.key);
+                disown(&mut self.owners, entry.owner, entry.id);
             }
             kept
         });
@@ -123,10 +163,23 @@ impl Table {
         self.values.value(entry.key)
     }
 
+    /// Finds the object of an entry, unless it is lent. The table must hold `T`.
+    pub fn reader<'a, T: Networked>(&'a self) -> impl Fn(&Entry) -> Option<&'a T> {
+        let values: &dyn Any = &*self.values;
+        let slots: &Slots<T> = values.downcast_ref().expect("tables are found by their type");
+        |entry| slots[entry.key].as_ref()
+    }
+
     /// The slot of the object at `index`. The table must hold `T`.
     pub fn slot<T: Networked>(&mut self, index: usize) -> &mut Option<T> {
         let values: &mut dyn Any = &mut *self.values;
         let slots: &mut Slots<T> = values.downcast_mut().expect("tables are found by their type");
         &mut slots[self.entries[index].key]
+    }
+}
+
+fn disown(owners: &mut Vec<(PlayerId, NetId)>, owner: Option<PlayerId>, id: NetId) {
+    if let Some(index) = owner.and_then(|owner| owners.binary_search(&(owner, id)).ok()) {
+        owners.remove(index);
     }
 }

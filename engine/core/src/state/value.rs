@@ -54,11 +54,13 @@ pub struct Writer<'a>(&'a mut Vec<i32>);
 
 impl Writer<'_> {
     /// Appends one word.
+    #[inline]
     pub fn word(&mut self, word: i32) {
         self.0.push(word);
     }
 
     /// Appends `count` zeros, for parts that are not in use.
+    #[inline]
     pub fn skip(&mut self, count: usize) {
         self.0.resize(self.0.len() + count, 0);
     }
@@ -74,18 +76,21 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     /// The next word.
+    #[inline]
     pub fn word(&mut self) -> i32 {
         self.at += 1;
         self.words.get(self.at - 1).copied().unwrap_or(0)
     }
 
     /// The next word, with the fraction that interpolation left on it.
+    #[inline]
     pub fn real(&mut self) -> f64 {
         let fraction = self.fractions.get(self.at).copied().unwrap_or(0.0);
         f64::from(self.word()) + f64::from(fraction)
     }
 
     /// Passes over `count` words.
+    #[inline]
     pub fn skip(&mut self, count: usize) {
         self.at += count;
     }

@@ -3,7 +3,7 @@
 use super::schema::{Kind, Schema};
 use super::table::{Entry, Table};
 use crate::simulation::step::Role;
-use crate::{HitShape, NetId, Networked, PlayerId, Ref};
+use crate::{HitShape, NetId, Networked, PlayerId, Ref, Tick};
 use std::any::Any;
 use std::hash::Hasher;
 use std::sync::Arc;
@@ -35,7 +35,7 @@ impl World {
     /// The object, if it exists.
     pub fn get<T: Networked>(&self, object: Ref<T>) -> Option<&T> {
         let table = self.table::<T>();
-        table.value(&table.entries[table.index_of(object.id())?])?.downcast_ref()
+        table.reader()(&table.entries[table.index_of(object.id())?])
     }
 
     /// `id` with its type, if it names an existing `T`.
@@ -45,18 +45,14 @@ impl World {
 
     /// Every `T`, in id order.
     pub fn iter<T: Networked>(&self) -> impl Iterator<Item = (Ref<T>, &T)> {
-        self.filtered(|_| true)
-    }
-
-    /// The first `T` whose `#[net(owner)]` field names `player`.
-    pub fn owned_by<T: Networked>(&self, player: PlayerId) -> Option<(Ref<T>, &T)> {
-        self.filtered(move |entry| entry.owner == Some(player)).next()
-    }
-
-    fn filtered<T: Networked>(&self, keep: impl Fn(&Entry) -> bool) -> impl Iterator<Item = (Ref<T>, &T)> {
         let table = self.table::<T>();
-        let entries = table.entries.iter().filter(move |entry| keep(entry));
-        entries.filter_map(|entry| Some((Ref::new(entry.id), table.value(entry)?.downcast_ref()?)))
+        let read = table.reader();
+        table.entries.iter().filter_map(move |entry| Some((Ref::new(entry.id), read(entry)?)))
+    }
+
+    /// The first `T` whose `#[net(owner)]` field names `player`. It is looked up in an index.
+    pub fn owned_by<T: Networked>(&self, player: PlayerId) -> Option<(Ref<T>, &T)> {
+        self.table::<T>().owned_by(player).map(Ref::new).find_map(|object| Some((object, self.get(object)?)))
     }
 
     /// In a replay, the `T` that was given to [`Player::with_constants`](crate::replay::Player::with_constants).
@@ -85,8 +81,28 @@ impl World {
         (0..).zip(&self.tables).find_map(|(kind, table)| Some((kind, &table.entries[table.index_of(id)?])))
     }
 
-    pub(crate) fn set(&mut self, kind: Kind, id: NetId, words: &[i32], fractions: &[f32]) {
-        self.tables[usize::from(kind)].set(self.schema.object_type(kind), id, words, fractions);
+    pub(crate) fn set(&mut self, kind: Kind, id: NetId, words: &[i32], fractions: &[f32]) -> &mut Entry {
+        self.tables[usize::from(kind)].set(self.schema.object_type(kind), id, words, fractions)
+    }
+
+    /// Whatever is neither set nor kept from here on goes at [`Self::end_loading`].
+    pub(crate) fn begin_loading(&mut self) {
+        let entries = self.tables.iter_mut().flat_map(|table| &mut table.entries);
+        entries.for_each(|entry| entry.is_left_over = true);
+    }
+
+    /// Keeps an object if it was loaded with the state that began at `from`, and still has it.
+    pub(crate) fn keep(&mut self, kind: Kind, id: NetId, from: Tick) -> bool {
+        let table = &mut self.tables[usize::from(kind)];
+        let Ok(index) = table.seek(id) else { return false };
+        let entry = &mut table.entries[index];
+        let is_same = entry.loaded_from == Some(from) && !entry.is_touched;
+        entry.is_left_over &= !is_same;
+        is_same
+    }
+
+    pub(crate) fn end_loading(&mut self) {
+        self.retain(|_, entry| !entry.is_left_over);
     }
 
     pub(crate) fn retain(&mut self, mut keep: impl FnMut(Kind, &Entry) -> bool) {
@@ -119,21 +135,18 @@ impl World {
         }
     }
 
-    pub(crate) fn adopt(&mut self, kind: Kind, id: NetId) {
-        let table = &mut self.tables[usize::from(kind)];
-        if let Some(index) = table.index_of(id) {
-            table.entries[index].is_adopted = true;
-        }
-    }
-
     pub(crate) fn hit_shape(&self, kind: Kind, entry: &Entry) -> Option<HitShape> {
         self.schema.object_type(kind).hit_shape.as_ref()?(self.tables[usize::from(kind)].value(entry)?)
     }
 
+    /// The tables of the types that have hit shapes.
+    pub(crate) fn hittable(&self) -> impl Iterator<Item = (Kind, &Table)> {
+        (0..).zip(&self.tables).filter(|(kind, _)| self.schema.object_type(*kind).hit_shape.is_some())
+    }
+
+    #[cfg(feature = "lag-compensation")]
     pub(crate) fn hit_shapes(&self) -> impl Iterator<Item = (Kind, &Entry, HitShape)> {
-        let hittable =
-            (0..).zip(&self.tables).filter(|(kind, _)| self.schema.object_type(*kind).hit_shape.is_some());
-        hittable.flat_map(move |(kind, table)| {
+        self.hittable().flat_map(move |(kind, table)| {
             table.entries.iter().filter_map(move |entry| Some((kind, entry, self.hit_shape(kind, entry)?)))
         })
     }

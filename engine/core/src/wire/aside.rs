@@ -9,6 +9,7 @@ use super::acks::Acks;
 use super::control::{self, WorldNotice};
 use crate::rpc::Call;
 use crate::{NetId, SeatRefusal, Tick, Vantage};
+use bytes::{BufMut, BytesMut};
 use serde::{Deserialize, Serialize};
 
 /// Unreliable, then reliable. Each leaves room for the envelope.
@@ -75,6 +76,8 @@ pub(crate) fn pack_attachment_part(part: &[u8]) -> Packet {
 pub(crate) struct AsideChannel {
     next_sequence: u16,
     received: Acks,
+    /// Datagrams are cut from it, and it has their memory back once they are dropped.
+    spool: BytesMut,
 }
 
 impl AsideChannel {
@@ -88,7 +91,9 @@ impl AsideChannel {
             return Packet::Message(control::encode(aside).expect(FITS).into());
         }
         self.next_sequence = self.next_sequence.wrapping_add(1);
-        Packet::Datagram(control::encode(&(1u8, self.next_sequence, aside)).expect(FITS).into())
+        self.spool.reserve(Packet::MAX_DATAGRAM_BYTES);
+        control::encode_into(&(1u8, self.next_sequence, aside), &mut (&mut self.spool).writer()).expect(FITS);
+        Packet::Datagram(self.spool.split().freeze())
     }
 
     /// `None` if it is malformed, or may have arrived before.

@@ -150,6 +150,11 @@ pub(crate) fn encode(value: &impl Serialize) -> Option<Vec<u8>> {
     (bytes.len() <= Packet::MAX_MESSAGE_BYTES).then_some(bytes)
 }
 
+/// Returns the size, or `None` if it does not fit.
+pub(crate) fn encode_into(value: &impl Serialize, out: &mut impl std::io::Write) -> Option<usize> {
+    bincode::serde::encode_into_std_write(value, out, bincode::config::standard()).ok()
+}
+
 /// The value that `bytes` begin with, and the rest.
 pub(crate) fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Option<(T, &[u8])> {
     if bytes.len() > Packet::MAX_MESSAGE_BYTES {

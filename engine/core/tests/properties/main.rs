@@ -6,6 +6,7 @@ mod collections;
 mod draw;
 mod handovers;
 mod history;
+mod indexes;
 mod mispredictions;
 mod trial;
 mod zoo;

@@ -135,11 +135,11 @@ fn pickups(senses: &Senses<'_>) -> impl Iterator<Item = Wish> {
 
 /// What it strolls toward when it knows only the routes around it.
 fn bearing(senses: &Senses<'_>) -> Option<Vec2> {
-    let places: Vec<_> = match (senses.plays_goals(), senses.load) {
-        (true, Some(_)) => senses.targets().map(|(_, goal)| goal.min.midpoint(goal.max)).collect(),
-        (true, None) => senses.world.iter::<Prop>().map(|(_, it)| it.motion.position).collect(),
-        (false, _) => senses.enemies().map(|(_, it)| it.position).collect(),
-    };
     let distance = |place: &Vec2| place.distance(senses.me.position);
-    places.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    let nearer = |a: &Vec2, b: &Vec2| distance(a).total_cmp(&distance(b));
+    match (senses.plays_goals(), senses.load) {
+        (true, Some(_)) => senses.targets().map(|(_, goal)| goal.min.midpoint(goal.max)).min_by(nearer),
+        (true, None) => senses.world.iter::<Prop>().map(|(_, it)| it.motion.position).min_by(nearer),
+        (false, _) => senses.enemies().map(|(_, it)| it.position).min_by(nearer),
+    }
 }

@@ -102,7 +102,6 @@ impl Bot {
             (self.directions, self.tour) = (Directions::new(game.routes()), Tour::new(game.routes()));
             (self.vicinity, self.life) = Default::default();
         }
-        // Looking a character up by its owner reads them all.
         let known = self.life.character.and_then(|id| world.get(id)).filter(|it| it.owner == me);
         known.or_else(|| {
             let (id, character) = world.owned_by(me)?;

@@ -5,8 +5,8 @@ use super::pilot::{Lift, Move, Pilot, run_toward};
 use super::routes::{
     Directions, Foothold, Leg, ROUGH_DT, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted,
 };
-use crate::Input;
 use crate::rules::{Body, is_in_hazard};
+use crate::{Few, Input};
 use cinderkeep_engine::{Random, Vec2};
 
 /// How many steps ahead it looks for a place to stop or jump.
@@ -102,7 +102,7 @@ impl Navigator {
         let drift = body.position + body.velocity * DRIFT_S;
         let floors = footholds.floors_within(drift - RESCUE_HALF_TILES, drift + RESCUE_HALF_TILES);
         let others = floors.filter(|floor| stranded.is_none_or(|here| !floor.contains(&here)));
-        let mut landings: Vec<_> = others.map(|floor| footholds.landing_on(&floor, drift.x)).collect();
+        let mut landings: Few<_> = others.map(|floor| footholds.landing_on(&floor, drift.x)).collect();
         landings.sort_by(|a, b| footholds[*a].distance(drift).total_cmp(&footholds[*b].distance(drift)));
 
         let how = Move::from(if body.grounded { Lift::Leap } else { Lift::Fall });

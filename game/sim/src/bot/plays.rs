@@ -4,18 +4,18 @@ use super::Senses;
 use super::lobs::tiles_to;
 use super::routes::Wish;
 use crate::tuning::bot::goals::*;
-use crate::{Goal, Mode, PlayerCharacter, Prop};
+use crate::{Few, Goal, Mode, PlayerCharacter, Prop};
 use cinderkeep_engine::{PlayerId, Vec2};
 
 /// Offers `wish` the places that get the bot nearer to scoring.
 pub(super) fn consider(senses: &Senses<'_>, mut wish: impl FnMut(Wish)) {
-    let (routes, targets) = (senses.routes, senses.targets().collect::<Vec<_>>());
+    let (routes, targets) = (senses.routes, senses.targets().collect::<Few<_>>());
     if senses.load.is_some() {
         let posts = targets.iter().flat_map(|(index, _)| routes.posts(*index));
         return posts.for_each(|&place| wish(Wish { place, reluctance_s: DELIVER_S }));
     }
     let characters = senses.world.iter::<PlayerCharacter>();
-    let seekers: Vec<Vec2> =
+    let seekers: Few<Vec2> =
         characters.filter(|(_, it)| !senses.is_carrier(it.owner)).map(|(_, it)| it.position).collect();
     for (_, prop) in senses.world.iter::<Prop>().filter(|(_, it)| it.custody.owner().is_none()) {
         let position = prop.motion.position;

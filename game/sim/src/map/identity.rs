@@ -1,12 +1,22 @@
 //! Telling maps apart.
 
 use super::Map;
-use cinderkeep_engine::Vec2;
+use cinderkeep_engine::{AttachmentId, Vec2};
 use std::{hash::Hasher, sync::Arc};
 
 impl Map {
     /// A hash of all that affects play, and not of how the file was written.
     pub fn content_hash(&self) -> u64 {
+        self.content_hash
+    }
+
+    /// The name of its [package](Self::package), which takes a while to work out, once for all clones.
+    /// Ask for it before a match is to load the map, so that no tick waits for that.
+    pub fn package_id(&self) -> AttachmentId {
+        *self.package_id.get_or_init(|| AttachmentId::of(&self.package))
+    }
+
+    pub(super) fn hash_contents(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(&self.width.to_le_bytes());
         hasher.write(&self.height.to_le_bytes());

@@ -17,9 +17,10 @@ pub use tiled::MapReport;
 
 use crate::{Goal, Pickup, Prop, Team};
 use art::Art;
-use cinderkeep_engine::Vec2;
+use cinderkeep_engine::{AttachmentId, Vec2};
 use std::collections::BTreeMap;
-use std::{fmt, path::Path, sync::Arc};
+use std::sync::{Arc, OnceLock};
+use std::{fmt, path::Path};
 
 /// Far enough for a character to be out of sight.
 const LOST_BELOW_TILES: f32 = 3.0;
@@ -52,7 +53,9 @@ pub struct Map {
     /// What lies beyond the edges.
     outside: Tile,
     contents: Arc<Contents>,
+    content_hash: u64,
     package: Arc<[u8]>,
+    package_id: Arc<OnceLock<AttachmentId>>,
     is_built_in: bool,
     warnings: Arc<[String]>,
 }
@@ -83,25 +86,32 @@ impl Map {
             tiles: tiles.into(),
             outside: if is_open { Tile::Empty } else { Tile::Solid },
             contents: Arc::default(),
+            content_hash: 0,
             package: Arc::default(),
+            package_id: Arc::default(),
             is_built_in: false,
             warnings: Arc::default(),
         }
     }
 
     fn holding(self, contents: Contents) -> Self {
-        Self { contents: Arc::new(contents), ..self }
+        let map = Self { contents: Arc::new(contents), ..self };
+        Self { content_hash: map.hash_contents(), ..map }
     }
 
-    /// The built-in map of that name.
+    /// The built-in map of that name. A process reads each once.
     ///
     /// # Errors
     /// If there is none.
     pub fn built_in(name: &str) -> Result<Self, MapError> {
-        match cinderkeep_assets::MAPS.iter().find(|map| map.name == name) {
-            Some(map) => Ok(Self { is_built_in: true, ..Self::from_tmx(map.name, map.tmx)? }),
-            None => Err(MapError::Unknown { name: name.to_owned() }),
+        static READ: [OnceLock<Map>; cinderkeep_assets::MAPS.len()] = [const { OnceLock::new() }; _];
+        let found = cinderkeep_assets::MAPS.iter().zip(&READ).find(|(map, _)| map.name == name);
+        let (file, read) = found.ok_or_else(|| MapError::Unknown { name: name.to_owned() })?;
+        if let Some(map) = read.get() {
+            return Ok(map.clone());
         }
+        let map = Self { is_built_in: true, ..Self::from_tmx(file.name, file.tmx)? };
+        Ok(read.get_or_init(|| map).clone())
     }
 
     /// The built-in map of that name, or else the map in that file.

@@ -2,7 +2,7 @@
 
 use super::collider::{Collider, Manifold};
 use super::pairs::Pair;
-use super::{Solid, Toucher, terrain};
+use super::{CONTACTS_PER_SOLID, Solid, Toucher, renew, terrain};
 use crate::Map;
 use crate::tuning::physics::contact::MAX_SINK_TILES;
 use crate::tuning::physics::sleep::{SUPPORT_SLOPE, WAKE_TILES_PER_S};
@@ -58,28 +58,43 @@ impl Contact {
     }
 }
 
-/// The map's contacts come last, so that they have the last word in each sweep.
-pub(super) fn gather(map: &Map, solids: &[Solid], colliders: &[Collider], pairs: &[Pair]) -> Vec<Contact> {
-    let is_awake = |collider: usize| solids.get(collider).is_some_and(|solid| !solid.motion.asleep);
-    let mut contacts = Vec::with_capacity(pairs.len() + solids.len());
-    // What is struck may leave as fast as what struck it.
-    let mut reaches: Vec<_> = colliders.iter().map(|collider| collider.reach).collect();
-    for pair in pairs.iter().filter(|pair| is_awake(pair.solid) || is_awake(pair.other)) {
-        let Some(manifold) = pair.manifold(colliders) else { continue };
-        let contact = Contact::new(Some(pair.by), pair.other, pair.solid, solids, *manifold);
-        contacts.extend(match pair.by {
-            Toucher::Solid(_) => Some(contact),
-            Toucher::Pusher(_) => contact.weakened(&colliders[pair.other], &colliders[pair.solid]),
-        });
-        reaches[pair.solid] = reaches[pair.solid].max(colliders[pair.other].reach);
-        reaches[pair.other] = reaches[pair.other].max(colliders[pair.solid].reach);
+#[derive(Default)]
+pub(super) struct Contacts {
+    found: Vec<Contact>,
+    reaches: Vec<f32>,
+}
+
+impl Contacts {
+    /// The map's contacts come last, so that they have the last word in each sweep.
+    pub fn gather(
+        &mut self,
+        map: &Map,
+        solids: &[Solid],
+        colliders: &[Collider],
+        pairs: &[Pair],
+    ) -> &mut Vec<Contact> {
+        let is_awake = |collider: usize| solids.get(collider).is_some_and(|solid| !solid.motion.asleep);
+        let contacts = renew(&mut self.found, solids.len() * CONTACTS_PER_SOLID);
+        // What is struck may leave as fast as what struck it.
+        let reaches = renew(&mut self.reaches, colliders.len());
+        reaches.extend(colliders.iter().map(|collider| collider.reach));
+        for pair in pairs.iter().filter(|pair| is_awake(pair.solid) || is_awake(pair.other)) {
+            let Some(manifold) = pair.manifold(colliders) else { continue };
+            let contact = Contact::new(Some(pair.by), pair.other, pair.solid, solids, *manifold);
+            contacts.extend(match pair.by {
+                Toucher::Solid(_) => Some(contact),
+                Toucher::Pusher(_) => contact.weakened(&colliders[pair.other], &colliders[pair.solid]),
+            });
+            reaches[pair.solid] = reaches[pair.solid].max(colliders[pair.other].reach);
+            reaches[pair.other] = reaches[pair.other].max(colliders[pair.solid].reach);
+        }
+        for solid in (0..solids.len()).filter(|solid| is_awake(*solid)) {
+            let mut collider = colliders[solid];
+            collider.reach = reaches[solid];
+            terrain::meet(map, &solids[solid], &collider, |manifold| {
+                contacts.push(Contact::new(None, colliders.len(), solid, solids, manifold));
+            });
+        }
+        contacts
     }
-    for solid in (0..solids.len()).filter(|solid| is_awake(*solid)) {
-        let mut collider = colliders[solid];
-        collider.reach = reaches[solid];
-        terrain::meet(map, &solids[solid], &collider, |manifold| {
-            contacts.push(Contact::new(None, colliders.len(), solid, solids, manifold));
-        });
-    }
-    contacts
 }

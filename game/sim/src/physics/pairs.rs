@@ -1,7 +1,7 @@
 //! The broad phase: which solids and pushers are near each other.
 
 use super::collider::{Collider, Manifold};
-use super::{Solid, Toucher};
+use super::{CONTACTS_PER_SOLID, Solid, Toucher, renew};
 use crate::tuning::physics::BOUNCE_TILES_PER_S;
 use std::cell::OnceCell;
 
@@ -44,35 +44,51 @@ struct Entry {
     collider: usize,
 }
 
-/// In the order of their indices, which stays the same from tick to tick: a heap trembles if it does not.
-pub(super) fn find(solids: &[Solid], colliders: &[Collider]) -> Vec<Pair> {
-    let mut entries = Vec::with_capacity(colliders.len() * 2);
-    for (collider, (least, greatest)) in colliders.iter().map(Collider::bounds).enumerate() {
-        let [first_strip, last_strip] = [least.y, greatest.y].map(|y| (y / STRIP_TILES) as i32);
-        for strip in first_strip..=last_strip {
-            entries.push(Entry { strip, first_strip, left: least.x, right: greatest.x, collider });
-        }
-    }
-    entries.sort_by(|a, b| a.strip.cmp(&b.strip).then_with(|| a.left.total_cmp(&b.left)));
+#[derive(Default)]
+pub(super) struct Pairs {
+    entries: Vec<Entry>,
+    near: Vec<(usize, usize)>,
+    found: Vec<Pair>,
+}
 
-    let mut near = Vec::with_capacity(entries.len() * 2);
-    for (index, entry) in entries.iter().enumerate() {
-        for next in entries[index + 1..].iter().take(MAX_NEIGHBOURS) {
-            if next.strip != entry.strip || next.left > entry.right {
-                break;
-            }
-            let is_first_shared_strip = entry.strip == entry.first_strip.max(next.first_strip);
-            if is_first_shared_strip && colliders[entry.collider].is_near(&colliders[next.collider]) {
-                near.push((entry.collider.min(next.collider), entry.collider.max(next.collider)));
+impl Pairs {
+    /// In the order of their indices, which stays the same from tick to tick: a heap trembles if it does not.
+    pub fn find(&mut self, solids: &[Solid], colliders: &[Collider]) -> &[Pair] {
+        let entries = renew(&mut self.entries, colliders.len() * 3);
+        for (collider, (least, greatest)) in colliders.iter().map(Collider::bounds).enumerate() {
+            let [first_strip, last_strip] = [least.y, greatest.y].map(|y| (y / STRIP_TILES) as i32);
+            for strip in first_strip..=last_strip {
+                entries.push(Entry { strip, first_strip, left: least.x, right: greatest.x, collider });
             }
         }
-    }
-    near.sort_unstable();
+        entries.sort_unstable_by(|a, b| {
+            a.strip.cmp(&b.strip).then_with(|| a.left.total_cmp(&b.left)).then(a.collider.cmp(&b.collider))
+        });
 
-    let pair = |(solid, other): (usize, usize)| {
-        let carrier = solids.get(solid)?.carrier.map(Toucher::Pusher);
-        let by = other.checked_sub(solids.len()).map_or(Toucher::Solid(other), Toucher::Pusher);
-        (carrier != Some(by)).then(|| Pair { by, other, solid, manifold: OnceCell::new() })
-    };
-    near.into_iter().filter_map(pair).collect()
+        let near = renew(&mut self.near, solids.len() * CONTACTS_PER_SOLID);
+        for (index, entry) in entries.iter().enumerate() {
+            for next in entries[index + 1..].iter().take(MAX_NEIGHBOURS) {
+                if next.strip != entry.strip || next.left > entry.right {
+                    break;
+                }
+                let is_first_shared_strip = entry.strip == entry.first_strip.max(next.first_strip);
+                let has_solid = entry.collider.min(next.collider) < solids.len();
+                if has_solid
+                    && is_first_shared_strip
+                    && colliders[entry.collider].is_near(&colliders[next.collider])
+                {
+                    near.push((entry.collider.min(next.collider), entry.collider.max(next.collider)));
+                }
+            }
+        }
+        near.sort_unstable();
+
+        let pair = |&(solid, other): &(usize, usize)| {
+            let carrier = solids[solid].carrier.map(Toucher::Pusher);
+            let by = other.checked_sub(solids.len()).map_or(Toucher::Solid(other), Toucher::Pusher);
+            (carrier != Some(by)).then(|| Pair { by, other, solid, manifold: OnceCell::new() })
+        };
+        renew(&mut self.found, near.capacity()).extend(near.iter().filter_map(pair));
+        &self.found
+    }
 }

@@ -1,6 +1,6 @@
 //! Grabbing, carrying and throwing props.
 
-use super::{Context, controls};
+use super::{Context, Few, controls};
 use crate::tuning::{physics::GRAVITY_TILES_PER_S2, props::*};
 use crate::{Cinderkeep, PlayerCharacter, Prop, Reach};
 use cinderkeep_engine::{Behaviour, PlayerId, Ref, Vec2};
@@ -15,7 +15,10 @@ impl Behaviour<Cinderkeep> for Carrying {
     type Object = ();
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        let (mut grabs, mut throws) = (Vec::new(), Vec::new());
+        if context.world().iter::<Prop>().next().is_none() {
+            return;
+        }
+        let (mut grabs, mut throws) = (Few::new(), Few::new());
         for (_, character) in context.world().iter::<PlayerCharacter>() {
             let input = controls(context, character.owner);
             match input.grab.pressed.then(|| Prop::held_by(context.world(), character.owner)) {
@@ -46,7 +49,7 @@ impl Behaviour<Cinderkeep> for Carrying {
             .world()
             .iter::<Prop>()
             .filter(|(id, it)| it.custody.owner().is_some() && context.simulates(*id));
-        for prop in held.map(|(id, _)| id).collect::<Vec<_>>() {
+        for prop in held.map(|(id, _)| id).collect::<Few<_>>() {
             carry(context, prop);
         }
     }

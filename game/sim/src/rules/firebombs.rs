@@ -2,7 +2,7 @@
 
 use super::damage::{Blow, hurt};
 use super::strikes::{first_enemy, first_prop};
-use super::{Context, props};
+use super::{Context, Few, props};
 use crate::tuning::props::BLAST_TILES_PER_S;
 use crate::tuning::weapons::{FIREBOMB, firebomb::*};
 use crate::{Blast, Cause, Cinderkeep, Firebomb, PlayerCharacter, Prop, WeaponKind};
@@ -47,7 +47,7 @@ impl Behaviour<Cinderkeep> for Knockback {
             character.velocity = velocity.clamp_length_max(MAX_FLUNG_TILES_PER_S);
             (character.flung, character.grounded) = (true, false);
         }
-        for blast in context.events::<Blast>().collect::<Vec<_>>() {
+        for blast in context.events::<Blast>().collect::<Few<_>>() {
             scatter_props(context, blast);
         }
     }
@@ -65,7 +65,7 @@ fn scatter_props(context: &mut Context<'_>, blast: Blast) {
             .is_clear_between(blast.position, prop.motion.position)
             .then(|| (id, away * strength * BLAST_TILES_PER_S, -way.clamp_length_max(0.125)))
     };
-    for (prop, impulse, offset) in context.world().iter().filter_map(reach).collect::<Vec<_>>() {
+    for (prop, impulse, offset) in context.world().iter().filter_map(reach).collect::<Few<_>>() {
         props::strike(context, blast.owner, prop, impulse, offset);
     }
 }
@@ -107,7 +107,7 @@ struct Caught {
 }
 
 /// Everyone whom this tick's blasts reach: their owners and their enemies, unless protected.
-fn caught(context: &Context<'_>) -> Vec<Caught> {
+fn caught(context: &Context<'_>) -> Few<Caught> {
     let (map, now) = (context.game().map(), context.tick());
     let reach = |blast: Blast, (character, it): (Ref<PlayerCharacter>, &PlayerCharacter)| {
         let nearest = it.nearest_point(blast.position);

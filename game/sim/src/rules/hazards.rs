@@ -1,7 +1,7 @@
 //! Spikes, lava, and what lies beyond an open map.
 
-use super::Context;
 use super::damage::{Blow, hurt, lose};
+use super::{Context, Few};
 use crate::tuning::hazard::*;
 use crate::{Cause, Cinderkeep, Map, PlayerCharacter, Prop, Tile};
 use cinderkeep_engine::{Angle, Behaviour, Vec2};
@@ -21,7 +21,7 @@ impl Behaviour<Cinderkeep> for Hazards {
         }
         let (now, map) = (context.tick(), context.game().map());
         let due = context.world().iter::<PlayerCharacter>().filter(|(_, it)| now >= it.next_burn);
-        let harmed: Vec<_> =
+        let harmed: Few<_> =
             due.filter_map(|(id, it)| Some((id, it.feet(), hazard_at(map, it.position)?))).collect();
         for (id, point, cause) in harmed {
             let (damage, interval_s) = match cause {
@@ -44,12 +44,12 @@ impl Behaviour<Cinderkeep> for Hazards {
 /// Characters die, and props go back to where they began. Firebombs have their fuses.
 fn take_the_fallen(context: &mut Context<'_>) {
     let (map, world) = (context.game().map(), context.world());
-    let characters: Vec<_> = world
+    let characters: Few<_> = world
         .iter::<PlayerCharacter>()
         .filter(|(_, it)| map.has_lost(it.position))
         .map(|(id, _)| id)
         .collect();
-    let props: Vec<_> =
+    let props: Few<_> =
         world.iter::<Prop>().filter(|(_, it)| map.has_lost(it.motion.position)).map(|(id, _)| id).collect();
     characters.into_iter().for_each(|id| lose(context, id));
     props.into_iter().for_each(|id| context.get_mut(id).into_iter().for_each(Prop::send_home));

@@ -41,7 +41,7 @@ pub(crate) use strikes::Strikes;
 pub(crate) use teams::Teams;
 pub(crate) use weapons::Weapons;
 
-use crate::{Input, Round};
+use crate::{Few, Input, Round};
 
 type Context<'a> = cinderkeep_engine::Context<'a, crate::Cinderkeep>;
 

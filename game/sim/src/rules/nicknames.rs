@@ -4,6 +4,7 @@ use super::legible::legible;
 use crate::Nickname;
 use cinderkeep_engine::Text;
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 use unicode_security::skeleton;
 
 const FALLBACK: &str = "Player";
@@ -26,8 +27,17 @@ pub(super) fn choose<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> 
 /// What `name` has in common with those that differ from it only in letter case or by look-alikes.
 /// There are two, since capitals that look alike (B and Cyrillic Ve) may have small letters that do not.
 fn likenesses(name: &str) -> [String; 2] {
-    let outline = |text: &str| skeleton(text).collect::<String>();
     [name.to_lowercase(), outline(name).to_lowercase()].map(|small| outline(&small))
+}
+
+/// Every name in the match is outlined within the tick of a join, so the usual characters are looked up.
+fn outline(text: &str) -> String {
+    static ASCII: LazyLock<[String; 128]> =
+        LazyLock::new(|| std::array::from_fn(|code| skeleton(&char::from(code as u8).to_string()).collect()));
+    match text.is_ascii() {
+        true => text.bytes().map(|code| &*ASCII[usize::from(code)]).collect(),
+        false => skeleton(text).collect(),
+    }
 }
 
 fn clean(wanted: &str) -> Nickname {
@@ -73,6 +83,14 @@ mod tests {
             assert_eq!(chosen(wanted, &[taken]), format!("{wanted} 2"));
         }
         assert_eq!(chosen("Zoe\u{308}", &["Zoë"]), "Zoë 2");
+    }
+
+    #[test]
+    fn looking_characters_up_gives_the_outline_of_the_whole() {
+        for pair in (0..128).flat_map(|first| (0..128).map(move |second| [first, second])) {
+            let text = str::from_utf8(&pair).unwrap();
+            assert_eq!(outline(text), skeleton(text).collect::<String>());
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::tuning::pickup::*;
 use crate::{Cinderkeep, Collected, Pickup, PickupKind, PlayerCharacter};
-use cinderkeep_engine::Behaviour;
+use cinderkeep_engine::{Behaviour, Vec2};
 
 /// Lays out the map's pickups, and brings them back.
 pub(crate) struct Pickups;
@@ -62,10 +62,15 @@ fn take(
     wanted: impl Fn(PickupKind) -> bool,
 ) -> Option<PickupKind> {
     let now = context.tick();
+    // Nearly all are far off, which this tells soonest.
+    let is_close = |place: Vec2| {
+        (place.x - character.position.x).abs() < PlayerCharacter::HALF_SIZE.x + 2.0 * REACH_TILES
+    };
     let (pickup, &Pickup { kind, position, .. }) = context.world().iter::<Pickup>().find(|(_, it)| {
         // A predicting client is ahead of the state in which it is back.
         let is_there = it.returns_at.is_none_or(|at| at <= now);
-        is_there
+        is_close(it.position)
+            && is_there
             && wanted(it.kind)
             && character.nearest_point(it.position).distance(it.position) <= REACH_TILES
     })?;

@@ -1,15 +1,38 @@
 //! Moves the props, and passes authority along their collisions.
 
 use super::Context;
-use crate::physics::{self, Pusher, Solid, Toucher};
+use crate::physics::{Physics, Pusher, Solid, Toucher};
 use crate::tuning::props::{FRESH_S, STEP_TILES};
-use crate::{Cinderkeep, PlayerCharacter, Prop};
-use cinderkeep_engine::{Behaviour, PlayerId, Ref, Vec2};
+use crate::{Cinderkeep, Motion, PlayerCharacter, Prop};
+use cinderkeep_engine::{Behaviour, Custody, PlayerId, Ref, Tick, Vec2};
+use std::cell::RefCell;
 
 /// A blow wakes fewer props in a row than this.
 const MAX_PASSES: usize = 12;
 
-pub(crate) struct Props;
+#[derive(Default)]
+pub(crate) struct Props(RefCell<Bench>);
+
+/// Memory that is kept from tick to tick. What it holds is not.
+#[derive(Default)]
+struct Bench {
+    physics: Physics,
+    solids: Vec<Solid>,
+    /// One for each solid.
+    stakes: Vec<Stake>,
+    pushers: Vec<Pusher>,
+    /// One for each pusher.
+    players: Vec<PlayerId>,
+}
+
+/// What collisions change of a prop besides its motion.
+struct Stake {
+    prop: Ref<Prop>,
+    motion_before: Motion,
+    custody: Custody,
+    custody_before_pass: Custody,
+    fresh_until: Tick,
+}
 
 impl Behaviour<Cinderkeep> for Props {
     // They are solved for together.
@@ -22,54 +45,75 @@ impl Behaviour<Cinderkeep> for Props {
     }
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        let mut props: Vec<(Ref<Prop>, Prop)> =
-            context.world().iter().map(|(id, prop)| (id, *prop)).collect();
-        if props.is_empty() {
+        if context.world().iter::<Prop>().next().is_none() {
             return;
         }
-        let (players, pushers): (Vec<PlayerId>, Vec<Pusher>) =
-            context.world().iter::<PlayerCharacter>().map(|(_, it)| (it.owner, pusher(it))).unzip();
-        let solid = |(id, prop): &mut (Ref<Prop>, Prop)| {
-            // A client leaves what it interpolates where it last heard of it, until that is knocked.
-            prop.motion.asleep |= !context.simulates(*id);
-            let carrier = prop.custody.owner().and_then(|owner| players.iter().position(|it| *it == owner));
-            Solid { kind: prop.kind, motion: prop.motion, carrier: carrier.filter(|_| !prop.motion.asleep) }
-        };
-        let (mut solids, mut touches): (Vec<Solid>, _) = (props.iter_mut().map(solid).collect(), Vec::new());
-        physics::step(context.game().map(), &mut solids, &pushers, context.dt(), |by, solid| {
-            touches.push((by, solid))
-        });
+        let bench = &mut *self.0.borrow_mut();
+        bench.lay_out(context);
+        let Bench { physics, solids, stakes, pushers, players } = bench;
+        let touches = physics.step(context.game().map(), solids, pushers, context.dt());
+        pass_claims(stakes, touches, players, context.tick(), context.after(FRESH_S));
+        for (stake, &Solid { motion, .. }) in stakes.iter().zip(&*solids) {
+            if motion.asleep && motion == stake.motion_before {
+                continue;
+            }
+            let Some(prop) = context.get_mut(stake.prop) else { continue };
+            (prop.motion, prop.custody, prop.fresh_until) = (motion, stake.custody, stake.fresh_until);
+            if motion.asleep {
+                prop.custody.rest();
+            }
+        }
+    }
+}
 
-        let (now, fresh_until) = (context.tick(), context.after(FRESH_S));
-        // Until nothing changes, so that a claim crosses a row of props as the blow does, in any order.
-        for _ in 0..MAX_PASSES {
-            let before: Vec<_> = props.iter().map(|(_, prop)| prop.custody).collect();
-            for &(by, touched) in &touches {
-                match by {
-                    Toucher::Pusher(pusher) => props[touched].1.custody.touch(players[pusher], now),
-                    Toucher::Solid(other) => {
-                        let other = props[other].1.custody;
-                        props[touched].1.custody.meet(&other, now);
-                    }
-                }
-                // Only from rest, or in a tumbling heap all would go first.
-                if props[touched].1.motion.asleep {
-                    props[touched].1.fresh_until = fresh_until;
+impl Bench {
+    fn lay_out(&mut self, context: &Context<'_>) {
+        self.players.clear();
+        self.pushers.clear();
+        for (_, character) in context.world().iter::<PlayerCharacter>() {
+            self.players.push(character.owner);
+            self.pushers.push(pusher(character));
+        }
+        self.solids.clear();
+        self.stakes.clear();
+        for (prop, &Prop { kind, mut motion, custody, fresh_until, .. }) in context.world().iter() {
+            // A client leaves what it interpolates where it last heard of it, until that is knocked.
+            motion.asleep = motion.asleep || !context.simulates(prop);
+            let holder = custody.owner().filter(|_| !motion.asleep);
+            let carrier = holder.and_then(|owner| self.players.iter().position(|it| *it == owner));
+            self.solids.push(Solid { kind, motion, carrier });
+            let (motion_before, custody_before_pass) = (motion, custody);
+            self.stakes.push(Stake { prop, motion_before, custody, custody_before_pass, fresh_until });
+        }
+    }
+}
+
+fn pass_claims(
+    stakes: &mut [Stake],
+    touches: &[(Toucher, usize)],
+    players: &[PlayerId],
+    now: Tick,
+    fresh_until: Tick,
+) {
+    // Until nothing changes, so that a claim crosses a row of props as the blow does, in any order.
+    for _ in 0..MAX_PASSES {
+        for &(by, touched) in touches {
+            match by {
+                Toucher::Pusher(pusher) => stakes[touched].custody.touch(players[pusher], now),
+                Toucher::Solid(other) => {
+                    let other = stakes[other].custody;
+                    stakes[touched].custody.meet(&other, now);
                 }
             }
-            if props.iter().map(|(_, prop)| &prop.custody).eq(&before) {
-                break;
+            // Only from rest, or in a tumbling heap all would go first.
+            if stakes[touched].motion_before.asleep {
+                stakes[touched].fresh_until = fresh_until;
             }
         }
-        for ((id, mut prop), Solid { motion, .. }) in props.into_iter().zip(solids) {
-            if !(motion.asleep && motion == prop.motion) {
-                prop.motion = motion;
-                if motion.asleep {
-                    prop.custody.rest();
-                }
-                context.get_mut(id).into_iter().for_each(|stored| *stored = prop);
-            }
+        if stakes.iter().all(|stake| stake.custody == stake.custody_before_pass) {
+            break;
         }
+        stakes.iter_mut().for_each(|stake| stake.custody_before_pass = stake.custody);
     }
 }
 

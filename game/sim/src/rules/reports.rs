@@ -3,7 +3,7 @@
 //! A report must name a shot that the server fired itself, which settles rate and heat. That shot's
 //! rays end at the first wall or the weapon's range, which settles those.
 
-use super::{Context, strikes};
+use super::{Context, Few, strikes};
 use crate::state::{Footprint, OpenShot, OpenShots, Trail};
 use crate::tuning::reports::*;
 use crate::{Cinderkeep, HitReport, PlayerCharacter, PlayerSession, Shot, Strike};
@@ -80,8 +80,8 @@ pub(super) fn reports_hits(context: &Context<'_>, player: PlayerId) -> bool {
 pub(crate) fn judge_report(context: &mut Context<'_>, sender: PlayerId, report: HitReport) {
     let Some(shot) = take_shot(context, sender, report.tick) else { return };
     let Some((_, &PlayerSession { team, .. })) = context.world().owned_by(sender) else { return };
-    let rays: Vec<Ray> = shot.weapon.rays(context.game().map(), shot.origin, shot.aim).collect();
-    let mut believed: Vec<Strike> = Vec::new();
+    let rays: Few<Ray> = shot.weapon.rays(context.game().map(), shot.origin, shot.aim).collect();
+    let mut believed: Few<Strike> = Few::new();
     for claim in report.strikes.into_iter().take(MAX_STRIKES) {
         let used = |earlier: &Strike| {
             earlier.ray == claim.ray && (earlier.target == claim.target || !shot.weapon.pierces())

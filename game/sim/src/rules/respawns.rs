@@ -1,11 +1,22 @@
 //! New characters, away from enemies.
 
-use super::{Context, sessions::session_of};
+use super::{Context, Few, sessions::session_of};
 use crate::tuning::{life, sight};
 use crate::{Cinderkeep, PlayerCharacter, PlayerSession, Respawn, Round, Team};
-use cinderkeep_engine::{Behaviour, PlayerId, Vec2};
+use cinderkeep_engine::{Behaviour, PlayerId, Random, Vec2};
+use std::cell::RefCell;
 
-pub(crate) struct Respawns;
+#[derive(Default)]
+pub(crate) struct Respawns(RefCell<Room>);
+
+/// Memory that is kept from tick to tick. What it holds is not.
+#[derive(Default)]
+struct Room {
+    /// Where everyone is, or is about to appear.
+    others: Vec<(Team, Vec2)>,
+    /// How far each spawn point is from those who count.
+    clearances: Vec<f32>,
+}
 
 impl Behaviour<Cinderkeep> for Respawns {
     // One pass for all, so that those who spawn in the same tick keep away from each other too.
@@ -13,7 +24,7 @@ impl Behaviour<Cinderkeep> for Respawns {
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
         let (now, soon, world) = (context.tick(), context.after(sight::SPAWN_NOTICE_S), context.world());
-        let waiting: Vec<_> = world
+        let waiting: Few<_> = world
             .iter::<PlayerSession>()
             .filter(|(_, it)| it.respawn_at.is_some_and(|at| at <= soon))
             .map(|(id, it)| (id, it.team, it.spawn_place))
@@ -21,13 +32,18 @@ impl Behaviour<Cinderkeep> for Respawns {
         if waiting.is_empty() || Round::is_decided(world) {
             return;
         }
-        let living = world.iter::<PlayerCharacter>().map(|(_, it)| (it.team, it.position));
-        let mut others: Vec<_> =
-            living.chain(waiting.iter().filter_map(|(_, team, place)| Some((*team, (*place)?)))).collect();
+        let room = &mut *self.0.borrow_mut();
+        room.others.clear();
+        if waiting.iter().any(|(.., place)| place.is_none()) {
+            room.others.reserve(world.iter::<PlayerSession>().count());
+            room.others.extend(world.iter::<PlayerCharacter>().map(|(_, it)| (it.team, it.position)));
+            room.others.extend(waiting.iter().filter_map(|(_, team, place)| Some((*team, (*place)?))));
+        }
         for (id, team, place) in waiting {
             let position = place.unwrap_or_else(|| {
-                let choices = furthest_from(&others, team, context.game().map().spawns());
-                others.push_mut((team, choices[context.random().below(choices.len() as u32) as usize])).1
+                room.measure(team, context.game().map().spawns());
+                let choice = room.choose(context.random());
+                room.others.push_mut((team, context.game().map().spawns()[choice])).1
             });
             let Some(session) = context.get_mut(id) else { continue };
             session.spawn_place = Some(position);
@@ -48,17 +64,26 @@ pub(crate) fn respawn_early(context: &mut Context<'_>, player: PlayerId, _: Resp
     }
 }
 
-/// The best spawn point and those nearly as good, so that nobody can wait at the only choice.
-fn furthest_from(others: &[(Team, Vec2)], team: Team, spawns: &[Vec2]) -> Vec<Vec2> {
-    // A friend only rules out the very point that it stands on.
-    let counts = |(side, at): &&(Team, Vec2), spawn: &Vec2| side.opposes(team) || at.distance(*spawn) < 1.0;
-    let clearance = |spawn: &Vec2| {
-        others
-            .iter()
-            .filter(|it| counts(it, spawn))
-            .map(|(_, at)| at.distance(*spawn))
-            .fold(f32::MAX, f32::min)
-    };
-    let enough = spawns.iter().map(clearance).fold(0.0, f32::max) * life::SPAWN_DISTANCE_SHARE;
-    spawns.iter().copied().filter(|spawn| clearance(spawn) >= enough).collect()
+impl Room {
+    fn measure(&mut self, team: Team, spawns: &[Vec2]) {
+        self.clearances.clear();
+        self.clearances.resize(spawns.len(), f32::INFINITY);
+        for (side, at) in &self.others {
+            // A friend only rules out the very point that it stands on.
+            let counts_within = if side.opposes(team) { f32::INFINITY } else { 1.0 };
+            for (least, spawn) in self.clearances.iter_mut().zip(spawns) {
+                let squared = at.distance_squared(*spawn);
+                *least = if squared < counts_within && squared < *least { squared } else { *least };
+            }
+        }
+        self.clearances.iter_mut().for_each(|squared| *squared = squared.sqrt());
+    }
+
+    /// The index of the best spawn point or one nearly as good, so that nobody can wait at the only choice.
+    fn choose(&self, random: &mut Random) -> usize {
+        let enough = self.clearances.iter().copied().fold(0.0, f32::max) * life::SPAWN_DISTANCE_SHARE;
+        let mut choices = (0..self.clearances.len()).filter(|index| self.clearances[*index] >= enough);
+        let choice = random.below(choices.clone().count() as u32);
+        choices.nth(choice as usize).expect("a map has a spawn point, and the best is good enough")
+    }
 }

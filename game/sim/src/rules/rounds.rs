@@ -1,6 +1,6 @@
 //! Warm-up, limits and the result.
 
-use super::Context;
+use super::{Context, Few};
 use crate::tuning::round::RESULT_S;
 use crate::{
     Cinderkeep, Firebomb, Mode, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Prop, Round,
@@ -90,12 +90,10 @@ fn clear_scores(context: &mut Context<'_>) {
     change_all(context, |it: &mut PlayerSession| (it.score, it.kills, it.deaths) = (0, 0, 0));
 }
 
-fn all<T: Networked>(context: &Context<'_>) -> Vec<Ref<T>> {
+fn all<T: Networked>(context: &Context<'_>) -> Few<Ref<T>> {
     context.world().iter().map(|(id, _)| id).collect()
 }
 
 pub(super) fn change_all<T: Networked>(context: &mut Context<'_>, change: impl Fn(&mut T)) {
-    for id in all(context) {
-        context.get_mut(id).map(&change);
-    }
+    context.for_each_mut(|_, object| change(object));
 }

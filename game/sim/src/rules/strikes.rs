@@ -1,7 +1,7 @@
 //! Weapons that hit at once, along rays.
 
 use super::damage::{Blow, hurt};
-use super::{Context, props, reports::reports_hits};
+use super::{Context, Few, props, reports::reports_hits};
 use crate::tuning::props::SHOT_TILES_PER_S_PER_DAMAGE;
 use crate::{Cause, Cinderkeep, HitReport, PlayerCharacter, Prop, Shot, Strike, Team, WeaponKind};
 use cinderkeep_engine::{Angle, Behaviour, PlayerId, Ray, RayHit, Ref, Vec2};
@@ -16,7 +16,7 @@ impl Behaviour<Cinderkeep> for Strikes {
     // It traces again because an event for each strike would put a client's ids off whenever it
     // sees a pellet more or fewer hit.
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        let shots: Vec<Shot> = context.events().filter(|shot: &Shot| shot.target.is_some()).collect();
+        let shots: Few<Shot> = context.events().filter(|shot: &Shot| shot.target.is_some()).collect();
         for Shot { shooter, weapon, origin, .. } in shots {
             let character = context.world().owned_by::<PlayerCharacter>(shooter).map(|(_, it)| it.clone());
             if let Some(character) = character.filter(|_| !reports_hits(context, shooter)) {
@@ -42,25 +42,25 @@ pub(super) fn fire(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot
     let end = stop.or(rays.get(rays.len() / 2).map(|ray| ray.point_at(ray.length))).unwrap_or(origin);
     if context.game().has_reported_hits() && nearest.is_some() {
         // Only a call that is too large fails, and no line holds that many characters.
-        let _ = context.call(&HitReport { tick: context.tick(), strikes });
+        let _ = context.call(&HitReport { tick: context.tick(), strikes: strikes.into_vec() });
     }
     Shot { shooter: shooter.owner, weapon, origin, end, target: nearest.map(|strike| strike.target) }
 }
 
 struct Traced {
     /// Each as far as a wall or a prop that stops it.
-    rays: Vec<Ray>,
-    strikes: Vec<Strike>,
+    rays: Few<Ray>,
+    strikes: Few<Strike>,
     /// The props met, with the ray's direction and how far off centre.
-    knocks: Vec<(Ref<Prop>, Vec2, Vec2)>,
+    knocks: Few<(Ref<Prop>, Vec2, Vec2)>,
 }
 
 /// The rays toward this tick's aim, and what they meet.
 fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Traced {
     let (weapon, aim, side) =
         (shooter.weapon.kind, context.input(shooter.owner).aim, (shooter.owner, shooter.team));
-    let mut rays: Vec<Ray> = weapon.rays(context.game().map(), shooter.muzzle(), aim).collect();
-    let (mut strikes, mut knocks) = (Vec::<Strike>::new(), Vec::new());
+    let mut rays: Few<Ray> = weapon.rays(context.game().map(), shooter.muzzle(), aim).collect();
+    let (mut strikes, mut knocks) = (Few::<Strike>::new(), Few::new());
     for (index, ray) in (0..).zip(&mut rays) {
         let prop = first_prop(context, shooter.owner, *ray);
         if let Some((_, hit)) = prop.filter(|_| !weapon.pierces()) {

@@ -37,7 +37,9 @@ const BLANK: Signpost = Signpost { rest_ms: i32::MAX, next: None, is_final: fals
 
 impl Directions {
     pub fn new(routes: &Routes) -> Self {
-        Self { signposts: vec![BLANK; routes.footholds.len()], ..Self::default() }
+        let count = routes.footholds.len();
+        let (touched, frontier) = (Vec::with_capacity(count), BinaryHeap::with_capacity(count * 2));
+        Self { signposts: vec![BLANK; count], touched, frontier, ..Self::default() }
     }
 
     /// Forgets every wish. The bot is at `origin`.

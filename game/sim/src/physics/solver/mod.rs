@@ -8,7 +8,7 @@ mod constraint;
 
 use super::collider::Collider;
 use super::contacts::Contact;
-use super::{PropKind, Solid, parts};
+use super::{CONTACTS_PER_SOLID, PropKind, Solid, parts, renew};
 use crate::tuning::physics::solver::{LEAST_PUSH_CRATE_TILES_PER_S2, SUBSTEPS_PER_S, SWEEPS};
 use crate::tuning::physics::{GRAVITY_TILES_PER_S2, MAX_TILES_PER_S};
 use cinderkeep_engine::Vec2;
@@ -52,42 +52,54 @@ impl Body {
     }
 }
 
-/// The body of each collider after `dt` seconds.
-pub(super) fn solve(
-    solids: &[Solid],
-    colliders: &[Collider],
-    contacts: &mut [Contact],
-    dt: f32,
-) -> Vec<Body> {
-    let movers = colliders.iter().enumerate().map(|(index, collider)| Body::new(collider, solids.get(index)));
-    let mut bodies: Vec<_> = movers.chain([Body::default()]).collect();
-    let substeps = parts(dt, SUBSTEPS_PER_S);
-    let spring = Spring::new(dt / substeps as f32);
-    let mut constraints: Vec<_> =
-        contacts.iter().map(|contact| Constraint::new(contact, &bodies, &spring)).collect();
+#[derive(Default)]
+pub(super) struct Solver {
+    bodies: Vec<Body>,
+    constraints: Vec<Constraint>,
+}
 
-    for _ in 0..substeps {
-        for body in &mut bodies {
-            body.velocity.linear.y += body.gravity * spring.substep_s;
+impl Solver {
+    /// The body of each collider after `dt` seconds.
+    pub fn solve(
+        &mut self,
+        solids: &[Solid],
+        colliders: &[Collider],
+        contacts: &mut [Contact],
+        dt: f32,
+    ) -> &[Body] {
+        let movers =
+            colliders.iter().enumerate().map(|(index, collider)| Body::new(collider, solids.get(index)));
+        let bodies = renew(&mut self.bodies, colliders.len() + 1);
+        bodies.extend(movers.chain([Body::default()]));
+        let substeps = parts(dt, SUBSTEPS_PER_S);
+        let spring = Spring::new(dt / substeps as f32);
+        let constraints = renew(&mut self.constraints, solids.len() * CONTACTS_PER_SOLID);
+        constraints.extend(contacts.iter().map(|contact| Constraint::new(contact, bodies, &spring)));
+
+        for _ in 0..substeps {
+            for body in &mut bodies[..solids.len()] {
+                body.velocity.linear.y += body.gravity * spring.substep_s;
+            }
+            sweep(constraints, bodies, |constraint, pair| constraint.begin_substep(pair, &spring));
+            for _ in 0..SWEEPS {
+                sweep(constraints, bodies, Constraint::resist);
+            }
+            for body in bodies.iter_mut() {
+                body.travel.linear +=
+                    body.velocity.linear.clamp_length_max(MAX_TILES_PER_S) * spring.substep_s;
+                body.travel.angular += body.velocity.angular * spring.substep_s;
+            }
+            constraints.iter_mut().for_each(Constraint::end_substep);
         }
-        sweep(&mut constraints, &mut bodies, |constraint, pair| constraint.begin_substep(pair, &spring));
+        for (contact, constraint) in contacts.iter_mut().zip(constraints.iter()) {
+            contact.pushed = constraint.total_impulse() > LEAST_PUSH_CRATE_TILES_PER_S2 * dt;
+        }
+        constraints.retain_mut(Constraint::begin_bounce);
         for _ in 0..SWEEPS {
-            sweep(&mut constraints, &mut bodies, Constraint::resist);
+            sweep(constraints, bodies, Constraint::press);
         }
-        for body in &mut bodies {
-            body.travel.linear += body.velocity.linear.clamp_length_max(MAX_TILES_PER_S) * spring.substep_s;
-            body.travel.angular += body.velocity.angular * spring.substep_s;
-        }
-        constraints.iter_mut().for_each(Constraint::end_substep);
+        bodies
     }
-    for (contact, constraint) in contacts.iter_mut().zip(&constraints) {
-        contact.pushed = constraint.total_impulse() > LEAST_PUSH_CRATE_TILES_PER_S2 * dt;
-    }
-    constraints.retain_mut(Constraint::begin_bounce);
-    for _ in 0..SWEEPS {
-        sweep(&mut constraints, &mut bodies, Constraint::press);
-    }
-    bodies
 }
 
 fn sweep(constraints: &mut [Constraint], bodies: &mut [Body], act: impl Fn(&mut Constraint, &mut [Body; 2])) {

@@ -85,9 +85,8 @@ impl Yard {
     pub fn tick(&mut self) {
         let dt = 1.0 / self.hz as f32;
         self.pushers.iter_mut().for_each(|pusher| pusher.centre += pusher.velocity * dt);
-        crate::physics::step(&self.map, &mut self.solids, &self.pushers, dt, |by, solid| {
-            self.touches.push((by, solid))
-        });
+        let mut physics = crate::physics::Physics::default();
+        self.touches.extend(physics.step(&self.map, &mut self.solids, &self.pushers, dt));
         let round =
             |value: f32, step: f64| (f64::from((f64::from(value) / step).round() as i32) * step) as f32;
         for Solid { motion, .. } in &mut self.solids {
