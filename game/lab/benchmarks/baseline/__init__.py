@@ -1,0 +1,1 @@
+"""Loads Debian's Teeworlds and DDNet servers with scripted players."""

@@ -1,0 +1,139 @@
+"""Measures `cinderkeep-server` from outside, under the swarm or its own bots."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import subprocess
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from pathlib import Path
+
+from linux import cpu_ms, die_with_parent, memory_kib
+
+Figures = dict[str, float]
+
+JOIN_TIMEOUT_S = 25
+WARMUP_S = 4  # as the peers get
+ENDLESS = "--score-limit 0 --time-limit 0 --warm-up 0"
+
+
+class BenchmarkError(Exception):
+    """A run gave no figure that can be trusted."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Server:
+    pid: int
+    address: str
+    metrics_address: str
+
+    def metrics(self) -> Figures:
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://{self.metrics_address}/metrics", timeout=10) as page:
+            lines = [line.rpartition(" ") for line in page.read().decode().splitlines() if line[0] != "#"]
+        return {name.removeprefix("cinderkeep_"): float(value) for name, _, value in lines}
+
+    def wait_for(self, metric: str, count: int) -> None:
+        deadline = time.monotonic() + JOIN_TIMEOUT_S
+        while (reached := self.metrics()[metric]) < count:
+            if time.monotonic() > deadline:
+                raise BenchmarkError(
+                    f"the server has {reached:.0f} of {count} {metric} after {JOIN_TIMEOUT_S} s"
+                )
+            time.sleep(0.1)
+
+    def watch(self, seconds: int, tick_rate: int) -> Figures:
+        """What the whole process costs over a window that follows the warm-up."""
+        time.sleep(WARMUP_S)
+        first = self.metrics()
+        start, cpu_before = time.monotonic(), cpu_ms(self.pid)[2]
+        time.sleep(seconds)
+        cpu = (cpu_ms(self.pid)[2] - cpu_before) / (time.monotonic() - start)
+        memory, last = memory_kib(self.pid), self.metrics()
+        ticks, late, sent = (
+            last[name] - first[name] for name in ("ticks_total", "late_ticks_total", "sent_bytes_total")
+        )
+        # Metrics are up to half a second old, so the ticks in them tell what time they cover.
+        covered_s = ticks / last["rooms_awake"] / tick_rate
+        if abs(covered_s - seconds) > 1:
+            raise BenchmarkError(f"the server counted {covered_s:.1f} s of ticks in {seconds} s")
+        return {
+            "cpu_ms_per_s": cpu,
+            "down_bytes_per_s": sent / covered_s / max(last["players"], 1),
+            "memory_mib": memory["VmRSS"] / 1024,
+            "peak_memory_mib": memory["VmHWM"] / 1024,
+            "on_time_percent": 100 * (1 - late / ticks),
+        }
+
+
+@dataclasses.dataclass(frozen=True)
+class Programs:
+    """The built server and lab, and how long each timed window is."""
+
+    folder: Path
+    seconds: int
+
+    def lab(self, flags: str) -> Figures:
+        with self.start_lab(flags) as lab:
+            return report_of(lab)
+
+    def start_lab(self, flags: str) -> "subprocess.Popen[str]":
+        command = [str(self.folder / "cinderkeep-lab"), *flags.split(), "--json"]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=die_with_parent)
+
+    @contextlib.contextmanager
+    def serve(self, flags: str, config: str, one_core: bool) -> Iterator[Server]:
+        def prepare() -> None:
+            die_with_parent()
+            if one_core:
+                os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+
+        with tempfile.TemporaryDirectory(prefix="cinderkeep-benchmark-") as home:
+            Path(home, "server.toml").write_text(f"version = 1\nlan = false\n{config}")
+            command = [str(self.folder / "cinderkeep-server"), "--config", f"{home}/server.toml"]
+            command += ["--data-dir", home, "--bind", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]
+            command += f"--log-level error {ENDLESS} {flags}".split()
+            with subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, preexec_fn=prepare
+            ) as child:
+                try:
+                    assert child.stdout
+                    address, metrics = (child.stdout.readline().strip().rpartition(" ")[2] for _ in range(2))
+                    if not metrics:
+                        raise BenchmarkError("cinderkeep-server did not start")
+                    yield Server(child.pid, address, metrics)
+                finally:
+                    child.kill()
+
+    def swarm(
+        self, players: int, level: str, rates: tuple[int, int], link: str = "", one_core: bool = False
+    ) -> Figures:
+        """One room of scripted players over QUIC. `rates` are its ticks and snapshots a second."""
+        flags = f"--max-players {players} --map {level} --tick-rate {rates[0]} --snapshot-rate {rates[1]}"
+        with self.serve(flags, "", one_core) as server:
+            playing = f"--players {players} --seconds {WARMUP_S + self.seconds + 2}"
+            faults = f"--link {link}" if link else ""
+            with self.start_lab(f"swarm --connect {server.address} {playing} {faults}") as swarm:
+                server.wait_for("players", players)
+                figures = server.watch(self.seconds, rates[0])
+                report = report_of(swarm)
+        return figures | {name: report[name] for name in ("characters_in_view", "snapshots_per_s")}
+
+    def rooms(self, count: int, bots: int) -> Figures:
+        """Rooms in which bots play for nobody, all on one core."""
+        tables = "".join(f"[rooms.room-{number}]\n" for number in range(count))
+        config = f"max_rooms = {count}\nthreads = 1\nbots = {bots}\nalways_on = true\n[pools]\n{tables}"
+        with self.serve("", config, one_core=True) as server:
+            server.wait_for("bots", count * bots)
+            return server.watch(self.seconds, 60)
+
+
+def report_of(program: "subprocess.Popen[str]") -> Figures:
+    """The numbers in the JSON object that a program prints, once it has ended well."""
+    output, _ = program.communicate()
+    if program.returncode:
+        raise BenchmarkError(f"{program.args!r} failed: {output}")
+    return {name: value for name, value in json.loads(output).items() if isinstance(value, int | float)}

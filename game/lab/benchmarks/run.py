@@ -1,0 +1,159 @@
+#!/usr/bin/env python3
+"""Measure Cinderkeep beside its peers, and put the figures and their plot in docs/performance.md.
+
+    apt-get install --no-install-recommends teeworlds-server teeworlds-data ddnet-server ddnet-data
+    cargo build --release -p cinderkeep-server -p cinderkeep-lab --features lag-compensation
+    game/lab/benchmarks/run.py --save
+
+Everything runs in a new network namespace that has only loopback. Linux only.
+"""
+
+import argparse
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+import plot
+import tables
+from linux import die_with_parent, isolate
+from ours import BenchmarkError, Figures, Programs, report_of
+from workloads import (
+    BYTES,
+    CPU,
+    DUELS,
+    FAN_OUT_LINKS,
+    MEMORY,
+    MOTIONS,
+    PEER_TICK_RATE,
+    REPLICATION_TARGETS,
+    Duel,
+)
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+SAVED = HERE / "figures.json"
+PAGE = ROOT / "docs/performance.md"
+
+
+@cache
+def measure_peer(flags: str) -> Figures:
+    command = [sys.executable, "teeworlds_baseline.py", *flags.split()]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, preexec_fn=die_with_parent) as script:
+        return report_of(script)
+
+
+def beside_peer(duel: Duel, programs: Programs) -> Figures:
+    flags = f"--peer {duel.peer.lower()} --players {duel.players} --seconds {programs.seconds}"
+    flags += f" --ack-delay-ms {duel.ack_delay_ms}" + " --high-bandwidth" * (duel.snapshot_rate == 50)
+    peer = measure_peer(flags)
+    link = f"rtt={duel.ack_delay_ms}" if duel.ack_delay_ms else ""
+    return programs.swarm(duel.players, duel.level, (PEER_TICK_RATE, duel.snapshot_rate), link) | {
+        f"peer_{CPU}": peer["cpu_ms_per_s"],
+        f"peer_{BYTES}": peer["down_bytes_per_client_s"],
+        f"peer_{MEMORY}": peer["rss_kib"] / 1024,
+        "peer_characters_in_view": peer["characters_in_view"],
+        "peer_snapshots_per_s": peer["snapshots_per_client_s"],
+    }
+
+
+def benchmarks() -> dict[str, Callable[[Programs], Figures]]:
+    def lab(flags: str) -> Callable[[Programs], Figures]:
+        return lambda programs: programs.lab(flags)
+
+    def room(players: int, level: str) -> Callable[[Programs], Figures]:
+        return lambda programs: programs.swarm(players, level, (60, 60), one_core=True)
+
+    return {
+        **{f"peers/{name}": partial(beside_peer, duel) for name, duel in DUELS.items()},
+        **{
+            f"replication/{motion}/{link}": lab(f"replication --workload {motion} --link {link}")
+            for link in REPLICATION_TARGETS
+            for motion in MOTIONS
+        },
+        **{f"fan-out/{link}": lab(f"fan-out --link {link}") for link in FAN_OUT_LINKS.values()},
+        "scale/256": room(256, "depths"),
+        "scale/density/160": room(160, "depths"),
+        "scale/density/16": room(16, "keep"),
+        "scale/rooms": lambda programs: programs.rooms(100, 4),
+        "scale/rollback": lab("rollback"),
+    }
+
+
+def machine() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    processor = model[1] if model else os.uname().machine
+    system = f"Linux {os.uname().release.split('-')[0]}"
+    load = f"a load average of {os.getloadavg()[0]:.1f} at the start"
+    return f"{os.cpu_count()} cores of {processor} under {system}, with {load}"
+
+
+def publish(figures: dict[str, Figures], hardware: str) -> None:
+    """Rewrites what stands between each pair of marks on the page, and its plot."""
+    page = PAGE.read_text()
+    for name, text in {"machine": f"Measured on {hardware}.", **tables.render(figures)}.items():
+        before, mark, rest = page.partition(f"<!-- {name} -->\n")
+        if not mark:
+            sys.exit(f"{PAGE} has no <!-- {name} --> mark")
+        page = f"{before}{mark}{text}\n{rest[rest.index('<!-- end -->') :]}"
+    PAGE.write_text(page)
+    PAGE.with_suffix(".svg").write_text(plot.draw(figures))
+
+
+def main() -> None:
+    known = benchmarks()
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="benchmarks:\n  " + "\n  ".join(known),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("names", nargs="*", help="benchmarks or their folders, such as peers (default: all)")
+    parser.add_argument("--programs", type=Path, default=ROOT / "target/release", help="their folder")
+    parser.add_argument("--seconds", type=int, default=15, help="each timed window, 5 to 600 (default: 15)")
+    parser.add_argument("--save", action="store_true", help="update figures.json, the page and its plot")
+    parser.add_argument("--redraw", action="store_true", help="only make the page and plot from figures.json")
+    args = parser.parse_args()
+    saved = json.loads(SAVED.read_text()) if SAVED.exists() else {"figures": {}}
+    if args.redraw:
+        return publish(saved["figures"], saved["machine"])
+
+    chosen = [] if args.names else list(known)
+    for wanted in args.names:
+        matching = [name for name in known if f"{name}/".startswith(wanted.rstrip("/") + "/")]
+        chosen += matching or parser.error(f"no benchmark is called {wanted!r}: see --help")
+    if not 5 <= args.seconds <= 600:
+        parser.error("--seconds must be 5 to 600")
+    for program in ("cinderkeep-server", "cinderkeep-lab"):
+        if not (args.programs / program).is_file():
+            parser.error(f"no {program} in {args.programs}: build it as --help shows")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    programs = Programs(args.programs.resolve(), args.seconds)
+    os.chdir(HERE)
+    isolate()
+    hardware = machine()
+    figures: dict[str, Figures] = {}
+    for name in chosen:
+        try:
+            measured = known[name](programs)
+        except (BenchmarkError, OSError) as error:
+            print(f"{name}: {error}", file=sys.stderr)
+            continue
+        figures[name] = {field: round(value, 4) for field, value in measured.items()}
+        print(name, json.dumps(figures[name]), file=sys.stderr)
+        if args.save:
+            saved = {"machine": hardware, "figures": saved["figures"] | figures}
+            SAVED.write_text(json.dumps(saved, indent=1) + "\n")
+    print("\n\n".join(tables.render(figures).values()))
+    if args.save and figures:
+        publish(saved["figures"], saved["machine"])
+    if failed := [name for name in chosen if name not in figures]:
+        sys.exit(f"no new figures for {', '.join(failed)}")
+
+
+if __name__ == "__main__":
+    main()
