@@ -14,7 +14,7 @@ use crate::settings::Keeper;
 use crate::shelf::Shelf;
 use crate::showcase::Showcase;
 use crate::typeface;
-use crate::window::{self, FullScreen, Pacer, interruption};
+use crate::window::{self, FrameRate, FullScreen, Pacer, interruption};
 use anyhow::{Result, bail};
 use cinderkeep_engine::Vec2;
 use cinderkeep_host::router::Reach;
@@ -66,6 +66,7 @@ impl App {
         let (mut keyboard, mut banners, mut showcase) =
             (Keyboard::default(), Banners::default(), Showcase::default());
         let (speakers, mut full_screen) = (Speakers::open(), FullScreen::new(self.wants_full_screen()));
+        let mut frame_rate = FrameRate::default();
         // Only now, or a start without a display would take a seat on someone's server.
         self.start_from_flags(|role| matches!(role, Role::Join(_)))?;
         if let Some(pool) = self.options.search() {
@@ -82,6 +83,7 @@ impl App {
             speakers.set_volumes(settings.volumes);
             full_screen.set(settings.full_screen);
             let (elapsed, window) = (pacer.wait(settings.frame_cap), window::size());
+            frame_rate.log(elapsed);
             let intent = devices.sample(&settings.keys);
             let mut ending = None;
             if let Some(activity) = &mut self.activity {

@@ -1,6 +1,5 @@
 //! The three ways into a match, behind one `Client`.
 
-use crate::window::interruption;
 use anyhow::Result;
 use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox};
 use cinderkeep_host::lan::Announcement;
@@ -93,9 +92,6 @@ impl Launch {
         let bound = listener.local_addr();
         let hosted = listener.spawn(rooms)?;
         let mapping = self.upnp.then(|| PortMapping::request(bound));
-        if mapping.is_some() {
-            interruption::catch();
-        }
         let router = mapping.as_ref().map(PortMapping::progress);
         let own_server = OwnServer {
             _announcement: self.lan.then(|| Announcement::start(bound)).flatten(),

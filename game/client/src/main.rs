@@ -28,7 +28,7 @@ mod watcher;
 mod window;
 
 use app::App;
-use cinderkeep_host::program::{Failure, LogFlags, fail, fail_for, parse_flags, start_log};
+use cinderkeep_host::program::{Failure, fail, fail_for, parse_flags, start_log};
 use options::Options;
 
 fn main() {
@@ -39,7 +39,11 @@ fn main() {
     }
     let options: Options = parse_flags();
     options.check().unwrap_or_else(|error| fail(Failure::WrongUsage, error));
-    let _log = start_log(&LogFlags::default());
+    let _log = start_log(&options.log);
+    // Before a match starts, since flags may start one at once.
+    if let Err(error) = window::interruption::catch() {
+        tracing::warn!("Ctrl-C will end the game without saving: {error}");
+    }
     let app = App::new(options).unwrap_or_else(|error| fail_for(&*error));
     window::open(app.wants_full_screen(), async move {
         // Not every platform's event loop returns, so the status cannot wait for the end of `main`.

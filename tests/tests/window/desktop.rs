@@ -65,6 +65,11 @@ impl Desktop {
         read(&self.folder, "client")
     }
 
+    /// Sends the client the signal `name`, such as `INT` or `TERM`.
+    pub fn signal(&self, name: &str) {
+        assert!(self.client.signal(name), "the client is running");
+    }
+
     pub fn exit_status(&mut self) -> Option<ExitStatus> {
         self.client.0.try_wait().unwrap()
     }
@@ -84,11 +89,19 @@ fn read(folder: &TempDir, name: &str) -> String {
 
 struct Running(Child);
 
+impl Running {
+    /// Whether it was sent.
+    fn signal(&self, name: &str) -> bool {
+        let kill = format!("kill -s {name} {}", self.0.id());
+        Command::new("sh").args(["-c", &kill]).status().is_ok_and(|status| status.success())
+    }
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         // Asked rather than killed, so that Xvfb removes its socket.
         if let Ok(None) = self.0.try_wait() {
-            let _ = Command::new("sh").args(["-c", &format!("kill {}", self.0.id())]).status();
+            self.signal("TERM");
             let _ = self.0.wait();
         }
     }

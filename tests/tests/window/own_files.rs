@@ -39,6 +39,27 @@ fn a_map_dropped_in_the_folder_is_played_recorded_and_watched_by_keyboard_alone(
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn a_signal_to_quit_leaves_a_whole_replay() {
+    for signal in ["TERM", "INT", "HUP"] {
+        let mut desktop = at_the_title(&[]);
+        desktop.xdotool("key Up Up Up Return Right Escape");
+        until("recording to be on", || saved(&desktop, "settings.toml").contains("record = true"));
+        desktop.xdotool("key Up Up Up Return");
+        until("the Play page", || desktop.picture().is_lit(START));
+        desktop.xdotool("key Return");
+        let folder = desktop.data_dir().join("replays");
+        let replays = || recording::list(&folder).replays;
+        until("a second of it on disk", || replays().iter().any(|it| it.duration.as_secs() >= 1));
+
+        desktop.signal(signal);
+        until("the client to end", || desktop.exit_status().is_some());
+        assert_eq!(desktop.exit_status().unwrap().code(), Some(0), "after SIG{signal}");
+        assert!(matches!(&replays()[..], [replay] if replay.is_complete), "after SIG{signal}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_servers_map_arrives_behind_a_progress_bar_and_comes_from_the_cache_the_next_time() {
     cinderkeep_tests::in_own_network(|| {
         let folder = tempfile::tempdir().unwrap();

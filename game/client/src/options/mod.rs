@@ -7,7 +7,7 @@ use crate::connection::{Launch, Listen, Role, replays_folder};
 use crate::menu::Start;
 use crate::{settings::Settings, shelf::Shelf};
 use cinderkeep_engine::LinkProfile;
-use cinderkeep_host::recording::Recording;
+use cinderkeep_host::{program::LogFlags, recording::Recording};
 use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags, fresh_seed};
 use cinderkeep_quic::{DEFAULT_PORT, Destination};
 use cinderkeep_sim::{Map, Mode};
@@ -82,6 +82,8 @@ pub struct Options {
     /// Where settings, maps, replays, known servers and your hosting certificate are kept [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
     pub data_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub log: LogFlags,
 }
 
 impl Options {

@@ -1,6 +1,6 @@
-//! Ctrl-C and its kin as a wish to quit, for a host that has a port to release first.
+//! Ctrl-C and its kin as a wish to quit, so that the replay is finished, the settings are saved, and
+//! the server and the router are told.
 
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{io, thread, time::Duration};
 
@@ -13,33 +13,44 @@ pub fn has_come() -> bool {
     HAS_COME.load(Ordering::Relaxed)
 }
 
-/// From now on such a signal no longer ends the program by itself.
-pub fn catch() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        let _ = thread::Builder::new().name("signals".into()).spawn(|| {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            if runtime.and_then(|runtime| runtime.block_on(signal())).is_ok() {
-                HAS_COME.store(true, Ordering::Relaxed);
-                thread::sleep(GRACE);
-                std::process::exit(1);
-            }
-        });
+/// Once this has returned, such a signal no longer ends the program by itself.
+pub fn catch() -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let signal = {
+        let _inside = runtime.enter();
+        listen()?
+    };
+    let watcher = thread::Builder::new().name("signals".into()).spawn(move || {
+        runtime.block_on(signal);
+        HAS_COME.store(true, Ordering::Relaxed);
+        thread::sleep(GRACE);
+        std::process::exit(1);
     });
+    watcher.map(drop)
 }
 
 #[cfg(unix)]
-async fn signal() -> io::Result<()> {
+fn listen() -> io::Result<impl Future<Output = Option<()>>> {
     use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
     let (mut terminate, mut hang_up) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
-    tokio::select! {
-        interrupted = tokio::signal::ctrl_c() => interrupted,
-        _ = terminate.recv() => Ok(()),
-        _ = hang_up.recv() => Ok(()),
-    }
+    Ok(async move {
+        tokio::select! {
+            signal = interrupt.recv() => signal,
+            signal = terminate.recv() => signal,
+            signal = hang_up.recv() => signal,
+        }
+    })
 }
 
-#[cfg(not(unix))]
-async fn signal() -> io::Result<()> {
-    tokio::signal::ctrl_c().await
+#[cfg(windows)]
+fn listen() -> io::Result<impl Future<Output = Option<()>>> {
+    use tokio::signal::windows::{ctrl_c, ctrl_close};
+    let (mut interrupt, mut console_closed) = (ctrl_c()?, ctrl_close()?);
+    Ok(async move {
+        tokio::select! {
+            signal = interrupt.recv() => signal,
+            signal = console_closed.recv() => signal,
+        }
+    })
 }

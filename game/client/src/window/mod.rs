@@ -1,8 +1,10 @@
 //! Opening the window, and pacing its frames.
 
+mod frame_rate;
 pub mod interruption;
 mod pacing;
 
+pub use frame_rate::FrameRate;
 pub use pacing::Pacer;
 
 use cinderkeep_engine::Vec2;
