@@ -1,10 +1,11 @@
 //! What fills the window in place of the menu: a match or a replay.
 
 use crate::audio::Speakers;
+use crate::ending::Ending;
 use crate::input::Intent;
 use crate::menu::Console;
 use crate::paint::Canvas;
-use crate::play::{Ending, Play};
+use crate::play::Play;
 use crate::replay::Viewer;
 use crate::settings::Settings;
 use cinderkeep_engine::Vec2;

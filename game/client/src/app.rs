@@ -3,11 +3,12 @@
 use crate::activity::Activity;
 use crate::audio::Speakers;
 use crate::connection::Role;
+use crate::ending::Ending;
 use crate::input::Devices;
 use crate::menu::{self, Banners, Choice, Console, FrontMenu, Keyboard, Start};
 use crate::options::Options;
 use crate::paint::Canvas;
-use crate::play::{Ending, Play};
+use crate::play::Play;
 use crate::replay::Viewer;
 use crate::scenery::BACKGROUND;
 use crate::settings::Keeper;
@@ -15,6 +16,7 @@ use crate::shelf::Shelf;
 use crate::showcase::Showcase;
 use crate::typeface;
 use crate::window::{self, FrameRate, FullScreen, Pacer, interruption};
+use crate::wording::capitalised;
 use anyhow::{Result, bail};
 use cinderkeep_engine::Vec2;
 use cinderkeep_host::router::Reach;
@@ -131,7 +133,7 @@ impl App {
         if self.reach == Reach::Asking {
             return;
         }
-        let message = menu::capitalised(&self.reach.to_string());
+        let message = capitalised(&self.reach.to_string());
         if self.play().is_some_and(|play| play.shows_reach()) {
             banners.withdraw(&message);
         } else if is_news {

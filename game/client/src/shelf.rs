@@ -1,6 +1,6 @@
 //! The maps that a player can choose: the built-in ones, the files in the maps folder, and one that a flag named.
 
-use crate::settings::Settings;
+use crate::{map_key, settings::Settings};
 use cinderkeep_sim::{Map, MapError};
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ pub struct Shelf {
 }
 
 pub struct Entry {
-    /// How the settings name it: a built-in name, or a path from the data folder.
+    /// Its [`map_key`].
     pub key: String,
     /// A built-in name or a file. Unlike the key, it need not be UTF-8.
     pub source: PathBuf,
@@ -30,7 +30,7 @@ pub struct Entry {
 
 impl Entry {
     fn new(key: String, source: PathBuf) -> Self {
-        let modified = is_file_key(&key).then(|| fs::metadata(&source).ok()?.modified().ok()).flatten();
+        let modified = map_key::is_file(&key).then(|| fs::metadata(&source).ok()?.modified().ok()).flatten();
         Self { key, source, modified, map: OnceCell::new() }
     }
 
@@ -87,7 +87,7 @@ impl Shelf {
             None => "is not in the maps folder",
         };
         let lost = std::mem::replace(&mut settings.map, settings.mode.usual_map().into());
-        Some(format!("Your map {} {fault}, so {} is chosen.", title(&lost), settings.map_title()))
+        Some(format!("Your map {} {fault}, so {} is chosen.", map_key::title(&lost), settings.map_title()))
     }
 
     /// Lists the folder again. A map whose own file is unchanged is not read again.
@@ -111,18 +111,9 @@ impl Shelf {
 
     /// Also reads unchanged maps again, whose tilesets may have changed.
     pub fn reload(&mut self) {
-        self.entries.retain(|entry| !is_file_key(&entry.key));
+        self.entries.retain(|entry| !map_key::is_file(&entry.key));
         self.refresh();
     }
-}
-
-pub fn is_file_key(key: &str) -> bool {
-    key.contains(['/', '\\'])
-}
-
-/// What the menus call the map of that key.
-pub fn title(key: &str) -> String {
-    crate::menu::capitalised(&Path::new(key).file_stem().unwrap_or_default().to_string_lossy())
 }
 
 fn list(folder: &Path, key: &str, depth: usize, entries: &mut Vec<Entry>) {
@@ -163,7 +154,7 @@ mod tests {
     const PLAYABLE: &str = include_str!("../../../tests/maps/yard.tmx");
 
     fn files(shelf: &Shelf) -> Vec<&str> {
-        shelf.entries().iter().map(|entry| &*entry.key).filter(|key| is_file_key(key)).collect()
+        shelf.entries().iter().map(|entry| &*entry.key).filter(|key| map_key::is_file(key)).collect()
     }
 
     #[test]

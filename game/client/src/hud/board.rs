@@ -1,13 +1,15 @@
 //! The scoreboard, which is also the result screen once a match is decided.
 
 use super::art::{self, PANEL_MARGIN};
+use super::clock::seconds_until;
 use super::ink::{DIM, EMBER, Span, TEXT};
 use super::pen::Pen;
 use super::standings::{ordinal, ranking, sides, team_colour, team_name};
 use super::table::Tables;
-use super::{Hud, Situation, clock, own_session, seconds_until};
-use crate::menu::capitalised;
+use super::{Hud, Situation, clock};
+use crate::roster::own_session;
 use crate::typeface::{BODY, DOT, HEADING};
+use crate::wording::capitalised;
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{MatchInfo, Netcode, Scene};
 use cinderkeep_sim::{Cinderkeep, Outcome, Phase, Round, Team};

@@ -1,7 +1,9 @@
 //! Every change and event that the HUD tells of.
 
 use super::ink::{DIM, Span, TEXT};
-use super::{Hud, chat_log, name_of};
+use super::names::name_of;
+use super::{Hud, chat_log};
+use crate::roster::session_of;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{
     Announcement, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pings, PlayerCharacter, PlayerSession,
@@ -70,7 +72,7 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
     });
     watch.on_rpc::<Pings>(|hud, Pings(pings), scene| {
         hud.pings_ms.extend(pings);
-        hud.pings_ms.retain(|&player, _| super::session_of(player, scene).is_some());
+        hud.pings_ms.retain(|&player, _| session_of(player, scene).is_some());
     });
 }
 

@@ -1,8 +1,10 @@
 //! Chat, joins and leaves, above the gauges on the left.
 
+use super::gauges;
 use super::ink::{DIM, EMBER, HEALTHY, Span, TEXT};
+use super::layout::MARGIN;
 use super::pen::Pen;
-use super::{MARGIN, gauges, session_of};
+use crate::roster::session_of;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::ChatLine;

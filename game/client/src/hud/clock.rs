@@ -1,11 +1,12 @@
 //! The clock at the top, between the scores that matter most.
 
 use super::ink::{DANGER, DIM, EMBER, IRON, Span, TEXT};
+use super::layout::MARGIN;
 use super::pen::Pen;
 use super::standings::{ordinal, ranking, sides, team_colour, team_name};
-use super::{MARGIN, own_session, seconds_until};
+use crate::roster::own_session;
 use crate::typeface::{BODY, DOT, HEADING};
-use cinderkeep_engine::{PlayerId, Scene};
+use cinderkeep_engine::{PlayerId, Scene, Tick};
 use cinderkeep_sim::{Mode, Phase, Round, Terms};
 use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
 
@@ -13,6 +14,10 @@ use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
 pub const HEIGHT: f32 = 74.0;
 const CELL_WIDTH: f32 = 104.0;
 const URGENT_SECONDS: f32 = 30.0;
+
+pub fn seconds_until(tick: Tick, scene: &Scene) -> f32 {
+    tick.since(scene.tick()) as f32 * scene.rate().dt()
+}
 
 /// A cell for the time, and one for each score.
 pub fn width(scene: &Scene, mode: Mode, round: &Round) -> f32 {

@@ -1,9 +1,10 @@
 //! The latest kills and goals, in the top right corner.
 
 use super::ink::{EMBER, Span};
+use super::names::name_of;
 use super::pen::Pen;
 use super::standings::{team_colour, team_name};
-use super::{name_of, own_session};
+use crate::roster::own_session;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};

@@ -1,8 +1,9 @@
 //! The row along the bottom: health and heat, the controls, and the weapons.
 
 use super::ink::{DANGER, DIM, EMBER, HEALTHY, IRON, Span, TEXT};
+use super::layout::MARGIN;
 use super::pen::Pen;
-use super::{MARGIN, chat_field, feed::icon_of};
+use super::{chat_field, feed::icon_of};
 use crate::typeface::{DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;

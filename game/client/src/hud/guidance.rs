@@ -1,9 +1,11 @@
 //! Help with props: which key takes one, and where the goals to carry it to are.
 
+use super::Situation;
 use super::ink::{EMBER, Span, TEXT};
+use super::layout::{MARGIN, top_corners};
 use super::pen::Pen;
 use super::standings::{team_colour, team_name};
-use super::{MARGIN, Situation, own_session, top_corners};
+use crate::roster::own_session;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{Cinderkeep, Mode, PlayerCharacter, Prop, Reach};
@@ -22,7 +24,7 @@ pub fn draw(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep, character: 
     }
     let world = situation.scene.world();
     let hint = |x: f32, words: &str| {
-        if let Some(key) = situation.grab_key {
+        if let Some(key) = situation.hints.grab_key.as_deref() {
             let at =
                 pen.point(situation.projection.to_pixels(Vec2::new(x, character.position.y - HINT_TILES)));
             let key = if key.is_empty() { "(no key)" } else { key };

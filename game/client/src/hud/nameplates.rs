@@ -1,8 +1,9 @@
 //! Names and health over heads.
 
+use super::gauges::health_of;
 use super::ink::{EMBER, Span};
+use super::names::name_of;
 use super::pen::Pen;
-use super::{gauges::health_of, name_of};
 use crate::paint::Projection;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{PlayerId, Scene, Vec2};

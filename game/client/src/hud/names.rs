@@ -1,7 +1,8 @@
 //! Keeps names visible, distinct and narrow, whatever the fonts make of them.
 
-use crate::typeface::BODY;
-use cinderkeep_engine::PlayerId;
+use super::ink::{DIM, Span};
+use crate::{roster::session_of, typeface::BODY};
+use cinderkeep_engine::{PlayerId, Scene};
 use egui_macroquad::egui::{Context, FontId};
 
 /// The widest that a name is drawn in body text, in points.
@@ -9,6 +10,10 @@ pub const NAME_WIDTH: f32 = 200.0;
 /// The font's stand-in for a character that it lacks. egui counts it as lacking, too.
 const MISSING: char = '◻';
 const CUT: char = '…';
+
+pub fn name_of(player: PlayerId, scene: &Scene) -> Span {
+    session_of(player, scene).map_or_else(|| Span::new("Someone", DIM), Span::player)
+}
 
 /// `nickname` as it is drawn. One that cannot be drawn whole ends in its player's number, which tells it
 /// from others that lose the same letters. So does one that only pretends to have lost some.

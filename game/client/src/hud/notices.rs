@@ -1,10 +1,12 @@
 //! What is written large above the middle: countdowns, cues, goals, and the player's own kills and death.
 
+use super::clock::seconds_until;
 use super::feed::icon_of;
 use super::ink::{DANGER, DIM, EMBER, Span, TEXT};
+use super::names::name_of;
 use super::pen::Pen;
 use super::standings::{team_colour, team_name};
-use super::{name_of, own_character, own_session, seconds_until};
+use crate::roster::{own_character, own_session};
 use crate::typeface::{DOT, HEADING, TITLE};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;

@@ -1,7 +1,7 @@
 //! Says for whom a lockstep match stands still.
 
 use super::ink::{EMBER, Span, TEXT};
-use super::name_of;
+use super::names::name_of;
 use super::pen::Pen;
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};

@@ -1,10 +1,12 @@
 //! What a watcher has in place of the gauges: whom the camera follows, and how they fare.
 
+use super::clock::seconds_until;
 use super::feed::icon_of;
 use super::gauges::{BARS_WIDTH, Gauges, HEIGHT, health_of};
 use super::ink::{DIM, EMBER, HEALTHY, IRON, Span, TEXT};
+use super::layout::MARGIN;
+use super::names::name_of;
 use super::pen::Pen;
-use super::{MARGIN, name_of, seconds_until};
 use crate::roster::{character_of, session_of};
 use crate::typeface::DOT;
 use cinderkeep_assets::interface::Icon;

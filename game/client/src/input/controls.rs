@@ -1,64 +1,13 @@
 //! What is held and what was pressed. Needs no window.
 
+use super::intent::{ChatOpening, Intent};
 use super::watching::{self, Command, FLIGHT};
 use super::{Action, Bindings, Switch};
 use cinderkeep_engine::{Axis, Button, Vec2};
-use cinderkeep_sim::{Input, WeaponKind};
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+use macroquad::miniquad::KeyCode;
 
 /// Presses of one switch that wait for a frame each. More are mashing during a freeze.
 const MAX_WAITING_PRESSES: usize = 4;
-
-/// What the player asks of one frame.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Intent {
-    pub run: Axis,
-    pub jump: Button,
-    pub drop: Button,
-    pub fire: Button,
-    pub grab: Button,
-    pub select: [Button; WeaponKind::ALL.len()],
-    pub next_weapon: Button,
-    pub previous_weapon: Button,
-    /// In physical pixels.
-    pub cursor: Vec2,
-    pub show_scores: bool,
-    pub toggle_menu: bool,
-    pub open_chat: Option<ChatOpening>,
-    pub toggle_net_graph: bool,
-    pub toggle_shot_trace: bool,
-    /// The way that a watcher's camera is flown, each axis from -1 to 1.
-    pub flight: Vec2,
-    /// The same, without the keys that a replay borrows.
-    pub flight_in_replay: Vec2,
-    pub command: Option<Command>,
-    /// In the sandbox.
-    pub choose_client: Option<usize>,
-    /// The first thing that went down since the last frame, bound or not.
-    pub pressed: Option<Switch>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ChatOpening {
-    pub key: Switch,
-    pub team_only: bool,
-}
-
-impl Intent {
-    /// For when the mouse is over a control, whose clicks are not meant for the world.
-    pub fn drop_clicks(&mut self) {
-        if matches!(self.pressed, Some(Switch::Mouse(_))) {
-            self.command.take_if(|it| matches!(it, Command::NextPlayer | Command::PreviousPlayer));
-        }
-        self.fire = Button::default();
-    }
-
-    /// The input for the rules, given the world point under the cursor.
-    pub fn aimed_at(self, aim: Vec2) -> Input {
-        let Self { run, jump, drop, fire, grab, select, next_weapon, previous_weapon, .. } = self;
-        Input { run, jump, drop, fire, grab, select, next_weapon, previous_weapon, aim, reach_for: None }
-    }
-}
 
 pub struct Controls {
     held: Vec<Switch>,
@@ -66,9 +15,9 @@ pub struct Controls {
     /// Presses that may be a watcher's commands, which wait for a frame each.
     commands: Vec<Switch>,
     first_press: Option<Switch>,
+    pub(super) cursor: Vec2,
     /// On X11 a key's character comes just before the key.
-    last_character: Option<char>,
-    cursor: Vec2,
+    pub(super) last_character: Option<char>,
 }
 
 impl Controls {
@@ -78,8 +27,8 @@ impl Controls {
             presses: Vec::new(),
             commands: Vec::new(),
             first_press: None,
-            last_character: None,
             cursor,
+            last_character: None,
         }
     }
 
@@ -156,7 +105,7 @@ impl Controls {
         Some(self.presses.remove(at))
     }
 
-    fn press(&mut self, switch: Switch) {
+    pub(super) fn press(&mut self, switch: Switch) {
         if self.hold(switch) {
             self.tap(switch);
         } else if watching::repeats(switch) && self.commands.is_empty() {
@@ -165,7 +114,7 @@ impl Controls {
     }
 
     /// For what has no release to wait for.
-    fn tap(&mut self, switch: Switch) {
+    pub(super) fn tap(&mut self, switch: Switch) {
         self.first_press.get_or_insert(switch);
         if watching::is_listed(switch) && self.commands.len() < MAX_WAITING_PRESSES {
             self.commands.push(switch);
@@ -175,58 +124,11 @@ impl Controls {
         }
     }
 
-    fn release(&mut self, switch: Switch) {
+    pub(super) fn release(&mut self, switch: Switch) {
         self.held.retain(|&held| held != switch);
     }
-}
 
-impl EventHandler for Controls {
-    fn update(&mut self) {}
-
-    fn draw(&mut self) {}
-
-    // `repeat` is not to be trusted: on X11 it stays set for a key that was released in another window.
-    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, _repeat: bool) {
-        // On X11, miniquad has no code for the keys that AZERTY has in the places of 1, 2 and 3.
-        match (key, self.last_character.take()) {
-            (KeyCode::Unknown, Some('&' | '1')) => self.tap(Switch::Key(KeyCode::Key1)),
-            (KeyCode::Unknown, Some('é' | 'É' | '2')) => self.tap(Switch::Key(KeyCode::Key2)),
-            (KeyCode::Unknown, Some('"' | '3')) => self.tap(Switch::Key(KeyCode::Key3)),
-            _ => self.press(Switch::Key(key)),
-        }
-    }
-
-    fn char_event(&mut self, character: char, _: KeyMods, _repeat: bool) {
-        self.last_character = Some(character);
-    }
-
-    fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
-        self.release(Switch::Key(key));
-    }
-
-    fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.cursor = Vec2::new(x, y);
-    }
-
-    // Platforms measure a notch differently, so only the direction counts.
-    fn mouse_wheel_event(&mut self, _: f32, turn: f32) {
-        if turn != 0.0 {
-            self.tap(if turn > 0.0 { Switch::WheelUp } else { Switch::WheelDown });
-        }
-    }
-
-    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.mouse_motion_event(x, y);
-        self.press(Switch::Mouse(button));
-    }
-
-    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.mouse_motion_event(x, y);
-        self.release(Switch::Mouse(button));
-    }
-
-    /// Every desktop platform sends this on losing focus, after which releases go to another window.
-    fn window_minimized_event(&mut self) {
+    pub(super) fn release_all(&mut self) {
         self.held.clear();
     }
 }

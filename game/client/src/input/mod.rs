@@ -2,13 +2,16 @@
 
 mod bindings;
 mod controls;
+mod events;
+mod intent;
 mod switch;
 #[cfg(test)]
 mod tests;
 mod watching;
 
 pub use bindings::{Action, Bindings};
-pub use controls::{Controls, Intent};
+pub use controls::Controls;
+pub use intent::Intent;
 pub use switch::Switch;
 pub use watching::Command;
 

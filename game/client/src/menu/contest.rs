@@ -1,8 +1,10 @@
 //! The rows for the map and the mode, which must suit each other.
 
-use super::{capitalised, form::Form};
+use super::form::Form;
+use crate::map_key;
 use crate::settings::Settings;
-use crate::shelf::{self, Entry, Shelf};
+use crate::shelf::{Entry, Shelf};
+use crate::wording::capitalised;
 use cinderkeep_sim::{Map, MapError, Mode};
 
 /// Each with its number of sides, where `None` leaves that to the mode and the map.
@@ -15,8 +17,8 @@ const MODES: [(Mode, Option<u8>); 5] = [
 ];
 
 pub fn choose(form: &mut Form, settings: &mut Settings, shelf: &Shelf) {
-    form.choice("Map", &mut settings.map, &maps_for(shelf, settings.mode), |key| shelf::title(key));
-    form.hint(&match (shelf::is_file_key(&settings.map), shelf.folder()) {
+    form.choice("Map", &mut settings.map, &maps_for(shelf, settings.mode), |key| map_key::title(key));
+    form.hint(&match (map_key::is_file(&settings.map), shelf.folder()) {
         (true, _) => format!("Your own map, which repeats: {}", settings.map),
         (false, Some(folder)) => format!("Your own maps go in {}", folder.display()),
         (false, None) => "The first map. Others of about its size follow".into(),
@@ -55,13 +57,13 @@ pub fn chosen_map<'a>(shelf: &'a Shelf, settings: &Settings) -> Result<&'a Map, 
 
 /// Files are always offered: they are read only when chosen, and then say what they lack.
 fn maps_for(shelf: &Shelf, mode: Mode) -> Vec<String> {
-    let is_offered = |it: &&Entry| shelf::is_file_key(&it.key) || it.map().is_ok_and(|map| mode.suits(map));
+    let is_offered = |it: &&Entry| map_key::is_file(&it.key) || it.map().is_ok_and(|map| mode.suits(map));
     shelf.entries().iter().filter(is_offered).map(|entry| entry.key.clone()).collect()
 }
 
 /// The map follows, if it was only the last mode's usual one or is not offered for the new one.
 fn set_mode(shelf: &Shelf, settings: &mut Settings, (mode, sides): (Mode, Option<u8>)) {
-    let is_unfit = !shelf::is_file_key(&settings.map) && !maps_for(shelf, mode).contains(&settings.map);
+    let is_unfit = !map_key::is_file(&settings.map) && !maps_for(shelf, mode).contains(&settings.map);
     if settings.map == settings.mode.usual_map() || is_unfit {
         settings.map = mode.usual_map().into();
     }

@@ -3,6 +3,7 @@
 use super::form::{Form, plates};
 use crate::hud::{DIM, EMBER, HEALTHY, TEXT};
 use crate::typeface::BODY;
+use crate::wording::capitalised;
 use cinderkeep_host::router::Reach;
 use cinderkeep_quic::DEFAULT_PORT;
 use egui_macroquad::egui::{self, Align2, Rect, Sense};
@@ -78,7 +79,7 @@ impl Invitation {
             Reach::Open(_) => HEALTHY,
             _ => EMBER,
         };
-        let text = super::capitalised(&reach.to_string());
+        let text = capitalised(&reach.to_string());
         let taken = plates::paragraph(form.painter(), area, Align2::CENTER_TOP, &text, colour);
         if let Reach::Open(address) = reach {
             offer_copy(form, taken, *address, &mut self.copied);

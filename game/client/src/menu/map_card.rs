@@ -1,9 +1,10 @@
 //! The chosen map's picture and facts, or why it cannot be played.
 
 use super::form::{Form, plates};
-use super::{capitalised, contest, preview::Preview};
+use super::{contest, preview::Preview};
 use crate::hud::{DANGER, DIM, TEXT};
 use crate::typeface::BODY;
+use crate::wording::capitalised;
 use crate::{settings::Settings, shelf::Shelf};
 use egui_macroquad::egui::{Align2, Rect};
 use std::time::{Duration, Instant};

@@ -58,8 +58,3 @@ enum Outcome {
     /// Quick match has found nothing, for this reason.
     NoMatch(String),
 }
-
-pub fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
-}

@@ -3,6 +3,7 @@
 use super::form::{Console, Focus, Form, plates};
 use crate::hud::{self, DIM, EMBER, HEALTHY, TEXT};
 use crate::typeface::{BODY, DOT};
+use crate::wording::capitalised;
 use cinderkeep_quic::{ChangedCertificate, Fingerprint};
 use egui_macroquad::egui::{self, Align2, Rect, vec2};
 
@@ -22,7 +23,7 @@ pub struct Notice {
 impl Notice {
     pub fn new(heading: &'static str, reason: &str) -> Self {
         tracing::warn!("{}: {reason}", heading.to_lowercase());
-        Self { heading, text: super::capitalised(reason), shown_at: None, focus: Focus::default() }
+        Self { heading, text: capitalised(reason), shown_at: None, focus: Focus::default() }
     }
 
     /// Whether the player has read it.

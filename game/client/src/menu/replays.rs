@@ -1,10 +1,11 @@
 //! The Replays page.
 
+use super::Outcome;
 use super::form::{Console, Focus, Form, List, ROW, plates};
-use super::{Outcome, capitalised};
 use crate::hud::{DIM, TEXT};
 use crate::settings::Settings;
 use crate::typeface::BODY;
+use crate::wording::capitalised;
 use cinderkeep_host::HostError;
 use cinderkeep_host::recording::{self, Listing, Summary};
 use egui_macroquad::egui::{Align2, Color32, Rect, vec2};

@@ -1,9 +1,10 @@
 //! The Play and Host pages, which choose a match.
 
 use super::form::{Console, Focus, Form, ROW};
-use super::{Outcome, Start, capitalised, contest, invitation::Invitation, map_card::MapCard};
+use super::{Outcome, Start, contest, invitation::Invitation, map_card::MapCard};
 use crate::connection::{Listen, Role};
 use crate::typeface::{BODY, DOT};
+use crate::wording::capitalised;
 use crate::{settings::Settings, shelf::Shelf};
 use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
 use cinderkeep_sim::{Skill, Terms};

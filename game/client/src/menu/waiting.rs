@@ -3,6 +3,7 @@
 use super::form::{Console, Focus, Form, draw_panel, plates};
 use crate::hud::{DIM, EMBER, TEXT};
 use crate::typeface::{BODY, DOT};
+use crate::wording::capitalised;
 use cinderkeep_engine::Download;
 use egui_macroquad::egui::{self, Align2, Rect, Vec2, vec2};
 
@@ -35,7 +36,7 @@ pub fn next_map(context: &egui::Context, map_name: &str, progress: Option<Downlo
     let caption = if progress.is_some() { CAPTION } else { 0.0 };
     let room = draw_panel(&painter, "Next map", SIZE + vec2(0.0, caption));
     let (room, caption) = room.split_top_bottom_at_y(room.bottom() - caption);
-    let below = draw_subject(&painter, room, &super::capitalised(map_name));
+    let below = draw_subject(&painter, room, &capitalised(map_name));
     if let Some(amounts) = draw_progress(&painter, below, progress) {
         plates::line(&painter, caption, Align2::CENTER_CENTER, &amounts, DIM);
     }

@@ -1,15 +1,13 @@
 //! Triangles in pixels, batched into few draw calls.
 
-use super::finish::Materials;
 use super::gallery::Gallery;
+use super::shaders::Materials;
 use super::stage::Stage;
 use super::{Colour, Pane, Projection, Sheet, colour};
+use crate::window::BATCH_VERTICES;
 use cinderkeep_engine::Vec2;
 use macroquad::miniquad::{PassAction, RenderingBackend, window};
 use macroquad::prelude as quad;
-
-/// A batch is sent once it holds this many vertices.
-pub const BATCH_VERTICES: usize = 4_000;
 
 pub(super) struct Corner {
     pub pixel: Vec2,

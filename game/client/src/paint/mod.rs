@@ -2,17 +2,17 @@
 
 mod canvas;
 pub mod colour;
-mod finish;
 mod gallery;
 mod layers;
 mod light;
 mod pane;
 mod projection;
+mod shaders;
 mod shapes;
 mod sprite;
 mod stage;
 
-pub use canvas::{BATCH_VERTICES, Canvas};
+pub use canvas::Canvas;
 pub use colour::Colour;
 pub use gallery::{Bitmap, Cut, Frame};
 pub use layers::{Backdrop, LAYERS};

@@ -2,10 +2,10 @@
 //! then enlarged in front of the backdrop. The stage still slides by single window pixels.
 
 use super::canvas::Corner;
-use super::finish::BRIGHTEST;
 use super::layers::{Backdrop, Layers};
 use super::light::{Light, LightMap, MAX_REACH_TILES, SAMPLES_PER_TILE};
 use super::projection::MAX_TILES;
+use super::shaders::BRIGHTEST;
 use super::{ART_PIXELS_PER_TILE, Canvas, Colour, colour};
 use cinderkeep_engine::glam::{IVec2, Vec2, Vec3, ivec2};
 use macroquad::prelude as quad;

@@ -1,10 +1,13 @@
 //! An ordinary match: one client fills the window.
 
-use super::{Ending, Frame, Screen, Source, Stage, spectating};
+use super::{spectating, venue::Venue};
 use crate::connection::{Connection, Hosting};
+use crate::ending::Ending;
+use crate::frame::Frame;
 use crate::hud::Pen;
 use crate::netview::{NetGraph, shot_trace};
 use crate::paint::{Canvas, Pane};
+use crate::screen::{Screen, Source};
 use crate::watcher::{Framing, Watcher};
 use cinderkeep_engine::{Client, ClientStats, ClientStatus};
 use cinderkeep_sim::{Cinderkeep, Input};
@@ -39,7 +42,7 @@ impl Single {
     }
 }
 
-impl Stage for Single {
+impl Venue for Single {
     fn update(&mut self, frame: &Frame) -> Option<Ending> {
         (self.screen.pane, self.has_just_changed_maps) = (Pane::whole(frame.window), false);
         if frame.menu_open && self.can_pause() {

@@ -1,9 +1,10 @@
 //! A spectator's way into the match, and what the server is told of their camera.
 
-use super::{Frame, Screen};
+use crate::frame::Frame;
 use crate::hud::Offer;
 use crate::input::{Action, Bindings};
 use crate::menu::Seating;
+use crate::screen::Screen;
 use crate::watcher::{Framing, Reminder};
 use cinderkeep_engine::{Area, Client, Vantage};
 use cinderkeep_sim::Cinderkeep;
@@ -37,9 +38,9 @@ impl Spectating {
         if frame.intent.grab.pressed && !self.has_asked {
             self.ask(client);
         }
-        frame.controls = keys.watching_summary(false);
-        frame.hint_opacity = self.reminder.advance(frame.intent.cursor, frame.step().as_secs_f32());
-        frame.offer = Some(match self.has_asked {
+        frame.hints.controls = keys.watching_summary(false);
+        frame.hints.opacity = self.reminder.advance(frame.intent.cursor, frame.step().as_secs_f32());
+        frame.hints.offer = Some(match self.has_asked {
             true => Offer::Asked,
             false => Offer::Seats { free: client.free_seats(), key: keys.names(&[Action::Grab]) },
         });

@@ -9,11 +9,12 @@ mod timeline;
 mod transport;
 
 use crate::audio::Speakers;
-use crate::hud::Pen;
+use crate::ending::Ending;
+use crate::frame::Frame;
+use crate::hud::{Hints, Pen};
 use crate::input::Intent;
 use crate::menu::{Console, PauseChoice, PauseMenu};
 use crate::paint::Canvas;
-use crate::play::{Ending, Frame};
 use crate::settings::Settings;
 use crate::watcher::Reminder;
 use cinderkeep_engine::Vec2;
@@ -71,19 +72,15 @@ impl Viewer {
             intent.drop_clicks();
         }
         let reminded = self.reminder.advance(intent.cursor, elapsed.as_secs_f32());
+        // The deck's tips take the place of the keys.
+        let opacity = if self.deck.covers(intent.cursor) || self.deck.is_dragged() { 0.0 } else { reminded };
         self.frame = Frame {
             intent,
             window,
             elapsed,
             menu_open: self.menu.is_some(),
             screen_shake: settings.screen_shake,
-            controls: settings.keys.watching_summary(true),
-            // The deck's tips take their place.
-            hint_opacity: if self.deck.covers(intent.cursor) || self.deck.is_dragged() {
-                0.0
-            } else {
-                reminded
-            },
+            hints: Hints { controls: settings.keys.watching_summary(true), opacity, ..Hints::default() },
             ..Frame::default()
         };
         let requests = self.requests.drain(..).chain(intent.command.map(Request::Command));

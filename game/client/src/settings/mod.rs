@@ -9,7 +9,7 @@ pub use keeper::Keeper;
 
 use crate::audio::Volumes;
 use crate::input::Bindings;
-use crate::shelf;
+use crate::map_key;
 use cinderkeep_engine::{Netcode, ServerConfig};
 use cinderkeep_host::MatchFlags;
 use cinderkeep_sim::{DEFAULT_MAP, Map, Mode, PlayerSession, Skill};
@@ -114,7 +114,7 @@ impl Settings {
     }
 
     pub fn map_title(&self) -> String {
-        shelf::title(&self.map)
+        map_key::title(&self.map)
     }
 
     /// The chosen match, as flags would ask for it.
@@ -146,7 +146,7 @@ impl Settings {
             .parse::<Netcode>()
             .map_err(|error| format!("netcode is {:?}, but {error}", self.netcode))?;
         // A file may come and go, which is no fault of the settings.
-        if shelf::is_file_key(&self.map) {
+        if map_key::is_file(&self.map) {
             return Ok(());
         }
         Map::built_in(&self.map).map(drop).map_err(|error| error.to_string())

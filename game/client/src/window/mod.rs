@@ -13,6 +13,8 @@ use macroquad::{conf::Conf, miniquad};
 use std::panic;
 
 const WINDOW_PIXELS: (u32, u32) = (1280, 720);
+/// A draw call has room for this many vertices, and for the shape that goes past them.
+pub const BATCH_VERTICES: usize = 4_000;
 
 /// Runs `program` in a window. If none can be opened, prints one line and exits.
 pub fn open(full_screen: bool, program: impl Future<Output = ()> + 'static) {
@@ -81,8 +83,8 @@ fn configuration(fullscreen: bool) -> Conf {
     window.platform.linux_wm_class = "cinderkeep";
     Conf {
         miniquad_conf: window,
-        draw_call_vertex_capacity: crate::paint::BATCH_VERTICES * 2,
-        draw_call_index_capacity: crate::paint::BATCH_VERTICES * 6,
+        draw_call_vertex_capacity: BATCH_VERTICES * 2,
+        draw_call_index_capacity: BATCH_VERTICES * 6,
         ..Default::default()
     }
 }

@@ -3,13 +3,15 @@
 mod goals;
 mod watching;
 
-use super::*;
-use crate::paint::Pane;
+use super::{layout::CONTROLS_SECONDS, names::name_of, *};
+use crate::paint::{Pane, Projection};
 use crate::typeface::{DOT, in_test_frame};
-use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Watch};
+use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Vec2, Watch};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Cause, Input, Kill, Mode, PlayerCharacter, PlayerSession, Say, Team, Terms};
-use egui_macroquad::egui::Shape;
+use cinderkeep_sim::{
+    Cause, Input, Kill, Mode, PlayerCharacter, PlayerSession, Round, Say, Team, Terms, WeaponKind,
+};
+use egui_macroquad::egui::{Rect, Shape, vec2};
 use std::time::Duration;
 
 const WINDOW: Vec2 = Vec2::new(1280.0, 720.0);
@@ -22,10 +24,9 @@ struct Seat {
     client: usize,
     watch: Watch<Hud>,
     hud: Hud,
-    controls: Vec<(String, &'static str)>,
+    hints: Hints,
     show_pings: bool,
     followed: Option<PlayerId>,
-    offer: Option<Offer>,
 }
 
 impl Seat {
@@ -50,10 +51,14 @@ impl Seat {
             client,
             watch: watch(),
             hud: Hud::default(),
-            controls: Vec::new(),
+            hints: Hints {
+                opacity: 1.0,
+                grab_key: Some("G".into()),
+                weapon_keys: ["Q", "E", "R", "F"].map(String::from),
+                ..Hints::default()
+            },
             show_pings: true,
             followed: None,
-            offer: None,
         };
         seat.play(1.0);
         seat
@@ -92,17 +97,13 @@ impl Seat {
         let situation = Situation {
             game: client.game().unwrap(),
             info: client.info(),
-            hint_opacity: 1.0,
-            offer: self.offer.as_ref(),
             scene: client.scene().unwrap(),
             projection: Projection::new(pane, Vec2::splat(-1000.0)),
             cursor: None,
             show_notices: true,
             show_scores,
             show_pings: self.show_pings,
-            controls: &self.controls,
-            grab_key: Some("G"),
-            weapon_keys: ["Q", "E", "R", "F"].map(String::from),
+            hints: &self.hints,
         };
         texts_drawn(pane, |pen| self.hud.draw(pen, &situation))
     }
@@ -228,7 +229,7 @@ fn the_widest_names_and_lines_neither_leave_the_screen_nor_cover_each_other() {
 #[test]
 fn the_controls_are_shown_with_their_keys_along_the_bottom_and_then_go() {
     let mut seat = Seat::new("Ada", 0, Terms::default());
-    seat.controls = vec![("Left Shift".into(), "jump"); 7];
+    seat.hints.controls = vec![("Left Shift".into(), "jump"); 7];
     let place =
         |seat: &Seat| seat.texts(WINDOW, false).into_iter().find(|(it, _)| it.starts_with("Left\u{a0}Shift"));
     assert!(place(&seat).unwrap().1.top() > 0.9 * WINDOW.y);

@@ -8,8 +8,8 @@ impl Seat {
     fn spectate(&mut self) -> PlayerId {
         let ada = self.sandbox.client(self.client).player().unwrap();
         self.client = self.sandbox.join(JoinRequest::new("Eve").spectating(true), LinkProfile::default());
-        self.controls = Bindings::default().watching_summary(false);
-        self.offer = Some(Offer::Seats { free: 1, key: "E".into() });
+        self.hints.controls = Bindings::default().watching_summary(false);
+        self.hints.offer = Some(Offer::Seats { free: 1, key: "E".into() });
         self.play(1.0);
         ada
     }
@@ -21,7 +21,7 @@ fn a_spectator_is_shown_whom_they_follow_and_how_to_join() {
     let ada = seat.spectate();
     seat.change_sessions(|session| session.score = 7);
     seat.assert_shows(false, &["Free camera", "7", "best", "E Join the match", "Spectating · 1 seat free"]);
-    (seat.followed, seat.offer) = (Some(ada), Some(Offer::Seats { free: 0, key: "E".into() }));
+    (seat.followed, seat.hints.offer) = (Some(ada), Some(Offer::Seats { free: 0, key: "E".into() }));
     seat.say("hello", false);
     seat.assert_shows(false, &["Ada", "100", "1st", "The match is full", "[Spectator] Eve: hello"]);
     seat.assert_shows(true, &["Deathmatch on keep", "Ada"]);

@@ -1,7 +1,7 @@
 //! What the list says: a line for each server, and under it its rooms and pools.
 
-use crate::menu::capitalised;
 use crate::servers::{Answer, Known, Report, Source};
+use crate::wording::capitalised;
 use cinderkeep_quic::{Destination, PoolStatus, RoomStatus};
 use std::collections::BTreeMap;
 use std::time::Duration;

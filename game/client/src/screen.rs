@@ -1,7 +1,7 @@
 //! One peer's picture of the match, in one pane.
 
-use super::Frame;
 use crate::audio::Soundscape;
+use crate::frame::Frame;
 use crate::hud::{self, Hud, Pen, Situation};
 use crate::input::Intent;
 use crate::paint::{Canvas, Pane, Projection};
@@ -167,11 +167,7 @@ impl Screen {
             show_notices: is_attended && !frame.menu_open,
             show_scores: is_attended && frame.intent.show_scores,
             show_pings: self.show_pings,
-            controls: &frame.controls,
-            hint_opacity: frame.hint_opacity,
-            offer: frame.offer.as_ref(),
-            grab_key: frame.grab_key.as_deref(),
-            weapon_keys: frame.weapon_keys.clone(),
+            hints: &frame.hints,
         };
         if situation.cursor.is_some() {
             context.set_cursor_icon(egui::CursorIcon::None);

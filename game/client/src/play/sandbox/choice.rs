@@ -26,7 +26,7 @@ impl Choice {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sandbox::layout::Column;
+    use crate::play::sandbox::layout::Column;
     use cinderkeep_engine::Vec2;
 
     #[test]

@@ -5,11 +5,14 @@ mod desk;
 mod dials;
 mod layout;
 
+use super::venue::Venue;
 use crate::connection::Launch;
+use crate::ending::Ending;
+use crate::frame::Frame;
 use crate::hud::{self, DIM, EMBER, Pen, Span, TEXT};
 use crate::netview::shot_trace;
 use crate::paint::Canvas;
-use crate::play::{Ending, Frame, Screen, Stage};
+use crate::screen::Screen;
 use choice::Choice;
 use cinderkeep_engine::{Client, Sandbox, Vec2};
 use cinderkeep_host::fresh_seed;
@@ -79,7 +82,7 @@ impl Workbench {
     }
 }
 
-impl Stage for Workbench {
+impl Venue for Workbench {
     fn update(&mut self, frame: &Frame) -> Option<Ending> {
         let views = [0, 1].map(|place| Column::of_client(place, frame.window).view);
         self.desks.iter_mut().zip(views).for_each(|(desk, view)| desk.screen.pane = view);

@@ -1,45 +1,12 @@
 //! What a match looks like to the menus around it.
 
-use super::{Ending, Screen};
-use crate::{connection::Hosting, hud::Offer, input::Intent, paint::Canvas};
+use crate::{connection::Hosting, ending::Ending, frame::Frame, paint::Canvas, screen::Screen};
 use cinderkeep_engine::{Client, Vec2};
 use cinderkeep_sim::Cinderkeep;
 use egui_macroquad::egui;
-use std::time::Duration;
-
-/// Local matches and animations skip what a frame takes beyond this, as when the window is dragged.
-const LONGEST_STEP: Duration = Duration::from_millis(250);
-
-/// What one frame is played and drawn with.
-#[derive(Default)]
-pub struct Frame {
-    /// With nothing held while the menu or the chat is open.
-    pub intent: Intent,
-    pub window: Vec2,
-    pub elapsed: Duration,
-    pub menu_open: bool,
-    pub net_graph: bool,
-    pub shot_trace: bool,
-    pub screen_shake: bool,
-    pub weapon_keys: [String; 4],
-    /// The keys and what they do. Empty but in the first match.
-    pub controls: Vec<(String, &'static str)>,
-    /// Of a watcher's `controls`.
-    pub hint_opacity: f32,
-    /// For a spectator.
-    pub offer: Option<Offer>,
-    /// `None` after the first match of Goals.
-    pub grab_key: Option<String>,
-}
-
-impl Frame {
-    pub fn step(&self) -> Duration {
-        self.elapsed.min(LONGEST_STEP)
-    }
-}
 
 /// One client in the whole window, or the sandbox.
-pub trait Stage {
+pub trait Venue {
     fn update(&mut self, frame: &Frame) -> Option<Ending>;
 
     /// Whether the player has got into the match. Nothing is drawn before that.

@@ -1,10 +1,11 @@
 //! One of the sandbox's clients, with its picture and its controls.
 
 use super::{dials::Dials, draw_title, layout::Column};
+use crate::frame::Frame;
 use crate::hud::{DANGER, Pen};
 use crate::input::Intent;
 use crate::netview::{NetGraph, shot_trace};
-use crate::play::{Frame, Screen, Source};
+use crate::screen::{Screen, Source};
 use crate::watcher::Framing;
 use cinderkeep_engine::{Client, ClientStatus, JoinRequest, LinkProfile, Sandbox, Vec2};
 use cinderkeep_host::fresh_seed;

@@ -1,0 +1,35 @@
+//! What the HUD is told for each frame.
+
+use super::Offer;
+use crate::paint::Projection;
+use cinderkeep_engine::{MatchInfo, Scene, Vec2};
+use cinderkeep_sim::{Cinderkeep, WeaponKind};
+
+pub struct Situation<'a> {
+    pub game: &'a Cinderkeep,
+    /// `None` in a replay.
+    pub info: Option<MatchInfo>,
+    pub scene: &'a Scene,
+    pub projection: Projection,
+    /// In the pane's physical pixels. `None` while the mouse is elsewhere.
+    pub cursor: Option<Vec2>,
+    pub show_notices: bool,
+    pub show_scores: bool,
+    pub show_pings: bool,
+    pub hints: &'a Hints,
+}
+
+/// What the player is told of their keys.
+#[derive(Default)]
+pub struct Hints {
+    /// The bound keys and what they do, such as ("A D", "run"). Empty unless they are to be shown.
+    pub controls: Vec<(String, &'static str)>,
+    /// Of a watcher's `controls`.
+    pub opacity: f32,
+    /// For a spectator.
+    pub offer: Option<Offer>,
+    /// The key that grabs props, if the player is to be told it. Empty if none is bound.
+    pub grab_key: Option<String>,
+    /// The keys that draw the weapons, in the order of [`WeaponKind::ALL`].
+    pub weapon_keys: [String; WeaponKind::ALL.len()],
+}

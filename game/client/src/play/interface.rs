@@ -1,0 +1,73 @@
+//! What lies over a match: the HUD, the panels that tell of a wait, and the chat or the menu.
+
+use super::{Play, focus::Focus, opening_key, spectating};
+use crate::connection::Role;
+use crate::ending::Ending;
+use crate::hud::Pen;
+use crate::menu::{self, Console, PauseChoice};
+use crate::settings::Settings;
+use egui_macroquad::egui;
+
+impl Play {
+    pub fn show_interface(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Ending> {
+        if !self.has_begun() {
+            let (heading, what) = match &self.role {
+                Role::Join(address) => ("Connecting", address.clone()),
+                _ => ("Loading", settings.map_title()),
+            };
+            let progress = self.venue.seat().0.download();
+            return menu::waiting(console, heading, &what, progress).then_some(Ending::Left);
+        }
+        let context = console.context;
+        if let Some(opener) = self.opener.take() {
+            context.input_mut(|input| opening_key::drop_typing_through(&opener, &mut input.events));
+        }
+        self.venue.draw_interface(context, &self.frame);
+        if !self.frame.menu_open {
+            self.tell_of_a_wait(context);
+        }
+        self.show_focused(console, settings)
+    }
+
+    fn tell_of_a_wait(&mut self, context: &egui::Context) {
+        if self.venue.is_reconnecting() {
+            menu::reconnecting(context);
+        } else if self.venue.is_between_maps() || !self.announcement_left.is_zero() {
+            let client = self.venue.seat().0;
+            // Until a map has come, the game is still the last one.
+            let name = client.game().and_then(|game| match client.download() {
+                Some(_) => game.next_map(),
+                None => Some(game.map().name()),
+            });
+            menu::next_map(context, name.unwrap_or_default(), client.download());
+        }
+    }
+
+    fn show_focused(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Ending> {
+        let (context, (client, screen)) = (console.context, self.venue.seat());
+        match &mut self.focus {
+            Focus::Character => {
+                console.keyboard.forget(context);
+                // Or Tab would select a widget, which the arrows and Space would then work.
+                context.memory_mut(|memory| memory.stop_text_input());
+            }
+            Focus::Chat(chat) => {
+                if chat.show(context, Pen::new(context, screen.pane).screen(), client) {
+                    self.focus = Focus::Character;
+                }
+            }
+            Focus::Menu(menu) => {
+                menu.seating = (self.role != Role::Sandbox).then(|| spectating::seating(client));
+                match menu.show(console, settings)? {
+                    PauseChoice::Resume => {}
+                    PauseChoice::Spectate => client.give_up_seat(),
+                    PauseChoice::Join => self.spectating.ask(client),
+                    PauseChoice::Leave => return Some(Ending::Left),
+                    PauseChoice::Quit => return Some(Ending::Quit),
+                }
+                self.focus = Focus::Character;
+            }
+        }
+        None
+    }
+}
