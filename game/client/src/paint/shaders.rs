@@ -1,4 +1,6 @@
 //! The shaders. On software GL every texture read counts, so each does as few as it can.
+//!
+//! Samplers are `highp`, since Mesa would otherwise convert what they read to half floats and back.
 
 use anyhow::{Result, anyhow};
 use macroquad::miniquad::{BlendFactor, BlendState, BlendValue, Equation};
@@ -33,7 +35,7 @@ precision highp float;
 varying vec4 colour;
 varying vec2 texel;
 varying vec2 style;
-uniform sampler2D Texture;
+uniform highp sampler2D Texture;
 void main() {
     vec4 art = mix(vec4(1.0), texture2D(Texture, texel), style.x);
     gl_FragColor = mix(art, art.aaaa, style.y) * colour;
@@ -46,8 +48,8 @@ precision highp float;
 varying vec4 colour;
 varying vec2 texel;
 varying vec2 screen;
-uniform sampler2D Texture;
-uniform sampler2D Light;
+uniform highp sampler2D Texture;
+uniform highp sampler2D Light;
 uniform float Brightest;
 void main() {
     vec4 art = texture2D(Texture, texel);
@@ -68,8 +70,8 @@ void main() {
 const ENLARGED: &str = "#version 100
 precision highp float;
 varying vec2 texel;
-uniform sampler2D Texture;
-uniform sampler2D Backdrop;
+uniform highp sampler2D Texture;
+uniform highp sampler2D Backdrop;
 uniform vec2 Shift;
 void main() {
     vec4 stage = texture2D(Texture, texel + Shift);
