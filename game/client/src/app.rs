@@ -10,7 +10,6 @@ use crate::options::Options;
 use crate::paint::Canvas;
 use crate::play::Play;
 use crate::replay::Viewer;
-use crate::scenery::BACKGROUND;
 use crate::settings::Keeper;
 use crate::shelf::Shelf;
 use crate::showcase::Showcase;
@@ -95,7 +94,6 @@ impl App {
             if self.activity.as_ref().is_none_or(Activity::is_typing) {
                 devices.forget_presses();
             }
-            canvas.clear(BACKGROUND);
             if !self.activity.as_mut().is_some_and(|activity| activity.draw_world(&mut canvas)) {
                 showcase.draw(&mut canvas, window, self.map_on_show());
             }

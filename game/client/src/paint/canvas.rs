@@ -3,10 +3,10 @@
 use super::gallery::Gallery;
 use super::shaders::Materials;
 use super::stage::Stage;
+use super::trim::Trimmer;
 use super::{Colour, Pane, Projection, Sheet, colour};
 use crate::window::BATCH_VERTICES;
 use cinderkeep_engine::Vec2;
-use macroquad::miniquad::{PassAction, RenderingBackend, window};
 use macroquad::prelude as quad;
 
 pub(super) struct Corner {
@@ -17,13 +17,26 @@ pub(super) struct Corner {
     pub flash: f32,
 }
 
+pub(super) struct LoadedSheet {
+    sheet: Sheet,
+    texture: quad::Texture2D,
+    pub size: Vec2,
+    pub trimmer: Trimmer,
+}
+
+impl LoadedSheet {
+    fn new(sheet: Sheet) -> Self {
+        let image = sheet.decode();
+        let texture = quad::Texture2D::from_image(&image);
+        texture.set_filter(quad::FilterMode::Nearest);
+        Self { sheet, size: texture.size().to_array().into(), texture, trimmer: Trimmer::new(&image) }
+    }
+}
+
 pub struct Canvas {
-    /// Only for clearing. macroquad would clear the unused depth buffer too, which is slow on software GL.
-    eraser: Box<dyn RenderingBackend>,
     pub(super) materials: Materials,
     pub(super) stage: Stage,
-    /// Each with its texture and its size.
-    sheets: Vec<(Sheet, quad::Texture2D, Vec2)>,
+    sheets: Vec<LoadedSheet>,
     /// Kept here, so that it outlasts a view, and two panes share it.
     pub(super) gallery: Option<Gallery>,
     mesh: quad::Mesh,
@@ -32,10 +45,8 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// Must come before anything is drawn: a new backend binds a vertex array of its own.
     pub fn new() -> anyhow::Result<Self> {
         Ok(Self {
-            eraser: window::new_rendering_backend(),
             materials: Materials::load()?,
             stage: Stage::new(),
             sheets: Vec::new(),
@@ -46,10 +57,9 @@ impl Canvas {
         })
     }
 
+    /// Only for a window that scenery does not cover, since software GL is slow at it.
     pub fn clear(&mut self, background: Colour) {
-        let clear = PassAction::Clear { color: Some(background.into()), depth: None, stencil: None };
-        self.eraser.begin_default_pass(clear);
-        self.eraser.end_render_pass();
+        quad::clear_background(quad::Color::from(background.to_array()));
     }
 
     /// Shows what `draw` paints in `pane`, which is the projection's window.
@@ -110,19 +120,14 @@ impl Canvas {
         }));
     }
 
-    /// Textures what is added from now on, and returns the sheet's size.
-    pub(super) fn use_sheet(&mut self, sheet: Sheet) -> Vec2 {
-        let index = self.sheets.iter().position(|(known, ..)| *known == sheet).unwrap_or_else(|| {
-            let texture = quad::Texture2D::from_image(&sheet.decode());
-            texture.set_filter(quad::FilterMode::Nearest);
-            let size = texture.size().to_array().into();
-            self.sheets.push((sheet, texture, size));
+    /// Textures what is added from now on.
+    pub(super) fn use_sheet(&mut self, sheet: Sheet) -> &mut LoadedSheet {
+        let index = self.sheets.iter().position(|known| known.sheet == sheet).unwrap_or_else(|| {
+            self.sheets.push(LoadedSheet::new(sheet));
             self.sheets.len() - 1
         });
-        let (_, texture, size) = &self.sheets[index];
-        let (texture, size) = (texture.weak_clone(), *size);
-        self.use_texture(texture);
-        size
+        self.use_texture(self.sheets[index].texture.weak_clone());
+        &mut self.sheets[index]
     }
 
     pub(super) fn use_texture(&mut self, texture: quad::Texture2D) {

@@ -11,6 +11,7 @@ mod shaders;
 mod shapes;
 mod sprite;
 mod stage;
+mod trim;
 
 pub use canvas::Canvas;
 pub use colour::Colour;

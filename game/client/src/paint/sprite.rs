@@ -1,12 +1,14 @@
 //! Pictures cut from sheets.
 
 use super::canvas::Corner;
+use super::trim::Part;
 use super::{ART_PIXEL, Canvas, Colour, colour};
 use cinderkeep_engine::Vec2;
 use macroquad::prelude::Image;
 
 /// Keeps a pixel on a sprite's very edge from reading the frame beside it.
 const INSET_ART_PIXELS: f32 = 1.0 / 64.0;
+const WHOLE: Part = [Vec2::ZERO, Vec2::ONE];
 
 /// An embedded PNG. The canvas loads it when it is first drawn from.
 #[derive(Clone, Copy)]
@@ -104,8 +106,8 @@ impl Sprite {
     }
 
     /// Each corner's offset from the pivot, and its place on the sheet, in art pixels.
-    fn corners(&self) -> [(Vec2, Vec2); 4] {
-        [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|share| {
+    fn corners(&self, [min, max]: Part) -> [(Vec2, Vec2); 4] {
+        [min, min.with_x(max.x), max, min.with_y(max.y)].map(|share| {
             let within = share * self.size;
             let offset = self.direction.rotate((within - self.pivot) * self.mirror * self.scale);
             (offset, self.corner + within + (1.0 - 2.0 * share) * INSET_ART_PIXELS)
@@ -116,7 +118,7 @@ impl Sprite {
 impl Canvas {
     /// Draws `sprite` with its pivot at `at`.
     pub fn sprite(&mut self, sprite: Sprite, at: Vec2) {
-        let (projection, corners) = (self.projection(), sprite.corners());
+        let (projection, corners) = (self.projection(), sprite.corners(WHOLE));
         let reach = corners.iter().fold(Vec2::ZERO, |reach, (offset, _)| reach.max(offset.abs()));
         if !projection.shows(at, reach.max_element() * ART_PIXEL) {
             return;
@@ -124,9 +126,13 @@ impl Canvas {
         // By a corner, since a pivot may lie in the middle of a pixel.
         let first = projection.to_pixels(at) + corners[0].0 * projection.scale();
         let pivot = (first + 0.5).floor() - corners[0].0 * projection.scale();
-        let sheet_size = self.use_sheet(sprite.sheet);
+        let sheet = self.use_sheet(sprite.sheet);
+        let Some(drawn) = sheet.trimmer.drawn_part(sprite.corner.as_uvec2(), sprite.size.as_uvec2()) else {
+            return;
+        };
+        let sheet_size = sheet.size;
         self.add_corners(
-            corners.map(|(offset, texel)| Corner {
+            sprite.corners(drawn).map(|(offset, texel)| Corner {
                 pixel: pivot + offset * projection.scale(),
                 texel: Some(texel / sheet_size),
                 colour: sprite.tint,
@@ -145,14 +151,23 @@ mod tests {
 
     #[test]
     fn a_sprite_reads_nothing_of_the_frames_beside_it() {
-        for (_, texel) in GUN.corners() {
+        for (_, texel) in GUN.corners(WHOLE) {
             assert!(texel.cmpgt(Vec2::new(40.0, 8.0)).all() && texel.cmplt(Vec2::new(60.0, 16.0)).all());
         }
     }
 
     #[test]
+    fn a_part_of_a_sprite_lies_where_it_does_in_the_whole() {
+        let gun = GUN.flip_x(true).turn(Vec2::from_angle(1.0)).scale(Vec2::new(2.0, 0.5));
+        let [(first_offset, first_texel), _, (last_offset, last_texel), _] = gun.corners(WHOLE);
+        let [(offset, texel), ..] = gun.corners([Vec2::splat(0.25), Vec2::ONE]);
+        assert!(offset.distance(first_offset.lerp(last_offset, 0.25)) < 1e-4);
+        assert!(texel.distance(first_texel.lerp(last_texel, 0.25)) < 1e-4);
+    }
+
+    #[test]
     fn a_sprite_turned_to_the_left_and_flipped_is_its_mirror_image() {
-        assert_eq!(GUN.flip_y(true).turn(Vec2::NEG_X).corners(), GUN.flip_x(true).corners());
-        assert_eq!(GUN.flip_x(true).corners()[0].0, Vec2::new(4.0, -6.0));
+        assert_eq!(GUN.flip_y(true).turn(Vec2::NEG_X).corners(WHOLE), GUN.flip_x(true).corners(WHOLE));
+        assert_eq!(GUN.flip_x(true).corners(WHOLE)[0].0, Vec2::new(4.0, -6.0));
     }
 }

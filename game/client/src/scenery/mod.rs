@@ -12,7 +12,7 @@ mod motes;
 mod plan;
 mod tiles;
 
-use crate::paint::{Canvas, Colour, colour};
+use crate::paint::Canvas;
 use chunks::Chunks;
 use cinderkeep_engine::{Random, Vec2, glam::IVec2, glam::Vec3};
 use cinderkeep_sim::art::{Art, Depth};
@@ -21,9 +21,6 @@ use custom::Custom;
 use look::Look;
 use plan::Plan;
 use std::cell::{Cell, OnceCell, RefCell};
-
-/// Where no scenery is drawn, as between the sandbox's panes.
-pub const BACKGROUND: Colour = colour::rgb(0x11101b);
 
 pub struct Scenery {
     size: Vec2,

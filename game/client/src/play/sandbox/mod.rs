@@ -11,7 +11,7 @@ use crate::ending::Ending;
 use crate::frame::Frame;
 use crate::hud::{self, DIM, EMBER, Pen, Span, TEXT};
 use crate::netview::shot_trace;
-use crate::paint::Canvas;
+use crate::paint::{Canvas, Colour, colour};
 use crate::screen::Screen;
 use choice::Choice;
 use cinderkeep_engine::{Client, Sandbox, Vec2};
@@ -21,6 +21,8 @@ use desk::Desk;
 use egui_macroquad::egui::{self, Align2, Stroke, StrokeKind, vec2};
 use layout::Column;
 
+/// Around the panes.
+const BACKGROUND: Colour = colour::rgb(0x11101b);
 const HELP: [(&str, &str); 6] = [
     ("F1, F2", "choose a client, or click its view"),
     ("F3", "net graphs"),
@@ -116,6 +118,7 @@ impl Venue for Workbench {
     }
 
     fn draw_world(&mut self, canvas: &mut Canvas) {
+        canvas.clear(BACKGROUND);
         self.server_screen.draw_world(canvas, self.sandbox.server_mut().scene(), &self.map);
         for desk in &self.desks {
             let client = self.sandbox.client(desk.client);
