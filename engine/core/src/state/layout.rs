@@ -60,7 +60,6 @@ pub(crate) struct Word {
 pub(crate) struct FieldLayout {
     pub name: String,
     pub range: Range<usize>,
-    pub continuous: bool,
     /// Whether most clients see it change only now and then.
     pub quiet: bool,
 }
@@ -156,7 +155,7 @@ impl Layout {
         if self.fields.len() == fields_before && !inner.in_container && !range.is_empty() {
             let continuous = self.words[range.clone()].iter().any(|it| it.kind.is_continuous());
             let quiet = !continuous || inner.owner_only;
-            self.fields.push(FieldLayout { name: inner.path, range, continuous, quiet });
+            self.fields.push(FieldLayout { name: inner.path, range, quiet });
         }
     }
 

@@ -11,12 +11,6 @@ fn zigzag(value: i32) -> u32 {
     ((value << 1) ^ (value >> 31)) as u32
 }
 
-/// The bits that [`BitWriter::signed`] takes for `value`.
-pub(crate) fn signed_cost(value: i32) -> u32 {
-    let digits = (u64::from(zigzag(value)) + 1).ilog2();
-    2 * (digits + 1).ilog2() + 1 + digits
-}
-
 /// The most bits that move in one step, so that they fit a `u64` at any offset in a byte.
 const WIDEST: u32 = 56;
 
@@ -142,6 +136,12 @@ impl<'a> BitReader<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The bits that [`BitWriter::signed`] takes for `value`.
+    fn signed_cost(value: i32) -> u32 {
+        let digits = (u64::from(zigzag(value)) + 1).ilog2();
+        2 * (digits + 1).ilog2() + 1 + digits
+    }
 
     #[test]
     fn numbers_of_every_size_survive_at_their_stated_cost() {

@@ -3,13 +3,13 @@
 use super::Packet;
 use super::acks::Acks;
 use super::bits::{BitReader, BitWriter};
+use super::delta;
 use super::segment::Receipt;
 use crate::codec::Layout;
 use crate::hits::{Claim, Sight};
-use crate::input::{InputFrame, InputWords, USUAL_FRAMES};
+use crate::input::{InputFrame, USUAL_FRAMES};
 use crate::time::Moment;
 use crate::{NetId, Tick};
-use std::ops::Range;
 
 /// More than a second of inputs at the highest rate.
 const MAX_FRAMES: usize = 160;
@@ -50,7 +50,7 @@ pub(crate) fn write<'a>(
             Some(previous) => writer.number(frame.tick.since(previous.tick) - 1),
             None => writer.bits(frame.tick.0, 16),
         }
-        write_words(writer, layout, &frame.words, previous);
+        delta::write(writer, layout, &frame.words, previous.map(|it| &it.words[..]));
         writer.signed(lag(frame).wrapping_sub(previous.map_or(0, lag)));
         write_claims(writer, &frame.sight);
         if writer.len() >= Packet::MAX_DATAGRAM_BYTES * 8 {
@@ -87,49 +87,13 @@ pub(crate) fn read(
             Some(previous) => previous.tick + reader.number()? + 1,
             None => now.nearest_with(reader.bits(16)? as u16),
         };
-        let words = read_words(reader, layout, previous)?;
+        let words = delta::read(reader, layout, previous.map(|it| &it.words[..]))?;
         let lag = previous.map_or(0, lag).wrapping_add(reader.signed()?);
         let moment = Moment(Moment::of(tick).0.saturating_add_signed(-i64::from(lag)));
         let sight = read_claims(reader, moment)?;
         frames.push(InputFrame { tick, words, sight });
     }
     Some(header)
-}
-
-/// The first input of a datagram goes by zeros.
-fn word_of(previous: Option<&InputFrame>, at: usize) -> i32 {
-    previous.map_or(0, |frame| frame.words[at])
-}
-
-/// A bit for each field that says whether it has changed, and then by how much. The fields that seldom
-/// change take one bit together if none has.
-fn write_words(writer: &mut BitWriter, layout: &Layout, words: &[i32], previous: Option<&InputFrame>) {
-    let change = |at: usize| layout.words[at].kind.difference(words[at], word_of(previous, at));
-    let has_changed = |range: &Range<usize>| range.clone().any(|at| change(at) != 0);
-    let any_quiet_changed = layout.fields.iter().any(|field| field.quiet && has_changed(&field.range));
-    writer.flag(any_quiet_changed);
-    for field in layout.fields.iter().filter(|field| any_quiet_changed || !field.quiet) {
-        let changed = has_changed(&field.range);
-        writer.flag(changed);
-        field.range.clone().filter(|_| changed).for_each(|at| writer.signed(change(at)));
-    }
-}
-
-fn read_words(
-    reader: &mut BitReader<'_>,
-    layout: &Layout,
-    previous: Option<&InputFrame>,
-) -> Option<InputWords> {
-    let mut words = previous.map_or_else(|| layout.words.iter().map(|_| 0).collect(), |it| it.words.clone());
-    let any_quiet_changed = reader.flag()?;
-    for field in layout.fields.iter().filter(|field| any_quiet_changed || !field.quiet) {
-        if reader.flag()? {
-            for at in field.range.clone() {
-                words[at] = layout.words[at].kind.wrap(words[at].wrapping_add(reader.signed()?));
-            }
-        }
-    }
-    Some(words)
 }
 
 /// How far the picture was behind the input's tick. It changes little from one input to the next.

@@ -4,7 +4,7 @@
 //! is its length and then its bits, with inputs as differences from the turn before.
 
 use super::bits::{BitReader, BitWriter};
-use super::delta::{self, Baseline};
+use super::delta;
 use crate::PlayerId;
 use crate::codec::Layout;
 use crate::input::InputWords;
@@ -92,9 +92,9 @@ fn read_command(reader: &mut BitReader<'_>, calls: usize) -> Option<Command> {
     })
 }
 
-fn baseline(before: &Inputs, player: PlayerId) -> Option<Baseline<'_>> {
+fn baseline(before: &Inputs, player: PlayerId) -> Option<&[i32]> {
     let at = before.binary_search_by_key(&player, |(player, _)| *player).ok()?;
-    Some(Baseline { age: 1, words: &before[at].1 })
+    Some(&before[at].1[..])
 }
 
 pub(crate) fn write_inputs(writer: &mut BitWriter, layout: &Layout, inputs: &Inputs, before: &Inputs) {
@@ -107,10 +107,10 @@ pub(crate) fn write_inputs(writer: &mut BitWriter, layout: &Layout, inputs: &Inp
     }
     for (player, words) in inputs {
         let baseline = baseline(before, *player);
-        let changed = baseline.is_none_or(|it| it.words != &words[..]);
+        let changed = baseline.is_none_or(|it| it != &words[..]);
         writer.flag(changed);
         if changed {
-            delta::write(writer, layout, words, baseline.as_slice());
+            delta::write(writer, layout, words, baseline);
         }
     }
 }
@@ -123,15 +123,13 @@ pub(crate) fn read_inputs(reader: &mut BitReader<'_>, layout: &Layout, before: &
         }
         false => before.iter().map(|(player, _)| *player).collect(),
     };
-    let mut words = Vec::new();
     let mut read = |player: PlayerId| {
         let baseline = baseline(before, player);
-        words.clear();
-        match reader.flag()? {
-            true => delta::read(reader, layout, baseline.as_slice(), &mut words)?,
-            false => words.extend(baseline?.words),
-        }
-        Some((player, words.iter().copied().collect()))
+        let words = match reader.flag()? {
+            true => delta::read(reader, layout, baseline)?,
+            false => baseline?.iter().copied().collect(),
+        };
+        Some((player, words))
     };
     players
         .is_sorted_by(|first, second| first < second)

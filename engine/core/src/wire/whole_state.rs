@@ -34,7 +34,7 @@ impl WholeState {
             writer.flag(true);
             previous.write_id(writer, id);
             writer.number(kind.into());
-            delta::write(writer, &schema.object_type(kind).layout, words, &[]);
+            delta::write(writer, &schema.object_type(kind).layout, words, None);
         }
         writer.flag(false);
         writer.as_bytes().to_vec()
@@ -47,12 +47,11 @@ impl WholeState {
         let offset =
             u64::from(reader.number().filter(|high| *high < 1 << 20)?) << 32 | u64::from(reader.number()?);
         let inputs = turn::read_inputs(reader, &schema.input, &Vec::new())?;
-        let (mut objects, mut words) = (History::default(), Vec::new());
+        let mut objects = History::default();
         while reader.flag()? {
             let id = previous.read_id(reader).filter(|_| objects.iter().len() < MAX_OBJECTS)?;
             let kind = reader.number().filter(|kind| (*kind as usize) < schema.objects.len())? as Kind;
-            words.clear();
-            delta::read(reader, &schema.object_type(kind).layout, &[], &mut words)?;
+            let words: Vec<i32> = delta::read(reader, &schema.object_type(kind).layout, None)?;
             objects.track(id, kind, words.len()).insert(tick, Some(&words));
         }
         Some((Self { tick, counters, offset, inputs }, objects))
