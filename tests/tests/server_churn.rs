@@ -1,4 +1,4 @@
-//! Clients that come and go leave nothing behind. The test counts its process's heap, so it is alone here.
+//! Clients that come and go leave nothing behind.
 
 mod raw_client;
 
@@ -8,12 +8,13 @@ use cinderkeep_quic::{Identity, Limits, Listener};
 use cinderkeep_tests::{YARD, wait_for};
 use quinn::TransportConfig;
 use raw_client::{Fallible, RawClient, first_packet, hello};
-use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
 use std::net::{SocketAddr, UdpSocket};
-use std::{alloc::System, time::Duration};
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
+use tokio::sync::oneshot;
 
-#[global_allocator]
-static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+/// What the server's thread has allocated and not freed.
+static HEAP_BYTES: AtomicI64 = AtomicI64::new(0);
 
 const SEATS: u32 = 128;
 const STAGES: u32 = 7;
@@ -21,8 +22,24 @@ const STAGES: u32 = 7;
 const BATCHES: u32 = 72;
 
 fn heap_bytes() -> i64 {
-    let stats = HEAP.stats();
-    stats.bytes_allocated as i64 - stats.bytes_deallocated as i64
+    HEAP_BYTES.load(Ordering::Relaxed)
+}
+
+/// Serves until the result is dropped. A lone match runs on the network's thread, so all of it is counted.
+fn serve_counting(listener: Listener, settings: &MatchSettings) -> oneshot::Sender<()> {
+    let (server, (running, dropped)) = (settings.start().unwrap(), oneshot::channel());
+    std::thread::spawn(move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let stop = async { format!("the test is over: {:?}", dropped.await) };
+        let (mut serving, mut is_over) = (Box::pin(listener.serve(server, stop)), false);
+        while !is_over {
+            let a_while =
+                async { tokio::time::timeout(Duration::from_millis(5), &mut serving).await.is_ok() };
+            let counted = allocation_counter::measure(|| is_over = runtime.block_on(a_while));
+            HEAP_BYTES.fetch_add(counted.bytes_current, Ordering::Relaxed);
+        }
+    });
+    running
 }
 
 /// QUIC keeps closed connections for a moment, so this waits until the heap has stopped shrinking.
@@ -104,7 +121,7 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
     limits.joins_per_minute = 10_000;
     let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
     let (server, gate) = (listener.local_addr(), listener.gate());
-    let _hosted = listener.with_limits(limits).spawn(settings.start().unwrap()).unwrap();
+    let _hosted = serve_counting(listener.with_limits(limits), &settings);
 
     let churn = |batches| {
         for _ in 0..batches {
@@ -120,7 +137,10 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
         peak
     };
     // Tables keep the room that they once needed, so they are grown before the count.
-    churn(BATCHES / 2);
+    for _ in 0..2 {
+        churn(BATCHES / 2);
+        settled_heap_bytes();
+    }
     let before = settled_heap_bytes();
 
     let (peak, cycles) = (churn(BATCHES), i64::from(BATCHES * STAGES * 2));
@@ -128,6 +148,7 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
     let after = wait_for("the heap to come back to within 100 bytes a cycle", || {
         Some(settled_heap_bytes()).filter(|after| after - before < 100 * cycles)
     });
+    assert!(before > 10_000, "the server's heap is not being counted");
     println!("{cycles} cycles; heap: {before} bytes before, {peak} at their end, {after} after");
 
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
