@@ -36,6 +36,11 @@ impl NetId {
         NetId { root: self.root, path }
     }
 
+    /// The object that made it, where the id tells.
+    pub(crate) fn parent(self) -> Option<NetId> {
+        (1..Self::HASHED).contains(&self.path).then_some(NetId { root: self.root, path: 0 })
+    }
+
     pub(crate) fn bits(self) -> u64 {
         u64::from(self.root) << 32 | u64::from(self.path)
     }

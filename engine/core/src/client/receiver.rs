@@ -2,11 +2,12 @@
 
 use super::events::EventInbox;
 use super::lessons::Lessons;
-use super::unpacker::{Known, Place, Unpacked};
+use super::unpacker::{Known, Unpacked};
 use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::wire::acks::{Acks, LossMeter};
 use crate::wire::bits::BitReader;
+use crate::wire::mask::Place;
 use crate::wire::snapshot::{BASELINE_SECONDS, Bearings, LATE_SECONDS, SnapshotHeader};
 use crate::{NetId, PlayerId, Schema, Tick, TickRate};
 use fnv::FnvHashMap;
@@ -15,6 +16,8 @@ use std::time::Duration;
 
 /// Bounds what a server can make a client store.
 const MAX_OBJECTS: usize = 1 << 16;
+/// Forgetting visits every object, so it is done only this often.
+const FORGETTING_TICKS: u32 = 16;
 
 /// The objects that `player` predicts at `tick`. They are in every snapshot, so one that is known
 /// only from an earlier tick is gone or no longer theirs.
@@ -92,9 +95,11 @@ impl Receiver {
         }
         self.loss.count(self.acks.receive(header.sequence)?);
         self.bearings.note(&header);
+        if tick.0 / FORGETTING_TICKS > self.newest.0 / FORGETTING_TICKS {
+            self.confirmed.forget_before(tick - (LATE_SECONDS + BASELINE_SECONDS) * hz);
+        }
         if tick > self.newest {
             (self.newest, self.newest_at) = (tick, now);
-            self.confirmed.forget_before(tick - (LATE_SECONDS + BASELINE_SECONDS) * hz);
         }
         self.commit(tick);
         let known = || truths(&self.confirmed, tick, &self.schema, self.player).count();

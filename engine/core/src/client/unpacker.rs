@@ -4,18 +4,15 @@ use super::lessons::Pages;
 use crate::coding::book::Topic;
 use crate::coding::guess::{Ages, MAX_BASELINES, Timing};
 use crate::coding::range::RangeDecoder;
-use crate::coding::record::{Setting, ZEROS};
+use crate::coding::record::{Setting, ZEROS, without_secrets};
 use crate::simulation::queue::Queue;
 use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::wire::bits::BitReader;
 use crate::wire::item::{ChunkHead, MAX_STATES, PieceHead, Previous, Tag};
-use crate::wire::mask::slots;
+use crate::wire::mask::{Place, slots, width};
 use crate::{NetId, Schema, Tick};
 use fnv::FnvHashMap;
-
-/// A block's number and a slot in it.
-pub(super) type Place = (u32, u8);
 
 /// What a datagram is decoded against.
 pub(super) struct Known<'a> {
@@ -67,7 +64,7 @@ impl Unpacked {
                         self.read_updates(reader, &head, known)?;
                     }
                 }
-                Tag::Event => self.read_event(reader, known)?,
+                Tag::Event => self.read_event(reader, MAX_STATES - room, known)?,
                 Tag::Grave => self.gone.push((previous.read_id(reader)?, reader.number()?, reader.flag()?)),
                 Tag::Piece => {
                     let head = self.piece.insert(PieceHead::read(reader)?);
@@ -127,16 +124,26 @@ impl Unpacked {
         decoder.finish()
     }
 
-    fn read_event(&mut self, reader: &mut BitReader<'_>, known: &Known<'_>) -> Option<()> {
-        let (tick, id) = (known.tick - reader.number()?, Previous::default().read_id(reader)?);
+    /// `states` is how many have been read.
+    fn read_event(&mut self, reader: &mut BitReader<'_>, states: u32, known: &Known<'_>) -> Option<()> {
+        let position = if reader.flag()? { Some(reader.bits(width(states))?) } else { None };
+        let tick = known.tick - reader.number()?;
+        let (id, emitter) = match position {
+            Some(position) => {
+                let (id, kind, words) = self.objects.iter().nth(position as usize)?;
+                let info = known.schema.object_type(kind);
+                let path = info.header(words).children.wrapping_sub(reader.number()?);
+                (NetId { root: id.root, path }, without_secrets(&info.layout, words))
+            }
+            None => (Previous::default().read_id(reader)?, ZEROS),
+        };
         let (kind, timing) = (read_kind(reader, known.schema.events.len())?, Timing::new(tick, Ages::new()));
-        let setting = Setting { timing: &timing, baselines: [&ZEROS; MAX_BASELINES], is_owned: false };
-        let mut decoder = RangeDecoder::new(reader);
-        known.pages.get(Topic::of_event(kind, known.schema)).decode(
-            &setting,
-            &mut decoder,
-            &mut self.words,
-        )?;
+        let setting = Setting { timing: &timing, baselines: [&ZEROS, &emitter, &ZEROS], is_owned: false };
+        let (page, mut decoder) = (
+            known.pages.get(Topic::of_event(kind, position.is_some(), known.schema)),
+            RangeDecoder::new(reader),
+        );
+        page.decode(&setting, &mut decoder, &mut self.words)?;
         self.events.push(id, kind, |out| out.append(&mut self.words));
         self.event_ticks.push(tick);
         decoder.finish()

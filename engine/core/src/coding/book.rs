@@ -4,14 +4,15 @@ use super::guess::Ages;
 use super::page::Page;
 use crate::Schema;
 use crate::state::layout::Layout;
-use crate::state::schema::Kind;
+use crate::state::schema::{Kind, TypeInfo};
 use std::sync::{Arc, OnceLock};
 
 /// The greatest age of a newest baseline in each class but the last. Class 0 is for whole states.
 const CLASS_LIMITS: [u16; 7] = [0, 1, 2, 3, 5, 8, 14];
 const CLASSES: usize = CLASS_LIMITS.len() + 1;
 
-/// What a page is about: a type of event, or a type of object at some distance from its baselines.
+/// What a page is about: a type of object at some distance from its baselines, or a type of event with
+/// or without its emitter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Topic(u32);
 
@@ -21,8 +22,8 @@ impl Topic {
         Self((usize::from(kind) * CLASSES + CLASS_LIMITS.partition_point(|limit| *limit < age)) as u32)
     }
 
-    pub fn of_event(kind: Kind, schema: &Schema) -> Self {
-        Self((schema.objects.len() * CLASSES) as u32 + u32::from(kind))
+    pub fn of_event(kind: Kind, has_emitter: bool, schema: &Schema) -> Self {
+        Self((schema.objects.len() * CLASSES) as u32 + 2 * u32::from(kind) + u32::from(has_emitter))
     }
 
     pub fn index(self) -> usize {
@@ -43,22 +44,34 @@ impl Book {
     }
 
     pub fn topics(&self) -> impl ExactSizeIterator<Item = Topic> + use<> {
-        (0..Topic::of_event(0, &self.schema).0 + self.schema.events.len() as u32).map(Topic)
+        (0..Topic::of_event(self.schema.events.len() as Kind, false, &self.schema).0).map(Topic)
     }
 
     fn event_kind(&self, topic: Topic) -> Option<usize> {
-        topic.index().checked_sub(self.schema.objects.len() * CLASSES)
+        Some(topic.index().checked_sub(self.schema.objects.len() * CLASSES)? / 2)
+    }
+
+    pub fn has_emitter(&self, topic: Topic) -> bool {
+        self.event_kind(topic).is_some() && topic.index() % 2 == 1
     }
 
     pub fn is_whole(&self, topic: Topic) -> bool {
         self.event_kind(topic).is_some() || topic.index().is_multiple_of(CLASSES)
     }
 
-    pub fn layout(&self, topic: Topic) -> &Layout {
+    fn info(&self, topic: Topic) -> &TypeInfo {
         match self.event_kind(topic) {
-            Some(kind) => &self.schema.events[kind].layout,
-            None => &self.schema.objects[topic.index() / CLASSES].layout,
+            Some(kind) => &self.schema.events[kind],
+            None => &self.schema.objects[topic.index() / CLASSES],
         }
+    }
+
+    pub fn is_sent(&self, topic: Topic) -> bool {
+        !self.info(topic).audience.is_nobody
+    }
+
+    pub fn layout(&self, topic: Topic) -> &Layout {
+        &self.info(topic).layout
     }
 
     pub fn prior(&self, topic: Topic) -> &Page {

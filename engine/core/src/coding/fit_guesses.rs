@@ -1,6 +1,6 @@
 //! Choosing, from samples, what each word is guessed from.
 
-use super::book::Topic;
+use super::book::{Book, Topic};
 use super::guess::{ACTIVITIES, CURVES, Guess, Rate, SCALE_POINT, Trend};
 use super::page::{Group, Page, WordPlan};
 use super::record::{MAX_STRIDE, Setting};
@@ -10,16 +10,17 @@ use arrayvec::ArrayVec;
 
 /// Rates are tried for every pair of moving words, so on few samples.
 const RATE_SAMPLES: usize = 127;
+const EMITTER_SAMPLES: usize = 32;
 const GUESS_SAMPLES: usize = 1_000;
 /// How many of the words before it a word of a whole state may be guessed from.
 const NEIGHBOURS: u8 = 5;
-const MAX_CANDIDATES: usize = CURVES as usize + 3;
+const MAX_CANDIDATES: usize = CURVES as usize + 4;
 
 /// About the quarter bits that the word takes after `guess`.
 fn cost(plan: &WordPlan, guess: Guess, setting: &Setting<'_>, state: &[i32]) -> u32 {
     let (value, trend) =
         (state[usize::from(plan.at)], Trend::of(plan.kind, plan.at.into(), &setting.baselines));
-    let guess = trend.guess(guess, plan.rate, setting.timing, [state, setting.baselines[0]]);
+    let guess = trend.guess(guess, plan.rate, setting, state);
     match u64::from(plan.kind.difference(value, guess).unsigned_abs()) {
         0 => 0,
         _ if value == trend.last || value == 0 => 6,
@@ -72,6 +73,15 @@ fn typical_scale(plan: &WordPlan, rate: u8, samples: &Samples, topic: Topic) -> 
     (agreeing >= 8 && 2 * agreeing > scales.len()).then_some(median.try_into().ok()?)
 }
 
+/// The word of the emitter that guesses the word best.
+fn likeliest_of_emitter(plan: &WordPlan, samples: &Samples, topic: Topic) -> Guess {
+    let mut costs = [0; MAX_STRIDE];
+    samples.visit(topic, EMITTER_SAMPLES, |setting, state| {
+        (0..).zip(&mut costs).for_each(|(at, sum)| *sum += cost(plan, Guess::Emitter(at), setting, state));
+    });
+    Guess::Emitter((0..).zip(costs).min_by_key(|(_, cost)| *cost).map_or(0, |(at, _)| at))
+}
+
 fn candidates(page: &Page, plan: &WordPlan, mean: Option<i32>) -> ArrayVec<Guess, MAX_CANDIDATES> {
     let mut guesses = ArrayVec::from_iter([Guess::LAST]);
     guesses.extend((!plan.kind.is_continuous()).then_some(Guess::Tick));
@@ -92,7 +102,8 @@ fn candidates(page: &Page, plan: &WordPlan, mean: Option<i32>) -> ArrayVec<Guess
 }
 
 /// Chooses each word's guess for each activity.
-pub(super) fn fit_guesses(page: &mut Page, samples: &Samples, topic: Topic, is_whole: bool) {
+pub(super) fn fit_guesses(page: &mut Page, samples: &Samples, topic: Topic, book: &Book) {
+    let is_whole = book.is_whole(topic);
     let mut sums = [(0i64, 0i64); MAX_STRIDE];
     if is_whole {
         samples.visit(topic, GUESS_SAMPLES, |_, state| {
@@ -102,17 +113,21 @@ pub(super) fn fit_guesses(page: &mut Page, samples: &Samples, topic: Topic, is_w
         });
     }
     let mean = |at: u8| is_whole.then(|| (sums[usize::from(at)].0 / sums[usize::from(at)].1.max(1)) as i32);
-    let choices: ArrayVec<_, MAX_STRIDE> =
+    let mut choices: ArrayVec<_, MAX_STRIDE> =
         page.words.iter().map(|plan| candidates(page, plan, mean(plan.at))).collect();
+    if book.has_emitter(topic) {
+        for (plan, guesses) in page.words.iter().zip(&mut choices) {
+            guesses.push(likeliest_of_emitter(plan, samples, topic));
+        }
+    }
     let mut costs = [[[0u32; MAX_CANDIDATES]; ACTIVITIES]; MAX_STRIDE];
     samples.visit(topic, GUESS_SAMPLES, |setting, state| {
         for ((plan, guesses), costs) in page.words.iter().zip(&choices).zip(&mut costs) {
             let trend = Trend::of(plan.kind, plan.at.into(), &setting.baselines);
-            let activity = match plan.group {
-                Group::Moving | Group::Driven => trend.activity(setting.timing),
-                _ if state[usize::from(plan.at)] == trend.last => continue,
-                _ => 0,
-            };
+            if plan.group >= Group::Restless && state[usize::from(plan.at)] == trend.last {
+                continue;
+            }
+            let activity = plan.activity(&trend, setting.timing);
             for (sum, guess) in costs[activity].iter_mut().zip(guesses) {
                 *sum += cost(plan, *guess, setting, state);
             }

@@ -2,17 +2,18 @@
 
 use super::book::Topic;
 use super::odds::{Counts, Odds};
-use super::page::{Page, WordPlan};
-use super::record::{MAX_STRIDE, Source, differs, group_symbol, walk};
+use super::page::Page;
+use super::record::MAX_STRIDE;
 use super::samples::Samples;
-use super::symbol::{self, Expectation, FAVOURITES, Favourites, SYMBOLS};
+use super::survey::survey;
+use super::symbol::{self, FAVOURITES, Favourites, SYMBOLS};
 use crate::wire::bits::BitWriter;
 
 /// The commonest values of a stream, by the method of Misra and Gries.
 #[derive(Clone, Copy, Default)]
 struct Commonest {
     /// Values, and how often each was seen at least.
-    leaders: [(i32, u16); 16],
+    leaders: [(i32, u16); 32],
     seen: u16,
 }
 
@@ -28,42 +29,9 @@ impl Commonest {
 
     fn favourites(mut self) -> [i32; FAVOURITES] {
         self.leaders.sort_unstable_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let least = (self.seen / 64).max(4);
+        let least = (self.seen / 100).max(3);
         std::array::from_fn(|place| if self.leaders[place].1 >= least { self.leaders[place].0 } else { 0 })
     }
-}
-
-/// Reports each word of a known state.
-struct Survey<'a, F> {
-    state: &'a [i32],
-    /// Takes the context and the symbol, and for a word its place, value and error.
-    note: &'a mut F,
-}
-
-impl<F: FnMut(usize, symbol::Symbol, Option<(u8, i32, i32)>)> Source for Survey<'_, F> {
-    fn word(&mut self, plan: &WordPlan, context: usize, expected: &Expectation<'_>) -> Option<i32> {
-        let value = self.state[usize::from(plan.at)];
-        (self.note)(context, expected.symbol(value), Some((plan.at, value, expected.error(value))));
-        Some(value)
-    }
-
-    fn has_changed(&mut self, group: &[WordPlan], context: usize, last: &[i32]) -> Option<bool> {
-        let has_changed = differs(group, self.state, last);
-        (self.note)(context, group_symbol(has_changed), None);
-        Some(has_changed)
-    }
-}
-
-fn survey(
-    page: &Page,
-    samples: &Samples,
-    topic: Topic,
-    mut note: impl FnMut(usize, symbol::Symbol, Option<(u8, i32, i32)>),
-) {
-    let known = &mut [0; MAX_STRIDE][..page.words.len()];
-    samples.visit(topic, usize::MAX, |setting, state| {
-        walk(page, setting, &mut Survey { state, note: &mut note }, known);
-    });
 }
 
 /// Levels come first, and steps are sought among what they leave.
@@ -71,8 +39,12 @@ pub(super) fn fit_favourites(page: &mut Page, samples: &Samples, topic: Topic) {
     for is_level in [true, false] {
         let mut commonest = [Commonest::default(); MAX_STRIDE];
         survey(page, samples, topic, |_, symbol, word| {
-            if let Some((at, value, error)) = word.filter(|_| symbol > symbol::ONE_UNDER) {
-                commonest[usize::from(at)].add(if is_level { value } else { error });
+            if let Some(it) = word.filter(|_| symbol::plain_count(symbol) > 2) {
+                commonest[usize::from(it.plan.at)].add(if is_level {
+                    it.value
+                } else {
+                    it.expected.error(it.value)
+                });
             }
         });
         for plan in &mut page.words {
@@ -86,25 +58,27 @@ pub(super) fn fit_favourites(page: &mut Page, samples: &Samples, topic: Topic) {
 pub(super) fn measure(page: &Page, samples: &Samples, topic: Topic, counts: &mut Vec<Counts>) -> f32 {
     let mut plain_bits = 0u32;
     counts.clear();
-    counts.resize(page.odds.len(), [0; SYMBOLS]);
+    counts.resize(page.contexts.len(), [0; SYMBOLS]);
     survey(page, samples, topic, |context, symbol, _| {
         counts[context][usize::from(symbol)] += 1;
         plain_bits += u32::from(symbol::plain_count(symbol));
     });
-    plain_bits as f32 + page.odds.iter().zip(counts).map(|(odds, counts)| odds.cost(counts)).sum::<f32>()
+    plain_bits as f32
+        + counts.iter().enumerate().map(|(context, counts)| page.odds(context).cost(counts)).sum::<f32>()
 }
 
 /// Replaces the odds that are worth their own bits, where each sample stands for `weight` states to
 /// come. Returns the bits that this saves on the samples.
 pub(super) fn fit_odds(page: &mut Page, counts: &[Counts], weight: f32, scratch: &mut BitWriter) -> f32 {
     let mut saved = 0.0;
-    for (odds, counts) in page.odds.iter_mut().zip(counts).filter(|(_, it)| **it != [0; SYMBOLS]) {
+    for (context, counts) in counts.iter().enumerate().filter(|(_, it)| **it != [0; SYMBOLS]) {
         let fitted = Odds::from_counts(counts);
         scratch.truncate(0);
         fitted.write(scratch);
-        let gain = odds.cost(counts) - fitted.cost(counts);
+        let gain = page.odds(context).cost(counts) - fitted.cost(counts);
         if is_worthwhile(gain, scratch.len(), weight) {
-            (*odds, saved) = (fitted, saved + gain);
+            page.set_odds(context, fitted);
+            saved += gain;
         }
     }
     saved

@@ -1,6 +1,6 @@
 //! Guessing a word from what both peers have. It is all whole numbers, which wrap, so that peers agree.
 
-use super::record::ZEROS;
+use super::record::{Setting, ZEROS};
 use crate::Tick;
 use crate::state::layout::WordKind;
 use crate::wire::bits::{BitReader, BitWriter};
@@ -29,6 +29,8 @@ pub(super) enum Guess {
     /// Another word of the same state, coded before it.
     Word(u8),
     Constant(i32),
+    /// A word of the object that emitted the event.
+    Emitter(u8),
 }
 
 /// The last value, half its slope, its slope, the slope over all baselines, half a parabola, a parabola.
@@ -46,7 +48,8 @@ impl Guess {
             Self::PresentRate => 7,
             Self::Tick => 8,
             Self::Constant(_) => 9,
-            Self::Word(at) => 10 + u32::from(at),
+            Self::Word(at) => 10 + 2 * u32::from(at),
+            Self::Emitter(at) => 11 + 2 * u32::from(at),
         });
         if let Self::Constant(value) = self {
             writer.signed(value);
@@ -60,7 +63,10 @@ impl Guess {
             7 => Self::PresentRate,
             8 => Self::Tick,
             9 => Self::Constant(reader.signed()?),
-            word => Self::Word(Some(word - 10).filter(|at| (*at as usize) < words)? as u8),
+            code if code % 2 == 0 => {
+                Self::Word(Some(code / 2 - 5).filter(|at| (*at as usize) < words)? as u8)
+            }
+            code => Self::Emitter(u8::try_from(code / 2 - 5).ok()?),
         })
     }
 }
@@ -122,6 +128,7 @@ pub(super) struct Trend {
 }
 
 /// A state's baselines, newest first. The oldest stands in for missing ones, and zeros for all.
+/// An event has none, but may have its emitter's public words in second place.
 pub(crate) type Baselines<'a> = [&'a [i32]; MAX_BASELINES];
 
 impl Trend {
@@ -131,13 +138,19 @@ impl Trend {
         Self { last, rises: [kind.difference(last, second).into(), kind.difference(second, third).into()] }
     }
 
+    /// The activity that it would have if it were still.
+    #[inline]
+    pub fn stillness(&self) -> usize {
+        1 + usize::from(self.last != 0)
+    }
+
     /// Unknown, zero, still, steady, curving or swerving.
     #[inline]
     pub fn activity(&self, timing: &Timing) -> usize {
         let bend = || self.rises[0] - rounded(self.rises[1].wrapping_mul(timing.stretch), POINT);
         match timing.ages.len() {
             ..2 => 0,
-            _ if self.rises[0] == 0 => 1 + usize::from(self.last != 0),
+            _ if self.rises[0] == 0 => self.stillness(),
             2 => 4,
             _ => match bend().unsigned_abs() {
                 ..2 => 3,
@@ -147,15 +160,10 @@ impl Trend {
         }
     }
 
-    /// `state` has the words that were coded before this one, and `last` is the newest baseline.
+    /// `state` has the words that were coded before this one.
     #[inline]
-    pub fn guess(
-        &self,
-        guess: Guess,
-        rate: Option<Rate>,
-        timing: &Timing,
-        [state, last]: [&[i32]; 2],
-    ) -> i32 {
+    pub fn guess(&self, guess: Guess, rate: Option<Rate>, setting: &Setting<'_>, state: &[i32]) -> i32 {
+        let Setting { timing, baselines: [last, emitter, _], .. } = *setting;
         let moved = |earlier: &[i32]| {
             let (Some(rate), Some(&age)) = (rate, timing.ages.first()) else { return 0 };
             let twice = i64::from(state[usize::from(rate.word)]) + i64::from(earlier[usize::from(rate.word)]);
@@ -172,6 +180,7 @@ impl Trend {
             Guess::Tick => return timing.tick.0 as i32,
             Guess::Word(at) => return state[usize::from(at)],
             Guess::Constant(value) => return value,
+            Guess::Emitter(at) => return emitter.get(usize::from(at)).copied().unwrap_or(0),
         };
         self.last.wrapping_add(change as i32)
     }
@@ -190,7 +199,9 @@ mod tests {
     fn a_parabola_is_guessed_exactly_from_uneven_ticks() {
         let height = |tick: i32| [1_000 + 37 * tick - 3 * tick * tick];
         let timing = Timing::new(Tick(20), [9, 11, 16].into());
-        let trend = Trend::of(WordKind::Real, 0, &[&height(11), &height(9), &height(4)]);
-        assert_eq!(trend.guess(Guess::PARABOLA, None, &timing, [&[], &[]]), height(20)[0]);
+        let setting =
+            Setting { timing: &timing, baselines: [&height(11), &height(9), &height(4)], is_owned: false };
+        let trend = Trend::of(WordKind::Real, 0, &setting.baselines);
+        assert_eq!(trend.guess(Guess::PARABOLA, None, &setting, &[]), height(20)[0]);
     }
 }

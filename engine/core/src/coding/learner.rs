@@ -1,6 +1,7 @@
 //! A server's pages: fitted now and then to what it has been sending, and published when they pay.
 
 use super::book::{Book, Topic};
+use super::fit_cues::{fit_cues, fit_restless};
 use super::fit_guesses::{fit_guesses, fit_rates};
 use super::fit_odds::{fit_favourites, fit_odds, is_worthwhile, measure};
 use super::odds::Counts;
@@ -49,12 +50,11 @@ pub(crate) struct Learner {
 impl Learner {
     pub fn new(schema: Arc<Schema>) -> Self {
         let book = Book::new(schema);
-        let contexts = book.topics().map(|topic| book.prior(topic).odds.len()).max().unwrap_or(0);
-        let words = book.topics().map(|topic| book.layout(topic).words.len()).max().unwrap_or(0);
+        let sent = book.topics().filter(|topic| book.is_sent(*topic));
+        let words = sent.map(|topic| book.prior(topic).words.len()).max().unwrap_or(0);
         let spare = || {
-            let (words, odds) = (Vec::with_capacity(words), Vec::with_capacity(contexts));
-            let page = Page { words, odds, ..Page::default() };
-            Arc::new(Edition { page, text: BitWriter::with_room(2_048), ..Edition::default() })
+            let (page, text) = (Page::with_room(words), BitWriter::with_room(4_096));
+            Arc::new(Edition { page, text, ..Edition::default() })
         };
         Self {
             newest: vec![None; book.topics().len()],
@@ -64,7 +64,7 @@ impl Learner {
             sampled_seconds: 0.0,
             fit_at: FIRST_FIT_SECONDS,
             next_topic: 0,
-            counts: Vec::with_capacity(contexts),
+            counts: Vec::with_capacity(Page::contexts_of(words)),
             book,
         }
     }
@@ -115,7 +115,11 @@ impl Learner {
 
         page.copy(prior);
         fit_rates(page, samples, topic);
-        fit_guesses(page, samples, topic, self.book.is_whole(topic));
+        if !self.book.is_whole(topic) {
+            fit_restless(page, samples, topic);
+        }
+        fit_guesses(page, samples, topic, &self.book);
+        fit_cues(page, samples, topic);
         fit_favourites(page, samples, topic);
         let unfitted = measure(page, samples, topic, &mut self.counts);
         let gain = before - unfitted + fit_odds(page, &self.counts, weight, &mut draft.text);

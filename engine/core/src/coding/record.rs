@@ -1,15 +1,25 @@
 //! One state's walk through a page, which encoding, decoding and learning share.
 
 use super::guess::{Baselines, Timing, Trend};
-use super::page::{Group, Page, SURPRISES, WordPlan};
+use super::page::{Group, HINTS, Page, WordPlan};
 use super::range::{RangeDecoder, RangeEncoder};
 use super::symbol::{self, Expectation, HIT, UNCHANGED};
+use crate::state::layout::Layout;
 use crate::state::schema::MAX_WORDS;
 
 /// Room for the engine's header too.
 pub(crate) const MAX_STRIDE: usize = MAX_WORDS + 8;
 /// The baseline of a state that is sent whole.
 pub(crate) static ZEROS: [i32; MAX_STRIDE] = [0; MAX_STRIDE];
+
+/// A state as those who don't own it have it, followed by zeros.
+pub(crate) fn without_secrets(layout: &Layout, state: &[i32]) -> [i32; MAX_STRIDE] {
+    let mut public = ZEROS;
+    for ((shown, word), about) in public.iter_mut().zip(state).zip(&layout.words) {
+        *shown = if about.owner_only { 0 } else { *word };
+    }
+    public
+}
 
 /// What both peers know of a state before it is coded.
 #[derive(Clone, Copy)]
@@ -28,9 +38,12 @@ pub(super) trait Source {
     fn has_changed(&mut self, group: &[WordPlan], context: usize, last: &[i32]) -> Option<bool>;
 }
 
+/// How a word fared, as a hint: about as guessed, off, or far off; or zero, as guessed or not.
 #[inline]
-fn surprise(error: i32) -> u8 {
-    u8::from(error.unsigned_abs() > 1) + u8::from(error.unsigned_abs() > 48)
+pub(super) fn outcome(expected: &Expectation<'_>, value: i32) -> u8 {
+    let error = expected.error(value).unsigned_abs();
+    let is_off = if expected.kind.is_continuous() { error > 1 } else { value != expected.last };
+    if value == 0 { 3 + u8::from(is_off) } else { u8::from(is_off) + u8::from(is_off && error > 48) }
 }
 
 /// Leaves the state in `state`, which is as long as the type.
@@ -46,34 +59,31 @@ pub(super) fn walk(
     state.copy_from_slice(last);
     let code = |source: &mut _, state: &mut [i32], plan: &WordPlan, hint: u8| {
         let trend = Trend::of(plan.kind, plan.at.into(), baselines);
-        let activity = if plan.group < Group::Quiet { trend.activity(timing) } else { 0 };
-        let guess = trend.guess(plan.guesses[activity], plan.rate, timing, [state, last]);
+        let activity = plan.activity(&trend, timing);
+        let guess = trend.guess(plan.guesses[activity], plan.rate, setting, state);
         let expected = Expectation { kind: plan.kind, guess, last: trend.last, favourites: &plan.favourites };
-        let context = plan.first_context + activity * SURPRISES + usize::from(hint);
-        let value = Source::word(source, plan, context, &expected)?;
+        let value = Source::word(source, plan, plan.context(activity, hint), &expected)?;
         state[usize::from(plan.at)] = value;
-        Some((surprise(expected.error(value)), value != trend.last))
+        Some((outcome(&expected, value), value != trend.last))
     };
 
-    // A word that went its own way says that the next may too, and a rate says so of what it drives.
-    let (mut surprises, mut before, mut most) = ([0; MAX_STRIDE], 0, 0);
+    let (mut outcomes, mut upsets) = ([0; MAX_STRIDE], 0);
     for plan in &page.words[..quiet] {
-        let hint = plan.rate.map_or(before, |rate| surprises[usize::from(rate.word)]);
-        before = code(source, state, plan, hint)?.0;
-        (surprises[usize::from(plan.at)], most) = (before, most.max(before));
+        let (outcome, _) = code(source, state, plan, plan.cue.map_or(0, |cue| outcomes[usize::from(cue)]))?;
+        outcomes[usize::from(plan.at)] = outcome;
+        upsets += usize::from(outcome == 2 || outcome == 4);
     }
+    let mut hint = upsets.min(HINTS - 2);
     for (index, group) in [&page.words[quiet..secret], &page.words[secret..]].into_iter().enumerate() {
         if index == 1 && !is_owned {
             group.iter().for_each(|plan| state[usize::from(plan.at)] = 0);
-        } else if !group.is_empty()
-            && source.has_changed(group, index * SURPRISES + usize::from(most), last)?
-        {
+        } else if !group.is_empty() && source.has_changed(group, index * HINTS + hint, last)? {
             // Whether nothing has changed so far, something has, or the word just before has.
-            let mut hint = 0;
+            let mut so_far = 0;
             for plan in group {
-                hint = if code(source, state, plan, hint)?.1 { 2 } else { hint.min(1) };
+                so_far = if code(source, state, plan, so_far)?.1 { 2 } else { so_far.min(1) };
             }
-            most = 2;
+            hint = HINTS - 1;
         }
     }
     Some(())
@@ -99,7 +109,7 @@ impl Source for Encoding<'_> {
     fn word(&mut self, plan: &WordPlan, context: usize, expected: &Expectation<'_>) -> Option<i32> {
         let value = self.state[usize::from(plan.at)];
         let symbol = expected.symbol(value);
-        self.encoder.put(self.page.odds[context].share(symbol));
+        self.encoder.put(self.page.odds(context).share(symbol));
         symbol::put_plain(symbol, expected.error(value), |share| self.encoder.put(share));
         Some(value)
     }
@@ -107,7 +117,7 @@ impl Source for Encoding<'_> {
     #[inline]
     fn has_changed(&mut self, group: &[WordPlan], context: usize, last: &[i32]) -> Option<bool> {
         let has_changed = differs(group, self.state, last);
-        self.encoder.put(self.page.odds[context].share(group_symbol(has_changed)));
+        self.encoder.put(self.page.odds(context).share(group_symbol(has_changed)));
         Some(has_changed)
     }
 }
@@ -120,12 +130,12 @@ struct Decoding<'a, 'b, 'c> {
 impl Source for Decoding<'_, '_, '_> {
     #[inline]
     fn word(&mut self, _: &WordPlan, context: usize, expected: &Expectation<'_>) -> Option<i32> {
-        expected.decode(self.page.odds[context].decode(self.decoder)?, self.decoder)
+        expected.decode(self.page.odds(context).decode(self.decoder)?, self.decoder)
     }
 
     #[inline]
     fn has_changed(&mut self, _: &[WordPlan], context: usize, _: &[i32]) -> Option<bool> {
-        Some(self.page.odds[context].decode(self.decoder)? != HIT)
+        Some(self.page.odds(context).decode(self.decoder)? != HIT)
     }
 }
 

@@ -62,7 +62,7 @@ impl Samples {
     }
 
     pub fn offer(&mut self, topic: Topic, layout: &Layout, setting: &Setting<'_>, state: &[i32]) {
-        while self.entries.len() == MAX_SAMPLES || self.readings.len() + state.len() > MAX_READINGS {
+        while self.entries.len() == MAX_SAMPLES || self.readings.len() + MAX_STRIDE > MAX_READINGS {
             self.thin_out();
         }
         self.draws += 1;
@@ -79,6 +79,10 @@ impl Samples {
             if word.kind.is_continuous() || values != [state[at]; 4] {
                 self.readings.push(Reading { at: at as u8, values });
             }
+        }
+        // An emitter's words run on past the event's.
+        for (at, word) in second.iter().enumerate().skip(state.len()).filter(|(_, word)| **word != 0) {
+            self.readings.push(Reading { at: at as u8, values: [0, 0, *word, 0] });
         }
         let (Timing { tick, ages, .. }, readings) =
             (setting.timing.clone(), (self.readings.len() - start) as u8);

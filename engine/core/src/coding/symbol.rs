@@ -10,17 +10,17 @@ pub(super) const HIT: Symbol = 0;
 /// As in the newest baseline.
 pub(super) const UNCHANGED: Symbol = 1;
 pub(super) const ZERO: Symbol = 2;
-pub(super) const FIRST_STEP: Symbol = 3;
-pub(super) const FIRST_LEVEL: Symbol = FIRST_STEP + FAVOURITES as Symbol;
-pub(super) const ONE_OVER: Symbol = FIRST_LEVEL + FAVOURITES as Symbol;
+pub(super) const ONE_OVER: Symbol = 3;
 pub(super) const ONE_UNDER: Symbol = ONE_OVER + 1;
 /// Those after `ONE_UNDER` give the error's highest bit, from 1. Its sign and lower bits follow.
 const HIGHEST_BIT: u8 = 17;
 /// The whole error follows.
 pub(super) const ESCAPE: Symbol = ONE_UNDER + HIGHEST_BIT + 1;
-pub(super) const SYMBOLS: usize = ESCAPE as usize + 1;
+const FIRST_STEP: Symbol = ESCAPE + 1;
+const FIRST_LEVEL: Symbol = FIRST_STEP + FAVOURITES as Symbol;
+pub(super) const SYMBOLS: usize = FIRST_LEVEL as usize + FAVOURITES;
 
-pub(super) const FAVOURITES: usize = 4;
+pub(super) const FAVOURITES: usize = 12;
 
 /// What a word often turns out to be. Zeros fill the unused places.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,7 +71,7 @@ impl Expectation<'_> {
             UNCHANGED => return Some(self.last),
             ZERO => return Some(0),
             FIRST_STEP..FIRST_LEVEL => self.favourites.steps[usize::from(symbol - FIRST_STEP)],
-            FIRST_LEVEL..ONE_OVER => {
+            FIRST_LEVEL.. => {
                 return Some(self.kind.wrap(self.favourites.levels[usize::from(symbol - FIRST_LEVEL)]));
             }
             ONE_OVER => 1,
@@ -98,7 +98,7 @@ impl Expectation<'_> {
 #[inline]
 pub(super) fn plain_count(symbol: Symbol) -> u8 {
     match symbol {
-        ..=ONE_UNDER => 0,
+        ..=ONE_UNDER | FIRST_STEP.. => 0,
         ESCAPE => 32,
         _ => symbol - ONE_UNDER + 1,
     }

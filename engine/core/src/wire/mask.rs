@@ -5,6 +5,9 @@ use super::bits::{BitReader, BitWriter};
 
 pub(crate) type Mask = u64;
 
+/// A block's number, and a slot in it.
+pub(crate) type Place = (u32, u8);
+
 pub(crate) const SLOTS: usize = Mask::BITS as usize;
 
 /// The slots in `mask`, lowest first.
@@ -21,8 +24,8 @@ pub(crate) fn filter(mask: Mask, mut test: impl FnMut(usize) -> bool) -> Mask {
     slots(mask).fold(0, |passed, slot| passed | Mask::from(test(slot)) << slot)
 }
 
-/// The bits that name a slot below `top`.
-fn width(top: u32) -> u32 {
+/// The bits that name a number below `top`.
+pub(crate) fn width(top: u32) -> u32 {
     top.next_power_of_two().ilog2()
 }
 

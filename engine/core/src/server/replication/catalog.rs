@@ -3,7 +3,7 @@
 use crate::interest::Placement;
 use crate::state::history::{History, Sample};
 use crate::state::schema::{Kind, TypeInfo};
-use crate::wire::mask::{self, Mask, SLOTS, slots};
+use crate::wire::mask::{self, Mask, Place, SLOTS, slots};
 use crate::wire::snapshot::LATE_SECONDS;
 use crate::{NetId, PlayerId, Prediction, Schema, Tick, TickRate};
 
@@ -71,9 +71,6 @@ impl Block {
     }
 }
 
-/// A block's index, and a slot in it.
-type Place = (u32, u8);
-
 #[derive(Default)]
 pub(in crate::server) struct Catalog {
     pub(super) blocks: Vec<Block>,
@@ -88,9 +85,8 @@ pub(in crate::server) struct Catalog {
 }
 
 impl Catalog {
-    pub(super) fn place_of(&self, id: NetId) -> Option<(usize, usize)> {
-        let (block, slot) = self.places[self.places.binary_search_by_key(&id, |(id, _)| *id).ok()?].1;
-        Some((block as usize, slot.into()))
+    pub(super) fn place_of(&self, id: NetId) -> Option<Place> {
+        Some(self.places[self.places.binary_search_by_key(&id, |(id, _)| *id).ok()?].1)
     }
 
     pub(super) fn update(&mut self, history: &History, schema: &Schema, tick: Tick, rate: TickRate) {

@@ -1,7 +1,7 @@
 //! What each recent datagram to one client carried.
 
 use crate::wire::acks::Acks;
-use crate::wire::mask::Mask;
+use crate::wire::mask::{Mask, Place};
 use crate::wire::snapshot::Mark;
 use crate::{NetId, Tick};
 use std::collections::VecDeque;
@@ -55,6 +55,19 @@ impl Flights {
         self.cargo.push_back(cargo);
     }
 
+    /// How many states were loaded before the object's, if it has been.
+    pub fn position_of(&self, (in_block, slot): Place) -> Option<u32> {
+        let mut before = 0;
+        for cargo in self.cargo.range((self.loading_from - self.first_cargo) as usize..) {
+            let Cargo::Chunk { block, mask, .. } = *cargo else { break };
+            if block == in_block && mask >> slot & 1 == 1 {
+                return Some(before + (mask & ((1 << slot) - 1)).count_ones());
+            }
+            before += mask.count_ones();
+        }
+        None
+    }
+
     /// Sends off all that was loaded since the last.
     pub fn depart(&mut self, tick: Tick, bytes: usize) {
         let end = self.first_cargo + self.cargo.len() as u64;
@@ -98,12 +111,12 @@ impl Flights {
     /// Whether the object's state at `tick` went in a datagram, as itself or as its newest baseline.
     /// `None` if that is too long ago to tell.
     #[cfg(feature = "lag-compensation")]
-    pub fn carried(&self, (in_block, slot): (usize, usize), tick: Tick) -> Option<bool> {
+    pub fn carried(&self, (in_block, slot): Place, tick: Tick) -> Option<bool> {
         self.flights.front().filter(|oldest| oldest.tick <= tick)?;
         let mut later = self.flights.range(self.flights.partition_point(|flight| flight.tick < tick)..);
         Some(later.any(|flight| {
             self.cargo_of(flight).any(|cargo| {
-                matches!(cargo, Cargo::Chunk { block, mask, age } if block as usize == in_block && mask >> slot & 1 == 1
+                matches!(cargo, Cargo::Chunk { block, mask, age } if block == in_block && mask >> slot & 1 == 1
                     && [0, u32::from(age)].contains(&flight.tick.since(tick)))
             })
         }))

@@ -6,7 +6,7 @@ use super::source::Source;
 use super::view::BlockView;
 use crate::interest::{Lens, Sector};
 use crate::wire::item::ChunkHead;
-use crate::wire::mask::Mask;
+use crate::wire::mask::{Mask, Place};
 use crate::{NetId, Tick};
 
 pub(super) struct Knowledge {
@@ -66,9 +66,10 @@ impl Knowledge {
         }
     }
 
-    /// The object's block and slot, if it is in view.
-    pub fn find(&self, catalog: &Catalog, id: NetId) -> Option<(usize, usize)> {
-        let (block, slot) = catalog.place_of(id)?;
-        (self.views.get(block)?.in_view >> slot & 1 == 1).then_some((block, slot))
+    /// The object's place, if it is in view.
+    pub fn find(&self, catalog: &Catalog, id: NetId) -> Option<Place> {
+        catalog.place_of(id).filter(|(block, slot)| {
+            self.views.get(*block as usize).is_some_and(|it| it.in_view >> slot & 1 == 1)
+        })
     }
 }

@@ -16,6 +16,7 @@ mod plan;
 mod ration;
 mod replica;
 mod source;
+mod subject;
 mod tutor;
 mod view;
 

@@ -4,6 +4,7 @@ use super::flights::{Cargo, Flights};
 use crate::Packet;
 use crate::wire::bits::BitWriter;
 use crate::wire::item::{MAX_STATES, Previous, Tag};
+use crate::wire::mask::{self, Place};
 use crate::wire::snapshot::SnapshotHeader;
 use bytes::{Bytes, BytesMut};
 
@@ -74,6 +75,14 @@ impl<'a, F: FnMut(Bytes)> Packer<'a, F> {
         self.header.write(&mut self.paper.writer, self.flights.newest_landed);
         self.paper.writer.flag(self.is_odd);
         self.header.echo = None;
+    }
+
+    /// How an event of `bits` would name the object, if both would be in the same datagram: a
+    /// number and its width.
+    pub fn reference(&self, place: Place, bits: impl FnOnce() -> usize) -> Option<(u32, u32)> {
+        let (position, width) = (self.flights.position_of(place)?, mask::width(self.states));
+        let end = self.paper.writer.len() + Tag::Event.bits() + 1 + width as usize + bits();
+        (end <= MAX_BITS).then_some((position, width))
     }
 
     /// Adds an item: what `head` writes, and then the bits `run` of `encoded`.

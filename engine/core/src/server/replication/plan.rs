@@ -1,9 +1,9 @@
 //! What one snapshot to one client will carry.
 
-use super::encoder::Subject;
 use super::knowledge::Knowledge;
 use super::ration::{GRAVE_BITS, HEAD_BITS, Ration};
 use super::source::Source;
+use super::subject::Subject;
 use super::view::BlockView;
 use crate::interest::Lens;
 use crate::wire::item::ChunkHead;
@@ -51,7 +51,7 @@ impl Plan {
         (knowledge, source, lens): (&mut Knowledge, &Source<'_>, &Lens<'_>),
         mut bits_of: impl FnMut(Subject) -> usize,
     ) {
-        let event_bits: usize = self.events.iter().map(|number| bits_of(Subject::Event(*number))).sum();
+        let event_bits: usize = self.events.iter().map(|number| bits_of(Subject::Event(*number, None))).sum();
         let left = room.checked_sub(event_bits + GRAVE_BITS * self.graves.len());
         let mut chunk_bits = self.others.iter().map(|head| HEAD_BITS + bits_of(Subject::Chunk(head.clone())));
         if left.and_then(|left| chunk_bits.try_fold(left, usize::checked_sub)).is_some() {
@@ -65,7 +65,7 @@ impl Plan {
             .choose((&mut self.others, &mut self.graves), &mut room, |head| bits_of(Subject::Chunk(head)));
         room += reserved;
         let last = self.events.iter().position(|number| {
-            room = room.saturating_sub(bits_of(Subject::Event(*number)));
+            room = room.saturating_sub(bits_of(Subject::Event(*number, None)));
             room == 0
         });
         self.events.truncate(last.map_or(usize::MAX, |last| last + 1));

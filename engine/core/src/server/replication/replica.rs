@@ -2,17 +2,18 @@
 
 use super::budget::Budget;
 use super::catalog::Catalog;
-use super::encoder::Subject;
 use super::event_log::{EventFeed, EventLog};
 use super::flights::{Cargo, Flights};
 use super::knowledge::Knowledge;
 use super::packer::{MAX_RUN_BITS, Packer};
 use super::ration::HEAD_BITS;
+use super::subject::Subject;
 use super::tutor::Tutor;
 use super::{Press, Workshop};
 use crate::interest::Lens;
+use crate::wire::bits::BitWriter;
 use crate::wire::inputs::InputHeader;
-use crate::wire::item::ChunkHead;
+use crate::wire::item::{ChunkHead, Previous};
 use crate::wire::mask::slots;
 use crate::wire::snapshot::{Echo, SnapshotHeader};
 use crate::{NetId, Tick, TickRate};
@@ -72,7 +73,7 @@ impl Replica {
     #[cfg(feature = "lag-compensation")]
     pub fn was_sent(&self, id: NetId, tick: Tick, catalog: &Catalog) -> bool {
         self.knowledge.find(catalog, id).is_some_and(|place| {
-            self.knowledge.views[place.0].was_sent_by(place.1, tick)
+            self.knowledge.views[place.0 as usize].was_sent_by(place.1.into(), tick)
                 && self.flights.carried(place, tick) != Some(false)
         })
     }
@@ -198,9 +199,17 @@ impl Replica {
             );
         }
         for &number in &plan.events {
-            let subject = Subject::Event(number);
+            let emitter = source.events.get(number).0.id.parent().and_then(|id| source.catalog.place_of(id));
+            let beside = Subject::Event(number, emitter);
+            let reference = emitter
+                .and_then(|it| packer.reference(it, || encoder.encode(&beside, source, &self.tutor).len()));
+            let subject = Subject::Event(number, emitter.filter(|_| reference.is_some()));
             let run = encoder.encode(&subject, source, &self.tutor);
-            packer.add(Cargo::Event(number), |_, _| {}, (&encoder.bits, run));
+            let head = |writer: &mut BitWriter, _: &mut Previous| {
+                writer.flag(reference.is_some());
+                reference.into_iter().for_each(|(position, width)| writer.bits(position, width));
+            };
+            packer.add(Cargo::Event(number), head, (&encoder.bits, run));
             self.events.note_sent(number, tick);
             self.tutor.note_uses(subject.topic(source), 1);
             if is_sampled {

@@ -3,6 +3,8 @@
 use super::catalog::{Catalog, Entry};
 use super::event_log::EventLog;
 use crate::state::history::{History, Track};
+use crate::state::schema::TypeInfo;
+use crate::wire::mask::Place;
 use crate::{MatchInfo, Schema, Tick};
 
 pub(in crate::server) struct Source<'a> {
@@ -17,6 +19,11 @@ pub(in crate::server) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(super) fn track_of(&self, entry: &Entry) -> &'a Track {
         self.history.nth(entry.track as usize)
+    }
+
+    pub(super) fn object_at(&self, (block, slot): Place) -> (&'a TypeInfo, &'a [i32]) {
+        let block = &self.catalog.blocks[block as usize];
+        (self.schema.object_type(block.kind), self.state_of(&block.entries[usize::from(slot)]))
     }
 
     pub(super) fn state_of(&self, entry: &Entry) -> &'a [i32] {
