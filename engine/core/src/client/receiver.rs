@@ -7,10 +7,12 @@ use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::wire::acks::{Acks, LossMeter};
 use crate::wire::bits::BitReader;
+use crate::wire::item::Outline;
 use crate::wire::mask::Place;
 use crate::wire::snapshot::{BASELINE_SECONDS, Bearings, LATE_SECONDS, SnapshotHeader};
 use crate::{NetId, PlayerId, Schema, Tick, TickRate};
 use fnv::FnvHashMap;
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -50,12 +52,14 @@ pub(super) struct Receiver {
     lessons: Lessons,
     /// A server gives a place to another object only when all datagrams about the last are too late.
     occupants: FnvHashMap<Place, NetId>,
+    /// Of one datagram for each tick that is kept, oldest first.
+    outlines: VecDeque<(Tick, Outline)>,
     unpacked: Unpacked,
 }
 
 impl Receiver {
     pub fn new(schema: Arc<Schema>, player: PlayerId, rate: TickRate, tick: Tick, now: Duration) -> Self {
-        let (confirmed, acks, loss, bearings, occupants, unpacked) = Default::default();
+        let (confirmed, acks, loss, bearings, occupants, outlines, unpacked) = Default::default();
         let (newest, newest_at) = (tick, now);
         Self {
             lessons: Lessons::new(schema.clone()),
@@ -70,6 +74,7 @@ impl Receiver {
             complete: None,
             bearings,
             occupants,
+            outlines,
             unpacked,
         }
     }
@@ -96,7 +101,9 @@ impl Receiver {
         self.loss.count(self.acks.receive(header.sequence)?);
         self.bearings.note(&header);
         if tick.0 / FORGETTING_TICKS > self.newest.0 / FORGETTING_TICKS {
-            self.confirmed.forget_before(tick - (LATE_SECONDS + BASELINE_SECONDS) * hz);
+            let oldest = tick - (LATE_SECONDS + BASELINE_SECONDS) * hz;
+            self.confirmed.forget_before(oldest);
+            while self.outlines.pop_front_if(|(tick, _)| *tick < oldest).is_some() {}
         }
         if tick > self.newest {
             (self.newest, self.newest_at) = (tick, now);
@@ -115,7 +122,8 @@ impl Receiver {
     fn decode(&mut self, reader: &mut BitReader<'_>, tick: Tick) -> Option<()> {
         let (schema, confirmed, occupants) = (&*self.schema, &self.confirmed, &self.occupants);
         let pages = self.lessons.pages(tick, reader.flag()?)?;
-        self.unpacked.read(reader, &Known { tick, schema, confirmed, occupants, pages })?;
+        self.unpacked
+            .read(reader, &Known { tick, schema, confirmed, occupants, outlines: &self.outlines, pages })?;
         let Unpacked { arrivals, gone, piece, piece_bytes, .. } = &self.unpacked;
         let mut named = arrivals.iter().map(|(id, ..)| *id).chain(gone.iter().map(|(id, ..)| *id));
         if confirmed.iter().len() >= MAX_OBJECTS && named.any(|id| confirmed.get(id).is_none()) {
@@ -125,6 +133,9 @@ impl Receiver {
     }
 
     fn commit(&mut self, tick: Tick) {
+        if let Err(at) = self.outlines.binary_search_by_key(&tick, |(tick, _)| *tick) {
+            self.outlines.insert(at, (tick, self.unpacked.outline.clone()));
+        }
         for &(id, until) in &self.unpacked.held {
             if let Some(track) = self.confirmed.get_mut(id) {
                 track.hold_until(until);

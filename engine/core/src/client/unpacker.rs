@@ -9,10 +9,11 @@ use crate::simulation::queue::Queue;
 use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::wire::bits::BitReader;
-use crate::wire::item::{ChunkHead, MAX_STATES, PieceHead, Previous, Tag};
+use crate::wire::item::{ChunkHead, MAX_STATES, Outline, PieceHead, Previous, Tag};
 use crate::wire::mask::{Place, slots, width};
 use crate::{NetId, Schema, Tick};
 use fnv::FnvHashMap;
+use std::collections::VecDeque;
 
 /// What a datagram is decoded against.
 pub(super) struct Known<'a> {
@@ -20,12 +21,14 @@ pub(super) struct Known<'a> {
     pub schema: &'a Schema,
     pub confirmed: &'a History,
     pub occupants: &'a FnvHashMap<Place, NetId>,
+    pub outlines: &'a VecDeque<(Tick, Outline)>,
     pub pages: Pages<'a>,
 }
 
 #[derive(Default)]
 pub(super) struct Unpacked {
     pub objects: Queue,
+    pub outline: Outline,
     /// Objects whose baseline is known to have held until a tick.
     pub held: Vec<(NetId, Tick)>,
     /// With the ticks that each has been gone, and whether only from view.
@@ -46,6 +49,7 @@ fn read_kind(reader: &mut BitReader<'_>, count: usize) -> Option<Kind> {
 impl Unpacked {
     pub fn read(&mut self, reader: &mut BitReader<'_>, known: &Known<'_>) -> Option<()> {
         self.objects.clear();
+        self.outline.clear();
         self.held.clear();
         self.gone.clear();
         self.arrivals.clear();
@@ -56,7 +60,12 @@ impl Unpacked {
         loop {
             match Tag::read(reader)? {
                 Tag::Chunk => {
-                    let head = previous.read_head(reader)?;
+                    let head = previous.read_head(reader, |age| {
+                        let at =
+                            known.outlines.binary_search_by_key(&(known.tick - u32::from(age)), |it| it.0);
+                        Some(&known.outlines[at.ok()?].1)
+                    })?;
+                    _ = self.outline.try_push((head.block, head.mask));
                     room = room.checked_sub(head.mask.count_ones())?;
                     if head.ages.is_empty() {
                         self.read_arrivals(reader, &head, known)?;

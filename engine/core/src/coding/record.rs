@@ -1,7 +1,7 @@
 //! One state's walk through a page, which encoding, decoding and learning share.
 
 use super::guess::{Baselines, Timing, Trend};
-use super::page::{Group, HINTS, Page, WordPlan};
+use super::page::{HINTS, Page, WordPlan};
 use super::range::{RangeDecoder, RangeEncoder};
 use super::symbol::{self, Expectation, HIT, UNCHANGED};
 use crate::state::layout::Layout;

@@ -6,6 +6,7 @@ use super::record::{MAX_STRIDE, Setting};
 use crate::Tick;
 use crate::random::mix;
 use crate::state::layout::Layout;
+use crate::wire::mask::{Mask, SLOTS, slots};
 
 const MAX_SAMPLES: usize = 3_000;
 const MAX_READINGS: usize = 18_000;
@@ -24,8 +25,10 @@ struct Entry {
     is_owned: bool,
     tick: Tick,
     ages: Ages,
-    /// Words that are neither continuous nor changing are left out, and read as zeros.
     readings: u8,
+    /// Words that are neither continuous nor changing have no reading. Only whether they are zero
+    /// matters, so these read as one and the rest as zero.
+    steady: [Mask; MAX_STRIDE.div_ceil(SLOTS)],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -72,12 +75,15 @@ impl Samples {
             return;
         }
         tally.kept += 1;
+        let mut steady = [0; MAX_STRIDE.div_ceil(SLOTS)];
         let (start, [last, second, third]) = (self.readings.len(), setting.baselines);
         for (at, word) in layout.words.iter().enumerate().filter(|(_, it)| setting.is_owned || !it.owner_only)
         {
             let values = [state[at], last[at], second[at], third[at]];
             if word.kind.is_continuous() || values != [state[at]; 4] {
                 self.readings.push(Reading { at: at as u8, values });
+            } else {
+                steady[at / SLOTS] |= Mask::from(state[at] != 0) << (at % SLOTS);
             }
         }
         // An emitter's words run on past the event's.
@@ -86,7 +92,7 @@ impl Samples {
         }
         let (Timing { tick, ages, .. }, readings) =
             (setting.timing.clone(), (self.readings.len() - start) as u8);
-        self.entries.push(Entry { topic, rarity, is_owned: setting.is_owned, tick, ages, readings });
+        self.entries.push(Entry { topic, rarity, is_owned: setting.is_owned, tick, ages, readings, steady });
     }
 
     /// Halves the samples of the topic that has most.
@@ -114,7 +120,7 @@ impl Samples {
     /// Gives `visit` up to `most` states of `topic`, spread over all of them.
     pub fn visit(&self, topic: Topic, most: usize, mut visit: impl FnMut(&Setting<'_>, &[i32; MAX_STRIDE])) {
         let step = (self.counts(topic).1 as usize).div_ceil(most).max(1);
-        let (mut rows, mut rest) = ([[0; MAX_STRIDE]; 1 + MAX_BASELINES], &self.readings[..]);
+        let mut rest = &self.readings[..];
         let entries = self.entries.iter().map(|entry| {
             let readings;
             (readings, rest) = rest.split_at(entry.readings.into());
@@ -122,6 +128,10 @@ impl Samples {
         });
         let mut timing = Timing::new(Tick(0), Ages::new());
         for (entry, readings) in entries.filter(|(entry, _)| entry.topic == topic).step_by(step) {
+            let mut rows = [[0; MAX_STRIDE]; 1 + MAX_BASELINES];
+            let steady =
+                (0..).zip(entry.steady).flat_map(|(part, mask)| slots(mask).map(move |it| part * SLOTS + it));
+            steady.for_each(|at| rows.iter_mut().for_each(|row| row[at] = 1));
             for Reading { at, values } in readings {
                 rows.iter_mut().zip(values).for_each(|(row, value)| row[usize::from(*at)] = *value);
             }
@@ -134,9 +144,6 @@ impl Samples {
                 &Setting { timing: &timing, baselines: [last, second, third], is_owned: entry.is_owned },
                 state,
             );
-            for reading in readings {
-                rows.iter_mut().for_each(|row| row[usize::from(reading.at)] = 0);
-            }
         }
     }
 }

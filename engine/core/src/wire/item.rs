@@ -4,6 +4,7 @@ use super::bits::{BitReader, BitWriter};
 use super::mask::{self, Mask};
 use crate::NetId;
 use crate::coding::guess::Ages;
+use arrayvec::ArrayVec;
 
 /// Bounds what a server can make a client store.
 pub(crate) const MAX_LESSON_BYTES: usize = 32 * 1024;
@@ -55,12 +56,18 @@ pub(crate) struct ChunkHead {
     pub has_entered: bool,
 }
 
+/// The block and mask of a datagram's first few chunks. A chunk mostly has the objects of one of
+/// those at its baseline, and can say so if that snapshot was a single datagram.
+pub(crate) type Outline = ArrayVec<(u32, Mask), 8>;
+
 /// Codes each chunk's head, and each id, against the one before it, which it mostly resembles.
 #[derive(Clone, Default)]
 pub(crate) struct Previous {
     block: u32,
     ages: Ages,
     root: u32,
+    /// The place in an outline after the one that was last named.
+    next_model: u32,
 }
 
 impl Previous {
@@ -75,8 +82,8 @@ impl Previous {
         Some(NetId { root: self.root, path: reader.number()? })
     }
 
-    pub fn write_head(&mut self, writer: &mut BitWriter, head: &ChunkHead) {
-        writer.signed(head.block.wrapping_sub(self.block) as i32);
+    /// `outline` is that of the newest baseline, or empty if the client may lack it.
+    pub fn write_head(&mut self, writer: &mut BitWriter, head: &ChunkHead, outline: &Outline) {
         writer.flag(head.ages == self.ages);
         if head.ages != self.ages {
             writer.bits(head.ages.len() as u32, 2);
@@ -91,18 +98,38 @@ impl Previous {
             }
             self.ages.clone_from(&head.ages);
         }
-        self.block = head.block;
         writer.flag(head.is_owned);
         if head.ages.is_empty() {
             writer.flag(head.has_entered);
         }
-        mask::write(writer, head.mask);
+        let resembles = |(block, mask): &(u32, Mask)| {
+            *block == head.block && 4 * (mask ^ head.mask).count_ones() <= head.mask.count_ones() + 2
+        };
+        let model = outline.iter().position(resembles);
+        writer.flag(model.is_some());
+        if let Some(model) = model {
+            let difference = outline[model].1 ^ head.mask;
+            writer.signed(model as i32 - self.next_model as i32);
+            writer.flag(difference != 0);
+            if difference != 0 {
+                mask::write(writer, difference);
+            }
+            self.next_model = model as u32 + 1;
+        } else {
+            writer.signed(head.block.wrapping_sub(self.block) as i32);
+            mask::write(writer, head.mask);
+        }
+        self.block = head.block;
     }
 
-    pub fn read_head(&mut self, reader: &mut BitReader<'_>) -> Option<ChunkHead> {
+    /// `outline` gives that of the snapshot so many ticks ago.
+    pub fn read_head<'a>(
+        &mut self,
+        reader: &mut BitReader<'_>,
+        outline: impl FnOnce(u16) -> Option<&'a Outline>,
+    ) -> Option<ChunkHead> {
         /// Above any honest age.
         const MAX_AGE: u32 = 1_000;
-        self.block = self.block.wrapping_add_signed(reader.signed()?);
         if !reader.flag()? {
             self.ages.clear();
             let (mut age, mut gap) = (0u32, 1);
@@ -113,13 +140,16 @@ impl Previous {
             }
         }
         let (is_owned, has_entered) = (reader.flag()?, self.ages.is_empty() && reader.flag()?);
-        Some(ChunkHead {
-            block: self.block,
-            mask: mask::read(reader)?,
-            ages: self.ages.clone(),
-            is_owned,
-            has_entered,
-        })
+        let mut mask;
+        if reader.flag()? {
+            let model = self.next_model.checked_add_signed(reader.signed()?)?;
+            (self.block, mask) = *outline(*self.ages.first()?)?.get(model as usize)?;
+            mask ^= if reader.flag()? { mask::read(reader)? } else { 0 };
+            self.next_model = model + 1;
+        } else {
+            (self.block, mask) = (self.block.wrapping_add_signed(reader.signed()?), mask::read(reader)?);
+        }
+        Some(ChunkHead { block: self.block, mask, ages: self.ages.clone(), is_owned, has_entered })
     }
 }
 

@@ -1,6 +1,7 @@
 //! What each recent datagram to one client carried.
 
 use crate::wire::acks::Acks;
+use crate::wire::item::Outline;
 use crate::wire::mask::{Mask, Place};
 use crate::wire::snapshot::Mark;
 use crate::{NetId, Tick};
@@ -66,6 +67,20 @@ impl Flights {
             before += mask.count_ones();
         }
         None
+    }
+
+    /// The outline of the snapshot of `tick`, if that was one datagram and the client has it.
+    pub fn outline(&self, tick: Tick) -> Outline {
+        let (mut outline, at) = (Outline::new(), self.flights.partition_point(|flight| flight.tick < tick));
+        let of_tick = |at| self.flights.get(at).filter(|flight: &&Flight| flight.tick == tick);
+        if let (Some(flight @ Flight { has_landed: true, .. }), None) = (of_tick(at), of_tick(at + 1)) {
+            let chunks = self.cargo_of(flight).map_while(|cargo| match cargo {
+                Cargo::Chunk { block, mask, .. } => Some((block, mask)),
+                _ => None,
+            });
+            outline.extend(chunks.take(outline.capacity()));
+        }
+        outline
     }
 
     /// Sends off all that was loaded since the last.

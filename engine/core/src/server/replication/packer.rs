@@ -3,10 +3,11 @@
 use super::flights::{Cargo, Flights};
 use crate::Packet;
 use crate::wire::bits::BitWriter;
-use crate::wire::item::{MAX_STATES, Previous, Tag};
+use crate::wire::item::{ChunkHead, MAX_STATES, Outline, Previous, Tag};
 use crate::wire::mask::{self, Place};
 use crate::wire::snapshot::SnapshotHeader;
 use bytes::{Bytes, BytesMut};
+use std::ops::Range;
 
 const MAX_BITS: usize = Packet::MAX_DATAGRAM_BYTES * 8 - Tag::End.bits();
 /// The longest run that fits beside any header and head. `MAX_WORDS` makes sure that one state does.
@@ -50,6 +51,8 @@ pub(super) struct Packer<'a, F> {
     paper: &'a mut Paper,
     previous: Previous,
     states: u32,
+    /// The last that was looked up, and its age.
+    outline: (u16, Outline),
     flights: &'a mut Flights,
     send: F,
 }
@@ -62,8 +65,16 @@ impl<'a, F: FnMut(Bytes)> Packer<'a, F> {
         flights: &'a mut Flights,
         send: F,
     ) -> Self {
-        let mut packer =
-            Self { header, is_odd, paper, previous: Previous::default(), states: 0, flights, send };
+        let mut packer = Self {
+            header,
+            is_odd,
+            paper,
+            previous: Previous::default(),
+            states: 0,
+            outline: <_>::default(),
+            flights,
+            send,
+        };
         packer.begin();
         packer
     }
@@ -85,12 +96,28 @@ impl<'a, F: FnMut(Bytes)> Packer<'a, F> {
         (end <= MAX_BITS).then_some((position, width))
     }
 
+    /// Adds a chunk whose states are the bits `run` of `encoded`.
+    pub fn add_chunk(&mut self, head: &ChunkHead, run: (&BitWriter, Range<usize>)) {
+        let age = head.ages.first().copied().unwrap_or(0);
+        if age != self.outline.0 {
+            let outline = if age == 0 {
+                Outline::new()
+            } else {
+                self.flights.outline(self.header.tick - u32::from(age))
+            };
+            self.outline = (age, outline);
+        }
+        let (cargo, outline) =
+            (Cargo::Chunk { block: head.block, mask: head.mask, age }, self.outline.1.clone());
+        self.add(cargo, |writer, previous| previous.write_head(writer, head, &outline), run);
+    }
+
     /// Adds an item: what `head` writes, and then the bits `run` of `encoded`.
     pub fn add(
         &mut self,
         cargo: Cargo,
         mut head: impl FnMut(&mut BitWriter, &mut Previous),
-        (encoded, run): (&BitWriter, std::ops::Range<usize>),
+        (encoded, run): (&BitWriter, Range<usize>),
     ) {
         let (tag, states) = match cargo {
             Cargo::Chunk { mask, .. } => (Tag::Chunk, mask.count_ones()),

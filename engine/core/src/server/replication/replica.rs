@@ -175,13 +175,7 @@ impl Replica {
                     most = (most * MAX_RUN_BITS / run.len()).max(1);
                     continue;
                 }
-                let cargo =
-                    Cargo::Chunk { block: head.block, mask, age: head.ages.first().copied().unwrap_or(0) };
-                packer.add(
-                    cargo,
-                    |writer, previous| previous.write_head(writer, &head),
-                    (&encoder.bits, run),
-                );
+                packer.add_chunk(&head, (&encoder.bits, run));
                 self.tutor.note_uses(subject.topic(source), mask.count_ones());
                 if is_sampled {
                     encoder.sample(&subject, source);
