@@ -161,7 +161,7 @@ impl Trend {
     }
 
     /// `state` has the words that were coded before this one.
-    #[inline]
+    #[inline(always)]
     pub fn guess(&self, guess: Guess, rate: Option<Rate>, setting: &Setting<'_>, state: &[i32]) -> i32 {
         let Setting { timing, baselines: [last, emitter, _], .. } = *setting;
         let moved = |earlier: &[i32]| {

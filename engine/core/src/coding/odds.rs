@@ -48,7 +48,11 @@ impl Odds {
     #[inline]
     pub fn decode(&self, decoder: &mut RangeDecoder<'_, '_>) -> Option<Symbol> {
         let place = decoder.locate(BITS)?;
-        let symbol = self.ends.iter().position(|end| place < *end)? as Symbol;
+        let symbol = if place < self.ends[0] {
+            0
+        } else {
+            self.ends.iter().map(|end| Symbol::from(*end <= place)).sum()
+        };
         decoder.take(self.share(symbol)).map(|()| symbol)
     }
 

@@ -46,6 +46,24 @@ pub(super) fn outcome(expected: &Expectation<'_>, value: i32) -> u8 {
     if value == 0 { 3 + u8::from(is_off) } else { u8::from(is_off) + u8::from(is_off && error > 48) }
 }
 
+/// Codes one word into `state`. Returns its outcome, and whether it has changed.
+#[inline(always)]
+fn code(
+    source: &mut impl Source,
+    setting: &Setting<'_>,
+    state: &mut [i32],
+    plan: &WordPlan,
+    hint: u8,
+) -> Option<(u8, bool)> {
+    let trend = Trend::of(plan.kind, plan.at.into(), &setting.baselines);
+    let activity = plan.activity(&trend, setting.timing);
+    let guess = trend.guess(plan.guesses[activity], plan.rate, setting, state);
+    let expected = Expectation { kind: plan.kind, guess, last: trend.last, favourites: &plan.favourites };
+    let value = source.word(plan, plan.context(activity, hint), &expected)?;
+    state[usize::from(plan.at)] = value;
+    Some((outcome(&expected, value), value != trend.last))
+}
+
 /// Leaves the state in `state`, which is as long as the type.
 #[inline]
 pub(super) fn walk(
@@ -54,22 +72,13 @@ pub(super) fn walk(
     source: &mut impl Source,
     state: &mut [i32],
 ) -> Option<()> {
-    let Setting { timing, baselines, is_owned } = setting;
+    let Setting { baselines, is_owned, .. } = setting;
     let (last, [quiet, secret]) = (&baselines[0][..state.len()], page.group_starts);
     state.copy_from_slice(last);
-    let code = |source: &mut _, state: &mut [i32], plan: &WordPlan, hint: u8| {
-        let trend = Trend::of(plan.kind, plan.at.into(), baselines);
-        let activity = plan.activity(&trend, timing);
-        let guess = trend.guess(plan.guesses[activity], plan.rate, setting, state);
-        let expected = Expectation { kind: plan.kind, guess, last: trend.last, favourites: &plan.favourites };
-        let value = Source::word(source, plan, plan.context(activity, hint), &expected)?;
-        state[usize::from(plan.at)] = value;
-        Some((outcome(&expected, value), value != trend.last))
-    };
-
     let (mut outcomes, mut upsets) = ([0; MAX_STRIDE], 0);
     for plan in &page.words[..quiet] {
-        let (outcome, _) = code(source, state, plan, plan.cue.map_or(0, |cue| outcomes[usize::from(cue)]))?;
+        let (outcome, _) =
+            code(source, setting, state, plan, plan.cue.map_or(0, |cue| outcomes[usize::from(cue)]))?;
         outcomes[usize::from(plan.at)] = outcome;
         upsets += usize::from(outcome == 2 || outcome == 4);
     }
@@ -81,7 +90,7 @@ pub(super) fn walk(
             // Whether nothing has changed so far, something has, or the word just before has.
             let mut so_far = 0;
             for plan in group {
-                so_far = if code(source, state, plan, so_far)?.1 { 2 } else { so_far.min(1) };
+                so_far = if code(source, setting, state, plan, so_far)?.1 { 2 } else { so_far.min(1) };
             }
             hint = HINTS - 1;
         }

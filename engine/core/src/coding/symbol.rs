@@ -46,10 +46,15 @@ impl Expectation<'_> {
         self.kind.difference(value, self.guess)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn symbol(&self, value: i32) -> Symbol {
         let error = self.error(value);
-        let among = |favourites: &[i32; FAVOURITES], it| favourites.iter().position(|other| *other == it);
+        // Without branches, so that it takes a few vector instructions.
+        let among = |favourites: &[i32; FAVOURITES], value| {
+            let found =
+                (0..).zip(favourites).fold(0u32, |found, (at, it)| found | u32::from(*it == value) << at);
+            (found != 0).then_some(found.trailing_zeros())
+        };
         match error {
             0 => HIT,
             1 => ONE_OVER,

@@ -32,6 +32,7 @@ pub(crate) struct Track {
 }
 
 impl Track {
+    #[inline]
     fn sample(&self, index: usize) -> Option<Sample<'_>> {
         let span = self.spans.get(index)?;
         let words = &self.words[index * self.stride..][..self.stride];
@@ -43,18 +44,24 @@ impl Track {
         })
     }
 
+    #[inline]
     fn count_through(&self, tick: Tick) -> usize {
-        match self.spans.last() {
-            Some(last) if last.from <= tick => self.spans.len(),
-            _ => self.spans.partition_point(|span| span.from <= tick),
+        let Some(last) = self.spans.last().filter(|last| last.from > tick) else { return self.spans.len() };
+        // At most one sample begins a tick, and for an object that keeps moving exactly one does.
+        let least = self.spans.len().saturating_sub(last.from.since(tick) as usize);
+        match self.spans[least].from > tick {
+            true => least,
+            false => least + self.spans[least..].partition_point(|span| span.from <= tick),
         }
     }
 
     /// The newest sample that began at or before `tick`.
+    #[inline]
     pub fn at(&self, tick: Tick) -> Option<Sample<'_>> {
         self.sample(self.count_through(tick).checked_sub(1)?)
     }
 
+    #[inline]
     pub fn words_at(&self, tick: Tick) -> Option<&[i32]> {
         self.at(tick)?.words
     }
@@ -64,6 +71,7 @@ impl Track {
         self.sample(self.count_through(tick))
     }
 
+    #[inline]
     pub fn newest(&self) -> Option<Sample<'_>> {
         self.sample(self.spans.len().checked_sub(1)?)
     }

@@ -33,10 +33,12 @@ impl BitWriter {
     }
 
     /// Writes the low `count` bits of `value`, at most 32.
+    #[inline]
     pub fn bits(&mut self, value: u32, count: u32) {
         self.wide(value.into(), count);
     }
 
+    #[inline]
     fn wide(&mut self, value: u64, count: u32) {
         let (at, used) = (self.length / 8, self.length % 8);
         if self.bytes.len() < at + 8 {
@@ -68,9 +70,29 @@ impl BitWriter {
 
     /// Appends the bits `range` of `other`.
     pub fn append(&mut self, other: &BitWriter, range: std::ops::Range<usize>) {
-        for at in range.clone().step_by(WIDEST as usize) {
+        let mut at = range.start;
+        if range.len() >= 3 * u64::BITS as usize {
+            let to_byte = self.length.wrapping_neg() % 8;
+            self.wide(window(&other.bytes, at), to_byte as u32);
+            at += to_byte;
+            at += self.append_words(&other.bytes[at / 8..range.end / 8], at % 8);
+        }
+        for at in (at..range.end).step_by(WIDEST as usize) {
             self.wide(window(&other.bytes, at), (range.end - at).min(WIDEST as usize) as u32);
         }
+    }
+
+    /// From a whole byte on, appends most of `bytes` less their first `skipped` bits. Returns how many bits.
+    fn append_words(&mut self, bytes: &[u8], skipped: usize) -> usize {
+        let (start, count) = (self.length / 8, (bytes.len() - 1) / 8);
+        self.bytes.resize(self.bytes.len().max(start + 8 * count), 0);
+        let sources = bytes.as_chunks().0.iter().zip(bytes[1..].as_chunks().0);
+        for (word, (low, high)) in self.bytes[start..].as_chunks_mut().0.iter_mut().zip(sources) {
+            *word = (u64::from_le_bytes(*low) >> skipped | u64::from_le_bytes(*high) << (8 - skipped))
+                .to_le_bytes();
+        }
+        self.length += 64 * count;
+        64 * count
     }
 }
 
@@ -141,6 +163,21 @@ mod tests {
     fn signed_cost(value: i32) -> u32 {
         let digits = (u64::from(zigzag(value)) + 1).ilog2();
         2 * (digits + 1).ilog2() + 1 + digits
+    }
+
+    #[test]
+    fn bits_are_appended_alike_from_and_to_every_offset() {
+        let mut source = BitWriter::default();
+        (0..20).for_each(|seed| source.bits(crate::random::mix(seed) as u32, 32));
+        for (start, before, length) in
+            (0..64).flat_map(|it| [0, 55, 192, 199, 500].map(|length| (it / 8, it % 8, length)))
+        {
+            let (mut fast, mut slow) = (BitWriter::default(), BitWriter::default());
+            [&mut fast, &mut slow].into_iter().for_each(|writer| writer.bits(u32::MAX, before as u32));
+            fast.append(&source, start..start + length);
+            (start..start + length).for_each(|at| slow.flag(source.as_bytes()[at / 8] >> (at % 8) & 1 == 1));
+            assert_eq!((fast.len(), fast.as_bytes()), (slow.len(), slow.as_bytes()));
+        }
     }
 
     #[test]
