@@ -64,7 +64,7 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let progress = |share: f64| bar.set_position((share * STEPS as f64) as u64);
     let (report, failure) = match &arguments.command {
         Command::Swarm(options) => {
-            let report = swarm::run(options, &progress);
+            let report = swarm::run(options, &progress)?;
             let count = report.errors.len();
             let failure = report
                 .errors

@@ -60,6 +60,9 @@ pub(super) struct Seat {
     /// The newest that has not been asked for.
     pub desync: Option<Desync>,
     pub traces_shots: bool,
+    /// The least seconds between two scenes, and those since the last.
+    pub scene_spacing: f64,
+    pub since_scene: f64,
     /// The time of the last frame.
     pub now: Option<Duration>,
     /// The newest datagram from the server, and the newest input sent.
@@ -90,6 +93,8 @@ impl Seat {
             outbox: VecDeque::new(),
             desync: None,
             traces_shots: false,
+            scene_spacing: 0.0,
+            since_scene: 0.0,
             now: None,
             last_sequence: 0,
             sent_through: tick,

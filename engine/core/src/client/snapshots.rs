@@ -134,12 +134,16 @@ impl<G: Game> Session<G> for Snapshots<G> {
         seat.inputs.forget_through(complete);
 
         self.first_known = self.first_known.or(Some(complete).filter(|tick| *tick >= self.world_begins));
-        if self.first_known.is_some_and(|first| view.tick() >= first) {
-            self.present(seat, view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed as f32);
-        } else {
-            seat.events.discard_predicted();
+        seat.since_scene += elapsed;
+        if seat.since_scene >= seat.scene_spacing || self.drawn.is_none() {
+            let elapsed = std::mem::take(&mut seat.since_scene) as f32;
+            if self.first_known.is_some_and(|first| view.tick() >= first) {
+                self.present(seat, view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed);
+            } else {
+                seat.events.discard_predicted();
+            }
+            self.drawn = Some(view);
         }
-        self.drawn = Some(view);
         (seat.stats.corrections, seat.stats.presses_simulated) =
             (self.predictor.corrections, seat.inputs.presses_sent);
         seat.send_inputs(self.predictor.tick(), self.receiver.acks, None);

@@ -32,6 +32,25 @@ fn a_steady_link_never_corrects_at_any_round_trip_tick_rate_or_frame_rate() {
 }
 
 #[test]
+fn a_client_that_spaces_its_scenes_plays_as_one_that_does_not() {
+    let play = |spacing: f64| {
+        let mut sandbox = arena(&["rtt=100"]);
+        sandbox.client_mut(0).space_scenes(seconds(spacing));
+        let (mut random, mut scenes) = (Random::new(1), 0);
+        for frame in 0..300 {
+            sandbox.advance(seconds(1.0 / 60.0));
+            let run = if frame < 200 { random.range(-1.0..1.0) } else { 0.0 };
+            scenes += u32::from(sandbox.frame(0, &running(run)).is_some());
+        }
+        (scenes, (drawn(&sandbox, 0, 0).position, sandbox.client(0).stats().corrections))
+    };
+    let [every, spaced, capped] = [0.0, 0.09, 60.0].map(play);
+    assert_eq!((every.0, spaced.0), (300, 50));
+    assert!((18..=20).contains(&capped.0), "{} scenes", capped.0);
+    assert_eq!([spaced.1, capped.1], [every.1; 2]);
+}
+
+#[test]
 fn a_correction_moves_the_simulation_at_once_and_the_picture_gradually() {
     let mut sandbox = arena(&["rtt=100"]);
     edit_pawn(&mut sandbox, 0, |pawn| pawn.position.x = 2.0);

@@ -6,6 +6,7 @@ use cinderkeep_engine::Packet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::{thread, time::Instant};
+use tokio::runtime::Handle;
 use tokio::sync::mpsc::{self, error::TrySendError};
 use tokio::sync::oneshot;
 
@@ -31,14 +32,22 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// Starts to connect. Times in the inbox count from `origin`.
-    pub fn open(options: ConnectOptions, origin: Instant) -> Self {
+    /// Starts to connect, on `runtime` or else on a new thread. Times in the inbox count from `origin`.
+    pub fn open(options: ConnectOptions, origin: Instant, runtime: Option<&Handle>) -> Self {
         let (inbox, findings) = (Inbox::default(), Arc::<Findings>::default());
         let (outgoing, to_send) = mpsc::channel(MAX_QUEUED_PACKETS);
         let (hang_up, hung_up) = oneshot::channel();
-        let network =
+        let mut network =
             Network { options, origin, inbox: inbox.clone(), findings: findings.clone(), outgoing: to_send };
-        let thread = thread::Builder::new().name("network".into()).spawn(move || network.run(hung_up));
+        let thread = match runtime {
+            Some(runtime) => {
+                runtime.spawn(async move { network.connect_and_carry(hung_up).await });
+                Ok(None)
+            }
+            None => {
+                thread::Builder::new().name("network".into()).spawn(move || network.run(hung_up)).map(Some)
+            }
+        };
         if let Err(error) = &thread {
             let _ = inbox.push(origin.elapsed(), Packet::Lost(format!("cannot start the network: {error}")));
         }
@@ -48,7 +57,7 @@ impl Line {
             opened_at: Instant::now(),
             outgoing,
             hang_up: Some(hang_up),
-            thread: thread.ok(),
+            thread: thread.ok().flatten(),
         }
     }
 

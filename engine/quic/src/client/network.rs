@@ -37,7 +37,7 @@ impl Network {
         let _ = self.inbox.push(self.origin.elapsed(), last);
     }
 
-    async fn connect_and_carry(&mut self, mut hang_up: oneshot::Receiver<String>) {
+    pub async fn connect_and_carry(&mut self, mut hang_up: oneshot::Receiver<String>) {
         let dialled = tokio::select! {
             _ = &mut hang_up => return,
             dialled = dial(&self.options.address, &self.options.trust) => match dialled {

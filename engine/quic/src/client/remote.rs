@@ -6,6 +6,7 @@ use crate::{ChangedCertificate, Destination, Trust};
 use cinderkeep_engine::{Client, Game, JoinRequest, LinkProfile, Packet, Scene};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
+use tokio::runtime::Handle;
 
 /// Where and how to join.
 #[derive(Clone, Debug)]
@@ -62,8 +63,20 @@ impl<G: Game> Remote<G> {
     /// Starts to connect, and returns at once. After a [`frame`](Self::frame), any failure shows in
     /// [`Client::status`] as one line for the player.
     pub fn connect(options: ConnectOptions) -> Self {
+        Self::start(options, None)
+    }
+
+    /// As [`Self::connect`], but the network runs on `runtime` and not on a thread of its own, which suits hundreds
+    /// of clients in one process. The goodbye goes out only if the runtime runs on after the drop. It never
+    /// [reconnects](ConnectOptions::reconnects), since only the end of its runtime abandons a connection in silence.
+    pub fn connect_on(runtime: &Handle, options: ConnectOptions) -> Self {
+        Self::start(ConnectOptions { reconnects: false, ..options }, Some(runtime))
+    }
+
+    fn start(options: ConnectOptions, runtime: Option<&Handle>) -> Self {
         let (client, origin) = (Client::new(options.request.clone()), Instant::now());
-        let (cache, line) = (options.cache_dir.clone().map(Cache::new), Line::open(options.clone(), origin));
+        let (cache, line) =
+            (options.cache_dir.clone().map(Cache::new), Line::open(options.clone(), origin, runtime));
         let mut remote = Self { client, options, origin, cache, line, recovery: None };
         remote.transmit();
         remote
@@ -162,7 +175,7 @@ impl<G: Game> Remote<G> {
         let (request, shown) = (self.client.request_to_return()?, self.line.findings.shown.get()?);
         let destination = Destination::Room(self.room()?.to_owned());
         let options = ConnectOptions { destination, trust: Trust::Only(*shown), ..self.options.clone() };
-        let mut line = Line::open(options, self.origin);
+        let mut line = Line::open(options, self.origin, None);
         line.send(request);
         Some(line)
     }

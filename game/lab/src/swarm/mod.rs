@@ -1,14 +1,21 @@
-//! Full clients without a window, over real QUIC.
+//! Full clients without a window, over real QUIC. One thread plays them all and carries their packets.
 
-use crate::script::Script;
+mod player;
+
 use crate::{FRAME, Progress, ratio};
-use cinderkeep_engine::{ClientStatus, JoinRequest, LinkProfile, Random, Scene, Vec2, Watch};
-use cinderkeep_quic::{ConnectOptions, Destination, Remote, Trust};
-use cinderkeep_sim::{Cinderkeep, Kill, Phase, PlayerCharacter, PlayerSession, Round, Shot};
+use anyhow::Context;
+use cinderkeep_engine::{LinkProfile, Scene, Watch};
+use cinderkeep_sim::{Kill, PlayerCharacter, Shot};
+use player::Player;
 use serde::Serialize;
 use std::time::{Duration, Instant};
 
-/// A player with no picture by then has failed to join.
+/// Real players' frames do not fall together, so a frame's time is cut into turns.
+const TURNS: u32 = 16;
+/// More handshakes at once would only hold each other up, towards their time limit.
+const MAX_JOINING: usize = 32;
+const GOODBYE_TIME: Duration = Duration::from_millis(100);
+/// Those with no picture this long after the last began to connect have failed to join.
 const JOIN_PATIENCE: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args, Clone, Debug)]
@@ -60,63 +67,67 @@ pub struct Report {
     pub errors: Vec<String>,
 }
 
-struct Player {
-    remote: Remote<Cinderkeep>,
-    script: Script,
-    position: Vec2,
-    nickname: Option<String>,
+/// Keeps one frame for each of the server's ticks, as the peers' scripted players do, and makes up for no more than one.
+struct Pacer {
+    frame: Duration,
+    next_turn: Instant,
+    /// When each turn's players last played.
+    played_at: [Instant; TURNS as usize],
 }
-
-impl Player {
-    fn frame(&mut self, elapsed: Duration) -> Option<&Scene> {
-        let scene = self.remote.frame(&self.script.next(elapsed.as_secs_f32(), self.position))?;
-        let (world, me) = (scene.world(), scene.local_player()?);
-        self.position = world.owned_by::<PlayerCharacter>(me).map_or(self.position, |(_, it)| it.position);
-        if self.nickname.is_none() {
-            self.nickname = world.owned_by::<PlayerSession>(me).map(|(_, it)| it.nickname.to_string());
-        }
-        Some(scene)
-    }
-
-    fn failure(&self) -> Option<&str> {
-        match self.remote.client().status() {
-            ClientStatus::Closed(reason) => Some(reason),
-            ClientStatus::Connecting => Some("no snapshot came from the server"),
-            ClientStatus::Playing => {
-                self.nickname.is_none().then_some("the server never sent this player's session")
-            }
-        }
-    }
-
-    fn is_waiting_for_others(&self) -> bool {
-        let round = self.remote.client().scene().and_then(|scene| Round::of(scene.world()));
-        self.failure().is_none() && round.is_some_and(|it| it.phase == Phase::WarmUp && it.ends_at.is_none())
-    }
-
-    fn is_joining(&self) -> bool {
-        self.nickname.is_none() && !matches!(self.remote.client().status(), ClientStatus::Closed(_))
-    }
-}
-
-/// Keeps 60 frames a second, and does not hurry after a slow one.
-struct Pacer(Instant);
 
 impl Pacer {
-    fn wait(&mut self) -> Duration {
-        let last = self.0;
-        self.0 = (last + FRAME).max(Instant::now());
-        std::thread::sleep(self.0.saturating_duration_since(Instant::now()));
-        self.0 - last
+    /// Plays one frame of each player, and lets the network run between the turns.
+    async fn play_frame(&mut self, players: &mut [Player], mut see: impl FnMut(&Scene)) {
+        for (turn, played_at) in self.played_at.iter_mut().enumerate() {
+            let now = Instant::now();
+            self.next_turn = (self.next_turn + self.frame / TURNS).max(now - self.frame);
+            if self.next_turn > now {
+                tokio::time::sleep_until(self.next_turn.into()).await;
+            } else {
+                tokio::task::yield_now().await;
+            }
+            let elapsed =
+                self.next_turn.saturating_duration_since(std::mem::replace(played_at, self.next_turn));
+            let players = players.iter_mut().skip(turn).step_by(TURNS as usize);
+            players.filter_map(|player| player.frame(elapsed)).for_each(&mut see);
+        }
     }
 }
 
-pub fn run(options: &Options, progress: Progress<'_>) -> Report {
-    let mut players: Vec<Player> = (0..options.players).map(|index| connect(options, index)).collect();
-    let (mut pacer, began) = (Pacer(Instant::now()), Instant::now());
-    while players.iter().any(Player::is_joining) && began.elapsed() < JOIN_PATIENCE {
-        let elapsed = pacer.wait();
-        players.iter_mut().for_each(|player| _ = player.frame(elapsed));
+pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
+    // The network's tasks finish their work before the next turn, however many there are.
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().event_interval(4096).build();
+    Ok(runtime.context("cannot start the network")?.block_on(async {
+        let report = play(options, progress).await;
+        tokio::time::sleep(GOODBYE_TIME).await;
+        report
+    }))
+}
+
+async fn join(options: &Options, pacer: &mut Pacer) -> Vec<Player> {
+    let (mut players, mut moved_at) = (Vec::new(), Instant::now());
+    let mut waiting = 0..options.players;
+    while moved_at.elapsed() < JOIN_PATIENCE {
+        let joining = players.iter().filter(|it| Player::is_joining(it)).count();
+        if joining == 0 && waiting.is_empty() {
+            break;
+        }
+        for index in waiting.by_ref().take(MAX_JOINING.saturating_sub(joining)) {
+            players.push(Player::connect(options, index));
+            moved_at = Instant::now();
+        }
+        pacer.play_frame(&mut players, |_| ()).await;
+        let hz = players.iter().filter_map(|it| it.remote.client().info()).map(|it| it.tick_rate.hz()).max();
+        pacer.frame = hz.map_or(pacer.frame, |hz| Duration::from_secs(1) / hz);
     }
+    players.extend(waiting.map(|index| Player::connect(options, index)));
+    players
+}
+
+async fn play(options: &Options, progress: Progress<'_>) -> Report {
+    let mut pacer =
+        Pacer { frame: FRAME, next_turn: Instant::now(), played_at: [Instant::now(); TURNS as usize] };
+    let mut players = join(options, &mut pacer).await;
 
     let mut watch = Watch::<Report>::new();
     watch.on_event(|report, shot: &Shot, scene| {
@@ -131,12 +142,12 @@ pub fn run(options: &Options, progress: Progress<'_>) -> Report {
     let (began, length) = (Instant::now(), Duration::from_secs(options.seconds.into()));
     let (mut frames, mut characters) = (0, 0);
     while began.elapsed() < length && players.iter().any(|player| player.failure().is_none()) {
-        let elapsed = pacer.wait();
-        for scene in players.iter_mut().filter_map(|player| player.frame(elapsed)) {
+        let see = |scene: &Scene| {
             watch.dispatch(scene, &mut report);
             frames += 1;
             characters += scene.world().iter::<PlayerCharacter>().count();
-        }
+        };
+        pacer.play_frame(&mut players, see).await;
         progress(began.elapsed().div_duration_f64(length));
     }
 
@@ -153,22 +164,4 @@ pub fn run(options: &Options, progress: Progress<'_>) -> Report {
     report.snapshots_per_s = ratio((snapshots(&players) - snapshots_before) as f64, player_seconds);
     report.characters_in_view = ratio(characters as f64, frames.into());
     report
-}
-
-fn connect(options: &Options, index: u32) -> Player {
-    let mut random = Random::new(options.seed).fork(index.into());
-    let request = JoinRequest::new(&options.name).with_password(options.password.clone());
-    let mut connection = ConnectOptions::new(options.connect.clone(), request, Trust::Any);
-    (connection.link, connection.seed) = (options.link, random.bits());
-    connection.destination = match (&options.room, &options.quick_match) {
-        (Some(room), _) => Destination::Room(room.clone()),
-        (None, Some(pool)) => Destination::QuickMatch(pool.clone()),
-        (None, None) => Destination::Any,
-    };
-    Player {
-        remote: Remote::connect(connection),
-        script: Script::new(random),
-        position: Vec2::ZERO,
-        nickname: None,
-    }
 }

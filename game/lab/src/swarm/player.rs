@@ -1,0 +1,70 @@
+//! One of the swarm's clients.
+
+use super::Options;
+use crate::script::Script;
+use cinderkeep_engine::{ClientStatus, JoinRequest, Random, Scene, Vec2};
+use cinderkeep_quic::{ConnectOptions, Destination, Remote, Trust};
+use cinderkeep_sim::{Cinderkeep, Phase, PlayerCharacter, PlayerSession, Round};
+use std::time::Duration;
+use tokio::runtime::Handle;
+
+/// Scenes are most of a client's work, and a server never sees them. A crowd still decodes every snapshot,
+/// predicts and sends every input, but aims from where it last saw itself.
+const MOST_WHO_SEE_EVERY_FRAME: u32 = 64;
+const SCENE_SPACING_IN_A_CROWD: Duration = Duration::from_millis(240);
+
+pub(super) struct Player {
+    pub remote: Remote<Cinderkeep>,
+    script: Script,
+    position: Vec2,
+    pub nickname: Option<String>,
+}
+
+impl Player {
+    /// Call it inside the runtime that is to carry its packets.
+    pub fn connect(options: &Options, index: u32) -> Self {
+        let mut random = Random::new(options.seed).fork(index.into());
+        let request = JoinRequest::new(&options.name).with_password(options.password.clone());
+        let mut connection = ConnectOptions::new(options.connect.clone(), request, Trust::Any);
+        (connection.link, connection.seed) = (options.link, random.bits());
+        connection.destination = match (&options.room, &options.quick_match) {
+            (Some(room), _) => Destination::Room(room.clone()),
+            (None, Some(pool)) => Destination::QuickMatch(pool.clone()),
+            (None, None) => Destination::Any,
+        };
+        let mut remote = Remote::connect_on(&Handle::current(), connection);
+        if options.players > MOST_WHO_SEE_EVERY_FRAME {
+            remote.client_mut().space_scenes(SCENE_SPACING_IN_A_CROWD);
+        }
+        Self { remote, script: Script::new(random), position: Vec2::ZERO, nickname: None }
+    }
+
+    pub fn frame(&mut self, elapsed: Duration) -> Option<&Scene> {
+        let scene = self.remote.frame(&self.script.next(elapsed.as_secs_f32(), self.position))?;
+        let (world, me) = (scene.world(), scene.local_player()?);
+        self.position = world.owned_by::<PlayerCharacter>(me).map_or(self.position, |(_, it)| it.position);
+        if self.nickname.is_none() {
+            self.nickname = world.owned_by::<PlayerSession>(me).map(|(_, it)| it.nickname.to_string());
+        }
+        Some(scene)
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        match self.remote.client().status() {
+            ClientStatus::Closed(reason) => Some(reason),
+            ClientStatus::Connecting => Some("no snapshot came from the server"),
+            ClientStatus::Playing => {
+                self.nickname.is_none().then_some("the server never sent this player's session")
+            }
+        }
+    }
+
+    pub fn is_waiting_for_others(&self) -> bool {
+        let round = self.remote.client().scene().and_then(|scene| Round::of(scene.world()));
+        self.failure().is_none() && round.is_some_and(|it| it.phase == Phase::WarmUp && it.ends_at.is_none())
+    }
+
+    pub fn is_joining(&self) -> bool {
+        self.nickname.is_none() && !matches!(self.remote.client().status(), ClientStatus::Closed(_))
+    }
+}
