@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -71,7 +72,7 @@ class Server:
 
 @dataclasses.dataclass(frozen=True)
 class Programs:
-    """The built server and lab, and how long each timed window is."""
+    """Where the built programs are, and how long each timed window is."""
 
     folder: Path
     seconds: int
@@ -117,9 +118,12 @@ class Programs:
             playing = f"--players {players} --seconds {WARMUP_S + self.seconds + 2}"
             faults = f"--link {link}" if link else ""
             with self.start_lab(f"swarm --connect {server.address} {playing} {faults}") as swarm:
-                server.wait_for("players", players)
-                figures = server.watch(self.seconds, rates[0])
-                report = report_of(swarm)
+                try:
+                    server.wait_for("players", players)
+                    figures = server.watch(self.seconds, rates[0])
+                    report = report_of(swarm)
+                finally:
+                    swarm.kill()
         return figures | {name: report[name] for name in ("characters_in_view", "snapshots_per_s")}
 
     def rooms(self, count: int, bots: int) -> Figures:
@@ -129,6 +133,16 @@ class Programs:
         with self.serve("", config, one_core=True) as server:
             server.wait_for("bots", count * bots)
             return server.watch(self.seconds, 60)
+
+    def frames(self, script: Path) -> Figures:
+        """The client's frame rate, as its own script measures it."""
+        settings = {"CLIENT": str(self.folder / "cinderkeep"), "DURATION": str(self.seconds)}
+        run = subprocess.run(
+            [script], env=os.environ | settings, stdout=subprocess.PIPE, text=True, check=False
+        )
+        if run.returncode or not (rates := re.search(r"frames a second: ([\d.]+), and ([\d.]+)", run.stdout)):
+            raise BenchmarkError(f"{script.name} gave no frame rate")
+        return {"frames_per_s": float(rates[1]), "worst_second": float(rates[2])}
 
 
 def report_of(program: "subprocess.Popen[str]") -> Figures:

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measure Cinderkeep beside its peers, and put the figures and their plot in docs/performance.md.
 
-    apt-get install --no-install-recommends teeworlds-server teeworlds-data ddnet-server ddnet-data
-    cargo build --release -p cinderkeep-server -p cinderkeep-lab --features lag-compensation
+    apt-get install --no-install-recommends {teeworlds,ddnet}-{server,data} xvfb xdotool libgl1-mesa-dri
+    cargo build --release --workspace --features lag-compensation
     game/lab/benchmarks/run.py --save
 
 Everything runs in a new network namespace that has only loopback. Linux only.
@@ -82,6 +82,7 @@ def benchmarks() -> dict[str, Callable[[Programs], Figures]]:
         "scale/density/16": room(16, "keep"),
         "scale/rooms": lambda programs: programs.rooms(100, 4),
         "scale/rollback": lab("rollback"),
+        "scale/frames": lambda programs: programs.frames(ROOT / "game/client/measure-frames"),
     }
 
 

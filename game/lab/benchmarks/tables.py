@@ -26,6 +26,10 @@ def judge(target: str, is_met: bool) -> str:
     return target if is_met else f"**missed:** {target}"
 
 
+def keeps_rate(run: Figures, snapshots_per_s: int) -> bool:
+    return abs(run["snapshots_per_s"] / snapshots_per_s - 1) < RATE_TOLERANCE
+
+
 def peers(figures: dict[str, Figures]) -> Rows:
     yield ["players, snapshots", "figure", "Cinderkeep", "peer", "ratio", "target"]
     for name, duel in DUELS.items():
@@ -46,7 +50,7 @@ def peers(figures: dict[str, Figures]) -> Rows:
             elif field == "characters_in_view" and duel.targets:
                 target = judge("≥ 1", own >= other)
             elif field == "snapshots_per_s":
-                if abs(own / duel.snapshot_rate - 1) < RATE_TOLERANCE:
+                if keeps_rate(measured, duel.snapshot_rate):
                     continue
                 target = judge("1", False)
             yield [title, label, f"{own:,.{digits}f}", f"{other:,.{digits}f}", f"{own / other:.2f}", target]
@@ -89,14 +93,14 @@ def scale(figures: dict[str, Figures]) -> Rows:
     yield ["benchmark", "load", "measured", "target"]
     if run := figures.get("scale/256"):
         seen = f"{run['snapshots_per_s']:.1f} snapshots a second; {run['characters_in_view']:.0f} in view"
-        is_met = run["on_time_percent"] >= 99 and run["peak_memory_mib"] < 100
+        is_met = run["on_time_percent"] >= 99 and run["peak_memory_mib"] < 100 and keeps_rate(run, 60)
         target = judge("One core; 99%; under 100 MiB", is_met)
         yield ["`scale/256`", "256 players on `depths`", f"{load(run)}; {seen}", target]
     if (many := figures.get("scale/density/160")) and (few := figures.get("scale/density/16")):
         each, alone = many[CPU] / 160, few[CPU] / 16
         seen = f"{many['characters_in_view']:.0f} and {few['characters_in_view']:.0f} in view"
         measured = f"{each:.2f} and {alone:.2f} ms/s a player, {each / alone:.2f}×; {seen}"
-        target = judge("≤ 1.5×", each <= 1.5 * alone)
+        target = judge("≤ 1.5×, at the full rate", each <= 1.5 * alone and keeps_rate(many, 60))
         yield ["`scale/density`", "160 players on `depths`, and 16 on `keep`", measured, target]
     if run := figures.get("scale/rooms"):
         target = judge("One process, one core", run["on_time_percent"] >= 99)
@@ -105,6 +109,12 @@ def scale(figures: dict[str, Figures]) -> Rows:
         share = run["percent_of_frame"]
         measured = f"{run['median_ms']:.2f} ms, {share:.1f}% of a frame; 99% within {run['p99_ms']:.2f} ms"
         yield ["`scale/rollback`", "12 ticks of 16 players again", measured, judge("Under 5%", share < 5)]
+    if run := figures.get("scale/frames"):
+        measured = (
+            f"{run['frames_per_s']:.0f} frames a second, and {run['worst_second']:.0f} in the worst second"
+        )
+        target = judge("60", run["frames_per_s"] >= 60)
+        yield ["`scale/frames`", "The client with 16 players, 1280 × 720, software GL", measured, target]
 
 
 def render(figures: dict[str, Figures]) -> dict[str, str]:
