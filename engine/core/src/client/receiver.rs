@@ -105,6 +105,10 @@ impl Receiver {
             self.confirmed.forget_before(oldest);
             while self.outlines.pop_front_if(|(tick, _)| *tick < oldest).is_some() {}
         }
+        // It goes through every object, so not at every snapshot.
+        if tick.0 / hz.div_ceil(4) > self.newest.0 / hz.div_ceil(4) {
+            self.confirmed.forget_before(tick - (LATE_SECONDS + BASELINE_SECONDS) * hz);
+        }
         if tick > self.newest {
             (self.newest, self.newest_at) = (tick, now);
         }

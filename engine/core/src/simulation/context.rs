@@ -76,7 +76,7 @@ impl<G: Game> Context<'_, G> {
         let kind = self.state.world.schema.object_kind::<T>();
         self.state.targets.note_changed(kind, index);
         let table = &mut self.state.world.tables[usize::from(kind)];
-        table.entries[index].is_touched = true;
+        (table.entries[index].is_touched, table.is_idle) = (true, false);
         table.slot(index).as_mut()
     }
 
@@ -148,6 +148,7 @@ impl<G: Game> Context<'_, G> {
         if let Some(index) = table.index_of(object.id()) {
             let entry = &mut table.entries[index];
             (entry.header.prediction, entry.loaded_from) = (prediction, None);
+            table.is_idle = false;
         } else {
             let header = Header { prediction, children: 0 };
             self.state.spawns.overwrite(object.id(), T::WORDS, |words| append_words(&header, words));

@@ -31,6 +31,7 @@ pub enum Prediction {
 }
 
 impl Prediction {
+    #[inline]
     pub(crate) fn includes(self, player: PlayerId, owner: Option<PlayerId>) -> bool {
         match self {
             Self::Nobody => false,

@@ -72,6 +72,8 @@ impl Entry {
 pub(crate) struct Table {
     /// In id order. Slotmap keys differ between peers, so they never leave this module.
     pub entries: Vec<Entry>,
+    /// The last rounding found nothing here that this peer simulates, and nothing has changed since.
+    pub is_idle: bool,
     /// Sorted.
     owners: Vec<(PlayerId, NetId)>,
     /// The index after that of the last object set. Objects mostly come in order.
@@ -81,7 +83,13 @@ pub(crate) struct Table {
 
 impl Table {
     pub fn new(info: &TypeInfo) -> Self {
-        Self { entries: Vec::new(), owners: Vec::new(), cursor: 0, values: (info.new_values)() }
+        Self {
+            entries: Vec::new(),
+            is_idle: false,
+            owners: Vec::new(),
+            cursor: 0,
+            values: (info.new_values)(),
+        }
     }
 
     #[inline]
@@ -110,6 +118,7 @@ impl Table {
 
     /// Creates or overwrites an object.
     pub fn set(&mut self, info: &TypeInfo, id: NetId, words: &[i32], fractions: &[f32]) -> &mut Entry {
+        self.is_idle = false;
         let found = self.seek(id);
         let key = found.map_or_else(|_| self.values.reserve_slot(), |index| self.entries[index].key);
         self.values.set(key, words, fractions);

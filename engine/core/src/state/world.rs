@@ -119,10 +119,12 @@ impl World {
         role: Role,
         mut rounded: impl FnMut(Kind, NetId, &[i32]),
     ) {
-        for (kind, table) in (0..).zip(&mut self.tables) {
+        for (kind, table) in (0..).zip(&mut self.tables).filter(|(_, table)| !table.is_idle) {
+            // Until an object is set below.
+            table.is_idle = true;
             for index in 0..table.entries.len() {
-                let entry = table.entries[index];
-                if role.simulates(&entry) || entry.is_touched {
+                if role.simulates(&table.entries[index]) || table.entries[index].is_touched {
+                    let entry = table.entries[index];
                     words.clear();
                     table.append_words(&entry, words);
                     table.set(self.schema.object_type(kind), entry.id, words, &[]);
