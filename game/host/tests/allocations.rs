@@ -86,7 +86,7 @@ impl Fight {
     }
 
     fn deaths(&self) -> u32 {
-        self.server.world().iter::<PlayerSession>().map(|(_, it)| u32::from(it.deaths)).sum()
+        self.server.world().iter::<PlayerSession>().map(|(_, it)| it.deaths).sum()
     }
 
     fn assert_that_it_settles_to_no_allocations(mut self) {

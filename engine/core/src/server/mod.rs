@@ -114,7 +114,7 @@ impl<G: Game> Server<G> {
             clock: Clock::new(rate),
             simulation: Simulation::new(game, schema, rate, config.seed, Role::Authority),
             beat: Tick(0),
-            history: History::default(),
+            history: History::roomy(),
             oldest_kept: Tick(0),
             turns: TurnLog::default(),
             was_edited: false,

@@ -53,9 +53,15 @@ pub(crate) struct History {
     tracks: Vec<(NetId, Box<Track>)>,
     /// By kind.
     spares: Vec<Spares>,
+    least_samples: usize,
 }
 
 impl History {
+    /// For a server. An object that seldom changes has room for a flurry, which may first come at any time.
+    pub fn roomy() -> Self {
+        Self { least_samples: 32, ..Self::default() }
+    }
+
     fn find(&self, id: NetId) -> Result<usize, usize> {
         self.tracks.binary_search_by_key(&id, |(id, _)| *id)
     }
@@ -80,7 +86,8 @@ impl History {
 
     fn get_or_add(&mut self, id: NetId, kind: Kind, stride: usize) -> &mut Track {
         let index = self.find(id).unwrap_or_else(|index| {
-            self.spares.resize_with(self.spares.len().max(usize::from(kind) + 1), Spares::default);
+            let none_yet = || Spares { samples: self.least_samples, ..Spares::default() };
+            self.spares.resize_with(self.spares.len().max(usize::from(kind) + 1), none_yet);
             self.tracks.insert(index, (id, self.spares[usize::from(kind)].take(kind, stride)));
             index
         });
