@@ -17,6 +17,11 @@ impl Share {
         Self { start: (value & ((1 << count) - 1)) as u16, size: 1, bits: count }
     }
 
+    /// Within a tenth of a bit of its cost, and far quicker: a float's bits are nearly its logarithm.
+    pub fn rough_cost(self) -> f32 {
+        f32::from(self.bits) + 127.0 - f32::from(self.size).to_bits() as f32 / (1 << 23) as f32
+    }
+
     /// The bits that it takes.
     pub fn cost(self) -> f32 {
         f32::from(self.bits) - libm::log2f(self.size.into())
@@ -43,32 +48,35 @@ impl Default for RangeEncoder {
 
 impl RangeEncoder {
     #[inline]
-    pub fn put(&mut self, share: Share) {
-        let unit = self.range >> share.bits;
-        self.raise(unit * u64::from(share.start));
-        self.range = unit * u64::from(share.size);
-        if self.range >> 32 == 0 {
-            self.digits.push((self.low >> 32) as u32);
-            (self.low, self.range) = (self.low << 32, self.range << 32);
+    pub fn put(&mut self, shares: &[Share]) {
+        let (mut low, mut range) = (self.low, self.range);
+        for share in shares {
+            let unit = range >> share.bits;
+            (low, range) = (self.raise(low, unit * u64::from(share.start)), unit * u64::from(share.size));
+            if range >> 32 == 0 {
+                self.digits.push((low >> 32) as u32);
+                (low, range) = (low << 32, range << 32);
+            }
         }
+        (self.low, self.range) = (low, range);
     }
 
     #[inline]
-    fn raise(&mut self, amount: u64) {
-        let mut carry;
-        (self.low, carry) = self.low.overflowing_add(amount);
-        let mut digits = self.digits.iter_mut().rev();
-        while carry && let Some(digit) = digits.next() {
-            (*digit, carry) = digit.overflowing_add(1);
+    fn raise(&mut self, low: u64, amount: u64) -> u64 {
+        let (low, mut carry) = low.overflowing_add(amount);
+        let mut at = self.digits.len();
+        while carry && at > 0 {
+            at -= 1;
+            (self.digits[at], carry) = self.digits[at].overflowing_add(1);
         }
+        low
     }
 
     /// Appends the run to `writer`, and is ready for another.
     pub fn finish(&mut self, writer: &mut BitWriter) {
         let count = closing_bits(self.range);
-        self.raise(u64::MAX >> count);
+        let last = self.raise(self.low, u64::MAX >> count).reverse_bits();
         self.digits.drain(..).for_each(|digit| writer.bits(digit.reverse_bits(), 32));
-        let last = self.low.reverse_bits();
         writer.bits(last as u32, count.min(32));
         writer.bits((last >> 32) as u32, count.saturating_sub(32));
         (self.low, self.range) = (0, u64::MAX);
@@ -138,7 +146,7 @@ mod tests {
         let (mut encoder, mut writer) = (RangeEncoder::default(), BitWriter::default());
         for run in &runs {
             let before = writer.len();
-            run.iter().for_each(|share| encoder.put(*share));
+            encoder.put(run);
             encoder.finish(&mut writer);
             let information: f64 = run.iter().map(|it| f64::from(it.bits) - f64::from(it.size).log2()).sum();
             assert!((writer.len() - before) as f64 <= information + 3.0);

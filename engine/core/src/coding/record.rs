@@ -2,7 +2,7 @@
 
 use super::guess::{Baselines, Timing, Trend};
 use super::page::{HINTS, Page, WordPlan};
-use super::range::{RangeDecoder, RangeEncoder};
+use super::range::{RangeDecoder, Share};
 use super::symbol::{self, Expectation, HIT, UNCHANGED};
 use crate::state::layout::Layout;
 use crate::state::schema::MAX_WORDS;
@@ -107,26 +107,26 @@ pub(super) fn group_symbol(has_changed: bool) -> symbol::Symbol {
     if has_changed { UNCHANGED } else { HIT }
 }
 
-struct Encoding<'a> {
+struct Encoding<'a, F> {
     page: &'a Page,
     state: &'a [i32],
-    encoder: &'a mut RangeEncoder,
+    put: F,
 }
 
-impl Source for Encoding<'_> {
-    #[inline]
+impl<F: FnMut(Share)> Source for Encoding<'_, F> {
+    #[inline(always)]
     fn word(&mut self, plan: &WordPlan, context: usize, expected: &Expectation<'_>) -> Option<i32> {
         let value = self.state[usize::from(plan.at)];
         let symbol = expected.symbol(value);
-        self.encoder.put(self.page.odds(context).share(symbol));
-        symbol::put_plain(symbol, expected.error(value), |share| self.encoder.put(share));
+        (self.put)(self.page.odds(context).share(symbol));
+        symbol::put_plain(symbol, expected.error(value), &mut self.put);
         Some(value)
     }
 
     #[inline]
     fn has_changed(&mut self, group: &[WordPlan], context: usize, last: &[i32]) -> Option<bool> {
         let has_changed = differs(group, self.state, last);
-        self.encoder.put(self.page.odds(context).share(group_symbol(has_changed)));
+        (self.put)(self.page.odds(context).share(group_symbol(has_changed)));
         Some(has_changed)
     }
 }
@@ -137,7 +137,7 @@ struct Decoding<'a, 'b, 'c> {
 }
 
 impl Source for Decoding<'_, '_, '_> {
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, _: &WordPlan, context: usize, expected: &Expectation<'_>) -> Option<i32> {
         expected.decode(self.page.odds(context).decode(self.decoder)?, self.decoder)
     }
@@ -149,9 +149,10 @@ impl Source for Decoding<'_, '_, '_> {
 }
 
 impl Page {
-    pub fn encode(&self, setting: &Setting<'_>, state: &[i32], encoder: &mut RangeEncoder) {
+    /// Gives `put` the shares that a range coder is to take.
+    pub fn encode(&self, setting: &Setting<'_>, state: &[i32], put: impl FnMut(Share)) {
         let known = &mut [0; MAX_STRIDE][..state.len()];
-        walk(self, setting, &mut Encoding { page: self, state, encoder }, known);
+        walk(self, setting, &mut Encoding { page: self, state, put }, known);
     }
 
     /// Replaces `state`.

@@ -56,7 +56,7 @@ fn learner_of(states: &[[i32; 5]]) -> Learner {
 /// Codes with one page and decodes with another. Returns the bits a state.
 fn round_trip(states: &[[i32; 5]], servers: &Page, clients: &Page) -> f32 {
     let (mut encoder, mut writer, mut decoded) = (RangeEncoder::default(), BitWriter::default(), Vec::new());
-    each_state(states, |setting, state| servers.encode(setting, state, &mut encoder));
+    each_state(states, |setting, state| servers.encode(setting, state, |share| encoder.put(&[share])));
     encoder.finish(&mut writer);
     let mut reader = BitReader::new(writer.as_bytes());
     let mut decoder = RangeDecoder::new(&mut reader);

@@ -1,9 +1,11 @@
 //! What one snapshot to one client will carry.
 
+use super::encoder::Encoder;
 use super::knowledge::Knowledge;
 use super::ration::{GRAVE_BITS, HEAD_BITS, Ration};
 use super::source::Source;
 use super::subject::Subject;
+use super::tutor::Tutor;
 use super::view::BlockView;
 use crate::interest::Lens;
 use crate::wire::item::ChunkHead;
@@ -49,8 +51,9 @@ impl Plan {
         &mut self,
         mut room: usize,
         (knowledge, source, lens): (&mut Knowledge, &Source<'_>, &Lens<'_>),
-        mut bits_of: impl FnMut(Subject) -> usize,
+        (encoder, tutor): (&mut Encoder, &Tutor),
     ) {
+        let mut bits_of = |subject| encoder.encode(&subject, source, tutor).len();
         let event_bits: usize = self.events.iter().map(|number| bits_of(Subject::Event(*number, None))).sum();
         let left = room.checked_sub(event_bits + GRAVE_BITS * self.graves.len());
         let mut chunk_bits = self.others.iter().map(|head| HEAD_BITS + bits_of(Subject::Chunk(head.clone())));
@@ -61,11 +64,12 @@ impl Plan {
         let any_overdue = self.ration.weigh(knowledge, &self.others, source, lens);
         let reserved = event_bits.min(room / if any_overdue { 8 } else { 2 });
         room -= reserved;
-        self.ration
-            .choose((&mut self.others, &mut self.graves), &mut room, |head| bits_of(Subject::Chunk(head)));
+        self.ration.choose((&mut self.others, &mut self.graves), &mut room, |head, slot| {
+            encoder.estimate(head, slot, source, tutor)
+        });
         room += reserved;
         let last = self.events.iter().position(|number| {
-            room = room.saturating_sub(bits_of(Subject::Event(*number, None)));
+            room = room.saturating_sub(encoder.encode(&Subject::Event(*number, None), source, tutor).len());
             room == 0
         });
         self.events.truncate(last.map_or(usize::MAX, |last| last + 1));

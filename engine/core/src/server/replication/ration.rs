@@ -81,7 +81,7 @@ impl Ration {
         &mut self,
         (heads, graves): (&mut Vec<ChunkHead>, &mut Vec<u32>),
         room: &mut usize,
-        mut bits_of: impl FnMut(ChunkHead) -> usize,
+        mut bits_of: impl FnMut(&ChunkHead, usize) -> usize,
     ) {
         self.needs
             .sort_unstable_by(|first, second| second.0.total_cmp(&first.0).then(first.1.cmp(&second.1)));
@@ -98,7 +98,7 @@ impl Ration {
                     let (head, chosen) = (&heads[index as usize], &mut self.chosen[index as usize]);
                     let head_bits = if *chosen == 0 { HEAD_BITS } else { 0 };
                     *chosen |= 1 << slot;
-                    head_bits + bits_of(ChunkHead { mask: 1 << slot, ..head.clone() })
+                    head_bits + bits_of(head, slot.into())
                 }
             });
             if *room == 0 {

@@ -131,7 +131,7 @@ impl Replica {
             plan.fit(
                 (8 * bytes).saturating_sub(HEADER_BITS + fixed),
                 (&mut self.knowledge, source, lens),
-                bits_of,
+                (encoder, &self.tutor),
             );
         } else if is_held {
             return;

@@ -1,7 +1,8 @@
 //! Teaches one client the pages that would save it most, a piece at a time. `client::lessons` takes them.
 
-use crate::coding::book::Topic;
+use crate::coding::book::{Book, Topic};
 use crate::coding::learner::{Edition, Learner};
+use crate::coding::page::Page;
 use crate::wire::bits::BitWriter;
 use crate::wire::item::{LESSON_PAUSE_SECONDS, MAX_LESSON_BYTES, PieceHead};
 use crate::{Tick, TickRate};
@@ -40,8 +41,12 @@ pub(super) struct Tutor {
 }
 
 impl Tutor {
-    pub fn edition(&self, topic: Topic) -> Option<&Edition> {
-        self.courses.get(topic.index())?.edition.as_deref()
+    /// The page that the client has, and the number of its edition: 0 for the prior.
+    pub fn page<'a>(&'a self, topic: Topic, book: &'a Book) -> (u32, &'a Page) {
+        self.courses[topic.index()]
+            .edition
+            .as_ref()
+            .map_or_else(|| (0, book.prior(topic)), |it| (it.number, &it.page))
     }
 
     pub fn note_uses(&mut self, topic: Topic, count: u32) {
