@@ -14,11 +14,12 @@ const FLOOR_RATE: f64 = 1_000.0;
 const FAST_GROWTH: f64 = 0.8;
 const CAREFUL_GROWTH: f64 = 0.05;
 /// A short budget goes into fewer datagrams of at least this payload, so that headers don't eat it.
-const WORTHWHILE_BYTES: f64 = 160.0;
+const WORTHWHILE_BYTES: f64 = 88.0;
 /// That allows for this much that goes in every snapshot, such as one character. So that more does not
 /// eat the budget either, they grow by a multiple of the rest, up to a datagram.
 const USUAL_FIXED_BYTES: f64 = 40.0;
 const WORTHWHILE_FACTOR: f64 = 10.0;
+const NARROW_BYTES: f64 = 160.0;
 const FULL_BYTES: f64 = 1_000.0;
 const LONGEST_DATAGRAM_SECONDS: f64 = 0.033;
 /// Rates are measured over this many seconds.
@@ -68,6 +69,8 @@ pub(super) struct Budget {
     /// The rate at the last report of an empty queue.
     calm_rate: f64,
     queueing: f64,
+    /// The payloads of the last two datagrams that arrived. The client judges by the quicker.
+    latest_bytes: [usize; 2],
     /// When the newest datagram that it has acknowledged was sent.
     confirmed_at: f64,
     /// A cut shows in the client's reports only a round trip later.
@@ -88,6 +91,7 @@ impl Budget {
             capacity: None,
             calm_rate: rate,
             queueing: 0.0,
+            latest_bytes: [0; 2],
             confirmed_at: now,
             steady_until: now,
         }
@@ -100,11 +104,16 @@ impl Budget {
 
     pub fn note_delivered(&mut self, bytes: usize, sent_at: f64, now: f64) {
         self.delivered.add(bytes, now);
+        self.latest_bytes = [self.latest_bytes[1], bytes];
         self.confirmed_at = self.confirmed_at.max(sent_at);
     }
 
     /// Takes the client's report of how long snapshots wait in queues.
     pub fn note_queueing(&mut self, queueing: f64, round_trip: f64, now: f64) {
+        // On a narrow link a full datagram is slower than an empty one even with no queue. That is
+        // allowed for as if the link were twice as fast as the rate, so as to hide no real queue.
+        let [before, latest] = self.latest_bytes;
+        let queueing = (queueing - before.min(latest) as f64 / (2.0 * self.rate.max(START_RATE))).max(0.0);
         if was_false_alarm(self.queueing, queueing) {
             (self.rate, self.capacity) = (self.calm_rate, None);
         } else if queueing < CONGESTED_SECONDS / 4.0 {
@@ -140,7 +149,7 @@ impl Budget {
         let headers =
             (1.0 + self.credit / Packet::MAX_DATAGRAM_BYTES as f64).floor() * Packet::HEADER_BYTES as f64;
         // On a narrow link a large datagram is a queue in itself.
-        let most = (rate * LONGEST_DATAGRAM_SECONDS).clamp(WORTHWHILE_BYTES, FULL_BYTES);
+        let most = (rate * LONGEST_DATAGRAM_SECONDS).clamp(NARROW_BYTES, FULL_BYTES);
         let worthwhile = (WORTHWHILE_BYTES
             + WORTHWHILE_FACTOR * (fixed_bytes as f64 - USUAL_FIXED_BYTES).max(0.0))
         .min(most);

@@ -127,9 +127,9 @@ impl Replica {
             let Some(bytes) = allowance.filter(|_| !is_held) else {
                 return plan.skip(&mut self.knowledge, source, lens);
             };
-            // A piece of a lesson overdraws instead, and is paid for by the snapshots after it.
+            let piece = self.tutor.due(lost_before).map_or(0, |(.., bits)| bits.len());
             plan.fit(
-                (8 * bytes).saturating_sub(HEADER_BITS + fixed),
+                (8 * bytes).saturating_sub(HEADER_BITS + fixed + piece),
                 (&mut self.knowledge, source, lens),
                 (encoder, &self.tutor),
             );
