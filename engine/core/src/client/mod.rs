@@ -68,7 +68,6 @@ pub struct Client<G: Game> {
     /// The hello and the close, around all that the seat sends.
     outbox: VecDeque<Packet>,
     traces_shots: bool,
-    scene_spacing: Duration,
     bytes_received: u64,
     bytes_sent: u64,
 }
@@ -91,7 +90,6 @@ impl<G: Game> Client<G> {
             vantage: Vantage::default(),
             outbox,
             traces_shots: false,
-            scene_spacing: Duration::ZERO,
             bytes_received: 0,
             bytes_sent: 0,
         };
@@ -153,27 +151,26 @@ impl<G: Game> Client<G> {
         {
             seat.tell_server(&news);
         }
-        (seat.traces_shots, seat.scene_spacing) = (self.traces_shots, self.scene_spacing.as_secs_f64());
+        seat.traces_shots = self.traces_shots;
         let input = if seat.standing.is_spectator { &idle } else { input };
         seat.inputs.sample(input, now, seat.info.tick_rate, &self.schema.input);
         seat.meter.note_frame(elapsed);
-        let scenes_before = seat.stats.frames;
         if let Err(reason) = session.frame(seat, elapsed) {
             self.close(reason);
             return None;
         }
-        let is_new = seat.scene_spacing == 0.0 || seat.stats.frames > scenes_before;
         if self.scene().is_some() {
             self.status = ClientStatus::Playing;
         }
-        self.scene().filter(|_| is_new)
+        self.scene()
     }
 
-    /// Makes a scene only every `spacing`, of at most 250 ms, for a client that nobody watches. The frames between
-    /// predict and send as usual, but return `None`, and their events come with the next scene.
-    /// The input-only netcodes make a scene in every frame regardless.
-    pub fn space_scenes(&mut self, spacing: Duration) {
-        self.scene_spacing = spacing.min(Duration::from_millis(250));
+    /// Makes a playing client into a load test's: until it reconnects it acknowledges snapshots without decoding
+    /// them, and sends its inputs without predicting, so it costs the server as much and itself little. Its scene
+    /// stays as it is, and the rules make no calls for it. False if it is not playing, or the netcode has no snapshots.
+    pub fn go_blind(&mut self) -> bool {
+        self.status == ClientStatus::Playing
+            && self.session.as_mut().is_some_and(|session| session.go_blind())
     }
 
     /// Makes a call to the server, which handles it at its next tick.

@@ -87,30 +87,14 @@ impl Receiver {
         events: &mut EventInbox,
     ) -> Option<SnapshotHeader> {
         let (reader, hz) = (&mut BitReader::new(bytes), self.rate.hz());
-        let expected = self.newest + self.rate.ticks_in(now.saturating_sub(self.newest_at));
-        let header = SnapshotHeader::read(reader, expected, &self.bearings)?;
+        let (header, newest) = (self.read_header(reader, now)?, self.newest);
         let tick = header.tick;
-        if tick < self.newest - LATE_SECONDS * hz {
-            return None;
-        }
         self.decode(reader, tick)?;
-        if tick > self.newest + LATE_SECONDS * hz {
-            // Sequence numbers may have wrapped during the silence.
-            self.acks = Acks::default();
-        }
-        self.loss.count(self.acks.receive(header.sequence)?);
-        self.bearings.note(&header);
-        if tick.0 / FORGETTING_TICKS > self.newest.0 / FORGETTING_TICKS {
+        self.acknowledge(&header, now)?;
+        if tick.0 / FORGETTING_TICKS > newest.0 / FORGETTING_TICKS {
             let oldest = tick - (LATE_SECONDS + BASELINE_SECONDS) * hz;
             self.confirmed.forget_before(oldest);
             while self.outlines.pop_front_if(|(tick, _)| *tick < oldest).is_some() {}
-        }
-        // It goes through every object, so not at every snapshot.
-        if tick.0 / hz.div_ceil(4) > self.newest.0 / hz.div_ceil(4) {
-            self.confirmed.forget_before(tick - (LATE_SECONDS + BASELINE_SECONDS) * hz);
-        }
-        if tick > self.newest {
-            (self.newest, self.newest_at) = (tick, now);
         }
         self.commit(tick);
         let known = || truths(&self.confirmed, tick, &self.schema, self.player).count();
@@ -121,6 +105,32 @@ impl Receiver {
             events.confirm(*tick, id, kind, words);
         }
         Some(header)
+    }
+
+    /// Acknowledges a datagram without decoding it, after which no later one can be decoded.
+    pub fn skim(&mut self, bytes: &[u8], now: Duration) -> Option<SnapshotHeader> {
+        let header = self.read_header(&mut BitReader::new(bytes), now)?;
+        self.acknowledge(&header, now).map(|()| header)
+    }
+
+    fn read_header(&self, reader: &mut BitReader<'_>, now: Duration) -> Option<SnapshotHeader> {
+        let expected = self.newest + self.rate.ticks_in(now.saturating_sub(self.newest_at));
+        let header = SnapshotHeader::read(reader, expected, &self.bearings)?;
+        (header.tick >= self.newest - LATE_SECONDS * self.rate.hz()).then_some(header)
+    }
+
+    /// `None` for a repeat.
+    fn acknowledge(&mut self, header: &SnapshotHeader, now: Duration) -> Option<()> {
+        if header.tick > self.newest + LATE_SECONDS * self.rate.hz() {
+            // Sequence numbers may have wrapped during the silence.
+            self.acks = Acks::default();
+        }
+        self.loss.count(self.acks.receive(header.sequence)?);
+        self.bearings.note(header);
+        if header.tick > self.newest {
+            (self.newest, self.newest_at) = (header.tick, now);
+        }
+        Some(())
     }
 
     fn decode(&mut self, reader: &mut BitReader<'_>, tick: Tick) -> Option<()> {

@@ -38,6 +38,11 @@ pub(super) trait Session<G: Game>: Send {
     /// Plays the frame at `seat.now`, whose input is sampled, `elapsed` seconds after the last.
     fn frame(&mut self, seat: &mut Seat, elapsed: f64) -> Result<(), &'static str>;
 
+    /// See [`Client::go_blind`](crate::Client::go_blind).
+    fn go_blind(&mut self) -> bool {
+        false
+    }
+
     /// The players for whose input the match stands still.
     fn awaited(&self) -> &[PlayerId] {
         &[]
@@ -60,9 +65,6 @@ pub(super) struct Seat {
     /// The newest that has not been asked for.
     pub desync: Option<Desync>,
     pub traces_shots: bool,
-    /// The least seconds between two scenes, and those since the last.
-    pub scene_spacing: f64,
-    pub since_scene: f64,
     /// The time of the last frame.
     pub now: Option<Duration>,
     /// The newest datagram from the server, and the newest input sent.
@@ -93,8 +95,6 @@ impl Seat {
             outbox: VecDeque::new(),
             desync: None,
             traces_shots: false,
-            scene_spacing: 0.0,
-            since_scene: 0.0,
             now: None,
             last_sequence: 0,
             sent_through: tick,

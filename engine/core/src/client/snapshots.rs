@@ -5,6 +5,8 @@ use super::picture::{place_interpolated, place_predicted};
 use super::predictor::Predictor;
 use super::receiver::Receiver;
 use super::seat::{Seat, Session};
+use crate::hits::Sight;
+use crate::input::InputFrame;
 use crate::simulation::step::{Role, Simulation};
 use crate::time::Moment;
 use crate::wire::aside::Aside;
@@ -24,6 +26,8 @@ pub(super) struct Snapshots<G: Game> {
     first_known: Option<Tick>,
     /// The moment that the scene shows.
     drawn: Option<Moment>,
+    /// Once the client is blind, the last tick that it has made an input for.
+    blind_through: Option<Tick>,
 }
 
 impl<G: Game> Snapshots<G> {
@@ -38,6 +42,7 @@ impl<G: Game> Snapshots<G> {
             world_begins: Tick(0),
             first_known: Some(Tick(0)),
             drawn: None,
+            blind_through: None,
         }
     }
 
@@ -68,6 +73,24 @@ impl<G: Game> Snapshots<G> {
         }
     }
 
+    /// Makes and sends the inputs that a seeing client would, for the ticks after `made`.
+    fn frame_blindly(&mut self, seat: &mut Seat, elapsed: f64, made: Tick) {
+        let (now, rate, newest) = (seat.now(), seat.info.tick_rate, self.receiver.newest);
+        self.move_timelines(seat, elapsed, newest);
+        let view = self.view.0.map(|seconds| Moment::from_ticks(seconds * f64::from(rate.hz())));
+        let (due, mut tick) = (self.prediction.0.map_or(newest, |it| rate.split(it).0), made.max(newest));
+        while tick < due {
+            tick = tick + 1;
+            let sight = Sight { moment: self.drawn.unwrap_or_default(), ..Sight::default() };
+            let frame = InputFrame { tick, words: seat.inputs.cut(now, rate), sight };
+            seat.inputs.push(frame, now);
+        }
+        seat.inputs.give_up_old(now, newest, rate, &seat.schema.input);
+        seat.inputs.forget_through(newest);
+        (self.blind_through, self.drawn) = (Some(tick), view);
+        seat.send_inputs(tick, self.receiver.acks, None);
+    }
+
     fn present(&self, seat: &mut Seat, view: Moment, alpha: f32, elapsed: f32) {
         let (tick, reconciled) = (self.predictor.tick(), self.predictor.reconciled.unwrap_or_default());
         seat.scene.begin(view, (tick, alpha), elapsed);
@@ -93,7 +116,11 @@ impl<G: Game> Session<G> for Snapshots<G> {
 
     fn receive(&mut self, seat: &mut Seat, datagram: &[u8], now: Duration) {
         let (newest, rate) = (self.receiver.newest, seat.info.tick_rate);
-        let Some(header) = self.receiver.receive(datagram, now, &mut seat.events) else { return };
+        let header = match self.blind_through {
+            None => self.receiver.receive(datagram, now, &mut seat.events),
+            Some(_) => self.receiver.skim(datagram, now),
+        };
+        let Some(header) = header else { return };
         if header.tick.0 / rate.hz() > newest.0 / rate.hz() {
             seat.events.forget_old(header.tick, rate);
         }
@@ -111,7 +138,16 @@ impl<G: Game> Session<G> for Snapshots<G> {
         seat.tell_server(&Aside::Loaded { begins });
     }
 
+    fn go_blind(&mut self) -> bool {
+        self.blind_through.get_or_insert(self.predictor.tick());
+        true
+    }
+
     fn frame(&mut self, seat: &mut Seat, elapsed: f64) -> Result<(), &'static str> {
+        if let Some(made) = self.blind_through {
+            self.frame_blindly(seat, elapsed, made);
+            return Ok(());
+        }
         let (rate, Some(complete)) = (seat.info.tick_rate, self.receiver.complete) else { return Ok(()) };
         self.move_timelines(seat, elapsed, complete);
         let Some(view) = self.view.0.map(|seconds| Moment::from_ticks(seconds * f64::from(rate.hz()))) else {
@@ -134,16 +170,12 @@ impl<G: Game> Session<G> for Snapshots<G> {
         seat.inputs.forget_through(complete);
 
         self.first_known = self.first_known.or(Some(complete).filter(|tick| *tick >= self.world_begins));
-        seat.since_scene += elapsed;
-        if seat.since_scene >= seat.scene_spacing || self.drawn.is_none() {
-            let elapsed = std::mem::take(&mut seat.since_scene) as f32;
-            if self.first_known.is_some_and(|first| view.tick() >= first) {
-                self.present(seat, view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed);
-            } else {
-                seat.events.discard_predicted();
-            }
-            self.drawn = Some(view);
+        if self.first_known.is_some_and(|first| view.tick() >= first) {
+            self.present(seat, view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed as f32);
+        } else {
+            seat.events.discard_predicted();
         }
+        self.drawn = Some(view);
         (seat.stats.corrections, seat.stats.presses_simulated) =
             (self.predictor.corrections, seat.inputs.presses_sent);
         seat.send_inputs(self.predictor.tick(), self.receiver.acks, None);

@@ -32,22 +32,17 @@ fn a_steady_link_never_corrects_at_any_round_trip_tick_rate_or_frame_rate() {
 }
 
 #[test]
-fn a_client_that_spaces_its_scenes_plays_as_one_that_does_not() {
-    let play = |spacing: f64| {
-        let mut sandbox = arena(&["rtt=100"]);
-        sandbox.client_mut(0).space_scenes(seconds(spacing));
-        let (mut random, mut scenes) = (Random::new(1), 0);
-        for frame in 0..300 {
-            sandbox.advance(seconds(1.0 / 60.0));
-            let run = if frame < 200 { random.range(-1.0..1.0) } else { 0.0 };
-            scenes += u32::from(sandbox.frame(0, &running(run)).is_some());
-        }
-        (scenes, (drawn(&sandbox, 0, 0).position, sandbox.client(0).stats().corrections))
-    };
-    let [every, spaced, capped] = [0.0, 0.09, 60.0].map(play);
-    assert_eq!((every.0, spaced.0), (300, 50));
-    assert!((18..=20).contains(&capped.0), "{} scenes", capped.0);
-    assert_eq!([spaced.1, capped.1], [every.1; 2]);
+fn a_blind_client_moves_its_pawn_and_costs_the_server_as_a_seeing_one_does() {
+    let [seeing, blind] = [false, true].map(|is_blind| {
+        let (mut sandbox, mut random) = (arena(&["rtt=100,loss=5", "rtt=0"]), Random::new(1));
+        assert!(!is_blind || sandbox.client_mut(0).go_blind());
+        sandbox.run(seconds(10.0), |_, _| running(random.range(-1.0..1.0)));
+        sandbox.run(seconds(1.0), |_, _| running(0.0));
+        let stats = sandbox.client(0).stats();
+        (drawn(&sandbox, 1, 0).position, stats.bytes_received, stats.bytes_sent, stats.frames)
+    });
+    assert_eq!((blind.0, blind.1, blind.2), (seeing.0, seeing.1, seeing.2));
+    assert!(seeing.0.x != 0.0 && blind.3 + 600 < seeing.3, "{seeing:?}, {blind:?}");
 }
 
 #[test]

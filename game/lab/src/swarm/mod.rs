@@ -1,4 +1,4 @@
-//! Full clients without a window, over real QUIC. One thread plays them all and carries their packets.
+//! Clients without a window, over real QUIC. One thread plays them all and carries their packets.
 
 mod player;
 
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 /// Real players' frames do not fall together, so a frame's time is cut into turns.
 const TURNS: u32 = 16;
 /// More handshakes at once would only hold each other up, towards their time limit.
-const MAX_JOINING: usize = 32;
+const MAX_JOINING: usize = 16;
 const GOODBYE_TIME: Duration = Duration::from_millis(100);
 /// Those with no picture this long after the last began to connect have failed to join.
 const JOIN_PATIENCE: Duration = Duration::from_secs(20);
@@ -55,9 +55,9 @@ pub struct Report {
     pub connected_at_end: u32,
     pub snapshots_per_s: f64,
     pub characters_in_view: f64,
-    /// Fired by the swarm's players.
+    /// Fired by those of the swarm's players who see.
     pub shots: u64,
-    /// Made by the swarm's players.
+    /// Made by them.
     pub kills: u64,
     pub names: Vec<String>,
     /// The room of each of `names`.

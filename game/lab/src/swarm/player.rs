@@ -8,15 +8,17 @@ use cinderkeep_sim::{Cinderkeep, Phase, PlayerCharacter, PlayerSession, Round};
 use std::time::Duration;
 use tokio::runtime::Handle;
 
-/// Scenes are most of a client's work, and a server never sees them. A crowd still decodes every snapshot,
-/// predicts and sends every input, but aims from where it last saw itself.
-const MOST_WHO_SEE_EVERY_FRAME: u32 = 64;
-const SCENE_SPACING_IN_A_CROWD: Duration = Duration::from_millis(240);
+/// Hundreds of whole clients take several cores, so in a crowd most go blind once they have joined.
+const MOST_WHO_ALL_SEE: u32 = 64;
+const PLAYERS_TO_AN_OBSERVER: u32 = 32;
+/// A blind player does not know where it is, so it aims at a point too far off for that to matter.
+const BLIND_REACH: f32 = 250.0;
 
 pub(super) struct Player {
     pub remote: Remote<Cinderkeep>,
     script: Script,
     position: Vec2,
+    stays_seeing: bool,
     pub nickname: Option<String>,
 }
 
@@ -32,15 +34,24 @@ impl Player {
             (None, Some(pool)) => Destination::QuickMatch(pool.clone()),
             (None, None) => Destination::Any,
         };
-        let mut remote = Remote::connect_on(&Handle::current(), connection);
-        if options.players > MOST_WHO_SEE_EVERY_FRAME {
-            remote.client_mut().space_scenes(SCENE_SPACING_IN_A_CROWD);
+        Self {
+            remote: Remote::connect_on(&Handle::current(), connection),
+            script: Script::new(random),
+            position: Vec2::ZERO,
+            nickname: None,
+            stays_seeing: options.players <= MOST_WHO_ALL_SEE || index.is_multiple_of(PLAYERS_TO_AN_OBSERVER),
         }
-        Self { remote, script: Script::new(random), position: Vec2::ZERO, nickname: None }
     }
 
+    /// A blind player has no scene.
     pub fn frame(&mut self, elapsed: Duration) -> Option<&Scene> {
-        let scene = self.remote.frame(&self.script.next(elapsed.as_secs_f32(), self.position))?;
+        let mut input = self.script.next(elapsed.as_secs_f32(), self.position);
+        if !self.stays_seeing && self.nickname.is_some() && self.remote.client_mut().go_blind() {
+            input.aim = self.position + (input.aim - self.position) * BLIND_REACH;
+            self.remote.frame(&input);
+            return None;
+        }
+        let scene = self.remote.frame(&input)?;
         let (world, me) = (scene.world(), scene.local_player()?);
         self.position = world.owned_by::<PlayerCharacter>(me).map_or(self.position, |(_, it)| it.position);
         if self.nickname.is_none() {
