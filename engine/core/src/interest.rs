@@ -100,6 +100,11 @@ pub(crate) struct Placement {
 }
 
 impl Audience {
+    /// Whether it is kept from some clients wherever they are.
+    pub fn is_private(&self) -> bool {
+        self.group.is_some() || self.filter.is_some()
+    }
+
     pub fn place(&self, words: &[i32], cell_size: f32) -> Placement {
         let area = self.area.as_ref().map(|rule| rule(words));
         let groups = self.group.as_ref().map(|rule| 1u64.unbounded_shl(rule(words).into()));

@@ -70,6 +70,12 @@ impl Book {
         !self.info(topic).audience.is_nobody
     }
 
+    /// Whether its continuous words would say where something is that not every client sees. A page
+    /// then keeps no values of them.
+    pub fn hides_places(&self, topic: Topic) -> bool {
+        self.is_whole(topic) && self.info(topic).audience.area.is_some()
+    }
+
     pub fn layout(&self, topic: Topic) -> &Layout {
         &self.info(topic).layout
     }

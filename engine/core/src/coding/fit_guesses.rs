@@ -37,18 +37,20 @@ pub(super) fn fit_rates(page: &mut Page, samples: &Samples, topic: Topic) {
             continue;
         }
         let is_free = |it: &&WordPlan| it.at != plan.at && it.kind == WordKind::Real && it.rate.is_none();
-        let tried = page.words[..moving].iter().filter(is_free).filter_map(|rate| {
-            let rate = Some(Rate { word: rate.at, scale: typical_scale(&plan, rate.at, samples, topic)? });
-            let guesses = [Guess::MeanRate, Guess::PresentRate, Guess::LAST, Guess::LINE, Guess::PARABOLA];
-            let (mut trial, mut costs) = (plan, guesses.map(|_| 0));
-            trial.rate = rate;
+        let rates = page.words[..moving].iter().filter(is_free);
+        let tried =
+            rates.flat_map(|rate| [Guess::MeanRate, Guess::PresentRate].map(|guess| (rate.at, guess)));
+        let tried = tried.filter_map(|(word, by_rate)| {
+            let mut trial = plan;
+            trial.rate = Some(Rate { word, scale: typical_scale(&plan, (word, by_rate), samples, topic)? });
+            let guesses = [by_rate, Guess::LAST, Guess::LINE, Guess::PARABOLA];
+            let mut costs = guesses.map(|_| 0);
             samples.visit(topic, RATE_SAMPLES, |setting, state| {
                 for (sum, guess) in costs.iter_mut().zip(guesses) {
                     *sum += cost(&trial, guess, setting, state);
                 }
             });
-            let (with, without) = (costs[..2].iter().min()?, costs[2..].iter().min()?);
-            (with < without).then_some((*with, rate))
+            costs[1..].iter().all(|without| costs[0] < *without).then_some((costs[0], trial.rate))
         });
         page.words[driven].rate = tried.min_by_key(|(cost, _)| *cost).and_then(|(_, rate)| rate);
     }
@@ -56,13 +58,19 @@ pub(super) fn fit_rates(page: &mut Page, samples: &Samples, topic: Topic) {
 }
 
 /// The median of the word's change a tick over the word `rate`, if most samples agree with it.
-fn typical_scale(plan: &WordPlan, rate: u8, samples: &Samples, topic: Topic) -> Option<i32> {
+fn typical_scale(
+    plan: &WordPlan,
+    (rate, guess): (u8, Guess),
+    samples: &Samples,
+    topic: Topic,
+) -> Option<i32> {
     let mut scales = ArrayVec::<i64, RATE_SAMPLES>::new();
     samples.visit(topic, RATE_SAMPLES, |setting, state| {
         let (at, rate, last) = (usize::from(plan.at), usize::from(rate), setting.baselines[0]);
         let change = i64::from(plan.kind.difference(state[at], last[at]));
         let age = setting.timing.ages.first().map_or(0, |age| i64::from(*age));
-        let twice = (i64::from(state[rate]) + i64::from(last[rate])) * age;
+        let earlier = if guess == Guess::MeanRate { last } else { state };
+        let twice = (i64::from(state[rate]) + i64::from(earlier[rate])) * age;
         if change.abs() > 4 && twice != 0 {
             scales.push((change << (SCALE_POINT + 1)) / twice);
         }
@@ -115,6 +123,11 @@ pub(super) fn fit_guesses(page: &mut Page, samples: &Samples, topic: Topic, book
     let mean = |at: u8| is_whole.then(|| (sums[usize::from(at)].0 / sums[usize::from(at)].1.max(1)) as i32);
     let mut choices: ArrayVec<_, MAX_STRIDE> =
         page.words.iter().map(|plan| candidates(page, plan, mean(plan.at))).collect();
+    if book.hides_places(topic) {
+        for (_, guesses) in page.words.iter().zip(&mut choices).filter(|(it, _)| it.kind.is_continuous()) {
+            guesses.retain(|guess| !matches!(guess, Guess::Constant(_)));
+        }
+    }
     if book.has_emitter(topic) {
         for (plan, guesses) in page.words.iter().zip(&mut choices) {
             guesses.push(likeliest_of_emitter(plan, samples, topic));

@@ -1,8 +1,9 @@
 //! Finding, from samples, each word's favourites and the odds of its symbols.
 
 use super::book::Topic;
+use super::guess::Guess;
 use super::odds::{Counts, Odds};
-use super::page::Page;
+use super::page::{Page, WordPlan};
 use super::record::MAX_STRIDE;
 use super::samples::Samples;
 use super::survey::survey;
@@ -35,7 +36,7 @@ impl Commonest {
 }
 
 /// Levels come first, and steps are sought among what they leave.
-pub(super) fn fit_favourites(page: &mut Page, samples: &Samples, topic: Topic) {
+pub(super) fn fit_favourites(page: &mut Page, samples: &Samples, topic: Topic, hides_places: bool) {
     for is_level in [true, false] {
         let mut commonest = [Commonest::default(); MAX_STRIDE];
         survey(page, samples, topic, |_, symbol, word| {
@@ -47,7 +48,10 @@ pub(super) fn fit_favourites(page: &mut Page, samples: &Samples, topic: Topic) {
                 });
             }
         });
-        for plan in &mut page.words {
+        // A step from zero is a value too.
+        let would_tell =
+            |plan: &WordPlan| plan.kind.is_continuous() && (is_level || plan.guesses[1] == Guess::LAST);
+        for plan in page.words.iter_mut().filter(|plan| !(hides_places && would_tell(plan))) {
             let Favourites { steps, levels } = &mut plan.favourites;
             *(if is_level { levels } else { steps }) = commonest[usize::from(plan.at)].favourites();
         }

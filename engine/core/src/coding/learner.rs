@@ -120,7 +120,7 @@ impl Learner {
         }
         fit_guesses(page, samples, topic, &self.book);
         fit_cues(page, samples, topic);
-        fit_favourites(page, samples, topic);
+        fit_favourites(page, samples, topic, self.book.hides_places(topic));
         let unfitted = measure(page, samples, topic, &mut self.counts);
         let gain = before - unfitted + fit_odds(page, &self.counts, weight, &mut draft.text);
         draft.text.truncate(0);

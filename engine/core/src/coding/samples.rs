@@ -22,7 +22,6 @@ struct Entry {
     topic: Topic,
     /// Drawn at random. Half of all entries reach each next one.
     rarity: u8,
-    is_owned: bool,
     tick: Tick,
     ages: Ages,
     readings: u8,
@@ -64,6 +63,7 @@ impl Samples {
         (self.tallies[topic.index()].offered, self.tallies[topic.index()].kept)
     }
 
+    /// It keeps no `owner_only` word.
     pub fn offer(&mut self, topic: Topic, layout: &Layout, setting: &Setting<'_>, state: &[i32]) {
         while self.entries.len() == MAX_SAMPLES || self.readings.len() + MAX_STRIDE > MAX_READINGS {
             self.thin_out();
@@ -77,8 +77,7 @@ impl Samples {
         tally.kept += 1;
         let mut steady = [0; MAX_STRIDE.div_ceil(SLOTS)];
         let (start, [last, second, third]) = (self.readings.len(), setting.baselines);
-        for (at, word) in layout.words.iter().enumerate().filter(|(_, it)| setting.is_owned || !it.owner_only)
-        {
+        for (at, word) in layout.words.iter().enumerate().filter(|(_, it)| !it.owner_only) {
             let values = [state[at], last[at], second[at], third[at]];
             if word.kind.is_continuous() || values != [state[at]; 4] {
                 self.readings.push(Reading { at: at as u8, values });
@@ -92,7 +91,7 @@ impl Samples {
         }
         let (Timing { tick, ages, .. }, readings) =
             (setting.timing.clone(), (self.readings.len() - start) as u8);
-        self.entries.push(Entry { topic, rarity, is_owned: setting.is_owned, tick, ages, readings, steady });
+        self.entries.push(Entry { topic, rarity, tick, ages, readings, steady });
     }
 
     /// Halves the samples of the topic that has most.
@@ -140,10 +139,7 @@ impl Samples {
             }
             timing.tick = entry.tick;
             let [state, last, second, third] = &rows;
-            visit(
-                &Setting { timing: &timing, baselines: [last, second, third], is_owned: entry.is_owned },
-                state,
-            );
+            visit(&Setting { timing: &timing, baselines: [last, second, third], is_owned: false }, state);
         }
     }
 }

@@ -38,7 +38,8 @@ const HELD_STEPS_PER_SECOND: f64 = 4_000.0;
 const HELD_LOW_BITS: u32 = 6;
 const LOSS_STEPS: f32 = 200.0;
 
-/// The bits of the sequence number and the tick in a brief header.
+/// The bits of the sequence number and the tick in a brief header. It would be misread if it came
+/// after one that is 896 ticks newer; QUIC drops a packet long before that.
 const BRIEF_SEQUENCE_BITS: u32 = 7;
 const BRIEF_TICK_BITS: u32 = 10;
 const BRIEF_SEQUENCES: u16 = 1 << BRIEF_SEQUENCE_BITS;
@@ -56,6 +57,8 @@ pub(crate) struct Mark {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bearings {
     newest: Option<Mark>,
+    /// The newest from an earlier tick than that.
+    before: Option<Mark>,
     /// Two earlier datagrams. The older bounds how late a brief one can be told from a still later one.
     passed: [Option<Mark>; 2],
 }
@@ -65,6 +68,7 @@ impl Bearings {
         let mark = Mark { sequence: header.sequence, tick: header.tick };
         let is_after = |it: Mark| (mark.tick, mark.sequence.wrapping_sub(it.sequence) as i16) > (it.tick, 0);
         if self.newest.is_none_or(is_after) {
+            self.before = self.newest.filter(|it| it.tick < mark.tick).or(self.before);
             if self.newest.replace(mark).is_some_and(|it| mark.tick.since(it.tick) > BRIEF_REACH.1) {
                 // Sequence numbers may have wrapped during the silence.
                 self.passed = [None; 2];
@@ -81,7 +85,8 @@ impl Bearings {
         let behind = (newest.tick + BRIEF_REACH.1).0.wrapping_sub(low_tick) % (1 << BRIEF_TICK_BITS);
         let tick = Tick((newest.tick + BRIEF_REACH.1).0.checked_sub(behind)?);
         let first = if tick >= newest.tick {
-            newest.sequence.wrapping_sub(BRIEF_SEQUENCES / 2)
+            // What its sender knew to be acknowledged is from an earlier tick, and so no later than this.
+            (if tick == newest.tick { self.before? } else { newest }).sequence
         } else {
             let is_near = |it: &Mark| newest.sequence.wrapping_sub(it.sequence) < BRIEF_SEQUENCES;
             self.passed.into_iter().flatten().find(is_near).filter(|it| it.tick < tick)?.sequence
@@ -141,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_brief_header_is_completed_rightly_or_refused_however_late_it_comes() {
-        for datagrams_a_tick in [1, 3, 20] {
+        for datagrams_a_tick in [1, 3, 20, 101] {
             let header = |index: u32| SnapshotHeader {
                 sequence: (65_000 + index) as u16,
                 tick: Tick(5_000 + index / datagrams_a_tick),
@@ -154,7 +159,8 @@ mod tests {
             (0..=800).for_each(|index| bearings.note(&header(index)));
             for index in 1..900 {
                 let mut writer = BitWriter::default();
-                header(index).write(&mut writer, Some(mark(index.min(801) - 1)));
+                let acknowledged = (index / datagrams_a_tick * datagrams_a_tick).min(801).checked_sub(1);
+                header(index).write(&mut writer, acknowledged.map(mark));
                 match SnapshotHeader::read(&mut BitReader::new(writer.as_bytes()), mark(800).tick, &bearings)
                 {
                     Some(read) => assert_eq!(Mark { sequence: read.sequence, tick: read.tick }, mark(index)),

@@ -151,6 +151,7 @@ fn in_a_short_budget_objects_update_as_often_as_their_state_weighs() {
     logs.idle(&mut sandbox, 1, 300);
     let urgent = logs.clients[0].iter().filter(|it| **it).count() as f32;
     let ratio = (urgent / 10.0) / ((logs.clients[0].len() as f32 - urgent) / 90.0);
+    eprintln!("RATIO {ratio} {}", logs.clients[0].len());
     assert!((3.0..5.0).contains(&ratio), "{ratio}");
 }
 

@@ -209,3 +209,38 @@ fn what_a_client_may_not_see_leaves_no_trace_in_its_packets() {
     assert!(packets(false).len() > 100);
     assert_eq!(packets(true), packets(false));
 }
+
+#[test]
+fn what_only_another_player_is_sent_leaves_no_trace_in_the_pages_that_a_client_is_taught() {
+    let packets = |secret: u32| {
+        let mut server = Server::new(Grove, ServerConfig::default()).unwrap();
+        let mut peers = ["confidant", "spy"].map(|name| {
+            (Client::<Grove>::new(JoinRequest::new(name)), server.connect(seconds(0.0)), Vec::new())
+        });
+        for frame in 0..900 {
+            let now = seconds(f64::from(frame) * 0.017);
+            for (player, value) in [(PlayerId(1), secret), (PlayerId(2), 1_000)] {
+                let Some((pawn, _)) = server.world().owned_by::<Pawn>(player) else { continue };
+                server.edit(|context| context.get_mut(pawn).unwrap().secret = value + frame % 2 * 50);
+                if frame % 5 == 0 {
+                    plant(&mut server, Letter { to: player, text: Text::truncated(&value.to_string()) });
+                }
+            }
+            for (client, connection, _) in &mut peers {
+                client.frame(now, &running(1.0));
+                std::iter::from_fn(|| client.poll_transmit())
+                    .for_each(|it| server.handle(now, *connection, it));
+            }
+            server.advance(now);
+            while let Some((to, packet)) = server.poll_transmit() {
+                let (client, _, packets) = peers.iter_mut().find(|peer| peer.1 == to).unwrap();
+                packets.push(packet.clone());
+                client.handle(now, packet);
+            }
+        }
+        peers.map(|(.., packets)| packets)
+    };
+    let ([confidant, spy], [other_confidant, other_spy]) = (packets(4_711), packets(9_090));
+    assert!(confidant != other_confidant && spy.len() > 800);
+    assert!(spy == other_spy);
+}

@@ -15,6 +15,8 @@ const FAST_GROWTH: f64 = 0.8;
 const CAREFUL_GROWTH: f64 = 0.05;
 /// A short budget goes into fewer datagrams of at least this payload, so that headers don't eat it.
 const WORTHWHILE_BYTES: f64 = 88.0;
+/// As the budget grows so does that, to what it carries in this long, up to `NARROW_BYTES`.
+const WORTHWHILE_SECONDS: f64 = 0.012;
 /// That allows for this much that goes in every snapshot, such as one character. So that more does not
 /// eat the budget either, they grow by a multiple of the rest, up to a datagram.
 const USUAL_FIXED_BYTES: f64 = 40.0;
@@ -111,9 +113,10 @@ impl Budget {
     /// Takes the client's report of how long snapshots wait in queues.
     pub fn note_queueing(&mut self, queueing: f64, round_trip: f64, now: f64) {
         // On a narrow link a full datagram is slower than an empty one even with no queue. That is
-        // allowed for as if the link were twice as fast as the rate, so as to hide no real queue.
+        // allowed for sparingly, so as to hide no real queue.
         let [before, latest] = self.latest_bytes;
-        let queueing = (queueing - before.min(latest) as f64 / (2.0 * self.rate.max(START_RATE))).max(0.0);
+        let own_time = before.min(latest) as f64 / (2.0 * self.rate.max(START_RATE));
+        let queueing = (queueing - own_time.min(CONGESTED_SECONDS / 2.0)).max(0.0);
         if was_false_alarm(self.queueing, queueing) {
             (self.rate, self.capacity) = (self.calm_rate, None);
         } else if queueing < CONGESTED_SECONDS / 4.0 {
@@ -150,7 +153,7 @@ impl Budget {
             (1.0 + self.credit / Packet::MAX_DATAGRAM_BYTES as f64).floor() * Packet::HEADER_BYTES as f64;
         // On a narrow link a large datagram is a queue in itself.
         let most = (rate * LONGEST_DATAGRAM_SECONDS).clamp(NARROW_BYTES, FULL_BYTES);
-        let worthwhile = (WORTHWHILE_BYTES
+        let worthwhile = ((rate * WORTHWHILE_SECONDS).clamp(WORTHWHILE_BYTES, NARROW_BYTES)
             + WORTHWHILE_FACTOR * (fixed_bytes as f64 - USUAL_FIXED_BYTES).max(0.0))
         .min(most);
         (self.credit > 0.0).then(|| (self.credit - headers).max(worthwhile) as usize)

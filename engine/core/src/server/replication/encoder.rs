@@ -117,7 +117,11 @@ impl Encoder {
         start..self.bits.len()
     }
 
+    /// Any client may be taught what is learned, and a page can hold values, so nothing private is sampled.
     pub fn sample(&mut self, subject: &Subject, source: &Source<'_>) {
+        if subject.is_private(source) {
+            return;
+        }
         let topic = subject.topic(source);
         subject.states(source, |setting, state| self.learner.sample(topic, setting, state));
     }

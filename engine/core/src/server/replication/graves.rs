@@ -52,7 +52,9 @@ impl Graves {
         self.find(id).into_iter().for_each(|grave| grave.is_filled_in = tick >= grave.since);
     }
 
-    pub fn tidy(&mut self) {
+    /// An id can go and come back as another type between two snapshots. `is_back` says so of a new grave's.
+    pub fn tidy(&mut self, mut is_back: impl FnMut(NetId) -> bool) {
+        self.all[self.sorted..].iter_mut().for_each(|grave| grave.is_filled_in = is_back(grave.id));
         let has_new = self.all.len() > self.sorted;
         self.all.retain(|grave| !grave.is_filled_in);
         if has_new {

@@ -51,7 +51,10 @@ impl Knowledge {
                 view.note_first_look();
             }
         }
-        self.graves.tidy();
+        self.graves.tidy(|id| {
+            let place = source.catalog.place_of(id);
+            place.is_some_and(|(block, slot)| self.views[block as usize].adopt(slot.into()))
+        });
     }
 
     /// Adds the chunks that carry what `choose` picks from each view.

@@ -42,6 +42,19 @@ impl Subject {
         }
     }
 
+    pub fn is_private(&self, source: &Source<'_>) -> bool {
+        let is_private = |block: u32| {
+            source.schema.object_type(source.catalog.blocks[block as usize].kind).audience.is_private()
+        };
+        match self {
+            Self::Chunk(head) => is_private(head.block),
+            Self::Event(number, emitter) => {
+                source.schema.event_type(source.events.get(*number).0.kind).audience.is_private()
+                    || emitter.is_some_and(|(block, _)| is_private(block))
+            }
+        }
+    }
+
     /// Gives `visit` each state, with what the client knows of it.
     pub fn states(&self, source: &Source<'_>, mut visit: impl FnMut(&Setting<'_>, &[i32])) {
         let head = match self {

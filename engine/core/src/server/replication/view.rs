@@ -149,6 +149,12 @@ impl BlockView {
         self.entered |= gained & !block.born;
     }
 
+    /// If the object is in view, notes that the client knows its id from another type's.
+    pub fn adopt(&mut self, slot: usize) -> bool {
+        self.named |= self.in_view & 1 << slot;
+        self.in_view >> slot & 1 == 1
+    }
+
     /// All that a client finds when it joins was there before it.
     pub fn note_first_look(&mut self) {
         self.entered = self.in_view;
