@@ -110,13 +110,15 @@ impl Budget {
         self.confirmed_at = self.confirmed_at.max(sent_at);
     }
 
+    /// On a narrow link a full datagram is slower than an empty one even with no queue. That is
+    /// allowed for sparingly, so as to hide no real queue.
+    fn own_time(&self) -> f64 {
+        let [before, latest] = self.latest_bytes;
+        (before.min(latest) as f64 / (2.0 * self.rate.max(START_RATE))).min(CONGESTED_SECONDS / 2.0)
+    }
+
     /// Takes the client's report of how long snapshots wait in queues.
     pub fn note_queueing(&mut self, queueing: f64, round_trip: f64, now: f64) {
-        // On a narrow link a full datagram is slower than an empty one even with no queue. That is
-        // allowed for sparingly, so as to hide no real queue.
-        let [before, latest] = self.latest_bytes;
-        let own_time = before.min(latest) as f64 / (2.0 * self.rate.max(START_RATE));
-        let queueing = (queueing - own_time.min(CONGESTED_SECONDS / 2.0)).max(0.0);
         if was_false_alarm(self.queueing, queueing) {
             (self.rate, self.capacity) = (self.calm_rate, None);
         } else if queueing < CONGESTED_SECONDS / 4.0 {
@@ -124,7 +126,7 @@ impl Budget {
         }
         let worse = queueing > self.queueing;
         self.queueing = queueing;
-        if queueing > CONGESTED_SECONDS && worse && now >= self.steady_until {
+        if queueing > CONGESTED_SECONDS + self.own_time() && worse && now >= self.steady_until {
             let capacity = self.delivered.rate(now);
             // A trickle fills no usable link, so then the delay was not its doing.
             self.capacity = Some(capacity).filter(|capacity| *capacity > START_RATE / 2.0);
@@ -140,7 +142,10 @@ impl Budget {
         let elapsed = now - std::mem::replace(&mut self.credited_at, now);
         let silent = now > self.confirmed_at + SILENCE_SECONDS;
         // Growing far past what is used would prove nothing about the link.
-        if !silent && self.queueing < CONGESTED_SECONDS / 4.0 && self.rate < 1.5 * self.sent.rate(now) {
+        if !silent
+            && self.queueing < CONGESTED_SECONDS / 4.0 + self.own_time()
+            && self.rate < 1.5 * self.sent.rate(now)
+        {
             let near_full =
                 self.capacity.is_some_and(|capacity| (0.8..1.2).contains(&(self.rate / capacity)));
             self.rate *= 1.0 + elapsed * if near_full { CAREFUL_GROWTH } else { FAST_GROWTH };
