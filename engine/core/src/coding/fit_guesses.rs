@@ -5,6 +5,7 @@ use super::guess::{ACTIVITIES, CURVES, Guess, Rate, SCALE_POINT, Trend};
 use super::page::{Group, Page, WordPlan};
 use super::record::{MAX_STRIDE, Setting};
 use super::samples::Samples;
+use crate::Tick;
 use crate::state::layout::WordKind;
 use arrayvec::ArrayVec;
 
@@ -90,10 +91,34 @@ fn likeliest_of_emitter(plan: &WordPlan, samples: &Samples, topic: Topic) -> Gue
     Guess::Emitter((0..).zip(costs).min_by_key(|(_, cost)| *cost).map_or(0, |(at, _)| at))
 }
 
-fn candidates(page: &Page, plan: &WordPlan, mean: Option<i32>) -> ArrayVec<Guess, MAX_CANDIDATES> {
+/// The values that a word changed to.
+#[derive(Clone, Copy, Default)]
+struct Changes {
+    sum: i64,
+    count: i64,
+    /// How far most were ahead of their tick, by Boyer and Moore's majority vote.
+    lead: i32,
+    votes: u32,
+}
+
+impl Changes {
+    fn add(&mut self, value: i32, tick: Tick) {
+        (self.sum, self.count) = (self.sum + i64::from(value), self.count + 1);
+        let lead = value.wrapping_sub(tick.0 as i32);
+        self.lead = if self.votes == 0 { lead } else { self.lead };
+        self.votes = if lead == self.lead { self.votes + 1 } else { self.votes - 1 };
+    }
+}
+
+fn candidates(
+    page: &Page,
+    plan: &WordPlan,
+    changes: &Changes,
+    is_whole: bool,
+) -> ArrayVec<Guess, MAX_CANDIDATES> {
     let mut guesses = ArrayVec::from_iter([Guess::LAST]);
-    guesses.extend((!plan.kind.is_continuous()).then_some(Guess::Tick));
-    match mean {
+    guesses.extend((!plan.kind.is_continuous()).then_some(Guess::Tick(changes.lead)));
+    match is_whole.then(|| (changes.sum / changes.count.max(1)) as i32) {
         Some(mean) => {
             // A secret is no guide to other words, since not everyone has it.
             let near = page.words[..page.group_starts[1]].iter().filter(|other| {
@@ -111,18 +136,14 @@ fn candidates(page: &Page, plan: &WordPlan, mean: Option<i32>) -> ArrayVec<Guess
 
 /// Chooses each word's guess for each activity.
 pub(super) fn fit_guesses(page: &mut Page, samples: &Samples, topic: Topic, book: &Book) {
-    let is_whole = book.is_whole(topic);
-    let mut sums = [(0i64, 0i64); MAX_STRIDE];
-    if is_whole {
-        samples.visit(topic, GUESS_SAMPLES, |_, state| {
-            for (sum, value) in sums.iter_mut().zip(&state[..page.words.len()]).filter(|(_, it)| **it != 0) {
-                *sum = (sum.0 + i64::from(*value), sum.1 + 1);
-            }
-        });
-    }
-    let mean = |at: u8| is_whole.then(|| (sums[usize::from(at)].0 / sums[usize::from(at)].1.max(1)) as i32);
-    let mut choices: ArrayVec<_, MAX_STRIDE> =
-        page.words.iter().map(|plan| candidates(page, plan, mean(plan.at))).collect();
+    let mut changes = [Changes::default(); MAX_STRIDE];
+    samples.visit(topic, GUESS_SAMPLES, |setting, state| {
+        let changed = (0..page.words.len()).filter(|at| state[*at] != setting.baselines[0][*at]);
+        changed.for_each(|at| changes[at].add(state[at], setting.timing.tick));
+    });
+    let candidates =
+        |plan: &WordPlan| candidates(page, plan, &changes[usize::from(plan.at)], book.is_whole(topic));
+    let mut choices: ArrayVec<_, MAX_STRIDE> = page.words.iter().map(candidates).collect();
     if book.hides_places(topic) {
         for (_, guesses) in page.words.iter().zip(&mut choices).filter(|(it, _)| it.kind.is_continuous()) {
             guesses.retain(|guess| !matches!(guess, Guess::Constant(_)));

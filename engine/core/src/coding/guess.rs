@@ -24,8 +24,8 @@ pub(super) enum Guess {
     MeanRate,
     /// Its present rate has.
     PresentRate,
-    /// The state's tick, as for a deadline.
-    Tick,
+    /// So long after the state's tick, as for a deadline.
+    Tick(i32),
     /// Another word of the same state, coded before it.
     Word(u8),
     Constant(i32),
@@ -46,12 +46,12 @@ impl Guess {
             Self::Curve(curve) => curve.into(),
             Self::MeanRate => 6,
             Self::PresentRate => 7,
-            Self::Tick => 8,
+            Self::Tick(_) => 8,
             Self::Constant(_) => 9,
             Self::Word(at) => 10 + 2 * u32::from(at),
             Self::Emitter(at) => 11 + 2 * u32::from(at),
         });
-        if let Self::Constant(value) = self {
+        if let Self::Constant(value) | Self::Tick(value) = self {
             writer.signed(value);
         }
     }
@@ -61,7 +61,7 @@ impl Guess {
             curve @ ..6 => Self::Curve(curve as u8),
             6 => Self::MeanRate,
             7 => Self::PresentRate,
-            8 => Self::Tick,
+            8 => Self::Tick(reader.signed()?),
             9 => Self::Constant(reader.signed()?),
             code if code % 2 == 0 => {
                 Self::Word(Some(code / 2 - 5).filter(|at| (*at as usize) < words)? as u8)
@@ -177,7 +177,7 @@ impl Trend {
             }
             Guess::MeanRate => moved(last),
             Guess::PresentRate => moved(state),
-            Guess::Tick => return timing.tick.0 as i32,
+            Guess::Tick(later) => return (timing.tick.0 as i32).wrapping_add(later),
             Guess::Word(at) => return state[usize::from(at)],
             Guess::Constant(value) => return value,
             Guess::Emitter(at) => return emitter.get(usize::from(at)).copied().unwrap_or(0),

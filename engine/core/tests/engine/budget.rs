@@ -136,7 +136,7 @@ impl Behaviour<Weighed> for Swings {
     type Object = Swing;
 
     fn world_loaded(&self, context: &mut Context<'_, Weighed>) {
-        (0..100).for_each(|at| _ = context.spawn(Swing { is_urgent: at % 10 == 0, noise: 0 }));
+        (0..200).for_each(|at| _ = context.spawn(Swing { is_urgent: at % 10 == 0, noise: 0 }));
     }
 
     fn tick(&self, context: &mut Context<'_, Weighed>, this: &mut Swing) {
@@ -150,8 +150,7 @@ fn in_a_short_budget_objects_update_as_often_as_their_state_weighs() {
     let mut logs = Logs::new(|watch| watch.on_change(Swing::NOISE, |log, it| log.push(it.object.is_urgent)));
     logs.idle(&mut sandbox, 1, 300);
     let urgent = logs.clients[0].iter().filter(|it| **it).count() as f32;
-    let ratio = (urgent / 10.0) / ((logs.clients[0].len() as f32 - urgent) / 90.0);
-    eprintln!("RATIO {ratio} {}", logs.clients[0].len());
+    let ratio = (urgent / 20.0) / ((logs.clients[0].len() as f32 - urgent) / 180.0);
     assert!((3.0..5.0).contains(&ratio), "{ratio}");
 }
 

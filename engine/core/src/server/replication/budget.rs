@@ -15,8 +15,6 @@ const FAST_GROWTH: f64 = 0.8;
 const CAREFUL_GROWTH: f64 = 0.05;
 /// A short budget goes into fewer datagrams of at least this payload, so that headers don't eat it.
 const WORTHWHILE_BYTES: f64 = 88.0;
-/// As the budget grows so does that, to what it carries in this long, up to `NARROW_BYTES`.
-const WORTHWHILE_SECONDS: f64 = 0.012;
 /// That allows for this much that goes in every snapshot, such as one character. So that more does not
 /// eat the budget either, they grow by a multiple of the rest, up to a datagram.
 const USUAL_FIXED_BYTES: f64 = 40.0;
@@ -141,6 +139,10 @@ impl Budget {
     pub fn allowance(&mut self, now: f64, snapshot_interval: f64, fixed_bytes: usize) -> Option<usize> {
         let elapsed = now - std::mem::replace(&mut self.credited_at, now);
         let silent = now > self.confirmed_at + SILENCE_SECONDS;
+        if silent && self.queueing > CONGESTED_SECONDS {
+            // A queue this deep is real, however fast it drains at the floor rate.
+            self.calm_rate = self.calm_rate.min(self.rate);
+        }
         // Growing far past what is used would prove nothing about the link.
         if !silent
             && self.queueing < CONGESTED_SECONDS / 4.0 + self.own_time()
@@ -158,9 +160,11 @@ impl Budget {
             (1.0 + self.credit / Packet::MAX_DATAGRAM_BYTES as f64).floor() * Packet::HEADER_BYTES as f64;
         // On a narrow link a large datagram is a queue in itself.
         let most = (rate * LONGEST_DATAGRAM_SECONDS).clamp(NARROW_BYTES, FULL_BYTES);
-        let worthwhile = ((rate * WORTHWHILE_SECONDS).clamp(WORTHWHILE_BYTES, NARROW_BYTES)
+        let worthwhile = (WORTHWHILE_BYTES
             + WORTHWHILE_FACTOR * (fixed_bytes as f64 - USUAL_FIXED_BYTES).max(0.0))
         .min(most);
-        (self.credit > 0.0).then(|| (self.credit - headers).max(worthwhile) as usize)
+        // To a silent client the smallest datagrams go, so that they go often and find the link's return soon.
+        let bytes = if silent { 0.0 } else { (self.credit - headers).max(worthwhile) };
+        (self.credit > 0.0).then_some(bytes as usize)
     }
 }
