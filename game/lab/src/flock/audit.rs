@@ -44,7 +44,9 @@ mod tests {
     #[test]
     fn one_step_off_in_a_coordinate_or_an_angle_is_a_mismatch() {
         let (mut server, _) = Mover::start(Workload::Wander, 3, 1).unwrap();
+        // The first call only starts the clock.
         server.advance(Default::default());
+        server.advance(server.deadline());
         let mut audit = Audit::default();
         audit.note_tick(&server);
         let bodies = audit.truth.get_mut(&server.tick()).unwrap();
