@@ -1,44 +1,20 @@
 //! Finding, from samples, each word's favourites and the odds of its symbols.
 
 use super::book::Topic;
+use super::commonest::Commonest;
 use super::guess::Guess;
 use super::odds::{Counts, Odds};
 use super::page::{Page, WordPlan};
 use super::record::MAX_STRIDE;
 use super::samples::Samples;
 use super::survey::survey;
-use super::symbol::{self, FAVOURITES, Favourites, SYMBOLS};
+use super::symbol::{self, Favourites, SYMBOLS};
 use crate::wire::bits::BitWriter;
-
-/// The commonest values of a stream, by the method of Misra and Gries.
-#[derive(Clone, Copy, Default)]
-struct Commonest {
-    /// Values, and how often each was seen at least.
-    leaders: [(i32, u16); 32],
-    seen: u16,
-}
-
-impl Commonest {
-    fn add(&mut self, value: i32) {
-        self.seen += 1;
-        let place = self.leaders.iter().position(|(leader, _)| *leader == value);
-        match place.or_else(|| self.leaders.iter().position(|(_, count)| *count == 0)) {
-            Some(place) => self.leaders[place] = (value, self.leaders[place].1 + 1),
-            None => self.leaders.iter_mut().for_each(|(_, count)| *count -= 1),
-        }
-    }
-
-    fn favourites(mut self) -> [i32; FAVOURITES] {
-        self.leaders.sort_unstable_by_key(|(_, count)| std::cmp::Reverse(*count));
-        let least = (self.seen / 100).max(3);
-        std::array::from_fn(|place| if self.leaders[place].1 >= least { self.leaders[place].0 } else { 0 })
-    }
-}
 
 /// Levels come first, and steps are sought among what they leave.
 pub(super) fn fit_favourites(page: &mut Page, samples: &Samples, topic: Topic, hides_places: bool) {
     for is_level in [true, false] {
-        let mut commonest = [Commonest::default(); MAX_STRIDE];
+        let mut commonest = [Commonest::<32>::default(); MAX_STRIDE];
         survey(page, samples, topic, |_, symbol, word| {
             if let Some(it) = word.filter(|_| symbol::plain_count(symbol) > 2) {
                 commonest[usize::from(it.plan.at)].add(if is_level {
@@ -53,7 +29,7 @@ pub(super) fn fit_favourites(page: &mut Page, samples: &Samples, topic: Topic, h
             |plan: &WordPlan| plan.kind.is_continuous() && (is_level || plan.guesses[1] == Guess::LAST);
         for plan in page.words.iter_mut().filter(|plan| !(hides_places && would_tell(plan))) {
             let Favourites { steps, levels } = &mut plan.favourites;
-            *(if is_level { levels } else { steps }) = commonest[usize::from(plan.at)].favourites();
+            *(if is_level { levels } else { steps }) = commonest[usize::from(plan.at)].top();
         }
     }
 }

@@ -20,6 +20,8 @@ pub(super) const SCALE_POINT: u32 = 24;
 pub(super) enum Guess {
     /// One of the [`CURVES`] through the baselines.
     Curve(u8),
+    /// The last value and its commonest change, such as gravity's.
+    Step(i32),
     /// The word's rate, averaged over the baseline and the present, has moved it.
     MeanRate,
     /// Its present rate has.
@@ -48,10 +50,11 @@ impl Guess {
             Self::PresentRate => 7,
             Self::Tick(_) => 8,
             Self::Constant(_) => 9,
-            Self::Word(at) => 10 + 2 * u32::from(at),
+            Self::Step(_) => 10,
+            Self::Word(at) => 12 + 2 * u32::from(at),
             Self::Emitter(at) => 11 + 2 * u32::from(at),
         });
-        if let Self::Constant(value) | Self::Tick(value) = self {
+        if let Self::Constant(value) | Self::Tick(value) | Self::Step(value) = self {
             writer.signed(value);
         }
     }
@@ -63,8 +66,9 @@ impl Guess {
             7 => Self::PresentRate,
             8 => Self::Tick(reader.signed()?),
             9 => Self::Constant(reader.signed()?),
+            10 => Self::Step(reader.signed()?),
             code if code % 2 == 0 => {
-                Self::Word(Some(code / 2 - 5).filter(|at| (*at as usize) < words)? as u8)
+                Self::Word(Some(code / 2 - 6).filter(|at| (*at as usize) < words)? as u8)
             }
             code => Self::Emitter(u8::try_from(code / 2 - 5).ok()?),
         })
@@ -175,6 +179,7 @@ impl Trend {
                 let sum = newer.wrapping_mul(self.rises[0]).wrapping_add(older.wrapping_mul(self.rises[1]));
                 rounded(sum, POINT)
             }
+            Guess::Step(step) => step.into(),
             Guess::MeanRate => moved(last),
             Guess::PresentRate => moved(state),
             Guess::Tick(later) => return (timing.tick.0 as i32).wrapping_add(later),

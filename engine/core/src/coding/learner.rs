@@ -2,8 +2,9 @@
 
 use super::book::{Book, Topic};
 use super::fit_cues::{fit_cues, fit_restless};
-use super::fit_guesses::{fit_guesses, fit_rates};
+use super::fit_guesses::fit_guesses;
 use super::fit_odds::{fit_favourites, fit_odds, is_worthwhile, measure};
+use super::fit_rates::fit_rates;
 use super::odds::Counts;
 use super::page::Page;
 use super::record::Setting;

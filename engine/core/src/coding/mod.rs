@@ -2,9 +2,11 @@
 //! that a server learns from its own game. It knows nothing of clients or datagrams.
 
 pub mod book;
+mod commonest;
 mod fit_cues;
 mod fit_guesses;
 mod fit_odds;
+mod fit_rates;
 pub mod guess;
 pub mod learner;
 mod odds;
