@@ -154,13 +154,14 @@ impl<'a> Lens<'a> {
 
     /// From 1 at the middle of the view down to a floor, so that far objects still get their turn.
     pub fn closeness(&self, placement: Placement) -> f32 {
-        const FLOOR: f32 = 0.3;
+        const FLOOR: f32 = 0.2;
         if let Some(weight) = placement.weight {
             return weight.max(0.0);
         }
         self.area.zip(placement.centre).map_or(1.0, |(view, centre)| {
             let reach = (view.max - view.min).max_element() / 2.0;
-            (1.0 - view.centre().distance(centre) / reach).max(FLOOR)
+            let nearness = (1.0 - view.centre().distance(centre) / reach).max(0.0);
+            (nearness * nearness).max(FLOOR)
         })
     }
 }

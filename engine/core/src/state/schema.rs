@@ -259,7 +259,7 @@ impl<T: Networked> Declared<'_, T, true> {
     }
 
     /// Weighs each object by its state at the snapshot's tick, in place of its nearness, which runs
-    /// from 0.3 to 1. It multiplies [`Self::priority`].
+    /// from 0.2 to 1. It multiplies [`Self::priority`].
     pub fn priority_by(self, weight: fn(&T, Tick) -> f32) -> Self {
         self.0.priority_by = Some(Box::new(move |words, tick| weight(&from_words(words), tick)));
         self

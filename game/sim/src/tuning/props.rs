@@ -35,7 +35,7 @@ pub const BLAST_TILES_PER_S: f32 = 20.0;
 pub const MOST_PREDICTED: usize = 6;
 /// How long after a throw, a shot or a knock from rest a prop goes first in a tight budget.
 pub const FRESH_S: f32 = 0.5;
-/// Its weight then, where a character's is from 0.3 to 1 by its distance.
+/// Its weight then, where a character's is from 0.2 to 1 by its distance.
 pub const FRESH_PRIORITY: f32 = 1.0;
 /// Its weight otherwise.
-pub const USUAL_PRIORITY: f32 = 0.25;
+pub const USUAL_PRIORITY: f32 = 0.17;
