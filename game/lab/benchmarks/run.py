@@ -90,8 +90,7 @@ def machine() -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     processor = model[1] if model else os.uname().machine
     system = f"Linux {os.uname().release.split('-')[0]}"
-    load = f"a load average of {os.getloadavg()[0]:.1f} at the start"
-    return f"{os.cpu_count()} cores of {processor} under {system}, with {load}"
+    return f"{os.cpu_count()} cores of {processor} under {system}"
 
 
 def publish(figures: dict[str, Figures], hardware: str) -> None:
@@ -137,14 +136,21 @@ def main() -> None:
     os.chdir(HERE)
     isolate()
     hardware = machine()
+    if args.save and not args.names:
+        saved = {"machine": hardware, "figures": {}}
+    elif args.save and saved.get("machine", hardware) != hardware:
+        sys.exit(
+            f"the saved figures are from {saved['machine']}: save all benchmarks, so as not to mix machines"
+        )
     figures: dict[str, Figures] = {}
     for name in chosen:
+        load = os.getloadavg()[0]
         try:
             measured = known[name](programs)
         except (BenchmarkError, OSError) as error:
             print(f"{name}: {error}", file=sys.stderr)
             continue
-        figures[name] = {field: round(value, 4) for field, value in measured.items()}
+        figures[name] = {field: round(value, 4) for field, value in (measured | {"load": load}).items()}
         print(name, json.dumps(figures[name]), file=sys.stderr)
         if args.save:
             saved = {"machine": hardware, "figures": saved["figures"] | figures}
