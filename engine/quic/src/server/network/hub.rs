@@ -64,6 +64,10 @@ impl Hub {
         Plan { at_each_packet: next_read.is_none(), at }
     }
 
+    pub fn is_flooded(&self) -> bool {
+        self.traffic.next_read().is_none()
+    }
+
     /// Reads until the socket is empty, or `most` packets have been, and answers what cannot wait for a ride.
     pub fn read(&mut self, batch: &mut Batch, most: u32) -> io::Result<Reading> {
         let (mut reading, mut packets) = (Reading { has_more: true, ..Reading::default() }, 0);
@@ -92,6 +96,10 @@ impl Hub {
 
     /// Returns whether a task was woken.
     fn take(&mut self, arrived: Instant, meta: &quinn_udp::RecvMeta, bytes: &[u8]) -> bool {
+        // A datagram that waits keeps its whole packet, so one past the advertised size could hoard memory.
+        if bytes.len() as u64 > self.endpoint.config().get_max_udp_payload_size() {
+            return false;
+        }
         let told = if self.riders.contains(&meta.addr) { arrived + ACK_HOLD } else { arrived };
         match self.endpoint.handle(
             told,

@@ -15,11 +15,12 @@ pub(crate) use connection::Connection;
 
 use crate::wire::sleep_until;
 use hub::{Hub, Plan, Reading};
+use parking_lot::{Mutex, MutexGuard};
 use quinn_proto::{ConnectionError, Endpoint, Incoming, ServerConfig};
 use socket::{Batch, Socket};
 use std::io::{self, ErrorKind};
 use std::net::UdpSocket;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 use tokio::io::Interest;
 use tokio::sync::Notify;
@@ -60,7 +61,7 @@ impl Network {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.0.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.state.lock()
     }
 
     /// For whatever may read or send.
@@ -76,13 +77,18 @@ impl Network {
         if !state.hub.incoming.is_empty() || (state.hub.is_closed && state.hub.open_connections() == 0) {
             self.0.news.notify_one();
         }
+        // In a flood the task would otherwise take the lock again before a waiting room has woken.
+        MutexGuard::unlock_fair(state);
         result
     }
 
     /// Reads what has arrived, for a tick. Returns whether that has given a task of the network's work.
     pub fn gather(&self) -> bool {
         // The task will meet any error too.
-        let reading = self.change(|State { hub, batch, .. }| hub.read(batch, PACKETS_A_TICK));
+        let reading = self.change(|State { hub, batch, .. }| {
+            // A flood is the task's to read, or every room would pay for it at every tick.
+            hub.read(batch, if hub.is_flooded() { PACKETS_A_TURN } else { PACKETS_A_TICK })
+        });
         reading.is_ok_and(|it| it.has_woken_a_task)
     }
 

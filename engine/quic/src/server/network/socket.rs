@@ -38,7 +38,8 @@ impl Batch {
         let reads = self.metas.iter().zip(self.buffer.chunks(LARGEST_READ_BYTES)).zip(self.arrivals);
         reads.take(self.count).flat_map(|((meta, bytes), arrived)| {
             let packets = bytes[..meta.len.min(bytes.len())].chunks(meta.stride.max(1));
-            packets.map(move |packet| (arrived, meta, packet))
+            // An empty one is work too, and must count toward the limits on reading.
+            packets.chain((meta.len == 0).then_some(&[][..])).map(move |packet| (arrived, meta, packet))
         })
     }
 }

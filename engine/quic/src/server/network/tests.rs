@@ -131,3 +131,27 @@ async fn in_steady_play_a_snapshot_costs_20_bytes_of_quic_and_few_carry_an_ackno
     assert!(packets <= ROUNDS + 2 && acks <= ROUNDS / 4, "{packets} packets, {acks} acknowledgements");
     assert!(overhead <= 22 * ROUNDS, "{overhead} bytes");
 }
+
+#[tokio::test]
+async fn empty_packets_count_toward_the_limit_on_one_reading() {
+    let (network, address) = loopback::network();
+    let stranger = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    (0..100).for_each(|_| _ = stranger.send_to(&[], address).unwrap());
+    let reading = network.change(|state| state.hub.read(&mut state.batch, 32)).unwrap();
+    assert!(reading.has_more);
+}
+
+#[tokio::test]
+async fn a_packet_past_the_advertised_size_is_ignored() {
+    let (_network, address) = loopback::network();
+    let stranger = tokio::net::UdpSocket::bind("127.0.0.1:0").await.unwrap();
+    // An unknown version is answered, with the sender's connection id of one byte.
+    for (size, id) in [(1_473, 1), (1_472, 2)] {
+        let mut packet = vec![0xc0, 0x1a, 0x2a, 0x3a, 0x4a, 0, 1, id];
+        packet.resize(size, 0);
+        stranger.send_to(&packet, address).await.unwrap();
+    }
+    let mut answer = [0; 64];
+    tokio::time::timeout(PATIENCE, stranger.recv(&mut answer)).await.unwrap().unwrap();
+    assert_eq!(answer[5..7], [1, 2]);
+}
