@@ -1,8 +1,9 @@
 //! Past states, object by object. One structure serves delta baselines, rollback and interpolation.
 
-use super::schema::Kind;
+use super::schema::{Kind, TypeInfo};
+use super::table::FIRST_ROOM;
 pub(crate) use super::track::{Sample, Track};
-use crate::{NetId, Tick};
+use crate::{NetId, Schema, Tick};
 
 /// Tracks of one kind that wait for objects, so that coming and going allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -18,21 +19,26 @@ impl Spares {
     /// Past this many, tracks start small and are not kept: most of so many objects are at rest.
     const MOST: usize = 512;
 
+    fn make(kind: Kind, stride: usize, samples: usize) -> Box<Track> {
+        let mut track = Box::<Track>::default();
+        track.become_kind(kind, stride);
+        track.reset(samples);
+        track
+    }
+
+    /// Doubling leaves a margin over the largest crowd so far.
+    fn restock(&mut self, kind: Kind, stride: usize) {
+        let count = self.made.max(FIRST_ROOM);
+        self.made += count;
+        self.tracks.reserve_exact(self.made);
+        self.tracks.extend((0..count).map(|_| Self::make(kind, stride, self.samples)));
+    }
+
     fn take(&mut self, kind: Kind, stride: usize) -> Box<Track> {
-        let make = |samples| {
-            let mut track = Box::<Track>::default();
-            track.become_kind(kind, stride);
-            track.reset(samples);
-            track
-        };
         if self.tracks.is_empty() && self.made < Self::MOST {
-            // Doubling leaves a margin over the largest crowd so far.
-            let count = self.made.max(4);
-            self.made += count;
-            self.tracks.reserve_exact(self.made);
-            self.tracks.extend((0..count).map(|_| make(self.samples)));
+            self.restock(kind, stride);
         }
-        self.tracks.pop().unwrap_or_else(|| make(0))
+        self.tracks.pop().unwrap_or_else(|| Self::make(kind, stride, 0))
     }
 
     fn put_back(&mut self, mut track: Box<Track>) {
@@ -53,13 +59,17 @@ pub(crate) struct History {
     tracks: Vec<(NetId, Box<Track>)>,
     /// By kind.
     spares: Vec<Spares>,
-    least_samples: usize,
 }
 
 impl History {
-    /// For a server. An object that seldom changes has room for a flurry, which may first come at any time.
-    pub fn roomy() -> Self {
-        Self { least_samples: 32, ..Self::default() }
+    /// For a server. A type's first objects, and a flurry in one that seldom changes, may come at any time.
+    pub fn roomy(schema: &Schema) -> Self {
+        let stocked = |(kind, info): (Kind, &TypeInfo)| {
+            let mut spares = Spares { samples: 32, ..Spares::default() };
+            spares.restock(kind, info.stride());
+            spares
+        };
+        Self { tracks: Vec::new(), spares: (0..).zip(&schema.objects).map(stocked).collect() }
     }
 
     fn find(&self, id: NetId) -> Result<usize, usize> {
@@ -86,8 +96,7 @@ impl History {
 
     fn get_or_add(&mut self, id: NetId, kind: Kind, stride: usize) -> &mut Track {
         let index = self.find(id).unwrap_or_else(|index| {
-            let none_yet = || Spares { samples: self.least_samples, ..Spares::default() };
-            self.spares.resize_with(self.spares.len().max(usize::from(kind) + 1), none_yet);
+            self.spares.resize_with(self.spares.len().max(usize::from(kind) + 1), Spares::default);
             self.tracks.insert(index, (id, self.spares[usize::from(kind)].take(kind, stride)));
             index
         });

@@ -6,6 +6,9 @@ use crate::{NetId, PlayerId, Tick};
 use slotmap::{DefaultKey, SlotMap};
 use std::any::Any;
 
+/// Each type has room for this many objects from the start, so that its first, whenever they come, allocate nothing.
+pub(super) const FIRST_ROOM: usize = 8;
+
 /// A slot is empty while its object is lent to a behaviour.
 type Slots<T> = SlotMap<DefaultKey, Option<T>>;
 
@@ -19,7 +22,7 @@ pub(crate) trait Values: Any + Send {
 }
 
 pub(crate) fn new_values<T: Networked>() -> Box<dyn Values> {
-    Box::new(Slots::<T>::new())
+    Box::new(Slots::<T>::with_capacity(FIRST_ROOM))
 }
 
 impl<T: Networked> Values for Slots<T> {
@@ -84,9 +87,9 @@ pub(crate) struct Table {
 impl Table {
     pub fn new(info: &TypeInfo) -> Self {
         Self {
-            entries: Vec::new(),
+            entries: Vec::with_capacity(FIRST_ROOM),
             is_idle: false,
-            owners: Vec::new(),
+            owners: Vec::with_capacity(FIRST_ROOM),
             cursor: 0,
             values: (info.new_values)(),
         }
