@@ -58,10 +58,10 @@ fn the_rollback_benchmark_finds_frames_that_go_back_twelve_ticks() {
 #[test]
 fn scripted_players_get_every_snapshot_and_character_in_few_bytes() {
     for (flags, snapshots_per_s, in_view, most_bytes_per_s) in [
-        ("--seconds 10", 50.0, 13.0, 1_680.0),
-        ("--seconds 10 --snapshot-rate 25", 25.0, 13.0, 1_310.0),
+        ("--seconds 10", 50.0, 13.0, 1_650.0),
+        ("--seconds 10 --snapshot-rate 25", 25.0, 13.0, 1_270.0),
         ("--seconds 10 --link rtt=100", 50.0, 13.0, 3_400.0),
-        ("--seconds 3 --snapshot-rate 25 --players 64 --map benchmarks/cells.tmx", 25.0, 62.0, 3_680.0),
+        ("--seconds 3 --snapshot-rate 25 --players 64 --map benchmarks/cells.tmx", 25.0, 62.0, 3_430.0),
     ] {
         let report = traffic::run(&options(flags), &|_| ()).unwrap();
         let is_whole =
