@@ -23,11 +23,6 @@ use flags::Flags;
 use std::io::{self, Write};
 
 fn main() {
-    // The UPnP library would ask the router through `http_proxy`, and has no other switch.
-    #[allow(unsafe_code, reason = "no other thread has started")]
-    unsafe {
-        std::env::set_var("no_proxy", "*");
-    }
     let flags = Flags::of_this_process();
     if let Some(command) = &flags.command {
         return command.run();

@@ -36,11 +36,6 @@ use cinderkeep_host::program::{Failure, fail, fail_for, parse_flags, start_log};
 use options::Options;
 
 fn main() {
-    // The UPnP library would ask the router through `http_proxy`, and has no other switch.
-    #[allow(unsafe_code, reason = "no other thread has started")]
-    unsafe {
-        std::env::set_var("no_proxy", "*");
-    }
     let options: Options = parse_flags();
     options.check().unwrap_or_else(|error| fail(Failure::WrongUsage, error));
     let _log = start_log(&options.log);

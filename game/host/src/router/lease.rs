@@ -1,10 +1,16 @@
 //! The talk with the router. Every call blocks.
+//!
+//! It goes through the library's tokio client, since the blocking one would send it to `http_proxy`.
 
 use super::reach::{Obstacle, Reach, is_public, is_shared};
 use crate::machine::{NO_MULTICAST, may_multicast};
-use igd_next::{AddPortError, Gateway, PortMappingProtocol::UDP, RequestError, SearchOptions};
+use igd_next::aio::tokio::{Tokio, search_gateway};
+use igd_next::{AddPortError, PortMappingProtocol::UDP, RequestError, SearchOptions};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
-use std::time::Duration;
+use std::{io, time::Duration};
+use tokio::runtime::{Builder, Runtime};
+
+type Gateway = igd_next::aio::Gateway<Tokio>;
 
 /// A router may take 3 s to answer a search.
 const SEARCH_TIME: Duration = Duration::from_secs(5);
@@ -13,6 +19,7 @@ const PORTS_TRIED: u16 = 8;
 const PERMANENT: u32 = 0;
 
 pub(super) struct Lease {
+    runtime: Runtime,
     bound: SocketAddr,
     seconds: u32,
     /// The router, and the port on its outside.
@@ -20,9 +27,10 @@ pub(super) struct Lease {
 }
 
 impl Lease {
-    pub fn new(bound: SocketAddr, duration: Duration) -> Self {
+    pub fn new(bound: SocketAddr, duration: Duration) -> io::Result<Self> {
+        let runtime = Builder::new_current_thread().enable_all().build()?;
         let bound = SocketAddr::new(bound.ip().to_canonical(), bound.port());
-        Self { bound, seconds: duration.as_secs().try_into().unwrap_or(u32::MAX), held: None }
+        Ok(Self { runtime, bound, seconds: duration.as_secs().try_into().unwrap_or(u32::MAX), held: None })
     }
 
     pub fn is_held(&self) -> bool {
@@ -38,13 +46,13 @@ impl Lease {
         if !may_multicast() {
             return Some(self.closed(Obstacle::NotAsked(format!("{NO_MULTICAST} is set")), None, None));
         }
-        let known =
-            self.held.as_ref().and_then(|(router, _)| Some((router.clone(), router.get_external_ip().ok()?)));
+        let outside_of = |router: &Gateway| self.runtime.block_on(router.get_external_ip()).ok();
+        let known = self.held.as_ref().and_then(|(router, _)| Some((router.clone(), outside_of(router)?)));
         // A router that was restarted may listen elsewhere.
         let (router, outside) = match known {
             Some((router, outside)) => (router, Some(outside)),
             None => match self.search() {
-                Ok(router) => (router.clone(), router.get_external_ip().ok()),
+                Ok(router) => (router.clone(), outside_of(&router)),
                 Err(reach) => return Some(reach),
             },
         };
@@ -63,7 +71,7 @@ impl Lease {
 
     pub fn release(self) {
         let Some((router, port)) = self.held else { return };
-        match router.remove_port(UDP, port) {
+        match self.runtime.block_on(router.remove_port(UDP, port)) {
             Ok(()) | Err(igd_next::RemovePortError::NoSuchPortMapping) => {
                 tracing::info!("the router has closed UDP port {port} again");
             }
@@ -80,7 +88,7 @@ impl Lease {
             options.bind_addr.set_ip(self.bound.ip());
         }
         let own = self.own_ip(options.broadcast_address);
-        igd_next::search_gateway(options).map_err(|_| match own {
+        self.runtime.block_on(search_gateway(options)).map_err(|_| match own {
             Some(own) if is_shared(own) => Reach::BehindAnotherRouter(own),
             Some(own) if is_public(own) => Reach::Open(SocketAddr::new(own, self.bound.port())),
             _ => self.closed(Obstacle::NoAnswer, own, None),
@@ -90,7 +98,8 @@ impl Lease {
     /// Gives the port on the outside. The one that friends already know comes first.
     fn map(&mut self, router: Gateway, own: IpAddr) -> Result<u16, Obstacle> {
         let inside = SocketAddr::new(own, self.bound.port());
-        let add = |port, seconds| router.add_port(UDP, port, inside, seconds, "Cinderkeep");
+        let add =
+            |port, seconds| self.runtime.block_on(router.add_port(UDP, port, inside, seconds, "Cinderkeep"));
         let known = self.held.as_ref().map(|&(_, port)| port);
         for port in known.into_iter().chain((0..PORTS_TRIED).filter_map(|it| inside.port().checked_add(it))) {
             let added = add(port, self.seconds).or_else(|error| match error {

@@ -8,7 +8,7 @@ pub use reach::{Obstacle, Reach};
 use lease::Lease;
 use std::net::SocketAddr;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::{thread, time::Duration};
+use std::{io, thread, time::Duration};
 
 /// How long a port stays open after a crash.
 const LEASE: Duration = Duration::from_secs(20 * 60);
@@ -44,10 +44,11 @@ impl PortMapping {
     pub fn request_for(bound: SocketAddr, lease: Duration) -> Self {
         let (progress, lease) = (Progress::default(), lease.max(Duration::from_secs(1)));
         let shared = progress.clone();
-        let thread = thread::Builder::new().name("router".into()).spawn(move || shared.keep(bound, lease));
+        let thread = thread::Builder::new().name("router".into()).spawn(move || {
+            shared.keep(bound, lease).unwrap_or_else(|error| shared.report_not_asked(bound, &error));
+        });
         if let Err(error) = thread {
-            let obstacle = Obstacle::NotAsked(error.to_string());
-            progress.report(Reach::Closed { obstacle, port: bound.port(), to: None, public: None });
+            progress.report_not_asked(bound, &error);
         }
         Self(progress)
     }
@@ -77,8 +78,8 @@ impl Progress {
         self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn keep(&self, bound: SocketAddr, duration: Duration) {
-        let (mut lease, changed) = (Lease::new(bound, duration), &self.0.1);
+    fn keep(&self, bound: SocketAddr, duration: Duration) -> io::Result<()> {
+        let (mut lease, changed) = (Lease::new(bound, duration)?, &self.0.1);
         // A search is not waited for on exit, so none may go on to map a port after that.
         let may_map = || {
             let mut state = self.state();
@@ -97,6 +98,12 @@ impl Progress {
         lease.release();
         self.state().is_holding = false;
         changed.notify_all();
+        Ok(())
+    }
+
+    fn report_not_asked(&self, bound: SocketAddr, error: &io::Error) {
+        let obstacle = Obstacle::NotAsked(error.to_string());
+        self.report(Reach::Closed { obstacle, port: bound.port(), to: None, public: None });
     }
 
     fn report(&self, reach: Reach) {
