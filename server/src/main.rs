@@ -17,7 +17,7 @@ use agones::{Agones, Sidecar};
 use anyhow::Context;
 use cinderkeep_host::program::{Failure, fail, fail_for, start_log};
 use cinderkeep_host::{lan::Announcement, router::PortMapping};
-use cinderkeep_quic::{Identity, Listener};
+use cinderkeep_quic::{DEFAULT_PORT, Identity, Listener};
 use config::Config;
 use flags::Flags;
 use std::io::{self, Write};
@@ -48,7 +48,11 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     let (rooms, host) = config.seeded_plan().start()?;
     let data_dir = cinderkeep_host::data_dir(settings.data_dir.clone())?;
     let identity = Identity::load_or_create(&data_dir)?;
-    let listener = Listener::bind(settings.bind, &identity)?.with_limits(settings.limits.limits());
+    let listener = match settings.bind {
+        Some(address) => Listener::bind(address, &identity),
+        None => Listener::bind_everywhere(DEFAULT_PORT, &identity),
+    };
+    let listener = listener?.with_limits(settings.limits.limits());
     let metrics =
         settings.metrics.map(|at| metrics::serve(at, host.control(), listener.gate())).transpose()?;
     let administration =
@@ -78,7 +82,7 @@ fn serve(config: &Config) -> anyhow::Result<()> {
             tracing::info!("stopping on {name}");
             "the server was shut down".to_owned()
         };
-        Ok(listener.serve(rooms, stop).await?)
+        Ok(listener.serve_rooms(rooms, stop).await?)
     });
     // A task that blocks, such as an administrator's command, must not hold up the exit.
     runtime.shutdown_background();

@@ -119,7 +119,7 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
     (limits.exempt_loopback, limits.new_connections_per_second, limits.connections_per_address) =
         (false, 10_000, SEATS);
     limits.joins_per_minute = 10_000;
-    let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
+    let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
     let (server, gate) = (listener.local_addr(), listener.gate());
     let _hosted = serve_counting(listener.with_limits(limits), &settings);
 
@@ -131,7 +131,7 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
         let peak = heap_bytes();
         wait_for("every connection to end", || (gate.connections() == 0).then_some(()));
         wait_for("every seat to be free", || {
-            let status = cinderkeep_quic::query(&server.to_string()).ok()?.status;
+            let status = cinderkeep_quic::internal::query(&server.to_string()).ok()?.status;
             (status.rooms[0].players == 0).then_some(())
         });
         peak

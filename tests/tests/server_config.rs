@@ -1,7 +1,7 @@
 //! The config file, as an operator uses it.
 
 use cinderkeep_host::recording::{self, Replay};
-use cinderkeep_quic::query;
+use cinderkeep_quic::internal::query;
 use cinderkeep_tests::{Player, ServerProcess, YARD, program, run_to_end};
 use std::{fs, path::Path};
 

@@ -37,8 +37,9 @@ fn two_players_see_each_other_come_run_and_go() {
 #[test]
 fn a_simulated_link_delays_a_real_connection() {
     let server = ServerProcess::start(&["--bots", "1"]);
-    let link = Some("rtt=200,loss=5".parse().unwrap());
-    let mut ada = Player::join_with(ConnectOptions { link, ..options(server.address(), "Ada") });
+    let mut far_off = options(server.address(), "Ada");
+    far_off.link = Some("rtt=200,loss=5".parse().unwrap());
+    let mut ada = Player::join_with(far_off);
     let first = ada.play_until("a frame", &Input::default(), |scene| Some(scene.tick()));
     ada.play_until("two seconds of play", &Input::default(), |scene| {
         (scene.tick() > first + 120).then_some(())
@@ -63,9 +64,9 @@ fn a_full_server_says_so_until_a_seat_is_free() {
 #[test]
 fn only_the_right_password_gets_in_and_none_is_logged() {
     let server = ServerProcess::start(&["--password", "open sesame"]);
-    let with = |password: Option<&str>| ConnectOptions {
-        request: JoinRequest::new("Ada").with_password(password.map(String::from)),
-        ..options(server.address(), "Ada")
+    let with = |password: Option<&str>| {
+        let request = JoinRequest::new("Ada").with_password(password.map(String::from));
+        ConnectOptions::new(server.address().to_string(), request, Trust::Any)
     };
     for wrong in [None, Some("shut sesame")] {
         let reason = refusal::<Cinderkeep>(with(wrong));
@@ -114,13 +115,13 @@ fn a_server_is_found_by_name_and_over_ipv6() {
 fn a_host_that_leaves_tells_its_guests_and_frees_the_port() {
     let identity = Identity::ephemeral().unwrap();
     let server = Server::new(Cinderkeep::on_built_in("keep").unwrap(), ServerConfig::default()).unwrap();
-    let listener = Listener::bind("127.0.0.1:0".parse().ok(), &identity).unwrap();
+    let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), &identity).unwrap();
     let (address, trust) = (listener.local_addr(), Trust::Only(identity.fingerprint()));
     let hosted = listener.spawn(server).unwrap();
-    let mut ada = Player::join_with(ConnectOptions { trust, ..options(address, "Ada") });
+    let mut ada = Player::join_with(ConnectOptions::new(address.to_string(), JoinRequest::new("Ada"), trust));
     ada.play_until("firm ground", &Input::default(), |scene| own_character(scene)?.grounded.then_some(()));
 
     drop(hosted);
-    Listener::bind(Some(address), &identity).unwrap();
+    Listener::bind(address, &identity).unwrap();
     assert_eq!(ada.closed_for(), "the host ended the match");
 }

@@ -1,7 +1,8 @@
 //! What a player can put into the server's log.
 
 use cinderkeep_engine::JoinRequest;
-use cinderkeep_quic::{ConnectOptions, Destination, Trust};
+use cinderkeep_quic::internal::Destination;
+use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_sim::Cinderkeep;
 use cinderkeep_tests::{Player, ServerProcess, refusal};
 use serde_json::Value;

@@ -5,8 +5,9 @@ use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox};
 use cinderkeep_host::lan::Announcement;
 use cinderkeep_host::router::{PortMapping, Progress, Reach};
 use cinderkeep_host::{HostError, HostPlan, MatchSettings, data_dir, fresh_seed};
+use cinderkeep_quic::internal::Destination;
 use cinderkeep_quic::{
-    ChangedCertificate, ConnectOptions, Destination, Fingerprint, Hosted, Identity, Listener, Remote, Trust,
+    ChangedCertificate, ConnectOptions, Fingerprint, Hosted, Identity, Listener, Remote, Trust,
 };
 use cinderkeep_sim::{Cinderkeep, Input};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -85,12 +86,12 @@ impl Launch {
         let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
         let (listener, address) = match listen {
             Listen::Everywhere(port) => (Listener::bind_everywhere(port, &identity)?, None),
-            Listen::At(address) => (Listener::bind(Some(address), &identity)?, Some(address)),
+            Listen::At(address) => (Listener::bind(address, &identity)?, Some(address)),
         };
         let fingerprint = identity.fingerprint();
         let lag_compensation = host.control().status().rooms.iter().any(|room| room.lag_compensation);
         let bound = listener.local_addr();
-        let hosted = listener.spawn(rooms)?;
+        let hosted = listener.spawn_rooms(rooms)?;
         let mapping = self.upnp.then(|| PortMapping::request(bound));
         let router = mapping.as_ref().map(PortMapping::progress);
         let own_server = OwnServer {

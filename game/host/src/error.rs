@@ -2,7 +2,7 @@
 
 use crate::recording::RecordError;
 use cinderkeep_engine::ConfigError;
-use cinderkeep_quic::RoomError;
+use cinderkeep_quic::internal::RoomError;
 use cinderkeep_sim::{MapError, Say};
 
 /// A reason that reads as one line.

@@ -2,7 +2,7 @@
 
 use crate::HostError;
 use cinderkeep_engine::{Recipients, Server};
-use cinderkeep_quic::{Control, RoomError};
+use cinderkeep_quic::internal::{Control, RoomError};
 use cinderkeep_sim::{ChatLine, Cinderkeep, Map};
 use std::path::Path;
 

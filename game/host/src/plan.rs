@@ -3,7 +3,7 @@
 use crate::{Host, HostError, MatchSettings};
 use crate::{library::Library, settings::Prepared};
 use cinderkeep_engine::{Random, Server};
-use cinderkeep_quic::{Match, Rooms};
+use cinderkeep_quic::internal::{Match, Rooms};
 use cinderkeep_sim::{Cinderkeep, Mode, Phase, Round, Terms};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;

@@ -3,7 +3,8 @@
 use super::{command::Command, help, running, secret};
 use anyhow::{Context, anyhow, bail};
 use cinderkeep_host::program::{Failure, fail};
-use cinderkeep_quic::{AdminSecret, Fingerprint, RequestError, Trust};
+use cinderkeep_quic::internal::{AdminSecret, RequestError};
+use cinderkeep_quic::{Fingerprint, Trust};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, ffi::OsString};
@@ -73,7 +74,12 @@ impl AdminCommand {
             Some(fingerprint) => Trust::Only(fingerprint),
             None => Trust::Remember(data_dir()?),
         };
-        match cinderkeep_quic::administer(&address, &trust, &secret, &serde_json::to_string(arguments)?) {
+        match cinderkeep_quic::internal::administer(
+            &address,
+            &trust,
+            &secret,
+            &serde_json::to_string(arguments)?,
+        ) {
             Err(RequestError::Refused(cause)) if self.borrows_local_secret() => {
                 bail!(
                     "{cause} (this used the data folder's secret: give another server's with --secret-file)"

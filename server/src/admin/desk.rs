@@ -5,7 +5,7 @@ use super::people::People;
 use super::reports::{self, Status};
 use crate::bans::Bans;
 use cinderkeep_host::{Host, program::printable};
-use cinderkeep_quic::Control;
+use cinderkeep_quic::internal::Control;
 use cinderkeep_sim::{Cinderkeep, Say};
 use std::time::{Instant, SystemTime};
 use std::{path::Path, sync::Arc};

@@ -1,7 +1,7 @@
 //! Who is on the server, and whom the operator means.
 
 use cinderkeep_engine::PlayerId;
-use cinderkeep_quic::{Control, RoomError};
+use cinderkeep_quic::internal::{Control, RoomError};
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
 use std::collections::BTreeMap;
 use std::net::SocketAddr;

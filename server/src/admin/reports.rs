@@ -3,7 +3,7 @@
 use super::people::{Guest, People};
 use super::table::table;
 use crate::bans::{Ban, BanList, Range};
-use cinderkeep_quic::{RoomStatus, ServerStatus};
+use cinderkeep_quic::internal::{RoomStatus, ServerStatus};
 use serde_json::{Value, json};
 use std::iter;
 use std::time::{Duration, SystemTime};

@@ -3,7 +3,7 @@
 //! Each holds a lock on an empty file that is named after its address. The system takes the lock from a
 //! server that is killed, so a file that is left behind misleads nobody.
 
-use cinderkeep_quic::files::Writer;
+use cinderkeep_quic::internal::files::Writer;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::net::SocketAddr;

@@ -1,8 +1,9 @@
 //! `admin-secret.toml`: the secret, and the certificate of the server that it is for.
 
 use anyhow::{Context, anyhow};
-use cinderkeep_quic::files::{self, FileError, Writer};
-use cinderkeep_quic::{AdminSecret, Fingerprint};
+use cinderkeep_quic::Fingerprint;
+use cinderkeep_quic::internal::AdminSecret;
+use cinderkeep_quic::internal::files::{self, FileError, Writer};
 use ring::rand::{SystemRandom, generate};
 use serde::{Deserialize, Serialize};
 use std::path::Path;

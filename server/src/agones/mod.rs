@@ -5,7 +5,7 @@ mod sidecar;
 
 pub use sidecar::Sidecar;
 
-use cinderkeep_quic::Control;
+use cinderkeep_quic::internal::Control;
 use cinderkeep_sim::Cinderkeep;
 use lifecycle::{Lifecycle, State, Step};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};

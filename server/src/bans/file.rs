@@ -1,7 +1,7 @@
 //! `bans.toml`, which people may edit.
 
 use super::{Ban, BanList, MAX_BANS, Range};
-use cinderkeep_quic::files::{self, FileError, Writer};
+use cinderkeep_quic::internal::files::{self, FileError, Writer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use std::path::Path;
 use std::time::{Duration, SystemTime};

@@ -9,7 +9,7 @@ mod tests;
 pub use list::{Ban, BanList};
 pub use range::Range;
 
-use cinderkeep_quic::files::{FileError, Writer};
+use cinderkeep_quic::internal::files::{FileError, Writer};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};

@@ -35,7 +35,7 @@ impl Config {
     /// Reads `file` and every map, and writes nothing.
     pub fn load(file: Option<&Path>, flags: &[Given]) -> Result<Self, ConfigError> {
         let Some(file) = file else { return Self::from_text("", Path::new(""), flags) };
-        let text = cinderkeep_quic::files::read_text(file).map_err(ConfigError::Unreadable)?;
+        let text = cinderkeep_quic::internal::files::read_text(file).map_err(ConfigError::Unreadable)?;
         Self::from_text(&text.ok_or_else(|| ConfigError::Missing(file.into()))?, file, flags)
     }
 

@@ -2,7 +2,7 @@
 
 use cinderkeep_host::HostError;
 use cinderkeep_host::program::{Failure, complain, fail, fail_for};
-use cinderkeep_quic::FileError;
+use cinderkeep_quic::internal::files::FileError;
 use std::path::PathBuf;
 
 pub const MAX_SHOWN: usize = 20;

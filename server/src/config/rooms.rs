@@ -7,8 +7,7 @@ use super::matches::Checker;
 use super::problem::{ConfigError, excerpt};
 use crate::settings::{PoolSize, Settings};
 use cinderkeep_host::{HostPlan, MatchSettings, PoolSettings};
-use cinderkeep_quic::{RoomError, Rooms};
-use cinderkeep_sim::Cinderkeep;
+use cinderkeep_quic::internal::check_room_name;
 use std::{num::NonZeroUsize, path::Path};
 
 const USUAL_LEAST: u32 = 2;
@@ -25,7 +24,9 @@ pub fn plan(
     let pools = document.pools.as_deref().unwrap_or_default();
     for (tables, kind) in [(&*document.rooms, "rooms"), (pools, "pools")] {
         for table in tables {
-            name_fault(&table.name).into_iter().for_each(|fault| checker.fault(Some(table.line), fault));
+            if let Err(fault) = check_room_name(&excerpt(&table.name)) {
+                checker.fault(Some(table.line), fault.to_string());
+            }
         }
         if let Some(extra) = tables.get(settings.max_rooms as usize) {
             checker.fault(
@@ -53,13 +54,6 @@ pub fn plan(
         plan.pools = pools.iter().filter_map(pool).collect();
     }
     checker.verdict(file).map(|()| (plan, checker.map_warnings().collect()))
-}
-
-/// Asks the engine, which looks at a name before it makes the match.
-fn name_fault(name: &str) -> Option<String> {
-    let no_match = || Err(RoomError::NoSuchRoom(String::new()));
-    let refusal = Rooms::<Cinderkeep>::new("").add_room(&excerpt(name), no_match).err();
-    refusal.filter(|it| matches!(it, RoomError::BadName(_))).map(|it| it.to_string())
 }
 
 fn pool(checker: &mut Checker, merged: &Merged, table: &Table) -> Option<PoolSettings> {

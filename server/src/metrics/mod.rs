@@ -6,7 +6,7 @@ mod readings;
 mod tests;
 
 use anyhow::Context;
-use cinderkeep_quic::{Control, Gate};
+use cinderkeep_quic::internal::{Control, Gate};
 use cinderkeep_sim::Cinderkeep;
 use http::Response;
 use prometheus_client::registry::Registry;

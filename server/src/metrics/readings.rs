@@ -1,6 +1,6 @@
 //! The metrics. No label holds a room's or a player's name, so their number is fixed.
 
-use cinderkeep_quic::{Control, Gate, Histogram, RoomStatus};
+use cinderkeep_quic::internal::{Control, Gate, Histogram, RoomStatus};
 use cinderkeep_sim::Cinderkeep;
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, MetricEncoder, NoLabelSet};

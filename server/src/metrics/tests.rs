@@ -23,9 +23,9 @@ fn wait_for_health(address: SocketAddr, status: &str) {
 fn health_fails_while_a_room_is_stuck_and_recovers_with_it() {
     let (rooms, host) = HostPlan::single("test", MatchSettings::default()).start().unwrap();
     let loopback = SocketAddr::from(([127, 0, 0, 1], 0));
-    let listener = Listener::bind(Some(loopback), &Identity::ephemeral().unwrap()).unwrap();
+    let listener = Listener::bind(loopback, &Identity::ephemeral().unwrap()).unwrap();
     let address = serve(loopback, host.control(), listener.gate()).unwrap();
-    let _hosted = listener.spawn(rooms).unwrap();
+    let _hosted = listener.spawn_rooms(rooms).unwrap();
     wait_for_health(address, "200");
 
     let (release, released) = mpsc::channel::<()>();

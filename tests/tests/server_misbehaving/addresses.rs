@@ -3,7 +3,8 @@
 use crate::TestServer;
 use crate::raw_client::{RawClient, first_packet, words};
 use cinderkeep_engine::{JoinRequest, Packet};
-use cinderkeep_quic::{ConnectOptions, Refusal, Trust};
+use cinderkeep_quic::internal::Refusal;
+use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_tests::{PATIENCE, Player, bulky_map, wait_for};
 use quinn::{ConnectionError, TransportConfig, TransportErrorCode};
 use std::net::{Ipv4Addr, UdpSocket};
@@ -28,7 +29,7 @@ async fn connections_are_limited_for_each_address_and_in_all_and_a_leaver_frees_
     let _third = join(&server, 3).await.unwrap();
     assert!(join(&server, 4).await.err().unwrap().starts_with("the server has too many connections"));
     assert_eq!([Refusal::AddressConnections, Refusal::Connections].map(|it| server.refused(it)), [1, 1]);
-    cinderkeep_quic::query(&server.address.to_string()).expect("a full server still answers");
+    cinderkeep_quic::internal::query(&server.address.to_string()).expect("a full server still answers");
 
     leaver.connection.close(0u32.into(), b"");
     leaver.endpoint.wait_idle().await;

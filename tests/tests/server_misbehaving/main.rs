@@ -9,7 +9,8 @@ mod raw_client;
 mod requests;
 
 use cinderkeep_host::MatchSettings;
-use cinderkeep_quic::{Control, Gate, Hosted, Identity, Limits, Listener, Refusal, Rooms};
+use cinderkeep_quic::internal::{Control, Gate, Refusal, Rooms};
+use cinderkeep_quic::{Hosted, Identity, Limits, Listener};
 use cinderkeep_sim::Cinderkeep;
 use std::net::SocketAddr;
 
@@ -26,10 +27,11 @@ impl TestServer {
         let (mut limits, mut settings) = (Limits::default(), MatchSettings::default());
         limits.exempt_loopback = false;
         adjust(&mut limits, &mut settings);
-        let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
+        let listener =
+            Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
         let rooms = Rooms::from(settings.start().unwrap());
         let (address, gate, control) = (listener.local_addr(), listener.gate(), rooms.control());
-        Self { address, gate, control, _hosted: listener.with_limits(limits).spawn(rooms).unwrap() }
+        Self { address, gate, control, _hosted: listener.with_limits(limits).spawn_rooms(rooms).unwrap() }
     }
 
     fn refused(&self, cause: Refusal) -> u64 {

@@ -1,7 +1,8 @@
 //! The status query and the admin channel of a real server.
 
 use crate::TestServer;
-use cinderkeep_quic::{AdminSecret, Refusal, RequestError, Trust, administer, query};
+use cinderkeep_quic::Trust;
+use cinderkeep_quic::internal::{AdminSecret, Refusal, RequestError, administer, query};
 
 const SECRET: &str = "the right secret, long enough";
 

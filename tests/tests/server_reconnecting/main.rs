@@ -30,8 +30,8 @@ impl Setting {
         let mut plan = HostPlan::single("test", settings.clone());
         plan.rooms.push((ROOM.into(), settings));
         let (rooms, host) = plan.start().unwrap();
-        let listener = Listener::bind(Some((Ipv4Addr::LOCALHOST, 0).into()), &Identity::ephemeral().unwrap());
-        let hosted = listener.unwrap().spawn(rooms).unwrap();
+        let listener = Listener::bind((Ipv4Addr::LOCALHOST, 0).into(), &Identity::ephemeral().unwrap());
+        let hosted = listener.unwrap().spawn_rooms(rooms).unwrap();
         // He keeps the first room full until Ada has been put in the second.
         let _bo = Player::join(hosted.local_addr(), "Bo");
         let nat = Nat::to(hosted.local_addr());

@@ -1,7 +1,7 @@
 use crate::{QUICK, Served, play_on, room};
 use cinderkeep_engine::{Server, ServerConfig, Stage};
 use cinderkeep_host::HostError;
-use cinderkeep_quic::{Destination, Match, Rooms};
+use cinderkeep_quic::internal::{Destination, Match, Rooms};
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
 use cinderkeep_tests::{Player, wait_for};
 use std::sync::{Arc, Mutex, mpsc};

@@ -6,7 +6,8 @@ mod quick_match;
 
 use cinderkeep_engine::JoinRequest;
 use cinderkeep_host::{Host, HostPlan, MatchSettings};
-use cinderkeep_quic::{ConnectOptions, Control, Destination, Hosted, Identity, Listener, Rooms, Trust};
+use cinderkeep_quic::internal::{Control, Destination, Rooms};
+use cinderkeep_quic::{ConnectOptions, Hosted, Identity, Listener, Trust};
 use cinderkeep_sim::{Cinderkeep, Input};
 use cinderkeep_tests::{Player, refusal, wait_for};
 
@@ -18,8 +19,9 @@ struct Served {
 
 impl Served {
     fn new(rooms: Rooms<Cinderkeep>) -> Self {
-        let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
-        Self { control: rooms.control(), hosted: listener.spawn(rooms).unwrap() }
+        let listener =
+            Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
+        Self { control: rooms.control(), hosted: listener.spawn_rooms(rooms).unwrap() }
     }
 
     fn plan(plan: &HostPlan) -> (Self, Host) {
@@ -28,10 +30,9 @@ impl Served {
     }
 
     fn options(&self, destination: Destination, request: JoinRequest) -> ConnectOptions {
-        ConnectOptions {
-            destination,
-            ..ConnectOptions::new(self.hosted.local_addr().to_string(), request, Trust::Any)
-        }
+        let mut options = ConnectOptions::new(self.hosted.local_addr().to_string(), request, Trust::Any);
+        options.destination = destination;
+        options
     }
 
     fn join(&self, destination: Destination, name: &str) -> Player {
@@ -84,7 +85,7 @@ fn players_meet_only_those_in_their_room_and_a_full_one_sends_the_undecided_to_t
     assert!(server.refusal(Destination::Any).contains("full"));
     assert_eq!(server.refusal(room("c")), r#"the server has no room "c"; it has a, b"#);
     assert_eq!(server.refusal(QUICK), "the server has no quick match");
-    let status = cinderkeep_quic::query(&server.hosted.local_addr().to_string()).unwrap().status;
+    let status = cinderkeep_quic::internal::query(&server.hosted.local_addr().to_string()).unwrap().status;
     assert!(
         status.suits::<Cinderkeep>()
             && status.rooms[1].labels["map"] == "keep"

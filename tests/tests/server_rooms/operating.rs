@@ -2,7 +2,7 @@ use crate::{QUICK, Served, play_on, room, two_rooms};
 use cinderkeep_engine::{PlayerId, Watch};
 use cinderkeep_host::recording::{self, Recording, Replay};
 use cinderkeep_host::{HostPlan, MatchSettings};
-use cinderkeep_quic::RoomError;
+use cinderkeep_quic::internal::RoomError;
 use cinderkeep_sim::{ChatLine, Input, Mode, Phase, Round};
 use cinderkeep_tests::{Player, YARD, wait_for};
 

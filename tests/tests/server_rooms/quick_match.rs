@@ -1,7 +1,7 @@
 use crate::{QUICK, Served, room};
 use cinderkeep_engine::{JoinRequest, Packet, Server};
 use cinderkeep_host::{HostPlan, MatchSettings};
-use cinderkeep_quic::Destination;
+use cinderkeep_quic::internal::Destination;
 use cinderkeep_sim::Cinderkeep;
 use cinderkeep_tests::{OtherBuild, Player, ServerProcess, program, refusal, run_to_end};
 

@@ -45,7 +45,8 @@ impl Gunners {
             bots.resize_with(BOTS, || stage.add_bot("Gunner"));
             direct(stage, &bots, *told.lock().unwrap());
         });
-        let listener = Listener::bind("127.0.0.1:0".parse().ok(), &Identity::ephemeral().unwrap()).unwrap();
+        let listener =
+            Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
         Self { address: listener.local_addr(), order, _hosted: listener.spawn(server).unwrap() }
     }
 

@@ -4,7 +4,7 @@ use cinderkeep_engine::{ClientStatus, Game, JoinRequest, LinkProfile, Netcode, S
 use cinderkeep_quic::{ConnectOptions, DEFAULT_PORT, Hosted, Identity, Listener, Remote, Trust};
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 
 const USAGE: &str = "`host [IP[:PORT]] [--netcode NAME]` or `join [HOST[:PORT]]`, \
     with `--name NAME` and `--link rtt=150,loss=5`";
@@ -38,8 +38,8 @@ impl Arguments {
         let role = match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             [] | ["host"] => Role::Host((Ipv4Addr::LOCALHOST, DEFAULT_PORT).into()),
             ["host", address] => Role::Host(
-                (address.parse().or_else(|_| address.parse().map(|ip| SocketAddr::new(ip, DEFAULT_PORT))))
-                    .map_err(|_| format!("cannot host on {address:?}: use IP[:PORT], as in 0.0.0.0:7777"))?,
+                cinderkeep_quic::parse_listen_address(address)
+                    .map_err(|error| format!("cannot host on {address:?}: {error}"))?,
             ),
             ["join"] => Role::Join(Ipv4Addr::LOCALHOST.to_string()),
             ["join", address] => Role::Join(address.to_owned()),
@@ -75,20 +75,12 @@ impl<G: Game> Connection<G> {
                 let identity = Identity::ephemeral()?;
                 let mut config = ServerConfig::new(netcode);
                 config.seed = seed;
-                let hosted = Listener::bind(Some(address), &identity)?.spawn(Server::new(game, config)?)?;
-                let mut own = hosted.local_addr();
-                if own.ip().is_unspecified() {
-                    own.set_ip(if own.is_ipv4() {
-                        Ipv4Addr::LOCALHOST.into()
-                    } else {
-                        Ipv6Addr::LOCALHOST.into()
-                    });
-                }
-                (own.to_string(), Trust::Only(identity.fingerprint()), Some(hosted))
+                let hosted = Listener::bind(address, &identity)?.spawn(Server::new(game, config)?)?;
+                (hosted.local_addr().to_string(), Trust::Only(identity.fingerprint()), Some(hosted))
             }
         };
-        let options =
-            ConnectOptions { link, seed, ..ConnectOptions::new(address, JoinRequest::new(&name), trust) };
+        let mut options = ConnectOptions::new(address, JoinRequest::new(&name), trust);
+        (options.link, options.seed) = (link, seed);
         Ok(Self { remote: Remote::connect(options), hosted })
     }
 

@@ -41,7 +41,7 @@ fn serve(size: usize) -> (Hosted, Bytes) {
     let mut random = Random::new(1);
     let bytes: Bytes = (0..size / 8).flat_map(|_| random.bits().to_le_bytes()).collect();
     let server = Server::new(Parcel(bytes.clone()), ServerConfig::default()).unwrap();
-    let listener = Listener::bind(Some(([127, 0, 0, 1], 0).into()), &Identity::ephemeral().unwrap());
+    let listener = Listener::bind(([127, 0, 0, 1], 0).into(), &Identity::ephemeral().unwrap());
     (listener.unwrap().spawn(server).unwrap(), bytes)
 }
 

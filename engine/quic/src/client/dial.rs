@@ -1,9 +1,10 @@
 //! From a typed address to a connection with a trusted server.
 
 use super::address::{AddressError, ServerAddress};
+use crate::internal::files::FileError;
 use crate::trust::{KnownServers, PinVerifier};
 use crate::wire::{self, Purpose, settings, settings::HANDSHAKE_TIMEOUT};
-use crate::{ChangedCertificate, FileError, Fingerprint, Trust};
+use crate::{ChangedCertificate, Fingerprint, Trust};
 use quinn::{Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::{io, sync::Arc, time::Duration};

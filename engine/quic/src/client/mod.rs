@@ -6,11 +6,13 @@ pub(crate) mod dial;
 mod inbox;
 mod line;
 mod network;
+mod options;
 mod pulse;
 mod recovery;
 mod remote;
 
-pub use remote::{ConnectOptions, Remote};
+pub use options::ConnectOptions;
+pub use remote::Remote;
 
 #[cfg(test)]
 mod cache_tests;

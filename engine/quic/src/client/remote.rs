@@ -1,51 +1,13 @@
 //! The part of a connected client that lives with the frames.
 
 use super::recovery::{Progress, Recovery};
-use super::{cache::Cache, line::Line};
-use crate::{ChangedCertificate, Destination, Trust};
-use cinderkeep_engine::{Client, Game, JoinRequest, LinkProfile, Packet, Scene};
-use std::path::PathBuf;
+use super::{ConnectOptions, cache::Cache, line::Line};
+use crate::internal::Destination;
+use crate::{ChangedCertificate, Trust};
+use cinderkeep_engine::{Client, Game, Packet, Scene};
+use std::fmt;
 use std::time::{Duration, Instant};
 use tokio::runtime::Handle;
-
-/// Where and how to join.
-#[derive(Clone, Debug)]
-pub struct ConnectOptions {
-    /// `HOST` or `HOST:PORT`. The host is a name, an IPv4 address or an IPv6 address, which needs
-    /// brackets before a port.
-    pub address: String,
-    /// Which of the server's rooms.
-    pub destination: Destination,
-    /// The player's name and the password.
-    pub request: JoinRequest,
-    /// Which certificate to accept.
-    pub trust: Trust,
-    /// A bad link to simulate on top of the real one.
-    pub link: Option<LinkProfile>,
-    /// Seeds that link's loss and jitter.
-    pub seed: u64,
-    /// A folder to keep up to 256 MiB of servers' [attachments](Game::attachment) in, so that none is
-    /// downloaded twice. It is made when needed, and one that cannot be used costs only a warning.
-    pub cache_dir: Option<PathBuf>,
-    /// Whether a lost connection is replaced, for as long as the server holds the place.
-    pub reconnects: bool,
-}
-
-impl ConnectOptions {
-    /// Options for any room that reconnect, with no simulated link and no cache.
-    pub fn new(address: impl Into<String>, request: JoinRequest, trust: Trust) -> Self {
-        Self {
-            address: address.into(),
-            destination: Destination::Any,
-            request,
-            trust,
-            link: None,
-            seed: 0,
-            cache_dir: None,
-            reconnects: true,
-        }
-    }
-}
 
 /// A [`Client`] joined to a server over QUIC. Dropping it tells the server.
 ///
@@ -69,6 +31,7 @@ impl<G: Game> Remote<G> {
     /// As [`Self::connect`], but the network runs on `runtime` and not on a thread of its own, which suits hundreds
     /// of clients in one process. The goodbye goes out only if the runtime runs on after the drop. It never
     /// [reconnects](ConnectOptions::reconnects), since only the end of its runtime abandons a connection in silence.
+    #[doc(hidden)]
     pub fn connect_on(runtime: &Handle, options: ConnectOptions) -> Self {
         Self::start(ConnectOptions { reconnects: false, ..options }, Some(runtime))
     }
@@ -109,6 +72,7 @@ impl<G: Game> Remote<G> {
     }
 
     /// The name of the room that has let this client in.
+    #[doc(hidden)]
     pub fn room(&self) -> Option<&str> {
         self.line.findings.room.get().map(String::as_str)
     }
@@ -190,6 +154,17 @@ impl<G: Game> Remote<G> {
             }
             self.line.send(packet);
         }
+    }
+}
+
+impl<G: Game> fmt::Debug for Remote<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (address, status) = (&self.options.address, self.client.status());
+        formatter
+            .debug_struct("Remote")
+            .field("address", address)
+            .field("status", status)
+            .finish_non_exhaustive()
     }
 }
 

@@ -3,9 +3,10 @@
 
 use super::secret::{AdminSecret, PROOF_BYTES, Prover};
 use super::{RequestError, ask, broken, printable};
+use crate::Trust;
+use crate::internal::{Gate, Refusal};
 use crate::server::{Admin, Connection, Denial};
 use crate::wire::Purpose;
-use crate::{Gate, Refusal, Trust};
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 

@@ -2,9 +2,10 @@
 //! JSON, which other versions can read too.
 
 use super::{RequestError, ask, broken, printable};
+use crate::internal::ServerStatus;
 use crate::server::{Connection, Denial};
 use crate::wire::{Purpose, settings::HANDSHAKE_TIMEOUT};
-use crate::{Fingerprint, ServerStatus, Trust};
+use crate::{Fingerprint, Trust};
 use serde_json::Value;
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 

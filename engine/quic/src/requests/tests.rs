@@ -3,10 +3,9 @@
 use super::admin::Session;
 use super::secret::PROOF_BYTES;
 use crate::client::dial::dial_for;
+use crate::internal::{AdminSecret, Gate, Refusal, RequestError, administer, query};
 use crate::wire::Purpose;
-use crate::{
-    AdminSecret, Fingerprint, Gate, Identity, Refusal, RequestError, Trust, administer, loopback, query,
-};
+use crate::{Fingerprint, Identity, Trust, loopback};
 use quinn::{Connection, Endpoint};
 use tokio::task::{JoinHandle, spawn_blocking};
 
@@ -34,7 +33,7 @@ async fn accept(server: &Endpoint) -> Connection {
     server.accept().await.unwrap().await.unwrap()
 }
 
-async fn query_answered_with(answer: &[u8]) -> Result<crate::QueryAnswer, RequestError> {
+async fn query_answered_with(answer: &[u8]) -> Result<crate::internal::QueryAnswer, RequestError> {
     let (server, asking) = asked(query);
     let connection = accept(&server).await;
     let (mut send, _request) = connection.accept_bi().await.unwrap();
@@ -75,7 +74,7 @@ async fn a_server_that_keeps_the_connection_alive_but_never_answers_is_given_up(
 
 #[tokio::test]
 async fn a_server_with_too_many_rooms_lists_the_first() {
-    let mut status = crate::ServerStatus::default();
+    let mut status = crate::internal::ServerStatus::default();
     status.rooms.resize_with(5000, Default::default);
     let (connection, asking) = asked_for_real(query).await;
     super::query::answer(&connection, || status.clone().into()).await.unwrap();

@@ -5,7 +5,7 @@ use super::gate::Gate;
 use super::guest::{Place, Receiver, Sender};
 use super::network::{Connection, Network};
 use super::refusals::{Denial, Refusal};
-use crate::ServerStatus;
+use crate::internal::ServerStatus;
 use crate::requests::{admin, query};
 use crate::wire::{self, Purpose};
 use quinn_proto::{ConnectionError, Incoming};

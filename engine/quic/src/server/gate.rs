@@ -2,7 +2,8 @@
 
 use super::ledger::Ledger;
 use super::refusals::{self, Denial, Refusal, Refusals};
-use crate::{AdminSecret, Limits};
+use crate::Limits;
+use crate::internal::AdminSecret;
 use std::fmt;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -56,7 +57,7 @@ impl Gate {
     }
 
     /// Opens the admin channel to those on this machine who know `secret`. `handler` gets each
-    /// line of [`administer`](crate::administer) and its sender, on a thread where it may wait.
+    /// line of [`administer`](crate::internal::administer) and its sender, on a thread where it may wait.
     pub fn set_admin(
         &self,
         secret: AdminSecret,

@@ -2,8 +2,8 @@
 
 /// Limits on what clients may use. The defaults let a full room of 256 play from one address.
 ///
-/// An address is an IPv4 address or an IPv6 /64: see [`address_group`](crate::address_group).
-/// Each number is meant to be at least 1.
+/// An address is an IPv4 address or an IPv6 /64. Start from the default and set what should differ;
+/// each number is meant to be at least 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {

@@ -1,41 +1,19 @@
 //! The socket, and the life of a server on it.
 
-use super::admission;
 use super::network::Network;
 use super::rooms::{ONLY_MATCH_FAILED, Rooms, Router};
+use super::{Gate, admission, binding::bind};
 use crate::wire::settings;
-use crate::{DEFAULT_PORT, Gate, Identity, Limits};
-use cinderkeep_engine::Game;
-use socket2::{Domain, Protocol, Socket, Type};
-use std::io::{self, ErrorKind};
+use crate::{Identity, Limits, ListenError};
+use cinderkeep_engine::{Game, Server};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::{thread, time::Duration};
 use tokio::{sync::oneshot, task::JoinSet};
 
-/// Room for the packets that arrive during a slow tick.
-const SOCKET_BUFFER_BYTES: usize = 2 << 20;
 /// The longest that a stopping server waits for its rooms, whose matches may be waiting for a disk.
 const CLOSING_TIMEOUT: Duration = Duration::from_secs(15);
 /// The longest that a stopping server stays to repeat its goodbye to clients who missed it.
 const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
-
-/// Why a server cannot listen, or has stopped.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ListenError {
-    /// Another socket has the port.
-    #[error("cannot listen on {0}: the port is in use; stop the other server or choose another port")]
-    PortInUse(SocketAddr),
-    /// The system refused the address.
-    #[error("cannot listen on {0}: {1}")]
-    Bind(SocketAddr, io::Error),
-    /// The system refused a thread or a socket's set-up.
-    #[error("cannot start the network: {0}")]
-    Start(io::Error),
-    /// A lone [`Server`](cinderkeep_engine::Server) panicked. Its clients have been told.
-    #[error("the match failed")]
-    MatchFailed,
-}
 
 /// A bound socket, ready to serve.
 #[derive(Debug)]
@@ -47,15 +25,12 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// Binds `address`, or with `None` port 7777 on IPv4 and IPv6. It needs no runtime.
+    /// Binds `address`. With port 0 the system picks one.
     ///
     /// # Errors
     /// If the port is in use or the address is not this machine's.
-    pub fn bind(address: Option<SocketAddr>, identity: &Identity) -> Result<Self, ListenError> {
-        match address {
-            Some(address) => Self::on_socket(bind(address)?, identity),
-            None => Self::bind_everywhere(DEFAULT_PORT, identity),
-        }
+    pub fn bind(address: SocketAddr, identity: &Identity) -> Result<Self, ListenError> {
+        Self::on_socket(bind(address)?, identity)
     }
 
     /// Binds `port` on all of this machine's IPv4 and IPv6 addresses.
@@ -65,7 +40,7 @@ impl Listener {
     pub fn bind_everywhere(port: u16, identity: &Identity) -> Result<Self, ListenError> {
         let socket = match bind((Ipv6Addr::UNSPECIFIED, port).into()) {
             // The machine may have no IPv6.
-            Err(ListenError::Bind(..)) => bind((Ipv4Addr::UNSPECIFIED, port).into()),
+            Err(ListenError::Bind { .. }) => bind((Ipv4Addr::UNSPECIFIED, port).into()),
             result => result,
         };
         Self::on_socket(socket?, identity)
@@ -79,7 +54,7 @@ impl Listener {
             .incoming_buffer_size(16 << 10)
             .incoming_buffer_size_total(1 << 20);
         Ok(Self {
-            address: socket.local_addr().map_err(ListenError::Start)?,
+            address: socket.local_addr().map_err(ListenError::start)?,
             socket,
             config,
             gate: Gate::new(),
@@ -93,37 +68,56 @@ impl Listener {
         self
     }
 
-    /// The handle for bans, administration and counts of refusals.
-    pub fn gate(&self) -> Gate {
-        self.gate.clone()
-    }
-
     /// The bound address, with the real port if port 0 was asked for.
     pub fn local_addr(&self) -> SocketAddr {
         self.address
     }
 
-    /// Serves `rooms`, or one [`Server`](cinderkeep_engine::Server), on the current tokio runtime until
-    /// `stop` gives a reason, or their [`Control`](crate::Control) stops or drains them. Clients are told why.
+    /// Serves until `stop` gives a reason, which the clients are told. The match ticks even with nobody there.
     ///
     /// # Errors
-    /// If the socket cannot be set up, or a lone server panics. No client can cause an error.
+    /// If the socket cannot be set up, or the game's rules panic. No client can cause an error.
+    ///
+    /// # Panics
+    /// Outside a tokio 1 runtime that has I/O and time enabled. [`Self::spawn`] needs none.
     pub async fn serve<G: Game>(
         self,
-        rooms: impl Into<Rooms<G>>,
+        server: Server<G>,
         stop: impl Future<Output = String>,
     ) -> Result<(), ListenError> {
-        run(self.gate(), self.into_network()?, rooms.into(), stop).await
+        self.serve_rooms(server.into(), stop).await
     }
 
     /// Serves on a thread of its own, until the result is dropped.
     ///
     /// # Errors
     /// If the thread or its runtime cannot start.
-    pub fn spawn<G: Game>(self, rooms: impl Into<Rooms<G>>) -> Result<Hosted, ListenError> {
-        let (address, gate, rooms) = (self.address, self.gate(), rooms.into());
+    pub fn spawn<G: Game>(self, server: Server<G>) -> Result<Hosted, ListenError> {
+        self.spawn_rooms(server.into())
+    }
+
+    /// The handle for bans, administration and counts of refusals.
+    #[doc(hidden)]
+    pub fn gate(&self) -> Gate {
+        self.gate.clone()
+    }
+
+    /// As [`Self::serve`], which also ends when the rooms' `Control` stops or drains them.
+    #[doc(hidden)]
+    pub async fn serve_rooms<G: Game>(
+        self,
+        rooms: Rooms<G>,
+        stop: impl Future<Output = String>,
+    ) -> Result<(), ListenError> {
+        run(self.gate(), self.into_network()?, rooms, stop).await
+    }
+
+    /// As [`Self::spawn`].
+    #[doc(hidden)]
+    pub fn spawn_rooms<G: Game>(self, rooms: Rooms<G>) -> Result<Hosted, ListenError> {
+        let (address, gate) = (self.address, self.gate());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        let runtime = runtime.map_err(ListenError::Start)?;
+        let runtime = runtime.map_err(ListenError::start)?;
         let network = self.into_network()?;
         let (running, dropped) = oneshot::channel();
         let stop = async {
@@ -133,31 +127,13 @@ impl Listener {
         let thread = thread::Builder::new()
             .name("server".into())
             .spawn(move || _ = runtime.block_on(run(gate, network, rooms, stop)))
-            .map_err(ListenError::Start)?;
+            .map_err(ListenError::start)?;
         Ok(Hosted { address, running: Some((running, thread)) })
     }
 
     fn into_network(self) -> Result<Network, ListenError> {
-        Network::new(self.socket, self.config).map_err(ListenError::Start)
+        Network::new(self.socket, self.config).map_err(ListenError::start)
     }
-}
-
-fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {
-    let bind = || -> io::Result<UdpSocket> {
-        let socket = Socket::new(Domain::for_address(address), Type::DGRAM, Some(Protocol::UDP))?;
-        if address.is_ipv6() && address.ip().is_unspecified() {
-            socket.set_only_v6(false)?;
-        }
-        // Only wishes: a system that refuses them still serves.
-        let _ = socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES);
-        let _ = socket.set_send_buffer_size(SOCKET_BUFFER_BYTES);
-        socket.bind(&address.into())?;
-        Ok(socket.into())
-    };
-    bind().map_err(|error| match error.kind() {
-        ErrorKind::AddrInUse => ListenError::PortInUse(address),
-        _ => ListenError::Bind(address, error),
-    })
 }
 
 async fn run<G: Game>(

@@ -3,6 +3,8 @@
 mod addresses;
 mod admission;
 mod allowance;
+mod binding;
+mod error;
 mod gate;
 mod guest;
 mod ledger;
@@ -13,15 +15,16 @@ mod refusals;
 mod rooms;
 mod status;
 
-pub use addresses::address_group;
+pub use binding::parse_listen_address;
+pub use error::ListenError;
 pub(crate) use gate::Admin;
 pub use gate::Gate;
 pub use limits::Limits;
-pub use listener::{Hosted, ListenError, Listener};
+pub use listener::{Hosted, Listener};
 pub(crate) use network::Connection;
 #[cfg(test)]
 pub(crate) use network::Network;
 pub(crate) use refusals::Denial;
 pub use refusals::Refusal;
-pub use rooms::{Control, Counters, Histogram, Match, Person, RoomError, Rooms};
+pub use rooms::{Control, Counters, Histogram, Match, Person, RoomError, Rooms, check_room_name};
 pub use status::{PoolStatus, RoomStatus, ServerStatus};

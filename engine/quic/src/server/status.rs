@@ -35,7 +35,7 @@ impl ServerStatus {
 #[serde(default)]
 #[non_exhaustive]
 pub struct RoomStatus {
-    /// What [`Destination::Room`](crate::Destination::Room) takes.
+    /// What [`Destination::Room`](crate::internal::Destination::Room) takes.
     pub name: String,
     /// The pool that opened it.
     pub pool: Option<String>,
@@ -64,7 +64,7 @@ pub struct RoomStatus {
 #[serde(default)]
 #[non_exhaustive]
 pub struct PoolStatus {
-    /// What [`Destination::QuickMatch`](crate::Destination::QuickMatch) takes.
+    /// What [`Destination::QuickMatch`](crate::internal::Destination::QuickMatch) takes.
     pub name: String,
     /// The players that a match waits for.
     pub least: u32,

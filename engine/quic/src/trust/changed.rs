@@ -1,7 +1,8 @@
 //! A server that shows another certificate than the one it is known by.
 
 use super::KnownServers;
-use crate::{FileError, Fingerprint};
+use crate::Fingerprint;
+use std::io;
 
 /// Why [`Trust::Remember`](crate::Trust::Remember) refused a server, and the way to accept it after all.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -35,7 +36,7 @@ impl ChangedCertificate {
     ///
     /// # Errors
     /// If the file of known servers cannot be read or written. It is then left as it was.
-    pub fn trust_anew(&self) -> Result<(), FileError> {
-        self.file.replace(&self.server, self.shown)
+    pub fn trust_anew(&self) -> io::Result<()> {
+        Ok(self.file.replace(&self.server, self.shown)?)
     }
 }

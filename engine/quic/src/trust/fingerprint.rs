@@ -11,6 +11,7 @@ pub struct Fingerprint([u8; 32]);
 /// Text that is not a [`Fingerprint`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a fingerprint is 64 hexadecimal digits")]
+#[non_exhaustive]
 pub struct FingerprintError;
 
 impl Fingerprint {

@@ -1,12 +1,12 @@
 //! A server's self-signed certificate and its key.
 
 use crate::Fingerprint;
-use crate::files::{self, FileError, Writer};
+use crate::internal::files::{self, FileError, Writer};
 use crate::wire::{Purpose, settings::SERVER_NAME};
 use quinn::crypto::rustls::QuicServerConfig;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use serde::{Deserialize, Serialize};
-use std::{error::Error, fmt, path::Path, sync::Arc};
+use std::{error::Error, fmt, io, path::Path, sync::Arc};
 
 const FILE_NAME: &str = "identity.toml";
 const VERSION: u32 = 1;
@@ -20,24 +20,12 @@ pub struct Identity {
     pub(crate) tls: Arc<QuicServerConfig>,
 }
 
-/// Why there is no [`Identity`].
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum IdentityError {
-    /// Its file could not be used.
-    #[error(transparent)]
-    File(#[from] FileError),
-    /// A new one could not be made.
-    #[error("cannot make a certificate: {0}")]
-    Generate(String),
-}
-
 impl Identity {
-    /// Reads `identity.toml` in `dir`, or makes it if there is none. It is [kept private](files::keep_private).
+    /// Reads `identity.toml` in `dir`, or makes it if there is none. On Unix only its owner may read it.
     ///
     /// # Errors
     /// If the file cannot be read or made. One that is damaged or too new is never replaced.
-    pub fn load_or_create(dir: &Path) -> Result<Self, IdentityError> {
+    pub fn load_or_create(dir: &Path) -> io::Result<Self> {
         let path = dir.join(FILE_NAME);
         // Reading comes first and takes no lock, so that a read-only folder will do.
         let stored = match files::read(&path, VERSION)? {
@@ -53,8 +41,8 @@ impl Identity {
     ///
     /// # Errors
     /// If the system gives no random numbers.
-    pub fn ephemeral() -> Result<Self, IdentityError> {
-        Stored::generate()?.decode().map_err(|problem| IdentityError::Generate(problem.to_string()))
+    pub fn ephemeral() -> io::Result<Self> {
+        Stored::generate()?.decode().map_err(cannot_make)
     }
 
     /// What clients remember.
@@ -79,12 +67,11 @@ struct Stored {
 }
 
 impl Stored {
-    fn generate() -> Result<Self, IdentityError> {
-        let failed = |error: rcgen::Error| IdentityError::Generate(error.to_string());
+    fn generate() -> io::Result<Self> {
         // Handshakes are signed between ticks, and rcgen's default, P-384, is much slower in ring.
-        let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).map_err(failed)?;
-        let parameters = rcgen::CertificateParams::new([SERVER_NAME.to_owned()]).map_err(failed)?;
-        let certificate = parameters.self_signed(&key).map_err(failed)?;
+        let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).map_err(cannot_make)?;
+        let parameters = rcgen::CertificateParams::new([SERVER_NAME.to_owned()]).map_err(cannot_make)?;
+        let certificate = parameters.self_signed(&key).map_err(cannot_make)?;
         Ok(Self {
             version: VERSION,
             fingerprint: Fingerprint::of(certificate.der()),
@@ -93,7 +80,7 @@ impl Stored {
         })
     }
 
-    fn create(path: &Path) -> Result<Self, IdentityError> {
+    fn create(path: &Path) -> io::Result<Self> {
         let writer = Writer::lock(path)?;
         if let Some(made_meanwhile) = files::read(path, VERSION)? {
             return Ok(made_meanwhile);
@@ -121,6 +108,10 @@ impl Stored {
         tls.send_tls13_tickets = 0;
         Ok(Identity { fingerprint: self.fingerprint, tls: Arc::new(tls.try_into()?) })
     }
+}
+
+fn cannot_make(cause: impl fmt::Display) -> io::Error {
+    io::Error::other(format!("cannot make a certificate: {cause}"))
 }
 
 #[cfg(test)]
@@ -170,7 +161,9 @@ mod tests {
             let dir = tempfile::tempdir().unwrap();
             let path = dir.path().join(FILE_NAME);
             fs::write(&path, &contents).unwrap();
-            let error = Identity::load_or_create(dir.path()).unwrap_err().to_string();
+            let error = Identity::load_or_create(dir.path()).unwrap_err();
+            assert_eq!(error.kind(), io::ErrorKind::InvalidData);
+            let error = error.to_string();
             assert!(error.contains(problem) && error.contains(path.to_str().unwrap()), "{error}");
             assert!(!error.contains('\n') && !error.contains("PRIVATE"), "{error}");
             assert_eq!(fs::read_to_string(&path).unwrap(), contents);

@@ -1,7 +1,7 @@
 //! The certificates that a client met first, by address.
 
 use crate::Fingerprint;
-use crate::files::{self, FileError, Writer};
+use crate::internal::files::{self, FileError, Writer};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

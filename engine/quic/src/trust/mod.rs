@@ -8,12 +8,13 @@ mod verifier;
 
 pub use changed::ChangedCertificate;
 pub use fingerprint::{Fingerprint, FingerprintError};
-pub use identity::{Identity, IdentityError};
+pub use identity::Identity;
 pub(crate) use known_servers::KnownServers;
 pub(crate) use verifier::PinVerifier;
 
 /// Which certificate a client accepts. It sends nothing, so no password, to any other.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Trust {
     /// The one that the address showed first, as noted in `known-servers.toml` in this folder.
     Remember(std::path::PathBuf),

@@ -28,7 +28,7 @@ pub use theme::apply_theme;
 pub use waiting::{next_map, reconnecting, waiting};
 
 use crate::connection::Role;
-use cinderkeep_quic::Destination;
+use cinderkeep_quic::internal::Destination;
 use std::path::PathBuf;
 
 /// A match to start. The rest of it is in the settings.

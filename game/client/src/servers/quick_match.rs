@@ -1,7 +1,7 @@
 //! Chooses among the known servers, and again whenever one refuses.
 
 use super::{Known, Report};
-use cinderkeep_quic::{PoolStatus, ServerStatus};
+use cinderkeep_quic::internal::{PoolStatus, ServerStatus};
 use std::time::Duration;
 
 /// A server under this is preferred.

@@ -1,6 +1,7 @@
 //! Asks servers how they are, in the background, again and again.
 
-use cinderkeep_quic::{Fingerprint, RequestError, ServerStatus};
+use cinderkeep_quic::Fingerprint;
+use cinderkeep_quic::internal::{RequestError, ServerStatus};
 use cinderkeep_sim::Cinderkeep;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, mpsc};
@@ -36,7 +37,7 @@ pub enum Report {
 }
 
 pub(super) fn ask(address: &str) -> Report {
-    match cinderkeep_quic::query(address) {
+    match cinderkeep_quic::internal::query(address) {
         Ok(answer) => Report::Answered(Arc::new(Answer {
             is_our_version: answer.status.suits::<Cinderkeep>(),
             status: cut_short(answer.status),

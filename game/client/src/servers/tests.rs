@@ -1,6 +1,7 @@
 use super::scout::{MAX_QUERIES, REFRESH};
 use super::*;
-use cinderkeep_quic::{Identity, PoolStatus, RoomStatus, ServerStatus};
+use cinderkeep_quic::Identity;
+use cinderkeep_quic::internal::{PoolStatus, RoomStatus, ServerStatus};
 use std::sync::Arc;
 
 const LATE: Duration = Duration::from_secs(10);

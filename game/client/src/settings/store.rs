@@ -1,7 +1,7 @@
 //! The settings' file. Whatever is wrong with it, play goes on and nothing in it is lost.
 
 use super::{Settings, VERSION};
-use cinderkeep_quic::files::{self, FileError, Writer};
+use cinderkeep_quic::internal::files::{self, FileError, Writer};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 

@@ -3,7 +3,8 @@
 use super::Options;
 use crate::script::Script;
 use cinderkeep_engine::{ClientStatus, JoinRequest, Random, Scene, Vec2};
-use cinderkeep_quic::{ConnectOptions, Destination, Remote, Trust};
+use cinderkeep_quic::internal::Destination;
+use cinderkeep_quic::{ConnectOptions, Remote, Trust};
 use cinderkeep_sim::{Cinderkeep, Phase, PlayerCharacter, PlayerSession, Round};
 use std::time::Duration;
 use tokio::runtime::Handle;

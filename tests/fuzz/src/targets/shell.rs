@@ -5,7 +5,7 @@ use crate::parts::{self, Kind, Part};
 use crate::session::Guest;
 use crate::view::assert_printable;
 use cinderkeep_engine::{JoinRequest, Packet};
-use cinderkeep_quic::{PoolStatus, RoomStatus, ServerStatus, fuzzing};
+use cinderkeep_quic::internal::{PoolStatus, RoomStatus, ServerStatus, fuzzing};
 
 pub(super) fn run(parts: &[Part]) -> Reach {
     let pieces = || parts.iter().filter(|part| part.kind == Kind::Stream).map(|part| &*part.bytes);

@@ -1,8 +1,9 @@
 //! How much a client sends, and whether it has been refused.
 
+use crate::Limits;
+use crate::internal::Gate;
 use crate::server::allowance::{Allowance, Rate};
 use crate::server::refusals::{Denial, Refusal};
-use crate::{Gate, Limits};
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -4,7 +4,7 @@ use super::counters::Counters;
 use super::directory::Directory;
 use super::orders::{Order, PATIENCE};
 use super::room::Room;
-use crate::ServerStatus;
+use crate::internal::ServerStatus;
 use cinderkeep_engine::{Game, PlayerId, Server};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -59,7 +59,7 @@ pub struct Person {
     pub round_trip: Option<Duration>,
 }
 
-/// Watches and steers a server's [`Rooms`](crate::Rooms) from any thread.
+/// Watches and steers a server's [`Rooms`](crate::internal::Rooms) from any thread.
 ///
 /// The methods that name a room block until it answers, between two ticks, or for 5 s. Do not call
 /// those on the thread that serves.
@@ -97,7 +97,7 @@ impl<G: Game> Control<G> {
     }
 
     /// Lets nobody in but those who reconnect, and sends each room's people away when its match is
-    /// [over](crate::Match::over_when). The server stops when nobody is left.
+    /// [over](crate::internal::Match::over_when). The server stops when nobody is left.
     pub fn drain(&self) {
         self.directory.drain();
     }

@@ -2,7 +2,7 @@
 
 use super::counters::Counters;
 use super::orders::{Door, Order};
-use crate::{PoolStatus, RoomStatus, ServerStatus};
+use crate::internal::{PoolStatus, RoomStatus, ServerStatus};
 use cinderkeep_engine::{Game, build_name};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

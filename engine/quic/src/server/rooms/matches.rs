@@ -2,7 +2,7 @@
 
 use cinderkeep_engine::{Game, Server};
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 /// What a room plays.
 pub struct Match<G: Game> {
@@ -18,13 +18,13 @@ impl<G: Game> Match<G> {
         Self { server, labels: |_| BTreeMap::new(), is_over: |_| false, is_always_on: false }
     }
 
-    /// The same, with [labels](crate::RoomStatus::labels) for lists of servers.
+    /// The same, with [labels](crate::internal::RoomStatus::labels) for lists of servers.
     #[must_use]
     pub fn labelled(self, labels: fn(&Server<G>) -> BTreeMap<String, String>) -> Self {
         Self { labels, ..self }
     }
 
-    /// The same, with a moment at which a [draining](crate::Control::drain) server may send its people away.
+    /// The same, with a moment at which a [draining](crate::internal::Control::drain) server may send its people away.
     #[must_use]
     pub fn over_when(self, is_over: fn(&Server<G>) -> bool) -> Self {
         Self { is_over, ..self }
@@ -34,6 +34,12 @@ impl<G: Game> Match<G> {
     #[must_use]
     pub fn always_on(self, is_always_on: bool) -> Self {
         Self { is_always_on, ..self }
+    }
+}
+
+impl<G: Game> fmt::Debug for Match<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Match").finish_non_exhaustive()
     }
 }
 

@@ -6,9 +6,11 @@ use super::keeper::{Keeper, Tenure};
 use super::matches::{Factory, Match, span};
 use super::pool::{Pool, next_name};
 use super::room::Room;
-use crate::{PoolStatus, RoomStatus, wire::greeting};
+use crate::internal::{PoolStatus, RoomStatus};
+use crate::wire::greeting;
 use cinderkeep_engine::{Game, Server};
-use std::{fmt::Display, num::NonZeroUsize, sync::Arc};
+use std::fmt::{self, Display};
+use std::{num::NonZeroUsize, sync::Arc};
 use tokio::sync::mpsc;
 
 /// The matches that a [`Listener`](crate::Listener) serves.
@@ -33,7 +35,7 @@ impl<G: Game> Rooms<G> {
     /// Adds a room that is always there. `make` is called now, and again after each panic in the room.
     ///
     /// # Errors
-    /// If `make` fails, or the name is taken or is not 1 to 32 letters, digits, `-`, `_` and `.`.
+    /// If `make` fails, or the name is taken or [unfit](check_room_name).
     pub fn add_room<E: Display + From<RoomError>>(
         &mut self,
         name: &str,
@@ -97,11 +99,22 @@ impl<G: Game> Rooms<G> {
     }
 }
 
+/// Whether a room or a pool may be called `name`.
+///
+/// # Errors
+/// Unless it is 1 to 32 letters, digits, `-`, `_` and `.`.
+pub fn check_room_name(name: &str) -> Result<(), RoomError> {
+    if greeting::is_name(name) { Ok(()) } else { Err(RoomError::BadName(name.into())) }
+}
+
 fn check(name: &str, is_taken: bool) -> Result<(), RoomError> {
-    match (greeting::is_name(name), is_taken) {
-        (false, _) => Err(RoomError::BadName(name.into())),
-        (_, true) => Err(RoomError::NameTaken(name.into())),
-        _ => Ok(()),
+    check_room_name(name)?;
+    if is_taken { Err(RoomError::NameTaken(name.into())) } else { Ok(()) }
+}
+
+impl<G: Game> fmt::Debug for Rooms<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Rooms").finish_non_exhaustive()
     }
 }
 

@@ -6,7 +6,7 @@ use super::directory::{Directory, REPORT_INTERVAL};
 use super::matches::Match;
 use super::orders::{Answer, Applicant, Arrival, Line};
 use super::peers::Peers;
-use crate::RoomStatus;
+use crate::internal::RoomStatus;
 use crate::wire::{self, greeting};
 use cinderkeep_engine::{Game, Packet, Server};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -2,7 +2,7 @@
 
 use crate::servers::{Answer, Known, Report, Source};
 use crate::wording::capitalised;
-use cinderkeep_quic::{Destination, PoolStatus, RoomStatus};
+use cinderkeep_quic::internal::{Destination, PoolStatus, RoomStatus};
 use std::collections::BTreeMap;
 use std::time::Duration;
 

@@ -10,7 +10,7 @@ use super::{Outcome, Start, waiting};
 use crate::connection::Role;
 use crate::servers::{QuickMatch, Step};
 use crate::settings::Settings;
-use cinderkeep_quic::Destination;
+use cinderkeep_quic::internal::Destination;
 use egui_macroquad::egui::vec2;
 use listing::{Listing, Pick};
 use password::Password;

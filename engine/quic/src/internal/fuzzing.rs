@@ -1,7 +1,7 @@
-//! This crate's decoders without a socket, for fuzz targets. It is no part of the API.
+//! This crate's decoders without a socket, for fuzz targets.
 
+use crate::internal::{Destination, ServerStatus};
 use crate::wire::{framing::Deframer, greeting};
-use crate::{Destination, ServerStatus};
 use bytes::Bytes;
 
 /// The messages of a stream that arrives in `pieces`, up to any that is too long.

@@ -1,6 +1,4 @@
 //! Small versioned TOML files that are replaced whole or not at all.
-//!
-//! Identities and known servers are kept so, and a game can keep its settings beside them.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
@@ -36,6 +34,17 @@ impl FileError {
     /// For a file that parses, but holds a value that will not do.
     pub fn damaged(path: &Path, problem: impl ToString) -> Self {
         Self::Damaged { path: path.into(), problem: problem.to_string().replace(char::is_control, " ") }
+    }
+}
+
+impl From<FileError> for io::Error {
+    fn from(error: FileError) -> Self {
+        let kind = match &error {
+            FileError::Read { cause, .. } | FileError::Write { cause, .. } => cause.kind(),
+            FileError::Damaged { .. } | FileError::Newer { .. } => io::ErrorKind::InvalidData,
+            FileError::Exposed { .. } => io::ErrorKind::PermissionDenied,
+        };
+        Self::new(kind, error)
     }
 }
 

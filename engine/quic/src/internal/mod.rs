@@ -1,0 +1,11 @@
+//! What Cinderkeep's own programs use besides the API: rooms, bans, administration, status and files.
+//!
+//! None of it is a promise, nor is a method or field that the documentation hides. Any release may change them.
+
+pub mod files;
+pub mod fuzzing;
+
+pub use crate::requests::{AdminSecret, AdminSecretError, QueryAnswer, RequestError, administer, query};
+pub use crate::server::{Control, Counters, Histogram, Match, Person, RoomError, Rooms, check_room_name};
+pub use crate::server::{Gate, PoolStatus, Refusal, RoomStatus, ServerStatus};
+pub use crate::wire::greeting::Destination;

@@ -1,0 +1,38 @@
+//! From an address to a server's socket.
+
+use crate::{DEFAULT_PORT, ListenError};
+use socket2::{Domain, Protocol, Socket, Type};
+use std::io::{self, ErrorKind};
+use std::net::{SocketAddr, UdpSocket};
+
+/// Room for the packets that arrive during a slow tick.
+const SOCKET_BUFFER_BYTES: usize = 2 << 20;
+
+/// Reads an address for [`Listener::bind`](crate::Listener::bind) as people write it: `IP:PORT`, or `IP` for
+/// [`DEFAULT_PORT`].
+///
+/// # Errors
+/// For any other text, such as a host's name.
+pub fn parse_listen_address(text: &str) -> Result<SocketAddr, ListenError> {
+    text.parse()
+        .or_else(|_| text.parse().map(|ip| SocketAddr::new(ip, DEFAULT_PORT)))
+        .map_err(|_| ListenError::NotAnAddress)
+}
+
+pub(super) fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {
+    let bind = || -> io::Result<UdpSocket> {
+        let socket = Socket::new(Domain::for_address(address), Type::DGRAM, Some(Protocol::UDP))?;
+        if address.is_ipv6() && address.ip().is_unspecified() {
+            socket.set_only_v6(false)?;
+        }
+        // Only wishes: a system that refuses them still serves.
+        let _ = socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES);
+        let _ = socket.set_send_buffer_size(SOCKET_BUFFER_BYTES);
+        socket.bind(&address.into())?;
+        Ok(socket.into())
+    };
+    bind().map_err(|cause| match cause.kind() {
+        ErrorKind::AddrInUse => ListenError::PortInUse { address },
+        _ => ListenError::Bind { address, cause },
+    })
+}
