@@ -10,9 +10,10 @@ pub use list::{Ban, BanList};
 pub use range::Range;
 
 use cinderkeep_quic::internal::files::{FileError, Writer};
+use parking_lot::{Mutex, RwLock};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 const FILE_NAME: &str = "bans.toml";
@@ -66,18 +67,18 @@ impl Bans {
     }
 
     pub fn list(&self) -> Arc<BanList> {
-        self.current.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.current.read().clone()
     }
 
     /// Why the file and the bans in force may differ.
     pub fn problem(&self) -> Option<String> {
-        self.disk().problem.clone()
+        self.disk.lock().problem.clone()
     }
 
     /// Replaces any ban of just this range.
     pub fn ban(&self, range: Range, ban: Ban, now: SystemTime) -> Result<(), BanError> {
         self.refresh(now);
-        let mut disk = self.disk();
+        let mut disk = self.disk.lock();
         if self.list().iter(now).filter(|(other, _)| *other != range).count() >= MAX_BANS {
             return Err(BanError::Full);
         }
@@ -86,14 +87,14 @@ impl Bans {
     }
 
     pub fn lift(&self, range: Range, now: SystemTime) -> Result<(), BanError> {
-        let mut disk = self.disk();
+        let mut disk = self.disk.lock();
         disk.unsaved.insert(range, None);
         self.reconcile(&mut disk, now).map_err(BanError::Unsaved)
     }
 
     /// Takes up what others wrote, and tries again to save. It logs a problem once.
     pub fn refresh(&self, now: SystemTime) {
-        let mut disk = self.disk();
+        let mut disk = self.disk.lock();
         if disk.stamp == stamp(&self.path) && disk.problem.is_none() {
             return;
         }
@@ -108,7 +109,7 @@ impl Bans {
     fn reconcile(&self, disk: &mut Disk, now: SystemTime) -> Result<(), FileError> {
         let outcome = self.read_and_write(disk, now);
         let list = Arc::new(disk.in_force());
-        *self.current.write().unwrap_or_else(PoisonError::into_inner) = list;
+        *self.current.write() = list;
         if let (Err(error), None) = (&outcome, &disk.problem) {
             tracing::error!("{error}; the bans that the server knows stay in force");
         }
@@ -130,10 +131,6 @@ impl Bans {
         file::write(&writer, &list, now)?;
         (disk.stored, disk.unsaved) = (list, BTreeMap::new());
         Ok(())
-    }
-
-    fn disk(&self) -> MutexGuard<'_, Disk> {
-        self.disk.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,8 +1,9 @@
 //! Packets on their way from the network's thread to the next frame.
 
 use cinderkeep_engine::Packet;
+use parking_lot::Mutex;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Half a second of the largest bursts at 60 Hz. When frames stall for longer, the newest matter.
@@ -25,7 +26,7 @@ struct Queue {
 impl Inbox {
     /// A close always fits.
     pub fn push(&self, arrived_at: Duration, packet: Packet) -> Result<(), Overflow> {
-        let mut queue = self.lock();
+        let mut queue = self.0.lock();
         match packet {
             Packet::Datagram(_) if queue.datagrams < MAX_DATAGRAMS => queue.datagrams += 1,
             Packet::Datagram(_) => {
@@ -46,11 +47,7 @@ impl Inbox {
 
     /// Everything since the last call, in order of arrival.
     pub fn take(&self) -> VecDeque<(Duration, Packet)> {
-        std::mem::take(&mut *self.lock()).packets
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Queue> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        std::mem::take(&mut *self.0.lock()).packets
     }
 }
 

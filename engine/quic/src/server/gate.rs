@@ -4,9 +4,10 @@ use super::ledger::Ledger;
 use super::refusals::{self, Denial, Refusal, Refusals};
 use crate::Limits;
 use crate::internal::AdminSecret;
+use parking_lot::{Mutex, MutexGuard};
 use std::fmt;
 use std::net::{IpAddr, SocketAddr};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
 
@@ -53,7 +54,7 @@ impl Gate {
     /// It is asked when a client connects and when its address changes. Administrators are not
     /// checked, so that one who bans their own address can undo that.
     pub fn set_bans(&self, check: impl Fn(IpAddr) -> Option<String> + Send + Sync + 'static) {
-        lock(&self.0.hooks).bans = Some(Arc::new(check));
+        self.0.hooks.lock().bans = Some(Arc::new(check));
     }
 
     /// Opens the admin channel to those on this machine who know `secret`. `handler` gets each
@@ -63,17 +64,17 @@ impl Gate {
         secret: AdminSecret,
         handler: impl Fn(&str, SocketAddr) -> Result<String, String> + Send + Sync + 'static,
     ) {
-        lock(&self.0.hooks).admin = Some(Admin { secret, handler: Arc::new(handler) });
+        self.0.hooks.lock().admin = Some(Admin { secret, handler: Arc::new(handler) });
     }
 
     /// Whether other machines may use the admin channel too. At first they may not.
     pub fn allow_remote_admin(&self, is_allowed: bool) {
-        lock(&self.0.hooks).allows_remote_admin = is_allowed;
+        self.0.hooks.lock().allows_remote_admin = is_allowed;
     }
 
     /// How many clients were turned away or dropped so far, for every cause.
     pub fn refusals(&self) -> impl Iterator<Item = (Refusal, u64)> + use<> {
-        lock(&self.0.refusals).counts()
+        self.0.refusals.lock().counts()
     }
 
     /// How many players and spectators are connected, with those who are joining.
@@ -86,16 +87,16 @@ impl Gate {
     }
 
     pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        lock(&self.0.ledger)
+        self.0.ledger.lock()
     }
 
     pub(crate) fn check_ban(&self, ip: IpAddr) -> Result<(), Denial> {
-        let bans = lock(&self.0.hooks).bans.clone();
+        let bans = self.0.hooks.lock().bans.clone();
         bans.and_then(|check| check(ip)).map_or(Ok(()), |reason| Err(Refusal::Banned.because(reason)))
     }
 
     pub(crate) fn admin(&self, is_local: bool) -> Result<Admin, Denial> {
-        let hooks = lock(&self.0.hooks);
+        let hooks = self.0.hooks.lock();
         match &hooks.admin {
             None => Err(Refusal::AdminOff.because("administration is off on this server")),
             Some(_) if !is_local && !hooks.allows_remote_admin => {
@@ -116,7 +117,7 @@ impl Gate {
 
     /// Counts a refusal, and logs it unless there were too many lately.
     pub(crate) fn record(&self, address: SocketAddr, denial: &Denial) {
-        let unlogged = lock(&self.0.refusals).count(denial.cause, Instant::now());
+        let unlogged = self.0.refusals.lock().count(denial.cause, Instant::now());
         if let Some(unlogged) = unlogged {
             refusals::log(address, denial, unlogged);
         }
@@ -127,9 +128,4 @@ impl fmt::Debug for Gate {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Gate").field("limits", &self.limits()).finish_non_exhaustive()
     }
-}
-
-/// These hold counts that are sound after any step, so a panic elsewhere need not close the gate.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

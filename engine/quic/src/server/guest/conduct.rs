@@ -4,9 +4,9 @@ use crate::Limits;
 use crate::internal::Gate;
 use crate::server::allowance::{Allowance, Rate};
 use crate::server::refusals::{Denial, Refusal};
+use parking_lot::Mutex;
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 const BYTES_PER_PACKET: usize = 1024;
@@ -35,7 +35,8 @@ impl Conduct {
 
     /// Counts a datagram or a message.
     pub fn judge(&self, arrived: Instant, bytes: &[u8]) -> Result<(), Denial> {
-        let (mut intake, rate) = (self.intake(), Rate::new(self.limits.packets_per_second, 1, BURST_SECONDS));
+        let (mut intake, rate) =
+            (self.intake.lock(), Rate::new(self.limits.packets_per_second, 1, BURST_SECONDS));
         let count = bytes.len().div_ceil(BYTES_PER_PACKET).max(1) as u32;
         intake.heard_at = intake.heard_at.max(arrived);
         let now = intake.heard_at;
@@ -43,7 +44,7 @@ impl Conduct {
     }
 
     pub fn heard_at(&self) -> Instant {
-        self.intake().heard_at
+        self.intake.lock().heard_at
     }
 
     /// Only the first counts, since the room reports a close by the gate as a refusal of its own.
@@ -51,9 +52,5 @@ impl Conduct {
         if !self.was_refused.swap(true, Relaxed) {
             self.gate.record(self.address, denial);
         }
-    }
-
-    fn intake(&self) -> MutexGuard<'_, Intake> {
-        self.intake.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -4,8 +4,9 @@ use super::counters::Counters;
 use super::orders::{Door, Order};
 use crate::internal::{PoolStatus, RoomStatus, ServerStatus};
 use cinderkeep_engine::{Game, build_name};
+use parking_lot::{Mutex, MutexGuard};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use tokio::sync::Notify;
 
@@ -49,12 +50,8 @@ impl<G: Game> Directory<G> {
         }
     }
 
-    fn read(&self) -> MutexGuard<'_, Contents<G>> {
-        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn change(&self) -> MutexGuard<'_, Contents<G>> {
-        let mut contents = self.read();
+        let mut contents = self.contents.lock();
         contents.cached = None;
         self.news.notify_one();
         contents
@@ -78,7 +75,7 @@ impl<G: Game> Directory<G> {
     }
 
     pub fn report(&self, status: RoomStatus, counted: &Counters) {
-        let contents = &mut *self.read();
+        let contents = &mut *self.contents.lock();
         contents.counters.add(counted);
         let Some(entry) = contents.rooms.iter_mut().find(|it| it.status.name == status.name) else { return };
         entry.reported_at = Instant::now();
@@ -98,11 +95,11 @@ impl<G: Game> Directory<G> {
     }
 
     pub fn door(&self, name: &str) -> Option<Door<G>> {
-        self.read().rooms.iter().find(|it| it.status.name == name).map(|it| it.door.clone())
+        self.contents.lock().rooms.iter().find(|it| it.status.name == name).map(|it| it.door.clone())
     }
 
     pub fn status(&self) -> Arc<ServerStatus> {
-        let Contents { rooms, pools, cached, .. } = &mut *self.read();
+        let Contents { rooms, pools, cached, .. } = &mut *self.contents.lock();
         let gather = || {
             let rooms: Vec<_> = rooms.iter().map(|it| it.status.clone()).collect();
             let needs_password = match rooms.iter().find(|it| it.pool.is_none()) {
@@ -117,7 +114,7 @@ impl<G: Game> Directory<G> {
 
     /// An idle server has no heartbeat, so each call asks the network's thread for one, and the next judges it.
     pub fn counters(&self) -> Counters {
-        let mut contents = self.read();
+        let mut contents = self.contents.lock();
         let network = contents.probed_at.get_or_insert_with(Instant::now).elapsed();
         self.news.notify_one();
         let awake = contents.rooms.iter().filter(|it| !it.status.asleep);
@@ -148,14 +145,14 @@ impl<G: Game> Directory<G> {
     }
 
     pub fn stopped_for(&self) -> Option<String> {
-        self.read().stopped_for.clone()
+        self.contents.lock().stopped_for.clone()
     }
 
     /// Waits until the server is stopped or has drained, and gives the reason. Only one task may call it.
     pub async fn end(&self) -> String {
         loop {
             let is_deserted = {
-                let mut contents = self.read();
+                let mut contents = self.contents.lock();
                 contents.probed_at = None;
                 contents.rooms.iter().all(|it| it.status.players + it.status.spectators == 0)
             };

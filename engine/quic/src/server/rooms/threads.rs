@@ -1,7 +1,8 @@
 //! Spreads the rooms that are awake over the cores.
 
+use parking_lot::Mutex;
 use std::num::NonZeroUsize;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::{io, thread};
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio::sync::oneshot;
@@ -53,7 +54,7 @@ impl Threads {
     }
 
     fn choose(&self) -> (Handle, Arc<()>) {
-        let mut started = self.started.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut started = self.started.lock();
         if started.len() < self.most.get() && started.iter().all(|it| it.rooms() > 0) {
             match Thread::start(started.len()) {
                 Ok(thread) => started.push(thread),
