@@ -2,6 +2,7 @@
 
 mod address;
 mod cache;
+pub(crate) mod channel;
 pub(crate) mod dial;
 mod inbox;
 mod line;

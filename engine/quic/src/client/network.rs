@@ -1,8 +1,9 @@
 //! The client's network thread.
 
+use super::channel::{self, Receiver, Sender};
 use super::dial::{DialError, dial};
 use super::{ConnectOptions, inbox::Inbox, line::Findings, pulse};
-use crate::wire::{self, Receiver, Sender, greeting, sleep_until};
+use crate::wire::{self, greeting, sleep_until};
 use cinderkeep_engine::{Link, LinkProfile, Packet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -49,8 +50,8 @@ impl Network {
         findings.shown.get_or_init(|| dialled.shown);
         let carry = async {
             match connection.open_bi().await {
-                Ok(stream) => self.carry(wire::open(connection.clone(), stream)).await,
-                Err(error) => wire::last_packet(&error),
+                Ok(stream) => self.carry(channel::open(connection.clone(), stream)).await,
+                Err(error) => channel::last_packet(&error),
             }
         };
         let last = tokio::select! {

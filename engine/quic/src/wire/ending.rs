@@ -1,7 +1,7 @@
 //! The codes and words with which either end closes a connection.
 
 use super::settings::IDLE_TIMEOUT;
-use quinn::{ConnectionError, VarInt};
+use quinn::{Connection, ConnectionError, VarInt};
 
 pub(crate) const FOR_GOOD: VarInt = VarInt::from_u32(0);
 /// The server holds the client's place.
@@ -13,6 +13,10 @@ pub(crate) const NOT_READING: &str = "messages were not being read";
 pub(crate) const STREAM_ENDED: &str = "the message stream was ended";
 
 const MAX_REASON_BYTES: usize = 300;
+
+pub(crate) fn close(connection: &Connection, reason: &str) {
+    connection.close(FOR_GOOD, shortened(reason).as_bytes());
+}
 
 /// Why a connection ended, in a player's words. It may hold the peer's text, unescaped.
 pub(crate) fn describe(error: &ConnectionError) -> String {

@@ -1,8 +1,8 @@
 //! The server's end against the real client's, on loopback. Both run on the test's one thread.
 
 use super::Connection;
+use crate::client::channel::{self, Receiver, Sender};
 use crate::loopback::{self, PATIENCE};
-use crate::wire::{self, Receiver, Sender};
 use bytes::Bytes;
 use cinderkeep_engine::Packet;
 use std::time::{Duration, Instant};
@@ -19,7 +19,7 @@ impl Pair {
     async fn new() -> Self {
         let (network, address) = loopback::network();
         let (client, server) = tokio::join!(loopback::connect(address), loopback::accept(&network));
-        let (sender, receiver) = wire::open(client.clone(), client.open_bi().await.unwrap());
+        let (sender, receiver) = channel::open(client.clone(), client.open_bi().await.unwrap());
         sender.send(Packet::Message("hello".into()));
         assert_eq!(server.read_up_to(9).await.unwrap(), b"\0\0\0\x05hello");
         Self { server, client, sender, receiver }

@@ -7,7 +7,7 @@ use super::matches::Match;
 use super::orders::{Answer, Applicant, Arrival, Line};
 use super::peers::Peers;
 use crate::internal::RoomStatus;
-use crate::wire::{self, greeting};
+use crate::wire::greeting;
 use cinderkeep_engine::{Game, Packet, Server};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -49,7 +49,7 @@ impl<G: Game> Room<G> {
         mut the_match: Match<G>,
         directory: Arc<Directory<G>>,
     ) -> Self {
-        the_match.server.issue_tickets(wire::ticket_secret());
+        the_match.server.issue_tickets(ticket_secret());
         let (arrivals_sender, arrivals) = mpsc::channel(MAX_QUEUED_ARRIVALS);
         let (peers, datagrams, counted, origin, now) = Default::default();
         let next_count = Instant::now();
@@ -235,4 +235,9 @@ impl<G: Game> Room<G> {
             labels: labels(server),
         }
     }
+}
+
+fn ticket_secret() -> [u8; 32] {
+    let secret = ring::rand::generate(&ring::rand::SystemRandom::new());
+    secret.expect("the system has randomness, or no identity could have been used").expose()
 }

@@ -1,11 +1,9 @@
 //! The engine's packets over a client's connection: datagrams as datagrams, messages on its one stream,
 //! and a close as QUIC's application close, which QUIC repeats to a peer that keeps sending.
 
-use super::ending::{
-    FOR_GOOD, MAX_QUEUED_MESSAGES, MAY_RETURN, NOT_READING, STREAM_ENDED, describe, shortened,
-};
-use super::framing::{self, Deframer, READ_BYTES};
-use super::settings::IDLE_TIMEOUT;
+use crate::wire::framing::{self, Deframer, READ_BYTES};
+use crate::wire::settings::IDLE_TIMEOUT;
+use crate::wire::{MAX_QUEUED_MESSAGES, MAY_RETURN, NOT_READING, STREAM_ENDED, close, describe};
 use bytes::Bytes;
 use cinderkeep_engine::Packet;
 use quinn::{Connection, ConnectionError, ReadError, RecvStream, SendStream, WriteError};
@@ -23,11 +21,7 @@ pub(crate) fn open(connection: Connection, (send, receive): (SendStream, RecvStr
     )
 }
 
-pub(crate) fn close(connection: &Connection, reason: &str) {
-    connection.close(FOR_GOOD, shortened(reason).as_bytes());
-}
-
-pub(crate) fn last_packet(error: &ConnectionError) -> Packet {
+pub(super) fn last_packet(error: &ConnectionError) -> Packet {
     let is_lost = match error {
         ConnectionError::TimedOut | ConnectionError::Reset => true,
         ConnectionError::ApplicationClosed(close) => close.error_code == MAY_RETURN,
