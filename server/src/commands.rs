@@ -37,7 +37,7 @@ pub enum Command {
 impl Command {
     pub fn run(&self) {
         let done = match self {
-            Self::Admin(command) => command.run(),
+            Self::Admin(command) => command.run().and_then(|reply| print(&(reply + "\n"))),
             Self::DefaultConfig => print(&config::template()),
             Self::CheckConfig { file } => check_config(file),
             Self::CheckMap { file, json } => map_commands::check(file, *json),

@@ -10,6 +10,7 @@ mod map_commands;
 mod metrics;
 mod settings;
 mod signals;
+mod spelling;
 mod startup_log;
 
 use admin::Administration;

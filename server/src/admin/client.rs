@@ -5,7 +5,6 @@ use anyhow::{Context, anyhow, bail};
 use cinderkeep_host::program::{Failure, fail};
 use cinderkeep_quic::internal::{AdminSecret, RequestError};
 use cinderkeep_quic::{Fingerprint, Trust};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, ffi::OsString};
 
@@ -41,16 +40,13 @@ pub struct AdminCommand {
 }
 
 impl AdminCommand {
-    pub fn run(&self) -> anyhow::Result<()> {
+    /// Gives the reply.
+    pub fn run(&self) -> anyhow::Result<String> {
         let arguments = self.arguments();
-        let reply = match Command::from_arguments(&arguments) {
+        match Command::from_arguments(&arguments) {
             Err(cause) => fail(Failure::WrongUsage, cause),
-            Ok(Command::Help(text)) => text,
-            Ok(_) => self.send(&arguments)?,
-        };
-        match writeln!(io::stdout(), "{reply}") {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            written => Ok(written?),
+            Ok(Command::Help(text)) => Ok(text),
+            Ok(_) => self.send(&arguments),
         }
     }
 

@@ -1,8 +1,8 @@
 //! The grammar of the operator's commands.
 
+use super::help;
 use super::words::{self, Word, sentence};
-use super::{help, nearest};
-use crate::bans::Ban;
+use crate::{bans::Ban, spelling::nearest};
 use std::time::Duration;
 
 pub const MAX_LINE_BYTES: usize = 1_000;

@@ -98,10 +98,3 @@ fn watch_bans(desk: Arc<Desk>) -> io::Result<()> {
     };
     thread::Builder::new().name("bans".into()).spawn(watch).map(drop)
 }
-
-/// The candidate that `typed` is most likely a slip for, if any is close.
-fn nearest<'a>(typed: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
-    let scored = candidates.map(|it| (strsim::jaro_winkler(&typed, &it.to_lowercase()), it));
-    scored.filter(|(score, _)| *score > 0.75).max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, it)| it)
-}

@@ -1,5 +1,6 @@
 //! Who is on the server, and whom the operator means.
 
+use crate::spelling;
 use cinderkeep_engine::PlayerId;
 use cinderkeep_quic::internal::{Control, RoomError};
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
@@ -79,7 +80,7 @@ impl People {
     }
 
     fn nobody_named(&self, target: &str) -> String {
-        let nearest = super::nearest(target, self.guests.iter().map(|guest| guest.name.as_str()));
+        let nearest = spelling::nearest(target, self.guests.iter().map(|guest| guest.name.as_str()));
         let hint = match (nearest, self.silent_rooms.first()) {
             (Some(name), _) => format!("did you mean {}?", list(self.named(name))),
             (None, Some(room)) => format!("the room {room} does not answer"),

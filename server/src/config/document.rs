@@ -2,8 +2,9 @@
 
 use super::keys::{KEYS, Key, Scope};
 use super::layers::Given;
-use super::problem::{MAX_SHOWN, Problem, excerpt, nearest, suggestion};
+use super::problem::{MAX_SHOWN, Problem, excerpt};
 use super::value::{BACKSLASH_CURE, Reader};
+use crate::spelling::{nearest, suggestion};
 use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};

@@ -1,11 +1,11 @@
 //! The config file and the flags, made into one checked plan.
 
+mod checker;
 mod document;
 mod keys;
 mod layers;
-mod matches;
+mod plan;
 mod problem;
-mod rooms;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -47,7 +47,7 @@ impl Config {
         );
         let document = document.map_err(|problems| ConfigError::Problems(file.into(), problems))?;
         let settings = Merged::of(&[&document.top, flags]).parse();
-        let (plan, map_warnings) = rooms::plan(&document, flags, &settings, file)?;
+        let (plan, map_warnings) = plan::of(&document, flags, &settings, file)?;
         Ok(Self { settings, plan, map_warnings })
     }
 }

@@ -1,4 +1,4 @@
-//! What is wrong with the settings, and the nearest thing that would be right.
+//! What is wrong with the settings, and how the operator is told.
 
 use cinderkeep_host::HostError;
 use cinderkeep_host::program::{Failure, complain, fail, fail_for};
@@ -55,23 +55,4 @@ impl ConfigError {
 pub fn excerpt(written: &str) -> String {
     let start: String = written.chars().take_while(|it| *it != '\n').take(MAX_QUOTED_CHARACTERS).collect();
     if start.len() < written.len() { start + "…" } else { start }
-}
-
-/// The choice that `written` most likely stands for: a slip of the keys, or a part of the name.
-pub fn nearest<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let letters = |word: &str| excerpt(word).to_lowercase().replace(['_', '-', ' '], "");
-    let written = letters(written);
-    let scored = choices.into_iter().filter_map(|choice| {
-        let known = letters(choice);
-        let slips = strsim::damerau_levenshtein(&written, &known);
-        let is_slip = slips <= written.len().max(known.len()) / 3;
-        let is_part = written.len() >= 3 && (known.contains(&written) || written.contains(&known));
-        (is_slip || is_part).then_some(((!is_slip, slips), choice))
-    });
-    scored.min_by_key(|(score, _)| *score).map(|(_, choice)| choice)
-}
-
-/// An ending for a problem's text, which is empty if nothing is near.
-pub fn suggestion<'a>(written: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
-    nearest(written, choices).map(|choice| format!("; did you mean \"{choice}\"?")).unwrap_or_default()
 }

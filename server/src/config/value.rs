@@ -1,7 +1,8 @@
 //! From a value in the file to what its flag would be given.
 
 use super::keys::{Key, Kind};
-use super::problem::{excerpt, suggestion};
+use super::problem::excerpt;
+use crate::spelling::suggestion;
 use cinderkeep_sim::{Map, MapError};
 use std::ffi::OsString;
 use std::path::Path;

@@ -2,7 +2,8 @@
 
 use super::document::Table;
 use super::layers::{Given, Merged};
-use super::problem::{ConfigError, Problem, suggestion};
+use super::problem::{ConfigError, Problem};
+use crate::spelling::suggestion;
 use cinderkeep_host::{HostError, MatchSettings};
 use cinderkeep_sim::{Map, MapError};
 use std::collections::BTreeMap;

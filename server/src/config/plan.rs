@@ -1,9 +1,9 @@
 //! The rooms and pools that the settings ask for.
 
 use super::Config;
+use super::checker::Checker;
 use super::document::{Document, Table};
 use super::layers::{Given, Merged};
-use super::matches::Checker;
 use super::problem::{ConfigError, excerpt};
 use crate::settings::{PoolSize, Settings};
 use cinderkeep_host::{HostPlan, MatchSettings, PoolSettings};
@@ -13,7 +13,7 @@ use std::{num::NonZeroUsize, path::Path};
 const USUAL_LEAST: u32 = 2;
 
 /// The plan, and the warnings about its maps.
-pub fn plan(
+pub fn of(
     document: &Document,
     flags: &[Given],
     settings: &Settings,
