@@ -1,46 +1,17 @@
 //! Downloads and the cache, over real connections on loopback.
 
-use crate::loopback::PATIENCE;
+use crate::loopback::{PATIENCE, Parcel};
 use crate::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
 use bytes::Bytes;
-use cinderkeep_engine::{AttachmentId, ClientStatus, Game, JoinRequest, Random, Schedule, Schema};
-use cinderkeep_engine::{MAX_ATTACHMENT_BYTES, Server, ServerConfig};
+use cinderkeep_engine::{AttachmentId, ClientStatus, JoinRequest, MAX_ATTACHMENT_BYTES, Random};
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-struct Parcel(Bytes);
-
-impl Game for Parcel {
-    const NAME: &'static str = "parcel";
-    type Input = ();
-    type Setup = ();
-
-    fn schema(_: &mut Schema) {}
-
-    fn schedule() -> Schedule<Self> {
-        Schedule::new()
-    }
-
-    fn setup(&self) {}
-
-    fn from_setup((): ()) -> Result<Self, String> {
-        Err("the parcel is missing".into())
-    }
-
-    fn attachment(&self) -> Option<Bytes> {
-        Some(self.0.clone())
-    }
-
-    fn from_setup_and_attachment((): (), attachment: Bytes) -> Result<Self, String> {
-        Ok(Self(attachment))
-    }
-}
-
 fn serve(size: usize) -> (Hosted, Bytes) {
     let mut random = Random::new(1);
     let bytes: Bytes = (0..size / 8).flat_map(|_| random.bits().to_le_bytes()).collect();
-    let server = Server::new(Parcel(bytes.clone()), ServerConfig::default()).unwrap();
+    let server = Parcel::server(bytes.clone());
     let listener = Listener::bind(([127, 0, 0, 1], 0).into(), &Identity::ephemeral().unwrap());
     (listener.unwrap().spawn(server).unwrap(), bytes)
 }

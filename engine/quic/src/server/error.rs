@@ -33,6 +33,13 @@ pub enum ListenError {
         /// What the system said.
         cause: io::Error,
     },
+    /// The socket could no longer be read.
+    #[error("the server's socket failed: {cause}")]
+    #[non_exhaustive]
+    SocketFailed {
+        /// What the system said.
+        cause: io::Error,
+    },
     /// The game's rules panicked. The clients have been told.
     #[error("the match failed")]
     #[non_exhaustive]

@@ -7,7 +7,7 @@ use crate::wire::settings;
 use crate::{Identity, Limits, ListenError};
 use cinderkeep_engine::{Game, Server};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::{thread, time::Duration};
+use std::{io, thread, time::Duration};
 use tokio::{sync::oneshot, task::JoinSet};
 
 /// The longest that a stopping server waits for its rooms, whose matches may be waiting for a disk.
@@ -76,7 +76,7 @@ impl Listener {
     /// Serves until `stop` gives a reason, which the clients are told. The match ticks even with nobody there.
     ///
     /// # Errors
-    /// If the socket cannot be set up, or the game's rules panic. No client can cause an error.
+    /// If the socket fails, or the game's rules panic. No client can cause an error.
     ///
     /// # Panics
     /// Outside a tokio 1 runtime that has I/O and time enabled. [`Self::spawn`] needs none.
@@ -148,12 +148,13 @@ async fn run<G: Game>(
     let (asked, attending) = (router.clone(), router.clone());
     let attend = move |sender, receiver| attending.clone().attend(sender, receiver);
     let admitting = admission::run(&network, gate.clone(), move || asked.status(), attend);
-    let reason = tokio::select! {
-        reason = router.run_until(stop) => reason,
+    let (reason, failure) = tokio::select! {
+        reason = router.run_until(stop) => (reason, None),
         never = admitting => never,
-        failure = driver.join_next() => {
-            tracing::error!(?failure, "the socket failed");
-            router.run_until(async { "the server's network failed".to_owned() }).await
+        Some(ended) = driver.join_next() => {
+            let cause = ended.unwrap_or_else(io::Error::other);
+            tracing::error!(%cause, "the socket failed");
+            (router.run_until(async { "the server's network failed".to_owned() }).await, Some(cause))
         }
     };
     let has_closed = tokio::time::timeout(CLOSING_TIMEOUT, router.rooms_closed()).await.is_ok();
@@ -164,7 +165,11 @@ async fn run<G: Game>(
     // Reaches those whom no room knows yet.
     let _ = tokio::time::timeout(GOODBYE_TIMEOUT, network.close(&reason)).await;
     driver.shutdown().await;
-    if reason == ONLY_MATCH_FAILED { Err(ListenError::MatchFailed) } else { Ok(()) }
+    match failure {
+        Some(cause) => Err(ListenError::SocketFailed { cause }),
+        None if reason == ONLY_MATCH_FAILED => Err(ListenError::MatchFailed),
+        None => Ok(()),
+    }
 }
 
 /// A server that runs on its own thread. Dropping it tells the clients and frees the port.
@@ -189,5 +194,22 @@ impl Drop for Hosted {
             // A panic there has been printed, and the clients have been told.
             let _ = thread.join();
         }
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::loopback::{self, PATIENCE, Parcel};
+
+    #[tokio::test]
+    async fn a_socket_that_fails_ends_the_serving_with_an_error() {
+        // Linux fails the next read of a connected socket whose packet has found a closed port.
+        let (socket, closed) = (loopback::socket(), loopback::socket().local_addr().unwrap());
+        socket.connect(closed).and_then(|()| socket.send(b"anyone?")).unwrap();
+        let listener = Listener::on_socket(socket, &Identity::ephemeral().unwrap()).unwrap();
+        let serving = listener.serve(Parcel::server(Default::default()), std::future::pending());
+        let served = tokio::time::timeout(PATIENCE, serving).await.unwrap();
+        assert!(matches!(served, Err(ListenError::SocketFailed { .. })), "{served:?}");
     }
 }
