@@ -16,10 +16,13 @@ use crate::{Game, JoinRequest, Netcode, Packet, PlayerId};
 type Refusal = (RefusalCause, String);
 
 impl<G: Game> Server<G> {
-    /// Whether a client whose first message is `hello` would get back a place that it has here.
+    /// Whether a client whose first message is `hello` would get back a place that it has here, or be told
+    /// why it was removed.
     pub fn is_returning(&self, hello: &[u8]) -> bool {
         let bearer = self.read_hello(hello).ok().and_then(|request| self.absences.bearer(request.ticket));
-        bearer.is_some_and(|player| self.standing_of(player).is_some())
+        bearer.is_some_and(|player| {
+            self.standing_of(player).is_some() || self.absences.reason_for_removal(player).is_some()
+        })
     }
 
     pub(super) fn take_hello(&mut self, connection: ConnectionId, hello: &[u8]) {

@@ -45,6 +45,12 @@ impl JoinRequest {
     pub fn is_spectator(&self) -> bool {
         self.is_spectator
     }
+
+    /// Whether the client asks for a place that it had, on whichever server.
+    #[doc(hidden)]
+    pub fn has_ticket(&self) -> bool {
+        self.ticket.is_some()
+    }
 }
 
 /// How the server runs the match.

@@ -28,6 +28,8 @@ pub(super) struct Applicant {
     pub sender: Arc<Sender>,
     pub hello: Bytes,
     pub is_spectator: bool,
+    /// Whether it is reconnecting.
+    pub has_ticket: bool,
     /// Whether it expects to be told the room's name.
     pub has_greeted: bool,
     /// Whether a full room passes it on instead of refusing it.

@@ -17,7 +17,7 @@ pub(super) struct Pool<G: Game> {
 }
 
 struct Next<G: Game> {
-    /// Of the newest room. None is used twice, so a name never leads to another match.
+    /// Of the newest room. None is used twice in one run, so a name does not lead to another match.
     number: u64,
     /// A room that has yet to let anyone in, and is not listed. However many it refuses, it is made once.
     spare: Option<Box<Room<G>>>,
@@ -41,6 +41,23 @@ impl<G: Game> Pool<G> {
 
     pub fn reserves(&mut self, room: &str) -> bool {
         self.next.get_mut().spare.as_ref().is_some_and(|spare| spare.name == room)
+    }
+
+    /// Whether `room` is a name that this pool gives.
+    pub fn could_open(&self, room: &str) -> bool {
+        room.rsplit_once('-').is_some_and(|(pool, number)| pool == self.name && number.parse::<u64>().is_ok())
+    }
+
+    /// For a client that reconnects to `room`. After a restart that is gone, or may be full of others.
+    pub async fn take_back(&self, applicant: &Applicant, room: &str, router: &Router<G>) -> Answer {
+        let answer = match router.directory.door(room) {
+            Some(door) => applicant.knock(&door, true).await,
+            None => Answer::TryAnother,
+        };
+        match answer {
+            Answer::TryAnother => self.place(applicant, router).await,
+            answer => answer,
+        }
     }
 
     pub async fn place(&self, applicant: &Applicant, router: &Router<G>) -> Answer {

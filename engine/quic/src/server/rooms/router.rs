@@ -86,8 +86,10 @@ impl<G: Game> Router<G> {
             Err(_elapsed) => return sender.refuse_as_late(),
         };
         let (sender, has_greeted) = (Arc::new(sender), destination.is_some());
-        let is_spectator = JoinRequest::in_hello(&hello).is_some_and(|it| it.is_spectator());
-        let applicant = Applicant { sender, hello, is_spectator, has_greeted, has_other_options: false };
+        let request = JoinRequest::in_hello(&hello).unwrap_or_default();
+        let (is_spectator, has_ticket) = (request.is_spectator(), request.has_ticket());
+        let applicant =
+            Applicant { sender, hello, is_spectator, has_ticket, has_greeted, has_other_options: false };
         let line = match self.place(&applicant, destination.unwrap_or_default()).await {
             Answer::Admitted(line) => line,
             Answer::Refused => return,
@@ -111,7 +113,13 @@ impl<G: Game> Router<G> {
         let status = self.status();
         let named = || status.rooms.iter().filter(|it| self.usual_rooms.contains(&it.name));
         let (room, pool) = match destination {
-            Destination::Room(room) => (Some(room), None),
+            Destination::Room(room) => {
+                let is_named = status.rooms.iter().any(|it| it.name == room && it.pool.is_none());
+                match self.pools.iter().find(|it| applicant.has_ticket && !is_named && it.could_open(&room)) {
+                    Some(pool) => return pool.take_back(applicant, &room, self).await,
+                    None => (Some(room), None),
+                }
+            }
             Destination::QuickMatch(pool) => (None, pool),
             Destination::Any => {
                 let open = named().filter(|it| it.players < it.seats && !applicant.is_spectator);
