@@ -17,7 +17,7 @@ pub enum Command {
     Unban { target: String },
     Bans { json: bool },
     Map { room: Option<String>, map: String },
-    Drain,
+    Drain { limit: Option<Duration> },
     Stop { reason: String },
 }
 
@@ -57,7 +57,7 @@ impl Command {
             ("say", [_, ..]) => Self::Say { room, text: sentence(words) },
             ("kick", [target, ..]) => Self::Kick { target: (*target).into(), reason: reason(&words[1..])? },
             ("ban", [target, ..]) => {
-                let (duration, rest) = duration(&words[1..])?;
+                let (duration, rest) = term(&words[1..])?;
                 Self::Ban { target: (*target).into(), duration, reason: reason(rest)? }
             }
             ("unban", [_, ..]) => Self::Unban { target: sentence(words) },
@@ -65,7 +65,10 @@ impl Command {
             ("map", [named, map]) if room.is_none() => {
                 Self::Map { room: Some((*named).into()), map: (*map).into() }
             }
-            ("drain", []) => Self::Drain,
+            ("drain", []) => Self::Drain { limit: None },
+            ("drain", [limit]) => {
+                Self::Drain { limit: duration(limit).map_err(|cause| format!("{usage}: {cause}"))? }
+            }
             ("stop", _) => Self::Stop { reason: reason(words)? },
             _ => return Err(usage),
         })
@@ -110,20 +113,22 @@ fn room_flag<'a, 'b>(words: &'a [Word<'b>]) -> (Option<String>, &'a [Word<'b>]) 
 }
 
 /// A word that starts like a number must be a duration, or a slip would ban for ever.
-fn duration<'a, 'b>(words: &'a [Word<'b>]) -> Result<(Option<Duration>, &'a [Word<'b>]), String> {
+fn term<'a, 'b>(words: &'a [Word<'b>]) -> Result<(Option<Duration>, &'a [Word<'b>]), String> {
     let Some((&Word { value, .. }, rest)) = words.split_first() else { return Ok((None, words)) };
-    if value.eq_ignore_ascii_case("forever") {
-        return Ok((None, rest));
+    let is_numeric = value.trim_start_matches(['-', '+', '.']).starts_with(|it: char| it.is_ascii_digit());
+    match duration(value) {
+        Ok(duration) => Ok((duration, rest)),
+        Err(cause) if is_numeric => Err(format!("{cause}, and put a name with spaces in double quotes")),
+        Err(_) => Ok((None, words)),
     }
-    if !value.trim_start_matches(['-', '+', '.']).starts_with(|it: char| it.is_ascii_digit()) {
-        return Ok((None, words));
-    }
-    match humantime::parse_duration(value) {
-        Ok(duration) if duration.as_secs() > 0 => Ok((Some(duration), rest)),
-        _ => Err(format!(
-            "{value:?} is no duration: write one such as 90s, 30m, 1h30m, 7d or forever, and put a name with \
-             spaces in double quotes"
-        )),
+}
+
+/// `None` is for ever.
+fn duration(word: &str) -> Result<Option<Duration>, String> {
+    match humantime::parse_duration(word) {
+        Ok(duration) if duration.as_secs() > 0 => Ok(Some(duration)),
+        _ if word.eq_ignore_ascii_case("forever") => Ok(None),
+        _ => Err(format!("{word:?} is no duration: write one such as 90s, 30m, 1h30m, 7d or forever")),
     }
 }
 
@@ -162,6 +167,8 @@ mod tests {
             ("ban main/3 forever 3 warnings", ban("main/3", None, "3 warnings")),
             (r#"map duel "C:\my maps\new.tmx""#, map("duel", r"C:\my maps\new.tmx")),
             ("map --room duel keep", map("duel", "keep")),
+            ("drain 10m", Command::Drain { limit: Some(Duration::from_mins(10)) }),
+            ("drain forever", Command::Drain { limit: None }),
         ] {
             assert_eq!(Command::from_line(line), Ok(command), "{line}");
         }
@@ -186,7 +193,8 @@ mod tests {
             ("say \"\"", "write say "),
             ("say --rom duel hello", "write say "),
             ("stop --connect elsewhere", "write stop "),
-            ("drain now", "write drain"),
+            ("drain now", "write drain [DURATION]: \"now\" is no duration"),
+            ("drain 5m now", "write drain"),
             ("ban Ada 10", "\"10\" is no duration"),
             ("ban Ada 0s", "no duration"),
             ("ban Ada -5m", "no duration"),

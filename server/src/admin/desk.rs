@@ -7,8 +7,8 @@ use crate::bans::Bans;
 use cinderkeep_host::{Host, program::printable};
 use cinderkeep_quic::internal::Control;
 use cinderkeep_sim::{Cinderkeep, Say};
-use std::time::{Instant, SystemTime};
-use std::{path::Path, sync::Arc};
+use std::time::{Duration, Instant, SystemTime};
+use std::{path::Path, sync::Arc, thread};
 
 /// What the operator is told.
 pub type Reply = Result<String, String>;
@@ -58,13 +58,7 @@ impl Desk {
                 self.host.change_map(&room, Path::new(&map)).map_err(|error| error.to_string())?;
                 Ok(format!("{room} changes to the map {map:?}"))
             }
-            Command::Drain => {
-                let players: u32 = self.control().status().rooms.iter().map(|room| room.players).sum();
-                self.control().drain();
-                Ok(format!(
-                    "draining: nobody new gets in, and the server stops when its matches end (players: {players})"
-                ))
-            }
+            Command::Drain { limit } => self.drain(limit),
             Command::Stop { reason } => {
                 self.control().stop(&with_reason("the server was shut down", &reason));
                 Ok(with_reason("stopping", &reason))
@@ -99,6 +93,24 @@ impl Desk {
         let notice = with_reason("you were kicked from this server", reason);
         self.control().kick(&guest.room, guest.player, &notice).map_err(|error| error.to_string())?;
         Ok(with_reason(&format!("kicked {guest}"), reason))
+    }
+
+    fn drain(&self, limit: Option<Duration>) -> Reply {
+        let mut when = String::from("when its matches end");
+        if let Some(limit) = limit {
+            let control = self.control().clone();
+            let stop_in_time = move || {
+                thread::sleep(limit);
+                tracing::info!("stopping, since the drain's time is up");
+                control.stop("the server was shut down");
+            };
+            let timer = thread::Builder::new().name("drain".into()).spawn(stop_in_time);
+            timer.map_err(|error| format!("cannot time the drain: {error}"))?;
+            when += &format!(", or in {} at the latest", humantime::format_duration(limit));
+        }
+        let players: u32 = self.control().status().rooms.iter().map(|room| room.players).sum();
+        self.control().drain();
+        Ok(format!("draining: nobody new gets in, and the server stops {when} (players: {players})"))
     }
 
     /// The room of that name, or the only one.

@@ -37,9 +37,9 @@ pub const TOPICS: [Topic; 10] = [
         details: "ROOM is needed if there are several. The server reads FILE, from its own working folder.",
     },
     Topic {
-        usage: "drain",
+        usage: "drain [DURATION]",
         summary: "Lets nobody new in, and stops once the matches have ended",
-        details: "",
+        details: "With a DURATION, such as 10m, it stops then at the latest. Another `drain` cannot put that off.",
     },
     Topic {
         usage: "stop [REASON]",

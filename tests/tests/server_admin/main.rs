@@ -126,6 +126,15 @@ fn a_draining_server_refuses_newcomers_and_ends_with_its_last_player() {
 }
 
 #[test]
+fn a_drain_with_a_limit_sends_away_a_player_who_stays() {
+    let mut server = ServerProcess::start(&[]);
+    let (mut ada, asked) = (join(&server, "main", "Ada"), std::time::Instant::now());
+    assert!(reply(&mut server.admin(&["drain", "1s"])).contains("in 1s at the latest"));
+    assert_eq!(ada.closed_for(), "the server was shut down");
+    assert!(asked.elapsed().as_secs() >= 1 && server.wait().success());
+}
+
+#[test]
 fn from_another_folder_only_the_secret_gets_in() {
     let (server, stranger) = (ServerProcess::start(&[]), ServerProcess::start(&[]));
     let (home, file) = (tempfile::tempdir().unwrap(), server.data_dir().join("admin-secret.toml"));
