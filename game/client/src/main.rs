@@ -2,6 +2,7 @@
 
 mod activity;
 mod app;
+mod armoury;
 mod audio;
 mod connection;
 mod ending;

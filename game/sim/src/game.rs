@@ -1,16 +1,13 @@
-//! The game as the engine sees it: its types, its execution order and what a client must know.
+//! The game as the engine sees it: its types, and what a client must know.
 
 use crate::bot::Routes;
-use crate::rules::{self, Arming, Characters, Firebombs, Hazards, Healing, Knockback, Movement, Pickups};
-use crate::rules::{Carrying, Footing, Goals, Props};
-use crate::rules::{Respawns, Rounds, Sessions, ShotKeeping, Splash, Strikes, Teams, Trails, Weapons};
 use crate::state::{OpenShots, Trail};
-use crate::{Blast, Collected, Firebomb, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
-use crate::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say};
-use crate::{Input, Map, MapError, Terms, sight, tuning};
+use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
+use crate::{ChatLine, Pings};
+use crate::{Input, Map, MapError, Terms, rules, sight, tuning};
 use crate::{Mode, Prop, Scored, Team};
 use cinderkeep_engine::{
-    Area, AttachmentId, Bytes, Custodian, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World,
+    Area, AttachmentId, Bytes, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
@@ -171,7 +168,7 @@ impl Game for Cinderkeep {
             .predicted_by(Prediction::Owner)
             .in_grid(|character| Area::spanning(character.position, character.position))
             .hit_shape(|character| Some(character.hit_shape()));
-        schema.object::<Firebomb>().predicted_by(Prediction::Owner).in_grid(Firebomb::area);
+        rules::declare_weapons(schema);
         schema.object::<Pickup>().in_grid(|pickup| Area::spanning(pickup.position, pickup.position));
         schema
             .object::<Prop>()
@@ -192,38 +189,7 @@ impl Game for Cinderkeep {
     }
 
     fn schedule() -> Schedule<Self> {
-        Schedule::new()
-            .authority_at(-100, Sessions)
-            .authority_at(-99, Characters)
-            .at(0, Movement)
-            .at(1, Footing)
-            .at(10, Weapons)
-            .at(11, Firebombs)
-            .at(12, Knockback)
-            .authority_at(15, ShotKeeping)
-            .authority_at(16, Trails)
-            .authority_at(20, Strikes)
-            .authority_at(21, Splash)
-            .authority_at(22, Hazards)
-            .at(25, Carrying)
-            .at(26, Props::default())
-            .authority_at(27, Goals)
-            .authority_at(
-                28,
-                Custodian::new(|prop: &mut Prop| &mut prop.custody, tuning::props::MOST_PREDICTED),
-            )
-            .at(30, Arming)
-            .authority_at(31, Healing)
-            .authority_at(32, Pickups)
-            .authority_at(40, Rounds)
-            .authority_at(41, Teams)
-            .authority_at(50, Respawns::default())
-            .on_rpc(ChooseColour::LIMIT, rules::choose_colour)
-            .on_rpc(Rename::LIMIT, rules::rename)
-            .on_rpc(Respawn::LIMIT, rules::respawn_early)
-            .on_rpc(Say::LIMIT, rules::say)
-            .on_spectator_rpc(Say::LIMIT, rules::say_as_spectator)
-            .on_rpc(HitReport::LIMIT, rules::judge_report)
+        rules::schedule()
     }
 
     fn viewer(&self, world: &World, player: PlayerId) -> Viewer {

@@ -1,7 +1,7 @@
 //! Cinderkeep's rules, maps and bots. Nothing here knows of networks or pixels.
 //!
 //! Units are tiles and seconds. +y is down, and tile (x, y) covers [x, x+1) × [y, y+1).
-//! [`Cinderkeep`] lists the networked types and the execution order; [`tuning`] holds the numbers.
+//! [`Cinderkeep`] lists the networked types, `rules/mod.rs` the execution order, and [`tuning`] the numbers.
 
 mod bot;
 mod flights;
@@ -24,11 +24,12 @@ pub use physics::{Motion, PropKind};
 pub use registry::{Announcement, Entry, Registries, Registry};
 pub use state::{Blast, Cause, Collected, Hit, Kill, Shot, Tracer};
 pub use state::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say, Strike};
-pub use state::{Firebomb, Outcome, Phase, Pickup, PickupKind, Round, Weapon, WeaponKind};
+pub use state::{Firebomb, Outcome, Phase, Pickup, PickupKind, Round, Weapon};
 pub use state::{Goal, Prop, Reach, Scored};
 pub use state::{Input, Nickname, PlayerCharacter, PlayerSession, Team};
 pub use terms::{Mode, Terms};
 pub use tuning::drawing::DrawingTuning;
+pub use tuning::weapons::WeaponKind;
 
 /// A list of what one tick brings, which takes the heap only in a crowd.
 type Few<T> = smallvec::SmallVec<[T; 32]>;

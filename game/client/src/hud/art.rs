@@ -1,7 +1,9 @@
 //! The logo, the icons and the frame of panels, as egui shapes.
 
+use crate::armoury;
 use crate::typeface::DOT;
 use cinderkeep_assets::interface::{FRAME, ICON_ROW_PIXELS, ICONS, Icon, LOGO};
+use cinderkeep_sim::Cause;
 use egui_macroquad::egui::{
     self, Color32, ColorImage, Mesh, Pos2, Rect, Sense, Shape, TextureHandle, TextureOptions, Ui, Vec2,
     emath::GuiRounding, pos2,
@@ -66,6 +68,15 @@ pub fn logo(ui: &mut Ui, scale: f32) {
     let (area, _) = ui.allocate_exact_size(logo.size_vec2() * DOT * scale, Sense::hover());
     let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
     ui.painter().image(logo.id(), snapped(ui.ctx(), area), whole, Color32::WHITE);
+}
+
+pub(super) fn icon_of(cause: Cause) -> Icon {
+    match cause {
+        Cause::Weapon(kind) => armoury::look(kind).icon,
+        Cause::Spikes => Icon::Spikes,
+        Cause::Lava => Icon::Lava,
+        Cause::Fall => Icon::Fall,
+    }
 }
 
 pub(super) fn icon_size(context: &egui::Context, icon: Icon) -> Vec2 {

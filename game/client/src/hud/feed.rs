@@ -1,5 +1,6 @@
 //! The latest kills and goals, in the top right corner.
 
+use super::art::icon_of;
 use super::ink::{EMBER, Span};
 use super::names::name_of;
 use super::pen::Pen;
@@ -8,7 +9,7 @@ use crate::roster::own_session;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};
-use cinderkeep_sim::{Cause, Kill, Scored, WeaponKind};
+use cinderkeep_sim::{Kill, Scored};
 use egui_macroquad::egui::{Align2, Rect, StrokeKind, vec2};
 use std::collections::VecDeque;
 
@@ -78,17 +79,5 @@ impl Feed {
                 pen.over(plate).painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Outside);
             }
         }
-    }
-}
-
-pub fn icon_of(cause: Cause) -> Icon {
-    match cause {
-        Cause::Weapon(WeaponKind::Rifle) => Icon::Rifle,
-        Cause::Weapon(WeaponKind::Scattergun) => Icon::Scattergun,
-        Cause::Weapon(WeaponKind::Lance) => Icon::Lance,
-        Cause::Weapon(WeaponKind::Firebomb) => Icon::Firebomb,
-        Cause::Spikes => Icon::Spikes,
-        Cause::Lava => Icon::Lava,
-        Cause::Fall => Icon::Fall,
     }
 }

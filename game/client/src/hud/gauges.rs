@@ -1,9 +1,9 @@
-//! The row along the bottom: health and heat, the controls, and the weapons.
+//! The row along the bottom: health and heat, and the weapons.
 
+use super::art::icon_of;
 use super::ink::{DANGER, DIM, EMBER, HEALTHY, IRON, Span, TEXT};
 use super::layout::MARGIN;
 use super::pen::Pen;
-use super::{chat_field, feed::icon_of};
 use crate::typeface::{DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
@@ -14,11 +14,10 @@ pub const HEIGHT: f32 = 56.0;
 pub const BARS_WIDTH: f32 = 276.0;
 const SLOT: Vec2 = vec2(66.0, HEIGHT);
 const SLOT_STEP: f32 = SLOT.x + DOT;
+pub const SLOTS_WIDTH: f32 = SLOT_STEP * WeaponKind::ALL.len() as f32;
 const PICKUP_SECONDS: f32 = 1.8;
 /// How fast lost health drains from the bar, in shares of it.
 const DRAIN_PER_S: f32 = 0.6;
-/// With less room between the bars and the weapons, the controls go above the weapons.
-const LEAST_CONTROLS_WIDTH: f32 = 560.0;
 
 #[derive(Default)]
 pub struct Gauges {
@@ -127,27 +126,4 @@ fn draw_slot(pen: &Pen, slot: Rect, weapon: &Weapon, kind: WeaponKind, key: &str
     );
     let key = [Span::Words(key.chars().take(5).collect(), key_colour)];
     pen.plain(slot.center_bottom() + vec2(DOT / 2.0, -DOT), Align2::CENTER_BOTTOM, &key);
-}
-
-/// `controls` are keys and what they do. They go above the bottom row if that `is_row_taken`.
-pub fn draw_controls(pen: &Pen, controls: &[(String, &str)], is_row_taken: bool) {
-    let unbroken = |text: &str| text.replace(' ', "\u{a0}");
-    let spans = controls.iter().flat_map(|(keys, action)| {
-        [
-            Span::Words(unbroken(&format!("{keys} ")), EMBER),
-            Span::Words(unbroken(&format!("{action}  ")) + " ", TEXT),
-        ]
-    });
-    let (spans, row) = (spans.collect::<Vec<_>>(), pen.screen().shrink(MARGIN));
-    let between = row.width() - 2.0 * (BARS_WIDTH + 2.0 * MARGIN);
-    if controls.is_empty() {
-        return;
-    }
-    if between >= LEAST_CONTROLS_WIDTH && !is_row_taken {
-        pen.paragraph(row.center_bottom(), Align2::CENTER_BOTTOM, between, &spans);
-    } else {
-        let at = row.right_bottom() - vec2(0.0, HEIGHT + 3.0 * DOT);
-        let beside_chat = row.right() - chat_field(pen.screen()).right() - MARGIN;
-        pen.paragraph(at, Align2::RIGHT_BOTTOM, beside_chat.max(BARS_WIDTH), &spans);
-    }
 }

@@ -1,7 +1,7 @@
 //! Which parts of the HUD are drawn, where, and in what order.
 
 use super::ink::SHADE;
-use super::{Hud, Pen, Situation, board, clock, gauges, guidance, nameplates, watching};
+use super::{Hud, Pen, Situation, board, clock, guidance, key_hints, nameplates, watching};
 use crate::roster::own_character;
 use cinderkeep_sim::{Phase, Round};
 use egui_macroquad::egui::{Rect, vec2};
@@ -43,7 +43,7 @@ impl Hud {
             if situation.show_notices {
                 self.notices.draw(pen, scene, &round);
                 let opacity = if is_watching { hints.opacity } else { CONTROLS_SECONDS - self.seconds };
-                gauges::draw_controls(&sparing.faded(opacity), &hints.controls, is_watching);
+                key_hints::draw(&sparing.faded(opacity), &hints.controls, is_watching);
             }
             if is_watching {
                 watching::draw_plate(&sparing, scene, self.followed, &self.gauges);

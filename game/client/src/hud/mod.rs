@@ -11,6 +11,7 @@ mod feed;
 mod gauges;
 mod guidance;
 mod ink;
+mod key_hints;
 mod layout;
 mod link;
 mod nameplates;

@@ -1,7 +1,7 @@
 //! What is written large above the middle: countdowns, cues, goals, and the player's own kills and death.
 
+use super::art::icon_of;
 use super::clock::seconds_until;
-use super::feed::icon_of;
 use super::ink::{DANGER, DIM, EMBER, Span, TEXT};
 use super::names::name_of;
 use super::pen::Pen;

@@ -1,7 +1,7 @@
 //! What a watcher has in place of the gauges: whom the camera follows, and how they fare.
 
+use super::art::icon_of;
 use super::clock::seconds_until;
-use super::feed::icon_of;
 use super::gauges::{BARS_WIDTH, Gauges, HEIGHT, health_of};
 use super::ink::{DIM, EMBER, HEALTHY, IRON, Span, TEXT};
 use super::layout::MARGIN;

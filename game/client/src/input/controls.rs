@@ -4,6 +4,7 @@ use super::intent::{ChatOpening, Intent};
 use super::watching::{self, Command, FLIGHT};
 use super::{Action, Bindings, Switch};
 use cinderkeep_engine::{Axis, Button, Vec2};
+use cinderkeep_sim::WeaponKind;
 use macroquad::miniquad::KeyCode;
 
 /// Presses of one switch that wait for a frame each. More are mashing during a freeze.
@@ -62,7 +63,7 @@ impl Controls {
             drop: take(Action::Drop),
             fire: take(Action::Fire),
             grab: take(Action::Grab),
-            select: Action::WEAPONS.map(&mut take),
+            select: WeaponKind::ALL.map(|kind| take(Action::Draw(kind))),
             next_weapon: take(Action::NextWeapon),
             previous_weapon: take(Action::PreviousWeapon),
             show_scores: take(Action::Scores).is_active(),

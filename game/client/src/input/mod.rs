@@ -1,5 +1,6 @@
 //! Keys and mouse, from the window's events to what one frame does with them.
 
+mod action;
 mod bindings;
 mod controls;
 mod events;
@@ -9,7 +10,8 @@ mod switch;
 mod tests;
 mod watching;
 
-pub use bindings::{Action, Bindings};
+pub use action::Action;
+pub use bindings::Bindings;
 pub use controls::Controls;
 pub use intent::Intent;
 pub use switch::Switch;

@@ -42,7 +42,7 @@ impl Command {
         let is_free = match bindings.action(switch) {
             None => true,
             // These have no job while watching.
-            Some(action) if Action::WEAPONS.contains(&action) => true,
+            Some(Action::Draw(_)) => true,
             // Space and the arrows are what everyone tries on a replay, so a direction that has
             // another key lends them.
             Some(action) if FLIGHT.contains(&action) => {

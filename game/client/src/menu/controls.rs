@@ -57,7 +57,7 @@ impl ControlsPage {
     }
 
     fn show_action(&mut self, form: &mut Form, keys: &mut Bindings, action: Action) {
-        let row = form.labelled(action.label(), ROW);
+        let row = form.labelled(&action.label(), ROW);
         self.slot = self.slot.saturating_add_signed(row.step()).min(Bindings::SLOTS - 1);
         let mouse_moved = form.mouse_moved();
         for slot in 0..Bindings::SLOTS {

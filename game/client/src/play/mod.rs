@@ -18,7 +18,7 @@ use crate::input::{Action, Intent};
 use crate::paint::Canvas;
 use crate::settings::Settings;
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{Map, Mode};
+use cinderkeep_sim::{Map, Mode, WeaponKind};
 use focus::Focus;
 use profile::Profile;
 use sandbox::Workbench;
@@ -88,7 +88,7 @@ impl Play {
             hints: Hints {
                 controls: if self.is_first_match { settings.keys.summary() } else { Vec::new() },
                 grab_key: self.is_new_to_goals.then(|| settings.keys.names(&[Action::Grab])),
-                weapon_keys: Action::WEAPONS.map(|weapon| settings.keys.names(&[weapon])),
+                weapon_keys: WeaponKind::ALL.map(|kind| settings.keys.names(&[Action::Draw(kind)])),
                 ..Hints::default()
             },
         };

@@ -1,5 +1,6 @@
 use super::*;
 use crate::input::{Action, Switch};
+use cinderkeep_sim::WeaponKind;
 use macroquad::input::{KeyCode, MouseButton};
 use std::time::{Duration, Instant};
 use std::{fs, path::Path};
@@ -29,7 +30,7 @@ fn text(folder: &TempDir, name: &str) -> String {
 fn as_in_version_1() -> Settings {
     let mut keys = Bindings::default();
     keys.bind(Action::Jump, 1, Switch::Mouse(MouseButton::Right));
-    keys.bind(Action::Lance, 1, Switch::Key(KeyCode::LeftShift));
+    keys.bind(Action::Draw(WeaponKind::Lance), 1, Switch::Key(KeyCode::LeftShift));
     keys.bind(Action::NextWeapon, 0, Switch::WheelUp);
     keys.clear(Action::ShotTrace, 0);
     Settings {
@@ -111,6 +112,7 @@ fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
         (b"map = 'atlantis'", "atlantis"),
         (b"[volumes]\nmaster = nan", "volumes.master"),
         (b"[volumes]\nmsater = 0.5", "msater"),
+        (b"[keys]\nsword = ['5']", "\"sword\" is no action"),
         (b"[keys]\njump = ['Hyper']", "\"Hyper\" is no key"),
         (b"[keys]\njump = ['E']\nfire = ['e']", "E is bound to both"),
         (b"[keys]\njump = ['1', '2', '3', '4']", "more than 3"),

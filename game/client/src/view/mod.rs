@@ -1,6 +1,5 @@
 //! What the player sees of a match. It listens to the world, and cannot write to it.
 
-mod armoury;
 mod art;
 mod callbacks;
 mod camera;
@@ -14,9 +13,11 @@ mod props;
 #[cfg(test)]
 mod tests;
 mod timing;
+mod weapon_sprites;
 
 pub use callbacks::watch;
 
+use crate::armoury;
 use crate::paint::colour::{self, FLAME};
 use crate::paint::{Canvas, Light, Pane, Projection};
 use crate::scenery::Scenery;

@@ -2,7 +2,8 @@
 
 use super::effects::Effects;
 use super::timing::{Clock, Cue};
-use super::{armoury, art};
+use super::{art, weapon_sprites};
+use crate::armoury;
 use crate::paint::colour::{self, INK, WHITE, rgb};
 use crate::paint::{ART_PIXEL, Canvas, Colour};
 use cinderkeep_engine::{Scene, Vec2};
@@ -62,7 +63,7 @@ impl Stand {
         canvas.sprite(stand, pickup.position + Vec2::Y * HEIGHT_TILES);
         let sprite = match pickup.kind {
             PickupKind::Health => art::FLASK.looped(seconds * 1.5),
-            PickupKind::Weapon(kind) => armoury::loose(kind),
+            PickupKind::Weapon(kind) => weapon_sprites::loose(kind),
         };
         if let Some(share) = self.wait {
             canvas.sprite(sprite.flash(0.6).tint(glow * 0.34), at);

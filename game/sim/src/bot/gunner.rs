@@ -73,9 +73,11 @@ impl Gunner {
         let weapon = senses.me.weapon;
         let is_usable =
             |kind| weapon.carries(kind) && (kind != WeaponKind::Firebomb || self.baulked_s < CHOICE_S);
-        let fitting = CHOICES.iter().find(|(kind, range)| is_usable(*kind) && range.contains(&distance));
-        let kind =
-            Some(fitting.map_or(WeaponKind::Rifle, |(kind, _)| *kind)).filter(|it| *it != weapon.kind)?;
+        let fits = |kind: WeaponKind| {
+            kind.tuning().bots_draw_at_tiles.as_ref().is_some_and(|it| it.contains(&distance))
+        };
+        let fitting = WeaponKind::ALL.into_iter().find(|kind| is_usable(*kind) && fits(*kind));
+        let kind = Some(fitting.unwrap_or_default()).filter(|it| *it != weapon.kind)?;
         (self.next_choice_s, self.baulked_s) = (CHOICE_S, 0.0);
         Some(kind)
     }

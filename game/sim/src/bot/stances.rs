@@ -25,7 +25,7 @@ pub(super) fn consider(
         let place = footholds.below(senses.me.position + offset)?;
         let position = footholds[place];
         let poor_shot_s = outlook.enemy.map_or(0.0, |enemy| {
-            let off_range = (position.distance(enemy.position) - RANGE_TILES[favourite as usize]).abs();
+            let off_range = (position.distance(enemy.position) - favourite.tuning().bots_keep_tiles).abs();
             let hidden_s = if map.is_clear_between(position, enemy.position) { 0.0 } else { HIDDEN_S };
             off_range * OFF_RANGE_S_PER_TILE + hidden_s
         });

@@ -8,7 +8,7 @@ use cinderkeep_engine::{Behaviour, PlayerId, Ref, Vec2};
 /// At how many points a flight is traced back for a catch.
 const ARC_STEPS: u8 = 8;
 
-pub(crate) struct Carrying;
+pub(super) struct Carrying;
 
 impl Behaviour<Cinderkeep> for Carrying {
     // All at once, so that the nearest of those who grab together wins, whoever joined first.

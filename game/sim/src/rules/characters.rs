@@ -5,7 +5,7 @@ use crate::tuning::life;
 use crate::{Cinderkeep, PlayerCharacter};
 use cinderkeep_engine::Behaviour;
 
-pub(crate) struct Characters;
+pub(super) struct Characters;
 
 impl Behaviour<Cinderkeep> for Characters {
     type Object = PlayerCharacter;

@@ -4,7 +4,7 @@ use super::{Context, legible::legible, sessions::nickname_for};
 use crate::{ChatLine, PlayerSession, Say};
 use cinderkeep_engine::{PlayerId, Recipients};
 
-pub(crate) fn say(context: &mut Context<'_>, player: PlayerId, said: Say) {
+pub(super) fn say(context: &mut Context<'_>, player: PlayerId, said: Say) {
     let Some((_, session)) = context.world().owned_by::<PlayerSession>(player) else { return };
     let (team, team_only) = (session.team, said.team_only && context.game().sides().next().is_some());
     let side = || context.world().iter::<PlayerSession>().filter(|(_, it)| it.team == team);
@@ -16,7 +16,7 @@ pub(crate) fn say(context: &mut Context<'_>, player: PlayerId, said: Say) {
 }
 
 /// The name is kept distinct from the players', so that a spectator cannot speak as one of them.
-pub(crate) fn say_as_spectator(context: &mut Context<'_>, player: PlayerId, name: &str, said: Say) {
+pub(super) fn say_as_spectator(context: &mut Context<'_>, player: PlayerId, name: &str, said: Say) {
     let nickname = nickname_for(context, player, name);
     let line = ChatLine { player, nickname, text: said.text, team_only: false, by_spectator: true };
     pass_on(context, Recipients::All, line);

@@ -1,15 +1,39 @@
-//! Firebombs: their flight, and what their blasts do.
+//! Firebombs: their launch, their flight, and what their blasts do.
 
 use super::damage::{Blow, hurt};
-use super::strikes::{first_enemy, first_prop};
-use super::{Context, Few, props};
+use super::line_of_fire::{first_enemy, first_prop};
+use super::weapons::Mechanism;
+use super::{Context, Few, despawn_all, props};
 use crate::tuning::props::BLAST_TILES_PER_S;
 use crate::tuning::weapons::{FIREBOMB, firebomb::*};
-use crate::{Blast, Cause, Cinderkeep, Firebomb, PlayerCharacter, Prop, WeaponKind};
-use cinderkeep_engine::{Angle, Behaviour, Ray, Ref, Vec2};
+use crate::{Blast, Cause, Cinderkeep, Firebomb, PlayerCharacter, Prop, Shot, WeaponKind};
+use cinderkeep_engine::{Angle, Behaviour, Prediction, Ray, Ref, Schema, Vec2};
+
+/// How far off a launcher's shot puts its end, which gives the direction.
+const POINTER_TILES: f32 = 2.0;
+
+pub(super) struct Launcher;
+
+impl Mechanism for Launcher {
+    fn declare(&self, schema: &mut Schema) {
+        schema.object::<Firebomb>().predicted_by(Prediction::Owner).in_grid(Firebomb::area);
+    }
+
+    fn fire(&self, context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot {
+        let (side, origin) = ((shooter.owner, shooter.team), shooter.muzzle());
+        let aim = context.input(shooter.owner).aim;
+        context.spawn(Firebomb::launch(context.game().map(), side, context.tick(), origin, aim));
+        let end = origin + shooter.aim.direction() * POINTER_TILES;
+        Shot { shooter: shooter.owner, weapon: shooter.weapon.kind, origin, end, target: None }
+    }
+
+    fn withdraw(&self, context: &mut Context<'_>) {
+        despawn_all::<Firebomb>(context);
+    }
+}
 
 /// Bursts each bomb at the first enemy or prop on its arc, or at the arc's end.
-pub(crate) struct Firebombs;
+pub(super) struct Firebombs;
 
 impl Behaviour<Cinderkeep> for Firebombs {
     type Object = Firebomb;
@@ -31,7 +55,7 @@ impl Behaviour<Cinderkeep> for Firebombs {
 }
 
 /// Flings those whom a blast catches. It is predicted, so that jumping with one shows no delay.
-pub(crate) struct Knockback;
+pub(super) struct Knockback;
 
 impl Behaviour<Cinderkeep> for Knockback {
     type Object = ();
@@ -77,7 +101,7 @@ fn strength_at(distance: f32) -> Option<f32> {
 }
 
 /// Hurts those whom a blast catches.
-pub(crate) struct Splash;
+pub(super) struct Splash;
 
 impl Behaviour<Cinderkeep> for Splash {
     type Object = ();

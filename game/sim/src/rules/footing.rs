@@ -7,7 +7,7 @@ use crate::tuning::props::{CLING_TILES, STEP_TILES};
 use crate::{Cinderkeep, PlayerCharacter, Prop};
 use cinderkeep_engine::{Behaviour, Ray, Vec2};
 
-pub(crate) struct Footing;
+pub(super) struct Footing;
 
 impl Behaviour<Cinderkeep> for Footing {
     type Object = PlayerCharacter;

@@ -4,7 +4,7 @@ use super::{Context, scores, sessions::session_of};
 use crate::{Cinderkeep, Goal, Mode, PlayerSession, Prop, Round, Scored};
 use cinderkeep_engine::Behaviour;
 
-pub(crate) struct Goals;
+pub(super) struct Goals;
 
 impl Behaviour<Cinderkeep> for Goals {
     type Object = Prop;

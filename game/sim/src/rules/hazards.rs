@@ -6,7 +6,7 @@ use crate::tuning::hazard::*;
 use crate::{Cause, Cinderkeep, Map, PlayerCharacter, Prop, Tile};
 use cinderkeep_engine::{Angle, Behaviour, Vec2};
 
-pub(crate) struct Hazards;
+pub(super) struct Hazards;
 
 impl Behaviour<Cinderkeep> for Hazards {
     // `hurt` finds its target in the world, where a lent object is not.

@@ -1,4 +1,4 @@
-//! The mechanics, one to a module. `game.rs` puts them in order.
+//! The mechanics, one to a module. [`schedule`] puts them in order.
 
 mod carrying;
 mod characters;
@@ -9,6 +9,7 @@ mod footing;
 mod goals;
 mod hazards;
 mod legible;
+mod line_of_fire;
 mod movement;
 mod nicknames;
 mod pickups;
@@ -22,31 +23,69 @@ mod strikes;
 mod teams;
 mod weapons;
 
-pub(crate) use carrying::Carrying;
-pub(crate) use characters::Characters;
-pub(crate) use chat::{say, say_as_spectator};
-pub(crate) use firebombs::{Firebombs, Knockback, Splash};
-pub(crate) use footing::Footing;
-pub(crate) use goals::Goals;
-pub(crate) use hazards::{Hazards, is_in_hazard};
+pub(crate) use hazards::is_in_hazard;
 pub(crate) use legible::legible;
-pub(crate) use movement::{Body, Movement};
-pub(crate) use pickups::{Arming, Healing, Pickups};
-pub(crate) use props::Props;
-pub(crate) use reports::{ShotKeeping, Trails, judge_report};
-pub(crate) use respawns::{Respawns, respawn_early};
-pub(crate) use rounds::Rounds;
-pub(crate) use sessions::{Sessions, choose_colour, rename};
-pub(crate) use strikes::Strikes;
-pub(crate) use teams::Teams;
-pub(crate) use weapons::Weapons;
+pub(crate) use movement::Body;
 
-use crate::{Few, Input, Round};
+use crate::tuning::props::MOST_PREDICTED;
+use crate::{ChooseColour, HitReport, Rename, Respawn, Say};
+use crate::{Cinderkeep, Few, Input, Prop, Round, WeaponKind};
+use cinderkeep_engine::{Custodian, Networked, PlayerId, Ref, Schedule, Schema};
 
-type Context<'a> = cinderkeep_engine::Context<'a, crate::Cinderkeep>;
+type Context<'a> = cinderkeep_engine::Context<'a, Cinderkeep>;
+
+/// The whole execution order.
+pub(crate) fn schedule() -> Schedule<Cinderkeep> {
+    let custodian = Custodian::new(|prop: &mut Prop| &mut prop.custody, MOST_PREDICTED);
+    Schedule::new()
+        .authority_at(-100, sessions::Sessions)
+        .authority_at(-99, characters::Characters)
+        .at(0, movement::Movement)
+        .at(1, footing::Footing)
+        .at(10, weapons::Weapons)
+        .at(11, firebombs::Firebombs)
+        .at(12, firebombs::Knockback)
+        .authority_at(15, reports::ShotKeeping)
+        .authority_at(16, reports::Trails)
+        .authority_at(20, strikes::Strikes)
+        .authority_at(21, firebombs::Splash)
+        .authority_at(22, hazards::Hazards)
+        .at(25, carrying::Carrying)
+        .at(26, props::Props::default())
+        .authority_at(27, goals::Goals)
+        .authority_at(28, custodian)
+        .at(30, pickups::Arming)
+        .authority_at(31, pickups::Healing)
+        .authority_at(32, pickups::Pickups)
+        .authority_at(40, rounds::Rounds)
+        .authority_at(41, teams::Teams)
+        .authority_at(50, respawns::Respawns::default())
+        .on_rpc(ChooseColour::LIMIT, sessions::choose_colour)
+        .on_rpc(Rename::LIMIT, sessions::rename)
+        .on_rpc(Respawn::LIMIT, respawns::respawn_early)
+        .on_rpc(Say::LIMIT, chat::say)
+        .on_spectator_rpc(Say::LIMIT, chat::say_as_spectator)
+        .on_rpc(HitReport::LIMIT, reports::judge_report)
+}
+
+fn mechanism(kind: WeaponKind) -> &'static dyn weapons::Mechanism {
+    match kind {
+        WeaponKind::Rifle | WeaponKind::Scattergun | WeaponKind::Lance => &strikes::Hitscan,
+        WeaponKind::Firebomb => &firebombs::Launcher,
+    }
+}
+
+pub(crate) fn declare_weapons(schema: &mut Schema) {
+    WeaponKind::ALL.into_iter().for_each(|kind| mechanism(kind).declare(schema));
+}
 
 /// What `player`'s character obeys. Once the match is decided, that is only the aim.
-fn controls(context: &Context<'_>, player: cinderkeep_engine::PlayerId) -> Input {
+fn controls(context: &Context<'_>, player: PlayerId) -> Input {
     let input = context.input(player);
     if Round::is_decided(context.world()) { Input { aim: input.aim, ..Input::default() } } else { input }
+}
+
+fn despawn_all<T: Networked>(context: &mut Context<'_>) {
+    let all: Few<Ref<T>> = context.world().iter().map(|(id, _)| id).collect();
+    all.into_iter().for_each(|id| context.despawn(id));
 }

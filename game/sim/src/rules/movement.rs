@@ -6,7 +6,7 @@ use crate::tuning::movement::*;
 use crate::{Cinderkeep, Input, Map, PlayerCharacter};
 use cinderkeep_engine::{Behaviour, Tick, TickRate, Vec2};
 
-pub(crate) struct Movement;
+pub(super) struct Movement;
 
 impl Behaviour<Cinderkeep> for Movement {
     type Object = PlayerCharacter;

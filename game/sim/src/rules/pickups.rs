@@ -6,7 +6,7 @@ use crate::{Cinderkeep, Collected, Pickup, PickupKind, PlayerCharacter};
 use cinderkeep_engine::{Behaviour, Vec2};
 
 /// Lays out the map's pickups, and brings them back.
-pub(crate) struct Pickups;
+pub(super) struct Pickups;
 
 impl Behaviour<Cinderkeep> for Pickups {
     type Object = Pickup;
@@ -27,7 +27,7 @@ impl Behaviour<Cinderkeep> for Pickups {
 
 /// Takes weapons. It is predicted, or a player who runs over one while firing would see the wrong
 /// shots for a round trip.
-pub(crate) struct Arming;
+pub(super) struct Arming;
 
 impl Behaviour<Cinderkeep> for Arming {
     type Object = PlayerCharacter;
@@ -42,7 +42,7 @@ impl Behaviour<Cinderkeep> for Arming {
 }
 
 /// Takes health, which only the server knows.
-pub(crate) struct Healing;
+pub(super) struct Healing;
 
 impl Behaviour<Cinderkeep> for Healing {
     type Object = PlayerCharacter;

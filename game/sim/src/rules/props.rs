@@ -11,7 +11,7 @@ use std::cell::RefCell;
 const MAX_PASSES: usize = 12;
 
 #[derive(Default)]
-pub(crate) struct Props(RefCell<Bench>);
+pub(super) struct Props(RefCell<Bench>);
 
 /// Memory that is kept from tick to tick. What it holds is not.
 #[derive(Default)]

@@ -10,7 +10,7 @@ use crate::{Cinderkeep, HitReport, PlayerCharacter, PlayerSession, Shot, Strike}
 use cinderkeep_engine::{Behaviour, List, PlayerId, Ray, Tick, Vec2};
 
 /// Remembers each person's shots until they are reported or too old.
-pub(crate) struct ShotKeeping;
+pub(super) struct ShotKeeping;
 
 impl Behaviour<Cinderkeep> for ShotKeeping {
     type Object = OpenShots;
@@ -46,7 +46,7 @@ impl Behaviour<Cinderkeep> for ShotKeeping {
 }
 
 /// Remembers where each character has been.
-pub(crate) struct Trails;
+pub(super) struct Trails;
 
 impl Behaviour<Cinderkeep> for Trails {
     type Object = PlayerCharacter;
@@ -77,7 +77,7 @@ pub(super) fn reports_hits(context: &Context<'_>, player: PlayerId) -> bool {
     context.world().owned_by::<OpenShots>(player).is_some()
 }
 
-pub(crate) fn judge_report(context: &mut Context<'_>, sender: PlayerId, report: HitReport) {
+pub(super) fn judge_report(context: &mut Context<'_>, sender: PlayerId, report: HitReport) {
     let Some(shot) = take_shot(context, sender, report.tick) else { return };
     let Some((_, &PlayerSession { team, .. })) = context.world().owned_by(sender) else { return };
     let rays: Few<Ray> = shot.weapon.rays(context.game().map(), shot.origin, shot.aim).collect();

@@ -7,7 +7,7 @@ use cinderkeep_engine::{Behaviour, PlayerId, Random, Vec2};
 use std::cell::RefCell;
 
 #[derive(Default)]
-pub(crate) struct Respawns(RefCell<Room>);
+pub(super) struct Respawns(RefCell<Room>);
 
 /// Memory that is kept from tick to tick. What it holds is not.
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl Behaviour<Cinderkeep> for Respawns {
     }
 }
 
-pub(crate) fn respawn_early(context: &mut Context<'_>, player: PlayerId, _: Respawn) {
+pub(super) fn respawn_early(context: &mut Context<'_>, player: PlayerId, _: Respawn) {
     let (soon, latest) = (context.after(sight::SPAWN_NOTICE_S), context.after(life::EARLY_RESPAWN_S));
     if let Some(session) =
         session_of(context, player).filter(|it| it.respawn_at.is_some_and(|at| at <= latest))

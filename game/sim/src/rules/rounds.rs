@@ -1,13 +1,13 @@
 //! Warm-up, limits and the result.
 
-use super::{Context, Few};
+use super::{Context, despawn_all, mechanism};
 use crate::tuning::round::RESULT_S;
 use crate::{
-    Cinderkeep, Firebomb, Mode, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Prop, Round,
+    Cinderkeep, Mode, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Prop, Round, WeaponKind,
 };
-use cinderkeep_engine::{Behaviour, Networked, Ref};
+use cinderkeep_engine::{Behaviour, Networked};
 
-pub(crate) struct Rounds;
+pub(super) struct Rounds;
 
 impl Behaviour<Cinderkeep> for Rounds {
     type Object = Round;
@@ -82,16 +82,12 @@ fn level_the_field(context: &mut Context<'_>) {
     change_all(context, Prop::send_home);
     let now = context.tick();
     change_all(context, |session: &mut PlayerSession| session.respawn_at = session.respawn_at.and(Some(now)));
-    all::<PlayerCharacter>(context).into_iter().for_each(|id| context.despawn(id));
-    all::<Firebomb>(context).into_iter().for_each(|id| context.despawn(id));
+    despawn_all::<PlayerCharacter>(context);
+    WeaponKind::ALL.into_iter().for_each(|kind| mechanism(kind).withdraw(context));
 }
 
 fn clear_scores(context: &mut Context<'_>) {
     change_all(context, |it: &mut PlayerSession| (it.score, it.kills, it.deaths) = (0, 0, 0));
-}
-
-fn all<T: Networked>(context: &Context<'_>) -> Few<Ref<T>> {
-    context.world().iter().map(|(id, _)| id).collect()
 }
 
 pub(super) fn change_all<T: Networked>(context: &mut Context<'_>, change: impl Fn(&mut T)) {

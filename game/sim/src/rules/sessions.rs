@@ -4,7 +4,7 @@ use super::{Context, nicknames, rounds::change_all};
 use crate::{ChooseColour, Cinderkeep, Nickname, PlayerCharacter, PlayerSession, Rename, Team};
 use cinderkeep_engine::{Behaviour, PlayerId};
 
-pub(crate) struct Sessions;
+pub(super) struct Sessions;
 
 impl Behaviour<Cinderkeep> for Sessions {
     type Object = PlayerSession;
@@ -70,7 +70,7 @@ fn open_session(context: &mut Context<'_>, player: PlayerId, name: &str, is_bot:
 }
 
 /// A bot that has the colour takes the player's old one, so that people stand out as they chose.
-pub(crate) fn choose_colour(
+pub(super) fn choose_colour(
     context: &mut Context<'_>,
     player: PlayerId,
     ChooseColour { colour }: ChooseColour,
@@ -85,7 +85,7 @@ pub(crate) fn choose_colour(
     }
 }
 
-pub(crate) fn rename(context: &mut Context<'_>, player: PlayerId, wanted: Rename) {
+pub(super) fn rename(context: &mut Context<'_>, player: PlayerId, wanted: Rename) {
     let nickname = nickname_for(context, player, &wanted.name);
     if let Some(session) = session_of(context, player) {
         session.nickname = nickname;

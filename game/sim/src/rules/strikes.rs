@@ -1,13 +1,39 @@
 //! Weapons that hit at once, along rays.
 
 use super::damage::{Blow, hurt};
+use super::line_of_fire::{first_enemy, first_prop};
+use super::weapons::Mechanism;
 use super::{Context, Few, props, reports::reports_hits};
 use crate::tuning::props::SHOT_TILES_PER_S_PER_DAMAGE;
-use crate::{Cause, Cinderkeep, HitReport, PlayerCharacter, Prop, Shot, Strike, Team, WeaponKind};
-use cinderkeep_engine::{Angle, Behaviour, PlayerId, Ray, RayHit, Ref, Vec2};
+use crate::{Cause, Cinderkeep, HitReport, PlayerCharacter, Prop, Shot, Strike, WeaponKind};
+use cinderkeep_engine::{Angle, Behaviour, PlayerId, Ray, Ref, Vec2};
+
+/// Fires the [rays](crate::tuning::weapons::Rays) of a weapon's tuning.
+pub(super) struct Hitscan;
+
+impl Mechanism for Hitscan {
+    fn fire(&self, context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot {
+        let Traced { rays, strikes, knocks } = trace(context, shooter);
+        let (weapon, origin) = (shooter.weapon.kind, shooter.muzzle());
+        for (prop, way, offset) in knocks {
+            let impulse = way * f32::from(weapon.tuning().damage) * SHOT_TILES_PER_S_PER_DAMAGE;
+            props::strike(context, shooter.owner, prop, impulse, offset);
+        }
+        let distance = |strike: &&Strike| origin.distance_squared(strike.point.into());
+        let nearest =
+            strikes.iter().min_by(|first, second| distance(first).total_cmp(&distance(second))).copied();
+        let stop = nearest.filter(|_| rays.len() == 1 && !weapon.pierces()).map(|strike| strike.point.into());
+        let end = stop.or(rays.get(rays.len() / 2).map(|ray| ray.point_at(ray.length))).unwrap_or(origin);
+        if context.game().has_reported_hits() && nearest.is_some() {
+            // Only a call that is too large fails, and no line holds that many characters.
+            let _ = context.call(&HitReport { tick: context.tick(), strikes: strikes.into_vec() });
+        }
+        Shot { shooter: shooter.owner, weapon, origin, end, target: nearest.map(|strike| strike.target) }
+    }
+}
 
 /// Deals the damage of this tick's shots.
-pub(crate) struct Strikes;
+pub(super) struct Strikes;
 
 impl Behaviour<Cinderkeep> for Strikes {
     // After every weapon has fired, so that a lower id wins no duel: both shots of a tick land.
@@ -25,26 +51,6 @@ impl Behaviour<Cinderkeep> for Strikes {
             }
         }
     }
-}
-
-/// The shot that `shooter` fires now.
-pub(super) fn fire(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot {
-    let Traced { rays, strikes, knocks } = trace(context, shooter);
-    let (weapon, origin) = (shooter.weapon.kind, shooter.muzzle());
-    for (prop, way, offset) in knocks {
-        let impulse = way * f32::from(weapon.tuning().damage) * SHOT_TILES_PER_S_PER_DAMAGE;
-        props::strike(context, shooter.owner, prop, impulse, offset);
-    }
-    let distance = |strike: &&Strike| origin.distance_squared(strike.point.into());
-    let nearest =
-        strikes.iter().min_by(|first, second| distance(first).total_cmp(&distance(second))).copied();
-    let stop = nearest.filter(|_| rays.len() == 1 && !weapon.pierces()).map(|strike| strike.point.into());
-    let end = stop.or(rays.get(rays.len() / 2).map(|ray| ray.point_at(ray.length))).unwrap_or(origin);
-    if context.game().has_reported_hits() && nearest.is_some() {
-        // Only a call that is too large fails, and no line holds that many characters.
-        let _ = context.call(&HitReport { tick: context.tick(), strikes: strikes.into_vec() });
-    }
-    Shot { shooter: shooter.owner, weapon, origin, end, target: nearest.map(|strike| strike.target) }
 }
 
 struct Traced {
@@ -79,32 +85,6 @@ fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Traced {
         knocks.extend(reached.map(|(prop, hit)| (prop, ray.direction, hit.point - hit.shape.centre())));
     }
     Traced { rays, strikes, knocks }
-}
-
-/// The first prop along `ray`, as the shooter sees them, other than the one in their hands.
-pub(super) fn first_prop(
-    context: &mut Context<'_>,
-    shooter: PlayerId,
-    ray: Ray,
-) -> Option<(Ref<Prop>, RayHit)> {
-    let hit = context.raycast(shooter, ray, |world, id| {
-        world.cast::<Prop>(id).and_then(|id| world.get(id)).is_some_and(|prop| prop.stops_shots_of(shooter))
-    })?;
-    Some((context.world().cast(hit.object)?, hit))
-}
-
-/// The first enemy along `ray` that `accept` lets through, as the shooter sees them, and where.
-pub(super) fn first_enemy(
-    context: &mut Context<'_>,
-    (shooter, team): (PlayerId, Team),
-    ray: Ray,
-    accept: impl Fn(Ref<PlayerCharacter>) -> bool,
-) -> Option<(Ref<PlayerCharacter>, Vec2)> {
-    let hit = context.raycast(shooter, ray, |world, id| {
-        let is_enemy = |id| world.get::<PlayerCharacter>(id).is_some_and(|it| it.opposes(shooter, team));
-        world.cast(id).is_some_and(|id| is_enemy(id) && accept(id))
-    })?;
-    Some((context.world().cast(hit.object)?, hit.point))
 }
 
 /// Hurts each target once, by all the rays of one shot that met it.

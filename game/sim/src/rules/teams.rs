@@ -4,7 +4,7 @@ use super::Context;
 use crate::{Cinderkeep, PlayerCharacter, PlayerSession, Round, Team};
 use cinderkeep_engine::{Behaviour, Ref, World};
 
-pub(crate) struct Teams;
+pub(super) struct Teams;
 
 impl Behaviour<Cinderkeep> for Teams {
     type Object = ();

@@ -1,16 +1,26 @@
 //! Drawing a weapon, aiming, the trigger and heat.
 
-use super::{Context, controls, strikes};
+use super::{Context, controls, mechanism};
 use crate::tuning::weapons::*;
-use crate::{Cinderkeep, Firebomb, Input, PlayerCharacter, Shot, Weapon, WeaponKind};
-use cinderkeep_engine::{Angle, Behaviour, Button, Tick, TickRate, Vec2};
+use crate::{Cinderkeep, Input, PlayerCharacter, Shot, Weapon, WeaponKind};
+use cinderkeep_engine::{Angle, Behaviour, Button, Schema, Tick, TickRate};
 
-/// How far off a launcher's shot puts its end, which gives the direction.
-const POINTER_TILES: f32 = 2.0;
 /// Heat this near to full counts as full, so that rounding grants no shot more.
 const HEAT_MARGIN: f32 = 1.0 / 80.0;
 
-pub(crate) struct Weapons;
+/// What sets a weapon apart, beyond its tuning.
+pub(super) trait Mechanism {
+    /// Declares the types of what it launches. It is called for each weapon that has this mechanism.
+    fn declare(&self, _: &mut Schema) {}
+
+    /// Runs on the server and in the shooter's prediction, once the trigger and the heat allow a shot.
+    fn fire(&self, context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot;
+
+    /// Takes what it has launched out of the world, as a warm-up ends.
+    fn withdraw(&self, _: &mut Context<'_>) {}
+}
+
+pub(super) struct Weapons;
 
 impl Behaviour<Cinderkeep> for Weapons {
     type Object = PlayerCharacter;
@@ -23,20 +33,10 @@ impl Behaviour<Cinderkeep> for Weapons {
         if this.weapon.pull_trigger(input.fire, now, rate) {
             this.weapon.discharge(now, rate);
             this.protected_until = this.protected_until.min(now);
-            let shot = match this.weapon.kind {
-                WeaponKind::Firebomb => launch(context, this, input.aim),
-                _ => strikes::fire(context, this),
-            };
+            let shot = mechanism(this.weapon.kind).fire(context, this);
             context.emit(shot);
         }
     }
-}
-
-fn launch(context: &mut Context<'_>, shooter: &PlayerCharacter, aim: Vec2) -> Shot {
-    let (side, origin) = ((shooter.owner, shooter.team), shooter.muzzle());
-    context.spawn(Firebomb::launch(context.game().map(), side, context.tick(), origin, aim));
-    let end = origin + shooter.aim.direction() * POINTER_TILES;
-    Shot { shooter: shooter.owner, weapon: shooter.weapon.kind, origin, end, target: None }
 }
 
 impl Weapon {

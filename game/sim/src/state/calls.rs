@@ -1,7 +1,7 @@
 //! What players ask of the server, and what it tells them, besides input and state.
 
 use crate::rules::legible;
-use crate::{Nickname, PlayerCharacter};
+use crate::{Nickname, PlayerCharacter, WeaponKind};
 use cinderkeep_engine::{PlayerId, RateLimit, Ref, Rpc, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -135,8 +135,7 @@ pub struct Strike {
 
 impl HitReport {
     /// Above the rate of fire, so that uneven frames cost no honest hit.
-    pub(crate) const LIMIT: RateLimit =
-        RateLimit::new(1500.0 / crate::tuning::weapons::RIFLE.interval_ms as f32, 10);
+    pub(crate) const LIMIT: RateLimit = RateLimit::new(1500.0 / WeaponKind::SHORTEST_INTERVAL_MS as f32, 10);
 }
 
 impl Rpc for HitReport {

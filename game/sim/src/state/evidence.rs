@@ -1,8 +1,14 @@
 //! What the server checks reported hits against. It exists only in such a match, and is sent to nobody.
 
-use crate::tuning::PRECISION;
+use crate::tuning::{PRECISION, reports::DEADLINE_S};
 use crate::{PlayerCharacter, PlayerSession, WeaponKind};
 use cinderkeep_engine::{List, Networked, PlayerId, Ref, Tick, Vec2};
+
+const MAX_OPEN_SHOTS: usize = 16;
+const _: () = assert!(
+    MAX_OPEN_SHOTS as f32 * WeaponKind::SHORTEST_INTERVAL_MS as f32 > DEADLINE_S * 1000.0,
+    "a weapon fires more than `MAX_OPEN_SHOTS` within a report's deadline"
+);
 
 /// The shots that one person may still report. Bots have none, and so are judged by the server.
 #[derive(Clone, Debug, Networked)]
@@ -12,8 +18,7 @@ pub(crate) struct OpenShots {
     /// Not the character, so that a shot outlives its shooter.
     #[net(requires)]
     pub session: Ref<PlayerSession>,
-    /// Room for all that the rifle fires within a report's deadline.
-    pub shots: List<OpenShot, 16>,
+    pub shots: List<OpenShot, MAX_OPEN_SHOTS>,
 }
 
 /// A shot as the server fired it.

@@ -22,4 +22,4 @@ pub use pickup::{Pickup, PickupKind};
 pub use prop::{Goal, Prop, Reach};
 pub use round::{Outcome, Phase, Round};
 pub use session::{Nickname, PlayerSession, Team};
-pub use weapon::{Weapon, WeaponKind};
+pub use weapon::Weapon;

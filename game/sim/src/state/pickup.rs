@@ -15,10 +15,15 @@ pub enum PickupKind {
 }
 
 impl PickupKind {
-    /// Every kind that a map can hold. The rifle is not one, since nobody lacks it.
-    pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Health].into_iter().chain(WeaponKind::ALL.into_iter().skip(1).map(Self::Weapon))
-    }
+    /// Every kind that a map can hold. Health has the place of the rifle, which nobody lacks.
+    pub const ALL: [Self; WeaponKind::ALL.len()] = {
+        let (mut all, mut at) = ([Self::Health; WeaponKind::ALL.len()], 1);
+        while at < all.len() {
+            all[at] = Self::Weapon(WeaponKind::ALL[at]);
+            at += 1;
+        }
+        all
+    };
 
     /// What maps and players call it, in lower case.
     pub fn name(self) -> &'static str {

@@ -1,45 +1,35 @@
 //! What a character fires with.
 
-use crate::Map;
-use crate::tuning::weapons::{self, Rays, WeaponTuning};
+use crate::tuning::weapons::Rays;
+use crate::{Map, WeaponKind};
 use cinderkeep_engine::{Angle, Networked, Ray, Tick, Vec2};
 
-/// A type of weapon.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Networked)]
-pub enum WeaponKind {
-    /// Everyone always has it.
-    #[default]
-    Rifle,
-    /// A fan of pellets.
-    Scattergun,
-    /// A beam that pierces characters.
-    Lance,
-    /// Launches a [`Firebomb`](crate::Firebomb).
-    Firebomb,
+const _: () = assert!(WeaponKind::ALL.len() <= u8::BITS as usize, "widen `Weapon::collected`");
+
+/// The one that everyone always has.
+impl Default for WeaponKind {
+    fn default() -> Self {
+        Self::ALL[0]
+    }
 }
 
 impl WeaponKind {
-    /// In the order of their keys, which is that of `kind as usize`.
-    pub const ALL: [Self; 4] = [Self::Rifle, Self::Scattergun, Self::Lance, Self::Firebomb];
+    /// The least time between two shots, whatever the weapon.
+    pub(crate) const SHORTEST_INTERVAL_MS: u32 = {
+        let (mut shortest, mut at) = (u32::MAX, 0);
+        while at < Self::ALL.len() {
+            let interval_ms = Self::ALL[at].tuning().interval_ms;
+            if interval_ms < shortest {
+                shortest = interval_ms;
+            }
+            at += 1;
+        }
+        shortest
+    };
 
     /// What maps and players call it, in lower case.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Rifle => "rifle",
-            Self::Scattergun => "scattergun",
-            Self::Lance => "lance",
-            Self::Firebomb => "firebomb",
-        }
-    }
-
-    /// How it fires.
-    pub fn tuning(self) -> WeaponTuning {
-        match self {
-            Self::Rifle => weapons::RIFLE,
-            Self::Scattergun => weapons::SCATTERGUN,
-            Self::Lance => weapons::LANCE,
-            Self::Firebomb => weapons::FIREBOMB,
-        }
+        self.tuning().name
     }
 
     /// The lines of a shot from `origin` toward `aim`, each as far as the first wall or its range.

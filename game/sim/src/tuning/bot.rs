@@ -1,6 +1,5 @@
 //! How bots see, choose and shoot, and what sets their three skills apart.
 
-use crate::WeaponKind;
 use cinderkeep_engine::Vec2;
 use std::ops::Range;
 
@@ -118,7 +117,7 @@ pub mod sight {
 
 /// Aiming and firing.
 pub mod gunnery {
-    use super::{Range, WeaponKind};
+    use super::Range;
 
     /// How gently the aim comes to rest.
     pub const SETTLE_S: f32 = 0.06;
@@ -132,12 +131,6 @@ pub mod gunnery {
     pub const RESUME_HEAT: f32 = 0.35;
     /// The least time between two changes of weapon.
     pub const CHOICE_S: f32 = 0.5;
-    /// It draws the first of these that it carries and whose range in tiles fits, or else the rifle.
-    pub const CHOICES: [(WeaponKind, Range<f32>); 3] = [
-        (WeaponKind::Scattergun, 0.0..6.5),
-        (WeaponKind::Lance, 9.0..f32::INFINITY),
-        (WeaponKind::Firebomb, 5.5..13.0),
-    ];
     /// How far from itself a firebomb must burst.
     pub const BOMB_SAFETY_TILES: f32 = 4.25;
     /// How far from the target a firebomb may burst, and still be worth firing.
@@ -208,8 +201,6 @@ pub mod goals {
 pub mod stance {
     use super::Range;
 
-    /// The distance that it keeps with each of [`WeaponKind::ALL`](crate::WeaponKind::ALL).
-    pub const RANGE_TILES: [f32; 4] = [9.0, 3.5, 13.0, 9.0];
     /// How many places it considers.
     pub const CANDIDATES: usize = 6;
     /// How far to either side they are.

@@ -15,7 +15,7 @@ static CURRENT: LazyLock<DrawingTuning> = LazyLock::new(|| DrawingTuning {
     firebomb_gravity_tiles_per_s2: firebomb::GRAVITY_TILES_PER_S2,
     max_health: PlayerCharacter::MAX_HEALTH,
     rays: WeaponKind::ALL.map(|kind| (kind.name().to_owned(), kind.tuning().rays)).into(),
-    return_s: PickupKind::all().map(|kind| (kind.name().to_owned(), kind.return_s())).collect(),
+    return_s: PickupKind::ALL.map(|kind| (kind.name().to_owned(), kind.return_s())).into(),
     half_sizes: HalfSizes {
         body_tiles: PlayerCharacter::HALF_SIZE.into(),
         crate_tiles: PropKind::Crate.half_size(),

@@ -1,8 +1,43 @@
-//! The four weapons, and the heat that they share.
+//! Which weapons there are, how each fires, and the heat that they share.
+
+use cinderkeep_engine::Networked;
+use std::ops::Range;
+
+macro_rules! weapons {
+    ($($kind:ident: $tuning:ident,)*) => {
+        /// A type of weapon.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Networked)]
+        pub enum WeaponKind {
+            $(#[doc = concat!("See [`", stringify!($tuning), "`].")] $kind,)*
+        }
+
+        impl WeaponKind {
+            /// In the order of their keys, which is that of `kind as usize`.
+            pub const ALL: [Self; [$(Self::$kind),*].len()] = [$(Self::$kind),*];
+
+            /// How it fires.
+            pub const fn tuning(self) -> &'static WeaponTuning {
+                match self {
+                    $(Self::$kind => &$tuning,)*
+                }
+            }
+        }
+    };
+}
+
+// Map packages store a weapon's place in this list, so a new one goes last.
+weapons! {
+    Rifle: RIFLE,
+    Scattergun: SCATTERGUN,
+    Lance: LANCE,
+    Firebomb: FIREBOMB,
+}
 
 /// How one weapon fires.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct WeaponTuning {
+    /// What maps, settings and players call it, in lower case.
+    pub name: &'static str,
     /// The time from one shot to the next.
     pub interval_ms: u32,
     /// Shots from cold, without a pause, that lock every weapon until it is cold again.
@@ -11,6 +46,10 @@ pub struct WeaponTuning {
     pub damage: u8,
     /// The lines along which it hits at once. `None` for a weapon that launches something.
     pub rays: Option<Rays>,
+    /// A bot draws the first weapon that it carries and whose range here fits, or else the rifle.
+    pub bots_draw_at_tiles: Option<Range<f32>>,
+    /// The distance from its enemy that a bot keeps with it.
+    pub bots_keep_tiles: f32,
 }
 
 /// A fan of straight lines around the aim. Replays store it by field name.
@@ -26,33 +65,49 @@ pub struct Rays {
     pub pierce: bool,
 }
 
-/// Steady fire at any range.
+/// Steady fire at any range. Everyone always has it.
 pub const RIFLE: WeaponTuning = WeaponTuning {
+    name: "rifle",
     interval_ms: 100,
     shots_to_overheat: 20,
     damage: 10,
     rays: Some(Rays { count: 1, spread_degrees: 0.0, range_tiles: 64.0, pierce: false }),
+    bots_draw_at_tiles: None,
+    bots_keep_tiles: 9.0,
 };
 
 /// Kills in two shots from close by, and does little from afar.
 pub const SCATTERGUN: WeaponTuning = WeaponTuning {
+    name: "scattergun",
     interval_ms: 500,
     shots_to_overheat: 5,
     damage: 9,
     rays: Some(Rays { count: 7, spread_degrees: 16.0, range_tiles: 14.0, pierce: false }),
+    bots_draw_at_tiles: Some(0.0..6.5),
+    bots_keep_tiles: 3.5,
 };
 
 /// One heavy blow through everyone in line, for those who aim and then take cover.
 pub const LANCE: WeaponTuning = WeaponTuning {
+    name: "lance",
     interval_ms: 900,
     shots_to_overheat: 3,
     damage: 70,
     rays: Some(Rays { count: 1, spread_degrees: 0.0, range_tiles: 64.0, pierce: true }),
+    bots_draw_at_tiles: Some(9.0..f32::INFINITY),
+    bots_keep_tiles: 13.0,
 };
 
 /// Reaches over cover, and lifts its user.
-pub const FIREBOMB: WeaponTuning =
-    WeaponTuning { interval_ms: 650, shots_to_overheat: 4, damage: 70, rays: None };
+pub const FIREBOMB: WeaponTuning = WeaponTuning {
+    name: "firebomb",
+    interval_ms: 650,
+    shots_to_overheat: 4,
+    damage: 70,
+    rays: None,
+    bots_draw_at_tiles: Some(5.5..13.0),
+    bots_keep_tiles: 9.0,
+};
 
 /// How long after it could have fired again a weapon starts to cool.
 pub const COOLING_DELAY_S: f32 = 0.2;

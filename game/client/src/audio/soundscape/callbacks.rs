@@ -1,11 +1,12 @@
 //! Every change and event that makes a sound.
 
 use super::{gait::Gait, hearing::Hearing, props::hear_goal};
+use crate::armoury;
 use crate::roster::own_session;
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{Blast, Cause, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pickup, PickupKind};
-use cinderkeep_sim::{PlayerCharacter, Round, Shot, WeaponKind};
+use cinderkeep_sim::{PlayerCharacter, Round, Shot};
 
 pub fn watch() -> Watch<Hearing> {
     let mut watch = Watch::<Hearing>::new();
@@ -69,13 +70,7 @@ fn watch_pickups(watch: &mut Watch<Hearing>) {
 }
 
 fn hear_shot(hearing: &mut Hearing, shot: &Shot, scene: &Scene) {
-    let sound = match shot.weapon {
-        WeaponKind::Rifle => Sound::Rifle,
-        WeaponKind::Scattergun => Sound::Scattergun,
-        WeaponKind::Lance => Sound::Lance,
-        WeaponKind::Firebomb => Sound::Firebomb,
-    };
-    hearing.by(shot.shooter, sound, shot.origin, scene);
+    hearing.by(shot.shooter, armoury::look(shot.weapon).sound, shot.origin, scene);
     hearing.shots.push(*shot);
 }
 

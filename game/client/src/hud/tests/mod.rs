@@ -54,7 +54,7 @@ impl Seat {
             hints: Hints {
                 opacity: 1.0,
                 grab_key: Some("G".into()),
-                weapon_keys: ["Q", "E", "R", "F"].map(String::from),
+                weapon_keys: std::array::from_fn(|slot| ["Q", "E", "R", "F"][slot % 4].into()),
                 ..Hints::default()
             },
             show_pings: true,

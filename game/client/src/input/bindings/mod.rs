@@ -3,70 +3,10 @@
 #[cfg(test)]
 mod tests;
 
-use super::Switch;
-use macroquad::input::{KeyCode, MouseButton};
+use super::{Action, Switch};
+use cinderkeep_sim::WeaponKind;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-
-/// What a key can be bound to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    Left,
-    Right,
-    Jump,
-    Drop,
-    Fire,
-    Grab,
-    Rifle,
-    Scattergun,
-    Lance,
-    Firebomb,
-    NextWeapon,
-    PreviousWeapon,
-    Scores,
-    Chat,
-    TeamChat,
-    NetGraph,
-    ShotTrace,
-}
-
-/// Every action, with its label and its default keys.
-const ACTIONS: [(Action, &str, &[Switch]); 17] = {
-    use {KeyCode::*, Switch::Key};
-    [
-        (Action::Left, "Run left", &[Key(A), Key(Left)]),
-        (Action::Right, "Run right", &[Key(D), Key(Right)]),
-        (Action::Jump, "Jump", &[Key(Space), Key(W), Key(Up)]),
-        (Action::Drop, "Drop through", &[Key(S), Key(Down)]),
-        (Action::Fire, "Fire", &[Switch::Mouse(MouseButton::Left)]),
-        (Action::Grab, "Grab, throw", &[Key(E)]),
-        (Action::Rifle, "Rifle", &[Key(Key1)]),
-        (Action::Scattergun, "Scattergun", &[Key(Key2)]),
-        (Action::Lance, "Lance", &[Key(Key3)]),
-        (Action::Firebomb, "Firebomb", &[Key(Key4)]),
-        (Action::NextWeapon, "Next weapon", &[Switch::WheelDown]),
-        (Action::PreviousWeapon, "Previous weapon", &[Switch::WheelUp]),
-        (Action::Scores, "Scores", &[Key(Tab)]),
-        (Action::Chat, "Chat", &[Key(Enter)]),
-        (Action::TeamChat, "Team chat", &[Key(T)]),
-        (Action::NetGraph, "Net graph", &[Key(F3)]),
-        (Action::ShotTrace, "Last shot", &[Key(F4)]),
-    ]
-};
-
-impl Action {
-    /// In the order of the rules' weapons.
-    pub const WEAPONS: [Self; 4] = [Self::Rifle, Self::Scattergun, Self::Lance, Self::Firebomb];
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        ACTIONS.into_iter().map(|(action, ..)| action)
-    }
-
-    pub fn label(self) -> &'static str {
-        ACTIONS[self as usize].1
-    }
-}
 
 type Table = BTreeMap<Action, Vec<Switch>>;
 
@@ -77,7 +17,7 @@ pub struct Bindings(Table);
 
 impl Default for Bindings {
     fn default() -> Self {
-        Self(ACTIONS.into_iter().map(|(action, _, switches)| (action, switches.to_vec())).collect())
+        Self(Action::all().map(|action| (action, action.default_keys().to_vec())).collect())
     }
 }
 
@@ -134,7 +74,7 @@ impl Bindings {
             (&[Drop], "Drop through"),
             (&[Fire], "Fire"),
             (&[Grab], "Grab"),
-            (&Action::WEAPONS, "Weapons"),
+            (&WeaponKind::ALL.map(Draw), "Weapons"),
             (&[Scores], "Scores"),
             (&[Chat], "Chat"),
         ];
@@ -171,8 +111,13 @@ impl TryFrom<Table> for Bindings {
                 bindings.0.entry(action).or_default().push(switch);
             }
         }
-        for (action, _, defaults) in ACTIONS {
-            let free = defaults.iter().copied().filter(|&switch| bindings.owner(switch).is_none()).collect();
+        for action in Action::all() {
+            let free = action
+                .default_keys()
+                .iter()
+                .copied()
+                .filter(|&switch| bindings.owner(switch).is_none())
+                .collect();
             bindings.0.entry(action).or_insert(free);
         }
         Ok(bindings)

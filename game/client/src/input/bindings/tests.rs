@@ -1,9 +1,12 @@
 use super::*;
-use {KeyCode::*, Switch::Key};
+use Switch::Key;
+use macroquad::input::KeyCode::*;
+use std::collections::BTreeSet;
 
 #[test]
 fn every_action_has_its_own_label_and_the_defaults_share_no_key_and_grab_with_e() {
-    assert!(Action::all().enumerate().all(|(row, action)| action as usize == row));
+    assert_eq!(Action::all().map(Action::label).collect::<BTreeSet<_>>().len(), Action::all().count());
+    assert!(Action::all().all(|action| Action::try_from(<&str>::from(action).to_owned()) == Ok(action)));
     assert_eq!(Bindings::try_from(Bindings::default().0), Ok(Bindings::default()));
     assert_eq!(Bindings::default().action(Key(E)), Some(Action::Grab));
 }
@@ -19,8 +22,9 @@ fn a_key_that_is_bound_anew_leaves_its_old_action() {
 #[test]
 fn taking_the_only_key_of_an_action_swaps_the_two() {
     let mut bindings = Bindings::default();
-    assert_eq!(bindings.bind(Action::Rifle, 0, Key(Key3)), Some(Action::Lance));
-    assert_eq!([Action::Rifle, Action::Lance].map(|it| bindings.of(it)), [[Key(Key3)], [Key(Key1)]]);
+    let [rifle, lance] = [WeaponKind::Rifle, WeaponKind::Lance].map(Action::Draw);
+    assert_eq!(bindings.bind(rifle, 0, Key(Key3)), Some(lance));
+    assert_eq!([rifle, lance].map(|it| bindings.of(it)), [[Key(Key3)], [Key(Key1)]]);
 }
 
 #[test]

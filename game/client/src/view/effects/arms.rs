@@ -1,11 +1,11 @@
 //! The effects of weapons.
 
 use super::{DUST, Effects, Kind, Recipe, SMOKE, Tracer};
+use crate::armoury::{self, Trace};
 use crate::paint::colour::{FLAME, FLAME_CORE, WHITE};
 use crate::paint::{ART_PIXEL, Colour};
-use crate::view::armoury::{self, Trace};
-use crate::view::art;
 use crate::view::figure::hand;
+use crate::view::{art, weapon_sprites};
 use cinderkeep_engine::World;
 use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::{Map, Shot};
@@ -24,7 +24,7 @@ impl Effects {
             0.08 + look.recoil_s / 3.0,
         );
         self.spray(look.smoke_puffs, Recipe(Kind::Wisp(art::PUFF), DUST * 0.6, 0.6), muzzle, aim * 8.0, 0.5);
-        if let Some(casing) = look.casing {
+        if let Some(casing) = weapon_sprites::casing(shot.weapon) {
             let thrown = self.within(vec2(-3.5 * aim.x.signum(), -8.0), Vec2::splat(1.5));
             self.add(Recipe(Kind::Scrap(casing), WHITE, 3.0), shooter.midpoint(grip), thrown);
         }

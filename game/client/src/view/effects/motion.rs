@@ -1,9 +1,9 @@
 //! The effects of moving, appearing and collecting.
 
 use super::{DUST, Effects, Kind, Recipe, Tracer};
+use crate::armoury::Trace;
 use crate::paint::Colour;
 use crate::paint::colour::WHITE;
-use crate::view::armoury::Trace;
 use crate::view::art;
 use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::PlayerCharacter;

@@ -3,9 +3,9 @@
 use super::flotsam::Flotsam;
 use crate::paint::Canvas;
 use crate::paint::colour::{self, WHITE};
-use crate::view::armoury;
 use crate::view::figure::knight::{self, Livery};
 use crate::view::timing::Cue;
+use crate::view::weapon_sprites;
 use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::{Map, PlayerCharacter, WeaponKind};
 use std::f32::consts::FRAC_PI_2;
@@ -76,7 +76,7 @@ impl Remnant {
             Part::Armour => (knight::SLUMP.once(life.age_s() / SLUMP_S), Vec2::X),
             Part::Helm => (knight::LOOSE_HELM, turn(FRAC_PI_2)),
             Part::Weapon(kind) => {
-                let sprite = armoury::loose(kind).flip_x(self.faces_left).turn(turn(2.0 * FRAC_PI_2));
+                let sprite = weapon_sprites::loose(kind).flip_x(self.faces_left).turn(turn(2.0 * FRAC_PI_2));
                 return canvas.sprite(sprite.tint(tint), at);
             }
         };

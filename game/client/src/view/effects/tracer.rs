@@ -1,8 +1,8 @@
 //! The lines that shots leave in the air.
 
+use crate::armoury::Trace;
 use crate::paint::colour::{self, FLAME_CORE, WHITE};
 use crate::paint::{Canvas, Colour};
-use crate::view::armoury::Trace;
 use crate::view::art::line;
 use crate::view::timing::Cue;
 use cinderkeep_engine::Vec2;

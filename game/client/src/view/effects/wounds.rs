@@ -2,12 +2,13 @@
 
 use super::remains::{Part, Remnant};
 use super::{BLOOD, Effects, Flotsam, Kind, Recipe, SMOKE};
+use crate::armoury;
 use crate::paint::colour::{FLAME, WHITE};
 use crate::view::art;
 use crate::view::figure::{Fallen, knight::Livery};
 use crate::view::timing::Cue;
 use cinderkeep_engine::glam::{Vec2, vec2};
-use cinderkeep_sim::{Cause, PlayerCharacter, WeaponKind};
+use cinderkeep_sim::{Cause, PlayerCharacter};
 use std::f32::consts::PI;
 
 const STAIN_S: f32 = 9.0;
@@ -40,7 +41,8 @@ impl Effects {
     /// `blow` is the direction of the last one.
     pub fn death(&mut self, fallen: Fallen, livery: Livery, cause: Cause, blow: Vec2) {
         let at = fallen.position;
-        let is_charred = matches!(cause, Cause::Lava | Cause::Weapon(WeaponKind::Firebomb));
+        let is_charred =
+            cause == Cause::Lava || matches!(cause, Cause::Weapon(kind) if armoury::look(kind).chars);
         if is_charred {
             (0..14).for_each(|_| self.burn(at));
         }

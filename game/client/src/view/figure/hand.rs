@@ -1,9 +1,10 @@
 //! The weapon in a knight's hand.
 
+use crate::armoury;
 use crate::paint::colour::{self, FLAME_CORE, rgb};
 use crate::paint::{ART_PIXEL, Canvas, Colour, Sprite};
-use crate::view::armoury;
 use crate::view::timing::Cue;
+use crate::view::weapon_sprites;
 use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::tuning::weapons::DRAW_S;
 use cinderkeep_sim::{Weapon, WeaponKind};
@@ -59,20 +60,21 @@ impl Hand {
         let held_at = grip(position, aim) - (aim * recoil_pixels).round() * ART_PIXEL;
         let along = |sprite: Sprite, direction| sprite.flip_y(facing < 0.0).turn(direction);
 
-        canvas.sprite(along(armoury::held(kind), direction).tint(tint).flash(0.7 * holstered), held_at);
+        canvas
+            .sprite(along(weapon_sprites::held(kind), direction).tint(tint).flash(0.7 * holstered), held_at);
         let heat = ((weapon.heat - GLOWS_FROM) / (1.0 - GLOWS_FROM)).clamp(0.0, 1.0);
         let glow = if weapon.overheated { heat.max(0.85) } else { heat };
         if glow > 0.0 {
             // At first it only adds light, which leaves a weapon's own colours clean.
             let hot = (RED_HOT.lerp(FLAME_CORE, 0.45 * heat.powi(3)) * glow.sqrt()).with_w(glow * glow);
-            canvas.sprite(along(armoury::barrel(kind), direction).tint(hot), held_at);
+            canvas.sprite(along(weapon_sprites::barrel(kind), direction).tint(hot), held_at);
             let middle = held_at + direction * (look.barrel_pixels - 3.0) * ART_PIXEL;
             canvas.glow(middle, 0.7, colour::light(RED_HOT, 0.5 * glow));
         }
         if let Some(share) = self.flash.progress() {
             let at = muzzle(position, aim, kind) - aim * 2.0 * ART_PIXEL;
             canvas.glow(at + aim * 0.3, 1.1, colour::light(look.colour, 0.4 * (1.0 - share)));
-            canvas.sprite(along(armoury::flash(kind).once(share), aim), at);
+            canvas.sprite(along(weapon_sprites::flash(kind).once(share), aim), at);
         }
     }
 }

@@ -1,13 +1,14 @@
 //! A map as one run of bytes, for sending and for keeping in replays.
 //!
 //! [`MAGIC`], a 16-bit version, and one zstd frame with a checksum, which holds what [`write`] writes.
-//! Every later release must read version 1. The order of the tables here is part of it.
+//! Every later release must read version 1. The order of the tables here, and of
+//! [`PickupKind::ALL`], is part of it.
 
 mod art;
 mod bytes;
 
 use super::{Contents, Map, MapError, Tile, limits, snap};
-use crate::{Goal, Pickup, PickupKind, Prop, PropKind, Team, WeaponKind};
+use crate::{Goal, Pickup, PickupKind, Prop, PropKind, Team};
 use bytes::{Damage, Reader, Writer, require};
 use std::io::{self, BufReader};
 use std::sync::Arc;
@@ -20,12 +21,6 @@ const WINDOW_LOG: u32 = 23;
 const MISPLACED: &str = "it has no spawn point, or something in it is misplaced";
 
 const TILES: [Tile; 5] = [Tile::Empty, Tile::Solid, Tile::Platform, Tile::Spikes, Tile::Lava];
-const PICKUPS: [PickupKind; 4] = [
-    PickupKind::Health,
-    PickupKind::Weapon(WeaponKind::Scattergun),
-    PickupKind::Weapon(WeaponKind::Lance),
-    PickupKind::Weapon(WeaponKind::Firebomb),
-];
 const PROPS: [PropKind; 2] = [PropKind::Crate, PropKind::Orb];
 const SIDES: [Team; 4] = [Team::Red, Team::Blue, Team::Green, Team::Gold];
 
@@ -113,7 +108,7 @@ fn write(out: &mut Writer, map: &Map) {
     out.0.extend(map.tiles.iter().map(|tile| code(&TILES, tile)));
     out.list(spawns, |out, spawn| out.vec2(*spawn));
     out.list(pickups, |out, pickup| {
-        out.u8(code(&PICKUPS, &pickup.kind));
+        out.u8(code(&PickupKind::ALL, &pickup.kind));
         out.vec2(pickup.position);
     });
     out.list(props, |out, prop| {
@@ -144,7 +139,11 @@ fn read(mut from: Reader<'_>) -> Result<Map, Damage> {
     let contents = Contents {
         spawns: from.list(most, |from| from.vec2().map(snap))?,
         pickups: from.list(most, |from| {
-            Ok(Pickup { kind: from.one_of(&PICKUPS)?, position: snap(from.vec2()?), returns_at: None })
+            Ok(Pickup {
+                kind: from.one_of(&PickupKind::ALL)?,
+                position: snap(from.vec2()?),
+                returns_at: None,
+            })
         })?,
         props: from.list(most, |from| Ok(Prop::new(from.one_of(&PROPS)?, snap(from.vec2()?))))?,
         goals: from.list(most, |from| {

@@ -122,7 +122,7 @@ impl Placing<'_> {
                 Ok(Some(at))
             }
             "pickup" => {
-                let kind = object.choose(PickupKind::all())?;
+                let kind = object.choose(PickupKind::ALL)?;
                 let position = self.settle(object, pickup::HEIGHT_TILES, |it| map.fits_pickup(it))?;
                 self.contents.pickups.push(Pickup { kind, position, returns_at: None });
                 Ok(None)

@@ -1,10 +1,16 @@
-//! How each weapon looks. Its sprites are in the row of its kind.
+//! How each weapon looks and sounds. Nothing else in the client names one.
 
-use super::art::{self, Animation, WEAPONS};
+use crate::paint::Colour;
 use crate::paint::colour::rgb;
-use crate::paint::{Colour, Sprite};
-use cinderkeep_engine::glam::vec2;
+use cinderkeep_assets::{interface::Icon, sound::Sound};
 use cinderkeep_sim::WeaponKind;
+
+/// What a weapon throws out as it fires.
+#[derive(Clone, Copy)]
+pub enum Casing {
+    Cartridge,
+    Shell,
+}
 
 /// What a weapon's rays leave in the air.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,10 +21,12 @@ pub enum Trace {
 }
 
 pub struct WeaponLook {
+    pub icon: Icon,
+    pub sound: Sound,
     /// Of its tracers, the light of its shots and the glow of its pickup.
     pub colour: Colour,
     pub trace: Option<Trace>,
-    pub casing: Option<Animation>,
+    pub casing: Option<Casing>,
     pub smoke_puffs: u32,
     /// From the grip to the muzzle.
     pub barrel_pixels: f32,
@@ -26,31 +34,41 @@ pub struct WeaponLook {
     pub recoil_s: f32,
     /// How far a shot throws the shooter's camera.
     pub kick_tiles: f32,
+    /// Whether those whom it kills are burnt.
+    pub chars: bool,
 }
 
 pub fn look(kind: WeaponKind) -> WeaponLook {
     match kind {
         WeaponKind::Rifle => WeaponLook {
+            icon: Icon::Rifle,
+            sound: Sound::Rifle,
             colour: rgb(0xffc84a),
             trace: Some(Trace::Bullet),
-            casing: Some(art::CASING),
+            casing: Some(Casing::Cartridge),
             smoke_puffs: 0,
             barrel_pixels: 14.0,
             recoil_pixels: 2.5,
             recoil_s: 0.1,
             kick_tiles: 0.05,
+            chars: false,
         },
         WeaponKind::Scattergun => WeaponLook {
+            icon: Icon::Scattergun,
+            sound: Sound::Scattergun,
             colour: rgb(0xffa83a),
             trace: Some(Trace::Pellet),
-            casing: Some(art::SHELL),
+            casing: Some(Casing::Shell),
             smoke_puffs: 5,
             barrel_pixels: 12.0,
             recoil_pixels: 5.0,
             recoil_s: 0.3,
             kick_tiles: 0.2,
+            chars: false,
         },
         WeaponKind::Lance => WeaponLook {
+            icon: Icon::Lance,
+            sound: Sound::Lance,
             colour: rgb(0x48c0ff),
             trace: Some(Trace::Beam),
             casing: None,
@@ -59,8 +77,11 @@ pub fn look(kind: WeaponKind) -> WeaponLook {
             recoil_pixels: 6.0,
             recoil_s: 0.45,
             kick_tiles: 0.26,
+            chars: false,
         },
         WeaponKind::Firebomb => WeaponLook {
+            icon: Icon::Firebomb,
+            sound: Sound::Firebomb,
             colour: rgb(0xff6a22),
             trace: None,
             casing: None,
@@ -69,28 +90,7 @@ pub fn look(kind: WeaponKind) -> WeaponLook {
             recoil_pixels: 4.5,
             recoil_s: 0.35,
             kick_tiles: 0.14,
+            chars: true,
         },
     }
-}
-
-/// With a gauntlet, and its pivot at the grip.
-pub fn held(kind: WeaponKind) -> Sprite {
-    WEAPONS.frame(0, kind as u16)
-}
-
-/// With its pivot in the middle.
-pub fn loose(kind: WeaponKind) -> Sprite {
-    const STOCK_PIXELS: f32 = 6.0;
-    let middle = vec2(((look(kind).barrel_pixels - STOCK_PIXELS) / 2.0).round(), 0.0);
-    WEAPONS.frame(1, kind as u16).pivot(WEAPONS.pivot + middle)
-}
-
-/// The part of [`held`] that glows with heat, in white.
-pub fn barrel(kind: WeaponKind) -> Sprite {
-    WEAPONS.frame(2, kind as u16)
-}
-
-/// With its pivot at the muzzle.
-pub fn flash(kind: WeaponKind) -> Animation {
-    WEAPONS.row(kind as u16, 3, 3)
 }
