@@ -19,6 +19,7 @@ impl Bots {
     pub fn new(wanted: u32, skill: Skill, seed: u64) -> Self {
         Self { wanted, skill, seeds: Random::new(seed), seated: Vec::new() }
     }
+
     pub fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
         let seats = self.wanted.min(stage.free_seats()) as usize;
         for (player, _) in self.seated.drain(seats.min(self.seated.len())..) {

@@ -1,7 +1,7 @@
 //! From a server's rooms and pools to something that a listener serves.
 
 use crate::{Host, HostError, MatchSettings};
-use crate::{library::Library, settings::Prepared};
+use crate::{map_library::MapLibrary, settings::Prepared};
 use cinderkeep_engine::{Random, Server};
 use cinderkeep_quic::internal::{Match, Rooms};
 use cinderkeep_sim::{Cinderkeep, Mode, Phase, Round, Terms};
@@ -83,7 +83,7 @@ impl HostPlan {
     /// # Errors
     /// As [`MatchSettings::start`] for any room or pool, or if a name or a pool's least will not do.
     pub fn start(&self) -> Result<(Rooms<Cinderkeep>, Host), HostError> {
-        let (mut rooms, mut library) = (Rooms::new(&self.name), Library::default());
+        let (mut rooms, mut library) = (Rooms::new(&self.name), MapLibrary::default());
         rooms.limit(self.max_rooms);
         rooms.threads(self.threads);
         for (name, settings) in &self.rooms {

@@ -1,6 +1,6 @@
 //! Which maps are played, and in which order.
 
-use crate::{HostError, library::Library};
+use crate::{HostError, map_library::MapLibrary};
 use cinderkeep_sim::{Cinderkeep, Map, Mode};
 use std::path::{Path, PathBuf};
 
@@ -20,7 +20,7 @@ impl Playlist {
         first: &Path,
         following: &[PathBuf],
         mode: Mode,
-        library: &mut Library,
+        library: &mut MapLibrary,
     ) -> Result<Self, HostError> {
         let first = library.find(first)?;
         let mut cycle = match following {
@@ -40,7 +40,7 @@ impl Playlist {
 }
 
 /// Whoever brings a map wants to play that one.
-fn usual_company(first: &Cinderkeep, library: &mut Library) -> Vec<Cinderkeep> {
+fn usual_company(first: &Cinderkeep, library: &mut MapLibrary) -> Vec<Cinderkeep> {
     if !first.map().is_built_in() {
         return vec![first.clone()];
     }

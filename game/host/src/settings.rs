@@ -2,7 +2,7 @@
 
 use crate::recording::{Recorder, Recording};
 use crate::{
-    HostError, bots::Bots, library::Library, pings::PingTeller, playlist::Playlist, rotation::Rotation,
+    HostError, bots::Bots, map_library::MapLibrary, pings::PingTeller, playlist::Playlist, rotation::Rotation,
 };
 use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
 use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Skill, Terms};
@@ -77,11 +77,11 @@ impl MatchSettings {
     /// # Errors
     /// If a map is unknown or unplayable, or a setting is out of range or does not go with the netcode.
     pub fn start(&self) -> Result<Server<Cinderkeep>, HostError> {
-        self.prepare(&mut Library::default())?.start(self.server.seed)
+        self.prepare(&mut MapLibrary::default())?.start(self.server.seed)
     }
 
     /// Does the slow part of starting: reading the maps, and surveying the first for the bots.
-    pub(crate) fn prepare(&self, library: &mut Library) -> Result<Prepared, HostError> {
+    pub(crate) fn prepare(&self, library: &mut MapLibrary) -> Result<Prepared, HostError> {
         self.check()?;
         let playlist = Playlist::load(&self.map, &self.rotation, self.terms.mode, library)?;
         if self.bots > 0 {

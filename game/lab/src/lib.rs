@@ -1,4 +1,6 @@
 //! Headless Cinderkeep players, and measurements of the netcode.
+//!
+//! This crate serves Cinderkeep's own programs and promises no Rust API: any release may change it.
 
 pub mod compare;
 pub mod fan_out;

@@ -12,9 +12,6 @@ use cinderkeep_engine::{
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
-/// The most of a map's name that is taken from a server.
-const MAX_NAME_CHARACTERS: usize = 40;
-
 /// What stays the same for a whole match.
 #[derive(Clone, Debug)]
 pub struct Cinderkeep {
@@ -68,8 +65,7 @@ impl Cinderkeep {
     /// The same match, with the name of the map that players are told comes next.
     #[must_use]
     pub fn followed_by(self, map: &str) -> Self {
-        let name = map.chars().take(MAX_NAME_CHARACTERS).filter(|it| !it.is_control()).collect();
-        Self { next_map: Some(name), ..self }
+        Self { next_map: Some(Map::clean_name(map)), ..self }
     }
 
     /// The same match for measuring: every hit emits a [`Hit`] of no damage, nobody is protected,
@@ -209,7 +205,7 @@ impl Game for Cinderkeep {
 
     fn from_setup(setup: Setup) -> Result<Self, String> {
         const ADVICE: &str = "use the same version of Cinderkeep as the server";
-        let name: String = setup.map_name.chars().take(MAX_NAME_CHARACTERS).collect();
+        let name = Map::clean_name(&setup.map_name);
         match Map::built_in(&setup.map_name) {
             Ok(map) if map.content_hash() == setup.map_hash => Ok(Self::as_set_up(map, setup)),
             Ok(_) => Err(format!("the server's map {name:?} differs from the one in this build: {ADVICE}")),

@@ -2,13 +2,15 @@
 //!
 //! Units are tiles and seconds. +y is down, and tile (x, y) covers [x, x+1) × [y, y+1).
 //! [`Cinderkeep`] lists the networked types, `rules/mod.rs` the execution order, and [`tuning`] the numbers.
+//!
+//! This crate serves Cinderkeep's own programs and promises no Rust API: any release may change it.
 
 mod bot;
-mod flights;
 mod game;
+mod legible;
 mod map;
 mod physics;
-mod registry;
+mod presentation;
 mod rules;
 mod sight;
 mod state;
@@ -17,12 +19,11 @@ pub mod tuning;
 
 pub use bot::{Bot, Skill};
 pub use cinderkeep_assets::{DEFAULT_MAP, MAP_TEMPLATE};
-pub use flights::{Flight, Flights};
 pub use game::{Cinderkeep, Setup};
 pub use map::{Map, MapError, MapReport, Tile, art};
 pub use physics::{Motion, PropKind};
-pub use registry::{Announcement, Entry, Registries, Registry};
-pub use state::{Blast, Cause, Collected, Hit, Kill, Shot, Tracer};
+pub use presentation::{Announcement, Entry, Flight, Flights, Registries, Registry, Tracer};
+pub use state::{Blast, Cause, Collected, Hit, Kill, Shot};
 pub use state::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say, Strike};
 pub use state::{Firebomb, Outcome, Phase, Pickup, PickupKind, Round, Weapon};
 pub use state::{Goal, Prop, Reach, Scored};

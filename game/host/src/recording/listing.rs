@@ -4,11 +4,9 @@ use super::about::About;
 use super::names::EXTENSION;
 use super::replay::{OpenError, open_file};
 use cinderkeep_engine::replay::{self, ReplayError};
-use cinderkeep_sim::{Cinderkeep, Mode};
+use cinderkeep_sim::{Cinderkeep, Map, Mode};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-
-const MAX_MAP_CHARACTERS: usize = 40;
 
 /// One replay in a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +29,7 @@ impl Summary {
     fn read(path: &Path) -> Result<Self, ReplayError> {
         let summary = replay::Summary::<About>::read::<Cinderkeep>(open_file(path)?)?;
         let replay::Summary { about, duration, is_complete, .. } = summary;
-        let map = about.map.chars().filter(|it| !it.is_control()).take(MAX_MAP_CHARACTERS).collect();
+        let map = Map::clean_name(&about.map);
         let (path, mode, started) = (path.to_owned(), about.terms.mode, about.started());
         Ok(Self { path, map, mode, started, duration, is_complete })
     }

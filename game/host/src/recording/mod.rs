@@ -10,5 +10,6 @@ mod writer;
 
 pub use listing::{Listing, Summary, list};
 pub use names::EXTENSION;
-pub use recorder::{RecordError, Recorder, Recording};
+pub(crate) use recorder::Recorder;
+pub use recorder::{RecordError, Recording};
 pub use replay::{KillMark, OpenError, Replay};

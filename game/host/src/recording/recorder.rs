@@ -48,7 +48,7 @@ enum State {
 
 /// Saves each of a server's matches as a file, from when the first player or bot is in it.
 /// Dropping the server finishes the last.
-pub struct Recorder {
+pub(crate) struct Recorder {
     orders: Option<Sender<Order>>,
     queued_bytes: Arc<AtomicUsize>,
     /// Disconnects when the writer has ended.
@@ -79,7 +79,7 @@ impl Recorder {
     }
 
     /// For a match that stands still while nobody is there, and so sends no deserted ticks to count.
-    pub(crate) fn finish_when_asleep(&self) {
+    pub fn finish_when_asleep(&self) {
         self.send(Order::FinishAfterPauses(Duration::from_secs(LINGER_S.into())));
     }
 

@@ -76,9 +76,14 @@ impl Map {
     /// The built-in looks that the [property](Self::property) `look` can name.
     pub const LOOKS: [&str; 4] = ["keep", "depths", "foundry", "spire"];
 
+    /// As much of `name` as a map can be called, for one that comes from a file or a server.
+    pub fn clean_name(name: &str) -> String {
+        name.chars().filter(|it| is_shown(*it)).take(limits::NAME_CHARACTERS).collect()
+    }
+
     /// Only the grid, against which the rest is checked.
     fn bare(name: &str, width: i32, height: i32, tiles: Vec<Tile>, is_open: bool) -> Self {
-        let name: String = name.chars().filter(|it| is_shown(*it)).take(limits::NAME_CHARACTERS).collect();
+        let name = Self::clean_name(name);
         Self {
             name: if name.trim().is_empty() { "unnamed" } else { name.trim() }.into(),
             width,

@@ -1,6 +1,7 @@
 //! Passes on what players and spectators say.
 
-use super::{Context, legible::legible, sessions::nickname_for};
+use super::{Context, sessions::nickname_for};
+use crate::legible::legible;
 use crate::{ChatLine, PlayerSession, Say};
 use cinderkeep_engine::{PlayerId, Recipients};
 

@@ -8,7 +8,6 @@ mod firebombs;
 mod footing;
 mod goals;
 mod hazards;
-mod legible;
 mod line_of_fire;
 mod movement;
 mod nicknames;
@@ -24,7 +23,6 @@ mod teams;
 mod weapons;
 
 pub(crate) use hazards::is_in_hazard;
-pub(crate) use legible::legible;
 pub(crate) use movement::Body;
 
 use crate::tuning::props::MOST_PREDICTED;

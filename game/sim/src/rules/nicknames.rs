@@ -1,7 +1,7 @@
 //! Turns the name that a player asked for into one that is safe to show.
 
-use super::legible::legible;
 use crate::Nickname;
+use crate::legible::legible;
 use cinderkeep_engine::Text;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;

@@ -1,6 +1,6 @@
 //! What players ask of the server, and what it tells them, besides input and state.
 
-use crate::rules::legible;
+use crate::legible::legible;
 use crate::{Nickname, PlayerCharacter, WeaponKind};
 use cinderkeep_engine::{PlayerId, RateLimit, Ref, Rpc, Tick};
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,8 @@
 //! Things that happen once.
 
 use crate::tuning::PRECISION;
-use crate::{DrawingTuning, Firebomb, Map, Pickup, PickupKind, PlayerCharacter, Prop, Team, WeaponKind};
-use cinderkeep_engine::{Angle, Networked, PlayerId, Ref, Vec2, World};
+use crate::{Firebomb, Pickup, PickupKind, PlayerCharacter, Team, WeaponKind};
+use cinderkeep_engine::{Angle, Networked, PlayerId, Ref, Vec2};
 
 /// A weapon was fired. The shooter predicts this, and so sees the tracer at once.
 #[derive(Clone, Copy, Debug, PartialEq, Networked)]
@@ -20,40 +20,6 @@ pub struct Shot {
     /// The nearest character that it met. In a predicted shot, the one that the shooter saw it meet.
     /// It may be out of view. Where people report their hits, theirs is only for show.
     pub target: Option<Ref<PlayerCharacter>>,
-}
-
-/// One line of a [`Shot`], from its origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tracer {
-    /// Where it ends.
-    pub end: Vec2,
-    /// Whether a wall or a prop ended it.
-    pub met_wall: bool,
-}
-
-impl Shot {
-    /// The lines to draw, none for a launcher. Pellets are not sent, but traced through `world`.
-    pub fn tracers(&self, map: &Map, world: &World) -> impl Iterator<Item = Tracer> {
-        let tuning = DrawingTuning::of(world);
-        let (fan, body) = (tuning.rays(self.weapon), tuning.body_half_size());
-        let (is_single, pierces) = fan.map_or((false, false), |fan| (fan.count == 1, fan.pierce));
-        let team = world.owned_by::<PlayerCharacter>(self.shooter).map_or(Team::None, |(_, it)| it.team);
-        fan.into_iter().flat_map(|fan| fan.cast(map, self.origin, self.end)).map(move |mut ray| {
-            let props = world.iter::<Prop>().filter(|(_, it)| it.stops_shots_of(self.shooter) && !pierces);
-            let shapes = props.map(|(_, it)| it.shape_of_size(tuning.prop_half_size(it.kind)));
-            ray.length = shapes.filter_map(|shape| shape.cast(ray)).fold(ray.length, f32::min);
-            let enemies = world.iter::<PlayerCharacter>().filter(|(_, it)| it.opposes(self.shooter, team));
-            let stop = match is_single {
-                true => self.target.filter(|_| !pierces).map(|_| self.origin.distance(self.end)),
-                false => {
-                    enemies.filter_map(|(_, it)| it.shape_of_size(body).cast(ray)).min_by(f32::total_cmp)
-                }
-            };
-            let ran_out = fan.is_some_and(|fan| ray.length >= fan.range_tiles);
-            let end = if is_single { self.end } else { ray.point_at(stop.unwrap_or(ray.length)) };
-            Tracer { end, met_wall: stop.is_none() && !ran_out }
-        })
-    }
 }
 
 /// A firebomb burst. The one who fired predicts this.

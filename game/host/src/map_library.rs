@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 /// Reads each map once. The games that it gives for one map share it, and the bots' routes on it.
 #[derive(Default)]
-pub(crate) struct Library(HashMap<PathBuf, Cinderkeep>);
+pub(crate) struct MapLibrary(HashMap<PathBuf, Cinderkeep>);
 
-impl Library {
+impl MapLibrary {
     pub fn find(&mut self, name_or_path: impl AsRef<Path>) -> Result<Cinderkeep, MapError> {
         let key = name_or_path.as_ref();
         if !self.0.contains_key(key) {
