@@ -2,9 +2,9 @@
 
 use crate::activity::Activity;
 use crate::audio::Speakers;
-use crate::connection::Role;
 use crate::ending::Ending;
 use crate::input::Devices;
+use crate::launch::Role;
 use crate::menu::{self, Banners, Choice, Console, FrontMenu, Keyboard, Start};
 use crate::options::Options;
 use crate::paint::Canvas;

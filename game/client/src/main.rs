@@ -9,6 +9,7 @@ mod ending;
 mod frame;
 mod hud;
 mod input;
+mod launch;
 mod map_key;
 mod menu;
 mod netview;

@@ -3,13 +3,11 @@
 use crate::audio::Soundscape;
 use crate::frame::Frame;
 use crate::hud::{self, Hud, Pen, Situation};
-use crate::input::Intent;
 use crate::paint::{Canvas, Pane, Projection};
-use crate::roster::{own_character, own_session};
 use crate::view::{self, View};
 use crate::watcher::Framing;
 use cinderkeep_engine::{Client, MatchInfo, Scene, Vec2, Watch};
-use cinderkeep_sim::{Cinderkeep, Input, Map, Reach, Respawn};
+use cinderkeep_sim::{Cinderkeep, Map};
 use egui_macroquad::egui;
 use std::{fmt::Display, time::Duration};
 
@@ -59,28 +57,6 @@ impl Screen {
 
     pub fn projection(&self) -> Option<Projection> {
         self.view.as_ref().map(|view| view.projection(self.pane.size))
-    }
-
-    /// The player's input for `client`. A fresh click or jump while dead asks to respawn.
-    pub fn control(&mut self, client: &mut Client<Cinderkeep>, intent: Intent) -> Input {
-        if client.is_spectating() {
-            self.cursor = None;
-            return Input::default();
-        }
-        let dead = client.scene().and_then(own_session).is_some_and(|session| session.respawn_at.is_some());
-        if dead
-            && (intent.fire.pressed || intent.jump.pressed)
-            && let Err(error) = client.call(&Respawn)
-        {
-            self.hud.note_failure("Cannot respawn", error);
-        }
-        let cursor = self.pane.local(intent.cursor);
-        self.cursor = Some(cursor);
-        // Through the camera of the picture that the player aimed in.
-        let aim = self.projection().map_or(Vec2::ZERO, |projection| projection.to_world(cursor));
-        let reach_for =
-            client.scene().and_then(|scene| Reach::for_input(scene.world(), own_character(scene)?));
-        Input { reach_for, ..intent.aimed_at(aim) }
     }
 
     /// The middle of the picture, in the world.

@@ -4,7 +4,7 @@ use super::form::{Console, Focus};
 use super::notices::{CertificateWarning, Notice};
 use super::title::{self, Way};
 use super::{Outcome, Start, join::JoinPage, replays::ReplaysPage, settings::SettingsPage, setup::SetupPage};
-use crate::{connection::Role, connection::replays_folder, settings::Settings, shelf::Shelf};
+use crate::{launch::Role, launch::replays_folder, settings::Settings, shelf::Shelf};
 use cinderkeep_quic::ChangedCertificate;
 use std::path::PathBuf;
 

@@ -27,7 +27,7 @@ pub use pause::{PauseChoice, PauseMenu, Seating};
 pub use theme::apply_theme;
 pub use waiting::{next_map, reconnecting, waiting};
 
-use crate::connection::Role;
+use crate::launch::Role;
 use cinderkeep_quic::internal::Destination;
 use std::path::PathBuf;
 

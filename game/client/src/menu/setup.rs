@@ -2,7 +2,7 @@
 
 use super::form::{Console, Focus, Form, ROW};
 use super::{Outcome, Start, contest, invitation::Invitation, map_card::MapCard};
-use crate::connection::{Listen, Role};
+use crate::launch::{Listen, Role};
 use crate::typeface::{BODY, DOT};
 use crate::wording::capitalised;
 use crate::{settings::Settings, shelf::Shelf};

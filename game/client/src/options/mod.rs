@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use crate::connection::{Launch, Listen, Role, replays_folder};
+use crate::launch::{Launch, Listen, Role, replays_folder};
 use crate::menu::Start;
 use crate::{settings::Settings, shelf::Shelf};
 use cinderkeep_engine::LinkProfile;

@@ -1,9 +1,9 @@
 //! What lies over a match: the HUD, the panels that tell of a wait, and the chat or the menu.
 
 use super::{Play, focus::Focus, opening_key, spectating};
-use crate::connection::Role;
 use crate::ending::Ending;
 use crate::hud::Pen;
+use crate::launch::Role;
 use crate::menu::{self, Console, PauseChoice};
 use crate::settings::Settings;
 use egui_macroquad::egui;

@@ -7,14 +7,15 @@ mod profile;
 mod sandbox;
 mod single;
 mod spectating;
+mod steering;
 mod venue;
 
 use crate::audio::Speakers;
-use crate::connection::{Launch, Role};
 use crate::ending::Ending;
 use crate::frame::Frame;
 use crate::hud::Hints;
 use crate::input::{Action, Intent};
+use crate::launch::{Launch, Role};
 use crate::paint::Canvas;
 use crate::settings::Settings;
 use cinderkeep_engine::Vec2;

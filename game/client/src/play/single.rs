@@ -1,6 +1,6 @@
 //! An ordinary match: one client fills the window.
 
-use super::{spectating, venue::Venue};
+use super::{spectating, steering::steer, venue::Venue};
 use crate::connection::{Connection, Hosting};
 use crate::ending::Ending;
 use crate::frame::Frame;
@@ -54,7 +54,7 @@ impl Venue for Single {
             self.screen.cursor = None;
             Input::default()
         } else {
-            self.screen.control(self.connection.client_mut(), frame.intent)
+            steer(self.connection.client_mut(), &mut self.screen, frame.intent)
         };
         self.connection.frame(frame.step(), &input);
         let client = self.connection.client();

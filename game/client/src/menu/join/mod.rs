@@ -7,7 +7,7 @@ mod table;
 
 use super::form::{Console, Focus, Form, ROW};
 use super::{Outcome, Start, waiting};
-use crate::connection::Role;
+use crate::launch::Role;
 use crate::servers::{QuickMatch, Step};
 use crate::settings::Settings;
 use cinderkeep_quic::internal::Destination;

@@ -5,6 +5,7 @@ use crate::frame::Frame;
 use crate::hud::{DANGER, Pen};
 use crate::input::Intent;
 use crate::netview::{NetGraph, shot_trace};
+use crate::play::steering::steer;
 use crate::screen::{Screen, Source};
 use crate::watcher::Framing;
 use cinderkeep_engine::{Client, ClientStatus, JoinRequest, LinkProfile, Sandbox, Vec2};
@@ -51,7 +52,7 @@ impl Desk {
         client.trace_shots(frame.shot_trace);
         self.screen.cursor = None;
         let input = match intent {
-            Some(intent) => self.screen.control(client, intent),
+            Some(intent) => steer(client, &mut self.screen, intent),
             None => {
                 self.bots_input(client, frame).unwrap_or(Input { aim: self.last_aim, ..Input::default() })
             }

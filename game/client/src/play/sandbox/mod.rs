@@ -6,10 +6,10 @@ mod dials;
 mod layout;
 
 use super::venue::Venue;
-use crate::connection::Launch;
 use crate::ending::Ending;
 use crate::frame::Frame;
 use crate::hud::{self, DIM, EMBER, Pen, Span, TEXT};
+use crate::launch::Launch;
 use crate::netview::shot_trace;
 use crate::paint::{Canvas, Colour, colour};
 use crate::screen::Screen;
