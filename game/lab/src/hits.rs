@@ -3,7 +3,8 @@
 //! Every player runs and jumps as a bot does and shoots at the others as its client draws them:
 //! one shot anywhere on a hit shape, the next just outside one.
 
-use crate::{FRAME, Progress, seat_players};
+use crate::seating::seat_players;
+use crate::{FRAME, Progress};
 use cinderkeep_engine::{
     Angle, Button, Client, HitShape, LinkProfile, PlayerId, Random, Ray, Ref, Server, ServerConfig, Tick,
     Vec2, Watch,
@@ -81,8 +82,8 @@ impl Shooter {
                 let distance = muzzle.distance(*aim);
                 RANGE_TILES.contains(&distance)
                     && game.map().raycast(Ray::new(muzzle, *aim - muzzle, distance + 1.0)).is_none()
-// Bots crowd together, and a shot past one that hits another is no near miss.
-&& !(is_near_miss && first_in_the_way(game.map(), &shapes, muzzle, *aim).is_some())
+                    // Bots crowd together, and a shot past one that hits another is no near miss.
+                    && !(is_near_miss && first_in_the_way(game.map(), &shapes, muzzle, *aim).is_some())
             };
             if let Some(aim) = aims.find(in_reach) {
                 (input.aim, input.fire.pressed, self.pressed) = (aim, !self.pressed, true);

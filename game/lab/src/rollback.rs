@@ -1,9 +1,11 @@
 //! What it costs a client of the `rollback` netcode to go back and simulate everyone again.
 
-use crate::sandbox_match::driver::Driver;
+use crate::driver::Driver;
+use crate::seating::seat_players;
 use crate::stopwatch::{Timings, time};
-use crate::{FRAME, FRAMES_PER_SECOND, Progress, seat_players};
-use cinderkeep_engine::{Client, LinkProfile, Random, Tick};
+use crate::{FRAME, FRAMES_PER_SECOND, Progress};
+use anyhow::Context;
+use cinderkeep_engine::{Client, LinkProfile, Tick};
 use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::Cinderkeep;
 use serde::Serialize;
@@ -45,18 +47,16 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let links: Vec<_> =
         (0..options.players).map(|index| LinkProfile::default().with_round_trip(round_trip(index))).collect();
     let mut sandbox = seat_players(settings.start()?, options.seed, &links)?;
-    let mut seeds = Random::new(options.seed);
-    let mut drivers: Vec<_> = links.iter().map(|_| Driver::new(seeds.bits(), true)).collect();
+    let mut drivers: Vec<_> = Driver::scripts(options.seed).take(links.len()).collect();
 
     let (frames, mut timings) = (options.seconds * FRAMES_PER_SECOND, Timings::default());
     for frame in 0..frames {
         sandbox.advance(FRAME);
         for (index, driver) in drivers.iter_mut().enumerate() {
             let client = sandbox.client(index);
-            let (Some(game), Some(scene), Some(me)) = (client.game(), client.scene(), client.player()) else {
-                anyhow::bail!("player {} lost its picture", index + 1);
-            };
-            let (input, confirmed_before) = (driver.next(game, scene.world(), me), confirmed(client));
+            let input =
+                driver.next(client).with_context(|| format!("player {} lost its picture", index + 1))?;
+            let confirmed_before = confirmed(client);
             let milliseconds = time(|| _ = sandbox.frame(index, &input));
             let client = sandbox.client(index);
             if confirmed(client) > confirmed_before && client.stats().rollback_ticks == options.ticks {

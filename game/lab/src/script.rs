@@ -1,7 +1,8 @@
 //! The scripted player of load tests. Its timings match those that peers are measured with.
 
-use cinderkeep_engine::{Angle, Axis, Button, Random, Vec2};
-use cinderkeep_sim::Input;
+use crate::FRAME;
+use cinderkeep_engine::{Angle, Axis, Button, Client, Random, Vec2};
+use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter};
 
 const FIRE_HELD_S: f32 = 0.1;
 const JUMP_HELD_S: f32 = 0.25;
@@ -35,6 +36,15 @@ impl Script {
             aim_radians_per_s: 0.0,
             random,
         }
+    }
+
+    /// The input a frame later, for the character that `client` draws.
+    pub fn next_frame(&mut self, client: &Client<Cinderkeep>) -> Input {
+        let own = client
+            .scene()
+            .zip(client.player())
+            .and_then(|(it, me)| it.world().owned_by::<PlayerCharacter>(me));
+        self.next(FRAME.as_secs_f32(), own.map_or(Vec2::ZERO, |(_, it)| it.position))
     }
 
     /// The input `elapsed_s` later, for a character at `position`.

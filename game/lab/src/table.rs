@@ -1,5 +1,6 @@
 //! A report as a table for people. It is made from the JSON, so the two cannot differ.
 
+use cinderkeep_host::program::printable;
 use serde_json::{Map, Value};
 use std::fmt::Write;
 
@@ -48,7 +49,7 @@ fn cell(value: &Value) -> String {
             let number = number.as_f64().unwrap_or_default();
             format!("{number:.*}", if number < 1.0 { 4 } else { 1 })
         }
-        Value::String(text) => text.chars().map(|it| if it.is_control() { ' ' } else { it }).collect(),
+        Value::String(text) => printable(text),
         Value::Null => "-".to_owned(),
         Value::Array(items) if items.is_empty() => "none".to_owned(),
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(", "),

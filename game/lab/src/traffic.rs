@@ -1,11 +1,11 @@
 //! The bytes that the real game sends scripted players, counted in virtual time.
 
+use crate::driver::Driver;
 use crate::rig::{Rig, Volume};
-use crate::sandbox_match::driver::Driver;
 use crate::{FRAME, FRAMES_PER_SECOND, Progress, ratio};
-use cinderkeep_engine::{LinkProfile, Random, TickRate};
+use cinderkeep_engine::{LinkProfile, TickRate};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{DEFAULT_MAP, Input, PlayerCharacter};
+use cinderkeep_sim::{DEFAULT_MAP, PlayerCharacter};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -55,8 +55,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     settings.server.snapshot_rate = options.snapshot_rate;
     let links = vec![options.link; options.players as usize];
     let mut rig = Rig::new(settings.start()?, &links, options.seed);
-    let mut seeds = Random::new(options.seed);
-    let mut drivers: Vec<_> = links.iter().map(|_| Driver::new(seeds.bits(), true)).collect();
+    let mut drivers: Vec<_> = Driver::scripts(options.seed).take(links.len()).collect();
 
     let first = WARM_UP_SECONDS * FRAMES_PER_SECOND;
     let frames = first + options.seconds * FRAMES_PER_SECOND;
@@ -77,10 +76,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
             }
             let client = rig.client(index);
             let snapshots_before = client.stats().snapshots;
-            let input = match (client.game(), client.scene(), client.player()) {
-                (Some(game), Some(scene), Some(me)) => driver.next(game, scene.world(), me),
-                _ => Input::default(),
-            };
+            let input = driver.next(client).unwrap_or_default();
             if let Some(scene) = rig.frame(index, now, &input).filter(|_| counts) {
                 characters += scene.world().iter::<PlayerCharacter>().count();
                 snapshots += rig.client(index).stats().snapshots - snapshots_before;

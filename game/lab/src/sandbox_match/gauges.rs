@@ -1,6 +1,6 @@
 //! What is measured of one client, frame by frame.
 
-use super::referee::{Referee, Visible, visible};
+use crate::referee::{Referee, Visible, visible};
 use crate::{FRAME, ratio};
 use cinderkeep_engine::{ClientStats, NetId, Scene, Tick};
 use cinderkeep_sim::{Input, PlayerCharacter};

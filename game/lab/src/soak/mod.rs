@@ -2,12 +2,12 @@
 
 mod visitor;
 
-use crate::sandbox_match::referee::{self, Referee};
+use crate::referee::{self, Referee};
 use crate::script::Script;
-use crate::{FRAME, FRAMES_PER_SECOND, Progress};
-use cinderkeep_engine::{ClientStatus, JoinRequest, LinkProfile, Random, Sandbox, ServerEvent, Vec2};
+use crate::{FRAMES_PER_SECOND, Progress};
+use cinderkeep_engine::{ClientStatus, JoinRequest, LinkProfile, Random, Sandbox, ServerEvent};
 use cinderkeep_host::{MatchSettings, NetcodeFlags};
-use cinderkeep_sim::{Cinderkeep, Input, Mode, PlayerCharacter, Terms};
+use cinderkeep_sim::{Cinderkeep, Input, Mode, Terms};
 use serde::Serialize;
 use visitor::Visitor;
 
@@ -129,13 +129,9 @@ impl Soak<'_> {
         if let ClientStatus::Closed(reason) = client.status() {
             anyhow::bail!("a client was sent away after {} s: {reason}", self.sandbox.now().as_secs());
         }
-        let own = client
-            .scene()
-            .zip(client.player())
-            .and_then(|(it, me)| it.world().owned_by::<PlayerCharacter>(me));
         let script =
             if index == RESIDENT { &mut self.resident } else { &mut self.visitors[index - 1].script };
-        let input = script.next(FRAME.as_secs_f32(), own.map_or(Vec2::ZERO, |(_, it)| it.position));
+        let input = script.next_frame(client);
         let desyncs_before = client.stats().desyncs;
         if self.sandbox.frame(index, &if is_calm { Input::default() } else { input }).is_some() {
             self.report.frames_checked += 1;
