@@ -87,3 +87,7 @@ fn despawn_all<T: Networked>(context: &mut Context<'_>) {
     let all: Few<Ref<T>> = context.world().iter().map(|(id, _)| id).collect();
     all.into_iter().for_each(|id| context.despawn(id));
 }
+
+fn change_all<T: Networked>(context: &mut Context<'_>, change: impl Fn(&mut T)) {
+    context.for_each_mut(|_, object| change(object));
+}

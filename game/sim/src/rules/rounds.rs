@@ -1,11 +1,11 @@
 //! Warm-up, limits and the result.
 
-use super::{Context, despawn_all, mechanism};
+use super::{Context, change_all, despawn_all, mechanism};
 use crate::tuning::round::RESULT_S;
 use crate::{
     Cinderkeep, Mode, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Prop, Round, WeaponKind,
 };
-use cinderkeep_engine::{Behaviour, Networked};
+use cinderkeep_engine::Behaviour;
 
 pub(super) struct Rounds;
 
@@ -88,8 +88,4 @@ fn level_the_field(context: &mut Context<'_>) {
 
 fn clear_scores(context: &mut Context<'_>) {
     change_all(context, |it: &mut PlayerSession| (it.score, it.kills, it.deaths) = (0, 0, 0));
-}
-
-pub(super) fn change_all<T: Networked>(context: &mut Context<'_>, change: impl Fn(&mut T)) {
-    context.for_each_mut(|_, object| change(object));
 }

@@ -1,6 +1,6 @@
 //! Joining, leaving, and choosing a name and a colour.
 
-use super::{Context, nicknames, rounds::change_all};
+use super::{Context, change_all, nicknames};
 use crate::{ChooseColour, Cinderkeep, Nickname, PlayerCharacter, PlayerSession, Rename, Team};
 use cinderkeep_engine::{Behaviour, PlayerId};
 
