@@ -26,10 +26,10 @@ const TICKS: u32 = 8;
 /// Larger images are valid, and only slow.
 const MAX_DECODED_PIXELS: u32 = 1 << 16;
 
-macro_rules! fixture {
-    ($name:literal) => {
-        &include_bytes!(concat!("../../../../game/sim/tests/maps/fixtures/", $name))[..]
-    };
+/// Read, not embedded, since a package cannot be built from files outside its folder.
+fn fixture(name: &str) -> Vec<u8> {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../game/sim/tests/maps/fixtures");
+    fs::read(format!("{folder}/{name}")).expect("the fuzzer runs in its checkout")
 }
 
 fn run(parts: Vec<Part>) -> Reach {
@@ -80,9 +80,9 @@ fn open(document: &[u8], parts: &[Part]) -> Result<Map, MapError> {
     }
     let folder = tempfile::tempdir().expect("there is a folder for temporary files");
     let save = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).expect("it is writable");
-    save("sky.png", fixture!("sky.png"));
-    save("stones.png", fixture!("stones.png"));
-    save("tree.png", fixture!("tree.png"));
+    save("sky.png", &fixture("sky.png"));
+    save("stones.png", &fixture("stones.png"));
+    save("tree.png", &fixture("tree.png"));
     save("garden.tmx", document);
     save("stones.tsx", tileset);
     save("start.tx", template);
@@ -127,14 +127,14 @@ fn play_on(map: &Map) {
 }
 
 fn seeds() -> Vec<Vec<u8>> {
-    let files = || [Kind::Tileset.with(fixture!("stones.tsx")), Kind::Template.with(fixture!("start.tx"))];
+    let files = || [Kind::Tileset.with(fixture("stones.tsx")), Kind::Template.with(fixture("start.tx"))];
     let mut seeds = Vec::new();
-    for file in [fixture!("garden.tmx"), fixture!("garden.tmj")] {
+    for file in [fixture("garden.tmx"), fixture("garden.tmj")] {
         // With an escape it would not be given its folder.
-        let document = String::from_utf8_lossy(file).replace("\\u", "");
+        let document = String::from_utf8_lossy(&file).replace("\\u", "");
         seeds.push([&[Kind::Document.with(document)][..], &files()].concat());
     }
-    let garden = Map::from_package(fixture!("garden-1.ckmap")).expect("it is playable");
+    let garden = Map::from_package(&fixture("garden-1.ckmap")).expect("it is playable");
     for map in [garden, Scenario::default().game().map().clone()] {
         let body = zstd::decode_all(&map.package()[PACKAGE_OPENING.len()..]).expect("it is a package");
         seeds.extend([vec![Kind::PackageBody.with(body)], vec![Kind::Package.with(&**map.package())]]);
