@@ -1,0 +1,96 @@
+"""Plants one breach at a time in a copy of the checkout, and expects the rules to name it."""
+
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from rules import breaches
+from workspace import ROOT, Workspace, output
+
+
+class PlantedBreaches(unittest.TestCase):
+    root: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.root = Path(cls.enterClassContext(tempfile.TemporaryDirectory())).resolve()
+        for name in Workspace("--locked", "--all-features").files():
+            (cls.root / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(ROOT / name, cls.root / name)
+        output("git", "init", "--quiet", folder=cls.root)
+
+    def expect(self, breach: str, name: str, *, add: str = "", replace: tuple[str, str] = ("", "")) -> None:
+        path = self.root / name
+        before = path.read_text(encoding="utf-8") if path.exists() else None
+        path.write_text(f"{(before or '').replace(*replace)}\n{add}\n", encoding="utf-8")
+        try:
+            with self.subTest(file=name, add=add, replace=replace):
+                self.assertIn(breach, "\n".join(breaches(self.root, "--offline", "--quiet")))
+        finally:
+            shutil.copyfile(ROOT / "Cargo.lock", self.root / "Cargo.lock")
+            if before is None:
+                path.unlink()
+            else:
+                path.write_text(before, encoding="utf-8")
+
+    def test_a_forbidden_dependency_is_found_of_any_kind_and_on_any_platform(self) -> None:
+        for folder, crate, table, dependency in [
+            ("engine/core", "cinderkeep-engine", "dependencies", "tokio"),
+            ("engine/core", "cinderkeep-engine", "build-dependencies", "quinn"),
+            ("engine/core", "cinderkeep-engine", "target.'cfg(windows)'.dependencies", "socket2"),
+            ("engine/core", "cinderkeep-engine", "dev-dependencies", "macroquad"),
+            ("engine/core", "cinderkeep-engine", "dependencies", "cinderkeep-assets"),
+            ("engine/quic", "cinderkeep-quic", "dev-dependencies", "cinderkeep-sim"),
+            ("game/sim", "cinderkeep-sim", "dependencies", "quinn"),
+            ("game/sim", "cinderkeep-sim", "dependencies", "macroquad"),
+            ("game/host", "cinderkeep-host", "dependencies", "macroquad"),
+            ("game/lab", "cinderkeep-lab", "dependencies", "macroquad"),
+            ("server", "cinderkeep-server", "dependencies", "macroquad"),
+        ]:
+            add = f"[{table}.{dependency}]\nworkspace = true"
+            self.expect(f"{crate} must not depend on {dependency}:", f"{folder}/Cargo.toml", add=add)
+
+    def test_an_indirect_and_optional_dependency_is_found(self) -> None:
+        add = "[dependencies.cinderkeep-quic]\nworkspace = true\noptional = true"
+        self.expect("cinderkeep-sim -> cinderkeep-quic -> tokio", "game/sim/Cargo.toml", add=add)
+
+    def test_the_client_may_not_depend_on_the_server(self) -> None:
+        # Cargo ignores a dependency that has no library.
+        library = self.root / "server/src/lib.rs"
+        library.touch()
+        self.addCleanup(library.unlink)
+        add = '[dependencies.cinderkeep-server]\npath = "../../server"'
+        self.expect("cinderkeep must not depend on cinderkeep-server", "game/client/Cargo.toml", add=add)
+
+    def test_sockets_files_threads_and_clocks_are_found_in_the_core(self) -> None:
+        for add in [
+            "use std::net::UdpSocket;",
+            "use std::{\n    collections::{BTreeMap, VecDeque},\n    fs,\n};",
+            "fn f() { std::thread::yield_now() }",
+            "use std::time::{Duration, Instant};",
+            "fn f() { SystemTime::now(); }",
+        ]:
+            self.expect("the core does no I/O", "engine/core/src/planted.rs", add=add)
+
+    def test_lag_compensation_is_off_until_a_program_is_asked_for_it(self) -> None:
+        by_default = ("[features]", '[features]\ndefault = ["lag-compensation"]')
+        self.expect("is on unasked", "server/Cargo.toml", replace=by_default)
+        add = '[dev-dependencies.cinderkeep-engine]\nworkspace = true\nfeatures = ["lag-compensation"]'
+        self.expect("is on unasked", "game/sim/Cargo.toml", add=add)
+        dropped = ('"cinderkeep-engine/lag-compensation"', "")
+        self.expect("cinderkeep-lab must forward", "game/lab/Cargo.toml", replace=dropped)
+
+    def test_only_the_sound_loader_has_room_for_unsafe_code(self) -> None:
+        self.expect("cinderkeep-sim must forbid", "Cargo.toml", replace=('"forbid"', '"deny"'))
+        self.expect(
+            "cinderkeep-host must forbid", "game/host/Cargo.toml", replace=("[lints]\nworkspace = true", "")
+        )
+        self.expect("cinderkeep must deny", "game/client/Cargo.toml", replace=('"deny"', '"allow"'))
+        self.expect("only the sound loader", "game/client/src/planted.rs", add="#![allow(unsafe_code)]")
+
+    def test_a_stray_file_in_the_root_is_found(self) -> None:
+        self.expect("NOTES.md does not belong", "NOTES.md")
+
+    def test_a_licence_that_differs_from_the_roots_is_found(self) -> None:
+        self.expect("cinderkeep-server needs a copy of LICENSE-MIT", "server/LICENSE-MIT", add="More.")
