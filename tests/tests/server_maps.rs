@@ -1,6 +1,7 @@
 //! Maps from files, from the command line to a player who has never seen them.
 
-use cinderkeep_engine::{Download, JoinRequest};
+use cinderkeep_engine::JoinRequest;
+use cinderkeep_engine::internal::Download;
 use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_sim::Map;
 use cinderkeep_tests::{

@@ -126,6 +126,7 @@ pub enum ConfigError {
     TickRate(u32),
     /// The snapshot rate is out of range.
     #[error("the snapshot rate must be from 5 Hz to the tick rate ({ticks} Hz), not {snapshots}")]
+    #[non_exhaustive]
     SnapshotRate {
         /// The rate asked for.
         snapshots: u32,
@@ -146,11 +147,15 @@ pub enum ConfigError {
     /// The bandwidth budget is too small to play with.
     #[error("a client needs a budget of at least 2000 bytes a second, not {0}")]
     Budget(u32),
+    /// A [`LinkProfile`](crate::LinkProfile) cannot be read, for this reason.
+    #[error("{0}")]
+    Link(String),
     /// No netcode has the name.
-    #[error("the netcodes are: {}", Netcode::ALL.map(|it| it.name()).join(", "))]
+    #[error("the netcodes are: {}", Netcode::ALL.iter().map(Netcode::name).collect::<Vec<_>>().join(", "))]
     UnknownNetcode,
     /// A setting is out of range.
     #[error("the {setting} must be from {range}")]
+    #[non_exhaustive]
     OutOfRange {
         /// Which.
         setting: &'static str,
@@ -159,6 +164,7 @@ pub enum ConfigError {
     },
     /// A setting of the `snapshots` netcode was asked of another.
     #[error("{setting} works only with the netcode snapshots, not with {netcode}")]
+    #[non_exhaustive]
     NeedsSnapshots {
         /// Which setting.
         setting: &'static str,

@@ -24,7 +24,7 @@ struct Claim {
 /// stays the truth: these only decide who is credited, and who predicts.
 ///
 /// Declare the type [`predicted_by`](crate::Declared::predicted_by) its owner, and schedule a
-/// [`Custodian`]. A client then predicts the object from the tick in which its own rules claim it,
+/// [keeper](Self::keeper). A client then predicts the object from the tick in which its own rules claim it,
 /// and is told its `owner_only` fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked)]
 pub struct Custody {
@@ -102,6 +102,18 @@ impl Custody {
         }
     }
 
+    /// The behaviour that releases a leaver's objects, for the field that `custody` finds. Schedule it with
+    /// [`authority_at`](crate::Schedule::authority_at), after all that makes claims.
+    ///
+    /// What a client predicts is in its every snapshot and rollback, so past `most_predicted` it
+    /// interpolates those that are furthest from its hands.
+    pub fn keeper<G: Game, T: Networked>(
+        custody: fn(&mut T) -> &mut Self,
+        most_predicted: usize,
+    ) -> impl Behaviour<G> {
+        Keeper { custody, most_predicted, predicted: RefCell::default() }
+    }
+
     fn change_hands(&mut self, claim: Option<Claim>) {
         *self = Self {
             claim,
@@ -111,9 +123,7 @@ impl Custody {
     }
 }
 
-/// Releases a leaver's objects, and bounds how many one client predicts. Schedule it with
-/// [`authority_at`](crate::Schedule::authority_at), after all that makes claims.
-pub struct Custodian<T> {
+struct Keeper<T> {
     custody: fn(&mut T) -> &mut Custody,
     most_predicted: usize,
     predicted: RefCell<Vec<Ranked<T>>>,
@@ -122,19 +132,13 @@ pub struct Custodian<T> {
 /// Sorts by player, and then puts the held first, the newer claims, and the nearer to their source.
 type Ranked<T> = (PlayerId, bool, Reverse<Tick>, u8, Ref<T>);
 
-impl<T: Networked> Custodian<T> {
-    /// For the field that `custody` finds. What a client predicts is in its every snapshot and
-    /// rollback, so past `most_predicted` it interpolates those that are furthest from its hands.
-    pub fn new(custody: fn(&mut T) -> &mut Custody, most_predicted: usize) -> Self {
-        Self { custody, most_predicted, predicted: RefCell::default() }
-    }
-
+impl<T: Networked> Keeper<T> {
     fn each<G: Game>(&self, context: &mut Context<'_, G>, mut visit: impl FnMut(Ref<T>, &mut Custody)) {
         context.for_each_mut(|id, object| visit(id, (self.custody)(object)));
     }
 }
 
-impl<G: Game, T: Networked> Behaviour<G> for Custodian<T> {
+impl<G: Game, T: Networked> Behaviour<G> for Keeper<T> {
     type Object = ();
 
     fn player_left(&self, context: &mut Context<'_, G>, player: PlayerId) {

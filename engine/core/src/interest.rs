@@ -45,30 +45,11 @@ impl From<Area> for [[f32; 2]; 2] {
     }
 }
 
-/// What one player is sent, from [`Game::viewer`](crate::Game::viewer). The default sees the whole
-/// grid and belongs to no group.
+/// What one client is sent. The default sees the whole grid and belongs to no group.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Viewer {
-    area: Option<Area>,
-    groups: u64,
-}
-
-impl Viewer {
-    /// Sees the grid cells that `area` touches. So that nothing pops in, make it the screen plus
-    /// the distance that the camera and an object can close in half a second.
-    pub fn within(area: Area) -> Self {
-        Self { area: Some(area), groups: 0 }
-    }
-
-    /// The same viewer as a member of `group`, from 0 to 63. Nobody belongs to a higher one.
-    #[must_use]
-    pub fn in_group(self, group: u8) -> Self {
-        Self { groups: self.groups | 1u64.unbounded_shl(group.into()), ..self }
-    }
-
-    pub(crate) fn in_no_group(self) -> Self {
-        Self { groups: 0, ..self }
-    }
+pub(crate) struct Viewer {
+    pub area: Option<Area>,
+    pub groups: u64,
 }
 
 type Rule<R> = Option<Box<dyn Fn(&[i32]) -> R + Send + Sync>>;

@@ -5,6 +5,8 @@
 //! presents a [`Scene`], which a [`Watch`] turns into callbacks. Both take packets and the time
 //! and hand back packets, so the same code runs over QUIC and in the [`Sandbox`]. The same
 //! rules also run under four other kinds of [`Netcode`], which exchange only inputs.
+//!
+//! What these pages show keeps working in every later release. What they hide is for Cinderkeep's own crates.
 #![warn(missing_docs)]
 
 // Lets the derive name this crate from inside it.
@@ -21,10 +23,12 @@ mod hits;
 mod ids;
 mod input;
 mod interest;
+#[doc(hidden)]
+pub mod internal;
 mod netcode;
 mod present;
 mod random;
-pub mod replay;
+mod replay;
 mod rpc;
 mod sandbox;
 mod server;
@@ -35,38 +39,28 @@ mod time;
 mod wire;
 
 pub use angle::Angle;
-pub use attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
 pub use client::{Client, ClientStats, ClientStatus};
 pub use config::{ConfigError, LAG_COMPENSATION, ServerConfig};
-pub use custody::{Custodian, Custody};
+pub use custody::Custody;
 pub use desync::Desync;
 pub use hits::shape::{HitShape, Ray, RayHit};
-pub use hits::trace::ShotTrace;
 pub use ids::{NetId, PlayerId, Ref};
 pub use input::controls::{Axis, Button};
-pub use interest::{Area, Viewer};
+pub use interest::Area;
 pub use netcode::Netcode;
 pub use present::scene::{Blend, Scene};
-pub use present::watch::{Change, ItemChange, Seen, Watch};
+pub use present::watch::{Change, Seen, Watch};
 pub use random::Random;
-pub use rpc::{RateLimit, Recipients, Rpc, RpcError};
-pub use sandbox::Sandbox;
-pub use sandbox::link::Link;
-pub use sandbox::profile::{LinkError, LinkProfile};
-pub use server::{Attendee, ConnectionId, Director, PressCounts, RefusalCause, Server, ServerEvent, Stage};
-pub use simulation::behaviour::Behaviour;
-pub use simulation::context::Context;
-pub use simulation::game::Game;
-pub use simulation::schedule::Schedule;
-pub use spectating::{SeatRefusal, Vantage};
+pub use rpc::{Rpc, RpcError};
+pub use sandbox::{Sandbox, profile::LinkProfile};
+pub use server::{ConnectionId, Server, Stage};
+pub use simulation::{behaviour::Behaviour, context::Context, game::Game, schedule::Schedule};
 pub use state::collections::{List, Map, Text};
-pub use state::items::Collection;
 pub use state::schema::{Declared, Prediction, Schema};
 pub use state::value::{Field, Networked};
 pub use state::world::World;
 pub use time::{Tick, TickRate};
-pub use wire::Packet;
-pub use wire::control::{JoinRequest, MatchInfo, build_name};
+pub use wire::{Packet, control::JoinRequest};
 
 pub use bytes::Bytes;
 pub use glam::{self, Vec2};
@@ -86,11 +80,3 @@ pub use glam::{self, Vec2};
 /// | `decays` | In an input: under [`Netcode::Rollback`], a guess of this number fades to zero |
 /// | `teleport` | A counter. Change it to move the object without sliding |
 pub use cinderkeep_derive::Networked;
-
-/// For giving a type of your own a networked form by hand. Most games only derive.
-pub mod codec {
-    pub use crate::state::layout::{Layout, WordKind};
-    #[doc(hidden)]
-    pub use crate::state::shape::Shape;
-    pub use crate::state::value::{PrecisionRule, Reader, Value, Writer};
-}

@@ -14,6 +14,7 @@ pub enum Netcode {
     #[default]
     Snapshots,
     /// Every input applies after one fixed delay, and everyone waits for a late one.
+    #[non_exhaustive]
     Lockstep {
         /// Up to 1 s, rounded up to ticks.
         delay: Duration,
@@ -23,6 +24,7 @@ pub enum Netcode {
     /// The server puts whatever has arrived on its next tick, and never waits.
     Paced,
     /// Own input applies at once. The others' is guessed, and ticks are resimulated when it arrives.
+    #[non_exhaustive]
     Rollback {
         /// How late an input may arrive and still count on its tick, up to 500 ms.
         window: Duration,
@@ -36,13 +38,23 @@ pub enum Netcode {
 impl Netcode {
     /// Each netcode with its usual settings: a delay of 150 ms; a window of 250 ms, a decay of 0.03
     /// and an easing of 15.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: &[Self] = &[
         Self::Snapshots,
         Self::Lockstep { delay: Duration::from_millis(150) },
         Self::Adaptive,
         Self::Paced,
         Self::Rollback { window: Duration::from_millis(250), decay: 0.03, easing: USUAL_EASING },
     ];
+
+    /// [`Self::Lockstep`] with this delay.
+    pub const fn lockstep(delay: Duration) -> Self {
+        Self::Lockstep { delay }
+    }
+
+    /// [`Self::Rollback`] with these settings.
+    pub const fn rollback(window: Duration, decay: f32, easing: f32) -> Self {
+        Self::Rollback { window, decay, easing }
+    }
 
     /// Its name in lower case, which [`str::parse`] takes.
     pub fn name(&self) -> &'static str {
@@ -97,7 +109,8 @@ impl FromStr for Netcode {
 
     fn from_str(text: &str) -> Result<Self, ConfigError> {
         Self::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .find(|it| it.name().eq_ignore_ascii_case(text.trim()))
             .ok_or(ConfigError::UnknownNetcode)
     }

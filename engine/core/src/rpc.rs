@@ -4,6 +4,7 @@ use crate::wire::aside::MAX_CALL_BYTES;
 use crate::wire::control;
 use crate::{PlayerId, Schema};
 use serde::{Serialize, de::DeserializeOwned};
+use smallvec::SmallVec;
 use std::any::TypeId;
 use std::time::Duration;
 
@@ -21,36 +22,34 @@ pub trait Rpc: Serialize + DeserializeOwned + 'static {
     /// A reliable call arrives once and in order, and takes up to 16,000 bytes. An unreliable
     /// one arrives at most once, never waits for a lost one, and takes up to 1,000.
     const RELIABLE: bool = true;
+    /// How many of these one client may make a second, in the long run. A client refuses to send more.
+    /// The server drops what exceeds it by over two seconds' worth, since a stalled link delivers honest
+    /// calls in a bunch.
+    const PER_SECOND: f32 = 5.0;
+    /// How many of these one client may make at once.
+    const BURST: u32 = 10;
 }
 
 /// Which clients a call goes to. Bots and players who have left are passed over.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Recipients {
-    /// One player.
-    One(PlayerId),
+pub(crate) enum Recipients {
     /// Each of these, once.
-    Some(Vec<PlayerId>),
+    Some(SmallVec<[PlayerId; 4]>),
     /// Everyone in the match, spectators too.
     All,
 }
 
 impl Recipients {
-    pub(crate) fn include(&self, player: PlayerId) -> bool {
+    pub fn include(&self, player: PlayerId) -> bool {
         match self {
-            Self::One(only) => *only == player,
             Self::Some(players) => players.contains(&player),
             Self::All => true,
         }
     }
 }
 
-/// How often one client may make one type of call.
-///
-/// A client refuses to send more. The server drops what exceeds it by over two seconds' worth,
-/// since a stalled link delivers honest calls in a bunch.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RateLimit {
+pub(crate) struct RateLimit {
     per_second: f64,
     burst: f64,
 }
@@ -61,7 +60,7 @@ impl RateLimit {
         Self { per_second: per_second as f64, burst: burst as f64 }
     }
 
-    pub(crate) fn lenient(self) -> Self {
+    pub fn lenient(self) -> Self {
         Self { burst: self.burst + 2.0 * self.per_second, ..self }
     }
 }
@@ -90,7 +89,7 @@ pub enum RpcError {
     /// The client is not in a match.
     #[error("not connected")]
     NotConnected,
-    /// Its [`RateLimit`] is used up.
+    /// It is over [`Rpc::PER_SECOND`].
     #[error("too many too quickly: wait a moment")]
     TooFast,
     /// It is over the size limit, or its `Serialize` failed.
@@ -114,12 +113,16 @@ pub(crate) struct RpcInfo {
 }
 
 impl RpcInfo {
-    pub fn of<R: Rpc>(limit: Option<RateLimit>) -> Self {
+    pub fn to_server<R: Rpc>() -> Self {
+        Self { limit: Some(RateLimit::new(R::PER_SECOND, R::BURST)), ..Self::to_clients::<R>() }
+    }
+
+    pub fn to_clients<R: Rpc>() -> Self {
         Self {
             name: R::NAME,
             type_id: TypeId::of::<R>(),
             reliable: R::RELIABLE,
-            limit,
+            limit: None,
             to_json: |payload| serde_json::to_value(control::decode::<R>(payload)?).ok(),
             from_json: |fields| control::encode(&R::deserialize(fields).ok()?),
             is_for_spectators: false,

@@ -7,21 +7,18 @@ use serde::{Deserialize, Serialize};
 ///
 /// A spectator belongs to no group and reads no one's `owner_only` fields, whomever it follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Vantage {
+pub(crate) enum Vantage {
     /// The whole grid.
     #[default]
     Everything,
-    /// The area of this player's [`Viewer`](crate::Viewer), or the whole grid while there is no such player.
+    /// This player's view, or the whole grid while there is no such player.
     Player(PlayerId),
-    /// This area. Make it the screen plus the distance that the camera can move in half a second.
     Area(Area),
 }
 
 /// Why a server did not let a client take or give up a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-#[non_exhaustive]
-pub enum SeatRefusal {
+pub(crate) enum SeatRefusal {
     /// Every seat is taken.
     #[error("every seat is taken")]
     NoFreeSeat,

@@ -19,7 +19,7 @@ fn play(sandbox: &mut Sandbox<Arena>, minutes: u32) {
 
 #[test]
 fn memory_is_flat_over_an_hour_under_every_netcode() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut config = ServerConfig::new(netcode);
         (config.tick_rate, config.hash_interval) = (TickRate::new(20).unwrap(), seconds(0.0));
         let mut sandbox = started(Arena, config, &["rtt=40", "rtt=150,jitter=20,loss=5"]);

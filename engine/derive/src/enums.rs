@@ -35,25 +35,25 @@ pub fn expand(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
         #(#checks)*
 
         #[automatically_derived]
-        impl ::cinderkeep_engine::codec::Value for #name {
+        impl ::cinderkeep_engine::internal::codec::Value for #name {
             const WORDS: usize = 1 + #words;
 
-            fn describe(layout: &mut ::cinderkeep_engine::codec::Layout, _: f64) {
+            fn describe(layout: &mut ::cinderkeep_engine::internal::codec::Layout, _: f64) {
                 layout.container(|layout| {
-                    layout.word(::cinderkeep_engine::codec::WordKind::Exact);
+                    layout.word(::cinderkeep_engine::internal::codec::WordKind::Exact);
                     #(#describe)*
                 });
             }
 
-            fn shape(_: f64) -> ::cinderkeep_engine::codec::Shape {
-                ::cinderkeep_engine::codec::Shape::of_variants(::std::vec![#(#shapes),*])
+            fn shape(_: f64) -> ::cinderkeep_engine::internal::codec::Shape {
+                ::cinderkeep_engine::internal::codec::Shape::of_variants(::std::vec![#(#shapes),*])
             }
 
-            fn write(&self, writer: &mut ::cinderkeep_engine::codec::Writer<'_>, _: f64) {
+            fn write(&self, writer: &mut ::cinderkeep_engine::internal::codec::Writer<'_>, _: f64) {
                 match self { #(#write)* }
             }
 
-            fn read(reader: &mut ::cinderkeep_engine::codec::Reader<'_>, _: f64) -> Self {
+            fn read(reader: &mut ::cinderkeep_engine::internal::codec::Reader<'_>, _: f64) -> Self {
                 match reader.word() { #(#read)* }
             }
         }

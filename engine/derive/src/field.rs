@@ -45,7 +45,7 @@ pub fn shape(fields: &[NetField]) -> TokenStream {
         let (name, value, precision) = (&field.name, field.as_value(), field.precision());
         quote!((#name, #value::shape(#precision)))
     });
-    quote!(::cinderkeep_engine::codec::Shape::of_fields(::std::vec![#(#named),*]))
+    quote!(::cinderkeep_engine::internal::codec::Shape::of_fields(::std::vec![#(#named),*]))
 }
 
 impl NetField {
@@ -90,7 +90,7 @@ impl NetField {
     /// Carries the type's span, so that an unsupported type is reported at the field.
     fn as_value(&self) -> TokenStream {
         let ty = &self.ty;
-        quote_spanned!(ty.span()=> <#ty as ::cinderkeep_engine::codec::Value>)
+        quote_spanned!(ty.span()=> <#ty as ::cinderkeep_engine::internal::codec::Value>)
     }
 
     pub fn precision(&self) -> TokenStream {
@@ -103,7 +103,7 @@ impl NetField {
     /// A compile-time check that floats, and only what can use one, have a precision.
     pub fn checks(&self) -> TokenStream {
         let (value, name, precision) = (self.as_value(), &self.name, self.precision());
-        let rule = quote!(::cinderkeep_engine::codec::PrecisionRule);
+        let rule = quote!(::cinderkeep_engine::internal::codec::PrecisionRule);
         let Some(given) = &self.precision else {
             let message =
                 format!("`{name}` holds floats: add `#[net(precision = 0.01)]` or the step you need");

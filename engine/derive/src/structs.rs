@@ -26,22 +26,22 @@ pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
 
         #[automatically_derived]
         #[allow(unused_variables)]
-        impl ::cinderkeep_engine::codec::Value for #name {
+        impl ::cinderkeep_engine::internal::codec::Value for #name {
             const WORDS: usize = #words;
 
-            fn describe(layout: &mut ::cinderkeep_engine::codec::Layout, _: f64) {
+            fn describe(layout: &mut ::cinderkeep_engine::internal::codec::Layout, _: f64) {
                 #(#describe)*
             }
 
-            fn shape(_: f64) -> ::cinderkeep_engine::codec::Shape {
+            fn shape(_: f64) -> ::cinderkeep_engine::internal::codec::Shape {
                 #shape
             }
 
-            fn write(&self, writer: &mut ::cinderkeep_engine::codec::Writer<'_>, _: f64) {
+            fn write(&self, writer: &mut ::cinderkeep_engine::internal::codec::Writer<'_>, _: f64) {
                 #(#write)*
             }
 
-            fn read(reader: &mut ::cinderkeep_engine::codec::Reader<'_>, _: f64) -> Self {
+            fn read(reader: &mut ::cinderkeep_engine::internal::codec::Reader<'_>, _: f64) -> Self {
                 Self { #(#read),* }
             }
         }

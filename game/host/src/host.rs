@@ -1,7 +1,7 @@
 //! What an operator can do in a running Cinderkeep room.
 
 use crate::HostError;
-use cinderkeep_engine::{Recipients, Server};
+use cinderkeep_engine::Server;
 use cinderkeep_quic::internal::{Control, RoomError};
 use cinderkeep_sim::{ChatLine, Cinderkeep, Map};
 use std::path::Path;
@@ -33,7 +33,7 @@ impl Host {
             self.control.with_server(room, move |server| {
                 // A sleeping room would keep it for whoever comes next.
                 if !server.is_empty() {
-                    server.send(Recipients::All, &line).expect("a line fits a call");
+                    server.broadcast(&line).expect("a line fits a call");
                 }
             })
         };

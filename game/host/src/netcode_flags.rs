@@ -41,8 +41,8 @@ impl NetcodeFlags {
         let (mut netcode, mut unused) = (self.netcode.unwrap_or_default(), self.clone());
         let time = |flag: &mut Option<u64>, usual| flag.take().map_or(usual, Duration::from_millis);
         match &mut netcode {
-            Netcode::Lockstep { delay } => *delay = time(&mut unused.input_delay_ms, *delay),
-            Netcode::Rollback { window, decay, easing } => {
+            Netcode::Lockstep { delay, .. } => *delay = time(&mut unused.input_delay_ms, *delay),
+            Netcode::Rollback { window, decay, easing, .. } => {
                 *window = time(&mut unused.rollback_window_ms, *window);
                 *decay = unused.guess_decay.take().map_or(*decay, |percent| percent / 100.0);
                 *easing = unused.easing.take().unwrap_or(*easing);

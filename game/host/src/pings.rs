@@ -1,6 +1,6 @@
 //! Tells everyone everyone's round trip.
 
-use cinderkeep_engine::{PlayerId, Recipients, Stage};
+use cinderkeep_engine::{PlayerId, Stage};
 use cinderkeep_sim::{Cinderkeep, Pings};
 use std::time::Duration;
 
@@ -28,7 +28,7 @@ impl PingTeller {
         self.trips.extend(stage.round_trips().map(in_ms));
         for some in self.trips.chunks(PER_CALL) {
             some.clone_into(&mut self.call.0);
-            stage.send(Recipients::All, &self.call).expect("that many fit");
+            stage.broadcast(&self.call).expect("that many fit");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What 200 props cost a client of a server with the usual settings.
 
-use cinderkeep_engine::{Angle, Client, JoinRequest, Link, Packet, PlayerId, Random, Ref, Server, Vec2};
+use cinderkeep_engine::internal::Link;
+use cinderkeep_engine::{Angle, Client, JoinRequest, Packet, PlayerId, Random, Ref, Server, Vec2};
 use cinderkeep_engine::{ConnectionId, LinkProfile};
 use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::{Cinderkeep, Input, Mode, Prop, PropKind, Round, Skill, Terms};

@@ -1,7 +1,8 @@
 //! A server and its clients in virtual time, with every packet between them in plain sight.
 
+use cinderkeep_engine::internal::Link;
 use cinderkeep_engine::{
-    Client, ConnectionId, Game, JoinRequest, Link, LinkProfile, Packet, Random, Scene, Server,
+    Client, ConnectionId, Game, JoinRequest, LinkProfile, Packet, Random, Scene, Server,
 };
 use std::time::Duration;
 

@@ -18,7 +18,7 @@ fn soak(flags: &str, meddle: Meddler<'_>) -> Report {
 
 #[test]
 fn three_minutes_of_coming_and_going_leave_no_growth_or_divergence_under_any_netcode() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let report = soak(&format!("--netcode {netcode}"), &mut |_| {});
         assert_eq!(report.failure(), None, "{netcode}: {report:?}");
         let Report { joins, spectators, leaves, drops, reconnects, map_changes, .. } = report;

@@ -6,9 +6,8 @@ use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession,
 use crate::{ChatLine, Pings};
 use crate::{Input, Map, MapError, Terms, rules, sight, tuning};
 use crate::{Mode, Prop, Scored, Team};
-use cinderkeep_engine::{
-    Area, AttachmentId, Bytes, Game, PlayerId, Prediction, Schedule, Schema, Viewer, World,
-};
+use cinderkeep_engine::internal::AttachmentId;
+use cinderkeep_engine::{Area, Bytes, Game, PlayerId, Prediction, Schedule, Schema, World};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
@@ -188,8 +187,8 @@ impl Game for Cinderkeep {
         rules::schedule()
     }
 
-    fn viewer(&self, world: &World, player: PlayerId) -> Viewer {
-        sight::viewer(&self.map, world, player)
+    fn view(&self, world: &World, player: PlayerId) -> Option<Area> {
+        Some(sight::view(&self.map, world, player))
     }
 
     fn setup(&self) -> Setup {

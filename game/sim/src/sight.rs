@@ -2,11 +2,11 @@
 
 use crate::tuning::sight::*;
 use crate::{Map, PlayerCharacter, PlayerSession};
-use cinderkeep_engine::{Area, PlayerId, Vec2, Viewer, World};
+use cinderkeep_engine::{Area, PlayerId, Vec2, World};
 
 /// Around the player's character, or where it died. Just before a respawn it spans that
 /// place and the next.
-pub(crate) fn viewer(map: &Map, world: &World, player: PlayerId) -> Viewer {
+pub(crate) fn view(map: &Map, world: &World, player: PlayerId) -> Area {
     let alive = world.owned_by::<PlayerCharacter>(player).map(|(_, it)| it.position);
     let session = world.owned_by::<PlayerSession>(player).map(|(_, it)| it);
     let size = Vec2::new(map.width() as f32, map.height() as f32);
@@ -15,7 +15,7 @@ pub(crate) fn viewer(map: &Map, world: &World, player: PlayerId) -> Viewer {
     let second = session.and_then(|it| it.spawn_place).unwrap_or(first);
     let (min, max) = shown(size, first.min(second), first.max(second));
     let (min, max) = if map.is_open() { with_sky(size, min, max, [first, second]) } else { (min, max) };
-    Viewer::within(Area::spanning(min - MARGIN_TILES, max + MARGIN_TILES))
+    Area::spanning(min - MARGIN_TILES, max + MARGIN_TILES)
 }
 
 /// The corners of all that a camera can show of a character between `min` and `max`. At a map's edge

@@ -52,7 +52,7 @@ fn arm_everyone(server: &mut Server<Cinderkeep>) {
 
 #[test]
 fn the_scripted_match_has_the_golden_hash_headless_and_drawn_under_every_netcode() {
-    for (netcode, is_drawn) in Netcode::ALL.into_iter().zip([false, true, false, true, false]) {
+    for (netcode, is_drawn) in Netcode::ALL.iter().copied().zip([false, true, false, true, false]) {
         let (mut server, mut watch, mut causes) = (scripted(netcode), Watch::<Vec<Cause>>::new(), Vec::new());
         watch.on_event::<Hit>(|causes, hit, _| causes.push(hit.cause));
         while server.tick() < LAST_TICK {

@@ -90,7 +90,7 @@ impl Key {
         } else if gives::<Skill>(&self.flag) {
             Skill::ALL.map(|it| it.to_string()).into()
         } else if gives::<Netcode>(&self.flag) {
-            Netcode::ALL.map(|it| it.to_string()).into()
+            Netcode::ALL.iter().map(Netcode::to_string).collect()
         } else {
             self.flag.get_possible_values().iter().map(|it| it.get_name().into()).collect()
         }

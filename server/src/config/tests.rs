@@ -69,7 +69,7 @@ fn the_default_file_has_every_key_and_gives_the_defaults_commented_or_not() {
     let uncommented = template().replace("\n# ", "\n");
     let table: toml::Table = uncommented.parse().unwrap();
     assert!(KEYS.iter().all(|key| table.contains_key(&key.name) != (key.scope == Scope::Pool)));
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let flags = format!("--netcode {netcode}");
         assert_eq!(effect(&template(), &flags), effect("", &flags));
         assert_eq!(effect(&uncommented, &flags), effect("", &flags));
@@ -94,7 +94,7 @@ fn rooms_and_pools_inherit_from_the_flags_and_the_top_level() {
     assert_eq!((&**first, zoo.bots, zoo.server.max_bytes_per_second), ("zoo", 5, Some(8_000)));
     assert_eq!((zoo.server.password.as_deref(), duel.server.password.as_deref()), (Some("x"), None));
     assert_eq!((duel.bots, duel.terms.mode, duel.server.max_bytes_per_second), (0, Mode::Teams, None));
-    assert_eq!(duel.server.netcode(), Netcode::Lockstep { delay: Duration::from_millis(50) });
+    assert_eq!(duel.server.netcode(), Netcode::lockstep(Duration::from_millis(50)));
     let [big] = &plan.pools[..] else { panic!("{plan:?}") };
     assert_eq!((big.least, big.most, big.settings.bots, big.settings.terms.mode), (4, 8, 5, Mode::Teams));
     assert!(load("[pools]", "").unwrap().plan.pools.is_empty());

@@ -119,7 +119,7 @@ fn a_dropped_player_returns_to_her_room_and_score_on_a_full_draining_server_unde
         assert_eq!(ada.closed_for(), "left the match");
         wait_for("the drain to end", || host.control().has_stopped().then_some(()));
     };
-    std::thread::scope(|scope| Netcode::ALL.into_iter().for_each(|it| _ = scope.spawn(move || play(it))));
+    std::thread::scope(|scope| Netcode::ALL.iter().copied().for_each(|it| _ = scope.spawn(move || play(it))));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! A client's calls, both ways, and its shot traces.
 
+use crate::hits::trace::ShotTrace;
 use crate::rpc::{Bucket, Call};
 use crate::wire::aside::{Aside, AsideChannel};
-use crate::{HitShape, Packet, RpcError, Scene, Schema, ShotTrace, Tick, TickRate};
+use crate::{HitShape, Packet, RpcError, Scene, Schema, Tick, TickRate};
 use std::collections::VecDeque;
 use std::time::Duration;
 

@@ -1,9 +1,9 @@
 //! Gets hold of a world's attachment: from memory, from whoever keeps a cache, or from the server.
 
 use crate::attachment::Attachment;
+use crate::attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
 use crate::wire::aside::Fetching;
 use crate::wire::control::WorldNotice;
-use crate::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
 use bytes::Bytes;
 
 enum Stage {

@@ -1,9 +1,9 @@
 //! The local player's inputs: sampled every frame, cut into ticks, kept for resending and resimulating.
 
-use crate::codec::Layout;
 use crate::input::controls::{put_presses, take_presses};
 use crate::input::presses::PressQueue;
 use crate::input::{InputFrame, InputWords, input_words};
+use crate::internal::codec::Layout;
 use crate::{Networked, Tick, TickRate};
 use std::collections::VecDeque;
 use std::time::Duration;

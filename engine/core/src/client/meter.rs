@@ -6,8 +6,9 @@
 //! are taken when packets arrive, not when frames read them, so a slow computer is no slow link.
 
 use super::queueing::{QueueMeter, SendPace};
+use crate::Tick;
+use crate::wire::control::MatchInfo;
 use crate::wire::snapshot::{ECHO_BITS, Echo};
-use crate::{MatchInfo, Tick};
 use std::collections::VecDeque;
 use std::time::Duration;
 

@@ -22,13 +22,16 @@ mod worlds;
 
 pub use stats::ClientStats;
 
+use crate::hits::trace::ShotTrace;
 use crate::rpc::Call;
 use crate::simulation::schedule::complete_schema;
+use crate::spectating::Vantage;
 use crate::wire::aside::{Aside, AsideChannel};
+use crate::wire::control::MatchInfo;
 use crate::wire::printable;
 use crate::wire::ticket::Ticket;
-use crate::{Desync, Game, JoinRequest, MatchInfo, Netcode, Packet, PlayerId, Scene, Schema};
-use crate::{Rpc, RpcError, ShotTrace, Tick, Vantage};
+use crate::{Desync, Game, JoinRequest, Netcode, Packet, PlayerId, Scene, Schema};
+use crate::{Rpc, RpcError, Tick};
 use fetcher::Fetcher;
 use seat::{Seat, Session};
 use std::collections::VecDeque;
@@ -38,6 +41,7 @@ use worlds::Origin;
 
 /// Where a [`Client`] is in its life.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ClientStatus {
     /// Waiting to be let in, for any download, and for the first snapshot. Also while [reconnecting](Client::is_reconnecting).
     Connecting,
@@ -168,6 +172,7 @@ impl<G: Game> Client<G> {
     /// Makes a playing client into a load test's: until it reconnects it acknowledges snapshots without decoding
     /// them, and sends its inputs without predicting, so it costs the server as much and itself little. Its scene
     /// stays as it is, and the rules make no calls for it. False if it is not playing, or the netcode has no snapshots.
+    #[doc(hidden)]
     pub fn go_blind(&mut self) -> bool {
         self.status == ClientStatus::Playing
             && self.session.as_mut().is_some_and(|session| session.go_blind())
@@ -190,12 +195,14 @@ impl<G: Game> Client<G> {
     }
 
     /// Asks the server to report, or no longer, what this client's rays are tested against.
+    #[doc(hidden)]
     pub fn trace_shots(&mut self, wanted: bool) {
         self.traces_shots = wanted;
     }
 
     /// The last predicted raycast that had an interpolated target to test. The server's side of it
     /// needs [`Self::trace_shots`]; during a burst this is the last one that the server has reported on.
+    #[doc(hidden)]
     pub fn last_shot(&self) -> Option<ShotTrace> {
         self.seat()?.asides.last_shot()
     }
@@ -243,6 +250,7 @@ impl<G: Game> Client<G> {
     }
 
     /// The server's settings, once it has let the client in.
+    #[doc(hidden)]
     pub fn info(&self) -> Option<MatchInfo> {
         self.seat().map(|seat| seat.info)
     }

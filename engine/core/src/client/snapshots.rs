@@ -6,11 +6,12 @@ use super::predictor::Predictor;
 use super::receiver::Receiver;
 use super::seat::{Seat, Session};
 use crate::hits::Sight;
+use crate::hits::trace::ShotTrace;
 use crate::input::InputFrame;
 use crate::simulation::step::{Role, Simulation};
 use crate::time::Moment;
 use crate::wire::aside::Aside;
-use crate::{Game, ShotTrace, Tick};
+use crate::{Game, Tick};
 use std::time::Duration;
 
 /// With no snapshots, predicting further would only pile up ticks to resimulate.

@@ -1,8 +1,9 @@
 //! Spectating, and the way to and from a seat.
 
 use super::Client;
+use crate::spectating::{SeatRefusal, Vantage};
 use crate::wire::aside::Aside;
-use crate::{Game, SeatRefusal, Vantage};
+use crate::{Area, Game, PlayerId};
 use std::time::Duration;
 
 /// A camera moves at every frame, and the server need not hear of it that often.
@@ -55,13 +56,20 @@ impl<G: Game> Client<G> {
     }
 
     /// Why the server turned down the last wish to take or give up a seat, once.
-    pub fn poll_seat_refusal(&mut self) -> Option<SeatRefusal> {
-        self.seat.as_mut()?.standing.refusal.take()
+    pub fn poll_seat_refusal(&mut self) -> Option<String> {
+        self.seat.as_mut()?.standing.refusal.take().map(|refusal| refusal.to_string())
     }
 
-    /// Says what this client looks at while it spectates. It may be called at every frame.
-    pub fn watch_from(&mut self, vantage: Vantage) {
-        self.vantage = vantage;
+    /// While spectating, asks for what lies in `area`, or everywhere as at first. Make it the screen plus
+    /// the distance that the camera can move in half a second. It may be called at every frame.
+    pub fn watch_area(&mut self, area: Option<Area>) {
+        self.vantage = area.map_or(Vantage::Everything, Vantage::Area);
+    }
+
+    /// While spectating, asks for the [view](Game::view) of `player`, or for everywhere while there is no such
+    /// player. A spectator belongs to no group and reads no one's `owner_only` fields, whomever it follows.
+    pub fn watch_player(&mut self, player: PlayerId) {
+        self.vantage = Vantage::Player(player);
     }
 
     fn ask_to_switch(&mut self, to_spectator: bool) {

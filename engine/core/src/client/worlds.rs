@@ -3,9 +3,10 @@
 use super::seat::Seat;
 use super::{Client, snapshots::Snapshots, turns::Turns};
 use crate::attachment::Attachment;
+use crate::attachment::{AttachmentId, Download};
 use crate::wire::aside::{Aside, Fetching};
 use crate::wire::control::{self, Welcome, WorldNotice};
-use crate::{AttachmentId, Download, Game, Netcode, ServerConfig, Tick};
+use crate::{Game, Netcode, ServerConfig, Tick};
 use bytes::Bytes;
 use std::time::Duration;
 
@@ -21,23 +22,32 @@ pub(super) struct Origin {
 }
 
 impl<G: Game> Client<G> {
+    /// While an [attachment](Game::attachment) is on its way, how much of it has arrived, from 0 to 1.
+    pub fn download_progress(&self) -> Option<f32> {
+        self.download().map(Download::share)
+    }
+
     /// How far the next world's [attachment](Game::attachment) is, while the server sends it. There is no scene meanwhile.
+    #[doc(hidden)]
     pub fn download(&self) -> Option<Download> {
         self.fetcher.progress().filter(|_| !self.is_closed())
     }
 
     /// The attachment that the next frame will ask the server for, unless it is
     /// [supplied](Self::supply_attachment) first. A cache looks here between packets and a frame.
+    #[doc(hidden)]
     pub fn wanted_attachment(&self) -> Option<AttachmentId> {
         self.fetcher.wanted().filter(|_| !self.is_closed())
     }
 
     /// Offers the wanted attachment. Returns false, and changes nothing, if `bytes` do not match its name.
+    #[doc(hidden)]
     pub fn supply_attachment(&mut self, bytes: Bytes) -> bool {
         self.supply(Attachment::new(bytes))
     }
 
     /// An attachment that has come from the server and proved playable, once, for a cache to keep.
+    #[doc(hidden)]
     pub fn poll_downloaded(&mut self) -> Option<(AttachmentId, Bytes)> {
         self.fetcher.downloaded.take().map(|it| (it.id, it.bytes))
     }

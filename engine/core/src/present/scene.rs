@@ -8,7 +8,8 @@ use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::state::value::from_words;
 use crate::time::Moment;
-use crate::{MatchInfo, NetId, Networked, PlayerId, Ref, Schema, Tick, TickRate, World};
+use crate::wire::control::MatchInfo;
+use crate::{NetId, Networked, PlayerId, Ref, Schema, Tick, TickRate, World};
 use std::sync::Arc;
 
 /// The longest chain of `requires`. It also ends any cycle.

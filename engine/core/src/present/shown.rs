@@ -1,6 +1,6 @@
 //! One object in the picture.
 
-use crate::codec::Layout;
+use crate::internal::codec::Layout;
 use crate::{NetId, Tick};
 
 /// Where one object stands in a frame.

@@ -1,11 +1,12 @@
 //! Callbacks from a scene to the visuals.
 
-use crate::codec::Value;
 use crate::simulation::queue::Queue;
+use crate::state::items::Collection;
 use crate::state::schema::{TypeInfo, find};
+use crate::state::value::Value;
 use crate::state::value::from_words;
 use crate::wire::control;
-use crate::{Collection, Field, NetId, Networked, Ref, Rpc, Scene};
+use crate::{Field, NetId, Networked, Ref, Rpc, Scene};
 use std::any::TypeId;
 
 /// An object that has started or been destroyed.
@@ -19,7 +20,7 @@ pub struct Seen<'a, T> {
     pub scene: &'a Scene,
 }
 
-/// A field whose presented value has changed.
+/// A field, or an item of one, whose presented value has changed.
 #[non_exhaustive]
 pub struct Change<'a, T, V> {
     /// The object's id.
@@ -30,21 +31,6 @@ pub struct Change<'a, T, V> {
     pub previous: V,
     /// The value now.
     pub new: V,
-    /// The frame.
-    pub scene: &'a Scene,
-}
-
-/// An item of a collection whose presented value has changed.
-#[non_exhaustive]
-pub struct ItemChange<'a, T, C: Collection> {
-    /// The object's id.
-    pub id: Ref<T>,
-    /// The item's index or key.
-    pub key: &'a C::Key,
-    /// `None` if it was added.
-    pub previous: Option<&'a C::Item>,
-    /// `None` if it was removed.
-    pub new: Option<&'a C::Item>,
     /// The frame.
     pub scene: &'a Scene,
 }
@@ -130,17 +116,17 @@ impl<V> Watch<V> {
         self
     }
 
-    /// Calls back for each item of the collection `field` that was added, removed or changed.
-    /// Arrays and lists are compared index by index.
+    /// Calls back with the index or key of each item of an array, list or map that has changed. One that
+    /// was added has no previous value, and one that was removed no new. Lists are compared index by index.
     pub fn on_item<T: Networked, C: Value + Collection>(
         &mut self,
         field: Field<T, C>,
-        mut call: impl FnMut(&mut V, ItemChange<'_, T, C>) + 'static,
+        mut call: impl FnMut(&mut V, &C::Key, Change<'_, T, Option<&C::Item>>) + 'static,
     ) -> &mut Self {
         self.on_change(field, move |view, change| {
-            let (id, scene) = (change.id, change.scene);
+            let Change { id, object, scene, .. } = change;
             change.previous.differences(&change.new, |key, previous, new| {
-                call(view, ItemChange { id, key, previous, new, scene })
+                call(view, key, Change { id, object, previous, new, scene })
             });
         })
     }

@@ -1,10 +1,11 @@
 //! One tick, copied out of a server.
 
 use crate::rpc::Call;
+use crate::rpc::Recipients;
 use crate::simulation::queue::Queue;
 use crate::simulation::step::State;
 use crate::state::history::History;
-use crate::{Game, Recipients, Tick};
+use crate::{Game, Tick};
 
 /// A tick's states, its events, and the reliable calls that went to everyone. It holds no input.
 #[derive(Clone, Debug)]

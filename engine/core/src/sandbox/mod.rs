@@ -3,7 +3,8 @@
 pub mod link;
 pub mod profile;
 
-use crate::{Client, ConnectionId, Game, JoinRequest, Link, LinkProfile, Packet, Random, Scene, Server};
+use crate::sandbox::link::Link;
+use crate::{Client, ConnectionId, Game, JoinRequest, LinkProfile, Packet, Random, Scene, Server};
 use std::collections::BTreeMap;
 use std::time::Duration;
 

@@ -1,5 +1,6 @@
 //! How bad a simulated link is.
 
+use crate::ConfigError;
 use std::{fmt, str::FromStr, time::Duration};
 
 const MAX_ROUND_TRIP_MS: f32 = 20_000.0;
@@ -16,11 +17,6 @@ pub struct LinkProfile {
     /// Each way; zero for no limit.
     pub(super) kbps: f32,
 }
-
-/// Why a [`LinkProfile`] could not be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct LinkError(String);
 
 impl LinkProfile {
     /// The same faults at another round trip, of at most 20 s.
@@ -42,25 +38,27 @@ impl LinkProfile {
 }
 
 impl FromStr for LinkProfile {
-    type Err = LinkError;
+    type Err = ConfigError;
 
-    fn from_str(text: &str) -> Result<Self, LinkError> {
+    fn from_str(text: &str) -> Result<Self, ConfigError> {
         let (mut profile, mut given) = (Self::default(), Vec::new());
         for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
             let (key, value) = part.split_once('=').unwrap_or((part, ""));
             let (key, value) = (key.trim(), value.trim());
             let known = profile.keys().into_iter().find(|(name, ..)| name.eq_ignore_ascii_case(key));
             let (name, slot, unit, least, most) = known.ok_or_else(|| {
-                LinkError(format!(
+                ConfigError::Link(format!(
                     "unknown link key {key:?}: use rtt, jitter, loss, duplicate or kbps, as in rtt=150,loss=5"
                 ))
             })?;
             if given.contains(&name) {
-                return Err(LinkError(format!("{name} is given twice")));
+                return Err(ConfigError::Link(format!("{name} is given twice")));
             }
             given.push(name);
             *slot = value.parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| {
-                LinkError(format!("{name} takes a number from {least} to {most}, in {unit}, not {value:?}"))
+                ConfigError::Link(format!(
+                    "{name} takes a number from {least} to {most}, in {unit}, not {value:?}"
+                ))
             })?;
         }
         Ok(profile)

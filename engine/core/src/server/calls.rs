@@ -1,7 +1,8 @@
 //! One client's calls, from their arrival to their tick.
 
+use crate::rpc::RateLimit;
 use crate::rpc::{Bucket, Call, RpcInfo};
-use crate::{RateLimit, Tick, TickRate};
+use crate::{Tick, TickRate};
 use std::time::Duration;
 
 /// Where every call is passed on to every client, one client's calls may come to this many bytes.

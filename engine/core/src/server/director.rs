@@ -3,41 +3,52 @@
 use super::{Seat, Server, worlds::Loadable};
 use crate::input::input_words;
 use crate::replay::Frame;
+use crate::rpc::Recipients;
 use crate::simulation::game::Command;
 use crate::simulation::step::State;
 use crate::state::value::from_words;
-use crate::{ConfigError, Game, PlayerId, Recipients, Rpc, RpcError, Tick, TickRate, World};
+use crate::{ConfigError, Game, PlayerId, Rpc, RpcError, Tick, TickRate, World};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-/// Runs on the server before every tick, to play bots and pick the next map. Within a world it acts
-/// only as people do, by joining, leaving and giving input, and so may keep any state that it likes.
-pub trait Director<G: Game>: Send + 'static {
-    /// Prepares the next tick.
-    fn before_tick(&mut self, stage: &mut Stage<'_, G>);
-}
-
-impl<G: Game, F: FnMut(&mut Stage<'_, G>) + Send + 'static> Director<G> for F {
-    fn before_tick(&mut self, stage: &mut Stage<'_, G>) {
-        self(stage);
-    }
-}
-
+pub(super) type Director<G> = Box<dyn FnMut(&mut Stage<'_, G>) + Send>;
 pub(super) type Observer<G> = Box<dyn FnMut(&G, &World, Frame) + Send>;
 
 impl<G: Game> Server<G> {
-    /// Hands a copy of every tick from now on to `observer`, for a [replay](crate::replay), along
+    /// Runs `director` before every tick, to play bots and pick the next map. Within a world it acts
+    /// only as people do, by joining, leaving and giving input, and so may keep any state that it likes.
+    pub fn set_director(&mut self, director: impl FnMut(&mut Stage<'_, G>) + Send + 'static) {
+        self.director = Some(Box::new(director));
+    }
+
+    /// Hands a copy of every tick from now on to `observer`, for a replay, along
     /// with the game value and the world. It runs within the tick, so it should only pass the frame on.
+    #[doc(hidden)]
     pub fn observe(&mut self, observer: impl FnMut(&G, &World, Frame) + Send + 'static) {
         self.observer = Some(Box::new(observer));
     }
 
-    /// Makes a call to clients, with the next tick.
+    /// Makes a call to every client, spectators too, with the next tick.
     ///
     /// # Errors
     /// If it is too large.
-    pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
-        self.simulation.state.send(recipients, rpc)
+    ///
+    /// # Panics
+    /// If [`Schema::rpc`](crate::Schema::rpc) does not declare `R`.
+    pub fn broadcast<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
+        self.simulation.state.send(Recipients::All, rpc)
+    }
+
+    /// As [`Self::broadcast`], but once to each of `players`. Bots and those who have left are passed over.
+    ///
+    /// # Errors
+    /// If it is too large.
+    pub fn send<R: Rpc>(
+        &mut self,
+        players: impl IntoIterator<Item = PlayerId>,
+        rpc: &R,
+    ) -> Result<(), RpcError> {
+        self.simulation.state.send(Recipients::Some(players.into_iter().collect()), rpc)
     }
 }
 
@@ -67,7 +78,7 @@ impl<G: Game> Roster<G> {
     }
 }
 
-/// What a [`Director`] can see and do.
+/// What a [director](Server::set_director) can see and do.
 pub struct Stage<'a, G: Game> {
     pub(super) state: &'a mut State<G>,
     pub(super) seats: &'a BTreeMap<PlayerId, Seat>,
@@ -108,12 +119,27 @@ impl<G: Game> Stage<'_, G> {
         players.map(move |(player, seat)| (*player, tick.mul_f32(seat.round_trip_ticks())))
     }
 
-    /// Makes a call to clients, with the next tick.
+    /// Makes a call to every client, spectators too, with the next tick.
     ///
     /// # Errors
     /// If it is too large.
-    pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
-        self.state.send(recipients, rpc)
+    ///
+    /// # Panics
+    /// If [`Schema::rpc`](crate::Schema::rpc) does not declare `R`.
+    pub fn broadcast<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
+        self.state.send(Recipients::All, rpc)
+    }
+
+    /// As [`Self::broadcast`], but once to each of `players`. Bots and those who have left are passed over.
+    ///
+    /// # Errors
+    /// If it is too large.
+    pub fn send<R: Rpc>(
+        &mut self,
+        players: impl IntoIterator<Item = PlayerId>,
+        rpc: &R,
+    ) -> Result<(), RpcError> {
+        self.state.send(Recipients::Some(players.into_iter().collect()), rpc)
     }
 
     /// Does as [`Server::load`](crate::Server::load) before the next tick.

@@ -1,9 +1,9 @@
 //! One client's inputs, from their arrival to their tick.
 
-use crate::codec::Layout;
 use crate::input::controls::{put_presses, release, take_presses};
 use crate::input::presses::PressQueue;
 use crate::input::{InputFrame, USUAL_FRAMES};
+use crate::internal::codec::Layout;
 use crate::state::value::from_words;
 use crate::time::Moment;
 use crate::{Networked, Tick, TickRate};

@@ -20,7 +20,7 @@ mod upload;
 mod worlds;
 
 pub use connections::ConnectionId;
-pub use director::{Director, Stage};
+pub use director::Stage;
 pub use events::{RefusalCause, ServerEvent};
 pub use input_buffer::PressCounts;
 pub use people::Attendee;
@@ -34,10 +34,9 @@ use crate::simulation::schedule::complete_schema;
 use crate::simulation::step::{Role, Simulation};
 use crate::state::history::History;
 use crate::time::Moment;
+use crate::wire::control::MatchInfo;
 use crate::wire::control::{Build, WorldNotice};
-use crate::{
-    ConfigError, Context, Game, MatchInfo, Netcode, Packet, PlayerId, Scene, ServerConfig, Tick, World,
-};
+use crate::{ConfigError, Context, Game, Netcode, Packet, PlayerId, Scene, ServerConfig, Tick, World};
 use absences::Absences;
 use clock::Clock;
 use connections::Connection;
@@ -76,9 +75,9 @@ pub struct Server<G: Game> {
     shapes: Option<ShapeHistory>,
     replication: Replication,
     /// Empty between snapshots. It is kept for its memory.
-    viewers: Vec<Option<crate::Viewer>>,
+    viewers: Vec<Option<crate::interest::Viewer>>,
     roster: Roster<G>,
-    director: Option<Box<dyn Director<G>>>,
+    director: Option<director::Director<G>>,
     observer: Option<director::Observer<G>>,
     last_connection: ConnectionId,
     connections: BTreeMap<ConnectionId, Connection>,
@@ -141,11 +140,6 @@ impl<G: Game> Server<G> {
         Ok(server)
     }
 
-    /// Sets who plays the bots.
-    pub fn set_director(&mut self, director: impl Director<G>) {
-        self.director = Some(Box::new(director));
-    }
-
     /// Runs the ticks that are due at `now`, and writes a snapshot if one is due.
     pub fn advance(&mut self, now: Duration) {
         let (before, has_snapshots) = (self.beat, self.config.netcode == Netcode::Snapshots);
@@ -184,6 +178,7 @@ impl<G: Game> Server<G> {
     }
 
     /// The next thing to log.
+    #[doc(hidden)]
     pub fn poll_event(&mut self) -> Option<ServerEvent> {
         self.reports.pop_front()
     }
@@ -204,17 +199,20 @@ impl<G: Game> Server<G> {
     }
 
     /// What clients are told of the settings.
+    #[doc(hidden)]
     pub fn info(&self) -> MatchInfo {
         let ServerConfig { netcode, tick_rate, max_rewind, .. } = self.config;
         MatchInfo { netcode, tick_rate, snapshot_rate: self.config.snapshot_hz(), max_rewind }
     }
 
     /// What became of a seated person's presses.
+    #[doc(hidden)]
     pub fn press_counts(&self, player: PlayerId) -> Option<PressCounts> {
         self.seats.get(&player).map(|seat| seat.inputs.press_counts())
     }
 
     /// How many of a seated person's calls were dropped as undeclared or over their rate limit.
+    #[doc(hidden)]
     pub fn dropped_calls(&self, player: PlayerId) -> Option<u64> {
         self.seats.get(&player).map(|seat| seat.calls.dropped)
     }

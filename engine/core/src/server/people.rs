@@ -31,6 +31,7 @@ impl<'a> Attendee<'a> {
 
 impl<G: Game> Server<G> {
     /// Everyone but the bots: those who are connected, and then those whose place is held.
+    #[doc(hidden)]
     pub fn people(&self) -> impl Iterator<Item = Attendee<'_>> {
         let tick = Duration::from_secs(1) / self.config.tick_rate.hz();
         let connected = self.seats.iter().map(move |(player, seat)| {

@@ -5,11 +5,14 @@
 
 use super::turns::StallDebt;
 use super::{Server, ServerEvent};
+use crate::interest::Viewer;
 use crate::rpc::Bucket;
+use crate::rpc::RateLimit;
 use crate::simulation::game::Command;
+use crate::spectating::{SeatRefusal, Vantage};
 use crate::wire::aside::Aside;
 use crate::wire::printable;
-use crate::{Game, JoinRequest, PlayerId, RateLimit, SeatRefusal, Tick, Vantage, Viewer};
+use crate::{Game, JoinRequest, PlayerId, Tick};
 use std::time::Duration;
 
 const SWITCHES: RateLimit = RateLimit::new(0.2, 3);
@@ -150,11 +153,14 @@ impl<G: Game> Server<G> {
         let viewer = move |player: PlayerId, standing: &Standing| match (standing.presence, standing.vantage)
         {
             (Presence::Arriving, _) => None,
-            (Presence::Playing | Presence::Away, _) => Some(state.game.viewer(&state.world, player)),
+            (Presence::Playing | Presence::Away, _) => Some(Viewer {
+                area: state.game.view(&state.world, player),
+                groups: state.game.groups(&state.world, player),
+            }),
             (_, Vantage::Player(followed)) if has_joined(followed) => {
-                Some(state.game.viewer(&state.world, followed).in_no_group())
+                Some(Viewer { area: state.game.view(&state.world, followed), groups: 0 })
             }
-            (_, Vantage::Area(area)) => Some(Viewer::within(area)),
+            (_, Vantage::Area(area)) => Some(Viewer { area: Some(area), groups: 0 }),
             _ => Some(Viewer::default()),
         };
         self.seats.iter().map(move |(player, seat)| viewer(*player, &seat.standing))

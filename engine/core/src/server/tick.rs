@@ -27,7 +27,7 @@ impl<G: Game> Server<G> {
         let free_seats = self.free_seats();
         if let Some(director) = &mut self.director {
             let (state, seats) = (&mut self.simulation.state, &self.seats);
-            director.before_tick(&mut Stage { state, seats, roster: &mut self.roster, free_seats });
+            director(&mut Stage { state, seats, roster: &mut self.roster, free_seats });
         }
         if let Some(next) = self.roster.next_world.take() {
             self.begin_world(next);

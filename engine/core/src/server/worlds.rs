@@ -2,9 +2,10 @@
 
 use super::Server;
 use crate::attachment::Attachment;
+use crate::attachment::MAX_ATTACHMENT_BYTES;
 use crate::wire::aside::Aside;
 use crate::wire::control::{self, WorldNotice};
-use crate::{ConfigError, Game, MAX_ATTACHMENT_BYTES, PlayerId, Tick};
+use crate::{ConfigError, Game, PlayerId, Tick};
 
 /// Leaves room for the rest of a welcome.
 const MAX_SETUP_BYTES: usize = 16_000;

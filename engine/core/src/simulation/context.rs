@@ -3,10 +3,11 @@
 use super::step::{Role, State};
 use crate::hits::{Perspective, raycast};
 use crate::rpc::Call;
+use crate::rpc::Recipients;
 use crate::state::schema::{Header, Kind};
 use crate::state::value::{append_words, from_words};
 use crate::{Game, NetId, Networked, PlayerId, Prediction, Random, Ray, RayHit, Ref, Tick, TickRate, World};
-use crate::{Recipients, Rpc, RpcError};
+use crate::{Rpc, RpcError};
 use std::ops::Range;
 
 /// A behaviour's access to the tick that is being simulated.
@@ -164,12 +165,28 @@ impl<G: Game> Context<'_, G> {
         }
     }
 
-    /// Makes a call from the server to clients. Elsewhere, and in a resimulation, it does nothing.
+    /// Makes a call from the server to every client, spectators too. Elsewhere, and in a resimulation, it
+    /// does nothing.
     ///
     /// # Errors
     /// If it is too large.
-    pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
-        self.state.send(recipients, rpc)
+    ///
+    /// # Panics
+    /// If [`Schema::rpc`](crate::Schema::rpc) does not declare `R`.
+    pub fn broadcast<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
+        self.state.send(Recipients::All, rpc)
+    }
+
+    /// As [`Self::broadcast`], but once to each of `players`. Bots and those who have left are passed over.
+    ///
+    /// # Errors
+    /// If it is too large.
+    pub fn send<R: Rpc>(
+        &mut self,
+        players: impl IntoIterator<Item = PlayerId>,
+        rpc: &R,
+    ) -> Result<(), RpcError> {
+        self.state.send(Recipients::Some(players.into_iter().collect()), rpc)
     }
 
     /// Makes a call to the server from a client that is predicting this tick for the first time.

@@ -1,7 +1,8 @@
 //! What a game gives the engine.
 
+use crate::attachment::AttachmentId;
 use crate::rpc::Call;
-use crate::{AttachmentId, Networked, PlayerId, Schedule, Schema, Viewer, World};
+use crate::{Area, Networked, PlayerId, Schedule, Schema, World};
 use bytes::Bytes;
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -24,11 +25,18 @@ pub trait Game: Sized + Send + 'static {
     /// Lists the behaviours by execution order.
     fn schedule() -> Schedule<Self>;
 
-    /// What `player` is sent of the types that have interest rules. The server asks at every snapshot,
-    /// and also for the area of a spectator who follows `player`.
+    /// Where `player` is sent the types that are [in the grid](crate::Declared::in_grid), or `None` for
+    /// everywhere. So that nothing pops in, make it the screen plus the distance that the camera and an
+    /// object can close in half a second. The server asks at every snapshot, also for a spectator who follows `player`.
     #[allow(unused_variables)]
-    fn viewer(&self, world: &World, player: PlayerId) -> Viewer {
-        Viewer::default()
+    fn view(&self, world: &World, player: PlayerId) -> Option<Area> {
+        None
+    }
+
+    /// The [groups](crate::Declared::in_group) that `player` belongs to: bit 0 for group 0, up to 63.
+    #[allow(unused_variables)]
+    fn groups(&self, world: &World, player: PlayerId) -> u64 {
+        0
     }
 
     /// Describes this game value to a joining client.
@@ -48,6 +56,7 @@ pub trait Game: Sized + Send + 'static {
 
     /// The name of this game value's `attachment`. The server asks between two ticks, and a megabyte takes
     /// milliseconds to hash, so a game with large ones should have worked it out by then.
+    #[doc(hidden)]
     fn attachment_id(&self, attachment: &[u8]) -> AttachmentId {
         AttachmentId::of(attachment)
     }

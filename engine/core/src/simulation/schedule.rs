@@ -7,7 +7,7 @@ use crate::state::layout::Layout;
 use crate::state::schema::Kind;
 use crate::state::value::Value;
 use crate::wire::control;
-use crate::{Context, Game, PlayerId, RateLimit, Rpc, Schema};
+use crate::{Context, Game, PlayerId, Rpc, Schema};
 
 /// A game's behaviours, run lowest order first, and in the order listed where orders are equal.
 pub struct Schedule<G: Game> {
@@ -45,30 +45,26 @@ impl<G: Game> Schedule<G> {
     /// Lets players make the call `R`. `handler` runs on the server at the start of a tick, with the
     /// player whose connection it came from. Its fields are whatever that client chose to send.
     #[must_use]
-    pub fn on_rpc<R: Rpc>(mut self, limit: RateLimit, handler: fn(&mut Context<'_, G>, PlayerId, R)) -> Self {
+    pub fn on_rpc<R: Rpc>(mut self, handler: fn(&mut Context<'_, G>, PlayerId, R)) -> Self {
         let decode_and_handle = move |context: &mut Context<'_, G>, sender: PlayerId, payload: &[u8]| {
             if let Some(rpc) = control::decode(payload) {
                 handler(context, sender, rpc);
             }
         };
-        self.handlers.push((RpcInfo::of::<R>(Some(limit)), Box::new(decode_and_handle)));
+        self.handlers.push((RpcInfo::to_server::<R>(), Box::new(decode_and_handle)));
         self
     }
 
     /// Lets spectators make the call `R`, which they cannot otherwise. `handler` also gets the name
     /// that they asked for, unchecked, since the rules have had no word of them.
     #[must_use]
-    pub fn on_spectator_rpc<R: Rpc>(
-        mut self,
-        limit: RateLimit,
-        handler: fn(&mut Context<'_, G>, PlayerId, &str, R),
-    ) -> Self {
+    pub fn on_spectator_rpc<R: Rpc>(mut self, handler: fn(&mut Context<'_, G>, PlayerId, &str, R)) -> Self {
         let decode_and_handle = move |context: &mut Context<'_, G>, sender: PlayerId, payload: &[u8]| {
             if let Some((name, rpc)) = control::decode::<(String, R)>(payload) {
                 handler(context, sender, &name, rpc);
             }
         };
-        let info = RpcInfo { is_for_spectators: true, ..RpcInfo::of::<R>(Some(limit)) };
+        let info = RpcInfo { is_for_spectators: true, ..RpcInfo::to_server::<R>() };
         self.handlers.push((info, Box::new(decode_and_handle)));
         self
     }

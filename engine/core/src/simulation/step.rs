@@ -8,11 +8,12 @@ use super::schedule::Schedule;
 use crate::hits::targets::Targets;
 use crate::hits::{Perspective, Present};
 use crate::rpc::Call;
+use crate::rpc::Recipients;
 use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::state::table::Entry;
 use crate::{Game, NetId, PlayerId, Random, Schema, Tick, TickRate, World};
-use crate::{Recipients, Rpc, RpcError};
+use crate::{Rpc, RpcError};
 use std::sync::Arc;
 
 /// Hooks may spawn and despawn in turn, but a chain this long can only be a loop.

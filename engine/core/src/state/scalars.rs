@@ -9,21 +9,21 @@ use glam::{IVec2, Vec2, Vec3};
 /// A value that is one word of the given kind.
 macro_rules! one_word {
     ($type:ty, $kind:ident, |$value:ident| $to_word:expr, |$word:ident| $from_word:expr) => {
-        impl $crate::codec::Value for $type {
+        impl $crate::internal::codec::Value for $type {
             const WORDS: usize = 1;
 
-            fn describe(layout: &mut $crate::codec::Layout, _: f64) {
-                layout.word($crate::codec::WordKind::$kind);
+            fn describe(layout: &mut $crate::internal::codec::Layout, _: f64) {
+                layout.word($crate::internal::codec::WordKind::$kind);
             }
 
             #[inline]
-            fn write(&self, writer: &mut $crate::codec::Writer<'_>, _: f64) {
+            fn write(&self, writer: &mut $crate::internal::codec::Writer<'_>, _: f64) {
                 let $value = *self;
                 writer.word($to_word);
             }
 
             #[inline]
-            fn read(reader: &mut $crate::codec::Reader<'_>, _: f64) -> Self {
+            fn read(reader: &mut $crate::internal::codec::Reader<'_>, _: f64) -> Self {
                 let $word = reader.word();
                 $from_word
             }

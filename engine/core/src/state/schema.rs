@@ -148,7 +148,7 @@ impl Schema {
 
     /// Declares a call that the server makes to clients.
     pub fn rpc<R: Rpc>(&mut self) {
-        self.client_rpcs.push(RpcInfo::of::<R>(None));
+        self.client_rpcs.push(RpcInfo::to_clients::<R>());
     }
 
     /// Sets the side of the interest grid's cells, in the game's units. The default is 4.
@@ -241,6 +241,7 @@ impl<T: Networked, const IS_OBJECT: bool> Declared<'_, T, IS_OBJECT> {
     }
 
     /// Leaves them out of [replays](crate::replay). All else is recorded, whoever it is sent to.
+    #[doc(hidden)]
     pub fn unrecorded(self) -> Self {
         self.0.is_recorded = false;
         self

@@ -8,7 +8,8 @@ use super::Packet;
 use super::acks::Acks;
 use super::control::{self, WorldNotice};
 use crate::rpc::Call;
-use crate::{NetId, SeatRefusal, Tick, Vantage};
+use crate::spectating::{SeatRefusal, Vantage};
+use crate::{NetId, Tick};
 use bytes::{BufMut, BytesMut};
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,9 @@
 
 use super::ticket::Ticket;
 use super::{PROTOCOL_VERSION, Packet};
+use crate::attachment::AttachmentId;
 use crate::simulation::schedule::complete_schema;
-use crate::{AttachmentId, Game, Netcode, PlayerId, Schema, Tick, TickRate};
+use crate::{Game, Netcode, PlayerId, Schema, Tick, TickRate};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::time::Duration;
 
@@ -37,6 +38,7 @@ impl JoinRequest {
     }
 
     /// The request in a client's first message, for choosing among servers. It is not judged.
+    #[doc(hidden)]
     pub fn in_hello(hello: &[u8]) -> Option<Self> {
         decode::<Hello>(hello).map(|(_, request)| request)
     }

@@ -5,9 +5,9 @@ use super::acks::Acks;
 use super::bits::{BitReader, BitWriter};
 use super::delta;
 use super::segment::Receipt;
-use crate::codec::Layout;
 use crate::hits::{Claim, Sight};
 use crate::input::{InputFrame, USUAL_FRAMES};
+use crate::internal::codec::Layout;
 use crate::time::Moment;
 use crate::{NetId, Tick};
 

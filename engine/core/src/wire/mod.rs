@@ -28,7 +28,7 @@ pub(crate) fn was_false_alarm(queueing_before: f64, queueing: f64) -> bool {
     queueing_before > 2.0 * CONGESTED_SECONDS && queueing < CONGESTED_SECONDS / 4.0
 }
 
-/// What a transport carries for the engine.
+/// What a transport carries for the engine. It must handle each kind, so no more will be added.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Packet {
     /// May be lost, repeated or reordered.
@@ -49,6 +49,7 @@ impl Packet {
     pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
 
     /// What Ethernet, IP, UDP and QUIC add to each packet, which budgets and simulated links count.
+    #[doc(hidden)]
     pub const HEADER_BYTES: usize = 77;
 
     /// The size of the payload.

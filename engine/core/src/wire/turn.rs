@@ -6,8 +6,8 @@
 use super::bits::{BitReader, BitWriter};
 use super::delta;
 use crate::PlayerId;
-use crate::codec::Layout;
 use crate::input::InputWords;
+use crate::internal::codec::Layout;
 use crate::rpc::Call;
 use crate::simulation::game::Command;
 

@@ -1,6 +1,7 @@
 //! A game whose maps are attachments, and whose players and spectators can talk.
 
 use crate::arena::*;
+use cinderkeep_engine::internal::ServerEvent;
 use cinderkeep_engine::*;
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,7 @@ pub struct Line(pub String);
 
 impl Rpc for Line {
     const NAME: &'static str = "Line";
+    const BURST: u32 = 5;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,6 +61,7 @@ pub struct Resign;
 
 impl Rpc for Resign {
     const NAME: &'static str = "Resign";
+    const BURST: u32 = 5;
 }
 
 impl Game for Atlas {
@@ -75,18 +78,17 @@ impl Game for Atlas {
     }
 
     fn schedule() -> Schedule<Self> {
-        let limit = RateLimit::new(5.0, 5);
         schedule()
             .authority_at(1, Attendance)
-            .on_rpc(limit, |context, sender, Line(text)| {
+            .on_rpc(|context, sender, Line(text)| {
                 let name = context.world().owned_by::<Session>(sender).unwrap().1.name;
-                context.send(Recipients::All, &Line(format!("{name}: {text}"))).unwrap();
+                context.broadcast(&Line(format!("{name}: {text}"))).unwrap();
             })
-            .on_rpc(limit, |context, sender, Resign| {
+            .on_rpc(|context, sender, Resign| {
                 assert!(context.world().owned_by::<Session>(sender).is_some());
             })
-            .on_spectator_rpc(limit, |context, _, name, Line(text)| {
-                context.send(Recipients::All, &Line(format!("({name}) {text}"))).unwrap();
+            .on_spectator_rpc(|context, _, name, Line(text)| {
+                context.broadcast(&Line(format!("({name}) {text}"))).unwrap();
             })
     }
 

@@ -168,7 +168,7 @@ fn unreliable_calls_take_the_place_of_snapshots_in_the_budget() {
         let mut sandbox = started(Weighed, config(|it| it.max_bytes_per_second = Some(12_000)), &["rtt=60"]);
         sandbox.server_mut().set_director(move |stage: &mut Stage<'_, Weighed>| {
             if stage.tick().0.is_multiple_of(15) {
-                stage.send(Recipients::All, &Chatter(vec![0; chatter_bytes])).unwrap();
+                stage.broadcast(&Chatter(vec![0; chatter_bytes])).unwrap();
             }
         });
         let before = sandbox.client(0).stats().bytes_received;

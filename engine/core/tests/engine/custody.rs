@@ -111,7 +111,7 @@ game!(
         declare(schema);
         schema.object::<Puck>().predicted_by(Prediction::Owner);
     },
-    schedule().at(1, Kicks).authority_at(2, Custodian::new(|puck: &mut Puck| &mut puck.custody, 2))
+    schedule().at(1, Kicks).authority_at(2, Custody::keeper(|puck: &mut Puck| &mut puck.custody, 2))
 );
 
 fn places(sandbox: &Sandbox<Rink>) -> Vec<f32> {

@@ -2,6 +2,7 @@
 
 use crate::arena::*;
 use crate::atlas::*;
+use cinderkeep_engine::internal::{AttachmentId, MAX_ATTACHMENT_BYTES, ServerEvent};
 use cinderkeep_engine::*;
 use std::time::Duration;
 

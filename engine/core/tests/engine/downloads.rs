@@ -1,5 +1,6 @@
 use crate::arena::*;
 use crate::atlas::*;
+use cinderkeep_engine::internal::{MAX_ATTACHMENT_BYTES, ServerEvent};
 use cinderkeep_engine::*;
 
 fn download(sandbox: &mut Sandbox<Atlas>, text: &str) -> usize {
@@ -19,6 +20,8 @@ fn finish(sandbox: &mut Sandbox<Atlas>, client: usize, mut check: impl FnMut(&Sa
         if let Some(progress) = sandbox.client(client).download() {
             assert!((received..progress.total).contains(&progress.received));
             assert!(sandbox.client(client).scene().is_none());
+            let share = progress.received as f32 / progress.total as f32;
+            assert_eq!(sandbox.client(client).download_progress(), Some(share));
             received = progress.received;
             check(sandbox);
         }
@@ -34,7 +37,7 @@ fn requests(sandbox: &mut Sandbox<Atlas>) -> Vec<usize> {
 
 #[test]
 fn a_joiner_on_a_narrow_link_takes_a_minute_and_meanwhile_has_no_pawn_and_holds_nobody_up() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = started(atlas(1, 400_000), ServerConfig::new(netcode), &["rtt=20"]);
         let (guest, before) =
             (download(&mut sandbox, "rtt=150,jitter=20,loss=10,kbps=64"), sandbox.server().tick());
@@ -70,7 +73,7 @@ fn the_largest_attachment_fills_a_good_link_without_flooding_it() {
 
 #[test]
 fn a_player_who_downloads_the_next_map_keeps_their_session_and_has_no_pawn_until_then() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = started(BUILT_IN, ServerConfig::new(netcode), &["rtt=20"]);
         let guest = download(&mut sandbox, "rtt=100,loss=2,kbps=128");
         assert_playing(&mut sandbox, guest);
@@ -92,7 +95,7 @@ fn a_player_who_downloads_the_next_map_keeps_their_session_and_has_no_pawn_until
 
 #[test]
 fn play_goes_on_after_a_download_that_outlasts_sixteen_bits_of_ticks() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut config = ServerConfig::new(netcode);
         config.tick_rate = TickRate::new(128).unwrap();
         let mut sandbox = started(BUILT_IN, config, &[]);
@@ -111,7 +114,7 @@ fn play_goes_on_after_a_download_that_outlasts_sixteen_bits_of_ticks() {
 
 #[test]
 fn a_download_that_stalls_loses_the_seat_that_was_kept_for_it() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut config = ServerConfig::new(netcode);
         config.max_players = 1;
         let mut sandbox = started(atlas(1, 400_000), config, &[]);
@@ -141,7 +144,7 @@ fn a_download_that_stalls_loses_the_seat_that_was_kept_for_it() {
 #[test]
 fn loads_during_a_download_leave_everyone_on_the_last_map() {
     let maps = [BUILT_IN, atlas(1, 0), atlas(2, 900), atlas(3, 60_000), atlas(4, 60_000)];
-    for (netcode, seed) in Netcode::ALL.into_iter().flat_map(|it| (0..6).map(move |seed| (it, seed))) {
+    for (netcode, seed) in Netcode::ALL.iter().copied().flat_map(|it| (0..6).map(move |seed| (it, seed))) {
         let mut random = Random::new(seed);
         let mut sandbox = started(maps[3].clone(), ServerConfig::new(netcode), &["rtt=60"]);
         let guest = download(&mut sandbox, "rtt=120,jitter=40,loss=10,kbps=500");
@@ -156,7 +159,7 @@ fn loads_during_a_download_leave_everyone_on_the_last_map() {
 
 #[test]
 fn a_map_that_comes_back_is_resumed_and_then_not_sent_again() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let map = atlas(1, 200_000);
         let mut sandbox = started(map.clone(), ServerConfig::new(netcode), &[]);
         let guest = download(&mut sandbox, "rtt=50,kbps=256");
@@ -178,7 +181,7 @@ fn a_map_that_comes_back_is_resumed_and_then_not_sent_again() {
 
 #[test]
 fn a_match_in_one_process_starts_at_once_with_nothing_sent() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = started(atlas(1, 1 << 20), ServerConfig::new(netcode), &[]);
         let own = sandbox.join(JoinRequest::new("own"), link(""));
         let time = finish(&mut sandbox, own, |_| panic!("it downloads"));

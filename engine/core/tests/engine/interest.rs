@@ -69,9 +69,13 @@ impl Game for Grove {
         schedule().at(1, Wind)
     }
 
-    fn viewer(&self, world: &World, player: PlayerId) -> Viewer {
+    fn view(&self, world: &World, player: PlayerId) -> Option<Area> {
         let centre = world.owned_by::<Pawn>(player).map_or(Vec2::ZERO, |(_, pawn)| pawn.position);
-        Viewer::within(Area::around(centre, Vec2::splat(VIEW))).in_group(player.0 as u8)
+        Some(Area::around(centre, Vec2::splat(VIEW)))
+    }
+
+    fn groups(&self, _: &World, player: PlayerId) -> u64 {
+        1 << player.0
     }
 
     fn setup(&self) {}

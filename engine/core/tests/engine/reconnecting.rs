@@ -2,6 +2,7 @@
 
 use crate::arena::*;
 use crate::atlas::*;
+use cinderkeep_engine::internal::{RefusalCause, ServerEvent};
 use cinderkeep_engine::*;
 
 const LINK: &str = "rtt=60,jitter=10,loss=5";
@@ -45,7 +46,7 @@ fn assert_back(sandbox: &mut Sandbox<Atlas>) {
 
 #[test]
 fn a_dropped_player_is_away_holds_nobody_up_and_gets_back_into_a_full_and_draining_server() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = pair(netcode, BUILT_IN);
         let before = sandbox.server().tick();
         sandbox.lose_connection(1);
@@ -73,7 +74,8 @@ fn a_dropped_player_is_away_holds_nobody_up_and_gets_back_into_a_full_and_draini
 
 #[test]
 fn a_new_connection_replaces_one_that_the_server_still_believes_in() {
-    for (netcode, game) in Netcode::ALL.into_iter().flat_map(|it| [(it, BUILT_IN), (it, atlas(1, 5_000))]) {
+    for (netcode, game) in Netcode::ALL.iter().copied().flat_map(|it| [(it, BUILT_IN), (it, atlas(1, 5_000))])
+    {
         let mut sandbox = pair(netcode, game);
         sandbox.reconnect(1);
         for _ in 0..60 {
@@ -88,7 +90,7 @@ fn a_new_connection_replaces_one_that_the_server_still_believes_in() {
 
 #[test]
 fn a_held_place_outlasts_changes_of_map() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = pair(netcode, BUILT_IN);
         sandbox.lose_connection(1);
         for map in [atlas(1, 5_000), atlas(2, 20_000)] {
@@ -103,7 +105,7 @@ fn a_held_place_outlasts_changes_of_map() {
 
 #[test]
 fn a_silent_player_is_away_after_three_seconds_and_back_on_the_same_connection() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = pair(netcode, BUILT_IN);
         sandbox.set_link(1, link("loss=100"));
         idle(&mut sandbox, 3.5);
@@ -132,7 +134,7 @@ fn after_sixty_seconds_the_place_is_free_and_its_ticket_joins_afresh() {
 
 #[test]
 fn a_spectator_comes_back_as_one_even_if_it_missed_being_made_one() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = pair(netcode, BUILT_IN);
         sandbox.set_link(1, link("rtt=200"));
         sandbox.client_mut(1).give_up_seat();

@@ -3,21 +3,22 @@ use cinderkeep_engine::*;
 use serde::{Deserialize, Serialize};
 
 macro_rules! rpc {
-    ($name:ident($($field:ty),*), $reliable:expr) => {
+    ($name:ident($($field:ty),*), $reliable:expr $(, $per_second:expr, $burst:expr)?) => {
         #[derive(Debug, PartialEq, Serialize, Deserialize)]
         struct $name($($field),*);
 
         impl Rpc for $name {
             const NAME: &'static str = stringify!($name);
             const RELIABLE: bool = $reliable;
+            $(const PER_SECOND: f32 = $per_second; const BURST: u32 = $burst;)?
         }
     };
 }
 
-rpc!(Say(Option<Vec<PlayerId>>, String), true);
+rpc!(Say(Option<Vec<PlayerId>>, String), true, 10.0, 5);
 rpc!(Said(PlayerId, String), true);
-rpc!(Ping(u32), false);
-rpc!(Jumped(u32), true);
+rpc!(Ping(u32), false, 100.0, 100);
+rpc!(Jumped(u32), true, 100.0, 100);
 
 struct Tattler;
 
@@ -31,17 +32,16 @@ impl Behaviour<Talk> for Tattler {
     }
 }
 
-fn talk<G: Game<Input = Input>>(limit: RateLimit) -> Schedule<G> {
+fn talk() -> Schedule<Talk> {
     schedule()
-        .on_rpc(limit, |context, sender, Say(to, text)| {
-            context.send(to.map_or(Recipients::All, Recipients::Some), &Said(sender, text)).unwrap();
+        .on_rpc(|context, sender, Say(to, text)| match to {
+            Some(players) => context.send(players, &Said(sender, text)).unwrap(),
+            None => context.broadcast(&Said(sender, text)).unwrap(),
         })
-        .on_rpc(RateLimit::new(100.0, 100), |context, sender, ping: Ping| {
-            context.send(Recipients::One(sender), &ping).unwrap()
-        })
-        .on_rpc(RateLimit::new(100.0, 100), |context, sender, Jumped(claimed)| {
+        .on_rpc(|context, sender, ping: Ping| context.send([sender], &ping).unwrap())
+        .on_rpc(|context, sender, Jumped(claimed)| {
             let jumps = context.world().owned_by::<Pawn>(sender).unwrap().1.jumps;
-            context.send(Recipients::One(sender), &Said(sender, format!("{claimed} of {jumps}"))).unwrap();
+            context.send([sender], &Said(sender, format!("{claimed} of {jumps}"))).unwrap();
         })
 }
 
@@ -52,7 +52,7 @@ fn declare_talk(schema: &mut Schema) {
 }
 
 struct Talk;
-game!(Talk, |schema| { declare_talk(schema) }, talk(RateLimit::new(10.0, 5)).at(1, Tattler));
+game!(Talk, |schema| { declare_talk(schema) }, talk().at(1, Tattler));
 
 fn said_logs() -> Logs<String> {
     Logs::new(|watch| watch.on_rpc(|log, Said(sender, text), _| log.push(format!("{sender}: {text}"))))
@@ -106,8 +106,13 @@ fn a_client_refuses_calls_that_are_too_fast_too_large_or_too_early() {
 
 #[test]
 fn the_server_limits_a_client_that_does_not_limit_itself() {
+    rpc!(Say(Option<Vec<PlayerId>>, String), true, 1e6, 1_000);
     struct Chatterbox;
-    game!(Chatterbox, |schema| { declare_talk(schema) }, talk(RateLimit::new(1e6, 1_000)));
+    game!(
+        Chatterbox,
+        |schema| { declare_talk(schema) },
+        schedule().on_rpc(|_, _, _: Say| ()).on_rpc(|_, _, _: Ping| ()).on_rpc(|_, _, _: Jumped| ())
+    );
 
     let (mut server, now) = (Server::new(Talk, ServerConfig::default()).unwrap(), seconds(0.0));
     let (mut client, connection) = (Client::<Chatterbox>::new(JoinRequest::new("spam")), server.connect(now));

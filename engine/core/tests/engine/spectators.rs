@@ -1,5 +1,6 @@
 use crate::arena::*;
 use crate::atlas::*;
+use cinderkeep_engine::internal::ServerEvent;
 use cinderkeep_engine::*;
 
 fn spectator() -> JoinRequest {
@@ -37,7 +38,7 @@ fn refusal(sandbox: &mut Sandbox<Atlas>, request: JoinRequest) -> String {
 
 #[test]
 fn a_spectator_watches_a_full_match_unknown_to_the_rules() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = watched(netcode, (1, 1), "rtt=100,jitter=20,loss=5");
         assert_watching(&mut sandbox, 1, &[1]);
         sandbox.client_mut(1).leave();
@@ -69,7 +70,7 @@ fn each_refusal_points_to_the_other_way_in_if_that_is_open() {
 
 #[test]
 fn a_spectator_who_lags_or_hangs_costs_the_match_no_tick_and_catches_up() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = watched(netcode, (1, 1), "rtt=900,jitter=100,loss=20");
         let before = sandbox.server().tick();
         idle(&mut sandbox, 5.0);
@@ -86,7 +87,7 @@ fn a_spectator_who_lags_or_hangs_costs_the_match_no_tick_and_catches_up() {
 
 #[test]
 fn a_match_with_only_spectators_runs_on() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = watched(netcode, (1, 2), "rtt=50");
         sandbox.client_mut(0).give_up_seat();
         idle(&mut sandbox, 1.0);
@@ -99,13 +100,13 @@ fn a_match_with_only_spectators_runs_on() {
 
 #[test]
 fn a_seat_changes_hands_only_when_it_is_free() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = watched(netcode, (1, 2), "rtt=80,jitter=10,loss=5");
         events(&mut sandbox);
         sandbox.client_mut(1).take_seat();
         idle(&mut sandbox, 1.0);
         let eve = sandbox.client_mut(1);
-        assert_eq!((eve.poll_seat_refusal(), eve.free_seats()), (Some(SeatRefusal::NoFreeSeat), 0));
+        assert_eq!((eve.poll_seat_refusal(), eve.free_seats()), (Some("every seat is taken".into()), 0));
 
         sandbox.client_mut(0).give_up_seat();
         idle(&mut sandbox, 1.0);
@@ -130,12 +131,15 @@ fn a_player_keeps_their_seat_when_there_is_no_room_to_spectate() {
     let mut sandbox = watched(Netcode::Snapshots, (2, 1), "");
     sandbox.client_mut(0).give_up_seat();
     assert_playing(&mut sandbox, 0);
-    assert_eq!(sandbox.client_mut(0).poll_seat_refusal(), Some(SeatRefusal::NoRoomToSpectate));
+    assert_eq!(
+        sandbox.client_mut(0).poll_seat_refusal(),
+        Some("the server has no room for another spectator".into())
+    );
 }
 
 #[test]
 fn switching_to_and_fro_is_limited_and_leaves_no_ghost() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = watched(netcode, (2, 2), "rtt=50");
         events(&mut sandbox);
         for _ in 0..50 {
@@ -144,7 +148,10 @@ fn switching_to_and_fro_is_limited_and_leaves_no_ghost() {
             eve.give_up_seat();
         }
         assert_playing(&mut sandbox, 1);
-        assert_eq!(sandbox.client_mut(1).poll_seat_refusal(), Some(SeatRefusal::TooFast));
+        assert_eq!(
+            sandbox.client_mut(1).poll_seat_refusal(),
+            Some("too many changes of seat: wait a few seconds".into())
+        );
         assert_eq!((events(&mut sandbox).len(), pawn_owners(sandbox.server().world())), (3, vec![1, 2]));
         sandbox.client_mut(1).give_up_seat();
         assert_watching(&mut sandbox, 1, &[1]);
@@ -153,7 +160,7 @@ fn switching_to_and_fro_is_limited_and_leaves_no_ghost() {
 
 #[test]
 fn a_spectator_follows_the_match_to_a_map_that_it_must_download_and_can_sit_down_meanwhile() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = watched(netcode, (2, 1), "rtt=50,kbps=400");
         sandbox.server_mut().load(atlas(1, 100_000)).unwrap();
         idle(&mut sandbox, 3.0);
@@ -168,7 +175,7 @@ fn a_spectator_follows_the_match_to_a_map_that_it_must_download_and_can_sit_down
 
 #[test]
 fn spectators_hear_calls_to_all_and_make_only_those_declared_for_them() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = watched(netcode, (1, 2), "rtt=50,loss=5");
         let mut lines = Logs::new(|watch| watch.on_rpc::<Line>(|log, line, _| log.push(line.0.clone())));
         assert_eq!(sandbox.client_mut(1).call(&Resign), Err(RpcError::NotAllowed));

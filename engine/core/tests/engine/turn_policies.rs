@@ -35,7 +35,7 @@ fn delay(sandbox: &Sandbox<Arena>, client: usize) -> u32 {
 #[test]
 fn lockstep_rounds_the_servers_delay_up_to_ticks_for_clients_that_started_at_different_moments() {
     for (delay_s, ticks) in [(0.15, 9), (0.101, 7), (0.3, 18)] {
-        let mut sandbox = under(Netcode::Lockstep { delay: seconds(delay_s) }, &["rtt=40", "rtt=10"]);
+        let mut sandbox = under(Netcode::lockstep(seconds(delay_s)), &["rtt=40", "rtt=10"]);
         assert_eq!([0, 1].map(|client| frames_until_a_jump_shows(&mut sandbox, 2, client)), [ticks; 2]);
         assert_in_agreement(&mut sandbox, 0..2);
     }
@@ -168,8 +168,7 @@ fn under_rollback_a_press_counts_on_its_tick_within_the_window_and_later_on_the_
 
 /// How far ahead of the last confirmed tick client 0 draws a runner, and that tick's age.
 fn guessed_run(decay: f32) -> (f32, u32) {
-    let mut sandbox =
-        under(Netcode::Rollback { window: seconds(0.25), decay, easing: 1_000.0 }, &["rtt=0", "rtt=400"]);
+    let mut sandbox = under(Netcode::rollback(seconds(0.25), decay, 1_000.0), &["rtt=0", "rtt=400"]);
     sandbox.run(seconds(2.0), |client, _| running(client as f32));
     let (client, truth) = (sandbox.client(0), pawn(sandbox.server().world(), 1));
     let scene = client.scene().unwrap();
@@ -189,7 +188,7 @@ fn a_guess_holds_the_last_input_and_its_marked_axis_decays() {
 #[test]
 fn the_picture_eases_to_a_rollbacks_correction_at_the_rate_that_is_set() {
     let longest_step = |easing| {
-        let netcode = Netcode::Rollback { window: seconds(0.25), decay: 0.0, easing };
+        let netcode = Netcode::rollback(seconds(0.25), 0.0, easing);
         let (mut sandbox, mut places) = (under(netcode, &["rtt=200", "rtt=200"]), Vec::new());
         for _ in 0..60 {
             sandbox.run(seconds(0.01), |client, _| running(client as f32));

@@ -1,6 +1,7 @@
 //! What holds under all four input-only netcodes.
 
 use crate::arena::*;
+use cinderkeep_engine::internal::ServerEvent;
 use cinderkeep_engine::*;
 use std::collections::VecDeque;
 
@@ -306,11 +307,8 @@ fn settings_of_snapshots_are_an_error_elsewhere_and_settings_have_ranges() {
         problem(Netcode::Paced, |it| it.max_bytes_per_second = Some(9_000)),
         needs("a bandwidth budget")
     );
-    assert!(problem(Netcode::Lockstep { delay: seconds(0.0) }, |_| ()).contains("1 to 1000 ms"));
-    assert!(
-        problem(Netcode::Rollback { window: seconds(0.2), decay: f32::NAN, easing: 15.0 }, |_| ())
-            .contains("decay")
-    );
+    assert!(problem(Netcode::lockstep(seconds(0.0)), |_| ()).contains("1 to 1000 ms"));
+    assert!(problem(Netcode::rollback(seconds(0.2), f32::NAN, 15.0), |_| ()).contains("decay"));
     assert!(
         "lock".parse::<Netcode>().unwrap_err().to_string().contains("lockstep, adaptive, paced, rollback")
     );

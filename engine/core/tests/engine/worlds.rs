@@ -104,7 +104,7 @@ fn assert_playing(sandbox: &mut Sandbox<Level>, client: usize, number: u8) {
 #[test]
 fn no_frame_mixes_two_worlds_whatever_is_lost_or_overtaken() {
     let links = ["rtt=0", "rtt=150,jitter=60,loss=25,duplicate=10", "rtt=100,kbps=64,loss=5"];
-    for (netcode, text) in Netcode::ALL.into_iter().flat_map(|it| links.map(|text| (it, text))) {
+    for (netcode, text) in Netcode::ALL.iter().copied().flat_map(|it| links.map(|text| (it, text))) {
         let mut sandbox = started(level(0), ServerConfig::new(netcode), &[text]);
         for number in 1..=8 {
             sandbox.server_mut().load(level(number)).unwrap();
@@ -130,7 +130,8 @@ fn lasting_objects_and_seats_stay_and_the_picture_is_back_soon() {
 
 #[test]
 fn loads_in_quick_succession_or_around_a_join_leave_everyone_in_the_last_world() {
-    for (netcode, join_after) in Netcode::ALL.into_iter().flat_map(|it| (0..4).map(move |after| (it, after)))
+    for (netcode, join_after) in
+        Netcode::ALL.iter().copied().flat_map(|it| (0..4).map(move |after| (it, after)))
     {
         let mut sandbox = started(level(0), ServerConfig::new(netcode), &["rtt=200"]);
         for number in 1..=12 {

@@ -48,30 +48,30 @@ fn follow_fields(watch: &mut Watch<Mirror>) {
 }
 
 fn follow_items(watch: &mut Watch<Mirror>) {
-    watch.on_item(Specimen::SLOTS, |mirror, item| {
-        let slot = &mut mirror.specimens.get_mut(&item.id).unwrap().slots[*item.key];
+    watch.on_item(Specimen::SLOTS, |mirror, key, item| {
+        let slot = &mut mirror.specimens.get_mut(&item.id).unwrap().slots[*key];
         assert_eq!(item.previous, Some(&*slot));
         *slot = *item.new.unwrap();
     });
-    watch.on_item(Specimen::TRAIL, |mirror, item| {
+    watch.on_item(Specimen::TRAIL, |mirror, key, item| {
         let trail = &mut mirror.specimens.get_mut(&item.id).unwrap().trail;
         match item.new {
             Some(new) if item.previous.is_some() => {
-                assert_eq!(Some(&std::mem::replace(&mut trail[*item.key], *new)), item.previous);
+                assert_eq!(Some(&std::mem::replace(&mut trail[*key], *new)), item.previous);
             }
             Some(new) => {
-                assert_eq!(*item.key, trail.len());
+                assert_eq!(*key, trail.len());
                 trail.push(*new).unwrap();
             }
             // Removals come lowest index first, so each earlier one has moved the rest down.
             None => _ = trail.remove(trail.len() - 1),
         }
     });
-    watch.on_item(Specimen::STOCK, |mirror, item| {
+    watch.on_item(Specimen::STOCK, |mirror, key, item| {
         let stock = &mut mirror.specimens.get_mut(&item.id).unwrap().stock;
-        assert_eq!(stock.remove(item.key).as_ref(), item.previous);
+        assert_eq!(stock.remove(key).as_ref(), item.previous);
         if let Some(new) = item.new {
-            stock.insert(*item.key, *new).unwrap();
+            stock.insert(*key, *new).unwrap();
         }
     });
 }

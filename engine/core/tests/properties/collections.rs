@@ -1,5 +1,5 @@
 use crate::zoo::*;
-use cinderkeep_engine::codec::Value;
+use cinderkeep_engine::internal::codec::Value;
 use cinderkeep_engine::*;
 use std::time::Duration;
 
@@ -33,7 +33,7 @@ where
     C: Value + Collection<Key: Copy, Item: Copy>,
 {
     let (mut watch, mut log) = (Watch::<Items<C>>::new(), Vec::new());
-    watch.on_item(field, |log, item| log.push((*item.key, item.previous.copied(), item.new.copied())));
+    watch.on_item(field, |log, key, item| log.push((*key, item.previous.copied(), item.new.copied())));
     play_change(before, change, |scene, _| watch.dispatch(scene, &mut log));
     log
 }

@@ -2,6 +2,7 @@
 
 use crate::history::History;
 use crate::zoo::*;
+use cinderkeep_engine::internal::Link;
 use cinderkeep_engine::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -133,8 +133,12 @@ impl Game for Zoo {
         Schedule::new()
     }
 
-    fn viewer(&self, _: &World, _: PlayerId) -> Viewer {
-        Viewer::within(Area::around(Vec2::ZERO, Vec2::splat(10.0))).in_group(0)
+    fn view(&self, _: &World, _: PlayerId) -> Option<Area> {
+        Some(Area::around(Vec2::ZERO, Vec2::splat(10.0)))
+    }
+
+    fn groups(&self, _: &World, _: PlayerId) -> u64 {
+        1
     }
 
     fn setup(&self) {}

@@ -1,7 +1,7 @@
 //! Files that are cut off, damaged, foreign or made to harm.
 
 use crate::studio::{Flash, Lamp, game, hashes, open, swarm};
-use cinderkeep_engine::replay::{ReplayError, Summary};
+use cinderkeep_engine::internal::replay::{ReplayError, Summary};
 use std::io::Cursor;
 use std::time::Duration;
 

@@ -1,7 +1,7 @@
 //! One build plays what another recorded, though its types have changed.
 
 use crate::studio::{game, open, record};
-use cinderkeep_engine::{Angle, Game, List, Map, Networked, Recipients, Rpc, Text, Vec2, Watch, glam::Vec3};
+use cinderkeep_engine::{Angle, Game, List, Map, Networked, Rpc, Text, Vec2, Watch, glam::Vec3};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -182,7 +182,7 @@ fn types_and_calls_may_come_go_and_change_places() {
         context.spawn(Kept(3));
         context.emit(Lost(4, 5));
         context.emit(Kept(6));
-        context.send(Recipients::All, &Before { loud: true, text: "hi".to_owned() }).unwrap();
+        context.broadcast(&Before { loud: true, text: "hi".to_owned() }).unwrap();
     });
     assert_eq!(things::<New, Kept>(&bytes), [Kept(3), Kept(6)]);
     assert_eq!(things::<New, Added>(&bytes), []);

@@ -1,8 +1,8 @@
 //! What a replay shows.
 
 use crate::studio::{Chat, Flash, Lamp, Ledger, Moth, hashes, moth, open, record, swarm};
-use cinderkeep_engine::replay::{Encoder, Player, ReplayError, Summary};
-use cinderkeep_engine::{PlayerId, Random, Recipients, Server, ServerConfig, Tick, TickRate, Watch};
+use cinderkeep_engine::internal::replay::{Encoder, Player, ReplayError, Summary};
+use cinderkeep_engine::{PlayerId, Random, Server, ServerConfig, Tick, TickRate, Watch};
 use std::io::Cursor;
 use std::time::Duration;
 
@@ -80,9 +80,9 @@ fn owner_only_fields_and_calls_to_all_are_recorded_but_no_private_call_or_unreco
     let (bytes, _) = record(Lamp, 1, |_, context| {
         context.spawn(moth(0.0));
         context.spawn(Ledger(5));
-        context.send(Recipients::All, &Chat("to \"all\"".to_owned())).unwrap();
-        context.send(Recipients::One(PlayerId(1)), &Chat("whispered".to_owned())).unwrap();
-        context.send(Recipients::Some(vec![PlayerId(1)]), &Chat("whispered".to_owned())).unwrap();
+        context.broadcast(&Chat("to \"all\"".to_owned())).unwrap();
+        context.send([PlayerId(1)], &Chat("whispered".to_owned())).unwrap();
+        context.send(vec![PlayerId(1), PlayerId(2)], &Chat("whispered".to_owned())).unwrap();
     });
     let (mut player, mut heard) = (open::<Lamp>(&bytes).unwrap(), Vec::new());
     let scene = player.advance(Duration::ZERO);

@@ -1,7 +1,7 @@
 //! Small games, and a way to record them.
 
-use cinderkeep_engine::replay::{Encoder, Player, ReplayError};
-use cinderkeep_engine::{Angle, Context, Game, List, Networked, PlayerId, Random, Recipients, Rpc};
+use cinderkeep_engine::internal::replay::{Encoder, Player, ReplayError};
+use cinderkeep_engine::{Angle, Context, Game, List, Networked, PlayerId, Random, Rpc};
 use cinderkeep_engine::{Server, ServerConfig, Text, TickRate, Vec2};
 use serde::{Deserialize, Serialize};
 use std::io::Cursor;
@@ -118,7 +118,7 @@ pub fn swarm(seed: u64, ticks: u32) -> (Vec<u8>, Vec<u64>) {
             context.emit(Flash(random.bits() as u32));
         }
         if tick % 50 == 0 {
-            context.send(Recipients::All, &Chat("hello".to_owned())).unwrap();
+            context.broadcast(&Chat("hello".to_owned())).unwrap();
         }
     })
 }

@@ -114,7 +114,7 @@ fn a_waiting_player_replaces_one_who_leaves_and_the_game_starts_again() {
 
 #[test]
 fn the_same_rules_play_under_every_netcode() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut table = Table::under(netcode, 2);
         table.play(12, &[]);
         table.sandbox.run(Duration::from_millis(100), |_, _| Input::default());

@@ -4,7 +4,8 @@
 //! formatted here from 32 bytes, so no server has a say in any path.
 
 use bytes::Bytes;
-use cinderkeep_engine::{AttachmentId, Client, Game};
+use cinderkeep_engine::internal::AttachmentId;
+use cinderkeep_engine::{Client, Game};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};

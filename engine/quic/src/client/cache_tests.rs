@@ -3,7 +3,8 @@
 use crate::loopback::{PATIENCE, Parcel};
 use crate::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
 use bytes::Bytes;
-use cinderkeep_engine::{AttachmentId, ClientStatus, JoinRequest, MAX_ATTACHMENT_BYTES, Random};
+use cinderkeep_engine::internal::{AttachmentId, MAX_ATTACHMENT_BYTES};
+use cinderkeep_engine::{ClientStatus, JoinRequest, Random};
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, thread};

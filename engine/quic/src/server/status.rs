@@ -1,6 +1,7 @@
 //! What a server says of itself.
 
-use cinderkeep_engine::{Game, build_name};
+use cinderkeep_engine::Game;
+use cinderkeep_engine::internal::build_name;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -2,7 +2,8 @@
 
 use super::Offer;
 use crate::paint::Projection;
-use cinderkeep_engine::{MatchInfo, Scene, Vec2};
+use cinderkeep_engine::internal::MatchInfo;
+use cinderkeep_engine::{Scene, Vec2};
 use cinderkeep_sim::{Cinderkeep, WeaponKind};
 
 pub struct Situation<'a> {

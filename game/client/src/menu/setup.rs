@@ -111,7 +111,7 @@ impl Hosting {
     fn choose(&mut self, form: &mut Form, settings: &mut Settings) -> bool {
         form.choice("Seats", &mut settings.seats, &SEATS, u32::to_string);
         form.hint("Yours is one of them. Bots give theirs up to people");
-        let names = Netcode::ALL.map(|netcode| netcode.name().to_owned());
+        let names: Vec<_> = Netcode::ALL.iter().map(Netcode::to_string).collect();
         form.choice("Netcode", &mut settings.netcode, &names, |name| capitalised(name));
         form.hint(match settings.netcode() {
             Netcode::Lockstep { .. } => "One fixed delay for all. A bad link pauses everyone",

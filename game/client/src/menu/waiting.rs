@@ -4,7 +4,7 @@ use super::form::{Console, Focus, Form, draw_panel, plates};
 use crate::hud::{DIM, EMBER, TEXT};
 use crate::typeface::{BODY, DOT};
 use crate::wording::capitalised;
-use cinderkeep_engine::Download;
+use cinderkeep_engine::internal::Download;
 use egui_macroquad::egui::{self, Align2, Rect, Vec2, vec2};
 
 const SIZE: Vec2 = vec2(480.0, 3.0 * BODY);

@@ -87,7 +87,7 @@ fn the_saved_netcode_is_for_hosting_from_the_menu_and_a_flag_is_for_any_match() 
         let delay = std::time::Duration::from_millis(80);
         assert_eq!(
             netcode("--netcode lockstep --input-delay-ms 80", role),
-            cinderkeep_engine::Netcode::Lockstep { delay }
+            cinderkeep_engine::Netcode::lockstep(delay)
         );
     }
     assert!(

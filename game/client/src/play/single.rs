@@ -90,9 +90,7 @@ impl Venue for Single {
         }
         self.screen.observe_link(client, frame);
         self.graph.record(client.stats(), frame.elapsed);
-        if let Some(vantage) = spectating::vantage(framing, &self.screen) {
-            self.connection.client_mut().watch_from(vantage);
-        }
+        spectating::report_view(self.connection.client_mut(), framing, &self.screen);
         None
     }
 

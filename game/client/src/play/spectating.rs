@@ -6,7 +6,7 @@ use crate::input::{Action, Bindings};
 use crate::menu::Seating;
 use crate::screen::Screen;
 use crate::watcher::{Framing, Reminder};
-use cinderkeep_engine::{Area, Client, Vantage};
+use cinderkeep_engine::{Area, Client};
 use cinderkeep_sim::Cinderkeep;
 use cinderkeep_sim::tuning::sight::MARGIN_TILES;
 
@@ -59,16 +59,16 @@ pub fn seating(client: &Client<Cinderkeep>) -> Seating {
     }
 }
 
-/// `None` for a player, whose sight the server knows.
-pub fn vantage(framing: Framing, screen: &Screen) -> Option<Vantage> {
+/// Tells the server what a spectator's camera shows. It knows a player's sight.
+pub fn report_view(client: &mut Client<Cinderkeep>, framing: Framing, screen: &Screen) {
     match framing {
-        Framing::Player(_) => None,
-        Framing::Following(player) => Some(Vantage::Player(player)),
+        Framing::Player(_) => {}
+        Framing::Following(player) => client.watch_player(player),
         Framing::Free(_) => {
-            let (min, max) = screen.projection()?.bounds();
+            let Some((min, max)) = screen.projection().map(|it| it.bounds()) else { return };
             // A free camera flies as fast sideways as anyone falls.
             let margin = MARGIN_TILES.max_element();
-            Some(Vantage::Area(Area::spanning(min - margin, max + margin)))
+            client.watch_area(Some(Area::spanning(min - margin, max + margin)));
         }
     }
 }

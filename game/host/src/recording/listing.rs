@@ -3,7 +3,7 @@
 use super::about::About;
 use super::names::EXTENSION;
 use super::replay::{OpenError, open_file};
-use cinderkeep_engine::replay::{self, ReplayError};
+use cinderkeep_engine::internal::replay::{self, ReplayError};
 use cinderkeep_sim::{Cinderkeep, Map, Mode};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};

@@ -2,7 +2,7 @@
 
 use super::folder::Folder;
 use super::writer::{Order, Writer};
-use cinderkeep_engine::replay::Frame;
+use cinderkeep_engine::internal::replay::Frame;
 use cinderkeep_engine::{Server, TickRate, World};
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
 use std::path::PathBuf;

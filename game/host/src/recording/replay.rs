@@ -1,7 +1,7 @@
 //! A replay's file, opened for watching.
 
 use super::about::About;
-use cinderkeep_engine::replay::{Player, ReplayError};
+use cinderkeep_engine::internal::replay::{Player, ReplayError};
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Cinderkeep, Kill, Map};
 use std::fs::{self, File};

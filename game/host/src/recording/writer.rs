@@ -4,7 +4,7 @@ use super::about::About;
 use super::folder::Folder;
 use super::names::milliseconds;
 use cinderkeep_engine::TickRate;
-use cinderkeep_engine::replay::{Encoder, Frame};
+use cinderkeep_engine::internal::replay::{Encoder, Frame};
 use cinderkeep_sim::Cinderkeep;
 use std::fs::{self, File};
 use std::io::{self, Write};

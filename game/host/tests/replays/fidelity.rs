@@ -27,7 +27,7 @@ impl Log {
 #[test]
 fn a_match_replays_to_the_same_states_kills_and_shots_under_every_netcode() {
     const FRAME: Duration = Duration::from_nanos(16_666_667);
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let dir = tempfile::tempdir().unwrap();
         let mut settings = recorded(dir.path(), 0);
         settings.server = ServerConfig::new(netcode);

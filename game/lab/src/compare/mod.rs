@@ -70,7 +70,8 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
         measure(options, netcode, (link, worst_link), &|share| progress((done + share) / matches))
     };
     let netcodes = Netcode::ALL
-        .into_iter()
+        .iter()
+        .copied()
         .map(|it| play(it, options.link, options.worst_link))
         .collect::<anyhow::Result<_>>()?;
     if options.no_plot {
@@ -82,7 +83,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
         };
         round_trips.iter().map(point).collect()
     };
-    let curves: Vec<plot::Curve> = Netcode::ALL.into_iter().map(curve).collect::<anyhow::Result<_>>()?;
+    let curves: Vec<plot::Curve> = Netcode::ALL.iter().copied().map(curve).collect::<anyhow::Result<_>>()?;
     fs::write(&options.plot, plot::draw(&curves)?).with_context(cannot_write)?;
     Ok(Report { plot: Some(options.plot.display().to_string()), netcodes })
 }

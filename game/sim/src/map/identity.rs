@@ -1,7 +1,8 @@
 //! Telling maps apart.
 
 use super::Map;
-use cinderkeep_engine::{AttachmentId, Vec2};
+use cinderkeep_engine::Vec2;
+use cinderkeep_engine::internal::AttachmentId;
 use std::{hash::Hasher, sync::Arc};
 
 impl Map {

@@ -17,7 +17,8 @@ pub use tiled::MapReport;
 
 use crate::{Goal, Pickup, Prop, Team};
 use art::Art;
-use cinderkeep_engine::{AttachmentId, Vec2};
+use cinderkeep_engine::Vec2;
+use cinderkeep_engine::internal::AttachmentId;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::{fmt, path::Path};

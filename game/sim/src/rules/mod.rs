@@ -28,7 +28,7 @@ pub(crate) use movement::Body;
 use crate::tuning::props::MOST_PREDICTED;
 use crate::{ChooseColour, HitReport, Rename, Respawn, Say};
 use crate::{Cinderkeep, Few, Input, Prop, Round, WeaponKind};
-use cinderkeep_engine::{Custodian, Networked, PlayerId, Ref, Schedule, Schema};
+use cinderkeep_engine::{Networked, PlayerId, Ref, Schedule, Schema};
 
 type Context<'a> = cinderkeep_engine::Context<'a, Cinderkeep>;
 

@@ -2,7 +2,7 @@
 
 use crate::legible::legible;
 use crate::{Nickname, PlayerCharacter, WeaponKind};
-use cinderkeep_engine::{PlayerId, RateLimit, Ref, Rpc, Tick};
+use cinderkeep_engine::{PlayerId, Ref, Rpc, Tick};
 use serde::{Deserialize, Serialize};
 
 /// Asks for another name, which is cleaned and kept distinct as at joining.
@@ -12,12 +12,10 @@ pub struct Rename {
     pub name: String,
 }
 
-impl Rename {
-    pub(crate) const LIMIT: RateLimit = RateLimit::new(0.2, 3);
-}
-
 impl Rpc for Rename {
     const NAME: &'static str = "Rename";
+    const PER_SECOND: f32 = 0.2;
+    const BURST: u32 = 3;
 }
 
 /// Asks for another colour. One that is not below [`COLOURS`](crate::PlayerSession::COLOURS) is ignored.
@@ -27,12 +25,10 @@ pub struct ChooseColour {
     pub colour: u8,
 }
 
-impl ChooseColour {
-    pub(crate) const LIMIT: RateLimit = RateLimit::new(2.0, 8);
-}
-
 impl Rpc for ChooseColour {
     const NAME: &'static str = "ChooseColour";
+    const PER_SECOND: f32 = 2.0;
+    const BURST: u32 = 8;
 }
 
 /// Asks to come back now. It counts only while dead, and within
@@ -40,12 +36,10 @@ impl Rpc for ChooseColour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Respawn;
 
-impl Respawn {
-    pub(crate) const LIMIT: RateLimit = RateLimit::new(5.0, 10);
-}
-
 impl Rpc for Respawn {
     const NAME: &'static str = "Respawn";
+    const PER_SECOND: f32 = 5.0;
+    const BURST: u32 = 10;
 }
 
 /// Says something, which arrives as a [`ChatLine`].
@@ -60,11 +54,12 @@ pub struct Say {
 impl Say {
     /// The rest of a longer line is cut off.
     pub const MAX_CHARACTERS: usize = 120;
-    pub(crate) const LIMIT: RateLimit = RateLimit::new(1.0, 4);
 }
 
 impl Rpc for Say {
     const NAME: &'static str = "Say";
+    const PER_SECOND: f32 = 1.0;
+    const BURST: u32 = 4;
 }
 
 /// What a player said.
@@ -133,11 +128,9 @@ pub struct Strike {
     pub point: [f32; 2],
 }
 
-impl HitReport {
-    /// Above the rate of fire, so that uneven frames cost no honest hit.
-    pub(crate) const LIMIT: RateLimit = RateLimit::new(1500.0 / WeaponKind::SHORTEST_INTERVAL_MS as f32, 10);
-}
-
 impl Rpc for HitReport {
     const NAME: &'static str = "HitReport";
+    /// Above the rate of fire, so that uneven frames cost no honest hit.
+    const PER_SECOND: f32 = 1500.0 / WeaponKind::SHORTEST_INTERVAL_MS as f32;
+    const BURST: u32 = 10;
 }

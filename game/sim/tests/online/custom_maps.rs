@@ -20,7 +20,8 @@ fn room(name: &str, width: usize) -> Cinderkeep {
 
 #[test]
 fn a_joiner_plays_on_the_servers_map_whatever_that_is_called() {
-    for (netcode, name) in Netcode::ALL.into_iter().zip(["room", "keep", "..", "../../maps/keep.tmx", ""]) {
+    for (netcode, name) in Netcode::ALL.iter().copied().zip(["room", "keep", "..", "../../maps/keep.tmx", ""])
+    {
         let mut sandbox = Sandbox::new(Server::new(room(name, 30), ServerConfig::new(netcode)).unwrap(), 1);
         sandbox.join_downloading(JoinRequest::new("Ada"), "rtt=100,loss=5".parse().unwrap());
         idle(&mut sandbox, 4.0);
@@ -40,7 +41,7 @@ fn a_built_in_map_is_not_sent_and_a_damaged_one_is_explained() {
 
 #[test]
 fn a_player_who_lacks_the_next_map_has_no_character_through_rounds_and_maps_until_it_comes() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = Sandbox::new(Server::new(keep(), ServerConfig::new(netcode)).unwrap(), 1);
         join(&mut sandbox, "Ada", "rtt=20");
         sandbox.join_downloading(JoinRequest::new("Bob"), "rtt=40".parse().unwrap());

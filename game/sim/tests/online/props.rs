@@ -136,7 +136,7 @@ fn a_throw_is_caught_at_200_ms_as_the_catcher_sees_it_under_snapshots_and_rollba
 
 #[test]
 fn a_late_joiner_sees_who_holds_what_and_a_leavers_prop_is_released() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut pitch = Pitch::new(netcode, &[("rtt=80", 10.5)], 12.0);
         pitch.play(60, |_, frame, _| (UP, frame == 0));
         let late = join(&mut pitch.sandbox, "Late", "rtt=100,loss=10");
@@ -155,7 +155,7 @@ fn a_late_joiner_sees_who_holds_what_and_a_leavers_prop_is_released() {
 
 #[test]
 fn each_goal_is_told_once_with_absolute_scores_and_a_late_joiner_on_a_lossy_link_has_them() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut pitch = Pitch::new(netcode, &[("rtt=60", 46.0), ("rtt=100,jitter=20,loss=25", 20.0)], 44.5);
         let way = Vec2::new(1.0, -1.25);
         pitch.play(3 * 180, |client, frame, _| (way, client == ADA && [0, 40].contains(&(frame % 180))));

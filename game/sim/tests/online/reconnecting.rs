@@ -6,7 +6,7 @@ use cinderkeep_sim::{Input, Mode, PlayerCharacter, PlayerSession, Terms};
 
 #[test]
 fn a_dropped_player_has_no_character_and_returns_to_team_score_and_control_within_a_second() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let game = keep().with_terms(Terms { mode: Mode::Teams, ..Terms::default() });
         let mut server = Server::new(game, ServerConfig::new(netcode)).unwrap();
         server.issue_tickets([7; 32]);

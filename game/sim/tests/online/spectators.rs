@@ -6,7 +6,7 @@ use cinderkeep_sim::{ChatLine, Input, PlayerSession, Say};
 
 #[test]
 fn a_spectator_chats_under_a_name_of_its_own_and_gets_a_character_with_a_seat() {
-    for netcode in Netcode::ALL {
+    for &netcode in Netcode::ALL {
         let mut sandbox = Sandbox::new(Server::new(keep(), ServerConfig::new(netcode)).unwrap(), 1);
         join(&mut sandbox, "Ada", "rtt=20");
         let guest = sandbox.join(JoinRequest::new("ada\u{1b}").spectating(true), "rtt=60".parse().unwrap());

@@ -4,7 +4,7 @@ use super::scenario::PASSWORD;
 use super::{Act, Hands, MAX_TICKS, TICK};
 use crate::parts::{Kind, Part};
 use crate::view::{View, assert_printable};
-use cinderkeep_engine::{Area, Client, ClientStatus, JoinRequest, Packet, Vantage, Vec2};
+use cinderkeep_engine::{Area, Client, ClientStatus, JoinRequest, Packet, Vec2};
 use cinderkeep_sim::{ChooseColour, Cinderkeep, Input, Rename, Respawn, Say};
 use std::hint::black_box;
 use std::time::Duration;
@@ -106,7 +106,7 @@ impl Guest {
             }
             Act::Switch if client.is_spectating() => client.take_seat(),
             Act::Switch => client.give_up_seat(),
-            Act::LookAround => client.watch_from(Vantage::Area(Area::around(Vec2::splat(6.0), Vec2::ONE))),
+            Act::LookAround => client.watch_area(Some(Area::around(Vec2::splat(6.0), Vec2::ONE))),
             Act::Reconnect => {
                 self.hello = client.request_to_return();
                 self.receive(Packet::Lost("the connection was lost".into()));

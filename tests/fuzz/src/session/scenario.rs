@@ -82,7 +82,7 @@ impl Scenario {
     }
 
     pub fn config(self) -> ServerConfig {
-        let mut config = ServerConfig::new(among(&Netcode::ALL, self.netcode));
+        let mut config = ServerConfig::new(among(Netcode::ALL, self.netcode));
         config.tick_rate = TickRate::new(20).expect("it is the lowest");
         // A client stops at the first hash after a mutation, so it gets a while to play on.
         config.hash_interval = std::time::Duration::from_secs(1);

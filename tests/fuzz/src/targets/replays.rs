@@ -4,7 +4,8 @@ use super::{Reach, Target};
 use crate::parts::{self, Kind, Part};
 use crate::session::{Scenario, add_bots, arm};
 use crate::view::View;
-use cinderkeep_engine::{Recipients, Server, replay::Encoder};
+use cinderkeep_engine::Server;
+use cinderkeep_engine::internal::replay::Encoder;
 use cinderkeep_host::recording::{EXTENSION, Replay, list};
 use cinderkeep_sim::{ChatLine, Cinderkeep, DrawingTuning};
 use std::hint::black_box;
@@ -68,9 +69,7 @@ fn record(number: u8, ticks: u32) -> Vec<u8> {
     for tick in 0..ticks {
         if tick % 20 == 5 {
             arm(&mut server);
-            server
-                .send(Recipients::All, &ChatLine::from_server("Fight").expect("it is short"))
-                .expect("it fits");
+            server.broadcast(&ChatLine::from_server("Fight").expect("it is short")).expect("it fits");
         }
         server.advance(server.deadline());
     }

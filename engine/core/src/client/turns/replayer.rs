@@ -1,10 +1,10 @@
 //! Runs the whole simulation on a client: confirmed turns, and under `rollback` guessed ones after them.
 
 use crate::client::seat::Seat;
-use crate::codec::Layout;
 use crate::hits::Present;
 use crate::input::InputWords;
 use crate::input::controls::take_presses;
+use crate::internal::codec::Layout;
 use crate::simulation::queue::Queue;
 use crate::simulation::step::{Counters, Role, Simulation};
 use crate::state::history::History;

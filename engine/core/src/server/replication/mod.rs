@@ -26,8 +26,9 @@ pub(super) use replica::Replica;
 
 use crate::simulation::queue::Queue;
 use crate::state::history::History;
+use crate::wire::control::MatchInfo;
 use crate::wire::snapshot::EVENT_SECONDS;
-use crate::{MatchInfo, Schema, Tick, TickRate};
+use crate::{Schema, Tick, TickRate};
 use encoder::Encoder;
 use packer::Paper;
 use plan::Plan;

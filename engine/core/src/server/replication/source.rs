@@ -4,8 +4,9 @@ use super::catalog::{Catalog, Entry};
 use super::event_log::EventLog;
 use crate::state::history::{History, Track};
 use crate::state::schema::TypeInfo;
+use crate::wire::control::MatchInfo;
 use crate::wire::mask::Place;
-use crate::{MatchInfo, Schema, Tick};
+use crate::{Schema, Tick};
 
 pub(in crate::server) struct Source<'a> {
     pub(super) tick: Tick,

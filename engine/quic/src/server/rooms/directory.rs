@@ -3,7 +3,8 @@
 use super::counters::Counters;
 use super::orders::{Door, Order};
 use crate::internal::{PoolStatus, RoomStatus, ServerStatus};
-use cinderkeep_engine::{Game, build_name};
+use cinderkeep_engine::Game;
+use cinderkeep_engine::internal::build_name;
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};

@@ -4,7 +4,8 @@ use super::control::Person;
 use super::counters::Counters;
 use super::orders::Arrival;
 use crate::server::{guest::Sender, network::Network};
-use cinderkeep_engine::{Attendee, ConnectionId, Game, Packet, PlayerId, Server, ServerEvent};
+use cinderkeep_engine::internal::{Attendee, ServerEvent};
+use cinderkeep_engine::{ConnectionId, Game, Packet, PlayerId, Server};
 use std::collections::{BTreeMap, HashMap};
 use std::{net::SocketAddr, sync::Arc};
 
