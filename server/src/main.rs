@@ -28,6 +28,7 @@ fn main() {
     if let Some(command) = &flags.command {
         return command.run();
     }
+    signals::survive_the_background();
     let config = Config::load(flags.config.as_deref(), &flags.settings);
     let config = config.unwrap_or_else(|error| error.end_program(Failure::WrongUsage));
     let log = start_log(&config.settings.log);

@@ -12,7 +12,6 @@ const PAUSE_IN_BACKGROUND: Duration = Duration::from_millis(500);
 
 /// Gives each line to `obey` on a thread of its own, until the input ends. The server runs on after that.
 pub fn start(obey: impl Fn(&str) -> Result<String, String> + Send + 'static) -> io::Result<()> {
-    survive_the_background();
     let listen = move || {
         loop {
             match next_line(&mut io::stdin().lock()) {
@@ -34,17 +33,6 @@ pub fn start(obey: impl Fn(&str) -> Result<String, String> + Send + 'static) -> 
     };
     thread::Builder::new().name("console".into()).spawn(listen).map(drop)
 }
-
-/// A background job that reads its terminal is stopped, players and all. With this the read fails instead.
-#[cfg(unix)]
-#[allow(unsafe_code, reason = "a signal that is caught, as tokio can, restarts the read without end")]
-fn survive_the_background() {
-    // SAFETY: ignoring a signal installs no handler, and nothing else in the program uses this one.
-    unsafe { libc::signal(libc::SIGTTIN, libc::SIG_IGN) };
-}
-
-#[cfg(not(unix))]
-fn survive_the_background() {}
 
 /// `None` at the end of the input. The inner error refuses one line, none of which is obeyed.
 fn next_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, String>>> {

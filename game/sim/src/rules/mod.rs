@@ -28,13 +28,13 @@ pub(crate) use movement::Body;
 use crate::tuning::props::MOST_PREDICTED;
 use crate::{ChooseColour, HitReport, Rename, Respawn, Say};
 use crate::{Cinderkeep, Few, Input, Prop, Round, WeaponKind};
-use cinderkeep_engine::{Networked, PlayerId, Ref, Schedule, Schema};
+use cinderkeep_engine::{Custody, Networked, PlayerId, Ref, Schedule, Schema};
 
 type Context<'a> = cinderkeep_engine::Context<'a, Cinderkeep>;
 
 /// The whole execution order.
 pub(crate) fn schedule() -> Schedule<Cinderkeep> {
-    let custodian = Custodian::new(|prop: &mut Prop| &mut prop.custody, MOST_PREDICTED);
+    let custodian = Custody::keeper(|prop: &mut Prop| &mut prop.custody, MOST_PREDICTED);
     Schedule::new()
         .authority_at(-100, sessions::Sessions)
         .authority_at(-99, characters::Characters)
@@ -58,12 +58,12 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
         .authority_at(40, rounds::Rounds)
         .authority_at(41, teams::Teams)
         .authority_at(50, respawns::Respawns::default())
-        .on_rpc(ChooseColour::LIMIT, sessions::choose_colour)
-        .on_rpc(Rename::LIMIT, sessions::rename)
-        .on_rpc(Respawn::LIMIT, respawns::respawn_early)
-        .on_rpc(Say::LIMIT, chat::say)
-        .on_spectator_rpc(Say::LIMIT, chat::say_as_spectator)
-        .on_rpc(HitReport::LIMIT, reports::judge_report)
+        .on_rpc(sessions::choose_colour)
+        .on_rpc(sessions::rename)
+        .on_rpc(respawns::respawn_early)
+        .on_rpc(chat::say)
+        .on_spectator_rpc(chat::say_as_spectator)
+        .on_rpc(reports::judge_report)
 }
 
 fn mechanism(kind: WeaponKind) -> &'static dyn weapons::Mechanism {
