@@ -1,13 +1,13 @@
 //! A server's settings.
 
 use crate::{Netcode, TickRate};
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 /// Whether this build has the `lag-compensation` feature.
 pub const LAG_COMPENSATION: bool = cfg!(feature = "lag-compensation");
 
 /// How a [`Server`](crate::Server) runs its match. Start from [`Self::new`] or the default, and change fields.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct ServerConfig {
     pub(crate) netcode: Netcode,
@@ -36,6 +36,26 @@ pub struct ServerConfig {
     pub password: Option<String>,
     /// The source of all randomness in the match.
     pub seed: u64,
+}
+
+/// Leaves out the password, so that it is safe to log.
+impl fmt::Debug for ServerConfig {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("ServerConfig")
+            .field("netcode", &self.netcode)
+            .field("tick_rate", &self.tick_rate)
+            .field("snapshot_rate", &self.snapshot_rate)
+            .field("max_players", &self.max_players)
+            .field("max_spectators", &self.max_spectators)
+            .field("max_rewind", &self.max_rewind)
+            .field("max_bytes_per_second", &self.max_bytes_per_second)
+            .field("hash_interval", &self.hash_interval)
+            .field("reconnect_window", &self.reconnect_window)
+            .field("seed", &self.seed)
+            .field("has_password", &self.password.is_some())
+            .finish()
+    }
 }
 
 impl Default for ServerConfig {

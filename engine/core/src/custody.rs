@@ -19,11 +19,11 @@ struct Claim {
 
 /// A field for an object that players hold, throw and knock about.
 ///
-/// Its *owner* is who holds it. Its *authority* is who last threw or touched it, which passes on
-/// through collisions and is given up at rest. Ownership outranks authority. The server's simulation
+/// Its *holder* is who holds it. Its *mover* is who last threw or touched it, which passes on
+/// through collisions and is given up at rest. Holding outranks moving. The server's simulation
 /// stays the truth: these only decide who is credited, and who predicts.
 ///
-/// Declare the type [`predicted_by`](crate::Declared::predicted_by) its owner, and schedule a
+/// Declare the type [`predicted_by`](crate::Declared::predicted_by) [`Owner`](crate::Prediction::Owner), and schedule a
 /// [keeper](Self::keeper). A client then predicts the object from the tick in which its own rules claim it,
 /// and is told its `owner_only` fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked)]
@@ -36,12 +36,12 @@ pub struct Custody {
 
 impl Custody {
     /// Who holds it.
-    pub fn owner(&self) -> Option<PlayerId> {
+    pub fn holder(&self) -> Option<PlayerId> {
         self.claim.filter(|claim| claim.is_held).map(|claim| claim.player)
     }
 
     /// Who holds it, or last threw or touched it. `None` at rest.
-    pub fn authority(&self) -> Option<PlayerId> {
+    pub fn mover(&self) -> Option<PlayerId> {
         self.claim.map(|claim| claim.player)
     }
 
@@ -50,19 +50,19 @@ impl Custody {
         self.sequence
     }
 
-    /// Makes `player` the owner, unless it is held or has changed hands since they saw `sequence`.
+    /// Makes `player` the holder, unless it is held or has changed hands since they saw `sequence`.
     /// So of two who grab at once one gets it, even if the other's input comes after the throw.
     pub fn take(&mut self, player: PlayerId, sequence: u16, now: Tick) -> bool {
-        let is_free = self.owner().is_none() && sequence == self.sequence;
+        let is_free = self.holder().is_none() && sequence == self.sequence;
         if is_free {
             self.change_hands(Some(Claim { player, is_held: true, number: now, hops: 0 }));
         }
         is_free
     }
 
-    /// Its owner throws or drops it, and stays its authority.
+    /// Its holder throws or drops it, and stays its mover.
     pub fn release(&mut self, now: Tick) {
-        if let Some(player) = self.owner() {
+        if let Some(player) = self.holder() {
             self.change_hands(Some(Claim { player, is_held: false, number: now, hops: 0 }));
         }
     }
@@ -72,22 +72,22 @@ impl Custody {
         self.change_hands(None);
     }
 
-    /// `player` pushes or shoots it, and becomes its authority unless it is held.
+    /// `player` pushes or shoots it, and becomes its mover unless it is held.
     pub fn touch(&mut self, player: PlayerId, now: Tick) {
-        if self.owner().is_none() {
+        if self.holder().is_none() {
             (self.claim, self.predictor) =
                 (Some(Claim { player, is_held: false, number: now, hops: 0 }), Some(player));
         }
     }
 
-    /// It collides with `other`, whose authority it takes if that is held or claimed more recently.
+    /// It collides with `other`, whose mover it takes if that is held or claimed more recently.
     pub fn meet(&mut self, other: &Self, now: Tick) {
         let Some(theirs) = other.claim else { return };
         let number = if theirs.is_held { now } else { theirs.number };
         let is_stronger = |own: Claim| number > own.number || theirs.is_held && own.player != theirs.player;
         if self.claim.is_none_or(|own| !own.is_held && is_stronger(own)) {
-            // One that a custodian has taken from its player's prediction stays out of it.
-            if self.authority() != Some(theirs.player) {
+            // One that a keeper has taken from its player's prediction stays out of it.
+            if self.mover() != Some(theirs.player) {
                 self.predictor = other.predictor;
             }
             self.claim =
@@ -97,7 +97,7 @@ impl Custody {
 
     /// It has come to rest, and is nobody's unless it is held.
     pub fn rest(&mut self) {
-        if self.owner().is_none() {
+        if self.holder().is_none() {
             (self.claim, self.predictor) = (None, None);
         }
     }
@@ -143,7 +143,7 @@ impl<G: Game, T: Networked> Behaviour<G> for Keeper<T> {
 
     fn player_left(&self, context: &mut Context<'_, G>, player: PlayerId) {
         self.each(context, |_, custody| {
-            if custody.authority() == Some(player) {
+            if custody.mover() == Some(player) {
                 custody.clear();
             }
         });

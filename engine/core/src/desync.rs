@@ -19,8 +19,10 @@ pub struct Desync {
     /// The field, such as `weapon.heat`, or `(existence)` if only one run had the object.
     pub field: String,
     /// The field's words in the server's first run.
+    #[doc(hidden)]
     pub first: Vec<i32>,
     /// Its words when resimulated, or on the client.
+    #[doc(hidden)]
     pub second: Vec<i32>,
 }
 

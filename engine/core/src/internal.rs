@@ -6,7 +6,7 @@ pub use crate::hits::trace::ShotTrace;
 pub use crate::sandbox::link::Link;
 pub use crate::server::{Attendee, PressCounts, RefusalCause, ServerEvent};
 pub use crate::state::items::Collection;
-pub use crate::wire::control::{MatchInfo, build_name};
+pub use crate::wire::handshake::{MatchInfo, build_name};
 
 /// What the derive's output calls.
 pub mod codec {

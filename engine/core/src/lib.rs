@@ -28,6 +28,7 @@ pub mod internal;
 mod netcode;
 mod present;
 mod random;
+mod rate_limit;
 mod replay;
 mod rpc;
 mod sandbox;
@@ -56,11 +57,12 @@ pub use sandbox::{Sandbox, profile::LinkProfile};
 pub use server::{ConnectionId, Server, Stage};
 pub use simulation::{behaviour::Behaviour, context::Context, game::Game, schedule::Schedule};
 pub use state::collections::{List, Map, Text};
-pub use state::schema::{Declared, Prediction, Schema};
+pub use state::declared::Declared;
+pub use state::schema::{Prediction, Schema};
 pub use state::value::{Field, Networked};
 pub use state::world::World;
 pub use time::{Tick, TickRate};
-pub use wire::{Packet, control::JoinRequest};
+pub use wire::{Packet, handshake::JoinRequest};
 
 pub use bytes::Bytes;
 pub use glam::{self, Vec2};
@@ -74,7 +76,7 @@ pub use glam::{self, Vec2};
 /// | --- | --- |
 /// | `precision = 0.01` | The step that floats are rounded to after every tick, on every peer. Required for floats and vectors; in turns for an [`Angle`] |
 /// | `smooth` | Interpolated between ticks, and corrections fade |
-/// | `owner_only` | Other clients read zero |
+/// | `owner_only` | Other clients read zero, under [`Netcode::Snapshots`] |
 /// | `owner` | The [`PlayerId`] who owns the object |
 /// | `requires` | A [`Ref`] to an object that must start first, and whose despawn takes this one along |
 /// | `decays` | In an input: under [`Netcode::Rollback`], a guess of this number fades to zero |

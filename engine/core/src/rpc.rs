@@ -1,12 +1,12 @@
 //! Typed remote calls.
 
+use crate::rate_limit::RateLimit;
 use crate::wire::aside::MAX_CALL_BYTES;
-use crate::wire::control;
+use crate::wire::message;
 use crate::{PlayerId, Schema};
 use serde::{Serialize, de::DeserializeOwned};
 use smallvec::SmallVec;
 use std::any::TypeId;
-use std::time::Duration;
 
 const USUAL_PAYLOAD_BYTES: usize = 128;
 
@@ -14,7 +14,8 @@ const USUAL_PAYLOAD_BYTES: usize = 128;
 /// purchase, a vote.
 ///
 /// Declare one for the server with [`Schedule::on_rpc`](crate::Schedule::on_rpc), and one for
-/// clients with [`Schema::rpc`]. It can travel only in the directions declared.
+/// clients with [`Schema::rpc`]. It can travel only in the directions declared. The encoding does not
+/// describe itself, so serde's `untagged`, `tag`, `flatten` and `skip_serializing_if` do not work.
 pub trait Rpc: Serialize + DeserializeOwned + 'static {
     /// Its name in the schema. Change it with the type's fields, so that old builds are refused.
     /// Replays go by the part before a slash, so `Chat/2` still plays what `Chat` recorded.
@@ -45,40 +46,6 @@ impl Recipients {
             Self::Some(players) => players.contains(&player),
             Self::All => true,
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct RateLimit {
-    per_second: f64,
-    burst: f64,
-}
-
-impl RateLimit {
-    /// `burst` calls at once, and `per_second` in the long run.
-    pub const fn new(per_second: f32, burst: u32) -> Self {
-        Self { per_second: per_second as f64, burst: burst as f64 }
-    }
-
-    pub fn lenient(self) -> Self {
-        Self { burst: self.burst + 2.0 * self.per_second, ..self }
-    }
-}
-
-/// A leaky bucket.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Bucket {
-    level: f64,
-    at: Duration,
-}
-
-impl Bucket {
-    pub fn admit(&mut self, count: usize, limit: RateLimit, now: Duration) -> bool {
-        self.level = (self.level - now.saturating_sub(self.at).as_secs_f64() * limit.per_second).max(0.0);
-        self.at = self.at.max(now);
-        let admitted = self.level + count as f64 <= limit.burst;
-        self.level += if admitted { count as f64 } else { 0.0 };
-        admitted
     }
 }
 
@@ -123,8 +90,8 @@ impl RpcInfo {
             type_id: TypeId::of::<R>(),
             reliable: R::RELIABLE,
             limit: None,
-            to_json: |payload| serde_json::to_value(control::decode::<R>(payload)?).ok(),
-            from_json: |fields| control::encode(&R::deserialize(fields).ok()?),
+            to_json: |payload| serde_json::to_value(message::decode::<R>(payload)?).ok(),
+            from_json: |fields| message::encode(&R::deserialize(fields).ok()?),
             is_for_spectators: false,
         }
     }
@@ -150,7 +117,7 @@ impl Call {
 
     /// The same call as a spectator's handler reads it.
     pub fn signed_by(self, name: &str) -> Self {
-        Self { payload: [control::encode(&name).unwrap_or_default(), self.payload].concat(), ..self }
+        Self { payload: [message::encode(&name).unwrap_or_default(), self.payload].concat(), ..self }
     }
 
     fn new<R: Rpc>(
@@ -166,7 +133,7 @@ impl Call {
         let kind = kind.ok_or(RpcError::NotAllowed)? as u16;
         payload.clear();
         payload.reserve(USUAL_PAYLOAD_BYTES);
-        let size = control::encode_into(rpc, &mut payload);
+        let size = message::encode_into(rpc, &mut payload);
         size.filter(|size| *size <= MAX_CALL_BYTES[usize::from(R::RELIABLE)]).ok_or(RpcError::TooLarge)?;
         Ok(Self { kind, payload })
     }

@@ -115,7 +115,7 @@ impl Track {
         if peak.length() <= KNOCK_TILES_PER_S[0] {
             self.struck_at = last.motion.position;
         }
-        let deed = match (last.custody.owner(), prop.custody.owner()) {
+        let deed = match (last.custody.holder(), prop.custody.holder()) {
             (before, Some(holder)) if before != Some(holder) => Deed::Grabbed(holder),
             (Some(holder), None) => Deed::Released(holder),
             (None, None) if self.jolt.length() < peak.length() => knock(was - peak, was)?,

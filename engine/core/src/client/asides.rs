@@ -1,7 +1,8 @@
 //! A client's calls, both ways, and its shot traces.
 
 use crate::hits::trace::ShotTrace;
-use crate::rpc::{Bucket, Call};
+use crate::rate_limit::Bucket;
+use crate::rpc::Call;
 use crate::wire::aside::{Aside, AsideChannel};
 use crate::{HitShape, Packet, RpcError, Scene, Schema, Tick, TickRate};
 use std::collections::VecDeque;

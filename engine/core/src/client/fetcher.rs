@@ -3,7 +3,7 @@
 use crate::attachment::Attachment;
 use crate::attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
 use crate::wire::aside::Fetching;
-use crate::wire::control::WorldNotice;
+use crate::wire::handshake::WorldNotice;
 use bytes::Bytes;
 
 enum Stage {

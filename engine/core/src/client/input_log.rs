@@ -3,7 +3,7 @@
 use crate::input::controls::{put_presses, take_presses};
 use crate::input::presses::PressQueue;
 use crate::input::{InputFrame, InputWords, input_words};
-use crate::internal::codec::Layout;
+use crate::state::layout::Layout;
 use crate::{Networked, Tick, TickRate};
 use std::collections::VecDeque;
 use std::time::Duration;

@@ -7,7 +7,7 @@
 
 use super::queueing::{QueueMeter, SendPace};
 use crate::Tick;
-use crate::wire::control::MatchInfo;
+use crate::wire::handshake::MatchInfo;
 use crate::wire::snapshot::{ECHO_BITS, Echo};
 use std::collections::VecDeque;
 use std::time::Duration;

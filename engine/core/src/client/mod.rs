@@ -6,6 +6,7 @@ mod fetcher;
 mod follower;
 mod input_log;
 mod lessons;
+mod messages;
 mod meter;
 mod picture;
 mod predictor;
@@ -27,7 +28,7 @@ use crate::rpc::Call;
 use crate::simulation::schedule::complete_schema;
 use crate::spectating::Vantage;
 use crate::wire::aside::{Aside, AsideChannel};
-use crate::wire::control::MatchInfo;
+use crate::wire::handshake::MatchInfo;
 use crate::wire::printable;
 use crate::wire::ticket::Ticket;
 use crate::{Desync, Game, JoinRequest, Netcode, Packet, PlayerId, Scene, Schema};
@@ -54,6 +55,7 @@ pub enum ClientStatus {
 /// One stay in a match. It does no I/O: give it packets and frames, and send what it hands back.
 ///
 /// Times are durations from any origin that the caller keeps to. Once it is closed, make a new client.
+/// It has no time-out of its own: the transport hands it [`Packet::Lost`] when the server falls silent.
 pub struct Client<G: Game> {
     schema: Arc<Schema>,
     status: ClientStatus,
@@ -136,8 +138,8 @@ impl<G: Game> Client<G> {
     }
 
     /// Samples `input`, predicts the ticks that are due, and returns what to draw. Call it once a
-    /// frame, at any frame rate. `None` unless the client is playing, and between two worlds.
-    /// A spectator's input counts for nothing.
+    /// frame, at any frame rate, from the start: joining and downloads go on only in frames. `None` unless
+    /// the client is playing, and between two worlds. A spectator's input counts for nothing.
     pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<&Scene> {
         let open = self.is_open();
         let seat = self.seat.as_mut().filter(|_| open)?;

@@ -56,6 +56,7 @@ pub(super) struct Predictor<G: Game> {
     pub predicted: History,
     pub reconciled: Option<Tick>,
     /// Rollbacks that moved a smooth field.
+    /// Those that the stats have yet to count.
     pub corrections: u64,
     /// The server's states of the predicted objects, and this client's newest, when it last reconciled.
     truths: Queue,

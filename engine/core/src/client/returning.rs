@@ -1,7 +1,8 @@
 //! The way back to a seat after a lost connection.
 
 use super::{Client, ClientStatus};
-use crate::wire::control::{self, Build, Hello};
+use crate::wire::handshake::{Build, Hello};
+use crate::wire::message;
 use crate::wire::printable;
 use crate::wire::ticket::Ticket;
 use crate::{Game, JoinRequest, Packet};
@@ -32,7 +33,7 @@ impl<G: Game> Client<G> {
     pub(super) fn hello(&self, ticket: Option<Ticket>) -> Option<Packet> {
         let request = JoinRequest { ticket, ..self.request.clone().spectating(self.is_spectating()) };
         let hello: Hello = (Build::of::<G>(&self.schema), request);
-        control::encode(&hello).map(|hello| Packet::Message(hello.into()))
+        message::encode(&hello).map(|hello| Packet::Message(hello.into()))
     }
 
     pub(super) fn note_lost(&mut self, reason: &str) {

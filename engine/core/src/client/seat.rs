@@ -9,7 +9,7 @@ use super::standing::Standing;
 use crate::wire::acks::Acks;
 use crate::wire::aside::Aside;
 use crate::wire::bits::BitWriter;
-use crate::wire::control::MatchInfo;
+use crate::wire::handshake::MatchInfo;
 use crate::wire::inputs::{self, InputHeader};
 use crate::wire::segment::Receipt;
 use crate::wire::snapshot::SnapshotHeader;
@@ -103,6 +103,11 @@ impl Seat {
         }
     }
 
+    /// Goes on counting from the seat that a lost connection left.
+    pub fn carry_totals_from(&mut self, before: &Self) {
+        (self.stats, self.inputs.presses_sent) = (before.stats(), before.inputs.presses_sent);
+    }
+
     pub fn now(&self) -> Duration {
         self.now.unwrap_or_default()
     }
@@ -186,7 +191,7 @@ impl Seat {
             jitter: duration(self.meter.jitter()),
             queueing: duration(self.meter.down_queue.queueing()),
             presses_sent: self.inputs.presses_sent,
-            presses_dropped: self.inputs.presses_dropped(),
+            presses_dropped: self.stats.presses_dropped + self.inputs.presses_dropped(),
             ..self.stats
         }
     }

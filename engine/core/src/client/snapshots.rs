@@ -8,7 +8,8 @@ use super::seat::{Seat, Session};
 use crate::hits::Sight;
 use crate::hits::trace::ShotTrace;
 use crate::input::InputFrame;
-use crate::simulation::step::{Role, Simulation};
+use crate::simulation::state::Role;
+use crate::simulation::step::Simulation;
 use crate::time::Moment;
 use crate::wire::aside::Aside;
 use crate::{Game, Tick};
@@ -177,8 +178,8 @@ impl<G: Game> Session<G> for Snapshots<G> {
             seat.events.discard_predicted();
         }
         self.drawn = Some(view);
-        (seat.stats.corrections, seat.stats.presses_simulated) =
-            (self.predictor.corrections, seat.inputs.presses_sent);
+        seat.stats.corrections += std::mem::take(&mut self.predictor.corrections);
+        seat.stats.presses_simulated = seat.inputs.presses_sent;
         seat.send_inputs(self.predictor.tick(), self.receiver.acks, None);
         Ok(())
     }

@@ -34,14 +34,17 @@ pub struct ClientStats {
     /// Button presses put on a tick.
     pub presses_sent: u64,
     /// Presses that the local simulation has applied.
+    #[doc(hidden)]
     pub presses_simulated: u64,
     /// Presses given up after a second without a tick or an acknowledgement.
     pub presses_dropped: u64,
     /// Hashes of the server's that were compared with this client's state, under the input-only netcodes.
+    #[doc(hidden)]
     pub hashes_compared: u64,
     /// Those that differed.
     pub desyncs: u64,
     /// Whole states that this client has started from: at joining, on a new map, when far behind, and after a desync.
+    #[doc(hidden)]
     pub whole_states: u64,
     /// Welcomes after a lost connection.
     pub reconnects: u64,

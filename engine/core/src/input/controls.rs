@@ -1,6 +1,6 @@
 //! The parts of an input that the engine understands.
 
-use crate::internal::codec::{Layout, WordKind};
+use crate::state::layout::{Layout, WordKind};
 use crate::state::scalars::one_word;
 
 const HELD: i32 = 1;

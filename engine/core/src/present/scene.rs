@@ -8,7 +8,7 @@ use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::state::value::from_words;
 use crate::time::Moment;
-use crate::wire::control::MatchInfo;
+use crate::wire::handshake::MatchInfo;
 use crate::{NetId, Networked, PlayerId, Ref, Schema, Tick, TickRate, World};
 use std::sync::Arc;
 

@@ -1,6 +1,6 @@
 //! One object in the picture.
 
-use crate::internal::codec::Layout;
+use crate::state::layout::Layout;
 use crate::{NetId, Tick};
 
 /// Where one object stands in a frame.

@@ -5,7 +5,7 @@ use crate::state::items::Collection;
 use crate::state::schema::{TypeInfo, find};
 use crate::state::value::Value;
 use crate::state::value::from_words;
-use crate::wire::control;
+use crate::wire::message;
 use crate::{Field, NetId, Networked, Ref, Rpc, Scene};
 use std::any::TypeId;
 
@@ -135,7 +135,7 @@ impl<V> Watch<V> {
     /// names may not be in the scene yet.
     pub fn on_rpc<R: Rpc>(&mut self, mut call: impl FnMut(&mut V, R, &Scene) + 'static) -> &mut Self {
         let decode_and_call = move |view: &mut V, scene: &Scene, payload: &[u8]| {
-            if let Some(rpc) = control::decode(payload) {
+            if let Some(rpc) = message::decode(payload) {
                 call(view, rpc, scene);
             }
         };

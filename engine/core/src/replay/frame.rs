@@ -3,7 +3,7 @@
 use crate::rpc::Call;
 use crate::rpc::Recipients;
 use crate::simulation::queue::Queue;
-use crate::simulation::step::State;
+use crate::simulation::state::State;
 use crate::state::history::History;
 use crate::{Game, Tick};
 

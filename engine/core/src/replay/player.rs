@@ -11,7 +11,7 @@ use crate::simulation::queue::Queue;
 use crate::simulation::schedule::complete_schema;
 use crate::state::value::from_words;
 use crate::time::Moment;
-use crate::wire::control::MatchInfo;
+use crate::wire::handshake::MatchInfo;
 use crate::{Game, Netcode, Networked, Scene, Schema, Tick, TickRate};
 use serde::de::DeserializeOwned;
 use std::any::Any;

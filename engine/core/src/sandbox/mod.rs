@@ -183,7 +183,7 @@ impl<G: Game> Sandbox<G> {
         }
     }
 
-    /// The longer of the queues on a client's link, up and down: see [`Link::queueing`].
+    /// How long a packet sent now would wait for bandwidth on a client's link, in the slower direction.
     pub fn queueing(&self, client: usize) -> Duration {
         self.peers[client].up.queueing(self.now).max(self.peers[client].down.queueing(self.now))
     }

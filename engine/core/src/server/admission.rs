@@ -8,7 +8,8 @@ use super::standing::Standing;
 use super::turns::Relay;
 use super::{RefusalCause, Server, ServerEvent};
 use crate::input::{InputFrame, input_words};
-use crate::wire::control::{self, Build, Welcome};
+use crate::wire::handshake::{Build, Welcome};
+use crate::wire::message;
 use crate::wire::printable;
 use crate::wire::ticket::is_same_secret;
 use crate::{Game, JoinRequest, Netcode, Packet, PlayerId};
@@ -35,11 +36,11 @@ impl<G: Game> Server<G> {
 
     fn read_hello(&self, hello: &[u8]) -> Result<JoinRequest, Refusal> {
         let malformed = || (RefusalCause::Malformed, MALFORMED.to_owned());
-        let (build, rest) = control::decode_start::<Build>(hello).ok_or_else(malformed)?;
+        let (build, rest) = message::decode_start::<Build>(hello).ok_or_else(malformed)?;
         if let Some(objection) = self.build.objection(&build) {
             return Err((RefusalCause::OtherVersion, objection));
         }
-        let request = control::decode::<JoinRequest>(rest);
+        let request = message::decode::<JoinRequest>(rest);
         request.filter(|it| it.name.len() <= JoinRequest::MAX_TEXT_BYTES).ok_or_else(malformed)
     }
 
@@ -123,7 +124,7 @@ impl<G: Game> Server<G> {
             is_return,
             ticket: self.absences.ticket_for(player).map(|it| (it, self.config.reconnect_window)),
         };
-        let welcome = control::encode(&welcome).expect("the setup's size was checked at the start");
+        let welcome = message::encode(&welcome).expect("the setup's size was checked at the start");
         self.outbox.push_back((connection, Packet::Message(welcome.into())));
 
         let idle = InputFrame {

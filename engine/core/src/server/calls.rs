@@ -1,7 +1,8 @@
 //! One client's calls, from their arrival to their tick.
 
-use crate::rpc::RateLimit;
-use crate::rpc::{Bucket, Call, RpcInfo};
+use crate::rate_limit::Bucket;
+use crate::rate_limit::RateLimit;
+use crate::rpc::{Call, RpcInfo};
 use crate::{Tick, TickRate};
 use std::time::Duration;
 

@@ -3,7 +3,7 @@
 use super::standing::Presence;
 use super::{RefusalCause, Server, ServerEvent};
 use crate::wire::aside::{Aside, AsideChannel};
-use crate::wire::{control, printable};
+use crate::wire::{message, printable};
 use crate::{Game, Packet, PlayerId};
 use std::fmt;
 use std::time::Duration;
@@ -114,7 +114,7 @@ impl<G: Game> Server<G> {
     }
 
     fn take_message(&mut self, player: PlayerId, message: &[u8], now: Duration) -> Result<(), &'static str> {
-        match control::decode(message).ok_or(MALFORMED)? {
+        match message::decode(message).ok_or(MALFORMED)? {
             Aside::Loaded { begins } => self.note_loaded(player, begins),
             Aside::Fetching { world, step } => self.note_fetching(player, (world, step), now)?,
             Aside::WantState { disputed } => self.note_state_wanted(player, disputed),

@@ -1,11 +1,11 @@
 //! The host's hand in a match: bots, announcements and the next map.
 
-use super::{Seat, Server, worlds::Loadable};
+use super::{Roster, Seat, Server, worlds::Loadable};
 use crate::input::input_words;
 use crate::replay::Frame;
 use crate::rpc::Recipients;
 use crate::simulation::game::Command;
-use crate::simulation::step::State;
+use crate::simulation::state::State;
 use crate::state::value::from_words;
 use crate::{ConfigError, Game, PlayerId, Rpc, RpcError, Tick, TickRate, World};
 use std::collections::BTreeMap;
@@ -52,32 +52,6 @@ impl<G: Game> Server<G> {
     }
 }
 
-/// Who is in the match, and the joins and leaves that the next tick applies.
-pub(super) struct Roster<G: Game> {
-    last_player: u32,
-    pub commands: Vec<Command>,
-    pub bots: BTreeMap<PlayerId, G::Input>,
-    pub next_world: Option<Loadable<G>>,
-    words: Vec<i32>,
-}
-
-impl<G: Game> Roster<G> {
-    pub fn new() -> Self {
-        Self {
-            last_player: 0,
-            commands: Vec::new(),
-            bots: BTreeMap::new(),
-            next_world: None,
-            words: Vec::new(),
-        }
-    }
-
-    pub fn new_id(&mut self) -> PlayerId {
-        self.last_player = self.last_player.wrapping_add(1).max(1);
-        PlayerId(self.last_player)
-    }
-}
-
 /// What a [director](Server::set_director) can see and do.
 pub struct Stage<'a, G: Game> {
     pub(super) state: &'a mut State<G>,
@@ -114,9 +88,9 @@ impl<G: Game> Stage<'_, G> {
 
     /// Each seated person's smoothed round trip, as the server measures it.
     pub fn round_trips(&self) -> impl Iterator<Item = (PlayerId, Duration)> {
-        let tick = Duration::from_secs(1) / self.rate().hz();
+        let rate = self.rate();
         let players = self.seats.iter().filter(|(_, seat)| seat.standing.has_joined());
-        players.map(move |(player, seat)| (*player, tick.mul_f32(seat.round_trip_ticks())))
+        players.map(move |(player, seat)| (*player, seat.round_trip(rate)))
     }
 
     /// Makes a call to every client, spectators too, with the next tick.

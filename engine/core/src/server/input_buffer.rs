@@ -3,7 +3,7 @@
 use crate::input::controls::{put_presses, release, take_presses};
 use crate::input::presses::PressQueue;
 use crate::input::{InputFrame, USUAL_FRAMES};
-use crate::internal::codec::Layout;
+use crate::state::layout::Layout;
 use crate::state::value::from_words;
 use crate::time::Moment;
 use crate::{Networked, Tick, TickRate};

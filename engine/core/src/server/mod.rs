@@ -6,11 +6,15 @@ mod calls;
 mod clock;
 mod connections;
 mod director;
-mod events;
 mod fetches;
 mod input_buffer;
 mod people;
 mod replication;
+mod reports;
+#[cfg(feature = "lag-compensation")]
+mod rewound;
+mod roster;
+mod round_trip;
 mod seat;
 mod standing;
 mod sync_test;
@@ -21,9 +25,9 @@ mod worlds;
 
 pub use connections::ConnectionId;
 pub use director::Stage;
-pub use events::{RefusalCause, ServerEvent};
 pub use input_buffer::PressCounts;
 pub use people::Attendee;
+pub use reports::{RefusalCause, ServerEvent};
 
 use crate::attachment::Attachment;
 #[cfg(feature = "lag-compensation")]
@@ -31,17 +35,18 @@ use crate::hits::rewind::ShapeHistory;
 use crate::present::shown::Pose;
 use crate::simulation::queue::Queue;
 use crate::simulation::schedule::complete_schema;
-use crate::simulation::step::{Role, Simulation};
+use crate::simulation::state::Role;
+use crate::simulation::step::Simulation;
 use crate::state::history::History;
 use crate::time::Moment;
-use crate::wire::control::MatchInfo;
-use crate::wire::control::{Build, WorldNotice};
+use crate::wire::handshake::MatchInfo;
+use crate::wire::handshake::{Build, WorldNotice};
 use crate::{ConfigError, Context, Game, Netcode, Packet, PlayerId, Scene, ServerConfig, Tick, World};
 use absences::Absences;
 use clock::Clock;
 use connections::Connection;
-use director::Roster;
 use replication::Replication;
+use roster::Roster;
 use seat::Seat;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -141,6 +146,9 @@ impl<G: Game> Server<G> {
     }
 
     /// Runs the ticks that are due at `now`, and writes a snapshot if one is due.
+    ///
+    /// # Panics
+    /// If a behaviour does, or start and destroy hooks spawn and despawn without end.
     pub fn advance(&mut self, now: Duration) {
         let (before, has_snapshots) = (self.beat, self.config.netcode == Netcode::Snapshots);
         if self.beat == LAST_BEAT {

@@ -33,16 +33,17 @@ impl<G: Game> Server<G> {
     /// Everyone but the bots: those who are connected, and then those whose place is held.
     #[doc(hidden)]
     pub fn people(&self) -> impl Iterator<Item = Attendee<'_>> {
-        let tick = Duration::from_secs(1) / self.config.tick_rate.hz();
+        let rate = self.config.tick_rate;
         let connected = self.seats.iter().map(move |(player, seat)| {
-            Attendee::new(
-                *player,
-                &seat.standing,
-                Some((seat.connection, tick.mul_f32(seat.round_trip_ticks()))),
-            )
+            Attendee::new(*player, &seat.standing, Some((seat.connection, seat.round_trip(rate))))
         });
         connected
             .chain(self.absences.held.iter().map(|(player, it)| Attendee::new(*player, &it.standing, None)))
+    }
+
+    /// The player or spectator on `connection`, once it has been let in.
+    pub fn player_of(&self, connection: ConnectionId) -> Option<PlayerId> {
+        self.seats.iter().find(|(_, seat)| seat.connection == connection).map(|(player, _)| *player)
     }
 
     /// How many bots play.

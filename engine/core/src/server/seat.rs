@@ -9,10 +9,10 @@ use super::standing::Standing;
 use super::turns::Relay;
 use crate::input::InputFrame;
 use crate::interest::Lens;
-use crate::internal::codec::Layout;
+use crate::state::layout::Layout;
 use crate::wire::acks::{Acks, LossMeter};
 use crate::wire::aside::AsideChannel;
-use crate::wire::control::WorldNotice;
+use crate::wire::handshake::WorldNotice;
 use crate::wire::inputs;
 use crate::wire::snapshot::Echo;
 use crate::{Tick, TickRate};
@@ -93,11 +93,12 @@ impl Seat {
         if let Feed::Turns(relay) = &mut self.feed { Some(relay) } else { None }
     }
 
-    pub fn round_trip_ticks(&self) -> f32 {
-        match &self.feed {
-            Feed::Snapshots(replica) => replica.round_trip_ticks,
-            Feed::Turns(relay) => relay.round_trip_ticks,
-        }
+    pub fn round_trip(&self, rate: TickRate) -> Duration {
+        let round_trip = match &self.feed {
+            Feed::Snapshots(replica) => replica.round_trip,
+            Feed::Turns(relay) => relay.round_trip,
+        };
+        (Duration::from_secs(1) / rate.hz()).mul_f32(round_trip.ticks)
     }
 
     /// Counts other bytes against the budget for snapshots, if there is one.
@@ -189,35 +190,5 @@ impl Seat {
         }
         // A skipped snapshot leaves the echo for the next.
         self.arrival = self.arrival.filter(|_| echo.is_some());
-    }
-}
-
-#[cfg(feature = "lag-compensation")]
-pub(super) use rewound::Rewound;
-
-#[cfg(feature = "lag-compensation")]
-mod rewound {
-    use crate::hits::{Perspective, Target, rewind::ShapeHistory};
-    use crate::{HitShape, PlayerId, Ray};
-    use std::collections::BTreeMap;
-
-    /// Each person's view, from the input that is being simulated. Bots see the present.
-    pub struct Rewound<'a> {
-        pub shapes: &'a ShapeHistory,
-        pub(in crate::server) seats: &'a BTreeMap<PlayerId, super::Seat>,
-        pub(in crate::server) catalog: &'a crate::server::replication::Catalog,
-    }
-
-    impl Perspective for Rewound<'_> {
-        fn as_seen(&mut self, shooter: PlayerId, target: Target, _: Ray) -> Option<HitShape> {
-            let Some(seat) = self.seats.get(&shooter) else { return Some(target.shape) };
-            let was_sent =
-                |tick| seat.replica().is_some_and(|replica| replica.was_sent(target.id, tick, self.catalog));
-            self.shapes.as_seen(target.id, &seat.inputs.current.sight, was_sent)
-        }
-
-        fn past_bounds(&self, target: crate::NetId) -> crate::hits::bounds::Bounds {
-            self.shapes.bounds(target)
-        }
     }
 }

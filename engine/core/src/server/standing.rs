@@ -6,8 +6,8 @@
 use super::turns::StallDebt;
 use super::{Server, ServerEvent};
 use crate::interest::Viewer;
-use crate::rpc::Bucket;
-use crate::rpc::RateLimit;
+use crate::rate_limit::Bucket;
+use crate::rate_limit::RateLimit;
 use crate::simulation::game::Command;
 use crate::spectating::{SeatRefusal, Vantage};
 use crate::wire::aside::Aside;

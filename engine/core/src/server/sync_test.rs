@@ -3,7 +3,7 @@
 use super::Server;
 use crate::hits::Present;
 use crate::simulation::game::Command;
-use crate::simulation::step::Counters;
+use crate::simulation::state::Counters;
 use crate::state::history::History;
 use crate::{Desync, Game, PlayerId, desync::compare};
 use std::collections::VecDeque;

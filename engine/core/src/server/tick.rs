@@ -49,9 +49,11 @@ impl<G: Game> Server<G> {
         let inner: &mut dyn Perspective = &mut Present;
         #[cfg(feature = "lag-compensation")]
         let inner = match &self.shapes {
-            Some(shapes) => {
-                &mut super::seat::Rewound { shapes, seats: &self.seats, catalog: &self.replication.catalog }
-            }
+            Some(shapes) => &mut super::rewound::Rewound {
+                shapes,
+                seats: &self.seats,
+                catalog: &self.replication.catalog,
+            },
             None => inner,
         };
         let mut tested = Vec::new();

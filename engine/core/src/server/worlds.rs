@@ -4,7 +4,8 @@ use super::Server;
 use crate::attachment::Attachment;
 use crate::attachment::MAX_ATTACHMENT_BYTES;
 use crate::wire::aside::Aside;
-use crate::wire::control::{self, WorldNotice};
+use crate::wire::handshake::WorldNotice;
+use crate::wire::message;
 use crate::{ConfigError, Game, PlayerId, Tick};
 
 /// Leaves room for the rest of a welcome.
@@ -20,7 +21,7 @@ pub(super) struct Loadable<G> {
 
 impl<G: Game> Loadable<G> {
     pub fn new(game: G) -> Result<Self, ConfigError> {
-        let setup = control::encode(&game.setup()).filter(|setup| setup.len() <= MAX_SETUP_BYTES);
+        let setup = message::encode(&game.setup()).filter(|setup| setup.len() <= MAX_SETUP_BYTES);
         let attachment = match game.attachment() {
             Some(bytes) if bytes.len() > MAX_ATTACHMENT_BYTES => {
                 return Err(ConfigError::AttachmentTooLarge(bytes.len()));

@@ -43,7 +43,8 @@ pub trait Behaviour<G: Game>: Send + 'static {
     /// Runs every tick.
     fn tick(&self, context: &mut Context<'_, G>, this: &mut Self::Object) {}
 
-    /// Runs once where the object is despawned, while all of its batch still exist.
+    /// Runs once where the object is despawned, while all of its batch still exist. When
+    /// [`Server::load`](crate::Server::load) ends a world, only lasting objects can be spawned here.
     fn destroy(&self, context: &mut Context<'_, G>, this: &mut Self::Object) {}
 }
 

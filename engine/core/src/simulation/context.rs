@@ -1,16 +1,19 @@
 //! What a behaviour can see and do.
 
-use super::step::{Role, State};
+use super::state::{Role, State};
 use crate::hits::{Perspective, raycast};
-use crate::rpc::Call;
-use crate::rpc::Recipients;
+use crate::rpc::{Call, Recipients};
 use crate::state::schema::{Header, Kind};
 use crate::state::value::{append_words, from_words};
 use crate::{Game, NetId, Networked, PlayerId, Prediction, Random, Ray, RayHit, Ref, Tick, TickRate, World};
 use crate::{Rpc, RpcError};
+use std::any::TypeId;
 use std::ops::Range;
 
 /// A behaviour's access to the tick that is being simulated.
+///
+/// # Panics
+/// Every method that takes a type of object, event or call panics if the game does not declare it.
 pub struct Context<'a, G: Game> {
     pub(super) state: &'a mut State<G>,
     pub(super) perspective: &'a mut dyn Perspective,
@@ -25,6 +28,11 @@ pub struct Context<'a, G: Game> {
 pub(super) struct Current {
     id: NetId,
     children: u32,
+    identity: (TypeId, usize),
+}
+
+fn identity<T: Networked>(object: &T) -> (TypeId, usize) {
+    (TypeId::of::<T>(), std::ptr::from_ref(object).addr())
 }
 
 impl<G: Game> Context<'_, G> {
@@ -102,9 +110,10 @@ impl<G: Game> Context<'_, G> {
     /// The reference to `this`, the object lent to the running hook.
     ///
     /// # Panics
-    /// In a hook that has no object.
-    pub fn id_of<T: Networked>(&self, _this: &T) -> Ref<T> {
-        Ref::new(self.current.expect("only start, tick and destroy of a bound behaviour have an object").id)
+    /// If `this` is any other value, a copy too.
+    pub fn id_of<T: Networked>(&self, this: &T) -> Ref<T> {
+        let current = self.current.filter(|current| current.identity == identity(this));
+        Ref::new(current.expect("`id_of` takes only the object that is lent to start, tick or destroy").id)
     }
 
     /// What `player` does this tick. A client that gets snapshots knows only its own, and has the
@@ -124,7 +133,7 @@ impl<G: Game> Context<'_, G> {
     /// Queues a new object. It exists, and its `start` hooks have run, before the next behaviour.
     ///
     /// A client that predicts both the spawner and the new object shows it at once, and withdraws
-    /// it if the server never makes it.
+    /// it if the server never makes it. Outside an object's hook, a client spawns nothing, and gets a dead reference.
     pub fn spawn<T: Networked>(&mut self, object: T) -> Ref<T> {
         let kind = self.state.world.schema.object_kind::<T>();
         let header = Header { prediction: self.state.world.schema.object_type(kind).prediction, children: 0 };
@@ -170,9 +179,6 @@ impl<G: Game> Context<'_, G> {
     ///
     /// # Errors
     /// If it is too large.
-    ///
-    /// # Panics
-    /// If [`Schema::rpc`](crate::Schema::rpc) does not declare `R`.
     pub fn broadcast<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
         self.state.send(Recipients::All, rpc)
     }
@@ -190,7 +196,7 @@ impl<G: Game> Context<'_, G> {
     }
 
     /// Makes a call to the server from a client that is predicting this tick for the first time.
-    /// Elsewhere it does nothing. The server handles it no sooner than right after this tick.
+    /// Elsewhere, and under the input-only netcodes, it does nothing. The server handles it no sooner than right after this tick.
     ///
     /// # Errors
     /// If it is too large. One over its rate limit is dropped.
@@ -248,7 +254,8 @@ impl<G: Game> Context<'_, G> {
         let Some(mut object) = table.slot(index).take() else { return };
         let object_random = self.random.fork(entry.id.bits());
         let behaviour_random = std::mem::replace(&mut self.random, object_random);
-        self.current = Some(Current { id: entry.id, children: entry.header.children });
+        self.current =
+            Some(Current { id: entry.id, children: entry.header.children, identity: identity(&object) });
 
         hook(self, &mut object);
 

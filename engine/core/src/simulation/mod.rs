@@ -5,4 +5,5 @@ pub mod context;
 pub mod game;
 pub mod queue;
 pub mod schedule;
+pub(crate) mod state;
 pub mod step;

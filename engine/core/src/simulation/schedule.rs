@@ -6,18 +6,18 @@ use crate::rpc::RpcInfo;
 use crate::state::layout::Layout;
 use crate::state::schema::Kind;
 use crate::state::value::Value;
-use crate::wire::control;
+use crate::wire::message;
 use crate::{Context, Game, PlayerId, Rpc, Schema};
 
 /// A game's behaviours, run lowest order first, and in the order listed where orders are equal.
 pub struct Schedule<G: Game> {
-    pub(crate) stages: Vec<Stage<G>>,
+    pub(crate) slots: Vec<Slot<G>>,
     pub(crate) handlers: Vec<(RpcInfo, Handler<G>)>,
 }
 
 type Handler<G> = Box<dyn Fn(&mut Context<'_, G>, PlayerId, &[u8]) + Send>;
 
-pub(crate) struct Stage<G: Game> {
+pub(crate) struct Slot<G: Game> {
     order: i32,
     pub authority_only: bool,
     pub behaviour: Box<dyn AnyBehaviour<G>>,
@@ -27,7 +27,7 @@ pub(crate) struct Stage<G: Game> {
 impl<G: Game> Schedule<G> {
     /// An empty schedule.
     pub fn new() -> Self {
-        Self { stages: Vec::new(), handlers: Vec::new() }
+        Self { slots: Vec::new(), handlers: Vec::new() }
     }
 
     /// Adds a behaviour that runs on the server, and on a client for the objects that it predicts.
@@ -44,35 +44,48 @@ impl<G: Game> Schedule<G> {
 
     /// Lets players make the call `R`. `handler` runs on the server at the start of a tick, with the
     /// player whose connection it came from. Its fields are whatever that client chose to send.
+    /// Under the input-only netcodes it runs on every peer.
+    ///
+    /// # Panics
+    /// If `R` has a handler already.
     #[must_use]
-    pub fn on_rpc<R: Rpc>(mut self, handler: fn(&mut Context<'_, G>, PlayerId, R)) -> Self {
+    pub fn on_rpc<R: Rpc>(self, handler: fn(&mut Context<'_, G>, PlayerId, R)) -> Self {
         let decode_and_handle = move |context: &mut Context<'_, G>, sender: PlayerId, payload: &[u8]| {
-            if let Some(rpc) = control::decode(payload) {
+            if let Some(rpc) = message::decode(payload) {
                 handler(context, sender, rpc);
             }
         };
-        self.handlers.push((RpcInfo::to_server::<R>(), Box::new(decode_and_handle)));
-        self
+        self.with_handler(RpcInfo::to_server::<R>(), Box::new(decode_and_handle))
     }
 
     /// Lets spectators make the call `R`, which they cannot otherwise. `handler` also gets the name
     /// that they asked for, unchecked, since the rules have had no word of them.
+    ///
+    /// # Panics
+    /// If `R` has a handler for spectators already.
     #[must_use]
-    pub fn on_spectator_rpc<R: Rpc>(mut self, handler: fn(&mut Context<'_, G>, PlayerId, &str, R)) -> Self {
+    pub fn on_spectator_rpc<R: Rpc>(self, handler: fn(&mut Context<'_, G>, PlayerId, &str, R)) -> Self {
         let decode_and_handle = move |context: &mut Context<'_, G>, sender: PlayerId, payload: &[u8]| {
-            if let Some((name, rpc)) = control::decode::<(String, R)>(payload) {
+            if let Some((name, rpc)) = message::decode::<(String, R)>(payload) {
                 handler(context, sender, &name, rpc);
             }
         };
         let info = RpcInfo { is_for_spectators: true, ..RpcInfo::to_server::<R>() };
-        self.handlers.push((info, Box::new(decode_and_handle)));
+        self.with_handler(info, Box::new(decode_and_handle))
+    }
+
+    fn with_handler(mut self, info: RpcInfo, handler: Handler<G>) -> Self {
+        let route = |info: &RpcInfo| (info.type_id, info.is_for_spectators);
+        let is_taken = self.handlers.iter().any(|(known, _)| route(known) == route(&info));
+        assert!(!is_taken, "{} has two handlers in Game::schedule, and only the first would run", info.name);
+        self.handlers.push((info, handler));
         self
     }
 
     fn with<B: Behaviour<G>>(mut self, order: i32, behaviour: B, authority_only: bool) -> Self {
         let bound_kind = |schema: &Schema| is_bound::<B::Object>().then(|| schema.object_kind::<B::Object>());
-        let at = self.stages.partition_point(|stage| stage.order <= order);
-        self.stages.insert(at, Stage { order, authority_only, behaviour: Box::new(behaviour), bound_kind });
+        let at = self.slots.partition_point(|slot| slot.order <= order);
+        self.slots.insert(at, Slot { order, authority_only, behaviour: Box::new(behaviour), bound_kind });
         self
     }
 }
@@ -90,9 +103,9 @@ pub(crate) fn complete_schema<G: Game>() -> Schema {
     G::schema(&mut schema);
     let schedule = G::schedule();
     schema.server_rpcs = schedule.handlers.into_iter().map(|(info, _)| info).collect();
-    for stage in schedule.stages.iter().rev() {
-        if let Some(kind) = (stage.bound_kind)(&schema) {
-            schema.objects[usize::from(kind)].order = stage.order;
+    for slot in schedule.slots.iter().rev() {
+        if let Some(kind) = (slot.bound_kind)(&schema) {
+            schema.objects[usize::from(kind)].order = slot.order;
         }
     }
     schema

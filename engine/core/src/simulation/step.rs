@@ -3,141 +3,43 @@
 use super::behaviour::Hook;
 use super::context::Context;
 use super::game::Command;
-use super::queue::Queue;
 use super::schedule::Schedule;
-use crate::hits::targets::Targets;
+use super::state::{Role, State, USUAL_BATCH};
 use crate::hits::{Perspective, Present};
-use crate::rpc::Call;
-use crate::rpc::Recipients;
 use crate::state::history::History;
 use crate::state::schema::Kind;
-use crate::state::table::Entry;
-use crate::{Game, NetId, PlayerId, Random, Schema, Tick, TickRate, World};
-use crate::{Rpc, RpcError};
+use crate::{Game, NetId, Schema, Tick, TickRate};
 use std::sync::Arc;
 
 /// Hooks may spawn and despawn in turn, but a chain this long can only be a loop.
 const MAX_BATCHES: usize = 1_000;
-/// More objects than a few dozen players spawn or despawn at once.
-const USUAL_BATCH: usize = 64;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
-    Authority,
-    Predictor(PlayerId),
-    /// Predicts every object, from guessed inputs.
-    Guesser,
-}
-
-impl Role {
-    #[inline]
-    pub fn simulates(self, entry: &Entry) -> bool {
-        match self {
-            Self::Authority | Self::Guesser => true,
-            Self::Predictor(player) => entry.is_adopted || entry.is_predicted_by(player),
-        }
-    }
-}
-
-/// The last ids that the authority gave out for what no client predicts.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Counters {
-    pub objects: u32,
-    pub events: u32,
-}
-
-/// All that hooks can reach, apart from the schedule that calls them.
-pub(crate) struct State<G: Game> {
-    pub game: G,
-    pub world: World,
-    pub tick: Tick,
-    pub rate: TickRate,
-    pub role: Role,
-    pub seed: u64,
-    pub counters: Counters,
-    /// In player order.
-    pub inputs: Vec<(PlayerId, G::Input)>,
-    /// This tick's output, which whoever steps the simulation takes or discards: events, calls to
-    /// clients and calls to the server.
-    pub events: Queue,
-    pub sent: Vec<(Recipients, Call)>,
-    pub called: Vec<Call>,
-    /// The payloads of calls that have been sent, for the next ones.
-    pub spare_payloads: Vec<Vec<u8>>,
-    pub(super) targets: Targets,
-    pub(super) spawns: Queue,
-    pub(super) despawns: Vec<NetId>,
-}
-
-impl<G: Game> State<G> {
-    pub fn discard_output(&mut self) {
-        self.events.clear();
-        self.sent.clear();
-        self.called.clear();
-    }
-
-    /// Only the authority's calls go anywhere.
-    pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
-        let call = Call::to_clients(&self.world.schema, rpc, self.spare_payloads.pop().unwrap_or_default())?;
-        self.sent.extend((self.role == Role::Authority).then_some((recipients, call)));
-        Ok(())
-    }
-
-    pub(super) fn next_object_id(&mut self) -> Option<NetId> {
-        self.counters.objects = self.counters.objects.wrapping_add(1);
-        (self.role == Role::Authority).then_some(NetId { root: self.counters.objects, path: 0 })
-    }
-
-    pub(super) fn next_event_id(&mut self) -> Option<NetId> {
-        self.counters.events = self.counters.events.wrapping_add(1);
-        (self.role == Role::Authority).then_some(NetId { root: 0, path: self.counters.events })
-    }
-
-    fn context<'a>(
-        &'a mut self,
-        perspective: &'a mut dyn Perspective,
-        stream: u64,
-        predictable: bool,
-    ) -> Context<'a, G> {
-        let random = Random::new(self.seed).fork(self.tick.0.into()).fork(stream);
-        Context { state: self, perspective, predictable, random, current: None }
-    }
-}
 
 pub(crate) struct Simulation<G: Game> {
     pub state: State<G>,
     schedule: Schedule<G>,
     batch: Vec<NetId>,
     words: Vec<i32>,
+    /// The world is being despawned, so what destroy hooks spawn is never made unless it lasts.
+    is_unloading: bool,
 }
 
 impl<G: Game> Simulation<G> {
     pub fn new(game: G, schema: Arc<Schema>, rate: TickRate, seed: u64, role: Role) -> Self {
-        let state = State {
-            game,
-            world: World::new(schema),
-            tick: Tick(0),
-            rate,
-            role,
-            seed,
-            counters: Counters::default(),
-            inputs: Vec::new(),
-            events: Queue::roomy(),
-            sent: Vec::new(),
-            called: Vec::new(),
-            spare_payloads: Vec::new(),
-            targets: Targets::default(),
-            spawns: Queue::roomy(),
-            despawns: Vec::with_capacity(USUAL_BATCH),
-        };
-        Self { state, schedule: G::schedule(), batch: Vec::with_capacity(USUAL_BATCH), words: Vec::new() }
+        let state = State::new(game, schema, rate, seed, role);
+        Self {
+            state,
+            schedule: G::schedule(),
+            batch: Vec::with_capacity(USUAL_BATCH),
+            words: Vec::new(),
+            is_unloading: false,
+        }
     }
 
     /// Runs every world-loaded hook, and only then the starts of what they spawned.
     pub fn load_world(&mut self) {
         self.state.targets.forget();
-        for stage in 0..self.schedule.stages.len() {
-            self.run(stage, Hook::WorldLoaded, &mut Present);
+        for slot in 0..self.schedule.slots.len() {
+            self.run(slot, Hook::WorldLoaded, &mut Present);
         }
         self.apply_queued(&mut Present);
     }
@@ -147,7 +49,9 @@ impl<G: Game> Simulation<G> {
         let State { world, despawns, .. } = &mut self.state;
         let passing = world.entries().filter(|(kind, _)| !world.schema.object_type(*kind).lasting);
         despawns.extend(passing.map(|(_, entry)| entry.id));
+        self.is_unloading = true;
         self.apply_queued(&mut Present);
+        self.is_unloading = false;
         self.state.game = game;
         self.load_world();
     }
@@ -180,8 +84,8 @@ impl<G: Game> Simulation<G> {
     }
 
     fn run_all(&mut self, hook: Hook<'_>, perspective: &mut dyn Perspective) {
-        for stage in 0..self.schedule.stages.len() {
-            self.run(stage, hook, perspective);
+        for slot in 0..self.schedule.slots.len() {
+            self.run(slot, hook, perspective);
             self.apply_queued(perspective);
         }
     }
@@ -212,8 +116,8 @@ impl<G: Game> Simulation<G> {
     }
 
     fn run(&mut self, index: usize, hook: Hook<'_>, perspective: &mut dyn Perspective) {
-        let stage = &self.schedule.stages[index];
-        if stage.authority_only && self.state.role != Role::Authority {
+        let slot = &self.schedule.slots[index];
+        if slot.authority_only && self.state.role != Role::Authority {
             return;
         }
         // Each hook draws its own numbers, and so does each player who joins in one tick.
@@ -226,7 +130,7 @@ impl<G: Game> Simulation<G> {
             Hook::Away { player, is_away } => (7 + u64::from(is_away)) | u64::from(player.0) << 8,
         };
         let stream = purpose << 16 | index as u64;
-        stage.behaviour.run(&mut self.state.context(perspective, stream, !stage.authority_only), hook);
+        slot.behaviour.run(&mut self.state.context(perspective, stream, !slot.authority_only), hook);
     }
 
     fn apply_queued(&mut self, perspective: &mut dyn Perspective) {
@@ -250,7 +154,7 @@ impl<G: Game> Simulation<G> {
                 Role::Authority | Role::Guesser => true,
                 Role::Predictor(player) => world.schema.object_type(kind).is_predicted_by(player, words),
             };
-            if simulated {
+            if simulated && (!self.is_unloading || world.schema.object_type(kind).lasting) {
                 world.set(kind, id, words, &[]);
                 self.batch.push(id);
             }
@@ -258,9 +162,9 @@ impl<G: Game> Simulation<G> {
         spawns.clear();
         self.state.targets.forget();
         self.batch.sort_unstable();
-        for stage in 0..self.schedule.stages.len() {
+        for slot in 0..self.schedule.slots.len() {
             for at in 0..self.batch.len() {
-                self.run(stage, Hook::Start(self.batch[at]), perspective);
+                self.run(slot, Hook::Start(self.batch[at]), perspective);
             }
         }
     }
@@ -279,9 +183,9 @@ impl<G: Game> Simulation<G> {
             despawns.extend(dependants.map(|(_, entry)| entry.id));
         }
         self.state.targets.forget();
-        for stage in (0..self.schedule.stages.len()).rev() {
+        for slot in (0..self.schedule.slots.len()).rev() {
             for at in (0..self.batch.len()).rev() {
-                self.run(stage, Hook::Destroy(self.batch[at]), perspective);
+                self.run(slot, Hook::Destroy(self.batch[at]), perspective);
             }
         }
         self.state.world.retain(|_, entry| self.batch.binary_search(&entry.id).is_err());

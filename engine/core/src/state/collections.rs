@@ -101,6 +101,7 @@ impl<const N: usize> Value for Text<N> {
     const WORDS: usize = 1 + N.div_ceil(4);
 
     fn describe(layout: &mut Layout, _: f64) {
+        layout.label(&format!("text of {N}"));
         (0..Self::WORDS).for_each(|_| layout.word(WordKind::Exact));
     }
 

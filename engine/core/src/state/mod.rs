@@ -1,6 +1,7 @@
 //! What a world is made of, and how it maps to whole numbers.
 
 pub mod collections;
+pub(crate) mod declared;
 pub mod history;
 pub mod items;
 pub mod layout;

@@ -9,21 +9,22 @@ use glam::{IVec2, Vec2, Vec3};
 /// A value that is one word of the given kind.
 macro_rules! one_word {
     ($type:ty, $kind:ident, |$value:ident| $to_word:expr, |$word:ident| $from_word:expr) => {
-        impl $crate::internal::codec::Value for $type {
+        impl $crate::state::value::Value for $type {
             const WORDS: usize = 1;
 
-            fn describe(layout: &mut $crate::internal::codec::Layout, _: f64) {
-                layout.word($crate::internal::codec::WordKind::$kind);
+            fn describe(layout: &mut $crate::state::layout::Layout, _: f64) {
+                layout.label(stringify!($type));
+                layout.word($crate::state::layout::WordKind::$kind);
             }
 
             #[inline]
-            fn write(&self, writer: &mut $crate::internal::codec::Writer<'_>, _: f64) {
+            fn write(&self, writer: &mut $crate::state::value::Writer<'_>, _: f64) {
                 let $value = *self;
                 writer.word($to_word);
             }
 
             #[inline]
-            fn read(reader: &mut $crate::internal::codec::Reader<'_>, _: f64) -> Self {
+            fn read(reader: &mut $crate::state::value::Reader<'_>, _: f64) -> Self {
                 let $word = reader.word();
                 $from_word
             }
@@ -55,6 +56,8 @@ macro_rules! by_way_of {
             const PRECISION: PrecisionRule = <$other>::PRECISION;
 
             fn describe(layout: &mut Layout, precision: f64) {
+                // Compilers may differ in how they space a type.
+                layout.label(&stringify!($type).replace(' ', ""));
                 <$other>::describe(layout, precision);
             }
 
@@ -117,6 +120,7 @@ macro_rules! floats {
             const PRECISION: PrecisionRule = PrecisionRule::Required;
 
             fn describe(layout: &mut Layout, _: f64) {
+                layout.label(stringify!($type));
                 layout.word(WordKind::Real);
             }
 

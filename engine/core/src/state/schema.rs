@@ -6,10 +6,9 @@ use super::table::{Values, new_values};
 use super::value::{Networked, Value, from_words};
 use crate::interest::Audience;
 use crate::rpc::RpcInfo;
-use crate::{Area, HitShape, PlayerId, Rpc, Tick, World};
+use crate::{Declared, HitShape, PlayerId, Rpc, Tick};
 use std::any::{Any, TypeId};
 use std::hash::Hasher;
-use std::marker::PhantomData;
 
 /// The most words in an object or event, so that its worst encoding fits a datagram.
 pub(crate) const MAX_WORDS: usize = 160;
@@ -106,7 +105,8 @@ impl TypeInfo {
 
 /// The list of a game's networked types, filled in by [`Game::schema`](crate::Game::schema).
 ///
-/// Peers whose schemas differ in any type, field or option refuse each other at the handshake.
+/// Peers refuse each other at the handshake if they differ in a type, a field or its options, a call, or in
+/// which types are predicted or lasting. Interest and priority are the server's own affair.
 pub struct Schema {
     pub(crate) objects: Vec<TypeInfo>,
     pub(crate) events: Vec<TypeInfo>,
@@ -123,6 +123,9 @@ impl Schema {
     }
 
     /// Declares a type of object: state that lasts, from spawn to despawn.
+    ///
+    /// # Panics
+    /// If it is declared twice, or has an `owner_only` field but no owner.
     pub fn object<T: Networked>(&mut self) -> Declared<'_, T, true> {
         let mut info = TypeInfo::new::<T>();
         assert!(
@@ -132,10 +135,13 @@ impl Schema {
         );
         info.layout.field::<Header>("(engine)", 0.0, false, false);
         info.shape = Shape::of_fields(vec![("game", info.shape), ("engine", Header::shape(0.0))]);
-        Declared(declare(&mut self.objects, info), PhantomData)
+        Declared::new(declare(&mut self.objects, info))
     }
 
     /// Declares a type of event: something that happens at one tick and shows once.
+    ///
+    /// # Panics
+    /// If it is declared twice, or has an `owner_only` field.
     pub fn event<E: Networked>(&mut self) -> Declared<'_, E, false> {
         let info = TypeInfo::new::<E>();
         assert!(
@@ -143,7 +149,7 @@ impl Schema {
             "the event {} cannot have `owner_only` fields: choose who gets it with `filter`",
             E::NAME
         );
-        Declared(declare(&mut self.events, info), PhantomData)
+        Declared::new(declare(&mut self.events, info))
     }
 
     /// Declares a call that the server makes to clients.
@@ -180,7 +186,10 @@ impl Schema {
         let mut hasher = fnv::FnvHasher::default();
         for (section, types) in [("objects", &self.objects), ("events", &self.events)] {
             hasher.write(section.as_bytes());
-            types.iter().for_each(|info| hasher.write(info.layout.signature.as_bytes()));
+            for info in types {
+                hasher.write(info.layout.signature.as_bytes());
+                hasher.write(&[info.prediction as u8, info.lasting.into()]);
+            }
         }
         hasher.write(self.input.signature.as_bytes());
         for (section, rpcs) in [("to the server", &self.server_rpcs), ("to clients", &self.client_rpcs)] {
@@ -205,84 +214,5 @@ pub(crate) fn find(types: &[TypeInfo], type_id: TypeId, name: &str, method: &str
     match types.iter().position(|info| info.type_id == type_id) {
         Some(kind) => kind as Kind,
         None => panic!("add `schema.{method}::<{name}>()` to Game::schema"),
-    }
-}
-
-/// Options for a type, from [`Schema::object`] or [`Schema::event`].
-///
-/// A type is global, sent to every client, unless given interest rules. A client must pass them all.
-pub struct Declared<'a, T, const IS_OBJECT: bool>(&'a mut TypeInfo, PhantomData<T>);
-
-impl<T: Networked, const IS_OBJECT: bool> Declared<'_, T, IS_OBJECT> {
-    /// Sends each only to viewers whose area shares a grid cell with its own, and an object to its owner.
-    pub fn in_grid(self, area: fn(&T) -> Area) -> Self {
-        self.0.audience.area = Some(Box::new(move |words| area(&from_words(words))));
-        self
-    }
-
-    /// Sends each only to viewers in its group, such as a team or a room.
-    pub fn in_group(self, group: fn(&T) -> u8) -> Self {
-        self.0.audience.group = Some(Box::new(move |words| group(&from_words(words))));
-        self
-    }
-
-    /// Sends each only to the players that `filter` accepts. It runs for each of them at every snapshot.
-    pub fn filter(self, filter: fn(&World, &T, PlayerId) -> bool) -> Self {
-        self.0.audience.filter =
-            Some(Box::new(move |world, words, player| filter(world, &from_words(words), player)));
-        self
-    }
-
-    /// Sends them to no client, as for the server's own bookkeeping. Under the input-only netcodes,
-    /// where every peer simulates everything, it has no effect.
-    pub fn unsent(self) -> Self {
-        self.0.audience.is_nobody = true;
-        self
-    }
-
-    /// Leaves them out of [replays](crate::replay). All else is recorded, whoever it is sent to.
-    #[doc(hidden)]
-    pub fn unrecorded(self) -> Self {
-        self.0.is_recorded = false;
-        self
-    }
-}
-
-impl<T: Networked> Declared<'_, T, true> {
-    /// How often these update, relative to others, when a client's budget is short. The default is 1.
-    ///
-    /// # Panics
-    /// Unless `weight` is above zero.
-    pub fn priority(self, weight: f32) -> Self {
-        assert!(weight > 0.0, "a priority must be above zero");
-        self.0.priority = weight;
-        self
-    }
-
-    /// Weighs each object by its state at the snapshot's tick, in place of its nearness, which runs
-    /// from 0.2 to 1. It multiplies [`Self::priority`].
-    pub fn priority_by(self, weight: fn(&T, Tick) -> f32) -> Self {
-        self.0.priority_by = Some(Box::new(move |words, tick| weight(&from_words(words), tick)));
-        self
-    }
-
-    /// Keeps the objects when [`Server::load`](crate::Server::load) despawns the rest, as for a
-    /// player's name and team.
-    pub fn lasting(self) -> Self {
-        self.0.lasting = true;
-        self
-    }
-
-    /// Who predicts a new object of this type. The default is nobody.
-    pub fn predicted_by(self, prediction: Prediction) -> Self {
-        self.0.prediction = prediction;
-        self
-    }
-
-    /// Makes the objects targets for [`Context::raycast`](crate::Context::raycast). Build the
-    /// shape from `smooth` fields, so that it moves as the object is drawn.
-    pub fn hit_shape(self, shape: fn(&T) -> Option<HitShape>) -> Self {
-        self.0.hit_shape = Some(Box::new(move |object| shape(object.downcast_ref()?)));
-        self
     }
 }

@@ -115,6 +115,14 @@ pub struct Field<T, V> {
     types: PhantomData<fn(T) -> V>,
 }
 
+impl<T, V> Clone for Field<T, V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, V> Copy for Field<T, V> {}
+
 impl<T, V: Value> Field<T, V> {
     #[doc(hidden)]
     pub const fn at(offset: usize, precision: f64) -> Self {

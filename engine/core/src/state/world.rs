@@ -2,7 +2,7 @@
 
 use super::schema::{Kind, Schema};
 use super::table::{Entry, Table};
-use crate::simulation::step::Role;
+use crate::simulation::state::Role;
 use crate::{HitShape, NetId, Networked, PlayerId, Ref, Tick};
 use std::any::Any;
 use std::hash::Hasher;
@@ -61,12 +61,16 @@ impl World {
         self.constants.as_deref()?.downcast_ref()
     }
 
-    /// A hash of every field of every object, the same on every platform.
+    /// A hash of every field of every object, the same on every platform. In a hook it lacks the lent one.
     pub fn hash(&self) -> u64 {
         let (mut hasher, mut words) = (fnv::FnvHasher::default(), Vec::new());
         for (kind, entry) in self.entries() {
+            let table = &self.tables[usize::from(kind)];
+            if table.value(entry).is_none() {
+                continue;
+            }
             words.clear();
-            self.tables[usize::from(kind)].append_words(entry, &mut words);
+            table.append_words(entry, &mut words);
             hasher.write(&kind.to_le_bytes());
             hasher.write(&entry.id.bits().to_le_bytes());
             words.iter().for_each(|word| hasher.write(&word.to_le_bytes()));

@@ -6,7 +6,8 @@
 
 use super::Packet;
 use super::acks::Acks;
-use super::control::{self, WorldNotice};
+use super::handshake::WorldNotice;
+use super::message;
 use crate::rpc::Call;
 use crate::spectating::{SeatRefusal, Vantage};
 use crate::{NetId, Tick};
@@ -68,7 +69,7 @@ pub(crate) enum Fetching {
 
 /// The bytes go as they are, since serde would take them one by one.
 pub(crate) fn pack_attachment_part(part: &[u8]) -> Packet {
-    let opening = control::encode(&Aside::AttachmentPart).expect("it is one byte");
+    let opening = message::encode(&Aside::AttachmentPart).expect("it is one byte");
     Packet::Message([&opening, part].concat().into())
 }
 
@@ -89,17 +90,17 @@ impl AsideChannel {
     pub fn pack(&mut self, aside: &Aside, reliable: bool) -> Packet {
         const FITS: &str = "calls are checked against MAX_CALL_BYTES when they are made";
         if reliable {
-            return Packet::Message(control::encode(aside).expect(FITS).into());
+            return Packet::Message(message::encode(aside).expect(FITS).into());
         }
         self.next_sequence = self.next_sequence.wrapping_add(1);
         self.spool.reserve(Packet::MAX_DATAGRAM_BYTES);
-        control::encode_into(&(1u8, self.next_sequence, aside), &mut (&mut self.spool).writer()).expect(FITS);
+        message::encode_into(&(1u8, self.next_sequence, aside), &mut (&mut self.spool).writer()).expect(FITS);
         Packet::Datagram(self.spool.split().freeze())
     }
 
     /// `None` if it is malformed, or may have arrived before.
     pub fn unpack_datagram(&mut self, datagram: &[u8]) -> Option<Aside> {
-        let (_, sequence, aside): (u8, u16, Aside) = control::decode(datagram)?;
+        let (_, sequence, aside): (u8, u16, Aside) = message::decode(datagram)?;
         self.received.receive(sequence)?;
         self.received.since(Acks::default()).any(|noted| noted == sequence).then_some(aside)
     }

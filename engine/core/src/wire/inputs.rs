@@ -7,7 +7,7 @@ use super::delta;
 use super::segment::Receipt;
 use crate::hits::{Claim, Sight};
 use crate::input::{InputFrame, USUAL_FRAMES};
-use crate::internal::codec::Layout;
+use crate::state::layout::Layout;
 use crate::time::Moment;
 use crate::{NetId, Tick};
 

@@ -3,11 +3,12 @@
 pub mod acks;
 pub mod aside;
 pub mod bits;
-pub mod control;
 pub mod delta;
+pub mod handshake;
 pub mod inputs;
 pub mod item;
 pub mod mask;
+pub mod message;
 pub mod segment;
 pub mod snapshot;
 pub mod ticket;

@@ -3,6 +3,7 @@
 use crate::PlayerId;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
 
 /// Good for one seat of the server whose secret made it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -24,6 +25,5 @@ impl Ticket {
 
 /// Compares digests, in full, so that the time taken does not tell how much of a guess was right.
 pub(crate) fn is_same_secret(given: &[u8], right: &[u8]) -> bool {
-    let pairs = Sha256::digest(given).into_iter().zip(Sha256::digest(right));
-    pairs.fold(0, |differences, (given, right)| std::hint::black_box(differences | (given ^ right))) == 0
+    Sha256::digest(given).ct_eq(&Sha256::digest(right)).into()
 }

@@ -7,9 +7,9 @@ use super::bits::{BitReader, BitWriter};
 use super::delta;
 use crate::PlayerId;
 use crate::input::InputWords;
-use crate::internal::codec::Layout;
 use crate::rpc::Call;
 use crate::simulation::game::Command;
+use crate::state::layout::Layout;
 
 /// The most that a client holds of the stream, and so more than any one turn.
 pub(crate) const MAX_STREAM_BYTES: usize = 8 << 20;

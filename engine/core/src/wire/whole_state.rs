@@ -3,7 +3,7 @@
 use super::bits::{BitReader, BitWriter};
 use super::item::Previous;
 use super::{delta, turn};
-use crate::simulation::step::Counters;
+use crate::simulation::state::Counters;
 use crate::state::history::History;
 use crate::state::schema::Kind;
 use crate::{Schema, Tick};

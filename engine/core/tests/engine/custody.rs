@@ -27,9 +27,9 @@ fn a_collision_passes_on_a_newer_or_held_claim_and_never_takes_what_is_held() {
         (held(ADA), touched(BOB, 5), Some(ADA)),
         (held(ADA), held(BOB), Some(ADA)),
     ] {
-        let owner = own.owner();
+        let owner = own.holder();
         own.meet(&other, Tick(9));
-        assert_eq!((own.authority(), own.owner()), (authority, owner));
+        assert_eq!((own.mover(), own.holder()), (authority, owner));
     }
 }
 
@@ -42,7 +42,7 @@ fn a_touch_or_a_collision_renews_a_claim_that_is_already_the_players() {
         let mut own = touched(ADA, 10);
         renew(&mut own);
         own.meet(&touched(BOB, 50), Tick(101));
-        assert_eq!(own.authority(), Some(ADA));
+        assert_eq!(own.mover(), Some(ADA));
     }
 }
 
@@ -51,11 +51,11 @@ fn a_holder_keeps_it_through_touches_and_rest_and_a_thrower_until_it_rests() {
     let mut custody = held(ADA);
     custody.touch(BOB, Tick(2));
     custody.rest();
-    assert_eq!(custody.owner(), Some(ADA));
+    assert_eq!(custody.holder(), Some(ADA));
     custody.release(Tick(3));
-    assert_eq!((custody.owner(), custody.authority()), (None, Some(ADA)));
+    assert_eq!((custody.holder(), custody.mover()), (None, Some(ADA)));
     custody.rest();
-    assert_eq!(custody.authority(), None);
+    assert_eq!(custody.mover(), None);
 }
 
 #[test]
@@ -145,5 +145,5 @@ fn past_the_custodians_limit_a_player_keeps_authority_and_interpolates() {
     });
     let drawn = places(&sandbox);
     assert!(drawn[0] == drawn[1] && drawn[2..].iter().all(|x| drawn[0] - x > 0.7), "{drawn:?}");
-    assert!(sandbox.server().world().iter::<Puck>().all(|(_, it)| it.custody.authority() == Some(ADA)));
+    assert!(sandbox.server().world().iter::<Puck>().all(|(_, it)| it.custody.mover() == Some(ADA)));
 }

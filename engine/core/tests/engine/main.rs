@@ -15,6 +15,7 @@ mod inputs;
 mod interest;
 mod interpolation;
 mod lifecycle;
+mod misuse;
 mod prediction;
 mod reconnecting;
 mod replication;

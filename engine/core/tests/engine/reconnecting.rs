@@ -200,3 +200,33 @@ fn without_tickets_a_lost_connection_is_the_end() {
     assert_eq!(sandbox.client(0).status(), &ClientStatus::Closed("the connection was lost".into()));
     assert!(sandbox.server().is_empty());
 }
+
+#[test]
+fn a_clients_totals_go_on_after_it_reconnects() {
+    let mut sandbox = pair(Netcode::Snapshots, BUILT_IN);
+    edit_pawn(&mut sandbox, 1, |pawn| pawn.position.x += 1.0);
+    idle(&mut sandbox, 1.0);
+    sandbox.set_link(1, link("loss=100"));
+    sandbox.run(seconds(2.5), |_, _| jumping());
+    sandbox.lose_connection(1);
+    let before = sandbox.client(1).stats();
+    assert!(before.corrections > 0 && before.presses_dropped > 0, "{before:?}");
+    sandbox.set_link(1, link(LINK));
+    sandbox.reconnect(1);
+    assert_back(&mut sandbox);
+    let after = sandbox.client(1).stats();
+    assert!(after.corrections >= before.corrections, "{after:?}");
+    assert_eq!(after.presses_dropped, before.presses_dropped);
+}
+
+#[test]
+fn a_returning_players_new_connection_names_them_and_the_old_one_nobody() {
+    let mut sandbox = pair(Netcode::Snapshots, BUILT_IN);
+    let connection = |server: &Server<Atlas>| server.people().find(|it| it.player == player(1))?.connection;
+    let old = connection(sandbox.server()).unwrap();
+    sandbox.lose_connection(1);
+    sandbox.reconnect(1);
+    assert_back(&mut sandbox);
+    let new = connection(sandbox.server()).unwrap();
+    assert_eq!([old, new].map(|it| sandbox.server().player_of(it)), [None, Some(player(1))]);
+}

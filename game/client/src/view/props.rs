@@ -59,7 +59,7 @@ impl Props {
         let loose = || {
             world
                 .iter::<Prop>()
-                .filter(move |(_, it)| it.custody.owner().is_none() && view.shows(it.motion.position, 3.0))
+                .filter(move |(_, it)| it.custody.holder().is_none() && view.shows(it.motion.position, 3.0))
         };
         let trails = loose().filter_map(|(id, prop)| Some((prop, self.trail(id, prop)?)));
         trails.take(MAX_TRAILS).for_each(|(prop, tail)| draw_trail(canvas, prop, tail, dye(prop, world)));
@@ -75,7 +75,7 @@ impl Props {
     pub fn trail(&self, id: Ref<Prop>, prop: &Prop) -> Option<Vec2> {
         let ([slowest, fastest], velocity) = (TRAIL_TILES_PER_S, self.tracks.velocity(id));
         let share = ((velocity.length() - slowest) / (fastest - slowest)).min(1.0);
-        (share > 0.0 && prop.custody.owner().is_none())
+        (share > 0.0 && prop.custody.holder().is_none())
             .then(|| -velocity.clamp_length_max(fastest) * TRAIL_S * share)
     }
 }
@@ -83,7 +83,7 @@ impl Props {
 /// These go over the figures, whose weapons would hide them.
 pub fn draw_held(canvas: &mut Canvas, world: &World, seconds: f32) {
     for (_, prop) in world.iter::<Prop>() {
-        let Some(holder) = prop.custody.owner() else { continue };
+        let Some(holder) = prop.custody.holder() else { continue };
         let (at, dye) = (canvas.projection().on_pixel(prop.motion.position), dye(prop, world));
         let bright = dye.lerp(WHITE, 0.35);
         canvas.glow(at, 1.3, colour::light(dye, 0.45));
@@ -96,7 +96,7 @@ pub fn draw_held(canvas: &mut Canvas, world: &World, seconds: f32) {
 }
 
 pub fn dye(prop: &Prop, world: &World) -> Colour {
-    prop.custody.authority().map_or(NEUTRAL, |player| Livery::of(player, world).colour)
+    prop.custody.mover().map_or(NEUTRAL, |player| Livery::of(player, world).colour)
 }
 
 fn layer(prop: &Prop, layer: Layer) -> Sprite {

@@ -38,7 +38,7 @@ fn transcribe(scene: &Scene, text: &mut String) {
                 .push(format!("{} at {}, {} health, {weapon} at {aim:.1}", it.owner, it.position, it.health));
         }
         for (_, it) in world.iter::<Prop>() {
-            lines.push(format!("{:?} at {}, held by {:?}", it.kind, it.motion.position, it.custody.owner()));
+            lines.push(format!("{:?} at {}, held by {:?}", it.kind, it.motion.position, it.custody.holder()));
         }
         lines
             .extend(world.iter::<Pickup>().map(|(_, it)| format!("{} back at {:?}", it.kind, it.returns_at)));

@@ -17,7 +17,7 @@ pub(super) fn consider(senses: &Senses<'_>, mut wish: impl FnMut(Wish)) {
     let characters = senses.world.iter::<PlayerCharacter>();
     let seekers: Few<Vec2> =
         characters.filter(|(_, it)| !senses.is_carrier(it.owner)).map(|(_, it)| it.position).collect();
-    for (_, prop) in senses.world.iter::<Prop>().filter(|(_, it)| it.custody.owner().is_none()) {
+    for (_, prop) in senses.world.iter::<Prop>().filter(|(_, it)| it.custody.holder().is_none()) {
         let position = prop.motion.position;
         let haul = targets.iter().map(|(_, goal)| tiles_to(goal, position)).min_by(f32::total_cmp);
         let Some((place, haul)) = routes.footholds.below(position).zip(haul) else { continue };

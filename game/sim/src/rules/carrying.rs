@@ -48,7 +48,7 @@ impl Behaviour<Cinderkeep> for Carrying {
         let held = context
             .world()
             .iter::<Prop>()
-            .filter(|(id, it)| it.custody.owner().is_some() && context.simulates(*id));
+            .filter(|(id, it)| it.custody.holder().is_some() && context.simulates(*id));
         for prop in held.map(|(id, _)| id).collect::<Few<_>>() {
             carry(context, prop);
         }
@@ -74,7 +74,7 @@ fn grab(context: &Context<'_>, character: &PlayerCharacter, reach: Reach) -> Opt
 /// Pulls a held prop toward its place before the holder, or drops it if they are dead or a wall has parted them.
 fn carry(context: &mut Context<'_>, id: Ref<Prop>) {
     let Some(&Prop { motion, custody, .. }) = context.world().get(id) else { return };
-    let holder = custody.owner().and_then(|owner| context.world().owned_by::<PlayerCharacter>(owner));
+    let holder = custody.holder().and_then(|owner| context.world().owned_by::<PlayerCharacter>(owner));
     let velocity = holder.and_then(|(_, holder)| {
         let (hands, map) = (holder.muzzle(), context.game().map());
         let is_parted =

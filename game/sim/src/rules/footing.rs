@@ -15,12 +15,11 @@ impl Behaviour<Cinderkeep> for Footing {
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
         let now = context.tick();
         // Or throwing one underfoot and taking it again would be a way to fly.
-        let is_just_thrown =
-            |prop: &Prop| prop.custody.authority() == Some(this.owner) && now < prop.fresh_until;
+        let is_just_thrown = |prop: &Prop| prop.custody.mover() == Some(this.owner) && now < prop.fresh_until;
         let mut loose = context
             .world()
             .iter::<Prop>()
-            .filter(|(_, it)| it.custody.owner().is_none() && !is_just_thrown(it))
+            .filter(|(_, it)| it.custody.holder().is_none() && !is_just_thrown(it))
             .peekable();
         if this.velocity.y < 0.0 || loose.peek().is_none() || controls(context, this.owner).drop.is_active() {
             return;

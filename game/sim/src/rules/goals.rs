@@ -16,7 +16,7 @@ impl Behaviour<Cinderkeep> for Goals {
         let goal =
             context.game().map().goals().iter().find(|goal| goal.contains(this.motion.position)).copied();
         match goal {
-            Some(goal) if this.custody.owner().is_none() => {
+            Some(goal) if this.custody.holder().is_none() => {
                 if !this.was_carried_in
                     && goal.is_open(context.world())
                     && !Round::is_decided(context.world())
@@ -31,7 +31,7 @@ impl Behaviour<Cinderkeep> for Goals {
 }
 
 fn score(context: &mut Context<'_>, prop: &Prop, goal: Goal) {
-    let session = prop.custody.authority().and_then(|player| session_of(context, player));
+    let session = prop.custody.mover().and_then(|player| session_of(context, player));
     let Some(session) = session.filter(|it| it.team != goal.team) else { return };
     session.score = session.score.saturating_add(1);
     let PlayerSession { player: scorer, team, .. } = *session;

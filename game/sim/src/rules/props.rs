@@ -79,7 +79,7 @@ impl Bench {
         for (prop, &Prop { kind, mut motion, custody, fresh_until, .. }) in context.world().iter() {
             // A client leaves what it interpolates where it last heard of it, until that is knocked.
             motion.asleep = motion.asleep || !context.simulates(prop);
-            let holder = custody.owner().filter(|_| !motion.asleep);
+            let holder = custody.holder().filter(|_| !motion.asleep);
             let carrier = holder.and_then(|owner| self.players.iter().position(|it| *it == owner));
             self.solids.push(Solid { kind, motion, carrier });
             let (motion_before, custody_before_pass) = (motion, custody);
@@ -136,7 +136,7 @@ pub(super) fn strike(
     offset: Vec2,
 ) {
     let (now, fresh_until) = (context.tick(), context.after(FRESH_S));
-    if let Some(prop) = context.get_mut(prop).filter(|it| it.custody.owner().is_none()) {
+    if let Some(prop) = context.get_mut(prop).filter(|it| it.custody.holder().is_none()) {
         prop.motion.kick(prop.kind, impulse, prop.motion.position + offset);
         prop.custody.touch(player, now);
         prop.fresh_until = fresh_until;

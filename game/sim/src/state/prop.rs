@@ -49,11 +49,11 @@ impl Prop {
 
     /// The one that `player` holds.
     pub fn held_by(world: &World, player: PlayerId) -> Option<(Ref<Self>, &Self)> {
-        world.iter::<Self>().find(|(_, prop)| prop.custody.owner() == Some(player))
+        world.iter::<Self>().find(|(_, prop)| prop.custody.holder() == Some(player))
     }
 
     pub(crate) fn stops_shots_of(&self, shooter: PlayerId) -> bool {
-        self.custody.owner() != Some(shooter)
+        self.custody.holder() != Some(shooter)
     }
 
     pub(crate) fn send_home(&mut self) {
@@ -93,7 +93,7 @@ impl Reach {
         let distance = |prop: &Prop| prop.motion.position.distance(character.muzzle());
         let loose = world
             .iter::<Prop>()
-            .filter(|(_, it)| it.custody.owner().is_none() && distance(it) <= props::REACH_TILES);
+            .filter(|(_, it)| it.custody.holder().is_none() && distance(it) <= props::REACH_TILES);
         let (prop, nearest) =
             loose.min_by(|first, second| distance(first.1).total_cmp(&distance(second.1)))?;
         Prop::held_by(world, character.owner)

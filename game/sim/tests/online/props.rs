@@ -83,7 +83,9 @@ impl Pitch {
         let clients =
             (0..self.drawn.len()).map(|client| self.sandbox.client(client).scene().unwrap().world());
         let worlds = [self.sandbox.server().world()].into_iter().chain(clients);
-        worlds.map(|world| world.get(self.orb).unwrap().custody.owner().map(|it| it.0 as usize - 1)).collect()
+        worlds
+            .map(|world| world.get(self.orb).unwrap().custody.holder().map(|it| it.0 as usize - 1))
+            .collect()
     }
 
     fn longest_step(&self, client: usize) -> f32 {
@@ -143,10 +145,10 @@ fn a_late_joiner_sees_who_holds_what_and_a_leavers_prop_is_released() {
         idle(&mut pitch.sandbox, 3.0);
         let seen =
             |pitch: &Pitch| *pitch.sandbox.client(late).scene().unwrap().world().get(pitch.orb).unwrap();
-        assert_eq!(seen(&pitch).custody.owner(), pitch.sandbox.client(ADA).player(), "{netcode}");
+        assert_eq!(seen(&pitch).custody.holder(), pitch.sandbox.client(ADA).player(), "{netcode}");
         pitch.sandbox.client_mut(ADA).leave();
         idle(&mut pitch.sandbox, 1.0);
-        assert_eq!(seen(&pitch).custody.authority(), None, "{netcode}");
+        assert_eq!(seen(&pitch).custody.mover(), None, "{netcode}");
         idle(&mut pitch.sandbox, 8.0);
         let truth = pitch.sandbox.server().world().get(pitch.orb).unwrap().motion;
         assert!(truth.asleep && seen(&pitch).motion.position == truth.position, "{netcode}");

@@ -68,9 +68,9 @@ fn walking_into_a_prop_pushes_it_and_gives_authority_until_it_rests() {
         let (mut arena, id) = scene(hz, &[10.0], kind, 12.0);
         arena.play(0.4, &[run(1.0)]);
         assert!(prop(&arena, id).motion.position.x > 12.5, "{kind:?} at {hz} Hz");
-        assert_eq!(prop(&arena, id).custody.authority(), Some(arena.id(0)));
+        assert_eq!(prop(&arena, id).custody.mover(), Some(arena.id(0)));
         arena.play_until(&[], |arena| prop(arena, id).motion.asleep);
-        assert_eq!(prop(&arena, id).custody.authority(), None);
+        assert_eq!(prop(&arena, id).custody.mover(), None);
     }
 }
 
@@ -100,7 +100,7 @@ fn a_carried_prop_keeps_up_with_a_runner_and_a_throw_flies_where_it_is_aimed() {
         arena.step(&[grab(&arena, 0, Vec2::new(-1.0, -1.0))]);
         let Prop { motion, custody, .. } = prop(&arena, id);
         assert_near(motion.velocity.x, -17.0, 0.5, hz);
-        assert_eq!((custody.owner(), custody.authority()), (None, Some(arena.id(0))));
+        assert_eq!((custody.holder(), custody.mover()), (None, Some(arena.id(0))));
     }
 }
 
@@ -109,7 +109,7 @@ fn the_nearest_of_two_who_grab_in_one_tick_gets_it_whoever_joined_first() {
     for (places, winner) in [([18.8, 21.6], 0), ([18.4, 21.2], 1)] {
         let (mut arena, id) = scene(60, &places, PropKind::Crate, 20.0);
         arena.step(&[grab(&arena, 0, Vec2::NEG_Y), grab(&arena, 1, Vec2::NEG_Y)]);
-        assert_eq!(prop(&arena, id).custody.owner(), Some(arena.id(winner)));
+        assert_eq!(prop(&arena, id).custody.holder(), Some(arena.id(winner)));
     }
 }
 
@@ -119,7 +119,7 @@ fn a_prop_out_of_reach_or_behind_a_wall_cannot_be_grabbed_whatever_the_input_say
         let mut arena = Arena::with_players_at(goals_on(&pitch("", true)), 60, &[(player_x, FLOOR)]);
         let id = add(&mut arena, PropKind::Crate, prop_x);
         arena.step(&[Input { grab: TAP, reach_for: Some(Reach { prop: id, sequence: 0 }), ..run(0.0) }]);
-        assert_eq!(prop(&arena, id).custody.owner(), None);
+        assert_eq!(prop(&arena, id).custody.holder(), None);
     }
 }
 
@@ -143,7 +143,7 @@ fn every_weapon_moves_a_prop_and_takes_its_authority_and_only_the_lance_goes_on_
         arena.change(0, |it| it.weapon.give(kind));
         arena.step(&[fire(TAP, Vec2::new(18.0, FLOOR - 0.7))]);
         arena.play_until(&[], |arena| prop(arena, id).motion.position.x > 13.03);
-        assert_eq!(prop(&arena, id).custody.authority(), Some(arena.id(0)), "{kind:?}");
+        assert_eq!(prop(&arena, id).custody.mover(), Some(arena.id(0)), "{kind:?}");
         let damage = 100 - arena.character(1).health;
         assert!(if kind == WeaponKind::Lance { damage == 70 } else { damage <= 18 }, "{kind:?}: {damage}");
     }
@@ -155,7 +155,7 @@ fn authority_passes_from_a_thrown_prop_to_the_one_that_it_hits() {
     let other = add(&mut arena, PropKind::Orb, 15.0);
     pick_up_and_throw(&mut arena, Vec2::X);
     arena.play_until(&[], |arena| !prop(arena, other).motion.asleep);
-    assert_eq!(prop(&arena, other).custody.authority(), Some(arena.id(0)));
+    assert_eq!(prop(&arena, other).custody.mover(), Some(arena.id(0)));
 }
 
 #[test]
@@ -163,7 +163,7 @@ fn a_prop_is_dropped_when_its_holder_dies_and_the_kill_scores_nothing() {
     let (mut arena, id) = scene(60, &[10.0, 20.0], PropKind::Orb, 8.5);
     arena.step(&[grab(&arena, 0, Vec2::NEG_Y)]);
     let inputs = [aiming(&arena, 0, Vec2::NEG_Y), fire(HOLD, arena.character(0).position)];
-    arena.play_until(&inputs, |arena| prop(arena, id).custody.owner().is_none());
+    arena.play_until(&inputs, |arena| prop(arena, id).custody.holder().is_none());
     assert!(arena.alive(0).is_none());
     assert_eq!((arena.session(1).kills, arena.session(1).score, scores(&arena)), (1, 0, [0; 4]));
 }
@@ -273,7 +273,7 @@ fn a_throw_cannot_be_taken_while_it_is_still_far_off_but_can_just_after_it_has_p
         arena.play(flown_s, &[]);
         let reach = Reach { prop: id, sequence: prop(&arena, id).custody.sequence() };
         arena.step(&[run(0.0), Input { grab: TAP, reach_for: Some(reach), ..run(0.0) }]);
-        assert_eq!(prop(&arena, id).custody.owner().is_some(), is_caught, "after {flown_s} s");
+        assert_eq!(prop(&arena, id).custody.holder().is_some(), is_caught, "after {flown_s} s");
     }
 }
 

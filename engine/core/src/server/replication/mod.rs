@@ -26,7 +26,7 @@ pub(super) use replica::Replica;
 
 use crate::simulation::queue::Queue;
 use crate::state::history::History;
-use crate::wire::control::MatchInfo;
+use crate::wire::handshake::MatchInfo;
 use crate::wire::snapshot::EVENT_SECONDS;
 use crate::{Schema, Tick, TickRate};
 use encoder::Encoder;

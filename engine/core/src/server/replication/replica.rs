@@ -11,6 +11,7 @@ use super::subject::Subject;
 use super::tutor::Tutor;
 use super::{Press, Workshop};
 use crate::interest::Lens;
+use crate::server::round_trip::RoundTrip;
 use crate::wire::bits::BitWriter;
 use crate::wire::inputs::InputHeader;
 use crate::wire::item::{ChunkHead, Previous};
@@ -32,7 +33,7 @@ pub(in crate::server) struct Replica {
     tutor: Tutor,
     flights: Flights,
     budget: Option<Budget>,
-    pub round_trip_ticks: f32,
+    pub(in crate::server) round_trip: RoundTrip,
 }
 
 impl Replica {
@@ -43,7 +44,7 @@ impl Replica {
             tutor: Tutor::default(),
             flights: Flights::new(),
             budget: max_bytes_per_second.map(|most| Budget::new(most, rate.seconds(now.0))),
-            round_trip_ticks: rate.hz() as f32 / 5.0,
+            round_trip: RoundTrip::new(rate),
         }
     }
 
@@ -80,7 +81,7 @@ impl Replica {
 
     pub fn acknowledge(&mut self, header: &InputHeader, now: Tick, rate: TickRate) {
         self.flights.land(header.acks, |flights, flight| {
-            self.round_trip_ticks += (now.since(flight.tick) as f32 - self.round_trip_ticks) / 8.0;
+            self.round_trip.note(now.since(flight.tick));
             for cargo in flights.cargo_of(flight) {
                 match cargo {
                     Cargo::Chunk { block, mask, .. } => self.knowledge.acknowledge(block, mask, flight.tick),
@@ -94,7 +95,7 @@ impl Replica {
             }
         });
         if let Some(budget) = &mut self.budget {
-            budget.note_queueing(header.queueing, rate.seconds(self.round_trip_ticks), rate.seconds(now.0));
+            budget.note_queueing(header.queueing, rate.seconds(self.round_trip.ticks), rate.seconds(now.0));
         }
     }
 
@@ -114,7 +115,7 @@ impl Replica {
         self.events.take_new(source.events, lens);
         self.knowledge.look(source, lens);
         self.tutor.prepare(&encoder.learner, tick, rate);
-        let lost_before = tick - ((self.round_trip_ticks * 1.25) as u32 + rate.hz() / 10);
+        let lost_before = tick - ((self.round_trip.ticks * 1.25) as u32 + rate.hz() / 10);
         let eager_sends = if echo.is_some_and(|echo| echo.loss > LOSSY) { 2 } else { 1 };
         plan.begin(&self.knowledge, self.events.due(eager_sends, lost_before), source);
 

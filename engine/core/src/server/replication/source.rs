@@ -4,7 +4,7 @@ use super::catalog::{Catalog, Entry};
 use super::event_log::EventLog;
 use crate::state::history::{History, Track};
 use crate::state::schema::TypeInfo;
-use crate::wire::control::MatchInfo;
+use crate::wire::handshake::MatchInfo;
 use crate::wire::mask::Place;
 use crate::{Schema, Tick};
 

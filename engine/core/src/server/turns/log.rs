@@ -1,6 +1,6 @@
 //! The last few seconds of the stream of turns.
 
-use crate::internal::codec::Layout;
+use crate::state::layout::Layout;
 use crate::wire::turn::{Inputs, Turn};
 use std::collections::VecDeque;
 

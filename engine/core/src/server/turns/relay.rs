@@ -4,6 +4,7 @@
 //! missing a round trip after that is sent again.
 
 use super::TurnLog;
+use crate::server::round_trip::RoundTrip;
 use crate::wire::segment::{MAX_SEGMENT_BYTES, Receipt, Segment};
 use crate::{Tick, TickRate};
 use bytes::Bytes;
@@ -26,7 +27,7 @@ pub(in crate::server) struct Relay {
     repaired_at: Tick,
     /// The repairs since the client last said what it lacks. Each doubles the wait for the next.
     unanswered: u32,
-    pub round_trip_ticks: f32,
+    pub(in crate::server) round_trip: RoundTrip,
     /// Whether the match waits for this player's inputs. It does not until they have caught up.
     pub is_in_step: bool,
     /// The beats in which an input was due and none came.
@@ -50,7 +51,7 @@ impl Relay {
             sent_at: beat,
             repaired_at: beat,
             unanswered: 0,
-            round_trip_ticks: rate.hz() as f32 / 5.0,
+            round_trip: RoundTrip::new(rate),
             is_in_step: false,
             idle_beats: 0,
             next_state_at: beat,
@@ -68,8 +69,7 @@ impl Relay {
     /// A client that is loading a state does not know yet where in the stream it stands.
     pub fn acknowledge(&mut self, receipt: Receipt, beat: Tick, is_loading: bool) {
         self.heard = beat.nearest_with(receipt.beat).max(self.resumed_at);
-        let round_trip = beat.since(self.heard) as f32;
-        self.round_trip_ticks += (round_trip - self.round_trip_ticks) / 8.0;
+        self.round_trip.note(beat.since(self.heard));
         (self.copies, self.pace) = (receipt.copies, receipt.pace);
         if !is_loading {
             (self.received, self.unanswered) = (receipt.offset, 0);
@@ -85,7 +85,7 @@ impl Relay {
         let (beat, received) = (segment.header.tick, log.clamp(self.received));
         let repeated = log.end_before(beat.since(self.sent_at) + (self.copies - 1) * self.pace);
         let news = received.max(repeated).max(log.end().saturating_sub(BURST_BYTES));
-        let patience = self.round_trip_ticks as u32 + self.copies * self.pace;
+        let patience = self.round_trip.ticks as u32 + self.copies * self.pace;
         let wait = (patience / 2 + 1).saturating_mul(2u32.saturating_pow(self.unanswered));
         // What was sent after the client's newest datagram is not lost, however long it waits in a queue.
         let is_lost = received < log.end_before(beat.since(self.heard) + self.copies * self.pace);

@@ -1,20 +1,28 @@
-//! The handshake, and the only use of bincode.
+//! The handshake.
 
 use super::ticket::Ticket;
-use super::{PROTOCOL_VERSION, Packet};
+use super::{PROTOCOL_VERSION, message};
 use crate::attachment::AttachmentId;
 use crate::simulation::schedule::complete_schema;
 use crate::{Game, Netcode, PlayerId, Schema, Tick, TickRate};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use std::time::Duration;
+use serde::{Deserialize, Serialize};
+use std::{fmt, time::Duration};
 
 /// Who wants to join.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct JoinRequest {
     pub(crate) name: String,
     pub(crate) password: Option<String>,
     pub(crate) is_spectator: bool,
     pub(crate) ticket: Option<Ticket>,
+}
+
+/// Leaves out the password and the ticket, so that it is safe to log.
+impl fmt::Debug for JoinRequest {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("JoinRequest");
+        fields.field("name", &self.name).field("is_spectator", &self.is_spectator).finish_non_exhaustive()
+    }
 }
 
 impl JoinRequest {
@@ -40,10 +48,11 @@ impl JoinRequest {
     /// The request in a client's first message, for choosing among servers. It is not judged.
     #[doc(hidden)]
     pub fn in_hello(hello: &[u8]) -> Option<Self> {
-        decode::<Hello>(hello).map(|(_, request)| request)
+        message::decode::<Hello>(hello).map(|(_, request)| request)
     }
 
     /// Whether it is to watch without a seat.
+    #[doc(hidden)]
     pub fn is_spectator(&self) -> bool {
         self.is_spectator
     }
@@ -146,33 +155,4 @@ pub(crate) struct WorldNotice {
     pub begins: Tick,
     pub setup: Vec<u8>,
     pub attachment: Option<AttachmentId>,
-}
-
-/// bincode counts decoded widths, up to 8 bytes for one on the wire. Without a limit, a forged
-/// length would abort the process.
-const DECODE_LIMIT: usize = 8 * Packet::MAX_MESSAGE_BYTES;
-
-/// `None` if the value is too large for a message, or its `Serialize` fails.
-pub(crate) fn encode(value: &impl Serialize) -> Option<Vec<u8>> {
-    let bytes = bincode::serde::encode_to_vec(value, bincode::config::standard()).ok()?;
-    (bytes.len() <= Packet::MAX_MESSAGE_BYTES).then_some(bytes)
-}
-
-/// Returns the size, or `None` if it does not fit.
-pub(crate) fn encode_into(value: &impl Serialize, out: &mut impl std::io::Write) -> Option<usize> {
-    bincode::serde::encode_into_std_write(value, out, bincode::config::standard()).ok()
-}
-
-/// The value that `bytes` begin with, and the rest.
-pub(crate) fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Option<(T, &[u8])> {
-    if bytes.len() > Packet::MAX_MESSAGE_BYTES {
-        return None;
-    }
-    let config = bincode::config::standard().with_limit::<DECODE_LIMIT>();
-    let (value, used) = bincode::serde::decode_from_slice(bytes, config).ok()?;
-    Some((value, &bytes[used..]))
-}
-
-pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    decode_start(bytes).and_then(|(value, rest)| rest.is_empty().then_some(value))
 }

@@ -1,0 +1,121 @@
+//! What a game's programmer may get wrong, or do where it is not expected.
+
+use crate::arena::*;
+use cinderkeep_engine::internal::build_name;
+use cinderkeep_engine::*;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// The name of a build whose only object has one field.
+macro_rules! build_with {
+    ($(#[$option:meta])? $type:ty $(, $method:ident($($argument:expr)?))?) => {{
+        #[derive(Networked)]
+        struct Thing {
+            $(#[$option])?
+            field: $type,
+        }
+        struct One;
+        game!(One, |schema| { schema.object::<Thing>()$(.$method($($argument)?))?; }, Schedule::new());
+        build_name::<One>()
+    }};
+}
+
+#[test]
+fn builds_that_read_the_same_words_differently_do_not_meet() {
+    let builds = [
+        build_with!(u8),
+        build_with!(u8, lasting()),
+        build_with!(u8, predicted_by(Prediction::Everyone)),
+        build_with!(i8),
+        build_with!(u16),
+        build_with!(u32),
+        build_with!(bool),
+        build_with!(Tick),
+        build_with!(PlayerId),
+        build_with!(u64),
+        build_with!(i64),
+        build_with!(NetId),
+        build_with!(Text<3>),
+        build_with!(Text<4>),
+        build_with!(
+            #[net(precision = 0.5)]
+            f32
+        ),
+        build_with!(
+            #[net(precision = 0.5)]
+            f64
+        ),
+    ];
+    assert_eq!(BTreeSet::from_iter(&builds).len(), builds.len(), "{builds:#?}");
+    assert_eq!(build_with!(u8, priority(2.0)), builds[0]);
+}
+
+/// A server with one object, whose `$hook` is `$body`.
+macro_rules! server_with {
+    ($hook:ident, |$context:ident, $this:ident| $body:block) => {{
+        struct One;
+        struct Rule;
+        impl Behaviour<One> for Rule {
+            type Object = Seed;
+
+            fn $hook(&self, $context: &mut Context<'_, One>, $this: &mut Seed) $body
+        }
+        game!(One, |schema| { schema.object::<Seed>(); schema.object::<Memorial>().lasting(); }, Schedule::new().at(0, Rule));
+        let mut server = Server::new(One, ServerConfig::default()).unwrap();
+        server.edit(|context| _ = context.spawn(Seed(0)));
+        (server, One)
+    }};
+}
+
+#[derive(Clone, Networked)]
+struct Seed(u64);
+
+#[derive(Clone, Networked)]
+struct Memorial(u8);
+
+#[test]
+fn a_hook_can_hash_the_world_without_its_own_object() {
+    let (mut server, game) = server_with!(start, |context, this| { this.0 = context.world().hash() });
+    let hashed = server.world().iter::<Seed>().next().unwrap().1.0;
+    server.load(game).unwrap();
+    server.advance(seconds(0.0));
+    server.advance(seconds(0.1));
+    assert_eq!(hashed, server.world().hash());
+}
+
+#[test]
+#[should_panic = "takes only the object that is lent"]
+fn the_id_of_anything_but_the_lent_object_is_refused() {
+    server_with!(start, |context, this| { _ = context.id_of(&this.clone()) });
+}
+
+#[test]
+fn what_is_spawned_as_a_world_ends_reaches_the_next_only_if_it_lasts() {
+    let (mut server, game) = server_with!(destroy, |context, this| {
+        context.spawn(this.clone());
+        context.spawn(Memorial(0));
+    });
+    server.load(game).unwrap();
+    server.advance(seconds(0.0));
+    server.advance(seconds(0.1));
+    assert_eq!((server.world().iter::<Seed>().count(), server.world().iter::<Memorial>().count()), (0, 1));
+}
+
+#[test]
+#[should_panic = "Wave has two handlers"]
+fn a_second_handler_for_one_call_is_refused() {
+    #[derive(Serialize, Deserialize)]
+    struct Wave;
+
+    impl Rpc for Wave {
+        const NAME: &'static str = "Wave";
+    }
+    let _ = Schedule::<Arena>::new().on_rpc(|_, _, Wave| ()).on_rpc(|_, _, Wave| ());
+}
+
+#[test]
+fn logging_a_request_or_a_config_shows_no_password() {
+    let request = JoinRequest::new("Ada").with_password(Some("sesame".into()));
+    let logged = format!("{request:?} {:?}", config(|it| it.password = Some("sesame".into())));
+    assert!(logged.contains("Ada") && !logged.contains("sesame"), "{logged}");
+}
