@@ -1,4 +1,4 @@
-use crate::{QUICK, Served, play_on, room};
+use super::{QUICK, Served, play_on, room};
 use cinderkeep_engine::{Server, ServerConfig, Stage};
 use cinderkeep_host::HostError;
 use cinderkeep_quic::internal::{Destination, Match, Rooms};

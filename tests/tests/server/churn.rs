@@ -1,13 +1,11 @@
 //! Clients that come and go leave nothing behind.
 
-mod raw_client;
-
+use crate::raw_client::{Fallible, RawClient, first_packet, hello};
 use cinderkeep_engine::JoinRequest;
 use cinderkeep_host::MatchSettings;
 use cinderkeep_quic::{Identity, Limits, Listener};
 use cinderkeep_tests::{YARD, wait_for};
 use quinn::TransportConfig;
-use raw_client::{Fallible, RawClient, first_packet, hello};
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;

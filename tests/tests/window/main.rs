@@ -4,21 +4,14 @@
 
 #![cfg(target_os = "linux")]
 
-#[path = "window/desktop.rs"]
 mod desktop;
-#[path = "window/finding.rs"]
 mod finding;
-#[path = "window/maps.rs"]
 mod maps;
-#[path = "window/menus.rs"]
 mod menus;
-#[path = "window/observer.rs"]
 mod observer;
-#[path = "window/own_files.rs"]
 mod own_files;
-#[path = "window/picture.rs"]
 mod picture;
-#[path = "window/watching.rs"]
+mod sound;
 mod watching;
 
 use cinderkeep_engine::Vec2;

@@ -1,7 +1,5 @@
 //! A client that speaks QUIC, and as much of the game's protocol as a test wants.
 
-#![allow(dead_code, reason = "each test file uses a part")]
-
 mod any_server;
 
 use cinderkeep_engine::{Client, JoinRequest, Packet, Random};

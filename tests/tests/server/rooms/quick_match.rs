@@ -1,4 +1,4 @@
-use crate::{QUICK, Served, room};
+use super::{QUICK, Served, room};
 use cinderkeep_engine::{JoinRequest, Packet, Server};
 use cinderkeep_host::{HostPlan, MatchSettings};
 use cinderkeep_quic::internal::Destination;

@@ -1,4 +1,4 @@
-use crate::{QUICK, Served, play_on, room, two_rooms};
+use super::{QUICK, Served, play_on, room, two_rooms};
 use cinderkeep_engine::{PlayerId, Watch};
 use cinderkeep_host::recording::{self, Recording, Replay};
 use cinderkeep_host::{HostPlan, MatchSettings};

@@ -1,7 +1,7 @@
 //! Honest players beside clients that flood, stall and send garbage.
 
-use crate::TestServer;
-use crate::clients::Misbehaviour;
+use super::TestServer;
+use super::clients::Misbehaviour;
 use crate::raw_client::RawClient;
 use cinderkeep_engine::{ClientStatus, JoinRequest, Random};
 use cinderkeep_quic::internal::{Counters, Refusal};

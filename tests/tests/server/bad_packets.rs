@@ -1,11 +1,9 @@
 //! A client that speaks QUIC but not the game's protocol costs an honest player nothing.
 
-mod raw_client;
-
+use crate::raw_client::{RawClient, noise};
 use cinderkeep_engine::Random;
 use cinderkeep_sim::Input;
 use cinderkeep_tests::{PATIENCE, Player, ServerProcess};
-use raw_client::{RawClient, noise};
 use std::{net::UdpSocket, time::Duration};
 
 /// Ada plays on, alone, and a newcomer still gets in.

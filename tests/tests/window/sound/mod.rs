@@ -2,19 +2,12 @@
 //!
 //! Every step is repeated until its effect is heard, so a loaded machine only makes it slower.
 
-#![cfg(target_os = "linux")]
-
-#[path = "sound/capture.rs"]
 mod capture;
-#[allow(dead_code, reason = "the other window tests use the rest")]
-#[path = "window/desktop.rs"]
-mod desktop;
-#[path = "sound/gunners.rs"]
 mod gunners;
 
+use crate::desktop::{Desktop, WINDOW};
 use capture::{Capture, Recording};
 use cinderkeep_tests::wait_for;
-use desktop::{Desktop, WINDOW};
 use gunners::{Gunners, Order};
 
 /// The ambience lies between these levels, in decibels, and gunfire goes far above them.

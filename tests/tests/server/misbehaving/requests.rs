@@ -1,6 +1,6 @@
 //! The status query and the admin channel of a real server.
 
-use crate::TestServer;
+use super::TestServer;
 use cinderkeep_quic::Trust;
 use cinderkeep_quic::internal::{AdminSecret, Refusal, RequestError, administer, query};
 

@@ -4,8 +4,6 @@
 mod addresses;
 mod clients;
 mod crowd;
-#[path = "../raw_client/mod.rs"]
-mod raw_client;
 mod requests;
 
 use cinderkeep_host::MatchSettings;

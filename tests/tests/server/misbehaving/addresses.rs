@@ -1,6 +1,6 @@
 //! Each limit on an address binds that address, in words, and no other.
 
-use crate::TestServer;
+use super::TestServer;
 use crate::raw_client::{RawClient, first_packet, words};
 use cinderkeep_engine::{JoinRequest, Packet};
 use cinderkeep_quic::internal::Refusal;
