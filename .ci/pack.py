@@ -36,7 +36,7 @@ def copy_programs(built: Path, folder: Path, is_windows: bool) -> None:
 
 def launcher(program: str) -> str:
     """The console of a double-clicked program closes with it, and would take its error along."""
-    return f'@"%~dp0{program}.exe" %*\n@if errorlevel 1 pause\n'
+    return f'@"%~dp0{program}.exe" %*\n@if %errorlevel% neq 0 pause\n'
 
 
 def texts(workspace: Workspace, selection: list[str], target: str) -> dict[str, str]:

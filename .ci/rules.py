@@ -24,6 +24,7 @@ FORBIDDEN = {
 INPUT_OR_OUTPUT = re.compile(
     r"\bstd::(?:\{[^;]*?)?\b(?:net|fs|thread|process|env|os)\b"
     r"|\b(?:Instant|SystemTime|UNIX_EPOCH)\b"
+    r"|\bstd(?:in|out|err)\b|\b(?:e?print(?:ln)?|dbg)!"
 )
 LAG_COMPENSATION = "lag-compensation"
 PROGRAMS = ("cinderkeep", "cinderkeep-lab", "cinderkeep-server")

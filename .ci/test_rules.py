@@ -70,6 +70,7 @@ class PlantedBreaches(unittest.TestCase):
             "fn f() { std::thread::yield_now() }",
             "use std::time::{Duration, Instant};",
             "fn f() { SystemTime::now(); }",
+            "fn f() { eprintln!(); }",
         ]:
             self.expect("the core does no I/O", "engine/core/src/planted.rs", add=add)
 

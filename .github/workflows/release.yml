@@ -44,6 +44,8 @@ jobs:
       - name: Check that this platform simulates what the others do
         run: cargo test --locked --release --target "$TARGET" -p cinderkeep-sim --test golden
       - run: python .ci/pack.py --target "$TARGET"
+      - name: Check that the programs start
+        run: for program in cinderkeep cinderkeep-server; do "target/$TARGET/release/$program" --version; done
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

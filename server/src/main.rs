@@ -18,6 +18,7 @@ use agones::{Agones, Sidecar};
 use anyhow::Context;
 use cinderkeep_host::program::{Failure, fail, fail_for, start_log};
 use cinderkeep_host::{lan::Announcement, router::PortMapping};
+use cinderkeep_quic::internal::SHUT_DOWN;
 use cinderkeep_quic::{DEFAULT_PORT, Identity, Listener};
 use config::Config;
 use flags::Flags;
@@ -82,7 +83,7 @@ fn serve(config: &Config) -> anyhow::Result<()> {
         let stop = async {
             let name = signal.await;
             tracing::info!("stopping on {name}");
-            "the server was shut down".to_owned()
+            SHUT_DOWN.to_owned()
         };
         Ok(listener.serve_rooms(rooms, stop).await?)
     });

@@ -5,7 +5,7 @@ use super::people::People;
 use super::reports::{self, Status};
 use crate::bans::Bans;
 use cinderkeep_host::{Host, program::printable};
-use cinderkeep_quic::internal::Control;
+use cinderkeep_quic::internal::{Control, SHUT_DOWN};
 use cinderkeep_sim::{Cinderkeep, Say};
 use std::time::{Duration, Instant, SystemTime};
 use std::{path::Path, sync::Arc, thread};
@@ -60,7 +60,7 @@ impl Desk {
             }
             Command::Drain { limit } => self.drain(limit),
             Command::Stop { reason } => {
-                self.control().stop(&with_reason("the server was shut down", &reason));
+                self.control().stop(&with_reason(SHUT_DOWN, &reason));
                 Ok(with_reason("stopping", &reason))
             }
         }
@@ -102,7 +102,7 @@ impl Desk {
             let stop_in_time = move || {
                 thread::sleep(limit);
                 tracing::info!("stopping, since the drain's time is up");
-                control.stop("the server was shut down");
+                control.stop(SHUT_DOWN);
             };
             let timer = thread::Builder::new().name("drain".into()).spawn(stop_in_time);
             timer.map_err(|error| format!("cannot time the drain: {error}"))?;

@@ -5,7 +5,7 @@ mod sidecar;
 
 pub use sidecar::Sidecar;
 
-use cinderkeep_quic::internal::Control;
+use cinderkeep_quic::internal::{Control, SHUT_DOWN};
 use cinderkeep_sim::Cinderkeep;
 use lifecycle::{Lifecycle, State, Step};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -33,7 +33,7 @@ impl Agones {
                     Some(Step::Drain) => control.drain(),
                     Some(Step::Stop(reason)) if !control.has_stopped() => {
                         tracing::info!("stopping, since {reason}");
-                        control.stop(&format!("the server was shut down: {reason}"));
+                        control.stop(&format!("{SHUT_DOWN}: {reason}"));
                     }
                     _ => {}
                 }

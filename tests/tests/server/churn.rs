@@ -60,7 +60,7 @@ fn impatient() -> TransportConfig {
 async fn reach(server: SocketAddr, stage: u32, says_goodbye: bool) -> Fallible<Option<RawClient>> {
     if stage == 0 {
         if says_goodbye {
-            let _given_up = raw_client::dial(server, 1, impatient());
+            let _given_up = crate::raw_client::dial(server, 1, impatient());
             tokio::task::yield_now().await;
         } else {
             UdpSocket::bind("127.0.0.1:0")?.send_to(&first_packet(impatient()).await, server)?;

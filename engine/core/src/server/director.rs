@@ -125,6 +125,11 @@ impl<G: Game> Stage<'_, G> {
         Ok(())
     }
 
+    /// Does as [`Server::kick`] before the next tick.
+    pub fn kick(&mut self, player: PlayerId, reason: &str) {
+        self.roster.kicks.push((player, reason.to_owned()));
+    }
+
     /// Adds a player whose input comes from [`Self::set_input`]. It joins at the next tick.
     pub fn add_bot(&mut self, name: &str) -> PlayerId {
         let bot = self.roster.new_id();

@@ -11,6 +11,8 @@ pub(super) struct Roster<G: Game> {
     pub commands: Vec<Command>,
     pub bots: BTreeMap<PlayerId, G::Input>,
     pub next_world: Option<Loadable<G>>,
+    /// Whom the director sends away, and why.
+    pub kicks: Vec<(PlayerId, String)>,
     pub words: Vec<i32>,
 }
 
@@ -21,6 +23,7 @@ impl<G: Game> Roster<G> {
             commands: Vec::new(),
             bots: BTreeMap::new(),
             next_world: None,
+            kicks: Vec::new(),
             words: Vec::new(),
         }
     }

@@ -29,6 +29,9 @@ impl<G: Game> Server<G> {
             let (state, seats) = (&mut self.simulation.state, &self.seats);
             director(&mut Stage { state, seats, roster: &mut self.roster, free_seats });
         }
+        for (player, reason) in std::mem::take(&mut self.roster.kicks) {
+            self.kick(player, &reason);
+        }
         if let Some(next) = self.roster.next_world.take() {
             self.begin_world(next);
         }

@@ -191,3 +191,15 @@ fn a_link_is_read_as_people_type_it_and_mistakes_are_named() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_director_can_kick_and_the_others_play_on() {
+    for &netcode in Netcode::ALL {
+        let mut sandbox = started(Arena, ServerConfig::new(netcode), &["rtt=40", "rtt=40"]);
+        sandbox.server_mut().set_director(|stage| stage.kick(player(1), "idle"));
+        sandbox.run(seconds(2.0), |_, _| running(1.0));
+        assert_eq!(sandbox.client(1).status(), &ClientStatus::Closed("idle".into()), "{netcode}");
+        assert_eq!(sandbox.client(0).scene().unwrap().world().iter::<Pawn>().count(), 1, "{netcode}");
+        assert!(drawn(&sandbox, 0, 0).position.x > SPEED, "{netcode}");
+    }
+}

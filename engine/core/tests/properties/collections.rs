@@ -1,4 +1,5 @@
 use crate::zoo::*;
+use cinderkeep_engine::internal::Collection;
 use cinderkeep_engine::internal::codec::Value;
 use cinderkeep_engine::*;
 use std::time::Duration;

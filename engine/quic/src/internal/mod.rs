@@ -9,3 +9,6 @@ pub use crate::requests::{AdminSecret, AdminSecretError, QueryAnswer, RequestErr
 pub use crate::server::{Control, Counters, Histogram, Match, Person, RoomError, Rooms, check_room_name};
 pub use crate::server::{Gate, PoolStatus, Refusal, RoomStatus, ServerStatus};
 pub use crate::wire::greeting::Destination;
+
+/// What clients are told when their server stops as asked.
+pub const SHUT_DOWN: &str = "the server was shut down";

@@ -83,7 +83,7 @@ impl Gate {
     }
 
     pub(crate) fn limits(&self) -> Limits {
-        self.ledger().limits
+        self.ledger().limits.clone()
     }
 
     pub(crate) fn ledger(&self) -> MutexGuard<'_, Ledger> {

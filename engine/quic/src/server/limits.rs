@@ -4,7 +4,7 @@
 ///
 /// An address is an IPv4 address or an IPv6 /64. Start from the default and set what should differ;
 /// each number is meant to be at least 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Limits {
     /// Players and spectators in all rooms, with those who are joining.

@@ -2,7 +2,7 @@
 
 use super::network::Network;
 use super::rooms::{ONLY_MATCH_FAILED, Rooms, Router};
-use super::{Gate, admission, binding::bind};
+use super::{Gate, Hosted, admission, binding::bind};
 use crate::wire::settings;
 use crate::{Identity, Limits, ListenError};
 use cinderkeep_engine::{Game, Server};
@@ -119,16 +119,13 @@ impl Listener {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(ListenError::start)?;
         let network = self.into_network()?;
-        let (running, dropped) = oneshot::channel();
-        let stop = async {
-            let _ = dropped.await;
-            "the host ended the match".to_owned()
-        };
+        let (stopper, reason) = oneshot::channel();
+        let stop = async { reason.await.unwrap_or_else(|_| "the host ended the match".to_owned()) };
         let thread = thread::Builder::new()
             .name("server".into())
-            .spawn(move || _ = runtime.block_on(run(gate, network, rooms, stop)))
+            .spawn(move || runtime.block_on(run(gate, network, rooms, stop)))
             .map_err(ListenError::start)?;
-        Ok(Hosted { address, running: Some((running, thread)) })
+        Ok(Hosted::new(address, stopper, thread))
     }
 
     fn into_network(self) -> Result<Network, ListenError> {
@@ -172,43 +169,32 @@ async fn run<G: Game>(
     }
 }
 
-/// A server that runs on its own thread. Dropping it tells the clients and frees the port.
-#[derive(Debug)]
-#[must_use = "dropping it stops the server"]
-pub struct Hosted {
-    address: SocketAddr,
-    running: Option<(oneshot::Sender<()>, thread::JoinHandle<()>)>,
-}
-
-impl Hosted {
-    /// The bound address.
-    pub fn local_addr(&self) -> SocketAddr {
-        self.address
-    }
-}
-
-impl Drop for Hosted {
-    fn drop(&mut self) {
-        if let Some((running, thread)) = self.running.take() {
-            drop(running);
-            // A panic there has been printed, and the clients have been told.
-            let _ = thread.join();
-        }
-    }
-}
-
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
     use crate::loopback::{self, PATIENCE, Parcel};
 
-    #[tokio::test]
-    async fn a_socket_that_fails_ends_the_serving_with_an_error() {
-        // Linux fails the next read of a connected socket whose packet has found a closed port.
+    /// Linux fails the next read of a connected socket whose packet has found a closed port.
+    fn doomed() -> Listener {
         let (socket, closed) = (loopback::socket(), loopback::socket().local_addr().unwrap());
         socket.connect(closed).and_then(|()| socket.send(b"anyone?")).unwrap();
-        let listener = Listener::on_socket(socket, &Identity::ephemeral().unwrap()).unwrap();
-        let serving = listener.serve(Parcel::server(Default::default()), std::future::pending());
+        Listener::on_socket(socket, &Identity::ephemeral().unwrap()).unwrap()
+    }
+
+    #[test]
+    fn a_host_can_tell_that_its_server_has_failed_and_why() {
+        let hosted = doomed().spawn(Parcel::server(Default::default())).unwrap();
+        let deadline = std::time::Instant::now() + PATIENCE;
+        while hosted.is_running() {
+            assert!(std::time::Instant::now() < deadline);
+            thread::sleep(Duration::from_millis(5));
+        }
+        assert!(matches!(hosted.stop("done"), Err(ListenError::SocketFailed { .. })));
+    }
+
+    #[tokio::test]
+    async fn a_socket_that_fails_ends_the_serving_with_an_error() {
+        let serving = doomed().serve(Parcel::server(Default::default()), std::future::pending());
         let served = tokio::time::timeout(PATIENCE, serving).await.unwrap();
         assert!(matches!(served, Err(ListenError::SocketFailed { .. })), "{served:?}");
     }

@@ -7,6 +7,7 @@ mod binding;
 mod error;
 mod gate;
 mod guest;
+mod hosted;
 mod ledger;
 mod limits;
 mod listener;
@@ -19,8 +20,9 @@ pub use binding::parse_listen_address;
 pub use error::ListenError;
 pub(crate) use gate::Admin;
 pub use gate::Gate;
+pub use hosted::Hosted;
 pub use limits::Limits;
-pub use listener::{Hosted, Listener};
+pub use listener::Listener;
 pub(crate) use network::Connection;
 #[cfg(test)]
 pub(crate) use network::Network;

@@ -11,11 +11,12 @@ impl EventHandler for Controls {
 
     // `repeat` is not to be trusted: on X11 it stays set for a key that was released in another window.
     fn key_down_event(&mut self, key: KeyCode, _: KeyMods, _repeat: bool) {
-        // On X11, miniquad has no code for the keys that AZERTY has in the places of 1, 2 and 3.
+        // On X11, miniquad has no code for the keys that AZERTY has in the places of 1, 2, 3 and 5.
         match (key, self.last_character.take()) {
             (KeyCode::Unknown, Some('&' | '1')) => self.tap(Switch::Key(KeyCode::Key1)),
             (KeyCode::Unknown, Some('é' | 'É' | '2')) => self.tap(Switch::Key(KeyCode::Key2)),
             (KeyCode::Unknown, Some('"' | '3')) => self.tap(Switch::Key(KeyCode::Key3)),
+            (KeyCode::Unknown, Some('(' | '5')) => self.tap(Switch::Key(KeyCode::Key5)),
             _ => self.press(Switch::Key(key)),
         }
     }

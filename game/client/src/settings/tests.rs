@@ -103,7 +103,7 @@ fn missing_keys_have_their_defaults() {
 fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
     let folder = tempdir().unwrap();
     let huge = format!("# {}", "x".repeat(8 << 20));
-    let cases: [(&[u8], &str); 12] = [
+    let cases: [(&[u8], &str); 13] = [
         (b"version = 1\nname = \"Ad", "line 2"),
         (b"nmae = 'Ada'", "unknown field `nmae`"),
         (b"\xff\xfen", "not valid UTF-16"),

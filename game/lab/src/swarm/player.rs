@@ -64,10 +64,10 @@ impl Player {
     pub fn failure(&self) -> Option<&str> {
         match self.remote.client().status() {
             ClientStatus::Closed(reason) => Some(reason),
-            ClientStatus::Connecting => Some("no snapshot came from the server"),
             ClientStatus::Playing => {
                 self.nickname.is_none().then_some("the server never sent this player's session")
             }
+            _ => Some("no snapshot came from the server"),
         }
     }
 

@@ -76,8 +76,9 @@ impl Gunner {
         let fits = |kind: WeaponKind| {
             kind.tuning().bots_draw_at_tiles.as_ref().is_some_and(|it| it.contains(&distance))
         };
-        let fitting = WeaponKind::ALL.into_iter().find(|kind| is_usable(*kind) && fits(*kind));
-        let kind = Some(fitting.unwrap_or_default()).filter(|it| *it != weapon.kind)?;
+        let fitting = WeaponKind::ALL.into_iter().filter(|kind| is_usable(*kind) && fits(*kind));
+        let best = fitting.max_by_key(|kind| kind.tuning().bots_liking);
+        let kind = Some(best.unwrap_or_default()).filter(|it| *it != weapon.kind)?;
         (self.next_choice_s, self.baulked_s) = (CHOICE_S, 0.0);
         Some(kind)
     }

@@ -26,7 +26,6 @@ pub(crate) use hazards::is_in_hazard;
 pub(crate) use movement::Body;
 
 use crate::tuning::props::MOST_PREDICTED;
-use crate::{ChooseColour, HitReport, Rename, Respawn, Say};
 use crate::{Cinderkeep, Few, Input, Prop, Round, WeaponKind};
 use cinderkeep_engine::{Custody, Networked, PlayerId, Ref, Schedule, Schema};
 

@@ -46,8 +46,10 @@ pub struct WeaponTuning {
     pub damage: u8,
     /// The lines along which it hits at once. `None` for a weapon that launches something.
     pub rays: Option<Rays>,
-    /// A bot draws the first weapon that it carries and whose range here fits, or else the rifle.
+    /// A bot draws a weapon that it carries and whose range here fits, or else the rifle.
     pub bots_draw_at_tiles: Option<Range<f32>>,
+    /// Of several that fit, it draws the one that it likes most.
+    pub bots_liking: u8,
     /// The distance from its enemy that a bot keeps with it.
     pub bots_keep_tiles: f32,
 }
@@ -73,6 +75,7 @@ pub const RIFLE: WeaponTuning = WeaponTuning {
     damage: 10,
     rays: Some(Rays { count: 1, spread_degrees: 0.0, range_tiles: 64.0, pierce: false }),
     bots_draw_at_tiles: None,
+    bots_liking: 0,
     bots_keep_tiles: 9.0,
 };
 
@@ -84,6 +87,7 @@ pub const SCATTERGUN: WeaponTuning = WeaponTuning {
     damage: 9,
     rays: Some(Rays { count: 7, spread_degrees: 16.0, range_tiles: 14.0, pierce: false }),
     bots_draw_at_tiles: Some(0.0..6.5),
+    bots_liking: 30,
     bots_keep_tiles: 3.5,
 };
 
@@ -95,6 +99,7 @@ pub const LANCE: WeaponTuning = WeaponTuning {
     damage: 70,
     rays: Some(Rays { count: 1, spread_degrees: 0.0, range_tiles: 64.0, pierce: true }),
     bots_draw_at_tiles: Some(9.0..f32::INFINITY),
+    bots_liking: 20,
     bots_keep_tiles: 13.0,
 };
 
@@ -106,6 +111,7 @@ pub const FIREBOMB: WeaponTuning = WeaponTuning {
     damage: 70,
     rays: None,
     bots_draw_at_tiles: Some(5.5..13.0),
+    bots_liking: 10,
     bots_keep_tiles: 9.0,
 };
 

@@ -150,7 +150,8 @@ fn a_bot_does_not_bomb_its_own_feet_or_the_ceiling_over_its_head() {
 
 #[test]
 fn a_bot_keeps_up_its_fire_without_overheating() {
-    for (weapon, tiles) in WeaponKind::ALL.into_iter().zip([9.0, 4.0, 14.0, 9.0]) {
+    let distances: [f32; WeaponKind::ALL.len()] = [9.0, 4.0, 14.0, 9.0];
+    for (weapon, tiles) in WeaponKind::ALL.into_iter().zip(distances) {
         let mut bout = Bout::duel(Skill::Hard, weapon, [20.0, 20.0 + tiles], 1);
         let (mut hottest, mut legs) = (0.0_f32, shuttle(19.5 + tiles, 20.5 + tiles));
         bout.shoot_from_the_spot(30.0, |bout| {

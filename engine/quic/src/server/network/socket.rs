@@ -78,8 +78,7 @@ impl Socket {
             match self.state.recv((&self.udp).into(), &mut parts, &mut batch.metas) {
                 Ok(count) => break count,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break 0,
-                // Windows reports so that an earlier packet reached a closed port.
-                Err(error) if error.kind() == ErrorKind::ConnectionReset => {}
+                Err(error) if is_about_one_peer(&error) => {}
                 Err(error) => return Err(error),
             }
         };
@@ -128,5 +127,30 @@ impl Socket {
             quinn_udp::Transmit { destination, ecn: None, contents: &bytes[..size], segment_size, src_ip };
         let sent = self.state.try_send((&self.udp).into(), &transmit);
         !sent.is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+    }
+}
+
+/// Windows fails a read to say that an earlier packet met a closed port, ran out of hops or found no route.
+fn is_about_one_peer(error: &io::Error) -> bool {
+    const WSAENETRESET: i32 = 10052;
+    matches!(
+        error.kind(),
+        ErrorKind::ConnectionReset | ErrorKind::HostUnreachable | ErrorKind::NetworkUnreachable
+    ) || error.raw_os_error() == Some(WSAENETRESET)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn news_of_a_packet_that_went_astray_is_no_failure_of_the_socket() {
+        let astray = [
+            ErrorKind::ConnectionReset.into(),
+            ErrorKind::HostUnreachable.into(),
+            io::Error::from_raw_os_error(10052),
+        ];
+        assert!(astray.iter().all(is_about_one_peer));
+        assert!(!is_about_one_peer(&ErrorKind::InvalidInput.into()));
     }
 }

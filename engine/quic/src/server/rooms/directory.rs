@@ -2,7 +2,7 @@
 
 use super::counters::Counters;
 use super::orders::{Door, Order};
-use crate::internal::{PoolStatus, RoomStatus, ServerStatus};
+use crate::internal::{PoolStatus, RoomStatus, SHUT_DOWN, ServerStatus};
 use cinderkeep_engine::Game;
 use cinderkeep_engine::internal::build_name;
 use parking_lot::{Mutex, MutexGuard};
@@ -161,7 +161,7 @@ impl<G: Game> Directory<G> {
                 Some(reason) => return reason,
                 None if is_deserted && self.is_draining() => {
                     tracing::info!("stopping, since everyone has left");
-                    self.stop("the server was shut down");
+                    self.stop(SHUT_DOWN);
                 }
                 None => self.news.notified().await,
             }

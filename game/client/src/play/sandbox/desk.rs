@@ -77,11 +77,11 @@ impl Desk {
         let (column, client) = (Column::of_client(place, frame.window), sandbox.client(self.client));
         let is_chosen = self.screen.cursor.is_some();
         let state = match client.status() {
-            ClientStatus::Connecting => "connecting",
             ClientStatus::Closed(_) => "disconnected",
             ClientStatus::Playing if is_chosen => "you play here",
             ClientStatus::Playing if self.bot_stands_in => "a bot plays",
             ClientStatus::Playing => "idle",
+            _ => "connecting",
         };
         draw_title(context, &column, &format!("Client {}", place + 1), state, is_chosen);
         let source = Source::of(client);

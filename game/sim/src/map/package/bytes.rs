@@ -76,7 +76,10 @@ impl Reader<'_> {
 
     pub fn one_of<T: Copy>(&mut self, choices: &[T]) -> Result<T, Damage> {
         let [code] = self.array()?;
-        choices.get(usize::from(code)).copied().ok_or_else(|| "it holds an unknown kind of thing".to_owned())
+        choices
+            .get(usize::from(code))
+            .copied()
+            .ok_or_else(|| "it holds an unknown kind of thing, which a later version may know".to_owned())
     }
 
     pub fn flag(&mut self) -> Result<bool, Damage> {

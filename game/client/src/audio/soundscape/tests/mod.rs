@@ -63,9 +63,8 @@ fn moves_sound_once_centred_for_the_mover_and_from_that_side_for_another() -> Ve
 
 fn each_weapon_has_its_sound_and_only_the_shooter_hears_a_hit_confirmed() -> Vec<Sound> {
     let mut used = Vec::new();
-    for (weapon, own) in
-        WeaponKind::ALL.into_iter().zip([&[Rifle][..], &[Scattergun], &[Lance], &[Firebomb, Blast]])
-    {
+    let reports: [&[Sound]; WeaponKind::ALL.len()] = [&[Rifle], &[Scattergun], &[Lance], &[Firebomb, Blast]];
+    for (weapon, own) in WeaponKind::ALL.into_iter().zip(reports) {
         let mut duel = Duel::on("keep", Terms::default());
         let target = duel.face_off();
         duel.edit(0, |character| character.weapon.give(weapon));
