@@ -15,6 +15,7 @@ mod inputs;
 mod interest;
 mod interpolation;
 mod lifecycle;
+mod memory;
 mod misuse;
 mod prediction;
 mod reconnecting;

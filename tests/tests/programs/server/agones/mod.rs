@@ -98,7 +98,7 @@ fn a_port_that_is_no_number_is_named() {
 
 #[test]
 fn the_fleets_arguments_start_a_server_that_gets_ready() {
-    let manifest = include_str!("../../../../server/fleet.yaml");
+    let manifest = include_str!("../../../../../server/fleet.yaml");
     let list = manifest.lines().find_map(|line| line.trim().strip_prefix("args: ")).unwrap();
     let arguments: Vec<String> = serde_json::from_str(&list.replace("0.0.0.0:9777", "127.0.0.1:0")).unwrap();
     assert!(manifest.contains(&format!("containerPort: {}\n", cinderkeep_quic::DEFAULT_PORT)));

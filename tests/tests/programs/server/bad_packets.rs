@@ -68,8 +68,8 @@ async fn malformed_datagrams_do_not_affect_another_player() {
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
         client.connection.close(0u32.into(), b"");
-        // Lets the close go out.
-        tokio::time::sleep(Duration::from_millis(20)).await;
+        // The close waits behind the noise, and only this thread can send it.
+        client.endpoint.wait_idle().await;
     }
     assert_unharmed(&server, ada);
 }

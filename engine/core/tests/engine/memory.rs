@@ -1,10 +1,6 @@
-//! Histories are bounded. It counts allocations, and so is a program of its own.
+//! Histories are bounded.
 
-#[allow(dead_code, unused_imports, unused_macros)]
-#[path = "engine/arena.rs"]
-mod arena;
-
-use arena::*;
+use crate::arena::*;
 use cinderkeep_engine::*;
 
 /// Two clients run and fire, at 20 ticks and frames a second.

@@ -175,7 +175,7 @@ fn servers_that_share_a_folder_must_be_told_apart_and_wrong_usage_needs_none() {
 #[cfg(unix)]
 #[test]
 fn the_systemd_units_command_starts_a_server_that_admin_finds() {
-    let unit = include_str!("../../../../server/cinderkeep-server.service");
+    let unit = include_str!("../../../../../server/cinderkeep-server.service");
     let line = unit.lines().find_map(|line| line.strip_prefix("ExecStart=")).unwrap();
     let root = tempfile::tempdir().unwrap();
     let rooted = |word: &str| {

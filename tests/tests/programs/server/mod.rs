@@ -1,6 +1,4 @@
 //! The server, as a program and as a library, over real connections on loopback.
-//!
-//! These tests mostly wait, and share one binary so that they can do so side by side.
 
 mod admin;
 mod agones;
@@ -14,7 +12,6 @@ mod logs;
 mod maps;
 mod metrics;
 mod misbehaving;
-mod raw_client;
 mod reconnecting;
 mod recording;
 mod restarts;

@@ -1,5 +1,4 @@
 //! The real server's replays, read by the real lab.
-#![cfg(unix)]
 
 use cinderkeep_engine::Scene;
 use cinderkeep_tests::{KillOnDrop, Player, ServerProcess, program, wait_for};
