@@ -41,7 +41,7 @@ pub struct ClientStats {
     /// Hashes of the server's that were compared with this client's state, under the input-only netcodes.
     #[doc(hidden)]
     pub hashes_compared: u64,
-    /// Those that differed.
+    /// Hashes of the server's that differed from this client's state, under the input-only netcodes.
     pub desyncs: u64,
     /// Whole states that this client has started from: at joining, on a new map, when far behind, and after a desync.
     #[doc(hidden)]

@@ -44,7 +44,7 @@ pub trait Behaviour<G: Game>: Send + 'static {
     fn tick(&self, context: &mut Context<'_, G>, this: &mut Self::Object) {}
 
     /// Runs once where the object is despawned, while all of its batch still exist. When
-    /// [`Server::load`](crate::Server::load) ends a world, only lasting objects can be spawned here.
+    /// [`Server::load`](crate::Server::load) ends a world, only lasting objects can be spawned here, and no event shows.
     fn destroy(&self, context: &mut Context<'_, G>, this: &mut Self::Object) {}
 }
 

@@ -52,6 +52,7 @@ impl<G: Game> Simulation<G> {
         self.is_unloading = true;
         self.apply_queued(&mut Present);
         self.is_unloading = false;
+        self.state.events.clear();
         self.state.game = game;
         self.load_world();
     }

@@ -50,14 +50,13 @@ one_word!(PlayerId, Exact, |player| player.0 as i32, |word| PlayerId(word as u32
 
 /// A value that travels as another one.
 macro_rules! by_way_of {
-    ($type:ty $(where $generic:ident)?, $other:ty, |$value:ident| $to:expr, $from:expr) => {
-        impl$(<$generic: 'static>)? Value for $type {
+    ($type:ty $(where $generic:ident)?, $label:expr, $other:ty, |$value:ident| $to:expr, $from:expr) => {
+        impl$(<$generic: Networked>)? Value for $type {
             const WORDS: usize = <$other>::WORDS;
             const PRECISION: PrecisionRule = <$other>::PRECISION;
 
             fn describe(layout: &mut Layout, precision: f64) {
-                // Compilers may differ in how they space a type.
-                layout.label(&stringify!($type).replace(' ', ""));
+                layout.label($label);
                 <$other>::describe(layout, precision);
             }
 
@@ -79,12 +78,15 @@ macro_rules! by_way_of {
     };
 }
 
-by_way_of!(Vec2, [f32; 2], |vector| vector.to_array(), Vec2::from_array);
-by_way_of!(Vec3, [f32; 3], |vector| vector.to_array(), Vec3::from_array);
-by_way_of!(IVec2, [i32; 2], |vector| vector.to_array(), IVec2::from_array);
-by_way_of!(i64, u64, |value| value as u64, u64::cast_signed);
-by_way_of!(Ref<T> where T, NetId, |reference| reference.id(), Ref::new);
-by_way_of!(NetId, u64, |id| id.bits(), |bits: u64| NetId { root: (bits >> 32) as u32, path: bits as u32 });
+by_way_of!(Vec2, "Vec2", [f32; 2], |vector| vector.to_array(), Vec2::from_array);
+by_way_of!(Vec3, "Vec3", [f32; 3], |vector| vector.to_array(), Vec3::from_array);
+by_way_of!(IVec2, "IVec2", [i32; 2], |vector| vector.to_array(), IVec2::from_array);
+by_way_of!(i64, "i64", u64, |value| value as u64, u64::cast_signed);
+by_way_of!(Ref<T> where T, T::NAME, NetId, |reference| reference.id(), Ref::new);
+by_way_of!(NetId, "NetId", u64, |id| id.bits(), |bits: u64| NetId {
+    root: (bits >> 32) as u32,
+    path: bits as u32
+});
 
 impl Value for u64 {
     const WORDS: usize = 2;

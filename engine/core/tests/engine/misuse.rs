@@ -35,6 +35,8 @@ fn builds_that_read_the_same_words_differently_do_not_meet() {
         build_with!(u64),
         build_with!(i64),
         build_with!(NetId),
+        build_with!(Ref<Pawn>),
+        build_with!(Ref<Session>),
         build_with!(Text<3>),
         build_with!(Text<4>),
         build_with!(
@@ -60,7 +62,7 @@ macro_rules! server_with {
 
             fn $hook(&self, $context: &mut Context<'_, One>, $this: &mut Seed) $body
         }
-        game!(One, |schema| { schema.object::<Seed>(); schema.object::<Memorial>().lasting(); }, Schedule::new().at(0, Rule));
+        game!(One, |schema| { schema.object::<Seed>(); schema.object::<Memorial>().lasting(); schema.event::<Memorial>(); }, Schedule::new().at(0, Rule));
         let mut server = Server::new(One, ServerConfig::default()).unwrap();
         server.edit(|context| _ = context.spawn(Seed(0)));
         (server, One)
@@ -90,15 +92,21 @@ fn the_id_of_anything_but_the_lent_object_is_refused() {
 }
 
 #[test]
-fn what_is_spawned_as_a_world_ends_reaches_the_next_only_if_it_lasts() {
+fn what_is_made_as_a_world_ends_reaches_the_next_only_if_it_lasts() {
     let (mut server, game) = server_with!(destroy, |context, this| {
         context.spawn(this.clone());
         context.spawn(Memorial(0));
+        context.emit(Memorial(1));
     });
+    let (mut watch, mut shown) = (Watch::new(), 0);
+    watch.on_event::<Memorial>(|shown, _, _| *shown += 1);
+    server.scene();
     server.load(game).unwrap();
     server.advance(seconds(0.0));
     server.advance(seconds(0.1));
     assert_eq!((server.world().iter::<Seed>().count(), server.world().iter::<Memorial>().count()), (0, 1));
+    watch.dispatch(server.scene(), &mut shown);
+    assert_eq!(shown, 0);
 }
 
 #[test]
