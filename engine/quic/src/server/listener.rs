@@ -1,7 +1,7 @@
 //! The socket, and the life of a server on it.
 
 use super::network::Network;
-use super::rooms::{ONLY_MATCH_FAILED, Rooms, Router};
+use super::rooms::{Rooms, Router};
 use super::{Gate, Hosted, admission, binding::bind};
 use crate::wire::settings;
 use crate::{Identity, Limits, ListenError};
@@ -164,7 +164,7 @@ async fn run<G: Game>(
     driver.shutdown().await;
     match failure {
         Some(cause) => Err(ListenError::SocketFailed { cause }),
-        None if reason == ONLY_MATCH_FAILED => Err(ListenError::MatchFailed),
+        None if router.has_failed() => Err(ListenError::MatchFailed),
         None => Ok(()),
     }
 }
@@ -190,6 +190,12 @@ mod tests {
             thread::sleep(Duration::from_millis(5));
         }
         assert!(matches!(hosted.stop("done"), Err(ListenError::SocketFailed { .. })));
+    }
+
+    #[test]
+    fn a_healthy_server_stops_well_whatever_the_reason_given() {
+        let listener = Listener::on_socket(loopback::socket(), &Identity::ephemeral().unwrap()).unwrap();
+        listener.spawn(Parcel::server(Default::default())).unwrap().stop("the server failed").unwrap();
     }
 
     #[tokio::test]

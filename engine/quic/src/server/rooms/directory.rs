@@ -18,6 +18,7 @@ pub(super) struct Directory<G: Game> {
     name: String,
     build: String,
     is_draining: AtomicBool,
+    has_failed: AtomicBool,
     contents: Mutex<Contents<G>>,
     /// Wakes [`Self::end`].
     news: Notify,
@@ -46,6 +47,7 @@ impl<G: Game> Directory<G> {
             name,
             build: build_name::<G>(),
             is_draining: AtomicBool::new(false),
+            has_failed: AtomicBool::new(false),
             contents: Mutex::new(Contents { rooms, pools, cached, counters, stopped_for, probed_at }),
             news: Notify::new(),
         }
@@ -130,6 +132,16 @@ impl<G: Game> Directory<G> {
             );
         }
         drop(self.change());
+    }
+
+    /// Stops a server whose only match has panicked.
+    pub fn fail(&self) {
+        self.has_failed.store(true, SeqCst);
+        self.stop("the server failed");
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.has_failed.load(SeqCst)
     }
 
     pub fn is_draining(&self) -> bool {

@@ -13,8 +13,6 @@ use tokio::time::{sleep_until, timeout_at};
 /// How long a room that failed waits before it plays for nobody, since it may fail again at once.
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(10);
 
-pub(in crate::server) const ONLY_MATCH_FAILED: &str = "the server failed";
-
 /// What becomes of a room.
 pub(super) enum Tenure<G: Game> {
     /// It sleeps while it is empty, and is made anew if it fails.
@@ -65,7 +63,7 @@ impl<G: Game> Keeper<G> {
                     (room, rests_until) = (fresh, Instant::now() + REST_AFTER_FAILURE);
                     continue;
                 }
-                (Err(Break::Failed), Tenure::Only) => directory.stop(ONLY_MATCH_FAILED),
+                (Err(Break::Failed), Tenure::Only) => directory.fail(),
                 (_, Tenure::Pooled) => {
                     directory.remove_room(&name);
                     tracing::info!(room = %name, "closed");

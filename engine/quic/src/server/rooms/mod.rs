@@ -18,7 +18,6 @@ mod threads;
 
 pub use control::{Control, Person, RoomError};
 pub use counters::{Counters, Histogram};
-pub(super) use keeper::ONLY_MATCH_FAILED;
 pub use matches::Match;
 pub use plan::{Rooms, check_room_name};
 pub(super) use router::Router;

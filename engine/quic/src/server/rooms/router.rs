@@ -72,6 +72,10 @@ impl<G: Game> Router<G> {
         }
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.directory.has_failed()
+    }
+
     /// Waits until every room has told its clients and dropped its match.
     pub async fn rooms_closed(&self) {
         self.keepers.closed().await;
