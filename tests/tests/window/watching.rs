@@ -32,7 +32,8 @@ fn a_replay_plays_to_its_end_and_is_paused_sought_and_left() {
     let desktop = Desktop::start(&["--replay", file.to_str().unwrap()]);
     until("the replay's end", || played(&desktop) > 0.98);
     desktop.point_at(WINDOW / 2.0);
-    desktop.xdotool("key space key space");
+    // The groove looks full a little before the end, and only at the end does Space start again.
+    desktop.xdotool("key Right key space key space");
     until("its start", || played(&desktop) < 0.3);
     desktop.point_at(GROOVE[0].midpoint(GROOVE[1]));
     desktop.xdotool("click 1");
