@@ -80,6 +80,10 @@ pub async fn accept(network: &Network) -> server::Connection {
 
 pub async fn connect(address: SocketAddr) -> Connection {
     let client = Endpoint::new(settings::client_endpoint(), None, socket(), Arc::new(TokioRuntime)).unwrap();
+    connect_from(client, address).await
+}
+
+pub async fn connect_from(client: Endpoint, address: SocketAddr) -> Connection {
     let mut config = quinn::ClientConfig::new(Arc::new(PinVerifier::new(None).tls(Purpose::Play).unwrap()));
     config.transport_config(settings::client_transport());
     client.connect_with(config, address, settings::SERVER_NAME).unwrap().await.unwrap()

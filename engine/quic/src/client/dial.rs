@@ -1,12 +1,13 @@
 //! From a typed address to a connection with a trusted server.
 
 use super::address::{AddressError, ServerAddress};
+use super::socket;
 use crate::internal::files::FileError;
 use crate::trust::{KnownServers, PinVerifier};
 use crate::wire::{self, Purpose, settings, settings::HANDSHAKE_TIMEOUT};
 use crate::{ChangedCertificate, Fingerprint, Trust};
 use quinn::{Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::SocketAddr;
 use std::{io, sync::Arc, time::Duration};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
@@ -139,8 +140,13 @@ async fn attempt(
 ) -> Result<Dialled, Failure> {
     let verifier = PinVerifier::new(expected);
     let start = || -> Result<_, Box<dyn std::error::Error>> {
-        let socket = socket_for(address)?;
-        let endpoint = Endpoint::new(settings::client_endpoint(), None, socket, Arc::new(TokioRuntime))?;
+        let socket = socket::toward(address)?;
+        let endpoint = Endpoint::new_with_abstract_socket(
+            settings::client_endpoint(),
+            None,
+            socket,
+            Arc::new(TokioRuntime),
+        )?;
         let mut config = quinn::ClientConfig::new(Arc::new(verifier.tls(purpose)?));
         config.transport_config(settings::client_transport());
         let connecting = endpoint.connect_with(config, address, settings::SERVER_NAME)?;
@@ -154,20 +160,6 @@ async fn attempt(
         (Ok(connection), Some(shown), _) => Ok(Dialled { endpoint, connection, shown }),
         (Ok(_), None, _) => Err(Failure::Handshake("it showed no certificate".into())),
         (Err(error), ..) => Err(Failure::Handshake(describe_refusal(&error))),
-    }
-}
-
-pub(super) fn socket_for(server: SocketAddr) -> io::Result<UdpSocket> {
-    UdpSocket::bind((own_ip(server.ip()), 0))
-}
-
-/// A game on this machine opens no port to others.
-fn own_ip(server: IpAddr) -> IpAddr {
-    match (server, server.is_loopback()) {
-        (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
-        (IpAddr::V4(_), false) => Ipv4Addr::UNSPECIFIED.into(),
-        (IpAddr::V6(_), true) => Ipv6Addr::LOCALHOST.into(),
-        (IpAddr::V6(_), false) => Ipv6Addr::UNSPECIFIED.into(),
     }
 }
 

@@ -11,6 +11,7 @@ mod options;
 mod pulse;
 mod recovery;
 mod remote;
+mod socket;
 
 pub use options::ConnectOptions;
 pub use remote::Remote;

@@ -1,6 +1,6 @@
 //! Notices a dead path long before QUIC's time-out does.
 
-use super::dial::{self, Dialled};
+use super::{dial::Dialled, socket};
 use quinn::ConnectionStats;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -27,8 +27,9 @@ pub(super) async fn watch<T>(Dialled { endpoint, connection, .. }: &Dialled, is_
         let is_unanswered = stats.udp_tx.datagrams - last_heard.udp_tx.datagrams >= LEAST_UNANSWERED;
         is_silent.store(is_unanswered && quiet >= SILENT_AFTER, Relaxed);
         if is_unanswered && quiet >= REBIND_AFTER && !has_rebound {
-            has_rebound =
-                dial::socket_for(connection.remote_address()).and_then(|it| endpoint.rebind(it)).is_ok();
+            has_rebound = socket::toward(connection.remote_address())
+                .and_then(|it| endpoint.rebind_abstract(it))
+                .is_ok();
         }
     }
 }

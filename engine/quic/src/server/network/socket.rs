@@ -1,5 +1,6 @@
 //! The UDP socket: batches in, with the time at which each packet arrived, and packets out.
 
+use crate::wire::is_about_one_peer;
 use quinn_proto::Transmit;
 use quinn_udp::{BATCH_SIZE, RecvMeta, UdpSocketState};
 use std::io::{self, ErrorKind, IoSliceMut};
@@ -46,7 +47,8 @@ impl Batch {
 
 pub(super) struct Socket {
     udp: UdpSocket,
-    state: UdpSocketState,
+    /// `None` where the system refuses the options that it sets, as Wine does. Packets then go one to a call.
+    state: Option<UdpSocketState>,
     /// Whether the system says when packets arrived, so that reading them late loses nothing.
     pub has_stamps: bool,
     /// Nothing that is still to be read arrived before this.
@@ -59,7 +61,10 @@ pub(super) struct Socket {
 
 impl Socket {
     pub fn new(udp: UdpSocket) -> io::Result<Self> {
-        let state = UdpSocketState::new((&udp).into())?;
+        udp.set_nonblocking(true)?;
+        let state = UdpSocketState::new((&udp).into())
+            .inspect_err(|cause| tracing::debug!(%cause, "using a plain socket"))
+            .ok();
         Ok(Self { udp, state, has_stamps: false, read_through: Instant::now(), outgoing: vec![], held: None })
     }
 
@@ -75,7 +80,11 @@ impl Socket {
         let mut parts: [_; BATCH_SIZE] =
             std::array::from_fn(|_| IoSliceMut::new(parts.next().unwrap_or_default()));
         batch.count = loop {
-            match self.state.recv((&self.udp).into(), &mut parts, &mut batch.metas) {
+            let read = match &self.state {
+                Some(state) => state.recv((&self.udp).into(), &mut parts, &mut batch.metas),
+                None => self.receive_plainly(&mut parts, &mut batch.metas),
+            };
+            match read {
                 Ok(count) => break count,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break 0,
                 Err(error) if is_about_one_peer(&error) => {}
@@ -96,8 +105,19 @@ impl Socket {
         Ok(())
     }
 
+    fn receive_plainly(&self, parts: &mut [IoSliceMut<'_>], metas: &mut [RecvMeta]) -> io::Result<usize> {
+        for (count, (part, meta)) in parts.iter_mut().zip(metas).enumerate() {
+            match self.udp.recv_from(part) {
+                Ok((length, sender)) => (meta.len, meta.stride, meta.addr) = (length, length, sender),
+                Err(error) if count == 0 => return Err(error),
+                Err(_) => return Ok(count),
+            }
+        }
+        Ok(parts.len())
+    }
+
     pub fn max_segments(&self) -> usize {
-        self.state.max_gso_segments().min(MAX_SEGMENTS)
+        self.state.as_ref().map_or(1, |state| state.max_gso_segments().min(MAX_SEGMENTS))
     }
 
     /// Sends and empties [`Self::outgoing`]. While the socket [is blocked](Self::is_blocked) that is lost.
@@ -125,32 +145,37 @@ impl Socket {
         // The fixed window would ignore ECN's marks, and counting them takes 4 bytes in each acknowledgement.
         let transmit =
             quinn_udp::Transmit { destination, ecn: None, contents: &bytes[..size], segment_size, src_ip };
-        let sent = self.state.try_send((&self.udp).into(), &transmit);
+        let sent = match &self.state {
+            Some(state) => state.try_send((&self.udp).into(), &transmit),
+            None => self.udp.send_to(transmit.contents, destination).map(drop),
+        };
         !sent.is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
     }
-}
-
-/// Windows fails a read to say that an earlier packet met a closed port, ran out of hops or found no route.
-fn is_about_one_peer(error: &io::Error) -> bool {
-    const WSAENETRESET: i32 = 10052;
-    matches!(
-        error.kind(),
-        ErrorKind::ConnectionReset | ErrorKind::HostUnreachable | ErrorKind::NetworkUnreachable
-    ) || error.raw_os_error() == Some(WSAENETRESET)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::loopback::{self, PATIENCE};
 
     #[test]
-    fn news_of_a_packet_that_went_astray_is_no_failure_of_the_socket() {
-        let astray = [
-            ErrorKind::ConnectionReset.into(),
-            ErrorKind::HostUnreachable.into(),
-            io::Error::from_raw_os_error(10052),
-        ];
-        assert!(astray.iter().all(is_about_one_peer));
-        assert!(!is_about_one_peer(&ErrorKind::InvalidInput.into()));
+    fn a_plain_socket_gives_each_packet_with_its_sender_and_answers() {
+        let (udp, peer) = (loopback::socket(), loopback::socket());
+        let (address, sender) = (udp.local_addr().unwrap(), peer.local_addr().unwrap());
+        udp.set_nonblocking(true).unwrap();
+        let mut socket = Socket { udp, state: None, ..Socket::new(loopback::socket()).unwrap() };
+        let sent: Vec<_> = (1..=BATCH_SIZE + 2).map(|length| (sender, vec![7; length])).collect();
+        sent.iter().for_each(|(_, bytes)| _ = peer.send_to(bytes, address).unwrap());
+        let (mut batch, mut read, began) = (Batch::new(), Vec::new(), Instant::now());
+        while read.len() < sent.len() && began.elapsed() < PATIENCE {
+            socket.receive(&mut batch).unwrap();
+            read.extend(batch.packets().map(|(_, meta, bytes)| (meta.addr, bytes.to_vec())));
+        }
+        assert_eq!(read, sent);
+
+        socket.outgoing.extend(b"hello");
+        socket.send(Transmit { destination: sender, ecn: None, size: 5, segment_size: None, src_ip: None });
+        peer.set_read_timeout(Some(PATIENCE)).unwrap();
+        assert_eq!(peer.recv_from(&mut [0; 9]).unwrap(), (5, address));
     }
 }

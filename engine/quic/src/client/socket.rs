@@ -1,0 +1,108 @@
+//! The client's UDP socket.
+
+use crate::wire::is_about_one_peer;
+use quinn::udp::{RecvMeta, Transmit};
+use quinn::{AsyncUdpSocket, Runtime, TokioRuntime, UdpPoller};
+use std::io::{self, ErrorKind, IoSliceMut};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::task::{Context, Poll, ready};
+use std::{pin::Pin, sync::Arc};
+use tokio::io::ReadBuf;
+
+/// A new one that can reach `server`.
+pub(super) fn toward(server: SocketAddr) -> io::Result<Arc<dyn AsyncUdpSocket>> {
+    let bind = || UdpSocket::bind((own_ip(server.ip()), 0));
+    TokioRuntime.wrap_udp_socket(bind()?).or_else(|cause| {
+        tracing::debug!(%cause, "using a plain socket");
+        Ok(Arc::new(Plain::new(bind()?)?) as _)
+    })
+}
+
+/// A game on this machine opens no port to others.
+fn own_ip(server: IpAddr) -> IpAddr {
+    match (server, server.is_loopback()) {
+        (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
+        (IpAddr::V4(_), false) => Ipv4Addr::UNSPECIFIED.into(),
+        (IpAddr::V6(_), true) => Ipv6Addr::LOCALHOST.into(),
+        (IpAddr::V6(_), false) => Ipv6Addr::UNSPECIFIED.into(),
+    }
+}
+
+/// For a system that refuses the options that quinn sets, as Wine does.
+#[derive(Clone, Debug)]
+struct Plain(Arc<tokio::net::UdpSocket>);
+
+impl Plain {
+    fn new(socket: UdpSocket) -> io::Result<Self> {
+        socket.set_nonblocking(true)?;
+        Ok(Self(Arc::new(tokio::net::UdpSocket::from_std(socket)?)))
+    }
+}
+
+impl AsyncUdpSocket for Plain {
+    fn create_io_poller(self: Arc<Self>) -> Pin<Box<dyn UdpPoller>> {
+        Box::pin(Self::clone(&self))
+    }
+
+    /// Any failure but a full buffer is a lost packet.
+    fn try_send(&self, transmit: &Transmit<'_>) -> io::Result<()> {
+        match self.0.try_send_to(transmit.contents, transmit.destination) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    fn poll_recv(
+        &self,
+        context: &mut Context<'_>,
+        buffers: &mut [IoSliceMut<'_>],
+        metas: &mut [RecvMeta],
+    ) -> Poll<io::Result<usize>> {
+        loop {
+            let mut buffer = ReadBuf::new(&mut buffers[0]);
+            match ready!(self.0.poll_recv_from(context, &mut buffer)) {
+                Ok(addr) => {
+                    let len = buffer.filled().len();
+                    metas[0] = RecvMeta { addr, len, stride: len, ..RecvMeta::default() };
+                    return Poll::Ready(Ok(1));
+                }
+                Err(error) if is_about_one_peer(&error) => {}
+                Err(error) => return Poll::Ready(Err(error)),
+            }
+        }
+    }
+
+    fn local_addr(&self) -> io::Result<SocketAddr> {
+        self.0.local_addr()
+    }
+}
+
+/// tokio wakes only the last task that asked, which is enough for an endpoint with one connection.
+impl UdpPoller for Plain {
+    fn poll_writable(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.0.poll_send_ready(context)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{loopback, wire::settings};
+
+    #[tokio::test]
+    async fn a_plain_socket_carries_a_handshake() {
+        let (network, address) = loopback::network();
+        let socket = Arc::new(Plain::new(loopback::socket()).unwrap());
+        let endpoint = quinn::Endpoint::new_with_abstract_socket(
+            settings::client_endpoint(),
+            None,
+            socket,
+            Arc::new(TokioRuntime),
+        );
+        let meeting = async {
+            tokio::join!(loopback::connect_from(endpoint.unwrap(), address), loopback::accept(&network))
+        };
+        let (client, _server) = tokio::time::timeout(loopback::PATIENCE, meeting).await.unwrap();
+        assert_eq!(client.remote_address(), address);
+    }
+}
