@@ -63,12 +63,18 @@ async fn malformed_datagrams_do_not_affect_another_player() {
     for max_bytes in [4, 40, 1100].repeat(3) {
         let client = RawClient::join(server.address(), "Noise").await;
         for _ in 0..100 {
-            let _ = client.connection.send_datagram(noise(&mut random, max_bytes).into());
+            client.connection.send_datagram(noise(&mut random, max_bytes).into()).unwrap();
             not_quic.send_to(&noise(&mut random, 1400), server.address()).unwrap();
             tokio::time::sleep(Duration::from_millis(1)).await;
         }
+        // quinn never sends a close that finds datagrams waiting for its congestion window.
+        let is_sent = async {
+            while client.connection.stats().frame_tx.datagram < 100 {
+                tokio::time::sleep(Duration::from_millis(1)).await;
+            }
+        };
+        tokio::time::timeout(PATIENCE, is_sent).await.unwrap();
         client.connection.close(0u32.into(), b"");
-        // The close waits behind the noise, and only this thread can send it.
         client.endpoint.wait_idle().await;
     }
     assert_unharmed(&server, ada);
