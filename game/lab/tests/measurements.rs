@@ -68,7 +68,7 @@ fn on_a_terrible_link_every_press_applies_once_and_clients_converge_within_a_sec
 
 #[test]
 fn at_64_kbps_32_players_queue_little_and_near_ones_update_more_often_than_far_ones() {
-    every_player(Options { players: 32, seconds: 15, ..options("kbps=64") }, |it| {
+    every_player(Options { players: 32, seconds: 20, ..options("kbps=64") }, |it| {
         it.far_updates_per_s > 0.0
             && it.max_queueing_ms < 100.0
             && it.near_updates_per_s > it.far_updates_per_s

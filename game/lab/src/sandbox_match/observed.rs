@@ -12,8 +12,9 @@ use std::time::Duration;
 /// Long enough for the last inputs to arrive, and for the last deaths and respawns to play out.
 const DRAIN_SECONDS: u32 = 8;
 
+/// To the microsecond, since a frame is rounded up to the nanosecond and 60 of them are a second.
 fn milliseconds(duration: Duration) -> f64 {
-    duration.as_secs_f64() * 1e3
+    duration.as_micros() as f64 / 1e3
 }
 
 /// One client's measurements.
