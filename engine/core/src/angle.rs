@@ -31,7 +31,8 @@ impl Angle {
 
     /// The direction of `vector`; +x for the zero vector.
     pub fn of(vector: Vec2) -> Self {
-        Self::from_radians(libm::atan2f(vector.y, vector.x))
+        // Adding zero turns −0 into +0, which `atan2` would otherwise take for left.
+        Self::from_radians(libm::atan2f(vector.y, vector.x + 0.0))
     }
 
     /// From −π up to π.
@@ -70,5 +71,15 @@ impl std::ops::Sub for Angle {
 
     fn sub(self, other: Angle) -> Angle {
         Angle(self.0.wrapping_sub(other.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_zero_vector_points_right_whatever_its_signs() {
+        assert_eq!([Vec2::ZERO, -Vec2::ZERO].map(Angle::of), [Angle::default(); 2]);
     }
 }

@@ -25,7 +25,7 @@ struct Claim {
 ///
 /// Declare the type [`predicted_by`](crate::Declared::predicted_by) [`Owner`](crate::Prediction::Owner), and schedule a
 /// [keeper](Self::keeper). A client then predicts the object from the tick in which its own rules claim it,
-/// and is told its `owner_only` fields.
+/// and is told its `owner_only` fields. It stands for the type's `#[net(owner)]` field, so there can be no other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked)]
 pub struct Custody {
     claim: Option<Claim>,

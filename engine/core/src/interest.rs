@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A rectangle of the world, for interest by grid.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "[[f32; 2]; 2]", into = "[[f32; 2]; 2]")]
+#[serde(from = "Corners")]
 pub struct Area {
     min: Vec2,
     max: Vec2,
@@ -33,15 +33,13 @@ impl Area {
     }
 }
 
-impl From<[[f32; 2]; 2]> for Area {
-    fn from([first, second]: [[f32; 2]; 2]) -> Self {
-        Self::spanning(first.into(), second.into())
-    }
-}
+/// An area as a peer sent it, in any order.
+#[derive(Deserialize)]
+struct Corners(Vec2, Vec2);
 
-impl From<Area> for [[f32; 2]; 2] {
-    fn from(area: Area) -> Self {
-        [area.min.into(), area.max.into()]
+impl From<Corners> for Area {
+    fn from(Corners(first, second): Corners) -> Self {
+        Self::spanning(first, second)
     }
 }
 

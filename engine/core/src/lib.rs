@@ -78,7 +78,7 @@ pub use glam::{self, Vec2};
 /// | `smooth` | Interpolated between ticks, and corrections fade |
 /// | `owner_only` | Other clients read zero, under [`Netcode::Snapshots`] |
 /// | `owner` | The [`PlayerId`] who owns the object |
-/// | `requires` | A [`Ref`] to an object that must start first, and whose despawn takes this one along |
+/// | `requires` | A [`Ref`] to an object that a [`Watch`] starts first, and whose despawn takes this one along. With a dead one, this goes before the next tick's rules |
 /// | `decays` | In an input: under [`Netcode::Rollback`], a guess of this number fades to zero |
 /// | `teleport` | A counter. Change it to move the object without sliding |
 pub use cinderkeep_derive::Networked;

@@ -35,10 +35,12 @@ impl Random {
         mix(self.0)
     }
 
-    /// A number drawn evenly from `range`.
+    /// A number drawn evenly from `range`, and never its end.
     pub fn range(&mut self, range: Range<f32>) -> f32 {
         let unit = (self.bits() >> 40) as f32 / (1 << 24) as f32;
-        range.start + (range.end - range.start) * unit
+        let drawn = range.start + (range.end - range.start) * unit;
+        // Rounding can reach the end, which is not in the range.
+        if drawn == range.end && !range.is_empty() { drawn.next_down() } else { drawn }
     }
 
     /// A whole number below `bound`, or 0 if that is 0.
@@ -49,5 +51,16 @@ impl Random {
     /// True with the given probability, from 0 to 1.
     pub fn chance(&mut self, probability: f32) -> bool {
         self.range(0.0..1.0) < probability
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_range_of_few_floats_never_gives_its_end() {
+        let (mut random, range) = (Random::new(1), 1e6..1e6 + 0.25);
+        assert!((0..1_000).all(|_| range.contains(&random.range(range.clone()))));
     }
 }

@@ -9,6 +9,8 @@ use smallvec::SmallVec;
 use std::any::TypeId;
 
 const USUAL_PAYLOAD_BYTES: usize = 128;
+/// Where every call is passed on to every client, one client's calls may come to this many bytes.
+pub(crate) const RELAYED_BYTES: RateLimit = RateLimit::new(4_000.0, 32_000);
 
 /// A message between a client and the server, for what is neither state nor input: chat, a
 /// purchase, a vote.
@@ -56,7 +58,8 @@ pub enum RpcError {
     /// The client is not in a match.
     #[error("not connected")]
     NotConnected,
-    /// It is over [`Rpc::PER_SECOND`].
+    /// It is over [`Rpc::PER_SECOND`]. Or, under an input-only netcode, which passes every call on to
+    /// every client, this client's calls are over 4,000 bytes a second and 32,000 at once.
     #[error("too many too quickly: wait a moment")]
     TooFast,
     /// It is over the size limit, or its `Serialize` failed.

@@ -2,7 +2,7 @@
 
 use crate::hits::trace::ShotTrace;
 use crate::rate_limit::Bucket;
-use crate::rpc::Call;
+use crate::rpc::{Call, RELAYED_BYTES};
 use crate::wire::aside::{Aside, AsideChannel};
 use crate::{HitShape, Packet, RpcError, Scene, Schema, Tick, TickRate};
 use std::collections::VecDeque;
@@ -15,6 +15,7 @@ const MAX_UNSHOWN_BYTES: usize = 4 << 20;
 pub(super) struct Asides {
     pub channel: AsideChannel,
     buckets: Vec<Bucket>,
+    relayed_bytes: Option<Bucket>,
     unshown: Vec<Call>,
     unshown_bytes: usize,
     /// Newest first. Several wait for the server's side when shots come faster than the round trip.
@@ -22,6 +23,10 @@ pub(super) struct Asides {
 }
 
 impl Asides {
+    pub fn new(is_relayed: bool) -> Self {
+        Self { relayed_bytes: is_relayed.then(Bucket::default), ..Self::default() }
+    }
+
     /// The server holds the call until it has simulated `after`.
     pub fn send(
         &mut self,
@@ -33,9 +38,14 @@ impl Asides {
         self.buckets.resize(schema.server_rpcs.len(), Bucket::default());
         let (info, bucket) =
             (&schema.server_rpcs[usize::from(call.kind)], &mut self.buckets[usize::from(call.kind)]);
-        if info.limit.is_some_and(|limit| !bucket.admit(1, limit, now)) {
+        // A refused call is charged to neither.
+        let (mut calls, mut bytes) = (*bucket, self.relayed_bytes);
+        if info.limit.is_some_and(|limit| !calls.admit(1, limit, now))
+            || bytes.as_mut().is_some_and(|it| !it.admit(call.payload.len(), RELAYED_BYTES, now))
+        {
             return Err(RpcError::TooFast);
         }
+        (*bucket, self.relayed_bytes) = (calls, bytes);
         Ok(self.channel.pack(&Aside::Call { call, after }, info.reliable))
     }
 

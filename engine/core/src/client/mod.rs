@@ -215,9 +215,10 @@ impl<G: Game> Client<G> {
         self.session.as_ref().map_or(&[], |session| session.awaited())
     }
 
-    /// Where this client's state differed from the server's, once after a hash did not match. It is repaired by itself.
-    pub fn poll_desync(&mut self) -> Option<Desync> {
-        self.seat.as_mut()?.desync.take()
+    /// Where this client's state last differed from the server's. It is repaired by itself, and
+    /// [`ClientStats::desyncs`] counts them.
+    pub fn last_desync(&self) -> Option<&Desync> {
+        self.seat.as_ref()?.desync.as_ref()
     }
 
     /// The next packet to send.

@@ -13,7 +13,7 @@ use crate::wire::handshake::MatchInfo;
 use crate::wire::inputs::{self, InputHeader};
 use crate::wire::segment::Receipt;
 use crate::wire::snapshot::SnapshotHeader;
-use crate::{Desync, Game, Packet, PlayerId, Scene, Schema, Tick};
+use crate::{Desync, Game, Netcode, Packet, PlayerId, Scene, Schema, Tick};
 use bytes::Bytes;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -63,7 +63,7 @@ pub(super) struct Seat {
     pub meter: LinkMeter,
     pub stats: ClientStats,
     pub outbox: VecDeque<Packet>,
-    /// The newest that has not been asked for.
+    /// The newest.
     pub desync: Option<Desync>,
     pub traces_shots: bool,
     /// The time of the last frame.
@@ -88,7 +88,7 @@ impl Seat {
             info,
             scene: Scene::new(schema.clone(), info, (!is_spectator).then_some(player)),
             schema,
-            asides: Asides::default(),
+            asides: Asides::new(info.netcode != Netcode::Snapshots),
             inputs: InputLog::new(now),
             events: EventInbox::default(),
             meter: LinkMeter::new(info),

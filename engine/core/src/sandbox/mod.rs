@@ -25,6 +25,8 @@ struct Peer<G: Game> {
 /// A server and its clients, joined by simulated links. It never sleeps, and the same seed and
 /// calls give the same match. Advanced by real time, it is solo play without a socket.
 ///
+/// Over QUIC a silent player is away after 3 s, and may return. For that here, call [`Server::issue_tickets`].
+///
 /// # Panics
 /// Methods that take a client's index panic if [`Self::join`] did not return it.
 pub struct Sandbox<G: Game> {
@@ -60,6 +62,7 @@ impl<G: Game> Sandbox<G> {
     }
 
     /// Puts a new client at the index of one that is done with, so that a long run does not grow.
+    #[doc(hidden)]
     pub fn replace(&mut self, client: usize, request: JoinRequest, link: LinkProfile) {
         let Peer { connection, downloads, .. } = self.peers[client];
         self.server.handle(self.now, connection, Packet::Close("left the match".into()));
@@ -184,6 +187,7 @@ impl<G: Game> Sandbox<G> {
     }
 
     /// How long a packet sent now would wait for bandwidth on a client's link, in the slower direction.
+    #[doc(hidden)]
     pub fn queueing(&self, client: usize) -> Duration {
         self.peers[client].up.queueing(self.now).max(self.peers[client].down.queueing(self.now))
     }

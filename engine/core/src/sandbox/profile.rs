@@ -20,6 +20,7 @@ pub struct LinkProfile {
 
 impl LinkProfile {
     /// The same faults at another round trip, of at most 20 s.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_round_trip(self, round_trip: Duration) -> Self {
         Self { rtt_ms: (round_trip.as_secs_f32() * 1e3).min(MAX_ROUND_TRIP_MS), ..self }

@@ -1,13 +1,9 @@
 //! One client's calls, from their arrival to their tick.
 
 use crate::rate_limit::Bucket;
-use crate::rate_limit::RateLimit;
-use crate::rpc::{Call, RpcInfo};
+use crate::rpc::{Call, RELAYED_BYTES, RpcInfo};
 use crate::{Tick, TickRate};
 use std::time::Duration;
-
-/// Where every call is passed on to every client, one client's calls may come to this many bytes.
-const RELAYED_BYTES: RateLimit = RateLimit::new(4_000.0, 32_000);
 
 #[derive(Default)]
 pub(super) struct CallInbox {
@@ -23,6 +19,7 @@ impl CallInbox {
     pub fn new(is_relayed: bool) -> Self {
         Self { relayed_bytes: is_relayed.then(Bucket::default), ..Self::default() }
     }
+
     /// Drops a call that is undeclared, came the wrong way, or exceeds its limit.
     pub fn receive(
         &mut self,
@@ -35,8 +32,11 @@ impl CallInbox {
         self.buckets.resize(declared.len(), Bucket::default());
         let kind = usize::from(call.kind);
         let limit = declared.get(kind).filter(|info| info.reliable == reliable).and_then(|info| info.limit);
-        let mut fits =
-            || self.relayed_bytes.as_mut().is_none_or(|it| it.admit(call.payload.len(), RELAYED_BYTES, now));
+        let mut fits = || {
+            self.relayed_bytes
+                .as_mut()
+                .is_none_or(|it| it.admit(call.payload.len(), RELAYED_BYTES.lenient(), now))
+        };
         if !limit.is_some_and(|limit| self.buckets[kind].admit(1, limit.lenient(), now) && fits()) {
             self.dropped += 1;
             return;

@@ -8,6 +8,9 @@ use std::any::TypeId;
 /// buffers in a `RefCell`, so that a tick allocates nothing.
 ///
 /// Each object hook is lent its object as `this`, and does not find it in the world meanwhile.
+///
+/// Under the input-only [netcodes](crate::Netcode), what "runs on the server" runs on every peer, and may be
+/// simulated again. So no hook should log or save.
 #[allow(unused_variables)]
 pub trait Behaviour<G: Game>: Send + 'static {
     /// The type whose objects `start`, `tick` and `destroy` run for, in id order. With `()`,

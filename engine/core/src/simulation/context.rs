@@ -130,7 +130,8 @@ impl<G: Game> Context<'_, G> {
         &mut self.random
     }
 
-    /// Queues a new object. It exists, and its `start` hooks have run, before the next behaviour.
+    /// Queues a new object. It exists, and its `start` hooks have run, before the next behaviour; in
+    /// `world_loaded`, once every behaviour's has run.
     ///
     /// A client that predicts both the spawner and the new object shows it at once, and withdraws
     /// it if the server never makes it. Outside an object's hook, a client spawns nothing, and gets a dead reference.

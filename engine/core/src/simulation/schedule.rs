@@ -37,6 +37,7 @@ impl<G: Game> Schedule<G> {
     }
 
     /// Adds a behaviour that a predicting client skips, for what only the server decides.
+    /// Under the input-only netcodes it runs on every peer.
     #[must_use]
     pub fn authority_at(self, order: i32, behaviour: impl Behaviour<G>) -> Self {
         self.with(order, behaviour, true)

@@ -61,6 +61,7 @@ impl<G: Game> Simulation<G> {
     pub fn step(&mut self, commands: &[Command], perspective: &mut dyn Perspective) {
         self.state.tick = self.state.tick + 1;
         self.state.targets.forget();
+        self.despawn_orphans(perspective);
         for (index, command) in commands.iter().enumerate() {
             match command {
                 Command::Join { player, name, is_bot } => {
@@ -82,6 +83,17 @@ impl<G: Game> Simulation<G> {
             }
         }
         self.run_all(Hook::Tick, perspective);
+    }
+
+    /// Those that were given a dead reference, which no despawn will take along.
+    fn despawn_orphans(&mut self, perspective: &mut dyn Perspective) {
+        let State { world, despawns, role, .. } = &mut self.state;
+        // What a predicting client lacks may only be out of its view.
+        if !matches!(role, Role::Predictor(_)) {
+            let orphans = world.dependants().filter(|(_, required)| world.find(*required).is_none());
+            despawns.extend(orphans.map(|(id, _)| id));
+            self.apply_queued(perspective);
+        }
     }
 
     fn run_all(&mut self, hook: Hook<'_>, perspective: &mut dyn Perspective) {
@@ -174,14 +186,14 @@ impl<G: Game> Simulation<G> {
         let State { world, despawns, role, .. } = &mut self.state;
         self.batch.clear();
         despawns.retain(|id| world.find(*id).is_some_and(|(_, entry)| role.simulates(entry)));
+        world.reread_requirements(&mut self.words);
         while !despawns.is_empty() {
             self.batch.append(despawns);
             self.batch.sort_unstable();
             self.batch.dedup();
             let doomed = |id: NetId| self.batch.binary_search(&id).is_ok();
-            let dependants =
-                world.entries().filter(|(_, it)| it.requires.is_some_and(doomed) && !doomed(it.id));
-            despawns.extend(dependants.map(|(_, entry)| entry.id));
+            let dependants = world.dependants().filter(|&(id, required)| doomed(required) && !doomed(id));
+            despawns.extend(dependants.map(|(id, _)| id));
         }
         self.state.targets.forget();
         for slot in (0..self.schedule.slots.len()).rev() {

@@ -193,13 +193,18 @@ impl Layout {
         let start = self.words.len().checked_sub(count).filter(|_| !self.scope.in_container);
         assert!(
             start.is_none() || earlier.is_none(),
-            "only one field, nested ones included, can be `{role}`"
+            "only one field, nested ones included, can be `{role}`{}",
+            if role == "owner" { ", and a `Custody` has one" } else { "" }
         );
         start.or(earlier)
     }
 
     pub(crate) fn has_owner(&self) -> bool {
         self.owner.is_some()
+    }
+
+    pub(crate) fn has_requirement(&self) -> bool {
+        self.requires.is_some()
     }
 
     pub(crate) fn has_secrets(&self) -> bool {

@@ -125,7 +125,8 @@ impl Schema {
     /// Declares a type of object: state that lasts, from spawn to despawn.
     ///
     /// # Panics
-    /// If it is declared twice, or has an `owner_only` field but no owner.
+    /// If it is declared twice, has an `owner_only` field but no owner, or has two fields, nested ones included,
+    /// that are `owner`, `requires` or `teleport`. A [`Custody`](crate::Custody) holds an `owner`.
     pub fn object<T: Networked>(&mut self) -> Declared<'_, T, true> {
         let mut info = TypeInfo::new::<T>();
         assert!(

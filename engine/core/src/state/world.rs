@@ -50,7 +50,8 @@ impl World {
         table.entries.iter().filter_map(move |entry| Some((Ref::new(entry.id), read(entry)?)))
     }
 
-    /// The first `T` whose `#[net(owner)]` field names `player`. It is looked up in an index.
+    /// The first `T` whose `#[net(owner)]` field names `player`. It is looked up in an index, which takes
+    /// up a spawn at once, and a change of owner at the end of the tick.
     pub fn owned_by<T: Networked>(&self, player: PlayerId) -> Option<(Ref<T>, &T)> {
         self.table::<T>().owned_by(player).map(Ref::new).find_map(|object| Some((object, self.get(object)?)))
     }
@@ -80,6 +81,25 @@ impl World {
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (Kind, &Entry)> {
         (0..).zip(&self.tables).flat_map(|(kind, table)| table.entries.iter().map(move |entry| (kind, entry)))
+    }
+
+    /// Each object that requires another, with that other.
+    pub(crate) fn dependants(&self) -> impl Iterator<Item = (NetId, NetId)> {
+        let types = self.schema.objects.iter().zip(&self.tables);
+        let entries = types.filter(|(info, _)| info.layout.has_requirement()).flat_map(|(_, it)| &it.entries);
+        entries.filter_map(|entry| Some((entry.id, entry.requires?)))
+    }
+
+    /// Takes up what the rules have put in `requires` fields since the last rounding.
+    pub(crate) fn reread_requirements(&mut self, words: &mut Vec<i32>) {
+        let types = self.schema.objects.iter().zip(&mut self.tables);
+        for (info, table) in types.filter(|(info, _)| info.layout.has_requirement()) {
+            for index in 0..table.entries.len() {
+                words.clear();
+                table.append_words(&table.entries[index], words);
+                table.entries[index].requires = info.layout.required(words);
+            }
+        }
     }
 
     pub(crate) fn find(&self, id: NetId) -> Option<(Kind, &Entry)> {

@@ -150,3 +150,32 @@ fn no_character_starts_before_its_session_on_a_slow_lossy_join() {
         }
     }
 }
+
+#[test]
+fn a_despawn_takes_along_what_requires_it_now_and_not_what_did_when_the_tick_began() {
+    let mut server = Server::new(Traced, ServerConfig::default()).unwrap();
+    server.edit(|context| {
+        let (tower, &Tower { base: former }) = context.world().iter::<Tower>().next().unwrap();
+        context.get_mut(tower).unwrap().base = context.spawn(Base {});
+        context.despawn(former);
+    });
+    assert_eq!(server.world().iter::<Tower>().count(), 1);
+    server.edit(|context| {
+        let (tower, _) = context.world().iter::<Tower>().next().unwrap();
+        let doomed = context.spawn(Base {});
+        context.get_mut(tower).unwrap().base = doomed;
+        context.despawn(doomed);
+    });
+    assert_eq!((server.world().iter::<Base>().count(), server.world().iter::<Tower>().count()), (1, 0));
+}
+
+#[test]
+fn an_object_that_requires_a_dead_one_goes_before_it_ticks() {
+    let mut sandbox = Sandbox::new(Server::new(Traced, ServerConfig::default()).unwrap(), 0);
+    let (base, _) = sandbox.server().world().iter::<Base>().next().unwrap();
+    sandbox.server_mut().edit(|context| context.despawn(base));
+    sandbox.server_mut().edit(|context| _ = context.spawn(Tower { base }));
+    LOG.take();
+    sandbox.advance(seconds(0.02));
+    assert_eq!(LOG.take(), ["destroy tower sees 0", "tick first sees 0"]);
+}

@@ -105,6 +105,16 @@ fn a_client_refuses_calls_that_are_too_fast_too_large_or_too_early() {
 }
 
 #[test]
+fn every_large_call_that_a_client_accepts_arrives_where_calls_are_passed_on_to_all() {
+    let mut sandbox = started(Talk, ServerConfig::new(Netcode::Paced), &["rtt=60"]);
+    let results = [(); 3].map(|()| sandbox.client_mut(0).call(&Say(None, "x".repeat(15_000))));
+    assert_eq!(results, [Ok(()), Ok(()), Err(RpcError::TooFast)]);
+    let mut logs = said_logs();
+    logs.idle(&mut sandbox, 1, 120);
+    assert_eq!((logs.clients[0].len(), sandbox.server().dropped_calls(player(0))), (2, Some(0)));
+}
+
+#[test]
 fn the_server_limits_a_client_that_does_not_limit_itself() {
     rpc!(Say(Option<Vec<PlayerId>>, String), true, 1e6, 1_000);
     struct Chatterbox;

@@ -200,7 +200,7 @@ fn a_hash_at_every_tick_raises_no_false_alarm_and_then_names_and_repairs_a_diver
         assert!(stats.desyncs == 0 && stats.hashes_compared > 500, "{netcode}: {stats:?}");
 
         idle(&mut sandbox, 6.0);
-        let desync = sandbox.client_mut(0).poll_desync().unwrap();
+        let desync = sandbox.client(0).last_desync().unwrap().clone();
         let found = (desync.tick, desync.object_type, &*desync.field, &*desync.first, &*desync.second);
         assert_eq!(found, (FLAWED_TICK, "Pawn", "health", &[100][..], &[99][..]), "{netcode}");
         let logged = std::iter::from_fn(|| sandbox.server_mut().poll_event()).last();

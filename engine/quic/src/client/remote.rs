@@ -4,7 +4,7 @@ use super::recovery::{Progress, Recovery};
 use super::{ConnectOptions, cache::Cache, line::Line};
 use crate::internal::Destination;
 use crate::{ChangedCertificate, Trust};
-use cinderkeep_engine::{Client, Game, Packet, Scene};
+use cinderkeep_engine::{Client, Game, Packet, Scene, Tick};
 use std::fmt;
 use std::time::{Duration, Instant};
 use tokio::runtime::Handle;
@@ -19,6 +19,7 @@ pub struct Remote<G: Game> {
     cache: Option<Cache>,
     line: Line,
     recovery: Option<Recovery>,
+    logged_desync: Option<Tick>,
 }
 
 impl<G: Game> Remote<G> {
@@ -40,7 +41,7 @@ impl<G: Game> Remote<G> {
         let (client, origin) = (Client::new(options.request.clone()), Instant::now());
         let (cache, line) =
             (options.cache_dir.clone().map(Cache::new), Line::open(options.clone(), origin, runtime));
-        let mut remote = Self { client, options, origin, cache, line, recovery: None };
+        let mut remote = Self { client, options, origin, cache, line, recovery: None, logged_desync: None };
         remote.transmit();
         remote
     }
@@ -54,7 +55,9 @@ impl<G: Game> Remote<G> {
             cache.serve(&mut self.client);
         }
         let drawn = self.client.frame(self.origin.elapsed(), input).is_some();
-        if let Some(desync) = self.client.poll_desync() {
+        if let Some(desync) = self.client.last_desync()
+            && self.logged_desync.replace(desync.tick) != Some(desync.tick)
+        {
             tracing::warn!("diverged from the server, which repairs it: {desync}");
         }
         self.transmit();

@@ -34,6 +34,10 @@ impl Hosted {
     /// # Errors
     /// If the socket had failed, or the game's rules had panicked.
     pub fn stop(mut self, reason: &str) -> Result<(), ListenError> {
+        self.end(reason)
+    }
+
+    fn end(&mut self, reason: &str) -> Result<(), ListenError> {
         let Some((stopper, thread)) = self.running.take() else { return Ok(()) };
         let _ = stopper.send(reason.to_owned());
         thread.join().unwrap_or(Err(ListenError::MatchFailed))
@@ -42,10 +46,7 @@ impl Hosted {
 
 impl Drop for Hosted {
     fn drop(&mut self) {
-        if let Some((stopper, thread)) = self.running.take() {
-            drop(stopper);
-            // A failure has been logged, and the clients have been told.
-            let _ = thread.join();
-        }
+        // A failure has been logged, and the clients have been told.
+        let _ = self.end("the host ended the match");
     }
 }

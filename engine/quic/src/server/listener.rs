@@ -120,7 +120,7 @@ impl Listener {
         let runtime = runtime.map_err(ListenError::start)?;
         let network = self.into_network()?;
         let (stopper, reason) = oneshot::channel();
-        let stop = async { reason.await.unwrap_or_else(|_| "the host ended the match".to_owned()) };
+        let stop = async { reason.await.unwrap_or_default() };
         let thread = thread::Builder::new()
             .name("server".into())
             .spawn(move || runtime.block_on(run(gate, network, rooms, stop)))
