@@ -16,7 +16,7 @@ mod startup_log;
 use admin::Administration;
 use agones::{Agones, Sidecar};
 use anyhow::Context;
-use cinderkeep_host::program::{Failure, fail, fail_for, start_log};
+use cinderkeep_host::program::{Failure, fail, fail_for, start_log, watch_for_stop};
 use cinderkeep_host::{lan::Announcement, router::PortMapping};
 use cinderkeep_quic::internal::SHUT_DOWN;
 use cinderkeep_quic::{DEFAULT_PORT, Identity, Listener};
@@ -66,7 +66,9 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     let _mapping = settings.upnp.then(|| PortMapping::request(listener.local_addr()));
     let served = runtime.block_on(async {
         // Whoever reads the line below may signal at once.
-        let signal = signals::watch().context("cannot watch for Ctrl-C")?;
+        let signal = signals::survive_a_full_file()
+            .and_then(|()| watch_for_stop())
+            .context("cannot watch for Ctrl-C")?;
 
         startup_log::write(&config.plan);
         config.crowding().inspect(|warning| tracing::warn!("{warning}"));

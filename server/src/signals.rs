@@ -1,4 +1,4 @@
-//! The signals that a terminal or a service manager sends.
+//! Signals that would stop the server unasked.
 
 use std::io;
 
@@ -10,30 +10,9 @@ pub fn survive_the_background() {
     let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGTTIN).thread_block();
 }
 
-/// Catches the signals from now on. The future gives the name of the first.
-#[cfg(unix)]
-pub fn watch() -> io::Result<impl Future<Output = &'static str>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    // Caught, it makes a replay that outgrows `ulimit -f` a failed write and not the server's end.
-    let _ = signal(SignalKind::from_raw(nix::libc::SIGXFSZ))?;
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => "Ctrl-C",
-            _ = terminate.recv() => "SIGTERM",
-        }
-    })
-}
-
-/// Catches the signals from now on. The future gives the name of the first.
-#[cfg(windows)]
-pub fn watch() -> io::Result<impl Future<Output = &'static str>> {
-    use tokio::signal::windows::{ctrl_c, ctrl_close};
-    let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => "Ctrl-C",
-            _ = close.recv() => "the console's closing",
-        }
-    })
+/// Makes a replay that outgrows `ulimit -f` a failed write and not the server's end. Call it inside a runtime.
+pub fn survive_a_full_file() -> io::Result<()> {
+    #[cfg(unix)]
+    let _ = tokio::signal::unix::signal(nix::libc::SIGXFSZ.into())?;
+    Ok(())
 }

@@ -15,11 +15,28 @@ use std::{env, fs};
 /// If the package does not build.
 pub fn program(name: &str) -> Command {
     static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+    #[cfg(unix)]
+    undo_nohup();
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     let mut command = Command::new(built.entry(name.into()).or_insert_with(|| build(name)));
     command.stdin(Stdio::null());
     crate::network::confine(&mut command);
     command
+}
+
+/// Children inherit a signal that is ignored, but not one that is caught.
+#[cfg(unix)]
+fn undo_nohup() {
+    use tokio::signal::unix::{SignalKind, signal};
+    static UNDONE: std::sync::Once = std::sync::Once::new();
+    UNDONE.call_once(|| {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().expect("a runtime");
+        let inside = runtime.enter();
+        drop(signal(SignalKind::hangup()).expect("SIGHUP can be caught"));
+        // A test may be inside a runtime, where dropping another is refused.
+        drop(inside);
+        runtime.shutdown_background();
+    });
 }
 
 fn build(name: &str) -> PathBuf {

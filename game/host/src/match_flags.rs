@@ -2,9 +2,7 @@
 
 use crate::{MatchSettings, program::within};
 use cinderkeep_sim::{Mode, Skill, Terms};
-use std::path::PathBuf;
-
-const DAY_S: u32 = 24 * 60 * 60;
+use std::{ops::RangeInclusive, path::PathBuf};
 
 /// Each is `None` or empty unless given.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -14,7 +12,7 @@ pub struct MatchFlags {
     pub mode: Option<Mode>,
 
     /// In goals, how many sides there are, from 2 to 4 [default: one for each goal]
-    #[arg(long, value_name = "N", value_parser = within(2..=4_u8))]
+    #[arg(long, value_name = "N", value_parser = within(Self::SIDES))]
     pub sides: Option<u8>,
 
     /// How well bots play: easy, normal or hard [default: normal]
@@ -22,15 +20,15 @@ pub struct MatchFlags {
     pub skill: Option<Skill>,
 
     /// The score that wins; 0 for no limit [default: 20, or 30 in teams]
-    #[arg(long, value_name = "N", value_parser = within(0..=1_000_000_u32))]
+    #[arg(long, value_name = "N", value_parser = within(Self::SCORES))]
     pub score_limit: Option<u32>,
 
     /// The seconds after which the leader wins; 0 for no limit [default: 480]
-    #[arg(long, value_name = "SECONDS", value_parser = within(0..=DAY_S))]
+    #[arg(long, value_name = "SECONDS", value_parser = within(Self::SECONDS))]
     pub time_limit: Option<u32>,
 
     /// How many seconds the warm-up goes on once two players are there; 0 for none [default: 6]
-    #[arg(long, value_name = "SECONDS", value_parser = within(0..=DAY_S))]
+    #[arg(long, value_name = "SECONDS", value_parser = within(Self::SECONDS))]
     pub warm_up: Option<u32>,
 
     /// The maps that follow the first, round and round [default: built-in ones of about its size; a
@@ -40,6 +38,13 @@ pub struct MatchFlags {
 }
 
 impl MatchFlags {
+    /// What `--sides` takes.
+    pub const SIDES: RangeInclusive<u8> = 2..=4;
+    /// What `--score-limit` takes.
+    pub const SCORES: RangeInclusive<u32> = 0..=1_000_000;
+    /// What `--time-limit` and `--warm-up` take.
+    pub const SECONDS: RangeInclusive<u32> = 0..=24 * 60 * 60;
+
     /// The match that these flags ask for, on its mode's usual map with no bots.
     pub fn settings(&self) -> MatchSettings {
         let usual = Terms::usual(self.mode.unwrap_or_default());

@@ -6,7 +6,7 @@ use super::reports::{self, Status};
 use crate::bans::Bans;
 use cinderkeep_host::{Host, program::printable};
 use cinderkeep_quic::internal::{Control, SHUT_DOWN};
-use cinderkeep_sim::{Cinderkeep, Say};
+use cinderkeep_sim::Cinderkeep;
 use std::time::{Duration, Instant, SystemTime};
 use std::{path::Path, sync::Arc, thread};
 
@@ -79,9 +79,6 @@ impl Desk {
     }
 
     fn say(&self, room: Option<&str>, text: &str) -> Reply {
-        if text.chars().count() > Say::MAX_CHARACTERS {
-            return Err(format!("a line of chat is at most {} characters", Say::MAX_CHARACTERS));
-        }
         let room = room.map(|room| self.room(Some(room))).transpose()?;
         self.host.say(room.as_deref(), text).map_err(|error| error.to_string())?;
         Ok(format!("said in {}: {text}", room.as_deref().unwrap_or("every room")))

@@ -6,6 +6,7 @@ use cinderkeep_quic::internal::AdminSecret;
 use cinderkeep_quic::internal::files::{self, FileError, Writer};
 use ring::rand::{SystemRandom, generate};
 use serde::{Deserialize, Serialize};
+use std::io::{self, Write};
 use std::path::Path;
 
 pub const FILE_NAME: &str = "admin-secret.toml";
@@ -40,9 +41,17 @@ pub fn load_or_create(data_dir: &Path, fingerprint: Fingerprint) -> anyhow::Resu
 
 /// For the operator: the server's file or a copy, or a file that holds nothing but the secret.
 pub fn load(path: &Path) -> anyhow::Result<(AdminSecret, Option<Fingerprint>)> {
+    let loaded = read(path)?;
+    // Only now, so that a file named by mistake keeps its permissions.
+    if let Some(warning) = files::restrict(path)? {
+        let _ = writeln!(io::stderr(), "warning: {path:?}: {warning}");
+    }
+    Ok(loaded)
+}
+
+fn read(path: &Path) -> anyhow::Result<(AdminSecret, Option<Fingerprint>)> {
     let missing = || format!("there is no file {}", path.display());
     let text = files::read_text(path)?.with_context(missing)?;
-    files::keep_private(path)?;
     if !text.trim().contains('\n') {
         return Ok((decode(path, &text)?, None));
     }
@@ -104,6 +113,20 @@ mod tests {
         load_or_create(dir.path(), fingerprint("b")).unwrap();
         assert_eq!(stored(dir.path()).secret, "an example, and no server's secret");
         assert_eq!(load(&path).unwrap().1, Some(fingerprint("b")));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_file_that_is_no_secret_keeps_its_permissions() {
+        use std::os::unix::fs::PermissionsExt;
+        let dir = tempfile::tempdir().unwrap();
+        let modes = [VERSION_1, "name = 'A config'\nbots = 3\n"].map(|contents| {
+            let path = dir.path().join("file");
+            fs::write(&path, contents).unwrap();
+            fs::set_permissions(&path, fs::Permissions::from_mode(0o644)).unwrap();
+            (load(&path).is_ok(), path.metadata().unwrap().permissions().mode() & 0o777)
+        });
+        assert_eq!(modes, [(true, 0o600), (false, 0o644)]);
     }
 
     #[test]

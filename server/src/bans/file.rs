@@ -14,6 +14,7 @@ const COMMENT: &str = "Who may not join. A running server notices edits. Comment
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
+    /// Required, so that a file that was emptied by accident lifts no ban.
     version: u32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     ban: Vec<Entry>,

@@ -21,7 +21,7 @@ const TABLES: &str = r#"
 # [rooms.main]
 
 ## Pools of quick match. A room of a pool starts with `least` players, and another opens beyond `most`.
-## With none named, there is this one. For no quick match, write just [pools].
+## With none named, there is one like this. For no quick match, write just [pools].
 # [pools.goals]
 # least = 2
 # most = 4

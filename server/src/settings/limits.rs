@@ -47,7 +47,7 @@ limits! {
     /// Wrong admin secrets a minute from one address
     wrong_secrets_per_minute, up to 100_000;
     /// Megabytes of maps an hour to one address
-    download_megabytes_per_hour, up to 1_000_000;
+    download_mb_per_hour, up to 1_000_000;
     /// Packets a second from one client
     packets_per_second, up to 100_000;
     /// Seconds that a client may take to introduce itself

@@ -50,8 +50,8 @@ pub struct RoomSettings {
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
 
-    /// Deletes the oldest replays there once they take more megabytes than this [default: no limit]
-    #[arg(long, value_name = "MB", value_parser = within(1..=u32::MAX))]
+    /// Deletes the oldest replays there once they take more megabytes than this; 0 for no limit [default: 0]
+    #[arg(long, value_name = "MB", value_parser = within(0..=u32::MAX))]
     record_max_mb: Option<u32>,
 
     #[command(flatten, next_help_heading = "Netcode")]
@@ -93,14 +93,14 @@ impl RoomSettings {
         server.max_bytes_per_second =
             self.max_kbps.map(|kbps| kbps * BYTES_PER_KILOBIT).or(server.max_bytes_per_second);
         server.password = self.password.clone();
-        let max_bytes = self.record_max_mb.map(|megabytes| u64::from(megabytes) * 1_000_000);
+        let max_mb = self.record_max_mb.unwrap_or(0);
         let asked = self.play.settings();
         let settings = MatchSettings {
             map: self.map.clone().unwrap_or(asked.map.clone()),
             bots: self.bots,
             always_on: self.always_on,
             reported_hits: self.reported_hits,
-            record: self.record.clone().map(|dir| Recording { dir, max_bytes }),
+            record: self.record.clone().map(|dir| Recording::capped(dir, max_mb)),
             server,
             ..asked
         };

@@ -53,10 +53,11 @@ struct Header {
     version: Option<u32>,
 }
 
-/// Reads a file whose `version` key, if it has one, must be `known`. `None` means that there is no such file.
+/// Reads a file of any `version` up to `known`, all of which `T` must take. Without that key it is of
+/// version 1. `None` means that there is no such file.
 ///
 /// # Errors
-/// If the file cannot be read, is larger than 8 MiB, is of another version or does not hold a `T`.
+/// If the file cannot be read, is larger than 8 MiB, is of a later version or does not hold a `T`.
 pub fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>, FileError> {
     let Some(text) = &read_text(path)? else { return Ok(None) };
     // The error's own Display takes several lines and quotes the file, which may hold a key.
@@ -64,10 +65,10 @@ pub fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>, F
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         FileError::damaged(path, format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
     };
-    match toml::from_str::<Header>(text).map_err(damaged)?.version.unwrap_or(known) {
-        found if found == known => toml::from_str(text).map(Some).map_err(damaged),
+    match toml::from_str::<Header>(text).map_err(damaged)?.version.unwrap_or(1) {
+        0 => Err(FileError::damaged(path, "there is no version 0")),
         found if found > known => Err(FileError::Newer { path: path.into(), found, known }),
-        found => Err(FileError::damaged(path, format!("there is no version {found}"))),
+        _ => toml::from_str(text).map(Some).map_err(damaged),
     }
 }
 
@@ -96,30 +97,36 @@ pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
     }
 }
 
-/// On Unix, takes from a file that holds a secret every right but its owner's, with a warning if
+/// As [`restrict`], with the warning in the log.
+///
+/// # Errors
+/// As there.
+pub fn keep_private(path: &Path) -> Result<(), FileError> {
+    restrict(path).map(|warning| warning.into_iter().for_each(|it| tracing::warn!(?path, "{it}")))
+}
+
+/// On Unix, takes from a file that holds a secret every right but its owner's, and gives a warning if
 /// it had any. If that cannot be changed, as on a read-only mount, its group may keep theirs.
 ///
 /// # Errors
 /// If every user can read or change the file, and it stays so.
-pub fn keep_private(path: &Path) -> Result<(), FileError> {
+pub fn restrict(path: &Path) -> Result<Option<String>, FileError> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
         let file = fs::metadata(path).map_err(|cause| FileError::Read { path: path.into(), cause })?;
         let mode = file.permissions().mode();
         if file.is_file() && mode & 0o077 != 0 {
-            match fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700)) {
-                Ok(()) => tracing::warn!(?path, "other users could read this secret; now only its owner can"),
-                Err(cause) if mode & 0o006 != 0 => {
-                    return Err(FileError::Exposed { path: path.into(), cause });
-                }
-                Err(cause) => tracing::warn!(?path, %cause, "the file's group can read this secret"),
-            }
+            return match fs::set_permissions(path, fs::Permissions::from_mode(mode & 0o700)) {
+                Ok(()) => Ok(Some("other users could read this secret; now only its owner can".into())),
+                Err(cause) if mode & 0o006 != 0 => Err(FileError::Exposed { path: path.into(), cause }),
+                Err(cause) => Ok(Some(format!("the file's group can read this secret ({cause})"))),
+            };
         }
     }
     #[cfg(not(unix))]
     let _ = path;
-    Ok(())
+    Ok(None)
 }
 
 /// The sole right to write one file, among all processes, until it is dropped.
@@ -199,6 +206,17 @@ mod tests {
             fs::write(&path, &bytes).unwrap();
             assert_eq!(read_text(&path).unwrap().unwrap(), "name = \"Café €\"\n", "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn a_later_release_reads_every_version_up_to_its_own() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("stored.toml");
+        let opens = ["", "version = 0", "version = 1", "version = 2", "version = 3"].map(|text| {
+            fs::write(&path, text).unwrap();
+            read::<toml::Table>(&path, 2).is_ok()
+        });
+        assert_eq!(opens, [true, false, true, true, false]);
     }
 
     #[test]

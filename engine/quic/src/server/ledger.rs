@@ -101,7 +101,7 @@ impl Ledger {
     }
 
     pub fn download(&mut self, ip: IpAddr, now: Instant, bytes: usize) -> Result<(), Denial> {
-        let rate = Rate::new(self.limits.download_megabytes_per_hour.saturating_mul(1000), 3600, 3600);
+        let rate = Rate::new(self.limits.download_mb_per_hour.saturating_mul(1000), 3600, 3600);
         let kilobytes = u32::try_from(bytes.div_ceil(1000)).unwrap_or(u32::MAX);
         let spent = self.usage(ip, now).map_or(Ok(()), |it| it.downloads.spend(now, rate, kilobytes));
         spent.map_err(|wait| Refusal::DownloadRate.for_now("too many downloads from your address", wait))

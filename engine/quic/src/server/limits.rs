@@ -17,13 +17,15 @@ pub struct Limits {
     /// Ten minutes' worth may come at once.
     pub joins_per_minute: u32,
     /// Status queries by one address. Ten seconds' worth may come at once.
+    #[doc(hidden)]
     pub queries_per_second: u32,
     /// From one address, which may give no password while it is over. A minute's worth may come at once.
     pub wrong_passwords_per_minute: u32,
     /// From one address, which cannot administer while it is over. A minute's worth may come at once.
+    #[doc(hidden)]
     pub wrong_secrets_per_minute: u32,
     /// Attachments, such as maps, that one address asks for. An hour's worth may come at once.
-    pub download_megabytes_per_hour: u32,
+    pub download_mb_per_hour: u32,
     /// From one client, a started KiB counting as one. Two seconds' worth may come at once.
     pub packets_per_second: u32,
     /// From a client's first packet to the end of its hello or query.
@@ -44,7 +46,7 @@ impl Default for Limits {
             queries_per_second: 20,
             wrong_passwords_per_minute: 20,
             wrong_secrets_per_minute: 5,
-            download_megabytes_per_hour: 2048,
+            download_mb_per_hour: 2048,
             // About eight times what a client sends at the highest tick rate.
             packets_per_second: 1000,
             handshake_seconds: 5,

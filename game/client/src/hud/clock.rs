@@ -109,8 +109,7 @@ fn draw_cell(pen: &Pen, cell: Rect, value: &str, colour: Color32, caption: Span)
 
 /// Rounded up, so that 0:00 is the end.
 pub fn minutes(seconds: f32) -> String {
-    let whole = seconds.ceil() as u32;
-    format!("{}:{:02}", whole / 60, whole % 60)
+    crate::wording::clock_time(seconds.ceil() as u64)
 }
 
 #[cfg(test)]

@@ -28,7 +28,6 @@ mod watching;
 
 pub use callbacks::watch;
 pub use chat_log::{chat_field, chat_field_id};
-pub use clock::minutes;
 pub use ink::{DANGER, DIM, EMBER, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT};
 pub use nameplates::draw as draw_nameplates;
 pub use pen::Pen;

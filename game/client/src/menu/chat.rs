@@ -1,9 +1,10 @@
 //! The line that chat is typed into.
 
+use super::form::disarm_tab;
 use crate::hud::{DANGER, DIM, EMBER, HEALTHY, PANEL, TEXT, chat_field, chat_field_id};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{Client, RpcError};
-use cinderkeep_sim::{Cinderkeep, Mode, Say};
+use cinderkeep_sim::{Cinderkeep, Say};
 use egui_macroquad::egui::{self, Event, FontId, Key, Label, Rect, RichText, TextEdit, Ui, Vec2, vec2};
 
 #[derive(Default)]
@@ -21,9 +22,10 @@ impl ChatBox {
 
     /// Shows the box near the bottom of `screen`, and returns whether it is done.
     pub fn show(&mut self, context: &egui::Context, screen: Rect, client: &mut Client<Cinderkeep>) -> bool {
-        let entered = context.input_mut(|input| self.take_keys(&mut input.events));
         let has_teams =
-            !client.is_spectating() && client.game().is_some_and(|game| game.terms().mode == Mode::Teams);
+            !client.is_spectating() && client.game().is_some_and(|game| game.sides().next().is_some());
+        disarm_tab(context);
+        let entered = context.input_mut(|input| self.take_keys(&mut input.events));
         self.team_only &= has_teams;
         if !context.memory(|memory| memory.has_focus(chat_field_id())) {
             context.memory_mut(|memory| memory.request_focus(chat_field_id()));
@@ -85,6 +87,37 @@ impl ChatBox {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
+    use cinderkeep_host::MatchFlags;
+    use cinderkeep_sim::{Input, Mode};
+    use std::time::Duration;
+
+    /// A box for the team, after a frame with each list of events.
+    fn team_box<const N: usize>(mode: Mode, frames: [Vec<Event>; N]) -> ChatBox {
+        let settings = MatchFlags { mode: Some(mode), ..MatchFlags::default() }.settings();
+        let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+        let seat = sandbox.join(JoinRequest::new("Ada"), LinkProfile::default());
+        sandbox.run(Duration::from_secs(1), |_, _| Input::default());
+        let (context, mut chat) = (egui::Context::default(), ChatBox::new(true));
+        for events in frames {
+            let _ = context.run(egui::RawInput { events, ..Default::default() }, |context| {
+                chat.show(context, context.screen_rect(), sandbox.client_mut(seat));
+            });
+        }
+        chat
+    }
+
+    #[test]
+    fn team_chat_stays_with_the_team_in_every_mode_that_has_sides() {
+        let is_for_the_team = |mode| team_box(mode, [vec![]]).team_only;
+        assert_eq!([Mode::Deathmatch, Mode::Teams, Mode::Goals].map(is_for_the_team), [false, true, true]);
+    }
+
+    #[test]
+    fn no_text_is_lost_to_a_tab_right_after_the_box_opens() {
+        let typed = || vec![Event::Text("go".into()), press(Key::Tab, false)];
+        assert_eq!(team_box(Mode::Teams, [vec![], typed(), typed(), typed()]).text, "gogogo");
+    }
 
     fn press(key: Key, repeat: bool) -> Event {
         Event::Key { key, physical_key: None, pressed: true, repeat, modifiers: Default::default() }

@@ -1,9 +1,9 @@
 //! The menus outside a match, and the way between their pages.
 
 use super::form::{Console, Focus};
-use super::notices::{CertificateWarning, Notice};
 use super::title::{self, Way};
 use super::{Outcome, Start, join::JoinPage, replays::ReplaysPage, settings::SettingsPage, setup::SetupPage};
+use super::{certificate::CertificateWarning, notice::Notice};
 use crate::{launch::Role, launch::replays_folder, settings::Settings, shelf::Shelf};
 use cinderkeep_quic::ChangedCertificate;
 use std::path::PathBuf;

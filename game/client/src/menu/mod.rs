@@ -1,5 +1,7 @@
 //! The screens with buttons.
 
+mod banners;
+mod certificate;
 mod chat;
 mod colours;
 mod contest;
@@ -9,7 +11,7 @@ mod front;
 mod invitation;
 mod join;
 mod map_card;
-mod notices;
+mod notice;
 mod pause;
 mod preview;
 mod replays;
@@ -19,10 +21,10 @@ mod theme;
 mod title;
 mod waiting;
 
+pub use banners::Banners;
 pub use chat::ChatBox;
 pub use form::{Console, Keyboard};
 pub use front::{Choice, FrontMenu};
-pub use notices::Banners;
 pub use pause::{PauseChoice, PauseMenu, Seating};
 pub use theme::apply_theme;
 pub use waiting::{next_map, reconnecting, waiting};

@@ -1,7 +1,7 @@
 //! The menu behind Esc.
 
 use super::form::{Console, Focus, Form, plates};
-use super::{invitation::Invitation, notices, settings::SettingsPage};
+use super::{certificate, invitation::Invitation, settings::SettingsPage};
 use crate::connection::Hosting;
 use crate::hud::DIM;
 use crate::settings::Settings;
@@ -109,7 +109,7 @@ impl PauseMenu {
                 "Your fingerprint, if a friend asks",
                 DIM,
             );
-            notices::draw_fingerprint(form.painter(), digits, hosting.fingerprint, DIM);
+            certificate::draw_fingerprint(form.painter(), digits, hosting.fingerprint, DIM);
         }
         let mut choice = (form.button("Resume") || form.went_back()).then_some(PauseChoice::Resume);
         if form.button("Settings") {

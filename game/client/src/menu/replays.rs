@@ -5,12 +5,12 @@ use super::form::{Console, Focus, Form, List, ROW, plates};
 use crate::hud::{DIM, TEXT};
 use crate::settings::Settings;
 use crate::typeface::BODY;
-use crate::wording::capitalised;
+use crate::wording::{capitalised, clock_time};
 use cinderkeep_host::HostError;
 use cinderkeep_host::recording::{self, Listing, Summary};
 use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 use time::{OffsetDateTime, UtcOffset};
 
 const WIDTH: f32 = 750.0;
@@ -84,7 +84,7 @@ impl ReplaysPage {
 
 pub fn choose_recording(form: &mut Form, settings: &mut Settings) {
     form.switch("Record", &mut settings.record);
-    form.hint(&match settings.max_replays_mb {
+    form.hint(&match settings.record_max_mb {
         0 => "Saves your own matches as replays".into(),
         most => format!("Saves your own matches. Past {most} MB the oldest go"),
     });
@@ -136,7 +136,7 @@ fn cells(replay: &Summary) -> [String; 4] {
         capitalised(&replay.map),
         capitalised(&replay.mode.to_string()),
         date(replay.started),
-        length(replay.duration),
+        clock_time(replay.duration.as_secs()),
     ]
 }
 
@@ -153,16 +153,10 @@ fn date(time: SystemTime) -> String {
     })
 }
 
-fn length(length: Duration) -> String {
-    match (length.as_secs() / 3600, length.as_secs() / 60 % 60, length.as_secs() % 60) {
-        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
-        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::time::Duration;
 
     #[test]
     fn a_file_that_cannot_be_read_is_listed_with_the_reason() {
@@ -172,8 +166,7 @@ mod tests {
     }
 
     #[test]
-    fn a_length_has_hours_only_if_it_needs_them_and_an_absurd_date_is_unknown() {
-        assert_eq!([7, 480, 3_661].map(|it| length(Duration::from_secs(it))), ["0:07", "8:00", "1:01:01"]);
+    fn an_absurd_date_is_unknown() {
         let dates = [1_000_000_000, 1 << 60].map(|it| date(SystemTime::UNIX_EPOCH + Duration::from_secs(it)));
         assert!(dates[0].starts_with("2001-09-0") && dates[1] == "Unknown", "{dates:?}");
     }

@@ -109,7 +109,7 @@ impl Hosting {
 
     /// Whether Enter was pressed in a field.
     fn choose(&mut self, form: &mut Form, settings: &mut Settings) -> bool {
-        form.choice("Seats", &mut settings.seats, &SEATS, u32::to_string);
+        form.choice("Seats", &mut settings.max_players, &SEATS, u32::to_string);
         form.hint("Yours is one of them. Bots give theirs up to people");
         let names: Vec<_> = Netcode::ALL.iter().map(Netcode::to_string).collect();
         form.choice("Netcode", &mut settings.netcode, &names, |name| capitalised(name));
@@ -161,14 +161,9 @@ fn choose_match(form: &mut Form, settings: &mut Settings, is_hosting: bool) {
     });
     form.hint("The first to reach it wins");
     let seconds = TIME_LIMITS_MINUTES.map(|minutes| 60 * minutes);
-    choose_limit(
-        form,
-        "Time limit",
-        &mut settings.time_limit_seconds,
-        usual.time_limit_s,
-        seconds,
-        |seconds| format!("{}:{:02}", seconds / 60, seconds % 60),
-    );
+    choose_limit(form, "Time limit", &mut settings.time_limit, usual.time_limit_s, seconds, |seconds| {
+        crate::wording::clock_time(seconds.into())
+    });
     form.hint("When it runs out, the leader wins");
 }
 

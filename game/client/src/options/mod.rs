@@ -41,9 +41,10 @@ pub struct Options {
     #[arg(long, value_name = "POOL", conflicts_with_all = ["solo", "host", "sandbox", "replay", "room", "spectate"])]
     #[arg(conflicts_with_all = ["MatchFlags", "NetcodeFlags", "bots", "map", "reported_hits", "upnp"])]
     quick_match: Option<Option<String>>,
-    /// When hosting, ask the router to open the port, and close it again afterwards
-    #[arg(long, conflicts_with_all = ["solo", "connect", "sandbox", "replay"])]
-    upnp: bool,
+    /// When hosting, ask the router to open the port, and close it again afterwards [default: as in the settings]
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(conflicts_with_all = ["solo", "connect", "sandbox", "replay"])]
+    upnp: Option<bool>,
     /// When hosting, announce the match on the local network; --lan=false does not
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, action = clap::ArgAction::Set)]
     #[arg(default_value_t = true, default_missing_value = "true")]
@@ -151,11 +152,11 @@ impl Options {
             (Some(_), None) => settings.mode = Mode::default(),
             (Some(_), Some(_)) => {}
         }
-        settings.upnp = self.upnp || base.upnp;
+        settings.upnp = self.upnp.unwrap_or(base.upnp);
         settings.skill = self.terms.skill.unwrap_or(base.skill);
         settings.score_limit = self.terms.score_limit.or(base.score_limit);
-        settings.time_limit_seconds = self.terms.time_limit.or(base.time_limit_seconds);
-        settings.seats = self.bots.map_or(base.seats, |bots| base.seats.max(bots + 1));
+        settings.time_limit = self.terms.time_limit.or(base.time_limit);
+        settings.max_players = self.bots.map_or(base.max_players, |bots| base.max_players.max(bots + 1));
         settings.netcode = self.netcode.netcode.map_or(base.netcode, |netcode| netcode.name().into());
     }
 
@@ -182,7 +183,7 @@ impl Options {
         own_match.server.password = Some(password.clone()).filter(|password| !password.is_empty());
         own_match.server.seed = fresh_seed();
         own_match.server.max_players = match role {
-            Role::Host(_) => settings.seats,
+            Role::Host(_) => settings.max_players,
             _ => own_match.bots.saturating_add(2).clamp(own_match.server.max_players, MAX_SEATS),
         };
         Launch {
@@ -199,7 +200,6 @@ impl Options {
 
     fn recording(&self, settings: &Settings) -> Option<Recording> {
         let dir = replays_folder(self.data_dir.clone()).ok().filter(|_| settings.record)?;
-        let max_bytes = Some(u64::from(settings.max_replays_mb) * 1_000_000).filter(|bytes| *bytes > 0);
-        Some(Recording { dir, max_bytes })
+        Some(Recording::capped(dir, settings.record_max_mb))
     }
 }

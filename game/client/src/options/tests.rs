@@ -63,7 +63,7 @@ fn last_choices() -> Settings {
         bots_when_hosting: 8,
         mode: Mode::Teams,
         score_limit: Some(5),
-        seats: 2,
+        max_players: 2,
         ..Settings::default()
     }
 }

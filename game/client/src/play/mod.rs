@@ -105,7 +105,7 @@ impl Play {
             self.is_new_to_goals = !settings.has_played_goals;
         }
         let client = self.venue.seat().0;
-        if had_begun && !client.is_spectating() {
+        if had_begun && !client.is_spectating() && self.role != Role::Sandbox {
             settings.has_played = true;
             settings.has_played_goals |= client.game().is_some_and(|game| game.terms().mode == Mode::Goals);
         }

@@ -22,7 +22,7 @@ pub struct Single {
     /// As of the last scene. A change of seats begins the scenes afresh too, but on the same map.
     was_spectating: bool,
     has_just_changed_maps: bool,
-    /// As of the last scene, too. So does a new connection.
+    /// As of the last scene, to tell a new connection from a new map.
     stats: ClientStats,
 }
 

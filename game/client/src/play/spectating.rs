@@ -38,6 +38,8 @@ impl Spectating {
         if frame.intent.grab.pressed && !self.has_asked {
             self.ask(client);
         }
+        // A request is lost with its connection.
+        self.has_asked &= !client.is_reconnecting();
         frame.hints.controls = keys.watching_summary(false);
         frame.hints.opacity = self.reminder.advance(frame.intent.cursor, frame.step().as_secs_f32());
         frame.hints.offer = Some(match self.has_asked {

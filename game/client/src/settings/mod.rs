@@ -44,7 +44,7 @@ pub struct Settings {
     /// Whether matches against bots and hosted ones are saved as replays.
     pub record: bool,
     /// The size of the replays folder past which the oldest are deleted. 0 is no limit.
-    pub max_replays_mb: u32,
+    pub record_max_mb: u32,
 
     pub mode: Mode,
     /// In a match of goals. With `None` there is one for each goal.
@@ -57,11 +57,12 @@ pub struct Settings {
     pub skill: Skill,
     /// As with the flags, `None` is the mode's usual limit and 0 is no limit.
     pub score_limit: Option<u32>,
-    pub time_limit_seconds: Option<u32>,
+    /// In seconds.
+    pub time_limit: Option<u32>,
     pub port: u16,
     /// Whether a host asks the router to open the port.
     pub upnp: bool,
-    pub seats: u32,
+    pub max_players: u32,
     /// The name of the one to host with.
     pub netcode: String,
 
@@ -83,7 +84,7 @@ impl Default for Settings {
             recent_servers: Vec::new(),
             favourite_servers: Vec::new(),
             record: false,
-            max_replays_mb: 500,
+            record_max_mb: 500,
             mode: Mode::default(),
             sides: None,
             map: DEFAULT_MAP.into(),
@@ -91,10 +92,10 @@ impl Default for Settings {
             bots_when_hosting: 0,
             skill: Skill::default(),
             score_limit: None,
-            time_limit_seconds: None,
+            time_limit: None,
             port: cinderkeep_quic::DEFAULT_PORT,
             upnp: false,
-            seats: ServerConfig::default().max_players,
+            max_players: ServerConfig::default().max_players,
             netcode: Netcode::default().name().into(),
             volumes: Volumes::default(),
             keys: Bindings::default(),
@@ -124,7 +125,7 @@ impl Settings {
             sides: self.sides.filter(|_| self.mode == Mode::Goals),
             skill: Some(self.skill),
             score_limit: self.score_limit,
-            time_limit: self.time_limit_seconds,
+            time_limit: self.time_limit,
             ..MatchFlags::default()
         }
     }
@@ -133,11 +134,11 @@ impl Settings {
     fn check(&self) -> Result<(), String> {
         within("colour", self.colour, 0..=PlayerSession::COLOURS - 1)?;
         within("frame_cap", self.frame_cap, 20..=1_000)?;
-        within("sides", self.sides, 2..=4)?;
-        within("score_limit", self.score_limit, 0..=1_000_000)?;
-        within("time_limit_seconds", self.time_limit_seconds, 0..=24 * 60 * 60)?;
+        within("sides", self.sides, MatchFlags::SIDES)?;
+        within("score_limit", self.score_limit, MatchFlags::SCORES)?;
+        within("time_limit", self.time_limit, MatchFlags::SECONDS)?;
         within("port", Some(self.port), 1..=u16::MAX)?;
-        within("seats", Some(self.seats), 1..=256)?;
+        within("max_players", Some(self.max_players), 1..=256)?;
         let Volumes { master, effects, ambience } = self.volumes;
         for (key, volume) in [("master", master), ("effects", effects), ("ambience", ambience)] {
             within(&format!("volumes.{key}"), Some(volume), 0.0..=1.0)?;

@@ -43,16 +43,19 @@ impl Store {
     }
 
     /// Saves only the keys that differ between `before` and `after`, and so neither what a flag set
-    /// nor over what another window has saved meanwhile. Whether that worked.
+    /// nor over another key or favourite that another window has saved meanwhile. Whether that worked.
     pub fn save_changes(&mut self, before: &Settings, after: &Settings) -> bool {
         let path = self.path.clone();
         let saved = Writer::lock(&path).and_then(|writer| {
-            let mut stored = table(&self.read_or_set_aside(&writer)?);
+            let stored = self.read_or_set_aside(&writer)?;
+            let favourite_servers = merge_favourites(&stored, before, after);
+            let mut stored = table(&stored);
             let (before, after) = (table(before), table(after));
             stored.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
             stored.extend(after.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
             // Through the type, for its order of keys and its short numbers.
             let merged: Settings = stored.try_into().map_err(|error| FileError::damaged(&path, error))?;
+            let merged = Settings { version: VERSION, favourite_servers, ..merged };
             writer.write(COMMENT, &merged)?;
             self.last_sound = merged;
             Ok(())
@@ -89,6 +92,14 @@ fn read(path: &Path) -> Result<Settings, FileError> {
     let settings: Settings = files::read(path, VERSION)?.unwrap_or_default();
     settings.check().map_err(|problem| FileError::damaged(path, problem))?;
     Ok(settings)
+}
+
+/// The stored ones, with the additions and removals that lead from `before` to `after`.
+fn merge_favourites(stored: &Settings, before: &Settings, after: &Settings) -> Vec<String> {
+    let [stored, before, after] = [stored, before, after].map(|it| &it.favourite_servers);
+    let kept = stored.iter().filter(|it| after.contains(it) || !before.contains(it));
+    let added = after.iter().filter(|it| !before.contains(it) && !stored.contains(it));
+    kept.chain(added).cloned().collect()
 }
 
 fn table(settings: &Settings) -> toml::Table {

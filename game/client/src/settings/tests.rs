@@ -32,6 +32,7 @@ fn as_in_version_1() -> Settings {
     keys.bind(Action::Jump, 1, Switch::Mouse(MouseButton::Right));
     keys.bind(Action::Draw(WeaponKind::Lance), 1, Switch::Key(KeyCode::LeftShift));
     keys.bind(Action::NextWeapon, 0, Switch::WheelUp);
+    keys.bind(Action::Grab, 1, Switch::Mouse(MouseButton::Middle));
     keys.clear(Action::ShotTrace, 0);
     Settings {
         version: 1,
@@ -41,22 +42,22 @@ fn as_in_version_1() -> Settings {
         full_screen: true,
         frame_cap: Some(144),
         has_played: true,
-        has_played_goals: false,
+        has_played_goals: true,
         recent_servers: vec!["keep.example".into(), "[::1]:9000".into()],
-        favourite_servers: Vec::new(),
-        record: false,
-        max_replays_mb: 500,
+        favourite_servers: vec!["foundry.example:7000".into()],
+        record: true,
+        record_max_mb: 200,
         mode: Mode::Teams,
-        sides: None,
+        sides: Some(3),
         map: "depths".into(),
         bots: 7,
         bots_when_hosting: 2,
         skill: Skill::Hard,
         score_limit: Some(15),
-        time_limit_seconds: Some(180),
+        time_limit: Some(180),
         port: 9000,
-        upnp: false,
-        seats: 8,
+        upnp: true,
+        max_players: 8,
         netcode: "rollback".into(),
         volumes: Volumes { master: 0.5, effects: 0.85, ambience: 0.25 },
         keys,
@@ -85,9 +86,9 @@ fn every_setting_is_there_again_after_quitting_at_once() {
 }
 
 #[test]
-fn recording_and_a_map_whose_file_is_gone_are_kept() {
+fn a_map_whose_file_is_gone_is_kept() {
     let folder = folder_with(VERSION_1);
-    let changed = Settings { record: true, map: "maps/gone.tmx".into(), ..as_in_version_1() };
+    let changed = Settings { map: "maps/gone.tmx".into(), ..as_in_version_1() };
     open(folder.path()).settings = changed.clone();
     assert_eq!(open(folder.path()).settings, changed);
 }
@@ -181,10 +182,20 @@ fn what_a_flag_set_is_not_saved_and_two_windows_keep_each_others_changes() {
     let folder = folder_with(VERSION_1);
     let mut flagged = Keeper::open(Some(folder.path().into()), |settings| settings.name = "Flag".into());
     let mut other = open(folder.path());
-    (flagged.settings.bots, other.settings.seats) = (1, 2);
+    (flagged.settings.bots, other.settings.max_players) = (1, 2);
     assert_eq!(flagged.settings.name, "Flag");
     drop((other, flagged));
-    assert_eq!(open(folder.path()).settings, Settings { bots: 1, seats: 2, ..as_in_version_1() });
+    assert_eq!(open(folder.path()).settings, Settings { bots: 1, max_players: 2, ..as_in_version_1() });
+}
+
+#[test]
+fn two_windows_keep_each_others_favourites_and_removals() {
+    let folder = folder_with(VERSION_1);
+    let [mut first, mut second] = [(); 2].map(|()| open(folder.path()));
+    first.settings.favourite_servers = vec!["one".into(), "both".into()];
+    second.settings.favourite_servers.extend(["both".into(), "two".into()]);
+    drop((first, second));
+    assert_eq!(open(folder.path()).settings.favourite_servers, ["one", "both", "two"]);
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub fn catch() -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let signal = {
         let _inside = runtime.enter();
-        listen()?
+        cinderkeep_host::program::watch_for_stop()?
     };
     let watcher = thread::Builder::new().name("signals".into()).spawn(move || {
         runtime.block_on(signal);
@@ -27,30 +27,4 @@ pub fn catch() -> io::Result<()> {
         std::process::exit(1);
     });
     watcher.map(drop)
-}
-
-#[cfg(unix)]
-fn listen() -> io::Result<impl Future<Output = Option<()>>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let (mut terminate, mut hang_up) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
-    Ok(async move {
-        tokio::select! {
-            signal = interrupt.recv() => signal,
-            signal = terminate.recv() => signal,
-            signal = hang_up.recv() => signal,
-        }
-    })
-}
-
-#[cfg(windows)]
-fn listen() -> io::Result<impl Future<Output = Option<()>>> {
-    use tokio::signal::windows::{ctrl_c, ctrl_close};
-    let (mut interrupt, mut console_closed) = (ctrl_c()?, ctrl_close()?);
-    Ok(async move {
-        tokio::select! {
-            signal = interrupt.recv() => signal,
-            signal = console_closed.recv() => signal,
-        }
-    })
 }

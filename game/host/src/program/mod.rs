@@ -1,9 +1,11 @@
-//! What Cinderkeep's programs do alike: reading flags, failing and logging.
+//! What Cinderkeep's programs do alike: reading flags, failing, logging and stopping.
 
 mod log;
+mod signals;
 mod text;
 
 pub use log::{LogFlags, start_log};
+pub use signals::watch_for_stop;
 pub use text::printable;
 
 use crate::HostError;

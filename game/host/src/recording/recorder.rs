@@ -27,6 +27,13 @@ pub struct Recording {
     pub max_bytes: Option<u64>,
 }
 
+impl Recording {
+    /// With the cap as people give it, where 0 is none.
+    pub fn capped(dir: PathBuf, max_mb: u32) -> Self {
+        Self { dir, max_bytes: (max_mb > 0).then(|| u64::from(max_mb) * 1_000_000) }
+    }
+}
+
 /// Why recording cannot start.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot record in {dir:?}: {reason}")]

@@ -54,7 +54,7 @@ impl Output {
 
 pub(super) struct Writer {
     folder: Folder,
-    /// `None` between matches, and after a failure until the next.
+    /// The latest match, which goes on in a new file after a pause. `None` after a failure, until the next.
     game: Option<(Box<Cinderkeep>, TickRate)>,
     open: Option<(Encoder, Output)>,
     flush_at: Option<Instant>,

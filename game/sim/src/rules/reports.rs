@@ -132,7 +132,7 @@ mod tests {
 
     const RANGE_TILES: f32 = RIFLE.rays.unwrap().range_tiles;
 
-    /// No built-in map has a line this long, and a client can join no other.
+    /// No built-in map has a line this long.
     fn corridor() -> Map {
         let cells = vec!["0"; 100 * 4].join(",");
         let tmx = format!(

@@ -55,7 +55,7 @@ fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
         (&["--max-kbps", "64k"], "--max-kbps"),
         (&["--reported-hits=yes"], "--reported-hits"),
         (&["--record-max-mb", "5"], "--record"),
-        (&["--record", "replays", "--record-max-mb", "0"], "--record-max-mb"),
+        (&["--record", "replays", "--record-max-mb", "much"], "--record-max-mb"),
         (&["--max-spectators", "129"], "128"),
         (&["--password", ""], "--password"),
     ] {
@@ -132,8 +132,18 @@ fn a_player_can_join_on_the_smallest_budget() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_and_sigterm_tell_the_players_and_exit_with_status_0() {
-    for signal in ["INT", "TERM"] {
+fn under_nohup_a_hang_up_ends_nothing() {
+    let mut nohup = Command::new("nohup");
+    nohup.arg(program("cinderkeep-server").get_program()).stdin(std::process::Stdio::null());
+    let server = ServerProcess::start_as(nohup, &[]);
+    server.signal("HUP");
+    Player::join(server.address(), "Ada").see_players(&["Ada"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_to_stop_tells_the_players_and_exits_with_status_0() {
+    for signal in ["INT", "TERM", "HUP"] {
         let mut server = ServerProcess::start(&[]);
         let players = ["Ada", "Bo"].map(|name| Player::join(server.address(), name));
         server.signal(signal);

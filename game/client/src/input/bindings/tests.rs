@@ -49,7 +49,7 @@ fn an_action_missing_from_a_file_gets_the_default_keys_that_are_free() {
 }
 
 #[test]
-fn a_file_from_before_grabbing_grabs_with_e_unless_it_has_another_use_for_it() {
+fn an_action_missing_from_a_file_stays_unbound_if_its_only_default_key_is_taken() {
     let grab_keys = |key| {
         Bindings::try_from(Table::from([(Action::Fire, vec![Key(key)])])).unwrap().of(Action::Grab).to_vec()
     };

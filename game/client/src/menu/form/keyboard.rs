@@ -89,7 +89,7 @@ impl Keyboard {
 
 /// egui sees Tab before the queue does, and would pass its own focus on at once, and the waiting text with it.
 /// It has no switch for that, so a widget that does not exist takes the Tab.
-fn disarm_tab(context: &egui::Context) {
+pub fn disarm_tab(context: &egui::Context) {
     if context.input(|input| input.key_pressed(Key::Tab)) {
         context.memory_mut(|memory| {
             let focused = memory.focused();

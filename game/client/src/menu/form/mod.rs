@@ -10,7 +10,7 @@ pub mod plates;
 mod rows;
 
 pub use focus::{Focus, Row};
-pub use keyboard::{Command, Keyboard};
+pub use keyboard::{Command, Keyboard, disarm_tab};
 pub use list::List;
 pub use panel::draw_panel;
 

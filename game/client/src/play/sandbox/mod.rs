@@ -95,7 +95,7 @@ impl Venue for Workbench {
         let (intent, were_shown) = (self.choice.filter(frame.intent, views), self.clients_shown());
         self.sandbox.advance(frame.step());
         let map = self.sandbox.server().game().map();
-        if map.name() != self.map.name() {
+        if *map != self.map {
             self.map = map.clone();
         }
         for (place, desk) in self.desks.iter_mut().enumerate() {

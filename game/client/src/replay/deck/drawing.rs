@@ -2,7 +2,7 @@
 
 use super::buttons::{self, Face};
 use super::{Deck, Layout, Reading};
-use crate::hud::{self, DANGER, DIM, EMBER, INK, IRON, Pen, Span, TEXT};
+use crate::hud::{DANGER, DIM, EMBER, INK, IRON, Pen, Span, TEXT};
 use crate::replay::cast::Cast;
 use crate::typeface::DOT;
 use cinderkeep_assets::interface::Icon;
@@ -103,5 +103,5 @@ fn draw_tip(pen: &Pen, x: f32, layout: &Layout, spans: &[Span]) {
 
 /// Rounded down, like any player's.
 fn clock(time: Duration) -> String {
-    hud::minutes(time.as_secs() as f32)
+    crate::wording::clock_time(time.as_secs())
 }

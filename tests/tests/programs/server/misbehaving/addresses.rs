@@ -166,7 +166,7 @@ async fn a_ban_reaches_a_player_who_had_moved_to_the_address_before() {
 async fn an_address_cannot_download_the_map_without_end() {
     let folder = tempfile::tempdir().unwrap();
     let server = TestServer::start(|limits, settings| {
-        limits.download_megabytes_per_hour = 1;
+        limits.download_mb_per_hour = 1;
         settings.map = folder.path().join("bulky.tmx");
         std::fs::write(&settings.map, bulky_map(1)).unwrap();
     });
