@@ -78,9 +78,11 @@ fn at_64_kbps_32_players_queue_little_and_near_ones_update_more_often_than_far_o
 
 #[test]
 fn control_is_back_within_a_second_of_a_five_second_outage() {
-    every_player(Options { outage: 5, ..options(POOR) }, |it| {
-        it.control_back_ms.is_some_and(|ms| ms <= 1_000.0)
-    });
+    for (seed, seconds) in [(1, 30), (3, 20)] {
+        every_player(Options { outage: 5, seed, seconds, ..options(POOR) }, |it| {
+            it.control_back_ms.is_some_and(|ms| ms <= 1_000.0)
+        });
+    }
 }
 
 #[test]

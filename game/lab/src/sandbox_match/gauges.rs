@@ -118,7 +118,7 @@ impl Updates {
 }
 
 /// How long after an outage the server first confirms a moving character just as its player
-/// predicted it. Time spent dead does not count, since there is nothing to control.
+/// predicted it. Time spent dead does not count, since there is nothing to control, but time away does.
 #[derive(Default)]
 pub struct Recovery {
     predictions: VecDeque<(Tick, NetId, Visible)>,
@@ -127,8 +127,8 @@ pub struct Recovery {
 }
 
 impl Recovery {
-    pub fn measure(&mut self, scene: &Scene, referee: &Referee, is_alive: bool) {
-        self.waited += FRAME * u32::from(is_alive);
+    pub fn measure(&mut self, scene: &Scene, referee: &Referee, is_dead: bool) {
+        self.waited += FRAME * u32::from(!is_dead);
         let own = scene.local_player().and_then(|me| scene.world().owned_by::<PlayerCharacter>(me));
         if let Some((id, blend)) = own.and_then(|(id, _)| Some((id, scene.blend(id)?)))
             && referee.at(blend.ticks.1).is_none()

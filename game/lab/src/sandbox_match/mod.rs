@@ -83,7 +83,7 @@ pub struct PlayerReport {
     pub frozen_share: f64,
     /// From the server's last change until the picture agreed for good.
     pub converged_ms: f64,
-    /// Time alive from the outage's end until the server confirmed a predicted move. Null if it never did.
+    /// From the outage's end until the server confirmed a predicted move, less any time dead. Null if it never did.
     pub control_back_ms: Option<f64>,
 }
 

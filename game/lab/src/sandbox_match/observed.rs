@@ -6,7 +6,7 @@ use crate::driver::Driver;
 use crate::referee::{self, Referee};
 use crate::{FRAME, FRAMES_PER_SECOND};
 use cinderkeep_engine::{ClientStats, Sandbox, Scene};
-use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter};
+use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter, PlayerSession};
 use std::time::Duration;
 
 /// Long enough for the last inputs to arrive, and for the last deaths and respawns to play out.
@@ -72,9 +72,11 @@ impl ObservedMatch {
             seat.updates.measure(scene, &self.referee);
             if self.outage_ended && seat.recovery.took.is_none() {
                 let truth = self.sandbox.server().world();
-                let is_alive =
-                    client.player().is_some_and(|me| truth.owned_by::<PlayerCharacter>(me).is_some());
-                seat.recovery.measure(scene, &self.referee, is_alive);
+                let is_dead = client.player().is_some_and(|me| {
+                    truth.owned_by::<PlayerCharacter>(me).is_none()
+                        && truth.owned_by::<PlayerSession>(me).is_some_and(|(_, it)| !it.is_away)
+                });
+                seat.recovery.measure(scene, &self.referee, is_dead);
             }
         }
     }
