@@ -35,11 +35,14 @@ impl Area {
 
 /// An area as a peer sent it, in any order.
 #[derive(Deserialize)]
-struct Corners(Vec2, Vec2);
+struct Corners {
+    min: Vec2,
+    max: Vec2,
+}
 
 impl From<Corners> for Area {
-    fn from(Corners(first, second): Corners) -> Self {
-        Self::spanning(first, second)
+    fn from(Corners { min, max }: Corners) -> Self {
+        Self::spanning(min, max)
     }
 }
 
@@ -142,5 +145,16 @@ impl<'a> Lens<'a> {
             let nearness = (1.0 - view.centre().distance(centre) / reach).max(0.0);
             (nearness * nearness).max(FLOOR)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_area_comes_back_from_a_replays_json() {
+        let area = Area::spanning(Vec2::new(3.0, -1.0), Vec2::ONE);
+        assert_eq!(serde_json::from_value::<Area>(serde_json::to_value(area).unwrap()).unwrap(), area);
     }
 }

@@ -27,6 +27,12 @@ impl Asides {
         Self { relayed_bytes: is_relayed.then(Bucket::default), ..Self::default() }
     }
 
+    /// The server keeps a returning client's allowances.
+    pub fn carry_allowances_from(&mut self, before: &Self) {
+        self.buckets.clone_from(&before.buckets);
+        self.relayed_bytes = self.relayed_bytes.map(|fresh| before.relayed_bytes.unwrap_or(fresh));
+    }
+
     /// The server holds the call until it has simulated `after`.
     pub fn send(
         &mut self,

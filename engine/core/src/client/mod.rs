@@ -216,7 +216,7 @@ impl<G: Game> Client<G> {
     }
 
     /// Where this client's state last differed from the server's. It is repaired by itself, and
-    /// [`ClientStats::desyncs`] counts them.
+    /// [`ClientStats::desyncs`] counts them. In a world of over 1.5 MB the place is not found.
     pub fn last_desync(&self) -> Option<&Desync> {
         self.seat.as_ref()?.desync.as_ref()
     }

@@ -106,6 +106,8 @@ impl Seat {
     /// Goes on counting from the seat that a lost connection left.
     pub fn carry_totals_from(&mut self, before: &Self) {
         (self.stats, self.inputs.presses_sent) = (before.stats(), before.inputs.presses_sent);
+        self.desync.clone_from(&before.desync);
+        self.asides.carry_allowances_from(&before.asides);
     }
 
     pub fn now(&self) -> Duration {

@@ -20,10 +20,11 @@ impl CallInbox {
         Self { relayed_bytes: is_relayed.then(Bucket::default), ..Self::default() }
     }
 
-    /// Drops a call that is undeclared, came the wrong way, or exceeds its limit.
+    /// Drops a call that is undeclared, came the wrong way, or exceeds its limit. A spectator's is signed
+    /// only afterwards, so that it is charged as its client charged it.
     pub fn receive(
         &mut self,
-        call: Call,
+        (call, signer): (Call, Option<&str>),
         reliable: bool,
         after: Tick,
         declared: &[RpcInfo],
@@ -41,6 +42,10 @@ impl CallInbox {
             self.dropped += 1;
             return;
         }
+        let call = match signer {
+            Some(name) => call.signed_by(name),
+            None => call,
+        };
         // Calls keep their order, so one never applies before an earlier one.
         let earliest = self.waiting.last().map_or(Tick(0), |(after, _)| *after);
         self.waiting.push((after.clamp(earliest, earliest.max(tick + 2 * rate.hz())), call));

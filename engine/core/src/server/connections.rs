@@ -141,8 +141,8 @@ impl<G: Game> Server<G> {
             seat.calls.dropped += 1;
             return;
         }
-        let call = if by_spectator { call.signed_by(&seat.standing.name) } else { call };
-        seat.calls.receive(call, reliable, after, declared, (now, state.tick, state.rate));
+        let signer = by_spectator.then_some(&*seat.standing.name);
+        seat.calls.receive((call, signer), reliable, after, declared, (now, state.tick, state.rate));
     }
 
     fn forget(&mut self, connection: ConnectionId, last: &Packet) {

@@ -41,7 +41,7 @@ impl<G: Game> Simulation<G> {
         for slot in 0..self.schedule.slots.len() {
             self.run(slot, Hook::WorldLoaded, &mut Present);
         }
-        self.apply_queued(&mut Present);
+        self.settle();
     }
 
     /// Despawns all that does not last, and loads `game` around what does.
@@ -116,7 +116,13 @@ impl<G: Game> Simulation<G> {
     pub fn edit(&mut self, edit: impl FnOnce(&mut Context<'_, G>)) {
         self.state.targets.forget();
         edit(&mut self.state.context(&mut Present, u64::MAX, false));
+        self.settle();
+    }
+
+    /// Ends a change between two ticks, which no rounding need follow.
+    fn settle(&mut self) {
         self.apply_queued(&mut Present);
+        self.state.world.reread_requirements(&mut self.words);
     }
 
     /// Ends the tick: rounds what this peer simulates to wire form, and adds it to `history`.

@@ -179,3 +179,17 @@ fn an_object_that_requires_a_dead_one_goes_before_it_ticks() {
     sandbox.advance(seconds(0.02));
     assert_eq!(LOG.take(), ["destroy tower sees 0", "tick first sees 0"]);
 }
+
+#[test]
+fn a_dead_requirement_that_is_mended_before_the_next_tick_costs_nothing() {
+    let mut sandbox = Sandbox::new(Server::new(Traced, ServerConfig::default()).unwrap(), 0);
+    let (dead, _) = sandbox.server().world().iter::<Base>().next().unwrap();
+    sandbox.server_mut().edit(|context| context.despawn(dead));
+    sandbox.server_mut().edit(|context| _ = context.spawn(Tower { base: dead }));
+    sandbox.server_mut().edit(|context| {
+        let base = context.spawn(Base {});
+        context.for_each_mut(|_, tower: &mut Tower| tower.base = base);
+    });
+    sandbox.advance(seconds(0.02));
+    assert_eq!(sandbox.server().world().iter::<Tower>().count(), 1);
+}

@@ -115,6 +115,34 @@ fn every_large_call_that_a_client_accepts_arrives_where_calls_are_passed_on_to_a
 }
 
 #[test]
+fn reconnecting_renews_no_allowance_that_the_server_remembers() {
+    let mut server = Server::new(Talk, ServerConfig::new(Netcode::Paced)).unwrap();
+    server.issue_tickets([1; 32]);
+    let mut sandbox = Sandbox::new(server, 1);
+    sandbox.join(JoinRequest::new("p"), link("rtt=20"));
+    idle(&mut sandbox, 1.0);
+    let say = Say(None, "x".repeat(15_000));
+    (0..2).for_each(|_| sandbox.client_mut(0).call(&say).unwrap());
+    sandbox.reconnect(0);
+    idle(&mut sandbox, 0.5);
+    assert_eq!(sandbox.client(0).stats().reconnects, 1);
+    assert_eq!(sandbox.client_mut(0).call(&say), Err(RpcError::TooFast));
+}
+
+#[test]
+fn a_spectators_name_does_not_count_against_its_calls() {
+    struct Heckled;
+    game!(Heckled, |schema| { declare(schema) }, schedule().on_spectator_rpc(|_, _, _, _: Jeer| ()));
+    rpc!(Jeer(String), true, 1_000.0, 1_000);
+    let mut sandbox = started(Heckled, ServerConfig::new(Netcode::Paced), &[""]);
+    let spectator = sandbox.join(JoinRequest::new(&"n".repeat(32)).spectating(true), link(""));
+    idle(&mut sandbox, 1.0);
+    (0..1_000).for_each(|_| sandbox.client_mut(spectator).call(&Jeer("x".repeat(30))).unwrap());
+    idle(&mut sandbox, 1.0);
+    assert_eq!(sandbox.server().dropped_calls(player(1)), Some(0));
+}
+
+#[test]
 fn the_server_limits_a_client_that_does_not_limit_itself() {
     rpc!(Say(Option<Vec<PlayerId>>, String), true, 1e6, 1_000);
     struct Chatterbox;

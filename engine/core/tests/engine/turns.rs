@@ -157,6 +157,9 @@ struct Flawed {
 
 const FLAWED_TICK: Tick = Tick(600);
 
+#[derive(Networked)]
+struct Ballast([u32; 150]);
+
 struct Flaw;
 
 impl Behaviour<Flawed> for Flaw {
@@ -174,6 +177,7 @@ impl Game for Flawed {
 
     fn schema(schema: &mut Schema) {
         declare(schema);
+        schema.object::<Ballast>();
     }
 
     fn schedule() -> Schedule<Self> {
@@ -207,6 +211,24 @@ fn a_hash_at_every_tick_raises_no_false_alarm_and_then_names_and_repairs_a_diver
         assert!(matches!(logged, Some(ServerEvent::Desynced { report, .. }) if report == desync.to_string()));
         assert_eq!((drawn(&sandbox, 0, 0).health, sandbox.client(0).stats().desyncs), (100, 1));
     }
+}
+
+#[test]
+fn a_divergence_in_a_large_world_is_repaired_with_no_more_than_the_largest_state() {
+    let mut sandbox = started(Flawed { is_client: false }, ServerConfig::new(Netcode::Paced), &["rtt=20"]);
+    while sandbox.server().tick() < FLAWED_TICK - 30 {
+        idle(&mut sandbox, 0.05);
+    }
+    let mut random = Random::new(1);
+    sandbox.server_mut().edit(|context| {
+        (0..3_000).for_each(|_| _ = context.spawn(Ballast(std::array::from_fn(|_| random.bits() as u32))));
+    });
+    idle(&mut sandbox, 0.4);
+    let before = sandbox.client(0).stats().bytes_received;
+    idle(&mut sandbox, 3.0);
+    let stats = sandbox.client(0).stats();
+    assert_eq!((drawn(&sandbox, 0, 0).health, stats.desyncs), (100, 1));
+    assert!((1_800_000..3_000_000).contains(&(stats.bytes_received - before)), "{stats:?}");
 }
 
 #[test]

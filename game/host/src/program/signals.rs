@@ -27,7 +27,10 @@ fn ignores_hang_up() -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:")?.chars().last()?.to_digit(16));
     // Only Linux tells without `unsafe`. Elsewhere it shows in that `nohup` takes the terminal away.
-    mask.map_or_else(|| !io::stderr().is_terminal(), |lowest_four| lowest_four & 1 == 1)
+    mask.map_or_else(
+        || !io::stdout().is_terminal() && !io::stderr().is_terminal(),
+        |lowest_four| lowest_four & 1 == 1,
+    )
 }
 
 /// Catches the signals from now on, inside a runtime. The future gives the name of the first.

@@ -53,6 +53,8 @@ impl<G: Game> Server<G> {
                 too_large.push(seat.connection);
                 continue;
             }
+            // A transport need hold no more than one whole state, and the repair matters more than its report.
+            let evidence = evidence.filter(|it| it.len() + current.len() <= MAX_STATE_BYTES);
             for (bytes, end) in evidence
                 .iter()
                 .map(|it| (it, Aside::EndOfDisputedState))
