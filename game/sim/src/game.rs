@@ -149,7 +149,7 @@ impl Cinderkeep {
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/4";
+    const NAME: &'static str = "cinderkeep/5";
 
     type Input = Input;
     type Setup = Setup;

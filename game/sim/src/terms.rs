@@ -102,9 +102,10 @@ impl Terms {
         }
     }
 
-    /// How many more must join `world` for its warm-up to end.
+    /// How many more must join `world`, or be back in it, for its warm-up to end.
     pub fn missing_players(&self, world: &World) -> u32 {
-        let counts = |session: &PlayerSession| self.least_players.is_none() || !session.is_bot;
+        let counts =
+            |session: &PlayerSession| !session.is_away && (self.least_players.is_none() || !session.is_bot);
         let present = world.iter::<PlayerSession>().filter(|(_, session)| counts(session)).count();
         self.least_players.unwrap_or(round::PLAYERS_TO_START).saturating_sub(present as u32)
     }

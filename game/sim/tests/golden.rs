@@ -7,7 +7,7 @@ use cinderkeep_engine::{
 use cinderkeep_sim::{Cause, Cinderkeep, Hit, Input, Mode, PlayerCharacter, Reach, Terms, WeaponKind};
 use std::time::Duration;
 
-const GOLDEN_HASH: u64 = 0xcdfe_c378_9bba_dd72;
+const GOLDEN_HASH: u64 = 0x0fbf_db23_5055_21c3;
 const LAST_TICK: Tick = Tick(7_200);
 
 /// Twelve players who run, jump, switch weapons and throw props at random, and fire near one another.
@@ -27,7 +27,7 @@ fn scripted(netcode: Netcode) -> Server<Cinderkeep> {
             input.next_weapon = Button { held: false, pressed: random.chance(0.004) };
             let me = stage.world().owned_by::<PlayerCharacter>(*player).map(|(_, it)| it);
             input.grab = Button { held: false, pressed: random.chance(0.02) };
-            input.reach_for = me.and_then(|me| Reach::nearest(stage.world(), me));
+            input.reach_for = me.and_then(|me| Reach::nearest(stage.game().map(), stage.world(), me));
             let enemies = stage.world().iter::<PlayerCharacter>().filter_map(|(_, it)| {
                 me.filter(|me| it.opposes(me.owner, me.team))
                     .map(|me| (me.position.distance(it.position), it.position))

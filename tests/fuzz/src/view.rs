@@ -52,7 +52,7 @@ impl View {
         for (id, character) in world.iter::<PlayerCharacter>() {
             black_box((
                 scene.blend(id),
-                Reach::for_input(world, character),
+                Reach::for_input(map, world, character),
                 map.has_lost(character.position),
             ));
         }

@@ -94,7 +94,7 @@ impl Gauges {
 
 /// The share of health left, and its colour.
 pub fn health_of(character: &PlayerCharacter, scene: &Scene) -> (f32, Color32) {
-    let share = f32::from(character.health) / f32::from(DrawingTuning::of(scene.world()).max_health().max(1));
+    let share = f32::from(character.health) / f32::from(DrawingTuning::of(scene.world()).max_health());
     let colour = match share {
         ..=0.3 => DANGER,
         ..=0.6 => EMBER,

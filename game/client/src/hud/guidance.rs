@@ -30,13 +30,14 @@ pub fn draw(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep, character: 
             let key = if key.is_empty() { "(no key)" } else { key };
             let spans = [Span::new(key, EMBER), Span::new(words, TEXT)];
             let room = pen.screen().shrink2(vec2(pen.width_of(&spans) / 2.0 + MARGIN, 0.0));
-            pen.label(room.clamp(at), Align2::CENTER_BOTTOM, &spans);
+            pen.label(inside(room, at), Align2::CENTER_BOTTOM, &spans);
         }
     };
     if Prop::held_by(world, character.owner).is_some() {
         hint(character.position.x, " Throw it into a rival's goal");
         point_to_goals(pen, situation, game);
-    } else if let Some(prop) = Reach::nearest(world, character).and_then(|reach| world.get(reach.prop))
+    } else if let Some(prop) =
+        Reach::nearest(game.map(), world, character).and_then(|reach| world.get(reach.prop))
         && prop.motion.velocity.length() < HINTED_TILES_PER_S
     {
         hint(prop.motion.position.x, " Grab");
@@ -57,10 +58,15 @@ fn point_to_goals(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep) {
         let size = vec2(pen.width_of(&spans) + 8.0 * DOT, BODY + 4.0 * DOT);
         let room = pen.screen().shrink2(vec2(MARGIN + size.x / 2.0, POINTER_FLOOR));
         let room = room.with_min_y(top_corners(pen.screen(), 0.0).bottom() + size.y / 2.0);
-        let plate = Rect::from_center_size(room.clamp(target), size);
+        let plate = Rect::from_center_size(inside(room, target), size);
         pen.rimmed(plate, team_colour(goal.team));
         pen.plain(plate.center(), Align2::CENTER_CENTER, &spans);
     }
+}
+
+/// `Rect::clamp` panics where a small window leaves no room.
+fn inside(room: Rect, at: Pos2) -> Pos2 {
+    at.min(room.max).max(room.min)
 }
 
 /// With an arrow for each edge of `screen` that `target` is beyond.

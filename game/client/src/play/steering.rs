@@ -23,6 +23,8 @@ pub fn steer(client: &mut Client<Cinderkeep>, screen: &mut Screen, intent: Inten
     screen.cursor = Some(cursor);
     // Through the camera of the picture that the player aimed in.
     let aim = screen.projection().map_or(Vec2::ZERO, |projection| projection.to_world(cursor));
-    let reach_for = client.scene().and_then(|scene| Reach::for_input(scene.world(), own_character(scene)?));
+    let reach_for = client
+        .scene()
+        .and_then(|scene| Reach::for_input(client.game()?.map(), scene.world(), own_character(scene)?));
     Input { reach_for, ..intent.aimed_at(aim) }
 }

@@ -51,7 +51,7 @@ impl Props {
                 }
             }
         }
-        self.reach = own_character(scene).and_then(|character| Reach::nearest(world, character));
+        self.reach = own_character(scene).and_then(|character| Reach::nearest(map, world, character));
     }
 
     pub fn draw_loose(&self, canvas: &mut Canvas, world: &World, seconds: f32) {

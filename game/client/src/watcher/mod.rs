@@ -67,7 +67,9 @@ impl Watcher {
             (Wish::Anyone, _) => {
                 let sessions = scene.world().iter::<PlayerSession>().map(|(_, session)| session);
                 let is_other = |it: &PlayerSession| Some(it.player) != self.subject;
-                sessions.min_by_key(|it| (it.is_bot, is_other(it), Reverse(it.score))).map(|it| it.player)
+                sessions
+                    .min_by_key(|it| (it.is_away, it.is_bot, is_other(it), Reverse(it.score)))
+                    .map(|it| it.player)
             }
             (Wish::Chosen, Some(_)) => self.subject,
             (Wish::Chosen, None) => neighbour(scene, self.subject, true),

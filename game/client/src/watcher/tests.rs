@@ -56,6 +56,17 @@ fn a_person_is_preferred_to_a_bot_unless_the_bot_was_chosen() {
 }
 
 #[test]
+fn the_camera_leaves_a_person_who_is_away_for_a_bot_who_plays() {
+    let mut gallery = Gallery::new(1);
+    gallery.sandbox.server_mut().issue_tickets([1; 32]);
+    let (bot, ada) = (gallery.look(None), gallery.join());
+    assert_eq!(gallery.look(None), Framing::Following(ada));
+    gallery.sandbox.lose_connection(0);
+    gallery.wait(4.0);
+    assert_eq!(gallery.look(None), bot);
+}
+
+#[test]
 fn next_and_previous_go_round_everyone_and_one_who_leaves_hands_over_to_the_next() {
     let mut gallery = Gallery::new(0);
     let [first, second, third] = [(); 3].map(|()| Framing::Following(gallery.join()));

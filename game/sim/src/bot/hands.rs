@@ -41,7 +41,7 @@ impl Hands {
 
     /// `input`, with the grab key set too. It grabs only if it `seeks_props`.
     pub fn work(&mut self, senses: &Senses<'_>, seeks_props: bool, mut input: Input) -> Input {
-        input.reach_for = Reach::for_input(senses.world, senses.me);
+        input.reach_for = Reach::for_input(senses.game.map(), senses.world, senses.me);
         if self.unanswered_s > 0.0 {
             return input;
         }

@@ -40,6 +40,7 @@ impl Behaviour<Cinderkeep> for Carrying {
         }
         for (prop, way) in throws {
             let Some(prop) = context.get_mut(prop) else { continue };
+            (prop.thrower, prop.thrown_until) = (prop.custody.holder(), fresh_until);
             prop.custody.release(now);
             (prop.motion.velocity, prop.motion.spin) =
                 (way * THROW_TILES_PER_S, way.x * THROW_SPIN_RADIANS_PER_S);

@@ -15,7 +15,7 @@ impl Behaviour<Cinderkeep> for Footing {
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
         let now = context.tick();
         // Or throwing one underfoot and taking it again would be a way to fly.
-        let is_just_thrown = |prop: &Prop| prop.custody.mover() == Some(this.owner) && now < prop.fresh_until;
+        let is_just_thrown = |prop: &Prop| prop.thrower == Some(this.owner) && now < prop.thrown_until;
         let mut loose = context
             .world()
             .iter::<Prop>()

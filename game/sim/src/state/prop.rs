@@ -1,7 +1,7 @@
 //! Loose bodies, and the goals that they are thrown into.
 
 use crate::tuning::{PRECISION, props};
-use crate::{Motion, PlayerCharacter, PropKind, Team};
+use crate::{Map, Motion, PlayerCharacter, PropKind, Team};
 use cinderkeep_engine::{Custody, HitShape, Networked, PlayerId, Ref, Tick, Vec2, World};
 
 /// A crate or an orb. Whoever handles it predicts it.
@@ -22,6 +22,11 @@ pub struct Prop {
     /// Until then it has just been thrown or struck, and goes first in a tight budget.
     #[net(owner_only)]
     pub(crate) fresh_until: Tick,
+    /// Who has just thrown it, and until when that counts.
+    #[net(owner_only)]
+    pub(crate) thrower: Option<PlayerId>,
+    #[net(owner_only)]
+    pub(crate) thrown_until: Tick,
     /// It was in a goal while held, and so cannot enter it loose.
     #[net(owner_only)]
     pub(crate) was_carried_in: bool,
@@ -30,8 +35,18 @@ pub struct Prop {
 impl Prop {
     /// A prop that is about to settle at `home`.
     pub fn new(kind: PropKind, home: Vec2) -> Self {
-        let (custody, returns, fresh_until, was_carried_in) = Default::default();
-        Self { kind, motion: Motion::at(home), custody, home, returns, fresh_until, was_carried_in }
+        let (custody, returns, fresh_until, thrower, thrown_until, was_carried_in) = Default::default();
+        Self {
+            kind,
+            motion: Motion::at(home),
+            custody,
+            home,
+            returns,
+            fresh_until,
+            thrower,
+            thrown_until,
+            was_carried_in,
+        }
     }
 
     /// What shots hit and feet stand on.
@@ -82,18 +97,19 @@ pub struct Reach {
 impl Reach {
     /// What to send in every input. A press that reaches the server late applies with a later frame,
     /// when its client already shows the prop held, so this goes on naming the grab that took it.
-    pub fn for_input(world: &World, character: &PlayerCharacter) -> Option<Self> {
+    pub fn for_input(map: &Map, world: &World, character: &PlayerCharacter) -> Option<Self> {
         let held = Prop::held_by(world, character.owner);
         held.map(|(prop, it)| Self { prop, sequence: it.custody.sequence().wrapping_sub(1) })
-            .or_else(|| Self::nearest(world, character))
+            .or_else(|| Self::nearest(map, world, character))
     }
 
     /// For the nearest prop that `character` could take, if its hands are empty.
-    pub fn nearest(world: &World, character: &PlayerCharacter) -> Option<Self> {
+    pub fn nearest(map: &Map, world: &World, character: &PlayerCharacter) -> Option<Self> {
         let distance = |prop: &Prop| prop.motion.position.distance(character.muzzle());
         let loose = world
             .iter::<Prop>()
-            .filter(|(_, it)| it.custody.holder().is_none() && distance(it) <= props::REACH_TILES);
+            .filter(|(_, it)| it.custody.holder().is_none() && distance(it) <= props::REACH_TILES)
+            .filter(|(_, it)| map.is_clear_between(character.muzzle(), it.motion.position));
         let (prop, nearest) =
             loose.min_by(|first, second| distance(first.1).total_cmp(&distance(second.1)))?;
         Prop::held_by(world, character.owner)

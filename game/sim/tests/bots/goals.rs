@@ -118,7 +118,11 @@ fn a_bot_passes_up_a_nearer_prop_that_another_player_is_next_to() {
 fn a_bot_fires_at_a_carrier_before_a_nearer_enemy() {
     let fires_right = |orbs| {
         let mut bout = set_piece(&[(28.5, 27.0), (38.5, 27.0), (24.5, 27.0)], orbs);
-        let reach_for = Reach::nearest(bout.arena.server.world(), bout.arena.character(1));
+        let reach_for = Reach::nearest(
+            bout.arena.server.game().map(),
+            bout.arena.server.world(),
+            bout.arena.character(1),
+        );
         bout.arena.step(&[Input::default(), Input { grab: TAP, reach_for, ..Input::default() }]);
         bout.shoot_from_the_spot(1.0, |_| Input::default());
         bout.arena.events.shots[0].end.x > 28.5

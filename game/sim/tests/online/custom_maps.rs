@@ -45,6 +45,8 @@ fn a_player_who_lacks_the_next_map_has_no_character_through_rounds_and_maps_unti
         let mut sandbox = Sandbox::new(Server::new(keep(), ServerConfig::new(netcode)).unwrap(), 1);
         join(&mut sandbox, "Ada", "rtt=20");
         sandbox.join_downloading(JoinRequest::new("Bob"), "rtt=40".parse().unwrap());
+        // So that rounds can start without Bob.
+        join(&mut sandbox, "Cy", "rtt=100");
         idle(&mut sandbox, 2.0);
         let sessions = |it: &Playground| it.server().world().iter::<PlayerSession>().map(|it| it.0).collect();
         let before: Vec<_> = sessions(&sandbox);

@@ -62,8 +62,9 @@ impl Pitch {
                     continue;
                 };
                 let me = character_in(world, &self.sandbox, client).unwrap();
-                let reach_for = Reach::for_input(world, me);
-                let (way, grabs) = act(client, frame, Reach::nearest(world, me).is_some());
+                let map = self.sandbox.server().game().map();
+                let reach_for = Reach::for_input(map, world, me);
+                let (way, grabs) = act(client, frame, Reach::nearest(map, world, me).is_some());
                 let input = Input {
                     grab: if grabs { TAP } else { Button::default() },
                     reach_for,

@@ -2,7 +2,7 @@
 
 use crate::playground::*;
 use cinderkeep_engine::{Axis, Netcode, Sandbox, Server, ServerConfig};
-use cinderkeep_sim::{Input, Mode, PlayerCharacter, PlayerSession, Terms};
+use cinderkeep_sim::{Input, Mode, Phase, PlayerCharacter, PlayerSession, Round, Terms};
 
 #[test]
 fn a_dropped_player_has_no_character_and_returns_to_team_score_and_control_within_a_second() {
@@ -37,4 +37,24 @@ fn a_dropped_player_has_no_character_and_returns_to_team_score_and_control_withi
         let own = world.owned_by::<PlayerCharacter>(player).unwrap().1.position;
         assert!(!sandbox.server().game().map().spawns().iter().any(|it| it.x == own.x), "{netcode}");
     }
+}
+
+#[test]
+fn the_warm_up_waits_for_a_player_who_is_away() {
+    let game = keep().with_terms(Terms { warm_up_s: Some(2), ..Terms::default() });
+    let mut server = Server::new(game, ServerConfig::default()).unwrap();
+    server.issue_tickets([7; 32]);
+    let mut sandbox = Sandbox::new(server, 1);
+    let phase_after = |sandbox: &mut Playground, seconds| {
+        idle(sandbox, seconds);
+        Round::of(sandbox.server().world()).unwrap().phase
+    };
+    join(&mut sandbox, "Ada", "rtt=40");
+    idle(&mut sandbox, 1.0);
+    sandbox.lose_connection(ADA);
+    idle(&mut sandbox, 4.0);
+    join(&mut sandbox, "Bo", "rtt=40");
+    assert_eq!(phase_after(&mut sandbox, 5.0), Phase::WarmUp);
+    sandbox.reconnect(ADA);
+    assert_eq!(phase_after(&mut sandbox, 3.0), Phase::Playing);
 }

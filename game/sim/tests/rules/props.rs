@@ -47,7 +47,7 @@ fn aiming(arena: &Arena, player: usize, way: Vec2) -> Input {
 fn grab(arena: &Arena, player: usize, way: Vec2) -> Input {
     Input {
         grab: TAP,
-        reach_for: Reach::nearest(arena.server.world(), arena.character(player)),
+        reach_for: Reach::nearest(arena.server.game().map(), arena.server.world(), arena.character(player)),
         ..aiming(arena, player, way)
     }
 }
@@ -87,6 +87,27 @@ fn a_player_stands_on_a_crate_without_waking_it_jumps_from_it_and_can_drop_off()
         arena.play(2.0, &[Input { drop: HOLD, ..run(0.0) }]);
         assert_eq!(arena.feet(0).y, FLOOR);
     }
+}
+
+#[test]
+fn a_crate_goes_on_bearing_a_player_when_another_shoots_it() {
+    let (mut arena, id) = scene(60, &[10.0, 14.0], PropKind::Crate, 20.0);
+    arena.place(0, 20.25, FLOOR - 3.0);
+    arena.play(2.0, &[]);
+    arena.step(&[run(0.0), fire(TAP, prop(&arena, id).motion.position)]);
+    assert!(!prop(&arena, id).motion.asleep);
+    for _ in 0..6 {
+        arena.step(&[]);
+        assert!(arena.character(0).grounded && arena.feet(0).y < FLOOR - 0.9, "{}", arena.feet(0));
+    }
+}
+
+#[test]
+fn a_grab_passes_over_a_nearer_prop_behind_a_wall() {
+    let mut arena = Arena::with_players_at(goals_on(&pitch("", true)), 60, &[(29.4, FLOOR)]);
+    let [_, in_the_open] = [31.55, 27.15].map(|x| add(&mut arena, PropKind::Orb, x));
+    arena.step(&[grab(&arena, 0, Vec2::NEG_Y)]);
+    assert_eq!(prop(&arena, in_the_open).custody.holder(), Some(arena.id(0)));
 }
 
 #[test]

@@ -80,9 +80,10 @@ impl Guest {
         if self.frames > 2 * MAX_TICKS {
             return;
         }
-        let seen = self.client.scene().zip(self.client.player());
-        let input =
-            seen.map_or_else(Input::default, |(scene, player)| self.hands.play(scene.world(), player));
+        let seen = self.client.game().zip(self.client.scene()).zip(self.client.player());
+        let input = seen.map_or_else(Input::default, |((game, scene), player)| {
+            self.hands.play(game.map(), scene.world(), player)
+        });
         if self.client.frame(self.now, &input).is_some()
             && let Some((scene, game)) = self.client.scene().zip(self.client.game())
         {

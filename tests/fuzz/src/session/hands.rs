@@ -1,7 +1,7 @@
 //! Players who do everything, often. They are much cheaper than the game's bots.
 
 use cinderkeep_engine::{Axis, Button, PlayerId, Random, Server, Stage, World};
-use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter, Reach};
+use cinderkeep_sim::{Cinderkeep, Input, Map, PlayerCharacter, Reach};
 
 pub(crate) struct Hands(Random);
 
@@ -10,7 +10,7 @@ impl Hands {
         Self(Random::new(seed))
     }
 
-    pub fn play(&mut self, world: &World, player: PlayerId) -> Input {
+    pub fn play(&mut self, map: &Map, world: &World, player: PlayerId) -> Input {
         let run = Axis::new(self.0.range(-1.0..1.0));
         let mut button = |probability| Button::default().then(self.0.chance(probability));
         let other = world.iter::<PlayerCharacter>().find(|(_, it)| it.owner != player);
@@ -21,7 +21,7 @@ impl Hands {
             fire: button(0.7),
             next_weapon: button(0.1),
             grab: button(0.2),
-            reach_for: world.owned_by(player).and_then(|(_, own)| Reach::for_input(world, own)),
+            reach_for: world.owned_by(player).and_then(|(_, own)| Reach::for_input(map, world, own)),
             aim: other.map(|(_, it)| it.position).unwrap_or_default(),
             ..Input::default()
         }
@@ -33,7 +33,7 @@ pub(crate) fn add_bots(server: &mut Server<Cinderkeep>, count: usize) {
     server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
         bots.resize_with(count, || stage.add_bot("Cinder"));
         for &bot in &bots {
-            stage.set_input(bot, hands.play(stage.world(), bot));
+            stage.set_input(bot, hands.play(stage.game().map(), stage.world(), bot));
         }
     });
 }

@@ -74,5 +74,8 @@ fn a_prop_in_reach_names_its_key_and_a_carrier_is_pointed_to_the_open_goals_of_o
     });
     seat.play(0.5);
     seat.assert_shows(false, &["G Throw it into a rival's goal", "Blue ▼ ▶"]);
-    assert_eq!(seat.texts(WINDOW, false).iter().filter(|(text, _)| text.contains('▶')).count(), 1);
+    // A minimised window is one pixel on Windows.
+    for pane in [WINDOW, Vec2::ONE] {
+        assert_eq!(seat.texts(pane, false).iter().filter(|(text, _)| text.contains('▶')).count(), 1);
+    }
 }

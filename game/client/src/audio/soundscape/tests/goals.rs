@@ -23,7 +23,11 @@ pub fn a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_after_its_kind() ->
         expect(&duel.wait(1.0), &[]);
         let client = duel.sandbox.client(0);
         let world = client.scene().unwrap().world();
-        let reach = Reach::nearest(world, world.owned_by(client.player().unwrap()).unwrap().1);
+        let reach = Reach::nearest(
+            client.game().unwrap().map(),
+            world,
+            world.owned_by(client.player().unwrap()).unwrap().1,
+        );
         let heard = duel.play(3.0, |input, seconds| {
             input.grab = input.grab.then(seconds < 0.05 || (1.0..1.05).contains(&seconds));
             (input.reach_for, input.aim) = (reach, FLOOR + Vec2::new(20.0, -4.0));
