@@ -14,7 +14,7 @@ use crate::settings::Keeper;
 use crate::shelf::Shelf;
 use crate::showcase::Showcase;
 use crate::typeface;
-use crate::window::{self, FrameRate, FullScreen, Pacer, interruption};
+use crate::window::{self, FrameRate, FullScreen, InputMethod, Pacer, interruption};
 use crate::wording::capitalised;
 use anyhow::{Result, bail};
 use cinderkeep_engine::Vec2;
@@ -73,6 +73,7 @@ impl App {
         if let Some(pool) = self.options.search() {
             self.menu.quick_match(&self.keeper.settings, pool);
         }
+        let mut input_method = InputMethod::as_opened();
         while !is_quit_requested() && !interruption::has_come() {
             banners.add(self.keeper.tend(Instant::now()));
             self.tell_of_router(&mut banners);
@@ -91,7 +92,9 @@ impl App {
                 ending = activity.update(intent, window, elapsed, settings);
                 activity.sound(&speakers);
             }
-            if self.activity.as_ref().is_none_or(Activity::is_typing) {
+            let is_typing = self.activity.as_ref().is_none_or(Activity::is_typing);
+            input_method.allow(is_typing);
+            if is_typing {
                 devices.forget_presses();
             }
             if !self.activity.as_mut().is_some_and(|activity| activity.draw_world(&mut canvas)) {
@@ -101,6 +104,7 @@ impl App {
             egui_macroquad::cfg(|context| typeface::fit(context, window, room));
             // On every screen, since egui queues the window's events until it runs.
             egui_macroquad::ui(|context| {
+                context.input_mut(|input| devices.mend_typing(&mut input.events));
                 let mut console = Console {
                     context,
                     keyboard: &mut keyboard,

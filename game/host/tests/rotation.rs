@@ -161,3 +161,16 @@ fn a_quick_match_waits_for_its_least_people_and_ends_when_one_is_left_alone() {
     }
     assert_eq!(after(&mut sandbox, 15), (Phase::WarmUp, 2));
 }
+
+#[test]
+fn a_quick_match_goes_on_while_its_only_person_is_away() {
+    let mut settings = MatchSettings { bots: 2, ..settings("--warm-up 1").unwrap() };
+    settings.terms.least_players = Some(1);
+    let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+    sandbox.server_mut().issue_tickets([1; 32]);
+    sandbox.join(JoinRequest::new("Ada"), Default::default());
+    play(&mut sandbox, 2);
+    sandbox.lose_connection(0);
+    play(&mut sandbox, 5);
+    assert_eq!(Round::of(sandbox.server().world()).unwrap().phase, Phase::Playing);
+}

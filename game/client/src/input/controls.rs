@@ -1,5 +1,6 @@
 //! What is held and what was pressed. Needs no window.
 
+use super::alt_gr::AltGr;
 use super::intent::{ChatOpening, Intent};
 use super::watching::{self, Command, FLIGHT};
 use super::{Action, Bindings, Switch};
@@ -19,6 +20,9 @@ pub struct Controls {
     pub(super) cursor: Vec2,
     /// On X11 a key's character comes just before the key.
     pub(super) last_character: Option<char>,
+    pub(super) alt_gr: AltGr,
+    /// What the wheel has turned toward its next notch.
+    wheel: f32,
 }
 
 impl Controls {
@@ -30,6 +34,8 @@ impl Controls {
             first_press: None,
             cursor,
             last_character: None,
+            alt_gr: AltGr::default(),
+            wheel: 0.0,
         }
     }
 
@@ -122,6 +128,15 @@ impl Controls {
         }
         if self.presses.iter().filter(|&&pressed| pressed == switch).count() < MAX_WAITING_PRESSES {
             self.presses.push(switch);
+        }
+    }
+
+    /// A touchpad turns it by many small steps to a `notch`.
+    pub(super) fn turn_wheel(&mut self, turn: f32, notch: f32) {
+        self.wheel = if self.wheel * turn < 0.0 { turn } else { self.wheel + turn };
+        if self.wheel.abs() >= notch {
+            let is_up = std::mem::take(&mut self.wheel) > 0.0;
+            self.tap(if is_up { Switch::WheelUp } else { Switch::WheelDown });
         }
     }
 

@@ -4,13 +4,17 @@ use super::{Controls, Switch};
 use cinderkeep_engine::Vec2;
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 
+/// X11 sends whole notches, and macOS has no fixed one, so there every turn counts.
+const NOTCH: f32 = if cfg!(windows) { 120.0 } else { f32::MIN_POSITIVE };
+
 impl EventHandler for Controls {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}
 
     // `repeat` is not to be trusted: on X11 it stays set for a key that was released in another window.
-    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, _repeat: bool) {
+    fn key_down_event(&mut self, key: KeyCode, modifiers: KeyMods, _repeat: bool) {
+        self.alt_gr.note_key(key, modifiers);
         // On X11, miniquad has no code for the keys that AZERTY has in the places of 1, 2, 3 and 5.
         match (key, self.last_character.take()) {
             (KeyCode::Unknown, Some('&' | '1')) => self.tap(Switch::Key(KeyCode::Key1)),
@@ -21,7 +25,8 @@ impl EventHandler for Controls {
         }
     }
 
-    fn char_event(&mut self, character: char, _: KeyMods, _repeat: bool) {
+    fn char_event(&mut self, character: char, modifiers: KeyMods, _repeat: bool) {
+        self.alt_gr.note_character(character, modifiers);
         self.last_character = Some(character);
     }
 
@@ -33,11 +38,8 @@ impl EventHandler for Controls {
         self.cursor = Vec2::new(x, y);
     }
 
-    // Platforms measure a notch differently, so only the direction counts.
     fn mouse_wheel_event(&mut self, _: f32, turn: f32) {
-        if turn != 0.0 {
-            self.tap(if turn > 0.0 { Switch::WheelUp } else { Switch::WheelDown });
-        }
+        self.turn_wheel(turn, NOTCH);
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {

@@ -1,6 +1,7 @@
 //! Keys and mouse, from the window's events to what one frame does with them.
 
 mod action;
+mod alt_gr;
 mod bindings;
 mod controls;
 mod events;
@@ -43,6 +44,15 @@ impl Devices {
             }
         }
         self.controls.sample(bindings)
+    }
+
+    /// Call once a frame, with egui's events.
+    pub fn mend_typing(&mut self, events: &mut Vec<egui_macroquad::egui::Event>) {
+        let alt_gr = std::mem::take(&mut self.controls.alt_gr);
+        // Elsewhere AltGr is a key of its own, and Ctrl with Alt types nothing.
+        if cfg!(windows) {
+            alt_gr.mend(events);
+        }
     }
 
     /// Call while text is typed, so that no letter is left over to move the character.

@@ -103,10 +103,24 @@ fn the_top_row_draws_the_weapons_on_qwerty_and_on_azerty() {
 #[test]
 fn each_notch_of_the_wheel_is_one_press() {
     let mut controls = Controls::new(Vec2::ZERO);
-    [-1.0, -120.0, 1.0, 0.0].into_iter().for_each(|turn| controls.mouse_wheel_event(1.0, turn));
+    [-120.0, -240.0, 120.0, 0.0].into_iter().for_each(|turn| controls.mouse_wheel_event(1.0, turn));
     let frames = [(); 3].map(|()| sample(&mut controls).aimed_at(Vec2::ZERO));
     assert_eq!(frames.map(|input| input.next_weapon.is_active()), [true, true, false]);
     assert_eq!(frames.map(|input| input.previous_weapon.is_active()), [true, false, false]);
+}
+
+#[test]
+fn small_turns_of_a_touchpad_add_up_to_notches() {
+    let presses = |turns: &[f32], notch| {
+        let mut controls = Controls::new(Vec2::ZERO);
+        let mut is_pressed = |turn: &&f32| {
+            controls.turn_wheel(**turn, notch);
+            sample(&mut controls).next_weapon.pressed
+        };
+        turns.iter().filter(&mut is_pressed).count()
+    };
+    assert_eq!([presses(&[-10.0; 25], 120.0), presses(&[100.0, -120.0], 120.0)], [2, 1]);
+    assert_eq!(presses(&[-1.0, 0.0, -1.0], f32::MIN_POSITIVE), 2);
 }
 
 #[test]

@@ -38,6 +38,21 @@ pub fn size() -> Vec2 {
     Vec2::from(miniquad::window::screen_size()).max(Vec2::ONE)
 }
 
+/// Whether an input method, as for Chinese or Japanese, may take the keys. On Windows it would take them in play too.
+pub struct InputMethod(bool);
+
+impl InputMethod {
+    pub fn as_opened() -> Self {
+        Self(true)
+    }
+
+    pub fn allow(&mut self, is_allowed: bool) {
+        if std::mem::replace(&mut self.0, is_allowed) != is_allowed && cfg!(windows) {
+            miniquad::window::set_ime_enabled(is_allowed);
+        }
+    }
+}
+
 /// Whether the window fills the display, which miniquad can be told but not asked.
 pub struct FullScreen(bool);
 

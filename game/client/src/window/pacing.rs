@@ -8,8 +8,10 @@ use std::time::{Duration, Instant};
 const UNSYNCED_FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const FREE_FRAMES: usize = 21;
 const PACED_FRAMES: u32 = 600;
-const REFRESH_RATES_HZ: [f32; 13] =
-    [60.0, 72.0, 75.0, 85.0, 90.0, 100.0, 120.0, 144.0, 165.0, 170.0, 180.0, 240.0, 360.0];
+const REFRESH_RATES_HZ: [f32; 20] = [
+    60.0, 72.0, 75.0, 85.0, 90.0, 100.0, 120.0, 144.0, 155.0, 160.0, 165.0, 170.0, 175.0, 180.0, 200.0,
+    240.0, 280.0, 300.0, 360.0, 480.0,
+];
 
 pub struct Pacer {
     last_frame: Instant,
@@ -87,7 +89,9 @@ mod tests {
     }
 
     #[test]
-    fn a_144_hz_display_is_left_alone_despite_dropped_frames() {
-        assert!(!paces_after(|frame| if frame % 10 == 0 { 13_888 } else { 6_944 }));
+    fn a_fast_display_is_left_alone_despite_dropped_frames() {
+        for hz in [144, 155, 200, 280, 480] {
+            assert!(!paces_after(|frame| if frame % 10 == 0 { 2_000_000 } else { 1_000_000 } / hz), "{hz}");
+        }
     }
 }

@@ -37,7 +37,8 @@ impl Behaviour<Cinderkeep> for Rounds {
                 let (best, leader) = standing(context, this);
                 let won = terms.score_limit.is_some_and(|limit| i64::from(best) >= limit.into());
                 // A quick match is not played out against nobody. The next waits for more people.
-                let is_abandoned = is_short && terms.least_players.is_some() && people(context) < 2;
+                let is_abandoned =
+                    terms.least_players.is_some_and(|least| people(context) < least.min(2) as usize);
                 if won || is_abandoned || this.has_run_out(context.tick()) {
                     (this.phase, this.outcome) = (Phase::Result, Some(leader));
                     this.ends_at = Some(context.after(RESULT_S));
@@ -53,6 +54,7 @@ fn in_play(context: &Context<'_>) -> Round {
     Round { phase: Phase::Playing, ends_at, ..Round::default() }
 }
 
+/// Those who are away count, since they may be back.
 fn people(context: &Context<'_>) -> usize {
     context.world().iter::<PlayerSession>().filter(|(_, it)| !it.is_bot).count()
 }
