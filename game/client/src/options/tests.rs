@@ -42,6 +42,7 @@ fn the_router_is_asked_only_on_request_and_the_lan_is_told_unless_forbidden() {
     assert_eq!(asks("--host", None), (false, true));
     assert_eq!(asks("--host --upnp --lan=false", None), (true, false));
     assert_eq!(asks("", Some(Role::Host(Listen::Everywhere(1)))), (true, true));
+    assert_eq!(asks("--upnp=false", Some(Role::Host(Listen::Everywhere(1)))), (false, true));
 }
 
 fn launch(flags: &str, mut saved: Settings, role: Option<Role>) -> Launch {

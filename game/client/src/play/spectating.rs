@@ -74,3 +74,31 @@ pub fn report_view(client: &mut Client<Cinderkeep>, framing: Framing, screen: &S
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
+    use std::time::Duration;
+
+    #[test]
+    fn a_seat_is_offered_again_when_the_request_for_it_is_lost_with_the_connection() {
+        let mut sandbox = Sandbox::new(cinderkeep_host::MatchSettings::default().start().unwrap(), 1);
+        sandbox.server_mut().issue_tickets([1; 32]);
+        let client = sandbox.join(JoinRequest::new("Ada").spectating(true), LinkProfile::default());
+        sandbox.run(Duration::from_secs(1), |_, _| Default::default());
+        let mut spectating = Spectating::default();
+        spectating.ask(sandbox.client_mut(client));
+        let is_waiting = [false, true].map(|is_lost| {
+            is_lost.then(|| sandbox.lose_connection(client));
+            let mut frame = Frame::default();
+            spectating.tend(
+                (sandbox.client_mut(client), &mut Screen::new()),
+                &Bindings::default(),
+                &mut frame,
+            );
+            frame.hints.offer == Some(Offer::Asked)
+        });
+        assert_eq!(is_waiting, [true, false]);
+    }
+}

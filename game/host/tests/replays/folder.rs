@@ -142,3 +142,9 @@ fn what_is_no_replay_is_refused_by_name() {
     assert_eq!(refusal(&path), format!("cannot play {path:?}: it is not a replay"));
     assert!(refusal(dir.path()).ends_with("it is not a file"));
 }
+
+#[test]
+fn a_cap_of_0_mb_is_none() {
+    let bytes = |max_mb| cinderkeep_host::recording::Recording::capped("replays".into(), max_mb).max_bytes;
+    assert_eq!([0, 2].map(bytes), [None, Some(2_000_000)]);
+}
