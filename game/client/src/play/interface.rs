@@ -6,6 +6,8 @@ use crate::hud::Pen;
 use crate::launch::Role;
 use crate::menu::{self, Console, PauseChoice};
 use crate::settings::Settings;
+use cinderkeep_engine::internal::Download;
+use cinderkeep_sim::Cinderkeep;
 use egui_macroquad::egui;
 
 impl Play {
@@ -34,12 +36,7 @@ impl Play {
             menu::reconnecting(context);
         } else if self.venue.is_between_maps() || !self.announcement_left.is_zero() {
             let client = self.venue.seat().0;
-            // Until a map has come, the game is still the last one.
-            let name = client.game().and_then(|game| match client.download() {
-                Some(_) => game.next_map(),
-                None => Some(game.map().name()),
-            });
-            menu::next_map(context, name.unwrap_or_default(), client.download());
+            menu::next_map(context, next_map_name(client.game(), client.download()), client.download());
         }
     }
 
@@ -69,5 +66,28 @@ impl Play {
             }
         }
         None
+    }
+}
+
+/// Until a map has come the game is still the last one, and an administrator may have overruled what that announced.
+fn next_map_name(game: Option<&Cinderkeep>, download: Option<Download>) -> &str {
+    match (game, download) {
+        (Some(game), None) => game.map().name(),
+        _ => "A map from the server",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_map_is_named_only_once_it_has_arrived() {
+        let game = Cinderkeep::on_built_in("keep").unwrap().followed_by("spire");
+        assert_eq!(
+            next_map_name(Some(&game), Some(Download { received: 1, total: 9 })),
+            "A map from the server"
+        );
+        assert_eq!(next_map_name(Some(&game), None), "keep");
     }
 }
