@@ -21,7 +21,7 @@ impl Checker {
     /// The match of `table`, or of the top level. `None` once its fault is noted.
     pub fn check(&mut self, merged: &Merged, table: Option<&Table>) -> Option<MatchSettings> {
         if let (Some(cap), None) = (merged.get("record_max_mb"), merged.get("record"))
-            && !cap.values.is_empty()
+            && !cap.is_default()
         {
             let [cap_name, record] = if cap.line.is_some() {
                 ["record_max_mb", "record"]

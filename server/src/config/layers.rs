@@ -16,9 +16,13 @@ pub struct Given {
 }
 
 impl Given {
+    pub fn is_default(&self) -> bool {
+        self.values.is_empty()
+            || self.key.default().is_some_and(|default| self.values == [OsString::from(default)])
+    }
+
     fn is_default_in_file(&self) -> bool {
-        self.line.is_some()
-            && self.key.default().is_some_and(|default| self.values == [OsString::from(default)])
+        self.line.is_some() && self.is_default()
     }
 }
 

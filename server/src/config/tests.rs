@@ -79,6 +79,17 @@ fn the_default_file_has_every_key_and_gives_the_defaults_commented_or_not() {
 }
 
 #[test]
+fn any_one_line_of_the_default_file_can_be_uncommented_alone() {
+    let (template, usual) = (template(), effect("", ""));
+    let top_level = template.lines().filter_map(|line| line.strip_prefix("# "));
+    let lines: Vec<_> = top_level.take_while(|line| !line.starts_with('[')).collect();
+    assert_eq!(lines.len(), KEYS.iter().filter(|key| key.scope != Scope::Pool).count());
+    for line in lines {
+        assert_eq!(effect(line, ""), usual, "{line}");
+    }
+}
+
+#[test]
 fn kilobits_become_the_engines_bytes() {
     assert_eq!(load("", "--max-kbps 64").unwrap().plan.rooms[0].1.server.max_bytes_per_second, Some(8_000));
 }
