@@ -32,6 +32,10 @@ pub struct ServerConfig {
     /// How long the place of a client that lost its connection is held, up to 10 minutes. The default
     /// is 60 s, and zero holds none. It needs [`Server::issue_tickets`](crate::Server::issue_tickets).
     pub reconnect_window: Duration,
+    /// How long a player may go without moving a [`Button`](crate::Button) or an [`Axis`](crate::Axis) or making
+    /// a call, from 1 s to a day. They are [warned](crate::Client::inactivity_warning), and then made a spectator.
+    /// It is halved while someone waits for a seat, and spares a lone player while seats are free. The default is `None`.
+    pub inactivity_limit: Option<Duration>,
     /// What clients must give to join.
     pub password: Option<String>,
     /// The source of all randomness in the match.
@@ -52,6 +56,7 @@ impl fmt::Debug for ServerConfig {
             .field("max_bytes_per_second", &self.max_bytes_per_second)
             .field("hash_interval", &self.hash_interval)
             .field("reconnect_window", &self.reconnect_window)
+            .field("inactivity_limit", &self.inactivity_limit)
             .field("seed", &self.seed)
             .field("has_password", &self.password.is_some())
             .finish()
@@ -81,6 +86,7 @@ impl ServerConfig {
             max_bytes_per_second: has_snapshots.then_some(256_000),
             hash_interval: Duration::from_millis(250),
             reconnect_window: Duration::from_secs(60),
+            inactivity_limit: None,
             password: None,
             seed: 0,
         }
@@ -117,6 +123,8 @@ impl ServerConfig {
             Err(ConfigError::OutOfRange { setting: "interval between hashes", range: "0 to 60000 ms" })
         } else if self.reconnect_window > Self::MAX_RECONNECT_WINDOW {
             Err(ConfigError::OutOfRange { setting: "time to reconnect", range: "0 to 600 s" })
+        } else if self.inactivity_limit.is_some_and(|it| !(1..=86_400).contains(&it.as_secs())) {
+            Err(ConfigError::OutOfRange { setting: "limit on inactivity", range: "1 to 86400 s" })
         } else if !(5..=ticks).contains(&snapshots) {
             Err(ConfigError::SnapshotRate { snapshots, ticks })
         } else if !(1..=256).contains(&self.max_players) {

@@ -4,7 +4,9 @@
 pub use crate::attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
 pub use crate::hits::trace::ShotTrace;
 pub use crate::sandbox::link::Link;
-pub use crate::server::{Attendee, PressCounts, RefusalCause, ServerEvent};
+pub use crate::server::{
+    AddressGroup, Attendee, DownloadLoad, PressCounts, RefusalCause, ServerEvent, fair_share,
+};
 pub use crate::state::items::Collection;
 pub use crate::wire::handshake::{MatchInfo, build_name};
 

@@ -16,6 +16,15 @@ pub(crate) enum Vantage {
     Area(Area),
 }
 
+/// Why a server took a player's seat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub(crate) enum SeatLoss {
+    #[error("your seat was freed, since you had stopped playing")]
+    Inactive,
+    #[error("your seat went to a newcomer, since the server is full and many players are from your address")]
+    OverShare,
+}
+
 /// Why a server did not let a client take or give up a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub(crate) enum SeatRefusal {

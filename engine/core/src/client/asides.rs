@@ -89,6 +89,10 @@ impl Asides {
         self.shots.iter().find(|shot| shot.tested.is_some()).or(self.shots.front()).copied()
     }
 
+    pub fn has_unshown(&self) -> bool {
+        !self.unshown.is_empty()
+    }
+
     pub fn show(&mut self, scene: &mut Scene) {
         scene.news.calls.append(&mut self.unshown);
         self.unshown_bytes = 0;

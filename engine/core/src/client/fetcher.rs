@@ -2,7 +2,7 @@
 
 use crate::attachment::Attachment;
 use crate::attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
-use crate::wire::aside::Fetching;
+use crate::wire::aside::{Aside, Fetching};
 use crate::wire::handshake::WorldNotice;
 use bytes::Bytes;
 
@@ -13,25 +13,46 @@ enum Stage {
     Downloading { from: usize, reported: usize },
 }
 
+enum Purpose {
+    /// This world cannot begin without it.
+    World(WorldNotice),
+    /// Play goes on meanwhile. The server knows it by this number.
+    Upcoming(u32),
+}
+
 #[derive(Default)]
 pub(super) struct Fetcher {
-    /// The world that cannot begin yet.
-    awaited: Option<(WorldNotice, AttachmentId, Stage)>,
-    /// The last whole one, since the next world often has the same.
+    awaited: Option<(Purpose, AttachmentId, Stage)>,
+    /// That of the last world that had one, since the next often has the same.
     held: Option<Attachment>,
+    /// One that is whole but has not been played, and whether it came from the server.
+    unplayed: Option<(Attachment, bool)>,
     /// It outlasts a change of worlds, so that a slow link gets through a map that keeps coming back.
     partial: Option<(AttachmentId, Vec<u8>)>,
     /// One that came from the server, until it is asked for.
     pub downloaded: Option<Attachment>,
 }
 
+fn check_size(id: AttachmentId) -> Result<AttachmentId, String> {
+    match id.size() {
+        ..=MAX_ATTACHMENT_BYTES => Ok(id),
+        size => Err(format!("the server announced a download of {size} bytes, over the limit of 16 MiB")),
+    }
+}
+
 impl Fetcher {
-    /// Gives up the world that was awaited, and waits for `world` if it has an attachment.
+    /// Gives up what was awaited, and waits for `world` if it has an attachment.
     pub fn begin(&mut self, world: &WorldNotice) -> Result<(), String> {
-        if let Some(size) = world.attachment.map(|id| id.size()).filter(|size| *size > MAX_ATTACHMENT_BYTES) {
-            return Err(format!("the server announced a download of {size} bytes, over the limit of 16 MiB"));
+        let id = world.attachment.map(check_size).transpose()?;
+        self.awaited = id.map(|id| (Purpose::World(world.clone()), id, Stage::Announced));
+        Ok(())
+    }
+
+    /// Starts on the next world's attachment, unless the present world still lacks its own.
+    pub fn begin_upcoming(&mut self, offer: u32, id: AttachmentId) -> Result<(), String> {
+        if !self.is_waiting() {
+            self.awaited = Some((Purpose::Upcoming(offer), check_size(id)?, Stage::Announced));
         }
-        self.awaited = world.attachment.map(|id| (world.clone(), id, Stage::Announced));
         Ok(())
     }
 
@@ -40,17 +61,24 @@ impl Fetcher {
         self.awaited = None;
     }
 
+    /// Whether a world cannot begin yet.
     pub fn is_waiting(&self) -> bool {
-        self.awaited.is_some()
+        matches!(self.awaited, Some((Purpose::World(_), ..)))
+    }
+
+    fn has(&self, id: AttachmentId) -> bool {
+        let whole = self.held.iter().chain(self.unplayed.iter().map(|(it, _)| it));
+        id.size() == 0 || whole.map(|it| it.id).any(|it| it == id)
     }
 
     pub fn wanted(&self) -> Option<AttachmentId> {
         let (_, id, Stage::Announced) = self.awaited.as_ref()? else { return None };
-        Some(*id)
+        Some(*id).filter(|id| !self.has(*id))
     }
 
+    /// Of the download that a world waits for.
     pub fn progress(&self) -> Option<Download> {
-        let (_, _, Stage::Downloading { .. }) = self.awaited.as_ref()? else { return None };
+        let (Purpose::World(_), _, Stage::Downloading { .. }) = self.awaited.as_ref()? else { return None };
         self.partial
             .as_ref()
             .map(|(id, bytes)| Download { received: bytes.len() as u64, total: id.size() as u64 })
@@ -60,7 +88,7 @@ impl Fetcher {
     pub fn supply(&mut self, attachment: Attachment) -> bool {
         let is_wanted = self.wanted() == Some(attachment.id);
         if is_wanted {
-            self.held = Some(attachment);
+            self.unplayed = Some((attachment, false));
         }
         is_wanted
     }
@@ -80,25 +108,34 @@ impl Fetcher {
             if attachment.id != id {
                 return Err("the download does not match the SHA-256 that the server announced");
             }
-            (self.held, self.downloaded) = (Some(attachment.clone()), Some(attachment));
+            self.unplayed = Some((attachment, true));
         }
         Ok(())
     }
 
     /// The awaited world, once its attachment is at hand.
     pub fn poll_ready(&mut self) -> Option<(WorldNotice, Bytes)> {
-        let (_, id, _) = self.awaited.as_ref()?;
-        let bytes = match &self.held {
-            Some(held) if held.id == *id => held.bytes.clone(),
-            _ if id.size() == 0 => Bytes::new(),
-            _ => return None,
-        };
-        self.awaited.take().map(|(world, ..)| (world, bytes))
+        let is_ready = self.is_waiting() && self.awaited.as_ref().is_some_and(|(_, id, _)| self.has(*id));
+        let (Purpose::World(world), id, _) = self.awaited.take_if(|_| is_ready)? else { return None };
+        if let Some((attachment, is_downloaded)) = self.unplayed.take_if(|(it, _)| it.id == id) {
+            if is_downloaded {
+                self.downloaded = Some(attachment.clone());
+            }
+            self.held = Some(attachment);
+        }
+        let held = self.held.as_ref().filter(|it| it.id == id);
+        Some((world, held.map(|it| it.bytes.clone()).unwrap_or_default()))
     }
 
-    /// What to tell the server, and of which world.
-    pub fn poll_step(&mut self) -> Option<(u32, Fetching)> {
-        let (world, id, stage) = self.awaited.as_mut()?;
+    /// What to tell the server.
+    pub fn poll_step(&mut self) -> Option<Aside> {
+        if let Some(&(Purpose::Upcoming(offer), id, _)) = self.awaited.as_ref()
+            && self.has(id)
+        {
+            self.awaited = None;
+            return Some(Aside::Prefetching { offer, step: Fetching::Done });
+        }
+        let (purpose, id, stage) = self.awaited.as_mut()?;
         self.partial.take_if(|(other, _)| other != id);
         let received = self.partial.get_or_insert_with(|| (*id, Vec::with_capacity(id.size()))).1.len();
         let step = match stage {
@@ -112,6 +149,9 @@ impl Fetcher {
             }
             Stage::Downloading { .. } => return None,
         };
-        Some((world.number, step))
+        Some(match purpose {
+            Purpose::World(world) => Aside::Fetching { world: world.number, step },
+            Purpose::Upcoming(offer) => Aside::Prefetching { offer: *offer, step },
+        })
     }
 }

@@ -32,7 +32,12 @@ impl<G: Game> Client<G> {
                 seat.clear_scene();
                 self.await_world(&world)?;
             }
-            Some(Aside::Switched { to_spectator }) => seat.switch(to_spectator),
+            Some(Aside::Upcoming { offer, attachment }) => self.fetcher.begin_upcoming(offer, attachment)?,
+            Some(Aside::Switched { to_spectator, loss }) => {
+                seat.switch(to_spectator);
+                (seat.standing.loss, seat.standing.inactivity_warning) = (loss, None);
+            }
+            Some(Aside::InactivityWarning(seconds)) => seat.standing.inactivity_warning = seconds,
             Some(Aside::SwitchRefused(refusal)) => seat.standing.refusal = Some(refusal),
             Some(Aside::FreeSeats(count)) => seat.standing.free_seats = count,
             Some(aside) => seat.asides.receive(aside, &self.schema)?,

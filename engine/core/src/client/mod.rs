@@ -1,6 +1,7 @@
 //! A player's end of the match: snapshots and input in, a scene out.
 
 mod asides;
+mod closing;
 mod events;
 mod fetcher;
 mod follower;
@@ -27,7 +28,7 @@ use crate::hits::trace::ShotTrace;
 use crate::rpc::Call;
 use crate::simulation::schedule::complete_schema;
 use crate::spectating::Vantage;
-use crate::wire::aside::{Aside, AsideChannel};
+use crate::wire::aside::AsideChannel;
 use crate::wire::handshake::MatchInfo;
 use crate::wire::printable;
 use crate::wire::ticket::Ticket;
@@ -48,7 +49,8 @@ pub enum ClientStatus {
     Connecting,
     /// In the match, as a player or a spectator.
     Playing,
-    /// Over, for this reason: one line that is safe to print.
+    /// Over, for this reason: one line that is safe to print. Calls that came before the close are first
+    /// shown in one more [frame](Client::frame).
     Closed(String),
 }
 
@@ -59,6 +61,8 @@ pub enum ClientStatus {
 pub struct Client<G: Game> {
     schema: Arc<Schema>,
     status: ClientStatus,
+    /// Why the server has closed the connection, while its last calls are yet to be shown.
+    closing: Option<String>,
     request: JoinRequest,
     /// With how long it is good for after a lost connection.
     ticket: Option<(Ticket, Duration)>,
@@ -86,6 +90,7 @@ impl<G: Game> Client<G> {
         let mut client = Self {
             schema,
             status,
+            closing: None,
             request,
             ticket: None,
             is_cut_off: false,
@@ -114,7 +119,7 @@ impl<G: Game> Client<G> {
         }
         self.bytes_received += packet.size() as u64;
         match (packet, self.seat.as_mut().zip(self.session.as_mut())) {
-            (Packet::Close(reason), _) => self.status = ClientStatus::Closed(printable(&reason)),
+            (Packet::Close(reason), _) => self.note_closed(&reason),
             (Packet::Lost(reason), _) => self.note_lost(&reason),
             (Packet::Datagram(_), _) if self.is_cut_off => {}
             (Packet::Datagram(datagram), Some((seat, _))) if AsideChannel::carries(&datagram) => {
@@ -141,13 +146,17 @@ impl<G: Game> Client<G> {
     /// frame, at any frame rate, from the start: joining and downloads go on only in frames. `None` unless
     /// the client is playing, and between two worlds. A spectator's input counts for nothing.
     pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<&Scene> {
+        if self.closing.is_some() {
+            return self.closing_frame();
+        }
         let open = self.is_open();
         let seat = self.seat.as_mut().filter(|_| open)?;
         let elapsed = seat.now.replace(now).map_or(0.0, |last| now.saturating_sub(last).as_secs_f64());
+        if let Some(step) = self.fetcher.poll_step() {
+            seat.tell_server(&step);
+        }
         if self.fetcher.is_waiting() {
             seat.inputs.abandon();
-            let (world, step) = self.fetcher.poll_step()?;
-            seat.tell_server(&Aside::Fetching { world, step });
             return None;
         }
         let (session, idle) = (self.session.as_mut()?, G::Input::default());
@@ -230,6 +239,9 @@ impl<G: Game> Client<G> {
     /// Ends the connection.
     pub fn leave(&mut self) {
         self.close("left the match");
+        if let Some(reason) = self.closing.take() {
+            self.status = ClientStatus::Closed(reason);
+        }
     }
 
     /// Whether the client is connecting, playing or closed.
@@ -265,7 +277,7 @@ impl<G: Game> Client<G> {
     }
 
     fn is_closed(&self) -> bool {
-        matches!(self.status, ClientStatus::Closed(_))
+        self.closing.is_some() || matches!(self.status, ClientStatus::Closed(_))
     }
 
     fn is_open(&self) -> bool {

@@ -3,7 +3,6 @@
 use super::{Client, ClientStatus};
 use crate::wire::handshake::{Build, Hello};
 use crate::wire::message;
-use crate::wire::printable;
 use crate::wire::ticket::Ticket;
 use crate::{Game, JoinRequest, Packet};
 use std::time::Duration;
@@ -39,9 +38,9 @@ impl<G: Game> Client<G> {
     pub(super) fn note_lost(&mut self, reason: &str) {
         self.is_cut_off = true;
         self.fetcher.abandon();
-        self.status = match self.ticket {
-            Some(_) => ClientStatus::Connecting,
-            None => ClientStatus::Closed(printable(reason)),
-        };
+        match self.ticket {
+            Some(_) => self.status = ClientStatus::Connecting,
+            None => self.note_closed(reason),
+        }
     }
 }

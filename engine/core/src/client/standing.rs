@@ -1,13 +1,14 @@
 //! Spectating, and the way to and from a seat.
 
 use super::Client;
-use crate::spectating::{SeatRefusal, Vantage};
+use crate::spectating::{SeatLoss, SeatRefusal, Vantage};
 use crate::wire::aside::Aside;
 use crate::{Area, Game, PlayerId};
 use std::time::Duration;
 
 /// A camera moves at every frame, and the server need not hear of it that often.
 const VANTAGE_INTERVAL: Duration = Duration::from_millis(100);
+const ACTIVITY_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(super) struct Standing {
@@ -15,6 +16,10 @@ pub(super) struct Standing {
     pub free_seats: u32,
     /// The newest that has not been asked for.
     pub refusal: Option<SeatRefusal>,
+    /// Why the server made this client a spectator, for as long as it is one.
+    pub loss: Option<SeatLoss>,
+    pub inactivity_warning: Option<u32>,
+    next_activity_at: Duration,
     told_vantage: Vantage,
     next_vantage_at: Duration,
 }
@@ -58,6 +63,27 @@ impl<G: Game> Client<G> {
     /// Why the server turned down the last wish to take or give up a seat, once.
     pub fn poll_seat_refusal(&mut self) -> Option<String> {
         self.seat.as_mut()?.standing.refusal.take().map(|refusal| refusal.to_string())
+    }
+
+    /// Why the server has taken this client's seat, until it takes one again.
+    pub fn seat_loss(&self) -> Option<String> {
+        self.seat.as_ref()?.standing.loss.map(|loss| loss.to_string())
+    }
+
+    /// How long the player has left, in whole seconds, once they are near the
+    /// [limit on inactivity](crate::ServerConfig::inactivity_limit).
+    pub fn inactivity_warning(&self) -> Option<Duration> {
+        self.seat.as_ref()?.standing.inactivity_warning.map(|seconds| Duration::from_secs(seconds.into()))
+    }
+
+    /// Tells the server that the player is there though no button or axis has moved, as when they aim or type.
+    /// It may be called at every frame.
+    pub fn report_activity(&mut self) {
+        let open = self.is_open();
+        if let Some(seat) = self.seat.as_mut().filter(|it| open && it.now() >= it.standing.next_activity_at) {
+            seat.standing.next_activity_at = seat.now() + ACTIVITY_INTERVAL;
+            seat.tell_server(&Aside::Active);
+        }
     }
 
     /// While spectating, asks for what lies in `area`, or everywhere as at first. Make it the screen plus

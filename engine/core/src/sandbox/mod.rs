@@ -4,6 +4,7 @@ pub mod link;
 pub mod profile;
 
 use crate::sandbox::link::Link;
+use crate::server::AddressGroup;
 use crate::{Client, ConnectionId, Game, JoinRequest, LinkProfile, Packet, Random, Scene, Server};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -53,12 +54,18 @@ impl<G: Game> Sandbox<G> {
 
     /// Connects a new client, and returns its index. It has every [attachment](Game::attachment) at once.
     pub fn join(&mut self, request: JoinRequest, link: LinkProfile) -> usize {
-        self.add_peer(request, link, false)
+        self.add_peer(request, link, false, None)
+    }
+
+    /// As [`Self::join`], but the client's place counts toward the share of `address`.
+    #[doc(hidden)]
+    pub fn join_from(&mut self, request: JoinRequest, link: LinkProfile, address: AddressGroup) -> usize {
+        self.add_peer(request, link, false, Some(address))
     }
 
     /// As [`Self::join`], but the client downloads attachments over its link.
     pub fn join_downloading(&mut self, request: JoinRequest, link: LinkProfile) -> usize {
-        self.add_peer(request, link, true)
+        self.add_peer(request, link, true, None)
     }
 
     /// Puts a new client at the index of one that is done with, so that a long run does not grow.
@@ -67,7 +74,7 @@ impl<G: Game> Sandbox<G> {
         let Peer { connection, downloads, .. } = self.peers[client];
         self.server.handle(self.now, connection, Packet::Close("left the match".into()));
         self.ends.remove(&connection);
-        self.peers[client] = self.new_peer(client, request, link, downloads);
+        self.peers[client] = self.new_peer(client, request, link, downloads, None);
     }
 
     /// Tells both ends that a client's connection is lost, as a transport's time-out does.
@@ -92,8 +99,14 @@ impl<G: Game> Sandbox<G> {
         peer.up.send(self.now, request);
     }
 
-    fn add_peer(&mut self, request: JoinRequest, link: LinkProfile, downloads: bool) -> usize {
-        let peer = self.new_peer(self.peers.len(), request, link, downloads);
+    fn add_peer(
+        &mut self,
+        request: JoinRequest,
+        link: LinkProfile,
+        downloads: bool,
+        address: Option<AddressGroup>,
+    ) -> usize {
+        let peer = self.new_peer(self.peers.len(), request, link, downloads, address);
         self.peers.push(peer);
         self.peers.len() - 1
     }
@@ -104,8 +117,12 @@ impl<G: Game> Sandbox<G> {
         request: JoinRequest,
         link: LinkProfile,
         downloads: bool,
+        address: Option<AddressGroup>,
     ) -> Peer<G> {
-        let connection = self.server.connect(self.now);
+        let connection = match address {
+            Some(address) => self.server.connect_from(self.now, address, None),
+            None => self.server.connect(self.now),
+        };
         self.ends.insert(connection, index);
         Peer {
             client: Client::new(request),
@@ -159,9 +176,7 @@ impl<G: Game> Sandbox<G> {
             while let Some((at, packet)) = peer.down.receive(end) {
                 peer.client.handle(at + peer.clock_offset, packet);
             }
-            if !peer.downloads
-                && let Some(attachment) = &self.server.attachment
-            {
+            for attachment in self.server.attachments().filter(|_| !peer.downloads) {
                 peer.client.supply(attachment.clone());
             }
         }

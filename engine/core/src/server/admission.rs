@@ -1,6 +1,7 @@
 //! Who is let in.
 
 use super::connections::{Connection, ConnectionId, MALFORMED};
+use super::fair_share::Claimant;
 use super::input_buffer::InputBuffer;
 use super::replication::Replica;
 use super::seat::{Feed, Seat};
@@ -13,8 +14,15 @@ use crate::wire::message;
 use crate::wire::printable;
 use crate::wire::ticket::is_same_secret;
 use crate::{Game, JoinRequest, Netcode, Packet, PlayerId};
+use unicode_normalization::UnicodeNormalization;
 
 type Refusal = (RefusalCause, String);
+
+/// Keyboards differ in whether they send an accented letter as one character or as two.
+fn is_same_password(given: &str, right: &str) -> bool {
+    let [given, right] = [given, right].map(|it| it.nfc().collect::<String>());
+    is_same_secret(given.as_bytes(), right.as_bytes())
+}
 
 impl<G: Game> Server<G> {
     /// Whether a client whose first message is `hello` would get back a place that it has here, or be told
@@ -26,8 +34,10 @@ impl<G: Game> Server<G> {
         })
     }
 
-    pub(super) fn take_hello(&mut self, connection: ConnectionId, hello: &[u8]) {
-        if let Err((cause, reason)) = self.read_hello(hello).and_then(|it| self.admit(connection, it)) {
+    pub(super) fn take_hello(&mut self, connection: ConnectionId, claimant: Claimant, hello: &[u8]) {
+        if let Err((cause, reason)) =
+            self.read_hello(hello).and_then(|it| self.admit(connection, claimant, it))
+        {
             self.connections.remove(&connection);
             self.report(ServerEvent::Refused { connection, reason: printable(&reason), cause });
             self.outbox.push_back((connection, Packet::Close(reason)));
@@ -45,7 +55,12 @@ impl<G: Game> Server<G> {
     }
 
     /// A new place is the client's from now on, however long it takes to fetch the attachment.
-    fn admit(&mut self, connection: ConnectionId, request: JoinRequest) -> Result<(), Refusal> {
+    fn admit(
+        &mut self,
+        connection: ConnectionId,
+        claimant: Claimant,
+        request: JoinRequest,
+    ) -> Result<(), Refusal> {
         if let Some(player) = self.absences.bearer(request.ticket) {
             if let Some(reason) = self.absences.reason_for_removal(player) {
                 return Err((RefusalCause::Removed, reason.to_owned()));
@@ -55,8 +70,15 @@ impl<G: Game> Server<G> {
             }
         }
         self.judge(&request)?;
-        let player = self.roster.new_id();
-        let seat = self.welcome(connection, player, Standing::new(request), false);
+        let Some(holder) = self.find_place(claimant, request.is_spectator) else {
+            if !request.is_spectator {
+                self.seating.refused_at = Some(self.beat);
+            }
+            return Err((RefusalCause::Full, self.lack_of_room(claimant, request.is_spectator)));
+        };
+        holder.into_iter().for_each(|it| self.displace(it));
+        let (player, standing) = (self.roster.new_id(), Standing::new(request, claimant.address, self.beat));
+        let seat = self.welcome(connection, player, standing, false);
         self.seats.insert(player, seat);
         self.settle(player);
         Ok(())
@@ -81,27 +103,26 @@ impl<G: Game> Server<G> {
         }
         match (&self.config.password, &request.password) {
             (Some(_), None) => Err((RefusalCause::NoPassword, "the server needs a password".to_owned())),
-            (Some(right), Some(given)) if !is_same_secret(given.as_bytes(), right.as_bytes()) => {
+            (Some(right), Some(given)) if !is_same_password(given, right) => {
                 Err((RefusalCause::WrongPassword, "the password is wrong".to_owned()))
             }
-            _ => self.lack_of_room(request.is_spectator).map_or(Ok(()), |it| Err((RefusalCause::Full, it))),
+            _ => Ok(()),
         }
     }
 
     /// Points to the other way in, if that is open.
-    fn lack_of_room(&self, is_spectator: bool) -> Option<String> {
-        let (has_seat, can_spectate) = (self.free_seats() > 0, self.has_room_to_spectate());
+    fn lack_of_room(&self, claimant: Claimant, is_spectator: bool) -> String {
+        let [has_seat, can_spectate] = [false, true].map(|it| self.find_place(claimant, it).is_some());
         let lack = match (is_spectator, self.config.max_spectators) {
-            (false, _) if !has_seat => format!("the server is full ({} players)", self.config.max_players),
+            (false, _) => format!("the server is full ({} players)", self.config.max_players),
             (true, 0) => "the server takes no spectators".to_owned(),
-            (true, most) if !can_spectate => format!("the server has no room for more spectators ({most})"),
-            _ => return None,
+            (true, most) => format!("the server has no room for more spectators ({most})"),
         };
-        Some(match (has_seat, can_spectate) {
+        match (has_seat, can_spectate) {
             (true, _) => format!("{lack}, but a seat is free"),
             (_, true) => format!("{lack}, but you can spectate"),
             _ => lack,
-        })
+        }
     }
 
     /// Starts a feed from the present, as for any latecomer.

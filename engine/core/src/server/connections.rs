@@ -1,7 +1,8 @@
 //! Connections, from their hello to their close.
 
+use super::fair_share::Claimant;
 use super::standing::Presence;
-use super::{RefusalCause, Server, ServerEvent};
+use super::{AddressGroup, RefusalCause, Server, ServerEvent};
 use crate::wire::aside::{Aside, AsideChannel};
 use crate::wire::{message, printable};
 use crate::{Game, Packet, PlayerId};
@@ -25,6 +26,7 @@ impl fmt::Display for ConnectionId {
 pub(super) enum Connection {
     Greeting {
         since: Duration,
+        claimant: Claimant,
     },
     /// As a player or a spectator.
     Admitted(PlayerId),
@@ -33,8 +35,24 @@ pub(super) enum Connection {
 impl<G: Game> Server<G> {
     /// Takes a new connection from the transport. It has 5 s to ask for a seat.
     pub fn connect(&mut self, now: Duration) -> ConnectionId {
+        self.add_connection(now, Claimant::default())
+    }
+
+    /// As [`Self::connect`], for a client that may take a place from an address that holds more than its share,
+    /// or from `displaces`.
+    #[doc(hidden)]
+    pub fn connect_from(
+        &mut self,
+        now: Duration,
+        address: AddressGroup,
+        displaces: Option<AddressGroup>,
+    ) -> ConnectionId {
+        self.add_connection(now, Claimant { address: Some(address), displaces })
+    }
+
+    fn add_connection(&mut self, now: Duration, claimant: Claimant) -> ConnectionId {
         self.last_connection.0 += 1;
-        self.connections.insert(self.last_connection, Connection::Greeting { since: now });
+        self.connections.insert(self.last_connection, Connection::Greeting { since: now, claimant });
         self.last_connection
     }
 
@@ -46,7 +64,9 @@ impl<G: Game> Server<G> {
         }
         match (packet, connection) {
             (last @ (Packet::Close(_) | Packet::Lost(_)), _) => self.forget(from, &last),
-            (Packet::Message(hello), Connection::Greeting { .. }) => self.take_hello(from, &hello),
+            (Packet::Message(hello), Connection::Greeting { claimant, .. }) => {
+                self.take_hello(from, claimant, &hello)
+            }
             (Packet::Message(message), Connection::Admitted(player)) => {
                 if let Err(reason) = self.take_message(player, &message, now) {
                     self.close(from, reason);
@@ -62,17 +82,23 @@ impl<G: Game> Server<G> {
             (Packet::Datagram(_), Connection::Greeting { .. }) => {}
             (Packet::Datagram(bytes), Connection::Admitted(player)) => {
                 let state = &self.simulation.state;
-                if let Some(seat) = self.seats.get_mut(&player) {
-                    seat.receive(&bytes, now, (state.tick, self.beat), state.rate, &state.world.schema.input);
+                let (ticks, layout) = ((state.tick, self.beat), &state.world.schema.input);
+                if self
+                    .seats
+                    .get_mut(&player)
+                    .is_some_and(|it| it.receive(&bytes, now, ticks, state.rate, layout))
+                {
+                    self.note_active(player);
                 }
             }
         }
     }
 
-    /// Ends a connection, and tells its client why. No place is held for it.
+    /// Ends a connection, and tells its client why. Calls that were made to it go first. No place is held for it.
     pub fn close(&mut self, connection: ConnectionId, reason: &str) {
-        if let Some(Connection::Admitted(player)) = self.connections.get(&connection) {
-            self.absences.note_removal(*player, reason);
+        if let Some(&Connection::Admitted(player)) = self.connections.get(&connection) {
+            self.absences.note_removal(player, reason);
+            self.send_pending_calls(player);
         }
         self.end(connection, Packet::Close(reason.to_owned()));
     }
@@ -97,8 +123,7 @@ impl<G: Game> Server<G> {
     }
 
     pub(super) fn close_silent_connections(&mut self, now: Duration) {
-        let silent =
-            |it: &Connection| matches!(it, Connection::Greeting { since } if now > *since + HELLO_TIME_LIMIT);
+        let silent = |it: &Connection| matches!(it, Connection::Greeting { since, .. } if now > *since + HELLO_TIME_LIMIT);
         let overdue: Vec<_> =
             self.connections.iter().filter(|(_, it)| silent(it)).map(|(id, _)| *id).collect();
         let existing = self.history.iter().len();
@@ -117,6 +142,8 @@ impl<G: Game> Server<G> {
         match message::decode(message).ok_or(MALFORMED)? {
             Aside::Loaded { begins } => self.note_loaded(player, begins),
             Aside::Fetching { world, step } => self.note_fetching(player, (world, step), now)?,
+            Aside::Prefetching { offer, step } => self.note_prefetching(player, (offer, step), now)?,
+            Aside::Active => self.note_active(player),
             Aside::WantState { disputed } => self.note_state_wanted(player, disputed),
             Aside::Desynced(report) => self.note_desync(player, &report),
             Aside::WantSwitch { to_spectator } => self.note_switch_wanted(player, to_spectator, now),
@@ -143,6 +170,7 @@ impl<G: Game> Server<G> {
         }
         let signer = by_spectator.then_some(&*seat.standing.name);
         seat.calls.receive((call, signer), reliable, after, declared, (now, state.tick, state.rate));
+        self.note_active(sender);
     }
 
     fn forget(&mut self, connection: ConnectionId, last: &Packet) {

@@ -1,6 +1,6 @@
 //! The host's hand in a match: bots, announcements and the next map.
 
-use super::{Roster, Seat, Server, worlds::Loadable};
+use super::{Roster, Seat, Server, worlds::Loadable, worlds::attachment_of};
 use crate::input::input_words;
 use crate::replay::Frame;
 use crate::rpc::Recipients;
@@ -122,6 +122,15 @@ impl<G: Game> Stage<'_, G> {
     /// If the game's setup or attachment is too large.
     pub fn load(&mut self, game: G) -> Result<(), ConfigError> {
         self.roster.next_world = Some(Loadable::new(game)?);
+        Ok(())
+    }
+
+    /// Does as [`Server::preload`](crate::Server::preload) before the next tick.
+    ///
+    /// # Errors
+    /// If the game's attachment is too large.
+    pub fn preload(&mut self, game: &G) -> Result<(), ConfigError> {
+        self.roster.upcoming = attachment_of(game)?;
         Ok(())
     }
 

@@ -1,18 +1,118 @@
-//! Clients that have not said yet that they have the world's attachment.
+//! Sends attachments: the world's to clients that lack it, and the next world's ahead of time.
 
+use super::seat::Seat;
 use super::upload::Upload;
-use super::{Server, ServerEvent};
-use crate::wire::aside::{self, Fetching};
+use super::{ConnectionId, Server, ServerEvent};
+use crate::attachment::Attachment;
+use crate::wire::aside::{self, Aside, Fetching};
 use crate::{Game, PlayerId};
 use std::time::Duration;
 
-/// Such a client is sent no snapshots, turns or whole states, and no tick waits for it.
+const OUT_OF_TURN: &str = "the client asked for the match's data out of turn";
+/// A player whose snapshots wait in queues for this long is delayed.
+const DELAYED_SECONDS: f64 = 0.004;
+
+/// How far one client is with one attachment.
 pub(super) enum Fetch {
     Offered,
     Sending(Upload),
 }
 
+#[derive(Default)]
+pub(super) struct Downloads {
+    /// The most bytes a second for each.
+    rate: Option<f64>,
+    /// The next world's attachment, once the host has named it.
+    pub upcoming: Option<Attachment>,
+    /// Counts those, so that answers about an earlier one can be told apart.
+    offer: u32,
+}
+
+/// What a limit on the downloads of several matches needs to know of one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DownloadLoad {
+    /// Those under way.
+    pub downloads: u32,
+    /// The bytes a second that the fastest of them has had lately.
+    pub fastest: f64,
+    /// The other clients that report how long their snapshots wait in queues.
+    pub players: u32,
+    /// Those of them whose snapshots do wait.
+    pub delayed_players: u32,
+}
+
+impl Seat {
+    pub fn upload(&self) -> Option<&Upload> {
+        let Fetch::Sending(upload) = self.fetch.as_ref().or(self.prefetch.as_ref())? else { return None };
+        Some(upload)
+    }
+
+    fn upload_mut(&mut self) -> Option<&mut Upload> {
+        let Fetch::Sending(upload) = self.fetch.as_mut().or(self.prefetch.as_mut())? else { return None };
+        Some(upload)
+    }
+}
+
 impl<G: Game> Server<G> {
+    /// Holds each download to `bytes_per_second`. What that holds back goes with a later
+    /// [`Self::advance`] or [`Self::send_downloads`].
+    #[doc(hidden)]
+    pub fn limit_downloads(&mut self, bytes_per_second: f64) {
+        self.downloads.rate = Some(bytes_per_second);
+    }
+
+    /// Sends what is due of each download. Calling it between ticks makes the bursts smaller.
+    #[doc(hidden)]
+    pub fn send_downloads(&mut self, now: Duration) {
+        for seat in self.seats.values_mut() {
+            let connection = seat.connection;
+            let Some(upload) = seat.upload_mut() else { continue };
+            let parts = std::iter::from_fn(|| upload.next_part(now, self.downloads.rate));
+            self.outbox.extend(parts.map(|part| (connection, aside::pack_attachment_part(&part))));
+        }
+    }
+
+    /// The connections that are being sent an attachment.
+    #[doc(hidden)]
+    pub fn downloading(&self) -> impl Iterator<Item = ConnectionId> {
+        self.seats.values().filter(|it| it.upload().is_some()).map(|it| it.connection)
+    }
+
+    /// How the downloads and the other clients fare.
+    #[doc(hidden)]
+    pub fn download_load(&self, now: Duration) -> DownloadLoad {
+        let mut load = DownloadLoad::default();
+        for seat in self.seats.values() {
+            let is_heard = self.beat.since(seat.standing.heard_at) < self.config.tick_rate.hz() / 2;
+            if let Some(upload) = seat.upload() {
+                load.downloads += 1;
+                load.fastest = load.fastest.max(upload.throughput(now));
+            } else if is_heard && seat.loading.is_none() {
+                load.players += 1;
+                load.delayed_players += u32::from(seat.queueing >= DELAYED_SECONDS);
+            }
+        }
+        load
+    }
+
+    pub(super) fn set_upcoming(&mut self, next: Attachment) {
+        let is_next = |it: &Option<Attachment>| it.as_ref().is_some_and(|it| it.id == next.id);
+        if !is_next(&self.downloads.upcoming) && !is_next(&self.attachment) {
+            (self.downloads.upcoming, self.downloads.offer) =
+                (Some(next), self.downloads.offer.wrapping_add(1));
+        }
+    }
+
+    /// A client fetches one attachment at a time, so it hears of the next once it has the present one.
+    pub(super) fn offer_upcoming(&mut self) {
+        let Downloads { upcoming: Some(upcoming), offer, .. } = &self.downloads else { return };
+        for seat in self.seats.values_mut().filter(|it| it.fetch.is_none() && it.last_offer != *offer) {
+            (seat.last_offer, seat.prefetch) = (*offer, Some(Fetch::Offered));
+            let aside = Aside::Upcoming { offer: *offer, attachment: upcoming.id };
+            self.outbox.push_back((seat.connection, seat.asides.pack(&aside, true)));
+        }
+    }
+
     /// # Errors
     /// With the reason to close a client that does not keep to the order of a fetch.
     pub(super) fn note_fetching(
@@ -22,33 +122,59 @@ impl<G: Game> Server<G> {
         now: Duration,
     ) -> Result<(), &'static str> {
         // It may not have heard of the newest world yet.
-        let Some(seat) = self.seats.get_mut(&player).filter(|_| world == self.notice.number) else {
-            return Ok(());
-        };
+        if world == self.notice.number { self.take_step(player, step, false, now) } else { Ok(()) }
+    }
+
+    /// # Errors
+    /// As [`Self::note_fetching`].
+    pub(super) fn note_prefetching(
+        &mut self,
+        player: PlayerId,
+        (offer, step): (u32, Fetching),
+        now: Duration,
+    ) -> Result<(), &'static str> {
+        // The world may have begun meanwhile, or another have been named.
+        let is_current = offer == self.downloads.offer && self.downloads.upcoming.is_some();
+        if is_current { self.take_step(player, step, true, now) } else { Ok(()) }
+    }
+
+    fn take_step(
+        &mut self,
+        player: PlayerId,
+        step: Fetching,
+        is_prefetch: bool,
+        now: Duration,
+    ) -> Result<(), &'static str> {
+        let Some(seat) = self.seats.get_mut(&player) else { return Ok(()) };
         let connection = seat.connection;
-        match (step, &mut seat.fetch, &self.attachment) {
+        let (fetch, attachment) = match is_prefetch {
+            true => (&mut seat.prefetch, &self.downloads.upcoming),
+            false => (&mut seat.fetch, &self.attachment),
+        };
+        match (step, fetch, attachment) {
             (Fetching::Wanted { from }, Some(fetch @ Fetch::Offered), Some(attachment))
                 if from as usize <= attachment.bytes.len() =>
             {
                 let rest = attachment.bytes.slice(from as usize..);
                 let bytes = rest.len();
-                *fetch = Fetch::Sending(Upload::new(rest));
+                *fetch = Fetch::Sending(Upload::new(rest, is_prefetch, now));
                 self.report(ServerEvent::Downloading { connection, player, bytes });
             }
             (Fetching::Received { bytes }, Some(Fetch::Sending(upload)), _) => {
-                if upload.confirm(bytes as usize, now) {
+                if upload.confirm(bytes as usize, now) && !is_prefetch {
                     seat.note_progress(self.beat);
                 }
             }
+            (Fetching::Done, fetch @ Some(_), _) if is_prefetch => *fetch = None,
             (Fetching::Done, Some(_), _) => {
                 seat.note_progress(self.beat);
                 seat.end_fetch(&self.replication.events, self.beat);
                 self.settle(player);
             }
-            _ => return Err("the client asked for the match's data out of turn"),
+            _ => return Err(OUT_OF_TURN),
         }
-        if let Some(Fetch::Sending(upload)) = self.seats.get_mut(&player).and_then(|it| it.fetch.as_mut()) {
-            let parts = std::iter::from_fn(|| upload.next_part(now));
+        if let Some(upload) = self.seats.get_mut(&player).and_then(Seat::upload_mut) {
+            let parts = std::iter::from_fn(|| upload.next_part(now, self.downloads.rate));
             self.outbox.extend(parts.map(|part| (connection, aside::pack_attachment_part(&part))));
         }
         Ok(())

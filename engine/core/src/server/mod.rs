@@ -6,7 +6,9 @@ mod calls;
 mod clock;
 mod connections;
 mod director;
+mod fair_share;
 mod fetches;
+mod inactivity;
 mod input_buffer;
 mod people;
 mod replication;
@@ -16,6 +18,7 @@ mod rewound;
 mod roster;
 mod round_trip;
 mod seat;
+mod seating;
 mod standing;
 mod sync_test;
 mod tick;
@@ -25,6 +28,8 @@ mod worlds;
 
 pub use connections::ConnectionId;
 pub use director::Stage;
+pub use fair_share::{AddressGroup, fair_share};
+pub use fetches::DownloadLoad;
 pub use input_buffer::PressCounts;
 pub use people::Attendee;
 pub use reports::{RefusalCause, ServerEvent};
@@ -45,9 +50,11 @@ use crate::{ConfigError, Context, Game, Netcode, Packet, PlayerId, Scene, Server
 use absences::Absences;
 use clock::Clock;
 use connections::Connection;
+use fetches::Downloads;
 use replication::Replication;
 use roster::Roster;
 use seat::Seat;
+use seating::Seating;
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
@@ -65,7 +72,8 @@ pub struct Server<G: Game> {
     build: Build,
     /// Of the world that was loaded last.
     notice: WorldNotice,
-    pub(crate) attachment: Option<Attachment>,
+    attachment: Option<Attachment>,
+    downloads: Downloads,
     clock: Clock,
     /// Counts on at the tick rate, also while an input-only netcode waits with the next tick.
     beat: Tick,
@@ -88,6 +96,7 @@ pub struct Server<G: Game> {
     connections: BTreeMap<ConnectionId, Connection>,
     /// Of players and spectators alike.
     seats: BTreeMap<PlayerId, Seat>,
+    seating: Seating,
     absences: Absences,
     /// Why newcomers are refused.
     closed_for: Option<String>,
@@ -115,6 +124,7 @@ impl<G: Game> Server<G> {
                 attachment: attachment.as_ref().map(|it| it.id),
             },
             attachment,
+            downloads: Downloads::default(),
             clock: Clock::new(rate),
             history: History::roomy(&schema),
             simulation: Simulation::new(game, schema, rate, config.seed, Role::Authority),
@@ -133,6 +143,7 @@ impl<G: Game> Server<G> {
             last_connection: ConnectionId(0),
             connections: BTreeMap::new(),
             seats: BTreeMap::new(),
+            seating: Seating::default(),
             absences: Absences::default(),
             closed_for: None,
             outbox: VecDeque::new(),
@@ -157,7 +168,15 @@ impl<G: Game> Server<G> {
         }
         while self.beat < LAST_BEAT && self.clock.is_due(self.beat + 1, now) {
             self.beat = self.beat + 1;
-            if has_snapshots { self.run_tick() } else { self.confirm_turns() }
+            if has_snapshots {
+                self.run_tick()
+            } else {
+                self.confirm_turns()
+            }
+            if self.beat.0.is_multiple_of(self.config.tick_rate.hz()) {
+                self.unseat_inactive_players();
+                self.find_spectators_who_can_displace();
+            }
         }
         let (snapshots, ticks) =
             (u64::from(self.config.snapshot_hz()), u64::from(self.config.tick_rate.hz()));
@@ -173,6 +192,8 @@ impl<G: Game> Server<G> {
             self.mind_absences();
             self.tell_spectators_of_free_seats();
         }
+        self.offer_upcoming();
+        self.send_downloads(now);
     }
 
     /// When [`Self::advance`] next has work.

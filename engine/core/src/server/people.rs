@@ -1,9 +1,10 @@
 //! Who is there, for whoever runs the server.
 
+use super::seat::Seat;
 use super::standing::Standing;
-use super::{ConnectionId, Server};
+use super::{AddressGroup, ConnectionId, Server};
 use crate::wire::printable;
-use crate::{Game, PlayerId, ServerConfig};
+use crate::{Game, PlayerId, ServerConfig, TickRate};
 use std::time::Duration;
 
 /// A player or a spectator, from their admission on.
@@ -20,12 +21,23 @@ pub struct Attendee<'a> {
     pub connection: Option<ConnectionId>,
     /// Smoothed. `None` while their place is held.
     pub round_trip: Option<Duration>,
+    /// The address whose share their place counts toward.
+    pub address: Option<AddressGroup>,
+    /// Whether they are being sent an attachment.
+    pub is_downloading: bool,
 }
 
 impl<'a> Attendee<'a> {
-    fn new(player: PlayerId, standing: &'a Standing, link: Option<(ConnectionId, Duration)>) -> Self {
-        let (connection, round_trip) = link.unzip();
-        Self { player, name: &standing.name, is_spectator: standing.is_spectator, connection, round_trip }
+    fn new(player: PlayerId, standing: &'a Standing, seat: Option<&Seat>, rate: TickRate) -> Self {
+        Self {
+            player,
+            name: &standing.name,
+            is_spectator: standing.is_spectator,
+            connection: seat.map(|it| it.connection),
+            round_trip: seat.map(|it| it.round_trip(rate)),
+            address: standing.address,
+            is_downloading: seat.is_some_and(|it| it.upload().is_some()),
+        }
     }
 }
 
@@ -34,11 +46,7 @@ impl<G: Game> Server<G> {
     #[doc(hidden)]
     pub fn people(&self) -> impl Iterator<Item = Attendee<'_>> {
         let rate = self.config.tick_rate;
-        let connected = self.seats.iter().map(move |(player, seat)| {
-            Attendee::new(*player, &seat.standing, Some((seat.connection, seat.round_trip(rate))))
-        });
-        connected
-            .chain(self.absences.held.iter().map(|(player, it)| Attendee::new(*player, &it.standing, None)))
+        self.standings().map(move |(player, it)| Attendee::new(player, it, self.seats.get(&player), rate))
     }
 
     /// The player or spectator on `connection`, once it has been let in.
@@ -96,8 +104,13 @@ impl<G: Game> Server<G> {
         self.seats.get(&player).map(|it| &it.standing).or_else(held)
     }
 
+    /// Those who are connected, and then those whose place is held.
+    pub(super) fn standings(&self) -> impl Iterator<Item = (PlayerId, &Standing)> {
+        let held = self.absences.held.iter().map(|(player, it)| (*player, &it.standing));
+        self.seats.iter().map(|(player, it)| (*player, &it.standing)).chain(held)
+    }
+
     fn spectators(&self) -> u32 {
-        let held = self.absences.held.values().map(|it| &it.standing);
-        self.seats.values().map(|it| &it.standing).chain(held).filter(|it| it.is_spectator).count() as u32
+        self.standings().filter(|(_, it)| it.is_spectator).count() as u32
     }
 }

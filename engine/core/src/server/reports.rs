@@ -25,7 +25,16 @@ pub enum ServerEvent {
         /// The name that they asked for.
         name: String,
     },
-    /// A client asked for the game value's attachment.
+    /// The server took a player's seat, and made them a spectator.
+    Unseated {
+        /// Their connection.
+        connection: ConnectionId,
+        /// Their id.
+        player: PlayerId,
+        /// What they were told.
+        reason: String,
+    },
+    /// A client asked for the game value's attachment, or the next one's.
     Downloading {
         /// Its connection.
         connection: ConnectionId,

@@ -1,6 +1,7 @@
 //! Who is in the match.
 
 use super::worlds::Loadable;
+use crate::attachment::Attachment;
 use crate::simulation::game::Command;
 use crate::{Game, PlayerId};
 use std::collections::BTreeMap;
@@ -11,6 +12,8 @@ pub(super) struct Roster<G: Game> {
     pub commands: Vec<Command>,
     pub bots: BTreeMap<PlayerId, G::Input>,
     pub next_world: Option<Loadable<G>>,
+    /// What the director wants clients to fetch ahead of time.
+    pub upcoming: Option<Attachment>,
     /// Whom the director sends away, and why.
     pub kicks: Vec<(PlayerId, String)>,
     pub words: Vec<i32>,
@@ -23,6 +26,7 @@ impl<G: Game> Roster<G> {
             commands: Vec::new(),
             bots: BTreeMap::new(),
             next_world: None,
+            upcoming: None,
             kicks: Vec::new(),
             words: Vec::new(),
         }

@@ -40,8 +40,14 @@ pub(super) struct Seat {
     pub inputs: InputBuffer,
     feed: Feed,
     pub loading: Option<Loading>,
-    /// Only while it is loading.
+    /// Of the world's attachment, only while it is loading. It is sent no snapshots, turns or whole states meanwhile.
     pub fetch: Option<Fetch>,
+    /// Of the next world's, while it plays on.
+    pub prefetch: Option<Fetch>,
+    /// The number of the last upcoming attachment that it was told of.
+    pub last_offer: u32,
+    /// How long it says that its snapshots wait in queues, in seconds.
+    pub queueing: f64,
     pub asides: AsideChannel,
     pub calls: CallInbox,
     pub traces_shots: bool,
@@ -71,6 +77,9 @@ impl Seat {
             feed,
             loading,
             fetch: None,
+            prefetch: None,
+            last_offer: 0,
+            queueing: 0.0,
             asides,
             calls,
             traces_shots,
@@ -120,7 +129,7 @@ impl Seat {
     pub fn begin_world(&mut self, world: &WorldNotice, beat: Tick) {
         // Datagrams overtake messages, and the new objects mean nothing with the old game value.
         self.begin_loading(Some(world.begins), beat);
-        self.fetch = world.attachment.map(|_| Fetch::Offered);
+        (self.fetch, self.prefetch) = (world.attachment.map(|_| Fetch::Offered), None);
     }
 
     pub fn note_progress(&mut self, beat: Tick) {
@@ -136,7 +145,7 @@ impl Seat {
         }
     }
 
-    /// A malformed datagram counts as lost.
+    /// Returns whether the player has moved a button or an axis. A malformed datagram counts as lost.
     pub fn receive(
         &mut self,
         bytes: &[u8],
@@ -144,12 +153,13 @@ impl Seat {
         (tick, beat): (Tick, Tick),
         rate: TickRate,
         layout: &Layout,
-    ) {
-        let Some(header) = inputs::read(bytes, tick, layout, &mut self.frames) else { return };
+    ) -> bool {
+        let Some(header) = inputs::read(bytes, tick, layout, &mut self.frames) else { return false };
         let ahead = self.received.receive(header.sequence);
         if let Some(ahead) = ahead {
             self.loss.count(ahead);
             self.arrival = Some((header.sequence, now));
+            self.queueing = header.queueing;
             self.traces_shots = header.traces_shots && self.replica().is_some();
         }
         let newest = self.inputs.newest;
@@ -166,6 +176,8 @@ impl Seat {
                 }
             }
         }
+        let new = self.frames.iter().filter(|frame| frame.tick > newest);
+        new.filter(|frame| self.standing.inactivity.note_input(frame, layout)).count() > 0
     }
 
     /// `due` is when the tick or beat that carries it was due.

@@ -3,24 +3,21 @@
 //! A client keeps its id and its standing from its first welcome to its leaving. Whether it holds a seat,
 //! has the world's attachment and is heard from can each change; [`Server::settle`] tells the rules the outcome.
 
+use super::inactivity::Inactivity;
 use super::turns::StallDebt;
-use super::{Server, ServerEvent};
+use super::{AddressGroup, Server, ServerEvent};
 use crate::interest::Viewer;
 use crate::rate_limit::Bucket;
-use crate::rate_limit::RateLimit;
 use crate::simulation::game::Command;
-use crate::spectating::{SeatRefusal, Vantage};
-use crate::wire::aside::Aside;
+use crate::spectating::Vantage;
 use crate::wire::printable;
 use crate::{Game, JoinRequest, PlayerId, Tick};
-use std::time::Duration;
-
-const SWITCHES: RateLimit = RateLimit::new(0.2, 3);
 
 /// How a client stands in the rules.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Presence {
     /// It has yet to get its first world's attachment.
+    #[default]
     Arriving,
     Spectating,
     Playing,
@@ -28,24 +25,33 @@ pub(super) enum Presence {
     Away,
 }
 
+#[derive(Default)]
 pub(super) struct Standing {
     pub name: String,
     pub is_spectator: bool,
+    /// The one that it was admitted from, also after it has returned from another.
+    pub address: Option<AddressGroup>,
+    /// The beat at which it took its seat, or its place among the spectators.
+    pub placed_at: Tick,
     pub presence: Presence,
     pub vantage: Vantage,
     /// The beat of its last packet.
     pub heard_at: Tick,
     pub is_silent: bool,
     pub stalls: StallDebt,
-    switches: Bucket,
-    told_free_seats: Option<u32>,
+    pub inactivity: Inactivity,
+    pub switches: Bucket,
+    /// A spectator who was refused a seat, or displaced from one.
+    pub wants_seat: bool,
+    /// A spectator who could have a seat of an address that is over its share.
+    pub can_displace: bool,
+    pub told_free_seats: Option<u32>,
 }
 
 impl Standing {
-    pub fn new(JoinRequest { name, is_spectator, .. }: JoinRequest) -> Self {
-        let (vantage, heard_at, is_silent, stalls, switches, told_free_seats) = Default::default();
-        let presence = Presence::Arriving;
-        Self { name, is_spectator, presence, vantage, heard_at, is_silent, stalls, switches, told_free_seats }
+    pub fn new(request: JoinRequest, address: Option<AddressGroup>, beat: Tick) -> Self {
+        let JoinRequest { name, is_spectator, .. } = request;
+        Self { name, is_spectator, address, placed_at: beat, ..Self::default() }
     }
 
     /// What was said on an earlier connection may not have arrived, and is said again.
@@ -107,40 +113,6 @@ impl<G: Game> Server<G> {
     pub(super) fn hear_out(&mut self, player: PlayerId) {
         let calls = self.seats.get_mut(&player).into_iter().flat_map(|seat| seat.calls.due(Tick(u32::MAX)));
         self.roster.commands.extend(calls.map(|call| Command::Call { sender: player, call }));
-    }
-
-    pub(super) fn note_switch_wanted(&mut self, player: PlayerId, to_spectator: bool, now: Duration) {
-        let (has_seat, can_spectate) = (self.free_seats() > 0, self.has_room_to_spectate());
-        let Some(seat) = self.seats.get_mut(&player).filter(|it| it.standing.is_spectator != to_spectator)
-        else {
-            return;
-        };
-        let answer = match to_spectator {
-            false if !has_seat => Aside::SwitchRefused(SeatRefusal::NoFreeSeat),
-            true if !can_spectate => Aside::SwitchRefused(SeatRefusal::NoRoomToSpectate),
-            _ if !seat.standing.switches.admit(1, SWITCHES, now) => {
-                Aside::SwitchRefused(SeatRefusal::TooFast)
-            }
-            _ => {
-                seat.standing.is_spectator = to_spectator;
-                // A new player is waited for from their next input on.
-                seat.relay_mut()
-                    .into_iter()
-                    .for_each(|relay| (relay.is_in_step, relay.idle_beats) = (false, 0));
-                Aside::Switched { to_spectator }
-            }
-        };
-        self.outbox.push_back((seat.connection, seat.asides.pack(&answer, true)));
-        self.settle(player);
-    }
-
-    pub(super) fn tell_spectators_of_free_seats(&mut self) {
-        let free = self.free_seats();
-        for seat in self.seats.values_mut().filter(|seat| seat.standing.is_spectator) {
-            if seat.standing.told_free_seats.replace(free) != Some(free) {
-                self.outbox.push_back((seat.connection, seat.asides.pack(&Aside::FreeSeats(free), true)));
-            }
-        }
     }
 
     /// What each client that has arrived may see. The game is asked only about players that it knows.

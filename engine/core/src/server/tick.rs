@@ -8,7 +8,7 @@ use crate::replay::Frame;
 use crate::simulation::game::Command;
 use crate::wire::aside::Aside;
 use crate::wire::snapshot::{BASELINE_SECONDS, EVENT_SECONDS};
-use crate::{Game, Netcode, Packet, Tick};
+use crate::{Game, Netcode, Packet, PlayerId, Tick};
 
 /// The most shapes in one shot's trace.
 const MAX_TRACED: usize = 16;
@@ -31,6 +31,9 @@ impl<G: Game> Server<G> {
         }
         for (player, reason) in std::mem::take(&mut self.roster.kicks) {
             self.kick(player, &reason);
+        }
+        if let Some(next) = self.roster.upcoming.take() {
+            self.set_upcoming(next);
         }
         if let Some(next) = self.roster.next_world.take() {
             self.begin_world(next);
@@ -117,6 +120,16 @@ impl<G: Game> Server<G> {
             {
                 state.spare_payloads.push(call.payload);
             }
+        }
+    }
+
+    /// For one who will be gone by the end of the tick, when the others get theirs.
+    pub(super) fn send_pending_calls(&mut self, player: PlayerId) {
+        let (state, Some(seat)) = (&self.simulation.state, self.seats.get_mut(&player)) else { return };
+        for (_, call) in state.sent.iter().filter(|(recipients, _)| recipients.include(player)) {
+            let reliable = state.world.schema.client_rpcs[usize::from(call.kind)].reliable;
+            let aside = Aside::Call { call: call.clone(), after: Tick(0) };
+            self.outbox.push_back((seat.connection, seat.asides.pack(&aside, reliable)));
         }
     }
 

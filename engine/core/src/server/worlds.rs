@@ -22,13 +22,17 @@ pub(super) struct Loadable<G> {
 impl<G: Game> Loadable<G> {
     pub fn new(game: G) -> Result<Self, ConfigError> {
         let setup = message::encode(&game.setup()).filter(|setup| setup.len() <= MAX_SETUP_BYTES);
-        let attachment = match game.attachment() {
-            Some(bytes) if bytes.len() > MAX_ATTACHMENT_BYTES => {
-                return Err(ConfigError::AttachmentTooLarge(bytes.len()));
-            }
-            bytes => bytes.map(|bytes| Attachment { id: game.attachment_id(&bytes), bytes }),
-        };
+        let attachment = attachment_of(&game)?;
         Ok(Self { game, setup: setup.ok_or(ConfigError::SetupTooLarge)?, attachment })
+    }
+}
+
+pub(super) fn attachment_of<G: Game>(game: &G) -> Result<Option<Attachment>, ConfigError> {
+    match game.attachment() {
+        Some(bytes) if bytes.len() > MAX_ATTACHMENT_BYTES => {
+            Err(ConfigError::AttachmentTooLarge(bytes.len()))
+        }
+        bytes => Ok(bytes.map(|bytes| Attachment { id: game.attachment_id(&bytes), bytes })),
     }
 }
 
@@ -45,11 +49,26 @@ impl<G: Game> Server<G> {
         Loadable::new(game).map(|next| self.begin_world(next))
     }
 
+    /// Lets clients fetch the [attachment](Game::attachment) of `game` while they play on, so that they have
+    /// it, or part of it, when it is [loaded](Self::load). Call it once, as when a result begins to show.
+    ///
+    /// # Errors
+    /// If the attachment is too large.
+    pub fn preload(&mut self, game: &G) -> Result<(), ConfigError> {
+        attachment_of(game).map(|next| next.into_iter().for_each(|it| self.set_upcoming(it)))
+    }
+
+    /// The world's attachment, and the next world's.
+    pub(crate) fn attachments(&self) -> impl Iterator<Item = &Attachment> {
+        self.attachment.iter().chain(&self.downloads.upcoming)
+    }
+
     pub(super) fn begin_world(&mut self, Loadable { game, setup, attachment }: Loadable<G>) {
         self.simulation.replace_world(game);
         let (number, begins) = (self.notice.number.wrapping_add(1), self.tick() + 1);
         self.notice = WorldNotice { number, begins, setup, attachment: attachment.as_ref().map(|it| it.id) };
         (self.attachment, self.watched, self.was_edited) = (attachment, None, true);
+        self.downloads.upcoming = None;
         let aside = Aside::Load(self.notice.clone());
         for seat in self.seats.values_mut() {
             seat.end_fetch(&self.replication.events, self.beat);

@@ -8,8 +8,9 @@ use super::Packet;
 use super::acks::Acks;
 use super::handshake::WorldNotice;
 use super::message;
+use crate::attachment::AttachmentId;
 use crate::rpc::Call;
-use crate::spectating::{SeatRefusal, Vantage};
+use crate::spectating::{SeatLoss, SeatRefusal, Vantage};
 use crate::{NetId, Tick};
 use bytes::{BufMut, BytesMut};
 use serde::{Deserialize, Serialize};
@@ -43,14 +44,22 @@ pub(crate) enum Aside {
     AttachmentPart,
     /// The client wants to give up its seat, or take one.
     WantSwitch { to_spectator: bool },
-    /// It has.
-    Switched { to_spectator: bool },
+    /// It has, or has been made to.
+    Switched { to_spectator: bool, loss: Option<SeatLoss> },
     /// It may not.
     SwitchRefused(SeatRefusal),
     /// Told to spectators whenever it changes.
     FreeSeats(u32),
     /// What a spectator looks at.
     Vantage(Vantage),
+    /// The next world's attachment, which the client may fetch while it plays on.
+    Upcoming { offer: u32, attachment: AttachmentId },
+    /// How far the client is with the attachment of that offer.
+    Prefetching { offer: u32, step: Fetching },
+    /// The seconds until the player loses their seat for giving no input, or `None` once they will not.
+    InactivityWarning(Option<u32>),
+    /// The player has done something that their input does not show.
+    Active,
 }
 
 /// The steps of a fetch, in order. A client that has the attachment says only the last.

@@ -18,7 +18,7 @@ pub mod whole_state;
 use bytes::Bytes;
 
 /// Raise it with any change to the bits or messages in this module.
-pub(crate) const PROTOCOL_VERSION: u32 = 5;
+pub(crate) const PROTOCOL_VERSION: u32 = 6;
 
 /// When datagrams wait longer than this in a link's queues, their sender backs off.
 pub(crate) const CONGESTED_SECONDS: f64 = 0.02;
@@ -36,7 +36,8 @@ pub enum Packet {
     Datagram(Bytes),
     /// Must arrive once, whole and in order.
     Message(Bytes),
-    /// From the engine: end the connection, and tell the peer why. To it: the connection has ended.
+    /// From the engine: end the connection once the messages before this have arrived, waiting a few seconds
+    /// at most, and tell the peer why. To it: the connection has ended.
     Close(String),
     /// As `Close`, but nobody meant the client to leave: the server holds its place, and it may
     /// [return](crate::Client::request_to_return).

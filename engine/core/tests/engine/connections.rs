@@ -203,3 +203,16 @@ fn a_director_can_kick_and_the_others_play_on() {
         assert!(drawn(&sandbox, 0, 0).position.x > SPEED, "{netcode}");
     }
 }
+
+#[test]
+fn a_password_is_the_same_with_a_combining_accent_as_with_a_whole_letter() {
+    let (whole, combining) = ("caf\u{e9}", "cafe\u{301}");
+    for (right, given, is_let_in) in
+        [(whole, combining, true), (combining, whole, true), (whole, "cafe", false)]
+    {
+        let mut sandbox = started(Arena, config(|it| it.password = Some(right.into())), &[]);
+        sandbox.join(JoinRequest::new("Ada").with_password(Some(given.into())), link(""));
+        idle(&mut sandbox, 1.0);
+        assert_eq!(sandbox.client(0).status() == &ClientStatus::Playing, is_let_in, "{right:?}, {given:?}");
+    }
+}

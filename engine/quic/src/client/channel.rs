@@ -2,26 +2,27 @@
 //! and a close as QUIC's application close, which QUIC repeats to a peer that keeps sending.
 
 use crate::wire::framing::{self, Deframer, READ_BYTES};
-use crate::wire::settings::IDLE_TIMEOUT;
-use crate::wire::{MAX_QUEUED_MESSAGES, MAY_RETURN, NOT_READING, STREAM_ENDED, close, describe};
+use crate::wire::settings::{IDLE_TIMEOUT, LINGER};
+use crate::wire::{MAX_QUEUED_MESSAGES, MAY_RETURN, NOT_READING, STREAM_ENDED, close, describe, sleep_until};
 use bytes::Bytes;
 use cinderkeep_engine::Packet;
 use quinn::{Connection, ConnectionError, ReadError, RecvStream, SendStream, WriteError};
 use std::sync::{Arc, OnceLock};
-use tokio::sync::mpsc;
+use std::time::Instant;
+use tokio::{sync::mpsc, task::JoinHandle};
 
 /// Starts carrying packets. Call it inside a runtime.
 pub(crate) fn open(connection: Connection, (send, receive): (SendStream, RecvStream)) -> (Sender, Receiver) {
     let shared = Arc::new(Shared { connection, closed_for: OnceLock::new() });
     let (messages, queued) = mpsc::channel(MAX_QUEUED_MESSAGES);
-    tokio::spawn(write_messages(shared.clone(), send, queued));
+    let writer = tokio::spawn(write_messages(shared.clone(), send, queued));
     (
-        Sender { shared: shared.clone(), messages },
-        Receiver { shared, stream: receive, deframer: Deframer::default() },
+        Sender { shared: shared.clone(), messages, writer },
+        Receiver { shared, stream: receive, deframer: Deframer::default(), close_deadline: None },
     )
 }
 
-pub(super) fn last_packet(error: &ConnectionError) -> Packet {
+pub(crate) fn last_packet(error: &ConnectionError) -> Packet {
     let is_lost = match error {
         ConnectionError::TimedOut | ConnectionError::Reset => true,
         ConnectionError::ApplicationClosed(close) => close.error_code == MAY_RETURN,
@@ -53,9 +54,16 @@ impl Shared {
 pub(crate) struct Sender {
     shared: Arc<Shared>,
     messages: mpsc::Sender<Bytes>,
+    writer: JoinHandle<()>,
 }
 
 impl Sender {
+    /// Ends the stream, and waits until the server has all that was sent on it.
+    pub async fn finish(self) {
+        drop(self.messages);
+        let _ = self.writer.await;
+    }
+
     /// Never waits. A failure ends the connection, which the [`Receiver`] reports.
     pub fn send(&self, packet: Packet) {
         match packet {
@@ -85,14 +93,17 @@ async fn write_messages(shared: Arc<Shared>, mut stream: SendStream, mut queued:
         shared.close(reason);
         return;
     }
-    // Dropping the stream ends it, which the peer would report instead of the reason that follows.
-    shared.connection.closed().await;
+    if stream.finish().is_ok() {
+        let _ = stream.stopped().await;
+    }
 }
 
 pub(crate) struct Receiver {
     shared: Arc<Shared>,
     stream: RecvStream,
     deframer: Deframer,
+    /// The server ends its stream to have its last messages acknowledged, and then closes by this time.
+    close_deadline: Option<Instant>,
 }
 
 impl Receiver {
@@ -107,18 +118,16 @@ impl Receiver {
             tokio::select! {
                 // A welcome goes before the snapshots that came with it.
                 biased;
-                chunk = self.stream.read_chunk(READ_BYTES, true) => match chunk {
+                chunk = self.stream.read_chunk(READ_BYTES, true), if self.close_deadline.is_none() => match chunk {
                     Ok(Some(chunk)) => self.deframer.push(&chunk.bytes),
                     Err(ReadError::ConnectionLost(error)) => return self.shared.last_packet(&error),
-                    Ok(None) | Err(_) => return match self.shared.connection.close_reason() {
-                        Some(error) => self.shared.last_packet(&error),
-                        None => self.close(STREAM_ENDED),
-                    },
+                    Ok(None) | Err(_) => self.close_deadline = Some(Instant::now() + 2 * LINGER),
                 },
                 datagram = self.shared.connection.read_datagram() => return match datagram {
                     Ok(bytes) => Packet::Datagram(bytes),
                     Err(error) => self.shared.last_packet(&error),
                 },
+                () = sleep_until(self.close_deadline) => return self.close(STREAM_ENDED),
             }
         }
     }

@@ -37,8 +37,14 @@ impl Line {
         let (inbox, findings) = (Inbox::default(), Arc::<Findings>::default());
         let (outgoing, to_send) = mpsc::channel(MAX_QUEUED_PACKETS);
         let (hang_up, hung_up) = oneshot::channel();
-        let mut network =
-            Network { options, origin, inbox: inbox.clone(), findings: findings.clone(), outgoing: to_send };
+        let mut network = Network {
+            options,
+            origin,
+            inbox: inbox.clone(),
+            findings: findings.clone(),
+            outgoing: to_send,
+            last_message_at: None,
+        };
         let thread = match runtime {
             Some(runtime) => {
                 runtime.spawn(async move { network.connect_and_carry(hung_up).await });
@@ -63,7 +69,7 @@ impl Line {
 
     pub fn send(&mut self, packet: Packet) {
         match packet {
-            // It skips the queue and any simulated link, and also stops an attempt to connect.
+            // It waits for no simulated link, and also stops an attempt to connect.
             Packet::Close(reason) => self.hang_up(reason),
             packet => {
                 if let Err(TrySendError::Full(Packet::Message(_))) = self.outgoing.try_send(packet) {

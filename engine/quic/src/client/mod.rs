@@ -19,4 +19,6 @@ pub use remote::Remote;
 #[cfg(test)]
 mod cache_tests;
 #[cfg(test)]
+mod last_call_tests;
+#[cfg(test)]
 mod tests;

@@ -3,7 +3,7 @@
 use super::channel::{self, Receiver, Sender};
 use super::dial::{DialError, dial};
 use super::{ConnectOptions, inbox::Inbox, line::Findings, pulse};
-use crate::wire::{self, greeting, sleep_until};
+use crate::wire::{self, greeting, settings::LINGER, sleep_until};
 use cinderkeep_engine::internal::Link;
 use cinderkeep_engine::{LinkProfile, Packet};
 use std::sync::Arc;
@@ -13,12 +13,16 @@ use tokio::sync::{mpsc, oneshot};
 /// How long a leaving client stays for its goodbye to go out. If that is lost, the server times out.
 const GOODBYE_TIMEOUT: Duration = Duration::from_millis(50);
 
+/// How long it waits before that for its last messages to arrive. The frames wait as long.
+const LAST_MESSAGES_TIMEOUT: Duration = Duration::from_secs(1);
+
 pub(super) struct Network {
     pub options: ConnectOptions,
     pub origin: Instant,
     pub inbox: Inbox,
     pub findings: Arc<Findings>,
     pub outgoing: mpsc::Receiver<Packet>,
+    pub last_message_at: Option<Instant>,
 }
 
 impl Network {
@@ -49,18 +53,24 @@ impl Network {
         };
         let (findings, connection) = (self.findings.clone(), &dialled.connection);
         findings.shown.get_or_init(|| dialled.shown);
-        let carry = async {
-            match connection.open_bi().await {
-                Ok(stream) => self.carry(channel::open(connection.clone(), stream)).await,
-                Err(error) => channel::last_packet(&error),
-            }
+        let (sender, receiver) = tokio::select! {
+            biased;
+            stream = connection.open_bi() => match stream {
+                Ok(stream) => channel::open(connection.clone(), stream),
+                Err(error) => return self.report(channel::last_packet(&error)),
+            },
+            _ = &mut hang_up => return,
         };
+        let mut up = Way::new(self.options.link, self.options.seed);
         let last = tokio::select! {
             reason = hang_up => match reason {
-                Ok(reason) => Packet::Close(reason),
+                Ok(reason) => {
+                    self.send_last_messages(sender, up).await;
+                    Packet::Close(reason)
+                }
                 Err(_) => return,
             },
-            last = carry => last,
+            last = self.carry(&sender, receiver, &mut up) => last,
             never = pulse::watch(&dialled, &findings.is_silent) => never,
         };
         if let Packet::Close(reason) = &last {
@@ -70,6 +80,21 @@ impl Network {
         self.report(last);
         if is_goodbye {
             let _ = tokio::time::timeout(GOODBYE_TIMEOUT, dialled.endpoint.wait_idle()).await;
+        }
+    }
+
+    /// What a player said just before leaving still counts, and a close would discard it.
+    async fn send_last_messages(&mut self, sender: Sender, mut up: Way) {
+        let on_the_link = std::iter::from_fn(|| up.receive(Duration::MAX)).map(|(_, packet)| packet);
+        let queued = std::iter::from_fn(|| self.outgoing.try_recv().ok());
+        let mut may_be_unacknowledged = self.last_message_at.is_some_and(|at| at.elapsed() < LINGER);
+        for message in on_the_link.chain(queued).filter(|it| matches!(it, Packet::Message(_))) {
+            sender.send(message);
+            may_be_unacknowledged = true;
+        }
+        // Someone who gives up joining has said nothing that matters.
+        if may_be_unacknowledged && self.findings.room.get().is_some() {
+            let _ = tokio::time::timeout(LAST_MESSAGES_TIMEOUT, sender.finish()).await;
         }
     }
 
@@ -87,8 +112,7 @@ impl Network {
     }
 
     /// Moves packets both ways, and returns the last.
-    async fn carry(&mut self, (sender, mut receiver): (Sender, Receiver)) -> Packet {
-        let mut up = Way::new(self.options.link, self.options.seed);
+    async fn carry(&mut self, sender: &Sender, mut receiver: Receiver, up: &mut Way) -> Packet {
         let mut down = Way::new(self.options.link, !self.options.seed);
         let mut open = true;
         sender.send(Packet::Message(greeting::encode(&self.options.destination)));
@@ -104,6 +128,9 @@ impl Network {
             }
             let now = self.origin.elapsed();
             while let Some((_, packet)) = up.receive(now) {
+                if let Packet::Message(_) = packet {
+                    self.last_message_at = Some(Instant::now());
+                }
                 sender.send(packet);
             }
             while let Some((arrived_at, packet)) = down.receive(now) {

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::{Duration, Instant};
 
-/// Besides those with a connection, which the limit on connections bounds.
+/// Besides those with a connection or a held place, which other limits bound.
 const MAX_REMEMBERED: usize = 16_384;
 const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
 
 /// What counts as one address: an IPv4 address, also one that is mapped into IPv6, or the /64
 /// of an IPv6 address, since every household has at least that many.
-fn address_group(ip: IpAddr) -> IpAddr {
+pub(super) fn address_group(ip: IpAddr) -> IpAddr {
     match ip.to_canonical() {
         IpAddr::V6(ip) if !ip.is_loopback() => Ipv6Addr::from_bits(ip.to_bits() & (u128::MAX << 64)).into(),
         ip => ip,
@@ -21,6 +21,8 @@ fn address_group(ip: IpAddr) -> IpAddr {
 #[derive(Default)]
 pub(super) struct Usage {
     pub connections: u32,
+    /// Its players and spectators, connected or with a place held for them.
+    pub people: u32,
     pub handshakes: Allowance,
     pub joins: Allowance,
     pub queries: Allowance,
@@ -30,6 +32,10 @@ pub(super) struct Usage {
 }
 
 impl Usage {
+    fn is_present(&self) -> bool {
+        self.connections + self.people > 0
+    }
+
     /// How long it will be until forgetting the address changes nothing.
     fn debt(&self, now: Instant) -> Duration {
         let allowances =
@@ -60,13 +66,13 @@ impl Addresses {
 
     /// Those who owe least go first, so a crowd of new addresses does not lift a lock-out.
     fn sweep(&mut self, now: Instant) {
-        let absent = self.usage.values().filter(|it| it.connections == 0);
+        let absent = self.usage.values().filter(|it| !it.is_present());
         let mut debts: Vec<_> = absent.map(|it| it.debt(now)).collect();
         let forgiven = match debts.len().checked_sub(MAX_REMEMBERED / 2 + 1) {
             Some(last_to_go) => *debts.select_nth_unstable(last_to_go).1,
             None => Duration::ZERO,
         };
-        self.usage.retain(|_, it| it.connections > 0 || it.debt(now) > forgiven);
+        self.usage.retain(|_, it| it.is_present() || it.debt(now) > forgiven);
         self.usage.shrink_to_fit();
         (self.added_since_sweep, self.swept_at) = (0, Some(now));
     }

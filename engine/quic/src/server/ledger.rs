@@ -1,10 +1,11 @@
 //! The limits, applied to what has been used. Every address given here must have proved itself:
 //! else a forged one could use up another's allowance.
 
-use super::addresses::{Addresses, Usage};
+use super::addresses::{Addresses, Usage, address_group};
 use super::allowance::Rate;
 use super::refusals::{Denial, Refusal};
 use crate::Limits;
+use cinderkeep_engine::internal::AddressGroup;
 use std::net::IpAddr;
 use std::time::Instant;
 
@@ -20,10 +21,18 @@ impl Ledger {
         self.connections
     }
 
+    pub fn group_of(&self, ip: IpAddr) -> AddressGroup {
+        let is_exempt = self.limits.exempt_loopback && ip.to_canonical().is_loopback();
+        let key = match address_group(ip) {
+            IpAddr::V4(ip) => ip.to_ipv6_mapped().to_bits(),
+            IpAddr::V6(ip) => ip.to_bits(),
+        };
+        AddressGroup { key, is_exempt }
+    }
+
     /// `None` for an address that is exempt.
     fn usage(&mut self, ip: IpAddr, now: Instant) -> Option<&mut Usage> {
-        let is_exempt = self.limits.exempt_loopback && ip.to_canonical().is_loopback();
-        (!is_exempt).then(|| self.addresses.of(ip, now))
+        (!self.group_of(ip).is_exempt).then(|| self.addresses.of(ip, now))
     }
 
     pub fn shake_hands(&mut self, ip: IpAddr, now: Instant) -> Result<(), Denial> {
@@ -46,9 +55,9 @@ impl Ledger {
         }
         let rate = Rate::new(self.limits.joins_per_minute, 60, 600);
         if let Some(usage) = self.usage(ip, now) {
-            if usage.connections >= most {
-                let reason = format!("too many connections from your address (the limit is {most})");
-                return Err(Refusal::AddressConnections.because(reason));
+            // Each of its people may be reconnecting, which only the hello tells.
+            if usage.connections >= most + usage.people {
+                return Err(too_many_connections(most, ""));
             }
             let spent = usage.joins.spend(now, rate, 1);
             spent.map_err(|wait| Refusal::JoinRate.for_now("your address joins too often", wait))?;
@@ -62,6 +71,27 @@ impl Ledger {
         self.connections -= 1;
         if let Some(usage) = self.usage(ip, now) {
             usage.connections -= 1;
+        }
+    }
+
+    /// Counts a newcomer to a room, until [`Self::remove_person`].
+    pub fn add_person(&mut self, ip: IpAddr, now: Instant) -> Result<(), Denial> {
+        let most = self.limits.connections_per_address;
+        let Some(usage) = self.usage(ip, now) else { return Ok(()) };
+        if usage.people >= most {
+            let has_held = usage.connections <= usage.people;
+            return Err(too_many_connections(
+                most,
+                if has_held { ", with the seats held for it" } else { "" },
+            ));
+        }
+        usage.people += 1;
+        Ok(())
+    }
+
+    pub fn remove_person(&mut self, ip: IpAddr, now: Instant) {
+        if let Some(usage) = self.usage(ip, now) {
+            usage.people -= 1;
         }
     }
 
@@ -108,6 +138,11 @@ impl Ledger {
     }
 }
 
+fn too_many_connections(most: u32, remark: &str) -> Denial {
+    Refusal::AddressConnections
+        .because(format!("too many connections from your address (the limit is {most}{remark})"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -146,6 +181,25 @@ mod tests {
         let minute = (1..=600).map(|tenths| start + std::time::Duration::from_millis(100 * tenths));
         assert_eq!(minute.filter(|now| visit(*now).is_ok()).count(), 60);
         assert_eq!(ledger.connections(), 0);
+    }
+
+    #[test]
+    fn held_seats_count_toward_their_address_and_leave_room_to_reconnect() {
+        let (now, mut ledger) = (Instant::now(), Ledger::default());
+        ledger.limits.connections_per_address = 4;
+        for _ in 0..4 {
+            ledger.enter(PARTY, now).and_then(|()| ledger.add_person(PARTY, now)).unwrap();
+        }
+        // All four reconnect before their old connections have timed out.
+        assert_eq!((0..100).filter(|_| ledger.enter(PARTY, now).is_ok()).count(), 4);
+        (0..8).for_each(|_| ledger.leave(PARTY, now));
+
+        let later = now + std::time::Duration::from_secs(600);
+        ledger.enter(PARTY, later).unwrap();
+        let refusal = ledger.add_person(PARTY, later).unwrap_err().reason;
+        assert!(refusal.ends_with("(the limit is 4, with the seats held for it)"), "{refusal}");
+        ledger.remove_person(PARTY, later);
+        ledger.add_person(PARTY, later).unwrap();
     }
 
     #[test]

@@ -9,7 +9,7 @@
 pub struct Limits {
     /// Players and spectators in all rooms, with those who are joining.
     pub connections: u32,
-    /// The same, from one address.
+    /// The same, from one address, with the places that are held for it.
     pub connections_per_address: u32,
     /// Handshakes by one address, for any purpose. Ten seconds' worth may come at once.
     pub new_connections_per_second: u32,

@@ -12,8 +12,8 @@ use tokio::{sync::oneshot, task::JoinSet};
 
 /// The longest that a stopping server waits for its rooms, whose matches may be waiting for a disk.
 const CLOSING_TIMEOUT: Duration = Duration::from_secs(15);
-/// The longest that a stopping server stays to repeat its goodbye to clients who missed it.
-const GOODBYE_TIMEOUT: Duration = Duration::from_secs(2);
+/// The longest that a stopping server stays to repeat its last messages and its goodbye to clients who missed them.
+const GOODBYE_TIMEOUT: Duration = settings::LINGER.saturating_add(Duration::from_secs(1));
 
 /// A bound socket, ready to serve.
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! What a server says of itself.
 
 use cinderkeep_engine::Game;
-use cinderkeep_engine::internal::build_name;
+use cinderkeep_engine::internal::{AddressGroup, build_name};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -58,6 +58,17 @@ pub struct RoomStatus {
     pub asleep: bool,
     /// What the game says of the match, such as its map.
     pub labels: BTreeMap<String, String>,
+    /// For sharing out quick match. Addresses never leave the server.
+    #[serde(skip)]
+    pub(crate) occupants: Vec<Occupant>,
+}
+
+/// A player or a spectator.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Occupant {
+    pub address: AddressGroup,
+    pub is_spectator: bool,
+    pub is_held: bool,
 }
 
 /// Rooms that open as players ask for a quick match.

@@ -12,6 +12,8 @@ pub(crate) const SERVER_NAME: &str = "cinderkeep.invalid";
 
 pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
+/// The longest that a close waits for the messages before it to be acknowledged. QUIC would discard them.
+pub(crate) const LINGER: Duration = Duration::from_secs(2);
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
 
 /// One tick's burst. Any more would be sent stale after an outage; the oldest are dropped instead.

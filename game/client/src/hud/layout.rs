@@ -1,7 +1,7 @@
 //! Which parts of the HUD are drawn, where, and in what order.
 
 use super::ink::SHADE;
-use super::{Hud, Pen, Situation, board, clock, guidance, key_hints, nameplates, watching};
+use super::{Hud, Pen, Situation, alert, board, clock, guidance, key_hints, nameplates, watching};
 use crate::roster::own_character;
 use cinderkeep_sim::{Phase, Round};
 use egui_macroquad::egui::{Rect, vec2};
@@ -51,6 +51,9 @@ impl Hud {
             if let Some(offer) = &hints.offer {
                 watching::draw_offer(&sparing, offer);
             }
+        }
+        if let Some(alert) = hints.alert.as_ref().filter(|_| situation.show_notices) {
+            alert::draw(pen, alert);
         }
         if let Some(cursor) = situation.cursor {
             // Its heat warning would cover the scores.

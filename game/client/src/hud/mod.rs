@@ -1,6 +1,7 @@
 //! Text and gauges over the world, painted in egui's points. [`callbacks`] feeds the state that is
 //! kept here, and [`layout`] draws it.
 
+mod alert;
 pub mod art;
 mod board;
 mod callbacks;
@@ -26,6 +27,7 @@ mod tests;
 mod waiting;
 mod watching;
 
+pub use alert::Alert;
 pub use callbacks::watch;
 pub use chat_log::{chat_field, chat_field_id};
 pub use ink::{DANGER, DIM, EMBER, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT};

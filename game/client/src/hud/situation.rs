@@ -1,6 +1,6 @@
 //! What the HUD is told for each frame.
 
-use super::Offer;
+use super::{Alert, Offer};
 use crate::paint::Projection;
 use cinderkeep_engine::internal::MatchInfo;
 use cinderkeep_engine::{Scene, Vec2};
@@ -29,6 +29,7 @@ pub struct Hints {
     pub opacity: f32,
     /// For a spectator.
     pub offer: Option<Offer>,
+    pub alert: Option<Alert>,
     /// The key that grabs props, if the player is to be told it. Empty if none is bound.
     pub grab_key: Option<String>,
     /// The keys that draw the weapons, in the order of [`WeaponKind::ALL`].

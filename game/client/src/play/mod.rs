@@ -5,6 +5,7 @@ mod interface;
 mod opening_key;
 mod profile;
 mod sandbox;
+mod seat_alerts;
 mod single;
 mod spectating;
 mod steering;
@@ -23,6 +24,7 @@ use cinderkeep_sim::{Map, Mode, WeaponKind};
 use focus::Focus;
 use profile::Profile;
 use sandbox::Workbench;
+use seat_alerts::SeatAlerts;
 use single::Single;
 use spectating::Spectating;
 use std::time::Duration;
@@ -36,6 +38,7 @@ pub struct Play {
     role: Role,
     profile: Profile,
     spectating: Spectating,
+    seat_alerts: SeatAlerts,
     focus: Focus,
     /// The name of the key that moved the focus in this frame, which is not meant for what it opened.
     opener: Option<String>,
@@ -57,6 +60,7 @@ impl Play {
             },
             profile: Profile::joining_as(&launch.name),
             spectating: Spectating::default(),
+            seat_alerts: SeatAlerts::default(),
             focus: Focus::Character,
             opener: None,
             announcement_left: Duration::ZERO,
@@ -90,6 +94,7 @@ impl Play {
                 controls: if self.is_first_match { settings.keys.summary() } else { Vec::new() },
                 grab_key: self.is_new_to_goals.then(|| settings.keys.names(&[Action::Grab])),
                 weapon_keys: WeaponKind::ALL.map(|kind| settings.keys.names(&[Action::Draw(kind)])),
+                alert: self.seat_alerts.update(self.venue.seat().0, &intent, elapsed),
                 ..Hints::default()
             },
         };

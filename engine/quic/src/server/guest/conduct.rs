@@ -16,7 +16,10 @@ pub(super) const FLOOD: &str = "too many packets were sent";
 
 pub(super) struct Conduct {
     pub gate: Gate,
+    /// The one that it connected from, to which its use is charged.
     pub address: SocketAddr,
+    /// The last one that it has proved.
+    pub current_address: Mutex<SocketAddr>,
     pub limits: Limits,
     was_refused: AtomicBool,
     intake: Mutex<Intake>,
@@ -30,7 +33,8 @@ struct Intake {
 impl Conduct {
     pub fn new(gate: Gate, address: SocketAddr) -> Self {
         let intake = Mutex::new(Intake { packets: Allowance::default(), heard_at: Instant::now() });
-        Self { limits: gate.limits(), gate, address, was_refused: AtomicBool::new(false), intake }
+        let (current_address, was_refused) = (Mutex::new(address), AtomicBool::new(false));
+        Self { limits: gate.limits(), gate, address, current_address, was_refused, intake }
     }
 
     /// Counts a datagram or a message.

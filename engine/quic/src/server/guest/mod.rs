@@ -1,6 +1,7 @@
 //! A game connection that the gate has let in, and goes on watching.
 
 mod conduct;
+mod path_watch;
 mod receiver;
 
 pub(crate) use receiver::Receiver;
@@ -10,7 +11,7 @@ use super::network::{Connection, Network};
 use super::refusals::{Denial, Refusal};
 use bytes::Bytes;
 use cinderkeep_engine::Packet;
-use cinderkeep_engine::internal::{RefusalCause, ServerEvent};
+use cinderkeep_engine::internal::{AddressGroup, RefusalCause, ServerEvent};
 use conduct::Conduct;
 use quinn::ConnectionStats;
 use std::net::SocketAddr;
@@ -47,6 +48,18 @@ impl Drop for Place {
     }
 }
 
+/// Counts a player or a spectator toward the limit on their address until it is dropped, connected or not.
+pub(crate) struct Reservation {
+    gate: Gate,
+    address: SocketAddr,
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.gate.ledger().remove_person(self.address.ip(), Instant::now());
+    }
+}
+
 /// A room's hold on a client: what goes to it, and its datagrams.
 pub(crate) struct Sender {
     connection: Connection,
@@ -72,9 +85,21 @@ impl Sender {
         self.connection.take_datagrams(take);
     }
 
-    /// The address that the client proved when it connected.
+    /// The last address that the client has proved. It follows a move within about two seconds.
     pub fn address(&self) -> SocketAddr {
-        self.guest.address
+        *self.guest.current_address.lock()
+    }
+
+    /// Of the address that the client connected from.
+    pub fn address_group(&self) -> AddressGroup {
+        self.guest.gate.ledger().group_of(self.guest.address.ip())
+    }
+
+    /// For a newcomer. `None` if its address has as many people as it may, and it has been turned away.
+    pub fn reserve(&self) -> Option<Reservation> {
+        let (gate, address) = (self.guest.gate.clone(), self.guest.address);
+        let verdict = gate.ledger().add_person(address.ip(), Instant::now());
+        verdict.map_err(|denial| self.dismiss(denial)).ok().map(|()| Reservation { gate, address })
     }
 
     pub fn stats(&self) -> ConnectionStats {

@@ -2,13 +2,15 @@
 
 use super::Place;
 use super::conduct::{BURST_SECONDS, Conduct, FLOOD};
+use super::path_watch::PathWatch;
 use crate::server::Connection;
 use crate::server::allowance::{Allowance, Rate};
 use crate::server::refusals::{Denial, Refusal};
 use crate::wire::framing::{Deframer, READ_BYTES};
-use crate::wire::{NOT_READING, STREAM_ENDED};
+use crate::wire::{NOT_READING, STREAM_ENDED, settings::LINGER, sleep_until};
 use cinderkeep_engine::Packet;
 use quinn::FrameStats;
+use std::net::SocketAddr;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
@@ -23,7 +25,10 @@ pub(crate) struct Receiver {
     next_inspection: Instant,
     frames: Allowance,
     frames_counted: u64,
+    path: PathWatch,
     hello_deadline: Instant,
+    /// A client ends its stream to have its last messages acknowledged, and then closes by this time.
+    close_deadline: Option<Instant>,
     _place: Place,
 }
 
@@ -34,7 +39,7 @@ impl Receiver {
         place: Place,
         hello_deadline: Instant,
     ) -> Self {
-        let (deframer, frames, frames_counted) = Default::default();
+        let (deframer, frames, frames_counted, path, close_deadline) = Default::default();
         let next_inspection = next_whole_second();
         Self {
             connection,
@@ -43,7 +48,9 @@ impl Receiver {
             next_inspection,
             frames,
             frames_counted,
+            path,
             hello_deadline,
+            close_deadline,
             _place: place,
         }
     }
@@ -75,11 +82,15 @@ impl Receiver {
             Err(too_long) => return Ok(Some(self.close(&too_long.to_string()))),
         }
         tokio::select! {
-            chunk = self.connection.read(READ_BYTES) => match chunk {
+            chunk = self.connection.read(READ_BYTES), if self.close_deadline.is_none() => match chunk {
                 Ok(Some(chunk)) => self.deframer.push(&chunk),
-                Ok(None) if !self.connection.has_ended() => return Ok(Some(self.close(STREAM_ENDED))),
+                Ok(None) if !self.connection.has_ended() => self.close_deadline = Some(Instant::now() + LINGER),
                 _ => return Ok(Some(self.connection.last_packet())),
             },
+            () = self.connection.closed(), if self.close_deadline.is_some() => {
+                return Ok(Some(self.connection.last_packet()));
+            }
+            () = sleep_until(self.close_deadline) => return Ok(Some(self.close(STREAM_ENDED))),
             () = tokio::time::sleep_until(self.next_inspection.into()) => {
                 self.next_inspection = next_whole_second();
                 if self.connection.is_deaf() {
@@ -103,12 +114,16 @@ impl Receiver {
         if now.saturating_duration_since(self.guest.heard_at()).as_secs() >= seconds.into() {
             return Err(Refusal::Idle.because(format!("the game sent nothing for {seconds} s")));
         }
-        let ip = connection.remote_address().ip().to_canonical();
-        // Whoever bans knows only the address that a client joined from.
+        let (remote, stats) = (connection.remote_address(), connection.stats());
+        let ip = remote.ip().to_canonical();
+        if self.path.is_proved(remote, &stats) {
+            *self.guest.current_address.lock() = SocketAddr::new(ip, remote.port());
+        }
+        // Bans were checked for the address that the client joined from.
         if ip != self.guest.address.ip() {
             self.guest.gate.check_ban(ip)?;
         }
-        let frames = count_frames(&connection.stats().frame_rx);
+        let frames = count_frames(&stats.frame_rx);
         let new = frames - std::mem::replace(&mut self.frames_counted, frames);
         let rate = Rate::new(
             self.guest.limits.packets_per_second.saturating_mul(FRAMES_PER_PACKET),

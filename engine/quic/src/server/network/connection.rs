@@ -142,7 +142,7 @@ impl Connection {
                 slot.write_later(framing::frame(bytes));
                 slot.write();
             }
-            Packet::Close(reason) => slot.close(wire::FOR_GOOD, &reason),
+            Packet::Close(reason) => slot.close_after_messages(&reason),
             Packet::Lost(reason) => slot.close(wire::MAY_RETURN, &reason),
         }
         hub.enqueue(self.0.key);

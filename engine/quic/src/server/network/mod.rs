@@ -4,6 +4,7 @@
 //! sends its snapshots itself. A task looks after the socket only while there is more than steady play.
 
 mod connection;
+mod download_rate;
 mod hub;
 mod slot;
 mod socket;
@@ -12,6 +13,7 @@ mod tests;
 mod traffic;
 
 pub(crate) use connection::Connection;
+pub(crate) use download_rate::{DownloadRate, Packets, START_RATE};
 
 use crate::wire::sleep_until;
 use hub::{Hub, Plan, Reading};
@@ -38,6 +40,7 @@ pub(crate) struct Network(Arc<Shared>);
 
 struct Shared {
     state: Mutex<State>,
+    download_rate: Mutex<DownloadRate>,
     /// The task must run sooner than it planned.
     hurry: Notify,
     /// A client knocks, or the last connection has drained.
@@ -57,11 +60,20 @@ impl Network {
         let hub =
             Hub::new(Endpoint::new(settings, Some(Arc::new(config)), false, None), Socket::new(socket)?);
         let state = Mutex::new(State { hub, batch: Batch::new(), plan: Plan::default() });
-        Ok(Self(Arc::new(Shared { state, hurry: Notify::new(), news: Notify::new() })))
+        Ok(Self(Arc::new(Shared {
+            state,
+            download_rate: Mutex::default(),
+            hurry: Notify::new(),
+            news: Notify::new(),
+        })))
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
         self.0.state.lock()
+    }
+
+    pub fn download_rate(&self) -> MutexGuard<'_, DownloadRate> {
+        self.0.download_rate.lock()
     }
 
     /// For whatever may read or send.

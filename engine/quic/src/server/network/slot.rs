@@ -4,9 +4,9 @@
 //! packets and in no others, and its timers are looked at only when one leaves.
 
 use super::socket::Socket;
-use crate::wire::{self, STREAM_ENDED};
+use crate::wire::{self, STREAM_ENDED, settings::LINGER};
 use bytes::Bytes;
-use quinn_proto::{ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Event, StreamId};
+use quinn_proto::{ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Event, StreamEvent, StreamId};
 use quinn_proto::{SendDatagramError, VarInt, WriteError};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -41,6 +41,9 @@ pub(super) struct Slot {
     pub unwritten: VecDeque<Bytes>,
     pub unwritten_since: Instant,
     pub finishes: bool,
+    has_written: bool,
+    /// The connection has ended for the game, but QUIC is told only once the stream is acknowledged, or then.
+    lingers_until: Option<Instant>,
     pub screen: Option<Screen>,
     pub datagrams: VecDeque<(Instant, Bytes)>,
     /// The room in QUIC's buffer for datagrams when it holds none.
@@ -68,6 +71,8 @@ impl Slot {
             unwritten: VecDeque::new(),
             unwritten_since: Instant::now(),
             finishes: false,
+            has_written: false,
+            lingers_until: None,
             screen: None,
             datagrams: VecDeque::new(),
             has_new_datagram: false,
@@ -111,11 +116,13 @@ impl Slot {
             self.unwritten_since = Instant::now();
         }
         self.unwritten.extend(chunks);
+        self.has_written = true;
     }
 
     /// Gives the stream as much as it has room for.
     pub fn write(&mut self) {
-        let Some(stream) = self.stream.filter(|_| self.ended.is_none()) else { return };
+        let is_open = self.ended.is_none() || self.lingers_until.is_some();
+        let Some(stream) = self.stream.filter(|_| is_open) else { return };
         while let Some(chunk) = self.unwritten.front_mut() {
             if chunk.is_empty() {
                 self.unwritten.pop_front();
@@ -135,18 +142,44 @@ impl Slot {
     }
 
     pub fn close(&mut self, code: VarInt, reason: &str) {
-        let reason = self.closed_for.get_or_insert_with(|| reason.into());
-        if self.ended.is_none() {
-            self.quic.close(Instant::now(), code, Bytes::copy_from_slice(wire::shortened(reason).as_bytes()));
+        if self.end(reason) {
+            self.tell_quic(code);
+        }
+    }
+
+    /// Closes for good, but lets the messages that have been written arrive first.
+    pub fn close_after_messages(&mut self, reason: &str) {
+        if !self.has_written {
+            self.close(wire::FOR_GOOD, reason);
+        } else if self.end(reason) {
+            (self.finishes, self.lingers_until) = (true, Some(Instant::now() + LINGER));
+        }
+    }
+
+    /// Returns whether the connection was still open.
+    fn end(&mut self, reason: &str) -> bool {
+        self.closed_for.get_or_insert_with(|| reason.into());
+        let was_open = self.ended.is_none();
+        if was_open {
             self.ended = Some(ConnectionError::LocallyClosed);
             self.wake();
         }
+        was_open
+    }
+
+    fn tell_quic(&mut self, code: VarInt) {
+        let reason = wire::shortened(self.closed_for.as_deref().unwrap_or_default());
+        self.quic.close(Instant::now(), code, Bytes::copy_from_slice(reason.as_bytes()));
+        self.lingers_until = None;
     }
 
     /// Runs the timers, sends what there is, and sets when that is next due.
     pub fn serve(&mut self, now: Instant, socket: &mut Socket) {
         if self.quic.poll_timeout().is_some_and(|due| due <= now) {
             self.quic.handle_timeout(now);
+        }
+        if self.lingers_until.is_some_and(|until| until <= now) {
+            self.tell_quic(wire::FOR_GOOD);
         }
         self.write();
         while !socket.is_blocked()
@@ -162,7 +195,7 @@ impl Slot {
             self.unwritten.is_empty() && self.quic.datagrams().send_buffer_space() == self.empty_space;
         self.due = match self.rides_until {
             Some(until) if has_sent_all => Some(until),
-            until => until.into_iter().chain(self.quic.poll_timeout()).min(),
+            until => [until, self.lingers_until, self.quic.poll_timeout()].into_iter().flatten().min(),
         };
     }
 
@@ -173,6 +206,9 @@ impl Slot {
                 Event::DatagramReceived | Event::DatagramsUnblocked => continue,
                 Event::Connected => self.is_established = true,
                 Event::ConnectionLost { reason } => _ = self.ended.get_or_insert(reason),
+                Event::Stream(StreamEvent::Finished { .. }) if self.lingers_until.is_some() => {
+                    self.tell_quic(wire::FOR_GOOD);
+                }
                 Event::Stream(_) => self.stream = self.stream.or_else(|| self.quic.streams().accept(Dir::Bi)),
                 Event::HandshakeDataReady => {}
             }

@@ -74,6 +74,27 @@ async fn both_ends_learn_the_reason_for_a_close_and_the_peer_gets_whole_letters(
 }
 
 #[tokio::test]
+async fn messages_that_wait_for_room_on_the_stream_arrive_before_the_close() {
+    let (mut pair, message) = (Pair::new().await, Packet::Message(vec![0; Packet::MAX_MESSAGE_BYTES].into()));
+    (0..50).for_each(|_| pair.server.queue(message.clone()));
+    pair.send(Packet::Close("over".into()));
+    assert_eq!(pair.server.last_packet(), Packet::Close("over".into()), "the game need not wait");
+    for _ in 0..50 {
+        assert!(pair.next().await == message);
+    }
+    assert_eq!(pair.next().await, Packet::Close("over".into()));
+}
+
+#[tokio::test]
+async fn a_close_does_not_wait_for_ever_for_a_client_that_reads_nothing() {
+    let (pair, message) = (Pair::new().await, Packet::Message(vec![0; Packet::MAX_MESSAGE_BYTES].into()));
+    (0..50).for_each(|_| pair.server.queue(message.clone()));
+    pair.send(Packet::Close("over".into()));
+    let error = tokio::time::timeout(PATIENCE, pair.client.closed()).await.unwrap();
+    assert_eq!(channel::last_packet(&error), Packet::Close("over".into()));
+}
+
+#[tokio::test]
 async fn either_end_closes_a_peer_that_stops_reading() {
     let message = Packet::Message(vec![0; Packet::MAX_MESSAGE_BYTES].into());
     let (deaf_client, mut deaf_server) = (Pair::new().await, Pair::new().await);

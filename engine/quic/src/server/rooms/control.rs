@@ -53,7 +53,9 @@ pub struct Person {
     pub name: String,
     /// Whether they watch without a seat.
     pub is_spectator: bool,
-    /// Where they connect from, or last did.
+    /// Whether they are being sent a map.
+    pub is_downloading: bool,
+    /// Where they are, or last were.
     pub address: Option<SocketAddr>,
     /// `None` while their seat is held for them to reconnect.
     pub round_trip: Option<Duration>,

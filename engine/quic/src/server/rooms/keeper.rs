@@ -8,10 +8,13 @@ use super::threads::Threads;
 use cinderkeep_engine::{Game, Packet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tokio::time::{sleep_until, timeout_at};
+use tokio::time::{sleep, sleep_until, timeout_at};
 
 /// How long a room that failed waits before it plays for nobody, since it may fail again at once.
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(10);
+
+/// A whole tick's worth of a download at once would be a queue in itself.
+const DOWNLOAD_INTERVAL: Duration = Duration::from_millis(4);
 
 /// What becomes of a room.
 pub(super) enum Tenure<G: Game> {
@@ -130,6 +133,7 @@ async fn play<G: Game>(room: &mut Room<G>, orders: &mut Orders<G>) -> Result<(),
             }
             order = orders.recv() => obey(room, order)?,
             Some(arrival) = room.arrivals.recv() => room.guard(|room| room.take(arrival))?,
+            () = sleep(DOWNLOAD_INTERVAL), if room.has_downloads => room.guard(Room::send_downloads)?,
         }
     }
 }

@@ -12,6 +12,7 @@ mod orders;
 mod peers;
 mod plan;
 mod pool;
+mod pool_share;
 mod room;
 mod router;
 mod threads;

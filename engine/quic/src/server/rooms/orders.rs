@@ -3,6 +3,7 @@
 use super::room::Room;
 use crate::server::guest::Sender;
 use bytes::Bytes;
+use cinderkeep_engine::internal::AddressGroup;
 use cinderkeep_engine::{ConnectionId, Game, Packet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -32,8 +33,16 @@ pub(super) struct Applicant {
     pub has_ticket: bool,
     /// Whether it expects to be told the room's name.
     pub has_greeted: bool,
-    /// Whether a full room passes it on instead of refusing it.
-    pub has_other_options: bool,
+    pub if_full: IfFull,
+}
+
+/// What a room with no free seat does with a player.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum IfFull {
+    PassOn,
+    /// Takes a seat from an address that is over its share, here or, if one is named, across the rooms.
+    DisplaceOrPassOn(Option<AddressGroup>),
+    DisplaceOrRefuse,
 }
 
 impl Applicant {
@@ -43,9 +52,9 @@ impl Applicant {
     }
 
     /// The room alone decides, so no seat is promised twice, and a refused client never holds one.
-    pub async fn knock<G: Game>(&self, door: &Door<G>, has_other_options: bool) -> Answer {
+    pub async fn knock<G: Game>(&self, door: &Door<G>, if_full: IfFull) -> Answer {
         let (reply, answer) = oneshot::channel();
-        if door.send(Order::Admit(Self { has_other_options, ..self.clone() }, reply)).is_err() {
+        if door.send(Order::Admit(Self { if_full, ..self.clone() }, reply)).is_err() {
             return Answer::TryAnother;
         }
         match tokio::time::timeout(PATIENCE, answer).await {

@@ -3,10 +3,12 @@
 use super::control::Person;
 use super::counters::Counters;
 use super::orders::Arrival;
-use crate::server::{guest::Sender, network::Network};
+use crate::server::guest::{Reservation, Sender};
+use crate::server::network::{Network, Packets};
 use cinderkeep_engine::internal::{Attendee, ServerEvent};
 use cinderkeep_engine::{ConnectionId, Game, Packet, PlayerId, Server};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::time::{Duration, Instant};
 use std::{net::SocketAddr, sync::Arc};
 
 #[derive(Default)]
@@ -14,12 +16,15 @@ pub(super) struct Peers {
     connected: BTreeMap<ConnectionId, Peer>,
     /// Of those whose seat is held, so that a ban can find them.
     last_addresses: HashMap<PlayerId, SocketAddr>,
+    reservations: HashMap<PlayerId, Reservation>,
 }
 
 struct Peer {
     sender: Arc<Sender>,
     /// Bytes sent and received, and packets sent and lost, as last counted.
     counted: [u64; 4],
+    /// As last reported to the shared rate of downloads.
+    reported: Packets,
 }
 
 impl Peer {
@@ -37,7 +42,37 @@ impl Peer {
 
 impl Peers {
     pub fn add(&mut self, connection: ConnectionId, sender: Arc<Sender>) {
-        self.connected.insert(connection, Peer { sender, counted: [0; 4] });
+        self.connected.insert(connection, Peer { sender, counted: [0; 4], reported: Packets::default() });
+    }
+
+    /// Until `player` has left.
+    pub fn keep_reservation(&mut self, player: PlayerId, reservation: Reservation) {
+        self.reservations.insert(player, reservation);
+    }
+
+    /// While anything is downloaded from the server, reports how this room fares and takes its part of the rate.
+    /// Returns whether the room has downloads of its own.
+    pub fn share_download_rate<G: Game>(
+        &mut self,
+        server: &mut Server<G>,
+        room: &str,
+        (now, at): (Duration, Instant),
+    ) -> bool {
+        let (mut packets, mut has_downloads) = (Packets::default(), false);
+        for connection in server.downloading() {
+            let Some(peer) = self.connected.get_mut(&connection) else { continue };
+            let path = peer.sender.stats().path;
+            let total = Packets { sent: path.sent_packets, lost: path.lost_packets };
+            packets.sent += total.sent.saturating_sub(peer.reported.sent);
+            packets.lost += total.lost.saturating_sub(peer.reported.lost);
+            (peer.reported, has_downloads) = (total, true);
+        }
+        if let Some(mut shared) = self.network().map(Network::download_rate)
+            && (has_downloads || shared.is_active())
+        {
+            server.limit_downloads(shared.update(room, server.download_load(now), packets, at));
+        }
+        has_downloads
     }
 
     pub fn remove(&mut self, connection: ConnectionId, counters: &mut Counters) {
@@ -69,10 +104,17 @@ impl Peers {
     }
 
     pub fn describe(&self, attendee: Attendee<'_>) -> Person {
-        let Attendee { player, name, is_spectator, connection, round_trip, .. } = attendee;
+        let Attendee { player, name, is_spectator, connection, round_trip, is_downloading, .. } = attendee;
         let address = connection.and_then(|it| self.get(it)).map(Sender::address);
         let address = address.or(self.last_addresses.get(&player).copied());
-        Person { player, name: name.replace(char::is_control, " "), is_spectator, address, round_trip }
+        Person {
+            player,
+            name: name.replace(char::is_control, " "),
+            is_spectator,
+            is_downloading,
+            address,
+            round_trip,
+        }
     }
 
     pub fn count(&mut self, counters: &mut Counters) {
@@ -94,7 +136,9 @@ impl Peers {
             }
         }
         if has_news {
-            self.last_addresses.retain(|held, _| server.people().any(|it| it.player == *held));
+            let present: HashSet<PlayerId> = server.people().map(|it| it.player).collect();
+            self.last_addresses.retain(|player, _| present.contains(player));
+            self.reservations.retain(|player, _| present.contains(player));
         }
         let mut network = None;
         while let Some((connection, packet)) = server.poll_transmit() {
@@ -126,6 +170,10 @@ impl Peers {
             ServerEvent::Spectating { connection, player, name } => {
                 let address = address(connection);
                 tracing::info!(%room, %player, ?name, address, "spectating");
+            }
+            ServerEvent::Unseated { connection, player, reason } => {
+                let address = address(connection);
+                tracing::info!(%room, %player, ?reason, address, "moved to the spectators");
             }
             ServerEvent::Downloading { connection, player, bytes } => {
                 let address = address(connection);

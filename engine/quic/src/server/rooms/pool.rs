@@ -2,12 +2,16 @@
 
 use super::keeper::{Keeper, Tenure, discard};
 use super::matches::Factory;
-use super::orders::{Answer, Applicant};
+use super::orders::{Answer, Applicant, IfFull, Order};
+use super::pool_share::{room_to_close, seat_to_take};
 use super::room::{DRAINING, FAILED, Failed, Room};
 use super::router::Router;
 use cinderkeep_engine::Game;
 use std::cmp::Reverse;
 use tokio::sync::{Mutex, mpsc};
+
+const ROOM_TAKEN: &str =
+    "the room was closed for a newcomer, since the server is full and your address has several";
 
 pub(super) struct Pool<G: Game> {
     pub name: String,
@@ -51,7 +55,7 @@ impl<G: Game> Pool<G> {
     /// For a client that reconnects to `room`. After a restart that is gone, or may be full of others.
     pub async fn take_back(&self, applicant: &Applicant, room: &str, router: &Router<G>) -> Answer {
         let answer = match router.directory.door(room) {
-            Some(door) => applicant.knock(&door, true).await,
+            Some(door) => applicant.knock(&door, IfFull::PassOn).await,
             None => Answer::TryAnother,
         };
         match answer {
@@ -66,8 +70,14 @@ impl<G: Game> Pool<G> {
         let own = status.rooms.iter().filter(|it| it.pool.as_ref() == Some(&self.name));
         let mut open: Vec<_> = own.filter(|it| it.players < it.seats || applicant.is_spectator).collect();
         open.sort_by_key(|it| Reverse(it.players));
-        for door in open.into_iter().filter_map(|it| directory.door(&it.name)) {
-            match applicant.knock(&door, true).await {
+        let address = applicant.sender.address_group();
+        let is_at_limit = status.rooms.len() >= router.max_rooms && !applicant.is_spectator;
+        let taken = is_at_limit.then(|| seat_to_take(&status.rooms, &self.name, address)).flatten();
+        let taken = taken.map(|(room, from)| (room, IfFull::DisplaceOrPassOn(Some(from))));
+        let tries: Vec<_> = open.iter().map(|it| (&*it.name, IfFull::PassOn)).chain(taken).collect();
+        for (room, if_full) in tries {
+            let Some(door) = directory.door(room) else { continue };
+            match applicant.knock(&door, if_full).await {
                 Answer::TryAnother => {}
                 answer => return answer,
             }
@@ -82,7 +92,10 @@ impl<G: Game> Pool<G> {
         };
 
         let opening = router.opening.lock().await;
-        let opened = room.guard(|room| match router.status().rooms.len() < router.max_rooms {
+        let status = router.status();
+        let is_at_limit = status.rooms.len() >= router.max_rooms;
+        let replaced = is_at_limit.then(|| room_to_close(&status.rooms, address)).flatten();
+        let opened = room.guard(|room| match !is_at_limit || replaced.is_some() {
             true => (room.admit(applicant), room.status()),
             false => {
                 let most = router.max_rooms;
@@ -93,6 +106,11 @@ impl<G: Game> Pool<G> {
         });
         match opened {
             Ok((answer @ Answer::Admitted(_), status)) => {
+                // Only now, so that a client who is refused closes nothing.
+                if let Some((name, door)) = replaced.and_then(|it| Some((it, directory.door(it)?))) {
+                    let _ = door.send(Order::Stop(ROOM_TAKEN.into()));
+                    directory.remove_room(name);
+                }
                 let (door, orders) = mpsc::unbounded_channel();
                 directory.add_room(door, status);
                 router.keep(Keeper { room, orders, tenure: Tenure::Pooled });

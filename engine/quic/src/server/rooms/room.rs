@@ -4,9 +4,10 @@ use super::control::Person;
 use super::counters::Counters;
 use super::directory::{Directory, REPORT_INTERVAL};
 use super::matches::Match;
-use super::orders::{Answer, Applicant, Arrival, Line};
+use super::orders::{Answer, Applicant, Arrival, IfFull, Line};
 use super::peers::Peers;
 use crate::internal::RoomStatus;
+use crate::server::{network::START_RATE, status::Occupant};
 use crate::wire::greeting;
 use cinderkeep_engine::{Game, Packet, Server};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -31,6 +32,8 @@ pub(super) struct Room<G: Game> {
     peers: Peers,
     pub arrivals: mpsc::Receiver<Arrival>,
     arrivals_sender: mpsc::Sender<Arrival>,
+    /// As of the last tick.
+    pub has_downloads: bool,
     /// Empty between calls.
     datagrams: Vec<Arrival>,
     directory: Arc<Directory<G>>,
@@ -50,6 +53,10 @@ impl<G: Game> Room<G> {
         directory: Arc<Directory<G>>,
     ) -> Self {
         the_match.server.issue_tickets(ticket_secret());
+        the_match.server.limit_downloads(START_RATE);
+        if pool.is_some() {
+            the_match.server.allow_whole_share();
+        }
         let (arrivals_sender, arrivals) = mpsc::channel(MAX_QUEUED_ARRIVALS);
         let (peers, datagrams, counted, origin, now) = Default::default();
         let next_count = Instant::now();
@@ -60,6 +67,7 @@ impl<G: Game> Room<G> {
             peers,
             arrivals,
             arrivals_sender,
+            has_downloads: false,
             datagrams,
             directory,
             counted,
@@ -153,6 +161,7 @@ impl<G: Game> Room<G> {
         if self.directory.is_draining() && is_over(server) {
             server.shut_down(DRAINED);
         }
+        self.has_downloads = self.peers.share_download_rate(server, &self.name, (now, began));
         self.flush();
         let (ticks, ended) = (ticks.round() as u64, Instant::now());
         self.counted.tick_time.observe(ended - began);
@@ -163,6 +172,13 @@ impl<G: Game> Room<G> {
             self.peers.count(&mut self.counted);
             self.report();
         }
+    }
+
+    pub fn send_downloads(&mut self) {
+        self.take_datagrams();
+        let now = self.time(Instant::now());
+        self.server().send_downloads(now);
+        self.flush();
     }
 
     pub fn take(&mut self, arrival: Arrival) {
@@ -182,24 +198,34 @@ impl<G: Game> Room<G> {
     pub fn admit(&mut self, applicant: &Applicant) -> Answer {
         self.take_datagrams();
         let (now, server) = (self.time(Instant::now()), &mut self.the_match.server);
-        let is_full = server.free_seats() == 0 && !applicant.is_spectator;
+        let address = applicant.sender.address_group();
+        let (is_passed_on, displaces) = match applicant.if_full {
+            IfFull::PassOn => (server.free_seats() == 0, None),
+            IfFull::DisplaceOrPassOn(from) => (!server.has_seat_for(address, from), from),
+            IfFull::DisplaceOrRefuse => (false, None),
+        };
         let is_new = !server.is_returning(&applicant.hello);
         if self.directory.is_draining() {
             server.refuse_newcomers(DRAINING);
-        } else if is_full && applicant.has_other_options && is_new {
+        } else if is_passed_on && !applicant.is_spectator && is_new {
             return Answer::TryAnother;
         }
         // A ticket is no guess, so a neighbour's wrong passwords cost nobody their seat.
         if is_new && server.config().password.is_some() && applicant.sender.refuse_if_locked_out() {
             return Answer::Refused;
         }
-        let connection = server.connect(now);
-        self.peers.add(connection, applicant.sender.clone());
-        server.handle(now, connection, Packet::Message(applicant.hello.clone()));
-        if !server.people().any(|it| it.connection == Some(connection)) {
-            self.flush();
+        let reservation = is_new.then(|| applicant.sender.reserve());
+        if let Some(None) = reservation {
             return Answer::Refused;
         }
+        let connection = server.connect_from(now, address, displaces);
+        self.peers.add(connection, applicant.sender.clone());
+        server.handle(now, connection, Packet::Message(applicant.hello.clone()));
+        let Some(player) = server.player_of(connection) else {
+            self.flush();
+            return Answer::Refused;
+        };
+        reservation.flatten().into_iter().for_each(|it| self.peers.keep_reservation(player, it));
         if applicant.has_greeted {
             applicant.sender.queue(Packet::Message(greeting::placed_in(&self.name)));
         }
@@ -221,6 +247,13 @@ impl<G: Game> Room<G> {
     pub fn status(&self) -> RoomStatus {
         let Match { server, labels, .. } = &self.the_match;
         let count = |spectators| server.people().filter(|it| it.is_spectator == spectators).count() as u32;
+        let occupants = server.people().filter_map(|it| {
+            Some(Occupant {
+                address: it.address?,
+                is_spectator: it.is_spectator,
+                is_held: it.connection.is_none(),
+            })
+        });
         RoomStatus {
             name: self.name.clone(),
             pool: self.pool.clone(),
@@ -233,6 +266,8 @@ impl<G: Game> Room<G> {
             lag_compensation: server.info().lag_compensation(),
             asleep: self.origin.is_none(),
             labels: labels(server),
+            // Only quick match asks.
+            occupants: occupants.filter(|_| self.pool.is_some()).collect(),
         }
     }
 }

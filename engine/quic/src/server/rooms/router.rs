@@ -2,7 +2,7 @@
 
 use super::directory::Directory;
 use super::keeper::Keeper;
-use super::orders::{Answer, Applicant};
+use super::orders::{Answer, Applicant, IfFull};
 use super::plan::Rooms;
 use super::pool::Pool;
 use super::threads::Threads;
@@ -92,8 +92,14 @@ impl<G: Game> Router<G> {
         let (sender, has_greeted) = (Arc::new(sender), destination.is_some());
         let request = JoinRequest::in_hello(&hello).unwrap_or_default();
         let (is_spectator, has_ticket) = (request.is_spectator(), request.has_ticket());
-        let applicant =
-            Applicant { sender, hello, is_spectator, has_ticket, has_greeted, has_other_options: false };
+        let applicant = Applicant {
+            sender,
+            hello,
+            is_spectator,
+            has_ticket,
+            has_greeted,
+            if_full: IfFull::DisplaceOrRefuse,
+        };
         let line = match self.place(&applicant, destination.unwrap_or_default()).await {
             Answer::Admitted(line) => line,
             Answer::Refused => return,
@@ -127,8 +133,11 @@ impl<G: Game> Router<G> {
             Destination::QuickMatch(pool) => (None, pool),
             Destination::Any => {
                 let open = named().filter(|it| it.players < it.seats && !applicant.is_spectator);
-                for door in open.filter_map(|it| self.directory.door(&it.name)) {
-                    match applicant.knock(&door, true).await {
+                let full = named().filter(|_| !applicant.is_spectator);
+                let tries = open.map(|it| (it, IfFull::PassOn));
+                for (room, if_full) in tries.chain(full.map(|it| (it, IfFull::DisplaceOrPassOn(None)))) {
+                    let Some(door) = self.directory.door(&room.name) else { continue };
+                    match applicant.knock(&door, if_full).await {
                         Answer::TryAnother => {}
                         answer => return answer,
                     }
@@ -138,7 +147,7 @@ impl<G: Game> Router<G> {
         };
         if let Some(room) = room {
             return match self.directory.door(&room) {
-                Some(door) => applicant.knock(&door, false).await,
+                Some(door) => applicant.knock(&door, IfFull::DisplaceOrRefuse).await,
                 None => applicant.refuse(&lack("room", &room, status.rooms.iter().map(|it| &*it.name))),
             };
         }

@@ -5,6 +5,8 @@ mod addresses;
 mod clients;
 mod crowd;
 mod requests;
+#[cfg(target_os = "linux")]
+mod shares;
 
 use cinderkeep_host::MatchSettings;
 use cinderkeep_quic::internal::{Control, Gate, Refusal, Rooms};
@@ -20,14 +22,17 @@ struct TestServer {
 }
 
 impl TestServer {
-    /// Loopback is limited like any other address.
     fn start(adjust: impl FnOnce(&mut Limits, &mut MatchSettings)) -> Self {
         let (mut limits, mut settings) = (Limits::default(), MatchSettings::default());
-        limits.exempt_loopback = false;
         adjust(&mut limits, &mut settings);
+        Self::serve(limits, Rooms::from(settings.start().unwrap()))
+    }
+
+    /// Loopback is limited like any other address.
+    fn serve(mut limits: Limits, rooms: Rooms<Cinderkeep>) -> Self {
+        limits.exempt_loopback = false;
         let listener =
             Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
-        let rooms = Rooms::from(settings.start().unwrap());
         let (address, gate, control) = (listener.local_addr(), listener.gate(), rooms.control());
         Self { address, gate, control, _hosted: listener.with_limits(limits).spawn_rooms(rooms).unwrap() }
     }
