@@ -4,7 +4,7 @@ mod log;
 mod signals;
 mod text;
 
-pub use log::{LogFlags, start_log};
+pub use log::{LogFlags, lost_log_lines, start_log};
 pub use signals::watch_for_stop;
 pub use text::printable;
 

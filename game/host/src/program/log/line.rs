@@ -26,6 +26,11 @@ pub struct Fields {
 }
 
 impl Fields {
+    /// A line that no event made, with one number.
+    pub fn counting(message: &str, name: &'static str, count: u64) -> Self {
+        Self { message: message.into(), entries: vec![Entry { name, value: count.into(), is_bare: true }] }
+    }
+
     /// Adds those of a span that are not here yet.
     pub fn inherit(&mut self, outer: &Self) {
         for entry in &outer.entries {

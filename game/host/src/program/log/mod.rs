@@ -1,19 +1,21 @@
 //! The log: one line for each event, whatever text a call site gives it.
 
 mod line;
+mod losses;
 #[cfg(test)]
 mod tests;
 
 use line::Fields;
+use losses::Losses;
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, Write};
 use std::panic::{self, PanicHookInfo};
+use std::sync::{Arc, LazyLock};
 use tracing::{Event, Level, Subscriber, span};
-use tracing_appender::non_blocking::NonBlockingBuilder;
 use tracing_subscriber::layer::{Context, SubscriberExt};
 use tracing_subscriber::{Layer, filter::Targets, fmt::MakeWriter, registry::LookupSpan};
 
-const MAX_UNREAD_LINES: usize = 4_096;
+static LOSSES: LazyLock<Arc<Losses>> = LazyLock::new(Arc::default);
 
 /// What is logged, and how.
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -43,15 +45,28 @@ enum Format {
     Json,
 }
 
+impl Format {
+    fn line(self, fields: &Fields, level: Level) -> String {
+        match self {
+            Self::Text => fields.to_text(level) + "\n",
+            Self::Json => fields.to_json(level) + "\n",
+        }
+    }
+}
+
 /// Logs events and panics to standard error from a thread of its own, until the result is dropped.
-/// Lines that nobody reads are lost, so that a full pipe or a paused terminal cannot stop a match.
+/// Lines that nobody reads are lost and counted, so that a full pipe or a paused terminal cannot stop a match.
 #[must_use]
 pub fn start_log(flags: &LogFlags) -> impl Sized + use<> {
-    let queue = NonBlockingBuilder::default().buffered_lines_limit(MAX_UNREAD_LINES);
-    let (writer, flush_on_drop) = queue.finish(io::stderr());
+    let (writer, flush_on_drop) = losses::queue(io::stderr(), flags.log_format, &LOSSES);
     tracing::subscriber::set_global_default(subscriber(flags, writer)).expect("a program has one log");
     panic::set_hook(Box::new(log_panic));
     flush_on_drop
+}
+
+/// How many lines the log has lost, because nobody read it or it could not be written.
+pub fn lost_log_lines() -> u64 {
+    LOSSES.count()
 }
 
 fn subscriber<W>(flags: &LogFlags, writer: W) -> impl Subscriber + use<W>
@@ -109,12 +124,8 @@ where
         for span in context.event_scope(event).into_iter().flatten() {
             span.extensions().get().into_iter().for_each(|outer| fields.inherit(outer));
         }
-        let level = *event.metadata().level();
-        let line = match self.format {
-            Format::Text => fields.to_text(level),
-            Format::Json => fields.to_json(level),
-        };
+        let line = self.format.line(&fields, *event.metadata().level());
         // In one write, so that a line is queued or dropped whole.
-        let _ = self.writer.make_writer().write_all((line + "\n").as_bytes());
+        let _ = self.writer.make_writer().write_all(line.as_bytes());
     }
 }
