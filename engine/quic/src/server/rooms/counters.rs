@@ -32,6 +32,22 @@ pub struct Counters {
     pub room_failures: u64,
     /// No total: how long the network's thread or a room is overdue now, whichever is worst.
     pub longest_stall: Duration,
+    /// No total: each room that is open now.
+    pub rooms: Vec<RoomCounters>,
+}
+
+/// One room's figures since it opened.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RoomCounters {
+    /// The room's name.
+    pub name: String,
+    /// Ticks that fell due.
+    pub ticks: u64,
+    /// Those that finished after the next should have started.
+    pub late_ticks: u64,
+    /// Whether it keeps missing its ticks.
+    pub is_overloaded: bool,
 }
 
 impl Default for Counters {
@@ -48,6 +64,7 @@ impl Default for Counters {
             rooms_opened: 0,
             room_failures: 0,
             longest_stall: Duration::ZERO,
+            rooms: Vec::new(),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What the rooms, the router and `Control` share. No packet passes through it.
 
-use super::counters::Counters;
+use super::counters::{Counters, RoomCounters};
 use super::orders::{Door, Order};
+use super::overload::OverloadDetector;
 use crate::internal::{PoolStatus, RoomStatus, SHUT_DOWN, ServerStatus};
 use cinderkeep_engine::Game;
 use cinderkeep_engine::internal::build_name;
@@ -38,6 +39,43 @@ struct Entry<G: Game> {
     door: Door<G>,
     status: RoomStatus,
     reported_at: Instant,
+    ticks: u64,
+    late_ticks: u64,
+    overload: OverloadDetector,
+}
+
+impl<G: Game> Entry<G> {
+    fn count(&mut self, counted: &Counters) {
+        self.reported_at = Instant::now();
+        self.ticks += counted.ticks;
+        self.late_ticks += counted.late_ticks;
+        if self.status.asleep {
+            return self.end_overload();
+        }
+        let was_overloaded = self.overload.is_overloaded();
+        self.overload.add(self.reported_at, counted.ticks, counted.late_ticks);
+        let RoomStatus { name: room, players, bots, .. } = &self.status;
+        match (was_overloaded, self.overload.is_overloaded()) {
+            (false, true) => tracing::warn!(
+                %room, players, bots,
+                "the room keeps missing its ticks: give it fewer players, a lower tick rate or more CPU"
+            ),
+            (true, false) => tracing::info!(%room, "the room no longer misses its ticks"),
+            _ => {}
+        }
+    }
+
+    /// For a room that has stopped ticking.
+    fn end_overload(&mut self) {
+        if std::mem::take(&mut self.overload).is_overloaded() {
+            tracing::info!(room = %self.status.name, "the room no longer misses its ticks, since it has stopped");
+        }
+    }
+
+    fn counters(&self) -> RoomCounters {
+        let (name, is_overloaded) = (self.status.name.clone(), self.overload.is_overloaded());
+        RoomCounters { name, ticks: self.ticks, late_ticks: self.late_ticks, is_overloaded }
+    }
 }
 
 impl<G: Game> Directory<G> {
@@ -70,7 +108,8 @@ impl<G: Game> Directory<G> {
             let _ = door.send(Order::Stop(reason.clone()));
         }
         contents.counters.rooms_opened += 1;
-        contents.rooms.push(Entry { door, status, reported_at: Instant::now() });
+        let (ticks, late_ticks, overload) = Default::default();
+        contents.rooms.push(Entry { door, status, reported_at: Instant::now(), ticks, late_ticks, overload });
     }
 
     pub fn remove_room(&self, name: &str) {
@@ -81,18 +120,20 @@ impl<G: Game> Directory<G> {
         let contents = &mut *self.contents.lock();
         contents.counters.add(counted);
         let Some(entry) = contents.rooms.iter_mut().find(|it| it.status.name == status.name) else { return };
-        entry.reported_at = Instant::now();
         if entry.status != status {
             (entry.status, contents.cached) = (status, None);
             self.news.notify_one();
         }
+        entry.count(counted);
     }
 
     /// For a room whose match is gone, and cannot be asked.
     pub fn report_failure(&self, name: &str) {
         let mut contents = self.change();
         contents.counters.room_failures += 1;
-        for Entry { status, .. } in contents.rooms.iter_mut().filter(|it| it.status.name == name) {
+        for entry in contents.rooms.iter_mut().filter(|it| it.status.name == name) {
+            entry.end_overload();
+            let status = &mut entry.status;
             (status.players, status.bots, status.spectators, status.asleep) = (0, 0, 0, true);
         }
     }
@@ -122,7 +163,8 @@ impl<G: Game> Directory<G> {
         self.news.notify_one();
         let awake = contents.rooms.iter().filter(|it| !it.status.asleep);
         let overdue = awake.map(|it| it.reported_at.elapsed().saturating_sub(REPORT_INTERVAL));
-        Counters { longest_stall: overdue.fold(network, Duration::max), ..contents.counters.clone() }
+        let rooms = contents.rooms.iter().map(Entry::counters).collect();
+        Counters { longest_stall: overdue.fold(network, Duration::max), rooms, ..contents.counters.clone() }
     }
 
     pub fn drain(&self) {

@@ -1,8 +1,14 @@
 //! An engine server, and what a room needs to know of its game.
 
 use cinderkeep_engine::{Game, Server};
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::{fmt, sync::Arc};
+
+thread_local! {
+    /// The room whose [`RoomSpan`] this thread is in.
+    static CURRENT_ROOM: RefCell<Option<String>> = const { RefCell::new(None) };
+}
 
 /// What a room plays.
 pub struct Match<G: Game> {
@@ -10,12 +16,19 @@ pub struct Match<G: Game> {
     pub(super) labels: fn(&Server<G>) -> BTreeMap<String, String>,
     pub(super) is_over: fn(&Server<G>) -> bool,
     pub(super) is_always_on: bool,
+    room: Option<String>,
 }
 
 impl<G: Game> Match<G> {
     /// A match with no labels and no end, which stands still while it has no player or spectator.
     pub fn new(server: Server<G>) -> Self {
-        Self { server, labels: |_| BTreeMap::new(), is_over: |_| false, is_always_on: false }
+        let room = CURRENT_ROOM.with_borrow(Clone::clone);
+        Self { server, labels: |_| BTreeMap::new(), is_over: |_| false, is_always_on: false, room }
+    }
+
+    /// The room that it is made for, which a pool names. `None` unless a room's or a pool's `make` made it.
+    pub fn room(&self) -> Option<&str> {
+        self.room.as_deref()
     }
 
     /// The same, with [labels](crate::internal::RoomStatus::labels) for lists of servers.
@@ -61,7 +74,19 @@ impl<G: Game> Factory<G> {
     }
 }
 
-/// Names the room in what a game logs while it makes a match.
-pub(super) fn span(room: &str) -> tracing::Span {
-    tracing::info_span!("room", %room)
+pub(super) struct RoomSpan(String);
+
+pub(super) fn span(room: &str) -> RoomSpan {
+    RoomSpan(room.into())
+}
+
+impl RoomSpan {
+    /// Names the room in what `work` logs, and in any match that it makes.
+    pub fn in_scope<T>(self, work: impl FnOnce() -> T) -> T {
+        let span = tracing::info_span!("room", room = %self.0);
+        let outer = CURRENT_ROOM.replace(Some(self.0));
+        let result = span.in_scope(work);
+        CURRENT_ROOM.set(outer);
+        result
+    }
 }

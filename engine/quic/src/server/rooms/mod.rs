@@ -9,6 +9,7 @@ mod directory;
 mod keeper;
 mod matches;
 mod orders;
+mod overload;
 mod peers;
 mod plan;
 mod pool;
@@ -17,7 +18,7 @@ mod router;
 mod threads;
 
 pub use control::{Control, Person, RoomError};
-pub use counters::{Counters, Histogram};
+pub use counters::{Counters, Histogram, RoomCounters};
 pub use matches::Match;
 pub use plan::{Rooms, check_room_name};
 pub(super) use router::Router;
