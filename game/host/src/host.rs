@@ -1,20 +1,32 @@
 //! What an operator can do in a running Cinderkeep room.
 
-use crate::HostError;
+use crate::{HostError, map_library::MapLibrary, recording::RecordingMonitor};
 use cinderkeep_engine::Server;
 use cinderkeep_quic::internal::{Control, RoomError};
-use cinderkeep_sim::{ChatLine, Cinderkeep, Map};
-use std::path::Path;
+use cinderkeep_sim::{ChatLine, Cinderkeep};
+use parking_lot::Mutex;
+use std::{path::Path, sync::Arc};
 
 /// A handle on the rooms of a [`HostPlan`](crate::HostPlan). Its methods block as those of [`Control`] do.
 #[derive(Clone, Debug)]
 pub struct Host {
     control: Control<Cinderkeep>,
+    library: Arc<Mutex<MapLibrary>>,
+    recordings: RecordingMonitor,
 }
 
 impl Host {
-    pub(crate) fn new(control: Control<Cinderkeep>) -> Self {
-        Self { control }
+    pub(crate) fn new(
+        control: Control<Cinderkeep>,
+        library: MapLibrary,
+        recordings: RecordingMonitor,
+    ) -> Self {
+        Self { control, library: Arc::new(Mutex::new(library)), recordings }
+    }
+
+    /// Tells which rooms' recordings have stopped.
+    pub fn recordings(&self) -> &RecordingMonitor {
+        &self.recordings
     }
 
     /// All that is not particular to the game: status, people, kicking, draining and stopping.
@@ -47,8 +59,9 @@ impl Host {
         Ok(say_in(room)?)
     }
 
-    /// Ends the match in `room` and starts one on `map`, a built-in map's name or a file. The rotation goes
-    /// on after it. The map is read, hashed and surveyed on the caller's thread, so no tick waits for that.
+    /// Ends the match in `room` and starts one on `map`: a built-in map's name, a file, or the name of a map
+    /// from a file. The rotation goes on after it. A file is read again, and replaces its earlier version in
+    /// every rotation. It is read, hashed and surveyed on the caller's thread, so no tick waits for that.
     ///
     /// # Errors
     /// If the room is unknown, or the map is missing, faulty or unfit for the room's mode. The match goes on then.
@@ -57,16 +70,14 @@ impl Host {
             (server.game().terms().mode, server.game().is_prepared_for_bots())
         };
         let (mode, may_have_bots) = self.control.with_server(room, read)?;
-        let map = Map::find(map)?;
-        if !mode.suits(&map) {
-            return Err(HostError::NoGoals(map.name().to_owned()));
-        }
-        map.package_id();
-        let (name, next) = (map.name().to_owned(), Cinderkeep::on(map));
-        if may_have_bots {
-            next.prepare_for_bots();
-        }
-        self.control.with_server(room, |server| server.load(next.in_place_of(server.game())))??;
+        // Held to the end, so that of two changes at once the one that read the file last stays.
+        let mut library = self.library.lock();
+        let change = library.prepare_change(map, mode, may_have_bots)?;
+        let name = change.game.map().name().to_owned();
+        // Both between two ticks, or the room could take its own map for an outdated one.
+        self.control.with_server(room, move |server| {
+            server.load(change.game.clone().in_place_of(server.game())).map(|()| change.update_rotations())
+        })??;
         tracing::info!(%room, map = ?name, "changed the map");
         Ok(())
     }

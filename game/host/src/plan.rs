@@ -1,7 +1,7 @@
 //! From a server's rooms and pools to something that a listener serves.
 
 use crate::{Host, HostError, MatchSettings};
-use crate::{map_library::MapLibrary, settings::Prepared};
+use crate::{map_library::MapLibrary, recording::RecordingMonitor, settings::Prepared};
 use cinderkeep_engine::{Random, Server};
 use cinderkeep_quic::internal::{Match, Rooms};
 use cinderkeep_sim::{Cinderkeep, Mode, Phase, Round, Terms};
@@ -83,22 +83,37 @@ impl HostPlan {
     /// # Errors
     /// As [`MatchSettings::start`] for any room or pool, or if a name or a pool's least will not do.
     pub fn start(&self) -> Result<(Rooms<Cinderkeep>, Host), HostError> {
+        self.start_monitored(&RecordingMonitor::default())
+    }
+
+    /// The same, and `recordings` tells which rooms' recordings have stopped.
+    ///
+    /// # Errors
+    /// As [`Self::start`].
+    pub fn start_monitored(
+        &self,
+        recordings: &RecordingMonitor,
+    ) -> Result<(Rooms<Cinderkeep>, Host), HostError> {
         let (mut rooms, mut library) = (Rooms::new(&self.name), MapLibrary::default());
         rooms.limit(self.max_rooms);
         rooms.threads(self.threads);
         for (name, settings) in &self.rooms {
-            rooms.add_room(name, factory(settings.prepare(&mut library)?))?;
+            rooms.add_room(name, factory(settings.prepare(&mut library)?, recordings.clone()))?;
         }
         for pool in &self.pools {
-            rooms.add_pool(&pool.name, pool.least, factory(pool.each_room().prepare(&mut library)?))?;
+            let prepared = pool.each_room().prepare(&mut library)?;
+            rooms.add_pool(&pool.name, pool.least, factory(prepared, recordings.clone()))?;
         }
-        let host = Host::new(rooms.control());
+        let host = Host::new(rooms.control(), library, recordings.clone());
         Ok((rooms, host))
     }
 }
 
 /// The first match has the settings' seed, and each later one another.
-fn factory(mut prepared: Prepared) -> impl Fn() -> Result<Match<Cinderkeep>, HostError> {
+fn factory(
+    mut prepared: Prepared,
+    recordings: RecordingMonitor,
+) -> impl Fn() -> Result<Match<Cinderkeep>, HostError> {
     prepared.may_sleep = true;
     let made = AtomicU64::new(0);
     move || {
@@ -107,8 +122,12 @@ fn factory(mut prepared: Prepared) -> impl Fn() -> Result<Match<Cinderkeep>, Hos
             0 => settings.server.seed,
             earlier => Random::new(settings.server.seed).fork(earlier).bits(),
         };
-        let is_always_on = settings.always_on.unwrap_or(settings.bots > 0 && settings.record.is_some());
-        Ok(Match::new(prepared.start(seed)?).labelled(labels).over_when(is_over).always_on(is_always_on))
+        let (server, recorder) = prepared.start(seed)?;
+        let the_match = Match::new(server).labelled(labels).over_when(is_over);
+        if let Some((room, status)) = the_match.room().zip(recorder) {
+            recordings.add(room, &status);
+        }
+        Ok(the_match.always_on(settings.always_on.unwrap_or(false)))
     }
 }
 

@@ -1,51 +1,51 @@
 //! Which maps are played, and in which order.
 
-use crate::{HostError, map_library::MapLibrary};
-use cinderkeep_sim::{Cinderkeep, Map, Mode};
-use std::path::{Path, PathBuf};
+use crate::map_library::{MapLibrary, SharedMap};
+use crate::{HostError, MatchSettings};
+use cinderkeep_sim::Map;
+use std::iter;
 
 /// Maps whose areas are within this factor suit the same number of players.
 const SIMILAR_AREA: i32 = 4;
 
 #[derive(Clone)]
 pub(crate) struct Playlist {
-    pub first: Cinderkeep,
+    pub first: SharedMap,
     /// Those that follow it, round and round. Never empty.
-    pub cycle: Vec<Cinderkeep>,
+    pub cycle: Vec<SharedMap>,
 }
 
 impl Playlist {
     /// Reads every map now, so that a fault in the last one cannot end a running server.
-    pub fn load(
-        first: &Path,
-        following: &[PathBuf],
-        mode: Mode,
-        library: &mut MapLibrary,
-    ) -> Result<Self, HostError> {
-        let first = library.find(first)?;
-        let mut cycle = match following {
+    pub fn load(settings: &MatchSettings, library: &mut MapLibrary) -> Result<Self, HostError> {
+        let first = library.find(&settings.map)?;
+        let cycle = match &settings.rotation[..] {
             [] => usual_company(&first, library),
             named => named.iter().map(|map| library.find(map)).collect::<Result<_, _>>()?,
         };
-        if let Some(unfit) =
-            [&first].into_iter().chain(&cycle).map(Cinderkeep::map).find(|map| !mode.suits(map))
-        {
-            return Err(HostError::NoGoals(unfit.name().to_owned()));
-        }
+        let mut playlist = Self { first, cycle };
+        playlist.maps().try_for_each(|map| map.add_use(settings.terms.mode, settings.bots > 0))?;
         // A first map that is in the cycle starts it there.
-        let start = cycle.iter().position(|it| it.map() == first.map()).map_or(0, |at| at + 1);
-        cycle.rotate_left(start);
-        Ok(Self { first, cycle })
+        let first = playlist.first.latest();
+        let start =
+            playlist.cycle.iter().position(|it| it.latest().map() == first.map()).map_or(0, |at| at + 1);
+        playlist.cycle.rotate_left(start);
+        Ok(playlist)
+    }
+
+    pub fn maps(&self) -> impl Iterator<Item = &SharedMap> {
+        iter::once(&self.first).chain(&self.cycle)
     }
 }
 
 /// Whoever brings a map wants to play that one.
-fn usual_company(first: &Cinderkeep, library: &mut MapLibrary) -> Vec<Cinderkeep> {
-    if !first.map().is_built_in() {
+fn usual_company(first: &SharedMap, library: &mut MapLibrary) -> Vec<SharedMap> {
+    let game = first.latest();
+    if !game.map().is_built_in() {
         return vec![first.clone()];
     }
     let built_in = Map::built_in_names().flat_map(|name| library.find(name));
-    built_in.filter(|it| is_similar(it.map(), first.map())).collect()
+    built_in.filter(|it| is_similar(it.latest().map(), game.map())).collect()
 }
 
 /// Maps with goals are made for them.

@@ -1,12 +1,12 @@
 //! From settings to a running match.
 
-use crate::recording::{Recorder, Recording};
+use crate::recording::{Recorder, RecorderStatus, Recording, RecordingMonitor};
 use crate::{
     HostError, bots::Bots, map_library::MapLibrary, pings::PingTeller, playlist::Playlist, rotation::Rotation,
 };
 use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
 use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Skill, Terms};
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 /// 248 kbit/s, which only a crowd or a heap of moving props fills.
 const USUAL_BYTES_PER_SECOND: u32 = 31_000;
@@ -25,8 +25,7 @@ pub struct MatchSettings {
     pub bots: u32,
     /// How well they play.
     pub skill: Skill,
-    /// Whether a served room goes on with no player or spectator in it. With `None` it does only if
-    /// it has bots and is recorded.
+    /// Whether a served room goes on with no player or spectator in it. With `None` it does not.
     pub always_on: Option<bool>,
     /// Whether people's clients report their own hits.
     pub reported_hits: bool,
@@ -77,16 +76,27 @@ impl MatchSettings {
     /// # Errors
     /// If a map is unknown or unplayable, or a setting is out of range or does not go with the netcode.
     pub fn start(&self) -> Result<Server<Cinderkeep>, HostError> {
-        self.prepare(&mut MapLibrary::default())?.start(self.server.seed)
+        self.start_monitored(&RecordingMonitor::default())
+    }
+
+    /// The same, and `recordings` tells whether its recording has stopped, as that of the room `main`.
+    ///
+    /// # Errors
+    /// As [`Self::start`].
+    pub fn start_monitored(&self, recordings: &RecordingMonitor) -> Result<Server<Cinderkeep>, HostError> {
+        let (server, recorder) = self.prepare(&mut MapLibrary::default())?.start(self.server.seed)?;
+        recorder.inspect(|status| recordings.add("main", status));
+        Ok(server)
     }
 
     /// Does the slow part of starting: reading the maps, and surveying the first for the bots.
     pub(crate) fn prepare(&self, library: &mut MapLibrary) -> Result<Prepared, HostError> {
         self.check()?;
-        let playlist = Playlist::load(&self.map, &self.rotation, self.terms.mode, library)?;
+        let playlist = Playlist::load(self, library)?;
         if self.bots > 0 {
-            playlist.first.prepare_for_bots();
+            playlist.first.latest().prepare_for_bots();
         }
+        self.record.as_ref().map_or(Ok(()), Recording::check)?;
         Ok(Prepared { settings: self.clone(), playlist, may_sleep: false })
     }
 }
@@ -100,11 +110,12 @@ pub(crate) struct Prepared {
 }
 
 impl Prepared {
-    pub fn start(&self, seed: u64) -> Result<Server<Cinderkeep>, HostError> {
+    pub fn start(&self, seed: u64) -> Result<(Server<Cinderkeep>, Option<Arc<RecorderStatus>>), HostError> {
         let settings = &self.settings;
-        let (first, mut rotation) = Rotation::plan(self.playlist.clone(), settings.bots > 0, |game| {
-            let game = game.with_terms(settings.terms);
-            if settings.reported_hits { game.with_reported_hits() } else { game }
+        let MatchSettings { terms, reported_hits, .. } = *settings;
+        let (first, mut rotation) = Rotation::plan(self.playlist.clone(), settings.bots > 0, move |game| {
+            let game = game.with_terms(terms);
+            if reported_hits { game.with_reported_hits() } else { game }
         });
         let mut config = settings.server.clone();
         config.seed = seed;
@@ -116,13 +127,13 @@ impl Prepared {
             rotation.before_tick(stage);
             pings.before_tick(stage);
         });
-        if let Some(recording) = &settings.record {
-            let recorder = Recorder::new(recording)?;
-            if self.may_sleep {
-                recorder.finish_when_asleep();
-            }
-            recorder.attach(&mut server);
+        let Some(recording) = &settings.record else { return Ok((server, None)) };
+        let recorder = Recorder::new(recording)?;
+        if self.may_sleep {
+            recorder.finish_when_asleep();
         }
-        Ok(server)
+        let status = recorder.status();
+        recorder.attach(&mut server);
+        Ok((server, Some(status)))
     }
 }

@@ -51,14 +51,17 @@ fn a_full_disk_is_one_warning_and_the_match_goes_on_and_what_was_written_opens()
     let mut command = Command::new("sh");
     command.args(["-c", "trap '' XFSZ; ulimit -f 32; exec \"$@\"", "sh"]);
     command.arg(program("cinderkeep-server").get_program()).args(["--bind", "127.0.0.1:0", "--bots", "15"]);
-    command.arg("--record").arg(dir.path()).arg("--data-dir").arg(other.path().join("data"));
+    command
+        .args(["--always-on", "--record"])
+        .arg(dir.path())
+        .arg("--data-dir")
+        .arg(other.path().join("data"));
     command
         .stdin(Stdio::null())
         .stdout(File::create(&stdout).unwrap())
         .stderr(File::create(&stderr).unwrap());
     let _server = KillOnDrop(command.spawn().unwrap());
-    let warnings =
-        || fs::read_to_string(&stderr).unwrap().matches("has stopped until the next match").count();
+    let warnings = || fs::read_to_string(&stderr).unwrap().matches("recording has stopped").count();
     wait_for("the disk to fill", || (warnings() > 0).then_some(()));
 
     let address = fs::read_to_string(&stdout).unwrap().trim().replace("listening on ", "");

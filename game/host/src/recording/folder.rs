@@ -1,5 +1,6 @@
 //! The folder that replays go to, which other recorders may share.
 
+use super::space::{DiskSpace, SpaceSource};
 use super::{Recording, names};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
@@ -7,17 +8,26 @@ use std::path::{Path, PathBuf};
 
 pub(super) struct Folder {
     pub recording: Recording,
+    space: SpaceSource,
     /// The time in the last name, so that names sort as the files were made, whatever the clock does.
     last_named_ms: u64,
 }
 
 impl Folder {
-    /// Makes it if need be, and finds out whether it can be written.
-    pub fn open(recording: Recording) -> io::Result<Self> {
-        fs::create_dir_all(&recording.dir)?;
+    pub fn new(recording: Recording, space: SpaceSource) -> Self {
+        Self { recording, space, last_named_ms: 0 }
+    }
+
+    /// Makes `dir` if need be, and finds out whether it can be written.
+    pub fn probe(dir: &Path) -> io::Result<()> {
+        fs::create_dir_all(dir)?;
         // The probe's own name would only confuse.
-        tempfile::tempfile_in(&recording.dir).map_err(|error| io::Error::from(error.kind()))?;
-        Ok(Self { recording, last_named_ms: 0 })
+        tempfile::tempfile_in(dir).map(drop).map_err(|error| error.kind().into())
+    }
+
+    /// `None` if the system does not say, which leaves it to the writes to fail.
+    pub fn space(&self) -> Option<DiskSpace> {
+        (self.space)(&self.recording.dir).ok()
     }
 
     /// A new file, which no recorder deletes while it is open.

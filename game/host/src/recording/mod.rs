@@ -6,6 +6,10 @@ mod listing;
 mod names;
 mod recorder;
 mod replay;
+mod space;
+mod status;
+#[cfg(test)]
+mod tests;
 mod writer;
 
 pub use listing::{Listing, Summary, list};
@@ -13,3 +17,5 @@ pub use names::EXTENSION;
 pub(crate) use recorder::Recorder;
 pub use recorder::{RecordError, Recording};
 pub use replay::{KillMark, OpenError, Replay};
+pub(crate) use status::RecorderStatus;
+pub use status::RecordingMonitor;

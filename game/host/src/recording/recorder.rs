@@ -1,6 +1,8 @@
 //! The tick's side of recording, which never waits for the disk.
 
 use super::folder::Folder;
+use super::space::DiskSpace;
+use super::status::RecorderStatus;
 use super::writer::{Order, Writer};
 use cinderkeep_engine::internal::replay::Frame;
 use cinderkeep_engine::{Server, TickRate, World};
@@ -12,7 +14,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, SystemTime};
 
 /// The frames that may wait for the disk: over a minute of 16 players.
-const MAX_QUEUED_BYTES: usize = 32 << 20;
+pub(super) const MAX_QUEUED_BYTES: usize = 32 << 20;
 /// How long a deserted match is still recorded, so that coming and going makes no heap of files.
 const LINGER_S: u32 = 60;
 /// How long the end of a program waits for a disk that is stuck.
@@ -32,6 +34,15 @@ impl Recording {
     pub fn capped(dir: PathBuf, max_mb: u32) -> Self {
         Self { dir, max_bytes: (max_mb > 0).then(|| u64::from(max_mb) * 1_000_000) }
     }
+
+    /// Makes the folder if need be, and finds out whether it can be written.
+    pub(crate) fn check(&self) -> Result<(), RecordError> {
+        Folder::probe(&self.dir).map_err(|error| self.error(&error))
+    }
+
+    fn error(&self, cause: &std::io::Error) -> RecordError {
+        RecordError { dir: self.dir.clone(), reason: cause.to_string() }
+    }
 }
 
 /// Why recording cannot start.
@@ -49,7 +60,7 @@ enum State {
     Recording {
         deserted_ticks: u32,
     },
-    /// Until the next match.
+    /// Until the writer has emptied the queue.
     GivenUp,
 }
 
@@ -61,17 +72,17 @@ pub(crate) struct Recorder {
     /// Disconnects when the writer has ended.
     writer_lives: Receiver<()>,
     state: State,
+    status: Arc<RecorderStatus>,
 }
 
 impl Recorder {
-    /// Checks the folder and starts the writer's thread. There is no file yet.
+    /// Starts the writer's thread. It does not touch the disk, so a room opens whatever has become of that.
     ///
     /// # Errors
-    /// If the folder cannot be made or written.
+    /// If there can be no more threads.
     pub fn new(recording: &Recording) -> Result<Self, RecordError> {
-        let failed =
-            |error: std::io::Error| RecordError { dir: recording.dir.clone(), reason: error.to_string() };
-        let writer = Writer::new(Folder::open(recording.clone()).map_err(failed)?);
+        let status = RecorderStatus::new(recording.dir.clone());
+        let writer = Writer::new(Folder::new(recording.clone(), Box::new(DiskSpace::of)), status.clone());
         let ((orders, inbox), (alive, writer_lives)) = (mpsc::channel(), mpsc::channel());
         let queued_bytes = Arc::<AtomicUsize>::default();
         let queued = Arc::clone(&queued_bytes);
@@ -81,8 +92,22 @@ impl Recorder {
             writer.run(&inbox, |bytes| _ = queued.fetch_sub(bytes, Ordering::Relaxed));
             drop(alive);
         };
-        std::thread::Builder::new().name("recorder".to_owned()).spawn(write).map_err(failed)?;
-        Ok(Self { orders: Some(orders), queued_bytes, writer_lives, state: State::Waiting })
+        let thread = std::thread::Builder::new().name("recorder".to_owned());
+        thread.spawn(write).map_err(|error| recording.error(&error))?;
+        Ok(Self::with_writer(orders, writer_lives, queued_bytes, status))
+    }
+
+    pub(super) fn with_writer(
+        orders: Sender<Order>,
+        writer_lives: Receiver<()>,
+        queued_bytes: Arc<AtomicUsize>,
+        status: Arc<RecorderStatus>,
+    ) -> Self {
+        Self { orders: Some(orders), queued_bytes, writer_lives, state: State::Waiting, status }
+    }
+
+    pub fn status(&self) -> Arc<RecorderStatus> {
+        self.status.clone()
     }
 
     /// For a match that stands still while nobody is there, and so sends no deserted ticks to count.
@@ -104,14 +129,15 @@ impl Recorder {
                 self.send(Order::Finish);
                 self.state = State::Waiting;
             }
-        } else if frame.is_first_after_load() {
+        } else if self.state == State::GivenUp && self.queued_bytes.load(Ordering::Relaxed) == 0 {
+            self.status.set_queue_full(false);
             self.state = State::Waiting;
         }
         if self.state == State::GivenUp || (self.state == State::Waiting && is_deserted) {
             return;
         }
         if self.queued_bytes.load(Ordering::Relaxed) + frame.size() > MAX_QUEUED_BYTES {
-            tracing::warn!("recording has stopped until the next match: the disk does not keep up");
+            self.status.set_queue_full(true);
             if std::mem::replace(&mut self.state, State::GivenUp) != State::Waiting {
                 self.send(Order::BreakOff);
             }
@@ -167,29 +193,5 @@ mod tests {
             assert!(tries.any(|_| finished() == files));
         }
         drop(orders);
-    }
-
-    #[test]
-    fn a_stuck_disk_holds_up_no_tick_and_a_bounded_queue_and_the_next_match_is_tried_again() {
-        let (orders, stuck) = mpsc::channel();
-        let queued_bytes = Arc::new(AtomicUsize::new(MAX_QUEUED_BYTES - 100_000));
-        let recorder = Recorder {
-            orders: Some(orders),
-            queued_bytes: Arc::clone(&queued_bytes),
-            writer_lives: mpsc::channel().1,
-            state: State::Waiting,
-        };
-        let mut server = MatchSettings { bots: 2, ..MatchSettings::default() }.start().unwrap();
-        recorder.attach(&mut server);
-        (0..600).for_each(|_| server.advance(server.deadline()));
-        let queued: Vec<_> = stuck.try_iter().collect();
-        assert!(matches!(queued[..], [Order::Begin(..), Order::Tick(_), .., Order::BreakOff]));
-        assert!(queued.len() < 200 && queued_bytes.swap(0, Ordering::Relaxed) <= MAX_QUEUED_BYTES);
-
-        server.advance(server.deadline());
-        assert!(stuck.try_recv().is_err());
-        server.load(server.game().clone()).unwrap();
-        server.advance(server.deadline());
-        assert!(matches!(stuck.try_iter().collect::<Vec<_>>()[..], [Order::Begin(..), Order::Tick(_)]));
     }
 }

@@ -3,12 +3,15 @@
 use super::about::About;
 use super::folder::Folder;
 use super::names::milliseconds;
+use super::space::LowSpace;
+use super::status::RecorderStatus;
 use cinderkeep_engine::TickRate;
 use cinderkeep_engine::internal::replay::{Encoder, Frame};
 use cinderkeep_sim::Cinderkeep;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -20,6 +23,10 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 /// Room under the cap is made in steps, since that lists the folder.
 const STEPS_IN_A_CAP: u64 = 32;
 const MAX_STEP_BYTES: u64 = 1 << 20;
+/// How often a disk that was nearly full is measured again.
+const SPACE_RETRY_S: u32 = 1;
+/// How long after any other failure a new file is tried, unless a new match comes first.
+const FAILURE_RETRY_S: u32 = 60;
 
 pub(super) enum Order {
     Begin(Box<Cinderkeep>, TickRate, SystemTime),
@@ -31,78 +38,140 @@ pub(super) enum Order {
     FinishAfterPauses(Duration),
 }
 
+/// Why recording has stopped.
+#[derive(Debug, thiserror::Error)]
+enum Stop {
+    #[error(transparent)]
+    LowSpace(#[from] LowSpace),
+    #[error(transparent)]
+    Failed(#[from] io::Error),
+}
+
 struct Output {
     path: PathBuf,
     file: File,
     written: u64,
     /// The size that the folder has room for.
     allowed: u64,
+    has_ticks: bool,
 }
 
 impl Output {
-    fn write(&mut self, folder: &Folder, bytes: &[u8]) -> io::Result<()> {
+    fn write(&mut self, folder: &Folder, bytes: &[u8]) -> Result<(), Stop> {
         let size = self.written + bytes.len() as u64;
         if let Some(cap) = folder.recording.max_bytes.filter(|_| size > self.allowed) {
             self.allowed = size + (cap / STEPS_IN_A_CAP).min(MAX_STEP_BYTES);
             folder.make_room(self.allowed - self.written, &self.path)?;
         }
+        folder.space().map_or(Ok(()), |space| space.check(bytes.len() as u64))?;
         self.file.write_all(bytes)?;
         self.written = size;
         Ok(())
+    }
+
+    /// Closes the file after a failure. Without a tick it cannot be played, and retries would pile such files up.
+    fn abandon(self) {
+        drop(self.file);
+        if !self.has_ticks {
+            let _ = fs::remove_file(self.path);
+        }
     }
 }
 
 pub(super) struct Writer {
     folder: Folder,
-    /// The latest match, which goes on in a new file after a pause. `None` after a failure, until the next.
+    status: Arc<RecorderStatus>,
+    /// The latest match, which goes on in a new file after a pause or a stop.
     game: Option<(Box<Cinderkeep>, TickRate)>,
-    open: Option<(Encoder, Output)>,
+    encoder: Option<Encoder>,
+    output: Option<Output>,
     flush_at: Option<Instant>,
     longest_pause: Option<Duration>,
+    low_space: Option<LowSpace>,
+    /// The ticks that are dropped before the next try.
+    retry_in: u32,
 }
 
 impl Writer {
-    pub fn new(folder: Folder) -> Self {
-        Self { folder, game: None, open: None, flush_at: None, longest_pause: None }
+    pub fn new(folder: Folder, status: Arc<RecorderStatus>) -> Self {
+        let (game, encoder, output, flush_at, longest_pause, low_space, retry_in) = Default::default();
+        Self { folder, status, game, encoder, output, flush_at, longest_pause, low_space, retry_in }
     }
 
     /// Works until the sender is dropped. `note_taken` is told the size of each frame that leaves the queue.
     pub fn run(mut self, orders: &Receiver<Order>, note_taken: impl Fn(usize)) {
         loop {
             let flush = self.flush_at.map(|at| at.saturating_duration_since(Instant::now()));
-            let wait = flush.or(self.longest_pause.filter(|_| self.open.is_some())).unwrap_or(Duration::MAX);
-            let outcome = match orders.recv_timeout(wait) {
-                Ok(Order::Begin(game, rate, started)) => {
-                    self.game = Some((game, rate));
-                    self.begin(started)
-                }
-                Ok(Order::Tick(frame)) => {
-                    note_taken(frame.size());
-                    self.record(&frame)
-                }
-                Ok(Order::Finish) => self.finish(),
-                Ok(Order::BreakOff) => self.flush().map(|()| self.open = None),
-                Ok(Order::FinishAfterPauses(pause)) => {
-                    self.longest_pause = Some(pause);
-                    Ok(())
-                }
-                Err(RecvTimeoutError::Timeout) if flush.is_some() => self.flush(),
-                Err(RecvTimeoutError::Timeout) => self.finish(),
+            let pause = self.longest_pause.filter(|_| self.output.is_some());
+            let measure = self.low_space.map(|_| Duration::from_secs(SPACE_RETRY_S.into()));
+            match orders.recv_timeout(flush.or(pause).or(measure).unwrap_or(Duration::MAX)) {
+                Ok(order) => self.handle(order, &note_taken),
+                Err(RecvTimeoutError::Timeout) => self.handle_timeout(),
                 Err(RecvTimeoutError::Disconnected) => break,
-            };
-            self.stop_on_failure(outcome);
+            }
         }
     }
 
-    fn stop_on_failure(&mut self, outcome: io::Result<()>) {
-        if let Err(error) = outcome {
-            let dir = &self.folder.recording.dir;
-            tracing::warn!("recording in {dir:?} has stopped until the next match: {error}");
-            (self.game, self.open, self.flush_at) = (None, None, None);
+    pub fn handle(&mut self, order: Order, note_taken: impl Fn(usize)) {
+        let outcome = match order {
+            Order::Begin(game, rate, started) => {
+                (self.game, self.retry_in) = (Some((game, rate)), 0);
+                self.begin(started)
+            }
+            Order::Tick(frame) => {
+                note_taken(frame.size());
+                self.record(&frame)
+            }
+            Order::Finish => self.finish(),
+            Order::BreakOff => self.flush().map(|()| (self.encoder, self.output) = (None, None)),
+            Order::FinishAfterPauses(pause) => {
+                self.longest_pause = Some(pause);
+                Ok(())
+            }
+        };
+        self.stop_on_failure(outcome);
+    }
+
+    /// No order has come for as long as [`Self::run`] waited.
+    pub fn handle_timeout(&mut self) {
+        self.measure_again();
+        let outcome = if self.flush_at.is_some() { self.flush() } else { self.finish() };
+        self.stop_on_failure(outcome);
+    }
+
+    /// The file stays without its end mark, so that it shows as cut off.
+    fn stop_on_failure(&mut self, outcome: Result<(), Stop>) {
+        let Err(stop) = outcome else { return };
+        (self.encoder, self.flush_at) = (None, None);
+        if let Some(output) = self.output.take() {
+            output.abandon();
+        }
+        self.status.set_write_error(Some(stop.to_string()));
+        match stop {
+            Stop::LowSpace(low) => self.low_space = Some(low),
+            Stop::Failed(_) => self.retry_after(FAILURE_RETRY_S),
         }
     }
 
-    fn begin(&mut self, started: SystemTime) -> io::Result<()> {
+    fn retry_after(&mut self, seconds: u32) {
+        self.retry_in = self.game.as_ref().map_or(0, |(_, rate)| seconds * rate.hz());
+    }
+
+    fn measure_again(&mut self) {
+        let has_ended =
+            |low: &mut LowSpace| self.folder.space().is_none_or(|it| it.available >= low.resume_at);
+        if self.low_space.take_if(has_ended).is_some() {
+            self.retry_in = 0;
+            self.status.set_write_error(None);
+        }
+    }
+
+    fn begin(&mut self, started: SystemTime) -> Result<(), Stop> {
+        self.measure_again();
+        if self.low_space.is_some() {
+            self.retry_after(SPACE_RETRY_S);
+            return Ok(());
+        }
         let Some((game, rate)) = &self.game else { return Ok(()) };
         let (map, started_ms) = (game.map(), milliseconds(started));
         let mut encoder = Encoder::new::<Cinderkeep>(*rate, &About::new(game, started_ms), map.package())
@@ -110,44 +179,56 @@ impl Writer {
         let header = encoder.take_bytes();
         if self.folder.recording.max_bytes.is_some_and(|cap| cap / 4 < header.len() as u64) {
             let least = header.len() * 4;
-            return Err(io::Error::other(format!("replays of this map need a cap of {least} bytes or more")));
+            return Err(
+                io::Error::other(format!("replays of this map need a cap of {least} bytes or more")).into()
+            );
         }
         let (path, file) = self.folder.create(started_ms, map.name())?;
-        let mut output = Output { path, file, written: 0, allowed: 0 };
-        if let Err(error) = output.write(&self.folder, &header) {
-            drop(output.file);
-            let _ = fs::remove_file(output.path);
-            return Err(error);
-        }
+        let output = self.output.insert(Output { path, file, written: 0, allowed: 0, has_ticks: false });
+        output.write(&self.folder, &header)?;
         tracing::info!("recording to {:?}", output.path);
-        self.open = Some((encoder, output));
+        self.encoder = Some(encoder);
         Ok(())
     }
 
-    fn record(&mut self, frame: &Frame) -> io::Result<()> {
+    fn record(&mut self, frame: &Frame) -> Result<(), Stop> {
+        self.retry_in = self.retry_in.saturating_sub(1);
         let limit = self.folder.recording.max_bytes.map_or(MAX_FILE_BYTES, |cap| MAX_FILE_BYTES.min(cap / 2));
-        if self.open.as_ref().is_none_or(|(_, output)| output.written >= limit) {
+        if self.retry_in == 0 && self.output.as_ref().is_none_or(|output| output.written >= limit) {
             self.finish()?;
             self.begin(SystemTime::now())?;
         }
-        let Some((encoder, output)) = &mut self.open else { return Ok(()) };
+        let Some(encoder) = &mut self.encoder else { return Ok(()) };
         encoder.push(frame).map_err(io::Error::other)?;
         let bytes = encoder.take_bytes();
         self.flush_at =
             bytes.is_empty().then(|| self.flush_at.unwrap_or_else(|| Instant::now() + FLUSH_AFTER));
-        output.write(&self.folder, &bytes)
+        self.write_ticks(&bytes)
     }
 
-    fn flush(&mut self) -> io::Result<()> {
+    fn flush(&mut self) -> Result<(), Stop> {
         self.flush_at = None;
-        let Some((encoder, output)) = &mut self.open else { return Ok(()) };
+        let Some(encoder) = &mut self.encoder else { return Ok(()) };
         encoder.flush();
-        output.write(&self.folder, &encoder.take_bytes())
+        let bytes = encoder.take_bytes();
+        self.write_ticks(&bytes)
     }
 
-    fn finish(&mut self) -> io::Result<()> {
+    fn finish(&mut self) -> Result<(), Stop> {
         self.flush_at = None;
-        let Some((encoder, mut output)) = self.open.take() else { return Ok(()) };
-        output.write(&self.folder, &encoder.finish())
+        let Some(encoder) = self.encoder.take() else { return Ok(()) };
+        self.write_ticks(&encoder.finish())?;
+        self.output = None;
+        Ok(())
+    }
+
+    fn write_ticks(&mut self, bytes: &[u8]) -> Result<(), Stop> {
+        let Some(output) = self.output.as_mut().filter(|_| !bytes.is_empty()) else { return Ok(()) };
+        output.write(&self.folder, bytes)?;
+        // A header may fit where no tick does, so only this ends a failure.
+        if !std::mem::replace(&mut output.has_ticks, true) {
+            self.status.set_write_error(None);
+        }
+        Ok(())
     }
 }

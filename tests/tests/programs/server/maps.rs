@@ -83,6 +83,15 @@ fn a_player_follows_a_rotation_onto_a_file_whose_path_is_not_utf_8() {
 }
 
 #[test]
+fn admin_map_takes_the_name_of_a_map_from_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = write(folder.path(), "arena.tmx", YARD);
+    let server = ServerProcess::start(&["--rotation", file.to_str().unwrap()]);
+    assert!(run_to_end(&mut server.admin(&["map", "arena"])).status.success());
+    assert_eq!(join(&server, &folder.path().join("cache")).0.name(), "arena");
+}
+
+#[test]
 fn an_unplayable_file_has_a_line_for_each_problem_and_nothing_is_bound_or_written() {
     let (folder, taken) = (tempfile::tempdir().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let (file, address) =

@@ -46,6 +46,19 @@ fn the_cap_deletes_the_oldest_replay_and_nothing_else() {
 }
 
 #[test]
+fn bots_in_an_empty_room_are_recorded_only_if_it_is_always_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("server.toml");
+    let rooms = "[rooms.usual]\nrecord = 'usual'\n[rooms.on]\nrecord = 'on'\nalways_on = true\n";
+    fs::write(&config, format!("bots = 2\n{rooms}")).unwrap();
+    let _server = ServerProcess::start(&["--config", config.to_str().unwrap()]);
+    let has_a_second =
+        || recording::list(&folder.path().join("on")).replays.iter().any(|it| it.duration.as_secs() > 0);
+    wait_for("a second of replay", || has_a_second().then_some(()));
+    assert_eq!(fs::read_dir(folder.path().join("usual")).unwrap().count(), 0);
+}
+
+#[test]
 fn a_folder_that_cannot_be_recorded_in_is_one_line_and_status_1() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("taken"), "a file").unwrap();
@@ -65,7 +78,8 @@ fn a_match_goes_on_past_the_systems_limit_on_a_files_size() {
     // In blocks of 512 bytes, which leaves room for the identity.
     limited.args(["-c", r#"ulimit -f 8 && exec "$@""#, "sh"]).arg(program("cinderkeep-server").get_program());
     let replays = folder.path().to_str().unwrap();
-    let server = ServerProcess::start_as(limited, &["--bots", "8", "--record", replays].map(AsRef::as_ref));
+    let flags = ["--bots", "8", "--always-on", "--record", replays];
+    let server = ServerProcess::start_as(limited, &flags.map(AsRef::as_ref));
     server.wait_for_log("too large");
     Player::join(server.address(), "Ada");
 }
