@@ -9,6 +9,7 @@ use crate::menu::{self, Banners, Choice, Console, FrontMenu, Keyboard, Start};
 use crate::options::Options;
 use crate::paint::Canvas;
 use crate::play::Play;
+use crate::recording_notice::RecordingNotice;
 use crate::replay::Viewer;
 use crate::settings::Keeper;
 use crate::shelf::Shelf;
@@ -33,6 +34,7 @@ pub struct App {
     from_flags: bool,
     /// What a host was last told of its router.
     reach: Reach,
+    recording: RecordingNotice,
 }
 
 impl App {
@@ -50,7 +52,8 @@ impl App {
         }
         let menu = FrontMenu::new(options.password(), options.data_dir.clone());
         let from_flags = options.role().is_some() || options.search().is_some();
-        let mut app = Self { options, keeper, shelf, menu, activity, from_flags, reach: Reach::Asking };
+        let (reach, recording) = (Reach::Asking, RecordingNotice::default());
+        let mut app = Self { options, keeper, shelf, menu, activity, from_flags, reach, recording };
         app.start_from_flags(|role| !matches!(role, Role::Join(_)))?;
         Ok(app)
     }
@@ -77,6 +80,9 @@ impl App {
         while !is_quit_requested() && !interruption::has_come() {
             banners.add(self.keeper.tend(Instant::now()));
             self.tell_of_router(&mut banners);
+            if self.play().is_some() {
+                banners.add(Vec::from_iter(self.recording.poll()));
+            }
             // At once, since an open Join page goes on listening to the network.
             if self.play().is_some_and(|play| play.has_begun()) {
                 self.menu.reset();
@@ -156,6 +162,7 @@ impl App {
     fn start(&mut self, start: Start) -> Result<()> {
         let settings = &self.keeper.settings;
         let launch = self.options.launch(settings, &self.shelf, &start);
+        self.recording = RecordingNotice::new(launch.recordings.clone());
         self.activity = Some(Activity::Play(Box::new(Play::start(&launch, start.role, settings)?)));
         Ok(())
     }

@@ -4,6 +4,7 @@ use crate::connection::{Connection, Hosting, OwnServer};
 use anyhow::Result;
 use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
 use cinderkeep_host::lan::Announcement;
+use cinderkeep_host::recording::RecordingMonitor;
 use cinderkeep_host::router::PortMapping;
 use cinderkeep_host::{HostError, HostPlan, MatchSettings, data_dir, fresh_seed};
 use cinderkeep_quic::internal::Destination;
@@ -46,18 +47,21 @@ pub struct Launch {
     pub upnp: bool,
     pub link: Option<LinkProfile>,
     pub data_dir: Option<PathBuf>,
+    /// Tells whether the recording of an own match has stopped.
+    pub recordings: RecordingMonitor,
 }
 
 impl Launch {
     pub fn solo(&self) -> Result<Connection> {
-        let mut sandbox = Box::new(Sandbox::new(self.own_match.start()?, fresh_seed()));
+        let server = self.own_match.start_monitored(&self.recordings)?;
+        let mut sandbox = Box::new(Sandbox::new(server, fresh_seed()));
         let seat = sandbox.join(self.request_as(&self.name), self.link.unwrap_or_default());
         Ok(Connection::Solo { sandbox, seat, has_link: self.link.is_some() })
     }
 
     pub fn host(&self, listen: Listen) -> Result<Connection> {
-        let (rooms, host) =
-            HostPlan::single(&format!("{}'s match", self.name), self.own_match.clone()).start()?;
+        let plan = HostPlan::single(&format!("{}'s match", self.name), self.own_match.clone());
+        let (rooms, host) = plan.start_monitored(&self.recordings)?;
         let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
         let (listener, address) = match listen {
             Listen::Everywhere(port) => (Listener::bind_everywhere(port, &identity)?, None),

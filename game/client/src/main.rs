@@ -17,6 +17,7 @@ mod options;
 mod paint;
 mod play;
 mod prop_tracks;
+mod recording_notice;
 mod replay;
 mod roster;
 mod scenery;

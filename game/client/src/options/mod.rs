@@ -195,6 +195,7 @@ impl Options {
             upnp: settings.upnp,
             link: self.link,
             data_dir: self.data_dir.clone(),
+            recordings: Default::default(),
         }
     }
 

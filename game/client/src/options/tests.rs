@@ -164,7 +164,7 @@ fn own_matches_are_recorded_under_the_data_folder_only_if_the_setting_says_so() 
             own_match(&format!("{start} --data-dir saves"), Settings { record, ..Settings::default() });
         played.record.map(|it| (it.dir, it.max_bytes))
     };
-    let expected = Some((PathBuf::from("saves/replays"), Some(500_000_000)));
+    let expected = Some((PathBuf::from("saves/replays"), None));
     assert_eq!([recording("--solo", true), recording("--host", true)], [expected.clone(), expected]);
     assert_eq!([recording("--solo", false), recording("--sandbox", true)], [None, None]);
 }

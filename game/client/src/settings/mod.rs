@@ -16,7 +16,9 @@ use cinderkeep_sim::{DEFAULT_MAP, Map, Mode, PlayerSession, Skill};
 use serde::{Deserialize, Serialize};
 use std::{fmt::Display, ops::RangeInclusive};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// Version 1 wrote this cap into every file, though no menu offered one.
+const UNCHOSEN_RECORD_MAX_MB: u32 = 500;
 pub const MAX_NAME_BYTES: usize = 32;
 pub const MAX_RECENT_SERVERS: usize = 5;
 pub const MAX_FAVOURITE_SERVERS: usize = 32;
@@ -84,7 +86,7 @@ impl Default for Settings {
             recent_servers: Vec::new(),
             favourite_servers: Vec::new(),
             record: false,
-            record_max_mb: 500,
+            record_max_mb: 0,
             mode: Mode::default(),
             sides: None,
             map: DEFAULT_MAP.into(),
@@ -104,6 +106,14 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Brings what was read from a file to the present version.
+    fn migrated(mut self) -> Self {
+        if self.version == 1 && self.record_max_mb == UNCHOSEN_RECORD_MAX_MB {
+            self.record_max_mb = 0;
+        }
+        Self { version: VERSION, ..self }
+    }
+
     pub fn remember_server(&mut self, address: &str) {
         self.recent_servers.retain(|known| !known.eq_ignore_ascii_case(address));
         self.recent_servers.insert(0, address.into());

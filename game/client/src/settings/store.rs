@@ -91,7 +91,7 @@ impl Store {
 fn read(path: &Path) -> Result<Settings, FileError> {
     let settings: Settings = files::read(path, VERSION)?.unwrap_or_default();
     settings.check().map_err(|problem| FileError::damaged(path, problem))?;
-    Ok(settings)
+    Ok(settings.migrated())
 }
 
 /// The stored ones, with the additions and removals that lead from `before` to `after`.

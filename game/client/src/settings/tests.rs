@@ -35,7 +35,7 @@ fn as_in_version_1() -> Settings {
     keys.bind(Action::Grab, 1, Switch::Mouse(MouseButton::Middle));
     keys.clear(Action::ShotTrace, 0);
     Settings {
-        version: 1,
+        version: VERSION,
         name: "Zoë Ω".into(),
         colour: Some(5),
         screen_shake: false,
@@ -73,6 +73,22 @@ fn a_version_1_file_opens_whole_also_from_a_windows_editor() {
         assert_eq!(settle(&mut keeper), [""; 0]);
         assert_eq!(text(&folder, "settings.toml"), contents, "nothing changed, so nothing is written");
     }
+}
+
+#[test]
+fn the_cap_on_replays_that_version_1_wrote_unasked_is_lifted_and_a_chosen_one_stays() {
+    assert_eq!(Settings::default().record_max_mb, 0);
+    let folder = folder_with(VERSION_1.replace("record_max_mb = 200", "record_max_mb = 500"));
+    let mut keeper = open(folder.path());
+    assert_eq!(keeper.settings, Settings { record_max_mb: 0, ..as_in_version_1() });
+    keeper.settings.bots = 1;
+    drop(keeper);
+    assert_eq!(open(folder.path()).settings, Settings { record_max_mb: 0, bots: 1, ..as_in_version_1() });
+
+    let edited = text(&folder, "settings.toml").replace("record_max_mb = 0", "record_max_mb = 500");
+    let chosen = folder_with(edited);
+    open(chosen.path()).settings.bots = 2;
+    assert_eq!(open(chosen.path()).settings.record_max_mb, 500);
 }
 
 #[test]
@@ -150,12 +166,12 @@ fn a_file_damaged_during_play_is_set_aside_and_the_new_one_holds_all_that_was_lo
 
 #[test]
 fn a_file_of_a_newer_version_is_left_as_it_is() {
-    let newer = "version = 2\nname = { first = 'Ada' }\n";
+    let newer = "version = 3\nname = { first = 'Ada' }\n";
     let folder = folder_with(newer);
     let mut keeper = open(folder.path());
     keeper.settings.bots += 1;
     let messages = settle(&mut keeper);
-    assert!(matches!(&messages[..], [it] if it.contains("version 2")), "{messages:?}");
+    assert!(matches!(&messages[..], [it] if it.contains("version 3")), "{messages:?}");
     drop(keeper);
     assert_eq!(text(&folder, "settings.toml"), newer);
 }
