@@ -68,12 +68,11 @@ impl Desk {
 
     fn status(&self) -> Status {
         let people = People::of(self.control());
-        let silent = people.silent_rooms.iter().map(|room| format!("the room {room} does not answer"));
         Status {
             server: self.control().status(),
             uptime: self.started.elapsed(),
             bans: self.bans.list().iter(SystemTime::now()).count(),
-            problems: silent.chain(self.bans.problem()).collect(),
+            problems: self.problems(&people),
             people,
         }
     }

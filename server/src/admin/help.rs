@@ -12,7 +12,11 @@ const PLAYER: &str = "PLAYER is an id from `status`, such as main/3, or a name t
                       Put a name with spaces in double quotes.";
 
 pub const TOPICS: [Topic; 10] = [
-    Topic { usage: "status [--json]", summary: "Lists the rooms and who is in them", details: "" },
+    Topic {
+        usage: "status [--json]",
+        summary: "Lists the rooms, who is in them, and any problems",
+        details: "",
+    },
     Topic {
         usage: "say [--room ROOM] TEXT",
         summary: "Writes in the chat of every room, or of one",
@@ -34,7 +38,8 @@ pub const TOPICS: [Topic; 10] = [
     Topic {
         usage: "map [ROOM] NAME|FILE",
         summary: "Starts a match on another map at once",
-        details: "ROOM is needed if there are several. The server reads FILE, from its own working folder.",
+        details: "ROOM is needed if there are several. The server reads FILE, from its own working folder, and\n\
+                  that version replaces the one in every rotation. NAME is a built-in map, or one from a file.",
     },
     Topic {
         usage: "drain [DURATION]",

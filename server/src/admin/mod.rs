@@ -7,6 +7,7 @@ mod console;
 mod desk;
 mod help;
 mod people;
+mod problems;
 mod reports;
 mod running;
 mod secret;
@@ -23,6 +24,7 @@ use cinderkeep_quic::{Fingerprint, Listener};
 use command::Command;
 use desk::Desk;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant, SystemTime};
 use std::{io, path::Path, thread};
 
@@ -32,6 +34,7 @@ const BAN_WATCH_PERIOD: Duration = Duration::from_secs(2);
 /// Until it is dropped, `admin` finds this server from its data folder.
 pub struct Administration {
     desk: Arc<Desk>,
+    has_unsaved_bans: Arc<AtomicBool>,
     _mark: Option<running::Mark>,
 }
 
@@ -65,8 +68,14 @@ impl Administration {
         let mark = running::Mark::set(data_dir, listener.local_addr());
         let mark =
             mark.inspect_err(|error| tracing::warn!("`cinderkeep-server admin` needs --connect: {error}"));
-        watch_bans(desk.clone()).context("cannot watch the bans")?;
-        Ok(Self { desk, _mark: mark.ok() })
+        let has_unsaved_bans = Arc::<AtomicBool>::default();
+        watch_bans(desk.clone(), has_unsaved_bans.clone()).context("cannot watch the bans")?;
+        Ok(Self { desk, has_unsaved_bans, _mark: mark.ok() })
+    }
+
+    /// Set while the bans' file cannot be written or read. Unlike [`Bans::problem`], it never waits for the disk.
+    pub fn has_unsaved_bans(&self) -> Arc<AtomicBool> {
+        self.has_unsaved_bans.clone()
     }
 
     /// Replies go to standard output, so this comes after the lines that scripts wait for there.
@@ -86,10 +95,14 @@ fn decode(line: &str) -> Result<Command, String> {
 }
 
 /// This also catches whoever had passed the gate, but had no seat yet, when they were banned.
-fn watch_bans(desk: Arc<Desk>) -> io::Result<()> {
+fn watch_bans(desk: Arc<Desk>, has_unsaved_bans: Arc<AtomicBool>) -> io::Result<()> {
     let watch = move || {
         while !desk.control().has_stopped() {
             desk.bans.refresh(SystemTime::now());
+            let has_problem = desk.bans.problem().is_some();
+            if has_unsaved_bans.swap(has_problem, Relaxed) && !has_problem {
+                tracing::info!("the bans in force are saved again");
+            }
             for guest in desk.drop_the_banned() {
                 tracing::info!("dropped {guest}, whose address is banned");
             }

@@ -1,6 +1,7 @@
 //! The answers to `status` and `bans`, for people and for scripts.
 
 use super::people::{Guest, People};
+use super::problems::Problem;
 use super::table::table;
 use crate::bans::{Ban, BanList, Range};
 use cinderkeep_quic::internal::{RoomStatus, ServerStatus};
@@ -13,7 +14,7 @@ pub struct Status {
     pub people: People,
     pub uptime: Duration,
     pub bans: usize,
-    pub problems: Vec<String>,
+    pub problems: Vec<Problem>,
 }
 
 impl Status {
@@ -26,7 +27,7 @@ impl Status {
             self.bans,
             if self.server.draining { ", draining" } else { "" },
         );
-        let warnings = self.problems.iter().map(|problem| format!("warning: {problem}"));
+        let warnings = self.problems.iter().map(|problem| format!("warning: {}", problem.text));
         let rooms = self.server.rooms.iter().map(|room| {
             let (name, netcode) = (room.name.clone(), room.netcode.clone());
             let [map, mode, phase] =
@@ -55,10 +56,12 @@ impl Status {
 
     pub fn as_json(&self) -> String {
         let rooms = self.server.rooms.iter().map(|room| {
+            let problems = self.problems.iter().filter(|it| it.room.as_ref() == Some(&room.name));
             json!({
                 "name": room.name, "pool": room.pool, "map": label(room, "map"), "mode": label(room, "mode"),
                 "netcode": room.netcode, "phase": label(room, "phase"), "asleep": room.asleep,
                 "seats": room.seats, "players": room.players, "bots": room.bots, "spectators": room.spectators,
+                "problems": problems.map(|it| &*it.text).collect::<Value>(),
             })
         });
         let people = self.people.guests.iter().map(|guest| {
@@ -69,7 +72,8 @@ impl Status {
         });
         ascii(&json!({
             "name": self.server.name, "version": env!("CARGO_PKG_VERSION"), "uptime_s": self.uptime.as_secs(),
-            "draining": self.server.draining, "bans": self.bans, "problems": self.problems,
+            "draining": self.server.draining, "bans": self.bans,
+            "problems": self.problems.iter().map(|it| &*it.text).collect::<Value>(),
             "rooms": rooms.collect::<Value>(), "people": people.collect::<Value>(),
         }))
     }

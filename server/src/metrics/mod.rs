@@ -6,12 +6,13 @@ mod readings;
 mod tests;
 
 use anyhow::Context;
-use cinderkeep_quic::internal::{Control, Gate};
-use cinderkeep_sim::Cinderkeep;
+use cinderkeep_host::Host;
+use cinderkeep_quic::internal::Gate;
 use http::Response;
 use prometheus_client::registry::Registry;
 use readings::Readings;
 use std::net::{SocketAddr, TcpListener};
+use std::sync::{Arc, atomic::AtomicBool};
 use std::{thread, time::Duration};
 
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
@@ -19,10 +20,15 @@ const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 /// Serves from threads of its own, which only read counters and so never make a tick wait.
 /// Gives the address with its real port.
-pub fn serve(address: SocketAddr, control: &Control<Cinderkeep>, gate: Gate) -> anyhow::Result<SocketAddr> {
+pub fn serve(
+    address: SocketAddr,
+    host: &Host,
+    gate: Gate,
+    has_unsaved_bans: Arc<AtomicBool>,
+) -> anyhow::Result<SocketAddr> {
     let mut registry = Registry::default();
-    registry.register_collector(Box::new(Readings { control: control.clone(), gate }));
-    let (control, watched) = (control.clone(), control.clone());
+    registry.register_collector(Box::new(Readings { host: host.clone(), gate, has_unsaved_bans }));
+    let (control, watched) = (host.control().clone(), host.control().clone());
     // A stall of the network's thread is timed from the question before, and probes may be far apart.
     let watch = move || {
         while !watched.has_stopped() {

@@ -1,15 +1,39 @@
-//! The metrics. No label holds a room's or a player's name, so their number is fixed.
+//! The metrics. Only open rooms have series and no label holds a player's name, so their number is bounded.
 
-use cinderkeep_quic::internal::{Control, Gate, Histogram, RoomStatus};
-use cinderkeep_sim::Cinderkeep;
+use cinderkeep_host::{Host, program::lost_log_lines};
+use cinderkeep_quic::internal::{Gate, Histogram, RoomCounters, RoomStatus};
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, MetricEncoder, NoLabelSet};
 use prometheus_client::metrics::MetricType;
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub struct Readings {
-    pub control: Control<Cinderkeep>,
+    pub host: Host,
     pub gate: Gate,
+    pub has_unsaved_bans: Arc<AtomicBool>,
+}
+
+impl Readings {
+    /// These have names of their own, since a label on the totals would change what queries of those return.
+    fn encode_rooms(&self, page: &mut Page, rooms: &[RoomCounters]) -> fmt::Result {
+        use MetricType::{Counter, Gauge};
+        let mut by_room = |name, help, kind, value: &dyn Fn(&RoomCounters) -> u64| {
+            page.write(name, help, kind, |mut family| {
+                // A room's name holds nothing that a label would have to escape.
+                rooms.iter().try_for_each(|room| {
+                    family.encode_family(&[("room", room.name.as_str())])?.encode_gauge(&value(room))
+                })
+            })
+        };
+        by_room("room_ticks_total", "A room's ticks", Counter, &|room| room.ticks)?;
+        by_room("room_late_ticks_total", "A room's ticks that ran late", Counter, &|room| room.late_ticks)?;
+        let help = "1 while a room keeps missing its ticks";
+        by_room("room_overloaded", help, Gauge, &|room| room.is_overloaded.into())?;
+        let (help, stopped) = ("1 while a room's recording has stopped", self.host.recordings().stopped());
+        by_room("room_recording_stopped", help, Gauge, &|room| stopped.contains_key(&room.name).into())
+    }
 }
 
 impl fmt::Debug for Readings {
@@ -20,7 +44,8 @@ impl fmt::Debug for Readings {
 
 impl Collector for Readings {
     fn encode(&self, encoder: DescriptorEncoder) -> fmt::Result {
-        let (status, counters, mut page) = (self.control.status(), self.control.counters(), Page(encoder));
+        let control = self.host.control();
+        let (status, counters, mut page) = (control.status(), control.counters(), Page(encoder));
         let sum = |count: fn(&RoomStatus) -> u32| status.rooms.iter().map(count).sum::<u32>();
         page.gauge("players", "People who have a seat", sum(|room| room.players))?;
         page.gauge("bots", "Bots that have a seat", sum(|room| room.bots))?;
@@ -29,13 +54,17 @@ impl Collector for Readings {
         page.gauge("rooms_awake", "Rooms that are ticking", sum(|room| u32::from(!room.asleep)))?;
         page.gauge("connections", "Game connections that are open", self.gate.connections() as u64)?;
         page.gauge("draining", "1 once newcomers are refused", status.draining)?;
-        page.gauge("healthy", "1 while /health succeeds", self.control.is_healthy())?;
+        page.gauge("healthy", "1 while /health succeeds", control.is_healthy())?;
+        let help = "1 while the bans' file cannot be written or read";
+        page.gauge("bans_unsaved", help, self.has_unsaved_bans.load(Relaxed))?;
+        page.counter("lost_log_lines", "Lines that never reached the log", lost_log_lines())?;
 
         page.counter("ticks", "Ticks of all rooms", counters.ticks)?;
         page.counter("late_ticks", "Ticks that ran late", counters.late_ticks)?;
         page.histogram("tick_seconds", "The time that a tick takes", &counters.tick_time)?;
         page.counter("rooms_opened", "Rooms that were opened", counters.rooms_opened)?;
         page.counter("room_failures", "Rooms that a panic ended", counters.room_failures)?;
+        self.encode_rooms(&mut page, &counters.rooms)?;
 
         page.counter("sent_bytes", "UDP payload sent to clients", counters.bytes_sent)?;
         page.counter("received_bytes", "UDP payload received from clients", counters.bytes_received)?;

@@ -24,7 +24,7 @@ fn health_fails_while_a_room_is_stuck_and_recovers_with_it() {
     let (rooms, host) = HostPlan::single("test", MatchSettings::default()).start().unwrap();
     let loopback = SocketAddr::from(([127, 0, 0, 1], 0));
     let listener = Listener::bind(loopback, &Identity::ephemeral().unwrap()).unwrap();
-    let address = serve(loopback, host.control(), listener.gate()).unwrap();
+    let address = serve(loopback, &host, listener.gate(), Arc::default()).unwrap();
     let _hosted = listener.spawn_rooms(rooms).unwrap();
     wait_for_health(address, "200");
 

@@ -1,17 +1,24 @@
 //! `--metrics`, as a scraper and a probe see it.
 
 use cinderkeep_engine::JoinRequest;
+use cinderkeep_quic::internal::Destination;
 use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_sim::Cinderkeep;
-use cinderkeep_tests::{PATIENCE, Player, ServerProcess, program, refusal, run_to_end};
+use cinderkeep_tests::{PATIENCE, Player, ServerProcess, program, refusal, run_to_end, wait_for};
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 
-fn start(flags: &[&str]) -> (ServerProcess, SocketAddr) {
+pub fn start(flags: &[&str]) -> (ServerProcess, SocketAddr) {
     let server = ServerProcess::start(&[&["--metrics", "127.0.0.1:0"], flags].concat());
     let address = server.metrics_address();
     (server, address)
+}
+
+pub fn join_quick_match(server: &ServerProcess) -> Player {
+    let mut options = ConnectOptions::new(server.address().to_string(), JoinRequest::new("Bo"), Trust::Any);
+    options.destination = Destination::QuickMatch(None);
+    Player::join_with(options)
 }
 
 fn send(address: SocketAddr, bytes: &[u8]) -> TcpStream {
@@ -28,7 +35,7 @@ fn ask(address: SocketAddr, request: &str) -> String {
 }
 
 /// By name and labels, without the prefix.
-fn scrape(address: SocketAddr) -> BTreeMap<String, f64> {
+pub fn scrape(address: SocketAddr) -> BTreeMap<String, f64> {
     let page = ask(address, "GET /metrics HTTP/1.1\r\nHost: here\r\n\r\n");
     assert!(
         page.starts_with("HTTP/1.1 200 ") && page.contains("# TYPE cinderkeep_ticks_total counter\n"),
@@ -72,6 +79,20 @@ fn the_metrics_follow_the_match_and_gain_no_series() {
             && after["lost_packets_total"] < after["sent_packets_total"]
     );
     assert!(after.keys().eq(before.keys()));
+}
+
+#[test]
+fn a_quick_match_room_has_series_only_while_it_is_open_and_the_totals_keep_its_ticks() {
+    let (server, address) = start(&[]);
+    let before = scrape(address);
+    let bo = join_quick_match(&server);
+    let ticks = wait_for("the room's ticks", || {
+        scrape(address).remove(r#"room_ticks_total{room="goals-1"}"#).filter(|ticks| *ticks > 0.0)
+    });
+    drop(bo);
+    let after =
+        wait_for("its series to go", || Some(scrape(address)).filter(|it| it.keys().eq(before.keys())));
+    assert!(after["ticks_total"] >= ticks && after["lost_log_lines_total"] == 0.0);
 }
 
 #[test]

@@ -1,0 +1,29 @@
+//! What is wrong with a running server, for `status`.
+
+use super::{desk::Desk, people::People};
+
+pub struct Problem {
+    /// `None` if it is the whole server's.
+    pub room: Option<String>,
+    /// It names the room too.
+    pub text: String,
+}
+
+impl Problem {
+    fn in_room(room: &str, predicate: &str) -> Self {
+        Self { room: Some(room.into()), text: format!("the room {room} {predicate}") }
+    }
+}
+
+impl Desk {
+    pub fn problems(&self, people: &People) -> Vec<Problem> {
+        let silent = people.silent_rooms.iter().map(|room| Problem::in_room(room, "does not answer"));
+        let overloaded = self.control().counters().rooms.into_iter().filter(|room| room.is_overloaded);
+        let overloaded = overloaded.map(|room| Problem::in_room(&room.name, "keeps missing its ticks"));
+        let stopped = self.host.recordings().stopped().into_iter();
+        let stopped =
+            stopped.map(|(room, cause)| Problem::in_room(&room, &format!("is not recorded: {cause}")));
+        let bans = self.bans.problem().map(|text| Problem { room: None, text });
+        silent.chain(overloaded).chain(stopped).chain(bans).collect()
+    }
+}
