@@ -56,10 +56,10 @@ fn serve(config: &Config) -> anyhow::Result<()> {
         None => Listener::bind_everywhere(DEFAULT_PORT, &identity),
     };
     let listener = listener?.with_limits(settings.limits.limits());
-    let metrics =
-        settings.metrics.map(|at| metrics::serve(at, host.control(), listener.gate())).transpose()?;
     let administration =
         Administration::start(&host, &listener, (&data_dir, identity.fingerprint()), settings.remote_admin)?;
+    let serve_metrics = |at| metrics::serve(at, &host, listener.gate(), administration.has_unsaved_bans());
+    let metrics = settings.metrics.map(serve_metrics).transpose()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start the network")?;
     let _announcement = settings.lan.then(|| Announcement::start(listener.local_addr()));
