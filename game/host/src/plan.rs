@@ -29,6 +29,7 @@ impl PoolSettings {
             map: Mode::Goals.usual_map().into(),
             terms: Terms::usual(Mode::Goals),
             server: like.server.clone(),
+            inactivity_limit: like.inactivity_limit,
             record: like.record.clone(),
             ..MatchSettings::default()
         };
@@ -113,21 +114,22 @@ impl HostPlan {
 fn factory(
     mut prepared: Prepared,
     recordings: RecordingMonitor,
-) -> impl Fn() -> Result<Match<Cinderkeep>, HostError> {
+) -> impl Fn(&str) -> Result<Match<Cinderkeep>, HostError> {
     prepared.may_sleep = true;
+    prepared.settings.server.inactivity_limit = prepared.settings.inactivity_limit;
     let made = AtomicU64::new(0);
-    move || {
+    move |room| {
         let settings = &prepared.settings;
         let seed = match made.fetch_add(1, Ordering::Relaxed) {
             0 => settings.server.seed,
             earlier => Random::new(settings.server.seed).fork(earlier).bits(),
         };
         let (server, recorder) = prepared.start(seed)?;
-        let the_match = Match::new(server).labelled(labels).over_when(is_over);
-        if let Some((room, status)) = the_match.room().zip(recorder) {
-            recordings.add(room, &status);
-        }
-        Ok(the_match.always_on(settings.always_on.unwrap_or(false)))
+        recorder.inspect(|status| recordings.add(room, status));
+        Ok(Match::new(server)
+            .labelled(labels)
+            .over_when(is_over)
+            .always_on(settings.always_on.unwrap_or(false)))
     }
 }
 

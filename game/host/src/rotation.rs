@@ -35,7 +35,7 @@ impl Rotation {
                 load(stage, self.next_game());
                 self.playlist.cycle.rotate_left(1);
             }
-            Some((Phase::Result, false)) => self.prepare(self.next_game()),
+            Some((Phase::Result, false)) => self.prepare(stage, self.next_game()),
             Some((Phase::Playing, _)) if !is_first_tick => {}
             // A room may have been made long before its first player came, or may wait for ever for a second.
             _ => {
@@ -57,7 +57,9 @@ impl Rotation {
         (self.play)(map.latest()).followed_by(following.latest().map().name())
     }
 
-    fn prepare(&mut self, next: Cinderkeep) {
+    /// Lets the clients fetch the map, and the bots work out their routes on it.
+    fn prepare(&mut self, stage: &mut Stage<'_, Cinderkeep>, next: Cinderkeep) {
+        stage.preload(&next).expect("a map's package is within the limit on attachments");
         if self.has_bots && self.survey.is_none() {
             // Clones share their routes. Without a thread, the first bot to need them works them out.
             self.survey = thread::Builder::new().spawn(move || next.prepare_for_bots()).ok();

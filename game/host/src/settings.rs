@@ -6,6 +6,7 @@ use crate::{
 };
 use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
 use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Skill, Terms};
+use std::time::Duration;
 use std::{path::PathBuf, sync::Arc};
 
 /// 248 kbit/s, which only a crowd or a heap of moving props fills.
@@ -27,6 +28,8 @@ pub struct MatchSettings {
     pub skill: Skill,
     /// Whether a served room goes on with no player or spectator in it. With `None` it does not.
     pub always_on: Option<bool>,
+    /// How long a player in a served room may give no input. Solo play and the sandbox have no limit.
+    pub inactivity_limit: Option<Duration>,
     /// Whether people's clients report their own hits.
     pub reported_hits: bool,
     /// Rates, seats and the seed, which decides the bots' play too.
@@ -44,6 +47,7 @@ impl Default for MatchSettings {
             bots: 0,
             skill: Skill::default(),
             always_on: None,
+            inactivity_limit: Some(Duration::from_secs(90)),
             reported_hits: false,
             server: Self::usual_server(Netcode::default()),
             record: None,

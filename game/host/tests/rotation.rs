@@ -1,7 +1,8 @@
 //! From one match to the next, and the flags that shape them.
 
-use cinderkeep_engine::{JoinRequest, Sandbox, Watch};
-use cinderkeep_host::{MatchFlags, MatchSettings};
+use cinderkeep_engine::{JoinRequest, Sandbox, Watch, internal::ServerEvent};
+use cinderkeep_host::{HostPlan, MatchFlags, MatchSettings};
+use cinderkeep_quic::{Identity, Listener};
 use cinderkeep_sim::{Cinderkeep, Input, Mode, Phase, Pickup, Pings, PlayerCharacter, PlayerSession};
 use cinderkeep_sim::{Rename, Round, Skill, Terms};
 use clap::Parser;
@@ -173,4 +174,32 @@ fn a_quick_match_goes_on_while_its_only_person_is_away() {
     sandbox.lose_connection(0);
     play(&mut sandbox, 5);
     assert_eq!(Round::of(sandbox.server().world()).unwrap().phase, Phase::Playing);
+}
+
+#[test]
+fn the_next_map_is_fetched_while_the_result_shows() {
+    let settings = settings("--time-limit 2 --warm-up 0 --rotation ../../tests/maps/yard.tmx").unwrap();
+    let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+    let guest = sandbox.join_downloading(JoinRequest::new("Ada"), "rtt=100".parse().unwrap());
+    let mut asked_in = Vec::new();
+    while sandbox.client(guest).game().is_none_or(|game| game.map().name() != "yard") {
+        sandbox.run(Duration::from_millis(10), |_, _| Input::default());
+        assert!(sandbox.now() < Duration::from_secs(20) && sandbox.client(guest).download().is_none());
+        while let Some(event) = sandbox.server_mut().poll_event() {
+            let phase = Round::of(sandbox.server().world()).map(|round| round.phase);
+            asked_in.extend(phase.filter(|_| matches!(event, ServerEvent::Downloading { .. })));
+        }
+    }
+    assert_eq!(asked_in, [Phase::Result]);
+}
+
+#[test]
+fn solo_play_has_no_limit_on_inactivity_and_a_served_room_has_90_s() {
+    let settings = MatchSettings::default();
+    assert_eq!(settings.start().unwrap().config().inactivity_limit, None);
+    let (rooms, host) = HostPlan::single("Keep", settings).start().unwrap();
+    let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
+    let _hosted = listener.spawn_rooms(rooms).unwrap();
+    let limit = host.control().with_server("main", |server| server.config().inactivity_limit);
+    assert_eq!(limit, Ok(Some(Duration::from_secs(90))));
 }

@@ -15,6 +15,7 @@ pub struct Guest {
     pub player: PlayerId,
     pub name: String,
     pub is_spectator: bool,
+    pub is_downloading: bool,
     pub address: Option<SocketAddr>,
     /// `None` while their seat is held.
     pub round_trip: Option<Duration>,
@@ -100,6 +101,7 @@ fn guests_in(control: &Control<Cinderkeep>, room: &str) -> Result<Vec<Guest>, Ro
         player: person.player,
         name: nicknames.remove(&person.player).unwrap_or(person.name),
         is_spectator: person.is_spectator,
+        is_downloading: person.is_downloading,
         address: person.address.map(|it| SocketAddr::new(it.ip().to_canonical(), it.port())),
         round_trip: person.round_trip,
     });
@@ -122,6 +124,7 @@ mod tests {
             player: PlayerId(number),
             name: name.into(),
             is_spectator: false,
+            is_downloading: false,
             address: None,
             round_trip: None,
         });

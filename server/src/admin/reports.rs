@@ -114,6 +114,7 @@ fn label<'a>(room: &'a RoomStatus, key: &str) -> Option<&'a str> {
 fn state(guest: &Guest) -> &'static str {
     match (guest.round_trip, guest.is_spectator) {
         (None, _) => "away",
+        _ if guest.is_downloading => "downloading",
         (_, true) => "watching",
         (_, false) => "playing",
     }

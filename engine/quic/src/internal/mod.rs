@@ -6,9 +6,8 @@ pub mod files;
 pub mod fuzzing;
 
 pub use crate::requests::{AdminSecret, AdminSecretError, QueryAnswer, RequestError, administer, query};
-pub use crate::server::RoomCounters;
 pub use crate::server::{Control, Counters, Histogram, Match, Person, RoomError, Rooms, check_room_name};
-pub use crate::server::{Gate, PoolStatus, Refusal, RoomStatus, ServerStatus};
+pub use crate::server::{Gate, PoolStatus, Refusal, RoomCounters, RoomStatus, ServerStatus};
 pub use crate::wire::greeting::Destination;
 
 /// What clients are told when their server stops as asked.

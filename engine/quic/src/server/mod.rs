@@ -28,6 +28,7 @@ pub(crate) use network::Connection;
 pub(crate) use network::Network;
 pub(crate) use refusals::Denial;
 pub use refusals::Refusal;
-pub use rooms::RoomCounters;
-pub use rooms::{Control, Counters, Histogram, Match, Person, RoomError, Rooms, check_room_name};
+pub use rooms::{
+    Control, Counters, Histogram, Match, Person, RoomCounters, RoomError, Rooms, check_room_name,
+};
 pub use status::{PoolStatus, RoomStatus, ServerStatus};

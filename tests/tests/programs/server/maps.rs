@@ -83,6 +83,28 @@ fn a_player_follows_a_rotation_onto_a_file_whose_path_is_not_utf_8() {
 }
 
 #[test]
+fn status_shows_a_player_who_is_fetching_the_map_as_downloading() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = write(folder.path(), "cellar.tmx", &bulky_map(1));
+    let server = ServerProcess::start(&["--map", file.to_str().unwrap()]);
+    let state = || {
+        let status: Value =
+            serde_json::from_slice(&run_to_end(&mut server.admin(&["status", "--json"])).stdout).unwrap();
+        status["people"][0]["state"].clone()
+    };
+    let mut player = Player::connect(ConnectOptions::new(
+        server.address().to_string(),
+        JoinRequest::new("Ada"),
+        Trust::Any,
+    ));
+    // It draws no frame meanwhile, so the download stands still.
+    player.idle_until("a first part", |client| client.download().is_some_and(|it| it.received > 0));
+    assert_eq!(state(), "downloading");
+    player.idle_until("a character", |client| client.scene().and_then(own_character).is_some());
+    assert_eq!(state(), "playing");
+}
+
+#[test]
 fn admin_map_takes_the_name_of_a_map_from_a_file() {
     let folder = tempfile::tempdir().unwrap();
     let file = write(folder.path(), "arena.tmx", YARD);

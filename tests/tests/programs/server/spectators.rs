@@ -31,3 +31,13 @@ fn a_spectator_past_the_limit_is_told_so_while_players_still_join() {
     assert!(reason.contains("spectator"), "{reason}");
     Player::join(server.address(), "Cy").see_players(&["Cy"]);
 }
+
+#[test]
+fn a_player_with_their_hands_off_on_a_full_server_is_warned_and_then_moved_to_the_spectators() {
+    let server = ServerProcess::start(&["--max-players", "1", "--inactive-seconds", "6"]);
+    let mut ada = Player::join(server.address(), "Ada");
+    ada.idle_until("a warning", |client| client.inactivity_warning().is_some());
+    ada.idle_until("the move", |client| client.is_spectating() && client.seat_loss().is_some());
+    assert!(server.wait_for_log("moved to the spectators").contains("stopped playing"));
+    Player::join(server.address(), "Bo");
+}

@@ -32,20 +32,20 @@ impl<G: Game> Rooms<G> {
         Self { directory, keepers: Vec::new(), pools: Vec::new(), max_rooms: 64, threads: None }
     }
 
-    /// Adds a room that is always there. `make` is called now, and again after each panic in the room.
+    /// Adds a room that is always there. `make` is given the room's name now, and again after each panic in the room.
     ///
     /// # Errors
     /// If `make` fails, or the name is taken or [unfit](check_room_name).
     pub fn add_room<E: Display + From<RoomError>>(
         &mut self,
         name: &str,
-        make: impl Fn() -> Result<Match<G>, E> + Send + Sync + 'static,
+        make: impl Fn(&str) -> Result<Match<G>, E> + Send + Sync + 'static,
     ) -> Result<(), E> {
         check(
             name,
             self.directory.door(name).is_some() || self.pools.iter_mut().any(|pool| pool.reserves(name)),
         )?;
-        let first = span(name).in_scope(&make)?;
+        let first = span(name).in_scope(|| make(name))?;
         self.add(name, first, Tenure::Named(Factory::new(make)));
         Ok(())
     }
@@ -60,12 +60,12 @@ impl<G: Game> Rooms<G> {
         &mut self,
         name: &str,
         least: u32,
-        make: impl Fn() -> Result<Match<G>, E> + Send + Sync + 'static,
+        make: impl Fn(&str) -> Result<Match<G>, E> + Send + Sync + 'static,
     ) -> Result<(), E> {
         check(name, self.pools.iter().any(|pool| pool.name == name))?;
         let mut number = 0;
         let room = next_name(name, &mut number, |name| self.directory.door(name).is_some());
-        let first = span(&room).in_scope(&make)?;
+        let first = span(&room).in_scope(|| make(&room))?;
         let spare = Room::new(room, Some(name.into()), first, self.directory.clone());
         let RoomStatus { seats: most, needs_password, labels, .. } = spare.status();
         if !(1..=most).contains(&least) {

@@ -15,7 +15,7 @@ fn fragile() -> Server<Cinderkeep> {
     server
 }
 
-fn fragile_match() -> Result<Match<Cinderkeep>, HostError> {
+fn fragile_match(_room: &str) -> Result<Match<Cinderkeep>, HostError> {
     Ok(Match::new(fragile()))
 }
 
@@ -62,9 +62,9 @@ fn a_room_that_is_slow_to_open_or_fails_to_holds_up_no_other() {
     rooms.threads(1.try_into().ok());
     rooms.add_room("main", fragile_match).unwrap();
     verdicts.send(Ok(())).unwrap();
-    let slow = move || {
+    let slow = move |room: &str| {
         let _ = begun.send(());
-        awaited.lock().unwrap().recv().unwrap_or(Ok(())).and_then(|()| fragile_match())
+        awaited.lock().unwrap().recv().unwrap_or(Ok(())).and_then(|()| fragile_match(room))
     };
     rooms.add_pool("pool", 1, slow).unwrap();
     let server = Served::new(rooms);

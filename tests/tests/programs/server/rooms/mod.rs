@@ -132,22 +132,6 @@ fn an_empty_room_does_not_tick_and_does_not_catch_up_when_it_wakes() {
 }
 
 #[test]
-fn bots_play_for_nobody_only_when_asked_to_or_recorded() {
-    let folder = tempfile::tempdir().unwrap();
-    let record = Some(cinderkeep_host::recording::Recording { dir: folder.path().into(), max_bytes: None });
-    let rooms = [("on", Some(true), None), ("recorded", None, record.clone()), ("off", Some(false), record)];
-    let rooms = rooms.map(|(name, always_on, record)| {
-        (name.into(), MatchSettings { bots: 2, always_on, record, ..MatchSettings::default() })
-    });
-    let (server, _) = Served::plan(&HostPlan { rooms: rooms.into(), ..HostPlan::default() });
-    let tick_of = |room| server.control.with_server(room, |server| server.tick().0).unwrap();
-    wait_for("ticks", || (tick_of("on") > 10 && tick_of("recorded") > 10).then_some(()));
-    assert_eq!(tick_of("off"), 0);
-    drop(server);
-    assert_eq!(cinderkeep_host::recording::list(folder.path()).replays.len(), 1);
-}
-
-#[test]
 fn one_room_plays_on_the_networks_thread_and_a_second_gets_its_own() {
     let plan = HostPlan { threads: 2.try_into().ok(), ..two_rooms(&MatchSettings::default()) };
     let (server, _) = Served::plan(&plan);
