@@ -2,7 +2,7 @@
 
 use super::desk::{Desk, Reply, with_reason};
 use super::people::People;
-use crate::bans::{Ban, BanError, Range, latest_end};
+use crate::bans::{Ban, Range, Unsaved, latest_end};
 use std::time::{Duration, SystemTime};
 
 impl Desk {
@@ -13,9 +13,6 @@ impl Desk {
         let ban = Ban { until, player, reason };
         let done = with_reason(&format!("banned {range} {}", ban.term()), &ban.reason);
         let saved = self.bans.ban(range, ban, now);
-        if let Err(full @ BanError::Full) = saved {
-            return Err(full.to_string());
-        }
         let dropped = self.drop_the_banned();
         let dropped = if dropped.is_empty() { "nobody".into() } else { dropped.join(", ") };
         conclude(format!("{done}; dropped {dropped}"), saved)
@@ -88,7 +85,7 @@ fn end_of(duration: Duration, now: SystemTime) -> Result<SystemTime, String> {
     end.filter(|end| *end <= latest_end()).ok_or_else(|| "that is too long: write `forever`".into())
 }
 
-fn conclude(done: String, saved: Result<(), BanError>) -> Reply {
+fn conclude(done: String, saved: Result<(), Unsaved>) -> Reply {
     saved.map_err(|error| format!("{done}; {error}")).map(|()| done)
 }
 

@@ -50,16 +50,11 @@ pub fn load(path: &Path) -> anyhow::Result<(AdminSecret, Option<Fingerprint>)> {
 }
 
 fn read(path: &Path) -> anyhow::Result<(AdminSecret, Option<Fingerprint>)> {
-    let missing = || format!("there is no file {}", path.display());
-    let text = files::read_text(path)?.with_context(missing)?;
+    let text = files::read_text(path)?.with_context(|| format!("there is no file {}", path.display()))?;
     if !text.trim().contains('\n') {
         return Ok((decode(path, &text)?, None));
     }
-    // A pipe can be read only once, so the second reading is only for its better error.
-    let stored = match toml::from_str::<Stored>(&text) {
-        Ok(stored) if stored.version == VERSION => stored,
-        _ => files::read(path, VERSION)?.with_context(missing)?,
-    };
+    let stored: Stored = files::parse(path, &text, VERSION)?;
     Ok((decode(path, &stored.secret)?, stored.fingerprint))
 }
 
@@ -113,6 +108,32 @@ mod tests {
         load_or_create(dir.path(), fingerprint("b")).unwrap();
         assert_eq!(stored(dir.path()).secret, "an example, and no server's secret");
         assert_eq!(load(&path).unwrap().1, Some(fingerprint("b")));
+    }
+
+    #[test]
+    fn comments_outlast_a_new_certificate() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join(FILE_NAME);
+        let text = |digit| {
+            format!(
+                "# Bo has a copy.\n{}\"{}\" # checked\n",
+                VERSION_1.split_once("\"0011").unwrap().0,
+                fingerprint(digit)
+            )
+        };
+        fs::write(&path, text("a")).unwrap();
+        load_or_create(dir.path(), fingerprint("b")).unwrap();
+        assert_eq!(fs::read_to_string(path).unwrap(), text("b"));
+    }
+
+    #[test]
+    fn a_secret_in_another_encoding_is_refused_and_not_misread() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join(FILE_NAME);
+        fs::write(&path, b"a long secret from the caf\xe9").unwrap();
+        for error in [load(&path).unwrap_err(), load_or_create(dir.path(), fingerprint("b")).unwrap_err()] {
+            assert!(error.to_string().ends_with("line 1: this is not UTF-8 text: save the file as UTF-8"));
+        }
     }
 
     #[cfg(unix)]

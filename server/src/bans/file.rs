@@ -1,22 +1,26 @@
 //! `bans.toml`, which people may edit.
 
 use super::{Ban, BanList, MAX_BANS, Range};
-use cinderkeep_quic::internal::files::{self, FileError, Writer};
+use cinderkeep_quic::internal::files::{self, Change, FileError, Writer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use toml::value::{Datetime, Offset};
 
 const VERSION: u32 = 1;
-const COMMENT: &str = "Who may not join. A running server notices edits. Comments are lost when it writes.";
+const COMMENT: &str = "Who may not join. A running server notices edits.";
+/// What followed that comment in the files of version 0.1.0, and is no longer true.
+const OUTDATED_COMMENT: &str = " Comments are lost when it writes.";
 
-/// An unknown key is refused, since the next write would lose it.
-#[derive(Serialize, Deserialize)]
+/// An unknown key is refused, since it is probably a misspelt one.
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
     /// Required, so that a file that was emptied by accident lifts no ban.
-    version: u32,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(rename = "version")]
+    _version: u32,
+    #[serde(default)]
     ban: Vec<Entry>,
 }
 
@@ -32,29 +36,74 @@ struct Entry {
     reason: String,
 }
 
-/// No file is no bans.
-pub(super) fn read(path: &Path, now: SystemTime) -> Result<BanList, FileError> {
-    let entries = files::read::<Stored>(path, VERSION)?.map(|stored| stored.ban).unwrap_or_default();
-    let mut list = BanList::default();
-    for Entry { address, until, player, reason } in entries {
-        let ban = Ban { until: until.map(|it| it.0), player, reason };
-        if list.get(address).is_none_or(|earlier| earlier.end() < ban.end()) {
-            list.set(address, Some(ban));
-        }
-    }
-    match list.iter(now).count() {
-        ..=MAX_BANS => Ok(list),
-        count => Err(FileError::damaged(path, format!("it has {count} bans, and the most is {MAX_BANS}"))),
+impl Entry {
+    fn new(address: Range, ban: &Ban) -> Self {
+        let Ban { until, player, reason } = ban.clone();
+        Self { address, until: until.map(Moment), player, reason }
     }
 }
 
-/// Leaves out the bans that have run out.
-pub(super) fn write(writer: &Writer<'_>, list: &BanList, now: SystemTime) -> Result<(), FileError> {
-    let entries = list.iter(now).map(|(address, ban)| {
-        let Ban { until, player, reason } = ban.clone();
-        Entry { address, until: until.map(Moment), player, reason }
-    });
-    writer.write(COMMENT, &Stored { version: VERSION, ban: entries.collect() })
+/// The file as it was read.
+pub(super) struct BanFile {
+    path: PathBuf,
+    text: String,
+    /// In the file's order.
+    entries: Vec<(Range, Ban)>,
+}
+
+impl BanFile {
+    /// No file is no bans.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let text = files::read_text(path)?.unwrap_or_else(|| format!("# {COMMENT}\nversion = {VERSION}\n"));
+        let entries = files::parse::<Stored>(path, &text, VERSION)?.ban.into_iter().map(|entry| {
+            let Entry { address, until, player, reason } = entry;
+            (address, Ban { until: until.map(|it| it.0), player, reason })
+        });
+        Ok(Self { path: path.into(), entries: entries.collect(), text })
+    }
+
+    /// Of several entries for one range, the longest counts.
+    pub fn list(&self, now: SystemTime) -> Result<BanList, FileError> {
+        let mut list = BanList::default();
+        for (range, ban) in &self.entries {
+            if list.get(*range).is_none_or(|earlier| earlier.end() < ban.end()) {
+                list.set(*range, Some(ban.clone()));
+            }
+        }
+        self.check_limit("has", &list, now).map(|()| list)
+    }
+
+    /// `verb` says whether the file has these bans, or would have.
+    pub fn check_limit(&self, verb: &str, list: &BanList, now: SystemTime) -> Result<(), FileError> {
+        let count = list.iter(now).count();
+        if count <= MAX_BANS {
+            return Ok(());
+        }
+        let problem =
+            format!("{verb} {count} bans, and the limit is {MAX_BANS}: lift some, or merge them into ranges");
+        Err(FileError::OverLimit { path: self.path.clone(), problem })
+    }
+
+    /// Applies `changes`, in which `None` lifts a ban, and leaves out the bans that have run out. All else
+    /// stays as it was written.
+    pub fn write(
+        &self,
+        writer: &Writer<'_>,
+        changes: &BTreeMap<Range, Option<Ban>>,
+        now: SystemTime,
+    ) -> Result<(), FileError> {
+        let bans = changes.iter().filter_map(|(range, ban)| Some((*range, ban.as_ref()?)));
+        let mut unwritten: BTreeMap<_, _> = bans.filter(|(_, ban)| ban.holds(now)).collect();
+        let edits = self.entries.iter().map(|(range, old)| match unwritten.remove(range) {
+            Some(ban) => Change::Replace(Entry::new(*range, ban)),
+            None if changes.contains_key(range) || !old.holds(now) => Change::Remove,
+            None => Change::Keep,
+        });
+        let edits: Vec<_> = edits.collect();
+        let added = unwritten.into_iter().map(|(range, ban)| Entry::new(range, ban));
+        let text = self.text.replacen(&format!("{COMMENT}{OUTDATED_COMMENT}"), COMMENT, 1);
+        writer.write_edited(&text, |document| document.edit_list("ban", edits, added))
+    }
 }
 
 fn short_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {

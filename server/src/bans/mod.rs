@@ -10,6 +10,7 @@ pub use list::{Ban, BanList};
 pub use range::Range;
 
 use cinderkeep_quic::internal::files::{FileError, Writer};
+use file::BanFile;
 use parking_lot::{Mutex, RwLock};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -45,19 +46,16 @@ struct Disk {
 
 type Stamp = (SystemTime, u64);
 
+/// A change that is in force, but not in the file.
 #[derive(Debug, thiserror::Error)]
-pub enum BanError {
-    #[error("there are {MAX_BANS} bans, which is the most: lift some, or ban whole ranges")]
-    Full,
-    #[error("that holds for now, but a restart would undo it: {0}. The server keeps trying to save it")]
-    Unsaved(FileError),
-}
+#[error("that holds for now, but a restart would undo it: {0}. The server keeps trying to save it")]
+pub struct Unsaved(FileError);
 
 impl Bans {
     /// Fails for a damaged file: to start without it would let the banned back in.
     pub fn load(data_dir: &Path, now: SystemTime) -> Result<Self, FileError> {
         let path = data_dir.join(FILE_NAME);
-        let (stamp, stored) = (stamp(&path), file::read(&path, now)?);
+        let (stamp, stored) = (stamp(&path), BanFile::read(&path)?.list(now)?);
         let current = RwLock::new(Arc::new(stored.clone()));
         Ok(Self {
             path,
@@ -75,21 +73,19 @@ impl Bans {
         self.disk.lock().problem.clone()
     }
 
-    /// Replaces any ban of just this range.
-    pub fn ban(&self, range: Range, ban: Ban, now: SystemTime) -> Result<(), BanError> {
-        self.refresh(now);
-        let mut disk = self.disk.lock();
-        if self.list().iter(now).filter(|(other, _)| *other != range).count() >= MAX_BANS {
-            return Err(BanError::Full);
-        }
-        disk.unsaved.insert(range, Some(ban));
-        self.reconcile(&mut disk, now).map_err(BanError::Unsaved)
+    /// Replaces any ban of just this range. It is in force even if the file is full.
+    pub fn ban(&self, range: Range, ban: Ban, now: SystemTime) -> Result<(), Unsaved> {
+        self.change(range, Some(ban), now)
     }
 
-    pub fn lift(&self, range: Range, now: SystemTime) -> Result<(), BanError> {
+    pub fn lift(&self, range: Range, now: SystemTime) -> Result<(), Unsaved> {
+        self.change(range, None, now)
+    }
+
+    fn change(&self, range: Range, ban: Option<Ban>, now: SystemTime) -> Result<(), Unsaved> {
         let mut disk = self.disk.lock();
-        disk.unsaved.insert(range, None);
-        self.reconcile(&mut disk, now).map_err(BanError::Unsaved)
+        disk.unsaved.insert(range, ban);
+        self.reconcile(&mut disk, now).map_err(Unsaved)
     }
 
     /// Takes up what others wrote, and tries again to save. It logs a problem once.
@@ -121,14 +117,12 @@ impl Bans {
         // A folder that cannot be locked can still be read.
         let writer = (!disk.unsaved.is_empty()).then(|| Writer::lock(&self.path));
         disk.stamp = stamp(&self.path);
-        disk.stored = file::read(&self.path, now)?;
+        let file = BanFile::read(&self.path)?;
+        disk.stored = file.list(now)?;
         let Some(writer) = writer.transpose()? else { return Ok(()) };
         let list = disk.in_force();
-        if list.iter(now).count() > MAX_BANS {
-            let cause = std::io::Error::other(format!("it would have more than {MAX_BANS} bans"));
-            return Err(FileError::Write { path: self.path.clone(), cause });
-        }
-        file::write(&writer, &list, now)?;
+        file.check_limit("would have", &list, now)?;
+        file.write(&writer, &disk.unsaved, now)?;
         (disk.stored, disk.unsaved) = (list, BTreeMap::new());
         Ok(())
     }

@@ -36,8 +36,7 @@ fn notice(bans: &Bans, address: &str, now: SystemTime) -> Option<String> {
 fn version_1_is_read_however_an_editor_saved_it() {
     let windows = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
     let utf_16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let ansi: Vec<u8> = VERSION_1.chars().map(|it| it as u8).collect();
-    for contents in [VERSION_1.into(), windows.into_bytes(), utf_16, ansi] {
+    for contents in [VERSION_1.into(), windows.into_bytes(), utf_16] {
         let bans = load(&folder_with(contents));
         assert_eq!(ranges(&bans), ["198.51.100.0/24", "203.0.113.7", "2001:db8:1:2::/64"]);
         assert_eq!(bans.list().get(range("203.0.113.7")).unwrap().player, "Zoë");
@@ -130,7 +129,7 @@ fn while_the_file_is_damaged_it_is_left_alone_and_old_and_new_bans_hold() {
     let dir = folder_with(VERSION_1);
     let (bans, path) = (load(&dir), dir.path().join(FILE_NAME));
     fs::write(&path, "[[ban").unwrap();
-    assert!(matches!(bans.ban(range("192.0.2.1"), Ban::default(), today()), Err(BanError::Unsaved(_))));
+    assert!(bans.ban(range("192.0.2.1"), Ban::default(), today()).is_err());
     assert_eq!(fs::read_to_string(&path).unwrap(), "[[ban");
     assert_eq!(ranges(&bans).len(), 4);
     assert!(bans.problem().unwrap().contains("damaged"));
@@ -156,17 +155,91 @@ fn a_ban_that_cannot_be_written_holds_and_is_written_later() {
 }
 
 #[test]
-fn the_most_bans_with_the_longest_reasons_are_read_back_and_one_more_is_refused() {
+fn a_file_in_another_encoding_is_refused_with_the_line_and_the_cure_and_kept() {
+    let dir = folder_with(VERSION_1);
+    let (bans, path) = (load(&dir), dir.path().join(FILE_NAME));
+    let windows_1252: Vec<u8> = VERSION_1.chars().map(|it| it as u8).collect();
+    fs::write(&path, &windows_1252).unwrap();
+    let running = bans.ban(range("192.0.2.1"), Ban::default(), today()).unwrap_err().to_string();
+    for error in [running, Bans::load(dir.path(), today()).err().unwrap().to_string()] {
+        assert!(error.contains("line 10: this is not UTF-8 text: save the file as UTF-8"), "{error}");
+    }
+    assert_eq!(fs::read(path).unwrap(), windows_1252);
+}
+
+/// The file after .1 is banned anew, .2 is lifted and .5 is banned.
+fn edited(text: &str) -> String {
+    let dir = folder_with(text);
+    let bans = load(&dir);
+    bans.ban(range("192.0.2.1"), Ban { reason: "again".into(), ..Ban::default() }, today()).unwrap();
+    bans.lift(range("192.0.2.2"), today()).unwrap();
+    bans.ban(range("192.0.2.5"), Ban::default(), today()).unwrap();
+    assert_eq!(ranges(&load(&dir)), ["192.0.2.1", "192.0.2.4", "192.0.2.5"]);
+    fs::read_to_string(dir.path().join(FILE_NAME)).unwrap()
+}
+
+#[test]
+fn a_write_keeps_every_comment_also_of_bans_that_are_replaced_lifted_or_run_out() {
+    let before = "# Ask Bo first.\nversion = 1\n\n\
+        # Replaced.\n[[ban]]\naddress = '192.0.2.1' # Ada\nuntil = 2131-01-01 # a while\nreason = 'once' # ticket 7\n\n\
+        # Lifted.\n[[ban]] # header\naddress = '192.0.2.2' # Eve\n\n\
+        # Kept.\n[[ban]]\naddress  =  '192.0.2.4:5000' # as logged\n\n\
+        [[ban]]\naddress = '192.0.2.2/32'\n\n\
+        # Run out.\n[[ban]]\naddress = '192.0.2.3'\nuntil = 2020-01-01 # long ago\n# The end.\n";
+    let after = "# Ask Bo first.\nversion = 1\n\n\
+        # Replaced.\n[[ban]]\naddress = '192.0.2.1' # Ada\n\n# a while\n\nreason = \"again\" # ticket 7\n\n\
+        # Lifted.\n# header\n# Eve\n\n\
+        # Kept.\n[[ban]]\naddress  =  '192.0.2.4:5000' # as logged\n\n\
+        # Run out.\n# long ago\n# The end.\n\n\
+        [[ban]]\naddress = \"192.0.2.5\"\n";
+    assert_eq!(edited(before), after);
+}
+
+#[test]
+fn a_list_with_a_ban_a_line_keeps_its_form_and_its_comments() {
+    let before = "version = 1\nban = [\n  { address = '192.0.2.1' }, # Ada\n  { address = '192.0.2.2' }, # Eve\n  \
+        # Kept.\n  {address='192.0.2.4'}, # Bo\n]\n";
+    let after = "version = 1\nban = [\n    { address = \"192.0.2.1\", reason = \"again\" }, # Ada\n    # Eve\n\n    \
+        # Kept.\n    {address='192.0.2.4'}, # Bo\n    { address = \"192.0.2.5\" },\n]\n";
+    assert_eq!(edited(before), after);
+}
+
+#[test]
+fn a_write_corrects_the_heading_that_said_that_comments_are_lost() {
+    let dir = folder_with(VERSION_1);
+    load(&dir).lift(range("192.0.2.1"), today()).unwrap();
+    let text = fs::read_to_string(dir.path().join(FILE_NAME)).unwrap();
+    assert_eq!(text, VERSION_1.replace(" Comments are lost when it writes.", ""));
+}
+
+fn nth(number: usize) -> Range {
+    Range::of_player(Ipv4Addr::from_bits(number as u32).into())
+}
+
+#[test]
+fn the_most_bans_with_the_longest_reasons_are_read_back_and_one_more_holds_until_there_is_room() {
     let dir = tempfile::tempdir().unwrap();
-    let nth = |number: usize| Range::of_player(Ipv4Addr::from_bits(number as u32).into());
     let reason = "\"'\\".repeat(Ban::MAX_REASON_BYTES / 3);
     let ban = Ban { until: Some(latest_end()), player: reason[..32].into(), reason };
-    let mut list = BanList::default();
-    (0..MAX_BANS).for_each(|number| list.set(nth(number), Some(ban.clone())));
-    file::write(&Writer::lock(&dir.path().join(FILE_NAME)).unwrap(), &list, today()).unwrap();
+    let path = dir.path().join(FILE_NAME);
+    let most = (0..MAX_BANS).map(|number| (nth(number), Some(ban.clone()))).collect();
+    BanFile::read(&path).unwrap().write(&Writer::lock(&path).unwrap(), &most, today()).unwrap();
 
     let bans = load(&dir);
-    assert!(*bans.list() == list);
-    assert!(matches!(bans.ban(nth(MAX_BANS), Ban::default(), today()), Err(BanError::Full)));
+    assert!(bans.list().iter(today()).eq((0..MAX_BANS).map(|number| (nth(number), &ban))));
     bans.ban(nth(0), Ban::default(), today()).unwrap();
+    let error = bans.ban(nth(MAX_BANS), Ban::default(), today()).unwrap_err().to_string();
+    assert!(error.contains("holds for now") && error.contains("the limit is 10000"), "{error}");
+    assert!(bans.list().get(nth(MAX_BANS)).is_some());
+    bans.lift(nth(1), today()).unwrap();
+    assert!(load(&dir).list().get(nth(MAX_BANS)).is_some());
+}
+
+#[test]
+fn a_file_with_too_many_bans_is_told_the_limit_and_not_called_damaged() {
+    let entries: String = (0..=MAX_BANS).map(|it| format!("[[ban]]\naddress = '{}'\n", nth(it))).collect();
+    let dir = folder_with(format!("version = 1\n{entries}"));
+    let error = Bans::load(dir.path(), today()).err().unwrap().to_string();
+    let expected = "bans.toml has 10001 bans, and the limit is 10000: lift some, or merge them into ranges";
+    assert!(error.ends_with(expected), "{error}");
 }

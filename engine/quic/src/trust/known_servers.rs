@@ -91,6 +91,19 @@ mod tests {
     }
 
     #[test]
+    fn comments_outlast_a_new_server_and_a_new_certificate() {
+        let dir = tempfile::tempdir().unwrap();
+        let known = KnownServers::in_folder(dir.path());
+        let [old, new, other] = [1, 2, 3].map(fingerprint);
+        let text = format!("# Mine.\nversion = 1\n[servers]\n# Ada's.\n'keep:1' = \"{old}\" # by phone\n");
+        fs::write(known.path(), &text).unwrap();
+        known.remember("a:1", other).unwrap();
+        known.replace("keep:1", new).unwrap();
+        let expected = text.replace(&old.to_string(), &new.to_string()) + &format!("\"a:1\" = \"{other}\"\n");
+        assert_eq!(fs::read_to_string(known.path()).unwrap(), expected);
+    }
+
+    #[test]
     fn clients_that_write_together_lose_no_entry() {
         let dir = tempfile::tempdir().unwrap();
         let known = &KnownServers::in_folder(dir.path());
@@ -119,7 +132,7 @@ mod tests {
             (&b"version = 1\n[servers]\n\"keep:7777\" = \"12\"\n"[..], "line 3: a fingerprint is 64"),
             (b"version = 1\n\"keep:7777\" = \"12\"\n", "unknown field"),
             (b"version = 2\nservers = 5\n", "format version 2"),
-            (b"\xff\xfe\x00\xd8", "not valid UTF-16"),
+            (b"\xff\xfe\x00\xd8", "line 1: this is not UTF-8 text: save the file as UTF-8"),
         ] {
             let dir = tempfile::tempdir().unwrap();
             let known = KnownServers::in_folder(dir.path());

@@ -103,11 +103,9 @@ fn missing_keys_have_their_defaults() {
 #[test]
 fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
     let folder = tempdir().unwrap();
-    let huge = format!("# {}", "x".repeat(8 << 20));
-    let cases: [(&[u8], &str); 13] = [
+    let cases: [(&[u8], &str); 11] = [
         (b"version = 1\nname = \"Ad", "line 2"),
         (b"nmae = 'Ada'", "unknown field `nmae`"),
-        (b"\xff\xfen", "not valid UTF-16"),
         (b"colour = 8", "colour"),
         (b"frame_cap = 0", "frame_cap"),
         (b"map = 'atlantis'", "atlantis"),
@@ -117,7 +115,6 @@ fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
         (b"[keys]\njump = ['Hyper']", "\"Hyper\" is no key"),
         (b"[keys]\njump = ['E']\nfire = ['e']", "E is bound to both"),
         (b"[keys]\njump = ['1', '2', '3', '4']", "more than 3"),
-        (huge.as_bytes(), "larger than 8 MiB"),
     ];
     let name = |case: usize| format!("settings.damaged-{}.toml", case + 1);
     for (case, (contents, cause)) in cases.into_iter().enumerate() {
@@ -149,15 +146,42 @@ fn a_file_damaged_during_play_is_set_aside_and_the_new_one_holds_all_that_was_lo
 }
 
 #[test]
-fn a_file_of_a_newer_version_is_left_as_it_is() {
-    let newer = "version = 2\nname = { first = 'Ada' }\n";
-    let folder = folder_with(newer);
-    let mut keeper = open(folder.path());
-    keeper.settings.bots += 1;
-    let messages = settle(&mut keeper);
-    assert!(matches!(&messages[..], [it] if it.contains("version 2")), "{messages:?}");
-    drop(keeper);
-    assert_eq!(text(&folder, "settings.toml"), newer);
+fn a_file_of_a_newer_version_another_encoding_or_too_many_bytes_is_left_as_it_is() {
+    let huge = format!("# {}", "x".repeat(8 << 20));
+    let cases: [(&[u8], &str); 4] = [
+        (b"version = 2\nname = { first = 'Ada' }\n", "version 2"),
+        (b"version = 1\nname = '\xc0\xe4\xe0'\n", "line 2: this is not UTF-8 text: save the file as UTF-8"),
+        (b"\xff\xfen", "save the file as UTF-8"),
+        (huge.as_bytes(), "larger than 8 MiB"),
+    ];
+    for (contents, cause) in cases {
+        let folder = folder_with(contents);
+        let mut keeper = open(folder.path());
+        keeper.settings.bots += 1;
+        let messages = settle(&mut keeper);
+        assert!(matches!(&messages[..], [it] if it.contains(cause)), "{messages:?}");
+        drop(keeper);
+        assert!(fs::read(folder.path().join("settings.toml")).unwrap() == contents, "{cause}");
+    }
+}
+
+#[test]
+fn a_save_keeps_every_comment() {
+    let commented = VERSION_1
+        .replace("bots = 7\n", "# Enough for depths.\nbots = 7 # or 9\n")
+        .replace("colour = 5\n", "colour = 5 # teal\n")
+        .replace("[\"foundry.example:7000\"]", "[\n    \"foundry.example:7000\", # Bo's\n]")
+        .replace("[keys]\n", "[keys] # left-handed\n");
+    let folder = folder_with(&commented);
+    let mut changed = Settings { bots: 1, colour: None, ..as_in_version_1() };
+    changed.favourite_servers.push("new".into());
+    open(folder.path()).settings = changed.clone();
+    let expected = commented
+        .replace("bots = 7", "bots = 1")
+        .replace("colour = 5 # teal\n", "\n# teal\n\n")
+        .replace("# Bo's\n", "# Bo's\n    \"new\",\n");
+    assert_eq!(text(&folder, "settings.toml"), expected);
+    assert_eq!(open(folder.path()).settings, changed);
 }
 
 #[test]

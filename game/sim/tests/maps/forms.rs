@@ -108,6 +108,25 @@ fn groups_offsets_tile_sizes_and_spellings_change_nothing() {
 }
 
 #[test]
+fn a_map_or_tileset_in_another_encoding_is_refused_with_the_line_and_the_cure() {
+    let studio = Studio::new();
+    let refusal = |map: &[u8]| Map::open(studio.save("garden.map", map)).unwrap_err().to_string();
+    let cure = |line| format!("line {line}: this is not UTF-8 text: save the file as UTF-8");
+    let windows_1251 = |text: &str| encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
+    let unmarked: Vec<u8> = room().encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (bytes, line) in [
+        (windows_1251(&edit(&room(), "things", "Крепость")), 3),
+        (windows_1251("{\n\"class\": \"Крепость\"}"), 2),
+        (unmarked, 1),
+    ] {
+        assert!(refusal(&bytes).contains(&cure(line)), "{}", refusal(&bytes));
+    }
+    studio.save("stones.tsx", windows_1251("\n<tileset name=\"Камни\"/>"));
+    let message = refusal(room().as_bytes());
+    assert!(message.contains("stones.tsx") && message.contains(&cure(2)), "{message}");
+}
+
+#[test]
 fn tileds_own_xml_and_json_agree_and_may_be_mixed() {
     let (studio, garden) = (Studio::new(), Map::open(fixture("garden.tmx")).unwrap());
     assert_eq!(Map::open(fixture("garden.tmj")).unwrap(), garden);

@@ -72,3 +72,17 @@ fn an_edit_of_the_bans_takes_hold_and_a_damaged_file_is_reported_and_kept() {
     assert_fails(again.args(["--bind", "127.0.0.1:0", "--data-dir"]).arg(server.data_dir()), 1, "bans.toml");
     assert_eq!(fs::read_to_string(path).unwrap(), "[[ban");
 }
+
+#[test]
+fn a_ban_past_the_limit_names_it_and_still_keeps_the_player_out() {
+    let dir = tempfile::tempdir().unwrap();
+    let entry = |number: u32| format!("[[ban]]\naddress = '2001:db8::{number:x}'\n");
+    let full = format!("version = 1\n{}", (0..10_000).map(entry).collect::<String>());
+    fs::write(dir.path().join("bans.toml"), &full).unwrap();
+    let server = ServerProcess::start(&["--data-dir", dir.path().to_str().unwrap()]);
+    let mut ada = join(&server, "main", "Ada");
+    assert_fails(&mut server.admin(&["ban", "Ada"]), 1, "the limit is 10000");
+    assert_eq!(ada.closed_for(), "you are banned from this server");
+    assert!(refusal::<Cinderkeep>(options(&server, "Ada")).contains("you are banned"));
+    assert!(fs::read_to_string(dir.path().join("bans.toml")).unwrap() == full);
+}

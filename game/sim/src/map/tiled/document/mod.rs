@@ -6,7 +6,6 @@ mod xml;
 use super::findings::quoted;
 use crate::map::limits;
 use cinderkeep_engine::glam::DVec2;
-use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 const MAX_DEPTH: usize = 64;
@@ -55,25 +54,19 @@ impl Allowance {
 
 /// Goes by the content, since a file's ending may be anything.
 pub(super) fn parse(bytes: &[u8], allowance: &mut Allowance) -> Result<Element, String> {
-    let text = decode(bytes);
-    let text = text.trim_start_matches('\u{feff}');
-    match text.trim_start().chars().next() {
-        Some('<') => xml::parse(text, allowance),
-        Some('{') => json::parse(text, allowance),
-        Some(_) => Err("it is neither XML nor JSON: save it from Tiled as TMX or JSON".to_owned()),
-        None => Err("it is empty: save it again from Tiled".to_owned()),
-    }
-}
-
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes),
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let parse = match text.trim_start().chars().next() {
+        Some('<') => xml::parse,
+        Some('{') => json::parse,
+        Some(_) => return Err("it is neither XML nor JSON: save it from Tiled as TMX or JSON".to_owned()),
+        None => return Err("it is empty: save it again from Tiled".to_owned()),
     };
-    char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit))
-        .map(|it| it.unwrap_or('\u{fffd}'))
-        .collect()
+    // No text holds a NUL, and UTF-16 without its mark is full of them.
+    if let Some(at) = text.find(if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' }) {
+        let line = text[..at].matches('\n').count() + 1;
+        return Err(format!("line {line}: this is not UTF-8 text: save the file as UTF-8"));
+    }
+    parse(&text, allowance)
 }
 
 /// A name as it is compared: without case or the spaces round it.

@@ -1,5 +1,13 @@
 //! Small versioned TOML files that are replaced whole or not at all.
 
+mod arrays;
+mod comments;
+mod document;
+#[cfg(test)]
+mod tests;
+
+pub use document::{Change, Document};
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -20,8 +28,14 @@ pub enum FileError {
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
     /// It does not hold what it should.
-    #[error("{} is damaged ({problem}): repair it, or delete it to start afresh", path.display())]
+    #[error("{} is damaged ({problem}): correct it, or restore a copy", path.display())]
     Damaged { path: PathBuf, problem: String },
+    /// Its bytes are neither UTF-8 nor what its byte-order mark says.
+    #[error("{}, line {line}: this is not UTF-8 text: save the file as UTF-8", path.display())]
+    Encoding { path: PathBuf, line: usize },
+    /// It holds more than it may, or would after a write.
+    #[error("{} {problem}", path.display())]
+    OverLimit { path: PathBuf, problem: String },
     /// A later release wrote it.
     #[error("{} has format version {found}, and this program reads {known}: update the program", path.display())]
     Newer { path: PathBuf, found: u32, known: u32 },
@@ -41,7 +55,10 @@ impl From<FileError> for io::Error {
     fn from(error: FileError) -> Self {
         let kind = match &error {
             FileError::Read { cause, .. } | FileError::Write { cause, .. } => cause.kind(),
-            FileError::Damaged { .. } | FileError::Newer { .. } => io::ErrorKind::InvalidData,
+            FileError::Damaged { .. } | FileError::Encoding { .. } | FileError::Newer { .. } => {
+                io::ErrorKind::InvalidData
+            }
+            FileError::OverLimit { .. } => io::ErrorKind::FileTooLarge,
             FileError::Exposed { .. } => io::ErrorKind::PermissionDenied,
         };
         Self::new(kind, error)
@@ -59,7 +76,14 @@ struct Header {
 /// # Errors
 /// If the file cannot be read, is larger than 8 MiB, is of a later version or does not hold a `T`.
 pub fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>, FileError> {
-    let Some(text) = &read_text(path)? else { return Ok(None) };
+    read_text(path)?.map(|text| parse(path, &text, known)).transpose()
+}
+
+/// As [`read`], for the text that was read from `path`.
+///
+/// # Errors
+/// If it is of a later version or does not hold a `T`.
+pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, known: u32) -> Result<T, FileError> {
     // The error's own Display takes several lines and quotes the file, which may hold a key.
     let damaged = |error: toml::de::Error| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
@@ -68,32 +92,33 @@ pub fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>, F
     match toml::from_str::<Header>(text).map_err(damaged)?.version.unwrap_or(1) {
         0 => Err(FileError::damaged(path, "there is no version 0")),
         found if found > known => Err(FileError::Newer { path: path.into(), found, known }),
-        _ => toml::from_str(text).map(Some).map_err(damaged),
+        _ => toml::from_str(text).map_err(damaged),
     }
 }
 
-/// Reads text as editors save it: UTF-8 or UTF-16, with or without a byte-order mark, or else
-/// Windows-1252. Line ends become `\n`. `None` means that there is no such file.
+/// Reads UTF-8, or UTF-16 with a byte-order mark. Line ends become `\n`. `None` means that there is no
+/// such file.
 ///
 /// # Errors
-/// If the file cannot be read, is larger than 8 MiB or is not what its byte-order mark says.
+/// If the file cannot be read, is larger than 8 MiB or is not such text.
 pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
-        Ok(length) if length > MAX_BYTES => return Err(FileError::damaged(path, "it is larger than 8 MiB")),
+        Ok(length) if length > MAX_BYTES => {
+            let problem = "is larger than 8 MiB, which is the limit: shorten it".into();
+            return Err(FileError::OverLimit { path: path.into(), problem });
+        }
         Ok(_) => {}
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
         Err(cause) => return Err(FileError::Read { path: path.into(), cause }),
     }
-    let unmarked = match bytes[..] {
-        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
-        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
-        _ if str::from_utf8(&bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    match unmarked.decode(&bytes) {
-        (_, marked, true) => Err(FileError::damaged(path, format!("it is not valid {}", marked.name()))),
-        (text, ..) => Ok(Some(text.replace("\r\n", "\n"))),
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    // No text holds a NUL, and UTF-16 without its mark is full of them.
+    match text.find(|it| it == '\0' || is_malformed && it == char::REPLACEMENT_CHARACTER) {
+        Some(at) => {
+            Err(FileError::Encoding { path: path.into(), line: text[..at].matches('\n').count() + 1 })
+        }
+        None => Ok(Some(text.replace("\r\n", "\n"))),
     }
 }
 
@@ -156,17 +181,29 @@ impl<'a> Writer<'a> {
         lock().map_err(|cause| FileError::Write { path: path.into(), cause })
     }
 
-    /// On Unix only the owner can read the file, from the moment that it exists.
+    /// Gives the file these values, and keeps its comments. A new file begins with `comment`.
     ///
     /// # Errors
-    /// If it cannot be written whole. The old file then stays.
+    /// If it cannot be read, or written whole. The old file then stays.
     pub fn write(&self, comment: &str, contents: &impl Serialize) -> Result<(), FileError> {
-        let text = toml::to_string(contents)
-            .map_err(|error| FileError::Write { path: self.path.into(), cause: io::Error::other(error) })?;
-        self.write_text(&format!("# {comment}\n{text}"))
+        let text = read_text(self.path)?.unwrap_or_else(|| format!("# {comment}\n"));
+        self.write_edited(&text, |document| document.assign(contents))
     }
 
-    /// The same for any text.
+    /// Writes the TOML in `text` as `edit` leaves it.
+    ///
+    /// # Errors
+    /// If `edit` fails, or it cannot be written whole. The old file then stays.
+    pub fn write_edited(
+        &self,
+        text: &str,
+        edit: impl FnOnce(&mut Document) -> io::Result<()>,
+    ) -> Result<(), FileError> {
+        let edited = Document::parse(text).and_then(|mut it| edit(&mut it).map(|()| it.to_string()));
+        self.write_text(&edited.map_err(|cause| FileError::Write { path: self.path.into(), cause })?)
+    }
+
+    /// On Unix only the owner can read the file, from the moment that it exists.
     ///
     /// # Errors
     /// If it cannot be written whole, or is too large to be read back. The old file then stays.
@@ -184,48 +221,5 @@ impl<'a> Writer<'a> {
             Ok(())
         };
         write().map_err(|cause| FileError::Write { path: self.path.into(), cause })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn text_reads_the_same_however_an_editor_saved_it() {
-        let dir = tempfile::tempdir().unwrap();
-        let (path, text) = (dir.path().join("saved"), "name = \"Café €\"\r\n");
-        let marked = format!("\u{feff}{text}");
-        let mut saved = vec![b"name = \"Caf\xe9 \x80\"\r\n".to_vec()];
-        for text in [text, &marked] {
-            saved.push(text.into());
-            saved.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-            saved.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        }
-        for bytes in saved {
-            fs::write(&path, &bytes).unwrap();
-            assert_eq!(read_text(&path).unwrap().unwrap(), "name = \"Café €\"\n", "{bytes:?}");
-        }
-    }
-
-    #[test]
-    fn a_later_release_reads_every_version_up_to_its_own() {
-        let dir = tempfile::tempdir().unwrap();
-        let path = dir.path().join("stored.toml");
-        let opens = ["", "version = 0", "version = 1", "version = 2", "version = 3"].map(|text| {
-            fs::write(&path, text).unwrap();
-            read::<toml::Table>(&path, 2).is_ok()
-        });
-        assert_eq!(opens, [true, false, true, true, false]);
-    }
-
-    #[test]
-    fn nothing_is_written_that_could_not_be_read_back() {
-        let dir = tempfile::tempdir().unwrap();
-        let path = dir.path().join("large");
-        let (writer, most) = (Writer::lock(&path).unwrap(), "a".repeat(MAX_BYTES));
-        writer.write_text(&most).unwrap();
-        assert!(writer.write_text(&format!("{most}a")).unwrap_err().to_string().contains("8 MiB"));
-        assert_eq!(read_text(&path).unwrap(), Some(most));
     }
 }
