@@ -1,12 +1,13 @@
 //! A home router's UPnP side, as the Internet Gateway Device's WANIPConnection:1 describes it.
 
 use crate::{LAN_ROUTER, has_own_network};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::{Ipv4Addr, UdpSocket};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 
 const SERVICE: &str = "urn:schemas-upnp-org:service:WANIPConnection:1";
+const PPP_SERVICE: &str = "urn:schemas-upnp-org:service:WANPPPConnection:1";
 const KEY: [&str; 3] = ["NewRemoteHost", "NewExternalPort", "NewProtocol"];
 const VALUE: [&str; 5] =
     ["NewInternalPort", "NewInternalClient", "NewEnabled", "NewPortMappingDescription", "NewLeaseDuration"];
@@ -23,6 +24,10 @@ pub struct RouterState {
     pub is_only_permanent: bool,
     /// Whether it refuses every mapping.
     pub is_locked: bool,
+    /// The ports that it keeps for other means of forwarding, and refuses as IGDv2 does.
+    pub reserved_ports: BTreeSet<u16>,
+    /// The status and the address of each PPP service that it lists before its own. They map no port.
+    pub other_services: Vec<(&'static str, &'static str)>,
     /// By the outside port: `IP:PORT` inside, and the lease in seconds.
     pub udp_ports: BTreeMap<u16, (String, u32)>,
 }
@@ -40,9 +45,9 @@ impl StandInRouter {
             for mut request in web.incoming_requests() {
                 let body = std::io::read_to_string(request.as_reader()).unwrap_or_default();
                 let (status, text) = match request.url() {
-                    "/device.xml" => (200, device()),
+                    "/device.xml" => (200, device(shared.lock().unwrap().other_services.len())),
                     "/service.xml" => (200, actions()),
-                    _ => shared.lock().unwrap().control(&body),
+                    path => shared.lock().unwrap().control(path, &body),
                 };
                 let _ = request.respond(tiny_http::Response::from_string(text).with_status_code(status));
             }
@@ -57,8 +62,8 @@ impl StandInRouter {
 }
 
 impl RouterState {
-    fn control(&mut self, body: &str) -> (u16, String) {
-        let (status, inside) = match self.act(body) {
+    fn control(&mut self, path: &str, body: &str) -> (u16, String) {
+        let (status, inside) = match self.act(path, body) {
             Ok((action, results)) => {
                 (200, format!("<u:{action}Response xmlns:u='{SERVICE}'>{results}</u:{action}Response>"))
             }
@@ -72,12 +77,24 @@ impl RouterState {
     }
 
     /// The action's name and results, or an error code.
-    fn act(&mut self, body: &str) -> Result<(&'static str, String), u16> {
+    fn act(&mut self, path: &str, body: &str) -> Result<(&'static str, String), u16> {
+        let other =
+            path.strip_prefix("/other/").and_then(|it| self.other_services.get(it.parse::<usize>().ok()?));
+        if !body.contains(if other.is_some() { PPP_SERVICE } else { SERVICE }) {
+            return Err(401);
+        }
+        let (status, outside) = other.copied().unwrap_or(("Connected", &self.outside));
+        if body.contains(":GetStatusInfo") {
+            return Ok(("GetStatusInfo", format!("<NewConnectionStatus>{status}</NewConnectionStatus>")));
+        }
         if body.contains(":GetExternalIPAddress") {
             return Ok((
                 "GetExternalIPAddress",
-                format!("<NewExternalIPAddress>{}</NewExternalIPAddress>", self.outside),
+                format!("<NewExternalIPAddress>{outside}</NewExternalIPAddress>"),
             ));
+        }
+        if other.is_some() {
+            return Err(501);
         }
         let argument = |name: &str| body.split_once(&format!("<{name}>"))?.1.split('<').next();
         let text = |name| argument(name).ok_or(402_u16);
@@ -92,6 +109,9 @@ impl RouterState {
         let lease = text("NewLeaseDuration")?.parse().or(Err(402_u16))?;
         if self.is_only_permanent && lease != 0 {
             return Err(725);
+        }
+        if self.reserved_ports.contains(&port) {
+            return Err(729);
         }
         if self.udp_ports.get(&port).is_some_and(|(owner, _)| *owner != inside) {
             return Err(718);
@@ -117,10 +137,18 @@ fn answer_searches(location: String) {
     });
 }
 
-fn device() -> String {
+fn device(other_services: usize) -> String {
+    let service = |kind: &str, control: &str| {
+        format!(
+            "<service><serviceType>{kind}</serviceType><SCPDURL>/service.xml</SCPDURL>\
+            <controlURL>{control}</controlURL></service>"
+        )
+    };
+    let others: String =
+        (0..other_services).map(|it| service(PPP_SERVICE, &format!("/other/{it}"))).collect();
     format!(
-        "<root><device><serviceList><service><serviceType>{SERVICE}</serviceType><SCPDURL>/service.xml</SCPDURL>\
-        <controlURL>/control</controlURL></service></serviceList></device></root>"
+        "<root><device><serviceList>{others}{}</serviceList></device></root>",
+        service(SERVICE, "/control")
     )
 }
 

@@ -87,6 +87,41 @@ fn a_router_with_only_permanent_leases_and_the_port_taken_gives_the_next_and_kee
 
 #[test]
 #[ignore = "needs unshare and ip"]
+fn the_connected_service_is_used_whatever_the_router_lists_before_it() {
+    in_own_network(|| {
+        let router = StandInRouter::start(PUBLIC);
+        let idle = [("Unconfigured", ""), ("Disconnected", "0.0.0.0"), ("Disconnected", "198.51.100.1")];
+        let television = ("Connected", "10.0.0.5");
+        for others in idle.map(|it| vec![it]).into_iter().chain([[&[television], &idle[..]].concat()]) {
+            router.state().other_services = others;
+            let mapping = map();
+            until_told(&mapping, "join at 203.0.113.7:7777");
+            assert_eq!(router.state().udp_ports, [(7777, (OURS.into(), 1))].into());
+            drop(mapping);
+            wait_for("the release", || router.state().udp_ports.is_empty().then_some(()));
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs unshare and ip"]
+fn a_port_that_the_router_keeps_for_other_means_of_forwarding_gives_the_next() {
+    in_own_network(|| {
+        let router = StandInRouter::start(PUBLIC);
+        router.state().reserved_ports = [7777, 7778].into();
+        for (is_only_permanent, lease) in [(false, 1), (true, 0)] {
+            router.state().is_only_permanent = is_only_permanent;
+            let mapping = map();
+            until_told(&mapping, "join at 203.0.113.7:7779");
+            assert_eq!(router.state().udp_ports, [(7779, (OURS.into(), lease))].into());
+            drop(mapping);
+            wait_for("the release", || router.state().udp_ports.is_empty().then_some(()));
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs unshare and ip"]
 fn each_failure_says_what_to_forward_or_that_forwarding_cannot_help() {
     in_own_network(|| {
         const FORWARD: &str = "forward UDP port 7777 to 192.168.77.2";

@@ -3,20 +3,21 @@
 //! It goes through the library's tokio client, since the blocking one would send it to `http_proxy`.
 
 use super::reach::{Obstacle, Reach, is_public, is_shared};
+use super::services::{Gateway, Service};
 use crate::machine::{NO_MULTICAST, may_multicast};
-use igd_next::aio::tokio::{Tokio, search_gateway};
+use igd_next::aio::tokio::search_gateway;
 use igd_next::{AddPortError, PortMappingProtocol::UDP, RequestError, SearchOptions};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 use std::{io, time::Duration};
 use tokio::runtime::{Builder, Runtime};
-
-type Gateway = igd_next::aio::Gateway<Tokio>;
 
 /// A router may take 3 s to answer a search.
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 /// The server's own port and those after it.
 const PORTS_TRIED: u16 = 8;
 const PERMANENT: u32 = 0;
+/// IGDv2's ConflictWithOtherMechanisms: the port is forwarded by hand or by NAT-PMP, or is the router's own.
+const PORT_RESERVED: u16 = 729;
 
 pub(super) struct Lease {
     runtime: Runtime,
@@ -46,18 +47,17 @@ impl Lease {
         if !may_multicast() {
             return Some(self.closed(Obstacle::NotAsked(format!("{NO_MULTICAST} is set")), None, None));
         }
-        let outside_of = |router: &Gateway| self.runtime.block_on(router.get_external_ip()).ok();
-        let known = self.held.as_ref().and_then(|(router, _)| Some((router.clone(), outside_of(router)?)));
-        // A router that was restarted may listen elsewhere.
-        let (router, outside) = match known {
-            Some((router, outside)) => (router, Some(outside)),
+        let known = self.held.as_ref().map(|(router, _)| Service::ask(&self.runtime, router.clone()));
+        // A router that was restarted may listen elsewhere, or have connected by another service.
+        let Service { gateway: router, outside, .. } = match known.filter(Service::is_online) {
+            Some(service) => service,
             None => match self.search() {
-                Ok(router) => (router.clone(), outside_of(&router)),
+                Ok(first) => Service::choose(&self.runtime, first),
                 Err(reach) => return Some(reach),
             },
         };
         let own = self.own_ip(router.addr);
-        let (Some(outside), Some(own)) = (outside.filter(|it| !it.is_unspecified()), own) else {
+        let (Some(outside), Some(own)) = (outside, own) else {
             return Some(self.closed(Obstacle::NoPublicAddress, own, None));
         };
         if !is_public(outside) {
@@ -98,9 +98,21 @@ impl Lease {
     /// Gives the port on the outside. The one that friends already know comes first.
     fn map(&mut self, router: Gateway, own: IpAddr) -> Result<u16, Obstacle> {
         let inside = SocketAddr::new(own, self.bound.port());
-        let add =
-            |port, seconds| self.runtime.block_on(router.add_port(UDP, port, inside, seconds, "Cinderkeep"));
+        let add = |port, seconds| {
+            let added = self.runtime.block_on(router.add_port(UDP, port, inside, seconds, "Cinderkeep"));
+            added.map_err(|error| match error {
+                AddPortError::RequestError(RequestError::ErrorCode(PORT_RESERVED, _)) => {
+                    AddPortError::PortInUse
+                }
+                other => other,
+            })
+        };
         let known = self.held.as_ref().map(|&(_, port)| port);
+        // A mapping without a lease would stay on the service that we leave.
+        if let Some((old, port)) = self.held.as_ref().filter(|(old, _)| old.control_url != router.control_url)
+        {
+            let _ = self.runtime.block_on(old.remove_port(UDP, *port));
+        }
         for port in known.into_iter().chain((0..PORTS_TRIED).filter_map(|it| inside.port().checked_add(it))) {
             let added = add(port, self.seconds).or_else(|error| match error {
                 // Not every router that has no leases says so by the code meant for it.

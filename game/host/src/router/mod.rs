@@ -2,6 +2,7 @@
 
 mod lease;
 mod reach;
+mod services;
 
 pub use reach::{Obstacle, Reach};
 
