@@ -23,18 +23,28 @@ jobs:
       matrix:
         include:
           # The programs need the glibc that they were built against, or a newer one.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - runner: ubuntu-24.04
+            target: x86_64-unknown-linux-gnu
+            container: quay.io/pypa/manylinux_2_28_x86_64
           - { runner: windows-2025, target: x86_64-pc-windows-msvc }
           - { runner: macos-15, target: aarch64-apple-darwin }
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     env:
       TARGET: ${{ matrix.target }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
+        if: ${{ !matrix.container }}
         with:
           python-version: "3.11"
+      # The runner's Python would need a newer glibc than the container's.
+      - name: Use the container's Python, and install rustup
+        if: matrix.container
+        run: |
+          curl --proto '=https' --fail --silent --show-error https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          printf '%s\n' /opt/python/cp311-cp311/bin "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target "$TARGET"
       - name: Check that the tag names the version
         if: github.ref_type == 'tag'
