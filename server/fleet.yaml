@@ -17,15 +17,19 @@ spec:
         initialDelaySeconds: 5
         periodSeconds: 5
         failureThreshold: 3
+      # The server finishes its matches after SIGTERM, so its node may be scaled down or upgraded.
+      eviction:
+        safe: Always
       template:
         spec:
-          terminationGracePeriodSeconds: 30
+          # A match takes under 9 minutes, and the cluster's autoscaler waits for 10. Repeat it in args.
+          terminationGracePeriodSeconds: 600
           securityContext:
             fsGroup: 65532
           containers:
             - name: cinderkeep-server
               image: cinderkeep-server:0.1.0
-              args: ["--agones", "--lan=false", "--log-format=json", "--metrics=0.0.0.0:9777"]
+              args: ["--agones", "--agones-grace-seconds=600", "--lan=false", "--log-format=json", "--metrics=0.0.0.0:9777"]
               resources:
                 requests:
                   cpu: 250m

@@ -23,6 +23,7 @@ use cinderkeep_quic::{DEFAULT_PORT, Identity, Listener};
 use config::Config;
 use flags::Flags;
 use std::io::{self, Write};
+use std::time::Duration;
 
 fn main() {
     let flags = Flags::of_this_process();
@@ -84,6 +85,10 @@ fn serve(config: &Config) -> anyhow::Result<()> {
 
         let stop = async {
             let name = signal.await;
+            if settings.agones && name == "SIGTERM" {
+                agones::drain(host.control(), Duration::from_secs(settings.agones_grace_seconds)).await;
+                return SHUT_DOWN.to_owned();
+            }
             tracing::info!("stopping on {name}");
             SHUT_DOWN.to_owned()
         };

@@ -2,8 +2,10 @@
 
 mod lifecycle;
 mod sidecar;
+mod termination;
 
 pub use sidecar::Sidecar;
+pub use termination::drain;
 
 use cinderkeep_quic::internal::{Control, SHUT_DOWN};
 use cinderkeep_sim::Cinderkeep;

@@ -46,6 +46,10 @@ pub struct Settings {
     #[arg(long)]
     pub agones: bool,
 
+    /// With Agones, the pod's terminationGracePeriodSeconds: after SIGTERM, matches may go on until 5 s before its end
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = within(0..=86_400_u64))]
+    pub agones_grace_seconds: u64,
+
     /// The most rooms at once, those of quick match included
     #[arg(long, value_name = "N", default_value_t = HostPlan::default().max_rooms)]
     #[arg(value_parser = within(1..=1_024_u32))]

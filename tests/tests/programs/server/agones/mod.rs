@@ -1,21 +1,26 @@
 //! The real server with `--agones`, beside a stand-in for the sidecar.
 
 mod sidecar;
+#[cfg(unix)]
+mod termination;
 
+use cinderkeep_sim::{Mode, Terms, tuning::round::RESULT_S};
 use cinderkeep_tests::{Player, ServerProcess, program, run_to_end, wait_for};
 use sidecar::Sidecar;
 use std::net::TcpListener;
 
-fn server_beside(sidecar: &Sidecar) -> ServerProcess {
+const MANIFEST: &str = include_str!("../../../../../server/fleet.yaml");
+
+fn server_beside(sidecar: &Sidecar, flags: &[&str]) -> ServerProcess {
     let mut command = program("cinderkeep-server");
-    command.env("AGONES_SDK_HTTP_PORT", sidecar.port().to_string());
+    command.env("AGONES_SDK_HTTP_PORT", sidecar.port().to_string()).args(flags);
     ServerProcess::start_as(command, &["--agones".as_ref()])
 }
 
 #[test]
 fn a_server_gets_ready_is_allocated_by_its_first_player_and_shuts_down_after_its_last() {
     let sidecar = Sidecar::in_state("Scheduled");
-    let mut server = server_beside(&sidecar);
+    let mut server = server_beside(&sidecar, &[]);
     sidecar.wait_for_state("Ready");
     wait_for("health reports", || (sidecar.count("health") >= 3).then_some(()));
     assert_eq!([sidecar.count("ready"), sidecar.count("allocate")], [1, 0]);
@@ -33,7 +38,7 @@ fn a_server_gets_ready_is_allocated_by_its_first_player_and_shuts_down_after_its
 #[test]
 fn a_server_that_the_fleet_allocates_notices_and_shuts_down_when_it_is_drained() {
     let sidecar = Sidecar::in_state("Scheduled");
-    let mut server = server_beside(&sidecar);
+    let mut server = server_beside(&sidecar, &[]);
     sidecar.wait_for_state("Ready");
     sidecar.set_state("Allocated");
     server.wait_for_log("Allocated");
@@ -49,7 +54,7 @@ fn a_server_that_the_fleet_allocates_notices_and_shuts_down_when_it_is_drained()
 fn play_goes_on_while_the_sidecar_starts_and_it_is_then_told_everything() {
     let sidecar = Sidecar::in_state("Scheduled");
     sidecar.set_available(false);
-    let server = server_beside(&sidecar);
+    let server = server_beside(&sidecar, &[]);
     server.wait_for_log("waiting for Agones' sidecar");
     let mut ada = Player::join(server.address(), "Ada");
     sidecar.set_available(true);
@@ -98,12 +103,23 @@ fn a_port_that_is_no_number_is_named() {
 
 #[test]
 fn the_fleets_arguments_start_a_server_that_gets_ready() {
-    let manifest = include_str!("../../../../../server/fleet.yaml");
-    let list = manifest.lines().find_map(|line| line.trim().strip_prefix("args: ")).unwrap();
+    let list = MANIFEST.lines().find_map(|line| line.trim().strip_prefix("args: ")).unwrap();
     let arguments: Vec<String> = serde_json::from_str(&list.replace("0.0.0.0:9777", "127.0.0.1:0")).unwrap();
-    assert!(manifest.contains(&format!("containerPort: {}\n", cinderkeep_quic::DEFAULT_PORT)));
+    assert!(MANIFEST.contains(&format!("containerPort: {}\n", cinderkeep_quic::DEFAULT_PORT)));
     let (sidecar, mut command) = (Sidecar::in_state("Scheduled"), program("cinderkeep-server"));
     command.env("AGONES_SDK_HTTP_PORT", sidecar.port().to_string()).args(arguments);
     let _server = ServerProcess::start_as(command, &[]);
     sidecar.wait_for_state("Ready");
+}
+
+#[test]
+fn the_fleet_allows_eviction_and_tells_the_server_a_grace_period_that_holds_a_whole_match() {
+    assert!(MANIFEST.contains("\n      eviction:\n        safe: Always\n"));
+    let grace = MANIFEST.lines().find_map(|line| line.trim().strip_prefix("terminationGracePeriodSeconds: "));
+    let grace: u32 = grace.unwrap().parse().unwrap();
+    assert!(MANIFEST.contains(&format!("\"--agones-grace-seconds={grace}\"")));
+    assert!(grace <= 600, "Agones allows `Always` only up to ten minutes");
+    for Terms { warm_up_s, time_limit_s, .. } in Mode::ALL.map(Terms::usual) {
+        assert!(warm_up_s.unwrap() + time_limit_s.unwrap() + RESULT_S as u32 + 5 < grace);
+    }
 }
