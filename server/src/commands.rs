@@ -49,7 +49,7 @@ impl Command {
 
 fn check_config(file: &Path) -> anyhow::Result<()> {
     let config = Config::load(Some(file), &[]).unwrap_or_else(|error| error.end_program(Failure::Failed));
-    for warning in config.map_warnings.iter().chain(&config.crowding()) {
+    for warning in config.map_warnings.iter().chain(&config.warnings()) {
         let _ = writeln!(io::stderr(), "warning: {}", printable(warning));
     }
     config.summary().iter().try_for_each(|line| print(&(printable(line) + "\n")))

@@ -72,7 +72,8 @@ fn serve(config: &Config) -> anyhow::Result<()> {
             .context("cannot watch for Ctrl-C")?;
 
         startup_log::write(&config.plan);
-        config.crowding().inspect(|warning| tracing::warn!("{warning}"));
+        tracing::info!("{}", config.access());
+        config.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
         tracing::info!(?data_dir, "certificate fingerprint {}", identity.fingerprint());
         let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr());
         if let Some(address) = metrics {

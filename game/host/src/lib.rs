@@ -22,7 +22,7 @@ mod settings;
 pub use error::HostError;
 pub use host::Host;
 pub use machine::{NO_MULTICAST, data_dir, fresh_seed};
-pub use match_flags::MatchFlags;
+pub use match_flags::{MatchFlags, excess_bots};
 pub use netcode_flags::NetcodeFlags;
 pub use plan::{HostPlan, PoolSettings};
 pub use settings::MatchSettings;

@@ -66,3 +66,8 @@ impl MatchFlags {
         }
     }
 }
+
+/// A warning, if some of the `bots` could never play.
+pub fn excess_bots(bots: u32, seats: u32) -> Option<String> {
+    (bots > seats).then(|| format!("only {seats} of the {bots} bots can play, since there are no more seats"))
+}

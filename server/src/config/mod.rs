@@ -6,6 +6,7 @@ mod keys;
 mod layers;
 mod plan;
 mod problem;
+mod report;
 mod template;
 #[cfg(test)]
 mod tests;

@@ -47,11 +47,18 @@ pub fn of(
             Some((table.name.clone(), checker.check(&merged, Some(table))?))
         };
         plan.rooms = document.rooms.iter().filter_map(room).collect();
+        // It would know nothing of the rooms' passwords.
+        plan.pools.clear();
     }
     if document.pools.is_some() {
         let pool =
             |table: &Table| pool(&mut checker, &Merged::of(&[&document.top, flags, &table.given]), table);
         plan.pools = pools.iter().filter_map(pool).collect();
+    }
+    let is_locked = |settings: &MatchSettings| settings.server.password.is_some();
+    if document.rooms.is_empty() && !pools.is_empty() && plan.pools.iter().all(|it| is_locked(&it.settings)) {
+        // A room that nobody asked for must not be the only way in without a password.
+        plan.rooms.retain(|(_, settings)| is_locked(settings));
     }
     checker.verdict(file).map(|()| (plan, checker.map_warnings().collect()))
 }
@@ -77,35 +84,4 @@ impl Config {
         }
         plan
     }
-
-    /// Says so if the named rooms leave quick match none.
-    pub fn crowding(&self) -> Option<String> {
-        let HostPlan { rooms, pools, max_rooms, .. } = &self.plan;
-        (!pools.is_empty() && rooms.len() >= *max_rooms as usize).then(|| {
-            format!(
-                "quick match can open no room, since the named rooms use up max_rooms, {max_rooms}: \
-                raise it, or turn quick match off with a bare [pools]"
-            )
-        })
-    }
-
-    /// What would be served, for people: a line for the server and for each room and pool.
-    pub fn summary(&self) -> Vec<String> {
-        let HostPlan { name, rooms, pools, .. } = &self.plan;
-        let rooms = rooms
-            .iter()
-            .map(|(name, it)| format!("room {name}: {} seats, {}", it.server.max_players, describe(it)));
-        let pools = pools.iter().map(|it| {
-            format!("pool {}: {} to {} players, {}", it.name, it.least, it.most, describe(&it.settings))
-        });
-        [format!("\"{name}\" has no problems.")].into_iter().chain(rooms).chain(pools).collect()
-    }
-}
-
-fn describe(settings: &MatchSettings) -> String {
-    let MatchSettings { map, terms, bots, server, record, .. } = settings;
-    let mut text = format!("{} on {}, {bots} bots, {}", terms.mode, map.display(), server.netcode());
-    text.extend(server.password.as_ref().map(|_| ", with a password"));
-    text.extend(record.as_ref().map(|it| format!(", recorded in {}", it.dir.display())));
-    text
 }

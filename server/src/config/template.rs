@@ -17,11 +17,11 @@ const TABLES: &str = r#"
 ## A table takes any setting of Match and Netcode, and inherits the others from above.
 ## All that follows a [table] line belongs to that table.
 
-## Rooms that are always there. With none named, there is this one.
+## Rooms that are always there. With none named there is this one, unless only it would lack a password.
 # [rooms.main]
 
 ## Pools of quick match. A room of a pool starts with `least` players, and another opens beyond `most`.
-## With none named, there is one like this. For no quick match, write just [pools].
+## A file that names no room and no pool gets one like this, unless it has the line [pools].
 # [pools.goals]
 # least = 2
 # most = 4

@@ -112,6 +112,54 @@ fn rooms_and_pools_inherit_from_the_flags_and_the_top_level() {
 }
 
 #[test]
+fn no_pool_or_room_that_was_not_asked_for_gets_round_a_password() {
+    for (text, expected) in [
+        ("", "main goals"),
+        ("password = 'x'", "main goals"),
+        ("[rooms.a]", "a"),
+        ("[rooms.a]\npassword = 'x'", "a"),
+        ("[rooms.a]\n[pools.b]", "a b"),
+        ("[pools]", "main"),
+        ("[pools.b]", "main b"),
+        ("[pools.b]\npassword = 'x'", "b"),
+        ("password = 'x'\n[pools.b]", "main b"),
+    ] {
+        let plan = load(text, "").unwrap().plan;
+        let names = plan.rooms.iter().map(|it| &*it.0).chain(plan.pools.iter().map(|it| &*it.name));
+        assert_eq!(names.collect::<Vec<_>>().join(" "), expected, "{text}");
+    }
+}
+
+#[test]
+fn those_who_need_no_password_are_counted_over_rooms_and_pools() {
+    let rooms = "max_rooms = 5\nmax_spectators = 1\n[rooms.a]\npassword = 'x'\n[rooms.b]\nmax_players = 7\n";
+    let pools = format!("{rooms}[pools.c]\nmost = 2\n[pools.d]\nmost = 3\n[pools.e]\npassword = 'x'");
+    for (text, flags, expected) in [
+        ("", "--password x", "nobody"),
+        ("[rooms.main]\npassword = 'x'", "", "nobody"),
+        ("max_rooms = 1\n[rooms.a]\npassword = 'x'\n[pools.b]", "", "nobody"),
+        (rooms, "", "up to 8 people (7 players, 1 watching)"),
+        (&pools, "", "up to 20 people (16 players, 4 watching)"),
+        (&pools, "--connections 10", "up to 10 people (10 players, 4 watching)"),
+    ] {
+        assert_eq!(load(text, flags).unwrap().access(), format!("{expected} can get in without a password"));
+    }
+}
+
+#[test]
+fn more_bots_than_seats_give_a_warning_for_each_room_and_pool() {
+    let warnings = |text, flags| load(text, flags).unwrap().warnings();
+    let of_main = "room main: only 16 of the 254 bots can play, since there are no more seats: \
+        lower bots, or raise max_players";
+    assert_eq!([warnings("bots = 254", ""), warnings("", "--bots 254")], [[of_main]; 2]);
+    assert_eq!(warnings("bots = 16", ""), [""; 0]);
+    assert_eq!(
+        warnings("bots = 5\n[rooms.a]\n[pools.b]\nmost = 4", ""),
+        ["pool b: only 4 of the 5 bots can play, since there are no more seats: lower bots, or raise most"]
+    );
+}
+
+#[test]
 fn paths_start_at_the_file_and_those_of_flags_do_not() {
     let config = load(r#"data_dir = "a\\b""#, "--record replays").unwrap();
     assert_eq!(config.settings.data_dir, Some(std::env::temp_dir().join(r"a\b")));

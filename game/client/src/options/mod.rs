@@ -7,7 +7,7 @@ use crate::launch::{Launch, Listen, Role, replays_folder};
 use crate::menu::Start;
 use crate::{settings::Settings, shelf::Shelf};
 use cinderkeep_engine::LinkProfile;
-use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags, fresh_seed};
+use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags, excess_bots, fresh_seed};
 use cinderkeep_host::{program::LogFlags, recording::Recording};
 use cinderkeep_quic::DEFAULT_PORT;
 use cinderkeep_quic::internal::Destination;
@@ -186,6 +186,7 @@ impl Options {
             Role::Host(_) => settings.max_players,
             _ => own_match.bots.saturating_add(2).clamp(own_match.server.max_players, MAX_SEATS),
         };
+        bots_warning(role, &own_match).inspect(|warning| tracing::warn!("{warning}"));
         Launch {
             name: settings.name.clone(),
             own_match,
@@ -202,4 +203,9 @@ impl Options {
         let dir = replays_folder(self.data_dir.clone()).ok().filter(|_| settings.record)?;
         Some(Recording::capped(dir, settings.record_max_mb))
     }
+}
+
+/// `--bots` brings its own seats, but the Host page and the settings' file can ask for more bots than seats.
+fn bots_warning(role: &Role, own_match: &MatchSettings) -> Option<String> {
+    excess_bots(own_match.bots, own_match.server.max_players).filter(|_| !matches!(role, Role::Join(_)))
 }

@@ -150,6 +150,16 @@ fn every_bot_that_a_flag_asks_for_has_a_seat() {
 }
 
 #[test]
+fn more_bots_than_seats_give_a_warning() {
+    let warning =
+        |flags, role: Role| bots_warning(&role, &launch(flags, last_choices(), Some(role.clone())).own_match);
+    assert!(
+        warning("", Role::Host(Listen::Everywhere(1))).unwrap().starts_with("only 2 of the 8 bots can play")
+    );
+    assert_eq!(warning("--solo --bots 40", Role::Solo), None);
+}
+
+#[test]
 fn a_netcode_from_the_host_page_has_the_servers_budget() {
     let (options, host) = (parse("--netcode paced"), Role::Host(Listen::Everywhere(1)));
     let start = Start::new(host);

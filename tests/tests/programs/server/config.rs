@@ -1,8 +1,11 @@
 //! The config file, as an operator uses it.
 
+use cinderkeep_engine::JoinRequest;
 use cinderkeep_host::recording::{self, Replay};
-use cinderkeep_quic::internal::query;
-use cinderkeep_tests::{Player, ServerProcess, YARD, program, run_to_end};
+use cinderkeep_quic::internal::{Destination, query};
+use cinderkeep_quic::{ConnectOptions, Trust};
+use cinderkeep_sim::Cinderkeep;
+use cinderkeep_tests::{Player, ServerProcess, YARD, program, refusal, run_to_end};
 use std::{fs, path::Path};
 
 /// The status, standard output and standard error.
@@ -61,9 +64,59 @@ fn a_file_from_windows_means_what_a_plain_one_does() {
     assert!(expected.0 == 0 && expected.1.contains("Zoë") && expected.1.contains("teams"), "{expected:?}");
     let marked = format!("\u{feff}{}", plain.replace('\n', "\r\n"));
     let powershell: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let ansi: Vec<u8> = plain.chars().map(|it| u8::try_from(it).unwrap()).collect();
-    for bytes in [marked.as_bytes(), &powershell, &ansi] {
+    for bytes in [marked.as_bytes(), &powershell] {
         assert_eq!(check(bytes), expected);
+    }
+}
+
+#[test]
+fn a_file_in_windows_1251_is_refused_with_the_line_and_the_cure() {
+    let folder = tempfile::tempdir().unwrap();
+    let file =
+        save(folder.path(), b"bind = '127.0.0.1:0'\r\nname = \"\xca\xf0\xe5\xef\xee\xf1\xf2\xfc\"\r\n");
+    let message = format!("error: {file}, line 2: this is not UTF-8 text: save the file as UTF-8\n");
+    for command in ["check-config", "--config"] {
+        assert_eq!(run(&[command, &file]), (1, String::new(), message.clone()));
+    }
+}
+
+#[test]
+fn a_password_in_the_only_table_keeps_out_everyone_who_lacks_it() {
+    const NOBODY: &str = "nobody can get in without a password";
+    for table in ["[rooms.main]", "[pools.goals]"] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = save(folder.path(), format!("{table}\npassword = 'sesame'\n"));
+        assert!(run(&["check-config", &file]).1.contains(NOBODY));
+        let server = ServerProcess::start(&["--config", &file]);
+        server.wait_for_log(NOBODY);
+        let options = |request| ConnectOptions::new(server.address().to_string(), request, Trust::Any);
+        for destination in [Destination::Any, Destination::QuickMatch(None), Destination::Room("main".into())]
+        {
+            for is_spectator in [false, true] {
+                let mut stranger = options(JoinRequest::new("Eve").spectating(is_spectator));
+                stranger.destination = destination.clone();
+                refusal::<Cinderkeep>(stranger);
+            }
+        }
+        assert!(query(&server.address().to_string()).unwrap().status.needs_password, "{table}");
+        Player::join_with(options(JoinRequest::new("Ada").with_password(Some("sesame".into()))));
+    }
+}
+
+#[test]
+fn the_check_and_the_log_count_who_needs_no_password_and_warn_of_bots_without_seats() {
+    const OPEN: &str = "up to 32 people (16 players, 16 watching) can get in without a password";
+    const BOTS: &str = "room main: only 16 of the 254 bots can play";
+    let folder = tempfile::tempdir().unwrap();
+    let file = save(folder.path(), "bots = 254\n[rooms.main]");
+    let (status, out, error) = run(&["check-config", &file]);
+    assert!(
+        status == 0 && out.contains(OPEN) && error.starts_with(&format!("warning: {BOTS}")),
+        "{out}{error}"
+    );
+    assert!(ServerProcess::start(&["--config", &file]).log().contains(OPEN));
+    for flags in [["--config", &file], ["--bots", "254"]] {
+        assert!(ServerProcess::start(&flags).wait_for_log(BOTS).contains("WARN"));
     }
 }
 

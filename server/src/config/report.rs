@@ -1,0 +1,71 @@
+//! What the operator is told of a config that can be used.
+
+use super::Config;
+use cinderkeep_host::{HostPlan, MatchSettings, excess_bots};
+
+impl Config {
+    /// Settings that cannot have the effect that they ask for.
+    pub fn warnings(&self) -> Vec<String> {
+        let HostPlan { rooms, pools, max_rooms, .. } = &self.plan;
+        let crowding = (!pools.is_empty() && rooms.len() >= *max_rooms as usize).then(|| {
+            format!(
+                "quick match can open no room, since the named rooms use up max_rooms, {max_rooms}: \
+                raise it, or turn quick match off with a bare [pools]"
+            )
+        });
+        let rooms = rooms.iter().filter_map(|(name, it)| {
+            let warning = excess_bots(it.bots, it.server.max_players)?;
+            Some(format!("room {name}: {warning}: lower bots, or raise max_players"))
+        });
+        let pools = pools.iter().filter_map(|it| {
+            let warning = excess_bots(it.settings.bots, it.most)?;
+            Some(format!("pool {}: {warning}: lower bots, or raise most", it.name))
+        });
+        crowding.into_iter().chain(rooms).chain(pools).collect()
+    }
+
+    /// How many people at once can get in without a password.
+    pub fn access(&self) -> String {
+        let HostPlan { rooms, pools, max_rooms, .. } = &self.plan;
+        let open_places = |seats: u32, it: &MatchSettings| {
+            it.server.password.is_none().then_some((seats, it.server.max_spectators))
+        };
+        let named = rooms.iter().filter_map(|(_, it)| open_places(it.server.max_players, it));
+        // The pools share the rooms that are left, so the one with the largest rooms could fill them all.
+        let pooled = pools.iter().filter_map(|it| open_places(it.most, &it.settings));
+        let largest = pooled.max_by_key(|(seats, spectators)| seats + spectators).unwrap_or_default();
+        let left = (*max_rooms as usize).saturating_sub(rooms.len());
+        let (players, spectators) = named
+            .chain(std::iter::repeat_n(largest, left))
+            .fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+        let connections = self.settings.limits.limits().connections;
+        let who = match [players + spectators, players, spectators].map(|it| it.min(connections)) {
+            [0, ..] => "nobody".into(),
+            [all, players, spectators] => {
+                format!("up to {all} people ({players} players, {spectators} watching)")
+            }
+        };
+        format!("{who} can get in without a password")
+    }
+
+    /// What would be served, for people: a line for the server, for each room and pool, and for who can get in.
+    pub fn summary(&self) -> Vec<String> {
+        let HostPlan { name, rooms, pools, .. } = &self.plan;
+        let rooms = rooms
+            .iter()
+            .map(|(name, it)| format!("room {name}: {} seats, {}", it.server.max_players, describe(it)));
+        let pools = pools.iter().map(|it| {
+            format!("pool {}: {} to {} players, {}", it.name, it.least, it.most, describe(&it.settings))
+        });
+        let heading = format!("\"{name}\" has no problems.");
+        [heading].into_iter().chain(rooms).chain(pools).chain([self.access()]).collect()
+    }
+}
+
+fn describe(settings: &MatchSettings) -> String {
+    let MatchSettings { map, terms, bots, server, record, .. } = settings;
+    let mut text = format!("{} on {}, {bots} bots, {}", terms.mode, map.display(), server.netcode());
+    text.extend(server.password.as_ref().map(|_| ", with a password"));
+    text.extend(record.as_ref().map(|it| format!(", recorded in {}", it.dir.display())));
+    text
+}
