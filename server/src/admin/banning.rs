@@ -4,6 +4,7 @@ use super::desk::{Desk, Reply, with_reason};
 use super::people::People;
 use crate::bans::{Ban, Range, Unsaved, latest_end};
 use std::time::{Duration, SystemTime};
+use unicode_normalization::UnicodeNormalization;
 
 impl Desk {
     pub fn ban(&self, target: &str, duration: Option<Duration>, reason: String) -> Reply {
@@ -21,10 +22,10 @@ impl Desk {
     pub fn unban(&self, target: &str) -> Reply {
         let now = SystemTime::now();
         self.bans.refresh(now);
-        let (asked, name, list) = (target.parse::<Range>().ok(), target.to_lowercase(), self.bans.list());
+        let (asked, name, list) = (target.parse::<Range>().ok(), folded(target), self.bans.list());
         let is_meant = |(range, ban): &(Range, &Ban)| match asked {
             Some(asked) => asked == *range,
-            None => ban.player.to_lowercase() == name,
+            None => folded(&ban.player) == name,
         };
         let meant: Vec<Range> = list.iter(now).filter(is_meant).map(|(range, _)| range).collect();
         let overlapping = |asked: Range| {
@@ -76,6 +77,11 @@ fn resolve(people: &People, target: &str, reason: &str) -> Result<(Range, String
             Ok((Range::of_player(address.ip()), name.into()))
         }
     }
+}
+
+/// A name as it is compared: in any letter case, and however its accents are encoded.
+fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
 }
 
 /// In whole seconds, as the file has it, and never early.

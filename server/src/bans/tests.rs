@@ -36,7 +36,7 @@ fn notice(bans: &Bans, address: &str, now: SystemTime) -> Option<String> {
 fn version_1_is_read_however_an_editor_saved_it() {
     let windows = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
     let utf_16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for contents in [VERSION_1.into(), windows.into_bytes(), utf_16] {
+    for contents in [VERSION_1.into(), windows.into_bytes(), utf_16, VERSION_1.replace('\n', "\r").into()] {
         let bans = load(&folder_with(contents));
         assert_eq!(ranges(&bans), ["198.51.100.0/24", "203.0.113.7", "2001:db8:1:2::/64"]);
         assert_eq!(bans.list().get(range("203.0.113.7")).unwrap().player, "Zoë");
@@ -115,6 +115,8 @@ fn a_damaged_file_is_refused_with_its_line() {
         ("2131-05-04T18:00:00Z", "'tomorrow'", "line 9: write a time"),
         ("2131-05-04T18:00:00Z", "9999-12-31T23:00:00-05:00", "line 9: write a time"),
         ("spam", &"x".repeat(201), "line 15: the text is longer than 200 bytes"),
+        ("reason = ", "reason\u{a0}= ", "a no-break or other special space"),
+        ("\"spam\"", "“spam”", "curled the quotes"),
         ("version = 1", "version = 2", "format version 2"),
         (VERSION_1, "", "missing field `version`"),
     ] {

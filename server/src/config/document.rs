@@ -5,6 +5,7 @@ use super::layers::Given;
 use super::problem::{MAX_SHOWN, Problem, excerpt};
 use super::value::{BACKSLASH_CURE, Reader};
 use crate::spelling::{nearest, suggestion};
+use cinderkeep_quic::internal::files::pasting_hint;
 use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
@@ -135,14 +136,10 @@ impl Parser<'_> {
         let at = error.span().unwrap_or_default().start;
         let line = self.values.text.lines().nth(self.line(at) - 1).unwrap_or_default();
         let value = line.split_once('=').map_or("", |(_, value)| value.trim());
-        let cure = if line.contains(['“', '”', '„', '‘', '’', '«', '»']) {
-            "a word processor has curled the quotes: type plain ones, \" or '"
-        } else if line.contains(|it: char| it.is_whitespace() && !it.is_ascii()) {
-            "it has a no-break or other special space: type a plain one"
+        let cure = if let Some(hint) = pasting_hint(line) {
+            hint
         } else if value.contains('\\') && value.contains('"') {
             BACKSLASH_CURE
-        } else if line.starts_with("```") {
-            "delete this line, which marks code in Markdown"
         } else if error.message().contains("duplicate") {
             "delete one of the two"
         } else {

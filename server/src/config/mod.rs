@@ -42,10 +42,7 @@ impl Config {
 
     fn from_text(text: &str, file: &Path, flags: &[Given]) -> Result<Self, ConfigError> {
         let whole_path = std::path::absolute(file).unwrap_or(file.into());
-        let document = Document::parse(
-            &text.replace("\r\n", "\n").replace('\r', "\n"),
-            whole_path.parent().unwrap_or(file),
-        );
+        let document = Document::parse(text, whole_path.parent().unwrap_or(file));
         let document = document.map_err(|problems| ConfigError::Problems(file.into(), problems))?;
         let settings = Merged::of(&[&document.top, flags]).parse();
         let (plan, map_warnings) = plan::of(&document, flags, &settings, file)?;

@@ -173,7 +173,7 @@ fn paths_start_at_the_file_and_those_of_flags_do_not() {
 #[test]
 fn other_spellings_of_a_value_mean_the_same() {
     let plain = effect("bots = 16\nmode = 'teams'\nrotation = ['keep', 'spire']", "");
-    assert_eq!(effect("version = '1'\rbots = '16'\rmode = 'Teams'\r\nrotation = 'keep, spire'", ""), plain);
+    assert_eq!(effect("version = '1'\nbots = '16'\nmode = 'Teams'\nrotation = 'keep, spire'", ""), plain);
     assert_eq!(
         effect("bots = 0x10\n\"mode\" = '''teams'''\nrotation = [\n'keep',\n\"spire\",\n]", ""),
         plain

@@ -64,7 +64,7 @@ fn a_file_from_windows_means_what_a_plain_one_does() {
     assert!(expected.0 == 0 && expected.1.contains("Zoë") && expected.1.contains("teams"), "{expected:?}");
     let marked = format!("\u{feff}{}", plain.replace('\n', "\r\n"));
     let powershell: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [marked.as_bytes(), &powershell] {
+    for bytes in [marked.as_bytes(), &powershell, plain.replace('\n', "\r").as_bytes()] {
         assert_eq!(check(bytes), expected);
     }
 }

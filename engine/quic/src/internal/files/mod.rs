@@ -85,14 +85,28 @@ pub fn read<T: DeserializeOwned>(path: &Path, known: u32) -> Result<Option<T>, F
 /// If it is of a later version or does not hold a `T`.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, known: u32) -> Result<T, FileError> {
     // The error's own Display takes several lines and quotes the file, which may hold a key.
-    let damaged = |error: toml::de::Error| {
+    let damaged = |error: toml::de::Error, hint: fn(&str) -> Option<&'static str>| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        FileError::damaged(path, format!("line {}: {}", before.matches('\n').count() + 1, error.message()))
+        let index = before.matches('\n').count();
+        let cure = text.lines().nth(index).and_then(hint).map(|it| format!("; {it}")).unwrap_or_default();
+        FileError::damaged(path, format!("line {}: {}{cure}", index + 1, error.message()))
     };
-    match toml::from_str::<Header>(text).map_err(damaged)?.version.unwrap_or(1) {
+    // Any fault of syntax shows here.
+    match toml::from_str::<Header>(text).map_err(|error| damaged(error, pasting_hint))?.version.unwrap_or(1) {
         0 => Err(FileError::damaged(path, "there is no version 0")),
         found if found > known => Err(FileError::Newer { path: path.into(), found, known }),
-        _ => toml::from_str(text).map_err(damaged),
+        _ => toml::from_str(text).map_err(|error| damaged(error, |_| None)),
+    }
+}
+
+/// For a line that is not TOML: the cure, if it looks pasted from a document or a web page.
+pub fn pasting_hint(line: &str) -> Option<&'static str> {
+    if line.contains(['“', '”', '„', '‘', '’', '«', '»']) {
+        Some("a word processor has curled the quotes: type plain ones, \" or '")
+    } else if line.contains(|it: char| it.is_whitespace() && !it.is_ascii()) {
+        Some("it has a no-break or other special space: type a plain one")
+    } else {
+        line.starts_with("```").then_some("delete this line, which marks code in Markdown")
     }
 }
 
@@ -113,12 +127,13 @@ pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
         Err(cause) => return Err(FileError::Read { path: path.into(), cause }),
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // No text holds a NUL, and UTF-16 without its mark is full of them.
     match text.find(|it| it == '\0' || is_malformed && it == char::REPLACEMENT_CHARACTER) {
         Some(at) => {
             Err(FileError::Encoding { path: path.into(), line: text[..at].matches('\n').count() + 1 })
         }
-        None => Ok(Some(text.replace("\r\n", "\n"))),
+        None => Ok(Some(text)),
     }
 }
 

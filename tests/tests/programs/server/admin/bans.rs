@@ -86,3 +86,11 @@ fn a_ban_past_the_limit_names_it_and_still_keeps_the_player_out() {
     assert!(refusal::<Cinderkeep>(options(&server, "Ada")).contains("you are banned"));
     assert!(fs::read_to_string(dir.path().join("bans.toml")).unwrap() == full);
 }
+
+#[test]
+fn unban_finds_a_name_however_its_accents_are_encoded() {
+    let server = ServerProcess::start(&[]);
+    let text = "version = 1\n[[ban]]\naddress = '192.0.2.1'\nplayer = 'Zoe\u{308}'\n";
+    fs::write(server.data_dir().join("bans.toml"), text).unwrap();
+    assert_eq!(reply(&mut server.admin(&["unban", "zo\u{eb}"])), "unbanned 192.0.2.1\n");
+}
