@@ -2,8 +2,9 @@
 
 use super::desk::{Desk, Reply, with_reason};
 use super::people::People;
-use crate::bans::{Ban, BanError, Range, latest_end};
+use crate::bans::{Ban, Range, Unsaved, latest_end};
 use std::time::{Duration, SystemTime};
+use unicode_normalization::UnicodeNormalization;
 
 impl Desk {
     pub fn ban(&self, target: &str, duration: Option<Duration>, reason: String) -> Reply {
@@ -13,9 +14,6 @@ impl Desk {
         let ban = Ban { until, player, reason };
         let done = with_reason(&format!("banned {range} {}", ban.term()), &ban.reason);
         let saved = self.bans.ban(range, ban, now);
-        if let Err(full @ BanError::Full) = saved {
-            return Err(full.to_string());
-        }
         let dropped = self.drop_the_banned();
         let dropped = if dropped.is_empty() { "nobody".into() } else { dropped.join(", ") };
         conclude(format!("{done}; dropped {dropped}"), saved)
@@ -24,10 +22,10 @@ impl Desk {
     pub fn unban(&self, target: &str) -> Reply {
         let now = SystemTime::now();
         self.bans.refresh(now);
-        let (asked, name, list) = (target.parse::<Range>().ok(), target.to_lowercase(), self.bans.list());
+        let (asked, name, list) = (target.parse::<Range>().ok(), folded(target), self.bans.list());
         let is_meant = |(range, ban): &(Range, &Ban)| match asked {
             Some(asked) => asked == *range,
-            None => ban.player.to_lowercase() == name,
+            None => folded(&ban.player) == name,
         };
         let meant: Vec<Range> = list.iter(now).filter(is_meant).map(|(range, _)| range).collect();
         let overlapping = |asked: Range| {
@@ -81,6 +79,11 @@ fn resolve(people: &People, target: &str, reason: &str) -> Result<(Range, String
     }
 }
 
+/// A name as it is compared: in any letter case, and however its accents are encoded.
+fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
 /// In whole seconds, as the file has it, and never early.
 fn end_of(duration: Duration, now: SystemTime) -> Result<SystemTime, String> {
     let end = now.checked_add(duration).and_then(|end| end.duration_since(SystemTime::UNIX_EPOCH).ok());
@@ -88,7 +91,7 @@ fn end_of(duration: Duration, now: SystemTime) -> Result<SystemTime, String> {
     end.filter(|end| *end <= latest_end()).ok_or_else(|| "that is too long: write `forever`".into())
 }
 
-fn conclude(done: String, saved: Result<(), BanError>) -> Reply {
+fn conclude(done: String, saved: Result<(), Unsaved>) -> Reply {
     saved.map_err(|error| format!("{done}; {error}")).map(|()| done)
 }
 
