@@ -1,6 +1,7 @@
 //! The maps that a player can choose: the built-in ones, the files in the maps folder, and one that a flag named.
 
 use crate::{map_key, settings::Settings};
+use cinderkeep_quic::internal::files;
 use cinderkeep_sim::{Map, MapError};
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -142,7 +143,7 @@ fn is_map(path: &Path) -> bool {
 fn is_part_of_a_map(path: &Path) -> bool {
     const LARGEST: u64 = 256 * 1024;
     fs::metadata(path).is_ok_and(|file| file.len() <= LARGEST)
-        && fs::read_to_string(path).is_ok_and(|text| {
+        && files::read_text(path).ok().flatten().is_some_and(|text| {
             !text.contains("\"layers\"") && (text.contains("\"tilecount\"") || text.contains("\"template\""))
         })
 }

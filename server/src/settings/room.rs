@@ -31,11 +31,16 @@ pub struct RoomSettings {
     #[arg(value_parser = within(0..=600_u64))]
     reconnect_seconds: u64,
 
+    /// Seconds without input after which a player becomes a spectator, up to 86400; 0 for no limit
+    #[arg(long, value_name = "SECONDS", value_parser = within(0..=86_400_u64))]
+    #[arg(default_value_t = MatchSettings::default().inactivity_limit.unwrap_or_default().as_secs())]
+    inactive_seconds: u64,
+
     /// Bots to play; they give up their seats to people
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = within(0..=u32::MAX))]
     bots: u32,
 
-    /// Whether bots play on while nobody is there [default: only if they are recorded]
+    /// Whether bots play on while nobody is there [default: false]
     #[arg(long)]
     always_on: Option<bool>,
 
@@ -99,6 +104,7 @@ impl RoomSettings {
             map: self.map.clone().unwrap_or(asked.map.clone()),
             bots: self.bots,
             always_on: self.always_on,
+            inactivity_limit: Some(Duration::from_secs(self.inactive_seconds)).filter(|it| !it.is_zero()),
             reported_hits: self.reported_hits,
             record: self.record.clone().map(|dir| Recording::capped(dir, max_mb)),
             server,
