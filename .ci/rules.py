@@ -26,6 +26,8 @@ INPUT_OR_OUTPUT = re.compile(
     r"|\b(?:Instant|SystemTime|UNIX_EPOCH)\b"
     r"|\bstd(?:in|out|err)\b|\b(?:e?print(?:ln)?|dbg)!"
 )
+# What parry's `enhanced-determinism` would turn on for its arithmetic.
+DETERMINISTIC = {"glam": {"libm", "scalar-math"}, "simba": {"libm_force"}}
 LAG_COMPENSATION = "lag-compensation"
 PROGRAMS = ("cinderkeep", "cinderkeep-lab", "cinderkeep-server")
 SOUND_LOADER = "game/client/src/audio/device/alsa.rs"
@@ -59,6 +61,29 @@ def misplaced_lag_compensation(by_default: Workspace) -> Iterator[str]:
         forwarded = by_default.members[program]["features"].get(LAG_COMPENSATION, [])
         if f"cinderkeep-engine/{LAG_COMPENSATION}" not in forwarded:
             yield f"{program} must forward {LAG_COMPENSATION}"
+
+
+def misplaced_determinism(workspace: Workspace) -> Iterator[str]:
+    """Cargo gives a crate's features to all its users, and Rapier fails to build if parry alone has this one."""
+    for name, package in workspace.members.items():
+        for dependency in package["dependencies"]:
+            if dependency["name"] == "parry2d" and "enhanced-determinism" in dependency["features"]:
+                yield f"{name} must not turn on parry2d/enhanced-determinism, which breaks a plain rapier2d"
+    declared = {it["name"]: it for it in workspace.members["cinderkeep-engine"]["dependencies"] if not it["kind"]}
+    for crate, features in DETERMINISTIC.items():
+        for feature in sorted(features - set(declared.get(crate, {}).get("features", []))):
+            yield f"cinderkeep-engine must turn on {crate}/{feature} to be deterministic"
+    # Features reach parry only through a version that both depend on.
+    for user, crate in [("glamx", "glam"), ("parry2d", "simba")]:
+        if required_series(workspace, user, crate) != required_series(workspace, "cinderkeep-engine", crate):
+            yield f"cinderkeep-engine must use the version of {crate} that {user} does to be deterministic"
+
+
+def required_series(workspace: Workspace, user: str, crate: str) -> set[str]:
+    """The major and minor versions of `crate` that `user` asks for."""
+    packages = (package for package in workspace.packages.values() if package["name"] == user)
+    wanted = (it for package in packages for it in package["dependencies"] if it["name"] == crate)
+    return {".".join(re.findall(r"\d+", it["req"])[:2]) for it in wanted}
 
 
 def room_for_unsafe_code(workspace: Workspace) -> Iterator[str]:
@@ -100,6 +125,7 @@ def breaches(root: Path, *cargo_flags: str) -> list[str]:
         *forbidden_dependencies(everything),
         *input_or_output_in_the_core(everything),
         *misplaced_lag_compensation(Workspace(*cargo_flags, root=root)),
+        *misplaced_determinism(everything),
         *room_for_unsafe_code(everything),
         *strays_in_the_root(everything),
         *missing_licences(everything),

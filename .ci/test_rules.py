@@ -82,6 +82,16 @@ class PlantedBreaches(unittest.TestCase):
         dropped = ('"cinderkeep-engine/lag-compensation"', "")
         self.expect("cinderkeep-lab must forward", "game/lab/Cargo.toml", replace=dropped)
 
+    def test_a_feature_that_breaks_a_plain_rapier_is_found(self) -> None:
+        forced = ("parry2d.workspace = true", 'parry2d = { workspace = true, features = ["enhanced-determinism"] }')
+        self.expect("cinderkeep-engine must not turn on parry2d/", "engine/core/Cargo.toml", replace=forced)
+
+    def test_arithmetic_that_differs_between_platforms_is_found(self) -> None:
+        self.expect("simba/libm_force", "engine/core/Cargo.toml", replace=("simba.workspace = true", ""))
+        self.expect("glam/scalar-math", "Cargo.toml", replace=('"scalar-math", ', ""))
+        older = ('glam = { version = "0.33"', 'glam = { version = "0.27"')
+        self.expect("the version of glam that glamx does", "Cargo.toml", replace=older)
+
     def test_only_the_sound_loader_has_room_for_unsafe_code(self) -> None:
         self.expect("cinderkeep-sim must forbid", "Cargo.toml", replace=('"forbid"', '"deny"'))
         self.expect(
