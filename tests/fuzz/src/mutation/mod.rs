@@ -1,5 +1,6 @@
 //! Changes to an input that leave most of it well-formed.
 
+mod json;
 mod numbers;
 
 use crate::Target;
@@ -99,6 +100,7 @@ fn change_value(Part { kind, bytes }: &mut Part, random: &mut Random) {
         }
         Kind::Datagram | Kind::State => numbers::change_packed(bytes, random),
         Kind::Message if random.chance(0.7) => numbers::change_varint(bytes, random),
+        Kind::Header if random.chance(0.8) && json::change(bytes, random) => {}
         Kind::Status | Kind::Document | Kind::Tileset | Kind::Template | Kind::Header => {
             change_word(bytes, random)
         }

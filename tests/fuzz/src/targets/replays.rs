@@ -86,3 +86,36 @@ fn record(number: u8, ticks: u32) -> Vec<u8> {
     }
     parts::join(&parts)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mutate;
+    use cinderkeep_engine::Random;
+    use cinderkeep_engine::internal::replay::{ReplayError, Summary};
+
+    /// A mutant that a check refuses has passed all before it, so it would meet a fault planted in that check's place.
+    #[test]
+    fn the_quick_run_reaches_a_fault_behind_any_check_of_the_header() {
+        let (seeds, mut random, mut reasons) = (REPLAYS.seeds(), Random::new(8), Vec::new());
+        for seed in seeds.iter().cycle().take(800) {
+            let parts = parts::split(&mutate(&REPLAYS, seed, &mut random, None));
+            let file = std::io::Cursor::new(parts.iter().flat_map(chunk).collect::<Vec<_>>());
+            match Summary::<serde_json::Value>::read::<Cinderkeep>(file) {
+                Err(ReplayError::Damaged { reason, .. }) => reasons.push(reason),
+                Err(ReplayError::OtherGame(_)) => reasons.push("another game"),
+                _ => {}
+            }
+        }
+        for check in [
+            "its header makes no sense",
+            "another game",
+            "its tick rate is out of range",
+            "its types are too many or too large",
+            "two of its types have one name",
+        ] {
+            let count = reasons.iter().filter(|reason| **reason == check).count();
+            assert!(count >= 5, "{count} mutants were refused with {check:?}");
+        }
+    }
+}
