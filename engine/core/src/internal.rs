@@ -5,6 +5,7 @@ pub use crate::attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
 pub use crate::hits::trace::ShotTrace;
 pub use crate::sandbox::link::Link;
 pub use crate::server::{Attendee, PressCounts, RefusalCause, ServerEvent};
+pub use crate::state::inspection::ObjectState;
 pub use crate::state::items::Collection;
 pub use crate::wire::handshake::{MatchInfo, build_name};
 

@@ -5,6 +5,7 @@ use super::shown::{Pose, Shown};
 use crate::rpc::Call;
 use crate::simulation::queue::Queue;
 use crate::state::history::History;
+use crate::state::inspection::ObjectState;
 use crate::state::schema::Kind;
 use crate::state::value::from_words;
 use crate::time::Moment;
@@ -111,6 +112,15 @@ impl Scene {
             to: from_words(&shown.to),
             alpha: shown.alpha,
             ticks: shown.ticks,
+        })
+    }
+
+    /// For each object, whether it is drawn as a predicted one, and the two states that it is drawn between.
+    #[doc(hidden)]
+    pub fn inspect(&self) -> impl Iterator<Item = (bool, [(Tick, ObjectState<'_>); 2])> {
+        self.shown.iter().filter(|(_, shown)| !shown.reported.is_empty()).map(|((id, kind), shown)| {
+            let state = |words| ObjectState { id, info: self.world.schema.object_type(kind), words };
+            (shown.predicted, [(shown.ticks.0, state(&shown.from)), (shown.ticks.1, state(&shown.to))])
         })
     }
 

@@ -131,12 +131,12 @@ impl Recovery {
         self.waited += FRAME * u32::from(!is_dead);
         let own = scene.local_player().and_then(|me| scene.world().owned_by::<PlayerCharacter>(me));
         if let Some((id, blend)) = own.and_then(|(id, _)| Some((id, scene.blend(id)?)))
-            && referee.at(blend.ticks.1).is_none()
+            && !referee.has_reached(blend.ticks.1)
             && visible(&blend.from) != visible(&blend.to)
         {
             self.predictions.push_back((blend.ticks.1, id.id(), visible(&blend.to)));
         }
-        while let Some((tick, id, predicted)) = self.predictions.pop_front_if(|it| referee.at(it.0).is_some())
+        while let Some((tick, id, predicted)) = self.predictions.pop_front_if(|it| referee.has_reached(it.0))
         {
             if referee.at(tick).and_then(|state| state.get(&id)) == Some(&predicted) {
                 self.took.get_or_insert(self.waited);

@@ -4,7 +4,8 @@ mod gauges;
 mod observed;
 
 use crate::driver::Driver;
-use crate::seating::seat_players;
+use crate::referee::Referee;
+use crate::seating::seat_players_with;
 use crate::{FRAMES_PER_SECOND, Progress};
 use cinderkeep_engine::{LinkProfile, Watch};
 use cinderkeep_host::recording::Recording;
@@ -101,13 +102,14 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     (settings.server.seed, settings.server.max_players) = (options.seed, options.players);
     let mut links = vec![options.link; options.players as usize - 1];
     links.push(options.worst_link.unwrap_or(options.link));
-    let sandbox = seat_players(settings.start()?, options.seed, &links)?;
+    let mut referee = Referee::default();
+    let sandbox = seat_players_with(settings.start()?, options.seed, &links, |it| referee.advance(it))?;
 
     let mut drivers: Vec<_> = match options.scripted {
         true => Driver::scripts(options.seed).take(links.len()).collect(),
         false => Driver::bots(options.seed).take(links.len()).collect(),
     };
-    let mut game = ObservedMatch::new(sandbox, links.len());
+    let mut game = ObservedMatch::new(sandbox, referee, links.len());
     let (mut counts, mut watch, cut) = ((0, 0), Watch::<(u64, u64)>::new(), "loss=100".parse()?);
     watch.on_event(|(kills, _), kill: &Kill, _| *kills += u64::from(kill.killer.is_some()));
     watch.on_event(|(_, goals), _: &Scored, _| *goals += 1);

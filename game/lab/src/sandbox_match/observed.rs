@@ -42,10 +42,10 @@ pub struct ObservedMatch {
 }
 
 impl ObservedMatch {
-    pub fn new(sandbox: Sandbox<Cinderkeep>, players: usize) -> Self {
+    pub fn new(sandbox: Sandbox<Cinderkeep>, referee: Referee, players: usize) -> Self {
         let seat = |index| Seat { stats: [sandbox.client(index).stats(); 2], ..Seat::default() };
         let seats = (0..players).map(seat).collect();
-        Self { sandbox, referee: Referee::default(), seats, outage_ended: false, desyncs: 0 }
+        Self { sandbox, referee, seats, outage_ended: false, desyncs: 0 }
     }
 
     /// Those that the referee saw, and those that the clients found themselves.
@@ -88,13 +88,16 @@ impl ObservedMatch {
             watch(self.sandbox.server_mut().scene());
             for (index, seat) in self.seats.iter_mut().enumerate() {
                 self.sandbox.frame(index, &Input { aim: seat.input.aim, ..Input::default() });
+                self.desyncs += self.referee.false_states(self.sandbox.client(index));
                 if !referee::agrees(self.sandbox.client(index), self.sandbox.server().world()) {
                     seat.last_disagreed = self.sandbox.now();
                 }
             }
         }
-        self.desyncs +=
-            self.seats.iter().filter(|seat| seat.last_disagreed == self.sandbox.now()).count() as u64;
+        for (index, seat) in self.seats.iter().enumerate() {
+            self.desyncs += u64::from(seat.last_disagreed == self.sandbox.now())
+                + self.referee.stale_objects(self.sandbox.client(index), self.sandbox.server());
+        }
     }
 
     pub fn report(&self, index: usize, frames: f64) -> PlayerReport {

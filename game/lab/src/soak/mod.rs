@@ -165,7 +165,9 @@ impl Soak<'_> {
                 break;
             }
         }
-        self.referee = Referee::default();
+        self.report.desyncs +=
+            self.referee.stale_objects(self.sandbox.client(RESIDENT), self.sandbox.server());
+        self.referee.shrink(self.sandbox.server());
         Ok(())
     }
 }

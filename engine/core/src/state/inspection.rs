@@ -1,0 +1,49 @@
+//! Objects without their Rust types, for tools that hold a client's picture against the server's world.
+
+use super::schema::TypeInfo;
+use crate::interest::{Acquaintance, Lens, Viewer};
+use crate::{Area, NetId, PlayerId, World};
+use std::hash::Hasher;
+
+/// One object's state at a whole tick.
+#[derive(Clone, Copy)]
+pub struct ObjectState<'a> {
+    /// The object.
+    pub id: NetId,
+    pub(crate) info: &'a TypeInfo,
+    pub(crate) words: &'a [i32],
+}
+
+impl ObjectState<'_> {
+    /// A hash of its type and of all that any client is told of it.
+    pub fn public_hash(&self) -> u64 {
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(self.info.name.as_bytes());
+        let public = self.words.iter().zip(&self.info.layout.words).filter(|(_, word)| !word.owner_only);
+        public.for_each(|(word, _)| hasher.write_i32(*word));
+        hasher.finish()
+    }
+
+    /// Whether every client with that `view` of `world` is sent it, or with `None` every client.
+    pub fn is_sent_to(&self, view: Option<Area>, world: &World) -> bool {
+        let audience = &self.info.audience;
+        let lens = Lens::new(PlayerId(0), Viewer { area: view, groups: 0 }, world);
+        let sector = audience.place(self.words, world.schema.cell_size).sector;
+        let is_in_view =
+            audience.area.is_none() || view.is_some() && lens.reaches(&sector, Acquaintance::None);
+        is_in_view && !audience.is_nobody && !audience.is_private()
+    }
+}
+
+impl World {
+    /// Hands every object to `visit`. It is not for a hook, whose object is lent.
+    #[doc(hidden)]
+    pub fn inspect(&self, mut visit: impl FnMut(ObjectState<'_>)) {
+        let mut words = Vec::new();
+        for (kind, entry) in self.entries() {
+            words.clear();
+            self.tables[usize::from(kind)].append_words(entry, &mut words);
+            visit(ObjectState { id: entry.id, info: self.schema.object_type(kind), words: &words });
+        }
+    }
+}
