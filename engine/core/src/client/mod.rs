@@ -1,6 +1,7 @@
 //! A player's end of the match: snapshots and input in, a scene out.
 
 mod asides;
+mod drawn_targets;
 mod events;
 mod fetcher;
 mod follower;
@@ -19,6 +20,7 @@ mod standing;
 mod stats;
 mod turns;
 mod unpacker;
+mod withdrawn;
 mod worlds;
 
 pub use stats::ClientStats;

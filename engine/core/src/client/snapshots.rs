@@ -1,5 +1,6 @@
 //! A client of the `snapshots` netcode: one frame's path from input to scene.
 
+use super::drawn_targets::{DrawnTargets, Picture};
 use super::follower::{Follower, JUMP_SECONDS};
 use super::picture::{place_interpolated, place_predicted};
 use super::predictor::Predictor;
@@ -62,8 +63,10 @@ impl<G: Game> Snapshots<G> {
     /// `seen` is the moment that the player was looking at when making the input.
     fn predict_tick(&mut self, seat: &mut Seat, seen: Moment) {
         let (now, rate) = (seat.now(), seat.info.tick_rate);
-        let frame = self.predictor.predict(seat.inputs.cut(now, rate), (&seat.scene, seen), &mut seat.events);
-        seat.inputs.push(frame, now);
+        let (words, targets) = seat.inputs.cut(now, rate);
+        let drawn: (&dyn Picture, _) = targets.as_ref().map_or((&seat.scene, seen), |it| (it, it.moment));
+        let frame = self.predictor.predict(words, drawn, &mut seat.events);
+        seat.inputs.push(frame, now, &seat.schema.input);
         let tick = self.predictor.tick();
         let calls = self.predictor.called.drain(..);
         seat.outbox.extend(calls.filter_map(|call| seat.asides.send(call, tick, &seat.schema, now).ok()));
@@ -84,16 +87,16 @@ impl<G: Game> Snapshots<G> {
         while tick < due {
             tick = tick + 1;
             let sight = Sight { moment: self.drawn.unwrap_or_default(), ..Sight::default() };
-            let frame = InputFrame { tick, words: seat.inputs.cut(now, rate), sight };
-            seat.inputs.push(frame, now);
+            let frame = InputFrame { tick, words: seat.inputs.cut(now, rate).0, sight };
+            seat.inputs.push(frame, now, &seat.schema.input);
         }
-        seat.inputs.give_up_old(now, newest, rate, &seat.schema.input);
+        seat.inputs.give_up_old(now, newest, rate);
         seat.inputs.forget_through(newest);
         (self.blind_through, self.drawn) = (Some(tick), view);
         seat.send_inputs(tick, self.receiver.acks, None);
     }
 
-    fn present(&self, seat: &mut Seat, view: Moment, alpha: f32, elapsed: f32) {
+    fn present(&mut self, seat: &mut Seat, view: Moment, alpha: f32, elapsed: f32) {
         let (tick, reconciled) = (self.predictor.tick(), self.predictor.reconciled.unwrap_or_default());
         seat.scene.begin(view, (tick, alpha), elapsed);
         place_predicted(&mut seat.scene, &self.predictor.predicted, tick, alpha);
@@ -105,6 +108,8 @@ impl<G: Game> Snapshots<G> {
             (view, reconciled),
             self.world_begins,
         );
+        let Predictor { withdrawn, predicted, .. } = &mut self.predictor;
+        withdrawn.hold(&mut seat.scene, predicted, &seat.inputs, reconciled);
         seat.finish_scene(self.world_begins..=view.tick());
         seat.stats.starved_frames += u64::from(view > Moment::of(self.receiver.newest));
         seat.stats.rollback_ticks = tick.since(reconciled);
@@ -127,6 +132,7 @@ impl<G: Game> Session<G> for Snapshots<G> {
             seat.events.forget_old(header.tick, rate);
         }
         seat.note_header(&header, newest, now);
+        seat.inputs.postpone_presses(header.input_ack, header.tick, rate);
         seat.stats.loss = self.receiver.loss.share();
     }
 
@@ -168,14 +174,13 @@ impl<G: Game> Session<G> for Snapshots<G> {
         while self.predictor.tick() < due {
             self.predict_tick(seat, self.drawn.unwrap_or(view));
         }
-        seat.inputs.give_up_old(seat.now(), complete, rate, &seat.schema.input);
+        seat.inputs.keep_targets(|| DrawnTargets::copy(&seat.scene, self.drawn.unwrap_or(view)));
+        seat.inputs.give_up_old(seat.now(), complete, rate);
         seat.inputs.forget_through(complete);
 
         self.first_known = self.first_known.or(Some(complete).filter(|tick| *tick >= self.world_begins));
         if self.first_known.is_some_and(|first| view.tick() >= first) {
             self.present(seat, view, if self.predictor.tick() == due { alpha } else { 1.0 }, elapsed as f32);
-        } else {
-            seat.events.discard_predicted();
         }
         self.drawn = Some(view);
         seat.stats.corrections += std::mem::take(&mut self.predictor.corrections);

@@ -5,9 +5,11 @@ use crate::coding::book::Topic;
 use crate::coding::guess::{Ages, MAX_BASELINES, Timing};
 use crate::coding::range::RangeDecoder;
 use crate::coding::record::{Setting, ZEROS, without_secrets};
+use crate::simulation::event::EventHeader;
 use crate::simulation::queue::Queue;
 use crate::state::history::History;
 use crate::state::schema::Kind;
+use crate::state::value::append_words;
 use crate::wire::bits::BitReader;
 use crate::wire::item::{ChunkHead, MAX_STATES, Outline, PieceHead, Previous, Tag};
 use crate::wire::mask::{Place, slots, width};
@@ -141,11 +143,11 @@ impl Unpacked {
             Some(position) => {
                 let (id, kind, words) = self.objects.iter().nth(position as usize)?;
                 let info = known.schema.object_type(kind);
-                let path = info.header(words).children.wrapping_sub(reader.number()?);
-                (NetId { root: id.root, path }, without_secrets(&info.layout, words))
+                (id, without_secrets(&info.layout, words))
             }
             None => (Previous::default().read_id(reader)?, ZEROS),
         };
+        let header = EventHeader::decode(id, reader)?;
         let (kind, timing) = (read_kind(reader, known.schema.events.len())?, Timing::new(tick, Ages::new()));
         let setting = Setting { timing: &timing, baselines: [&ZEROS, &emitter, &ZEROS], is_owned: false };
         let (page, mut decoder) = (
@@ -153,6 +155,7 @@ impl Unpacked {
             RangeDecoder::new(reader),
         );
         page.decode(&setting, &mut decoder, &mut self.words)?;
+        append_words(&header, &mut self.words);
         self.events.push(id, kind, |out| out.append(&mut self.words));
         self.event_ticks.push(tick);
         decoder.finish()

@@ -194,7 +194,7 @@ impl Replica {
             );
         }
         for &number in &plan.events {
-            let emitter = source.events.get(number).0.id.parent().and_then(|id| source.catalog.place_of(id));
+            let emitter = source.events.get(number).0.id.emitter().and_then(|id| source.catalog.place_of(id));
             let beside = Subject::Event(number, emitter);
             let reference = emitter
                 .and_then(|it| packer.reference(it, || encoder.encode(&beside, source, &self.tutor).len()));

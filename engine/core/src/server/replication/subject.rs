@@ -106,12 +106,10 @@ impl Subject {
             Self::Event(number, emitter) => {
                 let (event, _) = source.events.get(*number);
                 writer.number(source.tick.since(event.tick));
-                match emitter.map(|place| source.object_at(place)) {
-                    Some((info, words)) => {
-                        writer.number(info.header(words).children.wrapping_sub(event.id.path))
-                    }
-                    None => previous.write_id(writer, event.id),
+                if emitter.is_none() {
+                    previous.write_id(writer, event.id);
                 }
+                event.header.encode(event.id, writer);
                 writer.number(event.kind.into());
             }
         }
