@@ -1,5 +1,6 @@
 //! Names for players and objects that mean the same on every peer.
 
+use crate::random::mix;
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, fmt, hash, marker::PhantomData};
 
@@ -24,21 +25,31 @@ pub struct NetId {
 }
 
 impl NetId {
-    /// Descendants past the first generation are hashed into the upper half of `path`.
+    /// Keys that are too large, and descendants past the first generation, are hashed into the upper half of `path`.
     const HASHED: u32 = 1 << 31;
 
-    /// The id of this object's `count`th spawn or event, which a client can predict.
-    pub(crate) fn child(self, count: u32) -> NetId {
-        let path = match self.path {
-            0 => count,
-            path => crate::random::mix(u64::from(path) << 32 | u64::from(count)) as u32 | Self::HASHED,
+    /// The id of this object's spawn with that `key`, which a client can predict.
+    pub(crate) fn child(self, key: u64) -> NetId {
+        let path = match u32::try_from(key) {
+            Ok(path @ 1..Self::HASHED) if self.path == 0 => path,
+            _ => mix(mix(self.path.into()) ^ key) as u32 | Self::HASHED,
         };
         NetId { root: self.root, path }
     }
 
-    /// The object that made it, where the id tells.
-    pub(crate) fn parent(self) -> Option<NetId> {
-        (1..Self::HASHED).contains(&self.path).then_some(NetId { root: self.root, path: 0 })
+    /// True of all that a press has spawned.
+    pub(crate) fn is_hashed(self) -> bool {
+        self.path >= Self::HASHED
+    }
+
+    /// The id `steps` further on among the hashed ones.
+    pub(crate) fn offset(self, steps: u32) -> NetId {
+        NetId { root: self.root, path: self.path.wrapping_add(steps) | Self::HASHED }
+    }
+
+    /// For an event's id: the object that emitted it, if a client could have predicted that.
+    pub(crate) fn emitter(self) -> Option<NetId> {
+        (self.root != 0).then_some(self)
     }
 
     pub(crate) fn bits(self) -> u64 {

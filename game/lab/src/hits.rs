@@ -53,15 +53,14 @@ type Shapes = Vec<(Ref<PlayerCharacter>, HitShape)>;
 struct Shooter {
     bot: Bot,
     random: Random,
-    /// A press is waiting for a tick.
-    pressed: bool,
+    /// The aim and the picture of a press that is waiting for a tick.
+    pressed: Option<(Vec2, Shapes)>,
     /// The tick of each shot, and whom the picture showed in its way.
     seen: Vec<(Tick, Target)>,
 }
 
 impl Shooter {
-    /// The next input, and the other characters' shapes as they are drawn while it is made.
-    fn think(&mut self, client: &Client<Cinderkeep>, may_fire: bool) -> Option<(Input, Shapes)> {
+    fn think(&mut self, client: &Client<Cinderkeep>, may_fire: bool) -> Option<Input> {
         let (game, scene, me) = (client.game()?, client.scene()?, client.player()?);
         let mut input =
             Input { fire: Button::default(), ..self.bot.think(game, scene.world(), me, FRAME.as_secs_f32()) };
@@ -72,7 +71,7 @@ impl Shooter {
         let rested =
             self.seen.last().is_none_or(|(last, _)| scene.predicted_tick() >= *last + TICKS_BETWEEN_SHOTS);
         let moving = |character: &PlayerCharacter| character.velocity.length() > MOVING_TILES_PER_S;
-        if self.pressed || may_fire && rested && own.weapon.heat < MAX_HEAT && moving(&own) {
+        if self.pressed.is_none() && may_fire && rested && own.weapon.heat < MAX_HEAT && moving(&own) {
             let muzzle = own.muzzle() + own.velocity * scene.rate().dt();
             let is_near_miss = self.is_near_miss_due();
             let mut aims = others()
@@ -86,12 +85,12 @@ impl Shooter {
                     && !(is_near_miss && first_in_the_way(game.map(), &shapes, muzzle, *aim).is_some())
             };
             if let Some(aim) = aims.find(in_reach) {
-                (input.aim, input.fire.pressed, self.pressed) = (aim, !self.pressed, true);
+                // As the wire will, so that the verdict below is on the same ray.
+                let aim = (aim / PRECISION as f32).round() * PRECISION as f32;
+                (input.aim, input.fire.pressed, self.pressed) = (aim, true, Some((aim, shapes)));
             }
         }
-        // As the wire will, so that the verdict below is on the same ray.
-        input.aim = (input.aim / PRECISION as f32).round() * PRECISION as f32;
-        Some((input, shapes))
+        Some(input)
     }
 
     fn is_near_miss_due(&self) -> bool {
@@ -132,7 +131,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let mut shooter = || Shooter {
         bot: Bot::new(seeds.bits(), Skill::default()),
         random: Random::new(seeds.bits()),
-        pressed: false,
+        pressed: None,
         seen: Vec::new(),
     };
     let mut shooters: [Shooter; PLAYERS] = std::array::from_fn(|_| shooter());
@@ -151,15 +150,17 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
         for (index, shooter) in shooters.iter_mut().enumerate() {
             let client = sandbox.client(index);
             let next_tick = client.scene().map_or(Tick(0), |scene| scene.predicted_tick() + 1);
-            let (input, shapes) = shooter.think(client, pressed < options.shots).unwrap_or_default();
+            let input = shooter.think(client, pressed < options.shots).unwrap_or_default();
             if input.fire.pressed {
                 (pressed, last_press) = (pressed + 1, sandbox.now());
             }
             let Some(scene) = sandbox.frame(index, &input) else { continue };
             watch.dispatch(scene, &mut shown);
             let own = shown.drain(..).find(|(_, shot)| Some(shot.shooter) == scene.local_player());
-            if let Some((_, shot)) = own.filter(|_| std::mem::take(&mut shooter.pressed)) {
-                shooter.seen.push((next_tick, first_in_the_way(game.map(), &shapes, shot.origin, input.aim)));
+            if let Some((_, shot)) = own
+                && let Some((aim, shapes)) = shooter.pressed.take()
+            {
+                shooter.seen.push((next_tick, first_in_the_way(game.map(), &shapes, shot.origin, aim)));
             }
         }
         progress(f64::from(pressed) / f64::from(options.shots));

@@ -1,7 +1,9 @@
 //! The local player's inputs: sampled every frame, cut into ticks, kept for resending and resimulating.
 
-use crate::input::controls::{put_presses, take_presses};
-use crate::input::presses::PressQueue;
+use super::drawn_targets::DrawnTargets;
+use crate::input::controls::{clear_presses, count_presses};
+use crate::input::presses::{PressQueue, has_expired};
+use crate::input::tick_input::set_lateness;
 use crate::input::{InputFrame, InputWords, input_words};
 use crate::state::layout::Layout;
 use crate::{Networked, Tick, TickRate};
@@ -11,13 +13,29 @@ use std::time::Duration;
 /// Past this an input is not worth delivering.
 const RESEND_TIME: Duration = Duration::from_secs(1);
 
+struct Logged {
+    frame: InputFrame,
+    made: Duration,
+    presses: u32,
+    /// The first tick at which the server can apply its presses, or `None` if it has none or they have expired.
+    presses_due: Option<Tick>,
+    /// The last, once the server has them. It is later if news of their arrival was lost.
+    presses_done: Option<Tick>,
+}
+
+impl Logged {
+    fn last_press_tick(&self) -> Option<Tick> {
+        self.presses_due.max(self.presses_done)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct InputLog {
     began: Duration,
     held: InputWords,
-    latched: PressQueue,
-    /// In tick order, each with the time at which it was made.
-    frames: VecDeque<(InputFrame, Duration)>,
+    latched: PressQueue<(InputWords, Option<DrawnTargets>)>,
+    /// In tick order.
+    frames: VecDeque<Logged>,
     /// Inputs through this tick are acknowledged or given up.
     settled: Tick,
     scratch: Vec<i32>,
@@ -37,28 +55,75 @@ impl InputLog {
 
     pub fn sample(&mut self, input: &impl Networked, now: Duration, rate: TickRate, layout: &Layout) {
         self.held = input_words(input, &mut self.scratch);
-        self.latched.push(self.local_tick(now, rate), take_presses(layout, &mut self.held), rate);
+        // No lateness.
+        self.held.push(0);
+        let (made, presses) = (self.local_tick(now, rate), count_presses(layout, &self.held));
+        self.latched.push(made, presses, || (self.held.clone(), None));
+        clear_presses(layout, &mut self.held);
     }
 
-    /// The words of the next tick's input.
-    pub fn cut(&mut self, now: Duration, rate: TickRate) -> InputWords {
-        let (mut words, presses) = (self.held.clone(), self.latched.pop(self.local_tick(now, rate), rate));
-        put_presses(&mut words, presses);
-        self.presses_sent += u64::from(presses.count_ones());
-        words
+    /// If this frame's press has to wait for a tick, keeps what it was aimed at.
+    pub fn keep_targets(&mut self, copy: impl FnOnce() -> DrawnTargets) {
+        if let Some((_, targets)) = self.latched.newest_mut() {
+            targets.get_or_insert_with(copy);
+        }
     }
 
-    pub fn push(&mut self, frame: InputFrame, now: Duration) {
-        self.frames.push_back((frame, now));
+    /// The words of the next tick's input, and its targets if it is a press from an earlier frame.
+    pub fn cut(&mut self, now: Duration, rate: TickRate) -> (InputWords, Option<DrawnTargets>) {
+        let pressed = self.latched.pop(self.local_tick(now, rate), rate);
+        let (input, presses) = pressed.unwrap_or_else(|| ((self.held.clone(), None), 0));
+        self.presses_sent += u64::from(presses);
+        input
+    }
+
+    pub fn push(&mut self, frame: InputFrame, now: Duration, layout: &Layout) {
+        let presses = count_presses(layout, &frame.words);
+        let presses_due = (presses > 0).then_some(frame.tick);
+        self.frames.push_back(Logged { frame, made: now, presses, presses_due, presses_done: None });
     }
 
     pub fn at(&self, tick: Tick) -> Option<&InputFrame> {
-        let index = self.frames.binary_search_by_key(&tick, |(frame, _)| frame.tick).ok()?;
-        Some(&self.frames[index].0)
+        let index = self.frames.binary_search_by_key(&tick, |it| it.frame.tick).ok()?;
+        Some(&self.frames[index].frame)
+    }
+
+    /// The words that the server is expected to use at `tick`. A resimulation without the presses that are still on
+    /// their way would withdraw what they spawned, only for the server to bring it back.
+    pub fn as_applied(&self, tick: Tick, layout: &Layout) -> Option<InputWords> {
+        let pressed = self.frames.iter().find(|it| it.presses_due == Some(tick));
+        let mut words = pressed.map(|it| &it.frame).or_else(|| self.at(tick))?.words.clone();
+        match pressed {
+            Some(pressed) => set_lateness(&mut words, tick.since(pressed.frame.tick)),
+            None => clear_presses(layout, &mut words),
+        }
+        Some(words)
+    }
+
+    /// Notes that the server has `simulated` a tick with no input after `received`. It applies late presses one a tick.
+    pub fn postpone_presses(&mut self, received: Tick, simulated: Tick, rate: TickRate) {
+        let (mut after_due, mut after_done) = (Tick(0), Tick(0));
+        for it in self.frames.iter_mut().filter(|it| it.presses_due.is_some()) {
+            let made = it.frame.tick;
+            let earliest = if made > received { after_due.max(simulated + 1) } else { after_due };
+            it.presses_due =
+                it.presses_due.map(|due| due.max(earliest)).filter(|due| !has_expired(made, *due, rate));
+            if made <= received {
+                it.presses_done.get_or_insert(made.max(simulated + 1).max(after_done));
+            }
+            after_due = it.presses_due.map_or(after_due, |due| due + 1);
+            after_done = it.presses_done.map_or(after_done, |done| done + 1);
+        }
+    }
+
+    /// Whether a press made through `made` may be late, and not applied by `reconciled`.
+    pub fn has_late_press(&self, made: Tick, reconciled: Tick) -> bool {
+        let mut earlier = self.frames.iter().take_while(|it| it.frame.tick <= made);
+        earlier.any(|it| it.last_press_tick() > Some(reconciled.max(it.frame.tick)))
     }
 
     pub fn acknowledge(&mut self, through: Tick) {
-        let made = self.frames.back().map_or(self.settled, |(frame, _)| frame.tick);
+        let made = self.frames.back().map_or(self.settled, |it| it.frame.tick);
         self.settled = self.settled.max(through.min(made));
     }
 
@@ -68,33 +133,35 @@ impl InputLog {
     }
 
     /// Stops repeating inputs that are too old to be worth delivering.
-    pub fn give_up_old(&mut self, now: Duration, reconciled: Tick, rate: TickRate, layout: &Layout) {
+    pub fn give_up_old(&mut self, now: Duration, reconciled: Tick, rate: TickRate) {
         // By the server's clock too, since ticks predicted on waking from a long stall are old when made.
-        let old = |(frame, made): &&(InputFrame, Duration)| {
-            *made + RESEND_TIME < now || frame.tick < reconciled - rate.ticks_in(RESEND_TIME)
+        let old = |it: &&Logged| {
+            it.made + RESEND_TIME < now || it.frame.tick < reconciled - rate.ticks_in(RESEND_TIME)
         };
-        for (frame, _) in self.frames.iter().take_while(old) {
+        for Logged { frame, presses, .. } in self.frames.iter().take_while(old) {
             if frame.tick > self.settled {
                 self.settled = frame.tick;
-                self.presses_given_up +=
-                    u64::from(take_presses(layout, &mut frame.words.clone()).count_ones());
+                self.presses_given_up += u64::from(*presses);
             }
         }
     }
 
     /// Forgets the inputs that neither the server nor a rollback to `reconciled` can need.
     pub fn forget_through(&mut self, reconciled: Tick) {
-        while self.frames.pop_front_if(|(frame, _)| frame.tick <= self.settled.min(reconciled)).is_some() {}
+        let is_done = |it: &mut Logged| {
+            it.frame.tick <= self.settled.min(reconciled) && it.last_press_tick() <= Some(reconciled)
+        };
+        while self.frames.pop_front_if(is_done).is_some() {}
     }
 
     pub fn unacknowledged(&self) -> impl Iterator<Item = &InputFrame> {
-        self.frames.iter().map(|(frame, _)| frame).filter(|frame| frame.tick > self.settled)
+        self.frames.iter().map(|it| &it.frame).filter(|frame| frame.tick > self.settled)
     }
 
     /// Whether inputs are about to be given up: the link is down, or too full to say so in time.
     pub fn go_unanswered(&self, now: Duration) -> bool {
-        let oldest = self.frames.iter().find(|(frame, _)| frame.tick > self.settled);
-        oldest.is_some_and(|(_, made)| *made + RESEND_TIME * 4 / 5 < now)
+        let oldest = self.frames.iter().find(|it| it.frame.tick > self.settled);
+        oldest.is_some_and(|it| it.made + RESEND_TIME * 4 / 5 < now)
     }
 
     pub fn presses_dropped(&self) -> u64 {

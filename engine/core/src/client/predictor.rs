@@ -1,10 +1,13 @@
 //! Runs the local player's objects ahead of the server, and rolls them back when it disagrees.
 
+use super::drawn_targets::{AsDrawn, Picture};
 use super::events::EventInbox;
 use super::input_log::InputLog;
 use super::receiver::truths;
+use super::withdrawn::Withdrawn;
+use crate::hits::Sight;
 use crate::hits::trace::{Tested, Tracing};
-use crate::hits::{Claim, Perspective, Sight, Target};
+use crate::input::tick_input::TickInput;
 use crate::input::{InputFrame, InputWords};
 use crate::rpc::Call;
 use crate::simulation::queue::Queue;
@@ -12,42 +15,7 @@ use crate::simulation::step::Simulation;
 use crate::state::history::History;
 use crate::state::value::from_words;
 use crate::time::Moment;
-use crate::{Game, HitShape, PlayerId, Ray, Scene, Tick};
-
-/// Hit shapes as the last frame drew them, noting for the server which ticks that took.
-struct AsDrawn<'a> {
-    scene: &'a Scene,
-    sight: Sight,
-    /// How far each claimed target is from its ray, so that the nearest keep their places.
-    misses: Vec<f32>,
-}
-
-impl Perspective for AsDrawn<'_> {
-    fn as_seen(&mut self, _: PlayerId, target: Target, ray: Ray) -> Option<HitShape> {
-        /// In bounding radii. Further off, the server's own blend misses too.
-        const NEAR: f32 = 5.0;
-        let (from, to) = self.scene.drawn_from(target.id, target.kind)?;
-        let (kind, entry) = self.scene.world().find(target.id)?;
-        let shape = self.scene.world().hit_shape(kind, entry)?;
-
-        let (tick, claims) = (self.sight.moment.tick(), &mut self.sight.claims);
-        let miss = ray.closest_approach(shape.centre()).1 / shape.bounding_radius();
-        if miss <= NEAR && (from, to) != (tick, tick + 1) && claims.iter().all(|it| it.object != target.id) {
-            let at = self.misses.partition_point(|nearer| *nearer <= miss);
-            if at < claims.capacity() {
-                claims.truncate(claims.capacity() - 1);
-                claims.insert(at, Claim { object: target.id, from, to });
-                self.misses.insert(at, miss);
-            }
-        }
-        Some(shape)
-    }
-
-    /// A client casts few rays, and targets that they only pass near are claimed too.
-    fn wants_every_target(&self, _: PlayerId) -> bool {
-        true
-    }
-}
+use crate::{Game, PlayerId, Scene, Tick};
 
 pub(super) struct Predictor<G: Game> {
     pub simulation: Simulation<G>,
@@ -61,6 +29,7 @@ pub(super) struct Predictor<G: Game> {
     /// The server's states of the predicted objects, and this client's newest, when it last reconciled.
     truths: Queue,
     before_rollback: Queue,
+    pub withdrawn: Withdrawn,
     /// Of the last tick simulated: the calls that the rules made, and what their rays were tested against.
     pub called: Vec<Call>,
     pub tested: Vec<Tested>,
@@ -77,6 +46,7 @@ impl<G: Game> Predictor<G> {
             corrections: 0,
             truths,
             before_rollback,
+            withdrawn: Withdrawn::default(),
             called,
             tested,
         }
@@ -90,22 +60,20 @@ impl<G: Game> Predictor<G> {
     pub fn predict(
         &mut self,
         words: InputWords,
-        drawn: (&Scene, Moment),
+        drawn: (&dyn Picture, Moment),
         events: &mut EventInbox,
     ) -> InputFrame {
-        let sight = self.step(from_words(&words), drawn, events, false);
+        let sight = self.step(from_words(&words), drawn, events);
         InputFrame { tick: self.tick(), words, sight }
     }
 
     fn step(
         &mut self,
-        input: G::Input,
-        (scene, moment): (&Scene, Moment),
+        input: TickInput<G::Input>,
+        (picture, moment): (&dyn Picture, Moment),
         events: &mut EventInbox,
-        resimulating: bool,
     ) -> Sight {
-        let mut perspective =
-            AsDrawn { scene, sight: Sight { moment, ..Sight::default() }, misses: Vec::new() };
+        let mut perspective = AsDrawn::new(picture, moment);
         self.simulation.state.inputs.clear();
         self.simulation.state.inputs.push((self.player, input));
         self.tested.clear();
@@ -115,10 +83,7 @@ impl<G: Game> Predictor<G> {
         );
         self.simulation.record(&mut self.predicted);
         let state = &mut self.simulation.state;
-        // A press that reached the server late may still bring its event, but not this much later.
-        let refused_through =
-            self.reconciled.filter(|_| !resimulating).map(|tick| tick - state.rate.hz() / 4);
-        events.predict(state.tick, &state.events, refused_through);
+        events.predict(state.tick, &state.events);
         std::mem::swap(&mut self.called, &mut state.called);
         state.discard_output();
         perspective.sight
@@ -133,8 +98,9 @@ impl<G: Game> Predictor<G> {
         scene: &mut Scene,
         events: &mut EventInbox,
     ) {
-        self.reconciled = Some(tick);
+        let base = self.reconciled.replace(tick).unwrap_or_default();
         let present = self.tick();
+        events.reconcile(tick, present);
         self.truths.clear();
         for (id, kind, words) in truths(confirmed, tick, &self.simulation.state.world.schema, self.player) {
             self.truths.push(id, kind, |out| out.extend(words));
@@ -149,16 +115,18 @@ impl<G: Game> Predictor<G> {
         for (id, kind, words) in self.predicted.states_at(present).filter(|_| tick <= present) {
             self.before_rollback.push(id, kind, |out| out.extend(words));
         }
+        self.withdrawn.note(&self.predicted, base, present);
         self.predicted.clear();
+        events.roll_back();
         for (id, kind, words) in self.truths.iter() {
             self.predicted.track(id, kind, words.len()).record(tick, Some(words));
         }
         // If the server is ahead, as after a stall, the gap is skipped and nothing is resimulated.
         self.load(confirmed, tick, tick);
         while self.tick() < present {
-            let frame = inputs.at(self.tick() + 1);
-            let input = frame.map_or_else(G::Input::default, |frame| from_words(&frame.words));
-            self.step(input, (scene, Moment::default()), events, true);
+            let words = inputs.as_applied(self.tick() + 1, &self.simulation.state.world.schema.input);
+            let input = words.map_or_else(TickInput::default, |words| from_words(&words));
+            self.step(input, (&*scene, Moment::default()), events);
         }
 
         self.corrections +=

@@ -8,8 +8,8 @@ const PRESSED: i32 = 2;
 
 /// A button in a game's input.
 ///
-/// A client latches each press and the rules see it at exactly one tick, in order, late if need
-/// be. When an input is missing, `held` is repeated and `pressed` never is.
+/// A client latches each press, wherever in the input its button is. The rules see it at exactly one tick, in
+/// order, late if need be, and with all the other values of its frame. When an input is missing, `held` is repeated and `pressed` never is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Button {
     /// The button is down.
@@ -64,24 +64,14 @@ impl Axis {
 
 one_word!(Axis, Axis, |axis| axis.0.into(), |word| Axis(word.clamp(-Axis::STEPS, Axis::STEPS) as i8));
 
-/// Clears the presses in `words`, and returns them as a bit for each word.
-pub(crate) fn take_presses(layout: &Layout, words: &mut [i32]) -> u32 {
-    let mut presses = 0;
-    for (at, (word, info)) in words.iter_mut().zip(&layout.words).enumerate() {
-        if info.kind == WordKind::Button {
-            presses |= u32::from(*word & PRESSED != 0) << at;
-            *word &= HELD;
-        }
-    }
-    presses
+pub(crate) fn count_presses(layout: &Layout, words: &[i32]) -> u32 {
+    let buttons = words.iter().zip(&layout.words).filter(|(_, info)| info.kind == WordKind::Button);
+    buttons.map(|(word, _)| u32::from(word & PRESSED != 0)).sum()
 }
 
-pub(crate) fn put_presses(words: &mut [i32], presses: u32) {
-    for (at, word) in words.iter_mut().enumerate() {
-        if presses >> at & 1 != 0 {
-            *word |= PRESSED;
-        }
-    }
+pub(crate) fn clear_presses(layout: &Layout, words: &mut [i32]) {
+    let buttons = words.iter_mut().zip(&layout.words).filter(|(_, info)| info.kind == WordKind::Button);
+    buttons.for_each(|(word, _)| *word &= HELD);
 }
 
 /// Lets go of every button and axis.

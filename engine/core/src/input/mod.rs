@@ -2,18 +2,19 @@
 
 pub mod controls;
 pub mod presses;
+pub mod tick_input;
 
 use crate::hits::Sight;
 use crate::{Networked, Tick};
 use arrayvec::ArrayVec;
 
-/// Presses are kept as a bit for each word.
 pub(crate) const MAX_INPUT_WORDS: usize = 32;
 
 /// More inputs than are under way, or waiting for their tick, on a fair link.
 pub(crate) const USUAL_FRAMES: usize = 16;
 
-pub(crate) type InputWords = ArrayVec<i32, MAX_INPUT_WORDS>;
+/// Those of a [`TickInput`](tick_input::TickInput).
+pub(crate) type InputWords = ArrayVec<i32, { MAX_INPUT_WORDS + 1 }>;
 
 /// One player's input for one tick.
 #[derive(Clone, Debug, Default, PartialEq)]

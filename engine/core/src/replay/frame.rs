@@ -2,6 +2,7 @@
 
 use crate::rpc::Call;
 use crate::rpc::Recipients;
+use crate::simulation::event::EventHeader;
 use crate::simulation::queue::Queue;
 use crate::simulation::state::State;
 use crate::state::history::History;
@@ -28,7 +29,7 @@ impl Frame {
             objects.push(id, kind, |out| out.extend(words));
         }
         for (id, kind, words) in state.events.iter().filter(|it| schema.event_type(it.1).is_recorded) {
-            events.push(id, kind, |out| out.extend(words));
+            events.push(id, kind, |out| out.extend(EventHeader::split(words).0));
         }
         let public = state.sent.iter().filter(|(recipients, call)| {
             *recipients == Recipients::All && schema.client_rpcs[usize::from(call.kind)].reliable

@@ -1,7 +1,8 @@
 //! One client's inputs, from their arrival to their tick.
 
-use crate::input::controls::{put_presses, release, take_presses};
+use crate::input::controls::{clear_presses, count_presses, release};
 use crate::input::presses::PressQueue;
+use crate::input::tick_input::{TickInput, set_lateness};
 use crate::input::{InputFrame, USUAL_FRAMES};
 use crate::state::layout::Layout;
 use crate::state::value::from_words;
@@ -28,10 +29,12 @@ pub(super) struct InputBuffer {
     /// Inputs for ticks to come, in order.
     early: VecDeque<InputFrame>,
     /// The latest input that was due, without its presses.
+    latest: InputFrame,
+    /// When `latest` was taken up, which for a late input is after its own tick.
+    latest_since: Tick,
+    /// The input of the tick that is being simulated.
     pub current: InputFrame,
-    /// When `current` was taken up, which for a late input is after its own tick.
-    current_since: Tick,
-    presses: PressQueue,
+    presses: PressQueue<InputFrame>,
     applied: u64,
     pub newest: Tick,
 }
@@ -40,7 +43,15 @@ impl InputBuffer {
     /// `idle` stands in until the first input arrives.
     pub fn new(idle: InputFrame) -> Self {
         let (early, presses, now) = (VecDeque::with_capacity(USUAL_FRAMES), PressQueue::default(), idle.tick);
-        Self { early, current: idle, current_since: now, presses, applied: 0, newest: now }
+        Self {
+            early,
+            latest: idle.clone(),
+            latest_since: now,
+            current: idle,
+            presses,
+            applied: 0,
+            newest: now,
+        }
     }
 
     /// A datagram starts at the oldest unacknowledged input, so new ones always come in order.
@@ -52,25 +63,27 @@ impl InputBuffer {
     }
 
     /// The input for `tick`. However many inputs a client sends, it gets one a tick.
-    pub fn take<I: Networked>(&mut self, tick: Tick, rate: TickRate, layout: &Layout) -> I {
+    pub fn take<I: Networked>(&mut self, tick: Tick, rate: TickRate, layout: &Layout) -> TickInput<I> {
         while let Some(mut frame) = self.early.pop_front_if(|frame| frame.tick <= tick) {
-            self.presses.push(frame.tick, take_presses(layout, &mut frame.words), rate);
-            (self.current, self.current_since) = (frame, tick);
+            self.presses.push(frame.tick, count_presses(layout, &frame.words), || frame.clone());
+            clear_presses(layout, &mut frame.words);
+            (self.latest, self.latest_since) = (frame, tick);
         }
-        if self.current.tick < tick {
+        if self.latest.tick < tick {
             // The player's picture has moved on by as much as the input is old.
-            self.current.sight.moment.0 += u64::from(tick.since(self.current.tick)) * Moment::PER_TICK;
-            self.current.sight.claims.clear();
-            self.current.tick = tick;
+            self.latest.sight.moment.0 += u64::from(tick.since(self.latest.tick)) * Moment::PER_TICK;
+            self.latest.sight.claims.clear();
+            self.latest.tick = tick;
         }
-        if tick.since(self.current_since) > rate.ticks(REPEAT_SECONDS) {
-            release(layout, &mut self.current.words);
+        if tick.since(self.latest_since) > rate.ticks(REPEAT_SECONDS) {
+            release(layout, &mut self.latest.words);
         }
-        let presses = self.presses.pop(tick, rate);
-        self.applied += u64::from(presses.count_ones());
-        let mut words = self.current.words.clone();
-        put_presses(&mut words, presses);
-        from_words(&words)
+        let presses;
+        (self.current, presses) = self.presses.pop(tick, rate).unwrap_or_else(|| (self.latest.clone(), 0));
+        self.applied += u64::from(presses);
+        // Whatever the client put there, since ids are made of it.
+        set_lateness(&mut self.current.words, tick.since(self.current.tick));
+        from_words(&self.current.words)
     }
 
     pub fn press_counts(&self) -> PressCounts {

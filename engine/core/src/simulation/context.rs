@@ -1,13 +1,17 @@
 //! What a behaviour can see and do.
 
+use super::event::EventHeader;
 use super::state::{Role, State};
 use crate::hits::{Perspective, raycast};
+use crate::random::mix;
 use crate::rpc::{Call, Recipients};
 use crate::state::schema::{Header, Kind};
+use crate::state::spawn_counts::SpawnCounts;
 use crate::state::value::{append_words, from_words};
 use crate::{Game, NetId, Networked, PlayerId, Prediction, Random, Ray, RayHit, Ref, Tick, TickRate, World};
 use crate::{Rpc, RpcError};
 use std::any::TypeId;
+use std::cell::Cell;
 use std::ops::Range;
 
 /// A behaviour's access to the tick that is being simulated.
@@ -19,15 +23,20 @@ pub struct Context<'a, G: Game> {
     pub(super) perspective: &'a mut dyn Perspective,
     /// Whether clients run this behaviour too, and so must arrive at the same ids.
     pub(super) predictable: bool,
+    /// Names the hook, and in its low 16 bits the behaviour.
+    pub(super) stream: u64,
     pub(super) random: Random,
     pub(super) current: Option<Current>,
 }
 
 /// The object that is lent to the running hook.
-#[derive(Clone, Copy)]
 pub(super) struct Current {
     id: NetId,
-    children: u32,
+    kind: Kind,
+    owner: Option<PlayerId>,
+    spawn_counts: SpawnCounts,
+    /// Once it has read its owner's input in this tick: where the spawns that it has made since begin in the queue.
+    read_input_at: Cell<Option<usize>>,
     identity: (TypeId, usize),
 }
 
@@ -112,16 +121,18 @@ impl<G: Game> Context<'_, G> {
     /// # Panics
     /// If `this` is any other value, a copy too.
     pub fn id_of<T: Networked>(&self, this: &T) -> Ref<T> {
-        let current = self.current.filter(|current| current.identity == identity(this));
+        let current = self.current.as_ref().filter(|current| current.identity == identity(this));
         Ref::new(current.expect("`id_of` takes only the object that is lent to start, tick or destroy").id)
     }
 
     /// What `player` does this tick. A client that gets snapshots knows only its own, and has the
     /// default for others.
     pub fn input(&self, player: PlayerId) -> G::Input {
-        let inputs = &self.state.inputs;
-        let found = inputs.binary_search_by_key(&player, |(player, _)| *player);
-        found.map_or_else(|_| G::Input::default(), |index| inputs[index].1.clone())
+        if let Some(current) = self.current.as_ref().filter(|it| self.predictable && it.owner == Some(player))
+        {
+            current.read_input_at.update(|at| at.or(Some(self.state.spawns.len())));
+        }
+        self.state.input_of(player).map_or_else(G::Input::default, |it| it.input.clone())
     }
 
     /// Randomness that depends only on the match's seed, the tick, the behaviour and the object,
@@ -137,12 +148,12 @@ impl<G: Game> Context<'_, G> {
     /// it if the server never makes it. Outside an object's hook, a client spawns nothing, and gets a dead reference.
     pub fn spawn<T: Networked>(&mut self, object: T) -> Ref<T> {
         let kind = self.state.world.schema.object_kind::<T>();
-        let header = Header { prediction: self.state.world.schema.object_type(kind).prediction, children: 0 };
-        let id = self.predictable_id().or_else(|| self.state.next_object_id());
+        let id = self.predictable_id(kind).or_else(|| self.state.next_object_id());
         if let Some(id) = id {
+            let info = self.state.world.schema.object_type(kind);
             self.state.spawns.push(id, kind, |words| {
                 append_words(&object, words);
-                append_words(&header, words);
+                Header::new(info.prediction).append_words(info.spawn_counters, words);
             });
         }
         Ref::new(id.unwrap_or(NetId { root: 0, path: 0 }))
@@ -161,8 +172,11 @@ impl<G: Game> Context<'_, G> {
             (entry.header.prediction, entry.loaded_from) = (prediction, None);
             table.is_idle = false;
         } else {
-            let header = Header { prediction, children: 0 };
-            self.state.spawns.overwrite(object.id(), T::WORDS, |words| append_words(&header, words));
+            let State { world, spawns, .. } = &mut *self.state;
+            let counters = world.schema.object_type(world.schema.object_kind::<T>()).spawn_counters;
+            spawns.overwrite(object.id(), T::WORDS, |words| {
+                Header::new(prediction).append_words(counters, words)
+            });
         }
     }
 
@@ -170,8 +184,13 @@ impl<G: Game> Context<'_, G> {
     /// predicts the emitting object shows it at once.
     pub fn emit<E: Networked>(&mut self, event: E) {
         let kind = self.state.world.schema.event_kind::<E>();
-        if let Some(id) = self.predictable_id().or_else(|| self.state.next_event_id()) {
-            self.state.events.push(id, kind, |words| append_words(&event, words));
+        if let Some((id, press_lateness)) = self.cause().or_else(|| Some((self.state.next_event_id()?, None)))
+        {
+            let header = EventHeader { index: self.state.events.len() as u32, press_lateness };
+            self.state.events.push(id, kind, |words| {
+                append_words(&event, words);
+                append_words(&header, words);
+            });
         }
     }
 
@@ -229,10 +248,39 @@ impl<G: Game> Context<'_, G> {
         raycast(world, targets, self.perspective, shooter, ray, &accept)
     }
 
-    fn predictable_id(&mut self) -> Option<NetId> {
-        let current = self.current.as_mut().filter(|_| self.predictable)?;
-        current.children = current.children.wrapping_add(1);
-        Some(current.id.child(current.children))
+    /// The lent object, if clients can predict what it spawns and emits, and the lateness of the press that it is
+    /// taken to act on: its owner's, once it has read that input.
+    fn cause(&mut self) -> Option<(NetId, Option<u32>)> {
+        let current = self.current.as_ref().filter(|_| self.predictable)?;
+        let player = current.owner.filter(|_| current.read_input_at.get().is_some());
+        Some((current.id, player.and_then(|player| self.state.press_lateness(player))))
+    }
+
+    /// A press names its spawns, so they keep their ids whatever else the server spawns or refuses, and however late
+    /// it applies the press. Others are counted, so they keep theirs when a correction moves them to another tick.
+    fn predictable_id(&mut self, kind: Kind) -> Option<NetId> {
+        let ((spawner, lateness), current) = (self.cause()?, self.current.as_mut()?);
+        let State { world, spawns, tick, .. } = &*self.state;
+        // A series is one type from one behaviour, before or after the reading of the input.
+        let origin = 2 * u64::from(self.stream as u16) + u64::from(current.read_input_at.get().is_some());
+        let series = origin * world.tables.len() as u64 + u64::from(kind);
+        // Also for a press, in case only one peer has it at this tick.
+        let count = current.spawn_counts.next(series, world.schema.object_type(current.kind).spawn_counters);
+        let mut id = match lateness.zip(current.owner) {
+            Some((lateness, owner)) => {
+                let parts = [(*tick - lateness).0.into(), owner.0.into(), self.stream, kind.into()];
+                let key = parts.into_iter().fold(0, |key, part| mix(key ^ part));
+                let since_reading = spawns.iter().skip(current.read_input_at.get().unwrap_or(0));
+                let siblings = since_reading.filter(|it| it.1 == kind).count();
+                spawner.child(key).offset(siblings as u32)
+            }
+            None => spawner.child(series << SpawnCounts::COUNT_BITS | u64::from(count)),
+        };
+        // Hashes can collide.
+        while world.find(id).is_some() {
+            id = id.offset(1);
+        }
+        Some(id)
     }
 
     /// Runs `hook` for each object at `indices` of its table that this peer simulates.
@@ -255,8 +303,14 @@ impl<G: Game> Context<'_, G> {
         let Some(mut object) = table.slot(index).take() else { return };
         let object_random = self.random.fork(entry.id.bits());
         let behaviour_random = std::mem::replace(&mut self.random, object_random);
-        self.current =
-            Some(Current { id: entry.id, children: entry.header.children, identity: identity(&object) });
+        self.current = Some(Current {
+            id: entry.id,
+            kind,
+            owner: entry.owner,
+            spawn_counts: entry.header.spawn_counts,
+            read_input_at: Cell::new(entry.has_read_input.then_some(self.state.spawns.len())),
+            identity: identity(&object),
+        });
 
         hook(self, &mut object);
 
@@ -265,7 +319,9 @@ impl<G: Game> Context<'_, G> {
         let table = &mut self.state.world.tables[usize::from(kind)];
         *table.slot(index) = Some(object);
         if let Some(current) = self.current.take() {
-            table.entries[index].header.children = current.children;
+            let entry = &mut table.entries[index];
+            (entry.header.spawn_counts, entry.has_read_input) =
+                (current.spawn_counts, current.read_input_at.get().is_some());
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod behaviour;
 pub mod context;
+pub(crate) mod event;
 pub mod game;
 pub mod queue;
 pub mod schedule;

@@ -41,6 +41,10 @@ impl Queue {
             + self.words.capacity() * size_of::<i32>()
     }
 
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }

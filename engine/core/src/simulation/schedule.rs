@@ -2,6 +2,7 @@
 
 use super::behaviour::{AnyBehaviour, Behaviour, is_bound};
 use crate::input::MAX_INPUT_WORDS;
+use crate::input::tick_input::TickInput;
 use crate::rpc::RpcInfo;
 use crate::state::layout::Layout;
 use crate::state::schema::Kind;
@@ -100,13 +101,17 @@ impl<G: Game> Default for Schedule<G> {
 /// The game's declared types, with its input and each type's place in the execution order.
 pub(crate) fn complete_schema<G: Game>() -> Schema {
     const { assert!(G::Input::WORDS <= MAX_INPUT_WORDS, "an input is limited to 32 words of 32 bits") };
-    let mut schema = Schema::new(Layout::of::<G::Input>());
+    let mut schema = Schema::new(Layout::of::<TickInput<G::Input>>());
     G::schema(&mut schema);
     let schedule = G::schedule();
     schema.server_rpcs = schedule.handlers.into_iter().map(|(info, _)| info).collect();
     for slot in schedule.slots.iter().rev() {
         if let Some(kind) = (slot.bound_kind)(&schema) {
-            schema.objects[usize::from(kind)].order = slot.order;
+            let info = &mut schema.objects[usize::from(kind)];
+            info.order = slot.order;
+            if !slot.authority_only {
+                info.make_room_to_spawn();
+            }
         }
     }
     schema

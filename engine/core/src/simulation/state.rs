@@ -4,8 +4,11 @@ use super::context::Context;
 use super::queue::Queue;
 use crate::hits::Perspective;
 use crate::hits::targets::Targets;
+use crate::input::controls::count_presses;
+use crate::input::tick_input::TickInput;
 use crate::rpc::{Call, Recipients};
 use crate::state::table::Entry;
+use crate::state::value::{Value, append_words};
 use crate::{Game, NetId, PlayerId, Random, Rpc, RpcError, Schema, Tick, TickRate, World};
 use std::sync::Arc;
 
@@ -47,7 +50,7 @@ pub(crate) struct State<G: Game> {
     pub seed: u64,
     pub counters: Counters,
     /// In player order.
-    pub inputs: Vec<(PlayerId, G::Input)>,
+    pub inputs: Vec<(PlayerId, TickInput<G::Input>)>,
     /// This tick's output, which whoever steps the simulation takes or discards: events, calls to
     /// clients and calls to the server.
     pub events: Queue,
@@ -58,6 +61,7 @@ pub(crate) struct State<G: Game> {
     pub(super) targets: Targets,
     pub(super) spawns: Queue,
     pub(super) despawns: Vec<NetId>,
+    input_words: Vec<i32>,
 }
 
 impl<G: Game> State<G> {
@@ -78,6 +82,7 @@ impl<G: Game> State<G> {
             targets: Targets::default(),
             spawns: Queue::roomy(),
             despawns: Vec::with_capacity(USUAL_BATCH),
+            input_words: Vec::with_capacity(G::Input::WORDS),
         }
     }
 
@@ -92,6 +97,18 @@ impl<G: Game> State<G> {
         let call = Call::to_clients(&self.world.schema, rpc, self.spare_payloads.pop().unwrap_or_default())?;
         self.sent.extend((self.role == Role::Authority).then_some((recipients, call)));
         Ok(())
+    }
+
+    pub(super) fn input_of(&self, player: PlayerId) -> Option<&TickInput<G::Input>> {
+        Some(&self.inputs[self.inputs.binary_search_by_key(&player, |(player, _)| *player).ok()?].1)
+    }
+
+    /// How late `player`'s press is, if this tick's input has one.
+    pub(super) fn press_lateness(&mut self, player: PlayerId) -> Option<u32> {
+        let TickInput { input, lateness } = self.input_of(player)?.clone();
+        self.input_words.clear();
+        append_words(&input, &mut self.input_words);
+        (count_presses(&self.world.schema.input, &self.input_words) > 0).then_some(lateness)
     }
 
     pub(super) fn next_object_id(&mut self) -> Option<NetId> {
@@ -111,6 +128,6 @@ impl<G: Game> State<G> {
         predictable: bool,
     ) -> Context<'a, G> {
         let random = Random::new(self.seed).fork(self.tick.0.into()).fork(stream);
-        Context { state: self, perspective, predictable, random, current: None }
+        Context { state: self, perspective, predictable, stream, random, current: None }
     }
 }

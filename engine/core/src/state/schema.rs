@@ -2,8 +2,9 @@
 
 use super::layout::Layout;
 use super::shape::Shape;
+use super::spawn_counts::SpawnCounts;
 use super::table::{Values, new_values};
-use super::value::{Networked, Value, from_words};
+use super::value::{Networked, Value, append_words, from_words};
 use crate::interest::Audience;
 use crate::rpc::RpcInfo;
 use crate::{Declared, HitShape, PlayerId, Rpc, Tick};
@@ -41,11 +42,31 @@ impl Prediction {
 }
 
 /// The engine's own state for each object, stored in the words after the game's.
-#[derive(Clone, Copy, Debug, Default, crate::Networked)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Header {
     pub prediction: Prediction,
-    /// How many predictable spawns and events the object has made.
-    pub children: u32,
+    pub spawn_counts: SpawnCounts,
+}
+
+impl Header {
+    pub fn new(prediction: Prediction) -> Self {
+        Self { prediction, ..Self::default() }
+    }
+
+    /// For a type that has `spawn_counters`.
+    pub fn append_words(&self, spawn_counters: usize, words: &mut Vec<i32>) {
+        let [children, further @ ..] = self.spawn_counts.0;
+        append_words(&BaseHeader { prediction: self.prediction, children }, words);
+        words.extend(further[..spawn_counters - 1].iter().map(|word| *word as i32));
+    }
+}
+
+/// The words of a [`Header`] that every type has. Replays hold these names.
+#[derive(crate::Networked)]
+struct BaseHeader {
+    prediction: Prediction,
+    /// The first spawn counter.
+    children: u32,
 }
 
 /// A game's function of one of its types, with the type erased.
@@ -67,6 +88,8 @@ pub(crate) struct TypeInfo {
     pub priority: f32,
     pub priority_by: Option<Weigher>,
     pub lasting: bool,
+    /// How many of its objects' [`SpawnCounts`] are in use.
+    pub spawn_counters: usize,
     pub new_values: fn() -> Box<dyn Values>,
 }
 
@@ -86,6 +109,7 @@ impl TypeInfo {
             priority: 1.0,
             priority_by: None,
             lasting: false,
+            spawn_counters: 1,
             new_values: new_values::<T>,
         }
     }
@@ -94,12 +118,30 @@ impl TypeInfo {
         self.layout.words.len()
     }
 
+    /// Gives a type whose objects run predicted behaviours all its spawn counters. Other types would only pay for them.
+    pub fn make_room_to_spawn(&mut self) {
+        while self.spawn_counters < SpawnCounts::MAX_COUNTERS {
+            self.spawn_counters += 1;
+            let name = format!("(spawn counter {})", self.spawn_counters);
+            self.layout.field::<u32>(&name, 0.0, false, false);
+            if let Shape::Struct(parts) = &mut self.shape {
+                parts.push((name, Shape::Whole));
+            }
+        }
+    }
+
     pub fn header(&self, words: &[i32]) -> Header {
-        from_words(&words[self.stride() - Header::WORDS..])
+        let counters = &words[self.stride() - self.spawn_counters..];
+        let counts = std::array::from_fn(|at| counters.get(at).map_or(0, |word| *word as u32));
+        Header { prediction: self.prediction_in(words), spawn_counts: SpawnCounts(counts) }
+    }
+
+    fn prediction_in(&self, words: &[i32]) -> Prediction {
+        from_words::<BaseHeader>(&words[self.stride() - self.spawn_counters - Prediction::WORDS..]).prediction
     }
 
     pub fn is_predicted_by(&self, player: PlayerId, words: &[i32]) -> bool {
-        self.header(words).prediction.includes(player, self.layout.owner(words))
+        self.prediction_in(words).includes(player, self.layout.owner(words))
     }
 }
 
@@ -134,8 +176,8 @@ impl Schema {
             "{} has an `owner_only` field but no `owner` field",
             T::NAME
         );
-        info.layout.field::<Header>("(engine)", 0.0, false, false);
-        info.shape = Shape::of_fields(vec![("game", info.shape), ("engine", Header::shape(0.0))]);
+        info.layout.field::<BaseHeader>("(engine)", 0.0, false, false);
+        info.shape = Shape::of_fields(vec![("game", info.shape), ("engine", BaseHeader::shape(0.0))]);
         Declared::new(declare(&mut self.objects, info))
     }
 

@@ -57,6 +57,8 @@ pub(crate) struct Entry {
     pub requires: Option<NetId>,
     /// Lent out for changing since its last rounding.
     pub is_touched: bool,
+    /// One of its predicted behaviours has read its owner's input since its last rounding.
+    pub has_read_input: bool,
     /// A predicting client has taken it up, and keeps it until a rollback, whoever it is given to meanwhile.
     pub is_adopted: bool,
     /// The tick at which the state that it was loaded with began, for as long as it has that state.
@@ -81,6 +83,7 @@ pub(crate) struct Table {
     owners: Vec<(PlayerId, NetId)>,
     /// The index after that of the last object set. Objects mostly come in order.
     cursor: usize,
+    spawn_counters: usize,
     values: Box<dyn Values>,
 }
 
@@ -91,6 +94,7 @@ impl Table {
             is_idle: false,
             owners: Vec::with_capacity(FIRST_ROOM),
             cursor: 0,
+            spawn_counters: info.spawn_counters,
             values: (info.new_values)(),
         }
     }
@@ -142,6 +146,7 @@ impl Table {
             owner,
             requires,
             is_touched: false,
+            has_read_input: false,
             is_adopted: false,
             loaded_from: None,
             is_left_over: false,
@@ -168,7 +173,7 @@ impl Table {
 
     pub fn append_words(&self, entry: &Entry, words: &mut Vec<i32>) {
         self.values.append_words(entry.key, words);
-        append_words(&entry.header, words);
+        entry.header.append_words(self.spawn_counters, words);
     }
 
     pub fn value(&self, entry: &Entry) -> Option<&dyn Any> {

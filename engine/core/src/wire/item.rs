@@ -18,7 +18,7 @@ pub(crate) const MAX_STATES: u32 = 2_048;
 pub(crate) enum Tag {
     /// A [`ChunkHead`]. For whole states their kind and ids follow. Then one coded run has the states.
     Chunk,
-    /// Perhaps which of the datagram's states is its emitter's, then its age, id and kind, and a coded run.
+    /// Perhaps which of the datagram's states is its emitter's, then its age, id, header and kind, and a coded run.
     Event,
     End,
     /// An object's id, for how many ticks it has been gone, and whether only from view.

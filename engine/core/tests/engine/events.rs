@@ -72,3 +72,36 @@ fn a_late_joiner_gets_the_state_and_no_old_effects() {
     assert_eq!(logs.clients[late], [0; 0]);
     assert_eq!(drawn(&sandbox, late, 0).shots, 10);
 }
+
+#[test]
+fn a_refused_shot_does_not_hide_one_that_follows_within_the_round_trip() {
+    struct Sparing;
+    impl Behaviour<Jamming> for Sparing {
+        type Object = Pawn;
+
+        fn tick(&self, context: &mut Context<'_, Jamming>, this: &mut Pawn) {
+            if context.input(this.owner).fire.pressed && this.health > 0 {
+                context.emit(Shot { shooter: this.owner, number: 0, struck: None });
+            }
+        }
+    }
+    struct Jamming;
+    game!(Jamming, |schema| { declare(schema) }, Schedule::new().authority_at(0, Sessions).at(1, Sparing));
+
+    for gap in [2, 6, 12, 20] {
+        let mut sandbox = started(Jamming, ServerConfig::default(), &["rtt=150"]);
+        let mut logs = shot_logs();
+        let lead = sandbox.client(0).scene().unwrap().predicted_tick().since(sandbox.server().tick());
+        for frame in 0..120 {
+            edit_pawn(&mut sandbox, 0, |pawn| pawn.health = u8::from(frame != lead));
+            let fires = frame == 0 || frame == gap;
+            logs.play(
+                &mut sandbox,
+                1,
+                1,
+                |_, _| if fires { firing_at(Vec2::ZERO) } else { Input::default() },
+            );
+        }
+        assert_eq!((logs.clients[0].len(), logs.server.len()), (2, 1), "{gap} frames apart");
+    }
+}

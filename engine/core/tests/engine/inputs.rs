@@ -97,3 +97,22 @@ fn a_client_whose_clock_runs_fast_moves_no_faster() {
     let ran = pawn(server.world(), 0).position.x;
     assert!((30.0..=5.0 * SPEED * 1.01).contains(&ran), "ran {ran} tiles");
 }
+
+#[test]
+fn a_press_that_waits_for_its_tick_is_tested_against_the_picture_that_it_was_aimed_at() {
+    let mut sandbox = started(Arena, config(|it| it.tick_rate = TickRate::new(20).unwrap()), &["rtt=40"; 2]);
+    let (mut watch, mut shown, mut judged) = (Watch::<Vec<bool>>::new(), Vec::new(), Vec::new());
+    watch.on_event(|log, shot: &Shot, _| log.push(shot.struck.is_some()));
+    for frame in 0..400 {
+        sandbox.advance(seconds(1.0 / 240.0));
+        // The runner moves a radius in a tick, so its trailing edge is soon elsewhere.
+        let edge = drawn(&sandbox, 0, 1).position - Vec2::X * RADIUS * 0.9;
+        let input =
+            if (100..300).contains(&frame) && frame % 25 == 0 { firing_at(edge) } else { Input::default() };
+        watch.dispatch(sandbox.frame(0, &input).unwrap(), &mut shown);
+        sandbox.frame(1, &running(1.0));
+        watch.dispatch(sandbox.server_mut().scene(), &mut judged);
+    }
+    assert_eq!(shown, [true; 8]);
+    assert_eq!(judged, [LAG_COMPENSATION; 8]);
+}

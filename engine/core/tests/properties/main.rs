@@ -8,5 +8,7 @@ mod handovers;
 mod history;
 mod indexes;
 mod mispredictions;
+mod presses;
+mod session;
 mod trial;
 mod zoo;

@@ -10,7 +10,7 @@ use super::queueing::SendPace;
 use super::seat::{Seat, Session};
 use super::snapshots::MAX_PREDICTION_SECONDS;
 use crate::hits::Sight;
-use crate::input::controls::take_presses;
+use crate::input::controls::count_presses;
 use crate::input::{InputFrame, InputWords};
 use crate::simulation::state::Role;
 use crate::simulation::step::Simulation;
@@ -110,7 +110,6 @@ impl<G: Game> Turns<G> {
                 seat.stats.presses_simulated += presses_in(words, seat);
             }
             seat.stats.hashes_compared += u64::from(turn.hash.is_some());
-            seat.events.forget_refused(self.replayer.confirmed - seat.info.tick_rate.hz() / 4);
             if !self.replayer.play(turn, seat) {
                 seat.stats.desyncs += 1;
                 self.ask_for_state(seat, Some(self.replayer.confirmed));
@@ -131,8 +130,8 @@ impl<G: Game> Turns<G> {
         while self.made < due {
             self.made = self.made + 1;
             let sight = Sight { moment: Moment::of(self.made), ..Sight::default() };
-            let frame = InputFrame { tick: self.made, words: seat.inputs.cut(now, rate), sight };
-            seat.inputs.push(frame, now);
+            let frame = InputFrame { tick: self.made, words: seat.inputs.cut(now, rate).0, sight };
+            seat.inputs.push(frame, now, &seat.schema.input);
         }
     }
 
@@ -150,6 +149,7 @@ impl<G: Game> Turns<G> {
             elapsed,
         );
         place_predicted(&mut seat.scene, states, tick, alpha);
+        self.replayer.hold_withdrawn(seat);
         seat.finish_scene(Tick(0)..=tick);
         seat.stats.rollback_ticks = tick.since(self.replayer.confirmed);
     }
@@ -184,6 +184,8 @@ impl<G: Game> Turns<G> {
         if is_lost || tick > self.replayer.confirmed {
             self.inbox.restart(Some(state.offset));
             self.replayer.start_from(state, objects);
+            seat.events.roll_back();
+            seat.events.reconcile(tick, tick);
             self.policy.start_from(seat.info.tick_rate.seconds(tick.0));
             (self.footing, self.least_backlog) = (Footing::Firm, u32::MAX);
             seat.stats.whole_states += 1;
@@ -194,7 +196,7 @@ impl<G: Game> Turns<G> {
 }
 
 fn presses_in(words: &InputWords, seat: &Seat) -> u64 {
-    take_presses(&seat.schema.input, &mut words.clone()).count_ones().into()
+    count_presses(&seat.schema.input, words).into()
 }
 
 impl<G: Game> Session<G> for Turns<G> {
@@ -214,6 +216,7 @@ impl<G: Game> Session<G> for Turns<G> {
         self.loss.count(ahead);
         seat.stats.loss = self.loss.share();
         seat.note_header(&header, self.news.beat, now);
+        seat.inputs.postpone_presses(header.input_ack, confirmed, seat.info.tick_rate);
         self.servers_pace.adapt(seat.meter.down_queue.queueing(), seat.meter.round_trip(), now.as_secs_f64());
         if header.tick > self.news.beat {
             (self.news, self.news_at, self.awaited) = (News { beat: header.tick, confirmed }, now, awaited);
@@ -286,7 +289,7 @@ impl<G: Game> Session<G> for Turns<G> {
         };
         // A match that waits for an input must get it, however old.
         if !netcode.pauses() {
-            seat.inputs.give_up_old(seat.now(), self.news.confirmed, rate, &seat.schema.input);
+            seat.inputs.give_up_old(seat.now(), self.news.confirmed, rate);
         }
         seat.inputs.forget_through(self.replayer.confirmed);
 

@@ -1,9 +1,10 @@
 //! Runs the whole simulation on a client: confirmed turns, and under `rollback` guessed ones after them.
 
 use crate::client::seat::Seat;
+use crate::client::withdrawn::Withdrawn;
 use crate::hits::Present;
 use crate::input::InputWords;
-use crate::input::controls::take_presses;
+use crate::input::controls::clear_presses;
 use crate::simulation::queue::Queue;
 use crate::simulation::state::{Counters, Role};
 use crate::simulation::step::Simulation;
@@ -27,6 +28,9 @@ pub(super) struct Replayer<G: Game> {
     /// The same and the states after it, while the simulation is guessing.
     guessed: History,
     is_guessing: bool,
+    /// The confirmed tick that the guesses start from.
+    guessed_from: Tick,
+    withdrawn: Withdrawn,
     /// The last tick that was ever guessed.
     furthest: Tick,
     before_rollback: Queue,
@@ -44,6 +48,8 @@ impl<G: Game> Replayer<G> {
             truth,
             guessed,
             is_guessing,
+            guessed_from: Tick(0),
+            withdrawn: Withdrawn::default(),
             furthest,
             before_rollback,
         }
@@ -70,6 +76,7 @@ impl<G: Game> Replayer<G> {
     pub fn play(&mut self, turn: Turn, seat: &mut Seat) -> bool {
         if self.is_guessing {
             self.return_to_truth();
+            seat.events.roll_back();
         }
         let state = &mut self.simulation.state;
         state.role = Role::Authority;
@@ -82,6 +89,7 @@ impl<G: Game> Replayer<G> {
         (self.confirmed, self.counters, self.inputs) = (state.tick, state.counters, turn.inputs);
         self.truth.forget_before(state.tick - 1);
         state.events.iter().for_each(|(id, kind, words)| seat.events.confirm(state.tick, id, kind, words));
+        seat.events.reconcile(state.tick, self.furthest);
         state.discard_output();
         turn.hash.is_none_or(|hash| hash == state.world.hash())
     }
@@ -99,15 +107,20 @@ impl<G: Game> Replayer<G> {
             let tick = state.tick + 1;
             let keep = libm::powf(keep_per_tick, tick.since(self.confirmed) as f32);
             state.inputs.clear();
+            let layout = &seat.schema.input;
+            // Late presses move only in a resimulation, or one could be guessed at two ticks.
+            let mut own = match tick <= self.furthest {
+                true => seat.inputs.as_applied(tick, layout),
+                false => seat.inputs.at(tick).map(|frame| frame.words.clone()),
+            };
             state.inputs.extend(self.inputs.iter().map(|(player, last)| {
-                let own =
-                    seat.inputs.at(tick).filter(|_| *player == seat.player).map(|frame| frame.words.clone());
-                (*player, from_words(&own.unwrap_or_else(|| guess(last, keep, &seat.schema.input))))
+                let own = own.take_if(|_| *player == seat.player);
+                (*player, from_words(&own.unwrap_or_else(|| guess(last, keep, layout))))
             }));
             self.simulation.step(&[], &mut Present);
             self.simulation.record(&mut self.guessed);
             let state = &mut self.simulation.state;
-            seat.events.predict(tick, &state.events, None);
+            seat.events.predict(tick, &state.events);
             state.discard_output();
         }
         if rolled_back {
@@ -118,6 +131,11 @@ impl<G: Game> Replayer<G> {
         self.furthest = self.simulation.state.tick;
     }
 
+    /// Keeps in a frame what late presses have spawned.
+    pub fn hold_withdrawn(&mut self, seat: &mut Seat) {
+        self.withdrawn.hold(&mut seat.scene, &self.guessed, &seat.inputs, self.confirmed);
+    }
+
     fn begin_guessing(&mut self) {
         self.before_rollback.clear();
         for (id, kind, words) in
@@ -125,6 +143,8 @@ impl<G: Game> Replayer<G> {
         {
             self.before_rollback.push(id, kind, |out| out.extend(words));
         }
+        self.withdrawn.note(&self.guessed, self.guessed_from, self.furthest);
+        self.guessed_from = self.confirmed;
         self.guessed.clone_from(&self.truth);
         (self.simulation.state.role, self.is_guessing) = (Role::Guesser, true);
     }
@@ -133,7 +153,7 @@ impl<G: Game> Replayer<G> {
 /// `last` without its presses, and with a share `keep` of each field that decays.
 fn guess(last: &InputWords, keep: f32, layout: &Layout) -> InputWords {
     let mut words = last.clone();
-    take_presses(layout, &mut words);
+    clear_presses(layout, &mut words);
     for (word, _) in words.iter_mut().zip(&layout.words).filter(|(_, info)| info.decays) {
         *word = (*word as f32 * keep).round() as i32;
     }

@@ -1,6 +1,7 @@
 //! The events that clients may still need, and which of them one client does.
 
 use crate::interest::{Acquaintance, Lens, Sector};
+use crate::simulation::event::EventHeader;
 use crate::simulation::queue::Queue;
 use crate::state::schema::Kind;
 use crate::{NetId, Schema, Tick};
@@ -14,6 +15,7 @@ pub(super) struct LoggedEvent {
     pub id: NetId,
     pub tick: Tick,
     pub kind: Kind,
+    pub header: EventHeader,
     sector: Sector,
     /// Counted from the first word ever logged.
     words: Range<usize>,
@@ -35,6 +37,7 @@ impl EventLog {
             self.words.reserve(16 * USUAL_EVENTS);
         }
         for (id, kind, words) in events.iter().filter(|it| !schema.event_type(it.1).audience.is_nobody) {
+            let (words, header) = EventHeader::split(words);
             let sector = schema.event_type(kind).audience.place(words, schema.cell_size).sector;
             let start = self.dropped_words.wrapping_add(self.words.len());
             self.words.extend(words);
@@ -42,6 +45,7 @@ impl EventLog {
                 id,
                 tick,
                 kind,
+                header,
                 sector,
                 words: start..start.wrapping_add(words.len()),
             });

@@ -1,0 +1,158 @@
+//! Which of one emitter's events of one type have been shown already, as predictions.
+//!
+//! No id can say so. A count is put off by an event that the client did not foresee, and a tick by an input
+//! that the server applies late. So predictions are paired with events by their press, fields and tick.
+
+use crate::{Tick, TickRate};
+
+/// How far a correction can move an event that no press names, and leave it the same event.
+const MOVED_SECONDS: f32 = 0.25;
+
+#[derive(Clone)]
+pub(super) struct Event {
+    pub tick: Tick,
+    pub sequence: u64,
+    /// The tick for which the press was made that its emitter acted on.
+    pub press: Option<Tick>,
+    pub words: Vec<i32>,
+}
+
+impl Event {
+    pub fn order(&self) -> (Tick, u64) {
+        (self.tick, self.sequence)
+    }
+}
+
+/// A prediction that has been shown.
+struct Shown {
+    event: Event,
+    /// The tick that was predicted when the server's state passed this one. An event of a later tick is
+    /// the next one, which a refused prediction must not hide.
+    deadline: Option<Tick>,
+}
+
+/// The evidence that two events are one, strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    SamePress { changed_words: usize },
+    Near { changed_words: usize, is_moved: bool },
+}
+
+impl Evidence {
+    /// Whether no later event can pair better.
+    fn is_final(self) -> bool {
+        matches!(
+            self,
+            Self::SamePress { changed_words: 0 } | Self::Near { changed_words: 0, is_moved: false }
+        )
+    }
+}
+
+impl Shown {
+    fn evidence(&self, event: &Event, rate: TickRate) -> Option<Evidence> {
+        let shown = &self.event;
+        let changed_words = || shown.words.iter().zip(&event.words).filter(|(was, is)| was != is).count();
+        let window = match (shown.press, event.press) {
+            (Some(first), Some(second)) => {
+                return (first == second).then(|| Evidence::SamePress { changed_words: changed_words() });
+            }
+            // The press may be of another button, which only one peer has at this tick.
+            (Some(_), None) | (None, Some(_)) if shown.words != event.words => 0,
+            _ => rate.ticks(MOVED_SECONDS),
+        };
+        let distance = shown.tick.0.abs_diff(event.tick.0);
+        let is_near = distance <= window && self.deadline.is_none_or(|last| event.tick <= last);
+        is_near.then(|| Evidence::Near { changed_words: changed_words(), is_moved: distance > 0 })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Matcher {
+    shown: Vec<Shown>,
+    /// The server's. One that is paired on weak evidence stays, and shows after all if a better one comes.
+    confirmed: Vec<Event>,
+    /// Those of the ticks after the reconciled one, as last simulated.
+    predicted: Vec<Event>,
+}
+
+impl Matcher {
+    pub fn confirm(&mut self, event: Event) {
+        let at = self.confirmed.partition_point(|earlier| earlier.tick <= event.tick);
+        self.confirmed.insert(at, event);
+    }
+
+    pub fn predict(&mut self, event: Event) {
+        self.predicted.push(event);
+    }
+
+    pub fn reconcile(&mut self, tick: Tick, present: Tick) {
+        self.predicted.retain(|event| event.tick > tick);
+        for shown in self.shown.iter_mut().filter(|shown| shown.event.tick <= tick) {
+            shown.deadline.get_or_insert(present.max(tick));
+        }
+    }
+
+    pub fn roll_back(&mut self) {
+        self.predicted.clear();
+    }
+
+    /// Both of a pair go together, or the one that was left would seem new.
+    pub fn forget_before(&mut self, tick: Tick, rate: TickRate) {
+        if self.shown.iter().any(|shown| shown.event.tick < tick) {
+            let pairs = pair(&self.shown, &Vec::from_iter(&self.confirmed), rate);
+            let is_old = |shown: usize| self.shown[shown].event.tick < tick;
+            let mut pairs = pairs.into_iter();
+            self.confirmed.retain(|_| !pairs.next().flatten().is_some_and(|(_, shown)| is_old(shown)));
+            self.shown.retain(|shown| shown.event.tick >= tick);
+        }
+        if self.shown.is_empty() {
+            self.confirmed.retain(|event| event.tick >= tick);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.shown.is_empty() && self.confirmed.is_empty() && self.predicted.is_empty()
+    }
+
+    /// The events that nothing shown stands for: the server's through `reconciled`, and predicted ones after.
+    pub fn take_new(&mut self, reconciled: Tick, rate: TickRate) -> Vec<Event> {
+        let due = self.confirmed.partition_point(|event| event.tick <= reconciled);
+        let events: Vec<_> = self.confirmed[..due].iter().chain(&self.predicted).collect();
+        let pairs = pair(&self.shown, &events, rate);
+
+        let (mut new, mut settled) = (Vec::new(), Vec::new());
+        for (event, pair) in self.confirmed.drain(..due).zip(&pairs).collect::<Vec<_>>() {
+            match *pair {
+                None => new.push(event),
+                Some((evidence, shown)) if evidence.is_final() => settled.push(shown),
+                Some(_) => self.confirm(event),
+            }
+        }
+        settled.sort_unstable();
+        settled.into_iter().rev().for_each(|shown| _ = self.shown.remove(shown));
+        for (event, _) in self.predicted.iter().zip(&pairs[due..]).filter(|(_, pair)| pair.is_none()) {
+            let at = self.shown.partition_point(|earlier| earlier.event.tick <= event.tick);
+            self.shown.insert(at, Shown { event: event.clone(), deadline: None });
+            new.push(event.clone());
+        }
+        new
+    }
+}
+
+/// For each event, the place in `shown` of the prediction that stands for it. The strongest evidence
+/// chooses first, and then the oldest, so that a series which was moved as a whole pairs up in order.
+fn pair(shown: &[Shown], events: &[&Event], rate: TickRate) -> Vec<Option<(Evidence, usize)>> {
+    let mut candidates = Vec::new();
+    for (at, event) in events.iter().enumerate() {
+        let evidence = |(place, shown): (usize, &Shown)| Some((shown.evidence(event, rate)?, at, place));
+        candidates.extend(shown.iter().enumerate().filter_map(evidence));
+    }
+    candidates.sort_unstable();
+    let (mut pairs, mut is_taken) = (vec![None; events.len()], vec![false; shown.len()]);
+    for (evidence, at, place) in candidates {
+        if pairs[at].is_none() && !std::mem::replace(&mut is_taken[place], true) {
+            pairs[at] = Some((evidence, place));
+        }
+    }
+    pairs
+}
