@@ -69,7 +69,9 @@ def misplaced_determinism(workspace: Workspace) -> Iterator[str]:
         for dependency in package["dependencies"]:
             if dependency["name"] == "parry2d" and "enhanced-determinism" in dependency["features"]:
                 yield f"{name} must not turn on parry2d/enhanced-determinism, which breaks a plain rapier2d"
-    declared = {it["name"]: it for it in workspace.members["cinderkeep-engine"]["dependencies"] if not it["kind"]}
+    declared = {
+        it["name"]: it for it in workspace.members["cinderkeep-engine"]["dependencies"] if not it["kind"]
+    }
     for crate, features in DETERMINISTIC.items():
         for feature in sorted(features - set(declared.get(crate, {}).get("features", []))):
             yield f"cinderkeep-engine must turn on {crate}/{feature} to be deterministic"

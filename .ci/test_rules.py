@@ -83,7 +83,10 @@ class PlantedBreaches(unittest.TestCase):
         self.expect("cinderkeep-lab must forward", "game/lab/Cargo.toml", replace=dropped)
 
     def test_a_feature_that_breaks_a_plain_rapier_is_found(self) -> None:
-        forced = ("parry2d.workspace = true", 'parry2d = { workspace = true, features = ["enhanced-determinism"] }')
+        forced = (
+            "parry2d.workspace = true",
+            'parry2d = { workspace = true, features = ["enhanced-determinism"] }',
+        )
         self.expect("cinderkeep-engine must not turn on parry2d/", "engine/core/Cargo.toml", replace=forced)
 
     def test_arithmetic_that_differs_between_platforms_is_found(self) -> None:
