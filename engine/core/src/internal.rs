@@ -7,6 +7,7 @@ pub use crate::sandbox::link::Link;
 pub use crate::server::{
     AddressGroup, Attendee, DownloadLoad, PressCounts, RefusalCause, ServerEvent, fair_share,
 };
+pub use crate::state::inspection::ObjectState;
 pub use crate::state::items::Collection;
 pub use crate::wire::handshake::{MatchInfo, build_name};
 

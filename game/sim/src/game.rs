@@ -149,7 +149,7 @@ impl Cinderkeep {
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/5";
+    const NAME: &'static str = "cinderkeep/6";
 
     type Input = Input;
     type Setup = Setup;

@@ -2,6 +2,7 @@
 
 mod asides;
 mod closing;
+mod drawn_targets;
 mod events;
 mod fetcher;
 mod follower;
@@ -20,6 +21,7 @@ mod standing;
 mod stats;
 mod turns;
 mod unpacker;
+mod withdrawn;
 mod worlds;
 
 pub use stats::ClientStats;

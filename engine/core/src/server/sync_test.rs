@@ -2,6 +2,7 @@
 
 use super::Server;
 use crate::hits::Present;
+use crate::input::tick_input::TickInput;
 use crate::simulation::game::Command;
 use crate::simulation::state::Counters;
 use crate::state::history::History;
@@ -15,7 +16,7 @@ const DEPTH: usize = 8;
 struct Causes<G: Game> {
     counters: Counters,
     commands: Vec<Command>,
-    inputs: Vec<(PlayerId, G::Input)>,
+    inputs: Vec<(PlayerId, TickInput<G::Input>)>,
 }
 
 impl<G: Game> Server<G> {

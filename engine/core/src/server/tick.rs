@@ -47,7 +47,9 @@ impl<G: Game> Server<G> {
                 .commands
                 .extend(seat.calls.due(state.tick).map(|call| Command::Call { sender: player, call }));
         }
-        state.inputs.extend(self.roster.bots.iter_mut().map(|(bot, input)| (*bot, std::mem::take(input))));
+        state
+            .inputs
+            .extend(self.roster.bots.iter_mut().map(|(bot, input)| (*bot, std::mem::take(input).into())));
         state.inputs.sort_unstable_by_key(|(player, _)| *player);
     }
 
