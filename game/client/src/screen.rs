@@ -9,7 +9,7 @@ use crate::watcher::Framing;
 use cinderkeep_engine::internal::MatchInfo;
 use cinderkeep_engine::{Client, Scene, Vec2, Watch};
 use cinderkeep_sim::{Cinderkeep, Map};
-use egui_macroquad::egui;
+
 use std::{fmt::Display, time::Duration};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);

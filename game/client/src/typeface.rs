@@ -4,7 +4,7 @@
 
 use cinderkeep_assets::interface::{FONT, FONT_EM_DOTS, FONT_OUTLINE};
 use cinderkeep_engine::Vec2;
-use egui_macroquad::egui::{self, FontData, FontDefinitions, FontFamily, FontId};
+use egui::{FontData, FontDefinitions, FontFamily, FontId};
 
 /// One pixel of the font and of the interface's art, in points.
 pub const DOT: f32 = 2.0;

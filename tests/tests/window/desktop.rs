@@ -18,21 +18,44 @@ pub struct Desktop {
     pub folder: TempDir,
 }
 
+/// The machine that the client finds.
+pub struct Machine<'a> {
+    /// The window opens in its top left corner.
+    pub screen: Vec2,
+    /// All that ALSA knows, so the machine's own devices stay untouched.
+    pub alsa: &'a str,
+    /// Programs to run on the display before the client starts, such as `setxkbmap`.
+    pub before: &'a [&'a [&'a str]],
+    /// What `settings.toml` holds at the start, if anything.
+    pub settings: Option<&'a str>,
+}
+
+/// With a sound device that plays to nobody.
+impl Default for Machine<'_> {
+    fn default() -> Self {
+        Self { screen: WINDOW, alsa: "pcm.default { type null }", before: &[], settings: None }
+    }
+}
+
 impl Desktop {
-    /// With a sound device that plays to nobody.
     pub fn start(flags: &[&str]) -> Self {
-        Self::start_with_alsa(flags, "pcm.default { type null }")
+        Self::start_on(&Machine::default(), flags)
     }
 
-    /// `configuration` is all that ALSA knows, so the machine's own devices stay untouched.
-    pub fn start_with_alsa(flags: &[&str], configuration: &str) -> Self {
+    pub fn start_with_alsa(flags: &[&str], alsa: &str) -> Self {
+        Self::start_on(&Machine { alsa, ..Machine::default() }, flags)
+    }
+
+    pub fn start_on(machine: &Machine<'_>, flags: &[&str]) -> Self {
         let mut client = program("cinderkeep");
         let folder = tempfile::tempdir().unwrap();
         let create = |name| File::create(folder.path().join(name)).unwrap();
         let mut xvfb = Command::new("Xvfb");
         // Without -noreset it restarts whenever its last client leaves, as xdotool does at once.
         xvfb.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0"]);
-        xvfb.arg(format!("{}x{}x24", WINDOW.x, WINDOW.y)).stdout(create("display")).stderr(create("xvfb"));
+        xvfb.arg(format!("{}x{}x24", machine.screen.x, machine.screen.y))
+            .stdout(create("display"))
+            .stderr(create("xvfb"));
         // Its number is free only in this network, and the socket's file could be another display's.
         if cinderkeep_tests::has_own_network() {
             xvfb.args(["-nolisten", "unix"]);
@@ -43,17 +66,25 @@ impl Desktop {
             assert!(xvfb.0.try_wait().unwrap().is_none(), "Xvfb ended:\n{}", read(&folder, "xvfb"));
             Some(format!(":{}", read(&folder, "display").strip_suffix('\n')?))
         });
+        machine.before.iter().for_each(|words| _ = run_on(&display, words));
+        if let Some(settings) = machine.settings {
+            fs::create_dir(folder.path().join("data")).unwrap();
+            fs::write(folder.path().join("data/settings.toml"), settings).unwrap();
+        }
         client.args(flags).arg("--data-dir").arg(folder.path().join("data"));
-        fs::write(folder.path().join("alsa"), configuration).unwrap();
+        fs::write(folder.path().join("alsa"), machine.alsa).unwrap();
         client.env("ALSA_CONFIG_PATH", folder.path().join("alsa"));
         client.env("DISPLAY", &display).stderr(create("client"));
         Self { client: Running(client.spawn().unwrap()), _xvfb: xvfb, display, folder }
     }
 
     pub fn xdotool(&self, commands: &str) {
-        let output =
-            run_to_end(Command::new("xdotool").args(commands.split(' ')).env("DISPLAY", &self.display));
-        assert!(output.status.success(), "xdotool {commands}: {}", String::from_utf8_lossy(&output.stderr));
+        self.run(&Vec::from_iter(["xdotool"].into_iter().chain(commands.split(' '))));
+    }
+
+    /// Runs a program on the display, and gives what it printed.
+    pub fn run(&self, words: &[&str]) -> String {
+        run_on(&self.display, words)
     }
 
     pub fn point_at(&self, pixel: Vec2) {
@@ -81,6 +112,13 @@ impl Drop for Desktop {
             eprintln!("the client's log:\n{}", self.log());
         }
     }
+}
+
+fn run_on(display: &str, words: &[&str]) -> String {
+    let mut command = Command::new(words[0]);
+    let output = run_to_end(command.args(&words[1..]).env("DISPLAY", display).env("LC_ALL", "C.UTF-8"));
+    assert!(output.status.success(), "{words:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into()
 }
 
 fn read(folder: &TempDir, name: &str) -> String {

@@ -3,7 +3,7 @@
 use super::ink::{EMBER, Span, TEXT};
 use super::pen::Pen;
 use crate::typeface::{DOT, HEADING};
-use egui_macroquad::egui::{Align2, vec2};
+use egui::{Align2, vec2};
 
 const WIDTH: f32 = 640.0;
 

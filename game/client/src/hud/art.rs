@@ -4,8 +4,8 @@ use crate::armoury;
 use crate::typeface::DOT;
 use cinderkeep_assets::interface::{FRAME, ICON_ROW_PIXELS, ICONS, Icon, LOGO};
 use cinderkeep_sim::Cause;
-use egui_macroquad::egui::{
-    self, Color32, ColorImage, Mesh, Pos2, Rect, Sense, Shape, TextureHandle, TextureOptions, Ui, Vec2,
+use egui::{
+    Color32, ColorImage, Mesh, Pos2, Rect, Sense, Shape, TextureHandle, TextureOptions, Ui, Vec2,
     emath::GuiRounding, pos2,
 };
 use macroquad::texture::Image;

@@ -14,7 +14,7 @@ use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::internal::MatchInfo;
 use cinderkeep_engine::{Netcode, Scene};
 use cinderkeep_sim::{Cinderkeep, Outcome, Phase, Round, Team};
-use egui_macroquad::egui::{Align2, Rect, Vec2, vec2};
+use egui::{Align2, Rect, Vec2, vec2};
 use std::collections::BTreeMap;
 
 const GAP: f32 = 4.0 * DOT;

@@ -8,7 +8,7 @@ use crate::roster::session_of;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::ChatLine;
-use egui_macroquad::egui::{Align2, Id, Rect, vec2};
+use egui::{Align2, Id, Rect, vec2};
 use std::collections::VecDeque;
 
 const MAX_LINES: usize = 12;

@@ -8,7 +8,7 @@ use crate::roster::own_session;
 use crate::typeface::{BODY, DOT, HEADING};
 use cinderkeep_engine::{PlayerId, Scene, Tick};
 use cinderkeep_sim::{Mode, Phase, Round, Terms};
-use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
+use egui::{Align2, Color32, Rect, vec2};
 
 /// With the gap below it.
 pub const HEIGHT: f32 = 74.0;

@@ -6,7 +6,7 @@ use super::pen::Pen;
 use crate::typeface::DOT;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::PlayerCharacter;
-use egui_macroquad::egui::{Align2, Color32, Pos2, Rect, Vec2, emath::GuiRounding, vec2};
+use egui::{Align2, Color32, Pos2, Rect, Vec2, emath::GuiRounding, vec2};
 use std::ops::Range;
 
 const HIT_SECONDS: f32 = 0.18;

@@ -10,7 +10,7 @@ use crate::typeface::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Kill, Scored};
-use egui_macroquad::egui::{Align2, Rect, StrokeKind, vec2};
+use egui::{Align2, Rect, StrokeKind, vec2};
 use std::collections::VecDeque;
 
 const MAX_LINES: usize = 5;

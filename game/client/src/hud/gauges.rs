@@ -8,7 +8,7 @@ use crate::typeface::{DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::{Cause, DrawingTuning, PickupKind, PlayerCharacter, Weapon, WeaponKind};
-use egui_macroquad::egui::{Align2, Color32, Rect, Vec2, vec2};
+use egui::{Align2, Color32, Rect, Vec2, vec2};
 
 pub const HEIGHT: f32 = 56.0;
 pub const BARS_WIDTH: f32 = 276.0;

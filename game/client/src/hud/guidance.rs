@@ -9,7 +9,7 @@ use crate::roster::own_session;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{Cinderkeep, Mode, PlayerCharacter, Prop, Reach};
-use egui_macroquad::egui::{Align2, Pos2, Rect, vec2};
+use egui::{Align2, Pos2, Rect, vec2};
 
 /// From the character's centre up to a hint, which clears a prop held overhead.
 const HINT_TILES: f32 = 2.1;

@@ -4,7 +4,7 @@ use crate::paint::colour;
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::PlayerId;
 use cinderkeep_sim::PlayerSession;
-use egui_macroquad::egui::Color32;
+use egui::Color32;
 
 pub const TEXT: Color32 = Color32::from_rgb(0xf2, 0xec, 0xe4);
 pub const DIM: Color32 = Color32::from_rgb(0xa6, 0x9f, 0xb0);

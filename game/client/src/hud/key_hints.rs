@@ -6,7 +6,7 @@ use super::ink::{EMBER, Span, TEXT};
 use super::layout::MARGIN;
 use super::pen::Pen;
 use crate::typeface::DOT;
-use egui_macroquad::egui::{Align2, vec2};
+use egui::{Align2, vec2};
 
 /// With less room between the bars and the weapons, the controls go above the weapons.
 const LEAST_CONTROLS_WIDTH: f32 = 560.0;

@@ -4,7 +4,7 @@ use super::ink::SHADE;
 use super::{Hud, Pen, Situation, alert, board, clock, guidance, key_hints, nameplates, watching};
 use crate::roster::own_character;
 use cinderkeep_sim::{Phase, Round};
-use egui_macroquad::egui::{Rect, vec2};
+use egui::{Rect, vec2};
 
 /// From the pane's edges, in points.
 pub const MARGIN: f32 = 12.0;

@@ -4,7 +4,7 @@ use super::ink::{DANGER, EMBER, Span};
 use super::pen::Pen;
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::ClientStats;
-use egui_macroquad::egui::{Align2, Pos2};
+use egui::{Align2, Pos2};
 use std::time::Duration;
 
 const POOR_LOSS: f32 = 0.08;

@@ -8,7 +8,7 @@ use crate::paint::Projection;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{PlayerId, Scene, Vec2};
 use cinderkeep_sim::PlayerCharacter;
-use egui_macroquad::egui::{Align2, Pos2, Rect, vec2};
+use egui::{Align2, Pos2, Rect, vec2};
 
 /// From a character's centre to above its crest.
 const HEIGHT_TILES: f32 = 1.45;

@@ -3,7 +3,7 @@
 use super::ink::{DIM, Span};
 use crate::{roster::session_of, typeface::BODY};
 use cinderkeep_engine::{PlayerId, Scene};
-use egui_macroquad::egui::{Context, FontId};
+use egui::{Context, FontId};
 
 /// The widest that a name is drawn in body text, in points.
 pub const NAME_WIDTH: f32 = 200.0;
@@ -43,7 +43,7 @@ mod tests {
     use super::*;
     use crate::typeface::in_test_frame;
     use cinderkeep_engine::Vec2;
-    use egui_macroquad::egui::Color32;
+    use egui::Color32;
     use std::collections::BTreeSet;
 
     const WINDOW: Vec2 = Vec2::new(1280.0, 720.0);

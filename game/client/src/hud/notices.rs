@@ -12,7 +12,7 @@ use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
 use cinderkeep_sim::{Cause, Kill, Phase, Round, Scored, Team};
-use egui_macroquad::egui::{Align2, Color32, Pos2, vec2};
+use egui::{Align2, Color32, Pos2, vec2};
 
 const FIGHT_SECONDS: f32 = 1.2;
 const KILL_SECONDS: f32 = 1.8;

@@ -6,9 +6,7 @@ use crate::paint::Pane;
 use crate::typeface::{self, BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Vec2;
-use egui_macroquad::egui::{
-    self, Align2, Color32, FontId, Galley, Painter, Pos2, Rect, TextFormat, text::LayoutJob, vec2,
-};
+use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, TextFormat, text::LayoutJob, vec2};
 use std::sync::Arc;
 
 const SPARED_REACH: f32 = 10.0 * DOT;

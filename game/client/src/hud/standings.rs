@@ -4,7 +4,7 @@ use super::ink::readable;
 use crate::paint::colour;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::{Mode, PlayerSession, Round, Team};
-use egui_macroquad::egui::Color32;
+use egui::Color32;
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use super::standings::{Standing, ranking, sides, team_colour, team_name};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Mode, Round};
-use egui_macroquad::egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
 use std::{cmp::Reverse, collections::BTreeMap};
 
 const WIDTH: f32 = 548.0;

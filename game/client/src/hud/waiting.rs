@@ -5,7 +5,7 @@ use super::names::name_of;
 use super::pen::Pen;
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};
-use egui_macroquad::egui::{Align2, Pos2};
+use egui::{Align2, Pos2};
 
 /// A pause of a few ticks is over before it can be read about.
 const PATIENCE_SECONDS: f32 = 0.15;

@@ -12,7 +12,7 @@ use crate::typeface::DOT;
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::Cause;
-use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
+use egui::{Align2, Color32, Rect, vec2};
 
 /// A spectator's way into the match.
 #[derive(Clone, Debug, PartialEq)]

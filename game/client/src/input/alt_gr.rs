@@ -1,6 +1,6 @@
 //! Characters typed with AltGr. Windows reports it as Ctrl and Alt, so egui drops them or sees a shortcut.
 
-use egui_macroquad::egui::Event;
+use egui::Event;
 use macroquad::miniquad::{KeyCode, KeyMods};
 
 /// Of one frame.

@@ -47,7 +47,7 @@ impl Devices {
     }
 
     /// Call once a frame, with egui's events.
-    pub fn mend_typing(&mut self, events: &mut Vec<egui_macroquad::egui::Event>) {
+    pub fn mend_typing(&mut self, events: &mut Vec<egui::Event>) {
         let alt_gr = std::mem::take(&mut self.controls.alt_gr);
         // Elsewhere AltGr is a key of its own, and Ctrl with Alt types nothing.
         if cfg!(windows) {

@@ -3,7 +3,7 @@
 use super::form::plates;
 use crate::hud::{self, EMBER};
 use crate::typeface::BODY;
-use egui_macroquad::egui::{self, Align2, vec2};
+use egui::{Align2, vec2};
 
 const BANNER_SECONDS: f64 = 12.0;
 

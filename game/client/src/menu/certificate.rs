@@ -4,7 +4,7 @@ use super::form::{Console, Focus, Form, plates};
 use crate::hud::{DIM, EMBER, HEALTHY, TEXT};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_quic::{ChangedCertificate, Fingerprint};
-use egui_macroquad::egui::{self, Align2, Rect, vec2};
+use egui::{Align2, Rect, vec2};
 
 const WIDTH: f32 = 640.0;
 

@@ -5,7 +5,7 @@ use crate::hud::{DANGER, DIM, EMBER, HEALTHY, PANEL, TEXT, chat_field, chat_fiel
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{Client, RpcError};
 use cinderkeep_sim::{Cinderkeep, Say};
-use egui_macroquad::egui::{self, Event, FontId, Key, Label, Rect, RichText, TextEdit, Ui, Vec2, vec2};
+use egui::{Event, FontId, Key, Label, Rect, RichText, TextEdit, Ui, Vec2, vec2};
 
 #[derive(Default)]
 pub struct ChatBox {

@@ -5,9 +5,7 @@ use crate::hud::{self, DIM, EMBER, TEXT};
 use crate::paint::colour::{self, PLAYER_COLOURS};
 use crate::typeface::DOT;
 use cinderkeep_assets::figures::{KNIGHT, KNIGHT_FRAME_PIXELS};
-use egui_macroquad::egui::{
-    self, Align2, Color32, Painter, Pos2, Rect, Sense, TextureHandle, TextureOptions, Vec2, vec2,
-};
+use egui::{Align2, Color32, Painter, Pos2, Rect, Sense, TextureHandle, TextureOptions, Vec2, vec2};
 
 pub const HEIGHT: f32 = 84.0;
 const CELL_WIDTH: f32 = 48.0;

@@ -4,7 +4,7 @@ use super::form::{Command, Console, Focus, Form, plates};
 use crate::hud::{DANGER, EMBER, TEXT};
 use crate::input::{Action, Bindings, Switch};
 use crate::typeface::DOT;
-use egui_macroquad::egui::{Align2, Color32, Rect, Sense, vec2};
+use egui::{Align2, Color32, Rect, Sense, vec2};
 use macroquad::input::KeyCode;
 
 const ROW: f32 = 24.0;

@@ -6,7 +6,7 @@ use crate::typeface::BODY;
 use crate::wording::capitalised;
 use cinderkeep_host::router::Reach;
 use cinderkeep_quic::DEFAULT_PORT;
-use egui_macroquad::egui::{self, Align2, Rect, Sense};
+use egui::{Align2, Rect, Sense};
 use std::net::{IpAddr, SocketAddr};
 
 const MAX_ADDRESSES: usize = 3;

@@ -6,7 +6,7 @@ use crate::hud::{DANGER, DIM, TEXT};
 use crate::typeface::BODY;
 use crate::wording::capitalised;
 use crate::{settings::Settings, shelf::Shelf};
-use egui_macroquad::egui::{Align2, Rect};
+use egui::{Align2, Rect};
 use std::time::{Duration, Instant};
 
 /// So that a map that is dropped in the folder, or saved again in Tiled, shows by itself.

@@ -4,7 +4,7 @@ use super::form::{Console, Focus, Form, plates};
 use crate::hud::TEXT;
 use crate::typeface::BODY;
 use crate::wording::capitalised;
-use egui_macroquad::egui::{Align2, vec2};
+use egui::{Align2, vec2};
 
 const WIDTH: f32 = 640.0;
 /// A player who is cut off in a fight goes on jumping and firing, which must not dismiss the reason.

@@ -6,7 +6,7 @@ use crate::connection::Hosting;
 use crate::hud::DIM;
 use crate::settings::Settings;
 use crate::typeface::BODY;
-use egui_macroquad::egui::{Align2, vec2};
+use egui::{Align2, vec2};
 
 const BUTTONS_WIDTH: f32 = 360.0;
 const INVITATION_WIDTH: f32 = 500.0;

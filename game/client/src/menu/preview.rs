@@ -5,9 +5,7 @@ use crate::hud::{DANGER, TEXT};
 use crate::paint::colour;
 use crate::typeface::DOT;
 use cinderkeep_sim::{Map, PickupKind, Tile};
-use egui_macroquad::egui::{
-    self, Color32, ColorImage, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2, vec2,
-};
+use egui::{Color32, ColorImage, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2, vec2};
 
 /// About as large as it is ever shown.
 const MAX_SIDE_PIXELS: i32 = 400;

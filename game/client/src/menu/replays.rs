@@ -8,7 +8,7 @@ use crate::typeface::BODY;
 use crate::wording::{capitalised, clock_time};
 use cinderkeep_host::HostError;
 use cinderkeep_host::recording::{self, Listing, Summary};
-use egui_macroquad::egui::{Align2, Color32, Rect, vec2};
+use egui::{Align2, Color32, Rect, vec2};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use time::{OffsetDateTime, UtcOffset};

@@ -5,7 +5,7 @@ use super::controls::ControlsPage;
 use super::form::{Console, Focus, Form, ROW};
 use crate::settings::{MAX_NAME_BYTES, Settings};
 use cinderkeep_sim::Nickname;
-use egui_macroquad::egui::vec2;
+use egui::vec2;
 
 const FRAME_CAPS: [Option<u32>; 6] = [None, Some(30), Some(60), Some(120), Some(144), Some(240)];
 const ROWS_HEIGHT: f32 = 8.0 * ROW + colours::HEIGHT;

@@ -8,7 +8,7 @@ use crate::wording::capitalised;
 use crate::{settings::Settings, shelf::Shelf};
 use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
 use cinderkeep_sim::{Skill, Terms};
-use egui_macroquad::egui::vec2;
+use egui::vec2;
 use std::net::Ipv6Addr;
 
 const WIDTH: f32 = 900.0;

@@ -3,7 +3,7 @@
 use super::form::plates;
 use crate::hud::{EMBER, TEXT};
 use crate::typeface::{self, BODY, DOT};
-use egui_macroquad::egui::{self, FontId, Stroke, style::HandleShape};
+use egui::{FontId, Stroke, style::HandleShape};
 
 pub fn apply_theme(context: &egui::Context) {
     typeface::install(context);

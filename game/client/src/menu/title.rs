@@ -7,7 +7,7 @@ use crate::paint::Pane;
 use crate::settings::Settings;
 use crate::typeface::DOT;
 use crate::window;
-use egui_macroquad::egui::{self, Align2, Color32, Mesh, Painter, Rect, pos2, vec2};
+use egui::{Align2, Color32, Mesh, Painter, Rect, pos2, vec2};
 
 const BUTTON_WIDTH: f32 = 340.0;
 /// From the logo's top to the first button's, which lies across the middle of the window.

@@ -5,7 +5,7 @@ use crate::hud::{DIM, EMBER, TEXT};
 use crate::typeface::{BODY, DOT};
 use crate::wording::capitalised;
 use cinderkeep_engine::internal::Download;
-use egui_macroquad::egui::{self, Align2, Rect, Vec2, vec2};
+use egui::{Align2, Rect, Vec2, vec2};
 
 const SIZE: Vec2 = vec2(480.0, 3.0 * BODY);
 const CAPTION: f32 = BODY + 12.0;

@@ -4,7 +4,7 @@ use super::history::{History, MEASURES, SAMPLES};
 use crate::hud::{DIM, EMBER, Pen, SHADE, TEXT};
 use crate::typeface::BODY;
 use cinderkeep_engine::ClientStats;
-use egui_macroquad::egui::{Align2, Color32, FontId, Mesh, Rect, Vec2, pos2, vec2};
+use egui::{Align2, Color32, FontId, Mesh, Rect, Vec2, pos2, vec2};
 use std::time::Duration;
 
 const NAME_AND_VALUE_WIDTH: f32 = 176.0;

@@ -5,7 +5,7 @@ use crate::paint::Projection;
 use crate::typeface::BODY;
 use cinderkeep_engine::{Angle, Client, HitShape, Vec2};
 use cinderkeep_sim::Cinderkeep;
-use egui_macroquad::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, vec2};
+use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, vec2};
 use std::f32::consts::TAU;
 
 const OUTLINE_CORNERS: u8 = 24;

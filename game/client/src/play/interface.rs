@@ -8,7 +8,6 @@ use crate::menu::{self, Console, PauseChoice};
 use crate::settings::Settings;
 use cinderkeep_engine::internal::Download;
 use cinderkeep_sim::Cinderkeep;
-use egui_macroquad::egui;
 
 impl Play {
     pub fn show_interface(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Ending> {

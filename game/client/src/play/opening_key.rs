@@ -1,6 +1,6 @@
 //! The key that opens the chat or the menu is not typed into it.
 
-use egui_macroquad::egui::{Event, Key};
+use egui::{Event, Key};
 
 /// Drops a frame's typing up to and with the press of the key called `name`.
 pub fn drop_typing_through(name: &str, events: &mut Vec<Event>) {

@@ -11,7 +11,7 @@ use crate::screen::{Screen, Source};
 use crate::watcher::{Framing, Watcher};
 use cinderkeep_engine::{Client, ClientStats, ClientStatus};
 use cinderkeep_sim::{Cinderkeep, Input};
-use egui_macroquad::egui::{self, Rect, vec2};
+use egui::{Rect, vec2};
 use std::mem::replace;
 
 pub struct Single {

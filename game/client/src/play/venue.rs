@@ -3,7 +3,6 @@
 use crate::{connection::Hosting, ending::Ending, frame::Frame, paint::Canvas, screen::Screen};
 use cinderkeep_engine::{Client, Vec2};
 use cinderkeep_sim::Cinderkeep;
-use egui_macroquad::egui;
 
 /// One client in the whole window, or the sandbox.
 pub trait Venue {

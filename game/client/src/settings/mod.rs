@@ -29,6 +29,8 @@ pub const MAX_FAVOURITE_SERVERS: usize = 32;
 pub struct Settings {
     pub version: u32,
     pub name: String,
+    /// The menu asks for a name before the first online match.
+    pub has_chosen_name: bool,
     /// With `None` the server picks a free one.
     pub colour: Option<u8>,
     pub screen_shake: bool,
@@ -77,6 +79,7 @@ impl Default for Settings {
         Self {
             version: VERSION,
             name: "Player".into(),
+            has_chosen_name: false,
             colour: None,
             screen_shake: true,
             full_screen: false,

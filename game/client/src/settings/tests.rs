@@ -37,6 +37,7 @@ fn as_in_version_1() -> Settings {
     Settings {
         version: VERSION,
         name: "Zoë Ω".into(),
+        has_chosen_name: false,
         colour: Some(5),
         screen_shake: false,
         full_screen: true,

@@ -11,7 +11,7 @@ use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::{
     Cause, Input, Kill, Mode, PlayerCharacter, PlayerSession, Round, Say, Team, Terms, WeaponKind,
 };
-use egui_macroquad::egui::{Rect, Shape, vec2};
+use egui::{Rect, Shape, vec2};
 use std::time::Duration;
 
 const WINDOW: Vec2 = Vec2::new(1280.0, 720.0);

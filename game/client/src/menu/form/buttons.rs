@@ -2,7 +2,7 @@
 
 use super::{Form, Row, plates};
 use crate::typeface::DOT;
-use egui_macroquad::egui::{Align2, Rect, Sense, pos2, vec2};
+use egui::{Align2, Rect, Sense, pos2, vec2};
 
 pub const HEIGHT: f32 = 44.0;
 const GAP: f32 = 6.0;

@@ -1,7 +1,7 @@
 //! Which row of a page has the focus, and what a row learns of it.
 
 use super::Command;
-use egui_macroquad::egui::{Rect, Response};
+use egui::{Rect, Response};
 
 /// What a page keeps of its form between frames.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Small signs, in whole dots.
 
 use crate::typeface::DOT;
-use egui_macroquad::egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
+use egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
 
 /// Rows of dots, from the top.
 pub type Icon = &'static [&'static str];

@@ -1,6 +1,6 @@
 //! The keyboard in menus: one command a frame, in the order typed, however slow the frames are.
 
-use egui_macroquad::egui::{self, Event, Key};
+use egui::{Event, Key};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

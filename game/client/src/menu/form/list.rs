@@ -3,7 +3,7 @@
 use super::{Command, Form, ROW, plates};
 use crate::hud::{EMBER, TEXT};
 use crate::typeface::DOT;
-use egui_macroquad::egui::{Color32, Event, Rect, Sense, vec2};
+use egui::{Color32, Event, Rect, Sense, vec2};
 
 const BAR_WIDTH: f32 = 8.0 * DOT;
 const KNOB_WIDTH: f32 = 16.0 * DOT;

@@ -18,9 +18,7 @@ use crate::audio::Speakers;
 use crate::hud::{DANGER, DIM, EMBER};
 use crate::input::Switch;
 use crate::typeface::{BODY, DOT};
-use egui_macroquad::egui::{
-    self, Align2, Color32, Id, LayerId, Order, Painter, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2,
-};
+use egui::{Align2, Color32, Id, LayerId, Order, Painter, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
 
 pub const ROW: f32 = 40.0;
 const FOOTER: f32 = BODY + 14.0 + buttons::HEIGHT;

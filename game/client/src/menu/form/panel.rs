@@ -3,7 +3,7 @@
 use super::plates;
 use crate::hud::{self, EMBER};
 use crate::typeface::{DOT, HEADING};
-use egui_macroquad::egui::{Align2, Color32, FontId, Painter, Rect, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Rect, Vec2, vec2};
 
 /// In a window of fewer points, a page is cut off rather than crushed.
 const LEAST_ROOM: Vec2 = vec2(800.0, 600.0);

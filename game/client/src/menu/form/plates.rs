@@ -4,7 +4,7 @@ pub use crate::hud::{INK, IRON};
 
 use crate::hud::{EMBER, TEXT};
 use crate::typeface::{BODY, DOT};
-use egui_macroquad::egui::{self, Align2, Color32, FontId, Painter, Pos2, Rect, text::LayoutJob, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, text::LayoutJob, vec2};
 
 pub const WELL: Color32 = Color32::from_rgb(0x0d, 0x0b, 0x15);
 pub const IRON_EDGE: Color32 = Color32::from_rgb(0x58, 0x5d, 0x7a);

@@ -3,7 +3,7 @@
 use super::{Command, Form, ROW, Row, icons, plates};
 use crate::hud::{DIM, EMBER, TEXT};
 use crate::typeface::{BODY, DOT};
-use egui_macroquad::egui::{Align2, FontId, Rect, RichText, Sense, TextEdit, UiBuilder, vec2};
+use egui::{Align2, FontId, Rect, RichText, Sense, TextEdit, UiBuilder, vec2};
 
 const LABEL_WIDTH: f32 = 190.0;
 const SLIDER_NOTCHES: u8 = 20;

@@ -8,7 +8,7 @@ use crate::menu::title::Way;
 use crate::servers::Directory;
 use crate::settings::{MAX_FAVOURITE_SERVERS, Settings};
 use crate::typeface::BODY;
-use egui_macroquad::egui::{Align2, Rect, vec2};
+use egui::{Align2, Rect, vec2};
 use std::time::Duration;
 
 pub const HEADING: f32 = BODY + 12.0;

@@ -11,7 +11,7 @@ use crate::launch::Role;
 use crate::servers::{QuickMatch, Step};
 use crate::settings::Settings;
 use cinderkeep_quic::internal::Destination;
-use egui_macroquad::egui::vec2;
+use egui::vec2;
 use listing::{Listing, Pick};
 use password::Password;
 

@@ -5,7 +5,7 @@ use crate::hud::{DANGER, DIM, EMBER, HEALTHY, TEXT};
 use crate::menu::form::{List, icons, plates};
 use crate::servers::{FAIR_PING, WORST_PING};
 use crate::typeface::DOT;
-use egui_macroquad::egui::{Align2, Color32, Painter, Rect, vec2};
+use egui::{Align2, Color32, Painter, Rect, vec2};
 
 pub const EYE: usize = 0;
 pub const STAR: usize = 1;

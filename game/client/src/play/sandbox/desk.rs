@@ -11,7 +11,7 @@ use crate::watcher::Framing;
 use cinderkeep_engine::{Client, ClientStatus, JoinRequest, LinkProfile, Sandbox, Vec2};
 use cinderkeep_host::fresh_seed;
 use cinderkeep_sim::{Bot, Cinderkeep, Input, Skill};
-use egui_macroquad::egui::{self, RichText, Ui, vec2};
+use egui::{RichText, Ui, vec2};
 
 pub struct Desk {
     /// The client's index in the sandbox.

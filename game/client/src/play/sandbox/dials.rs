@@ -2,7 +2,7 @@
 
 use crate::hud::{DIM, TEXT};
 use cinderkeep_engine::LinkProfile;
-use egui_macroquad::egui::{Response, RichText, Slider, Ui, remap_clamp};
+use egui::{Response, RichText, Slider, Ui, remap_clamp};
 
 const LABEL_WIDTH: f32 = 106.0;
 

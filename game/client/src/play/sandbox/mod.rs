@@ -18,7 +18,7 @@ use cinderkeep_engine::{Client, Sandbox, Vec2};
 use cinderkeep_host::fresh_seed;
 use cinderkeep_sim::{Cinderkeep, Map};
 use desk::Desk;
-use egui_macroquad::egui::{self, Align2, Stroke, StrokeKind, vec2};
+use egui::{Align2, Stroke, StrokeKind, vec2};
 use layout::Column;
 
 /// Around the panes.

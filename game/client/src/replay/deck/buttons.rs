@@ -3,7 +3,7 @@
 use crate::hud::{DIM, EMBER, Pen, Span, TEXT};
 use crate::input::Command;
 use crate::typeface::DOT;
-use egui_macroquad::egui::{Align2, Pos2, Rect, Vec2, pos2, vec2};
+use egui::{Align2, Pos2, Rect, Vec2, pos2, vec2};
 
 const WIDTH: f32 = 14.0 * DOT;
 /// The middle of the speed, from the left of the row.

@@ -7,7 +7,7 @@ use crate::replay::cast::Cast;
 use crate::typeface::DOT;
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_host::recording::KillMark;
-use egui_macroquad::egui::{Align2, Pos2, Rect, pos2, vec2};
+use egui::{Align2, Pos2, Rect, pos2, vec2};
 use std::time::Duration;
 
 impl Deck {

@@ -15,7 +15,7 @@ use crate::input::Command;
 use crate::typeface::DOT;
 use cinderkeep_engine::PlayerId;
 use cinderkeep_host::recording::KillMark;
-use egui_macroquad::egui::{Event, InputState, PointerButton, Pos2, Rect, vec2};
+use egui::{Event, InputState, PointerButton, Pos2, Rect, vec2};
 use std::time::Duration;
 
 /// How far to the side of a kill's mark the pointer still means it.

@@ -1,5 +1,5 @@
 use super::*;
-use egui_macroquad::egui::pos2;
+use egui::pos2;
 
 const SCREEN: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1280.0, 720.0));
 
