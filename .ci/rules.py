@@ -30,7 +30,11 @@ INPUT_OR_OUTPUT = re.compile(
 DETERMINISTIC = {"glam": {"libm", "scalar-math"}, "simba": {"libm_force"}}
 LAG_COMPENSATION = "lag-compensation"
 PROGRAMS = ("cinderkeep", "cinderkeep-lab", "cinderkeep-server")
-SOUND_LOADER = "game/client/src/audio/device/alsa.rs"
+MAY_BE_UNSAFE = {
+    "game/client/src/audio/device/alsa.rs",
+    "game/client/src/platform/gui.rs",
+    "game/client/src/platform/windows.rs",
+}
 BESIDE_THE_CRATES = {"Cargo.toml", "Cargo.lock", "README.md", "docs", *LICENCES}
 
 
@@ -99,8 +103,8 @@ def room_for_unsafe_code(workspace: Workspace) -> Iterator[str]:
         if level != wanted:
             yield f"{name} must {wanted} unsafe_code"
     for name in workspace.files():
-        if name.endswith(".rs") and name != SOUND_LOADER and "unsafe_code" in code(workspace.root / name):
-            yield f"only the sound loader may allow unsafe_code, not {name}"
+        if name.endswith(".rs") and name not in MAY_BE_UNSAFE and "unsafe_code" in code(workspace.root / name):
+            yield f"only the files in MAY_BE_UNSAFE may allow unsafe_code, not {name}"
 
 
 def strays_in_the_root(workspace: Workspace) -> Iterator[str]:

@@ -95,13 +95,13 @@ class PlantedBreaches(unittest.TestCase):
         older = ('glam = { version = "0.33"', 'glam = { version = "0.27"')
         self.expect("the version of glam that glamx does", "Cargo.toml", replace=older)
 
-    def test_only_the_sound_loader_has_room_for_unsafe_code(self) -> None:
+    def test_only_the_named_files_have_room_for_unsafe_code(self) -> None:
         self.expect("cinderkeep-sim must forbid", "Cargo.toml", replace=('"forbid"', '"deny"'))
         self.expect(
             "cinderkeep-host must forbid", "game/host/Cargo.toml", replace=("[lints]\nworkspace = true", "")
         )
         self.expect("cinderkeep must deny", "game/client/Cargo.toml", replace=('"deny"', '"allow"'))
-        self.expect("only the sound loader", "game/client/src/planted.rs", add="#![allow(unsafe_code)]")
+        self.expect("only the files in MAY_BE_UNSAFE", "game/client/src/planted.rs", add="#![allow(unsafe_code)]")
 
     def test_a_stray_file_in_the_root_is_found(self) -> None:
         self.expect("NOTES.md does not belong", "NOTES.md")

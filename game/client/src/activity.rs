@@ -2,7 +2,7 @@
 
 use crate::audio::Speakers;
 use crate::ending::Ending;
-use crate::input::Intent;
+use crate::input::{Intent, Labels};
 use crate::menu::Console;
 use crate::paint::Canvas;
 use crate::play::Play;
@@ -19,7 +19,7 @@ pub enum Activity {
 impl Activity {
     pub fn update(
         &mut self,
-        intent: Intent,
+        intent: (Intent, &Labels),
         window: Vec2,
         elapsed: Duration,
         settings: &mut Settings,

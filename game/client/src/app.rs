@@ -3,11 +3,12 @@
 use crate::activity::Activity;
 use crate::audio::Speakers;
 use crate::ending::Ending;
-use crate::input::Devices;
+use crate::input::{Controls, Device};
 use crate::launch::Role;
-use crate::menu::{self, Banners, Choice, Console, FrontMenu, Keyboard, Start};
+use crate::menu::{self, Banners, Choice, Console, FrontMenu, Keyboard, PadNavigation, Start};
 use crate::options::Options;
 use crate::paint::Canvas;
+use crate::platform::{Gui, Platform};
 use crate::play::Play;
 use crate::recording_notice::RecordingNotice;
 use crate::replay::Viewer;
@@ -65,8 +66,10 @@ impl App {
     /// Runs until the player quits. Returning drops the match, which tells the server, and saves the settings.
     pub async fn run(mut self) -> Result<()> {
         prevent_quit();
-        egui_macroquad::cfg(menu::apply_theme);
-        let (mut canvas, mut devices, mut pacer) = (Canvas::new()?, Devices::new(), Pacer::new());
+        let (mut platform, mut gui) = (Platform::new(), Gui::new());
+        menu::apply_theme(gui.context());
+        let (mut controls, mut pad) = (Controls::new(window::size() / 2.0), PadNavigation::default());
+        let (mut canvas, mut pacer) = (Canvas::new()?, Pacer::new());
         let (mut keyboard, mut banners, mut showcase) =
             (Keyboard::default(), Banners::default(), Showcase::default());
         let (speakers, mut full_screen) = (Speakers::open(), FullScreen::new(self.wants_full_screen()));
@@ -92,35 +95,45 @@ impl App {
             full_screen.set(settings.full_screen);
             let (elapsed, window) = (pacer.wait(settings.frame_cap), window::size());
             frame_rate.log(elapsed);
-            let intent = devices.sample(&settings.keys);
+            let mut pressed = Vec::new();
+            for event in platform.poll() {
+                pressed.extend(controls.handle(&event));
+                gui.handle(&event);
+            }
+            // Before the update, so that the button that opens a menu is not pressed in it too.
+            let was_typing = self.activity.as_ref().is_none_or(Activity::is_typing);
+            pad.update(if was_typing { &pressed } else { &[] }, &controls, elapsed);
+            let intent = controls.sample(&settings.keys, &settings.pad);
             let mut ending = None;
             if let Some(activity) = &mut self.activity {
-                ending = activity.update(intent, window, elapsed, settings);
+                ending = activity.update((intent, controls.labels()), window, elapsed, settings);
                 activity.sound(&speakers);
             }
             let is_typing = self.activity.as_ref().is_none_or(Activity::is_typing);
             input_method.allow(is_typing);
             if is_typing {
-                devices.forget_presses();
+                controls.forget_presses();
             }
             if !self.activity.as_mut().is_some_and(|activity| activity.draw_world(&mut canvas)) {
                 showcase.draw(&mut canvas, window, self.map_on_show());
             }
             let room = self.play().map_or(Vec2::ZERO, |play| play.room_needed());
-            egui_macroquad::cfg(|context| typeface::fit(context, window, room));
-            // On every screen, since egui queues the window's events until it runs.
-            egui_macroquad::ui(|context| {
-                context.input_mut(|input| devices.mend_typing(&mut input.events));
-                let mut console = Console {
-                    context,
-                    keyboard: &mut keyboard,
-                    speakers: &speakers,
-                    pressed: intent.pressed,
-                };
+            typeface::fit(gui.context(), window, room);
+            platform.confine_pointer(self.play().is_some_and(Play::is_aiming));
+            let labels = controls.labels();
+            gui.show(|context| {
+                pad.type_into(context, labels);
+                let (keyboard, speakers) = (&mut keyboard, &speakers);
+                let mut console = Console { context, keyboard, speakers, labels, pressed: intent.pressed };
                 ending = ending.take().or_else(|| self.show_interface(&mut console));
                 banners.show(context);
+                if is_typing {
+                    pad.draw(context, labels);
+                }
+                if labels.device == Device::Pad {
+                    context.set_cursor_icon(egui::CursorIcon::None);
+                }
             });
-            egui_macroquad::draw();
             match ending {
                 Some(Ending::Quit) => break,
                 Some(ending) => self.end_activity(ending)?,

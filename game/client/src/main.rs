@@ -15,6 +15,7 @@ mod menu;
 mod netview;
 mod options;
 mod paint;
+mod platform;
 mod play;
 mod prop_tracks;
 mod recording_notice;

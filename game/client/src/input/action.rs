@@ -1,9 +1,9 @@
 //! What a key can be bound to.
 
-use super::Switch;
+use super::{Device, Direction, Switch};
+use crate::platform::{KeyCode, MouseButton, PadButton};
 use crate::wording::capitalised;
 use cinderkeep_sim::WeaponKind;
-use macroquad::input::{KeyCode, MouseButton};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,8 +43,27 @@ impl Action {
         capitalised(self.row().1)
     }
 
-    pub fn default_keys(self) -> &'static [Switch] {
-        self.row().2
+    pub fn defaults(self, device: Device) -> Vec<Switch> {
+        if device == Device::Pad { self.default_buttons() } else { self.row().2.to_vec() }
+    }
+
+    /// Both thumbs stay on the sticks for running, jumping, aiming and firing.
+    fn default_buttons(self) -> Vec<Switch> {
+        use {PadButton::*, Switch::Pad};
+        match self {
+            Self::Left => vec![Switch::Stick(Direction::Left)],
+            Self::Right => vec![Switch::Stick(Direction::Right)],
+            Self::Jump => vec![Pad(LeftTrigger), Pad(South)],
+            Self::Drop => vec![Switch::Stick(Direction::Down)],
+            Self::Fire => vec![Pad(RightTrigger)],
+            Self::Grab => vec![Pad(West), Pad(RightStick)],
+            Self::Draw(kind) => Vec::from_iter([Up, Right, Down, Left].get(kind as usize).copied().map(Pad)),
+            Self::NextWeapon => vec![Pad(RightBumper)],
+            Self::PreviousWeapon => vec![Pad(LeftBumper)],
+            Self::Scores => vec![Pad(Select)],
+            Self::Chat => vec![Pad(North)],
+            Self::TeamChat | Self::NetGraph | Self::ShotTrace => Vec::new(),
+        }
     }
 
     /// Its name in the settings, which may not change, its label and its default keys.

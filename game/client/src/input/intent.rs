@@ -1,4 +1,4 @@
-//! What the keys and the mouse mean, and the rules' part of it.
+//! What the keys, the mouse and a pad mean, and the rules' part of it.
 
 use super::{Command, Switch};
 use cinderkeep_engine::{Axis, Button, Vec2};
@@ -17,6 +17,8 @@ pub struct Intent {
     pub previous_weapon: Button,
     /// In physical pixels.
     pub cursor: Vec2,
+    /// The direction to aim in, in place of the cursor, while a pad is in use.
+    pub stick_aim: Option<Vec2>,
     pub show_scores: bool,
     pub toggle_menu: bool,
     pub open_chat: Option<ChatOpening>,

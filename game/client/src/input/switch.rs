@@ -1,6 +1,7 @@
-//! Keys, mouse buttons and turns of the wheel, and what they are called.
+//! Keys, buttons, turns of the wheel and leans of a stick, and the names under which they are stored.
 
-use macroquad::input::{KeyCode, MouseButton};
+use crate::platform::{KeyCode, MouseButton, PadButton};
+use cinderkeep_engine::Vec2;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -8,11 +9,54 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Switch {
+    /// By its place, whatever the layout has there.
     Key(KeyCode),
     Mouse(MouseButton),
     WheelUp,
     WheelDown,
+    Pad(PadButton),
+    /// A pad's left stick.
+    Stick(Direction),
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Device {
+    /// With the mouse.
+    #[default]
+    Keyboard,
+    Pad,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [Self::Left, Self::Right, Self::Up, Self::Down];
+
+    pub fn vector(self) -> Vec2 {
+        [Vec2::NEG_X, Vec2::X, Vec2::NEG_Y, Vec2::Y][self as usize]
+    }
+}
+
+/// Start has a fixed job.
+#[rustfmt::skip]
+const PAD: [(Switch, &str); 19] = {
+    use {PadButton::*, Switch::{Pad, Stick}};
+    [
+        (Pad(South), "South"), (Pad(East), "East"), (Pad(West), "West"), (Pad(North), "North"),
+        (Pad(LeftBumper), "Left bumper"), (Pad(RightBumper), "Right bumper"),
+        (Pad(LeftTrigger), "Left trigger"), (Pad(RightTrigger), "Right trigger"),
+        (Pad(LeftStick), "Left stick click"), (Pad(RightStick), "Right stick click"), (Pad(Select), "Select"),
+        (Pad(Up), "D-pad up"), (Pad(Down), "D-pad down"), (Pad(Left), "D-pad left"), (Pad(Right), "D-pad right"),
+        (Stick(Direction::Up), "Stick up"), (Stick(Direction::Down), "Stick down"),
+        (Stick(Direction::Left), "Stick left"), (Stick(Direction::Right), "Stick right"),
+    ]
+};
 
 const MOUSE: [(Switch, &str); 5] = [
     (Switch::Mouse(MouseButton::Left), "Left click"),
@@ -22,7 +66,7 @@ const MOUSE: [(Switch, &str); 5] = [
     (Switch::WheelDown, "Wheel down"),
 ];
 
-/// The names are stored in the settings, so none may change. Esc, F1 and F2 have fixed jobs.
+/// By what a US keyboard has in each place. The names are stored in the settings, so none may change. Esc, F1 and F2 have fixed jobs.
 #[rustfmt::skip]
 const KEYS: &[(KeyCode, &str)] = {
     use KeyCode::*;
@@ -56,18 +100,13 @@ impl Switch {
         self.name().is_some()
     }
 
+    pub fn device(self) -> Device {
+        if matches!(self, Self::Pad(_) | Self::Stick(_)) { Device::Pad } else { Device::Keyboard }
+    }
+
     /// The key that this one stands for while it is bound to nothing itself.
-    ///
-    /// miniquad names a key by its position on Windows and macOS, but by its symbol on X11. There,
-    /// AZERTY has Q, Z and ' where QWERTY has A, W and 4.
     pub(super) fn twin(self) -> Option<Self> {
-        Some(Self::Key(match self {
-            Self::Key(KeyCode::Q) => KeyCode::A,
-            Self::Key(KeyCode::Z) => KeyCode::W,
-            Self::Key(KeyCode::Apostrophe) => KeyCode::Key4,
-            Self::Key(KeyCode::KpEnter) => KeyCode::Enter,
-            _ => return None,
-        }))
+        (self == Self::Key(KeyCode::KpEnter)).then_some(Self::Key(KeyCode::Enter))
     }
 
     fn name(self) -> Option<&'static str> {
@@ -76,7 +115,7 @@ impl Switch {
 }
 
 fn named() -> impl Iterator<Item = (Switch, &'static str)> {
-    KEYS.iter().map(|&(key, name)| (Switch::Key(key), name)).chain(MOUSE)
+    KEYS.iter().map(|&(key, name)| (Switch::Key(key), name)).chain(MOUSE).chain(PAD)
 }
 
 impl fmt::Display for Switch {

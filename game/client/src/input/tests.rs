@@ -1,18 +1,18 @@
 use super::*;
+use crate::platform::{Event, KeyCode, MouseButton, PadButton, PadEvent, Stick};
 use cinderkeep_engine::{Button, Vec2};
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods};
 
 fn sample(controls: &mut Controls) -> Intent {
-    controls.sample(&Bindings::default())
+    controls.sample(&Bindings::default(), &PadBindings::default())
 }
 
 fn down(controls: &mut Controls, key: KeyCode) {
-    controls.key_down_event(key, KeyMods::default(), false);
+    controls.handle(&Event::key(key, Default::default()));
 }
 
 fn tap(controls: &mut Controls, key: KeyCode) {
     down(controls, key);
-    controls.key_up_event(key, KeyMods::default());
+    controls.handle(&Event::KeyUp(key));
 }
 
 fn jumps_in_ten_frames(controls: &mut Controls) -> usize {
@@ -39,7 +39,7 @@ fn two_taps_within_one_slow_frame_are_two_jumps() {
 fn a_key_that_repeats_is_one_press() {
     let mut controls = Controls::new(Vec2::ZERO);
     down(&mut controls, KeyCode::Space);
-    controls.key_down_event(KeyCode::Space, KeyMods::default(), true);
+    down(&mut controls, KeyCode::Space);
     assert_eq!(jumps_in_ten_frames(&mut controls), 1);
     assert!(sample(&mut controls).jump.held);
 }
@@ -56,81 +56,108 @@ fn letting_go_of_one_of_two_keys_for_an_action_keeps_it_held() {
 fn leaving_the_window_stops_the_character() {
     let mut controls = Controls::new(Vec2::ZERO);
     down(&mut controls, KeyCode::D);
-    controls.mouse_button_down_event(MouseButton::Left, 0.0, 0.0);
+    controls.handle(&Event::ButtonDown(MouseButton::Left));
     assert_eq!(sample(&mut controls).run.value(), 1.0);
-    controls.window_minimized_event();
+    controls.handle(&Event::Focus(false));
     let intent = sample(&mut controls);
     assert_eq!((intent.run.value(), intent.fire), (0.0, Button::default()));
 }
 
 #[test]
-fn the_first_press_after_coming_back_counts_though_x11_calls_it_a_repeat() {
-    let mut controls = Controls::new(Vec2::ZERO);
-    down(&mut controls, KeyCode::Space);
-    sample(&mut controls);
-    controls.window_minimized_event();
-    controls.key_down_event(KeyCode::Space, KeyMods::default(), true);
-    assert_eq!(jumps_in_ten_frames(&mut controls), 1);
-}
-
-#[test]
-fn azerty_plays_with_the_keys_in_the_wasd_positions() {
-    let mut controls = Controls::new(Vec2::ZERO);
-    [KeyCode::Z, KeyCode::Q, KeyCode::S].into_iter().for_each(|key| down(&mut controls, key));
-    let intent = sample(&mut controls);
-    assert!(intent.jump.pressed && intent.drop.held && intent.run.value() == -1.0);
-}
-
-#[test]
-fn the_top_row_draws_the_weapons_on_qwerty_and_on_azerty() {
-    use KeyCode::*;
-    let qwerty = [('1', Key1), ('2', Key2), ('3', Key3), ('4', Key4)];
-    let azerty = [('&', Unknown), ('é', Unknown), ('"', Unknown), ('\'', Apostrophe)];
-    let mut controls = Controls::new(Vec2::ZERO);
-    for (weapon, (character, key)) in [qwerty, azerty].into_iter().flat_map(|row| row.into_iter().enumerate())
-    {
-        controls.char_event(character, KeyMods::default(), false);
-        tap(&mut controls, key);
-        let select = sample(&mut controls).aimed_at(Vec2::ZERO).select;
-        assert_eq!(
-            select,
-            [0, 1, 2, 3].map(|it| Button { held: false, pressed: it == weapon }),
-            "{character}"
-        );
-    }
-}
-
-#[test]
 fn each_notch_of_the_wheel_is_one_press() {
     let mut controls = Controls::new(Vec2::ZERO);
-    [-120.0, -240.0, 120.0, 0.0].into_iter().for_each(|turn| controls.mouse_wheel_event(1.0, turn));
+    [false, false, true].into_iter().for_each(|is_up| _ = controls.handle(&Event::Wheel { is_up }));
     let frames = [(); 3].map(|()| sample(&mut controls).aimed_at(Vec2::ZERO));
     assert_eq!(frames.map(|input| input.next_weapon.is_active()), [true, true, false]);
     assert_eq!(frames.map(|input| input.previous_weapon.is_active()), [true, false, false]);
 }
 
 #[test]
-fn small_turns_of_a_touchpad_add_up_to_notches() {
-    let presses = |turns: &[f32], notch| {
-        let mut controls = Controls::new(Vec2::ZERO);
-        let mut is_pressed = |turn: &&f32| {
-            controls.turn_wheel(**turn, notch);
-            sample(&mut controls).next_weapon.pressed
-        };
-        turns.iter().filter(&mut is_pressed).count()
-    };
-    assert_eq!([presses(&[-10.0; 25], 120.0), presses(&[100.0, -120.0], 120.0)], [2, 1]);
-    assert_eq!(presses(&[-1.0, 0.0, -1.0], f32::MIN_POSITIVE), 2);
-}
-
-#[test]
 fn a_key_that_is_bound_anew_does_its_new_job_and_not_for_earlier_presses() {
     let (mut controls, mut bindings) = (Controls::new(Vec2::ZERO), Bindings::default());
     tap(&mut controls, KeyCode::E);
-    assert_eq!(controls.sample(&bindings).pressed, Some(Switch::Key(KeyCode::E)));
+    assert_eq!(controls.sample(&bindings, &PadBindings::default()).pressed, Some(Switch::Key(KeyCode::E)));
     bindings.bind(Action::Fire, 0, Switch::Key(KeyCode::E));
-    controls.mouse_button_down_event(MouseButton::Left, 0.0, 0.0);
-    assert_eq!(controls.sample(&bindings).fire, Button::default());
+    controls.handle(&Event::ButtonDown(MouseButton::Left));
+    assert_eq!(controls.sample(&bindings, &PadBindings::default()).fire, Button::default());
     down(&mut controls, KeyCode::E);
-    assert_eq!(controls.sample(&bindings).fire, Button { held: true, pressed: true });
+    assert_eq!(
+        controls.sample(&bindings, &PadBindings::default()).fire,
+        Button { held: true, pressed: true }
+    );
+}
+
+fn pad(controls: &mut Controls, event: PadEvent) -> Intent {
+    controls.handle(&Event::Pad(event));
+    sample(controls)
+}
+
+#[test]
+fn a_pad_gives_the_rules_only_what_a_keyboard_and_a_mouse_can() {
+    let (mut with_pad, mut with_keys) = (Controls::new(Vec2::ZERO), Controls::new(Vec2::ZERO));
+    for button in [PadButton::LeftTrigger, PadButton::RightTrigger, PadButton::Down] {
+        with_pad.handle(&Event::Pad(PadEvent::Button(button, true)));
+    }
+    with_keys.handle(&Event::ButtonDown(MouseButton::Left));
+    [KeyCode::Space, KeyCode::A, KeyCode::Key3].into_iter().for_each(|key| down(&mut with_keys, key));
+    let by_pad = pad(&mut with_pad, PadEvent::Stick(Stick::Left, Vec2::new(-0.6, 0.1)));
+    assert_eq!(by_pad.aimed_at(Vec2::ONE), sample(&mut with_keys).aimed_at(Vec2::ONE));
+}
+
+#[test]
+fn a_stick_that_rests_off_centre_does_nothing_and_a_run_that_strays_down_does_not_drop() {
+    let mut controls = Controls::new(Vec2::ZERO);
+    for stick in [Stick::Left, Stick::Right] {
+        let intent = pad(&mut controls, PadEvent::Stick(stick, Vec2::new(0.2, 0.2)));
+        assert_eq!((intent.run.value(), intent.drop.held, intent.stick_aim), (0.0, false, None));
+    }
+    let mut lean = |x, y| {
+        let intent = pad(&mut controls, PadEvent::Stick(Stick::Left, Vec2::new(x, y)));
+        (intent.run.value(), intent.drop.held)
+    };
+    assert_eq!([lean(0.8, 0.6), lean(0.35, 0.0), lean(0.1, 0.9)], [(1.0, false), (1.0, false), (0.0, true)]);
+}
+
+#[test]
+fn the_aim_follows_the_run_until_the_right_stick_is_used_and_then_stays_where_that_left_it() {
+    let mut controls = Controls::new(Vec2::ZERO);
+    let mut aim = |stick, x, y| pad(&mut controls, PadEvent::Stick(stick, Vec2::new(x, y))).stick_aim;
+    let aims = [
+        aim(Stick::Left, -1.0, 0.0),
+        aim(Stick::Right, 0.0, -0.5),
+        aim(Stick::Right, 0.1, 0.1),
+        aim(Stick::Left, 1.0, 0.0),
+    ];
+    assert_eq!(aims, [Vec2::NEG_X, Vec2::NEG_Y, Vec2::NEG_Y, Vec2::NEG_Y].map(Some));
+}
+
+#[test]
+fn a_mouse_that_is_moved_takes_over_from_a_pad_and_one_that_is_bumped_does_not() {
+    let mut controls = Controls::new(Vec2::ZERO);
+    pad(&mut controls, PadEvent::Button(PadButton::South, true));
+    let devices = [3.0, 40.0].map(|x| {
+        controls.handle(&Event::PointerMoved(Vec2::new(x, 0.0)));
+        (controls.labels().device, sample(&mut controls).stick_aim.is_some())
+    });
+    assert_eq!(devices, [(Device::Pad, true), (Device::Keyboard, false)]);
+}
+
+#[test]
+fn a_pad_that_is_unplugged_holds_nothing() {
+    let mut controls = Controls::new(Vec2::ZERO);
+    pad(&mut controls, PadEvent::Stick(Stick::Left, Vec2::X));
+    assert!(pad(&mut controls, PadEvent::Button(PadButton::RightTrigger, true)).fire.held);
+    let intent = pad(&mut controls, PadEvent::Disconnected);
+    assert_eq!((intent.run.value(), intent.fire.held), (0.0, false));
+}
+
+#[test]
+fn a_pad_opens_the_menu_and_works_a_replay() {
+    let mut controls = Controls::new(Vec2::ZERO);
+    assert!(pad(&mut controls, PadEvent::Button(PadButton::Start, true)).toggle_menu);
+    assert_eq!(pad(&mut controls, PadEvent::Button(PadButton::South, true)).command, Some(Command::Pause));
+    assert_eq!(pad(&mut controls, PadEvent::Stick(Stick::Left, Vec2::NEG_Y)).flight_in_replay, Vec2::NEG_Y);
+    let hints = PadBindings::default().0.watching_summary(true, controls.labels());
+    let hints: Vec<_> = hints.into_iter().map(|(keys, effect)| format!("{keys} {effect}")).collect();
+    assert_eq!(hints.join("; "), "A Pause; ← → Skip; ↓ ↑ Speed; LT RT Kills; Left stick Fly; LB RB Follow");
 }

@@ -58,6 +58,10 @@ impl Invitation {
             if is_alone { "Only this machine can join, at" } else { "Friends on your network join at" },
             DIM,
         );
+        if let Some(&first) = addresses.first().filter(|_| form.is_copy_asked()) {
+            painter.ctx().copy_text(as_typed(first, port));
+            self.copied = Some(first);
+        }
         for &address in addresses {
             let text = as_typed(address, port);
             let Some(taken) = write(&text, if self.copied == Some(address) { TEXT } else { EMBER }) else {
@@ -94,7 +98,11 @@ fn offer_copy(form: &mut Form, area: Rect, address: SocketAddr, copied: &mut Opt
         *copied = Some(address.ip());
     }
     if response.hovered() {
-        form.remark(if *copied == Some(address.ip()) { "Copied" } else { "Click to copy" });
+        form.remark(if *copied == Some(address.ip()) {
+            "Copied"
+        } else {
+            "Click to copy. Ctrl+C copies the first"
+        });
     }
 }
 

@@ -23,7 +23,7 @@ mod waiting;
 
 pub use banners::Banners;
 pub use chat::ChatBox;
-pub use form::{Console, Keyboard};
+pub use form::{Console, Keyboard, PadNavigation};
 pub use front::{Choice, FrontMenu};
 pub use pause::{PauseChoice, PauseMenu, Seating};
 pub use theme::apply_theme;

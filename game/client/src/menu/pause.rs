@@ -79,10 +79,10 @@ impl PauseMenu {
             (false, false) => "Menu",
         };
         let mut form = Form::panel_without_buttons(console, heading, &mut self.focus, size);
-        form.remark(match (self.is_over_replay, self.is_paused) {
-            (true, _) => "Esc returns to the replay",
-            (false, true) => "Esc returns to the match",
-            (false, false) => "The match goes on meanwhile",
+        form.remark(&match (self.is_over_replay, self.is_paused) {
+            (true, _) => format!("{} returns to the replay", form.labels.back()),
+            (false, true) => format!("{} returns to the match", form.labels.back()),
+            (false, false) => "The match goes on meanwhile".into(),
         });
         if let Some((invitation, hosting)) = &mut self.hosting {
             if let Some(reach) = &reach {

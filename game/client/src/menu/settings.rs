@@ -29,7 +29,7 @@ impl SettingsPage {
     /// Whether the player has left it.
     pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> bool {
         if let Some(controls) = &mut self.controls {
-            if controls.show(console, &mut settings.keys) {
+            if controls.show(console, settings) {
                 self.controls = None;
             }
             return false;
@@ -63,7 +63,7 @@ impl SettingsPage {
         super::replays::choose_recording(&mut form, settings);
         let button = form.footer(&[("Controls", Button::Controls), ("Back", Button::Back)]);
         if button == Some(Button::Controls) {
-            self.controls = Some(ControlsPage::default());
+            self.controls = Some(ControlsPage::new(form.labels.device));
         }
         form.went_back() || button == Some(Button::Back)
     }

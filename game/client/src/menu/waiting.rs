@@ -22,12 +22,18 @@ pub fn waiting(console: &mut Console, heading: &str, what: &str, progress: Optio
 }
 
 /// Over the last picture of a match. It has no button, which a player who goes on jumping and clicking would hit.
-pub fn reconnecting(context: &egui::Context) {
+pub fn reconnecting(context: &egui::Context, menu_key: &str) {
     let painter = context.layer_painter(egui::LayerId::background());
     let room = draw_panel(&painter, "Reconnecting", SIZE + vec2(0.0, CAPTION));
     let (room, caption) = room.split_top_bottom_at_y(room.bottom() - CAPTION);
     draw_embers(&painter, draw_subject(&painter, room, "The connection to the server was lost"));
-    plates::line(&painter, caption, Align2::CENTER_CENTER, "To leave, open the menu with Esc", DIM);
+    plates::line(
+        &painter,
+        caption,
+        Align2::CENTER_CENTER,
+        &format!("To leave, open the menu with {menu_key}"),
+        DIM,
+    );
 }
 
 /// Between two maps. It has no button, which a player who goes on clicking would hit.

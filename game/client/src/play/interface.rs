@@ -21,18 +21,18 @@ impl Play {
         }
         let context = console.context;
         if let Some(opener) = self.opener.take() {
-            context.input_mut(|input| opening_key::drop_typing_through(&opener, &mut input.events));
+            context.input_mut(|input| opening_key::drop_typing_through(opener, &mut input.events));
         }
         self.venue.draw_interface(context, &self.frame);
         if !self.frame.menu_open {
-            self.tell_of_a_wait(context);
+            self.tell_of_a_wait(console);
         }
         self.show_focused(console, settings)
     }
 
-    fn tell_of_a_wait(&mut self, context: &egui::Context) {
+    fn tell_of_a_wait(&mut self, Console { context, labels, .. }: &Console) {
         if self.venue.is_reconnecting() {
-            menu::reconnecting(context);
+            menu::reconnecting(context, &labels.menu());
         } else if self.venue.is_between_maps() || !self.announcement_left.is_zero() {
             let client = self.venue.seat().0;
             menu::next_map(context, next_map_name(client.game(), client.download()), client.download());
@@ -44,11 +44,11 @@ impl Play {
         match &mut self.focus {
             Focus::Character => {
                 console.keyboard.forget(context);
-                // Or Tab would select a widget, which the arrows and Space would then work.
-                context.memory_mut(|memory| memory.stop_text_input());
             }
             Focus::Chat(chat) => {
-                if chat.show(context, Pen::new(context, screen.pane).screen(), client) {
+                // A pad's button for going back comes as an Esc.
+                let is_cancelled = context.input(|input| input.key_pressed(egui::Key::Escape));
+                if is_cancelled || chat.show(context, Pen::new(context, screen.pane).screen(), client) {
                     self.focus = Focus::Character;
                 }
             }

@@ -15,7 +15,7 @@ use crate::audio::Speakers;
 use crate::ending::Ending;
 use crate::frame::Frame;
 use crate::hud::Hints;
-use crate::input::{Action, Intent};
+use crate::input::{Action, Intent, Labels, Switch};
 use crate::launch::{Launch, Role};
 use crate::paint::Canvas;
 use crate::settings::Settings;
@@ -40,8 +40,8 @@ pub struct Play {
     spectating: Spectating,
     seat_alerts: SeatAlerts,
     focus: Focus,
-    /// The name of the key that moved the focus in this frame, which is not meant for what it opened.
-    opener: Option<String>,
+    /// The key that moved the focus in this frame, which is not meant for what it opened.
+    opener: Option<Switch>,
     is_first_match: bool,
     is_new_to_goals: bool,
     /// How much longer the next map is announced.
@@ -73,7 +73,7 @@ impl Play {
 
     pub fn update(
         &mut self,
-        intent: Intent,
+        (intent, labels): (Intent, &Labels),
         window: Vec2,
         elapsed: Duration,
         settings: &mut Settings,
@@ -82,8 +82,9 @@ impl Play {
         if had_begun {
             self.opener = self.focus.follow(intent, &*self.venue);
         }
+        let keys = settings.bindings(labels.device);
         self.frame = Frame {
-            intent: self.focus.for_character(intent, self.frame.intent.cursor),
+            intent: self.focus.for_character(intent, &self.frame.intent),
             window,
             elapsed,
             menu_open: matches!(self.focus, Focus::Menu(_)),
@@ -91,14 +92,14 @@ impl Play {
             shot_trace: self.frame.shot_trace ^ (intent.toggle_shot_trace && !self.is_typing()),
             screen_shake: settings.screen_shake,
             hints: Hints {
-                controls: if self.is_first_match { settings.keys.summary() } else { Vec::new() },
-                grab_key: self.is_new_to_goals.then(|| settings.keys.names(&[Action::Grab])),
-                weapon_keys: WeaponKind::ALL.map(|kind| settings.keys.names(&[Action::Draw(kind)])),
+                controls: if self.is_first_match { keys.summary(labels) } else { Vec::new() },
+                grab_key: self.is_new_to_goals.then(|| keys.names(&[Action::Grab], labels)),
+                weapon_keys: WeaponKind::ALL.map(|kind| keys.names(&[Action::Draw(kind)], labels)),
                 alert: self.seat_alerts.update(self.venue.seat().0, &intent, elapsed),
                 ..Hints::default()
             },
         };
-        self.spectating.tend(self.venue.seat(), &settings.keys, &mut self.frame);
+        self.spectating.tend(self.venue.seat(), (keys, labels), &mut self.frame);
         // Not while the name is still being typed.
         if had_begun && !matches!(&self.focus, Focus::Menu(menu) if menu.is_in_settings()) {
             self.profile.send(self.venue.seat().0, settings);
@@ -135,6 +136,11 @@ impl Play {
     /// Whether a menu or the chat has the keyboard.
     pub fn is_typing(&self) -> bool {
         !matches!(self.focus, Focus::Character) || !self.has_begun()
+    }
+
+    /// Whether the mouse aims, so that a click past the window's edge would be meant for the game.
+    pub fn is_aiming(&mut self) -> bool {
+        !self.is_typing() && self.frame.intent.stick_aim.is_none() && !self.venue.seat().0.is_spectating()
     }
 
     /// Whether the page is open that tells a host its [reach](Self::reach).

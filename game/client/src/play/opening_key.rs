@@ -1,19 +1,16 @@
 //! The key that opens the chat or the menu is not typed into it.
 
+use crate::input::Switch;
+use crate::platform::egui_key;
 use egui::{Event, Key};
 
-/// Drops a frame's typing up to and with the press of the key called `name`.
-pub fn drop_typing_through(name: &str, events: &mut Vec<Event>) {
-    let key = Key::from_name(name);
-    let press = events
-        .iter()
-        .position(|event| matches!(event, Event::Key { key: it, pressed: true, .. } if Some(*it) == key));
-    // A key's letter comes just before its press on X11, and just after it elsewhere.
-    let letter = if key == Some(Key::Space) { " " } else { name };
-    let is_letter_at =
-        |at: usize| matches!(events.get(at), Some(Event::Text(text)) if text.eq_ignore_ascii_case(letter));
-    let end = press.map_or(events.len(), |at| {
-        at + 1 + usize::from(is_letter_at(at + 1) && !is_letter_at(at.wrapping_sub(1)))
+/// Drops a frame's typing up to the press of `opener`, with that press and its letter.
+pub fn drop_typing_through(opener: Switch, events: &mut Vec<Event>) {
+    let place = if let Switch::Key(place) = opener { egui_key(place) } else { None };
+    let is_opener = |event: &Event| matches!(event, Event::Key { physical_key, .. } if place.is_some() && *physical_key == place);
+    let types = !matches!(place, Some(Key::Enter | Key::Escape | Key::Tab));
+    let end = events.iter().position(is_opener).map_or(events.len(), |at| {
+        at + 1 + usize::from(types && matches!(events.get(at + 1), Some(Event::Text(_))))
     });
     events.drain(..end);
 }
@@ -21,23 +18,25 @@ pub fn drop_typing_through(name: &str, events: &mut Vec<Event>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::{KeyCode, MouseButton};
 
     #[test]
     fn only_what_is_typed_after_the_opening_key_is_left() {
         let text = |text: &str| Event::Text(text.into());
         let press = |key| Event::Key {
             key,
-            physical_key: None,
+            physical_key: Some(key),
             pressed: true,
             repeat: false,
             modifiers: Default::default(),
         };
+        let [enter, t, escape] = [KeyCode::Enter, KeyCode::T, KeyCode::Escape].map(Switch::Key);
         for (opener, mut events, left) in [
-            ("Enter", vec![text("d"), press(Key::Enter), text("h")], vec![text("h")]),
-            ("T", vec![text("t"), press(Key::T), text("t"), press(Key::T)], vec![text("t"), press(Key::T)]),
-            ("T", vec![press(Key::T), text("t"), press(Key::Enter)], vec![press(Key::Enter)]),
-            ("Escape", vec![press(Key::Escape), press(Key::ArrowDown)], vec![press(Key::ArrowDown)]),
-            ("/", vec![text("/")], vec![]),
+            (enter, vec![text("d"), press(Key::Enter), text("h")], vec![text("h")]),
+            (t, vec![press(Key::T), text("t"), press(Key::T), text("t")], vec![press(Key::T), text("t")]),
+            (t, vec![press(Key::T), text("е"), press(Key::Enter)], vec![press(Key::Enter)]),
+            (escape, vec![press(Key::Escape), press(Key::ArrowDown)], vec![press(Key::ArrowDown)]),
+            (Switch::Mouse(MouseButton::Middle), vec![text("/")], vec![]),
         ] {
             drop_typing_through(opener, &mut events);
             assert_eq!(events, left);

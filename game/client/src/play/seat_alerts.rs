@@ -12,7 +12,8 @@ const READING_TIME: Duration = Duration::from_secs(6);
 
 #[derive(Default)]
 pub struct SeatAlerts {
-    cursor: Vec2,
+    /// The cursor and the right stick.
+    aim: (Vec2, Option<Vec2>),
     /// Since the first sign of life after the seat was lost.
     read_for: Option<Duration>,
 }
@@ -25,8 +26,8 @@ impl SeatAlerts {
         intent: &Intent,
         step: Duration,
     ) -> Option<Alert> {
-        let is_active =
-            std::mem::replace(&mut self.cursor, intent.cursor) != intent.cursor || intent.pressed.is_some();
+        let aim = (intent.cursor, intent.stick_aim);
+        let is_active = std::mem::replace(&mut self.aim, aim) != aim || intent.pressed.is_some();
         if is_active && !client.is_spectating() {
             client.report_activity();
         }

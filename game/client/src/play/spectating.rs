@@ -2,7 +2,7 @@
 
 use crate::frame::Frame;
 use crate::hud::Offer;
-use crate::input::{Action, Bindings};
+use crate::input::{Action, Bindings, Labels};
 use crate::menu::Seating;
 use crate::screen::Screen;
 use crate::watcher::{Framing, Reminder};
@@ -21,7 +21,7 @@ impl Spectating {
     pub fn tend(
         &mut self,
         (client, screen): (&mut Client<Cinderkeep>, &mut Screen),
-        keys: &Bindings,
+        (keys, labels): (&Bindings, &Labels),
         frame: &mut Frame,
     ) {
         if let Some(refusal) = client.poll_seat_refusal() {
@@ -40,11 +40,16 @@ impl Spectating {
         }
         // A request is lost with its connection.
         self.has_asked &= !client.is_reconnecting();
-        frame.hints.controls = keys.watching_summary(false);
+        frame.hints.controls = keys.watching_summary(false, labels);
         frame.hints.opacity = self.reminder.advance(frame.intent.cursor, frame.step().as_secs_f32());
         frame.hints.offer = Some(match self.has_asked {
             true => Offer::Asked,
-            false => Offer::Seats { free: client.free_seats(), key: keys.names(&[Action::Grab]) },
+            false => Offer::Seats {
+                free: client.free_seats(),
+                key: Some(keys.names(&[Action::Grab], labels))
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or_else(|| labels.menu()),
+            },
         });
     }
 
@@ -94,7 +99,7 @@ mod tests {
             let mut frame = Frame::default();
             spectating.tend(
                 (sandbox.client_mut(client), &mut Screen::new()),
-                &Bindings::default(),
+                (&Bindings::default(), &Labels::default()),
                 &mut frame,
             );
             frame.hints.offer == Some(Offer::Asked)

@@ -12,7 +12,7 @@ use crate::audio::Speakers;
 use crate::ending::Ending;
 use crate::frame::Frame;
 use crate::hud::{Hints, Pen};
-use crate::input::Intent;
+use crate::input::{Intent, Labels};
 use crate::menu::{Console, PauseChoice, PauseMenu};
 use crate::paint::Canvas;
 use crate::settings::Settings;
@@ -56,7 +56,7 @@ impl Viewer {
 
     pub fn update(
         &mut self,
-        mut intent: Intent,
+        (mut intent, labels): (Intent, &Labels),
         window: Vec2,
         elapsed: Duration,
         settings: &mut Settings,
@@ -80,7 +80,11 @@ impl Viewer {
             elapsed,
             menu_open: self.menu.is_some(),
             screen_shake: settings.screen_shake,
-            hints: Hints { controls: settings.keys.watching_summary(true), opacity, ..Hints::default() },
+            hints: Hints {
+                controls: settings.bindings(labels.device).watching_summary(true, labels),
+                opacity,
+                ..Hints::default()
+            },
             ..Frame::default()
         };
         let requests = self.requests.drain(..).chain(intent.command.map(Request::Command));

@@ -8,8 +8,8 @@ mod tests;
 pub use keeper::Keeper;
 
 use crate::audio::Volumes;
-use crate::input::Bindings;
-use crate::map_key;
+use crate::input::{Bindings, Device, PadBindings};
+use crate::{map_key, platform};
 use cinderkeep_engine::{Netcode, ServerConfig};
 use cinderkeep_host::MatchFlags;
 use cinderkeep_sim::{DEFAULT_MAP, Map, Mode, PlayerSession, Skill};
@@ -27,6 +27,7 @@ pub const MAX_FAVOURITE_SERVERS: usize = 32;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    #[serde(default = "first_version")]
     pub version: u32,
     pub name: String,
     /// The menu asks for a name before the first online match.
@@ -72,6 +73,7 @@ pub struct Settings {
 
     pub volumes: Volumes,
     pub keys: Bindings,
+    pub pad: PadBindings,
 }
 
 impl Default for Settings {
@@ -104,6 +106,7 @@ impl Default for Settings {
             netcode: Netcode::default().name().into(),
             volumes: Volumes::default(),
             keys: Bindings::default(),
+            pad: PadBindings::default(),
         }
     }
 }
@@ -114,7 +117,18 @@ impl Settings {
         if self.version == 1 && self.record_max_mb == UNCHOSEN_RECORD_MAX_MB {
             self.record_max_mb = 0;
         }
+        if self.version == 1 {
+            self.keys = self.keys.letters_to_places(&platform::layout_of_version_1());
+        }
         Self { version: VERSION, ..self }
+    }
+
+    pub fn bindings(&self, device: Device) -> &Bindings {
+        if device == Device::Pad { &self.pad.0 } else { &self.keys }
+    }
+
+    pub fn bindings_mut(&mut self, device: Device) -> &mut Bindings {
+        if device == Device::Pad { &mut self.pad.0 } else { &mut self.keys }
     }
 
     pub fn remember_server(&mut self, address: &str) {
@@ -165,6 +179,10 @@ impl Settings {
         }
         Map::built_in(&self.map).map(drop).map_err(|error| error.to_string())
     }
+}
+
+fn first_version() -> u32 {
+    1
 }
 
 fn within<T: PartialOrd + Display>(

@@ -1,7 +1,7 @@
 use super::*;
 use crate::input::{Action, Switch};
+use crate::platform::{KeyCode, MouseButton};
 use cinderkeep_sim::WeaponKind;
-use macroquad::input::{KeyCode, MouseButton};
 use std::time::{Duration, Instant};
 use std::{fs, path::Path};
 use tempfile::{TempDir, tempdir};
@@ -62,6 +62,7 @@ fn as_in_version_1() -> Settings {
         netcode: "rollback".into(),
         volumes: Volumes { master: 0.5, effects: 0.85, ambience: 0.25 },
         keys,
+        pad: Default::default(),
     }
 }
 

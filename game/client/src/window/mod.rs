@@ -87,7 +87,7 @@ fn cause(panic_message: &str) -> String {
 
 fn configuration(fullscreen: bool) -> Conf {
     let mut window = miniquad::conf::Conf {
-        window_title: "Cinderkeep".into(),
+        window_title: crate::platform::opening_title(),
         window_width: WINDOW_PIXELS.0 as i32,
         window_height: WINDOW_PIXELS.1 as i32,
         fullscreen,

@@ -1,14 +1,14 @@
 //! The HUD of a spectator.
 
 use super::*;
-use crate::input::Bindings;
+use crate::input::{Bindings, Labels};
 
 impl Seat {
     /// Returns Ada, who plays.
     fn spectate(&mut self) -> PlayerId {
         let ada = self.sandbox.client(self.client).player().unwrap();
         self.client = self.sandbox.join(JoinRequest::new("Eve").spectating(true), LinkProfile::default());
-        self.hints.controls = Bindings::default().watching_summary(false);
+        self.hints.controls = Bindings::default().watching_summary(false, &Labels::default());
         self.hints.offer = Some(Offer::Seats { free: 1, key: "E".into() });
         self.play(1.0);
         ada
@@ -48,6 +48,6 @@ fn the_keys_of_a_replay_take_one_line_in_the_usual_window() {
         let texts = texts_drawn(WINDOW, |pen| key_hints::draw(pen, controls, true));
         texts[0].1.height()
     };
-    let controls = Bindings::default().watching_summary(true);
+    let controls = Bindings::default().watching_summary(true, &Labels::default());
     assert!(height(&controls) < 1.5 * height(&controls[..1]));
 }

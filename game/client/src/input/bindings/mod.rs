@@ -1,9 +1,10 @@
 //! Which key does what.
 
+mod migration;
 #[cfg(test)]
 mod tests;
 
-use super::{Action, Switch};
+use super::{Action, Device, Labels, Switch};
 use cinderkeep_sim::WeaponKind;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -15,13 +16,28 @@ type Table = BTreeMap<Action, Vec<Switch>>;
 #[serde(try_from = "Table")]
 pub struct Bindings(Table);
 
+/// The same for a gamepad.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Table")]
+pub struct PadBindings(pub Bindings);
+
 impl Default for Bindings {
     fn default() -> Self {
-        Self(Action::all().map(|action| (action, action.default_keys().to_vec())).collect())
+        Self::defaults(Device::Keyboard)
+    }
+}
+
+impl Default for PadBindings {
+    fn default() -> Self {
+        Self(Bindings::defaults(Device::Pad))
     }
 }
 
 impl Bindings {
+    pub fn defaults(device: Device) -> Self {
+        Self(Action::all().map(|action| (action, action.defaults(device))).collect())
+    }
+
     /// How many switches an action can have.
     pub const SLOTS: usize = 3;
 
@@ -60,13 +76,16 @@ impl Bindings {
     }
 
     /// The first key of each of `actions`.
-    pub fn names(&self, actions: &[Action]) -> String {
+    pub fn names(&self, actions: &[Action], labels: &Labels) -> String {
         let firsts = actions.iter().filter_map(|&action| self.of(action).first());
-        firsts.map(Switch::to_string).collect::<Vec<_>>().join(" ")
+        match firsts.copied().collect::<Vec<_>>()[..] {
+            [Switch::Stick(_), Switch::Stick(_)] => "Left stick".into(),
+            ref firsts => firsts.iter().map(|it| labels.of(*it)).collect::<Vec<_>>().join(" "),
+        }
     }
 
     /// The keys that a new player needs, and what they do.
-    pub fn summary(&self) -> Vec<(String, &'static str)> {
+    pub fn summary(&self, labels: &Labels) -> Vec<(String, &'static str)> {
         use Action::*;
         let rows: [(&[Action], _); 8] = [
             (&[Left, Right], "Run"),
@@ -78,10 +97,9 @@ impl Bindings {
             (&[Scores], "Scores"),
             (&[Chat], "Chat"),
         ];
-        rows.into_iter()
-            .map(|(actions, effect)| (self.names(actions), effect))
-            .filter(|(keys, _)| !keys.is_empty())
-            .collect()
+        let rows = rows.into_iter().map(|(actions, effect)| (self.names(actions, labels), effect));
+        let aim = (labels.device == Device::Pad).then(|| ("Right stick".into(), "Aim"));
+        aim.into_iter().chain(rows).filter(|(keys, _)| !keys.is_empty()).collect()
     }
 
     fn owner(&self, switch: Switch) -> Option<Action> {
@@ -89,11 +107,25 @@ impl Bindings {
     }
 }
 
-/// An action that the table leaves out keeps those of its default keys that are still free.
 impl TryFrom<Table> for Bindings {
     type Error = String;
 
     fn try_from(table: Table) -> Result<Self, String> {
+        Self::read(table, Device::Keyboard)
+    }
+}
+
+impl TryFrom<Table> for PadBindings {
+    type Error = String;
+
+    fn try_from(table: Table) -> Result<Self, String> {
+        Bindings::read(table, Device::Pad).map(Self)
+    }
+}
+
+impl Bindings {
+    /// An action that the table leaves out keeps those of its defaults that are still free.
+    fn read(table: Table, device: Device) -> Result<Self, String> {
         let mut bindings = Self(Table::new());
         for (action, switches) in table {
             if switches.len() > Self::SLOTS {
@@ -101,6 +133,10 @@ impl TryFrom<Table> for Bindings {
             }
             bindings.0.insert(action, Vec::new());
             for switch in switches {
+                if switch.device() != device {
+                    let table = if device == Device::Pad { "keys" } else { "pad" };
+                    return Err(format!("{switch} belongs under [{table}]"));
+                }
                 if let Some(owner) = bindings.owner(switch) {
                     return Err(format!(
                         "{switch} is bound to both {:?} and {:?}",
@@ -113,9 +149,8 @@ impl TryFrom<Table> for Bindings {
         }
         for action in Action::all() {
             let free = action
-                .default_keys()
-                .iter()
-                .copied()
+                .defaults(device)
+                .into_iter()
                 .filter(|&switch| bindings.owner(switch).is_none())
                 .collect();
             bindings.0.entry(action).or_insert(free);

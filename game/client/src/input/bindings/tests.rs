@@ -1,6 +1,6 @@
 use super::*;
+use crate::platform::{KeyCode::*, PadButton};
 use Switch::Key;
-use macroquad::input::KeyCode::*;
 use std::collections::BTreeSet;
 
 #[test]
@@ -37,9 +37,18 @@ fn an_action_never_holds_a_key_twice() {
 #[test]
 fn a_key_stands_for_its_twin_only_while_it_is_free() {
     let mut bindings = Bindings::default();
-    assert_eq!(bindings.action(Key(Q)), Some(Action::Left));
-    bindings.bind(Action::PreviousWeapon, 1, Key(Q));
-    assert_eq!(bindings.action(Key(Q)), Some(Action::PreviousWeapon));
+    assert_eq!(bindings.action(Key(KpEnter)), Some(Action::Chat));
+    bindings.bind(Action::PreviousWeapon, 1, Key(KpEnter));
+    assert_eq!(bindings.action(Key(KpEnter)), Some(Action::PreviousWeapon));
+}
+
+#[test]
+fn a_pads_table_fills_up_with_its_own_defaults_and_takes_no_key() {
+    let table = |switch| Table::from([(Action::Fire, vec![switch])]);
+    let pad = PadBindings::try_from(table(Switch::Pad(PadButton::South))).unwrap();
+    assert_eq!(pad.0.of(Action::Jump), [Switch::Pad(PadButton::LeftTrigger)]);
+    assert_eq!(PadBindings::try_from(PadBindings::default().0.0), Ok(PadBindings::default()));
+    assert_eq!(PadBindings::try_from(table(Key(F))), Err("F belongs under [keys]".into()));
 }
 
 #[test]
@@ -61,7 +70,7 @@ fn a_new_player_is_shown_the_keys_as_they_are_bound() {
     let mut bindings = Bindings::default();
     bindings.bind(Action::Left, 0, Key(J));
     bindings.clear(Action::Scores, 0);
-    let summary = bindings.summary();
+    let summary = bindings.summary(&Labels::default());
     assert_eq!(summary[0], ("J D".into(), "Run"));
     assert!(summary.iter().all(|(_, effect)| *effect != "Scores"));
 }

@@ -1,22 +1,25 @@
-//! A page of rows that keyboard and mouse work alike. One row has the focus.
+//! A page of rows that keyboard, mouse and gamepad work alike. One row has the focus.
 
 mod buttons;
 mod focus;
 pub mod icons;
 mod keyboard;
 mod list;
+mod pad;
 mod panel;
 pub mod plates;
 mod rows;
+mod screen_keyboard;
 
 pub use focus::{Focus, Row};
 pub use keyboard::{Command, Keyboard, disarm_tab};
 pub use list::List;
+pub use pad::PadNavigation;
 pub use panel::draw_panel;
 
 use crate::audio::Speakers;
 use crate::hud::{DANGER, DIM, EMBER};
-use crate::input::Switch;
+use crate::input::{Labels, Switch};
 use crate::typeface::{BODY, DOT};
 use egui::{Align2, Color32, Id, LayerId, Order, Painter, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
 
@@ -28,6 +31,7 @@ pub struct Console<'a> {
     pub context: &'a egui::Context,
     pub keyboard: &'a mut Keyboard,
     pub speakers: &'a Speakers,
+    pub labels: &'a Labels,
     /// The first key or button that went down in this frame.
     pub pressed: Option<Switch>,
 }
@@ -36,6 +40,7 @@ pub struct Form<'a> {
     ui: Ui,
     focus: &'a mut Focus,
     speakers: &'a Speakers,
+    pub labels: &'a Labels,
     command: Option<Command>,
     /// The row that had the focus before this frame's command.
     came_from: usize,
@@ -76,6 +81,7 @@ impl<'a> Form<'a> {
             ui,
             focus,
             speakers: console.speakers,
+            labels: console.labels,
             command,
             came_from,
             was_in_text,
@@ -125,6 +131,11 @@ impl<'a> Form<'a> {
     /// Whether Esc was pressed.
     pub fn went_back(&self) -> bool {
         self.acted(self.command == Some(Command::Back))
+    }
+
+    /// Whether Ctrl+C or its like was pressed outside a text field.
+    pub fn is_copy_asked(&self) -> bool {
+        self.acted(!self.was_in_text && self.ui.input(|input| input.events.contains(&egui::Event::Copy)))
     }
 
     /// Takes the next `height` of the room, for something that cannot have the focus.

@@ -1,0 +1,88 @@
+//! Gamepads, which may come and go at any time. All that are plugged in act as one.
+
+#[cfg(target_os = "linux")]
+mod decoder;
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(not(target_os = "linux"))]
+mod portable;
+#[cfg(target_os = "linux")]
+mod recording;
+
+#[cfg(target_os = "linux")]
+use linux::run;
+#[cfg(not(target_os = "linux"))]
+use portable::run;
+use std::sync::mpsc::Sender;
+
+/// By its place on the pad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PadButton {
+    South,
+    East,
+    West,
+    North,
+    LeftBumper,
+    RightBumper,
+    LeftTrigger,
+    RightTrigger,
+    Select,
+    Start,
+    LeftStick,
+    RightStick,
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stick {
+    Left,
+    Right,
+}
+
+/// Decides what the buttons are called.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PadFamily {
+    #[default]
+    Xbox,
+    PlayStation,
+    Nintendo,
+}
+
+impl PadFamily {
+    /// By the maker's USB id. Most others copy Xbox's letters.
+    fn of_vendor(vendor: u16) -> Self {
+        match vendor {
+            0x054c => Self::PlayStation,
+            0x057e => Self::Nintendo,
+            _ => Self::Xbox,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PadEvent {
+    Connected(PadFamily),
+    Disconnected,
+    Button(PadButton, bool),
+    /// Each axis from -1 to 1, with down and right positive.
+    Stick(Stick, cinderkeep_engine::Vec2),
+}
+
+impl PadEvent {
+    pub(super) fn is_input(&self) -> bool {
+        matches!(self, Self::Button(..) | Self::Stick(..))
+    }
+}
+
+pub(super) fn watch(events: Sender<PadEvent>) {
+    spawn(move || run(&events));
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) {
+    if let Err(error) = std::thread::Builder::new().name("gamepads".into()).spawn(work) {
+        tracing::warn!("cannot read gamepads: {error}");
+    }
+}

@@ -1,0 +1,69 @@
+//! egui in the window. Its usual binding reads the clipboard within the frame, and trusts miniquad's keys.
+
+// macroquad lends its graphics context only through an unsafe function.
+#![allow(unsafe_code)]
+
+use super::{Event, clipboard, clipboard::Clipboard, typing::Typing};
+use cinderkeep_engine::Vec2;
+use egui::OutputCommand;
+use egui_miniquad::EguiMq;
+use macroquad::window::{InternalGlContext, get_internal_gl};
+use std::time::Instant;
+
+pub struct Gui {
+    binding: EguiMq,
+    typing: Typing,
+    clipboard: Clipboard,
+    pointer: Vec2,
+}
+
+fn with_graphics<T>(work: impl FnOnce(InternalGlContext<'_>) -> T) -> T {
+    // SAFETY: macroquad checks that this is the window's thread. No other borrow of the context is alive between
+    // its calls, and egui's binding uses this one only to make and draw its own buffers, calling none of them.
+    work(unsafe { get_internal_gl() })
+}
+
+impl Gui {
+    pub fn new() -> Self {
+        let binding = with_graphics(|graphics| EguiMq::new(graphics.quad_context));
+        Self { binding, typing: Typing::default(), clipboard: Clipboard::default(), pointer: Vec2::ZERO }
+    }
+
+    pub fn context(&self) -> &egui::Context {
+        self.binding.egui_ctx()
+    }
+
+    pub fn handle(&mut self, event: &Event) {
+        let Vec2 { x, y } = self.pointer;
+        match *event {
+            Event::PointerMoved(to) => {
+                self.pointer = to;
+                self.binding.mouse_motion_event(to.x, to.y);
+            }
+            Event::ButtonDown(button) => self.binding.mouse_button_down_event(button, x, y),
+            Event::ButtonUp(button) => self.binding.mouse_button_up_event(button, x, y),
+            Event::Wheel { is_up } => self.binding.mouse_wheel_event(0.0, if is_up { 1.0 } else { -1.0 }),
+            _ => self.typing.push(event),
+        }
+    }
+
+    /// Lays out the interface and draws it over all else. Call it once a frame, on every screen.
+    pub fn show(&mut self, mut interface: impl FnMut(&egui::Context)) {
+        let mut typed = self.typing.take(Instant::now(), clipboard::read);
+        let run = |_: &mut dyn macroquad::miniquad::RenderingBackend, context: &egui::Context| {
+            // Only now, so that egui does not move its own focus on Tab, the arrows and Esc.
+            context.input_mut(|input| input.events.append(&mut typed));
+            interface(context);
+            for command in context.output_mut(|output| std::mem::take(&mut output.commands)) {
+                if let OutputCommand::CopyText(text) = command {
+                    self.clipboard.copy(text);
+                }
+            }
+        };
+        with_graphics(|mut graphics| {
+            self.binding.run(graphics.quad_context, run);
+            graphics.flush();
+            self.binding.draw(graphics.quad_context);
+        });
+    }
+}

@@ -1,0 +1,95 @@
+//! The keyboard, the mouse, gamepads and the clipboard, as one stream of events that is the same on every system.
+//!
+//! Whatever miniquad gets wrong about them is mended here. Nothing here waits for another program.
+
+mod clipboard;
+mod event;
+mod gamepad;
+mod gui;
+mod layout;
+mod miniquad_input;
+mod typing;
+#[cfg(windows)]
+mod windows;
+#[cfg(target_os = "linux")]
+mod x11;
+
+pub use event::{Event, KeyCode, KeyPress, MouseButton};
+pub use gamepad::{PadButton, PadEvent, PadFamily, Stick};
+pub use gui::Gui;
+pub use layout::{KeyboardLayout, egui_key};
+
+use miniquad_input::MiniquadInput;
+use std::sync::mpsc::{self, Receiver};
+
+/// The keyboard and the mouse of one window.
+trait WindowInput {
+    /// Adds what has happened since the last call.
+    fn poll(&mut self, events: &mut Vec<Event>);
+
+    /// Call once a frame. Keeps the pointer in the window, or lets it go.
+    fn confine_pointer(&mut self, is_confined: bool);
+}
+
+pub struct Platform {
+    window: Box<dyn WindowInput>,
+    pads: Receiver<PadEvent>,
+    is_focused: bool,
+}
+
+impl Platform {
+    /// Call inside the window that was opened with the [`opening_title`].
+    pub fn new() -> Self {
+        let (sender, pads) = mpsc::channel();
+        gamepad::watch(sender);
+        Self { window: window_input(), pads, is_focused: true }
+    }
+
+    /// Call once a frame, on every screen.
+    pub fn poll(&mut self) -> Vec<Event> {
+        let mut events = Vec::new();
+        self.window.poll(&mut events);
+        for event in &events {
+            if let Event::Focus(is_focused) = event {
+                self.is_focused = *is_focused;
+            }
+        }
+        // Every program sees every pad, also while the player uses another.
+        let pads = self.pads.try_iter().filter(|it| self.is_focused || !it.is_input());
+        events.extend(pads.map(Event::Pad));
+        events
+    }
+
+    /// Call once a frame. The pointer is free regardless while another window has the focus.
+    pub fn confine_pointer(&mut self, is_wanted: bool) {
+        self.window.confine_pointer(is_wanted && self.is_focused);
+    }
+}
+
+const TITLE: &str = "Cinderkeep";
+
+/// miniquad does not say which X11 window it has made, so that is found by a title of its own, and then renamed.
+pub fn opening_title() -> String {
+    static UNIQUE: std::sync::LazyLock<u64> = std::sync::LazyLock::new(cinderkeep_host::fresh_seed);
+    if cfg!(target_os = "linux") { format!("{TITLE} {:x}", *UNIQUE) } else { TITLE.into() }
+}
+
+fn window_input() -> Box<dyn WindowInput> {
+    #[cfg(target_os = "linux")]
+    match x11::X11Input::attach(&opening_title(), TITLE) {
+        Ok(input) => return Box::new(input),
+        Err(error) => {
+            tracing::warn!("keys go by their letters, since X11 does not tell their places: {error:#}")
+        }
+    }
+    Box::new(MiniquadInput::new())
+}
+
+/// The layout by whose letters version 1 of the settings named keys. Only on X11 was that not by their places.
+pub fn layout_of_version_1() -> KeyboardLayout {
+    #[cfg(all(target_os = "linux", not(test)))]
+    if let Ok(layout) = x11::first_layout() {
+        return layout;
+    }
+    KeyboardLayout::default()
+}

@@ -1,0 +1,130 @@
+//! From X's key codes to places, shortcuts and text, by the user's layouts.
+
+use crate::platform::layout::TYPING_KEYS;
+use crate::platform::{KeyCode, KeyPress, KeyboardLayout, egui_key};
+use anyhow::Result;
+use kbvm::lookup::{KeysymProps, LookupTable};
+use kbvm::xkb::compose::{ComposeTable, FeedResult, State};
+use kbvm::xkb::x11::KbvmX11Ext;
+use kbvm::{GroupIndex, Keycode, Keysym, ModifierMask, syms};
+use x11rb::rust_connection::RustConnection;
+
+/// An X key code is a scan code and this.
+const FIRST_CODE: u8 = 8;
+/// X lets a user switch between this many layouts, which it calls groups.
+const GROUPS: u32 = 4;
+
+#[rustfmt::skip]
+const KEYPAD: [(u8, KeyCode); 11] = {
+    use KeyCode::*;
+    [
+        (71, Kp7), (72, Kp8), (73, Kp9), (75, Kp4), (76, Kp5), (77, Kp6), (79, Kp1), (80, Kp2), (81, Kp3),
+        (82, Kp0), (83, KpDecimal),
+    ]
+};
+
+/// The keys that type nothing go by their symbols, since their codes differ between X servers, and users swap them.
+#[rustfmt::skip]
+const NAMED_KEYS: &[(Keysym, KeyCode)] = {
+    use KeyCode::*;
+    &[
+        (syms::Escape, Escape), (syms::Return, Enter), (syms::Tab, Tab), (syms::ISO_Left_Tab, Tab),
+        (syms::space, Space), (syms::BackSpace, Backspace), (syms::Caps_Lock, CapsLock),
+        (syms::Left, Left), (syms::Right, Right), (syms::Up, Up), (syms::Down, Down),
+        (syms::Insert, Insert), (syms::Delete, Delete), (syms::Home, Home), (syms::End, End),
+        (syms::Prior, PageUp), (syms::Next, PageDown),
+        (syms::Shift_L, LeftShift), (syms::Control_L, LeftControl), (syms::Alt_L, LeftAlt),
+        (syms::Shift_R, RightShift), (syms::Control_R, RightControl), (syms::Alt_R, RightAlt),
+        (syms::ISO_Level3_Shift, RightAlt),
+        (syms::F1, F1), (syms::F2, F2), (syms::F3, F3), (syms::F4, F4), (syms::F5, F5), (syms::F6, F6),
+        (syms::F7, F7), (syms::F8, F8), (syms::F9, F9), (syms::F10, F10), (syms::F11, F11), (syms::F12, F12),
+        (syms::KP_Divide, KpDivide), (syms::KP_Multiply, KpMultiply), (syms::KP_Subtract, KpSubtract),
+        (syms::KP_Add, KpAdd), (syms::KP_Enter, KpEnter),
+        // The keypad without Num Lock.
+        (syms::KP_Left, Left), (syms::KP_Right, Right), (syms::KP_Up, Up), (syms::KP_Down, Down),
+        (syms::KP_Insert, Insert), (syms::KP_Delete, Delete), (syms::KP_Home, Home), (syms::KP_End, End),
+    ]
+};
+
+fn named_key(symbol: Keysym) -> Option<KeyCode> {
+    NAMED_KEYS.iter().find(|(it, _)| *it == symbol).map(|(_, key)| *key)
+}
+
+/// Dead keys and the Compose key, by the user's locale and `.XCompose`.
+pub(super) struct Composer(Option<(ComposeTable, State)>);
+
+impl Composer {
+    pub fn load() -> Self {
+        let table = kbvm::xkb::Context::default().compose_table_builder().build(Vec::new());
+        Self(table.map(|table| (table.create_state(), table)).map(|(state, table)| (table, state)))
+    }
+
+    fn text_for(&mut self, typed: KeysymProps) -> Option<String> {
+        match self.0.as_mut().and_then(|(table, state)| table.feed(state, typed.keysym())) {
+            Some(FeedResult::Pending) => None,
+            Some(FeedResult::Composed { string, keysym }) => {
+                string.map(String::from).or_else(|| keysym?.char().map(String::from))
+            }
+            // A letter that takes no accent is still typed.
+            Some(FeedResult::Aborted) | None => typed.char().filter(|it| !it.is_control()).map(String::from),
+        }
+    }
+}
+
+pub(super) struct Keyboard(LookupTable);
+
+impl Keyboard {
+    pub fn fetch(connection: &RustConnection) -> Result<Self> {
+        connection.setup_xkb_extension()?;
+        let keymap = connection.get_xkb_keymap(connection.get_xkb_core_device_id()?)?;
+        Ok(Self(keymap.to_builder().build_lookup_table()))
+    }
+
+    fn lookup(&self, code: u8, group: u32, modifiers: ModifierMask) -> Option<KeysymProps> {
+        let found = self.0.lookup(GroupIndex(group), modifiers, Keycode::from_x11(code.into()));
+        found.with_ctrl_fallback(false).with_ctrl_transform(false).into_iter().next()
+    }
+
+    fn letter(&self, code: u8, group: u32) -> Option<char> {
+        self.lookup(code, group, ModifierMask::NONE)?.char()
+    }
+
+    pub fn layout(&self, group: u32) -> KeyboardLayout {
+        let letter_on = |(scan_code, place)| Some((place, self.letter(scan_code + FIRST_CODE, group)?));
+        TYPING_KEYS.into_iter().filter_map(letter_on).collect()
+    }
+
+    fn place(&self, code: u8) -> KeyCode {
+        let by_code = TYPING_KEYS.iter().chain(&KEYPAD).find(|(scan_code, _)| scan_code + FIRST_CODE == code);
+        let by_symbol = || named_key(self.lookup(code, 0, ModifierMask::NONE)?.keysym());
+        by_code.map(|(_, place)| *place).or_else(by_symbol).unwrap_or(KeyCode::Unknown)
+    }
+
+    /// `state` is that of X's event. Gives the press, and any text that it types.
+    pub fn press(
+        &self,
+        code: u8,
+        state: u16,
+        is_repeat: bool,
+        composer: &mut Composer,
+    ) -> (KeyPress, Option<String>) {
+        let (group, held) = (u32::from(state >> 13 & 3), ModifierMask(u32::from(state & 0xff)));
+        let [shift, ctrl, alt, logo] =
+            [ModifierMask::SHIFT, ModifierMask::CONTROL, ModifierMask::ALT, ModifierMask::SUPER]
+                .map(|it| held.contains(it));
+        let (place, typed) = (self.place(code), self.lookup(code, group, held));
+        // Under a layout that is not Latin, a shortcut goes by another of the user's that is, or else by the place.
+        let latin = [group]
+            .into_iter()
+            .chain(0..GROUPS)
+            .find_map(|it| self.letter(code, it).filter(char::is_ascii_graphic));
+        let meaning = match (typed.and_then(|it| named_key(it.keysym())), latin) {
+            (Some(named), _) => egui_key(named),
+            (None, Some(letter)) => egui::Key::from_name(&letter.to_string()),
+            (None, None) => egui_key(place),
+        };
+        let modifiers = egui::Modifiers { alt, ctrl, shift, mac_cmd: false, command: ctrl };
+        let text = typed.filter(|_| !(ctrl || alt || logo)).and_then(|it| composer.text_for(it));
+        (KeyPress { place, meaning, modifiers, is_repeat }, text)
+    }
+}
