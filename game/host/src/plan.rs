@@ -126,10 +126,7 @@ fn factory(
         };
         let (server, recorder) = prepared.start(seed)?;
         recorder.inspect(|status| recordings.add(room, status));
-        Ok(Match::new(server)
-            .labelled(labels)
-            .over_when(is_over)
-            .always_on(settings.always_on.unwrap_or(false)))
+        Ok(Match::new(server).labelled(labels).over_when(is_over).always_on(settings.always_on))
     }
 }
 

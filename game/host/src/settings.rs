@@ -26,8 +26,8 @@ pub struct MatchSettings {
     pub bots: u32,
     /// How well they play.
     pub skill: Skill,
-    /// Whether a served room goes on with no player or spectator in it. With `None` it does not.
-    pub always_on: Option<bool>,
+    /// Whether a served room goes on with no player or spectator in it.
+    pub always_on: bool,
     /// How long a player in a served room may give no input. Solo play and the sandbox have no limit.
     pub inactivity_limit: Option<Duration>,
     /// Whether people's clients report their own hits.
@@ -46,7 +46,7 @@ impl Default for MatchSettings {
             terms: Terms::default(),
             bots: 0,
             skill: Skill::default(),
-            always_on: None,
+            always_on: false,
             inactivity_limit: Some(Duration::from_secs(90)),
             reported_hits: false,
             server: Self::usual_server(Netcode::default()),

@@ -40,9 +40,9 @@ pub struct RoomSettings {
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = within(0..=u32::MAX))]
     bots: u32,
 
-    /// Whether bots play on while nobody is there [default: false]
+    /// Whether bots play on while nobody is there
     #[arg(long)]
-    always_on: Option<bool>,
+    always_on: bool,
 
     /// The map to play first: a built-in one or a Tiled file [default: keep, or court for goals]
     #[arg(long, value_name = "NAME|FILE")]

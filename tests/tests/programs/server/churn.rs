@@ -139,15 +139,17 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
         churn(BATCHES / 2);
         settled_heap_bytes();
     }
-    let before = settled_heap_bytes();
-
-    let (peak, cycles) = (churn(BATCHES), i64::from(BATCHES * STAGES * 2));
-    // A connection takes about 50,000 bytes.
-    let after = wait_for("the heap to come back to within 100 bytes a cycle", || {
-        Some(settled_heap_bytes()).filter(|after| after - before < 100 * cycles)
-    });
-    assert!(before > 10_000, "the server's heap is not being counted");
-    println!("{cycles} cycles; heap: {before} bytes before, {peak} at their end, {after} after");
+    let bytes_kept_per_cycle = |batches| {
+        let before = settled_heap_bytes().min(settled_heap_bytes());
+        assert!(before > 10_000, "the server's heap is not being counted");
+        let (peak, cycles) = (churn(batches), i64::from(batches * STAGES * 2));
+        let after = settled_heap_bytes().min(settled_heap_bytes());
+        println!("{cycles} cycles; heap: {before} bytes before, {peak} at their end, {after} after");
+        (after - before) / cycles
+    };
+    // A connection takes about 50,000 bytes. A busy moment can still grow a table once. A leak shows again
+    // when the cycles so far are doubled, even one into a table that grows by doubling.
+    assert!([BATCHES, 2 * BATCHES].into_iter().any(|batches| bytes_kept_per_cycle(batches) < 100));
 
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
         let mut everyone = Vec::new();

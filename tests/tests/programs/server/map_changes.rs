@@ -22,7 +22,7 @@ fn write_arena(folder: &Path, spawns: usize, more_objects: &str) -> PathBuf {
 
 fn playing(map: &Path, rotation: &[&Path]) -> MatchSettings {
     let rotation = rotation.iter().map(PathBuf::from).collect();
-    MatchSettings { map: map.into(), rotation, always_on: Some(true), ..MatchSettings::default() }
+    MatchSettings { map: map.into(), rotation, always_on: true, ..MatchSettings::default() }
 }
 
 fn serve(rooms: &[(&str, MatchSettings)], pools: &[PoolSettings]) -> (Hosted, Host) {
@@ -96,7 +96,7 @@ fn rooms_whose_match_has_not_begun_and_those_opened_later_play_the_new_version()
     let folder = tempfile::tempdir().unwrap();
     let file = write_arena(folder.path(), 2, "");
     let (mut waiting, unused) =
-        (playing(&file, &[]), MatchSettings { always_on: None, ..playing(&file, &[]) });
+        (playing(&file, &[]), MatchSettings { always_on: false, ..playing(&file, &[]) });
     waiting.terms.warm_up_s = Some(6);
     let pool = PoolSettings { name: "solo".into(), least: 1, most: 1, settings: playing(&file, &[]) };
     let (hosted, host) =
