@@ -133,7 +133,8 @@ impl Screen {
 
     pub fn draw_hud(&self, context: &egui::Context, Source { scene, game, info }: Source<'_>, frame: &Frame) {
         let Some(view) = &self.view else { return };
-        let aiming = !frame.menu_open && self.pane.contains(frame.intent.cursor);
+        let stick_aim = frame.intent.stick_aim.filter(|_| self.cursor.is_some());
+        let aiming = !frame.menu_open && (stick_aim.is_some() || self.pane.contains(frame.intent.cursor));
         let is_attended = self.cursor.is_some() || scene.local_player().is_none();
         let situation = Situation {
             game,
@@ -141,6 +142,7 @@ impl Screen {
             scene,
             projection: view.projection(self.pane.size),
             cursor: self.cursor.filter(|_| aiming),
+            stick_aim: stick_aim.filter(|_| aiming),
             show_notices: is_attended && !frame.menu_open,
             show_scores: is_attended && frame.intent.show_scores,
             show_pings: self.show_pings,

@@ -3,6 +3,7 @@
 use cinderkeep_engine::Vec2;
 use cinderkeep_tests::{program, run_to_end, wait_for};
 use std::fs::{self, File};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use tempfile::TempDir;
 
@@ -28,12 +29,15 @@ pub struct Machine<'a> {
     pub before: &'a [&'a [&'a str]],
     /// What `settings.toml` holds at the start, if anything.
     pub settings: Option<&'a str>,
+    /// A file or a pipe with a gamepad's events. Real pads are never read.
+    pub gamepad: &'a Path,
 }
 
 /// With a sound device that plays to nobody.
 impl Default for Machine<'_> {
     fn default() -> Self {
-        Self { screen: WINDOW, alsa: "pcm.default { type null }", before: &[], settings: None }
+        let (alsa, gamepad) = ("pcm.default { type null }", Path::new("/dev/null"));
+        Self { screen: WINDOW, alsa, before: &[], settings: None, gamepad }
     }
 }
 
@@ -74,6 +78,7 @@ impl Desktop {
         client.args(flags).arg("--data-dir").arg(folder.path().join("data"));
         fs::write(folder.path().join("alsa"), machine.alsa).unwrap();
         client.env("ALSA_CONFIG_PATH", folder.path().join("alsa"));
+        client.env("CINDERKEEP_GAMEPAD_EVENTS", machine.gamepad).env("LC_ALL", "C.UTF-8");
         client.env("DISPLAY", &display).stderr(create("client"));
         Self { client: Running(client.spawn().unwrap()), _xvfb: xvfb, display, folder }
     }
@@ -85,6 +90,19 @@ impl Desktop {
     /// Runs a program on the display, and gives what it printed.
     pub fn run(&self, words: &[&str]) -> String {
         run_on(&self.display, words)
+    }
+
+    /// Starts another program on the display. It writes to the file of its name in the [`folder`](Self::folder).
+    pub fn spawn(&self, words: &[&str]) -> Running {
+        let output = File::create(self.folder.path().join(words[0])).unwrap();
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).env("DISPLAY", &self.display).stderr(output.try_clone().unwrap());
+        Running(command.stdout(output).spawn().unwrap())
+    }
+
+    /// What a program that was [spawned](Self::spawn) has written so far.
+    pub fn output_of(&self, program: &str) -> String {
+        read(&self.folder, program)
     }
 
     pub fn point_at(&self, pixel: Vec2) {
@@ -125,11 +143,11 @@ fn read(folder: &TempDir, name: &str) -> String {
     fs::read_to_string(folder.path().join(name)).unwrap_or_default()
 }
 
-struct Running(Child);
+pub struct Running(Child);
 
 impl Running {
     /// Whether it was sent.
-    fn signal(&self, name: &str) -> bool {
+    pub fn signal(&self, name: &str) -> bool {
         let kill = format!("kill -s {name} {}", self.0.id());
         Command::new("sh").args(["-c", &kill]).status().is_ok_and(|status| status.success())
     }
@@ -140,6 +158,7 @@ impl Drop for Running {
         // Asked rather than killed, so that Xvfb removes its socket.
         if let Ok(None) = self.0.try_wait() {
             self.signal("TERM");
+            self.signal("CONT");
             let _ = self.0.wait();
         }
     }

@@ -4,20 +4,26 @@
 
 #![cfg(target_os = "linux")]
 
+mod clipboard;
 mod desktop;
 mod finding;
+mod gamepad;
+mod layouts;
 mod maps;
 mod menus;
 mod observer;
 mod own_files;
 mod picture;
+mod pointer;
+mod seated;
 mod sound;
 mod watching;
 
 use cinderkeep_engine::Vec2;
 use cinderkeep_tests::{ServerProcess, wait_for};
-use desktop::{Desktop, WINDOW};
+use desktop::{Desktop, Machine, WINDOW};
 use observer::Observer;
+use seated::Seated;
 use std::time::{Duration, Instant};
 
 const NAME: &str = "Windowed";
@@ -28,21 +34,9 @@ const PATIENCE: Duration = Duration::from_secs(180);
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_second_client_sees_the_player_run_double_jump_shoot_and_kill() {
-    let server = ServerProcess::start(ENDLESS);
-    let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--name", NAME]);
-    let mut observer = Observer::join(server.address(), NAME);
-    until("the player to spawn", || {
-        observer.watch_for(0.1);
-        observer.subject().is_some()
-    });
-
-    // In turns, since a wall may be in the way of the first.
-    let (mut ran_right, mut ran_left) = (false, false);
-    until("the player to run both ways", || {
-        ran_right |= tiles_run(&desktop, &mut observer, "d") > 1.0;
-        ran_left |= tiles_run(&desktop, &mut observer, "a") < -1.0;
-        ran_right && ran_left
-    });
+    let mut seated = Seated::on(&Machine::default());
+    seated.runs_both_ways_with("a", "d");
+    let Seated { desktop, observer, .. } = &mut seated;
 
     until("a double jump", || {
         for _ in 0..2 {
@@ -73,13 +67,7 @@ fn a_second_client_sees_the_player_run_double_jump_shoot_and_kill() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_second_client_reads_the_chat_which_moves_nobody_and_which_esc_cancels() {
-    let server = ServerProcess::start(ENDLESS);
-    let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--name", NAME]);
-    let mut observer = Observer::join(server.address(), NAME);
-    until("the player to stand in the match", || {
-        observer.watch_for(0.1);
-        desktop.log().contains("playing on") && observer.subject().is_some_and(|it| it.grounded)
-    });
+    let Seated { desktop, observer, .. } = &mut Seated::on(&Machine::default());
     let start = observer.subject().map(|character| character.position);
     desktop.point_at(WINDOW / 2.0);
     // Until the second line, so that a cancelled one lies between the two.

@@ -23,6 +23,11 @@ impl Desktop {
         Picture::from_xwd(&fs::read(self.folder.path().join("Xvfb_screen0")).unwrap())
     }
 
+    pub fn await_the_title(&self) {
+        until("the title", || self.picture().is_lit(QUICK_START));
+        self.point_at(Vec2::splat(10.0));
+    }
+
     pub fn data_dir(&self) -> PathBuf {
         self.folder.path().join("data")
     }
@@ -31,8 +36,7 @@ impl Desktop {
 /// With the pointer on no button.
 pub fn at_the_title(flags: &[&str]) -> Desktop {
     let desktop = Desktop::start(flags);
-    until("the title", || desktop.picture().is_lit(QUICK_START));
-    desktop.point_at(Vec2::splat(10.0));
+    desktop.await_the_title();
     desktop
 }
 

@@ -53,6 +53,13 @@ impl Picture {
         row.iter().any(|&pixel| is_near(pixel, TEXT, 2) || is_near(pixel, DIM, 2))
     }
 
+    /// Whether the chat's field is open, by the "All:" before it.
+    pub fn has_chat_field(&self) -> bool {
+        let label = self.rows[602..622].iter().flat_map(|row| &row[20..60]);
+        let count = |colour, tolerance| label.clone().filter(|&&it| is_near(it, colour, tolerance)).count();
+        count(EMBER, 2) > 60 && count(FILL, 20) > 300
+    }
+
     /// How much of the row from `start` to the column `end` is as a filled bar.
     pub fn ember_share(&self, start: Vec2, end: f32) -> f32 {
         let row = &self.rows[start.y as usize][start.x as usize..end as usize];

@@ -1,7 +1,7 @@
 //! Which parts of the HUD are drawn, where, and in what order.
 
 use super::ink::SHADE;
-use super::{Hud, Pen, Situation, alert, board, clock, guidance, key_hints, nameplates, watching};
+use super::{Hud, Pen, Situation, aim_line, alert, board, clock, guidance, key_hints, nameplates, watching};
 use crate::roster::own_character;
 use cinderkeep_sim::{Phase, Round};
 use egui::{Rect, vec2};
@@ -39,6 +39,9 @@ impl Hud {
             if let Some(character) = character {
                 self.gauges.draw(&sparing, character, scene, &hints.weapon_keys, self.seconds);
                 guidance::draw(pen, situation, game, character);
+                if let Some(direction) = situation.stick_aim {
+                    aim_line::draw(pen, situation.projection, game.map(), character.muzzle(), direction);
+                }
             }
             if situation.show_notices {
                 self.notices.draw(pen, scene, &round);
@@ -46,7 +49,7 @@ impl Hud {
                 key_hints::draw(&sparing.faded(opacity), &hints.controls, is_watching);
             }
             if is_watching {
-                watching::draw_plate(&sparing, scene, self.followed, &self.gauges);
+                watching::draw_plate(&sparing, scene, self.followed, &self.gauges, hints.uses_pad);
             }
             if let Some(offer) = &hints.offer {
                 watching::draw_offer(&sparing, offer);

@@ -1,6 +1,7 @@
 //! Text and gauges over the world, painted in egui's points. [`callbacks`] feeds the state that is
 //! kept here, and [`layout`] draws it.
 
+mod aim_line;
 mod alert;
 pub mod art;
 mod board;

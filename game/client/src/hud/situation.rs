@@ -14,6 +14,8 @@ pub struct Situation<'a> {
     pub projection: Projection,
     /// In the pane's physical pixels. `None` while the mouse is elsewhere.
     pub cursor: Option<Vec2>,
+    /// The direction that the player aims in, if with a stick.
+    pub stick_aim: Option<Vec2>,
     pub show_notices: bool,
     pub show_scores: bool,
     pub show_pings: bool,
@@ -27,6 +29,7 @@ pub struct Hints {
     pub controls: Vec<(String, &'static str)>,
     /// Of a watcher's `controls`.
     pub opacity: f32,
+    pub uses_pad: bool,
     /// For a spectator.
     pub offer: Option<Offer>,
     pub alert: Option<Alert>,

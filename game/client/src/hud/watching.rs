@@ -31,7 +31,7 @@ pub fn beside_plate(screen: Rect) -> Rect {
     row.with_min_y(row.bottom() - HEIGHT).with_min_x(row.left() + BARS_WIDTH + MARGIN)
 }
 
-pub fn draw_plate(pen: &Pen, scene: &Scene, followed: Option<PlayerId>, gauges: &Gauges) {
+pub fn draw_plate(pen: &Pen, scene: &Scene, followed: Option<PlayerId>, gauges: &Gauges, uses_pad: bool) {
     let plate =
         Align2::LEFT_BOTTOM.align_size_within_rect(vec2(BARS_WIDTH, HEIGHT), pen.screen().shrink(MARGIN));
     let pen = pen.over(plate);
@@ -40,7 +40,8 @@ pub fn draw_plate(pen: &Pen, scene: &Scene, followed: Option<PlayerId>, gauges: 
     let right = vec2(BARS_WIDTH - 11.0 * DOT, 0.0);
     let Some(player) = followed else {
         pen.plain(upper, Align2::LEFT_CENTER, &[Span::new("Free camera", TEXT)]);
-        pen.plain(lower, Align2::LEFT_CENTER, &[Span::new("Click to follow a player", DIM)]);
+        let hint = if uses_pad { "Bumpers follow players" } else { "Click to follow a player" };
+        pen.plain(lower, Align2::LEFT_CENTER, &[Span::new(hint, DIM)]);
         return;
     };
     pen.plain(upper, Align2::LEFT_CENTER, &[name_of(player, scene)]);
@@ -67,7 +68,6 @@ pub fn draw_offer(pen: &Pen, offer: &Offer) {
             (IRON, vec![Span::new("The match is full", TEXT)], Span::new("Join once a seat is free", DIM))
         }
         Offer::Seats { free, key } => {
-            let key = if key.is_empty() { "Esc" } else { key };
             let seats = format!("{free} {} free", if *free == 1 { "seat" } else { "seats" });
             (
                 EMBER,

@@ -1,6 +1,5 @@
 //! The line that chat is typed into.
 
-use super::form::disarm_tab;
 use crate::hud::{DANGER, DIM, EMBER, HEALTHY, PANEL, TEXT, chat_field, chat_field_id};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{Client, RpcError};
@@ -24,7 +23,6 @@ impl ChatBox {
     pub fn show(&mut self, context: &egui::Context, screen: Rect, client: &mut Client<Cinderkeep>) -> bool {
         let has_teams =
             !client.is_spectating() && client.game().is_some_and(|game| game.sides().next().is_some());
-        disarm_tab(context);
         let entered = context.input_mut(|input| self.take_keys(&mut input.events));
         self.team_only &= has_teams;
         if !context.memory(|memory| memory.has_focus(chat_field_id())) {
@@ -99,8 +97,10 @@ mod tests {
         let seat = sandbox.join(JoinRequest::new("Ada"), LinkProfile::default());
         sandbox.run(Duration::from_secs(1), |_, _| Input::default());
         let (context, mut chat) = (egui::Context::default(), ChatBox::new(true));
-        for events in frames {
-            let _ = context.run(egui::RawInput { events, ..Default::default() }, |context| {
+        for mut events in frames {
+            let _ = context.run(Default::default(), |context| {
+                // As the platform gives them.
+                context.input_mut(|input| input.events.append(&mut events));
                 chat.show(context, context.screen_rect(), sandbox.client_mut(seat));
             });
         }

@@ -15,7 +15,7 @@ use crate::audio::Speakers;
 use crate::ending::Ending;
 use crate::frame::Frame;
 use crate::hud::Hints;
-use crate::input::{Action, Intent, Labels, Switch};
+use crate::input::{Action, Device, Intent, Labels, Switch};
 use crate::launch::{Launch, Role};
 use crate::paint::Canvas;
 use crate::settings::Settings;
@@ -95,6 +95,7 @@ impl Play {
                 controls: if self.is_first_match { keys.summary(labels) } else { Vec::new() },
                 grab_key: self.is_new_to_goals.then(|| keys.names(&[Action::Grab], labels)),
                 weapon_keys: WeaponKind::ALL.map(|kind| keys.names(&[Action::Draw(kind)], labels)),
+                uses_pad: labels.device == Device::Pad,
                 alert: self.seat_alerts.update(self.venue.seat().0, &intent, elapsed),
                 ..Hints::default()
             },

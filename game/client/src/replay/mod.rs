@@ -12,7 +12,7 @@ use crate::audio::Speakers;
 use crate::ending::Ending;
 use crate::frame::Frame;
 use crate::hud::{Hints, Pen};
-use crate::input::{Intent, Labels};
+use crate::input::{Device, Intent, Labels};
 use crate::menu::{Console, PauseChoice, PauseMenu};
 use crate::paint::Canvas;
 use crate::settings::Settings;
@@ -82,6 +82,7 @@ impl Viewer {
             screen_shake: settings.screen_shake,
             hints: Hints {
                 controls: settings.bindings(labels.device).watching_summary(true, labels),
+                uses_pad: labels.device == Device::Pad,
                 opacity,
                 ..Hints::default()
             },

@@ -199,7 +199,9 @@ fn a_save_keeps_every_comment() {
         .replace("bots = 7", "bots = 1")
         .replace("colour = 5 # teal\n", "\n# teal\n\n")
         .replace("# Bo's\n", "# Bo's\n    \"new\",\n");
-    assert_eq!(text(&folder, "settings.toml"), expected);
+    // Version 2's keys are added.
+    let saved = text(&folder, "settings.toml").replace("has_chosen_name = false\n", "");
+    assert_eq!(saved.split_once("\n[pad]\n").unwrap().0, expected);
     assert_eq!(open(folder.path()).settings, changed);
 }
 

@@ -100,6 +100,7 @@ impl Seat {
             scene: client.scene().unwrap(),
             projection: Projection::new(pane, Vec2::splat(-1000.0)),
             cursor: None,
+            stick_aim: None,
             show_notices: true,
             show_scores,
             show_pings: self.show_pings,

@@ -85,20 +85,6 @@ impl Keyboard {
     }
 }
 
-/// egui sees Tab before the queue does, and would pass its own focus on at once, and the waiting text with it.
-/// It has no switch for that, so a widget that does not exist takes the Tab.
-pub fn disarm_tab(context: &egui::Context) {
-    if context.input(|input| input.key_pressed(Key::Tab)) {
-        context.memory_mut(|memory| {
-            let focused = memory.focused();
-            memory.stop_text_input();
-            memory.interested_in_focus(egui::Id::new("tab"), egui::LayerId::background());
-            memory.stop_text_input();
-            focused.into_iter().for_each(|id| memory.request_focus(id));
-        });
-    }
-}
-
 fn is_typed(event: &Event) -> bool {
     matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_) | Event::Copy | Event::Cut)
 }

@@ -12,7 +12,7 @@ mod rows;
 mod screen_keyboard;
 
 pub use focus::{Focus, Row};
-pub use keyboard::{Command, Keyboard, disarm_tab};
+pub use keyboard::{Command, Keyboard};
 pub use list::List;
 pub use pad::PadNavigation;
 pub use panel::draw_panel;

@@ -44,7 +44,8 @@ impl Player {
                     let _ = events.send(decoder.connected());
                     (decoder, seconds)
                 });
-                let pause = ((seconds - std::mem::replace(last, seconds)) as f32).min(LONGEST_PAUSE_SECONDS);
+                let pause =
+                    ((seconds - std::mem::replace(last, seconds)) as f32).clamp(0.0, LONGEST_PAUSE_SECONDS);
                 std::thread::sleep(Duration::try_from_secs_f32(pause).unwrap_or_default());
                 let decoded = decoder.decode(hex(kind)?, hex(code)?, value.parse().ok()?);
                 decoded.into_iter().for_each(|event| _ = events.send(event));

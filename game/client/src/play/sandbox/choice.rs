@@ -13,7 +13,9 @@ pub struct Choice {
 impl Choice {
     /// Takes the keys and clicks that choose, and leaves the rest for the chosen client.
     pub fn filter(&mut self, intent: Intent, views: [Pane; 2]) -> Intent {
-        if intent.fire.pressed {
+        if intent.stick_aim.is_some() {
+            self.click_fires = true;
+        } else if intent.fire.pressed {
             let clicked = views.iter().position(|view| view.contains(intent.cursor));
             self.click_fires = clicked == Some(self.client);
             self.client = clicked.unwrap_or(self.client);
