@@ -103,7 +103,7 @@ impl RoomSettings {
         let settings = MatchSettings {
             map: self.map.clone().unwrap_or(asked.map.clone()),
             bots: self.bots,
-            always_on: self.always_on,
+            always_on: self.always_on.filter(|&is_on| is_on),
             inactivity_limit: Some(Duration::from_secs(self.inactive_seconds)).filter(|it| !it.is_zero()),
             reported_hits: self.reported_hits,
             record: self.record.clone().map(|dir| Recording::capped(dir, max_mb)),
