@@ -23,6 +23,7 @@
 
 #![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
+mod address;
 mod client;
 #[doc(hidden)]
 pub mod internal;

@@ -65,9 +65,9 @@ fn resolve(people: &People, target: &str, reason: &str) -> Result<(Range, String
     let looks_numeric = target.starts_with(|it: char| it.is_ascii_digit()) && target.contains(['.', ':']);
     match (target.parse::<Range>(), people.named(target).next()) {
         // Or a player called 0.0.0.0/0 could have the operator ban everyone.
-        (Ok(range), Some(guest)) if !guest.address.is_some_and(|it| range.contains(it.ip())) => {
-            Err(format!("that is also the name of {guest}, who is elsewhere: ban or kick them by id first"))
-        }
+        (Ok(range), Some(guest)) if !guest.address.is_some_and(|it| range.is_only_player_at(it.ip())) => Err(
+            format!("that is also the name of {guest}, but not their address: ban or kick them by id first"),
+        ),
         (Ok(range), _) => Ok((range, String::new())),
         (Err(problem), _) => {
             let guest =

@@ -29,10 +29,11 @@ impl Command {
 
     /// From a shell's arguments. A single one is a whole line.
     pub fn from_arguments(arguments: &[String]) -> Result<Self, String> {
-        if let [line] = arguments {
+        // A pasted address, or one from a file, may bring the end of its line along.
+        let arguments: Vec<&str> = arguments.iter().map(|it| it.trim_end_matches(['\r', '\n'])).collect();
+        if let [line] = arguments[..] {
             return Self::from_line(line);
         }
-        let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
         check_text(&arguments)?;
         Self::parse(&arguments.into_iter().map(Word::whole).collect::<Vec<_>>())
     }

@@ -1,8 +1,9 @@
 //! The addresses that one ban covers.
 
+use cinderkeep_quic::internal::{AddressError, Host, ParsedAddress};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
-use std::net::{IpAddr, SocketAddr};
+use std::net::IpAddr;
 use std::{fmt, str::FromStr};
 
 /// A household or a phone gets a whole /64, and picks any address in it.
@@ -36,6 +37,11 @@ impl Range {
         self.0.contains(&address.to_canonical())
     }
 
+    /// Whether it covers a player at `address`, and no more than a ban of that player would.
+    pub fn is_only_player_at(self, address: IpAddr) -> bool {
+        self.contains(address) && self.bits() >= Self::of_player(address).bits()
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.0.contains(&other.0) || other.0.contains(&self.0)
     }
@@ -46,21 +52,18 @@ impl FromStr for Range {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let parse = || {
-            let (host, bits) = match text.trim().split_once('/') {
-                Some((host, bits)) => (host, Some(bits.parse::<u8>().ok()?)),
-                None => (text.trim(), None),
-            };
-            // The log shows addresses with their ports, and people paste them.
-            let written = host.parse().or_else(|_| host.parse().map(|it: SocketAddr| it.ip())).ok()?;
-            let address = IpAddr::to_canonical(&written);
-            match bits {
-                None => Some(Self(address.into())),
-                Some(bits) if address == written => Self::around(address, bits),
-                Some(bits) => Self::around(address, bits.checked_sub(MAPPED_BITS)?),
-            }
+            // The log shows addresses with their ports, and people paste them, so a port is ignored.
+            let parsed: ParsedAddress = text.parse()?;
+            let Host::Ip(written) = parsed.host else { return Err(AddressError::NotIp) };
+            let address = written.to_canonical();
+            let Some(bits) = parsed.prefix_length else { return Ok(Self(address.into())) };
+            let bits = if address == written { Some(bits) } else { bits.checked_sub(MAPPED_BITS) };
+            bits.and_then(|bits| Self::around(address, bits)).ok_or(AddressError::Path)
         };
-        parse().ok_or_else(|| {
-            format!("{text:?} is no address or range, such as 203.0.113.7, 203.0.113.0/24 or 2001:db8::/48")
+        parse().map_err(|cause| {
+            format!(
+                "{text:?} is no address or range, such as 203.0.113.7, 203.0.113.0/24 or 2001:db8::/48: {cause}"
+            )
         })
     }
 }
@@ -101,13 +104,27 @@ mod tests {
             ("203.0.113.7/24", "203.0.113.0/24"),
             ("[::ffff:203.0.113.7]:9", "203.0.113.7"),
             ("::ffff:203.0.113.7/120", "203.0.113.0/24"),
+            ("“udp://203.0.113.7:50000/”", "203.0.113.7"),
+            ("２０３．０．１１３．０／２４\u{200e}", "203.0.113.0/24"),
+            ("[fe80::1%absent9]", "fe80::1"),
+            ("2001:db8::1:7777", "2001:db8::1:7777"),
             ("2001:DB8:0::1", "2001:db8::1"),
             ("2001:db8:1:2::1/48", "2001:db8:1::/48"),
         ] {
             assert_eq!(typed.parse::<Range>().unwrap().to_string(), text);
         }
-        for typed in ["", "Ada", "203.0.113", "203.0.113.07", "203.0.113.7/33", "::/129", "::ffff:1.2.3.4/24"]
-        {
+        for typed in [
+            "",
+            "Ada",
+            "localhost",
+            "*",
+            "udp://203.0.113.7/8",
+            "203.0.113",
+            "203.0.113.07",
+            "203.0.113.7/33",
+            "::/129",
+            "::ffff:1.2.3.4/24",
+        ] {
             assert!(typed.parse::<Range>().is_err(), "{typed:?}");
         }
     }

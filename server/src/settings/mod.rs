@@ -9,6 +9,7 @@ pub use room::{PoolSize, RoomSettings};
 
 use cinderkeep_host::HostPlan;
 use cinderkeep_host::program::{LogFlags, within};
+use cinderkeep_quic::internal::ParsedAddress;
 use limits::LimitFlags;
 use std::{net::SocketAddr, path::PathBuf};
 
@@ -78,6 +79,8 @@ fn parse_name(text: &str) -> Result<String, String> {
         .ok_or(format!("write from 1 to {MAX_NAME_CHARACTERS} characters, on one line"))
 }
 
-fn parse_metrics_address(text: &str) -> Result<SocketAddr, &'static str> {
-    text.parse().map_err(|_| "write IP:PORT, such as 127.0.0.1:9777, or 0.0.0.0:9777 for other machines")
+fn parse_metrics_address(text: &str) -> Result<SocketAddr, String> {
+    text.parse().and_then(|parsed: ParsedAddress| parsed.socket_address(None)).map_err(|cause| {
+        format!("{cause}; write IP:PORT, such as 127.0.0.1:9777, or 0.0.0.0:9777 for other machines")
+    })
 }

@@ -1,28 +1,45 @@
-//! `HOST[:PORT]`, as a player types it.
+//! The address of a server to join.
 
 use crate::DEFAULT_PORT;
+use crate::address::{AddressError, Host, ParsedAddress};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::{fmt, io, str::FromStr};
 
-const MAX_NAME_BYTES: usize = 253;
-
 /// Its text is the same however it was typed, and is the key among known servers.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum ServerAddress {
+pub enum ServerAddress {
+    /// An IP address.
     Numeric(SocketAddr),
-    Named { host: String, port: u16 },
+    /// A name to look up.
+    Named {
+        /// In lower case.
+        host: String,
+        /// Never 0.
+        port: u16,
+    },
 }
 
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub(crate) enum AddressError {
-    #[error("write HOST or HOST:PORT, with an IPv6 host in brackets")]
-    Host,
-    #[error("the port must be a number from 1 to 65535")]
-    Port,
+/// Whether two texts are spellings of one address. One that is no address equals only itself.
+pub fn is_same_server(one: &str, other: &str) -> bool {
+    one == other || one.parse::<ServerAddress>().is_ok_and(|one| other.parse() == Ok(one))
 }
 
 impl ServerAddress {
-    pub async fn resolve(&self) -> io::Result<Vec<SocketAddr>> {
+    /// What to add to a failure to connect, if the end of an IPv6 address may have been meant as a port.
+    pub(crate) fn port_hint(&self) -> String {
+        let Self::Numeric(SocketAddr::V6(address)) = self else { return String::new() };
+        let text = address.ip().to_string();
+        let is_port =
+            |group: &str| address.port() == DEFAULT_PORT && group.parse().is_ok_and(|it: u16| it >= 1024);
+        match text.rsplit_once(':') {
+            Some((host, port)) if is_port(port) && host.parse::<Ipv6Addr>().is_ok() => {
+                format!("; if {port} is the port, write [{host}]:{port}")
+            }
+            _ => String::new(),
+        }
+    }
+
+    pub(crate) async fn resolve(&self) -> io::Result<Vec<SocketAddr>> {
         match self {
             // What a server prints when it listens everywhere means this machine.
             Self::Numeric(address) if address.ip().is_unspecified() => {
@@ -51,22 +68,11 @@ impl FromStr for ServerAddress {
     type Err = AddressError;
 
     fn from_str(text: &str) -> Result<Self, AddressError> {
-        let text = text.trim();
-        if let Ok(bare) = text.parse::<Ipv6Addr>() {
-            return Ok(Self::Numeric((bare, DEFAULT_PORT).into()));
-        }
-        let (host, port) = match text.rsplit_once(':') {
-            Some((host, port)) if !text.ends_with(']') => (host, port.parse().ok().filter(|&port| port != 0)),
-            _ => (text, Some(DEFAULT_PORT)),
-        };
-        let in_name = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
-        if let Ok(mut address) = format!("{host}:0").parse::<SocketAddr>() {
-            address.set_port(port.ok_or(AddressError::Port)?);
-            Ok(Self::Numeric(address))
-        } else if (1..=MAX_NAME_BYTES).contains(&host.len()) && host.bytes().all(in_name) {
-            Ok(Self::Named { host: host.to_ascii_lowercase(), port: port.ok_or(AddressError::Port)? })
-        } else {
-            Err(AddressError::Host)
+        let parsed: ParsedAddress = text.parse()?;
+        match (&parsed.host, parsed.port.unwrap_or(DEFAULT_PORT)) {
+            (_, 0) => Err(AddressError::Port),
+            (Host::Name(host), port) => Ok(Self::Named { host: host.clone(), port }),
+            (Host::Ip(_), port) => parsed.socket_address(Some(port)).map(Self::Numeric),
         }
     }
 }
@@ -85,29 +91,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_spelling_of_an_address_has_one_text() {
-        for (typed, text) in [
-            (" Keep.Example ", "keep.example:7777"),
-            ("keep.example:9", "keep.example:9"),
-            ("127.0.0.1", "127.0.0.1:7777"),
-            ("127.0.0.1:65535", "127.0.0.1:65535"),
-            ("::1", "[::1]:7777"),
-            ("[0:0::1]", "[::1]:7777"),
-            ("[::1]:9", "[::1]:9"),
-            ("[FE80::1%2]:9", "[fe80::1%2]:9"),
-        ] {
-            assert_eq!(typed.parse::<ServerAddress>().unwrap().to_string(), text);
-        }
-    }
-
-    #[test]
-    fn a_mistyped_address_says_which_part_is_wrong() {
-        for typed in ["", ":7777", "[::1", "[keep]", "a b", "quic://keep:1", "a:b:7", "ké"] {
-            assert_eq!(typed.parse::<ServerAddress>(), Err(AddressError::Host), "{typed:?}");
-        }
-        for typed in ["keep:", "keep:0", "keep:65536", "127.0.0.1:x", "[::1]:-1"] {
-            assert_eq!(typed.parse::<ServerAddress>(), Err(AddressError::Port), "{typed:?}");
-        }
+    fn an_ipv6_address_that_seems_to_end_in_a_port_gets_a_hint() {
+        let hint = |text: &str| text.parse::<ServerAddress>().unwrap().port_hint();
+        assert_eq!(hint("::1:7777"), "; if 7777 is the port, write [::1]:7777");
+        assert_eq!(["2001:db8::7777", "::1:a", "[::1:7777]:9", "keep"].map(hint), [""; 4]);
     }
 
     #[test]

@@ -9,8 +9,9 @@ use cinderkeep_engine::{Client, Game};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 /// Past this, the entries that were used longest ago go.
 const MAX_BYTES: u64 = 256 << 20;
@@ -22,53 +23,90 @@ const UNFINISHED_SUFFIX: &str = ".attachment-unfinished";
 /// An unfinished file that is this old was left by a crash.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
+/// During play no frame can be skipped, so one waits this long for the disk before the server is asked instead.
+const LONGEST_WAIT_IN_PLAY: Duration = Duration::from_millis(50);
+/// How long a client with nothing to show puts off its download for the disk.
+const LONGEST_READ: Duration = Duration::from_secs(2);
+
+/// Reads and writes on other threads, in the order asked.
 pub(super) struct Cache {
     dir: PathBuf,
-    /// Writes, so that a slow disk holds up no frame.
-    writer: Option<JoinHandle<()>>,
+    /// The latest, which waits for the one before it.
+    thread: Option<JoinHandle<()>>,
+    read: Option<PendingRead>,
+}
+
+struct PendingRead {
+    id: AttachmentId,
+    started: Instant,
+    /// It disconnects if there is no entry.
+    bytes: mpsc::Receiver<Bytes>,
 }
 
 impl Cache {
     pub fn new(dir: PathBuf) -> Self {
-        Self { dir, writer: None }
+        Self { dir, thread: None, read: None }
     }
 
-    /// Keeps what `client` has downloaded, and gives it what it is about to ask for.
-    pub fn serve<G: Game>(&mut self, client: &mut Client<G>) {
+    /// Keeps what `client` has downloaded, and supplies what it wants. Call it before each of its frames.
+    /// Returns whether to skip that frame, which would ask the server for what is still being read.
+    pub fn serve<G: Game>(&mut self, client: &mut Client<G>) -> bool {
         if let Some((id, bytes)) = client.poll_downloaded() {
-            self.finish_writing();
-            let dir = self.dir.clone();
-            let write =
-                move || store(&dir, id, &bytes, MAX_BYTES).unwrap_or_else(|it| warn_unkept(&dir, &it));
-            let writer = thread::Builder::new().name("cache".into()).spawn(write);
-            self.writer = writer.inspect_err(|error| warn_unkept(&self.dir, error)).ok();
+            self.read = None;
+            self.enqueue(move |dir| {
+                store(dir, id, &bytes, MAX_BYTES).unwrap_or_else(|it| warn_unkept(dir, &it))
+            });
         }
-        let Some(id) = client.wanted_attachment() else { return };
-        self.finish_writing();
-        let path = entry(&self.dir, id);
-        match read(&path, id.size()).map(|bytes| client.supply_attachment(bytes)) {
-            Ok(true) => {
-                let _ = File::options()
-                    .append(true)
-                    .open(&path)
-                    .and_then(|it| it.set_modified(SystemTime::now()));
+        let Some(id) = client.wanted_attachment() else { return false };
+        let read = self.read.take().filter(|it| it.id == id).unwrap_or_else(|| self.start_reading(id));
+        let is_in_play = client.scene().is_some();
+        match read.bytes.recv_timeout(if is_in_play { LONGEST_WAIT_IN_PLAY } else { Duration::ZERO }) {
+            Ok(bytes) => {
+                if !client.supply_attachment(bytes) {
+                    let path = entry(&self.dir, id);
+                    tracing::warn!(?path, "a cached download is damaged, and is fetched again");
+                }
+                false
             }
-            Ok(false) => tracing::warn!(?path, "a cached download is damaged, and is fetched again"),
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
-            Err(error) => tracing::warn!(?path, %error, "cannot read a cached download"),
+            Err(RecvTimeoutError::Disconnected) => false,
+            // The read is kept even if a download begins, since the world's load asks again.
+            Err(RecvTimeoutError::Timeout) => {
+                self.read.insert(read).started.elapsed() < LONGEST_READ && !is_in_play
+            }
         }
     }
 
-    fn finish_writing(&mut self) {
-        if let Some(writer) = self.writer.take() {
-            let _ = writer.join();
-        }
+    fn start_reading(&mut self, id: AttachmentId) -> PendingRead {
+        let (sender, bytes) = mpsc::channel();
+        self.enqueue(move |dir| {
+            let path = entry(dir, id);
+            match read(&path, id.size()) {
+                Ok(bytes) => {
+                    let _ = sender.send(bytes);
+                    let file = File::options().append(true).open(&path);
+                    let _ = file.and_then(|it| it.set_modified(SystemTime::now()));
+                }
+                Err(error)
+                    if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
+                Err(error) => tracing::warn!(?path, %error, "cannot read a cached download"),
+            }
+        });
+        PendingRead { id, started: Instant::now(), bytes }
+    }
+
+    pub(super) fn enqueue(&mut self, work: impl FnOnce(&Path) + Send + 'static) {
+        let (dir, previous) = (self.dir.clone(), self.thread.take());
+        let thread = thread::Builder::new().name("cache".into()).spawn(move || {
+            let _ = previous.map(JoinHandle::join);
+            work(&dir);
+        });
+        self.thread = thread.inspect_err(|error| warn_unkept(&self.dir, error)).ok();
     }
 }
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        self.finish_writing();
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 

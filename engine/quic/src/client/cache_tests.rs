@@ -18,10 +18,16 @@ fn serve(size: usize) -> (Hosted, Bytes) {
 }
 
 /// Joins, checks the game value and leaves. Returns whether it came from the server.
-fn downloads((hosted, bytes): &(Hosted, Bytes), cache_dir: &Path) -> bool {
+fn downloads(server: &(Hosted, Bytes), cache_dir: &Path) -> bool {
+    enter(&mut connect(&server.0, cache_dir), &server.1)
+}
+
+fn connect(hosted: &Hosted, cache_dir: &Path) -> Remote<Parcel> {
     let options = ConnectOptions::new(hosted.local_addr().to_string(), JoinRequest::new("Ada"), Trust::Any);
-    let mut remote =
-        Remote::<Parcel>::connect(ConnectOptions { cache_dir: Some(cache_dir.into()), ..options });
+    Remote::connect(ConnectOptions { cache_dir: Some(cache_dir.into()), ..options })
+}
+
+fn enter(remote: &mut Remote<Parcel>, bytes: &Bytes) -> bool {
     let (start, mut showed_progress) = (Instant::now(), false);
     while remote.frame(&()).is_none() {
         let status = remote.client().status();
@@ -58,4 +64,14 @@ fn a_damaged_entry_is_downloaded_again_and_replaced() {
 fn a_cache_that_cannot_be_written_does_not_stop_play() {
     let (server, file) = (serve(100_000), tempfile::NamedTempFile::new().unwrap());
     assert!(downloads(&server, file.path()) && downloads(&server, file.path()));
+}
+
+#[test]
+fn frames_go_on_and_the_server_supplies_the_attachment_while_the_disk_does_not_answer() {
+    let (server, folder) = (serve(100_000), tempfile::tempdir().unwrap());
+    assert!(downloads(&server, folder.path()));
+    let mut remote = connect(&server.0, folder.path());
+    let (_disk, answer) = std::sync::mpsc::channel::<()>();
+    remote.cache.as_mut().unwrap().enqueue(move |_| _ = answer.recv_timeout(PATIENCE));
+    assert!(enter(&mut remote, &server.1));
 }

@@ -1,14 +1,15 @@
 //! From a typed address to a connection with a trusted server.
 
-use super::address::{AddressError, ServerAddress};
+use super::address::ServerAddress;
 use super::socket;
+use crate::address::AddressError;
 use crate::internal::files::FileError;
 use crate::trust::{KnownServers, PinVerifier};
 use crate::wire::{self, Purpose, settings, settings::HANDSHAKE_TIMEOUT};
 use crate::{ChangedCertificate, Fingerprint, Trust};
 use quinn::{Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
 use std::net::SocketAddr;
-use std::{io, sync::Arc, time::Duration};
+use std::{io, path::Path, sync::Arc, time::Duration};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
@@ -24,10 +25,10 @@ pub(crate) enum DialError {
     #[error("cannot find {0}: {1}")]
     Resolve(ServerAddress, io::Error),
     #[error("no answer from {0} in {seconds} s: the address may be wrong, the server may not be running, \
-        its router may not forward the UDP port, or a firewall may block it",
-        seconds = HANDSHAKE_TIMEOUT.as_secs())]
+        its router may not forward the UDP port, or a firewall may block it{hint}",
+        seconds = HANDSHAKE_TIMEOUT.as_secs(), hint = .0.port_hint())]
     NoAnswer(ServerAddress),
-    #[error("cannot connect to {0}: {1}")]
+    #[error("cannot connect to {0}: {1}{hint}", hint = .0.port_hint())]
     Failed(ServerAddress, String),
     #[error(transparent)]
     Changed(Box<ChangedCertificate>),
@@ -64,7 +65,7 @@ pub(super) async fn dial(typed: &str, trust: &Trust) -> Result<Dialled, DialErro
 pub(crate) async fn dial_for(purpose: Purpose, typed: &str, trust: &Trust) -> Result<Dialled, DialError> {
     let server: ServerAddress = typed.parse().map_err(|error| DialError::Address(typed.into(), error))?;
     let expected = match trust {
-        Trust::Remember(dir) => KnownServers::in_folder(dir).get(&server.to_string())?,
+        Trust::Remember(dir) => with_known_servers(dir, &server, KnownServers::get).await?,
         Trust::Only(fingerprint) => Some(*fingerprint),
         Trust::Any => None,
     };
@@ -78,16 +79,24 @@ pub(crate) async fn dial_for(purpose: Purpose, typed: &str, trust: &Trust) -> Re
         .map_err(|it| explain(it, server.clone(), trust))?;
 
     if let (Trust::Remember(dir), None) = (trust, expected) {
-        let (known, key, shown) = (KnownServers::in_folder(dir), server.to_string(), dialled.shown);
-        // Waiting for the disk or the file's lock must not keep the player from giving up.
-        let expected = tokio::task::spawn_blocking(move || known.remember(&key, shown))
-            .await
-            .map_err(|error| DialError::Failed(server.clone(), error.to_string()))??;
+        let shown = dialled.shown;
+        let expected = with_known_servers(dir, &server, move |known, key| known.remember(key, shown)).await?;
         if expected != shown {
             return Err(explain(Failure::OtherCertificate { expected, shown }, server, trust));
         }
     }
     Ok(dialled)
+}
+
+/// On another thread, since waiting for the disk or the file's lock must not keep the player from giving up.
+async fn with_known_servers<T: Send + 'static>(
+    dir: &Path,
+    server: &ServerAddress,
+    access: impl FnOnce(&KnownServers, &str) -> Result<T, FileError> + Send + 'static,
+) -> Result<T, DialError> {
+    let (known, key) = (KnownServers::in_folder(dir), server.to_string());
+    let result = tokio::task::spawn_blocking(move || access(&known, &key)).await;
+    Ok(result.map_err(|error| DialError::Failed(server.clone(), error.to_string()))??)
 }
 
 fn explain(failure: Failure, server: ServerAddress, trust: &Trust) -> DialError {

@@ -1,6 +1,6 @@
 //! An engine client whose network runs on its own thread, since a window can block frames.
 
-mod address;
+pub(crate) mod address;
 mod cache;
 pub(crate) mod channel;
 pub(crate) mod dial;

@@ -16,7 +16,7 @@ pub struct Remote<G: Game> {
     client: Client<G>,
     options: ConnectOptions,
     origin: Instant,
-    cache: Option<Cache>,
+    pub(super) cache: Option<Cache>,
     line: Line,
     recovery: Option<Recovery>,
     logged_desync: Option<Tick>,
@@ -51,10 +51,8 @@ impl<G: Game> Remote<G> {
     pub fn frame(&mut self, input: &G::Input) -> Option<&Scene> {
         self.take_in(self.line.inbox.take());
         self.recover();
-        if let Some(cache) = &mut self.cache {
-            cache.serve(&mut self.client);
-        }
-        let drawn = self.client.frame(self.origin.elapsed(), input).is_some();
+        let awaits_cache = self.cache.as_mut().is_some_and(|cache| cache.serve(&mut self.client));
+        let drawn = !awaits_cache && self.client.frame(self.origin.elapsed(), input).is_some();
         if let Some(desync) = self.client.last_desync()
             && self.logged_desync.replace(desync.tick) != Some(desync.tick)
         {

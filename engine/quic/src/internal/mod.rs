@@ -5,6 +5,8 @@
 pub mod files;
 pub mod fuzzing;
 
+pub use crate::address::{AddressError, Host, MAX_ADDRESS_BYTES, ParsedAddress};
+pub use crate::client::address::{ServerAddress, is_same_server};
 pub use crate::requests::{AdminSecret, AdminSecretError, QueryAnswer, RequestError, administer, query};
 pub use crate::server::{Control, Counters, Histogram, Match, Person, RoomError, Rooms, check_room_name};
 pub use crate::server::{Gate, PoolStatus, Refusal, RoomCounters, RoomStatus, ServerStatus};

@@ -1,5 +1,6 @@
 //! From an address to a server's socket.
 
+use crate::address::ParsedAddress;
 use crate::{DEFAULT_PORT, ListenError};
 use socket2::{Domain, Protocol, Socket, Type};
 use std::io::{self, ErrorKind};
@@ -9,14 +10,14 @@ use std::net::{SocketAddr, UdpSocket};
 const SOCKET_BUFFER_BYTES: usize = 2 << 20;
 
 /// Reads an address for [`Listener::bind`](crate::Listener::bind) as people write it: `IP:PORT`, or `IP` for
-/// [`DEFAULT_PORT`].
+/// [`DEFAULT_PORT`]. Quotes, a scheme, a prefix length and the like around it are ignored.
 ///
 /// # Errors
-/// For any other text, such as a host's name.
+/// For any other text, such as a host's name other than `localhost`.
 pub fn parse_listen_address(text: &str) -> Result<SocketAddr, ListenError> {
     text.parse()
-        .or_else(|_| text.parse().map(|ip| SocketAddr::new(ip, DEFAULT_PORT)))
-        .map_err(|_| ListenError::NotAnAddress)
+        .and_then(|parsed: ParsedAddress| parsed.socket_address(Some(DEFAULT_PORT)))
+        .map_err(|cause| ListenError::NotAnAddress { cause: cause.to_string() })
 }
 
 pub(super) fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {

@@ -7,9 +7,12 @@ use std::{io, net::SocketAddr};
 #[non_exhaustive]
 pub enum ListenError {
     /// The text is not what [`parse_listen_address`](crate::parse_listen_address) reads.
-    #[error("write IP or IP:PORT, such as 0.0.0.0:7777 or [::1]:7777")]
+    #[error("{cause}; write IP or IP:PORT, such as 0.0.0.0:7777 or [::1]:7777")]
     #[non_exhaustive]
-    NotAnAddress,
+    NotAnAddress {
+        /// What is wrong with it.
+        cause: String,
+    },
     /// Another socket has the port.
     #[error("cannot listen on {address}: the port is in use; stop the other server or choose another port")]
     #[non_exhaustive]

@@ -2,6 +2,7 @@
 
 use crate::Fingerprint;
 use crate::internal::files::{self, FileError, Writer};
+use crate::internal::is_same_server;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,14 @@ struct Stored {
     servers: BTreeMap<String, Fingerprint>,
 }
 
+impl Stored {
+    /// A key may be another spelling of `server`, such as one with a dot after the name.
+    fn find(&self, server: &str) -> Option<Fingerprint> {
+        let respelled = || Some(self.servers.iter().find(|(key, _)| is_same_server(key, server))?.1);
+        self.servers.get(server).or_else(respelled).copied()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct KnownServers {
     path: PathBuf,
@@ -34,14 +43,14 @@ impl KnownServers {
     }
 
     pub fn get(&self, server: &str) -> Result<Option<Fingerprint>, FileError> {
-        Ok(self.read()?.servers.get(server).copied())
+        Ok(self.read()?.find(server))
     }
 
     /// Notes `shown` unless another client noted the server meanwhile, and gives what is noted now.
     pub fn remember(&self, server: &str, shown: Fingerprint) -> Result<Fingerprint, FileError> {
         let writer = Writer::lock(&self.path)?;
         let mut stored = self.read()?;
-        if let Some(&known) = stored.servers.get(server) {
+        if let Some(known) = stored.find(server) {
             return Ok(known);
         }
         stored.servers.insert(server.into(), shown);
@@ -52,7 +61,11 @@ impl KnownServers {
     pub fn replace(&self, server: &str, shown: Fingerprint) -> Result<(), FileError> {
         let writer = Writer::lock(&self.path)?;
         let mut stored = self.read()?;
-        stored.servers.insert(server.into(), shown);
+        if stored.find(server).is_none() {
+            stored.servers.insert(server.into(), shown);
+        }
+        let entries = stored.servers.iter_mut().filter(|(key, _)| is_same_server(key, server));
+        entries.for_each(|(_, known)| *known = shown);
         writer.write(COMMENT, &stored)
     }
 
@@ -141,6 +154,22 @@ mod tests {
             assert!(error.contains(problem) && error.contains(FILE_NAME), "{error}");
             assert!(known.replace("other:7777", fingerprint(1)).is_err());
             assert_eq!(fs::read(known.path()).unwrap(), contents);
+        }
+    }
+
+    #[test]
+    fn an_entry_in_another_spelling_still_matches_and_stays_the_only_one() {
+        for (key, server) in
+            [("keep.example.:7777", "keep.example:7777"), ("[::ffff:10.0.0.1]:9", "10.0.0.1:9")]
+        {
+            let dir = tempfile::tempdir().unwrap();
+            let known = KnownServers::in_folder(dir.path());
+            let text = |number| format!("version = 1\n[servers]\n\"{key}\" = \"{}\"\n", fingerprint(number));
+            fs::write(known.path(), text(1)).unwrap();
+            assert_eq!(known.get(server).unwrap(), Some(fingerprint(1)));
+            assert_eq!(known.remember(server, fingerprint(2)).unwrap(), fingerprint(1));
+            known.replace(server, fingerprint(2)).unwrap();
+            assert_eq!(fs::read_to_string(known.path()).unwrap(), text(2));
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The server, as a program and as a library, over real connections on loopback.
 
+mod addresses;
 mod admin;
 mod agones;
 mod bad_packets;

@@ -109,6 +109,8 @@ fn a_name_cannot_forge_a_line_or_have_a_range_banned() {
     assert!(!status.contains(|it: char| it.is_control() && it != '\n'), "{status:?}");
     assert_eq!(status.lines().skip_while(|line| !line.starts_with("ID ")).count(), 3, "{status}");
     assert_fails(&mut server.admin(&["ban", "10.0.0.0/8"]), 1, "also the name of");
+    let _inside_the_range = join(&server, "main", "0.0.0.0/0");
+    assert_fails(&mut server.admin(&["ban", "0.0.0.0/0"]), 1, "also the name of");
     assert_eq!(json(&server, "bans")["bans"], serde_json::json!([]));
 }
 
