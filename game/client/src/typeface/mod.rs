@@ -2,9 +2,18 @@
 //!
 //! egui puts glyphs on whole pixels, so text is crisp whenever a dot of the font is whole pixels too.
 
+mod fallback;
+#[cfg(test)]
+mod fallback_tests;
+mod system_fonts;
+
+pub use fallback::{is_private_use, request_letters};
+
+use ab_glyph::{Font, FontRef, GlyphId};
 use cinderkeep_assets::interface::{FONT, FONT_EM_DOTS, FONT_OUTLINE};
 use cinderkeep_engine::Vec2;
-use egui::{FontData, FontDefinitions, FontFamily, FontId};
+use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId, Galley, Painter, Pos2, vec2};
+use std::sync::{Arc, LazyLock};
 
 /// One pixel of the font and of the interface's art, in points.
 pub const DOT: f32 = 2.0;
@@ -12,6 +21,8 @@ pub const DOT: f32 = 2.0;
 pub const BODY: f32 = FONT_EM_DOTS * DOT;
 pub const HEADING: f32 = 2.0 * BODY;
 pub const TITLE: f32 = 3.0 * BODY;
+/// The stand-in for a character that no font has. egui counts it as lacking, too.
+pub const MISSING: char = '◻';
 
 /// Menus and the HUD are laid out for at least this many points.
 const SMALLEST_SCREEN: Vec2 = Vec2::new(800.0, 600.0);
@@ -20,15 +31,26 @@ const USUAL_HEIGHT: f32 = 720.0;
 const ROUNDING: f32 = 0.4;
 const OUTLINE: &str = "outline";
 
-/// Makes the pixel font that of all text. egui's own fonts supply what it lacks.
+/// Makes the pixel font that of all text. egui's own fonts supply what it lacks, and then the system's.
 pub fn install(context: &egui::Context) {
+    install_pixel_font(context);
+    let list_fonts = || {
+        let mut database = fontdb::Database::new();
+        database.load_system_fonts();
+        database
+    };
+    fallback::install(context, list_fonts, system_fonts::Budget::default());
+}
+
+fn families() -> [FontFamily; 3] {
+    [FontFamily::Proportional, FontFamily::Monospace, FontFamily::Name(OUTLINE.into())]
+}
+
+fn install_pixel_font(context: &egui::Context) {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
-    for (family, name, file) in [
-        (FontFamily::Proportional, "plain", FONT),
-        (FontFamily::Monospace, "plain", FONT),
-        (FontFamily::Name(OUTLINE.into()), OUTLINE, FONT_OUTLINE),
-    ] {
+    let files = [("plain", FONT), ("plain", FONT), (OUTLINE, FONT_OUTLINE)];
+    for (family, (name, file)) in families().into_iter().zip(files) {
         fonts.font_data.insert(name.into(), FontData::from_static(file).into());
         fonts.families.insert(family, [&[name.into()], &fallbacks[..]].concat());
     }
@@ -41,6 +63,21 @@ pub fn outline(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(OUTLINE.into()))
 }
 
+/// Outlines `line` by copies on every side if it has letters from other fonts, which [`outline`] only repeats.
+pub fn outline_other_fonts(painter: &Painter, at: Pos2, line: &Arc<Galley>, colour: Color32) {
+    static PIXEL_FONT: LazyLock<FontRef> =
+        LazyLock::new(|| FontRef::try_from_slice(FONT).expect("the pixel font is built in"));
+    if line.text().chars().any(|it| !it.is_ascii() && PIXEL_FONT.glyph_id(it) == GlyphId(0)) {
+        for (x, y) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
+            painter.galley_with_override_text_color(
+                at + DOT * vec2(x as f32, y as f32),
+                line.clone(),
+                colour,
+            );
+        }
+    }
+}
+
 /// Sizes the interface by the window, leaving it at least `room_needed` points if the window allows.
 pub fn fit(context: &egui::Context, window: Vec2, room_needed: Vec2) {
     context.set_pixels_per_point(pixels_per_dot(window, room_needed) / DOT);
@@ -51,11 +88,11 @@ fn pixels_per_dot(window: Vec2, room_needed: Vec2) -> f32 {
     (DOT * window.y / USUAL_HEIGHT + ROUNDING).floor().min(most).max(1.0)
 }
 
-/// Runs one frame of egui in a window of `pixels`, with the font installed.
+/// Runs one frame of egui in a window of `pixels`, with the pixel font and none of the system's.
 #[cfg(test)]
 pub fn in_test_frame(pixels: Vec2, mut frame: impl FnMut(&egui::Context)) -> egui::FullOutput {
     let context = egui::Context::default();
-    install(&context);
+    install_pixel_font(&context);
     fit(&context, pixels, Vec2::ZERO);
     context.run(egui::RawInput::default(), &mut frame)
 }
