@@ -29,12 +29,12 @@ struct State {
 }
 
 impl Speakers {
-    /// Returns at once. With no sound device, there is one warning and no sound.
+    /// Returns at once. A sound device is waited for, at the start and whenever it is lost.
     pub fn open() -> Self {
         let speakers = Self::default();
         let handle = speakers.clone();
         if let Err(error) = thread::Builder::new().name("sound".into()).spawn(move || handle.feed_devices()) {
-            warn_of_silence(&error.into());
+            Availability::default().fail(&error.into());
         }
         speakers
     }
@@ -71,25 +71,16 @@ impl Speakers {
         }
     }
 
-    /// A device that was there and is lost, as headphones are, is waited for.
     fn feed_devices(&self) {
-        let mut device = match Device::open() {
-            Ok(device) => device,
-            Err(error) => return warn_of_silence(&error),
-        };
-        let mut first_loss = true;
+        let mut availability = Availability::default();
         loop {
-            let error = device.play(self.connect());
-            self.state().voices = None;
-            if std::mem::take(&mut first_loss) {
-                warn_of_silence(&error);
-            }
-            device = loop {
-                thread::sleep(REOPEN_EVERY);
-                if let Ok(device) = Device::open() {
-                    break device;
-                }
+            let error = match Device::open() {
+                Ok(device) => device.play(self.connect(), || _ = availability.recover()),
+                Err(error) => error,
             };
+            self.state().voices = None;
+            availability.fail(&error);
+            thread::sleep(REOPEN_EVERY);
         }
     }
 
@@ -98,6 +89,34 @@ impl Speakers {
     }
 }
 
-fn warn_of_silence(error: &anyhow::Error) {
-    tracing::warn!("no sound: {error:#}");
+/// Logs one line when sound goes and one when it comes back. Each method returns whether it logged.
+#[derive(Default)]
+struct Availability {
+    is_silent: bool,
+}
+
+impl Availability {
+    fn fail(&mut self, error: &anyhow::Error) -> bool {
+        let is_news = !std::mem::replace(&mut self.is_silent, true);
+        is_news.then(|| tracing::warn!("no sound: {error:#}")).is_some()
+    }
+
+    fn recover(&mut self) -> bool {
+        std::mem::take(&mut self.is_silent)
+            .then(|| tracing::info!("sound is on: a device has appeared"))
+            .is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_loss_and_each_return_of_sound_is_logged_once() {
+        let (mut availability, error) = (Availability::default(), anyhow::anyhow!("unplugged"));
+        let logged = [true, false, false, true, true, false, true]
+            .map(|plays| if plays { availability.recover() } else { availability.fail(&error) });
+        assert_eq!(logged, [false, true, false, true, false, true, true]);
+    }
 }

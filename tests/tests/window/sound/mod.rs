@@ -78,3 +78,32 @@ fn with_no_sound_device_the_match_goes_on_after_one_warning() {
     assert!(matches!(complaints[..], [line] if line.contains("WARN")), "{complaints:?}");
     println!("{}", complaints[0]);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ALSA's library"]
+fn a_device_that_appears_after_the_start_is_heard() {
+    let (desktop, capture) = (Desktop::start_with_alsa(&["--solo"], ""), Capture::new());
+    wait_for("the warning", || desktop.log().contains("no sound").then_some(()));
+    std::fs::write(desktop.folder.path().join("alsa"), capture.alsa_configuration()).unwrap();
+    capture.next("the match", |heard| heard.left > FAINT);
+    wait_for("the news", || desktop.log().contains("sound is on").then_some(()));
+    assert_eq!(["no sound", "sound is on"].map(|it| desktop.log().matches(it).count()), [1, 1]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, mkfifo and ALSA's library"]
+fn a_device_that_is_lost_and_comes_back_is_heard_again() {
+    // The device writes to a pipe, and fails when the pipe's reader leaves.
+    let (folder, capture) = (tempfile::tempdir().unwrap(), Capture::new());
+    let pipe = folder.path().join("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let alsa = format!("pcm.default {{ type file format raw file {pipe:?} slave.pcm {{ type null }} }}");
+    let desktop = Desktop::start_with_alsa(&["--solo"], &alsa);
+    let mut reader = std::fs::File::open(&pipe).unwrap();
+    std::io::Read::read_exact(&mut reader, &mut [0; 4_096]).unwrap();
+    std::fs::write(desktop.folder.path().join("alsa"), capture.alsa_configuration()).unwrap();
+    drop(reader);
+    capture.next("the match", |heard| heard.left > FAINT);
+    wait_for("the news", || desktop.log().contains("sound is on").then_some(()));
+    assert_eq!(["no sound", "sound is on"].map(|it| desktop.log().matches(it).count()), [1, 1]);
+}

@@ -23,11 +23,12 @@ type Handle = *mut c_void;
 /// Its last argument is a `va_list`, which every Linux ABI passes as one word.
 type ErrorHandler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char, *mut c_void);
 
-/// The library's functions, with the signatures of `alsa/pcm.h` and `alsa/error.h`.
+/// The library's functions, with the signatures of `alsa/pcm.h`, `alsa/conf.h` and `alsa/error.h`.
 #[derive(Clone, Copy)]
 pub struct Alsa {
     set_error_handler: unsafe extern "C" fn(ErrorHandler) -> *const c_void,
     describe: unsafe extern "C" fn(c_int) -> *const c_char,
+    forget_configuration: unsafe extern "C" fn() -> c_int,
     open: unsafe extern "C" fn(*mut Handle, *const c_char, c_int, c_int) -> c_int,
     set_params: unsafe extern "C" fn(Handle, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int,
     write: unsafe extern "C" fn(Handle, *const Frame, c_ulong) -> c_long,
@@ -46,6 +47,7 @@ impl Alsa {
             Self {
                 set_error_handler: *library.get(b"snd_lib_error_set_local")?,
                 describe: *library.get(b"snd_strerror")?,
+                forget_configuration: *library.get(b"snd_config_update_free_global")?,
                 open: *library.get(b"snd_pcm_open")?,
                 set_params: *library.get(b"snd_pcm_set_params")?,
                 write: *library.get(b"snd_pcm_writei")?,
@@ -71,6 +73,10 @@ impl Alsa {
         // Or ALSA writes a page to standard error where there is no device.
         // SAFETY: the handler is a plain function that reads no argument, and is set for this thread alone.
         unsafe { (self.set_error_handler)(say_nothing) };
+
+        // ALSA reads the definitions of the cards that are present once, and would miss one plugged in since.
+        // SAFETY: it takes no argument, and nothing of ours points into the configuration.
+        unsafe { (self.forget_configuration)() };
 
         let mut handle = std::ptr::null_mut();
         // SAFETY: `handle` is writable, and the name ends in a zero.
@@ -162,6 +168,9 @@ mod tests {
         extern "C" fn set_error_handler(_: ErrorHandler) -> *const c_void {
             std::ptr::null()
         }
+        extern "C" fn forget_configuration() -> c_int {
+            0
+        }
         extern "C" fn open(_: *mut Handle, _: *const c_char, _: c_int, _: c_int) -> c_int {
             0
         }
@@ -180,7 +189,16 @@ mod tests {
             0
         }
         CARD.set((answers.iter().rev().copied().collect(), Vec::new()));
-        let alsa = Alsa { set_error_handler, describe, open, set_params, write, recover, close };
+        let alsa = Alsa {
+            set_error_handler,
+            describe,
+            forget_configuration,
+            open,
+            set_params,
+            write,
+            recover,
+            close,
+        };
         alsa.open_default(48_000, Duration::ZERO)?.write(&[[1, 2], [3, 4], [5, 6], [7, 8]])?;
         Ok(CARD.take().1)
     }

@@ -1,5 +1,6 @@
 //! Feeds ALSA, a few milliseconds at a time.
 
+use super::STEADY_AFTER;
 use super::alsa::{Alsa, Frame, Pcm};
 use crate::audio::mixing::{Output, RATE};
 use std::time::{Duration, Instant};
@@ -20,7 +21,8 @@ impl Device {
         Alsa::load(Alsa::LIBRARY)?.open_default(RATE.get(), LATENCY).map(Self)
     }
 
-    pub fn play(mut self, mut output: Output) -> anyhow::Error {
+    pub fn play(mut self, mut output: Output, on_steady: impl FnOnce()) -> anyhow::Error {
+        let mut on_steady = Some(on_steady);
         let (start, mut due) = (Instant::now(), Duration::ZERO);
         loop {
             let block: [Frame; BLOCK_FRAMES] = std::array::from_fn(|_| {
@@ -30,6 +32,9 @@ impl Device {
                 return error;
             }
             let now = start.elapsed();
+            if let Some(report) = on_steady.take_if(|_| now >= STEADY_AFTER) {
+                report();
+            }
             due = due.max(now) + LEAST_BLOCK_TIME;
             std::thread::sleep(due.saturating_sub(now + LONGEST_BURST));
         }

@@ -1,5 +1,6 @@
 //! Plays through cpal, which pulls the samples on a thread of its own.
 
+use super::STEADY_AFTER;
 use crate::audio::mixing::Output;
 use anyhow::anyhow;
 use rodio::cpal::BufferSize;
@@ -29,11 +30,12 @@ impl Device {
         Ok(Self { sink, losses })
     }
 
-    pub fn play(self, output: Output) -> anyhow::Error {
+    pub fn play(self, output: Output, on_steady: impl FnOnce()) -> anyhow::Error {
         self.sink.mixer().add(output);
-        self.losses
-            .recv()
-            .map_or_else(|error| anyhow!(error), |error| anyhow!(error))
-            .context("the sound device was lost")
+        let loss = self.losses.recv_timeout(STEADY_AFTER).or_else(|_| {
+            on_steady();
+            self.losses.recv()
+        });
+        loss.map_or_else(|error| anyhow!(error), |error| anyhow!(error)).context("the sound device was lost")
     }
 }
