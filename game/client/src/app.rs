@@ -208,10 +208,7 @@ impl App {
                     self.menu.report("Could not start", &error.to_string());
                 }
             }
-            Choice::Watch(file) => match Viewer::open(&file) {
-                Ok(viewer) => self.activity = Some(Activity::Watch(Box::new(viewer))),
-                Err(error) => self.menu.report("Could not open it", &error.to_string()),
-            },
+            Choice::Watch(viewer) => self.activity = Some(Activity::Watch(viewer)),
         }
         None
     }

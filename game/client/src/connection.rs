@@ -1,5 +1,6 @@
 //! A seat in a match, wherever its server runs, behind one `Client`.
 
+use crate::background::DeferredDrop;
 use cinderkeep_engine::{Client, Sandbox};
 use cinderkeep_host::lan::Announcement;
 use cinderkeep_host::router::{PortMapping, Progress, Reach};
@@ -31,11 +32,11 @@ pub struct OwnServer {
     pub hosting: Hosting,
 }
 
-/// A seat in a match. Dropping it tells the server, and a host's guests.
+/// A seat in a match. Dropping it tells the server, and a host's guests, on another thread.
 pub enum Connection {
-    Solo { sandbox: Box<Sandbox<Cinderkeep>>, seat: usize, has_link: bool },
+    Solo { sandbox: DeferredDrop<Box<Sandbox<Cinderkeep>>>, seat: usize, has_link: bool },
     // In this order, so that a host leaves before its server stops.
-    Online { remote: Box<Remote<Cinderkeep>>, hosted: Option<Box<OwnServer>> },
+    Online { remote: DeferredDrop<Box<Remote<Cinderkeep>>>, hosted: Option<DeferredDrop<Box<OwnServer>>> },
 }
 
 impl Connection {

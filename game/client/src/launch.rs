@@ -1,5 +1,6 @@
 //! The three ways into a match: alone, as its host, or on someone's server.
 
+use crate::background;
 use crate::connection::{Connection, Hosting, OwnServer};
 use anyhow::Result;
 use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
@@ -56,7 +57,7 @@ impl Launch {
         let server = self.own_match.start_monitored(&self.recordings)?;
         let mut sandbox = Box::new(Sandbox::new(server, fresh_seed()));
         let seat = sandbox.join(self.request_as(&self.name), self.link.unwrap_or_default());
-        Ok(Connection::Solo { sandbox, seat, has_link: self.link.is_some() })
+        Ok(Connection::Solo { sandbox: sandbox.into(), seat, has_link: self.link.is_some() })
     }
 
     pub fn host(&self, listen: Listen) -> Result<Connection> {
@@ -81,13 +82,13 @@ impl Launch {
         };
         let own_address = own_address(address, bound.port()).to_string();
         let remote = self.connect(own_address, Trust::Only(fingerprint));
-        Ok(Connection::Online { remote, hosted: Some(Box::new(own_server)) })
+        Ok(Connection::Online { remote: remote.into(), hosted: Some(Box::new(own_server).into()) })
     }
 
     /// Never blocks. A server that cannot be reached shows later, in the client's status.
     pub fn join(&self, address: &str) -> Result<Connection> {
         let remote = self.connect(address.into(), Trust::Remember(data_dir(self.data_dir.clone())?));
-        Ok(Connection::Online { remote, hosted: None })
+        Ok(Connection::Online { remote: remote.into(), hosted: None })
     }
 
     pub fn request_as(&self, name: &str) -> JoinRequest {
@@ -102,6 +103,13 @@ impl Launch {
         options.seed = fresh_seed();
         Box::new(Remote::connect(options))
     }
+}
+
+/// Does the part of [`Launch::host`] that may wait: for the last match to free its port, and for the lock on a
+/// new identity. `host` reports any failure.
+pub fn prepare_to_host(flag: Option<PathBuf>) {
+    background::finish_drops();
+    let _ = data_dir(flag).map(|folder| Identity::load_or_create(&folder));
 }
 
 /// Where own matches are recorded, given `--data-dir`.

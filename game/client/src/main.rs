@@ -4,6 +4,7 @@ mod activity;
 mod app;
 mod armoury;
 mod audio;
+mod background;
 mod connection;
 mod ending;
 mod frame;
@@ -49,7 +50,9 @@ fn main() {
     let app = App::new(options).unwrap_or_else(|error| fail_for(&*error));
     window::open(app.wants_full_screen(), async move {
         // Not every platform's event loop returns, so the status cannot wait for the end of `main`.
-        if let Err(error) = app.run().await {
+        let outcome = app.run().await;
+        background::finish_drops();
+        if let Err(error) = outcome {
             fail(Failure::Failed, error);
         }
     });

@@ -1,16 +1,17 @@
 //! The maps that a player can choose: the built-in ones, the files in the maps folder, and one that a flag named.
 
-use crate::{map_key, settings::Settings};
+use crate::{background::Task, map_key, settings::Settings};
 use cinderkeep_quic::internal::files;
 use cinderkeep_sim::{Map, MapError};
-use std::cell::OnceCell;
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::{fs, time::SystemTime};
 
 const FOLDER: &str = "maps";
 /// A map may lie in a folder of its own, beside its tilesets.
 const MAX_DEPTH: usize = 3;
-/// Of each folder, so that a link to a huge one cannot freeze the menu.
+/// Of each folder, so that a link to a huge one is soon listed.
 const MAX_FILES: usize = 2_000;
 
 pub struct Shelf {
@@ -18,6 +19,9 @@ pub struct Shelf {
     /// A file that need not be in the folder.
     brought: Option<PathBuf>,
     entries: Vec<Entry>,
+    scan: Option<Task<Vec<Entry>>>,
+    /// Whether the next listing keeps no file that has been read.
+    rereads: bool,
 }
 
 pub struct Entry {
@@ -26,25 +30,41 @@ pub struct Entry {
     /// A built-in name or a file. Unlike the key, it need not be UTF-8.
     pub source: PathBuf,
     modified: Option<SystemTime>,
-    map: OnceCell<Result<Map, MapError>>,
+    map: Arc<OnceLock<Result<Map, MapError>>>,
+    is_requested: Cell<bool>,
 }
 
 impl Entry {
     fn new(key: String, source: PathBuf) -> Self {
         let modified = map_key::is_file(&key).then(|| fs::metadata(&source).ok()?.modified().ok()).flatten();
-        Self { key, source, modified, map: OnceCell::new() }
+        Self { key, source, modified, map: Arc::default(), is_requested: Cell::new(false) }
     }
 
-    /// Read when it is first asked for, since a folder may hold many large maps.
-    pub fn map(&self) -> Result<&Map, &MapError> {
-        self.map.get_or_init(|| Map::find(&self.source)).as_ref()
+    /// Read when it is first asked for, since a folder may hold many large maps. `None` while a file is being read.
+    pub fn map(&self) -> Option<Result<&Map, &MapError>> {
+        if !map_key::is_file(&self.key) {
+            return Some(self.wait_for_map());
+        }
+        if !self.is_requested.replace(true) {
+            let (map, source) = (self.map.clone(), self.source.clone());
+            Task::spawn(move || _ = map.get_or_init(|| Map::find(source)));
+        }
+        self.map.get().map(Result::as_ref)
+    }
+
+    /// Not for a frame, unless the map is built in.
+    pub fn wait_for_map(&self) -> Result<&Map, &MapError> {
+        let read =
+            || if map_key::is_file(&self.key) { Map::find(&self.source) } else { Map::built_in(&self.key) };
+        self.map.get_or_init(read).as_ref()
     }
 }
 
 impl Shelf {
+    /// Waits for the disk, as `bring` and `replace_lost_map` do, so these are for before the window opens.
     pub fn new(data_dir: Option<PathBuf>) -> Self {
-        let mut shelf = Self { data_dir, brought: None, entries: Vec::new() };
-        shelf.refresh();
+        let mut shelf = Self { data_dir, brought: None, entries: Vec::new(), scan: None, rereads: false };
+        shelf.entries = scan(shelf.folder(), None);
         shelf
     }
 
@@ -56,9 +76,9 @@ impl Shelf {
         }
         let file = std::path::absolute(name_or_file).unwrap_or_else(|_| name_or_file.into());
         self.brought = Some(file.clone());
-        self.refresh();
+        self.replace_entries(scan(self.folder(), self.brought.clone()));
         let entry = self.entries.iter_mut().find(|it| it.source == file).expect("it was just listed");
-        entry.map = Ok(map).into();
+        entry.map = Arc::new(Ok(map).into());
         Ok(entry.key.clone())
     }
 
@@ -75,14 +95,14 @@ impl Shelf {
         self.entries.iter().find(|entry| entry.key == key)
     }
 
-    /// `None` if it is gone or cannot be played.
+    /// `None` if it is gone, cannot be played or is still being read.
     pub fn map(&self, key: &str) -> Option<&Map> {
-        self.get(key)?.map().ok()
+        self.get(key)?.map()?.ok()
     }
 
     /// Chooses the mode's usual map if the chosen one is gone or broken, and gives what to tell the player.
     pub fn replace_lost_map(&self, settings: &mut Settings) -> Option<String> {
-        let fault = match self.get(&settings.map).map(Entry::map) {
+        let fault = match self.get(&settings.map).map(Entry::wait_for_map) {
             Some(Ok(_)) => return None,
             Some(Err(_)) => "cannot be played (choose it under Play to see why)",
             None => "is not in the maps folder",
@@ -91,16 +111,32 @@ impl Shelf {
         Some(format!("Your map {} {fault}, so {} is chosen.", map_key::title(&lost), settings.map_title()))
     }
 
-    /// Lists the folder again. A map whose own file is unchanged is not read again.
+    /// Starts to list the folder again, unless that is under way. A map whose own file is unchanged is not read again.
     pub fn refresh(&mut self) {
-        let mut entries: Vec<_> = Map::built_in_names().map(|it| Entry::new(it.into(), it.into())).collect();
-        if let Some(folder) = self.folder().and_then(|folder| std::path::absolute(folder).ok()) {
-            list(&folder, FOLDER, MAX_DEPTH, &mut entries);
+        let (folder, brought) = (self.folder(), self.brought.clone());
+        self.scan.get_or_insert_with(|| Task::spawn(move || scan(folder, brought)));
+    }
+
+    /// Also reads unchanged maps again, whose tilesets may have changed.
+    pub fn reload(&mut self) {
+        self.rereads = true;
+        self.refresh();
+    }
+
+    /// Takes in the new listing, if it is ready.
+    pub fn poll(&mut self) {
+        if let Some(entries) = self.scan.as_ref().and_then(Task::poll) {
+            self.scan = None;
+            self.replace_entries(entries);
         }
-        if let Some(file) = self.brought.clone().filter(|file| entries.iter().all(|it| it.source != *file)) {
-            entries.push(Entry::new(file.to_string_lossy().into(), file));
-        }
-        for old in self.entries.drain(..).filter(|old| old.map.get().is_some()) {
+    }
+
+    fn replace_entries(&mut self, mut entries: Vec<Entry>) {
+        let rereads = std::mem::take(&mut self.rereads);
+        let is_used = |old: &Entry| old.is_requested.get() || old.map.get().is_some();
+        for old in
+            self.entries.drain(..).filter(|old| is_used(old) && !(rereads && map_key::is_file(&old.key)))
+        {
             if let Some(new) =
                 entries.iter_mut().find(|it| it.source == old.source && it.modified == old.modified)
             {
@@ -109,12 +145,17 @@ impl Shelf {
         }
         self.entries = entries;
     }
+}
 
-    /// Also reads unchanged maps again, whose tilesets may have changed.
-    pub fn reload(&mut self) {
-        self.entries.retain(|entry| !map_key::is_file(&entry.key));
-        self.refresh();
+fn scan(folder: Option<PathBuf>, brought: Option<PathBuf>) -> Vec<Entry> {
+    let mut entries: Vec<_> = Map::built_in_names().map(|it| Entry::new(it.into(), it.into())).collect();
+    if let Some(folder) = folder.and_then(|folder| std::path::absolute(folder).ok()) {
+        list(&folder, FOLDER, MAX_DEPTH, &mut entries);
     }
+    if let Some(file) = brought.filter(|file| entries.iter().all(|it| it.source != *file)) {
+        entries.push(Entry::new(file.to_string_lossy().into(), file));
+    }
+    entries
 }
 
 fn list(folder: &Path, key: &str, depth: usize, entries: &mut Vec<Entry>) {
@@ -154,6 +195,18 @@ mod tests {
 
     const PLAYABLE: &str = include_str!("../../../tests/maps/yard.tmx");
 
+    fn refresh(shelf: &mut Shelf) {
+        shelf.refresh();
+        while shelf.scan.is_some() {
+            std::thread::yield_now();
+            shelf.poll();
+        }
+    }
+
+    fn read<'a>(shelf: &'a Shelf, key: &str) -> Result<&'a Map, &'a MapError> {
+        std::iter::repeat_with(|| shelf.get(key).unwrap().map()).flatten().next().unwrap()
+    }
+
     fn files(shelf: &Shelf) -> Vec<&str> {
         shelf.entries().iter().map(|entry| &*entry.key).filter(|key| map_key::is_file(key)).collect()
     }
@@ -169,9 +222,9 @@ mod tests {
             fs::write(folder.join(name), PLAYABLE).unwrap();
         }
         fs::write(folder.join("moat/stone.json"), r#"{"tilecount": 4}"#).unwrap();
-        shelf.refresh();
+        refresh(&mut shelf);
         assert_eq!(files(&shelf), ["maps/keep.tmx", "maps/moat/moat.tmx", "maps/Yard.TMX"]);
-        let are_built_in = ["keep", "maps/keep.tmx"].map(|key| shelf.map(key).unwrap().is_built_in());
+        let are_built_in = ["keep", "maps/keep.tmx"].map(|key| read(&shelf, key).unwrap().is_built_in());
         assert_eq!(are_built_in, [true, false]);
     }
 
@@ -202,10 +255,25 @@ mod tests {
         fs::write(&file, PLAYABLE.replace("orthogonal", "isometric")).unwrap();
         fs::File::options().write(true).open(&file).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         let mut shelf = Shelf::new(Some(data.path().into()));
-        assert!(shelf.get("maps/yard.tmx").unwrap().map().unwrap_err().to_string().contains("isometric"));
+        assert!(read(&shelf, "maps/yard.tmx").unwrap_err().to_string().contains("isometric"));
         fs::write(&file, PLAYABLE).unwrap();
-        shelf.refresh();
-        assert!(shelf.map("maps/yard.tmx").is_some());
+        refresh(&mut shelf);
+        assert!(read(&shelf, "maps/yard.tmx").is_ok());
         assert_eq!(shelf.bring(&file).unwrap(), "maps/yard.tmx", "it is not listed twice");
+    }
+
+    #[test]
+    fn a_map_that_is_slow_to_read_holds_up_no_frame_and_outlasts_a_new_listing() {
+        let data = tempfile::tempdir().unwrap();
+        fs::create_dir(data.path().join("maps")).unwrap();
+        fs::write(data.path().join("maps/yard.tmx"), PLAYABLE).unwrap();
+        let mut shelf = Shelf::new(Some(data.path().into()));
+        // For as long as this runs, every other read of the map waits.
+        shelf.get("maps/yard.tmx").unwrap().map.clone().get_or_init(|| {
+            assert!(shelf.map("maps/yard.tmx").is_none());
+            refresh(&mut shelf);
+            Map::built_in("spire")
+        });
+        assert_eq!(shelf.map("maps/yard.tmx").unwrap().name(), "spire");
     }
 }

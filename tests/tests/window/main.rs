@@ -8,6 +8,7 @@ mod desktop;
 mod finding;
 mod maps;
 mod menus;
+mod newcomer;
 mod observer;
 mod own_files;
 mod picture;

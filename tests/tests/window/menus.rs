@@ -28,9 +28,13 @@ impl Desktop {
     }
 }
 
-/// With the pointer on no button.
+/// As a player who has a name, and so is not asked for one.
 pub fn at_the_title(flags: &[&str]) -> Desktop {
-    let desktop = Desktop::start(flags);
+    wait_for_the_title(Desktop::start(&[flags, &["--name", "Ada"]].concat()))
+}
+
+/// With the pointer on no button.
+pub fn wait_for_the_title(desktop: Desktop) -> Desktop {
     until("the title", || desktop.picture().is_lit(QUICK_START));
     desktop.point_at(Vec2::splat(10.0));
     desktop

@@ -66,7 +66,14 @@ fn a_servers_map_arrives_behind_a_progress_bar_and_comes_from_the_cache_the_next
         let file = folder.path().join("cellar.tmx");
         fs::write(&file, bulky_map(1)).unwrap();
         let server = ServerProcess::start(&["--map", file.to_str().unwrap()]);
-        let desktop = Desktop::start(&["--connect", &server.address().to_string(), "--link", "kbps=24"]);
+        let desktop = Desktop::start(&[
+            "--connect",
+            &server.address().to_string(),
+            "--link",
+            "kbps=24",
+            "--name",
+            "Ada",
+        ]);
         until("the bar to fill", || desktop.picture().is_lit(BAR));
         until("the match to start", || desktop.log().contains("playing on \"cellar\""));
         assert_eq!(fs::read_dir(desktop.data_dir().join("map-cache")).unwrap().count(), 1);

@@ -37,10 +37,10 @@ pub fn choose(form: &mut Form, settings: &mut Settings, shelf: &Shelf) {
     });
 }
 
-/// The chosen map, or why the chosen match cannot be played on it.
-pub fn chosen_map<'a>(shelf: &'a Shelf, settings: &Settings) -> Result<&'a Map, String> {
-    let entry = shelf.get(&settings.map).ok_or("Its file is gone.")?;
-    let map = entry.map().map_err(|error| match error {
+/// The chosen map, or why the chosen match cannot be played on it. `None` while its file is being read.
+pub fn chosen_map<'a>(shelf: &'a Shelf, settings: &Settings) -> Result<Option<&'a Map>, String> {
+    let Some(map) = shelf.get(&settings.map).ok_or("Its file is gone.")?.map() else { return Ok(None) };
+    let map = map.map_err(|error| match error {
         // Without the file's path, which would fill the little room that there is.
         MapError::Unplayable { problems, .. } => {
             problems.iter().map(|problem| capitalised(problem)).collect::<Vec<_>>().join("\n")
@@ -48,7 +48,7 @@ pub fn chosen_map<'a>(shelf: &'a Shelf, settings: &Settings) -> Result<&'a Map, 
         other => capitalised(&other.to_string()),
     })?;
     match settings.mode.suits(map) {
-        true => Ok(map),
+        true => Ok(Some(map)),
         false => {
             Err("This mode needs goals for two sides. Add them in Tiled, or choose another mode.".into())
         }
@@ -57,7 +57,8 @@ pub fn chosen_map<'a>(shelf: &'a Shelf, settings: &Settings) -> Result<&'a Map, 
 
 /// Files are always offered: they are read only when chosen, and then say what they lack.
 fn maps_for(shelf: &Shelf, mode: Mode) -> Vec<String> {
-    let is_offered = |it: &&Entry| map_key::is_file(&it.key) || it.map().is_ok_and(|map| mode.suits(map));
+    let is_offered =
+        |it: &&Entry| map_key::is_file(&it.key) || it.wait_for_map().is_ok_and(|map| mode.suits(map));
     shelf.entries().iter().filter(is_offered).map(|entry| entry.key.clone()).collect()
 }
 
@@ -91,7 +92,7 @@ mod tests {
         let mut shelf = Shelf::new(None);
         let file = shelf.bring("../../tests/maps/yard.tmx".as_ref()).unwrap();
         let mut settings = Settings { map: file, ..Settings::default() };
-        assert_eq!(chosen_map(&shelf, &settings).unwrap().name(), "yard");
+        assert_eq!(chosen_map(&shelf, &settings).unwrap().unwrap().name(), "yard");
         set_mode(&shelf, &mut settings, (Mode::Goals, None));
         assert!(chosen_map(&shelf, &settings).unwrap_err().contains("goals for two sides"));
     }

@@ -3,14 +3,16 @@
 use super::form::{Console, Focus};
 use super::title::{self, Way};
 use super::{Outcome, Start, join::JoinPage, replays::ReplaysPage, settings::SettingsPage, setup::SetupPage};
-use super::{certificate::CertificateWarning, notice::Notice};
-use crate::{launch::Role, launch::replays_folder, settings::Settings, shelf::Shelf};
+use super::{busy::Busy, certificate::CertificateWarning, name_prompt::NamePrompt, notice::Notice};
+use crate::launch::{Role, prepare_to_host, replays_folder};
+use crate::{replay::Viewer, settings::Settings, shelf::Shelf};
+use cinderkeep_host::recording::Replay;
 use cinderkeep_quic::ChangedCertificate;
 use std::path::PathBuf;
 
 pub enum Choice {
     Start(Start),
-    Watch(PathBuf),
+    Watch(Box<Viewer>),
     NoMatch(String),
     Quit,
 }
@@ -25,6 +27,17 @@ enum Page {
 enum Dialog {
     Notice(Notice),
     Certificate(CertificateWarning),
+    Name(NamePrompt),
+    Busy(Busy<Prepared>),
+}
+
+/// What a step in the background leads to.
+enum Prepared {
+    /// The last start can go ahead.
+    Start,
+    Replay(Box<Replay>, PathBuf),
+    /// With a heading and the reason.
+    Failed(&'static str, String),
 }
 
 /// A dialog covers the page, and a page the title. The page stays open until its match has begun.
@@ -32,8 +45,10 @@ pub struct FrontMenu {
     title: Focus,
     page: Option<Page>,
     dialog: Option<Dialog>,
-    /// To try again once a server is trusted anew.
+    /// To go on with after a dialog.
     last_start: Option<Start>,
+    /// The quick match is that of `--quick-match`, which asks no question.
+    is_search_from_flags: bool,
     /// From `--password`.
     preset_password: String,
     /// From `--data-dir`.
@@ -47,6 +62,7 @@ impl FrontMenu {
             page: None,
             dialog: None,
             last_start: None,
+            is_search_from_flags: false,
             preset_password,
             data_dir,
         }
@@ -61,7 +77,7 @@ impl FrontMenu {
     pub fn quick_match(&mut self, settings: &Settings, pool: Option<String>) {
         let mut page = Box::new(JoinPage::new(settings, &self.preset_password));
         page.quick_match(pool);
-        self.page = Some(Page::Join(page));
+        (self.page, self.is_search_from_flags) = (Some(Page::Join(page)), true);
     }
 
     /// Whether the server that refused was quick match's choice, which then goes on to the next.
@@ -102,8 +118,9 @@ impl FrontMenu {
         shelf: &mut Shelf,
     ) -> Option<Choice> {
         if self.dialog.is_some() {
-            return self.show_dialog(console).map(Choice::Start);
+            return self.show_dialog(console, settings);
         }
+        self.is_search_from_flags &= self.is_searching();
         let outcome = match &mut self.page {
             Some(Page::Setup(page)) => page.show(console, settings, shelf)?,
             Some(Page::Join(page)) => page.show(console, settings)?,
@@ -115,9 +132,42 @@ impl FrontMenu {
             Outcome::Back => self.page.take().and(None),
             Outcome::Open(way) => self.follow(way, settings),
             Outcome::NoMatch(reason) => Some(Choice::NoMatch(reason)),
-            Outcome::Watch(replay) => Some(Choice::Watch(replay)),
-            Outcome::Start(start) => Some(Choice::Start(self.last_start.insert(start).clone())),
+            Outcome::Watch(file) => self.prepare("Reading the replay", move || match Replay::open(&file) {
+                Ok(replay) => Prepared::Replay(Box::new(replay), file),
+                Err(error) => Prepared::Failed("Could not open it", error.to_string()),
+            }),
+            Outcome::Start(start) => {
+                if NamePrompt::is_needed(self.last_start.insert(start), settings)
+                    && !self.is_search_from_flags
+                {
+                    self.dialog = Some(Dialog::Name(NamePrompt::default()));
+                    return None;
+                }
+                self.start()
+            }
         }
+    }
+
+    fn start(&mut self) -> Option<Choice> {
+        let start = self.last_start.clone()?;
+        if !matches!(start.role, Role::Host(_)) {
+            return Some(Choice::Start(start));
+        }
+        let data_dir = self.data_dir.clone();
+        self.prepare("Opening your match", move || {
+            prepare_to_host(data_dir);
+            Prepared::Start
+        })
+    }
+
+    /// The choice comes in a later frame, when `work` is done.
+    fn prepare(
+        &mut self,
+        what: &'static str,
+        work: impl FnOnce() -> Prepared + Send + 'static,
+    ) -> Option<Choice> {
+        self.dialog = Some(Dialog::Busy(Busy::start(what, work)));
+        None
     }
 
     fn follow(&mut self, way: Way, settings: &Settings) -> Option<Choice> {
@@ -133,13 +183,44 @@ impl FrontMenu {
         None
     }
 
-    fn show_dialog(&mut self, console: &mut Console) -> Option<Start> {
-        let trusted = match self.dialog.as_mut()? {
-            Dialog::Notice(notice) => notice.show(console).then_some(None)?,
-            Dialog::Certificate(warning) => warning.show(console)?.then(|| warning.changed.trust_anew()),
-        };
+    fn show_dialog(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Choice> {
+        match self.dialog.as_mut()? {
+            Dialog::Notice(notice) => notice.show(console).then_some(())?,
+            Dialog::Certificate(warning) => {
+                if warning.show(console)? {
+                    let changed = warning.changed.clone();
+                    return self.prepare("Saving the new certificate", move || match changed.trust_anew() {
+                        Ok(()) => Prepared::Start,
+                        Err(error) => Prepared::Failed("Not trusted", error.to_string()),
+                    });
+                }
+            }
+            Dialog::Name(prompt) => {
+                if prompt.show(console, settings)? {
+                    self.dialog = None;
+                    return self.start();
+                }
+                self.give_up();
+            }
+            Dialog::Busy(busy) => {
+                if let Some(prepared) = busy.show(console)? {
+                    self.dialog = None;
+                    return self.go_on(prepared);
+                }
+            }
+        }
         self.dialog = None;
-        trusted?.map_err(|error| self.report("Not trusted", &error.to_string())).ok()?;
-        self.last_start.clone()
+        None
+    }
+
+    fn go_on(&mut self, prepared: Prepared) -> Option<Choice> {
+        match prepared {
+            Prepared::Start => self.last_start.clone().map(Choice::Start),
+            Prepared::Replay(replay, file) => Some(Choice::Watch(Box::new(Viewer::new(*replay, &file)))),
+            Prepared::Failed(heading, reason) => {
+                self.report(heading, &reason);
+                None
+            }
+        }
     }
 }

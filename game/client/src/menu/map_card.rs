@@ -20,6 +20,7 @@ pub struct MapCard {
 
 impl MapCard {
     pub fn keep_fresh(&mut self, shelf: &mut Shelf) {
+        shelf.poll();
         match self.refreshed_at {
             None => shelf.reload(),
             Some(time) if time.elapsed() > REFRESH_INTERVAL => shelf.refresh(),
@@ -28,10 +29,15 @@ impl MapCard {
         self.refreshed_at = Some(Instant::now());
     }
 
-    /// Whether the map can be played.
+    /// Whether the map can be played, as far as is known.
     pub fn show(&mut self, form: &Form, area: Rect, shelf: &Shelf, settings: &Settings) -> bool {
         let map = match contest::chosen_map(shelf, settings) {
-            Ok(map) => map,
+            Ok(Some(map)) => map,
+            Ok(None) => {
+                plates::sunken(form.painter(), area, false);
+                plates::line(form.painter(), area, Align2::CENTER_CENTER, "Reading the map…", DIM);
+                return true;
+            }
             Err(problem) => {
                 draw_problem(form, area, &problem);
                 return false;

@@ -1,6 +1,7 @@
 //! The screens with buttons.
 
 mod banners;
+mod busy;
 mod certificate;
 mod chat;
 mod colours;
@@ -11,6 +12,7 @@ mod front;
 mod invitation;
 mod join;
 mod map_card;
+mod name_prompt;
 mod notice;
 mod pause;
 mod preview;

@@ -2,6 +2,7 @@
 
 use super::Outcome;
 use super::form::{Console, Focus, Form, List, ROW, plates};
+use crate::background::{self, Task};
 use crate::hud::{DIM, TEXT};
 use crate::settings::Settings;
 use crate::typeface::BODY;
@@ -28,6 +29,8 @@ pub struct ReplaysPage {
     list: List,
     /// The folder and what it holds, or why there is none.
     folder: Result<(PathBuf, Vec<Line>), HostError>,
+    /// Until the folder has been read.
+    listing: Option<Task<Vec<Line>>>,
 }
 
 struct Line {
@@ -38,16 +41,28 @@ struct Line {
 
 impl ReplaysPage {
     pub fn new(folder: Result<PathBuf, HostError>) -> Self {
-        let folder = folder.map(|folder| (folder.clone(), lines(&folder)));
-        Self { focus: Focus::default(), list: List::default(), folder }
+        let listing = folder.as_ref().ok().cloned().map(|folder| {
+            Task::spawn(move || {
+                // The last match's replay may still be being written.
+                background::finish_drops();
+                lines(&folder)
+            })
+        });
+        let folder = folder.map(|folder| (folder, Vec::new()));
+        Self { focus: Focus::default(), list: List::default(), folder, listing }
     }
 
     pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
+        if let (Some(listed), Ok((_, lines))) = (self.listing.as_ref().and_then(Task::poll), &mut self.folder)
+        {
+            (*lines, self.listing) = (listed, None);
+        }
         let size = vec2(WIDTH, BODY + 8.0 + (LINES + 1) as f32 * ROW + 8.0);
         let mut form = Form::panel(console, "Replays", &mut self.focus, size);
         let table = form.space(BODY + 8.0 + LINES as f32 * ROW);
         let mut chosen = None;
         match &self.folder {
+            _ if self.listing.is_some() => draw_message(&form, table, "Looking for replays…", ""),
             Ok((_, replays)) if !replays.is_empty() => {
                 let (head, body) = table.split_top_bottom_at_y(table.top() + BODY + 8.0);
                 draw_cells(&form, List::text_area(head), &COLUMNS.map(|it| it.0.into()), DIM);

@@ -10,7 +10,7 @@ use cinderkeep_engine::LinkProfile;
 use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags, excess_bots, fresh_seed};
 use cinderkeep_host::{program::LogFlags, recording::Recording};
 use cinderkeep_quic::DEFAULT_PORT;
-use cinderkeep_quic::internal::Destination;
+use cinderkeep_quic::internal::{Destination, ServerAddress};
 use cinderkeep_sim::{Map, Mode};
 use clap::{ArgGroup, Parser};
 use std::{net::SocketAddr, path::PathBuf};
@@ -32,7 +32,7 @@ pub struct Options {
     host: Option<Option<SocketAddr>>,
     /// Join a server (port 7777 unless given)
     #[arg(long, value_name = "HOST[:PORT]", conflicts_with_all = ["MatchFlags", "NetcodeFlags"])]
-    connect: Option<String>,
+    connect: Option<ServerAddress>,
     /// With --connect: the room to join
     #[arg(long, value_name = "NAME", requires = "connect")]
     #[arg(conflicts_with_all = ["solo", "host", "sandbox", "replay"])]
@@ -93,7 +93,7 @@ impl Options {
     pub fn role(&self) -> Option<Role> {
         let local = self.solo.then_some(Role::Solo).or(self.sandbox.then_some(Role::Sandbox));
         let host = self.host.map(|address| address.map_or(Listen::Everywhere(DEFAULT_PORT), Listen::At));
-        local.or(host.map(Role::Host)).or(self.connect.clone().map(Role::Join))
+        local.or(host.map(Role::Host)).or(self.connect.as_ref().map(|it| Role::Join(it.to_string())))
     }
 
     pub fn start(&self) -> Option<Start> {
@@ -140,6 +140,7 @@ impl Options {
             Some(Role::Join(_)) | None => settings.clone(),
         };
         settings.name = self.name.as_ref().unwrap_or(&settings.name).clone();
+        settings.has_chosen_name |= self.name.is_some();
         settings.map = map.unwrap_or(base.map);
         settings.bots = self.bots.unwrap_or(base.bots);
         settings.bots_when_hosting = self.bots.unwrap_or(base.bots_when_hosting);
@@ -147,7 +148,10 @@ impl Options {
         settings.sides = self.terms.sides.or(base.sides);
         // Of a mode and a map that do not go together, the one that no flag asked for gives way.
         match (&self.map, self.terms.mode) {
-            _ if shelf.map(&settings.map).is_none_or(|map| settings.mode.suits(map)) => {}
+            _ if shelf
+                .get(&settings.map)
+                .and_then(|it| it.wait_for_map().ok())
+                .is_none_or(|map| settings.mode.suits(map)) => {}
             (None, _) => settings.map = settings.mode.usual_map().into(),
             (Some(_), None) => settings.mode = Mode::default(),
             (Some(_), Some(_)) => {}

@@ -19,7 +19,7 @@ fn flags_choose_how_the_match_starts() {
         parse("--host 127.0.0.1").role(),
         Some(Role::Host(Listen::At("127.0.0.1:7777".parse().unwrap())))
     );
-    assert_eq!(parse("--connect localhost").role(), Some(Role::Join("localhost".into())));
+    assert_eq!(parse("--connect localhost").role(), Some(Role::Join("localhost:7777".into())));
 }
 
 #[test]
@@ -177,4 +177,14 @@ fn own_matches_are_recorded_under_the_data_folder_only_if_the_setting_says_so() 
     let expected = Some((PathBuf::from("saves/replays"), None));
     assert_eq!([recording("--solo", true), recording("--host", true)], [expected.clone(), expected]);
     assert_eq!([recording("--solo", false), recording("--sandbox", true)], [None, None]);
+}
+
+#[test]
+fn a_pasted_address_is_joined_in_its_plain_form_and_a_wrong_one_is_wrong_usage() {
+    let connect = |address| Options::try_parse_from(["cinderkeep", "--connect", address]);
+    assert_eq!(
+        connect(" udp://Keep.example./\n").unwrap().role(),
+        Some(Role::Join("keep.example:7777".into()))
+    );
+    assert!(connect("192.168.1").unwrap_err().to_string().contains("four numbers"));
 }

@@ -38,12 +38,15 @@ pub struct Viewer {
 impl Viewer {
     /// Needs no window.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        let replay = Replay::open(path)?;
+        Ok(Self::new(Replay::open(path)?, path))
+    }
+
+    pub fn new(replay: Replay, path: &Path) -> Self {
         tracing::info!("replaying {:?} on {:?}", path, replay.game().map().name());
         if let Some(damage) = replay.damage() {
             tracing::warn!("a part of {path:?} is lost: {damage}");
         }
-        Ok(Self {
+        Self {
             projector: Projector::new(replay),
             deck: Deck::default(),
             requests: Vec::new(),
@@ -51,7 +54,7 @@ impl Viewer {
             has_just_opened_menu: false,
             reminder: Reminder::default(),
             frame: Frame::default(),
-        })
+        }
     }
 
     pub fn update(

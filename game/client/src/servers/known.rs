@@ -1,7 +1,7 @@
 //! One entry for each server, however many ways it is known.
 
 use super::{Answer, Report};
-use cinderkeep_quic::DEFAULT_PORT;
+use cinderkeep_quic::internal::is_same_server;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -28,7 +28,7 @@ impl Known {
     }
 
     pub fn is_at(&self, address: &str) -> bool {
-        self.addresses.iter().any(|(own, _)| plain(own).eq_ignore_ascii_case(plain(address)))
+        self.addresses.iter().any(|(own, _)| is_same_server(own, address))
     }
 
     pub fn answer(&self) -> Option<&Answer> {
@@ -65,18 +65,4 @@ pub(super) fn merge(sources: &[(String, Source)], report: impl Fn(&str) -> Repor
         }
     }
     servers
-}
-
-/// Without what need not be typed.
-fn plain(address: &str) -> &str {
-    let address = address.trim();
-    let host = match address.rsplit_once(':') {
-        Some((host, port))
-            if port.parse() == Ok(DEFAULT_PORT) && (host.ends_with(']') || !host.contains(':')) =>
-        {
-            host
-        }
-        _ => address,
-    };
-    host.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(host)
 }

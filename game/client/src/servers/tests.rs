@@ -166,3 +166,10 @@ fn servers_are_asked_a_few_at_a_time_again_when_due_and_are_forgotten_when_unlis
     assert_eq!(scout.asking.len(), 3);
     assert!(matches!(scout.report("50"), Report::Awaited));
 }
+
+#[test]
+fn a_server_has_one_entry_however_its_address_was_stored() {
+    let spellings = ["Keep.example.", "keep.example:7777", "192.0.2.1", "[::ffff:192.0.2.1]:7777"];
+    let servers = known::merge(&spellings.map(|it| (it.into(), Source::Favourite)), |_| Report::Awaited);
+    assert_eq!(Vec::from_iter(servers.iter().map(|it| it.addresses.len())), [2, 2]);
+}

@@ -10,13 +10,13 @@ use super::{Outcome, Start, waiting};
 use crate::launch::Role;
 use crate::servers::{QuickMatch, Step};
 use crate::settings::Settings;
-use cinderkeep_quic::internal::Destination;
+use cinderkeep_quic::internal::{AddressError, Destination, MAX_ADDRESS_BYTES, ServerAddress};
 use egui::vec2;
 use listing::{Listing, Pick};
 use password::Password;
 
-/// The longest name that DNS has, and a port.
-const MAX_ADDRESS_CHARACTERS: usize = 260;
+/// More than an address may have, so that a long paste is refused and not cut.
+const MAX_ADDRESS_CHARACTERS: usize = MAX_ADDRESS_BYTES + 1;
 const WIDTH: f32 = 1000.0;
 const LINES: std::ops::RangeInclusive<f32> = 7.0..=9.0;
 /// The panel's frame, heading and buttons, the two fields and the list's heading.
@@ -34,8 +34,11 @@ enum Button {
 pub struct JoinPage {
     focus: Focus,
     address: String,
+    /// The field's text as it was last read, and its plain form.
+    parsed: (String, Result<String, AddressError>),
     password: Password,
-    lacks_address: bool,
+    /// Whether the player has tried to join what is no address.
+    shows_problem: bool,
     listing: Listing,
     /// A line of the list that needs a password, for as long as its address is in the field.
     picked: Option<Start>,
@@ -49,7 +52,8 @@ impl JoinPage {
             focus: Focus::default(),
             address: settings.recent_servers.first().cloned().unwrap_or_default(),
             password: Password::new(password),
-            lacks_address: false,
+            parsed: (String::new(), Err(AddressError::NoHost)),
+            shows_problem: false,
             listing: Listing::open(),
             picked: None,
             asks_for_password: false,
@@ -108,14 +112,17 @@ impl JoinPage {
             Form::panel(console, "Join a match", &mut self.focus, vec2(WIDTH, 2.0 * ROW + table_height));
         let mut joins = form.text("Address", &mut self.address, "host or host:port", MAX_ADDRESS_CHARACTERS);
         form.hint("A host sees it on the Host page, and on pressing Esc");
-        let address = self.address.trim();
+        if self.parsed.0 != self.address {
+            (self.parsed, self.shows_problem) = ((self.address.clone(), plain(&self.address)), false);
+        }
+        let address = self.parsed.1.as_ref();
         // Not while it is being typed, when its beginning may be a stranger's address.
         if !form.is_on_last_row() {
-            self.listing.directory.typed = Some(address.to_owned()).filter(|it| !it.is_empty());
+            self.listing.directory.typed = address.ok().cloned();
         }
         joins |= form.password(&mut self.password.text);
         form.hint("Only if the host has set one. It is never saved");
-        self.picked.take_if(|start| start.role != Role::Join(address.into()));
+        self.picked.take_if(|start| !address.is_ok_and(|it| start.role == Role::Join(it.clone())));
         if self.picked.is_some() && form.is_on_last_row() {
             form.announce("This server needs a password. Type it, and press Enter");
         }
@@ -141,14 +148,15 @@ impl JoinPage {
         match pick {
             Some(Pick::Open(way)) => return Some(Outcome::Open(way)),
             Some(Pick::Enter { line, spectate }) => {
-                let role = Role::Join(line.address.clone());
+                let address = plain(&line.address).unwrap_or(line.address);
+                let role = Role::Join(address.clone());
                 let start = Start { spectate, destination: line.destination, ..Start::new(role) };
                 if !line.needs_password {
                     return Some(Outcome::Start(start));
                 }
                 // Even with a password in its field, which may be meant for another server.
-                self.password.ask_for(&line.address);
-                (self.address, self.picked, self.asks_for_password) = (line.address, Some(start), true);
+                self.password.ask_for(&address);
+                (self.address, self.picked, self.asks_for_password) = (address, Some(start), true);
                 return None;
             }
             None if button == Some(Button::QuickMatch) => {
@@ -158,15 +166,27 @@ impl JoinPage {
             None => {}
         }
         let joins = joins || button.is_some();
-        self.lacks_address = address.is_empty() && (joins || self.lacks_address && !is_in_list);
-        if self.lacks_address {
-            form.complain("Type the address of the server to join");
-            return None;
-        }
+        self.shows_problem = joins || self.shows_problem && !is_in_list;
+        let address = match address {
+            Ok(address) => address,
+            Err(_) if !self.shows_problem => return None,
+            Err(problem) => {
+                form.complain(&match self.address.trim() {
+                    "" => "Type the address of the server to join".into(),
+                    _ => format!("Not an address: {problem}"),
+                });
+                return None;
+            }
+        };
         joins.then(|| {
             let start = self.picked.clone().unwrap_or_else(|| Start::new(Role::Join(address.into())));
             let spectate = button.map_or(start.spectate, |button| button == Button::Spectate);
             Outcome::Start(Start { password: self.password.send_to(address), spectate, ..start })
         })
     }
+}
+
+/// The one spelling under which a server is listed and remembered.
+fn plain(address: &str) -> Result<String, AddressError> {
+    address.parse().map(|it: ServerAddress| it.to_string())
 }

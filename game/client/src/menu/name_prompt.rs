@@ -1,0 +1,62 @@
+//! Asks for the player's name before their first online match.
+
+use super::Start;
+use super::form::{Console, Focus, Form, ROW};
+use crate::launch::Role;
+use crate::settings::{MAX_NAME_BYTES, Settings};
+use cinderkeep_sim::Nickname;
+use egui::vec2;
+
+const WIDTH: f32 = 640.0;
+
+#[derive(Default)]
+pub struct NamePrompt {
+    focus: Focus,
+    name: String,
+}
+
+impl NamePrompt {
+    pub fn is_needed(start: &Start, settings: &Settings) -> bool {
+        let is_unnamed = ["", &Settings::default().name].contains(&settings.name.trim());
+        matches!(start.role, Role::Host(_) | Role::Join(_)) && is_unnamed && !settings.has_chosen_name
+    }
+
+    /// Whether to go on to the match, once the player has answered.
+    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<bool> {
+        let mut form = Form::panel(console, "What is your name?", &mut self.focus, vec2(WIDTH, ROW));
+        // It may stay empty, since a gamepad cannot type.
+        let is_entered = form.text("Name", &mut self.name, &settings.name, MAX_NAME_BYTES);
+        let seen = Nickname::truncated(self.name.trim());
+        match *seen == *self.name.trim() {
+            true => form.remark("Others see it. You can change it in Settings"),
+            false => form.announce(&format!("Too long. Others see: {seen}")),
+        }
+        let button = form.footer(&[("Continue", true), ("Back", false)]);
+        let goes_on = button.or(is_entered.then_some(true)).or(form.went_back().then_some(false))?;
+        if goes_on {
+            settings.has_chosen_name = true;
+            if !seen.is_empty() {
+                settings.name = seen.to_string();
+            }
+        }
+        Some(goes_on)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::launch::Listen;
+
+    #[test]
+    fn only_a_player_with_no_name_of_their_own_is_asked_and_only_before_an_online_match() {
+        let roles = [Role::Join("keep".into()), Role::Host(Listen::Everywhere(1)), Role::Solo, Role::Sandbox];
+        for (name, has_chosen_name, is_asked) in
+            [("Player", false, true), (" ", false, true), ("Player", true, false), ("Ada", false, false)]
+        {
+            let settings = Settings { name: name.into(), has_chosen_name, ..Settings::default() };
+            let asked = roles.clone().map(|role| NamePrompt::is_needed(&Start::new(role), &settings));
+            assert_eq!(asked, [is_asked, is_asked, false, false], "{name:?}");
+        }
+    }
+}
