@@ -1,14 +1,14 @@
 //! Keeps names visible, distinct and narrow, whatever the fonts make of them.
 
 use super::ink::{DIM, Span};
-use crate::{roster::session_of, typeface::BODY};
+use crate::roster::session_of;
+use crate::typeface::{self, BODY, MISSING};
 use cinderkeep_engine::{PlayerId, Scene};
 use egui::{Context, FontId};
+use unicode_normalization::is_nfkc;
 
 /// The widest that a name is drawn in body text, in points.
 pub const NAME_WIDTH: f32 = 200.0;
-/// The font's stand-in for a character that it lacks. egui counts it as lacking, too.
-const MISSING: char = '◻';
 const CUT: char = '…';
 
 pub fn name_of(player: PlayerId, scene: &Scene) -> Span {
@@ -16,18 +16,21 @@ pub fn name_of(player: PlayerId, scene: &Scene) -> Span {
 }
 
 /// `nickname` as it is drawn. One that cannot be drawn whole ends in its player's number, which tells it
-/// from others that lose the same letters. So does one that only pretends to have lost some.
+/// from others that lose the same letters. So does one that only pretends to have lost some, and one that
+/// the server may not have seen as a look-alike: with marks of no width, or with forms such as full-width letters.
 pub fn shown(context: &Context, nickname: &str, player: PlayerId) -> String {
+    typeface::request_letters(context, nickname);
     context.fonts(|fonts| {
         let mut fonts = fonts.lock();
         let font = fonts.fonts.font(&FontId::proportional(BODY));
         let mut is_drawn = |it: char| {
-            it == ' ' || font.has_glyph(it) && font.glyph_width(it) > 0.0 && !font.uv_rect(it).is_nothing()
+            it == ' ' || !typeface::is_private_use(it) && font.has_glyph(it) && !font.uv_rect(it).is_nothing()
         };
         let mut name: String = nickname.chars().map(|it| if is_drawn(it) { it } else { MISSING }).collect();
+        let is_distinct = is_nfkc(&name) && name.chars().all(|it| font.glyph_width(it) > 0.0);
         let mut fits =
             |text: &str| text.chars().map(|it| font.glyph_width(it).ceil()).sum::<f32>() <= NAME_WIDTH;
-        if fits(&name) && !name.contains([MISSING, CUT]) && !name.trim().is_empty() {
+        if is_distinct && fits(&name) && !name.contains([MISSING, CUT]) && !name.trim().is_empty() {
             return name;
         }
         let mut ending = format!("#{player}");
@@ -72,5 +75,19 @@ mod tests {
                 assert!(line.size().x <= NAME_WIDTH && line.rows.len() == 1, "{name}");
             }
         });
+    }
+
+    #[test]
+    #[ignore = "needs fonts-dejavu-core and fonts-wqy-microhei"]
+    fn names_are_drawn_whole_from_the_systems_fonts_and_look_alikes_keep_their_number() {
+        let (context, start) = (Context::default(), std::time::Instant::now());
+        typeface::install(&context);
+        let names = ["太郎", "Việt", "Ａｄａ", "Ada\u{323}", "\u{f000}"];
+        let mut drawn = [const { String::new() }; 5];
+        while drawn != ["太郎", "Việt", "Ａｄａ#7", "Ada\u{323}#7", "◻#7"] {
+            assert!(start.elapsed().as_secs() < 120, "{drawn:?}");
+            let _ =
+                context.run(Default::default(), |it| drawn = names.map(|name| shown(it, name, PlayerId(7))));
+        }
     }
 }

@@ -75,6 +75,7 @@ impl Pen {
         let area = anchor.anchor_size(at, line.size());
         let outline = self.lay_out(typeface::outline(self.text_size), f32::INFINITY, spans);
         self.painter.galley_with_override_text_color(area.min, outline, INK);
+        typeface::outline_other_fonts(&self.painter, area.min, &line, INK);
         self.write(area.min, line, spans);
         area
     }

@@ -12,6 +12,7 @@ use crate::input::Bindings;
 use crate::map_key;
 use cinderkeep_engine::{Netcode, ServerConfig};
 use cinderkeep_host::MatchFlags;
+use cinderkeep_quic::internal::is_same_server;
 use cinderkeep_sim::{DEFAULT_MAP, Map, Mode, PlayerSession, Skill};
 use serde::{Deserialize, Serialize};
 use std::{fmt::Display, ops::RangeInclusive};
@@ -118,7 +119,7 @@ impl Settings {
     }
 
     pub fn remember_server(&mut self, address: &str) {
-        self.recent_servers.retain(|known| !known.eq_ignore_ascii_case(address));
+        self.recent_servers.retain(|known| !is_same_server(known, address));
         self.recent_servers.insert(0, address.into());
         self.recent_servers.truncate(MAX_RECENT_SERVERS);
     }

@@ -20,7 +20,11 @@ fn open(folder: &Path) -> Keeper {
 
 /// Lets enough time pass for a save, and gives the messages.
 fn settle(keeper: &mut Keeper) -> Vec<String> {
-    [0, 1].map(|minutes| keeper.tend(Instant::now() + Duration::from_mins(minutes))).concat()
+    let frame = |minutes| {
+        keeper.finish_saving();
+        keeper.tend(Instant::now() + Duration::from_mins(minutes))
+    };
+    [0, 1, 2].map(frame).concat()
 }
 
 fn text(folder: &TempDir, name: &str) -> String {
@@ -243,6 +247,6 @@ fn two_windows_keep_each_others_favourites_and_removals() {
 #[test]
 fn recent_servers_are_few_distinct_and_newest_first() {
     let mut settings = Settings::default();
-    ["a", "b", "c", "d", "e", "f", "D"].into_iter().for_each(|server| settings.remember_server(server));
-    assert_eq!(settings.recent_servers, ["D", "f", "e", "c", "b"]);
+    ["a", "b", "c", "d", "e", "f", "D.:7777"].into_iter().for_each(|server| settings.remember_server(server));
+    assert_eq!(settings.recent_servers, ["D.:7777", "f", "e", "c", "b"]);
 }
