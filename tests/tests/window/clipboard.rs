@@ -21,7 +21,7 @@ fn an_address_pasted_with_either_shortcut_joins_its_server() {
     in_own_network(|| {
         let server = ServerProcess::start(&[]);
         for shortcut in ["ctrl+v", "shift+Insert"] {
-            let desktop = at_the_title(&["--name", "Ada"]);
+            let desktop = at_the_title(&[]);
             let _owner = copy_elsewhere(&desktop, &format!("{}\n", server.address()));
             desktop.xdotool(&format!("key Down Down Down Return sleep 0.5 key {shortcut} Return"));
             until("the match", || desktop.log().contains("playing on"));

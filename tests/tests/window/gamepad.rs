@@ -1,7 +1,7 @@
 //! A gamepad, as the events that Linux's driver for an Xbox pad gives, written into a pipe.
 
 use crate::desktop::{Desktop, Machine};
-use crate::menus::saved;
+use crate::menus::{saved, wait_for_the_title};
 use crate::seated::Seated;
 use crate::until;
 use cinderkeep_engine::Vec2;
@@ -117,8 +117,7 @@ fn a_pad_chats_with_the_keyboard_on_the_screen() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_pad_alone_rebinds_a_button_starts_a_match_and_quits() {
     let pad = Pad::new();
-    let mut desktop = Desktop::start_on(&pad.machine(), &[]);
-    desktop.await_the_title();
+    let mut desktop = wait_for_the_title(Desktop::start_on(&pad.machine(), &[]));
     // Settings, Controls, and the first button for running left.
     pad.tap(&[UP, UP, A, UP, UP, A, A, LEFT_STICK_CLICK]);
     until("the binding to be saved", || {

@@ -11,6 +11,7 @@ mod gamepad;
 mod layouts;
 mod maps;
 mod menus;
+mod newcomer;
 mod observer;
 mod own_files;
 mod picture;

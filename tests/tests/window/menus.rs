@@ -23,20 +23,20 @@ impl Desktop {
         Picture::from_xwd(&fs::read(self.folder.path().join("Xvfb_screen0")).unwrap())
     }
 
-    pub fn await_the_title(&self) {
-        until("the title", || self.picture().is_lit(QUICK_START));
-        self.point_at(Vec2::splat(10.0));
-    }
-
     pub fn data_dir(&self) -> PathBuf {
         self.folder.path().join("data")
     }
 }
 
-/// With the pointer on no button.
+/// As a player who has a name, and so is not asked for one.
 pub fn at_the_title(flags: &[&str]) -> Desktop {
-    let desktop = Desktop::start(flags);
-    desktop.await_the_title();
+    wait_for_the_title(Desktop::start(&[flags, &["--name", "Ada"]].concat()))
+}
+
+/// With the pointer on no button.
+pub fn wait_for_the_title(desktop: Desktop) -> Desktop {
+    until("the title", || desktop.picture().is_lit(QUICK_START));
+    desktop.point_at(Vec2::splat(10.0));
     desktop
 }
 

@@ -118,7 +118,9 @@ impl ControlsPage {
                     (EMBER, "Press it".into(), plates::INK)
                 }
                 Some(switch) => (plates::IRON, form.labels.of(*switch), TEXT),
-                None if slot == 0 => (EMPTY_SLOT, "none".into(), DANGER),
+                None if slot == 0 && !action.defaults(self.device).is_empty() => {
+                    (EMPTY_SLOT, "none".into(), DANGER)
+                }
                 None => (EMPTY_SLOT, "·".into(), plates::IRON_EDGE),
             };
             plates::notched(

@@ -92,7 +92,11 @@ impl Play {
             shot_trace: self.frame.shot_trace ^ (intent.toggle_shot_trace && !self.is_typing()),
             screen_shake: settings.screen_shake,
             hints: Hints {
-                controls: if self.is_first_match { keys.summary(labels) } else { Vec::new() },
+                controls: if self.is_first_match && !self.is_typing() {
+                    keys.summary(labels)
+                } else {
+                    Vec::new()
+                },
                 grab_key: self.is_new_to_goals.then(|| keys.names(&[Action::Grab], labels)),
                 weapon_keys: WeaponKind::ALL.map(|kind| keys.names(&[Action::Draw(kind)], labels)),
                 uses_pad: labels.device == Device::Pad,

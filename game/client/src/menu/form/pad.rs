@@ -61,12 +61,12 @@ impl PadNavigation {
         let (confirm, back) = (labels.confirm(), labels.back());
         let hint = match (&self.keyboard, field) {
             (Some(_), _) => format!(
-                "{confirm} Type · {} Erase · {} Shift · {back} Close",
+                "{confirm}: type · {}: erase · {}: shift · {back}: close",
                 name(PadButton::West),
                 name(PadButton::North)
             ),
-            (None, Some(_)) => format!("{confirm} Type · {back} Back"),
-            (None, None) => format!("{confirm} Select · {back} Back"),
+            (None, Some(_)) => format!("{confirm}: type · {back}: back"),
+            (None, None) => format!("{confirm}: select · {back}: back"),
         };
         let strip = screen.with_min_y(screen.bottom() - BODY - 2.0 * DOT);
         painter.rect_filled(strip, 0, PANEL);
