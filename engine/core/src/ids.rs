@@ -37,11 +37,6 @@ impl NetId {
         NetId { root: self.root, path }
     }
 
-    /// True of all that a press has spawned.
-    pub(crate) fn is_hashed(self) -> bool {
-        self.path >= Self::HASHED
-    }
-
     /// The id `steps` further on among the hashed ones.
     pub(crate) fn offset(self, steps: u32) -> NetId {
         NetId { root: self.root, path: self.path.wrapping_add(steps) | Self::HASHED }

@@ -5,7 +5,7 @@ pub use crate::attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
 pub use crate::hits::trace::ShotTrace;
 pub use crate::sandbox::link::Link;
 pub use crate::server::{
-    AddressGroup, Attendee, DownloadLoad, PressCounts, RefusalCause, ServerEvent, fair_share,
+    AddressGroup, Attendee, ClientLoad, PressCounts, RefusalCause, ServerEvent, fair_share,
 };
 pub use crate::state::inspection::ObjectState;
 pub use crate::state::items::Collection;

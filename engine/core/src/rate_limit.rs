@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+pub(crate) const NAME_CHANGES: RateLimit = RateLimit::new(0.2, 3);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct RateLimit {
     per_second: f64,

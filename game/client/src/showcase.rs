@@ -21,11 +21,11 @@ impl Showcase {
         }
         let Some((map, scenery)) = &self.shown else { return };
         let (seconds, middle) = (get_time() as f32, scenery.size() / 2.0);
-        let in_view = window / Projection::new(window, middle).tile_pixels();
+        let in_view = Projection::filling(window, middle).tiles();
         // As far as stays inside the map, and no faster on a large one.
         let reach = (middle - in_view / 2.0).clamp(Vec2::ZERO, Vec2::new(12.0, 8.0));
         let centre = middle + Vec2::new((seconds * 0.07).sin(), (seconds * 0.05).cos()) * reach;
-        canvas.frame(Pane::whole(window), Projection::new(window, centre), |canvas| {
+        canvas.frame(Pane::whole(window), Projection::filling(window, centre), |canvas| {
             scenery.draw(canvas, map, seconds);
             scenery.draw_foreground(canvas, map, seconds);
         });

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 const PLAYERS: usize = 8;
 const NEAR_MISS_TILES: Range<f32> = 0.02..0.1;
-const RANGE_TILES: Range<f32> = 2.0..20.0;
+const MIN_DISTANCE_TILES: f32 = 2.0;
 const MOVING_TILES_PER_S: f32 = 3.0;
 /// Longer than the rifle's cooldown, so that each press fires at its own tick.
 const TICKS_BETWEEN_SHOTS: u32 = 12;
@@ -79,7 +79,8 @@ impl Shooter {
                 .map(|(_, other)| self.aim(muzzle, other.hit_shape()));
             let in_reach = |aim: &Vec2| {
                 let distance = muzzle.distance(*aim);
-                RANGE_TILES.contains(&distance)
+                let range = RIFLE.rays.map_or(0.0, |rays| rays.range_along((*aim - muzzle) / distance));
+                (MIN_DISTANCE_TILES..range - 1.0).contains(&distance)
                     && game.map().raycast(Ray::new(muzzle, *aim - muzzle, distance + 1.0)).is_none()
                     // Bots crowd together, and a shot past one that hits another is no near miss.
                     && !(is_near_miss && first_in_the_way(game.map(), &shapes, muzzle, *aim).is_some())
@@ -114,7 +115,8 @@ impl Shooter {
 
 /// Whom a shot meets in the picture, worked out apart from the engine's raycast.
 fn first_in_the_way(map: &Map, shapes: &Shapes, origin: Vec2, aim: Vec2) -> Target {
-    let mut ray = Ray::new(origin, aim - origin, RIFLE.rays.map_or(0.0, |rays| rays.range_tiles));
+    let mut ray = Ray::new(origin, aim - origin, 0.0);
+    ray.length = RIFLE.rays.map_or(0.0, |rays| rays.range_along(ray.direction));
     ray.length = map.raycast(ray).unwrap_or(ray.length);
     let hits = shapes.iter().filter_map(|(id, shape)| Some((shape.cast(ray)?, *id)));
     hits.min_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, id)| id)

@@ -2,8 +2,8 @@
 
 use crate::bot::Routes;
 use crate::state::{OpenShots, Trail};
+use crate::{BecameSpectator, ChatLine, Pings};
 use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
-use crate::{ChatLine, Pings};
 use crate::{Input, Map, MapError, Terms, rules, sight, tuning};
 use crate::{Mode, Prop, Scored, Team};
 use cinderkeep_engine::internal::AttachmentId;
@@ -179,6 +179,7 @@ impl Game for Cinderkeep {
         schema.event::<Collected>().in_grid(|taken| Area::spanning(taken.position, taken.position));
         schema.event::<Kill>();
         schema.event::<Scored>();
+        schema.event::<BecameSpectator>();
         schema.rpc::<ChatLine>();
         schema.rpc::<Pings>();
     }

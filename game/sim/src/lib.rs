@@ -23,7 +23,7 @@ pub use game::{Cinderkeep, Setup};
 pub use map::{Map, MapError, MapReport, Tile, art};
 pub use physics::{Motion, PropKind};
 pub use presentation::{Announcement, Entry, Flight, Flights, Registries, Registry, Tracer};
-pub use state::{Blast, Cause, Collected, Hit, Kill, Shot};
+pub use state::{BecameSpectator, Blast, Cause, Collected, Hit, Kill, Shot};
 pub use state::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say, Strike};
 pub use state::{Firebomb, Outcome, Phase, Pickup, PickupKind, Round, Weapon};
 pub use state::{Goal, Prop, Reach, Scored};

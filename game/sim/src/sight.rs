@@ -15,7 +15,10 @@ pub(crate) fn view(map: &Map, world: &World, player: PlayerId) -> Area {
     let second = session.and_then(|it| it.spawn_place).unwrap_or(first);
     let (min, max) = shown(size, first.min(second), first.max(second));
     let (min, max) = if map.is_open() { with_sky(size, min, max, [first, second]) } else { (min, max) };
-    Area::spanning(min - MARGIN_TILES, max + MARGIN_TILES)
+    // On a narrow link the engine favours what is near the area's middle, so that must be the character even where
+    // a map's edge has stopped the camera. What this adds lies beyond that edge.
+    let middle = first.midpoint(second);
+    Area::around(middle, (middle - min).max(max - middle) + MARGIN_TILES)
 }
 
 /// The corners of all that a camera can show of a character between `min` and `max`. At a map's edge

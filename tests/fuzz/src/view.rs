@@ -1,7 +1,7 @@
 //! Reads a scene as the game's window does, short of drawing.
 
 use cinderkeep_engine::{Scene, Watch};
-use cinderkeep_sim::{Blast, ChatLine, Collected, Hit, Kill, Pings, Scored, Shot};
+use cinderkeep_sim::{BecameSpectator, Blast, ChatLine, Collected, Hit, Kill, Pings, Scored, Shot};
 use cinderkeep_sim::{
     Cinderkeep, Flights, Map, PlayerCharacter, PlayerSession, Prop, Reach, Registries, Round,
 };
@@ -32,6 +32,7 @@ impl View {
             .on_event::<Kill>(|_, _, _| ())
             .on_event::<Scored>(|_, _, _| ())
             .on_event::<Collected>(|_, _, _| ())
+            .on_event::<BecameSpectator>(|_, _, _| ())
             .on_rpc::<ChatLine>(|_, _, _| ())
             .on_rpc::<Pings>(|_, _, _| ())
             .on_change(PlayerSession::NICKNAME, |_, _| ())

@@ -12,6 +12,7 @@ mod observer;
 mod own_files;
 mod picture;
 mod sound;
+mod view;
 mod watching;
 
 use cinderkeep_engine::Vec2;

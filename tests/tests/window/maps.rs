@@ -1,6 +1,6 @@
 //! A map with its own art, sent by a server and checked pixel by pixel.
 
-use crate::desktop::{Desktop, WINDOW};
+use crate::desktop::{Desktop, Machine, WINDOW};
 use crate::{ENDLESS, picture::Picture, until};
 use cinderkeep_engine::Vec2;
 use cinderkeep_tests::ServerProcess;
@@ -11,7 +11,7 @@ use tempfile::TempDir;
 /// Smaller than the view, and so in its middle.
 const SIZE: [usize; 2] = [24, 14];
 const FLOOR: usize = 10;
-/// In windows of up to 1408 × 832.
+/// In windows that are 720 high.
 const TILE_PIXELS: usize = 32;
 const BACKGROUND: [u8; 3] = [0x20, 0x60, 0x40];
 /// A tile's quarters, in reading order.
@@ -78,13 +78,12 @@ fn shows_the_flips(picture: &Picture, window: Vec2) -> bool {
 fn tiles_in_all_eight_flips_and_turns_are_drawn_right_at_any_tile_size_and_in_an_odd_window() {
     for tile_pixels in [18, 70] {
         let (server, _folder) = serve(tile_pixels, "");
-        let desktop = Desktop::start(&["--connect", &server.address().to_string()]);
+        let machine = Machine { screen: Vec2::new(1367.0, 720.0), ..Machine::default() };
+        let desktop = Desktop::start_on(&machine, &["--connect", &server.address().to_string()]);
         desktop.point_at(Vec2::splat(10.0));
         until("the tiles", || shows_the_flips(&screen(&desktop), WINDOW));
-        desktop.xdotool("search --name Cinderkeep windowsize 1023 601");
-        until("the tiles in a smaller window", || {
-            shows_the_flips(&screen(&desktop), Vec2::new(1023.0, 601.0))
-        });
+        desktop.xdotool("search --name Cinderkeep windowsize 1367 720");
+        until("the tiles in a wider window", || shows_the_flips(&screen(&desktop), machine.screen));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use cinderkeep_engine::{ClientStatus, JoinRequest, PlayerId, Scene, Vec2, Watch};
 use cinderkeep_quic::{ConnectOptions, Remote, Trust};
+use cinderkeep_sim::tuning::weapons::RANGE_BOX_TILES;
 use cinderkeep_sim::{Bot, ChatLine, Cinderkeep, Input, Kill, PlayerCharacter, PlayerSession, Shot, Skill};
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
@@ -86,8 +87,8 @@ impl Observer {
         let (subject, me) = (self.subject()?, character(client.scene()?, client.player()?)?);
         let line = me.position - subject.muzzle();
         let is_clear = client.game()?.map().is_clear_between(subject.muzzle(), me.position);
-        (me.grounded && is_clear && TARGET_TILES.contains(&line.length()))
-            .then(|| line.normalize() - subject.aim.direction())
+        let is_in_range = TARGET_TILES.contains(&line.length()) && line.abs().cmplt(RANGE_BOX_TILES).all();
+        (me.grounded && is_clear && is_in_range).then(|| line.normalize() - subject.aim.direction())
     }
 
     fn steer(&mut self) -> Option<Input> {

@@ -27,6 +27,7 @@ mod worlds;
 pub use stats::ClientStats;
 
 use crate::hits::trace::ShotTrace;
+use crate::rate_limit::Bucket;
 use crate::rpc::Call;
 use crate::simulation::schedule::complete_schema;
 use crate::spectating::Vantage;
@@ -66,6 +67,7 @@ pub struct Client<G: Game> {
     /// Why the server has closed the connection, while its last calls are yet to be shown.
     closing: Option<String>,
     request: JoinRequest,
+    name_changes: Bucket,
     /// With how long it is good for after a lost connection.
     ticket: Option<(Ticket, Duration)>,
     /// From a lost connection to the next welcome. The seat and the session only keep the last picture.
@@ -94,6 +96,7 @@ impl<G: Game> Client<G> {
             status,
             closing: None,
             request,
+            name_changes: Bucket::default(),
             ticket: None,
             is_cut_off: false,
             seat: None,

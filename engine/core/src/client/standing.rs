@@ -1,9 +1,10 @@
 //! Spectating, and the way to and from a seat.
 
 use super::Client;
+use crate::rate_limit::NAME_CHANGES;
 use crate::spectating::{SeatLoss, SeatRefusal, Vantage};
 use crate::wire::aside::Aside;
-use crate::{Area, Game, PlayerId};
+use crate::{Area, Game, JoinRequest, PlayerId, RpcError};
 use std::time::Duration;
 
 /// A camera moves at every frame, and the server need not hear of it that often.
@@ -58,6 +59,22 @@ impl<G: Game> Client<G> {
     /// Asks to go on as a spectator, and is answered as [`Self::take_seat`] is. To the rules, the player leaves.
     pub fn give_up_seat(&mut self) {
         self.ask_to_switch(true);
+    }
+
+    /// Replaces the name of the [`JoinRequest`]. The rules get it with this client's calls as a spectator, and when
+    /// it next takes a seat. They hear nothing now, so a game renames a seated player with a call of its own.
+    ///
+    /// # Errors
+    /// If the client is not in a match, or has changed its name over three times at once or once in 5 s.
+    pub fn set_name(&mut self, name: &str) -> Result<(), RpcError> {
+        let open = self.is_open();
+        let seat = self.seat.as_mut().filter(|_| open).ok_or(RpcError::NotConnected)?;
+        if !self.name_changes.admit(1, NAME_CHANGES, seat.now()) {
+            return Err(RpcError::TooFast);
+        }
+        self.request.name = JoinRequest::new(name).name;
+        seat.tell_server(&Aside::Name(self.request.name.clone()));
+        Ok(())
     }
 
     /// Why the server turned down the last wish to take or give up a seat, once.

@@ -23,7 +23,7 @@ impl Withdrawn {
     /// Keeps in a frame those that are no longer `predicted` and whose press may be on its way.
     pub fn hold(&mut self, scene: &mut Scene, predicted: &History, inputs: &InputLog, reconciled: Tick) {
         self.spawns.retain(|&(id, _, present)| {
-            id.is_hashed() && predicted.get(id).is_none() && inputs.has_late_press(present, reconciled)
+            predicted.get(id).is_none() && inputs.has_late_press(present, reconciled)
         });
         self.spawns.iter().for_each(|&(id, kind, _)| scene.hold(id, kind));
     }

@@ -69,6 +69,11 @@ pub(crate) fn count_presses(layout: &Layout, words: &[i32]) -> u32 {
     buttons.map(|(word, _)| u32::from(word & PRESSED != 0)).sum()
 }
 
+/// Whether a button has been down since before this input.
+pub(crate) fn has_held_button(layout: &Layout, words: &[i32]) -> bool {
+    words.iter().zip(&layout.words).any(|(word, info)| info.kind == WordKind::Button && *word == HELD)
+}
+
 pub(crate) fn clear_presses(layout: &Layout, words: &mut [i32]) {
     let buttons = words.iter_mut().zip(&layout.words).filter(|(_, info)| info.kind == WordKind::Button);
     buttons.for_each(|(word, _)| *word &= HELD);

@@ -87,7 +87,9 @@ impl<G: Game> Server<G> {
     /// Gives up a held seat, if `player` has one.
     pub(super) fn release(&mut self, player: PlayerId, reason: String) {
         let Some(Held { connection, standing, .. }) = self.absences.held.remove(&player) else { return };
-        self.roster.commands.extend(standing.has_joined().then_some(Command::Leave { player }));
+        self.roster
+            .commands
+            .extend(standing.has_joined().then_some(Command::Leave { player, is_spectating: false }));
         self.report(ServerEvent::Left { connection, player, reason });
     }
 

@@ -5,7 +5,7 @@ use super::fair_share::Claimant;
 use super::input_buffer::InputBuffer;
 use super::replication::Replica;
 use super::seat::{Feed, Seat};
-use super::standing::Standing;
+use super::standing::{Presence, Standing};
 use super::turns::Relay;
 use super::{RefusalCause, Server, ServerEvent};
 use crate::input::{InputFrame, input_words};
@@ -30,7 +30,9 @@ impl<G: Game> Server<G> {
     pub fn is_returning(&self, hello: &[u8]) -> bool {
         let bearer = self.read_hello(hello).ok().and_then(|request| self.absences.bearer(request.ticket));
         bearer.is_some_and(|player| {
-            self.standing_of(player).is_some() || self.absences.reason_for_removal(player).is_some()
+            // No place is held for one who has yet to get the first attachment.
+            self.standing_of(player).is_some_and(|it| it.presence != Presence::Arriving)
+                || self.absences.reason_for_removal(player).is_some()
         })
     }
 

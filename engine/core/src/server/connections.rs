@@ -150,6 +150,9 @@ impl<G: Game> Server<G> {
             Aside::Vantage(vantage) => {
                 self.seats.entry(player).and_modify(|seat| seat.standing.vantage = vantage);
             }
+            Aside::Name(name) => {
+                self.seats.entry(player).and_modify(|seat| seat.standing.set_name(name, now));
+            }
             aside => self.take_call(player, aside, true, now),
         }
         Ok(())
@@ -183,7 +186,7 @@ impl<G: Game> Server<G> {
             return self.report(ServerEvent::Dropped { connection, player, reason });
         }
         if self.seats.get(&player).is_some_and(|seat| seat.standing.has_joined()) {
-            self.dismiss(player);
+            self.dismiss(player, false);
         }
         let presence = self.seats.remove(&player).map(|seat| seat.standing.presence);
         self.report(match presence {

@@ -150,7 +150,7 @@ impl<G: Game> Stage<'_, G> {
     /// Makes a bot leave at the next tick.
     pub fn remove_bot(&mut self, bot: PlayerId) {
         if self.roster.bots.remove(&bot).is_some() {
-            self.roster.commands.push(Command::Leave { player: bot });
+            self.roster.commands.push(Command::Leave { player: bot, is_spectating: false });
         }
     }
 

@@ -2,10 +2,11 @@
 
 use super::seat::Seat;
 use super::upload::Upload;
-use super::{ConnectionId, Server, ServerEvent};
+use super::{AddressGroup, ConnectionId, Server, ServerEvent};
 use crate::attachment::Attachment;
 use crate::wire::aside::{self, Aside, Fetching};
-use crate::{Game, PlayerId};
+use crate::{Game, Packet, PlayerId};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 const OUT_OF_TURN: &str = "the client asked for the match's data out of turn";
@@ -20,25 +21,22 @@ pub(super) enum Fetch {
 
 #[derive(Default)]
 pub(super) struct Downloads {
-    /// The most bytes a second for each.
-    rate: Option<f64>,
     /// The next world's attachment, once the host has named it.
     pub upcoming: Option<Attachment>,
     /// Counts those, so that answers about an earlier one can be told apart.
     offer: u32,
 }
 
-/// What a limit on the downloads of several matches needs to know of one.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct DownloadLoad {
-    /// Those under way.
-    pub downloads: u32,
-    /// The bytes a second that the fastest of them has had lately.
-    pub fastest: f64,
-    /// The other clients that report how long their snapshots wait in queues.
-    pub players: u32,
-    /// Those of them whose snapshots do wait.
-    pub delayed_players: u32,
+/// What a limit on the downloads of several matches needs to know of one client.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ClientLoad {
+    /// It is being sent an attachment, lately at this many bytes a second.
+    Downloading(f64),
+    /// It gets only snapshots, and says whether they wait in queues.
+    Playing {
+        /// Whether they do.
+        is_delayed: bool,
+    },
 }
 
 impl Seat {
@@ -47,28 +45,34 @@ impl Seat {
         Some(upload)
     }
 
-    fn upload_mut(&mut self) -> Option<&mut Upload> {
-        let Fetch::Sending(upload) = self.fetch.as_mut().or(self.prefetch.as_mut())? else { return None };
-        Some(upload)
+    fn send_parts(&mut self, now: Duration, outbox: &mut VecDeque<(ConnectionId, Packet)>) {
+        if let Some(Fetch::Sending(upload)) = self.fetch.as_mut().or(self.prefetch.as_mut()) {
+            let parts = std::iter::from_fn(|| upload.next_part(now, self.download_rate));
+            outbox.extend(parts.map(|part| (self.connection, aside::pack_attachment_part(&part))));
+        }
+    }
+
+    /// Ends any prefetch. What it had yet to send has been reported, and is not reported again.
+    pub fn end_prefetch(&mut self) {
+        if let Some(Fetch::Sending(upload)) = self.prefetch.take() {
+            self.reported_ahead += upload.unsent();
+        }
     }
 }
 
 impl<G: Game> Server<G> {
-    /// Holds each download to `bytes_per_second`. What that holds back goes with a later
-    /// [`Self::advance`] or [`Self::send_downloads`].
+    /// Holds each client's downloads to the bytes a second that `rate_for` gives for its address. What that holds
+    /// back goes with a later [`Self::advance`] or [`Self::send_downloads`].
     #[doc(hidden)]
-    pub fn limit_downloads(&mut self, bytes_per_second: f64) {
-        self.downloads.rate = Some(bytes_per_second);
+    pub fn limit_downloads(&mut self, rate_for: impl Fn(Option<AddressGroup>) -> f64) {
+        self.seats.values_mut().for_each(|seat| seat.download_rate = Some(rate_for(seat.standing.address)));
     }
 
     /// Sends what is due of each download. Calling it between ticks makes the bursts smaller.
     #[doc(hidden)]
     pub fn send_downloads(&mut self, now: Duration) {
         for seat in self.seats.values_mut() {
-            let connection = seat.connection;
-            let Some(upload) = seat.upload_mut() else { continue };
-            let parts = std::iter::from_fn(|| upload.next_part(now, self.downloads.rate));
-            self.outbox.extend(parts.map(|part| (connection, aside::pack_attachment_part(&part))));
+            seat.send_parts(now, &mut self.outbox);
         }
     }
 
@@ -78,21 +82,20 @@ impl<G: Game> Server<G> {
         self.seats.values().filter(|it| it.upload().is_some()).map(|it| it.connection)
     }
 
-    /// How the downloads and the other clients fare.
+    /// How each client fares, with its address. Those that are loading or silent are left out.
     #[doc(hidden)]
-    pub fn download_load(&self, now: Duration) -> DownloadLoad {
-        let mut load = DownloadLoad::default();
-        for seat in self.seats.values() {
+    pub fn client_loads(&self, now: Duration) -> impl Iterator<Item = (Option<AddressGroup>, ClientLoad)> {
+        self.seats.values().filter_map(move |seat| {
             let is_heard = self.beat.since(seat.standing.heard_at) < self.config.tick_rate.hz() / 2;
-            if let Some(upload) = seat.upload() {
-                load.downloads += 1;
-                load.fastest = load.fastest.max(upload.throughput(now));
-            } else if is_heard && seat.loading.is_none() {
-                load.players += 1;
-                load.delayed_players += u32::from(seat.queueing >= DELAYED_SECONDS);
-            }
-        }
-        load
+            let load = match seat.upload() {
+                Some(upload) => ClientLoad::Downloading(upload.throughput(now)),
+                None if is_heard && seat.loading.is_none() => {
+                    ClientLoad::Playing { is_delayed: seat.queueing >= DELAYED_SECONDS }
+                }
+                None => return None,
+            };
+            Some((seat.standing.address, load))
+        })
     }
 
     pub(super) fn set_upcoming(&mut self, next: Attachment) {
@@ -107,6 +110,7 @@ impl<G: Game> Server<G> {
     pub(super) fn offer_upcoming(&mut self) {
         let Downloads { upcoming: Some(upcoming), offer, .. } = &self.downloads else { return };
         for seat in self.seats.values_mut().filter(|it| it.fetch.is_none() && it.last_offer != *offer) {
+            seat.end_prefetch();
             (seat.last_offer, seat.prefetch) = (*offer, Some(Fetch::Offered));
             let aside = Aside::Upcoming { offer: *offer, attachment: upcoming.id };
             self.outbox.push_back((seat.connection, seat.asides.pack(&aside, true)));
@@ -156,7 +160,8 @@ impl<G: Game> Server<G> {
                 if from as usize <= attachment.bytes.len() =>
             {
                 let rest = attachment.bytes.slice(from as usize..);
-                let bytes = rest.len();
+                let bytes = rest.len().saturating_sub(seat.reported_ahead);
+                seat.reported_ahead = seat.reported_ahead.saturating_sub(rest.len());
                 *fetch = Fetch::Sending(Upload::new(rest, is_prefetch, now));
                 self.report(ServerEvent::Downloading { connection, player, bytes });
             }
@@ -173,10 +178,7 @@ impl<G: Game> Server<G> {
             }
             _ => return Err(OUT_OF_TURN),
         }
-        if let Some(upload) = self.seats.get_mut(&player).and_then(Seat::upload_mut) {
-            let parts = std::iter::from_fn(|| upload.next_part(now, self.downloads.rate));
-            self.outbox.extend(parts.map(|part| (connection, aside::pack_attachment_part(&part))));
-        }
+        self.seats.get_mut(&player).into_iter().for_each(|seat| seat.send_parts(now, &mut self.outbox));
         Ok(())
     }
 }

@@ -29,7 +29,7 @@ mod worlds;
 pub use connections::ConnectionId;
 pub use director::Stage;
 pub use fair_share::{AddressGroup, fair_share};
-pub use fetches::DownloadLoad;
+pub use fetches::ClientLoad;
 pub use input_buffer::PressCounts;
 pub use people::Attendee;
 pub use reports::{RefusalCause, ServerEvent};

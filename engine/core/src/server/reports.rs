@@ -40,7 +40,7 @@ pub enum ServerEvent {
         connection: ConnectionId,
         /// The id that it has or will have in the match.
         player: PlayerId,
-        /// How much it lacks.
+        /// How much it lacks, less what an earlier event counted and was never sent.
         bytes: usize,
     },
     /// A player's or spectator's connection was lost, and their place is held. They return or leave later.

@@ -46,6 +46,10 @@ pub(super) struct Seat {
     pub prefetch: Option<Fetch>,
     /// The number of the last upcoming attachment that it was told of.
     pub last_offer: u32,
+    /// Bytes that were reported as downloaded, by prefetches that ended before they were sent.
+    pub reported_ahead: usize,
+    /// The most bytes a second for its downloads.
+    pub download_rate: Option<f64>,
     /// How long it says that its snapshots wait in queues, in seconds.
     pub queueing: f64,
     pub asides: AsideChannel,
@@ -79,6 +83,8 @@ impl Seat {
             fetch: None,
             prefetch: None,
             last_offer: 0,
+            reported_ahead: 0,
+            download_rate: None,
             queueing: 0.0,
             asides,
             calls,
@@ -129,7 +135,8 @@ impl Seat {
     pub fn begin_world(&mut self, world: &WorldNotice, beat: Tick) {
         // Datagrams overtake messages, and the new objects mean nothing with the old game value.
         self.begin_loading(Some(world.begins), beat);
-        (self.fetch, self.prefetch) = (world.attachment.map(|_| Fetch::Offered), None);
+        self.fetch = world.attachment.map(|_| Fetch::Offered);
+        self.end_prefetch();
     }
 
     pub fn note_progress(&mut self, beat: Tick) {

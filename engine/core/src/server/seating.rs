@@ -49,9 +49,10 @@ impl<G: Game> Server<G> {
             }
             Some(_) if !seat.standing.switches.admit(1, SWITCHES, now) => SeatRefusal::TooFast,
             Some(holder) => {
-                // In this order, so that the one who is displaced can have the place that this leaves.
+                // The one who is displaced can have the place that this leaves, and leaves the rules before it joins.
                 self.switch(player, to_spectator, None);
-                return holder.into_iter().for_each(|it| self.displace(it));
+                holder.into_iter().for_each(|it| self.displace(it));
+                return self.settle(player);
             }
         };
         self.outbox.push_back((seat.connection, seat.asides.pack(&Aside::SwitchRefused(refusal), true)));
@@ -69,6 +70,7 @@ impl<G: Game> Server<G> {
         holder.into_iter().for_each(|it| self.displace(it));
         self.report(ServerEvent::Unseated { connection, player, reason: loss.to_string() });
         self.switch(player, true, Some(loss));
+        self.settle(player);
     }
 
     fn switch(&mut self, player: PlayerId, to_spectator: bool, loss: Option<SeatLoss>) {
@@ -82,7 +84,6 @@ impl<G: Game> Server<G> {
         seat.relay_mut().into_iter().for_each(|relay| (relay.is_in_step, relay.idle_beats) = (false, 0));
         self.outbox
             .push_back((seat.connection, seat.asides.pack(&Aside::Switched { to_spectator, loss }, true)));
-        self.settle(player);
     }
 
     /// Runs once a second, since it counts every address's seats for each spectator.

@@ -7,11 +7,12 @@ use super::inactivity::Inactivity;
 use super::turns::StallDebt;
 use super::{AddressGroup, Server, ServerEvent};
 use crate::interest::Viewer;
-use crate::rate_limit::Bucket;
+use crate::rate_limit::{Bucket, NAME_CHANGES};
 use crate::simulation::game::Command;
 use crate::spectating::Vantage;
 use crate::wire::printable;
 use crate::{Game, JoinRequest, PlayerId, Tick};
+use std::time::Duration;
 
 /// How a client stands in the rules.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -41,6 +42,7 @@ pub(super) struct Standing {
     pub stalls: StallDebt,
     pub inactivity: Inactivity,
     pub switches: Bucket,
+    pub name_changes: Bucket,
     /// A spectator who was refused a seat, or displaced from one.
     pub wants_seat: bool,
     /// A spectator who could have a seat of an address that is over its share.
@@ -57,6 +59,15 @@ impl Standing {
     /// What was said on an earlier connection may not have arrived, and is said again.
     pub fn note_welcome(&mut self, beat: Tick) {
         (self.heard_at, self.vantage, self.told_free_seats) = (beat, Vantage::default(), None);
+    }
+
+    /// Drops a name that is too long or comes too soon, as no honest client's does.
+    pub fn set_name(&mut self, name: String, now: Duration) {
+        if name.len() <= JoinRequest::MAX_TEXT_BYTES
+            && self.name_changes.admit(1, NAME_CHANGES.lenient(), now)
+        {
+            self.name = name;
+        }
     }
 
     /// What the rules are told of that, if anything.
@@ -92,7 +103,7 @@ impl<G: Game> Server<G> {
         }
         if presence == Presence::Spectating {
             if had_joined {
-                self.dismiss(player);
+                self.dismiss(player, true);
             }
             self.report(ServerEvent::Spectating { connection, player, name });
         } else if had_joined {
@@ -104,9 +115,9 @@ impl<G: Game> Server<G> {
     }
 
     /// Takes a player out of the rules.
-    pub(super) fn dismiss(&mut self, player: PlayerId) {
+    pub(super) fn dismiss(&mut self, player: PlayerId, is_spectating: bool) {
         self.hear_out(player);
-        self.roster.commands.push(Command::Leave { player });
+        self.roster.commands.push(Command::Leave { player, is_spectating });
     }
 
     /// What a client said before it went still counts.
@@ -136,5 +147,19 @@ impl<G: Game> Server<G> {
             _ => Some(Viewer::default()),
         };
         self.seats.iter().map(move |(player, seat)| viewer(*player, &seat.standing))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_are_too_long_or_too_frequent_are_dropped() {
+        let mut standing = Standing::new(JoinRequest::new("Ada"), None, Tick(0));
+        standing.set_name("x".repeat(JoinRequest::MAX_TEXT_BYTES + 1), Duration::ZERO);
+        assert_eq!(standing.name, "Ada");
+        (1..=9).for_each(|number| standing.set_name(format!("Ada {number}"), Duration::ZERO));
+        assert_eq!(standing.name, "Ada 3");
     }
 }

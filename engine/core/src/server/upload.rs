@@ -64,6 +64,10 @@ impl Upload {
         }
     }
 
+    pub fn unsent(&self) -> usize {
+        self.rest.len()
+    }
+
     /// The bytes a second that have been confirmed lately.
     pub fn throughput(&self, now: Duration) -> f64 {
         let horizon = self.horizon();

@@ -32,6 +32,12 @@ pub trait Behaviour<G: Game>: Send + 'static {
     /// Runs on the server when a person or bot has left, or a person has given up their seat.
     fn player_left(&self, context: &mut Context<'_, G>, player: PlayerId) {}
 
+    /// Runs instead of [`Self::player_left`] for a person who stays as a spectator, by their own wish or the
+    /// server's, and by default calls it.
+    fn player_became_spectator(&self, context: &mut Context<'_, G>, player: PlayerId) {
+        self.player_left(context, player);
+    }
+
     /// Runs on the server as a world with an [attachment](Game::attachment) begins, for each person in
     /// the match, and for one who has been silent for 3 s and [may return](crate::Server::issue_tickets).
     /// They see nothing for what can be minutes: keep them out of play.
@@ -55,7 +61,7 @@ pub trait Behaviour<G: Game>: Send + 'static {
 pub(crate) enum Hook<'a> {
     WorldLoaded,
     Joined { player: PlayerId, name: &'a str, is_bot: bool },
-    Left(PlayerId),
+    Left { player: PlayerId, is_spectating: bool },
     Away { player: PlayerId, is_away: bool },
     Tick,
     Start(NetId),
@@ -78,7 +84,8 @@ impl<G: Game, B: Behaviour<G>> AnyBehaviour<G> for B {
             Hook::WorldLoaded => self.world_loaded(context),
             Hook::Joined { player, name, is_bot: false } => self.player_joined(context, player, name),
             Hook::Joined { player, name, is_bot: true } => self.bot_joined(context, player, name),
-            Hook::Left(player) => self.player_left(context, player),
+            Hook::Left { player, is_spectating: false } => self.player_left(context, player),
+            Hook::Left { player, is_spectating: true } => self.player_became_spectator(context, player),
             Hook::Away { player, is_away: true } => self.player_away(context, player),
             Hook::Away { player, is_away: false } => self.player_back(context, player),
             Hook::Tick if bound => {

@@ -259,7 +259,10 @@ impl<G: Game> Context<'_, G> {
     /// A press names its spawns, so they keep their ids whatever else the server spawns or refuses, and however late
     /// it applies the press. Others are counted, so they keep theirs when a correction moves them to another tick.
     fn predictable_id(&mut self, kind: Kind) -> Option<NetId> {
-        let ((spawner, lateness), current) = (self.cause()?, self.current.as_mut()?);
+        let ((spawner, lateness), owner) = (self.cause()?, self.current.as_ref()?.owner);
+        // A held button may be the cause instead, and a peer that guesses or repeats the input has only that.
+        let lateness = lateness.filter(|_| owner.is_some_and(|it| !self.state.holds_a_button(it)));
+        let current = self.current.as_mut()?;
         let State { world, spawns, tick, .. } = &*self.state;
         // A series is one type from one behaviour, before or after the reading of the input.
         let origin = 2 * u64::from(self.stream as u16) + u64::from(current.read_input_at.get().is_some());

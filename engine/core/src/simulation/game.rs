@@ -75,7 +75,7 @@ pub trait Game: Sized + Send + 'static {
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
     Join { player: PlayerId, name: String, is_bot: bool },
-    Leave { player: PlayerId },
+    Leave { player: PlayerId, is_spectating: bool },
     Away { player: PlayerId, is_away: bool },
     Call { sender: PlayerId, call: Call },
 }

@@ -4,7 +4,7 @@ use super::context::Context;
 use super::queue::Queue;
 use crate::hits::Perspective;
 use crate::hits::targets::Targets;
-use crate::input::controls::count_presses;
+use crate::input::controls::{count_presses, has_held_button};
 use crate::input::tick_input::TickInput;
 use crate::rpc::{Call, Recipients};
 use crate::state::table::Entry;
@@ -109,6 +109,14 @@ impl<G: Game> State<G> {
         self.input_words.clear();
         append_words(&input, &mut self.input_words);
         (count_presses(&self.world.schema.input, &self.input_words) > 0).then_some(lateness)
+    }
+
+    /// Whether `player` has a button down in this tick that they pressed in an earlier one.
+    pub(super) fn holds_a_button(&mut self, player: PlayerId) -> bool {
+        let Some(TickInput { input, .. }) = self.input_of(player).cloned() else { return false };
+        self.input_words.clear();
+        append_words(&input, &mut self.input_words);
+        has_held_button(&self.world.schema.input, &self.input_words)
     }
 
     pub(super) fn next_object_id(&mut self) -> Option<NetId> {

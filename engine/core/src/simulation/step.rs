@@ -67,7 +67,9 @@ impl<G: Game> Simulation<G> {
                 Command::Join { player, name, is_bot } => {
                     self.run_all(Hook::Joined { player: *player, name, is_bot: *is_bot }, perspective)
                 }
-                Command::Leave { player } => self.run_all(Hook::Left(*player), perspective),
+                &Command::Leave { player, is_spectating } => {
+                    self.run_all(Hook::Left { player, is_spectating }, perspective)
+                }
                 &Command::Away { player, is_away } => {
                     self.run_all(Hook::Away { player, is_away }, perspective)
                 }
@@ -145,7 +147,7 @@ impl<G: Game> Simulation<G> {
             Hook::Start(_) => 1,
             Hook::Destroy(_) => 2,
             Hook::Joined { player, .. } => 3 | u64::from(player.0) << 8,
-            Hook::Left(player) => 4 | u64::from(player.0) << 8,
+            Hook::Left { player, .. } => 4 | u64::from(player.0) << 8,
             Hook::Away { player, is_away } => (7 + u64::from(is_away)) | u64::from(player.0) << 8,
         };
         let stream = purpose << 16 | index as u64;

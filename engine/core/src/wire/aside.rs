@@ -60,6 +60,8 @@ pub(crate) enum Aside {
     InactivityWarning(Option<u32>),
     /// The player has done something that their input does not show.
     Active,
+    /// Replaces the name that the client joined with.
+    Name(String),
 }
 
 /// The steps of a fetch, in order. A client that has the attachment says only the last.

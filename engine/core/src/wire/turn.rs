@@ -69,10 +69,10 @@ impl Turn {
 
 fn write_command(writer: &mut BitWriter, command: &Command) {
     let (tag, player, bytes) = match command {
-        Command::Leave { player } => (0, player, &[][..]),
+        Command::Leave { player, is_spectating } => (if *is_spectating { 5 } else { 0 }, player, &[][..]),
         Command::Join { player, name, is_bot } => (1 + u32::from(*is_bot), player, name.as_bytes()),
         Command::Away { player, is_away } => (3 + u32::from(*is_away), player, &[][..]),
-        Command::Call { sender, call } => (5 + u32::from(call.kind), sender, &call.payload[..]),
+        Command::Call { sender, call } => (6 + u32::from(call.kind), sender, &call.payload[..]),
     };
     [tag, player.0, bytes.len() as u32].into_iter().for_each(|number| writer.number(number));
     bytes.iter().for_each(|byte| writer.bits((*byte).into(), 8));
@@ -82,11 +82,11 @@ fn read_command(reader: &mut BitReader<'_>, calls: usize) -> Option<Command> {
     let (tag, player) = (reader.number()?, PlayerId(reader.number()?));
     let bytes = (0..reader.number()?).map(|_| Some(reader.bits(8)? as u8)).collect::<Option<Vec<u8>>>()?;
     Some(match tag {
-        0 => Command::Leave { player },
+        0 | 5 => Command::Leave { player, is_spectating: tag == 5 },
         1 | 2 => Command::Join { player, name: String::from_utf8(bytes).ok()?, is_bot: tag == 2 },
         3 | 4 => Command::Away { player, is_away: tag == 4 },
         _ => {
-            let kind = u16::try_from(tag - 5).ok().filter(|kind| usize::from(*kind) < calls)?;
+            let kind = u16::try_from(tag - 6).ok().filter(|kind| usize::from(*kind) < calls)?;
             Command::Call { sender: player, call: Call { kind, payload: bytes } }
         }
     })

@@ -197,3 +197,15 @@ fn an_attachment_over_the_limit_is_refused_and_play_goes_on() {
     assert_eq!(refusal, Err(ConfigError::AttachmentTooLarge(MAX_ATTACHMENT_BYTES + 1)));
     assert_playing(&mut sandbox, 0);
 }
+
+#[test]
+fn a_client_that_reconnects_during_its_first_download_counts_as_a_newcomer() {
+    let mut sandbox = started(atlas(1, 100_000), ServerConfig::default(), &[]);
+    sandbox.server_mut().issue_tickets([1; 32]);
+    let guest = download(&mut sandbox, "kbps=500");
+    idle(&mut sandbox, 0.5);
+    let Some(Packet::Message(hello)) = sandbox.client(guest).request_to_return() else { panic!("no ticket") };
+    assert!(!sandbox.server().is_returning(&hello));
+    finish(&mut sandbox, guest, |_| {});
+    assert!(sandbox.server().is_returning(&hello));
+}

@@ -1,5 +1,6 @@
 use crate::arena::*;
-use cinderkeep_engine::internal::AddressGroup;
+use crate::atlas::events;
+use cinderkeep_engine::internal::{AddressGroup, ServerEvent};
 use cinderkeep_engine::*;
 
 const PARTY: u128 = 1;
@@ -138,8 +139,11 @@ fn a_spectator_from_another_address_is_offered_a_seat_and_swaps_with_the_newest_
     let [own, other] = [PARTY, 2].map(|address| watch(&mut sandbox, address, 1)[0]);
     idle(&mut sandbox, 1.5);
     assert_eq!([own, other].map(|it| sandbox.client(it).free_seats()), [0, 1]);
+    events(&mut sandbox);
     sandbox.client_mut(other).take_seat();
     idle(&mut sandbox, 0.1);
+    let log = events(&mut sandbox);
+    assert!(matches!(log[..], [_, ServerEvent::Spectating { .. }, ServerEvent::Joined { .. }]), "{log:?}");
     assert_eq!((places(&sandbox, PARTY), places(&sandbox, 2)), ([15, 2], [1, 0]));
 }
 

@@ -62,7 +62,14 @@ fn ten_seconds_of_results_take_nearly_as_much_off_the_wait_for_a_4_mb_map_at_2_m
             sandbox.server_mut().preload(&next).unwrap();
         }
         idle(&mut sandbox, 10.0);
-        load(&mut sandbox, &next)
+        let wait = load(&mut sandbox, &next);
+        let bytes = |event| if let ServerEvent::Downloading { bytes, .. } = event { bytes } else { 0 };
+        assert_eq!(
+            events(&mut sandbox).into_iter().map(bytes).sum::<usize>(),
+            4_000_000,
+            "it is counted once"
+        );
+        wait
     });
     println!("4 MB at 2 Mbit/s: {cold:.1} s of the match missed, or {prefetched:.1} s after a prefetch");
     assert!(prefetched < cold - 8.5, "{prefetched} s against {cold} s");

@@ -193,3 +193,18 @@ fn spectators_hear_calls_to_all_and_make_only_those_declared_for_them() {
         assert_eq!(sandbox.server().dropped_calls(player(0)), Some(1));
     }
 }
+
+#[test]
+fn a_spectator_speaks_under_its_latest_name_which_cannot_change_too_often() {
+    let mut sandbox = watched(Netcode::Snapshots, (1, 1), "rtt=50,loss=5");
+    let mut lines = Logs::new(|watch| watch.on_rpc::<Line>(|log, line, _| log.push(line.0.clone())));
+    let eve = sandbox.client_mut(1);
+    let answers = ["Fay", &"é".repeat(999), "Gil", "Hal"].map(|name| eve.set_name(name));
+    assert_eq!(answers, [Ok(()), Ok(()), Ok(()), Err(RpcError::TooFast)]);
+    eve.call(&Line("hello".into())).unwrap();
+    lines.idle(&mut sandbox, 2, 60);
+    assert_eq!(lines.clients, [["(Gil) hello"]; 2]);
+    idle(&mut sandbox, 5.0);
+    assert_eq!(sandbox.client_mut(1).set_name("Hal"), Ok(()));
+    assert_eq!(Client::<Atlas>::new(spectator()).set_name("Ida"), Err(RpcError::NotConnected));
+}

@@ -65,6 +65,10 @@ struct Ouch(Label);
 #[derive(Clone, Default, Networked)]
 struct Trigger {
     fire: Button,
+    /// Held throughout, for a timer that stands for automatic fire.
+    automatic: Button,
+    /// It makes nothing.
+    jump: Button,
     number: u32,
 }
 
@@ -190,7 +194,16 @@ fn check(conditions: &Conditions, game: &Range, presses: &[u32]) -> Result<(), T
         let mut due = presses.iter().peekable();
         let (_, logs) = conditions.play((game.clone(), netcode), &mut watch, |ms| {
             let pressed = due.next_if(|at| **at <= ms).is_some();
-            Trigger { fire: Button { held: false, pressed }, number: ms }
+            let (tap, none) = (Button { held: false, pressed }, Button::default());
+            match game.has_timer && !presses.is_empty() {
+                true => Trigger {
+                    fire: none,
+                    automatic: Button { held: true, pressed: false },
+                    jump: tap,
+                    number: ms,
+                },
+                false => Trigger { fire: tap, automatic: none, jump: none, number: ms },
+            }
         });
         let made = counts(&logs.server);
         prop_assert!(made.len() > 10 && made.values().all(|count| *count == 1), "{}: {:?}", netcode, made);
@@ -249,5 +262,14 @@ proptest! {
         ]),
     ) {
         check(&conditions, &Range { surprises, has_timer: true }, &[])?;
+    }
+
+    #[test]
+    fn what_a_held_trigger_makes_shows_once_whichever_peer_has_another_press_at_its_tick(
+        conditions in any_conditions(),
+        surprises in any_surprises(&[Surprise::OtherEvent, Surprise::SameSpawn]),
+        jumps in prop::collection::btree_set(0..PLAY_MS, 30..40).prop_map(Vec::from_iter),
+    ) {
+        check(&conditions, &Range { surprises, has_timer: true }, &jumps)?;
     }
 }

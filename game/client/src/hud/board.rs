@@ -6,7 +6,7 @@ use super::ink::{DIM, EMBER, Span, TEXT};
 use super::pen::Pen;
 use super::standings::{ordinal, ranking, sides, team_colour, team_name};
 use super::table::Tables;
-use super::{Hud, Situation, clock};
+use super::{Hud, Situation, chat_log, clock};
 use crate::roster::own_session;
 use crate::typeface::{BODY, DOT, HEADING};
 use crate::wording::capitalised;
@@ -14,7 +14,7 @@ use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::internal::MatchInfo;
 use cinderkeep_engine::{Netcode, Scene};
 use cinderkeep_sim::{Cinderkeep, Outcome, Phase, Round, Team};
-use egui::{Align2, Rect, Vec2, vec2};
+use egui::{Align2, Rect, Vec2, pos2, vec2};
 use std::collections::BTreeMap;
 
 const GAP: f32 = 4.0 * DOT;
@@ -31,12 +31,17 @@ pub fn draw(pen: &Pen, hud: &Hud, situation: &Situation<'_>, round: &Round) -> R
         (Some(info), _) => fairness(info, game),
     };
     let around = Vec2::splat(2.0 * PANEL_MARGIN) + vec2(0.0, header + GAP + BODY * footer.len() as f32);
-    let tables =
-        Tables::within(pen.screen().size() - around, scene, game.terms().mode, round, hud.subject(scene));
-    let panel = art::snapped(
-        pen.painter.ctx(),
-        Rect::from_center_size(pen.screen().center(), tables.size() + around),
-    );
+    let screen = pen.screen();
+    // The result keeps above the chat. A crowded one gives up rows for it, unless the player asks for the scores.
+    let is_result = round.phase == Phase::Result;
+    let floor = if is_result { chat_log::top_under_result(screen) } else { screen.bottom() };
+    let room =
+        if hud.chat.is_shown(pen) && !situation.show_scores { screen.with_max_y(floor) } else { screen };
+    let tables = Tables::within(room.size() - around, scene, game.terms().mode, round, hud.subject(scene));
+    let size = tables.size() + around;
+    let middle = screen.center().y.min(floor - size.y / 2.0).max(screen.top() + size.y / 2.0);
+    let panel =
+        art::snapped(pen.painter.ctx(), Rect::from_center_size(pos2(screen.center().x, middle), size));
     pen.painter.add(art::panel(pen.painter.ctx(), panel));
     let inside = panel.shrink(PANEL_MARGIN);
     if let Some(outcome) = round.outcome {

@@ -6,8 +6,8 @@ use super::{Hud, chat_log};
 use crate::roster::session_of;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{
-    Announcement, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pings, PlayerCharacter, PlayerSession,
-    Registries, Round, Scored,
+    Announcement, BecameSpectator, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pings, PlayerCharacter,
+    PlayerSession, Registries, Round, Scored,
 };
 
 /// Those who arrive this soon were there before us.
@@ -70,6 +70,10 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
         let previous = Span::Name(change.previous.to_string(), change.object.player, TEXT);
         hud.chat.add(vec![previous, Span::new(" is now ", DIM), Span::player(change.object)]);
     });
+    watch.on_event::<BecameSpectator>(|hud, &BecameSpectator { player, nickname }, _| {
+        hud.new_spectators.insert(player);
+        hud.chat.add(chat_log::news_of(player, nickname, " is watching"));
+    });
     watch.on_rpc::<Pings>(|hud, Pings(pings), scene| {
         hud.pings_ms.extend(pings);
         hud.pings_ms.retain(|&player, _| session_of(player, scene).is_some());
@@ -83,10 +87,12 @@ impl Hud {
                 Announcement::SessionArrived { player, nickname } if self.seconds > SETTLING_SECONDS => {
                     (player, nickname, " joined")
                 }
-                Announcement::SessionRemoved { player, nickname } => (player, nickname, " left"),
+                Announcement::SessionRemoved { player, nickname } if !self.new_spectators.remove(&player) => {
+                    (player, nickname, " left")
+                }
                 _ => continue,
             };
-            self.chat.add(vec![Span::Name(nickname.to_string(), player, DIM), Span::new(news, DIM)]);
+            self.chat.add(chat_log::news_of(player, nickname, news));
         }
     }
 

@@ -1,34 +1,50 @@
 //! Chat, joins and leaves, above the gauges on the left.
 
-use super::gauges;
 use super::ink::{DIM, EMBER, HEALTHY, Span, TEXT};
 use super::layout::MARGIN;
 use super::pen::Pen;
+use super::{chat_scroll, gauges};
 use crate::roster::session_of;
 use crate::typeface::{BODY, DOT};
-use cinderkeep_engine::Scene;
-use cinderkeep_sim::ChatLine;
+use cinderkeep_engine::{PlayerId, Scene};
+use cinderkeep_sim::{ChatLine, Nickname};
 use egui::{Align2, Id, Rect, vec2};
-use std::collections::VecDeque;
+use std::{cell::Cell, collections::VecDeque};
 
-const MAX_LINES: usize = 12;
+const MAX_LINES: usize = 200;
 const LINE_SECONDS: f32 = 10.0;
 const WIDTH: f32 = 480.0;
-/// With less room beside the scores, the lines go below them, and cover them only while typing.
+/// With less room beside the scores, the lines go below them.
 const LEAST_WIDTH: f32 = 280.0;
 /// The shares of the pane's height that the lines may take, in play and while typing.
 const HEIGHT_SHARES: [f32; 2] = [0.2, 0.45];
+/// A line of one row, on its plate.
+const ROW: f32 = BODY + 2.0 * DOT;
+/// Holds the longest name and message in the widest letters.
+const LONGEST_LINE: f32 = 6.0 * BODY + 2.0 * DOT;
+/// What the result leaves free above the chat box.
+const ROWS_UNDER_RESULT: f32 = 5.0;
 
 /// While this has the keyboard, older lines are shown too.
 pub fn chat_field_id() -> Id {
     Id::new("chat text")
 }
 
-/// Where chat is typed in `screen`: a row for the text, and one for a hint.
-pub fn chat_field(screen: Rect) -> Rect {
-    let corner = screen.left_bottom() + vec2(MARGIN, -MARGIN - gauges::HEIGHT - 3.0 * DOT);
+/// Where chat is typed in `screen`: a row for the text, and one for a hint. The result hides the gauges.
+pub fn chat_field(screen: Rect, is_result: bool) -> Rect {
+    let below = if is_result { 0.0 } else { gauges::HEIGHT + 3.0 * DOT };
+    let corner = screen.left_bottom() + vec2(MARGIN, -MARGIN - below);
     Align2::LEFT_BOTTOM
         .anchor_size(corner, vec2(WIDTH.min(screen.width() - 2.0 * MARGIN), 2.0 * BODY + 4.0 * DOT))
+}
+
+/// Where the chat's part of `screen` begins during the result.
+pub fn top_under_result(screen: Rect) -> f32 {
+    chat_field(screen, true).top() - ROWS_UNDER_RESULT * ROW - 2.0 * DOT
+}
+
+pub fn news_of(player: PlayerId, nickname: Nickname, news: &str) -> Vec<Span> {
+    vec![Span::Name(nickname.to_string(), player, DIM), Span::new(news, DIM)]
 }
 
 pub fn spoken(line: &ChatLine, scene: &Scene) -> Vec<Span> {
@@ -49,35 +65,84 @@ pub fn spoken(line: &ChatLine, scene: &Scene) -> Vec<Span> {
 pub struct ChatLog {
     /// With their ages in seconds, newest first.
     lines: VecDeque<(Vec<Span>, f32)>,
+    /// How many of the newest are scrolled out of view. Drawing sets it, since only that knows how many fit.
+    hidden: Cell<usize>,
 }
 
 impl ChatLog {
     pub fn add(&mut self, line: Vec<Span>) {
         self.lines.push_front((line, 0.0));
         self.lines.truncate(MAX_LINES);
+        // What is being read stays in place.
+        *self.hidden.get_mut() += usize::from(self.hidden.get() > 0);
     }
 
     pub fn animate(&mut self, dt: f32) {
         self.lines.iter_mut().for_each(|(_, age)| *age += dt);
     }
 
-    /// Keeps to the left of `board`, or else below it.
-    pub fn draw(&self, pen: &Pen, board: Option<Rect>) {
-        let is_typing = pen.painter.ctx().memory(|memory| memory.has_focus(chat_field_id()));
-        let field = chat_field(pen.screen());
-        let room = board.map_or(f32::INFINITY, |board| board.left() - field.left() - MARGIN);
-        let width = if room >= LEAST_WIDTH { room.min(field.width()) } else { field.width() };
-        let ceiling = board.filter(|_| room < LEAST_WIDTH && !is_typing).map(|board| board.bottom());
-        let bottom = if is_typing { field.top() - DOT } else { field.bottom() };
-        let top = bottom - pen.screen().height() * HEIGHT_SHARES[usize::from(is_typing)];
-        let mut at = field.left_top() + vec2(0.0, bottom - field.top());
-        for (line, age) in &self.lines {
+    pub fn is_shown(&self, pen: &Pen) -> bool {
+        is_typing(pen) || self.lines.front().is_some_and(|(_, age)| *age < LINE_SECONDS)
+    }
+
+    /// Keeps clear of `board`.
+    pub fn draw(&self, pen: &Pen, board: Option<Rect>, is_result: bool) {
+        let (is_typing, mut area) = (is_typing(pen), lines_area(pen, board, is_result));
+        self.hidden.set(if is_typing { self.scroll(pen, area) } else { 0 });
+        let hidden = self.hidden.get();
+        if hidden > 0 {
+            let note = [Span::new(&format!("▼ {hidden} newer"), EMBER)];
+            area.max.y = pen.label(area.left_bottom(), Align2::LEFT_BOTTOM, &note).top();
+        }
+        let lines = self.lines.iter().skip(hidden).take_while(|(_, age)| is_typing || *age < LINE_SECONDS);
+        let mut at = area.left_bottom();
+        for (line, age) in lines.clone().take(fitting(pen, area, lines)) {
             let opacity = if is_typing { 1.0 } else { (LINE_SECONDS - age) * 2.0 };
-            let meets_board = ceiling.is_some_and(|y| at.y - pen.paragraph_height(width, line) < y);
-            if opacity <= 0.0 || at.y - BODY < top || meets_board {
-                break;
-            }
-            at.y = pen.faded(opacity).paragraph(at, Align2::LEFT_BOTTOM, width, line).top();
+            at.y = pen.faded(opacity).paragraph(at, Align2::LEFT_BOTTOM, area.width(), line).top();
         }
     }
+
+    /// How many lines are hidden after this frame's keys and wheel.
+    fn scroll(&self, pen: &Pen, area: Rect) -> usize {
+        let above_note = area.with_max_y(area.bottom() - ROW);
+        let most = match fitting(pen, area, self.lines.iter()) == self.lines.len() {
+            true => 0,
+            false => self.lines.len() - fitting(pen, above_note, self.lines.iter().rev()).max(1),
+        };
+        let page = fitting(pen, above_note, self.lines.iter().skip(self.hidden.get()));
+        pen.painter.ctx().input(|input| chat_scroll::scrolled(self.hidden.get(), &input.events, page, most))
+    }
+}
+
+fn is_typing(pen: &Pen) -> bool {
+    pen.painter.ctx().memory(|memory| memory.has_focus(chat_field_id()))
+}
+
+/// Under the result they may be twice as wide, since they have few rows there.
+fn lines_area(pen: &Pen, board: Option<Rect>, is_result: bool) -> Rect {
+    let (screen, is_typing) = (pen.screen(), is_typing(pen));
+    let field = chat_field(screen, is_result);
+    let bottom = if is_typing { field.top() - DOT } else { field.bottom() };
+    let top = bottom - (screen.height() * HEIGHT_SHARES[usize::from(is_typing)]).max(LONGEST_LINE);
+    let area = Rect::from_x_y_ranges(field.x_range(), top..=bottom);
+    match board {
+        None => area,
+        Some(board) if is_result => area
+            .with_min_y(top.max(board.bottom()))
+            .with_max_x((area.left() + 2.0 * WIDTH).min(screen.right() - MARGIN)),
+        Some(board) if board.left() - MARGIN - area.left() >= LEAST_WIDTH => {
+            area.with_max_x(area.right().min(board.left() - MARGIN))
+        }
+        Some(board) => area.with_min_y(top.max(board.bottom())),
+    }
+}
+
+/// How many of the first `lines` fit in `area`.
+fn fitting<'a>(pen: &Pen, area: Rect, lines: impl Iterator<Item = &'a (Vec<Span>, f32)>) -> usize {
+    let mut left = area.height();
+    let fits = |(line, _): &&(Vec<Span>, f32)| {
+        left -= pen.paragraph_height(area.width(), line);
+        left >= 0.0
+    };
+    lines.take_while(fits).count()
 }

@@ -1,11 +1,12 @@
 //! The crosshair, with the heat and the hits shown where the eyes are.
 
 use super::gauges::heat_of;
-use super::ink::{DANGER, EMBER, INK, TEXT};
+use super::ink::{DANGER, DIM, EMBER, INK, TEXT};
 use super::pen::Pen;
+use crate::paint::Projection;
 use crate::typeface::DOT;
-use cinderkeep_engine::Scene;
-use cinderkeep_sim::PlayerCharacter;
+use cinderkeep_engine::{Scene, glam};
+use cinderkeep_sim::{PlayerCharacter, WeaponKind, tuning::weapons::RANGE_BOX_TILES};
 use egui::{Align2, Color32, Pos2, Rect, Vec2, emath::GuiRounding, vec2};
 use std::ops::Range;
 
@@ -37,12 +38,24 @@ impl Crosshair {
         (self.hit, self.kill) = ((self.hit - dt).max(0.0), (self.kill - dt).max(0.0));
     }
 
-    pub fn draw(&self, pen: &Pen, at: Pos2, character: Option<&PlayerCharacter>, scene: &Scene) {
-        let at = at.round_to_pixels(pen.painter.pixels_per_point());
+    /// `cursor` is in the pane's physical pixels.
+    pub fn draw(
+        &self,
+        pen: &Pen,
+        cursor: glam::Vec2,
+        view: Projection,
+        character: Option<&PlayerCharacter>,
+        scene: &Scene,
+    ) {
+        let at = pen.point(cursor).round_to_pixels(pen.painter.pixels_per_point());
         let weapon = character.map(|character| character.weapon).unwrap_or_default();
         let waiting_s = weapon.next_shot.since(scene.predicted_tick()) as f32 * scene.rate().dt();
         let gap = 5 + (waiting_s * SPREAD_DOTS_PER_S).clamp(0.0, MOST_SPREAD_DOTS) as u8;
-        let colour = if weapon.overheated { DANGER } else { TEXT };
+        let colour = match character {
+            _ if weapon.overheated => DANGER,
+            Some(it) if !is_in_range(weapon.kind, view.to_world(cursor) - it.muzzle()) => DIM,
+            _ => TEXT,
+        };
         draw_arms(pen, at, &[Vec2::ZERO], 0..1, colour);
         draw_arms(pen, at, &UPRIGHT, gap..gap + 3, colour);
         if self.kill > 0.0 {
@@ -61,6 +74,11 @@ impl Crosshair {
     }
 }
 
+fn is_in_range(weapon: WeaponKind, offset: glam::Vec2) -> bool {
+    offset.abs().cmple(RANGE_BOX_TILES).all()
+        && weapon.tuning().rays.is_none_or(|it| offset.length() <= it.range_tiles)
+}
+
 /// An outlined square of four dots at each of `steps` in each direction.
 fn draw_arms(pen: &Pen, centre: Pos2, directions: &[Vec2], steps: Range<u8>, colour: Color32) {
     for (dots, colour) in [(4.0, INK), (2.0, colour)] {
@@ -68,5 +86,18 @@ fn draw_arms(pen: &Pen, centre: Pos2, directions: &[Vec2], steps: Range<u8>, col
         {
             pen.fill(Rect::from_center_size(centre + offset * DOT, Vec2::splat(dots * DOT)), colour);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_crosshair_knows_where_each_weapon_ends() {
+        let reaching = |x, y| WeaponKind::ALL.map(|weapon| is_in_range(weapon, glam::vec2(x, y)));
+        assert_eq!(reaching(-9.0, 8.0), [true; 4]);
+        assert_eq!(reaching(16.0, -8.0), [true, false, true, true]);
+        assert_eq!([reaching(-18.0, 0.0), reaching(0.0, 9.0)], [[false; 4]; 2]);
     }
 }

@@ -29,7 +29,7 @@ pub fn draw(pen: &Pen, controls: &[(String, &str)], is_row_taken: bool) {
         pen.paragraph(row.center_bottom(), Align2::CENTER_BOTTOM, between, &spans);
     } else {
         let at = row.right_bottom() - vec2(0.0, HEIGHT + 3.0 * DOT);
-        let beside_chat = row.right() - chat_field(pen.screen()).right() - MARGIN;
+        let beside_chat = row.right() - chat_field(pen.screen(), false).right() - MARGIN;
         pen.paragraph(at, Align2::RIGHT_BOTTOM, beside_chat.max(BARS_WIDTH), &spans);
     }
 }

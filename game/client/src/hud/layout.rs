@@ -30,12 +30,12 @@ impl Hud {
         }
         if shows_board {
             let board = board::draw(pen, self, situation, &round);
-            self.chat.draw(pen, Some(board));
+            self.chat.draw(pen, Some(board), is_over);
         } else {
             let sparing = pen.sparing(nameplates::places(pen, scene, situation.projection));
             clock::draw(&sparing, scene, game.terms(), &round, self.followed);
             self.feed.draw(&sparing, corners, self.followed);
-            self.chat.draw(pen, None);
+            self.chat.draw(pen, None, is_over);
             if let Some(character) = character {
                 self.gauges.draw(&sparing, character, scene, &hints.weapon_keys, self.seconds);
                 guidance::draw(pen, situation, game, character);
@@ -57,7 +57,7 @@ impl Hud {
         }
         if let Some(cursor) = situation.cursor {
             // Its heat warning would cover the scores.
-            self.crosshair.draw(pen, pen.point(cursor), character.filter(|_| !shows_board), scene);
+            self.crosshair.draw(pen, cursor, situation.projection, character.filter(|_| !shows_board), scene);
         }
     }
 }

@@ -6,6 +6,7 @@ pub mod art;
 mod board;
 mod callbacks;
 mod chat_log;
+mod chat_scroll;
 mod clock;
 mod crosshair;
 mod feed;
@@ -30,6 +31,7 @@ mod watching;
 pub use alert::Alert;
 pub use callbacks::watch;
 pub use chat_log::{chat_field, chat_field_id};
+pub use chat_scroll::is_scroll_key;
 pub use ink::{DANGER, DIM, EMBER, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT};
 pub use nameplates::draw as draw_nameplates;
 pub use pen::Pen;
@@ -45,7 +47,8 @@ use feed::Feed;
 use gauges::Gauges;
 use link::LinkWarning;
 use notices::Notices;
-use std::{collections::BTreeMap, fmt::Display, mem::take};
+use std::collections::{BTreeMap, BTreeSet};
+use std::{fmt::Display, mem::take};
 use waiting::Waiting;
 
 #[derive(Default)]
@@ -62,6 +65,8 @@ pub struct Hud {
     link: LinkWarning,
     waiting: Waiting,
     pings_ms: BTreeMap<PlayerId, u16>,
+    /// Those whose session is about to go, though they stay.
+    new_spectators: BTreeSet<PlayerId>,
     /// Kept, since a winner may leave while the result is shown.
     winner: Option<Span>,
 }

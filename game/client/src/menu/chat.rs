@@ -1,10 +1,10 @@
 //! The line that chat is typed into.
 
 use super::form::disarm_tab;
-use crate::hud::{DANGER, DIM, EMBER, HEALTHY, PANEL, TEXT, chat_field, chat_field_id};
+use crate::hud::{DANGER, DIM, EMBER, HEALTHY, PANEL, TEXT, chat_field, chat_field_id, is_scroll_key};
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{Client, RpcError};
-use cinderkeep_sim::{Cinderkeep, Say};
+use cinderkeep_sim::{Cinderkeep, Round, Say};
 use egui::{Event, FontId, Key, Label, Rect, RichText, TextEdit, Ui, Vec2, vec2};
 
 #[derive(Default)]
@@ -30,7 +30,8 @@ impl ChatBox {
         if !context.memory(|memory| memory.has_focus(chat_field_id())) {
             context.memory_mut(|memory| memory.request_focus(chat_field_id()));
         }
-        let (field, margin) = (chat_field(screen), vec2(4.0, 2.0) * DOT);
+        let is_result = client.scene().is_some_and(|scene| Round::is_decided(scene.world()));
+        let (field, margin) = (chat_field(screen, is_result), vec2(4.0, 2.0) * DOT);
         egui::Area::new(egui::Id::new("chat")).fade_in(false).fixed_pos(field.min).show(context, |ui| {
             egui::Frame::new().fill(PANEL).inner_margin(margin).show(ui, |ui| {
                 ui.set_width(field.width() - 2.0 * margin.x);
@@ -69,12 +70,12 @@ impl ChatBox {
         ui.add(Label::new(hint).truncate());
     }
 
-    /// Acts on Tab, and returns whether Enter was pressed.
+    /// Acts on Tab, and returns whether Enter was pressed. The HUD has seen the keys that scroll.
     fn take_keys(&mut self, events: &mut Vec<Event>) -> bool {
         let mut entered = false;
         events.retain(|event| {
             let Event::Key { key: key @ (Key::Enter | Key::Tab), pressed: true, repeat, .. } = event else {
-                return true;
+                return !matches!(event, Event::Key { key, .. } if is_scroll_key(*key));
             };
             entered |= !repeat && *key == Key::Enter;
             self.team_only ^= !entered && !repeat && *key == Key::Tab;
@@ -117,6 +118,12 @@ mod tests {
     fn no_text_is_lost_to_a_tab_right_after_the_box_opens() {
         let typed = || vec![Event::Text("go".into()), press(Key::Tab, false)];
         assert_eq!(team_box(Mode::Teams, [vec![], typed(), typed(), typed()]).text, "gogogo");
+    }
+
+    #[test]
+    fn scrolling_does_not_move_the_text_cursor() {
+        let typed = |text: &str| vec![Event::Text(text.into()), press(Key::ArrowUp, false)];
+        assert_eq!(team_box(Mode::Teams, [vec![], vec![], typed("a"), typed("b"), typed("c")]).text, "abc");
     }
 
     fn press(key: Key, repeat: bool) -> Event {

@@ -6,7 +6,7 @@ use super::stage::Stage;
 use super::trim::Trimmer;
 use super::{Colour, Pane, Projection, Sheet, colour};
 use crate::window::BATCH_VERTICES;
-use cinderkeep_engine::Vec2;
+use cinderkeep_engine::glam::{IVec2, Vec2};
 use macroquad::prelude as quad;
 
 pub(super) struct Corner {
@@ -36,11 +36,14 @@ impl LoadedSheet {
 pub struct Canvas {
     pub(super) materials: Materials,
     pub(super) stage: Stage,
+    /// What is rendered to while the picture needs resampling.
+    pub(super) offscreen: Option<quad::RenderTarget>,
     sheets: Vec<LoadedSheet>,
     /// Kept here, so that it outlasts a view, and two panes share it.
     pub(super) gallery: Option<Gallery>,
     mesh: quad::Mesh,
-    pane: Pane,
+    /// The pane less its bars.
+    pub(super) picture: Pane,
     pub(super) projection: Projection,
 }
 
@@ -48,11 +51,12 @@ impl Canvas {
     pub fn new() -> anyhow::Result<Self> {
         Ok(Self {
             materials: Materials::load()?,
-            stage: Stage::new(),
+            stage: Stage::new(IVec2::ONE),
+            offscreen: None,
             sheets: Vec::new(),
             gallery: None,
             mesh: quad::Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None },
-            pane: Pane::whole(Vec2::ONE),
+            picture: Pane::whole(Vec2::ONE),
             projection: Projection::new(Vec2::ONE, Vec2::ZERO),
         })
     }
@@ -64,32 +68,44 @@ impl Canvas {
 
     /// Shows what `draw` paints in `pane`, which is the projection's window.
     pub fn frame(&mut self, pane: Pane, projection: Projection, draw: impl FnOnce(&mut Self)) {
-        (self.pane, self.projection) = (pane, projection);
-        self.stage.lights.clear();
-        self.aim_at_pane();
+        self.picture = Pane { corner: pane.corner + projection.corner(), size: projection.window() };
+        self.projection = projection.rendered();
+        self.stage.begin_frame(self.projection);
+        self.prepare_offscreen(projection.zoom());
+        self.aim_at_picture();
         quad::gl_use_material(&self.materials.plain);
         draw(self);
         self.flush();
+        self.resample(projection.zoom());
+        self.draw_bars(pane);
         quad::gl_use_default_material();
         quad::set_default_camera();
     }
 
+    /// Within [`Self::frame`] its pixels are the rendered ones, which need not be the window's.
     pub fn projection(&self) -> Projection {
         self.projection
     }
 
-    pub(super) fn aim_at_pane(&self) {
-        let Pane { corner, size } = self.pane;
-        let half = quad::Vec2::from(size.to_array()) / 2.0;
-        // OpenGL counts rows from the bottom.
-        let below = crate::window::size().y - corner.y - size.y;
-        let viewport = Some((corner.x as i32, below as i32, size.x as i32, size.y as i32));
-        quad::set_camera(&quad::Camera2D {
-            target: half,
-            zoom: half.recip(),
-            viewport,
-            ..Default::default()
-        });
+    pub(super) fn aim_at_picture(&self) {
+        match &self.offscreen {
+            Some(target) => aim_at_texture(target),
+            None => aim_at_pane(self.picture),
+        }
+    }
+
+    fn draw_bars(&mut self, pane: Pane) {
+        let start = pane.local(self.picture.corner);
+        let end = start + self.picture.size;
+        let bars = match (self.picture.size.x < pane.size.x, self.picture.size.y < pane.size.y) {
+            (true, _) => [[Vec2::ZERO, pane.size.with_x(start.x)], [Vec2::X * end, pane.size]],
+            (_, true) => [[Vec2::ZERO, pane.size.with_y(start.y)], [Vec2::Y * end, pane.size]],
+            _ => return,
+        };
+        aim_at_pane(pane);
+        quad::gl_use_material(&self.materials.plain);
+        bars.into_iter().for_each(|[min, max]| self.fill_between(min, max, Colour::W));
+        self.flush();
     }
 
     /// Adds one shape of plain colour. `triangles` holds three indices into `vertices` for each.
@@ -150,4 +166,22 @@ impl Canvas {
             self.mesh.indices.clear();
         }
     }
+}
+
+pub(super) fn aim_at_pane(Pane { corner, size }: Pane) {
+    // OpenGL counts rows from the bottom.
+    let below = crate::window::size().y - corner.y - size.y;
+    let viewport = Some((corner.x as i32, below as i32, size.x as i32, size.y as i32));
+    quad::set_camera(&quad::Camera2D { viewport, ..camera_over(size.to_array().into()) });
+}
+
+pub(super) fn aim_at_texture(target: &quad::RenderTarget) {
+    quad::set_camera(&quad::Camera2D {
+        render_target: Some(target.clone()),
+        ..camera_over(target.texture.size())
+    });
+}
+
+fn camera_over(pixels: quad::Vec2) -> quad::Camera2D {
+    quad::Camera2D { target: pixels / 2.0, zoom: 2.0 / pixels, ..Default::default() }
 }

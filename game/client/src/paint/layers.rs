@@ -36,7 +36,6 @@ impl Layers {
         Self { spans: image.get_image_data().chunks(image.width()).map(spans_of).collect(), image }
     }
 
-    /// Fills `picture`, which is no wider than the layers.
     pub fn compose(&self, corners: [UVec2; LAYERS], picture: &mut Image) {
         let (width, shown) = (self.image.width(), picture.width());
         for (y, target) in picture.get_image_data_mut().chunks_mut(shown).enumerate() {
@@ -45,7 +44,7 @@ impl Layers {
                 let Some(spans) = self.spans.get(row) else { continue };
                 let source = &self.image.get_image_data()[row * width..][..width];
                 for span in spans {
-                    for repeat in [0, width] {
+                    for repeat in (0..left + shown).step_by(width) {
                         let (start, end) =
                             ((span.start + repeat).max(left), (span.end + repeat).min(left + shown));
                         if start < end {
@@ -79,5 +78,8 @@ mod tests {
         assert_eq!(picture.bytes, image(&["NXYbc", "klghi"]).bytes);
         layers.compose([uvec2(0, 0), uvec2(0, 2), uvec2(3, 4)], &mut picture);
         assert_eq!(picture.bytes, image(&["Ybcde", "ghiZk"]).bytes);
+        let mut wide = image(&["........."]);
+        layers.compose([uvec2(5, 0); LAYERS], &mut wide);
+        assert_eq!(wide.bytes, image(&["fabcdefab"]).bytes);
     }
 }

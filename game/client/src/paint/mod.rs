@@ -7,6 +7,7 @@ mod layers;
 mod light;
 mod pane;
 mod projection;
+mod resampling;
 mod shaders;
 mod shapes;
 mod sprite;

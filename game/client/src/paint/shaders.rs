@@ -78,6 +78,34 @@ void main() {
     gl_FragColor = stage + texture2D(Backdrop, texel) * (1.0 - stage.a);
 }";
 
+// `mean` is that of a square of side `1 / zoom`, which is at most a texel, in one bilinear read.
+// Here `texel` counts texels.
+const RESAMPLING: &str = "#version 100
+precision highp float;
+varying vec2 texel;
+uniform highp sampler2D Texture;
+uniform float Zoom;
+uniform vec2 TexelSize;
+uniform vec2 LastTexel;
+vec4 mean(vec2 centre, float zoom) {
+    vec2 edge = floor(centre + 0.5);
+    vec2 at = edge + clamp((centre - edge) * zoom, -0.5, 0.5);
+    return texture2D(Texture, min(at, LastTexel) * TexelSize);
+}
+";
+
+const MAGNIFIED: &str = "void main() {
+    gl_FragColor = mean(texel, Zoom);
+}";
+
+// A pixel is larger than a texel, so it is read in quarters.
+const MINIFIED: &str = "void main() {
+    vec2 way = vec2(0.25, -0.25) / Zoom;
+    float zoom = max(2.0 * Zoom, 1.0);
+    gl_FragColor = 0.25 * (mean(texel + way.xx, zoom) + mean(texel + way.xy, zoom)
+        + mean(texel + way.yx, zoom) + mean(texel + way.yy, zoom));
+}";
+
 pub struct Materials {
     /// Sprites and shapes, blended.
     pub plain: Material,
@@ -87,6 +115,10 @@ pub struct Materials {
     pub haze: Material,
     /// The stage in front of the backdrop.
     pub enlarged: Material,
+    /// The finished picture, in a window that is larger than it.
+    pub magnified: Material,
+    /// In one that is smaller.
+    pub minified: Material,
 }
 
 impl Materials {
@@ -107,6 +139,14 @@ impl Materials {
             textures: vec!["Backdrop".into()],
             ..Default::default()
         };
+        let resampling = |main: &str| {
+            let uniforms = vec![
+                UniformDesc::new("Zoom", UniformType::Float1),
+                UniformDesc::new("TexelSize", UniformType::Float2),
+                UniformDesc::new("LastTexel", UniformType::Float2),
+            ];
+            load(&[RESAMPLING, main].concat(), MaterialParams { uniforms, ..Default::default() })
+        };
         let lit = load(LIT, lit)?;
         lit.set_uniform("Brightest", BRIGHTEST);
         Ok(Self {
@@ -114,6 +154,8 @@ impl Materials {
             lit,
             haze: load(HAZE, blended())?,
             enlarged: load(ENLARGED, enlarged)?,
+            magnified: resampling(MAGNIFIED)?,
+            minified: resampling(MINIFIED)?,
         })
     }
 }

@@ -17,7 +17,12 @@ impl Canvas {
 
     /// Covers the whole pane.
     pub fn fill(&mut self, colour: Colour) {
-        self.add(corners(Vec2::ZERO, self.projection().window()).map(|it| (it, colour)), [0, 1, 2, 0, 2, 3]);
+        self.fill_between(Vec2::ZERO, self.projection().window(), colour);
+    }
+
+    /// In pixels.
+    pub(super) fn fill_between(&mut self, min: Vec2, max: Vec2, colour: Colour) {
+        self.add(corners(min, max).map(|it| (it, colour)), [0, 1, 2, 0, 2, 3]);
     }
 
     /// Tints the window's edges, fading over `depth` tiles.

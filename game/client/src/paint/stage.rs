@@ -1,18 +1,14 @@
 //! The scenery's way to the window. It is lit on a stage with one texel for each art pixel, and
 //! then enlarged in front of the backdrop. The stage still slides by single window pixels.
 
-use super::canvas::Corner;
+use super::canvas::{Corner, aim_at_texture};
 use super::layers::{Backdrop, Layers};
 use super::light::{Light, LightMap, MAX_REACH_TILES, SAMPLES_PER_TILE};
-use super::projection::MAX_TILES;
 use super::shaders::BRIGHTEST;
-use super::{ART_PIXELS_PER_TILE, Canvas, Colour, colour};
+use super::{ART_PIXELS_PER_TILE, Canvas, Colour, Projection, colour};
 use cinderkeep_engine::glam::{IVec2, Vec2, Vec3, ivec2};
 use macroquad::prelude as quad;
 
-/// The stage starts on a whole tile, so it needs one more than the view.
-const TILES: IVec2 = ivec2(MAX_TILES.x as i32 + 1, MAX_TILES.y as i32 + 1);
-const TEXELS: Vec2 = Vec2::new(TILES.x as f32 * ART_PIXELS_PER_TILE, TILES.y as f32 * ART_PIXELS_PER_TILE);
 const MAX_PASSING_LIGHTS: usize = 32;
 /// Figures must stay easy to see in the darkest corner.
 const DARKEST_FIGURE: f32 = 0.8;
@@ -37,6 +33,7 @@ impl Slide {
 }
 
 pub(super) struct Stage {
+    tiles: IVec2,
     target: quad::RenderTarget,
     pub lights: Vec<Light>,
     light: LightMap,
@@ -47,17 +44,29 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    pub fn new() -> Self {
-        let target = quad::render_target(TEXELS.x as u32, TEXELS.y as u32);
+    pub fn new(tiles: IVec2) -> Self {
+        let texels = tiles * ART_PIXELS_PER_TILE as i32;
+        let target = quad::render_target(texels.x as u32, texels.y as u32);
         target.texture.set_filter(quad::FilterMode::Nearest);
         Self {
+            tiles,
             target,
             lights: Vec::new(),
             light: LightMap::default(),
-            light_slide: Slide::new(TILES * SAMPLES_PER_TILE, quad::FilterMode::Linear),
+            light_slide: Slide::new(tiles * SAMPLES_PER_TILE, quad::FilterMode::Linear),
             backdrop: None,
-            backdrop_slide: Slide::new(TEXELS.as_ivec2(), quad::FilterMode::Nearest),
+            backdrop_slide: Slide::new(texels, quad::FilterMode::Nearest),
         }
+    }
+
+    /// Grows only as needed, since software GL pays for every texel.
+    pub fn begin_frame(&mut self, view: Projection) {
+        // The stage starts on a whole tile, so it needs one more than the view.
+        let needed = view.tiles().ceil().as_ivec2() + 1;
+        if needed.cmpgt(self.tiles).any() {
+            *self = Self::new(needed.max(self.tiles));
+        }
+        self.lights.clear();
     }
 
     fn upload_backdrop(&mut self, backdrop: Backdrop) {
@@ -71,9 +80,16 @@ impl Stage {
         self.backdrop = Some((backdrop, layers));
     }
 
+    fn texels(&self) -> Vec2 {
+        self.tiles.as_vec2() * ART_PIXELS_PER_TILE
+    }
+
     fn upload_light(&mut self, first_tile: IVec2) {
-        let rows =
-            self.light_slide.image.get_image_data_mut().chunks_mut((TILES.x * SAMPLES_PER_TILE) as usize);
+        let rows = self
+            .light_slide
+            .image
+            .get_image_data_mut()
+            .chunks_mut((self.tiles.x * SAMPLES_PER_TILE) as usize);
         for (y, row) in (0..).zip(rows) {
             for (x, texel) in (0..).zip(row) {
                 let light = self.light.sample(first_tile * SAMPLES_PER_TILE + ivec2(x, y));
@@ -118,14 +134,7 @@ impl Canvas {
         self.flush();
         let view = self.projection;
         let first_tile = view.bounds().0.floor();
-        let half = quad::Vec2::from(TEXELS.to_array()) / 2.0;
-        let render_target = Some(self.stage.target.clone());
-        quad::set_camera(&quad::Camera2D {
-            target: half,
-            zoom: half.recip(),
-            render_target,
-            ..Default::default()
-        });
+        aim_at_texture(&self.stage.target);
         quad::clear_background(quad::BLANK);
         self.stage.upload_light(first_tile.as_ivec2());
         self.materials.lit.set_texture("Light", self.stage.light_slide.texture.weak_clone());
@@ -135,7 +144,7 @@ impl Canvas {
         self.flush();
         self.draw_haze();
         self.projection = view;
-        self.aim_at_pane();
+        self.aim_at_picture();
         let first = -view.to_pixels(first_tile) / view.scale();
         match backdrop {
             Some(backdrop) => self.enlarge(first, backdrop),
@@ -160,13 +169,14 @@ impl Canvas {
     fn enlarge(&mut self, first: Vec2, backdrop: Backdrop) {
         self.stage.upload_backdrop(backdrop);
         let (window, material) = (self.projection.window(), &self.materials.enlarged);
+        let texels = self.stage.texels();
         material.set_texture("Backdrop", self.stage.backdrop_slide.texture.weak_clone());
-        material.set_uniform("Shift", (first / TEXELS).to_array());
+        material.set_uniform("Shift", (first / texels).to_array());
         quad::gl_use_material(material);
         self.use_texture(self.stage.target.texture.weak_clone());
         self.add_box(
             [Vec2::ZERO, window],
-            [Vec2::ZERO, window / self.projection.scale() / TEXELS],
+            [Vec2::ZERO, window / self.projection.scale() / texels],
             colour::WHITE,
         );
         self.flush();
@@ -176,12 +186,12 @@ impl Canvas {
         let window = self.projection.window();
         quad::gl_use_material(&self.materials.plain);
         self.use_texture(self.stage.target.texture.weak_clone());
-        let texels = [first, first + window / self.projection.scale()].map(|it| it / TEXELS);
+        let texels = [first, first + window / self.projection.scale()].map(|it| it / self.stage.texels());
         self.add_box([Vec2::ZERO, window], texels, colour::WHITE);
     }
 
     /// Between two opposite corners.
-    fn add_box(&mut self, pixels: [Vec2; 2], texels: [Vec2; 2], colour: Colour) {
+    pub(super) fn add_box(&mut self, pixels: [Vec2; 2], texels: [Vec2; 2], colour: Colour) {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|share| {
             let [pixel, texel] = [pixels, texels].map(|[min, max]| min + share * (max - min));
             Corner { pixel, texel: Some(texel), colour, flash: 0.0 }

@@ -6,8 +6,10 @@ use cinderkeep_sim::{ChooseColour, Cinderkeep, Rename};
 
 /// What the server has been told.
 pub struct Profile {
-    joined_as: String,
-    name: String,
+    /// The engine's, under which a spectator speaks and takes a seat.
+    client_name: Option<String>,
+    /// The rules', which lasts as long as the seat.
+    nickname: Option<String>,
     colour: Option<u8>,
     reconnects: u64,
 }
@@ -15,21 +17,25 @@ pub struct Profile {
 impl Profile {
     /// The name goes with the request to join.
     pub fn joining_as(name: &str) -> Self {
-        Self { joined_as: name.into(), name: name.into(), colour: None, reconnects: 0 }
+        Self { client_name: Some(name.into()), nickname: Some(name.into()), colour: None, reconnects: 0 }
     }
 
     /// Sends what has changed. A call that is over its rate limit is made again in a later frame.
     pub fn send(&mut self, client: &mut Client<Cinderkeep>, settings: &Settings) {
-        // Taking a seat is a fresh join to the rules.
-        if client.is_spectating() {
-            return *self = Self::joining_as(&self.joined_as);
-        }
         // What was last said may have been lost with the connection, and so may the session.
         if std::mem::replace(&mut self.reconnects, client.stats().reconnects) != self.reconnects {
-            (self.name, self.colour) = (String::new(), None);
+            (self.client_name, self.nickname, self.colour) = (None, None, None);
         }
-        if self.name != settings.name && client.call(&Rename { name: settings.name.clone() }).is_ok() {
-            self.name.clone_from(&settings.name);
+        let name = &settings.name;
+        if self.client_name.as_ref() != Some(name) && client.set_name(name).is_ok() {
+            self.client_name = Some(name.clone());
+        }
+        // Taking a seat is a fresh join to the rules, which a new name may just miss.
+        if client.is_spectating() {
+            return (self.nickname, self.colour) = (None, None);
+        }
+        if self.nickname.as_ref() != Some(name) && client.call(&Rename { name: name.clone() }).is_ok() {
+            self.nickname = Some(name.clone());
         }
         if self.colour != settings.colour
             && settings.colour.is_none_or(|colour| client.call(&ChooseColour { colour }).is_ok())
@@ -43,8 +49,8 @@ impl Profile {
 mod tests {
     use super::*;
     use crate::roster::own_session;
-    use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
-    use cinderkeep_sim::Input;
+    use cinderkeep_engine::{JoinRequest, LinkProfile, Netcode, Sandbox, ServerConfig, Watch};
+    use cinderkeep_sim::{ChatLine, Input, PlayerSession, Say};
     use std::time::Duration;
 
     #[test]
@@ -62,5 +68,43 @@ mod tests {
         }
         let session = own_session(sandbox.client(seat).scene().unwrap()).unwrap();
         assert_eq!((&*session.nickname, session.colour), ("Ada 60", 4));
+    }
+
+    #[test]
+    fn a_new_name_lasts_into_spectating_can_change_there_and_is_the_one_that_joins_again() {
+        for &netcode in Netcode::ALL {
+            let server = ServerConfig::new(netcode);
+            let settings = cinderkeep_host::MatchSettings { server, ..Default::default() };
+            let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+            let seat = sandbox.join(JoinRequest::new("Old"), "rtt=80".parse().unwrap());
+            let (mut profile, mut watch, mut heard) =
+                (Profile::joining_as("Old"), Watch::<Vec<String>>::new(), vec![]);
+            watch.on_rpc::<ChatLine>(|heard, line, _| heard.push(format!("{} speaks", line.nickname)));
+            watch.on_start::<PlayerSession>(|heard, seen| {
+                heard.push(format!("{} plays", seen.object.nickname))
+            });
+            let mut then = |name: &str, act: fn(&mut Client<Cinderkeep>)| {
+                let settings = Settings { name: name.into(), ..Settings::default() };
+                profile.send(sandbox.client_mut(seat), &settings);
+                act(sandbox.client_mut(seat));
+                heard.clear();
+                for _ in 0..120 {
+                    sandbox.advance(Duration::from_millis(16));
+                    sandbox
+                        .frame(seat, &Input::default())
+                        .into_iter()
+                        .for_each(|it| watch.dispatch(it, &mut heard));
+                    profile.send(sandbox.client_mut(seat), &settings);
+                }
+                heard.clone()
+            };
+            let say =
+                |client: &mut Client<_>| client.call(&Say { text: "hi".into(), team_only: false }).unwrap();
+            assert_eq!(then("Old", |_| ()), ["Old plays"]);
+            then("New", Client::give_up_seat);
+            assert_eq!(then("New", say), ["New speaks"], "{netcode}");
+            assert_eq!(then("Newer", say), ["Newer speaks"], "{netcode}");
+            assert_eq!(then("Newer", Client::take_seat), ["Newer plays"], "{netcode}");
+        }
     }
 }

@@ -30,7 +30,7 @@ impl Shot {
                     enemies.filter_map(|(_, it)| it.shape_of_size(body).cast(ray)).min_by(f32::total_cmp)
                 }
             };
-            let ran_out = fan.is_some_and(|fan| ray.length >= fan.range_tiles);
+            let ran_out = fan.is_some_and(|fan| ray.length >= fan.range_along(ray.direction));
             let end = if is_single { self.end } else { ray.point_at(stop.unwrap_or(ray.length)) };
             Tracer { end, met_wall: stop.is_none() && !ran_out }
         })

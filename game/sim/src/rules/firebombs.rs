@@ -5,7 +5,7 @@ use super::line_of_fire::{first_enemy, first_prop};
 use super::weapons::Mechanism;
 use super::{Context, Few, despawn_all, props};
 use crate::tuning::props::BLAST_TILES_PER_S;
-use crate::tuning::weapons::{FIREBOMB, firebomb::*};
+use crate::tuning::weapons::{FIREBOMB, RANGE_BOX_TILES, firebomb::*};
 use crate::{Blast, Cause, Cinderkeep, Firebomb, PlayerCharacter, Prop, Shot, WeaponKind};
 use cinderkeep_engine::{Angle, Behaviour, Prediction, Ray, Ref, Schema, Vec2};
 
@@ -39,19 +39,31 @@ impl Behaviour<Cinderkeep> for Firebombs {
     type Object = Firebomb;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut Firebomb) {
-        let Firebomb { owner, team, launched, .. } = *this;
+        let Firebomb { owner, team, launched, origin, .. } = *this;
         let age_s = context.tick().since(launched) as f32 * context.dt();
         let (from, to) = (this.position_at(age_s - context.dt()), this.position_at(age_s));
         let ray = Ray::new(from, to - from, from.distance(to));
         let prop = first_prop(context, owner, ray).map(|(_, hit)| hit);
         let (ray, to) = prop.map_or((ray, to), |hit| (Ray { length: hit.distance, ..ray }, hit.point));
-        let met = first_enemy(context, (owner, team), ray, |_| true);
+        let met = first_enemy(context, (owner, team), ray, |_| true)
+            .filter(|(_, point)| is_in_range(origin, *point));
         if met.is_some() || prop.is_some() || age_s >= this.flight_s {
             let (bomb, position) = (context.id_of(this), met.map_or(to, |(_, point)| point));
-            context.emit(Blast { owner, team, bomb, position, target: met.map(|(target, _)| target) });
+            context.emit(Blast {
+                owner,
+                team,
+                bomb,
+                origin,
+                position,
+                target: met.map(|(target, _)| target),
+            });
             context.despawn(bomb);
         }
     }
+}
+
+fn is_in_range(origin: Vec2, point: Vec2) -> bool {
+    (point - origin).abs().cmple(RANGE_BOX_TILES).all()
 }
 
 /// Flings those whom a blast catches. It is predicted, so that jumping with one shows no delay.
@@ -130,7 +142,7 @@ struct Caught {
     strength: f32,
 }
 
-/// Everyone whom this tick's blasts reach: their owners and their enemies, unless protected.
+/// Everyone whom this tick's blasts reach: their owners and their enemies in range, unless protected.
 fn caught(context: &Context<'_>) -> Few<Caught> {
     let (map, now) = (context.game().map(), context.tick());
     let reach = |blast: Blast, (character, it): (Ref<PlayerCharacter>, &PlayerCharacter)| {
@@ -138,7 +150,8 @@ fn caught(context: &Context<'_>) -> Few<Caught> {
         // With lag compensation the target has moved on from where the bomb met it.
         let is_direct = blast.target == Some(character);
         let distance = if is_direct { 0.0 } else { nearest.distance(blast.position) };
-        let concerned = it.owner == blast.owner || it.opposes(blast.owner, blast.team);
+        let in_range = is_direct || is_in_range(blast.origin, it.nearest_point(blast.origin));
+        let concerned = it.owner == blast.owner || it.opposes(blast.owner, blast.team) && in_range;
         let strength = strength_at(distance).filter(|_| concerned && !it.is_protected(now))?;
         let head = it.position - Vec2::Y * PlayerCharacter::HALF_SIZE.y / 2.0;
         let exposed = [it.position, head].into_iter().any(|part| map.is_clear_between(blast.position, part));

@@ -127,12 +127,11 @@ fn point_near(ray: &Ray, claimed: Vec2) -> Option<Vec2> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Input, Map, tuning::weapons::RIFLE};
+    use crate::{Input, Map, tuning::weapons::RANGE_BOX_TILES};
     use cinderkeep_engine::{Button, Server, ServerConfig, Stage};
 
-    const RANGE_TILES: f32 = RIFLE.rays.unwrap().range_tiles;
+    const RANGE_TILES: f32 = RANGE_BOX_TILES.x;
 
-    /// No built-in map has a line this long.
     fn corridor() -> Map {
         let cells = vec!["0"; 100 * 4].join(",");
         let tmx = format!(

@@ -1,7 +1,9 @@
 //! Joining, leaving, and choosing a name and a colour.
 
 use super::{Context, change_all, nicknames};
-use crate::{ChooseColour, Cinderkeep, Nickname, PlayerCharacter, PlayerSession, Rename, Team};
+use crate::{
+    BecameSpectator, ChooseColour, Cinderkeep, Nickname, PlayerCharacter, PlayerSession, Rename, Team,
+};
 use cinderkeep_engine::{Behaviour, PlayerId};
 
 pub(super) struct Sessions;
@@ -39,6 +41,13 @@ impl Behaviour<Cinderkeep> for Sessions {
         session_of(context, player)
             .into_iter()
             .for_each(|it| (it.is_away, it.respawn_at) = (false, Some(now)));
+    }
+
+    fn player_became_spectator(&self, context: &mut Context<'_>, player: PlayerId) {
+        if let Some((_, &PlayerSession { nickname, .. })) = context.world().owned_by(player) {
+            context.emit(BecameSpectator { player, nickname });
+        }
+        self.player_left(context, player);
     }
 
     /// The character requires the session, and so goes with it.

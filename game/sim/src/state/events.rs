@@ -1,7 +1,7 @@
 //! Things that happen once.
 
 use crate::tuning::PRECISION;
-use crate::{Firebomb, Pickup, PickupKind, PlayerCharacter, Team, WeaponKind};
+use crate::{Firebomb, Nickname, Pickup, PickupKind, PlayerCharacter, Team, WeaponKind};
 use cinderkeep_engine::{Angle, Networked, PlayerId, Ref, Vec2};
 
 /// A weapon was fired. The shooter predicts this, and so sees the tracer at once.
@@ -31,6 +31,9 @@ pub struct Blast {
     pub team: Team,
     /// The bomb, which is gone.
     pub bomb: Ref<Firebomb>,
+    /// Where it was fired from.
+    #[net(precision = PRECISION)]
+    pub origin: Vec2,
     /// Where.
     #[net(precision = PRECISION)]
     pub position: Vec2,
@@ -113,4 +116,13 @@ pub struct Collected {
     /// Where it was.
     #[net(precision = PRECISION)]
     pub position: Vec2,
+}
+
+/// A player left their seat and stays as a spectator. Their session goes in the same tick.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct BecameSpectator {
+    /// Who.
+    pub player: PlayerId,
+    /// Their name at the time.
+    pub nickname: Nickname,
 }

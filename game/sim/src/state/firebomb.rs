@@ -2,7 +2,7 @@
 
 use crate::map::snap;
 use crate::tuning::PRECISION;
-use crate::tuning::weapons::firebomb::*;
+use crate::tuning::weapons::{RANGE_BOX_TILES, firebomb::*};
 use crate::{Map, Team};
 use cinderkeep_engine::{Area, Networked, PlayerId, Tick, Vec2};
 
@@ -52,7 +52,15 @@ impl Firebomb {
         });
         // Two steps short, so that it bursts outside the wall although a chord is not quite the arc.
         let flight_s = landing.map_or(FUSE_S, |seconds| ((seconds / STEP_S).floor() - 2.0).max(0.0) * STEP_S);
-        Self { flight_s, ..unhindered }
+        let in_range_s = (unhindered.seconds_in_range() / STEP_S).floor() * STEP_S;
+        Self { flight_s: flight_s.min(in_range_s), ..unhindered }
+    }
+
+    /// Until it reaches a side or the bottom of the range box. It may arc over the top, since it comes back.
+    fn seconds_in_range(&self) -> f32 {
+        let Vec2 { x: across, y: down } = self.velocity;
+        let at_bottom = (down * down + 2.0 * GRAVITY_TILES_PER_S2 * RANGE_BOX_TILES.y).sqrt();
+        (RANGE_BOX_TILES.x / across.abs()).min((at_bottom - down) / GRAVITY_TILES_PER_S2)
     }
 
     /// Where it is `seconds` after its launch. It stays at the ends of its flight.

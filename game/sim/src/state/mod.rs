@@ -14,7 +14,7 @@ mod weapon;
 
 pub use calls::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say, Strike};
 pub use character::PlayerCharacter;
-pub use events::{Blast, Cause, Collected, Hit, Kill, Scored, Shot};
+pub use events::{BecameSpectator, Blast, Cause, Collected, Hit, Kill, Scored, Shot};
 pub(crate) use evidence::{Footprint, OpenShot, OpenShots, Trail};
 pub use firebomb::Firebomb;
 pub use input::Input;

@@ -95,8 +95,8 @@ pub struct Reach {
 }
 
 impl Reach {
-    /// What to send in every input. A press that reaches the server late applies with a later frame,
-    /// when its client already shows the prop held, so this goes on naming the grab that took it.
+    /// What to send in every input. While the client shows a prop held, this goes on naming the grab that
+    /// took it, so that a second press can still take it if the server has refused the first.
     pub fn for_input(map: &Map, world: &World, character: &PlayerCharacter) -> Option<Self> {
         let held = Prop::held_by(world, character.owner);
         held.map(|(prop, it)| Self { prop, sequence: it.custody.sequence().wrapping_sub(1) })

@@ -59,7 +59,8 @@ impl Round {
         self.ends_at.is_some_and(|end| tick >= end)
     }
 
-    pub(crate) fn is_decided(world: &World) -> bool {
+    /// Whether the result is showing.
+    pub fn is_decided(world: &World) -> bool {
         Self::of(world).is_some_and(|round| round.phase == Phase::Result)
     }
 }

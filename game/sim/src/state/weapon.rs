@@ -43,12 +43,19 @@ impl WeaponKind {
 }
 
 impl Rays {
+    /// How far a ray goes along the unit vector `direction` if nothing stops it.
+    pub fn range_along(self, direction: Vec2) -> f32 {
+        let to_box = |sides| (Vec2::from(sides) / direction.abs()).min_element();
+        self.range_box_tiles.map_or(self.range_tiles, to_box).min(self.range_tiles)
+    }
+
     pub(crate) fn cast(self, map: &Map, origin: Vec2, aim: Vec2) -> impl Iterator<Item = Ray> {
         let gaps = f32::from(self.count - 1);
         (0..self.count).map(move |index| {
             let degrees = (f32::from(index) - gaps / 2.0) * self.spread_degrees / gaps.max(1.0);
             let way = Angle::from_degrees(degrees).direction().rotate((aim - origin).normalize_or(Vec2::X));
-            let ray = Ray::new(origin, way, self.range_tiles);
+            let mut ray = Ray::new(origin, way, 0.0);
+            ray.length = self.range_along(ray.direction);
             Ray { length: map.raycast(ray).unwrap_or(ray.length), ..ray }
         })
     }

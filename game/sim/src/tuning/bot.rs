@@ -99,8 +99,8 @@ pub const HARD: SkillTuning = SkillTuning {
 pub mod sight {
     use super::Vec2;
 
-    /// How far it sees to each side. A little less than a person's screen, so that its victim sees it too.
-    pub const HALF_TILES: Vec2 = Vec2::new(17.0, 9.5);
+    /// How far it sees to each side. About as far as its weapons reach.
+    pub const HALF_TILES: Vec2 = Vec2::new(17.0, 9.0);
     /// The time from one look around to the next.
     pub const GLANCE_S: f32 = 0.1;
     /// How long an enemy can be hidden, and then be fired at without a new reaction.

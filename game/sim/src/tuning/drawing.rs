@@ -94,6 +94,9 @@ impl DrawingTuning {
             count: fan.count.clamp(1, MAX_RAYS),
             spread_degrees: fan.spread_degrees.clamp(0.0, 360.0),
             range_tiles: fan.range_tiles.clamp(0.0, MAX_RANGE_TILES),
+            range_box_tiles: fan
+                .range_box_tiles
+                .map(|sides| sides.map(|it| it.clamp(0.001, MAX_RANGE_TILES))),
             ..fan
         })
     }

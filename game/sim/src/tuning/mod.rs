@@ -120,15 +120,25 @@ pub mod life {
     pub const OWN_DEATH_SCORE: i32 = -1;
 }
 
-/// What a player is sent of the map.
+/// What a player sees of the map, and is sent.
 pub mod sight {
+    use super::body::{HALF_SIZE_TILES, MUZZLE_HEIGHT_TILES};
     use super::movement::{FALL_TILES_PER_S, RUN_TILES_PER_S};
+    use super::weapons::RANGE_BOX_TILES;
     use cinderkeep_engine::Vec2;
 
-    /// Half of the most that a window of any shape shows.
-    pub const WINDOW_HALF_TILES: Vec2 = Vec2::new(22.0, 13.0);
+    /// Half of the least that a window of any shape shows, which is what one of 16:9 does.
+    pub const MIN_WINDOW_HALF_TILES: Vec2 = Vec2::new(20.0, 11.25);
+    /// Half of the most, which fills an ultrawide display of 12:5.
+    pub const WINDOW_HALF_TILES: Vec2 = Vec2::new(27.0, MIN_WINDOW_HALF_TILES.y);
+    /// How far from a character the centre of one who can hit it may be. Its camera always shows that far.
+    pub const ATTACKER_TILES: Vec2 = Vec2::new(
+        RANGE_BOX_TILES.x + HALF_SIZE_TILES.x,
+        RANGE_BOX_TILES.y + HALF_SIZE_TILES.y + MUZZLE_HEIGHT_TILES,
+    );
     /// How far a camera's centre strays from its character by leading, trailing and shaking.
-    pub const CAMERA_PLAY_TILES: Vec2 = Vec2::new(4.0, 6.0);
+    pub const CAMERA_PLAY_TILES: Vec2 =
+        Vec2::new(MIN_WINDOW_HALF_TILES.x - ATTACKER_TILES.x, MIN_WINDOW_HALF_TILES.y - ATTACKER_TILES.y);
     /// The furthest that a camera may show from its character, unless a map's edge has stopped it.
     pub const SCREEN_HALF_TILES: Vec2 =
         Vec2::new(WINDOW_HALF_TILES.x + CAMERA_PLAY_TILES.x, WINDOW_HALF_TILES.y + CAMERA_PLAY_TILES.y);

@@ -1,6 +1,6 @@
 //! Which weapons there are, how each fires, and the heat that they share.
 
-use cinderkeep_engine::Networked;
+use cinderkeep_engine::{Networked, Vec2};
 use std::ops::Range;
 
 macro_rules! weapons {
@@ -63,17 +63,33 @@ pub struct Rays {
     pub spread_degrees: f32,
     /// How far they reach.
     pub range_tiles: f32,
+    /// They also end this far to either side, and up or down. `None` in replays of builds with no such limit.
+    #[serde(default)]
+    pub range_box_tiles: Option<[f32; 2]>,
     /// Whether they go on through characters. Walls stop them all.
     pub pierce: bool,
 }
 
-/// Steady fire at any range. Everyone always has it.
+/// How far to either side of the muzzle, and up or down, any weapon hurts. It is a box because a window is
+/// one: whoever is hit has the shooter in view. What it leaves of the window is the camera's to lead and trail in.
+pub const RANGE_BOX_TILES: Vec2 = Vec2::new(17.0, 8.5);
+
+/// One ray, which reaches the corners of [`RANGE_BOX_TILES`].
+const LONG_RAY: Rays = Rays {
+    count: 1,
+    spread_degrees: 0.0,
+    range_tiles: RANGE_BOX_TILES.x + RANGE_BOX_TILES.y,
+    range_box_tiles: Some(RANGE_BOX_TILES.to_array()),
+    pierce: false,
+};
+
+/// Steady fire, near and far. Everyone always has it.
 pub const RIFLE: WeaponTuning = WeaponTuning {
     name: "rifle",
     interval_ms: 100,
     shots_to_overheat: 20,
     damage: 10,
-    rays: Some(Rays { count: 1, spread_degrees: 0.0, range_tiles: 64.0, pierce: false }),
+    rays: Some(LONG_RAY),
     bots_draw_at_tiles: None,
     bots_liking: 0,
     bots_keep_tiles: 9.0,
@@ -85,7 +101,7 @@ pub const SCATTERGUN: WeaponTuning = WeaponTuning {
     interval_ms: 500,
     shots_to_overheat: 5,
     damage: 9,
-    rays: Some(Rays { count: 7, spread_degrees: 16.0, range_tiles: 14.0, pierce: false }),
+    rays: Some(Rays { count: 7, spread_degrees: 16.0, range_tiles: 14.0, ..LONG_RAY }),
     bots_draw_at_tiles: Some(0.0..6.5),
     bots_liking: 30,
     bots_keep_tiles: 3.5,
@@ -97,7 +113,7 @@ pub const LANCE: WeaponTuning = WeaponTuning {
     interval_ms: 900,
     shots_to_overheat: 3,
     damage: 70,
-    rays: Some(Rays { count: 1, spread_degrees: 0.0, range_tiles: 64.0, pierce: true }),
+    rays: Some(Rays { pierce: true, ..LONG_RAY }),
     bots_draw_at_tiles: Some(9.0..f32::INFINITY),
     bots_liking: 20,
     bots_keep_tiles: 13.0,

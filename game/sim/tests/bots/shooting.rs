@@ -3,7 +3,7 @@
 use crate::arena::*;
 use crate::bout::*;
 use cinderkeep_engine::Angle;
-use cinderkeep_sim::tuning::sight::WINDOW_HALF_TILES;
+use cinderkeep_sim::tuning::sight::MIN_WINDOW_HALF_TILES;
 use cinderkeep_sim::{Cause, Input, Mode, Skill, Terms, WeaponKind};
 
 fn stand(_: &Bout) -> Input {
@@ -22,14 +22,16 @@ fn a_bot_does_not_fire_at_an_enemy_behind_a_wall() {
 #[test]
 fn a_bot_does_not_fire_at_an_enemy_off_the_screen() {
     let fires_at = |x: f32, y: f32| {
-        let perches = room(|_, y| if y == 27 || y == 32 { '=' } else { ' ' });
+        let perches = room(|_, y| if y == 29 || y == 32 { '=' } else { ' ' });
         let mut bout =
             Bout::new(Arena::with_players_at(perches, 60, &[(5.0, FLOOR), (x, y)]), &[Skill::Hard], 1);
         bout.shoot_from_the_spot(3.0, stand);
         !bout.arena.events.shots.is_empty()
     };
     assert!(fires_at(20.0, FLOOR) && fires_at(8.0, 32.0));
-    assert!(!fires_at(5.0 + WINDOW_HALF_TILES.x, FLOOR) && !fires_at(8.0, FLOOR - WINDOW_HALF_TILES.y));
+    assert!(
+        !fires_at(5.0 + MIN_WINDOW_HALF_TILES.x, FLOOR) && !fires_at(8.0, FLOOR - MIN_WINDOW_HALF_TILES.y)
+    );
 }
 
 #[test]

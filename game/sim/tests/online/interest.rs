@@ -1,16 +1,29 @@
-//! Who is sent what, between the two ends of `keep`.
+//! Who is sent what, between the two ends of a hall that is longer than anyone sees.
 
 use crate::playground::*;
 use cinderkeep_engine::{Axis, Button, Vec2, Watch};
 use cinderkeep_sim::tuning::sight::{FIGURE_TILES, SCREEN_HALF_TILES, WINDOW_HALF_TILES};
-use cinderkeep_sim::{Announcement, Bot, Hit, Input, Kill, PlayerSession, Registries, Shot};
+use cinderkeep_sim::{Announcement, Bot, Cinderkeep, Hit, Input, Kill, Map, PlayerSession, Registries, Shot};
 
-/// Against the outer walls, on the floor that runs from one to the other.
+/// Near the walls, on the floor.
 const WEST: Vec2 = Vec2::new(1.375, 28.25);
-const EAST: Vec2 = Vec2::new(58.625, 28.25);
+const EAST: Vec2 = Vec2::new(74.625, 28.25);
+
+/// With a spawn point near each end.
+fn hall() -> Cinderkeep {
+    let cells = vec!["0"; 76 * 29].join(",");
+    let tmx = format!(
+        r#"<map version="1.10" orientation="orthogonal" width="76" height="29" tilewidth="16" tileheight="16">
+        <properties><property name="edges" value="solid"/></properties>
+        <layer name="solid" width="76" height="29"><data encoding="csv">{cells}</data></layer>
+        <objectgroup><object id="1" type="spawn" x="80" y="464"><point/></object>
+        <object id="2" type="spawn" x="1136" y="464"><point/></object></objectgroup></map>"#
+    );
+    Cinderkeep::on(Map::from_tmx("hall", &tmx).unwrap())
+}
 
 fn at_opposite_ends(link: &str) -> Playground {
-    let mut sandbox = playground(keep(), 60);
+    let mut sandbox = playground(hall(), 60);
     for (name, place) in [("Ada", WEST), ("Bob", EAST)] {
         let client = join(&mut sandbox, name, link);
         idle(&mut sandbox, 2.0);
@@ -40,7 +53,7 @@ fn of_a_far_fight_only_the_sessions_and_the_kill_are_sent() {
     let mut sandbox = at_opposite_ends("rtt=50");
     let cy = join(&mut sandbox, "Cy", "rtt=50");
     idle(&mut sandbox, 2.0);
-    put(&mut sandbox, cy, EAST - Vec2::Y * 4.0);
+    put(&mut sandbox, cy, EAST - Vec2::X * 1.5);
     idle(&mut sandbox, 1.0);
     assert_eq!([BOB, cy].map(|client| seen_by_ada(&sandbox, client)), [None, None]);
 
@@ -110,7 +123,7 @@ fn those_around_a_spawn_point_are_drawn_before_the_player_respawns_there() {
 #[test]
 fn a_registry_keeps_a_player_whose_character_leaves_the_view_and_returns() {
     let (mut sandbox, mut watch, mut registries) =
-        (playground(keep(), 60), Watch::new(), Registries::default());
+        (playground(hall(), 60), Watch::new(), Registries::default());
     Registries::attach(&mut watch, |registries| registries);
     ["Ada", "Bob"].into_iter().for_each(|name| _ = join(&mut sandbox, name, "rtt=150,jitter=20,loss=5"));
     watch_for(&mut sandbox, 120, Input::default(), &mut watch, &mut registries);

@@ -49,11 +49,23 @@ fn a_prop_that_falls_out_comes_back_and_a_firebomb_bursts() {
     assert!(prop(&arena).motion.position.distance(home) < 0.5);
 
     arena.change(0, |character| character.weapon.give(WeaponKind::Firebomb));
-    arena.play_until(&[fire(PRESS, Vec2::new(50.0, 29.0))], |arena| {
+    arena.place(0, 45.0, FLOOR - 2.0);
+    arena.play_until(&[fire(PRESS, Vec2::new(50.0, 45.0))], |arena| {
         arena.server.world().iter::<Firebomb>().count() > 0
     });
     arena.play_until(&[], |arena| arena.server.world().iter::<Firebomb>().count() == 0);
     assert!(arena.events.blasts[0].position.y > FLOOR);
+}
+
+#[test]
+fn nobody_fires_from_below_the_map() {
+    let shots_from = |feet_y| {
+        let mut arena = Arena::with_players_at(cliff(), 60, &[(45.0, feet_y)]);
+        arena.step(&[fire(TAP, Vec2::ZERO)]);
+        assert!(arena.alive(0).is_some());
+        arena.events.shots.len()
+    };
+    assert_eq!([FLOOR - 0.25, FLOOR + 0.25].map(shots_from), [1, 0]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::arena::*;
 use cinderkeep_engine::{Angle, PlayerId, Random, Tick, Vec2};
 use cinderkeep_sim::tuning::movement::{AIR_JUMP_TILES, JUMP_TILES};
+use cinderkeep_sim::tuning::weapons::RANGE_BOX_TILES;
 use cinderkeep_sim::{Cause, Cinderkeep, Firebomb, Input, Map, Team, Tile, WeaponKind};
 
 fn armed(game: Cinderkeep, hz: u32, xs: &[f32]) -> Arena {
@@ -21,10 +22,22 @@ fn lob(arena: &mut Arena, way: Vec2) -> Vec2 {
 #[test]
 fn a_bomb_lands_where_its_parabola_does_at_every_tick_rate() {
     for hz in RATES_HZ {
-        let landing = lob(&mut armed(empty_room(), hz, &[10.0]), Vec2::new(1.0, -1.0));
-        // 19.09 tiles/s each way, falling 0.875 tiles further than it rose.
-        assert_near(landing.x, 10.0 + 25.14, 0.06, hz);
+        let landing = lob(&mut armed(empty_room(), hz, &[10.0]), Vec2::new(1.0, -3.0));
+        // 8.54 tiles/s across and 25.61 up, over the top of the range box, and 0.875 tiles further down.
+        assert_near(landing.x, 10.0 + 14.87, 0.06, hz);
         assert_near(landing.y, FLOOR - 0.05, 0.04, hz);
+    }
+}
+
+#[test]
+fn a_bomb_bursts_in_the_air_at_a_side_or_the_bottom_of_the_range_box() {
+    for hz in RATES_HZ {
+        let burst = lob(&mut armed(empty_room(), hz, &[10.0]), Vec2::new(1.0, -1.0));
+        assert_near(burst.x, 10.0 + RANGE_BOX_TILES.x, 0.03, hz);
+        let mut arena = armed(empty_room(), hz, &[10.0]);
+        arena.place(0, 10.0, 10.0);
+        let burst = lob(&mut arena, Vec2::Y);
+        assert_near(burst.y, arena.events.shots[0].origin.y + RANGE_BOX_TILES.y, 0.05, hz);
     }
 }
 
@@ -47,7 +60,7 @@ fn no_bomb_passes_through_a_wall_or_bursts_inside_one() {
 #[test]
 fn a_bomb_rises_through_a_platform_and_bursts_on_top_of_it() {
     let shelf = room(|_, y| if y == 36 { '=' } else { ' ' });
-    assert_near(lob(&mut armed(shelf, 60, &[10.0]), Vec2::new(1.0, -2.0)).y, 35.95, 0.05, 60);
+    assert_near(lob(&mut armed(shelf, 60, &[10.0]), Vec2::new(1.0, -3.0)).y, 35.95, 0.05, 60);
 }
 
 #[test]
@@ -98,12 +111,12 @@ fn dying_of_ones_own_bomb_costs_a_point() {
 
 #[test]
 fn a_bomb_outlives_its_owner_and_still_scores() {
-    let mut arena = armed(empty_room(), 60, &[10.0, 35.0]);
+    let mut arena = armed(empty_room(), 60, &[10.0, 25.0]);
     (0..2).for_each(|player| arena.change(player, |it| it.health = 10));
-    let lob = fire(TAP, arena.character(0).muzzle() + Vec2::new(1.0, -1.0));
+    let lob = fire(TAP, arena.character(0).muzzle() + Vec2::new(1.0, -3.0));
     arena.step(&[lob, fire(TAP, arena.character(0).position)]);
     assert!(arena.alive(0).is_none());
-    arena.play(1.5, &[]);
+    arena.play(1.9, &[]);
     assert_eq!((arena.session(0).kills, arena.session(1).deaths), (1, 1));
 }
 

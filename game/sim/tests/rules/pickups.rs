@@ -56,6 +56,7 @@ fn health_is_left_by_the_healthy_and_heals_no_further_than_full() {
 fn weapons_are_lost_at_death() {
     let mut arena = two_beside("lance", 60);
     arena.change(1, |it| it.weapon.give(WeaponKind::Lance));
+    arena.place(1, 25.0, FLOOR);
     arena.play_until(&[fire(HOLD, arena.character(1).position)], |arena| arena.alive(1).is_none());
     arena.play_until(&[], |arena| arena.alive(1).is_some());
     assert!(!arena.character(1).weapon.carries(WeaponKind::Lance));

@@ -90,11 +90,11 @@ fn a_shot_at_point_blank_hits_the_target_and_not_the_shooter() {
 
 #[test]
 fn a_shot_passes_platforms_and_stops_at_the_first_character() {
-    let platforms = room(|_, y| if y % 10 == 0 { '=' } else { ' ' });
-    let mut arena = Arena::with_players_at(platforms, 60, &[(10.0, FLOOR), (10.0, 10.0), (10.0, 20.0)]);
+    let platforms = room(|_, y| if y % 4 == 0 { '=' } else { ' ' });
+    let mut arena = Arena::with_players_at(platforms, 60, &[(10.0, FLOOR), (10.0, 32.0), (10.0, 36.0)]);
     tap_at_second_player(&mut arena);
     assert_eq!((arena.character(1).health, arena.character(2).health), (100, 90));
-    assert_near(arena.events.hits[0].point.y, 20.0, 0.01, 60);
+    assert_near(arena.events.hits[0].point.y, 36.0, 0.01, 60);
 }
 
 #[test]
@@ -102,4 +102,18 @@ fn in_a_harmless_match_shots_hit_from_the_first_tick_and_do_no_damage() {
     let mut arena = Arena::new(empty_room().harmless(), 60, 2, 1);
     tap_at_second_player(&mut arena);
     assert_eq!((arena.events.hits.len(), arena.character(1).health), (1, 100));
+}
+
+#[test]
+fn a_shot_ends_at_the_edge_of_the_range_box() {
+    for (way, end) in [((1.0, 0.0), (17.0, 0.0)), ((0.0, -1.0), (0.0, -8.5)), ((-2.0, -1.0), (-17.0, -8.5))] {
+        let mut arena = alone(60);
+        let muzzle = arena.character(0).muzzle();
+        arena.step(&[fire(TAP, muzzle + Vec2::from(way))]);
+        assert!(
+            (arena.events.shots[0].end - muzzle).abs_diff_eq(end.into(), 0.01),
+            "{:?}",
+            arena.events.shots
+        );
+    }
 }

@@ -94,7 +94,7 @@ fn the_scattergun_lands_one_hit_that_weakens_with_distance() {
 
 #[test]
 fn the_lance_goes_through_everyone_in_line_and_stops_at_a_wall() {
-    let mut arena = in_a_row(Lance, 60, &[10.0, 12.0, 25.0, 39.0, 42.0]);
+    let mut arena = in_a_row(Lance, 60, &[25.0, 27.0, 33.0, 39.0, 41.5]);
     fire_east(&mut arena);
     assert_eq!([1, 2, 3, 4].map(|player| arena.character(player).health), [30, 30, 30, 100]);
     assert_eq!(arena.events.shots[0].end.x, 40.0);

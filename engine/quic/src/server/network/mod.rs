@@ -13,7 +13,7 @@ mod tests;
 mod traffic;
 
 pub(crate) use connection::Connection;
-pub(crate) use download_rate::{DownloadRate, Packets, START_RATE};
+pub(crate) use download_rate::{DownloadRate, Packets};
 
 use crate::wire::sleep_until;
 use hub::{Hub, Plan, Reading};

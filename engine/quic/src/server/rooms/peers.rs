@@ -70,7 +70,8 @@ impl Peers {
         if let Some(mut shared) = self.network().map(Network::download_rate)
             && (has_downloads || shared.is_active())
         {
-            server.limit_downloads(shared.update(room, server.download_load(now), packets, at));
+            shared.update(room, server.client_loads(now).collect(), packets, at);
+            server.limit_downloads(|address| shared.rate_for(address));
         }
         has_downloads
     }

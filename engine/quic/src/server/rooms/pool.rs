@@ -94,7 +94,7 @@ impl<G: Game> Pool<G> {
         let opening = router.opening.lock().await;
         let status = router.status();
         let is_at_limit = status.rooms.len() >= router.max_rooms;
-        let replaced = is_at_limit.then(|| room_to_close(&status.rooms, address)).flatten();
+        let replaced = is_at_limit.then(|| room_to_close(&status.rooms, &self.name, address)).flatten();
         let opened = room.guard(|room| match !is_at_limit || replaced.is_some() {
             true => (room.admit(applicant), room.status()),
             false => {

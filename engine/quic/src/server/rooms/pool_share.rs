@@ -39,15 +39,26 @@ pub(super) fn seat_to_take<'a>(
         .map(|(room, seat)| (&*room.name, seat.address))
 }
 
-/// A room to close so that one can open for `newcomer`: the newest of an address that has several to itself.
-pub(super) fn room_to_close(rooms: &[RoomStatus], newcomer: AddressGroup) -> Option<&str> {
-    let owned = open_pool_rooms(rooms).filter_map(|room| {
+/// A room to close so that one of `pool` can open for `newcomer`: the newest of an address that has several to
+/// itself. That address must also be over its share, unless the pool has no room at all.
+pub(super) fn room_to_close<'a>(
+    rooms: &'a [RoomStatus],
+    pool: &str,
+    newcomer: AddressGroup,
+) -> Option<&'a str> {
+    let has_room = rooms.iter().any(|it| it.pool.as_deref() == Some(pool));
+    let rooms = open_pool_rooms(rooms);
+    let places_of = count(rooms.clone().flat_map(|room| &room.occupants).map(|it| it.address));
+    let share = if has_room { fair_share(rooms.clone().map(|it| it.seats).sum()) } else { 1 };
+    let owned = rooms.filter_map(|room| {
         let owner = room.occupants.first()?.address;
         room.occupants.iter().all(|it| it.address == owner).then_some((room, owner))
     });
     let owned_by = count(owned.clone().map(|(_, owner)| owner));
     owned
-        .filter(|(_, owner)| owner.yields(owned_by(*owner), owned_by(newcomer), 1))
+        .filter(|(_, owner)| {
+            owned_by(*owner) > 1 && owner.yields(places_of(*owner), places_of(newcomer), share)
+        })
         .max_by_key(|(room, owner)| (room.occupants.iter().all(|it| it.is_held), owned_by(*owner)))
         .map(|(room, _)| &*room.name)
 }
@@ -101,7 +112,18 @@ mod tests {
             ("a a n", None),
             ("x x", None),
         ] {
-            assert_eq!(room_to_close(&rooms(seats), address('n')), closed, "{seats}");
+            assert_eq!(room_to_close(&rooms(seats), "other", address('n')), closed, "{seats}");
+        }
+    }
+
+    #[test]
+    fn no_match_is_ended_within_its_addresss_share_while_the_pool_has_a_room_or_for_one_who_holds_more() {
+        for (seats, pool, closed) in [
+            ("aa aa bc", "goals", None),
+            ("aaa aa bc", "goals", Some("2")),
+            ("aaa aa nnnb nnnc", "other", None),
+        ] {
+            assert_eq!(room_to_close(&rooms(seats), pool, address('n')), closed, "{seats}");
         }
     }
 
@@ -112,7 +134,7 @@ mod tests {
             let mut rooms = rooms("aaaa aaaa aaaa");
             rooms.iter_mut().for_each(change);
             assert_eq!(seat_to_take(&rooms, "goals", address('n')), None);
-            assert_eq!(room_to_close(&rooms, address('n')), None);
+            assert_eq!(room_to_close(&rooms, "other", address('n')), None);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::matches::Match;
 use super::orders::{Answer, Applicant, Arrival, IfFull, Line};
 use super::peers::Peers;
 use crate::internal::RoomStatus;
-use crate::server::{network::START_RATE, status::Occupant};
+use crate::server::status::Occupant;
 use crate::wire::greeting;
 use cinderkeep_engine::{Game, Packet, Server};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -53,7 +53,6 @@ impl<G: Game> Room<G> {
         directory: Arc<Directory<G>>,
     ) -> Self {
         the_match.server.issue_tickets(ticket_secret());
-        the_match.server.limit_downloads(START_RATE);
         if pool.is_some() {
             the_match.server.allow_whole_share();
         }

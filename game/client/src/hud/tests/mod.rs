@@ -1,5 +1,6 @@
 //! The HUD of a client in a real match, read back from what it paints.
 
+mod chat;
 mod goals;
 mod watching;
 
@@ -93,6 +94,10 @@ impl Seat {
 
     /// Each text, with the place of its letters.
     fn texts(&self, pane: Vec2, show_scores: bool) -> Vec<(String, Rect)> {
+        texts_drawn(pane, |pen| self.draw(pen, pane, show_scores))
+    }
+
+    fn draw(&self, pen: &Pen, pane: Vec2, show_scores: bool) {
         let client = self.sandbox.client(self.client);
         let situation = Situation {
             game: client.game().unwrap(),
@@ -105,7 +110,7 @@ impl Seat {
             show_pings: self.show_pings,
             hints: &self.hints,
         };
-        texts_drawn(pane, |pen| self.hud.draw(pen, &situation))
+        self.hud.draw(pen, &situation);
     }
 
     #[track_caller]

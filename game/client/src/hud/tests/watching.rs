@@ -13,6 +13,14 @@ impl Seat {
         self.play(1.0);
         ada
     }
+
+    fn departures(&self) -> Vec<String> {
+        let texts = self.texts(WINDOW, false).into_iter().map(|(text, _)| text);
+        let mut lines =
+            Vec::from_iter(texts.filter(|it| it.ends_with(" left") || it.ends_with(" is watching")));
+        lines.sort();
+        lines
+    }
 }
 
 #[test]
@@ -50,4 +58,36 @@ fn the_keys_of_a_replay_take_one_line_in_the_usual_window() {
     };
     let controls = Bindings::default().watching_summary(true);
     assert!(height(&controls) < 1.5 * height(&controls[..1]));
+}
+
+#[test]
+fn whoever_goes_to_the_spectators_is_watching_and_only_who_goes_away_has_left() {
+    for &netcode in cinderkeep_engine::Netcode::ALL {
+        let server = cinderkeep_engine::ServerConfig::new(netcode);
+        let mut seat = Seat::at("Ada", MatchSettings { server, ..MatchSettings::default() });
+        seat.sandbox.set_link(seat.client, "rtt=150,jitter=20,loss=5".parse().unwrap());
+        let [bob, cy] =
+            ["Bob", "Cy"].map(|name| seat.sandbox.join(JoinRequest::new(name), LinkProfile::default()));
+        seat.play(1.0);
+        seat.sandbox.client_mut(bob).give_up_seat();
+        let cy = seat.sandbox.client(cy).player().unwrap();
+        seat.sandbox.server_mut().kick(cy, "");
+        seat.play(1.0);
+        seat.sandbox.client_mut(seat.client).give_up_seat();
+        seat.play(2.0);
+        assert_eq!(seat.departures(), ["Ada is watching", "Bob is watching", "Cy left"], "{netcode}");
+    }
+}
+
+#[test]
+fn a_player_whom_the_server_unseats_is_watching_too() {
+    let mut settings = MatchSettings::default();
+    (settings.server.max_players, settings.server.inactivity_limit) = (1, Some(Duration::from_secs(20)));
+    let mut seat = Seat::at("Ada", settings);
+    seat.sandbox.join(JoinRequest::new("Bob"), LinkProfile::default());
+    while !seat.sandbox.client(seat.client).is_spectating() && seat.sandbox.now().as_secs() < 30 {
+        seat.play(1.0);
+    }
+    seat.play(1.0);
+    assert_eq!(seat.departures(), ["Ada is watching"]);
 }

@@ -1,14 +1,17 @@
 //! Where the view is centred.
 
 #[cfg(test)]
+mod fairness_tests;
+#[cfg(test)]
 mod tests;
 
 use crate::paint::Projection;
 use cinderkeep_engine::glam::{BVec2, Vec2};
-use cinderkeep_sim::tuning::sight::CAMERA_PLAY_TILES;
+use cinderkeep_sim::PlayerCharacter;
+use cinderkeep_sim::tuning::sight::{ATTACKER_TILES, CAMERA_PLAY_TILES};
 
 /// How far the view leads with the cursor at the window's edge.
-const LEAD_TILES: Vec2 = Vec2::new(3.2, 2.2);
+const LEAD_TILES: Vec2 = Vec2::new(2.3, 1.2);
 /// Slower up and down, so that jumps do not rock the view.
 const CATCH_UP_PER_SECOND: Vec2 = Vec2::new(11.0, 7.0);
 const SHAKE_DECAY_PER_SECOND: f32 = 10.0;
@@ -18,10 +21,8 @@ const SHAKE_RADIANS_PER_SECOND: Vec2 = Vec2::new(61.0, 83.0);
 const MAX_SHAKE_TILES: f32 = 0.4;
 /// Beyond this a blast is not felt.
 const BLAST_FELT_TILES: f32 = 14.0;
-/// What rounding to whole pixels can add.
-const ROUNDING_TILES: f32 = 0.1;
-/// What is shown beyond a character near an open edge.
-const SKY_TILES: f32 = 6.0;
+/// More than one rounding to whole pixels can add.
+const ROUNDING_TILES: f32 = 0.04;
 /// Three times a runner's.
 const FLIGHT_TILES_PER_S: f32 = 30.0;
 const FLIGHT_GRIP_PER_SECOND: f32 = 12.0;
@@ -86,8 +87,8 @@ impl Camera {
             let rate = (CATCH_UP_PER_SECOND * dt).max(Vec2::splat(1e-3));
             let kept = (-rate).exp();
             let behind = (was.focus - was.goal) * kept - (goal - was.goal) * (1.0 - kept) / rate;
-            // Any further, and the view would take in places of which the server sends nothing.
-            let leash = CAMERA_PLAY_TILES - MAX_SHAKE_TILES - ROUNDING_TILES;
+            // Any further, and the view would lose places that the character can be shot from.
+            let leash = CAMERA_PLAY_TILES - 2.0 * ROUNDING_TILES;
             let focus = (goal + behind).clamp(character - leash, character + leash);
             let panned = focus - was.focus;
             let riding = (panned - (character - was.character)).abs().cmple(panned.abs());
@@ -151,18 +152,39 @@ impl Camera {
             Vec2::select(riding, focus + (centred.on_pixel(character) - character), focus)
         });
         let jolt = self.shake_phase.map(f32::sin) * self.shake_tiles + self.kick_tiles;
-        Projection::new(window, self.within_map(focus, window) + jolt.clamp_length_max(MAX_SHAKE_TILES))
+        let strayed = self.track.map_or(Vec2::ZERO, |track| focus - track.character);
+        let play = CAMERA_PLAY_TILES - ROUNDING_TILES;
+        let jolt = jolt.clamp_length_max(MAX_SHAKE_TILES).clamp(-play - strayed, play - strayed);
+        let centre = self.within_map(focus, window) + jolt;
+        Projection::new(window, self.showing_attackers(centre, centred.tiles() / 2.0))
+    }
+
+    /// The nearest to `centre` that shows every place from which the character can be shot. A jolt could
+    /// otherwise hide someone at the map's edge.
+    fn showing_attackers(&self, centre: Vec2, half_view: Vec2) -> Vec2 {
+        let Some(Track { character, .. }) = self.track else { return centre };
+        let (mut first, mut last) = (PlayerCharacter::HALF_SIZE, self.map_size - PlayerCharacter::HALF_SIZE);
+        if self.is_open {
+            (first, last.x) = (Vec2::NEG_INFINITY, f32::INFINITY);
+        }
+        let [min, max] =
+            [character - ATTACKER_TILES, character + ATTACKER_TILES].map(|it| it.max(first).min(last));
+        let shown = half_view - ROUNDING_TILES;
+        centre.max(max - shown).min(min + shown)
     }
 
     fn within_map(&self, centre: Vec2, window: Vec2) -> Vec2 {
         let (mut min, mut max) = (Vec2::ZERO, self.map_size);
-        let half_view = window / Projection::new(window, centre).tile_pixels() / 2.0;
+        let view = Projection::new(window, centre);
+        let half_view = view.tiles() / 2.0;
         if self.is_open {
             // The view ends where the map does, so that what falls out is not seen to vanish.
             min.y = min.y.min(max.y - 2.0 * half_view.y);
             if let Some(Track { character, .. }) = self.track {
-                min = min.min(character - SKY_TILES);
-                max.x = max.x.max(character.x + SKY_TILES);
+                // Shots can come from beyond the top and the sides.
+                let (character, sky) = (view.on_pixel(character), ATTACKER_TILES + 2.0 * ROUNDING_TILES);
+                min = min.min(character - sky);
+                max.x = max.x.max(character.x + sky.x);
             }
         }
         let (middle, freedom) = (min.midpoint(max), ((max - min) / 2.0 - half_view).max(Vec2::ZERO));

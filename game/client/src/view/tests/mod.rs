@@ -95,7 +95,7 @@ impl Stage {
 
 #[test]
 fn a_character_that_leaves_the_view_and_returns_shielded_neither_dies_nor_spawns() {
-    let mut stage = Stage::new();
+    let mut stage = Stage::at(MatchSettings { map: "depths".into(), ..MatchSettings::default() });
     let far = stage.map.width() as f32 - 1.5;
     // The characters in view at the end, and whether any was seen to appear or die.
     let mut hold_other_at = |x: f32| {

@@ -3,13 +3,15 @@
 //! It grows while the downloads can use more, and falls when players' snapshots begin to wait in queues, or
 //! when more packets are lost than at lower rates. The second catches a link that drops instead of queueing.
 
-use cinderkeep_engine::internal::DownloadLoad;
+use cinderkeep_engine::internal::{AddressGroup, ClientLoad};
 use std::collections::{BTreeMap, VecDeque};
 use std::time::{Duration, Instant};
 
-/// Bytes a second. The floor keeps clients that report delay or loss falsely from stopping the downloads.
-pub(crate) const START_RATE: f64 = 128_000.0;
+/// Bytes a second.
+const START_RATE: f64 = 128_000.0;
+/// For each of a few addresses, so that clients who report delay or loss falsely cannot stop the downloads.
 const FLOOR_RATE: f64 = 32_000.0;
+const MOST_FLOORS: u32 = 4;
 /// Growth a second, compounded: with no player to disturb, with some, and near where the link last filled up.
 const FREE_GROWTH: f64 = 7.0;
 const USUAL_GROWTH: f64 = 1.2;
@@ -18,8 +20,10 @@ const NEAR_CAPACITY: std::ops::Range<f64> = 0.7..1.2;
 const CUT_TO: f64 = 0.75;
 /// A cut shows in the reports only after a round trip, and the time that the queue takes to drain.
 const HOLD_AFTER_CUT: Duration = Duration::from_millis(400);
-/// One player's delay may be their own link's, so it takes one in this many.
-const PLAYERS_PER_DELAYED: u32 = 4;
+/// One address's delay may be its own link's, so it takes one in this many.
+const ADDRESSES_PER_DELAYED: usize = 4;
+/// A delay that outlasts this many cuts is none of the downloads' doing.
+const MOST_CUTS_IN_VAIN: u32 = 4;
 /// A room that has not reported for this long has closed, or sleeps.
 const REPORT_LIFETIME: Duration = Duration::from_millis(500);
 
@@ -63,9 +67,41 @@ impl LossDetector {
     }
 }
 
+type Address = Option<AddressGroup>;
+
+/// The clients of one address, in all rooms.
+#[derive(Clone, Copy, Default)]
+struct AddressLoad {
+    downloads: u32,
+    /// The bytes a second of the fastest of them.
+    fastest: f64,
+    players: u32,
+    delayed_players: u32,
+}
+
+impl AddressLoad {
+    fn add(&mut self, client: ClientLoad) {
+        match client {
+            ClientLoad::Downloading(rate) => {
+                (self.downloads, self.fastest) = (self.downloads + 1, self.fastest.max(rate))
+            }
+            ClientLoad::Playing { is_delayed } => {
+                self.players += 1;
+                self.delayed_players += u32::from(is_delayed);
+            }
+        }
+    }
+
+    fn is_delayed(&self) -> bool {
+        self.delayed_players > 0 && 2 * self.delayed_players >= self.players
+    }
+}
+
+/// Each address has one vote on delay and one part of the rate, however many clients it has.
 #[derive(Default)]
 pub(crate) struct DownloadRate {
-    rooms: BTreeMap<String, (DownloadLoad, Instant)>,
+    rooms: BTreeMap<String, (Vec<(Address, ClientLoad)>, Instant)>,
+    addresses: BTreeMap<Address, AddressLoad>,
     /// While anything is downloaded.
     control: Option<RateControl>,
     /// The rate at which the link last filled up.
@@ -74,8 +110,11 @@ pub(crate) struct DownloadRate {
 
 struct RateControl {
     rate: f64,
-    downloads: u32,
+    /// The addresses that download.
+    parts: u32,
     loss: LossDetector,
+    /// The cuts that each address has asked for since it was last without delay.
+    cuts_in_vain: BTreeMap<Address, u32>,
     updated_at: Instant,
     held_until: Instant,
 }
@@ -86,59 +125,78 @@ impl DownloadRate {
         self.control.is_some()
     }
 
-    /// Takes a room's report, with its packets since the last. Gives the bytes a second for each download.
-    pub fn update(&mut self, room: &str, load: DownloadLoad, packets: Packets, now: Instant) -> f64 {
-        let DownloadLoad { downloads, fastest, players, delayed_players } = self.sum_with(room, load, now);
-        if downloads == 0 {
-            self.control = None;
-            return START_RATE;
+    /// The bytes a second for each download to `address`.
+    pub fn rate_for(&self, address: Address) -> f64 {
+        let downloads = self.addresses.get(&address).map_or(0, |it| it.downloads).max(1);
+        self.control.as_ref().map_or(START_RATE, |it| it.rate / f64::from(it.parts * downloads))
+    }
+
+    /// Takes a room's report, with its packets since the last.
+    pub fn update(
+        &mut self,
+        room: &str,
+        clients: Vec<(Address, ClientLoad)>,
+        packets: Packets,
+        now: Instant,
+    ) {
+        self.rooms.insert(room.into(), (clients, now));
+        self.rooms.retain(|_, (_, at)| now.saturating_duration_since(*at) < REPORT_LIFETIME);
+        self.addresses.clear();
+        for (address, client) in self.rooms.values().flat_map(|(clients, _)| clients) {
+            self.addresses.entry(*address).or_default().add(*client);
         }
+        match self.addresses.values().filter(|it| it.downloads > 0).count() {
+            0 => self.control = None,
+            parts => self.adjust(parts as u32, packets, now),
+        }
+    }
+
+    fn adjust(&mut self, parts: u32, packets: Packets, now: Instant) {
         let control = self.control.get_or_insert_with(|| RateControl {
-            rate: self.capacity.map_or(START_RATE, |it| (CUT_TO * it).clamp(FLOOR_RATE, START_RATE)),
-            downloads,
+            rate: self.capacity.map_or(START_RATE, |it| (CUT_TO * it).min(START_RATE)),
+            parts,
             loss: LossDetector::default(),
+            cuts_in_vain: BTreeMap::new(),
             updated_at: now,
             held_until: now,
         });
         // A download that has ended may have used little of its part, so the others must grow into it.
-        control.rate *= f64::min(f64::from(downloads) / f64::from(control.downloads), 1.0);
+        control.rate *= f64::min(f64::from(parts) / f64::from(control.parts), 1.0);
         let elapsed = now.saturating_duration_since(control.updated_at).as_secs_f64();
-        (control.downloads, control.updated_at) = (downloads, control.updated_at.max(now));
+        (control.parts, control.updated_at) = (parts, control.updated_at.max(now));
 
         // The rate that gives the fastest download what it gets. Slower ones are held up by their own links.
-        let used = fastest * f64::from(downloads);
-        let is_delayed = delayed_players > 0 && delayed_players * PLAYERS_PER_DELAYED >= players;
+        let fastest_part =
+            self.addresses.values().map(|it| it.fastest * f64::from(it.downloads)).fold(0.0, f64::max);
+        let used = fastest_part * f64::from(parts);
+        control
+            .cuts_in_vain
+            .retain(|address, _| self.addresses.get(address).is_some_and(AddressLoad::is_delayed));
+        let is_heeded =
+            |address| control.cuts_in_vain.get(address).is_none_or(|cuts| *cuts < MOST_CUTS_IN_VAIN);
+        let delayed = self.addresses.iter().filter(|(address, it)| it.is_delayed() && is_heeded(address));
+        let delayed: Vec<Address> = delayed.map(|(address, _)| *address).collect();
+        let voters = self.addresses.values().filter(|it| it.players > 0).count();
+        let is_delayed = !delayed.is_empty() && delayed.len() * ADDRESSES_PER_DELAYED >= voters;
         let is_congested = control.loss.is_congested(packets) || is_delayed;
         if now >= control.held_until {
             if is_congested {
                 let carried = used.clamp(control.rate / 2.0, control.rate);
                 (self.capacity, control.rate) = (Some(carried), CUT_TO * carried);
                 control.held_until = now + HOLD_AFTER_CUT;
+                delayed
+                    .into_iter()
+                    .for_each(|address| *control.cuts_in_vain.entry(address).or_default() += 1);
             } else if control.rate < 2.0 * used {
                 let growth = match self.capacity {
                     Some(capacity) if NEAR_CAPACITY.contains(&(control.rate / capacity)) => CAREFUL_GROWTH,
-                    _ if players == 0 => FREE_GROWTH,
+                    _ if voters == 0 => FREE_GROWTH,
                     _ => USUAL_GROWTH,
                 };
                 control.rate *= 1.0 + growth * elapsed;
             }
         }
-        control.rate = control.rate.max(FLOOR_RATE);
-        control.rate / f64::from(downloads)
-    }
-
-    fn sum_with(&mut self, room: &str, load: DownloadLoad, now: Instant) -> DownloadLoad {
-        match self.rooms.get_mut(room) {
-            Some(report) => *report = (load, now),
-            None => _ = self.rooms.insert(room.into(), (load, now)),
-        }
-        self.rooms.retain(|_, (_, at)| now.saturating_duration_since(*at) < REPORT_LIFETIME);
-        self.rooms.values().fold(DownloadLoad::default(), |sum, (it, _)| DownloadLoad {
-            downloads: sum.downloads + it.downloads,
-            fastest: sum.fastest.max(it.fastest),
-            players: sum.players + it.players,
-            delayed_players: sum.delayed_players + it.delayed_players,
-        })
+        control.rate = control.rate.max(FLOOR_RATE * f64::from(parts.min(MOST_FLOORS)));
     }
 }
 

@@ -33,11 +33,7 @@ struct Host {
 impl Host {
     /// A room for each size of map.
     fn new(megabits: f64, map_sizes: &[usize]) -> Self {
-        let start = |size: &usize| {
-            let mut server = Parcel::server(vec![7; *size].into());
-            server.limit_downloads(START_RATE);
-            server
-        };
+        let start = |size: &usize| Parcel::server(vec![7; *size].into());
         Self {
             rooms: map_sizes.iter().map(start).collect(),
             peers: Vec::new(),
@@ -53,7 +49,8 @@ impl Host {
     fn join(&mut self, room: usize, link: &str) -> usize {
         let seed = 2 * self.peers.len() as u64;
         let [up, down] = [seed, seed + 1].map(|seed| Link::new(link.parse().unwrap(), seed));
-        let (connection, client) = (self.rooms[room].connect(self.now), Client::new(JoinRequest::new("Ada")));
+        let connection = self.rooms[room].connect_from(self.now, address(seed.into()).unwrap(), None);
+        let client = Client::new(JoinRequest::new("Ada"));
         self.peers.push(Peer { room, connection, client, up, down });
         self.peers.len() - 1
     }
@@ -85,10 +82,11 @@ impl Host {
             // Rooms do not tick in step.
             if now >= server.deadline() && now > STEP * 7 * room as u32 {
                 server.advance(now);
-                let (name, load) = (room.to_string(), server.download_load(now));
-                let shared = self.shared.as_mut();
-                let rate = shared.map(|it| it.update(&name, load, Packets::default(), self.origin + now));
-                server.limit_downloads(rate.unwrap_or(1e12));
+                if let Some(shared) = &mut self.shared {
+                    let loads = server.client_loads(now).collect();
+                    shared.update(&room.to_string(), loads, Packets::default(), self.origin + now);
+                    server.limit_downloads(|address| shared.rate_for(address));
+                }
             } else if now.as_millis().is_multiple_of(4) {
                 server.send_downloads(now);
             }
@@ -183,9 +181,14 @@ fn through_a_policer(megabits: f64, background: f32) -> (f64, f64) {
             total = Packets { sent: total.sent + sent, lost: total.lost + lost };
         }
         unreported.push_back(Packets { sent, lost });
-        let load = DownloadLoad { downloads: 1, fastest: rate.min(capacity), ..DownloadLoad::default() };
-        let now = origin + Duration::from_secs(tick) / 60;
-        rate = shared.update("main", load, unreported.pop_front().unwrap(), now);
+        let loads = vec![(None, ClientLoad::Downloading(rate.min(capacity)))];
+        shared.update(
+            "main",
+            loads,
+            unreported.pop_front().unwrap(),
+            origin + Duration::from_secs(tick) / 60,
+        );
+        rate = shared.rate_for(None);
     }
     ((total.sent - total.lost) as f64 * 1_200.0 / 50.0 / capacity, total.lost as f64 / total.sent as f64)
 }
@@ -204,4 +207,39 @@ fn loss_that_a_link_has_at_any_rate_does_not_starve_a_download() {
     let (used, lost) = through_a_policer(10.0, 0.05);
     println!("{used:.2} used, {lost:.3} lost");
     assert!(used > 0.5 && lost < 0.08, "{used} used, {lost} lost");
+}
+
+fn address(key: u128) -> Address {
+    Some(AddressGroup { key, is_exempt: false })
+}
+
+/// The rate of a download to address 0 after 8 s on an uplink without limit, beside these other clients.
+fn rate_beside(others: impl Iterator<Item = (u128, ClientLoad)>) -> f64 {
+    let (mut shared, origin) = (DownloadRate::default(), Instant::now());
+    let others: Vec<_> = others.map(|(key, load)| (address(key), load)).collect();
+    for tick in 0..480 {
+        let own = (address(0), ClientLoad::Downloading(shared.rate_for(address(0))));
+        shared.update(
+            "main",
+            [&others[..], &[own]].concat(),
+            Packets::default(),
+            origin + Duration::from_secs(tick) / 60,
+        );
+    }
+    shared.rate_for(address(0))
+}
+
+#[test]
+fn one_address_has_one_vote_and_one_part_however_many_clients_it_has() {
+    let calm = || (2..6).map(|key| (key, ClientLoad::Playing { is_delayed: false }));
+    let party = |load| std::iter::repeat_n((1, load), 100);
+    let alone = rate_beside(calm());
+    assert_eq!(rate_beside(calm().chain(party(ClientLoad::Playing { is_delayed: true }))), alone);
+    assert!(rate_beside(calm().chain(party(ClientLoad::Downloading(0.0)))) >= 0.49 * alone);
+}
+
+#[test]
+fn a_player_whose_own_link_always_queues_does_not_keep_downloads_at_the_floor() {
+    let rate = rate_beside(std::iter::once((1, ClientLoad::Playing { is_delayed: true })));
+    assert!(rate > 10.0 * FLOOR_RATE, "{rate}");
 }
