@@ -18,6 +18,7 @@ mod picture;
 mod pointer;
 mod seated;
 mod sound;
+mod view;
 mod watching;
 
 use cinderkeep_engine::Vec2;

@@ -5,7 +5,7 @@ use super::pen::Pen;
 use crate::paint::Projection;
 use crate::typeface::DOT;
 use cinderkeep_engine::{Ray, Vec2};
-use cinderkeep_sim::Map;
+use cinderkeep_sim::{Map, PlayerCharacter};
 use egui::{Rect, emath::GuiRounding};
 
 const LENGTH_TILES: f32 = 14.0;
@@ -13,8 +13,10 @@ const SPACING_TILES: f32 = 0.75;
 /// The weapon itself shows the direction up to here.
 const START_TILES: f32 = 1.5;
 
-pub fn draw(pen: &Pen, projection: Projection, map: &Map, muzzle: Vec2, direction: Vec2) {
-    for distance in dots(map, Ray { origin: muzzle, direction, length: LENGTH_TILES }) {
+pub fn draw(pen: &Pen, projection: Projection, map: &Map, character: &PlayerCharacter, direction: Vec2) {
+    let range = character.weapon.kind.tuning().rays.map_or(LENGTH_TILES, |rays| rays.range_along(direction));
+    let muzzle = character.muzzle();
+    for distance in dots(map, Ray { origin: muzzle, direction, length: range.min(LENGTH_TILES) }) {
         let at = pen.point(projection.to_pixels(muzzle + direction * distance));
         let at = at.round_to_pixels(pen.painter.pixels_per_point());
         let pen = pen.faded(1.0 - 0.7 * distance / LENGTH_TILES);

@@ -1,9 +1,11 @@
 //! The line that chat is typed into.
 
-use crate::hud::{DANGER, DIM, EMBER, HEALTHY, PANEL, TEXT, chat_field, chat_field_id};
+use crate::hud::{DANGER, DIM, EMBER, HEALTHY, PANEL, TEXT, chat_field, chat_field_id, is_scroll_key};
+use crate::input::{Device, Labels, Switch};
+use crate::platform::PadButton;
 use crate::typeface::{BODY, DOT};
 use cinderkeep_engine::{Client, RpcError};
-use cinderkeep_sim::{Cinderkeep, Say};
+use cinderkeep_sim::{Cinderkeep, Round, Say};
 use egui::{Event, FontId, Key, Label, Rect, RichText, TextEdit, Ui, Vec2, vec2};
 
 #[derive(Default)]
@@ -20,7 +22,13 @@ impl ChatBox {
     }
 
     /// Shows the box near the bottom of `screen`, and returns whether it is done.
-    pub fn show(&mut self, context: &egui::Context, screen: Rect, client: &mut Client<Cinderkeep>) -> bool {
+    pub fn show(
+        &mut self,
+        context: &egui::Context,
+        labels: &Labels,
+        screen: Rect,
+        client: &mut Client<Cinderkeep>,
+    ) -> bool {
         let has_teams =
             !client.is_spectating() && client.game().is_some_and(|game| game.sides().next().is_some());
         let entered = context.input_mut(|input| self.take_keys(&mut input.events));
@@ -28,11 +36,12 @@ impl ChatBox {
         if !context.memory(|memory| memory.has_focus(chat_field_id())) {
             context.memory_mut(|memory| memory.request_focus(chat_field_id()));
         }
-        let (field, margin) = (chat_field(screen), vec2(4.0, 2.0) * DOT);
+        let is_result = client.scene().is_some_and(|scene| Round::is_decided(scene.world()));
+        let (field, margin) = (chat_field(screen, is_result), vec2(4.0, 2.0) * DOT);
         egui::Area::new(egui::Id::new("chat")).fade_in(false).fixed_pos(field.min).show(context, |ui| {
             egui::Frame::new().fill(PANEL).inner_margin(margin).show(ui, |ui| {
                 ui.set_width(field.width() - 2.0 * margin.x);
-                self.show_rows(ui, has_teams);
+                self.show_rows(ui, labels, has_teams);
             })
         });
         if entered && !self.text.trim().is_empty() {
@@ -42,7 +51,7 @@ impl ChatBox {
         entered
     }
 
-    fn show_rows(&mut self, ui: &mut Ui, has_teams: bool) {
+    fn show_rows(&mut self, ui: &mut Ui, labels: &Labels, has_teams: bool) {
         ui.style_mut().override_font_id = Some(FontId::proportional(BODY));
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (Vec2::ZERO, BODY);
         ui.horizontal(|ui| {
@@ -61,18 +70,17 @@ impl ChatBox {
         });
         let hint = match self.failure {
             Some(error) => RichText::new(format!("Not sent: {error}")).color(DANGER),
-            None if has_teams => RichText::new("Enter sends · Tab: all or team · Esc cancels").color(DIM),
-            None => RichText::new("Enter sends · Esc cancels").color(DIM),
+            None => RichText::new(key_hint(labels, has_teams)).color(DIM),
         };
         ui.add(Label::new(hint).truncate());
     }
 
-    /// Acts on Tab, and returns whether Enter was pressed.
+    /// Acts on Tab, and returns whether Enter was pressed. The HUD has seen the keys that scroll.
     fn take_keys(&mut self, events: &mut Vec<Event>) -> bool {
         let mut entered = false;
         events.retain(|event| {
             let Event::Key { key: key @ (Key::Enter | Key::Tab), pressed: true, repeat, .. } = event else {
-                return true;
+                return !matches!(event, Event::Key { key, .. } if is_scroll_key(*key));
             };
             entered |= !repeat && *key == Key::Enter;
             self.team_only ^= !entered && !repeat && *key == Key::Tab;
@@ -80,6 +88,17 @@ impl ChatBox {
         });
         entered
     }
+}
+
+fn key_hint(labels: &Labels, has_teams: bool) -> String {
+    let (sends, audience) = match labels.device {
+        Device::Keyboard => ("Enter sends".into(), "Tab".into()),
+        Device::Pad => {
+            (format!("{} types", labels.confirm()), labels.of(Switch::Pad(PadButton::RightBumper)))
+        }
+    };
+    let audience = if has_teams { format!(" · {audience}: all or team") } else { String::new() };
+    format!("{sends}{audience} · {} cancels", labels.back())
 }
 
 #[cfg(test)]
@@ -101,7 +120,7 @@ mod tests {
             let _ = context.run(Default::default(), |context| {
                 // As the platform gives them.
                 context.input_mut(|input| input.events.append(&mut events));
-                chat.show(context, context.screen_rect(), sandbox.client_mut(seat));
+                chat.show(context, &Labels::default(), context.screen_rect(), sandbox.client_mut(seat));
             });
         }
         chat
@@ -117,6 +136,12 @@ mod tests {
     fn no_text_is_lost_to_a_tab_right_after_the_box_opens() {
         let typed = || vec![Event::Text("go".into()), press(Key::Tab, false)];
         assert_eq!(team_box(Mode::Teams, [vec![], typed(), typed(), typed()]).text, "gogogo");
+    }
+
+    #[test]
+    fn scrolling_does_not_move_the_text_cursor() {
+        let typed = |text: &str| vec![Event::Text(text.into()), press(Key::ArrowUp, false)];
+        assert_eq!(team_box(Mode::Teams, [vec![], vec![], typed("a"), typed("b"), typed("c")]).text, "abc");
     }
 
     fn press(key: Key, repeat: bool) -> Event {

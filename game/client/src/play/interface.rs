@@ -48,7 +48,9 @@ impl Play {
             Focus::Chat(chat) => {
                 // A pad's button for going back comes as an Esc.
                 let is_cancelled = context.input(|input| input.key_pressed(egui::Key::Escape));
-                if is_cancelled || chat.show(context, Pen::new(context, screen.pane).screen(), client) {
+                if is_cancelled
+                    || chat.show(context, console.labels, Pen::new(context, screen.pane).screen(), client)
+                {
                     self.focus = Focus::Character;
                 }
             }

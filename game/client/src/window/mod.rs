@@ -58,6 +58,10 @@ pub struct FullScreen(bool);
 
 impl FullScreen {
     pub fn new(as_opened: bool) -> Self {
+        // On X11 miniquad opens the window in physical pixels, whatever the display's scale.
+        if !as_opened && cfg!(target_os = "linux") && miniquad::window::dpi_scale() != 1.0 {
+            restore_size();
+        }
         Self(as_opened)
     }
 
@@ -66,10 +70,16 @@ impl FullScreen {
             miniquad::window::set_fullscreen(on);
             // Or it would keep the display's size.
             if !on {
-                miniquad::window::set_window_size(WINDOW_PIXELS.0, WINDOW_PIXELS.1);
+                restore_size();
             }
         }
     }
+}
+
+fn restore_size() {
+    let scale = if cfg!(target_os = "linux") { miniquad::window::dpi_scale() } else { 1.0 };
+    let [width, height] = [WINDOW_PIXELS.0, WINDOW_PIXELS.1].map(|it| (it as f32 * scale).round() as u32);
+    miniquad::window::set_window_size(width, height);
 }
 
 fn cause(panic_message: &str) -> String {
