@@ -1,7 +1,7 @@
 //! Text fields and another program's clipboard.
 
 use crate::desktop::{Desktop, Machine, Running};
-use crate::menus::at_the_title;
+use crate::menus::wait_for_the_title;
 use crate::seated::Seated;
 use crate::until;
 use cinderkeep_tests::{ServerProcess, in_own_network};
@@ -17,11 +17,13 @@ fn copy_elsewhere(desktop: &Desktop, text: &str) -> Running {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, xclip, unshare and ip"]
-fn an_address_pasted_with_either_shortcut_joins_its_server() {
+fn an_address_pasted_with_either_shortcut_replaces_the_last_and_joins_its_server() {
     in_own_network(|| {
         let server = ServerProcess::start(&[]);
-        for shortcut in ["ctrl+v", "shift+Insert"] {
-            let desktop = at_the_title(&[]);
+        let came_back = "version = 2\nrecent_servers = [\"127.0.0.1:9\"]\n";
+        for (shortcut, settings) in [("shift+Insert", None), ("ctrl+v", Some(came_back))] {
+            let machine = Machine { settings, ..Machine::default() };
+            let desktop = wait_for_the_title(Desktop::start_on(&machine, &["--name", "Ada"]));
             let _owner = copy_elsewhere(&desktop, &format!("{}\n", server.address()));
             desktop.xdotool(&format!("key Down Down Down Return sleep 0.5 key {shortcut} Return"));
             until("the match", || desktop.log().contains("playing on"));

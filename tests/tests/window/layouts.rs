@@ -20,6 +20,7 @@ const LEFT_BRACKET: &str = "34";
 const TWO: &str = "11";
 const CTRL: &str = "37";
 const ALT_GR: &str = "108";
+const BACKSPACE: &str = "22";
 const END: &str = "115";
 
 /// Runs with the keys in A's and D's places, types `keys`, and doubles that with Ctrl and the `shortcuts`
@@ -73,6 +74,13 @@ fn a_dvorak_keyboard_runs_by_the_places_and_pastes_by_the_letter() {
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn a_spanish_keyboard_types_with_dead_keys_and_alt_gr() {
     plays_and_types(&["es"], &[APOSTROPHE, E, SEMICOLON, &format!("{ALT_GR}+{TWO}")], [A, C, V], "éñ@");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn an_accent_that_fits_no_letter_is_typed_and_backspace_takes_back_only_a_waiting_one() {
+    let keys = [A, APOSTROPHE, D, APOSTROPHE, BACKSPACE, E];
+    plays_and_types(&["us", "-variant", "intl"], &keys, [A, C, V], "a'de");
 }
 
 #[test]

@@ -36,7 +36,7 @@ const KEYS: [(Command, [Switch; 2]); 10] = {
 /// In the order of [`KEYS`].
 const BUTTONS: [PadButton; 10] = {
     use PadButton::*;
-    [RightBumper, LeftBumper, South, Left, Right, Down, Up, LeftTrigger, RightTrigger, East]
+    [RightBumper, LeftBumper, South, Left, Right, Down, Up, LeftTrigger, RightTrigger, RightStick]
 };
 
 pub const FLIGHT: [(Action, Direction); 4] = [

@@ -16,6 +16,8 @@ pub struct Invitation {
     /// Or why they are unknown.
     addresses: Result<Vec<IpAddr>, String>,
     copied: Option<IpAddr>,
+    /// Whether the router has given an address, which is then the one that a key copies.
+    is_public: bool,
 }
 
 impl Invitation {
@@ -31,7 +33,7 @@ impl Invitation {
             }
             Err(error) => Err(format!("This machine's addresses are unknown: {error}")),
         };
-        Self { addresses, copied: None }
+        Self { addresses, copied: None, is_public: false }
     }
 
     /// Fills `area` from the top. The last line says whether lag compensation is on.
@@ -58,7 +60,7 @@ impl Invitation {
             if is_alone { "Only this machine can join, at" } else { "Friends on your network join at" },
             DIM,
         );
-        if let Some(&first) = addresses.first().filter(|_| form.is_copy_asked()) {
+        if let Some(&first) = addresses.first().filter(|_| !self.is_public && form.is_copy_asked()) {
             painter.ctx().copy_text(as_typed(first, port));
             self.copied = Some(first);
         }
@@ -85,7 +87,12 @@ impl Invitation {
         };
         let text = capitalised(&reach.to_string());
         let taken = plates::paragraph(form.painter(), area, Align2::CENTER_TOP, &text, colour);
+        self.is_public = matches!(reach, Reach::Open(_));
         if let Reach::Open(address) = reach {
+            if form.is_copy_asked() {
+                form.painter().ctx().copy_text(as_typed(address.ip(), address.port()));
+                self.copied = Some(address.ip());
+            }
             offer_copy(form, taken, *address, &mut self.copied);
         }
     }

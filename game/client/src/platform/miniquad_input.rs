@@ -96,6 +96,11 @@ impl Translator {
         self.events.extend(released.map(Event::ButtonUp));
     }
 
+    /// On macOS miniquad reports a moved window as having lost the focus, and never as having it back.
+    fn note_focus(&mut self) {
+        self.events.extend((self.system == System::MacOs).then_some(Event::Focus(true)));
+    }
+
     #[cfg(windows)]
     fn set_layout(&mut self, layout: KeyboardLayout) {
         if layout != self.layout {
@@ -133,6 +138,7 @@ impl EventHandler for Translator {
             mac_cmd: logo && is_mac,
             command: if is_mac { logo } else { ctrl },
         };
+        self.note_focus();
         self.plain_key = (is_mac && keys == KeyMods::default()).then_some(place);
         self.events.push(Event::KeyDown(KeyPress {
             place,
@@ -179,6 +185,7 @@ impl EventHandler for Translator {
         if self.relative.is_none() {
             self.mouse_motion_event(x, y);
         }
+        self.note_focus();
         self.held_buttons.push(button);
         self.events.push(Event::ButtonDown(button));
     }
@@ -248,6 +255,17 @@ mod tests {
         translator.key_down_event(KeyCode::A, KeyMods::default(), false);
         translator.char_event('q', KeyMods::default(), false);
         assert_eq!(translator.events.pop(), Some(Event::Layout([(KeyCode::A, 'q')].into_iter().collect())));
+    }
+
+    #[test]
+    fn on_macos_a_moved_window_has_the_focus_again_at_the_next_click() {
+        let mut translator = Translator::new(System::MacOs);
+        translator.window_minimized_event();
+        translator.mouse_button_down_event(MouseButton::Left, 1.0, 1.0);
+        assert_eq!(
+            translator.events.iter().rfind(|it| matches!(it, Event::Focus(_))),
+            Some(&Event::Focus(true))
+        );
     }
 
     #[test]

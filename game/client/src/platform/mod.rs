@@ -19,6 +19,7 @@ pub use gamepad::{PadButton, PadEvent, PadFamily, Stick};
 pub use gui::Gui;
 pub use layout::{KeyboardLayout, egui_key};
 
+use gamepad::{Merger, PadId};
 use miniquad_input::MiniquadInput;
 use std::sync::mpsc::{self, Receiver};
 
@@ -33,7 +34,8 @@ trait WindowInput {
 
 pub struct Platform {
     window: Box<dyn WindowInput>,
-    pads: Receiver<PadEvent>,
+    pads: Receiver<(PadId, PadEvent)>,
+    merger: Merger,
     is_focused: bool,
 }
 
@@ -42,7 +44,7 @@ impl Platform {
     pub fn new() -> Self {
         let (sender, pads) = mpsc::channel();
         gamepad::watch(sender);
-        Self { window: window_input(), pads, is_focused: true }
+        Self { window: window_input(), pads, merger: Merger::default(), is_focused: true }
     }
 
     /// Call once a frame, on every screen.
@@ -55,7 +57,10 @@ impl Platform {
             }
         }
         // Every program sees every pad, also while the player uses another.
-        let pads = self.pads.try_iter().filter(|it| self.is_focused || !it.is_input());
+        // On macOS miniquad reports a moved window as having lost the focus, so that is not believed.
+        let takes_input = self.is_focused || cfg!(target_os = "macos");
+        let pads = self.pads.try_iter().flat_map(|it| self.merger.merge(it));
+        let pads = pads.filter(|it| takes_input || !it.is_input());
         events.extend(pads.map(Event::Pad));
         events
     }

@@ -41,7 +41,7 @@ impl Spectating {
         // A request is lost with its connection.
         self.has_asked &= !client.is_reconnecting();
         frame.hints.controls = keys.watching_summary(false, labels);
-        frame.hints.opacity = self.reminder.advance(frame.intent.cursor, frame.step().as_secs_f32());
+        frame.hints.opacity = self.reminder.advance(&frame.intent, frame.step().as_secs_f32());
         frame.hints.offer = Some(match self.has_asked {
             true => Offer::Asked,
             false => Offer::Seats {

@@ -74,9 +74,10 @@ impl Viewer {
         } else if self.deck.covers(intent.cursor) || !self.requests.is_empty() {
             intent.drop_clicks();
         }
-        let reminded = self.reminder.advance(intent.cursor, elapsed.as_secs_f32());
+        let reminded = self.reminder.advance(&intent, elapsed.as_secs_f32());
         // The deck's tips take the place of the keys.
-        let opacity = if self.deck.covers(intent.cursor) || self.deck.is_dragged() { 0.0 } else { reminded };
+        let is_pointed_at = labels.device != Device::Pad && self.deck.covers(intent.cursor);
+        let opacity = if is_pointed_at || self.deck.is_dragged() { 0.0 } else { reminded };
         self.frame = Frame {
             intent,
             window,

@@ -3,6 +3,8 @@
 use super::{Command, Form, ROW, Row, icons, plates};
 use crate::hud::{DIM, EMBER, TEXT};
 use crate::typeface::{BODY, DOT};
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
 use egui::{Align2, FontId, Rect, RichText, Sense, TextEdit, UiBuilder, vec2};
 
 const LABEL_WIDTH: f32 = 190.0;
@@ -103,6 +105,14 @@ impl Form<'_> {
     /// Whether Enter was pressed in it.
     pub fn text(&mut self, label: &str, text: &mut String, placeholder: &str, max_characters: usize) -> bool {
         self.field(label, placeholder, TextEdit::singleline(text).char_limit(max_characters))
+    }
+
+    /// Selects all of the field with this `label`, so that typing or a paste replaces it.
+    pub fn select_text(&self, label: &str, text: &str) {
+        let (id, mut state) = (self.ui.id().with(label), TextEditState::default());
+        let [start, end] = [0, text.chars().count()].map(CCursor::new);
+        state.cursor.set_char_range(Some(CCursorRange::two(start, end)));
+        state.store(self.ui.ctx(), id);
     }
 
     /// Whether Enter was pressed in it.

@@ -39,6 +39,7 @@ pub struct JoinPage {
     password: Password,
     /// Whether the player has tried to join what is no address.
     shows_problem: bool,
+    is_new: bool,
     listing: Listing,
     /// A line of the list that needs a password, for as long as its address is in the field.
     picked: Option<Start>,
@@ -54,6 +55,7 @@ impl JoinPage {
             password: Password::new(password),
             parsed: (String::new(), Err(AddressError::NoHost)),
             shows_problem: false,
+            is_new: true,
             listing: Listing::open(),
             picked: None,
             asks_for_password: false,
@@ -110,6 +112,9 @@ impl JoinPage {
         let table_height = listing::HEADING + lines.clamp(*LINES.start(), *LINES.end()) * ROW;
         let mut form =
             Form::panel(console, "Join a match", &mut self.focus, vec2(WIDTH, 2.0 * ROW + table_height));
+        if std::mem::take(&mut self.is_new) {
+            form.select_text("Address", &self.address);
+        }
         let mut joins = form.text("Address", &mut self.address, "host or host:port", MAX_ADDRESS_CHARACTERS);
         form.hint("A host sees it on the Host page, and on pressing Esc");
         if self.parsed.0 != self.address {
@@ -124,7 +129,7 @@ impl JoinPage {
         form.hint("Only if the host has set one. It is never saved");
         self.picked.take_if(|start| !address.is_ok_and(|it| start.role == Role::Join(it.clone())));
         if self.picked.is_some() && form.is_on_last_row() {
-            form.announce("This server needs a password. Type it, and press Enter");
+            form.announce("This server needs a password. Type it to join");
         }
         let area = form.space(table_height);
         let pick = self.listing.show(&mut form, area, settings);

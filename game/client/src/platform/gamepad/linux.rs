@@ -1,7 +1,7 @@
 //! Finds gamepads among Linux's input devices, and reads each on a thread of its own.
 
 use super::decoder::Decoder;
-use super::{PadEvent, recording, spawn};
+use super::{PadEvent, PadId, recording, spawn};
 use evdev::{AbsoluteAxisCode, Device, KeyCode};
 use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
@@ -19,12 +19,13 @@ struct Tried {
     reader: Weak<()>,
 }
 
-pub(super) fn run(events: &Sender<PadEvent>) {
+pub(super) fn run(events: &Sender<(PadId, PadEvent)>) {
     if let Some(path) = std::env::var_os(RECORDING) {
-        let played = std::fs::File::open(&path).and_then(|file| recording::play(file, events));
+        let played =
+            std::fs::File::open(&path).and_then(|file| recording::play(file, |it| _ = events.send((0, it))));
         return played.unwrap_or_else(|error| tracing::warn!(?path, "cannot play {RECORDING}: {error}"));
     }
-    let mut tried = BTreeMap::<PathBuf, Tried>::new();
+    let (mut tried, mut id) = (BTreeMap::<PathBuf, Tried>::new(), 0);
     loop {
         for entry in std::fs::read_dir("/dev/input").into_iter().flatten().flatten() {
             let (path, Ok(file)) = (entry.path(), entry.metadata()) else { continue };
@@ -38,8 +39,9 @@ pub(super) fn run(events: &Sender<PadEvent>) {
             let (reading, events) = (Arc::new(()), events.clone());
             tried.insert(path.clone(), Tried { changed_at, reader: Arc::downgrade(&reading) });
             if let Some(device) = Device::open(path).ok().filter(is_gamepad) {
+                id += 1;
                 spawn(move || {
-                    read(device, &events);
+                    read(device, |it| _ = events.send((id, it)));
                     drop(reading);
                 });
             }
@@ -55,16 +57,16 @@ fn is_gamepad(device: &Device) -> bool {
 }
 
 /// Until it is unplugged.
-fn read(mut device: Device, events: &Sender<PadEvent>) {
+fn read(mut device: Device, send: impl Fn(PadEvent)) {
     let axes = device.get_absinfo().into_iter().flatten();
     let ranges = axes.map(|(axis, info)| (axis.0, (info.minimum(), info.maximum()))).collect();
     let mut decoder = Decoder::new(device.input_id().vendor(), ranges);
     tracing::info!(name = ?device.name().unwrap_or_default(), "a gamepad is connected");
-    let _ = events.send(decoder.connected());
+    send(decoder.connected());
     while let Ok(batch) = device.fetch_events() {
         let decoded = batch.flat_map(|it| decoder.decode(it.event_type().0, it.code(), it.value()));
-        decoded.for_each(|event| _ = events.send(event));
+        decoded.for_each(&send);
     }
     tracing::info!("a gamepad is disconnected");
-    let _ = events.send(PadEvent::Disconnected);
+    send(PadEvent::Disconnected);
 }

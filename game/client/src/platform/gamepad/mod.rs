@@ -1,9 +1,10 @@
-//! Gamepads, which may come and go at any time. All that are plugged in act as one.
+//! Gamepads, which may come and go at any time.
 
 #[cfg(target_os = "linux")]
 mod decoder;
 #[cfg(target_os = "linux")]
 mod linux;
+mod merger;
 #[cfg(not(target_os = "linux"))]
 mod portable;
 #[cfg(target_os = "linux")]
@@ -14,6 +15,11 @@ use linux::run;
 #[cfg(not(target_os = "linux"))]
 use portable::run;
 use std::sync::mpsc::Sender;
+
+pub(super) use merger::Merger;
+
+/// Tells apart the pads that are plugged in.
+pub(super) type PadId = usize;
 
 /// By its place on the pad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +83,7 @@ impl PadEvent {
     }
 }
 
-pub(super) fn watch(events: Sender<PadEvent>) {
+pub(super) fn watch(events: Sender<(PadId, PadEvent)>) {
     spawn(move || run(&events));
 }
 

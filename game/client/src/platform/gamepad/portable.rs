@@ -1,19 +1,19 @@
 //! Gamepads on Windows and macOS, through gilrs. On Linux it would need libudev's headers to build.
 
-use super::{PadButton, PadEvent, PadFamily, Stick};
+use super::{PadButton, PadEvent, PadFamily, PadId, Stick};
 use cinderkeep_engine::Vec2;
 use gilrs::{Axis, Button, EventType, Gamepad, GilrsBuilder};
 use std::sync::mpsc::Sender;
 
-pub(super) fn run(events: &Sender<PadEvent>) {
+pub(super) fn run(events: &Sender<(PadId, PadEvent)>) {
     let mut pads = match GilrsBuilder::new().with_force_feedback(false).build() {
         Ok(pads) => pads,
         Err(error) => return tracing::warn!("cannot read gamepads: {error}"),
     };
-    pads.gamepads().for_each(|(_, pad)| _ = events.send(connected(pad)));
+    pads.gamepads().for_each(|(id, pad)| _ = events.send((id.into(), connected(pad))));
     loop {
         let Some(gilrs::Event { id, event, .. }) = pads.next_event_blocking(None) else { continue };
-        if translate(event, pads.gamepad(id)).is_some_and(|event| events.send(event).is_err()) {
+        if translate(event, pads.gamepad(id)).is_some_and(|event| events.send((id.into(), event)).is_err()) {
             return;
         }
     }

@@ -5,7 +5,6 @@
 use super::{PadEvent, decoder::Decoder};
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read};
-use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 /// A recording's pauses are kept up to this long.
@@ -19,18 +18,18 @@ struct Player {
     playing: Option<(Decoder, f64)>,
 }
 
-pub(super) fn play(text: impl Read, events: &Sender<PadEvent>) -> io::Result<()> {
+pub(super) fn play(text: impl Read, send: impl Fn(PadEvent)) -> io::Result<()> {
     let mut player = Player::default();
     let played = BufReader::new(text).lines().zip(1..).try_for_each(|(line, number)| {
         let fault = || io::Error::other(format!("line {number} is not as evemu-record writes it"));
-        player.take(&line?, events).ok_or_else(fault)
+        player.take(&line?, &send).ok_or_else(fault)
     });
-    let _ = events.send(PadEvent::Disconnected);
+    send(PadEvent::Disconnected);
     played
 }
 
 impl Player {
-    fn take(&mut self, line: &str, events: &Sender<PadEvent>) -> Option<()> {
+    fn take(&mut self, line: &str, send: &impl Fn(PadEvent)) -> Option<()> {
         let hex = |word| u16::from_str_radix(word, 16).ok();
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["I:", _, vendor, ..] => self.vendor = hex(vendor)?,
@@ -41,14 +40,14 @@ impl Player {
                 let seconds: f64 = seconds.parse().ok()?;
                 let (decoder, last) = self.playing.get_or_insert_with(|| {
                     let decoder = Decoder::new(self.vendor, self.ranges.clone());
-                    let _ = events.send(decoder.connected());
+                    send(decoder.connected());
                     (decoder, seconds)
                 });
                 let pause =
                     ((seconds - std::mem::replace(last, seconds)) as f32).clamp(0.0, LONGEST_PAUSE_SECONDS);
                 std::thread::sleep(Duration::try_from_secs_f32(pause).unwrap_or_default());
                 let decoded = decoder.decode(hex(kind)?, hex(code)?, value.parse().ok()?);
-                decoded.into_iter().for_each(|event| _ = events.send(event));
+                decoded.into_iter().for_each(send);
             }
             ["I:" | "A:" | "E:", ..] => return None,
             _ => {}
@@ -78,7 +77,8 @@ mod tests {
     fn played(device: &str, events: &str) -> Vec<PadEvent> {
         let lines: String = events.split(';').map(|it| format!("E: 0.000001 {it}\t# remark\n")).collect();
         let (sender, received) = std::sync::mpsc::channel();
-        play(format!("# EVEMU 1.3\nN: Pad\n{device}{lines}").as_bytes(), &sender).unwrap();
+        play(format!("# EVEMU 1.3\nN: Pad\n{device}{lines}").as_bytes(), |it| sender.send(it).unwrap())
+            .unwrap();
         received.try_iter().collect()
     }
 
@@ -117,7 +117,9 @@ mod tests {
     #[test]
     fn a_faulty_recording_is_refused_with_its_line_and_leaves_nothing_held() {
         let (sender, received) = std::sync::mpsc::channel();
-        let error = play("A: 00 5 5\nE: NaN 3 00 9\nE: 0 1 130 1\nE: 0 zz".as_bytes(), &sender).unwrap_err();
+        let error =
+            play("A: 00 5 5\nE: NaN 3 00 9\nE: 0 1 130 1\nE: 0 zz".as_bytes(), |it| sender.send(it).unwrap())
+                .unwrap_err();
         assert!(error.to_string().starts_with("line 4 "), "{error}");
         assert_eq!(received.try_iter().last(), Some(PadEvent::Disconnected));
     }

@@ -51,22 +51,52 @@ fn named_key(symbol: Keysym) -> Option<KeyCode> {
 }
 
 /// Dead keys and the Compose key, by the user's locale and `.XCompose`.
-pub(super) struct Composer(Option<(ComposeTable, State)>);
+pub(super) struct Composer {
+    table: Option<(ComposeTable, State)>,
+    /// The keys of the sequence so far.
+    pending: Vec<Keysym>,
+}
 
 impl Composer {
     pub fn load() -> Self {
         let table = kbvm::xkb::Context::default().compose_table_builder().build(Vec::new());
-        Self(table.map(|table| (table.create_state(), table)).map(|(state, table)| (table, state)))
+        let table = table.map(|table| (table.create_state(), table)).map(|(state, table)| (table, state));
+        Self { table, pending: Vec::new() }
     }
 
-    fn text_for(&mut self, typed: KeysymProps) -> Option<String> {
-        match self.0.as_mut().and_then(|(table, state)| table.feed(state, typed.keysym())) {
-            Some(FeedResult::Pending) => None,
+    /// Whether `symbol` will only take back an accent.
+    fn is_undone_by(&self, symbol: Keysym) -> bool {
+        symbol == syms::BackSpace && !self.pending.is_empty()
+    }
+
+    fn text_for(&mut self, symbol: Keysym) -> Option<String> {
+        let letter = symbol.char().filter(|it| !it.is_control());
+        match self.table.as_mut().and_then(|(table, state)| table.feed(state, symbol)) {
+            None => letter.map(String::from),
+            Some(FeedResult::Pending) => {
+                self.pending.push(symbol);
+                None
+            }
             Some(FeedResult::Composed { string, keysym }) => {
+                self.pending.clear();
                 string.map(String::from).or_else(|| keysym?.char().map(String::from))
             }
-            // A letter that takes no accent is still typed.
-            Some(FeedResult::Aborted) | None => typed.char().filter(|it| !it.is_control()).map(String::from),
+            // Before a letter that does not take it, an accent stands alone, as it does before a space.
+            Some(FeedResult::Aborted) => {
+                let (pending, letter) = (std::mem::take(&mut self.pending), letter?);
+                let accent = pending.iter().map(|it| self.alone(*it)).collect::<Option<String>>();
+                Some(format!("{}{letter}", accent.unwrap_or_default()))
+            }
+        }
+    }
+
+    fn alone(&self, dead_key: Keysym) -> Option<&str> {
+        let (table, _) = self.table.as_ref()?;
+        let mut state = table.create_state();
+        table.feed(&mut state, dead_key)?;
+        match table.feed(&mut state, syms::space)? {
+            FeedResult::Composed { string, .. } => string,
+            _ => None,
         }
     }
 }
@@ -124,7 +154,10 @@ impl Keyboard {
             (None, None) => egui_key(place),
         };
         let modifiers = egui::Modifiers { alt, ctrl, shift, mac_cmd: false, command: ctrl };
-        let text = typed.filter(|_| !(ctrl || alt || logo)).and_then(|it| composer.text_for(it));
+        let symbol = typed.filter(|_| !(ctrl || alt || logo)).map(|it| it.keysym());
+        let is_spent = symbol.is_some_and(|it| composer.is_undone_by(it));
+        let (place, meaning) = if is_spent { (KeyCode::Unknown, None) } else { (place, meaning) };
+        let text = symbol.and_then(|it| composer.text_for(it));
         (KeyPress { place, meaning, modifiers, is_repeat }, text)
     }
 }

@@ -46,6 +46,7 @@ struct Limiter {
     next_due: Duration,
     extra_delay: Duration,
     probe: SyncProbe,
+    logged_hz: Option<f32>,
 }
 
 impl Limiter {
@@ -56,6 +57,9 @@ impl Limiter {
     /// Returns the time since the last frame.
     fn begin_frame(&mut self, now: Duration, cap_hz: Option<u32>, refresh_hz: Option<f32>) -> Duration {
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
+        if let Some(hz) = refresh_hz.filter(|&hz| self.logged_hz.replace(hz) != Some(hz)) {
+            tracing::debug!("the fastest display runs at {hz:.0} Hz");
+        }
         let interval;
         (interval, self.extra_delay) = match cap_hz.map(|hz| hz as f32).or(refresh_hz.map(|hz| hz * HEADROOM))
         {

@@ -16,15 +16,7 @@ pub fn watch(rates: Sender<Option<f32>>) {
     _ = thread::Builder::new().name("refresh rate".into()).spawn(move || {
         let Ok((connection, screen)) = x11rb::connect(None) else { return };
         let root = connection.setup().roots[screen].root;
-        let mut logged = None;
-        loop {
-            let hz = fastest(&connection, root);
-            if let Some(hz) = hz.filter(|&hz| logged.replace(hz) != Some(hz)) {
-                tracing::debug!("the fastest display runs at {hz:.0} Hz");
-            }
-            if rates.send(hz).is_err() {
-                return;
-            }
+        while rates.send(fastest(&connection, root)).is_ok() {
             thread::sleep(POLL_INTERVAL);
         }
     });
