@@ -103,7 +103,11 @@ def room_for_unsafe_code(workspace: Workspace) -> Iterator[str]:
         if level != wanted:
             yield f"{name} must {wanted} unsafe_code"
     for name in workspace.files():
-        if name.endswith(".rs") and name not in MAY_BE_UNSAFE and "unsafe_code" in code(workspace.root / name):
+        if (
+            name.endswith(".rs")
+            and name not in MAY_BE_UNSAFE
+            and "unsafe_code" in code(workspace.root / name)
+        ):
             yield f"only the files in MAY_BE_UNSAFE may allow unsafe_code, not {name}"
 
 

@@ -101,7 +101,9 @@ class PlantedBreaches(unittest.TestCase):
             "cinderkeep-host must forbid", "game/host/Cargo.toml", replace=("[lints]\nworkspace = true", "")
         )
         self.expect("cinderkeep must deny", "game/client/Cargo.toml", replace=('"deny"', '"allow"'))
-        self.expect("only the files in MAY_BE_UNSAFE", "game/client/src/planted.rs", add="#![allow(unsafe_code)]")
+        self.expect(
+            "only the files in MAY_BE_UNSAFE", "game/client/src/planted.rs", add="#![allow(unsafe_code)]"
+        )
 
     def test_a_stray_file_in_the_root_is_found(self) -> None:
         self.expect("NOTES.md does not belong", "NOTES.md")
