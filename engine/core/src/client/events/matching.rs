@@ -53,10 +53,11 @@ impl Shown {
         let shown = &self.event;
         let changed_words = || shown.words.iter().zip(&event.words).filter(|(was, is)| was != is).count();
         let window = match (shown.press, event.press) {
-            (Some(first), Some(second)) => {
-                return (first == second).then(|| Evidence::SamePress { changed_words: changed_words() });
+            (Some(first), Some(second)) if first == second => {
+                return Some(Evidence::SamePress { changed_words: changed_words() });
             }
-            // The press may be of another button, which only one peer has at this tick.
+            // A press may be of a button that has nothing to do with the event, and be at this tick on one peer only.
+            (Some(_), Some(_)) => 0,
             (Some(_), None) | (None, Some(_)) if shown.words != event.words => 0,
             _ => rate.ticks(MOVED_SECONDS),
         };
