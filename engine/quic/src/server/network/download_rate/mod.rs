@@ -184,9 +184,12 @@ impl DownloadRate {
                 let carried = used.clamp(control.rate / 2.0, control.rate);
                 (self.capacity, control.rate) = (Some(carried), CUT_TO * carried);
                 control.held_until = now + HOLD_AFTER_CUT;
-                delayed
-                    .into_iter()
-                    .for_each(|address| *control.cuts_in_vain.entry(address).or_default() += 1);
+                for address in delayed {
+                    let cuts = control.cuts_in_vain.entry(address).or_default();
+                    *cuts += 1;
+                    // Then the link has not filled up, and there is no rate to be careful near.
+                    self.capacity.take_if(|_| *cuts == MOST_CUTS_IN_VAIN);
+                }
             } else if control.rate < 2.0 * used {
                 let growth = match self.capacity {
                     Some(capacity) if NEAR_CAPACITY.contains(&(control.rate / capacity)) => CAREFUL_GROWTH,
