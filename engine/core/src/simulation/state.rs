@@ -103,20 +103,24 @@ impl<G: Game> State<G> {
         Some(&self.inputs[self.inputs.binary_search_by_key(&player, |(player, _)| *player).ok()?].1)
     }
 
-    /// How late `player`'s press is, if this tick's input has one.
-    pub(super) fn press_lateness(&mut self, player: PlayerId) -> Option<u32> {
+    /// Puts `player`'s input in `input_words`, and gives its lateness.
+    fn load_input_words(&mut self, player: PlayerId) -> Option<u32> {
         let TickInput { input, lateness } = self.input_of(player)?.clone();
         self.input_words.clear();
         append_words(&input, &mut self.input_words);
-        (count_presses(&self.world.schema.input, &self.input_words) > 0).then_some(lateness)
+        Some(lateness)
+    }
+
+    /// How late `player`'s press is, if this tick's input has one.
+    pub(super) fn press_lateness(&mut self, player: PlayerId) -> Option<u32> {
+        self.load_input_words(player)
+            .filter(|_| count_presses(&self.world.schema.input, &self.input_words) > 0)
     }
 
     /// Whether `player` has a button down in this tick that they pressed in an earlier one.
     pub(super) fn holds_a_button(&mut self, player: PlayerId) -> bool {
-        let Some(TickInput { input, .. }) = self.input_of(player).cloned() else { return false };
-        self.input_words.clear();
-        append_words(&input, &mut self.input_words);
-        has_held_button(&self.world.schema.input, &self.input_words)
+        self.load_input_words(player).is_some()
+            && has_held_button(&self.world.schema.input, &self.input_words)
     }
 
     pub(super) fn next_object_id(&mut self) -> Option<NetId> {

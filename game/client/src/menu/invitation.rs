@@ -61,8 +61,7 @@ impl Invitation {
             DIM,
         );
         if let Some(&first) = addresses.first().filter(|_| !self.is_public && form.is_copy_asked()) {
-            painter.ctx().copy_text(as_typed(first, port));
-            self.copied = Some(first);
+            copy(form, (first, port).into(), &mut self.copied);
         }
         for &address in addresses {
             let text = as_typed(address, port);
@@ -90,19 +89,22 @@ impl Invitation {
         self.is_public = matches!(reach, Reach::Open(_));
         if let Reach::Open(address) = reach {
             if form.is_copy_asked() {
-                form.painter().ctx().copy_text(as_typed(address.ip(), address.port()));
-                self.copied = Some(address.ip());
+                copy(form, *address, &mut self.copied);
             }
             offer_copy(form, taken, *address, &mut self.copied);
         }
     }
 }
 
+fn copy(form: &Form, address: SocketAddr, copied: &mut Option<IpAddr>) {
+    form.painter().ctx().copy_text(as_typed(address.ip(), address.port()));
+    *copied = Some(address.ip());
+}
+
 fn offer_copy(form: &mut Form, area: Rect, address: SocketAddr, copied: &mut Option<IpAddr>) {
     let response = form.clickable(area, Sense::CLICK);
     if form.acted(response.clicked()) {
-        form.painter().ctx().copy_text(as_typed(address.ip(), address.port()));
-        *copied = Some(address.ip());
+        copy(form, address, copied);
     }
     if response.hovered() {
         form.remark(if *copied == Some(address.ip()) {

@@ -24,7 +24,7 @@ impl NamePrompt {
     /// Whether to go on to the match, once the player has answered.
     pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<bool> {
         let mut form = Form::panel(console, "What is your name?", &mut self.focus, vec2(WIDTH, ROW));
-        // It may stay empty, since a gamepad cannot type.
+        // Left empty, it keeps the default name.
         let is_entered = form.text("Name", &mut self.name, &settings.name, MAX_NAME_BYTES);
         let seen = Nickname::truncated(self.name.trim());
         match *seen == *self.name.trim() {

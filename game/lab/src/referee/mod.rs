@@ -16,7 +16,7 @@ use std::time::Duration;
 const TICKS_KEPT: u32 = 1_800;
 /// Long enough for news to reach a client on any link that it can play on.
 const NEWS_SECONDS: f32 = 3.0;
-/// Half of the widest screen.
+/// How far round its character a client must have drawn everything.
 const ON_SCREEN_TILES: Vec2 = Vec2::new(22.0, 13.0);
 
 /// What the gauges follow of a character.
