@@ -13,7 +13,7 @@ enum Stage {
     Downloading { from: usize, reported: usize },
 }
 
-enum Purpose {
+enum FetchPurpose {
     /// This world cannot begin without it.
     World(WorldNotice),
     /// Play goes on meanwhile. The server knows it by this number.
@@ -22,7 +22,7 @@ enum Purpose {
 
 #[derive(Default)]
 pub(super) struct Fetcher {
-    awaited: Option<(Purpose, AttachmentId, Stage)>,
+    awaited: Option<(FetchPurpose, AttachmentId, Stage)>,
     /// That of the last world that had one, since the next often has the same.
     held: Option<Attachment>,
     /// One that is whole but has not been played, and whether it came from the server.
@@ -44,14 +44,14 @@ impl Fetcher {
     /// Gives up what was awaited, and waits for `world` if it has an attachment.
     pub fn begin(&mut self, world: &WorldNotice) -> Result<(), String> {
         let id = world.attachment.map(check_size).transpose()?;
-        self.awaited = id.map(|id| (Purpose::World(world.clone()), id, Stage::Announced));
+        self.awaited = id.map(|id| (FetchPurpose::World(world.clone()), id, Stage::Announced));
         Ok(())
     }
 
     /// Starts on the next world's attachment, unless the present world still lacks its own.
     pub fn begin_upcoming(&mut self, offer: u32, id: AttachmentId) -> Result<(), String> {
         if !self.is_waiting() {
-            self.awaited = Some((Purpose::Upcoming(offer), check_size(id)?, Stage::Announced));
+            self.awaited = Some((FetchPurpose::Upcoming(offer), check_size(id)?, Stage::Announced));
         }
         Ok(())
     }
@@ -63,7 +63,7 @@ impl Fetcher {
 
     /// Whether a world cannot begin yet.
     pub fn is_waiting(&self) -> bool {
-        matches!(self.awaited, Some((Purpose::World(_), ..)))
+        matches!(self.awaited, Some((FetchPurpose::World(_), ..)))
     }
 
     fn has(&self, id: AttachmentId) -> bool {
@@ -78,7 +78,9 @@ impl Fetcher {
 
     /// Of the download that a world waits for.
     pub fn progress(&self) -> Option<Download> {
-        let (Purpose::World(_), _, Stage::Downloading { .. }) = self.awaited.as_ref()? else { return None };
+        let (FetchPurpose::World(_), _, Stage::Downloading { .. }) = self.awaited.as_ref()? else {
+            return None;
+        };
         self.partial
             .as_ref()
             .map(|(id, bytes)| Download { received: bytes.len() as u64, total: id.size() as u64 })
@@ -116,7 +118,7 @@ impl Fetcher {
     /// The awaited world, once its attachment is at hand.
     pub fn poll_ready(&mut self) -> Option<(WorldNotice, Bytes)> {
         let is_ready = self.is_waiting() && self.awaited.as_ref().is_some_and(|(_, id, _)| self.has(*id));
-        let (Purpose::World(world), id, _) = self.awaited.take_if(|_| is_ready)? else { return None };
+        let (FetchPurpose::World(world), id, _) = self.awaited.take_if(|_| is_ready)? else { return None };
         if let Some((attachment, is_downloaded)) = self.unplayed.take_if(|(it, _)| it.id == id) {
             if is_downloaded {
                 self.downloaded = Some(attachment.clone());
@@ -129,7 +131,7 @@ impl Fetcher {
 
     /// What to tell the server.
     pub fn poll_step(&mut self) -> Option<Aside> {
-        if let Some(&(Purpose::Upcoming(offer), id, _)) = self.awaited.as_ref()
+        if let Some(&(FetchPurpose::Upcoming(offer), id, _)) = self.awaited.as_ref()
             && self.has(id)
         {
             self.awaited = None;
@@ -150,8 +152,8 @@ impl Fetcher {
             Stage::Downloading { .. } => return None,
         };
         Some(match purpose {
-            Purpose::World(world) => Aside::Fetching { world: world.number, step },
-            Purpose::Upcoming(offer) => Aside::Prefetching { offer: *offer, step },
+            FetchPurpose::World(world) => Aside::Fetching { world: world.number, step },
+            FetchPurpose::Upcoming(offer) => Aside::Prefetching { offer: *offer, step },
         })
     }
 }

@@ -13,7 +13,7 @@ use std::time::Duration;
 /// Past this an input is not worth delivering.
 const RESEND_TIME: Duration = Duration::from_secs(1);
 
-struct Logged {
+struct LoggedInput {
     frame: InputFrame,
     made: Duration,
     presses: u32,
@@ -23,7 +23,7 @@ struct Logged {
     presses_done: Option<Tick>,
 }
 
-impl Logged {
+impl LoggedInput {
     fn last_press_tick(&self) -> Option<Tick> {
         self.presses_due.max(self.presses_done)
     }
@@ -35,7 +35,7 @@ pub(super) struct InputLog {
     held: InputWords,
     latched: PressQueue<(InputWords, Option<DrawnTargets>)>,
     /// In tick order.
-    frames: VecDeque<Logged>,
+    frames: VecDeque<LoggedInput>,
     /// Inputs through this tick are acknowledged or given up.
     settled: Tick,
     scratch: Vec<i32>,
@@ -80,7 +80,7 @@ impl InputLog {
     pub fn push(&mut self, frame: InputFrame, now: Duration, layout: &Layout) {
         let presses = count_presses(layout, &frame.words);
         let presses_due = (presses > 0).then_some(frame.tick);
-        self.frames.push_back(Logged { frame, made: now, presses, presses_due, presses_done: None });
+        self.frames.push_back(LoggedInput { frame, made: now, presses, presses_due, presses_done: None });
     }
 
     pub fn at(&self, tick: Tick) -> Option<&InputFrame> {
@@ -135,10 +135,10 @@ impl InputLog {
     /// Stops repeating inputs that are too old to be worth delivering.
     pub fn give_up_old(&mut self, now: Duration, reconciled: Tick, rate: TickRate) {
         // By the server's clock too, since ticks predicted on waking from a long stall are old when made.
-        let old = |it: &&Logged| {
+        let old = |it: &&LoggedInput| {
             it.made + RESEND_TIME < now || it.frame.tick < reconciled - rate.ticks_in(RESEND_TIME)
         };
-        for Logged { frame, presses, .. } in self.frames.iter().take_while(old) {
+        for LoggedInput { frame, presses, .. } in self.frames.iter().take_while(old) {
             if frame.tick > self.settled {
                 self.settled = frame.tick;
                 self.presses_given_up += u64::from(*presses);
@@ -148,7 +148,7 @@ impl InputLog {
 
     /// Forgets the inputs that neither the server nor a rollback to `reconciled` can need.
     pub fn forget_through(&mut self, reconciled: Tick) {
-        let is_done = |it: &mut Logged| {
+        let is_done = |it: &mut LoggedInput| {
             it.frame.tick <= self.settled.min(reconciled) && it.last_press_tick() <= Some(reconciled)
         };
         while self.frames.pop_front_if(is_done).is_some() {}

@@ -4,7 +4,7 @@ use super::drawn_targets::{AsDrawn, Picture};
 use super::events::EventInbox;
 use super::input_log::InputLog;
 use super::receiver::truths;
-use super::withdrawn::Withdrawn;
+use super::withdrawn::WithdrawnSpawns;
 use crate::hits::Sight;
 use crate::hits::trace::{Tested, Tracing};
 use crate::input::tick_input::TickInput;
@@ -29,7 +29,7 @@ pub(super) struct Predictor<G: Game> {
     /// The server's states of the predicted objects, and this client's newest, when it last reconciled.
     truths: Queue,
     before_rollback: Queue,
-    pub withdrawn: Withdrawn,
+    pub withdrawn: WithdrawnSpawns,
     /// Of the last tick simulated: the calls that the rules made, and what their rays were tested against.
     pub called: Vec<Call>,
     pub tested: Vec<Tested>,
@@ -46,7 +46,7 @@ impl<G: Game> Predictor<G> {
             corrections: 0,
             truths,
             before_rollback,
-            withdrawn: Withdrawn::default(),
+            withdrawn: WithdrawnSpawns::default(),
             called,
             tested,
         }

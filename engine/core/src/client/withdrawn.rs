@@ -8,12 +8,12 @@ use crate::{NetId, Scene, Tick};
 /// A resimulation has one tick for each late press, and may have too few. What the others spawned stays in
 /// the picture until the server has had its say.
 #[derive(Default)]
-pub(super) struct Withdrawn {
+pub(super) struct WithdrawnSpawns {
     /// Each with the tick that had been predicted when it went.
     spawns: Vec<(NetId, Kind, Tick)>,
 }
 
-impl Withdrawn {
+impl WithdrawnSpawns {
     /// Before a rollback, notes what `predicted` has spawned between its `base` and `present`.
     pub fn note(&mut self, predicted: &History, base: Tick, present: Tick) {
         let spawned = predicted.states_at(present).filter(|(id, ..)| predicted.words_at(*id, base).is_none());

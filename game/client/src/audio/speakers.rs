@@ -34,7 +34,7 @@ impl Speakers {
         let speakers = Self::default();
         let handle = speakers.clone();
         if let Err(error) = thread::Builder::new().name("sound".into()).spawn(move || handle.feed_devices()) {
-            Availability::default().fail(&error.into());
+            SoundStatusLog::default().fail(&error.into());
         }
         speakers
     }
@@ -72,7 +72,7 @@ impl Speakers {
     }
 
     fn feed_devices(&self) {
-        let mut availability = Availability::default();
+        let mut availability = SoundStatusLog::default();
         loop {
             let error = match Device::open() {
                 Ok(device) => device.play(self.connect(), || _ = availability.recover()),
@@ -91,11 +91,11 @@ impl Speakers {
 
 /// Logs one line when sound goes and one when it comes back. Each method returns whether it logged.
 #[derive(Default)]
-struct Availability {
+struct SoundStatusLog {
     is_silent: bool,
 }
 
-impl Availability {
+impl SoundStatusLog {
     fn fail(&mut self, error: &anyhow::Error) -> bool {
         let is_news = !std::mem::replace(&mut self.is_silent, true);
         is_news.then(|| tracing::warn!("no sound: {error:#}")).is_some()
@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn each_loss_and_each_return_of_sound_is_logged_once() {
-        let (mut availability, error) = (Availability::default(), anyhow::anyhow!("unplugged"));
+        let (mut availability, error) = (SoundStatusLog::default(), anyhow::anyhow!("unplugged"));
         let logged = [true, false, false, true, true, false, true]
             .map(|plays| if plays { availability.recover() } else { availability.fail(&error) });
         assert_eq!(logged, [false, true, false, true, false, true, true]);

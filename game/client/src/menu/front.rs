@@ -3,7 +3,9 @@
 use super::form::{Console, Focus};
 use super::title::{self, Way};
 use super::{Outcome, Start, join::JoinPage, replays::ReplaysPage, settings::SettingsPage, setup::SetupPage};
-use super::{busy::Busy, certificate::CertificateWarning, name_prompt::NamePrompt, notice::Notice};
+use super::{
+    background_step::BackgroundStep, certificate::CertificateWarning, name_prompt::NamePrompt, notice::Notice,
+};
 use crate::launch::{Role, prepare_to_host, replays_folder};
 use crate::{replay::Viewer, settings::Settings, shelf::Shelf};
 use cinderkeep_host::recording::Replay;
@@ -28,11 +30,11 @@ enum Dialog {
     Notice(Notice),
     Certificate(CertificateWarning),
     Name(NamePrompt),
-    Busy(Busy<Prepared>),
+    BackgroundStep(BackgroundStep<StepOutcome>),
 }
 
 /// What a step in the background leads to.
-enum Prepared {
+enum StepOutcome {
     /// The last start can go ahead.
     Start,
     Replay(Box<Replay>, PathBuf),
@@ -133,8 +135,8 @@ impl FrontMenu {
             Outcome::Open(way) => self.follow(way, settings),
             Outcome::NoMatch(reason) => Some(Choice::NoMatch(reason)),
             Outcome::Watch(file) => self.prepare("Reading the replay", move || match Replay::open(&file) {
-                Ok(replay) => Prepared::Replay(Box::new(replay), file),
-                Err(error) => Prepared::Failed("Could not open it", error.to_string()),
+                Ok(replay) => StepOutcome::Replay(Box::new(replay), file),
+                Err(error) => StepOutcome::Failed("Could not open it", error.to_string()),
             }),
             Outcome::Start(start) => {
                 if NamePrompt::is_needed(self.last_start.insert(start), settings)
@@ -156,7 +158,7 @@ impl FrontMenu {
         let data_dir = self.data_dir.clone();
         self.prepare("Opening your match", move || {
             prepare_to_host(data_dir);
-            Prepared::Start
+            StepOutcome::Start
         })
     }
 
@@ -164,9 +166,9 @@ impl FrontMenu {
     fn prepare(
         &mut self,
         what: &'static str,
-        work: impl FnOnce() -> Prepared + Send + 'static,
+        work: impl FnOnce() -> StepOutcome + Send + 'static,
     ) -> Option<Choice> {
-        self.dialog = Some(Dialog::Busy(Busy::start(what, work)));
+        self.dialog = Some(Dialog::BackgroundStep(BackgroundStep::start(what, work)));
         None
     }
 
@@ -190,8 +192,8 @@ impl FrontMenu {
                 if warning.show(console)? {
                     let changed = warning.changed.clone();
                     return self.prepare("Saving the new certificate", move || match changed.trust_anew() {
-                        Ok(()) => Prepared::Start,
-                        Err(error) => Prepared::Failed("Not trusted", error.to_string()),
+                        Ok(()) => StepOutcome::Start,
+                        Err(error) => StepOutcome::Failed("Not trusted", error.to_string()),
                     });
                 }
             }
@@ -202,8 +204,8 @@ impl FrontMenu {
                 }
                 self.give_up();
             }
-            Dialog::Busy(busy) => {
-                if let Some(prepared) = busy.show(console)? {
+            Dialog::BackgroundStep(step) => {
+                if let Some(prepared) = step.show(console)? {
                     self.dialog = None;
                     return self.go_on(prepared);
                 }
@@ -213,11 +215,11 @@ impl FrontMenu {
         None
     }
 
-    fn go_on(&mut self, prepared: Prepared) -> Option<Choice> {
+    fn go_on(&mut self, prepared: StepOutcome) -> Option<Choice> {
         match prepared {
-            Prepared::Start => self.last_start.clone().map(Choice::Start),
-            Prepared::Replay(replay, file) => Some(Choice::Watch(Box::new(Viewer::new(*replay, &file)))),
-            Prepared::Failed(heading, reason) => {
+            StepOutcome::Start => self.last_start.clone().map(Choice::Start),
+            StepOutcome::Replay(replay, file) => Some(Choice::Watch(Box::new(Viewer::new(*replay, &file)))),
+            StepOutcome::Failed(heading, reason) => {
                 self.report(heading, &reason);
                 None
             }

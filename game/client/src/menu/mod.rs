@@ -1,7 +1,7 @@
 //! The screens with buttons.
 
+mod background_step;
 mod banners;
-mod busy;
 mod certificate;
 mod chat;
 mod colours;

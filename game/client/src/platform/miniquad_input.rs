@@ -21,7 +21,7 @@ enum System {
 
 pub(super) struct MiniquadInput {
     subscriber: usize,
-    translator: Translator,
+    translator: EventTranslator,
 }
 
 impl MiniquadInput {
@@ -33,7 +33,7 @@ impl MiniquadInput {
             "macos" => System::MacOs,
             _ => System::X11,
         };
-        Self { subscriber: utils::register_input_subscriber(), translator: Translator::new(system) }
+        Self { subscriber: utils::register_input_subscriber(), translator: EventTranslator::new(system) }
     }
 }
 
@@ -69,7 +69,7 @@ struct RelativePointer {
 }
 
 /// Needs no window.
-struct Translator {
+struct EventTranslator {
     system: System,
     events: Vec<Event>,
     layout: KeyboardLayout,
@@ -84,7 +84,7 @@ struct Translator {
     wheel: (f32, Option<Instant>),
 }
 
-impl Translator {
+impl EventTranslator {
     fn new(system: System) -> Self {
         let (events, layout, plain_key, held_buttons, reported, relative, window, wheel) = Default::default();
         Self { system, events, layout, plain_key, held_buttons, reported, relative, window, wheel }
@@ -124,7 +124,7 @@ impl Translator {
     }
 }
 
-impl EventHandler for Translator {
+impl EventHandler for EventTranslator {
     fn update(&mut self) {}
 
     fn draw(&mut self) {}
@@ -210,7 +210,7 @@ mod tests {
     use super::*;
 
     fn notches(system: System, steps: impl IntoIterator<Item = (u64, f32)>) -> usize {
-        let (mut translator, start) = (Translator::new(system), Instant::now());
+        let (mut translator, start) = (EventTranslator::new(system), Instant::now());
         steps
             .into_iter()
             .for_each(|(ms, turn)| translator.turn_wheel(turn, start + Duration::from_millis(ms)));
@@ -231,7 +231,7 @@ mod tests {
 
     #[test]
     fn a_button_that_was_released_outside_the_window_is_not_held() {
-        let mut translator = Translator::new(System::Windows);
+        let mut translator = EventTranslator::new(System::Windows);
         translator.mouse_button_down_event(MouseButton::Left, 1.0, 1.0);
         translator.events.clear();
         translator.release_buttons_unless(|_| true);
@@ -242,7 +242,7 @@ mod tests {
 
     #[test]
     fn a_shortcut_types_nothing_and_alt_gr_on_windows_types_its_character() {
-        let mut translator = Translator::new(System::Windows);
+        let mut translator = EventTranslator::new(System::Windows);
         for (character, alt) in [('v', false), ('@', true)] {
             translator.char_event(character, KeyMods { ctrl: true, alt, ..KeyMods::default() }, false);
         }
@@ -251,7 +251,7 @@ mod tests {
 
     #[test]
     fn on_macos_a_key_is_known_by_its_letter_once_it_has_typed() {
-        let mut translator = Translator::new(System::MacOs);
+        let mut translator = EventTranslator::new(System::MacOs);
         translator.key_down_event(KeyCode::A, KeyMods::default(), false);
         translator.char_event('q', KeyMods::default(), false);
         assert_eq!(translator.events.pop(), Some(Event::Layout([(KeyCode::A, 'q')].into_iter().collect())));
@@ -259,7 +259,7 @@ mod tests {
 
     #[test]
     fn on_macos_a_moved_window_has_the_focus_again_at_the_next_click() {
-        let mut translator = Translator::new(System::MacOs);
+        let mut translator = EventTranslator::new(System::MacOs);
         translator.window_minimized_event();
         translator.mouse_button_down_event(MouseButton::Left, 1.0, 1.0);
         assert_eq!(
@@ -270,7 +270,8 @@ mod tests {
 
     #[test]
     fn a_relative_pointer_stops_at_the_edge_and_leaves_it_at_once() {
-        let mut translator = Translator { window: Vec2::splat(100.0), ..Translator::new(System::MacOs) };
+        let mut translator =
+            EventTranslator { window: Vec2::splat(100.0), ..EventTranslator::new(System::MacOs) };
         translator.relative = Some(RelativePointer { at: Vec2::ZERO, scale: 2.0 });
         [500.0, 490.0].into_iter().for_each(|x| translator.mouse_motion_event(x, 0.0));
         assert_eq!(translator.events, [99.0, 79.0].map(|x| Event::PointerMoved(Vec2::new(x, 0.0))));

@@ -19,7 +19,7 @@ pub use gamepad::{PadButton, PadEvent, PadFamily, Stick};
 pub use gui::Gui;
 pub use layout::{KeyboardLayout, egui_key};
 
-use gamepad::{Merger, PadId};
+use gamepad::{PadId, PadMerger};
 use miniquad_input::MiniquadInput;
 use std::sync::mpsc::{self, Receiver};
 
@@ -35,7 +35,7 @@ trait WindowInput {
 pub struct Platform {
     window: Box<dyn WindowInput>,
     pads: Receiver<(PadId, PadEvent)>,
-    merger: Merger,
+    merger: PadMerger,
     is_focused: bool,
 }
 
@@ -44,7 +44,7 @@ impl Platform {
     pub fn new() -> Self {
         let (sender, pads) = mpsc::channel();
         gamepad::watch(sender);
-        Self { window: window_input(), pads, merger: Merger::default(), is_focused: true }
+        Self { window: window_input(), pads, merger: PadMerger::default(), is_focused: true }
     }
 
     /// Call once a frame, on every screen.

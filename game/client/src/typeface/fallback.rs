@@ -1,6 +1,6 @@
 //! Notices letters that no loaded font has, and adds the system's fonts for them as those arrive.
 
-use super::system_fonts::{Budget, SystemFonts};
+use super::system_fonts::{FontBudget, SystemFonts};
 use super::{BODY, MISSING, families};
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Context, FontData, FontId, Id, Shape, mutex::Mutex};
@@ -11,7 +11,7 @@ use std::thread;
 /// How often the text on the screen is looked through, since that copies the frame's list of shapes.
 const SCAN_SECONDS: f64 = 0.1;
 
-struct Fallback {
+struct FallbackFonts {
     /// A bit for each character that has been looked at.
     seen: Vec<u64>,
     requests: mpsc::Sender<Vec<char>>,
@@ -20,10 +20,14 @@ struct Fallback {
     next_scan: f64,
 }
 
-type Shared = Arc<Mutex<Fallback>>;
+type Shared = Arc<Mutex<FallbackFonts>>;
 
 /// `list_fonts` is called when the first letter is missing, if ever.
-pub fn install(context: &Context, list_fonts: impl FnOnce() -> Database + Send + 'static, budget: Budget) {
+pub fn install(
+    context: &Context,
+    list_fonts: impl FnOnce() -> Database + Send + 'static,
+    budget: FontBudget,
+) {
     let ((requests, wanted), (deliveries, arrivals)) = (mpsc::channel::<Vec<char>>(), mpsc::channel());
     thread::spawn(move || {
         let Ok(first) = wanted.recv() else { return };
@@ -35,7 +39,7 @@ pub fn install(context: &Context, list_fonts: impl FnOnce() -> Database + Send +
     });
     let seen = vec![0; char::MAX as usize / 64 + 1];
     let shared =
-        Shared::new(Mutex::new(Fallback { seen, requests, arrivals, font_count: 0, next_scan: 0.0 }));
+        Shared::new(Mutex::new(FallbackFonts { seen, requests, arrivals, font_count: 0, next_scan: 0.0 }));
     context.data_mut(|data| data.insert_temp(Id::NULL, shared.clone()));
     context.on_end_pass("fallback fonts", Arc::new(move |context| shared.lock().end_frame(context)));
 }
@@ -52,7 +56,7 @@ pub fn is_private_use(character: char) -> bool {
     matches!(character, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
-impl Fallback {
+impl FallbackFonts {
     fn end_frame(&mut self, context: &Context) {
         for data in self.arrivals.try_iter() {
             self.font_count += 1;

@@ -1,6 +1,6 @@
 //! With the files of Debian's fonts-dejavu-core and fonts-wqy-microhei, which CI installs.
 
-use super::system_fonts::{Budget, SystemFonts};
+use super::system_fonts::{FontBudget, SystemFonts};
 use super::*;
 use cinderkeep_engine::Random;
 use egui::{Color32, Context, LayerId, Pos2, RawInput};
@@ -29,7 +29,7 @@ fn both_fonts() -> Database {
 fn context_with(list_fonts: impl FnOnce() -> Database + Send + 'static) -> Context {
     let context = Context::default();
     install_pixel_font(&context);
-    fallback::install(&context, list_fonts, Budget::default());
+    fallback::install(&context, list_fonts, FontBudget::default());
     context
 }
 
@@ -97,9 +97,12 @@ fn japanese_and_vietnamese_letters_come_from_the_systems_fonts_and_stand_on_the_
 #[test]
 #[ignore = "needs fonts-dejavu-core and fonts-wqy-microhei"]
 fn a_font_is_loaded_once_when_a_letter_needs_it_and_only_within_the_budget() {
-    let mut fonts = SystemFonts::new(both_fonts(), Budget::default());
+    let mut fonts = SystemFonts::new(both_fonts(), FontBudget::default());
     assert_eq!(["\u{10ffd}", "ệ", "ễ", "太", "郎ộ"].map(|it| load(&mut fonts, it).len()), [0, 1, 0, 1, 0]);
-    for budget in [Budget { fonts: 1, ..Budget::default() }, Budget { bytes: 1 << 20, ..Budget::default() }] {
+    for budget in [
+        FontBudget { fonts: 1, ..FontBudget::default() },
+        FontBudget { bytes: 1 << 20, ..FontBudget::default() },
+    ] {
         let mut fonts = SystemFonts::new(both_fonts(), budget);
         assert_eq!(["ệ", "太"].map(|it| load(&mut fonts, it).len()), [1, 0]);
     }
@@ -119,7 +122,7 @@ fn a_font_with_no_outlines_or_absurd_sizes_is_passed_over_for_a_good_one() {
         changed(heights, &[0, 1, 0, 1]),
         good[..good.len() / 20].to_vec(),
     ];
-    let mut fonts = SystemFonts::new(database(bad.into_iter().chain([good.clone()])), Budget::default());
+    let mut fonts = SystemFonts::new(database(bad.into_iter().chain([good.clone()])), FontBudget::default());
     assert!(matches!(&load(&mut fonts, "ệ")[..], [only] if *only.font == *good));
 }
 
@@ -131,7 +134,7 @@ fn a_randomly_damaged_font_is_refused_or_drawn_without_a_panic() {
     for damages in [1, 3, 10, 30, 100, 300, 1_000].repeat(4) {
         let mut file = good.clone();
         (0..damages).for_each(|_| file[random.bits() as usize % good.len()] = random.bits() as u8);
-        for font in load(&mut SystemFonts::new(database([file]), Budget::default()), "ệ") {
+        for font in load(&mut SystemFonts::new(database([file]), FontBudget::default()), "ệ") {
             let (context, mut fonts) = (Context::default(), FontDefinitions::empty());
             fonts.font_data.insert("damaged".into(), font.into());
             fonts.families.insert(FontFamily::Proportional, vec!["damaged".into()]);

@@ -39,7 +39,7 @@ pub fn install(context: &egui::Context) {
         database.load_system_fonts();
         database
     };
-    fallback::install(context, list_fonts, system_fonts::Budget::default());
+    fallback::install(context, list_fonts, system_fonts::FontBudget::default());
 }
 
 fn families() -> [FontFamily; 3] {

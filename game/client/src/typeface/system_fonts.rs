@@ -13,12 +13,12 @@ const LARGEST_GLYPH: f32 = 11.0;
 
 /// How much more may be loaded. A font is never unloaded, and other players choose the letters.
 #[derive(Clone, Copy)]
-pub struct Budget {
+pub struct FontBudget {
     pub fonts: usize,
     pub bytes: usize,
 }
 
-impl Default for Budget {
+impl Default for FontBudget {
     fn default() -> Self {
         Self { fonts: 24, bytes: 128 << 20 }
     }
@@ -29,11 +29,11 @@ pub struct SystemFonts {
     /// Those not yet loaded or refused, the most suitable first.
     candidates: Vec<fontdb::ID>,
     loaded: Vec<FontRef<'static>>,
-    budget: Budget,
+    budget: FontBudget,
 }
 
 impl SystemFonts {
-    pub fn new(database: Database, budget: Budget) -> Self {
+    pub fn new(database: Database, budget: FontBudget) -> Self {
         // macOS's last resort has a box for every letter.
         let mut faces: Vec<_> =
             database.faces().filter(|it| !it.post_script_name.contains("LastResort")).collect();
@@ -72,7 +72,7 @@ impl SystemFonts {
         if !catch_unwind(check).unwrap_or(false) {
             return None;
         }
-        self.budget = Budget { fonts: self.budget.fonts - 1, bytes: self.budget.bytes - bytes.len() };
+        self.budget = FontBudget { fonts: self.budget.fonts - 1, bytes: self.budget.bytes - bytes.len() };
         // egui would copy owned bytes in a frame, whenever it rebuilds its atlas.
         let bytes: &'static [u8] = bytes.leak();
         let font = FontRef::try_from_slice_and_index(bytes, index).ok()?;

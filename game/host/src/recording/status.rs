@@ -11,16 +11,16 @@ pub(crate) struct RecorderStatus {
     dir: PathBuf,
     /// Names the room, whichever thread logs.
     span: tracing::Span,
-    causes: Mutex<Causes>,
+    causes: Mutex<StopCauses>,
 }
 
 #[derive(Debug, Default)]
-struct Causes {
+struct StopCauses {
     is_queue_full: bool,
     write_error: Option<String>,
 }
 
-impl Causes {
+impl StopCauses {
     fn first(&self) -> Option<&str> {
         self.write_error.as_deref().or(self.is_queue_full.then_some("the disk does not keep up"))
     }
@@ -43,7 +43,7 @@ impl RecorderStatus {
         self.causes.lock().first().map(String::from)
     }
 
-    fn update(&self, change: impl FnOnce(&mut Causes)) {
+    fn update(&self, change: impl FnOnce(&mut StopCauses)) {
         let (mut causes, _room) = (self.causes.lock(), self.span.enter());
         let was_stopped = causes.first().is_some();
         change(&mut causes);

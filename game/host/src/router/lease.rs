@@ -3,7 +3,7 @@
 //! It goes through the library's tokio client, since the blocking one would send it to `http_proxy`.
 
 use super::reach::{Obstacle, Reach, is_public, is_shared};
-use super::services::{Gateway, Service};
+use super::services::{Gateway, WanService};
 use crate::machine::{NO_MULTICAST, may_multicast};
 use igd_next::aio::tokio::search_gateway;
 use igd_next::{AddPortError, PortMappingProtocol::UDP, RequestError, SearchOptions};
@@ -47,12 +47,12 @@ impl Lease {
         if !may_multicast() {
             return Some(self.closed(Obstacle::NotAsked(format!("{NO_MULTICAST} is set")), None, None));
         }
-        let known = self.held.as_ref().map(|(router, _)| Service::ask(&self.runtime, router.clone()));
+        let known = self.held.as_ref().map(|(router, _)| WanService::ask(&self.runtime, router.clone()));
         // A router that was restarted may listen elsewhere, or have connected by another service.
-        let Service { gateway: router, outside, .. } = match known.filter(Service::is_online) {
+        let WanService { gateway: router, outside, .. } = match known.filter(WanService::is_online) {
             Some(service) => service,
             None => match self.search() {
-                Ok(first) => Service::choose(&self.runtime, first),
+                Ok(first) => WanService::choose(&self.runtime, first),
                 Err(reach) => return Some(reach),
             },
         };

@@ -22,14 +22,14 @@ const MAX_DESCRIPTION_BYTES: u64 = 1 << 20;
 const DESCRIPTION_TIME: Duration = Duration::from_secs(5);
 
 /// A service, and what it says of its connection.
-pub(super) struct Service {
+pub(super) struct WanService {
     pub gateway: Gateway,
     pub outside: Option<IpAddr>,
     /// An idle service may still give the address that it last had.
     is_idle: bool,
 }
 
-impl Service {
+impl WanService {
     pub fn ask(runtime: &Runtime, gateway: Gateway) -> Self {
         let outside = runtime.block_on(gateway.get_external_ip()).ok().filter(|it| !it.is_unspecified());
         // Not every router tells its status.

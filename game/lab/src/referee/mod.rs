@@ -8,7 +8,7 @@ use crate::{FRAME, FRAMES_PER_SECOND};
 use cinderkeep_engine::internal::ObjectState;
 use cinderkeep_engine::{Angle, Area, Client, NetId, Netcode, Sandbox, Scene, Server, Tick, Vec2, World};
 use cinderkeep_sim::{Cinderkeep, PlayerCharacter, PlayerSession};
-use record::Record;
+use record::StateHistory;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -33,7 +33,7 @@ fn scores(world: &World) -> impl Iterator<Item = (i32, u32)> {
 /// It has to see a match from its start, since a tick that it lacks counts against the client.
 #[derive(Default)]
 pub struct Referee {
-    record: Record,
+    record: StateHistory,
     characters: BTreeMap<Tick, BTreeMap<NetId, Visible>>,
     newest: Option<Tick>,
     /// When a character last changed.

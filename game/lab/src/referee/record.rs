@@ -11,9 +11,9 @@ struct Span {
 
 /// By object rather than by tick, since a client draws a resting object from a tick of any age.
 #[derive(Default)]
-pub struct Record(BTreeMap<(NetId, Tick), Span>);
+pub struct StateHistory(BTreeMap<(NetId, Tick), Span>);
 
-impl Record {
+impl StateHistory {
     pub fn add(&mut self, tick: Tick, world: &World) {
         world.inspect(|state| {
             let hash = state.public_hash();

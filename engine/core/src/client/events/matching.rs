@@ -33,12 +33,12 @@ struct Shown {
 
 /// The evidence that two events are one, strongest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Evidence {
+enum MatchQuality {
     SamePress { changed_words: usize },
     Near { changed_words: usize, is_moved: bool },
 }
 
-impl Evidence {
+impl MatchQuality {
     /// Whether no later event can pair better.
     fn is_final(self) -> bool {
         matches!(
@@ -49,12 +49,12 @@ impl Evidence {
 }
 
 impl Shown {
-    fn evidence(&self, event: &Event, rate: TickRate) -> Option<Evidence> {
+    fn evidence(&self, event: &Event, rate: TickRate) -> Option<MatchQuality> {
         let shown = &self.event;
         let changed_words = || shown.words.iter().zip(&event.words).filter(|(was, is)| was != is).count();
         let window = match (shown.press, event.press) {
             (Some(first), Some(second)) if first == second => {
-                return Some(Evidence::SamePress { changed_words: changed_words() });
+                return Some(MatchQuality::SamePress { changed_words: changed_words() });
             }
             // A press may be of a button that has nothing to do with the event, and be at this tick on one peer only.
             (Some(_), Some(_)) => 0,
@@ -63,7 +63,7 @@ impl Shown {
         };
         let distance = shown.tick.0.abs_diff(event.tick.0);
         let is_near = distance <= window && self.deadline.is_none_or(|last| event.tick <= last);
-        is_near.then(|| Evidence::Near { changed_words: changed_words(), is_moved: distance > 0 })
+        is_near.then(|| MatchQuality::Near { changed_words: changed_words(), is_moved: distance > 0 })
     }
 }
 
@@ -142,7 +142,7 @@ impl Matcher {
 
 /// For each event, the place in `shown` of the prediction that stands for it. The strongest evidence
 /// chooses first, and then the oldest, so that a series which was moved as a whole pairs up in order.
-fn pair(shown: &[Shown], events: &[&Event], rate: TickRate) -> Vec<Option<(Evidence, usize)>> {
+fn pair(shown: &[Shown], events: &[&Event], rate: TickRate) -> Vec<Option<(MatchQuality, usize)>> {
     let mut candidates = Vec::new();
     for (at, event) in events.iter().enumerate() {
         let evidence = |(place, shown): (usize, &Shown)| Some((shown.evidence(event, rate)?, at, place));

@@ -1,7 +1,7 @@
 //! Runs the whole simulation on a client: confirmed turns, and under `rollback` guessed ones after them.
 
 use crate::client::seat::Seat;
-use crate::client::withdrawn::Withdrawn;
+use crate::client::withdrawn::WithdrawnSpawns;
 use crate::hits::Present;
 use crate::input::InputWords;
 use crate::input::controls::clear_presses;
@@ -30,7 +30,7 @@ pub(super) struct Replayer<G: Game> {
     is_guessing: bool,
     /// The confirmed tick that the guesses start from.
     guessed_from: Tick,
-    withdrawn: Withdrawn,
+    withdrawn: WithdrawnSpawns,
     /// The last tick that was ever guessed.
     furthest: Tick,
     before_rollback: Queue,
@@ -49,7 +49,7 @@ impl<G: Game> Replayer<G> {
             guessed,
             is_guessing,
             guessed_from: Tick(0),
-            withdrawn: Withdrawn::default(),
+            withdrawn: WithdrawnSpawns::default(),
             furthest,
             before_rollback,
         }

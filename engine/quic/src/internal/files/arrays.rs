@@ -16,7 +16,7 @@ pub(super) struct Element {
 
 /// The comments round an element.
 #[derive(Default)]
-struct Notes {
+struct ElementComments {
     above: Vec<String>,
     beside: String,
 }
@@ -36,13 +36,13 @@ pub(super) fn rewrite(array: &mut Array, elements: Vec<Element>) {
             above.extend((!above.is_empty()).then(String::new));
             above.extend_from_slice(&lines[index]);
             above.dedup_by(|one, other| one.is_empty() && other.is_empty());
-            notes.push(Notes { above, beside: rests[index + 1].into() });
+            notes.push(ElementComments { above, beside: rests[index + 1].into() });
         } else {
             let mut own = Comments::default();
             own.collect_inside(old);
             own.collect(rests[index + 1]);
             orphans.extend(lines[index].iter().chain(own.lines()).cloned());
-            notes.push(Notes::default());
+            notes.push(ElementComments::default());
         }
     }
     orphans.extend_from_slice(&lines[array.len()]);
@@ -50,7 +50,7 @@ pub(super) fn rewrite(array: &mut Array, elements: Vec<Element>) {
     array.clear();
     let mut line_end = rests[0].to_owned();
     for Element { old_index, value } in elements {
-        let Notes { above, beside } =
+        let ElementComments { above, beside } =
             old_index.map(|index| std::mem::take(&mut notes[index])).unwrap_or_default();
         let prefix = std::mem::replace(&mut line_end, beside) + &indented(&above) + NEW_LINE;
         array.push_formatted(value.decorated(prefix, ""));

@@ -14,7 +14,7 @@ const SCAN_INTERVAL: Duration = Duration::from_secs(1);
 const RECORDING: &str = "CINDERKEEP_GAMEPAD_EVENTS";
 
 /// A device's file as it was when last tried. Its permissions are set a moment after it appears.
-struct Tried {
+struct DeviceFile {
     changed_at: (i64, i64),
     reader: Weak<()>,
 }
@@ -25,19 +25,19 @@ pub(super) fn run(events: &Sender<(PadId, PadEvent)>) {
             std::fs::File::open(&path).and_then(|file| recording::play(file, |it| _ = events.send((0, it))));
         return played.unwrap_or_else(|error| tracing::warn!(?path, "cannot play {RECORDING}: {error}"));
     }
-    let (mut tried, mut id) = (BTreeMap::<PathBuf, Tried>::new(), 0);
+    let (mut tried, mut id) = (BTreeMap::<PathBuf, DeviceFile>::new(), 0);
     loop {
         for entry in std::fs::read_dir("/dev/input").into_iter().flatten().flatten() {
             let (path, Ok(file)) = (entry.path(), entry.metadata()) else { continue };
             let changed_at = (file.ctime(), file.ctime_nsec());
-            let is_known = |it: &Tried| it.changed_at == changed_at || it.reader.strong_count() > 0;
+            let is_known = |it: &DeviceFile| it.changed_at == changed_at || it.reader.strong_count() > 0;
             if !entry.file_name().as_encoded_bytes().starts_with(b"event")
                 || tried.get(&path).is_some_and(is_known)
             {
                 continue;
             }
             let (reading, events) = (Arc::new(()), events.clone());
-            tried.insert(path.clone(), Tried { changed_at, reader: Arc::downgrade(&reading) });
+            tried.insert(path.clone(), DeviceFile { changed_at, reader: Arc::downgrade(&reading) });
             if let Some(device) = Device::open(path).ok().filter(is_gamepad) {
                 id += 1;
                 spawn(move || {

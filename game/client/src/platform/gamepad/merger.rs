@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 const DELIBERATE_LEAN: f32 = 0.3;
 
 #[derive(Default)]
-pub(in crate::platform) struct Merger {
+pub(in crate::platform) struct PadMerger {
     families: BTreeMap<PadId, PadFamily>,
     /// The one whose buttons the hints name.
     in_use: Option<PadId>,
@@ -17,7 +17,7 @@ pub(in crate::platform) struct Merger {
     held: Vec<(PadId, PadButton)>,
 }
 
-impl Merger {
+impl PadMerger {
     pub fn merge(&mut self, (pad, event): (PadId, PadEvent)) -> Vec<PadEvent> {
         let is_deliberate = match event {
             PadEvent::Connected(family) => {
@@ -68,7 +68,7 @@ mod tests {
     const JUMP: PadEvent = Button(PadButton::South, true);
 
     fn merged(events: &[(PadId, PadEvent)]) -> Vec<PadEvent> {
-        let mut merger = Merger::default();
+        let mut merger = PadMerger::default();
         let both = [(0, Connected(PadFamily::PlayStation)), (1, Connected(PadFamily::Xbox))];
         assert_eq!(both.map(|it| merger.merge(it).len()), [1, 0]);
         events.iter().flat_map(|it| merger.merge(*it)).collect()

@@ -16,7 +16,7 @@ use linux::run;
 use portable::run;
 use std::sync::mpsc::Sender;
 
-pub(super) use merger::Merger;
+pub(super) use merger::PadMerger;
 
 /// Tells apart the pads that are plugged in.
 pub(super) type PadId = usize;

@@ -10,14 +10,14 @@ use tracing_appender::non_blocking::{ErrorCounter, NonBlocking, NonBlockingBuild
 const MAX_UNREAD_LINES: usize = 4_096;
 
 #[derive(Default)]
-pub struct Losses {
+pub struct LostLines {
     /// The lines that found the queue full.
     dropped: OnceLock<ErrorCounter>,
     /// Those that the output refused, as a full disk does.
     failed: AtomicU64,
 }
 
-impl Losses {
+impl LostLines {
     pub fn count(&self) -> u64 {
         self.failed.load(Relaxed) + self.dropped.get().map_or(0, |it| it.dropped_lines() as u64)
     }
@@ -27,7 +27,7 @@ impl Losses {
 pub fn queue(
     output: impl Write + Send + 'static,
     format: Format,
-    losses: &Arc<Losses>,
+    losses: &Arc<LostLines>,
 ) -> (NonBlocking, WorkerGuard) {
     let output = CountingOutput { output, format, losses: losses.clone(), reported: 0, has_failed: false };
     let (queue, guard) = NonBlockingBuilder::default().buffered_lines_limit(MAX_UNREAD_LINES).finish(output);
@@ -38,7 +38,7 @@ pub fn queue(
 struct CountingOutput<W> {
     output: W,
     format: Format,
-    losses: Arc<Losses>,
+    losses: Arc<LostLines>,
     reported: u64,
     /// Whether the last write failed, and so may have left half a line.
     has_failed: bool,

@@ -6,7 +6,7 @@ mod losses;
 mod tests;
 
 use line::Fields;
-use losses::Losses;
+use losses::LostLines;
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, Write};
 use std::panic::{self, PanicHookInfo};
@@ -15,7 +15,7 @@ use tracing::{Event, Level, Subscriber, span};
 use tracing_subscriber::layer::{Context, SubscriberExt};
 use tracing_subscriber::{Layer, filter::Targets, fmt::MakeWriter, registry::LookupSpan};
 
-static LOSSES: LazyLock<Arc<Losses>> = LazyLock::new(Arc::default);
+static LOSSES: LazyLock<Arc<LostLines>> = LazyLock::new(Arc::default);
 
 /// What is logged, and how.
 #[derive(clap::Args, Clone, Debug, Default)]

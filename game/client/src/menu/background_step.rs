@@ -8,13 +8,13 @@ use std::time::{Duration, Instant};
 /// Most steps are done sooner, and their panel would only flicker.
 const PANEL_DELAY: Duration = Duration::from_millis(200);
 
-pub struct Busy<T> {
+pub struct BackgroundStep<T> {
     what: &'static str,
     task: Task<T>,
     started: Instant,
 }
 
-impl<T: Send + 'static> Busy<T> {
+impl<T: Send + 'static> BackgroundStep<T> {
     pub fn start(what: &'static str, work: impl FnOnce() -> T + Send + 'static) -> Self {
         Self { what, task: Task::spawn(work), started: Instant::now() }
     }
