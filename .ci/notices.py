@@ -12,7 +12,7 @@ registry under that name and version. Where a crate offers a choice of licences,
 """
 NOTICE = re.compile(r"(.*[-_])?(un)?(licen[cs]e|copying|copyright|notice)", re.IGNORECASE)
 NOT_LINKED = {"benches", "examples", "tests"}
-# Notices whose names do not give them away.
+# Notices whose file names NOTICE does not match.
 FONT_NOTICES = {"epaint_default_fonts": "fonts/*.txt"}
 # Fonts that a crate embeds under the MIT licence, and has no notice for.
 FONT_COPYRIGHTS = {"macroquad": "The font ProggyClean: Copyright (c) 2004, 2005 Tristan Grimmer"}

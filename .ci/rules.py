@@ -11,16 +11,33 @@ from workspace import LICENCES, ROOT, Workspace, folder_of
 
 NETWORK = {"tokio", "quinn", "quinn-proto", "quinn-udp", "socket2", "mio"}
 GRAPHICS = {"macroquad", "miniquad"}
-FORBIDDEN = {
-    "cinderkeep-engine": NETWORK | GRAPHICS,
+WITHOUT_IO = ("cinderkeep-engine", "cinderkeep-session", "cinderkeep-host")
+# No crate in the folder `engine` may depend on one outside it either.
+FORBIDDEN = dict.fromkeys(WITHOUT_IO, NETWORK | GRAPHICS) | {
+    "cinderkeep-files": NETWORK | GRAPHICS,
     "cinderkeep-sim": NETWORK | GRAPHICS,
-    "cinderkeep-host": GRAPHICS,
     "cinderkeep-lab": GRAPHICS,
+    "cinderkeep-native": GRAPHICS,
     "cinderkeep-server": GRAPHICS,
     "cinderkeep": {"cinderkeep-server"},
 }
 
-# The second form is an import in braces.
+# The core's top-level modules, lowest layer first. Each may use only those in earlier layers.
+CORE_LAYERS = [
+    {"primitives"},
+    {"config", "networked", "rpc"},
+    {"state"},
+    {"hits"},
+    {"input"},
+    {"simulation", "present"},
+    {"wire", "replay"},
+    {"coding"},
+    {"client", "server"},
+    {"sandbox"},
+    {"internal"},
+]
+
+# It also matches an import in braces. The address types are allowed, as `core::net`.
 INPUT_OR_OUTPUT = re.compile(
     r"\bstd::(?:\{[^;]*?)?\b(?:net|fs|thread|process|env|os)\b"
     r"|\b(?:Instant|SystemTime|UNIX_EPOCH)\b"
@@ -31,9 +48,9 @@ DETERMINISTIC = {"glam": {"libm", "scalar-math"}, "simba": {"libm_force"}}
 LAG_COMPENSATION = "lag-compensation"
 PROGRAMS = ("cinderkeep", "cinderkeep-lab", "cinderkeep-server")
 MAY_BE_UNSAFE = {
-    "game/client/src/audio/device/alsa.rs",
-    "game/client/src/platform/gui.rs",
-    "game/client/src/platform/windows.rs",
+    "game/client/src/platform/audio_output/alsa.rs",
+    "game/client/src/platform/devices/gui.rs",
+    "game/client/src/platform/devices/windows.rs",
 }
 BESIDE_THE_CRATES = {"Cargo.toml", "Cargo.lock", "README.md", "docs", *LICENCES}
 
@@ -47,20 +64,52 @@ def forbidden_dependencies(workspace: Workspace) -> Iterator[str]:
     game = {name for name, package in workspace.members.items() if engine not in folder_of(package).parents}
     for member in sorted(FORBIDDEN.keys() | (workspace.members.keys() - game)):
         forbidden = FORBIDDEN.get(member, set()) | (set() if member in game else game)
-        for name, way in workspace.dependencies(member).items():
+        for name, chain in workspace.dependencies(member).items():
             if name in forbidden:
-                yield f"{member} must not depend on {name}: {' -> '.join(way)}"
+                yield f"{member} must not depend on {name}: {' -> '.join(chain)}"
 
 
-def input_or_output_in_the_core(workspace: Workspace) -> Iterator[str]:
-    for path in sorted((folder_of(workspace.members["cinderkeep-engine"]) / "src").rglob("*.rs")):
-        for found in INPUT_OR_OUTPUT.findall(code(path)):
-            yield f"the core does no I/O, but {path.relative_to(workspace.root)} names `{found}`"
+def input_or_output(workspace: Workspace) -> Iterator[str]:
+    for crate in WITHOUT_IO:
+        sources = sorted((folder_of(workspace.members[crate]) / "src").rglob("*.rs"))
+        for path in (it for it in sources if it.name != "tests.rs"):
+            for found in INPUT_OR_OUTPUT.findall(code(path)):
+                yield f"{crate} does no I/O, but {path.relative_to(workspace.root)} names `{found}`"
+
+
+def names_at_the_root(path: Path, source: Path) -> Iterator[str]:
+    """The first name in each path from the crate's root: `a` and `C` for `crate::{a::{B}, C}`."""
+    depth = len(path.relative_to(source).parts) - (path.name == "mod.rs")
+    root = rf"(?<![\w:])(?:crate::|(?:super::){{{depth}}})"
+    for rest in re.findall(rf"{root}(\w+|\{{[^;]*)", code(path)):
+        nesting = 0
+        for token in re.findall(r"[{}]|(?<![\w:])\w+", rest):
+            nesting += {"{": 1, "}": -1}.get(token, 0)
+            if nesting <= 1:
+                yield token
+
+
+def upward_imports(workspace: Workspace) -> Iterator[str]:
+    source = folder_of(workspace.members["cinderkeep-engine"]) / "src"
+    layers = {module: index for index, layer in enumerate(CORE_LAYERS) for module in layer}
+    # A name that lib.rs re-exports counts as its module's.
+    homes = {module: module for module in layers}
+    for module, names in re.findall(r"pub use (\w+)::([^;]*)", code(source / "lib.rs")):
+        if module in layers:
+            homes |= dict.fromkeys(re.findall(r"\b[A-Z]\w*", names), module)
+    for path in sorted(set(source.rglob("*.rs")) - {source / "lib.rs"}):
+        own, file = path.relative_to(source).parts[0].removesuffix(".rs"), path.relative_to(workspace.root)
+        if own not in layers:
+            yield f"{file} is in none of CORE_LAYERS"
+            continue
+        for name in sorted(homes.keys() & names_at_the_root(path, source)):
+            if homes[name] != own and layers[homes[name]] >= layers[own]:
+                yield f"{own} must not use {homes[name]}, which is not below it, but {file} names `{name}`"
 
 
 def misplaced_lag_compensation(by_default: Workspace) -> Iterator[str]:
     if LAG_COMPENSATION in by_default.features_on("cinderkeep-engine"):
-        yield f"{LAG_COMPENSATION} is on unasked: see `cargo tree --workspace -e features -i cinderkeep-engine`"
+        yield f"{LAG_COMPENSATION} is on by default: see `cargo tree --workspace -e features -i cinderkeep-engine`"
     for program in PROGRAMS:
         forwarded = by_default.members[program]["features"].get(LAG_COMPENSATION, [])
         if f"cinderkeep-engine/{LAG_COMPENSATION}" not in forwarded:
@@ -92,7 +141,7 @@ def required_series(workspace: Workspace, user: str, crate: str) -> set[str]:
     return {".".join(re.findall(r"\d+", it["req"])[:2]) for it in wanted}
 
 
-def room_for_unsafe_code(workspace: Workspace) -> Iterator[str]:
+def allowed_unsafe_code(workspace: Workspace) -> Iterator[str]:
     shared = tomllib.loads((workspace.root / "Cargo.toml").read_text(encoding="utf-8"))["workspace"]
     for name, package in workspace.members.items():
         lints = tomllib.loads(Path(package["manifest_path"]).read_text(encoding="utf-8")).get("lints", {})
@@ -111,7 +160,7 @@ def room_for_unsafe_code(workspace: Workspace) -> Iterator[str]:
             yield f"only the files in MAY_BE_UNSAFE may allow unsafe_code, not {name}"
 
 
-def strays_in_the_root(workspace: Workspace) -> Iterator[str]:
+def stray_files_in_the_root(workspace: Workspace) -> Iterator[str]:
     crates = {
         folder_of(package).relative_to(workspace.root).parts[0] for package in workspace.members.values()
     }
@@ -133,11 +182,12 @@ def breaches(root: Path, *cargo_flags: str) -> list[str]:
     everything = Workspace("--all-features", *cargo_flags, root=root)
     return [
         *forbidden_dependencies(everything),
-        *input_or_output_in_the_core(everything),
+        *input_or_output(everything),
+        *upward_imports(everything),
         *misplaced_lag_compensation(Workspace(*cargo_flags, root=root)),
         *misplaced_determinism(everything),
-        *room_for_unsafe_code(everything),
-        *strays_in_the_root(everything),
+        *allowed_unsafe_code(everything),
+        *stray_files_in_the_root(everything),
         *missing_licences(everything),
     ]
 

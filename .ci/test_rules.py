@@ -41,10 +41,15 @@ class PlantedBreaches(unittest.TestCase):
             ("engine/core", "cinderkeep-engine", "target.'cfg(windows)'.dependencies", "socket2"),
             ("engine/core", "cinderkeep-engine", "dev-dependencies", "macroquad"),
             ("engine/core", "cinderkeep-engine", "dependencies", "cinderkeep-assets"),
+            ("engine/session", "cinderkeep-session", "dependencies", "quinn"),
+            ("engine/files", "cinderkeep-files", "dependencies", "tokio"),
+            ("engine/files", "cinderkeep-files", "dependencies", "cinderkeep-assets"),
             ("engine/quic", "cinderkeep-quic", "dev-dependencies", "cinderkeep-sim"),
             ("game/sim", "cinderkeep-sim", "dependencies", "quinn"),
             ("game/sim", "cinderkeep-sim", "dependencies", "macroquad"),
             ("game/host", "cinderkeep-host", "dependencies", "macroquad"),
+            ("game/host", "cinderkeep-host", "dependencies", "socket2"),
+            ("game/native", "cinderkeep-native", "dependencies", "macroquad"),
             ("game/lab", "cinderkeep-lab", "dependencies", "macroquad"),
             ("server", "cinderkeep-server", "dependencies", "macroquad"),
         ]:
@@ -63,7 +68,7 @@ class PlantedBreaches(unittest.TestCase):
         add = '[dependencies.cinderkeep-server]\npath = "../../server"'
         self.expect("cinderkeep must not depend on cinderkeep-server", "game/client/Cargo.toml", add=add)
 
-    def test_sockets_files_threads_and_clocks_are_found_in_the_core(self) -> None:
+    def test_sockets_files_threads_and_clocks_are_found_in_the_crates_without_io(self) -> None:
         for add in [
             "use std::net::UdpSocket;",
             "use std::{\n    collections::{BTreeMap, VecDeque},\n    fs,\n};",
@@ -72,13 +77,25 @@ class PlantedBreaches(unittest.TestCase):
             "fn f() { SystemTime::now(); }",
             "fn f() { eprintln!(); }",
         ]:
-            self.expect("the core does no I/O", "engine/core/src/planted.rs", add=add)
+            self.expect("cinderkeep-engine does no I/O", "engine/core/src/wire/planted.rs", add=add)
+        self.expect("cinderkeep-session does no I/O", "engine/session/src/planted.rs", add="use std::net;")
+        self.expect("cinderkeep-host does no I/O", "game/host/src/planted.rs", add="use std::fs;")
+
+    def test_an_upward_or_sideways_import_in_the_core_is_found_however_it_is_written(self) -> None:
+        for module, used, add in [
+            ("state", "simulation", "use crate::simulation::game::Command;"),
+            ("state", "simulation", "use crate::{\n    state::{history::{History}},\n    Game,\n};"),
+            ("wire", "coding", "fn f() { super::super::coding::f() }"),
+            ("client", "server", "fn f(_: crate::ConnectionId) {}"),
+        ]:
+            self.expect(f"{module} must not use {used}", f"engine/core/src/{module}/planted.rs", add=add)
+        self.expect("planted.rs is in none of CORE_LAYERS", "engine/core/src/planted.rs")
 
     def test_lag_compensation_is_off_until_a_program_is_asked_for_it(self) -> None:
         by_default = ("[features]", '[features]\ndefault = ["lag-compensation"]')
-        self.expect("is on unasked", "server/Cargo.toml", replace=by_default)
+        self.expect("is on by default", "server/Cargo.toml", replace=by_default)
         add = '[dev-dependencies.cinderkeep-engine]\nworkspace = true\nfeatures = ["lag-compensation"]'
-        self.expect("is on unasked", "game/sim/Cargo.toml", add=add)
+        self.expect("is on by default", "game/sim/Cargo.toml", add=add)
         dropped = ('"cinderkeep-engine/lag-compensation"', "")
         self.expect("cinderkeep-lab must forward", "game/lab/Cargo.toml", replace=dropped)
 
@@ -95,7 +112,7 @@ class PlantedBreaches(unittest.TestCase):
         older = ('glam = { version = "0.33"', 'glam = { version = "0.27"')
         self.expect("the version of glam that glamx does", "Cargo.toml", replace=older)
 
-    def test_only_the_named_files_have_room_for_unsafe_code(self) -> None:
+    def test_only_the_named_files_may_allow_unsafe_code(self) -> None:
         self.expect("cinderkeep-sim must forbid", "Cargo.toml", replace=('"forbid"', '"deny"'))
         self.expect(
             "cinderkeep-host must forbid", "game/host/Cargo.toml", replace=("[lints]\nworkspace = true", "")

@@ -38,19 +38,19 @@ class Workspace:
         return list(self._nodes[self.members[member]["id"]]["features"])
 
     def dependencies(self, member: str) -> dict[str, list[str]]:
-        """Each crate that `member` or its tests need, however indirectly, with a shortest way to it."""
+        """Each crate that `member` or its tests need, however indirectly, with a shortest chain to it."""
         start = self.members[member]["id"]
-        ways, queue = {start: [member]}, [start]
+        chains, queue = {start: [member]}, [start]
         for id in queue:
             for edge in self._nodes[id]["deps"]:
                 is_built = id == start or any(kind["kind"] != "dev" for kind in edge["dep_kinds"])
-                if is_built and edge["pkg"] not in ways:
-                    ways[edge["pkg"]] = [*ways[id], self.packages[edge["pkg"]]["name"]]
+                if is_built and edge["pkg"] not in chains:
+                    chains[edge["pkg"]] = [*chains[id], self.packages[edge["pkg"]]["name"]]
                     queue.append(edge["pkg"])
-        return {way[-1]: way for id, way in ways.items() if id != start}
+        return {chain[-1]: chain for id, chain in chains.items() if id != start}
 
     def files(self) -> list[str]:
-        """Those that are committed or could be, from the root and with forward slashes."""
+        """The files that Git does not ignore, relative to the root and with forward slashes."""
         listed = output(
             "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", folder=self.root
         )

@@ -26,7 +26,7 @@ def is_current(path: Path, asset: Asset) -> bool:
         return False
     if isinstance(asset, bytes):
         return path.read_bytes() == asset
-    # By pixels, since compressors differ between machines.
+    # Compare pixels, since compressors differ between machines.
     with Image.open(path) as saved:
         return (saved.size, saved.mode, saved.tobytes()) == (asset.size, asset.mode, asset.tobytes())
 

@@ -19,11 +19,8 @@ pub const ICON_ROW_PIXELS: usize = 12;
 /// The rows of [`ICONS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Icon {
-    /// The rifle.
     Rifle,
-    /// The scattergun.
     Scattergun,
-    /// The lance.
     Lance,
     /// The firebomb launcher.
     Firebomb,
@@ -33,9 +30,7 @@ pub enum Icon {
     Flame,
     /// Death.
     Skull,
-    /// Spikes.
     Spikes,
-    /// Lava.
     Lava,
     /// A poor link.
     Link,

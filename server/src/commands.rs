@@ -1,16 +1,18 @@
-//! What is done instead of serving.
+//! The subcommands, which run instead of a server.
 
-use crate::admin::AdminCommand;
+use crate::admin::AdminClient;
 use crate::config::{self, Config};
 use crate::map_commands;
-use cinderkeep_host::program::{Failure, fail, printable};
+use cinderkeep_engine::internal::printable;
+use cinderkeep_native::exit::{Failure, fail};
+use clap::ArgMatches;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Gives a command to a running server, such as status, kick or ban
-    Admin(AdminCommand),
+    Admin(AdminClient),
     /// Prints a config file with every setting at its default, commented out
     DefaultConfig,
     /// Lists what is wrong with a config file and its maps, and exits 0 only if a server can use it
@@ -35,11 +37,11 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self) {
+    pub fn run(&self, flags: &ArgMatches) {
         let done = match self {
             Self::Admin(command) => command.run().and_then(|reply| print(&(reply + "\n"))),
             Self::DefaultConfig => print(&config::template()),
-            Self::CheckConfig { file } => check_config(file),
+            Self::CheckConfig { file } => check_config(file, flags),
             Self::CheckMap { file, json } => map_commands::check(file, *json),
             Self::NewMap { dir } => map_commands::write_template(dir),
         };
@@ -47,8 +49,8 @@ impl Command {
     }
 }
 
-fn check_config(file: &Path) -> anyhow::Result<()> {
-    let config = Config::load(Some(file), &[]).unwrap_or_else(|error| error.end_program(Failure::Failed));
+fn check_config(file: &Path, flags: &ArgMatches) -> anyhow::Result<()> {
+    let config = Config::load(Some(file), flags, Failure::Failed);
     for warning in config.map_warnings.iter().chain(&config.warnings()) {
         let _ = writeln!(io::stderr(), "warning: {}", printable(warning));
     }
@@ -57,7 +59,7 @@ fn check_config(file: &Path) -> anyhow::Result<()> {
 
 fn print(text: &str) -> anyhow::Result<()> {
     match io::stdout().write_all(text.as_bytes()) {
-        // A pager or `head` has seen enough.
+        // A pager or `head` has closed the pipe.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => Ok(written?),
     }

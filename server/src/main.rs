@@ -16,26 +16,29 @@ mod startup_log;
 use admin::Administration;
 use agones::{Agones, Sidecar};
 use anyhow::Context;
-use cinderkeep_host::program::{Failure, fail, fail_for, start_log, watch_for_stop};
-use cinderkeep_host::{lan::Announcement, router::PortMapping};
-use cinderkeep_quic::internal::SHUT_DOWN;
+use cinderkeep_native::Host;
+use cinderkeep_native::exit::{Failure, fail, fail_for};
+use cinderkeep_native::lan::Advertisement;
+use cinderkeep_native::log::start_log;
+use cinderkeep_native::signals::watch_for_stop;
+use cinderkeep_native::upnp::PortMapping;
 use cinderkeep_quic::{DEFAULT_PORT, Identity, Listener};
+use cinderkeep_session::SHUT_DOWN;
 use config::Config;
 use flags::Flags;
 use std::io::{self, Write};
 use std::time::Duration;
 
 fn main() {
-    let flags = Flags::of_this_process();
+    let flags = Flags::from_process();
     if let Some(command) = &flags.command {
-        return command.run();
+        return command.run(&flags.settings);
     }
-    signals::survive_the_background();
-    let config = Config::load(flags.config.as_deref(), &flags.settings);
-    let config = config.unwrap_or_else(|error| error.end_program(Failure::WrongUsage));
+    signals::block_sigttin();
+    let config = Config::load(flags.config.as_deref(), &flags.settings, Failure::WrongUsage);
     let log = start_log(&config.settings.log);
     let served = serve(&config);
-    // Failing runs no destructors, and the log's last lines may say why.
+    // Flush the log first, since exiting runs no destructors and its last lines may give the cause.
     drop(log);
     if let Err(error) = served {
         match error.downcast_ref::<cinderkeep_host::HostError>() {
@@ -49,8 +52,8 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     let settings = &config.settings;
     let sidecar = settings.agones.then(Sidecar::from_environment).transpose();
     let sidecar = sidecar.unwrap_or_else(|error| fail(Failure::WrongUsage, error));
-    let (rooms, host) = config.seeded_plan().start()?;
-    let data_dir = cinderkeep_host::data_dir(settings.data_dir.clone())?;
+    let (rooms, host) = Host::start(&config.with_random_seeds())?;
+    let data_dir = cinderkeep_native::data_dir(settings.data_dir.clone())?;
     let identity = Identity::load_or_create(&data_dir)?;
     let listener = match settings.bind {
         Some(address) => Listener::bind(address, &identity),
@@ -59,22 +62,25 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     let listener = listener?.with_limits(settings.limits.limits());
     let administration =
         Administration::start(&host, &listener, (&data_dir, identity.fingerprint()), settings.remote_admin)?;
-    let serve_metrics = |at| metrics::serve(at, &host, listener.gate(), administration.has_unsaved_bans());
+    let serve_metrics = |at| metrics::serve(at, &host, listener.access(), administration.has_unsaved_bans());
     let metrics = settings.metrics.map(serve_metrics).transpose()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start the network")?;
-    let _announcement = settings.lan.then(|| Announcement::start(listener.local_addr()));
+    let _advertisement = settings.lan.then(|| Advertisement::start(listener.local_addr()));
     let _mapping = settings.upnp.then(|| PortMapping::request(listener.local_addr()));
     let served = runtime.block_on(async {
-        // Whoever reads the line below may signal at once.
-        let signal = signals::survive_a_full_file()
-            .and_then(|()| watch_for_stop())
-            .context("cannot watch for Ctrl-C")?;
+        // Catch signals first, since a script may send one as soon as it reads `listening on`.
+        let signal =
+            signals::catch_sigxfsz().and_then(|()| watch_for_stop()).context("cannot watch for Ctrl-C")?;
 
-        startup_log::write(&config.plan);
+        startup_log::write(&config.host);
         tracing::info!("{}", config.access());
         config.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
-        tracing::info!(?data_dir, "certificate fingerprint {}", identity.fingerprint());
+        tracing::info!(
+            data_dir = data_dir.display().to_string(),
+            "certificate fingerprint {}",
+            identity.fingerprint()
+        );
         let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr());
         if let Some(address) = metrics {
             let _ = writeln!(io::stdout(), "metrics on {address}");
@@ -87,7 +93,8 @@ fn serve(config: &Config) -> anyhow::Result<()> {
         let stop = async {
             let name = signal.await;
             if settings.agones && name == "SIGTERM" {
-                agones::drain(host.control(), Duration::from_secs(settings.agones_grace_seconds)).await;
+                agones::drain(host.control(), Duration::from_secs(settings.agones_grace_seconds.0.into()))
+                    .await;
                 return SHUT_DOWN.to_owned();
             }
             tracing::info!("stopping on {name}");

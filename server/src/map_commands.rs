@@ -1,6 +1,7 @@
 //! The commands for those who make maps.
 
 use anyhow::{Context, bail};
+use cinderkeep_engine::internal::printable;
 use cinderkeep_sim::{MAP_TEMPLATE, Map, MapReport, Mode};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,7 +10,7 @@ use std::path::Path;
 pub fn check(file: &Path, as_json: bool) -> anyhow::Result<()> {
     let MapReport { width, height, tiles, solid_tiles, spawns, problems, warnings, map, .. } =
         MapReport::of(file)?;
-    let name = file.to_string_lossy().replace(char::is_control, " ");
+    let name = printable(&file.to_string_lossy());
     let problems: Vec<_> = problems.iter().map(|problem| format!("{name}: {problem}")).collect();
     for warning in warnings {
         let _ = writeln!(io::stderr(), "warning: {name}: {warning}");
@@ -39,7 +40,7 @@ pub fn check(file: &Path, as_json: bool) -> anyhow::Result<()> {
 fn summary(map: &Map) -> String {
     format!(
         "It can be played{}. It has {} look and {} edges, and takes {} KiB to send.",
-        if Mode::Goals.suits(map) { " in every mode" } else { ", but not in the mode goals" },
+        if Mode::Goals.is_playable_on(map) { " in every mode" } else { ", but not in the mode goals" },
         if map.art().is_some() { "its own" } else { "the built-in" },
         if map.is_open() { "open" } else { "closed" },
         map.package().len().div_ceil(1024),

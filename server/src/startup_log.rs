@@ -1,20 +1,20 @@
 //! What the log says of the settings.
 
 use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
-use cinderkeep_host::{HostPlan, MatchSettings};
+use cinderkeep_host::{HostSettings, MatchSettings};
 
-pub fn write(plan: &HostPlan) {
+pub fn write(host: &HostSettings) {
     tracing::info!(
-        name = plan.name,
-        max_rooms = plan.max_rooms,
+        name = host.name,
+        max_rooms = host.max_rooms,
         "cinderkeep-server {}",
         env!("CARGO_PKG_VERSION")
     );
-    for (room, settings) in &plan.rooms {
+    for (room, settings) in &host.rooms {
         let _room = tracing::info_span!("room", room).entered();
         write_match("a room", settings.server.max_players, settings);
     }
-    for pool in &plan.pools {
+    for pool in &host.pools {
         let _pool = tracing::info_span!("pool", pool = pool.name, least = pool.least).entered();
         write_match("a quick-match pool", pool.most, &pool.settings);
     }
@@ -23,7 +23,7 @@ pub fn write(plan: &HostPlan) {
 fn write_match(what: &str, seats: u32, settings: &MatchSettings) {
     let (server, netcode) = (&settings.server, settings.server.netcode());
     tracing::info!(
-        map = ?settings.map, mode = %settings.terms.mode, %netcode, seats,
+        map = settings.map.display().to_string(), mode = %settings.rules.mode, %netcode, seats,
         spectators = server.max_spectators,
         bots = settings.bots,
         tick_hz = server.tick_rate.hz(),
@@ -32,7 +32,11 @@ fn write_match(what: &str, seats: u32, settings: &MatchSettings) {
         "{what}",
     );
     if let Some(record) = &settings.record {
-        tracing::info!(folder = ?record.dir, max_bytes = record.max_bytes, "recording every match");
+        tracing::info!(
+            folder = record.dir.display().to_string(),
+            max_bytes = record.max_bytes,
+            "recording every match"
+        );
     }
     if settings.reported_hits {
         tracing::info!("reported hits are on: players say what they hit, so admit only those you trust");

@@ -57,7 +57,7 @@ pub fn has_own_network() -> bool {
 
 /// Keeps the programs that `command` runs from multicast, unless the test has its own network.
 pub(crate) fn confine(command: &mut Command) {
-    command.env(cinderkeep_host::NO_MULTICAST, if has_own_network() { "0" } else { "1" });
+    command.env(cinderkeep_native::NO_MULTICAST, if has_own_network() { "0" } else { "1" });
     // A proxy that is not there, which a program must not ask the way to its router.
     if has_own_network() {
         command.env("http_proxy", "http://127.0.0.1:9").env_remove("no_proxy").env_remove("NO_PROXY");

@@ -2,8 +2,8 @@
 
 use crate::wait_for;
 use cinderkeep_engine::{Client, ClientStatus, Game, JoinRequest, Scene};
-use cinderkeep_quic::internal::Destination;
 use cinderkeep_quic::{ConnectOptions, Remote, Trust};
+use cinderkeep_session::Destination;
 use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter, PlayerSession};
 use std::net::SocketAddr;
 

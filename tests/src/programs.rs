@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{env, fs};
 
 /// A command that runs the workspace's binary `name`, which has lag compensation if this crate has.
@@ -14,11 +14,12 @@ use std::{env, fs};
 /// # Panics
 /// If the package does not build.
 pub fn program(name: &str) -> Command {
-    static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+    static BUILT: Mutex<BTreeMap<String, Arc<OnceLock<PathBuf>>>> = Mutex::new(BTreeMap::new());
     #[cfg(unix)]
     undo_nohup();
-    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut command = Command::new(built.entry(name.into()).or_insert_with(|| build(name)));
+    // A test whose program is built must not wait while another's is building.
+    let path = BUILT.lock().expect("nothing panics under it").entry(name.into()).or_default().clone();
+    let mut command = Command::new(path.get_or_init(|| build(name)));
     command.stdin(Stdio::null());
     crate::network::confine(&mut command);
     command

@@ -27,15 +27,15 @@ class Billow:
 
 def billows(age: float) -> list[Billow]:
     """From back to front. `age` runs from 0 to 1."""
-    dice = random.Random(4)
+    rng = random.Random(4)
     swell = 1 - (1 - age) ** 5 * 0.35
     result = []
     for count, reach, size, heat in ((15, 29, 8, 0.7), (9, 20, 12, 0.95), (4, 8, 14, 1.2)):
         for at in range(count):
-            angle = (at + dice.uniform(-0.3, 0.3)) * math.tau / count
-            far = reach * dice.uniform(0.85, 1.12) * (swell + 0.1 * age)
-            radius = size * dice.uniform(0.8, 1.15) * swell * (1 - age**3 * dice.uniform(0.4, 0.9))
-            warmth = heat + dice.uniform(-0.06, 0.06) - age * (0.35 + heat * 0.75)
+            angle = (at + rng.uniform(-0.3, 0.3)) * math.tau / count
+            far = reach * rng.uniform(0.85, 1.12) * (swell + 0.1 * age)
+            radius = size * rng.uniform(0.8, 1.15) * swell * (1 - age**3 * rng.uniform(0.4, 0.9))
+            warmth = heat + rng.uniform(-0.06, 0.06) - age * (0.35 + heat * 0.75)
             result.append(Billow(far * math.cos(angle), far * math.sin(angle) - 6 * age**2, radius, warmth))
     return result
 

@@ -79,7 +79,7 @@ def outlined(drawing: Drawing) -> Drawing:
 
 def turned(drawing: Drawing, eighths: int) -> Drawing:
     """Clockwise about the origin."""
-    # Rounded, so that no machine's last digit picks another pixel.
+    # Rounded, so that floating-point differences between machines cannot move a pixel.
     cos, sin = (round(wave(eighths * math.tau / 8), 4) for wave in (math.cos, math.sin))
     return computed(
         20, lambda x, y: drawing.get((math.floor(x * cos + y * sin), math.floor(y * cos - x * sin)))

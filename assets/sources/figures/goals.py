@@ -100,7 +100,7 @@ def whirl(frame: int) -> Drawing:
         reach = math.hypot(x, y * 0.85)
         turn = math.atan2(y, x) * 3 / math.tau + 0.62 * math.sqrt(reach) + frame / WHIRL_FRAMES
         dither = 0.04 if (x + y) % 2 < 1 else -0.04
-        # Rounded, so that no machine's last digit picks another shade.
+        # Rounded, so that floating-point differences between machines cannot change a shade.
         light = round((1 - turn % 1) * (1 - reach / 44) + max(0, 1 - reach / 8) + dither, 4)
         shades = ((0.85, "d"), (0.62, "c"), (0.4, "b"), (0.17, "a"))
         return next((symbol for least, symbol in shades if light > least), None)

@@ -1,4 +1,4 @@
-"""The knight's poses, one a column. `view/figure/knight.rs` names the columns and the rows."""
+"""The knight's poses, one a column. The client's `figure/knight.rs` names the columns and rows."""
 
 from dataclasses import dataclass, field
 

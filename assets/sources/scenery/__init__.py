@@ -28,8 +28,8 @@ def pieces(look: Look) -> Image.Image:
     """In the order of the client's `scenery/atlas.rs`."""
     return stacked(
         [
-            [ground.joined(look)],
-            [walls.joined(look)],
+            [ground.autotiles(look)],
+            [walls.autotiles(look)],
             hazards.lava_surface(),
             hazards.lava_body(),
             [hazards.lava_bed()],

@@ -1,10 +1,10 @@
-"""What moves on a wall: cloth, or in the foundry a train of cogs."""
+"""Animated wall decoration: a banner, or in the foundry a train of cogs."""
 
 from PIL import Image
 
 from pixels import Colour, picture, ramp
 
-from .brush import FRAMES, blank, cog, grain, outlined, shaded, tone, wave
+from .brush import FRAMES, blank, cog, hashed, outlined, shaded, tone, wave
 from .fixtures import SIZE
 from .looks import DEPTHS, FOUNDRY, KEEP, SPIRE, Look
 
@@ -76,7 +76,8 @@ def banner(look: Look, frame: int) -> Image.Image:
         ripple = down / 36 - frame / FRAMES
         across = x - 24 - round(2.2 * down / LENGTH * wave(ripple))
         inset = min(HALF_WIDTH + across, HALF_WIDTH - 1 - across)
-        hem = LENGTH - (inset if look is SPIRE else HALF_WIDTH - inset) - int(raggedness * grain(across // 2))
+        ragged = int(raggedness * hashed(across // 2))
+        hem = LENGTH - (inset if look is SPIRE else HALF_WIDTH - inset) - ragged
         if inset < 0 or not 0 <= down < hem:
             return None
         on_device = (

@@ -1,4 +1,4 @@
-"""What the scenery's pictures are drawn with."""
+"""Noise and drawing helpers for the scenery."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ FRAMES = 8
 Point = tuple[int, int]
 
 
-def grain(*keys: int) -> float:
+def hashed(*keys: int) -> float:
     """A number from 0 to 1 that is always the same for the same keys."""
     value = 0x9E3779B9
     for key in keys:
@@ -23,10 +23,10 @@ def grain(*keys: int) -> float:
 
 
 def noise(x: float, y: float, period: Point, seed: int) -> float:
-    """Smooth, from 0 to 1, with a new value at each whole number. It repeats after `period`."""
+    """Value noise from 0 to 1, with a new value at each whole number. It repeats after `period`."""
     left, top = math.floor(x), math.floor(y)
     across, down = (share * share * (3 - 2 * share) for share in (x - left, y - top))
-    a, b, c, d = (grain((left + i) % period[0], (top + j) % period[1], seed) for j in (0, 1) for i in (0, 1))
+    a, b, c, d = (hashed((left + i) % period[0], (top + j) % period[1], seed) for j in (0, 1) for i in (0, 1))
     return (a + (b - a) * across) * (1 - down) + (c + (d - c) * across) * down
 
 
@@ -40,7 +40,7 @@ def tone(tones: Sequence[Colour], level: float) -> Colour:
 
 
 def glowing(colour: Colour) -> Colour:
-    """The game lights only what is wholly opaque, so this shines by itself."""
+    """Emissive: the game applies lighting only to fully opaque pixels."""
     return (*colour[:3], 254)
 
 

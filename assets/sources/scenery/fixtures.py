@@ -4,7 +4,7 @@ from PIL import Image, ImageDraw
 
 from pixels import Colour, picture, ramp
 
-from .brush import arch, blank, glowing, grain, noise, outlined, shaded, tone, within
+from .brush import arch, blank, glowing, hashed, noise, outlined, shaded, tone, within
 from .looks import DEPTHS, FOUNDRY, KEEP, SPIRE, Look
 from .props import CRYSTAL, crystals, skull
 
@@ -64,7 +64,7 @@ def window(look: Look, glass: tuple[Colour, ...], half_width: int) -> Image.Imag
 
     def pane(x: int, y: int) -> Colour:
         rising, falling = x + y, x - y
-        shine = 4.3 - y / 22 - x / 40 + 1.2 * grain(rising // 6, falling // 6)
+        shine = 4.3 - y / 22 - x / 40 + 1.2 * hashed(rising // 6, falling // 6)
         return glowing(tone(glass, shine - 1.6 * (rising % 6 == 0 or falling % 6 == 0)))
 
     panes = shaded(SIZE, pane)
@@ -125,7 +125,7 @@ def ossuary() -> Image.Image:
     image, _ = recess(DEPTHS, 16, 10, 0)
     for row, count in enumerate((2, 3, 4, 3, 4)):
         for place in range(count):
-            if grain(row, place, 52) > 0.12:
+            if hashed(row, place, 52) > 0.12:
                 image.alpha_composite(skull(), (24 - 4 * count + 8 * place, 19 + 8 * row))
     return image
 

@@ -7,9 +7,9 @@ from PIL import Image
 
 from pixels import Colour, ramp, rgb
 
-from .brush import TILE, glowing, grain, shaded, tone
+from .brush import TILE, glowing, hashed, shaded, tone
 from .looks import DEPTHS, FOUNDRY, KEEP, SPIRE, Look
-from .stonework import HEIGHT, WIDTH, Pattern, at, boulders, carved, courses, joinings, patches, riveted
+from .stonework import HEIGHT, WIDTH, Pattern, at, boulders, carved, courses, dual_grid, riveted, tiled_noise
 
 HALF = TILE // 2
 FAR = 99
@@ -19,8 +19,8 @@ SNOW = ramp(0x6874A8, 0x98A8D4, 0xC4D2F0, 0xF0F6FF)
 
 
 @dataclass(frozen=True)
-class Spot:
-    """A pixel, and how many lie between it and the other side of the ground's face."""
+class EdgeDistances:
+    """A pixel's distance to the ground's surface in each direction."""
 
     solid: bool
     up: int
@@ -35,7 +35,7 @@ class Spot:
         return min(self.left, self.right)
 
 
-def spot(filled: int, x: int, y: int) -> Spot:
+def edge_distances(filled: int, x: int, y: int) -> EdgeDistances:
     column, row = x // HALF, y // HALF
     solid = bool(filled >> (2 * row + column) & 1)
 
@@ -48,10 +48,10 @@ def spot(filled: int, x: int, y: int) -> Spot:
     diagonal = max(across, along) if differs(1 - column, 1 - row) else FAR
     up, down = (upright, FAR) if row else (FAR, upright)
     left, right = (sideways, FAR) if column else (FAR, sideways)
-    return Spot(solid, up, down, left, right, min(sideways, upright, diagonal))
+    return EdgeDistances(solid, up, down, left, right, min(sideways, upright, diagonal))
 
 
-def rim(look: Look, where: Spot, level: int) -> Colour | None:
+def rim(look: Look, where: EdgeDistances, level: int) -> Colour | None:
     """The sides and the underside, which all looks share."""
     if not where.solid or where.side + where.down == 0:
         return None
@@ -62,63 +62,63 @@ def rim(look: Look, where: Spot, level: int) -> Colour | None:
     return tone(look.ground, level + (where.nearest < 4 and level > 1))
 
 
-def outline_above(look: Look, where: Spot) -> Colour | None:
+def outline_above(look: Look, where: EdgeDistances) -> Colour | None:
     return look.ground[0] if where.down == 0 else None
 
 
-def capstones(x: int, y: int, where: Spot, level: int) -> Colour | None:
+def capstones(x: int, y: int, where: EdgeDistances, level: int) -> Colour | None:
     if not where.solid:
         return outline_above(KEEP, where)
     if where.up > 6 or where.side == 0:
         return rim(KEEP, where, level)
     if x % TILE == TILE - 1 and where.side > 2:
         return KEEP.ground[(5, 3, 2, 2, 2, 1, 1)[where.up]]
-    worn = patches(x, y, (4, 2), 3) < 0.25 and 0 < where.up < 4
+    worn = tiled_noise(x, y, (4, 2), 3) < 0.25 and 0 < where.up < 4
     return KEEP.ground[(7, 6, 5, 5, 4, 1, 2)[where.up] - worn + (x % TILE == 0 and 0 < where.up < 5)]
 
 
-def turf(x: int, y: int, where: Spot, level: int) -> Colour | None:
+def turf(x: int, y: int, where: EdgeDistances, level: int) -> Colour | None:
     if not where.solid:
-        blade = int(5 * grain(x, 5) * patches(x, 0, (8, 64), 6)) if x % 2 else 0
+        blade = int(5 * hashed(x, 5) * tiled_noise(x, 0, (8, 64), 6)) if x % 2 else 0
         return MOSS[3 if where.down else 4] if where.down < blade else outline_above(DEPTHS, where)
-    depth = 2 + int(3.2 * patches(x, 0, (4, 64), 7) + 1.6 * grain(x, 8))
+    depth = 2 + int(3.2 * tiled_noise(x, 0, (4, 64), 7) + 1.6 * hashed(x, 8))
     if where.up <= depth and where.side > 0:
         return MOSS[4 if where.up == 0 else 3 if where.up < depth - 1 else 2 if where.up < depth else 0]
-    bite = int(2.6 * patches(x, y, (4, 4), 9))
+    bite = int(2.6 * tiled_noise(x, y, (4, 4), 9))
     if where.up > 2 and min(where.side, where.down) < FAR:
         inset = min(where.side, where.down, where.side + where.down - 3) - bite
         if inset < 0:
             return None
-        return rim(DEPTHS, Spot(True, FAR, where.down - bite, FAR, FAR, inset), level)
-    if level > 3 and where.nearest > 4 and grain(x, y, 10) < 0.003:
+        return rim(DEPTHS, EdgeDistances(True, FAR, where.down - bite, FAR, FAR, inset), level)
+    if level > 3 and where.nearest > 4 and hashed(x, y, 10) < 0.003:
         return glowing(rgb(0x2E7F7A))
     return rim(DEPTHS, where, level)
 
 
-def tread(x: int, y: int, where: Spot, level: int) -> Colour | None:
+def tread(x: int, y: int, where: EdgeDistances, level: int) -> Colour | None:
     if not where.solid:
         return outline_above(FOUNDRY, where)
     if where.up > 7 or where.side == 0:
-        rusty = patches(x, y, (4, 16), 11) * patches(x, y, (16, 8), 12) > 0.55 and where.nearest > 1
+        rusty = tiled_noise(x, y, (4, 16), 11) * tiled_noise(x, y, (16, 8), 12) > 0.55 and where.nearest > 1
         return rgb(0x544E58) if rusty and level > 1 else rim(FOUNDRY, where, level)
     if 3 <= where.up <= 5 and where.side > 1:
-        stripe = BRASS[where.up > 3 and grain(x, y) > 0.15]
+        stripe = BRASS[where.up > 3 and hashed(x, y) > 0.15]
         return stripe if (x + where.up) % 8 < 4 else FOUNDRY.ground[1]
     return FOUNDRY.ground[(7, 6, 2, 5, 5, 5, 4, 1)[where.up]]
 
 
-def snowcap(x: int, y: int, where: Spot, level: int) -> Colour | None:
+def snowcap(x: int, y: int, where: EdgeDistances, level: int) -> Colour | None:
     if not where.solid:
-        icicle = int(9 * grain(x, 13) * patches(x, 0, (8, 64), 14)) - 2 if x % 2 else 0
+        icicle = int(9 * hashed(x, 13) * tiled_noise(x, 0, (8, 64), 14)) - 2 if x % 2 else 0
         return SNOW[0] if where.up < icicle else outline_above(SPIRE, where)
-    depth = 2 + int(4 * patches(x, 0, (8, 64), 15)) + (where.side < 3)
+    depth = 2 + int(4 * tiled_noise(x, 0, (8, 64), 15)) + (where.side < 3)
     if where.up <= depth and where.side > 0:
         return SNOW[3 if where.up == 0 else 2 if where.up < depth - 1 else 1 if where.up < depth else 0]
     return rim(SPIRE, where, 1 if where.up == depth + 1 else level)
 
 
-Finish = Callable[[int, int, Spot, int], Colour | None]
-MAKES: dict[Look, tuple[Callable[[], Pattern], Finish]] = {
+Finish = Callable[[int, int, EdgeDistances, int], Colour | None]
+STYLES: dict[Look, tuple[Callable[[], Pattern], Finish]] = {
     KEEP: (lambda: carved(courses((16, 8, 8, 16, 16), (16, 24, 24, 32), 1), 1, wear=0.22), capstones),
     DEPTHS: (lambda: carved(boulders(8, 6, 2), 2, wear=0.2, relief=2), turf),
     FOUNDRY: (lambda: riveted(courses((16, 16, 16, 16), (16, 32, 32, 40), 3), 3), tread),
@@ -126,12 +126,12 @@ MAKES: dict[Look, tuple[Callable[[], Pattern], Finish]] = {
 }
 
 
-def joined(look: Look) -> Image.Image:
-    pattern, finish = MAKES[look]
+def autotiles(look: Look) -> Image.Image:
+    pattern, finish = STYLES[look]
     tones = pattern()
 
     def block(filled: int) -> Image.Image:
-        spots = [[spot(filled, x, y) for x in range(TILE)] for y in range(TILE)]
+        spots = [[edge_distances(filled, x, y) for x in range(TILE)] for y in range(TILE)]
 
         def colour_at(column: int, row: int) -> Colour | None:
             x, y = (column - HALF) % WIDTH, (row - HALF) % HEIGHT
@@ -139,4 +139,4 @@ def joined(look: Look) -> Image.Image:
 
         return shaded((WIDTH, HEIGHT), colour_at)
 
-    return joinings(block)
+    return dual_grid(block)

@@ -4,7 +4,7 @@ from PIL import Image
 
 from pixels import BLOOD, FIRE, INK, IRON, Colour, picture, rgb
 
-from .brush import FRAMES, TILE, glowing, grain, noise, shaded, tone, wave
+from .brush import FRAMES, TILE, glowing, hashed, noise, shaded, tone, wave
 
 WIDTH = 4 * TILE
 MOLTEN = (rgb(0x7A1812), FIRE[1], rgb(0xC23416), FIRE[2], rgb(0xF46A1E), FIRE[3], FIRE[4], FIRE[5])
@@ -39,7 +39,7 @@ def lava_surface() -> list[Image.Image]:
         image = shaded((WIDTH, TILE), lambda x, y: colour_at(x, y, frame))
         for bubble in range(5):
             rise = (frame + 3 * bubble) % FRAMES
-            x, y = 13 * bubble + int(6 * grain(bubble)), 11 - rise
+            x, y = 13 * bubble + int(6 * hashed(bubble)), 11 - rise
             image.paste(glowing(FIRE[4]), (x, y, x + 1 + (rise > 2), y + 1 + (rise > 4)))
         return image
 

@@ -43,9 +43,9 @@ def bones(skulls: int) -> Image.Image:
 
 
 def rubble(look: Look, seed: int) -> Image.Image:
-    chance, (image, pen) = random.Random(seed), blank(SIZE, SIZE)
+    rng, (image, pen) = random.Random(seed), blank(SIZE, SIZE)
     for size in (6, 4, 3, 2, 2):
-        x = 16 + chance.randint(size - 9, 9 - size) * 3 // 2
+        x = 16 + rng.randint(size - 9, 9 - size) * 3 // 2
         peak = (x - size // 3, FLOOR - size - 1)
         pen.polygon(
             [
@@ -74,10 +74,10 @@ def candles() -> Image.Image:
 
 
 def weeds(seed: int, height: int, tones: Ramp = LEAF) -> Image.Image:
-    chance, (image, pen) = random.Random(seed), blank(SIZE, SIZE)
+    rng, (image, pen) = random.Random(seed), blank(SIZE, SIZE)
     for blade in range(12):
-        root, length = chance.randint(10, 21), chance.randint(height // 3, height)
-        lean = (root - 16) / 6 + chance.uniform(-0.4, 0.4)
+        root, length = rng.randint(10, 21), rng.randint(height // 3, height)
+        lean = (root - 16) / 6 + rng.uniform(-0.4, 0.4)
         for up in range(length):
             pen.point((root + round(lean * up * up / height * 0.7), FLOOR - up), tones[blade // 4])
     return image
@@ -85,9 +85,9 @@ def weeds(seed: int, height: int, tones: Ramp = LEAF) -> Image.Image:
 
 def shards(seed: int, height: int, tones: Ramp) -> Image.Image:
     """A fan of blunt prisms, so as not to look like spikes."""
-    chance, (image, pen) = random.Random(seed), blank(SIZE, SIZE)
+    rng, (image, pen) = random.Random(seed), blank(SIZE, SIZE)
     for place in (-2, 2, -1, 1, 0):
-        length, half = round(height * chance.uniform(0.8, 1) / (1 + 0.45 * abs(place))), 3 - abs(place) // 2
+        length, half = round(height * rng.uniform(0.8, 1) / (1 + 0.45 * abs(place))), 3 - abs(place) // 2
         foot, tip, top = 16 + 3 * place, 16 + 3 * place + place * length // 4, FLOOR - length
         pen.polygon(
             [
@@ -134,11 +134,11 @@ def planted_sword(look: Look) -> Image.Image:
 
 
 def slag(seed: int) -> Image.Image:
-    image, chance = rubble(FOUNDRY, seed), random.Random(seed)
+    image, rng = rubble(FOUNDRY, seed), random.Random(seed)
     for _ in range(22):
-        place = (chance.randrange(SIZE), chance.randrange(25, SIZE))
+        place = (rng.randrange(SIZE), rng.randrange(25, SIZE))
         if image.getpixel(place) == FOUNDRY.wall[5]:
-            image.putpixel(place, glowing(chance.choice(FIRE[1:3])))
+            image.putpixel(place, glowing(rng.choice(FIRE[1:3])))
     return image
 
 

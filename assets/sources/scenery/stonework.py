@@ -7,7 +7,7 @@ from PIL import Image
 
 from pixels import sheet
 
-from .brush import TILE, Point, grain, noise
+from .brush import TILE, Point, hashed, noise
 
 # A pattern repeats after so many pixels.
 WIDTH, HEIGHT = 8 * TILE, 4 * TILE
@@ -20,7 +20,7 @@ def at(pattern: Pattern, x: int, y: int) -> int:
     return pattern[x % WIDTH, y % HEIGHT]
 
 
-def patches(x: int, y: int, size: Point, seed: int) -> float:
+def tiled_noise(x: int, y: int, size: Point, seed: int) -> float:
     """Noise that repeats with the patterns."""
     return noise(x / size[0], y / size[1], (WIDTH // size[0], HEIGHT // size[1]), seed)
 
@@ -33,21 +33,21 @@ def bricks(width: int, height: int) -> Pattern:
 
 def courses(heights: Sequence[int], widths: Sequence[int], seed: int) -> Pattern:
     """Rows of blocks of mixed widths."""
-    chance, top = random.Random(seed), 0
+    rng, top = random.Random(seed), 0
     stones: Pattern = {}
     for height in heights:
         row: list[int] = []
         while len(row) < WIDTH:
             left = WIDTH - len(row)
-            row += [top * WIDTH + len(row)] * (left if left <= max(widths) else chance.choice(widths[:-1]))
-        shift = chance.randrange(0, WIDTH, 8)
+            row += [top * WIDTH + len(row)] * (left if left <= max(widths) else rng.choice(widths[:-1]))
+        shift = rng.randrange(0, WIDTH, 8)
         stones |= {(x, top + y): row[(x + shift) % WIDTH] for x in range(WIDTH) for y in range(height)}
         top += height
     return stones
 
 
 def boulders(columns: int, rows: int, seed: int) -> Pattern:
-    """Each pixel belongs to the nearest of some scattered points."""
+    """Voronoi cells: each pixel belongs to the nearest of some scattered points."""
     width, height = WIDTH / columns, HEIGHT / rows
 
     def nearest(x: int, y: int) -> int:
@@ -56,8 +56,8 @@ def boulders(columns: int, rows: int, seed: int) -> Pattern:
             for column in range(int(x / width) - 1, int(x / width) + 2):
                 stone = row % rows * columns + column % columns
                 across, down = (
-                    x / width - column - grain(stone, seed),
-                    y / height - row - grain(seed, stone, 1),
+                    x / width - column - hashed(stone, seed),
+                    y / height - row - hashed(seed, stone, 1),
                 )
                 found.append((across * across + down * down, stone))
         return min(found)[1]
@@ -74,11 +74,11 @@ def carved(stones: Pattern, seed: int, wear: float, relief: int = 1) -> Pattern:
         def ends(across: int, down: int) -> bool:
             return at(stones, x + across, y + down) != stone
 
-        rounded = (ends(0, -1) or ends(0, 2)) and (ends(-1, 0) or ends(2, 0)) and grain(x, y) < 4 * wear
+        rounded = (ends(0, -1) or ends(0, 2)) and (ends(-1, 0) or ends(2, 0)) and hashed(x, y) < 4 * wear
         if ends(1, 0) or ends(0, 1) or rounded:
             return 1
-        face = (2, 3, 3, 3, 4)[int(5 * grain(stone, seed))]
-        blotch = patches(x + 7 * stone, y, (4, 2), seed)
+        face = (2, 3, 3, 3, 4)[int(5 * hashed(stone, seed))]
+        blotch = tiled_noise(x + 7 * stone, y, (4, 2), seed)
         if ends(0, -relief) or ends(-1, 0):
             return face + (blotch > 1.5 * wear)
         if ends(0, 1 + relief + (blotch < 0.35)) or ends(2, 0):
@@ -101,7 +101,7 @@ def riveted(plates: Pattern, seed: int) -> Pattern:
     return tones
 
 
-def joinings(block: Callable[[int], Image.Image]) -> Image.Image:
+def dual_grid(block: Callable[[int], Image.Image]) -> Image.Image:
     """
     A tile is centred where four cells meet, and so shows a quarter of each. The bits of a number say which
     are filled: 1 top left, 2 top right, 4 bottom left, 8 bottom right. `block` gives a whole pattern of

@@ -4,7 +4,7 @@ from PIL import Image
 
 from pixels import Colour, ramp
 
-from .brush import TILE, grain, shaded, tone
+from .brush import TILE, hashed, shaded, tone
 from .looks import DEPTHS, FOUNDRY, SPIRE, Look
 
 # Tones across a round shaft.
@@ -23,7 +23,7 @@ def column(look: Look, x: int, y: int, flare: int, lighter: int, seed: int) -> C
         return look.wall[0]
     level = ROUND[1 + (across - 1) * 16 // (2 * half - 2)] + lighter
     if look is DEPTHS:
-        level -= grain(x // 2, y // 3, seed) < 0.3
+        level -= hashed(x // 2, y // 3, seed) < 0.3
     elif look is SPIRE:
         level -= 2 * ((x + y) % 8 == 0 and flare == 0)
     else:
@@ -55,4 +55,4 @@ def pillar(look: Look) -> list[Image.Image]:
 
 def post(look: Look) -> Image.Image:
     tones = (look.wall[0], *look.wall[2:5]) if look is FOUNDRY else OLD_WOOD
-    return shaded((6, TILE), lambda x, y: tones[max(0, (0, 3, 2, 2, 1, 0)[x] - (grain(x, y // 3) < 0.2))])
+    return shaded((6, TILE), lambda x, y: tones[max(0, (0, 3, 2, 2, 1, 0)[x] - (hashed(x, y // 3) < 0.2))])

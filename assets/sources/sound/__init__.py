@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable
 from random import Random
 
-from . import bodies, dungeon, props, signals, weapons
+from . import bodies, cues, dungeon, props, weapons
 from .track import RATE, Track
 
 Recipe = Callable[[Random], Track]
@@ -36,35 +36,35 @@ EFFECTS: dict[Recipe, float] = {
     props.throw: -21,
     props.crate_knock: -25,
     props.orb_knock: -27,
-    signals.goal_for: -16,
-    signals.goal_against: -17,
-    signals.goal_elsewhere: -23,
-    signals.hit_confirm: -19,
-    signals.kill_confirm: -16,
-    signals.health: -20,
-    signals.weapon_pickup: -20,
-    signals.pickup_return: -27,
-    signals.countdown: -20,
-    signals.round_start: -16,
-    signals.victory: -16,
-    signals.defeat: -17,
-    signals.chat: -26,
-    signals.click: -29,
+    cues.goal_for: -16,
+    cues.goal_against: -17,
+    cues.goal_elsewhere: -23,
+    cues.hit_confirm: -19,
+    cues.kill_confirm: -16,
+    cues.health: -20,
+    cues.weapon_pickup: -20,
+    cues.pickup_return: -27,
+    cues.countdown: -20,
+    cues.round_start: -16,
+    cues.victory: -16,
+    cues.defeat: -17,
+    cues.chat: -26,
+    cues.click: -29,
 }
 AMBIENCE_DECIBELS = -38
 
 
 def make() -> dict[str, bytes]:
     tracks = {
-        # Without any offset, and silent at both ends, so that starting and stopping cannot click.
-        recipe: _played(recipe).high(28).faded(0.0003, 0.01).as_loud_as(decibels)
+        # Without DC offset, and silent at both ends, so that starting and stopping cannot click.
+        recipe: _render(recipe).highpass(28).faded(0.0003, 0.01).normalised(decibels)
         for recipe, decibels in EFFECTS.items()
     }
-    tracks[dungeon.ambience] = _played(dungeon.ambience).as_loud_as(AMBIENCE_DECIBELS)
+    tracks[dungeon.ambience] = _render(dungeon.ambience).normalised(AMBIENCE_DECIBELS)
     return {f"sound/{recipe.__name__}.wav": _wav(recipe.__name__, track) for recipe, track in tracks.items()}
 
 
-def _played(recipe: Recipe) -> Track:
+def _render(recipe: Recipe) -> Track:
     return recipe(Random(recipe.__name__))
 
 

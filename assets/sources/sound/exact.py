@@ -1,4 +1,4 @@
-"""Functions from plain arithmetic, which rounds alike everywhere. The C library's versions do not."""
+"""Sine and exp from basic arithmetic, since the C library's results differ between machines."""
 
 import math
 

@@ -1,30 +1,30 @@
-"""The echo of a stone hall."""
+"""A Schroeder reverb that sounds like a stone hall."""
 
 from .exact import from_decibels
 from .track import RATE, Track, mix
 
 # In samples, and prime, so that the echoes do not pile up on one pitch.
-WALLS = (743, 941, 1163, 1327, 1559, 1801)
-SCATTER = (241, 107, 43)
-# The share of each echo's change that the stone returns, which dulls the tail.
+COMB_DELAYS = (743, 941, 1163, 1327, 1559, 1801)
+ALL_PASS_DELAYS = (241, 107, 43)
+# The low-pass coefficient in each comb filter, which dulls the tail.
 BRIGHTNESS = 0.6
 
 
-def in_room(dry: Track, wet: float, seconds: float) -> Track:
+def reverb(dry: Track, wet: float, seconds: float) -> Track:
     """`dry` with echoes that have died away when the result ends, after `seconds`."""
     dry = dry.lasting(seconds)
     return (dry + echoes(dry, seconds) * wet).faded(0, seconds / 4)
 
 
 def echoes(dry: Track, seconds: float) -> Track:
-    """Only what the walls return, which dies away in `seconds`."""
-    sent = dry.high(180).low(5500)
-    for delay in SCATTER:
-        sent = _scattered(sent, delay)
-    return mix(_between_walls(sent, delay, seconds) for delay in WALLS) * 0.5
+    """The wet signal alone, which dies away in `seconds`."""
+    sent = dry.highpass(180).lowpass(5500)
+    for delay in ALL_PASS_DELAYS:
+        sent = _all_pass(sent, delay)
+    return mix(_comb(sent, delay, seconds) for delay in COMB_DELAYS) * 0.5
 
 
-def _scattered(track: Track, delay: int) -> Track:
+def _all_pass(track: Track, delay: int) -> Track:
     line, result = [0.0] * delay, []
     for sample in track.samples:
         line.append(sample + 0.6 * line[-delay])
@@ -32,7 +32,7 @@ def _scattered(track: Track, delay: int) -> Track:
     return Track(result)
 
 
-def _between_walls(track: Track, delay: int, seconds: float) -> Track:
+def _comb(track: Track, delay: int, seconds: float) -> Track:
     line, dulled, feedback = [0.0] * delay, 0.0, from_decibels(-42 * delay / RATE / seconds)
     for sample in track.samples:
         dulled += BRIGHTNESS * (line[-delay] - dulled)

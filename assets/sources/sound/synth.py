@@ -1,11 +1,11 @@
-"""The raw sounds that the effects are layered from."""
+"""The oscillators, noise and instruments that the effects are layered from."""
 
 from collections.abc import Iterator
 from itertools import islice
 from random import Random
 
 from .exact import sine
-from .track import RATE, Track, Value, count, glide, held, mix
+from .track import RATE, Track, Value, count, glide, mix, per_sample
 
 # Each partial's pitch, level and length, as shares of the first's.
 Partials = tuple[tuple[float, float, float], ...]
@@ -28,7 +28,7 @@ BRONZE: Partials = (
 
 def _phases(hertz: Value, seconds: float) -> Iterator[tuple[float, float]]:
     phase = 0.0
-    for now in islice(held(hertz), count(seconds)):
+    for now in islice(per_sample(hertz), count(seconds)):
         yield phase, now / RATE
         phase = (phase + now / RATE) % 1.0
 
@@ -38,7 +38,7 @@ def tone(hertz: Value, seconds: float) -> Track:
 
 
 def saw(hertz: Value, seconds: float) -> Track:
-    """Its edge is rounded over two samples, or it would alias."""
+    """A sawtooth whose edge is smoothed over two samples (PolyBLEP), or it would alias."""
 
     def sample(phase: float, step: float) -> float:
         after, before = max(0.0, 1 - phase / step), max(0.0, 1 - (1 - phase) / step)
@@ -47,7 +47,7 @@ def saw(hertz: Value, seconds: float) -> Track:
     return Track(sample(phase, step) for phase, step in _phases(hertz, seconds))
 
 
-def wobble(depth: float, hertz: Value, seconds: float) -> Track:
+def lfo(depth: float, hertz: Value, seconds: float) -> Track:
     """A factor that swings around 1."""
     return Track(1 + depth * x for x in tone(hertz, seconds).samples)
 
@@ -63,17 +63,17 @@ def grit(random: Random, per_second: Value, seconds: float) -> Track:
         size = 2 * random.random() - 1
         return size * size * size
 
-    rates = islice(held(per_second), count(seconds))
+    rates = islice(per_sample(per_second), count(seconds))
     return Track(tick() if random.random() * RATE < rate else 0.0 for rate in rates)
 
 
 def thump(start_hertz: float, end_hertz: float, seconds: float) -> Track:
-    return tone(glide(start_hertz, end_hertz, seconds / 9), seconds).struck().driven(1.8)
+    return tone(glide(start_hertz, end_hertz, seconds / 9), seconds).decayed().saturated(1.8)
 
 
 def ring(material: Partials, hertz: float, seconds: float) -> Track:
     return mix(
-        tone(hertz * pitch, seconds * length).struck() * level
+        tone(hertz * pitch, seconds * length).decayed() * level
         for pitch, level, length in material
         if hertz * pitch < 0.4 * RATE
     )
@@ -81,34 +81,34 @@ def ring(material: Partials, hertz: float, seconds: float) -> Track:
 
 def clack(random: Random, hertz: float, seconds: float) -> Track:
     """Two parts of a mechanism meeting."""
-    return ring(IRON, hertz, seconds).at(0.7) + noise(random, 0.035).band(hertz * 2, 0.8).struck().at(1)
+    return ring(IRON, hertz, seconds).at(0.7) + noise(random, 0.035).bandpass(hertz * 2, 0.8).decayed().at(1)
 
 
 def whoosh(random: Random, start_hertz: float, end_hertz: float, seconds: float) -> Track:
-    air = noise(random, seconds).band(glide(start_hertz, end_hertz, seconds / 2), 1.8)
-    return air.low(6000).faded(seconds * 0.2, seconds * 0.8)
+    air = noise(random, seconds).bandpass(glide(start_hertz, end_hertz, seconds / 2), 1.8)
+    return air.lowpass(6000).faded(seconds * 0.2, seconds * 0.8)
 
 
 def bubble(hertz: float) -> Track:
-    return tone(glide(hertz, hertz * 2.4, 0.06), 0.09).struck(0.004)
+    return tone(glide(hertz, hertz * 2.4, 0.06), 0.09).decayed(0.004)
 
 
 def grunt(random: Random, hertz: Track, vowel: tuple[Value, Value, Value], seconds: float) -> Track:
     """A rough voice, with the vowel's three formants."""
-    throat = saw(hertz * wobble(0.035, 31, seconds), seconds) + noise(random, seconds) * 0.3
+    throat = saw(hertz * lfo(0.035, 31, seconds), seconds) + noise(random, seconds) * 0.3
     mouth = mix(
-        throat.band(formant, 6).at(level) for formant, level in zip(vowel, (1, 0.6, 0.2), strict=True)
+        throat.bandpass(formant, 6).at(level) for formant, level in zip(vowel, (1, 0.6, 0.2), strict=True)
     )
-    return mouth.driven(2).low(3800).faded(0.012, seconds * 0.75)
+    return mouth.saturated(2).lowpass(3800).faded(0.012, seconds * 0.75)
 
 
 def horn(hertz: float, seconds: float) -> Track:
     """It scoops up to its note, and brightens as the breath builds."""
-    pitch = glide(hertz * 0.965, hertz, 0.018, seconds) * wobble(0.003, 5.3, seconds)
+    pitch = glide(hertz * 0.965, hertz, 0.018, seconds) * lfo(0.003, 5.3, seconds)
     reeds = saw(pitch, seconds) + saw(pitch * 1.004, seconds) * 0.5
     breath = glide(hertz * 1.2, hertz * 7, 0.035, seconds) * glide(1, 0.45, 0.5, seconds)
-    return reeds.low(breath, 1.0).faded(0.015, max(0.05, seconds * 0.55))
+    return reeds.lowpass(breath, 1.0).faded(0.015, max(0.05, seconds * 0.55))
 
 
 def drum(random: Random, seconds: float) -> Track:
-    return thump(150, 62, seconds).at(1) + noise(random, seconds / 3).low(900).struck().at(0.5)
+    return thump(150, 62, seconds).at(1) + noise(random, seconds / 3).lowpass(900).decayed().at(0.5)

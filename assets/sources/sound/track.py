@@ -1,4 +1,4 @@
-"""A run of samples, and what can be done to it."""
+"""A buffer of samples, with its envelopes and filters."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Track:
         return Track(a + b for a, b in zip_longest(self.samples, other.samples, fillvalue=0.0))
 
     def __mul__(self, gain: Value) -> Track:
-        return Track(a * b for a, b in zip(self.samples, held(gain), strict=False))
+        return Track(a * b for a, b in zip(self.samples, per_sample(gain), strict=False))
 
     def peak(self) -> float:
         return max(map(abs, self.samples))
@@ -48,28 +48,28 @@ class Track:
             samples.reverse()
         return Track(samples)
 
-    def struck(self, rise: float = 0.0005) -> Track:
-        """Dying away over its whole length."""
+    def decayed(self, rise: float = 0.0005) -> Track:
+        """With a short attack, and an exponential decay over its whole length."""
         length = len(self.samples) / RATE
         return (self * glide(1, 0, length / 5.5, length)).faded(rise, length / 5)
 
-    def driven(self, drive: float) -> Track:
-        """Softly overloaded, which thickens it and lets small speakers hint at its bass."""
+    def saturated(self, drive: float) -> Track:
+        """Soft-clipped, which thickens it and lets small speakers hint at its bass."""
         return Track(x / math.sqrt(1 + x * x) for x in self.at(drive).samples)
 
-    def low(self, hertz: Value, resonance: float = 0.7) -> Track:
-        return Track(low for low, _, _ in self._split(hertz, resonance))
+    def lowpass(self, hertz: Value, resonance: float = 0.7) -> Track:
+        return Track(low for low, _, _ in self._filter(hertz, resonance))
 
-    def band(self, hertz: Value, resonance: float = 1.0) -> Track:
-        return Track(band for _, band, _ in self._split(hertz, resonance))
+    def bandpass(self, hertz: Value, resonance: float = 1.0) -> Track:
+        return Track(band for _, band, _ in self._filter(hertz, resonance))
 
-    def high(self, hertz: Value, resonance: float = 0.7) -> Track:
-        return Track(high for _, _, high in self._split(hertz, resonance))
+    def highpass(self, hertz: Value, resonance: float = 0.7) -> Track:
+        return Track(high for _, _, high in self._filter(hertz, resonance))
 
-    def _split(self, hertz: Value, resonance: float) -> Iterator[tuple[float, float, float]]:
+    def _filter(self, hertz: Value, resonance: float) -> Iterator[tuple[float, float, float]]:
         """A state-variable filter, which stays stable however fast it is swept."""
         damping, first, second, tuned_to, slope = 1 / resonance, 0.0, 0.0, 0.0, 0.0
-        for sample, cutoff in zip(self.samples, held(hertz), strict=False):
+        for sample, cutoff in zip(self.samples, per_sample(hertz), strict=False):
             if cutoff != tuned_to:
                 tuned_to, slope = cutoff, sine(cutoff / RATE / 2) / sine(cutoff / RATE / 2 + 0.25)
             high = (sample - (damping + slope) * first - second) / (1 + slope * (damping + slope))
@@ -79,22 +79,22 @@ class Track:
             yield low, band, high
 
     def loudness(self) -> float:
-        """The RMS of its loudest tenth of a second, without the bass that ears make little of."""
+        """The RMS of its loudest tenth of a second, without the bass that ears are less sensitive to."""
         window, energy, most = count(0.1), 0.0, 0.0
-        squares = [x * x for x in self.high(150, 0.5).samples]
+        squares = [x * x for x in self.highpass(150, 0.5).samples]
         for entering, leaving in zip(squares, chain(repeat(0.0, window), squares), strict=False):
             energy += entering - leaving
             most = max(most, energy)
         return math.sqrt(most / window)
 
-    def as_loud_as(self, decibels: float) -> Track:
+    def normalised(self, decibels: float) -> Track:
         return self * (from_decibels(decibels) / self.loudness())
 
 
 Value = float | Track
 
 
-def held(value: Value) -> Iterator[float]:
+def per_sample(value: Value) -> Iterator[float]:
     """A value for every sample, without end."""
     if isinstance(value, Track):
         return chain(value.samples, repeat(value.samples[-1]))

@@ -1,21 +1,24 @@
-//! What the derive and Cinderkeep's own crates need beyond the API. Any release may change it, and
-//! so it may the methods that are hidden from the docs.
+//! What the derive and Cinderkeep's own crates need beyond the API. Any release may change it, and also
+//! the methods that are hidden from the docs.
 
-pub use crate::attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
+pub use crate::config::match_info::MatchInfo;
 pub use crate::hits::trace::ShotTrace;
+pub use crate::networked::item_changes::Collection;
+pub use crate::primitives::rate_limit::{RateLimit, TokenBucket};
+pub use crate::primitives::text::{is_unprintable, printable};
 pub use crate::sandbox::link::Link;
 pub use crate::server::{
-    AddressGroup, Attendee, ClientLoad, PressCounts, RefusalCause, ServerEvent, fair_share,
+    AddressGroup, ClientTraffic, Participant, PressCounts, RefusalCause, ServerEvent, fair_share,
 };
+pub use crate::simulation::attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
 pub use crate::state::inspection::ObjectState;
-pub use crate::state::items::Collection;
-pub use crate::wire::handshake::{MatchInfo, build_name};
+pub use crate::wire::handshake::build_name;
 
 /// What the derive's output calls.
 pub mod codec {
-    pub use crate::state::layout::{Layout, WordKind};
-    pub use crate::state::shape::Shape;
-    pub use crate::state::value::{PrecisionRule, Reader, Value, Writer};
+    pub use crate::networked::layout::{Layout, WordKind};
+    pub use crate::networked::shape::Shape;
+    pub use crate::networked::value::{PrecisionRule, Reader, Value, Writer};
 }
 
 /// Recording matches and playing them back.

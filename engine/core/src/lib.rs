@@ -6,63 +6,56 @@
 //! and hand back packets, so the same code runs over QUIC and in the [`Sandbox`]. The same
 //! rules also run under four other kinds of [`Netcode`], which exchange only inputs.
 //!
-//! What these pages show keeps working in every later release. What they hide is for Cinderkeep's own crates.
+//! What these pages show keeps working in every later release. Hidden items are for Cinderkeep's own crates.
 #![warn(missing_docs)]
 
 // Lets the derive name this crate from inside it.
 extern crate self as cinderkeep_engine;
 
-mod angle;
-mod attachment;
 mod client;
 mod coding;
 mod config;
-mod custody;
-mod desync;
 mod hits;
-mod ids;
 mod input;
-mod interest;
 #[doc(hidden)]
 pub mod internal;
-mod netcode;
+mod networked;
 mod present;
-mod random;
-mod rate_limit;
+mod primitives;
 mod replay;
 mod rpc;
 mod sandbox;
 mod server;
 mod simulation;
-mod spectating;
 mod state;
-mod time;
 mod wire;
 
-pub use angle::Angle;
 pub use client::{Client, ClientStats, ClientStatus};
-pub use config::{ConfigError, LAG_COMPENSATION, ServerConfig};
-pub use custody::Custody;
-pub use desync::Desync;
-pub use hits::shape::{HitShape, Ray, RayHit};
-pub use ids::{NetId, PlayerId, Ref};
+pub use config::netcode::Netcode;
+pub use config::server::{ConfigError, LAG_COMPENSATION, ServerConfig};
+pub use config::tick_rate::TickRate;
 pub use input::controls::{Axis, Button};
-pub use interest::Area;
-pub use netcode::Netcode;
+pub use networked::collections::{List, Map, Text};
+pub use networked::value::{Field, Networked};
 pub use present::scene::{Blend, Scene};
 pub use present::watch::{Change, Seen, Watch};
-pub use random::Random;
+pub use primitives::angle::Angle;
+pub use primitives::hit_shape::{HitShape, Ray, RayHit};
+pub use primitives::ids::{NetId, PlayerId, Ref};
+pub use primitives::packet::Packet;
+pub use primitives::random::Random;
+pub use primitives::time::Tick;
 pub use rpc::{Rpc, RpcError};
 pub use sandbox::{Sandbox, profile::LinkProfile};
 pub use server::{ConnectionId, Server, Stage};
+pub use simulation::custody::Custody;
 pub use simulation::{behaviour::Behaviour, context::Context, game::Game, schedule::Schedule};
-pub use state::collections::{List, Map, Text};
 pub use state::declared::Declared;
+pub use state::desync::Desync;
+pub use state::interest::Area;
 pub use state::schema::{Prediction, Schema};
-pub use state::value::{Field, Networked};
 pub use state::world::World;
-pub use time::{Tick, TickRate};
-pub use wire::{Packet, handshake::JoinRequest};
+pub use wire::handshake::JoinRequest;
 
 pub use bytes::Bytes;
 pub use glam::{self, Vec2};

@@ -1,6 +1,6 @@
 //! Enums: a tag, then every variant's fields side by side, all zero but the current one's.
 
-use crate::field::{NetField, parse_all, refuse_net_attribute, shape, word_count};
+use crate::field::{NetField, implement_value, parse_all, refuse_net_attribute, shape, word_count};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{DataEnum, Error, Ident};
@@ -28,36 +28,18 @@ pub fn expand(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
         quote!((#name, #shape))
     });
     let write = (0..variants.len()).map(|index| write_arm(&variants, index));
-    // The first variant goes last, where it also takes the tags that name none.
+    // The first variant goes last, where it also takes any unknown tag.
     let read = (1..variants.len()).chain([0]).map(|index| read_arm(&variants, index));
 
-    Ok(quote! {
-        #(#checks)*
-
-        #[automatically_derived]
-        impl ::cinderkeep_engine::internal::codec::Value for #name {
-            const WORDS: usize = 1 + #words;
-
-            fn describe(layout: &mut ::cinderkeep_engine::internal::codec::Layout, _: f64) {
-                layout.container(|layout| {
-                    layout.word(::cinderkeep_engine::internal::codec::WordKind::Exact);
-                    #(#describe)*
-                });
-            }
-
-            fn shape(_: f64) -> ::cinderkeep_engine::internal::codec::Shape {
-                ::cinderkeep_engine::internal::codec::Shape::of_variants(::std::vec![#(#shapes),*])
-            }
-
-            fn write(&self, writer: &mut ::cinderkeep_engine::internal::codec::Writer<'_>, _: f64) {
-                match self { #(#write)* }
-            }
-
-            fn read(reader: &mut ::cinderkeep_engine::internal::codec::Reader<'_>, _: f64) -> Self {
-                match reader.word() { #(#read)* }
-            }
-        }
-    })
+    let codec = quote!(::cinderkeep_engine::internal::codec);
+    let bodies = [
+        quote!(layout.container(|layout| { layout.word(#codec::WordKind::Exact); #(#describe)* });),
+        quote!(#codec::Shape::of_variants(::std::vec![#(#shapes),*])),
+        quote!(match self { #(#write)* }),
+        quote!(match reader.word() { #(#read)* }),
+    ];
+    let value = implement_value(name, &quote!(1 + #words), bodies);
+    Ok(quote!(#(#checks)* #value))
 }
 
 fn parse_variants(data: &DataEnum) -> syn::Result<Vec<Variant<'_>>> {

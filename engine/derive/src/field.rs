@@ -48,6 +48,21 @@ pub fn shape(fields: &[NetField]) -> TokenStream {
     quote!(::cinderkeep_engine::internal::codec::Shape::of_fields(::std::vec![#(#named),*]))
 }
 
+pub fn implement_value(name: &Ident, words: &TokenStream, bodies: [TokenStream; 4]) -> TokenStream {
+    let (codec, [describe, shape, write, read]) = (quote!(::cinderkeep_engine::internal::codec), bodies);
+    quote! {
+        #[automatically_derived]
+        #[allow(unused_variables)]
+        impl #codec::Value for #name {
+            const WORDS: usize = #words;
+            fn describe(layout: &mut #codec::Layout, _: f64) { #describe }
+            fn shape(_: f64) -> #codec::Shape { #shape }
+            fn write(&self, writer: &mut #codec::Writer<'_>, _: f64) { #write }
+            fn read(reader: &mut #codec::Reader<'_>, _: f64) -> Self { #read }
+        }
+    }
+}
+
 impl NetField {
     fn parse(field: &syn::Field, member: Member) -> syn::Result<Self> {
         let mut parsed = Self {

@@ -1,6 +1,6 @@
 //! Structs: a value, an object type and a handle for each field.
 
-use crate::field::{NetField, parse_all, shape, word_count};
+use crate::field::{NetField, implement_value, parse_all, shape, word_count};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::{Error, Fields, Ident, Member, spanned::Spanned};
@@ -9,42 +9,21 @@ pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
     let fields = parse_all(fields)?;
     refuse_repeated_roles(&fields)?;
 
-    let words = word_count(&fields);
     let checks = fields.iter().map(NetField::checks);
     let describe = fields.iter().map(NetField::describe);
-    let shape = shape(&fields);
     let read = fields.iter().map(NetField::read);
     let write = fields.iter().map(|field| {
         let member = &field.member;
         field.write(&quote!(&self.#member))
     });
     let handles = (0..fields.len()).map(|index| handle(&fields[index], &fields[..index]));
+    let bodies = [quote!(#(#describe)*), shape(&fields), quote!(#(#write)*), quote!(Self { #(#read),* })];
+    let value = implement_value(name, &word_count(&fields), bodies);
     let type_name = name.to_string();
 
     Ok(quote! {
         #(#checks)*
-
-        #[automatically_derived]
-        #[allow(unused_variables)]
-        impl ::cinderkeep_engine::internal::codec::Value for #name {
-            const WORDS: usize = #words;
-
-            fn describe(layout: &mut ::cinderkeep_engine::internal::codec::Layout, _: f64) {
-                #(#describe)*
-            }
-
-            fn shape(_: f64) -> ::cinderkeep_engine::internal::codec::Shape {
-                #shape
-            }
-
-            fn write(&self, writer: &mut ::cinderkeep_engine::internal::codec::Writer<'_>, _: f64) {
-                #(#write)*
-            }
-
-            fn read(reader: &mut ::cinderkeep_engine::internal::codec::Reader<'_>, _: f64) -> Self {
-                Self { #(#read),* }
-            }
-        }
+        #value
 
         #[automatically_derived]
         impl ::cinderkeep_engine::Networked for #name {

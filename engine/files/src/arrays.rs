@@ -8,7 +8,7 @@ use toml_edit::{Array, Value};
 const NEW_LINE: &str = "\n    ";
 
 /// One of the array's new elements.
-pub(super) struct Element {
+pub(super) struct NewElement {
     /// The old element whose comments it takes.
     pub old_index: Option<usize>,
     pub value: Value,
@@ -22,7 +22,7 @@ struct ElementComments {
 }
 
 /// An array that took several lines gets one for each element.
-pub(super) fn rewrite(array: &mut Array, elements: Vec<Element>) {
+pub(super) fn rewrite(array: &mut Array, elements: Vec<NewElement>) {
     let gaps = gaps(array);
     let is_multiline = gaps.iter().any(|gap| gap.contains('\n'));
     let (rests, lines): (Vec<_>, Vec<_>) = gaps.iter().map(|gap| split(gap)).unzip();
@@ -49,7 +49,7 @@ pub(super) fn rewrite(array: &mut Array, elements: Vec<Element>) {
 
     array.clear();
     let mut line_end = rests[0].to_owned();
-    for Element { old_index, value } in elements {
+    for NewElement { old_index, value } in elements {
         let ElementComments { above, beside } =
             old_index.map(|index| std::mem::take(&mut notes[index])).unwrap_or_default();
         let prefix = std::mem::replace(&mut line_end, beside) + &indented(&above) + NEW_LINE;

@@ -15,8 +15,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 /// Past this, the entries that were used longest ago go.
 const MAX_BYTES: u64 = 256 << 20;
-/// What an entry counts as at least, which bounds their number too.
-const LEAST_ENTRY_BYTES: u64 = 64 << 10;
+/// A smaller entry counts as this size, which also bounds the number of entries.
+const MIN_ENTRY_BYTES: u64 = 64 << 10;
 /// The number is the format's version.
 const ENTRY_SUFFIX: &str = ".attachment1";
 const UNFINISHED_SUFFIX: &str = ".attachment-unfinished";
@@ -24,14 +24,14 @@ const UNFINISHED_SUFFIX: &str = ".attachment-unfinished";
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 /// During play no frame can be skipped, so one waits this long for the disk before the server is asked instead.
-const LONGEST_WAIT_IN_PLAY: Duration = Duration::from_millis(50);
+const MAX_WAIT_IN_PLAY: Duration = Duration::from_millis(50);
 /// How long a client with nothing to show puts off its download for the disk.
-const LONGEST_READ: Duration = Duration::from_secs(2);
+const MAX_READ_WAIT: Duration = Duration::from_secs(2);
 
-/// Reads and writes on other threads, in the order asked.
-pub(super) struct Cache {
+/// A folder of downloads. It is read and written on other threads, in the order asked.
+pub struct AttachmentCache {
     dir: PathBuf,
-    /// The latest, which waits for the one before it.
+    /// The thread of the latest work, which first joins the one before it.
     thread: Option<JoinHandle<()>>,
     read: Option<PendingRead>,
 }
@@ -43,7 +43,8 @@ struct PendingRead {
     bytes: mpsc::Receiver<Bytes>,
 }
 
-impl Cache {
+impl AttachmentCache {
+    /// The folder is made when it is first needed.
     pub fn new(dir: PathBuf) -> Self {
         Self { dir, thread: None, read: None }
     }
@@ -54,24 +55,27 @@ impl Cache {
         if let Some((id, bytes)) = client.poll_downloaded() {
             self.read = None;
             self.enqueue(move |dir| {
-                store(dir, id, &bytes, MAX_BYTES).unwrap_or_else(|it| warn_unkept(dir, &it))
+                store(dir, id, &bytes, MAX_BYTES).unwrap_or_else(|it| warn_not_stored(dir, &it))
             });
         }
         let Some(id) = client.wanted_attachment() else { return false };
         let read = self.read.take().filter(|it| it.id == id).unwrap_or_else(|| self.start_reading(id));
         let is_in_play = client.scene().is_some();
-        match read.bytes.recv_timeout(if is_in_play { LONGEST_WAIT_IN_PLAY } else { Duration::ZERO }) {
+        match read.bytes.recv_timeout(if is_in_play { MAX_WAIT_IN_PLAY } else { Duration::ZERO }) {
             Ok(bytes) => {
                 if !client.supply_attachment(bytes) {
                     let path = entry(&self.dir, id);
-                    tracing::warn!(?path, "a cached download is damaged, and is fetched again");
+                    tracing::warn!(
+                        path = path.display().to_string(),
+                        "a cached download is damaged, and is fetched again"
+                    );
                 }
                 false
             }
             Err(RecvTimeoutError::Disconnected) => false,
             // The read is kept even if a download begins, since the world's load asks again.
             Err(RecvTimeoutError::Timeout) => {
-                self.read.insert(read).started.elapsed() < LONGEST_READ && !is_in_play
+                self.read.insert(read).started.elapsed() < MAX_READ_WAIT && !is_in_play
             }
         }
     }
@@ -88,30 +92,33 @@ impl Cache {
                 }
                 Err(error)
                     if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
-                Err(error) => tracing::warn!(?path, %error, "cannot read a cached download"),
+                Err(error) => {
+                    tracing::warn!(path = path.display().to_string(), %error, "cannot read a cached download")
+                }
             }
         });
         PendingRead { id, started: Instant::now(), bytes }
     }
 
-    pub(super) fn enqueue(&mut self, work: impl FnOnce(&Path) + Send + 'static) {
+    /// Runs `work` on the folder after all earlier work.
+    pub fn enqueue(&mut self, work: impl FnOnce(&Path) + Send + 'static) {
         let (dir, previous) = (self.dir.clone(), self.thread.take());
         let thread = thread::Builder::new().name("cache".into()).spawn(move || {
             let _ = previous.map(JoinHandle::join);
             work(&dir);
         });
-        self.thread = thread.inspect_err(|error| warn_unkept(&self.dir, error)).ok();
+        self.thread = thread.inspect_err(|error| warn_not_stored(&self.dir, error)).ok();
     }
 }
 
-impl Drop for Cache {
+impl Drop for AttachmentCache {
     fn drop(&mut self) {
         let _ = self.thread.take().map(JoinHandle::join);
     }
 }
 
-fn warn_unkept(dir: &Path, error: &io::Error) {
-    tracing::warn!(?dir, %error, "cannot keep a download, so it will be fetched again next time");
+fn warn_not_stored(dir: &Path, error: &io::Error) {
+    tracing::warn!(dir = dir.display().to_string(), %error, "cannot keep a download, so it will be fetched again next time");
 }
 
 fn entry(dir: &Path, id: AttachmentId) -> PathBuf {
@@ -131,7 +138,7 @@ fn read(path: &Path, size: usize) -> io::Result<Bytes> {
 /// It does not wait for the disk: an entry that a power cut spoils fails its check.
 fn store(dir: &Path, id: AttachmentId, bytes: &[u8], max_bytes: u64) -> io::Result<()> {
     fs::create_dir_all(dir)?;
-    trim(dir, max_bytes.saturating_sub(LEAST_ENTRY_BYTES.max(bytes.len() as u64)))?;
+    trim(dir, max_bytes.saturating_sub(MIN_ENTRY_BYTES.max(bytes.len() as u64)))?;
     let mut file = tempfile::Builder::new().suffix(UNFINISHED_SUFFIX).tempfile_in(dir)?;
     file.write_all(bytes)?;
     file.persist(entry(dir, id))?;
@@ -145,7 +152,7 @@ fn trim(dir: &Path, max_bytes: u64) -> io::Result<()> {
         let (name, Ok(metadata)) = (file.file_name(), file.metadata()) else { continue };
         let (name, used) = (name.to_string_lossy(), metadata.modified()?);
         if name.ends_with(ENTRY_SUFFIX) {
-            entries.push((used, metadata.len().max(LEAST_ENTRY_BYTES), file.path()));
+            entries.push((used, metadata.len().max(MIN_ENTRY_BYTES), file.path()));
         } else if name.ends_with(UNFINISHED_SUFFIX) && used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER) {
             let _ = fs::remove_file(file.path());
         }

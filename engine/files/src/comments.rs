@@ -1,4 +1,4 @@
-//! Comments on their way from a removed part of a TOML document to a part that stays.
+//! Moves the comments of a removed part of a TOML document to a part that stays.
 
 use toml_edit::{Decor, Item, RawString, Table, Value};
 

@@ -3,7 +3,7 @@
 //! No comment is ever dropped. Those of a removed entry stay where it stood, with a blank line below them
 //! so that they are not taken for the next entry's.
 
-use super::arrays::{self, Element};
+use super::arrays::{self, NewElement};
 use super::comments::{self, Comments};
 use serde::Serialize;
 use std::{fmt, io};
@@ -15,7 +15,7 @@ pub struct Document(DocumentMut);
 
 /// What becomes of one table in a list.
 #[derive(Debug)]
-pub enum Change<T> {
+pub enum ListEdit<T> {
     /// It stays as it was written.
     Keep,
     /// It gets these values.
@@ -58,13 +58,13 @@ impl Document {
     pub fn edit_list<T: Serialize>(
         &mut self,
         key: &str,
-        changes: impl IntoIterator<Item = Change<T>>,
+        changes: impl IntoIterator<Item = ListEdit<T>>,
         added: impl IntoIterator<Item = T>,
     ) -> io::Result<()> {
         let changes = changes.into_iter().map(|change| match change {
-            Change::Keep => Ok(Change::Keep),
-            Change::Replace(entry) => table_of(&entry).map(Change::Replace),
-            Change::Remove => Ok(Change::Remove),
+            ListEdit::Keep => Ok(ListEdit::Keep),
+            ListEdit::Replace(entry) => table_of(&entry).map(ListEdit::Replace),
+            ListEdit::Remove => Ok(ListEdit::Remove),
         });
         let changes = changes.collect::<io::Result<_>>()?;
         let added = added.into_iter().map(|entry| table_of(&entry)).collect::<io::Result<_>>()?;
@@ -140,7 +140,7 @@ fn assign_item(item: &mut Item, new: &Item) -> Comments {
             let mut unused: Vec<_> = old.iter().enumerate().collect();
             let elements = new.into_iter().map(|value| {
                 let found = unused.iter().position(|(_, it)| is_same(it, &value));
-                Element { old_index: found.map(|at| unused.remove(at).0), value }
+                NewElement { old_index: found.map(|at| unused.remove(at).0), value }
             });
             let elements = elements.collect();
             arrays::rewrite(old, elements);
@@ -176,19 +176,19 @@ fn is_same(one: &Value, other: &Value) -> bool {
 /// For `[[key]]` tables. Takes and gives the text at the file's end.
 fn edit_tables(
     tables: &mut ArrayOfTables,
-    changes: Vec<Change<Table>>,
+    changes: Vec<ListEdit<Table>>,
     added: Vec<Table>,
     end: &str,
 ) -> String {
     let (mut pending, mut changes) = (Comments::default(), changes.into_iter());
     for mut table in std::mem::take(tables) {
-        let change = changes.next().unwrap_or(Change::Keep);
-        if let Change::Remove = change {
+        let change = changes.next().unwrap_or(ListEdit::Keep);
+        if let ListEdit::Remove = change {
             pending.collect_table(&table);
             continue;
         }
         pending.move_above(table.decor_mut());
-        if let Change::Replace(new) = change {
+        if let ListEdit::Replace(new) = change {
             pending = assign_table(&mut table, &new);
         }
         tables.push(table);
@@ -209,22 +209,22 @@ fn edit_tables(
 /// For `key = [{ … }, …]`. Gives the comments that have no place left in it.
 fn edit_inline_tables(
     array: &mut toml_edit::Array,
-    changes: Vec<Change<Table>>,
+    changes: Vec<ListEdit<Table>>,
     added: Vec<Table>,
 ) -> Comments {
     let (mut displaced, mut changes, mut elements) = (Comments::default(), changes.into_iter(), Vec::new());
     for (index, old) in array.iter().enumerate() {
-        let value = match changes.next().unwrap_or(Change::Keep) {
-            Change::Keep => old.clone(),
-            Change::Replace(new) => {
+        let value = match changes.next().unwrap_or(ListEdit::Keep) {
+            ListEdit::Keep => old.clone(),
+            ListEdit::Replace(new) => {
                 displaced.collect_inside(old);
                 new.into_inline_table().into()
             }
-            Change::Remove => continue,
+            ListEdit::Remove => continue,
         };
-        elements.push(Element { old_index: Some(index), value });
+        elements.push(NewElement { old_index: Some(index), value });
     }
-    let new = |table: Table| Element { old_index: None, value: table.into_inline_table().into() };
+    let new = |table: Table| NewElement { old_index: None, value: table.into_inline_table().into() };
     elements.extend(added.into_iter().map(new));
     arrays::rewrite(array, elements);
     displaced

@@ -1,12 +1,16 @@
-//! Small versioned TOML files that are replaced whole or not at all.
+//! Stored files: small versioned TOML files that are replaced whole or not at all, and the [`AttachmentCache`].
+//!
+//! This crate serves `cinderkeep-quic` and Cinderkeep's own programs. Any release may change it.
 
 mod arrays;
+mod attachment_cache;
 mod comments;
 mod document;
 #[cfg(test)]
 mod tests;
 
-pub use document::{Change, Document};
+pub use attachment_cache::AttachmentCache;
+pub use document::{Document, ListEdit};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
@@ -18,8 +22,6 @@ const MAX_BYTES: usize = 8 << 20;
 
 /// A file that could not be used. It was left as it was.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the fields' names say it all")]
 pub enum FileError {
     /// The system refused to read it.
     #[error("cannot read {}: {cause}", path.display())]
@@ -88,10 +90,10 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, known: u32) -> Result
     let damaged = |error: toml::de::Error, hint: fn(&str) -> Option<&'static str>| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         let index = before.matches('\n').count();
-        let cure = text.lines().nth(index).and_then(hint).map(|it| format!("; {it}")).unwrap_or_default();
-        FileError::damaged(path, format!("line {}: {}{cure}", index + 1, error.message()))
+        let advice = text.lines().nth(index).and_then(hint).map(|it| format!("; {it}")).unwrap_or_default();
+        FileError::damaged(path, format!("line {}: {}{advice}", index + 1, error.message()))
     };
-    // Any fault of syntax shows here.
+    // This first pass finds any syntax error.
     match toml::from_str::<Header>(text).map_err(|error| damaged(error, pasting_hint))?.version.unwrap_or(1) {
         0 => Err(FileError::damaged(path, "there is no version 0")),
         found if found > known => Err(FileError::Newer { path: path.into(), found, known }),
@@ -99,7 +101,7 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str, known: u32) -> Result
     }
 }
 
-/// For a line that is not TOML: the cure, if it looks pasted from a document or a web page.
+/// For a line that is not TOML: how to correct it, if it looks pasted from a document or a web page.
 pub fn pasting_hint(line: &str) -> Option<&'static str> {
     if line.contains(['“', '”', '„', '‘', '’', '«', '»']) {
         Some("a word processor has curled the quotes: type plain ones, \" or '")
@@ -142,7 +144,9 @@ pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
 /// # Errors
 /// As there.
 pub fn keep_private(path: &Path) -> Result<(), FileError> {
-    restrict(path).map(|warning| warning.into_iter().for_each(|it| tracing::warn!(?path, "{it}")))
+    restrict(path).map(|warning| {
+        warning.into_iter().for_each(|it| tracing::warn!(path = path.display().to_string(), "{it}"))
+    })
 }
 
 /// On Unix, takes from a file that holds a secret every right but its owner's, and gives a warning if

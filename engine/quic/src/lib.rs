@@ -1,8 +1,8 @@
 //! Serves and joins games of [`cinderkeep_engine`] over QUIC.
 //!
-//! The engine's core takes packets and the time; this crate supplies both. A [`Listener`] runs an
+//! The engine takes packets and the time, and this crate supplies both. A [`Listener`] runs an
 //! engine server behind a UDP socket and proves who it is with an [`Identity`].
-//! A [`Remote`] runs an engine client, and believes the server as far as its [`Trust`] says.
+//! A [`Remote`] runs an engine client, and accepts the server that its [`Trust`] allows.
 //!
 //! ```no_run
 //! # use cinderkeep_engine::{Game, JoinRequest, Server};
@@ -25,18 +25,20 @@
 
 mod address;
 mod client;
+mod clock;
+mod dial;
 #[doc(hidden)]
 pub mod internal;
 #[cfg(test)]
 mod loopback;
+mod network;
 mod requests;
 mod server;
 mod trust;
 mod wire;
 
+pub use address::DEFAULT_PORT;
+pub use cinderkeep_session::Limits;
 pub use client::{ConnectOptions, Remote};
-pub use server::{Hosted, Limits, ListenError, Listener, parse_listen_address};
+pub use server::{Hosted, ListenError, Listener, parse_listen_address};
 pub use trust::{ChangedCertificate, Fingerprint, FingerprintError, Identity, Trust};
-
-/// The UDP port of a server whose address names none.
-pub const DEFAULT_PORT: u16 = 7777;

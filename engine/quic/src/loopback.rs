@@ -1,10 +1,8 @@
 //! Real connections on loopback, for this crate's tests.
 
-use crate::server::{self, Network};
+use crate::network::{self, Network};
 use crate::trust::PinVerifier;
 use crate::wire::{Purpose, settings};
-use bytes::Bytes;
-use cinderkeep_engine::{Game, Schedule, Schema, Server, ServerConfig};
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::{Connection, Endpoint, TokioRuntime};
 use std::net::{SocketAddr, UdpSocket};
@@ -12,41 +10,6 @@ use std::{sync::Arc, time::Duration};
 
 /// Only stops a broken test.
 pub const PATIENCE: Duration = Duration::from_secs(60);
-
-/// A game with no rules, whose attachment is these bytes.
-pub struct Parcel(pub Bytes);
-
-impl Parcel {
-    pub fn server(attachment: Bytes) -> Server<Self> {
-        Server::new(Self(attachment), ServerConfig::default()).unwrap()
-    }
-}
-
-impl Game for Parcel {
-    const NAME: &'static str = "parcel";
-    type Input = ();
-    type Setup = ();
-
-    fn schema(_: &mut Schema) {}
-
-    fn schedule() -> Schedule<Self> {
-        Schedule::new()
-    }
-
-    fn setup(&self) {}
-
-    fn from_setup((): ()) -> Result<Self, String> {
-        Err("the parcel is missing".into())
-    }
-
-    fn attachment(&self) -> Option<Bytes> {
-        Some(self.0.clone())
-    }
-
-    fn from_setup_and_attachment((): (), attachment: Bytes) -> Result<Self, String> {
-        Ok(Self(attachment))
-    }
-}
 
 pub fn server_config(tls: Arc<QuicServerConfig>) -> quinn::ServerConfig {
     let mut config = quinn::ServerConfig::with_crypto(tls);
@@ -72,8 +35,8 @@ pub fn network() -> (Network, SocketAddr) {
     (network, address)
 }
 
-pub async fn accept(network: &Network) -> server::Connection {
-    let connection = network.accept(network.next_incoming().await).unwrap();
+pub async fn accept(network: &Network) -> network::Connection {
+    let connection = network::Connection::accept(network, network.next_incoming().await).unwrap();
     connection.established().await.unwrap();
     connection
 }

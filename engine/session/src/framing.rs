@@ -5,20 +5,22 @@ use cinderkeep_engine::Packet;
 
 const PREFIX_BYTES: usize = 4;
 /// The most to take from a stream before looking for a message.
-pub(crate) const READ_BYTES: usize = 4096;
+pub const READ_BYTES: usize = 4096;
 
-pub(crate) fn frame(message: Bytes) -> [Bytes; 2] {
+/// The two chunks to write for `message`.
+pub fn frame(message: Bytes) -> [Bytes; 2] {
     let length = u32::try_from(message.len()).unwrap_or(u32::MAX);
     [Bytes::copy_from_slice(&length.to_be_bytes()), message]
 }
 
+/// A length that is over the limit. The connection should be closed.
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("a message of {0} bytes is over the limit of {max}", max = Packet::MAX_MESSAGE_BYTES)]
-pub(crate) struct TooLong(usize);
+pub struct MessageTooLong(usize);
 
 /// Cuts a stream into messages. It holds only bytes that arrived, whatever a length claims.
 #[derive(Default)]
-pub(crate) struct Deframer {
+pub struct Deframer {
     buffer: BytesMut,
 }
 
@@ -27,11 +29,12 @@ impl Deframer {
         self.buffer.extend_from_slice(bytes);
     }
 
-    pub fn pop(&mut self) -> Result<Option<Bytes>, TooLong> {
+    /// The next whole message.
+    pub fn pop(&mut self) -> Result<Option<Bytes>, MessageTooLong> {
         let Some(&prefix) = self.buffer.first_chunk::<PREFIX_BYTES>() else { return Ok(None) };
         let length = u32::from_be_bytes(prefix) as usize;
         if length > Packet::MAX_MESSAGE_BYTES {
-            return Err(TooLong(length));
+            return Err(MessageTooLong(length));
         }
         if self.buffer.len() < PREFIX_BYTES + length {
             return Ok(None);
@@ -64,6 +67,6 @@ mod tests {
         let length = Packet::MAX_MESSAGE_BYTES + 1;
         let mut deframer = Deframer::default();
         deframer.push(&(length as u32).to_be_bytes());
-        assert_eq!(deframer.pop(), Err(TooLong(length)));
+        assert_eq!(deframer.pop(), Err(MessageTooLong(length)));
     }
 }

@@ -1,23 +1,21 @@
-//! The messages that choose a room, which go before the engine's hello and its welcome.
+//! A connection's first message, which chooses a room, and the server's reply, which names the room.
 //!
-//! Each is [`MARK`], a byte for its kind, and a name in UTF-8. A client that begins with the hello
-//! goes to [`Destination::Any`], and is not told the room's name.
+//! They go before the engine's hello and its welcome. Each is the byte 0xff, a byte for its kind, and a name in UTF-8.
 
 use bytes::Bytes;
 
-/// No message of the engine begins with it, since it begins no number in bincode.
-const MARK: u8 = 0xff;
+/// No message of the engine begins with it, since no number in bincode does.
+const MARKER: u8 = 0xff;
 const ANY: u8 = 0;
 const ROOM: u8 = 1;
 const ANY_POOL: u8 = 2;
 const POOL: u8 = 3;
-const PLACED: u8 = 4;
+const REPLY: u8 = 4;
 
 const MAX_NAME_CHARACTERS: usize = 32;
 
 /// Which of a server's rooms to join.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Destination {
     /// The first named room that has a seat, or a quick match on a server with only pools.
     #[default]
@@ -40,16 +38,17 @@ fn is_plain(text: &str) -> bool {
 fn message(kind: u8, name: &str) -> Bytes {
     // Longer than any room's name, and short enough to quote in a refusal.
     let name: String = name.chars().take(2 * MAX_NAME_CHARACTERS).collect();
-    [&[MARK, kind], name.as_bytes()].concat().into()
+    [&[MARKER, kind], name.as_bytes()].concat().into()
 }
 
 fn parts(message: &[u8]) -> Option<(u8, &str)> {
-    let [MARK, kind, name @ ..] = message else { return None };
+    let [MARKER, kind, name @ ..] = message else { return None };
     let name = str::from_utf8(name).ok().filter(|it| it.chars().count() <= 2 * MAX_NAME_CHARACTERS)?;
     Some((*kind, name))
 }
 
-pub(crate) fn encode(destination: &Destination) -> Bytes {
+/// A client's greeting.
+pub fn encode(destination: &Destination) -> Bytes {
     match destination {
         Destination::Any => message(ANY, ""),
         Destination::Room(name) => message(ROOM, name),
@@ -58,8 +57,8 @@ pub(crate) fn encode(destination: &Destination) -> Bytes {
     }
 }
 
-/// `None` for any other message. One that is a broken greeting is no hello either, so the engine refuses it.
-pub(crate) fn decode(message: &[u8]) -> Option<Destination> {
+/// `None` for any other message.
+pub fn decode(message: &[u8]) -> Option<Destination> {
     match parts(message)? {
         (ANY, "") => Some(Destination::Any),
         (ROOM, name) => Some(Destination::Room(name.into())),
@@ -69,13 +68,14 @@ pub(crate) fn decode(message: &[u8]) -> Option<Destination> {
     }
 }
 
-/// The server's answer to a client that it lets in.
-pub(crate) fn placed_in(room: &str) -> Bytes {
-    message(PLACED, room)
+/// The server's reply to a client that it lets in.
+pub(crate) fn encode_reply(room: &str) -> Bytes {
+    message(REPLY, room)
 }
 
-pub(crate) fn room_named(message: &[u8]) -> Option<String> {
-    parts(message).filter(|(kind, name)| *kind == PLACED && is_plain(name)).map(|(_, name)| name.into())
+/// The room that a reply names, or `None` for any other message.
+pub fn decode_reply(message: &[u8]) -> Option<String> {
+    parts(message).filter(|(kind, name)| *kind == REPLY && is_plain(name)).map(|(_, name)| name.into())
 }
 
 #[cfg(test)]
@@ -88,9 +88,9 @@ mod tests {
         for destination in pools.into_iter().chain([Destination::Any, Destination::Room("a\nb".into())]) {
             assert_eq!(decode(&encode(&destination)), Some(destination));
         }
-        let long = [&[MARK, ROOM][..], &[b'a'; 65]].concat();
+        let long = [&[MARKER, ROOM][..], &[b'a'; 65]].concat();
         for other in
-            [&[][..], &[MARK], &[MARK, 9], &[MARK, ANY, b'a'], &[MARK, ROOM, 0xc3], &[7, ROOM], &long]
+            [&[][..], &[MARKER], &[MARKER, 9], &[MARKER, ANY, b'a'], &[MARKER, ROOM, 0xc3], &[7, ROOM], &long]
         {
             assert_eq!(decode(other), None, "{other:?}");
         }
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_server_cannot_name_its_room_with_a_terminal_escape() {
-        assert_eq!(room_named(&placed_in("goals-1")).as_deref(), Some("goals-1"));
-        assert_eq!(room_named(&placed_in("\x1b[2J")), None);
+        assert_eq!(decode_reply(&encode_reply("goals-1")).as_deref(), Some("goals-1"));
+        assert_eq!(decode_reply(&encode_reply("\x1b[2J")), None);
     }
 }

@@ -8,7 +8,7 @@ fn run(display: Option<&str>, flags: &[&str]) -> (Option<i32>, String) {
     let data_dir = tempfile::tempdir().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_cinderkeep"));
     command.arg("--data-dir").arg(data_dir.path()).args(flags).env_remove("DISPLAY");
-    command.env(cinderkeep_host::NO_MULTICAST, "1");
+    command.env(cinderkeep_native::NO_MULTICAST, "1");
     let output = command.envs(display.map(|display| ("DISPLAY", display))).output().unwrap();
     let errors = String::from_utf8(output.stderr).unwrap();
     assert_eq!(errors.lines().count(), 1, "{errors}");

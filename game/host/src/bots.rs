@@ -1,13 +1,13 @@
-//! Seats bots and plays them.
+//! Fills free seats with bots, and gives their inputs.
 
 use cinderkeep_engine::{PlayerId, Random, Stage};
 use cinderkeep_sim::{Bot, Cinderkeep, Skill};
 
-/// The rules number any name that is taken.
+/// The rules add a number to a name that is taken.
 const NAMES: [&str; 8] =
     ["Ash Bot", "Flint Bot", "Soot Bot", "Ember Bot", "Tinder Bot", "Slag Bot", "Char Bot", "Wick Bot"];
 
-/// Keeps up to a number of bots in the seats that people leave free. The newest gives way first.
+/// Keeps up to `wanted` bots in the seats that humans leave free. The newest bot leaves first.
 pub(crate) struct Bots {
     wanted: u32,
     skill: Skill,

@@ -1,28 +1,20 @@
 //! Runs Cinderkeep matches. The dedicated server, hosting from the menu and solo play all start here.
 //!
+//! It does no I/O and has no clock or thread. What needs those is passed in as [`Services`].
 //! This crate serves Cinderkeep's own programs and promises no Rust API: any release may change it.
 
 mod bots;
 mod error;
-mod host;
-pub mod lan;
-mod machine;
-mod map_library;
-mod match_flags;
-mod netcode_flags;
 mod pings;
-mod plan;
 mod playlist;
-pub mod program;
-pub mod recording;
+mod rooms;
 mod rotation;
-pub mod router;
+mod services;
 mod settings;
+mod shared_map;
 
 pub use error::HostError;
-pub use host::Host;
-pub use machine::{NO_MULTICAST, data_dir, fresh_seed};
-pub use match_flags::{MatchFlags, excess_bots};
-pub use netcode_flags::NetcodeFlags;
-pub use plan::{HostPlan, PoolSettings};
-pub use settings::MatchSettings;
+pub use rooms::{HostSettings, PoolSettings};
+pub use services::Services;
+pub use settings::{MatchSettings, RecordingSettings, excess_bots};
+pub use shared_map::{LoadedMaps, SharedMap, check_mode};

@@ -1,22 +1,22 @@
-//! Tells everyone everyone's round trip.
+//! Sends every player's ping to all clients.
 
 use cinderkeep_engine::{PlayerId, Stage};
 use cinderkeep_sim::{Cinderkeep, Pings};
 use std::time::Duration;
 
 const INTERVAL_S: u32 = 2;
-/// What fits an unreliable call, at 8 bytes each at worst.
-const PER_CALL: usize = 120;
+/// As many as fit an unreliable RPC, at up to 8 bytes each.
+const MAX_PER_RPC: usize = 120;
 
-/// They are no part of the state, which would make it depend on the network.
-pub(crate) struct PingTeller {
-    trips: Vec<(PlayerId, u16)>,
-    call: Pings,
+/// Pings are RPCs and not state, or the simulation would depend on the network.
+pub(crate) struct PingBroadcaster {
+    round_trips: Vec<(PlayerId, u16)>,
+    rpc: Pings,
 }
 
-impl PingTeller {
+impl PingBroadcaster {
     pub fn new() -> Self {
-        Self { trips: Vec::new(), call: Pings(Vec::new()) }
+        Self { round_trips: Vec::new(), rpc: Pings(Vec::new()) }
     }
 
     pub fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
@@ -24,11 +24,11 @@ impl PingTeller {
             return;
         }
         let in_ms = |(player, time): (_, Duration)| (player, time.as_millis().try_into().unwrap_or(u16::MAX));
-        self.trips.clear();
-        self.trips.extend(stage.round_trips().map(in_ms));
-        for some in self.trips.chunks(PER_CALL) {
-            some.clone_into(&mut self.call.0);
-            stage.broadcast(&self.call).expect("that many fit");
+        self.round_trips.clear();
+        self.round_trips.extend(stage.round_trips().map(in_ms));
+        for chunk in self.round_trips.chunks(MAX_PER_RPC) {
+            chunk.clone_into(&mut self.rpc.0);
+            stage.broadcast(&self.rpc).expect("that many fit");
         }
     }
 }

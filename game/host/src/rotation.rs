@@ -1,29 +1,33 @@
-//! Loads the next map when a result has been shown, and a map's new version when no match is lost by it.
+//! Loads the next map after a result, and a map's new version whenever that interrupts no match.
 
-use crate::{map_library::SharedMap, playlist::Playlist};
+use crate::{SharedMap, playlist::Playlist};
 use cinderkeep_engine::Stage;
 use cinderkeep_sim::{Cinderkeep, Phase, Round};
-use std::thread::{self, JoinHandle};
 
 pub(crate) struct Rotation {
     /// Its cycle begins with the next map. Each goes to the back once it is played.
     playlist: Playlist,
-    /// Sets a match's terms.
-    play: Box<dyn Fn(Cinderkeep) -> Cinderkeep + Send>,
-    has_bots: bool,
+    apply_rules: Box<dyn Fn(Cinderkeep) -> Cinderkeep + Send>,
+    /// Computes the bots' routes on the next map while the result shows. `None` without bots.
+    prepare_routes: Option<fn(Cinderkeep)>,
+    is_next_prepared: bool,
     has_ticked: bool,
-    /// Surveys the next map for the bots while the result shows, so that no tick waits for it.
-    survey: Option<JoinHandle<()>>,
 }
 
 impl Rotation {
-    /// The first match, and those that follow it. `play` sets the terms of each.
-    pub fn plan(
+    /// Gives the first match, and the rotation that loads the later ones.
+    pub fn new(
         playlist: Playlist,
-        has_bots: bool,
-        play: impl Fn(Cinderkeep) -> Cinderkeep + Send + 'static,
+        prepare_routes: Option<fn(Cinderkeep)>,
+        apply_rules: impl Fn(Cinderkeep) -> Cinderkeep + Send + 'static,
     ) -> (Cinderkeep, Self) {
-        let rotation = Self { playlist, play: Box::new(play), has_bots, has_ticked: false, survey: None };
+        let rotation = Self {
+            playlist,
+            apply_rules: Box::new(apply_rules),
+            prepare_routes,
+            is_next_prepared: false,
+            has_ticked: false,
+        };
         (rotation.game(&rotation.playlist.first, &rotation.playlist.cycle[0]), rotation)
     }
 
@@ -31,17 +35,18 @@ impl Rotation {
         let is_first_tick = !std::mem::replace(&mut self.has_ticked, true);
         match Round::of(stage.world()).map(|round| (round.phase, round.is_over(stage.tick()))) {
             Some((Phase::Result, true)) => {
-                self.survey = None;
+                self.is_next_prepared = false;
                 load(stage, self.next_game());
                 self.playlist.cycle.rotate_left(1);
             }
             Some((Phase::Result, false)) => self.prepare(stage, self.next_game()),
             Some((Phase::Playing, _)) if !is_first_tick => {}
-            // A room may have been made long before its first player came, or may wait for ever for a second.
+            // Take up a new version of the map. A room may be created long before its first tick, or stay in warm-up
+            // for ever.
             _ => {
                 let current = stage.game();
                 if let Some(newer) = self.playlist.maps().find_map(|it| it.replacement_for(current.map())) {
-                    load(stage, newer.in_place_of(current));
+                    load(stage, newer.with_settings_of(current));
                 }
             }
         }
@@ -54,15 +59,16 @@ impl Rotation {
     }
 
     fn game(&self, map: &SharedMap, following: &SharedMap) -> Cinderkeep {
-        (self.play)(map.latest()).followed_by(following.latest().map().name())
+        (self.apply_rules)(map.latest()).with_next_map(following.latest().map().name())
     }
 
-    /// Lets the clients fetch the map, and the bots work out their routes on it.
+    /// Lets the clients preload the next map, and computes the bots' routes on it.
     fn prepare(&mut self, stage: &mut Stage<'_, Cinderkeep>, next: Cinderkeep) {
         stage.preload(&next).expect("a map's package is within the limit on attachments");
-        if self.has_bots && self.survey.is_none() {
-            // Clones share their routes. Without a thread, the first bot to need them works them out.
-            self.survey = thread::Builder::new().spawn(move || next.prepare_for_bots()).ok();
+        if let Some(prepare_routes) = self.prepare_routes.filter(|_| !self.is_next_prepared) {
+            self.is_next_prepared = true;
+            // Clones of a game share their routes.
+            prepare_routes(next);
         }
     }
 }

@@ -1,41 +1,38 @@
-//! From settings to a running match.
+//! A match's settings, and how they become a running server.
 
-use crate::recording::{Recorder, RecorderStatus, Recording, RecordingMonitor};
+use crate::services::{InMemory, Services};
 use crate::{
-    HostError, bots::Bots, map_library::MapLibrary, pings::PingTeller, playlist::Playlist, rotation::Rotation,
+    HostError, LoadedMaps, bots::Bots, pings::PingBroadcaster, playlist::Playlist, rotation::Rotation,
 };
 use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
-use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Skill, Terms};
-use std::time::Duration;
-use std::{path::PathBuf, sync::Arc};
+use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, MatchRules, Skill};
+use std::{path::PathBuf, time::Duration};
 
 /// 248 kbit/s, which only a crowd or a heap of moving props fills.
-const USUAL_BYTES_PER_SECOND: u32 = 31_000;
+const DEFAULT_BYTES_PER_SECOND: u32 = 31_000;
 
 /// What to play. The default is an endless deathmatch on `keep` with no bots.
 #[derive(Clone, Debug)]
 pub struct MatchSettings {
     /// The name of a built-in map, or else a map's file.
     pub map: PathBuf,
-    /// The maps that follow it, round and round. With none, a file repeats, and a built-in map takes
-    /// turns with those of about its size.
+    /// The maps that follow it, in a loop. If it is empty, a file repeats, and a built-in map takes turns with those
+    /// of about its size.
     pub rotation: Vec<PathBuf>,
-    /// The mode and the limits.
-    pub terms: Terms,
-    /// How many bots play, as far as people leave seats free.
+    pub rules: MatchRules,
+    /// How many bots play, in the seats that humans leave free.
     pub bots: u32,
-    /// How well they play.
     pub skill: Skill,
     /// Whether a served room goes on with no player or spectator in it.
     pub always_on: bool,
     /// How long a player in a served room may give no input. Solo play and the sandbox have no limit.
     pub inactivity_limit: Option<Duration>,
-    /// Whether people's clients report their own hits.
+    /// Whether clients report their own hits.
     pub reported_hits: bool,
     /// Rates, seats and the seed, which decides the bots' play too.
     pub server: ServerConfig,
     /// Where every match is saved, if anywhere.
-    pub record: Option<Recording>,
+    pub record: Option<RecordingSettings>,
 }
 
 impl Default for MatchSettings {
@@ -43,13 +40,13 @@ impl Default for MatchSettings {
         Self {
             map: DEFAULT_MAP.into(),
             rotation: Vec::new(),
-            terms: Terms::default(),
+            rules: MatchRules::default(),
             bots: 0,
             skill: Skill::default(),
             always_on: false,
             inactivity_limit: Some(Duration::from_secs(90)),
             reported_hits: false,
-            server: Self::usual_server(Netcode::default()),
+            server: Self::default_server_config(Netcode::default()),
             record: None,
         }
     }
@@ -57,16 +54,13 @@ impl Default for MatchSettings {
 
 impl MatchSettings {
     /// The engine's defaults for `netcode`, with the game's own bandwidth budget.
-    pub fn usual_server(netcode: Netcode) -> ServerConfig {
+    pub fn default_server_config(netcode: Netcode) -> ServerConfig {
         let mut config = ServerConfig::new(netcode);
-        config.max_bytes_per_second = config.max_bytes_per_second.map(|_| USUAL_BYTES_PER_SECOND);
+        config.max_bytes_per_second = config.max_bytes_per_second.map(|_| DEFAULT_BYTES_PER_SECOND);
         config
     }
 
-    /// Finds the faults that need no map to be loaded.
-    ///
-    /// # Errors
-    /// If a setting is out of range or does not go with the netcode.
+    /// Checks all that can be checked without loading a map.
     pub fn check(&self) -> Result<(), HostError> {
         let netcode = self.server.netcode();
         if self.reported_hits && netcode != Netcode::Snapshots {
@@ -75,69 +69,90 @@ impl MatchSettings {
         Ok(self.server.validate()?)
     }
 
-    /// The match's authority, ready for a listener or a sandbox to drive.
+    /// As [`Self::start_with`], but only on built-in maps and without recording.
+    pub fn start(&self) -> Result<Server<Cinderkeep>, HostError> {
+        self.start_with(&InMemory)
+    }
+
+    /// Creates the match's server, for a listener or a sandbox to drive.
     ///
     /// # Errors
     /// If a map is unknown or unplayable, or a setting is out of range or does not go with the netcode.
-    pub fn start(&self) -> Result<Server<Cinderkeep>, HostError> {
-        self.start_monitored(&RecordingMonitor::default())
+    pub fn start_with(&self, services: &impl Services) -> Result<Server<Cinderkeep>, HostError> {
+        self.prepare(&mut LoadedMaps::new(), services)?.start(self.server.seed, None)
     }
 
-    /// The same, and `recordings` tells whether its recording has stopped, as that of the room `main`.
-    ///
-    /// # Errors
-    /// As [`Self::start`].
-    pub fn start_monitored(&self, recordings: &RecordingMonitor) -> Result<Server<Cinderkeep>, HostError> {
-        let (server, recorder) = self.prepare(&mut MapLibrary::default())?.start(self.server.seed)?;
-        recorder.inspect(|status| recordings.add("main", status));
-        Ok(server)
-    }
-
-    /// Does the slow part of starting: reading the maps, and surveying the first for the bots.
-    pub(crate) fn prepare(&self, library: &mut MapLibrary) -> Result<Prepared, HostError> {
+    /// Does the slow part of starting: it loads the maps, and computes the bots' routes on the first.
+    pub(crate) fn prepare<S: Services>(
+        &self,
+        maps: &mut LoadedMaps,
+        services: &S,
+    ) -> Result<PreparedMatch<S>, HostError> {
         self.check()?;
-        let playlist = Playlist::load(self, library)?;
+        let playlist = Playlist::load(self, maps, services)?;
         if self.bots > 0 {
             playlist.first.latest().prepare_for_bots();
         }
-        self.record.as_ref().map_or(Ok(()), Recording::check)?;
-        Ok(Prepared { settings: self.clone(), playlist, may_sleep: false })
+        self.record.as_ref().map_or(Ok(()), |it| services.check_recording(it))?;
+        Ok(PreparedMatch { settings: self.clone(), playlist, services: services.clone() })
     }
 }
 
-/// Settings from which any number of matches can start, whatever has become of their maps' files.
-pub(crate) struct Prepared {
+/// Settings with their maps loaded, so that later matches can start even if the files are gone.
+pub(crate) struct PreparedMatch<S> {
     pub settings: MatchSettings,
     playlist: Playlist,
-    /// Solo play pauses too, but stays one replay.
-    pub may_sleep: bool,
+    services: S,
 }
 
-impl Prepared {
-    pub fn start(&self, seed: u64) -> Result<(Server<Cinderkeep>, Option<Arc<RecorderStatus>>), HostError> {
+impl<S: Services> PreparedMatch<S> {
+    pub fn start(&self, seed: u64, room: Option<&str>) -> Result<Server<Cinderkeep>, HostError> {
         let settings = &self.settings;
-        let MatchSettings { terms, reported_hits, .. } = *settings;
-        let (first, mut rotation) = Rotation::plan(self.playlist.clone(), settings.bots > 0, move |game| {
-            let game = game.with_terms(terms);
+        let MatchSettings { rules, reported_hits, .. } = *settings;
+        let prepare_routes = (settings.bots > 0).then_some(S::prepare_routes as fn(_));
+        let (first, mut rotation) = Rotation::new(self.playlist.clone(), prepare_routes, move |game| {
+            let game = game.with_rules(rules);
             if reported_hits { game.with_reported_hits() } else { game }
         });
         let mut config = settings.server.clone();
         config.seed = seed;
         let mut server = Server::new(first, config)?;
         let mut bots = Bots::new(settings.bots, settings.skill, seed);
-        let mut pings = PingTeller::new();
+        let mut pings = PingBroadcaster::new();
         server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
             bots.before_tick(stage);
             rotation.before_tick(stage);
             pings.before_tick(stage);
         });
-        let Some(recording) = &settings.record else { return Ok((server, None)) };
-        let recorder = Recorder::new(recording)?;
-        if self.may_sleep {
-            recorder.finish_when_asleep();
+        if let Some(recording) = &settings.record {
+            self.services.record(&mut server, recording, room)?;
         }
-        let status = recorder.status();
-        recorder.attach(&mut server);
-        Ok((server, Some(status)))
+        Ok(server)
     }
+}
+
+/// Where replays go.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RecordingSettings {
+    /// The folder, which is made if need be.
+    pub dir: PathBuf,
+    /// The most that its replays may come to. The oldest are deleted to make room.
+    pub max_bytes: Option<u64>,
+}
+
+impl RecordingSettings {
+    /// With the cap in megabytes, where 0 is none.
+    pub fn capped(dir: PathBuf, max_mb: u32) -> Self {
+        Self { dir, max_bytes: (max_mb > 0).then(|| u64::from(max_mb) * 1_000_000) }
+    }
+
+    /// The error for a folder that cannot be recorded in.
+    pub fn error(&self, reason: impl ToString) -> HostError {
+        HostError::Record { dir: self.dir.clone(), reason: reason.to_string() }
+    }
+}
+
+/// A warning, if some of the `bots` could never play.
+pub fn excess_bots(bots: u32, seats: u32) -> Option<String> {
+    (bots > seats).then(|| format!("only {seats} of the {bots} bots can play, since there are no more seats"))
 }

@@ -3,7 +3,7 @@
 use cinderkeep_engine::internal::Link;
 use cinderkeep_engine::{Client, ConnectionId, JoinRequest, LinkProfile, Packet, Server};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Bot, Cinderkeep, Input, Mode, PlayerSession, Skill, Terms};
+use cinderkeep_sim::{Bot, Cinderkeep, Input, MatchRules, Mode, PlayerSession, Skill};
 use std::time::Duration;
 
 const PLAYERS: u32 = 16;
@@ -11,21 +11,21 @@ const WARM_UP_TICKS: u32 = 3_000;
 const COUNTED_TICKS: u32 = 1_000;
 
 /// A person's client, played by a bot.
-struct Person {
+struct RemotePlayer {
     client: Client<Cinderkeep>,
-    mind: Bot,
+    bot: Bot,
     connection: ConnectionId,
     up: Link,
     down: Link,
 }
 
-impl Person {
+impl RemotePlayer {
     fn play_frame(&mut self, now: Duration, dt: f32) {
         while let Some((at, packet)) = self.down.receive(now) {
             self.client.handle(at, packet);
         }
         let input = match (self.client.game(), self.client.scene(), self.client.player()) {
-            (Some(game), Some(scene), Some(me)) => self.mind.think(game, scene.world(), me, dt),
+            (Some(game), Some(scene), Some(me)) => self.bot.think(game, scene.world(), me, dt),
             _ => Input::default(),
         };
         self.client.frame(now, &input);
@@ -37,22 +37,26 @@ impl Person {
 
 struct Fight {
     server: Server<Cinderkeep>,
-    people: Vec<Person>,
+    people: Vec<RemotePlayer>,
 }
 
 impl Fight {
     /// Bots take the seats that `people` leave.
     fn new(mode: Mode, people: u32, link: &str) -> Self {
-        let terms = Terms { mode, ..Terms::default() };
-        let mut settings =
-            MatchSettings { map: mode.usual_map().into(), terms, bots: PLAYERS, ..MatchSettings::default() };
+        let rules = MatchRules { mode, ..MatchRules::default() };
+        let mut settings = MatchSettings {
+            map: mode.default_map().into(),
+            rules,
+            bots: PLAYERS,
+            ..MatchSettings::default()
+        };
         settings.server.max_players = PLAYERS;
         let (mut server, link): (_, LinkProfile) = (settings.start().unwrap(), link.parse().unwrap());
         server.issue_tickets([7; 32]);
         server.advance(Duration::ZERO);
-        let person = |seed: u64| Person {
+        let person = |seed: u64| RemotePlayer {
             client: Client::new(JoinRequest::new("Ada")),
-            mind: Bot::new(seed, Skill::default()),
+            bot: Bot::new(seed, Skill::default()),
             connection: server.connect(Duration::ZERO),
             up: Link::new(link, seed * 2),
             down: Link::new(link, seed * 2 + 1),

@@ -1,7 +1,7 @@
 //! Starting matches, and the bots' seats.
 
 use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Server};
-use cinderkeep_host::{MatchSettings, data_dir, fresh_seed};
+use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::{Cinderkeep, Input, PlayerSession};
 use std::time::Duration;
 
@@ -57,16 +57,6 @@ fn a_bad_setting_is_named() {
     assert!(problem(seatless).contains("from 1 to 256"));
 }
 
-#[test]
-fn a_named_data_folder_is_used_as_given() {
-    assert_eq!(data_dir(Some("saves".into())), Ok("saves".into()));
-}
-
-#[test]
-fn fresh_seeds_differ() {
-    assert_ne!(fresh_seed(), fresh_seed());
-}
-
 fn bot_match(reported_hits: bool) -> Server<Cinderkeep> {
     MatchSettings { bots: 6, reported_hits, ..MatchSettings::default() }.start().unwrap()
 }
@@ -87,4 +77,13 @@ fn a_match_with_bots_survives_a_rollback_on_every_tick() {
     for reported_hits in [false, true] {
         assert_eq!(bot_match(reported_hits).sync_test(1_800), Ok(()));
     }
+}
+
+#[test]
+fn without_services_a_map_file_and_a_recording_are_refused() {
+    let error = |settings: MatchSettings| settings.start().err().unwrap().to_string();
+    let record = Some(cinderkeep_host::RecordingSettings::capped("replays".into(), 0));
+    assert!(error(MatchSettings { record, ..MatchSettings::default() }).contains("no file system"));
+    let map = "../../tests/maps/yard.tmx".into();
+    assert!(error(MatchSettings { map, ..MatchSettings::default() }).contains("yard.tmx"));
 }

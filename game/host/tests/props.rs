@@ -1,10 +1,10 @@
-//! What 200 props cost a client of a server with the usual settings.
+//! What 200 props cost a client of a server with the default settings.
 
 use cinderkeep_engine::internal::Link;
 use cinderkeep_engine::{Angle, Client, JoinRequest, Packet, PlayerId, Random, Ref, Server, Vec2};
 use cinderkeep_engine::{ConnectionId, LinkProfile};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Cinderkeep, Input, Mode, Prop, PropKind, Round, Skill, Terms};
+use cinderkeep_sim::{Cinderkeep, Input, MatchRules, Mode, Prop, PropKind, Round, Skill};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -22,14 +22,14 @@ struct Peer {
     updates: BTreeMap<Ref<Prop>, (Vec2, u32)>,
 }
 
-struct Hall {
+struct PropMatch {
     server: Server<Cinderkeep>,
     peers: Vec<Peer>,
     now: Duration,
     random: Random,
 }
 
-impl Hall {
+impl PropMatch {
     /// Four players who stand on `court`, all of which each is sent, with `props` instead of its own.
     fn new(props: usize) -> Self {
         let settings = MatchSettings { map: "court".into(), ..MatchSettings::default() };
@@ -55,7 +55,7 @@ impl Hall {
     }
 
     /// Each player takes the authority of a quarter of the props, as by shooting them.
-    fn stir(&mut self) {
+    fn kick_props(&mut self) {
         self.server.edit(|context| {
             let (props, now): (Vec<_>, _) =
                 (context.world().iter::<Prop>().map(|(id, _)| id).collect(), context.tick());
@@ -72,12 +72,12 @@ impl Hall {
         });
     }
 
-    fn play(&mut self, seconds: u32, is_stirred: bool) {
+    fn play(&mut self, seconds: u32, are_kicked: bool) {
         self.peers.iter_mut().for_each(|peer| (peer.bytes, peer.updates) = Default::default());
         for _ in 0..seconds * 60 {
             self.now += FRAME;
-            if is_stirred {
-                self.stir();
+            if are_kicked {
+                self.kick_props();
             }
             for peer in &mut self.peers {
                 std::iter::from_fn(|| peer.up.receive(self.now))
@@ -114,30 +114,30 @@ impl Peer {
 
 #[test]
 fn two_hundred_moving_props_fit_256_kbps_at_ten_updates_a_second_and_resting_ones_cost_nothing() {
-    let (mut hall, mut empty) = (Hall::new(PROPS), Hall::new(0));
-    hall.play(4, true);
-    hall.play(8, true);
-    assert!(hall.peers.iter().all(|peer| peer.updates.len() == PROPS));
+    let (mut game, mut empty) = (PropMatch::new(PROPS), PropMatch::new(0));
+    game.play(4, true);
+    game.play(8, true);
+    assert!(game.peers.iter().all(|peer| peer.updates.len() == PROPS));
     let fewest =
-        hall.peers.iter().flat_map(|peer| peer.updates.values()).map(|(_, count)| *count).min().unwrap()
+        game.peers.iter().flat_map(|peer| peer.updates.values()).map(|(_, count)| *count).min().unwrap()
             as f32
             / 8.0;
-    println!("moving: {:.1} kbit/s, and at least {fewest} updates a second", hall.most_kbps(8));
-    assert!(hall.most_kbps(8) < 256.0 && fewest >= 10.0);
+    println!("moving: {:.1} kbit/s, and at least {fewest} updates a second", game.most_kbps(8));
+    assert!(game.most_kbps(8) < 256.0 && fewest >= 10.0);
 
-    for hall in [&mut hall, &mut empty] {
-        hall.play(15, false);
-        hall.play(4, false);
+    for game in [&mut game, &mut empty] {
+        game.play(15, false);
+        game.play(4, false);
     }
-    println!("at rest: {:.1} kbit/s, against {:.1} with none", hall.most_kbps(4), empty.most_kbps(4));
-    assert!(hall.most_kbps(4) <= 1.1 * empty.most_kbps(4));
+    println!("at rest: {:.1} kbit/s, against {:.1} with none", game.most_kbps(4), empty.most_kbps(4));
+    assert!(game.most_kbps(4) <= 1.1 * empty.most_kbps(4));
 }
 
 #[test]
 fn a_match_of_goals_survives_a_rollback_at_every_tick() {
-    let terms = Terms { warm_up_s: Some(3), ..Terms::usual(Mode::Goals) };
+    let rules = MatchRules { warm_up_s: Some(3), ..MatchRules::standard(Mode::Goals) };
     let settings =
-        MatchSettings { map: "court".into(), terms, bots: 6, skill: Skill::Hard, ..MatchSettings::default() };
+        MatchSettings { map: "court".into(), rules, bots: 6, skill: Skill::Hard, ..MatchSettings::default() };
     assert_eq!(settings.start().unwrap().sync_test(40 * 60), Ok(()));
     let mut same = settings.start().unwrap();
     (0..40 * 60).for_each(|_| same.advance(same.deadline()));
@@ -145,10 +145,11 @@ fn a_match_of_goals_survives_a_rollback_at_every_tick() {
 }
 
 #[test]
-fn goals_on_a_map_without_them_is_refused_with_the_cure() {
+fn goals_on_a_map_without_them_is_refused_with_the_reason() {
     let start = |map: &str, rotation: &[&str]| {
-        let (terms, rotation) = (Terms::usual(Mode::Goals), rotation.iter().map(|it| it.into()).collect());
-        MatchSettings { map: map.into(), rotation, terms, ..MatchSettings::default() }.start()
+        let (rules, rotation) =
+            (MatchRules::standard(Mode::Goals), rotation.iter().map(|it| it.into()).collect());
+        MatchSettings { map: map.into(), rotation, rules, ..MatchSettings::default() }.start()
     };
     assert_eq!(start("court", &[]).unwrap().game().next_map(), Some("court"));
     for refused in [start("keep", &[]), start("court", &["keep"])] {

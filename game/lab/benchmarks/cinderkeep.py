@@ -46,7 +46,7 @@ class Server:
                 )
             time.sleep(0.1)
 
-    def watch(self, seconds: int, tick_rate: int) -> Figures:
+    def measure(self, seconds: int, tick_rate: int) -> Figures:
         """What the whole process costs over a window that follows the warm-up."""
         time.sleep(WARMUP_S)
         first = self.metrics()
@@ -110,29 +110,29 @@ class Programs:
                     child.kill()
 
     def swarm(
-        self, players: int, level: str, rates: tuple[int, int], link: str = "", one_core: bool = False
+        self, players: int, map_name: str, rates: tuple[int, int], link: str = "", one_core: bool = False
     ) -> Figures:
         """One room of scripted players over QUIC. `rates` are its ticks and snapshots a second."""
-        flags = f"--max-players {players} --map {level} --tick-rate {rates[0]} --snapshot-rate {rates[1]}"
+        flags = f"--max-players {players} --map {map_name} --tick-rate {rates[0]} --snapshot-rate {rates[1]}"
         with self.serve(flags, "", one_core) as server:
             playing = f"--players {players} --seconds {WARMUP_S + self.seconds + 2}"
             faults = f"--link {link}" if link else ""
             with self.start_lab(f"swarm --connect {server.address} {playing} {faults}") as swarm:
                 try:
                     server.wait_for("players", players)
-                    figures = server.watch(self.seconds, rates[0])
+                    figures = server.measure(self.seconds, rates[0])
                     report = report_of(swarm)
                 finally:
                     swarm.kill()
         return figures | {name: report[name] for name in ("characters_in_view", "snapshots_per_s")}
 
     def rooms(self, count: int, bots: int) -> Figures:
-        """Rooms in which bots play for nobody, all on one core."""
+        """Rooms with only bots, all on one core."""
         tables = "".join(f"[rooms.room-{number}]\n" for number in range(count))
         config = f"max_rooms = {count}\nthreads = 1\nbots = {bots}\nalways_on = true\n[pools]\n{tables}"
         with self.serve("", config, one_core=True) as server:
             server.wait_for("bots", count * bots)
-            return server.watch(self.seconds, 60)
+            return server.measure(self.seconds, 60)
 
     def frames(self, script: Path) -> Figures:
         """The client's frame rate, as its own script measures it."""

@@ -1,4 +1,4 @@
-"""What the benchmarks ask of the kernel: a private network, and a process's CPU time and memory."""
+"""Linux helpers: a private network namespace, and a process's CPU time and memory."""
 
 import ctypes
 import fcntl

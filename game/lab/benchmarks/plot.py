@@ -4,8 +4,8 @@ import dataclasses
 from collections.abc import Iterator
 from html import escape
 
-from ours import Figures
-from workloads import BYTES, CPU, DUELS, MOTIONS, PUBLISHED
+from cinderkeep import Figures
+from workloads import BYTES, COMPARISONS, CPU, MOTIONS, PUBLISHED
 
 # Colour-blind readers can tell these apart.
 OURS, OURS_DELAYED, PEER = "#d55e00", "#f0b27a", "#8496a6"
@@ -53,8 +53,8 @@ def text(x: int, y: int, words: str, style: str = "") -> str:
 
 def beside_peers(figures: dict[str, Figures], title: str, field: str, digits: int) -> Panel:
     groups = [
-        (duel.title, [Bar("Cinderkeep", run[field], OURS), Bar(duel.peer, run[f"peer_{field}"], PEER)])
-        for name, duel in DUELS.items()
+        (case.title, [Bar("Cinderkeep", run[field], OURS), Bar(case.peer, run[f"peer_{field}"], PEER)])
+        for name, case in COMPARISONS.items()
         if (run := figures.get(f"peers/{name}"))
     ]
     return Panel(title, groups, digits)

@@ -21,18 +21,18 @@ from pathlib import Path
 
 import plot
 import tables
+from cinderkeep import BenchmarkError, Figures, Programs, report_of
 from linux import die_with_parent, isolate
-from ours import BenchmarkError, Figures, Programs, report_of
 from workloads import (
     BYTES,
+    COMPARISONS,
     CPU,
-    DUELS,
     FAN_OUT_LINKS,
     MEMORY,
     MOTIONS,
     PEER_TICK_RATE,
     REPLICATION_TARGETS,
-    Duel,
+    Comparison,
 )
 
 HERE = Path(__file__).resolve().parent
@@ -48,12 +48,12 @@ def measure_peer(flags: str) -> Figures:
         return report_of(script)
 
 
-def beside_peer(duel: Duel, programs: Programs) -> Figures:
-    flags = f"--peer {duel.peer.lower()} --players {duel.players} --seconds {programs.seconds}"
-    flags += f" --ack-delay-ms {duel.ack_delay_ms}" + " --high-bandwidth" * (duel.snapshot_rate == 50)
+def beside_peer(case: Comparison, programs: Programs) -> Figures:
+    flags = f"--peer {case.peer.lower()} --players {case.players} --seconds {programs.seconds}"
+    flags += f" --ack-delay-ms {case.ack_delay_ms}" + " --high-bandwidth" * (case.snapshot_rate == 50)
     peer = measure_peer(flags)
-    link = f"rtt={duel.ack_delay_ms}" if duel.ack_delay_ms else ""
-    return programs.swarm(duel.players, duel.level, (PEER_TICK_RATE, duel.snapshot_rate), link) | {
+    link = f"rtt={case.ack_delay_ms}" if case.ack_delay_ms else ""
+    return programs.swarm(case.players, case.map_name, (PEER_TICK_RATE, case.snapshot_rate), link) | {
         f"peer_{CPU}": peer["cpu_ms_per_s"],
         f"peer_{BYTES}": peer["down_bytes_per_client_s"],
         f"peer_{MEMORY}": peer["rss_kib"] / 1024,
@@ -66,11 +66,11 @@ def benchmarks() -> dict[str, Callable[[Programs], Figures]]:
     def lab(flags: str) -> Callable[[Programs], Figures]:
         return lambda programs: programs.lab(flags)
 
-    def room(players: int, level: str) -> Callable[[Programs], Figures]:
-        return lambda programs: programs.swarm(players, level, (60, 60), one_core=True)
+    def room(players: int, map_name: str) -> Callable[[Programs], Figures]:
+        return lambda programs: programs.swarm(players, map_name, (60, 60), one_core=True)
 
     return {
-        **{f"peers/{name}": partial(beside_peer, duel) for name, duel in DUELS.items()},
+        **{f"peers/{name}": partial(beside_peer, case) for name, case in COMPARISONS.items()},
         **{
             f"replication/{motion}/{link}": lab(f"replication --workload {motion} --link {link}")
             for link in REPLICATION_TARGETS
@@ -94,7 +94,7 @@ def machine() -> str:
 
 
 def publish(figures: dict[str, Figures], hardware: str) -> None:
-    """Rewrites what stands between each pair of marks on the page, and its plot."""
+    """Rewrites the text between each pair of markers on the page, and its plot."""
     page = PAGE.read_text()
     for name, text in {"machine": f"Measured on {hardware}.", **tables.render(figures)}.items():
         before, mark, rest = page.partition(f"<!-- {name} -->\n")

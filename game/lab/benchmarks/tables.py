@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ours import Figures
+from cinderkeep import Figures
 from workloads import (
     BYTES,
+    COMPARISONS,
     CPU,
-    DUELS,
     FAN_OUT_LINKS,
     FAN_OUT_TARGET,
     MEMORY,
@@ -22,7 +22,7 @@ Rows = Iterator[list[str]]
 RATE_TOLERANCE = 0.03
 
 
-def judge(target: str, is_met: bool) -> str:
+def verdict(target: str, is_met: bool) -> str:
     return target if is_met else f"**missed:** {target}"
 
 
@@ -32,27 +32,27 @@ def keeps_rate(run: Figures, snapshots_per_s: int) -> bool:
 
 def peers(figures: dict[str, Figures]) -> Rows:
     yield ["players, snapshots", "figure", "Cinderkeep", "peer", "ratio", "target"]
-    for name, duel in DUELS.items():
+    for name, case in COMPARISONS.items():
         if not (measured := figures.get(f"peers/{name}")):
             continue
-        title = f"{duel.title}: {duel.peer}"
+        title = f"{case.title}: {case.peer}"
         for field, label, digits in (
             (CPU, "CPU, ms/s", 1),
             (BYTES, "Down, B/s a client", 0),
             (MEMORY, "Memory, MiB", 1),
-            ("characters_in_view", f"Characters in view (ours on `{duel.level}`)", 1),
+            ("characters_in_view", f"Characters in view (ours on `{case.map_name}`)", 1),
             ("snapshots_per_s", "Snapshots a second", 1),
         ):
             own, other = measured[field], measured[f"peer_{field}"]
             target = ""
-            if most := duel.targets.get(field):
-                target = judge(f"≤ {most}", own <= most * other)
-            elif field == "characters_in_view" and duel.targets:
-                target = judge("≥ 1", own >= other)
+            if most := case.targets.get(field):
+                target = verdict(f"≤ {most}", own <= most * other)
+            elif field == "characters_in_view" and case.targets:
+                target = verdict("≥ 1", own >= other)
             elif field == "snapshots_per_s":
-                if keeps_rate(measured, duel.snapshot_rate):
+                if keeps_rate(measured, case.snapshot_rate):
                     continue
-                target = judge("1", False)
+                target = verdict("1", False)
             yield [title, label, f"{own:,.{digits}f}", f"{other:,.{digits}f}", f"{own / other:.2f}", target]
             title = ""
 
@@ -68,7 +68,7 @@ def replication(figures: dict[str, Figures]) -> Rows:
                 if run
             )
             cells = (f"{run['kilobytes_per_s']:.1f}" if run else "" for run in runs)
-            yield [f"Cinderkeep, `{link}`", *cells, judge("≤ " + " / ".join(map(str, targets)), is_met)]
+            yield [f"Cinderkeep, `{link}`", *cells, verdict("≤ " + " / ".join(map(str, targets)), is_met)]
     if any(name.startswith("replication/") for name in figures):
         yield from ([f"{name}, published", *map(str, rates), ""] for name, rates in PUBLISHED.items())
 
@@ -78,7 +78,7 @@ def fan_out(figures: dict[str, Figures]) -> Rows:
     for title, link in FAN_OUT_LINKS.items():
         if run := figures.get(f"fan-out/{link}"):
             times = run["times_one_client"]
-            target = judge(f"≤ {FAN_OUT_TARGET}", times <= FAN_OUT_TARGET) if link == "loss=0" else ""
+            target = verdict(f"≤ {FAN_OUT_TARGET}", times <= FAN_OUT_TARGET) if link == "loss=0" else ""
             yield [title, f"{run['ms_per_tick']:.2f}", f"{run['one_client_ms']:.3f}", f"{times:.1f}", target]
     if any(name.startswith("fan-out/") for name in figures):
         yield ["Netick, as claimed", f"under {NETICK_CLAIM_MS}", "", "", ""]
@@ -94,26 +94,26 @@ def scale(figures: dict[str, Figures]) -> Rows:
     if run := figures.get("scale/256"):
         seen = f"{run['snapshots_per_s']:.1f} snapshots a second; {run['characters_in_view']:.0f} in view"
         is_met = run["on_time_percent"] >= 99 and run["peak_memory_mib"] < 100 and keeps_rate(run, 60)
-        target = judge("One core; 99%; under 100 MiB", is_met)
+        target = verdict("One core; 99%; under 100 MiB", is_met)
         yield ["`scale/256`", "256 players on `depths`", f"{load(run)}; {seen}", target]
     if (many := figures.get("scale/density/160")) and (few := figures.get("scale/density/16")):
         each, alone = many[CPU] / 160, few[CPU] / 16
         seen = f"{many['characters_in_view']:.0f} and {few['characters_in_view']:.0f} in view"
         measured = f"{each:.2f} and {alone:.2f} ms/s a player, {each / alone:.2f}×; {seen}"
-        target = judge("≤ 1.5×, at the full rate", each <= 1.5 * alone and keeps_rate(many, 60))
+        target = verdict("≤ 1.5×, at the full rate", each <= 1.5 * alone and keeps_rate(many, 60))
         yield ["`scale/density`", "160 players on `depths`, and 16 on `keep`", measured, target]
     if run := figures.get("scale/rooms"):
-        target = judge("One process, one core", run["on_time_percent"] >= 99)
+        target = verdict("One process, one core", run["on_time_percent"] >= 99)
         yield ["`scale/rooms`", "100 rooms of 4 bots on `keep`", load(run), target]
     if run := figures.get("scale/rollback"):
         share = run["percent_of_frame"]
         measured = f"{run['median_ms']:.2f} ms, {share:.1f}% of a frame; 99% within {run['p99_ms']:.2f} ms"
-        yield ["`scale/rollback`", "12 ticks of 16 players again", measured, judge("Under 5%", share < 5)]
+        yield ["`scale/rollback`", "12 ticks of 16 players again", measured, verdict("Under 5%", share < 5)]
     if run := figures.get("scale/frames"):
         measured = (
             f"{run['frames_per_s']:.0f} frames a second, and {run['worst_second']:.0f} in the worst second"
         )
-        target = judge("60", run["frames_per_s"] >= 60)
+        target = verdict("60", run["frames_per_s"] >= 60)
         yield ["`scale/frames`", "The client with 16 players, 1280 × 720, software GL", measured, target]
 
 

@@ -1,4 +1,4 @@
-//! What plays a client.
+//! Produces a headless client's input, from a bot or a script.
 
 use crate::FRAME;
 use crate::script::Script;
@@ -11,17 +11,17 @@ pub enum Driver {
 }
 
 impl Driver {
-    /// Bots without end, each with its own draw from `seed`.
-    pub fn bots(seed: u64) -> impl Iterator<Item = Self> {
-        seeds(seed).map(|seed| Self::Bot(Box::new(Bot::new(seed, Skill::default()))))
+    /// A bot or a script for each player, with its own seed derived from `seed`.
+    pub fn for_players(players: u32, seed: u64, scripted: bool) -> Vec<Self> {
+        let mut seeds = Random::new(seed);
+        let driver = |_| match scripted {
+            true => Self::Script(Script::new(Random::new(seeds.bits()))),
+            false => Self::Bot(Box::new(Bot::new(seeds.bits(), Skill::default()))),
+        };
+        (0..players).map(driver).collect()
     }
 
-    /// The same for scripts.
-    pub fn scripts(seed: u64) -> impl Iterator<Item = Self> {
-        seeds(seed).map(|seed| Self::Script(Script::new(Random::new(seed))))
-    }
-
-    /// The input of the next frame, if `client` has a picture.
+    /// The input of the next frame, if `client` has a scene.
     pub fn next(&mut self, client: &Client<Cinderkeep>) -> Option<Input> {
         let (game, scene, me) = (client.game()?, client.scene()?, client.player()?);
         Some(match self {
@@ -29,9 +29,4 @@ impl Driver {
             Self::Script(script) => script.next_frame(client),
         })
     }
-}
-
-fn seeds(seed: u64) -> impl Iterator<Item = u64> {
-    let mut random = Random::new(seed);
-    std::iter::repeat_with(move || random.bits())
 }

@@ -1,13 +1,13 @@
 //! What it costs a server to write one tick's snapshots for many clients.
 //!
-//! Real clients play once, and what they send is kept. A second server is then fed the same and timed
-//! alone, since clients in between would empty its caches. It must send what the first did.
+//! Real clients play once, and their packets are captured. A second server is then fed those and timed alone,
+//! since running the clients too would evict its CPU caches. It must send the same bytes as the first.
 
 use crate::Progress;
-use crate::flock::motion::{TICK_RATE, Workload};
-use crate::flock::{Flock, Mover, audit::Audit};
-use crate::rig::{Arrival, Rig, Volume};
-use crate::stopwatch::{Timings, time};
+use crate::bench_game::motion::{TICK_RATE, Workload};
+use crate::bench_game::{BenchGame, Mover, verifier::Verifier};
+use crate::harness::{Arrival, Harness, PacketCount};
+use crate::stopwatch::{quantile, time};
 use cinderkeep_engine::{ConnectionId, LinkProfile, Packet, Server};
 use serde::Serialize;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -55,39 +55,41 @@ pub struct Report {
     pub exact_share: f64,
 }
 
-/// A match as its server saw it.
-struct Take {
+/// The packets of one run, as its server saw them.
+#[derive(Default)]
+struct CapturedRun {
     clients: u32,
     /// For each tick what arrived, and a hash of what was sent.
     ticks: Vec<(Vec<Arrival>, u64)>,
-    sent: Volume,
-    audit: Audit,
+    sent: PacketCount,
+    verifier: Verifier,
 }
 
 #[derive(Default)]
 struct Cost {
-    whole: Timings,
-    receiving: Timings,
+    whole_ms: Vec<f64>,
+    receiving_ms: Vec<f64>,
 }
 
 pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
     let (all, one) = (record(options, options.clients, progress)?, record(options, 1, &|_| ())?);
     let (mut cost, mut cost_of_one) = (Cost::default(), Cost::default());
-    // In turns, so that a slow spell of the machine falls on both.
+    // Alternate, so that a slow spell of the machine affects both.
     for _ in 0..options.repeats {
         replay(options, &all, &mut cost)?;
         replay(options, &one, &mut cost_of_one)?;
     }
-    let (ms_per_tick, one_client_ms) = (cost.whole.quantile(0.5), cost_of_one.whole.quantile(0.5));
+    let ms_per_tick = quantile(&mut cost.whole_ms, 0.5);
+    let one_client_ms = quantile(&mut cost_of_one.whole_ms, 0.5);
     let snapshots = f64::from(options.clients * options.ticks);
     Ok(Report {
         ms_per_tick,
-        receiving_ms: cost.receiving.quantile(0.5),
+        receiving_ms: quantile(&mut cost.receiving_ms, 0.5),
         one_client_ms,
         times_one_client: ms_per_tick / one_client_ms,
         bytes_per_client_tick: all.sent.bytes as f64 / snapshots,
-        mismatches: all.audit.mismatches + one.audit.mismatches,
-        exact_share: all.audit.exact_states as f64 / snapshots / f64::from(options.objects),
+        mismatches: all.verifier.mismatches + one.verifier.mismatches,
+        exact_share: all.verifier.exact_states as f64 / snapshots / f64::from(options.objects),
     })
 }
 
@@ -99,39 +101,39 @@ fn link_of(client: u32, link: LinkProfile) -> LinkProfile {
     if has_round_trip { link } else { link.with_round_trip(TICK * (age_ticks - 1)) }
 }
 
-fn record(options: &Options, clients: u32, progress: Progress<'_>) -> anyhow::Result<Take> {
+fn record(options: &Options, clients: u32, progress: Progress<'_>) -> anyhow::Result<CapturedRun> {
     let (server, mut mover) = Mover::start(Workload::Wander, options.objects, options.seed)?;
     let links: Vec<_> = (0..clients).map(|client| link_of(client, options.link)).collect();
-    let mut rig = Rig::new(server, &links, options.seed);
-    let mut take = Take { clients, ticks: Vec::new(), sent: Volume::default(), audit: Audit::default() };
+    let mut harness = Harness::new(server, &links, options.seed);
+    let mut run = CapturedRun { clients, ..CapturedRun::default() };
     for tick in 0..WARM_UP_TICKS + options.ticks {
-        mover.step(&mut rig.server);
-        let now = rig.tick();
-        take.audit.note_tick(&rig.server);
-        take.ticks.push((rig.arrived.clone(), hash(&rig.sent)));
+        mover.step(&mut harness.server);
+        let now = harness.tick();
+        run.verifier.note_tick(&harness.server);
+        run.ticks.push((harness.arrived.clone(), hash(&harness.sent)));
         let counts = tick >= WARM_UP_TICKS;
         if counts {
-            rig.ensure_all_play()?;
-            take.sent.add(rig.sent.iter().map(|(_, packet)| packet));
+            harness.ensure_all_playing()?;
+            run.sent.add(harness.sent.iter().map(|(_, packet)| packet));
         }
         for client in 0..links.len() {
-            if let Some(scene) = rig.frame(client, now + TICK * 3 / 4, &()).filter(|_| counts) {
-                take.audit.check(scene);
+            if let Some(scene) = harness.frame(client, now + TICK * 3 / 4, &()).filter(|_| counts) {
+                run.verifier.check(scene);
             }
         }
         progress(f64::from(tick) / f64::from(WARM_UP_TICKS + options.ticks));
     }
-    Ok(take)
+    Ok(run)
 }
 
-// Apart, so that a profile can tell it from the recording.
+// Not inlined, so that a profile can tell it from the capture.
 #[inline(never)]
-fn replay(options: &Options, take: &Take, cost: &mut Cost) -> anyhow::Result<()> {
+fn replay(options: &Options, run: &CapturedRun, cost: &mut Cost) -> anyhow::Result<()> {
     let (mut server, mut mover) = Mover::start(Workload::Wander, options.objects, options.seed)?;
     server.advance(Duration::ZERO);
-    (0..take.clients).for_each(|_| _ = server.connect(Duration::ZERO));
+    (0..run.clients).for_each(|_| _ = server.connect(Duration::ZERO));
     let (mut inbox, mut sent) = (Vec::new(), Vec::new());
-    for (tick, (arrived, expected)) in (0..).zip(&take.ticks) {
+    for (tick, (arrived, expected)) in (0..).zip(&run.ticks) {
         mover.step(&mut server);
         inbox.clone_from(arrived);
         let receiving =
@@ -140,15 +142,15 @@ fn replay(options: &Options, take: &Take, cost: &mut Cost) -> anyhow::Result<()>
         anyhow::ensure!(hash(&sent) == *expected, "the timed server sent other bytes at tick {tick}");
         while server.poll_event().is_some() {}
         if tick >= WARM_UP_TICKS {
-            cost.whole.add(receiving + writing);
-            cost.receiving.add(receiving);
+            cost.whole_ms.push(receiving + writing);
+            cost.receiving_ms.push(receiving);
         }
     }
     Ok(())
 }
 
 /// Freeing the last tick's datagrams is part of the cost.
-fn write(server: &mut Server<Flock>, sent: &mut Vec<(ConnectionId, Packet)>) {
+fn write(server: &mut Server<BenchGame>, sent: &mut Vec<(ConnectionId, Packet)>) {
     sent.clear();
     server.advance(server.deadline());
     sent.extend(std::iter::from_fn(|| server.poll_transmit()));

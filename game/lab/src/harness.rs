@@ -1,15 +1,15 @@
-//! A server and its clients in virtual time, with every packet between them in plain sight.
+//! A server and its clients in virtual time, with access to every packet between them.
 
 use cinderkeep_engine::internal::Link;
 use cinderkeep_engine::{
-    Client, ConnectionId, Game, JoinRequest, LinkProfile, Packet, Random, Scene, Server,
+    Client, ClientStatus, ConnectionId, Game, JoinRequest, LinkProfile, Packet, Random, Scene, Server,
 };
 use std::time::Duration;
 
 /// A packet as it reached the server.
 pub type Arrival = (Duration, ConnectionId, Packet);
 
-struct Peer<G: Game> {
+struct HarnessClient<G: Game> {
     client: Client<G>,
     connection: ConnectionId,
     up: Link,
@@ -17,20 +17,20 @@ struct Peer<G: Game> {
 }
 
 /// Unlike a [`cinderkeep_engine::Sandbox`], it leaves the order of ticks and frames to the caller.
-pub struct Rig<G: Game> {
+pub struct Harness<G: Game> {
     pub server: Server<G>,
-    peers: Vec<Peer<G>>,
+    peers: Vec<HarnessClient<G>>,
     /// What the server took in for its last tick, and what it sent.
     pub arrived: Vec<Arrival>,
     pub sent: Vec<(ConnectionId, Packet)>,
 }
 
-impl<G: Game> Rig<G> {
+impl<G: Game> Harness<G> {
     /// With a client about to join on each link.
     pub fn new(mut server: Server<G>, links: &[LinkProfile], seed: u64) -> Self {
         let mut random = Random::new(seed);
         server.advance(Duration::ZERO);
-        let peers = (1..).zip(links).map(|(number, link)| Peer {
+        let peers = (1..).zip(links).map(|(number, link)| HarnessClient {
             client: Client::new(JoinRequest::new(&format!("Player {number}"))),
             connection: server.connect(Duration::ZERO),
             up: Link::new(*link, random.bits()),
@@ -81,33 +81,27 @@ impl<G: Game> Rig<G> {
         peer.client.scene().filter(|_| has_drawn)
     }
 
-    /// # Errors
-    /// If a client has no picture.
-    pub fn ensure_all_play(&self) -> anyhow::Result<()> {
-        let plays = |peer: &Peer<G>| *peer.client.status() == cinderkeep_engine::ClientStatus::Playing;
-        match self.peers.iter().position(|peer| !plays(peer)) {
-            Some(index) => anyhow::bail!("client {} could not join or stay over its link", index + 1),
-            None => Ok(()),
+    pub fn ensure_all_playing(&self) -> anyhow::Result<()> {
+        for (number, peer) in (1..).zip(&self.peers) {
+            let is_playing = *peer.client.status() == ClientStatus::Playing;
+            anyhow::ensure!(is_playing, "client {number} could not join or stay over its link");
         }
+        Ok(())
     }
 }
 
 /// A count of packets and their payload.
 #[derive(Clone, Copy, Default)]
-pub struct Volume {
+pub struct PacketCount {
     pub packets: u64,
     pub bytes: u64,
 }
 
-impl Volume {
+impl PacketCount {
     pub fn add<'a>(&mut self, packets: impl IntoIterator<Item = &'a Packet>) {
         for packet in packets {
             self.packets += 1;
             self.bytes += packet.size() as u64;
         }
-    }
-
-    pub fn bytes_with_headers(self) -> u64 {
-        self.bytes + self.packets * Packet::HEADER_BYTES as u64
     }
 }

@@ -1,10 +1,11 @@
-//! How often the server's verdict on a shot is what the shooter saw.
+//! Measures how often the server's result for a shot matches what the shooter saw.
 //!
-//! Every player runs and jumps as a bot does and shoots at the others as its client draws them:
-//! one shot anywhere on a hit shape, the next just outside one.
+//! Every player runs and jumps as a bot does and shoots at the others as its client draws them: one shot
+//! anywhere on a hit shape, the next just outside one.
 
-use crate::seating::seat_players;
+use crate::joining::join_players;
 use crate::{FRAME, Progress};
+use anyhow::ensure;
 use cinderkeep_engine::{
     Angle, Button, Client, HitShape, LinkProfile, PlayerId, Random, Ray, Ref, Server, ServerConfig, Tick,
     Vec2, Watch,
@@ -23,7 +24,7 @@ const MOVING_TILES_PER_S: f32 = 3.0;
 const TICKS_BETWEEN_SHOTS: u32 = 12;
 const MAX_HEAT: f32 = 0.5;
 /// A link on which nobody fires for this long never will.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
@@ -53,9 +54,9 @@ type Shapes = Vec<(Ref<PlayerCharacter>, HitShape)>;
 struct Shooter {
     bot: Bot,
     random: Random,
-    /// The aim and the picture of a press that is waiting for a tick.
+    /// The aim and the drawn shapes of a press that is waiting for its tick.
     pressed: Option<(Vec2, Shapes)>,
-    /// The tick of each shot, and whom the picture showed in its way.
+    /// The tick of each shot, and whom the client drew in its way.
     seen: Vec<(Tick, Target)>,
 }
 
@@ -86,7 +87,7 @@ impl Shooter {
                     && !(is_near_miss && first_in_the_way(game.map(), &shapes, muzzle, *aim).is_some())
             };
             if let Some(aim) = aims.find(in_reach) {
-                // As the wire will, so that the verdict below is on the same ray.
+                // Round as the wire will, so that both sides test the same ray.
                 let aim = (aim / PRECISION as f32).round() * PRECISION as f32;
                 (input.aim, input.fire.pressed, self.pressed) = (aim, true, Some((aim, shapes)));
             }
@@ -113,7 +114,7 @@ impl Shooter {
     }
 }
 
-/// Whom a shot meets in the picture, worked out apart from the engine's raycast.
+/// Whom a shot hits among the drawn shapes, computed independently of the engine's raycast.
 fn first_in_the_way(map: &Map, shapes: &Shapes, origin: Vec2, aim: Vec2) -> Target {
     let mut ray = Ray::new(origin, aim - origin, 0.0);
     ray.length = RIFLE.rays.map_or(0.0, |rays| rays.range_along(ray.direction));
@@ -127,26 +128,22 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     config.seed = options.seed;
     let game = Cinderkeep::on_built_in(DEFAULT_MAP)?.harmless();
     let mut sandbox =
-        seat_players(Server::new(game.clone(), config)?, options.seed, &[options.link; PLAYERS])?;
+        join_players(Server::new(game.clone(), config)?, options.seed, &[options.link; PLAYERS])?;
 
     let mut seeds = Random::new(options.seed);
-    let mut shooter = || Shooter {
+    let shooter = |_| Shooter {
         bot: Bot::new(seeds.bits(), Skill::default()),
         random: Random::new(seeds.bits()),
         pressed: None,
         seen: Vec::new(),
     };
-    let mut shooters: [Shooter; PLAYERS] = std::array::from_fn(|_| shooter());
+    let mut shooters: [Shooter; PLAYERS] = std::array::from_fn(shooter);
     let (mut watch, mut judged, mut shown) = (Watch::<Vec<(Tick, Shot)>>::new(), Vec::new(), Vec::new());
     watch.on_event(|shots, shot: &Shot, scene| shots.push((scene.tick(), *shot)));
 
     let (mut pressed, mut last_press) = (0, sandbox.now());
     while pressed < options.shots || sandbox.now() < last_press + Duration::from_secs(3) {
-        anyhow::ensure!(
-            sandbox.now() < last_press + PATIENCE,
-            "nobody can aim over the link {}",
-            options.link
-        );
+        ensure!(sandbox.now() < last_press + TIMEOUT, "nobody can aim over the link {}", options.link);
         sandbox.advance(FRAME);
         watch.dispatch(sandbox.server_mut().scene(), &mut judged);
         for (index, shooter) in shooters.iter_mut().enumerate() {

@@ -5,20 +5,20 @@ use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox, Server};
 use cinderkeep_sim::Cinderkeep;
 use std::time::Duration;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 const SETTLING_SECONDS: u32 = 3;
 
 /// A sandbox with a client on each link, all of them playing and with their clocks in step.
-pub fn seat_players(
+pub fn join_players(
     server: Server<Cinderkeep>,
     seed: u64,
     links: &[LinkProfile],
 ) -> anyhow::Result<Sandbox<Cinderkeep>> {
-    seat_players_with(server, seed, links, |sandbox| sandbox.advance(FRAME))
+    join_players_with(server, seed, links, |sandbox| sandbox.advance(FRAME))
 }
 
 /// The same, where `advance` moves the clock on by a frame.
-pub fn seat_players_with(
+pub fn join_players_with(
     mut server: Server<Cinderkeep>,
     seed: u64,
     links: &[LinkProfile],
@@ -35,12 +35,8 @@ pub fn seat_players_with(
         sandbox.join(JoinRequest::new(&format!("Player {}", index + 1)), *link);
     }
     while let Some(late) = (0..links.len()).find(|index| sandbox.client(*index).scene().is_none()) {
-        anyhow::ensure!(
-            sandbox.now() < PATIENCE,
-            "player {} could not join over the link {}",
-            late + 1,
-            links[late]
-        );
+        let (number, link) = (late + 1, links[late]);
+        anyhow::ensure!(sandbox.now() < TIMEOUT, "player {number} could not join over the link {link}");
         idle_frame(&mut sandbox);
     }
     (0..SETTLING_SECONDS * FRAMES_PER_SECOND).for_each(|_| idle_frame(&mut sandbox));

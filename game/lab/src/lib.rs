@@ -2,19 +2,19 @@
 //!
 //! This crate serves Cinderkeep's own programs and promises no Rust API: any release may change it.
 
+mod bench_game;
 pub mod compare;
 mod driver;
 pub mod fan_out;
-mod flock;
+mod harness;
 pub mod hits;
-mod referee;
+mod joining;
+mod oracle;
 pub mod replay;
 pub mod replication;
-mod rig;
 pub mod rollback;
 pub mod sandbox_match;
 mod script;
-mod seating;
 pub mod soak;
 mod stopwatch;
 pub mod swarm;
@@ -26,8 +26,13 @@ use std::time::Duration;
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 const FRAMES_PER_SECOND: u32 = 60;
 
-/// Told what share of a run is done, from 0 to 1.
+/// Called with the share of a run that is done, from 0 to 1.
 pub type Progress<'a> = &'a dyn Fn(f64);
+
+/// Why a run fails, if it has any desyncs.
+pub fn desync_failure(desyncs: u64) -> Option<String> {
+    (desyncs > 0).then(|| format!("clients differed from the server {desyncs} times"))
+}
 
 /// `part / whole`, or 0 if there is no whole.
 fn ratio(part: f64, whole: f64) -> f64 {

@@ -2,12 +2,15 @@
 
 mod table;
 
-use cinderkeep_host::program::{Failure, fail, fail_for, parse_flags};
 use cinderkeep_lab::{
-    compare, fan_out, hits, replay, replication, rollback, sandbox_match, soak, swarm, traffic,
+    compare, desync_failure, fan_out, hits, replay, replication, rollback, sandbox_match, soak, swarm,
+    traffic,
 };
+use cinderkeep_native::exit::{Failure, fail, fail_for};
+use cinderkeep_native::flags::parse_flags;
 use clap::{Parser, Subcommand};
 use indicatif::ProgressBar;
+use serde_json::to_value;
 use std::io::Write;
 
 /// Headless Cinderkeep players and netcode measurements.
@@ -54,10 +57,6 @@ fn main() {
     }
 }
 
-fn desync_failure(desyncs: u64) -> Option<String> {
-    (desyncs > 0).then(|| format!("clients differed from the server {desyncs} times"))
-}
-
 fn run(arguments: &Arguments) -> anyhow::Result<()> {
     const STEPS: u64 = 100;
     let bar = ProgressBar::new(STEPS).with_finish(indicatif::ProgressFinish::AndClear);
@@ -65,40 +64,34 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let (report, failure) = match &arguments.command {
         Command::Swarm(options) => {
             let report = swarm::run(options, &progress)?;
-            let count = report.errors.len();
-            let failure = report
-                .errors
-                .first()
-                .map(|first| format!("{count} of {} players failed; {first}", options.players));
-            (serde_json::to_value(report)?, failure)
+            let failure =
+                |first| format!("{} of {} players failed; {first}", report.errors.len(), options.players);
+            (to_value(&report)?, report.errors.first().map(failure))
         }
         Command::Match(options) => {
             let report = sandbox_match::run(options, &progress)?;
-            (serde_json::to_value(&report)?, desync_failure(report.desyncs))
+            (to_value(&report)?, desync_failure(report.desyncs))
         }
         Command::Compare(options) => {
             let report = compare::run(options, &progress)?;
-            (
-                serde_json::to_value(&report)?,
-                desync_failure(report.netcodes.iter().map(|it| it.desyncs).sum()),
-            )
+            (to_value(&report)?, desync_failure(report.netcodes.iter().map(|it| it.desyncs).sum()))
         }
-        Command::Hits(options) => (serde_json::to_value(hits::run(options, &progress)?)?, None),
+        Command::Hits(options) => (to_value(hits::run(options, &progress)?)?, None),
         Command::Soak(options) => {
             let report = soak::run(options, &progress, &mut |_| {})?;
-            (serde_json::to_value(&report)?, report.failure())
+            (to_value(&report)?, report.failure())
         }
-        Command::Replay(options) => (serde_json::to_value(replay::run(options, &progress)?)?, None),
-        Command::Traffic(options) => (serde_json::to_value(traffic::run(options, &progress)?)?, None),
+        Command::Replay(options) => (to_value(replay::run(options, &progress)?)?, None),
+        Command::Traffic(options) => (to_value(traffic::run(options, &progress)?)?, None),
         Command::Replication(options) => {
             let report = replication::run(options, &progress)?;
-            (serde_json::to_value(&report)?, desync_failure(report.mismatches))
+            (to_value(&report)?, desync_failure(report.mismatches))
         }
         Command::FanOut(options) => {
             let report = fan_out::run(options, &progress)?;
-            (serde_json::to_value(&report)?, desync_failure(report.mismatches))
+            (to_value(&report)?, desync_failure(report.mismatches))
         }
-        Command::Rollback(options) => (serde_json::to_value(rollback::run(options, &progress)?)?, None),
+        Command::Rollback(options) => (to_value(rollback::run(options, &progress)?)?, None),
     };
     drop(bar);
     let text = if arguments.json { format!("{report}\n") } else { table::render(&report) };

@@ -2,7 +2,7 @@
 
 use crate::Progress;
 use cinderkeep_engine::Watch;
-use cinderkeep_host::recording::Replay;
+use cinderkeep_native::recording::Replay;
 use cinderkeep_sim::Kill;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -74,7 +74,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
         complete: replay.is_complete(),
         deaths: counts.1,
         map: replay.game().map().name().to_owned(),
-        mode: replay.game().terms().mode.to_string(),
+        mode: replay.game().rules().mode.to_string(),
         seconds: replay.duration().as_secs_f64(),
         bytes: std::fs::metadata(&options.file)?.len(),
         final_hash,

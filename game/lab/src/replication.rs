@@ -1,15 +1,15 @@
 //! The public 500-object benchmark: what one client is sent, in virtual time.
 
-pub use crate::flock::motion::Workload;
+pub use crate::bench_game::motion::Workload;
 
-use crate::flock::motion::TICK_RATE;
-use crate::flock::{Mover, audit::Audit};
-use crate::rig::{Rig, Volume};
+use crate::bench_game::motion::TICK_RATE;
+use crate::bench_game::{Mover, verifier::Verifier};
+use crate::harness::{Harness, PacketCount};
 use crate::{FRAME, FRAMES_PER_SECOND, Progress};
-use cinderkeep_engine::{LinkProfile, Tick};
+use cinderkeep_engine::{LinkProfile, Packet, Tick};
 use serde::Serialize;
 
-/// For joining, and for the picture to pass the last tick that counts.
+/// Time for joining, and for the client's scene to pass the last tick that counts.
 const MARGIN_TICKS: u32 = 3 * TICK_RATE;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -47,33 +47,33 @@ pub struct Report {
 
 pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
     let (server, mut mover) = Mover::start(options.workload, options.objects, options.seed)?;
-    let mut rig = Rig::new(server, &[options.link], options.seed);
+    let mut harness = Harness::new(server, &[options.link], options.seed);
     let ticks = options.seconds * TICK_RATE;
     let counted = Tick(MARGIN_TICKS)..Tick(MARGIN_TICKS + ticks);
-    let (mut audit, mut volume, mut drawn) = (Audit::default(), Volume::default(), None);
-    while rig.server.tick() < counted.end + MARGIN_TICKS {
-        mover.step(&mut rig.server);
-        let now = rig.tick();
-        audit.note_tick(&rig.server);
-        if counted.contains(&rig.server.tick()) {
-            rig.ensure_all_play()?;
-            volume.add(rig.sent.iter().map(|(_, packet)| packet));
+    let (mut verifier, mut volume, mut drawn) = (Verifier::default(), PacketCount::default(), None);
+    while harness.server.tick() < counted.end + MARGIN_TICKS {
+        mover.step(&mut harness.server);
+        let now = harness.tick();
+        verifier.note_tick(&harness.server);
+        if counted.contains(&harness.server.tick()) {
+            harness.ensure_all_playing()?;
+            volume.add(harness.sent.iter().map(|(_, packet)| packet));
         }
         for frame in 0..FRAMES_PER_SECOND / TICK_RATE {
-            let Some(scene) = rig.frame(0, now + FRAME / 2 + FRAME * frame, &()) else { continue };
+            let Some(scene) = harness.frame(0, now + FRAME / 2 + FRAME * frame, &()) else { continue };
             if drawn.replace(scene.tick()) != Some(scene.tick()) && counted.contains(&scene.tick()) {
-                audit.check(scene);
+                verifier.check(scene);
             }
         }
-        progress(f64::from(rig.server.tick().0) / f64::from(ticks + 2 * MARGIN_TICKS));
+        progress(f64::from(harness.server.tick().0) / f64::from(ticks + 2 * MARGIN_TICKS));
     }
     let (seconds, states) = (f64::from(options.seconds), u64::from(ticks * options.objects));
     Ok(Report {
-        kilobytes_per_s: volume.bytes_with_headers() as f64 / 1e3 / seconds,
+        kilobytes_per_s: (volume.bytes + volume.packets * Packet::HEADER_BYTES as u64) as f64 / 1e3 / seconds,
         datagrams_per_s: volume.packets as f64 / seconds,
         bits_per_object: (8 * volume.bytes) as f64 / states as f64,
-        mismatches: audit.mismatches,
-        exact_states: audit.exact_states,
-        missed_states: states - audit.exact_states,
+        mismatches: verifier.mismatches,
+        exact_states: verifier.exact_states,
+        missed_states: states - verifier.exact_states,
     })
 }

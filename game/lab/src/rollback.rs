@@ -1,10 +1,10 @@
 //! What it costs a client of the `rollback` netcode to go back and simulate everyone again.
 
 use crate::driver::Driver;
-use crate::seating::seat_players;
-use crate::stopwatch::{Timings, time};
+use crate::joining::join_players;
+use crate::stopwatch::{quantile, time};
 use crate::{FRAME, FRAMES_PER_SECOND, Progress};
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use cinderkeep_engine::{Client, LinkProfile, Tick};
 use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::Cinderkeep;
@@ -40,16 +40,16 @@ pub struct Report {
 }
 
 pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
-    let server = MatchSettings::usual_server("rollback".parse()?);
+    let server = MatchSettings::default_server_config("rollback".parse()?);
     let mut settings = MatchSettings { server, ..MatchSettings::default() };
     (settings.server.seed, settings.server.max_players) = (options.seed, options.players);
     let round_trip = |index| FRAME * options.ticks - FRAME * SPREAD_TICKS * (index + 1) / options.players;
     let links: Vec<_> =
         (0..options.players).map(|index| LinkProfile::default().with_round_trip(round_trip(index))).collect();
-    let mut sandbox = seat_players(settings.start()?, options.seed, &links)?;
-    let mut drivers: Vec<_> = Driver::scripts(options.seed).take(links.len()).collect();
+    let mut sandbox = join_players(settings.start()?, options.seed, &links)?;
+    let mut drivers = Driver::for_players(options.players, options.seed, true);
 
-    let (frames, mut timings) = (options.seconds * FRAMES_PER_SECOND, Timings::default());
+    let (frames, mut timings) = (options.seconds * FRAMES_PER_SECOND, Vec::new());
     for frame in 0..frames {
         sandbox.advance(FRAME);
         for (index, driver) in drivers.iter_mut().enumerate() {
@@ -60,21 +60,17 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
             let milliseconds = time(|| _ = sandbox.frame(index, &input));
             let client = sandbox.client(index);
             if confirmed(client) > confirmed_before && client.stats().rollback_ticks == options.ticks {
-                timings.add(milliseconds);
+                timings.push(milliseconds);
             }
         }
         progress(f64::from(frame) / f64::from(frames));
     }
-    anyhow::ensure!(
-        timings.count() > 0,
-        "no frame went back exactly {} ticks: raise --players",
-        options.ticks
-    );
-    let median_ms = timings.quantile(0.5);
+    ensure!(!timings.is_empty(), "no frame went back exactly {} ticks: raise --players", options.ticks);
+    let median_ms = quantile(&mut timings, 0.5);
     Ok(Report {
-        rollbacks: timings.count(),
+        rollbacks: timings.len(),
         median_ms,
-        p99_ms: timings.quantile(0.99),
+        p99_ms: quantile(&mut timings, 0.99),
         percent_of_frame: 100.0 * median_ms / (FRAME.as_secs_f64() * 1e3),
     })
 }

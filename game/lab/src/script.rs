@@ -40,10 +40,7 @@ impl Script {
 
     /// The input a frame later, for the character that `client` draws.
     pub fn next_frame(&mut self, client: &Client<Cinderkeep>) -> Input {
-        let own = client
-            .scene()
-            .zip(client.player())
-            .and_then(|(it, me)| it.world().owned_by::<PlayerCharacter>(me));
+        let own = client.scene().and_then(|it| it.world().owned_by::<PlayerCharacter>(client.player()?));
         self.next(FRAME.as_secs_f32(), own.map_or(Vec2::ZERO, |(_, it)| it.position))
     }
 

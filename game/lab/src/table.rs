@@ -1,6 +1,6 @@
 //! A report as a table for people. It is made from the JSON, so the two cannot differ.
 
-use cinderkeep_host::program::printable;
+use cinderkeep_engine::internal::printable;
 use serde_json::{Map, Value};
 use std::fmt::Write;
 
@@ -27,10 +27,8 @@ fn columns(name: &str, rows: &[&Map<String, Value>]) -> String {
         text += "\n";
         // Rows that begin with a name need no numbers.
         if !rows[0].values().next().is_some_and(Value::is_string) {
-            text += &line(
-                name,
-                (1..=rows.len()).map(|number| (block * PER_BLOCK + number).to_string()).collect(),
-            );
+            let numbers = (1..=rows.len()).map(|number| (block * PER_BLOCK + number).to_string());
+            text += &line(name, numbers.collect());
         }
         for field in rows[0].keys() {
             text += &line(field, rows.iter().map(|row| cell(&row[field])).collect());

@@ -1,10 +1,11 @@
 //! The bytes that the real game sends scripted players, counted in virtual time.
 
 use crate::driver::Driver;
-use crate::rig::{Rig, Volume};
+use crate::harness::{Harness, PacketCount};
 use crate::{FRAME, FRAMES_PER_SECOND, Progress, ratio};
 use cinderkeep_engine::{LinkProfile, TickRate};
 use cinderkeep_host::MatchSettings;
+use cinderkeep_native::start_match;
 use cinderkeep_sim::{DEFAULT_MAP, PlayerCharacter};
 use serde::Serialize;
 use std::path::PathBuf;
@@ -54,32 +55,32 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     settings.server.tick_rate = TickRate::new(options.tick_rate)?;
     settings.server.snapshot_rate = options.snapshot_rate;
     let links = vec![options.link; options.players as usize];
-    let mut rig = Rig::new(settings.start()?, &links, options.seed);
-    let mut drivers: Vec<_> = Driver::scripts(options.seed).take(links.len()).collect();
+    let mut harness = Harness::new(start_match(&settings)?, &links, options.seed);
+    let mut drivers = Driver::for_players(options.players, options.seed, true);
 
     let first = WARM_UP_SECONDS * FRAMES_PER_SECOND;
     let frames = first + options.seconds * FRAMES_PER_SECOND;
-    let (mut down, mut up) = (Volume::default(), Volume::default());
+    let (mut down, mut up) = (PacketCount::default(), PacketCount::default());
     let (mut snapshots, mut characters) = (0, 0);
     for frame in 0..frames {
         let counts = frame >= first;
         for (index, driver) in drivers.iter_mut().enumerate() {
             // No two players' screens are in step.
             let now = FRAME * frame + FRAME * index as u32 / options.players;
-            while rig.server.deadline() <= now {
-                rig.tick();
+            while harness.server.deadline() <= now {
+                harness.tick();
                 if counts {
-                    rig.ensure_all_play()?;
-                    down.add(rig.sent.iter().map(|(_, packet)| packet));
-                    up.add(rig.arrived.iter().map(|(.., packet)| packet));
+                    harness.ensure_all_playing()?;
+                    down.add(harness.sent.iter().map(|(_, packet)| packet));
+                    up.add(harness.arrived.iter().map(|(.., packet)| packet));
                 }
             }
-            let client = rig.client(index);
+            let client = harness.client(index);
             let snapshots_before = client.stats().snapshots;
             let input = driver.next(client).unwrap_or_default();
-            if let Some(scene) = rig.frame(index, now, &input).filter(|_| counts) {
+            if let Some(scene) = harness.frame(index, now, &input).filter(|_| counts) {
                 characters += scene.world().iter::<PlayerCharacter>().count();
-                snapshots += rig.client(index).stats().snapshots - snapshots_before;
+                snapshots += harness.client(index).stats().snapshots - snapshots_before;
             }
         }
         progress(f64::from(frame) / f64::from(frames));

@@ -1,12 +1,9 @@
 //! Byte counts, which depend on the seed and not on the machine.
 
-use cinderkeep_lab::{fan_out, replication, rollback, traffic};
-use clap::{Args, Command, FromArgMatches};
+mod common;
 
-fn options<T: Args + FromArgMatches>(flags: &str) -> T {
-    let command = T::augment_args(Command::new("lab").no_binary_name(true));
-    T::from_arg_matches(&command.get_matches_from(flags.split(' '))).unwrap()
-}
+use cinderkeep_lab::{fan_out, replication, rollback, traffic};
+use common::options;
 
 fn replicate(flags: &str) -> replication::Report {
     // Long enough for the slowest object's whole swing.

@@ -1,5 +1,7 @@
 //! The netcode's targets, pinned by seeded runs of the lab.
 
+mod common;
+
 use cinderkeep_engine::LAG_COMPENSATION;
 use cinderkeep_lab::hits;
 use cinderkeep_lab::sandbox_match::{self, Options, PlayerReport};
@@ -7,19 +9,7 @@ use cinderkeep_lab::sandbox_match::{self, Options, PlayerReport};
 const POOR: &str = "rtt=150,jitter=20,loss=5";
 
 fn options(link: &str) -> Options {
-    Options {
-        netcode: Default::default(),
-        mode: Default::default(),
-        map: None,
-        players: 8,
-        seconds: 30,
-        seed: 1,
-        link: link.parse().unwrap(),
-        worst_link: None,
-        outage: 0,
-        scripted: false,
-        record: None,
-    }
+    common::options(&format!("--players 8 --seconds 30 --seed 1 --link {link}"))
 }
 
 /// Plays a match, which must have kills and no desyncs, and holds every player to `target`.

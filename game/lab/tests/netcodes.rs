@@ -1,19 +1,14 @@
 //! The targets of the input-only netcodes, pinned by seeded runs of the lab.
 
-use cinderkeep_lab::sandbox_match::{self, Options, PlayerReport};
-use clap::Parser;
+mod common;
+
+use cinderkeep_lab::compare;
+use cinderkeep_lab::sandbox_match::{self, PlayerReport};
 
 const MIXED: &str = "--link rtt=40 --worst-link rtt=300,jitter=40,loss=5";
 
-#[derive(Parser)]
-struct Line {
-    #[command(flatten)]
-    options: Options,
-}
-
 fn report(flags: &str) -> sandbox_match::Report {
-    sandbox_match::run(&Line::parse_from(["match"].into_iter().chain(flags.split(' '))).options, &|_| ())
-        .unwrap()
+    sandbox_match::run(&common::options(flags), &|_| ()).unwrap()
 }
 
 /// A minute of four players, with kills, no desync and every press applied once.
@@ -84,5 +79,18 @@ fn sixteen_players_turns_fit_a_link_of_64_kbps() {
             narrow.max_queueing_ms < 500.0 && narrow.presses_applied == narrow.presses_sent,
             "{narrow:?}"
         );
+    }
+}
+
+#[test]
+fn compare_sets_the_five_netcodes_side_by_side_and_plots_them() {
+    let plot = tempfile::NamedTempFile::new().unwrap();
+    let options = compare::Options { plot: plot.path().into(), ..common::options("--players 2 --seconds 2") };
+    let netcodes = compare::run(&options, &|_| ()).unwrap().netcodes;
+    let svg = std::fs::read_to_string(plot).unwrap();
+    assert_eq!(netcodes.len(), 5);
+    for it in netcodes {
+        assert_eq!((svg.matches(it.netcode).count(), it.desyncs), (2, 0), "{it:?}");
+        assert_eq!(it.input_delay_ms == 0.0, ["snapshots", "rollback"].contains(&it.netcode), "{it:?}");
     }
 }

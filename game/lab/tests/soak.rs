@@ -1,19 +1,13 @@
 //! The short soak, and that its checks can fail.
 
+mod common;
+
 use cinderkeep_engine::Netcode;
-use cinderkeep_lab::soak::{self, Meddler, Options, Report};
+use cinderkeep_lab::soak::{self, FaultHook, Report};
 use cinderkeep_sim::PlayerCharacter;
-use clap::Parser;
 
-#[derive(Parser)]
-struct Line {
-    #[command(flatten)]
-    options: Options,
-}
-
-fn soak(flags: &str, meddle: Meddler<'_>) -> Report {
-    let line = Line::parse_from("soak --hours 0.05".split(' ').chain(flags.split(' ')));
-    soak::run(&line.options, &|_| {}, meddle).unwrap()
+fn soak(flags: &str, fault_hook: FaultHook<'_>) -> Report {
+    soak::run(&common::options(&format!("--hours 0.05 {flags}")), &|_| {}, fault_hook).unwrap()
 }
 
 #[test]
@@ -41,17 +35,14 @@ fn a_leak_of_32_bytes_a_tick_fails_the_soak() {
 
 #[test]
 fn states_that_clients_are_told_wrongly_fail_the_soak() {
-    let mut has_meddled = false;
+    let mut has_injected = false;
     let report = soak("--players 3", &mut |sandbox| {
-        let world = sandbox.server().world();
-        let characters: Vec<_> = world.iter::<PlayerCharacter>().map(|(id, _)| id).collect();
-        // The tick is recorded for the clients already, and the referee has yet to look.
-        if sandbox.server().tick().0 % 100 == 0 && !std::mem::replace(&mut has_meddled, true) {
-            sandbox.server_mut().edit(|context| {
-                characters.iter().for_each(|id| context.get_mut(*id).unwrap().weapon.heat += 0.25);
-            });
+        // The tick is recorded for the clients already, and the oracle has yet to look.
+        if sandbox.server().tick().0 % 100 == 0 && !std::mem::replace(&mut has_injected, true) {
+            let heat = |_, it: &mut PlayerCharacter| it.weapon.heat += 0.25;
+            sandbox.server_mut().edit(|context| context.for_each_mut(heat));
         }
-        has_meddled &= sandbox.server().tick().0 % 100 == 0;
+        has_injected &= sandbox.server().tick().0 % 100 == 0;
     });
     assert!(report.failure().unwrap().contains("differed"), "{report:?}");
 }

@@ -1,13 +1,15 @@
 //! What an operator can do in a running Cinderkeep room.
 
-use crate::{HostError, map_library::MapLibrary, recording::RecordingMonitor};
+use crate::{NativeServices, map_library::MapLibrary, recording::RecordingMonitor};
 use cinderkeep_engine::Server;
-use cinderkeep_quic::internal::{Control, RoomError};
+use cinderkeep_host::{HostError, HostSettings};
+use cinderkeep_quic::internal::Control;
+use cinderkeep_session::{RoomError, Rooms};
 use cinderkeep_sim::{ChatLine, Cinderkeep};
 use parking_lot::Mutex;
 use std::{path::Path, sync::Arc};
 
-/// A handle on the rooms of a [`HostPlan`](crate::HostPlan). Its methods block as those of [`Control`] do.
+/// A handle on the rooms of a [`HostSettings`]. Its methods block as those of [`Control`] do.
 #[derive(Clone, Debug)]
 pub struct Host {
     control: Control<Cinderkeep>,
@@ -16,12 +18,20 @@ pub struct Host {
 }
 
 impl Host {
-    pub(crate) fn new(
-        control: Control<Cinderkeep>,
-        library: MapLibrary,
-        recordings: RecordingMonitor,
-    ) -> Self {
-        Self { control, library: Arc::new(Mutex::new(library)), recordings }
+    /// [Starts](HostSettings::start_with) the rooms for a listener to serve, and gives a handle on them.
+    pub fn start(settings: &HostSettings) -> Result<(Rooms<Cinderkeep>, Self), HostError> {
+        Self::start_with(settings, NativeServices::default())
+    }
+
+    /// The same, for a caller that already watches the recordings of `services`.
+    pub fn start_with(
+        settings: &HostSettings,
+        services: NativeServices,
+    ) -> Result<(Rooms<Cinderkeep>, Self), HostError> {
+        let (rooms, maps) = settings.start_with(&services)?;
+        let library = Arc::new(Mutex::new(MapLibrary::new(maps)));
+        let host = Self { control: Control::new(&rooms), library, recordings: services.recordings };
+        Ok((rooms, host))
     }
 
     /// Tells which rooms' recordings have stopped.
@@ -29,7 +39,7 @@ impl Host {
         &self.recordings
     }
 
-    /// All that is not particular to the game: status, people, kicking, draining and stopping.
+    /// The commands that do not depend on the game: status, kicking, draining and stopping.
     pub fn control(&self) -> &Control<Cinderkeep> {
         &self.control
     }
@@ -39,13 +49,13 @@ impl Host {
     /// # Errors
     /// If the text is blank or too long, or a room is unknown or does not answer. The other rooms get it regardless.
     pub fn say(&self, room: Option<&str>, text: &str) -> Result<(), HostError> {
-        let line = ChatLine::from_server(text).ok_or(HostError::Unsayable)?;
+        let line = ChatLine::from_server(text).ok_or(HostError::InvalidChatLine)?;
         let say_in = |room: &str| {
             let line = line.clone();
             self.control.with_server(room, move |server| {
                 // A sleeping room would keep it for whoever comes next.
                 if !server.is_empty() {
-                    server.broadcast(&line).expect("a line fits a call");
+                    server.broadcast(&line).expect("a line fits an RPC");
                 }
             })
         };
@@ -59,26 +69,28 @@ impl Host {
         Ok(say_in(room)?)
     }
 
-    /// Ends the match in `room` and starts one on `map`: a built-in map's name, a file, or the name of a map
-    /// from a file. The rotation goes on after it. A file is read again, and replaces its earlier version in
-    /// every rotation. It is read, hashed and surveyed on the caller's thread, so no tick waits for that.
+    /// Ends the match in `room` and starts one on `map`: a built-in map's name, a file, or the name of a map from a
+    /// file. The rotation continues after it. A file is read again, and replaces its earlier version in every
+    /// rotation. The caller's thread reads and hashes it and computes the bots' routes, so no tick waits for that.
     ///
     /// # Errors
-    /// If the room is unknown, or the map is missing, faulty or unfit for the room's mode. The match goes on then.
+    /// If the room is unknown, or the map is missing, invalid or unfit for the room's mode. The match goes on then.
     pub fn change_map(&self, room: &str, map: &Path) -> Result<(), HostError> {
         let read = |server: &mut Server<Cinderkeep>| {
-            (server.game().terms().mode, server.game().is_prepared_for_bots())
+            (server.game().rules().mode, server.game().is_prepared_for_bots())
         };
         let (mode, may_have_bots) = self.control.with_server(room, read)?;
-        // Held to the end, so that of two changes at once the one that read the file last stays.
+        // The lock is held to the end, so that of two concurrent changes the one that read the file last wins.
         let mut library = self.library.lock();
         let change = library.prepare_change(map, mode, may_have_bots)?;
         let name = change.game.map().name().to_owned();
-        // Both between two ticks, or the room could take its own map for an outdated one.
+        // Load and update within one call, or the room could mistake its new map for an outdated version.
         self.control.with_server(room, move |server| {
-            server.load(change.game.clone().in_place_of(server.game())).map(|()| change.update_rotations())
+            server
+                .load(change.game.clone().with_settings_of(server.game()))
+                .map(|()| change.update_rotations())
         })??;
-        tracing::info!(%room, map = ?name, "changed the map");
+        tracing::info!(%room, map = name, "changed the map");
         Ok(())
     }
 }

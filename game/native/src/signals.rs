@@ -3,9 +3,6 @@
 use std::io;
 
 /// Catches the signals from now on, inside a runtime. The future gives the name of the first.
-///
-/// # Errors
-/// If the system refuses.
 #[cfg(unix)]
 pub fn watch_for_stop() -> io::Result<impl Future<Output = &'static str>> {
     use tokio::signal::unix::{SignalKind, signal};
@@ -20,13 +17,13 @@ pub fn watch_for_stop() -> io::Result<impl Future<Output = &'static str>> {
     })
 }
 
-/// As under `nohup`, which catching the signal would undo.
+/// Whether SIGHUP is ignored, as under `nohup`. Catching the signal would undo that.
 #[cfg(unix)]
 fn ignores_hang_up() -> bool {
     use std::io::IsTerminal;
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:")?.chars().last()?.to_digit(16));
-    // Only Linux tells without `unsafe`. Elsewhere it shows in that `nohup` takes the terminal away.
+    // Only Linux shows the mask without `unsafe`. Elsewhere, infer it from `nohup` redirecting the output.
     mask.map_or_else(
         || !io::stdout().is_terminal() && !io::stderr().is_terminal(),
         |lowest_four| lowest_four & 1 == 1,
@@ -34,9 +31,6 @@ fn ignores_hang_up() -> bool {
 }
 
 /// Catches the signals from now on, inside a runtime. The future gives the name of the first.
-///
-/// # Errors
-/// If the system refuses.
 #[cfg(windows)]
 pub fn watch_for_stop() -> io::Result<impl Future<Output = &'static str>> {
     use tokio::signal::windows::{ctrl_c, ctrl_close};

@@ -1,21 +1,23 @@
 //! From one match to the next, and the flags that shape them.
 
 use cinderkeep_engine::{JoinRequest, Sandbox, Watch, internal::ServerEvent};
-use cinderkeep_host::{HostPlan, MatchFlags, MatchSettings};
+use cinderkeep_host::{HostSettings, MatchSettings};
+use cinderkeep_native::flags::MatchFlags;
+use cinderkeep_native::{Host, start_match};
 use cinderkeep_quic::{Identity, Listener};
 use cinderkeep_sim::{Cinderkeep, Input, Mode, Phase, Pickup, Pings, PlayerCharacter, PlayerSession};
-use cinderkeep_sim::{Rename, Round, Skill, Terms};
+use cinderkeep_sim::{MatchRules, Rename, Round, Skill};
 use clap::Parser;
 use std::time::Duration;
 
 #[derive(Parser)]
-struct Line {
+struct Flags {
     #[command(flatten)]
     flags: MatchFlags,
 }
 
 fn settings(flags: &str) -> Result<MatchSettings, clap::Error> {
-    Ok(Line::try_parse_from(["host"].into_iter().chain(flags.split_whitespace()))?.flags.settings())
+    Ok(Flags::try_parse_from(["host"].into_iter().chain(flags.split_whitespace()))?.flags.settings())
 }
 
 fn play(sandbox: &mut Sandbox<Cinderkeep>, seconds: u64) {
@@ -25,7 +27,7 @@ fn play(sandbox: &mut Sandbox<Cinderkeep>, seconds: u64) {
 /// The first five maps, each of which named the next in advance.
 fn maps_played(first: &str, flags: &str) -> Vec<String> {
     let settings = settings(&format!("--time-limit 1 --warm-up 0 {flags}")).unwrap();
-    let mut sandbox = Sandbox::new(MatchSettings { map: first.into(), ..settings }.start().unwrap(), 1);
+    let mut sandbox = Sandbox::new(start_match(&MatchSettings { map: first.into(), ..settings }).unwrap(), 1);
     play(&mut sandbox, 1);
     let played = (0..5).map(|_| {
         let game = sandbox.server().game().clone();
@@ -50,7 +52,7 @@ fn maps_of_about_one_size_take_turns_unless_a_rotation_is_given() {
 #[test]
 fn a_player_on_a_bad_link_arrives_on_the_next_map_with_their_name_and_side_and_no_score() {
     let settings = settings("--mode teams --time-limit 40 --warm-up 8").unwrap();
-    let mut sandbox = Sandbox::new(MatchSettings { bots: 5, ..settings }.start().unwrap(), 1);
+    let mut sandbox = Sandbox::new(start_match(&MatchSettings { bots: 5, ..settings }).unwrap(), 1);
     sandbox.join(JoinRequest::new("Ada"), "rtt=150,jitter=20,loss=5".parse().unwrap());
     play(&mut sandbox, 2);
     sandbox.client_mut(0).call(&Rename { name: "Zoë".into() }).unwrap();
@@ -80,7 +82,7 @@ fn a_player_on_a_bad_link_arrives_on_the_next_map_with_their_name_and_side_and_n
 
 #[test]
 fn a_match_that_everyone_leaves_goes_back_to_its_warm_up() {
-    let mut sandbox = Sandbox::new(settings("").unwrap().start().unwrap(), 1);
+    let mut sandbox = Sandbox::new(start_match(&settings("").unwrap()).unwrap(), 1);
     let clients = ["Ada", "Bob"].map(|name| sandbox.join(JoinRequest::new(name), Default::default()));
     play(&mut sandbox, 8);
     let phases = clients.map(|client| {
@@ -94,31 +96,31 @@ fn a_match_that_everyone_leaves_goes_back_to_its_warm_up() {
 #[test]
 fn whole_matches_with_every_weapon_survive_a_rollback_at_every_tick() {
     let settings = settings("--mode teams --time-limit 25 --warm-up 2 --skill hard").unwrap();
-    assert_eq!(MatchSettings { bots: 8, ..settings }.start().unwrap().sync_test(45 * 60), Ok(()));
+    assert_eq!(start_match(&MatchSettings { bots: 8, ..settings }).unwrap().sync_test(45 * 60), Ok(()));
 }
 
 #[test]
 fn everyone_is_told_everyones_round_trip() {
-    let mut sandbox = Sandbox::new(MatchSettings::default().start().unwrap(), 1);
+    let mut sandbox = Sandbox::new(start_match(&MatchSettings::default()).unwrap(), 1);
     for link in ["rtt=40", "rtt=200,jitter=20,loss=5"] {
         sandbox.join(JoinRequest::new("Ada"), link.parse().unwrap());
     }
-    let (mut watch, mut told) = (Watch::<Vec<u16>>::new(), Vec::new());
-    watch.on_rpc::<Pings>(|told, pings, _| *told = pings.0.iter().map(|(_, ms)| *ms).collect());
+    let (mut watch, mut received) = (Watch::<Vec<u16>>::new(), Vec::new());
+    watch.on_rpc::<Pings>(|received, pings, _| *received = pings.0.iter().map(|(_, ms)| *ms).collect());
     for _ in 0..600 {
         sandbox.advance(Duration::from_micros(16_667));
         sandbox.frame(1, &Input::default());
-        sandbox.frame(0, &Input::default()).inspect(|scene| watch.dispatch(scene, &mut told));
+        sandbox.frame(0, &Input::default()).inspect(|scene| watch.dispatch(scene, &mut received));
     }
-    assert!(told[0].abs_diff(40) <= 17 && told[1].abs_diff(200) <= 17, "{told:?}");
+    assert!(received[0].abs_diff(40) <= 17 && received[1].abs_diff(200) <= 17, "{received:?}");
 }
 
 #[test]
-fn flags_change_the_usual_terms_and_zero_lifts_a_limit() {
-    assert_eq!(settings("").unwrap().terms, Terms::usual(Mode::Deathmatch));
+fn flags_change_the_standard_rules_and_zero_lifts_a_limit() {
+    assert_eq!(settings("").unwrap().rules, MatchRules::standard(Mode::Deathmatch));
     let given = settings("--mode Teams --skill hard --score-limit 0 --time-limit 90 --warm-up 0").unwrap();
-    let terms = Terms { mode: Mode::Teams, time_limit_s: Some(90), ..Terms::default() };
-    assert_eq!((given.terms, given.skill), (terms, Skill::Hard));
+    let rules = MatchRules { mode: Mode::Teams, time_limit_s: Some(90), ..MatchRules::default() };
+    assert_eq!((given.rules, given.skill), (rules, Skill::Hard));
     for (flags, advice) in [
         ("--mode ctf", "deathmatch, teams"),
         ("--skill godlike", "easy, normal, hard"),
@@ -138,19 +140,19 @@ fn a_file_repeats_unless_a_rotation_is_given_and_may_be_part_of_one() {
 
 #[test]
 fn a_mistyped_name_in_the_rotation_stops_the_start() {
-    let refusal = settings("--rotation keep,moat").unwrap().start().err().unwrap().to_string();
+    let refusal = start_match(&settings("--rotation keep,moat").unwrap()).err().unwrap().to_string();
     assert!(refusal.contains("\"moat\"") && refusal.contains("foundry"), "{refusal}");
 }
 
 #[test]
-fn a_quick_match_waits_for_its_least_people_and_ends_when_one_is_left_alone() {
+fn a_quick_match_waits_for_its_least_players_and_ends_when_one_is_left_alone() {
     let mut settings = MatchSettings { bots: 2, ..settings("--warm-up 1").unwrap() };
-    settings.terms.least_players = Some(3);
-    let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+    settings.rules.least_players = Some(3);
+    let mut sandbox = Sandbox::new(start_match(&settings).unwrap(), 1);
     let after = |sandbox: &mut Sandbox<Cinderkeep>, seconds| {
         play(sandbox, seconds);
         let world = sandbox.server().world();
-        (Round::of(world).unwrap().phase, settings.terms.missing_players(world))
+        (Round::of(world).unwrap().phase, settings.rules.missing_players(world))
     };
     for expected in [(Phase::WarmUp, 2), (Phase::WarmUp, 1), (Phase::Playing, 0)] {
         sandbox.join(JoinRequest::new("Ada"), Default::default());
@@ -164,10 +166,10 @@ fn a_quick_match_waits_for_its_least_people_and_ends_when_one_is_left_alone() {
 }
 
 #[test]
-fn a_quick_match_goes_on_while_its_only_person_is_away() {
+fn a_quick_match_goes_on_while_its_only_player_is_away() {
     let mut settings = MatchSettings { bots: 2, ..settings("--warm-up 1").unwrap() };
-    settings.terms.least_players = Some(1);
-    let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+    settings.rules.least_players = Some(1);
+    let mut sandbox = Sandbox::new(start_match(&settings).unwrap(), 1);
     sandbox.server_mut().issue_tickets([1; 32]);
     sandbox.join(JoinRequest::new("Ada"), Default::default());
     play(&mut sandbox, 2);
@@ -177,14 +179,14 @@ fn a_quick_match_goes_on_while_its_only_person_is_away() {
 }
 
 #[test]
-fn the_next_map_is_fetched_while_the_result_shows() {
+fn the_next_map_is_downloaded_while_the_result_shows() {
     let settings = settings("--time-limit 2 --warm-up 0 --rotation ../../tests/maps/yard.tmx").unwrap();
-    let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
-    let guest = sandbox.join_downloading(JoinRequest::new("Ada"), "rtt=100".parse().unwrap());
+    let mut sandbox = Sandbox::new(start_match(&settings).unwrap(), 1);
+    let client = sandbox.join_downloading(JoinRequest::new("Ada"), "rtt=100".parse().unwrap());
     let mut asked_in = Vec::new();
-    while sandbox.client(guest).game().is_none_or(|game| game.map().name() != "yard") {
+    while sandbox.client(client).game().is_none_or(|game| game.map().name() != "yard") {
         sandbox.run(Duration::from_millis(10), |_, _| Input::default());
-        assert!(sandbox.now() < Duration::from_secs(20) && sandbox.client(guest).download().is_none());
+        assert!(sandbox.now() < Duration::from_secs(20) && sandbox.client(client).download().is_none());
         while let Some(event) = sandbox.server_mut().poll_event() {
             let phase = Round::of(sandbox.server().world()).map(|round| round.phase);
             asked_in.extend(phase.filter(|_| matches!(event, ServerEvent::Downloading { .. })));
@@ -196,8 +198,8 @@ fn the_next_map_is_fetched_while_the_result_shows() {
 #[test]
 fn solo_play_has_no_limit_on_inactivity_and_a_served_room_has_90_s() {
     let settings = MatchSettings::default();
-    assert_eq!(settings.start().unwrap().config().inactivity_limit, None);
-    let (rooms, host) = HostPlan::single("Keep", settings).start().unwrap();
+    assert_eq!(start_match(&settings).unwrap().config().inactivity_limit, None);
+    let (rooms, host) = Host::start(&HostSettings::single("Keep", settings)).unwrap();
     let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
     let _hosted = listener.spawn_rooms(rooms).unwrap();
     let limit = host.control().with_server("main", |server| server.config().inactivity_limit);

@@ -1,26 +1,26 @@
-//! The game as the engine sees it: its types, and what a client must know.
+//! The engine's `Game` for Cinderkeep: its networked types, and the setup that a joining client needs.
 
-use crate::bot::Routes;
+use crate::bot::NavGraph;
 use crate::state::{OpenShots, Trail};
 use crate::{BecameSpectator, ChatLine, Pings};
 use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
-use crate::{Input, Map, MapError, Terms, rules, sight, tuning};
-use crate::{Mode, Prop, Scored, Team};
+use crate::{Input, Map, MapError, MatchRules, interest, rules, tuning};
+use crate::{Prop, Scored, Team};
 use cinderkeep_engine::internal::AttachmentId;
 use cinderkeep_engine::{Area, Bytes, Game, PlayerId, Prediction, Schedule, Schema, World};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
-/// What stays the same for a whole match.
+/// The map and the settings, which stay the same for a whole match.
 #[derive(Clone, Debug)]
 pub struct Cinderkeep {
     map: Map,
-    terms: Terms,
+    rules: MatchRules,
     next_map: Option<String>,
-    harmless: bool,
+    pub(crate) harmless: bool,
     reported_hits: bool,
-    /// Worked out when a bot first needs them, once for all clones.
-    routes: Arc<OnceLock<Routes>>,
+    /// Built when a bot first needs it, and shared by all clones.
+    nav_graph: Arc<OnceLock<NavGraph>>,
 }
 
 /// What a joining client is told, to build the same [`Cinderkeep`].
@@ -28,7 +28,7 @@ pub struct Cinderkeep {
 pub struct Setup {
     map_name: String,
     map_hash: u64,
-    terms: Terms,
+    rules: MatchRules,
     next_map: Option<String>,
     harmless: bool,
     reported_hits: bool,
@@ -37,14 +37,8 @@ pub struct Setup {
 impl Cinderkeep {
     /// An endless deathmatch on `map`. One that is not built in is sent to the clients.
     pub fn on(map: Map) -> Self {
-        Self {
-            map,
-            terms: Terms::default(),
-            next_map: None,
-            harmless: false,
-            reported_hits: false,
-            routes: Arc::default(),
-        }
+        let (rules, nav_graph) = Default::default();
+        Self { map, rules, next_map: None, harmless: false, reported_hits: false, nav_graph }
     }
 
     /// A match on the built-in map of that name.
@@ -55,53 +49,42 @@ impl Cinderkeep {
         Map::built_in(map).map(Self::on)
     }
 
-    /// The same match in another mode, or with other limits.
     #[must_use]
-    pub fn with_terms(self, terms: Terms) -> Self {
-        Self { terms, ..self }
+    pub fn with_rules(self, rules: MatchRules) -> Self {
+        Self { rules, ..self }
     }
 
-    /// The same match, with the name of the map that players are told comes next.
+    /// Sets the name of the map that players are told comes next.
     #[must_use]
-    pub fn followed_by(self, map: &str) -> Self {
+    pub fn with_next_map(self, map: &str) -> Self {
         Self { next_map: Some(Map::clean_name(map)), ..self }
     }
 
-    /// The same match for measuring: every hit emits a [`Hit`] of no damage, nobody is protected,
+    /// Turns damage off, for measurements: every hit emits a [`Hit`] of no damage, nobody is protected,
     /// hazards do nothing and there are no pickups.
     #[must_use]
     pub fn harmless(self) -> Self {
         Self { harmless: true, ..self }
     }
 
-    /// The same match for friends who trust each other: a person's shot hits what their client says
-    /// it hit, if the server finds that possible.
+    /// Turns on client-side hit detection, for friends who trust each other: a person's shot hits what their
+    /// client reports, if the server finds that plausible.
     #[must_use]
     pub fn with_reported_hits(self) -> Self {
         Self { reported_hits: true, ..self }
     }
 
-    /// Whether people report their own hits.
     pub fn has_reported_hits(&self) -> bool {
         self.reported_hits
     }
 
-    /// The mode and the limits.
-    pub fn terms(&self) -> Terms {
-        self.terms
+    pub fn rules(&self) -> MatchRules {
+        self.rules
     }
 
     /// The sides that players are put on: none in a deathmatch.
     pub fn sides(&self) -> impl Iterator<Item = Team> {
-        let count = match self.terms.mode {
-            Mode::Deathmatch => 0,
-            Mode::Teams => 2,
-            Mode::Goals => self.terms.sides.map_or(Team::SIDES.len(), usize::from),
-        };
-        Team::SIDES
-            .into_iter()
-            .filter(|side| self.terms.mode != Mode::Goals || self.map.sides().any(|it| it == *side))
-            .take(count)
+        (self.rules.mode.definition().sides)(self).into_iter()
     }
 
     /// The name of the map that comes next, if the host has said.
@@ -109,42 +92,33 @@ impl Cinderkeep {
         self.next_map.as_deref()
     }
 
-    /// The map being played.
     pub fn map(&self) -> &Map {
         &self.map
     }
 
-    /// Works out the bots' routes now, which would otherwise delay the first tick that has a bot.
+    /// Builds the navigation graph now. Otherwise that delays the first tick that has a bot.
     pub fn prepare_for_bots(&self) {
-        self.routes();
+        self.nav_graph();
     }
 
-    /// Whether the bots' routes have been worked out.
     pub fn is_prepared_for_bots(&self) -> bool {
-        self.routes.get().is_some()
+        self.nav_graph.get().is_some()
     }
 
-    /// This map, with all else as in `current`.
+    /// Keeps this map and its navigation graph, and takes every other setting from `current`.
     #[must_use]
-    pub fn in_place_of(self, current: &Self) -> Self {
-        Self { map: self.map, routes: self.routes, ..current.clone() }
+    pub fn with_settings_of(self, current: &Self) -> Self {
+        Self { map: self.map, nav_graph: self.nav_graph, ..current.clone() }
     }
 
-    fn as_set_up(map: Map, setup: Setup) -> Self {
-        let Setup { terms, harmless, reported_hits, .. } = setup;
-        let game = Self { terms, harmless, reported_hits, ..Self::on(map) };
-        match setup.next_map {
-            Some(next) => game.followed_by(&next),
-            None => game,
-        }
+    fn with_setup(map: Map, setup: Setup) -> Self {
+        let Setup { rules, harmless, reported_hits, .. } = setup;
+        let next_map = setup.next_map.as_deref().map(Map::clean_name);
+        Self { rules, next_map, harmless, reported_hits, ..Self::on(map) }
     }
 
-    pub(crate) fn is_harmless(&self) -> bool {
-        self.harmless
-    }
-
-    pub(crate) fn routes(&self) -> &Routes {
-        self.routes.get_or_init(|| Routes::survey(&self.map))
+    pub(crate) fn nav_graph(&self) -> &NavGraph {
+        self.nav_graph.get_or_init(|| NavGraph::build(&self.map))
     }
 }
 
@@ -155,7 +129,7 @@ impl Game for Cinderkeep {
     type Setup = Setup;
 
     fn schema(schema: &mut Schema) {
-        schema.grid_cell_size(tuning::sight::CELL_TILES);
+        schema.grid_cell_size(tuning::view::CELL_TILES);
         schema.object::<Round>();
         schema.object::<PlayerSession>().lasting();
         schema
@@ -189,14 +163,14 @@ impl Game for Cinderkeep {
     }
 
     fn view(&self, world: &World, player: PlayerId) -> Option<Area> {
-        Some(sight::view(&self.map, world, player))
+        Some(interest::view(&self.map, world, player))
     }
 
     fn setup(&self) -> Setup {
         Setup {
             map_name: self.map.name().to_owned(),
             map_hash: self.map.content_hash(),
-            terms: self.terms,
+            rules: self.rules,
             next_map: self.next_map.clone(),
             harmless: self.harmless,
             reported_hits: self.reported_hits,
@@ -207,7 +181,7 @@ impl Game for Cinderkeep {
         const ADVICE: &str = "use the same version of Cinderkeep as the server";
         let name = Map::clean_name(&setup.map_name);
         match Map::built_in(&setup.map_name) {
-            Ok(map) if map.content_hash() == setup.map_hash => Ok(Self::as_set_up(map, setup)),
+            Ok(map) if map.content_hash() == setup.map_hash => Ok(Self::with_setup(map, setup)),
             Ok(_) => Err(format!("the server's map {name:?} differs from the one in this build: {ADVICE}")),
             Err(MapError::Unknown { .. }) => {
                 Err(format!("the server plays the map {name:?}, which this build does not have: {ADVICE}"))
@@ -224,10 +198,10 @@ impl Game for Cinderkeep {
         self.map.package_id()
     }
 
-    /// The package is the whole map, so the server's name for it plays no part.
+    /// The package includes the map's name, so the name in `setup` is ignored.
     fn from_setup_and_attachment(setup: Setup, package: Bytes) -> Result<Self, String> {
         let map =
             Map::from_package(&package).map_err(|error| format!("cannot play the server's map: {error}"))?;
-        Ok(Self::as_set_up(map, setup))
+        Ok(Self::with_setup(map, setup))
     }
 }

@@ -1,32 +1,31 @@
-//! The part of the map that each player is sent.
+//! Interest management: the area of the map that each player is sent.
 
-use crate::tuning::sight::*;
+use crate::tuning::view::*;
 use crate::{Map, PlayerCharacter, PlayerSession};
 use cinderkeep_engine::{Area, PlayerId, Vec2, World};
 
-/// Around the player's character, or where it died. Just before a respawn it spans that
-/// place and the next.
+/// The area around the player's character or its place of death, and around an imminent respawn.
 pub(crate) fn view(map: &Map, world: &World, player: PlayerId) -> Area {
     let alive = world.owned_by::<PlayerCharacter>(player).map(|(_, it)| it.position);
     let session = world.owned_by::<PlayerSession>(player).map(|(_, it)| it);
     let size = Vec2::new(map.width() as f32, map.height() as f32);
-    // A camera that has had nobody to follow shows the middle.
+    // Before the first spawn the camera shows the middle of the map.
     let first = alive.or(session.and_then(|it| it.death_place)).unwrap_or(size / 2.0);
     let second = session.and_then(|it| it.spawn_place).unwrap_or(first);
-    let (min, max) = shown(size, first.min(second), first.max(second));
+    let (min, max) = camera_bounds(size, first.min(second), first.max(second));
     let (min, max) = if map.is_open() { with_sky(size, min, max, [first, second]) } else { (min, max) };
-    // On a narrow link the engine favours what is near the area's middle, so that must be the character even where
-    // a map's edge has stopped the camera. What this adds lies beyond that edge.
+    // On a slow link the engine gives priority to objects near the area's centre. So the area is centred on
+    // the character even where the map's edge has stopped the camera. The extra area lies outside the map.
     let middle = first.midpoint(second);
     Area::around(middle, (middle - min).max(max - middle) + MARGIN_TILES)
 }
 
-/// The corners of all that a camera can show of a character between `min` and `max`. At a map's edge
-/// the camera stops, and so shows more on the other side.
-fn shown(map_size: Vec2, min: Vec2, max: Vec2) -> (Vec2, Vec2) {
+/// The corners of everything that the camera can show while the character is between `min` and `max`. The
+/// camera stops at the map's edge, and so shows more on the other side.
+fn camera_bounds(map_size: Vec2, min: Vec2, max: Vec2) -> (Vec2, Vec2) {
     let middle = map_size / 2.0;
-    let freedom = (middle - WINDOW_HALF_TILES).max(Vec2::ZERO);
-    let centre = |focus: Vec2| focus.clamp(middle - freedom, middle + freedom);
+    let travel = (middle - WINDOW_HALF_TILES).max(Vec2::ZERO);
+    let centre = |focus: Vec2| focus.clamp(middle - travel, middle + travel);
     (centre(min - CAMERA_PLAY_TILES) - WINDOW_HALF_TILES, centre(max + CAMERA_PLAY_TILES) + WINDOW_HALF_TILES)
 }
 
@@ -45,13 +44,13 @@ mod tests {
     #[test]
     fn in_the_open_the_screen_is_centred_on_the_character() {
         let place = Vec2::new(150.0, 90.0);
-        assert_eq!(shown(WIDE, place, place), (place - SCREEN_HALF_TILES, place + SCREEN_HALF_TILES));
+        assert_eq!(camera_bounds(WIDE, place, place), (place - SCREEN_HALF_TILES, place + SCREEN_HALF_TILES));
     }
 
     #[test]
     fn an_open_map_adds_the_sky_over_a_low_one_and_the_screen_round_whoever_leaves_it() {
         let seen = |size: Vec2, place: Vec2| {
-            let (min, max) = shown(size, place, place);
+            let (min, max) = camera_bounds(size, place, place);
             with_sky(size, min, max, [place; 2])
         };
         assert_eq!(seen(Vec2::new(400.0, 4.0), Vec2::new(150.0, 3.0)).0.y, 4.0 - 2.0 * WINDOW_HALF_TILES.y);
@@ -62,7 +61,7 @@ mod tests {
 
     #[test]
     fn in_a_corner_a_whole_window_of_the_map_is_shown() {
-        assert_eq!(shown(WIDE, Vec2::ONE, Vec2::ONE), (Vec2::ZERO, WINDOW_HALF_TILES * 2.0));
-        assert_eq!(shown(WIDE, WIDE - 1.0, WIDE - 1.0), (WIDE - WINDOW_HALF_TILES * 2.0, WIDE));
+        assert_eq!(camera_bounds(WIDE, Vec2::ONE, Vec2::ONE), (Vec2::ZERO, WINDOW_HALF_TILES * 2.0));
+        assert_eq!(camera_bounds(WIDE, WIDE - 1.0, WIDE - 1.0), (WIDE - WINDOW_HALF_TILES * 2.0, WIDE));
     }
 }

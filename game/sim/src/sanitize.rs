@@ -1,4 +1,4 @@
-//! Makes what players write safe to show.
+//! Makes text from players safe to show.
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
@@ -7,14 +7,14 @@ const MAX_STACKED_MARKS: usize = 4;
 
 /// `text` on one line in its composed form (NFC), with single spaces between its words and nothing
 /// invisible in it.
-pub(crate) fn legible(text: &str) -> String {
+pub(crate) fn sanitize(text: &str) -> String {
     let visible: String = text.chars().filter(|it| it.is_whitespace() || !is_invisible(*it)).nfc().collect();
-    let words = visible.split_whitespace().map(with_few_marks).filter(|word| !word.is_empty());
+    let words = visible.split_whitespace().map(limit_combining_marks).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
 }
 
-/// Without the combining marks that have no letter to sit on, or that sit on too many others.
-fn with_few_marks(word: &str) -> String {
+/// Drops combining marks that have no base character, or that exceed [`MAX_STACKED_MARKS`].
+fn limit_combining_marks(word: &str) -> String {
     let mut stacked = MAX_STACKED_MARKS;
     let has_room = |character: &char| {
         stacked = if is_combining_mark(*character) { stacked + 1 } else { 0 };
@@ -41,25 +41,25 @@ mod tests {
 
     #[test]
     fn accents_are_composed_even_across_an_invisible_character() {
-        assert_eq!(legible("Zoe\u{308} и\u{200b}\u{306}"), "Zoë й");
+        assert_eq!(sanitize("Zoe\u{308} и\u{200b}\u{306}"), "Zoë й");
     }
 
     #[test]
-    fn a_tower_of_marks_is_cut_down_even_if_invisible_characters_divide_it() {
+    fn stacked_marks_are_limited_even_with_invisible_characters_between_them() {
         let tower = format!("x{}y", "\u{35b}\u{200d}".repeat(50));
-        assert_eq!(legible(&tower), format!("x{}y", "\u{35b}".repeat(MAX_STACKED_MARKS)));
+        assert_eq!(sanitize(&tower), format!("x{}y", "\u{35b}".repeat(MAX_STACKED_MARKS)));
     }
 
     #[test]
     fn marks_with_no_letter_to_sit_on_are_dropped() {
-        assert_eq!(legible("\u{301}a \u{20dd}\u{301} b"), "a b");
+        assert_eq!(sanitize("\u{301}a \u{20dd}\u{301} b"), "a b");
     }
 
     #[test]
     fn ordinary_words_of_any_script_are_kept() {
         for text in ["Nguyễn", "Ψυχή", "Ґанок", "क्षत्रिय हूँ", "น้ำผึ้ง", "مُحَمَّد", "བསྒྲུབས", "한글 火", "<b>%s{}"]
         {
-            assert_eq!(legible(text), text.nfc().collect::<String>());
+            assert_eq!(sanitize(text), text.nfc().collect::<String>());
         }
     }
 }

@@ -1,10 +1,10 @@
-//! One scripted match gives one hash: in debug and release builds, with and without lag
-//! compensation, drawn or not. A change of the rules changes it, and then needs a new `Game::NAME`.
+//! One scripted match gives one hash: in debug and release builds, natively and in WebAssembly, with and
+//! without lag compensation, drawn or not. A change to the rules changes it, and then needs a new `Game::NAME`.
 
 use cinderkeep_engine::{
     Angle, Axis, Button, JoinRequest, Netcode, Random, Sandbox, Server, ServerConfig, Stage, Tick, Watch,
 };
-use cinderkeep_sim::{Cause, Cinderkeep, Hit, Input, Mode, PlayerCharacter, Reach, Terms, WeaponKind};
+use cinderkeep_sim::{Cause, Cinderkeep, Hit, Input, MatchRules, Mode, PlayerCharacter, Reach, WeaponKind};
 use std::time::Duration;
 
 const GOLDEN_HASH: u64 = 0x5ec3_cc7e_d8c4_eee9;
@@ -12,8 +12,8 @@ const LAST_TICK: Tick = Tick(7_200);
 
 /// Twelve players who run, jump, switch weapons and throw props at random, and fire near one another.
 fn scripted(netcode: Netcode) -> Server<Cinderkeep> {
-    let terms = Terms { mode: Mode::Goals, warm_up_s: Some(3), ..Terms::default() };
-    let game = Cinderkeep::on_built_in("court").unwrap().with_terms(terms);
+    let rules = MatchRules { mode: Mode::Goals, warm_up_s: Some(3), ..MatchRules::default() };
+    let game = Cinderkeep::on_built_in("court").unwrap().with_rules(rules);
     let mut server = Server::new(game, ServerConfig::new(netcode)).unwrap();
     let (mut players, mut random) = (Vec::new(), Random::new(1));
     server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
@@ -40,7 +40,7 @@ fn scripted(netcode: Netcode) -> Server<Cinderkeep> {
     server
 }
 
-/// Such players seldom find a pickup.
+/// Random players seldom reach a pickup, so they are given their weapons.
 fn arm_everyone(server: &mut Server<Cinderkeep>) {
     server.edit(|context| {
         let characters: Vec<_> = context.world().iter::<PlayerCharacter>().map(|(id, _)| id).collect();
@@ -70,7 +70,7 @@ fn the_scripted_match_has_the_golden_hash_headless_and_drawn_under_every_netcode
 }
 
 #[test]
-fn a_client_that_draws_the_scripted_match_arrives_at_every_hash() {
+fn a_client_that_draws_the_scripted_match_agrees_with_every_hash() {
     for netcode in &Netcode::ALL[1..] {
         let mut sandbox = Sandbox::new(scripted(*netcode), 1);
         sandbox.run(Duration::from_secs(10), |_, _| Input::default());

@@ -1,8 +1,8 @@
 //! `cinderkeep-server admin`, which sends one command to a running server.
 
-use super::{command::Command, help, running, secret};
+use super::{command::Command, help, lock_file, secret};
 use anyhow::{Context, anyhow, bail};
-use cinderkeep_host::program::{Failure, fail};
+use cinderkeep_native::exit::{Failure, fail};
 use cinderkeep_quic::internal::{AdminSecret, RequestError};
 use cinderkeep_quic::{Fingerprint, Trust};
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ const SECRET_VARIABLE: &str = "CINDERKEEP_ADMIN_SECRET";
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = format!("Commands:\n{}", help::overview()))]
-pub struct AdminCommand {
+pub struct AdminClient {
     /// The server [default: the one that runs with the data folder]
     #[arg(long, value_name = "HOST[:PORT]")]
     connect: Option<String>,
@@ -39,18 +39,18 @@ pub struct AdminCommand {
     words: Vec<String>,
 }
 
-impl AdminCommand {
+impl AdminClient {
     /// Gives the reply.
     pub fn run(&self) -> anyhow::Result<String> {
         let arguments = self.arguments();
         match Command::from_arguments(&arguments) {
             Err(cause) => fail(Failure::WrongUsage, cause),
-            Ok(Command::Help(text)) => Ok(text),
+            Ok(Command::Help { explanation }) => Ok(explanation.unwrap_or_else(help::overview)),
             Ok(_) => self.send(&arguments),
         }
     }
 
-    /// The command with its own flags, which clap took out so that all flags may stand anywhere.
+    /// Puts `--room` and `--json` back into the command. They are declared above so that they may stand anywhere.
     fn arguments(&self) -> Vec<String> {
         let flags =
             self.room.iter().map(|room| format!("--room={room}")).chain(self.json.then(|| "--json".into()));
@@ -59,8 +59,8 @@ impl AdminCommand {
     }
 
     fn send(&self, arguments: &[String]) -> anyhow::Result<String> {
-        // Only asked for when needed, since an operator elsewhere may have no such folder.
-        let data_dir = || cinderkeep_host::data_dir(self.data_dir.clone());
+        // Lazy, since an operator on another machine may have no data folder.
+        let data_dir = || cinderkeep_native::data_dir(self.data_dir.clone());
         let address = match &self.connect {
             Some(address) => address.clone(),
             None => local_address(&data_dir()?)?,
@@ -76,7 +76,7 @@ impl AdminCommand {
             &secret,
             &serde_json::to_string(arguments)?,
         ) {
-            Err(RequestError::Refused(cause)) if self.borrows_local_secret() => {
+            Err(RequestError::Refused(cause)) if self.uses_local_secret_remotely() => {
                 bail!(
                     "{cause} (this used the data folder's secret: give another server's with --secret-file)"
                 )
@@ -85,12 +85,12 @@ impl AdminCommand {
         }
     }
 
-    /// A variable that is set for another server does not get in the way of the local one.
+    /// The variable counts only with `--connect`, since it may be set for another server than the local one.
     fn secret_variable(&self) -> Option<OsString> {
         env::var_os(SECRET_VARIABLE).filter(|it| self.connect.is_some() && !it.is_empty())
     }
 
-    fn borrows_local_secret(&self) -> bool {
+    fn uses_local_secret_remotely(&self) -> bool {
         self.connect.is_some() && self.secret_file.is_none() && self.secret_variable().is_none()
     }
 
@@ -103,7 +103,7 @@ impl AdminCommand {
                 text.to_string_lossy().parse().map_err(|problem| anyhow!("{SECRET_VARIABLE}: {problem}"));
             return Ok((secret?, None));
         }
-        let path = cinderkeep_host::data_dir(self.data_dir.clone())?.join(secret::FILE_NAME);
+        let path = cinderkeep_native::data_dir(self.data_dir.clone())?.join(secret::FILE_NAME);
         secret::load(&path).with_context(|| {
             format!("no secret for {address} (give --secret-file, or set {SECRET_VARIABLE})")
         })
@@ -112,7 +112,7 @@ impl AdminCommand {
 
 fn local_address(data_dir: &Path) -> anyhow::Result<String> {
     let folder = data_dir.display();
-    let running = running::addresses(data_dir);
+    let running = lock_file::addresses(data_dir);
     let running =
         running.with_context(|| format!("cannot look into {folder}; run this as the server's user"))?;
     match running.iter().map(ToString::to_string).collect::<Vec<_>>().as_slice() {

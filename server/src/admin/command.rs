@@ -1,84 +1,152 @@
-//! The grammar of the operator's commands.
+//! The operator's commands. clap parses them, whether they are typed into the server or given to `admin`.
 
 use super::help;
-use super::words::{self, Word, sentence};
-use crate::{bans::Ban, spelling::nearest};
-use std::time::Duration;
+use super::tokens::{self, Token, free_text};
+use crate::bans::Ban;
+use clap::FromArgMatches;
+use std::{error::Error, time::Duration};
 
 pub const MAX_LINE_BYTES: usize = 1_000;
+const FOREVER: &str = "forever";
 
-#[derive(Debug, PartialEq)]
+/// `None` is for ever. The alias keeps clap from taking it for an optional argument.
+type TimeLimit = Option<Duration>;
+
+#[derive(clap::Subcommand, Debug, PartialEq)]
 pub enum Command {
-    Help(String),
-    Status { json: bool },
-    Say { room: Option<String>, text: String },
-    Kick { target: String, reason: String },
-    Ban { target: String, duration: Option<Duration>, reason: String },
+    /// Lists the rooms, who is in them, and any problems
+    #[command(override_usage = "status [--json]")]
+    Status {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Writes in the chat of every room, or of one
+    #[command(override_usage = "say [--room ROOM] TEXT")]
+    Say {
+        #[arg(long, allow_hyphen_values = true)]
+        room: Option<String>,
+        text: String,
+    },
+    /// Drops a player, who may come back
+    ///
+    /// PLAYER is an id from `status`, such as main/3, or a name that only one player has.
+    /// Put a name with spaces in double quotes.
+    #[command(override_usage = "kick PLAYER [REASON]", verbatim_doc_comment)]
+    Kick {
+        target: String,
+        #[arg(value_parser = parse_reason, default_value = "")]
+        reason: String,
+    },
+    /// Drops everyone at the address, and keeps them out
+    ///
+    /// A RANGE is like 203.0.113.0/24. A DURATION is like 90s, 30m, 1h30m or 7d, or `forever`, which is
+    /// the default. For PLAYER, see `help kick`.
+    #[command(override_usage = "ban PLAYER|ADDRESS|RANGE [DURATION] [REASON]", verbatim_doc_comment)]
+    Ban {
+        target: String,
+        #[arg(value_parser = parse_ban_duration)]
+        duration: TimeLimit,
+        #[arg(value_parser = parse_reason, default_value = "")]
+        reason: String,
+    },
+    /// Lifts a ban
+    ///
+    /// Give its address, its range or its player as `bans` lists them.
+    #[command(override_usage = "unban ADDRESS|RANGE|NAME")]
     Unban { target: String },
-    Bans { json: bool },
-    Map { room: Option<String>, map: String },
-    Drain { limit: Option<Duration> },
-    Stop { reason: String },
+    /// Lists the bans
+    #[command(override_usage = "bans [--json]")]
+    Bans {
+        #[arg(long)]
+        json: bool,
+    },
+    /// Starts a match on another map at once
+    ///
+    /// ROOM is needed if there are several. The server reads FILE, from its own working folder, and
+    /// that version replaces the one in every rotation. NAME is a built-in map, or one from a file.
+    #[command(override_usage = "map [ROOM] NAME|FILE", verbatim_doc_comment)]
+    Map {
+        #[arg(long, allow_hyphen_values = true)]
+        room: Option<String>,
+        map: String,
+    },
+    /// Lets nobody new in, and stops once the matches have ended
+    ///
+    /// With a DURATION, such as 10m, it stops then at the latest. Another `drain` cannot put that off.
+    #[command(override_usage = "drain [DURATION]")]
+    Drain {
+        #[arg(value_parser = parse_duration, default_value = FOREVER)]
+        limit: TimeLimit,
+    },
+    /// Tells the players, finishes the replays and exits
+    #[command(override_usage = "stop [REASON]")]
+    Stop {
+        #[arg(value_parser = parse_reason, default_value = "")]
+        reason: String,
+    },
+    /// Lists the commands, or explains one
+    #[command(override_usage = "help [COMMAND]")]
+    Help {
+        #[arg(value_parser = help::explain)]
+        explanation: Option<String>,
+    },
 }
 
 impl Command {
     pub fn from_line(line: &str) -> Result<Self, String> {
         check_text(&[line])?;
-        Self::parse(&words::split(line))
+        Self::parse(&tokens::split(line))
     }
 
     /// From a shell's arguments. A single one is a whole line.
     pub fn from_arguments(arguments: &[String]) -> Result<Self, String> {
-        // A pasted address, or one from a file, may bring the end of its line along.
+        // An address that is pasted, or read from a file, may still have its line ending.
         let arguments: Vec<&str> = arguments.iter().map(|it| it.trim_end_matches(['\r', '\n'])).collect();
         if let [line] = arguments[..] {
             return Self::from_line(line);
         }
         check_text(&arguments)?;
-        Self::parse(&arguments.into_iter().map(Word::whole).collect::<Vec<_>>())
+        Self::parse(&arguments.into_iter().map(Token::whole).collect::<Vec<_>>())
     }
 
-    fn parse(words: &[Word<'_>]) -> Result<Self, String> {
-        let (name, words) = words.split_first().ok_or("give a command; `help` lists them")?;
+    pub fn is_read_only(&self) -> bool {
+        matches!(self, Self::Help { .. } | Self::Status { .. } | Self::Bans { .. })
+    }
+
+    fn parse(tokens: &[Token<'_>]) -> Result<Self, String> {
+        let (name, tokens) = tokens.split_first().ok_or("give a command; `help` lists them")?;
         let name = name.value.to_lowercase();
-        let usage = format!("write {}", find(&name)?.usage);
-        let (room, words) = if name == "say" || name == "map" { room_flag(words) } else { (None, words) };
-        let values: Vec<&str> = words.iter().map(|word| word.value).collect();
-        let is_flag =
-            |word: &&str| word.strip_prefix("--").is_some_and(|it| it.starts_with(char::is_alphabetic));
-        Ok(match (name.as_str(), values.as_slice()) {
-            ("status", [] | ["--json"]) => Self::Status { json: !values.is_empty() },
-            ("bans", [] | ["--json"]) => Self::Bans { json: !values.is_empty() },
-            // A misplaced flag must not be said aloud, or taken for a reason to stop another server.
-            _ if values.iter().any(is_flag) || values.first().is_some_and(|it| it.trim().is_empty()) => {
-                return Err(usage);
+        let usage = format!("write {}", help::usage(&help::find(&name)?));
+        let (flags, words) = tokens.split_at(match tokens {
+            [flag, _, ..] if flag.value == "--room" => 2,
+            [flag, ..] if is_flag(flag) => 1,
+            _ => 0,
+        });
+        // A misplaced flag must not end up in the chat, or become the reason for stopping the wrong server.
+        if words.iter().any(is_flag) || words.first().is_some_and(|it| it.value.trim().is_empty()) {
+            return Err(usage);
+        }
+        // clap gets free text as one argument, and after `--` it takes no name or text for a flag.
+        let (fixed, text) = match (&*name, words) {
+            ("say" | "unban" | "stop", text) => (vec!["--"], text),
+            ("kick", [target, text @ ..]) => (vec!["--", target.value], text),
+            ("ban", [target, time, text @ ..]) if is_meant_as_duration(time.value) => {
+                (vec!["--", target.value, time.value], text)
             }
-            ("help", []) => Self::Help(help::overview()),
-            ("help", [topic]) => Self::Help(find(&topic.to_lowercase())?.in_full()),
-            ("say", [_, ..]) => Self::Say { room, text: sentence(words) },
-            ("kick", [target, ..]) => Self::Kick { target: (*target).into(), reason: reason(&words[1..])? },
-            ("ban", [target, ..]) => {
-                let (duration, rest) = term(&words[1..])?;
-                Self::Ban { target: (*target).into(), duration, reason: reason(rest)? }
-            }
-            ("unban", [_, ..]) => Self::Unban { target: sentence(words) },
-            ("map", [map]) => Self::Map { room, map: (*map).into() },
-            ("map", [named, map]) if room.is_none() => {
-                Self::Map { room: Some((*named).into()), map: (*map).into() }
-            }
-            ("drain", []) => Self::Drain { limit: None },
-            ("drain", [limit]) => {
-                Self::Drain { limit: duration(limit).map_err(|cause| format!("{usage}: {cause}"))? }
-            }
-            ("stop", _) => Self::Stop { reason: reason(words)? },
-            _ => return Err(usage),
-        })
+            ("ban", [target, text @ ..]) => (vec!["--", target.value, FOREVER], text),
+            ("map", [room, map]) => (vec!["--room", room.value, "--", map.value], &[][..]),
+            _ => (["--"].into_iter().chain(words.iter().map(|it| it.value)).collect(), &[][..]),
+        };
+        let text = (!text.is_empty()).then(|| free_text(text));
+        let start = [&*name].into_iter().chain(flags.iter().map(|it| it.value));
+        let matches = help::grammar().try_get_matches_from(start.chain(fixed).chain(text.as_deref()));
+        let command = matches.and_then(|matches| Self::from_arg_matches(&matches));
+        command.map_err(|error| error.source().map_or(usage.clone(), |cause| format!("{usage}: {cause}")))
     }
+}
 
-    /// Whether it only reads.
-    pub fn is_question(&self) -> bool {
-        matches!(self, Self::Help(_) | Self::Status { .. } | Self::Bans { .. })
-    }
+fn is_flag(token: &Token<'_>) -> bool {
+    token.value.strip_prefix("--").is_some_and(|it| it.starts_with(char::is_alphabetic))
 }
 
 fn check_text(parts: &[&str]) -> Result<(), String> {
@@ -91,54 +159,27 @@ fn check_text(parts: &[&str]) -> Result<(), String> {
     }
 }
 
-fn find(name: &str) -> Result<&'static help::Topic, String> {
-    help::TOPICS.iter().find(|topic| topic.name() == name).ok_or_else(|| {
-        let meant = match name {
-            "exit" | "quit" | "shutdown" => Some("stop"),
-            "list" | "players" | "who" => Some("status"),
-            _ => nearest(name, help::TOPICS.iter().map(help::Topic::name)),
-        };
-        let hint = meant.map_or("`help` lists them".into(), |meant| format!("did you mean `{meant}`?"));
-        format!("there is no command {name:?}; {hint}")
-    })
+/// Any word that starts like a number counts, or a mistyped duration would become the reason for a permanent ban.
+fn is_meant_as_duration(text: &str) -> bool {
+    parse_duration(text).is_ok()
+        || text.trim_start_matches(['-', '+', '.']).starts_with(|it: char| it.is_ascii_digit())
 }
 
-fn room_flag<'a, 'b>(words: &'a [Word<'b>]) -> (Option<String>, &'a [Word<'b>]) {
-    match words {
-        [flag, room, rest @ ..] if flag.value == "--room" => (Some(room.value.into()), rest),
-        [flag, rest @ ..] if flag.value.starts_with("--room=") => {
-            (flag.value.strip_prefix("--room=").map(String::from), rest)
-        }
-        _ => (None, words),
-    }
-}
-
-/// A word that starts like a number must be a duration, or a slip would ban for ever.
-fn term<'a, 'b>(words: &'a [Word<'b>]) -> Result<(Option<Duration>, &'a [Word<'b>]), String> {
-    let Some((&Word { value, .. }, rest)) = words.split_first() else { return Ok((None, words)) };
-    let is_numeric = value.trim_start_matches(['-', '+', '.']).starts_with(|it: char| it.is_ascii_digit());
-    match duration(value) {
-        Ok(duration) => Ok((duration, rest)),
-        Err(cause) if is_numeric => Err(format!("{cause}, and put a name with spaces in double quotes")),
-        Err(_) => Ok((None, words)),
-    }
-}
-
-/// `None` is for ever.
-fn duration(word: &str) -> Result<Option<Duration>, String> {
-    match humantime::parse_duration(word) {
+fn parse_duration(text: &str) -> Result<TimeLimit, String> {
+    match humantime::parse_duration(text) {
         Ok(duration) if duration.as_secs() > 0 => Ok(Some(duration)),
-        _ if word.eq_ignore_ascii_case("forever") => Ok(None),
-        _ => Err(format!("{word:?} is no duration: write one such as 90s, 30m, 1h30m, 7d or forever")),
+        _ if text.eq_ignore_ascii_case(FOREVER) => Ok(None),
+        _ => Err(format!("{text:?} is no duration: write one such as 90s, 30m, 1h30m, 7d or forever")),
     }
 }
 
-fn reason(words: &[Word<'_>]) -> Result<String, String> {
-    let reason = sentence(words).replace('\t', " ");
-    match reason.len() {
-        ..=Ban::MAX_REASON_BYTES => Ok(reason),
-        _ => Err(format!("a reason is at most {} bytes", Ban::MAX_REASON_BYTES)),
-    }
+fn parse_ban_duration(text: &str) -> Result<TimeLimit, String> {
+    parse_duration(text).map_err(|cause| cause + ", and put a name with spaces in double quotes")
+}
+
+fn parse_reason(text: &str) -> Result<String, String> {
+    let reason = (text.len() <= Ban::MAX_REASON_BYTES).then(|| text.replace('\t', " "));
+    reason.ok_or(format!("a reason is at most {} bytes", Ban::MAX_REASON_BYTES))
 }
 
 #[cfg(test)]
@@ -161,6 +202,7 @@ mod tests {
         for (line, command) in [
             ("  STATUS\t--json ", Command::Status { json: true }),
             (r#"say it's a "fair fight" -- 5" tall"#, say(None, r#"it's a "fair fight" -- 5" tall"#)),
+            ("say -- hi", say(None, "-- hi")),
             (r#"say --room duel "one more""#, say(Some("duel"), "one more")),
             (r#"say --room=duel "unclosed é"#, say(Some("duel"), "\"unclosed é")),
             (r#"ban "Ada 2" 1h30m no spam"#, ban("Ada 2", Some(5_400), "no spam")),
@@ -168,6 +210,8 @@ mod tests {
             ("ban main/3 forever 3 warnings", ban("main/3", None, "3 warnings")),
             (r#"map duel "C:\my maps\new.tmx""#, map("duel", r"C:\my maps\new.tmx")),
             ("map --room duel keep", map("duel", "keep")),
+            ("kick -Ada- -_- bye", Command::Kick { target: "-Ada-".into(), reason: "-_- bye".into() }),
+            ("stop", Command::Stop { reason: String::new() }),
             ("drain 10m", Command::Drain { limit: Some(Duration::from_mins(10)) }),
             ("drain forever", Command::Drain { limit: None }),
         ] {
@@ -194,6 +238,8 @@ mod tests {
             ("say \"\"", "write say "),
             ("say --rom duel hello", "write say "),
             ("stop --connect elsewhere", "write stop "),
+            ("say hello --room duel", "write say "),
+            ("map --room duel east keep", "write map "),
             ("drain now", "write drain [DURATION]: \"now\" is no duration"),
             ("drain 5m now", "write drain"),
             ("ban Ada 10", "\"10\" is no duration"),

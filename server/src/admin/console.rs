@@ -4,24 +4,24 @@ use super::command::MAX_LINE_BYTES;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::{thread, time::Duration};
 
-/// What has no line end for this long, such as `/dev/zero`, is not someone's commands.
+/// Input with a line this long, such as `/dev/zero`, is not commands.
 const MAX_SKIPPED_BYTES: u64 = 16 << 20;
-/// So that an input without end cannot take a core.
+/// Keeps endless input from using a whole core.
 const PAUSE_AFTER_LINE: Duration = Duration::from_millis(5);
 const PAUSE_IN_BACKGROUND: Duration = Duration::from_millis(500);
 
-/// Gives each line to `obey` on a thread of its own, until the input ends. The server runs on after that.
-pub fn start(obey: impl Fn(&str) -> Result<String, String> + Send + 'static) -> io::Result<()> {
+/// Gives each line to `execute` on a thread of its own, until the input ends. The server runs on after that.
+pub fn start(execute: impl Fn(&str) -> Result<String, String> + Send + 'static) -> io::Result<()> {
     let listen = move || {
         loop {
             match next_line(&mut io::stdin().lock()) {
                 Ok(None) => return,
                 Ok(Some(Ok(line))) if line.is_empty() || line.starts_with('#') => {}
-                Ok(Some(line)) => drop(match line.and_then(|line| obey(&line)) {
+                Ok(Some(line)) => drop(match line.and_then(|line| execute(&line)) {
                     Ok(reply) => writeln!(io::stdout(), "{reply}"),
                     Err(cause) => io::stderr().write_all(format!("error: {cause}\n").as_bytes()),
                 }),
-                // A job in a shell's background, which `fg` may yet bring forward.
+                // The server is a background job, which `fg` may bring back.
                 Err(_) if io::stdin().is_terminal() => thread::sleep(PAUSE_IN_BACKGROUND),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => thread::sleep(PAUSE_IN_BACKGROUND),
                 Err(error) => {
@@ -34,11 +34,11 @@ pub fn start(obey: impl Fn(&str) -> Result<String, String> + Send + 'static) -> 
     thread::Builder::new().name("console".into()).spawn(listen).map(drop)
 }
 
-/// `None` at the end of the input. The inner error refuses one line, none of which is obeyed.
+/// `None` at the end of the input. The inner error refuses one line, none of which is executed.
 fn next_line(input: &mut impl BufRead) -> io::Result<Option<Result<String, String>>> {
-    let (mut bytes, room) = (Vec::new(), MAX_LINE_BYTES + "\r\n".len());
-    let length = input.take(room as u64).read_until(b'\n', &mut bytes)?;
-    if length == room && !bytes.ends_with(b"\n") {
+    let (mut bytes, limit) = (Vec::new(), MAX_LINE_BYTES + "\r\n".len());
+    let length = input.take(limit as u64).read_until(b'\n', &mut bytes)?;
+    if length == limit && !bytes.ends_with(b"\n") {
         if input.take(MAX_SKIPPED_BYTES).skip_until(b'\n')? as u64 == MAX_SKIPPED_BYTES {
             return Err(io::Error::other("a line does not end"));
         }

@@ -1,11 +1,13 @@
-//! Carries out commands, wherever they came from.
+//! Executes commands, from the console or from `admin`.
 
 use super::command::Command;
-use super::people::People;
+use super::occupants::Occupants;
 use super::reports::{self, Status};
 use crate::bans::Bans;
-use cinderkeep_host::{Host, program::printable};
-use cinderkeep_quic::internal::{Control, SHUT_DOWN};
+use cinderkeep_engine::internal::printable;
+use cinderkeep_native::Host;
+use cinderkeep_quic::internal::Control;
+use cinderkeep_session::SHUT_DOWN;
 use cinderkeep_sim::Cinderkeep;
 use std::time::{Duration, Instant, SystemTime};
 use std::{path::Path, sync::Arc, thread};
@@ -14,18 +16,18 @@ use std::{path::Path, sync::Arc, thread};
 pub type Reply = Result<String, String>;
 
 /// Its methods wait for rooms and for the disk, so they never run on the network's thread.
-pub struct Desk {
+pub struct Dispatcher {
     pub host: Host,
     pub bans: Arc<Bans>,
     pub started: Instant,
 }
 
-impl Desk {
-    /// Logs what was done, and by whom.
-    pub fn obey(&self, command: Command, by: &str) -> Reply {
-        let is_question = command.is_question();
-        let reply = self.carry_out(command).map_err(|cause| printable(&cause));
-        if is_question {
+impl Dispatcher {
+    /// Also logs each command that changes something, and who gave it.
+    pub fn execute(&self, command: Command, by: &str) -> Reply {
+        let is_read_only = command.is_read_only();
+        let reply = self.dispatch(command).map_err(|cause| printable(&cause));
+        if is_read_only {
             return reply;
         }
         match &reply {
@@ -39,10 +41,10 @@ impl Desk {
         self.host.control()
     }
 
-    fn carry_out(&self, command: Command) -> Reply {
+    fn dispatch(&self, command: Command) -> Reply {
         match command {
-            Command::Help(text) => Ok(text),
-            Command::Status { json: false } => Ok(self.status().for_people()),
+            Command::Help { explanation } => Ok(explanation.unwrap_or_else(super::help::overview)),
+            Command::Status { json: false } => Ok(self.status().as_text()),
             Command::Status { json: true } => Ok(self.status().as_json()),
             Command::Say { room, text } => self.say(room.as_deref(), &text),
             Command::Kick { target, reason } => self.kick(&target, &reason),
@@ -50,7 +52,7 @@ impl Desk {
             Command::Unban { target } => self.unban(&target),
             Command::Bans { json } => {
                 self.bans.refresh(SystemTime::now());
-                let report = if json { reports::bans_as_json } else { reports::bans_for_people };
+                let report = if json { reports::bans_as_json } else { reports::bans_as_text };
                 Ok(report(&self.bans.list(), self.bans.problem(), SystemTime::now()))
             }
             Command::Map { room, map } => {
@@ -67,13 +69,13 @@ impl Desk {
     }
 
     fn status(&self) -> Status {
-        let people = People::of(self.control());
+        let occupants = Occupants::of(self.control());
         Status {
             server: self.control().status(),
             uptime: self.started.elapsed(),
             bans: self.bans.list().iter(SystemTime::now()).count(),
-            problems: self.problems(&people),
-            people,
+            problems: self.problems(&occupants),
+            occupants,
         }
     }
 
@@ -84,11 +86,11 @@ impl Desk {
     }
 
     fn kick(&self, target: &str, reason: &str) -> Reply {
-        let people = People::of(self.control());
-        let guest = people.find(target, reason)?;
+        let occupants = Occupants::of(self.control());
+        let occupant = occupants.find(target, reason)?;
         let notice = with_reason("you were kicked from this server", reason);
-        self.control().kick(&guest.room, guest.player, &notice).map_err(|error| error.to_string())?;
-        Ok(with_reason(&format!("kicked {guest}"), reason))
+        self.control().kick(&occupant.room, occupant.player, &notice).map_err(|error| error.to_string())?;
+        Ok(with_reason(&format!("kicked {occupant}"), reason))
     }
 
     fn drain(&self, limit: Option<Duration>) -> Reply {

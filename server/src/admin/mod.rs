@@ -4,38 +4,38 @@ mod banning;
 mod client;
 mod command;
 mod console;
-mod desk;
+mod dispatcher;
 mod help;
-mod people;
+mod lock_file;
+mod occupants;
 mod problems;
 mod reports;
-mod running;
 mod secret;
 mod table;
-mod words;
+mod tokens;
 
-pub use client::AdminCommand;
+pub use client::AdminClient;
 
 use crate::bans::{Ban, Bans};
 use anyhow::Context;
-use cinderkeep_host::Host;
-use cinderkeep_quic::internal::files::FileError;
+use cinderkeep_files::FileError;
+use cinderkeep_native::Host;
 use cinderkeep_quic::{Fingerprint, Listener};
 use command::Command;
-use desk::Desk;
+use dispatcher::Dispatcher;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant, SystemTime};
 use std::{io, path::Path, thread};
 
-/// How soon an edit of the bans takes hold.
+/// How soon an edit of `bans.toml` takes effect.
 const BAN_WATCH_PERIOD: Duration = Duration::from_secs(2);
 
 /// Until it is dropped, `admin` finds this server from its data folder.
 pub struct Administration {
-    desk: Arc<Desk>,
+    dispatcher: Arc<Dispatcher>,
     has_unsaved_bans: Arc<AtomicBool>,
-    _mark: Option<running::Mark>,
+    _lock_file: Option<lock_file::LockFile>,
 }
 
 impl Administration {
@@ -46,17 +46,19 @@ impl Administration {
         (data_dir, fingerprint): (&Path, Fingerprint),
         allow_remote: bool,
     ) -> anyhow::Result<Self> {
-        let (gate, bans) = (listener.gate(), Arc::new(Bans::load(data_dir, SystemTime::now())?));
-        let desk = Arc::new(Desk { host: host.clone(), bans: bans.clone(), started: Instant::now() });
-        gate.set_bans(move |address| bans.list().find(address, SystemTime::now()).map(Ban::notice));
+        let (access, bans) = (listener.access(), Arc::new(Bans::load(data_dir, SystemTime::now())?));
+        let dispatcher =
+            Arc::new(Dispatcher { host: host.clone(), bans: bans.clone(), started: Instant::now() });
+        access.set_bans(move |address| bans.list().find(address, SystemTime::now()).map(Ban::notice));
 
         match secret::load_or_create(data_dir, fingerprint) {
             Ok(secret) => {
-                let desk = desk.clone();
-                gate.allow_remote_admin(allow_remote);
-                gate.set_admin(secret, move |line, from| desk.obey(decode(line)?, &from.to_string()));
+                let dispatcher = dispatcher.clone();
+                listener.admin().open(secret, allow_remote, move |line, from| {
+                    dispatcher.execute(decode(line)?, &from.to_string())
+                });
             }
-            // A read-only folder with an identity in it is enough to play.
+            // A read-only data folder that has an identity is enough to serve players.
             Err(error) if !allow_remote && matches!(error.downcast_ref(), Some(FileError::Write { .. })) => {
                 tracing::warn!("`cinderkeep-server admin` cannot reach this server: {error}");
             }
@@ -65,12 +67,12 @@ impl Administration {
         if allow_remote {
             tracing::info!("remote administration is on, for whoever has {}", secret::FILE_NAME);
         }
-        let mark = running::Mark::set(data_dir, listener.local_addr());
-        let mark =
-            mark.inspect_err(|error| tracing::warn!("`cinderkeep-server admin` needs --connect: {error}"));
+        let lock = lock_file::LockFile::create(data_dir, listener.local_addr());
+        let lock =
+            lock.inspect_err(|error| tracing::warn!("`cinderkeep-server admin` needs --connect: {error}"));
         let has_unsaved_bans = Arc::<AtomicBool>::default();
-        watch_bans(desk.clone(), has_unsaved_bans.clone()).context("cannot watch the bans")?;
-        Ok(Self { desk, has_unsaved_bans, _mark: mark.ok() })
+        watch_bans(dispatcher.clone(), has_unsaved_bans.clone()).context("cannot watch the bans")?;
+        Ok(Self { dispatcher, has_unsaved_bans, _lock_file: lock.ok() })
     }
 
     /// Set while the bans' file cannot be written or read. Unlike [`Bans::problem`], it never waits for the disk.
@@ -78,10 +80,10 @@ impl Administration {
         self.has_unsaved_bans.clone()
     }
 
-    /// Replies go to standard output, so this comes after the lines that scripts wait for there.
+    /// Call this after printing the lines that scripts wait for, since replies go to standard output too.
     pub fn read_console(&self) -> anyhow::Result<()> {
-        let desk = self.desk.clone();
-        console::start(move |line| desk.obey(Command::from_line(line)?, "console"))
+        let dispatcher = self.dispatcher.clone();
+        console::start(move |line| dispatcher.execute(Command::from_line(line)?, "console"))
             .context("cannot read commands")
     }
 }
@@ -94,17 +96,17 @@ fn decode(line: &str) -> Result<Command, String> {
     }
 }
 
-/// This also catches whoever had passed the gate, but had no seat yet, when they were banned.
-fn watch_bans(desk: Arc<Desk>, has_unsaved_bans: Arc<AtomicBool>) -> io::Result<()> {
+/// Reloads the bans and enforces them. That also catches a client that was still connecting when it was banned.
+fn watch_bans(dispatcher: Arc<Dispatcher>, has_unsaved_bans: Arc<AtomicBool>) -> io::Result<()> {
     let watch = move || {
-        while !desk.control().has_stopped() {
-            desk.bans.refresh(SystemTime::now());
-            let has_problem = desk.bans.problem().is_some();
+        while !dispatcher.control().has_stopped() {
+            dispatcher.bans.refresh(SystemTime::now());
+            let has_problem = dispatcher.bans.problem().is_some();
             if has_unsaved_bans.swap(has_problem, Relaxed) && !has_problem {
                 tracing::info!("the bans in force are saved again");
             }
-            for guest in desk.drop_the_banned() {
-                tracing::info!("dropped {guest}, whose address is banned");
+            for occupant in dispatcher.kick_banned() {
+                tracing::info!("dropped {occupant}, whose address is banned");
             }
             thread::sleep(BAN_WATCH_PERIOD);
         }

@@ -1,8 +1,9 @@
-//! Who is on the server, and whom the operator means.
+//! The players and spectators of all rooms, and finding one by id or name.
 
 use crate::spelling;
 use cinderkeep_engine::PlayerId;
-use cinderkeep_quic::internal::{Control, RoomError};
+use cinderkeep_quic::internal::Control;
+use cinderkeep_session::RoomError;
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
@@ -10,7 +11,7 @@ use std::{fmt, time::Duration};
 
 /// A player or a spectator. Names and numbers are unique only within a room.
 #[derive(Debug)]
-pub struct Guest {
+pub struct Occupant {
     pub room: String,
     pub player: PlayerId,
     pub name: String,
@@ -21,58 +22,58 @@ pub struct Guest {
     pub round_trip: Option<Duration>,
 }
 
-impl Guest {
+impl Occupant {
     pub fn id(&self) -> String {
         format!("{}/{}", self.room, self.player)
     }
 }
 
-impl fmt::Display for Guest {
+impl fmt::Display for Occupant {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{:?} ({})", self.name, self.id())
     }
 }
 
 #[derive(Default)]
-pub struct People {
-    pub guests: Vec<Guest>,
-    /// Rooms that did not answer, whose people are missing.
-    pub silent_rooms: Vec<String>,
+pub struct Occupants {
+    pub all: Vec<Occupant>,
+    /// Their occupants are missing from `all`.
+    pub unresponsive_rooms: Vec<String>,
 }
 
-impl People {
+impl Occupants {
     pub fn of(control: &Control<Cinderkeep>) -> Self {
-        let mut people = Self::default();
+        let mut occupants = Self::default();
         for room in control.status().rooms.into_iter().filter(|room| !room.asleep) {
-            match guests_in(control, &room.name) {
-                Ok(guests) => people.guests.extend(guests),
+            match occupants_of(control, &room.name) {
+                Ok(all) => occupants.all.extend(all),
                 Err(RoomError::NoSuchRoom(_)) => {}
-                Err(_) => people.silent_rooms.push(room.name),
+                Err(_) => occupants.unresponsive_rooms.push(room.name),
             }
         }
-        people
+        occupants
     }
 
-    pub fn named(&self, name: &str) -> impl Iterator<Item = &Guest> {
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Occupant> {
         let name = name.to_lowercase();
-        self.guests.iter().filter(move |guest| guest.name.to_lowercase() == name)
+        self.all.iter().filter(move |occupant| occupant.name.to_lowercase() == name)
     }
 
     /// The one person whom `target` names. `reason` is what followed, which may be the rest of a name.
-    pub fn find(&self, target: &str, reason: &str) -> Result<&Guest, String> {
-        // An id goes first, so that nobody can shield a friend by taking it as a name.
-        if let Some(guest) = self.guests.iter().find(|guest| guest.id().eq_ignore_ascii_case(target)) {
-            return Ok(guest);
+    pub fn find(&self, target: &str, reason: &str) -> Result<&Occupant, String> {
+        // An id takes precedence, so that nobody can shield a friend by using the friend's id as a name.
+        if let Some(occupant) = self.all.iter().find(|occupant| occupant.id().eq_ignore_ascii_case(target)) {
+            return Ok(occupant);
         }
         let typed = format!("{target} {reason} ").to_lowercase();
-        let runs_on = |guest: &&Guest| {
-            let name = guest.name.to_lowercase();
+        let continues_into_reason = |occupant: &&Occupant| {
+            let name = occupant.name.to_lowercase();
             name.len() > target.to_lowercase().len() && typed.starts_with(&(name + " "))
         };
-        let longer: Vec<_> = self.guests.iter().filter(runs_on).collect();
+        let longer: Vec<_> = self.all.iter().filter(continues_into_reason).collect();
         match (self.named(target).collect::<Vec<_>>().as_slice(), longer.as_slice()) {
             ([only], []) => Ok(only),
-            ([], []) => Err(self.nobody_named(target)),
+            ([], []) => Err(self.not_found_error(target)),
             ([], _) => {
                 Err(format!("put a name with spaces in double quotes, or give the id: {}", list(longer)))
             }
@@ -80,9 +81,9 @@ impl People {
         }
     }
 
-    fn nobody_named(&self, target: &str) -> String {
-        let nearest = spelling::nearest(target, self.guests.iter().map(|guest| guest.name.as_str()));
-        let hint = match (nearest, self.silent_rooms.first()) {
+    fn not_found_error(&self, target: &str) -> String {
+        let nearest = spelling::nearest(target, self.all.iter().map(|occupant| occupant.name.as_str()));
+        let hint = match (nearest, self.unresponsive_rooms.first()) {
             (Some(name), _) => format!("did you mean {}?", list(self.named(name))),
             (None, Some(room)) => format!("the room {room} does not answer"),
             (None, None) => "`status` lists who is".into(),
@@ -92,11 +93,11 @@ impl People {
 }
 
 /// Players have the names that the scoreboard shows, which may not be those that they joined with.
-fn guests_in(control: &Control<Cinderkeep>, room: &str) -> Result<Vec<Guest>, RoomError> {
+fn occupants_of(control: &Control<Cinderkeep>, room: &str) -> Result<Vec<Occupant>, RoomError> {
     let mut nicknames: BTreeMap<PlayerId, String> = control.with_server(room, |server| {
         server.world().iter::<PlayerSession>().map(|(_, it)| (it.player, it.nickname.to_string())).collect()
     })?;
-    let guests = control.people(room)?.into_iter().map(|person| Guest {
+    let all = control.people(room)?.into_iter().map(|person| Occupant {
         room: room.into(),
         player: person.player,
         name: nicknames.remove(&person.player).unwrap_or(person.name),
@@ -105,11 +106,11 @@ fn guests_in(control: &Control<Cinderkeep>, room: &str) -> Result<Vec<Guest>, Ro
         address: person.address.map(|it| SocketAddr::new(it.ip().to_canonical(), it.port())),
         round_trip: person.round_trip,
     });
-    Ok(guests.collect())
+    Ok(all.collect())
 }
 
-fn list(guests: impl IntoIterator<Item = impl ToString>) -> String {
-    guests.into_iter().map(|guest| guest.to_string()).collect::<Vec<_>>().join(" or ")
+fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|occupant| occupant.to_string()).collect::<Vec<_>>().join(" or ")
 }
 
 #[cfg(test)]
@@ -119,7 +120,7 @@ mod tests {
     fn find(target: &str, reason: &str) -> Result<String, String> {
         let seated = [("main", 1, "Ada"), ("main", 2, "Ada 2"), ("main", 3, "Bob"), ("duel", 1, "BOB")];
         let others = [("duel", 2, "main/1"), ("duel", 3, "Grace H"), ("duel", 4, "Eve\n\u{1b}[2J")];
-        let guests = seated.into_iter().chain(others).map(|(room, number, name)| Guest {
+        let all = seated.into_iter().chain(others).map(|(room, number, name)| Occupant {
             room: room.into(),
             player: PlayerId(number),
             name: name.into(),
@@ -128,7 +129,7 @@ mod tests {
             address: None,
             round_trip: None,
         });
-        People { guests: guests.collect(), ..People::default() }.find(target, reason).map(Guest::to_string)
+        Occupants { all: all.collect(), ..Occupants::default() }.find(target, reason).map(Occupant::to_string)
     }
 
     #[test]
@@ -141,7 +142,7 @@ mod tests {
     }
 
     #[test]
-    fn a_doubtful_name_finds_nobody_and_lists_whom_it_could_mean() {
+    fn an_ambiguous_name_finds_nobody_and_lists_the_candidates() {
         for (target, reason, hint) in [
             ("Bob", "", "could be \"Bob\" (main/3) or \"BOB\" (duel/1)"),
             ("Ada", "2", "could be \"Ada\" (main/1) or \"Ada 2\" (main/2)"),

@@ -1,6 +1,6 @@
 //! What is wrong with a running server, for `status`.
 
-use super::{desk::Desk, people::People};
+use super::{dispatcher::Dispatcher, occupants::Occupants};
 
 pub struct Problem {
     /// `None` if it is the whole server's.
@@ -15,15 +15,16 @@ impl Problem {
     }
 }
 
-impl Desk {
-    pub fn problems(&self, people: &People) -> Vec<Problem> {
-        let silent = people.silent_rooms.iter().map(|room| Problem::in_room(room, "does not answer"));
+impl Dispatcher {
+    pub fn problems(&self, occupants: &Occupants) -> Vec<Problem> {
+        let unresponsive =
+            occupants.unresponsive_rooms.iter().map(|room| Problem::in_room(room, "does not answer"));
         let overloaded = self.control().counters().rooms.into_iter().filter(|room| room.is_overloaded);
         let overloaded = overloaded.map(|room| Problem::in_room(&room.name, "keeps missing its ticks"));
         let stopped = self.host.recordings().stopped().into_iter();
         let stopped =
             stopped.map(|(room, cause)| Problem::in_room(&room, &format!("is not recorded: {cause}")));
         let bans = self.bans.problem().map(|text| Problem { room: None, text });
-        silent.chain(overloaded).chain(stopped).chain(bans).collect()
+        unresponsive.chain(overloaded).chain(stopped).chain(bans).collect()
     }
 }

@@ -1,24 +1,24 @@
 //! The answers to `status` and `bans`, for people and for scripts.
 
-use super::people::{Guest, People};
+use super::occupants::{Occupant, Occupants};
 use super::problems::Problem;
 use super::table::table;
-use crate::bans::{Ban, BanList, Range};
-use cinderkeep_quic::internal::{RoomStatus, ServerStatus};
+use crate::bans::{Ban, BanList, IpRange};
+use cinderkeep_session::{RoomStatus, ServerStatus};
 use serde_json::{Value, json};
 use std::iter;
 use std::time::{Duration, SystemTime};
 
 pub struct Status {
     pub server: ServerStatus,
-    pub people: People,
+    pub occupants: Occupants,
     pub uptime: Duration,
     pub bans: usize,
     pub problems: Vec<Problem>,
 }
 
 impl Status {
-    pub fn for_people(&self) -> String {
+    pub fn as_text(&self) -> String {
         let title = format!(
             "{}: version {}, up {}, bans: {}{}",
             self.server.name,
@@ -37,10 +37,10 @@ impl Status {
             [name, map, mode, netcode, phase, format!("{players}/{}", room.seats), bots, spectators]
         });
         // The name is last, where neither its width nor its direction can move another column.
-        let guests = self.people.guests.iter().map(|guest| {
-            let address = guest.address.map_or("-".into(), |it| it.to_string());
-            let ping = guest.round_trip.map_or("-".into(), |it| format!("{} ms", it.as_millis()));
-            [guest.id(), address, ping, state(guest).into(), guest.name.clone()]
+        let occupants = self.occupants.all.iter().map(|occupant| {
+            let address = occupant.address.map_or("-".into(), |it| it.to_string());
+            let ping = occupant.round_trip.map_or("-".into(), |it| format!("{} ms", it.as_millis()));
+            [occupant.id(), address, ping, state(occupant).into(), occupant.name.clone()]
         });
         let parts = [
             table(iter::once(title).chain(warnings).map(|line| [line])),
@@ -49,7 +49,7 @@ impl Status {
                 rooms,
                 "no rooms",
             ),
-            listing(["ID", "ADDRESS", "PING", "STATE", "NAME"], guests, "nobody is here"),
+            listing(["ID", "ADDRESS", "PING", "STATE", "NAME"], occupants, "nobody is here"),
         ];
         parts.join("\n\n")
     }
@@ -64,24 +64,25 @@ impl Status {
                 "problems": problems.map(|it| &*it.text).collect::<Value>(),
             })
         });
-        let people = self.people.guests.iter().map(|guest| {
+        let occupants = self.occupants.all.iter().map(|occupant| {
             json!({
-                "id": guest.id(), "room": guest.room, "name": guest.name, "state": state(guest),
-                "address": guest.address, "ping_ms": guest.round_trip.map(|it| it.as_millis() as u64),
+                "id": occupant.id(), "room": occupant.room, "name": occupant.name, "state": state(occupant),
+                "address": occupant.address, "ping_ms": occupant.round_trip.map(|it| it.as_millis() as u64),
             })
         });
         ascii(&json!({
             "name": self.server.name, "version": env!("CARGO_PKG_VERSION"), "uptime_s": self.uptime.as_secs(),
             "draining": self.server.draining, "bans": self.bans,
             "problems": self.problems.iter().map(|it| &*it.text).collect::<Value>(),
-            "rooms": rooms.collect::<Value>(), "people": people.collect::<Value>(),
+            "rooms": rooms.collect::<Value>(), "people": occupants.collect::<Value>(),
         }))
     }
 }
 
-pub fn bans_for_people(list: &BanList, problem: Option<String>, now: SystemTime) -> String {
-    let row =
-        |(range, ban): (Range, &Ban)| [range.to_string(), ban.term(), ban.player.clone(), ban.reason.clone()];
+pub fn bans_as_text(list: &BanList, problem: Option<String>, now: SystemTime) -> String {
+    let row = |(range, ban): (IpRange, &Ban)| {
+        [range.to_string(), ban.duration_text(), ban.player.clone(), ban.reason.clone()]
+    };
     let warning = problem.map(|problem| table([[format!("warning: {problem}")]]) + "\n").unwrap_or_default();
     warning + &listing(["ADDRESS", "BANNED", "PLAYER", "REASON"], list.iter(now).map(row), "nobody is banned")
 }
@@ -111,16 +112,16 @@ fn label<'a>(room: &'a RoomStatus, key: &str) -> Option<&'a str> {
     room.labels.get(key).map(String::as_str)
 }
 
-fn state(guest: &Guest) -> &'static str {
-    match (guest.round_trip, guest.is_spectator) {
+fn state(occupant: &Occupant) -> &'static str {
+    match (occupant.round_trip, occupant.is_spectator) {
         (None, _) => "away",
-        _ if guest.is_downloading => "downloading",
+        _ if occupant.is_downloading => "downloading",
         (_, true) => "watching",
         (_, false) => "playing",
     }
 }
 
-/// JSON lets C1 controls and direction marks stand as they are, and a terminal would obey them.
+/// Escapes all but printable ASCII. JSON allows raw C1 controls and direction marks, which a terminal would act on.
 fn ascii(value: &Value) -> String {
     let mut text = String::new();
     for unit in value.to_string().encode_utf16() {

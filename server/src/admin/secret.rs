@@ -1,9 +1,9 @@
 //! `admin-secret.toml`: the secret, and the certificate of the server that it is for.
 
 use anyhow::{Context, anyhow};
+use cinderkeep_files::{self as files, FileError, Writer};
 use cinderkeep_quic::Fingerprint;
 use cinderkeep_quic::internal::AdminSecret;
-use cinderkeep_quic::internal::files::{self, FileError, Writer};
 use ring::rand::{SystemRandom, generate};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};
@@ -16,33 +16,34 @@ const COMMENT: &str =
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct SecretFile {
     version: u32,
     secret: String,
     /// With it, a copy of the file needs no trust on first use.
     fingerprint: Option<Fingerprint>,
 }
 
-/// For the server. It makes the file if there is none, and keeps its fingerprint true.
+/// For the server. It creates the file if there is none, and keeps its fingerprint up to date.
 pub fn load_or_create(data_dir: &Path, fingerprint: Fingerprint) -> anyhow::Result<AdminSecret> {
     let path = data_dir.join(FILE_NAME);
-    let is_current = |stored: &Stored| stored.fingerprint.is_none_or(|it| it == fingerprint);
+    let is_current = |stored: &SecretFile| stored.fingerprint.is_none_or(|it| it == fingerprint);
     // Reading comes first and takes no lock, so that a read-only folder will do.
     if let Some(stored) = files::read(&path, VERSION)?.filter(is_current) {
         files::keep_private(&path)?;
         return Ok(decode(&path, &stored.secret)?);
     }
     let writer = Writer::lock(&path)?;
-    let text = files::read::<Stored>(&path, VERSION)?.map_or_else(random_text, |stored| Ok(stored.secret))?;
+    let text =
+        files::read::<SecretFile>(&path, VERSION)?.map_or_else(random_text, |stored| Ok(stored.secret))?;
     let secret = decode(&path, &text)?;
-    writer.write(COMMENT, &Stored { version: VERSION, secret: text, fingerprint: Some(fingerprint) })?;
+    writer.write(COMMENT, &SecretFile { version: VERSION, secret: text, fingerprint: Some(fingerprint) })?;
     Ok(secret)
 }
 
 /// For the operator: the server's file or a copy, or a file that holds nothing but the secret.
 pub fn load(path: &Path) -> anyhow::Result<(AdminSecret, Option<Fingerprint>)> {
     let loaded = read(path)?;
-    // Only now, so that a file named by mistake keeps its permissions.
+    // Restrict it only once it has parsed, so that a file named by mistake keeps its permissions.
     if let Some(warning) = files::restrict(path)? {
         let _ = writeln!(io::stderr(), "warning: {path:?}: {warning}");
     }
@@ -54,7 +55,7 @@ fn read(path: &Path) -> anyhow::Result<(AdminSecret, Option<Fingerprint>)> {
     if !text.trim().contains('\n') {
         return Ok((decode(path, &text)?, None));
     }
-    let stored: Stored = files::parse(path, &text, VERSION)?;
+    let stored: SecretFile = files::parse(path, &text, VERSION)?;
     Ok((decode(path, &stored.secret)?, stored.fingerprint))
 }
 
@@ -80,7 +81,7 @@ mod tests {
         digit.repeat(64).parse().unwrap()
     }
 
-    fn stored(dir: &Path) -> Stored {
+    fn stored(dir: &Path) -> SecretFile {
         files::read(&dir.join(FILE_NAME), VERSION).unwrap().unwrap()
     }
 

@@ -1,6 +1,6 @@
 //! Columns for a terminal.
 
-use cinderkeep_host::program::printable;
+use cinderkeep_engine::internal::printable;
 use unicode_width::UnicodeWidthStr;
 
 /// One line for each row, whatever its cells hold.

@@ -1,4 +1,4 @@
-//! When a game server allocates itself and when it is spent. It has no clock and no socket.
+//! Decides when the server allocates itself and when it shuts down. It has no clock and no socket.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ const WAIT_FOR_FIRST_PLAYER: Duration = Duration::from_secs(300);
 
 /// A GameServer's `status.state`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum State {
+pub enum AgonesState {
     /// Any before `Ready`, and any that is not known here.
     Starting,
     /// `Ready` or `Reserved`.
@@ -19,7 +19,7 @@ pub enum State {
     Ending,
 }
 
-impl State {
+impl AgonesState {
     pub fn named(name: &str) -> Self {
         match name {
             "Ready" | "Reserved" => Self::Waiting,
@@ -31,10 +31,10 @@ impl State {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Step {
+pub enum LifecycleAction {
     Allocate,
     Drain,
-    /// With what spectators are told.
+    /// With the reason, which spectators are told.
     Stop(&'static str),
 }
 
@@ -46,20 +46,20 @@ pub struct Lifecycle {
 
 impl Lifecycle {
     /// The sidecar only queues a request, so `Allocate` comes again until the state shows it.
-    pub fn step(&mut self, now: Duration, state: State, has_players: bool) -> Option<Step> {
+    pub fn step(&mut self, now: Duration, state: AgonesState, has_players: bool) -> Option<LifecycleAction> {
         self.had_players |= has_players;
-        let is_idle = state == State::Allocated && !has_players;
+        let is_idle = state == AgonesState::Allocated && !has_players;
         self.empty_since = is_idle.then(|| self.empty_since.unwrap_or(now));
         let waited = |wait| self.empty_since.is_some_and(|since| now >= since + wait);
         match state {
-            State::Waiting if has_players => Some(Step::Allocate),
-            State::Ending => Some(Step::Drain),
+            AgonesState::Waiting if has_players => Some(LifecycleAction::Allocate),
+            AgonesState::Ending => Some(LifecycleAction::Drain),
             _ if self.had_players && waited(WAIT_AFTER_LAST_PLAYER) => {
-                Some(Step::Stop("the players have left"))
+                Some(LifecycleAction::Stop("the players have left"))
             }
-            _ if waited(WAIT_FOR_FIRST_PLAYER) => Some(Step::Stop("no player came")),
-            State::Waiting => {
-                // Whoever came and went says nothing of the match that it is allocated for later.
+            _ if waited(WAIT_FOR_FIRST_PLAYER) => Some(LifecycleAction::Stop("no player came")),
+            AgonesState::Waiting => {
+                // A player who left before the allocation must not shorten the wait for the first real one.
                 self.had_players = false;
                 None
             }
@@ -74,10 +74,10 @@ mod tests {
 
     /// Each row is the second, the state, whether anyone plays, and the step that follows.
     #[track_caller]
-    fn check<const N: usize>(story: [(u64, &str, bool, Option<Step>); N]) {
+    fn check<const N: usize>(rows: [(u64, &str, bool, Option<LifecycleAction>); N]) {
         let mut lifecycle = Lifecycle::default();
-        for (second, state, has_players, step) in story {
-            let taken = lifecycle.step(Duration::from_secs(second), State::named(state), has_players);
+        for (second, state, has_players, step) in rows {
+            let taken = lifecycle.step(Duration::from_secs(second), AgonesState::named(state), has_players);
             assert_eq!(taken, step, "at {second} s");
         }
     }
@@ -86,25 +86,25 @@ mod tests {
     fn a_player_allocates_a_ready_server_which_ends_after_the_last_has_left() {
         check([
             (0, "RequestReady", true, None),
-            (1, "Ready", true, Some(Step::Allocate)),
-            (2, "Ready", true, Some(Step::Allocate)),
+            (1, "Ready", true, Some(LifecycleAction::Allocate)),
+            (2, "Ready", true, Some(LifecycleAction::Allocate)),
             (3, "Allocated", true, None),
             (4, "Allocated", false, None),
             (8, "Allocated", true, None),
             (9, "Allocated", false, None),
             (13, "Allocated", false, None),
-            (14, "Allocated", false, Some(Step::Stop("the players have left"))),
+            (14, "Allocated", false, Some(LifecycleAction::Stop("the players have left"))),
         ]);
     }
 
     #[test]
     fn a_ready_server_waits_for_ever_and_an_allocated_one_five_minutes() {
         check([
-            (0, "Ready", true, Some(Step::Allocate)),
+            (0, "Ready", true, Some(LifecycleAction::Allocate)),
             (1, "Ready", false, None),
             (9_000, "Allocated", false, None),
             (9_299, "Allocated", false, None),
-            (9_300, "Allocated", false, Some(Step::Stop("no player came"))),
+            (9_300, "Allocated", false, Some(LifecycleAction::Stop("no player came"))),
         ]);
     }
 
@@ -115,7 +115,7 @@ mod tests {
             (1, "Ready", false, None),
             (10, "Allocated", false, None),
             (20, "Allocated", false, None),
-            (21, "Shutdown", true, Some(Step::Drain)),
+            (21, "Shutdown", true, Some(LifecycleAction::Drain)),
         ]);
     }
 }

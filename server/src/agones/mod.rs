@@ -7,9 +7,10 @@ mod termination;
 pub use sidecar::Sidecar;
 pub use termination::drain;
 
-use cinderkeep_quic::internal::{Control, SHUT_DOWN};
+use cinderkeep_quic::internal::Control;
+use cinderkeep_session::SHUT_DOWN;
 use cinderkeep_sim::Cinderkeep;
-use lifecycle::{Lifecycle, State, Step};
+use lifecycle::{AgonesState, Lifecycle, LifecycleAction};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -32,8 +33,8 @@ impl Agones {
             loop {
                 let has_players = control.status().rooms.iter().any(|room| room.players > 0);
                 match reporter.report(start.elapsed(), control.is_healthy(), has_players) {
-                    Some(Step::Drain) => control.drain(),
-                    Some(Step::Stop(reason)) if !control.has_stopped() => {
+                    Some(LifecycleAction::Drain) => control.drain(),
+                    Some(LifecycleAction::Stop(reason)) if !control.has_stopped() => {
                         tracing::info!("stopping, since {reason}");
                         control.stop(&format!("{SHUT_DOWN}: {reason}"));
                     }
@@ -58,19 +59,19 @@ impl Drop for Agones {
 struct Reporter {
     sidecar: Sidecar,
     lifecycle: Lifecycle,
-    state: State,
-    is_announced: bool,
+    state: AgonesState,
+    has_reported_ready: bool,
     is_failing: bool,
 }
 
 impl Reporter {
     fn new(sidecar: Sidecar) -> Self {
-        let (lifecycle, state) = (Lifecycle::default(), State::Starting);
-        Self { sidecar, lifecycle, state, is_announced: false, is_failing: false }
+        let (lifecycle, state) = (Lifecycle::default(), AgonesState::Starting);
+        Self { sidecar, lifecycle, state, has_reported_ready: false, is_failing: false }
     }
 
     /// A sidecar that is starting or restarting is tried again each time, and logged once.
-    fn report(&mut self, now: Duration, is_healthy: bool, has_players: bool) -> Option<Step> {
+    fn report(&mut self, now: Duration, is_healthy: bool, has_players: bool) -> Option<LifecycleAction> {
         let health = if is_healthy { self.sidecar.post("health") } else { Ok(()) };
         let step = self.follow_state(now, is_healthy, has_players);
         let error = health.as_ref().err().or(step.as_ref().err());
@@ -90,22 +91,25 @@ impl Reporter {
         now: Duration,
         is_healthy: bool,
         has_players: bool,
-    ) -> anyhow::Result<Option<Step>> {
+    ) -> anyhow::Result<Option<LifecycleAction>> {
         // Ready would hand a server that is already allocated back to the fleet.
         let state = self.sidecar.state();
-        if !self.is_announced && is_healthy && matches!(state, Ok(State::Starting | State::Waiting)) {
+        if !self.has_reported_ready
+            && is_healthy
+            && matches!(state, Ok(AgonesState::Starting | AgonesState::Waiting))
+        {
             self.sidecar.post("ready")?;
-            self.is_announced = true;
+            self.has_reported_ready = true;
             tracing::info!("told Agones that the server is ready");
             return Ok(None);
         }
         let state = state?;
-        self.is_announced |= state == State::Allocated;
+        self.has_reported_ready |= state == AgonesState::Allocated;
         if std::mem::replace(&mut self.state, state) != state {
             tracing::info!(?state, "Agones changed the server's state");
         }
         let step = self.lifecycle.step(now, state, has_players);
-        if step == Some(Step::Allocate) {
+        if step == Some(LifecycleAction::Allocate) {
             self.sidecar.post("allocate")?;
         }
         Ok(step)
@@ -130,8 +134,8 @@ mod tests {
 
     #[test]
     fn an_unhealthy_server_reports_neither_health_nor_readiness() {
-        let stand_in = tiny_http::Server::http("127.0.0.1:0").unwrap();
-        let mut reporter = Reporter::new(Sidecar::at(stand_in.server_addr().to_ip().unwrap().port()));
+        let mock = tiny_http::Server::http("127.0.0.1:0").unwrap();
+        let mut reporter = Reporter::new(Sidecar::at(mock.server_addr().to_ip().unwrap().port()));
         let mut calls_when = |is_healthy| {
             thread::scope(|scope| {
                 let answering = scope.spawn(|| {
@@ -140,10 +144,10 @@ mod tests {
                         let _ = request.respond(tiny_http::Response::from_string("{}"));
                         url
                     };
-                    stand_in.incoming_requests().map(answer).collect::<Vec<_>>()
+                    mock.incoming_requests().map(answer).collect::<Vec<_>>()
                 });
                 reporter.report(Duration::ZERO, is_healthy, false);
-                stand_in.unblock();
+                mock.unblock();
                 answering.join().unwrap()
             })
         };

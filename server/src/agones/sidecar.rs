@@ -1,6 +1,6 @@
 //! The REST API of Agones' SDK server, which runs beside the game server in its pod.
 
-use super::lifecycle::State;
+use super::lifecycle::AgonesState;
 use anyhow::Context;
 use std::num::NonZeroU16;
 use std::{env, time::Duration};
@@ -9,7 +9,7 @@ use ureq::Agent;
 const PORT_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
 const DEFAULT_PORT: u16 = 9358;
 /// Short, so that a stuck call leaves room for a health report within Agones' default period of 5 s.
-const TIME_LIMIT: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Sidecar {
     agent: Agent,
@@ -31,7 +31,7 @@ impl Sidecar {
 
     pub(super) fn at(port: u16) -> Self {
         // A cluster's proxy variables are for other hosts.
-        let config = Agent::config_builder().proxy(None).max_redirects(0).timeout_global(Some(TIME_LIMIT));
+        let config = Agent::config_builder().proxy(None).max_redirects(0).timeout_global(Some(TIMEOUT));
         // The sidecar binds localhost's IPv4 address, and a number needs no resolver in the image.
         Self { agent: config.build().into(), url: format!("http://127.0.0.1:{port}") }
     }
@@ -44,11 +44,11 @@ impl Sidecar {
         answer.map(drop).with_context(|| format!("POST /{path}"))
     }
 
-    pub fn state(&self) -> anyhow::Result<State> {
+    pub fn state(&self) -> anyhow::Result<AgonesState> {
         let get = || {
             let body = self.agent.get(format!("{}/gameserver", self.url)).call()?.body_mut().read_to_vec()?;
             let game_server: serde_json::Value = serde_json::from_slice(&body)?;
-            anyhow::Ok(State::named(game_server["status"]["state"].as_str().unwrap_or_default()))
+            anyhow::Ok(AgonesState::named(game_server["status"]["state"].as_str().unwrap_or_default()))
         };
         get().context("GET /gameserver")
     }

@@ -1,6 +1,6 @@
 //! What follows the SIGTERM with which Kubernetes begins to delete a pod.
 
-use cinderkeep_host::program::watch_for_stop;
+use cinderkeep_native::signals::watch_for_stop;
 use cinderkeep_quic::internal::Control;
 use cinderkeep_sim::Cinderkeep;
 use std::time::Duration;

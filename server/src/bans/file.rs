@@ -1,7 +1,7 @@
 //! `bans.toml`, which people may edit.
 
-use super::{Ban, BanList, MAX_BANS, Range};
-use cinderkeep_quic::internal::files::{self, Change, FileError, Writer};
+use super::{Ban, BanList, IpRange, MAX_BANS};
+use cinderkeep_files::{self as files, FileError, ListEdit, Writer};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,30 +16,30 @@ const OUTDATED_COMMENT: &str = " Comments are lost when it writes.";
 /// An unknown key is refused, since it is probably a misspelt one.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct BansFile {
     /// Required, so that a file that was emptied by accident lifts no ban.
     #[serde(rename = "version")]
     _version: u32,
     #[serde(default)]
-    ban: Vec<Entry>,
+    ban: Vec<BanEntry>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
-    address: Range,
+struct BanEntry {
+    address: IpRange,
     #[serde(skip_serializing_if = "Option::is_none")]
-    until: Option<Moment>,
+    until: Option<Timestamp>,
     #[serde(default, skip_serializing_if = "String::is_empty", deserialize_with = "short_text")]
     player: String,
     #[serde(default, skip_serializing_if = "String::is_empty", deserialize_with = "short_text")]
     reason: String,
 }
 
-impl Entry {
-    fn new(address: Range, ban: &Ban) -> Self {
+impl BanEntry {
+    fn new(address: IpRange, ban: &Ban) -> Self {
         let Ban { until, player, reason } = ban.clone();
-        Self { address, until: until.map(Moment), player, reason }
+        Self { address, until: until.map(Timestamp), player, reason }
     }
 }
 
@@ -48,15 +48,15 @@ pub(super) struct BanFile {
     path: PathBuf,
     text: String,
     /// In the file's order.
-    entries: Vec<(Range, Ban)>,
+    entries: Vec<(IpRange, Ban)>,
 }
 
 impl BanFile {
     /// No file is no bans.
     pub fn read(path: &Path) -> Result<Self, FileError> {
         let text = files::read_text(path)?.unwrap_or_else(|| format!("# {COMMENT}\nversion = {VERSION}\n"));
-        let entries = files::parse::<Stored>(path, &text, VERSION)?.ban.into_iter().map(|entry| {
-            let Entry { address, until, player, reason } = entry;
+        let entries = files::parse::<BansFile>(path, &text, VERSION)?.ban.into_iter().map(|entry| {
+            let BanEntry { address, until, player, reason } = entry;
             (address, Ban { until: until.map(|it| it.0), player, reason })
         });
         Ok(Self { path: path.into(), entries: entries.collect(), text })
@@ -89,18 +89,18 @@ impl BanFile {
     pub fn write(
         &self,
         writer: &Writer<'_>,
-        changes: &BTreeMap<Range, Option<Ban>>,
+        changes: &BTreeMap<IpRange, Option<Ban>>,
         now: SystemTime,
     ) -> Result<(), FileError> {
         let bans = changes.iter().filter_map(|(range, ban)| Some((*range, ban.as_ref()?)));
-        let mut unwritten: BTreeMap<_, _> = bans.filter(|(_, ban)| ban.holds(now)).collect();
+        let mut unwritten: BTreeMap<_, _> = bans.filter(|(_, ban)| ban.is_active(now)).collect();
         let edits = self.entries.iter().map(|(range, old)| match unwritten.remove(range) {
-            Some(ban) => Change::Replace(Entry::new(*range, ban)),
-            None if changes.contains_key(range) || !old.holds(now) => Change::Remove,
-            None => Change::Keep,
+            Some(ban) => ListEdit::Replace(BanEntry::new(*range, ban)),
+            None if changes.contains_key(range) || !old.is_active(now) => ListEdit::Remove,
+            None => ListEdit::Keep,
         });
         let edits: Vec<_> = edits.collect();
-        let added = unwritten.into_iter().map(|(range, ban)| Entry::new(range, ban));
+        let added = unwritten.into_iter().map(|(range, ban)| BanEntry::new(range, ban));
         let text = self.text.replacen(&format!("{COMMENT}{OUTDATED_COMMENT}"), COMMENT, 1);
         writer.write_edited(&text, |document| document.edit_list("ban", edits, added))
     }
@@ -115,16 +115,16 @@ fn short_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::E
 }
 
 /// TOML's date and time, quoted or not. Without an offset it is in UTC, and a date alone is its midnight.
-struct Moment(SystemTime);
+struct Timestamp(SystemTime);
 
-impl Serialize for Moment {
+impl Serialize for Timestamp {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let text = humantime::format_rfc3339_seconds(self.0).to_string();
         text.parse::<Datetime>().map_err(ser::Error::custom)?.serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Moment {
+impl<'de> Deserialize<'de> for Timestamp {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let written = match toml::Value::deserialize(deserializer)? {
             toml::Value::Datetime(written) => Some(written),
@@ -132,15 +132,14 @@ impl<'de> Deserialize<'de> for Moment {
             _ => None,
         };
         // An offset can carry a time out of the years that can be written.
-        let is_writable =
-            |moment: &SystemTime| (SystemTime::UNIX_EPOCH..=super::latest_end()).contains(moment);
-        let moment = written.and_then(moment_of).filter(is_writable);
+        let is_writable = |time: &SystemTime| (SystemTime::UNIX_EPOCH..=super::latest_end()).contains(time);
+        let time = written.and_then(to_system_time).filter(is_writable);
         let hint = "write a time such as 2031-05-04T18:00:00Z or a date, or leave `until` out for ever";
-        moment.map(Self).ok_or_else(|| de::Error::custom(hint))
+        time.map(Self).ok_or_else(|| de::Error::custom(hint))
     }
 }
 
-fn moment_of(written: Datetime) -> Option<SystemTime> {
+fn to_system_time(written: Datetime) -> Option<SystemTime> {
     let time = written.time.map_or("00:00:00".into(), |time| time.to_string());
     let local = humantime::parse_rfc3339_weak(&format!("{} {time}", written.date?)).ok()?;
     let Some(Offset::Custom { minutes }) = written.offset else { return Some(local) };

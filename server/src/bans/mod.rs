@@ -7,9 +7,9 @@ mod range;
 mod tests;
 
 pub use list::{Ban, BanList};
-pub use range::Range;
+pub use range::IpRange;
 
-use cinderkeep_quic::internal::files::{FileError, Writer};
+use cinderkeep_files::{FileError, Writer};
 use file::BanFile;
 use parking_lot::{Mutex, RwLock};
 use std::collections::BTreeMap;
@@ -25,11 +25,11 @@ pub fn latest_end() -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_secs(253_402_300_799)
 }
 
-/// The file is the truth, so that people and other servers may change it too. Changes that could not be
-/// written lie over it until they can.
+/// The file is the source of truth, so operators and other servers may change it too. Changes that could not be saved
+/// are kept on top of it until they can be.
 pub struct Bans {
     path: PathBuf,
-    /// Apart from `disk`, so that a look-up never waits for a write.
+    /// Separate from `disk`, so that a look-up never waits for a write.
     current: RwLock<Arc<BanList>>,
     disk: Mutex<Disk>,
 }
@@ -37,19 +37,19 @@ pub struct Bans {
 struct Disk {
     /// The file as it was when it could last be read.
     stored: BanList,
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
     /// `None` lifts a ban.
-    unsaved: BTreeMap<Range, Option<Ban>>,
+    unsaved: BTreeMap<IpRange, Option<Ban>>,
     /// What was last wrong with the file.
     problem: Option<String>,
 }
 
-type Stamp = (SystemTime, u64);
+type FileStamp = (SystemTime, u64);
 
 /// A change that is in force, but not in the file.
 #[derive(Debug, thiserror::Error)]
 #[error("that holds for now, but a restart would undo it: {0}. The server keeps trying to save it")]
-pub struct Unsaved(FileError);
+pub struct SaveError(FileError);
 
 impl Bans {
     /// Fails for a damaged file: to start without it would let the banned back in.
@@ -74,30 +74,30 @@ impl Bans {
     }
 
     /// Replaces any ban of just this range. It is in force even if the file is full.
-    pub fn ban(&self, range: Range, ban: Ban, now: SystemTime) -> Result<(), Unsaved> {
+    pub fn ban(&self, range: IpRange, ban: Ban, now: SystemTime) -> Result<(), SaveError> {
         self.change(range, Some(ban), now)
     }
 
-    pub fn lift(&self, range: Range, now: SystemTime) -> Result<(), Unsaved> {
+    pub fn lift(&self, range: IpRange, now: SystemTime) -> Result<(), SaveError> {
         self.change(range, None, now)
     }
 
-    fn change(&self, range: Range, ban: Option<Ban>, now: SystemTime) -> Result<(), Unsaved> {
+    fn change(&self, range: IpRange, ban: Option<Ban>, now: SystemTime) -> Result<(), SaveError> {
         let mut disk = self.disk.lock();
         disk.unsaved.insert(range, ban);
-        self.reconcile(&mut disk, now).map_err(Unsaved)
+        self.reconcile(&mut disk, now).map_err(SaveError)
     }
 
-    /// Takes up what others wrote, and tries again to save. It logs a problem once.
+    /// Reads what others wrote, and tries again to save. It logs a problem once.
     pub fn refresh(&self, now: SystemTime) {
         let mut disk = self.disk.lock();
         if disk.stamp == stamp(&self.path) && disk.problem.is_none() {
             return;
         }
         let (before, had_problem) = (self.list(), disk.problem.is_some());
-        let is_whole = self.reconcile(&mut disk, now).is_ok();
+        let is_in_sync = self.reconcile(&mut disk, now).is_ok();
         let after = self.list();
-        if is_whole && (had_problem || !before.iter(now).eq(after.iter(now))) {
+        if is_in_sync && (had_problem || !before.iter(now).eq(after.iter(now))) {
             tracing::info!(bans = after.iter(now).count(), "read {FILE_NAME} again");
         }
     }
@@ -136,7 +136,7 @@ impl Disk {
     }
 }
 
-fn stamp(path: &Path) -> Option<Stamp> {
+fn stamp(path: &Path) -> Option<FileStamp> {
     let metadata = path.metadata().ok()?;
     Some((metadata.modified().ok()?, metadata.len()))
 }

@@ -1,6 +1,6 @@
 //! The addresses that one ban covers.
 
-use cinderkeep_quic::internal::{AddressError, Host, ParsedAddress};
+use cinderkeep_quic::internal::{AddressError, AddressHost, ParsedAddress};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use std::net::IpAddr;
@@ -14,10 +14,10 @@ const MAPPED_BITS: u8 = 96;
 /// An address or a CIDR range. Every spelling of one gives the same value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Range(IpNet);
+pub struct IpRange(IpNet);
 
-impl Range {
-    /// All that a player at `address` can move to without changing their line.
+impl IpRange {
+    /// Every address that a player at `address` can take without changing networks.
     pub fn of_player(address: IpAddr) -> Self {
         let address = address.to_canonical();
         let household = Self::around(address, IPV6_HOUSEHOLD_BITS).filter(|_| !address.is_loopback());
@@ -47,14 +47,14 @@ impl Range {
     }
 }
 
-impl FromStr for Range {
+impl FromStr for IpRange {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
         let parse = || {
             // The log shows addresses with their ports, and people paste them, so a port is ignored.
             let parsed: ParsedAddress = text.parse()?;
-            let Host::Ip(written) = parsed.host else { return Err(AddressError::NotIp) };
+            let AddressHost::Ip(written) = parsed.host else { return Err(AddressError::NotIp) };
             let address = written.to_canonical();
             let Some(bits) = parsed.prefix_length else { return Ok(Self(address.into())) };
             let bits = if address == written { Some(bits) } else { bits.checked_sub(MAPPED_BITS) };
@@ -68,7 +68,7 @@ impl FromStr for Range {
     }
 }
 
-impl fmt::Display for Range {
+impl fmt::Display for IpRange {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.bits() == self.0.max_prefix_len() {
             true => self.0.addr().fmt(formatter),
@@ -77,7 +77,7 @@ impl fmt::Display for Range {
     }
 }
 
-impl TryFrom<String> for Range {
+impl TryFrom<String> for IpRange {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
@@ -85,8 +85,8 @@ impl TryFrom<String> for Range {
     }
 }
 
-impl From<Range> for String {
-    fn from(range: Range) -> Self {
+impl From<IpRange> for String {
+    fn from(range: IpRange) -> Self {
         range.to_string()
     }
 }
@@ -111,7 +111,7 @@ mod tests {
             ("2001:DB8:0::1", "2001:db8::1"),
             ("2001:db8:1:2::1/48", "2001:db8:1::/48"),
         ] {
-            assert_eq!(typed.parse::<Range>().unwrap().to_string(), text);
+            assert_eq!(typed.parse::<IpRange>().unwrap().to_string(), text);
         }
         for typed in [
             "",
@@ -125,7 +125,7 @@ mod tests {
             "::/129",
             "::ffff:1.2.3.4/24",
         ] {
-            assert!(typed.parse::<Range>().is_err(), "{typed:?}");
+            assert!(typed.parse::<IpRange>().is_err(), "{typed:?}");
         }
     }
 
@@ -136,7 +136,7 @@ mod tests {
             ("2001:db8:1:2:3::4", "2001:db8:1:2::/64"),
             ("::1", "::1"),
         ] {
-            assert_eq!(Range::of_player(address.parse().unwrap()).to_string(), range);
+            assert_eq!(IpRange::of_player(address.parse().unwrap()).to_string(), range);
         }
     }
 }

@@ -20,7 +20,7 @@ fn load(dir: &TempDir) -> Bans {
     Bans::load(dir.path(), today()).unwrap()
 }
 
-fn range(text: &str) -> Range {
+fn range(text: &str) -> IpRange {
     text.parse().unwrap()
 }
 
@@ -66,7 +66,11 @@ fn a_time_is_read_as_people_write_it() {
         "'2131-05-04T00:00:00Z'",
     ] {
         let bans = load(&folder_with(format!("version = 1\n[[ban]]\naddress = '::1'\nuntil = {until}")));
-        assert_eq!(bans.list().get(range("::1")).unwrap().term(), "until 2131-05-04 00:00:00 UTC", "{until}");
+        assert_eq!(
+            bans.list().get(range("::1")).unwrap().duration_text(),
+            "until 2131-05-04 00:00:00 UTC",
+            "{until}"
+        );
     }
 }
 
@@ -157,7 +161,7 @@ fn a_ban_that_cannot_be_written_holds_and_is_written_later() {
 }
 
 #[test]
-fn a_file_in_another_encoding_is_refused_with_the_line_and_the_cure_and_kept() {
+fn a_file_in_another_encoding_is_refused_with_the_line_and_the_fix_and_kept() {
     let dir = folder_with(VERSION_1);
     let (bans, path) = (load(&dir), dir.path().join(FILE_NAME));
     let windows_1252: Vec<u8> = VERSION_1.chars().map(|it| it as u8).collect();
@@ -214,8 +218,8 @@ fn a_write_corrects_the_heading_that_said_that_comments_are_lost() {
     assert_eq!(text, VERSION_1.replace(" Comments are lost when it writes.", ""));
 }
 
-fn nth(number: usize) -> Range {
-    Range::of_player(Ipv4Addr::from_bits(number as u32).into())
+fn nth(number: usize) -> IpRange {
+    IpRange::of_player(Ipv4Addr::from_bits(number as u32).into())
 }
 
 #[test]

@@ -1,51 +1,68 @@
-//! The config file and the flags, made into one checked plan.
+//! Turns the config file and the flags into validated settings for the server and each room.
+//!
+//! [`mod@file`] checks each key of the file alone, so that every error is reported with its line. [`layers`] picks the
+//! entry that counts for each key and deserializes the [settings](crate::settings). [`rooms`] checks whole matches.
 
-mod checker;
-mod document;
+mod file;
 mod keys;
 mod layers;
-mod plan;
-mod problem;
+mod problems;
 mod report;
+mod rooms;
 mod template;
 #[cfg(test)]
 mod tests;
 mod value;
 
-pub use keys::{KEYS, Scope};
-pub use layers::Given;
 pub use template::template;
 
-use crate::settings::Settings;
-use cinderkeep_host::HostPlan;
-use document::Document;
-use layers::Merged;
-use problem::ConfigError;
+use crate::settings::ServerSettings;
+use cinderkeep_host::HostSettings;
+use cinderkeep_native::exit::{Failure, fail, fail_for, print_error};
+use clap::ArgMatches;
 use std::path::Path;
 
-#[derive(Debug)]
+#[cfg_attr(test, derive(Debug))]
 pub struct Config {
-    pub settings: Settings,
-    /// Its matches have no seeds yet.
-    pub plan: HostPlan,
-    /// A server that starts logs these as it reads the maps again.
+    pub settings: ServerSettings,
+    /// The rooms and pools. Their matches have no seeds yet.
+    pub host: HostSettings,
+    /// For `check-config`. A server logs the same warnings when it loads the maps.
     pub map_warnings: Vec<String>,
 }
 
 impl Config {
-    /// Reads `file` and every map, and writes nothing.
-    pub fn load(file: Option<&Path>, flags: &[Given]) -> Result<Self, ConfigError> {
-        let Some(file) = file else { return Self::from_text("", Path::new(""), flags) };
-        let text = cinderkeep_quic::internal::files::read_text(file).map_err(ConfigError::Unreadable)?;
-        Self::from_text(&text.ok_or_else(|| ConfigError::Missing(file.into()))?, file, flags)
+    /// Reads the file at `path` and every map, and writes nothing. If the settings have problems, it prints a line for
+    /// each and exits with `status`.
+    pub fn load(path: Option<&Path>, flags: &ArgMatches, status: Failure) -> Self {
+        let (text, path) = (path.map(read).unwrap_or_default(), path.unwrap_or(Path::new("")));
+        Self::from_text(&text, path, flags).unwrap_or_else(|problems| {
+            problems.of_flags.as_ref().inspect(|error| fail_for(*error));
+            problems.messages(path, &text).iter().for_each(print_error);
+            std::process::exit(status as i32)
+        })
     }
 
-    fn from_text(text: &str, file: &Path, flags: &[Given]) -> Result<Self, ConfigError> {
-        let whole_path = std::path::absolute(file).unwrap_or(file.into());
-        let document = Document::parse(text, whole_path.parent().unwrap_or(file));
-        let document = document.map_err(|problems| ConfigError::Problems(file.into(), problems))?;
-        let settings = Merged::of(&[&document.top, flags]).parse();
-        let (plan, map_warnings) = plan::of(&document, flags, &settings, file)?;
-        Ok(Self { settings, plan, map_warnings })
+    fn from_text(text: &str, path: &Path, flags: &ArgMatches) -> Result<Self, problems::Problems> {
+        let absolute = std::path::absolute(path).unwrap_or(path.into());
+        let folder = absolute.parent().unwrap_or(path);
+        let file = file::ConfigFile::parse(text, folder)?;
+        rooms::build(&file, &layers::Layers::new(&file.top, flags, folder))
     }
+
+    /// The rooms and pools, with a random seed for each.
+    pub fn with_random_seeds(&self) -> HostSettings {
+        let mut host = self.host.clone();
+        let rooms = host.rooms.iter_mut().map(|(_, settings)| settings);
+        for settings in rooms.chain(host.pools.iter_mut().map(|pool| &mut pool.settings)) {
+            settings.server.seed = cinderkeep_native::random_seed();
+        }
+        host
+    }
+}
+
+fn read(path: &Path) -> String {
+    let text = cinderkeep_files::read_text(path).unwrap_or_else(|error| fail(Failure::Failed, error));
+    let hint = "`cinderkeep-server default-config` prints one to start from";
+    text.unwrap_or_else(|| fail(Failure::Failed, format!("there is no file {}: {hint}", path.display())))
 }

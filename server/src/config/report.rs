@@ -1,13 +1,13 @@
-//! What the operator is told of a config that can be used.
+//! Describes a valid config to the operator.
 
 use super::Config;
-use cinderkeep_host::{HostPlan, MatchSettings, excess_bots};
+use cinderkeep_host::{HostSettings, MatchSettings, excess_bots};
 
 impl Config {
     /// Settings that cannot have the effect that they ask for.
     pub fn warnings(&self) -> Vec<String> {
-        let HostPlan { rooms, pools, max_rooms, .. } = &self.plan;
-        let crowding = (!pools.is_empty() && rooms.len() >= *max_rooms as usize).then(|| {
+        let HostSettings { rooms, pools, max_rooms, .. } = &self.host;
+        let no_room_left = (!pools.is_empty() && rooms.len() >= *max_rooms as usize).then(|| {
             format!(
                 "quick match can open no room, since the named rooms use up max_rooms, {max_rooms}: \
                 raise it, or turn quick match off with a bare [pools]"
@@ -21,12 +21,12 @@ impl Config {
             let warning = excess_bots(it.settings.bots, it.most)?;
             Some(format!("pool {}: {warning}: lower bots, or raise most", it.name))
         });
-        crowding.into_iter().chain(rooms).chain(pools).collect()
+        no_room_left.into_iter().chain(rooms).chain(pools).collect()
     }
 
     /// How many people at once can get in without a password.
     pub fn access(&self) -> String {
-        let HostPlan { rooms, pools, max_rooms, .. } = &self.plan;
+        let HostSettings { rooms, pools, max_rooms, .. } = &self.host;
         let open_places = |seats: u32, it: &MatchSettings| {
             it.server.password.is_none().then_some((seats, it.server.max_spectators))
         };
@@ -48,9 +48,9 @@ impl Config {
         format!("{who} can get in without a password")
     }
 
-    /// What would be served, for people: a line for the server, for each room and pool, and for who can get in.
+    /// What `check-config` prints: a line for the server, for each room and pool, and for who can get in.
     pub fn summary(&self) -> Vec<String> {
-        let HostPlan { name, rooms, pools, .. } = &self.plan;
+        let HostSettings { name, rooms, pools, .. } = &self.host;
         let rooms = rooms
             .iter()
             .map(|(name, it)| format!("room {name}: {} seats, {}", it.server.max_players, describe(it)));
@@ -63,8 +63,8 @@ impl Config {
 }
 
 fn describe(settings: &MatchSettings) -> String {
-    let MatchSettings { map, terms, bots, server, record, .. } = settings;
-    let mut text = format!("{} on {}, {bots} bots, {}", terms.mode, map.display(), server.netcode());
+    let MatchSettings { map, rules, bots, server, record, .. } = settings;
+    let mut text = format!("{} on {}, {bots} bots, {}", rules.mode, map.display(), server.netcode());
     text.extend(server.password.as_ref().map(|_| ", with a password"));
     text.extend(record.as_ref().map(|it| format!(", recorded in {}", it.dir.display())));
     text

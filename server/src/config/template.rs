@@ -1,8 +1,7 @@
-//! The default file.
+//! The file that `default-config` prints.
 
-use super::document::VERSION;
-use super::keys::{KEYS, Key, Kind, Scope};
-use super::value::AUTO;
+use super::file::VERSION;
+use super::keys::{Key, Scope};
 
 const WIDTH: usize = 100;
 
@@ -36,35 +35,31 @@ const TABLES: &str = r#"
 /// an editor uncomments a block.
 pub fn template() -> String {
     let (mut text, mut heading) = (format!("{INTRODUCTION}\nversion = {VERSION}\n"), "");
-    for key in KEYS.iter().filter(|key| key.scope != Scope::Pool) {
+    for key in Key::all().filter(|key| key.scope() != Scope::Pool) {
         if std::mem::replace(&mut heading, key.heading()) != heading {
             text += &format!("\n## ---- {heading} ----\n");
         }
-        text += &format!("\n{}\n# {} = {}\n", comment(&description(key)), key.name, default(key));
+        text += &format!("\n{}\n# {} = {}\n", wrap_comment(&description(key)), key.name(), default(key));
     }
     text + TABLES
 }
 
-fn description(key: &Key) -> String {
-    let (help, choices) = (key.help(), key.choices());
-    let help = match help.rsplit_once(" [default: ") {
-        Some((before, _)) if key.default().is_some() => before.to_owned(),
-        _ => help,
-    };
-    let is_listed = key.kind == Kind::Switch || choices.iter().all(|choice| help.contains(choice));
+fn description(key: Key) -> String {
+    let (help, choices) = (key.flag.get_help().unwrap_or_default().to_string(), key.choices());
+    let is_listed = !key.is_text() || choices.iter().all(|choice| help.contains(choice));
     if is_listed { help } else { format!("{help}: {}", choices.join(", ")) }
 }
 
-fn default(key: &Key) -> String {
-    match (key.default(), key.kind) {
-        (Some(value), Kind::Number | Kind::Switch) => value,
-        (None, Kind::Number | Kind::Switch) => format!("\"{AUTO}\""),
-        (None, _) if key.is_list() => "[]".into(),
-        (value, _) => toml::Value::String(value.unwrap_or_default()).to_string(),
+/// A default that the game fills in is left to the description.
+fn default(key: Key) -> toml::Value {
+    match key.flag.get_default_values() {
+        [text] => key.typed(&text.to_string_lossy()),
+        _ if key.is_list() => toml::Value::Array(Vec::new()),
+        _ => if key.is_text() { "" } else { "auto" }.into(),
     }
 }
 
-fn comment(prose: &str) -> String {
+fn wrap_comment(prose: &str) -> String {
     let mut lines = vec![String::from("##")];
     for word in prose.split_whitespace() {
         match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {

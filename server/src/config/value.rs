@@ -1,97 +1,89 @@
-//! From a value in the file to what its flag would be given.
+//! Checks one value of the file, and converts its other spellings to the TOML type of its setting.
 
-use super::keys::{Key, Kind};
-use super::problem::excerpt;
+use super::{keys::Key, problems::excerpt};
 use crate::spelling::suggestion;
 use cinderkeep_sim::{Map, MapError};
-use std::ffi::OsString;
-use std::path::Path;
-use toml::{Spanned, de::DeValue};
+use serde::{Deserialize, de::IntoDeserializer};
+use std::path::{Path, PathBuf};
+use toml::{Spanned, Value, de::DeValue};
 
-/// In place of a number or a switch, it asks for the default, as `""` does in place of anything.
-pub const AUTO: &str = "auto";
-pub const BACKSLASH_CURE: &str =
+pub const BACKSLASH_HINT: &str =
     r"between double quotes a backslash starts an escape: use single quotes, as in 'C:\new\maps'";
 
-/// Reads the values of one file.
-pub struct Reader<'a> {
-    pub text: &'a str,
-    /// Where relative paths start.
-    pub folder: &'a Path,
+/// `None` means the default. An error comes with its offset in `text`, which is the whole file.
+pub fn read(
+    key: Key,
+    value: &Spanned<DeValue>,
+    text: &str,
+    folder: &Path,
+) -> Result<Option<Value>, (usize, String)> {
+    let array = value.get_ref().as_array().filter(|_| key.is_list());
+    let mut values = Vec::new();
+    for item in array.map_or(std::slice::from_ref(value), |items| items) {
+        let written = text.get(item.span()).unwrap_or_default();
+        let error = |cause: String| {
+            let is_shown =
+                key.name() != "password" && !item.get_ref().is_table() && !item.get_ref().is_array();
+            let shown = if is_shown { format!(" = {}", excerpt(written)) } else { String::new() };
+            (item.span().start, format!("{}{shown}: {cause}", key.name()))
+        };
+        let parts = match scalar(key, item, written).map_err(error)? {
+            // A list may be one string with commas, as in its flag.
+            Some(Value::String(list)) if key.is_list() && array.is_none() => {
+                list.split(',').map(|part| part.trim().into()).collect()
+            }
+            single => Vec::from_iter(single),
+        };
+        parts.iter().try_for_each(|part| check(key, part, folder)).map_err(error)?;
+        values.extend(parts);
+    }
+    Ok(if key.is_list() { Some(values.into()) } else { values.pop() })
 }
 
-impl Reader<'_> {
-    /// No values mean the default. A fault comes with its offset in the text.
-    pub fn read(&self, key: &Key, value: &Spanned<DeValue>) -> Result<Vec<OsString>, (usize, String)> {
-        let items = match value.get_ref() {
-            DeValue::Array(items) if key.is_list() => items.iter().collect(),
-            _ => vec![value],
-        };
-        let mut values = Vec::new();
-        for item in items {
-            let written = self.text.get(item.span()).unwrap_or_default();
-            let fault = |cause: String| {
-                let is_shown =
-                    !key.is_secret() && !matches!(item.get_ref(), DeValue::Table(_) | DeValue::Array(_));
-                let shown = if is_shown { format!(" = {}", excerpt(written)) } else { String::new() };
-                (item.span().start, format!("{}{shown}: {cause}", key.name))
-            };
-            let word = word(key, item.get_ref(), written).map_err(fault)?;
-            let is_auto = matches!(key.kind, Kind::Number | Kind::Switch) && word.eq_ignore_ascii_case(AUTO);
-            if word.is_empty() || is_auto {
-                continue;
-            }
-            // One string for a list is read as the flag reads it.
-            let is_joined = key.is_list() && value.get_ref().is_str();
-            for word in if is_joined { word.split(',').map(str::trim).collect() } else { vec![&*word] } {
-                values.push(self.resolve(key, word).map_err(fault)?);
-            }
-        }
-        Ok(values)
-    }
-
-    fn resolve(&self, key: &Key, word: &str) -> Result<OsString, String> {
-        key.check(word)
-            .map_err(|cause| cause + &suggestion(word, key.choices().iter().map(String::as_str)))?;
-        let is_built_in = key.kind == Kind::Map && Map::built_in_names().any(|name| name == word);
-        if is_built_in || !matches!(key.kind, Kind::Path | Kind::Map) {
-            return Ok(word.into());
-        }
-        let path = match (Path::new(word).strip_prefix("~"), std::env::home_dir()) {
-            (Ok(rest), Some(home)) => home.join(rest),
-            _ => self.folder.join(word),
-        };
-        if key.kind == Kind::Map && !word.contains(['.', '/', '\\']) && !path.is_file() {
-            let unknown = MapError::Unknown { name: excerpt(word) };
-            return Err(format!("{unknown}{}", suggestion(word, Map::built_in_names())));
-        }
-        Ok(path.into())
-    }
-}
-
-fn word(key: &Key, value: &DeValue, written: &str) -> Result<String, String> {
-    let is_text = !matches!(key.kind, Kind::Number | Kind::Switch);
-    match value {
-        DeValue::String(_) if has_doubtful_escape(key, written) => Err(BACKSLASH_CURE.into()),
+fn scalar(key: Key, value: &Spanned<DeValue>, written: &str) -> Result<Option<Value>, String> {
+    match value.get_ref() {
+        DeValue::String(_) if has_doubtful_escape(key, written) => Err(BACKSLASH_HINT.into()),
         DeValue::String(text) if text.contains(char::is_control) => {
             Err("write it on one line, without tabs or other control characters".into())
         }
-        DeValue::String(text) => Ok(text.to_string()),
+        DeValue::String(text) if text.is_empty() || (!key.is_text() && text.eq_ignore_ascii_case("auto")) => {
+            Ok(None)
+        }
+        DeValue::String(text) => Ok(Some(key.typed(text))),
         DeValue::Array(_) | DeValue::Table(_) => Err("write one value, without brackets or braces".into()),
-        // Taking 1_000 or 0x10 for text would change it.
-        _ if is_text => key.check(written).and(Err("write it in quotes".into())),
-        DeValue::Integer(number) => Ok(match i64::from_str_radix(number.as_str(), number.radix()) {
-            Ok(number) => number.to_string(),
-            Err(_) => written.into(),
-        }),
-        DeValue::Float(number) => Ok(number.as_str().into()),
-        _ => Ok(written.into()),
+        // Converting 1_000 or 0x10 to text would change it.
+        _ if key.is_text() => key.check(&written.into()).and(Err("write it in quotes".into())),
+        // A number that is too large for TOML becomes text, for which the setting's own error gives its range.
+        _ => Ok(Some(Value::deserialize(value.clone().into_deserializer()).unwrap_or(written.into()))),
     }
 }
 
-/// `"C:\new\table"` and `"D:\x64"` are valid TOML, and not what their writer meant.
-fn has_doubtful_escape(key: &Key, written: &str) -> bool {
-    let meant: &[char] = if matches!(key.kind, Kind::Path | Kind::Map) { &[] } else { &['"', 'u', 'U'] };
+/// `"C:\new\table"` and `"D:\x64"` are valid TOML, but not what their writer meant.
+fn has_doubtful_escape(key: Key, written: &str) -> bool {
+    let meant: &[char] = if key.holds::<PathBuf>() { &[] } else { &['"', 'u', 'U'] };
     written.starts_with('"')
         && written.replace(r"\\", "").split('\\').skip(1).any(|escape| !escape.starts_with(meant))
+}
+
+fn check(key: Key, value: &Value, folder: &Path) -> Result<(), String> {
+    let text = value.as_str().unwrap_or_default();
+    key.check(value).map_err(|cause| cause + &suggestion(text, key.choices().iter().map(String::as_str)))?;
+    let is_map_name = matches!(key.name(), "map" | "rotation") && !text.contains(['.', '/', '\\']);
+    if is_map_name && !is_built_in(text.as_ref()) && !resolve_path(folder, text.as_ref()).is_file() {
+        let unknown = MapError::Unknown { name: excerpt(text) };
+        return Err(format!("{unknown}{}", suggestion(text, Map::built_in_names())));
+    }
+    Ok(())
+}
+
+/// A path in the file starts at the file's `folder`, or with `~` at the home folder.
+pub fn resolve_path(folder: &Path, path: &Path) -> PathBuf {
+    match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
+    }
+}
+
+pub fn is_built_in(map: &Path) -> bool {
+    Map::built_in_names().any(|name| map.as_os_str() == name)
 }

@@ -1,7 +1,8 @@
 //! The metrics. Only open rooms have series and no label holds a player's name, so their number is bounded.
 
-use cinderkeep_host::{Host, program::lost_log_lines};
-use cinderkeep_quic::internal::{Gate, Histogram, RoomCounters, RoomStatus};
+use cinderkeep_native::Host;
+use cinderkeep_native::log::lost_log_lines;
+use cinderkeep_session::{AccessControl, Histogram, RoomCounters, RoomStatus};
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, MetricEncoder, NoLabelSet};
 use prometheus_client::metrics::MetricType;
@@ -9,18 +10,19 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-pub struct Readings {
+#[derive(Debug)]
+pub struct ServerCollector {
     pub host: Host,
-    pub gate: Gate,
+    pub access: AccessControl,
     pub has_unsaved_bans: Arc<AtomicBool>,
 }
 
-impl Readings {
+impl ServerCollector {
     /// These have names of their own, since a label on the totals would change what queries of those return.
-    fn encode_rooms(&self, page: &mut Page, rooms: &[RoomCounters]) -> fmt::Result {
+    fn encode_rooms(&self, out: &mut Exposition, rooms: &[RoomCounters]) -> fmt::Result {
         use MetricType::{Counter, Gauge};
         let mut by_room = |name, help, kind, value: &dyn Fn(&RoomCounters) -> u64| {
-            page.write(name, help, kind, |mut family| {
+            out.write(name, help, kind, |mut family| {
                 // A room's name holds nothing that a label would have to escape.
                 rooms.iter().try_for_each(|room| {
                     family.encode_family(&[("room", room.name.as_str())])?.encode_gauge(&value(room))
@@ -36,45 +38,39 @@ impl Readings {
     }
 }
 
-impl fmt::Debug for Readings {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Readings")
-    }
-}
-
-impl Collector for Readings {
+impl Collector for ServerCollector {
     fn encode(&self, encoder: DescriptorEncoder) -> fmt::Result {
         let control = self.host.control();
-        let (status, counters, mut page) = (control.status(), control.counters(), Page(encoder));
+        let (status, counters, mut out) = (control.status(), control.counters(), Exposition(encoder));
         let sum = |count: fn(&RoomStatus) -> u32| status.rooms.iter().map(count).sum::<u32>();
-        page.gauge("players", "People who have a seat", sum(|room| room.players))?;
-        page.gauge("bots", "Bots that have a seat", sum(|room| room.bots))?;
-        page.gauge("spectators", "People who watch", sum(|room| room.spectators))?;
-        page.gauge("rooms", "Rooms that are open", sum(|_| 1))?;
-        page.gauge("rooms_awake", "Rooms that are ticking", sum(|room| u32::from(!room.asleep)))?;
-        page.gauge("connections", "Game connections that are open", self.gate.connections() as u64)?;
-        page.gauge("draining", "1 once newcomers are refused", status.draining)?;
-        page.gauge("healthy", "1 while /health succeeds", control.is_healthy())?;
+        out.gauge("players", "People who have a seat", sum(|room| room.players))?;
+        out.gauge("bots", "Bots that have a seat", sum(|room| room.bots))?;
+        out.gauge("spectators", "People who watch", sum(|room| room.spectators))?;
+        out.gauge("rooms", "Rooms that are open", sum(|_| 1))?;
+        out.gauge("rooms_awake", "Rooms that are ticking", sum(|room| u32::from(!room.asleep)))?;
+        out.gauge("connections", "Game connections that are open", self.access.connections() as u64)?;
+        out.gauge("draining", "1 once newcomers are refused", status.draining)?;
+        out.gauge("healthy", "1 while /health succeeds", control.is_healthy())?;
         let help = "1 while the bans' file cannot be written or read";
-        page.gauge("bans_unsaved", help, self.has_unsaved_bans.load(Relaxed))?;
-        page.counter("lost_log_lines", "Lines that never reached the log", lost_log_lines())?;
+        out.gauge("bans_unsaved", help, self.has_unsaved_bans.load(Relaxed))?;
+        out.counter("lost_log_lines", "Lines that never reached the log", lost_log_lines())?;
 
-        page.counter("ticks", "Ticks of all rooms", counters.ticks)?;
-        page.counter("late_ticks", "Ticks that ran late", counters.late_ticks)?;
-        page.histogram("tick_seconds", "The time that a tick takes", &counters.tick_time)?;
-        page.counter("rooms_opened", "Rooms that were opened", counters.rooms_opened)?;
-        page.counter("room_failures", "Rooms that a panic ended", counters.room_failures)?;
-        self.encode_rooms(&mut page, &counters.rooms)?;
+        out.counter("ticks", "Ticks of all rooms", counters.ticks)?;
+        out.counter("late_ticks", "Ticks that ran late", counters.late_ticks)?;
+        out.histogram("tick_seconds", "The time that a tick takes", &counters.tick_time)?;
+        out.counter("rooms_opened", "Rooms that were opened", counters.rooms_opened)?;
+        out.counter("room_failures", "Rooms that a panic ended", counters.room_failures)?;
+        self.encode_rooms(&mut out, &counters.rooms)?;
 
-        page.counter("sent_bytes", "UDP payload sent to clients", counters.bytes_sent)?;
-        page.counter("received_bytes", "UDP payload received from clients", counters.bytes_received)?;
-        page.counter("sent_packets", "Packets sent to clients", counters.packets_sent)?;
-        page.counter("lost_packets", "Packets to clients that were lost", counters.packets_lost)?;
-        page.histogram("round_trip_seconds", "Samples of the clients' round trips", &counters.round_trip)?;
+        out.counter("sent_bytes", "UDP payload sent to clients", counters.bytes_sent)?;
+        out.counter("received_bytes", "UDP payload received from clients", counters.bytes_received)?;
+        out.counter("sent_packets", "Packets sent to clients", counters.packets_sent)?;
+        out.counter("lost_packets", "Packets to clients that were lost", counters.packets_lost)?;
+        out.histogram("round_trip_seconds", "Samples of the clients' round trips", &counters.round_trip)?;
 
         let help = "Clients that were refused or dropped";
-        page.write("refusals_total", help, MetricType::Counter, |mut family| {
-            let mut causes = self.gate.refusals();
+        out.write("refusals_total", help, MetricType::Counter, |mut family| {
+            let mut causes = self.access.refusals();
             causes.try_for_each(|(cause, count)| {
                 family.encode_family(&[("cause", cause.name())])?.encode_gauge(&count)
             })
@@ -82,9 +78,9 @@ impl Collector for Readings {
     }
 }
 
-struct Page<'a>(DescriptorEncoder<'a>);
+struct Exposition<'a>(DescriptorEncoder<'a>);
 
-impl Page<'_> {
+impl Exposition<'_> {
     fn gauge(&mut self, name: &str, help: &str, value: impl Into<u64>) -> fmt::Result {
         self.write(name, help, MetricType::Gauge, |mut sample| sample.encode_gauge(&value.into()))
     }

@@ -3,19 +3,19 @@
 //! tiny_http starts a thread for each connection and buffers a header of any length.
 
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind};
-use std::{sync::Arc, thread, time::Duration};
+use std::{io, sync::Arc, thread, time::Duration};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinHandle;
 
-/// Beyond it the oldest is closed, so that idle connections cannot lock a probe out.
+/// Past this the oldest is closed, so that idle connections cannot lock a probe out.
 const MAX_CONNECTIONS: usize = 64;
 const MAX_REQUEST_BYTES: usize = 8 << 10;
 const MAX_HEADERS: usize = 64;
 /// For the request and the answer together.
 const TIMEOUT: Duration = Duration::from_secs(5);
 /// After a failure to accept, such as for want of file descriptors.
-const PAUSE: Duration = Duration::from_millis(100);
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 
 pub struct Response {
     pub status: &'static str,
@@ -54,7 +54,7 @@ async fn accept(listener: TcpListener, answer: Arc<impl Fn(&str) -> Response + S
     let mut open = VecDeque::<JoinHandle<_>>::new();
     loop {
         let Ok((stream, _)) = listener.accept().await else {
-            tokio::time::sleep(PAUSE).await;
+            tokio::time::sleep(ACCEPT_RETRY_DELAY).await;
             continue;
         };
         open.retain(|task| !task.is_finished());
@@ -63,36 +63,25 @@ async fn accept(listener: TcpListener, answer: Arc<impl Fn(&str) -> Response + S
         }
         let answer = answer.clone();
         open.push_back(tokio::spawn(async move {
-            tokio::time::timeout(TIMEOUT, exchange(&stream, &*answer)).await
+            tokio::time::timeout(TIMEOUT, serve_connection(stream, &*answer)).await
         }));
-        // Lets it read, and the aborted one close, before a flood brings the next.
+        // Let the new task read, and the aborted one close, before accepting more of a flood.
         tokio::task::yield_now().await;
     }
 }
 
-async fn exchange(stream: &TcpStream, answer: &impl Fn(&str) -> Response) -> io::Result<()> {
+async fn serve_connection(mut stream: TcpStream, answer: &impl Fn(&str) -> Response) -> io::Result<()> {
     let (mut buffer, mut length) = (vec![0; MAX_REQUEST_BYTES], 0);
     let reply = loop {
         if let Some(reply) = reply_to(&buffer[..length], answer) {
             break reply;
         }
-        stream.readable().await?;
-        length += progress(stream.try_read(&mut buffer[length..]))?;
+        match stream.read(&mut buffer[length..]).await? {
+            0 => return Ok(()),
+            read => length += read,
+        }
     };
-    let mut sent = 0;
-    while sent < reply.len() {
-        stream.writable().await?;
-        sent += progress(stream.try_write(&reply[sent..]))?;
-    }
-    Ok(())
-}
-
-fn progress(moved: io::Result<usize>) -> io::Result<usize> {
-    match moved {
-        Ok(0) => Err(ErrorKind::UnexpectedEof.into()),
-        Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(0),
-        moved => moved,
-    }
+    stream.write_all(&reply).await
 }
 
 /// `None` while more of the request is to come.

@@ -1,16 +1,16 @@
 //! Prometheus metrics and a health check, over HTTP.
 
+mod collector;
 mod http;
-mod readings;
 #[cfg(test)]
 mod tests;
 
 use anyhow::Context;
-use cinderkeep_host::Host;
-use cinderkeep_quic::internal::Gate;
+use cinderkeep_native::Host;
+use cinderkeep_session::AccessControl;
+use collector::ServerCollector;
 use http::Response;
 use prometheus_client::registry::Registry;
-use readings::Readings;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, atomic::AtomicBool};
 use std::{thread, time::Duration};
@@ -23,13 +23,13 @@ const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
 pub fn serve(
     address: SocketAddr,
     host: &Host,
-    gate: Gate,
+    access: AccessControl,
     has_unsaved_bans: Arc<AtomicBool>,
 ) -> anyhow::Result<SocketAddr> {
     let mut registry = Registry::default();
-    registry.register_collector(Box::new(Readings { host: host.clone(), gate, has_unsaved_bans }));
+    registry.register_collector(Box::new(ServerCollector { host: host.clone(), access, has_unsaved_bans }));
     let (control, watched) = (host.control().clone(), host.control().clone());
-    // A stall of the network's thread is timed from the question before, and probes may be far apart.
+    // The health check times a stall from the previous check, and probes may be far apart, so check each second.
     let watch = move || {
         while !watched.has_stopped() {
             watched.is_healthy();

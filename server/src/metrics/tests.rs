@@ -1,5 +1,6 @@
 use super::*;
-use cinderkeep_host::{HostPlan, MatchSettings};
+use cinderkeep_host::{HostSettings, MatchSettings};
+use cinderkeep_native::Host;
 use cinderkeep_quic::{Identity, Listener};
 use std::io::{Read, Write};
 use std::{net::TcpStream, sync::mpsc, time::Instant};
@@ -21,10 +22,10 @@ fn wait_for_health(address: SocketAddr, status: &str) {
 
 #[test]
 fn health_fails_while_a_room_is_stuck_and_recovers_with_it() {
-    let (rooms, host) = HostPlan::single("test", MatchSettings::default()).start().unwrap();
+    let (rooms, host) = Host::start(&HostSettings::single("test", MatchSettings::default())).unwrap();
     let loopback = SocketAddr::from(([127, 0, 0, 1], 0));
     let listener = Listener::bind(loopback, &Identity::ephemeral().unwrap()).unwrap();
-    let address = serve(loopback, &host, listener.gate(), Arc::default()).unwrap();
+    let address = serve(loopback, &host, listener.access(), Arc::default()).unwrap();
     let _hosted = listener.spawn_rooms(rooms).unwrap();
     wait_for_health(address, "200");
 

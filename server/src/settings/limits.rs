@@ -1,18 +1,18 @@
 //! The limits on what strangers may do.
 
-use cinderkeep_host::program::within;
+use cinderkeep_native::flags::Bounded;
 use cinderkeep_quic::Limits;
 
-/// Each is a field of [`Limits`], and the most that it may be.
+/// Makes a setting of each field of [`Limits`], given the field's largest value.
 macro_rules! limits {
     ($(#[doc = $help:literal] $field:ident, up to $most:literal;)*) => {
-        #[derive(clap::Args, Debug)]
-        pub struct LimitFlags {
+        #[derive(clap::Args, Debug, serde::Deserialize)]
+        #[serde(default = "super::defaults")]
+        pub struct LimitSettings {
             $(
                 #[doc = $help]
-                #[arg(long, value_name = "N", default_value_t = Limits::default().$field)]
-                #[arg(value_parser = within::<u32>(1..=$most))]
-                $field: u32,
+                #[arg(long, value_name = "N", default_value_t = Bounded(Limits::default().$field))]
+                $field: Bounded<1, $most>,
             )*
 
             /// Spares this machine's own clients the limits on one address. Turn it off behind a local proxy
@@ -20,10 +20,10 @@ macro_rules! limits {
             exempt_loopback: bool,
         }
 
-        impl LimitFlags {
+        impl LimitSettings {
             pub fn limits(&self) -> Limits {
                 let mut limits = Limits::default();
-                $(limits.$field = self.$field;)*
+                $(limits.$field = self.$field.0;)*
                 limits.exempt_loopback = self.exempt_loopback;
                 limits
             }

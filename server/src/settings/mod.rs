@@ -1,4 +1,4 @@
-//! Every setting, each declared once: as a flag, which [`crate::config`] also makes a key of the file.
+//! Every setting, declared once. clap reads a field as a flag, and serde as a key of the [config file](crate::config).
 //!
 //! No flag here may require or exclude another, since that one may be in the file.
 
@@ -7,24 +7,31 @@ mod room;
 
 pub use room::{PoolSize, RoomSettings};
 
-use cinderkeep_host::HostPlan;
-use cinderkeep_host::program::{LogFlags, within};
+use cinderkeep_host::HostSettings;
+use cinderkeep_native::flags::{Bounded, deserialize_text};
+use cinderkeep_native::log::LogFlags;
 use cinderkeep_quic::internal::ParsedAddress;
-use limits::LimitFlags;
-use std::{net::SocketAddr, path::PathBuf};
+use clap::{ArgAction, ArgMatches, Args, Command};
+use limits::LimitSettings;
+use serde::{Deserialize, Deserializer};
+use std::{net::SocketAddr, path::PathBuf, sync::LazyLock};
 
 const MAX_NAME_CHARACTERS: usize = 40;
 
-// Those of the server as a whole.
-#[derive(clap::Args, Debug)]
+/// The settings of the server as a whole, and those that its rooms inherit.
+#[derive(Args, Deserialize)]
+#[cfg_attr(test, derive(Debug))]
+#[serde(default = "defaults")]
 #[command(next_help_heading = "Server")]
-pub struct Settings {
+pub struct ServerSettings {
     /// What lists of servers call it
     #[arg(long, value_name = "TEXT", default_value = "Cinderkeep", value_parser = parse_name)]
+    #[serde(deserialize_with = "name")]
     pub name: String,
 
     /// Where to listen, as IP or IP:PORT; port 0 picks one [default: port 7777, IPv4 and IPv6]
     #[arg(long, value_name = "ADDR", value_parser = cinderkeep_quic::parse_listen_address)]
+    #[serde(deserialize_with = "bind")]
     pub bind: Option<SocketAddr>,
 
     /// Announces the server on the local network, unless it listens on loopback
@@ -32,7 +39,7 @@ pub struct Settings {
     pub lan: bool,
 
     /// Asks a home router to forward the port, by UPnP, and to close it again on exit
-    #[arg(long)]
+    #[arg(long, default_value_t = false)]
     pub upnp: bool,
 
     /// Where the server keeps its certificate and bans [default: the platform's data folder]
@@ -40,41 +47,76 @@ pub struct Settings {
     pub data_dir: Option<PathBuf>,
 
     /// Takes `cinderkeep-server admin` from other machines too, if it has the data folder's admin-secret.toml
-    #[arg(long)]
+    #[arg(long, default_value_t = false)]
     pub remote_admin: bool,
 
     /// Runs as a game server of Agones, and reports to its sidecar
-    #[arg(long)]
+    #[arg(long, default_value_t = false)]
     pub agones: bool,
 
     /// With Agones, the pod's terminationGracePeriodSeconds: after SIGTERM, matches may go on until 5 s before its end
-    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = within(0..=86_400_u64))]
-    pub agones_grace_seconds: u64,
+    #[arg(long, value_name = "SECONDS", default_value_t = Bounded(30))]
+    pub agones_grace_seconds: Bounded<0, 86_400>,
 
     /// The most rooms at once, those of quick match included
-    #[arg(long, value_name = "N", default_value_t = HostPlan::default().max_rooms)]
-    #[arg(value_parser = within(1..=1_024_u32))]
-    pub max_rooms: u32,
+    #[arg(long, value_name = "N", default_value_t = Bounded(HostSettings::default().max_rooms))]
+    pub max_rooms: Bounded<1, 1_024>,
 
     /// How many threads run the rooms [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = within(1..=256_usize))]
-    pub threads: Option<usize>,
+    #[arg(long, value_name = "N")]
+    pub threads: Option<Bounded<1, 256>>,
+
+    #[command(flatten, next_help_heading = "Match")]
+    #[serde(flatten)]
+    pub room: RoomSettings,
 
     #[command(flatten, next_help_heading = "Logs and metrics")]
+    #[serde(flatten)]
     pub log: LogFlags,
 
     /// Serves /metrics for Prometheus and /health over HTTP at this IP:PORT, to anyone who can reach it
     #[arg(long, value_name = "ADDR", value_parser = parse_metrics_address)]
+    #[serde(deserialize_with = "metrics")]
     pub metrics: Option<SocketAddr>,
 
     #[command(flatten, next_help_heading = "Network limits")]
-    pub limits: LimitFlags,
+    #[serde(flatten)]
+    pub limits: LimitSettings,
+}
+
+/// The settings as flags. A switch also takes `=false`, or it could not override the file.
+pub fn flags() -> Command {
+    ServerSettings::augment_args(Command::new("")).mut_args(|flag| {
+        if !matches!(flag.get_action(), ArgAction::SetTrue) {
+            return flag;
+        }
+        let flag = flag.action(ArgAction::Set).num_args(0..=1).require_equals(true);
+        flag.default_missing_value("true").value_name("BOOL").hide_possible_values(true)
+    })
+}
+
+/// A key that the file leaves out has its flag's default.
+fn defaults<T: Args>() -> T {
+    static NO_FLAGS: LazyLock<ArgMatches> = LazyLock::new(|| flags().get_matches_from([""]));
+    T::from_arg_matches(&NO_FLAGS).expect("no flag is required")
+}
+
+fn name<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    deserialize_text(input, parse_name)
+}
+
+fn bind<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SocketAddr>, D::Error> {
+    deserialize_text(input, cinderkeep_quic::parse_listen_address).map(Some)
+}
+
+fn metrics<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SocketAddr>, D::Error> {
+    deserialize_text(input, parse_metrics_address).map(Some)
 }
 
 fn parse_name(text: &str) -> Result<String, String> {
-    let is_fit =
+    let is_valid =
         (1..=MAX_NAME_CHARACTERS).contains(&text.trim().chars().count()) && !text.contains(char::is_control);
-    is_fit
+    is_valid
         .then(|| text.trim().into())
         .ok_or(format!("write from 1 to {MAX_NAME_CHARACTERS} characters, on one line"))
 }

@@ -3,9 +3,9 @@
 
 mod mutation;
 mod parts;
-mod session;
+mod peers;
 mod targets;
 mod view;
 
 pub use mutation::mutate;
-pub use targets::{Reach, Target};
+pub use targets::Target;

@@ -1,15 +1,17 @@
 //! A fuzz input is a list of parts: packets, files, or what happens between them. A target adds the
 //! lengths, checksums and compression round each, so that a mutation gets through to the decoder.
 
-/// A target passes over the kinds that are not its own.
+use cinderkeep_engine::Packet;
+
+/// A target ignores the kinds that it does not use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// Which [`Scenario`](crate::session::Scenario) a server plays.
+pub(crate) enum PartKind {
+    /// Which [`Scenario`](crate::peers::Scenario) a server plays.
     Scenario,
     /// A tick passes, or as much time as its byte says.
     Wait,
-    /// An [`Act`](crate::session::Act).
-    Act,
+    /// An [`Action`](crate::peers::Action).
+    Action,
     Datagram,
     Message,
     /// A whole state, without the messages that carry it.
@@ -34,13 +36,13 @@ pub(crate) enum Kind {
     Raw,
 }
 
-impl Kind {
+impl PartKind {
     const ALL: [Self; 18] = {
-        use Kind::*;
+        use PartKind::*;
         [
             Scenario,
             Wait,
-            Act,
+            Action,
             Datagram,
             Message,
             State,
@@ -66,17 +68,27 @@ impl Kind {
 
 #[derive(Clone)]
 pub(crate) struct Part {
-    pub kind: Kind,
+    pub kind: PartKind,
     pub bytes: Vec<u8>,
 }
 
-/// Each part is its kind, a length of 16 bits, and its bytes. Any bytes are some list.
+impl Part {
+    pub fn of(packet: Packet) -> Option<Self> {
+        match packet {
+            Packet::Datagram(bytes) => Some(PartKind::Datagram.with(bytes)),
+            Packet::Message(bytes) => Some(PartKind::Message.with(bytes)),
+            Packet::Close(_) | Packet::Lost(_) => None,
+        }
+    }
+}
+
+/// Each part is its kind, a length of 16 bits, and its bytes. Any input parses as some list.
 pub(crate) fn split(mut input: &[u8]) -> Vec<Part> {
     let mut parts = Vec::new();
     while let [kind, low, high, rest @ ..] = input {
         let bytes;
         (bytes, input) = rest.split_at(rest.len().min(u16::from_le_bytes([*low, *high]).into()));
-        parts.push(Kind::ALL[usize::from(*kind) % Kind::ALL.len()].with(bytes));
+        parts.push(PartKind::ALL[usize::from(*kind) % PartKind::ALL.len()].with(bytes));
     }
     parts
 }
@@ -93,6 +105,6 @@ pub(crate) fn join(parts: &[Part]) -> Vec<u8> {
 }
 
 /// The bytes of the first part of that kind.
-pub(crate) fn first(parts: &[Part], kind: Kind) -> Option<&[u8]> {
+pub(crate) fn first(parts: &[Part], kind: PartKind) -> Option<&[u8]> {
     parts.iter().find(|part| part.kind == kind).map(|part| &*part.bytes)
 }

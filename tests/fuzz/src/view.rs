@@ -3,27 +3,27 @@
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{BecameSpectator, Blast, ChatLine, Collected, Hit, Kill, Pings, Scored, Shot};
 use cinderkeep_sim::{
-    Cinderkeep, Flights, Map, PlayerCharacter, PlayerSession, Prop, Reach, Registries, Round,
+    Cinderkeep, FirebombTracker, PlayerCharacter, PlayerSession, Prop, Reach, Registries, Round,
 };
 use std::hint::black_box;
 
 #[derive(Default)]
-struct Seen {
+struct ViewState {
     registries: Registries,
-    flights: Flights,
+    firebombs: FirebombTracker,
     shots: Vec<Shot>,
 }
 
 pub(crate) struct View {
-    watch: Watch<Seen>,
-    seen: Seen,
+    watch: Watch<ViewState>,
+    seen: ViewState,
 }
 
 impl View {
     pub fn new() -> Self {
-        let mut watch = Watch::<Seen>::new();
+        let mut watch = Watch::<ViewState>::new();
         Registries::attach(&mut watch, |seen| &mut seen.registries);
-        Flights::attach(&mut watch, |seen| &mut seen.flights);
+        FirebombTracker::attach(&mut watch, |seen| &mut seen.firebombs);
         // Only what has a callback is decoded.
         watch
             .on_event::<Shot>(|seen, shot, _| seen.shots.push(*shot))
@@ -37,31 +37,28 @@ impl View {
             .on_rpc::<Pings>(|_, _, _| ())
             .on_change(PlayerSession::NICKNAME, |_, _| ())
             .on_change(PlayerCharacter::HEALTH, |_, _| ());
-        Self { watch, seen: Seen::default() }
+        Self { watch, seen: ViewState::default() }
     }
 
     pub fn show(&mut self, scene: &Scene, game: &Cinderkeep) {
-        let (world, map): (_, &Map) = (scene.world(), game.map());
+        let (world, map) = (scene.world(), game.map());
         self.watch.dispatch(scene, &mut self.seen);
-        self.seen.flights.advance(scene, scene.rate().dt());
-        for (_, flight) in self.seen.flights.iter() {
-            black_box((flight.position(), flight.velocity()));
+        self.seen.firebombs.advance(scene, scene.rate().dt());
+        for (_, tracked) in self.seen.firebombs.iter() {
+            black_box((tracked.position(), tracked.velocity()));
         }
         for shot in self.seen.shots.drain(..) {
             black_box(shot.tracers(map, world).last());
         }
         for (id, character) in world.iter::<PlayerCharacter>() {
-            black_box((
-                scene.blend(id),
-                Reach::for_input(map, world, character),
-                map.has_lost(character.position),
-            ));
+            let is_out = map.is_out_of_bounds(character.position);
+            black_box((scene.blend(id), Reach::for_input(map, world, character), is_out));
         }
         for (_, prop) in world.iter::<Prop>() {
             black_box(prop.hit_shape());
         }
         let scores = Round::of(world).map(|round| game.sides().map(|side| round.score(side)).max());
-        black_box((scores, game.terms().missing_players(world)));
+        black_box((scores, game.rules().missing_players(world)));
     }
 }
 

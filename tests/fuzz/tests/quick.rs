@@ -1,7 +1,7 @@
 //! Each target on its seeds and on seeded mutations of them, without libFuzzer.
 
 use cinderkeep_engine::Random;
-use cinderkeep_fuzz::{Reach, Target, mutate};
+use cinderkeep_fuzz::{Target, mutate};
 
 const MAX_BYTES: u64 = 128 << 20;
 
@@ -9,15 +9,14 @@ fn survives(name: &str, rounds: usize) {
     let target = Target::ALL.into_iter().find(|it| it.name == name).unwrap();
     let (seeds, mut random, mut played) = (target.seeds(), Random::new(8), 0);
     for (index, seed) in seeds.iter().enumerate() {
-        assert_eq!(target.run(seed), Reach::Played, "seed {index}");
+        assert!(target.run(seed), "seed {index} was refused");
     }
     for (round, seed) in seeds.iter().cycle().take(rounds).enumerate() {
         let mutant = mutate(&target, seed, &mut random, None);
-        let used =
-            allocation_counter::measure(|| played += usize::from(target.run(&mutant) == Reach::Played));
+        let used = allocation_counter::measure(|| played += usize::from(target.run(&mutant)));
         assert!(used.bytes_max < MAX_BYTES, "round {round} took {} bytes", used.bytes_max);
     }
-    // Or the mutations would be too wild to get past the first check, or too tame to matter.
+    // Otherwise the mutations are too destructive to pass the first check, or too mild to matter.
     assert!((rounds / 20..rounds).contains(&played), "{played} of {rounds} were played");
 }
 

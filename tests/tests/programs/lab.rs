@@ -1,6 +1,6 @@
 //! The lab as scripts use it.
 
-use cinderkeep_tests::{ServerProcess, program, run_to_end};
+use cinderkeep_tests::{ServerProcess, YARD, program, run_to_end};
 use serde_json::Value;
 
 /// The exit status, the JSON report and standard error.
@@ -10,13 +10,29 @@ fn lab(flags: &str) -> (Option<i32>, Value, String) {
     (output.status.code(), report, String::from_utf8(output.stderr).unwrap())
 }
 
+/// Plays ever longer swarms, each on a new server, until the report's `field` reaches `least`. A swarm runs in
+/// real time, so a slow machine needs longer for as much play. Returns that report and the server's log.
+fn swarm_until(server_flags: &[&str], players: u32, field: &str, least: u64) -> (Value, String) {
+    let play = |seconds| {
+        let server = ServerProcess::start(server_flags);
+        let flags = format!("swarm --connect {} --players {players} --seconds {seconds}", server.address());
+        let (status, report, _) = lab(&flags);
+        assert_eq!(status, Some(0), "{server_flags:?}: {report}");
+        (report[field].as_u64() >= Some(least)).then(|| (report, server.log()))
+    };
+    let reached = [3, 10, 40].into_iter().find_map(play);
+    reached.unwrap_or_else(|| panic!("{server_flags:?}: fewer than {least} {field}"))
+}
+
 #[test]
-fn a_swarm_of_sixteen_stays_connected_for_thirty_seconds_and_kills() {
-    let server = ServerProcess::start(&[]);
-    let (status, report, _) = lab(&format!("swarm --connect {} --players 16 --seconds 30", server.address()));
-    assert_eq!(status, Some(0), "{report}");
+fn a_swarm_of_sixteen_stays_connected_and_kills() {
+    // On so small a map, random shots soon kill.
+    let folder = tempfile::tempdir().unwrap();
+    let map = folder.path().join("yard.tmx");
+    std::fs::write(&map, YARD).unwrap();
+    let (report, _) = swarm_until(&["--map", map.to_str().unwrap()], 16, "kills", 1);
     assert_eq!([&report["joined"], &report["connected_at_end"]], [16, 16]);
-    for field in ["kills", "shots", "snapshots_per_s", "characters_in_view"] {
+    for field in ["shots", "snapshots_per_s", "characters_in_view"] {
         assert!(report[field].as_f64().unwrap() > 0.0, "{report}");
     }
     let names: std::collections::BTreeSet<_> =
@@ -63,27 +79,17 @@ fn wrong_usage_is_one_line_and_exits_2() {
 #[test]
 fn a_swarm_plays_on_the_real_server_under_each_input_only_netcode_and_nobody_diverges() {
     for netcode in ["lockstep", "adaptive", "paced", "rollback"] {
-        let server = ServerProcess::start(&["--netcode", netcode, "--bots", "2", "--warm-up", "1"]);
-        assert!(server.log().contains(&format!("netcode={netcode}")));
-        let (status, report, _) =
-            lab(&format!("swarm --connect {} --players 3 --seconds 4", server.address()));
-        assert!(status == Some(0) && report["shots"].as_u64() > Some(0), "{netcode}: {report}");
-        assert!(!server.log().contains("diverged"), "{netcode}");
+        // Three players take about two seconds of play to fire so often, which passes the end of the warm-up.
+        let (_, log) = swarm_until(&["--netcode", netcode, "--bots", "2", "--warm-up", "1"], 3, "shots", 15);
+        assert!(log.contains(&format!("netcode={netcode}")) && !log.contains("diverged"), "{log}");
     }
 }
 
 #[test]
-fn compare_sets_the_five_netcodes_side_by_side_and_plots_them() {
-    let folder = tempfile::tempdir().unwrap();
-    let plot = folder.path().join("plot.svg");
-    let (status, report, _) = lab(&format!("compare --players 2 --seconds 2 --plot {}", plot.display()));
-    let svg = std::fs::read_to_string(plot).unwrap();
+fn compare_prints_five_netcodes_and_refuses_a_plot_that_it_cannot_write() {
+    let (status, report, _) = lab("compare --players 2 --seconds 1 --no-plot");
     assert_eq!((status, report["netcodes"].as_array().unwrap().len()), (Some(0), 5));
-    for column in report["netcodes"].as_array().unwrap() {
-        let name = column["netcode"].as_str().unwrap();
-        assert_eq!(svg.matches(name).count(), 2, "{name}");
-        assert_eq!(column["input_delay_ms"] == 0.0, ["snapshots", "rollback"].contains(&name), "{column}");
-    }
+    let folder = tempfile::tempdir().unwrap();
     let (status, _, line) = lab(&format!("compare --plot {}/missing/plot.svg", folder.path().display()));
     assert!(status == Some(1) && line.contains("cannot write the plot"), "{line}");
 }

@@ -1,11 +1,11 @@
 //! The real server's replays, read by the real lab.
 
 use cinderkeep_engine::Scene;
-use cinderkeep_tests::{KillOnDrop, Player, ServerProcess, program, wait_for};
+use cinderkeep_tests::{Player, ServerProcess, program};
 use serde_json::Value;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 
 fn files(dir: &Path) -> Vec<PathBuf> {
     fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()).collect()
@@ -45,31 +45,21 @@ fn a_server_that_is_killed_leaves_all_but_two_seconds_and_one_that_is_stopped_le
 
 #[test]
 fn a_full_disk_is_one_warning_and_the_match_goes_on_and_what_was_written_opens() {
-    let (dir, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let (stdout, stderr) = (other.path().join("stdout"), other.path().join("stderr"));
-    // Writes past 16 KiB fail, as they do on a full disk.
-    let mut command = Command::new("sh");
-    command.args(["-c", "trap '' XFSZ; ulimit -f 32; exec \"$@\"", "sh"]);
-    command.arg(program("cinderkeep-server").get_program()).args(["--bind", "127.0.0.1:0", "--bots", "15"]);
-    command
-        .args(["--always-on", "--record"])
-        .arg(dir.path())
-        .arg("--data-dir")
-        .arg(other.path().join("data"));
-    command
-        .stdin(Stdio::null())
-        .stdout(File::create(&stdout).unwrap())
-        .stderr(File::create(&stderr).unwrap());
-    let _server = KillOnDrop(command.spawn().unwrap());
-    let warnings = || fs::read_to_string(&stderr).unwrap().matches("recording has stopped").count();
-    wait_for("the disk to fill", || (warnings() > 0).then_some(()));
+    let dir = tempfile::tempdir().unwrap();
+    // Writes past 16 KiB fail, as they do on a full disk. They also raise SIGXFSZ, which the server must survive.
+    let mut limited = Command::new("sh");
+    limited
+        .args(["-c", r#"ulimit -f 32 && exec "$@""#, "sh"])
+        .arg(program("cinderkeep-server").get_program());
+    let flags = ["--bots", "15", "--always-on", "--record", dir.path().to_str().unwrap()];
+    let server = ServerProcess::start_as(limited, &flags.map(AsRef::as_ref));
+    assert!(server.wait_for_log("recording has stopped").contains("too large"));
 
-    let address = fs::read_to_string(&stdout).unwrap().trim().replace("listening on ", "");
-    let mut ada = Player::join(address.parse().unwrap(), "Ada");
+    let mut ada = Player::join(server.address(), "Ada");
     let joined = watch_until(&mut ada, 0);
     watch_until(&mut ada, joined as u32 + 90);
-    let report = report(dir.path());
-    assert!(report["complete"] == false && report["ticks"].as_u64() > Some(0) && warnings() == 1, "{report}");
+    let (report, warnings) = (report(dir.path()), server.log().matches("recording has stopped").count());
+    assert!(report["complete"] == false && report["ticks"].as_u64() > Some(0) && warnings == 1, "{report}");
 }
 
 #[test]

@@ -11,19 +11,19 @@ use tempfile::TempDir;
 pub const WINDOW: Vec2 = Vec2::new(1280.0, 720.0);
 
 pub struct Desktop {
-    // In this order, so that the client does not see its display die.
-    client: Running,
-    _xvfb: Running,
+    // Fields drop in this order, so that the client does not see its display die.
+    client: ChildProcess,
+    _xvfb: ChildProcess,
     display: String,
     /// Holds the client's data folder, `data`, and the screen, `Xvfb_screen0`.
     pub folder: TempDir,
 }
 
-/// The machine that the client finds.
-pub struct Machine<'a> {
+/// The environment that the client starts in.
+pub struct DesktopConfig<'a> {
     /// The window opens in its top left corner.
     pub screen: Vec2,
-    /// All that ALSA knows, so the machine's own devices stay untouched.
+    /// ALSA's whole configuration, so that the machine's own devices stay untouched.
     pub alsa: &'a str,
     /// Programs to run on the display before the client starts, such as `setxkbmap`.
     pub before: &'a [&'a [&'a str]],
@@ -33,8 +33,8 @@ pub struct Machine<'a> {
     pub gamepad: &'a Path,
 }
 
-/// With a sound device that plays to nobody.
-impl Default for Machine<'_> {
+/// The default has a null sound device.
+impl Default for DesktopConfig<'_> {
     fn default() -> Self {
         let (alsa, gamepad) = ("pcm.default { type null }", Path::new("/dev/null"));
         Self { screen: WINDOW, alsa, before: &[], settings: None, gamepad }
@@ -43,61 +43,61 @@ impl Default for Machine<'_> {
 
 impl Desktop {
     pub fn start(flags: &[&str]) -> Self {
-        Self::start_on(&Machine::default(), flags)
+        Self::start_on(&DesktopConfig::default(), flags)
     }
 
     pub fn start_with_alsa(flags: &[&str], alsa: &str) -> Self {
-        Self::start_on(&Machine { alsa, ..Machine::default() }, flags)
+        Self::start_on(&DesktopConfig { alsa, ..DesktopConfig::default() }, flags)
     }
 
-    pub fn start_on(machine: &Machine<'_>, flags: &[&str]) -> Self {
+    pub fn start_on(config: &DesktopConfig<'_>, flags: &[&str]) -> Self {
         let mut client = program("cinderkeep");
         let folder = tempfile::tempdir().unwrap();
         let create = |name| File::create(folder.path().join(name)).unwrap();
         let mut xvfb = Command::new("Xvfb");
         // Without -noreset it restarts whenever its last client leaves, as xdotool does at once.
         xvfb.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0"]);
-        xvfb.arg(format!("{}x{}x24", machine.screen.x, machine.screen.y))
+        xvfb.arg(format!("{}x{}x24", config.screen.x, config.screen.y))
             .stdout(create("display"))
             .stderr(create("xvfb"));
-        // Its number is free only in this network, and the socket's file could be another display's.
+        // In a private network namespace the display number may be in use outside it, so create no socket file.
         if cinderkeep_tests::has_own_network() {
             xvfb.args(["-nolisten", "unix"]);
         }
         xvfb.arg("-fbdir").arg(folder.path());
-        let mut xvfb = Running(xvfb.spawn().expect("Xvfb is installed"));
+        let mut xvfb = ChildProcess(xvfb.spawn().expect("Xvfb is installed"));
         let display = wait_for("Xvfb to start", || {
             assert!(xvfb.0.try_wait().unwrap().is_none(), "Xvfb ended:\n{}", read(&folder, "xvfb"));
             Some(format!(":{}", read(&folder, "display").strip_suffix('\n')?))
         });
-        machine.before.iter().for_each(|words| _ = run_on(&display, words));
-        if let Some(settings) = machine.settings {
+        config.before.iter().for_each(|words| _ = run_on(&display, words));
+        if let Some(settings) = config.settings {
             fs::create_dir(folder.path().join("data")).unwrap();
             fs::write(folder.path().join("data/settings.toml"), settings).unwrap();
         }
         client.args(flags).arg("--data-dir").arg(folder.path().join("data"));
-        fs::write(folder.path().join("alsa"), machine.alsa).unwrap();
+        fs::write(folder.path().join("alsa"), config.alsa).unwrap();
         client.env("ALSA_CONFIG_PATH", folder.path().join("alsa"));
-        client.env("CINDERKEEP_GAMEPAD_EVENTS", machine.gamepad).env("LC_ALL", "C.UTF-8");
+        client.env("CINDERKEEP_GAMEPAD_EVENTS", config.gamepad).env("LC_ALL", "C.UTF-8");
         client.env("DISPLAY", &display).stderr(create("client"));
-        Self { client: Running(client.spawn().unwrap()), _xvfb: xvfb, display, folder }
+        Self { client: ChildProcess(client.spawn().unwrap()), _xvfb: xvfb, display, folder }
     }
 
     pub fn xdotool(&self, commands: &str) {
         self.run(&Vec::from_iter(["xdotool"].into_iter().chain(commands.split(' '))));
     }
 
-    /// Runs a program on the display, and gives what it printed.
+    /// Runs a program on the display, and returns what it printed.
     pub fn run(&self, words: &[&str]) -> String {
         run_on(&self.display, words)
     }
 
     /// Starts another program on the display. It writes to the file of its name in the [`folder`](Self::folder).
-    pub fn spawn(&self, words: &[&str]) -> Running {
+    pub fn spawn(&self, words: &[&str]) -> ChildProcess {
         let output = File::create(self.folder.path().join(words[0])).unwrap();
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).env("DISPLAY", &self.display).stderr(output.try_clone().unwrap());
-        Running(command.stdout(output).spawn().unwrap())
+        ChildProcess(command.stdout(output).spawn().unwrap())
     }
 
     /// What a program that was [spawned](Self::spawn) has written so far.
@@ -143,19 +143,19 @@ fn read(folder: &TempDir, name: &str) -> String {
     fs::read_to_string(folder.path().join(name)).unwrap_or_default()
 }
 
-pub struct Running(Child);
+pub struct ChildProcess(Child);
 
-impl Running {
-    /// Whether it was sent.
+impl ChildProcess {
+    /// Returns whether the signal was sent.
     pub fn signal(&self, name: &str) -> bool {
         let kill = format!("kill -s {name} {}", self.0.id());
         Command::new("sh").args(["-c", &kill]).status().is_ok_and(|status| status.success())
     }
 }
 
-impl Drop for Running {
+impl Drop for ChildProcess {
     fn drop(&mut self) {
-        // Asked rather than killed, so that Xvfb removes its socket.
+        // SIGTERM instead of SIGKILL, so that Xvfb removes its socket.
         if let Ok(None) = self.0.try_wait() {
             self.signal("TERM");
             self.signal("CONT");

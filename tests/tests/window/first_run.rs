@@ -1,14 +1,10 @@
 //! A new player's first online match, and their settings.
 
 use crate::desktop::Desktop;
-use crate::menus::{at_the_title, saved, wait_for_the_title};
+use crate::menus::{OPEN_JOIN, PLAY, at_the_title, saved, wait_for_the_title};
 use crate::until;
-use cinderkeep_engine::Vec2;
-use cinderkeep_quic::internal::files::Writer;
+use cinderkeep_files::Writer;
 use cinderkeep_tests::{ServerProcess, in_own_network};
-
-const OPEN_JOIN: &str = "key Down Down Down Return";
-const PLAY: Vec2 = Vec2::new(640.0, 396.0);
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, unshare and ip"]
@@ -60,7 +56,7 @@ fn the_menu_goes_on_while_another_program_locks_the_settings_and_the_exit_saves_
     let lock = Writer::lock(&file).unwrap();
     // Turns recording on, lets the save begin, and goes up to Play.
     desktop.xdotool("key Up Up Up Return Right sleep 2 key Escape Up Up Up");
-    until("Play to have the focus", || desktop.picture().is_lit(PLAY));
+    until("Play to have the focus", || desktop.screenshot().is_highlighted(PLAY));
     desktop.signal("TERM");
     assert!(!file.exists());
     drop(lock);

@@ -1,8 +1,8 @@
 //! A gamepad, as the events that Linux's driver for an Xbox pad gives, written into a pipe.
 
-use crate::desktop::{Desktop, Machine};
+use crate::desktop::{Desktop, DesktopConfig};
+use crate::joined_client::JoinedClient;
 use crate::menus::{saved, wait_for_the_title};
-use crate::seated::Seated;
 use crate::until;
 use cinderkeep_engine::Vec2;
 use std::fs::File;
@@ -28,7 +28,7 @@ const UP: Control = ("3 11", -1);
 const DOWN: Control = ("3 11", 1);
 
 struct Pad {
-    /// It is plugged in from its first event until this is closed.
+    /// The gamepad is plugged in from its first event until this pipe is closed.
     pipe: File,
     path: PathBuf,
     _folder: TempDir,
@@ -39,14 +39,14 @@ impl Pad {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("events");
         assert!(Command::new("mkfifo").arg(&path).status().unwrap().success());
-        // For reading too, or opening it would wait for the client.
+        // Opened for reading too, or opening it would block until the client does.
         let mut pipe = File::options().read(true).write(true).open(&path).unwrap();
         pipe.write_all(DESCRIPTION.as_bytes()).unwrap();
         Self { pipe, path, _folder: folder }
     }
 
-    fn machine(&self) -> Machine<'_> {
-        Machine { gamepad: &self.path, ..Machine::default() }
+    fn config(&self) -> DesktopConfig<'_> {
+        DesktopConfig { gamepad: &self.path, ..DesktopConfig::default() }
     }
 
     fn set(&self, controls: &[Control]) {
@@ -68,21 +68,21 @@ impl Pad {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_pad_plugged_in_during_a_match_runs_aims_and_fires_until_it_is_pulled_out() {
     let pad = Pad::new();
-    let mut seated = Seated::on(&pad.machine());
-    let x = |seated: &Seated| seated.observer.subject().unwrap().position.x;
+    let mut client = JoinedClient::on(&pad.config());
+    let x = |client: &JoinedClient| client.observer.subject().unwrap().position.x;
 
-    let start = x(&seated);
+    let start = x(&client);
     pad.set(&[("3 00", FULL / 8), ("3 04", FULL / 8)]);
-    seated.observer.watch_for(1.5);
-    assert_eq!(x(&seated), start, "a stick that rests off its centre");
+    client.observer.watch_for(1.5);
+    assert_eq!(x(&client), start, "a stick that rests off its centre");
     let (mut ran, mut push) = ([false; 2], FULL);
     until("the player to run both ways", || {
-        let start = x(&seated);
+        let start = x(&client);
         pad.set(&[("3 00", push)]);
-        seated.observer.watch_for(0.25);
+        client.observer.watch_for(0.25);
         pad.set(&[("3 00", 0)]);
-        seated.observer.watch_for(0.6);
-        ran[usize::from(push > 0)] |= (x(&seated) - start) * push.signum() as f32 > 1.0;
+        client.observer.watch_for(0.6);
+        ran[usize::from(push > 0)] |= (x(&client) - start) * push.signum() as f32 > 1.0;
         push = -push;
         ran == [true; 2]
     });
@@ -90,23 +90,23 @@ fn a_pad_plugged_in_during_a_match_runs_aims_and_fires_until_it_is_pulled_out() 
     for direction in [Vec2::new(-0.6, -0.8), Vec2::new(0.96, 0.28)] {
         let pushed = direction * FULL as f32;
         pad.set(&[("3 03", pushed.x as i32), ("3 04", pushed.y as i32)]);
-        seated.until("the aim to follow the stick", |_, observer| {
+        client.until("the aim to follow the stick", |_, observer| {
             observer.subject().is_some_and(|it| it.aim.direction().distance(direction) < 0.03)
         });
     }
     pad.set(&[RIGHT_TRIGGER]);
-    seated.starts_firing();
+    client.starts_firing();
     drop(pad);
-    seated.stops_firing();
+    client.stops_firing();
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_pad_chats_with_the_keyboard_on_the_screen() {
     let pad = Pad::new();
-    let said = Seated::on(&pad.machine()).hears(|seated| {
+    let said = JoinedClient::on(&pad.config()).hears(|client| {
         pad.tap(&[Y]);
-        seated.until("the chat to open", |desktop, _| desktop.picture().has_chat_field());
+        client.until("the chat to open", |desktop, _| desktop.screenshot().has_chat_field());
         // Opens the keyboard, types its first two keys downwards, and goes round to Enter.
         pad.tap(&[A, A, DOWN, A, UP, UP, LEFT, A]);
     });
@@ -117,7 +117,7 @@ fn a_pad_chats_with_the_keyboard_on_the_screen() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_pad_alone_rebinds_a_button_starts_a_match_and_quits() {
     let pad = Pad::new();
-    let mut desktop = wait_for_the_title(Desktop::start_on(&pad.machine(), &[]));
+    let mut desktop = wait_for_the_title(Desktop::start_on(&pad.config(), &[]));
     // Settings, Controls, and the first button for running left.
     pad.tap(&[UP, UP, A, UP, UP, A, A, LEFT_STICK_CLICK]);
     until("the binding to be saved", || {

@@ -1,14 +1,13 @@
 //! The Join page, quick match and hosting for others, each in a network of the test's own.
 
 use crate::desktop::Desktop;
-use crate::menus::{at_the_title, saved};
+use crate::menus::{OPEN_JOIN, at_the_title, saved};
 use crate::until;
 use cinderkeep_engine::Vec2;
-use cinderkeep_host::lan::Browser;
+use cinderkeep_native::lan::Discovery;
 use cinderkeep_tests::{ServerProcess, StandInRouter, in_own_network};
 
 const OFFER_TO_HOST: Vec2 = Vec2::new(480.0, 454.0);
-const OPEN_JOIN: &str = "key Down Down Down Return";
 const ON_THE_LAN: [&str; 2] = ["--bind", "192.168.77.2:0"];
 
 /// Just above the text of a line of the list.
@@ -16,20 +15,20 @@ fn line(index: u8) -> Vec2 {
     Vec2::new(640.0, 236.0 + 40.0 * f32::from(index))
 }
 
-/// With the focus on the first server, which has answered and has a pool under it.
+/// Opens the Join page, and waits until the first server has the focus, has answered and has a pool under it.
 fn at_the_list() -> Desktop {
     let desktop = at_the_title(&[]);
     desktop.xdotool(&format!("{OPEN_JOIN} Down Down"));
     until("a second line", || {
-        let picture = desktop.picture();
-        picture.is_lit(line(0)) && picture.has_text(line(1) + Vec2::new(-400.0, 12.0))
+        let screenshot = desktop.screenshot();
+        screenshot.is_highlighted(line(0)) && screenshot.has_text(line(1) + Vec2::new(-400.0, 12.0))
     });
     desktop
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, unshare and ip"]
-fn a_server_on_the_lan_is_made_a_favourite_and_no_longer_and_is_watched_once_its_password_is_typed() {
+fn a_server_on_the_lan_is_added_to_and_removed_from_favourites_and_is_watched_once_its_password_is_typed() {
     in_own_network(|| {
         let server = ServerProcess::start(&[&ON_THE_LAN[..], &["--password", "sesame"]].concat());
         let desktop = at_the_list();
@@ -78,17 +77,17 @@ fn quick_match_says_why_no_server_fits_and_finds_one_that_does() {
 #[ignore = "needs Xvfb, xdotool, unshare and ip"]
 fn with_no_server_join_offers_to_host_and_the_host_is_announced_and_has_its_port_mapped_until_it_quits() {
     in_own_network(|| {
-        let (router, browser) = (StandInRouter::start("203.0.113.7"), Browser::start());
+        let (router, browser) = (StandInRouter::start("203.0.113.7"), Discovery::start());
         let desktop = at_the_title(&[]);
         desktop.xdotool(&format!("{OPEN_JOIN} Down Down"));
-        until("the offer", || desktop.picture().is_lit(OFFER_TO_HOST));
+        until("the offer", || desktop.screenshot().is_highlighted(OFFER_TO_HOST));
         // To the Host page, up to the tick box, and down again.
         desktop.xdotool("key Return Up Up space Down Down Return");
         until("the address for friends", || desktop.log().contains("join at 203.0.113.7:7777"));
         assert_eq!(router.state().udp_ports[&7777].0, "192.168.77.2:7777");
         until("the announcement", || browser.servers().unwrap().iter().any(|it| it.port() == 7777));
 
-        // Which ends it by SIGTERM.
+        // Dropping it sends the client SIGTERM.
         drop(desktop);
         until("the release", || router.state().udp_ports.is_empty());
         until("the withdrawal", || browser.servers().unwrap().is_empty());

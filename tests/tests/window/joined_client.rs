@@ -1,21 +1,21 @@
-//! The real client in a seat on a server, with an observer beside it.
+//! The real client playing on a server, with an observer in the same match.
 
-use crate::desktop::{Desktop, Machine, WINDOW};
+use crate::desktop::{Desktop, DesktopConfig, WINDOW};
 use crate::observer::Observer;
 use crate::{ENDLESS, NAME, tiles_run, until};
 use cinderkeep_tests::ServerProcess;
 
-pub struct Seated {
+pub struct JoinedClient {
     pub desktop: Desktop,
     pub observer: Observer,
     _server: ServerProcess,
 }
 
-impl Seated {
-    pub fn on(machine: &Machine<'_>) -> Self {
+impl JoinedClient {
+    pub fn on(config: &DesktopConfig<'_>) -> Self {
         let server = ServerProcess::start(&[ENDLESS, &["--inactive-seconds", "0"]].concat());
         let desktop =
-            Desktop::start_on(machine, &["--connect", &server.address().to_string(), "--name", NAME]);
+            Desktop::start_on(config, &["--connect", &server.address().to_string(), "--name", NAME]);
         let mut observer = Observer::join(server.address(), NAME);
         until("the player to stand in the match", || {
             observer.watch_for(0.1);
@@ -25,7 +25,7 @@ impl Seated {
         Self { desktop, observer, _server: server }
     }
 
-    /// The observer plays on meanwhile.
+    /// Waits for a condition, while the observer keeps running.
     #[track_caller]
     pub fn until(&mut self, what: &str, mut is_so: impl FnMut(&Desktop, &Observer) -> bool) {
         until(what, || {
@@ -36,7 +36,7 @@ impl Seated {
 
     #[track_caller]
     pub fn runs_both_ways_with(&mut self, left: &str, right: &str) {
-        // In turns, since a wall may be in the way of the first.
+        // Alternate, because a wall may block the first direction.
         let (mut ran_right, mut ran_left) = (false, false);
         until("the player to run both ways", || {
             ran_right |= tiles_run(&self.desktop, &mut self.observer, right) > 1.0;
@@ -45,22 +45,22 @@ impl Seated {
         });
     }
 
-    /// Opens the chat, gives xdotool the `commands`, and presses Enter. Gives what the observer read.
+    /// Opens the chat, gives xdotool the `commands`, and presses Enter. Returns what the observer read.
     pub fn says(&mut self, commands: &str) -> String {
-        self.hears(|seated| {
-            seated.desktop.xdotool("key Return");
-            seated.until("the chat to open", |desktop, _| desktop.picture().has_chat_field());
-            seated.desktop.xdotool(commands);
-            seated.desktop.xdotool("key Return");
+        self.hears(|client| {
+            client.desktop.xdotool("key Return");
+            client.until("the chat to open", |desktop, _| desktop.screenshot().has_chat_field());
+            client.desktop.xdotool(commands);
+            client.desktop.xdotool("key Return");
         })
     }
 
-    /// The line of chat that `speak` leads to.
+    /// Runs `speak`, and returns the line of chat that the observer receives.
     pub fn hears(&mut self, speak: impl FnOnce(&mut Self)) -> String {
         self.observer.seen.said.clear();
         speak(self);
         self.until("a line of chat", |desktop, observer| {
-            !observer.seen.said.is_empty() && !desktop.picture().has_chat_field()
+            !observer.seen.said.is_empty() && !desktop.screenshot().has_chat_field()
         });
         self.observer.seen.said.remove(0)
     }

@@ -1,8 +1,8 @@
 //! Keyboards of several countries. Keys are pressed by X's codes, as a real keyboard's are.
 
-use crate::desktop::Machine;
+use crate::desktop::DesktopConfig;
+use crate::joined_client::JoinedClient;
 use crate::menus::saved;
-use crate::seated::Seated;
 
 // By their letters on a US keyboard.
 const A: &str = "38";
@@ -23,15 +23,15 @@ const ALT_GR: &str = "108";
 const BACKSPACE: &str = "22";
 const END: &str = "115";
 
-/// Runs with the keys in A's and D's places, types `keys`, and doubles that with Ctrl and the `shortcuts`
-/// for select all, copy and paste.
+/// Runs with the physical A and D keys, types `keys`, and doubles the text with Ctrl and the `shortcuts` for select
+/// all, copy and paste.
 fn plays_and_types(setxkbmap: &[&str], keys: &[&str], shortcuts: [&str; 3], expected: &str) {
     let before = [&[&["setxkbmap"], setxkbmap].concat()[..]];
-    let mut seated = Seated::on(&Machine { before: &before, ..Machine::default() });
-    seated.runs_both_ways_with(A, D);
+    let mut client = JoinedClient::on(&DesktopConfig { before: &before, ..DesktopConfig::default() });
+    client.runs_both_ways_with(A, D);
     let (keys, [all, copy, paste]) = (keys.join(" "), shortcuts);
-    assert_eq!(seated.says(&format!("key {keys} {CTRL}+{all} {CTRL}+{copy} {END}")), expected);
-    assert_eq!(seated.says(&format!("key {CTRL}+{paste} {CTRL}+{paste}")), expected.repeat(2));
+    assert_eq!(client.says(&format!("key {keys} {CTRL}+{all} {CTRL}+{copy} {END}")), expected);
+    assert_eq!(client.says(&format!("key {CTRL}+{paste} {CTRL}+{paste}")), expected.repeat(2));
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_greek_keyboard_runs_types_accents_and_pastes() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
-fn a_dvorak_keyboard_runs_by_the_places_and_pastes_by_the_letter() {
+fn a_dvorak_keyboard_runs_by_physical_keys_and_pastes_by_the_letter() {
     plays_and_types(&["us", "-variant", "dvorak"], &[A, D], [A, I, PERIOD], "ae");
 }
 
@@ -86,22 +86,22 @@ fn an_accent_that_fits_no_letter_is_typed_and_backspace_takes_back_only_a_waitin
 #[test]
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn a_layout_changed_during_a_match_changes_the_text_and_not_the_controls() {
-    let mut seated = Seated::on(&Machine::default());
-    seated.desktop.run(&["setxkbmap", "ru"]);
-    seated.runs_both_ways_with(A, D);
-    assert_eq!(seated.says(&format!("key {A} {D}")), "фв");
+    let mut client = JoinedClient::on(&DesktopConfig::default());
+    client.desktop.run(&["setxkbmap", "ru"]);
+    client.runs_both_ways_with(A, D);
+    assert_eq!(client.says(&format!("key {A} {D}")), "фв");
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn keys_that_version_1_saved_by_their_letters_stay_under_the_same_fingers() {
-    let mut seated = Seated::on(&Machine {
+    let mut client = JoinedClient::on(&DesktopConfig {
         before: &[&["setxkbmap", "us", "-variant", "dvorak"]],
         settings: Some("version = 1\n[keys]\nleft = [\"U\"]\nright = [\"I\"]\n"),
-        ..Machine::default()
+        ..DesktopConfig::default()
     });
-    seated.runs_both_ways_with(F, G);
-    seated.until("the places to be saved", |desktop, _| {
+    client.runs_both_ways_with(F, G);
+    client.until("the places to be saved", |desktop, _| {
         let settings = saved(desktop, "settings.toml");
         ["version = 2", "left = [\"F\"]", "right = [\"G\"]"].iter().all(|line| settings.contains(line))
     });

@@ -6,39 +6,39 @@
 
 mod clipboard;
 mod desktop;
-mod finding;
+mod first_run;
 mod gamepad;
+mod join_page;
+mod joined_client;
 mod layouts;
 mod maps;
+mod maps_and_replays;
 mod menus;
-mod newcomer;
 mod observer;
-mod own_files;
-mod picture;
 mod pointer;
-mod seated;
+mod screenshot;
 mod sound;
+mod spectating;
 mod view;
-mod watching;
 
 use cinderkeep_engine::Vec2;
 use cinderkeep_tests::{ServerProcess, wait_for};
-use desktop::{Desktop, Machine, WINDOW};
+use desktop::{Desktop, DesktopConfig, WINDOW};
+use joined_client::JoinedClient;
 use observer::Observer;
-use seated::Seated;
 use std::time::{Duration, Instant};
 
 const NAME: &str = "Windowed";
 /// The end of a warm-up or of a match would move the players.
 const ENDLESS: &[&str] = &["--warm-up", "0", "--time-limit", "0"];
-const PATIENCE: Duration = Duration::from_secs(180);
+const TIMEOUT: Duration = Duration::from_secs(180);
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_second_client_sees_the_player_run_double_jump_shoot_and_kill() {
-    let mut seated = Seated::on(&Machine::default());
-    seated.runs_both_ways_with("a", "d");
-    let Seated { desktop, observer, .. } = &mut seated;
+    let mut client = JoinedClient::on(&DesktopConfig::default());
+    client.runs_both_ways_with("a", "d");
+    let JoinedClient { desktop, observer, .. } = &mut client;
 
     until("a double jump", || {
         for _ in 0..2 {
@@ -69,10 +69,10 @@ fn a_second_client_sees_the_player_run_double_jump_shoot_and_kill() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_second_client_reads_the_chat_which_moves_nobody_and_which_esc_cancels() {
-    let Seated { desktop, observer, .. } = &mut Seated::on(&Machine::default());
+    let JoinedClient { desktop, observer, .. } = &mut JoinedClient::on(&DesktopConfig::default());
     let start = observer.subject().map(|character| character.position);
     desktop.point_at(WINDOW / 2.0);
-    // Until the second line, so that a cancelled one lies between the two.
+    // Wait for two lines, so that a cancelled one lies between them.
     until("two lines of chat", || {
         for (text, ending) in [("dddd", "Escape"), ("<sawd>", "Return")] {
             for step in ["key Return".into(), format!("type {text}"), format!("key {ending}")] {
@@ -107,7 +107,7 @@ fn under_each_input_only_netcode_a_second_client_sees_the_player_fire_and_nobody
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
-fn the_sandbox_seats_two_clients_and_outlives_its_keys() {
+fn the_sandbox_seats_two_clients_and_survives_its_keys() {
     let mut desktop = Desktop::start(&["--sandbox", "--link", "rtt=150,jitter=20,loss=5"]);
     wait_for("both clients to join", || desktop.log().contains("with two clients").then_some(()));
     desktop.point_at(WINDOW * Vec2::new(0.8, 0.3));
@@ -153,7 +153,7 @@ fn tiles_run(desktop: &Desktop, observer: &mut Observer, key: &str) -> f32 {
 fn until(what: &str, mut attempt: impl FnMut() -> bool) {
     let start = Instant::now();
     while !attempt() {
-        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        assert!(start.elapsed() < TIMEOUT, "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(50));
     }
 }

@@ -1,7 +1,7 @@
 //! A map with its own art, sent by a server and checked pixel by pixel.
 
-use crate::desktop::{Desktop, Machine, WINDOW};
-use crate::{ENDLESS, picture::Picture, until};
+use crate::desktop::{Desktop, DesktopConfig, WINDOW};
+use crate::{ENDLESS, screenshot::Screenshot, until};
 use cinderkeep_engine::Vec2;
 use cinderkeep_tests::ServerProcess;
 use image::{Rgb, RgbImage};
@@ -58,18 +58,14 @@ fn serve(tile_pixels: u32, more_layers: &str) -> (ServerProcess, TempDir) {
     (ServerProcess::start(&[ENDLESS, &["--map", path.to_str().unwrap()]].concat()), folder)
 }
 
-fn screen(desktop: &Desktop) -> Picture {
-    Picture::from_xwd(&fs::read(desktop.folder.path().join("Xvfb_screen0")).unwrap())
-}
-
 /// Whether eight tiles of the floor, and the row of pixels under them, are just as they should be.
-fn shows_the_flips(picture: &Picture, window: Vec2) -> bool {
+fn shows_the_flips(screenshot: &Screenshot, window: Vec2) -> bool {
     let [left, top] =
         [0, 1].map(|axis| ((window[axis] - (SIZE[axis] * TILE_PIXELS) as f32) / 2.0).round() as usize);
     (0..8 * TILE_PIXELS).flat_map(|x| (0..=TILE_PIXELS).map(move |y| (x, y))).all(|(x, y)| {
         let quarter = 2 * (2 * y / TILE_PIXELS) + 2 * x / TILE_PIXELS % 2;
         let expected = FLIPPED[x / TILE_PIXELS].get(quarter).map_or(BACKGROUND, |&it| QUARTERS[it]);
-        picture.at(left + 8 * TILE_PIXELS + x, top + FLOOR * TILE_PIXELS + y) == expected
+        screenshot.at(left + 8 * TILE_PIXELS + x, top + FLOOR * TILE_PIXELS + y) == expected
     })
 }
 
@@ -78,26 +74,26 @@ fn shows_the_flips(picture: &Picture, window: Vec2) -> bool {
 fn tiles_in_all_eight_flips_and_turns_are_drawn_right_at_any_tile_size_and_in_an_odd_window() {
     for tile_pixels in [18, 70] {
         let (server, _folder) = serve(tile_pixels, "");
-        let machine = Machine { screen: Vec2::new(1367.0, 720.0), ..Machine::default() };
-        let desktop = Desktop::start_on(&machine, &["--connect", &server.address().to_string()]);
+        let config = DesktopConfig { screen: Vec2::new(1367.0, 720.0), ..DesktopConfig::default() };
+        let desktop = Desktop::start_on(&config, &["--connect", &server.address().to_string()]);
         desktop.point_at(Vec2::splat(10.0));
-        until("the tiles", || shows_the_flips(&screen(&desktop), WINDOW));
+        until("the tiles", || shows_the_flips(&desktop.screenshot(), WINDOW));
         desktop.xdotool("search --name Cinderkeep windowsize 1367 720");
-        until("the tiles in a wider window", || shows_the_flips(&screen(&desktop), machine.screen));
+        until("the tiles in a wider window", || shows_the_flips(&desktop.screenshot(), config.screen));
     }
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
-fn art_that_would_freeze_the_window_gives_way_to_the_built_in_look_with_one_warning() {
+fn art_that_would_freeze_the_window_falls_back_to_the_built_in_look_with_one_warning() {
     let specks =
         r#"<imagelayer name="specks" repeatx="1" repeaty="1"><image source="speck.png"/></imagelayer>"#;
     let (server, _folder) = serve(64, specks);
     let desktop = Desktop::start(&["--connect", &server.address().to_string()]);
     until("the warning", || desktop.log().contains("built-in look"));
     until("stone where the floor is", || {
-        let picture = screen(&desktop);
-        let mut floor: Vec<_> = (520..760).map(|x| picture.at(x, 470)).collect();
+        let screenshot = desktop.screenshot();
+        let mut floor: Vec<_> = (520..760).map(|x| screenshot.at(x, 470)).collect();
         floor.dedup();
         floor.len() > 20 && floor.iter().all(|it| !QUARTERS.contains(it) && *it != BACKGROUND)
     });

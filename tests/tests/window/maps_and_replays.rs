@@ -4,7 +4,7 @@ use crate::desktop::Desktop;
 use crate::menus::{START, at_the_title, saved};
 use crate::until;
 use cinderkeep_engine::Vec2;
-use cinderkeep_host::recording;
+use cinderkeep_native::recording;
 use cinderkeep_tests::{ServerProcess, YARD, bulky_map};
 use std::fs;
 
@@ -18,12 +18,12 @@ fn a_map_dropped_in_the_folder_is_played_recorded_and_watched_by_keyboard_alone(
     let desktop = at_the_title(&[]);
     fs::create_dir_all(desktop.data_dir().join("maps")).unwrap();
     fs::write(desktop.data_dir().join("maps/yard.tmx"), YARD).unwrap();
-    // Replays, whose first stop is Record while there are none.
+    // Opens Replays, where Record has the focus while the list is empty.
     desktop.xdotool("key Up Up Up Return Right Escape");
     until("recording to be on", || saved(&desktop, "settings.toml").contains("record = true"));
     desktop.xdotool("key Up Up Up Return");
-    until("the Play page", || desktop.picture().is_lit(START));
-    // Round to the map, back to the last one, and round to Start.
+    until("the Play page", || desktop.screenshot().is_highlighted(START));
+    // Wraps around to the Map row, steps back to the last map, and wraps back to Start.
     desktop.xdotool("key Down Down Left Up Up Return");
     until("the match to start", || desktop.log().contains("playing on \"yard\""));
 
@@ -32,7 +32,7 @@ fn a_map_dropped_in_the_folder_is_played_recorded_and_watched_by_keyboard_alone(
     desktop.xdotool("key Escape Up Up Return");
     until("a whole replay", || replays().iter().any(|it| it.is_complete && it.map == "yard"));
     desktop.xdotool("key Up Up Up Return");
-    until("the replay to be listed", || desktop.picture().is_lit(FIRST_REPLAY));
+    until("the replay to be listed", || desktop.screenshot().is_highlighted(FIRST_REPLAY));
     desktop.xdotool("key Return");
     until("the replay to start", || desktop.log().contains("replaying"));
 }
@@ -45,7 +45,7 @@ fn a_signal_to_quit_leaves_a_whole_replay() {
         desktop.xdotool("key Up Up Up Return Right Escape");
         until("recording to be on", || saved(&desktop, "settings.toml").contains("record = true"));
         desktop.xdotool("key Up Up Up Return");
-        until("the Play page", || desktop.picture().is_lit(START));
+        until("the Play page", || desktop.screenshot().is_highlighted(START));
         desktop.xdotool("key Return");
         let folder = desktop.data_dir().join("replays");
         let replays = || recording::list(&folder).replays;
@@ -74,7 +74,7 @@ fn a_servers_map_arrives_behind_a_progress_bar_and_comes_from_the_cache_the_next
             "--name",
             "Ada",
         ]);
-        until("the bar to fill", || desktop.picture().is_lit(BAR));
+        until("the bar to fill", || desktop.screenshot().is_highlighted(BAR));
         until("the match to start", || desktop.log().contains("playing on \"cellar\""));
         assert_eq!(fs::read_dir(desktop.data_dir().join("map-cache")).unwrap().count(), 1);
 

@@ -1,15 +1,16 @@
 //! The menus, worked with keys and mouse. Each step waits until the screen, the log or a file shows the last.
 
 use crate::desktop::{Desktop, WINDOW};
-use crate::{picture::Picture, until};
+use crate::{screenshot::Screenshot, until};
 use cinderkeep_engine::{JoinRequest, Vec2};
 use cinderkeep_quic::{ConnectOptions, Identity, Trust};
 use cinderkeep_sim::{Input, PlayerSession};
 use cinderkeep_tests::{Player, ServerProcess, in_own_network};
 use std::{fs, net::UdpSocket, path::PathBuf};
 
-const QUICK_START: Vec2 = Vec2::new(640.0, 346.0);
-const PLAY: Vec2 = Vec2::new(640.0, 396.0);
+pub const OPEN_JOIN: &str = "key Down Down Down Return";
+pub const QUICK_START: Vec2 = Vec2::new(640.0, 346.0);
+pub const PLAY: Vec2 = Vec2::new(640.0, 396.0);
 const NEXT_MAP_ARROW: Vec2 = Vec2::new(610.0, 250.0);
 pub const START: Vec2 = Vec2::new(500.0, 570.0);
 
@@ -19,8 +20,8 @@ impl Desktop {
         self.xdotool("click 1");
     }
 
-    pub fn picture(&self) -> Picture {
-        Picture::from_xwd(&fs::read(self.folder.path().join("Xvfb_screen0")).unwrap())
+    pub fn screenshot(&self) -> Screenshot {
+        Screenshot::from_xwd(&fs::read(self.folder.path().join("Xvfb_screen0")).unwrap())
     }
 
     pub fn data_dir(&self) -> PathBuf {
@@ -28,14 +29,14 @@ impl Desktop {
     }
 }
 
-/// As a player who has a name, and so is not asked for one.
+/// Starts the client with a name, so that it does not ask for one, and waits for the title screen.
 pub fn at_the_title(flags: &[&str]) -> Desktop {
     wait_for_the_title(Desktop::start(&[flags, &["--name", "Ada"]].concat()))
 }
 
-/// With the pointer on no button.
+/// Waits for the title screen, and moves the pointer off the buttons.
 pub fn wait_for_the_title(desktop: Desktop) -> Desktop {
-    until("the title", || desktop.picture().is_lit(QUICK_START));
+    until("the title", || desktop.screenshot().is_highlighted(QUICK_START));
     desktop.point_at(Vec2::splat(10.0));
     desktop
 }
@@ -59,9 +60,9 @@ fn one_click_or_one_enter_in_the_menu_starts_a_match() {
 fn the_menu_leads_through_a_match_to_its_result_screen_and_on_to_the_next_map() {
     let desktop = at_the_title(&["--time-limit", "6", "--warm-up", "0", "--rotation", "foundry,spire"]);
     desktop.xdotool("key Down");
-    until("Play to have the focus", || desktop.picture().is_lit(PLAY));
+    until("Play to have the focus", || desktop.screenshot().is_highlighted(PLAY));
     desktop.xdotool("key Return");
-    until("the Play page", || desktop.picture().is_lit(START));
+    until("the Play page", || desktop.screenshot().is_highlighted(START));
     desktop.click_at(NEXT_MAP_ARROW);
     until("the map to be remembered", || saved(&desktop, "settings.toml").contains("map = \"foundry\""));
     desktop.click_at(START);
@@ -70,21 +71,21 @@ fn the_menu_leads_through_a_match_to_its_result_screen_and_on_to_the_next_map() 
     desktop.xdotool("keydown d mousedown 1");
     // The verdict, the player's place, the table's head, four players and the next map.
     until("the result screen", || {
-        desktop.picture().panel().is_some_and(|it| it.has_heading && it.lines >= 8)
+        desktop.screenshot().panel().is_some_and(|it| it.has_heading && it.lines >= 8)
     });
     desktop.xdotool("keyup d mouseup 1");
     until("the next map", || desktop.log().contains("playing on \"spire\""));
-    until("the result screen to go", || desktop.picture().panel().is_none());
+    until("the result screen to go", || desktop.screenshot().panel().is_none());
     desktop.xdotool("keydown Tab");
     until("scores with no verdict", || {
-        desktop.picture().panel().is_some_and(|it| !it.has_heading && it.lines >= 6)
+        desktop.screenshot().panel().is_some_and(|it| !it.has_heading && it.lines >= 6)
     });
     assert!(!saved(&desktop, "settings.toml").contains("time_limit"), "a flag was saved");
 }
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
-fn a_changed_server_is_joined_once_trusted_anew_and_is_remembered_without_its_password() {
+fn a_changed_server_is_joined_once_trusted_again_and_is_remembered_without_its_password() {
     in_own_network(|| {
         let server = ServerProcess::start(&["--password", "sesame"]);
         let (address, desktop) = (server.address(), at_the_title(&[]));
@@ -98,7 +99,7 @@ fn a_changed_server_is_joined_once_trusted_anew_and_is_remembered_without_its_pa
             desktop.xdotool(step);
         }
         until("the warning", || desktop.log().matches("has changed").count() == 1);
-        // The first refuses, and the second joins again.
+        // The first Enter refuses the certificate, and the second joins again.
         desktop.xdotool("key Return Return");
         until("the warning again", || desktop.log().matches("has changed").count() == 2);
         assert_eq!(saved(&desktop, "known-servers.toml"), known);
@@ -131,18 +132,18 @@ fn esc_cancels_connecting() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
-fn a_guest_sees_the_hosts_new_name_and_colour_and_is_told_when_the_host_quits() {
+fn a_client_sees_the_hosts_new_name_and_colour_and_is_told_when_the_host_quits() {
     let mut desktop = Desktop::start(&["--host", "127.0.0.1:0", "--name", "Ada"]);
     until("the match to start", || desktop.log().contains("playing on"));
     let log = desktop.log();
     let address = log.lines().find_map(|line| Some(line.split_once("listening on ")?.1)).unwrap();
-    // As the dedicated server would find it.
+    // Load the host's identity as the dedicated server would.
     let trust = Trust::Only(Identity::load_or_create(&desktop.data_dir()).unwrap().fingerprint());
-    let mut guest = Player::join_with(ConnectOptions::new(address, JoinRequest::new("Bo"), trust));
+    let mut client = Player::join_with(ConnectOptions::new(address, JoinRequest::new("Bo"), trust));
 
     desktop.point_at(WINDOW * 0.01);
     desktop.xdotool("key Escape Down Return m Down Left Escape");
-    guest.play_until("the host's name and colour", &Input::default(), |scene| {
+    client.play_until("the host's name and colour", &Input::default(), |scene| {
         scene
             .world()
             .iter::<PlayerSession>()
@@ -150,7 +151,7 @@ fn a_guest_sees_the_hosts_new_name_and_colour_and_is_told_when_the_host_quits() 
             .map(drop)
     });
     desktop.xdotool("key Down Down Down Return");
-    assert_eq!(guest.closed_for(), "the host ended the match");
+    assert_eq!(client.closed_for(), "the host ended the match");
     until("the host to quit", || desktop.exit_status().is_some_and(|status| status.success()));
     assert!(saved(&desktop, "settings.toml").contains("name = \"Adam\""));
 }

@@ -1,7 +1,7 @@
 //! The pointer and the focus, on a screen that has another program's window beside the game's.
 
-use crate::desktop::{Desktop, Machine, Running, WINDOW};
-use crate::seated::Seated;
+use crate::desktop::{ChildProcess, Desktop, DesktopConfig, WINDOW};
+use crate::joined_client::JoinedClient;
 use cinderkeep_engine::Vec2;
 
 const SCREEN: Vec2 = Vec2::new(1600.0, 900.0);
@@ -15,14 +15,14 @@ const WAYS_OUT: [[fn(&Desktop); 2]; 3] = [
 ];
 
 /// The other program is xev, which writes down every click that it gets.
-fn beside_another_window() -> (Seated, Running) {
+fn beside_another_window() -> (JoinedClient, ChildProcess) {
     let settings = Some("version = 2\n[keys]\nfire = [\"Left click\", \"F\"]\n");
-    let seated = Seated::on(&Machine { screen: SCREEN, settings, ..Machine::default() });
+    let client = JoinedClient::on(&DesktopConfig { screen: SCREEN, settings, ..DesktopConfig::default() });
     let other =
-        seated.desktop.spawn(&["xev", "-name", "Other", "-geometry", "300x600+1290+0", "-event", "button"]);
-    seated.desktop.xdotool("search --sync --onlyvisible --name ^Other$");
-    focus(&seated.desktop, "Cinderkeep");
-    (seated, other)
+        client.desktop.spawn(&["xev", "-name", "Other", "-geometry", "300x600+1290+0", "-event", "button"]);
+    client.desktop.xdotool("search --sync --onlyvisible --name ^Other$");
+    focus(&client.desktop, "Cinderkeep");
+    (client, other)
 }
 
 fn focus(desktop: &Desktop, title: &str) {
@@ -39,40 +39,40 @@ fn can_leave(desktop: &Desktop) -> bool {
 #[test]
 #[ignore = "needs Xvfb, xdotool and xev"]
 fn a_click_aimed_past_the_edge_is_a_shot_and_the_pointer_is_free_in_the_menu_in_chat_and_without_the_focus() {
-    let (mut seated, _other) = beside_another_window();
-    seated.until("the pointer to be kept", |desktop, _| !can_leave(desktop));
-    seated.desktop.xdotool("mousedown 1");
-    seated.starts_firing();
-    seated.desktop.xdotool("mouseup 1");
-    assert!(!seated.desktop.output_of("xev").contains("ButtonPress"));
+    let (mut client, _other) = beside_another_window();
+    client.until("the pointer to be kept", |desktop, _| !can_leave(desktop));
+    client.desktop.xdotool("mousedown 1");
+    client.starts_firing();
+    client.desktop.xdotool("mouseup 1");
+    assert!(!client.desktop.output_of("xev").contains("ButtonPress"));
 
     for (clicks, [leave, come_back]) in (1..).zip(WAYS_OUT) {
-        leave(&seated.desktop);
-        seated.until("the pointer to be free", |desktop, _| can_leave(desktop));
-        seated.desktop.xdotool("click 1");
-        seated.until("the other program's click", |desktop, _| {
+        leave(&client.desktop);
+        client.until("the pointer to be free", |desktop, _| can_leave(desktop));
+        client.desktop.xdotool("click 1");
+        client.until("the other program's click", |desktop, _| {
             desktop.output_of("xev").matches("ButtonPress").count() == clicks
         });
-        come_back(&seated.desktop);
-        seated.until("the pointer to be kept again", |desktop, _| !can_leave(desktop));
+        come_back(&client.desktop);
+        client.until("the pointer to be kept again", |desktop, _| !can_leave(desktop));
     }
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and xev"]
 fn a_button_or_a_key_let_go_over_another_window_is_let_go() {
-    let (mut seated, _other) = beside_another_window();
+    let (mut client, _other) = beside_another_window();
     for (press, release) in [("mousedown 1", "mouseup 1"), ("keydown f", "keyup f")] {
         for [leave, come_back] in WAYS_OUT {
-            seated.until("the pointer to be kept", |desktop, _| !can_leave(desktop));
-            seated.desktop.xdotool(press);
-            seated.starts_firing();
-            leave(&seated.desktop);
-            seated.until("the pointer to be free", |desktop, _| can_leave(desktop));
-            seated.desktop.xdotool(release);
-            come_back(&seated.desktop);
-            seated.until("the pointer to be kept again", |desktop, _| !can_leave(desktop));
-            seated.stops_firing();
+            client.until("the pointer to be kept", |desktop, _| !can_leave(desktop));
+            client.desktop.xdotool(press);
+            client.starts_firing();
+            leave(&client.desktop);
+            client.until("the pointer to be free", |desktop, _| can_leave(desktop));
+            client.desktop.xdotool(release);
+            come_back(&client.desktop);
+            client.until("the pointer to be kept again", |desktop, _| !can_leave(desktop));
+            client.stops_firing();
         }
     }
 }

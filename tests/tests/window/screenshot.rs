@@ -1,11 +1,11 @@
-//! What is on the screen, read from the file in which Xvfb keeps it.
+//! Screenshots, read from Xvfb's framebuffer file.
 
 use cinderkeep_engine::Vec2;
 use std::ops::Range;
 
 type Colour = [u8; 3];
 
-const EMBER: Colour = [0xff, 0xb0, 0x42];
+const ACCENT: Colour = [0xff, 0xb0, 0x42];
 const TEXT: Colour = [0xf2, 0xec, 0xe4];
 const DIM: Colour = [0xa6, 0x9f, 0xb0];
 /// The top edge of a panel's frame.
@@ -15,7 +15,7 @@ const FILL: Colour = [0x12, 0x10, 0x1c];
 /// Capitals are 14 pixels high in plain text, and 28 in a heading.
 const HEADING_PIXELS: usize = 24;
 
-pub struct Picture {
+pub struct Screenshot {
     rows: Vec<Vec<Colour>>,
 }
 
@@ -26,7 +26,7 @@ pub struct Panel {
     pub lines: usize,
 }
 
-impl Picture {
+impl Screenshot {
     /// `file` is in the XWD format, with 32 bits a pixel.
     pub fn from_xwd(file: &[u8]) -> Self {
         let field = |index: usize| u32::from_be_bytes(file[4 * index..][..4].try_into().unwrap()) as usize;
@@ -42,9 +42,9 @@ impl Picture {
     }
 
     /// Whether the button around `centre` has the focus.
-    pub fn is_lit(&self, centre: Vec2) -> bool {
+    pub fn is_highlighted(&self, centre: Vec2) -> bool {
         let row = &self.rows[centre.y as usize][centre.x as usize - 100..][..200];
-        row.iter().filter(|&&pixel| is_near(pixel, EMBER, 2)).count() > 100
+        row.iter().filter(|&&pixel| is_near(pixel, ACCENT, 2)).count() > 100
     }
 
     /// Whether anything is written around `centre`.
@@ -57,13 +57,13 @@ impl Picture {
     pub fn has_chat_field(&self) -> bool {
         let label = self.rows[602..622].iter().flat_map(|row| &row[20..60]);
         let count = |colour, tolerance| label.clone().filter(|&&it| is_near(it, colour, tolerance)).count();
-        count(EMBER, 2) > 60 && count(FILL, 20) > 300
+        count(ACCENT, 2) > 60 && count(FILL, 20) > 300
     }
 
-    /// How much of the row from `start` to the column `end` is as a filled bar.
-    pub fn ember_share(&self, start: Vec2, end: f32) -> f32 {
+    /// The fraction of the row from `start` to the column `end` that is in the accent colour, as a filled bar is.
+    pub fn accent_share(&self, start: Vec2, end: f32) -> f32 {
         let row = &self.rows[start.y as usize][start.x as usize..end as usize];
-        row.iter().filter(|&&pixel| is_near(pixel, EMBER, 2)).count() as f32 / row.len() as f32
+        row.iter().filter(|&&pixel| is_near(pixel, ACCENT, 2)).count() as f32 / row.len() as f32
     }
 
     /// The panel in the middle of the screen, if there is one.
@@ -82,9 +82,9 @@ impl Picture {
     }
 }
 
-/// The height of each.
+/// The height of each line of text.
 fn lines_of_text(rows: &[Vec<Colour>], across: &Range<usize>) -> Vec<usize> {
-    let is_ink = |&pixel: &Colour| [TEXT, DIM, EMBER].into_iter().any(|ink| is_near(pixel, ink, 2));
+    let is_ink = |&pixel: &Colour| [TEXT, DIM, ACCENT].into_iter().any(|ink| is_near(pixel, ink, 2));
     let is_blank = |row: &Vec<Colour>| !row[across.start + 16..across.end - 16].iter().any(is_ink);
     rows.split(is_blank).map(<[_]>::len).filter(|&height| height >= 10).collect()
 }

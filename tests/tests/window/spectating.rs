@@ -12,7 +12,7 @@ const RESUME: Vec2 = Vec2::new(640.0, 290.0);
 
 /// How far the replay has played, from 0 to 1.
 fn played(desktop: &Desktop) -> f32 {
-    desktop.picture().ember_share(GROOVE[0], GROOVE[1].x)
+    desktop.screenshot().accent_share(GROOVE[0], GROOVE[1].x)
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn a_replay_plays_to_its_end_and_is_paused_sought_and_left() {
     until("a skip back", || played(&desktop) < 0.45);
 
     desktop.xdotool("key Escape");
-    until("the menu", || desktop.picture().is_lit(RESUME));
+    until("the menu", || desktop.screenshot().is_highlighted(RESUME));
     desktop.xdotool("key Down key Down key Return");
     until("Enter to start a match from the title", || {
         desktop.xdotool("sleep 0.5 key Return");

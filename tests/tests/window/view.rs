@@ -1,6 +1,7 @@
 //! The field of view, display scales and the chat's scrollback, read from the screen.
 
-use crate::desktop::{Desktop, Machine, WINDOW};
+use crate::desktop::{Desktop, DesktopConfig, WINDOW};
+use crate::menus::{PLAY, QUICK_START};
 use crate::observer::Observer;
 use crate::{ENDLESS, NAME, until};
 use cinderkeep_engine::Vec2;
@@ -12,8 +13,6 @@ use tempfile::TempDir;
 /// Smaller than the view, and so in its middle.
 const MAP_TILES: Vec2 = Vec2::new(24.0, 14.0);
 const ART_PIXELS_PER_TILE: f32 = 16.0;
-const QUICK_START: Vec2 = Vec2::new(640.0, 346.0);
-const PLAY: Vec2 = Vec2::new(640.0, 396.0);
 /// So that no hints cover the picture.
 const HAS_PLAYED: Option<&str> = Some("version = 1\nhas_played = true\n");
 
@@ -45,15 +44,15 @@ fn resize(desktop: &Desktop, window: Vec2) {
 /// `scale` pixels wide in sum and with at most one blended pixel at an edge.
 fn tiles_along(line: &[[u8; 3]], channel: usize, scale: f32) -> Option<f32> {
     let start = line.iter().position(|pixel| pixel[2] == 255)?;
-    let picture = &line[start..=line.iter().rposition(|pixel| pixel[2] == 255)?];
-    let values = Vec::from_iter(picture.iter().map(|pixel| f32::from(pixel[channel]) / 255.0));
+    let inside = &line[start..=line.iter().rposition(|pixel| pixel[2] == 255)?];
+    let values = Vec::from_iter(inside.iter().map(|pixel| f32::from(pixel[channel]) / 255.0));
     let stripes = Vec::from_iter(values.split(|&value| value < 0.01).filter(|it| !it.is_empty()));
     let is_even = |stripe: &&[f32]| {
         let blended = stripe.iter().filter(|&&value| value < 0.99).count();
         (stripe.iter().sum::<f32>() - scale).abs() < 0.05 && blended <= 2
     };
     let is_crisp = stripes.get(1..stripes.len().checked_sub(1)?)?.iter().all(is_even);
-    (is_crisp && picture.iter().all(|pixel| pixel[2] == 255))
+    (is_crisp && inside.iter().all(|pixel| pixel[2] == 255))
         .then_some(2.0 * stripes.len() as f32 / ART_PIXELS_PER_TILE)
 }
 
@@ -63,9 +62,9 @@ fn until_in_view(desktop: &Desktop, window: Vec2, tiles: Vec2) {
     until(&format!("{tiles} crisp tiles in a window of {window}"), || {
         // The crosshair starts in the middle, and only a move within the window takes it away.
         [10.0, 11.0].into_iter().for_each(|at| desktop.point_at(Vec2::splat(at)));
-        let (picture, through) = (desktop.picture(), (window * Vec2::new(0.66, 0.45)).as_uvec2());
-        let row = Vec::from_iter((0..window.x as usize).map(|x| picture.at(x, through.y as usize)));
-        let column = Vec::from_iter((0..window.y as usize).map(|y| picture.at(through.x as usize, y)));
+        let (screenshot, through) = (desktop.screenshot(), (window * Vec2::new(0.66, 0.45)).as_uvec2());
+        let row = Vec::from_iter((0..window.x as usize).map(|x| screenshot.at(x, through.y as usize)));
+        let column = Vec::from_iter((0..window.y as usize).map(|y| screenshot.at(through.x as usize, y)));
         let shown = tiles_along(&row, 0, scale).zip(tiles_along(&column, 1, scale));
         // A stripe may be cut at either end.
         shown.is_some_and(|shown| Vec2::from(shown).abs_diff_eq(tiles, 0.15))
@@ -76,8 +75,9 @@ fn until_in_view(desktop: &Desktop, window: Vec2, tiles: Vec2) {
 #[ignore = "needs Xvfb and xdotool"]
 fn windows_of_one_shape_show_the_same_tiles_with_even_pixels_and_wider_ones_more() {
     let (server, _folder) = serve_stripes();
-    let machine = Machine { screen: Vec2::new(2560.0, 1500.0), settings: HAS_PLAYED, ..Machine::default() };
-    let desktop = Desktop::start_on(&machine, &["--connect", &server.address().to_string()]);
+    let config =
+        DesktopConfig { screen: Vec2::new(2560.0, 1500.0), settings: HAS_PLAYED, ..DesktopConfig::default() };
+    let desktop = Desktop::start_on(&config, &["--connect", &server.address().to_string()]);
     for (width, height, tiles_across) in [
         (1280.0, 720.0, 40.0),
         (1600.0, 900.0, 40.0),
@@ -97,9 +97,13 @@ fn windows_of_one_shape_show_the_same_tiles_with_even_pixels_and_wider_ones_more
 fn at_display_scale(scale: f32, flags: &[&str]) -> Desktop {
     let dpi = format!("Xft.dpi: {}", 96.0 * scale);
     let set = ["xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", &dpi];
-    let machine =
-        Machine { screen: WINDOW * scale, before: &[&set], settings: HAS_PLAYED, ..Machine::default() };
-    Desktop::start_on(&machine, flags)
+    let config = DesktopConfig {
+        screen: WINDOW * scale,
+        before: &[&set],
+        settings: HAS_PLAYED,
+        ..DesktopConfig::default()
+    };
+    Desktop::start_on(&config, flags)
 }
 
 #[test]
@@ -110,7 +114,7 @@ fn at_display_scales_1_1_5_and_2_buttons_are_hit_where_they_are_drawn() {
         for button in [PLAY, QUICK_START] {
             until("the button under the pointer to light up", || {
                 [1.0, 0.0].into_iter().for_each(|nudge| desktop.point_at(button * scale + nudge));
-                desktop.picture().is_lit(button * scale)
+                desktop.screenshot().is_highlighted(button * scale)
             });
         }
         desktop.xdotool("click 1");
@@ -147,7 +151,7 @@ fn page_keys_and_the_wheel_scroll_the_open_chat() {
     desktop.point_at(WINDOW / 2.0);
     desktop.xdotool("key Return");
     // Only the note of newer lines, right above the box, is in this colour.
-    let is_scrolled = || desktop.picture().ember_share(Vec2::new(12.0, 574.0), 150.0) > 0.05;
+    let is_scrolled = || desktop.screenshot().accent_share(Vec2::new(12.0, 574.0), 150.0) > 0.05;
     until("enough joins and leaves to scroll through", || {
         Player::join(server.address(), "Guest").see_players(&[NAME, "Guest"]);
         desktop.xdotool("key Prior sleep 0.2");

@@ -31,8 +31,8 @@ def ridge(x: int, size: int, seed: int) -> float:
     return sum(weight * noise(x / span, 0, (WIDTH // span, 1), seed + span) for span, weight in octaves)
 
 
-class Plate:
-    """What is drawn past one side comes in at the other."""
+class Canvas:
+    """An image that wraps around horizontally."""
 
     def __init__(self) -> None:
         self.shades = Image.new("L", (WIDTH, HEIGHT))
@@ -61,7 +61,7 @@ class Plate:
         self.box(middle + half_width // 2, top, middle + half_width, bottom, max(0, tone - 1))
 
     def lighten(self, tones: Callable[[int, int], float], coarseness: int = 4) -> None:
-        """Adds to what has been drawn. `tones` is asked on a coarse grid."""
+        """Adds to what has been drawn. `tones` is sampled on a coarse grid."""
         size = (WIDTH // coarseness, HEIGHT // coarseness)
         light = Image.new("L", size)
         places = ((x * coarseness, y * coarseness) for y in range(size[1]) for x in range(size[0]))

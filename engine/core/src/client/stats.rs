@@ -16,11 +16,11 @@ pub struct ClientStats {
     pub interpolation_delay: Duration,
     /// How long snapshots wait in the link's queues, which makes the server send less.
     pub queueing: Duration,
-    /// The share of the server's recent datagrams that were lost.
+    /// The fraction of the server's recent datagrams that were lost.
     pub loss: f32,
     /// How many ticks pass before an input shows. 0 where it is predicted.
     pub input_delay_ticks: u32,
-    /// How many ticks the picture is past the last that the server has confirmed, which a rollback resimulates.
+    /// How many ticks the scene is past the last that the server has confirmed, which a rollback resimulates.
     pub rollback_ticks: u32,
     /// Snapshots received, or the datagrams that take their place.
     pub snapshots: u64,
@@ -31,7 +31,7 @@ pub struct ClientStats {
     pub starved_frames: u64,
     /// Rollbacks that moved a smooth field of a predicted object.
     pub corrections: u64,
-    /// Button presses put on a tick.
+    /// Button presses assigned to a tick.
     pub presses_sent: u64,
     /// Presses that the local simulation has applied.
     #[doc(hidden)]
@@ -43,12 +43,12 @@ pub struct ClientStats {
     pub hashes_compared: u64,
     /// Hashes of the server's that differed from this client's state, under the input-only netcodes.
     pub desyncs: u64,
-    /// Whole states that this client has started from: at joining, on a new map, when far behind, and after a desync.
+    /// Full states that this client has started from: at joining, on a new map, when far behind, and after a desync.
     #[doc(hidden)]
-    pub whole_states: u64,
-    /// Welcomes after a lost connection.
+    pub full_states: u64,
+    /// Successful reconnections.
     pub reconnects: u64,
-    /// Those at which the server no longer held the place, and let the client in as a newcomer.
+    /// Reconnections at which the server no longer held the place, and let the client in as a newcomer.
     pub places_lost: u64,
     /// Payload bytes received.
     pub bytes_received: u64,

@@ -1,32 +1,27 @@
-//! Guessing a word from what both peers have. It is all whole numbers, which wrap, so that peers agree.
+//! Estimates a word from data that both peers have. It uses only wrapping integers, so that the peers agree exactly.
 
-use super::record::{Setting, ZEROS};
+use super::state_coder::{SideInfo, ZEROS};
 use crate::Tick;
-use crate::state::layout::WordKind;
-use crate::wire::bits::{BitReader, BitWriter};
-use arrayvec::ArrayVec;
+use crate::networked::layout::WordKind;
+use crate::primitives::bits::{BitReader, BitWriter};
+use crate::wire::item::{Ages, MAX_BASELINES};
 
-pub(crate) const MAX_BASELINES: usize = 3;
-
-/// How many ticks before a state each of its baselines lies, rising. None for a state sent whole.
-pub(crate) type Ages = ArrayVec<u16, MAX_BASELINES>;
-
-/// The fractional bits of a factor.
-const POINT: u32 = 16;
-/// A rate's scale has more, since a tick is short.
-pub(super) const SCALE_POINT: u32 = 24;
+/// The fractional bits of the fixed-point extrapolation factors.
+const FRACTION_BITS: u32 = 16;
+/// A derivative's scale needs more, because it includes the short tick length.
+pub(super) const SCALE_FRACTION_BITS: u32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Guess {
+pub(super) enum Estimator {
     /// One of the [`CURVES`] through the baselines.
     Curve(u8),
-    /// The last value and its commonest change, such as gravity's.
+    /// The last value plus its most frequent change, such as gravity's.
     Step(i32),
-    /// The word's rate, averaged over the baseline and the present, has moved it.
-    MeanRate,
-    /// Its present rate has.
-    PresentRate,
-    /// So long after the state's tick, as for a deadline.
+    /// Integrates the mean of the derivative's baseline value and its new value.
+    Trapezoid,
+    /// Integrates the derivative's new value.
+    Euler,
+    /// The state's tick plus an offset, as for a deadline.
     Tick(i32),
     /// Another word of the same state, coded before it.
     Word(u8),
@@ -35,10 +30,10 @@ pub(super) enum Guess {
     Emitter(u8),
 }
 
-/// The last value, half its slope, its slope, the slope over all baselines, half a parabola, a parabola.
+/// Extrapolations: constant, half the slope, the slope, the slope over all baselines, half a parabola, a parabola.
 pub(super) const CURVES: u8 = 6;
 
-impl Guess {
+impl Estimator {
     pub const LAST: Self = Self::Curve(0);
     pub const LINE: Self = Self::Curve(2);
     pub const PARABOLA: Self = Self::Curve(5);
@@ -46,8 +41,8 @@ impl Guess {
     pub fn write(self, writer: &mut BitWriter) {
         writer.number(match self {
             Self::Curve(curve) => curve.into(),
-            Self::MeanRate => 6,
-            Self::PresentRate => 7,
+            Self::Trapezoid => 6,
+            Self::Euler => 7,
             Self::Tick(_) => 8,
             Self::Constant(_) => 9,
             Self::Step(_) => 10,
@@ -62,8 +57,8 @@ impl Guess {
     pub fn read(reader: &mut BitReader<'_>, words: usize) -> Option<Self> {
         Some(match reader.number()? {
             curve @ ..6 => Self::Curve(curve as u8),
-            6 => Self::MeanRate,
-            7 => Self::PresentRate,
+            6 => Self::Trapezoid,
+            7 => Self::Euler,
             8 => Self::Tick(reader.signed()?),
             9 => Self::Constant(reader.signed()?),
             10 => Self::Step(reader.signed()?),
@@ -75,39 +70,39 @@ impl Guess {
     }
 }
 
-/// Says that a word moves each tick by a multiple of another, as a position does by a velocity.
+/// Another word that this one changes in proportion to, as a position does to a velocity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Rate {
+pub(super) struct Derivative {
     pub word: u8,
-    /// With [`SCALE_POINT`] fractional bits.
+    /// With [`SCALE_FRACTION_BITS`] fractional bits.
     pub scale: i32,
 }
 
-/// The time of a state and of its baselines, worked out once for all objects that share them.
+/// A state's tick and its baselines' ages, with extrapolation factors computed once for all objects that share them.
 #[derive(Clone, Debug)]
 pub(crate) struct Timing {
     pub tick: Tick,
     pub ages: Ages,
-    /// For each curve, what to take of the newer and of the older rise between baselines.
+    /// For each curve, the factors of the newer and the older delta between baselines.
     curves: [[i64; 2]; CURVES as usize],
-    /// The newer gap between baselines over the older.
-    stretch: i64,
+    /// The ticks between the two newer baselines, divided by those between the two older.
+    gap_ratio: i64,
 }
 
 impl Timing {
     pub fn new(tick: Tick, ages: Ages) -> Self {
-        let ratio = |over: i64, under: i64| ((over << POINT) + under / 2) / under;
+        let ratio = |over: i64, under: i64| ((over << FRACTION_BITS) + under / 2) / under;
         let age = |index: usize| i64::from(ages[index]);
         let line = if ages.len() > 1 { ratio(age(0), age(1) - age(0)) } else { 0 };
-        let (mut long, mut bend, mut stretch) = ([line, 0], [0, 0], 0);
+        let (mut long, mut bend, mut gap_ratio) = ([line, 0], [0, 0], 0);
         if ages.len() > 2 {
             let (newer, older, span) = (age(1) - age(0), age(2) - age(1), age(2) - age(0));
             long = [ratio(age(0), span); 2];
             bend = [ratio(age(0) * age(1), span * newer), -ratio(age(0) * age(1), span * older)];
-            stretch = ratio(newer, older);
+            gap_ratio = ratio(newer, older);
         }
         let bent = |parts: i64| [line + bend[0] / parts, bend[1] / parts];
-        Self { tick, ages, curves: [[0, 0], [line / 2, 0], [line, 0], long, bent(2), bent(1)], stretch }
+        Self { tick, ages, curves: [[0, 0], [line / 2, 0], [line, 0], long, bent(2), bent(1)], gap_ratio }
     }
 
     /// Looks each baseline up by its tick.
@@ -121,40 +116,41 @@ impl Timing {
     }
 }
 
-/// How many kinds of recent movement [`Trend::activity`] tells apart.
-pub(super) const ACTIVITIES: usize = 6;
+/// The number of classes that [`Trend::motion`] returns.
+pub(super) const MOTION_CLASSES: usize = 6;
 
-/// What one word did over its baselines.
+/// One word's last value, and the deltas between its baselines, newest first.
 #[derive(Clone, Copy)]
 pub(super) struct Trend {
     pub last: i32,
-    rises: [i64; 2],
+    deltas: [i64; 2],
 }
 
-/// A state's baselines, newest first. The oldest stands in for missing ones, and zeros for all.
-/// An event has none, but may have its emitter's public words in second place.
+/// A state's baselines, newest first. The oldest is repeated if there are too few, and zeros are used if there are
+/// none. An event has none, but the second entry may hold its emitter's public words.
 pub(crate) type Baselines<'a> = [&'a [i32]; MAX_BASELINES];
 
 impl Trend {
     #[inline]
     pub fn of(kind: WordKind, at: usize, baselines: &Baselines<'_>) -> Self {
         let [last, second, third] = baselines.map(|words| words[at]);
-        Self { last, rises: [kind.difference(last, second).into(), kind.difference(second, third).into()] }
+        Self { last, deltas: [kind.difference(last, second).into(), kind.difference(second, third).into()] }
     }
 
-    /// The activity that it would have if it were still.
+    /// The motion class of a word at rest: zero or non-zero.
     #[inline]
-    pub fn stillness(&self) -> usize {
+    pub fn resting_motion(&self) -> usize {
         1 + usize::from(self.last != 0)
     }
 
-    /// Unknown, zero, still, steady, curving or swerving.
+    /// The motion class: 0 unknown, 1 at rest at zero, 2 at rest, 3 constant speed, 4 accelerating, 5 accelerating
+    /// hard.
     #[inline]
-    pub fn activity(&self, timing: &Timing) -> usize {
-        let bend = || self.rises[0] - rounded(self.rises[1].wrapping_mul(timing.stretch), POINT);
+    pub fn motion(&self, timing: &Timing) -> usize {
+        let bend = || self.deltas[0] - rounded(self.deltas[1].wrapping_mul(timing.gap_ratio), FRACTION_BITS);
         match timing.ages.len() {
             ..2 => 0,
-            _ if self.rises[0] == 0 => self.stillness(),
+            _ if self.deltas[0] == 0 => self.resting_motion(),
             2 => 4,
             _ => match bend().unsigned_abs() {
                 ..2 => 3,
@@ -166,34 +162,41 @@ impl Trend {
 
     /// `state` has the words that were coded before this one.
     #[inline(always)]
-    pub fn guess(&self, guess: Guess, rate: Option<Rate>, setting: &Setting<'_>, state: &[i32]) -> i32 {
-        let Setting { timing, baselines: [last, emitter, _], .. } = *setting;
+    pub fn estimate(
+        &self,
+        estimator: Estimator,
+        derivative: Option<Derivative>,
+        side: &SideInfo<'_>,
+        state: &[i32],
+    ) -> i32 {
+        let SideInfo { timing, baselines: [last, emitter, _], .. } = *side;
         let moved = |earlier: &[i32]| {
-            let (Some(rate), Some(&age)) = (rate, timing.ages.first()) else { return 0 };
-            let twice = i64::from(state[usize::from(rate.word)]) + i64::from(earlier[usize::from(rate.word)]);
-            rounded((twice * i64::from(age)).wrapping_mul(rate.scale.into()), SCALE_POINT + 1)
+            let (Some(derivative), Some(&age)) = (derivative, timing.ages.first()) else { return 0 };
+            let twice = i64::from(state[usize::from(derivative.word)])
+                + i64::from(earlier[usize::from(derivative.word)]);
+            rounded((twice * i64::from(age)).wrapping_mul(derivative.scale.into()), SCALE_FRACTION_BITS + 1)
         };
-        let change = match guess {
-            Guess::Curve(curve) => {
+        let change = match estimator {
+            Estimator::Curve(curve) => {
                 let [newer, older] = timing.curves[usize::from(curve)];
-                let sum = newer.wrapping_mul(self.rises[0]).wrapping_add(older.wrapping_mul(self.rises[1]));
-                rounded(sum, POINT)
+                let sum = newer.wrapping_mul(self.deltas[0]).wrapping_add(older.wrapping_mul(self.deltas[1]));
+                rounded(sum, FRACTION_BITS)
             }
-            Guess::Step(step) => step.into(),
-            Guess::MeanRate => moved(last),
-            Guess::PresentRate => moved(state),
-            Guess::Tick(later) => return (timing.tick.0 as i32).wrapping_add(later),
-            Guess::Word(at) => return state[usize::from(at)],
-            Guess::Constant(value) => return value,
-            Guess::Emitter(at) => return emitter.get(usize::from(at)).copied().unwrap_or(0),
+            Estimator::Step(step) => step.into(),
+            Estimator::Trapezoid => moved(last),
+            Estimator::Euler => moved(state),
+            Estimator::Tick(later) => return (timing.tick.0 as i32).wrapping_add(later),
+            Estimator::Word(at) => return state[usize::from(at)],
+            Estimator::Constant(value) => return value,
+            Estimator::Emitter(at) => return emitter.get(usize::from(at)).copied().unwrap_or(0),
         };
         self.last.wrapping_add(change as i32)
     }
 }
 
 #[inline]
-fn rounded(value: i64, point: u32) -> i64 {
-    value.wrapping_add(1 << (point - 1)) >> point
+fn rounded(value: i64, fraction_bits: u32) -> i64 {
+    value.wrapping_add(1 << (fraction_bits - 1)) >> fraction_bits
 }
 
 #[cfg(test)]
@@ -201,12 +204,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_parabola_is_guessed_exactly_from_uneven_ticks() {
+    fn a_parabola_is_estimated_exactly_from_uneven_ticks() {
         let height = |tick: i32| [1_000 + 37 * tick - 3 * tick * tick];
         let timing = Timing::new(Tick(20), [9, 11, 16].into());
-        let setting =
-            Setting { timing: &timing, baselines: [&height(11), &height(9), &height(4)], is_owned: false };
-        let trend = Trend::of(WordKind::Real, 0, &setting.baselines);
-        assert_eq!(trend.guess(Guess::PARABOLA, None, &setting, &[]), height(20)[0]);
+        let side =
+            SideInfo { timing: &timing, baselines: [&height(11), &height(9), &height(4)], is_owned: false };
+        let trend = Trend::of(WordKind::Real, 0, &side.baselines);
+        assert_eq!(trend.estimate(Estimator::PARABOLA, None, &side, &[]), height(20)[0]);
     }
 }

@@ -1,21 +1,14 @@
-//! How states become few bits: each word is guessed, and how the guess fared is range coded with odds
-//! that a server learns from its own game. It knows nothing of clients or datagrams.
+//! Entropy coding of states. Each 32-bit word is estimated from its baselines, and the error is range coded with
+//! probabilities that the server trains on its own match. Nothing here knows of clients or datagrams.
 
-pub mod book;
-mod commonest;
-mod fit_cues;
-mod fit_guesses;
-mod fit_odds;
-mod fit_rates;
-pub mod guess;
-pub mod learner;
-mod odds;
-pub mod page;
-mod page_text;
+pub mod estimator;
+pub mod model;
+mod model_format;
+pub mod model_set;
+mod probabilities;
 pub mod range;
-pub mod record;
-mod samples;
-mod survey;
+pub mod state_coder;
 mod symbol;
 #[cfg(test)]
 mod tests;
+pub mod training;

@@ -1,99 +1,96 @@
-//! A page as it is taught: how it differs from its prior.
+//! A model's wire format, which is a delta against its prior.
 
-use super::guess::{Guess, Rate};
-use super::odds::Odds;
-use super::page::{Group, Page, WordPlan};
-use super::symbol::FAVOURITES;
-use crate::wire::bits::{BitReader, BitWriter};
+use super::estimator::{Derivative, Estimator};
+use super::model::{EntropyModel, WordCoding, WordGroup};
+use super::probabilities::Probabilities;
+use super::symbol::FREQUENT_VALUES;
+use crate::primitives::bits::{BitReader, BitWriter};
 
-fn read_word(reader: &mut BitReader<'_>, words: usize) -> Option<u8> {
-    Some(reader.number()?).filter(|at| (*at as usize) < words).map(|at| at as u8)
-}
-
-impl WordPlan {
+impl WordCoding {
     fn write(&self, prior: &Self, writer: &mut BitWriter) {
-        match (prior.group, self.rate) {
-            (Group::Moving, Some(rate)) => {
+        match (prior.group, self.derivative) {
+            (WordGroup::Moving, Some(derivative)) => {
                 writer.flag(true);
-                writer.number(rate.word.into());
-                writer.signed(rate.scale);
+                writer.number(derivative.word.into());
+                writer.signed(derivative.scale);
             }
-            _ => writer.flag(self.group == Group::Restless),
+            _ => writer.flag(self.group == WordGroup::Volatile),
         }
-        if self.group < Group::Quiet {
-            writer.flag(self.cue.is_some());
-            self.cue.into_iter().for_each(|cue| writer.number(cue.into()));
+        if self.group < WordGroup::Static {
+            writer.flag(self.hint_word.is_some());
+            self.hint_word.into_iter().for_each(|hint_word| writer.number(hint_word.into()));
         }
-        for favourites in [self.favourites.steps, self.favourites.levels] {
-            let count = favourites.iter().rposition(|it| *it != 0).map_or(0, |last| last + 1);
+        for frequent in [self.frequent.errors, self.frequent.values] {
+            let count = frequent.iter().rposition(|it| *it != 0).map_or(0, |last| last + 1);
             writer.number(count as u32);
-            favourites[..count].iter().for_each(|favourite| writer.signed(*favourite));
+            frequent[..count].iter().for_each(|value| writer.signed(*value));
         }
-        writer.flag(self.guesses != prior.guesses);
-        for (guess, usual) in
-            self.guesses.iter().zip(&prior.guesses).filter(|_| self.guesses != prior.guesses)
-        {
-            writer.flag(guess != usual);
-            if guess != usual {
-                guess.write(writer);
+        let has_estimators = self.estimators != prior.estimators;
+        writer.flag(has_estimators);
+        for (estimator, usual) in self.estimators.iter().zip(&prior.estimators).filter(|_| has_estimators) {
+            writer.flag(estimator != usual);
+            if estimator != usual {
+                estimator.write(writer);
             }
         }
     }
 
-    /// It begins as its prior.
+    /// `self` must start as the prior's word.
     fn read(&mut self, reader: &mut BitReader<'_>, words: usize) -> Option<()> {
         match self.group {
             _ if !reader.flag()? => {}
-            Group::Moving => {
-                self.rate = Some(Rate { word: read_word(reader, words)?, scale: reader.signed()? })
+            WordGroup::Moving => {
+                self.derivative =
+                    Some(Derivative { word: reader.number_below(words)? as u8, scale: reader.signed()? })
             }
-            Group::Quiet => self.group = Group::Restless,
+            WordGroup::Static => self.group = WordGroup::Volatile,
             _ => return None,
         }
-        if self.group < Group::Quiet && reader.flag()? {
-            self.cue = Some(read_word(reader, words)?);
+        if self.group < WordGroup::Static && reader.flag()? {
+            self.hint_word = Some(reader.number_below(words)? as u8);
         }
-        for favourites in [&mut self.favourites.steps, &mut self.favourites.levels] {
-            let count = Some(reader.number()? as usize).filter(|count| *count <= FAVOURITES)?;
-            for favourite in &mut favourites[..count] {
-                *favourite = reader.signed()?;
+        for frequent in [&mut self.frequent.errors, &mut self.frequent.values] {
+            let count = reader.number_below(FREQUENT_VALUES + 1)?;
+            for value in &mut frequent[..count] {
+                *value = reader.signed()?;
             }
         }
-        let has_guesses = reader.flag()?;
-        for guess in &mut self.guesses {
-            if has_guesses && reader.flag()? {
-                *guess = Guess::read(reader, words)?;
+        let has_estimators = reader.flag()?;
+        for estimator in &mut self.estimators {
+            if has_estimators && reader.flag()? {
+                *estimator = Estimator::read(reader, words)?;
             }
         }
         Some(())
     }
 }
 
-impl Page {
+impl EntropyModel {
     pub fn write(&self, prior: &Self, writer: &mut BitWriter) {
-        for plain in &prior.words {
-            self.words.iter().filter(|word| word.at == plain.at).for_each(|word| word.write(plain, writer));
+        for original in &prior.words {
+            let trained = self.words.iter().filter(|word| word.index == original.index);
+            trained.for_each(|word| word.write(original, writer));
         }
         let mut next = 0;
         for context in (0..self.contexts.len()).filter(|it| self.contexts[*it] != prior.contexts[*it]) {
             writer.flag(true);
             writer.number((context - next) as u32);
-            self.odds(context).write(writer);
+            self.table(context).write(writer);
             next = context + 1;
         }
         writer.flag(false);
     }
 
     pub fn read(prior: &Self, reader: &mut BitReader<'_>) -> Option<Self> {
-        let (mut page, mut next) = (prior.clone(), 0usize);
-        page.words.iter_mut().try_for_each(|word| word.read(reader, prior.words.len()))?;
+        let (mut model, mut next) = (prior.clone(), 0usize);
+        model.words.iter_mut().try_for_each(|word| word.read(reader, prior.words.len()))?;
         while reader.flag()? {
             let context =
-                next.checked_add(reader.number()? as usize).filter(|it| *it < page.contexts.len())?;
-            page.set_odds(context, Odds::read(reader)?);
+                next.checked_add(reader.number()? as usize).filter(|it| *it < model.contexts.len())?;
+            model.set_table(context, Probabilities::read(reader)?);
             next = context + 1;
         }
-        page.arrange();
-        Some(page)
+        model.sort_words();
+        Some(model)
     }
 }

@@ -1,24 +1,24 @@
-//! A range coder whose output ends on any bit and needs no length, so that runs coded once can be
-//! strung together differently for each client.
+//! A range coder. A run of its output ends on any bit and needs no length prefix, so runs can be encoded once and
+//! concatenated differently for each client.
 
-use crate::wire::bits::{BitReader, BitWriter};
+use crate::primitives::bits::{BitReader, BitWriter};
 
-/// A part of the whole, both in 2⁻`bits`. `bits` is at most 16.
+/// A symbol's interval of the range, in units of 2^-`bits`. `bits` is at most 16.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Share {
+pub(crate) struct Interval {
     pub start: u16,
     pub size: u16,
     pub bits: u8,
 }
 
-impl Share {
+impl Interval {
     /// The low `count` bits of `value`, all values being equally likely.
-    pub fn plain(value: u32, count: u8) -> Self {
+    pub fn raw(value: u32, count: u8) -> Self {
         Self { start: (value & ((1 << count) - 1)) as u16, size: 1, bits: count }
     }
 
-    /// Within a tenth of a bit of its cost, and far quicker: a float's bits are nearly its logarithm.
-    pub fn rough_cost(self) -> f32 {
+    /// Within 0.1 bit of [`Self::cost`] and much faster, since a float's bit pattern approximates its logarithm.
+    pub fn approximate_cost(self) -> f32 {
         f32::from(self.bits) + 127.0 - f32::from(self.size).to_bits() as f32 / (1 << 23) as f32
     }
 
@@ -28,8 +28,8 @@ impl Share {
     }
 }
 
-/// The bits that pick a point of the last range, whatever follows them.
-fn closing_bits(range: u64) -> u32 {
+/// The bits needed to end a run inside the final range, whatever bits follow it.
+fn final_bits(range: u64) -> u32 {
     range.leading_zeros() + 2
 }
 
@@ -48,11 +48,12 @@ impl Default for RangeEncoder {
 
 impl RangeEncoder {
     #[inline]
-    pub fn put(&mut self, shares: &[Share]) {
+    pub fn put(&mut self, intervals: &[Interval]) {
         let (mut low, mut range) = (self.low, self.range);
-        for share in shares {
-            let unit = range >> share.bits;
-            (low, range) = (self.raise(low, unit * u64::from(share.start)), unit * u64::from(share.size));
+        for interval in intervals {
+            let unit = range >> interval.bits;
+            (low, range) =
+                (self.raise(low, unit * u64::from(interval.start)), unit * u64::from(interval.size));
             if range >> 32 == 0 {
                 self.digits.push((low >> 32) as u32);
                 (low, range) = (low << 32, range << 32);
@@ -72,9 +73,9 @@ impl RangeEncoder {
         low
     }
 
-    /// Appends the run to `writer`, and is ready for another.
+    /// Appends the run to `writer`, and resets the encoder.
     pub fn finish(&mut self, writer: &mut BitWriter) {
-        let count = closing_bits(self.range);
+        let count = final_bits(self.range);
         let last = self.raise(self.low, u64::MAX >> count).reverse_bits();
         self.digits.drain(..).for_each(|digit| writer.bits(digit.reverse_bits(), 32));
         writer.bits(last as u32, count.min(32));
@@ -84,9 +85,9 @@ impl RangeEncoder {
 }
 
 pub(crate) struct RangeDecoder<'a, 'b> {
-    /// Stays at the first of the 64 bits that are being looked at.
+    /// Positioned at the start of the decoder's 64-bit window.
     reader: &'a mut BitReader<'b>,
-    /// How far the coded point is into the range.
+    /// The coded value's offset into the range.
     offset: u64,
     range: u64,
 }
@@ -97,18 +98,18 @@ impl<'a, 'b> RangeDecoder<'a, 'b> {
         Self { offset: digit(0) << 32 | digit(32), range: u64::MAX, reader }
     }
 
-    /// Where the point lies, in 2⁻`bits` of the range.
+    /// The coded value's position, in units of 2^-`bits` of the range.
     #[inline]
     pub fn locate(&self, bits: u8) -> Option<u16> {
         Some(self.offset / (self.range >> bits)).filter(|place| place >> bits == 0).map(|place| place as u16)
     }
 
-    /// `share` holds the place that was located.
+    /// Consumes the symbol whose `interval` contains the position that [`Self::locate`] returned.
     #[inline]
-    pub fn take(&mut self, share: Share) -> Option<()> {
-        let unit = self.range >> share.bits;
-        self.offset -= unit * u64::from(share.start);
-        self.range = unit * u64::from(share.size);
+    pub fn take(&mut self, interval: Interval) -> Option<()> {
+        let unit = self.range >> interval.bits;
+        self.offset -= unit * u64::from(interval.start);
+        self.range = unit * u64::from(interval.size);
         if self.range >> 32 == 0 {
             self.reader.skip(32)?;
             self.offset = self.offset << 32 | u64::from(self.reader.peek(32).reverse_bits());
@@ -118,31 +119,31 @@ impl<'a, 'b> RangeDecoder<'a, 'b> {
     }
 
     /// Reads `count` bits that were coded as equally likely.
-    pub fn plain(&mut self, count: u8) -> Option<u32> {
+    pub fn raw(&mut self, count: u8) -> Option<u32> {
         let start = self.locate(count)?;
-        self.take(Share::plain(start.into(), count)).map(|()| start.into())
+        self.take(Interval::raw(start.into(), count)).map(|()| start.into())
     }
 
     /// Leaves the reader after the run.
     pub fn finish(self) -> Option<()> {
-        self.reader.skip(closing_bits(self.range) as usize)
+        self.reader.skip(final_bits(self.range) as usize)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::mix;
+    use crate::primitives::random::mix;
 
     #[test]
-    fn runs_decode_back_to_back_within_three_bits_of_their_information() {
-        let share = |seed: u64| {
+    fn runs_decode_back_to_back_within_three_bits_of_their_entropy() {
+        let interval = |seed: u64| {
             let (random, bits) = (mix(seed), 1 + (mix(!seed) % 15) as u8);
             let start = (random % (1 << bits)) as u16;
-            Share { start, size: 1 + ((random >> 32) % ((1 << bits) - u64::from(start))) as u16, bits }
+            Interval { start, size: 1 + ((random >> 32) % ((1 << bits) - u64::from(start))) as u16, bits }
         };
-        let runs: Vec<Vec<Share>> =
-            (0..2_000).map(|run| (0..run % 90).map(|at| share(run * 100 + at)).collect()).collect();
+        let runs: Vec<Vec<Interval>> =
+            (0..2_000).map(|run| (0..run % 90).map(|at| interval(run * 100 + at)).collect()).collect();
         let (mut encoder, mut writer) = (RangeEncoder::default(), BitWriter::default());
         for run in &runs {
             let before = writer.len();
@@ -154,10 +155,10 @@ mod tests {
         let mut reader = BitReader::new(writer.as_bytes());
         for run in &runs {
             let mut decoder = RangeDecoder::new(&mut reader);
-            for share in run {
-                let place = decoder.locate(share.bits).unwrap();
-                assert!((share.start..share.start + share.size).contains(&place));
-                decoder.take(*share).unwrap();
+            for interval in run {
+                let place = decoder.locate(interval.bits).unwrap();
+                assert!((interval.start..interval.start + interval.size).contains(&place));
+                decoder.take(*interval).unwrap();
             }
             decoder.finish().unwrap();
         }

@@ -1,19 +1,19 @@
-//! One state's walk through a page, which encoding, decoding and learning share.
+//! Codes one state with a model. Encoding, decoding and training share the same pass over its words.
 
-use super::guess::{Baselines, Timing, Trend};
-use super::page::{HINTS, Page, WordPlan};
-use super::range::{RangeDecoder, Share};
+use super::estimator::{Baselines, Timing, Trend};
+use super::model::{EntropyModel, HINTS, WordCoding};
+use super::range::{Interval, RangeDecoder};
 use super::symbol::{self, Expectation, HIT, UNCHANGED};
-use crate::state::layout::Layout;
+use crate::networked::layout::Layout;
 use crate::state::schema::MAX_WORDS;
 
-/// Room for the engine's header too.
+/// The most words in a state, including the engine's header.
 pub(crate) const MAX_STRIDE: usize = MAX_WORDS + 8;
-/// The baseline of a state that is sent whole.
+/// The baseline of a state that is sent in full.
 pub(crate) static ZEROS: [i32; MAX_STRIDE] = [0; MAX_STRIDE];
 
-/// A state as those who don't own it have it, followed by zeros.
-pub(crate) fn without_secrets(layout: &Layout, state: &[i32]) -> [i32; MAX_STRIDE] {
+/// A state as non-owners have it, padded with zeros.
+pub(crate) fn without_owner_only(layout: &Layout, state: &[i32]) -> [i32; MAX_STRIDE] {
     let mut public = ZEROS;
     for ((shown, word), about) in public.iter_mut().zip(state).zip(&layout.words) {
         *shown = if about.owner_only { 0 } else { *word };
@@ -21,24 +21,25 @@ pub(crate) fn without_secrets(layout: &Layout, state: &[i32]) -> [i32; MAX_STRID
     public
 }
 
-/// What both peers know of a state before it is coded.
+/// Side information: what both peers know about a state before it is coded.
 #[derive(Clone, Copy)]
-pub(crate) struct Setting<'a> {
+pub(crate) struct SideInfo<'a> {
     pub timing: &'a Timing,
     pub baselines: Baselines<'a>,
     /// Whether the `owner_only` words are coded. Otherwise they are zeros.
     pub is_owned: bool,
 }
 
-/// Supplies each word as the walk reaches it.
-pub(super) trait Source {
-    fn word(&mut self, plan: &WordPlan, context: usize, expected: &Expectation<'_>) -> Option<i32>;
+/// Supplies each word to [`code_state`], from a known state or from a decoder.
+pub(super) trait WordSource {
+    fn word(&mut self, coding: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32>;
 
     /// Whether any of `group` differs from `last`.
-    fn has_changed(&mut self, group: &[WordPlan], context: usize, last: &[i32]) -> Option<bool>;
+    fn has_changed(&mut self, group: &[WordCoding], context: usize, last: &[i32]) -> Option<bool>;
 }
 
-/// How a word fared, as a hint: about as guessed, off, or far off; or zero, as guessed or not.
+/// A word's outcome, which later words use as their hint: 0 about as estimated, 1 missed, 2 missed by far, and for a
+/// value of zero, 3 as estimated or 4 missed.
 #[inline]
 pub(super) fn outcome(expected: &Expectation<'_>, value: i32) -> u8 {
     let error = expected.error(value).unsigned_abs();
@@ -49,48 +50,50 @@ pub(super) fn outcome(expected: &Expectation<'_>, value: i32) -> u8 {
 /// Codes one word into `state`. Returns its outcome, and whether it has changed.
 #[inline(always)]
 fn code(
-    source: &mut impl Source,
-    setting: &Setting<'_>,
+    source: &mut impl WordSource,
+    side: &SideInfo<'_>,
     state: &mut [i32],
-    plan: &WordPlan,
+    coding: &WordCoding,
     hint: u8,
 ) -> Option<(u8, bool)> {
-    let trend = Trend::of(plan.kind, plan.at.into(), &setting.baselines);
-    let activity = plan.activity(&trend, setting.timing);
-    let guess = trend.guess(plan.guesses[activity], plan.rate, setting, state);
-    let expected = Expectation { kind: plan.kind, guess, last: trend.last, favourites: &plan.favourites };
-    let value = source.word(plan, plan.context(activity, hint), &expected)?;
-    state[usize::from(plan.at)] = value;
+    let trend = Trend::of(coding.kind, coding.index.into(), &side.baselines);
+    let motion = coding.motion(&trend, side.timing);
+    let estimate = trend.estimate(coding.estimators[motion], coding.derivative, side, state);
+    let expected = Expectation { kind: coding.kind, estimate, last: trend.last, frequent: &coding.frequent };
+    let value = source.word(coding, coding.context(motion, hint), &expected)?;
+    state[usize::from(coding.index)] = value;
     Some((outcome(&expected, value), value != trend.last))
 }
 
-/// Leaves the state in `state`, which is as long as the type.
+/// Visits the words in coding order and leaves them in `state`, which has the type's length.
 #[inline]
-pub(super) fn walk(
-    page: &Page,
-    setting: &Setting<'_>,
-    source: &mut impl Source,
+pub(super) fn code_state(
+    model: &EntropyModel,
+    side: &SideInfo<'_>,
+    source: &mut impl WordSource,
     state: &mut [i32],
 ) -> Option<()> {
-    let Setting { baselines, is_owned, .. } = setting;
-    let (last, [quiet, secret]) = (&baselines[0][..state.len()], page.group_starts);
+    let SideInfo { baselines, is_owned, .. } = side;
+    let (last, [statics, owner_only]) = (&baselines[0][..state.len()], model.group_starts);
     state.copy_from_slice(last);
-    let (mut outcomes, mut upsets) = ([0; MAX_STRIDE], 0);
-    for plan in &page.words[..quiet] {
-        let (outcome, _) =
-            code(source, setting, state, plan, plan.cue.map_or(0, |cue| outcomes[usize::from(cue)]))?;
-        outcomes[usize::from(plan.at)] = outcome;
-        upsets += usize::from(outcome == 2 || outcome == 4);
+    let (mut outcomes, mut misses) = ([0; MAX_STRIDE], 0);
+    for coding in &model.words[..statics] {
+        let hint = coding.hint_word.map_or(0, |word| outcomes[usize::from(word)]);
+        let (outcome, _) = code(source, side, state, coding, hint)?;
+        outcomes[usize::from(coding.index)] = outcome;
+        misses += usize::from(outcome == 2 || outcome == 4);
     }
-    let mut hint = upsets.min(HINTS - 2);
-    for (index, group) in [&page.words[quiet..secret], &page.words[secret..]].into_iter().enumerate() {
+    let mut hint = misses.min(HINTS - 2);
+    for (index, group) in
+        [&model.words[statics..owner_only], &model.words[owner_only..]].into_iter().enumerate()
+    {
         if index == 1 && !is_owned {
-            group.iter().for_each(|plan| state[usize::from(plan.at)] = 0);
+            group.iter().for_each(|coding| state[usize::from(coding.index)] = 0);
         } else if !group.is_empty() && source.has_changed(group, index * HINTS + hint, last)? {
-            // Whether nothing has changed so far, something has, or the word just before has.
+            // The hint here is 0 if no word has changed yet, 1 if an earlier one has, and 2 if the previous one has.
             let mut so_far = 0;
-            for plan in group {
-                so_far = if code(source, setting, state, plan, so_far)?.1 { 2 } else { so_far.min(1) };
+            for coding in group {
+                so_far = if code(source, side, state, coding, so_far)?.1 { 2 } else { so_far.min(1) };
             }
             hint = HINTS - 1;
         }
@@ -98,71 +101,71 @@ pub(super) fn walk(
     Some(())
 }
 
-pub(super) fn differs(group: &[WordPlan], state: &[i32], last: &[i32]) -> bool {
-    group.iter().any(|plan| state[usize::from(plan.at)] != last[usize::from(plan.at)])
+pub(super) fn differs(group: &[WordCoding], state: &[i32], last: &[i32]) -> bool {
+    group.iter().any(|coding| state[usize::from(coding.index)] != last[usize::from(coding.index)])
 }
 
-/// A group that has changed is coded as a miss of the plainest kind.
+/// The "group has changed" flag reuses the first two symbols.
 pub(super) fn group_symbol(has_changed: bool) -> symbol::Symbol {
     if has_changed { UNCHANGED } else { HIT }
 }
 
 struct Encoding<'a, F> {
-    page: &'a Page,
+    model: &'a EntropyModel,
     state: &'a [i32],
     put: F,
 }
 
-impl<F: FnMut(Share)> Source for Encoding<'_, F> {
+impl<F: FnMut(Interval)> WordSource for Encoding<'_, F> {
     #[inline(always)]
-    fn word(&mut self, plan: &WordPlan, context: usize, expected: &Expectation<'_>) -> Option<i32> {
-        let value = self.state[usize::from(plan.at)];
+    fn word(&mut self, coding: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32> {
+        let value = self.state[usize::from(coding.index)];
         let symbol = expected.symbol(value);
-        (self.put)(self.page.odds(context).share(symbol));
-        symbol::put_plain(symbol, expected.error(value), &mut self.put);
+        (self.put)(self.model.table(context).interval(symbol));
+        symbol::put_raw_bits(symbol, expected.error(value), &mut self.put);
         Some(value)
     }
 
     #[inline]
-    fn has_changed(&mut self, group: &[WordPlan], context: usize, last: &[i32]) -> Option<bool> {
+    fn has_changed(&mut self, group: &[WordCoding], context: usize, last: &[i32]) -> Option<bool> {
         let has_changed = differs(group, self.state, last);
-        (self.put)(self.page.odds(context).share(group_symbol(has_changed)));
+        (self.put)(self.model.table(context).interval(group_symbol(has_changed)));
         Some(has_changed)
     }
 }
 
 struct Decoding<'a, 'b, 'c> {
-    page: &'a Page,
+    model: &'a EntropyModel,
     decoder: &'a mut RangeDecoder<'b, 'c>,
 }
 
-impl Source for Decoding<'_, '_, '_> {
+impl WordSource for Decoding<'_, '_, '_> {
     #[inline(always)]
-    fn word(&mut self, _: &WordPlan, context: usize, expected: &Expectation<'_>) -> Option<i32> {
-        expected.decode(self.page.odds(context).decode(self.decoder)?, self.decoder)
+    fn word(&mut self, _: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32> {
+        expected.decode(self.model.table(context).decode(self.decoder)?, self.decoder)
     }
 
     #[inline]
-    fn has_changed(&mut self, _: &[WordPlan], context: usize, _: &[i32]) -> Option<bool> {
-        Some(self.page.odds(context).decode(self.decoder)? != HIT)
+    fn has_changed(&mut self, _: &[WordCoding], context: usize, _: &[i32]) -> Option<bool> {
+        Some(self.model.table(context).decode(self.decoder)? != HIT)
     }
 }
 
-impl Page {
-    /// Gives `put` the shares that a range coder is to take.
-    pub fn encode(&self, setting: &Setting<'_>, state: &[i32], put: impl FnMut(Share)) {
+impl EntropyModel {
+    /// Passes `put` the intervals for a range encoder.
+    pub fn encode(&self, side: &SideInfo<'_>, state: &[i32], put: impl FnMut(Interval)) {
         let known = &mut [0; MAX_STRIDE][..state.len()];
-        walk(self, setting, &mut Encoding { page: self, state, put }, known);
+        code_state(self, side, &mut Encoding { model: self, state, put }, known);
     }
 
     /// Replaces `state`.
     pub fn decode(
         &self,
-        setting: &Setting<'_>,
+        side: &SideInfo<'_>,
         decoder: &mut RangeDecoder<'_, '_>,
         state: &mut Vec<i32>,
     ) -> Option<()> {
         state.resize(self.words.len(), 0);
-        walk(self, setting, &mut Decoding { page: self, decoder }, state)
+        code_state(self, side, &mut Decoding { model: self, decoder }, state)
     }
 }

@@ -1,58 +1,59 @@
-//! One word as a symbol, which says how it stands to its guess, and the plain bits that some need.
+//! Turns a word into a symbol that describes its estimate's error, followed by raw bits if the error is large.
 
-use super::range::{RangeDecoder, Share};
-use crate::state::layout::WordKind;
+use super::range::{Interval, RangeDecoder};
+use crate::networked::layout::WordKind;
 
 pub(super) type Symbol = u8;
 
-/// As guessed.
+/// Equal to the estimate.
 pub(super) const HIT: Symbol = 0;
-/// As in the newest baseline.
+/// Equal to the newest baseline.
 pub(super) const UNCHANGED: Symbol = 1;
 pub(super) const ZERO: Symbol = 2;
 pub(super) const ONE_OVER: Symbol = 3;
 pub(super) const ONE_UNDER: Symbol = ONE_OVER + 1;
-/// Those after `ONE_UNDER` give the error's highest bit, from 1. Its sign and lower bits follow.
+/// The symbols after `ONE_UNDER` give the error's highest set bit, from 1 to this. Its sign and lower bits follow
+/// raw.
 const HIGHEST_BIT: u8 = 17;
-/// The whole error follows.
+/// All 32 bits of the error follow raw.
 pub(super) const ESCAPE: Symbol = ONE_UNDER + HIGHEST_BIT + 1;
-const FIRST_STEP: Symbol = ESCAPE + 1;
-const FIRST_LEVEL: Symbol = FIRST_STEP + FAVOURITES as Symbol;
-pub(super) const SYMBOLS: usize = FIRST_LEVEL as usize + FAVOURITES;
+const FIRST_ERROR: Symbol = ESCAPE + 1;
+const FIRST_VALUE: Symbol = FIRST_ERROR + FREQUENT_VALUES as Symbol;
+pub(super) const SYMBOLS: usize = FIRST_VALUE as usize + FREQUENT_VALUES;
 
-pub(super) const FAVOURITES: usize = 12;
+pub(super) const FREQUENT_VALUES: usize = 12;
 
-/// What a word often turns out to be. Zeros fill the unused places.
+/// A word's most frequent errors and values, each of which has its own symbol. Unused entries are zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Favourites {
-    /// Errors of the guess, such as a tick's acceleration.
-    pub steps: [i32; FAVOURITES],
+pub(super) struct FrequentValues {
+    /// Errors of the estimate, such as one tick's acceleration.
+    pub errors: [i32; FREQUENT_VALUES],
     /// Values, such as a top speed.
-    pub levels: [i32; FAVOURITES],
+    pub values: [i32; FREQUENT_VALUES],
 }
 
 /// What both peers know of a word before it is coded.
 #[derive(Clone, Copy)]
 pub(super) struct Expectation<'a> {
     pub kind: WordKind,
-    pub guess: i32,
+    pub estimate: i32,
     pub last: i32,
-    pub favourites: &'a Favourites,
+    pub frequent: &'a FrequentValues,
 }
 
 impl Expectation<'_> {
     #[inline]
     pub fn error(&self, value: i32) -> i32 {
-        self.kind.difference(value, self.guess)
+        self.kind.difference(value, self.estimate)
     }
 
     #[inline(always)]
     pub fn symbol(&self, value: i32) -> Symbol {
         let error = self.error(value);
-        // Without branches, so that it takes a few vector instructions.
-        let among = |favourites: &[i32; FAVOURITES], value| {
+        // Branch-free, so that it compiles to a few vector instructions.
+        let among = |frequent: &[i32; FREQUENT_VALUES], value| {
             let found =
-                (0..).zip(favourites).fold(0u32, |found, (at, it)| found | u32::from(*it == value) << at);
+                (0..).zip(frequent).fold(0u32, |found, (at, it)| found | u32::from(*it == value) << at);
             (found != 0).then_some(found.trailing_zeros())
         };
         match error {
@@ -61,9 +62,9 @@ impl Expectation<'_> {
             -1 => ONE_UNDER,
             _ if value == self.last => UNCHANGED,
             _ if value == 0 => ZERO,
-            _ => match (among(&self.favourites.levels, value), among(&self.favourites.steps, error)) {
-                (Some(level), _) => FIRST_LEVEL + level as Symbol,
-                (_, Some(step)) => FIRST_STEP + step as Symbol,
+            _ => match (among(&self.frequent.values, value), among(&self.frequent.errors, error)) {
+                (Some(at), _) => FIRST_VALUE + at as Symbol,
+                (_, Some(at)) => FIRST_ERROR + at as Symbol,
                 _ => (ONE_UNDER + error.unsigned_abs().ilog2() as Symbol).min(ESCAPE),
             },
         }
@@ -75,50 +76,49 @@ impl Expectation<'_> {
             HIT => 0,
             UNCHANGED => return Some(self.last),
             ZERO => return Some(0),
-            FIRST_STEP..FIRST_LEVEL => self.favourites.steps[usize::from(symbol - FIRST_STEP)],
-            FIRST_LEVEL.. => {
-                return Some(self.kind.wrap(self.favourites.levels[usize::from(symbol - FIRST_LEVEL)]));
+            FIRST_ERROR..FIRST_VALUE => self.frequent.errors[usize::from(symbol - FIRST_ERROR)],
+            FIRST_VALUE.. => {
+                return Some(self.kind.wrap(self.frequent.values[usize::from(symbol - FIRST_VALUE)]));
             }
             ONE_OVER => 1,
             ONE_UNDER => -1,
             _ => {
-                let count = plain_count(symbol);
-                let mut plain = decoder.plain(count.min(16))?;
+                let count = raw_bit_count(symbol);
+                let mut raw = decoder.raw(count.min(16))?;
                 if count > 16 {
-                    plain |= decoder.plain(count - 16)? << 16;
+                    raw |= decoder.raw(count - 16)? << 16;
                 }
-                let size = (plain >> 1 | 1 << (count - 1)) as i32;
+                let size = (raw >> 1 | 1 << (count - 1)) as i32;
                 match symbol {
-                    ESCAPE => plain as i32,
-                    _ if plain & 1 == 1 => -size,
+                    ESCAPE => raw as i32,
+                    _ if raw & 1 == 1 => -size,
                     _ => size,
                 }
             }
         };
-        Some(self.kind.wrap(self.guess.wrapping_add(error)))
+        Some(self.kind.wrap(self.estimate.wrapping_add(error)))
     }
 }
 
-/// How many plain bits follow `symbol`.
 #[inline]
-pub(super) fn plain_count(symbol: Symbol) -> u8 {
+pub(super) fn raw_bit_count(symbol: Symbol) -> u8 {
     match symbol {
-        ..=ONE_UNDER | FIRST_STEP.. => 0,
+        ..=ONE_UNDER | FIRST_ERROR.. => 0,
         ESCAPE => 32,
         _ => symbol - ONE_UNDER + 1,
     }
 }
 
-/// Gives `put` the plain bits that follow `symbol`.
+/// Passes `put` the raw bits that follow `symbol`.
 #[inline]
-pub(super) fn put_plain(symbol: Symbol, error: i32, mut put: impl FnMut(Share)) {
-    let count = plain_count(symbol);
+pub(super) fn put_raw_bits(symbol: Symbol, error: i32, mut put: impl FnMut(Interval)) {
+    let count = raw_bit_count(symbol);
     if count > 0 {
-        let plain =
+        let raw =
             if symbol == ESCAPE { error as u32 } else { error.unsigned_abs() << 1 | u32::from(error < 0) };
-        put(Share::plain(plain, count.min(16)));
+        put(Interval::raw(raw, count.min(16)));
         if count > 16 {
-            put(Share::plain(plain >> 16, count - 16));
+            put(Interval::raw(raw >> 16, count - 16));
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::ConfigError;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr, time::Duration};
 
-/// What travels, and who waits for whom. A game's rules are the same under each.
+/// What is sent, and who waits for whom. A game's rules are the same under each.
 ///
 /// Under all but `Snapshots`, clients receive everyone's inputs and run the whole simulation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,14 +36,14 @@ pub enum Netcode {
 }
 
 impl Netcode {
-    /// Each netcode with its usual settings: a delay of 150 ms; a window of 250 ms, a decay of 0.03
+    /// Each netcode with its default settings: a delay of 150 ms; a window of 250 ms, a decay of 0.03
     /// and an easing of 15.
     pub const ALL: &[Self] = &[
         Self::Snapshots,
         Self::Lockstep { delay: Duration::from_millis(150) },
         Self::Adaptive,
         Self::Paced,
-        Self::Rollback { window: Duration::from_millis(250), decay: 0.03, easing: USUAL_EASING },
+        Self::Rollback { window: Duration::from_millis(250), decay: 0.03, easing: DEFAULT_EASING },
     ];
 
     /// [`Self::Lockstep`] with this delay.
@@ -73,7 +73,7 @@ impl Netcode {
     }
 
     pub(crate) fn easing(&self) -> f32 {
-        if let Self::Rollback { easing, .. } = self { *easing } else { USUAL_EASING }
+        if let Self::Rollback { easing, .. } = self { *easing } else { DEFAULT_EASING }
     }
 
     pub(crate) fn validate(&self) -> Result<(), ConfigError> {
@@ -96,7 +96,7 @@ impl Netcode {
     }
 }
 
-pub(crate) const USUAL_EASING: f32 = 15.0;
+const DEFAULT_EASING: f32 = 15.0;
 
 impl fmt::Display for Netcode {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

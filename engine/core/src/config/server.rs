@@ -1,5 +1,6 @@
 //! A server's settings.
 
+use crate::primitives::text::MAX_TEXT_BYTES;
 use crate::{Netcode, TickRate};
 use std::{fmt, time::Duration};
 
@@ -22,8 +23,8 @@ pub struct ServerConfig {
     /// How far back a raycast may look, at most 1 s. Zero turns lag compensation off.
     /// The default is 400 ms with the `lag-compensation` feature, and zero without.
     pub max_rewind: Duration,
-    /// The most bytes a second of snapshots for one client, headers included, from 2,000 up. Each
-    /// starts low, grows with need, and falls when its link's delay grows. What a client predicts
+    /// The most bytes a second of snapshots for one client, headers included, from 2,000 up. Each client's
+    /// budget starts low, grows with need, and falls when its link's delay grows. What a client predicts
     /// is in every snapshot that it gets. The default is 256,000; `None` sends everything at every snapshot.
     pub max_bytes_per_second: Option<u32>,
     /// How often clients of an input-only netcode check their state's hash against the server's,
@@ -32,8 +33,8 @@ pub struct ServerConfig {
     /// How long the place of a client that lost its connection is held, up to 10 minutes. The default
     /// is 60 s, and zero holds none. It needs [`Server::issue_tickets`](crate::Server::issue_tickets).
     pub reconnect_window: Duration,
-    /// How long a player may go without moving a [`Button`](crate::Button) or an [`Axis`](crate::Axis) or making
-    /// a call, from 1 s to a day. They are [warned](crate::Client::inactivity_warning), and then made a spectator.
+    /// How long a player may go without moving a [`Button`](crate::Button) or an [`Axis`](crate::Axis) or sending
+    /// an RPC, from 1 s to a day. They are [warned](crate::Client::inactivity_warning), and then made a spectator.
     /// It is halved while someone waits for a seat, and spares a lone player while seats are free. The default is `None`.
     pub inactivity_limit: Option<Duration>,
     /// What clients must give to join.
@@ -137,7 +138,7 @@ impl ServerConfig {
             Err(ConfigError::MaxRewind(self.max_rewind))
         } else if let Some(bytes) = self.max_bytes_per_second.filter(|bytes| *bytes < 2_000) {
             Err(ConfigError::Budget(bytes))
-        } else if self.password.as_ref().is_some_and(|it| it.len() > crate::JoinRequest::MAX_TEXT_BYTES) {
+        } else if self.password.as_ref().is_some_and(|it| it.len() > MAX_TEXT_BYTES) {
             Err(ConfigError::PasswordTooLong)
         } else {
             Ok(())
@@ -185,9 +186,9 @@ pub enum ConfigError {
     #[error("the {setting} must be from {range}")]
     #[non_exhaustive]
     OutOfRange {
-        /// Which.
+        /// Its name.
         setting: &'static str,
-        /// What it may be.
+        /// Its valid range.
         range: &'static str,
     },
     /// A setting of the `snapshots` netcode was asked of another.

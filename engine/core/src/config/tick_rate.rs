@@ -1,48 +1,8 @@
-//! Ticks, and their exact relation to time.
+//! The tick rate, and exact conversions between ticks and time.
 
+use crate::{ConfigError, Tick};
 use serde::{Deserialize, Serialize};
-use std::{fmt, ops, time::Duration};
-
-/// One step of the simulation, counted from the start of the match.
-///
-/// Arithmetic saturates. At 128 Hz the count lasts 388 days.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Tick(pub u32);
-
-impl Tick {
-    /// The ticks from `earlier` to this one, or 0 if `earlier` is later.
-    pub fn since(self, earlier: Tick) -> u32 {
-        self.0.saturating_sub(earlier.0)
-    }
-
-    /// The tick nearest to this one whose low 16 bits are `low`.
-    pub(crate) fn nearest_with(self, low: u16) -> Tick {
-        let distance = low.wrapping_sub(self.0 as u16) as i16;
-        Tick(self.0.saturating_add_signed(distance.into()))
-    }
-}
-
-impl ops::Add<u32> for Tick {
-    type Output = Tick;
-
-    fn add(self, ticks: u32) -> Tick {
-        Tick(self.0.saturating_add(ticks))
-    }
-}
-
-impl ops::Sub<u32> for Tick {
-    type Output = Tick;
-
-    fn sub(self, ticks: u32) -> Tick {
-        Tick(self.0.saturating_sub(ticks))
-    }
-}
-
-impl fmt::Display for Tick {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(formatter)
-    }
-}
+use std::time::Duration;
 
 const NANOS_PER_SECOND: u128 = 1_000_000_000;
 
@@ -56,10 +16,10 @@ impl TickRate {
     ///
     /// # Errors
     /// If `hz` is outside 20 to 128.
-    pub fn new(hz: u32) -> Result<Self, crate::ConfigError> {
+    pub fn new(hz: u32) -> Result<Self, ConfigError> {
         match hz {
             20..=128 => Ok(Self(hz)),
-            _ => Err(crate::ConfigError::TickRate(hz)),
+            _ => Err(ConfigError::TickRate(hz)),
         }
     }
 
@@ -113,7 +73,7 @@ impl Default for TickRate {
 }
 
 impl TryFrom<u32> for TickRate {
-    type Error = crate::ConfigError;
+    type Error = ConfigError;
 
     fn try_from(hz: u32) -> Result<Self, Self::Error> {
         Self::new(hz)
@@ -123,35 +83,6 @@ impl TryFrom<u32> for TickRate {
 impl From<TickRate> for u32 {
     fn from(rate: TickRate) -> u32 {
         rate.0
-    }
-}
-
-/// A moment between ticks, in 256ths of one. A client draws exactly such moments, so the server
-/// can repeat the blend that it saw.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Moment(pub u64);
-
-impl Moment {
-    pub const PER_TICK: u64 = 256;
-
-    pub fn of(tick: Tick) -> Self {
-        Self(u64::from(tick.0) * Self::PER_TICK)
-    }
-
-    pub fn from_ticks(ticks: f64) -> Self {
-        Self((ticks.clamp(0.0, u32::MAX.into()) * Self::PER_TICK as f64) as u64)
-    }
-
-    pub fn tick(self) -> Tick {
-        Tick((self.0 / Self::PER_TICK).try_into().unwrap_or(u32::MAX))
-    }
-
-    /// How far this moment is on the way from `from` to `to`, from 0 to 1.
-    pub fn alpha(self, from: Tick, to: Tick) -> f32 {
-        match u64::from(to.since(from)) * Self::PER_TICK {
-            0 => 0.0,
-            span => (self.0.saturating_sub(Self::of(from).0) as f32 / span as f32).min(1.0),
-        }
     }
 }
 
@@ -174,11 +105,5 @@ mod tests {
     fn rates_outside_20_to_128_are_refused() {
         assert!(TickRate::new(19).is_err());
         assert!(TickRate::new(129).is_err());
-    }
-
-    #[test]
-    fn a_shortened_tick_is_restored_across_the_16_bit_wrap() {
-        assert_eq!(Tick(65_530).nearest_with(4), Tick(65_540));
-        assert_eq!(Tick(65_540).nearest_with(65_530), Tick(65_530));
     }
 }

@@ -1,35 +1,37 @@
-//! Which objects a ray may meet, wherever any shooter may see them.
+//! The broad phase of a raycast: finds the objects that a ray may hit, at any position that a rewind can reach.
 
 use super::Perspective;
-use super::bounds::Bounds;
-use super::grid::{Grid, numbers};
-use crate::state::schema::Kind;
-use crate::state::table::Entry;
+use super::bounds::HitBounds;
+use super::grid::{Grid, set_bits};
+use crate::state::schema::TypeIndex;
+use crate::state::table::TableEntry;
 use crate::{Ray, World};
 use std::ops::Range;
 
-/// An index of the objects of types with hit shapes. It is made at a tick's first ray, and later rays
-/// look again only at the objects that rules have had in hand since.
+type TypeRange = (TypeIndex, Range<usize>);
+
+/// An index of the objects of types with hit shapes. It is built at a tick's first ray, and later rays
+/// update only the objects that rules have borrowed mutably since.
 #[derive(Default)]
-pub(crate) struct Targets {
-    /// The numbers of each type's objects. Empty while there is no index.
-    types: Vec<(Kind, Range<usize>)>,
-    bounds: Vec<Bounds>,
+pub(crate) struct TargetIndex {
+    /// Each type's range in `bounds`. Empty while the index is invalid.
+    types: Vec<TypeRange>,
+    bounds: Vec<HitBounds>,
     grid: Grid,
     /// A bit for each object.
     changed: Vec<u64>,
 }
 
-impl Targets {
-    /// For when objects come or go, or their past has moved on.
-    pub fn forget(&mut self) {
+impl TargetIndex {
+    /// Call it when objects spawn or despawn, and when the shape history advances.
+    pub fn invalidate(&mut self) {
         self.types.clear();
     }
 
     #[inline]
-    pub fn note_changed(&mut self, kind: Kind, index: usize) {
-        if let Some((_, numbers)) = self.types.iter().find(|(it, _)| *it == kind) {
-            let number = numbers.start + index;
+    pub fn note_changed(&mut self, kind: TypeIndex, index: usize) {
+        if let Some((_, range)) = self.types.iter().find(|(it, _)| *it == kind) {
+            let number = range.start + index;
             self.changed[number / 64] |= 1 << (number % 64);
         }
     }
@@ -38,10 +40,9 @@ impl Targets {
         if self.types.is_empty() {
             return self.rebuild(world, perspective);
         }
-        for number in numbers(self.changed.iter_mut().map(std::mem::take)) {
+        for number in set_bits(self.changed.iter_mut().map(std::mem::take)) {
             let (kind, entry) = entry_of(&self.types, world, number);
-            let grown =
-                world.hit_shape(kind, entry).map_or(Bounds::EMPTY, Bounds::of).and(self.bounds[number]);
+            let grown = HitBounds::of(world.hit_shape(kind, entry)).union(self.bounds[number]);
             if std::mem::replace(&mut self.bounds[number], grown) != grown {
                 self.grid.cover(number, grown);
             }
@@ -52,27 +53,28 @@ impl Targets {
         self.bounds.clear();
         for (kind, table) in world.hittable() {
             let start = self.bounds.len();
-            self.bounds.extend(table.entries.iter().map(|entry| {
-                let now = world.hit_shape(kind, entry).map_or(Bounds::EMPTY, Bounds::of);
-                now.and(perspective.past_bounds(entry.id))
-            }));
+            for entry in &table.entries {
+                let now = HitBounds::of(world.hit_shape(kind, entry));
+                self.bounds.push(now.union(perspective.past_bounds(entry.id)));
+            }
             self.types.push((kind, start..self.bounds.len()));
         }
         self.changed.clear();
         self.changed.resize(self.bounds.len().div_ceil(64), 0);
-        self.grid.reset(self.bounds.len(), self.bounds.iter().copied().fold(Bounds::EMPTY, Bounds::and));
+        self.grid
+            .reset(self.bounds.len(), self.bounds.iter().copied().fold(HitBounds::EMPTY, HitBounds::union));
         self.bounds.iter().enumerate().for_each(|(number, bounds)| self.grid.cover(number, *bounds));
     }
 
-    /// In the world's order, so that of two at one distance the same is hit as without an index.
-    pub fn along<'a>(&self, world: &'a World, ray: Ray) -> impl Iterator<Item = (Kind, &'a Entry)> {
-        let near = self.grid.near(Bounds::of_ray(ray));
+    /// In the world's order, so that a tie in distance is broken as it is without an index.
+    pub fn along<'a>(&self, world: &'a World, ray: Ray) -> impl Iterator<Item = (TypeIndex, &'a TableEntry)> {
+        let near = self.grid.near(HitBounds::of_ray(ray));
         near.filter(move |number| self.bounds[*number].is_in_line_with(ray))
             .map(move |number| entry_of(&self.types, world, number))
     }
 }
 
-fn entry_of<'a>(types: &[(Kind, Range<usize>)], world: &'a World, number: usize) -> (Kind, &'a Entry) {
-    let (kind, numbers) = &types[types.partition_point(|(_, numbers)| numbers.end <= number)];
-    (*kind, &world.tables[usize::from(*kind)].entries[number - numbers.start])
+fn entry_of<'a>(types: &[TypeRange], world: &'a World, number: usize) -> (TypeIndex, &'a TableEntry) {
+    let (kind, range) = &types[types.partition_point(|(_, range)| range.end <= number)];
+    (*kind, &world.tables[usize::from(*kind)].entries[number - range.start])
 }

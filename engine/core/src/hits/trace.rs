@@ -1,10 +1,10 @@
-//! A look behind one shot, for debugging lag compensation.
+//! Shot traces, for debugging lag compensation.
 
-use super::bounds::Bounds;
-use super::{Perspective, Target};
+use super::bounds::HitBounds;
+use super::{HitTarget, Perspective};
 use crate::{HitShape, NetId, PlayerId, Ray, Tick};
 
-/// The local player's last ray, and the target nearest to it as each side had it.
+/// The local player's last ray, and the target nearest to it, as the client and the server each tested it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ShotTrace {
@@ -16,42 +16,42 @@ pub struct ShotTrace {
     pub object: NetId,
     /// Its shape as the shooter saw it.
     pub seen: HitShape,
-    /// Its shape as the server tested it, once the server has said. That report can be lost.
+    /// Its shape as the server tested it, once the server has reported it. That report can be lost.
     pub tested: Option<HitShape>,
 }
 
 /// One shape that a ray was tested against.
 #[derive(Clone, Copy)]
-pub(crate) struct Tested {
+pub(crate) struct TestedShape {
     pub shooter: PlayerId,
     pub ray: Ray,
     pub object: NetId,
     pub shape: HitShape,
 }
 
-impl Tested {
+impl TestedShape {
     pub fn miss(&self) -> f32 {
         self.ray.closest_approach(self.shape.centre()).1
     }
 }
 
-/// Notes what the rays of `shooters` are tested against.
+/// Records the shapes that the rays of `shooters` are tested against.
 pub(crate) struct Tracing<'a> {
     pub inner: &'a mut dyn Perspective,
     pub shooters: &'a dyn Fn(PlayerId) -> bool,
-    pub tested: &'a mut Vec<Tested>,
+    pub tested: &'a mut Vec<TestedShape>,
 }
 
 impl Perspective for Tracing<'_> {
-    fn as_seen(&mut self, shooter: PlayerId, target: Target, ray: Ray) -> Option<HitShape> {
+    fn as_seen(&mut self, shooter: PlayerId, target: HitTarget, ray: Ray) -> Option<HitShape> {
         let shape = self.inner.as_seen(shooter, target, ray)?;
         if (self.shooters)(shooter) {
-            self.tested.push(Tested { shooter, ray, object: target.id, shape });
+            self.tested.push(TestedShape { shooter, ray, object: target.id, shape });
         }
         Some(shape)
     }
 
-    fn past_bounds(&self, target: NetId) -> Bounds {
+    fn past_bounds(&self, target: NetId) -> HitBounds {
         self.inner.past_bounds(target)
     }
 

@@ -1,7 +1,7 @@
 //! The parts of an input that the engine understands.
 
-use crate::state::layout::{Layout, WordKind};
-use crate::state::scalars::one_word;
+use crate::networked::layout::{DecayingField, Layout, WordKind};
+use crate::networked::scalars::one_word;
 
 const HELD: i32 = 1;
 const PRESSED: i32 = 2;
@@ -62,6 +62,8 @@ impl Axis {
     }
 }
 
+impl DecayingField for Axis {}
+
 one_word!(Axis, Axis, |axis| axis.0.into(), |word| Axis(word.clamp(-Axis::STEPS, Axis::STEPS) as i8));
 
 pub(crate) fn count_presses(layout: &Layout, words: &[i32]) -> u32 {
@@ -79,7 +81,7 @@ pub(crate) fn clear_presses(layout: &Layout, words: &mut [i32]) {
     buttons.for_each(|(word, _)| *word &= HELD);
 }
 
-/// Lets go of every button and axis.
+/// Releases every button and centres every axis.
 pub(crate) fn release(layout: &Layout, words: &mut [i32]) {
     for (word, info) in words.iter_mut().zip(&layout.words) {
         if matches!(info.kind, WordKind::Button | WordKind::Axis) {
@@ -91,10 +93,10 @@ pub(crate) fn release(layout: &Layout, words: &mut [i32]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::state::value::from_words;
+    use crate::networked::value::from_words;
 
     #[test]
-    fn an_axis_out_of_range_on_the_wire_is_no_faster_than_an_honest_one() {
+    fn an_axis_out_of_range_on_the_wire_is_clamped() {
         #[derive(crate::Networked)]
         struct Input {
             run: Axis,

@@ -1,4 +1,4 @@
-//! Inputs with presses, waiting for a tick: on a client between frames, on the server when they arrive late.
+//! Button presses that wait for a tick: on a client between frames, and on the server when they arrive late.
 
 use crate::{Tick, TickRate};
 use std::collections::VecDeque;
@@ -8,7 +8,7 @@ pub(crate) fn has_expired(made: Tick, now: Tick, rate: TickRate) -> bool {
     now.since(made) > rate.hz()
 }
 
-/// Whole inputs, one for each tick, since a press needs the values that it was made with: its aim, or
+/// Queues whole inputs and releases one a tick, since a press needs the values that it was made with: its aim, or
 /// the variant that holds its button.
 pub(crate) struct PressQueue<T> {
     /// With the tick at which each was made, and its number of presses.

@@ -1,14 +1,14 @@
-//! A game's input with the engine's own word, as a tick gets it and as the wire carries it.
+//! A game's input plus the engine's lateness word. Ticks and the wire both use this form.
 
 use super::InputWords;
 use crate::Networked;
-use crate::state::layout::Layout;
-use crate::state::value::{Reader, Value, Writer};
+use crate::networked::layout::Layout;
+use crate::networked::value::{Reader, Value, Writer};
 
 #[derive(Clone, Default)]
 pub(crate) struct TickInput<I> {
     pub input: I,
-    /// How many ticks ago its presses were due. With it, every peer names a press by the same tick.
+    /// How many ticks ago its presses were due. With it, every peer identifies a press by the same tick.
     pub lateness: u32,
 }
 

@@ -6,7 +6,7 @@ use crate::{List, Map};
 pub trait Collection {
     /// An index, or a map's key.
     type Key;
-    /// What it holds.
+    /// The type of its items.
     type Item;
 
     /// Calls `report` with each key whose item differs in `new`, and the item before and after.

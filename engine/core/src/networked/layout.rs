@@ -1,4 +1,4 @@
-//! What each word of a type means: enough to code, blend and name it without the Rust type.
+//! What each word of a type means: enough to encode, interpolate and name it without the Rust type.
 
 use super::value::{Networked, Value};
 use crate::{NetId, PlayerId, Ref};
@@ -12,7 +12,7 @@ pub enum WordKind {
     Exact,
     /// A count, which may be `smooth`.
     Integer,
-    /// A float's steps.
+    /// A float, as a count of its precision's steps.
     Real,
     /// An angle, signed, that wraps at `bits` bits.
     Angle {
@@ -41,45 +41,45 @@ impl WordKind {
         self.wrap(to.wrapping_sub(from))
     }
 
-    /// Whether the word tends to move along a curve, so that extrapolation guesses it well.
+    /// Whether the word tends to move along a curve, so that extrapolation estimates it well.
     pub(crate) fn is_continuous(self) -> bool {
         matches!(self, Self::Real | Self::Angle { .. })
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Word {
+pub(crate) struct WordInfo {
     pub kind: WordKind,
     pub smooth: bool,
     pub owner_only: bool,
     pub decays: bool,
 }
 
-/// A leaf field. Nested structs are flattened (`weapon.heat`); containers and enums are one.
+/// A leaf field. Nested structs are flattened (`weapon.heat`); a container or an enum is one field.
 #[derive(Clone, Debug)]
 pub(crate) struct FieldLayout {
     pub name: String,
     pub range: Range<usize>,
-    /// Whether most clients see it change only now and then.
+    /// Whether it seldom changes for most clients: it is not continuous, or it is `owner_only`.
     pub quiet: bool,
 }
 
 /// The description of a type's words, which [`Value::describe`] builds.
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
-    pub(crate) words: Vec<Word>,
+    pub(crate) words: Vec<WordInfo>,
     pub(crate) fields: Vec<FieldLayout>,
     /// Everything declared, as text. Peers compare its hash.
     pub(crate) signature: String,
     owner: Option<usize>,
     requires: Option<usize>,
     teleport: Option<usize>,
-    scope: Scope,
+    scope: FieldScope,
 }
 
 /// What the field being described passes down to its parts.
 #[derive(Clone, Debug, Default)]
-struct Scope {
+struct FieldScope {
     path: String,
     smooth: bool,
     owner_only: bool,
@@ -109,7 +109,6 @@ impl TeleportField for crate::Tick {}
 /// What `#[net(decays)]` can mark.
 #[diagnostic::on_unimplemented(message = "a field that `decays` is an `Axis`, an `f32` or a `Vec2`")]
 pub trait DecayingField {}
-impl DecayingField for crate::Axis {}
 impl DecayingField for f32 {}
 impl DecayingField for glam::Vec2 {}
 
@@ -128,7 +127,7 @@ impl Layout {
     pub fn word(&mut self, kind: WordKind) {
         let blends = kind.is_continuous() || kind == WordKind::Integer;
         let (smooth, owner_only) = (self.scope.smooth && blends, self.scope.owner_only);
-        self.words.push(Word { kind, smooth, owner_only, decays: false });
+        self.words.push(WordInfo { kind, smooth, owner_only, decays: false });
         let _ = write!(self.signature, "{kind:?},");
     }
 
@@ -187,7 +186,7 @@ impl Layout {
         self.words.iter_mut().rev().take(V::WORDS).for_each(|word| word.decays = true);
     }
 
-    /// Where the last `count` words start. An item of a container speaks for no whole object.
+    /// Where the last `count` words start. Inside a container the mark is ignored, as it is not the object's.
     fn last_words(&mut self, role: &str, count: usize, earlier: Option<usize>) -> Option<usize> {
         self.label(role);
         let start = self.words.len().checked_sub(count).filter(|_| !self.scope.in_container);
@@ -207,7 +206,7 @@ impl Layout {
         self.requires.is_some()
     }
 
-    pub(crate) fn has_secrets(&self) -> bool {
+    pub(crate) fn has_owner_only(&self) -> bool {
         self.words.iter().any(|word| word.owner_only)
     }
 
@@ -221,19 +220,23 @@ impl Layout {
         Some(NetId { root: words[at] as u32, path: words[at + 1] as u32 }).filter(|id| id.root != 0)
     }
 
-    /// States with different stamps have a teleport between them, and are never blended.
-    pub(crate) fn teleport_stamp(&self, words: &[i32]) -> i32 {
+    pub(crate) fn teleport_counter(&self, words: &[i32]) -> i32 {
         self.teleport.map_or(0, |at| words[at])
     }
 
+    /// Such states are never blended.
+    pub(crate) fn has_teleported(&self, from: &[i32], to: &[i32]) -> bool {
+        self.teleport_counter(from) != self.teleport_counter(to)
+    }
+
     /// The indices of the words that can be blended between two states. A container whose
-    /// length, tag or keys differ is left out: its words mean other things in each.
+    /// length, tag or keys differ is left out: its words mean different things in the two.
     pub(crate) fn blendable<'a>(
         &'a self,
         from: &'a [i32],
         to: &'a [i32],
     ) -> impl Iterator<Item = usize> + 'a {
-        let teleported = self.teleport_stamp(from) != self.teleport_stamp(to);
+        let teleported = self.has_teleported(from, to);
         let same_shape = move |range: &Range<usize>| {
             range.clone().all(|at| self.words[at].kind != WordKind::Exact || from[at] == to[at])
         };

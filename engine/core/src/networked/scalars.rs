@@ -9,22 +9,22 @@ use glam::{IVec2, Vec2, Vec3};
 /// A value that is one word of the given kind.
 macro_rules! one_word {
     ($type:ty, $kind:ident, |$value:ident| $to_word:expr, |$word:ident| $from_word:expr) => {
-        impl $crate::state::value::Value for $type {
+        impl $crate::networked::value::Value for $type {
             const WORDS: usize = 1;
 
-            fn describe(layout: &mut $crate::state::layout::Layout, _: f64) {
+            fn describe(layout: &mut $crate::networked::layout::Layout, _: f64) {
                 layout.label(stringify!($type));
-                layout.word($crate::state::layout::WordKind::$kind);
+                layout.word($crate::networked::layout::WordKind::$kind);
             }
 
             #[inline]
-            fn write(&self, writer: &mut $crate::state::value::Writer<'_>, _: f64) {
+            fn write(&self, writer: &mut $crate::networked::value::Writer<'_>, _: f64) {
                 let $value = *self;
                 writer.word($to_word);
             }
 
             #[inline]
-            fn read(reader: &mut $crate::state::value::Reader<'_>, _: f64) -> Self {
+            fn read(reader: &mut $crate::networked::value::Reader<'_>, _: f64) -> Self {
                 let $word = reader.word();
                 $from_word
             }
@@ -48,8 +48,8 @@ one_word!(bool, Exact, |value| value.into(), |word| word != 0);
 one_word!(Tick, Exact, |tick| tick.0 as i32, |word| Tick(word as u32));
 one_word!(PlayerId, Exact, |player| player.0 as i32, |word| PlayerId(word as u32));
 
-/// A value that travels as another one.
-macro_rules! by_way_of {
+/// A value that is encoded as another type.
+macro_rules! encoded_as {
     ($type:ty $(where $generic:ident)?, $label:expr, $other:ty, |$value:ident| $to:expr, $from:expr) => {
         impl$(<$generic: Networked>)? Value for $type {
             const WORDS: usize = <$other>::WORDS;
@@ -78,12 +78,12 @@ macro_rules! by_way_of {
     };
 }
 
-by_way_of!(Vec2, "Vec2", [f32; 2], |vector| vector.to_array(), Vec2::from_array);
-by_way_of!(Vec3, "Vec3", [f32; 3], |vector| vector.to_array(), Vec3::from_array);
-by_way_of!(IVec2, "IVec2", [i32; 2], |vector| vector.to_array(), IVec2::from_array);
-by_way_of!(i64, "i64", u64, |value| value as u64, u64::cast_signed);
-by_way_of!(Ref<T> where T, T::NAME, NetId, |reference| reference.id(), Ref::new);
-by_way_of!(NetId, "NetId", u64, |id| id.bits(), |bits: u64| NetId {
+encoded_as!(Vec2, "Vec2", [f32; 2], |vector| vector.to_array(), Vec2::from_array);
+encoded_as!(Vec3, "Vec3", [f32; 3], |vector| vector.to_array(), Vec3::from_array);
+encoded_as!(IVec2, "IVec2", [i32; 2], |vector| vector.to_array(), IVec2::from_array);
+encoded_as!(i64, "i64", u64, |value| value as u64, u64::cast_signed);
+encoded_as!(Ref<T> where T, T::NAME, NetId, |reference| reference.id(), Ref::new);
+encoded_as!(NetId, "NetId", u64, |id| id.bits(), |bits: u64| NetId {
     root: (bits >> 32) as u32,
     path: bits as u32
 });
@@ -108,7 +108,7 @@ impl Value for u64 {
     }
 }
 
-/// What a cast to an integer turns into `value.round()`, which on plain x86-64 is a call into a library.
+/// Casting the result to an integer gives `value.round()`, without the library call that plain x86-64 needs.
 #[inline]
 fn nearest(value: f64) -> f64 {
     value + 0.5_f64.next_down().copysign(value)
@@ -116,7 +116,7 @@ fn nearest(value: f64) -> f64 {
 
 macro_rules! floats {
     ($($type:ty),*) => {$(
-        /// A count of `precision` steps. NaN becomes 0, and values past 2³¹ steps stop there.
+        /// A count of `precision` steps. NaN becomes 0, and values saturate at 2³¹ steps.
         impl Value for $type {
             const WORDS: usize = 1;
             const PRECISION: PrecisionRule = PrecisionRule::Required;
@@ -144,7 +144,7 @@ floats!(f32, f64);
 /// How many of an angle's 16 bits a precision in turns keeps.
 #[inline]
 fn angle_bits(precision: f64) -> u8 {
-    // The nearest power of two, in a form that the compiler works out for each field.
+    // The nearest power of two, in a form that the compiler folds to a constant for each field.
     let exponent = ((precision * std::f64::consts::SQRT_2).to_bits() >> 52) as i32 - 1023;
     if precision > 0.0 { (-exponent).clamp(1, 16) as u8 } else { 16 }
 }
@@ -192,7 +192,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn floats_round_half_away_from_zero_and_no_sooner() {
+    fn floats_round_to_the_nearest_step_with_halves_away_from_zero() {
         let halves = (0..40).flat_map(|bit| [-0.5, 0.5].map(|half| (1_u64 << bit) as f64 + half));
         let edges = halves.flat_map(|half| [half.next_down(), half, half.next_up()]);
         for value in edges.chain([0.0, f64::NAN, f64::INFINITY]).flat_map(|value| [value, -value]) {

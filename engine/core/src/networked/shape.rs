@@ -1,4 +1,4 @@
-//! What a type's words mean, by name. Replays store this, so its JSON is part of their format.
+//! A type's structure, with its fields' names. Replays store this, so its JSON is part of their format.
 
 use super::layout::{Layout, WordKind};
 use super::value::Value;
@@ -14,7 +14,7 @@ pub enum Shape {
     Whole,
     /// A number of steps.
     Real { step: f64 },
-    /// A signed share of a turn.
+    /// A signed fraction of a turn.
     Angle { bits: u8 },
     /// A length in bytes, then UTF-8, four bytes to a word from the low end.
     Text { capacity: usize },
@@ -39,7 +39,7 @@ impl Shape {
         Self::Enum(named(variants))
     }
 
-    /// For a value that has no names to give, whose words go by their places.
+    /// For a value without named fields. Its words are named by their indices.
     pub(super) fn of_words<V: Value>(precision: f64) -> Self {
         let mut layout = Layout::default();
         V::describe(&mut layout, precision);
@@ -71,27 +71,24 @@ impl Shape {
         }
     }
 
-    /// Appends the number of bits at which each word wraps. Check [`Self::words`] first.
-    pub(crate) fn append_widths(&self, widths: &mut Vec<u8>) {
-        let repeat = |item: &Self, count: usize, widths: &mut Vec<u8>| {
-            if count > 0 {
-                let mut one = Vec::new();
-                item.append_widths(&mut one);
-                widths.extend(one.repeat(count));
-            }
-        };
-        if matches!(self, Self::Option(_) | Self::List { .. } | Self::Enum(_)) {
-            widths.push(32);
-        }
+    /// The number of bits at which each word wraps. Check [`Self::words`] first.
+    pub(crate) fn widths(&self) -> Vec<u8> {
+        let has_tag = matches!(self, Self::Option(_) | Self::List { .. } | Self::Enum(_));
+        let mut widths = vec![32; has_tag.into()];
         match self {
             Self::Whole | Self::Real { .. } | Self::Text { .. } => widths.extend(vec![32; self.words()]),
             Self::Angle { bits } => widths.push((*bits).clamp(1, 16)),
-            Self::Option(value) => value.append_widths(widths),
+            Self::Option(value) => widths.extend(value.widths()),
+            // Its item's size was not checked.
+            Self::Array { length: 0, .. } | Self::List { capacity: 0, .. } => {}
             Self::Array { length: count, item } | Self::List { capacity: count, item } => {
-                repeat(item, *count, widths)
+                widths.extend(item.widths().repeat(*count))
             }
-            Self::Struct(parts) | Self::Enum(parts) => parts.iter().for_each(|it| it.1.append_widths(widths)),
+            Self::Struct(parts) | Self::Enum(parts) => {
+                widths.extend(parts.iter().flat_map(|it| it.1.widths()))
+            }
         }
+        widths
     }
 }
 

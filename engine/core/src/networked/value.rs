@@ -1,4 +1,4 @@
-//! The mapping between Rust values and 32-bit words, which all else in the engine works on.
+//! The mapping between Rust values and 32-bit words, which the rest of the engine works on.
 
 use super::layout::Layout;
 use super::shape::Shape;
@@ -25,7 +25,7 @@ pub trait Value: Sized + Send + 'static {
     /// Reads each word. They may come from the network, so any words must give some value.
     fn read(reader: &mut Reader<'_>, precision: f64) -> Self;
 
-    /// Names the words for replays. Those of a value that is written by hand go by their places.
+    /// Names the words for replays. A hand-written `Value` names them by their indices.
     #[doc(hidden)]
     fn shape(precision: f64) -> Shape {
         Shape::of_words::<Self>(precision)
@@ -41,7 +41,7 @@ pub trait Networked: Value {
 /// Whether a field must, may or cannot declare `precision`.
 #[derive(Clone, Copy, Debug)]
 pub enum PrecisionRule {
-    /// It has no use for one.
+    /// It must not.
     Unused,
     /// It has a default.
     Optional,
@@ -89,7 +89,7 @@ impl Reader<'_> {
         f64::from(self.word()) + f64::from(fraction)
     }
 
-    /// Passes over `count` words.
+    /// Skips `count` words.
     #[inline]
     pub fn skip(&mut self, count: usize) {
         self.at += count;

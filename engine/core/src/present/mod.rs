@@ -1,6 +1,6 @@
-//! The visuals' side of the engine: a state to draw, and callbacks that can only read it.
+//! Presentation: the scene to draw, and read-only callbacks for its changes.
 
-mod lineup;
+pub mod object;
+mod objects;
 pub mod scene;
-pub mod shown;
 pub mod watch;

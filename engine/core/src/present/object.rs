@@ -1,11 +1,11 @@
-//! One object in the picture.
+//! One object in a scene: its interpolation, and the smoothing of its corrections.
 
-use crate::state::layout::Layout;
+use crate::networked::layout::Layout;
 use crate::{NetId, Tick};
 
-/// Where one object stands in a frame.
+/// The two states that an object is drawn between in one frame.
 #[derive(Clone, Copy)]
-pub(crate) struct Pose<'a> {
+pub(crate) struct ObjectPose<'a> {
     pub from: &'a [i32],
     pub to: &'a [i32],
     pub ticks: (Tick, Tick),
@@ -14,14 +14,14 @@ pub(crate) struct Pose<'a> {
     pub predicted: bool,
 }
 
-impl<'a> Pose<'a> {
+impl<'a> ObjectPose<'a> {
     pub fn still(words: &'a [i32], tick: Tick) -> Self {
         Self { from: words, to: words, ticks: (tick, tick), alpha: 0.0, predicted: false }
     }
 }
 
 #[derive(Default)]
-pub(super) struct Shown {
+pub(super) struct SceneObject {
     pub from: Vec<i32>,
     pub to: Vec<i32>,
     pub ticks: (Tick, Tick),
@@ -29,32 +29,31 @@ pub(super) struct Shown {
     pub predicted: bool,
     /// The whole-tick state that callbacks last reported. Empty until the object has started.
     pub reported: Vec<i32>,
-    /// The part of past corrections that the picture still hides, in each word's units.
+    /// The part of past corrections that is still being smoothed out, in each word's units.
     pub error: Vec<f32>,
     pub placed: bool,
     pub requires: Option<NetId>,
-    /// The tick since which it has had the one state that it was last placed with, if it was placed as resting.
+    /// The first tick of its unchanging state, if it was last placed as resting.
     pub rests_since: Option<Tick>,
-    /// Whether the scene's world has it as it now looks.
+    /// Whether the scene's world has its current blend.
     pub is_blended: bool,
-    /// Whether it came, and is going, by interest rather than by spawn and despawn.
+    /// Whether it entered, and is leaving, the view, rather than spawning and despawning.
     pub entered_view: bool,
     pub left_view: bool,
 }
 
-impl Shown {
-    pub fn take_pose(&mut self, layout: &Layout, mut pose: Pose<'_>) {
-        let teleported = |from: &[i32], to: &[i32]| layout.teleport_stamp(from) != layout.teleport_stamp(to);
-        if teleported(pose.from, pose.to) {
+impl SceneObject {
+    pub fn set_pose(&mut self, layout: &Layout, mut pose: ObjectPose<'_>) {
+        if layout.has_teleported(pose.from, pose.to) {
             let (words, tick) =
                 if pose.predicted { (pose.to, pose.ticks.1) } else { (pose.from, pose.ticks.0) };
-            pose = Pose { predicted: pose.predicted, ..Pose::still(words, tick) };
+            pose = ObjectPose { predicted: pose.predicted, ..ObjectPose::still(words, tick) };
         }
         let is_drawn = !self.from.is_empty();
-        if is_drawn && teleported(&self.from, pose.from) {
+        if is_drawn && layout.has_teleported(&self.from, pose.from) {
             self.error.clear();
         }
-        // The two timelines are a round trip apart, so a hand-over fades like a correction.
+        // The two timelines are a round trip apart, so a switch between them is smoothed like a correction.
         let before = (is_drawn && self.predicted != pose.predicted).then(|| self.drawn(layout));
         pose.from.clone_into(&mut self.from);
         pose.to.clone_into(&mut self.to);
@@ -66,7 +65,7 @@ impl Shown {
         }
     }
 
-    /// Keeps the picture where it is although the state jumped from `was` to `is`.
+    /// Adds the jump from `was` to `is` to the error, so that the drawn state does not move.
     pub fn hide_jump(&mut self, layout: &Layout, was: &[i32], is: &[i32]) {
         self.error.resize(was.len(), 0.0);
         self.is_blended = false;
@@ -75,7 +74,7 @@ impl Shown {
         }
     }
 
-    /// Shrinks what is hidden of past corrections to the share `keep`.
+    /// Multiplies the remaining error by `keep`.
     pub fn fade(&mut self, keep: f32) {
         if self.error.is_empty() {
             return;
@@ -102,8 +101,8 @@ impl Shown {
         fractions.clear();
         fractions.resize(words.len(), 0.0);
         for at in layout.blendable(&self.from, &self.to) {
-            let rise = layout.words[at].kind.difference(self.to[at], self.from[at]) as f32;
-            let offset = rise * self.alpha + self.error.get(at).unwrap_or(&0.0);
+            let delta = layout.words[at].kind.difference(self.to[at], self.from[at]) as f32;
+            let offset = delta * self.alpha + self.error.get(at).unwrap_or(&0.0);
             words[at] = self.from[at].wrapping_add(offset.round() as i32);
             fractions[at] = offset - offset.round();
         }

@@ -1,15 +1,15 @@
 //! The world as it is drawn, and what changed since the last frame.
 
-use super::lineup::{Key, Lineup};
-use super::shown::{Pose, Shown};
-use crate::rpc::Call;
-use crate::simulation::queue::Queue;
+use super::object::{ObjectPose, SceneObject};
+use super::objects::{ObjectKey, SceneObjects};
+use crate::config::match_info::MatchInfo;
+use crate::networked::value::from_words;
+use crate::primitives::time::SubTick;
+use crate::rpc::EncodedRpc;
 use crate::state::history::History;
 use crate::state::inspection::ObjectState;
-use crate::state::schema::Kind;
-use crate::state::value::from_words;
-use crate::time::Moment;
-use crate::wire::handshake::MatchInfo;
+use crate::state::schema::TypeIndex;
+use crate::state::state_list::StateList;
 use crate::{NetId, Networked, PlayerId, Ref, Schema, Tick, TickRate, World};
 use std::sync::Arc;
 
@@ -30,18 +30,18 @@ pub struct Blend<T> {
     pub ticks: (Tick, Tick),
 }
 
-/// What a frame adds to the last one, in the order that callbacks hear it.
+/// What changed since the last frame, in the order that callbacks are run.
 #[derive(Default)]
-pub(crate) struct News {
+pub(crate) struct FrameChanges {
     pub world_loaded: bool,
-    pub left: Queue,
-    pub destroyed: Queue,
-    pub started: Queue,
-    pub entered: Queue,
+    pub left: StateList,
+    pub destroyed: StateList,
+    pub started: StateList,
+    pub entered: StateList,
     /// The previous state, then the new one.
-    pub changed: Queue,
-    pub events: Queue,
-    pub calls: Vec<Call>,
+    pub changed: StateList,
+    pub events: StateList,
+    pub rpcs: Vec<EncodedRpc>,
 }
 
 /// One frame's view of the match: the local player's objects predicted, the others interpolated.
@@ -53,12 +53,12 @@ pub struct Scene {
     info: MatchInfo,
     local_player: Option<PlayerId>,
     ticks: Option<(Tick, Tick)>,
-    /// How far past the first of `ticks` the picture is, and how far short of the second.
+    /// The fractions of a tick by which the drawn moments are past the first of `ticks`, and short of the second.
     fractions: (f32, f32),
-    shown: Lineup,
+    objects: SceneObjects,
     /// One object's blended words, and their fractions.
     blended: (Vec<i32>, Vec<f32>),
-    pub(crate) news: News,
+    pub(crate) changes: FrameChanges,
 }
 
 impl Scene {
@@ -83,9 +83,9 @@ impl Scene {
     }
 
     /// Whether this is a world's first frame: after joining, or after [`Server::load`](crate::Server::load).
-    /// Everything in it starts, and nothing from earlier frames is destroyed, so make the view anew.
+    /// Everything in it starts, and nothing from earlier frames is destroyed, so rebuild the view.
     pub fn is_first(&self) -> bool {
-        self.news.world_loaded
+        self.changes.world_loaded
     }
 
     /// The seconds from `tick` to the moment at which `object` is drawn, predicted or interpolated.
@@ -118,7 +118,7 @@ impl Scene {
     /// For each object, whether it is drawn as a predicted one, and the two states that it is drawn between.
     #[doc(hidden)]
     pub fn inspect(&self) -> impl Iterator<Item = (bool, [(Tick, ObjectState<'_>); 2])> {
-        self.shown.iter().filter(|(_, shown)| !shown.reported.is_empty()).map(|((id, kind), shown)| {
+        self.objects.iter().filter(|(_, shown)| !shown.reported.is_empty()).map(|((id, kind), shown)| {
             let state = |words| ObjectState { id, info: self.world.schema.object_type(kind), words };
             (shown.predicted, [(shown.ticks.0, state(&shown.from)), (shown.ticks.1, state(&shown.to))])
         })
@@ -131,9 +131,9 @@ impl Scene {
             local_player,
             ticks: None,
             fractions: (0.0, 0.0),
-            shown: Lineup::default(),
+            objects: SceneObjects::default(),
             blended: Default::default(),
-            news: News::default(),
+            changes: FrameChanges::default(),
         }
     }
 
@@ -145,17 +145,17 @@ impl Scene {
         self.ticks.is_some()
     }
 
-    fn started(&self, id: NetId, kind: Kind) -> Option<&Shown> {
-        self.shown.get((id, kind)).filter(|shown| !shown.reported.is_empty())
+    fn started(&self, id: NetId, kind: TypeIndex) -> Option<&SceneObject> {
+        self.objects.get((id, kind)).filter(|shown| !shown.reported.is_empty())
     }
 
-    pub(crate) fn drawn_from(&self, id: NetId, kind: Kind) -> Option<(Tick, Tick)> {
+    pub(crate) fn drawn_from(&self, id: NetId, kind: TypeIndex) -> Option<(Tick, Tick)> {
         self.started(id, kind).map(|shown| shown.ticks)
     }
 
-    /// Keeps the picture where it is although a rollback turned the states `before`, of `tick`, into
-    /// those of `after`. Returns whether any smooth field moved.
-    pub(crate) fn hide_corrections(&mut self, before: &Queue, after: &History, tick: Tick) -> bool {
+    /// Smooths out a rollback that turned the states of `tick` from those in `before` into those in
+    /// `after`. Returns whether any smooth field moved.
+    pub(crate) fn hide_corrections(&mut self, before: &StateList, after: &History, tick: Tick) -> bool {
         let mut moved = false;
         for (id, kind, was) in before.iter() {
             let Some(is) = after.get(id).filter(|it| it.kind == kind).and_then(|it| it.words_at(tick)) else {
@@ -163,7 +163,7 @@ impl Scene {
             };
             let layout = &self.world.schema.object_type(kind).layout;
             moved |= layout.blendable(was, is).any(|at| was[at] != is[at]);
-            if let Some(shown) = self.shown.get_mut((id, kind)) {
+            if let Some(shown) = self.objects.get_mut((id, kind)) {
                 shown.hide_jump(layout, was, is);
             }
         }
@@ -171,66 +171,73 @@ impl Scene {
     }
 
     /// Starts a frame, `elapsed` seconds after the last. Place every object, then finish it.
-    pub(crate) fn begin(&mut self, view: Moment, (predicted_tick, alpha): (Tick, f32), elapsed: f32) {
+    pub(crate) fn begin(&mut self, view: SubTick, (predicted_tick, alpha): (Tick, f32), elapsed: f32) {
         let tick = view.tick();
         self.fractions = (view.alpha(tick, tick + 1), 1.0 - alpha);
-        let News { world_loaded, left, destroyed, started, entered, changed, events, calls } = &mut self.news;
+        let FrameChanges { world_loaded, left, destroyed, started, entered, changed, events, rpcs } =
+            &mut self.changes;
         *world_loaded = self.ticks.replace((tick, predicted_tick)).is_none();
-        calls.clear();
-        [left, destroyed, started, entered, changed, events].into_iter().for_each(Queue::clear);
+        rpcs.clear();
+        [left, destroyed, started, entered, changed, events].into_iter().for_each(StateList::clear);
         let keep = libm::expf(-self.info.netcode.easing() * elapsed);
-        for (_, shown) in self.shown.iter_mut() {
+        for (_, shown) in self.objects.iter_mut() {
             shown.placed = false;
             shown.fade(keep);
         }
     }
 
-    pub(crate) fn place(&mut self, id: NetId, kind: Kind, pose: Pose<'_>) {
-        self.shown.get_or_add((id, kind)).take_pose(&self.world.schema.object_type(kind).layout, pose);
+    pub(crate) fn place(&mut self, id: NetId, kind: TypeIndex, pose: ObjectPose<'_>) {
+        self.objects.get_or_add((id, kind)).set_pose(&self.world.schema.object_type(kind).layout, pose);
     }
 
-    /// Notes that an object has just been placed with the state that it has had `since` then.
-    pub(crate) fn note_rest(&mut self, id: NetId, kind: Kind, since: Tick) {
-        self.shown.get_mut((id, kind)).into_iter().for_each(|shown| shown.rests_since = Some(since));
+    /// Records that the object just placed has had the same state since the tick `since`.
+    pub(crate) fn note_rest(&mut self, id: NetId, kind: TypeIndex, since: Tick) {
+        self.objects.get_mut((id, kind)).into_iter().for_each(|shown| shown.rests_since = Some(since));
     }
 
-    /// Places an object at no cost, if it was last placed as resting `since` the same tick.
-    pub(crate) fn keep_resting(&mut self, id: NetId, kind: Kind, since: Tick, ticks: (Tick, Tick)) -> bool {
-        let resting = self.shown.get_mut((id, kind)).filter(|shown| shown.rests_since == Some(since));
+    /// Places an object without copying its state, if it was last placed as resting since the same tick.
+    pub(crate) fn keep_resting(
+        &mut self,
+        id: NetId,
+        kind: TypeIndex,
+        since: Tick,
+        ticks: (Tick, Tick),
+    ) -> bool {
+        let resting = self.objects.get_mut((id, kind)).filter(|shown| shown.rests_since == Some(since));
         resting.map(|shown| (shown.placed, shown.ticks) = (true, ticks)).is_some()
     }
 
     /// Keeps an object as the last frame had it, if it was in that frame.
-    pub(crate) fn hold(&mut self, id: NetId, kind: Kind) {
-        self.shown.get_mut((id, kind)).into_iter().for_each(|shown| shown.placed = true);
+    pub(crate) fn hold(&mut self, id: NetId, kind: TypeIndex) {
+        self.objects.get_mut((id, kind)).into_iter().for_each(|shown| shown.placed = true);
     }
 
     pub(crate) fn hold_all(&mut self) {
-        self.shown.iter_mut().for_each(|(_, shown)| shown.placed = true);
+        self.objects.iter_mut().for_each(|(_, shown)| shown.placed = true);
     }
 
-    pub(crate) fn is_placed(&self, id: NetId, kind: Kind) -> bool {
-        self.shown.get((id, kind)).is_some_and(|shown| shown.placed)
+    pub(crate) fn is_placed(&self, id: NetId, kind: TypeIndex) -> bool {
+        self.objects.get((id, kind)).is_some_and(|shown| shown.placed)
     }
 
-    pub(crate) fn note_interest(&mut self, id: NetId, kind: Kind, by_interest: bool, present: bool) {
-        if let Some(shown) = self.shown.get_mut((id, kind)) {
+    pub(crate) fn note_interest(&mut self, id: NetId, kind: TypeIndex, by_interest: bool, present: bool) {
+        if let Some(shown) = self.objects.get_mut((id, kind)) {
             (shown.entered_view, shown.left_view) = (by_interest && present, by_interest && !present);
         }
     }
 
-    pub(crate) fn announce(&mut self, id: NetId, kind: Kind, words: &[i32]) {
-        self.news.events.push(id, kind, |out| out.extend(words));
+    pub(crate) fn push_event(&mut self, id: NetId, kind: TypeIndex, words: &[i32]) {
+        self.changes.events.push(id, kind, |out| out.extend(words));
     }
 
     pub(crate) fn finish(&mut self) {
         self.start_and_end();
         let (words, fractions) = &mut self.blended;
         for ((id, kind), shown) in
-            self.shown.iter_mut().filter(|(_, it)| !it.is_blended && !it.reported.is_empty())
+            self.objects.iter_mut().filter(|(_, it)| !it.is_blended && !it.reported.is_empty())
         {
             if shown.reported != shown.state() {
-                self.news.changed.push(id, kind, |out| {
+                self.changes.changed.push(id, kind, |out| {
                     out.extend_from_slice(&shown.reported);
                     out.extend_from_slice(shown.state());
                 });
@@ -245,49 +252,48 @@ impl Scene {
     fn start_and_end(&mut self) {
         // Few objects start or end in a frame, so only they are sorted.
         let (mut starting, mut ending, mut are_all_placed) = (Vec::new(), Vec::new(), true);
-        for (key, shown) in self.shown.iter() {
+        for (key, shown) in self.objects.iter() {
             are_all_placed &= shown.placed;
-            let rank = self.rank(key, shown, |shown| shown.placed, 0);
-            match (rank, shown.reported.is_empty()) {
-                (Some(rank), true) => starting.push((rank, key)),
-                (None, false) => ending.push((self.rank(key, shown, |_| true, 0), key)),
+            let start_order = self.start_order(key, shown, |shown| shown.placed, 0);
+            match (start_order, shown.reported.is_empty()) {
+                (Some(start_order), true) => starting.push((start_order, key)),
+                (None, false) => ending.push((self.start_order(key, shown, |_| true, 0), key)),
                 _ => {}
             }
         }
         starting.sort_unstable();
         ending.sort_unstable();
         for (_, key) in ending.iter().rev() {
-            let Some(shown) = self.shown.get_mut(*key) else { continue };
+            let Some(shown) = self.objects.get_mut(*key) else { continue };
             if shown.left_view {
-                self.news.left.push(key.0, key.1, |out| out.extend(&shown.reported));
+                self.changes.left.push(key.0, key.1, |out| out.extend(&shown.reported));
             }
-            self.news.destroyed.push(key.0, key.1, |out| out.append(&mut shown.reported));
+            self.changes.destroyed.push(key.0, key.1, |out| out.append(&mut shown.reported));
         }
         for (_, key) in starting {
-            let Some(shown) = self.shown.get_mut(key) else { continue };
+            let Some(shown) = self.objects.get_mut(key) else { continue };
             (shown.reported, shown.is_blended) = (shown.state().to_vec(), false);
-            self.news.started.push(key.0, key.1, |out| out.extend(&shown.reported));
+            self.changes.started.push(key.0, key.1, |out| out.extend(&shown.reported));
             if shown.entered_view {
-                self.news.entered.push(key.0, key.1, |out| out.extend(&shown.reported));
+                self.changes.entered.push(key.0, key.1, |out| out.extend(&shown.reported));
             }
         }
         if !are_all_placed {
-            self.shown.drop_unplaced();
+            self.objects.drop_unplaced();
         }
         if !ending.is_empty() {
-            let shown = &self.shown;
-            self.world
-                .retain(|kind, entry| shown.get((entry.id, kind)).is_some_and(|it| !it.reported.is_empty()));
+            let has_started = |key| self.objects.get(key).is_some_and(|it| !it.reported.is_empty());
+            self.world.retain(|kind, entry| has_started((entry.id, kind)));
         }
     }
 
-    /// The object's place among starts: by execution order, but after what it requires.
+    /// The object's sort key for start callbacks: by execution order, but after what it requires.
     /// `None` if it or anything that it requires does not `count`.
-    fn rank(
+    fn start_order(
         &self,
-        (_, kind): Key,
-        shown: &Shown,
-        counts: fn(&Shown) -> bool,
+        (_, kind): ObjectKey,
+        shown: &SceneObject,
+        counts: fn(&SceneObject) -> bool,
         depth: u32,
     ) -> Option<(i32, u32)> {
         let info = self.world.schema.object_type(kind);
@@ -295,8 +301,8 @@ impl Scene {
             return None;
         }
         let Some(required) = shown.requires else { return Some((info.order, 0)) };
-        let (key, shown) = self.shown.with_id(required).find(|(_, shown)| counts(shown))?;
-        let (order, steps) = self.rank(key, shown, counts, depth + 1)?;
+        let (key, shown) = self.objects.with_id(required).find(|(_, shown)| counts(shown))?;
+        let (order, steps) = self.start_order(key, shown, counts, depth + 1)?;
         Some((info.order, 0).max((order, steps + 1)))
     }
 }

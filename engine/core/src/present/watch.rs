@@ -1,11 +1,10 @@
 //! Callbacks from a scene to the visuals.
 
-use crate::simulation::queue::Queue;
-use crate::state::items::Collection;
+use crate::networked::item_changes::Collection;
+use crate::networked::value::{Value, from_words};
+use crate::primitives::message;
 use crate::state::schema::{TypeInfo, find};
-use crate::state::value::Value;
-use crate::state::value::from_words;
-use crate::wire::message;
+use crate::state::state_list::StateList;
 use crate::{Field, NetId, Networked, Ref, Rpc, Scene};
 use std::any::TypeId;
 
@@ -35,38 +34,38 @@ pub struct Change<'a, T, V> {
     pub scene: &'a Scene,
 }
 
-type RpcCall<V> = Box<dyn FnMut(&mut V, &Scene, &[u8])>;
-type Call<V> = Box<dyn FnMut(&mut V, &Scene, NetId, &[i32])>;
-type LoadedCall<V> = Box<dyn FnMut(&mut V, &Scene)>;
+type RpcCallback<V> = Box<dyn FnMut(&mut V, &Scene, &[u8])>;
+type Callback<V> = Box<dyn FnMut(&mut V, &Scene, NetId, &[i32])>;
+type LoadedCallback<V> = Box<dyn FnMut(&mut V, &Scene)>;
 
-struct Listener<V> {
+struct TypedCallback<V> {
     type_id: TypeId,
     name: &'static str,
-    call: Call<V>,
+    call: Callback<V>,
 }
 
 /// A set of callbacks that keep a view `V` (sprites, sounds, a HUD) in step with a [`Scene`].
 ///
 /// They fire once for what is presented, never during resimulation, and cannot write to the world.
 /// Within a frame: world loaded, leaves, destroys in reverse execution order, starts in execution
-/// order, enters, changes, events, calls.
+/// order, enters, changes, events, RPCs.
 pub struct Watch<V> {
-    world_loaded: Vec<LoadedCall<V>>,
-    destroys: Vec<Listener<V>>,
-    starts: Vec<Listener<V>>,
-    changes: Vec<Listener<V>>,
-    events: Vec<Listener<V>>,
-    enters: Vec<Listener<V>>,
-    leaves: Vec<Listener<V>>,
-    rpcs: Vec<(TypeId, &'static str, RpcCall<V>)>,
+    world_loaded: Vec<LoadedCallback<V>>,
+    destroys: Vec<TypedCallback<V>>,
+    starts: Vec<TypedCallback<V>>,
+    changes: Vec<TypedCallback<V>>,
+    events: Vec<TypedCallback<V>>,
+    enters: Vec<TypedCallback<V>>,
+    leaves: Vec<TypedCallback<V>>,
+    rpcs: Vec<(TypeId, &'static str, RpcCallback<V>)>,
 }
 
-fn listener<T: Networked, V>(call: impl FnMut(&mut V, &Scene, NetId, &[i32]) + 'static) -> Listener<V> {
-    Listener { type_id: TypeId::of::<T>(), name: T::NAME, call: Box::new(call) }
+fn callback<T: Networked, V>(call: impl FnMut(&mut V, &Scene, NetId, &[i32]) + 'static) -> TypedCallback<V> {
+    TypedCallback { type_id: TypeId::of::<T>(), name: T::NAME, call: Box::new(call) }
 }
 
-fn object_listener<T: Networked, V>(mut call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> Listener<V> {
-    listener::<T, V>(move |view, scene, id, words| {
+fn object_callback<T: Networked, V>(mut call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> TypedCallback<V> {
+    callback::<T, V>(move |view, scene, id, words| {
         call(view, Seen { id: Ref::new(id), object: &from_words(words), scene })
     })
 }
@@ -94,25 +93,25 @@ impl<V> Watch<V> {
 
     /// Calls back at the first sight of a `T`. All that start in the frame are in the scene already.
     pub fn on_start<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
-        self.starts.push(object_listener(call));
+        self.starts.push(object_callback(call));
         self
     }
 
     /// Calls back when a `T` that has started is gone.
     pub fn on_destroy<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
-        self.destroys.push(object_listener(call));
+        self.destroys.push(object_callback(call));
         self
     }
 
     /// Calls back, after its start, for a `T` that existed before and has now come into view.
     pub fn on_enter<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
-        self.enters.push(object_listener(call));
+        self.enters.push(object_callback(call));
         self
     }
 
     /// Calls back, before its destroy, for a `T` that lives on out of view.
     pub fn on_leave<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
-        self.leaves.push(object_listener(call));
+        self.leaves.push(object_callback(call));
         self
     }
 
@@ -150,7 +149,7 @@ impl<V> Watch<V> {
         field: Field<T, F>,
         mut call: impl FnMut(&mut V, Change<'_, T, F>) + 'static,
     ) -> &mut Self {
-        self.changes.push(listener::<T, V>(move |view, scene, id, words| {
+        self.changes.push(callback::<T, V>(move |view, scene, id, words| {
             let (before, after) = words.split_at(words.len() / 2);
             if field.differs(before, after) {
                 let (previous, new) = (field.read(before), field.read(after));
@@ -166,51 +165,47 @@ impl<V> Watch<V> {
         mut call: impl FnMut(&mut V, &E, &Scene) + 'static,
     ) -> &mut Self {
         self.events
-            .push(listener::<E, V>(move |view, scene, _, words| call(view, &from_words(words), scene)));
+            .push(callback::<E, V>(move |view, scene, _, words| call(view, &from_words(words), scene)));
         self
     }
 
-    /// Runs the callbacks for one frame. Call it once for every frame, since the next replaces its news.
+    /// Runs the callbacks for one frame. Call it once for every frame, since each frame holds only its own changes.
     ///
     /// # Panics
     /// In the first frame, if a callback waits for a type that the game's schema does not declare.
     pub fn dispatch(&mut self, scene: &Scene, view: &mut V) {
-        let (news, schema) = (&scene.news, &scene.world().schema);
-        if news.world_loaded {
-            for it in [&self.leaves, &self.destroys, &self.starts, &self.enters, &self.changes]
-                .into_iter()
-                .flatten()
-            {
+        let (changes, schema) = (&scene.changes, &scene.world().schema);
+        if changes.world_loaded {
+            let of_objects = [&self.leaves, &self.destroys, &self.starts, &self.enters, &self.changes];
+            for it in of_objects.into_iter().flatten() {
                 find(&schema.objects, it.type_id, it.name, "object");
             }
             for it in &self.events {
                 find(&schema.events, it.type_id, it.name, "event");
             }
             for (type_id, name, _) in &self.rpcs {
-                assert!(
-                    schema.client_rpcs.iter().any(|info| info.type_id == *type_id),
-                    "declare the RPC {name} with Schema::rpc"
-                );
+                let is_declared = schema.client_rpcs.iter().any(|info| info.type_id == *type_id);
+                assert!(is_declared, "declare the RPC {name} with Schema::rpc");
             }
             self.world_loaded.iter_mut().for_each(|call| call(view, scene));
         }
-        let mut tell = |listeners: &mut [Listener<V>], news: &Queue, types: &[TypeInfo]| {
-            for (id, kind, words) in news.iter() {
-                let listening =
-                    listeners.iter_mut().filter(|it| it.type_id == types[usize::from(kind)].type_id);
-                listening.for_each(|it| (it.call)(view, scene, id, words));
+        let mut notify = |callbacks: &mut [TypedCallback<V>], changes: &StateList, types: &[TypeInfo]| {
+            for (id, kind, words) in changes.iter() {
+                let matching =
+                    callbacks.iter_mut().filter(|it| it.type_id == types[usize::from(kind)].type_id);
+                matching.for_each(|it| (it.call)(view, scene, id, words));
             }
         };
-        tell(&mut self.leaves, &news.left, &schema.objects);
-        tell(&mut self.destroys, &news.destroyed, &schema.objects);
-        tell(&mut self.starts, &news.started, &schema.objects);
-        tell(&mut self.enters, &news.entered, &schema.objects);
-        tell(&mut self.changes, &news.changed, &schema.objects);
-        tell(&mut self.events, &news.events, &schema.events);
-        for call in &news.calls {
-            let listening =
-                self.rpcs.iter_mut().filter(|it| it.0 == schema.client_rpcs[usize::from(call.kind)].type_id);
-            listening.for_each(|(_, _, listener)| listener(view, scene, &call.payload));
+        notify(&mut self.leaves, &changes.left, &schema.objects);
+        notify(&mut self.destroys, &changes.destroyed, &schema.objects);
+        notify(&mut self.starts, &changes.started, &schema.objects);
+        notify(&mut self.enters, &changes.entered, &schema.objects);
+        notify(&mut self.changes, &changes.changed, &schema.objects);
+        notify(&mut self.events, &changes.events, &schema.events);
+        for rpc in &changes.rpcs {
+            let matching =
+                self.rpcs.iter_mut().filter(|it| it.0 == schema.client_rpcs[usize::from(rpc.kind)].type_id);
+            matching.for_each(|(_, _, call)| call(view, scene, &rpc.payload));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Bit strings, least significant bit first. Readers return `None` for anything malformed.
+//! Bit streams, least significant bit first. Readers return `None` for anything malformed.
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BitWriter {
@@ -11,11 +11,11 @@ fn zigzag(value: i32) -> u32 {
     ((value << 1) ^ (value >> 31)) as u32
 }
 
-/// The most bits that move in one step, so that they fit a `u64` at any offset in a byte.
-const WIDEST: u32 = 56;
+/// The most bits that are copied in one step, so that they fit a `u64` at any offset in a byte.
+const MAX_STEP_BITS: u32 = 56;
 
 impl BitWriter {
-    pub fn with_room(bytes: usize) -> Self {
+    pub fn with_capacity(bytes: usize) -> Self {
         Self { bytes: Vec::with_capacity(bytes), length: 0 }
     }
 
@@ -77,12 +77,12 @@ impl BitWriter {
             at += to_byte;
             at += self.append_words(&other.bytes[at / 8..range.end / 8], at % 8);
         }
-        for at in (at..range.end).step_by(WIDEST as usize) {
-            self.wide(window(&other.bytes, at), (range.end - at).min(WIDEST as usize) as u32);
+        for at in (at..range.end).step_by(MAX_STEP_BITS as usize) {
+            self.wide(window(&other.bytes, at), (range.end - at).min(MAX_STEP_BITS as usize) as u32);
         }
     }
 
-    /// From a whole byte on, appends most of `bytes` less their first `skipped` bits. Returns how many bits.
+    /// Appends 64-bit words from `bytes` after `skipped` bits, and returns the bit count. `self` must be byte-aligned.
     fn append_words(&mut self, bytes: &[u8], skipped: usize) -> usize {
         let (start, count) = (self.length / 8, (bytes.len() - 1) / 8);
         self.bytes.resize(self.bytes.len().max(start + 8 * count), 0);
@@ -96,7 +96,7 @@ impl BitWriter {
     }
 }
 
-/// At least [`WIDEST`] bits from bit `at` on. Past the end they are zeros.
+/// At least [`MAX_STEP_BITS`] bits from bit `at` on. Past the end they are zeros.
 fn window(bytes: &[u8], at: usize) -> u64 {
     let rest = bytes.get(at / 8..).unwrap_or_default();
     let whole = match rest.first_chunk() {
@@ -122,17 +122,17 @@ impl<'a> BitReader<'a> {
         self.skip(count as usize).map(|()| value)
     }
 
-    /// The 32 bits that lie `ahead`, with zeros past the end.
+    /// The 32 bits that start `ahead` bits from here, with zeros past the end.
     pub fn peek(&self, ahead: usize) -> u32 {
         window(self.bytes, self.at + ahead) as u32
     }
 
     pub fn skip(&mut self, count: usize) -> Option<()> {
-        self.at = Some(self.at + count).filter(|end| *end <= 8 * self.bytes.len())?;
+        self.at = self.at.checked_add(count).filter(|end| *end <= 8 * self.bytes.len())?;
         Some(())
     }
 
-    /// The bytes after those that have been read from.
+    /// The bytes from the next byte boundary on.
     pub fn rest(&self) -> &'a [u8] {
         &self.bytes[self.at.div_ceil(8)..]
     }
@@ -148,6 +148,11 @@ impl<'a> BitReader<'a> {
         }
         let digits = Some((1 << prefix | self.bits(prefix)?) - 1).filter(|digits| *digits <= 32)?;
         ((1u64 << digits | u64::from(self.bits(digits)?)) - 1).try_into().ok()
+    }
+
+    /// A number that must be below `end`, such as an index.
+    pub fn number_below(&mut self, end: usize) -> Option<usize> {
+        Some(self.number()? as usize).filter(|number| *number < end)
     }
 
     pub fn signed(&mut self) -> Option<i32> {
@@ -166,9 +171,9 @@ mod tests {
     }
 
     #[test]
-    fn bits_are_appended_alike_from_and_to_every_offset() {
+    fn bits_are_appended_correctly_from_and_to_every_offset() {
         let mut source = BitWriter::default();
-        (0..20).for_each(|seed| source.bits(crate::random::mix(seed) as u32, 32));
+        (0..20).for_each(|seed| source.bits(crate::primitives::random::mix(seed) as u32, 32));
         for (start, before, length) in
             (0..64).flat_map(|it| [0, 55, 192, 199, 500].map(|length| (it / 8, it % 8, length)))
         {
@@ -181,7 +186,7 @@ mod tests {
     }
 
     #[test]
-    fn numbers_of_every_size_survive_at_their_stated_cost() {
+    fn numbers_of_every_size_round_trip_at_their_stated_cost() {
         let edges = (0..32).flat_map(|bit| [1i32 << bit, (1i32 << bit).wrapping_sub(1)]);
         let values: Vec<i32> = edges.flat_map(|edge| [edge, edge.wrapping_neg()]).collect();
         let mut writer = BitWriter::default();

@@ -1,4 +1,4 @@
-//! Shapes, and rays against them.
+//! Hit shapes, and ray tests against them.
 
 use crate::{Angle, NetId};
 use glam::Vec2;
@@ -6,7 +6,7 @@ use parry2d::query::RayCast;
 use parry2d::shape::{Ball, Capsule, Cuboid};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Figure {
+enum Geometry {
     Circle { radius: f32 },
     Capsule { half_length: f32, radius: f32 },
     Rectangle { half_size: Vec2 },
@@ -17,27 +17,27 @@ enum Figure {
 pub struct HitShape {
     centre: Vec2,
     rotation: Angle,
-    figure: Figure,
+    geometry: Geometry,
 }
 
 impl HitShape {
-    fn new(centre: Vec2, figure: Figure) -> Self {
-        Self { centre, rotation: Angle::default(), figure }
+    fn new(centre: Vec2, geometry: Geometry) -> Self {
+        Self { centre, rotation: Angle::default(), geometry }
     }
 
     /// A disc.
     pub fn circle(centre: Vec2, radius: f32) -> Self {
-        Self::new(centre, Figure::Circle { radius })
+        Self::new(centre, Geometry::Circle { radius })
     }
 
     /// An upright capsule, `half_height` from its centre to its tip.
     pub fn capsule(centre: Vec2, half_height: f32, radius: f32) -> Self {
-        Self::new(centre, Figure::Capsule { half_length: (half_height - radius).max(0.0), radius })
+        Self::new(centre, Geometry::Capsule { half_length: (half_height - radius).max(0.0), radius })
     }
 
     /// An upright rectangle.
     pub fn rectangle(centre: Vec2, half_size: Vec2) -> Self {
-        Self::new(centre, Figure::Rectangle { half_size })
+        Self::new(centre, Geometry::Rectangle { half_size })
     }
 
     /// The same shape, turned about its centre.
@@ -54,12 +54,12 @@ impl HitShape {
     /// The point of the shape that lies furthest in `direction`. Sweep that to draw the outline.
     pub fn furthest_point(&self, direction: Angle) -> Vec2 {
         let local = (direction - self.rotation).direction();
-        let point = match self.figure {
-            Figure::Circle { radius } => local * radius,
-            Figure::Capsule { half_length, radius } => {
+        let point = match self.geometry {
+            Geometry::Circle { radius } => local * radius,
+            Geometry::Capsule { half_length, radius } => {
                 Vec2::Y * half_length.copysign(local.y) + local * radius
             }
-            Figure::Rectangle { half_size } => half_size.copysign(local),
+            Geometry::Rectangle { half_size } => half_size.copysign(local),
         };
         self.centre + self.rotation.direction().rotate(point)
     }
@@ -74,49 +74,49 @@ impl HitShape {
         }
         // Starting near the shape keeps parry's iterative casts precise at any range.
         let skipped = (along - bound).max(0.0);
-        let unturn = (Angle::default() - self.rotation).direction();
+        let inverse_rotation = (Angle::default() - self.rotation).direction();
         let local = parry2d::query::Ray::new(
-            unturn.rotate(ray.point_at(skipped) - self.centre),
-            unturn.rotate(ray.direction),
+            inverse_rotation.rotate(ray.point_at(skipped) - self.centre),
+            inverse_rotation.rotate(ray.direction),
         );
         let rest = ray.length - skipped;
-        let distance = match self.figure {
-            Figure::Circle { radius } => Ball::new(radius).cast_local_ray(&local, rest, true),
-            Figure::Capsule { half_length, radius } => {
+        let distance = match self.geometry {
+            Geometry::Circle { radius } => Ball::new(radius).cast_local_ray(&local, rest, true),
+            Geometry::Capsule { half_length, radius } => {
                 Capsule::new_y(half_length, radius).cast_local_ray(&local, rest, true)
             }
-            Figure::Rectangle { half_size } => Cuboid::new(half_size).cast_local_ray(&local, rest, true),
+            Geometry::Rectangle { half_size } => Cuboid::new(half_size).cast_local_ray(&local, rest, true),
         };
         distance.map(|distance| skipped + distance)
     }
 
     pub(crate) fn to_numbers(self) -> [f32; 6] {
-        let [tag, first, second] = match self.figure {
-            Figure::Circle { radius } => [0.0, radius, 0.0],
-            Figure::Capsule { half_length, radius } => [1.0, radius, half_length],
-            Figure::Rectangle { half_size } => [2.0, half_size.x, half_size.y],
+        let [tag, first, second] = match self.geometry {
+            Geometry::Circle { radius } => [0.0, radius, 0.0],
+            Geometry::Capsule { half_length, radius } => [1.0, radius, half_length],
+            Geometry::Rectangle { half_size } => [2.0, half_size.x, half_size.y],
         };
         [self.centre.x, self.centre.y, self.rotation.radians(), tag, first, second]
     }
 
     pub(crate) fn from_numbers([x, y, radians, tag, first, second]: [f32; 6]) -> Self {
-        let figure = match tag as u8 {
-            0 => Figure::Circle { radius: first },
-            1 => Figure::Capsule { half_length: second, radius: first },
-            _ => Figure::Rectangle { half_size: Vec2::new(first, second) },
+        let geometry = match tag as u8 {
+            0 => Geometry::Circle { radius: first },
+            1 => Geometry::Capsule { half_length: second, radius: first },
+            _ => Geometry::Rectangle { half_size: Vec2::new(first, second) },
         };
-        Self { centre: Vec2::new(x, y), rotation: Angle::from_radians(radians), figure }
+        Self { centre: Vec2::new(x, y), rotation: Angle::from_radians(radians), geometry }
     }
 
     pub(crate) fn bounding_radius(&self) -> f32 {
-        match self.figure {
-            Figure::Circle { radius } => radius,
-            Figure::Capsule { half_length, radius } => half_length + radius,
-            Figure::Rectangle { half_size } => half_size.length(),
+        match self.geometry {
+            Geometry::Circle { radius } => radius,
+            Geometry::Capsule { half_length, radius } => half_length + radius,
+            Geometry::Rectangle { half_size } => half_size.length(),
         }
     }
 
-    /// The pose moves as smooth fields do; the figure stays the earlier one, as other fields do.
+    /// Interpolates the position and rotation, like smooth fields, and keeps the earlier geometry, like others.
     #[cfg(feature = "lag-compensation")]
     pub(crate) fn blend(self, to: Self, alpha: f32) -> Self {
         Self {

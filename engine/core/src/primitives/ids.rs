@@ -1,6 +1,6 @@
-//! Names for players and objects that mean the same on every peer.
+//! Ids for players and objects that mean the same on every peer.
 
-use crate::random::mix;
+use crate::primitives::random::mix;
 use serde::{Deserialize, Serialize};
 use std::{cmp::Ordering, fmt, hash, marker::PhantomData};
 

@@ -1,6 +1,6 @@
-//! Values as messages: the only use of bincode.
+//! Serialises reliable messages and RPC payloads. This is the only use of bincode.
 
-use super::Packet;
+use crate::Packet;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// bincode counts decoded widths, up to 8 bytes for one on the wire. Without a limit, a forged

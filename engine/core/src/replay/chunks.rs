@@ -1,16 +1,15 @@
 //! The container: a signature, a version, then chunks that each carry their own checksums.
 
-use super::ReplayError;
 use super::error::damaged_at;
+use super::{ReplayError, VERSION};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 const SIGNATURE: &[u8; 8] = b"CKREPLAY";
-pub(super) const VERSION: u32 = 1;
 const PREAMBLE_BYTES: u64 = 12;
 /// A tag, the payload's length, its checksum, and the checksum of those three.
 pub(super) const HEAD_BYTES: u64 = 13;
 pub(super) const MAX_PAYLOAD_BYTES: usize = 32 << 20;
-/// How much is searched at a time for a chunk that follows damage.
+/// How much is read at a time while searching for the next valid chunk after damage.
 const SEARCH_BYTES: u64 = 256;
 
 pub(super) const HEADER: u8 = b'H';
@@ -38,7 +37,7 @@ pub(super) fn take_u32(bytes: &mut &[u8]) -> Option<u32> {
     Some(u32::from_le_bytes(*number))
 }
 
-/// A chunk that lies wholly within its source.
+/// A chunk that lies completely within its source.
 #[derive(Clone, Copy)]
 pub(super) struct Chunk {
     pub tag: u8,
@@ -52,9 +51,9 @@ impl Chunk {
     fn parse(offset: u64, head: &[u8]) -> Option<Self> {
         let (tag, mut numbers) = head.split_first()?;
         let (length, checksum) = (take_u32(&mut numbers)?, take_u32(&mut numbers)?);
-        let is_sound =
+        let is_valid =
             length as usize <= MAX_PAYLOAD_BYTES && take_u32(&mut numbers)? == crc32fast::hash(&head[..9]);
-        is_sound.then_some(Self { tag: *tag, offset, length, checksum })
+        is_valid.then_some(Self { tag: *tag, offset, length, checksum })
     }
 
     pub fn end(&self) -> u64 {
@@ -64,7 +63,7 @@ impl Chunk {
 
 pub(super) struct Chunks<R> {
     source: BufReader<R>,
-    /// Where `source` stands.
+    /// The offset of `source`'s cursor.
     position: u64,
     pub length: u64,
     /// Where the next chunk begins.
@@ -76,18 +75,14 @@ impl<R: Read + Seek> Chunks<R> {
         let (length, mut preamble) = (source.seek(SeekFrom::End(0))?, Vec::new());
         source.rewind()?;
         source.by_ref().take(PREAMBLE_BYTES).read_to_end(&mut preamble)?;
+        let source = BufReader::new(source);
         if !SIGNATURE.iter().zip(&preamble).all(|(expected, found)| expected == found) {
             return Err(ReplayError::NotAReplay);
         }
         match take_u32(&mut preamble.get(SIGNATURE.len()..).unwrap_or_default()) {
             None => Err(ReplayError::Empty),
             Some(0) => Err(damaged_at(SIGNATURE.len() as u64)("there is no format 0")),
-            Some(1..=VERSION) => Ok(Self {
-                source: BufReader::new(source),
-                position: PREAMBLE_BYTES,
-                length,
-                next: PREAMBLE_BYTES,
-            }),
+            Some(1..=VERSION) => Ok(Self { source, position: PREAMBLE_BYTES, length, next: PREAMBLE_BYTES }),
             Some(newer) => Err(ReplayError::Newer(newer)),
         }
     }
@@ -106,7 +101,7 @@ impl<R: Read + Seek> Chunks<R> {
         Ok((chunk.end() <= self.length).then_some(chunk))
     }
 
-    /// The chunk's bytes, or `None` if they were never wholly written.
+    /// The chunk's bytes, or `None` if they were never completely written.
     pub fn payload(&mut self, chunk: Chunk) -> Result<Option<Vec<u8>>, ReplayError> {
         let mut payload = vec![0; chunk.length as usize];
         self.read_at(chunk.offset + HEAD_BYTES, &mut payload)?;
@@ -116,7 +111,7 @@ impl<R: Read + Seek> Chunks<R> {
         }
     }
 
-    /// The next chunk's offset and bytes, for one that every replay has at this place.
+    /// The next chunk's offset and bytes, which must have this `tag`.
     pub fn expect(&mut self, tag: u8) -> Result<(u64, Vec<u8>), ReplayError> {
         let chunk = self.next_chunk()?.ok_or(ReplayError::Empty)?;
         if chunk.tag != tag {
@@ -125,8 +120,8 @@ impl<R: Read + Seek> Chunks<R> {
         Ok((chunk.offset, self.payload(chunk)?.ok_or(ReplayError::Empty)?))
     }
 
-    /// The next chunk that passes its checksums, with its bytes. `damage` is given the first that does not.
-    pub fn next_sound(
+    /// The next chunk that passes its checksums, with its bytes. `damage` records the first that fails.
+    pub fn next_valid(
         &mut self,
         damage: &mut Option<ReplayError>,
     ) -> Result<Option<(Chunk, Vec<u8>)>, ReplayError> {
@@ -145,7 +140,7 @@ impl<R: Read + Seek> Chunks<R> {
         }
     }
 
-    /// For a part that fails its checksum. After a power cut a file can end in zeros that were never written.
+    /// Classifies a failed checksum. If only zeros follow, as after a power cut, the file counts as cut off.
     fn cut_or_damaged<T>(&mut self, offset: u64, end: u64) -> Result<Option<T>, ReplayError> {
         match self.find(end - 1, 1, |byte| byte[0] != 0)? == self.length {
             true => Ok(None),

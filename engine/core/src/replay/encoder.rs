@@ -1,13 +1,13 @@
-//! From frames to a replay's bytes.
+//! Encodes frames as a replay.
 
-use super::block::{Block, MAX_CALL_BYTES, StoredCall};
-use super::header::{Header, family, widths};
-use super::numbers::{FULL_BLOCK_WEIGHT, MAX_TICK_WEIGHT, Newcomers, weight};
-use super::range::Packer;
-use super::states::States;
+use super::block::{Block, MAX_RPC_JSON_BYTES, StoredRpc};
+use super::header::{ReplayHeader, unversioned, widths};
+use super::models::{FULL_BLOCK_WEIGHT, MAX_TICK_WEIGHT, NewItemModel, weight};
+use super::range::BinaryEncoder;
+use super::states::StatesModel;
 use super::{Frame, ReplayError, chunks, events};
-use crate::simulation::queue::Queue;
 use crate::simulation::schedule::complete_schema;
+use crate::state::state_list::StateList;
 use crate::{Game, Schema, TickRate};
 use serde::Serialize;
 
@@ -16,13 +16,13 @@ struct OpenBlock {
     first_tick: u32,
     ticks: u32,
     weight: usize,
-    states: (States, Packer),
-    events: (Newcomers, Packer),
+    states: (StatesModel, BinaryEncoder),
+    events: (NewItemModel, BinaryEncoder),
     /// JSON, without the closing bracket.
-    calls: Vec<u8>,
+    rpcs: Vec<u8>,
 }
 
-/// Writes one replay. Whatever it has handed out so far is a replay too, though not a complete one.
+/// Writes one replay. The bytes taken so far are always a playable, if incomplete, replay.
 pub struct Encoder {
     schema: Schema,
     rate: TickRate,
@@ -49,7 +49,7 @@ impl Encoder {
             return Err(ReplayError::Unrecordable("its attachment is over 32 MiB"));
         }
         let (schema, mut bytes) = (complete_schema::<G>(), chunks::preamble());
-        let header = Header::new::<G>(&schema, rate, about).map_err(ReplayError::Unrecordable)?;
+        let header = ReplayHeader::new::<G>(&schema, rate, about).map_err(ReplayError::Unrecordable)?;
         chunks::append(chunks::HEADER, &header.to_bytes().map_err(ReplayError::Unrecordable)?, &mut bytes);
         chunks::append(chunks::ATTACHMENT, attachment, &mut bytes);
         let (object_widths, event_widths) = (widths(&header.objects), widths(&header.events));
@@ -68,7 +68,7 @@ impl Encoder {
         if self.next_tick.is_some_and(|next| next != tick) || tick == u32::MAX {
             return Err(ReplayError::Unrecordable("a tick is missing"));
         }
-        let weigh = |items: &Queue| items.iter().map(|it| weight(it.2.len())).sum::<usize>();
+        let weigh = |items: &StateList| items.iter().map(|it| weight(it.2.len())).sum::<usize>();
         let heavier = weigh(&frame.objects).max(weigh(&frame.events));
         if heavier > MAX_TICK_WEIGHT {
             return Err(ReplayError::Unrecordable("one tick holds over 262,144 words"));
@@ -77,21 +77,21 @@ impl Encoder {
             first_tick: tick,
             ticks: 0,
             weight: 0,
-            states: (States::new(self.object_widths.len()), Packer::new()),
-            events: (Newcomers::new(self.event_widths.len()), Packer::new()),
-            calls: Vec::new(),
+            states: (StatesModel::new(self.object_widths.len()), BinaryEncoder::new()),
+            events: (NewItemModel::new(self.event_widths.len()), BinaryEncoder::new()),
+            rpcs: Vec::new(),
         });
         block.states.0.write(&mut block.states.1, &self.object_widths, &frame.objects);
         events::write(&mut block.events.0, &mut block.events.1, &self.event_widths, &frame.events);
-        for call in &frame.calls {
-            let info = &self.schema.client_rpcs[usize::from(call.kind)];
-            let Some(fields) = (info.to_json)(&call.payload) else { continue };
-            let stored: StoredCall = (block.ticks, family(info.name).to_owned(), fields);
-            // A flood of calls is no reason to lose the match.
-            let fits = |json: &Vec<u8>| block.calls.len() + json.len() + 2 <= MAX_CALL_BYTES;
+        for rpc in &frame.rpcs {
+            let info = &self.schema.client_rpcs[usize::from(rpc.kind)];
+            let Some(fields) = (info.to_json)(&rpc.payload) else { continue };
+            let stored: StoredRpc = (block.ticks, unversioned(info.name).to_owned(), fields);
+            // RPCs over the limit are dropped, so that a flood of them does not end the recording.
+            let fits = |json: &Vec<u8>| block.rpcs.len() + json.len() + 2 <= MAX_RPC_JSON_BYTES;
             if let Some(json) = serde_json::to_vec(&stored).ok().filter(fits) {
-                block.calls.push(if block.calls.is_empty() { b'[' } else { b',' });
-                block.calls.extend(json);
+                block.rpcs.push(if block.rpcs.is_empty() { b'[' } else { b',' });
+                block.rpcs.extend(json);
             }
         }
         (block.ticks, block.weight) = (block.ticks + 1, block.weight + heavier);
@@ -102,12 +102,12 @@ impl Encoder {
         Ok(())
     }
 
-    /// Makes a block of the ticks that wait for one, as when a match stands still.
+    /// Ends the open block early, as when a match is paused.
     pub fn flush(&mut self) {
-        if let Some(OpenBlock { first_tick, ticks, states, events, mut calls, .. }) = self.block.take() {
-            calls.extend((!calls.is_empty()).then_some(b']'));
+        if let Some(OpenBlock { first_tick, ticks, states, events, mut rpcs, .. }) = self.block.take() {
+            rpcs.extend((!rpcs.is_empty()).then_some(b']'));
             let (states, events) = (&states.1.finish(), &events.1.finish());
-            let block = Block { first_tick, ticks, states, events, calls: &calls };
+            let block = Block { first_tick, ticks, states, events, rpcs: &rpcs };
             chunks::append(chunks::BLOCK, &block.to_bytes(), &mut self.bytes);
         }
     }

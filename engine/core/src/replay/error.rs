@@ -1,15 +1,15 @@
 //! Why a replay cannot be written or played.
 
-use super::chunks::VERSION;
+use super::VERSION;
 
-/// A reason that reads as one line.
+/// Each displays as one line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
     /// The bytes are something else.
     #[error("it is not a replay")]
     NotAReplay,
-    /// It has this format, which came after this build.
+    /// It has this format version, which is newer than this build.
     #[error("a newer version wrote it (format {0}; this one reads up to {VERSION}): update to watch it")]
     Newer(u32),
     /// It was recorded by the game of this name.
@@ -40,9 +40,9 @@ impl From<std::io::Error> for ReplayError {
     }
 }
 
-/// What is wrong with a part, before it is known where that part lies.
-pub(super) type Fault = &'static str;
+/// What is wrong with a part of the file, before its offset is known.
+pub(super) type Reason = &'static str;
 
-pub(super) fn damaged_at(offset: u64) -> impl Fn(Fault) -> ReplayError {
+pub(super) fn damaged_at(offset: u64) -> impl Fn(Reason) -> ReplayError {
     move |reason| ReplayError::Damaged { offset, reason }
 }

@@ -1,9 +1,9 @@
-//! What a replay says of itself before its first tick, as JSON.
+//! A replay's header, as JSON: the game, the tick rate, the match's description and the schema.
 
 use super::ReplayError;
-use super::error::{Fault, damaged_at};
+use super::error::{Reason, damaged_at};
+use crate::networked::shape::Shape;
 use crate::state::schema::TypeInfo;
-use crate::state::shape::Shape;
 use crate::{Game, Schema, TickRate};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -15,36 +15,31 @@ const MAX_WORDS_IN_A_TYPE: usize = 1 << 10;
 const MAX_WORDS_IN_ALL_TYPES: usize = 1 << 15;
 const MAX_NAME_CHARACTERS: usize = 40;
 
-/// Types by name. Blocks refer to them by their places here.
+/// Types by name. Blocks refer to them by their indices here.
 pub(super) type Types = Vec<(String, Shape)>;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Header {
+pub(super) struct ReplayHeader {
     game: String,
     tick_rate: u32,
-    /// The game's own.
+    /// The game's description of the match.
     about: serde_json::Value,
     pub objects: Types,
     pub events: Types,
 }
 
-/// A game's or a call's name, without the version that follows a slash.
-pub(super) fn family(name: &str) -> &str {
+/// A game's or an RPC's name, without the version that follows a slash.
+pub(super) fn unversioned(name: &str) -> &str {
     name.split('/').next().unwrap_or(name)
 }
 
 /// For each type, the number of bits at which each of its words wraps.
 pub(super) fn widths(types: &Types) -> Vec<Vec<u8>> {
-    let of = |shape: &Shape| {
-        let mut widths = Vec::new();
-        shape.append_widths(&mut widths);
-        widths
-    };
-    types.iter().map(|(_, shape)| of(shape)).collect()
+    types.iter().map(|(_, shape)| shape.widths()).collect()
 }
 
-impl Header {
-    pub fn new<G: Game>(schema: &Schema, rate: TickRate, about: &impl Serialize) -> Result<Self, Fault> {
+impl ReplayHeader {
+    pub fn new<G: Game>(schema: &Schema, rate: TickRate, about: &impl Serialize) -> Result<Self, Reason> {
         let types =
             |types: &[TypeInfo]| types.iter().map(|it| (it.name.to_owned(), it.shape.clone())).collect();
         let about = serde_json::to_value(about).map_err(|_| "its description has no form in JSON")?;
@@ -53,7 +48,7 @@ impl Header {
         header.check().map(|()| header)
     }
 
-    pub fn to_bytes(&self) -> Result<Vec<u8>, Fault> {
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Reason> {
         serde_json::to_vec(self).ok().filter(|it| it.len() <= MAX_BYTES).ok_or("its header is over 1 MiB")
     }
 
@@ -63,26 +58,24 @@ impl Header {
         let parsed =
             Some(bytes).filter(|it| it.len() <= MAX_BYTES).and_then(|it| serde_json::from_slice(it).ok());
         let mut header: Self = parsed.ok_or(damaged("its header makes no sense"))?;
-        if family(&header.game) != family(G::NAME) {
+        if unversioned(&header.game) != unversioned(G::NAME) {
             return Err(ReplayError::OtherGame(header.game.chars().take(MAX_NAME_CHARACTERS).collect()));
         }
         header.check().map_err(&damaged)?;
-        let about =
-            serde_json::from_value(header.about.take()).map_err(|_| match header.game == G::NAME {
-                true => damaged("its description of the match makes no sense"),
-                false => ReplayError::Unreadable(
-                    "another version described its match in terms that this one lacks: update to watch it"
-                        .into(),
-                ),
-            })?;
-        Ok((header, about))
+        const NEWER: &str =
+            "another version described its match in terms that this one lacks: update to watch it";
+        match serde_json::from_value(header.about.take()) {
+            Ok(about) => Ok((header, about)),
+            Err(_) if header.game == G::NAME => Err(damaged("its description of the match makes no sense")),
+            Err(_) => Err(ReplayError::Unreadable(NEWER.into())),
+        }
     }
 
     pub fn rate(&self) -> TickRate {
         TickRate::new(self.tick_rate).unwrap_or_default()
     }
 
-    fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), Reason> {
         TickRate::new(self.tick_rate).map_err(|_| "its tick rate is out of range")?;
         for types in [&self.objects, &self.events] {
             let sizes = || types.iter().map(|(_, shape)| shape.words());

@@ -1,4 +1,4 @@
-//! Matches as bytes that every later build can play. There is no I/O here.
+//! Replays: recorded matches that every later build can play. There is no I/O here.
 //!
 //! [`Server::observe`](crate::Server::observe) hands out a [`Frame`] for each tick, an [`Encoder`]
 //! turns frames into bytes on any thread, and a [`Player`] turns those into the [`Scene`](crate::Scene)
@@ -6,18 +6,18 @@
 //! so the rules and the types may change in between. No codec is shared with the wire.
 
 mod block;
+mod block_store;
 mod chunks;
 mod encoder;
 mod error;
 mod events;
 mod frame;
 mod header;
-mod numbers;
+mod models;
 mod player;
 mod range;
 mod states;
 mod summary;
-mod tape;
 mod translation;
 
 pub use encoder::Encoder;
@@ -25,3 +25,5 @@ pub use error::ReplayError;
 pub use frame::Frame;
 pub use player::Player;
 pub use summary::Summary;
+
+const VERSION: u32 = 1;

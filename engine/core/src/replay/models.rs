@@ -1,7 +1,7 @@
-//! Whole numbers and new items as bits.
+//! Adaptive models for integers and for new objects and events, and the limits on a block's size.
 
-use super::error::Fault;
-use super::range::{Chance, Coder, Unpacker};
+use super::error::Reason;
+use super::range::{BinaryDecoder, BitModel, Coder};
 
 /// The most that one tick's objects may weigh, and likewise its events.
 pub(super) const MAX_TICK_WEIGHT: usize = 1 << 18;
@@ -15,18 +15,18 @@ pub(super) fn weight(words: usize) -> usize {
 
 /// Counts what is decoded against the limits.
 #[derive(Default)]
-pub(super) struct Scales {
+pub(super) struct WeightLimit {
     tick: usize,
     earlier: usize,
 }
 
-impl Scales {
-    pub fn begin_tick(&mut self) -> Result<(), Fault> {
+impl WeightLimit {
+    pub fn begin_tick(&mut self) -> Result<(), Reason> {
         self.earlier += std::mem::take(&mut self.tick);
         if self.earlier < FULL_BLOCK_WEIGHT { Ok(()) } else { Err("a block holds more than any can") }
     }
 
-    pub fn add(&mut self, words: usize, source: &Unpacker<'_>) -> Result<(), Fault> {
+    pub fn add(&mut self, words: usize, source: &BinaryDecoder<'_>) -> Result<(), Reason> {
         self.tick += weight(words);
         match self.tick <= MAX_TICK_WEIGHT {
             true if source.has_overrun => Err("a block ends too soon"),
@@ -41,18 +41,18 @@ pub(super) fn wrap(word: i32, width: u8) -> i32 {
     word << (32 - width) >> (32 - width)
 }
 
-/// Learns how large the numbers of one sort are.
+/// An adaptive Elias gamma code: it learns the usual sign and bit length of one sort of number.
 #[derive(Clone, Default)]
-pub(super) struct Number {
-    is_other_than_zero: Chance,
-    is_negative: Chance,
+pub(super) struct IntegerModel {
+    is_nonzero: BitModel,
+    is_negative: BitModel,
     /// A binary tree over the 32 lengths.
-    length: [Chance; 32],
+    length: [BitModel; 32],
 }
 
-impl Number {
+impl IntegerModel {
     pub fn code(&mut self, coder: &mut impl Coder, number: i32) -> i32 {
-        if !coder.bit(&mut self.is_other_than_zero, number != 0) {
+        if !coder.bit(&mut self.is_nonzero, number != 0) {
             return 0;
         }
         let is_negative = coder.bit(&mut self.is_negative, number < 0);
@@ -61,25 +61,25 @@ impl Number {
             node =
                 2 * node + usize::from(coder.bit(&mut self.length[node], (size | 1).ilog2() >> at & 1 == 1));
         }
-        let below_the_top = (0..node - 32).rev();
-        let size = below_the_top.fold(1u32, |high, at| {
-            high << 1 | u32::from(coder.bit(&mut Chance::default(), size >> at & 1 == 1))
+        let lower_bits = (0..node - 32).rev();
+        let size = lower_bits.fold(1u32, |high, at| {
+            high << 1 | u32::from(coder.bit(&mut BitModel::default(), size >> at & 1 == 1))
         });
         if is_negative { size.wrapping_neg() as i32 } else { size as i32 }
     }
 }
 
 /// Codes events and objects' first states, each against the last one of its type.
-pub(super) struct Newcomers {
-    more: Chance,
-    kind: Number,
+pub(super) struct NewItemModel {
+    more: BitModel,
+    kind: IntegerModel,
     /// By type and word. Empty until the type turns up.
-    last: Vec<Vec<(i32, Number)>>,
+    last: Vec<Vec<(i32, IntegerModel)>>,
 }
 
-impl Newcomers {
+impl NewItemModel {
     pub fn new(types: usize) -> Self {
-        Self { more: Chance::default(), kind: Number::default(), last: vec![Vec::new(); types] }
+        Self { more: BitModel::default(), kind: IntegerModel::default(), last: vec![Vec::new(); types] }
     }
 
     /// Codes the next one's type, or that the tick has no more.
@@ -88,11 +88,11 @@ impl Newcomers {
         has_more.then(|| self.kind.code(coder, kind.unwrap_or(0).into()).try_into().unwrap_or(u16::MAX))
     }
 
-    /// Codes its words, of which a reader gives none.
+    /// Codes its words and returns them. When decoding, `words` is empty.
     pub fn words(&mut self, coder: &mut impl Coder, kind: u16, widths: &[u8], words: &[i32]) -> Vec<i32> {
         let last = &mut self.last[usize::from(kind)];
         last.resize_with(widths.len(), Default::default);
-        let code = |(at, ((last, number), &width)): (usize, (&mut (i32, Number), &u8))| {
+        let code = |(at, ((last, number), &width)): (usize, (&mut (i32, IntegerModel), &u8))| {
             let difference = wrap(words.get(at).unwrap_or(&0).wrapping_sub(*last), width);
             *last = wrap(last.wrapping_add(number.code(coder, difference)), width);
             *last
@@ -101,6 +101,6 @@ impl Newcomers {
     }
 }
 
-pub(super) fn widths_of(widths: &[Vec<u8>], kind: u16) -> Result<&[u8], Fault> {
-    widths.get(usize::from(kind)).map(Vec::as_slice).ok_or("a block names a type that there is not")
+pub(super) fn widths_of(widths: &[Vec<u8>], kind: u16) -> Result<&[u8], Reason> {
+    widths.get(usize::from(kind)).map(Vec::as_slice).ok_or("a block names an unknown type")
 }

@@ -1,50 +1,51 @@
 //! An adaptive binary range coder. Every constant here is part of the format.
 
-const CHANCE_BITS: u32 = 16;
-/// A chance stays this far from certain, so that a few bytes cannot stand for endless bits.
+const PROBABILITY_BITS: u32 = 16;
+/// A probability stays this far from 0 and 1, so that a few bytes cannot stand for endless bits.
 const MARGIN: i32 = 64;
-/// A chance is the mean of the bits so far, and then of about this many of the last.
-const MEMORY: u8 = 48;
+/// A probability is the mean of the bits so far, and then of about this many of the last.
+const WINDOW: u8 = 48;
 const TOP: u32 = 1 << 24;
 
-/// How likely the next bit of some sort is to be 0, learnt from those before.
+/// The adaptive probability that the next bit in one context is 0.
 #[derive(Clone, Copy)]
-pub(super) struct Chance {
-    of_zero: u16,
+pub(super) struct BitModel {
+    zero_probability: u16,
     seen: u8,
 }
 
-impl Default for Chance {
+impl Default for BitModel {
     fn default() -> Self {
-        Self { of_zero: 1 << (CHANCE_BITS - 1), seen: 0 }
+        Self { zero_probability: 1 << (PROBABILITY_BITS - 1), seen: 0 }
     }
 }
 
-impl Chance {
-    fn share_of(self, range: u32) -> u32 {
-        (range >> CHANCE_BITS) * u32::from(self.of_zero)
+impl BitModel {
+    fn zero_range(self, range: u32) -> u32 {
+        (range >> PROBABILITY_BITS) * u32::from(self.zero_probability)
     }
 
-    fn learn(&mut self, bit: bool) {
-        let (now, goal) = (i32::from(self.of_zero), if bit { MARGIN } else { (1 << CHANCE_BITS) - MARGIN });
-        self.of_zero = (now + (goal - now) * 2 / (2 * i32::from(self.seen) + 3)) as u16;
-        self.seen = MEMORY.min(self.seen + 1);
+    fn update(&mut self, bit: bool) {
+        let (now, goal) =
+            (i32::from(self.zero_probability), if bit { MARGIN } else { (1 << PROBABILITY_BITS) - MARGIN });
+        self.zero_probability = (now + (goal - now) * 2 / (2 * i32::from(self.seen) + 3)) as u16;
+        self.seen = WINDOW.min(self.seen + 1);
     }
 }
 
 /// One direction of coding. Models are written once for both, so the two cannot drift apart.
 pub(super) trait Coder {
     /// Writes `bit` and returns it, or ignores it and returns the one that is read.
-    fn bit(&mut self, chance: &mut Chance, bit: bool) -> bool;
+    fn bit(&mut self, model: &mut BitModel, bit: bool) -> bool;
 }
 
-pub(super) struct Packer {
+pub(super) struct BinaryEncoder {
     bytes: Vec<u8>,
     low: u32,
     range: u32,
 }
 
-impl Packer {
+impl BinaryEncoder {
     pub fn new() -> Self {
         Self { bytes: Vec::new(), low: 0, range: u32::MAX }
     }
@@ -64,12 +65,12 @@ impl Packer {
     }
 }
 
-impl Coder for Packer {
-    fn bit(&mut self, chance: &mut Chance, bit: bool) -> bool {
-        let share = chance.share_of(self.range);
-        self.range = if bit { self.range - share } else { share };
+impl Coder for BinaryEncoder {
+    fn bit(&mut self, model: &mut BitModel, bit: bool) -> bool {
+        let split = model.zero_range(self.range);
+        self.range = if bit { self.range - split } else { split };
         if bit {
-            let (low, overflowed) = self.low.overflowing_add(share);
+            let (low, overflowed) = self.low.overflowing_add(split);
             self.low = low;
             if overflowed {
                 self.carry();
@@ -79,24 +80,24 @@ impl Coder for Packer {
             self.bytes.push((self.low >> 24) as u8);
             (self.low, self.range) = (self.low << 8, self.range << 8);
         }
-        chance.learn(bit);
+        model.update(bit);
         bit
     }
 }
 
-pub(super) struct Unpacker<'a> {
+pub(super) struct BinaryDecoder<'a> {
     bytes: &'a [u8],
     code: u32,
     range: u32,
-    /// It has needed more bytes than there are, so what it reads is noise.
+    /// It has read past the end of its bytes, so its output is meaningless.
     pub has_overrun: bool,
 }
 
-impl<'a> Unpacker<'a> {
+impl<'a> BinaryDecoder<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        let mut unpacker = Self { bytes, code: 0, range: u32::MAX, has_overrun: false };
-        (0..4).for_each(|_| unpacker.shift());
-        unpacker
+        let mut decoder = Self { bytes, code: 0, range: u32::MAX, has_overrun: false };
+        (0..4).for_each(|_| decoder.shift());
+        decoder
     }
 
     fn shift(&mut self) {
@@ -106,17 +107,17 @@ impl<'a> Unpacker<'a> {
     }
 }
 
-impl Coder for Unpacker<'_> {
-    fn bit(&mut self, chance: &mut Chance, _: bool) -> bool {
-        let share = chance.share_of(self.range);
-        let bit = self.code >= share;
+impl Coder for BinaryDecoder<'_> {
+    fn bit(&mut self, model: &mut BitModel, _: bool) -> bool {
+        let split = model.zero_range(self.range);
+        let bit = self.code >= split;
         (self.code, self.range) =
-            if bit { (self.code - share, self.range - share) } else { (self.code, share) };
+            if bit { (self.code - split, self.range - split) } else { (self.code, split) };
         while self.range < TOP {
             self.shift();
             self.range <<= 8;
         }
-        chance.learn(bit);
+        model.update(bit);
         bit
     }
 }

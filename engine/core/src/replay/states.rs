@@ -1,140 +1,138 @@
-//! A block's objects, tick by tick: who went, how the rest moved, and who came.
+//! A block's objects, tick by tick: the despawns, the changes to the rest, and then the spawns.
 
-use super::error::Fault;
-use super::numbers::{Newcomers, Number, Scales, widths_of, wrap};
-use super::range::{Chance, Coder, Packer, Unpacker};
+use super::error::Reason;
+use super::models::{IntegerModel, NewItemModel, WeightLimit, widths_of, wrap};
+use super::range::{BinaryDecoder, BinaryEncoder, BitModel, Coder};
 use crate::NetId;
-use crate::simulation::queue::Queue;
+use crate::state::state_list::StateList;
 use std::collections::BTreeMap;
 
-/// One word of one object.
+/// The recent motion of one word of one object.
 #[derive(Clone, Copy, Default)]
-struct Course {
+struct WordMotion {
     word: i32,
     /// Its last three changes, the newest first.
     steps: [i32; 3],
-    /// How far off the last guess was.
-    miss: u32,
+    /// The size of the last estimate's error.
+    residual: u32,
 }
 
-impl Course {
-    /// The next change: along a parabola if that would have fitted the last one better than a line.
-    fn guess(&self) -> i32 {
+impl WordMotion {
+    /// Estimates the next change: along a parabola if that would have fitted the last one better than a line.
+    fn estimate(&self) -> i32 {
         let [last, second, third] = self.steps;
-        let (bend, earlier_bend) = (last.wrapping_sub(second), second.wrapping_sub(third));
-        match bend.wrapping_sub(earlier_bend).unsigned_abs() < bend.unsigned_abs() && last != 0 {
-            true => last.wrapping_add(bend),
-            false => last,
-        }
+        let (acceleration, earlier) = (last.wrapping_sub(second), second.wrapping_sub(third));
+        let is_curving = acceleration.wrapping_sub(earlier).unsigned_abs() < acceleration.unsigned_abs();
+        if is_curving && last != 0 { last.wrapping_add(acceleration) } else { last }
     }
 
-    /// At rest, moving as guessed, or moving otherwise.
-    fn manner(&self) -> usize {
-        if self.steps[0] == 0 { 0 } else { 1 + usize::from(self.miss > 2) }
+    /// The coding context: at rest, moving as estimated, or moving otherwise.
+    fn context(&self) -> usize {
+        if self.steps[0] == 0 { 0 } else { 1 + usize::from(self.residual > 2) }
     }
 }
 
-/// What is learnt of one word of one type, for each manner.
+/// The models for one word of one type, one for each context.
 #[derive(Clone, Default)]
 struct WordModel {
-    changes: [Chance; 3],
-    miss: [Number; 3],
+    changes: [BitModel; 3],
+    residual: [IntegerModel; 3],
 }
 
 #[derive(Clone, Default)]
 struct TypeModel {
-    is_gone: Chance,
+    is_gone: BitModel,
     /// By whether the object changed at the last tick.
-    changes: [Chance; 2],
+    changes: [BitModel; 2],
     /// Empty until one changes.
     words: Vec<WordModel>,
 }
 
-struct Object {
+struct KnownObject {
     kind: u16,
-    courses: Vec<Course>,
+    motions: Vec<WordMotion>,
     has_changed: bool,
 }
 
-impl Object {
-    /// Codes the state at the next tick, of which a reader gives no words.
+impl KnownObject {
+    /// Codes the state at the next tick. When decoding, `words` is empty.
     fn code(&mut self, coder: &mut impl Coder, model: &mut TypeModel, widths: &[u8], words: &[i32]) {
-        let differs = self.courses.iter().zip(words).any(|(course, word)| course.word != *word);
+        let differs = self.motions.iter().zip(words).any(|(motion, word)| motion.word != *word);
         let had_changed = self.has_changed;
         self.has_changed = coder.bit(&mut model.changes[usize::from(had_changed)], differs);
         if !self.has_changed {
             if had_changed {
-                self.courses.iter_mut().for_each(|it| *it = Course { word: it.word, ..Course::default() });
+                self.motions.iter_mut().for_each(|it| (it.steps, it.residual) = ([0; 3], 0));
             }
             return;
         }
         model.words.resize_with(widths.len(), WordModel::default);
-        for (at, (course, model)) in self.courses.iter_mut().zip(&mut model.words).enumerate() {
-            let (width, manner) = (widths[at], course.manner());
-            let (mut step, mut miss) =
-                (wrap(words.get(at).unwrap_or(&0).wrapping_sub(course.word), width), 0);
-            if coder.bit(&mut model.changes[manner], step != 0) {
-                let guess = course.guess();
-                miss = model.miss[manner].code(coder, wrap(step.wrapping_sub(guess), width));
-                step = wrap(guess.wrapping_add(miss), width);
+        for (at, (motion, model)) in self.motions.iter_mut().zip(&mut model.words).enumerate() {
+            let (width, context) = (widths[at], motion.context());
+            let (mut step, mut residual) =
+                (wrap(words.get(at).unwrap_or(&0).wrapping_sub(motion.word), width), 0);
+            if coder.bit(&mut model.changes[context], step != 0) {
+                let estimate = motion.estimate();
+                residual = model.residual[context].code(coder, wrap(step.wrapping_sub(estimate), width));
+                step = wrap(estimate.wrapping_add(residual), width);
             } else {
                 step = 0;
             }
-            let (word, [last, second, _]) = (wrap(course.word.wrapping_add(step), width), course.steps);
-            *course = Course { word, steps: [step, last, second], miss: miss.unsigned_abs() };
+            let (word, [last, second, _]) = (wrap(motion.word.wrapping_add(step), width), motion.steps);
+            *motion = WordMotion { word, steps: [step, last, second], residual: residual.unsigned_abs() };
         }
     }
 }
 
-/// All that has been learnt since a block began.
-pub(super) struct States {
-    objects: BTreeMap<NetId, Object>,
+/// The objects and adaptive models of one block. Each block starts afresh.
+pub(super) struct StatesModel {
+    objects: BTreeMap<NetId, KnownObject>,
     types: Vec<TypeModel>,
-    newcomers: Newcomers,
+    new_items: NewItemModel,
     last_root: u32,
-    id: [Number; 2],
+    id: [IntegerModel; 2],
 }
 
-impl States {
+impl StatesModel {
     pub fn new(types: usize) -> Self {
         Self {
             objects: BTreeMap::new(),
             types: vec![TypeModel::default(); types],
-            newcomers: Newcomers::new(types),
+            new_items: NewItemModel::new(types),
             last_root: 0,
             id: Default::default(),
         }
     }
 
-    pub fn write(&mut self, packer: &mut Packer, widths: &[Vec<u8>], objects: &Queue) {
+    pub fn write(&mut self, encoder: &mut BinaryEncoder, widths: &[Vec<u8>], objects: &StateList) {
         let now: BTreeMap<_, _> = objects.iter().map(|(id, kind, words)| ((id, kind), words)).collect();
-        self.code_known(packer, widths, |id, kind| now.get(&(id, kind)).copied());
+        self.code_known(encoder, widths, |id, kind| now.get(&(id, kind)).copied());
         for (id, kind, words) in objects.iter() {
             if !self.objects.contains_key(&id) {
-                self.newcomers.kind(packer, Some(kind));
-                self.code_new(packer, (id, kind), &widths[usize::from(kind)], words);
+                self.new_items.kind(encoder, Some(kind));
+                self.code_new(encoder, (id, kind), &widths[usize::from(kind)], words);
             }
         }
-        self.newcomers.kind(packer, None);
+        self.new_items.kind(encoder, None);
     }
 
     pub fn read(
         &mut self,
-        unpacker: &mut Unpacker<'_>,
+        decoder: &mut BinaryDecoder<'_>,
         widths: &[Vec<u8>],
-        scales: &mut Scales,
-    ) -> Result<Queue, Fault> {
-        scales.begin_tick()?;
-        self.code_known(unpacker, widths, |_, _| None);
-        self.objects.values().try_for_each(|object| scales.add(object.courses.len(), unpacker))?;
-        while let Some(kind) = self.newcomers.kind(unpacker, None) {
+        limit: &mut WeightLimit,
+    ) -> Result<StateList, Reason> {
+        limit.begin_tick()?;
+        self.code_known(decoder, widths, |_, _| None);
+        self.objects.values().try_for_each(|object| limit.add(object.motions.len(), decoder))?;
+        while let Some(kind) = self.new_items.kind(decoder, None) {
             let widths = widths_of(widths, kind)?;
-            self.code_new(unpacker, (NetId { root: 0, path: 0 }, kind), widths, &[]);
-            scales.add(widths.len(), unpacker)?;
+            self.code_new(decoder, (NetId { root: 0, path: 0 }, kind), widths, &[]);
+            limit.add(widths.len(), decoder)?;
         }
-        let mut objects = Queue::default();
+        let mut objects = StateList::default();
         for (id, object) in &self.objects {
-            objects.push(*id, object.kind, |out| out.extend(object.courses.iter().map(|it| it.word)));
+            objects.push(*id, object.kind, |out| out.extend(object.motions.iter().map(|it| it.word)));
         }
         Ok(objects)
     }
@@ -156,11 +154,11 @@ impl States {
     }
 
     fn code_new(&mut self, coder: &mut impl Coder, (id, kind): (NetId, u16), widths: &[u8], words: &[i32]) {
-        let rise = self.id[0].code(coder, id.root.wrapping_sub(self.last_root) as i32);
-        self.last_root = self.last_root.wrapping_add(rise as u32);
+        let delta = self.id[0].code(coder, id.root.wrapping_sub(self.last_root) as i32);
+        self.last_root = self.last_root.wrapping_add(delta as u32);
         let id = NetId { root: self.last_root, path: self.id[1].code(coder, id.path as i32) as u32 };
-        let words = self.newcomers.words(coder, kind, widths, words);
-        let courses = words.into_iter().map(|word| Course { word, ..Course::default() }).collect();
-        self.objects.insert(id, Object { kind, courses, has_changed: false });
+        let words = self.new_items.words(coder, kind, widths, words);
+        let motions = words.into_iter().map(|word| WordMotion { word, ..WordMotion::default() }).collect();
+        self.objects.insert(id, KnownObject { kind, motions, has_changed: false });
     }
 }

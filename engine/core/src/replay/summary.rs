@@ -1,11 +1,11 @@
-//! What a list of replays shows, without reading them.
+//! What a list of replays shows, read without decoding any block.
 
 use super::ReplayError;
 use super::block::Block;
+use super::block_store::BlockStore;
 use super::chunks::{self, Chunk, Chunks, take_u32};
 use super::error::damaged_at;
-use super::header::Header;
-use super::tape::Tape;
+use super::header::ReplayHeader;
 use crate::{Game, Tick};
 use serde::de::DeserializeOwned;
 use std::io::{Read, Seek};
@@ -30,18 +30,18 @@ impl<A: DeserializeOwned> Summary<A> {
     /// between is not reported.
     ///
     /// # Errors
-    /// If `source` fails, or is no replay of `G` that this build can read.
+    /// If `source` fails, or is not a replay of `G` that this build can read.
     pub fn read<G: Game>(source: impl Read + Seek) -> Result<Self, ReplayError> {
         let mut chunks = Chunks::open(source)?;
         let (offset, json) = chunks.expect(chunks::HEADER)?;
-        let (header, about) = Header::read::<G, A>(offset, &json)?;
+        let (header, about) = ReplayHeader::read::<G, A>(offset, &json)?;
         let after_header = chunks.next;
         let stated = stated_ticks(&mut chunks);
         chunks.next = after_header;
         let ticks = match stated.map_or_else(|| counted_ticks(&mut chunks), Ok) {
             Err(ReplayError::Damaged { .. }) => {
                 chunks.next = after_header;
-                Tape::read(&mut chunks, &header)?.ticks.len() as u32
+                BlockStore::read(&mut chunks, &header)?.ticks.len() as u32
             }
             counted => counted?,
         };
@@ -56,7 +56,7 @@ fn stated_ticks(chunks: &mut Chunks<impl Read + Seek>) -> Option<u32> {
 }
 
 fn counted_ticks(chunks: &mut Chunks<impl Read + Seek>) -> Result<u32, ReplayError> {
-    // The very last may be cut off by zeros.
+    // The last block may end in zeros after a power cut, so the one before it is kept too.
     let (mut first, mut last_two) = (None, [None; 2]);
     while let Some(chunk) = chunks.next_chunk()? {
         if chunk.tag == chunks::BLOCK {

@@ -1,21 +1,21 @@
-//! From a replay's types to this build's, by name. What has no counterpart is left at zero.
+//! Converts a replay's types to this build's, matching by name. What has no counterpart is left at zero.
 
 use super::header::Types;
-use super::numbers::wrap;
-use crate::simulation::queue::Queue;
-use crate::state::schema::{Kind, TypeInfo};
-use crate::state::shape::Shape;
+use super::models::wrap;
+use crate::networked::shape::Shape;
+use crate::state::schema::{TypeIndex, TypeInfo};
+use crate::state::state_list::StateList;
 
 /// How an option, array or list lays out its items.
 #[derive(Clone, Copy)]
-struct Items {
+struct ItemLayout {
     /// The words before the first: 1 if there is a length.
     start: usize,
     capacity: usize,
     stride: usize,
 }
 
-impl Items {
+impl ItemLayout {
     /// Any other value counts as an array of one, so that a field may become optional.
     fn of(shape: &Shape) -> (Self, &Shape) {
         let (start, capacity, item) = match shape {
@@ -29,13 +29,13 @@ impl Items {
 }
 
 /// A field or variant that both sides have, and where its words begin in each.
-struct Part {
+struct MatchedPart {
     from: usize,
     to: usize,
-    plan: Plan,
+    conversion: Conversion,
 }
 
-enum Plan {
+enum Conversion {
     Nothing,
     Copy(usize),
     Scale {
@@ -43,21 +43,21 @@ enum Plan {
         width: u8,
     },
     Items {
-        from: Items,
-        to: Items,
-        item: Box<Plan>,
+        from: ItemLayout,
+        to: ItemLayout,
+        item: Box<Conversion>,
     },
-    Fields(Vec<Part>),
+    Fields(Vec<MatchedPart>),
     /// Each with its recorded index and its present one.
-    Variants(Vec<(usize, usize, Part)>),
+    Variants(Vec<(usize, usize, MatchedPart)>),
 }
 
-impl Plan {
+impl Conversion {
     fn new(from: &Shape, to: &Shape) -> Self {
         use Shape::*;
         let step = |shape: &Shape| if let Real { step } = shape { *step } else { 1.0 };
         match (from, to) {
-            // Also keeps out an array of no items, whose item may claim any size.
+            // This also skips an empty array, whose item a hostile file may declare at any size.
             _ if from.words() == 0 => Self::Nothing,
             _ if from == to => Self::Copy(to.words()),
             (Whole | Real { .. }, Whole | Real { .. }) => {
@@ -71,7 +71,7 @@ impl Plan {
             (Enum(from), Enum(to)) => Self::Variants(pair(from, to, 1).collect()),
             (List { capacity: 0, .. }, _) => Self::Nothing,
             (Option(_) | Array { .. } | List { .. }, _) | (_, Option(_) | Array { .. } | List { .. }) => {
-                let ((from, from_item), (to, to_item)) = (Items::of(from), Items::of(to));
+                let ((from, from_item), (to, to_item)) = (ItemLayout::of(from), ItemLayout::of(to));
                 Self::Items { from, to, item: Box::new(Self::new(from_item, to_item)) }
             }
             _ => Self::Nothing,
@@ -81,7 +81,7 @@ impl Plan {
     /// Each slice begins with the value, and `to` is zeros there.
     fn apply(&self, from: &[i32], to: &mut [i32]) {
         let apply_part =
-            |part: &Part, to: &mut [i32]| part.plan.apply(&from[part.from..], &mut to[part.to..]);
+            |it: &MatchedPart, to: &mut [i32]| it.conversion.apply(&from[it.from..], &mut to[it.to..]);
         match self {
             Self::Nothing => {}
             Self::Copy(words) => to[..*words].copy_from_slice(&from[..*words]),
@@ -112,36 +112,36 @@ fn pair<'a>(
     from: &'a [(String, Shape)],
     to: &'a [(String, Shape)],
     start: usize,
-) -> impl Iterator<Item = (usize, usize, Part)> {
+) -> impl Iterator<Item = (usize, usize, MatchedPart)> {
     let offset = move |parts: &[(String, Shape)]| start + parts.iter().map(|it| it.1.words()).sum::<usize>();
     to.iter().enumerate().filter_map(move |(new, (name, shape))| {
         let old = from.iter().position(|it| it.0 == *name)?;
-        let plan = Plan::new(&from[old].1, shape);
-        Some((old, new, Part { from: offset(&from[..old]), to: offset(&to[..new]), plan }))
+        let conversion = Conversion::new(&from[old].1, shape);
+        Some((old, new, MatchedPart { from: offset(&from[..old]), to: offset(&to[..new]), conversion }))
     })
 }
 
-/// For each of a replay's types: this build's kind, its number of words, and the way there.
-pub(super) struct Translation(Vec<Option<(Kind, usize, Plan)>>);
+/// For each of a replay's types: this build's type index, its number of words, and the conversion.
+pub(super) struct TypeMapping(Vec<Option<(TypeIndex, usize, Conversion)>>);
 
-impl Translation {
+impl TypeMapping {
     pub fn new(recorded: &Types, present: &[TypeInfo]) -> Self {
-        let plan = |(name, shape): &(String, Shape)| {
+        let conversion = |(name, shape): &(String, Shape)| {
             let (kind, info) = (0..).zip(present).find(|(_, info)| info.name == name)?;
-            Some((kind, info.stride(), Plan::new(shape, &info.shape)))
+            Some((kind, info.stride(), Conversion::new(shape, &info.shape)))
         };
-        Self(recorded.iter().map(plan).collect())
+        Self(recorded.iter().map(conversion).collect())
     }
 
-    /// Makes `translated` those of `recorded` whose types this build has.
-    pub fn apply(&self, recorded: &Queue, translated: &mut Queue) {
+    /// Fills `translated` with the items of `recorded` whose types this build has.
+    pub fn apply(&self, recorded: &StateList, translated: &mut StateList) {
         translated.clear();
         for (id, kind, words) in recorded.iter() {
-            if let Some((kind, stride, plan)) = &self.0[usize::from(kind)] {
+            if let Some((kind, stride, conversion)) = &self.0[usize::from(kind)] {
                 translated.push(id, *kind, |out| {
                     let start = out.len();
                     out.resize(start + stride, 0);
-                    plan.apply(words, &mut out[start..]);
+                    conversion.apply(words, &mut out[start..]);
                 });
             }
         }

@@ -22,7 +22,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// An empty link.
+    /// A link with nothing in flight.
     pub fn new(profile: LinkProfile, seed: u64) -> Self {
         let (in_flight, busy_until, last_message) = Default::default();
         Self { profile, random: Random::new(seed), in_flight, busy_until, last_message }
@@ -46,11 +46,11 @@ impl Link {
         }
         let arrival = self.busy_until + self.delay();
         if !is_datagram {
-            let retries = (0..MAX_RETRIES).take_while(|_| self.loses()).count() as f32;
+            let retries = (0..MAX_RETRIES).take_while(|_| self.drops_packet()).count() as f32;
             self.last_message =
                 self.last_message.max(arrival + milliseconds(retries * (self.profile.rtt_ms + 25.0)));
             self.schedule(self.last_message, packet);
-        } else if !self.loses() {
+        } else if !self.drops_packet() {
             if self.random.chance(self.profile.duplicate_percent / 100.0) {
                 let again = self.busy_until + self.delay();
                 self.schedule(again, packet.clone());
@@ -74,7 +74,7 @@ impl Link {
         self.in_flight.pop_front_if(|(at, _)| *at <= now)
     }
 
-    fn loses(&mut self) -> bool {
+    fn drops_packet(&mut self) -> bool {
         self.random.chance(self.profile.loss_percent / 100.0)
     }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 const FRAME: Duration = Duration::from_nanos(16_666_667);
 
-struct Peer<G: Game> {
+struct LinkedClient<G: Game> {
     client: Client<G>,
     connection: ConnectionId,
     link: LinkProfile,
@@ -19,22 +19,22 @@ struct Peer<G: Game> {
     down: Link,
     /// How far this client's clock is ahead of the server's, since no two real clocks agree.
     clock_offset: Duration,
-    /// Whether attachments travel over its link, rather than being at hand.
+    /// Whether it downloads attachments over its link, instead of being handed them.
     downloads: bool,
 }
 
 /// A server and its clients, joined by simulated links. It never sleeps, and the same seed and
 /// calls give the same match. Advanced by real time, it is solo play without a socket.
 ///
-/// Over QUIC a silent player is away after 3 s, and may return. For that here, call [`Server::issue_tickets`].
+/// Over QUIC a silent player is away after 3 s, and may reconnect. For the same here, call [`Server::issue_tickets`].
 ///
 /// # Panics
 /// Methods that take a client's index panic if [`Self::join`] did not return it.
 pub struct Sandbox<G: Game> {
     server: Server<G>,
-    peers: Vec<Peer<G>>,
-    /// The index of the client at the end of each connection.
-    ends: BTreeMap<ConnectionId, usize>,
+    peers: Vec<LinkedClient<G>>,
+    /// The index of each open connection's client.
+    by_connection: BTreeMap<ConnectionId, usize>,
     random: Random,
     now: Duration,
 }
@@ -46,7 +46,7 @@ impl<G: Game> Sandbox<G> {
         Self {
             server,
             peers: Vec::new(),
-            ends: BTreeMap::new(),
+            by_connection: BTreeMap::new(),
             random: Random::new(seed),
             now: Duration::ZERO,
         }
@@ -54,33 +54,39 @@ impl<G: Game> Sandbox<G> {
 
     /// Connects a new client, and returns its index. It has every [attachment](Game::attachment) at once.
     pub fn join(&mut self, request: JoinRequest, link: LinkProfile) -> usize {
-        self.add_peer(request, link, false, None)
+        let connection = self.server.connect(self.now);
+        self.put(self.peers.len(), connection, request, link)
     }
 
     /// As [`Self::join`], but the client's place counts toward the share of `address`.
     #[doc(hidden)]
     pub fn join_from(&mut self, request: JoinRequest, link: LinkProfile, address: AddressGroup) -> usize {
-        self.add_peer(request, link, false, Some(address))
+        let connection = self.server.connect_from(self.now, address, None);
+        self.put(self.peers.len(), connection, request, link)
     }
 
     /// As [`Self::join`], but the client downloads attachments over its link.
     pub fn join_downloading(&mut self, request: JoinRequest, link: LinkProfile) -> usize {
-        self.add_peer(request, link, true, None)
+        let client = self.join(request, link);
+        self.peers[client].downloads = true;
+        client
     }
 
-    /// Puts a new client at the index of one that is done with, so that a long run does not grow.
+    /// Makes a client leave and puts a new one at its index, so that a long run does not grow.
     #[doc(hidden)]
     pub fn replace(&mut self, client: usize, request: JoinRequest, link: LinkProfile) {
-        let Peer { connection, downloads, .. } = self.peers[client];
+        let LinkedClient { connection, downloads, .. } = self.peers[client];
         self.server.handle(self.now, connection, Packet::Close("left the match".into()));
-        self.ends.remove(&connection);
-        self.peers[client] = self.new_peer(client, request, link, downloads, None);
+        self.by_connection.remove(&connection);
+        let connection = self.server.connect(self.now);
+        self.put(client, connection, request, link);
+        self.peers[client].downloads = downloads;
     }
 
     /// Tells both ends that a client's connection is lost, as a transport's time-out does.
     pub fn lose_connection(&mut self, client: usize) {
         let (peer, lost) = (&mut self.peers[client], Packet::Lost("the connection was lost".into()));
-        self.ends.remove(&peer.connection);
+        self.by_connection.remove(&peer.connection);
         peer.down = Link::new(peer.link, self.random.bits());
         self.server.handle(self.now, peer.connection, lost.clone());
         peer.client.handle(self.now + peer.clock_offset, lost);
@@ -91,48 +97,31 @@ impl<G: Game> Sandbox<G> {
     pub fn reconnect(&mut self, client: usize) {
         let peer = &mut self.peers[client];
         let Some(request) = peer.client.request_to_return() else { return };
-        self.ends.remove(&peer.connection);
+        self.by_connection.remove(&peer.connection);
         peer.client.handle(self.now + peer.clock_offset, Packet::Lost(String::new()));
         peer.connection = self.server.connect(self.now);
-        self.ends.insert(peer.connection, client);
+        self.by_connection.insert(peer.connection, client);
         [peer.up, peer.down] = [(); 2].map(|()| Link::new(peer.link, self.random.bits()));
         peer.up.send(self.now, request);
     }
 
-    fn add_peer(
-        &mut self,
-        request: JoinRequest,
-        link: LinkProfile,
-        downloads: bool,
-        address: Option<AddressGroup>,
-    ) -> usize {
-        let peer = self.new_peer(self.peers.len(), request, link, downloads, address);
-        self.peers.push(peer);
-        self.peers.len() - 1
-    }
-
-    fn new_peer(
-        &mut self,
-        index: usize,
-        request: JoinRequest,
-        link: LinkProfile,
-        downloads: bool,
-        address: Option<AddressGroup>,
-    ) -> Peer<G> {
-        let connection = match address {
-            Some(address) => self.server.connect_from(self.now, address, None),
-            None => self.server.connect(self.now),
-        };
-        self.ends.insert(connection, index);
-        Peer {
+    /// `index` is that of a client to replace, or the next free one.
+    fn put(&mut self, index: usize, id: ConnectionId, request: JoinRequest, link: LinkProfile) -> usize {
+        let peer = LinkedClient {
             client: Client::new(request),
-            connection,
+            connection: id,
             link,
             up: Link::new(link, self.random.bits()),
             down: Link::new(link, self.random.bits()),
             clock_offset: Duration::from_micros(self.random.below(1_000_000_000).into()),
-            downloads,
+            downloads: false,
+        };
+        match self.peers.get_mut(index) {
+            Some(old) => *old = peer,
+            None => self.peers.push(peer),
         }
+        self.by_connection.insert(id, index);
+        index
     }
 
     /// Changes a client's link, both ways.
@@ -217,7 +206,7 @@ impl<G: Game> Sandbox<G> {
         &self.server
     }
 
-    /// The server, to change.
+    /// The server, mutably.
     pub fn server_mut(&mut self) -> &mut Server<G> {
         &mut self.server
     }
@@ -227,14 +216,14 @@ impl<G: Game> Sandbox<G> {
         &self.peers[client].client
     }
 
-    /// A client, to change.
+    /// A client, mutably.
     pub fn client_mut(&mut self, client: usize) -> &mut Client<G> {
         &mut self.peers[client].client
     }
 
     fn send_down(&mut self) {
         while let Some((connection, packet)) = self.server.poll_transmit() {
-            if let Some(&index) = self.ends.get(&connection) {
+            if let Some(&index) = self.by_connection.get(&connection) {
                 self.peers[index].down.send(self.now, packet);
             }
         }

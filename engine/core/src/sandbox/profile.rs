@@ -1,4 +1,4 @@
-//! How bad a simulated link is.
+//! A simulated link's delay, loss and bandwidth.
 
 use crate::ConfigError;
 use std::{fmt, str::FromStr, time::Duration};
@@ -47,7 +47,7 @@ impl FromStr for LinkProfile {
             let (key, value) = part.split_once('=').unwrap_or((part, ""));
             let (key, value) = (key.trim(), value.trim());
             let known = profile.keys().into_iter().find(|(name, ..)| name.eq_ignore_ascii_case(key));
-            let (name, slot, unit, least, most) = known.ok_or_else(|| {
+            let (name, slot, unit, min, max) = known.ok_or_else(|| {
                 ConfigError::Link(format!(
                     "unknown link key {key:?}: use rtt, jitter, loss, duplicate or kbps, as in rtt=150,loss=5"
                 ))
@@ -56,9 +56,9 @@ impl FromStr for LinkProfile {
                 return Err(ConfigError::Link(format!("{name} is given twice")));
             }
             given.push(name);
-            *slot = value.parse().ok().filter(|number| (least..=most).contains(number)).ok_or_else(|| {
+            *slot = value.parse().ok().filter(|number| (min..=max).contains(number)).ok_or_else(|| {
                 ConfigError::Link(format!(
-                    "{name} takes a number from {least} to {most}, in {unit}, not {value:?}"
+                    "{name} takes a number from {min} to {max}, in {unit}, not {value:?}"
                 ))
             })?;
         }

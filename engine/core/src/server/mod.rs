@@ -1,109 +1,58 @@
-//! The authority: inputs in, ticks, snapshots out.
+//! The server of one match: packets in, ticks, packets out.
+//!
+//! [`Server`] only coordinates its parts. Each part owns its state and takes the parts that it needs as
+//! arguments. Each uses only those before it: `outbox`, `handshakes`, `simulation`, `clients`, and then `seating`,
+//! `downloads`, `director` and `netcode`, of which only the last uses `replication`.
 
-mod absences;
-mod admission;
-mod calls;
-mod clock;
-mod connections;
+mod api;
+mod clients;
 mod director;
-mod fair_share;
-mod fetches;
-mod inactivity;
-mod input_buffer;
-mod people;
+mod downloads;
+mod handshakes;
+mod ids;
+mod netcode;
+mod outbox;
 mod replication;
-mod reports;
-#[cfg(feature = "lag-compensation")]
-mod rewound;
-mod roster;
 mod round_trip;
-mod seat;
 mod seating;
-mod standing;
-mod sync_test;
-mod tick;
-mod turns;
-mod upload;
-mod worlds;
+mod simulation;
 
-pub use connections::ConnectionId;
+pub use clients::{Participant, PressCounts};
 pub use director::Stage;
-pub use fair_share::{AddressGroup, fair_share};
-pub use fetches::ClientLoad;
-pub use input_buffer::PressCounts;
-pub use people::Attendee;
-pub use reports::{RefusalCause, ServerEvent};
+pub use downloads::ClientTraffic;
+pub use ids::{AddressGroup, ConnectionId};
+pub use outbox::{RefusalCause, ServerEvent};
+pub use seating::fair_share;
 
-use crate::attachment::Attachment;
-#[cfg(feature = "lag-compensation")]
-use crate::hits::rewind::ShapeHistory;
-use crate::present::shown::Pose;
-use crate::simulation::queue::Queue;
-use crate::simulation::schedule::complete_schema;
-use crate::simulation::state::Role;
-use crate::simulation::step::Simulation;
-use crate::state::history::History;
-use crate::time::Moment;
-use crate::wire::handshake::MatchInfo;
-use crate::wire::handshake::{Build, WorldNotice};
-use crate::{ConfigError, Context, Game, Netcode, Packet, PlayerId, Scene, ServerConfig, Tick, World};
-use absences::Absences;
-use clock::Clock;
-use connections::Connection;
-use fetches::Downloads;
-use replication::Replication;
-use roster::Roster;
-use seat::Seat;
-use seating::Seating;
-use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
+use crate::primitives::message;
+use crate::wire::control::{ControlChannel, ControlMessage};
+use crate::wire::handshake::BuildId;
+use crate::wire::snapshot::BASELINE_SECONDS;
+use crate::{ConfigError, Game, JoinRequest, Netcode, Packet, PlayerId, ServerConfig};
+use clients::{ClientState, Clients};
+use director::Director;
+use downloads::Downloads;
+use handshakes::{Handshakes, MALFORMED};
+use ids::JoinOrigin;
+use netcode::turns::{DISPUTE_SECONDS, TurnServer};
+use netcode::{ServerNetcode, snapshots::SnapshotServer};
+use outbox::JoinRefusal;
+use seating::SeatPolicy;
+use simulation::{NextWorld, ServerSim};
 use std::time::Duration;
-use turns::TurnLog;
-use worlds::Loadable;
-
-/// Leaves room for deadlines that are up to days ahead.
-const LAST_BEAT: Tick = Tick(u32::MAX - (1 << 24));
 
 /// Runs one match. It does no I/O: give it packets and the time, and send what it hands back.
 ///
-/// Times are durations from any origin that the caller keeps to.
+/// Times are durations from any fixed origin.
 pub struct Server<G: Game> {
     config: ServerConfig,
-    build: Build,
-    /// Of the world that was loaded last.
-    notice: WorldNotice,
-    attachment: Option<Attachment>,
+    handshakes: Handshakes,
+    clients: Clients<G>,
+    seating: SeatPolicy,
     downloads: Downloads,
-    clock: Clock,
-    /// Counts on at the tick rate, also while an input-only netcode waits with the next tick.
-    beat: Tick,
-    simulation: Simulation<G>,
-    history: History,
-    /// The first tick of `history`.
-    oldest_kept: Tick,
-    turns: TurnLog,
-    /// The world has changed since the last tick in a way that no turn can tell.
-    was_edited: bool,
-    #[cfg(feature = "lag-compensation")]
-    shapes: Option<ShapeHistory>,
-    replication: Replication,
-    /// Empty between snapshots. It is kept for its memory.
-    viewers: Vec<Option<crate::interest::Viewer>>,
-    roster: Roster<G>,
-    director: Option<director::Director<G>>,
-    observer: Option<director::Observer<G>>,
-    last_connection: ConnectionId,
-    connections: BTreeMap<ConnectionId, Connection>,
-    /// Of players and spectators alike.
-    seats: BTreeMap<PlayerId, Seat>,
-    seating: Seating,
-    absences: Absences,
-    /// Why newcomers are refused.
-    closed_for: Option<String>,
-    outbox: VecDeque<(ConnectionId, Packet)>,
-    reports: VecDeque<ServerEvent>,
-    /// The scene and the events that it has yet to show, once someone has asked for it.
-    watched: Option<(Scene, VecDeque<Queue>)>,
+    director: Option<Director<G>>,
+    sim: ServerSim<G>,
+    netcode: Box<dyn ServerNetcode<G>>,
 }
 
 impl<G: Game> Server<G> {
@@ -113,46 +62,24 @@ impl<G: Game> Server<G> {
     /// If a setting is out of range, or the game's setup or attachment is too large.
     pub fn new(game: G, config: ServerConfig) -> Result<Self, ConfigError> {
         config.validate()?;
-        let Loadable { game, setup, attachment } = Loadable::new(game)?;
-        let (schema, rate) = (Arc::new(complete_schema::<G>()), config.tick_rate);
+        let (netcode, history_seconds): (Box<dyn ServerNetcode<G>>, _) = match config.netcode {
+            Netcode::Snapshots => (Box::new(SnapshotServer::new(&config)), BASELINE_SECONDS),
+            _ => (Box::new(TurnServer::new(&config)), DISPUTE_SECONDS),
+        };
+        let world = NextWorld::new(game)?;
+        let downloads = Downloads::new(world.attachment.clone());
+        let sim = ServerSim::new(world, &config, history_seconds);
         let mut server = Self {
-            build: Build::of::<G>(&schema),
-            notice: WorldNotice {
-                number: 0,
-                begins: Tick(0),
-                setup,
-                attachment: attachment.as_ref().map(|it| it.id),
-            },
-            attachment,
-            downloads: Downloads::default(),
-            clock: Clock::new(rate),
-            history: History::roomy(&schema),
-            simulation: Simulation::new(game, schema, rate, config.seed, Role::Authority),
-            beat: Tick(0),
-            oldest_kept: Tick(0),
-            turns: TurnLog::default(),
-            was_edited: false,
-            #[cfg(feature = "lag-compensation")]
-            shapes: (!config.max_rewind.is_zero())
-                .then(|| ShapeHistory::new(rate.ticks_in(config.max_rewind).max(1))),
-            replication: Replication::default(),
-            viewers: Vec::new(),
-            roster: Roster::new(),
+            handshakes: Handshakes::new(BuildId::of::<G>(sim.schema()), config.password.clone()),
+            clients: Clients::new(),
+            seating: SeatPolicy::new(&config),
+            downloads,
             director: None,
-            observer: None,
-            last_connection: ConnectionId(0),
-            connections: BTreeMap::new(),
-            seats: BTreeMap::new(),
-            seating: Seating::default(),
-            absences: Absences::default(),
-            closed_for: None,
-            outbox: VecDeque::new(),
-            reports: VecDeque::new(),
-            watched: None,
+            sim,
+            netcode,
             config,
         };
-        server.simulation.load_world();
-        server.record();
+        server.finish_tick();
         Ok(server)
     }
 
@@ -161,112 +88,169 @@ impl<G: Game> Server<G> {
     /// # Panics
     /// If a behaviour does, or start and destroy hooks spawn and despawn without end.
     pub fn advance(&mut self, now: Duration) {
-        let (before, has_snapshots) = (self.beat, self.config.netcode == Netcode::Snapshots);
-        if self.beat == LAST_BEAT {
-            self.clock.restart(self.beat, now);
+        if self.sim.clock.has_run_out() {
+            self.sim.clock.restart(now);
             return self.shut_down("the match has run out of ticks, and its server must be restarted");
         }
-        while self.beat < LAST_BEAT && self.clock.is_due(self.beat + 1, now) {
-            self.beat = self.beat + 1;
-            if has_snapshots {
-                self.run_tick()
-            } else {
-                self.confirm_turns()
-            }
-            if self.beat.0.is_multiple_of(self.config.tick_rate.hz()) {
-                self.unseat_inactive_players();
-                self.find_spectators_who_can_displace();
-            }
+        let updates_before = self.sim.updates_due();
+        while self.sim.clock.advance(now) {
+            self.run_clock_tick();
         }
-        let (snapshots, ticks) =
-            (u64::from(self.config.snapshot_hz()), u64::from(self.config.tick_rate.hz()));
-        let snapshots_by = |beat: Tick| u64::from(beat.0) * snapshots / ticks;
-        if snapshots_by(self.beat) > snapshots_by(before) {
-            if has_snapshots {
-                self.send_snapshots()
-            } else {
-                self.send_turns()
-            }
-            self.close_silent_connections(now);
-            self.close_slow_loaders();
-            self.mind_absences();
-            self.tell_spectators_of_free_seats();
+        if self.sim.updates_due() > updates_before {
+            self.send_updates(now);
         }
-        self.offer_upcoming();
+        self.downloads.offer_upcoming(&mut self.clients);
         self.send_downloads(now);
     }
 
-    /// When [`Self::advance`] next has work.
-    pub fn deadline(&self) -> Duration {
-        self.clock.due(self.beat + 1)
-    }
-
-    /// The next packet to send.
-    pub fn poll_transmit(&mut self) -> Option<(ConnectionId, Packet)> {
-        self.outbox.pop_front()
-    }
-
-    /// The next thing to log.
-    #[doc(hidden)]
-    pub fn poll_event(&mut self) -> Option<ServerEvent> {
-        self.reports.pop_front()
-    }
-
-    /// The true state.
-    pub fn world(&self) -> &World {
-        &self.simulation.state.world
-    }
-
-    /// The game value.
-    pub fn game(&self) -> &G {
-        &self.simulation.state.game
-    }
-
-    /// The last tick simulated.
-    pub fn tick(&self) -> Tick {
-        self.simulation.state.tick
-    }
-
-    /// What clients are told of the settings.
-    #[doc(hidden)]
-    pub fn info(&self) -> MatchInfo {
-        let ServerConfig { netcode, tick_rate, max_rewind, .. } = self.config;
-        MatchInfo { netcode, tick_rate, snapshot_rate: self.config.snapshot_hz(), max_rewind }
-    }
-
-    /// What became of a seated person's presses.
-    #[doc(hidden)]
-    pub fn press_counts(&self, player: PlayerId) -> Option<PressCounts> {
-        self.seats.get(&player).map(|seat| seat.inputs.press_counts())
-    }
-
-    /// How many of a seated person's calls were dropped as undeclared or over their rate limit.
-    #[doc(hidden)]
-    pub fn dropped_calls(&self, player: PlayerId) -> Option<u64> {
-        self.seats.get(&player).map(|seat| seat.calls.dropped)
-    }
-
-    /// Changes the world at once, for tests and tools. Clients see it as part of the next tick,
-    /// for which the input-only netcodes send a whole state.
-    pub fn edit(&mut self, edit: impl FnOnce(&mut Context<'_, G>)) {
-        self.simulation.edit(edit);
-        self.was_edited = true;
-    }
-
-    /// The last tick, for a [`Watch`](crate::Watch) on the server: it reports what changed since the
-    /// previous call, with the events of up to 2 s since.
-    pub fn scene(&mut self) -> &Scene {
-        let (state, info) = (&self.simulation.state, self.info());
-        let new = || (Scene::new(state.world.schema.clone(), info, None), VecDeque::new());
-        let (scene, events) = self.watched.get_or_insert_with(new);
-        scene.begin(Moment::of(state.tick), (state.tick, 1.0), 0.0);
-        for (id, kind, words) in self.history.states_at(state.tick) {
-            scene.place(id, kind, Pose::still(words, state.tick));
+    /// Takes a packet that arrived at `now`. Nothing in it can panic or affect another player.
+    pub fn handle(&mut self, now: Duration, from: ConnectionId, packet: Packet) {
+        if let Some(player) = self.player_of(from) {
+            self.handle_client_packet(now, player, packet);
+        } else if let Some((origin, request)) =
+            self.handshakes.receive(from, packet, &mut self.clients.outbox)
+            && let Err(refusal) = self.admit(from, origin, request)
+        {
+            self.clients.outbox.refuse(from, refusal);
         }
-        for tick in events.drain(..) {
-            tick.iter().for_each(|(id, kind, words)| scene.announce(id, kind, words));
+        self.netcode.forget_departed(&self.clients);
+    }
+
+    /// For one tick of the clock, simulates as many ticks as the netcode confirms: under snapshots, always one.
+    fn run_clock_tick(&mut self) {
+        self.netcode.begin_clock_tick(&mut self.clients, &self.sim);
+        while self.sim.tick() < self.sim.tick_count()
+            && self.netcode.confirm_tick(&mut self.clients, &self.sim)
+        {
+            self.prepare_tick();
+            self.netcode.step(&mut self.clients, &mut self.sim);
+            self.clients.commands.clear();
+            self.finish_tick();
         }
-        scene.finish();
-        scene
+        self.netcode.end_clock_tick(&self.sim);
+        if self.sim.tick_count().0.is_multiple_of(self.sim.rate().hz()) {
+            self.seating.unseat_inactive(&mut self.clients, &self.sim);
+            self.seating.update_who_can_displace(&mut self.clients);
+        }
+    }
+
+    /// Runs the director, carries out its requests, and collects the next tick's inputs.
+    fn prepare_tick(&mut self) {
+        if let Some(director) = &mut self.director {
+            let free_seats = self.seating.free_seats(&self.clients);
+            let mut stage = Stage::new(self.sim.state_mut(), &mut self.clients, free_seats);
+            director(&mut stage);
+            let Stage { kicks, upcoming, next_world, .. } = stage;
+            for (player, reason) in kicks {
+                self.kick(player, &reason);
+            }
+            self.downloads.set_upcoming(upcoming);
+            if let Some(world) = next_world {
+                self.begin_world(world);
+            }
+        }
+        self.clients.collect_inputs(self.sim.state_mut());
+    }
+
+    /// Records the tick that was just simulated, and passes on its RPCs and events.
+    fn finish_tick(&mut self) {
+        self.sim.record();
+        let now = self.sim.rate().seconds(self.sim.tick().0);
+        let charge = |player, bytes| self.netcode.charge(player, bytes, now);
+        self.clients.send_rpcs(self.sim.state_mut(), charge);
+        self.netcode.end_tick(&mut self.clients, &self.sim);
+        self.sim.state_mut().discard_output();
+    }
+
+    /// Sends snapshots or turns, and checks the time-outs.
+    fn send_updates(&mut self, now: Duration) {
+        self.netcode.send(&mut self.clients, &self.sim);
+        self.handshakes.close_overdue(now, &mut self.clients.outbox);
+        self.clients.kick_slow_loaders(&self.sim);
+        self.clients.check_liveness(&self.sim);
+        self.seating.announce_free_seats(&mut self.clients);
+        self.netcode.forget_departed(&self.clients);
+    }
+
+    fn begin_world(&mut self, world: NextWorld<G>) {
+        self.downloads.begin_world(world.attachment.clone());
+        self.sim.begin_world(world);
+        for client in self.clients.connected.values().filter(|it| it.transfers.is_blocking()) {
+            self.netcode.resume(client.state.player, &self.sim);
+        }
+        self.clients.begin_world(&self.sim);
+    }
+
+    /// A newcomer's place is taken from now on, however long its download lasts.
+    fn admit(
+        &mut self,
+        from: ConnectionId,
+        origin: JoinOrigin,
+        request: JoinRequest,
+    ) -> Result<(), JoinRefusal> {
+        let Self { handshakes, clients, seating, sim, netcode, .. } = self;
+        let (state, is_return) = match clients.reclaim(request.ticket, sim)? {
+            Some(state) => (state, true),
+            None => {
+                handshakes.check_newcomer(&request)?;
+                seating.make_room(origin, request.is_spectator, clients, sim)?;
+                (ClientState::new(clients.new_id(), request, origin.address, sim.tick_count()), false)
+            }
+        };
+        netcode.add_client(clients.welcome(from, state, is_return, sim), sim);
+        Ok(())
+    }
+
+    fn handle_client_packet(&mut self, now: Duration, player: PlayerId, packet: Packet) {
+        let Self { clients, sim, netcode, .. } = self;
+        if packet.is_last() {
+            return clients.disconnect(player, &packet, sim);
+        }
+        let Clients { connected, commands, outbox, .. } = clients;
+        let Some(client) = connected.get_mut(&player) else { return };
+        client.note_packet(sim.tick_count(), commands, outbox);
+        match packet {
+            Packet::Datagram(bytes) if ControlChannel::carries(&bytes) => {
+                if let Some(message) = client.channel.unpack_datagram(&bytes) {
+                    client.receive_rpc(message, false, now, sim, outbox);
+                }
+            }
+            Packet::Datagram(bytes) => {
+                if let Some(header) = client.receive_inputs(&bytes, now, sim, outbox) {
+                    netcode.acknowledge(client, &header, sim);
+                }
+            }
+            Packet::Message(bytes) => {
+                if let Err(reason) = self.handle_message(now, player, &bytes) {
+                    self.kick(player, reason);
+                }
+            }
+            Packet::Close(_) | Packet::Lost(_) => {}
+        }
+    }
+
+    /// An error is the reason to kick the client.
+    fn handle_message(&mut self, now: Duration, player: PlayerId, bytes: &[u8]) -> Result<(), &'static str> {
+        let Self { clients, seating, downloads, sim, netcode, .. } = self;
+        let Some(client) = clients.connected.get_mut(&player) else { return Ok(()) };
+        let outbox = &mut clients.outbox;
+        match message::decode(bytes).ok_or(MALFORMED)? {
+            ControlMessage::Loaded { begins } => client.finish_loading(begins),
+            message @ (ControlMessage::Download { .. } | ControlMessage::Preload { .. }) => {
+                if downloads.receive(client, message, now, sim, outbox)? {
+                    netcode.resume(player, sim);
+                    clients.update_presence(player);
+                }
+            }
+            ControlMessage::Active => client.note_activity(outbox),
+            ControlMessage::WantSwitch { to_spectator } => {
+                seating.request_switch(player, to_spectator, now, clients, sim)
+            }
+            ControlMessage::SpectatorTarget(target) => client.state.spectator_target = target,
+            ControlMessage::Name(name) => client.state.set_name(name, now),
+            message @ ControlMessage::Rpc { .. } => client.receive_rpc(message, true, now, sim, outbox),
+            message => netcode.receive_control(player, message, clients, sim),
+        }
+        Ok(())
     }
 }

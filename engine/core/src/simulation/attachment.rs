@@ -8,7 +8,7 @@ use std::fmt;
 /// The largest [attachment](crate::Game::attachment): 16 MiB.
 pub const MAX_ATTACHMENT_BYTES: usize = 16 << 20;
 
-/// Names an [attachment](crate::Game::attachment) by its SHA-256 and size.
+/// Identifies an [attachment](crate::Game::attachment) by its SHA-256 and size.
 ///
 /// It displays as the hash's 64 lower-case hexadecimal digits, whatever a server sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ pub struct AttachmentId {
 }
 
 impl AttachmentId {
-    /// The name of `bytes`.
+    /// The id of `bytes`.
     pub fn of(bytes: &[u8]) -> Self {
         Self { hash: Sha256::digest(bytes).into(), size: bytes.len() as u64 }
     }
@@ -35,7 +35,7 @@ impl fmt::Display for AttachmentId {
     }
 }
 
-/// Bytes that are known to match their name.
+/// Bytes that are known to match their id.
 #[derive(Clone)]
 pub(crate) struct Attachment {
     pub id: AttachmentId,
@@ -59,7 +59,7 @@ pub struct Download {
 
 impl Download {
     /// From 0 to 1.
-    pub fn share(self) -> f32 {
+    pub fn fraction(self) -> f32 {
         self.received as f32 / self.total.max(1) as f32
     }
 }

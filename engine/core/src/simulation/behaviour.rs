@@ -4,7 +4,7 @@ use super::context::Context;
 use crate::{Game, NetId, Networked, PlayerId};
 use std::any::TypeId;
 
-/// One mechanic. It holds no state: all that affects the next tick is in networked objects. It may keep
+/// One mechanic. It holds no state: everything that affects the next tick is in networked objects. It may keep
 /// buffers in a `RefCell`, so that a tick allocates nothing.
 ///
 /// Each object hook is lent its object as `this`, and does not find it in the world meanwhile.
@@ -89,18 +89,17 @@ impl<G: Game, B: Behaviour<G>> AnyBehaviour<G> for B {
             Hook::Away { player, is_away: true } => self.player_away(context, player),
             Hook::Away { player, is_away: false } => self.player_back(context, player),
             Hook::Tick if bound => {
-                // Spawns and despawns wait in the queue, so the indices hold.
+                // Spawns and despawns wait in the queue, so the indices stay valid.
                 let count = context.world().table::<B::Object>().entries.len();
                 context.lend_each(0..count, |context, this| self.tick(context, this));
             }
-            Hook::Tick => self.tick(context, &mut crate::state::value::from_words(&[])),
+            Hook::Tick => self.tick(context, &mut crate::networked::value::from_words(&[])),
             Hook::Start(id) | Hook::Destroy(id) if bound => {
-                if let Some(index) = context.world().table::<B::Object>().index_of(id) {
-                    context.lend_each(index..index + 1, |context, this| match hook {
-                        Hook::Start(_) => self.start(context, this),
-                        _ => self.destroy(context, this),
-                    });
-                }
+                let Some(index) = context.world().table::<B::Object>().index_of(id) else { return };
+                context.lend_each(index..index + 1, |context, this| match hook {
+                    Hook::Start(_) => self.start(context, this),
+                    _ => self.destroy(context, this),
+                });
             }
             Hook::Start(_) | Hook::Destroy(_) => {}
         }

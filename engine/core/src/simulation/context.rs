@@ -1,15 +1,14 @@
 //! What a behaviour can see and do.
 
 use super::event::EventHeader;
-use super::state::{Role, State};
+use super::state::{PeerRole, SimulationState};
 use crate::hits::{Perspective, raycast};
-use crate::random::mix;
-use crate::rpc::{Call, Recipients};
-use crate::state::schema::{Header, Kind};
+use crate::networked::value::{append_words, from_words};
+use crate::primitives::random::mix;
+use crate::rpc::{EncodedRpc, Recipients, Rpc, RpcError};
+use crate::state::schema::{ObjectHeader, TypeIndex};
 use crate::state::spawn_counts::SpawnCounts;
-use crate::state::value::{append_words, from_words};
 use crate::{Game, NetId, Networked, PlayerId, Prediction, Random, Ray, RayHit, Ref, Tick, TickRate, World};
-use crate::{Rpc, RpcError};
 use std::any::TypeId;
 use std::cell::Cell;
 use std::ops::Range;
@@ -17,25 +16,25 @@ use std::ops::Range;
 /// A behaviour's access to the tick that is being simulated.
 ///
 /// # Panics
-/// Every method that takes a type of object, event or call panics if the game does not declare it.
+/// Every method that takes a type of object, event or RPC panics if the game does not declare it.
 pub struct Context<'a, G: Game> {
-    pub(super) state: &'a mut State<G>,
-    pub(super) perspective: &'a mut dyn Perspective,
+    state: &'a mut SimulationState<G>,
+    perspective: &'a mut dyn Perspective,
     /// Whether clients run this behaviour too, and so must arrive at the same ids.
-    pub(super) predictable: bool,
-    /// Names the hook, and in its low 16 bits the behaviour.
-    pub(super) stream: u64,
-    pub(super) random: Random,
-    pub(super) current: Option<Current>,
+    predictable: bool,
+    /// Identifies the hook, and in its low 16 bits the behaviour. It seeds `random` and the ids of spawns.
+    stream: u64,
+    random: Random,
+    lent: Option<LentObject>,
 }
 
 /// The object that is lent to the running hook.
-pub(super) struct Current {
+struct LentObject {
     id: NetId,
-    kind: Kind,
+    kind: TypeIndex,
     owner: Option<PlayerId>,
     spawn_counts: SpawnCounts,
-    /// Once it has read its owner's input in this tick: where the spawns that it has made since begin in the queue.
+    /// The length of the spawn queue when it first read its owner's input in this tick, if it has.
     read_input_at: Cell<Option<usize>>,
     identity: (TypeId, usize),
 }
@@ -44,7 +43,17 @@ fn identity<T: Networked>(object: &T) -> (TypeId, usize) {
     (TypeId::of::<T>(), std::ptr::from_ref(object).addr())
 }
 
-impl<G: Game> Context<'_, G> {
+impl<'a, G: Game> Context<'a, G> {
+    pub(super) fn new(
+        state: &'a mut SimulationState<G>,
+        perspective: &'a mut dyn Perspective,
+        stream: u64,
+        predictable: bool,
+    ) -> Self {
+        let random = Random::new(state.seed).fork(state.tick.0.into()).fork(stream);
+        Self { state, perspective, predictable, stream, random, lent: None }
+    }
+
     /// The game value, with the map and whatever else is fixed for the match.
     pub fn game(&self) -> &G {
         &self.state.game
@@ -79,26 +88,26 @@ impl<G: Game> Context<'_, G> {
     /// Another object, to change. A client's changes to an object that it does not predict never
     /// show, unless they make it the owner of one that owners predict: then it predicts it from here on.
     pub fn get_mut<T: Networked>(&mut self, object: Ref<T>) -> Option<&mut T> {
-        self.touch(self.state.world.table::<T>().index_of(object.id())?)
+        self.get_mut_at(self.state.world.table::<T>().index_of(object.id())?)
     }
 
-    /// Hands every other `T` to `change`, in id order, as [`Self::get_mut`] would.
+    /// Calls `change` with every other `T`, in id order, as [`Self::get_mut`] would.
     pub fn for_each_mut<T: Networked>(&mut self, mut change: impl FnMut(Ref<T>, &mut T)) {
         for index in 0..self.state.world.table::<T>().entries.len() {
             let id = self.state.world.table::<T>().entries[index].id;
-            self.touch(index).into_iter().for_each(|object| change(Ref::new(id), object));
+            self.get_mut_at(index).into_iter().for_each(|object| change(Ref::new(id), object));
         }
     }
 
-    fn touch<T: Networked>(&mut self, index: usize) -> Option<&mut T> {
+    fn get_mut_at<T: Networked>(&mut self, index: usize) -> Option<&mut T> {
         let kind = self.state.world.schema.object_kind::<T>();
         self.state.targets.note_changed(kind, index);
         let table = &mut self.state.world.tables[usize::from(kind)];
-        (table.entries[index].is_touched, table.is_idle) = (true, false);
+        (table.entries[index].is_dirty, table.is_idle) = (true, false);
         table.slot(index).as_mut()
     }
 
-    /// Whether this peer moves `object` on. It is false only on a client, for what that interpolates.
+    /// Whether this peer simulates `object`. It is false only on a client, for the objects that it interpolates.
     /// A behaviour that is bound to a type need not ask; one that solves for many objects at once does.
     pub fn simulates<T: Networked>(&self, object: Ref<T>) -> bool {
         let (world, role) = (&self.state.world, self.state.role);
@@ -107,7 +116,7 @@ impl<G: Game> Context<'_, G> {
             return false;
         };
         match role {
-            Role::Predictor(player) if entry.is_touched && !role.simulates(entry) => {
+            PeerRole::Predictor(player) if entry.is_dirty && !role.simulates(entry) => {
                 let mut words = Vec::new();
                 table.append_words(entry, &mut words);
                 world.schema.object_type(world.schema.object_kind::<T>()).is_predicted_by(player, &words)
@@ -121,16 +130,15 @@ impl<G: Game> Context<'_, G> {
     /// # Panics
     /// If `this` is any other value, a copy too.
     pub fn id_of<T: Networked>(&self, this: &T) -> Ref<T> {
-        let current = self.current.as_ref().filter(|current| current.identity == identity(this));
-        Ref::new(current.expect("`id_of` takes only the object that is lent to start, tick or destroy").id)
+        let lent = self.lent.as_ref().filter(|lent| lent.identity == identity(this));
+        Ref::new(lent.expect("`id_of` takes only the object that is lent to start, tick or destroy").id)
     }
 
     /// What `player` does this tick. A client that gets snapshots knows only its own, and has the
     /// default for others.
     pub fn input(&self, player: PlayerId) -> G::Input {
-        if let Some(current) = self.current.as_ref().filter(|it| self.predictable && it.owner == Some(player))
-        {
-            current.read_input_at.update(|at| at.or(Some(self.state.spawns.len())));
+        if let Some(lent) = self.lent.as_ref().filter(|it| self.predictable && it.owner == Some(player)) {
+            lent.read_input_at.update(|at| at.or(Some(self.state.spawns.len())));
         }
         self.state.input_of(player).map_or_else(G::Input::default, |it| it.input.clone())
     }
@@ -153,7 +161,7 @@ impl<G: Game> Context<'_, G> {
             let info = self.state.world.schema.object_type(kind);
             self.state.spawns.push(id, kind, |words| {
                 append_words(&object, words);
-                Header::new(info.prediction).append_words(info.spawn_counters, words);
+                ObjectHeader::new(info.prediction).append_words(info.spawn_counters, words);
             });
         }
         Ref::new(id.unwrap_or(NetId { root: 0, path: 0 }))
@@ -172,10 +180,10 @@ impl<G: Game> Context<'_, G> {
             (entry.header.prediction, entry.loaded_from) = (prediction, None);
             table.is_idle = false;
         } else {
-            let State { world, spawns, .. } = &mut *self.state;
+            let SimulationState { world, spawns, .. } = &mut *self.state;
             let counters = world.schema.object_type(world.schema.object_kind::<T>()).spawn_counters;
             spawns.overwrite(object.id(), T::WORDS, |words| {
-                Header::new(prediction).append_words(counters, words)
+                ObjectHeader::new(prediction).append_words(counters, words)
             });
         }
     }
@@ -184,8 +192,8 @@ impl<G: Game> Context<'_, G> {
     /// predicts the emitting object shows it at once.
     pub fn emit<E: Networked>(&mut self, event: E) {
         let kind = self.state.world.schema.event_kind::<E>();
-        if let Some((id, press_lateness)) = self.cause().or_else(|| Some((self.state.next_event_id()?, None)))
-        {
+        let origin = self.spawner_and_press().or_else(|| Some((self.state.next_event_id()?, None)));
+        if let Some((id, press_lateness)) = origin {
             let header = EventHeader { index: self.state.events.len() as u32, press_lateness };
             self.state.events.push(id, kind, |words| {
                 append_words(&event, words);
@@ -194,7 +202,7 @@ impl<G: Game> Context<'_, G> {
         }
     }
 
-    /// Makes a call from the server to every client, spectators too. Elsewhere, and in a resimulation, it
+    /// Sends an RPC from the server to every client, spectators too. Elsewhere, and in a resimulation, it
     /// does nothing.
     ///
     /// # Errors
@@ -203,7 +211,7 @@ impl<G: Game> Context<'_, G> {
         self.state.send(Recipients::All, rpc)
     }
 
-    /// As [`Self::broadcast`], but once to each of `players`. Bots and those who have left are passed over.
+    /// As [`Self::broadcast`], but once to each of `players`. Bots and those who have left are skipped.
     ///
     /// # Errors
     /// If it is too large.
@@ -215,14 +223,15 @@ impl<G: Game> Context<'_, G> {
         self.state.send(Recipients::Some(players.into_iter().collect()), rpc)
     }
 
-    /// Makes a call to the server from a client that is predicting this tick for the first time.
+    /// Sends an RPC to the server from a client that is predicting this tick for the first time.
     /// Elsewhere, and under the input-only netcodes, it does nothing. The server handles it no sooner than right after this tick.
     ///
     /// # Errors
     /// If it is too large. One over its rate limit is dropped.
     pub fn call<R: Rpc>(&mut self, rpc: &R) -> Result<(), RpcError> {
-        let call = Call::to_server(&self.state.world.schema, rpc, false)?;
-        self.state.called.extend(matches!(self.state.role, Role::Predictor(_)).then_some(call));
+        let encoded = EncodedRpc::to_server(&self.state.world.schema.server_rpcs, rpc, false)?;
+        let is_predicting = matches!(self.state.role, PeerRole::Predictor(_));
+        self.state.rpcs_to_server.extend(is_predicting.then_some(encoded));
         Ok(())
     }
 
@@ -244,36 +253,36 @@ impl<G: Game> Context<'_, G> {
         ray: Ray,
         accept: impl Fn(&World, NetId) -> bool,
     ) -> Option<RayHit> {
-        let State { world, targets, .. } = &mut *self.state;
+        let SimulationState { world, targets, .. } = &mut *self.state;
         raycast(world, targets, self.perspective, shooter, ray, &accept)
     }
 
-    /// The lent object, if clients can predict what it spawns and emits, and the lateness of the press that it is
-    /// taken to act on: its owner's, once it has read that input.
-    fn cause(&mut self) -> Option<(NetId, Option<u32>)> {
-        let current = self.current.as_ref().filter(|_| self.predictable)?;
-        let player = current.owner.filter(|_| current.read_input_at.get().is_some());
-        Some((current.id, player.and_then(|player| self.state.press_lateness(player))))
+    /// The lent object, if clients can predict what it spawns and emits. Once it has read an input of its owner's
+    /// with a button press, it is assumed to act on that press, whose lateness is also returned.
+    fn spawner_and_press(&mut self) -> Option<(NetId, Option<u32>)> {
+        let lent = self.lent.as_ref().filter(|_| self.predictable)?;
+        let player = lent.owner.filter(|_| lent.read_input_at.get().is_some());
+        Some((lent.id, player.and_then(|player| self.state.press_lateness(player))))
     }
 
-    /// A press names its spawns, so they keep their ids whatever else the server spawns or refuses, and however late
-    /// it applies the press. Others are counted, so they keep theirs when a correction moves them to another tick.
-    fn predictable_id(&mut self, kind: Kind) -> Option<NetId> {
-        let ((spawner, lateness), owner) = (self.cause()?, self.current.as_ref()?.owner);
-        // A held button may be the cause instead, and a peer that guesses or repeats the input has only that.
+    /// A spawn caused by a press gets its id from the press's tick, so the id holds whatever else the server spawns
+    /// and however late it applies the press. Others are counted, so theirs hold if a correction changes their tick.
+    fn predictable_id(&mut self, kind: TypeIndex) -> Option<NetId> {
+        let ((spawner, lateness), owner) = (self.spawner_and_press()?, self.lent.as_ref()?.owner);
+        // A held button may be the cause instead, and a peer that guesses or repeats the input sees no press.
         let lateness = lateness.filter(|_| owner.is_some_and(|it| !self.state.holds_a_button(it)));
-        let current = self.current.as_mut()?;
-        let State { world, spawns, tick, .. } = &*self.state;
+        let lent = self.lent.as_mut()?;
+        let SimulationState { world, spawns, tick, .. } = &*self.state;
         // A series is one type from one behaviour, before or after the reading of the input.
-        let origin = 2 * u64::from(self.stream as u16) + u64::from(current.read_input_at.get().is_some());
+        let origin = 2 * u64::from(self.stream as u16) + u64::from(lent.read_input_at.get().is_some());
         let series = origin * world.tables.len() as u64 + u64::from(kind);
-        // Also for a press, in case only one peer has it at this tick.
-        let count = current.spawn_counts.next(series, world.schema.object_type(current.kind).spawn_counters);
-        let mut id = match lateness.zip(current.owner) {
+        // Counted even for a press, in case only one peer has that press at this tick.
+        let count = lent.spawn_counts.next(series, world.schema.object_type(lent.kind).spawn_counters);
+        let mut id = match lateness.zip(lent.owner) {
             Some((lateness, owner)) => {
                 let parts = [(*tick - lateness).0.into(), owner.0.into(), self.stream, kind.into()];
                 let key = parts.into_iter().fold(0, |key, part| mix(key ^ part));
-                let since_reading = spawns.iter().skip(current.read_input_at.get().unwrap_or(0));
+                let since_reading = spawns.iter().skip(lent.read_input_at.get().unwrap_or(0));
                 let siblings = since_reading.filter(|it| it.1 == kind).count();
                 spawner.child(key).offset(siblings as u32)
             }
@@ -300,13 +309,13 @@ impl<G: Game> Context<'_, G> {
         }
     }
 
-    fn lend<T: Networked>(&mut self, kind: Kind, index: usize, hook: impl Fn(&mut Self, &mut T)) {
+    fn lend<T: Networked>(&mut self, kind: TypeIndex, index: usize, hook: impl Fn(&mut Self, &mut T)) {
         let table = &mut self.state.world.tables[usize::from(kind)];
         let entry = table.entries[index];
         let Some(mut object) = table.slot(index).take() else { return };
         let object_random = self.random.fork(entry.id.bits());
         let behaviour_random = std::mem::replace(&mut self.random, object_random);
-        self.current = Some(Current {
+        self.lent = Some(LentObject {
             id: entry.id,
             kind,
             owner: entry.owner,
@@ -321,10 +330,10 @@ impl<G: Game> Context<'_, G> {
         self.state.targets.note_changed(kind, index);
         let table = &mut self.state.world.tables[usize::from(kind)];
         *table.slot(index) = Some(object);
-        if let Some(current) = self.current.take() {
+        if let Some(lent) = self.lent.take() {
             let entry = &mut table.entries[index];
             (entry.header.spawn_counts, entry.has_read_input) =
-                (current.spawn_counts, current.read_input_at.get().is_some());
+                (lent.spawn_counts, lent.read_input_at.get().is_some());
         }
     }
 }

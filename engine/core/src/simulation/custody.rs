@@ -8,11 +8,11 @@ use std::cmp::Reverse;
 struct Claim {
     player: PlayerId,
     is_held: bool,
-    /// Orders claims that meet in a collision. One that is passed on keeps its number. It is
-    /// renewed by every push, so only the predictor is told, and takes others' claims for older.
+    /// Decides which claim wins a collision, and is passed on with it. Every push changes it, so it is sent
+    /// only to the predicting client. That client reads zero for others' claims, and treats them as older.
     #[net(owner_only)]
     number: Tick,
-    /// The collisions that it has come through.
+    /// How many collisions it has been passed on through.
     #[net(owner_only)]
     hops: u8,
 }
@@ -86,7 +86,7 @@ impl Custody {
         let number = if theirs.is_held { now } else { theirs.number };
         let is_stronger = |own: Claim| number > own.number || theirs.is_held && own.player != theirs.player;
         if self.claim.is_none_or(|own| !own.is_held && is_stronger(own)) {
-            // One that a keeper has taken from its player's prediction stays out of it.
+            // If the mover is unchanged, an object that the keeper took out of prediction stays out.
             if self.mover() != Some(theirs.player) {
                 self.predictor = other.predictor;
             }
@@ -106,12 +106,12 @@ impl Custody {
     /// [`authority_at`](crate::Schedule::authority_at), after all that makes claims.
     ///
     /// What a client predicts is in its every snapshot and rollback, so past `most_predicted` it
-    /// interpolates those that are furthest from its hands.
+    /// interpolates some: those with the oldest claims, and then those passed on through the most collisions.
     pub fn keeper<G: Game, T: Networked>(
         custody: fn(&mut T) -> &mut Self,
         most_predicted: usize,
     ) -> impl Behaviour<G> {
-        Keeper { custody, most_predicted, predicted: RefCell::default() }
+        CustodyKeeper { custody, most_predicted, predicted: RefCell::default() }
     }
 
     fn change_hands(&mut self, claim: Option<Claim>) {
@@ -123,22 +123,22 @@ impl Custody {
     }
 }
 
-struct Keeper<T> {
+struct CustodyKeeper<T> {
     custody: fn(&mut T) -> &mut Custody,
     most_predicted: usize,
     predicted: RefCell<Vec<Ranked<T>>>,
 }
 
-/// Sorts by player, and then puts the held first, the newer claims, and the nearer to their source.
+/// Sorts by player, then held objects first, then newer claims, then fewer hops.
 type Ranked<T> = (PlayerId, bool, Reverse<Tick>, u8, Ref<T>);
 
-impl<T: Networked> Keeper<T> {
+impl<T: Networked> CustodyKeeper<T> {
     fn each<G: Game>(&self, context: &mut Context<'_, G>, mut visit: impl FnMut(Ref<T>, &mut Custody)) {
         context.for_each_mut(|id, object| visit(id, (self.custody)(object)));
     }
 }
 
-impl<G: Game, T: Networked> Behaviour<G> for Keeper<T> {
+impl<G: Game, T: Networked> Behaviour<G> for CustodyKeeper<T> {
     type Object = ();
 
     fn player_left(&self, context: &mut Context<'_, G>, player: PlayerId) {

@@ -2,14 +2,14 @@
 //!
 //! An event that a client can predict has its emitter's id. Any other has a serial number under root 0.
 
-use crate::state::value::{Value, from_words};
-use crate::wire::bits::{BitReader, BitWriter};
+use crate::networked::value::{Value, from_words};
+use crate::primitives::bits::{BitReader, BitWriter};
 use crate::{NetId, Tick};
 
 /// Stored in the words after the game's.
 #[derive(Clone, Copy, Debug, Default, crate::Networked)]
 pub(crate) struct EventHeader {
-    /// Its place among the events of its tick, which tells a repeat from another event like it.
+    /// Its index among the events of its tick, which distinguishes a retransmission from an identical event.
     pub index: u32,
     /// The lateness of the press that its emitter was acting on, if any.
     pub press_lateness: Option<u32>,
@@ -22,12 +22,12 @@ impl EventHeader {
         (fields, from_words(header))
     }
 
-    /// The tick that names the press behind an event of `tick`.
+    /// The tick of the button press that caused an event of `tick`.
     pub fn press(self, tick: Tick) -> Option<Tick> {
         self.press_lateness.map(|lateness| tick - lateness)
     }
 
-    /// An event without an emitter needs none.
+    /// An event without an emitter needs no header.
     pub fn encode(self, id: NetId, writer: &mut BitWriter) {
         if id.emitter().is_some() {
             writer.number(self.index);

@@ -1,7 +1,7 @@
 //! What a game gives the engine.
 
-use crate::attachment::AttachmentId;
-use crate::rpc::Call;
+use crate::rpc::EncodedRpc;
+use crate::simulation::attachment::AttachmentId;
 use crate::{Area, Networked, PlayerId, Schedule, Schema, World};
 use bytes::Bytes;
 use serde::{Serialize, de::DeserializeOwned};
@@ -54,8 +54,8 @@ pub trait Game: Sized + Send + 'static {
         None
     }
 
-    /// The name of this game value's `attachment`. The server asks between two ticks, and a megabyte takes
-    /// milliseconds to hash, so a game with large ones should have worked it out by then.
+    /// The id of this game value's `attachment`. The server asks between two ticks, and a megabyte takes
+    /// milliseconds to hash, so a game with large attachments should compute it in advance.
     #[doc(hidden)]
     fn attachment_id(&self, attachment: &[u8]) -> AttachmentId {
         AttachmentId::of(attachment)
@@ -77,5 +77,5 @@ pub(crate) enum Command {
     Join { player: PlayerId, name: String, is_bot: bool },
     Leave { player: PlayerId, is_spectating: bool },
     Away { player: PlayerId, is_away: bool },
-    Call { sender: PlayerId, call: Call },
+    Rpc { sender: PlayerId, rpc: EncodedRpc },
 }

@@ -3,32 +3,32 @@
 use super::behaviour::{AnyBehaviour, Behaviour, is_bound};
 use crate::input::MAX_INPUT_WORDS;
 use crate::input::tick_input::TickInput;
+use crate::networked::layout::Layout;
+use crate::networked::value::Value;
+use crate::primitives::message;
 use crate::rpc::RpcInfo;
-use crate::state::layout::Layout;
-use crate::state::schema::Kind;
-use crate::state::value::Value;
-use crate::wire::message;
+use crate::state::schema::TypeIndex;
 use crate::{Context, Game, PlayerId, Rpc, Schema};
 
 /// A game's behaviours, run lowest order first, and in the order listed where orders are equal.
 pub struct Schedule<G: Game> {
-    pub(crate) slots: Vec<Slot<G>>,
+    pub(crate) behaviours: Vec<ScheduledBehaviour<G>>,
     pub(crate) handlers: Vec<(RpcInfo, Handler<G>)>,
 }
 
 type Handler<G> = Box<dyn Fn(&mut Context<'_, G>, PlayerId, &[u8]) + Send>;
 
-pub(crate) struct Slot<G: Game> {
+pub(crate) struct ScheduledBehaviour<G: Game> {
     order: i32,
     pub authority_only: bool,
     pub behaviour: Box<dyn AnyBehaviour<G>>,
-    bound_kind: fn(&Schema) -> Option<Kind>,
+    bound_kind: fn(&Schema) -> Option<TypeIndex>,
 }
 
 impl<G: Game> Schedule<G> {
     /// An empty schedule.
     pub fn new() -> Self {
-        Self { slots: Vec::new(), handlers: Vec::new() }
+        Self { behaviours: Vec::new(), handlers: Vec::new() }
     }
 
     /// Adds a behaviour that runs on the server, and on a client for the objects that it predicts.
@@ -44,7 +44,7 @@ impl<G: Game> Schedule<G> {
         self.with(order, behaviour, true)
     }
 
-    /// Lets players make the call `R`. `handler` runs on the server at the start of a tick, with the
+    /// Lets players send the RPC `R`. `handler` runs on the server at the start of a tick, with the
     /// player whose connection it came from. Its fields are whatever that client chose to send.
     /// Under the input-only netcodes it runs on every peer.
     ///
@@ -57,11 +57,11 @@ impl<G: Game> Schedule<G> {
                 handler(context, sender, rpc);
             }
         };
-        self.with_handler(RpcInfo::to_server::<R>(), Box::new(decode_and_handle))
+        self.with_handler(RpcInfo::of::<R>(), Box::new(decode_and_handle))
     }
 
-    /// Lets spectators make the call `R`, which they cannot otherwise. `handler` also gets the name
-    /// that they asked for, unchecked, since the rules have had no word of them.
+    /// Lets spectators send the RPC `R`, which they cannot otherwise. `handler` also gets the name
+    /// that they asked for, unchecked, since no hook has told the rules of them.
     ///
     /// # Panics
     /// If `R` has a handler for spectators already.
@@ -72,7 +72,7 @@ impl<G: Game> Schedule<G> {
                 handler(context, sender, &name, rpc);
             }
         };
-        let info = RpcInfo { is_for_spectators: true, ..RpcInfo::to_server::<R>() };
+        let info = RpcInfo { is_for_spectators: true, ..RpcInfo::of::<R>() };
         self.with_handler(info, Box::new(decode_and_handle))
     }
 
@@ -86,8 +86,8 @@ impl<G: Game> Schedule<G> {
 
     fn with<B: Behaviour<G>>(mut self, order: i32, behaviour: B, authority_only: bool) -> Self {
         let bound_kind = |schema: &Schema| is_bound::<B::Object>().then(|| schema.object_kind::<B::Object>());
-        let at = self.slots.partition_point(|slot| slot.order <= order);
-        self.slots.insert(at, Slot { order, authority_only, behaviour: Box::new(behaviour), bound_kind });
+        let new = ScheduledBehaviour { order, authority_only, behaviour: Box::new(behaviour), bound_kind };
+        self.behaviours.insert(self.behaviours.partition_point(|it| it.order <= order), new);
         self
     }
 }
@@ -105,12 +105,12 @@ pub(crate) fn complete_schema<G: Game>() -> Schema {
     G::schema(&mut schema);
     let schedule = G::schedule();
     schema.server_rpcs = schedule.handlers.into_iter().map(|(info, _)| info).collect();
-    for slot in schedule.slots.iter().rev() {
-        if let Some(kind) = (slot.bound_kind)(&schema) {
+    for scheduled in schedule.behaviours.iter().rev() {
+        if let Some(kind) = (scheduled.bound_kind)(&schema) {
             let info = &mut schema.objects[usize::from(kind)];
-            info.order = slot.order;
-            if !slot.authority_only {
-                info.make_room_to_spawn();
+            info.order = scheduled.order;
+            if !scheduled.authority_only {
+                info.add_spawn_counters();
             }
         }
     }

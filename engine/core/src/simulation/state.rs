@@ -1,33 +1,31 @@
-//! What a simulation holds, and for whom it runs.
+//! A simulation's state, and the role of the peer that runs it.
 
-use super::context::Context;
-use super::queue::Queue;
-use crate::hits::Perspective;
-use crate::hits::targets::Targets;
+use crate::hits::target_index::TargetIndex;
 use crate::input::controls::{count_presses, has_held_button};
 use crate::input::tick_input::TickInput;
-use crate::rpc::{Call, Recipients};
-use crate::state::table::Entry;
-use crate::state::value::{Value, append_words};
-use crate::{Game, NetId, PlayerId, Random, Rpc, RpcError, Schema, Tick, TickRate, World};
+use crate::networked::value::{Value, append_words};
+use crate::rpc::{EncodedRpc, Recipients};
+use crate::state::state_list::StateList;
+use crate::state::table::TableEntry;
+use crate::{Game, NetId, PlayerId, Rpc, RpcError, Schema, Tick, TickRate, World};
 use std::sync::Arc;
 
 /// More objects than a few dozen players spawn or despawn at once.
 pub(super) const USUAL_BATCH: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum PeerRole {
     Authority,
     Predictor(PlayerId),
     /// Predicts every object, from guessed inputs.
-    Guesser,
+    RollbackPredictor,
 }
 
-impl Role {
+impl PeerRole {
     #[inline]
-    pub fn simulates(self, entry: &Entry) -> bool {
+    pub fn simulates(self, entry: &TableEntry) -> bool {
         match self {
-            Self::Authority | Self::Guesser => true,
+            Self::Authority | Self::RollbackPredictor => true,
             Self::Predictor(player) => entry.is_adopted || entry.is_predicted_by(player),
         }
     }
@@ -35,37 +33,36 @@ impl Role {
 
 /// The last ids that the authority gave out for what no client predicts.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Counters {
+pub(crate) struct IdCounters {
     pub objects: u32,
     pub events: u32,
 }
 
-/// All that hooks can reach, apart from the schedule that calls them.
-pub(crate) struct State<G: Game> {
+/// Everything that hooks can reach. It is apart from the schedule, which is borrowed while they run.
+pub(crate) struct SimulationState<G: Game> {
     pub game: G,
     pub world: World,
     pub tick: Tick,
     pub rate: TickRate,
-    pub role: Role,
+    pub role: PeerRole,
     pub seed: u64,
-    pub counters: Counters,
+    pub counters: IdCounters,
     /// In player order.
     pub inputs: Vec<(PlayerId, TickInput<G::Input>)>,
-    /// This tick's output, which whoever steps the simulation takes or discards: events, calls to
-    /// clients and calls to the server.
-    pub events: Queue,
-    pub sent: Vec<(Recipients, Call)>,
-    pub called: Vec<Call>,
-    /// The payloads of calls that have been sent, for the next ones.
+    /// This tick's output, which whoever steps the simulation takes or discards: events and RPCs.
+    pub events: StateList,
+    pub rpcs_to_clients: Vec<(Recipients, EncodedRpc)>,
+    pub rpcs_to_server: Vec<EncodedRpc>,
+    /// Buffers from RPCs that have been sent, for reuse.
     pub spare_payloads: Vec<Vec<u8>>,
-    pub(super) targets: Targets,
-    pub(super) spawns: Queue,
+    pub(super) targets: TargetIndex,
+    pub(super) spawns: StateList,
     pub(super) despawns: Vec<NetId>,
     input_words: Vec<i32>,
 }
 
-impl<G: Game> State<G> {
-    pub(super) fn new(game: G, schema: Arc<Schema>, rate: TickRate, seed: u64, role: Role) -> Self {
+impl<G: Game> SimulationState<G> {
+    pub(super) fn new(game: G, schema: Arc<Schema>, rate: TickRate, seed: u64, role: PeerRole) -> Self {
         Self {
             game,
             world: World::new(schema),
@@ -73,14 +70,14 @@ impl<G: Game> State<G> {
             rate,
             role,
             seed,
-            counters: Counters::default(),
+            counters: IdCounters::default(),
             inputs: Vec::new(),
-            events: Queue::roomy(),
-            sent: Vec::new(),
-            called: Vec::new(),
+            events: StateList::preallocated(),
+            rpcs_to_clients: Vec::new(),
+            rpcs_to_server: Vec::new(),
             spare_payloads: Vec::new(),
-            targets: Targets::default(),
-            spawns: Queue::roomy(),
+            targets: TargetIndex::default(),
+            spawns: StateList::preallocated(),
             despawns: Vec::with_capacity(USUAL_BATCH),
             input_words: Vec::with_capacity(G::Input::WORDS),
         }
@@ -88,14 +85,15 @@ impl<G: Game> State<G> {
 
     pub fn discard_output(&mut self) {
         self.events.clear();
-        self.sent.clear();
-        self.called.clear();
+        self.rpcs_to_clients.clear();
+        self.rpcs_to_server.clear();
     }
 
-    /// Only the authority's calls go anywhere.
+    /// Only the authority's RPCs are sent.
     pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
-        let call = Call::to_clients(&self.world.schema, rpc, self.spare_payloads.pop().unwrap_or_default())?;
-        self.sent.extend((self.role == Role::Authority).then_some((recipients, call)));
+        let spare = self.spare_payloads.pop().unwrap_or_default();
+        let encoded = EncodedRpc::new(&self.world.schema.client_rpcs, rpc, false, "Schema::rpc", spare)?;
+        self.rpcs_to_clients.extend((self.role == PeerRole::Authority).then_some((recipients, encoded)));
         Ok(())
     }
 
@@ -125,21 +123,11 @@ impl<G: Game> State<G> {
 
     pub(super) fn next_object_id(&mut self) -> Option<NetId> {
         self.counters.objects = self.counters.objects.wrapping_add(1);
-        (self.role == Role::Authority).then_some(NetId { root: self.counters.objects, path: 0 })
+        (self.role == PeerRole::Authority).then_some(NetId { root: self.counters.objects, path: 0 })
     }
 
     pub(super) fn next_event_id(&mut self) -> Option<NetId> {
         self.counters.events = self.counters.events.wrapping_add(1);
-        (self.role == Role::Authority).then_some(NetId { root: 0, path: self.counters.events })
-    }
-
-    pub(super) fn context<'a>(
-        &'a mut self,
-        perspective: &'a mut dyn Perspective,
-        stream: u64,
-        predictable: bool,
-    ) -> Context<'a, G> {
-        let random = Random::new(self.seed).fork(self.tick.0.into()).fork(stream);
-        Context { state: self, perspective, predictable, stream, random, current: None }
+        (self.role == PeerRole::Authority).then_some(NetId { root: 0, path: self.counters.events })
     }
 }

@@ -3,29 +3,29 @@
 use super::behaviour::Hook;
 use super::context::Context;
 use super::game::Command;
-use super::schedule::Schedule;
-use super::state::{Role, State, USUAL_BATCH};
-use crate::hits::{Perspective, Present};
+use super::schedule::{Schedule, ScheduledBehaviour};
+use super::state::{PeerRole, SimulationState, USUAL_BATCH};
+use crate::hits::{NoRewind, Perspective};
 use crate::state::history::History;
-use crate::state::schema::Kind;
+use crate::state::schema::TypeIndex;
 use crate::{Game, NetId, Schema, Tick, TickRate};
 use std::sync::Arc;
 
-/// Hooks may spawn and despawn in turn, but a chain this long can only be a loop.
+/// Hooks may spawn and despawn further objects, but a chain this long can only be a loop.
 const MAX_BATCHES: usize = 1_000;
 
 pub(crate) struct Simulation<G: Game> {
-    pub state: State<G>,
+    pub state: SimulationState<G>,
     schedule: Schedule<G>,
     batch: Vec<NetId>,
     words: Vec<i32>,
-    /// The world is being despawned, so what destroy hooks spawn is never made unless it lasts.
+    /// The world is being despawned, so what destroy hooks spawn is dropped unless its type is lasting.
     is_unloading: bool,
 }
 
 impl<G: Game> Simulation<G> {
-    pub fn new(game: G, schema: Arc<Schema>, rate: TickRate, seed: u64, role: Role) -> Self {
-        let state = State::new(game, schema, rate, seed, role);
+    pub fn new(game: G, schema: Arc<Schema>, rate: TickRate, seed: u64, role: PeerRole) -> Self {
+        let state = SimulationState::new(game, schema, rate, seed, role);
         Self {
             state,
             schedule: G::schedule(),
@@ -37,20 +37,20 @@ impl<G: Game> Simulation<G> {
 
     /// Runs every world-loaded hook, and only then the starts of what they spawned.
     pub fn load_world(&mut self) {
-        self.state.targets.forget();
-        for slot in 0..self.schedule.slots.len() {
-            self.run(slot, Hook::WorldLoaded, &mut Present);
+        self.state.targets.invalidate();
+        for index in 0..self.schedule.behaviours.len() {
+            self.run(index, Hook::WorldLoaded, &mut NoRewind);
         }
-        self.settle();
+        self.finish_edit();
     }
 
-    /// Despawns all that does not last, and loads `game` around what does.
+    /// Despawns every object whose type is not lasting, and loads `game`.
     pub fn replace_world(&mut self, game: G) {
-        let State { world, despawns, .. } = &mut self.state;
-        let passing = world.entries().filter(|(kind, _)| !world.schema.object_type(*kind).lasting);
-        despawns.extend(passing.map(|(_, entry)| entry.id));
+        let SimulationState { world, despawns, .. } = &mut self.state;
+        let not_lasting = world.entries().filter(|(kind, _)| !world.schema.object_type(*kind).lasting);
+        despawns.extend(not_lasting.map(|(_, entry)| entry.id));
         self.is_unloading = true;
-        self.apply_queued(&mut Present);
+        self.apply_queued(&mut NoRewind);
         self.is_unloading = false;
         self.state.events.clear();
         self.state.game = game;
@@ -60,7 +60,7 @@ impl<G: Game> Simulation<G> {
     /// Simulates the next tick with `state.inputs`. Follow it with [`Self::record`].
     pub fn step(&mut self, commands: &[Command], perspective: &mut dyn Perspective) {
         self.state.tick = self.state.tick + 1;
-        self.state.targets.forget();
+        self.state.targets.invalidate();
         self.despawn_orphans(perspective);
         for (index, command) in commands.iter().enumerate() {
             match command {
@@ -73,13 +73,10 @@ impl<G: Game> Simulation<G> {
                 &Command::Away { player, is_away } => {
                     self.run_all(Hook::Away { player, is_away }, perspective)
                 }
-                Command::Call { sender, call } => {
-                    let (_, handler) = &self.schedule.handlers[usize::from(call.kind)];
-                    handler(
-                        &mut self.state.context(perspective, !(index as u64 + 1), false),
-                        *sender,
-                        &call.payload,
-                    );
+                Command::Rpc { sender, rpc } => {
+                    let (_, handler) = &self.schedule.handlers[usize::from(rpc.kind)];
+                    let mut context = Context::new(&mut self.state, perspective, !(index as u64 + 1), false);
+                    handler(&mut context, *sender, &rpc.payload);
                     self.apply_queued(perspective);
                 }
             }
@@ -87,11 +84,11 @@ impl<G: Game> Simulation<G> {
         self.run_all(Hook::Tick, perspective);
     }
 
-    /// Those that were given a dead reference, which no despawn will take along.
+    /// Despawns objects whose `requires` field was set to an object that was already gone.
     fn despawn_orphans(&mut self, perspective: &mut dyn Perspective) {
-        let State { world, despawns, role, .. } = &mut self.state;
-        // What a predicting client lacks may only be out of its view.
-        if !matches!(role, Role::Predictor(_)) {
+        let SimulationState { world, despawns, role, .. } = &mut self.state;
+        // On a predicting client, a missing object may just be out of view.
+        if !matches!(role, PeerRole::Predictor(_)) {
             let orphans = world.dependants().filter(|(_, required)| world.find(*required).is_none());
             despawns.extend(orphans.map(|(id, _)| id));
             self.apply_queued(perspective);
@@ -99,14 +96,14 @@ impl<G: Game> Simulation<G> {
     }
 
     fn run_all(&mut self, hook: Hook<'_>, perspective: &mut dyn Perspective) {
-        for slot in 0..self.schedule.slots.len() {
-            self.run(slot, hook, perspective);
+        for index in 0..self.schedule.behaviours.len() {
+            self.run(index, hook, perspective);
             self.apply_queued(perspective);
         }
     }
 
     /// Makes the world exactly `objects`, as of `tick`.
-    pub fn restore<'a>(&mut self, tick: Tick, objects: impl Iterator<Item = (NetId, Kind, &'a [i32])>) {
+    pub fn restore<'a>(&mut self, tick: Tick, objects: impl Iterator<Item = (NetId, TypeIndex, &'a [i32])>) {
         let world = &mut self.state.world;
         world.begin_loading();
         objects.for_each(|(id, kind, words)| _ = world.set(kind, id, words, &[]));
@@ -116,29 +113,30 @@ impl<G: Game> Simulation<G> {
 
     /// Runs `edit` as one more authority-only behaviour.
     pub fn edit(&mut self, edit: impl FnOnce(&mut Context<'_, G>)) {
-        self.state.targets.forget();
-        edit(&mut self.state.context(&mut Present, u64::MAX, false));
-        self.settle();
+        self.state.targets.invalidate();
+        edit(&mut Context::new(&mut self.state, &mut NoRewind, u64::MAX, false));
+        self.finish_edit();
     }
 
-    /// Ends a change between two ticks, which no rounding need follow.
-    fn settle(&mut self) {
-        self.apply_queued(&mut Present);
+    /// Finishes a change made between ticks. No rounding follows it, so `requires` fields are read here.
+    fn finish_edit(&mut self) {
+        self.apply_queued(&mut NoRewind);
         self.state.world.reread_requirements(&mut self.words);
     }
 
     /// Ends the tick: rounds what this peer simulates to wire form, and adds it to `history`.
     pub fn record(&mut self, history: &mut History) {
-        let State { world, tick, role, .. } = &mut self.state;
-        world.round(&mut self.words, *role, |kind, id, words| {
+        let SimulationState { world, tick, role, .. } = &mut self.state;
+        let simulates = |entry: &_| role.simulates(entry);
+        world.round(&mut self.words, simulates, |kind, id, words| {
             history.track(id, kind, words.len()).record(*tick, Some(words))
         });
         history.close_tick(*tick);
     }
 
     fn run(&mut self, index: usize, hook: Hook<'_>, perspective: &mut dyn Perspective) {
-        let slot = &self.schedule.slots[index];
-        if slot.authority_only && self.state.role != Role::Authority {
+        let ScheduledBehaviour { behaviour, authority_only, .. } = &self.schedule.behaviours[index];
+        if *authority_only && self.state.role != PeerRole::Authority {
             return;
         }
         // Each hook draws its own numbers, and so does each player who joins in one tick.
@@ -151,7 +149,7 @@ impl<G: Game> Simulation<G> {
             Hook::Away { player, is_away } => (7 + u64::from(is_away)) | u64::from(player.0) << 8,
         };
         let stream = purpose << 16 | index as u64;
-        slot.behaviour.run(&mut self.state.context(perspective, stream, !slot.authority_only), hook);
+        behaviour.run(&mut Context::new(&mut self.state, perspective, stream, !authority_only), hook);
     }
 
     fn apply_queued(&mut self, perspective: &mut dyn Perspective) {
@@ -168,12 +166,12 @@ impl<G: Game> Simulation<G> {
     }
 
     fn apply_spawns(&mut self, perspective: &mut dyn Perspective) {
-        let State { world, spawns, role, .. } = &mut self.state;
+        let SimulationState { world, spawns, role, .. } = &mut self.state;
         self.batch.clear();
         for (id, kind, words) in spawns.iter() {
             let simulated = match *role {
-                Role::Authority | Role::Guesser => true,
-                Role::Predictor(player) => world.schema.object_type(kind).is_predicted_by(player, words),
+                PeerRole::Authority | PeerRole::RollbackPredictor => true,
+                PeerRole::Predictor(player) => world.schema.object_type(kind).is_predicted_by(player, words),
             };
             if simulated && (!self.is_unloading || world.schema.object_type(kind).lasting) {
                 world.set(kind, id, words, &[]);
@@ -181,17 +179,17 @@ impl<G: Game> Simulation<G> {
             }
         }
         spawns.clear();
-        self.state.targets.forget();
+        self.state.targets.invalidate();
         self.batch.sort_unstable();
-        for slot in 0..self.schedule.slots.len() {
+        for index in 0..self.schedule.behaviours.len() {
             for at in 0..self.batch.len() {
-                self.run(slot, Hook::Start(self.batch[at]), perspective);
+                self.run(index, Hook::Start(self.batch[at]), perspective);
             }
         }
     }
 
     fn apply_despawns(&mut self, perspective: &mut dyn Perspective) {
-        let State { world, despawns, role, .. } = &mut self.state;
+        let SimulationState { world, despawns, role, .. } = &mut self.state;
         self.batch.clear();
         despawns.retain(|id| world.find(*id).is_some_and(|(_, entry)| role.simulates(entry)));
         world.reread_requirements(&mut self.words);
@@ -199,17 +197,17 @@ impl<G: Game> Simulation<G> {
             self.batch.append(despawns);
             self.batch.sort_unstable();
             self.batch.dedup();
-            let doomed = |id: NetId| self.batch.binary_search(&id).is_ok();
-            let dependants = world.dependants().filter(|&(id, required)| doomed(required) && !doomed(id));
+            let in_batch = |id: NetId| self.batch.binary_search(&id).is_ok();
+            let dependants = world.dependants().filter(|&(id, required)| in_batch(required) && !in_batch(id));
             despawns.extend(dependants.map(|(id, _)| id));
         }
-        self.state.targets.forget();
-        for slot in (0..self.schedule.slots.len()).rev() {
+        self.state.targets.invalidate();
+        for index in (0..self.schedule.behaviours.len()).rev() {
             for at in (0..self.batch.len()).rev() {
-                self.run(slot, Hook::Destroy(self.batch[at]), perspective);
+                self.run(index, Hook::Destroy(self.batch[at]), perspective);
             }
         }
         self.state.world.retain(|_, entry| self.batch.binary_search(&entry.id).is_err());
-        self.state.targets.forget();
+        self.state.targets.invalidate();
     }
 }

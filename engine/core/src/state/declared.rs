@@ -1,7 +1,7 @@
 //! The options of a networked type.
 
 use super::schema::TypeInfo;
-use super::value::from_words;
+use crate::networked::value::from_words;
 use crate::{Area, HitShape, Networked, PlayerId, Prediction, Tick, World};
 use std::marker::PhantomData;
 
@@ -11,13 +11,11 @@ use std::marker::PhantomData;
 /// They hold only under [`Netcode::Snapshots`](crate::Netcode::Snapshots): under the others, every client has everything.
 pub struct Declared<'a, T, const IS_OBJECT: bool>(&'a mut TypeInfo, PhantomData<T>);
 
-impl<'a, T, const IS_OBJECT: bool> Declared<'a, T, IS_OBJECT> {
+impl<'a, T: Networked, const IS_OBJECT: bool> Declared<'a, T, IS_OBJECT> {
     pub(super) fn new(info: &'a mut TypeInfo) -> Self {
         Self(info, PhantomData)
     }
-}
 
-impl<T: Networked, const IS_OBJECT: bool> Declared<'_, T, IS_OBJECT> {
     /// Sends each only to viewers whose area shares a grid cell with its own, and an object to its owner.
     pub fn in_grid(self, area: fn(&T) -> Area) -> Self {
         self.0.audience.area = Some(Box::new(move |words| area(&from_words(words))));
@@ -62,8 +60,8 @@ impl<T: Networked> Declared<'_, T, true> {
         self
     }
 
-    /// Weighs each object by its state at the snapshot's tick, in place of its nearness, which runs
-    /// from 0.2 to 1. It multiplies [`Self::priority`].
+    /// Weighs each object by its state at the snapshot's tick, instead of by its distance from the
+    /// viewer, which gives 0.2 to 1. It multiplies [`Self::priority`].
     pub fn priority_by(self, weight: fn(&T, Tick) -> f32) -> Self {
         self.0.priority_by = Some(Box::new(move |words, tick| weight(&from_words(words), tick)));
         self

@@ -1,4 +1,4 @@
-//! Where two runs of one simulation part.
+//! Finds the first difference between two runs of one tick.
 
 use crate::state::history::History;
 use crate::{NetId, Schema, Tick};

@@ -1,52 +1,52 @@
 //! Past states, object by object. One structure serves delta baselines, rollback and interpolation.
 
-use super::schema::{Kind, TypeInfo};
-use super::table::FIRST_ROOM;
+use super::schema::{TypeIndex, TypeInfo};
+use super::table::INITIAL_CAPACITY;
 pub(crate) use super::track::{Sample, Track};
 use crate::{NetId, Schema, Tick};
 
-/// Tracks of one kind that wait for objects, so that coming and going allocates nothing.
+/// Unused tracks of one type, so that spawning and despawning allocate nothing.
 #[derive(Clone, Debug, Default)]
-struct Spares {
+struct TrackPool {
     #[expect(clippy::vec_box, reason = "the boxes are what is reused")]
     tracks: Vec<Box<Track>>,
-    /// The most samples that a track of this kind has needed, which all spares have room for.
+    /// The most samples that a track of this type has needed. Every pooled track has that capacity.
     samples: usize,
-    made: usize,
+    allocated: usize,
 }
 
-impl Spares {
-    /// Past this many, tracks start small and are not kept: most of so many objects are at rest.
-    const MOST: usize = 512;
+impl TrackPool {
+    /// Past this many, tracks start small and are not pooled, since most objects in so large a crowd are at rest.
+    const MAX_TRACKS: usize = 512;
 
-    fn make(kind: Kind, stride: usize, samples: usize) -> Box<Track> {
+    fn make(kind: TypeIndex, stride: usize, samples: usize) -> Box<Track> {
         let mut track = Box::<Track>::default();
-        track.become_kind(kind, stride);
+        track.set_kind(kind, stride);
         track.reset(samples);
         track
     }
 
-    /// Doubling leaves a margin over the largest crowd so far.
-    fn restock(&mut self, kind: Kind, stride: usize) {
-        let count = self.made.max(FIRST_ROOM);
-        self.made += count;
-        self.tracks.reserve_exact(self.made);
+    /// Doubles the pool, which leaves a margin over the most objects so far.
+    fn grow(&mut self, kind: TypeIndex, stride: usize) {
+        let count = self.allocated.max(INITIAL_CAPACITY);
+        self.allocated += count;
+        self.tracks.reserve_exact(self.allocated);
         self.tracks.extend((0..count).map(|_| Self::make(kind, stride, self.samples)));
     }
 
-    fn take(&mut self, kind: Kind, stride: usize) -> Box<Track> {
-        if self.tracks.is_empty() && self.made < Self::MOST {
-            self.restock(kind, stride);
+    fn take(&mut self, kind: TypeIndex, stride: usize) -> Box<Track> {
+        if self.tracks.is_empty() && self.allocated < Self::MAX_TRACKS {
+            self.grow(kind, stride);
         }
         self.tracks.pop().unwrap_or_else(|| Self::make(kind, stride, 0))
     }
 
-    fn put_back(&mut self, mut track: Box<Track>) {
-        if track.room() > self.samples {
-            self.samples = track.room();
+    fn release(&mut self, mut track: Box<Track>) {
+        if track.capacity() > self.samples {
+            self.samples = track.capacity();
             self.tracks.iter_mut().for_each(|spare| spare.reset(self.samples));
         }
-        if self.tracks.len() < self.made {
+        if self.tracks.len() < self.allocated {
             track.reset(self.samples);
             self.tracks.push(track);
         }
@@ -57,19 +57,19 @@ impl Spares {
 pub(crate) struct History {
     /// In id order.
     tracks: Vec<(NetId, Box<Track>)>,
-    /// By kind.
-    spares: Vec<Spares>,
+    /// By type.
+    pools: Vec<TrackPool>,
 }
 
 impl History {
-    /// For a server. A type's first objects, and a flurry in one that seldom changes, may come at any time.
-    pub fn roomy(schema: &Schema) -> Self {
-        let stocked = |(kind, info): (Kind, &TypeInfo)| {
-            let mut spares = Spares { samples: 32, ..Spares::default() };
-            spares.restock(kind, info.stride());
-            spares
+    /// For a server. A type's first objects, or a burst of changes, then allocate nothing in mid-match.
+    pub fn preallocated(schema: &Schema) -> Self {
+        let filled_pool = |(kind, info): (TypeIndex, &TypeInfo)| {
+            let mut pool = TrackPool { samples: 32, ..TrackPool::default() };
+            pool.grow(kind, info.stride());
+            pool
         };
-        Self { tracks: Vec::new(), spares: (0..).zip(&schema.objects).map(stocked).collect() }
+        Self { tracks: Vec::new(), pools: (0..).zip(&schema.objects).map(filled_pool).collect() }
     }
 
     fn find(&self, id: NetId) -> Result<usize, usize> {
@@ -94,24 +94,24 @@ impl History {
         self.get(id)?.words_at(tick)
     }
 
-    fn get_or_add(&mut self, id: NetId, kind: Kind, stride: usize) -> &mut Track {
+    fn get_or_add(&mut self, id: NetId, kind: TypeIndex, stride: usize) -> &mut Track {
         let index = self.find(id).unwrap_or_else(|index| {
-            self.spares.resize_with(self.spares.len().max(usize::from(kind) + 1), Spares::default);
-            self.tracks.insert(index, (id, self.spares[usize::from(kind)].take(kind, stride)));
+            self.pools.resize_with(self.pools.len().max(usize::from(kind) + 1), TrackPool::default);
+            self.tracks.insert(index, (id, self.pools[usize::from(kind)].take(kind, stride)));
             index
         });
         &mut self.tracks[index].1
     }
 
-    /// The track of `id`, without any states that it had as another kind.
-    pub fn track(&mut self, id: NetId, kind: Kind, stride: usize) -> &mut Track {
+    /// The track of `id`, without any states that it had as another type.
+    pub fn track(&mut self, id: NetId, kind: TypeIndex, stride: usize) -> &mut Track {
         let track = self.get_or_add(id, kind, stride);
-        track.become_kind(kind, stride);
+        track.set_kind(kind, stride);
         track
     }
 
-    /// Notes that `id` was gone from `since` through `until`, whether or not it is known yet.
-    pub fn bury(&mut self, id: NetId, since: Tick, until: Tick, left_view: bool) {
+    /// Records that `id` was gone from `since` through `until`, whether or not it is known yet.
+    pub fn mark_gone(&mut self, id: NetId, since: Tick, until: Tick, left_view: bool) {
         let track = self.get_or_add(id, 0, 0);
         track.insert(since, None);
         track.hold_until(until);
@@ -123,7 +123,7 @@ impl History {
     }
 
     /// The objects that exist at `tick`, in id order.
-    pub fn states_at(&self, tick: Tick) -> impl Iterator<Item = (NetId, Kind, &[i32])> {
+    pub fn states_at(&self, tick: Tick) -> impl Iterator<Item = (NetId, TypeIndex, &[i32])> {
         self.iter().filter_map(move |(id, track)| Some((id, track.kind, track.words_at(tick)?)))
     }
 
@@ -133,17 +133,17 @@ impl History {
     }
 
     pub fn forget_before(&mut self, tick: Tick) {
-        self.retire(|track| !track.forget_before(tick));
+        self.release_tracks(|track| !track.forget_before(tick));
     }
 
     pub fn clear(&mut self) {
-        self.retire(|_| true);
+        self.release_tracks(|_| true);
     }
 
-    fn retire(&mut self, mut is_done: impl FnMut(&mut Track) -> bool) {
+    fn release_tracks(&mut self, mut is_done: impl FnMut(&mut Track) -> bool) {
         for (_, track) in self.tracks.extract_if(.., |(_, track)| is_done(track)) {
-            if let Some(spares) = self.spares.get_mut(usize::from(track.kind)) {
-                spares.put_back(track);
+            if let Some(pool) = self.pools.get_mut(usize::from(track.kind)) {
+                pool.release(track);
             }
         }
     }

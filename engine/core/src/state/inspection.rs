@@ -1,7 +1,7 @@
-//! Objects without their Rust types, for tools that hold a client's picture against the server's world.
+//! Objects without their Rust types, for tools that compare a client's scene with the server's world.
 
 use super::schema::TypeInfo;
-use crate::interest::{Acquaintance, Lens, Viewer};
+use crate::state::interest::{ClientInterest, Relation, Viewer};
 use crate::{Area, NetId, PlayerId, World};
 use std::hash::Hasher;
 
@@ -15,7 +15,7 @@ pub struct ObjectState<'a> {
 }
 
 impl ObjectState<'_> {
-    /// A hash of its type and of all that any client is told of it.
+    /// A hash of its type and of the fields that every client is sent.
     pub fn public_hash(&self) -> u64 {
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(self.info.name.as_bytes());
@@ -27,16 +27,16 @@ impl ObjectState<'_> {
     /// Whether every client with that `view` of `world` is sent it, or with `None` every client.
     pub fn is_sent_to(&self, view: Option<Area>, world: &World) -> bool {
         let audience = &self.info.audience;
-        let lens = Lens::new(PlayerId(0), Viewer { area: view, groups: 0 }, world);
+        let interest = ClientInterest::new(PlayerId(0), Viewer { area: view, groups: 0 }, world);
         let sector = audience.place(self.words, world.schema.cell_size).sector;
         let is_in_view =
-            audience.area.is_none() || view.is_some() && lens.reaches(&sector, Acquaintance::None);
+            audience.area.is_none() || view.is_some() && interest.covers(&sector, Relation::None);
         is_in_view && !audience.is_nobody && !audience.is_private()
     }
 }
 
 impl World {
-    /// Hands every object to `visit`. It is not for a hook, whose object is lent.
+    /// Calls `visit` with every object. Do not call it in a hook, which has borrowed one of them.
     #[doc(hidden)]
     pub fn inspect(&self, mut visit: impl FnMut(ObjectState<'_>)) {
         let mut words = Vec::new();

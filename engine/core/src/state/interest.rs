@@ -1,4 +1,4 @@
-//! Who may see what.
+//! Interest management: which clients may see an object or event.
 
 use crate::{PlayerId, World};
 use glam::{IVec2, Vec2};
@@ -33,7 +33,7 @@ impl Area {
     }
 }
 
-/// An area as a peer sent it, in any order.
+/// An area as a peer sent it, whose corners may be in any order.
 #[derive(Deserialize)]
 struct Corners {
     min: Vec2,
@@ -72,17 +72,17 @@ pub(crate) struct Sector {
     groups: Option<u64>,
 }
 
-/// Where one object or event stands, worked out once for all viewers.
+/// Where one object or event is, computed once for all viewers.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Placement {
     centre: Option<Vec2>,
     pub sector: Sector,
-    /// In place of its nearness.
+    /// From `priority_by`. It replaces the priority by distance.
     pub weight: Option<f32>,
 }
 
 impl Audience {
-    /// Whether it is kept from some clients wherever they are.
+    /// Whether it is hidden from some clients wherever they are.
     pub fn is_private(&self) -> bool {
         self.group.is_some() || self.filter.is_some()
     }
@@ -95,38 +95,39 @@ impl Audience {
     }
 }
 
-/// One player's view at one tick.
-pub(crate) struct Lens<'a> {
+/// What one client is interested in at one tick.
+pub(crate) struct ClientInterest<'a> {
     pub player: PlayerId,
     area: Option<Area>,
     pub sector: Sector,
     pub world: &'a World,
 }
 
-/// How a player already stands to an object.
+/// A client's existing relation to an object.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Acquaintance {
+pub(crate) enum Relation {
     None,
-    /// In view already. It stays so for one cell more, so that it cannot flicker at a border.
+    /// Already in view. It stays in view for one more cell, so that it cannot flicker at a border.
     InView,
-    /// Theirs, and so never too far away.
+    /// The client owns it, so distance does not matter.
     Owner,
 }
 
-impl<'a> Lens<'a> {
+impl<'a> ClientInterest<'a> {
     pub fn new(player: PlayerId, Viewer { area, groups }: Viewer, world: &'a World) -> Self {
         let cells = area.map(|area| area.cells(world.schema.cell_size));
         Self { player, area, sector: Sector { cells, groups: Some(groups) }, world }
     }
 
-    /// All rules but the filter. Their answer changes only with their arguments and the lens's sector.
+    /// Applies the grid and group rules. The result depends only on the arguments and `self.sector`, so it can be
+    /// cached.
     #[inline]
-    pub fn reaches(&self, sector: &Sector, acquaintance: Acquaintance) -> bool {
+    pub fn covers(&self, sector: &Sector, relation: Relation) -> bool {
         let near = self.sector.cells.zip(sector.cells).is_none_or(|((first, last), (from, to))| {
-            let slack = IVec2::splat((acquaintance == Acquaintance::InView).into());
+            let slack = IVec2::splat((relation == Relation::InView).into());
             to.cmpge(first.saturating_sub(slack)).all() && from.cmple(last.saturating_add(slack)).all()
         });
-        (near || acquaintance == Acquaintance::Owner)
+        (near || relation == Relation::Owner)
             && sector.groups.zip(self.sector.groups).is_none_or(|(its, mine)| its & mine != 0)
     }
 
@@ -134,7 +135,7 @@ impl<'a> Lens<'a> {
         audience.filter.as_ref().is_none_or(|filter| filter(self.world, words, self.player))
     }
 
-    /// From 1 at the middle of the view down to a floor, so that far objects still get their turn.
+    /// A priority weight, from 1 at the centre of the view down to a floor, so that far objects are still sent.
     pub fn closeness(&self, placement: Placement) -> f32 {
         const FLOOR: f32 = 0.2;
         if let Some(weight) = placement.weight {
@@ -142,8 +143,8 @@ impl<'a> Lens<'a> {
         }
         self.area.zip(placement.centre).map_or(1.0, |(view, centre)| {
             let reach = (view.max - view.min).max_element() / 2.0;
-            let nearness = (1.0 - view.centre().distance(centre) / reach).max(0.0);
-            (nearness * nearness).max(FLOOR)
+            let closeness = (1.0 - view.centre().distance(centre) / reach).max(0.0);
+            (closeness * closeness).max(FLOOR)
         })
     }
 }

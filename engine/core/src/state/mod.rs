@@ -1,16 +1,13 @@
-//! What a world is made of, and how it maps to whole numbers.
+//! The networked state: the schema, the world's objects, their history, and who may see them.
 
-pub mod collections;
 pub(crate) mod declared;
+pub mod desync;
 pub mod history;
 pub mod inspection;
-pub mod items;
-pub mod layout;
-pub mod scalars;
+pub mod interest;
 pub mod schema;
-pub mod shape;
 pub(crate) mod spawn_counts;
+pub mod state_list;
 pub mod table;
 mod track;
-pub mod value;
 pub mod world;

@@ -1,12 +1,12 @@
 //! The types that a game networks, and how each is treated.
 
-use super::layout::Layout;
-use super::shape::Shape;
 use super::spawn_counts::SpawnCounts;
-use super::table::{Values, new_values};
-use super::value::{Networked, Value, append_words, from_words};
-use crate::interest::Audience;
+use super::table::{AnySlots, new_values};
+use crate::networked::layout::Layout;
+use crate::networked::shape::Shape;
+use crate::networked::value::{Networked, Value, append_words, from_words};
 use crate::rpc::RpcInfo;
+use crate::state::interest::Audience;
 use crate::{Declared, HitShape, PlayerId, Rpc, Tick};
 use std::any::{Any, TypeId};
 use std::hash::Hasher;
@@ -15,7 +15,7 @@ use std::hash::Hasher;
 pub(crate) const MAX_WORDS: usize = 160;
 
 /// A type's index among the objects or among the events.
-pub(crate) type Kind = u16;
+pub(crate) type TypeIndex = u16;
 
 /// Who runs an object's behaviours ahead of the server. Everyone else interpolates it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, crate::Networked)]
@@ -43,17 +43,17 @@ impl Prediction {
 
 /// The engine's own state for each object, stored in the words after the game's.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Header {
+pub(crate) struct ObjectHeader {
     pub prediction: Prediction,
     pub spawn_counts: SpawnCounts,
 }
 
-impl Header {
+impl ObjectHeader {
     pub fn new(prediction: Prediction) -> Self {
         Self { prediction, ..Self::default() }
     }
 
-    /// For a type that has `spawn_counters`.
+    /// `spawn_counters` is the number that the object's type has.
     pub fn append_words(&self, spawn_counters: usize, words: &mut Vec<i32>) {
         let [children, further @ ..] = self.spawn_counts.0;
         append_words(&BaseHeader { prediction: self.prediction, children }, words);
@@ -61,7 +61,7 @@ impl Header {
     }
 }
 
-/// The words of a [`Header`] that every type has. Replays hold these names.
+/// The words of an [`ObjectHeader`] that every type has. Replays store these names.
 #[derive(crate::Networked)]
 struct BaseHeader {
     prediction: Prediction,
@@ -72,7 +72,7 @@ struct BaseHeader {
 /// A game's function of one of its types, with the type erased.
 pub(crate) type Getter<R> = Box<dyn Fn(&dyn Any) -> Option<R> + Send + Sync>;
 
-type Weigher = Box<dyn Fn(&[i32], Tick) -> f32 + Send + Sync>;
+type PriorityFn = Box<dyn Fn(&[i32], Tick) -> f32 + Send + Sync>;
 
 pub(crate) struct TypeInfo {
     pub name: &'static str,
@@ -86,11 +86,11 @@ pub(crate) struct TypeInfo {
     pub hit_shape: Option<Getter<HitShape>>,
     pub audience: Audience,
     pub priority: f32,
-    pub priority_by: Option<Weigher>,
+    pub priority_by: Option<PriorityFn>,
     pub lasting: bool,
     /// How many of its objects' [`SpawnCounts`] are in use.
     pub spawn_counters: usize,
-    pub new_values: fn() -> Box<dyn Values>,
+    pub new_values: fn() -> Box<dyn AnySlots>,
 }
 
 impl TypeInfo {
@@ -118,8 +118,8 @@ impl TypeInfo {
         self.layout.words.len()
     }
 
-    /// Gives a type whose objects run predicted behaviours all its spawn counters. Other types would only pay for them.
-    pub fn make_room_to_spawn(&mut self) {
+    /// Adds the remaining spawn counters. Only types with predicted behaviours need them, and they cost words.
+    pub fn add_spawn_counters(&mut self) {
         while self.spawn_counters < SpawnCounts::MAX_COUNTERS {
             self.spawn_counters += 1;
             let name = format!("(spawn counter {})", self.spawn_counters);
@@ -130,10 +130,10 @@ impl TypeInfo {
         }
     }
 
-    pub fn header(&self, words: &[i32]) -> Header {
+    pub fn header(&self, words: &[i32]) -> ObjectHeader {
         let counters = &words[self.stride() - self.spawn_counters..];
         let counts = std::array::from_fn(|at| counters.get(at).map_or(0, |word| *word as u32));
-        Header { prediction: self.prediction_in(words), spawn_counts: SpawnCounts(counts) }
+        ObjectHeader { prediction: self.prediction_in(words), spawn_counts: SpawnCounts(counts) }
     }
 
     fn prediction_in(&self, words: &[i32]) -> Prediction {
@@ -147,8 +147,8 @@ impl TypeInfo {
 
 /// The list of a game's networked types, filled in by [`Game::schema`](crate::Game::schema).
 ///
-/// Peers refuse each other at the handshake if they differ in a type, a field or its options, a call, or in
-/// which types are predicted or lasting. Interest and priority are the server's own affair.
+/// Peers refuse each other at the handshake if they differ in a type, a field or its options, an RPC, or in
+/// which types are predicted or lasting. Interest and priority matter only on the server.
 pub struct Schema {
     pub(crate) objects: Vec<TypeInfo>,
     pub(crate) events: Vec<TypeInfo>,
@@ -171,11 +171,8 @@ impl Schema {
     /// that are `owner`, `requires` or `teleport`. A [`Custody`](crate::Custody) holds an `owner`.
     pub fn object<T: Networked>(&mut self) -> Declared<'_, T, true> {
         let mut info = TypeInfo::new::<T>();
-        assert!(
-            info.layout.has_owner() || !info.layout.has_secrets(),
-            "{} has an `owner_only` field but no `owner` field",
-            T::NAME
-        );
+        let lacks_owner = info.layout.has_owner_only() && !info.layout.has_owner();
+        assert!(!lacks_owner, "{} has an `owner_only` field but no `owner` field", T::NAME);
         info.layout.field::<BaseHeader>("(engine)", 0.0, false, false);
         info.shape = Shape::of_fields(vec![("game", info.shape), ("engine", BaseHeader::shape(0.0))]);
         Declared::new(declare(&mut self.objects, info))
@@ -188,16 +185,16 @@ impl Schema {
     pub fn event<E: Networked>(&mut self) -> Declared<'_, E, false> {
         let info = TypeInfo::new::<E>();
         assert!(
-            !info.layout.has_secrets(),
+            !info.layout.has_owner_only(),
             "the event {} cannot have `owner_only` fields: choose who gets it with `filter`",
             E::NAME
         );
         Declared::new(declare(&mut self.events, info))
     }
 
-    /// Declares a call that the server makes to clients.
+    /// Declares an RPC that the server sends to clients.
     pub fn rpc<R: Rpc>(&mut self) {
-        self.client_rpcs.push(RpcInfo::to_clients::<R>());
+        self.client_rpcs.push(RpcInfo::of::<R>());
     }
 
     /// Sets the side of the interest grid's cells, in the game's units. The default is 4.
@@ -209,19 +206,19 @@ impl Schema {
         self.cell_size = size;
     }
 
-    pub(crate) fn object_kind<T: Networked>(&self) -> Kind {
+    pub(crate) fn object_kind<T: Networked>(&self) -> TypeIndex {
         find(&self.objects, TypeId::of::<T>(), T::NAME, "object")
     }
 
-    pub(crate) fn event_kind<E: Networked>(&self) -> Kind {
+    pub(crate) fn event_kind<E: Networked>(&self) -> TypeIndex {
         find(&self.events, TypeId::of::<E>(), E::NAME, "event")
     }
 
-    pub(crate) fn object_type(&self, kind: Kind) -> &TypeInfo {
+    pub(crate) fn object_type(&self, kind: TypeIndex) -> &TypeInfo {
         &self.objects[usize::from(kind)]
     }
 
-    pub(crate) fn event_type(&self, kind: Kind) -> &TypeInfo {
+    pub(crate) fn event_type(&self, kind: TypeIndex) -> &TypeInfo {
         &self.events[usize::from(kind)]
     }
 
@@ -253,9 +250,9 @@ fn declare(types: &mut Vec<TypeInfo>, info: TypeInfo) -> &mut TypeInfo {
 }
 
 #[inline]
-pub(crate) fn find(types: &[TypeInfo], type_id: TypeId, name: &str, method: &str) -> Kind {
+pub(crate) fn find(types: &[TypeInfo], type_id: TypeId, name: &str, method: &str) -> TypeIndex {
     match types.iter().position(|info| info.type_id == type_id) {
-        Some(kind) => kind as Kind,
+        Some(kind) => kind as TypeIndex,
         None => panic!("add `schema.{method}::<{name}>()` to Game::schema"),
     }
 }

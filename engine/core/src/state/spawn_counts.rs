@@ -1,7 +1,7 @@
-//! How many objects an object has spawned, in each series.
+//! Counts an object's spawns, from which predicted objects get their ids.
 
-/// A counter for each series of spawns, so that an unforeseen spawn in one changes no id in another. Each is
-/// taken by the first series that needs it, and the last is shared by all further ones.
+/// A series is the spawns of one type by one behaviour. Each has a counter, so that a mispredicted spawn changes
+/// no id in another series. Counters are assigned on first use, and all further series share the last.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct SpawnCounts(pub [u32; Self::MAX_COUNTERS]);
 
@@ -26,7 +26,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_first_series_count_apart_and_the_rest_never_repeat_a_number() {
+    fn the_first_series_have_their_own_counters_and_the_rest_never_repeat_a_number() {
         let mut counts = SpawnCounts::default();
         let numbers = [7, 0, 7, 3, 5, 0, 3, 5, 7].map(|series| counts.next(series, 3));
         assert_eq!(numbers, [1, 1, 2, 1, 2, 2, 3, 4, 3]);

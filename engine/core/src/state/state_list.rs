@@ -1,32 +1,38 @@
-//! Lists of objects or events as words, which keep their memory from tick to tick.
+//! A flat list of objects' or events' words, which reuses its memory from tick to tick.
 
 use crate::NetId;
-use crate::state::schema::Kind;
+use crate::state::schema::TypeIndex;
 use std::ops::Range;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Queue {
-    items: Vec<(NetId, Kind, Range<usize>)>,
+pub(crate) struct StateList {
+    items: Vec<(NetId, TypeIndex, Range<usize>)>,
     words: Vec<i32>,
 }
 
-impl Queue {
-    /// With room for a busy tick of a few dozen players, so that no record has to be broken to get it.
-    pub fn roomy() -> Self {
+impl StateList {
+    /// With room for a busy tick of a few dozen players, so that such a tick allocates nothing.
+    pub fn preallocated() -> Self {
         Self { items: Vec::with_capacity(64), words: Vec::with_capacity(1024) }
     }
 
-    pub fn push(&mut self, id: NetId, kind: Kind, write: impl FnOnce(&mut Vec<i32>)) {
+    pub fn push(&mut self, id: NetId, kind: TypeIndex, write: impl FnOnce(&mut Vec<i32>)) {
         let start = self.words.len();
         write(&mut self.words);
         self.items.push((id, kind, start..self.words.len()));
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (NetId, Kind, &[i32])> {
+    /// Replaces its contents with a copy of `items`.
+    pub fn refill<'a>(&mut self, items: impl Iterator<Item = (NetId, TypeIndex, &'a [i32])>) {
+        self.clear();
+        items.for_each(|(id, kind, words)| self.push(id, kind, |out| out.extend(words)));
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (NetId, TypeIndex, &[i32])> {
         self.items.iter().map(|(id, kind, range)| (*id, *kind, &self.words[range.clone()]))
     }
 
-    /// Puts what `write` appends in place of the words of `id` from `offset` on, if it is queued.
+    /// Replaces the words of `id` from `offset` on with those that `write` appends, if it is in the list.
     pub fn overwrite(&mut self, id: NetId, offset: usize, write: impl FnOnce(&mut Vec<i32>)) {
         let Some((_, _, range)) = self.items.iter().rfind(|item| item.0 == id) else { return };
         let end = self.words.len();
@@ -37,7 +43,7 @@ impl Queue {
 
     /// The bytes that it has allocated.
     pub fn size(&self) -> usize {
-        self.items.capacity() * size_of::<(NetId, Kind, Range<usize>)>()
+        self.items.capacity() * size_of::<(NetId, TypeIndex, Range<usize>)>()
             + self.words.capacity() * size_of::<i32>()
     }
 

@@ -1,19 +1,19 @@
 //! The objects of one type.
 
-use super::schema::{Header, TypeInfo};
-use super::value::{Networked, append_words, from_blended_words};
+use super::schema::{ObjectHeader, TypeInfo};
+use crate::networked::value::{Networked, append_words, from_blended_words};
 use crate::{NetId, PlayerId, Tick};
 use slotmap::{DefaultKey, SlotMap};
 use std::any::Any;
 
-/// Each type has room for this many objects from the start, so that its first, whenever they come, allocate nothing.
-pub(super) const FIRST_ROOM: usize = 8;
+/// Preallocated for each type, so that its first objects allocate nothing in mid-match.
+pub(super) const INITIAL_CAPACITY: usize = 8;
 
 /// A slot is empty while its object is lent to a behaviour.
 type Slots<T> = SlotMap<DefaultKey, Option<T>>;
 
 /// A slotmap with its type erased.
-pub(crate) trait Values: Any + Send {
+pub(crate) trait AnySlots: Any + Send {
     fn reserve_slot(&mut self) -> DefaultKey;
     fn free_slot(&mut self, key: DefaultKey);
     fn set(&mut self, key: DefaultKey, words: &[i32], fractions: &[f32]);
@@ -21,11 +21,11 @@ pub(crate) trait Values: Any + Send {
     fn value(&self, key: DefaultKey) -> Option<&dyn Any>;
 }
 
-pub(crate) fn new_values<T: Networked>() -> Box<dyn Values> {
-    Box::new(Slots::<T>::with_capacity(FIRST_ROOM))
+pub(crate) fn new_values<T: Networked>() -> Box<dyn AnySlots> {
+    Box::new(Slots::<T>::with_capacity(INITIAL_CAPACITY))
 }
 
-impl<T: Networked> Values for Slots<T> {
+impl<T: Networked> AnySlots for Slots<T> {
     fn reserve_slot(&mut self) -> DefaultKey {
         self.insert(None)
     }
@@ -47,27 +47,27 @@ impl<T: Networked> Values for Slots<T> {
     }
 }
 
-/// What the engine knows of an object without its type, as of its last rounding.
+/// An object's untyped metadata, as of when it was last rounded to words.
 #[derive(Clone, Copy)]
-pub(crate) struct Entry {
+pub(crate) struct TableEntry {
     pub id: NetId,
     key: DefaultKey,
-    pub header: Header,
+    pub header: ObjectHeader,
     pub owner: Option<PlayerId>,
     pub requires: Option<NetId>,
-    /// Lent out for changing since its last rounding.
-    pub is_touched: bool,
+    /// It has been borrowed mutably since its last rounding.
+    pub is_dirty: bool,
     /// One of its predicted behaviours has read its owner's input since its last rounding.
     pub has_read_input: bool,
-    /// A predicting client has taken it up, and keeps it until a rollback, whoever it is given to meanwhile.
+    /// A client has started to predict it, and continues until a rollback even if its owner changes.
     pub is_adopted: bool,
-    /// The tick at which the state that it was loaded with began, for as long as it has that state.
+    /// The first tick of the sample that it was loaded from, while it still has that state.
     pub loaded_from: Option<Tick>,
     /// Neither set nor kept since [`World::begin_loading`](super::world::World::begin_loading).
-    pub is_left_over: bool,
+    pub is_stale: bool,
 }
 
-impl Entry {
+impl TableEntry {
     #[inline]
     pub fn is_predicted_by(&self, player: PlayerId) -> bool {
         self.header.prediction.includes(player, self.owner)
@@ -76,23 +76,23 @@ impl Entry {
 
 pub(crate) struct Table {
     /// In id order. Slotmap keys differ between peers, so they never leave this module.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<TableEntry>,
     /// The last rounding found nothing here that this peer simulates, and nothing has changed since.
     pub is_idle: bool,
     /// Sorted.
     owners: Vec<(PlayerId, NetId)>,
-    /// The index after that of the last object set. Objects mostly come in order.
+    /// The index after that of the last object set. Objects usually come in order.
     cursor: usize,
     spawn_counters: usize,
-    values: Box<dyn Values>,
+    values: Box<dyn AnySlots>,
 }
 
 impl Table {
     pub fn new(info: &TypeInfo) -> Self {
         Self {
-            entries: Vec::with_capacity(FIRST_ROOM),
+            entries: Vec::with_capacity(INITIAL_CAPACITY),
             is_idle: false,
-            owners: Vec::with_capacity(FIRST_ROOM),
+            owners: Vec::with_capacity(INITIAL_CAPACITY),
             cursor: 0,
             spawn_counters: info.spawn_counters,
             values: (info.new_values)(),
@@ -109,7 +109,7 @@ impl Table {
         self.search(id).ok()
     }
 
-    /// As a search, but at once for the object after the last one sought.
+    /// A binary search that first tries the object after the last one found.
     pub fn seek(&mut self, id: NetId) -> Result<usize, usize> {
         let is_next = self.entries.get(self.cursor).is_some_and(|entry| entry.id == id);
         let found = if is_next { Ok(self.cursor) } else { self.search(id) };
@@ -124,7 +124,7 @@ impl Table {
     }
 
     /// Creates or overwrites an object.
-    pub fn set(&mut self, info: &TypeInfo, id: NetId, words: &[i32], fractions: &[f32]) -> &mut Entry {
+    pub fn set(&mut self, info: &TypeInfo, id: NetId, words: &[i32], fractions: &[f32]) -> &mut TableEntry {
         self.is_idle = false;
         let found = self.seek(id);
         let key = found.map_or_else(|_| self.values.reserve_slot(), |index| self.entries[index].key);
@@ -132,24 +132,24 @@ impl Table {
         let (owner, requires) = (info.layout.owner(words), info.layout.required(words));
         let former_owner = found.ok().and_then(|index| self.entries[index].owner);
         if owner != former_owner {
-            disown(&mut self.owners, former_owner, id);
+            remove_owner(&mut self.owners, former_owner, id);
             if let Some(owner) = owner {
-                // Room for every object, so that taking one in hand never allocates.
+                // Room for every object, so that a change of owner never allocates.
                 self.owners.reserve(self.entries.capacity().saturating_sub(self.owners.len()));
                 self.owners.insert(self.owners.partition_point(|it| *it < (owner, id)), (owner, id));
             }
         }
-        let entry = Entry {
+        let entry = TableEntry {
             id,
             key,
             header: info.header(words),
             owner,
             requires,
-            is_touched: false,
+            is_dirty: false,
             has_read_input: false,
             is_adopted: false,
             loaded_from: None,
-            is_left_over: false,
+            is_stale: false,
         };
         match found {
             Ok(index) => {
@@ -160,28 +160,28 @@ impl Table {
         }
     }
 
-    pub fn retain(&mut self, mut keep: impl FnMut(&Entry) -> bool) {
+    pub fn retain(&mut self, mut keep: impl FnMut(&TableEntry) -> bool) {
         self.entries.retain(|entry| {
             let kept = keep(entry);
             if !kept {
                 self.values.free_slot(entry.key);
-                disown(&mut self.owners, entry.owner, entry.id);
+                remove_owner(&mut self.owners, entry.owner, entry.id);
             }
             kept
         });
     }
 
-    pub fn append_words(&self, entry: &Entry, words: &mut Vec<i32>) {
+    pub fn append_words(&self, entry: &TableEntry, words: &mut Vec<i32>) {
         self.values.append_words(entry.key, words);
         entry.header.append_words(self.spawn_counters, words);
     }
 
-    pub fn value(&self, entry: &Entry) -> Option<&dyn Any> {
+    pub fn value(&self, entry: &TableEntry) -> Option<&dyn Any> {
         self.values.value(entry.key)
     }
 
     /// Finds the object of an entry, unless it is lent. The table must hold `T`.
-    pub fn reader<'a, T: Networked>(&'a self) -> impl Fn(&Entry) -> Option<&'a T> {
+    pub fn reader<'a, T: Networked>(&'a self) -> impl Fn(&TableEntry) -> Option<&'a T> {
         let values: &dyn Any = &*self.values;
         let slots: &Slots<T> = values.downcast_ref().expect("tables are found by their type");
         |entry| slots[entry.key].as_ref()
@@ -195,7 +195,7 @@ impl Table {
     }
 }
 
-fn disown(owners: &mut Vec<(PlayerId, NetId)>, owner: Option<PlayerId>, id: NetId) {
+fn remove_owner(owners: &mut Vec<(PlayerId, NetId)>, owner: Option<PlayerId>, id: NetId) {
     if let Some(index) = owner.and_then(|owner| owners.binary_search(&(owner, id)).ok()) {
         owners.remove(index);
     }

@@ -1,6 +1,6 @@
-//! One object's past states. At rest it takes one sample however long it rests.
+//! One object's past states. A state that does not change takes one sample, however long it lasts.
 
-use super::schema::Kind;
+use super::schema::TypeIndex;
 use crate::Tick;
 
 /// What an object was from `from` through `until`.
@@ -10,12 +10,12 @@ pub(crate) struct Sample<'a> {
     pub until: Tick,
     /// `None` once the object is gone.
     pub words: Option<&'a [i32]>,
-    /// On a client: whether it came, or went, by interest rather than by spawn or despawn.
+    /// On a client: whether it entered or left the view, rather than spawned or despawned.
     pub by_interest: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Span {
+struct SampleSpan {
     from: Tick,
     until: Tick,
     gone: bool,
@@ -25,9 +25,9 @@ struct Span {
 /// One object's samples, oldest first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Track {
-    pub kind: Kind,
+    pub kind: TypeIndex,
     stride: usize,
-    spans: Vec<Span>,
+    spans: Vec<SampleSpan>,
     words: Vec<i32>,
 }
 
@@ -47,7 +47,7 @@ impl Track {
     #[inline]
     fn count_through(&self, tick: Tick) -> usize {
         let Some(last) = self.spans.last().filter(|last| last.from > tick) else { return self.spans.len() };
-        // At most one sample begins a tick, and for an object that keeps moving exactly one does.
+        // At most one sample begins at each tick, and exactly one if the object keeps moving, so try that first.
         let least = self.spans.len().saturating_sub(last.from.since(tick) as usize);
         match self.spans[least].from > tick {
             true => least,
@@ -81,7 +81,7 @@ impl Track {
         self.sample(self.spans[..self.count_through(tick)].iter().rposition(|span| !span.gone)?)?.words
     }
 
-    /// Marks how the sample at `tick` came or went. Later states inherit the mark.
+    /// Sets [`Sample::by_interest`] of the sample at `tick`. Later samples inherit it.
     pub fn set_by_interest(&mut self, tick: Tick, by_interest: bool) {
         if let Some(index) = self.count_through(tick).checked_sub(1) {
             self.spans[index].by_interest = by_interest;
@@ -104,11 +104,11 @@ impl Track {
         }
         let index = self.count_through(tick);
         let at = index * self.stride;
-        if self.spans.len() == self.room() {
-            // An object that moves at all mostly goes on moving, so few and large steps do.
+        if self.spans.len() == self.capacity() {
+            // An object that moves usually keeps moving, so grow in a few large steps.
             self.spans.reserve_exact((3 * self.spans.len()).max(2));
         }
-        self.words.reserve_exact(self.room() * self.stride - self.words.len());
+        self.words.reserve_exact(self.capacity() * self.stride - self.words.len());
         let end = self.words.len();
         self.words.resize(end + self.stride, 0);
         self.words.copy_within(at..end, at + self.stride);
@@ -116,17 +116,17 @@ impl Track {
             self.words[at..][..self.stride].copy_from_slice(words);
         }
         let by_interest = index > 0 && self.spans[index - 1].by_interest;
-        self.spans.insert(index, Span { from: tick, until: tick, gone: words.is_none(), by_interest });
+        self.spans.insert(index, SampleSpan { from: tick, until: tick, gone: words.is_none(), by_interest });
     }
 
-    /// Notes that the sample before `tick` still held at `tick`.
+    /// Extends the sample before `tick` through `tick`.
     pub fn hold_until(&mut self, tick: Tick) {
         if let Some(index) = self.count_through(tick).checked_sub(1) {
             self.spans[index].until = self.spans[index].until.max(tick);
         }
     }
 
-    /// Keeps the sample in force at `tick` and all later ones. False if nothing is left to know.
+    /// Keeps the sample in force at `tick` and all later ones. False if the object was gone by then.
     pub(super) fn forget_before(&mut self, tick: Tick) -> bool {
         let stale = self.count_through(tick).saturating_sub(1);
         // Dropping in bulk keeps the cost per tick constant.
@@ -144,8 +144,8 @@ impl Track {
         }
     }
 
-    /// Drops any states that it had as another kind.
-    pub(super) fn become_kind(&mut self, kind: Kind, stride: usize) {
+    /// Drops any states that it had as another type.
+    pub(super) fn set_kind(&mut self, kind: TypeIndex, stride: usize) {
         if (self.kind, self.stride) != (kind, stride) {
             (self.kind, self.stride) = (kind, stride);
             self.spans.retain(|span| span.gone);
@@ -154,7 +154,7 @@ impl Track {
     }
 
     /// How many samples fit without allocating.
-    pub(super) fn room(&self) -> usize {
+    pub(super) fn capacity(&self) -> usize {
         self.spans.capacity()
     }
 

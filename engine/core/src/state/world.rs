@@ -1,8 +1,7 @@
 //! All objects at one moment.
 
-use super::schema::{Kind, Schema};
-use super::table::{Entry, Table};
-use crate::simulation::state::Role;
+use super::schema::{Schema, TypeIndex};
+use super::table::{Table, TableEntry};
 use crate::{HitShape, NetId, Networked, PlayerId, Ref, Tick};
 use std::any::Any;
 use std::hash::Hasher;
@@ -50,8 +49,8 @@ impl World {
         table.entries.iter().filter_map(move |entry| Some((Ref::new(entry.id), read(entry)?)))
     }
 
-    /// The first `T` whose `#[net(owner)]` field names `player`. It is looked up in an index, which takes
-    /// up a spawn at once, and a change of owner at the end of the tick.
+    /// The first `T` whose `#[net(owner)]` field names `player`. It is looked up in an index, which sees
+    /// a spawn at once, and a change of owner at the end of the tick.
     pub fn owned_by<T: Networked>(&self, player: PlayerId) -> Option<(Ref<T>, &T)> {
         self.table::<T>().owned_by(player).map(Ref::new).find_map(|object| Some((object, self.get(object)?)))
     }
@@ -62,7 +61,7 @@ impl World {
         self.constants.as_deref()?.downcast_ref()
     }
 
-    /// A hash of every field of every object, the same on every platform. In a hook it lacks the lent one.
+    /// A hash of every field of every object, the same on every platform. In a hook it leaves out `this`.
     pub fn hash(&self) -> u64 {
         let (mut hasher, mut words) = (fnv::FnvHasher::default(), Vec::new());
         for (kind, entry) in self.entries() {
@@ -79,7 +78,7 @@ impl World {
         hasher.finish()
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (Kind, &Entry)> {
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (TypeIndex, &TableEntry)> {
         (0..).zip(&self.tables).flat_map(|(kind, table)| table.entries.iter().map(move |entry| (kind, entry)))
     }
 
@@ -90,7 +89,7 @@ impl World {
         entries.filter_map(|entry| Some((entry.id, entry.requires?)))
     }
 
-    /// Takes up what the rules have put in `requires` fields since the last rounding.
+    /// Updates the entries from their `requires` fields, which the rules may have changed since the last rounding.
     pub(crate) fn reread_requirements(&mut self, words: &mut Vec<i32>) {
         let types = self.schema.objects.iter().zip(&mut self.tables);
         for (info, table) in types.filter(|(info, _)| info.layout.has_requirement()) {
@@ -102,58 +101,64 @@ impl World {
         }
     }
 
-    pub(crate) fn find(&self, id: NetId) -> Option<(Kind, &Entry)> {
+    pub(crate) fn find(&self, id: NetId) -> Option<(TypeIndex, &TableEntry)> {
         (0..).zip(&self.tables).find_map(|(kind, table)| Some((kind, &table.entries[table.index_of(id)?])))
     }
 
-    pub(crate) fn set(&mut self, kind: Kind, id: NetId, words: &[i32], fractions: &[f32]) -> &mut Entry {
+    pub(crate) fn set(
+        &mut self,
+        kind: TypeIndex,
+        id: NetId,
+        words: &[i32],
+        fractions: &[f32],
+    ) -> &mut TableEntry {
         self.tables[usize::from(kind)].set(self.schema.object_type(kind), id, words, fractions)
     }
 
-    /// Whatever is neither set nor kept from here on goes at [`Self::end_loading`].
+    /// [`Self::end_loading`] removes every object that is neither set nor kept after this.
     pub(crate) fn begin_loading(&mut self) {
         let entries = self.tables.iter_mut().flat_map(|table| &mut table.entries);
-        entries.for_each(|entry| entry.is_left_over = true);
+        entries.for_each(|entry| entry.is_stale = true);
     }
 
     /// Keeps an object if it was loaded with the state that began at `from`, and still has it.
-    pub(crate) fn keep(&mut self, kind: Kind, id: NetId, from: Tick) -> bool {
+    pub(crate) fn keep(&mut self, kind: TypeIndex, id: NetId, from: Tick) -> bool {
         let table = &mut self.tables[usize::from(kind)];
         let Ok(index) = table.seek(id) else { return false };
         let entry = &mut table.entries[index];
-        let is_same = entry.loaded_from == Some(from) && !entry.is_touched;
-        entry.is_left_over &= !is_same;
+        let is_same = entry.loaded_from == Some(from) && !entry.is_dirty;
+        entry.is_stale &= !is_same;
         is_same
     }
 
     pub(crate) fn end_loading(&mut self) {
-        self.retain(|_, entry| !entry.is_left_over);
+        self.retain(|_, entry| !entry.is_stale);
     }
 
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(Kind, &Entry) -> bool) {
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(TypeIndex, &TableEntry) -> bool) {
         for (kind, table) in (0..).zip(&mut self.tables) {
             table.retain(|entry| keep(kind, entry));
         }
     }
 
-    /// Rounds what `role` simulates to its fields' precisions, and hands over the words. A predicting
-    /// client adopts any other object that its rules have just made its own.
+    /// Rounds what this peer `simulates` to its fields' precisions, and passes the words to `rounded`. A
+    /// predicting client starts to predict any other object that its rules have just given to it.
     pub(crate) fn round(
         &mut self,
         words: &mut Vec<i32>,
-        role: Role,
-        mut rounded: impl FnMut(Kind, NetId, &[i32]),
+        simulates: impl Fn(&TableEntry) -> bool,
+        mut rounded: impl FnMut(TypeIndex, NetId, &[i32]),
     ) {
         for (kind, table) in (0..).zip(&mut self.tables).filter(|(_, table)| !table.is_idle) {
-            // Until an object is set below.
+            // `Table::set` clears this again.
             table.is_idle = true;
             for index in 0..table.entries.len() {
-                if role.simulates(&table.entries[index]) || table.entries[index].is_touched {
+                if simulates(&table.entries[index]) || table.entries[index].is_dirty {
                     let entry = table.entries[index];
                     words.clear();
                     table.append_words(&entry, words);
                     table.set(self.schema.object_type(kind), entry.id, words, &[]);
-                    if role.simulates(&entry) || role.simulates(&table.entries[index]) {
+                    if simulates(&entry) || simulates(&table.entries[index]) {
                         table.entries[index].is_adopted = true;
                         rounded(kind, entry.id, words);
                     }
@@ -162,17 +167,17 @@ impl World {
         }
     }
 
-    pub(crate) fn hit_shape(&self, kind: Kind, entry: &Entry) -> Option<HitShape> {
+    pub(crate) fn hit_shape(&self, kind: TypeIndex, entry: &TableEntry) -> Option<HitShape> {
         self.schema.object_type(kind).hit_shape.as_ref()?(self.tables[usize::from(kind)].value(entry)?)
     }
 
     /// The tables of the types that have hit shapes.
-    pub(crate) fn hittable(&self) -> impl Iterator<Item = (Kind, &Table)> {
+    pub(crate) fn hittable(&self) -> impl Iterator<Item = (TypeIndex, &Table)> {
         (0..).zip(&self.tables).filter(|(kind, _)| self.schema.object_type(*kind).hit_shape.is_some())
     }
 
     #[cfg(feature = "lag-compensation")]
-    pub(crate) fn hit_shapes(&self) -> impl Iterator<Item = (Kind, &Entry, HitShape)> {
+    pub(crate) fn hit_shapes(&self) -> impl Iterator<Item = (TypeIndex, &TableEntry, HitShape)> {
         self.hittable().flat_map(move |(kind, table)| {
             table.entries.iter().filter_map(move |entry| Some((kind, entry, self.hit_shape(kind, entry)?)))
         })

@@ -1,7 +1,7 @@
-//! Which of the latest datagrams arrived.
+//! Acknowledgement bitfields, and packet loss.
 
-use super::bits::{BitReader, BitWriter};
 use super::mask::slots;
+use crate::primitives::bits::{BitReader, BitWriter};
 
 /// The newest sequence number received, and a bit for it and each of the 31 before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,8 +11,8 @@ pub(crate) struct Acks {
 }
 
 impl Acks {
-    /// Notes `sequence`, and returns how many numbers it is ahead of all earlier ones: 0 if it is
-    /// late, and `None` if it is a repeat.
+    /// Records `sequence`, and returns how far it is ahead of the newest so far: 0 if it came out of
+    /// order, and `None` if it is a duplicate.
     pub fn receive(&mut self, sequence: u16) -> Option<u32> {
         let ahead = sequence.wrapping_sub(self.newest) as i16;
         if self.mask == 0 {
@@ -23,9 +23,9 @@ impl Acks {
             Some(ahead as u32)
         } else {
             let bit = 1u32.unbounded_shl(ahead.unsigned_abs().into());
-            let repeated = self.mask & bit != 0;
+            let is_duplicate = self.mask & bit != 0;
             self.mask |= bit;
-            (!repeated).then_some(0)
+            (!is_duplicate).then_some(0)
         }
     }
 
@@ -50,7 +50,7 @@ impl Acks {
     }
 }
 
-/// The share of a peer's datagrams that never arrive, over about the last 300.
+/// The fraction of a peer's datagrams that are lost, over about the last 300.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LossMeter {
     expected: f32,
@@ -58,16 +58,16 @@ pub(crate) struct LossMeter {
 }
 
 impl LossMeter {
-    /// Counts a datagram, with what [`Acks::receive`] said of it.
+    /// Counts a datagram. `ahead` is what [`Acks::receive`] returned for it.
     pub fn count(&mut self, ahead: u32) {
-        const KEEP: f32 = 1.0 - 1.0 / 300.0;
+        const DECAY: f32 = 1.0 - 1.0 / 300.0;
         // A long gap is an outage, which says little about the link after it.
         const LONGEST_GAP: u32 = 8;
-        self.expected = self.expected * KEEP + ahead.min(LONGEST_GAP) as f32;
-        self.received = self.received * KEEP + 1.0;
+        self.expected = self.expected * DECAY + ahead.min(LONGEST_GAP) as f32;
+        self.received = self.received * DECAY + 1.0;
     }
 
-    pub fn share(&self) -> f32 {
+    pub fn fraction(&self) -> f32 {
         (1.0 - self.received / self.expected.max(1.0)).clamp(0.0, 1.0) * self.received.min(1.0)
     }
 }

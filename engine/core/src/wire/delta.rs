@@ -1,13 +1,13 @@
-//! Words as their differences from earlier ones, for inputs and whole states.
+//! Delta encoding of words against a baseline, for inputs and full states.
 //!
-//! Each field takes one bit if it is unchanged, and the quiet ones take one together if they all are.
+//! An unchanged field takes one bit. The fields that seldom change share one bit if none of them has.
 
-use super::bits::{BitReader, BitWriter};
-use crate::state::layout::{FieldLayout, Layout};
+use crate::networked::layout::{FieldLayout, Layout};
+use crate::primitives::bits::{BitReader, BitWriter};
 
-/// With nothing `before`, words are coded against zeros.
-pub(crate) fn write(writer: &mut BitWriter, layout: &Layout, words: &[i32], before: Option<&[i32]>) {
-    let change = |at: usize| layout.words[at].kind.difference(words[at], before.map_or(0, |it| it[at]));
+/// Without a baseline, words are encoded against zeros.
+pub(crate) fn write(writer: &mut BitWriter, layout: &Layout, words: &[i32], baseline: Option<&[i32]>) {
+    let change = |at: usize| layout.words[at].kind.difference(words[at], baseline.map_or(0, |it| it[at]));
     let has_changed = |field: &FieldLayout| field.range.clone().any(|at| change(at) != 0);
     let any_quiet_changed = layout.fields.iter().filter(|field| field.quiet).any(has_changed);
     writer.flag(any_quiet_changed);
@@ -18,13 +18,12 @@ pub(crate) fn write(writer: &mut BitWriter, layout: &Layout, words: &[i32], befo
     }
 }
 
-/// The words that `layout` describes.
 pub(crate) fn read<Words: FromIterator<i32> + AsMut<[i32]>>(
     reader: &mut BitReader<'_>,
     layout: &Layout,
-    before: Option<&[i32]>,
+    baseline: Option<&[i32]>,
 ) -> Option<Words> {
-    let mut words: Words = (0..layout.words.len()).map(|at| before.map_or(0, |it| it[at])).collect();
+    let mut words: Words = (0..layout.words.len()).map(|at| baseline.map_or(0, |it| it[at])).collect();
     let any_quiet_changed = reader.flag()?;
     for field in layout.fields.iter().filter(|field| any_quiet_changed || !field.quiet) {
         if reader.flag()? {

@@ -1,14 +1,17 @@
-//! The handshake.
+//! The handshake: a client's hello, and the server's welcome.
 
+use super::PROTOCOL_VERSION;
 use super::ticket::Ticket;
-use super::{PROTOCOL_VERSION, message};
-use crate::attachment::AttachmentId;
+use crate::config::match_info::MatchInfo;
+use crate::primitives::message;
+use crate::primitives::text::{MAX_TEXT_BYTES, excerpt};
+use crate::simulation::attachment::AttachmentId;
 use crate::simulation::schedule::complete_schema;
-use crate::{Game, Netcode, PlayerId, Schema, Tick, TickRate};
+use crate::{Game, PlayerId, Schema, Tick};
 use serde::{Deserialize, Serialize};
 use std::{fmt, time::Duration};
 
-/// Who wants to join.
+/// A client's request to join a match.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct JoinRequest {
     pub(crate) name: String,
@@ -26,11 +29,9 @@ impl fmt::Debug for JoinRequest {
 }
 
 impl JoinRequest {
-    pub(crate) const MAX_TEXT_BYTES: usize = 256;
-
     /// A request to join under `name`, of which 256 bytes are kept.
     pub fn new(name: &str) -> Self {
-        Self { name: name[..name.floor_char_boundary(Self::MAX_TEXT_BYTES)].to_owned(), ..Self::default() }
+        Self { name: name[..name.floor_char_boundary(MAX_TEXT_BYTES)].to_owned(), ..Self::default() }
     }
 
     /// The same request, with the server's password if it has one.
@@ -45,72 +46,46 @@ impl JoinRequest {
         Self { is_spectator, ..self }
     }
 
-    /// The request in a client's first message, for choosing among servers. It is not judged.
+    /// The request in a client's first message, for choosing a room. It is not validated.
     #[doc(hidden)]
     pub fn in_hello(hello: &[u8]) -> Option<Self> {
         message::decode::<Hello>(hello).map(|(_, request)| request)
     }
 
-    /// Whether it is to watch without a seat.
+    /// Whether the client wants to spectate.
     #[doc(hidden)]
     pub fn is_spectator(&self) -> bool {
         self.is_spectator
     }
 
-    /// Whether the client asks for a place that it had, on whichever server.
+    /// Whether the client is reconnecting. The ticket may be another server's.
     #[doc(hidden)]
     pub fn has_ticket(&self) -> bool {
         self.ticket.is_some()
     }
 }
 
-/// How the server runs the match.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct MatchInfo {
-    /// How peers are kept in step.
-    pub netcode: Netcode,
-    /// Ticks a second.
-    pub tick_rate: TickRate,
-    /// Snapshots a second.
-    pub snapshot_rate: u32,
-    /// How far back a raycast may look.
-    pub max_rewind: Duration,
-}
-
-impl MatchInfo {
-    /// The longest time between two snapshots, in seconds.
-    pub(crate) fn snapshot_interval(&self) -> f64 {
-        self.tick_rate.seconds(self.tick_rate.hz().div_ceil(self.snapshot_rate.max(1)))
-    }
-
-    /// Whether the server judges shots by what the shooter saw.
-    pub fn lag_compensation(&self) -> bool {
-        !self.max_rewind.is_zero()
-    }
-}
-
-/// What two peers must share. It opens a client's first message, and its encoding must never
-/// change, so that any two versions can tell each other apart.
+/// The versions that two peers must share. It starts a client's first message, and its encoding
+/// must never change, so that any two versions can detect a mismatch.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Build {
+pub(crate) struct BuildId {
     protocol: u32,
     game: String,
     schema: u64,
 }
 
-impl Build {
+impl BuildId {
     pub fn of<G: Game>(schema: &Schema) -> Self {
         Self { protocol: PROTOCOL_VERSION, game: G::NAME.to_owned(), schema: schema.hash() }
     }
 
-    /// Why a server of this build cannot take `client`.
-    pub fn objection(&self, client: &Build) -> Option<String> {
+    /// Why a server of this build must refuse `client`.
+    pub fn mismatch(&self, client: &BuildId) -> Option<String> {
         let difference = if self.protocol != client.protocol {
             format!("it speaks protocol {} and this client {}", self.protocol, client.protocol)
         } else if self.game != client.game {
             let theirs: String = client.game.chars().take(32).collect();
-            format!("it plays {:?} and this client {:?}", self.game, super::printable(&theirs))
+            format!("it plays {:?} and this client {:?}", self.game, excerpt(&theirs))
         } else if self.schema != client.schema {
             "its networked types differ from this client's".to_owned()
         } else {
@@ -120,36 +95,36 @@ impl Build {
     }
 }
 
-/// Names the game, protocol and networked types of this build. Peers can meet if theirs are equal.
+/// Names the game, protocol and networked types of this build. Peers can play together if theirs are equal.
 pub fn build_name<G: Game>() -> String {
-    let Build { protocol, game, schema } = Build::of::<G>(&complete_schema::<G>());
+    let BuildId { protocol, game, schema } = BuildId::of::<G>(&complete_schema::<G>());
     format!("{game} {protocol} {schema:016x}")
 }
 
 /// A client's first message.
-pub(crate) type Hello = (Build, JoinRequest);
+pub(crate) type Hello = (BuildId, JoinRequest);
 
 /// The server's answer, unless it closes the connection with a reason.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Welcome {
     pub player: PlayerId,
     pub tick: Tick,
-    /// How far the server's clock is, which under some netcodes runs ahead of its ticks.
-    pub beat: Tick,
+    /// The ticks that have fallen due by the server's clock. It is ahead of `tick` while a netcode waits.
+    pub tick_count: Tick,
     pub seed: u64,
     pub info: MatchInfo,
-    pub world: WorldNotice,
+    pub world: WorldInfo,
     pub is_spectator: bool,
-    /// Whether the client's ticket got it its place back.
+    /// Whether the client's ticket restored its earlier place.
     pub is_return: bool,
-    /// With how long the place would be held.
+    /// The ticket for reconnecting, and how long the server would hold the client's place.
     pub ticket: Option<(Ticket, Duration)>,
 }
 
-/// What a client needs to take up a world.
+/// What a client needs to load a world.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct WorldNotice {
-    /// Counts the server's loads, of which several can fall before one tick.
+pub(crate) struct WorldInfo {
+    /// Counts the server's loads. A tick cannot identify one, since several may happen between two ticks.
     pub number: u32,
     /// Its first tick.
     pub begins: Tick,

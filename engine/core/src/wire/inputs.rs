@@ -1,15 +1,14 @@
 //! A client's datagram: its acknowledgements, and every input that the server may still lack.
 
-use super::Packet;
 use super::acks::Acks;
-use super::bits::{BitReader, BitWriter};
 use super::delta;
-use super::segment::Receipt;
-use crate::hits::{Claim, Sight};
+use super::segment::TurnAck;
+use crate::hits::{BlendClaim, ShooterView};
 use crate::input::{InputFrame, USUAL_FRAMES};
-use crate::state::layout::Layout;
-use crate::time::Moment;
-use crate::{NetId, Tick};
+use crate::networked::layout::Layout;
+use crate::primitives::bits::{BitReader, BitWriter};
+use crate::primitives::time::SubTick;
+use crate::{NetId, Packet, Tick};
 
 /// More than a second of inputs at the highest rate.
 const MAX_FRAMES: usize = 160;
@@ -20,12 +19,12 @@ const QUEUEING_STEPS_PER_SECOND: f64 = 500.0;
 pub(crate) struct InputHeader {
     pub sequence: u16,
     pub acks: Acks,
-    /// The seconds that snapshots wait in the link's queues.
+    /// The snapshots' queueing delay, in seconds.
     pub queueing: f64,
-    /// Whether the client wants to hear what its rays were tested against.
+    /// Whether the client wants to be told which shapes its rays were tested against.
     pub traces_shots: bool,
-    /// Under the input-only netcodes.
-    pub receipt: Option<Receipt>,
+    /// Present only under the input-only netcodes.
+    pub turn_ack: Option<TurnAck>,
 }
 
 /// Writes `frames`, oldest first, as far as they fit.
@@ -40,8 +39,8 @@ pub(crate) fn write<'a>(
     header.acks.write(writer);
     writer.number((header.queueing * QUEUEING_STEPS_PER_SECOND) as u32);
     writer.flag(header.traces_shots);
-    writer.flag(header.receipt.is_some());
-    header.receipt.inspect(|receipt| receipt.write(writer));
+    writer.flag(header.turn_ack.is_some());
+    header.turn_ack.inspect(|turn_ack| turn_ack.write(writer));
     let mut previous: Option<&InputFrame> = None;
     for frame in frames.take(MAX_FRAMES) {
         let start = writer.len();
@@ -51,8 +50,8 @@ pub(crate) fn write<'a>(
             None => writer.bits(frame.tick.0, 16),
         }
         delta::write(writer, layout, &frame.words, previous.map(|it| &it.words[..]));
-        writer.signed(lag(frame).wrapping_sub(previous.map_or(0, lag)));
-        write_claims(writer, &frame.sight);
+        writer.signed(view_delay(frame).wrapping_sub(previous.map_or(0, view_delay)));
+        write_claims(writer, &frame.shooter_view);
         if writer.len() >= Packet::MAX_DATAGRAM_BYTES * 8 {
             writer.truncate(start);
             break;
@@ -76,7 +75,7 @@ pub(crate) fn read(
         acks: Acks::read(reader)?,
         queueing: f64::from(reader.number()?) / QUEUEING_STEPS_PER_SECOND,
         traces_shots: reader.flag()?,
-        receipt: if reader.flag()? { Some(Receipt::read(reader)?) } else { None },
+        turn_ack: if reader.flag()? { Some(TurnAck::read(reader)?) } else { None },
     };
     frames.clear();
     frames.reserve(USUAL_FRAMES);
@@ -88,36 +87,36 @@ pub(crate) fn read(
             None => now.nearest_with(reader.bits(16)? as u16),
         };
         let words = delta::read(reader, layout, previous.map(|it| &it.words[..]))?;
-        let lag = previous.map_or(0, lag).wrapping_add(reader.signed()?);
-        let moment = Moment(Moment::of(tick).0.saturating_add_signed(-i64::from(lag)));
-        let sight = read_claims(reader, moment)?;
-        frames.push(InputFrame { tick, words, sight });
+        let view_delay = previous.map_or(0, view_delay).wrapping_add(reader.signed()?);
+        let moment = SubTick(SubTick::of(tick).0.saturating_add_signed(-i64::from(view_delay)));
+        let shooter_view = read_claims(reader, moment)?;
+        frames.push(InputFrame { tick, words, shooter_view });
     }
     Some(header)
 }
 
-/// How far the picture was behind the input's tick. It changes little from one input to the next.
-fn lag(frame: &InputFrame) -> i32 {
-    Moment::of(frame.tick).0.wrapping_sub(frame.sight.moment.0) as i32
+/// How far the drawn moment was behind the input's tick. It changes little between inputs.
+fn view_delay(frame: &InputFrame) -> i32 {
+    SubTick::of(frame.tick).0.wrapping_sub(frame.shooter_view.moment.0) as i32
 }
 
-fn write_claims(writer: &mut BitWriter, sight: &Sight) {
-    for claim in &sight.claims {
+fn write_claims(writer: &mut BitWriter, shooter_view: &ShooterView) {
+    for claim in &shooter_view.claims {
         writer.flag(true);
         writer.number(claim.object.root);
         writer.number(claim.object.path);
-        writer.number(sight.moment.tick().since(claim.from));
+        writer.number(shooter_view.moment.tick().since(claim.from));
         writer.number(claim.to.since(claim.from));
     }
     writer.flag(false);
 }
 
-fn read_claims(reader: &mut BitReader<'_>, moment: Moment) -> Option<Sight> {
-    let mut sight = Sight { moment, ..Sight::default() };
+fn read_claims(reader: &mut BitReader<'_>, moment: SubTick) -> Option<ShooterView> {
+    let mut shooter_view = ShooterView { moment, ..ShooterView::default() };
     while reader.flag()? {
         let object = NetId { root: reader.number()?, path: reader.number()? };
         let from = moment.tick() - reader.number()?;
-        sight.claims.try_push(Claim { object, from, to: from + reader.number()? }).ok()?;
+        shooter_view.claims.try_push(BlendClaim { object, from, to: from + reader.number()? }).ok()?;
     }
-    Some(sight)
+    Some(shooter_view)
 }

@@ -1,33 +1,37 @@
-//! What follows a snapshot's header: a bit that says which lessons are in force, then tagged items.
+//! A snapshot's body: a bit that says which model update is in force, then tagged items.
 
-use super::bits::{BitReader, BitWriter};
 use super::mask::{self, Mask};
 use crate::NetId;
-use crate::coding::guess::Ages;
+use crate::primitives::bits::{BitReader, BitWriter};
 use arrayvec::ArrayVec;
 
 /// Bounds what a server can make a client store.
-pub(crate) const MAX_LESSON_BYTES: usize = 32 * 1024;
-/// A server lets this long pass between one lesson's coming into force and the start of the next.
-pub(crate) const LESSON_PAUSE_SECONDS: f32 = 0.15;
-/// Bounds the work that one datagram can ask of a client, since a state can take far less than a bit.
+pub(crate) const MAX_MODEL_UPDATE_BYTES: usize = 32 * 1024;
+/// The least time from one model update taking effect until the server starts sending the next.
+pub(crate) const MODEL_UPDATE_PAUSE_SECONDS: f32 = 0.15;
+/// Bounds the work that one datagram can cause a client, since a state can take far less than a bit.
 pub(crate) const MAX_STATES: u32 = 2_048;
 
-/// Each is written as that many zeros and a one.
+pub(crate) const MAX_BASELINES: usize = 3;
+
+/// The age of each of a state's baselines in ticks, newest first. Empty for a state sent in full.
+pub(crate) type Ages = ArrayVec<u16, MAX_BASELINES>;
+
+/// Written in unary: as many zeros as the variant's index, then a one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Tag {
-    /// A [`ChunkHead`]. For whole states their kind and ids follow. Then one coded run has the states.
+pub(crate) enum ItemTag {
+    /// A [`ChunkHeader`]. Without a baseline, the objects' type and ids follow. Then the range-coded states.
     Chunk,
-    /// Perhaps which of the datagram's states is its emitter's, then its age, id, header and kind, and a coded run.
+    /// Optionally the index of its emitter's state in this datagram, then its age, id, header, type and coded words.
     Event,
     End,
-    /// An object's id, for how many ticks it has been gone, and whether only from view.
-    Grave,
-    /// A [`PieceHead`] and its bytes.
-    Piece,
+    /// An object's id, for how many ticks it has been gone, and whether it only left the view.
+    Tombstone,
+    /// A [`FragmentHeader`] and its bytes.
+    ModelFragment,
 }
 
-impl Tag {
+impl ItemTag {
     pub const fn bits(self) -> usize {
         self as usize + 1
     }
@@ -37,7 +41,7 @@ impl Tag {
     }
 
     pub fn read(reader: &mut BitReader<'_>) -> Option<Self> {
-        let tags = [Self::Chunk, Self::Event, Self::End, Self::Grave, Self::Piece];
+        let tags = [Self::Chunk, Self::Event, Self::End, Self::Tombstone, Self::ModelFragment];
         let tag = *tags.get(reader.peek(0).trailing_zeros() as usize)?;
         reader.skip(tag.bits()).map(|()| tag)
     }
@@ -45,32 +49,32 @@ impl Tag {
 
 /// Objects of one block that are coded against the same ticks.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct ChunkHead {
+pub(crate) struct ChunkHeader {
     pub block: u32,
     pub mask: Mask,
-    /// None if they are sent whole.
+    /// Empty if they are sent without a baseline.
     pub ages: Ages,
-    /// Whether their `owner_only` words are there.
+    /// Whether their `owner_only` words are included.
     pub is_owned: bool,
-    /// For whole states: whether the objects came into view rather than spawned.
+    /// Without a baseline: whether the objects came into view rather than spawned.
     pub has_entered: bool,
 }
 
-/// The block and mask of a datagram's first few chunks. A chunk mostly has the objects of one of
-/// those at its baseline, and can say so if that snapshot was a single datagram.
-pub(crate) type Outline = ArrayVec<(u32, Mask), 8>;
+/// The block and mask of a datagram's first few chunks. A chunk usually holds the same objects as
+/// one in its baseline snapshot, and can refer to that one if the snapshot was a single datagram.
+pub(crate) type ChunkMasks = ArrayVec<(u32, Mask), 8>;
 
-/// Codes each chunk's head, and each id, against the one before it, which it mostly resembles.
+/// Encodes each chunk header and each id against the previous one, which is usually similar.
 #[derive(Clone, Default)]
-pub(crate) struct Previous {
+pub(crate) struct ItemContext {
     block: u32,
     ages: Ages,
     root: u32,
-    /// The place in an outline after the one that was last named.
-    next_model: u32,
+    /// The index in the [`ChunkMasks`] after the one that was last referred to.
+    next_similar: u32,
 }
 
-impl Previous {
+impl ItemContext {
     pub fn write_id(&mut self, writer: &mut BitWriter, id: NetId) {
         writer.signed(id.root.wrapping_sub(self.root).wrapping_sub(1) as i32);
         writer.number(id.path);
@@ -82,13 +86,13 @@ impl Previous {
         Some(NetId { root: self.root, path: reader.number()? })
     }
 
-    /// `outline` is that of the newest baseline, or empty if the client may lack it.
-    pub fn write_head(&mut self, writer: &mut BitWriter, head: &ChunkHead, outline: &Outline) {
-        writer.flag(head.ages == self.ages);
-        if head.ages != self.ages {
-            writer.bits(head.ages.len() as u32, 2);
+    /// `masks` are those of the newest baseline, or empty if the client may lack them.
+    pub fn write_chunk_header(&mut self, writer: &mut BitWriter, header: &ChunkHeader, masks: &ChunkMasks) {
+        writer.flag(header.ages == self.ages);
+        if header.ages != self.ages {
+            writer.bits(header.ages.len() as u32, 2);
             let (mut newer, mut usual_gap) = (0, 1);
-            for &age in &head.ages {
+            for &age in &header.ages {
                 let gap = u32::from(age - newer);
                 writer.flag(gap == usual_gap);
                 if gap != usual_gap {
@@ -96,39 +100,39 @@ impl Previous {
                 }
                 (newer, usual_gap) = (age, gap);
             }
-            self.ages.clone_from(&head.ages);
+            self.ages.clone_from(&header.ages);
         }
-        writer.flag(head.is_owned);
-        if head.ages.is_empty() {
-            writer.flag(head.has_entered);
+        writer.flag(header.is_owned);
+        if header.ages.is_empty() {
+            writer.flag(header.has_entered);
         }
-        let resembles = |(block, mask): &(u32, Mask)| {
-            *block == head.block && 4 * (mask ^ head.mask).count_ones() <= head.mask.count_ones() + 2
+        let is_similar = |(block, mask): &(u32, Mask)| {
+            *block == header.block && 4 * (mask ^ header.mask).count_ones() <= header.mask.count_ones() + 2
         };
-        let model = outline.iter().position(resembles);
-        writer.flag(model.is_some());
-        if let Some(model) = model {
-            let difference = outline[model].1 ^ head.mask;
-            writer.signed(model as i32 - self.next_model as i32);
+        let similar = masks.iter().position(is_similar);
+        writer.flag(similar.is_some());
+        if let Some(similar) = similar {
+            let difference = masks[similar].1 ^ header.mask;
+            writer.signed(similar as i32 - self.next_similar as i32);
             writer.flag(difference != 0);
             if difference != 0 {
                 mask::write(writer, difference);
             }
-            self.next_model = model as u32 + 1;
+            self.next_similar = similar as u32 + 1;
         } else {
-            writer.signed(head.block.wrapping_sub(self.block) as i32);
-            mask::write(writer, head.mask);
+            writer.signed(header.block.wrapping_sub(self.block) as i32);
+            mask::write(writer, header.mask);
         }
-        self.block = head.block;
+        self.block = header.block;
     }
 
-    /// `outline` gives that of the snapshot so many ticks ago.
-    pub fn read_head<'a>(
+    /// `masks` looks up those of the snapshot with a given age.
+    pub fn read_chunk_header<'a>(
         &mut self,
         reader: &mut BitReader<'_>,
-        outline: impl FnOnce(u16) -> Option<&'a Outline>,
-    ) -> Option<ChunkHead> {
-        /// Above any honest age.
+        masks: impl FnOnce(u16) -> Option<&'a ChunkMasks>,
+    ) -> Option<ChunkHeader> {
+        /// Above any age that a real server sends.
         const MAX_AGE: u32 = 1_000;
         if !reader.flag()? {
             self.ages.clear();
@@ -142,39 +146,37 @@ impl Previous {
         let (is_owned, has_entered) = (reader.flag()?, self.ages.is_empty() && reader.flag()?);
         let mut mask;
         if reader.flag()? {
-            let model = self.next_model.checked_add_signed(reader.signed()?)?;
-            (self.block, mask) = *outline(*self.ages.first()?)?.get(model as usize)?;
+            let similar = self.next_similar.checked_add_signed(reader.signed()?)?;
+            (self.block, mask) = *masks(*self.ages.first()?)?.get(similar as usize)?;
             mask ^= if reader.flag()? { mask::read(reader)? } else { 0 };
-            self.next_model = model + 1;
+            self.next_similar = similar + 1;
         } else {
             (self.block, mask) = (self.block.wrapping_add_signed(reader.signed()?), mask::read(reader)?);
         }
-        Some(ChunkHead { block: self.block, mask, ages: self.ages.clone(), is_owned, has_entered })
+        Some(ChunkHeader { block: self.block, mask, ages: self.ages.clone(), is_owned, has_entered })
     }
 }
 
-/// Part of a lesson, which is a page for one topic.
+/// Precedes a fragment of a model update, which carries the entropy model for one model key.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct PieceHead {
+pub(crate) struct FragmentHeader {
     /// Counted from 1 for each client.
-    pub lesson: u32,
-    pub topic: u32,
+    pub update: u32,
+    pub key: u32,
     pub offset: u32,
     pub length: u32,
     pub is_last: bool,
 }
 
-impl PieceHead {
+impl FragmentHeader {
     pub fn write(&self, writer: &mut BitWriter) {
-        [self.lesson, self.topic, self.offset, self.length]
-            .into_iter()
-            .for_each(|number| writer.number(number));
+        [self.update, self.key, self.offset, self.length].into_iter().for_each(|it| writer.number(it));
         writer.flag(self.is_last);
     }
 
     pub fn read(reader: &mut BitReader<'_>) -> Option<Self> {
-        let (lesson, topic, offset, length) =
+        let (update, key, offset, length) =
             (reader.number()?, reader.number()?, reader.number()?, reader.number()?);
-        Some(Self { lesson, topic, offset, length, is_last: reader.flag()? })
+        Some(Self { update, key, offset, length, is_last: reader.flag()? })
     }
 }

@@ -1,12 +1,12 @@
-//! Some of the 64 slots of a block. A server numbers its objects by block and slot, so that what a
-//! client sees, has and needs are masks.
+//! Bit masks over the 64 slots of a block. A server numbers its objects by block and slot, so the
+//! sets of objects that a client sees, has and needs are each a mask.
 
-use super::bits::{BitReader, BitWriter};
+use crate::primitives::bits::{BitReader, BitWriter};
 
 pub(crate) type Mask = u64;
 
 /// A block's number, and a slot in it.
-pub(crate) type Place = (u32, u8);
+pub(crate) type SlotAddress = (u32, u8);
 
 pub(crate) const SLOTS: usize = Mask::BITS as usize;
 
@@ -24,12 +24,12 @@ pub(crate) fn filter(mask: Mask, mut test: impl FnMut(usize) -> bool) -> Mask {
     slots(mask).fold(0, |passed, slot| passed | Mask::from(test(slot)) << slot)
 }
 
-/// The bits that name a number below `top`.
+/// How many bits a number below `top` needs.
 pub(crate) fn width(top: u32) -> u32 {
     top.next_power_of_two().ilog2()
 }
 
-/// Writes the highest slot, then those below it: a bit each, or a list of the few that are in or out.
+/// Writes the highest slot, then the lower ones: a bit each, or a list of the set or clear ones if shorter.
 pub(crate) fn write(writer: &mut BitWriter, mask: Mask) {
     let top = mask.ilog2();
     writer.flag(top >= 16);
@@ -48,7 +48,7 @@ pub(crate) fn write(writer: &mut BitWriter, mask: Mask) {
     }
 }
 
-/// Never empty.
+/// The mask is never empty.
 pub(crate) fn read(reader: &mut BitReader<'_>) -> Option<Mask> {
     let top = if reader.flag()? { reader.bits(6)? } else { reader.bits(4)? };
     let mut within = 0;
@@ -68,10 +68,10 @@ pub(crate) fn read(reader: &mut BitReader<'_>) -> Option<Mask> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::mix;
+    use crate::primitives::random::mix;
 
     #[test]
-    fn masks_of_every_length_and_density_survive() {
+    fn masks_of_every_length_and_density_round_trip() {
         for seed in 0..3_000u64 {
             let sparse = (0..=seed % 6).fold(Mask::MAX, |mask, draw| mask & mix(seed * 8 + draw));
             for mask in [sparse, !sparse].map(|mask| (mask >> (seed % 64)).max(1)) {

@@ -1,32 +1,32 @@
-//! The datagrams of the input-only netcodes: a stretch of the stream of turns, and the answer to it.
+//! The datagrams of the input-only netcodes: a segment of the turn stream, and its acknowledgement.
 
-use super::bits::{BitReader, BitWriter};
-use super::snapshot::{Bearings, SnapshotHeader};
+use super::snapshot::{HeaderContext, SnapshotHeader};
+use crate::primitives::bits::{BitReader, BitWriter};
 use crate::{PlayerId, Tick};
 use arrayvec::ArrayVec;
 
 /// What is left of a datagram after the longest header.
 pub(crate) const MAX_SEGMENT_BYTES: usize = 1_024;
-/// The most datagrams running that carry the same turn.
+/// The most consecutive datagrams that carry the same turn.
 pub(crate) const MAX_COPIES: u32 = 8;
-/// The most beats from one datagram to the next.
+/// The most ticks from one datagram to the next.
 const MAX_PACE: u32 = 8;
 
 /// The first few players whose input the match is waiting for.
-pub(crate) type Awaited = ArrayVec<PlayerId, 4>;
+pub(crate) type AwaitedPlayers = ArrayVec<PlayerId, 4>;
 
-pub(crate) struct Segment<'a> {
-    /// Its tick is the server's beat, which goes on at the tick rate while the match waits.
+pub(crate) struct TurnSegment<'a> {
+    /// Its tick is the server's tick count, which keeps advancing while the match waits.
     pub header: SnapshotHeader,
     /// The last tick confirmed.
     pub confirmed: Tick,
-    pub awaited: Awaited,
+    pub awaited: AwaitedPlayers,
     /// Where `bytes` start in the stream.
     pub offset: u64,
     pub bytes: &'a [u8],
 }
 
-impl<'a> Segment<'a> {
+impl<'a> TurnSegment<'a> {
     pub fn to_bytes(&self) -> Vec<u8> {
         let writer = &mut BitWriter::default();
         SnapshotHeader { input_ack: self.header.tick, ..self.header }.write(writer, None);
@@ -38,13 +38,13 @@ impl<'a> Segment<'a> {
         [writer.as_bytes(), self.bytes].concat()
     }
 
-    /// `expected` is about where the server's beat should be.
+    /// `expected` is an estimate of the server's tick count.
     pub fn read(datagram: &'a [u8], expected: Tick) -> Option<Self> {
         let reader = &mut BitReader::new(datagram);
-        let mut header = SnapshotHeader::read(reader, expected, &Bearings::default())?;
+        let mut header = SnapshotHeader::read(reader, expected, &HeaderContext::default())?;
         let confirmed = header.tick - reader.number()?;
         header.input_ack = Tick(confirmed.0.wrapping_add_signed(reader.signed()?));
-        let mut awaited = Awaited::new();
+        let mut awaited = AwaitedPlayers::new();
         for _ in 0..reader.number()? {
             awaited.try_push(PlayerId(reader.number()?)).ok()?;
         }
@@ -52,31 +52,31 @@ impl<'a> Segment<'a> {
     }
 }
 
-/// What a client says of the stream, with its inputs.
+/// A client's acknowledgement of the turn stream, sent with its inputs.
 #[derive(Clone, Copy)]
-pub(crate) struct Receipt {
-    /// It has all before this offset that it needs.
+pub(crate) struct TurnAck {
+    /// The client needs nothing before this offset.
     pub offset: u64,
-    /// The low bits of the newest beat that it has heard.
-    pub beat: u16,
-    /// How many datagrams running should carry each turn, at the loss that it sees.
+    /// The low bits of the newest server tick count that it has received.
+    pub tick_count: u16,
+    /// How many consecutive datagrams should carry each turn, given the loss that it measures.
     pub copies: u32,
-    /// How many beats should share a datagram, for its link to carry them.
+    /// How many ticks should share one datagram, to fit its link's bandwidth.
     pub pace: u32,
 }
 
-impl Receipt {
+impl TurnAck {
     pub fn write(&self, writer: &mut BitWriter) {
         write_offset(writer, self.offset);
-        writer.bits(self.beat.into(), 16);
+        writer.bits(self.tick_count.into(), 16);
         writer.bits(self.copies.clamp(1, MAX_COPIES) - 1, MAX_COPIES.ilog2());
         writer.bits(self.pace.clamp(1, MAX_PACE) - 1, MAX_PACE.ilog2());
     }
 
     pub fn read(reader: &mut BitReader<'_>) -> Option<Self> {
-        let (offset, beat) = (read_offset(reader)?, reader.bits(16)? as u16);
+        let (offset, tick_count) = (read_offset(reader)?, reader.bits(16)? as u16);
         let (copies, pace) = (reader.bits(MAX_COPIES.ilog2())? + 1, reader.bits(MAX_PACE.ilog2())? + 1);
-        Some(Self { offset, beat, copies, pace })
+        Some(Self { offset, tick_count, copies, pace })
     }
 }
 

@@ -3,11 +3,11 @@
 use crate::{Area, PlayerId};
 use serde::{Deserialize, Serialize};
 
-/// What a spectator looks at, and so is sent of the types that have interest rules.
+/// What a spectator looks at, which decides its area of interest.
 ///
 /// A spectator belongs to no group and reads no one's `owner_only` fields, whomever it follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Vantage {
+pub(crate) enum SpectatorTarget {
     /// The whole grid.
     #[default]
     Everything,
@@ -28,10 +28,8 @@ pub(crate) enum SeatLoss {
 /// Why a server did not let a client take or give up a seat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub(crate) enum SeatRefusal {
-    /// Every seat is taken.
     #[error("every seat is taken")]
     NoFreeSeat,
-    /// The server has as many spectators as it takes.
     #[error("the server has no room for another spectator")]
     NoRoomToSpectate,
     /// A client may switch three times at once, and every 5 s in the long run.

@@ -1,11 +1,11 @@
-//! What a dropped client shows to get its seat back.
+//! The reconnection ticket, with which a dropped client gets its seat back.
 
 use crate::PlayerId;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-/// Good for one seat of the server whose secret made it.
+/// Valid for one player, on the server whose secret made it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Ticket {
     pub player: PlayerId,
@@ -23,7 +23,7 @@ impl Ticket {
     }
 }
 
-/// Compares digests, in full, so that the time taken does not tell how much of a guess was right.
-pub(crate) fn is_same_secret(given: &[u8], right: &[u8]) -> bool {
-    Sha256::digest(given).ct_eq(&Sha256::digest(right)).into()
+/// Compares digests in constant time, so that timing does not reveal how much of a guess was right.
+pub(crate) fn is_same_secret(given: &[u8], expected: &[u8]) -> bool {
+    Sha256::digest(given).ct_eq(&Sha256::digest(expected)).into()
 }

@@ -3,15 +3,15 @@
 //! The input-only netcodes send turns as one stream of bytes, the same for every client. Each turn
 //! is its length and then its bits, with inputs as differences from the turn before.
 
-use super::bits::{BitReader, BitWriter};
 use super::delta;
 use crate::PlayerId;
 use crate::input::InputWords;
-use crate::rpc::Call;
+use crate::networked::layout::Layout;
+use crate::primitives::bits::{BitReader, BitWriter};
+use crate::rpc::EncodedRpc;
 use crate::simulation::game::Command;
-use crate::state::layout::Layout;
 
-/// The most that a client holds of the stream, and so more than any one turn.
+/// The most that a client buffers of the stream, and so the limit on one turn.
 pub(crate) const MAX_STREAM_BYTES: usize = 8 << 20;
 /// Bounds what a server can make a client store. It leaves room for 256 people and many bots.
 const MAX_PLAYERS: u32 = 4_096;
@@ -21,23 +21,22 @@ pub(crate) type Inputs = Vec<(PlayerId, InputWords)>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Turn {
-    /// The server changed its world from outside the rules. A whole state takes this turn's place.
-    pub is_break: bool,
+    /// The server changed its world from outside the rules. A full state replaces this turn.
+    pub is_resync: bool,
     pub commands: Vec<Command>,
     pub inputs: Inputs,
-    /// Of the world after the tick, now and then.
+    /// The world's hash after the tick, on the ticks that are checked.
     pub hash: Option<u64>,
 }
 
 impl Turn {
     pub fn append_to(&self, stream: &mut impl Extend<u8>, layout: &Layout, before: &Inputs) {
         let writer = &mut BitWriter::default();
-        writer.flag(self.is_break);
+        writer.flag(self.is_resync);
         writer.flag(self.hash.is_some());
-        self.hash
-            .into_iter()
-            .flat_map(|hash| [hash as u32, (hash >> 32) as u32])
-            .for_each(|half| writer.bits(half, 32));
+        if let Some(hash) = self.hash {
+            [hash as u32, (hash >> 32) as u32].into_iter().for_each(|half| writer.bits(half, 32));
+        }
         writer.number(self.commands.len() as u32);
         self.commands.iter().for_each(|command| write_command(writer, command));
         write_inputs(writer, layout, &self.inputs, before);
@@ -54,16 +53,17 @@ impl Turn {
         reader.rest().split_at_checked(length as usize)
     }
 
-    /// `calls` is how many types of call the game has.
-    pub fn read(bytes: &[u8], layout: &Layout, calls: usize, before: &Inputs) -> Option<Self> {
+    /// `rpc_types` is how many types of RPC the game has.
+    pub fn read(bytes: &[u8], layout: &Layout, rpc_types: usize, before: &Inputs) -> Option<Self> {
         let reader = &mut BitReader::new(bytes);
-        let is_break = reader.flag()?;
+        let is_resync = reader.flag()?;
         let hash = match reader.flag()? {
             true => Some(u64::from(reader.bits(32)?) | u64::from(reader.bits(32)?) << 32),
             false => None,
         };
-        let commands = (0..reader.number()?).map(|_| read_command(reader, calls)).collect::<Option<_>>()?;
-        Some(Self { is_break, commands, inputs: read_inputs(reader, layout, before)?, hash })
+        let commands =
+            (0..reader.number()?).map(|_| read_command(reader, rpc_types)).collect::<Option<_>>()?;
+        Some(Self { is_resync, commands, inputs: read_inputs(reader, layout, before)?, hash })
     }
 }
 
@@ -72,13 +72,13 @@ fn write_command(writer: &mut BitWriter, command: &Command) {
         Command::Leave { player, is_spectating } => (if *is_spectating { 5 } else { 0 }, player, &[][..]),
         Command::Join { player, name, is_bot } => (1 + u32::from(*is_bot), player, name.as_bytes()),
         Command::Away { player, is_away } => (3 + u32::from(*is_away), player, &[][..]),
-        Command::Call { sender, call } => (6 + u32::from(call.kind), sender, &call.payload[..]),
+        Command::Rpc { sender, rpc } => (6 + u32::from(rpc.kind), sender, &rpc.payload[..]),
     };
     [tag, player.0, bytes.len() as u32].into_iter().for_each(|number| writer.number(number));
     bytes.iter().for_each(|byte| writer.bits((*byte).into(), 8));
 }
 
-fn read_command(reader: &mut BitReader<'_>, calls: usize) -> Option<Command> {
+fn read_command(reader: &mut BitReader<'_>, rpc_types: usize) -> Option<Command> {
     let (tag, player) = (reader.number()?, PlayerId(reader.number()?));
     let bytes = (0..reader.number()?).map(|_| Some(reader.bits(8)? as u8)).collect::<Option<Vec<u8>>>()?;
     Some(match tag {
@@ -86,8 +86,8 @@ fn read_command(reader: &mut BitReader<'_>, calls: usize) -> Option<Command> {
         1 | 2 => Command::Join { player, name: String::from_utf8(bytes).ok()?, is_bot: tag == 2 },
         3 | 4 => Command::Away { player, is_away: tag == 4 },
         _ => {
-            let kind = u16::try_from(tag - 6).ok().filter(|kind| usize::from(*kind) < calls)?;
-            Command::Call { sender: player, call: Call { kind, payload: bytes } }
+            let kind = u16::try_from(tag - 6).ok().filter(|kind| usize::from(*kind) < rpc_types)?;
+            Command::Rpc { sender: player, rpc: EncodedRpc { kind, payload: bytes } }
         }
     })
 }
@@ -131,7 +131,6 @@ pub(crate) fn read_inputs(reader: &mut BitReader<'_>, layout: &Layout, before: &
         };
         Some((player, words))
     };
-    players
-        .is_sorted_by(|first, second| first < second)
-        .then(|| players.into_iter().map(&mut read).collect())?
+    let is_sorted = players.is_sorted_by(|first, second| first < second);
+    is_sorted.then(|| players.into_iter().map(&mut read).collect())?
 }

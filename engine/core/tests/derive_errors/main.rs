@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-const SOUND_FIELDS: &str = "#[net(precision = 0.5)] speed: f32, #[net(owner)] owner: PlayerId";
+const VALID_FIELDS: &str = "#[net(precision = 0.5)] speed: f32, #[net(owner)] owner: PlayerId";
 
 fn build_folder() -> PathBuf {
     env::current_exe().unwrap().parent().unwrap().to_owned()
@@ -24,10 +24,10 @@ static ENGINE: LazyLock<PathBuf> = LazyLock::new(|| {
     let files = fs::read_dir(build_folder()).unwrap().map(|entry| entry.unwrap().path());
     let mut builds: Vec<_> = files.filter(is_engine).collect();
     builds.sort_by_cached_key(|path| fs::metadata(path).and_then(|it| it.modified()).ok());
-    let sound = source(&format!("struct Thing {{ {SOUND_FIELDS} }}"));
+    let valid = source(&format!("struct Thing {{ {VALID_FIELDS} }}"));
     builds
         .into_iter()
-        .rfind(|engine| errors(engine, &sound).is_empty())
+        .rfind(|engine| errors(engine, &valid).is_empty())
         .expect("no usable build of the engine")
 });
 
@@ -116,7 +116,7 @@ fn a_second_owner_is_refused() {
 }
 
 #[test]
-fn the_owner_cannot_be_a_secret() {
+fn the_owner_field_cannot_be_owner_only() {
     assert_field_refused("#[net(owner, owner_only)] who: PlayerId", "owner_only", "drop `owner_only`");
 }
 

@@ -1,12 +1,11 @@
 //! A tiny game for the tests, and the set-up that they share.
 
+use cinderkeep_engine::internal::ServerEvent;
 use cinderkeep_engine::*;
 use std::time::Duration;
 
 pub const SPEED: f32 = 10.0;
 pub const RADIUS: f32 = 0.5;
-
-pub struct Arena;
 
 #[derive(Clone, Default, Networked)]
 pub struct Input {
@@ -114,9 +113,11 @@ impl<G: Game<Input = Input>> Behaviour<G> for Control {
     }
 }
 
-/// Implements [`Game`] for a unit struct.
+/// Declares a unit struct, and implements [`Game`] for it with any further methods.
 macro_rules! game {
-    ($name:ident, |$schema:ident| $declare:block, $schedule:expr) => {
+    ($name:ident, |$schema:ident| $declare:block, $schedule:expr $(, $method:item)*) => {
+        pub struct $name;
+
         impl Game for $name {
             const NAME: &'static str = "arena";
             type Input = $crate::arena::Input;
@@ -128,6 +129,8 @@ macro_rules! game {
                 $schedule
             }
 
+            $($method)*
+
             fn setup(&self) {}
 
             fn from_setup((): ()) -> Result<Self, String> {
@@ -137,6 +140,21 @@ macro_rules! game {
     };
 }
 pub(crate) use game;
+
+/// Declares a tuple struct as an [`Rpc`]: whether it is reliable, and optionally its rate and burst.
+macro_rules! rpc {
+    ($name:ident($($field:ty),*), $reliable:expr $(, $per_second:expr, $burst:expr)?) => {
+        #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        pub struct $name($(pub $field),*);
+
+        impl Rpc for $name {
+            const NAME: &'static str = stringify!($name);
+            const RELIABLE: bool = $reliable;
+            $(const PER_SECOND: f32 = $per_second; const BURST: u32 = $burst;)?
+        }
+    };
+}
+pub(crate) use rpc;
 
 pub fn declare(schema: &mut Schema) {
     // Pawns come first, so that only the execution order can put sessions before them.
@@ -163,12 +181,25 @@ pub fn link(text: &str) -> LinkProfile {
 }
 
 pub fn config(change: impl FnOnce(&mut ServerConfig)) -> ServerConfig {
-    let mut config = ServerConfig::default();
+    config_for(Netcode::Snapshots, change)
+}
+
+pub fn config_for(netcode: Netcode, change: impl FnOnce(&mut ServerConfig)) -> ServerConfig {
+    let mut config = ServerConfig::new(netcode);
     change(&mut config);
     config
 }
 
-/// A match with a client on each link, whose clocks are in step. Client `n` is player `n + 1`.
+pub fn at_hz(hz: u32) -> impl FnOnce(&mut ServerConfig) {
+    move |config| config.tick_rate = TickRate::new(hz).unwrap()
+}
+
+/// Every netcode, paired with each of `cases`.
+pub fn netcodes_with<T>(cases: impl IntoIterator<Item = T> + Clone) -> impl Iterator<Item = (Netcode, T)> {
+    Netcode::ALL.iter().flat_map(move |&netcode| cases.clone().into_iter().map(move |case| (netcode, case)))
+}
+
+/// A match with a client on each link, whose clocks are synced. Client `n` is player `n + 1`.
 pub fn started<G: Game>(game: G, config: ServerConfig, links: &[&str]) -> Sandbox<G> {
     let mut sandbox = Sandbox::new(Server::new(game, config).unwrap(), 1);
     for (index, text) in links.iter().enumerate() {
@@ -187,6 +218,22 @@ pub fn arena(links: &[&str]) -> Sandbox<Arena> {
 
 pub fn idle<G: Game>(sandbox: &mut Sandbox<G>, duration: f64) {
     sandbox.run(seconds(duration), |_, _| G::Input::default());
+}
+
+pub fn events<G: Game>(sandbox: &mut Sandbox<G>) -> Vec<ServerEvent> {
+    std::iter::from_fn(|| sandbox.server_mut().poll_event()).collect()
+}
+
+/// Why a client was closed, or nothing if it was not.
+pub fn close_reason<G: Game>(sandbox: &Sandbox<G>, client: usize) -> &str {
+    if let ClientStatus::Closed(reason) = sandbox.client(client).status() { reason } else { "" }
+}
+
+/// A server and one client, whose packets the test delivers itself.
+pub fn unlinked<G: Game>(game: G, config: ServerConfig) -> (Server<G>, Client<G>, ConnectionId) {
+    let mut server = Server::new(game, config).unwrap();
+    let connection = server.connect(Duration::ZERO);
+    (server, Client::new(JoinRequest::new("p")), connection)
 }
 
 pub fn player(client: usize) -> PlayerId {
@@ -221,6 +268,11 @@ pub fn jumping() -> Input {
 
 pub fn firing_at(aim: Vec2) -> Input {
     Input { fire: TAP, aim, ..Input::default() }
+}
+
+/// For [`Logs::play`]: client 0 gives `input` in the first frame, and nobody does anything else.
+pub fn once(input: Input) -> impl FnMut(usize, u32) -> Input {
+    move |client, frame| if (client, frame) == (0, 0) { input.clone() } else { Input::default() }
 }
 
 /// Collects what callbacks report, on every client and on the server.

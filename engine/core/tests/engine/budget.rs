@@ -111,11 +111,9 @@ fn a_client_on_a_narrow_long_uplink_sends_less_often_and_loses_no_press() {
     assert_eq!(pawn(sandbox.server().world(), 0).jumps, 149);
 }
 
-/// Objects that change at every tick, of which every tenth weighs four times as much.
-struct Weighed;
-
+// Objects that change at every tick, of which every tenth has four times the priority.
 game!(
-    Weighed,
+    Weighted,
     |schema| {
         declare(schema);
         schema.rpc::<Chatter>();
@@ -132,21 +130,21 @@ struct Swing {
 
 struct Swings;
 
-impl Behaviour<Weighed> for Swings {
+impl Behaviour<Weighted> for Swings {
     type Object = Swing;
 
-    fn world_loaded(&self, context: &mut Context<'_, Weighed>) {
+    fn world_loaded(&self, context: &mut Context<'_, Weighted>) {
         (0..200).for_each(|at| _ = context.spawn(Swing { is_urgent: at % 10 == 0, noise: 0 }));
     }
 
-    fn tick(&self, context: &mut Context<'_, Weighed>, this: &mut Swing) {
+    fn tick(&self, context: &mut Context<'_, Weighted>, this: &mut Swing) {
         this.noise = context.random().bits() as u32;
     }
 }
 
 #[test]
-fn in_a_short_budget_objects_update_as_often_as_their_state_weighs() {
-    let mut sandbox = started(Weighed, config(|it| it.max_bytes_per_second = Some(12_000)), &["rtt=60"]);
+fn under_a_tight_budget_objects_update_in_proportion_to_their_priority() {
+    let mut sandbox = started(Weighted, config(|it| it.max_bytes_per_second = Some(12_000)), &["rtt=60"]);
     let mut logs = Logs::new(|watch| watch.on_change(Swing::NOISE, |log, it| log.push(it.object.is_urgent)));
     logs.idle(&mut sandbox, 1, 300);
     let urgent = logs.clients[0].iter().filter(|it| **it).count() as f32;
@@ -154,19 +152,13 @@ fn in_a_short_budget_objects_update_as_often_as_their_state_weighs() {
     assert!((3.0..5.0).contains(&ratio), "{ratio}");
 }
 
-#[derive(serde::Serialize, serde::Deserialize)]
-struct Chatter(Vec<u8>);
-
-impl Rpc for Chatter {
-    const NAME: &'static str = "Chatter";
-    const RELIABLE: bool = false;
-}
+rpc!(Chatter(Vec<u8>), false);
 
 #[test]
 fn unreliable_calls_take_the_place_of_snapshots_in_the_budget() {
     let received = |chatter_bytes: usize| {
-        let mut sandbox = started(Weighed, config(|it| it.max_bytes_per_second = Some(12_000)), &["rtt=60"]);
-        sandbox.server_mut().set_director(move |stage: &mut Stage<'_, Weighed>| {
+        let mut sandbox = started(Weighted, config(|it| it.max_bytes_per_second = Some(12_000)), &["rtt=60"]);
+        sandbox.server_mut().set_director(move |stage: &mut Stage<'_, Weighted>| {
             if stage.tick().0.is_multiple_of(15) {
                 stage.broadcast(&Chatter(vec![0; chatter_bytes])).unwrap();
             }
@@ -175,6 +167,6 @@ fn unreliable_calls_take_the_place_of_snapshots_in_the_budget() {
         idle(&mut sandbox, 5.0);
         sandbox.client(0).stats().bytes_received - before
     };
-    // 18,000 bytes of calls, of which only the headers that they save are extra.
+    // The 18,000 bytes of calls replace snapshots. Only the packet headers that this saves come on top.
     assert!(received(900) < received(0) + 9_000);
 }

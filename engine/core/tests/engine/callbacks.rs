@@ -22,7 +22,7 @@ fn resimulation_fires_no_callbacks() {
     let mut logs = Logs::new(|watch| watch.on_change(Pawn::JUMPS, |log, change| log.push(change.new)));
     for _ in 0..20 {
         edit_pawn(&mut sandbox, 0, |pawn| pawn.position.y += 1.0);
-        logs.play(&mut sandbox, 1, 5, |_, frame| if frame == 0 { jumping() } else { Input::default() });
+        logs.play(&mut sandbox, 1, 5, once(jumping()));
     }
     logs.idle(&mut sandbox, 1, 60);
     assert_eq!(sandbox.client(0).stats().corrections, 20);

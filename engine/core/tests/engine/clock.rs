@@ -4,7 +4,7 @@ use cinderkeep_engine::*;
 #[test]
 fn an_hour_of_uneven_wake_ups_runs_exactly_an_hour_of_ticks() {
     for hz in [20, 60, 77, 128] {
-        let mut server = Server::new(Arena, config(|it| it.tick_rate = TickRate::new(hz).unwrap())).unwrap();
+        let mut server = Server::new(Arena, config(at_hz(hz))).unwrap();
         let (mut random, mut now) = (Random::new(hz.into()), seconds(5.0));
         while now < seconds(3_605.0) {
             server.advance(now);
@@ -16,7 +16,7 @@ fn an_hour_of_uneven_wake_ups_runs_exactly_an_hour_of_ticks() {
 }
 
 #[test]
-fn a_suspended_server_lets_the_lost_time_go() {
+fn a_suspended_server_skips_the_lost_time() {
     let mut server = Server::new(Arena, ServerConfig::default()).unwrap();
     server.advance(seconds(0.0));
     server.advance(seconds(3_600.0));

@@ -22,7 +22,6 @@ fn a_build_with_another_schema_is_refused_with_the_reason() {
     struct Extra {
         count: u8,
     }
-    struct Newer;
     game!(
         Newer,
         |schema| {
@@ -42,7 +41,7 @@ fn a_full_server_and_a_wrong_password_are_named() {
     let mut server =
         Server::new(Arena, config(|it| (it.max_players, it.password) = (1, Some("key".into())))).unwrap();
     let mut join = |password: Option<&str>| {
-        try_to_join::<Arena>(&mut server, JoinRequest::new("guest").with_password(password.map(Into::into)))
+        try_to_join::<Arena>(&mut server, JoinRequest::new("p").with_password(password.map(Into::into)))
     };
     assert_eq!(join(None).unwrap_err(), "the server needs a password");
     assert_eq!(join(Some("kee")).unwrap_err(), "the password is wrong");
@@ -59,7 +58,7 @@ fn a_connection_that_never_says_hello_is_closed() {
     assert_eq!(sandbox.server_mut().poll_event(), None);
     sandbox.advance(seconds(0.2));
     assert!(
-        matches!(sandbox.server_mut().poll_event(), Some(ServerEvent::Refused { connection: it, .. }) if it == connection)
+        matches!(events(&mut sandbox)[..], [ServerEvent::Refused { connection: it, .. }] if it == connection)
     );
 }
 
@@ -67,7 +66,6 @@ fn a_connection_that_never_says_hello_is_closed() {
 fn a_client_that_never_acknowledges_removals_is_dropped_before_they_pile_up() {
     #[derive(Networked)]
     struct Spark {}
-    struct Sparks;
     game!(
         Sparks,
         |schema| {
@@ -85,7 +83,7 @@ fn a_client_that_never_acknowledges_removals_is_dropped_before_they_pile_up() {
         sparks.into_iter().for_each(|spark| context.despawn(spark));
     });
     sandbox.advance(seconds(1.2));
-    let last = std::iter::from_fn(|| sandbox.server_mut().poll_event()).last();
+    let last = events(&mut sandbox).pop();
     assert!(
         matches!(&last, Some(ServerEvent::Left { reason, .. }) if reason.contains("acknowledging")),
         "{last:?}"
@@ -93,7 +91,7 @@ fn a_client_that_never_acknowledges_removals_is_dropped_before_they_pile_up() {
 }
 
 #[test]
-fn a_rejoiner_leaves_no_ghost_and_has_control_at_once() {
+fn a_rejoiner_leaves_no_stale_pawn_and_has_control_at_once() {
     let mut sandbox = arena(&["rtt=40"; 2]);
     sandbox.client_mut(1).leave();
     let again = sandbox.join(JoinRequest::new("p1"), link("rtt=40"));
@@ -107,7 +105,7 @@ fn a_rejoiner_leaves_no_ghost_and_has_control_at_once() {
 }
 
 #[test]
-fn shutting_down_tells_every_client_and_a_reason_cannot_steer_a_terminal() {
+fn shutting_down_tells_every_client_and_a_reason_cannot_carry_terminal_escapes() {
     let mut sandbox = arena(&["rtt=40,loss=20"; 2]);
     sandbox.server_mut().shut_down("bye\n\u{1b}[2J");
     idle(&mut sandbox, 1.0);
@@ -116,8 +114,22 @@ fn shutting_down_tells_every_client_and_a_reason_cannot_steer_a_terminal() {
     }
 }
 
+#[test]
+fn a_request_for_a_full_state_is_ignored_under_snapshots_and_answered_elsewhere() {
+    const WANT_STATE: Packet = Packet::Message(Bytes::from_static(&[4, 0]));
+    for (netcode, full_states) in [(Netcode::Snapshots, 0), (Netcode::Paced, 2)] {
+        let mut sandbox = started(Arena, ServerConfig::new(netcode), &["rtt=40"]);
+        let (now, connection) = (sandbox.now(), sandbox.server().people().next().unwrap().connection);
+        sandbox.server_mut().handle(now, connection.unwrap(), WANT_STATE);
+        idle(&mut sandbox, 1.0);
+        let client = sandbox.client(0);
+        assert!(sandbox.server().tick().since(client.scene().unwrap().tick()) < 10, "{netcode}");
+        assert_eq!(client.stats().full_states, full_states, "{netcode}");
+    }
+}
+
 /// The packet with a few bits flipped, cut short, or replaced by noise.
-fn damaged(packet: &Packet, random: &mut Random) -> Packet {
+pub fn damaged(packet: &Packet, random: &mut Random) -> Packet {
     let (Packet::Datagram(bytes) | Packet::Message(bytes)) = packet else { return packet.clone() };
     let mut bytes = bytes.to_vec();
     match random.below(4) {
@@ -139,35 +151,28 @@ fn damaged(packet: &Packet, random: &mut Random) -> Packet {
 #[test]
 fn damaged_packets_panic_nobody_and_leave_other_players_alone() {
     for seed in 0..40 {
-        let (mut random, mut sandbox) =
+        let (mut random, mut server) =
             (Random::new(seed), Server::new(Arena, ServerConfig::default()).unwrap());
-        let server = &mut sandbox;
         let mut clients = ["honest", "garbled"]
             .map(|name| (Client::<Arena>::new(JoinRequest::new(name)), server.connect(seconds(0.0))));
         for frame in 0..600 {
             let now = seconds(f64::from(frame) / 60.0);
             // Most runs get through the handshake first, so that the datagram decoders are reached.
-            let mut carry = |index: usize, packet: Packet| {
+            let mut transmit = |index: usize, packet: Packet| {
                 let damage = index == 1 && (seed < 10 || frame > 5) && random.chance(0.5);
                 if damage { damaged(&packet, &mut random) } else { packet }
             };
             for (index, (client, connection)) in clients.iter_mut().enumerate() {
-                client.frame(
-                    now,
-                    &if frame % 10 == 9 && frame < 500 {
-                        firing_at(Vec2::new(0.0, 15.0))
-                    } else {
-                        running(1.0)
-                    },
-                );
+                let fires = frame % 10 == 9 && frame < 500;
+                client.frame(now, &if fires { firing_at(Vec2::new(0.0, 15.0)) } else { running(1.0) });
                 while let Some(packet) = client.poll_transmit() {
-                    server.handle(now, *connection, carry(index, packet));
+                    server.handle(now, *connection, transmit(index, packet));
                 }
             }
             server.advance(now);
             while let Some((connection, packet)) = server.poll_transmit() {
                 let index = usize::from(connection == clients[1].1);
-                clients[index].0.handle(now, carry(index, packet));
+                clients[index].0.handle(now, transmit(index, packet));
             }
         }
         assert_eq!(pawn(server.world(), 0).shots, 50, "seed {seed}");

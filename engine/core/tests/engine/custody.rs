@@ -59,7 +59,7 @@ fn a_holder_keeps_it_through_touches_and_rest_and_a_thrower_until_it_rests() {
 }
 
 #[test]
-fn a_claim_with_an_old_sequence_number_is_refused_even_once_it_is_loose_again() {
+fn a_claim_with_an_old_sequence_number_is_refused_even_after_a_release() {
     let mut custody = held(ADA);
     assert!(!custody.take(BOB, custody.sequence(), Tick(2)));
     custody.release(Tick(3));
@@ -67,9 +67,7 @@ fn a_claim_with_an_old_sequence_number_is_refused_even_once_it_is_loose_again() 
     assert!(custody.take(BOB, custody.sequence(), Tick(4)));
 }
 
-/// Firing kicks every puck, which then slides for half a second.
-struct Rink;
-
+// Firing kicks every puck, which then slides for half a second.
 #[derive(Clone, Default, Networked)]
 struct Puck {
     custody: Custody,
@@ -114,7 +112,7 @@ game!(
     schedule().at(1, Kicks).authority_at(2, Custody::keeper(|puck: &mut Puck| &mut puck.custody, 2))
 );
 
-fn places(sandbox: &Sandbox<Rink>) -> Vec<f32> {
+fn positions(sandbox: &Sandbox<Rink>) -> Vec<f32> {
     sandbox.client(0).scene().unwrap().world().iter::<Puck>().map(|(_, it)| it.x).collect()
 }
 
@@ -122,28 +120,23 @@ fn places(sandbox: &Sandbox<Rink>) -> Vec<f32> {
 fn a_client_predicts_what_it_claims_from_that_tick_to_rest_without_a_flicker_or_a_step_back() {
     let mut sandbox = started(Rink, ServerConfig::default(), &["rtt=200"]);
     let mut logs = Logs::new(|watch| watch.on_destroy::<Puck>(|log, _| log.push(())));
-    let first: Vec<f32> =
-        (0..90)
-            .map(|frame| {
-                logs.play(&mut sandbox, 1, 1, |_, _| {
-                    if frame == 0 { firing_at(Vec2::ZERO) } else { Input::default() }
-                });
-                places(&sandbox)[0]
-            })
-            .collect();
+    let mut first = Vec::new();
+    for frame in 0..90 {
+        let input = if frame == 0 { firing_at(Vec2::ZERO) } else { Input::default() };
+        logs.play(&mut sandbox, 1, 1, once(input));
+        first.push(positions(&sandbox)[0]);
+    }
     assert!(first[1] > 0.0 && first[89] == 3.75, "{first:?}");
-    // The hand-over hides its first step, and makes that up in the next few.
+    // The switch to prediction smooths the first step away, and catches up over the next few.
     assert!(first.windows(2).all(|pair| (0.0..0.125 * 1.2).contains(&(pair[1] - pair[0]))), "{first:?}");
-    assert_eq!((logs.clients[0].len(), places(&sandbox)), (0, vec![3.75; 5]));
+    assert_eq!((logs.clients[0].len(), positions(&sandbox)), (0, vec![3.75; 5]));
 }
 
 #[test]
-fn past_the_custodians_limit_a_player_keeps_authority_and_interpolates() {
+fn past_the_limit_on_predicted_props_a_player_keeps_authority_and_interpolates() {
     let mut sandbox = started(Rink, ServerConfig::default(), &["rtt=100"]);
-    Logs::<()>::new(|it| it).play(&mut sandbox, 1, 28, |_, frame| {
-        if frame == 0 { firing_at(Vec2::ZERO) } else { Input::default() }
-    });
-    let drawn = places(&sandbox);
+    Logs::<()>::new(|it| it).play(&mut sandbox, 1, 28, once(firing_at(Vec2::ZERO)));
+    let drawn = positions(&sandbox);
     assert!(drawn[0] == drawn[1] && drawn[2..].iter().all(|x| drawn[0] - x > 0.7), "{drawn:?}");
     assert!(sandbox.server().world().iter::<Puck>().all(|(_, it)| it.custody.mover() == Some(ADA)));
 }

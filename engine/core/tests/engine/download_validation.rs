@@ -1,7 +1,7 @@
-//! Downloads whose messages are carried by hand, and altered on the way.
+//! Downloads whose messages the test delivers itself, and alters on the way.
 
 use crate::arena::*;
-use crate::atlas::*;
+use crate::map_game::*;
 use cinderkeep_engine::internal::{AttachmentId, MAX_ATTACHMENT_BYTES, ServerEvent};
 use cinderkeep_engine::*;
 use std::time::Duration;
@@ -9,22 +9,21 @@ use std::time::Duration;
 const NOW: Duration = Duration::ZERO;
 
 struct Pair {
-    server: Server<Atlas>,
-    client: Client<Atlas>,
+    server: Server<MapGame>,
+    client: Client<MapGame>,
     connection: ConnectionId,
 }
 
 impl Pair {
     /// The client has yet to get its welcome.
-    fn new(map: Atlas) -> Self {
-        let mut server = Server::new(map, ServerConfig::default()).unwrap();
-        let (connection, client) = (server.connect(NOW), Client::new(JoinRequest::new("guest")));
+    fn new(map: MapGame) -> Self {
+        let (server, client, connection) = unlinked(map, ServerConfig::default());
         let mut pair = Self { server, client, connection };
-        pair.carry_up();
+        pair.deliver_to_server();
         pair
     }
 
-    fn carry_up(&mut self) -> Vec<Packet> {
+    fn deliver_to_server(&mut self) -> Vec<Packet> {
         self.client.frame(NOW, &Input::default());
         let packets: Vec<_> = std::iter::from_fn(|| self.client.poll_transmit()).collect();
         packets.iter().for_each(|packet| self.server.handle(NOW, self.connection, packet.clone()));
@@ -32,7 +31,7 @@ impl Pair {
     }
 
     /// Returns the messages' size.
-    fn carry_down(&mut self, mut alter: impl FnMut(&mut Vec<u8>)) -> usize {
+    fn deliver_to_client(&mut self, mut alter: impl FnMut(&mut Vec<u8>)) -> usize {
         let mut size = 0;
         while let Some((_, mut packet)) = self.server.poll_transmit() {
             if let Packet::Message(message) = &mut packet {
@@ -45,9 +44,9 @@ impl Pair {
         size
     }
 
-    fn welcomed(map: Atlas) -> Self {
+    fn welcomed(map: MapGame) -> Self {
         let mut pair = Self::new(map);
-        pair.carry_down(|_| {});
+        pair.deliver_to_client(|_| {});
         pair
     }
 
@@ -62,9 +61,9 @@ impl Pair {
 #[test]
 fn an_announcement_over_the_limit_is_refused() {
     for size in [MAX_ATTACHMENT_BYTES as u64 + 1, u64::MAX] {
-        let mut pair = Pair::new(atlas(1, 100));
+        let mut pair = Pair::new(random_map(1, 100));
         // A welcome ends with three bytes after the size, which is one byte below 251, and else a marker and more.
-        pair.carry_down(|welcome| {
+        pair.deliver_to_client(|welcome| {
             let rest = welcome.split_off(welcome.len() - 3);
             assert_eq!(welcome.pop(), Some(100));
             welcome.extend([253].into_iter().chain(size.to_le_bytes()).chain(rest));
@@ -78,45 +77,45 @@ fn an_announcement_over_the_limit_is_refused() {
 fn altered_or_surplus_bytes_end_the_connection_and_reach_no_cache() {
     let flip: fn(&mut Vec<u8>) = |part| part[50] ^= 1;
     for (alter, cause) in [(flip, "does not match the SHA-256"), (|part| part.push(0), "more data than")] {
-        let mut pair = Pair::welcomed(atlas(1, 100));
-        pair.carry_up();
-        pair.carry_down(alter);
+        let mut pair = Pair::welcomed(random_map(1, 100));
+        pair.deliver_to_server();
+        pair.deliver_to_client(alter);
         pair.assert_closed(cause);
     }
 }
 
 #[test]
 fn bytes_that_were_not_asked_for_end_the_connection() {
-    let (mut asking, mut silent) = (Pair::welcomed(atlas(1, 100)), Pair::welcomed(atlas(1, 100)));
-    asking.carry_up();
+    let (mut asking, mut silent) = (Pair::welcomed(random_map(1, 100)), Pair::welcomed(random_map(1, 100)));
+    asking.deliver_to_server();
     silent.client.handle(NOW, asking.server.poll_transmit().unwrap().1);
     silent.assert_closed("more data than");
 }
 
 #[test]
 fn an_attachment_that_the_game_refuses_reaches_no_cache() {
-    let mut pair = Pair::welcomed(Atlas(Some("rubble".into())));
-    pair.carry_up();
-    pair.carry_down(|_| {});
+    let mut pair = Pair::welcomed(MapGame(Some("rubble".into())));
+    pair.deliver_to_server();
+    pair.deliver_to_client(|_| {});
     pair.assert_closed("that is no map");
 }
 
 #[test]
 fn a_second_request_for_one_world_ends_the_connection() {
-    let mut pair = Pair::welcomed(atlas(1, 100_000));
-    let request = pair.carry_up().remove(0);
+    let mut pair = Pair::welcomed(random_map(1, 100_000));
+    let request = pair.deliver_to_server().remove(0);
     pair.server.handle(NOW, pair.connection, request);
-    pair.carry_down(|_| {});
+    pair.deliver_to_client(|_| {});
     pair.assert_closed("out of turn");
 }
 
 #[test]
-fn nothing_goes_without_receipts_and_at_most_half_a_megabyte_is_under_way() {
-    let map = atlas(1, 4 << 20);
+fn nothing_is_sent_without_acknowledgements_and_at_most_half_a_megabyte_is_in_flight() {
+    let map = random_map(1, 4 << 20);
     let (mut pair, mut bursts) = (Pair::welcomed(map.clone()), Vec::new());
     while pair.client.game().is_none() {
-        pair.carry_up();
-        bursts.push(pair.carry_down(|_| {}));
+        pair.deliver_to_server();
+        bursts.push(pair.deliver_to_client(|_| {}));
         pair.server.advance(pair.server.deadline());
         assert_eq!(pair.server.poll_transmit(), None);
     }
@@ -127,18 +126,18 @@ fn nothing_goes_without_receipts_and_at_most_half_a_megabyte_is_under_way() {
 
 #[test]
 fn only_the_right_bytes_can_be_supplied_and_then_none_are_sent() {
-    let (map, other) = (atlas(1, 5_000), atlas(2, 5_000));
+    let (map, other) = (random_map(1, 5_000), random_map(2, 5_000));
     let mut pair = Pair::welcomed(map.clone());
     assert_eq!(pair.client.wanted_attachment(), map.0.as_deref().map(AttachmentId::of));
     assert!(!pair.client.supply_attachment(other.0.unwrap()));
     assert!(pair.client.supply_attachment(map.0.clone().unwrap()));
-    pair.carry_up();
-    assert_eq!((pair.carry_down(|_| {}), pair.client.game()), (0, Some(&map)));
+    pair.deliver_to_server();
+    assert_eq!((pair.deliver_to_client(|_| {}), pair.client.game()), (0, Some(&map)));
     assert!(matches!(pair.server.poll_event(), Some(ServerEvent::Joined { .. })));
 }
 
 #[test]
-fn an_attachments_name_is_its_sha_256() {
+fn an_attachments_id_is_its_sha_256() {
     let expected = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
     assert_eq!(AttachmentId::of(b"abc").to_string(), expected);
 }

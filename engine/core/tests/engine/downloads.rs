@@ -1,15 +1,19 @@
 use crate::arena::*;
-use crate::atlas::*;
+use crate::map_game::*;
 use cinderkeep_engine::internal::{MAX_ATTACHMENT_BYTES, ServerEvent};
 use cinderkeep_engine::*;
 
-fn download(sandbox: &mut Sandbox<Atlas>, text: &str) -> usize {
-    sandbox.join_downloading(JoinRequest::new("guest"), link(text))
+fn join_downloader(sandbox: &mut Sandbox<MapGame>, text: &str) -> usize {
+    sandbox.join_downloading(JoinRequest::new("downloader"), link(text))
 }
 
 /// Plays until the client draws the server's map, and returns the seconds that took. `check` runs
 /// at each frame of the download.
-fn finish(sandbox: &mut Sandbox<Atlas>, client: usize, mut check: impl FnMut(&Sandbox<Atlas>)) -> f64 {
+pub fn finish(
+    sandbox: &mut Sandbox<MapGame>,
+    client: usize,
+    mut check: impl FnMut(&Sandbox<MapGame>),
+) -> f64 {
     let (start, mut received) = (sandbox.now(), 0);
     while sandbox.client(client).scene().is_none()
         || sandbox.client(client).game() != Some(sandbox.server().game())
@@ -20,8 +24,8 @@ fn finish(sandbox: &mut Sandbox<Atlas>, client: usize, mut check: impl FnMut(&Sa
         if let Some(progress) = sandbox.client(client).download() {
             assert!((received..progress.total).contains(&progress.received));
             assert!(sandbox.client(client).scene().is_none());
-            let share = progress.received as f32 / progress.total as f32;
-            assert_eq!(sandbox.client(client).download_progress(), Some(share));
+            let fraction = progress.received as f32 / progress.total as f32;
+            assert_eq!(sandbox.client(client).download_progress(), Some(fraction));
             received = progress.received;
             check(sandbox);
         }
@@ -30,7 +34,7 @@ fn finish(sandbox: &mut Sandbox<Atlas>, client: usize, mut check: impl FnMut(&Sa
 }
 
 /// How much each request asked for.
-fn requests(sandbox: &mut Sandbox<Atlas>) -> Vec<usize> {
+pub fn requests(sandbox: &mut Sandbox<MapGame>) -> Vec<usize> {
     let asked = |event| if let ServerEvent::Downloading { bytes, .. } = event { Some(bytes) } else { None };
     events(sandbox).into_iter().filter_map(asked).collect()
 }
@@ -38,14 +42,14 @@ fn requests(sandbox: &mut Sandbox<Atlas>) -> Vec<usize> {
 #[test]
 fn a_joiner_on_a_narrow_link_takes_a_minute_and_meanwhile_has_no_pawn_and_holds_nobody_up() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = started(atlas(1, 400_000), ServerConfig::new(netcode), &["rtt=20"]);
-        let (guest, before) =
-            (download(&mut sandbox, "rtt=150,jitter=20,loss=10,kbps=64"), sandbox.server().tick());
+        let mut sandbox = started(random_map(1, 400_000), ServerConfig::new(netcode), &["rtt=20"]);
+        let (client, before) =
+            (join_downloader(&mut sandbox, "rtt=150,jitter=20,loss=10,kbps=64"), sandbox.server().tick());
         let (mut ticks, mut frames) = (0, 0);
-        let time = finish(&mut sandbox, guest, |sandbox| {
+        let time = finish(&mut sandbox, client, |sandbox| {
             assert_eq!(sandbox.server().world().iter::<Session>().count(), 1);
-            assert_eq!(sandbox.client(guest).player(), None);
-            assert!(sandbox.queueing(guest) < seconds(1.5), "{:?}", sandbox.queueing(guest));
+            assert_eq!(sandbox.client(client).player(), None);
+            assert!(sandbox.queueing(client) < seconds(1.5), "{:?}", sandbox.queueing(client));
             (ticks, frames) = (sandbox.server().tick().since(before), frames + 1);
         });
         println!("{netcode}: 400 kB at 64 kbit/s in {time:.1} s");
@@ -53,19 +57,19 @@ fn a_joiner_on_a_narrow_link_takes_a_minute_and_meanwhile_has_no_pawn_and_holds_
             (50.0..62.0).contains(&time) && ticks >= frames,
             "{netcode}: {time} s, {ticks} of {frames} ticks"
         );
-        assert_playing(&mut sandbox, guest);
+        assert_playing(&mut sandbox, client);
     }
 }
 
 #[test]
 fn the_largest_attachment_fills_a_good_link_without_flooding_it() {
-    let map = atlas(1, MAX_ATTACHMENT_BYTES);
+    let map = random_map(1, MAX_ATTACHMENT_BYTES);
     for (text, most) in
         [("rtt=40,kbps=100000", 3.0), ("rtt=80,kbps=20000", 8.5), ("rtt=80,loss=5,kbps=20000", 12.0)]
     {
         let mut sandbox = started(map.clone(), ServerConfig::default(), &[]);
-        let guest = download(&mut sandbox, text);
-        let time = finish(&mut sandbox, guest, |sandbox| assert!(sandbox.queueing(guest) < seconds(0.25)));
+        let client = join_downloader(&mut sandbox, text);
+        let time = finish(&mut sandbox, client, |sandbox| assert!(sandbox.queueing(client) < seconds(0.25)));
         println!("{text}: 16 MiB in {time:.1} s");
         assert!(time < most, "{text}: {time} s");
     }
@@ -75,20 +79,20 @@ fn the_largest_attachment_fills_a_good_link_without_flooding_it() {
 fn a_player_who_downloads_the_next_map_keeps_their_session_and_has_no_pawn_until_then() {
     for &netcode in Netcode::ALL {
         let mut sandbox = started(BUILT_IN, ServerConfig::new(netcode), &["rtt=20"]);
-        let guest = download(&mut sandbox, "rtt=100,loss=2,kbps=128");
-        assert_playing(&mut sandbox, guest);
+        let client = join_downloader(&mut sandbox, "rtt=100,loss=2,kbps=128");
+        assert_playing(&mut sandbox, client);
         events(&mut sandbox);
-        sandbox.server_mut().load(atlas(2, 600_000)).unwrap();
+        sandbox.server_mut().load(random_map(2, 600_000)).unwrap();
         idle(&mut sandbox, 2.0);
         let (before, mut ticks, mut frames) = (sandbox.server().tick(), 0, 0);
-        let time = finish(&mut sandbox, guest, |sandbox| {
+        let time = finish(&mut sandbox, client, |sandbox| {
             let world = sandbox.server().world();
             assert_eq!((pawn_owners(world), world.iter::<Session>().count()), (vec![1], 2));
             (ticks, frames) = (sandbox.server().tick().since(before), frames + 1);
         });
         assert!(time > 30.0 && ticks >= frames, "{netcode}: {time} s, {ticks} of {frames} ticks");
-        assert_playing(&mut sandbox, guest);
-        assert_eq!(pawn_owners(sandbox.client(guest).scene().unwrap().world()), [1, 2]);
+        assert_playing(&mut sandbox, client);
+        assert_eq!(pawn_owners(sandbox.client(client).scene().unwrap().world()), [1, 2]);
         assert!(matches!(events(&mut sandbox)[..], [ServerEvent::Downloading { bytes: 600_000, .. }]));
     }
 }
@@ -96,38 +100,34 @@ fn a_player_who_downloads_the_next_map_keeps_their_session_and_has_no_pawn_until
 #[test]
 fn play_goes_on_after_a_download_that_outlasts_sixteen_bits_of_ticks() {
     for &netcode in Netcode::ALL {
-        let mut config = ServerConfig::new(netcode);
-        config.tick_rate = TickRate::new(128).unwrap();
-        let mut sandbox = started(BUILT_IN, config, &[]);
-        let guest = download(&mut sandbox, "rtt=100");
-        assert_playing(&mut sandbox, guest);
-        sandbox.server_mut().load(atlas(2, 300_000)).unwrap();
-        sandbox.set_link(guest, link("rtt=100,kbps=8"));
+        let mut sandbox = started(BUILT_IN, config_for(netcode, at_hz(128)), &[]);
+        let client = join_downloader(&mut sandbox, "rtt=100");
+        assert_playing(&mut sandbox, client);
+        sandbox.server_mut().load(random_map(2, 300_000)).unwrap();
+        sandbox.set_link(client, link("rtt=100,kbps=8"));
         idle(&mut sandbox, 34_000.0 / 128.0);
-        assert!(sandbox.client(guest).download().is_some());
+        assert!(sandbox.client(client).download().is_some());
         // No match can be played on so narrow a link.
-        sandbox.set_link(guest, link("rtt=100"));
-        finish(&mut sandbox, guest, |_| {});
-        assert_playing(&mut sandbox, guest);
+        sandbox.set_link(client, link("rtt=100"));
+        finish(&mut sandbox, client, |_| {});
+        assert_playing(&mut sandbox, client);
     }
 }
 
 #[test]
 fn a_download_that_stalls_loses_the_seat_that_was_kept_for_it() {
     for &netcode in Netcode::ALL {
-        let mut config = ServerConfig::new(netcode);
-        config.max_players = 1;
-        let mut sandbox = started(atlas(1, 400_000), config, &[]);
-        download(&mut sandbox, "kbps=64");
+        let mut sandbox = started(random_map(1, 400_000), config_for(netcode, |it| it.max_players = 1), &[]);
+        join_downloader(&mut sandbox, "kbps=64");
         idle(&mut sandbox, 5.0);
         let late = sandbox.join(JoinRequest::new("late"), link(""));
         idle(&mut sandbox, 0.1);
-        assert!(matches!(sandbox.client(late).status(), ClientStatus::Closed(it) if it.contains("full")));
+        assert!(close_reason(&sandbox, late).contains("full"));
         events(&mut sandbox);
-        // No frame is drawn. Further loads buy no time.
+        // No frame is drawn. Further loads do not extend the time limit.
         for _ in 0..3 {
             sandbox.advance(seconds(9.5));
-            sandbox.server_mut().load(atlas(2, 400_000)).unwrap();
+            sandbox.server_mut().load(random_map(2, 400_000)).unwrap();
         }
         assert_eq!(events(&mut sandbox), []);
         sandbox.advance(seconds(2.0));
@@ -143,33 +143,33 @@ fn a_download_that_stalls_loses_the_seat_that_was_kept_for_it() {
 
 #[test]
 fn loads_during_a_download_leave_everyone_on_the_last_map() {
-    let maps = [BUILT_IN, atlas(1, 0), atlas(2, 900), atlas(3, 60_000), atlas(4, 60_000)];
-    for (netcode, seed) in Netcode::ALL.iter().copied().flat_map(|it| (0..6).map(move |seed| (it, seed))) {
+    let maps = [BUILT_IN, random_map(1, 0), random_map(2, 900), random_map(3, 60_000), random_map(4, 60_000)];
+    for (netcode, seed) in netcodes_with(0..6) {
         let mut random = Random::new(seed);
         let mut sandbox = started(maps[3].clone(), ServerConfig::new(netcode), &["rtt=60"]);
-        let guest = download(&mut sandbox, "rtt=120,jitter=40,loss=10,kbps=500");
+        let client = join_downloader(&mut sandbox, "rtt=120,jitter=40,loss=10,kbps=500");
         for _ in 0..12 {
             idle(&mut sandbox, [0.0, 0.01, 0.1, 0.3, 1.5][random.below(5) as usize]);
             sandbox.server_mut().load(maps[random.below(5) as usize].clone()).unwrap();
         }
         idle(&mut sandbox, 3.0);
-        [0, guest].into_iter().for_each(|client| assert_playing(&mut sandbox, client));
+        [0, client].into_iter().for_each(|it| assert_playing(&mut sandbox, it));
     }
 }
 
 #[test]
 fn a_map_that_comes_back_is_resumed_and_then_not_sent_again() {
     for &netcode in Netcode::ALL {
-        let map = atlas(1, 200_000);
+        let map = random_map(1, 200_000);
         let mut sandbox = started(map.clone(), ServerConfig::new(netcode), &[]);
-        let guest = download(&mut sandbox, "rtt=50,kbps=256");
+        let client = join_downloader(&mut sandbox, "rtt=50,kbps=256");
         idle(&mut sandbox, 4.0);
-        let received = sandbox.client(guest).download().unwrap().received as usize;
+        let received = sandbox.client(client).download().unwrap().received as usize;
         for _ in 0..2 {
             sandbox.server_mut().load(BUILT_IN).unwrap();
-            assert_playing(&mut sandbox, guest);
+            assert_playing(&mut sandbox, client);
             sandbox.server_mut().load(map.clone()).unwrap();
-            finish(&mut sandbox, guest, |_| {});
+            finish(&mut sandbox, client, |_| {});
         }
         let requests = requests(&mut sandbox);
         assert!(
@@ -182,7 +182,7 @@ fn a_map_that_comes_back_is_resumed_and_then_not_sent_again() {
 #[test]
 fn a_match_in_one_process_starts_at_once_with_nothing_sent() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = started(atlas(1, 1 << 20), ServerConfig::new(netcode), &[]);
+        let mut sandbox = started(random_map(1, 1 << 20), ServerConfig::new(netcode), &[]);
         let own = sandbox.join(JoinRequest::new("own"), link(""));
         let time = finish(&mut sandbox, own, |_| panic!("it downloads"));
         assert!(time < 0.1, "{netcode}: {time} s");
@@ -193,19 +193,21 @@ fn a_match_in_one_process_starts_at_once_with_nothing_sent() {
 #[test]
 fn an_attachment_over_the_limit_is_refused_and_play_goes_on() {
     let mut sandbox = started(BUILT_IN, ServerConfig::default(), &[""]);
-    let refusal = sandbox.server_mut().load(Atlas(Some(vec![0; MAX_ATTACHMENT_BYTES + 1].into())));
+    let refusal = sandbox.server_mut().load(MapGame(Some(vec![0; MAX_ATTACHMENT_BYTES + 1].into())));
     assert_eq!(refusal, Err(ConfigError::AttachmentTooLarge(MAX_ATTACHMENT_BYTES + 1)));
     assert_playing(&mut sandbox, 0);
 }
 
 #[test]
 fn a_client_that_reconnects_during_its_first_download_counts_as_a_newcomer() {
-    let mut sandbox = started(atlas(1, 100_000), ServerConfig::default(), &[]);
+    let mut sandbox = started(random_map(1, 100_000), ServerConfig::default(), &[]);
     sandbox.server_mut().issue_tickets([1; 32]);
-    let guest = download(&mut sandbox, "kbps=500");
+    let client = join_downloader(&mut sandbox, "kbps=500");
     idle(&mut sandbox, 0.5);
-    let Some(Packet::Message(hello)) = sandbox.client(guest).request_to_return() else { panic!("no ticket") };
+    let Some(Packet::Message(hello)) = sandbox.client(client).request_to_return() else {
+        panic!("no ticket")
+    };
     assert!(!sandbox.server().is_returning(&hello));
-    finish(&mut sandbox, guest, |_| {});
+    finish(&mut sandbox, client, |_| {});
     assert!(sandbox.server().is_returning(&hello));
 }

@@ -11,11 +11,8 @@ fn fire_every_sixth_frame(client: usize, frame: u32) -> Input {
 
 #[test]
 fn fifty_shots_show_fifty_times_everywhere_despite_loss_and_sparse_snapshots() {
-    let mut sandbox = started(
-        Arena,
-        config(|it| it.snapshot_rate = Some(20)),
-        &["rtt=120,jitter=20,loss=10,duplicate=10"; 3],
-    );
+    let links = ["rtt=120,jitter=20,loss=10,duplicate=10"; 3];
+    let mut sandbox = started(Arena, config(|it| it.snapshot_rate = Some(20)), &links);
     let mut logs = shot_logs();
     logs.play(&mut sandbox, 3, 300, fire_every_sixth_frame);
     logs.idle(&mut sandbox, 3, 300);
@@ -75,32 +72,26 @@ fn a_late_joiner_gets_the_state_and_no_old_effects() {
 
 #[test]
 fn a_refused_shot_does_not_hide_one_that_follows_within_the_round_trip() {
-    struct Sparing;
-    impl Behaviour<Jamming> for Sparing {
+    struct FireIfAlive;
+    impl Behaviour<Duel> for FireIfAlive {
         type Object = Pawn;
 
-        fn tick(&self, context: &mut Context<'_, Jamming>, this: &mut Pawn) {
+        fn tick(&self, context: &mut Context<'_, Duel>, this: &mut Pawn) {
             if context.input(this.owner).fire.pressed && this.health > 0 {
                 context.emit(Shot { shooter: this.owner, number: 0, struck: None });
             }
         }
     }
-    struct Jamming;
-    game!(Jamming, |schema| { declare(schema) }, Schedule::new().authority_at(0, Sessions).at(1, Sparing));
+    game!(Duel, |schema| { declare(schema) }, Schedule::new().authority_at(0, Sessions).at(1, FireIfAlive));
 
     for gap in [2, 6, 12, 20] {
-        let mut sandbox = started(Jamming, ServerConfig::default(), &["rtt=150"]);
+        let mut sandbox = started(Duel, ServerConfig::default(), &["rtt=150"]);
         let mut logs = shot_logs();
         let lead = sandbox.client(0).scene().unwrap().predicted_tick().since(sandbox.server().tick());
         for frame in 0..120 {
             edit_pawn(&mut sandbox, 0, |pawn| pawn.health = u8::from(frame != lead));
-            let fires = frame == 0 || frame == gap;
-            logs.play(
-                &mut sandbox,
-                1,
-                1,
-                |_, _| if fires { firing_at(Vec2::ZERO) } else { Input::default() },
-            );
+            let input = if frame == 0 || frame == gap { firing_at(Vec2::ZERO) } else { Input::default() };
+            logs.play(&mut sandbox, 1, 1, once(input));
         }
         assert_eq!((logs.clients[0].len(), logs.server.len()), (2, 1), "{gap} frames apart");
     }

@@ -1,5 +1,4 @@
 use crate::arena::*;
-use crate::atlas::events;
 use cinderkeep_engine::internal::{AddressGroup, ServerEvent};
 use cinderkeep_engine::*;
 
@@ -7,14 +6,12 @@ const PARTY: u128 = 1;
 const THIS_MACHINE: u128 = 127;
 
 fn serve(netcode: Netcode, change: impl FnOnce(&mut ServerConfig)) -> Sandbox<Arena> {
-    let mut config = ServerConfig::new(netcode);
-    change(&mut config);
-    let mut sandbox = started(Arena, config, &[]);
+    let mut sandbox = started(Arena, config_for(netcode, change), &[]);
     sandbox.server_mut().issue_tickets([1; 32]);
     sandbox
 }
 
-fn ask(sandbox: &mut Sandbox<Arena>, key: u128, request: JoinRequest) -> usize {
+fn connect(sandbox: &mut Sandbox<Arena>, key: u128, request: JoinRequest) -> usize {
     let address = AddressGroup { key, is_exempt: key == THIS_MACHINE };
     let client = sandbox.join_from(request.with_password(Some("ember".into())), link("rtt=20"), address);
     idle(sandbox, 0.1);
@@ -22,11 +19,11 @@ fn ask(sandbox: &mut Sandbox<Arena>, key: u128, request: JoinRequest) -> usize {
 }
 
 fn join(sandbox: &mut Sandbox<Arena>, address: u128, count: usize) -> Vec<usize> {
-    (0..count).map(|_| ask(sandbox, address, JoinRequest::new("player"))).collect()
+    (0..count).map(|_| connect(sandbox, address, JoinRequest::new("player"))).collect()
 }
 
-fn watch(sandbox: &mut Sandbox<Arena>, address: u128, count: usize) -> Vec<usize> {
-    (0..count).map(|_| ask(sandbox, address, JoinRequest::new("spectator").spectating(true))).collect()
+fn spectate(sandbox: &mut Sandbox<Arena>, address: u128, count: usize) -> Vec<usize> {
+    (0..count).map(|_| connect(sandbox, address, JoinRequest::new("spectator").spectating(true))).collect()
 }
 
 /// The seats and the spectators' places that an address holds.
@@ -35,16 +32,12 @@ fn places(sandbox: &Sandbox<Arena>, key: u128) -> [usize; 2] {
     [false, true].map(|is_spectator| own().filter(|it| it.is_spectator == is_spectator).count())
 }
 
-fn closed_for(sandbox: &Sandbox<Arena>, client: usize) -> &str {
-    if let ClientStatus::Closed(reason) = sandbox.client(client).status() { reason } else { "" }
-}
-
 #[test]
 fn a_party_may_fill_the_match_and_its_newest_player_then_watches_a_newcomer_play() {
     for &netcode in Netcode::ALL {
         let mut sandbox = serve(netcode, |_| {});
         let party = join(&mut sandbox, PARTY, 17);
-        assert!(closed_for(&sandbox, party[16]).starts_with("the server is full"), "{netcode}");
+        assert!(close_reason(&sandbox, party[16]).starts_with("the server is full"), "{netcode}");
         let newcomer = join(&mut sandbox, 2, 1)[0];
         idle(&mut sandbox, 2.0);
 
@@ -67,7 +60,7 @@ fn held_seats_yield_before_anyone_who_is_playing_and_their_owners_are_told_why()
     assert_eq!((places(&sandbox, PARTY), places(&sandbox, 2)), ([15, 0], [1, 0]));
     sandbox.reconnect(party[2]);
     idle(&mut sandbox, 0.5);
-    assert!(closed_for(&sandbox, party[2]).contains("went to a newcomer"));
+    assert!(close_reason(&sandbox, party[2]).contains("went to a newcomer"));
 }
 
 #[test]
@@ -116,7 +109,7 @@ fn nobody_is_displaced_behind_a_password_or_on_this_machine_or_for_a_client_that
     for (sandbox, address) in [(&mut locked, PARTY), (&mut local, THIS_MACHINE), (&mut draining, PARTY)] {
         join(sandbox, address, 16);
         let newcomer = join(sandbox, 2, 1)[0];
-        assert!(closed_for(sandbox, newcomer).starts_with("the server is full"));
+        assert!(close_reason(sandbox, newcomer).starts_with("the server is full"));
         assert_eq!(places(sandbox, address), [16, 0]);
     }
 }
@@ -124,19 +117,19 @@ fn nobody_is_displaced_behind_a_password_or_on_this_machine_or_for_a_client_that
 #[test]
 fn spectators_places_are_shared_too_and_a_displaced_player_who_cannot_watch_is_told_why() {
     let mut sandbox = serve(Netcode::Snapshots, |_| {});
-    let (players, spectators) = (join(&mut sandbox, PARTY, 16), watch(&mut sandbox, PARTY, 16));
-    watch(&mut sandbox, 2, 1);
+    let (players, spectators) = (join(&mut sandbox, PARTY, 16), spectate(&mut sandbox, PARTY, 16));
+    spectate(&mut sandbox, 2, 1);
     join(&mut sandbox, 3, 1);
     assert_eq!([PARTY, 2, 3].map(|it| places(&sandbox, it)), [[15, 15], [0, 1], [1, 0]]);
-    assert!(closed_for(&sandbox, spectators[15]).contains("many spectators are from your address"));
-    assert!(closed_for(&sandbox, players[15]).contains("many players are from your address"));
+    assert!(close_reason(&sandbox, spectators[15]).contains("many spectators are from your address"));
+    assert!(close_reason(&sandbox, players[15]).contains("many players are from your address"));
 }
 
 #[test]
 fn a_spectator_from_another_address_is_offered_a_seat_and_swaps_with_the_newest_player() {
     let mut sandbox = serve(Netcode::Snapshots, |it| it.max_spectators = 2);
     join(&mut sandbox, PARTY, 16);
-    let [own, other] = [PARTY, 2].map(|address| watch(&mut sandbox, address, 1)[0]);
+    let [own, other] = [PARTY, 2].map(|address| spectate(&mut sandbox, address, 1)[0]);
     idle(&mut sandbox, 1.5);
     assert_eq!([own, other].map(|it| sandbox.client(it).free_seats()), [0, 1]);
     events(&mut sandbox);
@@ -152,22 +145,22 @@ fn whatever_others_do_a_new_address_gets_a_seat_while_one_holds_more_than_four()
     for seed in 0..8 {
         let (mut random, mut sandbox) = (Random::new(seed), serve(Netcode::Snapshots, |_| {}));
         let mut clients = join(&mut sandbox, PARTY, 16);
-        for stranger in 100..106 {
+        for newcomer in 100..106 {
             for _ in 0..6 {
                 let (address, client) =
                     (random.below(3).into(), clients[random.below(clients.len() as u32) as usize]);
                 match random.below(6) {
                     0 => sandbox.lose_connection(client),
                     1 => sandbox.client_mut(client).take_seat(),
-                    2 => clients.extend(watch(&mut sandbox, address, 2)),
+                    2 => clients.extend(spectate(&mut sandbox, address, 2)),
                     _ => clients.extend(join(&mut sandbox, address, 1)),
                 }
             }
             idle(&mut sandbox, 0.1);
             let before = [0, 1, 2].map(|it| places(&sandbox, it)[0]);
             let is_owed = before.iter().any(|seats| *seats > 4) || sandbox.server().free_seats() > 0;
-            join(&mut sandbox, stranger, 1);
-            assert_eq!(places(&sandbox, stranger)[0], usize::from(is_owed), "seed {seed}");
+            join(&mut sandbox, newcomer, 1);
+            assert_eq!(places(&sandbox, newcomer)[0], usize::from(is_owed), "seed {seed}");
             assert!((0..3).all(|it| places(&sandbox, it as u128)[0] >= before[it].min(4)), "seed {seed}");
             let count = |kind| sandbox.server().people().filter(|it| it.is_spectator == kind).count();
             assert!(count(false) <= 16 && count(true) <= 16, "seed {seed}");

@@ -1,10 +1,14 @@
 use crate::arena::*;
 use cinderkeep_engine::*;
 
+fn hit_logs() -> Logs<bool> {
+    Logs::new(|watch| watch.on_event(|log, shot: &Shot, _| log.push(shot.struck.is_some())))
+}
+
 /// Client 0 fires `shots` at where it draws the running client 1, `offset` to the side.
 /// Returns how many the server counted as hits.
 fn hits(sandbox: &mut Sandbox<Arena>, shots: u32, offset: f32) -> usize {
-    let mut logs = Logs::new(|watch| watch.on_event(|log, shot: &Shot, _| log.push(shot.struck.is_some())));
+    let mut logs = hit_logs();
     for shot in 0..shots {
         let run = running(if shot / 8 % 2 == 0 { 1.0 } else { -1.0 });
         logs.play(sandbox, 2, 5, |client, _| if client == 1 { run.clone() } else { Input::default() });
@@ -26,11 +30,9 @@ fn without_rewind_a_shot_at_a_drawn_runner_mostly_misses() {
 #[test]
 fn a_resting_target_is_hit_with_or_without_rewind() {
     let mut sandbox = arena(&["rtt=150"; 2]);
-    let mut logs = Logs::new(|watch| watch.on_event(|log, shot: &Shot, _| log.push(shot.struck.is_some())));
+    let mut logs = hit_logs();
     let target = drawn(&sandbox, 0, 1).position;
-    logs.play(&mut sandbox, 2, 60, |client, frame| {
-        if (client, frame) == (0, 0) { firing_at(target) } else { Input::default() }
-    });
+    logs.play(&mut sandbox, 2, 60, once(firing_at(target)));
     assert_eq!(logs.server, [true]);
     assert_eq!(logs.clients, [[true], [true]]);
 }
@@ -111,14 +113,8 @@ mod rewound {
                     *context.get_mut(id).unwrap() = moved;
                 }
             });
-            let mut logs =
-                Logs::new(|watch| watch.on_event(|log, shot: &Shot, _| log.push(shot.struck.is_some())));
-            logs.play(
-                &mut sandbox,
-                1,
-                60,
-                |_, frame| if frame == 0 { firing_at(target) } else { Input::default() },
-            );
+            let mut logs = hit_logs();
+            logs.play(&mut sandbox, 1, 60, once(firing_at(target)));
             assert_eq!((logs.clients[0].clone(), logs.server), (vec![true], vec![false]));
         }
     }

@@ -14,14 +14,14 @@ fn jumps_applied(sandbox: &mut Sandbox<Arena>, fps: f64, period: u32, taps: u32)
 #[test]
 fn a_hundred_presses_all_apply_on_a_link_with_no_delay() {
     for hz in [20, 60, 128] {
-        let mut sandbox = started(Arena, config(|it| it.tick_rate = TickRate::new(hz).unwrap()), &[""]);
+        let mut sandbox = started(Arena, config(at_hz(hz)), &[""]);
         assert_eq!(jumps_applied(&mut sandbox, 60.0, 4, 100), 100, "{hz} Hz");
     }
 }
 
 #[test]
 fn several_taps_within_one_tick_each_apply() {
-    let mut sandbox = started(Arena, config(|it| it.tick_rate = TickRate::new(20).unwrap()), &["rtt=40"]);
+    let mut sandbox = started(Arena, config(at_hz(20)), &["rtt=40"]);
     assert_eq!(jumps_applied(&mut sandbox, 240.0, 2, 12), 12);
 }
 
@@ -80,9 +80,7 @@ fn a_missing_input_repeats_held_controls_briefly_and_presses_never() {
 
 #[test]
 fn a_client_whose_clock_runs_fast_moves_no_faster() {
-    let mut server = Server::new(Arena, ServerConfig::default()).unwrap();
-    let (mut client, connection) =
-        (Client::<Arena>::new(JoinRequest::new("hasty")), server.connect(seconds(0.0)));
+    let (mut server, mut client, connection) = unlinked(Arena, ServerConfig::default());
     for step in 0..1_200 {
         let now = seconds(f64::from(step) / 240.0);
         server.advance(now);
@@ -99,8 +97,8 @@ fn a_client_whose_clock_runs_fast_moves_no_faster() {
 }
 
 #[test]
-fn a_press_that_waits_for_its_tick_is_tested_against_the_picture_that_it_was_aimed_at() {
-    let mut sandbox = started(Arena, config(|it| it.tick_rate = TickRate::new(20).unwrap()), &["rtt=40"; 2]);
+fn a_press_that_waits_for_its_tick_is_tested_against_the_frame_that_it_was_aimed_at() {
+    let mut sandbox = started(Arena, config(at_hz(20)), &["rtt=40"; 2]);
     let (mut watch, mut shown, mut judged) = (Watch::<Vec<bool>>::new(), Vec::new(), Vec::new());
     watch.on_event(|log, shot: &Shot, _| log.push(shot.struck.is_some()));
     for frame in 0..400 {

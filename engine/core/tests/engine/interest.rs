@@ -1,7 +1,7 @@
 use crate::arena::*;
 use cinderkeep_engine::*;
 
-/// Half the screen, and half of what is sent.
+/// Half the width of the screen, and of the area of interest.
 const SCREEN: f32 = 15.0;
 const VIEW: f32 = 22.0;
 
@@ -44,46 +44,30 @@ impl Behaviour<Grove> for Wind {
 
     fn tick(&self, context: &mut Context<'_, Grove>, this: &mut Tree) {
         if this.sways {
-            // Noise, which no code can shorten, so that a grove fills a budget.
+            // Noise, which cannot be compressed, so that a grove fills a budget.
             this.lean = context.random().below(1 << 21) as i32;
         }
     }
 }
 
-pub struct Grove;
-
-impl Game for Grove {
-    const NAME: &'static str = "grove";
-    type Input = Input;
-    type Setup = ();
-
-    fn schema(schema: &mut Schema) {
+game!(
+    Grove,
+    |schema| {
         declare(schema);
         schema.object::<Tree>().in_grid(|tree| Area::around(tree.position, Vec2::ZERO));
         schema.object::<Banner>().in_group(|banner| banner.team);
         schema.object::<Letter>().filter(|_, letter, player| letter.to == player);
         schema.event::<Rustle>().in_grid(|rustle| Area::around(rustle.position, Vec2::ZERO));
-    }
-
-    fn schedule() -> Schedule<Self> {
-        schedule().at(1, Wind)
-    }
-
+    },
+    schedule().at(1, Wind),
     fn view(&self, world: &World, player: PlayerId) -> Option<Area> {
         let centre = world.owned_by::<Pawn>(player).map_or(Vec2::ZERO, |(_, pawn)| pawn.position);
         Some(Area::around(centre, Vec2::splat(VIEW)))
-    }
-
+    },
     fn groups(&self, _: &World, player: PlayerId) -> u64 {
         1 << player.0
     }
-
-    fn setup(&self) {}
-
-    fn from_setup((): ()) -> Result<Self, String> {
-        Ok(Self)
-    }
-}
+);
 
 pub fn plant<T: Networked>(server: &mut Server<Grove>, object: T) -> Ref<T> {
     let mut id = None;
@@ -91,11 +75,15 @@ pub fn plant<T: Networked>(server: &mut Server<Grove>, object: T) -> Ref<T> {
     id.unwrap()
 }
 
+fn move_tree(sandbox: &mut Sandbox<Grove>, tree: Ref<Tree>, x: f32) {
+    sandbox.server_mut().edit(|context| context.get_mut(tree).unwrap().position.x = x);
+}
+
 fn grove(links: &[&str]) -> Sandbox<Grove> {
     started(Grove, ServerConfig::default(), links)
 }
 
-fn comings_and_goings() -> Logs<&'static str> {
+fn lifecycle_logs() -> Logs<&'static str> {
     Logs::new(|watch| {
         watch
             .on_start(|log, _: Seen<'_, Tree>| log.push("start"))
@@ -109,9 +97,9 @@ fn comings_and_goings() -> Logs<&'static str> {
 fn entering_and_leaving_are_told_apart_from_spawning_and_despawning() {
     let mut sandbox = grove(&["rtt=80,jitter=20,loss=10"]);
     let tree = plant(sandbox.server_mut(), Tree::at(0.0));
-    let mut logs = comings_and_goings();
+    let mut logs = lifecycle_logs();
     for x in [0.0, 100.0, 0.0] {
-        sandbox.server_mut().edit(|context| context.get_mut(tree).unwrap().position.x = x);
+        move_tree(&mut sandbox, tree, x);
         logs.idle(&mut sandbox, 1, 60);
     }
     sandbox.server_mut().edit(|context| context.despawn(tree));
@@ -123,9 +111,9 @@ fn entering_and_leaving_are_told_apart_from_spawning_and_despawning() {
 fn leaving_and_returning_within_the_interpolation_delay_is_still_a_leave_and_an_enter() {
     let mut sandbox = grove(&["rtt=80,jitter=40"]);
     let tree = plant(sandbox.server_mut(), Tree::at(0.0));
-    let mut logs = comings_and_goings();
+    let mut logs = lifecycle_logs();
     for (x, frames) in [(0.0, 60), (100.0, 2), (0.0, 60)] {
-        sandbox.server_mut().edit(|context| context.get_mut(tree).unwrap().position.x = x);
+        move_tree(&mut sandbox, tree, x);
         logs.idle(&mut sandbox, 1, frames);
     }
     assert_eq!(logs.clients[0], ["start", "leave", "destroy", "start", "enter"]);
@@ -150,11 +138,9 @@ fn nothing_pops_in_or_out_on_a_runners_screen() {
 fn an_object_that_wobbles_on_a_border_does_not_flicker() {
     let mut sandbox = grove(&[""]);
     let tree = plant(sandbox.server_mut(), Tree::at(24.1));
-    let mut logs = comings_and_goings();
+    let mut logs = lifecycle_logs();
     for wobble in 0..20 {
-        sandbox
-            .server_mut()
-            .edit(|context| context.get_mut(tree).unwrap().position.x = [24.1, 23.9][wobble % 2]);
+        move_tree(&mut sandbox, tree, [24.1, 23.9][wobble % 2]);
         logs.idle(&mut sandbox, 1, 10);
     }
     assert_eq!(logs.clients[0], ["start", "enter"]);
@@ -177,74 +163,61 @@ fn groups_filters_and_the_grid_decide_who_gets_objects_and_events() {
     assert_eq!(logs.clients, [vec!["letter"], vec!["banner", "rustle"]]);
 }
 
-#[test]
-fn what_a_client_may_not_see_leaves_no_trace_in_its_packets() {
-    let packets = |with_secrets: bool| {
-        let mut server = Server::new(Grove, ServerConfig::default()).unwrap();
-        let (mut client, connection) =
-            (Client::<Grove>::new(JoinRequest::new("spy")), server.connect(seconds(0.0)));
-        let mut packets = Vec::new();
-        for frame in 0..120 {
-            let now = seconds(f64::from(frame) * 0.017);
-            if with_secrets && frame % 20 == 10 {
-                let letter = plant(&mut server, Letter { to: PlayerId(9), text: Text::truncated("secret") });
-                plant(&mut server, Banner { team: 9 });
-                plant(&mut server, Tree { sways: true, ..Tree::at(300.0) });
-                server.edit(|context| {
-                    if frame > 50 {
-                        context.despawn(letter)
-                    } else {
-                        context.emit(Rustle { position: Vec2::splat(300.0) })
-                    }
-                });
-            }
+/// The packets that each of some running clients is sent. `edit` runs on the server before each frame.
+fn packets_sent<const CLIENTS: usize>(
+    frames: u32,
+    edit: impl Fn(&mut Server<Grove>, u32),
+) -> [Vec<Packet>; CLIENTS] {
+    let mut server = Server::new(Grove, ServerConfig::default()).unwrap();
+    let mut peers = [(); CLIENTS]
+        .map(|()| (Client::<Grove>::new(JoinRequest::new("p")), server.connect(seconds(0.0)), Vec::new()));
+    for frame in 0..frames {
+        let now = seconds(f64::from(frame) * 0.017);
+        edit(&mut server, frame);
+        for (client, connection, _) in &mut peers {
             client.frame(now, &running(1.0));
-            while let Some(packet) = client.poll_transmit() {
-                server.handle(now, connection, packet);
-            }
-            server.advance(now);
-            while let Some((_, packet)) = server.poll_transmit() {
-                packets.push(packet.clone());
-                client.handle(now, packet);
-            }
+            std::iter::from_fn(|| client.poll_transmit()).for_each(|it| server.handle(now, *connection, it));
         }
-        packets
-    };
-    assert!(packets(false).len() > 100);
-    assert_eq!(packets(true), packets(false));
+        server.advance(now);
+        while let Some((to, packet)) = server.poll_transmit() {
+            let (client, _, packets) = peers.iter_mut().find(|peer| peer.1 == to).unwrap();
+            packets.push(packet.clone());
+            client.handle(now, packet);
+        }
+    }
+    peers.map(|(.., packets)| packets)
 }
 
 #[test]
-fn what_only_another_player_is_sent_leaves_no_trace_in_the_pages_that_a_client_is_taught() {
+fn what_a_client_may_not_see_leaves_no_trace_in_its_packets() {
+    let [without_secrets] = packets_sent(120, |_, _| {});
+    let [with_secrets] = packets_sent(120, |server, frame| {
+        if frame % 20 == 10 {
+            let letter = plant(server, Letter { to: PlayerId(9), text: Text::truncated("secret") });
+            plant(server, Banner { team: 9 });
+            plant(server, Tree { sways: true, ..Tree::at(300.0) });
+            let rustle = Rustle { position: Vec2::splat(300.0) };
+            server.edit(|context| if frame > 50 { context.despawn(letter) } else { context.emit(rustle) });
+        }
+    });
+    assert!(without_secrets.len() > 100);
+    assert_eq!(with_secrets, without_secrets);
+}
+
+#[test]
+fn what_only_another_player_is_sent_leaves_no_trace_in_the_entropy_models_that_a_client_is_sent() {
     let packets = |secret: u32| {
-        let mut server = Server::new(Grove, ServerConfig::default()).unwrap();
-        let mut peers = ["confidant", "spy"].map(|name| {
-            (Client::<Grove>::new(JoinRequest::new(name)), server.connect(seconds(0.0)), Vec::new())
-        });
-        for frame in 0..900 {
-            let now = seconds(f64::from(frame) * 0.017);
+        packets_sent(900, |server, frame| {
             for (player, value) in [(PlayerId(1), secret), (PlayerId(2), 1_000)] {
                 let Some((pawn, _)) = server.world().owned_by::<Pawn>(player) else { continue };
                 server.edit(|context| context.get_mut(pawn).unwrap().secret = value + frame % 2 * 50);
                 if frame % 5 == 0 {
-                    plant(&mut server, Letter { to: player, text: Text::truncated(&value.to_string()) });
+                    plant(server, Letter { to: player, text: Text::truncated(&value.to_string()) });
                 }
             }
-            for (client, connection, _) in &mut peers {
-                client.frame(now, &running(1.0));
-                std::iter::from_fn(|| client.poll_transmit())
-                    .for_each(|it| server.handle(now, *connection, it));
-            }
-            server.advance(now);
-            while let Some((to, packet)) = server.poll_transmit() {
-                let (client, _, packets) = peers.iter_mut().find(|peer| peer.1 == to).unwrap();
-                packets.push(packet.clone());
-                client.handle(now, packet);
-            }
-        }
-        peers.map(|(.., packets)| packets)
+        })
     };
-    let ([confidant, spy], [other_confidant, other_spy]) = (packets(4_711), packets(9_090));
-    assert!(confidant != other_confidant && spy.len() > 800);
+    let ([insider, spy], [other_insider, other_spy]) = (packets(4_711), packets(9_090));
+    assert!(insider != other_insider && spy.len() > 800);
     assert!(spy == other_spy);
 }

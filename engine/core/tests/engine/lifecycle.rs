@@ -56,7 +56,6 @@ fn tracer<T>(name: &'static str) -> Tracer<T> {
     Tracer(name, std::marker::PhantomData)
 }
 
-struct Traced;
 game!(
     Traced,
     |schema| {
@@ -114,7 +113,7 @@ fn presence_logs() -> Logs<String> {
 }
 
 #[test]
-fn a_client_hears_world_loaded_then_starts_in_order_and_destroys_in_reverse() {
+fn a_client_gets_world_loaded_then_starts_in_order_and_destroys_in_reverse() {
     let mut sandbox = arena(&["rtt=40"]);
     sandbox.join(JoinRequest::new("second"), link("rtt=40"));
     let mut logs = presence_logs();
@@ -181,7 +180,7 @@ fn an_object_that_requires_a_dead_one_goes_before_it_ticks() {
 }
 
 #[test]
-fn a_dead_requirement_that_is_mended_before_the_next_tick_costs_nothing() {
+fn a_dead_requirement_that_is_replaced_before_the_next_tick_despawns_nothing() {
     let mut sandbox = Sandbox::new(Server::new(Traced, ServerConfig::default()).unwrap(), 0);
     let (dead, _) = sandbox.server().world().iter::<Base>().next().unwrap();
     sandbox.server_mut().edit(|context| context.despawn(dead));

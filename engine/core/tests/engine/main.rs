@@ -1,13 +1,12 @@
 //! The engine's guarantees, proved through its public API on the virtual clock.
 
 mod arena;
-mod atlas;
 mod budget;
 mod callbacks;
 mod clock;
 mod connections;
 mod custody;
-mod download_guards;
+mod download_validation;
 mod downloads;
 mod events;
 mod fair_share;
@@ -16,15 +15,16 @@ mod inactivity;
 mod inputs;
 mod interest;
 mod interpolation;
-mod last_calls;
 mod lifecycle;
+mod map_game;
 mod memory;
 mod misuse;
 mod prediction;
-mod prefetching;
+mod preloading;
 mod reconnecting;
 mod replication;
 mod rpcs;
+mod rpcs_before_close;
 mod spawning;
 mod spectator_views;
 mod spectators;

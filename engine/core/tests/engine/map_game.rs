@@ -1,21 +1,19 @@
 //! A game whose maps are attachments, and whose players and spectators can talk.
 
 use crate::arena::*;
-use cinderkeep_engine::internal::ServerEvent;
 use cinderkeep_engine::*;
-use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Atlas(pub Option<Bytes>);
+pub struct MapGame(pub Option<Bytes>);
 
-pub const BUILT_IN: Atlas = Atlas(None);
+pub const BUILT_IN: MapGame = MapGame(None);
 
 /// A map of `size` bytes of noise.
-pub fn atlas(seed: u64, size: usize) -> Atlas {
+pub fn random_map(seed: u64, size: usize) -> MapGame {
     let mut random = Random::new(seed);
     let mut bytes: Vec<u8> = (0..size.div_ceil(8)).flat_map(|_| random.bits().to_le_bytes()).collect();
     bytes.truncate(size);
-    Atlas(Some(bytes.into()))
+    MapGame(Some(bytes.into()))
 }
 
 #[derive(Clone, Networked)]
@@ -25,22 +23,22 @@ pub struct Absence {
 }
 
 /// Gives a pawn to each player who is not away.
-struct Attendance;
+struct Respawn;
 
-impl Behaviour<Atlas> for Attendance {
+impl Behaviour<MapGame> for Respawn {
     type Object = Session;
 
-    fn player_away(&self, context: &mut Context<'_, Atlas>, player: PlayerId) {
+    fn player_away(&self, context: &mut Context<'_, MapGame>, player: PlayerId) {
         assert!(context.world().owned_by::<Absence>(player).is_none());
         context.spawn(Absence { player });
     }
 
-    fn player_back(&self, context: &mut Context<'_, Atlas>, player: PlayerId) {
+    fn player_back(&self, context: &mut Context<'_, MapGame>, player: PlayerId) {
         let (absence, _) = context.world().owned_by::<Absence>(player).unwrap();
         context.despawn(absence);
     }
 
-    fn tick(&self, context: &mut Context<'_, Atlas>, this: &mut Session) {
+    fn tick(&self, context: &mut Context<'_, MapGame>, this: &mut Session) {
         let world = context.world();
         if world.owned_by::<Pawn>(this.player).is_none() && world.owned_by::<Absence>(this.player).is_none() {
             context.spawn(new_pawn(this.player, context.id_of(this)));
@@ -48,23 +46,10 @@ impl Behaviour<Atlas> for Attendance {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Line(pub String);
+rpc!(Chat(String), true, 5.0, 5);
+rpc!(Resign(), true, 5.0, 5);
 
-impl Rpc for Line {
-    const NAME: &'static str = "Line";
-    const BURST: u32 = 5;
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Resign;
-
-impl Rpc for Resign {
-    const NAME: &'static str = "Resign";
-    const BURST: u32 = 5;
-}
-
-impl Game for Atlas {
+impl Game for MapGame {
     const NAME: &'static str = "atlas";
     type Input = Input;
     type Setup = ();
@@ -74,21 +59,21 @@ impl Game for Atlas {
         schema.object::<Session>().lasting();
         schema.object::<Absence>().lasting();
         schema.event::<Shot>();
-        schema.rpc::<Line>();
+        schema.rpc::<Chat>();
     }
 
     fn schedule() -> Schedule<Self> {
         schedule()
-            .authority_at(1, Attendance)
-            .on_rpc(|context, sender, Line(text)| {
+            .authority_at(1, Respawn)
+            .on_rpc(|context, sender, Chat(text)| {
                 let name = context.world().owned_by::<Session>(sender).unwrap().1.name;
-                context.broadcast(&Line(format!("{name}: {text}"))).unwrap();
+                context.broadcast(&Chat(format!("{name}: {text}"))).unwrap();
             })
-            .on_rpc(|context, sender, Resign| {
+            .on_rpc(|context, sender, Resign()| {
                 assert!(context.world().owned_by::<Session>(sender).is_some());
             })
-            .on_spectator_rpc(|context, _, name, Line(text)| {
-                context.broadcast(&Line(format!("({name}) {text}"))).unwrap();
+            .on_spectator_rpc(|context, _, name, Chat(text)| {
+                context.broadcast(&Chat(format!("({name}) {text}"))).unwrap();
             })
     }
 
@@ -107,10 +92,6 @@ impl Game for Atlas {
     }
 }
 
-pub fn events<G: Game>(sandbox: &mut Sandbox<G>) -> Vec<ServerEvent> {
-    std::iter::from_fn(|| sandbox.server_mut().poll_event()).collect()
-}
-
 pub fn pawn_owners(world: &World) -> Vec<u32> {
     let mut owners: Vec<_> = world.iter::<Pawn>().map(|(_, it)| it.owner.0).collect();
     owners.sort_unstable();
@@ -119,7 +100,7 @@ pub fn pawn_owners(world: &World) -> Vec<u32> {
 
 /// The client has the server's map, moves its pawn, and sees it where the server has it.
 #[track_caller]
-pub fn assert_playing(sandbox: &mut Sandbox<Atlas>, client: usize) {
+pub fn assert_playing(sandbox: &mut Sandbox<MapGame>, client: usize) {
     let netcode = sandbox.server().info().netcode;
     idle(sandbox, 3.0);
     assert_eq!(sandbox.client(client).status(), &ClientStatus::Playing, "{netcode}");

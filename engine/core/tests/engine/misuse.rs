@@ -3,7 +3,6 @@
 use crate::arena::*;
 use cinderkeep_engine::internal::build_name;
 use cinderkeep_engine::*;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// The name of a build whose only object has one field.
@@ -14,14 +13,13 @@ macro_rules! build_with {
             $(#[$option])?
             field: $type,
         }
-        struct One;
         game!(One, |schema| { schema.object::<Thing>()$(.$method($($argument)?))?; }, Schedule::new());
         build_name::<One>()
     }};
 }
 
 #[test]
-fn builds_that_read_the_same_words_differently_do_not_meet() {
+fn builds_that_read_the_same_words_differently_have_different_names() {
     let builds = [
         build_with!(u8),
         build_with!(u8, lasting()),
@@ -55,30 +53,29 @@ fn builds_that_read_the_same_words_differently_do_not_meet() {
 /// A server with one object, whose `$hook` is `$body`.
 macro_rules! server_with {
     ($hook:ident, |$context:ident, $this:ident| $body:block) => {{
-        struct One;
         struct Rule;
         impl Behaviour<One> for Rule {
-            type Object = Seed;
+            type Object = Plain;
 
-            fn $hook(&self, $context: &mut Context<'_, One>, $this: &mut Seed) $body
+            fn $hook(&self, $context: &mut Context<'_, One>, $this: &mut Plain) $body
         }
-        game!(One, |schema| { schema.object::<Seed>(); schema.object::<Memorial>().lasting(); schema.event::<Memorial>(); }, Schedule::new().at(0, Rule));
+        game!(One, |schema| { schema.object::<Plain>(); schema.object::<Lasting>().lasting(); schema.event::<Lasting>(); }, Schedule::new().at(0, Rule));
         let mut server = Server::new(One, ServerConfig::default()).unwrap();
-        server.edit(|context| _ = context.spawn(Seed(0)));
+        server.edit(|context| _ = context.spawn(Plain(0)));
         (server, One)
     }};
 }
 
 #[derive(Clone, Networked)]
-struct Seed(u64);
+struct Plain(u64);
 
 #[derive(Clone, Networked)]
-struct Memorial(u8);
+struct Lasting(u8);
 
 #[test]
 fn a_hook_can_hash_the_world_without_its_own_object() {
     let (mut server, game) = server_with!(start, |context, this| { this.0 = context.world().hash() });
-    let hashed = server.world().iter::<Seed>().next().unwrap().1.0;
+    let hashed = server.world().iter::<Plain>().next().unwrap().1.0;
     server.load(game).unwrap();
     server.advance(seconds(0.0));
     server.advance(seconds(0.1));
@@ -95,16 +92,16 @@ fn the_id_of_anything_but_the_lent_object_is_refused() {
 fn what_is_made_as_a_world_ends_reaches_the_next_only_if_it_lasts() {
     let (mut server, game) = server_with!(destroy, |context, this| {
         context.spawn(this.clone());
-        context.spawn(Memorial(0));
-        context.emit(Memorial(1));
+        context.spawn(Lasting(0));
+        context.emit(Lasting(1));
     });
     let (mut watch, mut shown) = (Watch::new(), 0);
-    watch.on_event::<Memorial>(|shown, _, _| *shown += 1);
+    watch.on_event::<Lasting>(|shown, _, _| *shown += 1);
     server.scene();
     server.load(game).unwrap();
     server.advance(seconds(0.0));
     server.advance(seconds(0.1));
-    assert_eq!((server.world().iter::<Seed>().count(), server.world().iter::<Memorial>().count()), (0, 1));
+    assert_eq!((server.world().iter::<Plain>().count(), server.world().iter::<Lasting>().count()), (0, 1));
     watch.dispatch(server.scene(), &mut shown);
     assert_eq!(shown, 0);
 }
@@ -112,13 +109,8 @@ fn what_is_made_as_a_world_ends_reaches_the_next_only_if_it_lasts() {
 #[test]
 #[should_panic = "Wave has two handlers"]
 fn a_second_handler_for_one_call_is_refused() {
-    #[derive(Serialize, Deserialize)]
-    struct Wave;
-
-    impl Rpc for Wave {
-        const NAME: &'static str = "Wave";
-    }
-    let _ = Schedule::<Arena>::new().on_rpc(|_, _, Wave| ()).on_rpc(|_, _, Wave| ());
+    rpc!(Wave(), true);
+    let _ = Schedule::<Arena>::new().on_rpc(|_, _, Wave()| ()).on_rpc(|_, _, Wave()| ());
 }
 
 #[test]

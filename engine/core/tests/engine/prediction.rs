@@ -16,8 +16,7 @@ fn a_steady_link_never_corrects_at_any_round_trip_tick_rate_or_frame_rate() {
     for (rtt, hz, fps) in
         [(0, 60, 60.0), (7, 128, 30.0), (100, 20, 144.0), (233, 60, 59.0), (300, 128, 240.0), (300, 60, 10.0)]
     {
-        let mut sandbox =
-            started(Arena, config(|it| it.tick_rate = TickRate::new(hz).unwrap()), &[&format!("rtt={rtt}")]);
+        let mut sandbox = started(Arena, config(at_hz(hz)), &[&format!("rtt={rtt}")]);
         let mut random = Random::new(rtt);
         let mut play = |duration: f64| {
             for _ in 0..(duration * fps) as u32 {
@@ -46,19 +45,19 @@ fn a_blind_client_moves_its_pawn_and_costs_the_server_as_a_seeing_one_does() {
 }
 
 #[test]
-fn a_correction_moves_the_simulation_at_once_and_the_picture_gradually() {
+fn a_correction_moves_the_simulation_at_once_and_the_drawn_position_gradually() {
     let mut sandbox = arena(&["rtt=100"]);
     edit_pawn(&mut sandbox, 0, |pawn| pawn.position.x = 2.0);
-    let mut film = Vec::new();
+    let mut frames = Vec::new();
     sandbox.run(seconds(1.0), |_, client| {
         let scene = client.scene().unwrap();
         let (id, drawn) = scene.world().owned_by::<Pawn>(player(0)).unwrap();
-        film.push((scene.blend(id).unwrap().to.position.x, drawn.position.x));
+        frames.push((scene.blend(id).unwrap().to.position.x, drawn.position.x));
         Input::default()
     });
-    assert!(film.iter().all(|(simulated, _)| [0.0, 2.0].contains(simulated)));
-    assert!(film.windows(2).all(|pair| (0.0..0.5).contains(&(pair[1].1 - pair[0].1))));
-    assert_eq!(film.last(), Some(&(2.0, 2.0)));
+    assert!(frames.iter().all(|(simulated, _)| [0.0, 2.0].contains(simulated)));
+    assert!(frames.windows(2).all(|pair| (0.0..0.5).contains(&(pair[1].1 - pair[0].1))));
+    assert_eq!(frames.last(), Some(&(2.0, 2.0)));
 }
 
 #[test]

@@ -1,37 +1,33 @@
-//! The next world's attachment, fetched while the present one is played.
+//! The next world's attachment, downloaded while the present one is played.
 
 use crate::arena::*;
-use crate::atlas::*;
+use crate::downloads::{finish, requests};
+use crate::map_game::*;
 use cinderkeep_engine::internal::ServerEvent;
 use cinderkeep_engine::*;
 
-fn playing(netcode: Netcode, text: &str) -> Sandbox<Atlas> {
-    let mut sandbox = started(atlas(1, 1_000), ServerConfig::new(netcode), &[]);
-    sandbox.join_downloading(JoinRequest::new("guest"), link(text));
+fn playing(netcode: Netcode, text: &str) -> Sandbox<MapGame> {
+    let mut sandbox = started(random_map(1, 1_000), ServerConfig::new(netcode), &[]);
+    sandbox.join_downloading(JoinRequest::new("downloader"), link(text));
     assert_playing(&mut sandbox, 0);
     events(&mut sandbox);
     sandbox
 }
 
 /// Loads `map`, and gives the seconds until the client draws it.
-fn load(sandbox: &mut Sandbox<Atlas>, map: &Atlas) -> f64 {
-    let start = sandbox.now();
+fn load(sandbox: &mut Sandbox<MapGame>, map: &MapGame) -> f64 {
     sandbox.server_mut().load(map.clone()).unwrap();
-    while sandbox.client(0).game() != Some(map) || sandbox.client(0).scene().is_none() {
-        idle(sandbox, 0.01);
-        assert!(sandbox.now() < start + seconds(60.0), "{:?}", sandbox.client(0).status());
-    }
-    (sandbox.now() - start).as_secs_f64()
+    finish(sandbox, 0, |_| {})
 }
 
-fn is_downloading(sandbox: &Sandbox<Atlas>) -> bool {
+fn is_downloading(sandbox: &Sandbox<MapGame>) -> bool {
     sandbox.server().people().any(|it| it.is_downloading)
 }
 
 #[test]
-fn a_map_that_was_fetched_during_play_begins_at_once_and_then_reaches_the_cache() {
+fn a_map_that_was_downloaded_during_play_begins_at_once_and_then_reaches_the_cache() {
     for &netcode in Netcode::ALL {
-        let (mut sandbox, next) = (playing(netcode, "rtt=40,kbps=2000"), atlas(2, 1_500_000));
+        let (mut sandbox, next) = (playing(netcode, "rtt=40,kbps=2000"), random_map(2, 1_500_000));
         sandbox.client_mut(0).poll_downloaded();
         sandbox.server_mut().preload(&next).unwrap();
         let (frames, tick) = (sandbox.client(0).stats().frames, sandbox.server().tick());
@@ -55,34 +51,29 @@ fn a_map_that_was_fetched_during_play_begins_at_once_and_then_reaches_the_cache(
 }
 
 #[test]
-fn ten_seconds_of_results_take_nearly_as_much_off_the_wait_for_a_4_mb_map_at_2_mbit() {
-    let [cold, prefetched] = [false, true].map(|is_named| {
-        let (mut sandbox, next) = (playing(Netcode::Snapshots, "rtt=40,kbps=2000"), atlas(2, 4_000_000));
-        if is_named {
+fn preloading_for_ten_seconds_saves_nearly_as_long_on_a_4_mb_map_at_2_mbit() {
+    let [cold, preloaded] = [false, true].map(|is_preloaded| {
+        let (mut sandbox, next) = (playing(Netcode::Snapshots, "rtt=40,kbps=2000"), random_map(2, 4_000_000));
+        if is_preloaded {
             sandbox.server_mut().preload(&next).unwrap();
         }
         idle(&mut sandbox, 10.0);
         let wait = load(&mut sandbox, &next);
-        let bytes = |event| if let ServerEvent::Downloading { bytes, .. } = event { bytes } else { 0 };
-        assert_eq!(
-            events(&mut sandbox).into_iter().map(bytes).sum::<usize>(),
-            4_000_000,
-            "it is counted once"
-        );
+        assert_eq!(requests(&mut sandbox).iter().sum::<usize>(), 4_000_000, "it is counted once");
         wait
     });
-    println!("4 MB at 2 Mbit/s: {cold:.1} s of the match missed, or {prefetched:.1} s after a prefetch");
-    assert!(prefetched < cold - 8.5, "{prefetched} s against {cold} s");
+    println!("4 MB at 2 Mbit/s: {cold:.1} s of the match missed, or {preloaded:.1} s after a preload");
+    assert!(preloaded < cold - 8.5, "{preloaded} s against {cold} s");
 }
 
 #[test]
 fn any_order_of_preloads_loads_and_reconnections_leaves_the_client_on_the_last_map() {
-    let maps = [BUILT_IN, atlas(1, 0), atlas(2, 900), atlas(3, 60_000), atlas(4, 60_000)];
-    for (netcode, seed) in Netcode::ALL.iter().copied().flat_map(|it| (0..8).map(move |seed| (it, seed))) {
+    let maps = [BUILT_IN, random_map(1, 0), random_map(2, 900), random_map(3, 60_000), random_map(4, 60_000)];
+    for (netcode, seed) in netcodes_with(0..8) {
         let (mut random, mut sandbox) =
             (Random::new(seed), started(BUILT_IN, ServerConfig::new(netcode), &[]));
         sandbox.server_mut().issue_tickets([1; 32]);
-        sandbox.join_downloading(JoinRequest::new("guest"), link("rtt=120,jitter=40,loss=10,kbps=500"));
+        sandbox.join_downloading(JoinRequest::new("downloader"), link("rtt=120,jitter=40,loss=10,kbps=500"));
         for _ in 0..24 {
             idle(&mut sandbox, [0.0, 0.01, 0.1, 0.3, 1.5][random.below(5) as usize]);
             let map = &maps[random.below(5) as usize];
@@ -99,7 +90,7 @@ fn any_order_of_preloads_loads_and_reconnections_leaves_the_client_on_the_last_m
 
 #[test]
 fn a_map_that_the_client_has_is_not_sent_ahead_either() {
-    let (mut sandbox, next) = (playing(Netcode::Snapshots, ""), atlas(2, 5_000));
+    let (mut sandbox, next) = (playing(Netcode::Snapshots, ""), random_map(2, 5_000));
     sandbox.server_mut().preload(&next).unwrap();
     sandbox.advance(seconds(0.1));
     assert!(sandbox.client_mut(0).supply_attachment(next.0.clone().unwrap()));

@@ -1,26 +1,25 @@
 //! Lost connections, held places and tickets.
 
 use crate::arena::*;
-use crate::atlas::*;
+use crate::map_game::*;
 use cinderkeep_engine::internal::{RefusalCause, ServerEvent};
 use cinderkeep_engine::*;
 
 const LINK: &str = "rtt=60,jitter=10,loss=5";
 
-fn server(netcode: Netcode, game: Atlas, secret: u8) -> Server<Atlas> {
-    let mut config = ServerConfig::new(netcode);
-    (config.max_players, config.max_spectators) = (2, 1);
+fn server(netcode: Netcode, game: MapGame, secret: u8) -> Server<MapGame> {
+    let config = config_for(netcode, |it| (it.max_players, it.max_spectators) = (2, 1));
     let mut server = Server::new(game, config).unwrap();
     server.issue_tickets([secret; 32]);
     server
 }
 
-/// A full server.
-pub fn pair(netcode: Netcode, game: Atlas) -> Sandbox<Atlas> {
+/// A server that two players fill.
+pub fn pair(netcode: Netcode, game: MapGame) -> Sandbox<MapGame> {
     pair_on(server(netcode, game, 1))
 }
 
-pub fn pair_on(server: Server<Atlas>) -> Sandbox<Atlas> {
+pub fn pair_on(server: Server<MapGame>) -> Sandbox<MapGame> {
     let mut sandbox = Sandbox::new(server, 1);
     for text in ["rtt=20", LINK] {
         sandbox.join_downloading(JoinRequest::new("p"), link(text));
@@ -35,7 +34,7 @@ fn absences(world: &World) -> usize {
 }
 
 #[track_caller]
-fn assert_back(sandbox: &mut Sandbox<Atlas>) {
+fn assert_back(sandbox: &mut Sandbox<MapGame>) {
     assert_playing(sandbox, 1);
     let (client, netcode) = (sandbox.client(1), sandbox.server().info().netcode);
     assert_eq!((client.player(), client.stats().places_lost), (Some(player(1)), 0), "{netcode}");
@@ -51,7 +50,7 @@ fn a_dropped_player_is_away_holds_nobody_up_and_gets_back_into_a_full_and_draini
         let before = sandbox.server().tick();
         sandbox.lose_connection(1);
         idle(&mut sandbox, 2.5);
-        assert_eq!(absences(sandbox.server().world()), 0, "it is no escape");
+        assert_eq!(absences(sandbox.server().world()), 0, "unplugging makes nobody away sooner");
         idle(&mut sandbox, 56.5);
         assert!(sandbox.server().tick().since(before) > 59 * 60 - 20, "{netcode}");
         assert_eq!((absences(sandbox.server().world()), sandbox.server().free_seats()), (1, 0));
@@ -73,9 +72,8 @@ fn a_dropped_player_is_away_holds_nobody_up_and_gets_back_into_a_full_and_draini
 }
 
 #[test]
-fn a_new_connection_replaces_one_that_the_server_still_believes_in() {
-    for (netcode, game) in Netcode::ALL.iter().copied().flat_map(|it| [(it, BUILT_IN), (it, atlas(1, 5_000))])
-    {
+fn a_new_connection_replaces_one_that_the_server_still_thinks_is_open() {
+    for (netcode, game) in netcodes_with([BUILT_IN, random_map(1, 5_000)]) {
         let mut sandbox = pair(netcode, game);
         sandbox.reconnect(1);
         for _ in 0..60 {
@@ -93,7 +91,7 @@ fn a_held_place_outlasts_changes_of_map() {
     for &netcode in Netcode::ALL {
         let mut sandbox = pair(netcode, BUILT_IN);
         sandbox.lose_connection(1);
-        for map in [atlas(1, 5_000), atlas(2, 20_000)] {
+        for map in [random_map(1, 5_000), random_map(2, 20_000)] {
             sandbox.server_mut().load(map).unwrap();
             idle(&mut sandbox, 1.0);
             assert_eq!(pawn_owners(sandbox.server().world()), [1], "{netcode}");
@@ -152,7 +150,7 @@ fn a_spectator_comes_back_as_one_even_if_it_missed_being_made_one() {
 
 #[test]
 fn leaving_a_kick_and_a_shutdown_hold_nothing_and_one_who_missed_the_reason_is_told_it() {
-    type Ending = fn(&mut Sandbox<Atlas>);
+    type Ending = fn(&mut Sandbox<MapGame>);
     let endings: [(&str, Ending); 4] = [
         ("left the match", |it| it.client_mut(1).leave()),
         ("kicked", |it| assert!(it.server_mut().kick(player(1), "kicked"))),
@@ -220,9 +218,9 @@ fn a_clients_totals_go_on_after_it_reconnects() {
 }
 
 #[test]
-fn a_returning_players_new_connection_names_them_and_the_old_one_nobody() {
+fn a_returning_players_new_connection_maps_to_them_and_the_old_one_to_nobody() {
     let mut sandbox = pair(Netcode::Snapshots, BUILT_IN);
-    let connection = |server: &Server<Atlas>| server.people().find(|it| it.player == player(1))?.connection;
+    let connection = |server: &Server<MapGame>| server.people().find(|it| it.player == player(1))?.connection;
     let old = connection(sandbox.server()).unwrap();
     sandbox.lose_connection(1);
     sandbox.reconnect(1);

@@ -35,16 +35,15 @@ fn an_owner_only_field_reaches_its_owner_alone_and_follows_a_change_of_owner() {
 
 #[test]
 #[should_panic(expected = "cannot have `owner_only` fields")]
-fn an_event_cannot_promise_a_secret_that_it_would_not_keep() {
-    struct Indiscreet;
+fn an_event_with_an_owner_only_field_is_refused() {
     game!(
-        Indiscreet,
+        SecretEvent,
         |schema| {
             schema.event::<Pawn>();
         },
         Schedule::new()
     );
-    _ = Server::new(Indiscreet, ServerConfig::default());
+    _ = Server::new(SecretEvent, ServerConfig::default());
 }
 
 fn bytes_per_snapshot(pawns: u32, speed: f32) -> f32 {

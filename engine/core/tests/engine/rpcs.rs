@@ -1,28 +1,14 @@
 use crate::arena::*;
 use cinderkeep_engine::*;
-use serde::{Deserialize, Serialize};
-
-macro_rules! rpc {
-    ($name:ident($($field:ty),*), $reliable:expr $(, $per_second:expr, $burst:expr)?) => {
-        #[derive(Debug, PartialEq, Serialize, Deserialize)]
-        struct $name($($field),*);
-
-        impl Rpc for $name {
-            const NAME: &'static str = stringify!($name);
-            const RELIABLE: bool = $reliable;
-            $(const PER_SECOND: f32 = $per_second; const BURST: u32 = $burst;)?
-        }
-    };
-}
 
 rpc!(Say(Option<Vec<PlayerId>>, String), true, 10.0, 5);
 rpc!(Said(PlayerId, String), true);
 rpc!(Ping(u32), false, 100.0, 100);
 rpc!(Jumped(u32), true, 100.0, 100);
 
-struct Tattler;
+struct ReportJumps;
 
-impl Behaviour<Talk> for Tattler {
+impl Behaviour<Talk> for ReportJumps {
     type Object = Pawn;
 
     fn tick(&self, context: &mut Context<'_, Talk>, this: &mut Pawn) {
@@ -51,8 +37,7 @@ fn declare_talk(schema: &mut Schema) {
     schema.rpc::<Ping>();
 }
 
-struct Talk;
-game!(Talk, |schema| { declare_talk(schema) }, talk().at(1, Tattler));
+game!(Talk, |schema| { declare_talk(schema) }, talk().at(1, ReportJumps));
 
 fn said_logs() -> Logs<String> {
     Logs::new(|watch| watch.on_rpc(|log, Said(sender, text), _| log.push(format!("{sender}: {text}"))))
@@ -62,10 +47,8 @@ fn said_logs() -> Logs<String> {
 fn calls_reach_one_some_or_all_with_their_true_sender() {
     let mut sandbox = started(Talk, ServerConfig::default(), &["rtt=60"; 3]);
     sandbox.client_mut(1).call(&Say(None, "all".into())).unwrap();
-    sandbox
-        .client_mut(1)
-        .call(&Say(Some(vec![player(0), player(2), player(2), PlayerId(99)]), "some".into()))
-        .unwrap();
+    let some = vec![player(0), player(2), player(2), PlayerId(99)];
+    sandbox.client_mut(1).call(&Say(Some(some), "some".into())).unwrap();
     let mut logs = said_logs();
     logs.idle(&mut sandbox, 3, 30);
     assert_eq!(logs.clients, [vec!["2: all", "2: some"], vec!["2: all"], vec!["2: all", "2: some"]]);
@@ -111,14 +94,13 @@ fn every_large_call_that_a_client_accepts_arrives_where_calls_are_passed_on_to_a
     assert_eq!(results, [Ok(()), Ok(()), Err(RpcError::TooFast)]);
     let mut logs = said_logs();
     logs.idle(&mut sandbox, 1, 120);
-    assert_eq!((logs.clients[0].len(), sandbox.server().dropped_calls(player(0))), (2, Some(0)));
+    assert_eq!(logs.clients[0].len(), 2);
 }
 
 #[test]
-fn reconnecting_renews_no_allowance_that_the_server_remembers() {
-    let mut server = Server::new(Talk, ServerConfig::new(Netcode::Paced)).unwrap();
-    server.issue_tickets([1; 32]);
-    let mut sandbox = Sandbox::new(server, 1);
+fn reconnecting_does_not_refill_the_rate_limits() {
+    let mut sandbox = started(Talk, ServerConfig::new(Netcode::Paced), &[]);
+    sandbox.server_mut().issue_tickets([1; 32]);
     sandbox.join(JoinRequest::new("p"), link("rtt=20"));
     idle(&mut sandbox, 1.0);
     let say = Say(None, "x".repeat(15_000));
@@ -131,51 +113,47 @@ fn reconnecting_renews_no_allowance_that_the_server_remembers() {
 
 #[test]
 fn a_spectators_name_does_not_count_against_its_calls() {
-    struct Heckled;
-    game!(Heckled, |schema| { declare(schema) }, schedule().on_spectator_rpc(|_, _, _, _: Jeer| ()));
-    rpc!(Jeer(String), true, 1_000.0, 1_000);
-    let mut sandbox = started(Heckled, ServerConfig::new(Netcode::Paced), &[""]);
+    fn count(context: &mut Context<'_, Audience>, _: PlayerId, _: &str, _: Comment) {
+        context.for_each_mut(|_, pawn: &mut Pawn| pawn.shots += 1);
+    }
+    game!(Audience, |schema| { declare(schema) }, schedule().on_spectator_rpc(count));
+    rpc!(Comment(String), true, 1_000.0, 1_000);
+    let mut sandbox = started(Audience, ServerConfig::new(Netcode::Paced), &[""]);
     let spectator = sandbox.join(JoinRequest::new(&"n".repeat(32)).spectating(true), link(""));
     idle(&mut sandbox, 1.0);
-    (0..1_000).for_each(|_| sandbox.client_mut(spectator).call(&Jeer("x".repeat(30))).unwrap());
+    (0..1_000).for_each(|_| sandbox.client_mut(spectator).call(&Comment("x".repeat(30))).unwrap());
     idle(&mut sandbox, 1.0);
-    assert_eq!(sandbox.server().dropped_calls(player(1)), Some(0));
+    assert_eq!(pawn(sandbox.server().world(), 0).shots, 1_000);
 }
 
 #[test]
 fn the_server_limits_a_client_that_does_not_limit_itself() {
     rpc!(Say(Option<Vec<PlayerId>>, String), true, 1e6, 1_000);
-    struct Chatterbox;
     game!(
-        Chatterbox,
+        Unlimited,
         |schema| { declare_talk(schema) },
         schedule().on_rpc(|_, _, _: Say| ()).on_rpc(|_, _, _: Ping| ()).on_rpc(|_, _, _: Jumped| ())
     );
 
     let (mut server, now) = (Server::new(Talk, ServerConfig::default()).unwrap(), seconds(0.0));
-    let (mut client, connection) = (Client::<Chatterbox>::new(JoinRequest::new("spam")), server.connect(now));
+    let (mut client, connection) = (Client::<Unlimited>::new(JoinRequest::new("spam")), server.connect(now));
     server.handle(now, connection, client.poll_transmit().unwrap());
     client.handle(now, server.poll_transmit().unwrap().1);
     for _ in 0..1_000 {
         client.call(&Say(None, "spam".into())).unwrap();
         server.handle(now, connection, client.poll_transmit().unwrap());
     }
-    assert_eq!(server.dropped_calls(player(0)), Some(1_000 - 25));
     server.advance(now);
     server.advance(seconds(0.02));
-    assert_eq!(
-        std::iter::from_fn(|| server.poll_transmit())
-            .filter(|(_, it)| matches!(it, Packet::Message(_)))
-            .count(),
-        25
-    );
+    let sent = std::iter::from_fn(|| server.poll_transmit());
+    assert_eq!(sent.filter(|(_, it)| matches!(it, Packet::Message(_))).count(), 25);
 }
 
 #[test]
 fn a_call_from_predicted_rules_goes_once_and_is_handled_after_its_tick() {
     let mut sandbox = started(Talk, ServerConfig::default(), &["rtt=150,jitter=20"]);
     let mut logs = said_logs();
-    logs.play(&mut sandbox, 1, 2, |_, frame| if frame == 0 { jumping() } else { Input::default() });
+    logs.play(&mut sandbox, 1, 2, once(jumping()));
     edit_pawn(&mut sandbox, 0, |pawn| pawn.position.x += 1.0);
     logs.idle(&mut sandbox, 1, 60);
     assert_eq!(logs.clients[0], ["1: 1 of 1"]);

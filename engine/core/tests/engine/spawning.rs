@@ -34,7 +34,6 @@ impl Behaviour<Archery> for Flight {
     }
 }
 
-struct Archery;
 game!(
     Archery,
     |schema| {
@@ -52,10 +51,6 @@ fn arrow_logs() -> Logs<(&'static str, Ref<Arrow>)> {
     })
 }
 
-fn loose(client: usize, frame: u32) -> Input {
-    if (client, frame) == (0, 0) { firing_at(Vec2::ZERO) } else { Input::default() }
-}
-
 fn arrow_x(sandbox: &Sandbox<Archery>, client: usize) -> Option<f32> {
     sandbox.client(client).scene().unwrap().world().iter::<Arrow>().next().map(|(_, arrow)| arrow.x)
 }
@@ -64,7 +59,7 @@ fn arrow_x(sandbox: &Sandbox<Archery>, client: usize) -> Option<f32> {
 fn a_predicted_spawn_shows_at_once_and_is_one_object_without_a_jump_while_corrections_arrive() {
     let mut sandbox = started(Archery, ServerConfig::default(), &["rtt=150,jitter=20,loss=5"; 2]);
     let mut logs = arrow_logs();
-    logs.play(&mut sandbox, 2, 2, loose);
+    logs.play(&mut sandbox, 2, 2, once(firing_at(Vec2::ZERO)));
     let mut last = arrow_x(&sandbox, 0).expect("the arrow is drawn before the server knows of it");
     for _ in 0..100 {
         edit_pawn(&mut sandbox, 0, |pawn| pawn.position.y += 0.1);
@@ -83,7 +78,7 @@ fn a_spawn_that_the_server_never_makes_is_withdrawn() {
     let mut sandbox = started(Archery, ServerConfig::default(), &["rtt=150"]);
     edit_pawn(&mut sandbox, 0, |pawn| pawn.health = 0);
     let mut logs = arrow_logs();
-    logs.play(&mut sandbox, 1, 20, loose);
+    logs.play(&mut sandbox, 1, 20, once(firing_at(Vec2::ZERO)));
     assert_eq!(logs.clients[0].iter().map(|(what, _)| *what).collect::<Vec<_>>(), ["start", "destroy"]);
     assert_eq!(logs.server, []);
 }
@@ -91,7 +86,7 @@ fn a_spawn_that_the_server_never_makes_is_withdrawn() {
 #[test]
 fn each_object_is_predicted_by_its_owner_by_everyone_or_by_nobody_and_changes_over_without_a_jump() {
     let mut sandbox = started(Archery, ServerConfig::default(), &["rtt=200"; 2]);
-    arrow_logs().play(&mut sandbox, 2, 30, loose);
+    arrow_logs().play(&mut sandbox, 2, 30, once(firing_at(Vec2::ZERO)));
     let (arrow, _) = sandbox.server().world().iter::<Arrow>().next().unwrap();
     for (prediction, ahead) in [
         (Prediction::Owner, [true, false]),

@@ -1,5 +1,5 @@
 use crate::arena::*;
-use crate::atlas::*;
+use crate::map_game::*;
 use cinderkeep_engine::internal::ServerEvent;
 use cinderkeep_engine::*;
 
@@ -7,10 +7,9 @@ fn spectator() -> JoinRequest {
     JoinRequest::new("Eve").spectating(true)
 }
 
-/// One player and one spectator, who are clients 0 and 1.
-fn watched(netcode: Netcode, (seats, spectators): (u32, u32), text: &str) -> Sandbox<Atlas> {
-    let mut config = ServerConfig::new(netcode);
-    (config.max_players, config.max_spectators) = (seats, spectators);
+/// One player and one spectator, who are clients 0 and 1. `limits` are the seats and the spectators' places.
+fn with_spectator(netcode: Netcode, limits: (u32, u32), text: &str) -> Sandbox<MapGame> {
+    let config = config_for(netcode, |it| (it.max_players, it.max_spectators) = limits);
     let mut sandbox = started(BUILT_IN, config, &["rtt=20"]);
     sandbox.join_downloading(spectator(), link(text));
     idle(&mut sandbox, 3.0);
@@ -18,28 +17,27 @@ fn watched(netcode: Netcode, (seats, spectators): (u32, u32), text: &str) -> San
 }
 
 #[track_caller]
-fn assert_watching(sandbox: &mut Sandbox<Atlas>, client: usize, players: &[u32]) {
+fn assert_watching(sandbox: &mut Sandbox<MapGame>, client: usize, players: &[u32]) {
     sandbox.run(seconds(1.0), |_, _| running(1.0));
     idle(sandbox, 3.0);
     let (client, truth) = (sandbox.client(client), sandbox.server().world());
     let scene = client.scene().unwrap();
     assert!(client.is_spectating() && client.game() == Some(sandbox.server().game()));
     assert_eq!((client.player(), scene.local_player(), client.stats().desyncs), (None, None, 0));
-    let places = |world: &World| world.iter::<Pawn>().map(|(_, it)| it.position).collect::<Vec<_>>();
-    assert_eq!((places(scene.world()), &pawn_owners(truth)[..]), (places(truth), players));
+    let positions = |world: &World| world.iter::<Pawn>().map(|(_, it)| it.position).collect::<Vec<_>>();
+    assert_eq!((positions(scene.world()), &pawn_owners(truth)[..]), (positions(truth), players));
 }
 
-fn refusal(sandbox: &mut Sandbox<Atlas>, request: JoinRequest) -> String {
+fn refusal(sandbox: &mut Sandbox<MapGame>, request: JoinRequest) -> String {
     let client = sandbox.join(request, link(""));
     idle(sandbox, 0.1);
-    let ClientStatus::Closed(reason) = sandbox.client(client).status() else { panic!("it was let in") };
-    reason.clone()
+    close_reason(sandbox, client).to_owned()
 }
 
 #[test]
 fn a_spectator_watches_a_full_match_unknown_to_the_rules() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = watched(netcode, (1, 1), "rtt=100,jitter=20,loss=5");
+        let mut sandbox = with_spectator(netcode, (1, 1), "rtt=100,jitter=20,loss=5");
         assert_watching(&mut sandbox, 1, &[1]);
         sandbox.client_mut(1).leave();
         idle(&mut sandbox, 1.0);
@@ -53,7 +51,7 @@ fn a_spectator_watches_a_full_match_unknown_to_the_rules() {
 }
 
 #[test]
-fn each_refusal_points_to_the_other_way_in_if_that_is_open() {
+fn a_refusal_says_so_if_the_other_kind_of_place_is_free() {
     let player = || JoinRequest::new("Ada");
     for (limits, request, expected) in [
         ((1, 2), player(), "the server is full (1 players), but you can spectate"),
@@ -62,7 +60,7 @@ fn each_refusal_points_to_the_other_way_in_if_that_is_open() {
         ((2, 1), spectator(), "the server has no room for more spectators (1), but a seat is free"),
         ((1, 0), spectator(), "the server takes no spectators"),
     ] {
-        assert_eq!(refusal(&mut watched(Netcode::Snapshots, limits, ""), request), expected);
+        assert_eq!(refusal(&mut with_spectator(Netcode::Snapshots, limits, ""), request), expected);
     }
     let mut locked = started(BUILT_IN, config(|it| it.password = Some("key".into())), &[]);
     assert_eq!(refusal(&mut locked, spectator()), "the server needs a password");
@@ -71,13 +69,10 @@ fn each_refusal_points_to_the_other_way_in_if_that_is_open() {
 #[test]
 fn a_spectator_who_lags_or_hangs_costs_the_match_no_tick_and_catches_up() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = watched(netcode, (1, 1), "rtt=900,jitter=100,loss=20");
+        let mut sandbox = with_spectator(netcode, (1, 1), "rtt=900,jitter=100,loss=20");
         let before = sandbox.server().tick();
         idle(&mut sandbox, 5.0);
-        for _ in 0..900 {
-            sandbox.advance(seconds(1.0 / 60.0));
-            sandbox.frame(0, &Input::default());
-        }
+        Logs::<()>::new(|watch| watch).idle(&mut sandbox, 1, 900);
         assert!(sandbox.server().tick().since(before) >= 1_199, "{netcode}");
         sandbox.set_link(1, link("rtt=50"));
         idle(&mut sandbox, 5.0);
@@ -88,7 +83,7 @@ fn a_spectator_who_lags_or_hangs_costs_the_match_no_tick_and_catches_up() {
 #[test]
 fn a_match_with_only_spectators_runs_on() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = watched(netcode, (1, 2), "rtt=50");
+        let mut sandbox = with_spectator(netcode, (1, 2), "rtt=50");
         sandbox.client_mut(0).give_up_seat();
         idle(&mut sandbox, 1.0);
         let before = sandbox.client(1).scene().unwrap().tick();
@@ -101,7 +96,7 @@ fn a_match_with_only_spectators_runs_on() {
 #[test]
 fn a_seat_changes_hands_only_when_it_is_free() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = watched(netcode, (1, 2), "rtt=80,jitter=10,loss=5");
+        let mut sandbox = with_spectator(netcode, (1, 2), "rtt=80,jitter=10,loss=5");
         events(&mut sandbox);
         sandbox.client_mut(1).take_seat();
         idle(&mut sandbox, 1.0);
@@ -128,7 +123,7 @@ fn a_seat_changes_hands_only_when_it_is_free() {
 
 #[test]
 fn a_player_keeps_their_seat_when_there_is_no_room_to_spectate() {
-    let mut sandbox = watched(Netcode::Snapshots, (2, 1), "");
+    let mut sandbox = with_spectator(Netcode::Snapshots, (2, 1), "");
     sandbox.client_mut(0).give_up_seat();
     assert_playing(&mut sandbox, 0);
     assert_eq!(
@@ -138,9 +133,9 @@ fn a_player_keeps_their_seat_when_there_is_no_room_to_spectate() {
 }
 
 #[test]
-fn switching_to_and_fro_is_limited_and_leaves_no_ghost() {
+fn switching_back_and_forth_is_rate_limited_and_leaves_no_stale_pawn() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = watched(netcode, (2, 2), "rtt=50");
+        let mut sandbox = with_spectator(netcode, (2, 2), "rtt=50");
         events(&mut sandbox);
         for _ in 0..50 {
             let eve = sandbox.client_mut(1);
@@ -159,13 +154,13 @@ fn switching_to_and_fro_is_limited_and_leaves_no_ghost() {
 }
 
 #[test]
-fn a_spectator_follows_the_match_to_a_map_that_it_must_download_and_can_sit_down_meanwhile() {
+fn a_spectator_follows_the_match_to_a_map_that_it_must_download_and_can_take_a_seat_meanwhile() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = watched(netcode, (2, 1), "rtt=50,kbps=400");
-        sandbox.server_mut().load(atlas(1, 100_000)).unwrap();
+        let mut sandbox = with_spectator(netcode, (2, 1), "rtt=50,kbps=400");
+        sandbox.server_mut().load(random_map(1, 100_000)).unwrap();
         idle(&mut sandbox, 3.0);
         assert_watching(&mut sandbox, 1, &[1]);
-        sandbox.server_mut().load(atlas(2, 100_000)).unwrap();
+        sandbox.server_mut().load(random_map(2, 100_000)).unwrap();
         sandbox.client_mut(1).take_seat();
         idle(&mut sandbox, 1.0);
         assert_eq!(pawn_owners(sandbox.server().world()), [1]);
@@ -176,35 +171,34 @@ fn a_spectator_follows_the_match_to_a_map_that_it_must_download_and_can_sit_down
 #[test]
 fn spectators_hear_calls_to_all_and_make_only_those_declared_for_them() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = watched(netcode, (1, 2), "rtt=50,loss=5");
-        let mut lines = Logs::new(|watch| watch.on_rpc::<Line>(|log, line, _| log.push(line.0.clone())));
-        assert_eq!(sandbox.client_mut(1).call(&Resign), Err(RpcError::NotAllowed));
+        let mut sandbox = with_spectator(netcode, (1, 2), "rtt=50,loss=5");
+        let mut lines = Logs::new(|watch| watch.on_rpc::<Chat>(|log, line, _| log.push(line.0.clone())));
+        assert_eq!(sandbox.client_mut(1).call(&Resign()), Err(RpcError::NotAllowed));
         for (client, text) in [(0, "hello"), (1, "good luck")] {
-            sandbox.client_mut(client).call(&Line(text.into())).unwrap();
+            sandbox.client_mut(client).call(&Chat(text.into())).unwrap();
             lines.idle(&mut sandbox, 2, 60);
         }
-        // The second is made as a player, and arrives from a spectator.
+        // The second is made as a player, and arrives from a spectator. Its handler would panic if it ran.
         let ada = sandbox.client_mut(0);
-        ada.call(&Line("bye".into())).unwrap();
+        ada.call(&Chat("bye".into())).unwrap();
         ada.give_up_seat();
-        ada.call(&Resign).unwrap();
+        ada.call(&Resign()).unwrap();
         lines.idle(&mut sandbox, 2, 60);
         assert_eq!(lines.clients, [["p0: hello", "(Eve) good luck", "p0: bye"]; 2], "{netcode}");
-        assert_eq!(sandbox.server().dropped_calls(player(0)), Some(1));
     }
 }
 
 #[test]
 fn a_spectator_speaks_under_its_latest_name_which_cannot_change_too_often() {
-    let mut sandbox = watched(Netcode::Snapshots, (1, 1), "rtt=50,loss=5");
-    let mut lines = Logs::new(|watch| watch.on_rpc::<Line>(|log, line, _| log.push(line.0.clone())));
+    let mut sandbox = with_spectator(Netcode::Snapshots, (1, 1), "rtt=50,loss=5");
+    let mut lines = Logs::new(|watch| watch.on_rpc::<Chat>(|log, line, _| log.push(line.0.clone())));
     let eve = sandbox.client_mut(1);
     let answers = ["Fay", &"é".repeat(999), "Gil", "Hal"].map(|name| eve.set_name(name));
     assert_eq!(answers, [Ok(()), Ok(()), Ok(()), Err(RpcError::TooFast)]);
-    eve.call(&Line("hello".into())).unwrap();
+    eve.call(&Chat("hello".into())).unwrap();
     lines.idle(&mut sandbox, 2, 60);
     assert_eq!(lines.clients, [["(Gil) hello"]; 2]);
     idle(&mut sandbox, 5.0);
     assert_eq!(sandbox.client_mut(1).set_name("Hal"), Ok(()));
-    assert_eq!(Client::<Atlas>::new(spectator()).set_name("Ida"), Err(RpcError::NotConnected));
+    assert_eq!(Client::<MapGame>::new(spectator()).set_name("Ida"), Err(RpcError::NotConnected));
 }

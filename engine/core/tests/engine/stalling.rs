@@ -1,14 +1,14 @@
 //! How much waiting one player may cause, under the netcodes that wait.
 
 use crate::arena::*;
-use crate::atlas::*;
+use crate::map_game::*;
 use crate::reconnecting::{pair, pair_on};
 use crate::turns::LOCKSTEP;
 use cinderkeep_engine::*;
 
 /// Client 1 plays `played` frames of every `period` for a minute, and reconnects whenever it must.
-/// Whether it was sent away, and the seconds for which the match stood still.
-fn stall(mut sandbox: Sandbox<Atlas>, played: u32, period: u32) -> (bool, u32) {
+/// Returns whether it was kicked, and the seconds for which the match stood still.
+fn stall(mut sandbox: Sandbox<MapGame>, played: u32, period: u32) -> (bool, u32) {
     let before = sandbox.server().tick();
     for frame in 0..60 * 60 {
         sandbox.advance(seconds(1.0 / 60.0));
@@ -18,17 +18,16 @@ fn stall(mut sandbox: Sandbox<Atlas>, played: u32, period: u32) -> (bool, u32) {
         }
     }
     assert_eq!(sandbox.client(0).status(), &ClientStatus::Playing);
-    let is_sent_away =
-        matches!(sandbox.client(1).status(), ClientStatus::Closed(it) if it.contains("held the others up"));
-    (is_sent_away, 60 - sandbox.server().tick().since(before) / 60)
+    let is_kicked = close_reason(&sandbox, 1).contains("held the others up");
+    (is_kicked, 60 - sandbox.server().tick().since(before) / 60)
 }
 
 #[test]
-fn a_player_who_keeps_freezing_the_match_is_sent_away_and_one_with_a_rare_hitch_is_not() {
+fn a_player_who_keeps_freezing_the_match_is_kicked_and_one_with_a_rare_hitch_is_not() {
     for netcode in [LOCKSTEP, Netcode::Adaptive] {
-        let (is_sent_away, lost) = stall(pair(netcode, BUILT_IN), 30, 180);
-        assert!(is_sent_away && lost < 20, "{netcode}: {lost}");
-        // A client that draws single frames soon is too far behind to be waited for.
+        let (is_kicked, lost) = stall(pair(netcode, BUILT_IN), 30, 180);
+        assert!(is_kicked && lost < 20, "{netcode}: {lost}");
+        // A client that draws only single frames soon falls too far behind to be waited for.
         let without_tickets = pair_on(Server::new(BUILT_IN, ServerConfig::new(netcode)).unwrap());
         for (sandbox, period) in [(without_tickets, 290), (pair(netcode, BUILT_IN), 170)] {
             let (_, lost) = stall(sandbox, 1, period);
@@ -39,7 +38,7 @@ fn a_player_who_keeps_freezing_the_match_is_sent_away_and_one_with_a_rare_hitch_
 }
 
 #[test]
-fn a_link_that_slows_a_lockstep_match_to_under_half_its_speed_is_borne() {
+fn a_link_that_slows_a_lockstep_match_to_under_half_its_speed_is_tolerated() {
     let mut sandbox = pair(LOCKSTEP, BUILT_IN);
     sandbox.set_link(1, link("rtt=300,jitter=50,loss=25"));
     let before = sandbox.server().tick();

@@ -12,10 +12,9 @@ fn with_bots<G: Game<Input = Input>>(game: G) -> Server<G> {
             stage.remove_bot(bots.remove(0));
         }
         for bot in &bots {
-            stage.set_input(
-                *bot,
-                if random.chance(0.2) { firing_at(Vec2::Y) } else { running(random.range(-1.0..1.0)) },
-            );
+            let input =
+                if random.chance(0.2) { firing_at(Vec2::Y) } else { running(random.range(-1.0..1.0)) };
+            stage.set_input(*bot, input);
         }
     });
     server
@@ -28,8 +27,8 @@ fn rules_with_joins_leaves_spawns_and_raycasts_pass() {
 
 #[test]
 fn state_kept_outside_the_world_is_named_by_tick_object_and_field() {
-    struct Forgetful(Cell<u8>);
-    impl Behaviour<Leaky> for Forgetful {
+    struct HiddenCounter(Cell<u8>);
+    impl Behaviour<Leaky> for HiddenCounter {
         type Object = Pawn;
 
         fn tick(&self, context: &mut Context<'_, Leaky>, this: &mut Pawn) {
@@ -38,8 +37,7 @@ fn state_kept_outside_the_world_is_named_by_tick_object_and_field() {
             }
         }
     }
-    struct Leaky;
-    game!(Leaky, |schema| { declare(schema) }, schedule().at(1, Forgetful(Cell::new(0))));
+    game!(Leaky, |schema| { declare(schema) }, schedule().at(1, HiddenCounter(Cell::new(0))));
 
     let desync = with_bots(Leaky).sync_test(600).unwrap_err();
     assert_eq!((desync.tick, desync.object_type, desync.field.as_str()), (Tick(100), "Pawn", "health"));

@@ -8,9 +8,8 @@ use cinderkeep_engine::*;
 fn frames_until_a_jump_shows(sandbox: &mut Sandbox<Arena>, clients: usize, client: usize) -> u32 {
     let (before, mut logs) = (drawn(sandbox, client, client).jumps, Logs::<()>::new(|watch| watch));
     let shows = |frame: &u32| {
-        logs.play(sandbox, clients, 1, |it, _| {
-            if (it, *frame) == (client, 0) { jumping() } else { Input::default() }
-        });
+        let input = |it, _| if (it, *frame) == (client, 0) { jumping() } else { Input::default() };
+        logs.play(sandbox, clients, 1, input);
         drawn(sandbox, client, client).jumps > before
     };
     (0..120).find(shows).unwrap()
@@ -28,6 +27,14 @@ fn lost_during(sandbox: &mut Sandbox<Arena>, play: impl FnOnce(&mut Sandbox<Aren
     )
 }
 
+/// Plays `frames` at 60 a second, of which client 1 draws only one in `every`.
+fn play_slowly(sandbox: &mut Sandbox<Arena>, frames: u32, every: u32, input: &Input) {
+    for frame in 1..=frames {
+        sandbox.advance(seconds(1.0 / 60.0));
+        (0..1 + usize::from(frame % every == 0)).for_each(|client| _ = sandbox.frame(client, input));
+    }
+}
+
 fn delay(sandbox: &Sandbox<Arena>, client: usize) -> u32 {
     sandbox.client(client).stats().input_delay_ticks
 }
@@ -35,15 +42,15 @@ fn delay(sandbox: &Sandbox<Arena>, client: usize) -> u32 {
 #[test]
 fn lockstep_rounds_the_servers_delay_up_to_ticks_for_clients_that_started_at_different_moments() {
     for (delay_s, ticks) in [(0.15, 9), (0.101, 7), (0.3, 18)] {
-        let mut sandbox = under(Netcode::lockstep(seconds(delay_s)), &["rtt=40", "rtt=10"]);
+        let mut sandbox = arena_with(Netcode::lockstep(seconds(delay_s)), &["rtt=40", "rtt=10"]);
         assert_eq!([0, 1].map(|client| frames_until_a_jump_shows(&mut sandbox, 2, client)), [ticks; 2]);
-        assert_in_agreement(&mut sandbox, 0..2);
+        assert_in_sync(&mut sandbox, 0..2);
     }
 }
 
 #[test]
 fn an_adaptive_delay_follows_its_own_link_and_leaves_the_others_alone() {
-    let mut sandbox = under(Netcode::Adaptive, &["rtt=30", "rtt=30"]);
+    let mut sandbox = arena_with(Netcode::Adaptive, &["rtt=30", "rtt=30"]);
     let short = delay(&sandbox, 1);
     sandbox.set_link(1, link("rtt=250"));
     idle(&mut sandbox, 4.0);
@@ -57,14 +64,14 @@ fn an_adaptive_delay_follows_its_own_link_and_leaves_the_others_alone() {
 
 #[test]
 fn one_spike_adds_little_to_an_adaptive_delay_and_is_soon_forgotten() {
-    let mut sandbox = under(Netcode::Adaptive, &["rtt=30", "rtt=30"]);
+    let mut sandbox = arena_with(Netcode::Adaptive, &["rtt=30", "rtt=30"]);
     let (usual, mut longest) = (delay(&sandbox, 1), 0);
     for frame in 0..210 {
         sandbox.set_link(1, link(if frame < 30 { "rtt=900" } else { "rtt=30" }));
         idle(&mut sandbox, 0.01);
         longest = longest.max(delay(&sandbox, 1));
     }
-    // The spike is 52 ticks high, and felt for 1.4 s: 100 ms at once and 150 ms a second are 18.
+    // The spike is 52 ticks and lasts 1.4 s. In that time the delay may grow by 100 ms plus 150 ms a second: 18 ticks.
     assert!(
         longest <= usual + 18 && delay(&sandbox, 1) <= usual + 1,
         "{usual}, {longest}, {}",
@@ -74,15 +81,9 @@ fn one_spike_adds_little_to_an_adaptive_delay_and_is_soon_forgotten() {
 
 #[test]
 fn a_slow_computer_is_not_taken_for_a_slow_link() {
-    let mut sandbox = under(Netcode::Adaptive, &["rtt=30", "rtt=30"]);
+    let mut sandbox = arena_with(Netcode::Adaptive, &["rtt=30", "rtt=30"]);
     let usual = delay(&sandbox, 1);
-    let play = |sandbox: &mut Sandbox<Arena>, frames: u32, every: u32| {
-        for frame in 1..=frames {
-            sandbox.advance(seconds(1.0 / 60.0));
-            (0..1 + usize::from(frame % every == 0))
-                .for_each(|client| _ = sandbox.frame(client, &Input::default()));
-        }
-    };
+    let play = |sandbox: &mut _, frames, every| play_slowly(sandbox, frames, every, &Input::default());
     play(&mut sandbox, 30, 30);
     play(&mut sandbox, 30, 1);
     assert!(delay(&sandbox, 1) <= usual + 1, "a hitch of half a second: {}", delay(&sandbox, 1));
@@ -93,21 +94,15 @@ fn a_slow_computer_is_not_taken_for_a_slow_link() {
 
 #[test]
 fn under_paced_the_match_never_slows_for_a_client_that_cannot_keep_up() {
-    let mut sandbox = under(Netcode::Paced, &["rtt=40", "rtt=40"]);
-    let lost = lost_during(&mut sandbox, |sandbox| {
-        for frame in 1..=1_200 {
-            sandbox.advance(seconds(1.0 / 60.0));
-            (0..1 + usize::from(frame % 30 == 0)).for_each(|client| _ = sandbox.frame(client, &running(1.0)));
-        }
-    });
-    assert_eq!(lost, (0, 0));
-    assert!(sandbox.client(1).stats().whole_states > 5);
-    assert_in_agreement(&mut sandbox, 0..2);
+    let mut sandbox = arena_with(Netcode::Paced, &["rtt=40", "rtt=40"]);
+    assert_eq!(lost_during(&mut sandbox, |it| play_slowly(it, 1_200, 30, &running(1.0))), (0, 0));
+    assert!(sandbox.client(1).stats().full_states > 5);
+    assert_in_sync(&mut sandbox, 0..2);
 }
 
 #[test]
 fn under_paced_a_client_catches_up_at_no_more_than_twice_the_speed() {
-    let mut sandbox = under(Netcode::Paced, &["rtt=40"]);
+    let mut sandbox = arena_with(Netcode::Paced, &["rtt=40"]);
     let mut moments = Vec::new();
     for frame in 0..150 {
         sandbox.set_link(0, link(if frame < 30 { "loss=100" } else { "rtt=40" }));
@@ -119,16 +114,14 @@ fn under_paced_a_client_catches_up_at_no_more_than_twice_the_speed() {
     let fastest = moments.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f32::max);
     assert!((1.9..2.01).contains(&fastest), "{fastest}");
     assert!(
-        sandbox.server().tick().0 as f32 - moments[149] <= 4.0 && sandbox.client(0).stats().whole_states == 1
+        sandbox.server().tick().0 as f32 - moments[149] <= 4.0 && sandbox.client(0).stats().full_states == 1
     );
 }
 
 #[test]
 fn a_flood_of_inputs_from_a_fast_clock_gains_nothing() {
-    for netcode in [LOCKSTEP, Netcode::Adaptive, Netcode::Paced, ROLLBACK] {
-        let mut server = Server::new(Arena, ServerConfig::new(netcode)).unwrap();
-        let (mut client, connection) =
-            (Client::<Arena>::new(JoinRequest::new("p")), server.connect(seconds(0.0)));
+    for netcode in INPUT_ONLY {
+        let (mut server, mut client, connection) = unlinked(Arena, ServerConfig::new(netcode));
         for step in 0..3_000 {
             let (now, clients_now) = (seconds(f64::from(step) / 600.0), seconds(f64::from(step) / 60.0));
             std::iter::from_fn(|| client.poll_transmit()).for_each(|it| server.handle(now, connection, it));
@@ -142,15 +135,15 @@ fn a_flood_of_inputs_from_a_fast_clock_gains_nothing() {
     }
 }
 
-/// Client 0 jumps while its link is `held_for` frames. The tick that it drew that at, and the server's.
+/// Client 0 jumps while its link is down for `held_for` frames. Returns the jump's tick there and on the server.
 fn ticks_of_a_held_back_jump(held_for: u32) -> (Tick, Tick) {
-    let mut sandbox = under(ROLLBACK, &["rtt=40", "rtt=40"]);
+    let mut sandbox = arena_with(ROLLBACK, &["rtt=40", "rtt=40"]);
     sandbox.set_link(0, link("loss=100"));
     assert_eq!(frames_until_a_jump_shows(&mut sandbox, 2, 0), 0);
     let drawn_at = drawn(&sandbox, 0, 0).jumped_at;
     idle(&mut sandbox, f64::from(held_for) / 60.0);
     sandbox.set_link(0, link("rtt=40"));
-    assert_in_agreement(&mut sandbox, 0..2);
+    assert_in_sync(&mut sandbox, 0..2);
     assert_eq!(pawn(sandbox.server().world(), 0).jumps, 1);
     (drawn_at, pawn(sandbox.server().world(), 0).jumped_at)
 }
@@ -168,7 +161,7 @@ fn under_rollback_a_press_counts_on_its_tick_within_the_window_and_later_on_the_
 
 /// How far ahead of the last confirmed tick client 0 draws a runner, and that tick's age.
 fn guessed_run(decay: f32) -> (f32, u32) {
-    let mut sandbox = under(Netcode::rollback(seconds(0.25), decay, 1_000.0), &["rtt=0", "rtt=400"]);
+    let mut sandbox = arena_with(Netcode::rollback(seconds(0.25), decay, 1_000.0), &["rtt=0", "rtt=400"]);
     sandbox.run(seconds(2.0), |client, _| running(client as f32));
     let (client, truth) = (sandbox.client(0), pawn(sandbox.server().world(), 1));
     let scene = client.scene().unwrap();
@@ -189,12 +182,12 @@ fn a_guess_holds_the_last_input_and_its_marked_axis_decays() {
 fn the_picture_eases_to_a_rollbacks_correction_at_the_rate_that_is_set() {
     let longest_step = |easing| {
         let netcode = Netcode::rollback(seconds(0.25), 0.0, easing);
-        let (mut sandbox, mut places) = (under(netcode, &["rtt=200", "rtt=200"]), Vec::new());
+        let (mut sandbox, mut positions) = (arena_with(netcode, &["rtt=200", "rtt=200"]), Vec::new());
         for _ in 0..60 {
             sandbox.run(seconds(0.01), |client, _| running(client as f32));
-            places.push(drawn(&sandbox, 0, 1).position.x);
+            positions.push(drawn(&sandbox, 0, 1).position.x);
         }
-        places.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f32::max) - SPEED / 60.0
+        positions.windows(2).map(|pair| pair[1] - pair[0]).fold(0.0, f32::max) - SPEED / 60.0
     };
     let (eased, snapped) = (longest_step(15.0), longest_step(1_000.0));
     assert!(

@@ -22,9 +22,9 @@ struct Bell {
     level: u8,
 }
 
-struct Furnish;
+struct Populate;
 
-impl Behaviour<Level> for Furnish {
+impl Behaviour<Level> for Populate {
     type Object = ();
 
     fn world_loaded(&self, context: &mut Context<'_, Level>) {
@@ -59,7 +59,7 @@ impl Game for Level {
     }
 
     fn schedule() -> Schedule<Self> {
-        schedule().authority_at(1, Furnish)
+        schedule().authority_at(1, Populate)
     }
 
     fn setup(&self) -> Self::Setup {
@@ -71,7 +71,7 @@ impl Game for Level {
     }
 }
 
-/// Plays, and checks that no frame mixes two levels. Returns the first frames and the blank ones.
+/// Plays, and checks that no frame mixes two levels. Returns how many frames were first ones, and how many blank.
 fn play_checked(sandbox: &mut Sandbox<Level>, frames: u32) -> (u32, u32) {
     let (mut watch, mut counts) = (Watch::<Vec<u8>>::new(), (0, 0));
     watch.on_event::<Bell>(|levels, bell, _| levels.push(bell.level));
@@ -102,9 +102,9 @@ fn assert_playing(sandbox: &mut Sandbox<Level>, client: usize, number: u8) {
 }
 
 #[test]
-fn no_frame_mixes_two_worlds_whatever_is_lost_or_overtaken() {
+fn no_frame_mixes_two_worlds_whatever_is_lost_or_reordered() {
     let links = ["rtt=0", "rtt=150,jitter=60,loss=25,duplicate=10", "rtt=100,kbps=64,loss=5"];
-    for (netcode, text) in Netcode::ALL.iter().copied().flat_map(|it| links.map(|text| (it, text))) {
+    for (netcode, text) in netcodes_with(links) {
         let mut sandbox = started(level(0), ServerConfig::new(netcode), &[text]);
         for number in 1..=8 {
             sandbox.server_mut().load(level(number)).unwrap();
@@ -115,7 +115,7 @@ fn no_frame_mixes_two_worlds_whatever_is_lost_or_overtaken() {
 }
 
 #[test]
-fn lasting_objects_and_seats_stay_and_the_picture_is_back_soon() {
+fn lasting_objects_and_seats_stay_and_the_scene_is_back_soon() {
     let mut sandbox = started(level(0), ServerConfig::default(), &["rtt=150"]);
     let ids = |world: &World| {
         (world.owned_by::<Session>(player(0)).unwrap().0, world.owned_by::<Pawn>(player(0)).unwrap().0)
@@ -130,9 +130,7 @@ fn lasting_objects_and_seats_stay_and_the_picture_is_back_soon() {
 
 #[test]
 fn loads_in_quick_succession_or_around_a_join_leave_everyone_in_the_last_world() {
-    for (netcode, join_after) in
-        Netcode::ALL.iter().copied().flat_map(|it| (0..4).map(move |after| (it, after)))
-    {
+    for (netcode, join_after) in netcodes_with(0..4) {
         let mut sandbox = started(level(0), ServerConfig::new(netcode), &["rtt=200"]);
         for number in 1..=12 {
             if number - 1 == join_after {
@@ -157,10 +155,8 @@ fn a_client_that_cannot_play_the_next_world_leaves_with_the_games_reason() {
 
 #[test]
 fn a_client_that_never_loads_loses_its_seat_after_thirty_seconds() {
-    let mut server = Server::new(level(0), ServerConfig::default()).unwrap();
-    let connection = server.connect(seconds(0.0));
-    let hello = Client::<Level>::new(JoinRequest::new("mute")).poll_transmit().unwrap();
-    server.handle(seconds(0.0), connection, hello);
+    let (mut server, mut client, connection) = unlinked(level(0), ServerConfig::default());
+    server.handle(seconds(0.0), connection, client.poll_transmit().unwrap());
     server.load(level(1)).unwrap();
     let reason = loop {
         server.advance(server.deadline());

@@ -1,5 +1,5 @@
+use crate::test_game::*;
 use crate::trial::*;
-use crate::zoo::*;
 use cinderkeep_engine::*;
 use proptest::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 /// A world built from callbacks alone.
 #[derive(Default)]
 struct Mirror {
-    specimens: BTreeMap<Ref<Specimen>, Specimen>,
+    objects: BTreeMap<Ref<AllFields>, AllFields>,
     batons: BTreeMap<Ref<Baton>, Baton>,
-    chimes: BTreeSet<u32>,
+    events: BTreeSet<u32>,
 }
 
 macro_rules! follow {
@@ -24,37 +24,37 @@ macro_rules! follow {
     )*};
 }
 
-fn follow_lives(watch: &mut Watch<Mirror>) {
+fn follow_starts_and_destroys(watch: &mut Watch<Mirror>) {
     watch
-        .on_start(|mirror, it| assert_eq!(mirror.specimens.insert(it.id, Specimen::clone(it.object)), None))
-        .on_destroy(|mirror, it| assert_eq!(mirror.specimens.remove(&it.id).as_ref(), Some(it.object)))
-        .on_enter(|mirror, it| assert!(mirror.specimens.contains_key(&it.id)))
-        .on_leave(|mirror, it| assert!(mirror.specimens.contains_key(&it.id)))
+        .on_start(|mirror, it| assert_eq!(mirror.objects.insert(it.id, AllFields::clone(it.object)), None))
+        .on_destroy(|mirror, it| assert_eq!(mirror.objects.remove(&it.id).as_ref(), Some(it.object)))
+        .on_enter(|mirror, it| assert!(mirror.objects.contains_key(&it.id)))
+        .on_leave(|mirror, it| assert!(mirror.objects.contains_key(&it.id)))
         .on_start(|mirror, it| assert_eq!(mirror.batons.insert(it.id, Baton::clone(it.object)), None))
         .on_destroy(|mirror, it| assert_eq!(mirror.batons.remove(&it.id).as_ref(), Some(it.object)))
-        .on_event(|mirror, chime: &Chime, _| assert!(mirror.chimes.insert(chime.serial), "{chime:?} twice"));
+        .on_event(|mirror, it: &NumberedEvent, _| assert!(mirror.events.insert(it.serial), "{it:?} twice"));
 }
 
 fn follow_fields(watch: &mut Watch<Mirror>) {
     follow!(watch, batons: Baton::HOLDER => holder, Baton::PASSES => passes);
-    follow!(watch, specimens:
-        Specimen::OWNER => owner, Specimen::JUMPS => jumps, Specimen::COVER => cover,
-        Specimen::INTEGERS => integers, Specimen::AWAKE => awake, Specimen::MOOD => mood,
-        Specimen::ERRAND => errand, Specimen::POSITION => position, Specimen::SPIN => spin,
-        Specimen::CELL => cell, Specimen::MASS => mass, Specimen::AIM => aim, Specimen::HEADING => heading,
-        Specimen::DEADLINE => deadline, Specimen::FRIEND => friend, Specimen::CHARGE => charge,
-        Specimen::POUCH => pouch, Specimen::NAME => name, Specimen::SECRET => secret,
+    follow!(watch, objects:
+        AllFields::OWNER => owner, AllFields::JUMPS => jumps, AllFields::VISIBILITY => visibility,
+        AllFields::INTEGERS => integers, AllFields::AWAKE => awake, AllFields::MOOD => mood,
+        AllFields::TASK => task, AllFields::POSITION => position, AllFields::SPIN => spin,
+        AllFields::CELL => cell, AllFields::MASS => mass, AllFields::AIM => aim, AllFields::HEADING => heading,
+        AllFields::DEADLINE => deadline, AllFields::FRIEND => friend, AllFields::CHARGE => charge,
+        AllFields::POUCH => pouch, AllFields::NAME => name, AllFields::SECRET => secret,
     );
 }
 
 fn follow_items(watch: &mut Watch<Mirror>) {
-    watch.on_item(Specimen::SLOTS, |mirror, key, item| {
-        let slot = &mut mirror.specimens.get_mut(&item.id).unwrap().slots[*key];
+    watch.on_item(AllFields::SLOTS, |mirror, key, item| {
+        let slot = &mut mirror.objects.get_mut(&item.id).unwrap().slots[*key];
         assert_eq!(item.previous, Some(&*slot));
         *slot = *item.new.unwrap();
     });
-    watch.on_item(Specimen::TRAIL, |mirror, key, item| {
-        let trail = &mut mirror.specimens.get_mut(&item.id).unwrap().trail;
+    watch.on_item(AllFields::TRAIL, |mirror, key, item| {
+        let trail = &mut mirror.objects.get_mut(&item.id).unwrap().trail;
         match item.new {
             Some(new) if item.previous.is_some() => {
                 assert_eq!(Some(&std::mem::replace(&mut trail[*key], *new)), item.previous);
@@ -67,8 +67,8 @@ fn follow_items(watch: &mut Watch<Mirror>) {
             None => _ = trail.remove(trail.len() - 1),
         }
     });
-    watch.on_item(Specimen::STOCK, |mirror, key, item| {
-        let stock = &mut mirror.specimens.get_mut(&item.id).unwrap().stock;
+    watch.on_item(AllFields::STOCK, |mirror, key, item| {
+        let stock = &mut mirror.objects.get_mut(&item.id).unwrap().stock;
         assert_eq!(stock.remove(key).as_ref(), item.previous);
         if let Some(new) = item.new {
             stock.insert(*key, *new).unwrap();
@@ -76,31 +76,31 @@ fn follow_items(watch: &mut Watch<Mirror>) {
     });
 }
 
-/// Plays `plan`, checking each frame against the mirrors. Returns them, and how many events there were.
-fn mirrored(plan: &Plan) -> ([Mirror; 2], u32) {
+/// Plays `scenario`, checking each frame against the mirrors. Returns them, and how many events there were.
+fn mirrored(scenario: &Scenario) -> ([Mirror; 2], u32) {
     let (mut watch, mut mirrors) = (Watch::new(), <[Mirror; 2]>::default());
-    follow_lives(&mut watch);
+    follow_starts_and_destroys(&mut watch);
     follow_fields(&mut watch);
     follow_items(&mut watch);
-    let observe = &mut |scene: &Scene, _: &[Census]| {
+    let observe = &mut |scene: &Scene, _: &[WorldCopy]| {
         let mirror = &mut mirrors[usize::from(scene.local_player() == Some(PLAYERS[1]))];
         watch.dispatch(scene, mirror);
-        let specimens = scene.world().iter::<Specimen>().map(|(id, _)| (id, scene.blend(id).unwrap().from));
-        assert_eq!(mirror.specimens, specimens.collect());
+        let objects = scene.world().iter::<AllFields>().map(|(id, _)| (id, scene.blend(id).unwrap().from));
+        assert_eq!(mirror.objects, objects.collect());
         assert_eq!(mirror.batons, scene.world().iter::<Baton>().map(|(id, it)| (id, it.clone())).collect());
     };
-    let mut trial = Trial::new(plan, observe);
-    trial.play(plan, observe);
+    let mut trial = Trial::new(scenario, observe);
+    trial.play(scenario, observe);
     trial.settle(observe);
-    (mirrors, trial.history.chimes)
+    (mirrors, trial.edits.events)
 }
 
 /// Links on which an event has enough tries before the server gives it up.
-fn playable_plan() -> impl Strategy<Value = Plan> {
-    (any_plan(), link(100, &[0, 5, 15]), link(100, &[0, 30])).prop_map(|(plan, down, up)| Plan {
-        budget: plan.budget.map(|_| 256_000),
-        weather: vec![Weather { ticks: 200, down, up, ticks_per_frame: 1 }],
-        ..plan
+fn playable_scenario() -> impl Strategy<Value = Scenario> {
+    (any_scenario(), link(100, &[0, 5, 15]), link(100, &[0, 30])).prop_map(|(scenario, down, up)| Scenario {
+        budget: scenario.budget.map(|_| 256_000),
+        phases: vec![LinkPhase { ticks: 200, down, up, ticks_per_frame: 1 }],
+        ..scenario
     })
 }
 
@@ -108,15 +108,15 @@ proptest! {
     #![proptest_config(seeded(20))]
 
     #[test]
-    fn callbacks_alone_rebuild_every_frame_and_no_event_shows_twice(plan in any_plan()) {
-        mirrored(&plan);
+    fn callbacks_alone_rebuild_every_frame_and_no_event_shows_twice(scenario in any_scenario()) {
+        mirrored(&scenario);
     }
 
     #[test]
-    fn on_a_playable_link_every_event_shows(plan in playable_plan()) {
-        let (mirrors, chimes) = mirrored(&plan);
+    fn on_a_playable_link_every_event_shows(scenario in playable_scenario()) {
+        let (mirrors, events) = mirrored(&scenario);
         for mirror in mirrors {
-            prop_assert_eq!(mirror.chimes, (0..chimes).collect::<BTreeSet<_>>());
+            prop_assert_eq!(mirror.events, (0..events).collect::<BTreeSet<_>>());
         }
     }
 }

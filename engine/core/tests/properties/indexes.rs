@@ -17,10 +17,10 @@ struct Block {
 }
 
 impl Block {
-    fn draw(random: &mut Random) -> Self {
+    fn random(random: &mut Random) -> Self {
         let owner = Some(PlayerId(random.below(OWNERS))).filter(|it| it.0 > 0);
         let largest = if random.chance(0.02) { 30.0 } else { 2.0 };
-        Self { owner, centre: place(random), size: random.range(-0.2..largest) }
+        Self { owner, centre: any_point(random), size: random.range(-0.2..largest) }
     }
 
     fn hit_shape(&self, is_round: bool) -> Option<HitShape> {
@@ -40,18 +40,18 @@ struct Plank {
     block: Block,
 }
 
-fn place(random: &mut Random) -> Vec2 {
+fn any_point(random: &mut Random) -> Vec2 {
     let reach = if random.chance(0.002) { 5_000.0 } else { 80.0 };
     Vec2::new(random.range(-reach..reach), random.range(-reach..reach))
 }
 
 #[derive(Default)]
-struct Yard {
+struct BlockGame {
     hits: AtomicU32,
 }
 
-impl Game for Yard {
-    const NAME: &'static str = "yard";
+impl Game for BlockGame {
+    const NAME: &'static str = "blocks";
     type Input = ();
     type Setup = ();
 
@@ -61,7 +61,7 @@ impl Game for Yard {
     }
 
     fn schedule() -> Schedule<Self> {
-        Schedule::new().at(0, Meddling(|block| Disc { block })).at(1, Meddling(|block| Plank { block }))
+        Schedule::new().at(0, Mutate(|block| Disc { block })).at(1, Mutate(|block| Plank { block }))
     }
 
     fn setup(&self) {}
@@ -71,28 +71,28 @@ impl Game for Yard {
     }
 }
 
-struct Meddling<T>(fn(Block) -> T);
+struct Mutate<T>(fn(Block) -> T);
 
-impl<T: Networked> Behaviour<Yard> for Meddling<T> {
+impl<T: Networked> Behaviour<BlockGame> for Mutate<T> {
     type Object = T;
 
-    fn world_loaded(&self, context: &mut Context<'_, Yard>) {
+    fn world_loaded(&self, context: &mut Context<'_, BlockGame>) {
         for _ in 0..100 {
-            let block = self.0(Block::draw(context.random()));
+            let block = self.0(Block::random(context.random()));
             context.spawn(block);
         }
     }
 
-    fn start(&self, context: &mut Context<'_, Yard>, _: &mut Self::Object) {
+    fn start(&self, context: &mut Context<'_, BlockGame>, _: &mut Self::Object) {
         cast_a_ray(context);
     }
 
-    fn destroy(&self, context: &mut Context<'_, Yard>, _: &mut Self::Object) {
+    fn destroy(&self, context: &mut Context<'_, BlockGame>, _: &mut Self::Object) {
         cast_a_ray(context);
     }
 
-    fn tick(&self, context: &mut Context<'_, Yard>, this: &mut Self::Object) {
-        let (new, other) = (self.0(Block::draw(context.random())), context.random().below(99) as usize);
+    fn tick(&self, context: &mut Context<'_, BlockGame>, this: &mut Self::Object) {
+        let (new, other) = (self.0(Block::random(context.random())), context.random().below(99) as usize);
         let other = context.world().iter::<Self::Object>().nth(other).unwrap().0;
         match context.random().below(100) {
             0..10 => *this = new,
@@ -108,11 +108,11 @@ impl<T: Networked> Behaviour<Yard> for Meddling<T> {
     }
 }
 
-fn cast_a_ray(context: &mut Context<'_, Yard>) {
+fn cast_a_ray(context: &mut Context<'_, BlockGame>) {
     let random = context.random();
-    let direction = [Vec2::X, Vec2::NEG_Y, place(random), place(random)][random.below(4) as usize];
+    let direction = [Vec2::X, Vec2::NEG_Y, any_point(random), any_point(random)][random.below(4) as usize];
     let length = [0.0, 5.0, 60.0, f32::INFINITY][random.below(4) as usize];
-    let ray = Ray::new(place(random), direction, length);
+    let ray = Ray::new(any_point(random), direction, length);
     let discs = context.world().iter::<Disc>().map(|(id, it)| (id.id(), it.block.hit_shape(true)));
     let planks = context.world().iter::<Plank>().map(|(id, it)| (id.id(), it.block.hit_shape(false)));
     let all = discs.chain(planks).filter_map(|(id, shape)| Some((id, shape?.cast(ray)?)));
@@ -124,7 +124,7 @@ fn cast_a_ray(context: &mut Context<'_, Yard>) {
 
 #[test]
 fn rays_and_owners_find_what_a_search_of_everything_finds() {
-    let mut server = Server::new(Yard::default(), ServerConfig::default()).unwrap();
+    let mut server = Server::new(BlockGame::default(), ServerConfig::default()).unwrap();
     while server.tick() < Tick(200) {
         server.advance(server.deadline());
         let world = server.world();

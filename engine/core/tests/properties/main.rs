@@ -1,14 +1,14 @@
-//! What holds for any history on any link, tried on seeded random ones through the public API.
+//! Property tests through the public API, on seeded random worlds and links.
 
 mod callbacks;
 mod codec;
 mod collections;
-mod draw;
 mod handovers;
-mod history;
 mod indexes;
 mod mispredictions;
 mod presses;
+mod random_edits;
+mod random_values;
 mod session;
+mod test_game;
 mod trial;
-mod zoo;

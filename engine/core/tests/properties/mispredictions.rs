@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 const FLIGHT_SECONDS: f32 = 2.0;
 const TIMER_SECONDS: f32 = 0.4;
 
-/// Why something was made, which tells it from all others.
+/// Why something was made, which identifies it uniquely.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Networked)]
 enum Label {
     Press(u32),
@@ -74,10 +74,10 @@ struct Trigger {
 
 struct Surprises;
 
-impl Behaviour<Range> for Surprises {
+impl Behaviour<GunGame> for Surprises {
     type Object = Gun;
 
-    fn player_joined(&self, context: &mut Context<'_, Range>, owner: PlayerId, name: &str) {
+    fn player_joined(&self, context: &mut Context<'_, GunGame>, owner: PlayerId, name: &str) {
         if name != ACTOR {
             return;
         }
@@ -85,7 +85,7 @@ impl Behaviour<Range> for Surprises {
         context.spawn(Gun { owner, surprise: None, jammed_until: Tick(0), next_timed, timed: 0 });
     }
 
-    fn tick(&self, context: &mut Context<'_, Range>, this: &mut Gun) {
+    fn tick(&self, context: &mut Context<'_, GunGame>, this: &mut Gun) {
         let tick_of = |ms: u32| Tick(context.rate().ticks((START_MS + ms) as f32 / 1e3));
         let due = context.game().surprises.iter().find(|(ms, _)| tick_of(*ms) == context.tick());
         match due.map(|(_, surprise)| *surprise) {
@@ -98,10 +98,10 @@ impl Behaviour<Range> for Surprises {
 
 struct Firing;
 
-impl Behaviour<Range> for Firing {
+impl Behaviour<GunGame> for Firing {
     type Object = Gun;
 
-    fn tick(&self, context: &mut Context<'_, Range>, this: &mut Gun) {
+    fn tick(&self, context: &mut Context<'_, GunGame>, this: &mut Gun) {
         let (owner, at, ends) = (this.owner, context.tick(), context.after(FLIGHT_SECONDS));
         let label = Label::Surprise(at);
         match this.surprise.take() {
@@ -128,10 +128,10 @@ impl Behaviour<Range> for Firing {
 
 struct Flight;
 
-impl Behaviour<Range> for Flight {
+impl Behaviour<GunGame> for Flight {
     type Object = Bolt;
 
-    fn tick(&self, context: &mut Context<'_, Range>, this: &mut Bolt) {
+    fn tick(&self, context: &mut Context<'_, GunGame>, this: &mut Bolt) {
         if context.tick() >= this.ends {
             context.despawn(context.id_of(this));
         }
@@ -139,14 +139,14 @@ impl Behaviour<Range> for Flight {
 }
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-struct Range {
+struct GunGame {
     /// By ms from the start.
     surprises: Vec<(u32, Surprise)>,
     has_timer: bool,
 }
 
-impl Game for Range {
-    const NAME: &'static str = "range";
+impl Game for GunGame {
+    const NAME: &'static str = "guns";
     type Input = Trigger;
     type Setup = Self;
 
@@ -183,7 +183,7 @@ fn counts(log: &[Seen]) -> BTreeMap<Seen, usize> {
 }
 
 /// Each client shows once all that the server made. The first may also show what the server refused.
-fn check(conditions: &Conditions, game: &Range, presses: &[u32]) -> Result<(), TestCaseError> {
+fn check(conditions: &Conditions, game: &GunGame, presses: &[u32]) -> Result<(), TestCaseError> {
     for &netcode in Netcode::ALL {
         let mut watch = Watch::<Vec<Seen>>::new();
         watch
@@ -241,7 +241,7 @@ proptest! {
         ]),
         presses in any_presses(),
     ) {
-        check(&conditions, &Range { surprises, has_timer: false }, &presses)?;
+        check(&conditions, &GunGame { surprises, has_timer: false }, &presses)?;
     }
 
     #[test]
@@ -251,7 +251,7 @@ proptest! {
         presses in any_presses(),
     ) {
         // A late press could be predicted, refused in a resimulation, and then allowed after the jam.
-        check(&Conditions { outages: Vec::new(), ..conditions }, &Range { surprises, has_timer: false }, &presses)?;
+        check(&Conditions { outages: Vec::new(), ..conditions }, &GunGame { surprises, has_timer: false }, &presses)?;
     }
 
     #[test]
@@ -261,7 +261,7 @@ proptest! {
             Surprise::Haste, Surprise::OtherEvent, Surprise::SameEvent, Surprise::OtherSpawn, Surprise::SameSpawn,
         ]),
     ) {
-        check(&conditions, &Range { surprises, has_timer: true }, &[])?;
+        check(&conditions, &GunGame { surprises, has_timer: true }, &[])?;
     }
 
     #[test]
@@ -270,6 +270,6 @@ proptest! {
         surprises in any_surprises(&[Surprise::OtherEvent, Surprise::SameSpawn]),
         jumps in prop::collection::btree_set(0..PLAY_MS, 30..40).prop_map(Vec::from_iter),
     ) {
-        check(&conditions, &Range { surprises, has_timer: true }, &jumps)?;
+        check(&conditions, &GunGame { surprises, has_timer: true }, &jumps)?;
     }
 }

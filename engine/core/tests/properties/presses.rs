@@ -69,45 +69,45 @@ impl Input {
 }
 
 #[derive(Networked)]
-struct Listener {
+struct PressReporter {
     #[net(owner)]
     player: PlayerId,
 }
 
 #[derive(Networked)]
-struct Heard(Input);
+struct Pressed(Input);
 
-struct Listening;
+struct ReportPresses;
 
-impl Behaviour<Echo> for Listening {
-    type Object = Listener;
+impl Behaviour<PressGame> for ReportPresses {
+    type Object = PressReporter;
 
-    fn player_joined(&self, context: &mut Context<'_, Echo>, player: PlayerId, _: &str) {
-        context.spawn(Listener { player });
+    fn player_joined(&self, context: &mut Context<'_, PressGame>, player: PlayerId, _: &str) {
+        context.spawn(PressReporter { player });
     }
 
-    fn tick(&self, context: &mut Context<'_, Echo>, this: &mut Listener) {
+    fn tick(&self, context: &mut Context<'_, PressGame>, this: &mut PressReporter) {
         let input = context.input(this.player);
         if input.has_press() {
-            context.emit(Heard(input));
+            context.emit(Pressed(input));
         }
     }
 }
 
-struct Echo;
+struct PressGame;
 
-impl Game for Echo {
-    const NAME: &'static str = "echo";
+impl Game for PressGame {
+    const NAME: &'static str = "presses";
     type Input = Input;
     type Setup = ();
 
     fn schema(schema: &mut Schema) {
-        schema.object::<Listener>().predicted_by(Prediction::Owner);
-        schema.event::<Heard>();
+        schema.object::<PressReporter>().predicted_by(Prediction::Owner);
+        schema.event::<Pressed>();
     }
 
     fn schedule() -> Schedule<Self> {
-        Schedule::new().at(0, Listening)
+        Schedule::new().at(0, ReportPresses)
     }
 
     fn setup(&self) {}
@@ -132,8 +132,8 @@ proptest! {
                 .flat_map(|((delay, places), ms)| places.iter().map(move |place| (ms + delay, *place)))
                 .peekable();
             let (mut watch, mut made) = (Watch::<Vec<Input>>::new(), Vec::new());
-            watch.on_event(|log, heard: &Heard, _| log.push(heard.0.clone()));
-            let (sandbox, logs) = conditions.play((Echo, netcode), &mut watch, |ms| {
+            watch.on_event(|log, pressed: &Pressed, _| log.push(pressed.0.clone()));
+            let (sandbox, logs) = conditions.play((PressGame, netcode), &mut watch, |ms| {
                 let press = due.next_if(|(at, _)| *at <= ms).map(|(_, place)| pressing(place, ms));
                 made.extend(press.clone());
                 press.unwrap_or(Input { aim: ms, ..Input::default() })

@@ -28,15 +28,9 @@ pub fn any_conditions() -> impl Strategy<Value = Conditions> {
     let tick_hz = prop::sample::select(&[20, 60, 60, 128][..]);
     let fps = prop_oneof![prop::sample::select(&[30, 60, 144, 240][..]), 20..500u32];
     let outage = |from: u32| (from..from + 500, 0..250u32).prop_map(|(start, length)| start..start + length);
-    (any::<u64>(), tick_hz, fps, link(120, &[0, 0, 10]), [outage(300), outage(2_000)]).prop_map(
-        |(seed, tick_hz, fps, link, outages)| Conditions {
-            seed,
-            tick_hz,
-            fps,
-            link,
-            outages: outages.into(),
-        },
-    )
+    let outages = [outage(300), outage(2_000)].prop_map(Vec::from);
+    (any::<u64>(), tick_hz, fps, link(120, &[0, 0, 10]), outages)
+        .prop_map(|(seed, tick_hz, fps, link, outages)| Conditions { seed, tick_hz, fps, link, outages })
 }
 
 /// What the callbacks logged.
@@ -67,7 +61,7 @@ impl Conditions {
                 break;
             }
             let ms = (frame * 1_000 / self.fps).checked_sub(START_MS);
-            assert!(ms < Some(60_000), "the match stands still");
+            assert!(ms < Some(60_000), "the match has stalled");
             let is_cut = ms.is_some_and(|ms| self.outages.iter().any(|outage| outage.contains(&ms)));
             sandbox.set_link(0, if is_cut { cut } else { self.link });
             sandbox.advance(Duration::from_secs(1) / self.fps);

@@ -12,7 +12,7 @@ pub enum Mood {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Networked)]
-pub enum Errand {
+pub enum Task {
     #[default]
     Idle,
     Wait(Tick, i8),
@@ -33,25 +33,25 @@ pub struct Pouch {
     pub coins: u16,
 }
 
-/// Who may see a specimen, by each of the three rules.
+/// Who may see an object, by each of the three rules.
 #[derive(Clone, Debug, Default, PartialEq, Networked)]
-pub struct Cover {
+pub struct Visibility {
     pub far: bool,
-    pub backstage: bool,
+    pub other_group: bool,
     pub hidden_from: Option<PlayerId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Networked)]
-pub struct Specimen {
+pub struct AllFields {
     #[net(owner)]
     pub owner: Option<PlayerId>,
     #[net(teleport)]
     pub jumps: u8,
-    pub cover: Cover,
+    pub visibility: Visibility,
     pub integers: Integers,
     pub awake: bool,
     pub mood: Mood,
-    pub errand: Errand,
+    pub task: Task,
     #[net(precision = 1.0 / 256.0, smooth)]
     pub position: Vec2,
     #[net(precision = 0.01)]
@@ -64,7 +64,7 @@ pub struct Specimen {
     #[net(precision = 1.0 / 32.0)]
     pub heading: Angle,
     pub deadline: Tick,
-    pub friend: Option<Ref<Specimen>>,
+    pub friend: Option<Ref<AllFields>>,
     #[net(precision = 0.5, smooth)]
     pub charge: Option<f32>,
     pub pouch: Pouch,
@@ -78,21 +78,21 @@ pub struct Specimen {
     pub secret: Text<6>,
 }
 
-impl Specimen {
+impl AllFields {
     /// What `player` may know of it.
     pub fn as_seen_by(&self, player: PlayerId) -> Option<Self> {
         let mut seen = self.clone();
         if self.owner != Some(player) {
             (seen.secret, seen.pouch.coins) = Default::default();
         }
-        let near = !self.cover.far || self.owner == Some(player);
-        (near && !self.cover.backstage && self.cover.hidden_from != Some(player)).then_some(seen)
+        let near = !self.visibility.far || self.owner == Some(player);
+        (near && !self.visibility.other_group && self.visibility.hidden_from != Some(player)).then_some(seen)
     }
 }
 
 /// As large as an object can be.
 #[derive(Clone, Debug, PartialEq, Networked)]
-pub struct Giant {
+pub struct LargestObject {
     #[net(precision = 1.0)]
     pub words: [f64; 160],
 }
@@ -106,27 +106,29 @@ pub struct Baton {
 }
 
 #[derive(Clone, Debug, PartialEq, Networked)]
-pub struct Chime {
+pub struct NumberedEvent {
     pub serial: u32,
-    pub errand: Errand,
+    pub task: Task,
 }
 
-pub struct Zoo;
+pub struct TestGame;
 
-impl Game for Zoo {
-    const NAME: &'static str = "zoo";
+impl Game for TestGame {
+    const NAME: &'static str = "test game";
     type Input = ();
     type Setup = ();
 
     fn schema(schema: &mut Schema) {
         schema
-            .object::<Specimen>()
-            .in_grid(|it| Area::around(Vec2::splat(if it.cover.far { 1_000.0 } else { 0.0 }), Vec2::ZERO))
-            .in_group(|it| it.cover.backstage.into())
-            .filter(|_, it, player| it.cover.hidden_from != Some(player));
-        schema.object::<Giant>();
+            .object::<AllFields>()
+            .in_grid(|it| {
+                Area::around(Vec2::splat(if it.visibility.far { 1_000.0 } else { 0.0 }), Vec2::ZERO)
+            })
+            .in_group(|it| it.visibility.other_group.into())
+            .filter(|_, it, player| it.visibility.hidden_from != Some(player));
+        schema.object::<LargestObject>();
         schema.object::<Baton>().predicted_by(Prediction::Owner);
-        schema.event::<Chime>();
+        schema.event::<NumberedEvent>();
     }
 
     fn schedule() -> Schedule<Self> {

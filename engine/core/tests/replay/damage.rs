@@ -1,8 +1,7 @@
-//! Files that are cut off, damaged, foreign or made to harm.
+//! Files that are cut off, damaged, of another game, or hostile.
 
-use crate::studio::{Flash, Lamp, game, hashes, open, swarm};
-use cinderkeep_engine::internal::replay::{ReplayError, Summary};
-use std::io::Cursor;
+use crate::helpers::{Flash, MothGame, game, hashes, open, record_moths, summary};
+use cinderkeep_engine::internal::replay::ReplayError;
 use std::time::Duration;
 
 type Chunk = (u8, Vec<u8>);
@@ -30,41 +29,41 @@ fn join(chunks: &[Chunk]) -> Vec<u8> {
 }
 
 fn refusal(bytes: &[u8]) -> String {
-    open::<Lamp>(bytes).err().expect("it is refused").to_string()
+    open::<MothGame>(bytes).err().expect("it is refused").to_string()
 }
 
 /// Does all that a viewer can, within a bound on memory. Returns whether it played to the end.
 fn survives(bytes: &[u8]) -> bool {
-    let mut is_sound = false;
+    let mut plays_to_end = false;
     let used = allocation_counter::measure(|| {
-        let _ = Summary::<String>::read::<Lamp>(Cursor::new(bytes));
-        let Ok(mut player) = open::<Lamp>(bytes) else { return };
+        let _ = summary(bytes);
+        let Ok(mut player) = open::<MothGame>(bytes) else { return };
         let _ = player.scan(|_, _: Flash| ());
         (0..4).for_each(|_| _ = player.advance(Duration::from_millis(410)));
-        is_sound = player.fault().is_none();
+        plays_to_end = player.fault().is_none();
         player.seek(Duration::MAX);
         player.advance(Duration::MAX);
     });
     assert!(used.bytes_max < 64 << 20, "{} bytes", used.bytes_max);
-    is_sound
+    plays_to_end
 }
 
 #[test]
 fn a_file_cut_off_anywhere_plays_its_whole_blocks_even_with_zeros_after_the_cut() {
-    let (bytes, live) = swarm(1, 150);
+    let (bytes, live) = record_moths(1, 150);
     let (chunks, mut lengths) = (split(&bytes), Vec::new());
     let ends = [3, 4, 5].map(|count| join(&chunks[..count]).len());
     for cut in (0..bytes.len()).filter(|cut| cut % 13 == 0 || ends.iter().any(|end| end.abs_diff(*cut) < 15))
     {
         let expected = [0, 60, 120, 150][ends.iter().filter(|end| **end <= cut).count()];
-        let Ok(mut player) = open::<Lamp>(&bytes[..cut]) else {
+        let Ok(mut player) = open::<MothGame>(&bytes[..cut]) else {
             assert_eq!((expected, refusal(&bytes[..cut])), (0, ReplayError::Empty.to_string()));
             continue;
         };
-        let summary = Summary::<String>::read::<Lamp>(Cursor::new(&bytes[..cut])).unwrap();
+        let summary = summary(&bytes[..cut]).unwrap();
         assert!(!player.is_complete() && !summary.is_complete && summary.duration == player.duration());
         assert_eq!(hashes(&mut player), live[..expected]);
-        assert!(open::<Lamp>(&[&bytes[..cut], &[0; 4096]].concat()).unwrap().ticks() >= expected as u32);
+        assert!(open::<MothGame>(&[&bytes[..cut], &[0; 4096]].concat()).unwrap().ticks() >= expected as u32);
         lengths.push(expected);
     }
     lengths.dedup();
@@ -73,12 +72,12 @@ fn a_file_cut_off_anywhere_plays_its_whole_blocks_even_with_zeros_after_the_cut(
 
 #[test]
 fn no_flipped_bit_goes_unnoticed() {
-    let (bytes, _) = swarm(2, 70);
+    let (bytes, _) = record_moths(2, 70);
     for at in 0..bytes.len() {
         let mut damaged = bytes.clone();
         damaged[at] ^= 1 << (at % 8);
-        match open::<Lamp>(&damaged) {
-            // The mark of completeness ends in zeros, as after a power cut.
+        match open::<MothGame>(&damaged) {
+            // The end chunk ends in zeros, as after a power cut.
             Ok(player) => assert!(
                 !player.is_complete() && (player.damage().is_some() || at >= bytes.len() - 17),
                 "byte {at}"
@@ -92,7 +91,7 @@ fn no_flipped_bit_goes_unnoticed() {
 
 #[test]
 fn foreign_newer_and_damaged_files_are_told_apart() {
-    let (bytes, _) = swarm(3, 150);
+    let (bytes, _) = record_moths(3, 150);
     assert_eq!(refusal(b"<?xml version=\"1.0\"?>"), "it is not a replay");
     assert_eq!(
         refusal(&[&bytes[..8], &[2], &bytes[9..]].concat()),
@@ -106,14 +105,8 @@ fn foreign_newer_and_damaged_files_are_told_apart() {
     for lost in [2, 3, 4] {
         let mut chunks = split(&bytes);
         chunks.remove(lost);
-        assert!(
-            open::<Lamp>(&join(&chunks))
-                .unwrap()
-                .damage()
-                .unwrap()
-                .to_string()
-                .ends_with(": a block is missing")
-        );
+        let player = open::<MothGame>(&join(&chunks)).unwrap();
+        assert!(player.damage().unwrap().to_string().ends_with(": a block is missing"));
     }
     let mut damaged = bytes.clone();
     damaged[40] ^= 1;
@@ -122,7 +115,7 @@ fn foreign_newer_and_damaged_files_are_told_apart() {
 
 #[test]
 fn damage_costs_only_the_blocks_that_it_touches() {
-    let (bytes, live) = swarm(8, 240);
+    let (bytes, live) = record_moths(8, 240);
     let [second, third, last] = [3, 4, 6].map(|count| join(&split(&bytes)[..count]).len());
     let zeroed = |from: usize, to: usize| [&bytes[..from], &vec![0; to - from], &bytes[to..]].concat();
     for (damaged, lost) in [
@@ -132,7 +125,7 @@ fn damage_costs_only_the_blocks_that_it_touches() {
         ([&bytes[..second + 30], &[b'B'; 1_000], &bytes[second + 30..]].concat(), 60..120),
         (zeroed(second, second + 5)[..last].to_vec(), 60..120),
     ] {
-        let mut player = open::<Lamp>(&damaged).unwrap();
+        let mut player = open::<MothGame>(&damaged).unwrap();
         assert_eq!(
             player.damage().unwrap().to_string(),
             format!("it is damaged at byte {second}: a checksum is wrong")
@@ -143,39 +136,36 @@ fn damage_costs_only_the_blocks_that_it_touches() {
             player.seek(player.time_of(at as u32));
             assert_eq!(player.is_in_gap(), lost.contains(&at));
         }
-        assert_eq!(
-            Summary::<String>::read::<Lamp>(Cursor::new(&damaged)).unwrap().duration,
-            player.duration()
-        );
+        assert_eq!(summary(&damaged).unwrap().duration, player.duration());
     }
 }
 
 #[test]
 fn a_block_that_is_repeated_or_years_ahead_is_left_out() {
-    let (bytes, live) = swarm(9, 120);
+    let (bytes, live) = record_moths(9, 120);
     for first_tick in [1, u32::MAX / 2] {
         let mut chunks = split(&bytes);
         chunks.insert(3, chunks[2].clone());
         chunks[3].1[..4].copy_from_slice(&first_tick.to_le_bytes());
-        let mut player = open::<Lamp>(&join(&chunks)).unwrap();
+        let mut player = open::<MothGame>(&join(&chunks)).unwrap();
         assert!(player.damage().is_some() && hashes(&mut player) == live);
     }
 }
 
 #[test]
-fn a_chunk_from_a_later_build_is_passed_over() {
-    let (bytes, live) = swarm(4, 70);
+fn a_chunk_from_a_later_build_is_skipped() {
+    let (bytes, live) = record_moths(4, 70);
     let mut chunks = split(&bytes);
     chunks.insert(3, (b'X', vec![1, 2, 3]));
-    assert_eq!(hashes(&mut open::<Lamp>(&join(&chunks)).unwrap()), live);
+    assert_eq!(hashes(&mut open::<MothGame>(&join(&chunks)).unwrap()), live);
 }
 
 #[test]
-fn a_block_that_does_not_decode_holds_the_picture_until_a_seek_past_it() {
-    let (bytes, live) = swarm(5, 180);
+fn a_block_that_does_not_decode_freezes_the_scene_until_a_seek_past_it() {
+    let (bytes, live) = record_moths(5, 180);
     let mut chunks = split(&bytes);
     chunks[3].1[16..].fill(0xff);
-    let mut player = open::<Lamp>(&join(&chunks)).unwrap();
+    let mut player = open::<MothGame>(&join(&chunks)).unwrap();
     assert_eq!(hashes(&mut player), live[..59]);
     assert!(matches!(player.fault(), Some(ReplayError::Damaged { .. })));
     assert_eq!(player.advance(Duration::from_secs(1)).world().hash(), live[58]);
@@ -185,7 +175,7 @@ fn a_block_that_does_not_decode_holds_the_picture_until_a_seek_past_it() {
 
 #[test]
 fn a_schema_with_any_numbers_in_it_neither_panics_nor_takes_much_memory() {
-    let original = split(&swarm(7, 30).0);
+    let original = split(&record_moths(7, 30).0);
     let header = String::from_utf8(original[0].1.clone()).unwrap();
     let huge = u64::MAX.to_string();
     let mut headers = Vec::new();

@@ -1,6 +1,6 @@
 //! One build plays what another recorded, though its types have changed.
 
-use crate::studio::{game, open, record};
+use crate::helpers::{game, open, record};
 use cinderkeep_engine::{Angle, Game, List, Map, Networked, Rpc, Text, Vec2, Watch, glam::Vec3};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -54,13 +54,13 @@ fn map<V, const N: usize>(entries: impl IntoIterator<Item = (u8, V)>) -> Map<u8,
 }
 
 #[test]
-fn a_field_more_reads_as_zero_and_a_field_fewer_is_passed_over() {
+fn an_added_field_reads_as_zero_and_a_removed_field_is_skipped() {
     assert_becomes!({ health: u8, armour: u8, score: i32 } = { health: 80, armour: 5, score: -3 }
         => { mana: Option<u8>, health: u8, score: i32 } = { mana: None, health: 80, score: -3 });
 }
 
 #[test]
-fn fields_may_change_places() {
+fn fields_may_be_reordered() {
     assert_becomes!({ first: u8, second: u64, third: bool } = { first: 1, second: 1 << 40, third: true }
         => { third: bool, first: u8, second: u64 } = { first: 1, second: 1 << 40, third: true });
 }
@@ -122,7 +122,7 @@ fn a_field_may_become_optional_or_stop_being_so_and_one_of_another_sort_reads_as
 }
 
 #[test]
-fn variants_go_by_name_and_a_lost_one_reads_as_the_first() {
+fn variants_match_by_name_and_a_removed_one_reads_as_the_first() {
     #[derive(Clone, Networked)]
     enum Before {
         Lost(u8),
@@ -140,7 +140,7 @@ fn variants_go_by_name_and_a_lost_one_reads_as_the_first() {
 }
 
 #[test]
-fn types_and_calls_may_come_go_and_change_places() {
+fn types_and_rpcs_may_be_added_removed_and_reordered() {
     #[derive(Clone, Debug, PartialEq, Networked)]
     struct Kept(u8);
     #[derive(Clone, Debug, PartialEq, Networked)]

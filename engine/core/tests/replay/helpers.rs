@@ -1,6 +1,6 @@
 //! Small games, and a way to record them.
 
-use cinderkeep_engine::internal::replay::{Encoder, Player, ReplayError};
+use cinderkeep_engine::internal::replay::{Encoder, Player, ReplayError, Summary};
 use cinderkeep_engine::{Angle, Context, Game, List, Networked, PlayerId, Random, Rpc};
 use cinderkeep_engine::{Server, ServerConfig, Text, TickRate, Vec2};
 use serde::{Deserialize, Serialize};
@@ -48,7 +48,7 @@ pub struct Moth {
 }
 
 #[derive(Clone, Debug, PartialEq, Networked)]
-pub struct Ledger(pub u32);
+pub struct Unrecorded(pub u32);
 
 #[derive(Clone, Debug, PartialEq, Networked)]
 pub struct Flash(pub u32);
@@ -60,9 +60,9 @@ impl Rpc for Chat {
     const NAME: &'static str = "Chat";
 }
 
-game!(Lamp, "lamp/1", |schema| {
+game!(MothGame, "lamp/1", |schema| {
     schema.object::<Moth>();
-    schema.object::<Ledger>().unrecorded();
+    schema.object::<Unrecorded>().unrecorded();
     schema.event::<Flash>();
     schema.rpc::<Chat>();
 });
@@ -94,9 +94,9 @@ pub fn record<G: Game>(
 }
 
 /// Moths that come, go, glide, and jump to the ends of their fields' ranges.
-pub fn swarm(seed: u64, ticks: u32) -> (Vec<u8>, Vec<u64>) {
+pub fn record_moths(seed: u64, ticks: u32) -> (Vec<u8>, Vec<u64>) {
     let mut random = Random::new(seed);
-    record(Lamp, ticks, |tick, context| {
+    record(MothGame, ticks, |tick, context| {
         if tick < 4 || random.chance(0.05) {
             context.spawn(moth(random.range(-50.0..50.0)));
         }
@@ -125,6 +125,10 @@ pub fn swarm(seed: u64, ticks: u32) -> (Vec<u8>, Vec<u64>) {
 
 pub fn open<G: Game>(bytes: &[u8]) -> Result<Player, ReplayError> {
     Player::open::<G, String>(Cursor::new(bytes)).map(|(player, ..)| player)
+}
+
+pub fn summary(bytes: &[u8]) -> Result<Summary<String>, ReplayError> {
+    Summary::read::<MothGame>(Cursor::new(bytes))
 }
 
 /// The world's hash at each tick, as far as it plays.

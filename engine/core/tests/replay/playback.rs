@@ -1,14 +1,14 @@
 //! What a replay shows.
 
-use crate::studio::{Chat, Flash, Lamp, Ledger, Moth, hashes, moth, open, record, swarm};
-use cinderkeep_engine::internal::replay::{Encoder, Player, ReplayError, Summary};
+use crate::helpers::*;
+use cinderkeep_engine::internal::replay::{Encoder, Player, ReplayError};
 use cinderkeep_engine::{PlayerId, Random, Server, ServerConfig, Tick, TickRate, Watch};
 use std::io::Cursor;
 use std::time::Duration;
 
 /// One moth at x = its tick, and a flash of each tick's number.
-fn glide(ticks: u32) -> Player {
-    let (bytes, _) = record(Lamp, ticks, |tick, context| {
+fn gliding_moth(ticks: u32) -> Player {
+    let (bytes, _) = record(MothGame, ticks, |tick, context| {
         let found = context.world().iter::<Moth>().next().map(|(id, _)| id);
         match found {
             Some(id) => context.get_mut(id).unwrap().position.x = tick as f32,
@@ -16,7 +16,7 @@ fn glide(ticks: u32) -> Player {
         }
         context.emit(Flash(tick));
     });
-    open::<Lamp>(&bytes).unwrap()
+    open::<MothGame>(&bytes).unwrap()
 }
 
 fn flashes(player: &mut Player, by: Duration) -> Vec<u32> {
@@ -30,8 +30,8 @@ fn flashes(player: &mut Player, by: Duration) -> Vec<u32> {
 #[test]
 fn every_tick_comes_back_exactly_in_order_and_after_any_seek() {
     for seed in 0..20 {
-        let (bytes, live) = swarm(seed, 200);
-        let (mut player, mut random) = (open::<Lamp>(&bytes).unwrap(), Random::new(seed));
+        let (bytes, live) = record_moths(seed, 200);
+        let (mut player, mut random) = (open::<MothGame>(&bytes).unwrap(), Random::new(seed));
         assert_eq!(hashes(&mut player), live, "seed {seed}");
         for index in [0, 199, 59, 60].into_iter().chain((0..10).map(|_| random.below(200))) {
             player.seek(player.time_of(index));
@@ -44,7 +44,7 @@ fn every_tick_comes_back_exactly_in_order_and_after_any_seek() {
 
 #[test]
 fn between_two_ticks_smooth_fields_blend_also_across_blocks() {
-    let mut player = glide(100);
+    let mut player = gliding_moth(100);
     for (micros, x) in [(25_000, 2.5), (987_500, 60.25), (60_000_000, 100.0)] {
         player.seek(Duration::from_micros(micros));
         let (_, moth) = player.advance(Duration::ZERO).world().iter::<Moth>().next().unwrap();
@@ -55,7 +55,7 @@ fn between_two_ticks_smooth_fields_blend_also_across_blocks() {
 #[test]
 fn each_event_shows_once_at_any_speed_and_none_from_before_a_seek() {
     for step_ms in [4, 17, 133, 1_500] {
-        let (mut player, mut seen) = (glide(200), Vec::new());
+        let (mut player, mut seen) = (gliding_moth(200), Vec::new());
         for _ in 0..1_000 {
             seen.extend(flashes(&mut player, Duration::from_millis(step_ms)));
             seen.extend(flashes(&mut player, Duration::ZERO));
@@ -71,55 +71,53 @@ fn each_event_shows_once_at_any_speed_and_none_from_before_a_seek() {
 #[test]
 fn a_scan_finds_every_event_with_its_time() {
     let mut found = Vec::new();
-    glide(130).scan(|time, Flash(tick)| found.push((time.as_millis(), tick))).unwrap();
+    gliding_moth(130).scan(|time, Flash(tick)| found.push((time.as_millis(), tick))).unwrap();
     assert_eq!((found.len(), found[0], found[120]), (130, (0, 1), (2_000, 121)));
 }
 
 #[test]
-fn owner_only_fields_and_calls_to_all_are_recorded_but_no_private_call_or_unrecorded_type() {
-    let (bytes, _) = record(Lamp, 1, |_, context| {
+fn owner_only_fields_and_broadcast_rpcs_are_recorded_but_no_private_rpc_or_unrecorded_type() {
+    let (bytes, _) = record(MothGame, 1, |_, context| {
         context.spawn(moth(0.0));
-        context.spawn(Ledger(5));
+        context.spawn(Unrecorded(5));
         context.broadcast(&Chat("to \"all\"".to_owned())).unwrap();
         context.send([PlayerId(1)], &Chat("whispered".to_owned())).unwrap();
         context.send(vec![PlayerId(1), PlayerId(2)], &Chat("whispered".to_owned())).unwrap();
     });
-    let (mut player, mut heard) = (open::<Lamp>(&bytes).unwrap(), Vec::new());
+    let (mut player, mut heard) = (open::<MothGame>(&bytes).unwrap(), Vec::new());
     let scene = player.advance(Duration::ZERO);
     Watch::<Vec<String>>::new().on_rpc(|heard, Chat(text), _| heard.push(text)).dispatch(scene, &mut heard);
     assert_eq!(heard, ["to \"all\""]);
     assert!(!String::from_utf8_lossy(&bytes).contains("whispered"));
     assert_eq!(scene.world().iter::<Moth>().next().unwrap().1.secret, 7);
-    assert_eq!((scene.world().iter::<Ledger>().count(), scene.local_player()), (0, None));
+    assert_eq!((scene.world().iter::<Unrecorded>().count(), scene.local_player()), (0, None));
 }
 
 #[test]
 fn the_description_the_attachment_and_the_constants_come_back() {
-    let (bytes, _) = swarm(1, 121);
-    let (player, about, attachment) = Player::open::<Lamp, String>(Cursor::new(&bytes)).unwrap();
+    let (bytes, _) = record_moths(1, 121);
+    let (player, about, attachment) = Player::open::<MothGame, String>(Cursor::new(&bytes)).unwrap();
     assert_eq!((&*about, &*attachment), ("about", &b"attached"[..]));
     let mut player = player.with_constants(9.5f32);
     player.seek(Duration::from_secs(1));
     assert_eq!(player.advance(Duration::ZERO).world().recorded(), Some(&9.5f32));
-    let summary = Summary::<String>::read::<Lamp>(Cursor::new(&bytes)).unwrap();
-    assert_eq!(
-        (&*summary.about, summary.duration, summary.is_complete),
-        ("about", Duration::from_secs(2), true)
-    );
+    let summary = summary(&bytes).unwrap();
+    assert_eq!((&*summary.about, summary.duration), ("about", Duration::from_secs(2)));
+    assert!(summary.is_complete);
 }
 
 #[test]
 fn a_crowd_makes_shorter_blocks_that_still_play() {
-    let (bytes, live) = record(Lamp, 20, |tick, context| {
+    let (bytes, live) = record(MothGame, 20, |tick, context| {
         (0..if tick == 1 { 3_000 } else { 1 }).for_each(|at| _ = context.spawn(moth(at as f32)));
     });
-    assert_eq!(hashes(&mut open::<Lamp>(&bytes).unwrap()), live);
+    assert_eq!(hashes(&mut open::<MothGame>(&bytes).unwrap()), live);
 }
 
 #[test]
 fn a_skipped_tick_and_a_tick_past_the_limit_are_refused() {
     let (mut server, (sender, frames)) =
-        (Server::new(Lamp, ServerConfig::default()).unwrap(), std::sync::mpsc::channel());
+        (Server::new(MothGame, ServerConfig::default()).unwrap(), std::sync::mpsc::channel());
     server.observe(move |_, _, frame| sender.send(frame).unwrap());
     for tick in 1..=3 {
         server.edit(|context| (0..if tick == 2 { 30_000 } else { 0 }).for_each(|_| context.emit(Flash(1))));
@@ -127,9 +125,9 @@ fn a_skipped_tick_and_a_tick_past_the_limit_are_refused() {
             server.advance(server.deadline());
         }
     }
-    let mut encoder = Encoder::new::<Lamp>(TickRate::default(), &"", &[]).unwrap();
+    let mut encoder = Encoder::new::<MothGame>(TickRate::default(), &"", &[]).unwrap();
     let outcomes: Vec<_> = frames.try_iter().map(|frame| encoder.push(&frame)).collect();
     let refusals = ["one tick holds over 262,144 words", "a tick is missing"].map(ReplayError::Unrecordable);
     assert_eq!(outcomes, [Ok(()), Err(refusals[0].clone()), Err(refusals[1].clone())]);
-    assert_eq!(open::<Lamp>(&encoder.finish()).unwrap().ticks(), 1);
+    assert_eq!(open::<MothGame>(&encoder.finish()).unwrap().ticks(), 1);
 }

@@ -20,7 +20,7 @@ pub struct Input {
 
 /// Someone in the match, playing or waiting to.
 #[derive(Clone, Networked)]
-pub struct Guest {
+pub struct Participant {
     #[net(owner)]
     pub player: PlayerId,
     pub name: Text<16>,
@@ -32,7 +32,7 @@ pub struct Paddle {
     #[net(owner)]
     pub player: PlayerId,
     #[net(requires)]
-    pub guest: Ref<Guest>,
+    pub participant: Ref<Participant>,
     /// −1 on the left and 1 on the right.
     #[net(precision = 1.0)]
     pub side: f32,
@@ -77,7 +77,7 @@ pub struct Stroke {
 
 #[derive(Clone, Networked)]
 pub struct Victory {
-    pub winner: Ref<Guest>,
+    pub winner: Ref<Participant>,
 }
 
 /// Gives each free side to whoever has waited longest, and then starts a new game.
@@ -87,25 +87,27 @@ impl Behaviour<Pong> for Seating {
     type Object = ();
 
     fn player_joined(&self, context: &mut Context<'_, Pong>, player: PlayerId, name: &str) {
-        context.spawn(Guest { player, name: Text::truncated(name), queued_at: context.tick() });
+        context.spawn(Participant { player, name: Text::truncated(name), queued_at: context.tick() });
     }
 
     fn player_left(&self, context: &mut Context<'_, Pong>, player: PlayerId) {
-        if let Some((guest, _)) = context.world().owned_by::<Guest>(player) {
-            context.despawn(guest);
+        if let Some((participant, _)) = context.world().owned_by::<Participant>(player) {
+            context.despawn(participant);
         }
     }
 
     fn tick(&self, context: &mut Context<'_, Pong>, (): &mut ()) {
         let world = context.world();
         let free = [-1.0, 1.0].into_iter().find(|side| paddle_on(world, *side).is_none());
-        let waiting = world.iter::<Guest>().filter(|(_, it)| world.owned_by::<Paddle>(it.player).is_none());
-        let next = waiting.min_by_key(|(_, it)| it.queued_at).map(|(guest, it)| (guest, it.player));
-        let (Some(side), Some((guest, player))) = (free, next) else { return };
+        let waiting =
+            world.iter::<Participant>().filter(|(_, it)| world.owned_by::<Paddle>(it.player).is_none());
+        let next =
+            waiting.min_by_key(|(_, it)| it.queued_at).map(|(participant, it)| (participant, it.player));
+        let (Some(side), Some((participant, player))) = (free, next) else { return };
         if let Some(opponent) = paddle_on(world, -side).and_then(|paddle| context.get_mut(paddle)) {
             opponent.score = 0;
         }
-        context.spawn(Paddle { player, guest, side, y: 0.0, score: 0 });
+        context.spawn(Paddle { player, participant, side, y: 0.0, score: 0 });
     }
 }
 
@@ -158,9 +160,9 @@ impl Behaviour<Pong> for Referee {
             serve(context, this, x.signum(), 1.0);
             let Some(scorer) = context.get_mut(far) else { return };
             scorer.score += 1;
-            if let Paddle { score: WINNING_SCORE, guest: winner, .. } = *scorer {
-                let loser = context.world().get(near).map(|paddle| paddle.guest);
-                if let Some(loser) = loser.and_then(|guest| context.get_mut(guest)) {
+            if let Paddle { score: WINNING_SCORE, participant: winner, .. } = *scorer {
+                let loser = context.world().get(near).map(|paddle| paddle.participant);
+                if let Some(loser) = loser.and_then(|participant| context.get_mut(participant)) {
                     loser.queued_at = now;
                 }
                 context.despawn(near);
@@ -189,7 +191,7 @@ impl Game for Pong {
     type Setup = ();
 
     fn schema(schema: &mut Schema) {
-        schema.object::<Guest>();
+        schema.object::<Participant>();
         schema.object::<Paddle>().predicted_by(Prediction::Owner);
         schema.object::<Ball>().predicted_by(Prediction::Everyone);
         schema.event::<Stroke>();

@@ -33,8 +33,8 @@ impl View {
             let struck = self.stroke.is_some_and(|(by, until)| by == paddle.player && get_time() < until);
             let x = paddle.side * (BASELINE + BALL_RADIUS + HALF_PADDLE.x);
             draw_box(Vec2::new(x, paddle.y), HALF_PADDLE, if struck { WHITE } else { colour });
-            if let Some(guest) = world.get(paddle.guest) {
-                let label = format!("{}: {}", guest.name, paddle.score);
+            if let Some(participant) = world.get(paddle.participant) {
+                let label = format!("{}: {}", participant.name, paddle.score);
                 draw_label(&label, Vec2::new(paddle.side * HALF_COURT.x / 2.0, -5.5), colour);
             }
         }

@@ -1,12 +1,17 @@
 //! Reads addresses as people and system tools write them. Every flag, field and file that takes one comes here.
 
 mod extract;
+mod server;
 #[cfg(test)]
 mod tests;
+
+pub use server::{ServerAddress, is_same_server};
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV6};
 use std::str::FromStr;
 
+/// The UDP port of a server whose address names none.
+pub const DEFAULT_PORT: u16 = 7777;
 /// Room for a whole line of a tool's output.
 pub const MAX_ADDRESS_BYTES: usize = 1_000;
 const MAX_NAME_BYTES: usize = 253;
@@ -15,7 +20,7 @@ const MAX_NAME_BYTES: usize = 253;
 #[derive(Clone, Debug, PartialEq)]
 pub struct ParsedAddress {
     /// An IP address or a name.
-    pub host: Host,
+    pub host: AddressHost,
     /// It may be 0.
     pub port: Option<u16>,
     /// The 24 of `192.168.1.5/24`.
@@ -26,7 +31,7 @@ pub struct ParsedAddress {
 
 /// The part of an address before its port.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Host {
+pub enum AddressHost {
     /// As written, so IPv4 may be mapped into IPv6.
     Ip(IpAddr),
     /// In lower case, with no dot at its end.
@@ -76,12 +81,12 @@ impl ParsedAddress {
     /// For another name, a range, an unknown zone, or no port at all.
     pub fn socket_address(&self, default_port: Option<u16>) -> Result<SocketAddr, AddressError> {
         let ip = match &self.host {
-            Host::Ip(ip) if self.prefix_length.is_some_and(|bits| is_network(*ip, bits)) => {
+            AddressHost::Ip(ip) if self.prefix_length.is_some_and(|bits| is_network(*ip, bits)) => {
                 return Err(AddressError::Range);
             }
-            Host::Ip(ip) => ip.to_canonical(),
-            Host::Name(name) if name == "localhost" => Ipv4Addr::LOCALHOST.into(),
-            Host::Name(_) => return Err(AddressError::NotIp),
+            AddressHost::Ip(ip) => ip.to_canonical(),
+            AddressHost::Name(name) if name == "localhost" => Ipv4Addr::LOCALHOST.into(),
+            AddressHost::Name(_) => return Err(AddressError::NotIp),
         };
         let port = self.port.or(default_port).ok_or(AddressError::NoPort)?;
         Ok(match (ip, &self.zone) {
@@ -112,7 +117,7 @@ impl FromStr for ParsedAddress {
         let ports: Vec<_> = [port, port_after_prefix.flatten(), port_word].into_iter().flatten().collect();
         let prefix_length = match (prefix, &host) {
             (None, _) => None,
-            (Some(prefix), Host::Ip(ip)) if !is_url => {
+            (Some(prefix), AddressHost::Ip(ip)) if !is_url => {
                 Some(prefix.parse().ok().filter(|&it| it <= bits_of(*ip)).ok_or(AddressError::Path)?)
             }
             _ => return Err(AddressError::Path),
@@ -122,7 +127,7 @@ impl FromStr for ParsedAddress {
             [port] => Some(port.parse().map_err(|_| AddressError::Port)?),
             _ => return Err(AddressError::TwoPorts),
         };
-        if zone.is_some() && matches!(host, Host::Name(_)) {
+        if zone.is_some() && matches!(host, AddressHost::Name(_)) {
             return Err(AddressError::Character('%'));
         }
         // A URL writes the percent sign as %25 (RFC 6874).
@@ -158,14 +163,14 @@ fn split_host(word: &str) -> Result<(&str, Option<&str>, Option<&str>), AddressE
     })
 }
 
-fn parse_host(text: &str, has_port: bool) -> Result<Host, AddressError> {
+fn parse_host(text: &str, has_port: bool) -> Result<AddressHost, AddressError> {
     let text = text.strip_suffix('.').unwrap_or(text);
     if let Ok(ip) = text.parse() {
-        return Ok(Host::Ip(ip));
+        return Ok(AddressHost::Ip(ip));
     }
     // How `ss` prints a socket that listens everywhere.
     if text == "*" && has_port {
-        return Ok(Host::Ip(Ipv6Addr::UNSPECIFIED.into()));
+        return Ok(AddressHost::Ip(Ipv6Addr::UNSPECIFIED.into()));
     }
     let is_number = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     let is_padded = |part: &str| part.len() > 1 && part.starts_with('0');
@@ -180,7 +185,7 @@ fn parse_host(text: &str, has_port: bool) -> Result<Host, AddressError> {
             false => AddressError::Ipv4,
         },
         None if text.len() > MAX_NAME_BYTES || text.split('.').any(str::is_empty) => AddressError::Name,
-        None => return Ok(Host::Name(text.to_ascii_lowercase())),
+        None => return Ok(AddressHost::Name(text.to_ascii_lowercase())),
     })
 }
 

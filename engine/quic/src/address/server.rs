@@ -1,7 +1,6 @@
 //! The address of a server to join.
 
-use crate::DEFAULT_PORT;
-use crate::address::{AddressError, Host, ParsedAddress};
+use super::{AddressError, AddressHost, DEFAULT_PORT, ParsedAddress};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::{fmt, io, str::FromStr};
 
@@ -71,8 +70,8 @@ impl FromStr for ServerAddress {
         let parsed: ParsedAddress = text.parse()?;
         match (&parsed.host, parsed.port.unwrap_or(DEFAULT_PORT)) {
             (_, 0) => Err(AddressError::Port),
-            (Host::Name(host), port) => Ok(Self::Named { host: host.clone(), port }),
-            (Host::Ip(_), port) => parsed.socket_address(Some(port)).map(Self::Numeric),
+            (AddressHost::Name(host), port) => Ok(Self::Named { host: host.clone(), port }),
+            (AddressHost::Ip(_), port) => parsed.socket_address(Some(port)).map(Self::Numeric),
         }
     }
 }

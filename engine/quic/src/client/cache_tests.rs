@@ -1,10 +1,11 @@
 //! Downloads and the cache, over real connections on loopback.
 
-use crate::loopback::{PATIENCE, Parcel};
+use crate::loopback::PATIENCE;
 use crate::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
 use bytes::Bytes;
 use cinderkeep_engine::internal::{AttachmentId, MAX_ATTACHMENT_BYTES};
 use cinderkeep_engine::{ClientStatus, JoinRequest, Random};
+use cinderkeep_session::EmptyGame;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -12,7 +13,7 @@ use std::{fs, thread};
 fn serve(size: usize) -> (Hosted, Bytes) {
     let mut random = Random::new(1);
     let bytes: Bytes = (0..size / 8).flat_map(|_| random.bits().to_le_bytes()).collect();
-    let server = Parcel::server(bytes.clone());
+    let server = EmptyGame::server(bytes.clone());
     let listener = Listener::bind(([127, 0, 0, 1], 0).into(), &Identity::ephemeral().unwrap());
     (listener.unwrap().spawn(server).unwrap(), bytes)
 }
@@ -22,12 +23,12 @@ fn downloads(server: &(Hosted, Bytes), cache_dir: &Path) -> bool {
     enter(&mut connect(&server.0, cache_dir), &server.1)
 }
 
-fn connect(hosted: &Hosted, cache_dir: &Path) -> Remote<Parcel> {
+fn connect(hosted: &Hosted, cache_dir: &Path) -> Remote<EmptyGame> {
     let options = ConnectOptions::new(hosted.local_addr().to_string(), JoinRequest::new("Ada"), Trust::Any);
     Remote::connect(ConnectOptions { cache_dir: Some(cache_dir.into()), ..options })
 }
 
-fn enter(remote: &mut Remote<Parcel>, bytes: &Bytes) -> bool {
+fn enter(remote: &mut Remote<EmptyGame>, bytes: &Bytes) -> bool {
     let (start, mut showed_progress) = (Instant::now(), false);
     while remote.frame(&()).is_none() {
         let status = remote.client().status();

@@ -3,7 +3,6 @@
 use cinderkeep_engine::Packet;
 use parking_lot::Mutex;
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// Half a second of the largest bursts at 60 Hz. When frames stall for longer, the newest matter.
@@ -14,11 +13,11 @@ const MAX_MESSAGES: usize = 1024;
 #[derive(Debug, PartialEq)]
 pub(super) struct Overflow;
 
-#[derive(Clone, Default)]
-pub(super) struct Inbox(Arc<Mutex<Queue>>);
+#[derive(Default)]
+pub(super) struct Inbox(Mutex<InboxQueue>);
 
 #[derive(Default)]
-struct Queue {
+struct InboxQueue {
     packets: VecDeque<(Duration, Packet)>,
     datagrams: usize,
 }

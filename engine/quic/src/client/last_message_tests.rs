@@ -1,4 +1,4 @@
-//! Calls that are made just before either end closes, over real QUIC.
+//! RPCs that are sent just before either end closes, over real QUIC.
 
 use crate::loopback::PATIENCE;
 use crate::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
@@ -19,7 +19,7 @@ fn results() -> Results {
     Results(vec![7; 12_000])
 }
 
-/// Passes each call of a client on to everyone.
+/// Passes each RPC of a client on to everyone.
 struct Echo;
 
 impl Game for Echo {
@@ -69,7 +69,7 @@ fn join(server: &Hosted) -> Remote<Echo> {
 }
 
 #[test]
-fn a_call_arrives_before_a_kick_in_the_same_tick_or_a_shutdown_just_after() {
+fn an_rpc_arrives_before_a_kick_in_the_same_tick_or_a_shutdown_just_after() {
     for is_kick in [true, false] {
         let ((go, told), (sent, has_sent)) = (mpsc::channel(), mpsc::channel());
         let server = serve(move |stage| {
@@ -91,7 +91,7 @@ fn a_call_arrives_before_a_kick_in_the_same_tick_or_a_shutdown_just_after() {
 }
 
 #[test]
-fn a_call_made_just_before_leaving_reaches_the_rules() {
+fn an_rpc_sent_just_before_leaving_reaches_the_rules() {
     let server = serve(|_| {});
     let [mut leaver, mut stayer] = [(); 2].map(|()| join(&server));
     leaver.client_mut().call(&results()).unwrap();

@@ -1,24 +1,15 @@
-//! An engine client whose network runs on its own thread, since a window can block frames.
-
-pub(crate) mod address;
-mod cache;
-pub(crate) mod channel;
-pub(crate) mod dial;
-mod inbox;
-mod line;
-mod network;
-mod options;
-mod pulse;
-mod recovery;
-mod remote;
-mod socket;
-
-pub use options::ConnectOptions;
-pub use remote::Remote;
+//! The session layer's client, with its network on a thread of its own, since a window can block frames.
 
 #[cfg(test)]
 mod cache_tests;
+pub(crate) mod channel;
+mod inbox;
 #[cfg(test)]
-mod last_call_tests;
-#[cfg(test)]
-mod tests;
+mod last_message_tests;
+mod network;
+mod options;
+mod remote;
+mod transport;
+
+pub use options::ConnectOptions;
+pub use remote::Remote;

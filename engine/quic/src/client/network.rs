@@ -1,37 +1,58 @@
 //! The client's network thread.
 
-use super::channel::{self, Receiver, Sender};
-use super::dial::{DialError, dial};
-use super::{ConnectOptions, inbox::Inbox, line::Findings, pulse};
-use crate::wire::{self, greeting, settings::LINGER, sleep_until};
+use super::channel::{self, PacketReceiver, PacketSender};
+use super::{ConnectOptions, inbox::Inbox};
+use crate::dial::{DialError, Dialled, dial, socket};
+use crate::wire::{self, Purpose, settings::LINGER};
+use crate::{ChangedCertificate, Fingerprint, clock};
 use cinderkeep_engine::internal::Link;
 use cinderkeep_engine::{LinkProfile, Packet};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-use tokio::sync::{mpsc, oneshot};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+use tokio::sync::{Notify, mpsc, oneshot};
 
-/// How long a leaving client stays for its goodbye to go out. If that is lost, the server times out.
-const GOODBYE_TIMEOUT: Duration = Duration::from_millis(50);
-
+/// How long a leaving client stays for its close to go out. If that is lost, the server times out.
+const CLOSE_TIMEOUT: Duration = Duration::from_millis(50);
 /// How long it waits before that for its last messages to arrive. The frames wait as long.
 const LAST_MESSAGES_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub(super) struct Network {
+/// What the network's thread and the frames' thread share.
+pub(super) struct SharedConnection {
     pub options: ConnectOptions,
-    pub origin: Instant,
     pub inbox: Inbox,
-    pub findings: Arc<Findings>,
-    pub outgoing: mpsc::Receiver<Packet>,
-    pub last_message_at: Option<Instant>,
+    pub fingerprint: OnceLock<Fingerprint>,
+    pub changed_certificate: OnceLock<ChangedCertificate>,
+    /// For its statistics.
+    pub connection: OnceLock<quinn::Connection>,
+    pub rebind: Notify,
 }
 
-impl Network {
-    /// Runs until the connection ends, which the inbox is told, or `hang_up` gives a reason. If that
-    /// is dropped instead, nothing more is sent.
-    pub fn run(mut self, hang_up: oneshot::Receiver<String>) {
+impl SharedConnection {
+    pub fn new(options: ConnectOptions) -> Self {
+        let (inbox, fingerprint, changed_certificate, connection, rebind) = Default::default();
+        Self { options, inbox, fingerprint, changed_certificate, connection, rebind }
+    }
+}
+
+pub(super) struct ClientNetwork {
+    shared: Arc<SharedConnection>,
+    outgoing: mpsc::Receiver<Packet>,
+    uplink: OptionalLink,
+    last_message_sent_at: Option<Duration>,
+    has_received_message: bool,
+}
+
+impl ClientNetwork {
+    pub fn new(shared: Arc<SharedConnection>, outgoing: mpsc::Receiver<Packet>) -> Self {
+        let uplink = OptionalLink::new(shared.options.link, shared.options.seed);
+        Self { shared, outgoing, uplink, last_message_sent_at: None, has_received_message: false }
+    }
+
+    /// As [`Self::run`], in a runtime of its own.
+    pub fn block_on(self, close: oneshot::Receiver<String>) {
         match tokio::runtime::Builder::new_current_thread().enable_all().build() {
             Ok(runtime) => {
-                runtime.block_on(self.connect_and_carry(hang_up));
+                runtime.block_on(self.run(close));
                 // A name lookup cannot be cancelled, and must not hold up the frames' thread.
                 runtime.shutdown_background();
             }
@@ -39,71 +60,71 @@ impl Network {
         }
     }
 
-    fn report(&self, last: Packet) {
-        let _ = self.inbox.push(self.origin.elapsed(), last);
-    }
-
-    pub async fn connect_and_carry(&mut self, mut hang_up: oneshot::Receiver<String>) {
+    /// Runs until the connection ends, which the inbox is told, or until `close` gives a reason. If `close` is
+    /// dropped instead, nothing more is sent.
+    pub async fn run(mut self, mut close: oneshot::Receiver<String>) {
+        let shared = self.shared.clone();
         let dialled = tokio::select! {
-            _ = &mut hang_up => return,
-            dialled = dial(&self.options.address, &self.options.trust) => match dialled {
+            _ = &mut close => return,
+            dialled = dial(Purpose::Play, &shared.options.address, &shared.options.trust) => match dialled {
                 Ok(dialled) => dialled,
                 Err(error) => return self.report(self.explain(error)),
             },
         };
-        let (findings, connection) = (self.findings.clone(), &dialled.connection);
-        findings.shown.get_or_init(|| dialled.shown);
+        let connection = &dialled.connection;
+        shared.fingerprint.get_or_init(|| dialled.fingerprint);
         let (sender, receiver) = tokio::select! {
             biased;
             stream = connection.open_bi() => match stream {
                 Ok(stream) => channel::open(connection.clone(), stream),
                 Err(error) => return self.report(channel::last_packet(&error)),
             },
-            _ = &mut hang_up => return,
+            _ = &mut close => return,
         };
-        let mut up = Way::new(self.options.link, self.options.seed);
+        shared.connection.get_or_init(|| connection.clone());
         let last = tokio::select! {
-            reason = hang_up => match reason {
+            reason = close => match reason {
                 Ok(reason) => {
-                    self.send_last_messages(sender, up).await;
+                    self.send_last_messages(sender).await;
                     Packet::Close(reason)
                 }
                 Err(_) => return,
             },
-            last = self.carry(&sender, receiver, &mut up) => last,
-            never = pulse::watch(&dialled, &findings.is_silent) => never,
+            last = self.exchange_packets(&dialled, &sender, receiver) => last,
         };
-        if let Packet::Close(reason) = &last {
-            wire::close(connection, reason);
-        }
-        let is_goodbye = matches!(last, Packet::Close(_));
-        self.report(last);
-        if is_goodbye {
-            let _ = tokio::time::timeout(GOODBYE_TIMEOUT, dialled.endpoint.wait_idle()).await;
+        self.report(last.clone());
+        if let Packet::Close(reason) = last {
+            wire::close(connection, &reason);
+            let _ = tokio::time::timeout(CLOSE_TIMEOUT, dialled.endpoint.wait_idle()).await;
         }
     }
 
+    fn report(&self, last: Packet) {
+        let _ = self.shared.inbox.push(clock::now(), last);
+    }
+
     /// What a player said just before leaving still counts, and a close would discard it.
-    async fn send_last_messages(&mut self, sender: Sender, mut up: Way) {
-        let on_the_link = std::iter::from_fn(|| up.receive(Duration::MAX)).map(|(_, packet)| packet);
+    async fn send_last_messages(&mut self, sender: PacketSender) {
+        let on_the_link = std::iter::from_fn(|| self.uplink.receive(Duration::MAX)).map(|(_, packet)| packet);
         let queued = std::iter::from_fn(|| self.outgoing.try_recv().ok());
-        let mut may_be_unacknowledged = self.last_message_at.is_some_and(|at| at.elapsed() < LINGER);
+        let mut may_be_unacknowledged =
+            self.last_message_sent_at.is_some_and(|at| clock::now() < at + LINGER);
         for message in on_the_link.chain(queued).filter(|it| matches!(it, Packet::Message(_))) {
             sender.send(message);
             may_be_unacknowledged = true;
         }
-        // Someone who gives up joining has said nothing that matters.
-        if may_be_unacknowledged && self.findings.room.get().is_some() {
+        // Someone who gives up before the server has answered has said nothing that matters.
+        if may_be_unacknowledged && self.has_received_message {
             let _ = tokio::time::timeout(LAST_MESSAGES_TIMEOUT, sender.finish()).await;
         }
     }
 
-    /// Only another certificate rules out that a later attempt succeeds.
+    /// A wrong certificate is final. After any other failure a later attempt may succeed.
     fn explain(&self, error: DialError) -> Packet {
         let reason = error.to_string();
         match error {
             DialError::Changed(changed) => {
-                self.findings.changed.get_or_init(|| *changed);
+                self.shared.changed_certificate.get_or_init(|| *changed);
                 Packet::Close(reason)
             }
             DialError::Unexpected { .. } => Packet::Close(reason),
@@ -112,36 +133,41 @@ impl Network {
     }
 
     /// Moves packets both ways, and returns the last.
-    async fn carry(&mut self, sender: &Sender, mut receiver: Receiver, up: &mut Way) -> Packet {
-        let mut down = Way::new(self.options.link, !self.options.seed);
-        let mut open = true;
-        sender.send(Packet::Message(greeting::encode(&self.options.destination)));
+    async fn exchange_packets(
+        &mut self,
+        dialled: &Dialled,
+        sender: &PacketSender,
+        mut receiver: PacketReceiver,
+    ) -> Packet {
+        let mut downlink = OptionalLink::new(self.shared.options.link, !self.shared.options.seed);
+        let mut is_open = true;
         loop {
-            let due = up.next_arrival().into_iter().chain(down.next_arrival()).min();
+            let next_arrival = self.uplink.next_arrival().into_iter().chain(downlink.next_arrival()).min();
             tokio::select! {
-                packet = receiver.receive(), if open => {
-                    open = !packet.is_last();
-                    down.send(self.origin.elapsed(), packet);
+                packet = receiver.receive(), if is_open => {
+                    is_open = !packet.is_last();
+                    downlink.send(clock::now(), packet);
                 }
-                Some(packet) = self.outgoing.recv() => up.send(self.origin.elapsed(), packet),
-                () = sleep_until(due.map(|due| self.origin + due)) => {}
+                Some(packet) = self.outgoing.recv() => self.uplink.send(clock::now(), packet),
+                () = self.shared.rebind.notified() => {
+                    // If this fails, the session layer soon tries a new connection.
+                    let socket = socket::toward(dialled.connection.remote_address());
+                    let _ = socket.and_then(|it| dialled.endpoint.rebind_abstract(it));
+                }
+                () = clock::sleep_until(next_arrival) => {}
             }
-            let now = self.origin.elapsed();
-            while let Some((_, packet)) = up.receive(now) {
+            let now = clock::now();
+            while let Some((_, packet)) = self.uplink.receive(now) {
                 if let Packet::Message(_) = packet {
-                    self.last_message_at = Some(Instant::now());
+                    self.last_message_sent_at = Some(now);
                 }
                 sender.send(packet);
             }
-            while let Some((arrived_at, packet)) = down.receive(now) {
+            while let Some((arrived_at, packet)) = downlink.receive(now) {
+                self.has_received_message |= matches!(packet, Packet::Message(_));
                 if packet.is_last() {
                     return packet;
-                }
-                if let (Packet::Message(message), None) = (&packet, self.findings.room.get())
-                    && let Some(room) = greeting::room_named(message)
-                {
-                    let _ = self.findings.room.set(room);
-                } else if self.inbox.push(arrived_at, packet).is_err() {
+                } else if self.shared.inbox.push(arrived_at, packet).is_err() {
                     return Packet::Close("the game fell too far behind the server's messages".into());
                 }
             }
@@ -150,13 +176,13 @@ impl Network {
 }
 
 /// One direction, with or without a simulated bad link.
-enum Way {
+enum OptionalLink {
     /// Holds a packet only from `send` to the `receive` that follows it.
     Direct(Option<(Duration, Packet)>),
     Simulated(Box<Link>),
 }
 
-impl Way {
+impl OptionalLink {
     fn new(profile: Option<LinkProfile>, seed: u64) -> Self {
         profile.map_or(Self::Direct(None), |profile| Self::Simulated(Box::new(Link::new(profile, seed))))
     }

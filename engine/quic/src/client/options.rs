@@ -1,8 +1,8 @@
 //! What a client is told before it connects.
 
 use crate::Trust;
-use crate::internal::Destination;
 use cinderkeep_engine::{JoinRequest, LinkProfile};
+use cinderkeep_session::Destination;
 use std::path::PathBuf;
 
 /// Where and how to join. Make it with [`Self::new`], and then set what should differ.
@@ -26,7 +26,7 @@ pub struct ConnectOptions {
     /// A folder to keep up to 256 MiB of servers' [attachments](cinderkeep_engine::Game::attachment) in, so that none is
     /// downloaded twice. It is made when needed, and one that cannot be used costs only a warning.
     pub cache_dir: Option<PathBuf>,
-    /// Whether a lost connection is replaced, for as long as the server holds the place.
+    /// Whether a lost connection is replaced, for as long as the server holds the seat.
     pub reconnects: bool,
 }
 

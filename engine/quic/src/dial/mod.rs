@@ -1,19 +1,21 @@
 //! From a typed address to a connection with a trusted server.
 
-use super::address::ServerAddress;
-use super::socket;
-use crate::address::AddressError;
-use crate::internal::files::FileError;
+pub(crate) mod socket;
+#[cfg(test)]
+mod tests;
+
+use crate::address::{AddressError, ServerAddress};
 use crate::trust::{KnownServers, PinVerifier};
 use crate::wire::{self, Purpose, settings, settings::HANDSHAKE_TIMEOUT};
 use crate::{ChangedCertificate, Fingerprint, Trust};
+use cinderkeep_files::FileError;
 use quinn::{Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
 use std::net::SocketAddr;
 use std::{io, path::Path, sync::Arc, time::Duration};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
-/// The head start that each of a name's addresses has on the next.
+/// A name's addresses are tried this far apart, as in Happy Eyeballs.
 const STAGGER: Duration = Duration::from_millis(250);
 /// TLS's `no_application_protocol`.
 const ALERT_OTHER_PROTOCOL: u8 = 120;
@@ -42,11 +44,11 @@ pub(crate) enum DialError {
 pub(crate) struct Dialled {
     pub endpoint: Endpoint,
     pub connection: Connection,
-    pub shown: Fingerprint,
+    pub fingerprint: Fingerprint,
 }
 
 #[derive(Debug)]
-pub(super) enum Failure {
+enum AttemptError {
     OtherCertificate {
         expected: Fingerprint,
         shown: Fingerprint,
@@ -58,11 +60,7 @@ pub(super) enum Failure {
     NoAnswer,
 }
 
-pub(super) async fn dial(typed: &str, trust: &Trust) -> Result<Dialled, DialError> {
-    dial_for(Purpose::Play, typed, trust).await
-}
-
-pub(crate) async fn dial_for(purpose: Purpose, typed: &str, trust: &Trust) -> Result<Dialled, DialError> {
+pub(crate) async fn dial(purpose: Purpose, typed: &str, trust: &Trust) -> Result<Dialled, DialError> {
     let server: ServerAddress = typed.parse().map_err(|error| DialError::Address(typed.into(), error))?;
     let expected = match trust {
         Trust::Remember(dir) => with_known_servers(dir, &server, KnownServers::get).await?,
@@ -79,10 +77,10 @@ pub(crate) async fn dial_for(purpose: Purpose, typed: &str, trust: &Trust) -> Re
         .map_err(|it| explain(it, server.clone(), trust))?;
 
     if let (Trust::Remember(dir), None) = (trust, expected) {
-        let shown = dialled.shown;
+        let shown = dialled.fingerprint;
         let expected = with_known_servers(dir, &server, move |known, key| known.remember(key, shown)).await?;
         if expected != shown {
-            return Err(explain(Failure::OtherCertificate { expected, shown }, server, trust));
+            return Err(explain(AttemptError::OtherCertificate { expected, shown }, server, trust));
         }
     }
     Ok(dialled)
@@ -99,28 +97,28 @@ async fn with_known_servers<T: Send + 'static>(
     Ok(result.map_err(|error| DialError::Failed(server.clone(), error.to_string()))??)
 }
 
-fn explain(failure: Failure, server: ServerAddress, trust: &Trust) -> DialError {
+fn explain(failure: AttemptError, server: ServerAddress, trust: &Trust) -> DialError {
     match (failure, trust) {
-        (Failure::OtherCertificate { expected, shown }, Trust::Remember(dir)) => {
+        (AttemptError::OtherCertificate { expected, shown }, Trust::Remember(dir)) => {
             let (server, file) = (server.to_string(), KnownServers::in_folder(dir));
             DialError::Changed(Box::new(ChangedCertificate { server, known: expected, shown, file }))
         }
-        (Failure::OtherCertificate { expected, shown }, _) => {
+        (AttemptError::OtherCertificate { expected, shown }, _) => {
             DialError::Unexpected { server, expected, shown }
         }
-        (Failure::Handshake(cause) | Failure::Local(cause), _) => DialError::Failed(server, cause),
-        (Failure::NoAnswer, _) => DialError::NoAnswer(server),
+        (AttemptError::Handshake(cause) | AttemptError::Local(cause), _) => DialError::Failed(server, cause),
+        (AttemptError::NoAnswer, _) => DialError::NoAnswer(server),
     }
 }
 
-/// Takes the first address that connects. If none does, a server's answer explains more than
-/// silence, and silence more than a family of addresses that this machine lacks.
-pub(super) async fn race(
+/// Takes the first address that connects. If none does, the error is the most informative one: a server's
+/// refusal, then no answer, then an address family that this machine lacks.
+async fn race(
     purpose: Purpose,
     addresses: Vec<SocketAddr>,
     expected: Option<Fingerprint>,
     deadline: Instant,
-) -> Result<Dialled, Failure> {
+) -> Result<Dialled, AttemptError> {
     let mut attempts = JoinSet::new();
     for (address, place) in addresses.into_iter().zip(0..) {
         attempts.spawn(async move {
@@ -132,12 +130,12 @@ pub(super) async fn race(
     loop {
         match timeout_at(deadline, attempts.join_next()).await {
             Ok(Some(Ok(Ok(dialled)))) => return Ok(dialled),
-            Ok(Some(Ok(Err(failure @ Failure::OtherCertificate { .. })))) => return Err(failure),
-            Ok(Some(Ok(Err(failure @ Failure::Handshake(_))))) => answer = Some(failure),
+            Ok(Some(Ok(Err(failure @ AttemptError::OtherCertificate { .. })))) => return Err(failure),
+            Ok(Some(Ok(Err(failure @ AttemptError::Handshake(_))))) => answer = Some(failure),
             Ok(Some(Ok(Err(failure)))) => local = Some(failure),
-            Ok(Some(Err(panic))) => local = Some(Failure::Local(panic.to_string())),
-            Ok(None) => return Err(answer.or(local).unwrap_or(Failure::NoAnswer)),
-            Err(_elapsed) => return Err(answer.unwrap_or(Failure::NoAnswer)),
+            Ok(Some(Err(panic))) => local = Some(AttemptError::Local(panic.to_string())),
+            Ok(None) => return Err(answer.or(local).unwrap_or(AttemptError::NoAnswer)),
+            Err(_elapsed) => return Err(answer.unwrap_or(AttemptError::NoAnswer)),
         }
     }
 }
@@ -146,7 +144,7 @@ async fn attempt(
     purpose: Purpose,
     address: SocketAddr,
     expected: Option<Fingerprint>,
-) -> Result<Dialled, Failure> {
+) -> Result<Dialled, AttemptError> {
     let verifier = PinVerifier::new(expected);
     let start = || -> Result<_, Box<dyn std::error::Error>> {
         let socket = socket::toward(address)?;
@@ -161,14 +159,14 @@ async fn attempt(
         let connecting = endpoint.connect_with(config, address, settings::SERVER_NAME)?;
         Ok((endpoint, connecting))
     };
-    let (endpoint, connecting) = start().map_err(|error| Failure::Local(error.to_string()))?;
+    let (endpoint, connecting) = start().map_err(|error| AttemptError::Local(error.to_string()))?;
     match (connecting.await, verifier.shown(), expected) {
         (_, Some(shown), Some(expected)) if shown != expected => {
-            Err(Failure::OtherCertificate { expected, shown })
+            Err(AttemptError::OtherCertificate { expected, shown })
         }
-        (Ok(connection), Some(shown), _) => Ok(Dialled { endpoint, connection, shown }),
-        (Ok(_), None, _) => Err(Failure::Handshake("it showed no certificate".into())),
-        (Err(error), ..) => Err(Failure::Handshake(describe_refusal(&error))),
+        (Ok(connection), Some(shown), _) => Ok(Dialled { endpoint, connection, fingerprint: shown }),
+        (Ok(_), None, _) => Err(AttemptError::Handshake("it showed no certificate".into())),
+        (Err(error), ..) => Err(AttemptError::Handshake(describe_refusal(&error))),
     }
 }
 

@@ -9,16 +9,16 @@ use std::task::{Context, Poll, ready};
 use std::{pin::Pin, sync::Arc};
 use tokio::io::ReadBuf;
 
-/// A new one that can reach `server`.
-pub(super) fn toward(server: SocketAddr) -> io::Result<Arc<dyn AsyncUdpSocket>> {
+/// A new socket that can reach `server`.
+pub(crate) fn toward(server: SocketAddr) -> io::Result<Arc<dyn AsyncUdpSocket>> {
     let bind = || UdpSocket::bind((own_ip(server.ip()), 0));
     TokioRuntime.wrap_udp_socket(bind()?).or_else(|cause| {
         tracing::debug!(%cause, "using a plain socket");
-        Ok(Arc::new(Plain::new(bind()?)?) as _)
+        Ok(Arc::new(PlainSocket::new(bind()?)?) as _)
     })
 }
 
-/// A game on this machine opens no port to others.
+/// For a server on this machine, no port is opened to other machines.
 fn own_ip(server: IpAddr) -> IpAddr {
     match (server, server.is_loopback()) {
         (IpAddr::V4(_), true) => Ipv4Addr::LOCALHOST.into(),
@@ -30,16 +30,16 @@ fn own_ip(server: IpAddr) -> IpAddr {
 
 /// For a system that refuses the options that quinn sets, as Wine does.
 #[derive(Clone, Debug)]
-struct Plain(Arc<tokio::net::UdpSocket>);
+struct PlainSocket(Arc<tokio::net::UdpSocket>);
 
-impl Plain {
+impl PlainSocket {
     fn new(socket: UdpSocket) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
         Ok(Self(Arc::new(tokio::net::UdpSocket::from_std(socket)?)))
     }
 }
 
-impl AsyncUdpSocket for Plain {
+impl AsyncUdpSocket for PlainSocket {
     fn create_io_poller(self: Arc<Self>) -> Pin<Box<dyn UdpPoller>> {
         Box::pin(Self::clone(&self))
     }
@@ -78,7 +78,7 @@ impl AsyncUdpSocket for Plain {
 }
 
 /// tokio wakes only the last task that asked, which is enough for an endpoint with one connection.
-impl UdpPoller for Plain {
+impl UdpPoller for PlainSocket {
     fn poll_writable(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
         self.0.poll_send_ready(context)
     }
@@ -92,7 +92,7 @@ mod tests {
     #[tokio::test]
     async fn a_plain_socket_carries_a_handshake() {
         let (network, address) = loopback::network();
-        let socket = Arc::new(Plain::new(loopback::socket()).unwrap());
+        let socket = Arc::new(PlainSocket::new(loopback::socket()).unwrap());
         let endpoint = quinn::Endpoint::new_with_abstract_socket(
             settings::client_endpoint(),
             None,

@@ -1,4 +1,4 @@
-use super::dial::{DialError, dial, race};
+use super::{DialError, Dialled, race};
 use crate::loopback::{self, PATIENCE};
 use crate::wire::Purpose;
 use crate::{ChangedCertificate, Fingerprint, Identity, Trust};
@@ -6,6 +6,10 @@ use quinn::crypto::rustls::QuicServerConfig;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use std::{net::SocketAddr, sync::Arc};
+
+async fn dial(address: &str, trust: &Trust) -> Result<Dialled, DialError> {
+    super::dial(Purpose::Play, address, trust).await
+}
 
 fn serve(tls: Arc<QuicServerConfig>) -> SocketAddr {
     serve_on_endpoint(tls).local_addr().unwrap()
@@ -111,4 +115,12 @@ async fn trusting_anew_pins_the_certificate_that_was_shown_and_no_later_one() {
 
     switch_to(&second);
     dial(&address, &trust).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_refusal_without_a_handshake_is_shown_as_a_busy_server() {
+    let (network, address) = loopback::network();
+    let (address, refuse) = (address.to_string(), async { network.refuse(network.next_incoming().await) });
+    let error = tokio::join!(dial(&address, &Trust::Any), refuse).0.unwrap_err().to_string();
+    assert!(error.ends_with("taking no more connections; try again later"), "{error}");
 }

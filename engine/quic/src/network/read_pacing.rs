@@ -1,12 +1,14 @@
 //! How long the socket may go unread before its buffer is at risk.
 
-use super::slot::RIDE;
+use super::connection_state::TICK_DRIVEN_FOR;
 use std::time::{Duration, Instant};
 
+/// The shortest wait that tokio's timers can make.
+pub(super) const TIMER_RESOLUTION: Duration = Duration::from_millis(1);
 /// About a quarter of the small packets that Linux's default buffer holds.
 const MAX_WAITING_PACKETS: u32 = 128;
 
-pub(super) struct Traffic {
+pub(super) struct ReadPacing {
     counted: u32,
     counted_since: Instant,
     read_at: Instant,
@@ -14,23 +16,23 @@ pub(super) struct Traffic {
     pause: Duration,
 }
 
-impl Traffic {
+impl ReadPacing {
     pub fn new(now: Instant) -> Self {
-        Self { counted: 0, counted_since: now, read_at: now, pause: RIDE }
+        Self { counted: 0, counted_since: now, read_at: now, pause: TICK_DRIVEN_FOR }
     }
 
     pub fn note_read(&mut self, now: Instant, packets: u32) {
         (self.read_at, self.counted) = (now, self.counted + packets);
         let elapsed = now.saturating_duration_since(self.counted_since);
-        if self.counted >= MAX_WAITING_PACKETS || elapsed >= RIDE {
-            self.pause = elapsed.min(RIDE) * MAX_WAITING_PACKETS / self.counted.max(1);
+        if self.counted >= MAX_WAITING_PACKETS || elapsed >= TICK_DRIVEN_FOR {
+            self.pause = elapsed.min(TICK_DRIVEN_FOR) * MAX_WAITING_PACKETS / self.counted.max(1);
             (self.counted, self.counted_since) = (0, now);
         }
     }
 
     /// `None` if packets come too fast for a timer.
     pub fn next_read(&self) -> Option<Instant> {
-        (self.pause >= super::TIMER_STEP).then(|| self.read_at + self.pause)
+        (self.pause >= TIMER_RESOLUTION).then(|| self.read_at + self.pause)
     }
 }
 
@@ -41,17 +43,17 @@ mod tests {
     /// The pause after a second of reads, `interval_ms` apart, that each find `packets`.
     fn pause_after(interval_ms: u32, packets: u32) -> Option<Duration> {
         let (mut now, interval) = (Instant::now(), Duration::from_millis(interval_ms.into()));
-        let mut traffic = Traffic::new(now);
+        let mut pacing = ReadPacing::new(now);
         for _ in 0..1000 / interval_ms {
             now += interval;
-            traffic.note_read(now, packets);
+            pacing.note_read(now, packets);
         }
-        Some(traffic.next_read()? - now)
+        Some(pacing.next_read()? - now)
     }
 
     #[test]
     fn a_small_match_is_read_by_its_ticks_a_large_one_between_them_and_a_flood_at_once() {
-        assert!(pause_after(20, 16).unwrap() > RIDE);
+        assert!(pause_after(20, 16).unwrap() > TICK_DRIVEN_FOR);
         assert_eq!(pause_after(16, 256), Some(Duration::from_millis(8)));
         assert_eq!(pause_after(1, 256), None);
     }

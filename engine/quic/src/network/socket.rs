@@ -12,15 +12,15 @@ const LARGEST_READ_BYTES: usize = u16::MAX as usize;
 /// Packets to one client that go in one call, where the system can cut them apart.
 const MAX_SEGMENTS: usize = 10;
 
-/// What one call read. Only the pages that packets reach take memory.
-pub(super) struct Batch {
+/// What one call read. Only the memory pages that packets reach become resident.
+pub(super) struct RecvBatch {
     buffer: Vec<u8>,
     metas: [RecvMeta; BATCH_SIZE],
     arrivals: [Instant; BATCH_SIZE],
     count: usize,
 }
 
-impl Batch {
+impl RecvBatch {
     pub fn new() -> Self {
         Self {
             buffer: vec![0; LARGEST_READ_BYTES * BATCH_SIZE],
@@ -50,7 +50,7 @@ pub(super) struct Socket {
     /// `None` where the system refuses the options that it sets, as Wine does. Packets then go one to a call.
     state: Option<UdpSocketState>,
     /// Whether the system says when packets arrived, so that reading them late loses nothing.
-    pub has_stamps: bool,
+    pub has_timestamps: bool,
     /// Nothing that is still to be read arrived before this.
     read_through: Instant,
     /// Where QUIC writes the next packets.
@@ -65,17 +65,24 @@ impl Socket {
         let state = UdpSocketState::new((&udp).into())
             .inspect_err(|cause| tracing::debug!(%cause, "using a plain socket"))
             .ok();
-        Ok(Self { udp, state, has_stamps: false, read_through: Instant::now(), outgoing: vec![], held: None })
+        Ok(Self {
+            udp,
+            state,
+            has_timestamps: false,
+            read_through: Instant::now(),
+            outgoing: vec![],
+            held: None,
+        })
     }
 
     /// A second handle, which wakes the current runtime for each packet until it is dropped.
-    pub fn watch(&self) -> io::Result<tokio::net::UdpSocket> {
-        let twin = self.udp.try_clone()?;
-        twin.set_nonblocking(true)?;
-        tokio::net::UdpSocket::from_std(twin)
+    pub fn readiness(&self) -> io::Result<tokio::net::UdpSocket> {
+        let clone = self.udp.try_clone()?;
+        clone.set_nonblocking(true)?;
+        tokio::net::UdpSocket::from_std(clone)
     }
 
-    pub fn receive(&mut self, batch: &mut Batch) -> io::Result<()> {
+    pub fn receive(&mut self, batch: &mut RecvBatch) -> io::Result<()> {
         let mut parts = batch.buffer.chunks_mut(LARGEST_READ_BYTES);
         let mut parts: [_; BATCH_SIZE] =
             std::array::from_fn(|_| IoSliceMut::new(parts.next().unwrap_or_default()));
@@ -93,9 +100,9 @@ impl Socket {
         };
         let (now, wall_clock) = (Instant::now(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
         for (meta, arrived) in batch.metas.iter().zip(&mut batch.arrivals).take(batch.count) {
-            self.has_stamps = meta.timestamp.is_some();
+            self.has_timestamps = meta.timestamp.is_some();
             let age = meta.timestamp.map(|stamp| wall_clock.saturating_sub(stamp)).unwrap_or_default();
-            // Stamps are by the wall clock, which may have been set meanwhile.
+            // Timestamps are by the wall clock, which may have been set meanwhile.
             *arrived = now - age.min(now - self.read_through);
             self.read_through = *arrived;
         }
@@ -122,7 +129,7 @@ impl Socket {
 
     /// Sends and empties [`Self::outgoing`]. While the socket [is blocked](Self::is_blocked) that is lost.
     pub fn send(&mut self, transmit: Transmit) {
-        if !self.is_blocked() && !self.put(&transmit, &self.outgoing) {
+        if !self.is_blocked() && !self.try_send(&transmit, &self.outgoing) {
             self.held = Some((transmit, std::mem::take(&mut self.outgoing)));
         }
         self.outgoing.clear();
@@ -133,11 +140,11 @@ impl Socket {
     }
 
     pub fn try_to_unblock(&mut self) {
-        self.held = self.held.take().filter(|(transmit, bytes)| !self.put(transmit, bytes));
+        self.held = self.held.take().filter(|(transmit, bytes)| !self.try_send(transmit, bytes));
     }
 
     /// False if the system has no room. Any other failure is a lost packet.
-    fn put(
+    fn try_send(
         &self,
         &Transmit { destination, size, segment_size, src_ip, .. }: &Transmit,
         bytes: &[u8],
@@ -166,7 +173,7 @@ mod tests {
         let mut socket = Socket { udp, state: None, ..Socket::new(loopback::socket()).unwrap() };
         let sent: Vec<_> = (1..=BATCH_SIZE + 2).map(|length| (sender, vec![7; length])).collect();
         sent.iter().for_each(|(_, bytes)| _ = peer.send_to(bytes, address).unwrap());
-        let (mut batch, mut read, began) = (Batch::new(), Vec::new(), Instant::now());
+        let (mut batch, mut read, began) = (RecvBatch::new(), Vec::new(), Instant::now());
         while read.len() < sent.len() && began.elapsed() < PATIENCE {
             socket.receive(&mut batch).unwrap();
             read.extend(batch.packets().map(|(_, meta, bytes)| (meta.addr, bytes.to_vec())));

@@ -1,95 +1,15 @@
 //! Both ends of the connections that ask one thing and take no seat: the status query and the
-//! admin channel. Each uses one stream, and the asking end believes nothing that it reads.
+//! admin channel. Each uses one stream, and the asking end trusts nothing that it reads.
 
-pub(crate) mod admin;
+mod admin;
+mod exchange;
 pub(crate) mod query;
 mod secret;
 #[cfg(test)]
 mod tests;
 
-pub use admin::administer;
+pub(crate) use admin::AdminSession;
+pub use admin::{AdminChannel, administer};
+pub use exchange::RequestError;
 pub use query::{QueryAnswer, query};
 pub use secret::{AdminSecret, AdminSecretError};
-
-use crate::Trust;
-use crate::client::dial::{Dialled, dial_for};
-use crate::wire::{self, Purpose};
-use quinn::{Connection, ConnectionError};
-use std::{thread, time::Duration};
-use tokio::time::timeout;
-
-/// How long the asking end stays for its close to go out. If that is lost, the server times out.
-const GOODBYE_TIMEOUT: Duration = Duration::from_millis(20);
-
-/// Why a server gave no answer. Its texts are printable.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RequestError {
-    /// It was not found, did not answer in time, or is not the server that was expected.
-    #[error("{0}")]
-    Unreachable(String),
-    /// It would not answer, for this reason.
-    #[error("the server refused: {0}")]
-    Refused(String),
-    /// What it sent is not an answer.
-    #[error("the server's answer makes no sense: {0}")]
-    Nonsense(String),
-    /// The command could not be sent or carried out.
-    #[error("{0}")]
-    Failed(String),
-}
-
-/// Connects, runs `exchange` and closes, all within `limit`.
-fn ask<T: Send>(
-    target: (&str, &Trust, Purpose),
-    limit: Duration,
-    exchange: impl AsyncFnOnce(&Dialled) -> Result<T, RequestError> + Send,
-) -> Result<T, RequestError> {
-    // On a thread of its own, since the caller's may have a runtime, and runtimes do not nest.
-    thread::scope(|scope| {
-        let asking = thread::Builder::new().spawn_scoped(scope, || ask_here(target, limit, exchange));
-        let asking =
-            asking.map_err(|it| RequestError::Unreachable(format!("cannot start the network: {it}")))?;
-        asking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
-}
-
-fn ask_here<T>(
-    (address, trust, purpose): (&str, &Trust, Purpose),
-    limit: Duration,
-    exchange: impl AsyncFnOnce(&Dialled) -> Result<T, RequestError>,
-) -> Result<T, RequestError> {
-    let unreachable = |cause: String| RequestError::Unreachable(printable(&cause));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|error| unreachable(format!("cannot start the network: {error}")))?;
-    let answer = runtime.block_on(async {
-        let deadline = tokio::time::Instant::now() + limit;
-        let dialled = dial_for(purpose, address, trust).await.map_err(|it| unreachable(it.to_string()))?;
-        let late = || unreachable(format!("the server did not answer in {} s", limit.as_secs()));
-        let answer = tokio::time::timeout_at(deadline, exchange(&dialled)).await;
-        wire::close(&dialled.connection, "");
-        let _ = timeout(GOODBYE_TIMEOUT, dialled.endpoint.wait_idle()).await;
-        answer.unwrap_or_else(|_| Err(late()))
-    });
-    // A name lookup cannot be cancelled, and must not hold up the caller.
-    runtime.shutdown_background();
-    answer
-}
-
-/// Why a stream broke off.
-fn broken(connection: &Connection, error: impl ToString) -> RequestError {
-    match connection.close_reason() {
-        Some(close @ ConnectionError::ApplicationClosed(_)) => {
-            RequestError::Refused(printable(&wire::describe(&close)))
-        }
-        Some(other) => RequestError::Unreachable(printable(&wire::describe(&other))),
-        None => RequestError::Nonsense(printable(&error.to_string())),
-    }
-}
-
-/// Without what could steer a terminal or turn the text round.
-fn printable(text: &str) -> String {
-    let steers =
-        |it: char| it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(steers, " ")
-}

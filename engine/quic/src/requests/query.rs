@@ -1,18 +1,14 @@
 //! The status query. The client opens a stream and ends it, and the server sends its status as
 //! JSON, which other versions can read too.
 
-use super::{RequestError, ask, broken, printable};
-use crate::internal::ServerStatus;
-use crate::server::{Connection, Denial};
-use crate::wire::{Purpose, settings::HANDSHAKE_TIMEOUT};
-use crate::{Fingerprint, Trust};
-use serde_json::Value;
+use super::exchange::{RequestError, ask, stream_error};
+use crate::network::Connection;
+use crate::trust::{Fingerprint, Trust};
+use crate::wire::{Purpose, handshake_failed, settings::HANDSHAKE_TIMEOUT};
+use cinderkeep_session::{Refusal, ServerStatus};
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
-const MAX_STATUS_BYTES: usize = 64 << 10;
-const MAX_TEXT_CHARACTERS: usize = 100;
-
-/// What a server says of itself. Nothing vouches for it, but its texts are printable and at most
+/// What a server says of itself. Nothing verifies it, but its texts are printable and at most
 /// 100 characters long.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -35,52 +31,27 @@ pub struct QueryAnswer {
 pub fn query(address: &str) -> Result<QueryAnswer, RequestError> {
     ask((address, &Trust::Any, Purpose::Query), HANDSHAKE_TIMEOUT, async |dialled| {
         let connection = &dialled.connection;
-        let (mut send, mut receive) = connection.open_bi().await.map_err(|it| broken(connection, it))?;
-        send.finish().map_err(|it| broken(connection, it))?;
-        let bytes = receive.read_to_end(MAX_STATUS_BYTES).await.map_err(|it| broken(connection, it))?;
-        let status = decode(&bytes).map_err(|it| RequestError::Nonsense(tidy_text(&it.to_string())))?;
+        let (mut send, mut receive) =
+            connection.open_bi().await.map_err(|it| stream_error(connection, it))?;
+        send.finish().map_err(|it| stream_error(connection, it))?;
+        let bytes = receive
+            .read_to_end(ServerStatus::MAX_JSON_BYTES)
+            .await
+            .map_err(|it| stream_error(connection, it))?;
+        let status = ServerStatus::from_json(&bytes).map_err(RequestError::Malformed)?;
         let (ping, address) = (connection.min_rtt(), connection.remote_address());
-        Ok(QueryAnswer { status, ping, address, fingerprint: dialled.shown })
+        Ok(QueryAnswer { status, ping, address, fingerprint: dialled.fingerprint })
     })
-}
-
-pub(crate) fn decode(bytes: &[u8]) -> serde_json::Result<ServerStatus> {
-    serde_json::from_value(tidy(serde_json::from_slice(bytes)?))
-}
-
-/// Reaches every text, whatever fields the status gains. The parser has bounded the depth.
-fn tidy(value: Value) -> Value {
-    match value {
-        Value::String(text) => tidy_text(&text).into(),
-        Value::Array(items) => items.into_iter().map(tidy).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(key, it)| (tidy_text(&key), tidy(it))).collect(),
-        other => other,
-    }
-}
-
-fn tidy_text(text: &str) -> String {
-    printable(text).chars().take(MAX_TEXT_CHARACTERS).collect()
 }
 
 /// The server's end.
 pub(crate) async fn answer(
     connection: &Connection,
     status: impl Fn() -> Arc<ServerStatus>,
-) -> Result<(), Denial> {
-    connection.stream_opened().await?;
-    connection.write(encode(status()), true);
+) -> Result<(), Refusal> {
+    connection.stream_opened().await.map_err(handshake_failed)?;
+    connection.write(status().to_json(), true);
     // Closing first would discard what is still on its way.
     connection.closed().await;
     Ok(())
-}
-
-fn encode(mut status: Arc<ServerStatus>) -> Vec<u8> {
-    loop {
-        let bytes = serde_json::to_vec(&*status).unwrap_or_default();
-        if bytes.len() <= MAX_STATUS_BYTES || status.rooms.is_empty() {
-            return bytes;
-        }
-        let rooms = &mut Arc::make_mut(&mut status).rooms;
-        rooms.truncate(rooms.len() * MAX_STATUS_BYTES / bytes.len() * 9 / 10);
-    }
 }

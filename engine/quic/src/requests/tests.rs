@@ -1,11 +1,11 @@
 //! The asking ends, against servers that lie.
 
-use super::admin::Session;
 use super::secret::PROOF_BYTES;
-use crate::client::dial::dial_for;
-use crate::internal::{AdminSecret, Gate, Refusal, RequestError, administer, query};
+use crate::dial::dial;
+use crate::internal::{AdminChannel, AdminSecret, RequestError, administer, query};
 use crate::wire::Purpose;
 use crate::{Fingerprint, Identity, Trust, loopback};
+use cinderkeep_session::{AccessControl, RefusalKind, ServerStatus};
 use quinn::{Connection, Endpoint};
 use tokio::task::{JoinHandle, spawn_blocking};
 
@@ -23,7 +23,7 @@ fn asked<T: Send + 'static>(ask: impl FnOnce(&str) -> T + Send + 'static) -> (En
 /// The same, with the real server's end of the connection.
 async fn asked_for_real<T: Send + 'static>(
     ask: impl FnOnce(&str) -> T + Send + 'static,
-) -> (crate::server::Connection, JoinHandle<T>) {
+) -> (crate::network::Connection, JoinHandle<T>) {
     let (network, address) = loopback::network();
     let asking = spawn_blocking(move || ask(&address.to_string()));
     (loopback::accept(&network).await, asking)
@@ -54,12 +54,12 @@ async fn a_status_is_made_printable_and_short_and_may_come_from_another_version(
 }
 
 #[tokio::test]
-async fn an_answer_that_is_no_status_or_is_too_long_is_nonsense() {
+async fn an_answer_that_is_no_status_or_is_too_long_is_malformed() {
     let padded = format!("{{}}{}", " ".repeat(64 << 10));
     for answer in [&b""[..], b"\xff\x00", br#"{"rooms": "\u001b"}"#, &[b'['; 60_000], padded.as_bytes()] {
         let error = query_answered_with(answer).await.unwrap_err();
         assert!(
-            matches!(&error, RequestError::Nonsense(text) if !text.contains(char::is_control)),
+            matches!(&error, RequestError::Malformed(text) if !text.contains(char::is_control)),
             "{error}"
         );
     }
@@ -74,7 +74,7 @@ async fn a_server_that_keeps_the_connection_alive_but_never_answers_is_given_up(
 
 #[tokio::test]
 async fn a_server_with_too_many_rooms_lists_the_first() {
-    let mut status = crate::internal::ServerStatus::default();
+    let mut status = ServerStatus::default();
     status.rooms.resize_with(5000, Default::default);
     let (connection, asking) = asked_for_real(query).await;
     super::query::answer(&connection, || status.clone().into()).await.unwrap();
@@ -99,29 +99,28 @@ async fn an_impostor_gets_no_command_and_can_neither_reflect_nor_pass_on_the_pro
     assert!(receive.read_chunk(1, true).await.ok().flatten().is_none());
     assert!(asking.await.unwrap().unwrap_err().to_string().contains("impostor"));
 
-    let ((real, address), gate) = (loopback::network(), Gate::new());
-    gate.set_admin(secret(), |_, _| Ok(String::new()));
+    let ((real, address), admin) = (loopback::network(), AdminChannel::default());
+    admin.open(secret(), false, |_, _| Ok(String::new()));
     let address = address.to_string();
     let (dialled, connection) =
-        tokio::join!(dial_for(Purpose::Administer, &address, &Trust::Any), loopback::accept(&real));
+        tokio::join!(dial(Purpose::Administer, &address, &Trust::Any), loopback::accept(&real));
     let mut stream = dialled.as_ref().unwrap().connection.open_bi().await.unwrap();
     stream.0.write_all(&proof).await.unwrap();
-    let opened = Session::open(&gate, &connection, connection.remote_address()).await;
-    assert_eq!(opened.err().unwrap().cause, Refusal::WrongSecret);
+    let opened = admin.log_in(&AccessControl::default(), &connection, connection.remote_address()).await;
+    assert_eq!(opened.err().unwrap().kind, RefusalKind::WrongSecret);
 }
 
 #[tokio::test]
 async fn another_machine_is_refused_before_its_secret_is_tried_unless_that_is_allowed() {
-    let gate = Gate::new();
-    gate.set_admin(secret(), |line, _| Ok(line.into()));
+    let admin = AdminChannel::default();
     for is_allowed in [false, true] {
-        gate.allow_remote_admin(is_allowed);
+        admin.open(secret(), is_allowed, |line, _| Ok(line.into()));
         let (connection, asking) =
             asked_for_real(|address| administer(address, &Trust::Any, &secret(), "status")).await;
         // Only a label: the connection is on loopback.
-        match Session::open(&gate, &connection, "192.0.2.1:1".parse().unwrap()).await {
+        match admin.log_in(&AccessControl::default(), &connection, "192.0.2.1:1".parse().unwrap()).await {
             Ok(session) => session.serve().await,
-            Err(denial) => connection.close(&denial.reason),
+            Err(refusal) => connection.close(&refusal.reason),
         }
         let refused = RequestError::Refused("remote administration is off on this server".into());
         assert_eq!(asking.await.unwrap(), if is_allowed { Ok("status".into()) } else { Err(refused) });

@@ -1,7 +1,7 @@
 //! From an address to a server's socket.
 
-use crate::address::ParsedAddress;
-use crate::{DEFAULT_PORT, ListenError};
+use super::error::ListenError;
+use crate::address::{DEFAULT_PORT, ParsedAddress};
 use socket2::{Domain, Protocol, Socket, Type};
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, UdpSocket};
@@ -26,7 +26,7 @@ pub(super) fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {
         if address.is_ipv6() && address.ip().is_unspecified() {
             socket.set_only_v6(false)?;
         }
-        // Only wishes: a system that refuses them still serves.
+        // A system that refuses these sizes can still serve.
         let _ = socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES);
         let _ = socket.set_send_buffer_size(SOCKET_BUFFER_BYTES);
         socket.bind(&address.into())?;

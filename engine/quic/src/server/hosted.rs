@@ -1,6 +1,6 @@
 //! The handle of a server on a thread of its own.
 
-use crate::ListenError;
+use super::error::ListenError;
 use std::{net::SocketAddr, thread::JoinHandle};
 use tokio::sync::oneshot::Sender;
 

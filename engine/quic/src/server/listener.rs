@@ -1,19 +1,23 @@
 //! The socket, and the life of a server on it.
 
-use super::network::Network;
-use super::rooms::{Rooms, Router};
-use super::{Gate, Hosted, admission, binding::bind};
+use super::accept::Acceptor;
+use super::driver::SessionDriver;
+use super::{binding::bind, error::ListenError, hosted::Hosted};
+use crate::network::Network;
+use crate::requests::AdminChannel;
+use crate::trust::Identity;
 use crate::wire::settings;
-use crate::{Identity, Limits, ListenError};
 use cinderkeep_engine::{Game, Server};
+use cinderkeep_session::{AcceptFilter, AccessControl, Limits, Rooms};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::{io, thread, time::Duration};
-use tokio::{sync::oneshot, task::JoinSet};
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::JoinSet;
 
 /// The longest that a stopping server waits for its rooms, whose matches may be waiting for a disk.
-const CLOSING_TIMEOUT: Duration = Duration::from_secs(15);
-/// The longest that a stopping server stays to repeat its last messages and its goodbye to clients who missed them.
-const GOODBYE_TIMEOUT: Duration = settings::LINGER.saturating_add(Duration::from_secs(1));
+const ROOM_CLOSE_TIMEOUT: Duration = Duration::from_secs(15);
+/// The longest that a stopping server stays to repeat its last messages and its close to clients who missed them.
+const CONNECTION_CLOSE_TIMEOUT: Duration = settings::LINGER.saturating_add(Duration::from_secs(1));
 
 /// A bound socket, ready to serve.
 #[derive(Debug)]
@@ -21,7 +25,8 @@ pub struct Listener {
     socket: UdpSocket,
     address: SocketAddr,
     config: quinn::ServerConfig,
-    gate: Gate,
+    access: AccessControl,
+    admin: AdminChannel,
 }
 
 impl Listener {
@@ -50,21 +55,22 @@ impl Listener {
         let mut config = quinn::ServerConfig::with_crypto(identity.tls.clone());
         config
             .transport_config(settings::server_transport())
-            .max_incoming(admission::MAX_NEWCOMERS)
+            .max_incoming(AcceptFilter::MAX_HANDSHAKES)
             .incoming_buffer_size(16 << 10)
             .incoming_buffer_size_total(1 << 20);
         Ok(Self {
             address: socket.local_addr().map_err(ListenError::start)?,
             socket,
             config,
-            gate: Gate::new(),
+            access: AccessControl::default(),
+            admin: AdminChannel::default(),
         })
     }
 
     /// The same listener, with other limits than the defaults.
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
-        self.gate.ledger().limits = limits;
+        self.access.set_limits(limits);
         self
     }
 
@@ -96,10 +102,16 @@ impl Listener {
         self.spawn_rooms(server.into())
     }
 
-    /// The handle for bans, administration and counts of refusals.
+    /// The handle for bans and counts of refusals.
     #[doc(hidden)]
-    pub fn gate(&self) -> Gate {
-        self.gate.clone()
+    pub fn access(&self) -> AccessControl {
+        self.access.clone()
+    }
+
+    /// The handle that opens the admin channel.
+    #[doc(hidden)]
+    pub fn admin(&self) -> AdminChannel {
+        self.admin.clone()
     }
 
     /// As [`Self::serve`], which also ends when the rooms' `Control` stops or drains them.
@@ -109,13 +121,13 @@ impl Listener {
         rooms: Rooms<G>,
         stop: impl Future<Output = String>,
     ) -> Result<(), ListenError> {
-        run(self.gate(), self.into_network()?, rooms, stop).await
+        run(self.access(), self.admin(), self.into_network()?, rooms, stop).await
     }
 
     /// As [`Self::spawn`].
     #[doc(hidden)]
     pub fn spawn_rooms<G: Game>(self, rooms: Rooms<G>) -> Result<Hosted, ListenError> {
-        let (address, gate) = (self.address, self.gate());
+        let (address, access, admin) = (self.address, self.access(), self.admin());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(ListenError::start)?;
         let network = self.into_network()?;
@@ -123,7 +135,7 @@ impl Listener {
         let stop = async { reason.await.unwrap_or_default() };
         let thread = thread::Builder::new()
             .name("server".into())
-            .spawn(move || runtime.block_on(run(gate, network, rooms, stop)))
+            .spawn(move || runtime.block_on(run(access, admin, network, rooms, stop)))
             .map_err(ListenError::start)?;
         Ok(Hosted::new(address, stopper, thread))
     }
@@ -134,37 +146,39 @@ impl Listener {
 }
 
 async fn run<G: Game>(
-    gate: Gate,
+    access: AccessControl,
+    admin: AdminChannel,
     network: Network,
     rooms: Rooms<G>,
     stop: impl Future<Output = String>,
 ) -> Result<(), ListenError> {
-    let mut driver = JoinSet::new();
-    driver.spawn(network.clone().drive());
-    let router = Router::start(rooms);
-    let (asked, attending) = (router.clone(), router.clone());
-    let attend = move |sender, receiver| attending.clone().attend(sender, receiver);
-    let admitting = admission::run(&network, gate.clone(), move || asked.status(), attend);
-    let (reason, failure) = tokio::select! {
-        reason = router.run_until(stop) => (reason, None),
-        never = admitting => never,
-        Some(ended) = driver.join_next() => {
+    let (mut socket_task, registry) = (JoinSet::new(), rooms.registry());
+    socket_task.spawn(network.clone().drive());
+    let mut session = SessionDriver::new(rooms, network.clone());
+    let ((applicants, mut to_route), listed) = (mpsc::unbounded_channel(), registry.clone());
+    let acceptor =
+        Acceptor { access, admin: admin.clone(), status: Box::new(move || listed.status()), applicants };
+    let (reason, socket_error) = tokio::select! {
+        reason = stop => (reason, None),
+        reason = session.run(&mut to_route) => (reason, None),
+        never = acceptor.run(&network) => never,
+        Some(ended) = socket_task.join_next() => {
             let cause = ended.unwrap_or_else(io::Error::other);
             tracing::error!(%cause, "the socket failed");
-            (router.run_until(async { "the server's network failed".to_owned() }).await, Some(cause))
+            ("the server's network failed".to_owned(), Some(cause))
         }
     };
-    let has_closed = tokio::time::timeout(CLOSING_TIMEOUT, router.rooms_closed()).await.is_ok();
-    if !has_closed {
+    registry.stop(&reason);
+    if tokio::time::timeout(ROOM_CLOSE_TIMEOUT, session.rooms_closed()).await.is_err() {
         tracing::warn!("stopping without a room that is stuck");
     }
-    gate.finish_commands().await;
-    // Reaches those whom no room knows yet.
-    let _ = tokio::time::timeout(GOODBYE_TIMEOUT, network.close(&reason)).await;
-    driver.shutdown().await;
-    match failure {
+    admin.finish_commands().await;
+    // This reaches the clients that are in no room yet.
+    let _ = tokio::time::timeout(CONNECTION_CLOSE_TIMEOUT, network.close(&reason)).await;
+    socket_task.shutdown().await;
+    match socket_error {
         Some(cause) => Err(ListenError::SocketFailed { cause }),
-        None if router.has_failed() => Err(ListenError::MatchFailed),
+        None if registry.has_failed() => Err(ListenError::MatchFailed),
         None => Ok(()),
     }
 }
@@ -172,10 +186,11 @@ async fn run<G: Game>(
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
-    use crate::loopback::{self, PATIENCE, Parcel};
+    use crate::loopback::{self, PATIENCE};
+    use cinderkeep_session::EmptyGame;
 
     /// Linux fails the next read of a connected socket whose packet has found a closed port.
-    fn doomed() -> Listener {
+    fn with_failing_socket() -> Listener {
         let (socket, closed) = (loopback::socket(), loopback::socket().local_addr().unwrap());
         socket.connect(closed).and_then(|()| socket.send(b"anyone?")).unwrap();
         Listener::on_socket(socket, &Identity::ephemeral().unwrap()).unwrap()
@@ -183,7 +198,7 @@ mod tests {
 
     #[test]
     fn a_host_can_tell_that_its_server_has_failed_and_why() {
-        let hosted = doomed().spawn(Parcel::server(Default::default())).unwrap();
+        let hosted = with_failing_socket().spawn(EmptyGame::server(Default::default())).unwrap();
         let deadline = std::time::Instant::now() + PATIENCE;
         while hosted.is_running() {
             assert!(std::time::Instant::now() < deadline);
@@ -195,12 +210,13 @@ mod tests {
     #[test]
     fn a_healthy_server_stops_well_whatever_the_reason_given() {
         let listener = Listener::on_socket(loopback::socket(), &Identity::ephemeral().unwrap()).unwrap();
-        listener.spawn(Parcel::server(Default::default())).unwrap().stop("the server failed").unwrap();
+        listener.spawn(EmptyGame::server(Default::default())).unwrap().stop("the server failed").unwrap();
     }
 
     #[tokio::test]
     async fn a_socket_that_fails_ends_the_serving_with_an_error() {
-        let serving = doomed().serve(Parcel::server(Default::default()), std::future::pending());
+        let serving =
+            with_failing_socket().serve(EmptyGame::server(Default::default()), std::future::pending());
         let served = tokio::time::timeout(PATIENCE, serving).await.unwrap();
         assert!(matches!(served, Err(ListenError::SocketFailed { .. })), "{served:?}");
     }

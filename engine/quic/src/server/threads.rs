@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 
 /// The first is the network's own, so a lone room's packets never change threads. Another is
 /// started only when all have a room.
-pub(super) struct Threads {
+pub(super) struct RoomThreads {
     most: NonZeroUsize,
     started: Mutex<Vec<Thread>>,
 }
@@ -23,14 +23,15 @@ struct Thread {
 
 impl Thread {
     fn start(number: usize) -> io::Result<Self> {
-        let ((give, take), (ends_on_drop, dropped)) = (mpsc::channel::<Runtime>(), oneshot::channel());
-        // The runtime is made second, since one that is left over cannot be dropped within another.
+        let ((runtime_sender, runtime_receiver), (ends_on_drop, dropped)) =
+            (mpsc::channel::<Runtime>(), oneshot::channel());
+        // The thread comes first. If that failed second, the unused runtime would be dropped inside another, which panics.
         thread::Builder::new()
             .name(format!("rooms-{number}"))
-            .spawn(move || take.recv().map(|runtime| runtime.block_on(dropped)))?;
+            .spawn(move || runtime_receiver.recv().map(|runtime| runtime.block_on(dropped)))?;
         let runtime = Builder::new_current_thread().enable_time().build()?;
         let handle = runtime.handle().clone();
-        let _ = give.send(runtime);
+        let _ = runtime_sender.send(runtime);
         Ok(Self { runtime: handle, rooms: Arc::default(), _ends_on_drop: Some(ends_on_drop) })
     }
 
@@ -39,7 +40,7 @@ impl Thread {
     }
 }
 
-impl Threads {
+impl RoomThreads {
     /// Call it inside the network's runtime. With `None` there is up to one for each core.
     pub fn new(most: Option<NonZeroUsize>) -> Self {
         let most = most.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
@@ -49,7 +50,7 @@ impl Threads {
 
     /// Runs a room on the thread that has the fewest.
     pub async fn run<T: Send + 'static>(&self, room: impl Future<Output = T> + Send + 'static) -> Option<T> {
-        let (runtime, _place) = self.choose();
+        let (runtime, _counted) = self.choose();
         runtime.spawn(room).await.ok()
     }
 

@@ -1,8 +1,8 @@
 //! A server's self-signed certificate and its key.
 
 use crate::Fingerprint;
-use crate::internal::files::{self, FileError, Writer};
 use crate::wire::{Purpose, settings::SERVER_NAME};
+use cinderkeep_files::{self as files, FileError, Writer};
 use quinn::crypto::rustls::QuicServerConfig;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use serde::{Deserialize, Serialize};
@@ -30,7 +30,7 @@ impl Identity {
         // Reading comes first and takes no lock, so that a read-only folder will do.
         let stored = match files::read(&path, VERSION)? {
             Some(stored) => stored,
-            None => Stored::create(&path)?,
+            None => IdentityFile::create(&path)?,
         };
         let identity = stored.decode().map_err(|problem| FileError::damaged(&path, problem))?;
         files::keep_private(&path)?;
@@ -42,7 +42,7 @@ impl Identity {
     /// # Errors
     /// If the system gives no random numbers.
     pub fn ephemeral() -> io::Result<Self> {
-        Stored::generate()?.decode().map_err(cannot_make)
+        IdentityFile::generate()?.decode().map_err(cannot_make)
     }
 
     /// What clients remember.
@@ -58,7 +58,7 @@ impl fmt::Debug for Identity {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct IdentityFile {
     version: u32,
     /// For the operator to read, and to notice a certificate that was altered but still parses.
     fingerprint: Fingerprint,
@@ -66,7 +66,7 @@ struct Stored {
     private_key: String,
 }
 
-impl Stored {
+impl IdentityFile {
     fn generate() -> io::Result<Self> {
         // Handshakes are signed between ticks, and rcgen's default, P-384, is much slower in ring.
         let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).map_err(cannot_make)?;
@@ -148,15 +148,15 @@ mod tests {
 
     #[test]
     fn an_unusable_file_is_named_in_one_line_without_its_key_and_is_kept() {
-        let fresh = || Stored::generate().unwrap();
-        let text = |stored: Stored| toml::to_string(&stored).unwrap();
+        let fresh = || IdentityFile::generate().unwrap();
+        let text = |stored: IdentityFile| toml::to_string(&stored).unwrap();
         let whole = text(fresh());
         for (contents, problem) in [
             (String::new(), "missing field `version`"),
             (whole[..whole.len() - 60].into(), "damaged"),
-            (text(Stored { version: 2, ..fresh() }), "format version 2"),
-            (text(Stored { private_key: fresh().private_key, ..fresh() }), "key does not match"),
-            (text(Stored { fingerprint: fresh().fingerprint, ..fresh() }), "match the fingerprint"),
+            (text(IdentityFile { version: 2, ..fresh() }), "format version 2"),
+            (text(IdentityFile { private_key: fresh().private_key, ..fresh() }), "key does not match"),
+            (text(IdentityFile { fingerprint: fresh().fingerprint, ..fresh() }), "match the fingerprint"),
         ] {
             let dir = tempfile::tempdir().unwrap();
             let path = dir.path().join(FILE_NAME);

@@ -1,8 +1,8 @@
 //! The certificates that a client met first, by address.
 
 use crate::Fingerprint;
-use crate::internal::files::{self, FileError, Writer};
-use crate::internal::is_same_server;
+use crate::address::is_same_server;
+use cinderkeep_files::{self as files, FileError, Writer};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,13 +14,13 @@ const COMMENT: &str = "The certificate that each server showed first. Delete a l
 /// An unknown key is refused, since the next write would lose it.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Stored {
+struct KnownServersFile {
     version: u32,
     #[serde(default)]
     servers: BTreeMap<String, Fingerprint>,
 }
 
-impl Stored {
+impl KnownServersFile {
     /// A key may be another spelling of `server`, such as one with a dot after the name.
     fn find(&self, server: &str) -> Option<Fingerprint> {
         let respelled = || Some(self.servers.iter().find(|(key, _)| is_same_server(key, server))?.1);
@@ -69,8 +69,9 @@ impl KnownServers {
         writer.write(COMMENT, &stored)
     }
 
-    fn read(&self) -> Result<Stored, FileError> {
-        Ok(files::read(&self.path, VERSION)?.unwrap_or(Stored { version: VERSION, servers: BTreeMap::new() }))
+    fn read(&self) -> Result<KnownServersFile, FileError> {
+        Ok(files::read(&self.path, VERSION)?
+            .unwrap_or(KnownServersFile { version: VERSION, servers: BTreeMap::new() }))
     }
 }
 

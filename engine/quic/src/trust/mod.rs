@@ -1,4 +1,4 @@
-//! Who a server is, and whether a client believes it.
+//! Who a server is, and whether a client trusts it.
 
 mod changed;
 mod fingerprint;

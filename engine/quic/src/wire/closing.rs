@@ -1,11 +1,11 @@
-//! The codes and words with which either end closes a connection.
+//! The codes and reasons with which either end closes a connection.
 
-use super::settings::IDLE_TIMEOUT;
+use cinderkeep_session::{IDLE_TIMEOUT, Refusal, RefusalKind};
 use quinn::{Connection, ConnectionError, VarInt};
 
-pub(crate) const FOR_GOOD: VarInt = VarInt::from_u32(0);
-/// The server holds the client's place.
-pub(crate) const MAY_RETURN: VarInt = VarInt::from_u32(1);
+pub(crate) const FINAL_CLOSE: VarInt = VarInt::from_u32(0);
+/// The server holds the client's seat.
+pub(crate) const MAY_RECONNECT: VarInt = VarInt::from_u32(1);
 
 /// A peer that lets more than these wait is [not reading](NOT_READING).
 pub(crate) const MAX_QUEUED_MESSAGES: usize = 256;
@@ -15,7 +15,7 @@ pub(crate) const STREAM_ENDED: &str = "the message stream was ended";
 const MAX_REASON_BYTES: usize = 300;
 
 pub(crate) fn close(connection: &Connection, reason: &str) {
-    connection.close(FOR_GOOD, shortened(reason).as_bytes());
+    connection.close(FINAL_CLOSE, shortened(reason).as_bytes());
 }
 
 /// Why a connection ended, in a player's words. It may hold the peer's text, unescaped.
@@ -32,6 +32,10 @@ pub(crate) fn describe(error: &ConnectionError) -> String {
         }
         other => shortened(&format!("the connection failed: {other}")).into(),
     }
+}
+
+pub(crate) fn handshake_failed(error: ConnectionError) -> Refusal {
+    RefusalKind::Handshake.because(describe(&error))
 }
 
 pub(crate) fn shortened(reason: &str) -> &str {

@@ -1,24 +1,15 @@
-//! What both ends share: QUIC's settings, the framing of messages, the greeting and the words for a close.
+//! What both ends share of QUIC: its settings, its ALPN protocols, its statistics and the ways that it closes.
 
-mod ending;
-pub(crate) mod framing;
-pub(crate) mod greeting;
+mod closing;
 mod purpose;
 mod session_keys;
 pub(crate) mod settings;
-mod stray_errors;
+mod socket_errors;
+mod stats;
 
-pub(crate) use ending::{
-    FOR_GOOD, MAX_QUEUED_MESSAGES, MAY_RETURN, NOT_READING, STREAM_ENDED, close, describe, shortened,
-};
+pub(crate) use closing::{FINAL_CLOSE, MAX_QUEUED_MESSAGES, MAY_RECONNECT, NOT_READING, STREAM_ENDED};
+pub(crate) use closing::{close, describe, handshake_failed, shortened};
 pub(crate) use purpose::Purpose;
 pub(crate) use session_keys::SessionKeys;
-pub(crate) use stray_errors::is_about_one_peer;
-
-/// With no deadline it never ends.
-pub(crate) async fn sleep_until(deadline: Option<std::time::Instant>) {
-    match deadline {
-        Some(deadline) => tokio::time::sleep_until(deadline.into()).await,
-        None => std::future::pending().await,
-    }
-}
+pub(crate) use socket_errors::is_about_one_peer;
+pub(crate) use stats::transport_stats;

@@ -1,5 +1,6 @@
 //! QUIC tuned for a game. quinn's defaults suit file transfer, where late data is still wanted.
 
+use cinderkeep_session::IDLE_TIMEOUT;
 use quinn::congestion::{Controller, ControllerFactory};
 use quinn::{AckFrequencyConfig, EndpointConfig, TransportConfig, VarInt};
 use quinn_proto::RandomConnectionIdGenerator;
@@ -11,12 +12,11 @@ use std::time::{Duration, Instant};
 pub(crate) const SERVER_NAME: &str = "cinderkeep.invalid";
 
 pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
-pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 /// The longest that a close waits for the messages before it to be acknowledged. QUIC would discard them.
 pub(crate) const LINGER: Duration = Duration::from_secs(2);
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
 
-/// One tick's burst. Any more would be sent stale after an outage; the oldest are dropped instead.
+/// This holds one tick's burst. Any more would be sent stale after an outage; the oldest are dropped instead.
 const DATAGRAM_SEND_BYTES: usize = 16 * 1200;
 const DATAGRAM_RECEIVE_BYTES: usize = 128 * 1024;
 const UP_STREAM_BYTES: u32 = 128 * 1024;
@@ -49,7 +49,7 @@ pub(crate) fn client_transport() -> Arc<TransportConfig> {
 }
 
 fn transport(streams_the_peer_may_open: u32, send_bytes: u32, receive_bytes: u32) -> Arc<TransportConfig> {
-    // Acknowledgements ride on the game's own packets instead of doubling their number.
+    // Acknowledgements are piggybacked on the game's own packets instead of doubling their number.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(VarInt::from_u32(10))
         .max_ack_delay(Some(Duration::from_millis(100)))

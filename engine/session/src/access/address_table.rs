@@ -1,11 +1,11 @@
-//! What each address has used. Only addresses that have proved themselves belong here.
+//! What each address has used, in a table of bounded size.
 
-use super::allowance::Allowance;
+use cinderkeep_engine::internal::TokenBucket;
+use core::net::{IpAddr, Ipv6Addr};
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Besides those with a connection or a held place, which other limits bound.
+/// Not counting addresses with a connection or a held seat, which other limits bound.
 const MAX_REMEMBERED: usize = 16_384;
 const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
 
@@ -19,40 +19,44 @@ pub(super) fn address_group(ip: IpAddr) -> IpAddr {
 }
 
 #[derive(Default)]
-pub(super) struct Usage {
+pub(super) struct AddressUsage {
     pub connections: u32,
     /// Its players and spectators, connected or with a place held for them.
     pub people: u32,
-    pub handshakes: Allowance,
-    pub joins: Allowance,
-    pub queries: Allowance,
-    pub passwords: Allowance,
-    pub secrets: Allowance,
-    pub downloads: Allowance,
+    pub handshakes: TokenBucket,
+    pub joins: TokenBucket,
+    pub queries: TokenBucket,
+    pub passwords: TokenBucket,
+    pub secrets: TokenBucket,
+    pub downloads: TokenBucket,
 }
 
-impl Usage {
+impl AddressUsage {
     fn is_present(&self) -> bool {
         self.connections + self.people > 0
     }
 
-    /// How long it will be until forgetting the address changes nothing.
-    fn debt(&self, now: Instant) -> Duration {
-        let allowances =
+    /// After this time, forgetting the address changes nothing.
+    fn time_until_full(&self, now: Duration) -> Duration {
+        let buckets =
             [self.handshakes, self.joins, self.queries, self.passwords, self.secrets, self.downloads];
-        allowances.iter().map(|it| it.debt(now)).max().unwrap_or_default()
+        buckets.iter().map(|it| it.time_until_full(now)).max().unwrap_or_default()
     }
 }
 
 #[derive(Default)]
-pub(super) struct Addresses {
-    usage: HashMap<IpAddr, Usage>,
+pub(super) struct AddressTable {
+    usage: HashMap<IpAddr, AddressUsage>,
     added_since_sweep: usize,
-    swept_at: Option<Instant>,
+    swept_at: Option<Duration>,
 }
 
-impl Addresses {
-    pub fn of(&mut self, ip: IpAddr, now: Instant) -> &mut Usage {
+impl AddressTable {
+    pub fn existing(&mut self, ip: IpAddr) -> Option<&mut AddressUsage> {
+        self.usage.get_mut(&address_group(ip))
+    }
+
+    pub fn of(&mut self, ip: IpAddr, now: Duration) -> &mut AddressUsage {
         if self.added_since_sweep >= MAX_REMEMBERED / 2
             || self.swept_at.is_none_or(|at| now >= at + SWEEP_INTERVAL)
         {
@@ -60,19 +64,19 @@ impl Addresses {
         }
         self.usage.entry(address_group(ip)).or_insert_with(|| {
             self.added_since_sweep += 1;
-            Usage::default()
+            AddressUsage::default()
         })
     }
 
-    /// Those who owe least go first, so a crowd of new addresses does not lift a lock-out.
-    fn sweep(&mut self, now: Instant) {
+    /// The addresses whose buckets are nearest to full are forgotten first, so a crowd of new ones lifts no lockout.
+    fn sweep(&mut self, now: Duration) {
         let absent = self.usage.values().filter(|it| !it.is_present());
-        let mut debts: Vec<_> = absent.map(|it| it.debt(now)).collect();
-        let forgiven = match debts.len().checked_sub(MAX_REMEMBERED / 2 + 1) {
-            Some(last_to_go) => *debts.select_nth_unstable(last_to_go).1,
+        let mut times: Vec<_> = absent.map(|it| it.time_until_full(now)).collect();
+        let cutoff = match times.len().checked_sub(MAX_REMEMBERED / 2 + 1) {
+            Some(last_to_go) => *times.select_nth_unstable(last_to_go).1,
             None => Duration::ZERO,
         };
-        self.usage.retain(|_, it| it.is_present() || it.debt(now) > forgiven);
+        self.usage.retain(|_, it| it.is_present() || it.time_until_full(now) > cutoff);
         self.usage.shrink_to_fit();
         (self.added_since_sweep, self.swept_at) = (0, Some(now));
     }
@@ -80,8 +84,8 @@ impl Addresses {
 
 #[cfg(test)]
 mod tests {
-    use super::super::allowance::Rate;
     use super::*;
+    use cinderkeep_engine::internal::RateLimit;
 
     fn ip(text: &str) -> IpAddr {
         text.parse().unwrap()
@@ -102,16 +106,20 @@ mod tests {
 
     #[test]
     fn a_crowd_of_addresses_is_bounded_lifts_no_lock_out_and_is_forgotten() {
-        let (now, mut addresses) = (Instant::now(), Addresses::default());
+        let (now, mut addresses) = (Duration::ZERO, AddressTable::default());
         let (guesser, player) = (ip("192.0.2.1"), ip("192.0.2.2"));
-        addresses.of(guesser, now).passwords.charge(now, Rate::new(20, 60, 60), 20);
+        addresses.of(guesser, now).passwords.charge(20, RateLimit::per(20, 60, 60), now);
         addresses.of(player, now).connections = 1;
         for number in 1..100_000 {
             let stranger = Ipv6Addr::from_bits(number << 64).into();
-            addresses.of(stranger, now).handshakes.charge(now, Rate::new(50, 1, 10), number as u32 % 500);
+            addresses.of(stranger, now).handshakes.charge(
+                number as usize % 500,
+                RateLimit::per(50, 1, 10),
+                now,
+            );
             assert!(addresses.usage.len() <= MAX_REMEMBERED + 1);
         }
-        assert_eq!(addresses.of(guesser, now).passwords.debt(now), Duration::from_secs(60));
+        assert_eq!(addresses.of(guesser, now).passwords.time_until_full(now), Duration::from_secs(60));
         assert_eq!(addresses.of(player, now + SWEEP_INTERVAL).connections, 1);
         assert!(addresses.usage.len() == 1 && addresses.usage.capacity() < 16);
     }

@@ -9,7 +9,7 @@
 pub struct Limits {
     /// Players and spectators in all rooms, with those who are joining.
     pub connections: u32,
-    /// The same, from one address, with the places that are held for it.
+    /// The same, from one address, with the seats that are held for it.
     pub connections_per_address: u32,
     /// Handshakes by one address, for any purpose. Ten seconds' worth may come at once.
     pub new_connections_per_second: u32,
@@ -19,9 +19,9 @@ pub struct Limits {
     /// Status queries by one address. Ten seconds' worth may come at once.
     #[doc(hidden)]
     pub queries_per_second: u32,
-    /// From one address, which may give no password while it is over. A minute's worth may come at once.
+    /// From one address. Beyond it the address may try no password. A minute's worth may come at once.
     pub wrong_passwords_per_minute: u32,
-    /// From one address, which cannot administer while it is over. A minute's worth may come at once.
+    /// From one address. Beyond it the address cannot administer. A minute's worth may come at once.
     #[doc(hidden)]
     pub wrong_secrets_per_minute: u32,
     /// Attachments, such as maps, that one address asks for. An hour's worth may come at once.

@@ -1,22 +1,21 @@
-//! Who was turned away or dropped: all are counted, and a few are logged.
+//! Why clients are refused or dropped. All refusals are counted, and a few are logged.
 
-use super::allowance::{Allowance, Rate};
-use std::net::SocketAddr;
-use std::time::{Duration, Instant};
+use cinderkeep_engine::internal::{RateLimit, TokenBucket};
+use core::net::SocketAddr;
+use std::time::Duration;
 
-/// For each cause, so that a flood of one kind does not hide another.
+/// For each kind, so that a flood of one kind does not hide another.
 const LINES_PER_MINUTE: u32 = 10;
 
-macro_rules! causes {
+macro_rules! refusal_kinds {
     ($($(#[$doc:meta])* $cause:ident = $name:literal,)*) => {
-        /// Why a client was turned away or dropped.
+        /// The kinds of refusal, by which they are counted.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum Refusal {
+        pub enum RefusalKind {
             $($(#[$doc])* $cause,)*
         }
 
-        impl Refusal {
+        impl RefusalKind {
             const ALL: &[Self] = &[$(Self::$cause,)*];
 
             /// Its name in logs and metrics.
@@ -29,8 +28,7 @@ macro_rules! causes {
     };
 }
 
-causes! {
-    /// Its address is banned.
+refusal_kinds! {
     Banned = "banned",
     /// The server has all the connections that it takes.
     Connections = "connections",
@@ -44,11 +42,9 @@ causes! {
     QueryRate = "query_rate",
     /// Its handshake failed or took too long.
     Handshake = "handshake",
-    /// Its password was wrong.
     WrongPassword = "wrong_password",
     /// Its address gave too many wrong passwords.
     PasswordRate = "password_rate",
-    /// Its admin secret was wrong.
     WrongSecret = "wrong_secret",
     /// Its address gave too many wrong admin secrets.
     SecretRate = "secret_rate",
@@ -60,75 +56,76 @@ causes! {
     Flood = "flood",
     /// It sent the game nothing for too long.
     Idle = "idle",
-    /// It got no place in a room: there was none, it gave no password, or it is another version.
+    /// It got no seat in a room: there was none, it gave no password, or it is another version.
     NotJoined = "not_joined",
-    /// It had a place, but its connection ended before it had joined, as when a download is cancelled.
+    /// It had a seat, but its connection ended before it had joined, as when a download is cancelled.
     Unfinished = "unfinished",
 }
 
-/// A refusal, and the sentence that the client is told.
-#[derive(Debug)]
-pub(crate) struct Denial {
-    pub cause: Refusal,
+/// Why one client is refused or dropped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refusal {
+    pub kind: RefusalKind,
+    /// What the client is told.
     pub reason: String,
 }
 
-impl Denial {
-    pub(super) fn late() -> Self {
-        Refusal::Handshake.because("no hello came in time")
+impl Refusal {
+    /// For a client that has used up [`Limits::handshake_seconds`](crate::Limits::handshake_seconds).
+    pub fn timed_out() -> Self {
+        RefusalKind::Handshake.because("no hello came in time")
+    }
+
+    pub(super) fn log(&self, address: SocketAddr, unlogged: u64) {
+        let (reason, cause, unlogged) = (&self.reason, self.kind.name(), Some(unlogged).filter(|&it| it > 0));
+        match self.kind {
+            // Its address may be forged, and tools that ban what a log names would believe it.
+            RefusalKind::Handshake => tracing::debug!(reason, %address, unlogged, "handshake failed"),
+            RefusalKind::Flood | RefusalKind::Idle => {
+                tracing::info!(reason, %address, cause, unlogged, "dropped")
+            }
+            RefusalKind::Unfinished => {
+                tracing::info!(reason, %address, cause, unlogged, "left while joining")
+            }
+            _ => tracing::info!(reason, %address, cause, unlogged, "refused"),
+        }
     }
 }
 
-impl Refusal {
-    pub(crate) fn because(self, reason: impl Into<String>) -> Denial {
-        Denial { cause: self, reason: reason.into() }
+impl RefusalKind {
+    pub fn because(self, reason: impl Into<String>) -> Refusal {
+        Refusal { kind: self, reason: reason.into() }
     }
 
-    pub(super) fn for_now(self, reason: &str, wait: Duration) -> Denial {
+    pub(super) fn retry_after(self, reason: &str, wait: Duration) -> Refusal {
         self.because(format!("{reason}; try again in {} s", wait.as_secs_f64().ceil()))
     }
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct KindCount {
     count: u64,
     unlogged: u64,
-    lines: Allowance,
+    lines: TokenBucket,
 }
 
 #[derive(Default)]
-pub(super) struct Refusals([Tally; Refusal::ALL.len()]);
+pub(super) struct RefusalCounts([KindCount; RefusalKind::ALL.len()]);
 
-impl Refusals {
-    /// Counts one. If it is to be logged, gives how many of its kind were not since the last that was.
-    pub fn count(&mut self, cause: Refusal, now: Instant) -> Option<u64> {
-        let tally = &mut self.0[cause as usize];
-        tally.count += 1;
-        if tally.lines.spend(now, Rate::new(LINES_PER_MINUTE, 60, 60), 1).is_err() {
-            tally.unlogged += 1;
+impl RefusalCounts {
+    /// Counts one. If it should be logged, gives how many of its kind have gone unlogged since the last line.
+    pub fn count(&mut self, kind: RefusalKind, now: Duration) -> Option<u64> {
+        let counted = &mut self.0[kind as usize];
+        counted.count += 1;
+        if counted.lines.take(1, RateLimit::per(LINES_PER_MINUTE, 60, 60), now).is_err() {
+            counted.unlogged += 1;
             return None;
         }
-        Some(std::mem::take(&mut tally.unlogged))
+        Some(std::mem::take(&mut counted.unlogged))
     }
 
-    pub fn counts(&self) -> impl Iterator<Item = (Refusal, u64)> + use<> {
-        Refusal::ALL.iter().copied().zip(self.0.map(|it| it.count))
-    }
-}
-
-/// The reason may be a client's own words, so it is quoted and escaped.
-pub(super) fn log(address: SocketAddr, Denial { cause, reason }: &Denial, unlogged: u64) {
-    let (name, unlogged) = (cause.name(), Some(unlogged).filter(|&it| it > 0));
-    match cause {
-        // Its address may be forged, and tools that ban what a log names would believe it.
-        Refusal::Handshake => tracing::debug!(?reason, %address, unlogged, "handshake failed"),
-        Refusal::Flood | Refusal::Idle => {
-            tracing::info!(?reason, %address, cause = name, unlogged, "dropped")
-        }
-        Refusal::Unfinished => {
-            tracing::info!(?reason, %address, cause = name, unlogged, "left while joining")
-        }
-        _ => tracing::info!(?reason, %address, cause = name, unlogged, "refused"),
+    pub fn counts(&self) -> impl Iterator<Item = (RefusalKind, u64)> + use<> {
+        RefusalKind::ALL.iter().copied().zip(self.0.map(|it| it.count))
     }
 }
 
@@ -138,11 +135,11 @@ mod tests {
 
     #[test]
     fn a_flood_of_refusals_is_counted_whole_logged_in_part_and_hides_no_other_cause() {
-        let (now, mut refusals) = (Instant::now(), Refusals::default());
-        assert_eq!((0..5000).filter_map(|_| refusals.count(Refusal::Banned, now)).count(), 10);
-        assert_eq!(refusals.count(Refusal::WrongSecret, now), Some(0));
-        assert_eq!(refusals.count(Refusal::Banned, now + Duration::from_secs(6)), Some(4990));
+        let (now, mut refusals) = (Duration::ZERO, RefusalCounts::default());
+        assert_eq!((0..5000).filter_map(|_| refusals.count(RefusalKind::Banned, now)).count(), 10);
+        assert_eq!(refusals.count(RefusalKind::WrongSecret, now), Some(0));
+        assert_eq!(refusals.count(RefusalKind::Banned, now + Duration::from_secs(6)), Some(4990));
         let counted: Vec<_> = refusals.counts().filter(|(_, count)| *count > 0).collect();
-        assert_eq!(counted, [(Refusal::Banned, 5001), (Refusal::WrongSecret, 1)]);
+        assert_eq!(counted, [(RefusalKind::Banned, 5001), (RefusalKind::WrongSecret, 1)]);
     }
 }

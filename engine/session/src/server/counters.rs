@@ -8,45 +8,37 @@ const TRIP_BOUNDS_S: [f64; 9] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 
 
 /// Totals over all rooms since the server started, at most half a second old.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Counters {
-    /// Ticks that fell due.
     pub ticks: u64,
-    /// Those that had not been simulated and sent when the next fell due.
+    /// A tick is late if it finishes after the next one should start.
     pub late_ticks: u64,
     /// The time to simulate a tick and send its packets.
     pub tick_time: Histogram,
     /// Every client's round trip, sampled twice a second.
     pub round_trip: Histogram,
-    /// UDP payload to the clients in rooms.
+    /// Bytes to the clients in rooms, with the transport's headers.
     pub bytes_sent: u64,
-    /// UDP payload from them.
     pub bytes_received: u64,
-    /// QUIC packets to them.
+    /// The transport's packets to them.
     pub packets_sent: u64,
-    /// Those that QUIC took for lost.
+    /// Those that it declared lost.
     pub packets_lost: u64,
     /// Rooms that were opened, the named ones included.
     pub rooms_opened: u64,
     /// Rooms that a panic ended.
     pub room_failures: u64,
-    /// No total: how long the network's thread or a room is overdue now, whichever is worst.
+    /// Not a total: how long the router or a room is overdue now, whichever is worst.
     pub longest_stall: Duration,
-    /// No total: each room that is open now.
+    /// Not a total: each room that is open now.
     pub rooms: Vec<RoomCounters>,
 }
 
 /// One room's figures since it opened.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct RoomCounters {
-    /// The room's name.
     pub name: String,
-    /// Ticks that fell due.
     pub ticks: u64,
-    /// Those that finished after the next should have started.
     pub late_ticks: u64,
-    /// Whether it keeps missing its ticks.
     pub is_overloaded: bool,
 }
 
@@ -86,13 +78,11 @@ impl Counters {
 
 /// How often a time fell in each range.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Histogram {
     /// Each range's upper bound in seconds, and how many fell in it alone. The last bound is infinite.
     pub buckets: Vec<(f64, u64)>,
     /// Of all the times, in seconds.
     pub sum: f64,
-    /// How many times there were.
     pub count: u64,
 }
 

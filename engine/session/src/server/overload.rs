@@ -1,6 +1,6 @@
 //! Decides whether a room keeps missing its ticks.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const SAMPLE_TIME: Duration = Duration::from_secs(1);
 /// A sample is bad if more than one tick in this many was late.
@@ -12,14 +12,14 @@ const BAD_SAMPLES_FOR_OVERLOAD: u32 = 5;
 /// An overload begins when half of the last ten seconds were bad, and ends when none was.
 #[derive(Default)]
 pub(super) struct OverloadDetector {
-    sample: Option<Sample>,
+    sample: Option<TickSample>,
     /// A bit for each recent sample, with the newest lowest.
     bad_samples: u16,
     is_overloaded: bool,
 }
 
-struct Sample {
-    began: Instant,
+struct TickSample {
+    began: Duration,
     ticks: u64,
     late_ticks: u64,
 }
@@ -30,8 +30,8 @@ impl OverloadDetector {
     }
 
     /// Takes the ticks since the last call.
-    pub fn add(&mut self, now: Instant, ticks: u64, late_ticks: u64) {
-        let empty = || Sample { began: now, ticks: 0, late_ticks: 0 };
+    pub fn add(&mut self, now: Duration, ticks: u64, late_ticks: u64) {
+        let empty = || TickSample { began: now, ticks: 0, late_ticks: 0 };
         let sample = self.sample.get_or_insert_with(empty);
         sample.ticks += ticks;
         sample.late_ticks += late_ticks;
@@ -52,7 +52,7 @@ mod tests {
 
     /// The seconds after which the verdict changed, given each second's late ticks out of 60.
     fn changes(late_ticks: impl IntoIterator<Item = u64>) -> Vec<u64> {
-        let (start, mut detector, mut changes) = (Instant::now(), OverloadDetector::default(), Vec::new());
+        let (start, mut detector, mut changes) = (Duration::ZERO, OverloadDetector::default(), Vec::new());
         detector.add(start, 0, 0);
         for (second, late) in (1..).zip(late_ticks) {
             let before = detector.is_overloaded();

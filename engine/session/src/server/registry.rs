@@ -1,59 +1,62 @@
-//! What the rooms, the router and `Control` share. No packet passes through it.
+//! The list of a server's rooms, which the rooms, the router and operators share. No packet passes through it.
 
+use super::command::{Person, RoomCommand, RoomError};
 use super::counters::{Counters, RoomCounters};
-use super::orders::{Door, Order};
+use super::mailbox::Mailbox;
 use super::overload::OverloadDetector;
-use crate::internal::{PoolStatus, RoomStatus, SHUT_DOWN, ServerStatus};
-use cinderkeep_engine::Game;
+use crate::{PoolStatus, RoomStatus, ServerStatus};
 use cinderkeep_engine::internal::build_name;
+use cinderkeep_engine::{Game, Server};
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::time::{Duration, Instant};
-use tokio::sync::Notify;
+use std::task::Waker;
+use std::time::Duration;
 
-/// How often a room that is awake brings its entry up to date.
+/// What clients are told when their server stops as asked.
+pub const SHUT_DOWN: &str = "the server was shut down";
+/// How often a room that is awake updates its entry.
 pub(super) const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 
-pub(super) struct Directory<G: Game> {
+/// Watches and steers a server's rooms from any thread. No method waits for a room.
+pub struct RoomRegistry<G: Game> {
     name: String,
     build: String,
     is_draining: AtomicBool,
-    has_failed: AtomicBool,
-    contents: Mutex<Contents<G>>,
-    /// Wakes [`Self::end`].
-    news: Notify,
+    state: Mutex<RegistryState<G>>,
 }
 
-struct Contents<G: Game> {
-    rooms: Vec<Entry<G>>,
+struct RegistryState<G: Game> {
+    rooms: Vec<RoomEntry<G>>,
     pools: Vec<PoolStatus>,
-    cached: Option<Arc<ServerStatus>>,
+    cached_status: Option<Arc<ServerStatus>>,
     counters: Counters,
-    stopped_for: Option<String>,
-    /// When the network's thread was asked for a sign of life that it has yet to give.
-    probed_at: Option<Instant>,
+    stop_reason: Option<String>,
+    has_failed: bool,
+    router: Waker,
+    /// When the router was woken for a health check, if it has not run since.
+    probed_at: Option<Duration>,
 }
 
-struct Entry<G: Game> {
-    door: Door<G>,
+struct RoomEntry<G: Game> {
+    commands: Mailbox<RoomCommand<G>>,
     status: RoomStatus,
-    reported_at: Instant,
+    reported_at: Duration,
     ticks: u64,
     late_ticks: u64,
     overload: OverloadDetector,
 }
 
-impl<G: Game> Entry<G> {
-    fn count(&mut self, counted: &Counters) {
-        self.reported_at = Instant::now();
+impl<G: Game> RoomEntry<G> {
+    fn count(&mut self, counted: &Counters, now: Duration) {
+        self.reported_at = now;
         self.ticks += counted.ticks;
         self.late_ticks += counted.late_ticks;
         if self.status.asleep {
             return self.end_overload();
         }
         let was_overloaded = self.overload.is_overloaded();
-        self.overload.add(self.reported_at, counted.ticks, counted.late_ticks);
+        self.overload.add(now, counted.ticks, counted.late_ticks);
         let RoomStatus { name: room, players, bots, .. } = &self.status;
         match (was_overloaded, self.overload.is_overloaded()) {
             (false, true) => tracing::warn!(
@@ -78,72 +81,10 @@ impl<G: Game> Entry<G> {
     }
 }
 
-impl<G: Game> Directory<G> {
-    pub fn new(name: String) -> Self {
-        let (rooms, pools, cached, counters, stopped_for, probed_at) = Default::default();
-        Self {
-            name,
-            build: build_name::<G>(),
-            is_draining: AtomicBool::new(false),
-            has_failed: AtomicBool::new(false),
-            contents: Mutex::new(Contents { rooms, pools, cached, counters, stopped_for, probed_at }),
-            news: Notify::new(),
-        }
-    }
-
-    fn change(&self) -> MutexGuard<'_, Contents<G>> {
-        let mut contents = self.contents.lock();
-        contents.cached = None;
-        self.news.notify_one();
-        contents
-    }
-
-    pub fn add_pool(&self, status: PoolStatus) {
-        self.change().pools.push(status);
-    }
-
-    pub fn add_room(&self, door: Door<G>, status: RoomStatus) {
-        let mut contents = self.change();
-        if let Some(reason) = &contents.stopped_for {
-            let _ = door.send(Order::Stop(reason.clone()));
-        }
-        contents.counters.rooms_opened += 1;
-        let (ticks, late_ticks, overload) = Default::default();
-        contents.rooms.push(Entry { door, status, reported_at: Instant::now(), ticks, late_ticks, overload });
-    }
-
-    pub fn remove_room(&self, name: &str) {
-        self.change().rooms.retain(|it| it.status.name != name);
-    }
-
-    pub fn report(&self, status: RoomStatus, counted: &Counters) {
-        let contents = &mut *self.contents.lock();
-        contents.counters.add(counted);
-        let Some(entry) = contents.rooms.iter_mut().find(|it| it.status.name == status.name) else { return };
-        if entry.status != status {
-            (entry.status, contents.cached) = (status, None);
-            self.news.notify_one();
-        }
-        entry.count(counted);
-    }
-
-    /// For a room whose match is gone, and cannot be asked.
-    pub fn report_failure(&self, name: &str) {
-        let mut contents = self.change();
-        contents.counters.room_failures += 1;
-        for entry in contents.rooms.iter_mut().filter(|it| it.status.name == name) {
-            entry.end_overload();
-            let status = &mut entry.status;
-            (status.players, status.bots, status.spectators, status.asleep) = (0, 0, 0, true);
-        }
-    }
-
-    pub fn door(&self, name: &str) -> Option<Door<G>> {
-        self.contents.lock().rooms.iter().find(|it| it.status.name == name).map(|it| it.door.clone())
-    }
-
+/// For operators.
+impl<G: Game> RoomRegistry<G> {
     pub fn status(&self) -> Arc<ServerStatus> {
-        let Contents { rooms, pools, cached, .. } = &mut *self.contents.lock();
+        let RegistryState { rooms, pools, cached_status, .. } = &mut *self.state.lock();
         let gather = || {
             let rooms: Vec<_> = rooms.iter().map(|it| it.status.clone()).collect();
             let needs_password = match rooms.iter().find(|it| it.pool.is_none()) {
@@ -153,20 +94,27 @@ impl<G: Game> Directory<G> {
             let (name, build, draining) = (self.name.clone(), self.build.clone(), self.is_draining());
             Arc::new(ServerStatus { name, build, needs_password, draining, rooms, pools: pools.clone() })
         };
-        cached.get_or_insert_with(gather).clone()
+        cached_status.get_or_insert_with(gather).clone()
     }
 
-    /// An idle server has no heartbeat, so each call asks the network's thread for one, and the next judges it.
-    pub fn counters(&self) -> Counters {
-        let mut contents = self.contents.lock();
-        let network = contents.probed_at.get_or_insert_with(Instant::now).elapsed();
-        self.news.notify_one();
-        let awake = contents.rooms.iter().filter(|it| !it.status.asleep);
-        let overdue = awake.map(|it| it.reported_at.elapsed().saturating_sub(REPORT_INTERVAL));
-        let rooms = contents.rooms.iter().map(Entry::counters).collect();
-        Counters { longest_stall: overdue.fold(network, Duration::max), rooms, ..contents.counters.clone() }
+    /// The figures for metrics. An idle router has no heartbeat, so each call wakes it, and the next call
+    /// sees whether it ran.
+    pub fn counters(&self, now: Duration) -> Counters {
+        let mut state = self.state.lock();
+        let router_stall = now.saturating_sub(*state.probed_at.get_or_insert(now));
+        state.router.wake_by_ref();
+        let awake = state.rooms.iter().filter(|it| !it.status.asleep);
+        let room_stalls = awake.map(|it| now.saturating_sub(it.reported_at + REPORT_INTERVAL));
+        let rooms = state.rooms.iter().map(RoomEntry::counters).collect();
+        Counters {
+            longest_stall: room_stalls.fold(router_stall, Duration::max),
+            rooms,
+            ..state.counters.clone()
+        }
     }
 
+    /// Lets nobody in but those who reconnect, and sends each room's people away when its match is
+    /// [over](crate::Match::over_when). The server stops when nobody is left.
     pub fn drain(&self) {
         if !self.is_draining.swap(true, SeqCst) {
             tracing::info!(
@@ -176,49 +124,157 @@ impl<G: Game> Directory<G> {
         drop(self.change());
     }
 
-    /// Stops a server whose only match has panicked.
-    pub fn fail(&self) {
-        self.has_failed.store(true, SeqCst);
-        self.stop("the server failed");
-    }
-
-    pub fn has_failed(&self) -> bool {
-        self.has_failed.load(SeqCst)
-    }
-
-    pub fn is_draining(&self) -> bool {
-        self.is_draining.load(SeqCst)
-    }
-
-    /// The first reason stands.
+    /// Tells every room to give its clients `reason` and to close. Only the first call counts.
     pub fn stop(&self, reason: &str) {
-        let mut contents = self.change();
-        if contents.stopped_for.is_none() {
-            contents.stopped_for = Some(reason.into());
-            contents.rooms.iter().for_each(|it| _ = it.door.send(Order::Stop(reason.into())));
+        let mut state = self.change();
+        if state.stop_reason.is_none() {
+            state.stop_reason = Some(reason.into());
+            state.rooms.iter().for_each(|it| _ = it.commands.send(RoomCommand::Stop(reason.into())));
         }
     }
 
-    pub fn stopped_for(&self) -> Option<String> {
-        self.contents.lock().stopped_for.clone()
+    /// Why the server has stopped or is stopping.
+    pub fn stop_reason(&self) -> Option<String> {
+        self.state.lock().stop_reason.clone()
     }
 
-    /// Waits until the server is stopped or has drained, and gives the reason. Only one task may call it.
-    pub async fn end(&self) -> String {
-        loop {
-            let is_deserted = {
-                let mut contents = self.contents.lock();
-                contents.probed_at = None;
-                contents.rooms.iter().all(|it| it.status.players + it.status.spectators == 0)
-            };
-            match self.stopped_for() {
-                Some(reason) => return reason,
-                None if is_deserted && self.is_draining() => {
-                    tracing::info!("stopping, since everyone has left");
-                    self.stop(SHUT_DOWN);
-                }
-                None => self.news.notified().await,
-            }
+    /// Whether it stopped because its only match panicked.
+    pub fn has_failed(&self) -> bool {
+        self.state.lock().has_failed
+    }
+
+    /// Has `room` run `work` between two ticks, and call `reply` once it has sent and reported the effects.
+    /// That does not wake a sleeping room, and a panic in `work` is the room's. A room that fails or closes
+    /// first drops both.
+    pub fn run<T: 'static>(
+        &self,
+        room: &str,
+        work: impl FnOnce(&mut Server<G>) -> T + Send + 'static,
+        reply: impl FnOnce(T) + Send + 'static,
+    ) -> Result<(), RoomError> {
+        let work = move |server: &mut Server<G>| {
+            let result = work(server);
+            Box::new(move || reply(result)) as _
+        };
+        self.send(room, RoomCommand::Run(Box::new(work)))
+    }
+
+    /// Has `room` call `reply` with its players and spectators, as [`Self::run`] does.
+    pub fn list_people(
+        &self,
+        room: &str,
+        reply: impl FnOnce(Vec<Person>) + Send + 'static,
+    ) -> Result<(), RoomError> {
+        self.send(room, RoomCommand::ListPeople(Box::new(reply)))
+    }
+
+    fn send(&self, room: &str, command: RoomCommand<G>) -> Result<(), RoomError> {
+        let commands = self.commands(room).ok_or_else(|| RoomError::NoSuchRoom(room.into()))?;
+        commands.send(command).map_err(|_| RoomError::NoAnswer(room.into()))
+    }
+}
+
+/// For the rooms and the router.
+impl<G: Game> RoomRegistry<G> {
+    pub(super) fn new(name: String) -> Self {
+        let state = RegistryState {
+            rooms: Vec::new(),
+            pools: Vec::new(),
+            cached_status: None,
+            counters: Counters::default(),
+            stop_reason: None,
+            has_failed: false,
+            router: Waker::noop().clone(),
+            probed_at: None,
+        };
+        Self { name, build: build_name::<G>(), is_draining: AtomicBool::new(false), state: Mutex::new(state) }
+    }
+
+    pub(super) fn set_router_waker(&self, waker: Waker) {
+        self.state.lock().router = waker;
+    }
+
+    fn change(&self) -> MutexGuard<'_, RegistryState<G>> {
+        let mut state = self.state.lock();
+        state.cached_status = None;
+        state.router.wake_by_ref();
+        state
+    }
+
+    pub(super) fn add_pool(&self, status: PoolStatus) {
+        self.change().pools.push(status);
+    }
+
+    /// Lists a room that is asleep, and gives the mailbox for its commands.
+    pub(super) fn add_room(&self, status: RoomStatus) -> Mailbox<RoomCommand<G>> {
+        let (mut state, commands) = (self.change(), Mailbox::new());
+        if let Some(reason) = &state.stop_reason {
+            let _ = commands.send(RoomCommand::Stop(reason.clone()));
+        }
+        state.counters.rooms_opened += 1;
+        let (reported_at, ticks, late_ticks, overload) = Default::default();
+        state.rooms.push(RoomEntry {
+            commands: commands.clone(),
+            status,
+            reported_at,
+            ticks,
+            late_ticks,
+            overload,
+        });
+        commands
+    }
+
+    pub(super) fn remove_room(&self, name: &str) {
+        self.change().rooms.retain(|it| it.status.name != name);
+    }
+
+    pub(super) fn commands(&self, room: &str) -> Option<Mailbox<RoomCommand<G>>> {
+        self.state.lock().rooms.iter().find(|it| it.status.name == room).map(|it| it.commands.clone())
+    }
+
+    pub(super) fn report(&self, status: RoomStatus, counted: &Counters, now: Duration) {
+        let state = &mut *self.state.lock();
+        state.counters.add(counted);
+        let Some(entry) = state.rooms.iter_mut().find(|it| it.status.name == status.name) else { return };
+        if entry.status != status {
+            (entry.status, state.cached_status) = (status, None);
+            state.router.wake_by_ref();
+        }
+        entry.count(counted, now);
+    }
+
+    /// For a room whose match has panicked, and can report no status.
+    pub(super) fn report_failure(&self, name: &str) {
+        let mut state = self.change();
+        state.counters.room_failures += 1;
+        for entry in state.rooms.iter_mut().filter(|it| it.status.name == name) {
+            entry.end_overload();
+            let status = &mut entry.status;
+            (status.players, status.bots, status.spectators, status.asleep) = (0, 0, 0, true);
+        }
+    }
+
+    /// Stops a server whose only match has panicked.
+    pub(super) fn fail(&self) {
+        self.state.lock().has_failed = true;
+        self.stop("the server failed");
+    }
+
+    pub(super) fn is_draining(&self) -> bool {
+        self.is_draining.load(SeqCst)
+    }
+
+    pub(super) fn answer_probe(&self) {
+        self.state.lock().probed_at = None;
+    }
+
+    pub(super) fn stop_if_drained(&self) {
+        let state = self.state.lock();
+        let is_empty = state.rooms.iter().all(|it| it.status.players + it.status.spectators == 0);
+        if is_empty && self.is_draining() && state.stop_reason.is_none() {
+            drop(state);
+            tracing::info!("stopping, since everyone has left");
+            self.stop(SHUT_DOWN);
         }
     }
 }

@@ -1,15 +1,13 @@
-//! What one frame is played and drawn with.
-
-use crate::{hud::Hints, input::Intent};
+use crate::{input::Intent, ui::hud::Hints};
 use cinderkeep_engine::Vec2;
 use std::time::Duration;
 
-/// Local matches and animations skip what a frame takes beyond this, as when the window is dragged.
+/// Local matches and animations advance by at most this much a frame, for example while the window is dragged.
 const LONGEST_STEP: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
-pub struct Frame {
-    /// With nothing held while the menu or the chat is open.
+pub struct FrameContext {
+    /// Has no buttons held while the menu or the chat is open.
     pub intent: Intent,
     pub window: Vec2,
     pub elapsed: Duration,
@@ -20,7 +18,7 @@ pub struct Frame {
     pub hints: Hints,
 }
 
-impl Frame {
+impl FrameContext {
     pub fn step(&self) -> Duration {
         self.elapsed.min(LONGEST_STEP)
     }

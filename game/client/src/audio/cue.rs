@@ -1,5 +1,3 @@
-//! A sound to play, and where.
-
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::Vec2;
 
@@ -17,8 +15,8 @@ impl Cue {
         Self { sound, offset: Vec2::ZERO, volume: 1.0 }
     }
 
-    /// The share by which its pitch may stray, so that repeats do not sound like a machine.
-    pub fn pitch_play(self) -> f32 {
+    /// The fraction by which the pitch varies at random, so that repeats do not sound mechanical.
+    pub fn pitch_variation(self) -> f32 {
         use Sound::*;
         match self.sound {
             // These have notes, which must stay in tune with each other.

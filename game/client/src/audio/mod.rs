@@ -1,12 +1,11 @@
-//! Sound: a [`Soundscape`] turns a match into cues, which the [`Speakers`] mix and play.
+//! Sound: [`MatchSounds`] turns scenes into cues, which the [`AudioPlayer`] mixes and plays.
 
 mod cue;
-mod device;
+mod match_sounds;
 mod mixing;
-mod soundscape;
-mod speakers;
+mod player;
 mod volumes;
 
-pub use soundscape::Soundscape;
-pub use speakers::Speakers;
+pub use match_sounds::MatchSounds;
+pub use player::AudioPlayer;
 pub use volumes::Volumes;

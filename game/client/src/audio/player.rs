@@ -1,42 +1,40 @@
-//! The game's handle on the thread that plays sound.
-
 use super::cue::Cue;
-use super::device::Device;
 use super::mixing::{self, Faders, Voices};
 use super::volumes::Volumes;
+use crate::platform::audio_output::{AudioDevice, Output};
 use cinderkeep_assets::sound::Sound;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-/// Longer than a slow frame, or the gap between two maps.
+/// The ambience plays this long after each frame. That outlasts a slow frame, or the gap between two maps.
 const AMBIENCE_AFTER_A_FRAME: Duration = Duration::from_millis(500);
 const AMBIENCE_PREVIEW: Duration = Duration::from_millis(1500);
 const REOPEN_EVERY: Duration = Duration::from_secs(2);
 
 /// Cheap to clone. The default has no device, and is silent.
 #[derive(Clone, Default)]
-pub struct Speakers {
+pub struct AudioPlayer {
     faders: Faders,
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<SharedState>>,
 }
 
 #[derive(Default)]
-struct State {
-    /// Only while a device plays, so that nothing waits for one.
+struct SharedState {
+    /// `None` unless a device is playing, so that sounds do not pile up without one.
     voices: Option<Voices>,
     volumes: Option<Volumes>,
 }
 
-impl Speakers {
-    /// Returns at once. A sound device is waited for, at the start and whenever it is lost.
+impl AudioPlayer {
+    /// Never blocks. A background thread retries until it can open a device, at the start and after any loss.
     pub fn open() -> Self {
-        let speakers = Self::default();
-        let handle = speakers.clone();
+        let audio = Self::default();
+        let handle = audio.clone();
         if let Err(error) = thread::Builder::new().name("sound".into()).spawn(move || handle.feed_devices()) {
             SoundStatusLog::default().fail(&error.into());
         }
-        speakers
+        audio
     }
 
     /// Applies to what is already playing too. A change to the ambience plays a moment of it.
@@ -58,8 +56,8 @@ impl Speakers {
         self.start(cues);
     }
 
-    /// Takes the place of any earlier output.
-    pub(super) fn connect(&self) -> mixing::Output {
+    /// Starts a new mix, which replaces any earlier one.
+    pub(super) fn connect(&self) -> Output {
         let (voices, output) = mixing::start(&self.faders);
         self.state().voices = Some(voices);
         output
@@ -72,19 +70,19 @@ impl Speakers {
     }
 
     fn feed_devices(&self) {
-        let mut availability = SoundStatusLog::default();
+        let mut status_log = SoundStatusLog::default();
         loop {
-            let error = match Device::open() {
-                Ok(device) => device.play(self.connect(), || _ = availability.recover()),
+            let error = match AudioDevice::open() {
+                Ok(device) => device.play(self.connect(), || _ = status_log.recover()),
                 Err(error) => error,
             };
             self.state().voices = None;
-            availability.fail(&error);
+            status_log.fail(&error);
             thread::sleep(REOPEN_EVERY);
         }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, SharedState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -97,8 +95,8 @@ struct SoundStatusLog {
 
 impl SoundStatusLog {
     fn fail(&mut self, error: &anyhow::Error) -> bool {
-        let is_news = !std::mem::replace(&mut self.is_silent, true);
-        is_news.then(|| tracing::warn!("no sound: {error:#}")).is_some()
+        let has_changed = !std::mem::replace(&mut self.is_silent, true);
+        has_changed.then(|| tracing::warn!("no sound: {error:#}")).is_some()
     }
 
     fn recover(&mut self) -> bool {
@@ -114,9 +112,9 @@ mod tests {
 
     #[test]
     fn each_loss_and_each_return_of_sound_is_logged_once() {
-        let (mut availability, error) = (SoundStatusLog::default(), anyhow::anyhow!("unplugged"));
+        let (mut status_log, error) = (SoundStatusLog::default(), anyhow::anyhow!("unplugged"));
         let logged = [true, false, false, true, true, false, true]
-            .map(|plays| if plays { availability.recover() } else { availability.fail(&error) });
+            .map(|plays| if plays { status_log.recover() } else { status_log.fail(&error) });
         assert_eq!(logged, [false, true, false, true, false, true, true]);
     }
 }

@@ -1,5 +1,3 @@
-//! The player's volume settings.
-
 use serde::{Deserialize, Serialize};
 
 /// Positions of sliders, from 0 to 1.
@@ -27,7 +25,7 @@ impl Default for Volumes {
     }
 }
 
-/// Squared, so that half way sounds about half as loud. A file may hold any number, or none.
+/// Squared, so that half way sounds about half as loud. Tolerates any value, including NaN.
 fn gain(slider: f32) -> f32 {
     if slider > 0.0 { slider.min(1.0).powi(2) } else { 0.0 }
 }

@@ -1,5 +1,3 @@
-//! Finds players in a scene.
-
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{PlayerCharacter, PlayerSession};
 

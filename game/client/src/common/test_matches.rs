@@ -1,15 +1,30 @@
-//! Situations with props, set up on a sandbox's server for tests.
+//! Sets up and edits matches for tests.
 
-use cinderkeep_engine::{Sandbox, Vec2};
+use cinderkeep_engine::{JoinRequest, LinkProfile, Networked, Sandbox, Vec2};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Cinderkeep, Mode, PlayerSession, Prop, PropKind, Team, Terms};
+use cinderkeep_sim::{Cinderkeep, MatchRules, Mode, PlayerSession, Prop, PropKind, Team};
 
 /// On the court's floor, with room to either side and above.
 pub const FLOOR: Vec2 = Vec2::new(10.0, 27.0);
 
+/// A match that the player `name` is joining, and their client.
+pub fn joining(settings: MatchSettings, name: &str) -> (Sandbox<Cinderkeep>, usize) {
+    let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+    let client = sandbox.join(JoinRequest::new(name), LinkProfile::default());
+    (sandbox, client)
+}
+
+/// Changes every `T` on the server.
+pub fn edit_all<T: Networked>(sandbox: &mut Sandbox<Cinderkeep>, mut change: impl FnMut(&mut T)) {
+    sandbox.server_mut().edit(|context| {
+        let ids: Vec<_> = context.world().iter::<T>().map(|(id, _)| id).collect();
+        ids.into_iter().for_each(|id| change(context.get_mut(id).unwrap()));
+    });
+}
+
 pub fn goals_match() -> MatchSettings {
-    let terms = Terms { mode: Mode::Goals, ..Terms::default() };
-    MatchSettings { map: terms.mode.usual_map().into(), terms, ..MatchSettings::default() }
+    let rules = MatchRules { mode: Mode::Goals, ..MatchRules::default() };
+    MatchSettings { map: rules.mode.default_map().into(), rules, ..MatchSettings::default() }
 }
 
 /// Replaces the props with one at each of `places`.

@@ -1,11 +1,9 @@
-//! Names, reasons and times, made fit to show.
-
 pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
-/// As on a clock, with hours only if it needs them.
+/// Formats as `m:ss`, or as `h:mm:ss` from an hour on.
 pub fn clock_time(seconds: u64) -> String {
     match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),

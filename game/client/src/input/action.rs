@@ -1,8 +1,6 @@
-//! What a key can be bound to.
-
-use super::{Device, Direction, Switch};
-use crate::platform::{KeyCode, MouseButton, PadButton};
-use crate::wording::capitalised;
+use super::{Direction, InputCode, InputDevice};
+use crate::common::text::capitalised;
+use crate::platform::devices::{KeyCode, MouseButton, PadButton};
 use cinderkeep_sim::WeaponKind;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +13,7 @@ pub enum Action {
     Drop,
     Fire,
     Grab,
-    Draw(WeaponKind),
+    SelectWeapon(WeaponKind),
     NextWeapon,
     PreviousWeapon,
     Scores,
@@ -26,61 +24,52 @@ pub enum Action {
 }
 
 /// The default key of each weapon, in order.
-static DIGITS: [Switch; 9] = {
-    use {KeyCode::*, Switch::Key};
-    [Key(Key1), Key(Key2), Key(Key3), Key(Key4), Key(Key5), Key(Key6), Key(Key7), Key(Key8), Key(Key9)]
+const DIGITS: [KeyCode; 9] = {
+    use KeyCode::*;
+    [Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9]
 };
+/// The default button of each of the first weapons.
+const D_PAD: [PadButton; 4] = [PadButton::Up, PadButton::Right, PadButton::Down, PadButton::Left];
 
 impl Action {
     /// In the order of the menu and the settings.
     pub fn all() -> impl Iterator<Item = Self> {
         use Action::*;
         let rest = [NextWeapon, PreviousWeapon, Scores, Chat, TeamChat, NetGraph, ShotTrace];
-        [Left, Right, Jump, Drop, Fire, Grab].into_iter().chain(WeaponKind::ALL.map(Draw)).chain(rest)
+        [Left, Right, Jump, Drop, Fire, Grab].into_iter().chain(WeaponKind::ALL.map(SelectWeapon)).chain(rest)
     }
 
     pub fn label(self) -> String {
         capitalised(self.row().1)
     }
 
-    pub fn defaults(self, device: Device) -> Vec<Switch> {
-        if device == Device::Pad { self.default_buttons() } else { self.row().2.to_vec() }
-    }
-
-    /// Both thumbs stay on the sticks for running, jumping, aiming and firing.
-    fn default_buttons(self) -> Vec<Switch> {
-        use {PadButton::*, Switch::Pad};
-        match self {
-            Self::Left => vec![Switch::Stick(Direction::Left)],
-            Self::Right => vec![Switch::Stick(Direction::Right)],
-            Self::Jump => vec![Pad(LeftTrigger), Pad(South)],
-            Self::Drop => vec![Switch::Stick(Direction::Down)],
-            Self::Fire => vec![Pad(RightTrigger)],
-            Self::Grab => vec![Pad(West), Pad(RightStick)],
-            Self::Draw(kind) => Vec::from_iter([Up, Right, Down, Left].get(kind as usize).copied().map(Pad)),
-            Self::NextWeapon => vec![Pad(RightBumper)],
-            Self::PreviousWeapon => vec![Pad(LeftBumper)],
-            Self::Scores => vec![Pad(Select)],
-            Self::Chat => vec![Pad(North)],
-            Self::TeamChat | Self::NetGraph | Self::ShotTrace => Vec::new(),
+    pub fn defaults(self, device: InputDevice) -> Vec<InputCode> {
+        let mut codes = self.row().2.to_vec();
+        if let Self::SelectWeapon(kind) = self {
+            codes.push(InputCode::Key(DIGITS[kind as usize]));
+            codes.extend(D_PAD.get(kind as usize).copied().map(InputCode::Pad));
         }
+        codes.retain(|code| code.device() == device);
+        codes
     }
 
-    /// Its name in the settings, which may not change, its label and its default keys.
-    fn row(self) -> (&'static str, &'static str, &'static [Switch]) {
-        use {KeyCode::*, Switch::Key};
+    /// The action's key in `settings.toml` (which must not change), its label and its default keys and buttons.
+    /// The buttons let both thumbs stay on the sticks while running, jumping, aiming and firing.
+    fn row(self) -> (&'static str, &'static str, &'static [InputCode]) {
+        use PadButton::{LeftBumper, LeftTrigger, North, RightBumper, RightStick, RightTrigger, South, West};
+        use {InputCode::*, KeyCode::*};
         match self {
-            Self::Left => ("left", "run left", &[Key(A), Key(Left)]),
-            Self::Right => ("right", "run right", &[Key(D), Key(Right)]),
-            Self::Jump => ("jump", "jump", &[Key(Space), Key(W), Key(Up)]),
-            Self::Drop => ("drop", "drop through", &[Key(S), Key(Down)]),
-            Self::Fire => ("fire", "fire", &[Switch::Mouse(MouseButton::Left)]),
-            Self::Grab => ("grab", "grab, throw", &[Key(E)]),
-            Self::Draw(kind) => (kind.name(), kind.name(), std::slice::from_ref(&DIGITS[kind as usize])),
-            Self::NextWeapon => ("next_weapon", "next weapon", &[Switch::WheelDown]),
-            Self::PreviousWeapon => ("previous_weapon", "previous weapon", &[Switch::WheelUp]),
-            Self::Scores => ("scores", "scores", &[Key(Tab)]),
-            Self::Chat => ("chat", "chat", &[Key(Enter)]),
+            Self::Left => ("left", "run left", &[Key(A), Key(Left), Stick(Direction::Left)]),
+            Self::Right => ("right", "run right", &[Key(D), Key(Right), Stick(Direction::Right)]),
+            Self::Jump => ("jump", "jump", &[Key(Space), Key(W), Key(Up), Pad(LeftTrigger), Pad(South)]),
+            Self::Drop => ("drop", "drop through", &[Key(S), Key(Down), Stick(Direction::Down)]),
+            Self::Fire => ("fire", "fire", &[Mouse(MouseButton::Left), Pad(RightTrigger)]),
+            Self::Grab => ("grab", "grab, throw", &[Key(E), Pad(West), Pad(RightStick)]),
+            Self::SelectWeapon(kind) => (kind.name(), kind.name(), &[]),
+            Self::NextWeapon => ("next_weapon", "next weapon", &[WheelDown, Pad(RightBumper)]),
+            Self::PreviousWeapon => ("previous_weapon", "previous weapon", &[WheelUp, Pad(LeftBumper)]),
+            Self::Scores => ("scores", "scores", &[Key(Tab), Pad(PadButton::Select)]),
+            Self::Chat => ("chat", "chat", &[Key(Enter), Pad(North)]),
             Self::TeamChat => ("team_chat", "team chat", &[Key(T)]),
             Self::NetGraph => ("net_graph", "net graph", &[Key(F3)]),
             Self::ShotTrace => ("shot_trace", "last shot", &[Key(F4)]),

@@ -1,15 +1,14 @@
-//! Keys, buttons, turns of the wheel and leans of a stick, and the names under which they are stored.
+//! Identifies a key, a button, a wheel notch or a stick direction, and gives each its name in `settings.toml`.
 
-use crate::platform::{KeyCode, MouseButton, PadButton};
+use crate::platform::devices::{KeyCode, MouseButton, PadButton};
 use cinderkeep_engine::Vec2;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// Anything that can be pressed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub enum Switch {
-    /// By its place, whatever the layout has there.
+pub enum InputCode {
+    /// A physical key, whatever the layout puts there.
     Key(KeyCode),
     Mouse(MouseButton),
     WheelUp,
@@ -20,8 +19,8 @@ pub enum Switch {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Device {
-    /// With the mouse.
+pub enum InputDevice {
+    /// The keyboard and the mouse.
     #[default]
     Keyboard,
     Pad,
@@ -43,10 +42,10 @@ impl Direction {
     }
 }
 
-/// Start has a fixed job.
+/// Start is missing because it always opens the menu.
 #[rustfmt::skip]
-const PAD: [(Switch, &str); 19] = {
-    use {PadButton::*, Switch::{Pad, Stick}};
+const PAD: [(InputCode, &str); 19] = {
+    use {PadButton::*, InputCode::{Pad, Stick}};
     [
         (Pad(South), "South"), (Pad(East), "East"), (Pad(West), "West"), (Pad(North), "North"),
         (Pad(LeftBumper), "Left bumper"), (Pad(RightBumper), "Right bumper"),
@@ -58,15 +57,15 @@ const PAD: [(Switch, &str); 19] = {
     ]
 };
 
-const MOUSE: [(Switch, &str); 5] = [
-    (Switch::Mouse(MouseButton::Left), "Left click"),
-    (Switch::Mouse(MouseButton::Right), "Right click"),
-    (Switch::Mouse(MouseButton::Middle), "Middle click"),
-    (Switch::WheelUp, "Wheel up"),
-    (Switch::WheelDown, "Wheel down"),
+const MOUSE: [(InputCode, &str); 5] = [
+    (InputCode::Mouse(MouseButton::Left), "Left click"),
+    (InputCode::Mouse(MouseButton::Right), "Right click"),
+    (InputCode::Mouse(MouseButton::Middle), "Middle click"),
+    (InputCode::WheelUp, "Wheel up"),
+    (InputCode::WheelDown, "Wheel down"),
 ];
 
-/// By what a US keyboard has in each place. The names are stored in the settings, so none may change. Esc, F1 and F2 have fixed jobs.
+/// Named as on a US keyboard. The names are stored in the settings, so none may change. Esc, F1 and F2 are reserved.
 #[rustfmt::skip]
 const KEYS: &[(KeyCode, &str)] = {
     use KeyCode::*;
@@ -94,48 +93,48 @@ const KEYS: &[(KeyCode, &str)] = {
     ]
 };
 
-impl Switch {
-    /// Only a switch with a name can be shown and stored.
+impl InputCode {
+    /// Only a code with a name can be shown and stored.
     pub fn can_be_bound(self) -> bool {
         self.name().is_some()
     }
 
-    pub fn device(self) -> Device {
-        if matches!(self, Self::Pad(_) | Self::Stick(_)) { Device::Pad } else { Device::Keyboard }
+    pub fn device(self) -> InputDevice {
+        if matches!(self, Self::Pad(_) | Self::Stick(_)) { InputDevice::Pad } else { InputDevice::Keyboard }
     }
 
-    /// The key that this one stands for while it is bound to nothing itself.
-    pub(super) fn twin(self) -> Option<Self> {
+    /// The key whose binding this one shares while it has none of its own.
+    pub(super) fn alias(self) -> Option<Self> {
         (self == Self::Key(KeyCode::KpEnter)).then_some(Self::Key(KeyCode::Enter))
     }
 
     fn name(self) -> Option<&'static str> {
-        named().find_map(|(switch, name)| (switch == self).then_some(name))
+        named().find_map(|(code, name)| (code == self).then_some(name))
     }
 }
 
-fn named() -> impl Iterator<Item = (Switch, &'static str)> {
-    KEYS.iter().map(|&(key, name)| (Switch::Key(key), name)).chain(MOUSE).chain(PAD)
+fn named() -> impl Iterator<Item = (InputCode, &'static str)> {
+    KEYS.iter().map(|&(key, name)| (InputCode::Key(key), name)).chain(MOUSE).chain(PAD)
 }
 
-impl fmt::Display for Switch {
+impl fmt::Display for InputCode {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.name().unwrap_or("That key"))
     }
 }
 
-impl From<Switch> for String {
-    fn from(switch: Switch) -> Self {
-        switch.to_string()
+impl From<InputCode> for String {
+    fn from(code: InputCode) -> Self {
+        code.to_string()
     }
 }
 
-impl TryFrom<String> for Switch {
+impl TryFrom<String> for InputCode {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
         let found = named().find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
-        found.map(|(switch, _)| switch).ok_or_else(|| format!("{text:?} is no key that can be bound"))
+        found.map(|(code, _)| code).ok_or_else(|| format!("{text:?} is no key that can be bound"))
     }
 }
 
@@ -144,9 +143,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_switch_is_found_again_by_its_name_in_any_case() {
-        for (switch, _) in named() {
-            assert_eq!(Switch::try_from(switch.to_string().to_lowercase()), Ok(switch));
+    fn every_input_code_is_found_again_by_its_name_in_any_case() {
+        for (code, _) in named() {
+            assert_eq!(InputCode::try_from(code.to_string().to_lowercase()), Ok(code));
         }
     }
 }

@@ -1,10 +1,8 @@
-//! What the keys, the mouse and a pad mean, and the rules' part of it.
-
-use super::{Command, Switch};
+use super::{InputCode, SpectatorCommand};
 use cinderkeep_engine::{Axis, Button, Vec2};
 use cinderkeep_sim::{Input, WeaponKind};
 
-/// What the player asks of one frame.
+/// What the player wants to do in one frame, whatever the device and the bindings.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Intent {
     pub run: Axis,
@@ -24,28 +22,28 @@ pub struct Intent {
     pub open_chat: Option<ChatOpening>,
     pub toggle_net_graph: bool,
     pub toggle_shot_trace: bool,
-    /// The way that a watcher's camera is flown, each axis from -1 to 1.
-    pub flight: Vec2,
-    /// The same, without the keys that a replay borrows.
-    pub flight_in_replay: Vec2,
-    pub command: Option<Command>,
-    /// In the sandbox.
+    /// The direction in which a spectator moves the free camera. Each axis is from -1 to 1.
+    pub camera_move: Vec2,
+    /// Like `camera_move`, but without the keys that control playback in a replay.
+    pub replay_camera_move: Vec2,
+    pub command: Option<SpectatorCommand>,
     pub choose_client: Option<usize>,
-    /// The first thing that went down since the last frame, bound or not.
-    pub pressed: Option<Switch>,
+    /// The first key or button pressed since the last frame, bound or not.
+    pub pressed: Option<InputCode>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct ChatOpening {
-    pub key: Switch,
+    pub key: InputCode,
     pub team_only: bool,
 }
 
 impl Intent {
-    /// For when the mouse is over a control, whose clicks are not meant for the world.
+    /// Call while the mouse is over a widget, so that its clicks do not reach the world.
     pub fn drop_clicks(&mut self) {
-        if matches!(self.pressed, Some(Switch::Mouse(_))) {
-            self.command.take_if(|it| matches!(it, Command::NextPlayer | Command::PreviousPlayer));
+        if matches!(self.pressed, Some(InputCode::Mouse(_))) {
+            self.command
+                .take_if(|it| matches!(it, SpectatorCommand::NextPlayer | SpectatorCommand::PreviousPlayer));
         }
         self.fire = Button::default();
     }

@@ -1,51 +1,48 @@
-//! What the player's own keys and buttons are called, and which of them are in use.
+//! Display names for keys and buttons, by the player's keyboard layout and make of gamepad.
 
-use super::{Device, Direction, Switch};
-use crate::platform::{KeyCode, KeyboardLayout, PadButton, PadFamily};
+use super::{Direction, InputCode, InputDevice};
+use crate::platform::devices::{KeyCode, KeyboardLayout, PadButton, PadFamily};
 
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
     pub(super) layout: KeyboardLayout,
     pub(super) family: PadFamily,
-    /// The one that was used last.
-    pub device: Device,
+    /// The device that was used last.
+    pub device: InputDevice,
 }
 
 impl Labels {
-    pub fn of(&self, switch: Switch) -> String {
-        match switch {
-            Switch::Key(place) => self.letter_on(place).unwrap_or_else(|| switch.to_string()),
-            Switch::Pad(button) => button_name(button, self.family).into(),
-            Switch::Stick(direction) => format!("Stick {}", arrow(direction)),
-            Switch::Mouse(_) | Switch::WheelUp | Switch::WheelDown => switch.to_string(),
+    pub fn of(&self, code: InputCode) -> String {
+        match code {
+            InputCode::Key(physical) => self.letter_on(physical).unwrap_or_else(|| code.to_string()),
+            InputCode::Pad(button) => button_name(button, self.family).into(),
+            InputCode::Stick(direction) => format!("Stick {}", arrow(direction)),
+            InputCode::Mouse(_) | InputCode::WheelUp | InputCode::WheelDown => code.to_string(),
         }
     }
 
-    /// What presses a button of a menu.
     pub fn confirm(&self) -> String {
         self.by_device("Enter", PadButton::South)
     }
 
-    /// What leaves a page.
     pub fn back(&self) -> String {
         self.by_device("Esc", PadButton::East)
     }
 
-    /// What opens the menu.
     pub fn menu(&self) -> String {
         self.by_device("Esc", PadButton::Start)
     }
 
     fn by_device(&self, key: &str, button: PadButton) -> String {
-        if self.device == Device::Pad { self.of(Switch::Pad(button)) } else { key.into() }
+        if self.device == InputDevice::Pad { self.of(InputCode::Pad(button)) } else { key.into() }
     }
 
-    /// The top row is known by its digits, also where they need Shift.
-    fn letter_on(&self, place: KeyCode) -> Option<String> {
-        let is_digit = (KeyCode::Key0 as u16..=KeyCode::Key9 as u16).contains(&(place as u16));
-        let letter = self.layout.letter_on(place).filter(|_| !is_digit)?;
+    /// Number keys are labelled by their digits, even on layouts where those need Shift.
+    fn letter_on(&self, physical: KeyCode) -> Option<String> {
+        let is_digit = (KeyCode::Key0 as u16..=KeyCode::Key9 as u16).contains(&(physical as u16));
+        let letter = self.layout.letter_on(physical).filter(|_| !is_digit)?;
         let capital = letter.to_uppercase();
-        // ß has two.
+        // The capital of ß is two letters.
         Some(if capital.len() == 1 { capital.to_string() } else { letter.into() })
     }
 }
@@ -90,7 +87,7 @@ mod tests {
         use KeyCode::*;
         let layout = [(A, 'q'), (D, 'в'), (Key1, '&'), (Minus, 'ß')].into_iter().collect();
         let labels = Labels { layout, ..Labels::default() };
-        let shown = [A, D, Key1, Minus, W, Space].map(|place| labels.of(Switch::Key(place)));
+        let shown = [A, D, Key1, Minus, W, Space].map(|physical| labels.of(InputCode::Key(physical)));
         assert_eq!(shown, ["Q", "В", "1", "ß", "W", "Space"]);
     }
 
@@ -100,8 +97,8 @@ mod tests {
             let labels = Labels { device, family, ..Labels::default() };
             [labels.confirm(), labels.back(), labels.menu()].join(" ")
         };
-        assert_eq!(hints(Device::Keyboard, PadFamily::PlayStation), "Enter Esc Esc");
-        assert_eq!(hints(Device::Pad, PadFamily::PlayStation), "Cross Circle Options");
-        assert_eq!(hints(Device::Pad, PadFamily::Xbox), "A B Menu");
+        assert_eq!(hints(InputDevice::Keyboard, PadFamily::PlayStation), "Enter Esc Esc");
+        assert_eq!(hints(InputDevice::Pad, PadFamily::PlayStation), "Cross Circle Options");
+        assert_eq!(hints(InputDevice::Pad, PadFamily::Xbox), "A B Menu");
     }
 }

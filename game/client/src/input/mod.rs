@@ -1,20 +1,20 @@
-//! From the platform's events to what one frame does with them.
+//! Turns the platform's input events into an `Intent` for each frame, by the player's bindings.
 
 mod action;
 mod bindings;
+mod code;
 mod controls;
 mod intent;
 mod labels;
+mod spectator_keys;
 mod sticks;
-mod switch;
 #[cfg(test)]
 mod tests;
-mod watching;
 
 pub use action::Action;
 pub use bindings::{Bindings, PadBindings};
+pub use code::{Direction, InputCode, InputDevice};
 pub use controls::Controls;
 pub use intent::Intent;
 pub use labels::Labels;
-pub use switch::{Device, Direction, Switch};
-pub use watching::Command;
+pub use spectator_keys::SpectatorCommand;

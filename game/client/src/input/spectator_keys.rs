@@ -1,10 +1,10 @@
-//! The keys of spectators and replays. They are fixed, and on a keyboard give way to the player's bindings.
+//! The keys for spectators and replays. They cannot be rebound, and on a keyboard the player's bindings take priority.
 
-use super::{Action, Bindings, Device, Direction, Labels, Switch};
-use crate::platform::{KeyCode, MouseButton, PadButton};
+use super::{Action, Bindings, Direction, InputCode, InputDevice, Labels};
+use crate::platform::devices::{KeyCode, MouseButton, PadButton};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum SpectatorCommand {
     NextPlayer,
     PreviousPlayer,
     Pause,
@@ -17,61 +17,59 @@ pub enum Command {
     Restart,
 }
 
-const KEYS: [(Command, [Switch; 2]); 10] = {
-    use {KeyCode::*, Switch::Key};
+/// Each command's keys, and its button on a gamepad.
+const KEYS: [(SpectatorCommand, [InputCode; 2], PadButton); 10] = {
+    use {InputCode::Key, KeyCode::*};
     [
-        (Command::NextPlayer, [Key(N), Switch::Mouse(MouseButton::Left)]),
-        (Command::PreviousPlayer, [Key(P), Switch::Mouse(MouseButton::Right)]),
-        (Command::Pause, [Key(Space), Key(K)]),
-        (Command::Back, [Key(Left), Key(J)]),
-        (Command::Forward, [Key(Right), Key(L)]),
-        (Command::Slower, [Key(Down), Key(Minus)]),
-        (Command::Faster, [Key(Up), Key(Equal)]),
-        (Command::PreviousKill, [Key(Comma), Key(PageUp)]),
-        (Command::NextKill, [Key(Period), Key(PageDown)]),
-        (Command::Restart, [Key(Home), Key(R)]),
+        (SpectatorCommand::NextPlayer, [Key(N), InputCode::Mouse(MouseButton::Left)], PadButton::RightBumper),
+        (
+            SpectatorCommand::PreviousPlayer,
+            [Key(P), InputCode::Mouse(MouseButton::Right)],
+            PadButton::LeftBumper,
+        ),
+        (SpectatorCommand::Pause, [Key(Space), Key(K)], PadButton::South),
+        (SpectatorCommand::Back, [Key(Left), Key(J)], PadButton::Left),
+        (SpectatorCommand::Forward, [Key(Right), Key(L)], PadButton::Right),
+        (SpectatorCommand::Slower, [Key(Down), Key(Minus)], PadButton::Down),
+        (SpectatorCommand::Faster, [Key(Up), Key(Equal)], PadButton::Up),
+        (SpectatorCommand::PreviousKill, [Key(Comma), Key(PageUp)], PadButton::LeftTrigger),
+        (SpectatorCommand::NextKill, [Key(Period), Key(PageDown)], PadButton::RightTrigger),
+        (SpectatorCommand::Restart, [Key(Home), Key(R)], PadButton::RightStick),
     ]
 };
 
-/// In the order of [`KEYS`].
-const BUTTONS: [PadButton; 10] = {
-    use PadButton::*;
-    [RightBumper, LeftBumper, South, Left, Right, Down, Up, LeftTrigger, RightTrigger, RightStick]
-};
-
-pub const FLIGHT: [(Action, Direction); 4] = [
+pub const CAMERA_MOVES: [(Action, Direction); 4] = [
     (Action::Left, Direction::Left),
     (Action::Right, Direction::Right),
     (Action::Jump, Direction::Up),
     (Action::Drop, Direction::Down),
 ];
 
-impl Command {
-    pub fn of(switch: Switch, bindings: &Bindings) -> Option<Self> {
-        if let Switch::Pad(button) = switch {
-            return Some(KEYS[BUTTONS.iter().position(|it| *it == button)?].0);
-        }
-        let (command, _) = KEYS.into_iter().find(|(_, keys)| keys.contains(&switch))?;
-        let is_free = match bindings.action(switch) {
+impl SpectatorCommand {
+    pub fn of(code: InputCode, bindings: &Bindings) -> Option<Self> {
+        let command = command_on(code)?;
+        let is_free = match bindings.action(code) {
+            _ if code.device() == InputDevice::Pad => true,
             None => true,
-            // These have no job while watching.
-            Some(Action::Draw(_)) => true,
-            // Space and the arrows are what everyone tries on a replay, so a direction that has
-            // another key lends them.
-            Some(action) if FLIGHT.iter().any(|(it, _)| *it == action) => {
-                command.is_for_replays() && bindings.of(action).iter().any(|&other| !is_listed(other))
+            // Weapon keys do nothing while spectating.
+            Some(Action::SelectWeapon(_)) => true,
+            // Everyone tries Space and the arrows on a replay, so they control playback if movement has another key.
+            Some(action) if CAMERA_MOVES.iter().any(|(it, _)| *it == action) => {
+                command.is_for_replays()
+                    && bindings.of(action).iter().any(|&other| command_on(other).is_none())
             }
             Some(_) => false,
         };
         is_free.then_some(command)
     }
 
-    /// The first that the bindings leave it.
-    pub fn key(self, bindings: &Bindings, device: Device) -> Option<Switch> {
-        if device == Device::Pad {
-            return Some(Switch::Pad(BUTTONS[self as usize]));
+    /// The first of the command's keys that the bindings leave free.
+    pub fn key(self, bindings: &Bindings, device: InputDevice) -> Option<InputCode> {
+        let (_, keys, button) = KEYS[self as usize];
+        if device == InputDevice::Pad {
+            return Some(InputCode::Pad(button));
         }
-        KEYS[self as usize].1.into_iter().find(|&switch| Self::of(switch, bindings).is_some())
+        keys.into_iter().find(|&code| Self::of(code, bindings).is_some())
     }
 
     fn is_for_replays(self) -> bool {
@@ -79,41 +77,43 @@ impl Command {
     }
 }
 
-pub(super) fn is_listed(switch: Switch) -> bool {
-    KEYS.iter().any(|(_, keys)| keys.contains(&switch)) || BUTTONS.map(Switch::Pad).contains(&switch)
+/// The command that `code` has, whatever the bindings.
+pub(super) fn command_on(code: InputCode) -> Option<SpectatorCommand> {
+    let row = KEYS.iter().find(|(_, keys, button)| keys.contains(&code) || InputCode::Pad(*button) == code);
+    row.map(|(command, ..)| *command)
 }
 
-/// Whether holding it gives its command again and again.
-pub(super) fn repeats(switch: Switch) -> bool {
-    [Command::Back, Command::Forward].iter().any(|it| KEYS[*it as usize].1.contains(&switch))
+/// Whether holding the key repeats its command.
+pub(super) fn repeats(code: InputCode) -> bool {
+    [SpectatorCommand::Back, SpectatorCommand::Forward].iter().any(|it| KEYS[*it as usize].1.contains(&code))
 }
 
 impl Bindings {
-    /// The keys of the watcher's camera and what they do, and in a replay those of its transport too.
-    pub fn watching_summary(&self, is_replay: bool, labels: &Labels) -> Vec<(String, &'static str)> {
-        use Command::*;
-        let commands = |commands: &[Command]| {
+    /// Key hints for the spectator's camera, and in a replay for playback too.
+    pub fn spectator_summary(&self, is_replay: bool, labels: &Labels) -> Vec<(String, &'static str)> {
+        use SpectatorCommand::*;
+        let commands = |commands: &[SpectatorCommand]| {
             Vec::from_iter(commands.iter().filter_map(|it| it.key(self, labels.device)))
         };
-        let flies = |switch: &&Switch| Command::of(**switch, self).is_none();
-        let flight = [Action::Jump, Action::Left, Action::Drop, Action::Right]
+        let flies = |code: &&InputCode| SpectatorCommand::of(**code, self).is_none();
+        let camera_move = [Action::Jump, Action::Left, Action::Drop, Action::Right]
             .into_iter()
             .filter_map(|action| self.of(action).iter().find(flies).copied());
         let camera = [
-            (flight.collect(), "Fly"),
+            (camera_move.collect(), "Fly"),
             (commands(&[PreviousPlayer, NextPlayer]), "Follow"),
             // A replay's row has no room for it.
             (self.of(Action::Scores).first().copied().into_iter().filter(|_| !is_replay).collect(), "Scores"),
         ];
-        let transport = [
+        let playback = [
             (commands(&[Pause]), "Pause"),
             (commands(&[Back, Forward]), "Skip"),
             (commands(&[Slower, Faster]), "Speed"),
             (commands(&[PreviousKill, NextKill]), "Kills"),
         ];
-        let rows = transport.into_iter().filter(|_| is_replay).chain(camera);
-        let name = |(keys, effect): (Vec<Switch>, _)| match effect {
-            "Fly" if labels.device == Device::Pad => ("Left stick".into(), effect),
+        let rows = playback.into_iter().filter(|_| is_replay).chain(camera);
+        let name = |(keys, effect): (Vec<InputCode>, _)| match effect {
+            "Fly" if labels.device == InputDevice::Pad => ("Left stick".into(), effect),
             _ => (keys.into_iter().map(|it| short_name(it, labels)).collect::<Vec<_>>().join(" "), effect),
         };
         rows.map(name).filter(|(keys, _)| !keys.is_empty()).collect()
@@ -121,13 +121,13 @@ impl Bindings {
 }
 
 /// A comma or a full stop alone would be taken for punctuation.
-fn short_name(switch: Switch, labels: &Labels) -> String {
-    match switch {
-        Switch::Key(KeyCode::Left) => "←".into(),
-        Switch::Key(KeyCode::Right) => "→".into(),
-        Switch::Key(KeyCode::Up) => "↑".into(),
-        Switch::Key(KeyCode::Down) => "↓".into(),
-        _ => match labels.of(switch) {
+fn short_name(code: InputCode, labels: &Labels) -> String {
+    match code {
+        InputCode::Key(KeyCode::Left) => "←".into(),
+        InputCode::Key(KeyCode::Right) => "→".into(),
+        InputCode::Key(KeyCode::Up) => "↑".into(),
+        InputCode::Key(KeyCode::Down) => "↓".into(),
+        _ => match labels.of(code) {
             name if name == "," || name == "." => format!("[{name}]"),
             name => name,
         },
@@ -138,23 +138,23 @@ fn short_name(switch: Switch, labels: &Labels) -> String {
 mod tests {
     use super::*;
     use crate::input::{Controls, PadBindings};
-    use crate::platform::Event;
+    use crate::platform::devices::InputEvent;
     use cinderkeep_engine::Vec2;
 
     fn hints(bindings: &Bindings) -> String {
-        let rows = bindings.watching_summary(true, &Labels::default()).into_iter();
+        let rows = bindings.spectator_summary(true, &Labels::default()).into_iter();
         rows.map(|(keys, effect)| format!("{keys} {effect}")).collect::<Vec<_>>().join("; ")
     }
 
     #[test]
-    fn a_replay_borrows_space_and_the_arrows_only_from_directions_that_have_another_key() {
+    fn a_replay_takes_space_and_the_arrows_only_from_directions_that_have_another_key() {
         let mut bindings = Bindings::default();
         assert_eq!(
             hints(&bindings),
             "Space Pause; ← → Skip; ↓ ↑ Speed; [,] [.] Kills; W A S D Fly; P N Follow"
         );
         [Action::Left, Action::Right].into_iter().for_each(|action| bindings.clear(action, 0));
-        bindings.bind(Action::Scores, 0, Switch::Key(KeyCode::P));
+        bindings.bind(Action::Scores, 0, InputCode::Key(KeyCode::P));
         assert_eq!(
             hints(&bindings),
             "Space Pause; J L Skip; ↓ ↑ Speed; [,] [.] Kills; W ← S → Fly; Right click N Follow"
@@ -165,24 +165,27 @@ mod tests {
     fn a_held_arrow_skips_again_without_piling_up_and_a_held_space_pauses_once() {
         let (mut controls, bindings) = (Controls::new(Vec2::ZERO), Bindings::default());
         let mut frame = |key, repeats| {
-            (0..repeats).for_each(|_| _ = controls.handle(&Event::key(key, Default::default())));
+            (0..repeats).for_each(|_| _ = controls.handle(&InputEvent::key(key, Default::default())));
             controls.sample(&bindings, &PadBindings::default()).command
         };
-        let skip = Some(Command::Forward);
+        let skip = Some(SpectatorCommand::Forward);
         assert_eq!([1, 0, 3, 0].map(|repeats| frame(KeyCode::Right, repeats)), [skip, None, skip, None]);
-        assert_eq!([1, 1].map(|repeats| frame(KeyCode::Space, repeats)), [Some(Command::Pause), None]);
+        assert_eq!(
+            [1, 1].map(|repeats| frame(KeyCode::Space, repeats)),
+            [Some(SpectatorCommand::Pause), None]
+        );
     }
 
     #[test]
     fn an_arrow_flies_a_spectator_and_only_skips_in_a_replay_and_no_quick_tap_is_lost() {
         let (mut controls, bindings) = (Controls::new(Vec2::ZERO), Bindings::default());
         for key in [KeyCode::Period, KeyCode::Period, KeyCode::Right, KeyCode::W] {
-            controls.handle(&Event::KeyUp(key));
-            controls.handle(&Event::key(key, Default::default()));
+            controls.handle(&InputEvent::KeyUp(key));
+            controls.handle(&InputEvent::key(key, Default::default()));
         }
         let intents = [(); 4].map(|()| controls.sample(&bindings, &PadBindings::default()));
-        assert_eq!((intents[0].flight, intents[0].flight_in_replay), (Vec2::new(1.0, -1.0), -Vec2::Y));
-        let (kill, skip) = (Some(Command::NextKill), Some(Command::Forward));
+        assert_eq!((intents[0].camera_move, intents[0].replay_camera_move), (Vec2::new(1.0, -1.0), -Vec2::Y));
+        let (kill, skip) = (Some(SpectatorCommand::NextKill), Some(SpectatorCommand::Forward));
         assert_eq!(intents.map(|intent| intent.command), [kill, kill, skip, None]);
     }
 }

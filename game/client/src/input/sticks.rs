@@ -1,24 +1,24 @@
-//! A pad's sticks. The left one works as four keys, so a pad can ask nothing of the rules that a keyboard cannot.
+//! A gamepad's sticks. The left one acts as four keys, so a gamepad can send no input that a keyboard cannot.
 
 use super::Direction;
 use cinderkeep_engine::Vec2;
 
 /// Sticks do not rest at their centre, least of all worn ones.
 const AIM_DEAD_ZONE: f32 = 0.3;
-/// How far a stick must lean one way to press that direction, and to go on holding it.
-const PRESS_LEAN: f32 = 0.4;
-const HOLD_LEAN: f32 = 0.3;
+/// How far a stick must be pushed to press a direction. It stays held down to the lower threshold.
+const PRESS_THRESHOLD: f32 = 0.4;
+const HOLD_THRESHOLD: f32 = 0.3;
 
 #[derive(Default)]
 pub(super) struct Sticks {
     /// Where the right stick last pointed.
     aim: Option<Vec2>,
-    /// Until it has, the knight aims the way that they run.
+    /// Until the right stick is used, the character aims the way that it runs.
     faces_left: bool,
 }
 
 impl Sticks {
-    /// Whether the stick is out of its dead zone.
+    /// Returns whether the stick is out of its dead zone.
     pub fn move_right(&mut self, position: Vec2) -> bool {
         let is_aiming = position.length() >= AIM_DEAD_ZONE;
         if is_aiming {
@@ -37,10 +37,10 @@ impl Sticks {
 }
 
 /// Whether the left stick at `position` holds `direction`.
-pub(super) fn leans(position: Vec2, direction: Direction, was_held: bool) -> bool {
-    let way = direction.vector();
-    let (along, across) = (position.dot(way), position.perp_dot(way).abs());
-    // A thumb that runs strays up and down, which must not drop the knight through a platform.
-    let widest = if way.x == 0.0 { 1.0 } else { 2.0 } * if was_held { 1.2 } else { 1.0 };
-    along >= if was_held { HOLD_LEAN } else { PRESS_LEAN } && across <= widest * along
+pub(super) fn is_pushed(position: Vec2, direction: Direction, was_held: bool) -> bool {
+    let axis = direction.vector();
+    let (along, across) = (position.dot(axis), position.perp_dot(axis).abs());
+    // Up and down have a narrower cone, so that a thumb that drifts while running does not drop through a platform.
+    let widest = if axis.x == 0.0 { 1.0 } else { 2.0 } * if was_held { 1.2 } else { 1.0 };
+    along >= if was_held { HOLD_THRESHOLD } else { PRESS_THRESHOLD } && across <= widest * along
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::platform::{Event, KeyCode, MouseButton, PadButton, PadEvent, Stick};
+use crate::platform::devices::{InputEvent, KeyCode, MouseButton, PadButton, PadEvent, Stick};
 use cinderkeep_engine::{Button, Vec2};
 
 fn sample(controls: &mut Controls) -> Intent {
@@ -7,12 +7,12 @@ fn sample(controls: &mut Controls) -> Intent {
 }
 
 fn down(controls: &mut Controls, key: KeyCode) {
-    controls.handle(&Event::key(key, Default::default()));
+    controls.handle(&InputEvent::key(key, Default::default()));
 }
 
 fn tap(controls: &mut Controls, key: KeyCode) {
     down(controls, key);
-    controls.handle(&Event::KeyUp(key));
+    controls.handle(&InputEvent::KeyUp(key));
 }
 
 fn jumps_in_ten_frames(controls: &mut Controls) -> usize {
@@ -56,9 +56,9 @@ fn letting_go_of_one_of_two_keys_for_an_action_keeps_it_held() {
 fn leaving_the_window_stops_the_character() {
     let mut controls = Controls::new(Vec2::ZERO);
     down(&mut controls, KeyCode::D);
-    controls.handle(&Event::ButtonDown(MouseButton::Left));
+    controls.handle(&InputEvent::ButtonDown(MouseButton::Left));
     assert_eq!(sample(&mut controls).run.value(), 1.0);
-    controls.handle(&Event::Focus(false));
+    controls.handle(&InputEvent::Focus(false));
     let intent = sample(&mut controls);
     assert_eq!((intent.run.value(), intent.fire), (0.0, Button::default()));
 }
@@ -66,19 +66,19 @@ fn leaving_the_window_stops_the_character() {
 #[test]
 fn each_notch_of_the_wheel_is_one_press() {
     let mut controls = Controls::new(Vec2::ZERO);
-    [false, false, true].into_iter().for_each(|is_up| _ = controls.handle(&Event::Wheel { is_up }));
+    [false, false, true].into_iter().for_each(|is_up| _ = controls.handle(&InputEvent::Wheel { is_up }));
     let frames = [(); 3].map(|()| sample(&mut controls).aimed_at(Vec2::ZERO));
     assert_eq!(frames.map(|input| input.next_weapon.is_active()), [true, true, false]);
     assert_eq!(frames.map(|input| input.previous_weapon.is_active()), [true, false, false]);
 }
 
 #[test]
-fn a_key_that_is_bound_anew_does_its_new_job_and_not_for_earlier_presses() {
+fn a_key_that_is_rebound_does_its_new_job_and_not_for_earlier_presses() {
     let (mut controls, mut bindings) = (Controls::new(Vec2::ZERO), Bindings::default());
     tap(&mut controls, KeyCode::E);
-    assert_eq!(controls.sample(&bindings, &PadBindings::default()).pressed, Some(Switch::Key(KeyCode::E)));
-    bindings.bind(Action::Fire, 0, Switch::Key(KeyCode::E));
-    controls.handle(&Event::ButtonDown(MouseButton::Left));
+    assert_eq!(controls.sample(&bindings, &PadBindings::default()).pressed, Some(InputCode::Key(KeyCode::E)));
+    bindings.bind(Action::Fire, 0, InputCode::Key(KeyCode::E));
+    controls.handle(&InputEvent::ButtonDown(MouseButton::Left));
     assert_eq!(controls.sample(&bindings, &PadBindings::default()).fire, Button::default());
     down(&mut controls, KeyCode::E);
     assert_eq!(
@@ -88,7 +88,7 @@ fn a_key_that_is_bound_anew_does_its_new_job_and_not_for_earlier_presses() {
 }
 
 fn pad(controls: &mut Controls, event: PadEvent) -> Intent {
-    controls.handle(&Event::Pad(event));
+    controls.handle(&InputEvent::Pad(event));
     sample(controls)
 }
 
@@ -96,9 +96,9 @@ fn pad(controls: &mut Controls, event: PadEvent) -> Intent {
 fn a_pad_gives_the_rules_only_what_a_keyboard_and_a_mouse_can() {
     let (mut with_pad, mut with_keys) = (Controls::new(Vec2::ZERO), Controls::new(Vec2::ZERO));
     for button in [PadButton::LeftTrigger, PadButton::RightTrigger, PadButton::Down] {
-        with_pad.handle(&Event::Pad(PadEvent::Button(button, true)));
+        with_pad.handle(&InputEvent::Pad(PadEvent::Button(button, true)));
     }
-    with_keys.handle(&Event::ButtonDown(MouseButton::Left));
+    with_keys.handle(&InputEvent::ButtonDown(MouseButton::Left));
     [KeyCode::Space, KeyCode::A, KeyCode::Key3].into_iter().for_each(|key| down(&mut with_keys, key));
     let by_pad = pad(&mut with_pad, PadEvent::Stick(Stick::Left, Vec2::new(-0.6, 0.1)));
     assert_eq!(by_pad.aimed_at(Vec2::ONE), sample(&mut with_keys).aimed_at(Vec2::ONE));
@@ -136,10 +136,10 @@ fn a_mouse_that_is_moved_takes_over_from_a_pad_and_one_that_is_bumped_does_not()
     let mut controls = Controls::new(Vec2::ZERO);
     pad(&mut controls, PadEvent::Button(PadButton::South, true));
     let devices = [3.0, 40.0].map(|x| {
-        controls.handle(&Event::PointerMoved(Vec2::new(x, 0.0)));
+        controls.handle(&InputEvent::PointerMoved(Vec2::new(x, 0.0)));
         (controls.labels().device, sample(&mut controls).stick_aim.is_some())
     });
-    assert_eq!(devices, [(Device::Pad, true), (Device::Keyboard, false)]);
+    assert_eq!(devices, [(InputDevice::Pad, true), (InputDevice::Keyboard, false)]);
 }
 
 #[test]
@@ -152,12 +152,15 @@ fn a_pad_that_is_unplugged_holds_nothing() {
 }
 
 #[test]
-fn a_pad_opens_the_menu_and_works_a_replay() {
+fn a_pad_opens_the_menu_and_controls_a_replay() {
     let mut controls = Controls::new(Vec2::ZERO);
     assert!(pad(&mut controls, PadEvent::Button(PadButton::Start, true)).toggle_menu);
-    assert_eq!(pad(&mut controls, PadEvent::Button(PadButton::South, true)).command, Some(Command::Pause));
-    assert_eq!(pad(&mut controls, PadEvent::Stick(Stick::Left, Vec2::NEG_Y)).flight_in_replay, Vec2::NEG_Y);
-    let hints = PadBindings::default().0.watching_summary(true, controls.labels());
+    assert_eq!(
+        pad(&mut controls, PadEvent::Button(PadButton::South, true)).command,
+        Some(SpectatorCommand::Pause)
+    );
+    assert_eq!(pad(&mut controls, PadEvent::Stick(Stick::Left, Vec2::NEG_Y)).replay_camera_move, Vec2::NEG_Y);
+    let hints = PadBindings::default().0.spectator_summary(true, controls.labels());
     let hints: Vec<_> = hints.into_iter().map(|(keys, effect)| format!("{keys} {effect}")).collect();
     assert_eq!(hints.join("; "), "A Pause; ← → Skip; ↓ ↑ Speed; LT RT Kills; Left stick Fly; LB RB Follow");
 }

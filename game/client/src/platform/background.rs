@@ -1,4 +1,4 @@
-//! Runs what may wait for a disk, a lock or the network on other threads, so that no frame does.
+//! Runs blocking work (disk, locks, network) on other threads, so that no frame waits for it.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::{LazyLock, mpsc};
@@ -7,16 +7,16 @@ use std::thread;
 type Job = Box<dyn FnOnce() + Send>;
 
 /// Work on a thread of its own. Dropping it abandons the result.
-pub struct Task<T>(mpsc::Receiver<T>);
+pub struct BackgroundTask<T>(mpsc::Receiver<T>);
 
-impl<T: Send + 'static> Task<T> {
+impl<T: Send + 'static> BackgroundTask<T> {
     pub fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, result) = mpsc::channel();
         thread::spawn(move || _ = sender.send(work()));
         Self(result)
     }
 
-    /// The result, once.
+    /// Returns the result if it is ready, and only once.
     pub fn poll(&self) -> Option<T> {
         self.0.try_recv().ok()
     }
@@ -78,7 +78,7 @@ fn enqueue(job: Job) {
 mod tests {
     use super::*;
 
-    /// Its drop waits for a number, and passes that on.
+    /// Its drop blocks until it receives a number, and then sends that on.
     struct Slow(mpsc::Receiver<u8>, mpsc::Sender<u8>);
 
     impl Drop for Slow {
@@ -88,7 +88,7 @@ mod tests {
     }
 
     #[test]
-    fn deferred_drops_hold_up_nobody_keep_their_order_and_can_be_waited_for() {
+    fn deferred_drops_do_not_block_keep_their_order_and_can_be_waited_for() {
         let (log, dropped) = mpsc::channel();
         let releases = [(); 2].map(|()| {
             let (release, released) = mpsc::channel();

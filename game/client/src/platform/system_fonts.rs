@@ -1,4 +1,4 @@
-//! Finds and reads the system's fonts for given letters. It waits for the disk, so it has a thread of its own.
+//! Finds and loads system fonts for given letters. It blocks on the disk, so call it from a background thread.
 
 use ab_glyph::{Font, FontRef, GlyphId};
 use cinderkeep_assets::interface::FONT;
@@ -26,7 +26,7 @@ impl Default for FontBudget {
 
 pub struct SystemFonts {
     database: Database,
-    /// Those not yet loaded or refused, the most suitable first.
+    /// Fonts not yet loaded or rejected, the most suitable first.
     candidates: Vec<fontdb::ID>,
     loaded: Vec<FontRef<'static>>,
     budget: FontBudget,
@@ -34,7 +34,7 @@ pub struct SystemFonts {
 
 impl SystemFonts {
     pub fn new(database: Database, budget: FontBudget) -> Self {
-        // macOS's last resort has a box for every letter.
+        // macOS's LastResort font draws a box for every letter.
         let mut faces: Vec<_> =
             database.faces().filter(|it| !it.post_script_name.contains("LastResort")).collect();
         faces.sort_by_key(|face| rank(face));
@@ -73,7 +73,7 @@ impl SystemFonts {
             return None;
         }
         self.budget = FontBudget { fonts: self.budget.fonts - 1, bytes: self.budget.bytes - bytes.len() };
-        // egui would copy owned bytes in a frame, whenever it rebuilds its atlas.
+        // Leaked, because egui would copy owned bytes during a frame whenever it rebuilds its atlas.
         let bytes: &'static [u8] = bytes.leak();
         let font = FontRef::try_from_slice_and_index(bytes, index).ok()?;
         let tweak = tweak_for(&font)?;
@@ -90,13 +90,13 @@ fn rank(face: &FaceInfo) -> impl Ord + use<> {
     (face.style != Style::Normal, face.weight.0.abs_diff(Weight::NORMAL.0), !is_sans, is_narrow, name)
 }
 
-/// egui draws only outlines, which a font of coloured pictures lacks.
+/// egui draws only outlines, which colour emoji fonts lack.
 fn draws(font: &FontRef, letter: char) -> bool {
     let glyph = font.glyph_id(letter);
     glyph != GlyphId(0) && font.outline(glyph).is_some()
 }
 
-/// Whether egui can take every glyph of it. It panics on absurd sizes.
+/// Whether egui can draw every glyph of the font. It panics on absurd sizes.
 fn is_drawable(font: &FontRef) -> bool {
     let Some(em) = font.units_per_em() else { return false };
     let mut outlines = (0..font.glyph_count()).filter_map(|id| font.outline(GlyphId(id as u16)));

@@ -1,45 +1,53 @@
-//! A seat in a match, wherever its server runs, behind one `Client`.
+//! One interface to the engine's `Client`, whether the server is in this process or remote.
 
-use crate::background::DeferredDrop;
+use crate::platform::background::DeferredDrop;
 use cinderkeep_engine::{Client, Sandbox};
-use cinderkeep_host::lan::Announcement;
-use cinderkeep_host::router::{PortMapping, Progress, Reach};
+use cinderkeep_native::lan::Advertisement;
+use cinderkeep_native::upnp::{MappingStatus, PortMapping, Reachability};
 use cinderkeep_quic::{ChangedCertificate, Fingerprint, Hosted, Remote};
 use cinderkeep_sim::{Cinderkeep, Input};
 use std::{net::SocketAddr, time::Duration};
 
-/// What a host's friends may need to know.
+pub enum ExitReason {
+    Left,
+    Quit,
+    NeverJoined(String),
+    Untrusted(Box<ChangedCertificate>),
+    Disconnected(String),
+}
+
+/// What a host shows about its server in the pause menu.
 #[derive(Clone)]
-pub struct Hosting {
+pub struct HostInfo {
     pub address: SocketAddr,
     pub fingerprint: Fingerprint,
     pub lag_compensation: bool,
-    pub router: Option<Progress>,
+    pub router: Option<MappingStatus>,
 }
 
-impl Hosting {
+impl HostInfo {
     /// `None` unless the router was asked to open the port.
-    pub fn reach(&self) -> Option<Reach> {
-        self.router.as_ref().map(Progress::reach)
+    pub fn reach(&self) -> Option<Reachability> {
+        self.router.as_ref().map(MappingStatus::reach)
     }
 }
 
-/// A host's server, and what leads others to it. That goes first, so that nobody is led to a closed door.
+/// A host's server. The LAN announcement and the port mapping are dropped first, so that neither outlives it.
 pub struct OwnServer {
-    pub _announcement: Option<Announcement>,
+    pub _announcement: Option<Advertisement>,
     pub _mapping: Option<PortMapping>,
     pub _hosted: Hosted,
-    pub hosting: Hosting,
+    pub hosting: HostInfo,
 }
 
-/// A seat in a match. Dropping it tells the server, and a host's guests, on another thread.
-pub enum Connection {
+/// Dropping it says goodbye to the server, and to a host's clients, on another thread.
+pub enum MatchConnection {
     Solo { sandbox: DeferredDrop<Box<Sandbox<Cinderkeep>>>, seat: usize, has_link: bool },
-    // In this order, so that a host leaves before its server stops.
+    // Fields drop in this order, so that a host leaves before its server stops.
     Online { remote: DeferredDrop<Box<Remote<Cinderkeep>>>, hosted: Option<DeferredDrop<Box<OwnServer>>> },
 }
 
-impl Connection {
+impl MatchConnection {
     /// Plays one frame. Only solo play takes its time from `elapsed`.
     pub fn frame(&mut self, elapsed: Duration, input: &Input) {
         match self {
@@ -87,7 +95,7 @@ impl Connection {
         }
     }
 
-    pub fn hosting(&self) -> Option<Hosting> {
+    pub fn hosting(&self) -> Option<HostInfo> {
         match self {
             Self::Online { hosted: Some(server), .. } => Some(server.hosting.clone()),
             _ => None,

@@ -1,29 +1,30 @@
-//! The three ways into a match: alone, as its host, or on someone's server.
+//! Starts a match: solo, as its host, or on a remote server.
 
-use crate::background;
-use crate::connection::{Connection, Hosting, OwnServer};
+use crate::platform::background;
+use crate::session::connection::{HostInfo, MatchConnection, OwnServer};
 use anyhow::Result;
 use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
-use cinderkeep_host::lan::Announcement;
-use cinderkeep_host::recording::RecordingMonitor;
-use cinderkeep_host::router::PortMapping;
-use cinderkeep_host::{HostError, HostPlan, MatchSettings, data_dir, fresh_seed};
-use cinderkeep_quic::internal::Destination;
+use cinderkeep_host::{HostSettings, MatchSettings};
+use cinderkeep_native::lan::Advertisement;
+use cinderkeep_native::recording::RecordingMonitor;
+use cinderkeep_native::upnp::PortMapping;
+use cinderkeep_native::{Host, NativeServices, NoDataDir, data_dir, random_seed};
 use cinderkeep_quic::{ConnectOptions, Identity, Listener, Remote, Trust};
+use cinderkeep_session::Destination;
 use cinderkeep_sim::Cinderkeep;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 
 /// Where the match's authority runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum LaunchMode {
     /// In this process, with no socket.
     Solo,
     /// In this process, which listens for others.
     Host(Listen),
     /// At `HOST[:PORT]`.
     Join(String),
-    /// In this process, and shown between two clients.
+    /// In this process, with two local clients (`--sandbox`).
     Sandbox,
 }
 
@@ -34,12 +35,11 @@ pub enum Listen {
     At(SocketAddr),
 }
 
-/// What the flags and the menu say about the next match.
-pub struct Launch {
+/// The options of the next match, from the flags and the menu.
+pub struct LaunchOptions {
     pub name: String,
-    /// Its password is also the one to join others' matches with.
+    /// The settings of a local match. Its password is also sent when joining a remote server.
     pub own_match: MatchSettings,
-    /// Whether to join without a seat.
     pub spectate: bool,
     pub destination: Destination,
     /// Whether a host announces its match on the local network.
@@ -48,21 +48,21 @@ pub struct Launch {
     pub upnp: bool,
     pub link: Option<LinkProfile>,
     pub data_dir: Option<PathBuf>,
-    /// Tells whether the recording of an own match has stopped.
+    /// Reports whether the recording of a local match has stopped.
     pub recordings: RecordingMonitor,
 }
 
-impl Launch {
-    pub fn solo(&self) -> Result<Connection> {
-        let server = self.own_match.start_monitored(&self.recordings)?;
-        let mut sandbox = Box::new(Sandbox::new(server, fresh_seed()));
+impl LaunchOptions {
+    pub fn solo(&self) -> Result<MatchConnection> {
+        let server = self.own_match.start_with(&self.services())?;
+        let mut sandbox = Box::new(Sandbox::new(server, random_seed()));
         let seat = sandbox.join(self.request_as(&self.name), self.link.unwrap_or_default());
-        Ok(Connection::Solo { sandbox: sandbox.into(), seat, has_link: self.link.is_some() })
+        Ok(MatchConnection::Solo { sandbox: sandbox.into(), seat, has_link: self.link.is_some() })
     }
 
-    pub fn host(&self, listen: Listen) -> Result<Connection> {
-        let plan = HostPlan::single(&format!("{}'s match", self.name), self.own_match.clone());
-        let (rooms, host) = plan.start_monitored(&self.recordings)?;
+    pub fn host(&self, listen: Listen) -> Result<MatchConnection> {
+        let settings = HostSettings::single(&format!("{}'s match", self.name), self.own_match.clone());
+        let (rooms, host) = Host::start_with(&settings, self.services())?;
         let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
         let (listener, address) = match listen {
             Listen::Everywhere(port) => (Listener::bind_everywhere(port, &identity)?, None),
@@ -73,26 +73,30 @@ impl Launch {
         let bound = listener.local_addr();
         let hosted = listener.spawn_rooms(rooms)?;
         let mapping = self.upnp.then(|| PortMapping::request(bound));
-        let router = mapping.as_ref().map(PortMapping::progress);
+        let router = mapping.as_ref().map(PortMapping::status);
         let own_server = OwnServer {
-            _announcement: self.lan.then(|| Announcement::start(bound)).flatten(),
+            _announcement: self.lan.then(|| Advertisement::start(bound)).flatten(),
             _mapping: mapping,
             _hosted: hosted,
-            hosting: Hosting { address: bound, fingerprint, lag_compensation, router },
+            hosting: HostInfo { address: bound, fingerprint, lag_compensation, router },
         };
         let own_address = own_address(address, bound.port()).to_string();
         let remote = self.connect(own_address, Trust::Only(fingerprint));
-        Ok(Connection::Online { remote: remote.into(), hosted: Some(Box::new(own_server).into()) })
+        Ok(MatchConnection::Online { remote: remote.into(), hosted: Some(Box::new(own_server).into()) })
     }
 
     /// Never blocks. A server that cannot be reached shows later, in the client's status.
-    pub fn join(&self, address: &str) -> Result<Connection> {
+    pub fn join(&self, address: &str) -> Result<MatchConnection> {
         let remote = self.connect(address.into(), Trust::Remember(data_dir(self.data_dir.clone())?));
-        Ok(Connection::Online { remote: remote.into(), hosted: None })
+        Ok(MatchConnection::Online { remote: remote.into(), hosted: None })
     }
 
     pub fn request_as(&self, name: &str) -> JoinRequest {
         JoinRequest::new(name).with_password(self.own_match.server.password.clone()).spectating(self.spectate)
+    }
+
+    fn services(&self) -> NativeServices {
+        NativeServices { recordings: self.recordings.clone() }
     }
 
     fn connect(&self, address: String, trust: Trust) -> Box<Remote<Cinderkeep>> {
@@ -100,24 +104,24 @@ impl Launch {
         options.destination = self.destination.clone();
         options.link = self.link;
         options.cache_dir = data_dir(self.data_dir.clone()).ok().map(|folder| folder.join("map-cache"));
-        options.seed = fresh_seed();
+        options.seed = random_seed();
         Box::new(Remote::connect(options))
     }
 }
 
-/// Does the part of [`Launch::host`] that may wait: for the last match to free its port, and for the lock on a
-/// new identity. `host` reports any failure.
+/// Does the blocking part of [`LaunchOptions::host`] in advance: waits for the last match to free its port, and creates
+/// the identity if there is none. `host` reports any failure.
 pub fn prepare_to_host(flag: Option<PathBuf>) {
     background::finish_drops();
     let _ = data_dir(flag).map(|folder| Identity::load_or_create(&folder));
 }
 
-/// Where own matches are recorded, given `--data-dir`.
-pub fn replays_folder(flag: Option<PathBuf>) -> Result<PathBuf, HostError> {
+/// Where local matches are recorded. `flag` is `--data-dir`.
+pub fn replays_folder(flag: Option<PathBuf>) -> Result<PathBuf, NoDataDir> {
     Ok(data_dir(flag)?.join("replays"))
 }
 
-/// Where a host finds its own server: "every address" is not one that can be dialled.
+/// The address at which a host connects to its own server. An unspecified address becomes loopback.
 fn own_address(bound: Option<SocketAddr>, port: u16) -> SocketAddr {
     let ip = match bound.map(|address| address.ip()) {
         Some(ip) if !ip.is_unspecified() => ip,

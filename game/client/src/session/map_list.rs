@@ -1,7 +1,7 @@
 //! The maps that a player can choose: the built-in ones, the files in the maps folder, and one that a flag named.
 
-use crate::{background::Task, map_key, settings::Settings};
-use cinderkeep_quic::internal::files;
+use crate::{platform::background::BackgroundTask, settings::Settings, settings::map_key};
+use cinderkeep_files as files;
 use cinderkeep_sim::{Map, MapError};
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
@@ -11,20 +11,20 @@ use std::{fs, time::SystemTime};
 const FOLDER: &str = "maps";
 /// A map may lie in a folder of its own, beside its tilesets.
 const MAX_DEPTH: usize = 3;
-/// Of each folder, so that a link to a huge one is soon listed.
+/// Per folder, so that a symlink to a huge folder does not make the scan slow.
 const MAX_FILES: usize = 2_000;
 
-pub struct Shelf {
+pub struct MapList {
     data_dir: Option<PathBuf>,
-    /// A file that need not be in the folder.
-    brought: Option<PathBuf>,
-    entries: Vec<Entry>,
-    scan: Option<Task<Vec<Entry>>>,
-    /// Whether the next listing keeps no file that has been read.
+    /// The file of `--map`, which may be outside the maps folder.
+    flag_file: Option<PathBuf>,
+    entries: Vec<MapEntry>,
+    scan: Option<BackgroundTask<Vec<MapEntry>>>,
+    /// Whether the next scan discards the cached maps that were read from files.
     rereads: bool,
 }
 
-pub struct Entry {
+pub struct MapEntry {
     /// Its [`map_key`].
     pub key: String,
     /// A built-in name or a file. Unlike the key, it need not be UTF-8.
@@ -34,25 +34,25 @@ pub struct Entry {
     is_requested: Cell<bool>,
 }
 
-impl Entry {
+impl MapEntry {
     fn new(key: String, source: PathBuf) -> Self {
         let modified = map_key::is_file(&key).then(|| fs::metadata(&source).ok()?.modified().ok()).flatten();
         Self { key, source, modified, map: Arc::default(), is_requested: Cell::new(false) }
     }
 
-    /// Read when it is first asked for, since a folder may hold many large maps. `None` while a file is being read.
+    /// Loads the map on first use, because a folder may hold many large ones. `None` while the file is being read.
     pub fn map(&self) -> Option<Result<&Map, &MapError>> {
         if !map_key::is_file(&self.key) {
             return Some(self.wait_for_map());
         }
         if !self.is_requested.replace(true) {
             let (map, source) = (self.map.clone(), self.source.clone());
-            Task::spawn(move || _ = map.get_or_init(|| Map::find(source)));
+            BackgroundTask::spawn(move || _ = map.get_or_init(|| Map::find(source)));
         }
         self.map.get().map(Result::as_ref)
     }
 
-    /// Not for a frame, unless the map is built in.
+    /// Blocks on the disk unless the map is built in, so do not call it for a file during a frame.
     pub fn wait_for_map(&self) -> Result<&Map, &MapError> {
         let read =
             || if map_key::is_file(&self.key) { Map::find(&self.source) } else { Map::built_in(&self.key) };
@@ -60,38 +60,38 @@ impl Entry {
     }
 }
 
-impl Shelf {
-    /// Waits for the disk, as `bring` and `replace_lost_map` do, so these are for before the window opens.
+impl MapList {
+    /// Blocks on the disk, as `add_from_flag` and `replace_lost_map` do. Call these before the window opens.
     pub fn new(data_dir: Option<PathBuf>) -> Self {
-        let mut shelf = Self { data_dir, brought: None, entries: Vec::new(), scan: None, rereads: false };
-        shelf.entries = scan(shelf.folder(), None);
-        shelf
+        let mut map_list =
+            Self { data_dir, flag_file: None, entries: Vec::new(), scan: None, rereads: false };
+        map_list.entries = scan(map_list.folder(), None);
+        map_list
     }
 
-    /// Adds the map that a flag names, and gives its key.
-    pub fn bring(&mut self, name_or_file: &Path) -> Result<String, MapError> {
+    /// Adds the map that a flag names, and returns its key.
+    pub fn add_from_flag(&mut self, name_or_file: &Path) -> Result<String, MapError> {
         let map = Map::find(name_or_file)?;
         if map.is_built_in() {
             return Ok(map.name().into());
         }
         let file = std::path::absolute(name_or_file).unwrap_or_else(|_| name_or_file.into());
-        self.brought = Some(file.clone());
-        self.replace_entries(scan(self.folder(), self.brought.clone()));
+        self.flag_file = Some(file.clone());
+        self.replace_entries(scan(self.folder(), self.flag_file.clone()));
         let entry = self.entries.iter_mut().find(|it| it.source == file).expect("it was just listed");
         entry.map = Arc::new(Ok(map).into());
         Ok(entry.key.clone())
     }
 
-    /// Where players put their maps.
     pub fn folder(&self) -> Option<PathBuf> {
         Some(self.data_dir.as_ref()?.join(FOLDER))
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[MapEntry] {
         &self.entries
     }
 
-    pub fn get(&self, key: &str) -> Option<&Entry> {
+    pub fn get(&self, key: &str) -> Option<&MapEntry> {
         self.entries.iter().find(|entry| entry.key == key)
     }
 
@@ -100,40 +100,40 @@ impl Shelf {
         self.get(key)?.map()?.ok()
     }
 
-    /// Chooses the mode's usual map if the chosen one is gone or broken, and gives what to tell the player.
+    /// Chooses the mode's usual map if the chosen one is gone or broken, and returns what to tell the player.
     pub fn replace_lost_map(&self, settings: &mut Settings) -> Option<String> {
-        let fault = match self.get(&settings.map).map(Entry::wait_for_map) {
+        let fault = match self.get(&settings.map).map(MapEntry::wait_for_map) {
             Some(Ok(_)) => return None,
             Some(Err(_)) => "cannot be played (choose it under Play to see why)",
             None => "is not in the maps folder",
         };
-        let lost = std::mem::replace(&mut settings.map, settings.mode.usual_map().into());
+        let lost = std::mem::replace(&mut settings.map, settings.mode.default_map().into());
         Some(format!("Your map {} {fault}, so {} is chosen.", map_key::title(&lost), settings.map_title()))
     }
 
-    /// Starts to list the folder again, unless that is under way. A map whose own file is unchanged is not read again.
+    /// Starts a new scan of the folder, unless one is running. Maps whose files are unchanged stay cached.
     pub fn refresh(&mut self) {
-        let (folder, brought) = (self.folder(), self.brought.clone());
-        self.scan.get_or_insert_with(|| Task::spawn(move || scan(folder, brought)));
+        let (folder, flag_file) = (self.folder(), self.flag_file.clone());
+        self.scan.get_or_insert_with(|| BackgroundTask::spawn(move || scan(folder, flag_file)));
     }
 
-    /// Also reads unchanged maps again, whose tilesets may have changed.
+    /// Like `refresh`, but also reloads unchanged maps, whose tilesets may have changed.
     pub fn reload(&mut self) {
         self.rereads = true;
         self.refresh();
     }
 
-    /// Takes in the new listing, if it is ready.
+    /// Applies the scan's result, if it is ready.
     pub fn poll(&mut self) {
-        if let Some(entries) = self.scan.as_ref().and_then(Task::poll) {
+        if let Some(entries) = self.scan.as_ref().and_then(BackgroundTask::poll) {
             self.scan = None;
             self.replace_entries(entries);
         }
     }
 
-    fn replace_entries(&mut self, mut entries: Vec<Entry>) {
+    fn replace_entries(&mut self, mut entries: Vec<MapEntry>) {
         let rereads = std::mem::take(&mut self.rereads);
-        let is_used = |old: &Entry| old.is_requested.get() || old.map.get().is_some();
+        let is_used = |old: &MapEntry| old.is_requested.get() || old.map.get().is_some();
         for old in
             self.entries.drain(..).filter(|old| is_used(old) && !(rereads && map_key::is_file(&old.key)))
         {
@@ -147,29 +147,29 @@ impl Shelf {
     }
 }
 
-fn scan(folder: Option<PathBuf>, brought: Option<PathBuf>) -> Vec<Entry> {
-    let mut entries: Vec<_> = Map::built_in_names().map(|it| Entry::new(it.into(), it.into())).collect();
+fn scan(folder: Option<PathBuf>, flag_file: Option<PathBuf>) -> Vec<MapEntry> {
+    let mut entries: Vec<_> = Map::built_in_names().map(|it| MapEntry::new(it.into(), it.into())).collect();
     if let Some(folder) = folder.and_then(|folder| std::path::absolute(folder).ok()) {
         list(&folder, FOLDER, MAX_DEPTH, &mut entries);
     }
-    if let Some(file) = brought.filter(|file| entries.iter().all(|it| it.source != *file)) {
-        entries.push(Entry::new(file.to_string_lossy().into(), file));
+    if let Some(file) = flag_file.filter(|file| entries.iter().all(|it| it.source != *file)) {
+        entries.push(MapEntry::new(file.to_string_lossy().into(), file));
     }
     entries
 }
 
-fn list(folder: &Path, key: &str, depth: usize, entries: &mut Vec<Entry>) {
+fn list(folder: &Path, key: &str, depth: usize, entries: &mut Vec<MapEntry>) {
     let files = fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_FILES);
     let mut files: Vec<_> =
         files.map(|it| (it.file_name().to_string_lossy().into_owned(), it.path())).collect();
     files.sort_by_cached_key(|(name, path)| (name.to_lowercase(), path.clone()));
-    // Archives from macOS hold a hidden twin of every file.
+    // Skip hidden files: archives from macOS hold a `._` copy of every file.
     for (name, path) in files.into_iter().filter(|(name, _)| !name.starts_with('.')) {
         let key = format!("{key}/{name}");
         if depth > 1 && path.is_dir() {
             list(&path, &key, depth - 1, entries);
         } else if is_map(&path) {
-            entries.push(Entry::new(key, path));
+            entries.push(MapEntry::new(key, path));
         }
     }
 }
@@ -193,55 +193,55 @@ fn is_part_of_a_map(path: &Path) -> bool {
 mod tests {
     use super::*;
 
-    const PLAYABLE: &str = include_str!("../../../tests/maps/yard.tmx");
+    const PLAYABLE: &str = include_str!("../../../../tests/maps/yard.tmx");
 
-    fn refresh(shelf: &mut Shelf) {
-        shelf.refresh();
-        while shelf.scan.is_some() {
+    fn refresh(map_list: &mut MapList) {
+        map_list.refresh();
+        while map_list.scan.is_some() {
             std::thread::yield_now();
-            shelf.poll();
+            map_list.poll();
         }
     }
 
-    fn read<'a>(shelf: &'a Shelf, key: &str) -> Result<&'a Map, &'a MapError> {
-        std::iter::repeat_with(|| shelf.get(key).unwrap().map()).flatten().next().unwrap()
+    fn read<'a>(map_list: &'a MapList, key: &str) -> Result<&'a Map, &'a MapError> {
+        std::iter::repeat_with(|| map_list.get(key).unwrap().map()).flatten().next().unwrap()
     }
 
-    fn files(shelf: &Shelf) -> Vec<&str> {
-        shelf.entries().iter().map(|entry| &*entry.key).filter(|key| map_key::is_file(key)).collect()
+    fn files(map_list: &MapList) -> Vec<&str> {
+        map_list.entries().iter().map(|entry| &*entry.key).filter(|key| map_key::is_file(key)).collect()
     }
 
     #[test]
     fn maps_in_the_folder_are_listed_by_name_and_what_belongs_to_them_is_not() {
         let data = tempfile::tempdir().unwrap();
-        let mut shelf = Shelf::new(Some(data.path().into()));
-        assert_eq!(files(&shelf), [""; 0]);
-        let folder = shelf.folder().unwrap();
+        let mut map_list = MapList::new(Some(data.path().into()));
+        assert_eq!(files(&map_list), [""; 0]);
+        let folder = map_list.folder().unwrap();
         fs::create_dir_all(folder.join("moat")).unwrap();
         for name in ["Yard.TMX", "keep.tmx", "moat/moat.tmx", "._keep.tmx", "stone.tsx", "notes.txt"] {
             fs::write(folder.join(name), PLAYABLE).unwrap();
         }
         fs::write(folder.join("moat/stone.json"), r#"{"tilecount": 4}"#).unwrap();
-        refresh(&mut shelf);
-        assert_eq!(files(&shelf), ["maps/keep.tmx", "maps/moat/moat.tmx", "maps/Yard.TMX"]);
-        let are_built_in = ["keep", "maps/keep.tmx"].map(|key| read(&shelf, key).unwrap().is_built_in());
+        refresh(&mut map_list);
+        assert_eq!(files(&map_list), ["maps/keep.tmx", "maps/moat/moat.tmx", "maps/Yard.TMX"]);
+        let are_built_in = ["keep", "maps/keep.tmx"].map(|key| read(&map_list, key).unwrap().is_built_in());
         assert_eq!(are_built_in, [true, false]);
     }
 
     #[test]
-    fn a_saved_map_that_is_gone_or_broken_gives_way_and_the_player_is_told() {
+    fn a_saved_map_that_is_gone_or_broken_is_replaced_and_the_player_is_told() {
         let data = tempfile::tempdir().unwrap();
         fs::create_dir(data.path().join("maps")).unwrap();
         fs::write(data.path().join("maps/yard.tmx"), PLAYABLE).unwrap();
         fs::write(data.path().join("maps/pit.tmx"), &PLAYABLE[..200]).unwrap();
-        let shelf = Shelf::new(Some(data.path().into()));
+        let map_list = MapList::new(Some(data.path().into()));
         for (saved, chosen, words) in [
             ("maps/yard.tmx", "maps/yard.tmx", None),
             ("maps/pit.tmx", "keep", Some("Pit cannot be played")),
             ("maps/moat.tmx", "keep", Some("Moat is not in the maps folder")),
         ] {
             let mut settings = Settings { map: saved.into(), ..Settings::default() };
-            let message = shelf.replace_lost_map(&mut settings);
+            let message = map_list.replace_lost_map(&mut settings);
             assert_eq!((&*settings.map, message.is_some()), (chosen, words.is_some()));
             assert!(message.unwrap_or_default().contains(words.unwrap_or_default()), "{saved}");
         }
@@ -254,26 +254,26 @@ mod tests {
         fs::create_dir(data.path().join("maps")).unwrap();
         fs::write(&file, PLAYABLE.replace("orthogonal", "isometric")).unwrap();
         fs::File::options().write(true).open(&file).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
-        let mut shelf = Shelf::new(Some(data.path().into()));
-        assert!(read(&shelf, "maps/yard.tmx").unwrap_err().to_string().contains("isometric"));
+        let mut map_list = MapList::new(Some(data.path().into()));
+        assert!(read(&map_list, "maps/yard.tmx").unwrap_err().to_string().contains("isometric"));
         fs::write(&file, PLAYABLE).unwrap();
-        refresh(&mut shelf);
-        assert!(read(&shelf, "maps/yard.tmx").is_ok());
-        assert_eq!(shelf.bring(&file).unwrap(), "maps/yard.tmx", "it is not listed twice");
+        refresh(&mut map_list);
+        assert!(read(&map_list, "maps/yard.tmx").is_ok());
+        assert_eq!(map_list.add_from_flag(&file).unwrap(), "maps/yard.tmx", "it is not listed twice");
     }
 
     #[test]
-    fn a_map_that_is_slow_to_read_holds_up_no_frame_and_outlasts_a_new_listing() {
+    fn a_map_that_is_slow_to_read_blocks_no_frame_and_survives_a_rescan() {
         let data = tempfile::tempdir().unwrap();
         fs::create_dir(data.path().join("maps")).unwrap();
         fs::write(data.path().join("maps/yard.tmx"), PLAYABLE).unwrap();
-        let mut shelf = Shelf::new(Some(data.path().into()));
+        let mut map_list = MapList::new(Some(data.path().into()));
         // For as long as this runs, every other read of the map waits.
-        shelf.get("maps/yard.tmx").unwrap().map.clone().get_or_init(|| {
-            assert!(shelf.map("maps/yard.tmx").is_none());
-            refresh(&mut shelf);
+        map_list.get("maps/yard.tmx").unwrap().map.clone().get_or_init(|| {
+            assert!(map_list.map("maps/yard.tmx").is_none());
+            refresh(&mut map_list);
             Map::built_in("spire")
         });
-        assert_eq!(shelf.map("maps/yard.tmx").unwrap().name(), "spire");
+        assert_eq!(map_list.map("maps/yard.tmx").unwrap().name(), "spire");
     }
 }

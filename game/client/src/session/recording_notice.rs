@@ -1,8 +1,7 @@
 //! Tells the player when the recording of their own match stops, and when it resumes.
 
-use cinderkeep_host::recording::RecordingMonitor;
+use cinderkeep_native::recording::RecordingMonitor;
 
-/// Made anew for each match.
 #[derive(Default)]
 pub struct RecordingNotice {
     monitor: RecordingMonitor,
@@ -14,8 +13,7 @@ impl RecordingNotice {
         Self { monitor, was_stopped: false }
     }
 
-    /// What the player has yet to be told. Call it only while the match runs, since its end would pass
-    /// for a resumption.
+    /// Returns a message when the state changes. Call it only during the match, whose end would look like a resumption.
     pub fn poll(&mut self) -> Option<String> {
         let cause = self.monitor.stopped().into_values().next();
         let has_changed = std::mem::replace(&mut self.was_stopped, cause.is_some()) != self.was_stopped;
@@ -29,7 +27,8 @@ impl RecordingNotice {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use cinderkeep_host::{MatchSettings, recording::Recording};
+    use cinderkeep_host::{MatchSettings, RecordingSettings};
+    use cinderkeep_native::NativeServices;
     use cinderkeep_sim::Cinderkeep;
     use std::{fs, thread, time::Duration};
 
@@ -37,10 +36,12 @@ mod tests {
     fn the_player_is_told_once_that_recording_has_stopped_and_once_that_it_has_resumed() {
         let (folder, monitor) = (tempfile::tempdir().unwrap(), RecordingMonitor::default());
         let dir = folder.path().join("replays");
-        let record = Some(Recording::capped(dir.clone(), 0));
+        let record = Some(RecordingSettings::capped(dir.clone(), 0));
         let settings = MatchSettings { bots: 1, record, ..MatchSettings::default() };
-        let (mut server, mut notice) =
-            (settings.start_monitored(&monitor).unwrap(), RecordingNotice::new(monitor));
+        let (mut server, mut notice) = (
+            settings.start_with(&NativeServices { recordings: monitor.clone() }).unwrap(),
+            RecordingNotice::new(monitor),
+        );
         assert_eq!(notice.poll(), None);
         let mut play_a_match = || {
             server.load(Cinderkeep::on_built_in("keep").unwrap()).unwrap();

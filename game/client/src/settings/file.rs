@@ -1,31 +1,27 @@
-//! The settings' file. Whatever is wrong with it, play goes on and nothing in it is lost.
+//! Reads and writes `settings.toml`. A damaged or unwritable file never stops the game, and is never lost.
 
 use super::{Settings, VERSION};
-use cinderkeep_quic::internal::files::{self, FileError, Writer};
+use cinderkeep_files::{self as files, FileError, Writer};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 const FILE_NAME: &str = "settings.toml";
 const COMMENT: &str = "Cinderkeep's settings. A key that is left out has its default.";
 
-pub struct Store {
+#[derive(Default)]
+pub struct SettingsFile {
     path: PathBuf,
-    /// What the file held when it was last sound.
-    last_sound: Settings,
-    /// What the player has to be told.
-    messages: Vec<String>,
-    /// So that a folder that stays unwritable is mentioned once.
+    /// The file's contents when it was last valid.
+    last_valid: Settings,
+    /// For the player. The owner drains them.
+    pub messages: Vec<String>,
+    /// Keeps a folder that stays unwritable from being reported more than once.
     is_failing: bool,
 }
 
-impl Store {
+impl SettingsFile {
     pub fn in_folder(folder: &Path) -> Self {
-        Self {
-            path: folder.join(FILE_NAME),
-            last_sound: Settings::default(),
-            messages: Vec::new(),
-            is_failing: false,
-        }
+        Self { path: folder.join(FILE_NAME), ..Self::default() }
     }
 
     /// The stored settings, or else the defaults.
@@ -38,12 +34,12 @@ impl Store {
             other => other,
         };
         let effect = "The default settings apply, and changes are not saved";
-        self.last_sound = self.report(loaded, effect).unwrap_or_default();
-        self.last_sound.clone()
+        self.last_valid = self.report(loaded, effect).unwrap_or_default();
+        self.last_valid.clone()
     }
 
-    /// Saves only the keys that differ between `before` and `after`, and so neither what a flag set
-    /// nor over another key or favourite that another window has saved meanwhile. Whether that worked.
+    /// Saves only the keys that differ between `before` and `after`. So it neither stores values from flags nor
+    /// overwrites what another instance has saved meanwhile. Returns whether it succeeded.
     pub fn save_changes(&mut self, before: &Settings, after: &Settings) -> bool {
         let path = self.path.clone();
         let saved = Writer::lock(&path).and_then(|writer| {
@@ -53,18 +49,14 @@ impl Store {
             let (before, after) = (table(before), table(after));
             stored.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
             stored.extend(after.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
-            // Through the type, for its order of keys and its short numbers.
+            // Convert back to `Settings`, so that keys keep their order and `f32` values print short.
             let merged: Settings = stored.try_into().map_err(|error| FileError::damaged(&path, error))?;
             let merged = Settings { version: VERSION, favourite_servers, ..merged };
             writer.write(COMMENT, &merged)?;
-            self.last_sound = merged;
+            self.last_valid = merged;
             Ok(())
         });
         self.report(saved, "The settings are not saved").is_some()
-    }
-
-    pub fn take_messages(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.messages)
     }
 
     fn read_or_set_aside(&mut self, _lock: &Writer) -> Result<Settings, FileError> {
@@ -73,7 +65,7 @@ impl Store {
                 let kept = set_aside(&path).map_err(|cause| FileError::Write { path, cause })?;
                 let kept = kept.display();
                 self.messages.push(format!("The settings file is damaged ({problem}). It is kept as {kept}, and a new one takes its place."));
-                Ok(self.last_sound.clone())
+                Ok(self.last_valid.clone())
             }
             other => other,
         }
@@ -94,7 +86,7 @@ fn read(path: &Path) -> Result<Settings, FileError> {
     Ok(settings.migrated())
 }
 
-/// The stored ones, with the additions and removals that lead from `before` to `after`.
+/// The stored favourites, with the additions and removals that lead from `before` to `after`.
 fn merge_favourites(stored: &Settings, before: &Settings, after: &Settings) -> Vec<String> {
     let [stored, before, after] = [stored, before, after].map(|it| &it.favourite_servers);
     let kept = stored.iter().filter(|it| after.contains(it) || !before.contains(it));
@@ -106,7 +98,7 @@ fn table(settings: &Settings) -> toml::Table {
     toml::Table::try_from(settings).expect("settings hold only what TOML can")
 }
 
-/// Renames the file to the first name of its kind that is free.
+/// Renames the file to the first free `settings.damaged-N.toml`.
 fn set_aside(path: &Path) -> io::Result<PathBuf> {
     let mut names = (1..=u16::MAX).map(|number| path.with_extension(format!("damaged-{number}.toml")));
     let free = names.find(|name| name.symlink_metadata().is_err()).ok_or(io::ErrorKind::AlreadyExists)?;

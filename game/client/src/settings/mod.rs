@@ -1,17 +1,18 @@
-//! What the player has chosen, kept from one run to the next. No password is among it.
+//! The player's settings, as stored in `settings.toml`. Passwords are never stored.
 
-mod keeper;
-mod store;
+mod autosave;
+mod file;
+pub mod map_key;
 #[cfg(test)]
 mod tests;
 
-pub use keeper::Keeper;
+pub use autosave::AutosavedSettings;
 
 use crate::audio::Volumes;
-use crate::input::{Bindings, Device, PadBindings};
-use crate::{map_key, platform};
+use crate::input::{Bindings, InputDevice, PadBindings};
+use crate::platform::devices;
 use cinderkeep_engine::{Netcode, ServerConfig};
-use cinderkeep_host::MatchFlags;
+use cinderkeep_native::flags::MatchFlags;
 use cinderkeep_quic::internal::is_same_server;
 use cinderkeep_sim::{DEFAULT_MAP, Map, Mode, PlayerSession, Skill};
 use serde::{Deserialize, Serialize};
@@ -39,9 +40,9 @@ pub struct Settings {
     pub full_screen: bool,
     /// Frames a second. With `None` they follow the display.
     pub frame_cap: Option<u32>,
-    /// The controls are shown in the first match.
+    /// Until this is set, the HUD shows the controls.
     pub has_played: bool,
-    /// The key for props is shown in the first match of Goals.
+    /// Until this is set, the HUD shows the grab key in Goals.
     pub has_played_goals: bool,
     /// The newest first.
     pub recent_servers: Vec<String>,
@@ -53,12 +54,12 @@ pub struct Settings {
     pub record_max_mb: u32,
 
     pub mode: Mode,
-    /// In a match of goals. With `None` there is one for each goal.
+    /// The number of sides in Goals. `None` means one for each goal.
     pub sides: Option<u8>,
     /// A built-in name, or a file's path from the data folder.
     pub map: String,
     pub bots: u32,
-    /// Apart, so that a match among friends leaves the quick match its bots.
+    /// Separate from `bots`, so that hosting friends without bots does not remove them from Quick start.
     pub bots_when_hosting: u32,
     pub skill: Skill,
     /// As with the flags, `None` is the mode's usual limit and 0 is no limit.
@@ -69,7 +70,7 @@ pub struct Settings {
     /// Whether a host asks the router to open the port.
     pub upnp: bool,
     pub max_players: u32,
-    /// The name of the one to host with.
+    /// The name of the netcode to host with.
     pub netcode: String,
 
     pub volumes: Volumes,
@@ -113,23 +114,23 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Brings what was read from a file to the present version.
+    /// Migrates settings from an older file to the current version.
     fn migrated(mut self) -> Self {
         if self.version == 1 && self.record_max_mb == UNCHOSEN_RECORD_MAX_MB {
             self.record_max_mb = 0;
         }
         if self.version == 1 {
-            self.keys = self.keys.letters_to_places(&platform::layout_of_version_1());
+            self.keys = self.keys.letters_to_physical(&devices::layout_of_version_1());
         }
         Self { version: VERSION, ..self }
     }
 
-    pub fn bindings(&self, device: Device) -> &Bindings {
-        if device == Device::Pad { &self.pad.0 } else { &self.keys }
+    pub fn bindings(&self, device: InputDevice) -> &Bindings {
+        if device == InputDevice::Pad { &self.pad.0 } else { &self.keys }
     }
 
-    pub fn bindings_mut(&mut self, device: Device) -> &mut Bindings {
-        if device == Device::Pad { &mut self.pad.0 } else { &mut self.keys }
+    pub fn bindings_mut(&mut self, device: InputDevice) -> &mut Bindings {
+        if device == InputDevice::Pad { &mut self.pad.0 } else { &mut self.keys }
     }
 
     pub fn remember_server(&mut self, address: &str) {
@@ -146,7 +147,7 @@ impl Settings {
         map_key::title(&self.map)
     }
 
-    /// The chosen match, as flags would ask for it.
+    /// The chosen match, expressed as flags.
     pub fn match_flags(&self) -> MatchFlags {
         MatchFlags {
             mode: Some(self.mode),
@@ -158,7 +159,7 @@ impl Settings {
         }
     }
 
-    /// Names the first value that no menu or flag could have set.
+    /// Fails on the first value that is out of range.
     fn check(&self) -> Result<(), String> {
         within("colour", self.colour, 0..=PlayerSession::COLOURS - 1)?;
         within("frame_cap", self.frame_cap, 20..=1_000)?;
@@ -174,7 +175,7 @@ impl Settings {
         self.netcode
             .parse::<Netcode>()
             .map_err(|error| format!("netcode is {:?}, but {error}", self.netcode))?;
-        // A file may come and go, which is no fault of the settings.
+        // A missing map file does not make the settings invalid.
         if map_key::is_file(&self.map) {
             return Ok(());
         }

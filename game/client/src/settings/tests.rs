@@ -1,6 +1,6 @@
 use super::*;
-use crate::input::{Action, Switch};
-use crate::platform::{KeyCode, MouseButton};
+use crate::input::{Action, InputCode};
+use crate::platform::devices::{KeyCode, MouseButton};
 use cinderkeep_sim::WeaponKind;
 use std::time::{Duration, Instant};
 use std::{fs, path::Path};
@@ -14,15 +14,15 @@ fn folder_with(contents: impl AsRef<[u8]>) -> TempDir {
     folder
 }
 
-fn open(folder: &Path) -> Keeper {
-    Keeper::open(Some(folder.into()), |_| {})
+fn open(folder: &Path) -> AutosavedSettings {
+    AutosavedSettings::open(Some(folder.into()), |_| {})
 }
 
-/// Lets enough time pass for a save, and gives the messages.
-fn settle(keeper: &mut Keeper) -> Vec<String> {
+/// Lets enough time pass for a save, and returns the messages.
+fn settle(autosave: &mut AutosavedSettings) -> Vec<String> {
     let frame = |minutes| {
-        keeper.finish_saving();
-        keeper.tend(Instant::now() + Duration::from_mins(minutes))
+        autosave.finish_saving();
+        autosave.update(Instant::now() + Duration::from_mins(minutes))
     };
     [0, 1, 2].map(frame).concat()
 }
@@ -33,10 +33,10 @@ fn text(folder: &TempDir, name: &str) -> String {
 
 fn as_in_version_1() -> Settings {
     let mut keys = Bindings::default();
-    keys.bind(Action::Jump, 1, Switch::Mouse(MouseButton::Right));
-    keys.bind(Action::Draw(WeaponKind::Lance), 1, Switch::Key(KeyCode::LeftShift));
-    keys.bind(Action::NextWeapon, 0, Switch::WheelUp);
-    keys.bind(Action::Grab, 1, Switch::Mouse(MouseButton::Middle));
+    keys.bind(Action::Jump, 1, InputCode::Mouse(MouseButton::Right));
+    keys.bind(Action::SelectWeapon(WeaponKind::Lance), 1, InputCode::Key(KeyCode::LeftShift));
+    keys.bind(Action::NextWeapon, 0, InputCode::WheelUp);
+    keys.bind(Action::Grab, 1, InputCode::Mouse(MouseButton::Middle));
     keys.clear(Action::ShotTrace, 0);
     Settings {
         version: VERSION,
@@ -74,9 +74,9 @@ fn as_in_version_1() -> Settings {
 fn a_version_1_file_opens_whole_also_from_a_windows_editor() {
     for contents in [VERSION_1.into(), format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"))] {
         let folder = folder_with(&contents);
-        let mut keeper = open(folder.path());
-        assert_eq!(keeper.settings, as_in_version_1());
-        assert_eq!(settle(&mut keeper), [""; 0]);
+        let mut autosave = open(folder.path());
+        assert_eq!(autosave.settings, as_in_version_1());
+        assert_eq!(settle(&mut autosave), [""; 0]);
         assert_eq!(text(&folder, "settings.toml"), contents, "nothing changed, so nothing is written");
     }
 }
@@ -85,10 +85,10 @@ fn a_version_1_file_opens_whole_also_from_a_windows_editor() {
 fn the_cap_on_replays_that_version_1_wrote_unasked_is_lifted_and_a_chosen_one_stays() {
     assert_eq!(Settings::default().record_max_mb, 0);
     let folder = folder_with(VERSION_1.replace("record_max_mb = 200", "record_max_mb = 500"));
-    let mut keeper = open(folder.path());
-    assert_eq!(keeper.settings, Settings { record_max_mb: 0, ..as_in_version_1() });
-    keeper.settings.bots = 1;
-    drop(keeper);
+    let mut autosave = open(folder.path());
+    assert_eq!(autosave.settings, Settings { record_max_mb: 0, ..as_in_version_1() });
+    autosave.settings.bots = 1;
+    drop(autosave);
     assert_eq!(open(folder.path()).settings, Settings { record_max_mb: 0, bots: 1, ..as_in_version_1() });
 
     let edited = text(&folder, "settings.toml").replace("record_max_mb = 0", "record_max_mb = 500");
@@ -141,15 +141,15 @@ fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
     let name = |case: usize| format!("settings.damaged-{}.toml", case + 1);
     for (case, (contents, cause)) in cases.into_iter().enumerate() {
         fs::write(folder.path().join("settings.toml"), contents).unwrap();
-        let mut keeper = open(folder.path());
-        assert_eq!(keeper.settings, Settings::default());
-        keeper.settings.bots += 1;
-        let messages = settle(&mut keeper);
+        let mut autosave = open(folder.path());
+        assert_eq!(autosave.settings, Settings::default());
+        autosave.settings.bots += 1;
+        let messages = settle(&mut autosave);
         assert!(
             matches!(&messages[..], [it] if it.contains(cause) && it.contains(&name(case))),
             "{messages:?}"
         );
-        assert_eq!(open(folder.path()).settings, keeper.settings);
+        assert_eq!(open(folder.path()).settings, autosave.settings);
     }
     for (case, (contents, _)) in cases.into_iter().enumerate() {
         assert!(fs::read(folder.path().join(name(case))).unwrap() == contents, "{}", name(case));
@@ -159,10 +159,11 @@ fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
 #[test]
 fn a_file_damaged_during_play_is_set_aside_and_the_new_one_holds_all_that_was_loaded() {
     let folder = folder_with(VERSION_1);
-    let mut keeper = Keeper::open(Some(folder.path().into()), |settings| settings.name = "Flag".into());
+    let mut autosave =
+        AutosavedSettings::open(Some(folder.path().into()), |settings| settings.name = "Flag".into());
     fs::write(folder.path().join("settings.toml"), "name =").unwrap();
-    keeper.settings.bots = 1;
-    assert_eq!(settle(&mut keeper).len(), 1);
+    autosave.settings.bots = 1;
+    assert_eq!(settle(&mut autosave).len(), 1);
     assert_eq!(text(&folder, "settings.damaged-1.toml"), "name =");
     assert_eq!(open(folder.path()).settings, Settings { bots: 1, ..as_in_version_1() });
 }
@@ -178,11 +179,11 @@ fn a_file_of_a_newer_version_another_encoding_or_too_many_bytes_is_left_as_it_is
     ];
     for (contents, cause) in cases {
         let folder = folder_with(contents);
-        let mut keeper = open(folder.path());
-        keeper.settings.bots += 1;
-        let messages = settle(&mut keeper);
+        let mut autosave = open(folder.path());
+        autosave.settings.bots += 1;
+        let messages = settle(&mut autosave);
         assert!(matches!(&messages[..], [it] if it.contains(cause)), "{messages:?}");
-        drop(keeper);
+        drop(autosave);
         assert!(fs::read(folder.path().join("settings.toml")).unwrap() == contents, "{cause}");
     }
 }
@@ -210,26 +211,27 @@ fn a_save_keeps_every_comment() {
 }
 
 #[test]
-fn an_unwritable_folder_is_mentioned_once_and_the_changes_are_saved_when_it_mends() {
+fn an_unwritable_folder_is_mentioned_once_and_the_changes_are_saved_once_it_is_writable() {
     let folder = tempdir().unwrap();
     // Permissions would not stop a test that runs as root.
     let obstacle = folder.path().join("settings.lock");
     fs::create_dir(&obstacle).unwrap();
-    let mut keeper = open(folder.path());
-    keeper.settings.name = "Ada".into();
-    let messages = settle(&mut keeper);
+    let mut autosave = open(folder.path());
+    autosave.settings.name = "Ada".into();
+    let messages = settle(&mut autosave);
     assert!(matches!(&messages[..], [it] if it.contains("cannot write")), "{messages:?}");
-    keeper.settings.bots = 9;
-    assert_eq!(settle(&mut keeper), [""; 0]);
+    autosave.settings.bots = 9;
+    assert_eq!(settle(&mut autosave), [""; 0]);
     fs::remove_dir(obstacle).unwrap();
-    drop(keeper);
+    drop(autosave);
     assert_eq!(open(folder.path()).settings, Settings { name: "Ada".into(), bots: 9, ..Settings::default() });
 }
 
 #[test]
 fn what_a_flag_set_is_not_saved_and_two_windows_keep_each_others_changes() {
     let folder = folder_with(VERSION_1);
-    let mut flagged = Keeper::open(Some(folder.path().into()), |settings| settings.name = "Flag".into());
+    let mut flagged =
+        AutosavedSettings::open(Some(folder.path().into()), |settings| settings.name = "Flag".into());
     let mut other = open(folder.path());
     (flagged.settings.bots, other.settings.max_players) = (1, 2);
     assert_eq!(flagged.settings.name, "Flag");

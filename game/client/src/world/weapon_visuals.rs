@@ -1,7 +1,7 @@
-//! How each weapon looks and sounds. Nothing else in the client names one.
+//! How each weapon looks and sounds. No other file of the client names a particular weapon.
 
-use crate::paint::Colour;
-use crate::paint::colour::rgb;
+use crate::world::render::Colour;
+use crate::world::render::colour::rgb;
 use cinderkeep_assets::{interface::Icon, sound::Sound};
 use cinderkeep_sim::WeaponKind;
 
@@ -20,10 +20,10 @@ pub enum Trace {
     Beam,
 }
 
-pub struct WeaponLook {
+pub struct WeaponVisuals {
     pub icon: Icon,
     pub sound: Sound,
-    /// Of its tracers, the light of its shots and the glow of its pickup.
+    /// The colour of its tracers, the light of its shots and the glow of its pickup.
     pub colour: Colour,
     pub trace: Option<Trace>,
     pub casing: Option<Casing>,
@@ -32,15 +32,14 @@ pub struct WeaponLook {
     pub barrel_pixels: f32,
     pub recoil_pixels: f32,
     pub recoil_s: f32,
-    /// How far a shot throws the shooter's camera.
+    /// How far a shot kicks the shooter's camera.
     pub kick_tiles: f32,
-    /// Whether those whom it kills are burnt.
-    pub chars: bool,
+    pub burns_corpse: bool,
 }
 
-pub fn look(kind: WeaponKind) -> WeaponLook {
+pub fn of(kind: WeaponKind) -> WeaponVisuals {
     match kind {
-        WeaponKind::Rifle => WeaponLook {
+        WeaponKind::Rifle => WeaponVisuals {
             icon: Icon::Rifle,
             sound: Sound::Rifle,
             colour: rgb(0xffc84a),
@@ -51,9 +50,9 @@ pub fn look(kind: WeaponKind) -> WeaponLook {
             recoil_pixels: 2.5,
             recoil_s: 0.1,
             kick_tiles: 0.05,
-            chars: false,
+            burns_corpse: false,
         },
-        WeaponKind::Scattergun => WeaponLook {
+        WeaponKind::Scattergun => WeaponVisuals {
             icon: Icon::Scattergun,
             sound: Sound::Scattergun,
             colour: rgb(0xffa83a),
@@ -64,9 +63,9 @@ pub fn look(kind: WeaponKind) -> WeaponLook {
             recoil_pixels: 5.0,
             recoil_s: 0.3,
             kick_tiles: 0.2,
-            chars: false,
+            burns_corpse: false,
         },
-        WeaponKind::Lance => WeaponLook {
+        WeaponKind::Lance => WeaponVisuals {
             icon: Icon::Lance,
             sound: Sound::Lance,
             colour: rgb(0x48c0ff),
@@ -77,9 +76,9 @@ pub fn look(kind: WeaponKind) -> WeaponLook {
             recoil_pixels: 6.0,
             recoil_s: 0.45,
             kick_tiles: 0.26,
-            chars: false,
+            burns_corpse: false,
         },
-        WeaponKind::Firebomb => WeaponLook {
+        WeaponKind::Firebomb => WeaponVisuals {
             icon: Icon::Firebomb,
             sound: Sound::Firebomb,
             colour: rgb(0xff6a22),
@@ -90,7 +89,7 @@ pub fn look(kind: WeaponKind) -> WeaponLook {
             recoil_pixels: 4.5,
             recoil_s: 0.35,
             kick_tiles: 0.14,
-            chars: true,
+            burns_corpse: true,
         },
     }
 }

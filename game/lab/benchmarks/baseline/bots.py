@@ -1,4 +1,4 @@
-"""Clients of the peers."""
+"""Scripted clients for Teeworlds and DDNet."""
 
 import collections
 import heapq
@@ -37,7 +37,7 @@ Recorded = tuple[int, int, int | None, bytes]
 
 
 class Bot:
-    """The least of a client: joins, sends input and acknowledges snapshots."""
+    """A minimal client: joins, sends input and acknowledges snapshots."""
 
     def __init__(self, index: int, peer: Peer, huffman: Huffman, seed: int, ack_delay: float) -> None:
         self.index, self.peer, self.huffman, self.ack_delay = index, peer, huffman, ack_delay

@@ -1,13 +1,13 @@
 //! The game of the replication benchmarks: objects that move, all of them sent to everyone.
 
-pub mod audit;
 pub mod motion;
+pub mod verifier;
 
 use cinderkeep_engine::glam::Vec3;
 use cinderkeep_engine::{
     Angle, Game, Networked, Random, Ref, Schedule, Schema, Server, ServerConfig, TickRate,
 };
-use motion::{Motion, TICK_RATE, Workload};
+use motion::{BodyPath, TICK_RATE, Workload};
 
 #[derive(Clone, Debug, PartialEq, Networked)]
 pub struct Body {
@@ -17,9 +17,9 @@ pub struct Body {
     pub rotation: [Angle; 3],
 }
 
-pub struct Flock;
+pub struct BenchGame;
 
-impl Game for Flock {
+impl Game for BenchGame {
     const NAME: &'static str = "flock 1";
     type Input = ();
     type Setup = ();
@@ -39,19 +39,19 @@ impl Game for Flock {
     }
 }
 
-/// Moves the bodies from outside, so that neither their motives are sent nor their motion is timed.
-pub struct Mover(Vec<(Ref<Body>, Motion)>);
+/// Moves the bodies from outside the simulation, so that their steering is neither sent nor timed.
+pub struct Mover(Vec<(Ref<Body>, BodyPath)>);
 
 impl Mover {
     /// A server with no budget, and the mover of its bodies.
-    pub fn start(workload: Workload, objects: u32, seed: u64) -> anyhow::Result<(Server<Flock>, Self)> {
+    pub fn start(workload: Workload, objects: u32, seed: u64) -> anyhow::Result<(Server<BenchGame>, Self)> {
         let mut config = ServerConfig::default();
         config.tick_rate = TickRate::new(TICK_RATE)?;
         (config.max_players, config.max_bytes_per_second) = (256, None);
-        let (mut server, mut bodies) = (Server::new(Flock, config)?, Vec::new());
+        let (mut server, mut bodies) = (Server::new(BenchGame, config)?, Vec::new());
         server.edit(|context| {
             for index in 0..objects {
-                let mut motion = Motion::new(workload, Random::new(seed).fork(index.into()));
+                let mut motion = BodyPath::new(workload, Random::new(seed).fork(index.into()));
                 let (position, rotation) = motion.step();
                 bodies.push((context.spawn(Body { position, rotation }), motion));
             }
@@ -60,7 +60,7 @@ impl Mover {
     }
 
     /// Puts every body where it is at the next tick.
-    pub fn step(&mut self, server: &mut Server<Flock>) {
+    pub fn step(&mut self, server: &mut Server<BenchGame>) {
         server.edit(|context| {
             for (id, motion) in &mut self.0 {
                 let (position, rotation) = motion.step();

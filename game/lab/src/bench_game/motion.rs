@@ -23,12 +23,12 @@ pub enum Workload {
 }
 
 /// One object's course, at full precision.
-pub enum Motion {
+pub enum BodyPath {
     Swinging { centre: Vec3, reach: Vec3, radians_per_s: f32, ticks: u32 },
     Wandering { position: Vec3, velocity: Vec3, heading: Vec3, random: Random },
 }
 
-impl Motion {
+impl BodyPath {
     pub fn new(workload: Workload, mut random: Random) -> Self {
         let (point, radians_per_s) = (in_cube(&mut random), random.range(0.5..1.0));
         let swinging = |centre, reach| Self::Swinging { centre, reach, radians_per_s, ticks: 0 };

@@ -1,11 +1,11 @@
-//! Holds what clients decoded against what the server had.
+//! Compares what clients decoded with what the server had.
 
-use super::{Body, Flock};
+use super::{BenchGame, Body};
 use cinderkeep_engine::{Ref, Scene, Server, Tick};
 use std::collections::BTreeMap;
 
 #[derive(Default)]
-pub struct Audit {
+pub struct Verifier {
     truth: BTreeMap<Tick, Vec<(Ref<Body>, Body)>>,
     /// Decoded numbers that the server did not have at their tick.
     pub mismatches: u64,
@@ -13,8 +13,8 @@ pub struct Audit {
     pub exact_states: u64,
 }
 
-impl Audit {
-    pub fn note_tick(&mut self, server: &Server<Flock>) {
+impl Verifier {
+    pub fn note_tick(&mut self, server: &Server<BenchGame>) {
         let bodies = server.world().iter::<Body>().map(|(id, body)| (id, body.clone()));
         self.truth.insert(server.tick(), bodies.collect());
     }
@@ -38,7 +38,7 @@ fn differences(first: &Body, second: &Body) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::flock::{Mover, motion::Workload};
+    use crate::bench_game::{Mover, motion::Workload};
     use cinderkeep_engine::Angle;
 
     #[test]
@@ -47,12 +47,12 @@ mod tests {
         // The first call only starts the clock.
         server.advance(Default::default());
         server.advance(server.deadline());
-        let mut audit = Audit::default();
-        audit.note_tick(&server);
-        let bodies = audit.truth.get_mut(&server.tick()).unwrap();
+        let mut verifier = Verifier::default();
+        verifier.note_tick(&server);
+        let bodies = verifier.truth.get_mut(&server.tick()).unwrap();
         bodies[0].1.position.z += 0.001;
         bodies[1].1.rotation[2] = Angle::from_turns(1.0 / 4096.0);
-        audit.check(server.scene());
-        assert_eq!((audit.mismatches, audit.exact_states), (2, 1));
+        verifier.check(server.scene());
+        assert_eq!((verifier.mismatches, verifier.exact_states), (2, 1));
     }
 }

@@ -6,7 +6,7 @@ use crate::sandbox_match::{self, PlayerReport};
 use crate::{Progress, ratio};
 use anyhow::Context;
 use cinderkeep_engine::{LinkProfile, Netcode, TickRate};
-use cinderkeep_host::NetcodeFlags;
+use cinderkeep_native::flags::NetcodeFlags;
 use cinderkeep_sim::Mode;
 use serde::Serialize;
 use std::{cell::Cell, fs, path::PathBuf, time::Duration};
@@ -41,12 +41,12 @@ pub struct Options {
 #[derive(Debug, Serialize)]
 pub struct Report {
     pub plot: Option<String>,
-    pub netcodes: Vec<Column>,
+    pub netcodes: Vec<NetcodeReport>,
 }
 
 /// Means over all players but the last, whose own figures are the `last_` ones.
-#[derive(Debug, Serialize)]
-pub struct Column {
+#[derive(Clone, Debug, Serialize)]
+pub struct NetcodeReport {
     pub netcode: &'static str,
     pub input_delay_ms: f64,
     pub stalled_share: f64,
@@ -61,7 +61,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let cannot_write = || format!("cannot write the plot to {:?}", options.plot);
     let round_trips = if options.no_plot { &[] } else { &ROUND_TRIPS_MS[..] };
     if !options.no_plot {
-        // Now, and without emptying an earlier plot, so that a wrong path costs nothing.
+        // Fail early on a wrong path, without truncating an earlier plot.
         fs::File::options().append(true).create(true).open(&options.plot).with_context(cannot_write)?;
     }
     let (matches, played) = ((Netcode::ALL.len() * (1 + round_trips.len())) as f64, Cell::new(0.0));
@@ -69,21 +69,18 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
         let done = played.replace(played.get() + 1.0);
         measure(options, netcode, (link, worst_link), &|share| progress((done + share) / matches))
     };
-    let netcodes = Netcode::ALL
-        .iter()
-        .copied()
-        .map(|it| play(it, options.link, options.worst_link))
-        .collect::<anyhow::Result<_>>()?;
+    let netcodes = Netcode::ALL.iter().map(|it| play(*it, options.link, options.worst_link));
+    let netcodes = netcodes.collect::<anyhow::Result<_>>()?;
     if options.no_plot {
         return Ok(Report { plot: None, netcodes });
     }
-    let curve = |netcode| {
-        let point = |ms: &u64| {
-            Ok((*ms as f64, play(netcode, options.link.with_round_trip(Duration::from_millis(*ms)), None)?))
-        };
-        round_trips.iter().map(point).collect()
-    };
-    let curves: Vec<plot::Curve> = Netcode::ALL.iter().copied().map(curve).collect::<anyhow::Result<_>>()?;
+    let mut curves = vec![plot::Curve::new(); Netcode::ALL.len()];
+    for (netcode, curve) in Netcode::ALL.iter().zip(&mut curves) {
+        for &ms in round_trips {
+            let link = options.link.with_round_trip(Duration::from_millis(ms));
+            curve.push((ms as f64, play(*netcode, link, None)?));
+        }
+    }
     fs::write(&options.plot, plot::draw(&curves)?).with_context(cannot_write)?;
     Ok(Report { plot: Some(options.plot.display().to_string()), netcodes })
 }
@@ -93,7 +90,7 @@ fn measure(
     netcode: Netcode,
     (link, worst_link): (LinkProfile, Option<LinkProfile>),
     progress: Progress<'_>,
-) -> anyhow::Result<Column> {
+) -> anyhow::Result<NetcodeReport> {
     let Options { players, seconds, seed, .. } = *options;
     let flags = NetcodeFlags { netcode: Some(netcode), ..NetcodeFlags::default() };
     let game = sandbox_match::Options {
@@ -118,7 +115,7 @@ fn measure(
     };
     let delay_ms =
         |players| mean(players, |it| it.input_delay_ticks) * 1e3 / f64::from(TickRate::default().hz());
-    Ok(Column {
+    Ok(NetcodeReport {
         netcode: netcode.name(),
         input_delay_ms: delay_ms(others),
         stalled_share: mean(others, |it| Some(it.stalled_share)),

@@ -1,11 +1,11 @@
 //! Delay and stalls against the round trip, as an SVG.
 
-use super::Column;
+use super::NetcodeReport;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
 /// One netcode's figures at each round trip in milliseconds.
-pub(super) type Curve = Vec<(f64, Column)>;
+pub(super) type Curve = Vec<(f64, NetcodeReport)>;
 
 /// Colour-blind readers can tell these apart. Where lines coincide, the later and thinner lies on top.
 const LINES: [(RGBColor, u32); 5] = [
@@ -19,12 +19,12 @@ const LINES: [(RGBColor, u32); 5] = [
 pub(super) fn draw(curves: &[Curve]) -> anyhow::Result<String> {
     let mut svg = String::new();
     {
-        let page = SVGBackend::with_string(&mut svg, (960, 400)).into_drawing_area();
-        page.fill(&WHITE)?;
-        let (left, right) = page.split_horizontally(480);
+        let canvas = SVGBackend::with_string(&mut svg, (960, 400)).into_drawing_area();
+        canvas.fill(&WHITE)?;
+        let (left, right) = canvas.split_horizontally(480);
         panel(&left, "Own input shows after, ms", curves, |it| it.input_delay_ms)?;
         panel(&right, "Frames that stand still, %", curves, |it| it.stalled_share * 100.0)?;
-        page.present()?;
+        canvas.present()?;
     }
     Ok(svg)
 }
@@ -33,7 +33,7 @@ fn panel(
     area: &DrawingArea<SVGBackend<'_>, Shift>,
     title: &str,
     curves: &[Curve],
-    figure: fn(&Column) -> f64,
+    figure: fn(&NetcodeReport) -> f64,
 ) -> anyhow::Result<()> {
     let points = || curves.iter().flatten();
     let right = points().map(|(ms, _)| *ms).fold(1.0, f64::max);

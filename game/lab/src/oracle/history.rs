@@ -4,14 +4,14 @@ use cinderkeep_engine::{NetId, Tick, World};
 use std::collections::BTreeMap;
 
 /// A state that held without a change from the tick in its key.
-struct Span {
+struct StateSpan {
     until: Tick,
     hash: u64,
 }
 
 /// By object rather than by tick, since a client draws a resting object from a tick of any age.
 #[derive(Default)]
-pub struct StateHistory(BTreeMap<(NetId, Tick), Span>);
+pub struct StateHistory(BTreeMap<(NetId, Tick), StateSpan>);
 
 impl StateHistory {
     pub fn add(&mut self, tick: Tick, world: &World) {
@@ -19,7 +19,7 @@ impl StateHistory {
             let hash = state.public_hash();
             match self.0.range_mut((state.id, Tick(0))..=(state.id, tick)).next_back() {
                 Some((_, span)) if span.hash == hash && span.until + 1 == tick => span.until = tick,
-                _ => _ = self.0.insert((state.id, tick), Span { until: tick, hash }),
+                _ => _ = self.0.insert((state.id, tick), StateSpan { until: tick, hash }),
             }
         });
     }

@@ -1,6 +1,6 @@
-//! The server's true states, to hold clients against.
+//! A test oracle: records the server's states, and checks what clients draw against them.
 
-mod record;
+mod history;
 #[cfg(test)]
 mod tests;
 
@@ -8,21 +8,21 @@ use crate::{FRAME, FRAMES_PER_SECOND};
 use cinderkeep_engine::internal::ObjectState;
 use cinderkeep_engine::{Angle, Area, Client, NetId, Netcode, Sandbox, Scene, Server, Tick, Vec2, World};
 use cinderkeep_sim::{Cinderkeep, PlayerCharacter, PlayerSession};
-use record::StateHistory;
+use history::StateHistory;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-/// Longer than any picture lags, an outage included.
+/// Longer than any client lags, an outage included.
 const TICKS_KEPT: u32 = 1_800;
-/// Long enough for news to reach a client on any link that it can play on.
-const NEWS_SECONDS: f32 = 3.0;
+/// Long enough for a change to reach a client on any playable link.
+const DELIVERY_SECONDS: f32 = 3.0;
 /// How far round its character a client must have drawn everything.
 const ON_SCREEN_TILES: Vec2 = Vec2::new(22.0, 13.0);
 
-/// What the gauges follow of a character.
-pub type Visible = (Vec2, Vec2, Angle, u8, f32);
+/// The fields of a character that the metrics compare.
+pub type CharacterState = (Vec2, Vec2, Angle, u8, f32);
 
-pub fn visible(character: &PlayerCharacter) -> Visible {
+pub fn state_of(character: &PlayerCharacter) -> CharacterState {
     (character.position, character.velocity, character.aim, character.health, character.weapon.heat)
 }
 
@@ -30,17 +30,17 @@ fn scores(world: &World) -> impl Iterator<Item = (i32, u32)> {
     world.iter::<PlayerSession>().map(|(_, session)| (session.score, session.deaths))
 }
 
-/// It has to see a match from its start, since a tick that it lacks counts against the client.
+/// It must record a match from its start, since a tick that it lacks counts as a desync.
 #[derive(Default)]
-pub struct Referee {
-    record: StateHistory,
-    characters: BTreeMap<Tick, BTreeMap<NetId, Visible>>,
+pub struct Oracle {
+    history: StateHistory,
+    characters: BTreeMap<Tick, BTreeMap<NetId, CharacterState>>,
     newest: Option<Tick>,
     /// When a character last changed.
     pub quiet_since: Duration,
 }
 
-impl Referee {
+impl Oracle {
     /// Moves the sandbox on by a frame, in steps short enough to see every tick.
     pub fn advance(&mut self, sandbox: &mut Sandbox<Cinderkeep>) {
         self.advance_with(sandbox, |_| {});
@@ -52,21 +52,21 @@ impl Referee {
         mut after_step: impl FnMut(&mut Sandbox<Cinderkeep>),
     ) {
         let steps = sandbox.server().info().tick_rate.hz() / FRAMES_PER_SECOND + 1;
-        self.look(sandbox);
+        self.record_tick(sandbox);
         for step in 0..steps {
             sandbox.advance(FRAME * (step + 1) / steps - FRAME * step / steps);
             after_step(sandbox);
-            self.look(sandbox);
+            self.record_tick(sandbox);
         }
     }
 
-    fn look(&mut self, sandbox: &Sandbox<Cinderkeep>) {
+    fn record_tick(&mut self, sandbox: &Sandbox<Cinderkeep>) {
         let (tick, world) = (sandbox.server().tick(), sandbox.server().world());
         if self.newest.replace(tick) == Some(tick) {
             return;
         }
-        self.record.add(tick, world);
-        let state = world.iter::<PlayerCharacter>().map(|(id, it)| (id.id(), visible(it))).collect();
+        self.history.add(tick, world);
+        let state = world.iter::<PlayerCharacter>().map(|(id, it)| (id.id(), state_of(it))).collect();
         if self.characters.last_key_value().is_none_or(|(_, last)| *last != state) {
             self.quiet_since = sandbox.now();
         }
@@ -77,13 +77,13 @@ impl Referee {
     }
 
     fn forget_before(&mut self, tick: Tick) {
-        self.record.forget_before(tick);
+        self.history.forget_before(tick);
         self.characters = self.characters.split_off(&tick);
     }
 
     /// Frees all that a client which is up to date cannot still draw.
     pub fn shrink(&mut self, server: &Server<Cinderkeep>) {
-        self.forget_before(server.tick() - server.info().tick_rate.ticks(NEWS_SECONDS));
+        self.forget_before(server.tick() - server.info().tick_rate.ticks(DELIVERY_SECONDS));
         self.characters.clear();
     }
 
@@ -92,29 +92,29 @@ impl Referee {
     }
 
     /// The characters at `tick`, if that is past and still kept.
-    pub fn at(&self, tick: Tick) -> Option<&BTreeMap<NetId, Visible>> {
+    pub fn at(&self, tick: Tick) -> Option<&BTreeMap<NetId, CharacterState>> {
         self.characters.get(&tick)
     }
 
     /// How many objects the client draws from a state that the server is not known to have had at that tick.
-    pub fn false_states(&self, client: &Client<Cinderkeep>) -> u64 {
+    pub fn wrong_states(&self, client: &Client<Cinderkeep>) -> u64 {
         let (Some(scene), Some(info)) = (client.scene(), client.info()) else { return 0 };
-        let is_guess = |is_predicted| match info.netcode {
+        let is_unconfirmed = |is_predicted| match info.netcode {
             Netcode::Snapshots => is_predicted,
-            // The hashes of confirmed ticks stand in.
+            // Every drawn state is predicted. The engine compares the hashes of confirmed ticks instead.
             Netcode::Rollback { .. } => true,
             _ => false,
         };
         let is_false = |(tick, state): &(Tick, ObjectState<'_>)| {
-            self.record.hash_at(state.id, *tick) != Some(state.public_hash())
+            self.history.hash_at(state.id, *tick) != Some(state.public_hash())
         };
-        let states = scene.inspect().filter(|(is_predicted, _)| !is_guess(*is_predicted));
+        let states = scene.inspect().filter(|(is_predicted, _)| !is_unconfirmed(*is_predicted));
         states.filter(|(_, ends)| ends.iter().any(is_false)).count() as u64
     }
 
     /// How many objects the client still draws wrongly, or lacks on its screen, long after their last change.
     pub fn stale_objects(&self, client: &Client<Cinderkeep>, server: &Server<Cinderkeep>) -> u64 {
-        let since = server.tick() - server.info().tick_rate.ticks(NEWS_SECONDS);
+        let since = server.tick() - server.info().tick_rate.ticks(DELIVERY_SECONDS);
         let mut drawn: BTreeMap<_, _> = (client.scene().into_iter().flat_map(Scene::inspect))
             .map(|(_, [_, (_, state)])| (state.id, state.public_hash()))
             .collect();
@@ -122,16 +122,16 @@ impl Referee {
         let screen = own.map(|(_, it)| Area::around(it.position, ON_SCREEN_TILES));
         let mut stale = 0;
         server.world().inspect(|state| {
-            let is_at_rest = self.record.hash_at(state.id, since).is_some()
-                && self.record.hashes_since(state.id, since).count() == 1;
+            let is_at_rest = self.history.hash_at(state.id, since).is_some()
+                && self.history.hashes_since(state.id, since).count() == 1;
             let is_wrong = match drawn.remove(&state.id) {
                 Some(hash) => hash != state.public_hash(),
                 None => state.is_sent_to(screen, server.world()),
             };
             stale += usize::from(is_at_rest && is_wrong);
         });
-        let undead = drawn.keys().filter(|id| self.record.hashes_since(**id, since).next().is_none());
-        (stale + undead.count()) as u64
+        let leftover = drawn.keys().filter(|id| self.history.hashes_since(**id, since).next().is_none());
+        (stale + leftover.count()) as u64
     }
 }
 
@@ -143,6 +143,6 @@ pub fn agrees(client: &Client<Cinderkeep>, truth: &World) -> bool {
         centre.is_some_and(|centre| (it.position - centre).abs().cmple(ON_SCREEN_TILES).all())
     };
     scores(drawn).eq(scores(truth))
-        && drawn.iter::<PlayerCharacter>().all(|(id, it)| truth.get(id).map(visible) == Some(visible(it)))
+        && drawn.iter::<PlayerCharacter>().all(|(id, it)| truth.get(id).map(state_of) == Some(state_of(it)))
         && truth.iter::<PlayerCharacter>().all(|(id, it)| !on_screen(it) || drawn.get(id).is_some())
 }

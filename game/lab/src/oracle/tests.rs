@@ -1,31 +1,31 @@
-//! Faults that are planted in a match, each of which the referee must find.
+//! Faults that are planted in a match, each of which the oracle must find.
 
 use super::*;
-use crate::seating::seat_players_with;
-use cinderkeep_engine::{Context, Networked, Ref, Server, ServerConfig};
+use crate::joining::join_players_with;
+use cinderkeep_engine::{Context, Networked, Ref, ServerConfig};
 use cinderkeep_sim::{Firebomb, Input, Pickup, Prop, Round};
 
 type Match = Sandbox<Cinderkeep>;
 
 /// Two idle players, the second of whom is judged.
-fn refereed(netcode: Netcode) -> (Match, Referee) {
+fn checked_match(netcode: Netcode) -> (Match, Oracle) {
     let server = Server::new(Cinderkeep::on_built_in("court").unwrap(), ServerConfig::new(netcode)).unwrap();
-    let (mut referee, links) = (Referee::default(), ["rtt=40".parse().unwrap(); 2]);
-    (seat_players_with(server, 1, &links, |sandbox| referee.advance(sandbox)).unwrap(), referee)
+    let (mut oracle, links) = (Oracle::default(), ["rtt=40".parse().unwrap(); 2]);
+    (join_players_with(server, 1, &links, |sandbox| oracle.advance(sandbox)).unwrap(), oracle)
 }
 
-/// Plays a second, and counts the false states. `meddle` runs after each step of the clock.
-fn play(sandbox: &mut Match, referee: &mut Referee, mut meddle: impl FnMut(&mut Match)) -> u64 {
+/// Plays a second, and counts the wrong states. `fault_hook` runs after each step of the clock.
+fn play(sandbox: &mut Match, oracle: &mut Oracle, mut fault_hook: impl FnMut(&mut Match)) -> u64 {
     let frame = |_| {
-        referee.advance_with(sandbox, &mut meddle);
+        oracle.advance_with(sandbox, &mut fault_hook);
         (0..2).for_each(|client| _ = sandbox.frame(client, &Input::default()));
-        referee.false_states(sandbox.client(1))
+        oracle.wrong_states(sandbox.client(1))
     };
     (0..60).map(frame).sum()
 }
 
 /// Puts a prop, a pickup and the first player's bomb beside the second player.
-fn furnish(context: &mut Context<'_, Cinderkeep>) {
+fn place_objects(context: &mut Context<'_, Cinderkeep>) {
     let mut characters: Vec<_> =
         context.world().iter::<PlayerCharacter>().map(|(_, it)| it.clone()).collect();
     characters.sort_by_key(|it| it.owner);
@@ -41,19 +41,19 @@ fn first_pickup(world: &World) -> (Ref<Pickup>, Pickup) {
     world.iter::<Pickup>().map(|(id, it)| (id, *it)).next().unwrap()
 }
 
-/// Changes every `T` once its tick is recorded for the clients, and before the referee looks.
+/// Changes every `T` once its tick is recorded for the clients, and before the oracle looks.
 fn is_found<T: Networked>(change: fn(&mut T)) -> bool {
-    let (mut sandbox, mut referee) = refereed(Netcode::Snapshots);
-    // Edited after the referee has seen the tick, these are part of the next one for all.
-    sandbox.server_mut().edit(furnish);
-    assert_eq!(play(&mut sandbox, &mut referee, |_| {}), 0, "{}", T::NAME);
+    let (mut sandbox, mut oracle) = checked_match(Netcode::Snapshots);
+    // Edited after the oracle has seen the tick, these are part of the next one for all.
+    sandbox.server_mut().edit(place_objects);
+    assert_eq!(play(&mut sandbox, &mut oracle, |_| {}), 0, "{}", T::NAME);
     let mut due = Some(sandbox.server().tick() + 10);
-    let meddle = |sandbox: &mut Match| {
+    let fault_hook = |sandbox: &mut Match| {
         if due.take_if(|due| *due == sandbox.server().tick()).is_some() {
             sandbox.server_mut().edit(|context| context.for_each_mut(|_, object| change(object)));
         }
     };
-    play(&mut sandbox, &mut referee, meddle) > 0
+    play(&mut sandbox, &mut oracle, fault_hook) > 0
 }
 
 #[test]
@@ -67,21 +67,21 @@ fn a_state_that_the_server_never_had_is_found_in_every_replicated_type() {
 }
 
 #[test]
-fn a_tick_that_the_referee_lacks_counts_as_a_desync() {
+fn a_tick_that_the_oracle_lacks_counts_as_a_desync() {
     for netcode in [Netcode::Snapshots, Netcode::Paced] {
-        let (mut sandbox, mut referee) = refereed(netcode);
-        assert_eq!(play(&mut sandbox, &mut referee, |_| {}), 0);
+        let (mut sandbox, mut oracle) = checked_match(netcode);
+        assert_eq!(play(&mut sandbox, &mut oracle, |_| {}), 0);
         let mut aim = Vec2::X * 100.0;
         sandbox.run(Duration::from_secs(1), |_, _| {
             aim = Angle::from_turns(0.01).direction().rotate(aim);
             Input { aim, ..Input::default() }
         });
-        assert!(referee.false_states(sandbox.client(1)) > 0, "{netcode}");
+        assert!(oracle.wrong_states(sandbox.client(1)) > 0, "{netcode}");
     }
 }
 
 #[test]
-fn an_object_that_stays_outdated_missing_or_undead_is_found() {
+fn an_object_that_stays_outdated_missing_or_left_over_is_found() {
     let faults: [fn(&mut Context<'_, Cinderkeep>); 3] = [
         |context| context.for_each_mut(|_, round: &mut Round| round.scores[0] += 1),
         |context| _ = context.spawn(first_pickup(context.world()).1),
@@ -89,14 +89,14 @@ fn an_object_that_stays_outdated_missing_or_undead_is_found() {
     ];
     for (index, fault) in faults.into_iter().enumerate() {
         // The same match twice, and the fault in only one.
-        let [(sound, _), (faulty, referee)] = [|_: &mut Context<'_, Cinderkeep>| {}, fault].map(|edit| {
-            let (mut sandbox, mut referee) = refereed(Netcode::Snapshots);
-            sandbox.server_mut().edit(furnish);
+        let [(clean, _), (faulty, oracle)] = [|_: &mut Context<'_, Cinderkeep>| {}, fault].map(|edit| {
+            let (mut sandbox, mut oracle) = checked_match(Netcode::Snapshots);
+            sandbox.server_mut().edit(place_objects);
             sandbox.server_mut().edit(edit);
-            (0..4).for_each(|_| _ = play(&mut sandbox, &mut referee, |_| {}));
-            (sandbox, referee)
+            (0..4).for_each(|_| _ = play(&mut sandbox, &mut oracle, |_| {}));
+            (sandbox, oracle)
         });
-        assert_eq!(referee.stale_objects(faulty.client(1), faulty.server()), 0, "fault {index}");
-        assert_eq!(referee.stale_objects(sound.client(1), faulty.server()), 1, "fault {index}");
+        assert_eq!(oracle.stale_objects(faulty.client(1), faulty.server()), 0, "fault {index}");
+        assert_eq!(oracle.stale_objects(clean.client(1), faulty.server()), 1, "fault {index}");
     }
 }

@@ -1,6 +1,6 @@
 //! What is measured of one client, frame by frame.
 
-use crate::referee::{Referee, Visible, visible};
+use crate::oracle::{CharacterState, Oracle, state_of};
 use crate::{FRAME, ratio};
 use cinderkeep_engine::{ClientStats, NetId, Scene, Tick};
 use cinderkeep_sim::{Input, PlayerCharacter};
@@ -56,7 +56,7 @@ impl Stalls {
     pub fn measure(&mut self, scene: &Scene) {
         let ticked = std::mem::replace(&mut self.tick, scene.predicted_tick()) < self.tick;
         self.frames_without_a_tick = if ticked { 0 } else { self.frames_without_a_tick + 1 };
-        // One frame without a tick is only the two rhythms drifting past each other.
+        // A single frame without a tick is only the frame rate drifting against the tick rate.
         self.frames += u32::from(self.frames_without_a_tick > 1);
     }
 }
@@ -73,7 +73,7 @@ impl UpdateRate {
     }
 }
 
-/// How often the picture gets a new state of the other characters, while they change.
+/// How often the scene gets a new state of the other characters, while they change.
 #[derive(Default)]
 pub struct Updates {
     drawn_from: BTreeMap<NetId, Tick>,
@@ -90,7 +90,7 @@ impl Updates {
         ratio(self.frozen_frames.into(), self.changing_frames.into())
     }
 
-    pub fn measure(&mut self, scene: &Scene, referee: &Referee) {
+    pub fn measure(&mut self, scene: &Scene, oracle: &Oracle) {
         let before = std::mem::take(&mut self.drawn_from);
         let (world, me) = (scene.world(), scene.local_player());
         let own = me.and_then(|me| world.owned_by::<PlayerCharacter>(me)).map(|(_, it)| it.position);
@@ -98,7 +98,7 @@ impl Updates {
             let Some(blend) = scene.blend(id) else { continue };
             self.drawn_from.insert(id.id(), blend.ticks.0);
             let held = |tick| {
-                referee.at(tick).is_none_or(|state| state.get(&id.id()) == Some(&visible(&blend.from)))
+                oracle.at(tick).is_none_or(|state| state.get(&id.id()) == Some(&state_of(&blend.from)))
             };
             let outdated =
                 (blend.ticks.0.0..=scene.tick().0 + 1).rev().take_while(|tick| !held(Tick(*tick))).count()
@@ -121,24 +121,23 @@ impl Updates {
 /// predicted it. Time spent dead does not count, since there is nothing to control, but time away does.
 #[derive(Default)]
 pub struct Recovery {
-    predictions: VecDeque<(Tick, NetId, Visible)>,
+    predictions: VecDeque<(Tick, NetId, CharacterState)>,
     waited: Duration,
     pub took: Option<Duration>,
 }
 
 impl Recovery {
-    pub fn measure(&mut self, scene: &Scene, referee: &Referee, is_dead: bool) {
+    pub fn measure(&mut self, scene: &Scene, oracle: &Oracle, is_dead: bool) {
         self.waited += FRAME * u32::from(!is_dead);
         let own = scene.local_player().and_then(|me| scene.world().owned_by::<PlayerCharacter>(me));
         if let Some((id, blend)) = own.and_then(|(id, _)| Some((id, scene.blend(id)?)))
-            && !referee.has_reached(blend.ticks.1)
-            && visible(&blend.from) != visible(&blend.to)
+            && !oracle.has_reached(blend.ticks.1)
+            && state_of(&blend.from) != state_of(&blend.to)
         {
-            self.predictions.push_back((blend.ticks.1, id.id(), visible(&blend.to)));
+            self.predictions.push_back((blend.ticks.1, id.id(), state_of(&blend.to)));
         }
-        while let Some((tick, id, predicted)) = self.predictions.pop_front_if(|it| referee.has_reached(it.0))
-        {
-            if referee.at(tick).and_then(|state| state.get(&id)) == Some(&predicted) {
+        while let Some((tick, id, predicted)) = self.predictions.pop_front_if(|it| oracle.has_reached(it.0)) {
+            if oracle.at(tick).and_then(|state| state.get(&id)) == Some(&predicted) {
                 self.took.get_or_insert(self.waited);
             }
         }

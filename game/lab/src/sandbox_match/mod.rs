@@ -1,17 +1,18 @@
 //! A match of bot-driven clients in virtual time.
 
-mod gauges;
-mod observed;
+mod measured;
+mod metrics;
 
 use crate::driver::Driver;
-use crate::referee::Referee;
-use crate::seating::seat_players_with;
+use crate::joining::join_players_with;
+use crate::oracle::Oracle;
 use crate::{FRAMES_PER_SECOND, Progress};
 use cinderkeep_engine::{LinkProfile, Watch};
-use cinderkeep_host::recording::Recording;
-use cinderkeep_host::{MatchSettings, NetcodeFlags};
-use cinderkeep_sim::{Kill, Mode, Scored, Terms};
-use observed::ObservedMatch;
+use cinderkeep_host::{MatchSettings, RecordingSettings};
+use cinderkeep_native::flags::NetcodeFlags;
+use cinderkeep_native::start_match;
+use cinderkeep_sim::{Kill, MatchRules, Mode, Scored};
+use measured::MeasuredMatch;
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -82,7 +83,7 @@ pub struct PlayerReport {
     pub max_update_gap_ms: f64,
     /// Of the frames in which a character was changing, those that had no later state of it.
     pub frozen_share: f64,
-    /// From the server's last change until the picture agreed for good.
+    /// From the server's last change until the client's scene agreed for good.
     pub converged_ms: f64,
     /// From the outage's end until the server confirmed a predicted move, less any time dead. Null if it never did.
     pub control_back_ms: Option<f64>,
@@ -93,23 +94,20 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let outage = frames / 3..frames / 3 + options.outage * FRAMES_PER_SECOND;
     anyhow::ensure!(outage.end < frames, "the outage must end before the match does: raise --seconds");
     let mut settings = MatchSettings {
-        map: options.map.clone().unwrap_or(options.mode.usual_map().into()),
+        map: options.map.clone().unwrap_or(options.mode.default_map().into()),
         server: options.netcode.config()?,
-        terms: Terms { mode: options.mode, ..Terms::default() },
-        record: options.record.clone().map(|dir| Recording { dir, max_bytes: None }),
+        rules: MatchRules { mode: options.mode, ..MatchRules::default() },
+        record: options.record.clone().map(|dir| RecordingSettings { dir, max_bytes: None }),
         ..MatchSettings::default()
     };
     (settings.server.seed, settings.server.max_players) = (options.seed, options.players);
     let mut links = vec![options.link; options.players as usize - 1];
     links.push(options.worst_link.unwrap_or(options.link));
-    let mut referee = Referee::default();
-    let sandbox = seat_players_with(settings.start()?, options.seed, &links, |it| referee.advance(it))?;
+    let mut oracle = Oracle::default();
+    let sandbox = join_players_with(start_match(&settings)?, options.seed, &links, |it| oracle.advance(it))?;
 
-    let mut drivers: Vec<_> = match options.scripted {
-        true => Driver::scripts(options.seed).take(links.len()).collect(),
-        false => Driver::bots(options.seed).take(links.len()).collect(),
-    };
-    let mut game = ObservedMatch::new(sandbox, referee, links.len());
+    let mut drivers = Driver::for_players(options.players, options.seed, options.scripted);
+    let mut game = MeasuredMatch::new(sandbox, oracle, links.len());
     let (mut counts, mut watch, cut) = ((0, 0), Watch::<(u64, u64)>::new(), "loss=100".parse()?);
     watch.on_event(|(kills, _), kill: &Kill, _| *kills += u64::from(kill.killer.is_some()));
     watch.on_event(|(_, goals), _: &Scored, _| *goals += 1);

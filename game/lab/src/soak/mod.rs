@@ -1,27 +1,29 @@
-//! Hours of coming and going in virtual time, to find leaks and divergence.
+//! Hours of client churn in virtual time, to find leaks and desyncs.
 
-mod visitor;
+mod churn;
 
-use crate::referee::{self, Referee};
+use crate::oracle::{self, Oracle};
 use crate::script::Script;
-use crate::{FRAMES_PER_SECOND, Progress};
+use crate::{FRAMES_PER_SECOND, Progress, desync_failure};
+use churn::ChurnClient;
 use cinderkeep_engine::internal::ServerEvent;
 use cinderkeep_engine::{ClientStatus, JoinRequest, LinkProfile, Random, Sandbox};
-use cinderkeep_host::{MatchSettings, NetcodeFlags};
-use cinderkeep_sim::{Cinderkeep, Input, Mode, Terms};
+use cinderkeep_host::MatchSettings;
+use cinderkeep_native::flags::NetcodeFlags;
+use cinderkeep_native::start_match;
+use cinderkeep_sim::{Cinderkeep, Input, MatchRules, Mode};
 use serde::Serialize;
-use visitor::Visitor;
 
-/// The heap is sampled this often in a run, each time with the visitors gone.
+/// The heap is sampled this often in a run, each time with the churning clients gone.
 const SAMPLES: usize = 12;
-/// Buffers keep the size of their fullest moment.
+/// Buffers keep the capacity of their fullest moment.
 const HEAP_SLACK_BYTES: i64 = 64 << 10;
 const ROUND_SECONDS: u32 = 40;
 /// Longer than any history is kept.
-const CALM_SECONDS: u32 = 5;
+const IDLE_SECONDS: u32 = 5;
 const AGREEMENT_SECONDS: u32 = 60;
 /// The client that stays from start to end.
-const RESIDENT: usize = 0;
+const STEADY_CLIENT: usize = 0;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
@@ -61,10 +63,11 @@ pub struct Report {
     pub drops: u64,
     pub reconnects: u64,
     pub map_changes: u64,
-    /// Frames whose characters were held against the server's, and hashes that the staying client compared.
+    /// Frames whose characters were compared with the server's, and hashes that the staying client compared.
     pub frames_checked: u64,
     pub hashes_compared: u64,
-    /// Drawn states that the server never had, hashes that differed, and calms in which the staying client never came to agree.
+    /// Drawn states that the server never had, hashes that differed, and idle periods in which the staying
+    /// client never came to agree.
     pub desyncs: u64,
     /// Of the server and the staying client, at even intervals.
     pub heap_bytes: Vec<i64>,
@@ -75,41 +78,34 @@ pub struct Report {
 
 impl Report {
     pub fn failure(&self) -> Option<String> {
-        if self.desyncs > 0 {
-            Some(format!("clients differed from the server {} times", self.desyncs))
-        } else if self.heap_growth_bytes > HEAP_SLACK_BYTES {
-            Some(format!(
-                "the heap grew by {} bytes, and {HEAP_SLACK_BYTES} are allowed",
-                self.heap_growth_bytes
-            ))
-        } else {
-            None
-        }
+        let growth = self.heap_growth_bytes;
+        let leak = || format!("the heap grew by {growth} bytes, and {HEAP_SLACK_BYTES} are allowed");
+        desync_failure(self.desyncs).or((growth > HEAP_SLACK_BYTES).then(leak))
     }
 }
 
-/// Called after every step of the clock.
-pub type Meddler<'a> = &'a mut dyn FnMut(&mut Sandbox<Cinderkeep>);
+/// Called after every step of the clock, so that a test can inject faults.
+pub type FaultHook<'a> = &'a mut dyn FnMut(&mut Sandbox<Cinderkeep>);
 
 struct Soak<'a> {
     sandbox: Sandbox<Cinderkeep>,
-    referee: Referee,
-    resident: Script,
-    visitors: Vec<Visitor>,
-    meddle: Meddler<'a>,
+    oracle: Oracle,
+    steady_script: Script,
+    churn: Vec<ChurnClient>,
+    fault_hook: FaultHook<'a>,
     report: Report,
 }
 
 impl Soak<'_> {
-    /// In a calm, nobody moves or arrives.
-    fn play_frame(&mut self, is_calm: bool) -> anyhow::Result<()> {
-        self.referee.advance_with(&mut self.sandbox, &mut *self.meddle);
-        self.play(RESIDENT, is_calm)?;
+    /// While `is_idle`, nobody moves or joins.
+    fn play_frame(&mut self, is_idle: bool) -> anyhow::Result<()> {
+        self.oracle.advance_with(&mut self.sandbox, &mut *self.fault_hook);
+        self.play(STEADY_CLIENT, is_idle)?;
         self.report.map_changes +=
-            u64::from(self.sandbox.client(RESIDENT).scene().is_some_and(|it| it.is_first()));
-        for at in 0..self.visitors.len() * usize::from(!is_calm) {
-            if self.visitors[at].act(&mut self.sandbox) {
-                self.play(self.visitors[at].client, false)?;
+            u64::from(self.sandbox.client(STEADY_CLIENT).scene().is_some_and(|it| it.is_first()));
+        for at in 0..self.churn.len() * usize::from(!is_idle) {
+            if self.churn[at].act(&mut self.sandbox) {
+                self.play(self.churn[at].client, false)?;
             }
         }
         while let Some(event) = self.sandbox.server_mut().poll_event() {
@@ -125,39 +121,40 @@ impl Soak<'_> {
         Ok(())
     }
 
-    fn play(&mut self, index: usize, is_calm: bool) -> anyhow::Result<()> {
+    fn play(&mut self, index: usize, is_idle: bool) -> anyhow::Result<()> {
         let client = self.sandbox.client(index);
         if let ClientStatus::Closed(reason) = client.status() {
             anyhow::bail!("a client was sent away after {} s: {reason}", self.sandbox.now().as_secs());
         }
         let script =
-            if index == RESIDENT { &mut self.resident } else { &mut self.visitors[index - 1].script };
+            if index == STEADY_CLIENT { &mut self.steady_script } else { &mut self.churn[index - 1].script };
         let input = script.next_frame(client);
         let desyncs_before = client.stats().desyncs;
-        if self.sandbox.frame(index, &if is_calm { Input::default() } else { input }).is_some() {
+        if self.sandbox.frame(index, &if is_idle { Input::default() } else { input }).is_some() {
             self.report.frames_checked += 1;
-            self.report.desyncs += self.referee.false_states(self.sandbox.client(index));
+            self.report.desyncs += self.oracle.wrong_states(self.sandbox.client(index));
         }
         self.report.desyncs += self.sandbox.client(index).stats().desyncs - desyncs_before;
         Ok(())
     }
 
-    /// Ends with the visitors gone and the match at rest, so that one sample can be compared with another.
+    /// Ends with the churning clients gone and the match at rest, so that one sample can be compared with another.
     fn play_period(&mut self, frames: u64, progress: impl Fn(u64)) -> anyhow::Result<()> {
-        let calm = u64::from(CALM_SECONDS * FRAMES_PER_SECOND);
-        for frame in 0..frames - calm {
+        let idle_frames = u64::from(IDLE_SECONDS * FRAMES_PER_SECOND);
+        for frame in 0..frames - idle_frames {
             self.play_frame(false)?;
             if frame.is_multiple_of(1_024) {
                 progress(frame);
             }
         }
-        self.visitors.iter_mut().for_each(|it| it.go_home(&mut self.sandbox));
+        self.churn.iter_mut().for_each(|it| it.disconnect(&mut self.sandbox));
         let held: Vec<_> =
             self.sandbox.server().people().filter(|it| it.connection.is_none()).map(|it| it.player).collect();
         held.into_iter().for_each(|it| _ = self.sandbox.server_mut().kick(it, "the period is over"));
         for frame in 0.. {
             self.play_frame(true)?;
-            if frame >= calm && referee::agrees(self.sandbox.client(RESIDENT), self.sandbox.server().world())
+            if frame >= idle_frames
+                && oracle::agrees(self.sandbox.client(STEADY_CLIENT), self.sandbox.server().world())
             {
                 break;
             } else if frame == u64::from(AGREEMENT_SECONDS * FRAMES_PER_SECOND) {
@@ -166,44 +163,44 @@ impl Soak<'_> {
             }
         }
         self.report.desyncs +=
-            self.referee.stale_objects(self.sandbox.client(RESIDENT), self.sandbox.server());
-        self.referee.shrink(self.sandbox.server());
+            self.oracle.stale_objects(self.sandbox.client(STEADY_CLIENT), self.sandbox.server());
+        self.oracle.shrink(self.sandbox.server());
         Ok(())
     }
 }
 
-pub fn run(options: &Options, progress: Progress<'_>, meddle: Meddler<'_>) -> anyhow::Result<Report> {
+pub fn run(options: &Options, progress: Progress<'_>, fault_hook: FaultHook<'_>) -> anyhow::Result<Report> {
     let mut settings = MatchSettings {
-        map: options.map.clone().unwrap_or(options.mode.usual_map().into()),
+        map: options.map.clone().unwrap_or(options.mode.default_map().into()),
         server: options.netcode.config()?,
-        terms: Terms { mode: options.mode, time_limit_s: Some(ROUND_SECONDS), ..Terms::default() },
+        rules: MatchRules { mode: options.mode, time_limit_s: Some(ROUND_SECONDS), ..MatchRules::default() },
         ..MatchSettings::default()
     };
-    // Room for the places that are held for visitors who never come back.
+    // Room for the seats that are held for clients who never return.
     (settings.server.seed, settings.server.max_players, settings.server.max_spectators) =
         (options.seed, 256, 128);
     let (mut random, mut started) = (Random::new(options.seed), None);
     let start = allocation_counter::measure(|| {
-        started = Some(settings.start().map(|mut server| {
+        started = Some(start_match(&settings).map(|mut server| {
             server.issue_tickets(std::array::from_fn(|_| random.bits() as u8));
             let mut sandbox = Sandbox::new(server, options.seed);
             sandbox.join_downloading(JoinRequest::new("Resident"), options.link);
-            let visitors = (1..options.players)
-                .map(|it| Visitor::new(&mut sandbox, options.link, random.fork(it.into())));
-            (visitors.collect(), sandbox)
+            let churn = (1..options.players)
+                .map(|it| ChurnClient::new(&mut sandbox, options.link, random.fork(it.into())));
+            (churn.collect(), sandbox)
         }));
     });
-    let (visitors, sandbox) = started.expect("the measured closure has run")?;
+    let (churn, sandbox) = started.expect("the measured closure has run")?;
     let report = Report { heap_bytes: Vec::with_capacity(SAMPLES), ..Report::default() };
-    let resident = Script::new(random.fork(0));
-    let mut soak = Soak { sandbox, referee: Referee::default(), resident, visitors, meddle, report };
+    let steady_script = Script::new(random.fork(0));
+    let mut soak = Soak { sandbox, oracle: Oracle::default(), steady_script, churn, fault_hook, report };
 
     let frames = (options.hours * 3_600.0 * f64::from(FRAMES_PER_SECOND)) as u64 / SAMPLES as u64;
     let mut heap = start.bytes_current;
     for period in 0..SAMPLES {
         let share = |frame| (period as f64 + frame as f64 / frames as f64) / SAMPLES as f64;
         let mut outcome = Ok(());
-        soak.resident = Script::new(random.fork(!(period as u64)));
+        soak.steady_script = Script::new(random.fork(!(period as u64)));
         heap += allocation_counter::measure(|| outcome = soak.play_period(frames, |it| progress(share(it))))
             .bytes_current;
         outcome?;
@@ -213,7 +210,7 @@ pub fn run(options: &Options, progress: Progress<'_>, meddle: Meddler<'_>) -> an
     let Soak { sandbox, report, .. } = soak;
     let early = report.heap_bytes[..SAMPLES / 2].iter().copied().max().unwrap_or_default();
     let late = report.heap_bytes[SAMPLES * 3 / 4..].iter().copied().min().unwrap_or_default();
-    let stats = sandbox.client(RESIDENT).stats();
+    let stats = sandbox.client(STEADY_CLIENT).stats();
     Ok(Report {
         hours: sandbox.now().as_secs_f64() / 3_600.0,
         ticks: sandbox.server().tick().0,

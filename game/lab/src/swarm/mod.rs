@@ -6,17 +6,17 @@ use crate::{FRAME, Progress, ratio};
 use anyhow::Context;
 use cinderkeep_engine::{LinkProfile, Scene, Watch};
 use cinderkeep_sim::{Kill, PlayerCharacter, Shot};
-use player::Player;
+use player::SwarmClient;
 use serde::Serialize;
 use std::time::{Duration, Instant};
 
-/// Real players' frames do not fall together, so a frame's time is cut into turns.
-const TURNS: u32 = 16;
+/// Real players' frames are not in step, so each frame is divided into this many phases.
+const PHASES: u32 = 16;
 /// More handshakes at once would only hold each other up, towards their time limit.
 const MAX_JOINING: usize = 16;
-const GOODBYE_TIME: Duration = Duration::from_millis(100);
-/// Those with no picture this long after the last began to connect have failed to join.
-const JOIN_PATIENCE: Duration = Duration::from_secs(20);
+const CLOSE_TIME: Duration = Duration::from_millis(100);
+/// Clients with no scene this long after the last began to connect have failed to join.
+const JOIN_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
@@ -55,7 +55,7 @@ pub struct Report {
     pub connected_at_end: u32,
     pub snapshots_per_s: f64,
     pub characters_in_view: f64,
-    /// Fired by those of the swarm's players who see.
+    /// Fired by the swarm's full clients. Blind ones do not count.
     pub shots: u64,
     /// Made by them.
     pub kills: u64,
@@ -67,66 +67,66 @@ pub struct Report {
     pub errors: Vec<String>,
 }
 
-/// Keeps one frame for each of the server's ticks, as the peers' scripted players do, and makes up for no more than one.
+/// Paces one frame a server tick, as the peers' scripted players do. It catches up by at most one frame.
 struct Pacer {
     frame: Duration,
-    next_turn: Instant,
-    /// When each turn's players last played.
-    played_at: [Instant; TURNS as usize],
+    next_phase: Instant,
+    /// When each phase's players last played.
+    played_at: [Instant; PHASES as usize],
 }
 
 impl Pacer {
-    /// Plays one frame of each player, and lets the network run between the turns.
-    async fn play_frame(&mut self, players: &mut [Player], mut see: impl FnMut(&Scene)) {
-        for (turn, played_at) in self.played_at.iter_mut().enumerate() {
+    /// Plays one frame of each player, and lets the network run between the phases.
+    async fn play_frame(&mut self, players: &mut [SwarmClient], mut on_scene: impl FnMut(&Scene)) {
+        for (phase, played_at) in self.played_at.iter_mut().enumerate() {
             let now = Instant::now();
-            self.next_turn = (self.next_turn + self.frame / TURNS).max(now - self.frame);
-            if self.next_turn > now {
-                tokio::time::sleep_until(self.next_turn.into()).await;
+            self.next_phase = (self.next_phase + self.frame / PHASES).max(now - self.frame);
+            if self.next_phase > now {
+                tokio::time::sleep_until(self.next_phase.into()).await;
             } else {
                 tokio::task::yield_now().await;
             }
             let elapsed =
-                self.next_turn.saturating_duration_since(std::mem::replace(played_at, self.next_turn));
-            let players = players.iter_mut().skip(turn).step_by(TURNS as usize);
-            players.filter_map(|player| player.frame(elapsed)).for_each(&mut see);
+                self.next_phase.saturating_duration_since(std::mem::replace(played_at, self.next_phase));
+            let players = players.iter_mut().skip(phase).step_by(PHASES as usize);
+            players.filter_map(|player| player.frame(elapsed)).for_each(&mut on_scene);
         }
     }
 }
 
 pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
-    // The network's tasks finish their work before the next turn, however many there are.
+    // The network's tasks finish their work before the next phase, however many there are.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().event_interval(4096).build();
     Ok(runtime.context("cannot start the network")?.block_on(async {
         let report = play(options, progress).await;
-        tokio::time::sleep(GOODBYE_TIME).await;
+        tokio::time::sleep(CLOSE_TIME).await;
         report
     }))
 }
 
-async fn join(options: &Options, pacer: &mut Pacer) -> Vec<Player> {
+async fn join(options: &Options, pacer: &mut Pacer) -> Vec<SwarmClient> {
     let (mut players, mut moved_at) = (Vec::new(), Instant::now());
     let mut waiting = 0..options.players;
-    while moved_at.elapsed() < JOIN_PATIENCE {
-        let joining = players.iter().filter(|it| Player::is_joining(it)).count();
+    while moved_at.elapsed() < JOIN_TIMEOUT {
+        let joining = players.iter().filter(|it| SwarmClient::is_joining(it)).count();
         if joining == 0 && waiting.is_empty() {
             break;
         }
         for index in waiting.by_ref().take(MAX_JOINING.saturating_sub(joining)) {
-            players.push(Player::connect(options, index));
+            players.push(SwarmClient::connect(options, index));
             moved_at = Instant::now();
         }
         pacer.play_frame(&mut players, |_| ()).await;
         let hz = players.iter().filter_map(|it| it.remote.client().info()).map(|it| it.tick_rate.hz()).max();
         pacer.frame = hz.map_or(pacer.frame, |hz| Duration::from_secs(1) / hz);
     }
-    players.extend(waiting.map(|index| Player::connect(options, index)));
+    players.extend(waiting.map(|index| SwarmClient::connect(options, index)));
     players
 }
 
 async fn play(options: &Options, progress: Progress<'_>) -> Report {
     let mut pacer =
-        Pacer { frame: FRAME, next_turn: Instant::now(), played_at: [Instant::now(); TURNS as usize] };
+        Pacer { frame: FRAME, next_phase: Instant::now(), played_at: [Instant::now(); PHASES as usize] };
     let mut players = join(options, &mut pacer).await;
 
     let mut watch = Watch::<Report>::new();
@@ -137,17 +137,17 @@ async fn play(options: &Options, progress: Progress<'_>) -> Report {
         report.kills += u64::from(kill.killer == scene.local_player())
     });
     let snapshots =
-        |players: &[Player]| players.iter().map(|it| it.remote.client().stats().snapshots).sum::<u64>();
+        |players: &[SwarmClient]| players.iter().map(|it| it.remote.client().stats().snapshots).sum::<u64>();
     let (mut report, snapshots_before) = (Report::default(), snapshots(&players));
     let (began, length) = (Instant::now(), Duration::from_secs(options.seconds.into()));
     let (mut frames, mut characters) = (0, 0);
     while began.elapsed() < length && players.iter().any(|player| player.failure().is_none()) {
-        let see = |scene: &Scene| {
+        let on_scene = |scene: &Scene| {
             watch.dispatch(scene, &mut report);
             frames += 1;
             characters += scene.world().iter::<PlayerCharacter>().count();
         };
-        pacer.play_frame(&mut players, see).await;
+        pacer.play_frame(&mut players, on_scene).await;
         progress(began.elapsed().div_duration_f64(length));
     }
 

@@ -3,27 +3,28 @@
 use super::Options;
 use crate::script::Script;
 use cinderkeep_engine::{ClientStatus, JoinRequest, Random, Scene, Vec2};
-use cinderkeep_quic::internal::Destination;
 use cinderkeep_quic::{ConnectOptions, Remote, Trust};
+use cinderkeep_session::Destination;
 use cinderkeep_sim::{Cinderkeep, Phase, PlayerCharacter, PlayerSession, Round};
 use std::time::Duration;
 use tokio::runtime::Handle;
 
-/// Hundreds of whole clients take several cores, so in a crowd most go blind once they have joined.
-const MOST_WHO_ALL_SEE: u32 = 64;
-const PLAYERS_TO_AN_OBSERVER: u32 = 32;
+/// Hundreds of full clients take several cores. In a larger swarm most go blind once they have joined: they
+/// acknowledge snapshots without decoding them.
+const MAX_FULL_CLIENTS: u32 = 64;
+const PLAYERS_PER_FULL_CLIENT: u32 = 32;
 /// A blind player does not know where it is, so it aims at a point too far off for that to matter.
 const BLIND_REACH: f32 = 250.0;
 
-pub(super) struct Player {
+pub(super) struct SwarmClient {
     pub remote: Remote<Cinderkeep>,
     script: Script,
     position: Vec2,
-    stays_seeing: bool,
+    is_full_client: bool,
     pub nickname: Option<String>,
 }
 
-impl Player {
+impl SwarmClient {
     /// Call it inside the runtime that is to carry its packets.
     pub fn connect(options: &Options, index: u32) -> Self {
         let mut random = Random::new(options.seed).fork(index.into());
@@ -40,14 +41,15 @@ impl Player {
             script: Script::new(random),
             position: Vec2::ZERO,
             nickname: None,
-            stays_seeing: options.players <= MOST_WHO_ALL_SEE || index.is_multiple_of(PLAYERS_TO_AN_OBSERVER),
+            is_full_client: options.players <= MAX_FULL_CLIENTS
+                || index.is_multiple_of(PLAYERS_PER_FULL_CLIENT),
         }
     }
 
     /// A blind player has no scene.
     pub fn frame(&mut self, elapsed: Duration) -> Option<&Scene> {
         let mut input = self.script.next(elapsed.as_secs_f32(), self.position);
-        if !self.stays_seeing && self.nickname.is_some() && self.remote.client_mut().go_blind() {
+        if !self.is_full_client && self.nickname.is_some() && self.remote.client_mut().go_blind() {
             input.aim = self.position + (input.aim - self.position) * BLIND_REACH;
             self.remote.frame(&input);
             return None;

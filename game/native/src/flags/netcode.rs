@@ -1,14 +1,16 @@
 //! The flags that choose a netcode, which every program shares.
 
-use crate::{HostError, MatchSettings};
 use cinderkeep_engine::{Netcode, ServerConfig};
+use cinderkeep_host::{HostError, MatchSettings};
 use std::time::Duration;
 
-/// Each is `None` unless given.
-#[derive(clap::Args, Clone, Debug, Default)]
+/// The netcode and its options. A flag that is not given is `None`.
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default)]
 pub struct NetcodeFlags {
     /// snapshots, lockstep, adaptive, paced or rollback [default: snapshots]
     #[arg(long, value_name = "NETCODE")]
+    #[serde(deserialize_with = "super::values::from_str")]
     pub netcode: Option<Netcode>,
 
     /// lockstep: how long every input waits, from 1 to 1000 [default: 150]
@@ -33,13 +35,10 @@ pub struct NetcodeFlags {
 }
 
 impl NetcodeFlags {
-    /// The defaults for the netcode, with these settings.
-    ///
-    /// # Errors
-    /// If a flag belongs to another netcode.
+    /// The defaults for the netcode, with these options. An option of another netcode is an error.
     pub fn config(&self) -> Result<ServerConfig, HostError> {
         let (mut netcode, mut unused) = (self.netcode.unwrap_or_default(), self.clone());
-        let time = |flag: &mut Option<u64>, usual| flag.take().map_or(usual, Duration::from_millis);
+        let time = |flag: &mut Option<u64>, default| flag.take().map_or(default, Duration::from_millis);
         match &mut netcode {
             Netcode::Lockstep { delay, .. } => *delay = time(&mut unused.input_delay_ms, *delay),
             Netcode::Rollback { window, decay, easing, .. } => {
@@ -49,7 +48,7 @@ impl NetcodeFlags {
             }
             _ => {}
         }
-        let mut config = MatchSettings::usual_server(netcode);
+        let mut config = MatchSettings::default_server_config(netcode);
         if netcode != Netcode::Snapshots {
             config.hash_interval = time(&mut unused.hash_interval_ms, config.hash_interval);
         }

@@ -1,19 +1,19 @@
 //! Tells the local network of a server.
 
 use super::SERVICE;
-use super::daemon::{Daemon, Errand};
-use crate::machine::{fresh_seed, may_multicast};
+use super::daemon::{Daemon, DaemonTask};
+use crate::environment::{may_multicast, random_seed};
 use mdns_sd::{IfKind, ServiceDaemon, ServiceInfo};
 use std::net::SocketAddr;
 
 /// Announces a server until it is dropped, and then withdraws it.
 #[derive(Debug)]
 #[must_use = "dropping it withdraws the announcement"]
-pub struct Announcement {
+pub struct Advertisement {
     daemon: Daemon,
 }
 
-impl Announcement {
+impl Advertisement {
     /// For a server that listens on `bound`. It never blocks, and a failure is only logged.
     ///
     /// There is none on loopback, where nobody else could join, or with [`NO_MULTICAST`](crate::NO_MULTICAST).
@@ -23,27 +23,27 @@ impl Announcement {
             return None;
         }
         // Random, so that it clashes with no other and tells nothing of the machine.
-        let name = format!("cinderkeep-{:016x}", fresh_seed());
+        let name = format!("cinderkeep-{:016x}", random_seed());
         tracing::info!("announcing the server on the local network");
-        let daemon = Daemon::start(Announcer { bound, name, has_failed: false });
+        let daemon = Daemon::start(AdvertiseTask { bound, name, has_failed: false });
         daemon.map(|daemon| Self { daemon }).map_err(|error| warn(&error.to_string())).ok()
     }
 }
 
-impl Drop for Announcement {
+impl Drop for Advertisement {
     fn drop(&mut self) {
         self.daemon.stop();
     }
 }
 
-struct Announcer {
+struct AdvertiseTask {
     bound: SocketAddr,
     name: String,
     has_failed: bool,
 }
 
-impl Errand for Announcer {
-    fn begin(&mut self, daemon: &ServiceDaemon) -> mdns_sd::Result<()> {
+impl DaemonTask for AdvertiseTask {
+    fn start(&mut self, daemon: &ServiceDaemon) -> mdns_sd::Result<()> {
         let (ip, port, host) = (self.bound.ip(), self.bound.port(), format!("{}.local.", self.name));
         let mut service = match ip.is_unspecified() {
             true => ServiceInfo::new(SERVICE, &self.name, &host, (), port, None)?.enable_addr_auto(),

@@ -1,33 +1,35 @@
 //! Listens for the servers of the local network.
 
-use super::daemon::{Daemon, Errand};
-use super::{SERVICE, heard::Heard, heard::Link};
-use crate::machine::{NO_MULTICAST, may_multicast};
+use super::SERVICE;
+use super::daemon::{Daemon, DaemonTask};
+use super::server_list::{AdvertisedServers, Subnet};
+use crate::environment::{NO_MULTICAST, may_multicast};
 use mdns_sd::{Receiver, ServiceDaemon, ServiceEvent};
+use parking_lot::Mutex;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 const POLL: Duration = Duration::from_millis(50);
 
 /// Looks for servers, on a thread of its own, until it is dropped.
 #[derive(Debug)]
-pub struct Browser {
-    findings: Findings,
+pub struct Discovery {
+    shared: SharedServers,
     _daemon: Option<Daemon>,
 }
 
-impl Browser {
+impl Discovery {
     /// Never blocks. A failure shows in [`servers`](Self::servers).
     pub fn start() -> Self {
-        let findings = Findings(Arc::new(Mutex::new(Ok(Heard::default()))));
+        let shared = Arc::new(Mutex::new(Ok(AdvertisedServers::default())));
         let daemon = match may_multicast() {
-            true => Daemon::start(Listener { findings: findings.clone(), events: None })
+            true => Daemon::start(BrowseTask { shared: shared.clone(), events: None })
                 .map_err(|it| it.to_string()),
             false => Err(format!("{NO_MULTICAST} is set")),
         };
-        let daemon = daemon.map_err(|problem| *findings.lock() = Err(problem)).ok();
-        Self { findings, _daemon: daemon }
+        let daemon = daemon.map_err(|problem| *shared.lock() = Err(problem)).ok();
+        Self { shared, _daemon: daemon }
     }
 
     /// One address for each of up to 64 servers, in order. Each is on a network that this machine is on.
@@ -35,43 +37,36 @@ impl Browser {
     /// # Errors
     /// With the reason that the network cannot be searched.
     pub fn servers(&self) -> Result<Vec<SocketAddr>, String> {
-        self.findings.lock().as_ref().map(Heard::addresses).map_err(String::clone)
+        self.shared.lock().as_ref().map(AdvertisedServers::addresses).map_err(String::clone)
     }
 }
 
-#[derive(Clone, Debug)]
-struct Findings(Arc<Mutex<Result<Heard, String>>>);
+type SharedServers = Arc<Mutex<Result<AdvertisedServers, String>>>;
 
-impl Findings {
-    fn lock(&self) -> MutexGuard<'_, Result<Heard, String>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-struct Listener {
-    findings: Findings,
+struct BrowseTask {
+    shared: SharedServers,
     events: Option<Receiver<ServiceEvent>>,
 }
 
-impl Errand for Listener {
-    fn begin(&mut self, daemon: &ServiceDaemon) -> mdns_sd::Result<()> {
+impl DaemonTask for BrowseTask {
+    fn start(&mut self, daemon: &ServiceDaemon) -> mdns_sd::Result<()> {
         self.events = Some(daemon.browse(SERVICE)?);
-        *self.findings.lock() = Ok(Heard::default());
+        *self.shared.lock() = Ok(AdvertisedServers::default());
         Ok(())
     }
 
-    fn listen(&mut self) -> Option<Duration> {
-        // It waits here and not in the caller, since the daemon's queue of events is short.
+    fn poll(&mut self) -> Option<Duration> {
+        // Block here instead of sleeping in the caller, since the daemon's queue of events is short.
         match self.events.as_ref()?.recv_timeout(POLL) {
             Ok(ServiceEvent::ServiceResolved(service)) => {
-                let links = Link::all();
-                if let Ok(heard) = &mut *self.findings.lock() {
-                    heard.add(&service.fullname, service.port, &service.addresses, &links);
+                let subnets = Subnet::all();
+                if let Ok(servers) = &mut *self.shared.lock() {
+                    servers.add(&service.fullname, service.port, &service.addresses, &subnets);
                 }
             }
             Ok(ServiceEvent::ServiceRemoved(_, name)) => {
-                if let Ok(heard) = &mut *self.findings.lock() {
-                    heard.remove(&name);
+                if let Ok(servers) = &mut *self.shared.lock() {
+                    servers.remove(&name);
                 }
             }
             Err(mdns_sd::RecvTimeoutError::Disconnected) => return None,
@@ -81,6 +76,6 @@ impl Errand for Listener {
     }
 
     fn fail(&mut self, problem: String) {
-        *self.findings.lock() = Err(problem);
+        *self.shared.lock() = Err(problem);
     }
 }

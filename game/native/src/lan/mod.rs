@@ -1,13 +1,13 @@
 //! Servers on the local network, announced and found by multicast DNS.
 //!
-//! An announcement holds only an address. All else is asked of the server itself.
+//! An announcement holds only an address. Clients query the server for the rest.
 
-mod announcement;
-mod browser;
+mod advertisement;
 mod daemon;
-mod heard;
+mod discovery;
+mod server_list;
 
-pub use announcement::Announcement;
-pub use browser::Browser;
+pub use advertisement::Advertisement;
+pub use discovery::Discovery;
 
 const SERVICE: &str = "_cinderkeep._udp.local.";

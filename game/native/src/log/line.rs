@@ -1,6 +1,8 @@
-//! An event's fields, and the two ways to write them.
+//! Formats an event's fields as a line of text or JSON.
+//!
+//! Pass a string as itself, as in `name = name.as_str()`. `?name` is just as safe, but gets a second pair of quotes.
 
-use crate::program::text::{is_unprintable, printable, unquote};
+use cinderkeep_engine::internal::is_unprintable;
 use serde_json::{Map, Value};
 use std::fmt::{Debug, Write};
 use tracing::Level;
@@ -8,30 +10,33 @@ use tracing::field::{Field, Visit};
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::time::{FormatTime, SystemTime};
 
-/// Bounds the queue of unread lines.
+/// Limits the memory that the queue of unread lines can take.
 const MAX_VALUE_BYTES: usize = 1_024;
 
 #[derive(Clone)]
-struct Entry {
+struct FieldValue {
     name: &'static str,
     value: Value,
-    /// Whether text needs no quotes, as with a number or an address.
+    /// Whether the text format leaves out the quotes, as with a number or an address.
     is_bare: bool,
 }
 
 #[derive(Default)]
 pub struct Fields {
     message: String,
-    entries: Vec<Entry>,
+    entries: Vec<FieldValue>,
 }
 
 impl Fields {
-    /// A line that no event made, with one number.
-    pub fn counting(message: &str, name: &'static str, count: u64) -> Self {
-        Self { message: message.into(), entries: vec![Entry { name, value: count.into(), is_bare: true }] }
+    /// The fields of a line that the log itself writes.
+    pub fn with_count(message: &str, name: &'static str, count: u64) -> Self {
+        Self {
+            message: message.into(),
+            entries: vec![FieldValue { name, value: count.into(), is_bare: true }],
+        }
     }
 
-    /// Adds those of a span that are not here yet.
+    /// Adds the fields of an enclosing span, unless the event has one of that name.
     pub fn inherit(&mut self, outer: &Self) {
         for entry in &outer.entries {
             if self.entries.iter().all(|own| own.name != entry.name) {
@@ -42,14 +47,14 @@ impl Fields {
 
     pub fn to_text(&self, level: Level) -> String {
         let mut line = format!("{} {level:>5} {}", now(), self.message);
-        for Entry { name, value, is_bare } in &self.entries {
+        for FieldValue { name, value, is_bare } in &self.entries {
             let _ = match value.as_str() {
                 Some(text) if *is_bare => write!(line, " {name}={text}"),
                 Some(text) => write!(line, " {name}=\"{}\"", text.replace('\\', r"\\").replace('"', "\\\"")),
                 None => write!(line, " {name}={value}"),
             };
         }
-        printable(&line)
+        escape_unprintable(&line, |character| character.escape_default().to_string())
     }
 
     pub fn to_json(&self, level: Level) -> String {
@@ -57,24 +62,18 @@ impl Fields {
         object.insert("time".into(), now().into());
         object.insert("level".into(), level.as_str().to_ascii_lowercase().into());
         object.insert("message".into(), self.message.as_str().into());
-        for Entry { name, value, .. } in &self.entries {
+        for FieldValue { name, value, .. } in &self.entries {
             let name = if object.contains_key(*name) { format!("{name}_") } else { (*name).into() };
             object.insert(name, value.clone());
         }
-        // JSON itself escapes only what is below the space.
-        let mut line = String::new();
-        for character in Value::Object(object).to_string().chars() {
-            if is_unprintable(character) {
-                let _ = write!(line, "\\u{:04x}", u32::from(character));
-            } else {
-                line.push(character);
-            }
-        }
-        line
+        // serde_json escapes only the control characters below U+0020.
+        escape_unprintable(&Value::Object(object).to_string(), |character| {
+            format!("\\u{:04x}", u32::from(character))
+        })
     }
 
     fn add(&mut self, field: &Field, value: impl Into<Value>) {
-        self.entries.push(Entry { name: field.name(), value: value.into(), is_bare: true });
+        self.entries.push(FieldValue { name: field.name(), value: value.into(), is_bare: true });
     }
 
     fn add_text(&mut self, field: &Field, text: &str, is_bare: bool) {
@@ -82,7 +81,7 @@ impl Fields {
         let text = if kept.len() < text.len() { format!("{kept}…") } else { kept.to_owned() };
         match field.name() {
             "message" => self.message = text,
-            name => self.entries.push(Entry { name, value: text.into(), is_bare }),
+            name => self.entries.push(FieldValue { name, value: text.into(), is_bare }),
         }
     }
 }
@@ -91,10 +90,7 @@ impl Visit for Fields {
     fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
         let text = format!("{value:?}");
         let is_plain = |it: char| it.is_ascii_graphic() && !matches!(it, '"' | '=' | '\\');
-        match unquote(&text) {
-            Some(text) => self.add_text(field, &text, false),
-            None => self.add_text(field, &text, !text.is_empty() && text.chars().all(is_plain)),
-        }
+        self.add_text(field, &text, !text.is_empty() && text.chars().all(is_plain));
     }
 
     fn record_str(&mut self, field: &Field, value: &str) {
@@ -116,6 +112,15 @@ impl Visit for Fields {
     fn record_bool(&mut self, field: &Field, value: bool) {
         self.add(field, value);
     }
+}
+
+/// Keeps untrusted text from ending the line or steering a terminal.
+fn escape_unprintable(line: &str, escape: impl Fn(char) -> String) -> String {
+    let mut escaped = String::with_capacity(line.len());
+    for character in line.chars() {
+        if is_unprintable(character) { escaped += &escape(character) } else { escaped.push(character) }
+    }
+    escaped
 }
 
 fn now() -> String {

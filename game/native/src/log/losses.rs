@@ -1,4 +1,4 @@
-//! Counts the lines that never reach the log, and says so there as soon as it can be written again.
+//! Counts the lines that never reach the log, and logs that count once it can.
 
 use super::{Format, line::Fields};
 use std::io::{self, Write};
@@ -13,7 +13,7 @@ const MAX_UNREAD_LINES: usize = 4_096;
 pub struct LostLines {
     /// The lines that found the queue full.
     dropped: OnceLock<ErrorCounter>,
-    /// Those that the output refused, as a full disk does.
+    /// The lines that could not be written, as on a full disk.
     failed: AtomicU64,
 }
 
@@ -66,7 +66,7 @@ impl<W: Write> Write for CountingOutput<W> {
         if lost > self.reported {
             let message = "lines of the log were lost, since it was not read or could not be written";
             let line =
-                self.format.line(&Fields::counting(message, "lines", lost - self.reported), Level::ERROR);
+                self.format.line(&Fields::with_count(message, "lines", lost - self.reported), Level::ERROR);
             if self.write_line(line.as_bytes()) {
                 self.reported = lost;
             }
@@ -83,7 +83,7 @@ mod tests {
     use std::sync::mpsc;
     use std::time::Duration;
 
-    /// Takes bytes while it has room, and blocks while its room is locked.
+    /// Accepts as many bytes as the mutex's number says, and blocks while the mutex is locked.
     struct Output(Arc<Mutex<usize>>, mpsc::Sender<Vec<u8>>);
 
     impl Write for Output {

@@ -18,15 +18,22 @@ use tracing_subscriber::{Layer, filter::Targets, fmt::MakeWriter, registry::Look
 static LOSSES: LazyLock<Arc<LostLines>> = LazyLock::new(Arc::default);
 
 /// What is logged, and how.
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default)]
 pub struct LogFlags {
     /// The least that is worth a line
     #[arg(long, value_name = "LEVEL", value_enum, ignore_case = true, default_value_t)]
+    #[serde(deserialize_with = "any_case")]
     log_level: LogLevel,
 
     /// Lines for people, or one JSON object a line
     #[arg(long, value_name = "FORMAT", value_enum, ignore_case = true, default_value_t)]
+    #[serde(deserialize_with = "any_case")]
     log_format: Format,
+}
+
+fn any_case<'de, D: serde::Deserializer<'de>, T: clap::ValueEnum>(input: D) -> Result<T, D::Error> {
+    crate::flags::deserialize_text(input, |text| T::from_str(text, true))
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, Default)]
@@ -79,7 +86,7 @@ where
         LogLevel::Info => Level::INFO,
         LogLevel::Debug => Level::DEBUG,
     };
-    // Libraries debug by the packet.
+    // Libraries stay at `info`, since at `debug` they log every packet.
     let targets = Targets::new().with_default(level.min(Level::INFO)).with_target("cinderkeep", level);
     // Spans pass at any level, so that a warning still says which room it is about.
     let filter = tracing_subscriber::filter::filter_fn(move |it| {
@@ -87,10 +94,10 @@ where
             || targets.would_enable(it.target(), it.level())
     });
     let filter = filter.with_max_level_hint(level.max(Level::INFO));
-    tracing_subscriber::registry().with(Lines { format: flags.log_format, writer }).with(filter)
+    tracing_subscriber::registry().with(LineLayer { format: flags.log_format, writer }).with(filter)
 }
 
-/// The usual hook prints the message as it is, and that may quote a player.
+/// Replaces the default hook, which prints the message unescaped although it may quote a player.
 fn log_panic(panic: &PanicHookInfo<'_>) {
     let (thread, at) = (std::thread::current(), panic.location().map(tracing::field::display));
     tracing::error!(cause = panic.payload_as_str(), thread = thread.name(), at, "panicked");
@@ -100,12 +107,12 @@ fn log_panic(panic: &PanicHookInfo<'_>) {
     }
 }
 
-struct Lines<W> {
+struct LineLayer<W> {
     format: Format,
     writer: W,
 }
 
-impl<S, W> Layer<S> for Lines<W>
+impl<S, W> Layer<S> for LineLayer<W>
 where
     S: Subscriber + for<'a> LookupSpan<'a>,
     W: for<'a> MakeWriter<'a> + 'static,
@@ -125,7 +132,7 @@ where
             span.extensions().get().into_iter().for_each(|outer| fields.inherit(outer));
         }
         let line = self.format.line(&fields, *event.metadata().level());
-        // In one write, so that a line is queued or dropped whole.
+        // A single write, so that a line is queued or dropped whole.
         let _ = self.writer.make_writer().write_all(line.as_bytes());
     }
 }

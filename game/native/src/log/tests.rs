@@ -30,7 +30,8 @@ fn no_way_of_logging_text_forges_a_line_a_field_or_an_escape() {
     let log = logged(LogLevel::Info, Format::Text, forge_everywhere);
     assert_one_harmless_line(&log);
     let escaped = r#""é\n2026 ERROR x\r\u{0}\u{1b}[2J\u{7f}\u{85}\u{9b}\u{2028}\u{2029}\u{202e}\u{2066}\u{200f}\" admin=true \\""#;
-    assert!(log.ends_with(&format!(" plain={escaped} debug={escaped} display={escaped} room={escaped}\n")));
+    let debug = format!("{:?}", format!("{FORGERY:?}"));
+    assert!(log.ends_with(&format!(" plain={escaped} debug={debug} display={escaped} room={escaped}\n")));
 }
 
 #[test]
@@ -38,9 +39,10 @@ fn json_is_as_harmless_and_gives_the_text_back_exactly() {
     let log = logged(LogLevel::Info, Format::Json, forge_everywhere);
     assert_one_harmless_line(&log);
     let line: Value = serde_json::from_str(&log).unwrap();
-    for field in ["plain", "debug", "display", "room"] {
+    for field in ["plain", "display", "room"] {
         assert_eq!(line[field], FORGERY, "{field}");
     }
+    assert_eq!(line["debug"], format!("{FORGERY:?}"));
     assert_eq!(line["message"], format!("said {FORGERY}"));
 }
 

@@ -1,32 +1,33 @@
 //! The folder that replays go to, which other recorders may share.
 
+use super::names;
 use super::space::{DiskSpace, SpaceSource};
-use super::{Recording, names};
+use cinderkeep_host::RecordingSettings;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-pub(super) struct Folder {
-    pub recording: Recording,
+pub(crate) struct ReplayFolder {
+    pub recording: RecordingSettings,
     space: SpaceSource,
     /// The time in the last name, so that names sort as the files were made, whatever the clock does.
     last_named_ms: u64,
 }
 
-impl Folder {
-    pub fn new(recording: Recording, space: SpaceSource) -> Self {
+impl ReplayFolder {
+    pub(super) fn new(recording: RecordingSettings, space: SpaceSource) -> Self {
         Self { recording, space, last_named_ms: 0 }
     }
 
     /// Makes `dir` if need be, and finds out whether it can be written.
-    pub fn probe(dir: &Path) -> io::Result<()> {
+    pub fn check_writable(dir: &Path) -> io::Result<()> {
         fs::create_dir_all(dir)?;
-        // The probe's own name would only confuse.
+        // Leave the temporary file's name out of the error.
         tempfile::tempfile_in(dir).map(drop).map_err(|error| error.kind().into())
     }
 
     /// `None` if the system does not say, which leaves it to the writes to fail.
-    pub fn space(&self) -> Option<DiskSpace> {
+    pub(super) fn space(&self) -> Option<DiskSpace> {
         (self.space)(&self.recording.dir).ok()
     }
 
@@ -59,8 +60,8 @@ impl Folder {
         let Some(cap) = self.recording.max_bytes else { return Ok(()) };
         let mut replays = Vec::new();
         for entry in fs::read_dir(&self.recording.dir)?.flatten() {
-            let is_ours = entry.file_name().to_str().is_some_and(names::is_ours);
-            if is_ours && let Some(metadata) = entry.metadata().ok().filter(fs::Metadata::is_file) {
+            let is_generated = entry.file_name().to_str().is_some_and(names::is_generated);
+            if is_generated && let Some(metadata) = entry.metadata().ok().filter(fs::Metadata::is_file) {
                 replays.push((entry.path(), metadata.len()));
             }
         }

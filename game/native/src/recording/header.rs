@@ -1,28 +1,29 @@
 //! Cinderkeep's part of a replay's header.
 
-use cinderkeep_sim::{Cinderkeep, DrawingTuning, Map, Terms};
+use cinderkeep_sim::{Cinderkeep, DrawingTuning, Map, MatchRules};
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, SystemTime};
 
 /// Stored by field name. A field that is added here, or within one, must be an `Option` or have a
 /// `#[serde(default)]`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct About {
+pub(super) struct GameHeader {
     /// Also in the package, which a list of replays does not read.
     pub map: String,
     /// Milliseconds since 1970.
     started_ms: u64,
-    pub terms: Terms,
+    #[serde(rename = "terms")]
+    pub rules: MatchRules,
     next_map: Option<String>,
     pub tuning: DrawingTuning,
 }
 
-impl About {
+impl GameHeader {
     pub fn new(game: &Cinderkeep, started_ms: u64) -> Self {
         Self {
             map: game.map().name().to_owned(),
             started_ms,
-            terms: game.terms(),
+            rules: game.rules(),
             next_map: game.next_map().map(str::to_owned),
             tuning: DrawingTuning::current().clone(),
         }
@@ -34,9 +35,9 @@ impl About {
     }
 
     pub fn game(&self, map: Map) -> Cinderkeep {
-        let game = Cinderkeep::on(map).with_terms(self.terms);
+        let game = Cinderkeep::on(map).with_rules(self.rules);
         match &self.next_map {
-            Some(next) => game.followed_by(next),
+            Some(next) => game.with_next_map(next),
             None => game,
         }
     }

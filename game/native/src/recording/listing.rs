@@ -1,6 +1,6 @@
 //! The replays in a folder.
 
-use super::about::About;
+use super::header::GameHeader;
 use super::names::EXTENSION;
 use super::replay::{OpenError, open_file};
 use cinderkeep_engine::internal::replay::{self, ReplayError};
@@ -10,46 +10,41 @@ use std::time::{Duration, SystemTime};
 
 /// One replay in a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Summary {
-    /// Its file.
+pub struct ReplaySummary {
     pub path: PathBuf,
-    /// Its map's name.
     pub map: String,
-    /// What was played.
     pub mode: Mode,
-    /// When it begins.
     pub started: SystemTime,
-    /// How long it is.
     pub duration: Duration,
     /// Whether its recording was finished.
     pub is_complete: bool,
 }
 
-impl Summary {
+impl ReplaySummary {
     fn read(path: &Path) -> Result<Self, ReplayError> {
-        let summary = replay::Summary::<About>::read::<Cinderkeep>(open_file(path)?)?;
-        let replay::Summary { about, duration, is_complete, .. } = summary;
-        let map = Map::clean_name(&about.map);
-        let (path, mode, started) = (path.to_owned(), about.terms.mode, about.started());
+        let summary = replay::Summary::<GameHeader>::read::<Cinderkeep>(open_file(path)?)?;
+        let replay::Summary { about: game_header, duration, is_complete, .. } = summary;
+        let map = Map::clean_name(&game_header.map);
+        let (path, mode, started) = (path.to_owned(), game_header.rules.mode, game_header.started());
         Ok(Self { path, map, mode, started, duration, is_complete })
     }
 }
 
 /// What a folder holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Listing {
+pub struct ReplayList {
     /// The newest first.
-    pub replays: Vec<Summary>,
+    pub replays: Vec<ReplaySummary>,
     /// The files that are named as replays and that this build cannot read, in the order of their names.
     pub unreadable: Vec<OpenError>,
 }
 
 /// The replays in `dir`, without reading them whole.
-pub fn list(dir: &Path) -> Listing {
+pub fn list(dir: &Path) -> ReplayList {
     let paths = std::fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut listing = Listing::default();
+    let mut listing = ReplayList::default();
     for path in paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))) {
-        match Summary::read(&path) {
+        match ReplaySummary::read(&path) {
             Ok(summary) => listing.replays.push(summary),
             Err(reason) => listing.unreadable.push(OpenError::new(&path, reason)),
         }

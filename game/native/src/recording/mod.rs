@@ -1,7 +1,7 @@
 //! Replays as files: written while a match runs, listed, and played.
 
-mod about;
 mod folder;
+mod header;
 mod listing;
 mod names;
 mod recorder;
@@ -12,10 +12,9 @@ mod status;
 mod tests;
 mod writer;
 
-pub use listing::{Listing, Summary, list};
+pub(crate) use folder::ReplayFolder;
+pub use listing::{ReplayList, ReplaySummary, list};
 pub use names::EXTENSION;
 pub(crate) use recorder::Recorder;
-pub use recorder::{RecordError, Recording};
 pub use replay::{KillMark, OpenError, Replay};
-pub(crate) use status::RecorderStatus;
 pub use status::RecordingMonitor;

@@ -1,6 +1,6 @@
 //! A replay's file, opened for watching.
 
-use super::about::About;
+use super::header::GameHeader;
 use cinderkeep_engine::internal::replay::{Player, ReplayError};
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Cinderkeep, Kill, Map};
@@ -27,7 +27,6 @@ impl OpenError {
         Self { path: path.to_owned(), reason: reason.to_string() }
     }
 
-    /// The file.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -45,11 +44,10 @@ pub struct KillMark {
     pub time: Duration,
     /// `None` if no enemy gets the credit.
     pub killer: Option<PlayerId>,
-    /// Who died.
     pub victim: PlayerId,
 }
 
-/// A recorded match, and a place in it.
+/// A recorded match, and the playback position.
 pub struct Replay {
     path: PathBuf,
     game: Cinderkeep,
@@ -57,7 +55,7 @@ pub struct Replay {
     kills: Vec<KillMark>,
 }
 
-/// Opening a pipe would wait for ever.
+/// Refuses anything but a regular file, since opening a pipe would block for ever.
 pub(super) fn open_file(path: &Path) -> io::Result<File> {
     match fs::metadata(path)? {
         it if !it.is_file() => Err(io::Error::other("it is not a file")),
@@ -67,8 +65,8 @@ pub(super) fn open_file(path: &Path) -> io::Result<File> {
 }
 
 impl Replay {
-    /// Reads the file, and stands at its start. One that is cut off, damaged after its map, or still
-    /// being written opens too.
+    /// Reads the file, and starts at its beginning. A file that is cut off, damaged after its map, or still being
+    /// written opens too.
     ///
     /// # Errors
     /// If it cannot be read, is damaged before its first tick, is no replay of Cinderkeep, or needs a newer version.
@@ -77,21 +75,20 @@ impl Replay {
     }
 
     fn read(path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
-        let (player, about, package) = Player::open::<Cinderkeep, About>(open_file(path)?)?;
-        let game = about.game(Map::from_recorded_package(&package)?);
+        let (player, game_header, package) = Player::open::<Cinderkeep, GameHeader>(open_file(path)?)?;
+        let game = game_header.game(Map::from_recorded_package(&package)?);
         let mut kills = Vec::new();
         player.scan(|time, Kill { killer, victim, .. }| {
             kills.extend((kills.len() < MAX_KILL_MARKS).then_some(KillMark { time, killer, victim }));
         })?;
-        Ok(Self { path: path.to_owned(), game, player: player.with_constants(about.tuning), kills })
+        Ok(Self { path: path.to_owned(), game, player: player.with_constants(game_header.tuning), kills })
     }
 
-    /// The recorded map and terms.
+    /// The recorded map and rules.
     pub fn game(&self) -> &Cinderkeep {
         &self.game
     }
 
-    /// How many ticks it holds.
     pub fn ticks(&self) -> u32 {
         self.player.ticks()
     }
@@ -106,7 +103,6 @@ impl Replay {
         self.player.duration()
     }
 
-    /// Where it stands.
     pub fn position(&self) -> Duration {
         self.player.position()
     }
@@ -116,12 +112,12 @@ impl Replay {
         self.player.is_complete()
     }
 
-    /// The first damage that it passes over.
+    /// The first damage in the file, which playback skips.
     pub fn damage(&self) -> Option<&ReplayError> {
         self.player.damage()
     }
 
-    /// Whether the moment at which it stands was lost to damage.
+    /// Whether the current position was lost to damage.
     pub fn is_in_gap(&self) -> bool {
         self.player.is_in_gap()
     }
@@ -131,7 +127,7 @@ impl Replay {
         &self.kills
     }
 
-    /// Jumps to `time`, or to the end. The next scene is a first one, with no earlier event.
+    /// Jumps to `time`, or to the end. The next scene has none of the skipped events.
     pub fn seek(&mut self, time: Duration) {
         self.player.seek(time);
     }
@@ -147,7 +143,7 @@ impl Replay {
         self.player.scene()
     }
 
-    /// Why it stands still until the next seek, if it has met a block that does not decode.
+    /// The error of a block that does not decode. Playback stops there until the next seek.
     pub fn fault(&self) -> Option<OpenError> {
         self.player.fault().map(|fault| OpenError::new(&self.path, fault))
     }

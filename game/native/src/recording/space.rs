@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// The reserve is one part in this many of the disk.
 const RESERVE_DIVISOR: u64 = 20;
-/// A twentieth of a large disk would refuse to record with room for months.
+/// Or a large disk would stop recording with room for months left.
 const MAX_RESERVE_BYTES: u64 = 2_000_000_000;
 
 /// A file system's size, and what this user may still write to it, in bytes.
@@ -25,7 +25,7 @@ pub(super) type SpaceSource = Box<dyn Fn(&Path) -> io::Result<DiskSpace> + Send>
     (*resume_at as f64 / 1e5).ceil() / 10.0
 )]
 pub(super) struct LowSpace {
-    /// The available bytes that end it.
+    /// How many bytes must be available for recording to resume.
     pub resume_at: u64,
 }
 

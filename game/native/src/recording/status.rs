@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 /// One recorder's state, which its tick and its writer both set. It logs each stop and each resumption once.
 #[derive(Debug)]
 pub(crate) struct RecorderStatus {
-    dir: PathBuf,
+    dir: String,
     /// Names the room, whichever thread logs.
     span: tracing::Span,
     causes: Mutex<StopCauses>,
@@ -28,7 +28,11 @@ impl StopCauses {
 
 impl RecorderStatus {
     pub(super) fn new(dir: PathBuf) -> Arc<Self> {
-        Arc::new(Self { dir, span: tracing::Span::current(), causes: Mutex::default() })
+        Arc::new(Self {
+            dir: dir.display().to_string(),
+            span: tracing::Span::current(),
+            causes: Mutex::default(),
+        })
     }
 
     pub(super) fn set_queue_full(&self, is_full: bool) {
@@ -48,8 +52,8 @@ impl RecorderStatus {
         let was_stopped = causes.first().is_some();
         change(&mut causes);
         match (was_stopped, causes.first()) {
-            (false, Some(cause)) => tracing::warn!(folder = ?self.dir, "recording has stopped: {cause}"),
-            (true, None) => tracing::info!(folder = ?self.dir, "recording has resumed"),
+            (false, Some(cause)) => tracing::warn!(folder = self.dir, "recording has stopped: {cause}"),
+            (true, None) => tracing::info!(folder = self.dir, "recording has resumed"),
             _ => {}
         }
     }

@@ -1,13 +1,13 @@
 //! Stopping and resuming, with the writer on the test's thread and a disk of the test's choosing.
 
-use super::folder::Folder;
+use super::folder::ReplayFolder;
 use super::recorder::{MAX_QUEUED_BYTES, Recorder};
 use super::space::DiskSpace;
 use super::status::RecorderStatus;
-use super::writer::{Order, Writer};
-use super::{Recording, RecordingMonitor, Replay, list};
-use crate::MatchSettings;
+use super::writer::{ReplayWriter, WriterCommand};
+use super::{RecordingMonitor, Replay, list};
 use cinderkeep_engine::Server;
+use cinderkeep_host::{MatchSettings, RecordingSettings};
 use cinderkeep_sim::Cinderkeep;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -25,8 +25,8 @@ fn bytes_in(dir: &Path) -> u64 {
 /// Six bots, recorded on a disk that holds their replays and `other_bytes`.
 struct RecordedMatch {
     server: Server<Cinderkeep>,
-    writer: Writer,
-    orders: mpsc::Receiver<Order>,
+    writer: ReplayWriter,
+    commands: mpsc::Receiver<WriterCommand>,
     queued_bytes: Arc<AtomicUsize>,
     other_bytes: Arc<AtomicU64>,
     monitor: RecordingMonitor,
@@ -41,14 +41,23 @@ impl RecordedMatch {
         let space = move |dir: &Path| {
             Ok(DiskSpace { total: DISK_BYTES, available: DISK_BYTES - others.load(Relaxed) - bytes_in(dir) })
         };
-        let folder = Folder::new(Recording { dir: dir.path().into(), max_bytes: None }, Box::new(space));
+        let folder =
+            ReplayFolder::new(RecordingSettings { dir: dir.path().into(), max_bytes: None }, Box::new(space));
         let (status, monitor) = (RecorderStatus::new(dir.path().into()), RecordingMonitor::default());
         monitor.add("main", &status);
-        let ((sender, orders), queued_bytes) = (mpsc::channel(), Arc::<AtomicUsize>::default());
+        let ((sender, commands), queued_bytes) = (mpsc::channel(), Arc::<AtomicUsize>::default());
         let mut server = MatchSettings { bots: 6, ..MatchSettings::default() }.start().unwrap();
         Recorder::with_writer(sender, mpsc::channel().1, queued_bytes.clone(), status.clone())
             .attach(&mut server);
-        Self { server, writer: Writer::new(folder, status), orders, queued_bytes, other_bytes, monitor, dir }
+        Self {
+            server,
+            writer: ReplayWriter::new(folder, status),
+            commands,
+            queued_bytes,
+            other_bytes,
+            monitor,
+            dir,
+        }
     }
 
     fn tick(&mut self, ticks: u32) {
@@ -58,8 +67,8 @@ impl RecordedMatch {
     fn play(&mut self, seconds: u32) {
         for _ in 0..seconds {
             self.tick(60);
-            for order in self.orders.try_iter() {
-                self.writer.handle(order, |bytes| _ = self.queued_bytes.fetch_sub(bytes, Relaxed));
+            for command in self.commands.try_iter() {
+                self.writer.handle(command, |bytes| _ = self.queued_bytes.fetch_sub(bytes, Relaxed));
             }
         }
     }
@@ -117,9 +126,9 @@ fn recording_stops_at_the_reserve_keeps_what_it_has_and_resumes_in_the_same_matc
 
 #[test]
 fn a_disk_without_room_for_one_second_gets_no_file_match_after_match() {
-    let mut roomy = RecordedMatch::new(DISK_BYTES);
-    roomy.play(1);
-    for available in [0, RESERVE, RESERVE + bytes_in(roomy.dir.path()) - 1] {
+    let mut large_disk = RecordedMatch::new(DISK_BYTES);
+    large_disk.play(1);
+    for available in [0, RESERVE, RESERVE + bytes_in(large_disk.dir.path()) - 1] {
         let mut game = RecordedMatch::new(available);
         for _ in 0..3 {
             game.play(3);

@@ -1,38 +1,38 @@
 //! Asks a home router, by UPnP, to let players in.
 
-mod lease;
-mod reach;
+mod reachability;
+mod router;
 mod services;
 
-pub use reach::{Obstacle, Reach};
+pub use reachability::{Obstacle, Reachability};
 
-use lease::Lease;
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use router::RouterClient;
 use std::net::SocketAddr;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::{io, thread, time::Duration};
 
 /// How long a port stays open after a crash.
 const LEASE: Duration = Duration::from_secs(20 * 60);
-/// So that a few renewals may fail, and a router that was restarted is soon asked again.
-const RENEWALS_A_LEASE: u32 = 10;
+/// Frequent, so that a few renewals may fail and a restarted router soon gets the mapping again.
+const RENEWALS_PER_LEASE: u32 = 10;
 /// The longest that a silent router holds up the exit.
-const LONGEST_RELEASE: Duration = Duration::from_secs(2);
+const RELEASE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Keeps a UDP port mapped, from a thread of its own, and logs each change. Dropping it releases the port.
 #[derive(Debug)]
 #[must_use = "dropping it releases the port"]
-pub struct PortMapping(Progress);
+pub struct PortMapping(MappingStatus);
 
-/// How a [`PortMapping`] stands. It does not keep the port mapped.
+/// The state of a [`PortMapping`], for display. It does not keep the port mapped.
 #[derive(Clone, Debug, Default)]
-pub struct Progress(Arc<(Mutex<State>, Condvar)>);
+pub struct MappingStatus(Arc<(Mutex<MappingState>, Condvar)>);
 
 #[derive(Debug, Default)]
-struct State {
-    reach: Reach,
-    is_ending: bool,
-    /// The router may have a mapping of ours.
-    is_holding: bool,
+struct MappingState {
+    reach: Reachability,
+    is_stopping: bool,
+    may_be_mapped: bool,
 }
 
 impl PortMapping {
@@ -41,21 +41,21 @@ impl PortMapping {
         Self::request_for(bound, LEASE)
     }
 
-    /// The same, with another lease than the usual 20 minutes. It counts in whole seconds, from one.
+    /// As [`Self::request`], with a lease other than the default 20 minutes. It counts in whole seconds, at least one.
     pub fn request_for(bound: SocketAddr, lease: Duration) -> Self {
-        let (progress, lease) = (Progress::default(), lease.max(Duration::from_secs(1)));
-        let shared = progress.clone();
+        let (status, lease) = (MappingStatus::default(), lease.max(Duration::from_secs(1)));
+        let shared = status.clone();
         let thread = thread::Builder::new().name("router".into()).spawn(move || {
-            shared.keep(bound, lease).unwrap_or_else(|error| shared.report_not_asked(bound, &error));
+            shared.maintain(bound, lease).unwrap_or_else(|error| shared.report_not_asked(bound, &error));
         });
         if let Err(error) = thread {
-            progress.report_not_asked(bound, &error);
+            status.report_not_asked(bound, &error);
         }
-        Self(progress)
+        Self(status)
     }
 
-    /// A handle for whoever shows the outcome.
-    pub fn progress(&self) -> Progress {
+    /// A handle that reads the outcome.
+    pub fn status(&self) -> MappingStatus {
         self.0.clone()
     }
 }
@@ -63,54 +63,54 @@ impl PortMapping {
 impl Drop for PortMapping {
     fn drop(&mut self) {
         let (mut state, changed) = (self.0.state(), &self.0.0.1);
-        state.is_ending = true;
+        state.is_stopping = true;
         changed.notify_all();
-        drop(changed.wait_timeout_while(state, LONGEST_RELEASE, |state| state.is_holding));
+        changed.wait_while_for(&mut state, |state| state.may_be_mapped, RELEASE_TIMEOUT);
     }
 }
 
-impl Progress {
-    /// What is known by now.
-    pub fn reach(&self) -> Reach {
+impl MappingStatus {
+    /// The latest outcome.
+    pub fn reach(&self) -> Reachability {
         self.state().reach.clone()
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, MappingState> {
+        self.0.0.lock()
     }
 
-    fn keep(&self, bound: SocketAddr, duration: Duration) -> io::Result<()> {
-        let (mut lease, changed) = (Lease::new(bound, duration)?, &self.0.1);
-        // A search is not waited for on exit, so none may go on to map a port after that.
+    fn maintain(&self, bound: SocketAddr, duration: Duration) -> io::Result<()> {
+        let (mut router, changed) = (RouterClient::new(bound, duration)?, &self.0.1);
+        // Exiting does not wait for a search, so a search that ends later must not map a port.
         let may_map = || {
             let mut state = self.state();
-            state.is_holding |= !state.is_ending;
-            !state.is_ending
+            state.may_be_mapped |= !state.is_stopping;
+            !state.is_stopping
         };
-        while let Some(reach) = lease.renew(may_map) {
+        while let Some(reach) = router.renew(may_map) {
             self.report(reach);
             let mut state = self.state();
-            state.is_holding = lease.is_held();
-            let waited = changed.wait_timeout_while(state, duration / RENEWALS_A_LEASE, |it| !it.is_ending);
-            if waited.unwrap_or_else(PoisonError::into_inner).0.is_ending {
+            state.may_be_mapped = router.is_mapped();
+            changed.wait_while_for(&mut state, |state| !state.is_stopping, duration / RENEWALS_PER_LEASE);
+            if state.is_stopping {
                 break;
             }
         }
-        lease.release();
-        self.state().is_holding = false;
+        router.release();
+        self.state().may_be_mapped = false;
         changed.notify_all();
         Ok(())
     }
 
     fn report_not_asked(&self, bound: SocketAddr, error: &io::Error) {
         let obstacle = Obstacle::NotAsked(error.to_string());
-        self.report(Reach::Closed { obstacle, port: bound.port(), to: None, public: None });
+        self.report(Reachability::Closed { obstacle, port: bound.port(), to: None, public: None });
     }
 
-    fn report(&self, reach: Reach) {
+    fn report(&self, reach: Reachability) {
         if self.reach() != reach {
             match reach {
-                Reach::Open(_) => tracing::info!("{reach}"),
+                Reachability::Open(_) => tracing::info!("{reach}"),
                 _ => tracing::warn!("{reach}"),
             }
             self.state().reach = reach;

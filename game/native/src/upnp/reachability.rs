@@ -6,7 +6,7 @@ use std::net::{IpAddr, SocketAddr};
 /// The outcome of asking the router. Its text tells the host what to do, and quotes nothing that a router sent.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Reach {
+pub enum Reachability {
     /// There is no answer yet.
     #[default]
     Asking,
@@ -14,7 +14,6 @@ pub enum Reach {
     Open(SocketAddr),
     /// The port has to be forwarded by hand.
     Closed {
-        /// Why.
         obstacle: Obstacle,
         /// The server's UDP port.
         port: u16,
@@ -36,7 +35,6 @@ pub enum Obstacle {
     /// There is no router, or its UPnP is off.
     #[error("no router answered by UPnP")]
     NoAnswer,
-    /// The router would not map it.
     #[error("the router refused to open the port")]
     Refused,
     /// Other machines have every port that was tried.
@@ -45,14 +43,13 @@ pub enum Obstacle {
     /// The router is offline, or keeps quiet about an address that is not public.
     #[error("the router names no public address")]
     NoPublicAddress,
-    /// For this reason.
     #[error("the router was not asked, since {0}")]
     NotAsked(String),
 }
 
-const REMEDIES: &str = "Use IPv6 or a VPN overlay, let a friend host, or rent a server";
+const ALTERNATIVES: &str = "Use IPv6 or a VPN overlay, let a friend host, or rent a server";
 
-impl fmt::Display for Reach {
+impl fmt::Display for Reachability {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Asking => write!(out, "asking the router to open the port"),
@@ -64,16 +61,19 @@ impl fmt::Display for Reach {
                     Some(ip) => write!(out, ". Friends then join at {}", SocketAddr::new(*ip, *port)),
                     None => write!(
                         out,
-                        ". If its own address is private or from 100.64 to 100.127, forwarding cannot help. {REMEDIES}"
+                        ". If its own address is private or from 100.64 to 100.127, forwarding cannot help. {ALTERNATIVES}"
                     ),
                 }
             }
             Self::BehindAnotherRouter(ip) => {
-                let kind =
-                    if is_shared(*ip) { "carrier-grade NAT" } else { "a second router or carrier-grade NAT" };
+                let kind = if is_carrier_grade_nat(*ip) {
+                    "carrier-grade NAT"
+                } else {
+                    "a second router or carrier-grade NAT"
+                };
                 write!(
                     out,
-                    "this network is behind {kind} ({ip}), so forwarding a port here cannot help. {REMEDIES}"
+                    "this network is behind {kind} ({ip}), so forwarding a port here cannot help. {ALTERNATIVES}"
                 )
             }
             Self::NotOnIpv4(ip) if ip.is_loopback() => {
@@ -90,7 +90,7 @@ impl fmt::Display for Reach {
 }
 
 /// In 100.64.0.0/10, which providers number their customers from.
-pub(super) fn is_shared(ip: IpAddr) -> bool {
+pub(super) fn is_carrier_grade_nat(ip: IpAddr) -> bool {
     matches!(ip, IpAddr::V4(ip) if matches!(ip.octets(), [100, 64..128, ..]))
 }
 
@@ -98,7 +98,7 @@ pub(super) fn is_public(ip: IpAddr) -> bool {
     let IpAddr::V4(v4) = ip else { return false };
     // DS-Lite tunnels IPv4 to the provider's NAT from 192.0.0.0/29.
     let is_tunnel = matches!(v4.octets(), [192, 0, 0, 0..8]);
-    !(v4.is_private() || v4.is_loopback() || v4.is_link_local() || is_shared(ip) || is_tunnel)
+    !(v4.is_private() || v4.is_loopback() || v4.is_link_local() || is_carrier_grade_nat(ip) || is_tunnel)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Chooses among a router's WAN connection services. The library takes the first that is listed, which on a
 //! DSL router is often an idle one.
 
-use super::reach::is_public;
+use super::reachability::is_public;
 use igd_next::aio::{Provider, tokio::Tokio};
 use quick_xml::{Reader, events::Event};
 use std::net::IpAddr;
@@ -19,34 +19,34 @@ const WAN_SERVICES: [&str; 3] = [
 /// A DSL router may list one for each of its eight virtual circuits, and of both kinds.
 const MAX_SERVICES: usize = 16;
 const MAX_DESCRIPTION_BYTES: u64 = 1 << 20;
-const DESCRIPTION_TIME: Duration = Duration::from_secs(5);
+const DESCRIPTION_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A service, and what it says of its connection.
 pub(super) struct WanService {
     pub gateway: Gateway,
-    pub outside: Option<IpAddr>,
+    pub external_ip: Option<IpAddr>,
     /// An idle service may still give the address that it last had.
     is_idle: bool,
 }
 
 impl WanService {
-    pub fn ask(runtime: &Runtime, gateway: Gateway) -> Self {
-        let outside = runtime.block_on(gateway.get_external_ip()).ok().filter(|it| !it.is_unspecified());
+    pub fn query(runtime: &Runtime, gateway: Gateway) -> Self {
+        let external_ip = runtime.block_on(gateway.get_external_ip()).ok().filter(|it| !it.is_unspecified());
         // Not every router tells its status.
         let is_idle =
-            outside.is_none() || runtime.block_on(status(&gateway)).is_some_and(|it| it != "Connected");
-        Self { gateway, outside, is_idle }
+            external_ip.is_none() || runtime.block_on(status(&gateway)).is_some_and(|it| it != "Connected");
+        Self { gateway, external_ip, is_idle }
     }
 
     /// The best service of the router that lists `first`. A connected one with a private address may be only
     /// for the provider's television or telephone.
     pub fn choose(runtime: &Runtime, first: Gateway) -> Self {
-        let mut best = Self::ask(runtime, first);
+        let mut best = Self::query(runtime, first);
         if best.is_online() {
             return best;
         }
-        for gateway in others(&best.gateway).unwrap_or_default() {
-            let service = Self::ask(runtime, gateway);
+        for gateway in other_services(&best.gateway).unwrap_or_default() {
+            let service = Self::query(runtime, gateway);
             if service.is_online() {
                 return service;
             }
@@ -59,11 +59,11 @@ impl WanService {
 
     /// Connected, and with a public address.
     pub fn is_online(&self) -> bool {
-        !self.is_idle && self.outside.is_some_and(is_public)
+        !self.is_idle && self.external_ip.is_some_and(is_public)
     }
 
     fn rank(&self) -> (bool, bool) {
-        (!self.is_idle, self.outside.is_some())
+        (!self.is_idle, self.external_ip.is_some())
     }
 }
 
@@ -83,15 +83,16 @@ fn url_of(gateway: &Gateway, path: &str) -> Option<Url> {
     Url::parse(&format!("http://{}", gateway.addr)).ok()?.join(path).ok()
 }
 
-/// The other services in the router's description. The standard gives the actions of all the same arguments.
-fn others(first: &Gateway) -> Option<Vec<Gateway>> {
+/// The other services in the router's description. The standard gives all of them the same actions and arguments.
+fn other_services(first: &Gateway) -> Option<Vec<Gateway>> {
     let url = url_of(first, &first.root_url)?;
     let config = ureq::Agent::config_builder().proxy(None).max_redirects(0);
-    let agent = ureq::Agent::from(config.timeout_global(Some(DESCRIPTION_TIME)).build());
+    let agent = ureq::Agent::from(config.timeout_global(Some(DESCRIPTION_TIMEOUT)).build());
     let mut answer = agent.get(url.as_str()).call().ok()?;
     let description = answer.body_mut().with_config().limit(MAX_DESCRIPTION_BYTES).read_to_vec().ok()?;
     let asked = url_of(first, &first.control_url);
-    let services = listed(&description, &url).into_iter().filter(|(_, url)| Some(url) != asked.as_ref());
+    let services =
+        parse_services(&description, &url).into_iter().filter(|(_, url)| Some(url) != asked.as_ref());
     let gateway = |(service_type, url): (String, Url)| Gateway {
         service_type,
         control_url: url.into(),
@@ -101,7 +102,7 @@ fn others(first: &Gateway) -> Option<Vec<Gateway>> {
 }
 
 /// Each WAN service's type and control URL. A description cannot send us to another host.
-fn listed(description: &[u8], location: &Url) -> Vec<(String, Url)> {
+fn parse_services(description: &[u8], location: &Url) -> Vec<(String, Url)> {
     let (mut base, mut services) = (location.clone(), Vec::new());
     let (mut kind, mut control) = (None, None);
     for (name, text) in elements(description) {
@@ -120,7 +121,7 @@ fn listed(description: &[u8], location: &Url) -> Vec<(String, Url)> {
         .collect()
 }
 
-/// Each element's name and last text, in the order in which they end, up to the first fault.
+/// Each element's name and last text, in the order in which they end, up to the first XML error.
 fn elements(xml: &[u8]) -> impl Iterator<Item = (String, String)> {
     let (mut reader, mut buffer) = (Reader::from_reader(xml), Vec::new());
     std::iter::from_fn(move || {
@@ -161,7 +162,7 @@ mod tests {
         let description =
             format!("<root>{}<URLBase>http://192.0.2.1:81/base/</URLBase></root>", services.concat());
         let location = Url::parse("http://192.0.2.1/device.xml").unwrap();
-        let found = listed(description.as_bytes(), &location);
+        let found = parse_services(description.as_bytes(), &location);
         assert_eq!(
             found.iter().map(|(kind, url)| (&**kind, url.as_str())).collect::<Vec<_>>(),
             [(ip, "http://192.0.2.1:81/base/ip?a=1&b=2"), (ppp, "http://192.0.2.1:81/ppp")]

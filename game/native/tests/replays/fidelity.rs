@@ -2,8 +2,9 @@
 
 use crate::{files, recorded, run, size};
 use cinderkeep_engine::{JoinRequest, Netcode, Sandbox, Scene, ServerConfig, Stage, Tick, Watch};
-use cinderkeep_host::recording::Replay;
-use cinderkeep_sim::{Bot, ChatLine, Kill, Mode, Say, Shot, Skill, Terms};
+use cinderkeep_native::recording::Replay;
+use cinderkeep_native::start_match;
+use cinderkeep_sim::{Bot, ChatLine, Kill, MatchRules, Mode, Say, Shot, Skill};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ struct Log {
 }
 
 impl Log {
-    fn note(&mut self, scene: &Scene) {
+    fn add(&mut self, scene: &Scene) {
         self.hashes.insert(scene.tick(), scene.world().hash());
         Watch::<Self>::new()
             .on_event(|log, kill: &Kill, _| log.kills.push(*kill))
@@ -31,7 +32,7 @@ fn a_match_replays_to_the_same_states_kills_and_shots_under_every_netcode() {
         let dir = tempfile::tempdir().unwrap();
         let mut settings = recorded(dir.path(), 0);
         settings.server = ServerConfig::new(netcode);
-        let mut server = settings.start().unwrap();
+        let mut server = start_match(&settings).unwrap();
         // Several ticks can be confirmed at once, and only the director sees between them.
         let (sender, every_tick) = std::sync::mpsc::channel();
         let mut bots = Vec::new();
@@ -56,7 +57,7 @@ fn a_match_replays_to_the_same_states_kills_and_shots_under_every_netcode() {
                 }
                 _ => Default::default(),
             });
-            live.note(sandbox.server_mut().scene());
+            live.add(sandbox.server_mut().scene());
         }
         drop(sandbox);
         live.hashes.extend(every_tick);
@@ -64,7 +65,7 @@ fn a_match_replays_to_the_same_states_kills_and_shots_under_every_netcode() {
 
         let (mut replay, mut replayed) = (Replay::open(&files(dir.path())[0]).unwrap(), Log::default());
         for index in 0..replay.ticks() {
-            replayed.note(replay.advance(replay.time_of(index) - replay.position()));
+            replayed.add(replay.advance(replay.time_of(index) - replay.position()));
         }
         assert!(live.kills.len() >= 3 && live.hashes.len() > 600, "{netcode}: {} kills", live.kills.len());
         assert!(replay.is_complete() && replayed == live, "{netcode}");
@@ -74,11 +75,11 @@ fn a_match_replays_to_the_same_states_kills_and_shots_under_every_netcode() {
 }
 
 #[test]
-fn the_map_the_terms_and_chat_to_everyone_are_kept_but_not_team_chat() {
+fn the_map_the_rules_and_chat_to_everyone_are_kept_but_not_team_chat() {
     let dir = tempfile::tempdir().unwrap();
     let mut settings = recorded(dir.path(), 0);
-    (settings.map, settings.terms) = ("foundry".into(), Terms::usual(Mode::Teams));
-    let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
+    (settings.map, settings.rules) = ("foundry".into(), MatchRules::standard(Mode::Teams));
+    let mut sandbox = Sandbox::new(start_match(&settings).unwrap(), 1);
     sandbox.join(JoinRequest::new("Ada"), Default::default());
     for (text, team_only) in [("", false), ("good luck", false), ("go left", true)] {
         let _ = sandbox.client_mut(0).call(&Say { text: text.to_owned(), team_only });
@@ -87,26 +88,26 @@ fn the_map_the_terms_and_chat_to_everyone_are_kept_but_not_team_chat() {
     let map = sandbox.server().game().map().clone();
     drop(sandbox);
 
-    let (mut replay, mut heard) = (Replay::open(&files(dir.path())[0]).unwrap(), Vec::new());
-    assert_eq!((replay.game().map().package(), replay.game().terms()), (map.package(), settings.terms));
+    let (mut replay, mut chat) = (Replay::open(&files(dir.path())[0]).unwrap(), Vec::new());
+    assert_eq!((replay.game().map().package(), replay.game().rules()), (map.package(), settings.rules));
     Watch::<Vec<String>>::new()
-        .on_rpc(|heard, line: ChatLine, _| heard.push(format!("{}: {}", line.nickname, line.text)))
-        .dispatch(replay.advance(Duration::from_secs(2)), &mut heard);
-    assert_eq!(heard, ["Ada: good luck"]);
+        .on_rpc(|chat, line: ChatLine, _| chat.push(format!("{}: {}", line.nickname, line.text)))
+        .dispatch(replay.advance(Duration::from_secs(2)), &mut chat);
+    assert_eq!(chat, ["Ada: good luck"]);
 }
 
 #[test]
 fn a_map_with_its_own_art_is_shown_after_its_files_are_gone() {
-    let [dir, studio] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let [dir, map_folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     for file in files(concat!(env!("CARGO_MANIFEST_DIR"), "/../sim/tests/maps/fixtures").as_ref()) {
-        std::fs::copy(&file, studio.path().join(file.file_name().unwrap())).unwrap();
+        std::fs::copy(&file, map_folder.path().join(file.file_name().unwrap())).unwrap();
     }
     let mut settings = recorded(dir.path(), 2);
-    settings.map = studio.path().join("garden.tmx").to_str().unwrap().into();
-    let mut server = settings.start().unwrap();
+    settings.map = map_folder.path().join("garden.tmx").to_str().unwrap().into();
+    let mut server = start_match(&settings).unwrap();
     run(&mut server, 60);
     let map = server.game().map().clone();
-    drop((server, studio));
+    drop((server, map_folder));
     let replay = Replay::open(&files(dir.path())[0]).unwrap();
     assert!(map.art().is_some_and(|art| art.images.len() == 3) && replay.game().map().art() == map.art());
 }
@@ -114,7 +115,7 @@ fn a_map_with_its_own_art_is_shown_after_its_files_are_gone() {
 #[test]
 fn sixteen_bots_on_keep_take_under_half_a_megabyte_a_minute() {
     let dir = tempfile::tempdir().unwrap();
-    run(&mut recorded(dir.path(), 16).start().unwrap(), 30 * 60);
+    run(&mut start_match(&recorded(dir.path(), 16)).unwrap(), 30 * 60);
     let file = &files(dir.path())[0];
     let replay = Replay::open(file).unwrap();
     assert!(replay.ticks() == 1_800 && replay.kills().len() > 20);

@@ -2,8 +2,11 @@
 
 use crate::{files, recorded, run};
 use cinderkeep_engine::{Scene, Watch};
-use cinderkeep_host::recording::Replay;
-use cinderkeep_sim::{ChatLine, Firebomb, Flights, Kill, Mode, Pickup, PlayerCharacter, PlayerSession};
+use cinderkeep_native::recording::Replay;
+use cinderkeep_native::start_match;
+use cinderkeep_sim::{
+    ChatLine, Firebomb, FirebombTracker, Kill, Mode, Pickup, PlayerCharacter, PlayerSession,
+};
 use cinderkeep_sim::{Prop, Round, Scored, Shot, WeaponKind};
 use serde_json::Value;
 use std::collections::BTreeSet;
@@ -42,9 +45,9 @@ fn transcribe(scene: &Scene, text: &mut String) {
         }
         lines
             .extend(world.iter::<Pickup>().map(|(_, it)| format!("{} back at {:?}", it.kind, it.returns_at)));
-        let mut flights = Flights::default();
-        flights.advance(scene, 0.0);
-        lines.extend(flights.iter().map(|(_, it)| format!("firebomb at {:.2}", it.position())));
+        let mut firebombs = FirebombTracker::default();
+        firebombs.advance(scene, 0.0);
+        lines.extend(firebombs.iter().map(|(_, it)| format!("firebomb at {:.2}", it.position())));
     }
     lines.iter().for_each(|line| writeln!(text, "{}: {line}", scene.tick()).unwrap());
 }
@@ -52,9 +55,9 @@ fn transcribe(scene: &Scene, text: &mut String) {
 #[test]
 fn the_first_format_plays_as_the_match_went() {
     let (mut replay, mut text) = (Replay::open(REPLAY).unwrap(), String::new());
-    let (map, terms) = (replay.game().map(), replay.game().terms());
+    let (map, rules) = (replay.game().map(), replay.game().rules());
     assert_eq!((map.name(), map.goals().len()), ("court", 4));
-    assert_eq!((terms.mode, terms.score_limit, terms.time_limit_s), (Mode::Goals, Some(20), Some(480)));
+    assert_eq!((rules.mode, rules.score_limit, rules.time_limit_s), (Mode::Goals, Some(20), Some(480)));
     assert!(replay.is_complete() && replay.ticks() == 1_200);
     for index in 0..replay.ticks() {
         transcribe(replay.advance(replay.time_of(index) - replay.position()), &mut text);
@@ -98,14 +101,14 @@ fn firebombs_and_pellets_are_drawn_with_the_recorded_tuning() {
         );
     });
     for _ in 0..200 {
-        let (scene, mut flights) = (replay.advance(Duration::from_millis(100)), Flights::default());
+        let (scene, mut firebombs) = (replay.advance(Duration::from_millis(100)), FirebombTracker::default());
         watch.dispatch(scene, &mut pellets);
-        flights.advance(scene, 0.0);
-        for (id, flight) in flights.iter() {
-            let Firebomb { origin, velocity, launched, flight_s, .. } = flight.bomb;
+        firebombs.advance(scene, 0.0);
+        for (id, tracked) in firebombs.iter() {
+            let Firebomb { origin, velocity, launched, flight_s, .. } = tracked.bomb;
             let age_s = scene.seconds_since(id, launched).unwrap().min(flight_s);
             assert!(
-                (flight.position().y - (origin.y + velocity.y * age_s - 4.0 * age_s * age_s)).abs() < 1e-3
+                (tracked.position().y - (origin.y + velocity.y * age_s - 4.0 * age_s * age_s)).abs() < 1e-3
             );
             bombs += u32::from(age_s > 0.1);
         }
@@ -134,21 +137,21 @@ fn pellets_stop_at_bodies_and_props_of_the_recorded_sizes() {
 #[test]
 fn every_mode_of_the_first_format_keeps_its_name() {
     for (name, mode) in [("deathmatch", Mode::Deathmatch), ("teams", Mode::Teams)] {
-        assert_eq!(retuned(&[("\"goals\"", &format!("\"{name}\""))]).game().terms().mode, mode);
+        assert_eq!(retuned(&[("\"goals\"", &format!("\"{name}\""))]).game().rules().mode, mode);
     }
 }
 
 /// Every type, field and variant, such as `/Round/game/phase/WarmUp`.
-fn note_names(schema: &Value, path: &str, names: &mut BTreeSet<String>) {
+fn collect_names(schema: &Value, path: &str, names: &mut BTreeSet<String>) {
     match schema {
         Value::Array(items) => match &items[..] {
             [Value::String(name), shape] => {
                 names.insert(format!("{path}/{name}"));
-                note_names(shape, &format!("{path}/{name}"), names);
+                collect_names(shape, &format!("{path}/{name}"), names);
             }
-            _ => items.iter().for_each(|item| note_names(item, path, names)),
+            _ => items.iter().for_each(|item| collect_names(item, path, names)),
         },
-        Value::Object(parts) => parts.values().for_each(|part| note_names(part, path, names)),
+        Value::Object(parts) => parts.values().for_each(|part| collect_names(part, path, names)),
         _ => {}
     }
 }
@@ -157,11 +160,11 @@ fn note_names(schema: &Value, path: &str, names: &mut BTreeSet<String>) {
 #[test]
 fn no_type_field_or_variant_of_the_first_format_is_renamed_unawares() {
     let dir = tempfile::tempdir().unwrap();
-    run(&mut recorded(dir.path(), 1).start().unwrap(), 1);
+    run(&mut start_match(&recorded(dir.path(), 1)).unwrap(), 1);
     let [first, present] = [REPLAY.into(), files(dir.path()).remove(0)].map(|path| {
         let header: Value = serde_json::from_str(header_of(&fs::read(path).unwrap())).unwrap();
         let mut names = BTreeSet::new();
-        ["objects", "events"].iter().for_each(|types| note_names(&header[types], "", &mut names));
+        ["objects", "events"].iter().for_each(|types| collect_names(&header[types], "", &mut names));
         names
     });
     assert!(first.contains("/Round/game/phase/WarmUp"));

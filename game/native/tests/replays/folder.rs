@@ -2,8 +2,9 @@
 
 use crate::{files, recorded, run, size};
 use cinderkeep_engine::{JoinRequest, Sandbox, Tick};
-use cinderkeep_host::MatchSettings;
-use cinderkeep_host::recording::{Listing, Recording, Replay, list};
+use cinderkeep_host::{MatchSettings, RecordingSettings};
+use cinderkeep_native::recording::{Replay, ReplayList, list};
+use cinderkeep_native::start_match;
 use cinderkeep_sim::{Cinderkeep, Mode};
 use std::fs;
 use std::path::Path;
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant};
 
 fn capped(dir: &Path, max_bytes: u64) -> MatchSettings {
     MatchSettings {
-        record: Some(Recording { dir: dir.to_owned(), max_bytes: Some(max_bytes) }),
+        record: Some(RecordingSettings { dir: dir.to_owned(), max_bytes: Some(max_bytes) }),
         ..recorded(dir, 6)
     }
 }
@@ -31,7 +32,7 @@ fn wait_for_ticks(dir: &Path, ticks: u32) -> Replay {
 #[test]
 fn each_match_has_a_file_and_they_sort_and_are_listed_by_time() {
     let dir = tempfile::tempdir().unwrap();
-    let mut server = recorded(dir.path(), 1).start().unwrap();
+    let mut server = start_match(&recorded(dir.path(), 1)).unwrap();
     for next in ["keep", "foundry"] {
         run(&mut server, 121);
         server.load(Cinderkeep::on_built_in(next).unwrap()).unwrap();
@@ -44,7 +45,7 @@ fn each_match_has_a_file_and_they_sort_and_are_listed_by_time() {
 
     fs::write(dir.path().join("notes.ckreplay"), "not a replay").unwrap();
     fs::write(dir.path().join("future.CKREPLAY"), b"CKREPLAY\x09\0\0\0").unwrap();
-    let Listing { replays: listed, unreadable } = list(dir.path());
+    let ReplayList { replays: listed, unreadable } = list(dir.path());
     let reasons = Vec::from_iter(unreadable.iter().map(|it| &it.reason()[..15]));
     assert_eq!(reasons, ["a newer version", "it is not a rep"]);
     assert!(listed.iter().map(|it| &it.path).eq(paths.iter().rev()));
@@ -56,7 +57,7 @@ fn each_match_has_a_file_and_they_sort_and_are_listed_by_time() {
 #[test]
 fn recorders_that_share_a_folder_overwrite_nothing() {
     let dir = tempfile::tempdir().unwrap();
-    let mut servers: Vec<_> = (0..4).map(|_| recorded(dir.path(), 1).start().unwrap()).collect();
+    let mut servers: Vec<_> = (0..4).map(|_| start_match(&recorded(dir.path(), 1)).unwrap()).collect();
     for _ in 0..5 {
         servers.iter_mut().for_each(|server| run(server, 1));
         servers.iter_mut().for_each(|server| server.load(server.game().clone()).unwrap());
@@ -68,7 +69,7 @@ fn recorders_that_share_a_folder_overwrite_nothing() {
 #[test]
 fn a_match_is_recorded_from_when_somebody_is_in_it_until_a_minute_after() {
     let dir = tempfile::tempdir().unwrap();
-    let mut sandbox = Sandbox::new(recorded(dir.path(), 0).start().unwrap(), 1);
+    let mut sandbox = Sandbox::new(start_match(&recorded(dir.path(), 0)).unwrap(), 1);
     sandbox.advance(Duration::from_secs(30));
     sandbox.join(JoinRequest::new("Ada"), Default::default());
     sandbox.run(Duration::from_secs(1), |_, _| Default::default());
@@ -85,7 +86,7 @@ fn a_match_is_recorded_from_when_somebody_is_in_it_until_a_minute_after() {
 #[test]
 fn the_last_ticks_of_a_match_that_stands_still_reach_the_file() {
     let dir = tempfile::tempdir().unwrap();
-    let mut server = recorded(dir.path(), 1).start().unwrap();
+    let mut server = start_match(&recorded(dir.path(), 1)).unwrap();
     run(&mut server, 75);
     assert!(!wait_for_ticks(dir.path(), 75).is_complete());
     run(&mut server, 10);
@@ -97,7 +98,7 @@ fn the_last_ticks_of_a_match_that_stands_still_reach_the_file() {
 fn a_folder_that_cannot_be_made_is_an_error_at_the_start() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let dir = file.path().join("replays");
-    let error = recorded(&dir, 0).start().err().unwrap().to_string();
+    let error = start_match(&recorded(&dir, 0)).err().unwrap().to_string();
     assert!(error.starts_with(&format!("cannot record in {dir:?}: ")), "{error}");
 }
 
@@ -105,7 +106,7 @@ fn a_folder_that_cannot_be_made_is_an_error_at_the_start() {
 fn the_cap_bounds_an_endless_match_and_spares_other_files_and_those_being_written() {
     const CAP: u64 = 60_000;
     let dir = tempfile::tempdir().unwrap();
-    let mut other_room = recorded(dir.path(), 1).start().unwrap();
+    let mut other_room = start_match(&recorded(dir.path(), 1)).unwrap();
     run(&mut other_room, 60);
     wait_for_ticks(dir.path(), 60);
     let being_written = files(dir.path()).remove(0);
@@ -113,7 +114,7 @@ fn the_cap_bounds_an_endless_match_and_spares_other_files_and_those_being_writte
     let oldest = dir.path().join("2001-01-01_00-00-00-000_keep.ckreplay");
     kept.iter().chain([&oldest]).for_each(|path| _ = fs::copy(&being_written, path).unwrap());
 
-    run(&mut capped(dir.path(), CAP).start().unwrap(), 3_600);
+    run(&mut start_match(&capped(dir.path(), CAP)).unwrap(), 3_600);
     assert!(!oldest.exists() && being_written.exists() && kept.iter().all(|path| path.exists()));
     let mut ours = files(dir.path());
     ours.retain(|path| !kept.contains(path));
@@ -127,9 +128,9 @@ fn the_cap_bounds_an_endless_match_and_spares_other_files_and_those_being_writte
 #[test]
 fn a_cap_too_small_for_the_map_records_and_deletes_nothing() {
     let dir = tempfile::tempdir().unwrap();
-    run(&mut recorded(dir.path(), 1).start().unwrap(), 10);
+    run(&mut start_match(&recorded(dir.path(), 1)).unwrap(), 10);
     let before = files(dir.path());
-    run(&mut capped(dir.path(), 1_000).start().unwrap(), 70);
+    run(&mut start_match(&capped(dir.path(), 1_000)).unwrap(), 70);
     assert_eq!(files(dir.path()), before);
 }
 
@@ -145,6 +146,6 @@ fn what_is_no_replay_is_refused_by_name() {
 
 #[test]
 fn a_cap_of_0_mb_is_none() {
-    let bytes = |max_mb| cinderkeep_host::recording::Recording::capped("replays".into(), max_mb).max_bytes;
+    let bytes = |max_mb| cinderkeep_host::RecordingSettings::capped("replays".into(), max_mb).max_bytes;
     assert_eq!([0, 2].map(bytes), [None, Some(2_000_000)]);
 }

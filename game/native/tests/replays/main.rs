@@ -5,13 +5,12 @@ mod fixture;
 mod folder;
 
 use cinderkeep_engine::Server;
-use cinderkeep_host::MatchSettings;
-use cinderkeep_host::recording::Recording;
+use cinderkeep_host::{MatchSettings, RecordingSettings};
 use cinderkeep_sim::Cinderkeep;
 use std::path::{Path, PathBuf};
 
 fn recorded(dir: &Path, bots: u32) -> MatchSettings {
-    let record = Some(Recording { dir: dir.to_owned(), max_bytes: None });
+    let record = Some(RecordingSettings { dir: dir.to_owned(), max_bytes: None });
     MatchSettings { bots, record, ..MatchSettings::default() }
 }
 

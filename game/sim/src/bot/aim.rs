@@ -1,8 +1,8 @@
-//! A bot's hand and eye, with a person's faults.
+//! Aiming, with a person's lag and error.
 
-use super::Senses;
+use super::BotContext;
 use super::ballistics::Throw;
-use crate::tuning::bot::gunnery::{AIM_ERROR_S, ON_TARGET_DEGREES, SETTLE_S};
+use crate::tuning::bot::combat::{AIM_ERROR_S, ON_TARGET_DEGREES, SETTLE_S};
 use crate::{PlayerCharacter, WeaponKind};
 use cinderkeep_engine::{Angle, PlayerId, Random, Vec2};
 
@@ -10,13 +10,12 @@ use cinderkeep_engine::{Angle, PlayerId, Random, Vec2};
 const NEAREST_CURSOR_TILES: f32 = 4.0;
 /// With the cursor this far off, the direction holds even if the input applies some steps later.
 const FAR_CURSOR_TILES: f32 = 40.0;
-/// A slower bot with no target goes on looking the way it did.
+/// Below this speed, a bot with no target keeps facing the same way.
 const HEADING_TILES_PER_S: f32 = 3.0;
 
-/// Where a bot points in one call.
-pub(super) struct Bearing {
+pub(super) struct AimResult {
     pub cursor: Vec2,
-    /// Whether it believes that it is on its target.
+    /// Whether the aim has reached where the bot wants it, error included.
     pub is_on_target: bool,
     /// With a launcher in hand, the throw that it means to make.
     pub throw: Option<Throw>,
@@ -24,16 +23,16 @@ pub(super) struct Bearing {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Aim {
-    gaze: Angle,
-    belief: Option<Belief>,
-    /// From −1 to 1, of the most that it strays.
+    angle: Angle,
+    estimate: Option<TargetEstimate>,
+    /// From −1 to 1, as a share of the largest aim error.
     error: f32,
     error_left_s: f32,
 }
 
-/// Where a bot takes its target to be. It follows a steady course exactly, and a swerve late.
+/// A bot's estimate of its target's motion. It follows a steady course exactly, and a change of course late.
 #[derive(Clone, Copy, Debug)]
-struct Belief {
+struct TargetEstimate {
     target: PlayerId,
     position: Vec2,
     velocity: Vec2,
@@ -41,46 +40,52 @@ struct Belief {
 
 impl Aim {
     /// Looks the way that the bot is going.
-    pub fn rest(&mut self, senses: &Senses<'_>) -> Vec2 {
-        self.belief = None;
-        let speed = senses.me.velocity.x;
-        let side = if speed.abs() > HEADING_TILES_PER_S { speed } else { self.gaze.direction().x };
-        self.turn(senses, Angle::of(Vec2::X * side), 0.0)
+    pub fn rest(&mut self, context: &BotContext<'_>) -> Vec2 {
+        self.estimate = None;
+        let speed = context.me.velocity.x;
+        let side = if speed.abs() > HEADING_TILES_PER_S { speed } else { self.angle.direction().x };
+        self.turn(context, Angle::of(Vec2::X * side), 0.0)
     }
 
-    /// Turns toward `way`, which is no enemy's.
-    pub fn point(&mut self, senses: &Senses<'_>, way: Angle) -> Vec2 {
-        self.belief = None;
-        self.turn(senses, way, FAR_CURSOR_TILES)
+    /// Turns toward `way` with no target, as for a throw.
+    pub fn point(&mut self, context: &BotContext<'_>, way: Angle) -> Vec2 {
+        self.estimate = None;
+        self.turn(context, way, FAR_CURSOR_TILES)
     }
 
-    pub fn track(&mut self, senses: &Senses<'_>, enemy: &PlayerCharacter, random: &mut Random) -> Bearing {
-        let Belief { position, velocity, .. } = self.follow(senses, enemy);
-        self.waver(senses, random);
-        let me = senses.me;
+    pub fn track(
+        &mut self,
+        context: &BotContext<'_>,
+        enemy: &PlayerCharacter,
+        random: &mut Random,
+    ) -> AimResult {
+        let TargetEstimate { position, velocity, .. } = self.follow(context, enemy);
+        self.update_error(context, random);
+        let me = context.me;
         let throws = me.weapon.kind == WeaponKind::Firebomb;
-        let throw = throws.then(|| Throw::at(senses, position, velocity)).flatten();
-        // Ahead by as much as the hand trails, and by the tick that passes before the shot.
-        let way = position - me.muzzle() + (velocity - me.velocity) * SETTLE_S + velocity * senses.dt;
-        let stray_degrees = senses.skill.aim_error_degrees
-            + (senses.skill.aim_error_tiles / way.length().max(NEAREST_CURSOR_TILES)).to_degrees();
+        let throw = throws.then(|| Throw::at(context, position, velocity)).flatten();
+        // Lead by the aim's smoothing lag, and by the tick that passes before the shot.
+        let way = position - me.muzzle() + (velocity - me.velocity) * SETTLE_S + velocity * context.dt;
+        let error_degrees = context.skill.aim_error_degrees
+            + (context.skill.aim_error_tiles / way.length().max(NEAREST_CURSOR_TILES)).to_degrees();
         let wanted = Angle::of(throw.map_or(way, |throw| throw.velocity))
-            + Angle::from_degrees(self.error * stray_degrees);
-        let cursor = self.turn(senses, wanted, way.length());
-        Bearing { cursor, is_on_target: (wanted - self.gaze).degrees().abs() < ON_TARGET_DEGREES, throw }
+            + Angle::from_degrees(self.error * error_degrees);
+        let cursor = self.turn(context, wanted, way.length());
+        AimResult { cursor, is_on_target: (wanted - self.angle).degrees().abs() < ON_TARGET_DEGREES, throw }
     }
 
-    fn follow(&mut self, senses: &Senses<'_>, enemy: &PlayerCharacter) -> Belief {
-        self.belief.take_if(|belief| belief.target != enemy.owner);
-        let first = Belief { target: enemy.owner, position: enemy.position, velocity: Vec2::ZERO };
-        let (belief, share) = (self.belief.get_or_insert(first), senses.catch_up(senses.skill.tracking_s));
-        belief.velocity = belief.velocity.lerp(enemy.velocity, share);
-        belief.position = (belief.position + belief.velocity * senses.dt).lerp(enemy.position, share);
-        *belief
+    fn follow(&mut self, context: &BotContext<'_>, enemy: &PlayerCharacter) -> TargetEstimate {
+        self.estimate.take_if(|estimate| estimate.target != enemy.owner);
+        let first = TargetEstimate { target: enemy.owner, position: enemy.position, velocity: Vec2::ZERO };
+        let (estimate, share) =
+            (self.estimate.get_or_insert(first), context.smoothing(context.skill.tracking_s));
+        estimate.velocity = estimate.velocity.lerp(enemy.velocity, share);
+        estimate.position = (estimate.position + estimate.velocity * context.dt).lerp(enemy.position, share);
+        *estimate
     }
 
-    fn waver(&mut self, senses: &Senses<'_>, random: &mut Random) {
-        self.error_left_s -= senses.dt;
+    fn update_error(&mut self, context: &BotContext<'_>, random: &mut Random) {
+        self.error_left_s -= context.dt;
         if self.error_left_s <= 0.0 {
             self.error = random.range(-1.0..1.0);
             self.error_left_s = random.range(AIM_ERROR_S);
@@ -88,10 +93,10 @@ impl Aim {
     }
 
     /// Turns toward `wanted`, and returns the cursor, at about `distance`.
-    fn turn(&mut self, senses: &Senses<'_>, wanted: Angle, distance: f32) -> Vec2 {
-        let most = senses.skill.turn_degrees_per_s * senses.dt;
-        let degrees = (wanted - self.gaze).degrees() * senses.catch_up(SETTLE_S);
-        self.gaze = self.gaze + Angle::from_degrees(degrees.min(most).max(-most));
-        senses.me.muzzle() + self.gaze.direction() * distance.max(NEAREST_CURSOR_TILES)
+    fn turn(&mut self, context: &BotContext<'_>, wanted: Angle, distance: f32) -> Vec2 {
+        let most = context.skill.turn_degrees_per_s * context.dt;
+        let degrees = (wanted - self.angle).degrees() * context.smoothing(SETTLE_S);
+        self.angle = self.angle + Angle::from_degrees(degrees.min(most).max(-most));
+        context.me.muzzle() + self.angle.direction() * distance.max(NEAREST_CURSOR_TILES)
     }
 }

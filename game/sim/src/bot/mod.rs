@@ -1,95 +1,92 @@
-//! Players that think for themselves, and act through the same [`Input`] as people.
+//! Bots, which play through the same [`Input`] as people.
 //!
-//! The eyes pick a target, errands pick places to go, the navigator gets there and the gunner shoots.
-//! In a match of goals, the hands grab and throw.
+//! On each call `perception` picks a target, `planner` picks navigation goals, `nav` finds a path to the best
+//! one, `path_follower` moves along it and `combat` shoots. The rest is in `modes`.
 
 mod aim;
-mod ballistics;
-mod errands;
-mod eyes;
-mod gunner;
-mod hands;
-mod lobs;
-mod navigator;
-mod pilot;
-mod plays;
-mod routes;
+pub(crate) mod ballistics;
+mod combat;
+mod move_controller;
+mod nav;
+mod path_follower;
+mod patrol;
+mod perception;
+mod planner;
+mod positioning;
 mod skill;
-mod stances;
-mod tour;
 
-pub(crate) use routes::Routes;
+pub(crate) use nav::{NavGoal, NavGraph};
 pub use skill::Skill;
 
 use crate::map::Platforms;
+use crate::modes::goals::bot::prop_handling::PropHandler;
 use crate::tuning::bot::SkillTuning;
 use crate::{Cinderkeep, Input, PlayerCharacter, Prop};
 use cinderkeep_engine::{PlayerId, Random, Ref, World};
-use errands::Errands;
-use eyes::Eyes;
-use gunner::Gunner;
-use hands::Hands;
-use navigator::Navigator;
-use routes::{Directions, Foothold, Vicinity};
-use tour::Tour;
+use combat::Combat;
+use nav::{LocalGraph, NavNode, PathSearch};
+use path_follower::PathFollower;
+use patrol::Patrol;
+use perception::Perception;
+use planner::Planner;
 
-/// One bot's mind. It is no part of the simulation, which sees only its inputs.
+/// One bot's AI. It is outside the simulation, which sees only its inputs.
 #[derive(Clone, Debug)]
 pub struct Bot {
     skill: Skill,
     random: Random,
     /// The hash of the map that it last played on.
     map_hash: Option<u64>,
-    vicinity: Vicinity,
-    directions: Directions,
-    tour: Tour,
-    life: Life,
+    local: LocalGraph,
+    search: PathSearch,
+    patrol: Patrol,
+    life: PerLife,
 }
 
-/// What a bot forgets with its character.
+/// The state that is reset at each respawn.
 #[derive(Clone, Debug, Default)]
-struct Life {
+struct PerLife {
     character: Option<Ref<PlayerCharacter>>,
-    eyes: Eyes,
-    errands: Errands,
-    navigator: Navigator,
-    gunner: Gunner,
-    hands: Hands,
+    perception: Perception,
+    planner: Planner,
+    follower: PathFollower,
+    combat: Combat,
+    prop_handler: PropHandler,
 }
 
 impl Bot {
     /// A bot that plays the same way whenever it has the same seed and sees the same things.
     pub fn new(seed: u64, skill: Skill) -> Self {
-        let (map_hash, vicinity, directions, tour, life) = Default::default();
-        Self { skill, random: Random::new(seed), map_hash, vicinity, directions, tour, life }
+        let (map_hash, local, search, patrol, life) = Default::default();
+        Self { skill, random: Random::new(seed), map_hash, local, search, patrol, life }
     }
 
-    /// What `me` does next, `dt` seconds after the last call. `world` is a server's or a scene's,
-    /// in which it hunts only those in view. The map may differ from the last call's.
+    /// The next input of `me`, `dt` seconds after the last call. `world` is the server's, or a client's
+    /// scene, in which the bot hunts only enemies in view. The map may differ from the last call's.
     pub fn think(&mut self, game: &Cinderkeep, world: &World, me: PlayerId, dt: f32) -> Input {
         let Some(character) = self.find_character(game, world, me) else { return Input::default() };
-        let load = Prop::held_by(world, me).map(|(_, prop)| prop);
-        let Self { random, vicinity, directions, tour, life, skill, .. } = self;
-        let is_whole = game.routes().is_whole;
-        if !is_whole && vicinity.follow(game.map(), character, world.iter::<PlayerCharacter>().count(), dt) {
-            *directions = Directions::new(vicinity.routes());
-            tour.move_to(vicinity.routes());
-            life.errands.drop_plan();
+        let held_prop = Prop::held_by(world, me).map(|(_, prop)| prop);
+        let Self { random, local, search, patrol, life, skill, .. } = self;
+        let is_whole = game.nav_graph().is_whole;
+        if !is_whole && local.update(game.map(), character, world.iter::<PlayerCharacter>().count(), dt) {
+            *search = PathSearch::new(&local.graph);
+            patrol.move_to(&local.graph);
+            life.planner.invalidate();
         }
-        let routes = if is_whole { game.routes() } else { vicinity.routes() };
-        let senses = &Senses { game, routes, world, me: character, load, skill: skill.tuning(), dt };
+        let graph = if is_whole { game.nav_graph() } else { &local.graph };
+        let context = &BotContext { game, graph, world, me: character, held_prop, skill: skill.tuning(), dt };
 
-        let outlook = life.eyes.look(senses, random);
-        life.errands.review(senses, &outlook, tour, directions, random);
+        let threats = life.perception.update(context, random);
+        life.planner.update(context, &threats, patrol, search, random);
 
-        let throw = life.hands.wind_up(senses, random);
-        let hops = throw.is_none() && outlook.is_fight() && random.chance(senses.skill.hops_per_s * dt);
-        let moves = life.navigator.steer(senses, directions, hops, random);
+        let throw = life.prop_handler.wind_up(context, random);
+        let hops = throw.is_none() && threats.in_combat() && random.chance(context.skill.hops_per_s * dt);
+        let moves = life.follower.steer(context, search, hops, random);
         let input = match throw {
-            Some(way) => life.gunner.point(senses, way, moves),
-            None => life.gunner.work(senses, &outlook, moves, random),
+            Some(way) => life.combat.point(context, way, moves),
+            None => life.combat.update(context, &threats, moves, random),
         };
-        life.hands.work(senses, life.errands.seeks_props(senses), input)
+        life.prop_handler.update(context, life.planner.seeks_props(context), input)
     }
 
     fn find_character<'a>(
@@ -98,50 +95,48 @@ impl Bot {
         world: &'a World,
         me: PlayerId,
     ) -> Option<&'a PlayerCharacter> {
-        if self.map_hash.replace(game.routes().map_hash) != Some(game.routes().map_hash) {
-            (self.directions, self.tour) = (Directions::new(game.routes()), Tour::new(game.routes()));
-            (self.vicinity, self.life) = Default::default();
+        if self.map_hash.replace(game.nav_graph().map_hash) != Some(game.nav_graph().map_hash) {
+            self.search = PathSearch::new(game.nav_graph());
+            (self.local, self.life, self.patrol) = Default::default();
+            self.patrol.move_to(game.nav_graph());
         }
         let known = self.life.character.and_then(|id| world.get(id)).filter(|it| it.owner == me);
         known.or_else(|| {
             let (id, character) = world.owned_by(me)?;
-            self.life = Life { character: Some(id), ..Life::default() };
+            self.life = PerLife { character: Some(id), ..PerLife::default() };
             Some(character)
         })
     }
 }
 
-/// What a living bot has to go on.
-struct Senses<'a> {
-    game: &'a Cinderkeep,
-    routes: &'a Routes,
-    world: &'a World,
-    me: &'a PlayerCharacter,
-    /// The prop that it holds.
-    load: Option<&'a Prop>,
-    skill: &'static SkillTuning,
-    dt: f32,
+/// What one call of [`Bot::think`] reads.
+pub(crate) struct BotContext<'a> {
+    pub game: &'a Cinderkeep,
+    pub graph: &'a NavGraph,
+    pub world: &'a World,
+    pub me: &'a PlayerCharacter,
+    pub held_prop: Option<&'a Prop>,
+    pub skill: &'static SkillTuning,
+    pub dt: f32,
 }
 
-impl<'a> Senses<'a> {
+impl<'a> BotContext<'a> {
     fn enemies(&self) -> impl Iterator<Item = (Ref<PlayerCharacter>, &'a PlayerCharacter)> {
         self.world.iter::<PlayerCharacter>().filter(|(_, it)| it.opposes(self.me.owner, self.me.team))
     }
 
-    /// Where it stands. On a heap of props, that is the floor beneath.
-    fn foothold(&self) -> Option<Foothold> {
-        let (map, footholds, position) = (self.game.map(), &self.routes.footholds, self.me.position);
+    /// The node that the bot stands on. On a heap of props, that is the floor beneath.
+    fn current_node(&self) -> Option<NavNode> {
+        let (map, nodes, position) = (self.game.map(), &self.graph.nodes, self.me.position);
         let under_heap = || {
             let is_on_prop = !map.supports(position, PlayerCharacter::HALF_SIZE, Platforms::Block);
-            footholds
-                .below(position)
-                .filter(|at| is_on_prop && map.is_clear_between(position, footholds[*at]))
+            nodes.below(position).filter(|at| is_on_prop && map.is_clear_between(position, nodes[*at]))
         };
-        self.me.grounded.then(|| footholds.under(position).or_else(under_heap)).flatten()
+        self.me.grounded.then(|| nodes.under(position).or_else(under_heap)).flatten()
     }
 
-    /// The share of the way that something which trails by `lag_s` catches up in this call.
-    fn catch_up(&self, lag_s: f32) -> f32 {
+    /// The interpolation factor for exponential smoothing with the time constant `lag_s`.
+    fn smoothing(&self, lag_s: f32) -> f32 {
         self.dt / (self.dt + lag_s)
     }
 }

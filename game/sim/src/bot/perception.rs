@@ -1,32 +1,32 @@
-//! What a bot has noticed: no more than a screen shows, and no sooner than a person would.
+//! What a bot notices. It sees no more than a screen shows, and has a person's reaction time.
 
-use super::Senses;
-use crate::tuning::bot::sight::*;
+use super::BotContext;
+use crate::tuning::bot::perception::*;
 use crate::{Firebomb, PlayerCharacter};
 use cinderkeep_engine::{Random, Ref, Vec2};
 
 /// At how many points a firebomb's arc is checked.
 const ARC_POINTS: u8 = 8;
 
-/// What a bot has had time to react to.
-pub(super) struct Outlook<'a> {
+/// The threats whose reaction time has passed.
+pub(super) struct Threats<'a> {
     /// Its target, which may have been hidden for a moment.
     pub enemy: Option<&'a PlayerCharacter>,
     /// Where a firebomb will come nearest.
     pub danger: Option<Vec2>,
     /// Whether either is new.
-    pub is_news: bool,
+    pub is_new: bool,
 }
 
-impl Outlook<'_> {
-    pub fn is_fight(&self) -> bool {
+impl Threats<'_> {
+    pub fn in_combat(&self) -> bool {
         self.enemy.is_some() || self.danger.is_some()
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Eyes {
-    next_glance_s: f32,
+pub(super) struct Perception {
+    next_scan_s: f32,
     target: Option<Sighting<PlayerCharacter>>,
     hidden_s: f32,
     bomb: Option<Sighting<Firebomb>>,
@@ -40,8 +40,8 @@ struct Sighting<T> {
 }
 
 impl<T> Sighting<T> {
-    /// Lets time pass, and returns whether the reaction comes now.
-    fn sinks_in(&mut self, dt: f32) -> bool {
+    /// Counts the reaction time down, and returns whether it has just run out.
+    fn advance(&mut self, dt: f32) -> bool {
         let was_pending = self.reacted_to().is_none();
         self.reaction_left_s -= dt;
         was_pending && self.reacted_to().is_some()
@@ -52,33 +52,33 @@ impl<T> Sighting<T> {
     }
 }
 
-impl Eyes {
-    pub fn look<'a>(&mut self, senses: &Senses<'a>, random: &mut Random) -> Outlook<'a> {
-        let new_target = self.target.as_mut().is_some_and(|it| it.sinks_in(senses.dt));
-        let new_bomb = self.bomb.as_mut().is_some_and(|it| it.sinks_in(senses.dt));
-        self.hidden_s += senses.dt;
-        self.next_glance_s -= senses.dt;
-        if self.next_glance_s <= 0.0 {
-            // Uneven, so that bots which spawn together do not all look in the same tick.
-            self.next_glance_s = GLANCE_S * random.range(0.5..1.5);
-            self.look_for_enemies(senses, random);
-            self.look_for_bombs(senses, random);
+impl Perception {
+    pub fn update<'a>(&mut self, context: &BotContext<'a>, random: &mut Random) -> Threats<'a> {
+        let new_target = self.target.as_mut().is_some_and(|it| it.advance(context.dt));
+        let new_bomb = self.bomb.as_mut().is_some_and(|it| it.advance(context.dt));
+        self.hidden_s += context.dt;
+        self.next_scan_s -= context.dt;
+        if self.next_scan_s <= 0.0 {
+            // Jittered, so that bots which spawn together do not all scan in the same tick.
+            self.next_scan_s = SCAN_S * random.range(0.5..1.5);
+            self.look_for_enemies(context, random);
+            self.look_for_bombs(context, random);
         }
-        Outlook {
-            enemy: self.target.as_ref().and_then(|it| senses.world.get(it.reacted_to()?)),
+        Threats {
+            enemy: self.target.as_ref().and_then(|it| context.world.get(it.reacted_to()?)),
             danger: self.bomb.as_ref().and_then(Sighting::reacted_to).map(|_| self.danger),
-            is_news: new_target || new_bomb,
+            is_new: new_target || new_bomb,
         }
     }
 
-    /// Stays with one enemy until it is gone, or another is much nearer. One who carries a prop seems nearer.
-    fn look_for_enemies(&mut self, senses: &Senses<'_>, random: &mut Random) {
+    /// Keeps one target until it is gone, or another is much nearer. An enemy who carries a prop counts as nearer.
+    fn look_for_enemies(&mut self, context: &BotContext<'_>, random: &mut Random) {
         let distance = |it: &PlayerCharacter| {
-            let share = if senses.is_carrier(it.owner) { CARRIER_DISTANCE_SHARE } else { 1.0 };
-            it.position.distance(senses.me.position) * share
+            let share = if context.is_carrier(it.owner) { CARRIER_DISTANCE_SHARE } else { 1.0 };
+            it.position.distance(context.me.position) * share
         };
-        let kept = self.target.as_ref().and_then(|it| senses.world.get(it.object));
-        if kept.is_some_and(|it| senses.sees(it)) {
+        let kept = self.target.as_ref().and_then(|it| context.world.get(it.object));
+        if kept.is_some_and(|it| context.sees(it)) {
             self.hidden_s = 0.0;
         }
         let kept = kept.filter(|_| self.hidden_s < MEMORY_S);
@@ -87,42 +87,43 @@ impl Eyes {
         }
         let (mut within, mut found) =
             (kept.map_or(f32::MAX, |it| distance(it) * SWITCH_DISTANCE_SHARE), None);
-        for (object, enemy) in senses.enemies() {
-            if distance(enemy) < within && senses.sees(enemy) {
+        for (object, enemy) in context.enemies() {
+            if distance(enemy) < within && context.sees(enemy) {
                 (within, found) = (distance(enemy), Some(object));
             }
         }
         if let Some(object) = found {
-            let reaction_left_s = random.range(senses.skill.reaction_s.clone());
+            let reaction_left_s = random.range(context.skill.reaction_s.clone());
             (self.target, self.hidden_s) = (Some(Sighting { object, reaction_left_s }), 0.0);
         }
     }
 
-    fn look_for_bombs(&mut self, senses: &Senses<'_>, random: &mut Random) {
-        if self.bomb.as_ref().is_some_and(|it| senses.world.get(it.object).is_some()) {
+    fn look_for_bombs(&mut self, context: &BotContext<'_>, random: &mut Random) {
+        if self.bomb.as_ref().is_some_and(|it| context.world.get(it.object).is_some()) {
             return;
         }
-        let hostile = senses.world.iter::<Firebomb>().filter(|(_, it)| senses.me.opposes(it.owner, it.team));
-        let threat = hostile.filter_map(|(object, bomb)| Some((object, threat_of(senses, bomb)?))).next();
+        let hostile =
+            context.world.iter::<Firebomb>().filter(|(_, it)| context.me.opposes(it.owner, it.team));
+        let threat = hostile.filter_map(|(object, bomb)| Some((object, threat_of(context, bomb)?))).next();
         self.bomb = threat.map(|(object, danger)| {
             self.danger = danger;
-            let is_heeded = random.chance(senses.skill.flee_share);
-            let reaction_s = random.range(senses.skill.reaction_s.clone());
-            Sighting { object, reaction_left_s: if is_heeded { reaction_s } else { f32::INFINITY } }
+            let reacts = random.chance(context.skill.flee_share);
+            let reaction_s = random.range(context.skill.reaction_s.clone());
+            Sighting { object, reaction_left_s: if reacts { reaction_s } else { f32::INFINITY } }
         });
     }
 }
 
 /// Where `bomb` will burst or pass, if that is near.
-fn threat_of(senses: &Senses<'_>, bomb: &Firebomb) -> Option<Vec2> {
+fn threat_of(context: &BotContext<'_>, bomb: &Firebomb) -> Option<Vec2> {
     let mut from_the_end = (1..=ARC_POINTS)
         .rev()
         .map(|at| bomb.position_at(bomb.flight_s * f32::from(at) / f32::from(ARC_POINTS)));
-    let places = [0.0, THREAT_AHEAD_S].map(|seconds| senses.me.position + senses.me.velocity * seconds);
+    let places = [0.0, THREAT_AHEAD_S].map(|seconds| context.me.position + context.me.velocity * seconds);
     from_the_end.find(|point| places.iter().any(|place| place.distance(*point) < THREAT_TILES))
 }
 
-impl Senses<'_> {
+impl BotContext<'_> {
     /// Whether `other` is on screen, with no wall in between.
     pub fn sees(&self, other: &PlayerCharacter) -> bool {
         (other.position - self.me.position).abs().cmple(HALF_TILES).all()

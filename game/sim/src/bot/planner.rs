@@ -1,109 +1,111 @@
-//! Decides where a bot would like to be. One search then weighs every wish against its distance.
+//! Chooses a bot's navigation goals. One path search then finds the best by cost and travel time.
 
-use super::eyes::Outlook;
-use super::routes::{Directions, Wish};
-use super::tour::Tour;
-use super::{Senses, plays, stances};
-use crate::tuning::bot::errands::*;
-use crate::tuning::bot::sight::GLANCE_S;
-use crate::{Pickup, PickupKind, PlayerCharacter, Prop, WeaponKind};
+use super::nav::{NavGoal, PathSearch};
+use super::patrol::Patrol;
+use super::perception::Threats;
+use super::{BotContext, positioning};
+use crate::modes::goals::bot::objectives;
+use crate::tuning::bot::perception::SCAN_S;
+use crate::tuning::bot::planner::*;
+use crate::{Pickup, PickupKind, PlayerCharacter, WeaponKind};
 use cinderkeep_engine::{Random, Vec2};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Errands {
+pub(super) struct Planner {
     plan_age_s: f32,
     plan_lasts_s: f32,
-    was_laden: bool,
+    was_carrying: bool,
     hunts: bool,
-    mood_left_s: f32,
+    hunt_roll_in_s: f32,
     /// Where it has been lingering, and for how long.
-    haunt: Vec2,
+    linger_position: Vec2,
     lingered_s: f32,
 }
 
-impl Errands {
-    /// Gives `directions` new wishes, if it is time to.
-    pub fn review(
+impl Planner {
+    /// Gives `search` new goals, if it is time to replan.
+    pub fn update(
         &mut self,
-        senses: &Senses<'_>,
-        outlook: &Outlook<'_>,
-        tour: &mut Tour,
-        directions: &mut Directions,
+        context: &BotContext<'_>,
+        threats: &Threats<'_>,
+        patrol: &mut Patrol,
+        search: &mut PathSearch,
         random: &mut Random,
     ) {
-        let routes = senses.routes;
-        self.pass_time(senses, random);
-        let was_laden = std::mem::replace(&mut self.was_laden, senses.load.is_some());
-        let is_news = outlook.is_news || was_laden != self.was_laden;
-        // Only a firebomb turns it from its way out, or a prop that it keeps losing would hold it here.
-        if is_news && !self.must_leave() || outlook.is_news && outlook.danger.is_some() {
-            self.plan_lasts_s = 0.0;
+        let graph = context.graph;
+        self.update_timers(context, random);
+        let was_carrying = std::mem::replace(&mut self.was_carrying, context.held_prop.is_some());
+        let is_new = threats.is_new || was_carrying != self.was_carrying;
+        // While leaving, replan only for a firebomb, or a prop that the bot keeps losing would hold it here.
+        if is_new && !self.must_leave() || threats.is_new && threats.danger.is_some() {
+            self.invalidate();
         }
-        let Some(here) = senses.foothold() else { return };
-        tour.visit(routes, here);
-        let is_idle = self.plan_age_s >= GLANCE_S && directions.leg_from(routes, here).is_none();
+        let Some(here) = context.current_node() else { return };
+        patrol.visit(graph, here);
+        let is_idle = self.plan_age_s >= SCAN_S && search.next_edge(graph, here).is_none();
         if !is_idle && self.plan_age_s < self.plan_lasts_s {
             return;
         }
 
-        let lasts_s = match (senses.plays_goals(), outlook.is_fight()) {
-            (true, _) => PLAY_S,
-            (false, true) => senses.skill.strafe_s.clone(),
+        let lasts_s = match (context.plays_goals(), threats.in_combat()) {
+            (true, _) => GOALS_PLAN_S,
+            (false, true) => context.skill.strafe_s.clone(),
             (false, false) => PLAN_S,
         };
         self.plan_age_s = 0.0;
         self.plan_lasts_s = if self.must_leave() { LEAVE_S } else { random.range(lasts_s) };
-        directions.start_over(here);
+        search.reset(here);
 
-        let is_far_enough = |wish: &Wish| !self.must_leave() || self.is_away(routes.footholds[wish.place]);
-        let mut wish = |wish: Wish| _ = is_far_enough(&wish).then(|| directions.add(routes, wish));
-        if outlook.is_fight() {
-            stances::consider(senses, outlook, random).for_each(&mut wish);
+        let is_far_enough = |goal: &NavGoal| !self.must_leave() || self.is_away(graph.nodes[goal.node]);
+        let mut add_goal = |goal: NavGoal| _ = is_far_enough(&goal).then(|| search.add(graph, goal));
+        if threats.in_combat() {
+            positioning::nav_goals(context, threats, random).for_each(&mut add_goal);
         }
-        if outlook.danger.is_none() {
-            pickups(senses).for_each(&mut wish);
-            if senses.load.is_some() || self.seeks_props(senses) {
-                plays::consider(senses, &mut wish);
+        if threats.danger.is_none() {
+            pickups(context).for_each(&mut add_goal);
+            if context.held_prop.is_some() || self.seeks_props(context) {
+                objectives::nav_goals(context, &mut add_goal);
             }
         }
-        if self.hunts && !senses.plays_goals() {
-            let places = senses.enemies().filter_map(|(_, it)| routes.footholds.below(it.position));
-            places.for_each(|place| wish(Wish { place, reluctance_s: HUNT_S }));
+        if self.hunts && !context.plays_goals() {
+            let nodes = context.enemies().filter_map(|(_, it)| graph.nodes.below(it.position));
+            nodes.for_each(|node| add_goal(NavGoal { node, cost_s: HUNT_S }));
         }
-        let bearing = (!routes.is_whole).then(|| bearing(senses)).flatten();
-        for place in tour.unvisited(routes) {
-            let rest_tiles = bearing
-                .map_or(0.0, |it| it.distance(routes.footholds[place]) - it.distance(senses.me.position));
-            wish(Wish { place, reluctance_s: PATROL_S + rest_tiles * BEARING_S_PER_TILE });
+        let heading = (!graph.is_whole).then(|| heading(context)).flatten();
+        for node in patrol.unvisited(graph) {
+            let rest_tiles =
+                heading.map_or(0.0, |it| it.distance(graph.nodes[node]) - it.distance(context.me.position));
+            add_goal(NavGoal { node, cost_s: PATROL_S + rest_tiles * HEADING_S_PER_TILE });
         }
-        if !directions.lead_anywhere_from(routes, here) {
-            tour.start_over();
+        if !search.has_path_from(graph, here) {
+            patrol.reset();
         }
     }
 
-    /// Makes it plan anew as soon as it stands.
-    pub fn drop_plan(&mut self) {
+    /// Makes the bot replan as soon as it is on the ground.
+    pub fn invalidate(&mut self) {
         self.plan_lasts_s = 0.0;
     }
 
     /// In a match of goals it goes after props whenever it would otherwise hunt.
-    pub fn seeks_props(&self, senses: &Senses<'_>) -> bool {
-        self.hunts && senses.plays_goals()
+    pub fn seeks_props(&self, context: &BotContext<'_>) -> bool {
+        self.hunts && context.plays_goals()
     }
 
-    fn pass_time(&mut self, senses: &Senses<'_>, random: &mut Random) {
-        self.plan_age_s += senses.dt;
-        self.mood_left_s -= senses.dt;
-        if self.mood_left_s <= 0.0 {
-            (self.hunts, self.mood_left_s) = (random.chance(senses.skill.hunt_share), random.range(MOOD_S));
+    fn update_timers(&mut self, context: &BotContext<'_>, random: &mut Random) {
+        self.plan_age_s += context.dt;
+        self.hunt_roll_in_s -= context.dt;
+        if self.hunt_roll_in_s <= 0.0 {
+            (self.hunts, self.hunt_roll_in_s) =
+                (random.chance(context.skill.hunt_share), random.range(HUNT_ROLL_S));
         }
         let had_to_leave = self.must_leave();
-        self.lingered_s += senses.dt;
-        if self.is_away(senses.me.position) {
-            (self.haunt, self.lingered_s) = (senses.me.position, 0.0);
+        self.lingered_s += context.dt;
+        if self.is_away(context.me.position) {
+            (self.linger_position, self.lingered_s) = (context.me.position, 0.0);
         }
         if self.must_leave() != had_to_leave {
-            self.plan_lasts_s = 0.0;
+            self.invalidate();
         }
     }
 
@@ -112,34 +114,33 @@ impl Errands {
     }
 
     fn is_away(&self, position: Vec2) -> bool {
-        (position - self.haunt).abs().cmpgt(LINGER_TILES).any()
+        (position - self.linger_position).abs().cmpgt(LINGER_TILES).any()
     }
 }
 
-/// The pickups that are there, and of use.
-fn pickups(senses: &Senses<'_>) -> impl Iterator<Item = Wish> {
-    let PlayerCharacter { health, weapon, .. } = *senses.me;
+/// The pickups that are available and useful.
+fn pickups(context: &BotContext<'_>) -> impl Iterator<Item = NavGoal> {
+    let PlayerCharacter { health, weapon, .. } = *context.me;
     let health_share = f32::from(health) / f32::from(PlayerCharacter::MAX_HEALTH);
     let health_s =
         (health_share < 1.0).then_some(HEALTH_S.start + (HEALTH_S.end - HEALTH_S.start) * health_share);
     let is_armed = WeaponKind::ALL.into_iter().any(|kind| kind != WeaponKind::Rifle && weapon.carries(kind));
     let weapon_s = if is_armed { FURTHER_WEAPON_S } else { FIRST_WEAPON_S };
-    senses.world.iter::<Pickup>().filter(|(_, it)| it.returns_at.is_none()).filter_map(move |(_, pickup)| {
-        let reluctance_s = match pickup.kind {
+    context.world.iter::<Pickup>().filter(|(_, it)| it.returns_at.is_none()).filter_map(move |(_, pickup)| {
+        let cost_s = match pickup.kind {
             PickupKind::Health => health_s?,
             PickupKind::Weapon(kind) => (!weapon.carries(kind)).then_some(weapon_s)?,
         };
-        Some(Wish { place: senses.routes.footholds.under(pickup.position)?, reluctance_s })
+        Some(NavGoal { node: context.graph.nodes.under(pickup.position)?, cost_s })
     })
 }
 
-/// What it strolls toward when it knows only the routes around it.
-fn bearing(senses: &Senses<'_>) -> Option<Vec2> {
-    let distance = |place: &Vec2| place.distance(senses.me.position);
+/// The point to patrol toward when the bot has only a local graph.
+fn heading(context: &BotContext<'_>) -> Option<Vec2> {
+    let distance = |point: &Vec2| point.distance(context.me.position);
     let nearer = |a: &Vec2, b: &Vec2| distance(a).total_cmp(&distance(b));
-    match (senses.plays_goals(), senses.load) {
-        (true, Some(_)) => senses.targets().map(|(_, goal)| goal.min.midpoint(goal.max)).min_by(nearer),
-        (true, None) => senses.world.iter::<Prop>().map(|(_, it)| it.motion.position).min_by(nearer),
-        (false, _) => senses.enemies().map(|(_, it)| it.position).min_by(nearer),
+    if context.plays_goals() {
+        return objectives::heading(context, nearer);
     }
+    context.enemies().map(|(_, it)| it.position).min_by(nearer)
 }

@@ -1,4 +1,4 @@
-//! How good a bot is.
+//! Bot difficulty.
 
 use crate::tuning::bot::{self, SkillTuning};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,6 @@ impl Skill {
     /// From the weakest up.
     pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
 
-    /// How it plays.
     pub fn tuning(self) -> &'static SkillTuning {
         match self {
             Self::Easy => &bot::EASY,
@@ -46,6 +45,6 @@ impl FromStr for Skill {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        crate::terms::choose(text, Self::ALL)
+        crate::choose(text, Self::ALL)
     }
 }

@@ -1,14 +1,13 @@
-//! What a designer drew, for maps that bring their own look. None of it affects play.
+//! A map's custom art. None of it affects play.
 //!
-//! Places and sizes are in the map's tiles unless their names say pixels. In a [`Map`](crate::Map)'s
-//! art every index is in range, every number is finite and every source lies within its image.
+//! Positions and sizes are in the map's tiles unless their names say pixels. In a [`Map`](crate::Map)'s art
+//! every index is in range, every number is finite and every source lies within its image.
 
 use super::Tile;
-pub use super::picture::Image;
+pub use super::image::Image;
 use cinderkeep_engine::Vec2;
 use cinderkeep_engine::glam::{BVec2, IVec2, UVec2};
 
-/// A map's own look.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Art {
@@ -42,14 +41,13 @@ pub struct Sprite {
     pub size: Vec2,
     /// How far it is moved from there. A [`Stamp`] has this applied already.
     pub offset: Vec2,
-    /// What is shown in its stead, in a loop. A frame's own frames do not count.
-    pub frames: Vec<Frame>,
+    /// Its looping animation, if any. The frames' own animations are ignored.
+    pub frames: Vec<AnimationFrame>,
 }
 
-/// A step of an animation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Frame {
+pub struct AnimationFrame {
     /// An index into [`Art::sprites`].
     pub sprite: usize,
     /// Never zero.
@@ -71,7 +69,6 @@ pub enum Depth {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Layer {
-    /// What it is drawn over.
     pub depth: Depth,
     /// Its content is moved by `offset + (1 - parallax) * the view's centre`.
     pub offset: Vec2,
@@ -79,11 +76,9 @@ pub struct Layer {
     pub parallax: Vec2,
     /// RGBA that multiplies its colours. The alpha includes the layer's opacity.
     pub tint: [u8; 4],
-    /// What is on it.
     pub content: Content,
 }
 
-/// What is on a layer.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     /// A rectangle of cells, which may reach beyond the map.
@@ -119,17 +114,14 @@ impl Cell {
         ((self.0 & !Self::FLIPS) as usize).checked_sub(1)
     }
 
-    /// Whether left and right are swapped.
     pub fn flips_horizontally(self) -> bool {
         self.0 & 1 << 31 != 0
     }
 
-    /// Whether top and bottom are swapped.
     pub fn flips_vertically(self) -> bool {
         self.0 & 1 << 30 != 0
     }
 
-    /// Whether x and y are swapped.
     pub fn flips_diagonally(self) -> bool {
         self.0 & 1 << 29 != 0
     }
@@ -141,7 +133,6 @@ impl Cell {
 pub struct Stamp {
     /// Never empty.
     pub cell: Cell,
-    /// Where its middle is.
     pub centre: Vec2,
     /// What the sprite is stretched to.
     pub size: Vec2,

@@ -1,35 +1,25 @@
 //! Why a map cannot be played.
 
-/// A map that is missing or faulty.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MapError {
     /// No built-in map has the name.
     #[error("there is no map called {name:?}; the built-in maps are: {}", built_in_names())]
-    Unknown {
-        /// The name asked for.
-        name: String,
-    },
+    Unknown { name: String },
     /// The file is broken, or describes no playable map.
     #[error("the map \"{}\" cannot be played:{}", name.replace(char::is_control, " "), listed(problems))]
     Unplayable {
         /// The map's file, or its name if it has none.
         name: String,
-        /// Each is one line, with the place and the cure.
+        /// Each is one line, which says where the problem is and how to fix it.
         problems: Vec<String>,
     },
-    /// The bytes are no [`Map::package`](super::Map::package), or a faulty one.
+    /// The bytes are not a valid [`Map::package`](super::Map::package).
     #[error("the map is damaged: {problem}")]
-    Damaged {
-        /// What is wrong, in one line.
-        problem: String,
-    },
+    Damaged { problem: String },
     /// The package is from a later release.
     #[error("the map is in format {version}, which is newer than this program: update Cinderkeep")]
-    Newer {
-        /// The package's version.
-        version: u16,
-    },
+    Newer { version: u16 },
 }
 
 /// One follows on the same line, and several get a line each.

@@ -1,7 +1,6 @@
-//! Telling maps apart.
+//! Hashing and comparing maps.
 
 use super::Map;
-use cinderkeep_engine::Vec2;
 use cinderkeep_engine::internal::AttachmentId;
 use std::{hash::Hasher, sync::Arc};
 
@@ -11,8 +10,8 @@ impl Map {
         self.content_hash
     }
 
-    /// The name of its [package](Self::package), which takes a while to work out, once for all clones.
-    /// Ask for it before a match is to load the map, so that no tick waits for that.
+    /// The hash of its [package](Self::package). It is slow to compute, and is cached for all clones. Call
+    /// this before a match loads the map, so that no tick waits for it.
     pub fn package_id(&self) -> AttachmentId {
         *self.package_id.get_or_init(|| AttachmentId::of(&self.package))
     }
@@ -21,25 +20,15 @@ impl Map {
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(&self.width.to_le_bytes());
         hasher.write(&self.height.to_le_bytes());
-        for tile in self.tiles.iter() {
-            hasher.write_u8(*tile as u8);
-        }
+        self.tiles.iter().for_each(|tile| hasher.write_u8(*tile as u8));
         if self.is_open() {
             hasher.write(b"open");
         }
-        for pickup in &self.contents.pickups {
-            hasher.write(pickup.kind.name().as_bytes());
-        }
-        let places =
-            self.contents.spawns.iter().chain(self.contents.pickups.iter().map(|pickup| &pickup.position));
-        self.contents.props.iter().for_each(|prop| hasher.write_u8(prop.kind as u8));
-        self.contents.goals.iter().for_each(|goal| hasher.write_u8(goal.team as u8));
-        let corners = self.contents.goals.iter().flat_map(|goal| [&goal.min, &goal.max]);
-        for coordinate in places
-            .chain(self.contents.props.iter().map(|prop| &prop.home))
-            .chain(corners)
-            .flat_map(Vec2::to_array)
-        {
+        self.pickups().iter().for_each(|pickup| hasher.write(pickup.kind.name().as_bytes()));
+        self.props().iter().for_each(|prop| hasher.write_u8(prop.kind as u8));
+        self.goals().iter().for_each(|goal| hasher.write_u8(goal.team as u8));
+        let corners = self.goals().iter().flat_map(|goal| [goal.min, goal.max]);
+        for coordinate in self.object_positions().chain(corners).flat_map(|it| it.to_array()) {
             hasher.write(&coordinate.to_le_bytes());
         }
         hasher.finish()

@@ -13,7 +13,7 @@ pub struct Image {
     pub bytes: Vec<u8>,
     /// From 1 to 8,192 each way.
     pub size_pixels: UVec2,
-    /// The colour that stands for no colour.
+    /// The colour key.
     pub transparent: Option<[u8; 3]>,
 }
 
@@ -36,8 +36,8 @@ impl Image {
         Ok(Self { bytes, size_pixels: UVec2::new(width, height), transparent })
     }
 
-    /// Its rows in RGBA, with the transparent colour cleared. `None` if it is damaged past its header,
-    /// which only a package from elsewhere can be.
+    /// Its rows in RGBA, with the transparent colour cleared. `None` if it is damaged past its header, which
+    /// can only happen in a received package.
     pub fn decode(&self) -> Option<Vec<u8>> {
         let mut pixels = reader(&self.bytes)?.decode().ok()?.into_rgba8();
         if let Some(colour) = self.transparent {

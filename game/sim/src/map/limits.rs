@@ -7,9 +7,9 @@ pub(super) const CELLS: usize = 8 * 2048 * 2048;
 /// Groups count too.
 pub(super) const LAYERS: usize = 256;
 pub(super) const OBJECTS: usize = 65_536;
-/// Of spawns, pickups, props and goals, each.
+/// For each of spawns, pickups, props and goals.
 pub(super) const OF_A_CLASS: usize = 1024;
-/// The different tiles that are drawn, and apart from them the frames of their animations.
+/// The limit on distinct drawn tiles, and separately on animation frames.
 pub(super) const SPRITES: usize = 65_536;
 pub(super) const IMAGES: usize = 4096;
 pub(super) const IMAGE_SIDE_PIXELS: u32 = 8192;

@@ -1,12 +1,13 @@
 //! The tile grid that a match is played on.
 
 pub mod art;
+mod compression;
 mod error;
-mod fit;
 mod identity;
+mod image;
 mod limits;
 mod package;
-mod picture;
+mod placement;
 mod raycast;
 mod sweep;
 mod tiled;
@@ -24,14 +25,13 @@ use std::sync::{Arc, OnceLock};
 use std::{fmt, path::Path};
 
 /// Far enough for a character to be out of sight.
-const LOST_BELOW_TILES: f32 = 3.0;
+const KILL_BELOW_TILES: f32 = 3.0;
 /// Farther than anyone jumps out and back.
-const LOST_BESIDE_TILES: f32 = 32.0;
+const KILL_BESIDE_TILES: f32 = 32.0;
 
 /// What fills one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tile {
-    /// Air.
     Empty,
     /// Stops bodies and shots.
     Solid,
@@ -53,7 +53,7 @@ pub struct Map {
     tiles: Arc<[Tile]>,
     /// What lies beyond the edges.
     outside: Tile,
-    contents: Arc<Contents>,
+    contents: Arc<MapContents>,
     content_hash: u64,
     package: Arc<[u8]>,
     package_id: Arc<OnceLock<AttachmentId>>,
@@ -62,7 +62,7 @@ pub struct Map {
 }
 
 #[derive(Default)]
-struct Contents {
+struct MapContents {
     spawns: Vec<Vec2>,
     pickups: Vec<Pickup>,
     props: Vec<Prop>,
@@ -77,12 +77,12 @@ impl Map {
     /// The built-in looks that the [property](Self::property) `look` can name.
     pub const LOOKS: [&str; 4] = ["keep", "depths", "foundry", "spire"];
 
-    /// As much of `name` as a map can be called, for one that comes from a file or a server.
+    /// Truncates and filters a map name that comes from a file or a server.
     pub fn clean_name(name: &str) -> String {
         name.chars().filter(|it| is_shown(*it)).take(limits::NAME_CHARACTERS).collect()
     }
 
-    /// Only the grid, against which the rest is checked.
+    /// A map with only its grid, which the objects are then checked against.
     fn bare(name: &str, width: i32, height: i32, tiles: Vec<Tile>, is_open: bool) -> Self {
         let name = Self::clean_name(name);
         Self {
@@ -100,7 +100,7 @@ impl Map {
         }
     }
 
-    fn holding(self, contents: Contents) -> Self {
+    fn holding(self, contents: MapContents) -> Self {
         let map = Self { contents: Arc::new(contents), ..self };
         Self { content_hash: map.hash_contents(), ..map }
     }
@@ -134,12 +134,11 @@ impl Map {
         }
     }
 
-    /// Whether every copy of this release has it, under its name.
+    /// Whether it ships with this release under the same name.
     pub fn is_built_in(&self) -> bool {
         self.is_built_in
     }
 
-    /// The names of the built-in maps.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         cinderkeep_assets::MAPS.iter().map(|map| map.name)
     }
@@ -174,9 +173,9 @@ impl Map {
     }
 
     /// Whether something at `point` has fallen out, or strayed too far to either side.
-    pub fn has_lost(&self, point: Vec2) -> bool {
-        let far_side = self.width as f32 + LOST_BESIDE_TILES;
-        point.y > self.height as f32 + LOST_BELOW_TILES || !(-LOST_BESIDE_TILES..=far_side).contains(&point.x)
+    pub fn is_out_of_bounds(&self, point: Vec2) -> bool {
+        let far_side = self.width as f32 + KILL_BESIDE_TILES;
+        point.y > self.height as f32 + KILL_BELOW_TILES || !(-KILL_BESIDE_TILES..=far_side).contains(&point.x)
     }
 
     /// What the designer drew. With `None` the map has the built-in look.
@@ -226,7 +225,7 @@ impl fmt::Debug for Map {
     }
 }
 
-/// Whether a character of a name is harmless in a log, a menu or a file's name.
+/// Whether a character of a name is safe in a log, a menu or a file name.
 fn is_shown(character: char) -> bool {
     let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     !(character.is_control() || reorders || matches!(character, '/' | '\\'))

@@ -1,4 +1,4 @@
-//! Where things may be placed.
+//! Checks on where spawn points, pickups, props and goals may be.
 
 use super::{Map, Tile};
 use crate::{Goal, PlayerCharacter};
@@ -35,14 +35,18 @@ impl Map {
         (goal.max - goal.min).min_element() >= MIN_GOAL_TILES && self.contains(goal.min.midpoint(goal.max))
     }
 
-    /// What holds for the map of any replay, and so must never grow stricter.
+    /// The checks for a replay's map. They must never become stricter, or old replays would not open.
     pub(super) fn is_drawable(&self) -> bool {
-        let places = (self.spawns().iter().copied())
-            .chain(self.pickups().iter().map(|pickup| pickup.position))
-            .chain(self.props().iter().map(|prop| prop.home));
+        let goal_centres = self.goals().iter().map(|it| it.min.midpoint(it.max));
         !self.spawns().is_empty()
-            && places.chain(self.goals().iter().map(|it| it.min.midpoint(it.max))).all(|it| self.contains(it))
+            && self.object_positions().chain(goal_centres).all(|it| self.contains(it))
             && self.goals().iter().all(|goal| (goal.max - goal.min).min_element() >= 2.0)
+    }
+
+    /// The spawn points, then the pickups, then the props. The content hash depends on this order.
+    pub(super) fn object_positions(&self) -> impl Iterator<Item = Vec2> {
+        let pickups = self.pickups().iter().map(|pickup| pickup.position);
+        self.spawns().iter().copied().chain(pickups).chain(self.props().iter().map(|prop| prop.home))
     }
 
     pub(super) fn is_playable(&self) -> bool {

@@ -8,8 +8,8 @@ impl Map {
     pub fn raycast(&self, ray: Ray) -> Option<f32> {
         let mut cell = ray.origin.floor().as_ivec2();
         let mut distance = 0.0;
-        // One axis at a time, so that no ray slips between tiles that meet at a corner. Every step
-        // nears an edge of the map, beyond which all is solid or there is nothing left to meet.
+        // One axis at a time, so that no ray slips between tiles that meet at a corner. The loop ends because
+        // each step nears an edge of the map, beyond which all is solid or all is empty.
         let size = IVec2::new(self.width, self.height);
         while distance <= ray.length {
             if self.tile(cell.x, cell.y) == Tile::Solid {

@@ -1,7 +1,7 @@
-//! Boxes against the grid.
+//! Swept box collision against the grid.
 //!
-//! Coordinates are whole steps of the precision, which floats add exactly. A box that touches a
-//! tile is therefore never in it, and the seam between two tiles is nothing to catch on.
+//! Coordinates are multiples of the precision, which floats add exactly. So a box that touches a tile never
+//! overlaps it, and never catches on the seam between two tiles.
 
 use super::{Map, Tile};
 use crate::tuning::PRECISION;

@@ -1,7 +1,7 @@
-//! The broad phase: which solids and pushers are near each other.
+//! The broad phase: sweep and prune in horizontal strips, which finds the props and pushers near each other.
 
 use super::collider::{Collider, Manifold};
-use super::{CONTACTS_PER_SOLID, Solid, Toucher, renew};
+use super::{BodyIndex, CONTACTS_PER_PROP, PropBody, reset};
 use crate::tuning::physics::BOUNCE_TILES_PER_S;
 use std::cell::OnceCell;
 
@@ -12,31 +12,33 @@ const MAX_NEIGHBOURS: usize = 24;
 /// A contact whose normal points down by more than this is under a pusher's feet.
 const UNDERFOOT_SLOPE: f32 = 0.5;
 
-/// A solid and something near it. Colliders are numbered with the solids first, then the pushers.
+/// A prop and a body near it. Colliders are numbered with the props first, then the pushers.
 pub(super) struct Pair {
-    pub by: Toucher,
+    pub by: BodyIndex,
     /// The collider of `by`.
     pub other: usize,
-    pub solid: usize,
-    /// Most pairs of sleepers never need theirs.
+    pub prop: usize,
+    /// Computed on demand, since most sleeping pairs never need it.
     manifold: OnceCell<Option<Manifold>>,
 }
 
 impl Pair {
-    /// Its normal points toward `solid`.
+    /// Its normal points toward `prop`.
     pub fn manifold(&self, colliders: &[Collider]) -> Option<&Manifold> {
-        let solid = &colliders[self.solid];
+        let prop = &colliders[self.prop];
         // Characters stand on props, and would otherwise squeeze them out from under themselves.
         let is_stood_on = |manifold: &Manifold| {
-            matches!(self.by, Toucher::Pusher(_))
+            matches!(self.by, BodyIndex::Pusher(_))
                 && manifold.normal.y > UNDERFOOT_SLOPE
-                && solid.velocity.y > -BOUNCE_TILES_PER_S
+                && prop.velocity.y > -BOUNCE_TILES_PER_S
         };
-        self.manifold.get_or_init(|| colliders[self.other].meet(solid).filter(|it| !is_stood_on(it))).as_ref()
+        self.manifold
+            .get_or_init(|| colliders[self.other].collide(prop).filter(|it| !is_stood_on(it)))
+            .as_ref()
     }
 }
 
-struct Entry {
+struct StripEntry {
     strip: i32,
     first_strip: i32,
     left: f32,
@@ -45,35 +47,35 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub(super) struct Pairs {
-    entries: Vec<Entry>,
+pub(super) struct BroadPhase {
+    entries: Vec<StripEntry>,
     near: Vec<(usize, usize)>,
     found: Vec<Pair>,
 }
 
-impl Pairs {
-    /// In the order of their indices, which stays the same from tick to tick: a heap trembles if it does not.
-    pub fn find(&mut self, solids: &[Solid], colliders: &[Collider]) -> &[Pair] {
-        let entries = renew(&mut self.entries, colliders.len() * 3);
+impl BroadPhase {
+    /// The pairs are sorted by index, because a heap jitters if their order changes between ticks.
+    pub fn find(&mut self, props: &[PropBody], colliders: &[Collider]) -> &[Pair] {
+        let entries = reset(&mut self.entries, colliders.len() * 3);
         for (collider, (least, greatest)) in colliders.iter().map(Collider::bounds).enumerate() {
             let [first_strip, last_strip] = [least.y, greatest.y].map(|y| (y / STRIP_TILES) as i32);
             for strip in first_strip..=last_strip {
-                entries.push(Entry { strip, first_strip, left: least.x, right: greatest.x, collider });
+                entries.push(StripEntry { strip, first_strip, left: least.x, right: greatest.x, collider });
             }
         }
         entries.sort_unstable_by(|a, b| {
             a.strip.cmp(&b.strip).then_with(|| a.left.total_cmp(&b.left)).then(a.collider.cmp(&b.collider))
         });
 
-        let near = renew(&mut self.near, solids.len() * CONTACTS_PER_SOLID);
+        let near = reset(&mut self.near, props.len() * CONTACTS_PER_PROP);
         for (index, entry) in entries.iter().enumerate() {
             for next in entries[index + 1..].iter().take(MAX_NEIGHBOURS) {
                 if next.strip != entry.strip || next.left > entry.right {
                     break;
                 }
                 let is_first_shared_strip = entry.strip == entry.first_strip.max(next.first_strip);
-                let has_solid = entry.collider.min(next.collider) < solids.len();
-                if has_solid
+                let has_prop = entry.collider.min(next.collider) < props.len();
+                if has_prop
                     && is_first_shared_strip
                     && colliders[entry.collider].is_near(&colliders[next.collider])
                 {
@@ -83,12 +85,12 @@ impl Pairs {
         }
         near.sort_unstable();
 
-        let pair = |&(solid, other): &(usize, usize)| {
-            let carrier = solids[solid].carrier.map(Toucher::Pusher);
-            let by = other.checked_sub(solids.len()).map_or(Toucher::Solid(other), Toucher::Pusher);
-            (carrier != Some(by)).then(|| Pair { by, other, solid, manifold: OnceCell::new() })
+        let pair = |&(prop, other): &(usize, usize)| {
+            let carrier = props[prop].carrier.map(BodyIndex::Pusher);
+            let by = other.checked_sub(props.len()).map_or(BodyIndex::Prop(other), BodyIndex::Pusher);
+            (carrier != Some(by)).then(|| Pair { by, other, prop, manifold: OnceCell::new() })
         };
-        renew(&mut self.found, near.capacity()).extend(near.iter().filter_map(pair));
+        reset(&mut self.found, near.capacity()).extend(near.iter().filter_map(pair));
         &self.found
     }
 }

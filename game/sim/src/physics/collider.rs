@@ -1,6 +1,6 @@
-//! Shapes in their places, and where two of them meet.
+//! Colliders, and the narrow phase.
 
-use super::{PropKind, Pusher, Solid};
+use super::{PropBody, PropKind, Pusher};
 use crate::tuning::physics::MAX_TILES_PER_S;
 use crate::tuning::physics::contact::{MARGIN_TILES, SLIVER_TILES};
 use cinderkeep_engine::Vec2;
@@ -12,33 +12,33 @@ use parry2d::query::details::{
 use parry2d::shape::{Ball, Cuboid};
 
 #[derive(Clone, Copy)]
-enum Shape {
+enum ColliderShape {
     Box(Cuboid),
     Disc(Ball),
 }
 
-/// A solid, a pusher or a piece of the map, at the start of a step.
+/// A prop, a pusher or a piece of the map, at the start of a step.
 #[derive(Clone, Copy)]
 pub(super) struct Collider {
-    shape: Shape,
+    shape: ColliderShape,
     pose: Pose,
-    /// Half the upright box around it.
+    /// Half its axis-aligned bounding box.
     extent: Vec2,
     pub velocity: Vec2,
-    /// How far from it something may be and still be met in this step.
+    /// The speculative margin: anything this near may be hit in this step.
     pub reach: f32,
 }
 
-/// Where two shapes meet, or soon may.
+/// The contact points of two shapes that touch, or may within the step.
 #[derive(Clone, Copy)]
 pub(super) struct Manifold {
     /// From the first shape toward the second.
     pub normal: Vec2,
-    pub points: [Option<Point>; 2],
+    pub points: [Option<ContactPoint>; 2],
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Point {
+pub(super) struct ContactPoint {
     /// From the centre of each shape to its surface.
     pub arms: [Vec2; 2],
     /// Negative where they overlap.
@@ -46,7 +46,6 @@ pub(super) struct Point {
 }
 
 impl Manifold {
-    /// The least of its gaps.
     pub fn gap(&self) -> f32 {
         self.points.iter().flatten().fold(f32::MAX, |least, point| least.min(point.gap))
     }
@@ -54,7 +53,7 @@ impl Manifold {
 
 impl Collider {
     pub fn fixed(centre: Vec2, half_size: Vec2) -> Self {
-        let (shape, pose) = (Shape::Box(Cuboid::new(half_size)), Pose::from_translation(centre));
+        let (shape, pose) = (ColliderShape::Box(Cuboid::new(half_size)), Pose::from_translation(centre));
         Self { shape, pose, extent: half_size, velocity: Vec2::ZERO, reach: 0.0 }
     }
 
@@ -65,16 +64,13 @@ impl Collider {
         Self { velocity, reach: velocity.length() * dt, ..still }
     }
 
-    pub fn of_solid(solid: &Solid, dt: f32) -> Self {
-        let (motion, half_size) = (&solid.motion, solid.kind.half_size());
+    pub fn of_prop(prop: &PropBody, dt: f32) -> Self {
+        let (motion, half_size) = (&prop.motion, prop.kind.half_size());
         let (velocity, spin) = if motion.asleep { (Vec2::ZERO, 0.0) } else { (motion.velocity, motion.spin) };
-        let (shape, facing, corner_speed) = match solid.kind {
-            PropKind::Crate => (
-                Shape::Box(Cuboid::new(Vec2::splat(half_size))),
-                motion.angle.direction(),
-                spin.abs() * half_size,
-            ),
-            PropKind::Orb => (Shape::Disc(Ball::new(half_size)), Vec2::X, 0.0),
+        let square = Cuboid::new(Vec2::splat(half_size));
+        let (shape, facing, corner_speed) = match prop.kind {
+            PropKind::Crate => (ColliderShape::Box(square), motion.angle.direction(), spin.abs() * half_size),
+            PropKind::Orb => (ColliderShape::Disc(Ball::new(half_size)), Vec2::X, 0.0),
         };
         Self {
             shape,
@@ -89,7 +85,7 @@ impl Collider {
         self.pose.translation
     }
 
-    /// The least and the greatest corner of all that it may reach.
+    /// Its bounding box, grown by its reach.
     pub fn bounds(&self) -> (Vec2, Vec2) {
         (self.centre() - self.extent - self.reach, self.centre() + self.extent + self.reach)
     }
@@ -100,29 +96,21 @@ impl Collider {
     }
 
     /// `None` if they are out of each other's reach.
-    pub fn meet(&self, other: &Self) -> Option<Manifold> {
+    pub fn collide(&self, other: &Self) -> Option<Manifold> {
         let (relative, reach) = (self.pose.inv_mul(&other.pose), self.reach + other.reach);
         let mut found = ContactManifold::<(), ()>::new();
         match (&self.shape, &other.shape) {
-            (Shape::Box(first), Shape::Box(second)) => {
+            (ColliderShape::Box(first), ColliderShape::Box(second)) => {
                 contact_manifold_cuboid_cuboid(&relative, first, second, reach, &mut found);
             }
-            (Shape::Box(first), Shape::Disc(second)) => {
+            (ColliderShape::Box(first), ColliderShape::Disc(second)) => {
                 contact_manifold_convex_ball(&relative, first, second, None, None, reach, &mut found, false);
             }
-            (Shape::Disc(first), Shape::Box(second)) => {
-                contact_manifold_convex_ball(
-                    &relative.inverse(),
-                    second,
-                    first,
-                    None,
-                    None,
-                    reach,
-                    &mut found,
-                    true,
-                );
+            (ColliderShape::Disc(first), ColliderShape::Box(second)) => {
+                let inverse = relative.inverse();
+                contact_manifold_convex_ball(&inverse, second, first, None, None, reach, &mut found, true);
             }
-            (Shape::Disc(first), Shape::Disc(second)) => {
+            (ColliderShape::Disc(first), ColliderShape::Disc(second)) => {
                 contact_manifold_ball_ball(&relative, first, second, reach, &mut found);
             }
         }
@@ -134,7 +122,7 @@ impl Collider {
         let point = |index: usize| {
             let point = found.points.get(index)?;
             let arms = [self.pose.rotation * point.local_p1, other.pose.rotation * point.local_p2];
-            Some(Point { arms, gap: point.dist })
+            Some(ContactPoint { arms, gap: point.dist })
         };
         Some(Manifold { normal: self.pose.rotation * found.local_n1, points: [point(0), point(1)] })
     }

@@ -1,8 +1,8 @@
-//! What each awake solid may meet in a step, and on what terms.
+//! Gathers the contacts of awake props, with their friction and restitution.
 
+use super::broad_phase::Pair;
 use super::collider::{Collider, Manifold};
-use super::pairs::Pair;
-use super::{CONTACTS_PER_SOLID, Solid, Toucher, renew, terrain};
+use super::{BodyIndex, CONTACTS_PER_PROP, PropBody, reset, terrain};
 use crate::Map;
 use crate::tuning::physics::contact::MAX_SINK_TILES;
 use crate::tuning::physics::sleep::{SUPPORT_SLOPE, WAKE_TILES_PER_S};
@@ -10,29 +10,28 @@ use crate::tuning::physics::{BOUNCE_TILES_PER_S, FRICTION, PUSH_CRATE_TILES_PER_
 
 pub(super) struct Contact {
     /// `None` for the map.
-    pub by: Option<Toucher>,
-    /// The collider of `by`. The map is the one after the last.
+    pub by: Option<BodyIndex>,
+    /// The collider index of `by`. The map's is one past the last.
     pub other: usize,
-    pub solid: usize,
-    /// Its normal points toward `solid`.
+    pub prop: usize,
+    /// Its normal points toward `prop`.
     pub manifold: Manifold,
     pub friction: f32,
     pub bounce: f32,
     pub rolling_drag_tiles: f32,
-    /// The most that it pushes with.
     pub max_force: f32,
     /// Set by the solver if an impulse passed.
     pub pushed: bool,
 }
 
 impl Contact {
-    fn new(by: Option<Toucher>, other: usize, solid: usize, solids: &[Solid], manifold: Manifold) -> Self {
-        let ours = solids[solid].kind.material();
-        let theirs = solids.get(other).map_or(ours, |other| other.kind.material());
+    fn new(by: Option<BodyIndex>, other: usize, prop: usize, props: &[PropBody], manifold: Manifold) -> Self {
+        let ours = props[prop].kind.material();
+        let theirs = props.get(other).map_or(ours, |other| other.kind.material());
         Self {
             by,
             other,
-            solid,
+            prop,
             manifold,
             friction: FRICTION,
             bounce: ours.bounce.max(theirs.bounce),
@@ -42,12 +41,12 @@ impl Contact {
         }
     }
 
-    /// A pusher is as firm as a wall to what flies at it, and otherwise only so strong. One who
-    /// stands inside a prop leaves it in peace.
-    fn weakened(mut self, pusher: &Collider, solid: &Collider) -> Option<Self> {
+    /// A pusher is rigid against a prop that flies at it, and otherwise has a limited force. One that stands
+    /// still inside a prop does not push it.
+    fn limited_for_pusher(mut self, pusher: &Collider, prop: &Collider) -> Option<Self> {
         (self.friction, self.rolling_drag_tiles) = (0.0, 0.0);
         let (normal, is_inside) = (self.manifold.normal, self.manifold.gap() < -MAX_SINK_TILES);
-        if is_inside || -solid.velocity.dot(normal) <= BOUNCE_TILES_PER_S {
+        if is_inside || -prop.velocity.dot(normal) <= BOUNCE_TILES_PER_S {
             (self.max_force, self.bounce) = (PUSH_CRATE_TILES_PER_S2, 0.0);
         }
         let is_idle = pusher.velocity.dot(normal) <= WAKE_TILES_PER_S && -normal.y < SUPPORT_SLOPE;
@@ -65,34 +64,36 @@ pub(super) struct Contacts {
 }
 
 impl Contacts {
-    /// The map's contacts come last, so that they have the last word in each sweep.
+    /// The map's contacts come last, so that each solver iteration ends with them satisfied.
     pub fn gather(
         &mut self,
         map: &Map,
-        solids: &[Solid],
+        props: &[PropBody],
         colliders: &[Collider],
         pairs: &[Pair],
     ) -> &mut Vec<Contact> {
-        let is_awake = |collider: usize| solids.get(collider).is_some_and(|solid| !solid.motion.asleep);
-        let contacts = renew(&mut self.found, solids.len() * CONTACTS_PER_SOLID);
-        // What is struck may leave as fast as what struck it.
-        let reaches = renew(&mut self.reaches, colliders.len());
+        let is_awake = |collider: usize| props.get(collider).is_some_and(|prop| !prop.motion.asleep);
+        let contacts = reset(&mut self.found, props.len() * CONTACTS_PER_PROP);
+        // A prop may leave as fast as the body that hits it, so it needs that body's reach.
+        let reaches = reset(&mut self.reaches, colliders.len());
         reaches.extend(colliders.iter().map(|collider| collider.reach));
-        for pair in pairs.iter().filter(|pair| is_awake(pair.solid) || is_awake(pair.other)) {
+        for pair in pairs.iter().filter(|pair| is_awake(pair.prop) || is_awake(pair.other)) {
             let Some(manifold) = pair.manifold(colliders) else { continue };
-            let contact = Contact::new(Some(pair.by), pair.other, pair.solid, solids, *manifold);
+            let contact = Contact::new(Some(pair.by), pair.other, pair.prop, props, *manifold);
             contacts.extend(match pair.by {
-                Toucher::Solid(_) => Some(contact),
-                Toucher::Pusher(_) => contact.weakened(&colliders[pair.other], &colliders[pair.solid]),
+                BodyIndex::Prop(_) => Some(contact),
+                BodyIndex::Pusher(_) => {
+                    contact.limited_for_pusher(&colliders[pair.other], &colliders[pair.prop])
+                }
             });
-            reaches[pair.solid] = reaches[pair.solid].max(colliders[pair.other].reach);
-            reaches[pair.other] = reaches[pair.other].max(colliders[pair.solid].reach);
+            reaches[pair.prop] = reaches[pair.prop].max(colliders[pair.other].reach);
+            reaches[pair.other] = reaches[pair.other].max(colliders[pair.prop].reach);
         }
-        for solid in (0..solids.len()).filter(|solid| is_awake(*solid)) {
-            let mut collider = colliders[solid];
-            collider.reach = reaches[solid];
-            terrain::meet(map, &solids[solid], &collider, |manifold| {
-                contacts.push(Contact::new(None, colliders.len(), solid, solids, manifold));
+        for prop in (0..props.len()).filter(|prop| is_awake(*prop)) {
+            let mut collider = colliders[prop];
+            collider.reach = reaches[prop];
+            terrain::collide(map, &props[prop], &collider, |manifold| {
+                contacts.push(Contact::new(None, colliders.len(), prop, props, manifold));
             });
         }
         contacts

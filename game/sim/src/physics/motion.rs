@@ -1,12 +1,13 @@
-//! What a prop is, and all that is remembered of how it moves.
+//! A prop's kind, and its physical state.
 
 use crate::tuning::physics::{CRATE, MAX_RADIANS_PER_S, MAX_TILES_PER_S, Material, ORB, precision};
 use cinderkeep_engine::{Angle, Networked, Vec2};
 
 /// A prop's shape and material.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked)]
 pub enum PropKind {
     /// A square.
+    #[default]
     Crate,
     /// A disc.
     Orb,
@@ -18,7 +19,6 @@ impl PropKind {
         self.material().half_size_tiles
     }
 
-    /// In crates.
     pub fn mass(self) -> f32 {
         self.material().mass
     }
@@ -42,10 +42,8 @@ impl PropKind {
 /// All that the solver keeps of a prop between ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
 pub struct Motion {
-    /// Its centre.
     #[net(precision = precision::TILES, smooth)]
     pub position: Vec2,
-    /// How it is turned.
     #[net(precision = precision::TURNS, smooth)]
     pub angle: Angle,
     /// In tiles a second.
@@ -70,7 +68,7 @@ impl Motion {
         Self { position, ..Self::default() }
     }
 
-    /// Makes it move again, and starts its wait for sleep anew.
+    /// Wakes it, and restarts its sleep timer.
     pub fn wake(&mut self) {
         (self.asleep, self.calm_steps, self.leans_on_pusher) = (false, 0, false);
     }

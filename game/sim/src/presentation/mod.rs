@@ -1,9 +1,9 @@
-//! What anything that shows a match works out from its scenes. No rule uses it.
+//! Helpers for any program that draws a match. The rules do not use them.
 
-mod flights;
+mod firebombs;
 mod registry;
 mod tracers;
 
-pub use flights::{Flight, Flights};
-pub use registry::{Announcement, Entry, Registries, Registry};
+pub use firebombs::{FirebombTracker, TrackedFirebomb};
+pub use registry::{Announcement, Registries, Registry, RegistryEntry};
 pub use tracers::Tracer;

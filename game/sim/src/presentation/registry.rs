@@ -1,4 +1,4 @@
-//! Who is in the match, for the parts of a program that show it.
+//! Tracks the players in a match from its scenes.
 
 use crate::{Nickname, PlayerCharacter, PlayerSession};
 use cinderkeep_engine::{PlayerId, Ref, Seen, Watch};
@@ -7,12 +7,11 @@ use std::collections::{BTreeMap, VecDeque};
 /// A registry that nobody listens to keeps only this many announcements, the newest.
 const MAX_ANNOUNCEMENTS: usize = 4096;
 
-/// A player's objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// There from join to leave.
+pub struct RegistryEntry {
+    /// Exists from join to leave.
     pub session: Ref<PlayerSession>,
-    /// There while the player is alive and in view. The session tells which of the two is not so.
+    /// `None` if the player is dead or out of view. The session tells which.
     pub character: Option<Ref<PlayerCharacter>>,
 }
 
@@ -20,30 +19,40 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Announcement {
     /// A player joined, or was there when this peer did.
-    SessionArrived { player: PlayerId, nickname: Nickname },
-    /// A player left.
-    SessionRemoved { player: PlayerId, nickname: Nickname },
+    SessionArrived {
+        player: PlayerId,
+        nickname: Nickname,
+    },
+    SessionRemoved {
+        player: PlayerId,
+        nickname: Nickname,
+    },
     /// A player spawned or came into view.
-    CharacterArrived { player: PlayerId, character: Ref<PlayerCharacter> },
+    CharacterArrived {
+        player: PlayerId,
+        character: Ref<PlayerCharacter>,
+    },
     /// A player died, went out of view or is leaving.
-    CharacterRemoved { player: PlayerId, character: Ref<PlayerCharacter> },
+    CharacterRemoved {
+        player: PlayerId,
+        character: Ref<PlayerCharacter>,
+    },
 }
 
 /// A set of players, which announces arrivals and removals.
 #[derive(Debug, Default)]
 pub struct Registry {
-    entries: BTreeMap<PlayerId, Entry>,
+    entries: BTreeMap<PlayerId, RegistryEntry>,
     announcements: VecDeque<Announcement>,
 }
 
 impl Registry {
     /// The players, in the order they joined.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (PlayerId, &Entry)> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (PlayerId, &RegistryEntry)> {
         self.entries.iter().map(|(player, entry)| (*player, entry))
     }
 
-    /// One player's objects.
-    pub fn get(&self, player: PlayerId) -> Option<&Entry> {
+    pub fn get(&self, player: PlayerId) -> Option<&RegistryEntry> {
         self.entries.get(&player)
     }
 
@@ -54,7 +63,7 @@ impl Registry {
 
     fn add_session(&mut self, seen: &Seen<'_, PlayerSession>) {
         let PlayerSession { player, nickname, .. } = *seen.object;
-        self.entries.insert(player, Entry { session: seen.id, character: None });
+        self.entries.insert(player, RegistryEntry { session: seen.id, character: None });
         self.announce(Announcement::SessionArrived { player, nickname });
     }
 
@@ -70,7 +79,7 @@ impl Registry {
         self.set_character(seen.object.owner, Some(seen.id));
     }
 
-    /// Under loss, news of a death can come after the respawn, and must not remove the new character.
+    /// Under packet loss a death can arrive after the respawn, and must not remove the new character.
     fn remove_character(&mut self, seen: &Seen<'_, PlayerCharacter>) {
         let player = seen.object.owner;
         if self.get(player).is_some_and(|entry| entry.character == Some(seen.id)) {
@@ -96,17 +105,15 @@ impl Registry {
     }
 }
 
-/// The two registries that a view keeps.
 #[derive(Debug, Default)]
 pub struct Registries {
-    /// Every player.
     pub all: Registry,
     /// The player at this client. Empty on a server.
     pub local: Registry,
 }
 
 impl Registries {
-    /// Has `watch` keep the registries that `get` finds in its view up to date.
+    /// Registers the callbacks that keep the registries up to date. `get` finds them in the view.
     pub fn attach<V: 'static>(watch: &mut Watch<V>, get: fn(&mut V) -> &mut Registries) {
         watch
             .on_world_loaded(move |view, _| *get(view) = Self::default())

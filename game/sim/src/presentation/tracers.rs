@@ -6,7 +6,6 @@ use cinderkeep_engine::{Vec2, World};
 /// One line of a [`Shot`], from its origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tracer {
-    /// Where it ends.
     pub end: Vec2,
     /// Whether a wall or a prop ended it.
     pub met_wall: bool,

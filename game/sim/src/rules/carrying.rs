@@ -1,17 +1,17 @@
 //! Grabbing, carrying and throwing props.
 
-use super::{Context, Few, controls};
+use super::{Context, Few, controls, ids_where};
 use crate::tuning::{physics::GRAVITY_TILES_PER_S2, props::*};
 use crate::{Cinderkeep, PlayerCharacter, Prop, Reach};
 use cinderkeep_engine::{Behaviour, PlayerId, Ref, Vec2};
 
-/// At how many points a flight is traced back for a catch.
+/// How many past positions of a moving prop are tested for a catch.
 const ARC_STEPS: u8 = 8;
 
 pub(super) struct Carrying;
 
 impl Behaviour<Cinderkeep> for Carrying {
-    // All at once, so that the nearest of those who grab together wins, whoever joined first.
+    // One pass for all players, so that the nearest wins a simultaneous grab, whatever the order of ids.
     type Object = ();
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
@@ -46,18 +46,16 @@ impl Behaviour<Cinderkeep> for Carrying {
                 (way * THROW_TILES_PER_S, way.x * THROW_SPIN_RADIANS_PER_S);
             prop.fresh_until = fresh_until;
         }
-        let held = context
-            .world()
-            .iter::<Prop>()
-            .filter(|(id, it)| it.custody.holder().is_some() && context.simulates(*id));
-        for prop in held.map(|(id, _)| id).collect::<Few<_>>() {
-            carry(context, prop);
+        for prop in ids_where(context, |it: &Prop| it.custody.holder().is_some()) {
+            if context.simulates(prop) {
+                carry(context, prop);
+            }
         }
     }
 }
 
-/// How far `character` has to reach, if it can. The player saw a moving prop a while ago, and
-/// could not catch one if only its present place counted.
+/// Validates a grab, and returns its distance. The player saw a moving prop some time ago, so the prop's
+/// recent positions count too.
 fn grab(context: &Context<'_>, character: &PlayerCharacter, reach: Reach) -> Option<(f32, PlayerId, Reach)> {
     let (motion, hands) = (context.world().get(reach.prop)?.motion, character.muzzle());
     let (slack, lag_s) =
@@ -72,7 +70,7 @@ fn grab(context: &Context<'_>, character: &PlayerCharacter, reach: Reach) -> Opt
     (was_in_reach && is_open).then_some((motion.position.distance(hands), character.owner, reach))
 }
 
-/// Pulls a held prop toward its place before the holder, or drops it if they are dead or a wall has parted them.
+/// Pulls a held prop toward its position in front of the holder. Drops it if they are dead or a wall is in between.
 fn carry(context: &mut Context<'_>, id: Ref<Prop>) {
     let Some(&Prop { motion, custody, .. }) = context.world().get(id) else { return };
     let holder = custody.holder().and_then(|owner| context.world().owned_by::<PlayerCharacter>(owner));
@@ -81,7 +79,7 @@ fn carry(context: &mut Context<'_>, id: Ref<Prop>) {
         let is_parted =
             hands.distance(motion.position) > LEASH_TILES && !map.is_clear_between(hands, motion.position);
         let gap = hands + holder.aim.direction() * CARRY_TILES - motion.position;
-        // The holder has moved for this tick already, so its speed is in the gap.
+        // The holder has already moved in this tick, so `gap` includes that step.
         let own_step = holder.velocity * context.dt();
         (!is_parted).then(|| holder.velocity + (gap - own_step) / (CARRY_LAG_S + context.dt()))
     });

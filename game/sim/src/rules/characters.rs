@@ -1,4 +1,4 @@
-//! The two ends of a character's life.
+//! What happens when a character spawns and despawns.
 
 use super::Context;
 use crate::tuning::life;
@@ -11,7 +11,7 @@ impl Behaviour<Cinderkeep> for Characters {
     type Object = PlayerCharacter;
 
     fn start(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        if !context.game().is_harmless() {
+        if !context.game().harmless {
             this.protected_until = context.after(life::PROTECTION_S);
         }
 
@@ -22,7 +22,7 @@ impl Behaviour<Cinderkeep> for Characters {
     }
 
     fn destroy(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        // One that did not die made way for a new round, side or map, or its player is away.
+        // A character that did not die was removed for a new round, side or map, or because its player is away.
         let respawn_at = if this.health == 0 { context.after(life::RESPAWN_S) } else { context.tick() };
         if let Some(session) = context.get_mut(this.session) {
             session.respawn_at = Some(respawn_at).filter(|_| !session.is_away);

@@ -1,7 +1,7 @@
-//! Passes on what players and spectators say.
+//! Relays the chat of players and spectators.
 
 use super::{Context, sessions::nickname_for};
-use crate::legible::legible;
+use crate::sanitize::sanitize;
 use crate::{ChatLine, PlayerSession, Say};
 use cinderkeep_engine::PlayerId;
 
@@ -23,10 +23,10 @@ pub(super) fn say_as_spectator(context: &mut Context<'_>, player: PlayerId, name
 }
 
 fn pass_on(context: &mut Context<'_>, only_to: Option<Vec<PlayerId>>, line: ChatLine) {
-    let cut: String = legible(&line.text).chars().take(Say::MAX_CHARACTERS).collect();
+    let cut: String = sanitize(&line.text).chars().take(Say::MAX_CHARACTERS).collect();
     if !cut.is_empty() {
         let line = ChatLine { text: cut.trim_end().to_owned(), ..line };
-        // Only a call that is too large fails, and this one has been cut.
+        // Only an RPC that is too large fails, and the text has been truncated.
         let _ = match only_to {
             Some(players) => context.send(players, &line),
             None => context.broadcast(&line),

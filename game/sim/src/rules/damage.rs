@@ -1,12 +1,11 @@
-//! Wounds and deaths.
+//! Damage and deaths.
 
 use super::{Context, scores};
 use crate::tuning::hazard::CREDIT_S;
 use crate::{Cause, Hit, Kill, PlayerCharacter, PlayerSession, Round};
 use cinderkeep_engine::{Angle, PlayerId, Ref, Vec2};
 
-/// Harm on its way to a character.
-pub(super) struct Blow {
+pub(super) struct DamageInfo {
     pub attacker: Option<PlayerId>,
     pub cause: Cause,
     pub point: Vec2,
@@ -14,10 +13,10 @@ pub(super) struct Blow {
     pub damage: u8,
 }
 
-/// Lands `blow`, unless the match is decided, or the target is protected or has died in this tick.
-pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, blow: Blow) {
-    let Blow { attacker, cause, point, direction, damage } = blow;
-    let damage = if context.game().is_harmless() { 0 } else { damage };
+/// Applies the damage, unless the match is decided, or the target is protected or has died in this tick.
+pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, info: DamageInfo) {
+    let DamageInfo { attacker, cause, point, direction, damage } = info;
+    let damage = if context.game().harmless { 0 } else { damage };
     let (now, credit_until, decided) =
         (context.tick(), context.after(CREDIT_S), Round::is_decided(context.world()));
     let Some(victim) = context.world().get(target) else { return };
@@ -46,11 +45,11 @@ pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, blow
     }
 }
 
-/// Ends a character that has left the map. Nothing protects it, or it would fall for ever.
-pub(super) fn lose(context: &mut Context<'_>, target: Ref<PlayerCharacter>) {
+/// Kills a character that has left the map. Spawn protection does not apply, or it would fall for ever.
+pub(super) fn kill_fallen(context: &mut Context<'_>, target: Ref<PlayerCharacter>) {
     let Some(character) = context.world().get(target) else { return };
     let (killer, victim, position) = (credited(context, character), character.owner, character.position);
-    // It waits to respawn as the dead do.
+    // Zero health gives it the usual respawn delay.
     context.get_mut(target).into_iter().for_each(|character| character.health = 0);
     context.despawn(target);
     if !Round::is_decided(context.world()) {
@@ -59,7 +58,7 @@ pub(super) fn lose(context: &mut Context<'_>, target: Ref<PlayerCharacter>) {
     }
 }
 
-/// Sides can change while a bomb flies, or before a hazard ends what a shot began.
+/// Uses the attacker's current side, which can change while a bomb flies or before a hazard finishes the victim.
 fn is_enemy(context: &Context<'_>, victim: &PlayerCharacter, player: PlayerId) -> bool {
     let session = context.world().owned_by::<PlayerSession>(player);
     session.is_some_and(|(_, it)| victim.opposes(player, it.team))

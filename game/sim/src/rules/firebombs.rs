@@ -1,6 +1,6 @@
 //! Firebombs: their launch, their flight, and what their blasts do.
 
-use super::damage::{Blow, hurt};
+use super::damage::{DamageInfo, hurt};
 use super::line_of_fire::{first_enemy, first_prop};
 use super::weapons::Mechanism;
 use super::{Context, Few, despawn_all, props};
@@ -9,8 +9,8 @@ use crate::tuning::weapons::{FIREBOMB, RANGE_BOX_TILES, firebomb::*};
 use crate::{Blast, Cause, Cinderkeep, Firebomb, PlayerCharacter, Prop, Shot, WeaponKind};
 use cinderkeep_engine::{Angle, Behaviour, Prediction, Ray, Ref, Schema, Vec2};
 
-/// How far off a launcher's shot puts its end, which gives the direction.
-const POINTER_TILES: f32 = 2.0;
+/// The distance to a launcher's `Shot::end`, which only gives the direction.
+const DIRECTION_TILES: f32 = 2.0;
 
 pub(super) struct Launcher;
 
@@ -23,11 +23,11 @@ impl Mechanism for Launcher {
         let (side, origin) = ((shooter.owner, shooter.team), shooter.muzzle());
         let aim = context.input(shooter.owner).aim;
         context.spawn(Firebomb::launch(context.game().map(), side, context.tick(), origin, aim));
-        let end = origin + shooter.aim.direction() * POINTER_TILES;
+        let end = origin + shooter.aim.direction() * DIRECTION_TILES;
         Shot { shooter: shooter.owner, weapon: shooter.weapon.kind, origin, end, target: None }
     }
 
-    fn withdraw(&self, context: &mut Context<'_>) {
+    fn despawn_projectiles(&self, context: &mut Context<'_>) {
         despawn_all::<Firebomb>(context);
     }
 }
@@ -49,14 +49,8 @@ impl Behaviour<Cinderkeep> for Firebombs {
             .filter(|(_, point)| is_in_range(origin, *point));
         if met.is_some() || prop.is_some() || age_s >= this.flight_s {
             let (bomb, position) = (context.id_of(this), met.map_or(to, |(_, point)| point));
-            context.emit(Blast {
-                owner,
-                team,
-                bomb,
-                origin,
-                position,
-                target: met.map(|(target, _)| target),
-            });
+            let target = met.map(|(target, _)| target);
+            context.emit(Blast { owner, team, bomb, origin, position, target });
             context.despawn(bomb);
         }
     }
@@ -66,16 +60,16 @@ fn is_in_range(origin: Vec2, point: Vec2) -> bool {
     (point - origin).abs().cmple(RANGE_BOX_TILES).all()
 }
 
-/// Flings those whom a blast catches. It is predicted, so that jumping with one shows no delay.
+/// Knocks back the characters in a blast. It is predicted, so that a rocket jump shows no delay.
 pub(super) struct Knockback;
 
 impl Behaviour<Cinderkeep> for Knockback {
     type Object = ();
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        for Caught { character, away, strength, .. } in caught(context) {
+        for BlastVictim { character, away, strength, .. } in blast_victims(context) {
             let Some(character) = context.get_mut(character) else { continue };
-            // Or a blast from below would only slow a fall.
+            // Cancel the fall first, or a blast from below would only slow it.
             if away.y < 0.0 {
                 character.velocity.y = character.velocity.y.min(0.0);
             }
@@ -93,48 +87,45 @@ fn scatter_props(context: &mut Context<'_>, blast: Blast) {
     let reach = |(id, prop): (Ref<Prop>, &Prop)| {
         let way = prop.motion.position - blast.position;
         let strength = strength_at(way.length() - prop.kind.half_size())?;
-        // A little upward, or the floor would take most of it.
+        // Biased upward, or the floor would absorb most of the impulse.
         let away = (way.normalize_or_zero() - Vec2::Y * 0.5).normalize_or(Vec2::NEG_Y);
-        context
-            .game()
-            .map()
-            .is_clear_between(blast.position, prop.motion.position)
-            .then(|| (id, away * strength * BLAST_TILES_PER_S, -way.clamp_length_max(0.125)))
+        let is_exposed = context.game().map().is_clear_between(blast.position, prop.motion.position);
+        is_exposed.then(|| (id, away * strength * BLAST_TILES_PER_S, -way.clamp_length_max(0.125)))
     };
     for (prop, impulse, offset) in context.world().iter().filter_map(reach).collect::<Few<_>>() {
-        props::strike(context, blast.owner, prop, impulse, offset);
+        props::apply_impulse(context, blast.owner, prop, impulse, offset);
     }
 }
 
-/// Up to 1, and `None` out of reach.
+/// A blast's falloff: at most 1, and `None` out of range.
 fn strength_at(distance: f32) -> Option<f32> {
-    let faded = ((distance - HEART_TILES) / (BLAST_TILES - HEART_TILES)).max(0.0);
+    let faded = ((distance - FULL_DAMAGE_TILES) / (BLAST_TILES - FULL_DAMAGE_TILES)).max(0.0);
     (distance < BLAST_TILES).then_some(1.0 - faded * (1.0 - EDGE_STRENGTH))
 }
 
-/// Hurts those whom a blast catches.
+/// Deals splash damage.
 pub(super) struct Splash;
 
 impl Behaviour<Cinderkeep> for Splash {
     type Object = ();
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        for Caught { blast, character, away, strength } in caught(context) {
+        for BlastVictim { blast, character, away, strength } in blast_victims(context) {
             let Some(victim) = context.world().get(character) else { continue };
             let share = if victim.owner == blast.owner { OWN_DAMAGE_SHARE } else { 1.0 };
-            let blow = Blow {
+            let info = DamageInfo {
                 attacker: Some(blast.owner),
                 cause: Cause::Weapon(WeaponKind::Firebomb),
                 point: victim.nearest_point(blast.position),
                 direction: Angle::of(away),
                 damage: (f32::from(FIREBOMB.damage) * strength * share).round() as u8,
             };
-            hurt(context, character, blow);
+            hurt(context, character, info);
         }
     }
 }
 
-struct Caught {
+struct BlastVictim {
     blast: Blast,
     character: Ref<PlayerCharacter>,
     away: Vec2,
@@ -142,8 +133,8 @@ struct Caught {
     strength: f32,
 }
 
-/// Everyone whom this tick's blasts reach: their owners and their enemies in range, unless protected.
-fn caught(context: &Context<'_>) -> Few<Caught> {
+/// The characters that this tick's blasts affect: each blast's owner and the enemies in range, unless protected.
+fn blast_victims(context: &Context<'_>) -> Few<BlastVictim> {
     let (map, now) = (context.game().map(), context.tick());
     let reach = |blast: Blast, (character, it): (Ref<PlayerCharacter>, &PlayerCharacter)| {
         let nearest = it.nearest_point(blast.position);
@@ -157,7 +148,7 @@ fn caught(context: &Context<'_>) -> Few<Caught> {
         let exposed = [it.position, head].into_iter().any(|part| map.is_clear_between(blast.position, part));
         // From the blast to the head, so that one at the side lifts a little too.
         let away = (head - blast.position).normalize_or(Vec2::NEG_Y);
-        (is_direct || exposed).then_some(Caught { blast, character, away, strength })
+        (is_direct || exposed).then_some(BlastVictim { blast, character, away, strength })
     };
     let blasts = context.events::<Blast>();
     blasts.flat_map(|blast| context.world().iter().filter_map(move |it| reach(blast, it))).collect()

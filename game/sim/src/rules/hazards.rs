@@ -1,7 +1,7 @@
-//! Spikes, lava, and what lies beyond an open map.
+//! Spikes, lava, and falling out of an open map.
 
-use super::damage::{Blow, hurt, lose};
-use super::{Context, Few};
+use super::damage::{DamageInfo, hurt, kill_fallen};
+use super::{Context, Few, ids_where};
 use crate::tuning::hazard::*;
 use crate::{Cause, Cinderkeep, Map, PlayerCharacter, Prop, Tile};
 use cinderkeep_engine::{Angle, Behaviour, Vec2};
@@ -9,14 +9,14 @@ use cinderkeep_engine::{Angle, Behaviour, Vec2};
 pub(super) struct Hazards;
 
 impl Behaviour<Cinderkeep> for Hazards {
-    // `hurt` finds its target in the world, where a lent object is not.
+    // Not `PlayerCharacter`: `hurt` looks its target up in the world, which lacks the object that is being ticked.
     type Object = ();
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
         if context.game().map().is_open() {
-            take_the_fallen(context);
+            handle_out_of_bounds(context);
         }
-        if context.game().is_harmless() {
+        if context.game().harmless {
             return;
         }
         let (now, map) = (context.tick(), context.game().map());
@@ -32,33 +32,25 @@ impl Behaviour<Cinderkeep> for Hazards {
             if let Some(character) = context.get_mut(id) {
                 character.next_burn = next_burn;
             }
-            hurt(
-                context,
-                id,
-                Blow { attacker: None, cause, point, direction: Angle::of(Vec2::NEG_Y), damage },
-            );
+            let direction = Angle::of(Vec2::NEG_Y);
+            hurt(context, id, DamageInfo { attacker: None, cause, point, direction, damage });
         }
     }
 }
 
-/// Characters die, and props go back to where they began. Firebombs have their fuses.
-fn take_the_fallen(context: &mut Context<'_>) {
-    let (map, world) = (context.game().map(), context.world());
-    let characters: Few<_> = world
-        .iter::<PlayerCharacter>()
-        .filter(|(_, it)| map.has_lost(it.position))
-        .map(|(id, _)| id)
-        .collect();
-    let props: Few<_> =
-        world.iter::<Prop>().filter(|(_, it)| map.has_lost(it.motion.position)).map(|(id, _)| id).collect();
-    characters.into_iter().for_each(|id| lose(context, id));
+/// Characters die, and props are sent home. Firebombs need nothing, since their fuses run out.
+fn handle_out_of_bounds(context: &mut Context<'_>) {
+    let map = context.game().map();
+    let characters = ids_where(context, |it: &PlayerCharacter| map.is_out_of_bounds(it.position));
+    let props = ids_where(context, |it: &Prop| map.is_out_of_bounds(it.motion.position));
+    characters.into_iter().for_each(|id| kill_fallen(context, id));
     props.into_iter().for_each(|id| context.get_mut(id).into_iter().for_each(Prop::send_home));
 }
 
 /// What hurts a character centred on `position`.
 fn hazard_at(map: &Map, position: Vec2) -> Option<Cause> {
     let half_size = PlayerCharacter::HALF_SIZE - GRACE_TILES;
-    // A body with shorter legs meets a tile as this one meets its lower part.
+    // Spikes fill only the lower part of their tile, which is the same as testing a box with shorter legs.
     let lift = Vec2::Y * (SPIKES_CLEARANCE_TILES - GRACE_TILES) / 2.0;
     let in_lava = map.overlaps(position, half_size, Tile::Lava).then_some(Cause::Lava);
     in_lava.or_else(|| map.overlaps(position - lift, half_size - lift, Tile::Spikes).then_some(Cause::Spikes))

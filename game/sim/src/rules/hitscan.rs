@@ -1,11 +1,11 @@
-//! Weapons that hit at once, along rays.
+//! Hitscan weapons.
 
-use super::damage::{Blow, hurt};
+use super::damage::{DamageInfo, hurt};
 use super::line_of_fire::{first_enemy, first_prop};
 use super::weapons::Mechanism;
-use super::{Context, Few, props, reports::reports_hits};
+use super::{Context, Few, props, reported_hits::reports_hits};
 use crate::tuning::props::SHOT_TILES_PER_S_PER_DAMAGE;
-use crate::{Cause, Cinderkeep, HitReport, PlayerCharacter, Prop, Shot, Strike, WeaponKind};
+use crate::{Cause, Cinderkeep, HitReport, HitscanHit, PlayerCharacter, Prop, Shot, WeaponKind};
 use cinderkeep_engine::{Angle, Behaviour, PlayerId, Ray, Ref, Vec2};
 
 /// Fires the [rays](crate::tuning::weapons::Rays) of a weapon's tuning.
@@ -13,98 +13,98 @@ pub(super) struct Hitscan;
 
 impl Mechanism for Hitscan {
     fn fire(&self, context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot {
-        let Traced { rays, strikes, knocks } = trace(context, shooter);
+        let TraceResult { rays, hits, prop_hits } = trace(context, shooter);
         let (weapon, origin) = (shooter.weapon.kind, shooter.muzzle());
-        for (prop, way, offset) in knocks {
+        for (prop, way, offset) in prop_hits {
             let impulse = way * f32::from(weapon.tuning().damage) * SHOT_TILES_PER_S_PER_DAMAGE;
-            props::strike(context, shooter.owner, prop, impulse, offset);
+            props::apply_impulse(context, shooter.owner, prop, impulse, offset);
         }
-        let distance = |strike: &&Strike| origin.distance_squared(strike.point.into());
+        let distance = |hit: &&HitscanHit| origin.distance_squared(hit.point.into());
         let nearest =
-            strikes.iter().min_by(|first, second| distance(first).total_cmp(&distance(second))).copied();
-        let stop = nearest.filter(|_| rays.len() == 1 && !weapon.pierces()).map(|strike| strike.point.into());
+            hits.iter().min_by(|first, second| distance(first).total_cmp(&distance(second))).copied();
+        let stop = nearest.filter(|_| rays.len() == 1 && !weapon.pierces()).map(|hit| hit.point.into());
         let end = stop.or(rays.get(rays.len() / 2).map(|ray| ray.point_at(ray.length))).unwrap_or(origin);
         if context.game().has_reported_hits() && nearest.is_some() {
-            // Only a call that is too large fails, and no line holds that many characters.
-            let _ = context.call(&HitReport { tick: context.tick(), strikes: strikes.into_vec() });
+            // Only an RPC that is too large fails, and no shot hits that many characters.
+            let _ = context.call(&HitReport { tick: context.tick(), hits: hits.into_vec() });
         }
-        Shot { shooter: shooter.owner, weapon, origin, end, target: nearest.map(|strike| strike.target) }
+        Shot { shooter: shooter.owner, weapon, origin, end, target: nearest.map(|hit| hit.target) }
     }
 }
 
 /// Deals the damage of this tick's shots.
-pub(super) struct Strikes;
+pub(super) struct HitscanDamage;
 
-impl Behaviour<Cinderkeep> for Strikes {
-    // After every weapon has fired, so that a lower id wins no duel: both shots of a tick land.
+impl Behaviour<Cinderkeep> for HitscanDamage {
+    // Runs after every weapon has fired, so that two shots in one tick both hit and a lower id has no advantage.
     type Object = ();
 
-    // It traces again because an event for each strike would put a client's ids off whenever it
-    // sees a pellet more or fewer hit.
+    // It traces again instead of reading an event for each hit. Such events would put a client's predicted
+    // ids out of step whenever it predicted one pellet more or fewer.
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
         let shots: Few<Shot> = context.events().filter(|shot: &Shot| shot.target.is_some()).collect();
         for Shot { shooter, weapon, origin, .. } in shots {
             let character = context.world().owned_by::<PlayerCharacter>(shooter).map(|(_, it)| it.clone());
             if let Some(character) = character.filter(|_| !reports_hits(context, shooter)) {
-                let Traced { strikes, .. } = trace(context, &character);
-                land(context, (shooter, weapon, origin), &strikes);
+                let hits = trace(context, &character).hits;
+                apply_hits(context, (shooter, weapon, origin), &hits);
             }
         }
     }
 }
 
-struct Traced {
-    /// Each as far as a wall or a prop that stops it.
+struct TraceResult {
+    /// Each ends at the wall or prop that stops it.
     rays: Few<Ray>,
-    strikes: Few<Strike>,
-    /// The props met, with the ray's direction and how far off centre.
-    knocks: Few<(Ref<Prop>, Vec2, Vec2)>,
+    hits: Few<HitscanHit>,
+    /// Each prop that was hit, the ray's direction, and the hit's offset from the prop's centre.
+    prop_hits: Few<(Ref<Prop>, Vec2, Vec2)>,
 }
 
-/// The rays toward this tick's aim, and what they meet.
-fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> Traced {
+/// Casts the weapon's rays toward this tick's aim.
+fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> TraceResult {
     let (weapon, aim, side) =
         (shooter.weapon.kind, context.input(shooter.owner).aim, (shooter.owner, shooter.team));
     let mut rays: Few<Ray> = weapon.rays(context.game().map(), shooter.muzzle(), aim).collect();
-    let (mut strikes, mut knocks) = (Few::<Strike>::new(), Few::new());
+    let (mut hits, mut prop_hits) = (Few::<HitscanHit>::new(), Few::new());
     for (index, ray) in (0..).zip(&mut rays) {
         let prop = first_prop(context, shooter.owner, *ray);
         if let Some((_, hit)) = prop.filter(|_| !weapon.pierces()) {
             ray.length = hit.distance;
         }
-        let before = strikes.len();
+        let before = hits.len();
         while let Some((target, point)) =
-            first_enemy(context, side, *ray, |target| strikes[before..].iter().all(|it| it.target != target))
+            first_enemy(context, side, *ray, |target| hits[before..].iter().all(|it| it.target != target))
         {
-            strikes.push(Strike { ray: index, target, point: point.into() });
+            hits.push(HitscanHit { ray: index, target, point: point.into() });
             if !weapon.pierces() {
                 break;
             }
         }
-        let reached = prop.filter(|_| weapon.pierces() || strikes.len() == before);
-        knocks.extend(reached.map(|(prop, hit)| (prop, ray.direction, hit.point - hit.shape.centre())));
+        let reached = prop.filter(|_| weapon.pierces() || hits.len() == before);
+        prop_hits.extend(reached.map(|(prop, hit)| (prop, ray.direction, hit.point - hit.shape.centre())));
     }
-    Traced { rays, strikes, knocks }
+    TraceResult { rays, hits, prop_hits }
 }
 
-/// Hurts each target once, by all the rays of one shot that met it.
-pub(super) fn land(
+/// Damages each target once, with the sum of the shot's rays that hit it.
+pub(super) fn apply_hits(
     context: &mut Context<'_>,
     (shooter, weapon, origin): (PlayerId, WeaponKind, Vec2),
-    strikes: &[Strike],
+    hits: &[HitscanHit],
 ) {
-    for (index, Strike { target, point, .. }) in strikes.iter().enumerate() {
-        let on_target = |strike: &&Strike| strike.target == *target;
-        if strikes[..index].iter().find(on_target).is_none() {
-            let rays = u8::try_from(strikes.iter().filter(on_target).count()).unwrap_or(u8::MAX);
-            let blow = Blow {
+    for (index, HitscanHit { target, point, .. }) in hits.iter().enumerate() {
+        let on_target = |hit: &&HitscanHit| hit.target == *target;
+        if hits[..index].iter().find(on_target).is_none() {
+            let rays = u8::try_from(hits.iter().filter(on_target).count()).unwrap_or(u8::MAX);
+            let info = DamageInfo {
                 attacker: Some(shooter),
                 cause: Cause::Weapon(weapon),
                 point: Vec2::from(*point),
                 direction: Angle::of(Vec2::from(*point) - origin),
                 damage: weapon.tuning().damage.saturating_mul(rays),
             };
-            hurt(context, *target, blow);
+            hurt(context, *target, info);
         }
     }
 }

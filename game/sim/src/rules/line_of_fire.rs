@@ -1,4 +1,4 @@
-//! What lies first along a ray, for any weapon.
+//! Raycasts against props and enemies, for any weapon.
 
 use super::Context;
 use crate::{PlayerCharacter, Prop, Team};

@@ -5,54 +5,54 @@ mod characters;
 mod chat;
 mod damage;
 mod firebombs;
-mod footing;
-mod goals;
 mod hazards;
+mod hitscan;
 mod line_of_fire;
 mod movement;
 mod nicknames;
 mod pickups;
+mod prop_support;
 mod props;
-mod reports;
+mod reported_hits;
 mod respawns;
 mod rounds;
-mod scores;
-mod sessions;
-mod strikes;
+pub(crate) mod scores;
+pub(crate) mod sessions;
 mod teams;
 mod weapons;
 
 pub(crate) use hazards::is_in_hazard;
-pub(crate) use movement::Body;
+pub(crate) use movement::CharacterBody;
 
+use crate::modes::goals;
 use crate::tuning::props::MOST_PREDICTED;
 use crate::{Cinderkeep, Few, Input, Prop, Round, WeaponKind};
 use cinderkeep_engine::{Custody, Networked, PlayerId, Ref, Schedule, Schema};
 
-type Context<'a> = cinderkeep_engine::Context<'a, Cinderkeep>;
+pub(crate) type Context<'a> = cinderkeep_engine::Context<'a, Cinderkeep>;
 
 /// The whole execution order.
 pub(crate) fn schedule() -> Schedule<Cinderkeep> {
-    let custodian = Custody::keeper(|prop: &mut Prop| &mut prop.custody, MOST_PREDICTED);
+    let custody_keeper = Custody::keeper(|prop: &mut Prop| &mut prop.custody, MOST_PREDICTED);
     Schedule::new()
         .authority_at(-100, sessions::Sessions)
         .authority_at(-99, characters::Characters)
         .at(0, movement::Movement)
-        .at(1, footing::Footing)
+        .at(1, prop_support::PropSupport)
         .at(10, weapons::Weapons)
         .at(11, firebombs::Firebombs)
         .at(12, firebombs::Knockback)
-        .authority_at(15, reports::ShotKeeping)
-        .authority_at(16, reports::Trails)
-        .authority_at(20, strikes::Strikes)
+        .authority_at(15, reported_hits::ShotHistory)
+        .authority_at(16, reported_hits::PositionHistory)
+        .authority_at(20, hitscan::HitscanDamage)
         .authority_at(21, firebombs::Splash)
         .authority_at(22, hazards::Hazards)
         .at(25, carrying::Carrying)
         .at(26, props::Props::default())
-        .authority_at(27, goals::Goals)
-        .authority_at(28, custodian)
-        .at(30, pickups::Arming)
-        .authority_at(31, pickups::Healing)
+        .authority_at(27, goals::scoring::Scoring)
+        .authority_at(28, custody_keeper)
+        .at(30, pickups::WeaponPickups)
+        .authority_at(31, pickups::HealthPickups)
         .authority_at(32, pickups::Pickups)
         .authority_at(40, rounds::Rounds)
         .authority_at(41, teams::Teams)
@@ -62,12 +62,12 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
         .on_rpc(respawns::respawn_early)
         .on_rpc(chat::say)
         .on_spectator_rpc(chat::say_as_spectator)
-        .on_rpc(reports::judge_report)
+        .on_rpc(reported_hits::validate_report)
 }
 
 fn mechanism(kind: WeaponKind) -> &'static dyn weapons::Mechanism {
     match kind {
-        WeaponKind::Rifle | WeaponKind::Scattergun | WeaponKind::Lance => &strikes::Hitscan,
+        WeaponKind::Rifle | WeaponKind::Scattergun | WeaponKind::Lance => &hitscan::Hitscan,
         WeaponKind::Firebomb => &firebombs::Launcher,
     }
 }
@@ -76,17 +76,17 @@ pub(crate) fn declare_weapons(schema: &mut Schema) {
     WeaponKind::ALL.into_iter().for_each(|kind| mechanism(kind).declare(schema));
 }
 
-/// What `player`'s character obeys. Once the match is decided, that is only the aim.
+/// The input that controls `player`'s character. Once the match is decided, only the aim is kept.
 fn controls(context: &Context<'_>, player: PlayerId) -> Input {
     let input = context.input(player);
     if Round::is_decided(context.world()) { Input { aim: input.aim, ..Input::default() } } else { input }
 }
 
-fn despawn_all<T: Networked>(context: &mut Context<'_>) {
-    let all: Few<Ref<T>> = context.world().iter().map(|(id, _)| id).collect();
-    all.into_iter().for_each(|id| context.despawn(id));
+/// The matching objects, collected so that the caller may then change the world.
+fn ids_where<T: Networked>(context: &Context<'_>, matches: impl Fn(&T) -> bool) -> Few<Ref<T>> {
+    context.world().iter().filter(|(_, it)| matches(it)).map(|(id, _)| id).collect()
 }
 
-fn change_all<T: Networked>(context: &mut Context<'_>, change: impl Fn(&mut T)) {
-    context.for_each_mut(|_, object| change(object));
+fn despawn_all<T: Networked>(context: &mut Context<'_>) {
+    ids_where(context, |_: &T| true).into_iter().for_each(|id| context.despawn(id));
 }

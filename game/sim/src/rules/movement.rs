@@ -12,9 +12,9 @@ impl Behaviour<Cinderkeep> for Movement {
     type Object = PlayerCharacter;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        let mut body = Body::of(this);
+        let mut body = CharacterBody::of(this);
         body.step(context.game().map(), &controls(context, this.owner), context.tick(), context.rate());
-        Body {
+        CharacterBody {
             position: this.position,
             velocity: this.velocity,
             grounded: this.grounded,
@@ -26,9 +26,9 @@ impl Behaviour<Cinderkeep> for Movement {
     }
 }
 
-/// The moving part of a character, apart from any world, so that bots can try moves out.
+/// A character's movement state, separate from any world so that bots can simulate moves.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Body {
+pub(crate) struct CharacterBody {
     pub position: Vec2,
     pub velocity: Vec2,
     pub grounded: bool,
@@ -38,7 +38,7 @@ pub(crate) struct Body {
     jump_wanted_until: Tick,
 }
 
-impl Body {
+impl CharacterBody {
     pub fn of(character: &PlayerCharacter) -> Self {
         let PlayerCharacter {
             position,
@@ -106,7 +106,7 @@ impl Body {
         self.jump_wanted_until = self.jump_wanted_until.min(now);
     }
 
-    /// Returns the way to go along x.
+    /// Returns the displacement along x.
     fn run(&mut self, input: &Input, dt: f32) -> f32 {
         let coasts = self.flung
             && self.velocity.x.abs() > RUN_TILES_PER_S
@@ -120,7 +120,7 @@ impl Body {
         way + self.velocity.x * spare
     }
 
-    /// Returns the way to go along y.
+    /// Returns the displacement along y.
     fn fall(&mut self, input: &Input, dt: f32) -> f32 {
         let speed = &mut self.velocity.y;
         let (rise, dt) = if *speed < 0.0 && !input.jump.held && !self.flung {
@@ -138,8 +138,8 @@ fn window_end(now: Tick, rate: TickRate, seconds: f32) -> Tick {
     now + rate.ticks(seconds) + 1
 }
 
-/// Brings `speed` toward `target` for at most `dt`, and returns the way covered and the time to
-/// spare. It integrates exactly, which is why every tick rate gives the same arcs.
+/// Brings `speed` toward `target` for at most `dt`, and returns the distance covered and the time left over.
+/// It integrates exactly, which is why every tick rate gives the same arcs.
 fn accelerate(speed: &mut f32, target: f32, acceleration: f32, dt: f32) -> (f32, f32) {
     let start = *speed;
     let needed = (target - start).abs() / acceleration;

@@ -1,7 +1,7 @@
 //! Turns the name that a player asked for into one that is safe to show.
 
 use crate::Nickname;
-use crate::legible::legible;
+use crate::sanitize::sanitize;
 use cinderkeep_engine::Text;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -13,25 +13,26 @@ type Stem = Text<27>;
 
 /// `wanted` as it can be shown, with a number after it if it looks like one of `taken`.
 pub(super) fn choose<'a>(wanted: &str, taken: impl Iterator<Item = &'a str>) -> Nickname {
-    let taken: BTreeSet<String> = taken.flat_map(likenesses).collect();
+    let taken: BTreeSet<String> = taken.flat_map(skeletons).collect();
     let name = clean(wanted);
     let stem = Stem::truncated(&name);
     let (mut candidate, mut number) = (name, 1);
-    while likenesses(&candidate).iter().any(|likeness| taken.contains(likeness)) {
+    while skeletons(&candidate).iter().any(|key| taken.contains(key)) {
         number += 1;
         candidate = Nickname::truncated(&format!("{} {number}", stem.trim_end()));
     }
     candidate
 }
 
-/// What `name` has in common with those that differ from it only in letter case or by look-alikes.
-/// There are two, since capitals that look alike (B and Cyrillic Ve) may have small letters that do not.
-fn likenesses(name: &str) -> [String; 2] {
-    [name.to_lowercase(), outline(name).to_lowercase()].map(|small| outline(&small))
+/// The keys under which `name` collides with names that differ only in letter case or by look-alike
+/// characters. There are two, since capitals that look alike (B and Cyrillic Ve) may have small letters that
+/// do not.
+fn skeletons(name: &str) -> [String; 2] {
+    [name.to_lowercase(), fast_skeleton(name).to_lowercase()].map(|small| fast_skeleton(&small))
 }
 
-/// Every name in the match is outlined within the tick of a join, so the usual characters are looked up.
-fn outline(text: &str) -> String {
+/// The Unicode confusable skeleton. A join computes it for every name within one tick, so ASCII uses a table.
+fn fast_skeleton(text: &str) -> String {
     static ASCII: LazyLock<[String; 128]> =
         LazyLock::new(|| std::array::from_fn(|code| skeleton(&char::from(code as u8).to_string()).collect()));
     match text.is_ascii() {
@@ -41,7 +42,7 @@ fn outline(text: &str) -> String {
 }
 
 fn clean(wanted: &str) -> Nickname {
-    let cut = Nickname::truncated(&legible(wanted));
+    let cut = Nickname::truncated(&sanitize(wanted));
     Nickname::truncated(if cut.is_empty() { FALLBACK } else { cut.trim_end() })
 }
 
@@ -86,10 +87,10 @@ mod tests {
     }
 
     #[test]
-    fn looking_characters_up_gives_the_outline_of_the_whole() {
+    fn the_ascii_table_gives_the_same_skeleton_as_the_library() {
         for pair in (0..128).flat_map(|first| (0..128).map(move |second| [first, second])) {
             let text = str::from_utf8(&pair).unwrap();
-            assert_eq!(outline(text), skeleton(text).collect::<String>());
+            assert_eq!(fast_skeleton(text), skeleton(text).collect::<String>());
         }
     }
 

@@ -1,18 +1,18 @@
-//! Taking pickups, and their return.
+//! Collecting and respawning pickups.
 
 use super::Context;
 use crate::tuning::pickup::*;
 use crate::{Cinderkeep, Collected, Pickup, PickupKind, PlayerCharacter};
 use cinderkeep_engine::{Behaviour, Vec2};
 
-/// Lays out the map's pickups, and brings them back.
+/// Spawns the map's pickups, and respawns them.
 pub(super) struct Pickups;
 
 impl Behaviour<Cinderkeep> for Pickups {
     type Object = Pickup;
 
     fn world_loaded(&self, context: &mut Context<'_>) {
-        if context.game().is_harmless() {
+        if context.game().harmless {
             return;
         }
         for pickup in context.game().map().pickups().to_vec() {
@@ -25,11 +25,11 @@ impl Behaviour<Cinderkeep> for Pickups {
     }
 }
 
-/// Takes weapons. It is predicted, or a player who runs over one while firing would see the wrong
-/// shots for a round trip.
-pub(super) struct Arming;
+/// Collects weapons. It is predicted, or a player who runs over one while firing would see the wrong shots
+/// for a round trip.
+pub(super) struct WeaponPickups;
 
-impl Behaviour<Cinderkeep> for Arming {
+impl Behaviour<Cinderkeep> for WeaponPickups {
     type Object = PlayerCharacter;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
@@ -41,10 +41,10 @@ impl Behaviour<Cinderkeep> for Arming {
     }
 }
 
-/// Takes health, which only the server knows.
-pub(super) struct Healing;
+/// Collects health. It is not predicted, since only the server knows of damage.
+pub(super) struct HealthPickups;
 
-impl Behaviour<Cinderkeep> for Healing {
+impl Behaviour<Cinderkeep> for HealthPickups {
     type Object = PlayerCharacter;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
@@ -62,12 +62,12 @@ fn take(
     wanted: impl Fn(PickupKind) -> bool,
 ) -> Option<PickupKind> {
     let now = context.tick();
-    // Nearly all are far off, which this tells soonest.
+    // A cheap test that rejects nearly all pickups.
     let is_close = |place: Vec2| {
         (place.x - character.position.x).abs() < PlayerCharacter::HALF_SIZE.x + 2.0 * REACH_TILES
     };
     let (pickup, &Pickup { kind, position, .. }) = context.world().iter::<Pickup>().find(|(_, it)| {
-        // A predicting client is ahead of the state in which it is back.
+        // Compare ticks, because a predicting client reaches the respawn before the server's state does.
         let is_there = it.returns_at.is_none_or(|at| at <= now);
         is_close(it.position)
             && is_there

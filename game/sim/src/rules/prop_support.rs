@@ -1,4 +1,4 @@
-//! Standing on props, which carry a body as platforms do and never block one.
+//! Lets characters stand on props, which act as one-way platforms and never block them.
 
 use super::{Context, controls};
 use crate::map::Platforms;
@@ -7,14 +7,14 @@ use crate::tuning::props::{CLING_TILES, STEP_TILES};
 use crate::{Cinderkeep, PlayerCharacter, Prop};
 use cinderkeep_engine::{Behaviour, Ray, Vec2};
 
-pub(super) struct Footing;
+pub(super) struct PropSupport;
 
-impl Behaviour<Cinderkeep> for Footing {
+impl Behaviour<Cinderkeep> for PropSupport {
     type Object = PlayerCharacter;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
         let now = context.tick();
-        // Or throwing one underfoot and taking it again would be a way to fly.
+        // Otherwise a player could fly by throwing a prop underfoot and grabbing it again.
         let is_just_thrown = |prop: &Prop| prop.thrower == Some(this.owner) && now < prop.thrown_until;
         let mut loose = context
             .world()
@@ -24,7 +24,7 @@ impl Behaviour<Cinderkeep> for Footing {
         if this.velocity.y < 0.0 || loose.peek().is_none() || controls(context, this.owner).drop.is_active() {
             return;
         }
-        // From where the feet were before this tick's fall, or a step above them.
+        // The probes start a step above where the feet were before this tick's fall.
         let above = this.velocity.y * context.dt() + STEP_TILES;
         let probes = [-1.0, 0.0, 1.0].map(|side| {
             let start = this.feet() + Vec2::new(side * PlayerCharacter::HALF_SIZE.x * 0.75, -above);
@@ -38,7 +38,7 @@ impl Behaviour<Cinderkeep> for Footing {
         let nearest =
             tops.filter(|(distance, _)| *distance > 0.0).min_by(|first, second| first.0.total_cmp(&second.0));
         let Some((top, prop)) = nearest else { return };
-        // So that a client predicts what moves under its feet.
+        // Claim a moving prop, so that the client predicts what it stands on.
         if let Some(prop) = context.get_mut(prop).filter(|it| !it.motion.asleep) {
             prop.custody.touch(this.owner, now);
         }

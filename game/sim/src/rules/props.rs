@@ -1,32 +1,32 @@
-//! Moves the props, and passes authority along their collisions.
+//! Steps the props' physics, and passes custody along their collisions.
 
 use super::Context;
-use crate::physics::{Physics, Pusher, Solid, Toucher};
+use crate::physics::{BodyIndex, Physics, PropBody, Pusher};
 use crate::tuning::props::{FRESH_S, STEP_TILES};
 use crate::{Cinderkeep, Motion, PlayerCharacter, Prop};
 use cinderkeep_engine::{Behaviour, Custody, PlayerId, Ref, Tick, Vec2};
 use std::cell::RefCell;
 
-/// A blow wakes fewer props in a row than this.
+/// An impact wakes fewer props in a row than this.
 const MAX_PASSES: usize = 12;
 
 #[derive(Default)]
-pub(super) struct Props(RefCell<Bench>);
+pub(super) struct Props(RefCell<Scratch>);
 
-/// Memory that is kept from tick to tick. What it holds is not.
+/// Buffers that are reused to avoid allocation. They carry no state between ticks.
 #[derive(Default)]
-struct Bench {
+struct Scratch {
     physics: Physics,
-    solids: Vec<Solid>,
-    /// One for each solid.
-    stakes: Vec<Stake>,
+    bodies: Vec<PropBody>,
+    /// One for each of `bodies`.
+    claims: Vec<PropClaim>,
     pushers: Vec<Pusher>,
     /// One for each pusher.
     players: Vec<PlayerId>,
 }
 
 /// What collisions change of a prop besides its motion.
-struct Stake {
+struct PropClaim {
     prop: Ref<Prop>,
     motion_before: Motion,
     custody: Custody,
@@ -35,7 +35,7 @@ struct Stake {
 }
 
 impl Behaviour<Cinderkeep> for Props {
-    // They are solved for together.
+    // All props are solved together.
     type Object = ();
 
     fn world_loaded(&self, context: &mut Context<'_>) {
@@ -48,17 +48,17 @@ impl Behaviour<Cinderkeep> for Props {
         if context.world().iter::<Prop>().next().is_none() {
             return;
         }
-        let bench = &mut *self.0.borrow_mut();
-        bench.lay_out(context);
-        let Bench { physics, solids, stakes, pushers, players } = bench;
-        let touches = physics.step(context.game().map(), solids, pushers, context.dt());
-        pass_claims(stakes, touches, players, context.tick(), context.after(FRESH_S));
-        for (stake, &Solid { motion, .. }) in stakes.iter().zip(&*solids) {
-            if motion.asleep && motion == stake.motion_before {
+        let scratch = &mut *self.0.borrow_mut();
+        scratch.fill(context);
+        let Scratch { physics, bodies, claims, pushers, players } = scratch;
+        let touches = physics.step(context.game().map(), bodies, pushers, context.dt());
+        pass_claims(claims, touches, players, context.tick(), context.after(FRESH_S));
+        for (claim, &PropBody { motion, .. }) in claims.iter().zip(&*bodies) {
+            if motion.asleep && motion == claim.motion_before {
                 continue;
             }
-            let Some(prop) = context.get_mut(stake.prop) else { continue };
-            (prop.motion, prop.custody, prop.fresh_until) = (motion, stake.custody, stake.fresh_until);
+            let Some(prop) = context.get_mut(claim.prop) else { continue };
+            (prop.motion, prop.custody, prop.fresh_until) = (motion, claim.custody, claim.fresh_until);
             if motion.asleep {
                 prop.custody.rest();
             }
@@ -66,58 +66,58 @@ impl Behaviour<Cinderkeep> for Props {
     }
 }
 
-impl Bench {
-    fn lay_out(&mut self, context: &Context<'_>) {
+impl Scratch {
+    fn fill(&mut self, context: &Context<'_>) {
         self.players.clear();
         self.pushers.clear();
         for (_, character) in context.world().iter::<PlayerCharacter>() {
             self.players.push(character.owner);
             self.pushers.push(pusher(character));
         }
-        self.solids.clear();
-        self.stakes.clear();
+        self.bodies.clear();
+        self.claims.clear();
         for (prop, &Prop { kind, mut motion, custody, fresh_until, .. }) in context.world().iter() {
-            // A client leaves what it interpolates where it last heard of it, until that is knocked.
+            // A client treats a prop that it only interpolates as asleep, until something hits it.
             motion.asleep = motion.asleep || !context.simulates(prop);
             let holder = custody.holder().filter(|_| !motion.asleep);
             let carrier = holder.and_then(|owner| self.players.iter().position(|it| *it == owner));
-            self.solids.push(Solid { kind, motion, carrier });
+            self.bodies.push(PropBody { kind, motion, carrier });
             let (motion_before, custody_before_pass) = (motion, custody);
-            self.stakes.push(Stake { prop, motion_before, custody, custody_before_pass, fresh_until });
+            self.claims.push(PropClaim { prop, motion_before, custody, custody_before_pass, fresh_until });
         }
     }
 }
 
 fn pass_claims(
-    stakes: &mut [Stake],
-    touches: &[(Toucher, usize)],
+    claims: &mut [PropClaim],
+    touches: &[(BodyIndex, usize)],
     players: &[PlayerId],
     now: Tick,
     fresh_until: Tick,
 ) {
-    // Until nothing changes, so that a claim crosses a row of props as the blow does, in any order.
+    // Repeat until nothing changes, so that a claim crosses a row of props as the impact does, in any order of ids.
     for _ in 0..MAX_PASSES {
         for &(by, touched) in touches {
             match by {
-                Toucher::Pusher(pusher) => stakes[touched].custody.touch(players[pusher], now),
-                Toucher::Solid(other) => {
-                    let other = stakes[other].custody;
-                    stakes[touched].custody.meet(&other, now);
+                BodyIndex::Pusher(pusher) => claims[touched].custody.touch(players[pusher], now),
+                BodyIndex::Prop(other) => {
+                    let other = claims[other].custody;
+                    claims[touched].custody.meet(&other, now);
                 }
             }
-            // Only from rest, or in a tumbling heap all would go first.
-            if stakes[touched].motion_before.asleep {
-                stakes[touched].fresh_until = fresh_until;
+            // Only props that were at rest get the high priority, or a whole tumbling heap would have it.
+            if claims[touched].motion_before.asleep {
+                claims[touched].fresh_until = fresh_until;
             }
         }
-        if stakes.iter().all(|stake| stake.custody == stake.custody_before_pass) {
+        if claims.iter().all(|claim| claim.custody == claim.custody_before_pass) {
             break;
         }
-        stakes.iter_mut().for_each(|stake| stake.custody_before_pass = stake.custody);
+        claims.iter_mut().for_each(|claim| claim.custody_before_pass = claim.custody);
     }
 }
 
-/// Without its feet, so that it does not push what it stands on.
+/// The box leaves out the feet, so that a character does not push what it stands on.
 fn pusher(character: &PlayerCharacter) -> Pusher {
     let feet = Vec2::Y * STEP_TILES / 2.0;
     Pusher {
@@ -128,7 +128,7 @@ fn pusher(character: &PlayerCharacter) -> Pusher {
 }
 
 /// `player`'s shot or blast gives `prop` an `impulse`, at `offset` from its centre.
-pub(super) fn strike(
+pub(super) fn apply_impulse(
     context: &mut Context<'_>,
     player: PlayerId,
     prop: Ref<Prop>,

@@ -1,18 +1,18 @@
-//! Hits that shooters report, and the server's checks on them.
+//! Client-side hit detection: the server's checks on the hits that shooters report.
 //!
-//! A report must name a shot that the server fired itself, which settles rate and heat. That shot's
-//! rays end at the first wall or the weapon's range, which settles those.
+//! A report must name a shot that the server fired itself, which enforces the rate of fire and the heat. The
+//! server recomputes that shot's rays, which enforces walls and range.
 
-use super::{Context, Few, strikes};
+use super::{Context, Few, hitscan};
 use crate::state::{Footprint, OpenShot, OpenShots, Trail};
-use crate::tuning::reports::*;
-use crate::{Cinderkeep, HitReport, PlayerCharacter, PlayerSession, Shot, Strike};
+use crate::tuning::reported_hits::*;
+use crate::{Cinderkeep, HitReport, HitscanHit, PlayerCharacter, PlayerSession, Shot};
 use cinderkeep_engine::{Behaviour, List, PlayerId, Ray, Tick, Vec2};
 
 /// Remembers each person's shots until they are reported or too old.
-pub(super) struct ShotKeeping;
+pub(super) struct ShotHistory;
 
-impl Behaviour<Cinderkeep> for ShotKeeping {
+impl Behaviour<Cinderkeep> for ShotHistory {
     type Object = OpenShots;
 
     fn world_loaded(&self, context: &mut Context<'_>) {
@@ -30,12 +30,12 @@ impl Behaviour<Cinderkeep> for ShotKeeping {
         }
     }
 
-    /// A bot has no client to report its hits, so the server judges its shots.
+    /// A bot has no client to report its hits, so the server traces its shots.
     fn bot_joined(&self, _: &mut Context<'_>, _: PlayerId, _: &str) {}
 
     fn tick(&self, context: &mut Context<'_>, this: &mut OpenShots) {
-        let (now, patience) = (context.tick(), context.rate().ticks(DEADLINE_S));
-        this.shots.retain(|shot| now.since(shot.tick) < patience);
+        let (now, deadline) = (context.tick(), context.rate().ticks(DEADLINE_S));
+        this.shots.retain(|shot| now.since(shot.tick) < deadline);
         if let Some(Shot { weapon, origin, .. }) =
             context.events().find(|shot: &Shot| shot.shooter == this.shooter)
         {
@@ -46,9 +46,9 @@ impl Behaviour<Cinderkeep> for ShotKeeping {
 }
 
 /// Remembers where each character has been.
-pub(super) struct Trails;
+pub(super) struct PositionHistory;
 
-impl Behaviour<Cinderkeep> for Trails {
+impl Behaviour<Cinderkeep> for PositionHistory {
     type Object = PlayerCharacter;
 
     fn start(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
@@ -77,25 +77,25 @@ pub(super) fn reports_hits(context: &Context<'_>, player: PlayerId) -> bool {
     context.world().owned_by::<OpenShots>(player).is_some()
 }
 
-pub(super) fn judge_report(context: &mut Context<'_>, sender: PlayerId, report: HitReport) {
+pub(super) fn validate_report(context: &mut Context<'_>, sender: PlayerId, report: HitReport) {
     let Some(shot) = take_shot(context, sender, report.tick) else { return };
     let Some((_, &PlayerSession { team, .. })) = context.world().owned_by(sender) else { return };
     let rays: Few<Ray> = shot.weapon.rays(context.game().map(), shot.origin, shot.aim).collect();
-    let mut believed: Few<Strike> = Few::new();
-    for claim in report.strikes.into_iter().take(MAX_STRIKES) {
-        let used = |earlier: &Strike| {
+    let mut accepted: Few<HitscanHit> = Few::new();
+    for claim in report.hits.into_iter().take(MAX_HITS) {
+        let used = |earlier: &HitscanHit| {
             earlier.ray == claim.ray && (earlier.target == claim.target || !shot.weapon.pierces())
         };
         if let Some(point) =
             rays.get(usize::from(claim.ray)).and_then(|ray| point_near(ray, claim.point.into()))
             && let Some(target) = context.world().get(claim.target).filter(|it| it.opposes(sender, team))
             && was_at(context, target, point, shot.tick)
-            && !believed.iter().any(used)
+            && !accepted.iter().any(used)
         {
-            believed.push(Strike { point: point.into(), ..claim });
+            accepted.push(HitscanHit { point: point.into(), ..claim });
         }
     }
-    strikes::land(context, (sender, shot.weapon, shot.origin), &believed);
+    hitscan::apply_hits(context, (sender, shot.weapon, shot.origin), &accepted);
 }
 
 /// A false report uses its shot up too, so that nobody can try one target after another.
@@ -105,7 +105,7 @@ fn take_shot(context: &mut Context<'_>, shooter: PlayerId, tick: Tick) -> Option
     context.get_mut(id)?.shots.remove(index)
 }
 
-/// Whether `target` covered `point` in any picture that a shooter can have had at `fired`.
+/// Whether `target` covered `point` at any moment that the shooter may have been seeing at the tick `fired`.
 fn was_at(context: &Context<'_>, target: &PlayerCharacter, point: Vec2, fired: Tick) -> bool {
     let Some((_, trail)) = context.world().owned_by::<Trail>(target.owner) else { return false };
     let oldest = fired - context.rate().ticks(OLDEST_VIEW_S);
@@ -118,7 +118,7 @@ fn was_at(context: &Context<'_>, target: &PlayerCharacter, point: Vec2, fired: T
     })
 }
 
-/// The point of `ray` that `claimed` stands for, if it is close enough. NaN is not.
+/// The point of `ray` nearest to `claimed`, if that is close enough. NaN is rejected.
 fn point_near(ray: &Ray, claimed: Vec2) -> Option<Vec2> {
     let point = ray.point_at((claimed - ray.origin).dot(ray.direction).clamp(0.0, ray.length));
     (point.distance(claimed) <= RAY_SLACK_TILES).then_some(point)
@@ -132,21 +132,11 @@ mod tests {
 
     const RANGE_TILES: f32 = RANGE_BOX_TILES.x;
 
-    fn corridor() -> Map {
-        let cells = vec!["0"; 100 * 4].join(",");
-        let tmx = format!(
-            r#"<map version="1.10" orientation="orthogonal" width="100" height="4" tilewidth="16" tileheight="16">
-            <properties><property name="edges" value="solid"/></properties>
-            <layer name="solid" width="100" height="4"><data encoding="csv">{cells}</data></layer>
-            <objectgroup><object id="1" type="spawn" x="24" y="64"><point/></object></objectgroup></map>"#
-        );
-        Map::from_tmx("corridor", &tmx).unwrap()
-    }
-
     /// The health of a target `distance` away after one shot at it, reported or not.
     fn health_after_a_shot(distance: f32, reported: bool) -> u8 {
         const FIRED: Tick = Tick(120);
-        let game = Cinderkeep::on(corridor()).with_reported_hits();
+        let corridor = crate::test_maps::tmx_of([100, 4], true, &[(1.5, 4.0)], |_, _| ' ');
+        let game = Cinderkeep::on(Map::from_tmx("corridor", &corridor).unwrap()).with_reported_hits();
         let mut server = Server::new(game, ServerConfig::default()).unwrap();
         let (shooter, victim) = (PlayerId(1), PlayerId(2));
         server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
@@ -163,15 +153,15 @@ mod tests {
         };
         play_until(&mut server, Tick(5));
         // So that the shooter counts as a person.
-        server.edit(|context| ShotKeeping.player_joined(context, shooter, ""));
+        server.edit(|context| ShotHistory.player_joined(context, shooter, ""));
         let (target, character) = server.world().owned_by::<PlayerCharacter>(victim).unwrap();
         let point = character.muzzle() + Vec2::X * distance;
         server.edit(|context| context.get_mut(target).unwrap().position.x = point.x);
         play_until(&mut server, FIRED);
         if reported {
             let report =
-                HitReport { tick: FIRED, strikes: vec![Strike { ray: 0, target, point: point.into() }] };
-            server.edit(|context| judge_report(context, shooter, report));
+                HitReport { tick: FIRED, hits: vec![HitscanHit { ray: 0, target, point: point.into() }] };
+            server.edit(|context| validate_report(context, shooter, report));
         }
         server.world().get(target).unwrap().health
     }
@@ -183,7 +173,7 @@ mod tests {
     }
 
     #[test]
-    fn the_server_lands_no_hit_that_a_person_does_not_report() {
+    fn a_persons_hit_does_no_damage_unless_reported() {
         assert_eq!(health_after_a_shot(10.0, false), 100);
     }
 }

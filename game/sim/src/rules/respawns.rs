@@ -1,20 +1,20 @@
-//! New characters, away from enemies.
+//! Spawns characters, away from enemies.
 
 use super::{Context, Few, sessions::session_of};
-use crate::tuning::{life, sight};
+use crate::tuning::{life, view};
 use crate::{Cinderkeep, PlayerCharacter, PlayerSession, Respawn, Round, Team};
 use cinderkeep_engine::{Behaviour, PlayerId, Random, Vec2};
 use std::cell::RefCell;
 
 #[derive(Default)]
-pub(super) struct Respawns(RefCell<Room>);
+pub(super) struct Respawns(RefCell<SpawnScratch>);
 
-/// Memory that is kept from tick to tick. What it holds is not.
+/// Buffers that are reused to avoid allocation. They carry no state between ticks.
 #[derive(Default)]
-struct Room {
+struct SpawnScratch {
     /// Where everyone is, or is about to appear.
     others: Vec<(Team, Vec2)>,
-    /// How far each spawn point is from those who count.
+    /// For each spawn point, the distance to the nearest enemy.
     clearances: Vec<f32>,
 }
 
@@ -23,7 +23,7 @@ impl Behaviour<Cinderkeep> for Respawns {
     type Object = ();
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        let (now, soon, world) = (context.tick(), context.after(sight::SPAWN_NOTICE_S), context.world());
+        let (now, soon, world) = (context.tick(), context.after(view::SPAWN_NOTICE_S), context.world());
         let waiting: Few<_> = world
             .iter::<PlayerSession>()
             .filter(|(_, it)| it.respawn_at.is_some_and(|at| at <= soon))
@@ -32,18 +32,18 @@ impl Behaviour<Cinderkeep> for Respawns {
         if waiting.is_empty() || Round::is_decided(world) {
             return;
         }
-        let room = &mut *self.0.borrow_mut();
-        room.others.clear();
+        let scratch = &mut *self.0.borrow_mut();
+        scratch.others.clear();
         if waiting.iter().any(|(.., place)| place.is_none()) {
-            room.others.reserve(world.iter::<PlayerSession>().count());
-            room.others.extend(world.iter::<PlayerCharacter>().map(|(_, it)| (it.team, it.position)));
-            room.others.extend(waiting.iter().filter_map(|(_, team, place)| Some((*team, (*place)?))));
+            scratch.others.reserve(world.iter::<PlayerSession>().count());
+            scratch.others.extend(world.iter::<PlayerCharacter>().map(|(_, it)| (it.team, it.position)));
+            scratch.others.extend(waiting.iter().filter_map(|(_, team, place)| Some((*team, (*place)?))));
         }
         for (id, team, place) in waiting {
             let position = place.unwrap_or_else(|| {
-                room.measure(team, context.game().map().spawns());
-                let choice = room.choose(context.random());
-                room.others.push_mut((team, context.game().map().spawns()[choice])).1
+                scratch.measure(team, context.game().map().spawns());
+                let choice = scratch.choose(context.random());
+                scratch.others.push_mut((team, context.game().map().spawns()[choice])).1
             });
             let Some(session) = context.get_mut(id) else { continue };
             session.spawn_place = Some(position);
@@ -56,7 +56,7 @@ impl Behaviour<Cinderkeep> for Respawns {
 }
 
 pub(super) fn respawn_early(context: &mut Context<'_>, player: PlayerId, _: Respawn) {
-    let (soon, latest) = (context.after(sight::SPAWN_NOTICE_S), context.after(life::EARLY_RESPAWN_S));
+    let (soon, latest) = (context.after(view::SPAWN_NOTICE_S), context.after(life::EARLY_RESPAWN_S));
     if let Some(session) =
         session_of(context, player).filter(|it| it.respawn_at.is_some_and(|at| at <= latest))
     {
@@ -64,7 +64,7 @@ pub(super) fn respawn_early(context: &mut Context<'_>, player: PlayerId, _: Resp
     }
 }
 
-impl Room {
+impl SpawnScratch {
     fn measure(&mut self, team: Team, spawns: &[Vec2]) {
         self.clearances.clear();
         self.clearances.resize(spawns.len(), f32::INFINITY);
@@ -79,7 +79,7 @@ impl Room {
         self.clearances.iter_mut().for_each(|squared| *squared = squared.sqrt());
     }
 
-    /// The index of the best spawn point or one nearly as good, so that nobody can wait at the only choice.
+    /// Picks at random among the spawn points that are nearly as good as the best, to prevent spawn camping.
     fn choose(&self, random: &mut Random) -> usize {
         let enough = self.clearances.iter().copied().fold(0.0, f32::max) * life::SPAWN_DISTANCE_SHARE;
         let mut choices = (0..self.clearances.len()).filter(|index| self.clearances[*index] >= enough);

@@ -1,8 +1,8 @@
-//! What a death is worth.
+//! Scoring for kills and suicides.
 
 use super::{Context, sessions::session_of};
 use crate::tuning::life;
-use crate::{Mode, Round, Team};
+use crate::{Round, Team};
 use cinderkeep_engine::PlayerId;
 
 pub(super) fn count_death(context: &mut Context<'_>, killer: Option<PlayerId>, victim: PlayerId) {
@@ -10,7 +10,7 @@ pub(super) fn count_death(context: &mut Context<'_>, killer: Option<PlayerId>, v
         session.deaths = session.deaths.saturating_add(1);
     }
     let (player, points) = killer.map_or((victim, life::OWN_DEATH_SCORE), |it| (it, life::KILL_SCORE));
-    let points = if context.game().terms().mode == Mode::Goals { 0 } else { points };
+    let points = if context.game().rules().mode.definition().kills_score { points } else { 0 };
     let Some(session) = session_of(context, player) else { return };
     session.kills = session.kills.saturating_add(killer.is_some().into());
     session.score = session.score.saturating_add(points);
@@ -19,7 +19,7 @@ pub(super) fn count_death(context: &mut Context<'_>, killer: Option<PlayerId>, v
 }
 
 /// Returns every side's score, if `team` is one.
-pub(super) fn add_to_side(
+pub(crate) fn add_to_side(
     context: &mut Context<'_>,
     team: Team,
     points: i32,

@@ -1,6 +1,6 @@
 //! Joining, leaving, and choosing a name and a colour.
 
-use super::{Context, change_all, nicknames};
+use super::{Context, nicknames};
 use crate::{
     BecameSpectator, ChooseColour, Cinderkeep, Nickname, PlayerCharacter, PlayerSession, Rename, Team,
 };
@@ -11,10 +11,10 @@ pub(super) struct Sessions;
 impl Behaviour<Cinderkeep> for Sessions {
     type Object = PlayerSession;
 
-    /// Places on the last map mean nothing on this one.
+    /// Forgets positions from the previous map.
     fn world_loaded(&self, context: &mut Context<'_>) {
         let now = context.tick();
-        change_all(context, |it: &mut PlayerSession| {
+        context.for_each_mut(|_, it: &mut PlayerSession| {
             (it.respawn_at, it.death_place, it.spawn_place) = (it.respawn_at.and(Some(now)), None, None)
         });
     }
@@ -38,9 +38,9 @@ impl Behaviour<Cinderkeep> for Sessions {
 
     fn player_back(&self, context: &mut Context<'_>, player: PlayerId) {
         let now = context.tick();
-        session_of(context, player)
-            .into_iter()
-            .for_each(|it| (it.is_away, it.respawn_at) = (false, Some(now)));
+        if let Some(session) = session_of(context, player) {
+            (session.is_away, session.respawn_at) = (false, Some(now));
+        }
     }
 
     fn player_became_spectator(&self, context: &mut Context<'_>, player: PlayerId) {
@@ -50,7 +50,7 @@ impl Behaviour<Cinderkeep> for Sessions {
         self.player_left(context, player);
     }
 
-    /// The character requires the session, and so goes with it.
+    /// The character requires the session, and so is despawned with it.
     fn player_left(&self, context: &mut Context<'_>, player: PlayerId) {
         if let Some((session, _)) = context.world().owned_by::<PlayerSession>(player) {
             context.despawn(session);
@@ -86,7 +86,7 @@ pub(super) fn choose_colour(
 ) {
     if let Some(session) = session_of(context, player).filter(|_| colour < PlayerSession::COLOURS) {
         let old = std::mem::replace(&mut session.colour, colour);
-        change_all(context, |it: &mut PlayerSession| {
+        context.for_each_mut(|_, it: &mut PlayerSession| {
             if it.is_bot && it.colour == colour {
                 it.colour = old;
             }
@@ -106,7 +106,7 @@ pub(super) fn nickname_for(context: &Context<'_>, player: PlayerId, wanted: &str
     nicknames::choose(wanted, others.map(|(_, session)| &*session.nickname))
 }
 
-pub(super) fn session_of<'a>(
+pub(crate) fn session_of<'a>(
     context: &'a mut Context<'_>,
     player: PlayerId,
 ) -> Option<&'a mut PlayerSession> {

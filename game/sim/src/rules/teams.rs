@@ -1,4 +1,4 @@
-//! Puts players on sides, and keeps those even.
+//! Assigns players to sides, and keeps the sides balanced.
 
 use super::Context;
 use crate::{Cinderkeep, PlayerCharacter, PlayerSession, Round, Team};
@@ -18,7 +18,7 @@ impl Behaviour<Cinderkeep> for Teams {
             let Some(session) = context.get_mut(session) else { return };
             session.team = team;
             let player = session.player;
-            // It comes back at once, in the new colours and away from the old friends.
+            // The character respawns at once, in its new colours and away from its old side.
             if let Some((character, _)) = context.world().owned_by::<PlayerCharacter>(player) {
                 context.despawn(character);
             }
@@ -35,8 +35,8 @@ fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Te
         (game.sides().min_by_key(strength).unwrap_or_default(), game.sides().max_by_key(strength));
     let is_placed = |team: Team| team == weakest || game.sides().any(|side| side == team);
     let misplaced = world.iter::<PlayerSession>().find(|(_, it)| !is_placed(it.team));
-    // Whoever loses least by it: a bot, else someone who is dead, else the last to have come.
-    // One who is away expects to find their side again.
+    // Move whoever loses least: a bot, else a dead player, else the last to join. A player who is away
+    // expects to return to the same side.
     let mover = || {
         let crowded = strongest.filter(|side| on(*side).count() > on(weakest).count() + 1)?;
         on(crowded).max_by_key(|(_, it)| (it.is_bot, !it.is_away, it.respawn_at.is_some(), it.player))

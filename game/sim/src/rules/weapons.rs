@@ -5,10 +5,10 @@ use crate::tuning::weapons::*;
 use crate::{Cinderkeep, Input, PlayerCharacter, Shot, Weapon, WeaponKind};
 use cinderkeep_engine::{Angle, Behaviour, Button, Schema, Tick, TickRate};
 
-/// Heat this near to full counts as full, so that rounding grants no shot more.
+/// Heat this near to full counts as full, so that rounding never allows an extra shot.
 const HEAT_MARGIN: f32 = 1.0 / 80.0;
 
-/// What sets a weapon apart, beyond its tuning.
+/// How a weapon fires: hitscan, or by launching a projectile.
 pub(super) trait Mechanism {
     /// Declares the types of what it launches. It is called for each weapon that has this mechanism.
     fn declare(&self, _: &mut Schema) {}
@@ -16,8 +16,8 @@ pub(super) trait Mechanism {
     /// Runs on the server and in the shooter's prediction, once the trigger and the heat allow a shot.
     fn fire(&self, context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot;
 
-    /// Takes what it has launched out of the world, as a warm-up ends.
-    fn withdraw(&self, _: &mut Context<'_>) {}
+    /// Called when the warm-up ends.
+    fn despawn_projectiles(&self, _: &mut Context<'_>) {}
 }
 
 pub(super) struct Weapons;
@@ -33,7 +33,7 @@ impl Behaviour<Cinderkeep> for Weapons {
         // No camera shows what is below the map.
         let has_fallen_out = this.feet().y > context.game().map().height() as f32;
         if this.weapon.pull_trigger(input.fire, now, rate) && !has_fallen_out {
-            this.weapon.discharge(now, rate);
+            this.weapon.apply_shot(now, rate);
             this.protected_until = this.protected_until.min(now);
             let shot = mechanism(this.weapon.kind).fire(context, this);
             context.emit(shot);
@@ -66,15 +66,15 @@ impl Weapon {
         }
     }
 
-    /// Whether to fire now. A press waits out the end of a cooldown, but not a long one or an
-    /// overheat: a shot a second after the click would be a surprise.
+    /// Whether to fire now. A press is buffered near the end of a cooldown, but not earlier or while
+    /// overheated: a shot a second after the click would be a surprise.
     fn pull_trigger(&mut self, trigger: Button, now: Tick, rate: TickRate) -> bool {
         let is_due = self.next_shot.since(now) <= rate.ticks(TRIGGER_BUFFER_S);
         self.shot_wanted = (self.shot_wanted || trigger.pressed && is_due) && !self.overheated;
         (self.shot_wanted || trigger.held) && !self.overheated && now >= self.next_shot
     }
 
-    fn discharge(&mut self, now: Tick, rate: TickRate) {
+    fn apply_shot(&mut self, now: Tick, rate: TickRate) {
         let tuning = self.kind.tuning();
         self.shot_wanted = false;
         // Carrying the remainder keeps the rate of fire exact where it does not divide the tick rate.

@@ -7,7 +7,6 @@ use cinderkeep_engine::{Angle, HitShape, Networked, PlayerId, Ref, Tick, Vec2};
 /// The visible part of a player, which lives from spawn to death. Its owner predicts it.
 #[derive(Clone, Debug, PartialEq, Networked)]
 pub struct PlayerCharacter {
-    /// Who controls it.
     #[net(owner)]
     pub owner: PlayerId,
     /// The owner's session, which every peer starts first.
@@ -15,7 +14,6 @@ pub struct PlayerCharacter {
     pub session: Ref<PlayerSession>,
     /// The owner's side. Changing sides makes a new character.
     pub team: Team,
-    /// The centre of the body.
     #[net(precision = PRECISION, smooth)]
     pub position: Vec2,
     /// In tiles a second.
@@ -26,19 +24,17 @@ pub struct PlayerCharacter {
     pub aim: Angle,
     /// From [`Self::MAX_HEALTH`] down. At 0 the character is despawned.
     pub health: u8,
-    /// Whether it stands on something.
     pub grounded: bool,
     /// The jumps left before it must land.
     pub air_jumps: u8,
     /// The first tick at which it can be hurt.
     pub protected_until: Tick,
-    /// What it fires with.
     pub weapon: Weapon,
     #[net(owner_only)]
     pub(crate) coyote_until: Tick,
     #[net(owner_only)]
     pub(crate) jump_wanted_until: Tick,
-    /// A blast has thrown it, and it has neither landed nor jumped since.
+    /// A blast has knocked it back, and it has neither landed nor jumped since.
     #[net(owner_only)]
     pub(crate) flung: bool,
     #[net(owner_only)]
@@ -53,7 +49,6 @@ pub struct PlayerCharacter {
 impl PlayerCharacter {
     /// Half the box that collides with the map.
     pub const HALF_SIZE: Vec2 = body::HALF_SIZE_TILES;
-    /// Health at spawn.
     pub const MAX_HEALTH: u8 = body::MAX_HEALTH;
 
     pub(crate) fn new(id: Ref<PlayerSession>, session: &PlayerSession, position: Vec2) -> Self {
@@ -92,7 +87,7 @@ impl PlayerCharacter {
         self.position - Vec2::Y * body::MUZZLE_HEIGHT_TILES
     }
 
-    /// The middle of its underside.
+    /// The middle of the bottom of its box.
     pub fn feet(&self) -> Vec2 {
         self.position + Vec2::Y * Self::HALF_SIZE.y
     }

@@ -1,4 +1,4 @@
-//! A projectile whose flight is a formula.
+//! A projectile whose position is computed from its launch.
 
 use crate::map::snap;
 use crate::tuning::PRECISION;
@@ -6,23 +6,21 @@ use crate::tuning::weapons::{RANGE_BOX_TILES, firebomb::*};
 use crate::{Map, Team};
 use cinderkeep_engine::{Area, Networked, PlayerId, Tick, Vec2};
 
-/// The step that a flight's length is counted in.
+/// The precision of `flight_s`.
 const STEP_S: f32 = 1.0 / 1024.0;
 /// The arc is tested against the map in chords of this length, whatever the tick rate.
 const CHORD_S: f32 = 16.0 * STEP_S;
 
-/// A firebomb in the air. No field changes, so it costs the network its launch and its end. Its
-/// owner predicts it. [`Flights`](crate::Flights) says where to draw it.
+/// A firebomb in the air. No field changes, so only its spawn and its despawn are sent. Its owner predicts
+/// it. [`FirebombTracker`](crate::FirebombTracker) says where to draw it.
 #[derive(Clone, Copy, Debug, PartialEq, Networked)]
 pub struct Firebomb {
-    /// Who fired it.
     #[net(owner)]
     pub owner: PlayerId,
-    /// Their side, which it passes through.
+    /// The owner's side, which it passes through.
     pub team: Team,
     /// When it was at `origin`.
     pub launched: Tick,
-    /// The muzzle.
     #[net(precision = PRECISION)]
     pub origin: Vec2,
     /// At the muzzle, in tiles a second.
@@ -56,14 +54,14 @@ impl Firebomb {
         Self { flight_s: flight_s.min(in_range_s), ..unhindered }
     }
 
-    /// Until it reaches a side or the bottom of the range box. It may arc over the top, since it comes back.
+    /// The time until it reaches a side or the bottom of the range box. It may arc over the top.
     fn seconds_in_range(&self) -> f32 {
         let Vec2 { x: across, y: down } = self.velocity;
         let at_bottom = (down * down + 2.0 * GRAVITY_TILES_PER_S2 * RANGE_BOX_TILES.y).sqrt();
         (RANGE_BOX_TILES.x / across.abs()).min((at_bottom - down) / GRAVITY_TILES_PER_S2)
     }
 
-    /// Where it is `seconds` after its launch. It stays at the ends of its flight.
+    /// Its position `seconds` after the launch, clamped to the flight's start and end.
     pub fn position_at(&self, seconds: f32) -> Vec2 {
         self.position_under(GRAVITY_TILES_PER_S2, seconds)
     }
@@ -78,7 +76,7 @@ impl Firebomb {
         self.velocity + Vec2::Y * gravity * seconds
     }
 
-    /// All that its arc passes through.
+    /// The bounding box of its arc.
     pub(crate) fn area(&self) -> Area {
         let (end, top) =
             (self.position_at(self.flight_s), self.position_at(-self.velocity.y / GRAVITY_TILES_PER_S2));

@@ -1,6 +1,6 @@
-//! What the server checks reported hits against. It exists only in such a match, and is sent to nobody.
+//! The history that the server validates reported hits against. It exists only then, and is never sent.
 
-use crate::tuning::{PRECISION, reports::DEADLINE_S};
+use crate::tuning::{PRECISION, reported_hits::DEADLINE_S};
 use crate::{PlayerCharacter, PlayerSession, WeaponKind};
 use cinderkeep_engine::{List, Networked, PlayerId, Ref, Tick, Vec2};
 
@@ -10,12 +10,12 @@ const _: () = assert!(
     "a weapon fires more than `MAX_OPEN_SHOTS` within a report's deadline"
 );
 
-/// The shots that one person may still report. Bots have none, and so are judged by the server.
+/// The shots that one person may still report. Bots have none, so the server traces their shots itself.
 #[derive(Clone, Debug, Networked)]
 pub(crate) struct OpenShots {
     #[net(owner)]
     pub shooter: PlayerId,
-    /// Not the character, so that a shot outlives its shooter.
+    /// Tied to the session rather than the character, so that a shot can be reported after its shooter dies.
     #[net(requires)]
     pub session: Ref<PlayerSession>,
     pub shots: List<OpenShot, MAX_OPEN_SHOTS>,
@@ -32,14 +32,14 @@ pub(crate) struct OpenShot {
     pub aim: Vec2,
 }
 
-/// Where one character has lately been.
+/// One character's recent positions.
 #[derive(Clone, Debug, Networked)]
 pub(crate) struct Trail {
     #[net(owner)]
     pub owner: PlayerId,
     #[net(requires)]
     pub character: Ref<PlayerCharacter>,
-    /// Oldest first. They reach back over a report's deadline and the oldest view before it.
+    /// Oldest first. They cover `DEADLINE_S` plus `OLDEST_VIEW_S`.
     pub footprints: List<Footprint, 36>,
 }
 

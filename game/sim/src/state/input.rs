@@ -1,4 +1,4 @@
-//! What a player does.
+//! A player's input.
 
 use crate::tuning::PRECISION;
 use crate::{Reach, WeaponKind};
@@ -14,7 +14,6 @@ pub struct Input {
     pub jump: Button,
     /// Falls through platforms.
     pub drop: Button,
-    /// The trigger.
     pub fire: Button,
     /// A press draws that one of [`WeaponKind::ALL`], if it is carried.
     pub select: [Button; WeaponKind::ALL.len()],

@@ -1,25 +1,27 @@
-//! The input, the networked objects, the events and the calls.
+//! The input, the networked objects, the events and the RPCs.
+//!
+//! The schema hash and replays hold the names of `Networked` types and fields, so do not rename them.
 
-mod calls;
 mod character;
 mod events;
-mod evidence;
 mod firebomb;
+mod hit_validation;
 mod input;
 mod pickup;
 mod prop;
 mod round;
+mod rpcs;
 mod session;
 mod weapon;
 
-pub use calls::{ChatLine, ChooseColour, HitReport, Pings, Rename, Respawn, Say, Strike};
 pub use character::PlayerCharacter;
-pub use events::{BecameSpectator, Blast, Cause, Collected, Hit, Kill, Scored, Shot};
-pub(crate) use evidence::{Footprint, OpenShot, OpenShots, Trail};
+pub use events::{BecameSpectator, Blast, Cause, Collected, Hit, Kill, Shot};
 pub use firebomb::Firebomb;
+pub(crate) use hit_validation::{Footprint, OpenShot, OpenShots, Trail};
 pub use input::Input;
 pub use pickup::{Pickup, PickupKind};
-pub use prop::{Goal, Prop, Reach};
+pub use prop::{Prop, Reach};
 pub use round::{Outcome, Phase, Round};
+pub use rpcs::{ChatLine, ChooseColour, HitReport, HitscanHit, Pings, Rename, Respawn, Say};
 pub use session::{Nickname, PlayerSession, Team};
 pub use weapon::Weapon;

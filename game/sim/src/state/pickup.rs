@@ -1,11 +1,10 @@
-//! What lies about a map to be taken.
+//! Health and weapon pickups.
 
 use crate::WeaponKind;
 use crate::tuning::{PRECISION, pickup};
 use cinderkeep_engine::{Networked, Tick, Vec2};
 use std::fmt;
 
-/// What a pickup gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
 pub enum PickupKind {
     /// Health, to those who are hurt.
@@ -33,7 +32,6 @@ impl PickupKind {
         }
     }
 
-    /// How long it is away once taken.
     pub fn return_s(self) -> f32 {
         match self {
             Self::Health => pickup::HEALTH_RETURN_S,
@@ -48,14 +46,13 @@ impl fmt::Display for PickupKind {
     }
 }
 
-/// A place where something can be taken, and then comes back.
+/// A pickup on the map, which respawns after it is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Networked)]
 pub struct Pickup {
-    /// What it gives.
     pub kind: PickupKind,
     /// Its centre, a little above the floor.
     #[net(precision = PRECISION)]
     pub position: Vec2,
-    /// When it is back. `None` while it is there.
+    /// When it respawns. `None` while it is available.
     pub returns_at: Option<Tick>,
 }

@@ -1,33 +1,31 @@
-//! Loose bodies, and the goals that they are thrown into.
+//! Props: physics objects that players push, carry and throw.
 
 use crate::tuning::{PRECISION, props};
-use crate::{Map, Motion, PlayerCharacter, PropKind, Team};
+use crate::{Map, Motion, PlayerCharacter, PropKind};
 use cinderkeep_engine::{Custody, HitShape, Networked, PlayerId, Ref, Tick, Vec2, World};
 
 /// A crate or an orb. Whoever handles it predicts it.
-#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
 pub struct Prop {
-    /// Its shape and weight.
     pub kind: PropKind,
-    /// Where it is and how it moves.
     pub motion: Motion,
     /// Who holds it, and who last moved it.
     pub custody: Custody,
     /// Where it starts, and comes back to from a goal.
     #[net(precision = PRECISION)]
     pub home: Vec2,
-    /// How often it has come back.
+    /// How often it has been sent home. A change stops clients from interpolating the jump.
     #[net(teleport)]
     pub returns: u8,
-    /// Until then it has just been thrown or struck, and goes first in a tight budget.
+    /// Until this tick it has a high send priority, because it was just thrown or hit.
     #[net(owner_only)]
     pub(crate) fresh_until: Tick,
-    /// Who has just thrown it, and until when that counts.
+    /// The last thrower, who cannot stand on it before `thrown_until`.
     #[net(owner_only)]
     pub(crate) thrower: Option<PlayerId>,
     #[net(owner_only)]
     pub(crate) thrown_until: Tick,
-    /// It was in a goal while held, and so cannot enter it loose.
+    /// It was carried into a goal, so releasing it there does not score.
     #[net(owner_only)]
     pub(crate) was_carried_in: bool,
 }
@@ -35,21 +33,10 @@ pub struct Prop {
 impl Prop {
     /// A prop that is about to settle at `home`.
     pub fn new(kind: PropKind, home: Vec2) -> Self {
-        let (custody, returns, fresh_until, thrower, thrown_until, was_carried_in) = Default::default();
-        Self {
-            kind,
-            motion: Motion::at(home),
-            custody,
-            home,
-            returns,
-            fresh_until,
-            thrower,
-            thrown_until,
-            was_carried_in,
-        }
+        Self { kind, motion: Motion::at(home), home, ..Self::default() }
     }
 
-    /// What shots hit and feet stand on.
+    /// The shape that shots hit and characters stand on.
     pub fn hit_shape(&self) -> HitShape {
         self.shape_of_size(self.kind.half_size())
     }
@@ -62,7 +49,6 @@ impl Prop {
         }
     }
 
-    /// The one that `player` holds.
     pub fn held_by(world: &World, player: PlayerId) -> Option<(Ref<Self>, &Self)> {
         world.iter::<Self>().find(|(_, prop)| prop.custody.holder() == Some(player))
     }
@@ -73,11 +59,8 @@ impl Prop {
 
     pub(crate) fn send_home(&mut self) {
         self.custody.clear();
-        *self = Self {
-            custody: self.custody,
-            returns: self.returns.wrapping_add(1),
-            ..Self::new(self.kind, self.home)
-        };
+        let (custody, returns) = (self.custody, self.returns.wrapping_add(1));
+        *self = Self { custody, returns, ..Self::new(self.kind, self.home) };
     }
 
     pub(crate) fn priority(&self, now: Tick) -> f32 {
@@ -88,22 +71,20 @@ impl Prop {
 /// The prop that a grab is meant for, as its player saw it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
 pub struct Reach {
-    /// Which.
     pub prop: Ref<Prop>,
-    /// Its custody's sequence number.
     pub sequence: u16,
 }
 
 impl Reach {
-    /// What to send in every input. While the client shows a prop held, this goes on naming the grab that
-    /// took it, so that a second press can still take it if the server has refused the first.
+    /// The value to send in every input. While the client predicts that it holds a prop, this keeps naming
+    /// the grab that took it, so that a second press can still take it if the server refused the first.
     pub fn for_input(map: &Map, world: &World, character: &PlayerCharacter) -> Option<Self> {
         let held = Prop::held_by(world, character.owner);
         held.map(|(prop, it)| Self { prop, sequence: it.custody.sequence().wrapping_sub(1) })
             .or_else(|| Self::nearest(map, world, character))
     }
 
-    /// For the nearest prop that `character` could take, if its hands are empty.
+    /// Names the nearest prop that `character` could grab, if its hands are empty.
     pub fn nearest(map: &Map, world: &World, character: &PlayerCharacter) -> Option<Self> {
         let distance = |prop: &Prop| prop.motion.position.distance(character.muzzle());
         let loose = world
@@ -115,28 +96,5 @@ impl Reach {
         Prop::held_by(world, character.owner)
             .is_none()
             .then_some(Self { prop, sequence: nearest.custody.sequence() })
-    }
-}
-
-/// A side's goal: a rectangle of the map.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Goal {
-    /// Whose it is.
-    pub team: Team,
-    /// Its top left corner.
-    pub min: Vec2,
-    /// Its bottom right corner.
-    pub max: Vec2,
-}
-
-impl Goal {
-    /// Whether `point` is inside.
-    pub fn contains(&self, point: Vec2) -> bool {
-        point.cmpge(self.min).all() && point.cmple(self.max).all()
-    }
-
-    /// Whether it can be scored in, which takes someone on its side.
-    pub fn is_open(&self, world: &World) -> bool {
-        world.iter::<crate::PlayerSession>().any(|(_, session)| session.team == self.team)
     }
 }

@@ -1,9 +1,8 @@
-//! The course of a match.
+//! A match's phase, clock and team scores.
 
 use crate::Team;
 use cinderkeep_engine::{Networked, PlayerId, Tick, World};
 
-/// Where a match stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked)]
 pub enum Phase {
     /// Play that does not count.
@@ -15,25 +14,22 @@ pub enum Phase {
     Result,
 }
 
-/// Who won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
 pub enum Outcome {
     /// The best scores were level.
     Draw,
     /// A deathmatch's winner, who may since have left.
     Player(PlayerId),
-    /// A side.
     Team(Team),
 }
 
 /// The one object that holds a match's clock and the teams' scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
 pub struct Round {
-    /// Where it stands.
     pub phase: Phase,
     /// When the phase ends. `None` in a warm-up that waits for players, and with no time limit.
     pub ends_at: Option<Tick>,
-    /// Those of [`Team::SIDES`].
+    /// In the order of [`Team::SIDES`].
     pub scores: [i32; Team::SIDES.len()],
     /// `None` until the result.
     pub outcome: Option<Outcome>,
@@ -45,7 +41,6 @@ impl Round {
         world.iter().next().map(|(_, round)| round)
     }
 
-    /// The score of `team`.
     pub fn score(&self, team: Team) -> i32 {
         team.index().map_or(0, |at| self.scores[at])
     }

@@ -1,6 +1,6 @@
-//! What players ask of the server, and what it tells them, besides input and state.
+//! The RPCs, in both directions.
 
-use crate::legible::legible;
+use crate::sanitize::sanitize;
 use crate::{Nickname, PlayerCharacter, WeaponKind};
 use cinderkeep_engine::{PlayerId, Ref, Rpc, Tick};
 use serde::{Deserialize, Serialize};
@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 /// Asks for another name, which is cleaned and kept distinct as at joining.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rename {
-    /// The name wanted.
     pub name: String,
 }
 
@@ -21,7 +20,6 @@ impl Rpc for Rename {
 /// Asks for another colour. One that is not below [`COLOURS`](crate::PlayerSession::COLOURS) is ignored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChooseColour {
-    /// The colour wanted.
     pub colour: u8,
 }
 
@@ -31,7 +29,7 @@ impl Rpc for ChooseColour {
     const BURST: u32 = 8;
 }
 
-/// Asks to come back now. It counts only while dead, and within
+/// Asks to respawn now. It counts only while dead, and within
 /// [`EARLY_RESPAWN_S`](crate::tuning::life::EARLY_RESPAWN_S) of the respawn that is due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Respawn;
@@ -42,12 +40,12 @@ impl Rpc for Respawn {
     const BURST: u32 = 10;
 }
 
-/// Says something, which arrives as a [`ChatLine`].
+/// A chat message, which the server relays as a [`ChatLine`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Say {
-    /// What to say. With nothing to see in it, it is dropped.
+    /// A message with no visible character is dropped.
     pub text: String,
-    /// For the own side alone. Outside teams, and from a spectator, everyone gets it.
+    /// Only for the sender's side. It is ignored in a deathmatch, and from a spectator.
     pub team_only: bool,
 }
 
@@ -65,7 +63,6 @@ impl Rpc for Say {
 /// What a player said.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChatLine {
-    /// Who spoke.
     pub player: PlayerId,
     /// Their name at the time.
     pub nickname: Nickname,
@@ -79,17 +76,16 @@ pub struct ChatLine {
 }
 
 impl ChatLine {
-    /// Players' ids begin at 1, so none can pass for it.
+    /// Player ids begin at 1, so no player can pose as the server.
     const SERVER: PlayerId = PlayerId(0);
 
     /// A line from the server's operator, unless `text` is blank or over [`Say::MAX_CHARACTERS`].
     pub fn from_server(text: &str) -> Option<Self> {
-        let (player, nickname, text) = (Self::SERVER, Nickname::truncated("Server"), legible(text));
+        let (player, nickname, text) = (Self::SERVER, Nickname::truncated("Server"), sanitize(text));
         let fits = (1..=Say::MAX_CHARACTERS).contains(&text.chars().count());
         fits.then_some(Self { player, nickname, text, team_only: false, by_spectator: false })
     }
 
-    /// Whether the server's operator said it.
     pub fn is_from_server(&self) -> bool {
         self.player == Self::SERVER
     }
@@ -99,7 +95,8 @@ impl Rpc for ChatLine {
     const NAME: &'static str = "ChatLine";
 }
 
-/// Some people's round trips in milliseconds, as the server measures them. Everyone's comes every few seconds.
+/// Round-trip times in milliseconds, as the server measures them. Each RPC has some of the players, and all
+/// are covered every few seconds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pings(pub Vec<(PlayerId, u16)>);
 
@@ -108,23 +105,19 @@ impl Rpc for Pings {
     const RELIABLE: bool = false;
 }
 
-/// A shooter's word that its shot hit, in a match with reported hits. The rules send it.
+/// A client's claim that its shot hit, in a match with reported hits. The predicted rules send it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HitReport {
-    /// When the shot was fired.
     pub tick: Tick,
-    /// Whom its rays met.
-    pub strikes: Vec<Strike>,
+    pub hits: Vec<HitscanHit>,
 }
 
-/// One ray meeting one character.
+/// One ray hitting one character.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Strike {
-    /// Which of the weapon's rays.
+pub struct HitscanHit {
+    /// An index into the weapon's rays.
     pub ray: u8,
-    /// Whom it met.
     pub target: Ref<PlayerCharacter>,
-    /// Where, as x and y.
     pub point: [f32; 2],
 }
 

@@ -1,4 +1,4 @@
-//! A player's standing in the match.
+//! A player's name, side and score.
 
 use crate::tuning::PRECISION;
 use cinderkeep_engine::{Networked, PlayerId, Text, Tick, Vec2};
@@ -7,19 +7,15 @@ use std::fmt;
 /// A name that is safe to show: not empty, unique in its match, and with nothing invisible in it.
 pub type Nickname = Text<32>;
 
-/// The side that a player is on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked)]
 pub enum Team {
-    /// Against everyone, as all are in a deathmatch.
+    /// No side, as in a deathmatch: everyone is an enemy.
     #[default]
     None,
-    /// The red side.
     Red,
-    /// The blue side.
     Blue,
-    /// The third side, in a match of goals.
+    /// Green and gold play only in the goals mode.
     Green,
-    /// The fourth.
     Gold,
 }
 
@@ -33,7 +29,7 @@ impl Team {
     /// Every side, in the order of [`Round::scores`](crate::Round::scores).
     pub const SIDES: [Self; 4] = [Self::Red, Self::Blue, Self::Green, Self::Gold];
 
-    /// Its place among the sides.
+    /// Its index in [`Self::SIDES`].
     pub fn index(self) -> Option<usize> {
         Self::SIDES.iter().position(|side| *side == self)
     }
@@ -47,12 +43,10 @@ impl Team {
 /// The invisible part of a player, which lives from join to leave, over any number of maps.
 #[derive(Clone, Debug, PartialEq, Networked)]
 pub struct PlayerSession {
-    /// Whose it is.
     #[net(owner)]
     pub player: PlayerId,
     /// The name as the server set it.
     pub nickname: Nickname,
-    /// Whether the server plays it.
     pub is_bot: bool,
     /// Whether the player is out of play for now: reconnecting, silent, or downloading the map.
     pub is_away: bool,
@@ -60,11 +54,9 @@ pub struct PlayerSession {
     pub colour: u8,
     /// Kills, less deaths with no enemy to credit. In a match of goals, goals alone.
     pub score: i32,
-    /// Enemies killed.
     pub kills: u32,
     /// Deaths of any cause.
     pub deaths: u32,
-    /// The player's side.
     pub team: Team,
     /// When the next character spawns. `None` while there is one, or the player is away.
     pub respawn_at: Option<Tick>,

@@ -1,4 +1,4 @@
-//! What a character fires with.
+//! A character's weapons.
 
 use crate::tuning::weapons::Rays;
 use crate::{Map, WeaponKind};
@@ -6,7 +6,7 @@ use cinderkeep_engine::{Angle, Networked, Ray, Tick, Vec2};
 
 const _: () = assert!(WeaponKind::ALL.len() <= u8::BITS as usize, "widen `Weapon::collected`");
 
-/// The one that everyone always has.
+/// The rifle, which everyone always has.
 impl Default for WeaponKind {
     fn default() -> Self {
         Self::ALL[0]
@@ -32,7 +32,7 @@ impl WeaponKind {
         self.tuning().name
     }
 
-    /// The lines of a shot from `origin` toward `aim`, each as far as the first wall or its range.
+    /// The rays of a shot from `origin` toward `aim`. Each ends at the first wall or at the weapon's range.
     pub fn rays(self, map: &Map, origin: Vec2, aim: Vec2) -> impl Iterator<Item = Ray> {
         self.tuning().rays.into_iter().flat_map(move |fan| fan.cast(map, origin, aim))
     }
@@ -61,7 +61,7 @@ impl Rays {
     }
 }
 
-/// A character's weapons and their one heat. The default is a rifle, cold and ready.
+/// A character's weapons, which share one heat value. The default is a rifle, cold and ready.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
 pub struct Weapon {
     /// The one in hand.
@@ -77,7 +77,7 @@ pub struct Weapon {
     /// A bit for each kind that was picked up.
     #[net(owner_only)]
     collected: u8,
-    /// What the last cooldown lost by being whole ticks, in thousandths of a tick.
+    /// The rounding error of the last cooldown, in thousandths of a tick.
     #[net(owner_only)]
     pub(crate) cooldown_remainder: u32,
     #[net(owner_only)]

@@ -3,42 +3,38 @@
 use cinderkeep_engine::Vec2;
 use std::ops::Range;
 
-/// How well one skill plays.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SkillTuning {
     /// The time from seeing an enemy or a firebomb to doing anything about it.
     pub reaction_s: Range<f32>,
-    /// How long it takes to grasp that a target has changed course. This is why dodging works.
+    /// The lag in following a target's change of course. This is why dodging works.
     pub tracking_s: f32,
-    /// The fastest that the aim turns.
     pub turn_degrees_per_s: f32,
-    /// The most that the aim strays to either side.
+    /// The largest aim error to either side.
     pub aim_error_degrees: f32,
-    /// What it strays besides, at the target, so that it misses from close by too.
+    /// Further error, measured at the target, so that it also misses at close range.
     pub aim_error_tiles: f32,
-    /// The share of a target's travel during a firebomb's flight that is allowed for.
+    /// How much of a target's movement it leads a firebomb by.
     pub lead_share: f32,
     /// How long the trigger is held.
     pub burst_s: Range<f32>,
-    /// The pause between bursts.
     pub burst_pause_s: Range<f32>,
     /// Whether it stops short of overheating.
-    pub minds_heat: bool,
+    pub avoids_overheating: bool,
     /// How long it strafes one way.
     pub strafe_s: Range<f32>,
     /// How often it jumps while it runs in a fight.
     pub hops_per_s: f32,
     /// The share of firebombs that it runs from.
     pub flee_share: f32,
-    /// The share of its time that it seeks enemies, or props in a match of goals, rather than strolls.
+    /// The share of its time that it seeks enemies, or props in a match of goals, rather than patrols.
     pub hunt_share: f32,
     /// How long it has a clear throw at a goal before it lets go.
     pub wind_up_s: f32,
-    /// The most that a thrown prop strays to either side.
+    /// The largest error of a thrown prop to either side.
     pub throw_error_degrees: f32,
 }
 
-/// A new player should win.
 pub const EASY: SkillTuning = SkillTuning {
     reaction_s: 0.6..0.9,
     tracking_s: 0.26,
@@ -48,7 +44,7 @@ pub const EASY: SkillTuning = SkillTuning {
     lead_share: 0.3,
     burst_s: 0.3..0.6,
     burst_pause_s: 0.7..1.3,
-    minds_heat: false,
+    avoids_overheating: false,
     strafe_s: 1.0..1.6,
     hops_per_s: 0.2,
     flee_share: 0.25,
@@ -57,7 +53,6 @@ pub const EASY: SkillTuning = SkillTuning {
     throw_error_degrees: 30.0,
 };
 
-/// A fair fight.
 pub const NORMAL: SkillTuning = SkillTuning {
     reaction_s: 0.35..0.55,
     tracking_s: 0.17,
@@ -67,7 +62,7 @@ pub const NORMAL: SkillTuning = SkillTuning {
     lead_share: 0.7,
     burst_s: 0.5..1.0,
     burst_pause_s: 0.3..0.6,
-    minds_heat: true,
+    avoids_overheating: true,
     strafe_s: 0.6..1.1,
     hops_per_s: 1.1,
     flee_share: 0.7,
@@ -76,7 +71,6 @@ pub const NORMAL: SkillTuning = SkillTuning {
     throw_error_degrees: 15.0,
 };
 
-/// Like a practised player.
 pub const HARD: SkillTuning = SkillTuning {
     reaction_s: 0.22..0.32,
     tracking_s: 0.11,
@@ -86,7 +80,7 @@ pub const HARD: SkillTuning = SkillTuning {
     lead_share: 1.0,
     burst_s: 0.9..1.8,
     burst_pause_s: 0.1..0.25,
-    minds_heat: true,
+    avoids_overheating: true,
     strafe_s: 0.4..0.8,
     hops_per_s: 2.6,
     flee_share: 1.0,
@@ -95,14 +89,13 @@ pub const HARD: SkillTuning = SkillTuning {
     throw_error_degrees: 10.0,
 };
 
-/// What a bot notices.
-pub mod sight {
+pub mod perception {
     use super::Vec2;
 
     /// How far it sees to each side. About as far as its weapons reach.
     pub const HALF_TILES: Vec2 = Vec2::new(17.0, 9.0);
-    /// The time from one look around to the next.
-    pub const GLANCE_S: f32 = 0.1;
+    /// The time between two scans for enemies and firebombs.
+    pub const SCAN_S: f32 = 0.1;
     /// How long an enemy can be hidden, and then be fired at without a new reaction.
     pub const MEMORY_S: f32 = 0.5;
     /// Another enemy becomes the target when it is this share as far away.
@@ -115,17 +108,16 @@ pub mod sight {
     pub const THREAT_AHEAD_S: f32 = 0.4;
 }
 
-/// Aiming and firing.
-pub mod gunnery {
+pub mod combat {
     use super::Range;
 
-    /// How gently the aim comes to rest.
+    /// The time constant of the aim's smoothing.
     pub const SETTLE_S: f32 = 0.06;
-    /// How long the aim strays one way.
+    /// How long one random aim error lasts.
     pub const AIM_ERROR_S: Range<f32> = 0.15..0.4;
     /// It fires once the aim is this near to where it wants it.
     pub const ON_TARGET_DEGREES: f32 = 8.0;
-    /// The heat that a bot which minds it stays under.
+    /// A bot that avoids overheating stays under this heat.
     pub const HEAT_LIMIT: f32 = 0.92;
     /// The heat at which it then fires again.
     pub const RESUME_HEAT: f32 = 0.35;
@@ -137,31 +129,31 @@ pub mod gunnery {
     pub const BOMB_MISS_TILES: f32 = 3.0;
 }
 
-/// Where a bot goes. It heads for the place with the least sum of travel time and reluctance.
-pub mod errands {
+/// Where a bot goes. Each navigation goal has a cost in seconds, and the least sum of cost and travel time wins.
+pub mod planner {
     use super::{Range, Vec2};
 
-    /// Reluctance to fetch health, from nearly dead to barely hurt.
+    /// The cost of a health pickup, from nearly dead to barely hurt.
     pub const HEALTH_S: Range<f32> = -2.0..10.0;
-    /// To fetch a weapon when it has only the rifle.
+    /// Of a weapon pickup, when it has only the rifle.
     pub const FIRST_WEAPON_S: f32 = 3.0;
-    /// To fetch a further one.
+    /// Of any further weapon.
     pub const FURTHER_WEAPON_S: f32 = 5.0;
-    /// To strafe to a place from which it can fight well.
-    pub const STANCE_S: f32 = 4.0;
-    /// To go after an enemy.
+    /// Of a combat position.
+    pub const STRAFE_S: f32 = 4.0;
+    /// Of an enemy's position.
     pub const HUNT_S: f32 = 6.5;
-    /// To look at a part of the map that it has not seen lately.
+    /// Of a waypoint that it has not visited lately.
     pub const PATROL_S: f32 = 40.0;
-    /// On a huge map, what that falls by for each tile that the place is nearer to its quarry.
-    pub const BEARING_S_PER_TILE: f32 = 0.4;
+    /// With a local graph, a waypoint costs this much less for each tile that it is nearer to the bot's target.
+    pub const HEADING_S_PER_TILE: f32 = 0.4;
     /// How long it keeps to a plan, outside a fight.
     pub const PLAN_S: Range<f32> = 0.8..1.4;
     /// The same in a match of goals, where props soon move and change hands.
-    pub const PLAY_S: Range<f32> = 0.3..0.5;
-    /// How long it keeps hunting, or strolling.
-    pub const MOOD_S: Range<f32> = 4.0..8.0;
-    /// Staying this near to one place, across and up, is lingering. Jumping does not end it.
+    pub const GOALS_PLAN_S: Range<f32> = 0.3..0.5;
+    /// The time between two random choices of hunting or patrolling.
+    pub const HUNT_ROLL_S: Range<f32> = 4.0..8.0;
+    /// A bot that stays within this box is lingering. The box is tall, so that jumping does not leave it.
     pub const LINGER_TILES: Vec2 = Vec2::new(4.5, 7.5);
     /// How long it lingers before it leaves, whatever kept it.
     pub const LINGER_S: f32 = 1.2;
@@ -169,20 +161,20 @@ pub mod errands {
     pub const LEAVE_S: f32 = 1.5;
 }
 
-/// How a bot plays a match of goals. Reluctance is as in [`errands`].
+/// How a bot plays the goals mode. Costs are as in [`planner`].
 pub mod goals {
     use super::Range;
 
-    /// Reluctance to fetch a loose prop.
-    pub const FETCH_S: f32 = -1.0;
-    /// For each tile from there to a goal.
-    pub const HAUL_S_PER_TILE: f32 = 0.05;
-    /// For a prop that someone else with empty hands is nearer to.
+    /// The cost of a loose prop.
+    pub const LOOSE_PROP_S: f32 = -1.0;
+    /// Added for each tile from the prop to a goal.
+    pub const CARRY_S_PER_TILE: f32 = 0.05;
+    /// Added if another player with empty hands is nearer to the prop.
     pub const CONTESTED_S: f32 = 1.5;
-    /// To take the prop that it holds to a place to throw from.
+    /// The cost of a throwing spot, while it holds a prop.
     pub const DELIVER_S: f32 = -3.0;
-    /// How far from a goal such places are.
-    pub const POST_TILES: Range<f32> = 5.0..8.5;
+    /// How far from a goal throwing spots are.
+    pub const THROW_SPOT_TILES: Range<f32> = 5.0..8.5;
     /// From how far it throws, if it gets the chance. Any nearer, it might carry the prop in.
     pub const THROW_TILES: Range<f32> = 2.5..11.0;
     /// It lets go once the aim is this near to where it wants it.
@@ -194,11 +186,11 @@ pub mod goals {
     /// The fastest prop that it grabs.
     pub const CATCH_TILES_PER_S: f32 = 12.0;
     /// How long it waits to see a grab or a throw happen before it tries again.
-    pub const ANSWER_S: f32 = 0.6;
+    pub const GRAB_TIMEOUT_S: f32 = 0.6;
 }
 
 /// Where a bot stands in a fight.
-pub mod stance {
+pub mod positioning {
     use super::Range;
 
     /// How many places it considers.
@@ -207,14 +199,14 @@ pub mod stance {
     pub const ACROSS_TILES: Range<f32> = 3.0..8.0;
     /// How far up they are, at most.
     pub const UP_TILES: f32 = 4.0;
-    /// Reluctance for each tile off the distance that it wants.
+    /// The cost of each tile off its preferred distance.
     pub const OFF_RANGE_S_PER_TILE: f32 = 0.12;
-    /// For a place from which the enemy is hidden.
+    /// The cost of having no line of sight to the enemy.
     pub const HIDDEN_S: f32 = 1.0;
-    /// The most that whim adds, which makes it hard to predict.
-    pub const WHIM_S: f32 = 0.5;
+    /// The most random cost that is added, which makes the bot hard to predict.
+    pub const RANDOM_COST_S: f32 = 0.5;
     /// How far from a firebomb it wants to be.
-    pub const REFUGE_TILES: f32 = 8.0;
-    /// Reluctance for each tile nearer than that.
+    pub const SAFE_TILES: f32 = 8.0;
+    /// The cost of each tile nearer than that.
     pub const DANGER_S_PER_TILE: f32 = 0.5;
 }

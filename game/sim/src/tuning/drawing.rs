@@ -1,4 +1,4 @@
-//! The numbers that drawing computes with, where the state does not say.
+//! The tuning values that drawing needs besides the state.
 
 use super::weapons::{Rays, firebomb};
 use crate::{PickupKind, PlayerCharacter, PropKind, WeaponKind};
@@ -23,8 +23,8 @@ static CURRENT: LazyLock<DrawingTuning> = LazyLock::new(|| DrawingTuning {
     },
 });
 
-/// What a picture needs besides the state. A replay keeps its own, by field name, so give a new
-/// field a `#[serde(default)]` of the value that it had in the builds before.
+/// A replay stores its own copy by field name, so give a new field a `#[serde(default)]` of the value that it
+/// had in earlier builds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DrawingTuning {
     firebomb_gravity_tiles_per_s2: f32,
@@ -44,7 +44,7 @@ struct HalfSizes {
     orb_tiles: f32,
 }
 
-/// Those of replays that state none, whatever this build's are.
+/// The sizes for replays that store none. They must not follow this build's tuning.
 impl Default for HalfSizes {
     fn default() -> Self {
         Self { body_tiles: [0.375, 0.75], crate_tiles: 0.5, orb_tiles: 0.4375 }
@@ -52,7 +52,6 @@ impl Default for HalfSizes {
 }
 
 impl DrawingTuning {
-    /// This build's.
     pub fn current() -> &'static Self {
         &CURRENT
     }
@@ -62,17 +61,14 @@ impl DrawingTuning {
         world.recorded().unwrap_or(Self::current())
     }
 
-    /// What bends a firebomb's flight.
     pub fn firebomb_gravity(&self) -> f32 {
         self.firebomb_gravity_tiles_per_s2.clamp(-1e4, 1e4)
     }
 
-    /// A full health bar.
     pub fn max_health(&self) -> u8 {
         self.max_health.max(1)
     }
 
-    /// Half a character's width and height.
     pub fn body_half_size(&self) -> Vec2 {
         let [width, height] = self.half_sizes.body_tiles.map(|it| it.clamp(0.0, MAX_RANGE_TILES));
         Vec2::new(width, height.max(width))
@@ -87,7 +83,6 @@ impl DrawingTuning {
         recorded.clamp(0.0, MAX_RANGE_TILES)
     }
 
-    /// The lines of a weapon's shots.
     pub fn rays(&self, weapon: WeaponKind) -> Option<Rays> {
         let fan = self.rays.get(weapon.name()).map_or(weapon.tuning().rays, |recorded| *recorded)?;
         Some(Rays {
@@ -101,7 +96,6 @@ impl DrawingTuning {
         })
     }
 
-    /// How long a pickup is away once taken.
     pub fn return_s(&self, pickup: PickupKind) -> f32 {
         self.return_s.get(pickup.name()).map_or(pickup.return_s(), |recorded| recorded.max(0.001))
     }

@@ -11,7 +11,6 @@ pub mod weapons;
 /// The step that positions and velocities are rounded to after every tick.
 pub const PRECISION: f64 = 1.0 / 256.0;
 
-/// A character's body.
 pub mod body {
     use cinderkeep_engine::Vec2;
 
@@ -20,19 +19,15 @@ pub mod body {
     pub const HALF_SIZE_TILES: Vec2 = Vec2::new(0.375, 0.75);
     /// How far above the centre shots start. It is inside the box, so never beyond a wall.
     pub const MUZZLE_HEIGHT_TILES: f32 = 0.125;
-    /// Health at spawn.
     pub const MAX_HEALTH: u8 = 100;
 }
 
-/// Running, jumping and falling.
 pub mod movement {
-    /// Top running speed.
     pub const RUN_TILES_PER_S: f32 = 10.0;
     /// Starting, stopping and turning on the ground: full speed in 0.1 s.
     pub const GROUND_TILES_PER_S2: f32 = 100.0;
     /// The same in the air.
     pub const AIR_TILES_PER_S2: f32 = 70.0;
-    /// Gravity.
     pub const GRAVITY_TILES_PER_S2: f32 = 54.0;
     /// Gravity while rising with the jump button released, which is what shortens a jump.
     pub const RELEASED_GRAVITY_TILES_PER_S2: f32 = 150.0;
@@ -54,15 +49,12 @@ pub mod movement {
     pub const FLUNG_DRAG_TILES_PER_S2: f32 = 22.0;
 }
 
-/// Spikes and lava.
 pub mod hazard {
-    /// Health that lava takes at a time.
+    /// Damage for each interval in lava.
     pub const LAVA_DAMAGE: u8 = 20;
-    /// The time between two burns.
     pub const LAVA_INTERVAL_S: f32 = 0.25;
-    /// Health that spikes take at a time.
+    /// Damage for each interval in spikes.
     pub const SPIKES_DAMAGE: u8 = 35;
-    /// The time between two stabs.
     pub const SPIKES_INTERVAL_S: f32 = 0.6;
     /// How far a body may reach into a hazard's tile unharmed.
     pub const GRACE_TILES: f32 = 0.125;
@@ -72,7 +64,6 @@ pub mod hazard {
     pub const CREDIT_S: f32 = 3.0;
 }
 
-/// What lies about a map.
 pub mod pickup {
     /// How far above the floor its centre is.
     pub const HEIGHT_TILES: f32 = 0.75;
@@ -80,33 +71,24 @@ pub mod pickup {
     pub const REACH_TILES: f32 = 0.5;
     /// Health that a flask gives.
     pub const HEALTH: u8 = 50;
-    /// How long a flask is away once taken.
     pub const HEALTH_RETURN_S: f32 = 15.0;
-    /// How long a weapon is.
     pub const WEAPON_RETURN_S: f32 = 10.0;
 }
 
-/// The course of a match, unless its host says otherwise.
+/// The default warm-up and limits.
 pub mod round {
     /// The players that a warm-up waits for.
     pub const PLAYERS_TO_START: u32 = 2;
-    /// How long it goes on once they are there.
+    /// How long the warm-up goes on once they are there.
     pub const WARM_UP_S: u32 = 6;
-    /// The score that wins a deathmatch.
     pub const DEATHMATCH_SCORE: u32 = 20;
-    /// The score that wins a team deathmatch.
     pub const TEAMS_SCORE: u32 = 30;
-    /// The goals that win.
     pub const GOALS_SCORE: u32 = 20;
-    /// When the leader wins.
     pub const TIME_LIMIT_S: u32 = 480;
-    /// How long the result shows.
     pub const RESULT_S: f32 = 10.0;
 }
 
-/// Death and respawn.
 pub mod life {
-    /// The time from death to respawn.
     pub const RESPAWN_S: f32 = 2.0;
     /// How much sooner than that a player may ask to come back.
     pub const EARLY_RESPAWN_S: f32 = 1.0;
@@ -121,7 +103,7 @@ pub mod life {
 }
 
 /// What a player sees of the map, and is sent.
-pub mod sight {
+pub mod view {
     use super::body::{HALF_SIZE_TILES, MUZZLE_HEIGHT_TILES};
     use super::movement::{FALL_TILES_PER_S, RUN_TILES_PER_S};
     use super::weapons::RANGE_BOX_TILES;
@@ -131,7 +113,7 @@ pub mod sight {
     pub const MIN_WINDOW_HALF_TILES: Vec2 = Vec2::new(20.0, 11.25);
     /// Half of the most, which fills an ultrawide display of 12:5.
     pub const WINDOW_HALF_TILES: Vec2 = Vec2::new(27.0, MIN_WINDOW_HALF_TILES.y);
-    /// How far from a character the centre of one who can hit it may be. Its camera always shows that far.
+    /// The furthest that an attacker's centre can be from its target. The camera always shows at least this far.
     pub const ATTACKER_TILES: Vec2 = Vec2::new(
         RANGE_BOX_TILES.x + HALF_SIZE_TILES.x,
         RANGE_BOX_TILES.y + HALF_SIZE_TILES.y + MUZZLE_HEIGHT_TILES,
@@ -142,8 +124,8 @@ pub mod sight {
     /// The furthest that a camera may show from its character, unless a map's edge has stopped it.
     pub const SCREEN_HALF_TILES: Vec2 =
         Vec2::new(WINDOW_HALF_TILES.x + CAMERA_PLAY_TILES.x, WINDOW_HALF_TILES.y + CAMERA_PLAY_TILES.y);
-    /// How long before a respawn its place is picked and sent. The player sees their own character
-    /// sooner than the others, who would otherwise appear around it late.
+    /// How early a spawn point is picked and sent. A player's own character is drawn ahead of the others,
+    /// which would otherwise pop in around it.
     pub const SPAWN_NOTICE_S: f32 = 0.15;
     /// How long before it can be on screen a character is sent: a 300 ms round trip and both buffers.
     pub const WARNING_S: f32 = 0.5;
@@ -158,19 +140,19 @@ pub mod sight {
     pub const CELL_TILES: f32 = 2.0;
 }
 
-/// What the server believes of a reported hit.
-pub mod reports {
+/// The limits on reported hits.
+pub mod reported_hits {
     /// How long after its shot a report may come.
     pub const DEADLINE_S: f32 = 1.0;
     /// How far behind its own tick a shooter may have seen the target.
     pub const OLDEST_VIEW_S: f32 = 0.6;
     /// How far off the server's ray the point may be, for a shooter that mispredicted a little.
     pub const RAY_SLACK_TILES: f32 = 0.25;
-    /// How far outside the target's box it may be, for curves between footprints and snapshots.
-    /// Less than a wall is thick.
+    /// How far outside the target's box the point may be, since its path curves between samples. Less than a
+    /// wall is thick.
     pub const TARGET_SLACK_TILES: f32 = 0.5;
-    /// How often, at most, a character's place is noted.
+    /// How often, at most, a character's position is sampled.
     pub const FOOTPRINTS_PER_S: u32 = 20;
-    /// The most strikes that count in one report.
-    pub const MAX_STRIKES: usize = 16;
+    /// The most hits that count in one report.
+    pub const MAX_HITS: usize = 16;
 }

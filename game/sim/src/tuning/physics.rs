@@ -5,11 +5,10 @@
 pub struct Material {
     /// Half the side, or the radius.
     pub half_size_tiles: f32,
-    /// In crates.
     pub mass: f32,
-    /// The share of its speed that it bounces back with. Of two props, the larger counts.
+    /// Restitution. When two props collide, the larger value is used.
     pub bounce: f32,
-    /// The torque that resists rolling, for each unit of the force that presses it on.
+    /// Rolling resistance: the torque for each unit of normal force.
     pub rolling_drag_tiles: f32,
 }
 
@@ -20,11 +19,8 @@ pub const CRATE: Material =
 pub const ORB: Material =
     Material { half_size_tiles: 0.4375, mass: 0.6, bounce: 0.55, rolling_drag_tiles: 0.06 };
 
-/// Gravity.
 pub const GRAVITY_TILES_PER_S2: f32 = 40.0;
-/// Top speed.
 pub const MAX_TILES_PER_S: f32 = 40.0;
-/// Top spin.
 pub const MAX_RADIANS_PER_S: f32 = 30.0;
 /// Coulomb friction, against the map and other props. Characters are slippery.
 pub const FRICTION: f32 = 0.55;
@@ -45,49 +41,46 @@ pub mod precision {
     pub const RADIANS_PER_S: f64 = 1.0 / 32.0;
 }
 
-/// Finding contacts.
 pub mod contact {
     /// Contacts are found at least this often, so a slow tick is several steps.
     pub const STEPS_PER_S: f32 = 60.0;
-    /// How far beyond its own travel a prop looks for what it may meet in a step.
+    /// The speculative contact margin, added to the distance that a prop travels in a step.
     pub const MARGIN_TILES: f32 = 0.05;
     /// Boxes that share less of a face than this pass each other, so a crate slides over a row of them.
     pub const SLIVER_TILES: f32 = 0.04;
     /// No force sinks a prop deeper than this into the map. It is also how far short of a platform's
     /// top a prop may be and still land on it. In whole steps of the characters' precision.
     pub const MAX_SINK_TILES: f32 = 5.0 / 32.0;
-    /// How far a prop whose centre is in a wall is moved to free it.
-    pub const RESCUE_TILES: i32 = 2;
+    /// How far a prop whose centre is in a wall may be moved to free it.
+    pub const DEPENETRATION_TILES: i32 = 2;
 }
 
-/// Resolving contacts.
 pub mod solver {
     /// Velocities are solved and positions advanced at least this often.
     pub const SUBSTEPS_PER_S: f32 = 480.0;
     /// Passes over the contacts in each substep.
-    pub const SWEEPS: u32 = 2;
+    pub const ITERATIONS: u32 = 2;
     /// The natural frequency of a contact's spring.
     pub const SPRING_RADIANS_PER_S: f32 = 500.0;
-    /// Far above 1, so that an overlap oozes apart and launches nothing.
+    /// Far above 1, so that overlapping props separate slowly and are not launched.
     pub const DAMPING_RATIO: f32 = 6.0;
-    /// An overlap deeper than this comes from an impact, and says nothing more about the load.
+    /// Warm starting estimates a contact's load from its overlap, up to this depth. More is an impact.
     pub const LOADED_TILES: f32 = 0.01;
     /// The top speed at which an overlap comes apart.
     pub const SEPARATION_TILES_PER_S: f32 = 2.0;
     /// A smaller force than this is the solver's noise, and counts as no touch. A crate weighs 40.
     pub const LEAST_PUSH_CRATE_TILES_PER_S2: f32 = 2.0;
-    /// How quickly friction takes back what a contact has slipped within a step.
+    /// How quickly static friction undoes a contact's slip within a step.
     pub const GRIP_PER_S: f32 = 400.0;
     /// A contact that has slipped further in a step is sliding, and friction only slows it.
     pub const GRIP_TILES: f32 = 0.005;
 }
 
-/// Falling asleep and waking.
 pub mod sleep {
-    /// A prop whose rim moves slower than this is calm.
+    /// A prop whose edge moves slower than this is calm, and may fall asleep.
     pub const CALM_TILES_PER_S: f32 = 0.125;
-    /// A prop whose rim would move less than this in a step stays as it is. Rounding would keep
-    /// some parts of so small a move and drop others, and stacks would creep.
+    /// A prop whose edge would move less than this in a step stays as it is. Rounding would keep some parts
+    /// of so small a move and drop others, and stacks would creep.
     pub const STILL_TILES: f32 = 0.0005;
     /// How long it must be calm to sleep.
     pub const CALM_S: f32 = 0.3;
@@ -95,8 +88,8 @@ pub mod sleep {
     pub const WAKE_TILES_PER_S: f32 = 0.6;
     /// Props nearer than this touch.
     pub const TOUCH_TILES: f32 = 0.02;
-    /// The share of a blow's speed that each prop passes on, in deciding how deep into a heap it wakes.
-    pub const BLOW_SHARE: f32 = 0.65;
+    /// The share of an impact's speed that each prop passes on, which decides how deep into a heap it wakes props.
+    pub const IMPACT_SHARE: f32 = 0.65;
     /// A prop holds another up if their contact's normal rises by more than this share of its length.
     pub const SUPPORT_SLOPE: f32 = 0.2;
 }

@@ -2,9 +2,9 @@
 
 /// How far from the hands a prop's centre may be, as the player sees it, to be grabbed.
 pub const REACH_TILES: f32 = 2.5;
-/// What the server allows beyond that for a prop at rest, and for one that moves.
+/// The extra reach that the server allows for a prop at rest.
 pub const RESTING_SLACK_TILES: f32 = 0.5;
-/// See [`RESTING_SLACK_TILES`].
+/// The same for a moving prop.
 pub const MOVING_SLACK_TILES: f32 = 1.75;
 /// It also allows for where the prop was up to this long ago: a round trip of 300 ms and both buffers.
 pub const CATCH_LAG_S: f32 = 0.4;
@@ -14,7 +14,7 @@ pub const CARRY_TILES: f32 = 1.125;
 pub const CARRY_LAG_S: f32 = 0.04;
 /// The fastest that it is pulled there.
 pub const CARRY_TILES_PER_S: f32 = 36.0;
-/// From this distance on, a wall between the two drops it.
+/// Beyond this distance, a wall between the holder and the prop drops it.
 pub const LEASH_TILES: f32 = 2.25;
 /// The speed of a throw, whatever the thrower's own.
 pub const THROW_TILES_PER_S: f32 = 24.0;
@@ -23,7 +23,7 @@ pub const THROW_SPIN_RADIANS_PER_S: f32 = 6.0;
 
 /// How high a prop's top may be above the feet to be stepped onto.
 pub const STEP_TILES: f32 = 0.3125;
-/// How far below them it still holds a character, so that one that shifts is no fall.
+/// How far below the feet a prop still supports a character, so that a shifting prop does not cause a fall.
 pub const CLING_TILES: f32 = 0.0625;
 
 /// The speed that a ray gives a crate for each point of its damage.
@@ -33,9 +33,9 @@ pub const BLAST_TILES_PER_S: f32 = 20.0;
 
 /// The most props that one client predicts.
 pub const MOST_PREDICTED: usize = 6;
-/// How long after a throw, a shot or a knock from rest a prop goes first in a tight budget.
+/// How long a prop has [`FRESH_PRIORITY`] after it is thrown, shot or knocked from rest.
 pub const FRESH_S: f32 = 0.5;
-/// Its weight then, where a character's is from 0.2 to 1 by its distance.
+/// The send priority of such a prop. A character's is from 0.2 to 1, by its distance.
 pub const FRESH_PRIORITY: f32 = 1.0;
-/// Its weight otherwise.
+/// The send priority of any other prop.
 pub const USUAL_PRIORITY: f32 = 0.17;

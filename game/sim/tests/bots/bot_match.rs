@@ -4,7 +4,7 @@ use crate::arena::*;
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{Bot, Cinderkeep, Input, Map, PlayerCharacter, Skill, WeaponKind};
 
-pub struct Bout {
+pub struct BotMatch {
     pub arena: Arena,
     /// What the bots did in the last tick, and then what the other players do.
     pub inputs: Vec<Input>,
@@ -12,7 +12,7 @@ pub struct Bout {
     bots: Vec<Bot>,
 }
 
-impl Bout {
+impl BotMatch {
     pub fn new(arena: Arena, skills: &[Skill], seed: u64) -> Self {
         let bots = (seed * 100..).zip(skills).map(|(seed, skill)| Bot::new(seed, *skill)).collect();
         Self { arena, inputs: vec![Input::default(); skills.len() + 1], seconds: 0.0, bots }
@@ -20,14 +20,14 @@ impl Bout {
 
     /// A match of bots alone.
     pub fn of(game: &Cinderkeep, hz: u32, skills: &[Skill], seed: u64) -> Self {
-        // Or each copy would survey the map again.
+        // Otherwise each clone would build the navigation graph again.
         game.prepare_for_bots();
         Self::new(Arena::new(game.clone(), hz, skills.len(), seed), skills, seed)
     }
 
     /// A bot with `weapon` and a scripted player on the floor of an empty room.
     pub fn duel(skill: Skill, weapon: WeaponKind, xs: [f32; 2], seed: u64) -> Self {
-        let mut arena = Arena::with_players_at(empty_room(), 60, &xs.map(|x| (x, FLOOR)));
+        let mut arena = Arena::on_floor(empty_room(), 60, &xs);
         arena.change(0, |it| it.weapon.give(weapon));
         Self::new(arena, &[skill], seed)
     }
@@ -46,8 +46,8 @@ impl Bout {
     }
 
     pub fn play(&mut self, seconds: f32, mut observe: impl FnMut(&mut Self)) {
-        self.play_until(seconds, |bout| {
-            observe(bout);
+        self.play_until(seconds, |sim| {
+            observe(sim);
             false
         });
     }
@@ -61,8 +61,8 @@ impl Bout {
         })
     }
 
-    /// Plays with the bot's legs still and both players kept healthy. `script` moves the other.
-    pub fn shoot_from_the_spot(&mut self, seconds: f32, mut script: impl FnMut(&Self) -> Input) {
+    /// Plays with the bot unable to move and both players kept healthy. `script` moves the other.
+    pub fn shoot_standing_still(&mut self, seconds: f32, mut script: impl FnMut(&Self) -> Input) {
         for _ in 0..self.arena.rate.ticks(seconds) {
             self.think();
             let Input { aim, fire, select, .. } = self.inputs[0];
@@ -84,11 +84,11 @@ impl Bout {
 }
 
 pub fn built_in_games() -> impl Iterator<Item = Cinderkeep> {
-    cinderkeep_assets::MAPS.iter().map(|map| Cinderkeep::on_built_in(map.name).unwrap())
+    Map::built_in_names().map(|name| Cinderkeep::on_built_in(name).unwrap())
 }
 
 /// A [`room`] with more in it: each a `spawn` or the name of a pickup, and the floor under it.
-pub fn furnished(cell: impl Fn(i32, i32) -> char, objects: &[(&str, Vec2)]) -> Cinderkeep {
+pub fn room_with(cell: impl Fn(i32, i32) -> char, objects: &[(&str, Vec2)]) -> Cinderkeep {
     let object = |(id, (name, feet)): (u32, &(&str, Vec2))| {
         let (class, Vec2 { x, y }) = (if *name == "spawn" { name } else { "pickup" }, *feet * 16.0);
         format!(r#"<object id="{id}" type="{class}" name="{name}" x="{x}" y="{y}"><point/></object>"#)
@@ -98,8 +98,8 @@ pub fn furnished(cell: impl Fn(i32, i32) -> char, objects: &[(&str, Vec2)]) -> C
     Cinderkeep::on(Map::from_tmx("room", &text).unwrap())
 }
 
-/// Crosses off the places that `character` touches.
-pub fn cross_off(places: &mut Vec<Vec2>, character: &PlayerCharacter) {
+/// Removes the places that `character` touches.
+pub fn remove_touched(places: &mut Vec<Vec2>, character: &PlayerCharacter) {
     places.retain(|place| (*place - character.position).abs().cmpgt(HALF + 0.5).any());
 }
 

@@ -3,14 +3,16 @@
 #[expect(dead_code, reason = "the tests of the rules use the rest")]
 #[path = "../rules/arena.rs"]
 mod arena;
-mod bout;
+mod bot_match;
 mod collecting;
 mod dodging;
-mod expanses;
 mod goals;
+mod large_maps;
 mod matches;
 mod online;
 mod shooting;
-mod stillness;
+mod stuck;
 mod terrain;
+#[path = "../../src/test_maps.rs"]
+mod test_maps;
 mod travel;

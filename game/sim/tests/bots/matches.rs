@@ -1,30 +1,30 @@
 //! Whole matches on the built-in maps.
 
 use crate::arena::*;
-use crate::bout::*;
-use crate::stillness::{STUCK_S, Stillness, longest_stillness};
-use cinderkeep_sim::{Cause, Cinderkeep, Mode, Round, Skill, Terms, WeaponKind};
+use crate::bot_match::*;
+use crate::stuck::{STUCK_S, StuckTimer, longest_stuck};
+use cinderkeep_sim::{Cause, Cinderkeep, MatchRules, Mode, Round, Skill, WeaponKind};
 
 /// A match of two bots of each skill, in which none may be stuck and fights must happen.
-fn lively_match(game: &Cinderkeep, hz: u32, minutes: f32) -> Events {
+fn active_match(game: &Cinderkeep, hz: u32, minutes: f32) -> Events {
     let (name, skills) = (game.map().name(), Skill::ALL.repeat(2));
-    let mut bout = Bout::of(game, hz, &skills, 1);
-    let Stillness { longest_s, place, .. } = longest_stillness(&mut bout, skills.len(), minutes * 60.0);
-    let kills = &bout.arena.events.kills;
+    let mut sim = BotMatch::of(game, hz, &skills, 1);
+    let StuckTimer { longest_s, place, .. } = longest_stuck(&mut sim, skills.len(), minutes * 60.0);
+    let kills = &sim.arena.events.kills;
     let per_minute = kills.len() as f32 / minutes;
     println!("{name} at {hz} Hz: still for {longest_s:.1} s at most, {per_minute:.1} kills a minute");
     assert!(longest_s <= STUCK_S, "stuck for {longest_s} s near {place} on {name} at {hz} Hz");
     assert!(per_minute >= 10.0, "{per_minute} kills a minute on {name} at {hz} Hz");
-    let blunders = kills.iter().filter(|kill| kill.killer.is_none()).count();
-    assert!(blunders * 20 <= kills.len(), "{blunders} of {} deaths on {name} were their own", kills.len());
-    bout.arena.events
+    let suicides = kills.iter().filter(|kill| kill.killer.is_none()).count();
+    assert!(suicides * 20 <= kills.len(), "{suicides} of {} deaths on {name} were their own", kills.len());
+    sim.arena.events
 }
 
 #[test]
 fn in_ten_minutes_on_every_map_no_bot_is_stuck_and_every_weapon_kills() {
     let mut best_shares = [0; WeaponKind::ALL.len()];
     for game in built_in_games() {
-        let kills = lively_match(&game, 60, 10.0).kills;
+        let kills = active_match(&game, 60, 10.0).kills;
         let shares = WeaponKind::ALL.map(|kind| {
             100 * kills.iter().filter(|kill| kill.cause == Cause::Weapon(kind)).count() / kills.len()
         });
@@ -35,40 +35,36 @@ fn in_ten_minutes_on_every_map_no_bot_is_stuck_and_every_weapon_kills() {
 }
 
 #[test]
-fn matches_are_as_lively_at_the_lowest_and_highest_tick_rates() {
+fn bots_move_and_kill_at_the_lowest_and_highest_tick_rates() {
     for game in built_in_games() {
-        lively_match(&game, 20, 3.0);
-        lively_match(&game, 128, 3.0);
+        active_match(&game, 20, 3.0);
+        active_match(&game, 128, 3.0);
     }
 }
 
 #[test]
 fn in_a_team_match_both_sides_score_and_no_bot_is_stuck() {
-    let mut bout = Bout::of(
-        &keep().with_terms(Terms { mode: Mode::Teams, ..Terms::default() }),
-        60,
-        &[Skill::Normal; 6],
-        1,
-    );
-    assert!(longest_stillness(&mut bout, 6, 120.0).longest_s <= STUCK_S);
-    let round = Round::of(bout.arena.server.world()).unwrap();
+    let game = keep().with_rules(MatchRules { mode: Mode::Teams, ..MatchRules::default() });
+    let mut sim = BotMatch::of(&game, 60, &[Skill::Normal; 6], 1);
+    assert!(longest_stuck(&mut sim, 6, 120.0).longest_s <= STUCK_S);
+    let round = Round::of(sim.arena.server.world()).unwrap();
     assert!(round.scores[0].min(round.scores[1]) >= 10, "{round:?}");
 }
 
 #[test]
 fn a_bot_walled_into_a_cell_counts_as_stuck() {
     let cell = room(|x, y| if x == 10 || x == 15 || y == 33 { '#' } else { ' ' });
-    let mut bout = Bout::new(Arena::with_players_at(cell, 60, &[(12.0, FLOOR)]), &[Skill::Hard], 1);
-    assert!(longest_stillness(&mut bout, 1, 6.0).longest_s > STUCK_S);
+    let mut sim = BotMatch::new(Arena::on_floor(cell, 60, &[12.0]), &[Skill::Hard], 1);
+    assert!(longest_stuck(&mut sim, 1, 6.0).longest_s > STUCK_S);
 }
 
 /// How many of ten seeded matches to five points the first skill wins.
 fn wins(game: &Cinderkeep, skills: [Skill; 2]) -> usize {
     let is_won = |seed: &u64| {
-        let mut bout = Bout::of(game, 60, &skills, *seed);
-        let score = |bout: &Bout, player| bout.arena.session(player).score;
-        assert!(bout.play_until(480.0, |bout| score(bout, 0).max(score(bout, 1)) >= 5), "nobody won");
-        score(&bout, 0) > score(&bout, 1)
+        let mut sim = BotMatch::of(game, 60, &skills, *seed);
+        let score = |sim: &BotMatch, player| sim.arena.session(player).score;
+        assert!(sim.play_until(480.0, |sim| score(sim, 0).max(score(sim, 1)) >= 5), "nobody won");
+        score(&sim, 0) > score(&sim, 1)
     };
     let wins = (0..10).filter(is_won).count();
     println!("{}: {} beats {} in {wins} of 10", game.map().name(), skills[0], skills[1]);

@@ -1,6 +1,6 @@
-//! Measures being stuck from the outside.
+//! Detects a stuck bot from its positions alone.
 
-use crate::bout::Bout;
+use crate::bot_match::BotMatch;
 use cinderkeep_engine::Vec2;
 use std::collections::VecDeque;
 
@@ -10,14 +10,14 @@ const BOX_TILES: Vec2 = Vec2::new(4.0, 7.0);
 
 /// The longest that one living character has stayed in any one box.
 #[derive(Clone, Default)]
-pub struct Stillness {
+pub struct StuckTimer {
     /// The latest positions, as far back as they fit in a box.
     trail: VecDeque<Vec2>,
     pub longest_s: f32,
     pub place: Vec2,
 }
 
-impl Stillness {
+impl StuckTimer {
     /// Notes where the character is `dt` later, or that it is dead.
     pub fn note(&mut self, position: Option<Vec2>, dt: f32) {
         let Some(position) = position else { return self.trail.clear() };
@@ -33,12 +33,12 @@ impl Stillness {
 }
 
 /// Plays, and returns the longest that any of `players` was stuck.
-pub fn longest_stillness(bout: &mut Bout, players: usize, seconds: f32) -> Stillness {
-    let mut watches = vec![Stillness::default(); players];
-    bout.play(seconds, |Bout { arena, .. }| {
-        for (player, watch) in watches.iter_mut().enumerate() {
-            watch.note(arena.alive(player).map(|it| it.position), arena.rate.dt());
+pub fn longest_stuck(sim: &mut BotMatch, players: usize, seconds: f32) -> StuckTimer {
+    let mut timers = vec![StuckTimer::default(); players];
+    sim.play(seconds, |BotMatch { arena, .. }| {
+        for (player, timer) in timers.iter_mut().enumerate() {
+            timer.note(arena.alive(player).map(|it| it.position), arena.rate.dt());
         }
     });
-    watches.into_iter().max_by(|a, b| a.longest_s.total_cmp(&b.longest_s)).unwrap()
+    timers.into_iter().max_by(|a, b| a.longest_s.total_cmp(&b.longest_s)).unwrap()
 }

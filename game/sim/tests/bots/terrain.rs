@@ -1,7 +1,7 @@
-//! Getting about maps that nobody tuned the bots for.
+//! Navigation on maps that the bots were not tuned for.
 
 use crate::arena::*;
-use crate::bout::*;
+use crate::bot_match::*;
 use cinderkeep_engine::{Random, Vec2};
 use cinderkeep_sim::{Cinderkeep, Skill, WeaponKind};
 use std::ops::Range;
@@ -22,7 +22,7 @@ fn generated(seed: u64) -> Cinderkeep {
     }
     spawns.push(("spawn", Vec2::new(57.5, FLOOR)));
     let cell = |x, y| strips.iter().find(|it| it.0.contains(&x) && it.1 == y).map_or(' ', |it| it.2);
-    furnished(cell, &spawns)
+    room_with(cell, &spawns)
 }
 
 #[test]
@@ -31,22 +31,22 @@ fn a_bot_reaches_every_ledge_of_generated_maps_unhurt() {
         let game = generated(seed);
         // The first is the room's own, up in the air.
         let mut left = game.map().spawns()[1..].to_vec();
-        let mut bout = Bout::new(Arena::with_players_at(game, hz, &[(2.5, FLOOR)]), &[Skill::Normal], seed);
-        bout.play_until(90.0, |bout| {
-            cross_off(&mut left, bout.arena.character(0));
+        let mut sim = BotMatch::new(Arena::on_floor(game, hz, &[2.5]), &[Skill::Normal], seed);
+        sim.play_until(90.0, |sim| {
+            remove_touched(&mut left, sim.arena.character(0));
             left.is_empty()
         });
-        assert_eq!((left, bout.damage_to(0)), (vec![], 0), "map {seed} at {hz} Hz");
+        assert_eq!((left, sim.damage_to(0)), (vec![], 0), "map {seed} at {hz} Hz");
     }
 }
 
 /// Whether a bot that starts with its feet at `from` takes a lance at `to` unhurt, at each tick rate.
 fn fetches(cell: impl Fn(i32, i32) -> char, from: (f32, f32), to: (f32, f32)) -> [bool; 3] {
-    let game = furnished(cell, &[("lance", to.into())]);
+    let game = room_with(cell, &[("lance", to.into())]);
     RATES_HZ.map(|hz| {
-        let mut bout = Bout::new(Arena::with_players_at(game.clone(), hz, &[from]), &[Skill::Normal], 1);
-        let took = bout.play_until(15.0, |bout| bout.arena.character(0).weapon.carries(WeaponKind::Lance));
-        assert_eq!(bout.damage_to(0), 0, "at {hz} Hz");
+        let mut sim = BotMatch::new(Arena::with_players_at(game.clone(), hz, &[from]), &[Skill::Normal], 1);
+        let took = sim.play_until(15.0, |sim| sim.arena.character(0).weapon.carries(WeaponKind::Lance));
+        assert_eq!(sim.damage_to(0), 0, "at {hz} Hz");
         took
     })
 }
@@ -89,7 +89,7 @@ fn a_bot_stays_out_of_a_pit_that_it_could_not_leave() {
 
 #[test]
 fn a_bot_with_nowhere_safe_to_stand_does_not_panic() {
-    let mut bout = Bout::of(&room(|_, y| if y == 39 { '^' } else { ' ' }), 60, &[Skill::Hard; 2], 1);
-    bout.play(20.0, |_| {});
-    assert!(bout.arena.events.kills.len() > 2);
+    let mut sim = BotMatch::of(&room(|_, y| if y == 39 { '^' } else { ' ' }), 60, &[Skill::Hard; 2], 1);
+    sim.play(20.0, |_| {});
+    assert!(sim.arena.events.kills.len() > 2);
 }

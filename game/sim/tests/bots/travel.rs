@@ -1,7 +1,7 @@
-//! Getting about the built-in maps.
+//! Navigation on the built-in maps.
 
 use crate::arena::*;
-use crate::bout::*;
+use crate::bot_match::*;
 use cinderkeep_engine::{Random, Vec2};
 use cinderkeep_sim::{Bot, Cinderkeep, Skill};
 
@@ -10,15 +10,15 @@ fn a_lone_bot_reaches_every_spawn_and_pickup_unhurt_and_without_firing() {
     for game in built_in_games() {
         for hz in RATES_HZ {
             let (name, mut left) = (game.map().name(), spawns_and_pickups(game.map()));
-            let mut bout = Bout::of(&game, hz, &[Skill::Normal], hz.into());
-            bout.play_until(600.0, |bout| {
-                cross_off(&mut left, bout.arena.character(0));
+            let mut sim = BotMatch::of(&game, hz, &[Skill::Normal], hz.into());
+            sim.play_until(600.0, |sim| {
+                remove_touched(&mut left, sim.arena.character(0));
                 left.is_empty()
             });
-            println!("{name} at {hz} Hz: {:.0} s", bout.seconds);
+            println!("{name} at {hz} Hz: {:.0} s", sim.seconds);
             assert_eq!(left, [], "not reached on {name} at {hz} Hz");
-            assert_eq!(bout.arena.events.hits, [], "on {name} at {hz} Hz");
-            assert_eq!(bout.arena.events.shots, []);
+            assert_eq!(sim.arena.events.hits, [], "on {name} at {hz} Hz");
+            assert_eq!(sim.arena.events.shots, []);
         }
     }
 }
@@ -29,9 +29,9 @@ fn a_bot_that_lands_in_lava_jumps_out() {
     let in_keep = [12.5, 13.5, 27.5, 30.0, 32.5].map(|x| (keep(), (x, 38.0)));
     let in_foundry = [(21.0, 25.0), (26.5, 25.0), (26.5, 13.0)].map(|feet| (foundry.clone(), feet));
     for (game, feet) in in_keep.into_iter().chain(in_foundry) {
-        let mut bout = Bout::new(Arena::with_players_at(game, 60, &[feet]), &[Skill::Easy], 8);
-        bout.play(3.0, |_| {});
-        assert!((1..=40).contains(&bout.damage_to(0)), "{} from {feet:?}", bout.damage_to(0));
+        let mut sim = BotMatch::new(Arena::with_players_at(game, 60, &[feet]), &[Skill::Easy], 8);
+        sim.play(3.0, |_| {});
+        assert!((1..=40).contains(&sim.damage_to(0)), "{} from {feet:?}", sim.damage_to(0));
     }
 }
 
@@ -47,15 +47,15 @@ fn a_bot_that_is_blasted_out_over_lava_steers_to_safety() {
         let is_burnt = |seed: &u64| {
             let mut random = Random::new(*seed);
             let arena = Arena::with_players_at(game.clone(), 60, &[(31.5, 36.0), (27.0, 36.0)]);
-            let mut bout = Bout::new(arena, &[Skill::Normal], *seed);
-            bout.arena.change(1, |it| it.weapon.give(cinderkeep_sim::WeaponKind::Firebomb));
-            bout.arena.step(&[Default::default(), fire(TAP, Vec2::new(random.range(29.5..31.5), 36.0))]);
-            bout.arena.play_until(&[], |arena| !arena.events.blasts.is_empty());
+            let mut sim = BotMatch::new(arena, &[Skill::Normal], *seed);
+            sim.arena.change(1, |it| it.weapon.give(cinderkeep_sim::WeaponKind::Firebomb));
+            sim.arena.step(&[Default::default(), fire(TAP, Vec2::new(random.range(29.5..31.5), 36.0))]);
+            sim.arena.play_until(&[], |arena| !arena.events.blasts.is_empty());
             match steers {
-                true => bout.play(1.5, |_| {}),
-                false => bout.arena.play(1.5, &[]),
+                true => sim.play(1.5, |_| {}),
+                false => sim.arena.play(1.5, &[]),
             }
-            bout.arena.events.hits.iter().any(|hit| hit.attacker.is_none() && hit.victim == bout.arena.id(0))
+            sim.arena.events.hits.iter().any(|hit| hit.attacker.is_none() && hit.victim == sim.arena.id(0))
         };
         (0..20).filter(is_burnt).count()
     };

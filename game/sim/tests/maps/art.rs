@@ -1,7 +1,7 @@
 //! Which look a map gets, and what its art holds.
 
+use crate::helpers::*;
 use crate::packages::{body_of, package_of};
-use crate::studio::*;
 use cinderkeep_engine::Vec2;
 use cinderkeep_engine::glam::{BVec2, IVec2, UVec2};
 use cinderkeep_sim::art::{Content, Depth};
@@ -13,15 +13,15 @@ fn decoration(gid: u32) -> String {
 
 #[test]
 fn a_map_has_its_own_look_once_it_shows_decoration_or_asks_for_it() {
-    let studio = Studio::new();
+    let folder = MapFolder::new();
     let hidden = format!(r#"<group visible="0">{}</group>"#, decoration(2));
     for plain in [room(), room_with(&decoration(0)), room_with(&hidden)] {
-        assert!(studio.open(plain).art().is_none());
+        assert!(folder.open(plain).art().is_none());
     }
     let asked = room_with(r#"<properties><property name="Look" value="Own "/></properties>"#);
     let unseen = edit(&room_with(&decoration(2)), r#"name="solid""#, r#"name="solid" visible="0""#);
     for (text, layers) in [(room_with(&decoration(2)), 2), (asked, 1), (unseen, 1)] {
-        let map = studio.open(text);
+        let map = folder.open(text);
         assert_eq!((map.art().unwrap().layers.len(), &*map.art().unwrap().built_in), (layers, &[][..]));
         assert_eq!(map.tile(5, 4), Tile::Solid);
     }
@@ -29,11 +29,11 @@ fn a_map_has_its_own_look_once_it_shows_decoration_or_asks_for_it() {
 
 #[test]
 fn placeholder_blocks_keep_the_built_in_look_between_the_layers_round_them() {
-    let studio = Studio::new();
+    let folder = MapFolder::new();
     let blocks = r#"<tileset firstgid="1" tilewidth="16" tileheight="16"><image source="unneeded.png"/>
         <properties><property name="placeholder" value="true"/></properties></tileset>
         <tileset firstgid="5" source="stones.tsx"/>"#;
-    let map = studio.open(edit(&room_with(&decoration(5)), TILESET, &(blocks.to_owned() + &decoration(6))));
+    let map = folder.open(edit(&room_with(&decoration(5)), TILESET, &(blocks.to_owned() + &decoration(6))));
     let art = map.art().unwrap();
     assert_eq!(art.built_in, [Tile::Solid]);
     assert_eq!(Vec::from_iter(art.layers.iter().map(|it| it.depth)), [Depth::Back, Depth::Middle]);
@@ -79,13 +79,13 @@ fn the_gardens_art_is_where_tiled_draws_it() {
 
 #[test]
 fn only_whole_images_are_packed() {
-    let (studio, sky) = (Studio::new(), std::fs::read(fixture("stones.png")).unwrap());
+    let (folder, sky) = (MapFolder::new(), std::fs::read(fixture("stones.png")).unwrap());
     let text = room_with(r#"<imagelayer name="sky"><image source="it.png"/></imagelayer>"#);
-    studio.refuses(&text, r#"layer "sky", image "it.png": the file is missing"#);
-    studio.save("it.png", "a private note");
-    studio.refuses(&text, "is no PNG, JPEG, GIF or BMP image");
-    studio.save("it.png", &sky[..sky.len() - 60]);
-    studio.refuses(&text, "truncated or damaged");
+    folder.assert_refuses(&text, r#"layer "sky", image "it.png": the file is missing"#);
+    folder.save("it.png", "a private note");
+    folder.assert_refuses(&text, "is no PNG, JPEG, GIF or BMP image");
+    folder.save("it.png", &sky[..sky.len() - 60]);
+    folder.assert_refuses(&text, "truncated or damaged");
     let error =
         Map::from_tmx("text", &edit(&text, "it.png", fixture("sky.png").to_str().unwrap())).unwrap_err();
     assert!(error.to_string().contains("sky.png\": this map has no folder"), "{error}");
@@ -93,7 +93,7 @@ fn only_whole_images_are_packed() {
 
 #[test]
 fn a_package_whose_image_is_damaged_past_its_header_can_be_played_but_not_drawn() {
-    let map = Studio::new().open(room_with(&decoration(2)));
+    let map = MapFolder::new().open(room_with(&decoration(2)));
     let mut body = body_of(&map);
     let pixels = body.windows(4).position(|it| it == b"IDAT").unwrap() + 4;
     body[pixels..][..8].fill(0xff);

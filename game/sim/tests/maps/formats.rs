@@ -1,6 +1,6 @@
 //! However a map is saved, its package is the same to the byte.
 
-use crate::studio::*;
+use crate::helpers::*;
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{Map, Tile};
 use serde_json::{Value, json};
@@ -22,7 +22,7 @@ fn json_room(mut solid: Value, infinite: bool, spawn: [i32; 2]) -> String {
 
 #[test]
 fn the_plain_room_is_read_as_drawn() {
-    let report = Studio::new().report(&room());
+    let report = MapFolder::new().report(&room());
     assert_eq!(
         (report.width, report.height, report.tiles, report.solid_tiles, report.spawns),
         (8, 6, 25, 25, 1)
@@ -35,25 +35,25 @@ fn the_plain_room_is_read_as_drawn() {
 
 #[test]
 fn every_encoding_gives_the_same_map_in_xml_and_json() {
-    let (studio, cells) = (Studio::new(), walls());
-    let clean = studio.open(room());
-    let with = |data: &str| studio.open(edit(&room(), &csv_data(&cells), data));
+    let (folder, cells) = (MapFolder::new(), walls());
+    let clean = folder.open(room());
+    let with = |data: &str| folder.open(edit(&room(), &csv_data(&cells), data));
     for compression in ["", "zlib", "gzip", "zstd"] {
         assert_eq!(with(&packed_data(&cells, compression)), clean, "{compression}");
         let solid =
             json!({"encoding": "base64", "compression": compression, "data": base64(&cells, compression)});
-        assert_eq!(studio.open(json_room(solid, false, [40, 80])), clean, "{compression}");
+        assert_eq!(folder.open(json_room(solid, false, [40, 80])), clean, "{compression}");
     }
     let tiles: String = cells.iter().map(|it| ["<tile/>\n", "<tile gid=\"1\"/>\n"][*it as usize]).collect();
     assert_eq!(with(&format!("<data>{tiles}</data>")), clean);
-    assert_eq!(studio.open(json_room(json!({"data": cells}), false, [40, 80])), clean);
+    assert_eq!(folder.open(json_room(json!({"data": cells}), false, [40, 80])), clean);
     let flipped: Vec<_> = (0..).zip(&cells).map(|(at, cell): (u32, _)| cell | ((at % 16) << 28)).collect();
     assert_eq!(with(&csv_data(&flipped)), clean);
 }
 
 #[test]
 fn an_infinite_map_with_negative_chunks_is_what_is_painted_in_it() {
-    let studio = Studio::new();
+    let folder = MapFolder::new();
     // The room begins at (-3, -18), across two chunks.
     let cell = |x: i32, y: i32| {
         if (-3..5).contains(&x) && (-18..-12).contains(&y) {
@@ -71,14 +71,14 @@ fn an_infinite_map_with_negative_chunks_is_what_is_painted_in_it() {
         layer("solid", &format!(r#"<data encoding="base64" compression="zlib">{}</data>"#, xml.concat()));
     let spawn = objects(&edit(SPAWN, r#"x="40" y="80""#, r#"x="-8" y="-208""#));
     let text = map_of(&(solid + &layer("unused", r#"<data encoding="csv"/>"#) + &spawn));
-    assert_eq!(studio.open(edit(&text, r#"infinite="0""#, r#"infinite="1""#)), studio.open(room()));
+    assert_eq!(folder.open(edit(&text, r#"infinite="0""#, r#"infinite="1""#)), folder.open(room()));
     let chunks = chunks.map(|(x, y, data)| json!({"x": x, "y": y, "width": 16, "height": 16, "data": data}));
-    assert_eq!(studio.open(json_room(json!({"chunks": chunks}), true, [-8, -208])), studio.open(room()));
+    assert_eq!(folder.open(json_room(json!({"chunks": chunks}), true, [-8, -208])), folder.open(room()));
 }
 
 #[test]
 fn groups_offsets_tile_sizes_and_spellings_change_nothing() {
-    let (studio, solid) = (Studio::new(), layer("solid", &csv_data(&walls())));
+    let (folder, solid) = (MapFolder::new(), layer("solid", &csv_data(&walls())));
     let half =
         |parity| (0..).zip(walls()).map(|(at, it)| it * u32::from(at % 2 == parity)).collect::<Vec<_>>();
     let moved_spawn = objects(&edit(SPAWN, r#"x="40" y="80""#, r#"x="35" y="87""#));
@@ -101,17 +101,17 @@ fn groups_offsets_tile_sizes_and_spellings_change_nothing() {
             .replace('\n', "\r\n"),
         format!("\u{feff}\r\n{}", json_room(json!({"data": walls()}), false, [40, 80])),
     ];
-    let clean = studio.open(room());
-    variants.iter().for_each(|text| assert_eq!(studio.open(text), clean, "{text}"));
+    let clean = folder.open(room());
+    variants.iter().for_each(|text| assert_eq!(folder.open(text), clean, "{text}"));
     let utf16: Vec<u8> = format!("\u{feff}{}", room()).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(studio.open(utf16), clean);
+    assert_eq!(folder.open(utf16), clean);
 }
 
 #[test]
-fn a_map_or_tileset_in_another_encoding_is_refused_with_the_line_and_the_cure() {
-    let studio = Studio::new();
-    let refusal = |map: &[u8]| Map::open(studio.save("garden.map", map)).unwrap_err().to_string();
-    let cure = |line| format!("line {line}: this is not UTF-8 text: save the file as UTF-8");
+fn a_map_or_tileset_in_another_encoding_is_refused_with_the_line_and_advice() {
+    let folder = MapFolder::new();
+    let refusal = |map: &[u8]| Map::open(folder.save("garden.map", map)).unwrap_err().to_string();
+    let advice = |line| format!("line {line}: this is not UTF-8 text: save the file as UTF-8");
     let windows_1251 = |text: &str| encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
     let unmarked: Vec<u8> = room().encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (bytes, line) in [
@@ -119,30 +119,30 @@ fn a_map_or_tileset_in_another_encoding_is_refused_with_the_line_and_the_cure() 
         (windows_1251("{\n\"class\": \"Крепость\"}"), 2),
         (unmarked, 1),
     ] {
-        assert!(refusal(&bytes).contains(&cure(line)), "{}", refusal(&bytes));
+        assert!(refusal(&bytes).contains(&advice(line)), "{}", refusal(&bytes));
     }
-    studio.save("stones.tsx", windows_1251("\n<tileset name=\"Камни\"/>"));
+    folder.save("stones.tsx", windows_1251("\n<tileset name=\"Камни\"/>"));
     let message = refusal(room().as_bytes());
-    assert!(message.contains("stones.tsx") && message.contains(&cure(2)), "{message}");
+    assert!(message.contains("stones.tsx") && message.contains(&advice(2)), "{message}");
 }
 
 #[test]
 fn tileds_own_xml_and_json_agree_and_may_be_mixed() {
-    let (studio, garden) = (Studio::new(), Map::open(fixture("garden.tmx")).unwrap());
+    let (folder, garden) = (MapFolder::new(), Map::open(fixture("garden.tmx")).unwrap());
     assert_eq!(Map::open(fixture("garden.tmj")).unwrap(), garden);
     let template = json!({
         "type": "template", "tileset": {"firstgid": 5, "source": "stones.tsj"},
         "object": {"class": "spawn", "gid": 12, "width": 16, "height": 24, "name": "", "visible": true},
     });
-    studio.save("start.tj", template.to_string());
+    folder.save("start.tj", template.to_string());
     for name in ["garden.tmx", "garden.tmj"] {
-        assert_eq!(studio.open(edit(&edit(&text_of(name), ".tsx", ".tsj"), "start.tx", "start.tj")), garden);
+        assert_eq!(folder.open(edit(&edit(&text_of(name), ".tsx", ".tsj"), "start.tx", "start.tj")), garden);
     }
 }
 
 #[test]
 fn the_json_of_tiled_1_0_keys_its_tiles_and_properties() {
-    let studio = Studio::new();
+    let folder = MapFolder::new();
     let mut map: Value = serde_json::from_str(&text_of("garden.tmj")).unwrap();
     map["properties"] = json!({"author": "Ünïcode", "notes": "notes.txt"});
     map["propertytypes"] = json!({"author": "string", "notes": "file"});
@@ -155,23 +155,23 @@ fn the_json_of_tiled_1_0_keys_its_tiles_and_properties() {
         },
     });
     map.as_object_mut().unwrap().remove("type");
-    assert_eq!(studio.open(map.to_string()), Map::open(fixture("garden.tmx")).unwrap());
+    assert_eq!(folder.open(map.to_string()), Map::open(fixture("garden.tmx")).unwrap());
 }
 
 #[test]
 fn files_are_found_despite_backslashes_letter_case_accents_and_another_machines_folders() {
-    let (studio, garden) = (Studio::new(), Map::open(fixture("garden.tmx")).unwrap());
-    studio.save("Sets/pave\u{301}s.TSX", edit(&text_of("stones.tsx"), "stones.png", r"..\STONES.png"));
+    let (folder, garden) = (MapFolder::new(), Map::open(fixture("garden.tmx")).unwrap());
+    folder.save("Sets/pave\u{301}s.TSX", edit(&text_of("stones.tsx"), "stones.png", r"..\STONES.png"));
     for source in [r"sets\Pavés.tsx", "C:/Users/someone/stones.tsx"] {
-        assert_eq!(studio.open(edit(&text_of("garden.tmx"), "stones.tsx", source)), garden);
+        assert_eq!(folder.open(edit(&text_of("garden.tmx"), "stones.tsx", source)), garden);
     }
-    assert_eq!(Map::find(studio.save("крепость 1.tmx", room())).unwrap().name(), "крепость 1");
+    assert_eq!(Map::find(folder.save("крепость 1.tmx", room())).unwrap().name(), "крепость 1");
 }
 
 #[test]
 fn the_template_is_playable_as_it_is_and_shows_every_class() {
-    let studio = Studio::new();
-    let [path, _] = cinderkeep_sim::MAP_TEMPLATE.map(|(name, bytes)| studio.save(name, bytes));
+    let folder = MapFolder::new();
+    let [path, _] = cinderkeep_sim::MAP_TEMPLATE.map(|(name, bytes)| folder.save(name, bytes));
     let report = cinderkeep_sim::MapReport::of(path).unwrap();
     assert_eq!([report.problems, report.warnings], [[""; 0]; 2]);
     let map = report.map.unwrap();

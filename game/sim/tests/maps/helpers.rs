@@ -1,4 +1,4 @@
-//! A designer's folder, and small maps to vary.
+//! A temporary map folder, and small maps to vary.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use cinderkeep_sim::{Map, MapReport};
@@ -19,15 +19,15 @@ pub fn text_of(name: &str) -> String {
 }
 
 /// A copy of the fixtures.
-pub struct Studio(tempfile::TempDir);
+pub struct MapFolder(tempfile::TempDir);
 
-impl Studio {
+impl MapFolder {
     pub fn new() -> Self {
-        let studio = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap());
         for entry in std::fs::read_dir(fixture("")).unwrap().flatten() {
-            std::fs::copy(entry.path(), studio.0.path().join(entry.file_name())).unwrap();
+            std::fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
         }
-        studio
+        folder
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -51,7 +51,7 @@ impl Studio {
     }
 
     #[track_caller]
-    pub fn refuses(&self, content: &str, words: &str) {
+    pub fn assert_refuses(&self, content: &str, words: &str) {
         let message = Map::open(self.save("garden.map", content)).expect_err(words).to_string();
         assert!(message.contains(words) && message.contains("garden.map"), "no {words:?} in: {message}");
     }

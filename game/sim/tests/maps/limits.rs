@@ -1,6 +1,6 @@
 //! Maps at the limits, and past them.
 
-use crate::studio::*;
+use crate::helpers::*;
 use cinderkeep_engine::Random;
 use cinderkeep_sim::Map;
 
@@ -12,14 +12,14 @@ fn sized(text: &str, width: u64, height: u64) -> String {
 fn the_largest_map_is_played() {
     let cells: Vec<u32> = (0..2048 * 2048).map(|at| u32::from(at / 2048 % 8 == 5)).collect();
     let text = map_of(&(layer("solid", &packed_data(&cells, "zstd")) + &objects(SPAWN)));
-    let report = Studio::new().report(&sized(&text, 2048, 2048));
+    let report = MapFolder::new().report(&sized(&text, 2048, 2048));
     assert_eq!(report.solid_tiles, 2048 * 256);
     assert!(report.map.unwrap().package().len() < 10_000);
 }
 
 #[test]
 fn what_is_past_a_limit_is_refused_by_name() {
-    let studio = Studio::new();
+    let folder = MapFolder::new();
     let infinite = |layers: &str| edit(&room_with(layers), r#"infinite="0""#, r#"infinite="1""#);
     let chunk = |at: i32| format!(r#"<chunk x="{at}" y="{at}" width="1" height="1">1</chunk>"#);
     let chunks = |places: &[i32]| {
@@ -50,36 +50,38 @@ fn what_is_past_a_limit_is_refused_by_name() {
             "the XML is broken",
         ),
     ] {
-        studio.refuses(&text, words);
+        folder.assert_refuses(&text, words);
     }
 }
 
 #[test]
 fn compressed_data_expands_no_further_than_its_layer() {
-    let (studio, cells) = (Studio::new(), vec![0; 1 << 20]);
+    let (folder, cells) = (MapFolder::new(), vec![0; 1 << 20]);
     for compression in ["zlib", "gzip", "zstd"] {
-        studio
-            .refuses(&room_with(&layer("bomb", &packed_data(&cells, compression))), "more than its 48 cells");
+        folder.assert_refuses(
+            &room_with(&layer("bomb", &packed_data(&cells, compression))),
+            "more than its 48 cells",
+        );
     }
 }
 
 #[test]
 fn a_template_that_names_itself_is_read_once() {
-    let studio = Studio::new();
-    studio.save("loop.tx", r#"<template><object template="loop.tx" type="spawn"/></template>"#);
-    assert_eq!(studio.open(edit(&room(), r#"type="spawn""#, r#"template="loop.tx""#)), studio.open(room()));
+    let folder = MapFolder::new();
+    folder.save("loop.tx", r#"<template><object template="loop.tx" type="spawn"/></template>"#);
+    assert_eq!(folder.open(edit(&room(), r#"type="spawn""#, r#"template="loop.tx""#)), folder.open(room()));
 }
 
 #[test]
 fn a_huge_file_a_folder_and_a_socket_are_not_read() {
-    let studio = Studio::new();
-    std::fs::File::create(studio.path("huge.tsx")).unwrap().set_len(129 << 20).unwrap();
-    studio.refuses(&edit(&room(), "stones.tsx", "huge.tsx"), "may take 128 MiB");
-    studio.refuses(&edit(&room(), "stones.tsx", "."), "a folder, a pipe or a device");
+    let folder = MapFolder::new();
+    std::fs::File::create(folder.path("huge.tsx")).unwrap().set_len(129 << 20).unwrap();
+    folder.assert_refuses(&edit(&room(), "stones.tsx", "huge.tsx"), "may take 128 MiB");
+    folder.assert_refuses(&edit(&room(), "stones.tsx", "."), "a folder, a pipe or a device");
     #[cfg(unix)]
     {
-        let _socket = std::os::unix::net::UnixListener::bind(studio.path("socket")).unwrap();
-        studio.refuses(&edit(&room(), "stones.tsx", "socket"), "a folder, a pipe or a device");
+        let _socket = std::os::unix::net::UnixListener::bind(folder.path("socket")).unwrap();
+        folder.assert_refuses(&edit(&room(), "stones.tsx", "socket"), "a folder, a pipe or a device");
     }
 }
 
@@ -91,14 +93,15 @@ fn bitmap_header(width: u32, height: u32) -> Vec<u8> {
 
 #[test]
 fn images_are_limited_in_size_and_the_package_in_bytes() {
-    let (studio, text) = (Studio::new(), room_with(r#"<imagelayer><image source="it.bmp"/></imagelayer>"#));
-    studio.save("it.bmp", bitmap_header(8193, 1));
-    studio.refuses(&text, "at most 8192 each way");
-    studio.save("it.bmp", bitmap_header(8192, 8192));
-    studio.refuses(&text, "pixels in all");
+    let (folder, text) =
+        (MapFolder::new(), room_with(r#"<imagelayer><image source="it.bmp"/></imagelayer>"#));
+    folder.save("it.bmp", bitmap_header(8193, 1));
+    folder.assert_refuses(&text, "at most 8192 each way");
+    folder.save("it.bmp", bitmap_header(8192, 8192));
+    folder.assert_refuses(&text, "pixels in all");
     let (mut noise, mut random) = (bitmap_header(2400, 2400), Random::new(1));
     noise.extend((0..2400 * 2400 * 3).map(|_| random.below(256) as u8));
     assert!(noise.len() > Map::MAX_PACKAGE_BYTES);
-    studio.save("it.bmp", noise);
-    studio.refuses(&text, "MiB to send, and the limit is 16");
+    folder.save("it.bmp", noise);
+    folder.assert_refuses(&text, "MiB to send, and the limit is 16");
 }

@@ -1,11 +1,11 @@
 //! The warnings for what can be played, but was probably not meant.
 
-use crate::studio::*;
+use crate::helpers::*;
 use cinderkeep_sim::{MAP_TEMPLATE, Map};
 
 #[track_caller]
-fn warns(text: &str, words: Option<&str>) {
-    let map = Studio::new().open(text);
+fn assert_warns(text: &str, words: Option<&str>) {
+    let map = MapFolder::new().open(text);
     match (map.warnings(), words) {
         ([], None) => {}
         ([warning], Some(words)) if warning.contains(words) => {}
@@ -26,7 +26,7 @@ fn a_mistyped_look_or_edges_is_named_with_the_choices() {
         ("look", "", None),
         ("edges", "Solid", None),
     ] {
-        warns(
+        assert_warns(
             &room_with(&format!(r#"<properties><property name="{name}" value="{value}"/></properties>"#)),
             words,
         );
@@ -40,20 +40,20 @@ fn a_hidden_wall_is_named_unless_other_tiles_or_the_built_in_look_show_it() {
     let over_backdrop: Vec<_> = walls().iter().map(|it| it + 1).collect();
     let mut block_forgotten = walls();
     block_forgotten[37] = 0;
-    warns(&hidden(""), None);
-    warns(&hidden(&painted(&walls())), None);
-    warns(&hidden(&painted(&over_backdrop)), None);
-    warns(&hidden(&painted(&[2; 48])), Some(r#"layer "solid": it is hidden but collides"#));
-    warns(&hidden(&painted(&block_forgotten)), Some("its edge at tile (5, 4)"));
+    assert_warns(&hidden(""), None);
+    assert_warns(&hidden(&painted(&walls())), None);
+    assert_warns(&hidden(&painted(&over_backdrop)), None);
+    assert_warns(&hidden(&painted(&[2; 48])), Some(r#"layer "solid": it is hidden but collides"#));
+    assert_warns(&hidden(&painted(&block_forgotten)), Some("its edge at tile (5, 4)"));
     let sliding = edit(&painted(&walls()), "name=", r#"parallaxx="0.5" name="#);
-    warns(&hidden(&sliding), Some("it is hidden but collides"));
+    assert_warns(&hidden(&sliding), Some("it is hidden but collides"));
 }
 
 #[test]
 fn objects_with_no_class_get_one_warning_a_layer_and_notes_get_none() {
     let walls = objects(r#"<object id="7" width="32" height="16"/><object id="8" name="health"/>"#);
-    warns(&room_with(&walls), Some("object 7 and 1 more have no Class"));
-    warns(&room_with(&objects(r#"<object id="7"><text>To do</text></object>"#)), None);
+    assert_warns(&room_with(&walls), Some("object 7 and 1 more have no Class"));
+    assert_warns(&room_with(&objects(r#"<object id="7"><text>To do</text></object>"#)), None);
 }
 
 #[test]
@@ -61,19 +61,19 @@ fn a_spawn_over_a_hazard_is_named_unless_a_platform_is_between() {
     let only =
         |name, cell: usize| layer(name, &csv_data(&Vec::from_iter((0..48).map(|at| u32::from(at == cell)))));
     let raised = |more: &str| edit(&room_with(more), r#"y="80""#, r#"y="48""#);
-    warns(&raised(&only("lava", 34)), Some("the spawn near tile (2, 2) drops into spikes or lava"));
-    warns(&raised(&(only("lava", 34) + &only("platforms", 26))), None);
+    assert_warns(&raised(&only("lava", 34)), Some("the spawn near tile (2, 2) drops into spikes or lava"));
+    assert_warns(&raised(&(only("lava", 34) + &only("platforms", 26))), None);
 }
 
 #[test]
-fn what_is_shipped_has_no_warning_until_a_layer_of_blocks_is_misnamed() {
+fn shipped_maps_have_no_warning_until_a_layer_of_blocks_is_misnamed() {
     for name in Map::built_in_names() {
         assert_eq!(Map::built_in(name).unwrap().warnings(), [""; 0], "{name}");
     }
-    let studio = Studio::new();
-    let [template, _] = MAP_TEMPLATE.map(|(name, bytes)| studio.save(name, bytes));
+    let folder = MapFolder::new();
+    let [template, _] = MAP_TEMPLATE.map(|(name, bytes)| folder.save(name, bytes));
     assert_eq!(Map::open(&template).unwrap().warnings(), [""; 0]);
     let misnamed = edit(&std::fs::read_to_string(template).unwrap(), "\"platforms\"", "\"platfroms\"");
-    let map = studio.open(misnamed);
+    let map = folder.open(misnamed);
     assert!(matches!(map.warnings(), [it] if it.starts_with(r#"layer "platfroms": it is decoration"#)));
 }

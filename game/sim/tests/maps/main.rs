@@ -1,10 +1,10 @@
 //! Maps from Tiled, and their packages. The `garden` fixtures were saved by Tiled 1.8.2.
 
 mod art;
-mod forms;
+mod formats;
+mod helpers;
 mod limits;
+mod lints;
 mod objects;
 mod packages;
 mod problems;
-mod slips;
-mod studio;

@@ -1,6 +1,6 @@
 //! Where objects end up, and what they are.
 
-use crate::studio::*;
+use crate::helpers::*;
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{Map, PropKind, Tile};
 
@@ -17,8 +17,8 @@ fn objects_inherit_from_templates_and_tiles_and_their_own_class_wins() {
 }
 
 #[test]
-fn every_shape_marks_the_same_feet() {
-    let studio = Studio::new();
+fn every_object_shape_gives_the_same_spawn_point() {
+    let folder = MapFolder::new();
     for shape in [
         r#"x="32" y="48" width="16" height="32">"#,
         r#"x="32" y="64" width="16" height="16"><ellipse/>"#,
@@ -29,21 +29,21 @@ fn every_shape_marks_the_same_feet() {
         // Placed by eye, a little into the floor.
         r#"x="40" y="82.5"><point/>"#,
     ] {
-        let map = studio.open(edit(&room(), r#"x="40" y="80"><point/>"#, shape));
+        let map = folder.open(edit(&room(), r#"x="40" y="80"><point/>"#, shape));
         assert_eq!(map.spawns(), [Vec2::new(2.5, 4.25)], "{shape}");
     }
 }
 
 #[test]
-fn a_mark_against_a_wall_or_a_ceiling_is_moved_clear() {
-    let studio = Studio::new();
+fn a_spawn_point_against_a_wall_or_a_ceiling_is_moved_clear() {
+    let folder = MapFolder::new();
     for (mark, spawn) in [
         (r#"x="16" y="80""#, [1.5, 4.25]),
         (r#"x="40" y="24""#, [2.5, 1.75]),
         (r#"x="16" y="16""#, [1.5, 1.75]),
     ] {
         assert_eq!(
-            studio.open(edit(&room(), r#"x="40" y="80""#, mark)).spawns(),
+            folder.open(edit(&room(), r#"x="40" y="80""#, mark)).spawns(),
             [Vec2::from(spawn)],
             "{mark}"
         );
@@ -55,7 +55,7 @@ fn an_infinite_map_has_room_for_those_who_stand_on_its_top() {
     let floor = r#"<data encoding="csv"><chunk x="0" y="5" width="4" height="1">1,1,1,1</chunk></data>"#;
     let text =
         edit(&map_of(&(layer("solid", floor) + &objects(SPAWN))), r#"infinite="0""#, r#"infinite="1""#);
-    let map = Studio::new().open(text);
+    let map = MapFolder::new().open(text);
     assert_eq!((map.width(), map.height(), map.spawns()), (4, 3, &[Vec2::new(2.5, 1.25)][..]));
     assert!(map.is_open() && map.tile(4, 2) == Tile::Empty);
 }

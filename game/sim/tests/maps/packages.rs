@@ -1,6 +1,6 @@
 //! The form in which maps are sent and kept.
 
-use crate::studio::*;
+use crate::helpers::*;
 use cinderkeep_sim::{Map, MapError};
 
 const HEADER_BYTES: usize = 8;
@@ -23,7 +23,7 @@ fn a_package_of_version_1_opens() {
 }
 
 #[test]
-fn a_built_in_map_is_known_again_and_its_namesake_is_not() {
+fn a_built_in_maps_package_is_recognised_and_another_of_the_same_name_is_not() {
     for name in Map::built_in_names() {
         let map = Map::built_in(name).unwrap();
         let again = Map::from_package(map.package()).unwrap();
@@ -32,7 +32,7 @@ fn a_built_in_map_is_known_again_and_its_namesake_is_not() {
             "{name}"
         );
     }
-    let namesake = Map::open(Studio::new().save("keep.tmx", room())).unwrap();
+    let namesake = Map::open(MapFolder::new().save("keep.tmx", room())).unwrap();
     assert!(!Map::from_package(namesake.package()).unwrap().is_built_in());
 }
 
@@ -47,7 +47,7 @@ fn a_package_names_no_file() {
 
 #[test]
 fn a_newer_cut_padded_or_unplayable_package_is_refused() {
-    let map = Studio::new().open(room());
+    let map = MapFolder::new().open(room());
     let (package, body) = (map.package(), body_of(&map));
     assert_eq!(
         Map::from_package(&[b"CKMAP\n\x02\0", &package[8..]].concat()),

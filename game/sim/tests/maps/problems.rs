@@ -1,11 +1,11 @@
-//! What a designer is told.
+//! The error messages for faulty maps.
 
-use crate::studio::*;
+use crate::helpers::*;
 use cinderkeep_sim::{Map, MapError, MapReport};
 
 #[test]
-fn each_fault_is_named_with_its_place_and_cure() {
-    let (studio, cells) = (Studio::new(), csv_data(&walls()));
+fn each_error_names_its_location_and_how_to_fix_it() {
+    let (folder, cells) = (MapFolder::new(), csv_data(&walls()));
     let truncated = r#"layer "solid": it is truncated at tile (3, 4), after 35 of its 48 cells: restore"#;
     let zlib = packed_data(&walls(), "zlib");
     for (from, to, words) in [
@@ -32,10 +32,10 @@ fn each_fault_is_named_with_its_place_and_cure() {
         ("</map>", "", "line 5: the file is cut short"),
         ("</layer>", "</lair>", "line 3: the XML is broken"),
     ] {
-        studio.refuses(&edit(&room(), from, to), words);
+        folder.assert_refuses(&edit(&room(), from, to), words);
     }
-    studio.refuses(&text_of("garden.tmj")[..900], "the file is cut short");
-    studio.refuses("", "it is empty");
+    folder.assert_refuses(&text_of("garden.tmj")[..900], "the file is cut short");
+    folder.assert_refuses("", "it is empty");
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn all_problems_come_at_once_with_the_counts() {
     let more = r#"<object id="2" type="spawn" x="8" y="8"/><object id="3" type="pickup" name="sword" x="40" y="40"/>"#;
     let text =
         room_with(&(layer("moss", &csv_data(&[1; 5])) + &layer("ivy", &csv_data(&[2; 48])) + &objects(more)));
-    let report = Studio::new().report(&edit(&text, "stones.tsx", "gone.tsx"));
+    let report = MapFolder::new().report(&edit(&text, "stones.tsx", "gone.tsx"));
     let places: Vec<_> = report.problems.iter().map(|it| it.split(':').next().unwrap()).collect();
     let expected = [
         r#"tileset "gone.tsx""#,
@@ -60,8 +60,8 @@ fn what_is_odd_but_playable_is_a_warning() {
     let mut holed = walls();
     holed[42] = 0;
     let solid = edit(&layer("solid", &csv_data(&holed)), "name=", "offsetx=\"3\" name=");
-    let report =
-        Studio::new().report(&map_of(&(solid + &objects(&(SPAWN.to_owned() + r#"<object type="spwan"/>"#)))));
+    let report = MapFolder::new()
+        .report(&map_of(&(solid + &objects(&(SPAWN.to_owned() + r#"<object type="spwan"/>"#)))));
     assert!(report.map.is_some());
     assert_eq!(report.warnings.len(), 3, "{:?}", report.warnings);
     for (warning, words) in
@@ -72,7 +72,7 @@ fn what_is_odd_but_playable_is_a_warning() {
 }
 
 #[test]
-fn a_mistyped_name_is_told_from_a_missing_file() {
+fn a_mistyped_name_and_a_missing_file_give_different_errors() {
     assert!(Map::find("keep").unwrap().is_built_in());
     assert!(matches!(Map::find("kepe"), Err(MapError::Unknown { .. })));
     assert!(Map::find("kepe.tmx").unwrap_err().to_string().contains("no such file"));

@@ -1,20 +1,13 @@
 //! Maps that clients get from the server.
 
-use crate::playground::*;
-use cinderkeep_engine::{Bytes, Game, JoinRequest, Netcode, Sandbox, Server, ServerConfig};
-use cinderkeep_sim::{Cinderkeep, Map, Phase, PlayerSession, Round, Terms};
+use crate::helpers::*;
+use cinderkeep_engine::{Bytes, Game, JoinRequest, Netcode};
+use cinderkeep_sim::{Cinderkeep, Map, MatchRules, Phase, PlayerSession, Round};
 
 /// A walled room, `width` tiles by 12.
-fn room(name: &str, width: usize) -> Cinderkeep {
-    let is_wall = |at: usize| [0, width - 1].contains(&(at % width)) || [0, 11].contains(&(at / width));
-    let cells: Vec<_> = (0..width * 12).map(|at| if is_wall(at) { "1" } else { "0" }).collect();
-    let tmx = format!(
-        r#"<map version="1.10" orientation="orthogonal" width="{width}" height="12" tilewidth="16" tileheight="16">
-        <tileset firstgid="1" name="blocks" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>
-        <layer name="solid" width="{width}" height="12"><data encoding="csv">{}</data></layer>
-        <objectgroup><object id="1" type="spawn" x="72" y="96"><point/></object></objectgroup></map>"#,
-        cells.join(",")
-    );
+fn room(name: &str, width: i32) -> Cinderkeep {
+    let cell = |x, y| if [0, width - 1].contains(&x) || [0, 11].contains(&y) { '#' } else { ' ' };
+    let tmx = crate::test_maps::tmx_of([width, 12], false, &[(4.5, 6.0)], cell);
     Cinderkeep::on(Map::from_tmx(name, &tmx).unwrap())
 }
 
@@ -22,7 +15,7 @@ fn room(name: &str, width: usize) -> Cinderkeep {
 fn a_joiner_plays_on_the_servers_map_whatever_that_is_called() {
     for (netcode, name) in Netcode::ALL.iter().copied().zip(["room", "keep", "..", "../../maps/keep.tmx", ""])
     {
-        let mut sandbox = Sandbox::new(Server::new(room(name, 30), ServerConfig::new(netcode)).unwrap(), 1);
+        let mut sandbox = sandbox_under(netcode, room(name, 30));
         sandbox.join_downloading(JoinRequest::new("Ada"), "rtt=100,loss=5".parse().unwrap());
         idle(&mut sandbox, 4.0);
         let client = sandbox.client(ADA);
@@ -42,18 +35,19 @@ fn a_built_in_map_is_not_sent_and_a_damaged_one_is_explained() {
 #[test]
 fn a_player_who_lacks_the_next_map_has_no_character_through_rounds_and_maps_until_it_comes() {
     for &netcode in Netcode::ALL {
-        let mut sandbox = Sandbox::new(Server::new(keep(), ServerConfig::new(netcode)).unwrap(), 1);
+        let mut sandbox = sandbox_under(netcode, keep());
         join(&mut sandbox, "Ada", "rtt=20");
         sandbox.join_downloading(JoinRequest::new("Bob"), "rtt=40".parse().unwrap());
         // So that rounds can start without Bob.
         join(&mut sandbox, "Cy", "rtt=100");
         idle(&mut sandbox, 2.0);
-        let sessions = |it: &Playground| it.server().world().iter::<PlayerSession>().map(|it| it.0).collect();
+        let sessions =
+            |it: &TestSandbox| it.server().world().iter::<PlayerSession>().map(|it| it.0).collect();
         let before: Vec<_> = sessions(&sandbox);
         sandbox.set_link(BOB, "rtt=6000".parse().unwrap());
         for width in [30, 40] {
-            let terms = Terms { warm_up_s: Some(1), ..Terms::default() };
-            sandbox.server_mut().load(room("room", width).with_terms(terms)).unwrap();
+            let rules = MatchRules { warm_up_s: Some(1), ..MatchRules::default() };
+            sandbox.server_mut().load(room("room", width).with_rules(rules)).unwrap();
             for _ in 0..120 {
                 idle(&mut sandbox, 0.01);
                 assert_eq!(character_id(&sandbox, BOB), None, "{netcode}");

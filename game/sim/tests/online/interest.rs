@@ -1,8 +1,8 @@
 //! Who is sent what, between the two ends of a hall that is longer than anyone sees.
 
-use crate::playground::*;
-use cinderkeep_engine::{Axis, Button, Vec2, Watch};
-use cinderkeep_sim::tuning::sight::{FIGURE_TILES, SCREEN_HALF_TILES, WINDOW_HALF_TILES};
+use crate::helpers::*;
+use cinderkeep_engine::{Axis, Vec2, Watch};
+use cinderkeep_sim::tuning::view::{FIGURE_TILES, SCREEN_HALF_TILES, WINDOW_HALF_TILES};
 use cinderkeep_sim::{Announcement, Bot, Cinderkeep, Hit, Input, Kill, Map, PlayerSession, Registries, Shot};
 
 /// Near the walls, on the floor.
@@ -11,19 +11,12 @@ const EAST: Vec2 = Vec2::new(74.625, 28.25);
 
 /// With a spawn point near each end.
 fn hall() -> Cinderkeep {
-    let cells = vec!["0"; 76 * 29].join(",");
-    let tmx = format!(
-        r#"<map version="1.10" orientation="orthogonal" width="76" height="29" tilewidth="16" tileheight="16">
-        <properties><property name="edges" value="solid"/></properties>
-        <layer name="solid" width="76" height="29"><data encoding="csv">{cells}</data></layer>
-        <objectgroup><object id="1" type="spawn" x="80" y="464"><point/></object>
-        <object id="2" type="spawn" x="1136" y="464"><point/></object></objectgroup></map>"#
-    );
+    let tmx = crate::test_maps::tmx_of([76, 29], true, &[(5.0, 29.0), (71.0, 29.0)], |_, _| ' ');
     Cinderkeep::on(Map::from_tmx("hall", &tmx).unwrap())
 }
 
-fn at_opposite_ends(link: &str) -> Playground {
-    let mut sandbox = playground(hall(), 60);
+fn at_opposite_ends(link: &str) -> TestSandbox {
+    let mut sandbox = new_sandbox(hall(), 60);
     for (name, place) in [("Ada", WEST), ("Bob", EAST)] {
         let client = join(&mut sandbox, name, link);
         idle(&mut sandbox, 2.0);
@@ -33,12 +26,12 @@ fn at_opposite_ends(link: &str) -> Playground {
     sandbox
 }
 
-fn seen_by_ada(sandbox: &Playground, client: usize) -> Option<Vec2> {
-    character_in(sandbox.client(ADA).scene().unwrap().world(), sandbox, client).map(|it| it.position)
+fn seen_by_ada(sandbox: &TestSandbox, client: usize) -> Option<Vec2> {
+    character_in(drawn(sandbox, ADA), sandbox, client).map(|it| it.position)
 }
 
 /// Plays with Ada idle and her frames going to `watch`.
-fn watch_for<V>(sandbox: &mut Playground, frames: u32, others: Input, watch: &mut Watch<V>, view: &mut V) {
+fn watch_for<V>(sandbox: &mut TestSandbox, frames: u32, others: Input, watch: &mut Watch<V>, view: &mut V) {
     sandbox.run(FRAME * frames, |at, client| {
         if at != ADA {
             return others;
@@ -60,17 +53,17 @@ fn of_a_far_fight_only_the_sessions_and_the_kill_are_sent() {
     let mut watch = Watch::<[u32; 3]>::new();
     watch.on_event::<Shot>(|counts, _, _| counts[0] += 1);
     watch.on_event::<Hit>(|counts, _, _| counts[1] += 1).on_event::<Kill>(|counts, _, _| counts[2] += 1);
-    let (mut counts, fire) = ([0; 3], Button { held: true, pressed: false });
+    let (mut counts, fire) = ([0; 3], HOLD);
     watch_for(&mut sandbox, 90, Input { fire, aim: EAST, ..Input::default() }, &mut watch, &mut counts);
     assert_eq!(counts, [0, 0, 1]);
-    assert_eq!(sandbox.client(ADA).scene().unwrap().world().iter::<PlayerSession>().count(), 3);
+    assert_eq!(drawn(&sandbox, ADA).iter::<PlayerSession>().count(), 3);
 }
 
 #[test]
 fn a_shot_from_out_of_view_is_sent_if_it_reaches_into_view() {
     let (mut sandbox, mut watch, mut shots) = (at_opposite_ends("rtt=50"), Watch::<u32>::new(), 0);
     watch.on_event::<Shot>(|shots, _, _| *shots += 1);
-    let firing = Input { fire: Button { held: true, pressed: false }, aim: WEST, ..Input::default() };
+    let firing = Input { fire: HOLD, aim: WEST, ..Input::default() };
     watch_for(&mut sandbox, 60, firing, &mut watch, &mut shots);
     assert!(shots >= 5 && seen_by_ada(&sandbox, BOB).is_none(), "{shots}");
 }
@@ -94,7 +87,7 @@ fn nothing_pops_in_on_screen_at_300_ms() {
 #[test]
 fn the_view_stays_where_a_character_died() {
     let mut sandbox = at_opposite_ends("rtt=50");
-    strike_down(&mut sandbox, ADA);
+    kill(&mut sandbox, ADA);
     idle(&mut sandbox, 1.0);
     assert_eq!(seen_by_ada(&sandbox, BOB), None);
     put(&mut sandbox, BOB, WEST);
@@ -110,7 +103,7 @@ fn those_around_a_spawn_point_are_drawn_before_the_player_respawns_there() {
     // With Cy in the west, the spawn point furthest from enemies is in the east.
     put(&mut sandbox, cy, WEST);
     put(&mut sandbox, BOB, WEST);
-    strike_down(&mut sandbox, ADA);
+    kill(&mut sandbox, ADA);
     idle(&mut sandbox, 1.87);
     put(&mut sandbox, BOB, EAST);
     while seen_by_ada(&sandbox, ADA).is_none() {
@@ -123,7 +116,7 @@ fn those_around_a_spawn_point_are_drawn_before_the_player_respawns_there() {
 #[test]
 fn a_registry_keeps_a_player_whose_character_leaves_the_view_and_returns() {
     let (mut sandbox, mut watch, mut registries) =
-        (playground(hall(), 60), Watch::new(), Registries::default());
+        (new_sandbox(hall(), 60), Watch::new(), Registries::default());
     Registries::attach(&mut watch, |registries| registries);
     ["Ada", "Bob"].into_iter().for_each(|name| _ = join(&mut sandbox, name, "rtt=150,jitter=20,loss=5"));
     watch_for(&mut sandbox, 120, Input::default(), &mut watch, &mut registries);
@@ -144,12 +137,8 @@ fn a_bot_on_a_client_finds_an_enemy_that_starts_out_of_view() {
     let (mut sandbox, mut bot) = (at_opposite_ends("rtt=50"), Bot::new(1, Default::default()));
     let ada = character(&sandbox, ADA).session;
     let scored = (0..90).any(|_| {
-        sandbox.run(FRAME * 60, |at, client| match (at, client.game(), client.scene(), client.player()) {
-            (ADA, Some(game), Some(scene), Some(me)) => {
-                bot.think(game, scene.world(), me, FRAME.as_secs_f32())
-            }
-            _ => Input::default(),
-        });
+        let input = |at, client: &_| if at == ADA { bot_input(&mut bot, client) } else { Input::default() };
+        sandbox.run(FRAME * 60, input);
         sandbox.server().world().get(ada).unwrap().score > 0
     });
     assert!(scored);

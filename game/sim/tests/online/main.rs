@@ -1,11 +1,10 @@
 //! The rules as clients meet them, over the sandbox's links and on its virtual clock.
 
-mod calls;
 mod custom_maps;
 mod firebombs;
+mod helpers;
 mod interest;
 mod joining;
-mod playground;
 mod prediction;
 mod presses;
 mod props;
@@ -14,5 +13,8 @@ mod registries;
 mod reported_hits;
 mod rewinding;
 mod rollback;
+mod rpcs;
 mod spectators;
 mod teams;
+#[path = "../../src/test_maps.rs"]
+mod test_maps;

@@ -1,6 +1,6 @@
 //! The client computes what the server does.
 
-use crate::playground::*;
+use crate::helpers::*;
 use cinderkeep_engine::{Axis, Button, Random, Vec2, Watch};
 use cinderkeep_sim::{Bot, Collected, Input, PickupKind, Shot, WeaponKind};
 use std::time::Duration;
@@ -10,10 +10,10 @@ fn running_and_jumping_alone_on_a_steady_link_is_never_corrected() {
     for (hz, round_trip_ms) in
         [20, 60, 128].into_iter().flat_map(|hz| [0, 30, 100, 200, 300].map(|ms| (hz, ms)))
     {
-        let mut sandbox = playground(keep(), hz);
+        let mut sandbox = new_sandbox(keep(), hz);
         let client = join(&mut sandbox, "Ada", &format!("rtt={round_trip_ms}"));
         let (mut random, mut input, mut travelled) = (Random::new(round_trip_ms), Input::default(), 0.0);
-        let mut play = |sandbox: &mut Playground, seconds| {
+        let mut play = |sandbox: &mut TestSandbox, seconds| {
             sandbox.run(Duration::from_secs(seconds), |_, _| {
                 if random.chance(0.03) {
                     input.run = Axis::new(random.below(3) as f32 - 1.0);
@@ -25,8 +25,8 @@ fn running_and_jumping_alone_on_a_steady_link_is_never_corrected() {
         };
         play(&mut sandbox, 3);
         let corrections = sandbox.client(client).stats().corrections;
-        // Embers can kill on the way, and the respawn must not be corrected either.
-        let place = |it: &Playground| character_in(it.server().world(), it, client).map(|it| it.position);
+        // Hazards can kill on the way, and the respawn must not be corrected either.
+        let place = |it: &TestSandbox| character_in(it.server().world(), it, client).map(|it| it.position);
         for _ in 0..20 {
             let before = place(&sandbox);
             play(&mut sandbox, 1);
@@ -39,7 +39,7 @@ fn running_and_jumping_alone_on_a_steady_link_is_never_corrected() {
 
 #[test]
 fn the_shooter_sees_a_tracer_at_once_and_only_once() {
-    let mut sandbox = playground(keep(), 60);
+    let mut sandbox = new_sandbox(keep(), 60);
     let client = join(&mut sandbox, "Ada", "rtt=300");
     idle(&mut sandbox, 3.0);
     let (mut watch, mut shots) = (Watch::<u32>::new(), 0);
@@ -55,17 +55,10 @@ fn the_shooter_sees_a_tracer_at_once_and_only_once() {
 
 #[test]
 fn bots_that_play_through_clients_on_bad_links_get_kills() {
-    let mut sandbox = playground(keep(), 60);
+    let mut sandbox = new_sandbox(keep(), 60);
     let mut bots: Vec<Bot> = (0..4).map(|seed| Bot::new(seed, Default::default())).collect();
     (0..4).for_each(|_| _ = join(&mut sandbox, "Ada", "rtt=100,jitter=20,loss=5"));
-    sandbox.run(Duration::from_secs(90), |at, client| {
-        match (client.game(), client.scene(), client.player()) {
-            (Some(game), Some(scene), Some(me)) => {
-                bots[at].think(game, scene.world(), me, FRAME.as_secs_f32())
-            }
-            _ => Input::default(),
-        }
-    });
+    sandbox.run(Duration::from_secs(90), |at, client| bot_input(&mut bots[at], client));
     let sessions = sandbox.server().world().iter::<cinderkeep_sim::PlayerSession>();
     let score: i32 = sessions.map(|(_, session)| session.score).sum();
     assert!(score >= 5, "the scores add up to {score}");
@@ -73,7 +66,7 @@ fn bots_that_play_through_clients_on_bad_links_get_kills() {
 
 #[test]
 fn running_over_a_weapon_shows_once_and_before_the_server_has_it() {
-    let mut sandbox = playground(keep(), 60);
+    let mut sandbox = new_sandbox(keep(), 60);
     join(&mut sandbox, "Ada", "rtt=300");
     idle(&mut sandbox, 3.0);
     let kind = PickupKind::Weapon(WeaponKind::Scattergun);

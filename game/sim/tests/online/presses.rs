@@ -1,6 +1,6 @@
 //! Presses at frame rates far from the tick rate.
 
-use crate::playground::*;
+use crate::helpers::*;
 use cinderkeep_engine::Button;
 use cinderkeep_sim::Input;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use std::time::Duration;
 /// Taps jump on one frame a second, and returns the jumps from the ground and in the air that the
 /// server made.
 fn jumps_from_taps(hz: u32, fps: u32, tap: Button, taps: u32) -> (u32, u32) {
-    let mut sandbox = playground(keep(), hz);
+    let mut sandbox = new_sandbox(keep(), hz);
     let client = join(&mut sandbox, "Ada", "rtt=60");
     idle(&mut sandbox, 1.0);
     put_on_spire(&mut sandbox, client, 30.0);
@@ -34,19 +34,11 @@ fn jumps_from_taps(hz: u32, fps: u32, tap: Button, taps: u32) -> (u32, u32) {
 }
 
 #[test]
-fn taps_of_5_ms_at_240_fps_are_one_jump_each() {
-    for hz in [20, 60, 128] {
-        for held in [false, true] {
-            assert_eq!(jumps_from_taps(hz, 240, Button { held, pressed: true }, 20), (20, 0), "at {hz} Hz");
-        }
-    }
-}
-
-#[test]
-fn one_tap_at_10_fps_is_one_jump_and_keeps_the_double_jump() {
-    for hz in [20, 60, 128] {
-        for held in [false, true] {
-            assert_eq!(jumps_from_taps(hz, 10, Button { held, pressed: true }, 5), (5, 0), "at {hz} Hz");
+fn at_240_and_at_10_fps_each_tap_is_one_jump_and_keeps_the_double_jump() {
+    for (fps, taps) in [(240, 20), (10, 5)] {
+        for (hz, held) in [20, 60, 128].into_iter().flat_map(|hz| [(hz, false), (hz, true)]) {
+            let jumps = jumps_from_taps(hz, fps, Button { held, pressed: true }, taps);
+            assert_eq!(jumps, (taps, 0), "at {hz} Hz and {fps} fps");
         }
     }
 }

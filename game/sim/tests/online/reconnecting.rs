@@ -1,13 +1,13 @@
 //! What the rules keep for a player who has lost the connection.
 
-use crate::playground::*;
+use crate::helpers::*;
 use cinderkeep_engine::{Axis, Netcode, Sandbox, Server, ServerConfig};
-use cinderkeep_sim::{Input, Mode, Phase, PlayerCharacter, PlayerSession, Round, Terms};
+use cinderkeep_sim::{Input, MatchRules, Mode, Phase, PlayerCharacter, PlayerSession, Round};
 
 #[test]
 fn a_dropped_player_has_no_character_and_returns_to_team_score_and_control_within_a_second() {
     for &netcode in Netcode::ALL {
-        let game = keep().with_terms(Terms { mode: Mode::Teams, ..Terms::default() });
+        let game = keep().with_rules(MatchRules { mode: Mode::Teams, ..MatchRules::default() });
         let mut server = Server::new(game, ServerConfig::new(netcode)).unwrap();
         server.issue_tickets([7; 32]);
         let mut sandbox = Sandbox::new(server, 1);
@@ -25,13 +25,13 @@ fn a_dropped_player_has_no_character_and_returns_to_team_score_and_control_withi
         // That leaves Ada and Cy against nobody.
         sandbox.client_mut(1).leave();
         idle(&mut sandbox, 6.0);
-        assert!(sandbox.client(ADA).scene().unwrap().world().get(id).unwrap().is_away, "{netcode}");
+        assert!(drawn(&sandbox, ADA).get(id).unwrap().is_away, "{netcode}");
         assert!(sandbox.server().world().owned_by::<PlayerCharacter>(player).is_none(), "{netcode}");
 
         sandbox.reconnect(cy);
         let run = Input { run: Axis::new(1.0), ..Input::default() };
         sandbox.run(std::time::Duration::from_secs(1), |_, _| run);
-        let world = sandbox.client(cy).scene().unwrap().world();
+        let world = drawn(&sandbox, cy);
         let after = world.get(id).unwrap();
         assert_eq!((after.team, after.score, after.deaths, after.is_away), (before.team, 7, 0, false));
         let own = world.owned_by::<PlayerCharacter>(player).unwrap().1.position;
@@ -41,11 +41,11 @@ fn a_dropped_player_has_no_character_and_returns_to_team_score_and_control_withi
 
 #[test]
 fn the_warm_up_waits_for_a_player_who_is_away() {
-    let game = keep().with_terms(Terms { warm_up_s: Some(2), ..Terms::default() });
+    let game = keep().with_rules(MatchRules { warm_up_s: Some(2), ..MatchRules::default() });
     let mut server = Server::new(game, ServerConfig::default()).unwrap();
     server.issue_tickets([7; 32]);
     let mut sandbox = Sandbox::new(server, 1);
-    let phase_after = |sandbox: &mut Playground, seconds| {
+    let phase_after = |sandbox: &mut TestSandbox, seconds| {
         idle(sandbox, seconds);
         Round::of(sandbox.server().world()).unwrap().phase
     };

@@ -1,6 +1,6 @@
 //! What the registries announce.
 
-use crate::playground::*;
+use crate::helpers::*;
 use cinderkeep_engine::Watch;
 use cinderkeep_sim::{Announcement, Input, Registries, Registry};
 
@@ -18,7 +18,7 @@ impl Observer {
     }
 
     /// What `all` and `local` announce over the next seconds.
-    fn listen(&mut self, sandbox: &mut Playground, clients: usize, seconds: u32) -> [Vec<String>; 2] {
+    fn listen(&mut self, sandbox: &mut TestSandbox, clients: usize, seconds: u32) -> [Vec<String>; 2] {
         for _ in 0..seconds * 60 {
             sandbox.advance(FRAME);
             (1..clients).for_each(|client| _ = sandbox.frame(client, &Input::default()));
@@ -43,7 +43,7 @@ fn describe(registry: &mut Registry) -> Vec<String> {
 #[test]
 fn both_registries_announce_their_players_arrivals_and_removals_once_and_in_order() {
     for link in ["rtt=0", "rtt=150,jitter=30,loss=10,duplicate=10"] {
-        let (mut sandbox, mut observer) = (playground(keep(), 60), Observer::new());
+        let (mut sandbox, mut observer) = (new_sandbox(keep(), 60), Observer::new());
         let ada = join(&mut sandbox, "Ada", link);
         assert_eq!(observer.listen(&mut sandbox, 1, 3), [["1 joins as Ada", "1 appears"]; 2]);
 
@@ -51,7 +51,7 @@ fn both_registries_announce_their_players_arrivals_and_removals_once_and_in_orde
         assert_eq!(observer.listen(&mut sandbox, 2, 3), [vec!["2 joins as Bob", "2 appears"], vec![]]);
         assert_eq!((observer.registries.all.iter().len(), observer.registries.local.iter().len()), (2, 1));
 
-        strike_down(&mut sandbox, ada);
+        kill(&mut sandbox, ada);
         let me = sandbox.client(ada).player().unwrap();
         assert_eq!(observer.listen(&mut sandbox, 2, 1), [["1 vanishes"]; 2]);
         assert_eq!(observer.registries.local.get(me).unwrap().character, None);
@@ -67,7 +67,7 @@ fn both_registries_announce_their_players_arrivals_and_removals_once_and_in_orde
 
 #[test]
 fn on_a_starved_link_no_character_is_missed_for_coming_before_its_session() {
-    let (mut sandbox, mut observer) = (playground(keep(), 60), Observer::new());
+    let (mut sandbox, mut observer) = (new_sandbox(keep(), 60), Observer::new());
     join(&mut sandbox, "Ada", "rtt=400,kbps=64,loss=25");
     (1..16).for_each(|_| _ = join(&mut sandbox, "A name that fills all its bytes", "rtt=0"));
     observer.listen(&mut sandbox, 16, 10);

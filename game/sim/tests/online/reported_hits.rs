@@ -1,8 +1,8 @@
 //! Honest and false reports of hits.
 
-use crate::playground::*;
+use crate::helpers::*;
 use cinderkeep_engine::{Axis, Button, Server, ServerConfig, Tick, Vec2, Watch};
-use cinderkeep_sim::{Cinderkeep, Hit, HitReport, Input, Shot, Strike, WeaponKind};
+use cinderkeep_sim::{Cinderkeep, Hit, HitReport, HitscanHit, Input, Shot, WeaponKind};
 use std::time::Duration;
 
 const CY: usize = 2;
@@ -12,8 +12,8 @@ const AIM: Vec2 = Vec2::new(20.0, 12.125);
 const IN_THE_OPEN: f32 = 9.0;
 const BEHIND_THE_WALL: f32 = 13.375;
 
-fn range(game: Cinderkeep) -> Playground {
-    let mut sandbox = playground(game, 60);
+fn shooting_range(game: Cinderkeep) -> TestSandbox {
+    let mut sandbox = new_sandbox(game, 60);
     ["Ada", "Bob", "Cy"].into_iter().for_each(|name| _ = join(&mut sandbox, name, "rtt=0"));
     idle(&mut sandbox, 1.0);
     put(&mut sandbox, ADA, STAND);
@@ -24,7 +24,7 @@ fn range(game: Cinderkeep) -> Playground {
 
 /// Has Bob show up at `x` on the line of fire and then rise out of it. Ada's client sees a miss and
 /// reports nothing, which leaves the reports to the test.
-fn let_bob_pass(sandbox: &mut Playground, x: f32) {
+fn let_bob_pass(sandbox: &mut TestSandbox, x: f32) {
     for (y, frames) in [(STAND.y, 6), (5.0, 9)] {
         for _ in 0..frames {
             change(sandbox, BOB, |it| (it.position, it.velocity) = (Vec2::new(x, y), Vec2::ZERO));
@@ -34,7 +34,7 @@ fn let_bob_pass(sandbox: &mut Playground, x: f32) {
     put_on_spire(sandbox, BOB, 30.0);
 }
 
-fn pull_trigger(sandbox: &mut Playground, frames: u32, fire: Button) {
+fn pull_trigger(sandbox: &mut TestSandbox, frames: u32, fire: Button) {
     sandbox.run(FRAME * frames, |at, _| Input {
         fire: if at == ADA { fire } else { Button::default() },
         aim: AIM,
@@ -43,8 +43,8 @@ fn pull_trigger(sandbox: &mut Playground, frames: u32, fire: Button) {
 }
 
 /// Has Ada fire once, and returns the tick at which the server did.
-fn fire(sandbox: &mut Playground) -> Tick {
-    pull_trigger(sandbox, 1, Button { held: false, pressed: true });
+fn fire(sandbox: &mut TestSandbox) -> Tick {
+    pull_trigger(sandbox, 1, TAP);
     let fired = (0..10).find_map(|_| {
         pull_trigger(sandbox, 1, Button::default());
         (character(sandbox, ADA).weapon.heat > 0.0).then(|| sandbox.server().tick())
@@ -53,20 +53,18 @@ fn fire(sandbox: &mut Playground) -> Tick {
 }
 
 /// Has `sender` report hits on `victim` at `point`, and returns the victim's health.
-fn report(sandbox: &mut Playground, [sender, victim]: [usize; 2], ticks: &[Tick], point: [f32; 2]) -> u8 {
+fn report(sandbox: &mut TestSandbox, [sender, victim]: [usize; 2], ticks: &[Tick], point: [f32; 2]) -> u8 {
     let target = character_id(sandbox, victim).unwrap();
     for &tick in ticks {
-        sandbox
-            .client_mut(sender)
-            .call(&HitReport { tick, strikes: vec![Strike { ray: 0, target, point }] })
-            .unwrap();
+        let hits = vec![HitscanHit { ray: 0, target, point }];
+        sandbox.client_mut(sender).call(&HitReport { tick, hits }).unwrap();
     }
     idle(sandbox, 0.05);
     character(sandbox, victim).health
 }
 
-fn after_a_shot_past_bob_at(x: f32) -> (Playground, Tick) {
-    let mut sandbox = range(keep().with_reported_hits());
+fn after_a_shot_past_bob_at(x: f32) -> (TestSandbox, Tick) {
+    let mut sandbox = shooting_range(keep().with_reported_hits());
     let_bob_pass(&mut sandbox, x);
     let tick = fire(&mut sandbox);
     (sandbox, tick)
@@ -125,7 +123,7 @@ fn a_report_off_the_ray_or_away_from_its_target_does_not_count() {
 #[test]
 fn a_report_that_comes_late_or_rests_on_an_old_picture_does_not_count() {
     for (before_s, after_s, health) in [(0.2, 0.8, 90), (0.0, 1.1, 100), (0.7, 0.0, 100)] {
-        let mut sandbox = range(keep().with_reported_hits());
+        let mut sandbox = shooting_range(keep().with_reported_hits());
         let_bob_pass(&mut sandbox, IN_THE_OPEN);
         idle(&mut sandbox, before_s);
         let tick = fire(&mut sandbox);
@@ -140,10 +138,10 @@ fn a_report_that_comes_late_or_rests_on_an_old_picture_does_not_count() {
 
 #[test]
 fn a_report_while_overheated_does_not_count() {
-    let (mut sandbox, held) = (range(keep().with_reported_hits()), Button { held: true, pressed: false });
-    pull_trigger(&mut sandbox, 130, held);
+    let mut sandbox = shooting_range(keep().with_reported_hits());
+    pull_trigger(&mut sandbox, 130, HOLD);
     let_bob_pass(&mut sandbox, IN_THE_OPEN);
-    pull_trigger(&mut sandbox, 12, held);
+    pull_trigger(&mut sandbox, 12, HOLD);
     assert!(character(&sandbox, ADA).weapon.overheated);
     let ticks: Vec<Tick> = (0..10).map(|age| sandbox.server().tick() - age).collect();
     assert_eq!(report(&mut sandbox, [ADA, BOB], &ticks, TRUE_POINT), 100);
@@ -151,7 +149,7 @@ fn a_report_while_overheated_does_not_count() {
 
 #[test]
 fn a_report_does_not_count_unless_the_match_asks_for_them() {
-    let mut sandbox = range(keep());
+    let mut sandbox = shooting_range(keep());
     let_bob_pass(&mut sandbox, IN_THE_OPEN);
     let tick = fire(&mut sandbox);
     assert_eq!(report(&mut sandbox, [ADA, BOB], &[tick], TRUE_POINT), 100);
@@ -162,7 +160,7 @@ fn a_report_does_not_count_unless_the_match_asks_for_them() {
 fn seen_and_counted(game: Cinderkeep) -> [u32; 2] {
     let mut config = ServerConfig::default();
     config.max_rewind = Duration::ZERO;
-    let mut sandbox = Playground::new(Server::new(game.harmless(), config).unwrap(), 1);
+    let mut sandbox = TestSandbox::new(Server::new(game.harmless(), config).unwrap(), 1);
     join(&mut sandbox, "Ada", "rtt=150,jitter=20,loss=5");
     join(&mut sandbox, "Bob", "rtt=0");
     idle(&mut sandbox, 2.0);
@@ -178,7 +176,7 @@ fn seen_and_counted(game: Cinderkeep) -> [u32; 2] {
         let run = Axis::new(if frame % 60 < 30 { 1.0 } else { -1.0 });
         let jump = Button { held: frame % 45 < 10, pressed: frame % 45 == 0 };
         sandbox.frame(BOB, &Input { run, jump, ..Input::default() });
-        let aim = character_in(sandbox.client(ADA).scene().unwrap().world(), &sandbox, BOB).unwrap().position;
+        let aim = character_in(drawn(&sandbox, ADA), &sandbox, BOB).unwrap().position;
         let fire = Button { held: frame < 1_800, pressed: false };
         watch.dispatch(sandbox.frame(ADA, &Input { fire, aim, ..Input::default() }).unwrap(), &mut counts);
     }
@@ -200,12 +198,12 @@ fn each_pellet_counts_once_and_the_lance_once_for_each_target() {
         (WeaponKind::Lance, vec![0, 0, 1], 30),
         (WeaponKind::Firebomb, vec![0], 100),
     ] {
-        let mut sandbox = range(keep().with_reported_hits());
+        let mut sandbox = shooting_range(keep().with_reported_hits());
         change(&mut sandbox, ADA, |it| it.weapon.give(kind));
         let_bob_pass(&mut sandbox, IN_THE_OPEN);
         let (tick, target) = (fire(&mut sandbox), character_id(&sandbox, BOB).unwrap());
-        let strikes = rays.into_iter().map(|ray| Strike { ray, target, point: TRUE_POINT }).collect();
-        sandbox.client_mut(ADA).call(&HitReport { tick, strikes }).unwrap();
+        let hits = rays.into_iter().map(|ray| HitscanHit { ray, target, point: TRUE_POINT }).collect();
+        sandbox.client_mut(ADA).call(&HitReport { tick, hits }).unwrap();
         idle(&mut sandbox, 0.05);
         assert_eq!(character(&sandbox, BOB).health, health, "{kind:?}");
     }

@@ -1,41 +1,33 @@
 //! Renaming, respawning early and chat.
 
-use crate::playground::*;
+use crate::helpers::*;
 use cinderkeep_engine::{RpcError, Watch};
-use cinderkeep_sim::{ChatLine, Input, PlayerCharacter, PlayerSession, Rename, Respawn, Say};
+use cinderkeep_sim::{ChatLine, PlayerCharacter, PlayerSession, Rename, Respawn, Say};
 
-fn ada_and_bob(link: &str) -> Playground {
-    let mut sandbox = playground(keep(), 60);
-    for name in ["Ada", "Bob"] {
-        join(&mut sandbox, name, link);
-        idle(&mut sandbox, 2.0);
-    }
-    sandbox
+fn ada_and_bob(link: &str) -> TestSandbox {
+    with_ada_and_bob(new_sandbox(keep(), 60), link)
 }
 
 /// Has Ada ask for `name`, and returns the names that Bob then sees.
-fn rename(sandbox: &mut Playground, name: &str) -> Vec<String> {
+fn rename(sandbox: &mut TestSandbox, name: &str) -> Vec<String> {
     sandbox.client_mut(ADA).call(&Rename { name: name.into() }).unwrap();
     idle(sandbox, 5.0);
-    let sessions = sandbox.client(BOB).scene().unwrap().world().iter::<PlayerSession>();
+    let sessions = drawn(sandbox, BOB).iter::<PlayerSession>();
     sessions.map(|(_, session)| session.nickname.to_string()).collect()
 }
 
-fn say(sandbox: &mut Playground, client: usize, text: &str) -> Result<(), RpcError> {
+fn say(sandbox: &mut TestSandbox, client: usize, text: &str) -> Result<(), RpcError> {
     sandbox.client_mut(client).call(&Say { text: text.into(), team_only: false })
 }
 
 /// What each client hears in ten seconds. `speak` runs before every frame.
-fn heard(sandbox: &mut Playground, mut speak: impl FnMut(&mut Playground, u32)) -> [Vec<String>; 2] {
+fn heard(sandbox: &mut TestSandbox, mut speak: impl FnMut(&mut TestSandbox, u32)) -> [Vec<String>; 2] {
     let (mut watch, mut lines) = (Watch::<Vec<String>>::new(), [Vec::new(), Vec::new()]);
     watch
         .on_rpc::<ChatLine>(|lines, it, _| lines.push(format!("{} {}: {}", it.player, it.nickname, it.text)));
     for frame in 0..600 {
         speak(sandbox, frame);
-        sandbox.advance(FRAME);
-        for (client, lines) in lines.iter_mut().enumerate() {
-            watch.dispatch(sandbox.frame(client, &Input::default()).unwrap(), lines);
-        }
+        watch_idle(sandbox, 1, &mut watch, &mut lines);
     }
     lines
 }
@@ -53,7 +45,7 @@ fn a_new_name_is_the_senders_alone_and_is_cleaned_and_kept_distinct() {
 #[test]
 fn asking_to_respawn_works_only_for_the_sender_and_only_late_in_the_wait() {
     let mut sandbox = ada_and_bob("rtt=0");
-    let ask = |sandbox: &mut Playground| {
+    let ask = |sandbox: &mut TestSandbox| {
         sandbox.client_mut(ADA).call(&Respawn).unwrap();
         idle(sandbox, 0.1);
         [ADA, BOB].map(|client| character_id(sandbox, client))
@@ -62,13 +54,13 @@ fn asking_to_respawn_works_only_for_the_sender_and_only_late_in_the_wait() {
     assert_eq!(ask(&mut sandbox), living);
     assert_eq!(sandbox.server().world().iter::<PlayerCharacter>().count(), 2);
 
-    [ADA, BOB].into_iter().for_each(|client| strike_down(&mut sandbox, client));
+    [ADA, BOB].into_iter().for_each(|client| kill(&mut sandbox, client));
     idle(&mut sandbox, 0.85);
     assert_eq!(ask(&mut sandbox), [None, None]);
     idle(&mut sandbox, 0.1);
     assert_eq!(character_id(&sandbox, ADA), None, "a request that came too early was kept");
     ask(&mut sandbox);
-    idle(&mut sandbox, cinderkeep_sim::tuning::sight::SPAWN_NOTICE_S);
+    idle(&mut sandbox, cinderkeep_sim::tuning::view::SPAWN_NOTICE_S);
     assert_eq!([ADA, BOB].map(|client| character_id(&sandbox, client).is_some()), [true, false]);
 }
 

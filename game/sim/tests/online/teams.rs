@@ -1,11 +1,11 @@
 //! Sides as people come and go, their chat, and chosen colours.
 
-use crate::playground::*;
+use crate::helpers::*;
 use cinderkeep_engine::{Random, Stage, Watch};
-use cinderkeep_sim::{ChatLine, ChooseColour, Cinderkeep, Input, Mode, PlayerSession, Say, Team, Terms};
+use cinderkeep_sim::{ChatLine, ChooseColour, Cinderkeep, MatchRules, Mode, PlayerSession, Say, Team};
 
-fn seated(mode: Mode, people: usize) -> Playground {
-    let mut sandbox = playground(keep().with_terms(Terms { mode, ..Terms::default() }), 20);
+fn with_players(mode: Mode, people: usize) -> TestSandbox {
+    let mut sandbox = new_sandbox(keep().with_rules(MatchRules { mode, ..MatchRules::default() }), 20);
     for _ in 0..people {
         join(&mut sandbox, "Ada", "rtt=0");
     }
@@ -13,20 +13,20 @@ fn seated(mode: Mode, people: usize) -> Playground {
     sandbox
 }
 
-fn add_bots(sandbox: &mut Playground, mut count: u32) {
+fn add_bots(sandbox: &mut TestSandbox, mut count: u32) {
     sandbox.server_mut().set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
         (0..std::mem::take(&mut count)).for_each(|_| _ = stage.add_bot("Bot"));
     });
     idle(sandbox, 0.5);
 }
 
-fn sessions<T>(sandbox: &Playground, field: impl Fn(&PlayerSession) -> T) -> Vec<T> {
+fn sessions<T>(sandbox: &TestSandbox, field: impl Fn(&PlayerSession) -> T) -> Vec<T> {
     sandbox.server().world().iter::<PlayerSession>().map(|(_, it)| field(it)).collect()
 }
 
 #[test]
 fn sides_never_differ_by_more_than_one_and_nobody_dies_of_a_move() {
-    let (mut sandbox, mut random, mut present) = (seated(Mode::Teams, 0), Random::new(2), Vec::new());
+    let (mut sandbox, mut random, mut present) = (with_players(Mode::Teams, 0), Random::new(2), Vec::new());
     for _ in 0..120 {
         if present.len() < 12 && (present.is_empty() || random.below(2) == 0) {
             present.push(join(&mut sandbox, "Ada", "rtt=0"));
@@ -44,7 +44,7 @@ fn sides_never_differ_by_more_than_one_and_nobody_dies_of_a_move() {
 
 #[test]
 fn a_bot_changes_sides_before_a_person_does() {
-    let mut sandbox = seated(Mode::Teams, 0);
+    let mut sandbox = with_players(Mode::Teams, 0);
     add_bots(&mut sandbox, 1);
     let people = [0, 1].map(|_| join(&mut sandbox, "Ada", "rtt=0"));
     idle(&mut sandbox, 0.5);
@@ -55,31 +55,23 @@ fn a_bot_changes_sides_before_a_person_does() {
 }
 
 /// For each client that hears it, whether it is marked as for the team.
-fn team_chat_heard<const N: usize>(sandbox: &mut Playground, speaker: usize) -> [Option<bool>; N] {
+fn team_chat_heard<const N: usize>(sandbox: &mut TestSandbox, speaker: usize) -> [Option<bool>; N] {
     let (mut watch, mut heard) = (Watch::<Option<bool>>::new(), [None; N]);
     watch.on_rpc::<ChatLine>(|heard, line, _| *heard = Some(line.team_only));
     sandbox.client_mut(speaker).call(&Say { text: "left flank".into(), team_only: true }).unwrap();
-    for _ in 0..30 {
-        sandbox.advance(FRAME);
-        for (client, heard) in heard.iter_mut().enumerate() {
-            watch.dispatch(sandbox.frame(client, &Input::default()).unwrap(), heard);
-        }
-    }
+    watch_idle(sandbox, 30, &mut watch, &mut heard);
     heard
 }
 
 #[test]
 fn team_chat_reaches_only_the_own_side_and_in_a_deathmatch_everyone() {
-    for (mode, expected) in
-        [(Mode::Teams, [Some(true), None, Some(true)]), (Mode::Deathmatch, [Some(false); 3])]
-    {
-        assert_eq!(team_chat_heard(&mut seated(mode, 3), ADA), expected);
-    }
+    assert_eq!(team_chat_heard(&mut with_players(Mode::Teams, 3), ADA), [Some(true), None, Some(true)]);
+    assert_eq!(team_chat_heard(&mut with_players(Mode::Deathmatch, 3), ADA), [Some(false); 3]);
 }
 
 #[test]
 fn a_chosen_colour_is_taken_from_a_bot_and_one_that_does_not_exist_is_ignored() {
-    let mut sandbox = seated(Mode::Deathmatch, 1);
+    let mut sandbox = with_players(Mode::Deathmatch, 1);
     add_bots(&mut sandbox, 2);
     for colour in [2, 8, 255] {
         sandbox.client_mut(ADA).call(&ChooseColour { colour }).unwrap();
@@ -90,10 +82,7 @@ fn a_chosen_colour_is_taken_from_a_bot_and_one_that_does_not_exist_is_ignored() 
 
 #[test]
 fn team_chat_from_someone_who_has_no_side_yet_reaches_no_side() {
-    let terms = Terms { mode: Mode::Teams, time_limit_s: Some(1), ..Terms::default() };
-    let mut sandbox = playground(keep().with_terms(terms), 20);
-    ["Ada", "Bob"]
-        .into_iter()
-        .for_each(|name| _ = (join(&mut sandbox, name, "rtt=0"), idle(&mut sandbox, 2.0)));
+    let rules = MatchRules { mode: Mode::Teams, time_limit_s: Some(1), ..MatchRules::default() };
+    let mut sandbox = with_ada_and_bob(new_sandbox(keep().with_rules(rules), 20), "rtt=0");
     assert_eq!(team_chat_heard(&mut sandbox, BOB), [None, Some(true)]);
 }

@@ -18,21 +18,7 @@ pub const FLOOR: f32 = 40.0;
 
 /// A Tiled map of 60 × 40 cells, each `#`, `=`, `^` or empty, with a spawn point in a corner.
 pub fn tmx(cell: impl Fn(i32, i32) -> char) -> String {
-    let layer = |name: &str, symbol: char| {
-        let cells: Vec<_> =
-            (0..60 * 40).map(|at| if cell(at % 60, at / 60) == symbol { "1" } else { "0" }).collect();
-        let data = format!(r#"<data encoding="csv">{}</data>"#, cells.join(","));
-        format!(r#"<layer name="{name}" width="60" height="40">{data}</layer>"#)
-    };
-    format!(
-        r#"<map version="1.10" orientation="orthogonal" width="60" height="40" tilewidth="16" tileheight="16">
-        <properties><property name="edges" value="solid"/></properties>
-        <tileset firstgid="1" name="blocks" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>
-        {}{}{}<objectgroup><object id="1" type="spawn" x="24" y="48"><point/></object></objectgroup></map>"#,
-        layer("solid", '#'),
-        layer("platforms", '='),
-        layer("hazards", '^'),
-    )
+    crate::test_maps::tmx_of([60, 40], true, &[(1.5, 3.0)], cell)
 }
 
 pub fn room(cell: impl Fn(i32, i32) -> char) -> Cinderkeep {
@@ -124,6 +110,11 @@ impl Arena {
         arena
     }
 
+    /// The same, with all on the floor of a [`room`].
+    pub fn on_floor(game: Cinderkeep, hz: u32, xs: &[f32]) -> Self {
+        Self::with_players_at(game, hz, &Vec::from_iter(xs.iter().map(|x| (*x, FLOOR))))
+    }
+
     /// One tick. Players past the end of `inputs` do nothing.
     pub fn step(&mut self, inputs: &[Input]) {
         self.script.lock().unwrap().inputs = inputs.to_vec();
@@ -165,7 +156,7 @@ impl Arena {
     }
 
     pub fn feet(&self, player: usize) -> Vec2 {
-        self.character(player).position + Vec2::Y * HALF.y
+        self.character(player).feet()
     }
 
     pub fn change(&mut self, player: usize, change: impl FnOnce(&mut PlayerCharacter)) {

@@ -7,7 +7,7 @@ use cinderkeep_sim::tuning::weapons::RANGE_BOX_TILES;
 use cinderkeep_sim::{Cause, Cinderkeep, Firebomb, Input, Map, Team, Tile, WeaponKind};
 
 fn armed(game: Cinderkeep, hz: u32, xs: &[f32]) -> Arena {
-    let mut arena = Arena::with_players_at(game, hz, &xs.iter().map(|x| (*x, FLOOR)).collect::<Vec<_>>());
+    let mut arena = Arena::on_floor(game, hz, xs);
     arena.change(0, |it| it.weapon.give(WeaponKind::Firebomb));
     arena
 }

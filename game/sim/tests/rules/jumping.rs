@@ -17,7 +17,7 @@ fn rise(arena: &mut Arena, press: Button, held_s: f32) -> f32 {
 }
 
 fn on_floor(hz: u32) -> Arena {
-    Arena::with_players_at(empty_room(), hz, &[(30.0, FLOOR)])
+    Arena::on_floor(empty_room(), hz, &[30.0])
 }
 
 fn ledge() -> Cinderkeep {

@@ -4,7 +4,7 @@ use crate::arena::*;
 use cinderkeep_engine::Vec2;
 
 fn duel(hz: u32) -> Arena {
-    Arena::with_players_at(empty_room(), hz, &[(10.0, FLOOR), (20.0, FLOOR)])
+    Arena::on_floor(empty_room(), hz, &[10.0, 20.0])
 }
 
 fn shoot_dead(arena: &mut Arena) {
@@ -36,7 +36,7 @@ fn two_last_shots_at_each_other_in_one_tick_kill_both() {
 
 #[test]
 fn two_last_shots_at_one_victim_in_one_tick_are_one_kill() {
-    let mut arena = Arena::with_players_at(empty_room(), 60, &[(10.0, FLOOR), (30.0, FLOOR), (20.0, FLOOR)]);
+    let mut arena = Arena::on_floor(empty_room(), 60, &[10.0, 30.0, 20.0]);
     arena.change(2, |character| character.health = 10);
     arena.step(&[fire(TAP, arena.character(2).position); 2]);
     assert_eq!((arena.events.kills.len(), arena.session(2).deaths), (1, 1));
@@ -102,7 +102,7 @@ fn firing_ends_protection() {
 fn a_hazard_burns_a_player_to_death_in_a_second_and_costs_a_point() {
     for hz in RATES_HZ {
         let embers = room(|x, y| if (x, y) == (30, 39) { '^' } else { ' ' });
-        let mut arena = Arena::with_players_at(embers, hz, &[(30.5, FLOOR), (29.5, FLOOR)]);
+        let mut arena = Arena::on_floor(embers, hz, &[30.5, 29.5]);
         assert_near(arena.play_until(&[], |arena| arena.alive(0).is_none()), 1.0, 0.01, hz);
         assert!(arena.events.hits.iter().all(|hit| hit.attacker.is_none()));
         assert_eq!((arena.events.kills[0].killer, arena.session(0).score), (None, -1));

@@ -11,4 +11,6 @@ mod props;
 mod rifle;
 mod rounds;
 mod running;
+#[path = "../../src/test_maps.rs"]
+mod test_maps;
 mod weapons;

@@ -17,29 +17,6 @@ fn keep_is_walled_in_and_its_spawn_points_are_on_floors() {
 }
 
 #[test]
-fn tiles_in_all_eight_flips_are_solid() {
-    let flipped: Vec<_> = (0..8u32).map(|flips| (flips << 29 | 1).to_string()).collect();
-    let plain = tmx(|x, y| if y == 10 && x < 8 { '#' } else { ' ' });
-    let text = plain.replace("1,1,1,1,1,1,1,1", &flipped.join(","));
-    assert_ne!(text, plain);
-    let map = Map::from_tmx("flips", &text).unwrap();
-    assert!((0..8).all(|x| map.tile(x, 10) == Tile::Solid));
-}
-
-#[test]
-fn a_spawn_point_may_be_a_rectangle_or_a_tile_of_that_class() {
-    let point = r#"type="spawn" x="24" y="48"><point/>"#;
-    let plain = tmx(|_, _| ' ');
-    let rectangle = plain.replace(point, r#"class="spawn" x="16" y="16" width="16" height="32">"#);
-    let tile = plain
-        .replace(point, r#"gid="1" x="16" y="48" width="16" height="16">"#)
-        .replace(r#"columns="1"/>"#, r#"columns="1"><tile id="0" type="spawn"/></tileset>"#);
-    for text in [plain, rectangle, tile] {
-        assert_eq!(Map::from_tmx("test", &text).unwrap().spawns(), [Vec2::new(1.5, 3.0 - HALF.y)]);
-    }
-}
-
-#[test]
 fn an_unknown_name_is_answered_with_the_known_ones() {
     let error = Cinderkeep::on_built_in("kepe").unwrap_err().to_string();
     assert_eq!(

@@ -11,7 +11,7 @@ fn with_pickup(name: &str) -> String {
 
 fn two_beside(name: &str, hz: u32) -> Arena {
     let game = Cinderkeep::on(Map::from_tmx("room", &with_pickup(name)).unwrap());
-    Arena::with_players_at(game, hz, &[(10.0, FLOOR), (30.0, FLOOR)])
+    Arena::on_floor(game, hz, &[10.0, 30.0])
 }
 
 fn is_there(arena: &Arena) -> bool {
@@ -77,11 +77,7 @@ fn a_pickup_is_named_in_any_letter_case_and_a_wrong_name_or_place_is_explained()
 fn in_hazard(class: &str, hz: u32) -> Arena {
     let tileset = format!(r#"columns="1"><tile id="0" type="{class}"/></tileset>"#);
     let text = tmx(|x, y| if x >= 20 && y == 39 { '^' } else { ' ' }).replace(r#"columns="1"/>"#, &tileset);
-    Arena::with_players_at(
-        Cinderkeep::on(Map::from_tmx("pit", &text).unwrap()),
-        hz,
-        &[(10.0, FLOOR), (25.0, FLOOR)],
-    )
+    Arena::on_floor(Cinderkeep::on(Map::from_tmx("pit", &text).unwrap()), hz, &[10.0, 25.0])
 }
 
 #[test]

@@ -3,11 +3,11 @@
 use crate::arena::*;
 use cinderkeep_engine::{Ref, Vec2};
 use cinderkeep_sim::{
-    Cinderkeep, Input, Map, Mode, Phase, Prop, PropKind, Reach, Round, Team, Terms, WeaponKind,
+    Cinderkeep, Input, Map, MatchRules, Mode, Phase, Prop, PropKind, Reach, Round, Team, WeaponKind,
 };
 
 /// A room with a wall at x = 30 if asked, red's goal at the west end and blue's at the east.
-fn pitch(objects: &str, has_wall: bool) -> String {
+fn goals_map(objects: &str, has_wall: bool) -> String {
     let goals = r#"<object id="2" type="goal" name="red" x="0" y="512" width="48" height="128"/>
         <object id="3" type="goal" name="Blue" x="912" y="512" width="48" height="128"/>"#;
     tmx(|x, _| if has_wall && x == 30 { '#' } else { ' ' })
@@ -16,13 +16,12 @@ fn pitch(objects: &str, has_wall: bool) -> String {
 
 fn goals_on(tmx: &str) -> Cinderkeep {
     Cinderkeep::on(Map::from_tmx("pitch", tmx).unwrap())
-        .with_terms(Terms { mode: Mode::Goals, ..Terms::default() })
+        .with_rules(MatchRules { mode: Mode::Goals, ..MatchRules::default() })
 }
 
 /// Players and one resting prop, on the floor.
 fn scene(hz: u32, players: &[f32], kind: PropKind, x: f32) -> (Arena, Ref<Prop>) {
-    let places: Vec<_> = players.iter().map(|x| (*x, FLOOR)).collect();
-    let mut arena = Arena::with_players_at(goals_on(&pitch("", false)), hz, &places);
+    let mut arena = Arena::on_floor(goals_on(&goals_map("", false)), hz, players);
     let id = add(&mut arena, kind, x);
     (arena, id)
 }
@@ -104,7 +103,7 @@ fn a_crate_goes_on_bearing_a_player_when_another_shoots_it() {
 
 #[test]
 fn a_grab_passes_over_a_nearer_prop_behind_a_wall() {
-    let mut arena = Arena::with_players_at(goals_on(&pitch("", true)), 60, &[(29.4, FLOOR)]);
+    let mut arena = Arena::on_floor(goals_on(&goals_map("", true)), 60, &[29.4]);
     let [_, in_the_open] = [31.55, 27.15].map(|x| add(&mut arena, PropKind::Orb, x));
     arena.step(&[grab(&arena, 0, Vec2::NEG_Y)]);
     assert_eq!(prop(&arena, in_the_open).custody.holder(), Some(arena.id(0)));
@@ -137,7 +136,7 @@ fn the_nearest_of_two_who_grab_in_one_tick_gets_it_whoever_joined_first() {
 #[test]
 fn a_prop_out_of_reach_or_behind_a_wall_cannot_be_grabbed_whatever_the_input_says() {
     for (player_x, prop_x) in [(20.0, 23.25), (29.6, 31.5)] {
-        let mut arena = Arena::with_players_at(goals_on(&pitch("", true)), 60, &[(player_x, FLOOR)]);
+        let mut arena = Arena::on_floor(goals_on(&goals_map("", true)), 60, &[player_x]);
         let id = add(&mut arena, PropKind::Crate, prop_x);
         arena.step(&[Input { grab: TAP, reach_for: Some(Reach { prop: id, sequence: 0 }), ..run(0.0) }]);
         assert_eq!(prop(&arena, id).custody.holder(), None);
@@ -149,7 +148,7 @@ fn nothing_thrown_at_a_one_tile_wall_goes_through_it() {
     for (hz, gap) in
         RATES_HZ.into_iter().flat_map(|hz| (0..12).map(move |step| (hz, 0.4 + 0.3 * step as f32)))
     {
-        let mut arena = Arena::with_players_at(goals_on(&pitch("", true)), hz, &[(30.0 - gap, FLOOR)]);
+        let mut arena = Arena::on_floor(goals_on(&goals_map("", true)), hz, &[30.0 - gap]);
         let id = add(&mut arena, PropKind::Orb, 28.8 - gap);
         pick_up_and_throw(&mut arena, Vec2::X);
         arena.play(0.5, &[]);
@@ -233,7 +232,9 @@ fn a_held_prop_never_scores_whoever_holds_it_nor_when_it_is_let_go_inside() {
 #[test]
 fn players_spread_over_as_many_sides_as_are_asked_for_and_the_score_limit_ends_the_match() {
     let court = |sides| {
-        Cinderkeep::on_built_in("court").unwrap().with_terms(Terms { sides, ..Terms::usual(Mode::Goals) })
+        Cinderkeep::on_built_in("court")
+            .unwrap()
+            .with_rules(MatchRules { sides, ..MatchRules::standard(Mode::Goals) })
     };
     let teams = |sides| {
         let arena = Arena::new(court(sides), 60, 5, 1);
@@ -244,12 +245,12 @@ fn players_spread_over_as_many_sides_as_are_asked_for_and_the_score_limit_ends_t
         [[0, 1, 2, 3, 0], [0, 1, 2, 0, 1], [0, 1, 0, 1, 0]]
     );
 
-    let game = goals_on(&pitch("", false)).with_terms(Terms {
+    let game = goals_on(&goals_map("", false)).with_rules(MatchRules {
         mode: Mode::Goals,
         score_limit: Some(1),
-        ..Terms::default()
+        ..MatchRules::default()
     });
-    let mut arena = Arena::with_players_at(game, 60, &[(50.0, FLOOR), (30.0, FLOOR)]);
+    let mut arena = Arena::on_floor(game, 60, &[50.0, 30.0]);
     add(&mut arena, PropKind::Orb, 51.5);
     pick_up_and_throw(&mut arena, Vec2::X);
     arena.play_until(&[], |arena| Round::of(arena.server.world()).unwrap().phase == Phase::Result);
@@ -264,8 +265,9 @@ fn a_misnamed_or_misplaced_prop_or_goal_is_explained() {
         (r#"type="goal" name="pink" x="0" y="0" width="48" height="48">"#, "red, blue, green, gold"),
         (r#"type="goal" name="gold" x="64" y="64"><point/>"#, "a rectangle of at least 2 tiles"),
     ] {
-        let problem = Map::from_tmx("pitch", &pitch(&format!(r#"<object id="9" {object}</object>"#), true))
-            .unwrap_err();
+        let problem =
+            Map::from_tmx("pitch", &goals_map(&format!(r#"<object id="9" {object}</object>"#), true))
+                .unwrap_err();
         assert!(problem.to_string().contains(advice), "{problem}");
     }
 }

@@ -6,7 +6,7 @@ use cinderkeep_engine::Vec2;
 const SKY: Vec2 = Vec2::new(30.0, 0.0);
 
 fn alone(hz: u32) -> Arena {
-    Arena::with_players_at(empty_room(), hz, &[(30.0, FLOOR)])
+    Arena::on_floor(empty_room(), hz, &[30.0])
 }
 
 fn tap_at_second_player(arena: &mut Arena) {
@@ -73,7 +73,7 @@ fn a_tap_fires_one_shot_and_a_tap_during_the_cooldown_fires_when_it_ends() {
 #[test]
 fn a_wall_of_one_tile_stops_a_shot_from_a_player_pressed_against_it() {
     let wall = room(|x, _| if x == 10 { '#' } else { ' ' });
-    let mut arena = Arena::with_players_at(wall, 60, &[(10.0 - HALF.x, FLOOR), (11.0 + HALF.x, FLOOR)]);
+    let mut arena = Arena::on_floor(wall, 60, &[10.0 - HALF.x, 11.0 + HALF.x]);
     tap_at_second_player(&mut arena);
     assert_eq!((arena.events.shots[0].end.x, arena.events.shots[0].target), (10.0, None));
     assert_eq!(arena.character(1).health, 100);
@@ -82,7 +82,7 @@ fn a_wall_of_one_tile_stops_a_shot_from_a_player_pressed_against_it() {
 #[test]
 fn a_shot_at_point_blank_hits_the_target_and_not_the_shooter() {
     for gap in [0.0, 0.1, 0.4, 0.75] {
-        let mut arena = Arena::with_players_at(empty_room(), 60, &[(10.0, FLOOR), (10.0 + gap, FLOOR)]);
+        let mut arena = Arena::on_floor(empty_room(), 60, &[10.0, 10.0 + gap]);
         arena.step(&[fire(TAP, Vec2::new(20.0, FLOOR - 1.0))]);
         assert_eq!((arena.character(0).health, arena.character(1).health), (100, 90));
     }

@@ -2,11 +2,11 @@
 
 use crate::arena::*;
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{Input, Mode, Outcome, Phase, Round, Team, Terms, WeaponKind};
+use cinderkeep_sim::{Input, MatchRules, Mode, Outcome, Phase, Round, Team, WeaponKind};
 
-fn in_a_row(terms: Terms, hz: u32, players: usize) -> Arena {
+fn in_a_row(rules: MatchRules, hz: u32, players: usize) -> Arena {
     let places: Vec<_> = (0..players).map(|player| (10.0 + 2.0 * player as f32, FLOOR)).collect();
-    Arena::with_players_at(empty_room().with_terms(terms), hz, &places)
+    Arena::with_players_at(empty_room().with_rules(rules), hz, &places)
 }
 
 fn round(arena: &Arena) -> Round {
@@ -22,14 +22,14 @@ fn first_kills_second(arena: &mut Arena) {
 
 #[test]
 fn a_warm_up_waits_for_a_second_player() {
-    let mut arena = in_a_row(Terms::usual(Mode::Deathmatch), 20, 1);
+    let mut arena = in_a_row(MatchRules::standard(Mode::Deathmatch), 20, 1);
     arena.play(60.0, &[]);
     assert_eq!((round(&arena).phase, round(&arena).ends_at), (Phase::WarmUp, None));
 }
 
 #[test]
 fn nothing_gained_in_the_warm_up_counts_or_stays() {
-    let mut arena = in_a_row(Terms { score_limit: Some(1), ..Terms::usual(Mode::Teams) }, 60, 2);
+    let mut arena = in_a_row(MatchRules { score_limit: Some(1), ..MatchRules::standard(Mode::Teams) }, 60, 2);
     arena.play(5.0, &[]);
     first_kills_second(&mut arena);
     arena.change(0, |it| it.weapon.give(WeaponKind::Lance));
@@ -42,7 +42,7 @@ fn nothing_gained_in_the_warm_up_counts_or_stays() {
 #[test]
 fn the_score_limit_ends_the_match_in_each_mode() {
     for mode in [Mode::Deathmatch, Mode::Teams] {
-        let mut arena = in_a_row(Terms { mode, score_limit: Some(2), ..Terms::default() }, 60, 2);
+        let mut arena = in_a_row(MatchRules { mode, score_limit: Some(2), ..MatchRules::default() }, 60, 2);
         first_kills_second(&mut arena);
         assert_eq!(round(&arena).phase, Phase::Playing);
         first_kills_second(&mut arena);
@@ -55,7 +55,7 @@ fn the_score_limit_ends_the_match_in_each_mode() {
 #[test]
 fn at_the_time_limit_the_leader_wins_and_level_scores_draw() {
     for (hz, anyone_scores) in [(20, true), (128, false)] {
-        let mut arena = in_a_row(Terms { time_limit_s: Some(5), ..Terms::default() }, hz, 3);
+        let mut arena = in_a_row(MatchRules { time_limit_s: Some(5), ..MatchRules::default() }, hz, 3);
         if anyone_scores {
             first_kills_second(&mut arena);
         }
@@ -68,7 +68,7 @@ fn at_the_time_limit_the_leader_wins_and_level_scores_draw() {
 
 #[test]
 fn for_the_ten_seconds_of_the_result_nobody_moves_fires_or_is_hurt() {
-    let mut arena = in_a_row(Terms { score_limit: Some(1), ..Terms::default() }, 60, 3);
+    let mut arena = in_a_row(MatchRules { score_limit: Some(1), ..MatchRules::default() }, 60, 3);
     arena.change(2, |it| it.weapon.give(WeaponKind::Firebomb));
     arena.step(&[run(0.0), run(0.0), fire(TAP, Vec2::new(14.0, 0.0))]);
     first_kills_second(&mut arena);
@@ -86,7 +86,7 @@ fn for_the_ten_seconds_of_the_result_nobody_moves_fires_or_is_hurt() {
 #[test]
 fn every_weapon_passes_through_friends_and_hurts_the_enemy_behind() {
     for kind in WeaponKind::ALL {
-        let mut arena = in_a_row(Terms { mode: Mode::Teams, ..Terms::default() }, 60, 3);
+        let mut arena = in_a_row(MatchRules { mode: Mode::Teams, ..MatchRules::default() }, 60, 3);
         assert_eq!([0, 1, 2].map(|player| arena.session(player).team), [Team::Red, Team::Blue, Team::Red]);
         arena.place(1, 15.0, FLOOR);
         arena.change(0, |it| it.weapon.give(kind));
@@ -108,7 +108,7 @@ fn the_first_eight_players_get_eight_colours() {
 
 #[test]
 fn a_bomb_whose_owner_has_since_joined_the_targets_side_neither_hurts_nor_scores() {
-    let mut arena = in_a_row(Terms { mode: Mode::Teams, ..Terms::default() }, 60, 3);
+    let mut arena = in_a_row(MatchRules { mode: Mode::Teams, ..MatchRules::default() }, 60, 3);
     arena.place(1, 35.0, FLOOR);
     arena.change(0, |it| it.weapon.give(WeaponKind::Firebomb));
     arena.step(&[fire(TAP, arena.character(0).muzzle() + Vec2::new(1.0, -1.0))]);

@@ -7,7 +7,7 @@ use cinderkeep_sim::{Input, Tile};
 #[test]
 fn a_run_reaches_ten_tiles_a_second_in_a_tenth_of_a_second_and_stops_as_fast() {
     for hz in RATES_HZ {
-        let mut arena = Arena::with_players_at(empty_room(), hz, &[(5.0, FLOOR)]);
+        let mut arena = Arena::on_floor(empty_room(), hz, &[5.0]);
         arena.play(0.05, &[run(1.0)]);
         assert_near(arena.character(0).velocity.x, 5.0, 0.4, hz);
         arena.play_until(&[run(1.0)], |arena| arena.character(0).velocity.x == 10.0);
@@ -100,7 +100,7 @@ fn random_play_never_ends_a_tick_inside_a_wall() {
 fn a_platform_is_jumped_through_from_below_stood_on_and_dropped_through_with_a_tap() {
     for hz in RATES_HZ {
         let platforms = room(|_, y| if y == 37 || y == 39 { '=' } else { ' ' });
-        let mut arena = Arena::with_players_at(platforms, hz, &[(30.0, FLOOR)]);
+        let mut arena = Arena::on_floor(platforms, hz, &[30.0]);
         arena.step(&[jump(PRESS)]);
         arena.play(1.5, &[jump(HOLD)]);
         assert_eq!(arena.feet(0).y, 37.0);

@@ -7,8 +7,7 @@ use cinderkeep_sim::{Cause, Input, WeaponKind, WeaponKind::*};
 const SKY: Vec2 = Vec2::new(30.0, 0.0);
 
 fn in_a_row(kind: WeaponKind, hz: u32, xs: &[f32]) -> Arena {
-    let places: Vec<_> = xs.iter().map(|x| (*x, FLOOR)).collect();
-    let mut arena = Arena::with_players_at(room(|x, _| if x == 40 { '#' } else { ' ' }), hz, &places);
+    let mut arena = Arena::on_floor(room(|x, _| if x == 40 { '#' } else { ' ' }), hz, xs);
     arena.change(0, |it| it.weapon.give(kind));
     arena
 }

@@ -1,5 +1,5 @@
-//! Changes to a JSON document by its structure. Chosen by their place in the text, the few values near
-//! its root would be lost among the many in its longest list.
+//! Changes to a JSON document by its structure. Choosing by position in the text would rarely reach the few
+//! values near the root.
 
 use super::{WORDS, pick, place};
 use cinderkeep_engine::Random;

@@ -4,8 +4,8 @@ mod json;
 mod numbers;
 
 use crate::Target;
-use crate::parts::{self, Kind, Part};
-use crate::session::Act;
+use crate::parts::{self, Part, PartKind};
+use crate::peers::Action;
 use cinderkeep_engine::Random;
 
 const WORDS: [&str; 16] = [
@@ -36,7 +36,7 @@ pub fn mutate(
 ) -> Vec<u8> {
     let mut parts = parts::split(input);
     if parts.is_empty() {
-        parts.push(pick(random, target.aims_at).with([]));
+        parts.push(pick(random, target.focus).with([]));
     }
     for _ in 0..=random.below(4) {
         let at = choose_part(target, &parts, random);
@@ -59,9 +59,9 @@ fn place(random: &mut Random, length: usize) -> usize {
     random.below(length.max(1) as u32) as usize
 }
 
-/// Mostly one that the target aims at, and the longer the likelier, since it holds more values.
+/// Prefers the kinds in the target's `focus`, and longer parts, since they hold more values.
 fn choose_part(target: &Target, parts: &[Part], random: &mut Random) -> usize {
-    let weight = |part: &Part| 1 + usize::from(target.aims_at.contains(&part.kind)) * (16 + part.bytes.len());
+    let weight = |part: &Part| 1 + usize::from(target.focus.contains(&part.kind)) * (16 + part.bytes.len());
     let mut left = place(random, parts.iter().map(weight).sum());
     parts
         .iter()
@@ -75,8 +75,8 @@ fn rearrange(parts: &mut Vec<Part>, at: usize, random: &mut Random) {
         0 if parts.len() > 1 => drop(parts.remove(at)),
         1 => parts.swap(at, to),
         2 => parts.truncate(at.max(to) + 1),
-        3 => parts.insert(to, Kind::Wait.with([random.bits() as u8])),
-        4 => parts.insert(to, pick(random, &Act::ALL).part()),
+        3 => parts.insert(to, PartKind::Wait.with([random.bits() as u8])),
+        4 => parts.insert(to, pick(random, &Action::ALL).part()),
         _ => parts.insert(to, parts[at].clone()),
     }
 }
@@ -95,13 +95,13 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Random) {
 
 fn change_value(Part { kind, bytes }: &mut Part, random: &mut Random) {
     match kind {
-        Kind::Datagram if bytes.first().is_some_and(|it| it & 1 == 1) => {
+        PartKind::Datagram if bytes.first().is_some_and(|it| it & 1 == 1) => {
             numbers::change_varint(bytes, random)
         }
-        Kind::Datagram | Kind::State => numbers::change_packed(bytes, random),
-        Kind::Message if random.chance(0.7) => numbers::change_varint(bytes, random),
-        Kind::Header if random.chance(0.8) && json::change(bytes, random) => {}
-        Kind::Status | Kind::Document | Kind::Tileset | Kind::Template | Kind::Header => {
+        PartKind::Datagram | PartKind::State => numbers::change_packed(bytes, random),
+        PartKind::Message if random.chance(0.7) => numbers::change_varint(bytes, random),
+        PartKind::Header if random.chance(0.8) && json::change(bytes, random) => {}
+        PartKind::Status | PartKind::Document | PartKind::Tileset | PartKind::Template | PartKind::Header => {
             change_word(bytes, random)
         }
         _ if random.chance(0.7) => numbers::change_fixed(bytes, random),

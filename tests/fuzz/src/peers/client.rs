@@ -1,68 +1,66 @@
-//! A client's end.
+//! A client that is fed a fuzz input.
 
 use super::scenario::PASSWORD;
-use super::{Act, Hands, MAX_TICKS, TICK};
-use crate::parts::{Kind, Part};
+use super::{Action, MAX_TICKS, RandomPlayer, TICK};
+use crate::parts::{Part, PartKind};
 use crate::view::{View, assert_printable};
+use bincode::config::standard;
 use cinderkeep_engine::{Area, Client, ClientStatus, JoinRequest, Packet, Vec2};
 use cinderkeep_sim::{ChooseColour, Cinderkeep, Input, Rename, Respawn, Say};
 use std::hint::black_box;
 use std::time::Duration;
 
-/// The places of `StatePart` and `EndOfState` among the engine's asides.
+/// The variant indices of `StatePart` and `EndOfState` among the engine's control messages.
 const STATE_PART: u8 = 5;
 const END_OF_STATE: u8 = 6;
 
-pub(crate) struct Guest {
+pub(crate) struct FuzzClient {
     pub client: Client<Cinderkeep>,
     /// The first message of a new connection, until it is sent.
     hello: Option<Packet>,
     view: View,
-    hands: Hands,
+    random_player: RandomPlayer,
     now: Duration,
     frames: u32,
 }
 
-impl Guest {
+impl FuzzClient {
     pub fn new(name: &str) -> Self {
         let mut client = Client::new(JoinRequest::new(name).with_password(Some(PASSWORD.into())));
         client.trace_shots(true);
-        let hands = Hands::new(name.len() as u64);
-        Self { client, hello: None, view: View::new(), hands, now: Duration::ZERO, frames: 0 }
+        let random_player = RandomPlayer::new(name.len() as u64);
+        Self { client, hello: None, view: View::new(), random_player, now: Duration::ZERO, frames: 0 }
     }
 
-    /// What a server sent, as a part that [`Self::take`] turns back into it. A state must fit one message.
+    /// What a server sent, as a part that [`Self::feed`] turns back into it. A state must fit one message.
     pub fn part_for(packet: Packet) -> Option<Part> {
-        match packet {
-            Packet::Datagram(bytes) => Some(Kind::Datagram.with(bytes)),
-            Packet::Message(bytes) => match &*bytes {
-                [END_OF_STATE] => None,
-                [STATE_PART, rest @ ..] => {
-                    match bincode::decode_from_slice(rest, bincode::config::standard()) {
-                        Ok((bytes, used)) if used == rest.len() => Some(Part { kind: Kind::State, bytes }),
-                        _ => Some(Kind::Message.with(bytes)),
-                    }
+        let part = Part::of(packet)?;
+        match (part.kind, &*part.bytes) {
+            (PartKind::Message, [END_OF_STATE]) => None,
+            (PartKind::Message, [STATE_PART, rest @ ..]) => {
+                match bincode::decode_from_slice(rest, standard()) {
+                    Ok((bytes, used)) if used == rest.len() => Some(Part { kind: PartKind::State, bytes }),
+                    _ => Some(part),
                 }
-                _ => Some(Kind::Message.with(bytes)),
-            },
-            Packet::Close(_) | Packet::Lost(_) => None,
+            }
+            _ => Some(part),
         }
     }
 
-    pub fn take(&mut self, Part { kind, bytes }: Part) {
+    pub fn feed(&mut self, Part { kind, bytes }: Part) {
         match kind {
-            Kind::Datagram => self.receive(Packet::Datagram(bytes.into())),
-            Kind::Message => self.receive(Packet::Message(bytes.into())),
-            Kind::State => {
-                let part = bincode::encode_to_vec((STATE_PART, bytes), bincode::config::standard());
+            PartKind::Datagram => self.receive(Packet::Datagram(bytes.into())),
+            PartKind::Message => self.receive(Packet::Message(bytes.into())),
+            PartKind::State => {
+                let part = bincode::encode_to_vec((STATE_PART, bytes), standard());
                 self.receive(Packet::Message(part.expect("it is bytes").into()));
                 self.receive(Packet::Message(vec![END_OF_STATE].into()));
             }
             // From no time at all to a minute.
-            Kind::Wait => {
+            PartKind::Wait => {
                 self.frame(bytes.first().map_or(TICK, |it| Duration::from_millis(u64::from(*it).pow(2))))
             }
-            Kind::Act => Act::read(&bytes).into_iter().for_each(|act| self.act(act)),
+            PartKind::Action => Action::read(&bytes).into_iter().for_each(|action| self.perform(action)),
             _ => {}
         }
     }
@@ -82,7 +80,7 @@ impl Guest {
         }
         let seen = self.client.game().zip(self.client.scene()).zip(self.client.player());
         let input = seen.map_or_else(Input::default, |((game, scene), player)| {
-            self.hands.play(game.map(), scene.world(), player)
+            self.random_player.play(game.map(), scene.world(), player)
         });
         if self.client.frame(self.now, &input).is_some()
             && let Some((scene, game)) = self.client.scene().zip(self.client.game())
@@ -95,24 +93,24 @@ impl Guest {
         }
     }
 
-    fn act(&mut self, act: Act) {
+    fn perform(&mut self, action: Action) {
         let client = &mut self.client;
-        match act {
-            // A call may be over its rate, or not for a spectator.
-            Act::Talk => {
+        match action {
+            // An RPC may be over its rate limit, or not allowed for a spectator.
+            Action::Talk => {
                 let _ = client.call(&Say { text: "Grüße".into(), team_only: false });
                 let _ = client.call(&Rename { name: "Ash".into() });
                 let _ = client.call(&ChooseColour { colour: 2 });
                 let _ = client.call(&Respawn);
             }
-            Act::Switch if client.is_spectating() => client.take_seat(),
-            Act::Switch => client.give_up_seat(),
-            Act::LookAround => client.watch_area(Some(Area::around(Vec2::splat(6.0), Vec2::ONE))),
-            Act::Reconnect => {
+            Action::Switch if client.is_spectating() => client.take_seat(),
+            Action::Switch => client.give_up_seat(),
+            Action::LookAround => client.watch_area(Some(Area::around(Vec2::splat(6.0), Vec2::ONE))),
+            Action::Reconnect => {
                 self.hello = client.request_to_return();
                 self.receive(Packet::Lost("the connection was lost".into()));
             }
-            Act::ChangeMap | Act::Arm => {}
+            Action::ChangeMap | Action::Arm => {}
         }
     }
 }

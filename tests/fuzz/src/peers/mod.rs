@@ -1,29 +1,29 @@
-//! The two ends of a short, busy match. Joined to each other they record seeds, and alone each takes
-//! an input in place of the other.
+//! The client and the server of a short, busy match. Connected to each other they record seeds. Alone, each
+//! takes a fuzz input in place of the other's packets.
 
-mod guest;
-mod hands;
+mod client;
+mod random_player;
 mod recording;
 mod scenario;
-mod venue;
+mod server;
 
-pub(crate) use guest::Guest;
-pub(crate) use hands::{Hands, add_bots};
-pub(crate) use recording::{Tapes, record};
-pub(crate) use scenario::{Scenario, pit};
-pub(crate) use venue::{Venue, arm};
+pub(crate) use client::FuzzClient;
+pub(crate) use random_player::{RandomPlayer, add_bots};
+pub(crate) use recording::{SeedPair, record};
+pub(crate) use scenario::{Scenario, small_map};
+pub(crate) use server::{FuzzServer, arm};
 
-use crate::parts::{Kind, Part};
+use crate::parts::{Part, PartKind};
 use std::time::Duration;
 
-/// Ticks are as long as they can be, so that few make a match.
+/// The longest tick that the engine allows, so that a match takes few.
 pub(crate) const TICK: Duration = Duration::from_millis(50);
 /// Bounds the work of one input.
 const MAX_TICKS: u32 = 250;
 
-/// What the people at either end do besides playing. Each end does its share.
+/// Something that happens besides play. Each end ignores the actions that are not its own.
 #[derive(Clone, Copy)]
-pub(crate) enum Act {
+pub(crate) enum Action {
     Talk,
     Switch,
     LookAround,
@@ -33,12 +33,12 @@ pub(crate) enum Act {
     Arm,
 }
 
-impl Act {
+impl Action {
     pub const ALL: [Self; 6] =
         [Self::Talk, Self::Switch, Self::LookAround, Self::Reconnect, Self::ChangeMap, Self::Arm];
 
     pub fn part(self) -> Part {
-        Kind::Act.with([self as u8])
+        PartKind::Action.with([self as u8])
     }
 
     fn read(bytes: &[u8]) -> Option<Self> {

@@ -1,11 +1,11 @@
-//! Players who do everything, often. They are much cheaper than the game's bots.
+//! Players who press every button often, at random. They are much cheaper than the game's bots.
 
 use cinderkeep_engine::{Axis, Button, PlayerId, Random, Server, Stage, World};
 use cinderkeep_sim::{Cinderkeep, Input, Map, PlayerCharacter, Reach};
 
-pub(crate) struct Hands(Random);
+pub(crate) struct RandomPlayer(Random);
 
-impl Hands {
+impl RandomPlayer {
     pub fn new(seed: u64) -> Self {
         Self(Random::new(seed))
     }
@@ -29,11 +29,11 @@ impl Hands {
 }
 
 pub(crate) fn add_bots(server: &mut Server<Cinderkeep>, count: usize) {
-    let (mut bots, mut hands) = (Vec::new(), Hands::new(3));
+    let (mut bots, mut random_player) = (Vec::new(), RandomPlayer::new(3));
     server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
         bots.resize_with(count, || stage.add_bot("Cinder"));
         for &bot in &bots {
-            stage.set_input(bot, hands.play(stage.game().map(), stage.world(), bot));
+            stage.set_input(bot, random_player.play(stage.game().map(), stage.world(), bot));
         }
     });
 }

@@ -1,8 +1,8 @@
 //! What a match is played on, and under which settings.
 
-use crate::parts::{Kind, Part};
+use crate::parts::{Part, PartKind};
 use cinderkeep_engine::{Netcode, ServerConfig, TickRate};
-use cinderkeep_sim::{Cinderkeep, Map, Mode, Terms};
+use cinderkeep_sim::{Cinderkeep, Map, MatchRules, Mode};
 use std::sync::LazyLock;
 
 pub(super) const PASSWORD: &str = "ember";
@@ -10,7 +10,7 @@ const WIDTH: usize = 16;
 const HEIGHT: usize = 8;
 
 /// A small map with one of everything, and a gap in its wall if it `is_open`.
-pub(crate) fn pit(is_open: bool) -> String {
+pub(crate) fn small_map(is_open: bool) -> String {
     let layer = |name: &str, is_painted: &dyn Fn(usize, usize) -> bool| {
         let cells = (0..WIDTH * HEIGHT).map(|at| if is_painted(at % WIDTH, at / WIDTH) { "1" } else { "0" });
         let cells = cells.collect::<Vec<_>>().join(",");
@@ -47,11 +47,11 @@ pub(crate) fn pit(is_open: bool) -> String {
 
 /// The last is built in, and so is not sent.
 static MAPS: LazyLock<[Map; 3]> = LazyLock::new(|| {
-    let pit = |is_open| Map::from_tmx("pit", &pit(is_open)).expect("it is playable");
-    [pit(false), pit(true), Map::built_in(Mode::Goals.usual_map()).expect("it is built in")]
+    let small_map = |is_open| Map::from_tmx("pit", &small_map(is_open)).expect("it is playable");
+    [small_map(false), small_map(true), Map::built_in(Mode::Goals.default_map()).expect("it is built in")]
 });
 
-/// Each number counts round its choices.
+/// Each number is an index that wraps around its choices.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Scenario {
     pub netcode: u8,
@@ -67,7 +67,7 @@ impl Scenario {
     }
 
     pub fn part(self) -> Part {
-        Kind::Scenario.with([self.netcode, self.map, self.mode, self.has_reported_hits.into()])
+        PartKind::Scenario.with([self.netcode, self.map, self.mode, self.has_reported_hits.into()])
     }
 
     pub fn on_next_map(self) -> Self {
@@ -75,14 +75,15 @@ impl Scenario {
     }
 
     pub fn game(self) -> Cinderkeep {
-        let terms = Terms { warm_up_s: None, ..Terms::usual(among(&Mode::ALL, self.mode)) };
-        let game = Cinderkeep::on(among(&*MAPS, self.map)).with_terms(terms).followed_by("pit");
+        let rules =
+            MatchRules { warm_up_s: None, ..MatchRules::standard(wrapping_pick(&Mode::ALL, self.mode)) };
+        let game = Cinderkeep::on(wrapping_pick(&*MAPS, self.map)).with_rules(rules).with_next_map("pit");
         let reports = self.has_reported_hits && self.config().netcode() == Netcode::Snapshots;
         if reports { game.with_reported_hits() } else { game }
     }
 
     pub fn config(self) -> ServerConfig {
-        let mut config = ServerConfig::new(among(Netcode::ALL, self.netcode));
+        let mut config = ServerConfig::new(wrapping_pick(Netcode::ALL, self.netcode));
         config.tick_rate = TickRate::new(20).expect("it is the lowest");
         // A client stops at the first hash after a mutation, so it gets a while to play on.
         config.hash_interval = std::time::Duration::from_secs(1);
@@ -91,6 +92,6 @@ impl Scenario {
     }
 }
 
-fn among<T: Clone>(choices: &[T], number: u8) -> T {
+fn wrapping_pick<T: Clone>(choices: &[T], number: u8) -> T {
     choices[usize::from(number) % choices.len()].clone()
 }

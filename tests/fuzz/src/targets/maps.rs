@@ -1,26 +1,33 @@
 //! Tiled's files and map packages, and then a moment of play on the map.
 
-use super::{Reach, Target};
-use crate::parts::{self, Kind, Part};
-use crate::session::{Scenario, add_bots, pit};
+use super::Target;
+use crate::parts::{self, Part, PartKind};
+use crate::peers::{Scenario, add_bots, small_map};
 use crate::view::assert_printable;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use cinderkeep_engine::Server;
 use cinderkeep_sim::art::Content;
-use cinderkeep_sim::{Cinderkeep, Map, MapError, Mode, Terms};
+use cinderkeep_sim::{Cinderkeep, Map, MapError, MatchRules, Mode};
 use flate2::{Compression, read};
 use std::fs;
 use std::io::Read;
 
 pub(super) const MAPS: Target = Target {
     name: "maps",
-    aims_at: &[Kind::Document, Kind::Tileset, Kind::Template, Kind::Cells, Kind::Package, Kind::PackageBody],
+    focus: &[
+        PartKind::Document,
+        PartKind::Tileset,
+        PartKind::Template,
+        PartKind::Cells,
+        PartKind::Package,
+        PartKind::PackageBody,
+    ],
     run,
     seeds,
 };
 
-const PACKAGE_OPENING: &[u8] = b"CKMAP\n\x01\0";
-/// In a document, each of these after a `$` stands for the [`Kind::Cells`], packed in that way.
+const PACKAGE_HEADER: &[u8] = b"CKMAP\n\x01\0";
+/// In a document, each of these after a `$` stands for the [`PartKind::Cells`], packed in that way.
 const COMPRESSIONS: [&str; 4] = ["zlib", "gzip", "zstd", "none"];
 const TICKS: u32 = 8;
 /// Larger images are valid, and only slow.
@@ -32,16 +39,16 @@ fn fixture(name: &str) -> Vec<u8> {
     fs::read(format!("{folder}/{name}")).expect("the fuzzer runs in its checkout")
 }
 
-fn run(parts: Vec<Part>) -> Reach {
+fn run(parts: Vec<Part>) -> bool {
     let part = |kind| parts::first(&parts, kind);
-    let opened = match (part(Kind::Document), part(Kind::PackageBody)) {
-        (Some(document), _) => open(&with_cells(document, part(Kind::Cells)), &parts),
-        (_, Some(body)) => Map::from_package(&[PACKAGE_OPENING, &pack(body, "zstd")].concat()),
-        _ => Map::from_package(part(Kind::Package).unwrap_or_default()),
+    let opened = match (part(PartKind::Document), part(PartKind::PackageBody)) {
+        (Some(document), _) => open(&with_cells(document, part(PartKind::Cells)), &parts),
+        (_, Some(body)) => Map::from_package(&[PACKAGE_HEADER, &pack(body, "zstd")].concat()),
+        _ => Map::from_package(part(PartKind::Package).unwrap_or_default()),
     };
     match &opened {
         Ok(map) => {
-            look_at(map);
+            check_art(map);
             play_on(map);
         }
         Err(MapError::Unplayable { problems, .. }) => {
@@ -50,7 +57,7 @@ fn run(parts: Vec<Part>) -> Reach {
         }
         Err(error) => assert_printable(&error.to_string()),
     }
-    Reach::played_if(opened.is_ok())
+    opened.is_ok()
 }
 
 fn pack(bytes: &[u8], compression: &str) -> Vec<u8> {
@@ -71,10 +78,11 @@ fn with_cells(document: &[u8], cells: Option<&[u8]>) -> Vec<u8> {
         .into()
 }
 
-/// From a folder of its own if it comes with files and can name none elsewhere, and else as text alone.
+/// Opens it from a temporary folder if it comes with files and cannot name any outside. Otherwise parses it
+/// as text alone.
 fn open(document: &[u8], parts: &[Part]) -> Result<Map, MapError> {
     let [tileset, template] =
-        [Kind::Tileset, Kind::Template].map(|it| parts::first(parts, it).unwrap_or_default());
+        [PartKind::Tileset, PartKind::Template].map(|it| parts::first(parts, it).unwrap_or_default());
     if tileset.is_empty() || [document, tileset, template].into_iter().any(may_name_another_folder) {
         return Map::from_tmx("garden", &String::from_utf8_lossy(document));
     }
@@ -89,7 +97,7 @@ fn open(document: &[u8], parts: &[Part]) -> Result<Map, MapError> {
     Map::open(folder.path().join("garden.tmx"))
 }
 
-/// By a slash that is no part of a tag, a step up, an escape, or an encoding in which those look otherwise.
+/// Looks for a slash outside a tag, `..`, an escape, or an encoding that could hide those.
 fn may_name_another_folder(text: &[u8]) -> bool {
     text.windows(3).any(|it| match it {
         [before, b'/', after] => *before != b'<' && *after != b'>',
@@ -99,7 +107,7 @@ fn may_name_another_folder(text: &[u8]) -> bool {
 }
 
 /// Uses its art as the client would.
-fn look_at(map: &Map) {
+fn check_art(map: &Map) {
     let Some(art) = map.art() else { return };
     let small = art.images.iter().filter(|it| it.size_pixels.element_product() <= MAX_DECODED_PIXELS);
     small.for_each(|image| drop(image.decode()));
@@ -119,45 +127,47 @@ fn look_at(map: &Map) {
 
 fn play_on(map: &Map) {
     assert!(!map.spawns().is_empty());
-    let mode = if Mode::Goals.suits(map) { Mode::Goals } else { Mode::Deathmatch };
-    let game = Cinderkeep::on(map.clone()).with_terms(Terms { mode, ..Terms::default() });
+    let mode = if Mode::Goals.is_playable_on(map) { Mode::Goals } else { Mode::Deathmatch };
+    let game = Cinderkeep::on(map.clone()).with_rules(MatchRules { mode, ..MatchRules::default() });
     let mut server = Server::new(game, Scenario::default().config()).expect("a map that opens can be served");
     add_bots(&mut server, 2);
     (0..=TICKS).for_each(|_| server.advance(server.deadline()));
 }
 
 fn seeds() -> Vec<Vec<u8>> {
-    let files = || [Kind::Tileset.with(fixture("stones.tsx")), Kind::Template.with(fixture("start.tx"))];
+    let files =
+        || [PartKind::Tileset.with(fixture("stones.tsx")), PartKind::Template.with(fixture("start.tx"))];
     let mut seeds = Vec::new();
     for file in [fixture("garden.tmx"), fixture("garden.tmj")] {
         // With an escape it would not be given its folder.
         let document = String::from_utf8_lossy(&file).replace("\\u", "");
-        seeds.push([&[Kind::Document.with(document)][..], &files()].concat());
+        seeds.push([&[PartKind::Document.with(document)][..], &files()].concat());
     }
     let garden = Map::from_package(&fixture("garden-1.ckmap")).expect("it is playable");
     for map in [garden, Scenario::default().game().map().clone()] {
-        let body = zstd::decode_all(&map.package()[PACKAGE_OPENING.len()..]).expect("it is a package");
-        seeds.extend([vec![Kind::PackageBody.with(body)], vec![Kind::Package.with(&**map.package())]]);
+        let body = zstd::decode_all(&map.package()[PACKAGE_HEADER.len()..]).expect("it is a package");
+        seeds
+            .extend([vec![PartKind::PackageBody.with(body)], vec![PartKind::Package.with(&**map.package())]]);
     }
     seeds.extend(layer_forms());
     seeds.iter().map(|parts| parts::join(parts)).collect()
 }
 
-/// One more layer for [`pit`], in each form that Tiled stores cells in, and an infinite map.
+/// One more layer for [`small_map`], in each form that Tiled stores cells in, and an infinite map.
 fn layer_forms() -> Vec<Vec<Part>> {
-    let cells = Kind::Cells.with([[0; 4 * 127].as_slice(), &[1, 0, 0, 0]].concat());
+    let cells = PartKind::Cells.with([[0; 4 * 127].as_slice(), &[1, 0, 0, 0]].concat());
     let packed = COMPRESSIONS.map(|it| {
         format!(r#"<data encoding="base64" compression="{}">${it}</data>"#, it.replace("none", ""))
     });
     let tiles = format!(r#"<data>{}<tile gid="1"/></data>"#, "<tile/>".repeat(127));
     let with_layer = |data: String| {
-        pit(true)
+        small_map(true)
             .replace("</map>", &format!(r#"<layer name="spikes" width="16" height="8">{data}</layer></map>"#))
     };
-    let infinite = pit(false)
+    let infinite = small_map(false)
         .replace("<map ", r#"<map infinite="1" "#)
         .replace(r#""csv">"#, r#""csv"><chunk x="0" y="0" width="16" height="8">"#)
         .replace("</data>", "</chunk></data>");
     let documents = packed.into_iter().chain([tiles]).map(with_layer).chain([infinite]);
-    documents.map(|document| vec![Kind::Document.with(document), cells.clone()]).collect()
+    documents.map(|document| vec![PartKind::Document.with(document), cells.clone()]).collect()
 }

@@ -3,24 +3,9 @@
 mod maps;
 mod packets;
 mod replays;
-mod shell;
+mod session;
 
-use crate::parts::{self, Kind, Part};
-
-/// How far an input got. Either is right: a fault is a panic, a hang, or too much memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
-    /// It was refused, or came to nothing.
-    Refused,
-    /// It was decoded and played.
-    Played,
-}
-
-impl Reach {
-    fn played_if(is_played: bool) -> Self {
-        if is_played { Self::Played } else { Self::Refused }
-    }
-}
+use crate::parts::{self, Part, PartKind};
 
 /// Some decoders, with what uses their results.
 #[derive(Clone, Copy)]
@@ -28,8 +13,8 @@ pub struct Target {
     /// As the script `run` takes it.
     pub name: &'static str,
     /// The parts that most mutations go to.
-    pub(crate) aims_at: &'static [Kind],
-    run: fn(Vec<Part>) -> Reach,
+    pub(crate) focus: &'static [PartKind],
+    run: fn(Vec<Part>) -> bool,
     seeds: fn() -> Vec<Vec<u8>>,
 }
 
@@ -38,8 +23,9 @@ impl Target {
     pub const ALL: [Self; 5] =
         [packets::SNAPSHOTS, packets::INPUTS, packets::CONTROL, maps::MAPS, replays::REPLAYS];
 
-    /// Takes any bytes.
-    pub fn run(&self, input: &[u8]) -> Reach {
+    /// Takes any bytes, and returns whether they were decoded and played. Refusing them is no failure: only a
+    /// panic, a hang, or too much memory is.
+    pub fn run(&self, input: &[u8]) -> bool {
         (self.run)(parts::split(input))
     }
 

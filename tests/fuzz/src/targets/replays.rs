@@ -1,12 +1,12 @@
 //! A replay's file: listed, opened, played and sought in, as the game does it.
 
-use super::{Reach, Target};
-use crate::parts::{self, Kind, Part};
-use crate::session::{Scenario, add_bots, arm};
+use super::Target;
+use crate::parts::{self, Part, PartKind};
+use crate::peers::{Scenario, add_bots, arm};
 use crate::view::View;
 use cinderkeep_engine::Server;
 use cinderkeep_engine::internal::replay::Encoder;
-use cinderkeep_host::recording::{EXTENSION, Replay, list};
+use cinderkeep_native::recording::{EXTENSION, Replay, list};
 use cinderkeep_sim::{ChatLine, Cinderkeep, DrawingTuning};
 use std::hint::black_box;
 use std::sync::mpsc;
@@ -14,7 +14,7 @@ use std::time::Duration;
 
 pub(super) const REPLAYS: Target = Target {
     name: "replays",
-    aims_at: &[Kind::Header, Kind::Block, Kind::End, Kind::Raw],
+    focus: &[PartKind::Header, PartKind::Block, PartKind::End, PartKind::Raw],
     run,
     seeds: || [(0, 12), (1, 30), (2, 45)].map(|(number, ticks)| record(number, ticks)).into(),
 };
@@ -22,32 +22,32 @@ pub(super) const REPLAYS: Target = Target {
 /// As docs/formats.md describes the container.
 const PREAMBLE_BYTES: usize = 12;
 const HEAD_BYTES: usize = 13;
-const TAGS: [(Kind, u8); 4] =
-    [(Kind::Header, b'H'), (Kind::Package, b'A'), (Kind::Block, b'B'), (Kind::End, b'E')];
+const TAGS: [(PartKind, u8); 4] =
+    [(PartKind::Header, b'H'), (PartKind::Package, b'A'), (PartKind::Block, b'B'), (PartKind::End, b'E')];
 
-fn run(parts: Vec<Part>) -> Reach {
+fn run(parts: Vec<Part>) -> bool {
     let folder = tempfile::tempdir().expect("there is a folder for temporary files");
     let path = folder.path().join("match").with_extension(EXTENSION);
     std::fs::write(&path, parts.iter().flat_map(chunk).collect::<Vec<_>>()).expect("it is writable");
     black_box(list(folder.path()));
-    let Ok(mut replay) = Replay::open(&path) else { return Reach::Refused };
+    let Ok(mut replay) = Replay::open(&path) else { return false };
 
     let (game, mut view) = (replay.game().clone(), View::new());
     (0..12).for_each(|_| view.show(replay.advance(Duration::from_millis(190)), &game));
-    let is_sound = replay.fault().is_none();
+    let has_no_fault = replay.fault().is_none();
     let first_kill = replay.kills().first().map(|kill| kill.time);
     for time in [Duration::MAX, replay.duration() / 2, Duration::ZERO].into_iter().chain(first_kill) {
         replay.seek(time);
         view.show(replay.advance(Duration::ZERO), &game);
     }
     view.show(replay.advance(Duration::MAX), &game);
-    Reach::played_if(is_sound)
+    has_no_fault
 }
 
 /// With the right checksums.
 fn chunk(Part { kind, bytes }: &Part) -> Vec<u8> {
     let Some((_, tag)) = TAGS.iter().find(|(it, _)| it == kind) else {
-        return if *kind == Kind::Raw { bytes.clone() } else { Vec::new() };
+        return if *kind == PartKind::Raw { bytes.clone() } else { Vec::new() };
     };
     let numbers = [bytes.len() as u32, crc32fast::hash(bytes)].map(u32::to_le_bytes);
     let head = [&[*tag], numbers.as_flattened()].concat();
@@ -58,7 +58,7 @@ fn record(number: u8, ticks: u32) -> Vec<u8> {
     let scenario = Scenario { map: number % 2, mode: number, ..Scenario::default() };
     let (game, config) = (scenario.game(), scenario.config());
     let about = serde_json::json!({
-        "map": "pit", "started_ms": 1, "terms": game.terms(), "next_map": "pit", "tuning": DrawingTuning::current(),
+        "map": "pit", "started_ms": 1, "terms": game.rules(), "next_map": "pit", "tuning": DrawingTuning::current(),
     });
     let mut encoder =
         Encoder::new::<Cinderkeep>(config.tick_rate, &about, game.map().package()).expect("it is small");
@@ -77,7 +77,7 @@ fn record(number: u8, ticks: u32) -> Vec<u8> {
 
     let file = encoder.finish();
     let (preamble, mut rest) = file.split_at(PREAMBLE_BYTES);
-    let mut parts = vec![Kind::Raw.with(preamble)];
+    let mut parts = vec![PartKind::Raw.with(preamble)];
     while let [tag, a, b, c, d, ..] = *rest {
         let chunk;
         (chunk, rest) = rest.split_at(HEAD_BYTES + u32::from_le_bytes([a, b, c, d]) as usize);
@@ -94,7 +94,7 @@ mod tests {
     use cinderkeep_engine::Random;
     use cinderkeep_engine::internal::replay::{ReplayError, Summary};
 
-    /// A mutant that a check refuses has passed all before it, so it would meet a fault planted in that check's place.
+    /// A mutant that a check refuses has passed the earlier ones, so the fuzzer would find a bug there.
     #[test]
     fn the_quick_run_reaches_a_fault_behind_any_check_of_the_header() {
         let (seeds, mut random, mut reasons) = (REPLAYS.seeds(), Random::new(8), Vec::new());

@@ -3,6 +3,7 @@
 mod any_server;
 
 use cinderkeep_engine::{Client, JoinRequest, Packet, Random};
+use cinderkeep_session::{Destination, framing::Deframer, greeting};
 use cinderkeep_sim::{Cinderkeep, Input};
 use cinderkeep_tests::PATIENCE;
 use quinn::{Connecting, Connection, ConnectionError, Endpoint, RecvStream, SendStream, TransportConfig};
@@ -67,7 +68,11 @@ impl RawClient {
 
     /// Says a proper hello and waits for the start of the welcome, or gives the reason for a refusal.
     pub async fn join_from(server: SocketAddr, from: u8, request: JoinRequest) -> Result<Self, String> {
-        Self::open(server, from, TransportConfig::default()).await.map_err(words)?.ask_to_join(request).await
+        Self::open(server, from, TransportConfig::default())
+            .await
+            .map_err(close_reason)?
+            .ask_to_join(request)
+            .await
     }
 
     pub async fn ask_to_join(mut self, request: JoinRequest) -> Result<Self, String> {
@@ -88,7 +93,8 @@ impl RawClient {
         is_done: impl Fn(&Client<Cinderkeep>) -> bool,
     ) -> Fallible<Client<Cinderkeep>> {
         let (mut client, mut stream, start) =
-            (Client::new(JoinRequest::new("Raw")), Vec::new(), Instant::now());
+            (Client::new(JoinRequest::new("Raw")), Deframer::default(), Instant::now());
+        self.send.write_all(&framed(&greeting::encode(&Destination::Any))).await?;
         loop {
             assert!(start.elapsed() < PATIENCE, "the client is stuck as {:?}", client.status());
             client.frame(start.elapsed(), &Input::default());
@@ -104,25 +110,25 @@ impl RawClient {
             }
             tokio::select! {
                 biased;
-                chunk = self.receive.read_chunk(usize::MAX, true) => stream.extend(chunk?.ok_or("no stream")?.bytes),
+                chunk = self.receive.read_chunk(usize::MAX, true) => stream.push(&chunk?.ok_or("no stream")?.bytes),
                 bytes = self.connection.read_datagram() => client.handle(start.elapsed(), Packet::Datagram(bytes?)),
                 () = tokio::time::sleep(Duration::from_millis(10)) => {}
             }
-            while let Some(end) = stream.first_chunk().map(|length| 4 + u32::from_be_bytes(*length) as usize)
-                && end <= stream.len()
-            {
-                client.handle(start.elapsed(), Packet::Message(stream.drain(..end).skip(4).collect()));
+            while let Some(message) = stream.pop()? {
+                if greeting::decode_reply(&message).is_none() {
+                    client.handle(start.elapsed(), Packet::Message(message));
+                }
             }
         }
     }
 
     pub async fn closed_for(&self) -> String {
-        words(tokio::time::timeout(PATIENCE, self.connection.closed()).await.unwrap())
+        close_reason(tokio::time::timeout(PATIENCE, self.connection.closed()).await.unwrap())
     }
 }
 
 #[track_caller]
-pub fn words(error: ConnectionError) -> String {
+fn close_reason(error: ConnectionError) -> String {
     match error {
         ConnectionError::ApplicationClosed(close) => String::from_utf8_lossy(&close.reason).into(),
         other => panic!("the server gave no reason: {other}"),
@@ -133,10 +139,12 @@ pub fn framed(message: &[u8]) -> Vec<u8> {
     [&(message.len() as u32).to_be_bytes(), message].concat()
 }
 
-/// As it goes on the stream.
+/// The greeting and the hello, as they go on the stream.
 pub fn hello(request: JoinRequest) -> Vec<u8> {
     match Client::<Cinderkeep>::new(request).poll_transmit() {
-        Some(Packet::Message(hello)) => framed(&hello),
+        Some(Packet::Message(hello)) => {
+            [framed(&greeting::encode(&Destination::Any)), framed(&hello)].concat()
+        }
         _ => panic!("a client starts with a message"),
     }
 }

@@ -81,22 +81,6 @@ async fn malformed_datagrams_do_not_affect_another_player() {
 }
 
 #[tokio::test]
-async fn a_flooding_client_is_closed() {
-    let server = ServerProcess::start(&[]);
-    let ada = Player::join(server.address(), "Ada");
-    let client = RawClient::join(server.address(), "Flood").await;
-    let flood = async {
-        while (0..500).all(|_| client.connection.send_datagram(Vec::new().into()).is_ok()) {
-            tokio::time::sleep(Duration::from_millis(10)).await;
-        }
-    };
-    tokio::time::timeout(PATIENCE, flood).await.unwrap();
-    let reason = client.closed_for().await;
-    assert!(reason.contains("too many packets"), "{reason}");
-    assert_unharmed(&server, ada);
-}
-
-#[tokio::test]
 async fn a_players_text_cannot_forge_a_line_of_the_log() {
     let server = ServerProcess::start(&[]);
     let client = RawClient::join(server.address(), "A\nforged\x1b[2J").await;

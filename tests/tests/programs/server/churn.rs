@@ -3,6 +3,7 @@
 use crate::raw_client::{Fallible, RawClient, first_packet, hello};
 use cinderkeep_engine::JoinRequest;
 use cinderkeep_host::MatchSettings;
+use cinderkeep_native::start_match;
 use cinderkeep_quic::{Identity, Limits, Listener};
 use cinderkeep_tests::{YARD, wait_for};
 use quinn::TransportConfig;
@@ -25,7 +26,7 @@ fn heap_bytes() -> i64 {
 
 /// Serves until the result is dropped. A lone match runs on the network's thread, so all of it is counted.
 fn serve_counting(listener: Listener, settings: &MatchSettings) -> oneshot::Sender<()> {
-    let (server, (running, dropped)) = (settings.start().unwrap(), oneshot::channel());
+    let (server, (running, dropped)) = (start_match(settings).unwrap(), oneshot::channel());
     std::thread::spawn(move || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let stop = async { format!("the test is over: {:?}", dropped.await) };
@@ -118,16 +119,16 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
         (false, 10_000, SEATS);
     limits.joins_per_minute = 10_000;
     let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
-    let (server, gate) = (listener.local_addr(), listener.gate());
+    let (server, access) = (listener.local_addr(), listener.access());
     let _hosted = serve_counting(listener.with_limits(limits), &settings);
 
     let churn = |batches| {
         for _ in 0..batches {
-            wait_for("room for a batch", || (gate.connections() < SEATS as usize / 2).then_some(()));
+            wait_for("room for a batch", || (access.connections() < SEATS as usize / 2).then_some(()));
             come_and_go(server);
         }
         let peak = heap_bytes();
-        wait_for("every connection to end", || (gate.connections() == 0).then_some(()));
+        wait_for("every connection to end", || (access.connections() == 0).then_some(()));
         wait_for("every seat to be free", || {
             let status = cinderkeep_quic::internal::query(&server.to_string()).ok()?.status;
             (status.rooms[0].players == 0).then_some(())

@@ -1,21 +1,18 @@
 //! What an operator sees of the server.
 
+use super::operator::{assert_fails, folder_with, reply};
 use cinderkeep_sim::{Input, PlayerSession};
-use cinderkeep_tests::{Player, ServerProcess, program, run_to_end};
+use cinderkeep_tests::{Player, ServerProcess, program};
 use std::{fs, net::UdpSocket, path::Path, process::Command};
 
 /// Runs a server that must not start, and gives its one line.
 #[track_caller]
-fn failure(status: i32, data_dir: &Path, flags: &[&str]) -> String {
+fn failure(status: i32, data_dir: &Path, flags: &[&str], cause: &str) -> String {
     let mut command = program("cinderkeep-server");
     if !flags.contains(&"--bind") {
         command.args(["--bind", "127.0.0.1:0"]);
     }
-    let output = run_to_end(command.arg("--data-dir").arg(data_dir).args(flags));
-    let error = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), error.lines().count()), (Some(status), 1), "{flags:?}: {error}");
-    assert!(output.stdout.is_empty());
-    error
+    assert_fails(command.arg("--data-dir").arg(data_dir).args(flags), status, cause)
 }
 
 #[test]
@@ -59,8 +56,7 @@ fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
         (&["--max-spectators", "129"], "128"),
         (&["--password", ""], "--password"),
     ] {
-        let line = failure(2, dir.path(), flags);
-        assert!(line.contains(cause), "{flags:?}: {line}");
+        failure(2, dir.path(), flags, cause);
     }
     assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 0);
 }
@@ -69,18 +65,14 @@ fn a_wrong_flag_or_value_is_one_line_and_status_2_and_leaves_no_file() {
 fn a_port_in_use_is_one_line_and_status_1() {
     let (dir, taken) = (tempfile::tempdir().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let address = taken.local_addr().unwrap().to_string();
-    let line = failure(1, dir.path(), &["--bind", &address]);
-    assert!(line.contains(&address) && line.contains("in use"), "{line}");
+    assert!(failure(1, dir.path(), &["--bind", &address], "in use").contains(&address));
 }
 
 #[test]
 fn a_damaged_identity_or_a_file_as_data_folder_is_one_line_and_status_1() {
-    let dir = tempfile::tempdir().unwrap();
-    let file = dir.path().join("identity.toml");
-    fs::write(&file, "version = ").unwrap();
-    for data_dir in [dir.path(), &file] {
-        let line = failure(1, data_dir, &[]);
-        assert!(line.contains(file.to_str().unwrap()), "{line}");
+    let (dir, file) = folder_with("identity.toml", "version = ");
+    for data_dir in [dir.path(), file.as_ref()] {
+        failure(1, data_dir, &[], &file);
     }
     assert_eq!(fs::read_to_string(&file).unwrap(), "version = ");
 }
@@ -88,8 +80,7 @@ fn a_damaged_identity_or_a_file_as_data_folder_is_one_line_and_status_1() {
 #[test]
 fn help_and_version_go_to_standard_output() {
     for (flag, text) in [("--help", "--max-rewind-ms"), ("--version", env!("CARGO_PKG_VERSION"))] {
-        let output = run_to_end(program("cinderkeep-server").arg(flag));
-        assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains(text));
+        assert!(reply(program("cinderkeep-server").arg(flag)).contains(text));
     }
 }
 

@@ -1,30 +1,28 @@
 //! The config file, as an operator uses it.
 
+use super::operator::{folder_with, outcome};
 use cinderkeep_engine::JoinRequest;
-use cinderkeep_host::recording::{self, Replay};
-use cinderkeep_quic::internal::{Destination, query};
+use cinderkeep_native::recording::{self, Replay};
+use cinderkeep_quic::internal::query;
 use cinderkeep_quic::{ConnectOptions, Trust};
+use cinderkeep_session::Destination;
 use cinderkeep_sim::Cinderkeep;
-use cinderkeep_tests::{Player, ServerProcess, YARD, program, refusal, run_to_end};
-use std::{fs, path::Path};
+use cinderkeep_tests::{Player, ServerProcess, YARD, program, refusal};
+use std::fs;
 
 /// The status, standard output and standard error.
-fn run(words: &[&str]) -> (i32, String, String) {
-    let output = run_to_end(program("cinderkeep-server").args(words));
-    let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    (output.status.code().unwrap(), out, error)
+fn run(arguments: &[&str]) -> (i32, String, String) {
+    outcome(program("cinderkeep-server").args(arguments))
 }
 
-fn save(folder: &Path, bytes: impl AsRef<[u8]>) -> String {
-    let file = folder.join("server.toml");
-    fs::write(&file, bytes).unwrap();
-    file.to_str().unwrap().into()
+fn config(contents: impl AsRef<[u8]>) -> (tempfile::TempDir, String) {
+    folder_with("server.toml", contents)
 }
 
 #[test]
 fn the_printed_default_serves_one_room_and_the_goals_pool() {
-    let folder = tempfile::tempdir().unwrap();
-    let server = ServerProcess::start(&["--config", &save(folder.path(), run(&["default-config"]).1)]);
+    let (_folder, file) = config(run(&["default-config"]).1);
+    let server = ServerProcess::start(&["--config", &file]);
     let status = query(&server.address().to_string()).unwrap().status;
     let (room, pool) = (&status.rooms[0], &status.pools[0]);
     assert_eq!((&*room.name, room.seats, &*pool.name, pool.least, pool.most), ("main", 16, "goals", 2, 4));
@@ -33,12 +31,12 @@ fn the_printed_default_serves_one_room_and_the_goals_pool() {
 #[cfg(unix)]
 #[test]
 fn a_file_and_flags_shape_the_rooms_and_sigterm_finishes_the_replay_of_each() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("yard, old.tmx"), YARD).unwrap();
     let text = "name = 'Zoë’s'\nmax_players = 3\nrecord = 'replays'\n\
         [rooms.yard]\nmap = 'yard, old.tmx'\nrotation = ['yard, old.tmx']\n\
         [rooms.duel]\nmax_players = 2\nnetcode = 'rollback'\n[pools]";
-    let mut server = ServerProcess::start(&["--config", &save(folder.path(), text), "--max-players", "5"]);
+    let (folder, file) = config(text);
+    fs::write(folder.path().join("yard, old.tmx"), YARD).unwrap();
+    let mut server = ServerProcess::start(&["--config", &file, "--max-players", "5"]);
     let status = query(&server.address().to_string()).unwrap().status;
     let rooms: Vec<_> = status.rooms.iter().map(|it| (it.seats, &*it.netcode, &*it.labels["map"])).collect();
     assert_eq!(rooms, [(5, "snapshots", "yard, old"), (2, "rollback", "keep")]);
@@ -57,9 +55,8 @@ fn a_file_and_flags_shape_the_rooms_and_sigterm_finishes_the_replay_of_each() {
 
 #[test]
 fn a_file_from_windows_means_what_a_plain_one_does() {
-    let folder = tempfile::tempdir().unwrap();
     let plain = "# Grüße\nname = \"Zoë\"\nbots = 3\n[rooms.a]\nmode = \"teams\"\n";
-    let check = |bytes: &[u8]| run(&["check-config", &save(folder.path(), bytes)]);
+    let check = |bytes: &[u8]| run(&["check-config", &config(bytes).1]);
     let expected = check(plain.as_bytes());
     assert!(expected.0 == 0 && expected.1.contains("Zoë") && expected.1.contains("teams"), "{expected:?}");
     let marked = format!("\u{feff}{}", plain.replace('\n', "\r\n"));
@@ -70,10 +67,8 @@ fn a_file_from_windows_means_what_a_plain_one_does() {
 }
 
 #[test]
-fn a_file_in_windows_1251_is_refused_with_the_line_and_the_cure() {
-    let folder = tempfile::tempdir().unwrap();
-    let file =
-        save(folder.path(), b"bind = '127.0.0.1:0'\r\nname = \"\xca\xf0\xe5\xef\xee\xf1\xf2\xfc\"\r\n");
+fn a_file_in_windows_1251_is_refused_with_the_line_and_the_fix() {
+    let (_folder, file) = config(b"bind = '127.0.0.1:0'\r\nname = \"\xca\xf0\xe5\xef\xee\xf1\xf2\xfc\"\r\n");
     let message = format!("error: {file}, line 2: this is not UTF-8 text: save the file as UTF-8\n");
     for command in ["check-config", "--config"] {
         assert_eq!(run(&[command, &file]), (1, String::new(), message.clone()));
@@ -84,8 +79,7 @@ fn a_file_in_windows_1251_is_refused_with_the_line_and_the_cure() {
 fn a_password_in_the_only_table_keeps_out_everyone_who_lacks_it() {
     const NOBODY: &str = "nobody can get in without a password";
     for table in ["[rooms.main]", "[pools.goals]"] {
-        let folder = tempfile::tempdir().unwrap();
-        let file = save(folder.path(), format!("{table}\npassword = 'sesame'\n"));
+        let (_folder, file) = config(format!("{table}\npassword = 'sesame'\n"));
         assert!(run(&["check-config", &file]).1.contains(NOBODY));
         let server = ServerProcess::start(&["--config", &file]);
         server.wait_for_log(NOBODY);
@@ -107,8 +101,7 @@ fn a_password_in_the_only_table_keeps_out_everyone_who_lacks_it() {
 fn the_check_and_the_log_count_who_needs_no_password_and_warn_of_bots_without_seats() {
     const OPEN: &str = "up to 32 people (16 players, 16 watching) can get in without a password";
     const BOTS: &str = "room main: only 16 of the 254 bots can play";
-    let folder = tempfile::tempdir().unwrap();
-    let file = save(folder.path(), "bots = 254\n[rooms.main]");
+    let (_folder, file) = config("bots = 254\n[rooms.main]");
     let (status, out, error) = run(&["check-config", &file]);
     assert!(
         status == 0 && out.contains(OPEN) && error.starts_with(&format!("warning: {BOTS}")),
@@ -121,12 +114,9 @@ fn the_check_and_the_log_count_who_needs_no_password_and_warn_of_bots_without_se
 }
 
 #[test]
-fn faults_are_named_by_file_and_line_and_nothing_is_written() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = save(
-        folder.path(),
-        "bind = '127.0.0.1:0'\ndata_dir = 'data'\nrecord = 'replays'\nbot = 2\nmap = 'kep'\n",
-    );
+fn errors_name_their_file_and_line_and_nothing_is_written() {
+    let (folder, file) =
+        config("bind = '127.0.0.1:0'\ndata_dir = 'data'\nrecord = 'replays'\nbot = 2\nmap = 'kep'\n");
     for (command, expected) in [("--config", 2), ("check-config", 1)] {
         let (status, out, error) = run(&[command, &file]);
         let lines: Vec<_> = error.lines().collect();
@@ -134,7 +124,8 @@ fn faults_are_named_by_file_and_line_and_nothing_is_written() {
         assert_eq!(lines[0], format!("error: {file}, line 4: unknown key \"bot\"; did you mean \"bots\"?"));
         assert!(lines[1].contains("line 5") && lines[1].ends_with("did you mean \"keep\"?"), "{error}");
     }
-    assert_eq!(run(&["check-config", &save(folder.path(), "data_dir = 'data'\nrecord = 'replays'")]).0, 0);
+    fs::write(&file, "data_dir = 'data'\nrecord = 'replays'").unwrap();
+    assert_eq!(run(&["check-config", &file]).0, 0);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 
     let (status, _, error) = run(&["check-config", &format!("{file}.txt")]);
@@ -142,12 +133,11 @@ fn faults_are_named_by_file_and_line_and_nothing_is_written() {
 }
 
 #[test]
-fn the_check_warns_of_a_maps_slips_and_of_a_quick_match_without_room() {
-    let folder = tempfile::tempdir().unwrap();
-    let slip = r#"<object id="3" type="spwan" x="96" y="96"><point/></object></objectgroup>"#;
-    fs::write(folder.path().join("yard.tmx"), YARD.replace("</objectgroup>", slip)).unwrap();
-    let check = |text: &str| run(&["check-config", &save(folder.path(), text)]);
-    let (status, _, error) = check("rotation = ['keep', 'yard.tmx']");
+fn check_config_warns_of_a_maps_typo_and_of_a_quick_match_without_room() {
+    let typo = r#"<object id="3" type="spwan" x="96" y="96"><point/></object></objectgroup>"#;
+    let (_folder, map) = folder_with("yard.tmx", YARD.replace("</objectgroup>", typo));
+    let check = |text: &str| run(&["check-config", &config(text).1]);
+    let (status, _, error) = check(&format!("rotation = ['keep', '{map}']"));
     assert!(status == 0 && error.starts_with("warning: ") && error.contains("yard.tmx: "), "{error}");
     assert!(error.contains("is ignored"), "{error}");
 
@@ -157,8 +147,7 @@ fn the_check_warns_of_a_maps_slips_and_of_a_quick_match_without_room() {
 
 #[test]
 fn no_output_shows_the_password() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = save(folder.path(), "password = 'open sesame'\nlog_level = 'debug'");
+    let (_folder, file) = config("password = 'open sesame'\nlog_level = 'debug'");
     assert!(run(&["check-config", &file]).1.contains("with a password"));
     let server = ServerProcess::start(&["--config", &file]);
     let stray = run(&["--bind", "127.0.0.1:0", "--password", "open", "sesame"]);

@@ -1,9 +1,11 @@
 //! An operator edits a map's file and loads it into a running server.
 
-use cinderkeep_engine::{JoinRequest, Server};
-use cinderkeep_host::{Host, HostPlan, MatchSettings, PoolSettings};
-use cinderkeep_quic::internal::Destination;
-use cinderkeep_quic::{ConnectOptions, Hosted, Identity, Listener, Trust};
+use super::operator::options;
+use cinderkeep_engine::Server;
+use cinderkeep_host::{HostSettings, MatchSettings, PoolSettings};
+use cinderkeep_native::Host;
+use cinderkeep_quic::{Hosted, Identity, Listener};
+use cinderkeep_session::Destination;
 use cinderkeep_sim::{Cinderkeep, Mode, Phase, Round};
 use cinderkeep_tests::{Player, YARD, own_character, wait_for};
 use std::fs;
@@ -27,7 +29,8 @@ fn playing(map: &Path, rotation: &[&Path]) -> MatchSettings {
 
 fn serve(rooms: &[(&str, MatchSettings)], pools: &[PoolSettings]) -> (Hosted, Host) {
     let rooms = rooms.iter().map(|(name, settings)| ((*name).into(), settings.clone())).collect();
-    let (rooms, host) = HostPlan { rooms, pools: pools.into(), ..HostPlan::default() }.start().unwrap();
+    let (rooms, host) =
+        Host::start(&HostSettings { rooms, pools: pools.into(), ..HostSettings::default() }).unwrap();
     let listener = Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
     (listener.spawn_rooms(rooms).unwrap(), host)
 }
@@ -69,11 +72,11 @@ fn a_files_new_version_stays_in_every_rotation_however_its_path_is_written() {
     let folder = tempfile::tempdir().unwrap();
     let file = write_arena(folder.path(), 2, "");
     fs::create_dir(folder.path().join("old")).unwrap();
-    let (roundabout, namesake) =
+    let (indirect, namesake) =
         (folder.path().join("old/../arena.tmx"), write_arena(&folder.path().join("old"), 2, ""));
     let rooms = [
         ("a", playing(&file, &["keep".as_ref(), &file])),
-        ("b", playing(&roundabout, &[])),
+        ("b", playing(&indirect, &[])),
         ("c", playing(&namesake, &[])),
     ];
     let (_hosted, host) = serve(&rooms, &[]);
@@ -97,7 +100,7 @@ fn rooms_whose_match_has_not_begun_and_those_opened_later_play_the_new_version()
     let file = write_arena(folder.path(), 2, "");
     let (mut waiting, unused) =
         (playing(&file, &[]), MatchSettings { always_on: false, ..playing(&file, &[]) });
-    waiting.terms.warm_up_s = Some(6);
+    waiting.rules.warm_up_s = Some(6);
     let pool = PoolSettings { name: "solo".into(), least: 1, most: 1, settings: playing(&file, &[]) };
     let (hosted, host) =
         serve(&[("a", playing(&file, &[])), ("waiting", waiting), ("unused", unused)], &[pool]);
@@ -108,8 +111,7 @@ fn rooms_whose_match_has_not_begun_and_those_opened_later_play_the_new_version()
     let [waiting, unused] = ["waiting", "unused"].map(|room| Destination::Room(room.into()));
     let _players =
         [waiting, unused, Destination::QuickMatch(None), Destination::QuickMatch(None)].map(|place| {
-            let mut options =
-                ConnectOptions::new(hosted.local_addr().to_string(), JoinRequest::new("Ada"), Trust::Any);
+            let mut options = options(hosted.local_addr(), "Ada");
             options.destination = place;
             let mut player = Player::connect(options);
             player.idle_until("a character on the new version", |client| {
@@ -123,7 +125,7 @@ fn rooms_whose_match_has_not_begun_and_those_opened_later_play_the_new_version()
 #[test]
 fn a_map_from_a_file_is_found_by_its_name_and_read_again_if_the_file_is_still_there() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, guest) = (write_arena(folder.path(), 2, ""), folder.path().join("yard.v2.tmx"));
+    let (file, outsider) = (write_arena(folder.path(), 2, ""), folder.path().join("yard.v2.tmx"));
     let (_hosted, host) = serve(&[("a", playing("keep".as_ref(), &[&file]))], &[]);
     let change = |map: &str| host.change_map("a", map.as_ref()).map(|()| map_in(&host, "a"));
     assert_eq!(change("arena"), Ok(arena(2)));
@@ -134,8 +136,8 @@ fn a_map_from_a_file_is_found_by_its_name_and_read_again_if_the_file_is_still_th
     fs::remove_file(&file).unwrap();
     assert_eq!(change("arena"), Ok(arena(3)));
 
-    fs::write(&guest, YARD).unwrap();
-    host.change_map("a", &guest).unwrap();
+    fs::write(&outsider, YARD).unwrap();
+    host.change_map("a", &outsider).unwrap();
     assert_eq!(next_map_in(&host, "a"), arena(3), "a file from outside the rotation is played once");
     assert_eq!(change("yard.v2"), Ok(("yard.v2".into(), 2)));
     assert!(change("arean").unwrap_err().to_string().ends_with("those from files are: arena, yard.v2"));
@@ -148,7 +150,7 @@ fn a_new_version_that_another_rooms_mode_cannot_play_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let file = write_arena(folder.path(), 2, GOALS);
     let mut goals = playing(&file, &[]);
-    goals.terms.mode = Mode::Goals;
+    goals.rules.mode = Mode::Goals;
     let (_hosted, host) = serve(&[("a", playing(&file, &[])), ("goals", goals)], &[]);
     write_arena(folder.path(), 3, "");
     assert!(host.change_map("a", &file).unwrap_err().to_string().contains("another room"));

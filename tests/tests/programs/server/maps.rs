@@ -1,30 +1,21 @@
 //! Maps from files, from the command line to a player who has never seen them.
 
-use cinderkeep_engine::JoinRequest;
+use super::operator::{folder_with, json, options, outcome, reply};
 use cinderkeep_engine::internal::Download;
-use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_sim::Map;
-use cinderkeep_tests::{
-    Player, ServerProcess, YARD, bulky_map, own_character, program, run_to_end, wait_for,
-};
+use cinderkeep_tests::{Player, ServerProcess, YARD, bulky_map, own_character, program, wait_for};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::{fs, net::UdpSocket};
 
-fn write(folder: &Path, name: impl AsRef<Path>, contents: &str) -> PathBuf {
-    let file = folder.join(name);
-    fs::write(&file, contents).unwrap();
-    file
-}
-
 /// Both of its spawns are in the floor.
-fn yard_with_two_faults() -> String {
+fn yard_with_two_errors() -> String {
     YARD.replace(r#"y="96""#, r#"y="124""#)
 }
 
 /// The map that a player gets, and the progress that they see on the way.
 fn join(server: &ServerProcess, cache: &Path) -> (Map, Vec<Download>) {
-    let mut options = ConnectOptions::new(server.address().to_string(), JoinRequest::new("Ada"), Trust::Any);
+    let mut options = options(server.address(), "Ada");
     options.cache_dir = Some(cache.into());
     let (mut player, mut progress) = (Player::connect(options), Vec::new());
     player.idle_until("a character", |client| {
@@ -43,10 +34,9 @@ fn cached_copy(cache: &Path, map: &Map) -> PathBuf {
 
 #[test]
 fn a_player_receives_a_map_once_and_again_only_if_the_cached_copy_is_damaged() {
-    let folder = tempfile::tempdir().unwrap();
-    let (file, cache) = (write(folder.path(), "cellar.tmx", &bulky_map(1)), folder.path().join("cache"));
-    let (served, server) =
-        (Map::open(&file).unwrap(), ServerProcess::start(&["--map", file.to_str().unwrap()]));
+    let (folder, file) = folder_with("cellar.tmx", bulky_map(1));
+    let (served, cache) = (Map::open(Path::new(&file)).unwrap(), folder.path().join("cache"));
+    let server = ServerProcess::start(&["--map", &file]);
     fs::remove_file(file).unwrap();
 
     let (map, progress) = join(&server, &cache);
@@ -72,7 +62,8 @@ fn a_player_follows_a_rotation_onto_a_file_whose_path_is_not_utf_8() {
     let folder = tempfile::tempdir().unwrap();
     let odd = folder.path().join(OsStr::from_bytes(b"my m\xe4ps"));
     fs::create_dir(&odd).unwrap();
-    let file = write(&odd, "back yard.tmx", YARD);
+    let file = odd.join("back yard.tmx");
+    fs::write(&file, YARD).unwrap();
     let flags = ["--bots", "1", "--warm-up", "0", "--time-limit", "1", "--rotation"].map(OsStr::new);
     let server =
         ServerProcess::start_as(program("cinderkeep-server"), &[&flags[..], &[file.as_os_str()]].concat());
@@ -83,20 +74,11 @@ fn a_player_follows_a_rotation_onto_a_file_whose_path_is_not_utf_8() {
 }
 
 #[test]
-fn status_shows_a_player_who_is_fetching_the_map_as_downloading() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = write(folder.path(), "cellar.tmx", &bulky_map(1));
-    let server = ServerProcess::start(&["--map", file.to_str().unwrap()]);
-    let state = || {
-        let status: Value =
-            serde_json::from_slice(&run_to_end(&mut server.admin(&["status", "--json"])).stdout).unwrap();
-        status["people"][0]["state"].clone()
-    };
-    let mut player = Player::connect(ConnectOptions::new(
-        server.address().to_string(),
-        JoinRequest::new("Ada"),
-        Trust::Any,
-    ));
+fn status_shows_a_player_who_is_receiving_the_map_as_downloading() {
+    let (_folder, file) = folder_with("cellar.tmx", bulky_map(1));
+    let server = ServerProcess::start(&["--map", &file]);
+    let state = || json(&server, "status")["people"][0]["state"].take();
+    let mut player = Player::connect(options(server.address(), "Ada"));
     // It draws no frame meanwhile, so the download stands still.
     player.idle_until("a first part", |client| client.download().is_some_and(|it| it.received > 0));
     assert_eq!(state(), "downloading");
@@ -106,24 +88,22 @@ fn status_shows_a_player_who_is_fetching_the_map_as_downloading() {
 
 #[test]
 fn admin_map_takes_the_name_of_a_map_from_a_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = write(folder.path(), "arena.tmx", YARD);
-    let server = ServerProcess::start(&["--rotation", file.to_str().unwrap()]);
-    assert!(run_to_end(&mut server.admin(&["map", "arena"])).status.success());
+    let (folder, file) = folder_with("arena.tmx", YARD);
+    let server = ServerProcess::start(&["--rotation", &file]);
+    reply(&mut server.admin(&["map", "arena"]));
     assert_eq!(join(&server, &folder.path().join("cache")).0.name(), "arena");
 }
 
 #[test]
 fn an_unplayable_file_has_a_line_for_each_problem_and_nothing_is_bound_or_written() {
-    let (folder, taken) = (tempfile::tempdir().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
-    let (file, address) =
-        (write(folder.path(), "pit.tmx", &yard_with_two_faults()), taken.local_addr().unwrap());
+    let (folder, file) = folder_with("pit.tmx", yard_with_two_errors());
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let address = taken.local_addr().unwrap();
     for flag in ["--map", "--rotation"] {
         let mut server = program("cinderkeep-server");
         server.args(["--bind", &address.to_string(), "--data-dir", "data", "--record", "replays", flag]);
-        let output = run_to_end(server.arg(&file).current_dir(folder.path()));
-        let errors = String::from_utf8(output.stderr).unwrap();
-        assert_eq!((output.status.code(), errors.lines().count()), (Some(1), 2), "{errors}");
+        let (status, _, errors) = outcome(server.arg(&file).current_dir(folder.path()));
+        assert_eq!((status, errors.lines().count()), (1, 2), "{errors}");
         assert!(errors.lines().all(|line| line.contains("pit.tmx") && line.contains("spawn")), "{errors}");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
@@ -131,24 +111,19 @@ fn an_unplayable_file_has_a_line_for_each_problem_and_nothing_is_bound_or_writte
 
 #[test]
 fn a_server_logs_the_warnings_of_a_map_that_it_plays() {
-    let folder = tempfile::tempdir().unwrap();
-    let slip = r#"<properties><property name="look" value="foundary"/></properties></map>"#;
-    let file = write(folder.path(), "yard.tmx", &YARD.replace("</map>", slip));
-    let server = ServerProcess::start(&["--map", file.to_str().unwrap()]);
-    let is_warning = |line: &str| line.contains("yard.tmx") && line.contains("foundary");
-    wait_for("the warning", || server.log().lines().any(is_warning).then_some(()));
+    let typo = r#"<properties><property name="look" value="foundary"/></properties></map>"#;
+    let (_folder, file) = folder_with("yard.tmx", YARD.replace("</map>", typo));
+    let server = ServerProcess::start(&["--map", &file]);
+    assert!(server.wait_for_log("foundary").contains("yard.tmx"));
 }
 
 #[test]
 fn check_map_counts_what_a_file_holds_and_exits_0_only_if_it_is_playable() {
-    let folder = tempfile::tempdir().unwrap();
     let check = |contents: &str, flags: &[&str]| {
-        let file = write(folder.path(), "a map.tmx", contents);
-        let output = run_to_end(program("cinderkeep-server").arg("check-map").arg(file).args(flags));
-        let [out, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        (output.status.code().unwrap(), out, errors)
+        let (_folder, file) = folder_with("a map.tmx", contents);
+        outcome(program("cinderkeep-server").args(["check-map", &file]).args(flags))
     };
-    for (contents, status, problems) in [(YARD.to_owned(), 0, 0), (yard_with_two_faults(), 1, 2)] {
+    for (contents, status, problems) in [(YARD.to_owned(), 0, 0), (yard_with_two_errors(), 1, 2)] {
         let (code, out, errors) = check(&contents, &["--json"]);
         let report: Value = serde_json::from_str(&out).expect(&errors);
         let counts = ["width", "height", "tiles", "solid_tiles", "spawns"].map(|field| &report[field]);
@@ -158,15 +133,13 @@ fn check_map_counts_what_a_file_holds_and_exits_0_only_if_it_is_playable() {
     }
     let (code, out, errors) = check("a shopping list", &[]);
     assert!(code == 1 && (out + &errors).contains("a map.tmx"));
-    assert_eq!(run_to_end(program("cinderkeep-server").arg("check-map")).status.code(), Some(2));
+    assert_eq!(outcome(program("cinderkeep-server").arg("check-map")).0, 2);
 }
 
 #[test]
 fn the_lab_plays_a_file_too() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut lab = program("cinderkeep-lab");
-    lab.args(["match", "--json", "--players", "2", "--seconds", "20", "--map"]);
-    let output = run_to_end(lab.arg(write(folder.path(), "yard.tmx", YARD)));
-    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert!(output.status.success() && report["kills"].as_u64() > Some(0), "{report}");
+    let (_folder, file) = folder_with("yard.tmx", YARD);
+    let flags = ["match", "--json", "--players", "2", "--seconds", "20", "--map", &file];
+    let report: Value = serde_json::from_str(&reply(program("cinderkeep-lab").args(flags))).unwrap();
+    assert!(report["kills"].as_u64() > Some(0), "{report}");
 }

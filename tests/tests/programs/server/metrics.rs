@@ -1,10 +1,10 @@
 //! `--metrics`, as a scraper and a probe see it.
 
+use super::operator::{assert_fails, options};
 use cinderkeep_engine::JoinRequest;
-use cinderkeep_quic::internal::Destination;
-use cinderkeep_quic::{ConnectOptions, Trust};
+use cinderkeep_session::Destination;
 use cinderkeep_sim::Cinderkeep;
-use cinderkeep_tests::{PATIENCE, Player, ServerProcess, program, refusal, run_to_end, wait_for};
+use cinderkeep_tests::{PATIENCE, Player, ServerProcess, program, refusal, wait_for};
 use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
@@ -16,7 +16,7 @@ pub fn start(flags: &[&str]) -> (ServerProcess, SocketAddr) {
 }
 
 pub fn join_quick_match(server: &ServerProcess) -> Player {
-    let mut options = ConnectOptions::new(server.address().to_string(), JoinRequest::new("Bo"), Trust::Any);
+    let mut options = options(server.address(), "Bo");
     options.destination = Destination::QuickMatch(None);
     Player::join_with(options)
 }
@@ -36,12 +36,12 @@ fn ask(address: SocketAddr, request: &str) -> String {
 
 /// By name and labels, without the prefix.
 pub fn scrape(address: SocketAddr) -> BTreeMap<String, f64> {
-    let page = ask(address, "GET /metrics HTTP/1.1\r\nHost: here\r\n\r\n");
+    let response = ask(address, "GET /metrics HTTP/1.1\r\nHost: here\r\n\r\n");
     assert!(
-        page.starts_with("HTTP/1.1 200 ") && page.contains("# TYPE cinderkeep_ticks_total counter\n"),
-        "{page}"
+        response.starts_with("HTTP/1.1 200 ") && response.contains("# TYPE cinderkeep_ticks_total counter\n"),
+        "{response}"
     );
-    let samples = page.lines().filter_map(|line| line.strip_prefix("cinderkeep_")?.split_once(' '));
+    let samples = response.lines().filter_map(|line| line.strip_prefix("cinderkeep_")?.split_once(' '));
     samples.map(|(name, value)| (name.into(), value.parse().unwrap())).collect()
 }
 
@@ -51,15 +51,13 @@ fn the_metrics_follow_the_match_and_gain_no_series() {
     let before = scrape(address);
     assert_eq!([before["players"], before["rooms"], before["sent_bytes_total"]], [0.0, 1.0, 0.0]);
 
-    let options = |password: &str| {
-        ConnectOptions::new(
-            server.address().to_string(),
-            JoinRequest::new("Ada").with_password(Some(password.into())),
-            Trust::Any,
-        )
+    let with_password = |password: &str| {
+        let mut options = options(server.address(), "Ada");
+        options.request = JoinRequest::new("Ada").with_password(Some(password.into()));
+        options
     };
-    refusal::<Cinderkeep>(options("guess"));
-    let mut ada = Player::join_with(options("sesame"));
+    refusal::<Cinderkeep>(with_password("guess"));
+    let mut ada = Player::join_with(with_password("sesame"));
     ada.idle_until("the metrics to move", |_| {
         let now = scrape(address);
         let moving = [
@@ -130,8 +128,5 @@ fn a_port_in_use_is_one_line_and_status_1() {
     let (folder, taken) = (tempfile::tempdir().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
     let address = taken.local_addr().unwrap().to_string();
     let flags = ["--bind", "127.0.0.1:0", "--metrics", &address, "--data-dir"];
-    let output = run_to_end(program("cinderkeep-server").args(flags).arg(folder.path()));
-    let error = String::from_utf8(output.stderr).unwrap();
-    assert_eq!((output.status.code(), error.lines().count()), (Some(1), 1), "{error}");
-    assert!(error.contains(&address) && output.stdout.is_empty(), "{error}");
+    assert_fails(program("cinderkeep-server").args(flags).arg(folder.path()), 1, &address);
 }

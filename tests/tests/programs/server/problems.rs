@@ -1,22 +1,18 @@
 //! Trouble, as an operator sees it: in the log, in `status` and in the metrics.
 
 use super::metrics::{join_quick_match, scrape, start};
-use cinderkeep_tests::{Player, ServerProcess, run_to_end, wait_for};
+use super::operator::{assert_fails, folder_with, json, reply};
+use cinderkeep_tests::{Player, ServerProcess, wait_for};
 use serde_json::Value;
 use std::fs;
 use std::net::SocketAddr;
 
-fn admin(server: &ServerProcess, words: &[&str]) -> String {
-    String::from_utf8(run_to_end(&mut server.admin(words)).stdout).unwrap()
-}
-
 /// The problem that holds `text`, on which both forms of `status` must agree, and the rooms that list it.
 fn problem(server: &ServerProcess, text: &str) -> Option<Vec<String>> {
-    let status: Value = serde_json::from_str(&admin(server, &["status", "--json"])).unwrap();
+    let (status, as_text) = (json(server, "status"), reply(&mut server.admin(&["status"])));
     let lists_it =
         |it: &Value| it["problems"].as_array().unwrap().iter().any(|it| it.as_str().unwrap().contains(text));
-    let is_warned =
-        admin(server, &["status"]).lines().any(|it| it.starts_with("warning: ") && it.contains(text));
+    let is_warned = as_text.lines().any(|it| it.starts_with("warning: ") && it.contains(text));
     assert_eq!(is_warned, lists_it(&status), "{status}");
     let rooms = status["rooms"].as_array().unwrap().iter().filter(|room| lists_it(room));
     is_warned.then(|| rooms.map(|room| room["name"].as_str().unwrap().into()).collect())
@@ -52,9 +48,9 @@ fn a_stopped_recording_shows_by_room_until_it_resumes_and_rooms_open_meanwhile()
         wait_for_metric(metrics, "rooms", 1.0);
     }
 
-    admin(&server, &["map", "spire"]);
+    reply(&mut server.admin(&["map", "spire"]));
     fs::remove_file(&replays).unwrap();
-    admin(&server, &["map", "keep"]);
+    reply(&mut server.admin(&["map", "keep"]));
     wait_for_metric(metrics, r#"room_recording_stopped{room="main"}"#, 0.0);
     assert_eq!(problem(&server, "is not recorded"), None);
     assert_logged_once(&server, "recording has resumed", "room=main");
@@ -68,7 +64,7 @@ fn unsaved_bans_show_until_they_are_saved() {
     // Permissions would not stop a test that runs as root.
     let obstacle = server.data_dir().join("bans.lock");
     fs::create_dir(&obstacle).unwrap();
-    admin(&server, &["ban", "192.0.2.1"]);
+    assert_fails(&mut server.admin(&["ban", "192.0.2.1"]), 1, "holds for now");
     wait_for_metric(metrics, "bans_unsaved", 1.0);
     assert_eq!(problem(&server, "bans.toml").unwrap(), [""; 0]);
 
@@ -84,10 +80,8 @@ fn unsaved_bans_show_until_they_are_saved() {
 #[test]
 fn a_room_that_keeps_missing_its_ticks_is_named_until_that_ends() {
     const OVERLOADED: &str = r#"room_overloaded{room="busy"}"#;
-    let folder = tempfile::tempdir().unwrap();
-    let config = folder.path().join("server.toml");
-    fs::write(&config, "[rooms.busy]\n[rooms.quiet]\n").unwrap();
-    let (server, metrics) = start(&["--config", config.to_str().unwrap()]);
+    let (_folder, config) = folder_with("server.toml", "[rooms.busy]\n[rooms.quiet]\n");
+    let (server, metrics) = start(&["--config", &config]);
     let mut ada = Player::join_room(server.address(), "Ada", "busy");
     ada.idle_until("the room to count as overloaded", |_| {
         server.signal("STOP");

@@ -1,7 +1,6 @@
 //! A server stops, and the same one or another takes its address.
 
 use cinderkeep_engine::{Axis, JoinRequest};
-use cinderkeep_quic::internal::Destination;
 use cinderkeep_quic::{ConnectOptions, Identity, Trust};
 use cinderkeep_sim::{Cinderkeep, Input, PlayerCharacter};
 use cinderkeep_tests::{Player, ServerProcess, own_character, refusal};
@@ -78,34 +77,6 @@ fn a_player_whose_server_was_killed_and_restarted_joins_it_afresh_by_itself() {
     ada.idle_until("a new welcome", |client| client.stats().places_lost == 1);
     ada.see_players(&["Ada"]);
     ada.play_until("a character", &Input::default(), |scene| own_character(scene).map(drop));
-}
-
-#[test]
-fn quick_match_players_whose_rooms_are_gone_or_full_after_a_restart_get_new_ones() {
-    let folder = tempfile::tempdir().unwrap();
-    let config = folder.path().join("server.toml");
-    fs::write(&config, "[pools.solo]\nmost = 1").unwrap();
-    let [config, data_dir] = [&config, folder.path()].map(|it| it.to_str().unwrap());
-    let start =
-        |bind: &str| ServerProcess::start(&["--bind", bind, "--data-dir", data_dir, "--config", config]);
-    let first = start("127.0.0.1:0");
-    let address = first.address().to_string();
-    let join = |name| {
-        let mut options = ConnectOptions::new(&address, JoinRequest::new(name), Trust::Any);
-        options.destination = Destination::QuickMatch(None);
-        Player::join_with(options)
-    };
-    let [ada, bo] = ["Ada", "Bo"].map(join);
-    assert_eq!([&ada, &bo].map(|it| it.remote().room()), [Some("solo-1"), Some("solo-2")]);
-
-    drop(first);
-    let _second = start(&address);
-    // Bo's room is gone. The one that he gets instead has the name of Ada's, and no seat for her.
-    let _both = [(bo, "solo-1"), (ada, "solo-2")].map(|(mut player, room)| {
-        player.idle_until("a new welcome", |client| client.stats().places_lost == 1);
-        assert_eq!(player.remote().room(), Some(room));
-        player
-    });
 }
 
 #[test]

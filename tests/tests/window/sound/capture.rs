@@ -25,22 +25,22 @@ impl Capture {
 
     /// The first half second from now on that `suits`. It is printed, for `--nocapture`.
     #[track_caller]
-    pub fn next(&self, what: &str, suits: impl Fn(&Recording) -> bool) -> Recording {
+    pub fn next(&self, what: &str, suits: impl Fn(&Levels) -> bool) -> Levels {
         let heard = wait_for(what, || Some(self.take(0.5)).filter(&suits));
         println!("{what}: {heard:?}");
         heard
     }
 
     /// Waits for the next `seconds` of sound.
-    pub fn take(&self, seconds: f32) -> Recording {
+    pub fn take(&self, seconds: f32) -> Levels {
         let start = self.frames_written();
         let end = start + (seconds * FRAMES_PER_S as f32) as usize;
         wait_for("the client to play", || (self.frames_written() >= end).then_some(()));
-        Recording::of(&fs::read(&self.file).unwrap()[start * FRAME_BYTES..end * FRAME_BYTES])
+        Levels::of(&fs::read(&self.file).unwrap()[start * FRAME_BYTES..end * FRAME_BYTES])
     }
 
-    pub fn everything(&self) -> Recording {
-        Recording::of(&fs::read(&self.file).unwrap())
+    pub fn everything(&self) -> Levels {
+        Levels::of(&fs::read(&self.file).unwrap())
     }
 
     fn frames_written(&self) -> usize {
@@ -50,14 +50,14 @@ impl Capture {
 
 /// In decibels of full scale. Silence is minus infinity.
 #[derive(Debug)]
-pub struct Recording {
+pub struct Levels {
     pub peak: f32,
     /// The RMS of the left channel.
     pub left: f32,
     pub right: f32,
 }
 
-impl Recording {
+impl Levels {
     fn of(bytes: &[u8]) -> Self {
         let samples = bytes.as_chunks().0.iter().map(|pair| f64::from(i16::from_ne_bytes(*pair)) / 32_768.0);
         let decibels = |amplitude: f64| 20.0 * amplitude.log10() as f32;

@@ -3,12 +3,12 @@
 //! Every step is repeated until its effect is heard, so a loaded machine only makes it slower.
 
 mod capture;
-mod gunners;
+mod shooters;
 
 use crate::desktop::{Desktop, WINDOW};
-use capture::{Capture, Recording};
+use capture::{Capture, Levels};
 use cinderkeep_tests::wait_for;
-use gunners::{Gunners, Order};
+use shooters::{Shooters, WhoFires};
 
 /// The ambience lies between these levels, in decibels, and gunfire goes far above them.
 const FAINT: f32 = -60.0;
@@ -17,21 +17,23 @@ const QUIET: f32 = -42.0;
 #[test]
 #[ignore = "needs Xvfb, xdotool and ALSA's library"]
 fn shots_are_heard_from_their_side_and_sixteen_players_do_not_clip() {
-    let (gunners, capture) = (Gunners::host(), Capture::new());
-    let desktop =
-        Desktop::start_with_alsa(&["--connect", &gunners.address.to_string()], &capture.alsa_configuration());
+    let (shooters, capture) = (Shooters::host(), Capture::new());
+    let desktop = Desktop::start_with_alsa(
+        &["--connect", &shooters.address.to_string()],
+        &capture.alsa_configuration(),
+    );
     wait_for("the match to start", || desktop.log().contains("playing on").then_some(()));
     desktop.point_at(WINDOW / 2.0);
-    let is_loud = |heard: &Recording| heard.left.max(heard.right) > QUIET + 6.0;
+    let is_loud = |heard: &Levels| heard.left.max(heard.right) > QUIET + 6.0;
     let is_ambience =
-        |heard: &Recording| heard.left.min(heard.right) > FAINT && heard.left.max(heard.right) < QUIET;
+        |heard: &Levels| heard.left.min(heard.right) > FAINT && heard.left.max(heard.right) < QUIET;
 
-    for (order, side) in [(Order::Left, -1.0), (Order::Right, 1.0)] {
+    for (firing, side) in [(WhoFires::Left, -1.0), (WhoFires::Right, 1.0)] {
         capture.next("the ambience alone", is_ambience);
-        gunners.order(order);
-        let heard = capture.next(&format!("shots on the {order:?}"), is_loud);
-        assert!((heard.right - heard.left) * side > 6.0, "{order:?}: {heard:?}");
-        gunners.order(Order::Nobody);
+        shooters.set_firing(firing);
+        let heard = capture.next(&format!("shots on the {firing:?}"), is_loud);
+        assert!((heard.right - heard.left) * side > 6.0, "{firing:?}: {heard:?}");
+        shooters.set_firing(WhoFires::Nobody);
     }
 
     capture.next("the ambience alone", is_ambience);
@@ -41,7 +43,7 @@ fn shots_are_heard_from_their_side_and_sixteen_players_do_not_clip() {
     });
     assert!((own.right - own.left).abs() < 1.5, "{own:?}");
 
-    gunners.order(Order::Everyone);
+    shooters.set_firing(WhoFires::Everyone);
     capture.next("a din that the limiter must hold", |heard| heard.peak > -3.0);
     capture.take(3.0);
     let whole = capture.everything();

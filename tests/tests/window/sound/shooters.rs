@@ -10,7 +10,7 @@ const BOTS: usize = 15;
 
 /// Who fires, by where they stand from the one person in the match.
 #[derive(Clone, Copy, Debug, Default)]
-pub enum Order {
+pub enum WhoFires {
     #[default]
     Nobody,
     Left,
@@ -18,7 +18,7 @@ pub enum Order {
     Everyone,
 }
 
-impl Order {
+impl WhoFires {
     fn includes(self, offset: Vec2) -> bool {
         match self {
             Self::Nobody => false,
@@ -29,44 +29,44 @@ impl Order {
     }
 }
 
-pub struct Gunners {
+pub struct Shooters {
     pub address: SocketAddr,
-    order: Arc<Mutex<Order>>,
+    firing: Arc<Mutex<WhoFires>>,
     _hosted: Hosted,
 }
 
-impl Gunners {
+impl Shooters {
     pub fn host() -> Self {
         let game = Cinderkeep::on_built_in(DEFAULT_MAP).unwrap().harmless();
         let mut server = Server::new(game, ServerConfig::default()).unwrap();
-        let order = Arc::<Mutex<Order>>::default();
-        let (told, mut bots) = (Arc::clone(&order), Vec::new());
+        let firing = Arc::<Mutex<WhoFires>>::default();
+        let (told, mut bots) = (Arc::clone(&firing), Vec::new());
         server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
             bots.resize_with(BOTS, || stage.add_bot("Gunner"));
             direct(stage, &bots, *told.lock().unwrap());
         });
         let listener =
             Listener::bind("127.0.0.1:0".parse().unwrap(), &Identity::ephemeral().unwrap()).unwrap();
-        Self { address: listener.local_addr(), order, _hosted: listener.spawn(server).unwrap() }
+        Self { address: listener.local_addr(), firing, _hosted: listener.spawn(server).unwrap() }
     }
 
-    pub fn order(&self, order: Order) {
-        *self.order.lock().unwrap() = order;
+    pub fn set_firing(&self, firing: WhoFires) {
+        *self.firing.lock().unwrap() = firing;
     }
 }
 
-fn direct(stage: &mut Stage<'_, Cinderkeep>, bots: &[PlayerId], order: Order) {
+fn direct(stage: &mut Stage<'_, Cinderkeep>, bots: &[PlayerId], firing: WhoFires) {
     let characters = stage.world().iter::<PlayerCharacter>().map(|(_, it)| (it.owner, it.position));
-    let (gunners, people): (Vec<_>, Vec<_>) = characters.partition(|(owner, _)| bots.contains(owner));
-    let Some(&(_, listener)) = people.first().filter(|_| gunners.len() == BOTS) else { return };
-    let is_manned = |side: Order| gunners.iter().any(|(_, place)| side.includes(*place - listener));
-    if !is_manned(Order::Left) || !is_manned(Order::Right) {
-        // Everyone spawns anew, until the person is between gunners.
+    let (shooters, people): (Vec<_>, Vec<_>) = characters.partition(|(owner, _)| bots.contains(owner));
+    let Some(&(_, listener)) = people.first().filter(|_| shooters.len() == BOTS) else { return };
+    let has_shooter = |side: WhoFires| shooters.iter().any(|(_, place)| side.includes(*place - listener));
+    if !has_shooter(WhoFires::Left) || !has_shooter(WhoFires::Right) {
+        // Reload, so that everyone respawns, until the person has shooters on both sides.
         return stage.load(stage.game().clone()).unwrap();
     }
-    for (bot, place) in gunners {
-        let fire = Button { held: order.includes(place - listener), pressed: false };
-        // At the floor, so that the ricochet comes from the same side.
+    for (bot, place) in shooters {
+        let fire = Button { held: firing.includes(place - listener), pressed: false };
+        // Aim at the floor, so that the ricochet comes from the same side.
         stage.set_input(bot, Input { fire, aim: place + Vec2::Y, ..Input::default() });
     }
 }

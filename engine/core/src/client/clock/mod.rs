@@ -1,20 +1,23 @@
-//! Clock synchronisation: what the link allows, in the server's time.
+//! Clock synchronisation, which says where the prediction and interpolation timelines should be in server time.
 //!
-//! The client measures, for each direction, the server's time minus its own at a packet's two ends.
-//! That is the clocks' offset and the link's delay together, which is all that it needs. The
-//! measurements don't depend on where the timelines stand, so steering them cannot oscillate. They
-//! are taken when packets arrive, not when frames read them, so a slow computer is no slow link.
+//! For each direction the client measures a packet's arrival time minus its send time, each on the clock at that end.
+//! That is the clock offset plus the link's delay, which is all that it needs. The measurements do not depend on the
+//! timelines, so steering those cannot oscillate. They use a packet's arrival time, not that of the frame that reads
+//! it, so a slow computer does not look like a slow link.
 
-use super::queueing::{QueueMeter, SendPace};
-use crate::Tick;
-use crate::wire::handshake::MatchInfo;
+pub mod queueing;
+pub mod timeline;
+
+use crate::config::match_info::MatchInfo;
 use crate::wire::snapshot::{ECHO_BITS, Echo};
+use crate::{Tick, TickRate};
+use queueing::{QueueDetector, SendInterval};
 use std::collections::VecDeque;
 use std::time::Duration;
 
 /// Covers timers that fire late and the measurements' rounding.
 const SAFETY_SECONDS: f64 = 0.003;
-/// The shares of inputs that may be late, and of frames that may find no newer snapshot.
+/// The tolerated fractions of inputs that arrive late, and of frames that have no newer snapshot.
 const LATE_INPUTS: f64 = 0.000_2;
 const STARVED_FRAMES: f64 = 0.002;
 /// Buffering longer than this would hurt more than the gaps that it hides.
@@ -24,19 +27,20 @@ const MAX_SEND_TIMES: usize = 1 << ECHO_BITS;
 
 /// The last two seconds or so of one measurement, in seconds.
 #[derive(Default)]
-struct Window {
+struct SampleWindow {
     samples: VecDeque<f64>,
     sorted: Vec<f64>,
     outliers: usize,
     quick: usize,
 }
 
-impl Window {
+impl SampleWindow {
     const LENGTH: usize = 128;
-    /// This many samples running, all far from the median, mean that the link or a clock changed.
+    /// This many consecutive samples far from the median mean that the link or a clock changed, and restart the
+    /// window.
     const STEP_SAMPLES: usize = 12;
     const STEP_SECONDS: f64 = 0.12;
-    /// So do this many that are all clearly quicker, which would otherwise take the whole window to count.
+    /// So do this many that are clearly faster, which would otherwise be slow to move the median.
     const RECOVERY_SAMPLES: usize = 20;
     const RECOVERY_SECONDS: f64 = 0.02;
 
@@ -59,64 +63,52 @@ impl Window {
         }
     }
 
-    fn quantile(&self, share: f64) -> Option<f64> {
-        self.sorted.get((self.sorted.len() as f64 * share) as usize).copied()
+    fn quantile(&self, fraction: f64) -> Option<f64> {
+        self.sorted.get((self.sorted.len() as f64 * fraction) as usize).copied()
     }
 
     fn median(&self) -> Option<f64> {
         self.quantile(0.5)
     }
 
-    /// How much later than the median the slow samples are.
+    /// The 95th percentile minus the median.
     fn jitter(&self) -> f64 {
         self.quantile(0.95).zip(self.median()).map_or(0.0, |(slow, median)| slow - median)
     }
 }
 
-/// The packets to wait for beyond the first, so that all are lost only a share `tolerated` of the time.
+/// How many packets to wait for beyond the first, so that the chance of losing them all is only `tolerated`.
 pub(super) fn spare_packets(loss: f32, tolerated: f64) -> f64 {
     (libm::log(tolerated) / libm::log(f64::from(loss).clamp(tolerated, 0.5)) - 1.0).max(0.0)
 }
 
-pub(super) struct LinkMeter {
-    info: MatchInfo,
+#[derive(Default)]
+pub(super) struct ClockSync {
+    rate: TickRate,
+    snapshot_interval: f64,
     /// The server's time at arrival, less the client's at sending.
-    up: Window,
+    up: SampleWindow,
     /// The client's time at arrival, less the server's at sending.
-    down: Window,
+    down: SampleWindow,
     /// How long an input that is due waits for the next frame.
-    frame_wait: Window,
+    frame_wait: SampleWindow,
     /// The time between snapshots, which grows when the budget is short.
-    spacing: Window,
-    up_queue: QueueMeter,
-    pub down_queue: QueueMeter,
-    pub pace: SendPace,
+    spacing: SampleWindow,
+    up_queue: QueueDetector,
+    pub down_queue: QueueDetector,
+    pub interval: SendInterval,
     up_loss: f32,
     next_sequence: u16,
-    /// Of the datagrams before `next_sequence`.
+    /// The send times of the datagrams before `next_sequence`.
     send_times: VecDeque<Duration>,
 }
 
-impl LinkMeter {
+impl ClockSync {
     pub fn new(info: MatchInfo) -> Self {
-        let (up, down, frame_wait, spacing, up_queue, down_queue, send_times) = Default::default();
-        let pace = SendPace::new();
-        Self {
-            info,
-            up,
-            down,
-            frame_wait,
-            spacing,
-            up_queue,
-            down_queue,
-            pace,
-            up_loss: 0.0,
-            next_sequence: 0,
-            send_times,
-        }
+        Self { rate: info.tick_rate, snapshot_interval: info.snapshot_interval(), ..Self::default() }
     }
 
-    /// Numbers a datagram that leaves at `now`.
+    /// Returns the sequence number for a datagram sent at `now`.
     pub fn note_sent(&mut self, now: Duration) -> u16 {
         if self.send_times.len() == MAX_SEND_TIMES {
             self.send_times.pop_front();
@@ -130,13 +122,13 @@ impl LinkMeter {
         self.send_times.back().copied()
     }
 
-    /// `spacing` is the ticks since the snapshot before, if that is known to be the one before.
+    /// `spacing` is the ticks since the previous snapshot, if no datagram was lost in between.
     pub fn note_arrival(&mut self, tick: Tick, spacing: Option<u32>, at: f64) {
-        let delay = at - self.info.tick_rate.seconds(tick.0);
+        let delay = at - self.rate.seconds(tick.0);
         self.down.add(delay);
         self.down_queue.add(delay, at);
         if let Some(ticks) = spacing {
-            self.spacing.add(self.info.tick_rate.seconds(ticks));
+            self.spacing.add(self.rate.seconds(ticks));
         }
     }
 
@@ -148,10 +140,10 @@ impl LinkMeter {
         let Some(sent_at) = index.and_then(|index| Some(self.send_times.get(index)?.as_secs_f64())) else {
             return;
         };
-        let delay = self.info.tick_rate.seconds(tick.0) - echo.held - sent_at;
+        let delay = self.rate.seconds(tick.0) - echo.held - sent_at;
         self.up.add(delay);
         self.up_queue.add(delay, sent_at);
-        self.pace.adapt(self.up_queue.queueing(), self.round_trip(), sent_at);
+        self.interval.adapt(self.up_queue.queueing(), self.round_trip(), sent_at);
         self.up_loss = echo.loss;
     }
 
@@ -169,21 +161,21 @@ impl LinkMeter {
         Some(now - self.down.median()?)
     }
 
-    /// The time whose input must be made at `now`, to be with the server when it is due.
+    /// The server time for which input must be made at `now`, so that it arrives before its tick.
     pub fn input_target(&self, now: f64) -> Option<f64> {
-        let rate = self.info.tick_rate;
-        let between_sends = rate.seconds(self.pace.ticks);
-        let wait = self.frame_wait.quantile(0.95).unwrap_or(0.0) + rate.seconds(self.pace.ticks - 1);
+        let rate = self.rate;
+        let between_sends = rate.seconds(self.interval.ticks);
+        let wait = self.frame_wait.quantile(0.95).unwrap_or(0.0) + rate.seconds(self.interval.ticks - 1);
         let spare = spare_packets(self.up_loss, LATE_INPUTS)
             * self.frame_wait.median().unwrap_or(0.0).max(between_sends);
         let buffer = (self.up.jitter() + wait + spare).min(MAX_BUFFER_SECONDS) + SAFETY_SECONDS;
         Some(self.arrival(now)? + buffer)
     }
 
-    /// The time that can be drawn at `now`, with the tick after it already in.
+    /// The server time that can be drawn at `now`, with the next snapshot already received.
     pub fn view_target(&self, now: f64, down_loss: f32) -> Option<f64> {
         let spacing = self.spacing.quantile(0.9).unwrap_or(0.0).min(MAX_BUFFER_SECONDS);
-        let interval = self.info.snapshot_interval().max(spacing);
+        let interval = self.snapshot_interval.max(spacing);
         let spare = spare_packets(down_loss, STARVED_FRAMES) * interval;
         let delay = interval + (self.down.jitter() + spare).min(MAX_BUFFER_SECONDS) + SAFETY_SECONDS;
         Some(self.departure(now)? - delay)

@@ -1,29 +1,29 @@
-//! A timeline that keeps to a moving target.
+//! A timeline that follows a moving target.
 
 /// How much faster or slower than real time a timeline may run.
 const MAX_SLEW: f64 = 0.05;
 /// Seconds to close most of a small gap to the target.
 const SLEW_SECONDS: f64 = 0.25;
 /// Past this many seconds a timeline jumps or waits, since slewing would take too long.
-pub(super) const JUMP_SECONDS: f64 = 0.1;
+pub(crate) const JUMP_SECONDS: f64 = 0.1;
 
 /// A position in the server's time, in seconds, that follows a target and never goes back.
 #[derive(Default)]
-pub(super) struct Follower(pub Option<f64>);
+pub(crate) struct Timeline(pub Option<f64>);
 
-impl Follower {
-    /// Too gently to be seen, and by a jump or a wait when that would take too long.
+impl Timeline {
+    /// Slews too gently to be seen, or jumps or waits when that would take too long.
     pub fn follow(&mut self, target: f64, elapsed: f64, limit: f64) {
         self.step(target, elapsed, limit, |position, gap| match gap.abs() > JUMP_SECONDS {
             true => target.max(position),
-            false => position + elapsed * (1.0 + pull(gap, elapsed).clamp(-MAX_SLEW, MAX_SLEW)),
+            false => position + elapsed * (1.0 + correction(gap, elapsed).clamp(-MAX_SLEW, MAX_SLEW)),
         });
     }
 
-    /// At half to twice the speed of real time, so that every tick on the way is passed in its turn.
-    pub fn chase(&mut self, target: f64, elapsed: f64, limit: f64) {
+    /// Runs at half to twice real time and never jumps, so that every tick is passed in order.
+    pub fn catch_up(&mut self, target: f64, elapsed: f64, limit: f64) {
         self.step(target, elapsed, limit, |position, gap| {
-            position + elapsed * (1.0 + pull(gap, elapsed).clamp(-0.5, 1.0))
+            position + elapsed * (1.0 + correction(gap, elapsed).clamp(-0.5, 1.0))
         });
     }
 
@@ -33,6 +33,6 @@ impl Follower {
     }
 }
 
-fn pull(gap: f64, elapsed: f64) -> f64 {
+fn correction(gap: f64, elapsed: f64) -> f64 {
     gap / SLEW_SECONDS.max(elapsed)
 }

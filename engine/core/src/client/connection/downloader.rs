@@ -1,35 +1,34 @@
-//! Gets hold of a world's attachment: from memory, from whoever keeps a cache, or from the server.
+//! Obtains a world's attachment: from memory, from the caller's cache, or from the server.
 
-use crate::attachment::Attachment;
-use crate::attachment::{AttachmentId, Download, MAX_ATTACHMENT_BYTES};
-use crate::wire::aside::{Aside, Fetching};
-use crate::wire::handshake::WorldNotice;
+use crate::simulation::attachment::{Attachment, AttachmentId, Download, MAX_ATTACHMENT_BYTES};
+use crate::wire::control::{ControlMessage, DownloadStep};
+use crate::wire::handshake::WorldInfo;
 use bytes::Bytes;
 
-enum Stage {
-    /// Until the next frame, the attachment may be supplied.
+enum DownloadPhase {
+    /// A cache may supply the attachment until the next frame, which requests it.
     Announced,
-    /// The server sends from this offset, and has been told of this many bytes.
+    /// The server is sending from offset `from`. Bytes up to `reported` have been acknowledged.
     Downloading { from: usize, reported: usize },
 }
 
-enum FetchPurpose {
+enum DownloadPurpose {
     /// This world cannot begin without it.
-    World(WorldNotice),
-    /// Play goes on meanwhile. The server knows it by this number.
-    Upcoming(u32),
+    World(WorldInfo),
+    /// For the next world, while play goes on. The number identifies the server's offer.
+    Preload(u32),
 }
 
 #[derive(Default)]
-pub(super) struct Fetcher {
-    awaited: Option<(FetchPurpose, AttachmentId, Stage)>,
-    /// That of the last world that had one, since the next often has the same.
+pub(crate) struct Downloader {
+    awaited: Option<(DownloadPurpose, AttachmentId, DownloadPhase)>,
+    /// The attachment last played, kept because the next world often has the same one.
     held: Option<Attachment>,
-    /// One that is whole but has not been played, and whether it came from the server.
-    unplayed: Option<(Attachment, bool)>,
-    /// It outlasts a change of worlds, so that a slow link gets through a map that keeps coming back.
+    /// A complete attachment that has not been played yet, and whether it was downloaded.
+    unused: Option<(Attachment, bool)>,
+    /// Kept across worlds, so that a slow link eventually completes a map that keeps coming back.
     partial: Option<(AttachmentId, Vec<u8>)>,
-    /// One that came from the server, until it is asked for.
+    /// A downloaded attachment, until a cache takes it.
     pub downloaded: Option<Attachment>,
 }
 
@@ -40,18 +39,18 @@ fn check_size(id: AttachmentId) -> Result<AttachmentId, String> {
     }
 }
 
-impl Fetcher {
-    /// Gives up what was awaited, and waits for `world` if it has an attachment.
-    pub fn begin(&mut self, world: &WorldNotice) -> Result<(), String> {
+impl Downloader {
+    /// Abandons any download, and waits for `world`'s attachment if it has one.
+    pub fn begin(&mut self, world: &WorldInfo) -> Result<(), String> {
         let id = world.attachment.map(check_size).transpose()?;
-        self.awaited = id.map(|id| (FetchPurpose::World(world.clone()), id, Stage::Announced));
+        self.awaited = id.map(|id| (DownloadPurpose::World(world.clone()), id, DownloadPhase::Announced));
         Ok(())
     }
 
     /// Starts on the next world's attachment, unless the present world still lacks its own.
-    pub fn begin_upcoming(&mut self, offer: u32, id: AttachmentId) -> Result<(), String> {
+    pub fn preload(&mut self, offer: u32, id: AttachmentId) -> Result<(), String> {
         if !self.is_waiting() {
-            self.awaited = Some((FetchPurpose::Upcoming(offer), check_size(id)?, Stage::Announced));
+            self.awaited = Some((DownloadPurpose::Preload(offer), check_size(id)?, DownloadPhase::Announced));
         }
         Ok(())
     }
@@ -63,22 +62,22 @@ impl Fetcher {
 
     /// Whether a world cannot begin yet.
     pub fn is_waiting(&self) -> bool {
-        matches!(self.awaited, Some((FetchPurpose::World(_), ..)))
+        matches!(self.awaited, Some((DownloadPurpose::World(_), ..)))
     }
 
     fn has(&self, id: AttachmentId) -> bool {
-        let whole = self.held.iter().chain(self.unplayed.iter().map(|(it, _)| it));
-        id.size() == 0 || whole.map(|it| it.id).any(|it| it == id)
+        let complete = self.held.iter().chain(self.unused.iter().map(|(it, _)| it));
+        id.size() == 0 || complete.map(|it| it.id).any(|it| it == id)
     }
 
     pub fn wanted(&self) -> Option<AttachmentId> {
-        let (_, id, Stage::Announced) = self.awaited.as_ref()? else { return None };
+        let (_, id, DownloadPhase::Announced) = self.awaited.as_ref()? else { return None };
         Some(*id).filter(|id| !self.has(*id))
     }
 
-    /// Of the download that a world waits for.
+    /// The progress of the download that a world is waiting for.
     pub fn progress(&self) -> Option<Download> {
-        let (FetchPurpose::World(_), _, Stage::Downloading { .. }) = self.awaited.as_ref()? else {
+        let (DownloadPurpose::World(_), _, DownloadPhase::Downloading { .. }) = self.awaited.as_ref()? else {
             return None;
         };
         self.partial
@@ -86,23 +85,24 @@ impl Fetcher {
             .map(|(id, bytes)| Download { received: bytes.len() as u64, total: id.size() as u64 })
     }
 
-    /// Whether it is the one that is wanted.
+    /// Returns whether `attachment` is the wanted one.
     pub fn supply(&mut self, attachment: Attachment) -> bool {
         let is_wanted = self.wanted() == Some(attachment.id);
         if is_wanted {
-            self.unplayed = Some((attachment, false));
+            self.unused = Some((attachment, false));
         }
         is_wanted
     }
 
-    pub fn take_part(&mut self, part: &[u8]) -> Result<(), &'static str> {
-        const SURPLUS: &str = "the server sent more data than it had announced";
-        let (Some((_, _, Stage::Downloading { .. })), Some((id, bytes))) = (&self.awaited, &mut self.partial)
+    pub fn receive_part(&mut self, part: &[u8]) -> Result<(), &'static str> {
+        const TOO_LONG: &str = "the server sent more data than it had announced";
+        let (Some((_, _, DownloadPhase::Downloading { .. })), Some((id, bytes))) =
+            (&self.awaited, &mut self.partial)
         else {
-            return Err(SURPLUS);
+            return Err(TOO_LONG);
         };
         if part.len() > id.size() - bytes.len() {
-            return Err(SURPLUS);
+            return Err(TOO_LONG);
         }
         bytes.extend_from_slice(part);
         if let Some((id, bytes)) = self.partial.take_if(|(id, bytes)| bytes.len() == id.size()) {
@@ -110,16 +110,16 @@ impl Fetcher {
             if attachment.id != id {
                 return Err("the download does not match the SHA-256 that the server announced");
             }
-            self.unplayed = Some((attachment, true));
+            self.unused = Some((attachment, true));
         }
         Ok(())
     }
 
-    /// The awaited world, once its attachment is at hand.
-    pub fn poll_ready(&mut self) -> Option<(WorldNotice, Bytes)> {
+    /// The awaited world, once its attachment is complete.
+    pub fn poll_ready(&mut self) -> Option<(WorldInfo, Bytes)> {
         let is_ready = self.is_waiting() && self.awaited.as_ref().is_some_and(|(_, id, _)| self.has(*id));
-        let (FetchPurpose::World(world), id, _) = self.awaited.take_if(|_| is_ready)? else { return None };
-        if let Some((attachment, is_downloaded)) = self.unplayed.take_if(|(it, _)| it.id == id) {
+        let (DownloadPurpose::World(world), id, _) = self.awaited.take_if(|_| is_ready)? else { return None };
+        if let Some((attachment, is_downloaded)) = self.unused.take_if(|(it, _)| it.id == id) {
             if is_downloaded {
                 self.downloaded = Some(attachment.clone());
             }
@@ -129,31 +129,31 @@ impl Fetcher {
         Some((world, held.map(|it| it.bytes.clone()).unwrap_or_default()))
     }
 
-    /// What to tell the server.
-    pub fn poll_step(&mut self) -> Option<Aside> {
-        if let Some(&(FetchPurpose::Upcoming(offer), id, _)) = self.awaited.as_ref()
+    /// The next request or progress report for the server.
+    pub fn poll_step(&mut self) -> Option<ControlMessage> {
+        if let Some(&(DownloadPurpose::Preload(offer), id, _)) = self.awaited.as_ref()
             && self.has(id)
         {
             self.awaited = None;
-            return Some(Aside::Prefetching { offer, step: Fetching::Done });
+            return Some(ControlMessage::Preload { offer, step: DownloadStep::Done });
         }
-        let (purpose, id, stage) = self.awaited.as_mut()?;
+        let (purpose, id, phase) = self.awaited.as_mut()?;
         self.partial.take_if(|(other, _)| other != id);
         let received = self.partial.get_or_insert_with(|| (*id, Vec::with_capacity(id.size()))).1.len();
-        let step = match stage {
-            Stage::Announced => {
-                *stage = Stage::Downloading { from: received, reported: received };
-                Fetching::Wanted { from: received as u32 }
+        let step = match phase {
+            DownloadPhase::Announced => {
+                *phase = DownloadPhase::Downloading { from: received, reported: received };
+                DownloadStep::Wanted { from: received as u32 }
             }
-            Stage::Downloading { from, reported } if *reported < received => {
+            DownloadPhase::Downloading { from, reported } if *reported < received => {
                 *reported = received;
-                Fetching::Received { bytes: (received - *from) as u32 }
+                DownloadStep::Received { bytes: (received - *from) as u32 }
             }
-            Stage::Downloading { .. } => return None,
+            DownloadPhase::Downloading { .. } => return None,
         };
         Some(match purpose {
-            FetchPurpose::World(world) => Aside::Fetching { world: world.number, step },
-            FetchPurpose::Upcoming(offer) => Aside::Prefetching { offer: *offer, step },
+            DownloadPurpose::World(world) => ControlMessage::Download { world: world.number, step },
+            DownloadPurpose::Preload(offer) => ControlMessage::Preload { offer: *offer, step },
         })
     }
 }

@@ -1,8 +1,8 @@
-//! The way back to a seat after a lost connection.
+//! Reconnection after a lost connection.
 
-use super::{Client, ClientStatus};
-use crate::wire::handshake::{Build, Hello};
-use crate::wire::message;
+use crate::client::{Client, ClientStatus};
+use crate::primitives::message;
+use crate::wire::handshake::{BuildId, Hello};
 use crate::wire::ticket::Ticket;
 use crate::{Game, JoinRequest, Packet};
 use std::time::Duration;
@@ -11,10 +11,10 @@ impl<G: Game> Client<G> {
     /// Whether the connection was [lost](Packet::Lost) and the client has no scene from another yet.
     /// Until a server answers, [`Self::scene`] and [`Self::game`] stay as they were.
     pub fn is_reconnecting(&self) -> bool {
-        self.status == ClientStatus::Connecting && (self.is_cut_off || self.stats().reconnects > 0)
+        self.status == ClientStatus::Connecting && (self.is_disconnected || self.stats().reconnects > 0)
     }
 
-    /// How long the server holds this client's place once it has lost the connection. `None` if it would not.
+    /// How long the server holds this client's place after a lost connection. `None` if it does not.
     pub fn reconnect_window(&self) -> Option<Duration> {
         self.ticket.filter(|_| !self.is_closed()).map(|(_, window)| window)
     }
@@ -29,15 +29,15 @@ impl<G: Game> Client<G> {
     }
 
     /// `None` if it is too long for a message.
-    pub(super) fn hello(&self, ticket: Option<Ticket>) -> Option<Packet> {
+    pub(in crate::client) fn hello(&self, ticket: Option<Ticket>) -> Option<Packet> {
         let request = JoinRequest { ticket, ..self.request.clone().spectating(self.is_spectating()) };
-        let hello: Hello = (Build::of::<G>(&self.schema), request);
+        let hello: Hello = (BuildId::of::<G>(&self.schema), request);
         message::encode(&hello).map(|hello| Packet::Message(hello.into()))
     }
 
-    pub(super) fn note_lost(&mut self, reason: &str) {
-        self.is_cut_off = true;
-        self.fetcher.abandon();
+    pub(in crate::client) fn note_lost(&mut self, reason: &str) {
+        self.is_disconnected = true;
+        self.downloader.abandon();
         match self.ticket {
             Some(_) => self.status = ClientStatus::Connecting,
             None => self.note_closed(reason),

@@ -1,11 +1,11 @@
-//! The local player's inputs: sampled every frame, cut into ticks, kept for resending and resimulating.
+//! The local player's inputs: sampled every frame, assigned to ticks, and kept for resending and resimulation.
 
 use super::drawn_targets::DrawnTargets;
 use crate::input::controls::{clear_presses, count_presses};
 use crate::input::presses::{PressQueue, has_expired};
 use crate::input::tick_input::set_lateness;
 use crate::input::{InputFrame, InputWords, input_words};
-use crate::state::layout::Layout;
+use crate::networked::layout::Layout;
 use crate::{Networked, Tick, TickRate};
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -19,7 +19,7 @@ struct LoggedInput {
     presses: u32,
     /// The first tick at which the server can apply its presses, or `None` if it has none or they have expired.
     presses_due: Option<Tick>,
-    /// The last, once the server has them. It is later if news of their arrival was lost.
+    /// The last such tick, known once the input is acknowledged. It is later if acknowledgements were lost.
     presses_done: Option<Tick>,
 }
 
@@ -30,7 +30,7 @@ impl LoggedInput {
 }
 
 #[derive(Default)]
-pub(super) struct InputLog {
+pub(crate) struct InputLog {
     began: Duration,
     held: InputWords,
     latched: PressQueue<(InputWords, Option<DrawnTargets>)>,
@@ -48,21 +48,21 @@ impl InputLog {
         Self { began: now, ..Self::default() }
     }
 
-    /// The latch ages presses by the local clock, which runs on when prediction stalls.
+    /// Queued presses are aged by the local clock, which keeps running when prediction stalls.
     fn local_tick(&self, now: Duration, rate: TickRate) -> Tick {
         Tick(rate.ticks_in(now.saturating_sub(self.began)))
     }
 
     pub fn sample(&mut self, input: &impl Networked, now: Duration, rate: TickRate, layout: &Layout) {
         self.held = input_words(input, &mut self.scratch);
-        // No lateness.
+        // The last word is a press's lateness, which is zero here.
         self.held.push(0);
         let (made, presses) = (self.local_tick(now, rate), count_presses(layout, &self.held));
         self.latched.push(made, presses, || (self.held.clone(), None));
         clear_presses(layout, &mut self.held);
     }
 
-    /// If this frame's press has to wait for a tick, keeps what it was aimed at.
+    /// If this frame's press must wait for a tick, saves the hit shapes that it was aimed at.
     pub fn keep_targets(&mut self, copy: impl FnOnce() -> DrawnTargets) {
         if let Some((_, targets)) = self.latched.newest_mut() {
             targets.get_or_insert_with(copy);
@@ -70,7 +70,7 @@ impl InputLog {
     }
 
     /// The words of the next tick's input, and its targets if it is a press from an earlier frame.
-    pub fn cut(&mut self, now: Duration, rate: TickRate) -> (InputWords, Option<DrawnTargets>) {
+    pub fn next_tick_input(&mut self, now: Duration, rate: TickRate) -> (InputWords, Option<DrawnTargets>) {
         let pressed = self.latched.pop(self.local_tick(now, rate), rate);
         let (input, presses) = pressed.unwrap_or_else(|| ((self.held.clone(), None), 0));
         self.presses_sent += u64::from(presses);
@@ -100,7 +100,8 @@ impl InputLog {
         Some(words)
     }
 
-    /// Notes that the server has `simulated` a tick with no input after `received`. It applies late presses one a tick.
+    /// Notes that the server has `simulated` a tick while its newest input was `received`. Later presses are then
+    /// late, and the server applies them one per tick.
     pub fn postpone_presses(&mut self, received: Tick, simulated: Tick, rate: TickRate) {
         let (mut after_due, mut after_done) = (Tick(0), Tick(0));
         for it in self.frames.iter_mut().filter(|it| it.presses_due.is_some()) {
@@ -127,14 +128,14 @@ impl InputLog {
         self.settled = self.settled.max(through.min(made));
     }
 
-    /// Stops repeating any input. Ticks travel as 16 bits, and after a long pause would be taken for others.
+    /// Stops resending all inputs. Ticks are sent as 16 bits, so after a long pause they would be misread.
     pub fn abandon(&mut self) {
         self.acknowledge(Tick(u32::MAX));
     }
 
     /// Stops repeating inputs that are too old to be worth delivering.
     pub fn give_up_old(&mut self, now: Duration, reconciled: Tick, rate: TickRate) {
-        // By the server's clock too, since ticks predicted on waking from a long stall are old when made.
+        // Age is also measured in server ticks, since inputs made after a long stall are old from the start.
         let old = |it: &&LoggedInput| {
             it.made + RESEND_TIME < now || it.frame.tick < reconciled - rate.ticks_in(RESEND_TIME)
         };
@@ -158,8 +159,9 @@ impl InputLog {
         self.frames.iter().map(|it| &it.frame).filter(|frame| frame.tick > self.settled)
     }
 
-    /// Whether inputs are about to be given up: the link is down, or too full to say so in time.
-    pub fn go_unanswered(&self, now: Duration) -> bool {
+    /// Whether inputs are about to be given up, because the link is down or too congested to acknowledge them in
+    /// time.
+    pub fn is_timing_out(&self, now: Duration) -> bool {
         let oldest = self.frames.iter().find(|it| it.frame.tick > self.settled);
         oldest.is_some_and(|it| it.made + RESEND_TIME * 4 / 5 < now)
     }

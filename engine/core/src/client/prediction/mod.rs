@@ -1,21 +1,42 @@
-//! Runs the local player's objects ahead of the server, and rolls them back when it disagrees.
+//! Client-side prediction: runs the local player's objects ahead of the server, and rolls back when it disagrees.
 
-use super::drawn_targets::{AsDrawn, Picture};
-use super::events::EventInbox;
-use super::input_log::InputLog;
-use super::receiver::truths;
-use super::withdrawn::WithdrawnSpawns;
-use crate::hits::Sight;
-use crate::hits::trace::{Tested, Tracing};
+pub mod drawn_targets;
+pub mod input_log;
+pub mod withdrawn;
+
+use super::presentation::events::EventInbox;
+use crate::hits::ShooterView;
+use crate::hits::trace::{TestedShape, Tracing};
 use crate::input::tick_input::TickInput;
 use crate::input::{InputFrame, InputWords};
-use crate::rpc::Call;
-use crate::simulation::queue::Queue;
+use crate::networked::value::from_words;
+use crate::primitives::time::SubTick;
+use crate::rpc::EncodedRpc;
 use crate::simulation::step::Simulation;
 use crate::state::history::History;
-use crate::state::value::from_words;
-use crate::time::Moment;
-use crate::{Game, PlayerId, Scene, Tick};
+use crate::state::schema::TypeIndex;
+use crate::state::state_list::StateList;
+use crate::{Game, NetId, PlayerId, Scene, Schema, Tick};
+use drawn_targets::{AsDrawn, DrawnShapes};
+use input_log::InputLog;
+use withdrawn::WithdrawnSpawns;
+
+/// With no snapshots, predicting further would only pile up ticks to resimulate.
+pub(super) const MAX_PREDICTION_SECONDS: f64 = 1.5;
+
+/// The server's states at `tick` of the objects that `player` predicts. Those are in every snapshot, so one that is
+/// known only from an earlier tick has despawned or is no longer predicted.
+pub(super) fn predicted_by<'a>(
+    confirmed: &'a History,
+    tick: Tick,
+    schema: &'a Schema,
+    player: PlayerId,
+) -> impl Iterator<Item = (NetId, TypeIndex, &'a [i32])> {
+    confirmed.iter().filter_map(move |(id, track)| {
+        let words = track.at(tick).filter(|sample| sample.until >= tick)?.words?;
+        schema.object_type(track.kind).is_predicted_by(player, words).then_some((id, track.kind, words))
+    })
+}
 
 pub(super) struct Predictor<G: Game> {
     pub simulation: Simulation<G>,
@@ -23,31 +44,28 @@ pub(super) struct Predictor<G: Game> {
     /// The predicted objects, from `reconciled` on.
     pub predicted: History,
     pub reconciled: Option<Tick>,
-    /// Rollbacks that moved a smooth field.
-    /// Those that the stats have yet to count.
-    pub corrections: u64,
-    /// The server's states of the predicted objects, and this client's newest, when it last reconciled.
-    truths: Queue,
-    before_rollback: Queue,
+    /// Scratch for `reconcile`: the server's states of the predicted objects, and the newest predicted states.
+    server_states: StateList,
+    before_rollback: StateList,
     pub withdrawn: WithdrawnSpawns,
-    /// Of the last tick simulated: the calls that the rules made, and what their rays were tested against.
-    pub called: Vec<Call>,
-    pub tested: Vec<Tested>,
+    /// From the last simulated tick: the RPCs that the rules sent, and the shapes that their rays were tested
+    /// against.
+    pub rpcs: Vec<EncodedRpc>,
+    pub tested: Vec<TestedShape>,
 }
 
 impl<G: Game> Predictor<G> {
     pub fn new(simulation: Simulation<G>, player: PlayerId) -> Self {
-        let (predicted, truths, before_rollback, called, tested) = Default::default();
+        let (predicted, server_states, before_rollback, rpcs, tested) = Default::default();
         Self {
             simulation,
             player,
             predicted,
             reconciled: None,
-            corrections: 0,
-            truths,
+            server_states,
             before_rollback,
             withdrawn: WithdrawnSpawns::default(),
-            called,
+            rpcs,
             tested,
         }
     }
@@ -60,20 +78,20 @@ impl<G: Game> Predictor<G> {
     pub fn predict(
         &mut self,
         words: InputWords,
-        drawn: (&dyn Picture, Moment),
+        drawn: (&dyn DrawnShapes, SubTick),
         events: &mut EventInbox,
     ) -> InputFrame {
-        let sight = self.step(from_words(&words), drawn, events);
-        InputFrame { tick: self.tick(), words, sight }
+        let shooter_view = self.step(from_words(&words), drawn, events);
+        InputFrame { tick: self.tick(), words, shooter_view }
     }
 
     fn step(
         &mut self,
         input: TickInput<G::Input>,
-        (picture, moment): (&dyn Picture, Moment),
+        (shapes, moment): (&dyn DrawnShapes, SubTick),
         events: &mut EventInbox,
-    ) -> Sight {
-        let mut perspective = AsDrawn::new(picture, moment);
+    ) -> ShooterView {
+        let mut perspective = AsDrawn::new(shapes, moment);
         self.simulation.state.inputs.clear();
         self.simulation.state.inputs.push((self.player, input));
         self.tested.clear();
@@ -84,12 +102,13 @@ impl<G: Game> Predictor<G> {
         self.simulation.record(&mut self.predicted);
         let state = &mut self.simulation.state;
         events.predict(state.tick, &state.events);
-        std::mem::swap(&mut self.called, &mut state.called);
+        std::mem::swap(&mut self.rpcs, &mut state.rpcs_to_server);
         state.discard_output();
-        perspective.sight
+        perspective.shooter_view
     }
 
-    /// Takes up the server's state at `tick`, where all that this client predicts is `confirmed`.
+    /// Compares the prediction with the server's state at `tick`, and resimulates if they differ. `confirmed` must
+    /// have every predicted object at that tick. Returns whether that moved a smooth field.
     pub fn reconcile(
         &mut self,
         confirmed: &History,
@@ -97,28 +116,23 @@ impl<G: Game> Predictor<G> {
         inputs: &InputLog,
         scene: &mut Scene,
         events: &mut EventInbox,
-    ) {
+    ) -> bool {
         let base = self.reconciled.replace(tick).unwrap_or_default();
         let present = self.tick();
         events.reconcile(tick, present);
-        self.truths.clear();
-        for (id, kind, words) in truths(confirmed, tick, &self.simulation.state.world.schema, self.player) {
-            self.truths.push(id, kind, |out| out.extend(words));
-        }
-        if tick <= present && self.truths.iter().eq(self.predicted.states_at(tick)) {
+        let schema = &self.simulation.state.world.schema;
+        self.server_states.refill(predicted_by(confirmed, tick, schema, self.player));
+        if tick <= present && self.server_states.iter().eq(self.predicted.states_at(tick)) {
             self.predicted.forget_before(tick - 1);
             self.load(confirmed, tick, present);
-            return;
+            return false;
         }
 
-        self.before_rollback.clear();
-        for (id, kind, words) in self.predicted.states_at(present).filter(|_| tick <= present) {
-            self.before_rollback.push(id, kind, |out| out.extend(words));
-        }
+        self.before_rollback.refill(self.predicted.states_at(present).filter(|_| tick <= present));
         self.withdrawn.note(&self.predicted, base, present);
         self.predicted.clear();
         events.roll_back();
-        for (id, kind, words) in self.truths.iter() {
+        for (id, kind, words) in self.server_states.iter() {
             self.predicted.track(id, kind, words.len()).record(tick, Some(words));
         }
         // If the server is ahead, as after a stall, the gap is skipped and nothing is resimulated.
@@ -126,11 +140,9 @@ impl<G: Game> Predictor<G> {
         while self.tick() < present {
             let words = inputs.as_applied(self.tick() + 1, &self.simulation.state.world.schema.input);
             let input = words.map_or_else(TickInput::default, |words| from_words(&words));
-            self.step(input, (&*scene, Moment::default()), events);
+            self.step(input, (&*scene, SubTick::default()), events);
         }
-
-        self.corrections +=
-            u64::from(scene.hide_corrections(&self.before_rollback, &self.predicted, present));
+        scene.hide_corrections(&self.before_rollback, &self.predicted, present)
     }
 
     /// Sets the predicted objects to their states at `present`, and the rest to the server's at `tick`.

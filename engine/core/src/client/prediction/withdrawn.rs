@@ -1,16 +1,16 @@
-//! Predicted spawns that a rollback took back only because their press is late.
+//! Keeps drawing predicted spawns that a rollback removed only because their press is late.
 
 use super::input_log::InputLog;
 use crate::state::history::History;
-use crate::state::schema::Kind;
+use crate::state::schema::TypeIndex;
 use crate::{NetId, Scene, Tick};
 
-/// A resimulation has one tick for each late press, and may have too few. What the others spawned stays in
-/// the picture until the server has had its say.
+/// A resimulation applies one late press per tick, and may run out of ticks. What the remaining presses spawned stays
+/// in the scene until the server has applied them.
 #[derive(Default)]
-pub(super) struct WithdrawnSpawns {
-    /// Each with the tick that had been predicted when it went.
-    spawns: Vec<(NetId, Kind, Tick)>,
+pub(crate) struct WithdrawnSpawns {
+    /// Each with the newest predicted tick at the time of its removal.
+    spawns: Vec<(NetId, TypeIndex, Tick)>,
 }
 
 impl WithdrawnSpawns {
@@ -20,7 +20,7 @@ impl WithdrawnSpawns {
         self.spawns.extend(spawned.map(|(id, kind, _)| (id, kind, present)));
     }
 
-    /// Keeps in a frame those that are no longer `predicted` and whose press may be on its way.
+    /// Holds in the scene those that are no longer `predicted` and whose press may still be applied.
     pub fn hold(&mut self, scene: &mut Scene, predicted: &History, inputs: &InputLog, reconciled: Tick) {
         self.spawns.retain(|&(id, _, present)| {
             predicted.get(id).is_none() && inputs.has_late_press(present, reconciled)

@@ -1,18 +1,18 @@
-//! Which of one emitter's events of one type have been shown already, as predictions.
+//! Matches one emitter's events of one type with the predictions that were already shown.
 //!
-//! No id can say so. A count is put off by an event that the client did not foresee, and a tick by an input
-//! that the server applies late. So predictions are paired with events by their press, fields and tick.
+//! An id cannot do this: an unpredicted event shifts a counter, and a late input shifts the tick. So events are
+//! matched by their press, fields and tick.
 
 use crate::{Tick, TickRate};
 
-/// How far a correction can move an event that no press names, and leave it the same event.
+/// How far a correction can move an event without a press, and still have it count as the same event.
 const MOVED_SECONDS: f32 = 0.25;
 
 #[derive(Clone)]
-pub(super) struct Event {
+pub(crate) struct Event {
     pub tick: Tick,
     pub sequence: u64,
-    /// The tick for which the press was made that its emitter acted on.
+    /// The tick of the button press that caused it, if any.
     pub press: Option<Tick>,
     pub words: Vec<i32>,
 }
@@ -24,14 +24,14 @@ impl Event {
 }
 
 /// A prediction that has been shown.
-struct Shown {
+struct ShownPrediction {
     event: Event,
-    /// The tick that was predicted when the server's state passed this one. An event of a later tick is
-    /// the next one, which a refused prediction must not hide.
+    /// The newest predicted tick when the server's state passed this event. Any later event is a different one, which
+    /// a wrong prediction must not hide.
     deadline: Option<Tick>,
 }
 
-/// The evidence that two events are one, strongest first.
+/// How well two events match, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum MatchQuality {
     SamePress { changed_words: usize },
@@ -39,7 +39,7 @@ enum MatchQuality {
 }
 
 impl MatchQuality {
-    /// Whether no later event can pair better.
+    /// Whether no later event can be a better match.
     fn is_final(self) -> bool {
         matches!(
             self,
@@ -48,15 +48,15 @@ impl MatchQuality {
     }
 }
 
-impl Shown {
-    fn evidence(&self, event: &Event, rate: TickRate) -> Option<MatchQuality> {
+impl ShownPrediction {
+    fn quality(&self, event: &Event, rate: TickRate) -> Option<MatchQuality> {
         let shown = &self.event;
         let changed_words = || shown.words.iter().zip(&event.words).filter(|(was, is)| was != is).count();
         let window = match (shown.press, event.press) {
             (Some(first), Some(second)) if first == second => {
                 return Some(MatchQuality::SamePress { changed_words: changed_words() });
             }
-            // A press may be of a button that has nothing to do with the event, and be at this tick on one peer only.
+            // The press may be of an unrelated button, and fall on this tick on one peer only.
             (Some(_), Some(_)) => 0,
             (Some(_), None) | (None, Some(_)) if shown.words != event.words => 0,
             _ => rate.ticks(MOVED_SECONDS),
@@ -68,15 +68,16 @@ impl Shown {
 }
 
 #[derive(Default)]
-pub(super) struct Matcher {
-    shown: Vec<Shown>,
-    /// The server's. One that is paired on weak evidence stays, and shows after all if a better one comes.
+pub(crate) struct EventMatcher {
+    shown: Vec<ShownPrediction>,
+    /// The server's events. One with a weak match is kept, and is shown after all if a better one takes its
+    /// prediction.
     confirmed: Vec<Event>,
-    /// Those of the ticks after the reconciled one, as last simulated.
+    /// The events after the reconciled tick, as last simulated.
     predicted: Vec<Event>,
 }
 
-impl Matcher {
+impl EventMatcher {
     pub fn confirm(&mut self, event: Event) {
         let at = self.confirmed.partition_point(|earlier| earlier.tick <= event.tick);
         self.confirmed.insert(at, event);
@@ -97,7 +98,7 @@ impl Matcher {
         self.predicted.clear();
     }
 
-    /// Both of a pair go together, or the one that was left would seem new.
+    /// Both events of a matched pair are forgotten together, or the remaining one would look new.
     pub fn forget_before(&mut self, tick: Tick, rate: TickRate) {
         if self.shown.iter().any(|shown| shown.event.tick < tick) {
             let pairs = pair(&self.shown, &Vec::from_iter(&self.confirmed), rate);
@@ -115,7 +116,7 @@ impl Matcher {
         self.shown.is_empty() && self.confirmed.is_empty() && self.predicted.is_empty()
     }
 
-    /// The events that nothing shown stands for: the server's through `reconciled`, and predicted ones after.
+    /// The events that match no shown prediction: the server's through `reconciled`, and predicted ones after it.
     pub fn take_new(&mut self, reconciled: Tick, rate: TickRate) -> Vec<Event> {
         let due = self.confirmed.partition_point(|event| event.tick <= reconciled);
         let events: Vec<_> = self.confirmed[..due].iter().chain(&self.predicted).collect();
@@ -125,7 +126,7 @@ impl Matcher {
         for (event, pair) in self.confirmed.drain(..due).zip(&pairs).collect::<Vec<_>>() {
             match *pair {
                 None => new.push(event),
-                Some((evidence, shown)) if evidence.is_final() => settled.push(shown),
+                Some((quality, shown)) if quality.is_final() => settled.push(shown),
                 Some(_) => self.confirm(event),
             }
         }
@@ -133,26 +134,27 @@ impl Matcher {
         settled.into_iter().rev().for_each(|shown| _ = self.shown.remove(shown));
         for (event, _) in self.predicted.iter().zip(&pairs[due..]).filter(|(_, pair)| pair.is_none()) {
             let at = self.shown.partition_point(|earlier| earlier.event.tick <= event.tick);
-            self.shown.insert(at, Shown { event: event.clone(), deadline: None });
+            self.shown.insert(at, ShownPrediction { event: event.clone(), deadline: None });
             new.push(event.clone());
         }
         new
     }
 }
 
-/// For each event, the place in `shown` of the prediction that stands for it. The strongest evidence
-/// chooses first, and then the oldest, so that a series which was moved as a whole pairs up in order.
-fn pair(shown: &[Shown], events: &[&Event], rate: TickRate) -> Vec<Option<(MatchQuality, usize)>> {
+/// For each event, the index in `shown` of its prediction. The best matches are made first, and then the oldest, so
+/// that a series which moved as a whole is matched in order.
+fn pair(shown: &[ShownPrediction], events: &[&Event], rate: TickRate) -> Vec<Option<(MatchQuality, usize)>> {
     let mut candidates = Vec::new();
     for (at, event) in events.iter().enumerate() {
-        let evidence = |(place, shown): (usize, &Shown)| Some((shown.evidence(event, rate)?, at, place));
-        candidates.extend(shown.iter().enumerate().filter_map(evidence));
+        let quality =
+            |(place, shown): (usize, &ShownPrediction)| Some((shown.quality(event, rate)?, at, place));
+        candidates.extend(shown.iter().enumerate().filter_map(quality));
     }
     candidates.sort_unstable();
     let (mut pairs, mut is_taken) = (vec![None; events.len()], vec![false; shown.len()]);
-    for (evidence, at, place) in candidates {
+    for (quality, at, place) in candidates {
         if pairs[at].is_none() && !std::mem::replace(&mut is_taken[place], true) {
-            pairs[at] = Some((evidence, place));
+            pairs[at] = Some((quality, place));
         }
     }
     pairs

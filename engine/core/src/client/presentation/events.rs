@@ -1,13 +1,11 @@
 //! Shows each event once, however often it is predicted, resimulated or received.
 
-mod matching;
-
+use super::event_matching::{Event, EventMatcher};
 use crate::simulation::event::EventHeader;
-use crate::simulation::queue::Queue;
-use crate::state::schema::Kind;
+use crate::state::schema::TypeIndex;
+use crate::state::state_list::StateList;
 use crate::wire::snapshot::EVENT_SECONDS;
 use crate::{NetId, Scene, Tick, TickRate};
-use matching::{Event, Matcher};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::RangeInclusive;
 
@@ -15,22 +13,22 @@ use std::ops::RangeInclusive;
 const MAX_REMEMBERED: usize = 1 << 17;
 
 #[derive(Default)]
-pub(super) struct EventInbox {
-    /// The server's events by tick, id and index, since it repeats them.
+pub(crate) struct EventInbox {
+    /// The server's events by tick, id and index, to filter out its repeats.
     received: BTreeSet<(Tick, NetId, u32)>,
     /// By emitter and type.
-    matchers: BTreeMap<(NetId, Kind), Matcher>,
+    matchers: BTreeMap<(NetId, TypeIndex), EventMatcher>,
     /// The newest tick whose state is the server's. Only later events are predictions.
     reconciled: Tick,
-    /// Confirmed events that were not predicted, by tick, until the picture gets there.
-    waiting: VecDeque<(NetId, Kind, Event)>,
-    /// Counts the events as they come, so that those of one tick show in the order of their making.
+    /// Confirmed events that were not predicted, in tick order, until the interpolated timeline reaches them.
+    waiting: VecDeque<(NetId, TypeIndex, Event)>,
+    /// Numbers the events, so that those of one tick are shown in the order in which they were emitted.
     sequence: u64,
 }
 
 impl EventInbox {
     /// Takes one of the server's events. `words` end with its header.
-    pub fn confirm(&mut self, tick: Tick, id: NetId, kind: Kind, words: &[i32]) {
+    pub fn confirm(&mut self, tick: Tick, id: NetId, kind: TypeIndex, words: &[i32]) {
         let index = EventHeader::split(words).1.index;
         if self.received.len() < MAX_REMEMBERED && self.received.insert((tick, id, index)) {
             let event = self.event(tick, words);
@@ -42,22 +40,22 @@ impl EventInbox {
     }
 
     /// Takes the events of a tick that was predicted, for the first time or again.
-    pub fn predict(&mut self, tick: Tick, events: &Queue) {
+    pub fn predict(&mut self, tick: Tick, events: &StateList) {
         for (emitter, kind, words) in events.iter() {
             let event = self.event(tick, words);
             self.matchers.entry((emitter, kind)).or_default().predict(event);
         }
     }
 
-    /// Notes that the state through `tick` is the server's, at a time when `present` has been predicted.
+    /// Notes that the server has confirmed `tick`, while prediction has reached `present`.
     pub fn reconcile(&mut self, tick: Tick, present: Tick) {
         self.reconciled = tick;
         self.matchers.values_mut().for_each(|matcher| matcher.reconcile(tick, present));
     }
 
-    /// Takes back every prediction, before its tick is simulated again.
+    /// Discards the predicted events, before their ticks are resimulated.
     pub fn roll_back(&mut self) {
-        self.matchers.values_mut().for_each(Matcher::roll_back);
+        self.matchers.values_mut().for_each(EventMatcher::roll_back);
     }
 
     /// Drops what the server, at `newest`, no longer repeats, with a margin for late presses and datagrams.
@@ -72,7 +70,7 @@ impl EventInbox {
         self.matchers.retain(|_, matcher| !matcher.is_empty());
     }
 
-    /// `ticks` run from the world's first to the one that is drawn.
+    /// Adds the events that are due to `scene`. `ticks` run from the world's first tick to the one that is drawn.
     pub fn show(&mut self, ticks: RangeInclusive<Tick>, scene: &mut Scene) {
         let (mut confirmed, mut predicted) = (Vec::new(), Vec::new());
         for (&(id, kind), matcher) in &mut self.matchers {
@@ -86,7 +84,7 @@ impl EventInbox {
         let due = self.waiting.partition_point(|(.., event)| event.tick <= *ticks.end());
         for (id, kind, event) in self.waiting.drain(..due).chain(predicted) {
             if event.tick >= *ticks.start() {
-                scene.announce(id, kind, &event.words);
+                scene.push_event(id, kind, &event.words);
             }
         }
     }
@@ -97,7 +95,7 @@ impl EventInbox {
         Event { tick, sequence: self.sequence, press: header.press(tick), words: words.to_vec() }
     }
 
-    fn wait(&mut self, id: NetId, kind: Kind, event: Event) {
+    fn wait(&mut self, id: NetId, kind: TypeIndex, event: Event) {
         let at = self.waiting.partition_point(|(.., earlier)| earlier.order() <= event.order());
         self.waiting.insert(at, (id, kind, event));
     }

@@ -1,160 +1,153 @@
-//! Decodes a snapshot's items. None of them counts unless the datagram decodes to its end.
+//! Decodes a snapshot's items into a staging area, so that a malformed datagram changes nothing.
 
-use super::lessons::Pages;
-use crate::coding::book::Topic;
-use crate::coding::guess::{Ages, MAX_BASELINES, Timing};
+use super::model_receiver::ModelsInForce;
+use crate::coding::estimator::Timing;
+use crate::coding::model_set::ModelKey;
 use crate::coding::range::RangeDecoder;
-use crate::coding::record::{Setting, ZEROS, without_secrets};
+use crate::coding::state_coder::{SideInfo, ZEROS, without_owner_only};
+use crate::networked::value::append_words;
+use crate::primitives::bits::BitReader;
 use crate::simulation::event::EventHeader;
-use crate::simulation::queue::Queue;
 use crate::state::history::History;
-use crate::state::schema::Kind;
-use crate::state::value::append_words;
-use crate::wire::bits::BitReader;
-use crate::wire::item::{ChunkHead, MAX_STATES, Outline, PieceHead, Previous, Tag};
-use crate::wire::mask::{Place, slots, width};
+use crate::state::schema::TypeIndex;
+use crate::state::state_list::StateList;
+use crate::wire::item::{Ages, ChunkHeader, ChunkMasks, FragmentHeader, ItemContext, ItemTag, MAX_STATES};
+use crate::wire::mask::{SlotAddress, slots, width};
 use crate::{NetId, Schema, Tick};
 use fnv::FnvHashMap;
 use std::collections::VecDeque;
 
 /// What a datagram is decoded against.
-pub(super) struct Known<'a> {
+pub(crate) struct KnownState<'a> {
     pub tick: Tick,
     pub schema: &'a Schema,
     pub confirmed: &'a History,
-    pub occupants: &'a FnvHashMap<Place, NetId>,
-    pub outlines: &'a VecDeque<(Tick, Outline)>,
-    pub pages: Pages<'a>,
+    pub ids_by_slot: &'a FnvHashMap<SlotAddress, NetId>,
+    pub chunk_masks: &'a VecDeque<(Tick, ChunkMasks)>,
+    pub models: ModelsInForce<'a>,
 }
 
 #[derive(Default)]
-pub(super) struct Unpacked {
-    pub objects: Queue,
-    pub outline: Outline,
-    /// Objects whose baseline is known to have held until a tick.
+pub(crate) struct DecodedSnapshot {
+    pub objects: StateList,
+    pub masks: ChunkMasks,
+    /// Each delta's object and baseline tick. The baseline state is known to have held until then.
     pub held: Vec<(NetId, Tick)>,
-    /// With the ticks that each has been gone, and whether only from view.
+    /// Tombstones: the id, the ticks since it went, and whether it only left the view.
     pub gone: Vec<(NetId, u32, bool)>,
-    /// Objects sent whole, and whether they entered the view rather than spawned.
-    pub arrivals: Vec<(NetId, Place, bool)>,
-    pub events: Queue,
+    /// Objects sent in full, and whether they entered the view rather than spawned.
+    pub full_states: Vec<(NetId, SlotAddress, bool)>,
+    pub events: StateList,
     pub event_ticks: Vec<Tick>,
-    pub piece: Option<PieceHead>,
-    pub piece_bytes: Vec<u8>,
+    pub fragment: Option<FragmentHeader>,
+    pub fragment_bytes: Vec<u8>,
     words: Vec<i32>,
 }
 
-fn read_kind(reader: &mut BitReader<'_>, count: usize) -> Option<Kind> {
-    reader.number().filter(|kind| (*kind as usize) < count).map(|kind| kind as Kind)
-}
-
-impl Unpacked {
-    pub fn read(&mut self, reader: &mut BitReader<'_>, known: &Known<'_>) -> Option<()> {
+impl DecodedSnapshot {
+    pub fn read(&mut self, reader: &mut BitReader<'_>, known: &KnownState<'_>) -> Option<()> {
         self.objects.clear();
-        self.outline.clear();
+        self.masks.clear();
         self.held.clear();
         self.gone.clear();
-        self.arrivals.clear();
+        self.full_states.clear();
         self.events.clear();
         self.event_ticks.clear();
-        self.piece = None;
-        let (mut previous, mut room) = (Previous::default(), MAX_STATES);
+        self.fragment = None;
+        let (mut items, mut room) = (ItemContext::default(), MAX_STATES);
         loop {
-            match Tag::read(reader)? {
-                Tag::Chunk => {
-                    let head = previous.read_head(reader, |age| {
+            match ItemTag::read(reader)? {
+                ItemTag::Chunk => {
+                    let chunk = items.read_chunk_header(reader, |age| {
                         let at =
-                            known.outlines.binary_search_by_key(&(known.tick - u32::from(age)), |it| it.0);
-                        Some(&known.outlines[at.ok()?].1)
+                            known.chunk_masks.binary_search_by_key(&(known.tick - u32::from(age)), |it| it.0);
+                        Some(&known.chunk_masks[at.ok()?].1)
                     })?;
-                    _ = self.outline.try_push((head.block, head.mask));
-                    room = room.checked_sub(head.mask.count_ones())?;
-                    if head.ages.is_empty() {
-                        self.read_arrivals(reader, &head, known)?;
+                    _ = self.masks.try_push((chunk.block, chunk.mask));
+                    room = room.checked_sub(chunk.mask.count_ones())?;
+                    if chunk.ages.is_empty() {
+                        self.read_full_states(reader, &chunk, known)?;
                     } else {
-                        self.read_updates(reader, &head, known)?;
+                        self.read_deltas(reader, &chunk, known)?;
                     }
                 }
-                Tag::Event => self.read_event(reader, MAX_STATES - room, known)?,
-                Tag::Grave => self.gone.push((previous.read_id(reader)?, reader.number()?, reader.flag()?)),
-                Tag::Piece => {
-                    let head = self.piece.insert(PieceHead::read(reader)?);
-                    self.piece_bytes.clear();
-                    for _ in 0..head.length {
-                        self.piece_bytes.push(reader.bits(8)? as u8);
+                ItemTag::Event => self.read_event(reader, MAX_STATES - room, known)?,
+                ItemTag::Tombstone => {
+                    self.gone.push((items.read_id(reader)?, reader.number()?, reader.flag()?))
+                }
+                ItemTag::ModelFragment => {
+                    let header = self.fragment.insert(FragmentHeader::read(reader)?);
+                    self.fragment_bytes.clear();
+                    for _ in 0..header.length {
+                        self.fragment_bytes.push(reader.bits(8)? as u8);
                     }
                 }
-                Tag::End => return Some(()),
+                ItemTag::End => return Some(()),
             }
         }
     }
 
-    fn read_arrivals(
+    fn read_full_states(
         &mut self,
         reader: &mut BitReader<'_>,
-        head: &ChunkHead,
-        known: &Known<'_>,
+        chunk: &ChunkHeader,
+        known: &KnownState<'_>,
     ) -> Option<()> {
-        let (kind, first) = (read_kind(reader, known.schema.objects.len())?, self.arrivals.len());
-        let mut previous = Previous::default();
-        for slot in slots(head.mask) {
-            self.arrivals.push((previous.read_id(reader)?, (head.block, slot as u8), head.has_entered));
+        let kind = reader.number_below(known.schema.objects.len())? as TypeIndex;
+        let (first, mut items) = (self.full_states.len(), ItemContext::default());
+        for slot in slots(chunk.mask) {
+            self.full_states.push((items.read_id(reader)?, (chunk.block, slot as u8), chunk.has_entered));
         }
-        let (page, timing) =
-            (known.pages.get(Topic::of_object(kind, &head.ages)), Timing::new(known.tick, Ages::new()));
-        let setting =
-            Setting { timing: &timing, baselines: [&ZEROS; MAX_BASELINES], is_owned: head.is_owned };
+        let (model, timing) =
+            (known.models.get(ModelKey::of_object(kind, &chunk.ages)), Timing::new(known.tick, Ages::new()));
+        let side = SideInfo { timing: &timing, baselines: [&ZEROS; _], is_owned: chunk.is_owned };
         let mut decoder = RangeDecoder::new(reader);
-        for (id, ..) in &self.arrivals[first..] {
-            page.decode(&setting, &mut decoder, &mut self.words)?;
+        for (id, ..) in &self.full_states[first..] {
+            model.decode(&side, &mut decoder, &mut self.words)?;
             self.objects.push(*id, kind, |out| out.append(&mut self.words));
         }
         decoder.finish()
     }
 
-    fn read_updates(
+    fn read_deltas(
         &mut self,
         reader: &mut BitReader<'_>,
-        head: &ChunkHead,
-        known: &Known<'_>,
+        chunk: &ChunkHeader,
+        known: &KnownState<'_>,
     ) -> Option<()> {
-        let (timing, mut decoder) = (Timing::new(known.tick, head.ages.clone()), RangeDecoder::new(reader));
-        for slot in slots(head.mask) {
-            let id = *known.occupants.get(&(head.block, slot as u8))?;
+        let (timing, mut decoder) = (Timing::new(known.tick, chunk.ages.clone()), RangeDecoder::new(reader));
+        for slot in slots(chunk.mask) {
+            let id = *known.ids_by_slot.get(&(chunk.block, slot as u8))?;
             let track = known.confirmed.get(id)?;
             let baselines = timing.baselines(|tick| track.words_at(tick))?;
-            let setting = Setting { timing: &timing, baselines, is_owned: head.is_owned };
-            known.pages.get(Topic::of_object(track.kind, &head.ages)).decode(
-                &setting,
-                &mut decoder,
-                &mut self.words,
-            )?;
+            let side = SideInfo { timing: &timing, baselines, is_owned: chunk.is_owned };
+            let model = known.models.get(ModelKey::of_object(track.kind, &chunk.ages));
+            model.decode(&side, &mut decoder, &mut self.words)?;
             self.objects.push(id, track.kind, |out| out.append(&mut self.words));
-            self.held.push((id, known.tick - u32::from(head.ages[0])));
+            self.held.push((id, known.tick - u32::from(chunk.ages[0])));
         }
         decoder.finish()
     }
 
-    /// `states` is how many have been read.
-    fn read_event(&mut self, reader: &mut BitReader<'_>, states: u32, known: &Known<'_>) -> Option<()> {
+    /// `states` is the number of states read so far, any of which may be the event's emitter.
+    fn read_event(&mut self, reader: &mut BitReader<'_>, states: u32, known: &KnownState<'_>) -> Option<()> {
         let position = if reader.flag()? { Some(reader.bits(width(states))?) } else { None };
         let tick = known.tick - reader.number()?;
         let (id, emitter) = match position {
             Some(position) => {
                 let (id, kind, words) = self.objects.iter().nth(position as usize)?;
                 let info = known.schema.object_type(kind);
-                (id, without_secrets(&info.layout, words))
+                (id, without_owner_only(&info.layout, words))
             }
-            None => (Previous::default().read_id(reader)?, ZEROS),
+            None => (ItemContext::default().read_id(reader)?, ZEROS),
         };
         let header = EventHeader::decode(id, reader)?;
-        let (kind, timing) = (read_kind(reader, known.schema.events.len())?, Timing::new(tick, Ages::new()));
-        let setting = Setting { timing: &timing, baselines: [&ZEROS, &emitter, &ZEROS], is_owned: false };
-        let (page, mut decoder) = (
-            known.pages.get(Topic::of_event(kind, position.is_some(), known.schema)),
-            RangeDecoder::new(reader),
-        );
-        page.decode(&setting, &mut decoder, &mut self.words)?;
+        let kind = reader.number_below(known.schema.events.len())? as TypeIndex;
+        let timing = Timing::new(tick, Ages::new());
+        let side = SideInfo { timing: &timing, baselines: [&ZEROS, &emitter, &ZEROS], is_owned: false };
+        let model = known.models.get(ModelKey::of_event(kind, position.is_some(), known.schema));
+        let mut decoder = RangeDecoder::new(reader);
+        model.decode(&side, &mut decoder, &mut self.words)?;
         append_words(&header, &mut self.words);
         self.events.push(id, kind, |out| out.append(&mut self.words));
         self.event_ticks.push(tick);

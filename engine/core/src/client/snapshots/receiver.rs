@@ -1,81 +1,61 @@
-//! Snapshot datagrams, decoded into the confirmed history.
+//! Receives snapshot datagrams into the history of confirmed states.
 
-use super::events::EventInbox;
-use super::lessons::Lessons;
-use super::unpacker::{Known, Unpacked};
+use super::decoder::{DecodedSnapshot, KnownState};
+use super::model_receiver::ModelReceiver;
+use crate::client::joined::JoinedState;
+use crate::client::prediction::predicted_by;
+use crate::primitives::bits::BitReader;
 use crate::state::history::History;
-use crate::state::schema::Kind;
 use crate::wire::acks::{Acks, LossMeter};
-use crate::wire::bits::BitReader;
-use crate::wire::item::Outline;
-use crate::wire::mask::Place;
-use crate::wire::snapshot::{BASELINE_SECONDS, Bearings, LATE_SECONDS, SnapshotHeader};
-use crate::{NetId, PlayerId, Schema, Tick, TickRate};
+use crate::wire::item::ChunkMasks;
+use crate::wire::mask::SlotAddress;
+use crate::wire::snapshot::{BASELINE_SECONDS, HeaderContext, LATE_SECONDS, SnapshotHeader};
+use crate::{NetId, Schema, Tick, TickRate};
 use fnv::FnvHashMap;
 use std::collections::VecDeque;
-use std::sync::Arc;
 use std::time::Duration;
 
 /// Bounds what a server can make a client store.
 const MAX_OBJECTS: usize = 1 << 16;
-/// Forgetting visits every object, so it is done only this often.
-const FORGETTING_TICKS: u32 = 16;
+/// Pruning the history visits every object, so it is done only this often.
+const PRUNE_INTERVAL_TICKS: u32 = 16;
 
-/// The objects that `player` predicts at `tick`. They are in every snapshot, so one that is known
-/// only from an earlier tick is gone or no longer theirs.
-pub(super) fn truths<'a>(
-    confirmed: &'a History,
-    tick: Tick,
-    schema: &'a Schema,
-    player: PlayerId,
-) -> impl Iterator<Item = (NetId, Kind, &'a [i32])> {
-    confirmed.iter().filter_map(move |(id, track)| {
-        let words = track.at(tick).filter(|sample| sample.until >= tick)?.words?;
-        schema.object_type(track.kind).is_predicted_by(player, words).then_some((id, track.kind, words))
-    })
-}
-
-pub(super) struct Receiver {
-    schema: Arc<Schema>,
-    player: PlayerId,
+pub(crate) struct SnapshotReceiver {
     rate: TickRate,
-    /// States that the server had, as far as they have arrived.
+    /// The server's states that have arrived.
     pub confirmed: History,
     pub acks: Acks,
     pub loss: LossMeter,
     /// The newest tick heard of, and when.
     pub newest: Tick,
     newest_at: Duration,
-    /// The newest tick at which all that this client predicts is known.
+    /// The newest tick for which the states of all predicted objects have arrived.
     pub complete: Option<Tick>,
-    bearings: Bearings,
-    lessons: Lessons,
-    /// A server gives a place to another object only when all datagrams about the last are too late.
-    occupants: FnvHashMap<Place, NetId>,
-    /// Of one datagram for each tick that is kept, oldest first.
-    outlines: VecDeque<(Tick, Outline)>,
-    unpacked: Unpacked,
+    header_context: HeaderContext,
+    models: ModelReceiver,
+    /// The server reuses a slot only once any datagram about its previous object would be stale.
+    ids_by_slot: FnvHashMap<SlotAddress, NetId>,
+    /// The masks of one datagram for each tick that is kept, oldest first.
+    chunk_masks: VecDeque<(Tick, ChunkMasks)>,
+    decoded: DecodedSnapshot,
 }
 
-impl Receiver {
-    pub fn new(schema: Arc<Schema>, player: PlayerId, rate: TickRate, tick: Tick, now: Duration) -> Self {
-        let (confirmed, acks, loss, bearings, occupants, outlines, unpacked) = Default::default();
-        let (newest, newest_at) = (tick, now);
+impl SnapshotReceiver {
+    pub fn new(joined: &JoinedState) -> Self {
+        let (confirmed, acks, loss, header_context, ids_by_slot, chunk_masks, decoded) = Default::default();
         Self {
-            lessons: Lessons::new(schema.clone()),
-            schema,
-            player,
-            rate,
+            rate: joined.info.tick_rate,
+            models: ModelReceiver::new(joined.schema.clone()),
             confirmed,
             acks,
             loss,
-            newest,
-            newest_at,
+            newest: joined.start_tick,
+            newest_at: joined.welcomed_at,
             complete: None,
-            bearings,
-            occupants,
-            outlines,
-            unpacked,
+            header_context,
+            ids_by_slot,
+            chunk_masks,
+            decoded,
         }
     }
 
@@ -84,38 +64,38 @@ impl Receiver {
         &mut self,
         bytes: &[u8],
         now: Duration,
-        events: &mut EventInbox,
+        joined: &mut JoinedState,
     ) -> Option<SnapshotHeader> {
         let (reader, hz) = (&mut BitReader::new(bytes), self.rate.hz());
         let (header, newest) = (self.read_header(reader, now)?, self.newest);
         let tick = header.tick;
-        self.decode(reader, tick)?;
+        self.decode(reader, tick, &joined.schema)?;
         self.acknowledge(&header, now)?;
-        if tick.0 / FORGETTING_TICKS > newest.0 / FORGETTING_TICKS {
+        if tick.0 / PRUNE_INTERVAL_TICKS > newest.0 / PRUNE_INTERVAL_TICKS {
             let oldest = tick - (LATE_SECONDS + BASELINE_SECONDS) * hz;
             self.confirmed.forget_before(oldest);
-            while self.outlines.pop_front_if(|(tick, _)| *tick < oldest).is_some() {}
+            while self.chunk_masks.pop_front_if(|(tick, _)| *tick < oldest).is_some() {}
         }
         self.commit(tick);
-        let known = || truths(&self.confirmed, tick, &self.schema, self.player).count();
+        let known = || predicted_by(&self.confirmed, tick, &joined.schema, joined.player).count();
         if self.complete < Some(tick) && known() == header.predicted as usize {
             self.complete = Some(tick);
         }
-        for ((id, kind, words), tick) in self.unpacked.events.iter().zip(&self.unpacked.event_ticks) {
-            events.confirm(*tick, id, kind, words);
+        for ((id, kind, words), tick) in self.decoded.events.iter().zip(&self.decoded.event_ticks) {
+            joined.events.confirm(*tick, id, kind, words);
         }
         Some(header)
     }
 
     /// Acknowledges a datagram without decoding it, after which no later one can be decoded.
-    pub fn skim(&mut self, bytes: &[u8], now: Duration) -> Option<SnapshotHeader> {
+    pub fn acknowledge_only(&mut self, bytes: &[u8], now: Duration) -> Option<SnapshotHeader> {
         let header = self.read_header(&mut BitReader::new(bytes), now)?;
         self.acknowledge(&header, now).map(|()| header)
     }
 
     fn read_header(&self, reader: &mut BitReader<'_>, now: Duration) -> Option<SnapshotHeader> {
         let expected = self.newest + self.rate.ticks_in(now.saturating_sub(self.newest_at));
-        let header = SnapshotHeader::read(reader, expected, &self.bearings)?;
+        let header = SnapshotHeader::read(reader, expected, &self.header_context)?;
         (header.tick >= self.newest - LATE_SECONDS * self.rate.hz()).then_some(header)
     }
 
@@ -126,51 +106,50 @@ impl Receiver {
             self.acks = Acks::default();
         }
         self.loss.count(self.acks.receive(header.sequence)?);
-        self.bearings.note(header);
+        self.header_context.note(header);
         if header.tick > self.newest {
             (self.newest, self.newest_at) = (header.tick, now);
         }
         Some(())
     }
 
-    fn decode(&mut self, reader: &mut BitReader<'_>, tick: Tick) -> Option<()> {
-        let (schema, confirmed, occupants) = (&*self.schema, &self.confirmed, &self.occupants);
-        let pages = self.lessons.pages(tick, reader.flag()?)?;
-        self.unpacked
-            .read(reader, &Known { tick, schema, confirmed, occupants, outlines: &self.outlines, pages })?;
-        let Unpacked { arrivals, gone, piece, piece_bytes, .. } = &self.unpacked;
-        let mut named = arrivals.iter().map(|(id, ..)| *id).chain(gone.iter().map(|(id, ..)| *id));
+    fn decode(&mut self, reader: &mut BitReader<'_>, tick: Tick, schema: &Schema) -> Option<()> {
+        let Self { confirmed, ids_by_slot, chunk_masks, decoded, .. } = self;
+        let models = self.models.in_force(tick, reader.flag()?)?;
+        decoded.read(reader, &KnownState { tick, schema, confirmed, ids_by_slot, chunk_masks, models })?;
+        let DecodedSnapshot { full_states, gone, fragment, fragment_bytes, .. } = decoded;
+        let mut named = full_states.iter().map(|(id, ..)| *id).chain(gone.iter().map(|(id, ..)| *id));
         if confirmed.iter().len() >= MAX_OBJECTS && named.any(|id| confirmed.get(id).is_none()) {
             return None;
         }
-        piece.map_or(Some(()), |head| self.lessons.take(head, piece_bytes, tick, self.rate))
+        fragment.map_or(Some(()), |header| self.models.add(header, fragment_bytes, tick, self.rate))
     }
 
     fn commit(&mut self, tick: Tick) {
-        if let Err(at) = self.outlines.binary_search_by_key(&tick, |(tick, _)| *tick) {
-            self.outlines.insert(at, (tick, self.unpacked.outline.clone()));
+        if let Err(at) = self.chunk_masks.binary_search_by_key(&tick, |(tick, _)| *tick) {
+            self.chunk_masks.insert(at, (tick, self.decoded.masks.clone()));
         }
-        for &(id, until) in &self.unpacked.held {
+        for &(id, until) in &self.decoded.held {
             if let Some(track) = self.confirmed.get_mut(id) {
                 track.hold_until(until);
             }
         }
-        for &(id, age, left_view) in &self.unpacked.gone {
+        for &(id, age, left_view) in &self.decoded.gone {
             // Clamped, so that one track holds at most a sample for each tick that is kept.
             let since = tick - age.min(BASELINE_SECONDS * self.rate.hz());
             // Noted even for an unknown object, whose state may still be on its way.
-            self.confirmed.bury(id, since, tick, left_view);
+            self.confirmed.mark_gone(id, since, tick, left_view);
         }
-        for (id, kind, words) in self.unpacked.objects.iter() {
+        for (id, kind, words) in self.decoded.objects.iter() {
             self.confirmed.track(id, kind, words.len()).insert(tick, Some(words));
         }
-        if self.occupants.len() > 2 * MAX_OBJECTS {
-            // An object has one place, so this frees at least half.
+        if self.ids_by_slot.len() > 2 * MAX_OBJECTS {
+            // An object has only one slot, so this frees at least half.
             let mut seen = fnv::FnvHashSet::default();
-            self.occupants.retain(|_, id| self.confirmed.get(*id).is_some() && seen.insert(*id));
+            self.ids_by_slot.retain(|_, id| self.confirmed.get(*id).is_some() && seen.insert(*id));
         }
-        for &(id, place, entered) in &self.unpacked.arrivals {
-            self.occupants.insert(place, id);
+        for &(id, address, entered) in &self.decoded.full_states {
+            self.ids_by_slot.insert(address, id);
             if let Some(track) = self.confirmed.get_mut(id) {
                 track.set_by_interest(tick, entered);
             }

@@ -1,302 +1,294 @@
 //! A client of the input-only netcodes: one frame's path from input to scene.
 
 mod inbox;
-mod policy;
-mod replayer;
+mod simulator;
+mod timelines;
 
-use super::meter::spare_packets;
-use super::picture::place_predicted;
-use super::queueing::SendPace;
-use super::seat::{Seat, Session};
-use super::snapshots::MAX_PREDICTION_SECONDS;
-use crate::hits::Sight;
+use super::clock::queueing::SendInterval;
+use super::clock::spare_packets;
+use super::joined::{ClientNetcode, JoinedState};
+use super::prediction::MAX_PREDICTION_SECONDS;
+use super::presentation::objects::place_predicted;
+use crate::input::InputWords;
 use crate::input::controls::count_presses;
-use crate::input::{InputFrame, InputWords};
-use crate::simulation::state::Role;
-use crate::simulation::step::Simulation;
-use crate::time::Moment;
+use crate::primitives::time::SubTick;
+use crate::simulation::state::PeerRole;
+use crate::state::desync;
 use crate::wire::acks::{Acks, LossMeter};
-use crate::wire::aside::Aside;
-use crate::wire::segment::{Awaited, Receipt, Segment};
-use crate::wire::whole_state::{MAX_STATE_BYTES, WholeState};
-use crate::{Game, Netcode, PlayerId, Tick, desync};
+use crate::wire::control::ControlMessage;
+use crate::wire::full_state::{FullState, MAX_STATE_BYTES};
+use crate::wire::segment::{AwaitedPlayers, TurnAck, TurnSegment};
+use crate::{Game, Netcode, PlayerId, Tick};
 use inbox::TurnInbox;
-use policy::{News, Policy};
-use replayer::Replayer;
+use simulator::TurnSimulator;
 use std::time::Duration;
+use timelines::{MatchProgress, TurnTimelines};
 
-/// The most that one frame simulates of confirmed ticks, so that a slow one does not make the next slower.
+/// The most confirmed time that one frame simulates, so that a slow frame does not make the next one slower.
 const CATCH_UP_SECONDS: f32 = 0.25;
-/// A client that falls this much further behind the server starts again from a whole state.
+/// A client whose backlog grows by this much restarts from a full state.
 const MAX_BACKLOG_SECONDS: f32 = 1.0;
-/// The share of turns whose every copy may be lost.
+/// The tolerated fraction of turns that lose every copy and need a retransmission.
 const REPAIRED_TURNS: f64 = 0.000_1;
-/// Asking for fewer would save few bytes, and make each loss a long gap.
+/// Asking the server for fewer would save few bytes, and make each loss a long gap.
 const LEAST_DATAGRAMS_PER_SECOND: u32 = 15;
 const MALFORMED: &str = "the server sent a tick that this client cannot understand";
 
 #[derive(PartialEq)]
-enum Footing {
-    /// There is nothing to draw until the first whole state of this world.
+enum SyncState {
+    /// No full state of this world has arrived, so there is nothing to draw.
     None,
-    /// No turn is played until another.
+    /// No turn is played until another full state arrives.
     Lost,
-    Firm,
+    Synced,
 }
 
-pub(super) struct Turns<G: Game> {
-    replayer: Replayer<G>,
+pub(super) struct TurnClient<G: Game> {
+    simulator: TurnSimulator<G>,
     inbox: TurnInbox,
-    policy: Policy,
-    footing: Footing,
-    /// The parts so far of a whole state.
+    timelines: TurnTimelines,
+    sync: SyncState,
+    /// The bytes of a full state received so far.
     state: Vec<u8>,
-    news: News,
-    news_at: Duration,
-    awaited: Awaited,
+    progress: MatchProgress,
+    progress_at: Duration,
+    awaited: AwaitedPlayers,
     acks: Acks,
     loss: LossMeter,
-    servers_pace: SendPace,
+    interval: SendInterval,
     /// The newest tick that has its input.
     made: Tick,
-    /// The fewest ticks that it has been behind since the last whole state, which may have been long on its way.
+    /// The smallest backlog since the last full state. A slow download leaves some, which must not cause another
+    /// restart.
     least_backlog: u32,
-    /// The tick that the last frame drew toward, and how far.
+    /// The tick that the last frame blended toward, and the blend factor.
     drawn: (Tick, f32),
 }
 
-impl<G: Game> Turns<G> {
-    pub fn new(game: G, seat: &Seat, seed: u64, (tick, beat): (Tick, Tick), now: Duration) -> Self {
-        let simulation =
-            Simulation::new(game, seat.schema.clone(), seat.info.tick_rate, seed, Role::Authority);
-        let (inbox, policy, state, awaited, acks, loss) = Default::default();
-        let (replayer, news) = (Replayer::new(simulation), News { beat, confirmed: tick });
+impl<G: Game> TurnClient<G> {
+    pub fn new(game: G, joined: &JoinedState) -> Self {
+        let tick = joined.start_tick;
+        let (inbox, timelines, state, awaited, acks, loss) = Default::default();
         Self {
-            replayer,
+            simulator: TurnSimulator::new(joined.simulation(game, PeerRole::Authority)),
             inbox,
-            policy,
-            footing: Footing::None,
+            timelines,
+            sync: SyncState::None,
             state,
-            news,
-            news_at: now,
+            progress: MatchProgress { tick_count: joined.start_tick_count, confirmed: tick },
+            progress_at: joined.welcomed_at,
             awaited,
             acks,
             loss,
-            servers_pace: SendPace::new(),
+            interval: SendInterval::default(),
             made: tick,
             least_backlog: u32::MAX,
             drawn: (tick, 0.0),
         }
     }
 
-    fn lose_footing(&mut self, footing: Footing) {
-        self.footing = footing;
+    fn lose_sync(&mut self, sync: SyncState) {
+        self.sync = sync;
         self.inbox.restart(None);
     }
 
-    fn ask_for_state(&mut self, seat: &mut Seat, disputed: Option<Tick>) {
-        self.lose_footing(Footing::Lost);
-        seat.tell_server(&Aside::WantState { disputed });
+    fn ask_for_state(&mut self, joined: &mut JoinedState, disputed: Option<Tick>) {
+        self.lose_sync(SyncState::Lost);
+        joined.send_control(&ControlMessage::WantState { disputed });
     }
 
-    fn play_through(&mut self, seat: &mut Seat, tick: Tick) -> Result<(), &'static str> {
-        while self.footing == Footing::Firm && self.replayer.confirmed < tick {
-            let turn = self.inbox.take(&seat.schema, &self.replayer.inputs).ok_or(MALFORMED)?;
-            if turn.is_break {
-                self.lose_footing(Footing::Lost);
+    fn play_through(&mut self, joined: &mut JoinedState, tick: Tick) -> Result<(), &'static str> {
+        while self.sync == SyncState::Synced && self.simulator.confirmed < tick {
+            let turn = self.inbox.take(&joined.schema, &self.simulator.inputs).ok_or(MALFORMED)?;
+            if turn.is_resync {
+                self.lose_sync(SyncState::Lost);
                 break;
             }
-            for (_, words) in turn.inputs.iter().filter(|(player, _)| *player == seat.player) {
-                seat.stats.presses_simulated += presses_in(words, seat);
+            for (_, words) in turn.inputs.iter().filter(|(player, _)| *player == joined.player) {
+                joined.stats.presses_simulated += presses_in(words, joined);
             }
-            seat.stats.hashes_compared += u64::from(turn.hash.is_some());
-            if !self.replayer.play(turn, seat) {
-                seat.stats.desyncs += 1;
-                self.ask_for_state(seat, Some(self.replayer.confirmed));
+            joined.stats.hashes_compared += u64::from(turn.hash.is_some());
+            if !self.simulator.play(turn, joined) {
+                joined.stats.desyncs += 1;
+                self.ask_for_state(joined, Some(self.simulator.confirmed));
             }
         }
         Ok(())
     }
 
-    /// Several in one frame are the first with the presses and then blank ones.
-    fn make_inputs_through(&mut self, seat: &mut Seat, due: Tick) {
-        let (now, rate) = (seat.now(), seat.info.tick_rate);
-        // Ticks that the server is past need none of their own, and nor do those before a lockstep's first.
-        let is_first = seat.info.netcode.pauses() && self.made <= self.replayer.confirmed;
-        self.made = self
-            .made
-            .max(if is_first { due - 1 } else { self.news.confirmed.min(due - 1) })
-            .max(due - 2 * rate.hz());
+    /// If a frame makes several inputs, only the first has its presses.
+    fn make_inputs_through(&mut self, joined: &mut JoinedState, due: Tick) {
+        // Skip ticks that the server has passed, and under lockstep those before this client's first input.
+        let is_first = joined.info.netcode.pauses() && self.made <= self.simulator.confirmed;
+        let skipped = if is_first { due - 1 } else { self.progress.confirmed.min(due - 1) };
+        self.made = self.made.max(skipped).max(due - 2 * joined.info.tick_rate.hz());
         while self.made < due {
             self.made = self.made + 1;
-            let sight = Sight { moment: Moment::of(self.made), ..Sight::default() };
-            let frame = InputFrame { tick: self.made, words: seat.inputs.cut(now, rate).0, sight };
-            seat.inputs.push(frame, now, &seat.schema.input);
+            joined.make_input(self.made, SubTick::of(self.made));
         }
     }
 
-    fn present(&mut self, seat: &mut Seat, alpha: f32, elapsed: f32) {
-        let (tick, states) = self.replayer.newest();
+    fn present(&mut self, joined: &mut JoinedState, alpha: f32, elapsed: f32) {
+        let (tick, states) = self.simulator.newest();
         let (last_tick, last_alpha) = self.drawn;
-        // A timeline that stops at a tick's start has drawn that tick whole already.
+        // A timeline that stops at a tick's start has already blended all the way to that tick.
         let alpha = if tick == last_tick { alpha.max(last_alpha) } else { alpha };
         let is_stalled = tick == last_tick && elapsed > 0.0 && (alpha == 1.0 || alpha == last_alpha);
-        seat.stats.starved_frames += u64::from(is_stalled);
+        joined.stats.starved_frames += u64::from(is_stalled);
         self.drawn = (tick, alpha);
-        seat.scene.begin(
-            Moment::from_ticks(f64::from((tick - 1).0) + f64::from(alpha.min(0.999))),
-            (tick, alpha),
-            elapsed,
-        );
-        place_predicted(&mut seat.scene, states, tick, alpha);
-        self.replayer.hold_withdrawn(seat);
-        seat.finish_scene(Tick(0)..=tick);
-        seat.stats.rollback_ticks = tick.since(self.replayer.confirmed);
+        let moment = SubTick::from_ticks(f64::from((tick - 1).0) + f64::from(alpha.min(0.999)));
+        joined.scene.begin(moment, (tick, alpha), elapsed);
+        place_predicted(&mut joined.scene, states, tick, alpha);
+        self.simulator.hold_withdrawn(joined);
+        joined.finish_scene(Tick(0)..=tick);
+        joined.stats.rollback_ticks = tick.since(self.simulator.confirmed);
     }
 
-    fn receipt(&self, seat: &Seat) -> Receipt {
-        let copies = 2 + spare_packets(seat.stats.loss, REPAIRED_TURNS) as u32;
-        let pace = self.servers_pace.ticks.min(seat.info.tick_rate.hz() / LEAST_DATAGRAMS_PER_SECOND);
-        // Copies would fill a narrow link again.
-        Receipt {
+    fn turn_ack(&self, joined: &JoinedState) -> TurnAck {
+        let copies = 2 + spare_packets(joined.stats.loss, REPAIRED_TURNS) as u32;
+        let pace = self.interval.ticks.min(joined.info.tick_rate.hz() / LEAST_DATAGRAMS_PER_SECOND);
+        // A long interval means a narrow link, which redundant copies would fill again.
+        TurnAck {
             offset: self.inbox.received(),
-            beat: self.news.beat.0 as u16,
+            tick_count: self.progress.tick_count.0 as u16,
             copies: copies.div_ceil(pace),
             pace,
         }
     }
 
-    fn take_state(&mut self, seat: &mut Seat, is_disputed: bool) -> Result<(), &'static str> {
+    fn receive_state(&mut self, joined: &mut JoinedState, is_disputed: bool) -> Result<(), &'static str> {
         let (state, objects) =
-            WholeState::read(&std::mem::take(&mut self.state), &seat.schema).ok_or(MALFORMED)?;
-        let (tick, is_lost) = (state.tick, self.footing != Footing::Firm);
+            FullState::read(&std::mem::take(&mut self.state), &joined.schema).ok_or(MALFORMED)?;
+        let (tick, is_lost) = (state.tick, self.sync != SyncState::Synced);
         if is_disputed {
-            let is_at_hand = is_lost && tick == self.replayer.confirmed;
-            if let Some(desync) = is_at_hand
-                .then(|| desync::compare(&objects, &self.replayer.truth, tick, &seat.schema).err())
-                .flatten()
+            if is_lost
+                && tick == self.simulator.confirmed
+                && let Err(desync) = desync::compare(&objects, &self.simulator.history, tick, &joined.schema)
             {
-                seat.tell_server(&Aside::Desynced(desync.to_string()));
-                seat.desync = Some(desync);
+                joined.send_control(&ControlMessage::Desynced(desync.to_string()));
+                joined.desync = Some(desync);
             }
             return Ok(());
         }
-        if is_lost || tick > self.replayer.confirmed {
+        if is_lost || tick > self.simulator.confirmed {
             self.inbox.restart(Some(state.offset));
-            self.replayer.start_from(state, objects);
-            seat.events.roll_back();
-            seat.events.reconcile(tick, tick);
-            self.policy.start_from(seat.info.tick_rate.seconds(tick.0));
-            (self.footing, self.least_backlog) = (Footing::Firm, u32::MAX);
-            seat.stats.whole_states += 1;
+            self.simulator.start_from(state, objects);
+            joined.events.roll_back();
+            joined.events.reconcile(tick, tick);
+            self.timelines.start_from(joined.info.tick_rate.seconds(tick.0));
+            (self.sync, self.least_backlog) = (SyncState::Synced, u32::MAX);
+            joined.stats.full_states += 1;
         }
-        seat.tell_server(&Aside::Loaded { begins: tick });
+        joined.send_control(&ControlMessage::Loaded { begins: tick });
         Ok(())
     }
 }
 
-fn presses_in(words: &InputWords, seat: &Seat) -> u64 {
-    count_presses(&seat.schema.input, words).into()
+fn presses_in(words: &InputWords, joined: &JoinedState) -> u64 {
+    count_presses(&joined.schema.input, words).into()
 }
 
-impl<G: Game> Session<G> for Turns<G> {
+impl<G: Game> ClientNetcode<G> for TurnClient<G> {
     fn game(&self) -> &G {
-        &self.replayer.simulation.state.game
+        &self.simulator.simulation.state.game
     }
 
-    fn receive(&mut self, seat: &mut Seat, datagram: &[u8], now: Duration) {
-        let expected = self.news.beat + seat.info.tick_rate.ticks_in(now.saturating_sub(self.news_at));
-        let Some(Segment { header, confirmed, awaited, offset, bytes }) = Segment::read(datagram, expected)
-        else {
-            return;
-        };
+    fn receive(&mut self, joined: &mut JoinedState, datagram: &[u8], now: Duration) {
+        let since = joined.info.tick_rate.ticks_in(now.saturating_sub(self.progress_at));
+        let Some(segment) = TurnSegment::read(datagram, self.progress.tick_count + since) else { return };
+        let TurnSegment { header, confirmed, awaited, offset, bytes } = segment;
         self.inbox.add(offset, bytes);
-        // The datagrams of one beat share a header.
+        // The datagrams of one server tick share a header.
         let Some(ahead) = self.acks.receive(header.sequence) else { return };
         self.loss.count(ahead);
-        seat.stats.loss = self.loss.share();
-        seat.note_header(&header, self.news.beat, now);
-        seat.inputs.postpone_presses(header.input_ack, confirmed, seat.info.tick_rate);
-        self.servers_pace.adapt(seat.meter.down_queue.queueing(), seat.meter.round_trip(), now.as_secs_f64());
-        if header.tick > self.news.beat {
-            (self.news, self.news_at, self.awaited) = (News { beat: header.tick, confirmed }, now, awaited);
+        joined.stats.loss = self.loss.fraction();
+        joined.note_header(&header, self.progress.tick_count, now);
+        joined.inputs.postpone_presses(header.input_ack, confirmed, joined.info.tick_rate);
+        self.interval.adapt(joined.clock.down_queue.queueing(), joined.clock.round_trip(), now.as_secs_f64());
+        if header.tick > self.progress.tick_count {
+            (self.progress, self.progress_at, self.awaited) =
+                (MatchProgress { tick_count: header.tick, confirmed }, now, awaited);
         }
     }
 
-    fn take(&mut self, seat: &mut Seat, aside: Aside) -> Result<Option<Aside>, &'static str> {
-        match aside {
-            Aside::StatePart(part) if self.state.len() + part.len() > MAX_STATE_BYTES => {
+    fn receive_control(
+        &mut self,
+        joined: &mut JoinedState,
+        message: &ControlMessage,
+    ) -> Result<bool, &'static str> {
+        match message {
+            ControlMessage::StatePart(part) if self.state.len() + part.len() > MAX_STATE_BYTES => {
                 return Err(MALFORMED);
             }
-            Aside::StatePart(part) => self.state.extend(part),
-            Aside::EndOfState => self.take_state(seat, false)?,
-            Aside::EndOfDisputedState => self.take_state(seat, true)?,
-            other => return Ok(Some(other)),
+            ControlMessage::StatePart(part) => self.state.extend(part),
+            ControlMessage::EndOfState => self.receive_state(joined, false)?,
+            ControlMessage::EndOfDisputedState => self.receive_state(joined, true)?,
+            _ => return Ok(false),
         }
-        Ok(None)
+        Ok(true)
     }
 
     fn replace_game(&mut self, game: G) {
-        self.replayer.simulation.state.game = game;
+        self.simulator.simulation.state.game = game;
     }
 
-    fn load(&mut self, seat: &mut Seat, _: Tick) {
-        self.lose_footing(Footing::None);
-        seat.events = Default::default();
+    fn load(&mut self, joined: &mut JoinedState, _: Tick) {
+        self.lose_sync(SyncState::None);
+        joined.events = Default::default();
     }
 
-    fn frame(&mut self, seat: &mut Seat, elapsed: f64) -> Result<(), &'static str> {
-        let (rate, netcode) = (seat.info.tick_rate, seat.info.netcode);
-        let backlog = self.news.confirmed.since(self.replayer.confirmed);
+    fn frame(&mut self, joined: &mut JoinedState, elapsed: f64) -> Result<(), &'static str> {
+        let (rate, netcode) = (joined.info.tick_rate, joined.info.netcode);
+        let backlog = self.progress.confirmed.since(self.simulator.confirmed);
         self.least_backlog = self.least_backlog.min(backlog);
-        if self.footing == Footing::Firm && backlog - self.least_backlog > rate.ticks(MAX_BACKLOG_SECONDS) {
-            self.ask_for_state(seat, None);
+        if self.sync == SyncState::Synced && backlog - self.least_backlog > rate.ticks(MAX_BACKLOG_SECONDS) {
+            self.ask_for_state(joined, None);
         }
-        let confirmed = self.replayer.confirmed;
+        let confirmed = self.simulator.confirmed;
         let playable = self.inbox.newest(confirmed).min(confirmed + rate.ticks(CATCH_UP_SECONDS));
-        let (shown, mut alpha) = self.policy.move_view(seat, self.news, playable, elapsed);
-        self.play_through(seat, shown)?;
-        if self.footing != Footing::Firm {
+        let (shown, mut alpha) = self.timelines.move_view(joined, self.progress, playable, elapsed);
+        self.play_through(joined, shown)?;
+        if self.sync != SyncState::Synced {
             alpha = 1.0;
         }
-        seat.events.forget_old(self.replayer.confirmed, rate);
+        joined.events.forget_old(self.simulator.confirmed, rate);
 
-        let may_play = self.footing == Footing::Firm || self.footing == Footing::Lost && !netcode.pauses();
-        let due =
-            self.policy.move_input(seat, self.news, self.replayer.confirmed, elapsed).filter(|_| may_play);
+        let may_play = self.sync == SyncState::Synced || self.sync == SyncState::Lost && !netcode.pauses();
+        let due = self.timelines.move_input(joined, self.progress, self.simulator.confirmed, elapsed);
+        let due = due.filter(|_| may_play);
         if let Some((due, _)) = due {
-            self.make_inputs_through(seat, due);
+            self.make_inputs_through(joined, due);
         }
-        seat.stats.input_delay_ticks = match netcode {
+        joined.stats.input_delay_ticks = match netcode {
             Netcode::Rollback { decay, .. } => {
                 let present =
-                    self.made.min(self.replayer.confirmed + rate.ticks(MAX_PREDICTION_SECONDS as f32));
-                if self.footing != Footing::None {
-                    self.replayer.guess_through(present, decay, seat);
+                    self.made.min(self.simulator.confirmed + rate.ticks(MAX_PREDICTION_SECONDS as f32));
+                if self.sync != SyncState::None {
+                    self.simulator.predict_through(present, decay, joined);
                 }
-                let newest = self.replayer.newest().0;
+                let newest = self.simulator.newest().0;
                 alpha = due.filter(|(due, _)| *due == newest).map_or(1.0, |(_, alpha)| alpha);
                 let unsimulated = (1..=self.made.since(newest).min(rate.hz()))
-                    .filter_map(|back| seat.inputs.at(self.made + 1 - back));
-                let waiting: u64 = unsimulated.map(|frame| presses_in(&frame.words, seat)).sum();
-                seat.stats.presses_simulated = seat.inputs.presses_sent - waiting;
+                    .filter_map(|back| joined.inputs.at(self.made + 1 - back));
+                let waiting: u64 = unsimulated.map(|frame| presses_in(&frame.words, joined)).sum();
+                joined.stats.presses_simulated = joined.inputs.presses_sent - waiting;
                 self.made.since(newest)
             }
             Netcode::Paced => {
-                self.made.since(self.replayer.confirmed) + rate.ticks(seat.meter.round_trip() as f32 / 2.0)
+                self.made.since(self.simulator.confirmed) + rate.ticks(joined.clock.round_trip() as f32 / 2.0)
             }
-            _ => self.made.since(self.replayer.confirmed),
+            _ => self.made.since(self.simulator.confirmed),
         };
         // A match that waits for an input must get it, however old.
         if !netcode.pauses() {
-            seat.inputs.give_up_old(seat.now(), self.news.confirmed, rate);
+            joined.inputs.give_up_old(joined.now(), self.progress.confirmed, rate);
         }
-        seat.inputs.forget_through(self.replayer.confirmed);
+        joined.inputs.forget_through(self.simulator.confirmed);
 
-        if self.footing != Footing::None {
-            self.present(seat, alpha, elapsed as f32);
+        if self.sync != SyncState::None {
+            self.present(joined, alpha, elapsed as f32);
         }
-        seat.send_inputs(self.made, Acks::default(), Some(self.receipt(seat)));
+        joined.send_inputs(self.made, Acks::default(), Some(self.turn_ack(joined)));
         Ok(())
     }
 

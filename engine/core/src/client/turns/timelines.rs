@@ -1,51 +1,56 @@
-//! All in which the input-only netcodes differ on a client: which tick it shows, and for which it makes input.
+//! The view and input timelines, which are all that differs between the input-only netcodes on a client.
 
-use crate::client::follower::{Follower, JUMP_SECONDS};
-use crate::client::seat::Seat;
-use crate::client::snapshots::MAX_PREDICTION_SECONDS;
+use crate::client::clock::timeline::{JUMP_SECONDS, Timeline};
+use crate::client::joined::JoinedState;
+use crate::client::prediction::MAX_PREDICTION_SECONDS;
 use crate::{Netcode, Tick};
 
 /// Under `adaptive`, the most that one spike adds to the delay, and how fast a lasting change may add more.
 const SPIKE_SECONDS: f64 = 0.1;
 const GROWTH_PER_SECOND: f64 = 0.15;
 
-/// Where the match stands, as far as this client has heard.
+/// The match's progress, as last reported by the server.
 #[derive(Clone, Copy)]
-pub(super) struct News {
-    /// The server's newest beat, and the last tick that it had confirmed by then.
-    pub beat: Tick,
+pub(crate) struct MatchProgress {
+    /// The server's tick count, which also runs during stalls, and the last tick that it had confirmed by then.
+    pub tick_count: Tick,
     pub confirmed: Tick,
 }
 
-/// Positions are in seconds of the match, which leave out the time that it stood still.
+/// Positions are in seconds of match time, which excludes stalls.
 #[derive(Default)]
-pub(super) struct Policy {
-    view: Follower,
-    input: Follower,
-    /// The `adaptive` delay that has lasted.
+pub(crate) struct TurnTimelines {
+    view: Timeline,
+    input: Timeline,
+    /// The `adaptive` input delay without its spikes.
     settled_delay: Option<f64>,
-    /// Whether the view has reached its target since the last whole state.
+    /// Whether the view has reached its target since the last full state.
     has_caught_up: bool,
 }
 
-impl Policy {
+impl TurnTimelines {
     pub fn start_from(&mut self, seconds: f64) {
         (self.view.0, self.has_caught_up) = (Some(seconds), false);
     }
 
-    /// Moves the view toward `playable`, the last tick that can be simulated in this frame. Returns
-    /// the confirmed tick to simulate through, and how far the picture is toward it from the one before.
-    pub fn move_view(&mut self, seat: &mut Seat, news: News, playable: Tick, elapsed: f64) -> (Tick, f32) {
-        let (now, rate) = (seat.now().as_secs_f64(), seat.info.tick_rate);
-        if let Netcode::Rollback { .. } = seat.info.netcode {
+    /// Moves the view toward `playable`, the last tick that this frame can simulate. Returns the confirmed tick to
+    /// simulate through, and the blend factor from the tick before it.
+    pub fn move_view(
+        &mut self,
+        joined: &mut JoinedState,
+        progress: MatchProgress,
+        playable: Tick,
+        elapsed: f64,
+    ) -> (Tick, f32) {
+        let (now, rate) = (joined.now().as_secs_f64(), joined.info.tick_rate);
+        if let Netcode::Rollback { .. } = joined.info.netcode {
             return (playable, 1.0);
         }
         let limit = rate.seconds(playable.0);
-        if let Some(target) =
-            seat.meter.view_target(now, seat.stats.loss).map(|it| it - paused_seconds(seat, news))
-        {
-            self.view.chase(target, elapsed, limit);
-            // A whole state is a cut anyway, and the player has no control until it is made up for.
+        if let Some(target) = joined.clock.view_target(now, joined.stats.loss) {
+            let target = target - paused_seconds(joined, progress);
+            self.view.catch_up(target, elapsed, limit);
+            // After a full state the view jumps anyway, and the player has no control until it has caught up.
             if !self.has_caught_up {
                 self.view.0 = self.view.0.map(|view| view.max(target.min(limit)));
             }
@@ -61,46 +66,49 @@ impl Policy {
     /// `simulated` is the last confirmed tick that this client has run.
     pub fn move_input(
         &mut self,
-        seat: &mut Seat,
-        news: News,
+        joined: &mut JoinedState,
+        progress: MatchProgress,
         simulated: Tick,
         elapsed: f64,
     ) -> Option<(Tick, f32)> {
-        let (now, rate, paused) = (seat.now().as_secs_f64(), seat.info.tick_rate, paused_seconds(seat, news));
-        let (meter, confirmed) = (&seat.meter, rate.seconds(news.confirmed.0));
+        let (now, rate, paused) =
+            (joined.now().as_secs_f64(), joined.info.tick_rate, paused_seconds(joined, progress));
+        let (clock, confirmed) = (&joined.clock, rate.seconds(progress.confirmed.0));
         let (in_time, servers_present) =
-            (meter.input_target(now)?, meter.arrival(now)?.midpoint(meter.departure(now)?));
+            (clock.input_target(now)?, clock.arrival(now)?.midpoint(clock.departure(now)?));
         let limit = confirmed + MAX_PREDICTION_SECONDS;
-        match seat.info.netcode {
-            // The match would wait from the first input on, however far behind that is.
+        match joined.info.netcode {
+            // The match waits for this client from its first input on, so it makes none until it has caught up.
             netcode if netcode.pauses() && !self.has_caught_up => return None,
             Netcode::Lockstep { delay } => {
                 self.input.0 = Some(rate.seconds((simulated + rate.ticks_covering(delay)).0) + 1e-6)
             }
             Netcode::Adaptive => {
-                let wanted = in_time - meter.view_target(now, seat.stats.loss)?;
+                let wanted = in_time - clock.view_target(now, joined.stats.loss)?;
                 let settled =
                     self.settled_delay.map_or(wanted, |it| wanted.min(it + GROWTH_PER_SECOND * elapsed));
                 self.settled_delay = Some(settled);
                 let (target, limit) = (in_time - paused, limit.min(confirmed + settled + SPIKE_SECONDS));
-                // It shrinks at half speed, which merges frames in pairs, and grows at once, with blank ones.
-                self.input.chase(target, elapsed, limit);
+                // The delay shrinks at half speed, merging frames in pairs, and grows at once by adding inputs with
+                // no presses.
+                self.input.catch_up(target, elapsed, limit);
                 self.input.0 = self.input.0.map(|position| position.max(target.min(limit)));
             }
-            // A link that is longer than the window runs ahead by the difference, so that its inputs count.
+            // If the link's delay exceeds the window, inputs run ahead by the difference so that they still count.
             Netcode::Rollback { window, .. } => {
                 self.input.follow(servers_present.max(in_time - window.as_secs_f64()), elapsed, limit)
             }
-            // The tick is only a number here: by the time that the input arrives, it is due.
+            // Under `paced` the tick only numbers the input, which is due by the time that it arrives.
             _ => self.input.follow(servers_present, elapsed, limit),
         }
-        let view = self.view.0.filter(|_| !matches!(seat.info.netcode, Netcode::Rollback { .. }));
-        seat.note_buffers(self.input.0.map(|it| it + paused), view.map(|it| it + paused));
+        let view = self.view.0.filter(|_| !matches!(joined.info.netcode, Netcode::Rollback { .. }));
+        joined.note_buffers(self.input.0.map(|it| it + paused), view.map(|it| it + paused));
         Some(rate.split(self.input.0?))
     }
 }
 
-/// The time that the match has stood still in all.
-fn paused_seconds(seat: &Seat, news: News) -> f64 {
-    seat.info.tick_rate.seconds(if seat.info.netcode.pauses() { news.beat.since(news.confirmed) } else { 0 })
+/// The total time for which the match has stalled.
+fn paused_seconds(joined: &JoinedState, progress: MatchProgress) -> f64 {
+    let ticks = if joined.info.netcode.pauses() { progress.tick_count.since(progress.confirmed) } else { 0 };
+    joined.info.tick_rate.seconds(ticks)
 }

@@ -1,145 +1,152 @@
-//! A fair sample of the states that were sent, for each page, in a fixed amount of memory.
+//! A uniform random sample of the sent states for each model key, in fixed memory.
 
-use super::book::Topic;
-use super::guess::{Ages, MAX_BASELINES, Timing};
-use super::record::{MAX_STRIDE, Setting};
 use crate::Tick;
-use crate::random::mix;
-use crate::state::layout::Layout;
+use crate::coding::estimator::Timing;
+use crate::coding::model_set::{ModelKey, ModelSet};
+use crate::coding::state_coder::{MAX_STRIDE, SideInfo};
+use crate::networked::layout::Layout;
+use crate::primitives::random::mix;
+use crate::wire::item::{Ages, MAX_BASELINES};
 use crate::wire::mask::{Mask, SLOTS, slots};
 
 const MAX_SAMPLES: usize = 3_000;
-const MAX_READINGS: usize = 18_000;
+const MAX_WORD_SAMPLES: usize = 18_000;
 
 /// One word's value in a state and in its baselines.
 #[derive(Clone, Copy)]
-struct Reading {
+struct WordSample {
     at: u8,
     values: [i32; 1 + MAX_BASELINES],
 }
 
-struct Entry {
-    topic: Topic,
-    /// Drawn at random. Half of all entries reach each next one.
-    rarity: u8,
+struct StateSample {
+    key: ModelKey,
+    /// Random and geometrically distributed. A sample is kept while this is at least its key's `min_level`.
+    level: u8,
     tick: Tick,
     ages: Ages,
-    readings: u8,
-    /// Words that are neither continuous nor changing have no reading. Only whether they are zero
-    /// matters, so these read as one and the rest as zero.
+    words: u8,
+    /// Discrete words that did not change have no `WordSample`, since only whether they are zero matters. This marks
+    /// the non-zero ones, which read back as 1.
     steady: [Mask; MAX_STRIDE.div_ceil(SLOTS)],
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct KeyCounts {
     offered: u32,
     kept: u32,
-    least_rarity: u8,
+    min_level: u8,
 }
 
 #[derive(Default)]
 pub(super) struct Samples {
-    entries: Vec<Entry>,
-    readings: Vec<Reading>,
-    /// By topic.
-    tallies: Vec<Tally>,
+    states: Vec<StateSample>,
+    words: Vec<WordSample>,
+    /// By model key.
+    key_counts: Vec<KeyCounts>,
     draws: u64,
 }
 
 impl Samples {
-    pub fn new(topics: usize) -> Self {
-        let (entries, readings) = (Vec::with_capacity(MAX_SAMPLES), Vec::with_capacity(MAX_READINGS));
-        Self { entries, readings, tallies: vec![Tally::default(); topics], draws: 0 }
+    pub fn new(keys: usize) -> Self {
+        let (states, words) = (Vec::with_capacity(MAX_SAMPLES), Vec::with_capacity(MAX_WORD_SAMPLES));
+        Self { states, words, key_counts: vec![KeyCounts::default(); keys], draws: 0 }
     }
 
     pub fn clear(&mut self) {
-        self.entries.clear();
-        self.readings.clear();
-        self.tallies.fill(Tally::default());
+        self.states.clear();
+        self.words.clear();
+        self.key_counts.fill(KeyCounts::default());
     }
 
-    /// How many states of `topic` were offered, and how many of them are here.
-    pub fn counts(&self, topic: Topic) -> (u32, u32) {
-        (self.tallies[topic.index()].offered, self.tallies[topic.index()].kept)
+    /// How many states of `key` were offered, and how many are kept.
+    pub fn counts(&self, key: ModelKey) -> (u32, u32) {
+        (self.key_counts[key.index()].offered, self.key_counts[key.index()].kept)
     }
 
-    /// It keeps no `owner_only` word.
-    pub fn offer(&mut self, topic: Topic, layout: &Layout, setting: &Setting<'_>, state: &[i32]) {
-        while self.entries.len() == MAX_SAMPLES || self.readings.len() + MAX_STRIDE > MAX_READINGS {
-            self.thin_out();
+    /// `owner_only` words are never stored.
+    pub fn offer(&mut self, key: ModelKey, layout: &Layout, side: &SideInfo<'_>, state: &[i32]) {
+        while self.states.len() == MAX_SAMPLES || self.words.len() + MAX_STRIDE > MAX_WORD_SAMPLES {
+            self.halve_largest();
         }
         self.draws += 1;
-        let (tally, rarity) = (&mut self.tallies[topic.index()], mix(self.draws).trailing_zeros() as u8);
-        tally.offered += 1;
-        if rarity < tally.least_rarity {
+        let (counts, level) = (&mut self.key_counts[key.index()], mix(self.draws).trailing_zeros() as u8);
+        counts.offered += 1;
+        if level < counts.min_level {
             return;
         }
-        tally.kept += 1;
+        counts.kept += 1;
         let mut steady = [0; MAX_STRIDE.div_ceil(SLOTS)];
-        let (start, [last, second, third]) = (self.readings.len(), setting.baselines);
+        let (start, [last, second, third]) = (self.words.len(), side.baselines);
         for (at, word) in layout.words.iter().enumerate().filter(|(_, it)| !it.owner_only) {
             let values = [state[at], last[at], second[at], third[at]];
             if word.kind.is_continuous() || values != [state[at]; 4] {
-                self.readings.push(Reading { at: at as u8, values });
+                self.words.push(WordSample { at: at as u8, values });
             } else {
                 steady[at / SLOTS] |= Mask::from(state[at] != 0) << (at % SLOTS);
             }
         }
-        // An emitter's words run on past the event's.
+        // An emitter may have more words than its event.
         for (at, word) in second.iter().enumerate().skip(state.len()).filter(|(_, word)| **word != 0) {
-            self.readings.push(Reading { at: at as u8, values: [0, 0, *word, 0] });
+            self.words.push(WordSample { at: at as u8, values: [0, 0, *word, 0] });
         }
-        let (Timing { tick, ages, .. }, readings) =
-            (setting.timing.clone(), (self.readings.len() - start) as u8);
-        self.entries.push(Entry { topic, rarity, tick, ages, readings, steady });
+        let (Timing { tick, ages, .. }, words) = (side.timing.clone(), (self.words.len() - start) as u8);
+        self.states.push(StateSample { key, level, tick, ages, words, steady });
     }
 
-    /// Halves the samples of the topic that has most.
-    fn thin_out(&mut self) {
-        self.tallies
-            .iter_mut()
-            .max_by_key(|tally| tally.kept)
-            .into_iter()
-            .for_each(|it| it.least_rarity += 1);
+    /// Drops about half the samples of the key that has the most.
+    fn halve_largest(&mut self) {
+        let Some(largest) = self.key_counts.iter_mut().max_by_key(|counts| counts.kept) else { return };
+        largest.min_level += 1;
         let (mut from, mut to) = (0, 0);
-        self.entries.retain(|entry| {
-            let (tally, count) = (&mut self.tallies[entry.topic.index()], usize::from(entry.readings));
-            let stays = entry.rarity >= tally.least_rarity;
+        self.states.retain(|sample| {
+            let (counts, count) = (&mut self.key_counts[sample.key.index()], usize::from(sample.words));
+            let stays = sample.level >= counts.min_level;
             if stays {
-                self.readings.copy_within(from..from + count, to);
+                self.words.copy_within(from..from + count, to);
                 to += count;
             }
-            tally.kept -= u32::from(!stays);
+            counts.kept -= u32::from(!stays);
             from += count;
             stays
         });
-        self.readings.truncate(to);
+        self.words.truncate(to);
     }
+}
 
-    /// Gives `visit` up to `most` states of `topic`, spread over all of them.
-    pub fn visit(&self, topic: Topic, most: usize, mut visit: impl FnMut(&Setting<'_>, &[i32; MAX_STRIDE])) {
-        let step = (self.counts(topic).1 as usize).div_ceil(most).max(1);
-        let mut rest = &self.readings[..];
-        let entries = self.entries.iter().map(|entry| {
-            let readings;
-            (readings, rest) = rest.split_at(entry.readings.into());
-            (entry, readings)
+/// The samples of one key.
+#[derive(Clone, Copy)]
+pub(super) struct TrainingSet<'a> {
+    pub samples: &'a Samples,
+    pub models: &'a ModelSet,
+    pub key: ModelKey,
+}
+
+impl TrainingSet<'_> {
+    /// Calls `visit` with at most `most` states, spread evenly over the set.
+    pub fn visit(self, most: usize, mut visit: impl FnMut(&SideInfo<'_>, &[i32; MAX_STRIDE])) {
+        let step = (self.samples.counts(self.key).1 as usize).div_ceil(most).max(1);
+        let mut rest = &self.samples.words[..];
+        let states = self.samples.states.iter().map(|sample| {
+            let words;
+            (words, rest) = rest.split_at(sample.words.into());
+            (sample, words)
         });
         let mut timing = Timing::new(Tick(0), Ages::new());
-        for (entry, readings) in entries.filter(|(entry, _)| entry.topic == topic).step_by(step) {
+        for (sample, words) in states.filter(|(sample, _)| sample.key == self.key).step_by(step) {
             let mut rows = [[0; MAX_STRIDE]; 1 + MAX_BASELINES];
-            let steady =
-                (0..).zip(entry.steady).flat_map(|(part, mask)| slots(mask).map(move |it| part * SLOTS + it));
-            steady.for_each(|at| rows.iter_mut().for_each(|row| row[at] = 1));
-            for Reading { at, values } in readings {
+            for (part, mask) in (0..).zip(sample.steady) {
+                slots(mask).for_each(|bit| rows.iter_mut().for_each(|row| row[part * SLOTS + bit] = 1));
+            }
+            for WordSample { at, values } in words {
                 rows.iter_mut().zip(values).for_each(|(row, value)| row[usize::from(*at)] = *value);
             }
-            if timing.ages != entry.ages {
-                timing = Timing::new(entry.tick, entry.ages.clone());
+            if timing.ages != sample.ages {
+                timing = Timing::new(sample.tick, sample.ages.clone());
             }
-            timing.tick = entry.tick;
+            timing.tick = sample.tick;
             let [state, last, second, third] = &rows;
-            visit(&Setting { timing: &timing, baselines: [last, second, third], is_owned: false }, state);
+            visit(&SideInfo { timing: &timing, baselines: [last, second, third], is_owned: false }, state);
         }
     }
 }

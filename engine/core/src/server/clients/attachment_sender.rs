@@ -1,111 +1,100 @@
-//! An attachment on its way to one client, paced by that client's receipts.
+//! Sends one attachment to one client, with its own congestion window, since a transport need not have one.
 //!
-//! Transports need not control congestion, so this does: what is under way is at most what was
-//! confirmed in the last two round trips and a bit. That doubles until the link is full, and then
-//! holds its queue at about one round trip and that bit. That protects the client's link. The server's own is
-//! protected by the rate that its host [sets](super::Server::limit_downloads).
+//! The window is what was acknowledged in the last two round trips plus some slack. It doubles until the link is
+//! full, and then keeps the link's queue at about one round trip plus the slack. That protects the client's link.
+//! The server's is protected by the [rate limit](crate::Server::limit_downloads) that its host sets.
 
-use crate::wire::aside::MAX_CALL_BYTES;
+use crate::rpc::MAX_RPC_BYTES;
 use bytes::Bytes;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-/// A quarter of a second of a 64 kbit/s link. More would queue, and pass for part of the round trip.
-const LEAST_WINDOW_BYTES: usize = 2_000;
-/// Bounds what a transport holds for one client.
-const MOST_WINDOW_BYTES: usize = 512 << 10;
-/// Covers a client that answers once a frame, and a packet that is sent again.
+/// A quarter of a second of a 64 kbit/s link. More would queue, and inflate the measured round trip.
+const MIN_WINDOW_BYTES: usize = 2_000;
+/// Bounds what a transport buffers for one client.
+const MAX_WINDOW_BYTES: usize = 512 << 10;
+/// Covers a client that answers once a frame, and a retransmitted packet.
 const SLACK: Duration = Duration::from_millis(100);
+/// Less slack for a client that plays meanwhile, since its snapshots share the queue.
+const PRELOAD_SLACK: Duration = Duration::from_millis(30);
 /// On a narrow link parts are small, so that progress shows and a loss holds up little.
 const PARTS_PER_WINDOW: usize = 4;
-/// For a client that plays meanwhile, whose snapshots share the queue.
-const PREFETCH_SLACK: Duration = Duration::from_millis(30);
-/// Under a rate, about one packet goes at a time, or what is due in this long if that is more.
+/// Under a rate limit, a burst is about one packet plus what the limit allows in this time.
 const BURST_SECONDS: f64 = 0.008;
-const LEAST_BURST_BYTES: f64 = 1_000.0;
+const MIN_BURST_BYTES: f64 = 1_000.0;
 
-pub(super) struct Upload {
-    /// What has not been sent.
-    rest: Bytes,
+pub(in crate::server) struct AttachmentSender {
+    unsent: Bytes,
     sent: usize,
-    confirmed: usize,
-    /// Where each part under way ends, and when it was sent.
-    under_way: VecDeque<(usize, Duration)>,
-    /// The sizes of the parts that were confirmed lately, and when.
+    acknowledged: usize,
+    /// Where each unacknowledged part ends, and when it was sent.
+    in_flight: VecDeque<(usize, Duration)>,
+    /// The sizes of the parts that were acknowledged lately, and when.
     recent: VecDeque<(usize, Duration)>,
-    round_trip: Duration,
-    is_prefetch: bool,
-    /// The bytes that the rate allows now, as of `credited_at`.
+    min_rtt: Duration,
+    is_preload: bool,
+    /// The bytes that the rate limit allows, as of `credited_at`.
     credit: f64,
     credited_at: Duration,
 }
 
-impl Upload {
-    pub fn new(rest: Bytes, is_prefetch: bool, now: Duration) -> Self {
-        let (sent, confirmed, under_way, recent, credit) = Default::default();
-        Self {
-            rest,
-            sent,
-            confirmed,
-            under_way,
-            recent,
-            round_trip: Duration::MAX,
-            is_prefetch,
-            credit,
-            credited_at: now,
+impl AttachmentSender {
+    pub fn new(unsent: Bytes, is_preload: bool, now: Duration) -> Self {
+        let (sent, acknowledged, in_flight, recent, credit) = Default::default();
+        let (min_rtt, credited_at) = (Duration::MAX, now);
+        Self { unsent, sent, acknowledged, in_flight, recent, min_rtt, is_preload, credit, credited_at }
+    }
+
+    /// The window is the bytes that were acknowledged within this time.
+    fn window_time(&self) -> Duration {
+        match self.is_preload {
+            true => self.min_rtt.saturating_add(self.min_rtt / 4).saturating_add(PRELOAD_SLACK),
+            false => self.min_rtt.saturating_mul(2).saturating_add(SLACK),
         }
     }
 
-    /// What was confirmed within this long may be under way.
-    fn horizon(&self) -> Duration {
-        match self.is_prefetch {
-            true => self.round_trip.saturating_add(self.round_trip / 4).saturating_add(PREFETCH_SLACK),
-            false => self.round_trip.saturating_mul(2).saturating_add(SLACK),
-        }
+    pub fn unsent_bytes(&self) -> usize {
+        self.unsent.len()
     }
 
-    pub fn unsent(&self) -> usize {
-        self.rest.len()
-    }
-
-    /// The bytes a second that have been confirmed lately.
+    /// The bytes a second that have been acknowledged lately.
     pub fn throughput(&self, now: Duration) -> f64 {
-        let horizon = self.horizon();
-        let recent = self.recent.iter().filter(|(_, at)| now.saturating_sub(*at) <= horizon);
-        recent.map(|(bytes, _)| *bytes as f64).sum::<f64>() / horizon.as_secs_f64()
+        let window_time = self.window_time();
+        let recent = self.recent.iter().filter(|(_, at)| now.saturating_sub(*at) <= window_time);
+        recent.map(|(bytes, _)| *bytes as f64).sum::<f64>() / window_time.as_secs_f64()
     }
 
-    /// Takes the count of bytes that have arrived. Returns whether that is at least a part more.
-    pub fn confirm(&mut self, received: usize, now: Duration) -> bool {
-        let before = self.confirmed;
-        while let Some((end, sent_at)) = self.under_way.pop_front_if(|(end, _)| *end <= received) {
-            self.round_trip = self.round_trip.min(now.saturating_sub(sent_at));
-            self.recent.push_back((end - std::mem::replace(&mut self.confirmed, end), now));
+    /// Takes the count of bytes that have arrived. Returns whether that completes another part.
+    pub fn acknowledge(&mut self, received: usize, now: Duration) -> bool {
+        let before = self.acknowledged;
+        while let Some((end, sent_at)) = self.in_flight.pop_front_if(|(end, _)| *end <= received) {
+            self.min_rtt = self.min_rtt.min(now.saturating_sub(sent_at));
+            self.recent.push_back((end - std::mem::replace(&mut self.acknowledged, end), now));
         }
-        let horizon = self.horizon();
-        while self.recent.pop_front_if(|(_, at)| now.saturating_sub(*at) > horizon).is_some() {}
-        self.confirmed > before
+        let window_time = self.window_time();
+        while self.recent.pop_front_if(|(_, at)| now.saturating_sub(*at) > window_time).is_some() {}
+        self.acknowledged > before
     }
 
-    /// `rate` is the most bytes a second.
-    pub fn next_part(&mut self, now: Duration, rate: Option<f64>) -> Option<Bytes> {
+    /// `rate_limit` is in bytes a second.
+    pub fn next_part(&mut self, now: Duration, rate_limit: Option<f64>) -> Option<Bytes> {
         let recent: usize = self.recent.iter().map(|(bytes, _)| bytes).sum();
-        let window = (LEAST_WINDOW_BYTES + recent).min(MOST_WINDOW_BYTES);
-        let mut size = (window / PARTS_PER_WINDOW).min(MAX_CALL_BYTES[1]).min(self.rest.len());
-        if let Some(rate) = rate {
+        let window = (MIN_WINDOW_BYTES + recent).min(MAX_WINDOW_BYTES);
+        let mut size = (window / PARTS_PER_WINDOW).min(MAX_RPC_BYTES[1]).min(self.unsent.len());
+        if let Some(rate) = rate_limit {
             let earned = rate * now.saturating_sub(self.credited_at).as_secs_f64();
-            let most = LEAST_BURST_BYTES + rate * BURST_SECONDS;
-            (self.credit, self.credited_at) = ((self.credit + earned).min(most), self.credited_at.max(now));
-            if self.credit < LEAST_BURST_BYTES.min(size as f64) {
+            let burst = MIN_BURST_BYTES + rate * BURST_SECONDS;
+            (self.credit, self.credited_at) = ((self.credit + earned).min(burst), self.credited_at.max(now));
+            if self.credit < MIN_BURST_BYTES.min(size as f64) {
                 return None;
             }
             size = size.min(self.credit as usize);
         }
-        (size > 0 && self.sent + size <= self.confirmed + window).then(|| {
+        (size > 0 && self.sent + size <= self.acknowledged + window).then(|| {
             self.sent += size;
             self.credit = (self.credit - size as f64).max(0.0);
-            self.under_way.push_back((self.sent, now));
-            self.rest.split_to(size)
+            self.in_flight.push_back((self.sent, now));
+            self.unsent.split_to(size)
         })
     }
 }

@@ -4,9 +4,9 @@ use crate::input::controls::{clear_presses, count_presses, release};
 use crate::input::presses::PressQueue;
 use crate::input::tick_input::{TickInput, set_lateness};
 use crate::input::{InputFrame, USUAL_FRAMES};
-use crate::state::layout::Layout;
-use crate::state::value::from_words;
-use crate::time::Moment;
+use crate::networked::layout::Layout;
+use crate::networked::value::from_words;
+use crate::primitives::time::SubTick;
 use crate::{Networked, Tick, TickRate};
 use std::collections::VecDeque;
 
@@ -21,37 +21,31 @@ const REPEAT_SECONDS: f32 = 0.5;
 pub struct PressCounts {
     /// Handed to the rules.
     pub applied: u64,
-    /// Over a second old by their turn.
+    /// Over a second old before a tick could take them.
     pub dropped: u64,
 }
 
-pub(super) struct InputBuffer {
+#[derive(Default)]
+pub(in crate::server) struct InputBuffer {
     /// Inputs for ticks to come, in order.
     early: VecDeque<InputFrame>,
     /// The latest input that was due, without its presses.
     latest: InputFrame,
-    /// When `latest` was taken up, which for a late input is after its own tick.
+    /// The tick at which `latest` was first used, which for a late input is after its own tick.
     latest_since: Tick,
     /// The input of the tick that is being simulated.
     pub current: InputFrame,
     presses: PressQueue<InputFrame>,
     applied: u64,
+    /// The tick of the newest input that has arrived.
     pub newest: Tick,
 }
 
 impl InputBuffer {
     /// `idle` stands in until the first input arrives.
     pub fn new(idle: InputFrame) -> Self {
-        let (early, presses, now) = (VecDeque::with_capacity(USUAL_FRAMES), PressQueue::default(), idle.tick);
-        Self {
-            early,
-            latest: idle.clone(),
-            latest_since: now,
-            current: idle,
-            presses,
-            applied: 0,
-            newest: now,
-        }
+        let (early, now) = (VecDeque::with_capacity(USUAL_FRAMES), idle.tick);
+        Self { early, latest: idle.clone(), latest_since: now, current: idle, newest: now, ..Self::default() }
     }
 
     /// A datagram starts at the oldest unacknowledged input, so new ones always come in order.
@@ -70,9 +64,9 @@ impl InputBuffer {
             (self.latest, self.latest_since) = (frame, tick);
         }
         if self.latest.tick < tick {
-            // The player's picture has moved on by as much as the input is old.
-            self.latest.sight.moment.0 += u64::from(tick.since(self.latest.tick)) * Moment::PER_TICK;
-            self.latest.sight.claims.clear();
+            // The player's view has moved on by the age of the input.
+            self.latest.shooter_view.moment.0 += u64::from(tick.since(self.latest.tick)) * SubTick::PER_TICK;
+            self.latest.shooter_view.claims.clear();
             self.latest.tick = tick;
         }
         if tick.since(self.latest_since) > rate.ticks(REPEAT_SECONDS) {
@@ -81,7 +75,7 @@ impl InputBuffer {
         let presses;
         (self.current, presses) = self.presses.pop(tick, rate).unwrap_or_else(|| (self.latest.clone(), 0));
         self.applied += u64::from(presses);
-        // Whatever the client put there, since ids are made of it.
+        // The client's value is overwritten, since object ids are derived from it.
         set_lateness(&mut self.current.words, tick.since(self.current.tick));
         from_words(&self.current.words)
     }

@@ -1,26 +1,28 @@
-//! The past that each shooter saw.
+//! Rewinds targets to where each shooter saw them.
 
-use super::{Seat, replication::Catalog};
-use crate::hits::{Perspective, Target, bounds::Bounds, rewind::ShapeHistory};
+use crate::hits::{HitTarget, Perspective, bounds::HitBounds, rewind::ShapeHistory};
+use crate::server::clients::ConnectedClient;
+use crate::server::replication::{ObjectIndex, SnapshotSender};
 use crate::{HitShape, NetId, PlayerId, Ray};
 use std::collections::BTreeMap;
 
 /// Each person's view, from the input that is being simulated. Bots see the present.
 pub(super) struct Rewound<'a> {
     pub shapes: &'a ShapeHistory,
-    pub seats: &'a BTreeMap<PlayerId, Seat>,
-    pub catalog: &'a Catalog,
+    pub clients: &'a BTreeMap<PlayerId, ConnectedClient>,
+    pub senders: &'a BTreeMap<PlayerId, Box<SnapshotSender>>,
+    pub objects: &'a ObjectIndex,
 }
 
 impl Perspective for Rewound<'_> {
-    fn as_seen(&mut self, shooter: PlayerId, target: Target, _: Ray) -> Option<HitShape> {
-        let Some(seat) = self.seats.get(&shooter) else { return Some(target.shape) };
+    fn as_seen(&mut self, shooter: PlayerId, target: HitTarget, _: Ray) -> Option<HitShape> {
+        let Some(client) = self.clients.get(&shooter) else { return Some(target.shape) };
         let was_sent =
-            |tick| seat.replica().is_some_and(|replica| replica.was_sent(target.id, tick, self.catalog));
-        self.shapes.as_seen(target.id, &seat.inputs.current.sight, was_sent)
+            |tick| self.senders.get(&shooter).is_some_and(|it| it.was_sent(target.id, tick, self.objects));
+        self.shapes.as_seen(target.id, &client.inputs.current.shooter_view, was_sent)
     }
 
-    fn past_bounds(&self, target: NetId) -> Bounds {
+    fn past_bounds(&self, target: NetId) -> HitBounds {
         self.shapes.bounds(target)
     }
 }

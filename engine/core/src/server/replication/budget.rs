@@ -1,37 +1,39 @@
-//! How many bytes one client is sent: as many as it needs, until its link's delay grows.
+//! Delay-based congestion control for one client's snapshots. The rate grows with demand until the link starts to
+//! queue.
 //!
-//! Loss plays no part, since wireless links lose packets at any rate and sending less would not help.
+//! Loss is ignored, since wireless links lose packets at any rate and sending less would not help.
 
 use crate::Packet;
 use crate::wire::{CONGESTED_SECONDS, was_false_alarm};
 use std::collections::VecDeque;
 
-/// Bytes a second, headers included. The start fits a 64 kbit/s link.
+/// Rates are in bytes a second, headers included. This one fits a 64 kbit/s link.
 const START_RATE: f64 = 7_000.0;
 /// Below any usable link, so that a queue always drains.
 const FLOOR_RATE: f64 = 1_000.0;
-/// Growth a second, compounded, which is slower near where the link last filled up.
+/// Compound growth per second. It is slower near the rate at which the link last filled.
 const FAST_GROWTH: f64 = 0.8;
 const CAREFUL_GROWTH: f64 = 0.05;
-/// A short budget goes into fewer datagrams of at least this payload, so that headers don't eat it.
-const WORTHWHILE_BYTES: f64 = 88.0;
-/// That allows for this much that goes in every snapshot, such as one character. So that more does not
-/// eat the budget either, they grow by a multiple of the rest, up to a datagram.
+/// A small budget is spent on fewer datagrams of at least this payload, so that headers do not use it up.
+const MIN_PAYLOAD_BYTES: f64 = 88.0;
+/// That minimum assumes this much predicted state, about one character, which is repeated in every snapshot. Each
+/// byte beyond it adds `MIN_PAYLOAD_FACTOR` bytes to the minimum.
 const USUAL_FIXED_BYTES: f64 = 40.0;
-const WORTHWHILE_FACTOR: f64 = 10.0;
+const MIN_PAYLOAD_FACTOR: f64 = 10.0;
+/// The minimum is capped at what the link sends in `LONGEST_DATAGRAM_SECONDS`, clamped to these two sizes.
 const NARROW_BYTES: f64 = 160.0;
 const FULL_BYTES: f64 = 1_000.0;
 const LONGEST_DATAGRAM_SECONDS: f64 = 0.033;
 /// Rates are measured over this many seconds.
 const WINDOW_SECONDS: f64 = 0.5;
-/// A client that has acknowledged nothing sent in this long gets the floor rate. Its link is down,
-/// or so full that its reports come too late to steer by.
+/// A client that has acknowledged nothing sent in this time gets the floor rate. Its link is down, or so congested
+/// that its reports are too old to use.
 const SILENCE_SECONDS: f64 = 1.0;
 
 /// Bytes a second over the last window.
 #[derive(Default)]
 struct Throughput {
-    /// What went at each time.
+    /// Times, and the bytes at each.
     amounts: VecDeque<(f64, usize)>,
     total: usize,
 }
@@ -56,10 +58,11 @@ impl Throughput {
 }
 
 /// Times are in seconds.
+#[derive(Default)]
 pub(super) struct Budget {
-    most: f64,
+    max_rate: f64,
     rate: f64,
-    /// Bytes that may go now. It is negative after a datagram that overdrew.
+    /// Bytes that may be sent now. It is negative after a datagram that overdrew.
     credit: f64,
     credited_at: f64,
     sent: Throughput,
@@ -67,34 +70,21 @@ pub(super) struct Budget {
     /// What the link carried when it was last full.
     capacity: Option<f64>,
     /// The rate at the last report of an empty queue.
-    calm_rate: f64,
+    safe_rate: f64,
     queueing: f64,
-    /// The payloads of the last two datagrams that arrived. The client judges by the quicker.
+    /// The payloads of the last two delivered datagrams. The client's queueing report follows the faster of the two.
     latest_bytes: [usize; 2],
     /// When the newest datagram that it has acknowledged was sent.
     confirmed_at: f64,
-    /// A cut shows in the client's reports only a round trip later.
-    steady_until: f64,
+    /// No further cut until then, since a cut shows in the client's reports only a round trip later.
+    next_cut_at: f64,
 }
 
 impl Budget {
-    pub fn new(most: u32, now: f64) -> Self {
-        let (most, sent, delivered) = (f64::from(most), Throughput::default(), Throughput::default());
-        let rate = START_RATE.min(most);
-        Self {
-            most,
-            rate,
-            credit: 0.0,
-            credited_at: now,
-            sent,
-            delivered,
-            capacity: None,
-            calm_rate: rate,
-            queueing: 0.0,
-            latest_bytes: [0; 2],
-            confirmed_at: now,
-            steady_until: now,
-        }
+    pub fn new(max_rate: u32, now: f64) -> Self {
+        let max_rate = f64::from(max_rate);
+        let (rate, credited_at, confirmed_at, next_cut_at) = (START_RATE.min(max_rate), now, now, now);
+        Self { max_rate, rate, safe_rate: rate, credited_at, confirmed_at, next_cut_at, ..Self::default() }
     }
 
     pub fn note_sent(&mut self, bytes: usize, now: f64) {
@@ -108,9 +98,9 @@ impl Budget {
         self.confirmed_at = self.confirmed_at.max(sent_at);
     }
 
-    /// On a narrow link a full datagram is slower than an empty one even with no queue. That is
-    /// allowed for sparingly, so as to hide no real queue.
-    fn own_time(&self) -> f64 {
+    /// On a narrow link a large datagram takes longer even with no queue. The estimate is low, so as to hide no real
+    /// queue.
+    fn serialization_delay(&self) -> f64 {
         let [before, latest] = self.latest_bytes;
         (before.min(latest) as f64 / (2.0 * self.rate.max(START_RATE))).min(CONGESTED_SECONDS / 2.0)
     }
@@ -118,53 +108,55 @@ impl Budget {
     /// Takes the client's report of how long snapshots wait in queues.
     pub fn note_queueing(&mut self, queueing: f64, round_trip: f64, now: f64) {
         if was_false_alarm(self.queueing, queueing) {
-            (self.rate, self.capacity) = (self.calm_rate, None);
+            (self.rate, self.capacity) = (self.safe_rate, None);
         } else if queueing < CONGESTED_SECONDS / 4.0 {
-            self.calm_rate = self.rate;
+            self.safe_rate = self.rate;
         }
         let worse = queueing > self.queueing;
         self.queueing = queueing;
-        if queueing > CONGESTED_SECONDS + self.own_time() && worse && now >= self.steady_until {
+        if queueing > CONGESTED_SECONDS + self.serialization_delay() && worse && now >= self.next_cut_at {
             let capacity = self.delivered.rate(now);
-            // A trickle fills no usable link, so then the delay was not its doing.
+            // So low a rate fills no usable link, so it says nothing about the capacity.
             self.capacity = Some(capacity).filter(|capacity| *capacity > START_RATE / 2.0);
             // Enough below the link's rate to drain the queue in about half a second.
             let draining = capacity * (1.0 - (2.0 * queueing).clamp(0.1, 0.5));
             self.rate = draining.min(0.9 * self.rate).max(FLOOR_RATE);
-            self.steady_until = now + round_trip + 0.15;
+            self.next_cut_at = now + round_trip + 0.15;
         }
     }
 
-    /// The payload bytes for a snapshot at `now`, or `None` to skip it. `fixed_bytes` go in every one.
-    pub fn allowance(&mut self, now: f64, snapshot_interval: f64, fixed_bytes: usize) -> Option<usize> {
+    /// The payload bytes for a snapshot at `now`, or `None` to skip it. `fixed_bytes` is the size of the predicted
+    /// objects.
+    pub fn available(&mut self, now: f64, snapshot_interval: f64, fixed_bytes: usize) -> Option<usize> {
         let elapsed = now - std::mem::replace(&mut self.credited_at, now);
         let silent = now > self.confirmed_at + SILENCE_SECONDS;
         if silent && self.queueing > CONGESTED_SECONDS {
             // A queue this deep is real, however fast it drains at the floor rate.
-            self.calm_rate = self.calm_rate.min(self.rate);
+            self.safe_rate = self.safe_rate.min(self.rate);
         }
         // Growing far past what is used would prove nothing about the link.
         if !silent
-            && self.queueing < CONGESTED_SECONDS / 4.0 + self.own_time()
+            && self.queueing < CONGESTED_SECONDS / 4.0 + self.serialization_delay()
             && self.rate < 1.5 * self.sent.rate(now)
         {
             let near_full =
                 self.capacity.is_some_and(|capacity| (0.8..1.2).contains(&(self.rate / capacity)));
             self.rate *= 1.0 + elapsed * if near_full { CAREFUL_GROWTH } else { FAST_GROWTH };
         }
-        self.rate = self.rate.min(self.most);
+        self.rate = self.rate.min(self.max_rate);
         let rate = if silent { FLOOR_RATE.min(self.rate) } else { self.rate };
-        // A little carries over, since sizes are estimated. More would make bursts.
+        // A little credit carries over, since sizes are estimates. More would cause bursts.
         self.credit = (self.credit + rate * elapsed).min(1.5 * rate * snapshot_interval);
         let headers =
             (1.0 + self.credit / Packet::MAX_DATAGRAM_BYTES as f64).floor() * Packet::HEADER_BYTES as f64;
-        // On a narrow link a large datagram is a queue in itself.
-        let most = (rate * LONGEST_DATAGRAM_SECONDS).clamp(NARROW_BYTES, FULL_BYTES);
-        let worthwhile = (WORTHWHILE_BYTES
-            + WORTHWHILE_FACTOR * (fixed_bytes as f64 - USUAL_FIXED_BYTES).max(0.0))
-        .min(most);
-        // To a silent client the smallest datagrams go, so that they go often and find the link's return soon.
-        let bytes = if silent { 0.0 } else { (self.credit - headers).max(worthwhile) };
+        // On a narrow link a large datagram delays the next one, as a queue would.
+        let max_payload = (rate * LONGEST_DATAGRAM_SECONDS).clamp(NARROW_BYTES, FULL_BYTES);
+        let min_payload = (MIN_PAYLOAD_BYTES
+            + MIN_PAYLOAD_FACTOR * (fixed_bytes as f64 - USUAL_FIXED_BYTES).max(0.0))
+        .min(max_payload);
+        // A silent client gets minimal datagrams. More of them fit the rate, so the link's recovery is noticed
+        // sooner.
+        let bytes = if silent { 0.0 } else { (self.credit - headers).max(min_payload) };
         (self.credit > 0.0).then_some(bytes as usize)
     }
 }

@@ -1,58 +1,53 @@
-//! The bits of chunks and events, encoded once for all clients that need the same ones.
+//! Encodes chunks and events, and caches the bits for other clients that need the same ones.
 //!
-//! Clients with different views have different chunks of the same objects. So each state is put through
-//! its page once, and only the range coding of the resulting shares is done for each chunk.
+//! Clients with different views need different chunks of the same objects. So each state's intervals are cached too,
+//! and only the range coding is repeated for each chunk.
 
-use super::source::Source;
-use super::subject::Subject;
-use super::tutor::Tutor;
-use crate::Schema;
-use crate::coding::learner::Learner;
-use crate::coding::range::{RangeEncoder, Share};
-use crate::wire::bits::BitWriter;
-use crate::wire::item::ChunkHead;
+use super::model_sender::ModelSender;
+use super::tick_state::TickState;
+use super::unit::CodingUnit;
+use crate::coding::range::{Interval, RangeEncoder};
+use crate::primitives::bits::BitWriter;
+use crate::wire::item::ChunkHeader;
 use crate::wire::mask::{Mask, SLOTS, slots};
 use fnv::FnvHashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
-/// By subject and the number of the page's edition.
-type Cache<T> = FnvHashMap<(Subject, u32), T>;
+/// Keyed by the unit and the model version's number.
+type Cache<T> = FnvHashMap<(CodingUnit, u32), T>;
 
-/// The shares of one block's states, against the same baselines and with the same page.
-struct Modelled {
+/// The intervals of one block's states, for one set of baselines and one model.
+struct BlockIntervals {
     done: Mask,
-    /// Where each slot's shares start, and how many they are.
+    /// The start and length of each slot's intervals.
     spans: [(u32, u16); SLOTS],
 }
 
-impl Modelled {
+impl BlockIntervals {
     fn span(&self, slot: usize) -> Range<usize> {
         let (start, count) = self.spans[slot];
         start as usize..start as usize + usize::from(count)
     }
 }
 
-/// All but the learner is for this snapshot only.
-pub(super) struct Encoder {
-    pub learner: Learner,
+/// Its caches are valid for one tick.
+pub(super) struct ChunkEncoder {
     pub bits: BitWriter,
     encoded: Cache<Range<usize>>,
-    shares: Vec<Share>,
-    modelled: Vec<Modelled>,
-    /// Places in `modelled`, by chunks with no slots.
+    intervals: Vec<Interval>,
+    blocks: Vec<BlockIntervals>,
+    /// Indexes into `blocks`, keyed by chunks with an empty mask.
     index: Cache<usize>,
     range: RangeEncoder,
 }
 
-impl Encoder {
-    pub fn new(schema: Arc<Schema>) -> Self {
+impl ChunkEncoder {
+    pub fn new() -> Self {
         Self {
-            learner: Learner::new(schema),
-            bits: BitWriter::with_room(32 * 1024),
+            bits: BitWriter::with_capacity(32 * 1024),
             encoded: Cache::with_capacity_and_hasher(440, <_>::default()),
-            shares: Vec::with_capacity(32 * 1024),
-            modelled: Vec::with_capacity(220),
+            intervals: Vec::with_capacity(32 * 1024),
+            blocks: Vec::with_capacity(220),
             index: Cache::with_capacity_and_hasher(220, <_>::default()),
             range: RangeEncoder::default(),
         }
@@ -61,68 +56,71 @@ impl Encoder {
     pub fn clear(&mut self) {
         self.bits.truncate(0);
         self.encoded.clear();
-        self.shares.clear();
-        self.modelled.clear();
+        self.intervals.clear();
+        self.blocks.clear();
         self.index.clear();
     }
 
-    /// Makes sure of the shares of `head`'s states, and returns their place in `modelled`.
-    fn model(&mut self, head: &ChunkHead, source: &Source<'_>, tutor: &Tutor) -> usize {
-        let with_slots = |mask| Subject::Chunk(ChunkHead { mask, has_entered: false, ..head.clone() });
-        let (number, page) = tutor.page(with_slots(0).topic(source), &self.learner.book);
-        let place = *self.index.entry((with_slots(0), number)).or_insert(self.modelled.len());
-        if place == self.modelled.len() {
-            self.modelled.push(Modelled { done: 0, spans: [(0, 0); SLOTS] });
+    /// Computes any missing intervals of the chunk's states, and returns their index in `blocks`.
+    fn intervals_of(&mut self, chunk: &ChunkHeader, shared: &TickState<'_>, models: &ModelSender) -> usize {
+        let with_slots = |mask| CodingUnit::Chunk(ChunkHeader { mask, has_entered: false, ..chunk.clone() });
+        let (number, model) = models.model(with_slots(0).key(shared), shared.models);
+        let at = *self.index.entry((with_slots(0), number)).or_insert(self.blocks.len());
+        if at == self.blocks.len() {
+            self.blocks.push(BlockIntervals { done: 0, spans: [(0, 0); SLOTS] });
         }
-        let modelled = &mut self.modelled[place];
-        let missing = head.mask & !modelled.done;
+        let block = &mut self.blocks[at];
+        let missing = chunk.mask & !block.done;
         if missing != 0 {
             let mut slots = slots(missing);
-            with_slots(missing).states(source, |setting, state| {
-                let start = self.shares.len();
-                page.encode(setting, state, |share| self.shares.push(share));
-                let span = (start as u32, (self.shares.len() - start) as u16);
-                slots.next().into_iter().for_each(|slot| modelled.spans[slot] = span);
+            with_slots(missing).states(shared, |side, state| {
+                let start = self.intervals.len();
+                model.encode(side, state, |interval| self.intervals.push(interval));
+                let span = (start as u32, (self.intervals.len() - start) as u16);
+                slots.next().into_iter().for_each(|slot| block.spans[slot] = span);
             });
-            modelled.done |= missing;
+            block.done |= missing;
         }
-        place
+        at
     }
 
-    /// About the bits that one slot of `head` adds to its chunk.
-    pub fn estimate(&mut self, head: &ChunkHead, slot: usize, source: &Source<'_>, tutor: &Tutor) -> usize {
-        /// For its place in the mask, and for its id if it goes whole.
-        const NAMING_BITS: [usize; 2] = [2, 12];
-        let place = self.model(&ChunkHead { mask: 1 << slot, ..head.clone() }, source, tutor);
-        let bits: f32 = self.shares[self.modelled[place].span(slot)].iter().map(|it| it.rough_cost()).sum();
-        bits as usize + NAMING_BITS[usize::from(head.ages.is_empty())]
+    /// Roughly the bits that one slot adds to `chunk`.
+    pub fn estimate(
+        &mut self,
+        chunk: &ChunkHeader,
+        slot: usize,
+        shared: &TickState<'_>,
+        models: &ModelSender,
+    ) -> usize {
+        /// The cost of its bit in the mask, and for a full state of its id too.
+        const ADDRESS_BITS: [usize; 2] = [2, 12];
+        let at = self.intervals_of(&ChunkHeader { mask: 1 << slot, ..chunk.clone() }, shared, models);
+        let intervals = self.intervals[self.blocks[at].span(slot)].iter();
+        let bits: f32 = intervals.map(|it| it.approximate_cost()).sum();
+        bits as usize + ADDRESS_BITS[usize::from(chunk.ages.is_empty())]
     }
 
-    /// Where in `bits` the subject is, as coded with the page that `tutor`'s client has.
-    pub fn encode(&mut self, subject: &Subject, source: &Source<'_>, tutor: &Tutor) -> Range<usize> {
-        let (number, page) = tutor.page(subject.topic(source), &self.learner.book);
-        let (key, start) = ((subject.clone(), number), self.bits.len());
-        if let Some(run) = self.encoded.get(&key) {
+    /// Encodes `unit` with the model that this client has, and returns its range in `bits`.
+    pub fn encode(
+        &mut self,
+        unit: &CodingUnit,
+        shared: &TickState<'_>,
+        models: &ModelSender,
+    ) -> Range<usize> {
+        let (number, model) = models.model(unit.key(shared), shared.models);
+        let (cache_key, start) = ((unit.clone(), number), self.bits.len());
+        if let Some(run) = self.encoded.get(&cache_key) {
             return run.clone();
         }
-        subject.write_preface(source, &mut self.bits);
-        if let Subject::Chunk(head) = subject {
-            let place = self.model(head, source, tutor);
-            slots(head.mask).for_each(|slot| self.range.put(&self.shares[self.modelled[place].span(slot)]));
+        unit.write_prefix(shared, &mut self.bits);
+        if let CodingUnit::Chunk(chunk) = unit {
+            let at = self.intervals_of(chunk, shared, models);
+            slots(chunk.mask).for_each(|slot| self.range.put(&self.intervals[self.blocks[at].span(slot)]));
         } else {
-            subject.states(source, |setting, state| page.encode(setting, state, |it| self.range.put(&[it])));
+            unit.states(shared, |side, state| model.encode(side, state, |it| self.range.put(&[it])));
         }
         self.range.finish(&mut self.bits);
-        self.encoded.insert(key, start..self.bits.len());
+        self.encoded.insert(cache_key, start..self.bits.len());
         start..self.bits.len()
-    }
-
-    /// Any client may be taught what is learned, and a page can hold values, so nothing private is sampled.
-    pub fn sample(&mut self, subject: &Subject, source: &Source<'_>) {
-        if subject.is_private(source) {
-            return;
-        }
-        let topic = subject.topic(source);
-        subject.states(source, |setting, state| self.learner.sample(topic, setting, state));
     }
 }

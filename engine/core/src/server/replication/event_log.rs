@@ -1,20 +1,21 @@
-//! The events that clients may still need, and which of them one client does.
+//! The log of recent events, and each client's list of those that it has not acknowledged.
 
-use crate::interest::{Acquaintance, Lens, Sector};
 use crate::simulation::event::EventHeader;
-use crate::simulation::queue::Queue;
-use crate::state::schema::Kind;
-use crate::{NetId, Schema, Tick};
+use crate::state::interest::{ClientInterest, Relation, Sector};
+use crate::state::schema::TypeIndex;
+use crate::state::state_list::StateList;
+use crate::wire::snapshot::EVENT_SECONDS;
+use crate::{NetId, Schema, Tick, TickRate};
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// Room that is made ahead, so that a busy moment allocates nothing.
+/// Capacity reserved in advance, so that a busy moment allocates nothing.
 const USUAL_EVENTS: usize = 1_024;
 
 pub(super) struct LoggedEvent {
     pub id: NetId,
     pub tick: Tick,
-    pub kind: Kind,
+    pub kind: TypeIndex,
     pub header: EventHeader,
     sector: Sector,
     /// Counted from the first word ever logged.
@@ -31,7 +32,8 @@ pub(in crate::server) struct EventLog {
 }
 
 impl EventLog {
-    pub(super) fn add(&mut self, tick: Tick, events: &Queue, schema: &Schema) {
+    /// Adds the events of `tick`, and forgets those that are too old to send.
+    pub fn add(&mut self, tick: Tick, events: &StateList, schema: &Schema, rate: TickRate) {
         if self.words.capacity() == 0 {
             self.events.reserve(USUAL_EVENTS);
             self.words.reserve(16 * USUAL_EVENTS);
@@ -41,25 +43,18 @@ impl EventLog {
             let sector = schema.event_type(kind).audience.place(words, schema.cell_size).sector;
             let start = self.dropped_words.wrapping_add(self.words.len());
             self.words.extend(words);
-            self.events.push_back(LoggedEvent {
-                id,
-                tick,
-                kind,
-                header,
-                sector,
-                words: start..start.wrapping_add(words.len()),
-            });
+            let words = start..start.wrapping_add(words.len());
+            self.events.push_back(LoggedEvent { id, tick, kind, header, sector, words });
         }
+        self.forget_before(tick - EVENT_SECONDS * rate.hz());
     }
 
-    pub(super) fn forget_before(&mut self, tick: Tick) {
+    fn forget_before(&mut self, tick: Tick) {
         while self.events.pop_front_if(|event| event.tick < tick).is_some() {
             self.first += 1;
         }
-        let stale = self
-            .events
-            .front()
-            .map_or(self.words.len(), |it| it.words.start.wrapping_sub(self.dropped_words));
+        let oldest = self.events.front();
+        let stale = oldest.map_or(self.words.len(), |it| it.words.start.wrapping_sub(self.dropped_words));
         // Dropping in bulk keeps the cost per tick constant.
         if 2 * stale >= self.words.len() {
             self.words.drain(..stale);
@@ -71,7 +66,7 @@ impl EventLog {
         self.first + self.events.len() as u64
     }
 
-    /// `number` is one that an [`EventFeed`] gave in this snapshot.
+    /// `number` must come from [`PendingEvents::due`] in this snapshot.
     pub(super) fn get(&self, number: u64) -> (&LoggedEvent, &[i32]) {
         let event = &self.events[(number - self.first) as usize];
         let [start, end] = [event.words.start, event.words.end].map(|at| at.wrapping_sub(self.dropped_words));
@@ -79,33 +74,33 @@ impl EventLog {
     }
 }
 
-struct Pending {
+struct PendingEvent {
     number: u64,
     sends: u32,
     last_sent: Tick,
 }
 
 /// The events that one client may see and has not acknowledged.
-pub(super) struct EventFeed {
+pub(super) struct PendingEvents {
     /// Oldest first.
-    pending: VecDeque<Pending>,
+    pending: VecDeque<PendingEvent>,
     next: u64,
 }
 
-impl EventFeed {
+impl PendingEvents {
     /// Events that are in `log` already are never sent: a joiner sees no old effects.
     pub fn new(log: &EventLog) -> Self {
         Self { pending: VecDeque::with_capacity(128), next: log.end() }
     }
 
-    pub fn take_new(&mut self, log: &EventLog, lens: &Lens<'_>) {
+    pub fn take_new(&mut self, log: &EventLog, interest: &ClientInterest<'_>) {
         while self.pending.pop_front_if(|event| event.number < log.first).is_some() {}
         let visible = (self.next.max(log.first)..log.end()).filter(|number| {
             let (event, words) = log.get(*number);
-            lens.reaches(&event.sector, Acquaintance::InView)
-                && lens.passes(&lens.world.schema.event_type(event.kind).audience, words)
+            interest.covers(&event.sector, Relation::InView)
+                && interest.passes(&interest.world.schema.event_type(event.kind).audience, words)
         });
-        self.pending.extend(visible.map(|number| Pending { number, sends: 0, last_sent: Tick(0) }));
+        self.pending.extend(visible.map(|number| PendingEvent { number, sends: 0, last_sent: Tick(0) }));
         self.next = log.end();
     }
 

@@ -1,99 +1,93 @@
-//! Snapshots, from the history of a world to each client's datagrams.
+//! Delta snapshots, from the world's history to each client's datagrams. `docs/replication.md` has the design.
 //!
-//! Once a snapshot the [`Catalog`] notes what changed. For each client a [`Replica`] then updates what
-//! that client knows, plans what fits its budget, and packs runs that the encoder shares among clients.
+//! At each snapshot the [`ObjectIndex`] records what changed. Each client's [`SnapshotSender`] then updates its view,
+//! chooses what fits its budget, and packs chunks, which are encoded once for all clients that need them.
 
+mod baselines;
+mod block_view;
 mod budget;
-mod catalog;
-mod cohorts;
+mod client_view;
 mod encoder;
 mod event_log;
-mod flights;
-mod graves;
-mod knowledge;
+mod model_sender;
+mod object_index;
 mod packer;
 mod plan;
-mod ration;
-mod replica;
-mod source;
-mod subject;
-mod tutor;
-mod view;
+mod priority;
+mod sender;
+mod sent_packets;
+mod tick_state;
+mod tombstones;
+mod unit;
 
-pub(super) use catalog::Catalog;
 pub(super) use event_log::EventLog;
-pub(super) use replica::Replica;
+pub(super) use object_index::ObjectIndex;
+pub(super) use sender::SnapshotSender;
 
-use crate::simulation::queue::Queue;
-use crate::state::history::History;
-use crate::wire::handshake::MatchInfo;
-use crate::wire::snapshot::EVENT_SECONDS;
-use crate::{Schema, Tick, TickRate};
-use encoder::Encoder;
-use packer::Paper;
-use plan::Plan;
-use source::Source;
-use std::sync::Arc;
-
-/// What writing any client's snapshot works with.
-struct Workshop {
-    encoder: Encoder,
-    plan: Plan,
-    paper: Paper,
-}
+use super::simulation::ServerSim;
+use crate::coding::model_set::ModelSet;
+use crate::coding::training::ModelTrainer;
+use crate::state::interest::ClientInterest;
+use crate::wire::snapshot::Echo;
+use crate::{Game, Tick};
+use bytes::Bytes;
+use sender::SnapshotScratch;
+use tick_state::TickState;
 
 /// What all clients' snapshots share.
 #[derive(Default)]
 pub(super) struct Replication {
-    pub catalog: Catalog,
+    pub objects: ObjectIndex,
     pub events: EventLog,
-    /// Made for the first client, so that a server with none does without its memory.
-    workshop: Option<Box<Workshop>>,
-    /// Which of a tick's snapshots the learner samples. It goes round, so that each client has its turn.
-    turn: usize,
-}
-
-/// The writing of one tick's snapshots.
-pub(super) struct Press<'a> {
-    source: Source<'a>,
-    workshop: &'a mut Workshop,
-    /// How many snapshots are written before the one that is sampled.
-    until_sample: Option<usize>,
-}
-
-impl Press<'_> {
-    fn takes_sample(&mut self) -> bool {
-        let is_due = self.until_sample == Some(0);
-        self.until_sample = self.until_sample.and_then(|count| count.checked_sub(1));
-        is_due
-    }
+    /// Allocated for the first client, so that an empty server stays small.
+    coder: Option<Box<(ModelSet, ModelTrainer, SnapshotScratch)>>,
+    /// Which of a tick's snapshots the trainer samples. It rotates through the clients.
+    sampled_client: usize,
+    /// The snapshots written since [`Self::begin`].
+    written: usize,
 }
 
 impl Replication {
-    pub fn log_events(&mut self, tick: Tick, events: &Queue, schema: &Schema, rate: TickRate) {
-        self.events.add(tick, events, schema);
-        self.events.forget_before(tick - EVENT_SECONDS * rate.hz());
+    /// Begins the snapshots of the tick just simulated. `clients` is the most that will be written, and is not 0.
+    pub fn begin<G: Game>(&mut self, sim: &ServerSim<G>, clients: usize) {
+        let (.., scratch) = &mut **self.coder.get_or_insert_with(|| {
+            let models = ModelSet::new(sim.schema().clone());
+            let trainer = ModelTrainer::new(&models);
+            Box::new((models, trainer, SnapshotScratch::new()))
+        });
+        scratch.encoder.clear();
+        (self.sampled_client, self.written) = ((self.sampled_client + 1) % clients, 0);
+        self.objects.update(&sim.history, sim.schema(), sim.tick(), sim.rate());
     }
 
-    /// Begins the snapshots of `tick` to at most `clients` clients, at least one.
-    pub fn begin<'a>(
-        &'a mut self,
-        (tick, info): (Tick, MatchInfo),
-        history: &'a History,
-        schema: &'a Arc<Schema>,
-        clients: usize,
-    ) -> Press<'a> {
-        let workshop = self.workshop.get_or_insert_with(|| {
-            Box::new(Workshop {
-                encoder: Encoder::new(schema.clone()),
-                plan: Plan::new(),
-                paper: Paper::default(),
-            })
+    /// Writes one client's snapshot, in as many datagrams as its budget allows: none while it `is_loading`.
+    pub fn write<G: Game>(
+        &mut self,
+        sim: &ServerSim<G>,
+        sender: &mut SnapshotSender,
+        interest: &ClientInterest<'_>,
+        (input_ack, is_loading): (Tick, bool),
+        echo: &mut Option<Echo>,
+        send: impl FnMut(Bytes),
+    ) {
+        let (info, history, schema) = (sim.info, &sim.history, sim.schema());
+        let Self { objects, events, coder, .. } = self;
+        let Some((models, trainer, scratch)) = coder.as_deref_mut() else { return };
+        let shared = &TickState { tick: objects.tick, info, schema, history, objects, events, models };
+        if !sender.plan(shared, scratch, interest, *echo, is_loading) {
+            return;
+        }
+        let is_sampled = self.written == self.sampled_client;
+        self.written += 1;
+        sender.pack(shared, scratch, (input_ack, echo.take()), send, |unit| {
+            // A model can contain values and goes to any client, so nothing private is sampled.
+            if is_sampled && !unit.is_private(shared) {
+                let key = unit.key(shared);
+                unit.states(shared, |side, state| trainer.sample(shared.models, key, side, state));
+            }
         });
-        workshop.encoder.clear();
-        self.turn = (self.turn + 1) % clients;
-        self.catalog.update(history, schema, tick, info.tick_rate);
-        let source = Source { tick, info, schema, history, catalog: &self.catalog, events: &self.events };
-        Press { source, workshop, until_sample: Some(self.turn) }
+        if is_sampled {
+            trainer.train(models, info.snapshot_interval());
+        }
     }
 }

@@ -1,57 +1,69 @@
-//! The objects as of the newest snapshot, in blocks of one type, with all that is the same for every client.
+//! Indexes the objects of the newest snapshot in blocks of 64 of one type, with the data that all clients share.
 
-use crate::interest::Placement;
 use crate::state::history::{History, Sample};
-use crate::state::schema::{Kind, TypeInfo};
-use crate::wire::mask::{self, Mask, Place, SLOTS, slots};
+use crate::state::interest::Placement;
+use crate::state::schema::{TypeIndex, TypeInfo};
+use crate::wire::mask::{self, Mask, SLOTS, SlotAddress, slots};
 use crate::wire::snapshot::LATE_SECONDS;
 use crate::{NetId, PlayerId, Prediction, Schema, Tick, TickRate};
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct IndexEntry {
     pub id: NetId,
     /// Its track's index in the history, until the next tick.
     pub track: u32,
-    /// When its state began, or when it went.
+    /// The tick of its last change, or of its despawn.
     pub changed_at: Tick,
-    /// When the state that it had at the snapshot before began. Once gone, when its slot is free.
+    /// The value of `changed_at` at the previous snapshot. After a despawn, the tick at which its slot can be reused.
     pub held_since: Tick,
     pub placement: Placement,
     pub owner: Option<PlayerId>,
     pub prediction: Prediction,
 }
 
-/// Each mask but `live` and `taken` tells what happened since the snapshot before.
-pub(super) struct Block {
-    pub kind: Kind,
+/// The masks other than `live` and `reserved` say what happened since the previous snapshot.
+pub(super) struct ObjectBlock {
+    pub kind: TypeIndex,
     pub live: Mask,
-    /// Those too whose object went so lately that a datagram about it may still arrive.
-    taken: Mask,
-    pub born: Mask,
+    /// Live slots, and those freed so recently that a datagram about their object may still arrive.
+    reserved: Mask,
+    pub spawned: Mask,
     pub gone: Mask,
     pub changed: Mask,
-    /// Those that had changed at the snapshot before, too.
-    pub busy: Mask,
-    /// Those with another sector, owner or prediction, and the born.
+    /// Changed in this snapshot and in the previous one.
+    pub changed_twice: Mask,
+    /// Spawned, or with a new sector, owner or prediction.
     pub reclassified: Mask,
-    pub entries: Box<[Entry; SLOTS]>,
+    pub entries: Box<[IndexEntry; SLOTS]>,
 }
 
-impl Block {
-    fn new(kind: Kind) -> Self {
+impl ObjectBlock {
+    fn new(kind: TypeIndex) -> Self {
         let (track, changed_at, held_since, placement, owner, prediction) = Default::default();
         let id = NetId { root: 0, path: 0 };
         let entries =
-            Box::new([Entry { id, track, changed_at, held_since, placement, owner, prediction }; SLOTS]);
-        Self { kind, live: 0, taken: 0, born: 0, gone: 0, changed: 0, busy: 0, reclassified: 0, entries }
+            Box::new([IndexEntry { id, track, changed_at, held_since, placement, owner, prediction }; SLOTS]);
+        Self {
+            kind,
+            live: 0,
+            reserved: 0,
+            spawned: 0,
+            gone: 0,
+            changed: 0,
+            changed_twice: 0,
+            reclassified: 0,
+            entries,
+        }
     }
 
     fn begin(&mut self, tick: Tick) {
-        self.taken ^= mask::filter(self.taken & !self.live, |slot| self.entries[slot].held_since <= tick);
+        self.reserved ^=
+            mask::filter(self.reserved & !self.live, |slot| self.entries[slot].held_since <= tick);
         for slot in slots(self.changed) {
             self.entries[slot].held_since = self.entries[slot].changed_at;
         }
-        (self.busy, self.born, self.gone, self.changed, self.reclassified) = (self.changed, 0, 0, 0, 0);
+        (self.changed_twice, self.spawned, self.gone, self.changed, self.reclassified) =
+            (self.changed, 0, 0, 0, 0);
     }
 
     fn note_change(&mut self, slot: usize, from: Tick, words: &[i32], info: &TypeInfo, cell_size: f32) {
@@ -72,38 +84,38 @@ impl Block {
 }
 
 #[derive(Default)]
-pub(in crate::server) struct Catalog {
-    pub(super) blocks: Vec<Block>,
+pub(in crate::server) struct ObjectIndex {
+    pub(super) blocks: Vec<ObjectBlock>,
     /// The ticks of the newest snapshot and of the one before.
     pub(super) tick: Tick,
     pub(super) previous: Tick,
     /// In id order.
-    places: Vec<(NetId, Place)>,
-    old_places: Vec<(NetId, Place)>,
-    /// For each kind, a block before which none has a free slot.
+    addresses: Vec<(NetId, SlotAddress)>,
+    old_addresses: Vec<(NetId, SlotAddress)>,
+    /// For each type, the first block that may have a free slot.
     first_free: Vec<usize>,
 }
 
-impl Catalog {
-    pub(super) fn place_of(&self, id: NetId) -> Option<Place> {
-        Some(self.places[self.places.binary_search_by_key(&id, |(id, _)| *id).ok()?].1)
+impl ObjectIndex {
+    pub(super) fn address_of(&self, id: NetId) -> Option<SlotAddress> {
+        Some(self.addresses[self.addresses.binary_search_by_key(&id, |(id, _)| *id).ok()?].1)
     }
 
     pub(super) fn update(&mut self, history: &History, schema: &Schema, tick: Tick, rate: TickRate) {
         if self.blocks.is_empty() {
             let sent = (0..).zip(&schema.objects).filter(|(_, info)| !info.audience.is_nobody);
-            self.blocks.extend(sent.map(|(kind, _)| Block::new(kind)));
-            self.places.reserve(self.blocks.len() * SLOTS);
-            self.old_places.reserve(self.blocks.len() * SLOTS);
+            self.blocks.extend(sent.map(|(kind, _)| ObjectBlock::new(kind)));
+            self.addresses.reserve(self.blocks.len() * SLOTS);
+            self.old_addresses.reserve(self.blocks.len() * SLOTS);
         }
         (self.previous, self.tick) = (self.tick, tick);
         self.blocks.iter_mut().for_each(|block| block.begin(tick));
         self.first_free.clear();
         self.first_free.resize(schema.objects.len(), 0);
 
-        let mut before = std::mem::replace(&mut self.places, std::mem::take(&mut self.old_places));
+        let mut before = std::mem::replace(&mut self.addresses, std::mem::take(&mut self.old_addresses));
         let (mut old, free_at) = (before.drain(..).peekable(), tick + LATE_SECONDS * rate.hz());
-        let bury = |blocks: &mut [Block], (id, (block, slot)): (NetId, Place)| {
+        let mark_gone = |blocks: &mut [ObjectBlock], (id, (block, slot)): (NetId, SlotAddress)| {
             let since = history.get(id).and_then(|track| track.newest()).map_or(tick, |sample| sample.from);
             blocks[block as usize].note_gone(slot.into(), since, free_at);
         };
@@ -111,39 +123,39 @@ impl Catalog {
             let info = schema.object_type(track.kind);
             let newest = track.newest().filter(|_| !info.audience.is_nobody);
             let Some(Sample { words: Some(words), from, .. }) = newest else { continue };
-            let is_outdated = |it: &(NetId, Place), blocks: &[Block]| {
+            let is_outdated = |it: &(NetId, SlotAddress), blocks: &[ObjectBlock]| {
                 it.0 < id || it.0 == id && blocks[it.1.0 as usize].kind != track.kind
             };
             while let Some(gone) = old.next_if(|it| is_outdated(it, &self.blocks)) {
-                bury(&mut self.blocks, gone);
+                mark_gone(&mut self.blocks, gone);
             }
-            let known = old.next_if(|(old, _)| *old == id).map(|(_, place)| place);
-            let place = known.unwrap_or_else(|| self.admit(id, track.kind));
-            self.places.push((id, place));
+            let known = old.next_if(|(old, _)| *old == id).map(|(_, address)| address);
+            let address = known.unwrap_or_else(|| self.allocate(id, track.kind));
+            self.addresses.push((id, address));
 
-            let (block, slot) = (&mut self.blocks[place.0 as usize], usize::from(place.1));
+            let (block, slot) = (&mut self.blocks[address.0 as usize], usize::from(address.1));
             if known.is_none() || from > self.previous {
                 block.note_change(slot, from, words, info, schema.cell_size);
             }
             block.entries[slot].track = index;
             block.entries[slot].placement.weight = info.priority_by.as_ref().map(|weigh| weigh(words, tick));
         }
-        old.for_each(|gone| bury(&mut self.blocks, gone));
-        self.old_places = before;
-        self.blocks.iter_mut().for_each(|block| block.busy &= block.changed);
+        old.for_each(|gone| mark_gone(&mut self.blocks, gone));
+        self.old_addresses = before;
+        self.blocks.iter_mut().for_each(|block| block.changed_twice &= block.changed);
     }
 
-    /// The lowest free slot keeps masks short.
-    fn admit(&mut self, id: NetId, kind: Kind) -> Place {
+    /// Takes the lowest free slot, which keeps masks short on the wire.
+    fn allocate(&mut self, id: NetId, kind: TypeIndex) -> SlotAddress {
         let index = &mut self.first_free[usize::from(kind)];
         *index +=
-            self.blocks[*index..].iter().take_while(|it| it.kind != kind || it.taken == Mask::MAX).count();
+            self.blocks[*index..].iter().take_while(|it| it.kind != kind || it.reserved == Mask::MAX).count();
         if *index == self.blocks.len() {
-            self.blocks.push(Block::new(kind));
+            self.blocks.push(ObjectBlock::new(kind));
         }
         let block = &mut self.blocks[*index];
-        let slot = block.taken.trailing_ones();
-        for mask in [&mut block.live, &mut block.taken, &mut block.born, &mut block.reclassified] {
+        let slot = block.reserved.trailing_ones();
+        for mask in [&mut block.live, &mut block.reserved, &mut block.spawned, &mut block.reclassified] {
             *mask |= 1 << slot;
         }
         block.entries[slot as usize].id = id;

@@ -1,149 +1,138 @@
 //! Packs one snapshot into datagrams, each of which decodes without the others.
 
-use super::flights::{Cargo, Flights};
+use super::sent_packets::{SentItem, SentPacketLog};
 use crate::Packet;
-use crate::wire::bits::BitWriter;
-use crate::wire::item::{ChunkHead, MAX_STATES, Outline, Previous, Tag};
-use crate::wire::mask::{self, Place};
+use crate::primitives::bits::BitWriter;
+use crate::wire::item::{ChunkHeader, ChunkMasks, ItemContext, ItemTag, MAX_STATES};
+use crate::wire::mask::{self, SlotAddress};
 use crate::wire::snapshot::SnapshotHeader;
 use bytes::{Bytes, BytesMut};
 use std::ops::Range;
 
-const MAX_BITS: usize = Packet::MAX_DATAGRAM_BYTES * 8 - Tag::End.bits();
-/// The longest run that fits beside any header and head. `MAX_WORDS` makes sure that one state does.
+const MAX_BITS: usize = Packet::MAX_DATAGRAM_BYTES * 8 - ItemTag::End.bits();
+/// The longest run that fits beside any snapshot and item header. `MAX_WORDS` ensures that a single state fits.
 pub(super) const MAX_RUN_BITS: usize = MAX_BITS - 400;
 
-/// Memory for datagrams, which is used again once the transport has dropped them.
+/// Buffers for datagrams, which are reused once the transport has dropped them.
 #[derive(Default)]
-pub(super) struct Paper {
+pub(super) struct BufferPool {
     writer: BitWriter,
-    /// The first is being written on. Each comes round again when all the others have been filled.
-    sheets: std::collections::VecDeque<BytesMut>,
+    /// A ring. Datagrams are split off the first buffer until it is full.
+    buffers: std::collections::VecDeque<BytesMut>,
 }
 
-impl Paper {
-    const SHEET_BYTES: usize = 16 * 1024;
-    const MAX_SHEETS: usize = 256;
+impl BufferPool {
+    const BUFFER_BYTES: usize = 16 * 1024;
+    const MAX_BUFFERS: usize = 256;
 
-    fn tear_off(&mut self) -> Bytes {
+    fn take_datagram(&mut self) -> Bytes {
         let bytes = self.writer.as_bytes();
-        if self.sheets.is_empty() {
-            self.sheets.extend([(); 4].map(|()| BytesMut::with_capacity(Self::SHEET_BYTES)));
+        if self.buffers.is_empty() {
+            self.buffers.extend([(); 4].map(|()| BytesMut::with_capacity(Self::BUFFER_BYTES)));
         }
-        if self.sheets[0].capacity() < bytes.len() {
-            self.sheets.rotate_left(1);
-            if !self.sheets[0].try_reclaim(Self::SHEET_BYTES) {
-                // One that stays in use must not hold up the rest, so it goes to the back or is let go.
-                self.sheets.rotate_left(1);
-                self.sheets.truncate(Self::MAX_SHEETS - 1);
-                self.sheets.push_front(BytesMut::with_capacity(Self::SHEET_BYTES));
+        if self.buffers[0].capacity() < bytes.len() {
+            self.buffers.rotate_left(1);
+            if !self.buffers[0].try_reclaim(Self::BUFFER_BYTES) {
+                // A buffer that is still in use goes to the back, or is dropped, so that it does not block the rest.
+                self.buffers.rotate_left(1);
+                self.buffers.truncate(Self::MAX_BUFFERS - 1);
+                self.buffers.push_front(BytesMut::with_capacity(Self::BUFFER_BYTES));
             }
         }
-        self.sheets[0].extend_from_slice(bytes);
-        self.sheets[0].split().freeze()
+        self.buffers[0].extend_from_slice(bytes);
+        self.buffers[0].split().freeze()
     }
 }
 
-pub(super) struct Packer<'a, F> {
+pub(super) struct DatagramPacker<'a, F> {
     header: SnapshotHeader,
-    /// Whether the client has had an odd number of lessons.
+    /// The parity of the model updates that the client has acknowledged.
     is_odd: bool,
-    paper: &'a mut Paper,
-    previous: Previous,
+    pool: &'a mut BufferPool,
+    context: ItemContext,
     states: u32,
-    /// The last that was looked up, and its age.
-    outline: (u16, Outline),
-    flights: &'a mut Flights,
+    /// The baseline age and chunk masks that were last looked up.
+    masks: (u16, ChunkMasks),
+    sent: &'a mut SentPacketLog,
     send: F,
 }
 
-impl<'a, F: FnMut(Bytes)> Packer<'a, F> {
+impl<'a, F: FnMut(Bytes)> DatagramPacker<'a, F> {
     pub fn new(
         header: SnapshotHeader,
         is_odd: bool,
-        paper: &'a mut Paper,
-        flights: &'a mut Flights,
+        pool: &'a mut BufferPool,
+        sent: &'a mut SentPacketLog,
         send: F,
     ) -> Self {
-        let mut packer = Self {
-            header,
-            is_odd,
-            paper,
-            previous: Previous::default(),
-            states: 0,
-            outline: <_>::default(),
-            flights,
-            send,
-        };
+        let (context, states, masks) = Default::default();
+        let mut packer = Self { header, is_odd, pool, context, states, masks, sent, send };
         packer.begin();
         packer
     }
 
     fn begin(&mut self) {
-        (self.header.sequence, self.previous, self.states) =
-            (self.flights.next_sequence, Previous::default(), 0);
-        self.paper.writer.truncate(0);
-        self.header.write(&mut self.paper.writer, self.flights.newest_landed);
-        self.paper.writer.flag(self.is_odd);
+        (self.header.sequence, self.context, self.states) =
+            (self.sent.next_sequence, ItemContext::default(), 0);
+        self.pool.writer.truncate(0);
+        self.header.write(&mut self.pool.writer, self.sent.newest_acked);
+        self.pool.writer.flag(self.is_odd);
         self.header.echo = None;
     }
 
-    /// How an event of `bits` would name the object, if both would be in the same datagram: a
-    /// number and its width.
-    pub fn reference(&self, place: Place, bits: impl FnOnce() -> usize) -> Option<(u32, u32)> {
-        let (position, width) = (self.flights.position_of(place)?, mask::width(self.states));
-        let end = self.paper.writer.len() + Tag::Event.bits() + 1 + width as usize + bits();
+    /// An event's reference to its emitter: the state's position in this datagram, and the bit width of that. `None`
+    /// if the emitter is not in this datagram, or an event of `bits` would not fit.
+    pub fn reference(&self, address: SlotAddress, bits: impl FnOnce() -> usize) -> Option<(u32, u32)> {
+        let (position, width) = (self.sent.position_of(address)?, mask::width(self.states));
+        let end = self.pool.writer.len() + ItemTag::Event.bits() + 1 + width as usize + bits();
         (end <= MAX_BITS).then_some((position, width))
     }
 
     /// Adds a chunk whose states are the bits `run` of `encoded`.
-    pub fn add_chunk(&mut self, head: &ChunkHead, run: (&BitWriter, Range<usize>)) {
-        let age = head.ages.first().copied().unwrap_or(0);
-        if age != self.outline.0 {
-            let outline = if age == 0 {
-                Outline::new()
-            } else {
-                self.flights.outline(self.header.tick - u32::from(age))
-            };
-            self.outline = (age, outline);
+    pub fn add_chunk(&mut self, chunk: &ChunkHeader, run: (&BitWriter, Range<usize>)) {
+        let age = chunk.ages.first().copied().unwrap_or(0);
+        if age != self.masks.0 {
+            let masks =
+                if age == 0 { ChunkMasks::new() } else { self.sent.masks(self.header.tick - u32::from(age)) };
+            self.masks = (age, masks);
         }
-        let (cargo, outline) =
-            (Cargo::Chunk { block: head.block, mask: head.mask, age }, self.outline.1.clone());
-        self.add(cargo, |writer, previous| previous.write_head(writer, head, &outline), run);
+        let (item, masks) =
+            (SentItem::Chunk { block: chunk.block, mask: chunk.mask, age }, self.masks.1.clone());
+        self.add(item, |writer, context| context.write_chunk_header(writer, chunk, &masks), run);
     }
 
-    /// Adds an item: what `head` writes, and then the bits `run` of `encoded`.
+    /// Adds an item: what `write_header` writes, and then the bits `run` of `encoded`.
     pub fn add(
         &mut self,
-        cargo: Cargo,
-        mut head: impl FnMut(&mut BitWriter, &mut Previous),
+        item: SentItem,
+        mut write_header: impl FnMut(&mut BitWriter, &mut ItemContext),
         (encoded, run): (&BitWriter, Range<usize>),
     ) {
-        let (tag, states) = match cargo {
-            Cargo::Chunk { mask, .. } => (Tag::Chunk, mask.count_ones()),
-            Cargo::Grave(_) => (Tag::Grave, 0),
-            Cargo::Event(_) => (Tag::Event, 0),
-            Cargo::Piece { .. } => (Tag::Piece, 0),
+        let (tag, states) = match item {
+            SentItem::Chunk { mask, .. } => (ItemTag::Chunk, mask.count_ones()),
+            SentItem::Tombstone(_) => (ItemTag::Tombstone, 0),
+            SentItem::Event(_) => (ItemTag::Event, 0),
+            SentItem::ModelFragment { .. } => (ItemTag::ModelFragment, 0),
         };
-        let start = self.paper.writer.len();
-        tag.write(&mut self.paper.writer);
-        head(&mut self.paper.writer, &mut self.previous);
-        if self.paper.writer.len() + run.len() > MAX_BITS || self.states + states > MAX_STATES {
-            self.paper.writer.truncate(start);
+        let start = self.pool.writer.len();
+        tag.write(&mut self.pool.writer);
+        write_header(&mut self.pool.writer, &mut self.context);
+        if self.pool.writer.len() + run.len() > MAX_BITS || self.states + states > MAX_STATES {
+            self.pool.writer.truncate(start);
             self.finish();
             self.begin();
-            tag.write(&mut self.paper.writer);
-            head(&mut self.paper.writer, &mut self.previous);
+            tag.write(&mut self.pool.writer);
+            write_header(&mut self.pool.writer, &mut self.context);
         }
-        self.paper.writer.append(encoded, run);
+        self.pool.writer.append(encoded, run);
         self.states += states;
-        self.flights.load(cargo);
+        self.sent.add_item(item);
     }
 
     pub fn finish(&mut self) {
-        Tag::End.write(&mut self.paper.writer);
-        let datagram = self.paper.tear_off();
-        self.flights.depart(self.header.tick, datagram.len());
+        ItemTag::End.write(&mut self.pool.writer);
+        let datagram = self.pool.take_datagram();
+        self.sent.finish_packet(self.header.tick, datagram.len());
         (self.send)(datagram);
     }
 }

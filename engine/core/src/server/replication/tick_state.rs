@@ -1,33 +1,38 @@
-//! What all clients' snapshots of one tick are made from.
+//! The read-only state that all of one tick's snapshots are encoded from.
 
-use super::catalog::{Catalog, Entry};
 use super::event_log::EventLog;
+use super::object_index::{IndexEntry, ObjectIndex};
+use crate::coding::model_set::ModelSet;
+use crate::config::match_info::MatchInfo;
 use crate::state::history::{History, Track};
 use crate::state::schema::TypeInfo;
-use crate::wire::handshake::MatchInfo;
-use crate::wire::mask::Place;
+use crate::wire::mask::SlotAddress;
 use crate::{Schema, Tick};
 
-pub(in crate::server) struct Source<'a> {
-    pub(super) tick: Tick,
-    pub(super) info: MatchInfo,
-    pub(super) schema: &'a Schema,
-    pub(super) history: &'a History,
-    pub(super) catalog: &'a Catalog,
-    pub(super) events: &'a EventLog,
+pub(super) struct TickState<'a> {
+    pub tick: Tick,
+    pub info: MatchInfo,
+    pub schema: &'a Schema,
+    pub history: &'a History,
+    pub objects: &'a ObjectIndex,
+    pub events: &'a EventLog,
+    pub models: &'a ModelSet,
 }
 
-impl<'a> Source<'a> {
-    pub(super) fn track_of(&self, entry: &Entry) -> &'a Track {
+impl<'a> TickState<'a> {
+    pub fn track_of(&self, entry: &IndexEntry) -> &'a Track {
         self.history.nth(entry.track as usize)
     }
 
-    pub(super) fn object_at(&self, (block, slot): Place) -> (&'a TypeInfo, &'a [i32]) {
-        let block = &self.catalog.blocks[block as usize];
+    pub fn object_at(&self, (block, slot): SlotAddress) -> (&'a TypeInfo, &'a [i32]) {
+        let block = &self.objects.blocks[block as usize];
         (self.schema.object_type(block.kind), self.state_of(&block.entries[usize::from(slot)]))
     }
 
-    pub(super) fn state_of(&self, entry: &Entry) -> &'a [i32] {
+    pub fn state_of(&self, entry: &IndexEntry) -> &'a [i32] {
         self.track_of(entry).words_at(self.tick).expect("a live entry's object exists")
     }
 }
+
+// Fails to compile if worker threads could no longer share it.
+const _: fn(&'static TickState<'static>) -> &'static dyn Sync = |state| state;

@@ -1,74 +1,65 @@
-//! The objects that a client must be told are gone. Each is repeated until that is acknowledged.
+//! Tombstones tell a client that an object has despawned or left its view. Each is repeated until acknowledged.
 
-use crate::wire::bits::BitWriter;
-use crate::wire::item::Previous;
+use crate::primitives::bits::BitWriter;
+use crate::wire::item::ItemContext;
 use crate::{NetId, Tick};
 
 #[derive(Clone, Copy)]
-pub(super) struct Grave {
+pub(super) struct Tombstone {
     pub id: NetId,
     since: Tick,
     left_view: bool,
     pub priority: f32,
-    /// It is dropped when the list is next tidied, which keeps a mass burial linear.
-    is_filled_in: bool,
+    /// Removal waits for `compact`, so that removing many takes linear time.
+    is_done: bool,
 }
 
-impl Grave {
-    pub fn write(&self, writer: &mut BitWriter, previous: &mut Previous, tick: Tick) {
-        previous.write_id(writer, self.id);
+impl Tombstone {
+    pub fn write(&self, writer: &mut BitWriter, context: &mut ItemContext, tick: Tick) {
+        context.write_id(writer, self.id);
         writer.number(tick.since(self.since));
         writer.flag(self.left_view);
     }
 }
 
-pub(super) struct Graves {
-    all: Vec<Grave>,
-    /// How many of the first are in id order. The rest were dug in this snapshot.
+pub(super) struct Tombstones {
+    pub all: Vec<Tombstone>,
+    /// The length of the prefix that is sorted by id. The rest were added in this snapshot.
     sorted: usize,
 }
 
-impl Graves {
+impl Tombstones {
     pub fn new() -> Self {
         Self { all: Vec::with_capacity(128), sorted: 0 }
     }
 
-    pub fn dig(&mut self, id: NetId, since: Tick, left_view: bool) {
-        self.all.push(Grave { id, since, left_view, priority: 0.0, is_filled_in: false });
+    pub fn add(&mut self, id: NetId, since: Tick, left_view: bool) {
+        self.all.push(Tombstone { id, since, left_view, priority: 0.0, is_done: false });
     }
 
-    fn find(&mut self, id: NetId) -> Option<&mut Grave> {
-        let index = self.all[..self.sorted].binary_search_by_key(&id, |grave| grave.id).ok()?;
-        Some(&mut self.all[index]).filter(|grave| !grave.is_filled_in)
+    fn find(&mut self, id: NetId) -> Option<&mut Tombstone> {
+        let index = self.all[..self.sorted].binary_search_by_key(&id, |tombstone| tombstone.id).ok()?;
+        Some(&mut self.all[index]).filter(|tombstone| !tombstone.is_done)
     }
 
-    /// The object is back. True if it had a grave.
-    pub fn fill_in(&mut self, id: NetId) -> bool {
-        self.find(id).map(|grave| grave.is_filled_in = true).is_some()
+    /// For an object that is back in view. Returns whether it had a tombstone.
+    pub fn cancel(&mut self, id: NetId) -> bool {
+        self.find(id).map(|tombstone| tombstone.is_done = true).is_some()
     }
 
-    /// The client has what the snapshot of `tick` said of `id`.
+    /// Notes that the client received the tombstone in the snapshot of `tick`.
     pub fn acknowledge(&mut self, id: NetId, tick: Tick) {
-        self.find(id).into_iter().for_each(|grave| grave.is_filled_in = tick >= grave.since);
+        self.find(id).into_iter().for_each(|tombstone| tombstone.is_done = tick >= tombstone.since);
     }
 
-    /// An id can go and come back as another type between two snapshots. `is_back` says so of a new grave's.
-    pub fn tidy(&mut self, mut is_back: impl FnMut(NetId) -> bool) {
-        self.all[self.sorted..].iter_mut().for_each(|grave| grave.is_filled_in = is_back(grave.id));
+    /// Removes finished tombstones, and new ones whose id `is_back` as another type since the previous snapshot.
+    pub fn compact(&mut self, mut is_back: impl FnMut(NetId) -> bool) {
+        self.all[self.sorted..].iter_mut().for_each(|tombstone| tombstone.is_done = is_back(tombstone.id));
         let has_new = self.all.len() > self.sorted;
-        self.all.retain(|grave| !grave.is_filled_in);
+        self.all.retain(|tombstone| !tombstone.is_done);
         if has_new {
-            self.all.sort_unstable_by_key(|grave| grave.id);
+            self.all.sort_unstable_by_key(|tombstone| tombstone.id);
         }
         self.sorted = self.all.len();
-    }
-
-    /// As of the last tidying.
-    pub fn all(&self) -> &[Grave] {
-        &self.all
-    }
-
-    pub fn all_mut(&mut self) -> &mut [Grave] {
-        &mut self.all
     }
 }

@@ -1,39 +1,52 @@
-//! When ticks are due.
+//! Counts ticks in real time, whether or not the simulation keeps up.
 
 use crate::{Tick, TickRate};
 use std::time::Duration;
 
-/// A server further behind than this was suspended or overloaded. It lets the time go, since a
+/// A server further behind than this was suspended or overloaded. It skips the lost time, since a
 /// burst of ticks without inputs helps nobody.
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
+/// Leaves room for deadlines that are up to days ahead.
+const LAST_TICK: Tick = Tick(u32::MAX - (1 << 24));
 
-pub(super) struct Clock {
+pub(in crate::server) struct TickClock {
     rate: TickRate,
-    /// A tick and the time at which it was due. Unset until the first call.
+    pub(super) tick_count: Tick,
+    /// A tick and the time at which it was due. It is unset until the first [`Self::advance`].
     anchor: Option<(Tick, Duration)>,
 }
 
-impl Clock {
+impl TickClock {
     pub fn new(rate: TickRate) -> Self {
-        Self { rate, anchor: None }
+        Self { rate, tick_count: Tick(0), anchor: None }
     }
 
-    pub fn due(&self, tick: Tick) -> Duration {
+    pub fn has_run_out(&self) -> bool {
+        self.tick_count == LAST_TICK
+    }
+
+    /// When `tick` is or was due.
+    pub fn time_of(&self, tick: Tick) -> Duration {
         self.anchor.map_or(Duration::ZERO, |(anchor, at)| {
             (at + self.rate.time_of(tick)).saturating_sub(self.rate.time_of(anchor))
         })
     }
 
-    pub fn restart(&mut self, tick: Tick, now: Duration) {
-        self.anchor = Some((tick, now));
+    /// Makes the next tick due one interval after `now`.
+    pub fn restart(&mut self, now: Duration) {
+        self.anchor = Some((self.tick_count, now));
     }
 
-    pub fn is_due(&mut self, tick: Tick, now: Duration) -> bool {
+    /// Moves on by one tick if that is due, and returns whether it did.
+    pub fn advance(&mut self, now: Duration) -> bool {
+        let next = self.tick_count + 1;
         if self.anchor.is_none() {
-            self.restart(tick - 1, now);
-        } else if now > self.due(tick) + MAX_CATCH_UP {
-            self.restart(tick, now);
+            self.restart(now);
+        } else if now > self.time_of(next) + MAX_CATCH_UP {
+            self.anchor = Some((next, now));
         }
-        self.due(tick) <= now
+        let is_due = !self.has_run_out() && self.time_of(next) <= now;
+        self.tick_count = self.tick_count + u32::from(is_due);
+        is_due
     }
 }

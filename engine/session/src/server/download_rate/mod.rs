@@ -3,15 +3,15 @@
 //! It grows while the downloads can use more, and falls when players' snapshots begin to wait in queues, or
 //! when more packets are lost than at lower rates. The second catches a link that drops instead of queueing.
 
-use cinderkeep_engine::internal::{AddressGroup, ClientLoad};
+use cinderkeep_engine::internal::{AddressGroup, ClientTraffic};
 use std::collections::{BTreeMap, VecDeque};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Bytes a second.
 const START_RATE: f64 = 128_000.0;
-/// For each of a few addresses, so that clients who report delay or loss falsely cannot stop the downloads.
+/// The least rate for each of up to `MAX_FLOOR_ADDRESSES` addresses, so that clients who report delay or loss falsely cannot stop the downloads.
 const FLOOR_RATE: f64 = 32_000.0;
-const MOST_FLOORS: u32 = 4;
+const MAX_FLOOR_ADDRESSES: u32 = 4;
 /// Growth a second, compounded: with no player to disturb, with some, and near where the link last filled up.
 const FREE_GROWTH: f64 = 7.0;
 const USUAL_GROWTH: f64 = 1.2;
@@ -20,25 +20,25 @@ const NEAR_CAPACITY: std::ops::Range<f64> = 0.7..1.2;
 const CUT_TO: f64 = 0.75;
 /// A cut shows in the reports only after a round trip, and the time that the queue takes to drain.
 const HOLD_AFTER_CUT: Duration = Duration::from_millis(400);
-/// One address's delay may be its own link's, so it takes one in this many.
+/// One address's delay may come from its own link, so a cut needs delay at one address in this many.
 const ADDRESSES_PER_DELAYED: usize = 4;
-/// A delay that outlasts this many cuts is none of the downloads' doing.
-const MOST_CUTS_IN_VAIN: u32 = 4;
+/// A delay that outlasts this many cuts is not caused by the downloads.
+const MAX_INEFFECTIVE_CUTS: u32 = 4;
 /// A room that has not reported for this long has closed, or sleeps.
 const REPORT_LIFETIME: Duration = Duration::from_millis(500);
 
 /// Counts of the downloading connections' packets.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Packets {
+pub(super) struct PacketCounts {
     pub sent: u64,
     pub lost: u64,
 }
 
-/// Tells loss that the rate causes from the loss that a wireless link has at any rate.
+/// Distinguishes loss that the rate causes from the loss that a wireless link has at any rate.
 #[derive(Default)]
 struct LossDetector {
-    sample: Packets,
-    /// The shares that the last samples lost.
+    sample: PacketCounts,
+    /// The loss rates of the last samples.
     earlier: VecDeque<f64>,
 }
 
@@ -46,21 +46,21 @@ impl LossDetector {
     const SAMPLE_PACKETS: u64 = 150;
     const SAMPLES: usize = 16;
     const MARGIN: f64 = 0.03;
-    /// More than this is never put down to the link.
-    const MOST_BACKGROUND: f64 = 0.1;
+    /// Loss above this always counts as congestion.
+    const MAX_BACKGROUND_LOSS: f64 = 0.1;
 
     /// Whether these packets complete a sample that lost clearly more than is usual.
-    fn is_congested(&mut self, packets: Packets) -> bool {
+    fn is_congested(&mut self, packets: PacketCounts) -> bool {
         self.sample =
-            Packets { sent: self.sample.sent + packets.sent, lost: self.sample.lost + packets.lost };
+            PacketCounts { sent: self.sample.sent + packets.sent, lost: self.sample.lost + packets.lost };
         if self.sample.sent < Self::SAMPLE_PACKETS {
             return false;
         }
-        let Packets { sent, lost } = std::mem::take(&mut self.sample);
+        let PacketCounts { sent, lost } = std::mem::take(&mut self.sample);
         let share = lost as f64 / sent as f64;
         let mut sorted = Vec::from(self.earlier.clone());
         sorted.sort_by(f64::total_cmp);
-        let background = sorted.get(sorted.len() / 4).unwrap_or(&share).min(Self::MOST_BACKGROUND);
+        let background = sorted.get(sorted.len() / 4).unwrap_or(&share).min(Self::MAX_BACKGROUND_LOSS);
         self.earlier.truncate(Self::SAMPLES - 1);
         self.earlier.push_front(share);
         share > 2.0 * background + Self::MARGIN
@@ -80,12 +80,12 @@ struct AddressLoad {
 }
 
 impl AddressLoad {
-    fn add(&mut self, client: ClientLoad) {
+    fn add(&mut self, client: ClientTraffic) {
         match client {
-            ClientLoad::Downloading(rate) => {
+            ClientTraffic::Downloading(rate) => {
                 (self.downloads, self.fastest) = (self.downloads + 1, self.fastest.max(rate))
             }
-            ClientLoad::Playing { is_delayed } => {
+            ClientTraffic::Playing { is_delayed } => {
                 self.players += 1;
                 self.delayed_players += u32::from(is_delayed);
             }
@@ -99,8 +99,8 @@ impl AddressLoad {
 
 /// Each address has one vote on delay and one part of the rate, however many clients it has.
 #[derive(Default)]
-pub(crate) struct DownloadRate {
-    rooms: BTreeMap<String, (Vec<(Address, ClientLoad)>, Instant)>,
+pub(super) struct DownloadRate {
+    rooms: BTreeMap<String, (Vec<(Address, ClientTraffic)>, Duration)>,
     addresses: BTreeMap<Address, AddressLoad>,
     /// While anything is downloaded.
     control: Option<RateControl>,
@@ -114,9 +114,9 @@ struct RateControl {
     parts: u32,
     loss: LossDetector,
     /// The cuts that each address has asked for since it was last without delay.
-    cuts_in_vain: BTreeMap<Address, u32>,
-    updated_at: Instant,
-    held_until: Instant,
+    ineffective_cuts: BTreeMap<Address, u32>,
+    updated_at: Duration,
+    held_until: Duration,
 }
 
 impl DownloadRate {
@@ -135,12 +135,12 @@ impl DownloadRate {
     pub fn update(
         &mut self,
         room: &str,
-        clients: Vec<(Address, ClientLoad)>,
-        packets: Packets,
-        now: Instant,
+        clients: Vec<(Address, ClientTraffic)>,
+        packets: PacketCounts,
+        now: Duration,
     ) {
         self.rooms.insert(room.into(), (clients, now));
-        self.rooms.retain(|_, (_, at)| now.saturating_duration_since(*at) < REPORT_LIFETIME);
+        self.rooms.retain(|_, (_, at)| now.saturating_sub(*at) < REPORT_LIFETIME);
         self.addresses.clear();
         for (address, client) in self.rooms.values().flat_map(|(clients, _)| clients) {
             self.addresses.entry(*address).or_default().add(*client);
@@ -151,18 +151,18 @@ impl DownloadRate {
         }
     }
 
-    fn adjust(&mut self, parts: u32, packets: Packets, now: Instant) {
+    fn adjust(&mut self, parts: u32, packets: PacketCounts, now: Duration) {
         let control = self.control.get_or_insert_with(|| RateControl {
             rate: self.capacity.map_or(START_RATE, |it| (CUT_TO * it).min(START_RATE)),
             parts,
             loss: LossDetector::default(),
-            cuts_in_vain: BTreeMap::new(),
+            ineffective_cuts: BTreeMap::new(),
             updated_at: now,
             held_until: now,
         });
         // A download that has ended may have used little of its part, so the others must grow into it.
         control.rate *= f64::min(f64::from(parts) / f64::from(control.parts), 1.0);
-        let elapsed = now.saturating_duration_since(control.updated_at).as_secs_f64();
+        let elapsed = now.saturating_sub(control.updated_at).as_secs_f64();
         (control.parts, control.updated_at) = (parts, control.updated_at.max(now));
 
         // The rate that gives the fastest download what it gets. Slower ones are held up by their own links.
@@ -170,11 +170,11 @@ impl DownloadRate {
             self.addresses.values().map(|it| it.fastest * f64::from(it.downloads)).fold(0.0, f64::max);
         let used = fastest_part * f64::from(parts);
         control
-            .cuts_in_vain
+            .ineffective_cuts
             .retain(|address, _| self.addresses.get(address).is_some_and(AddressLoad::is_delayed));
-        let is_heeded =
-            |address| control.cuts_in_vain.get(address).is_none_or(|cuts| *cuts < MOST_CUTS_IN_VAIN);
-        let delayed = self.addresses.iter().filter(|(address, it)| it.is_delayed() && is_heeded(address));
+        let is_counted =
+            |address| control.ineffective_cuts.get(address).is_none_or(|cuts| *cuts < MAX_INEFFECTIVE_CUTS);
+        let delayed = self.addresses.iter().filter(|(address, it)| it.is_delayed() && is_counted(address));
         let delayed: Vec<Address> = delayed.map(|(address, _)| *address).collect();
         let voters = self.addresses.values().filter(|it| it.players > 0).count();
         let is_delayed = !delayed.is_empty() && delayed.len() * ADDRESSES_PER_DELAYED >= voters;
@@ -185,10 +185,10 @@ impl DownloadRate {
                 (self.capacity, control.rate) = (Some(carried), CUT_TO * carried);
                 control.held_until = now + HOLD_AFTER_CUT;
                 for address in delayed {
-                    let cuts = control.cuts_in_vain.entry(address).or_default();
+                    let cuts = control.ineffective_cuts.entry(address).or_default();
                     *cuts += 1;
                     // Then the link has not filled up, and there is no rate to be careful near.
-                    self.capacity.take_if(|_| *cuts == MOST_CUTS_IN_VAIN);
+                    self.capacity.take_if(|_| *cuts == MAX_INEFFECTIVE_CUTS);
                 }
             } else if control.rate < 2.0 * used {
                 let growth = match self.capacity {
@@ -199,7 +199,7 @@ impl DownloadRate {
                 control.rate *= 1.0 + growth * elapsed;
             }
         }
-        control.rate = control.rate.max(FLOOR_RATE * f64::from(parts.min(MOST_FLOORS)));
+        control.rate = control.rate.max(FLOOR_RATE * f64::from(parts.min(MAX_FLOOR_ADDRESSES)));
     }
 }
 

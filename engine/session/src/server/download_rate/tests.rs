@@ -1,7 +1,7 @@
 //! Rooms behind one simulated uplink, on the virtual clock.
 
 use super::*;
-use crate::loopback::Parcel;
+use crate::EmptyGame;
 use cinderkeep_engine::internal::Link;
 use cinderkeep_engine::{Client, ConnectionId, JoinRequest, Packet, Random, Server};
 
@@ -11,13 +11,13 @@ const MEGABIT: f64 = 125_000.0;
 struct Peer {
     room: usize,
     connection: ConnectionId,
-    client: Client<Parcel>,
+    client: Client<EmptyGame>,
     up: Link,
     down: Link,
 }
 
-struct Host {
-    rooms: Vec<Server<Parcel>>,
+struct SharedUplink {
+    rooms: Vec<Server<EmptyGame>>,
     peers: Vec<Peer>,
     /// `None` for a server whose downloads share no rate.
     shared: Option<DownloadRate>,
@@ -26,14 +26,13 @@ struct Host {
     queue: VecDeque<(Duration, usize, Packet)>,
     /// How long each snapshot waited there.
     waits: Vec<Duration>,
-    origin: Instant,
     now: Duration,
 }
 
-impl Host {
+impl SharedUplink {
     /// A room for each size of map.
     fn new(megabits: f64, map_sizes: &[usize]) -> Self {
-        let start = |size: &usize| Parcel::server(vec![7; *size].into());
+        let start = |size: &usize| EmptyGame::server(vec![7; *size].into());
         Self {
             rooms: map_sizes.iter().map(start).collect(),
             peers: Vec::new(),
@@ -41,7 +40,6 @@ impl Host {
             uplink_bytes_per_second: megabits * MEGABIT,
             queue: VecDeque::new(),
             waits: Vec::new(),
-            origin: Instant::now(),
             now: Duration::ZERO,
         }
     }
@@ -83,8 +81,8 @@ impl Host {
             if now >= server.deadline() && now > STEP * 7 * room as u32 {
                 server.advance(now);
                 if let Some(shared) = &mut self.shared {
-                    let loads = server.client_loads(now).collect();
-                    shared.update(&room.to_string(), loads, Packets::default(), self.origin + now);
+                    let loads = server.client_traffic(now).collect();
+                    shared.update(&room.to_string(), loads, PacketCounts::default(), now);
                     server.limit_downloads(|address| shared.rate_for(address));
                 }
             } else if now.as_millis().is_multiple_of(4) {
@@ -105,7 +103,7 @@ impl Host {
     }
 
     /// The seconds until `peer` has its map.
-    fn fetch(&mut self, peer: usize) -> f64 {
+    fn download(&mut self, peer: usize) -> f64 {
         let start = self.now;
         while self.peers[peer].client.game().is_none() {
             self.step();
@@ -124,9 +122,9 @@ impl Host {
 #[test]
 fn a_download_of_15_mb_on_a_10_mbit_uplink_delays_another_room_by_under_20_ms() {
     for link in ["rtt=2", "rtt=40", "rtt=80,jitter=3,loss=1"] {
-        let mut host = Host::new(10.0, &[1, 15_000_000]).with_player(link);
+        let mut host = SharedUplink::new(10.0, &[1, 15_000_000]).with_player(link);
         let joiner = host.join(1, "rtt=20");
-        let seconds = host.fetch(joiner);
+        let seconds = host.download(joiner);
         let [median, p95] = [0.5, 0.95].map(|it| host.wait_ms(it));
         println!("{link}: 15 MB in {seconds:.1} s; snapshots waited {median:.1} ms, p95 {p95:.1} ms");
         assert!(p95 < 20.0 && seconds < 20.0, "{link}: {p95} ms, {seconds} s");
@@ -135,59 +133,55 @@ fn a_download_of_15_mb_on_a_10_mbit_uplink_delays_another_room_by_under_20_ms() 
 
 #[test]
 fn without_the_shared_rate_the_same_download_delays_them_by_over_50_ms() {
-    let mut host = Host { shared: None, ..Host::new(10.0, &[1, 4_000_000]) }.with_player("rtt=2");
+    let mut host =
+        SharedUplink { shared: None, ..SharedUplink::new(10.0, &[1, 4_000_000]) }.with_player("rtt=2");
     let joiner = host.join(1, "rtt=20");
-    host.fetch(joiner);
+    host.download(joiner);
     assert!(host.wait_ms(0.5) > 50.0, "{} ms", host.wait_ms(0.5));
 }
 
 #[test]
 fn downloads_in_several_rooms_share_the_uplink_evenly() {
-    let mut host = Host::new(10.0, &[1, 2_000_000, 2_000_000]).with_player("rtt=30");
+    let mut host = SharedUplink::new(10.0, &[1, 2_000_000, 2_000_000]).with_player("rtt=30");
     let joiners = [1, 1, 1, 2].map(|room| host.join(room, "rtt=40"));
-    let [first, rest @ ..] = joiners.map(|it| host.fetch(it));
+    let [first, rest @ ..] = joiners.map(|it| host.download(it));
     let (rest, p95): (f64, _) = (rest.iter().sum(), host.wait_ms(0.95));
     assert!((6.4..12.0).contains(&first) && rest < 1.0 && p95 < 20.0, "{first} s, {rest} s, {p95} ms");
 }
 
 #[test]
 fn a_slow_download_does_not_hold_up_a_fast_one() {
-    let mut host = Host::new(100.0, &[1, 8_000_000]).with_player("rtt=30");
+    let mut host = SharedUplink::new(100.0, &[1, 8_000_000]).with_player("rtt=30");
     let [_slow, fast] = ["rtt=100,kbps=128", "rtt=20"].map(|link| host.join(1, link));
-    let seconds = host.fetch(fast);
+    let seconds = host.download(fast);
     assert!(seconds < 6.0, "{seconds} s");
 }
 
 #[test]
 fn a_player_on_a_bad_link_does_not_starve_a_download() {
-    let mut host = Host::new(100.0, &[1, 4_000_000]).with_player("rtt=150,jitter=20,loss=5");
+    let mut host = SharedUplink::new(100.0, &[1, 4_000_000]).with_player("rtt=150,jitter=20,loss=5");
     let joiner = host.join(1, "rtt=20");
-    let seconds = host.fetch(joiner);
+    let seconds = host.download(joiner);
     assert!(seconds < 8.0, "{seconds} s");
 }
 
 /// A minute of one download over a link that has no queue, carries `megabits`, and loses `background` anyway.
 /// Gives the shares of the link that were used and of the packets that were lost, after the first ten seconds.
 fn through_a_policer(megabits: f64, background: f32) -> (f64, f64) {
-    let (mut shared, mut random, origin) = (DownloadRate::default(), Random::new(1), Instant::now());
-    let (capacity, mut rate, mut total) = (megabits * MEGABIT, START_RATE, Packets::default());
+    let (mut shared, mut random) = (DownloadRate::default(), Random::new(1));
+    let (capacity, mut rate, mut total) = (megabits * MEGABIT, START_RATE, PacketCounts::default());
     // Losses are known five ticks later.
-    let mut unreported = VecDeque::from([Packets::default(); 5]);
+    let mut unreported = VecDeque::from([PacketCounts::default(); 5]);
     for tick in 0..3_600 {
         let sent = (rate / 60.0 / 1_200.0 + f64::from(random.range(0.0..1.0))) as u64;
         let chance = background + (1.0 - capacity / rate).max(0.0) as f32;
         let lost = (0..sent).filter(|_| random.chance(chance)).count() as u64;
         if tick >= 600 {
-            total = Packets { sent: total.sent + sent, lost: total.lost + lost };
+            total = PacketCounts { sent: total.sent + sent, lost: total.lost + lost };
         }
-        unreported.push_back(Packets { sent, lost });
-        let loads = vec![(None, ClientLoad::Downloading(rate.min(capacity)))];
-        shared.update(
-            "main",
-            loads,
-            unreported.pop_front().unwrap(),
-            origin + Duration::from_secs(tick) / 60,
-        );
+        unreported.push_back(PacketCounts { sent, lost });
+        let loads = vec![(None, ClientTraffic::Downloading(rate.min(capacity)))];
+        shared.update("main", loads, unreported.pop_front().unwrap(), Duration::from_secs(tick) / 60);
         rate = shared.rate_for(None);
     }
     ((total.sent - total.lost) as f64 * 1_200.0 / 50.0 / capacity, total.lost as f64 / total.sent as f64)
@@ -214,16 +208,16 @@ fn address(key: u128) -> Address {
 }
 
 /// The rate of a download to address 0 after 8 s on an uplink without limit, beside these other clients.
-fn rate_beside(others: impl Iterator<Item = (u128, ClientLoad)>) -> f64 {
-    let (mut shared, origin) = (DownloadRate::default(), Instant::now());
+fn rate_beside(others: impl Iterator<Item = (u128, ClientTraffic)>) -> f64 {
+    let mut shared = DownloadRate::default();
     let others: Vec<_> = others.map(|(key, load)| (address(key), load)).collect();
     for tick in 0..480 {
-        let own = (address(0), ClientLoad::Downloading(shared.rate_for(address(0))));
+        let own = (address(0), ClientTraffic::Downloading(shared.rate_for(address(0))));
         shared.update(
             "main",
             [&others[..], &[own]].concat(),
-            Packets::default(),
-            origin + Duration::from_secs(tick) / 60,
+            PacketCounts::default(),
+            Duration::from_secs(tick) / 60,
         );
     }
     shared.rate_for(address(0))
@@ -231,15 +225,15 @@ fn rate_beside(others: impl Iterator<Item = (u128, ClientLoad)>) -> f64 {
 
 #[test]
 fn one_address_has_one_vote_and_one_part_however_many_clients_it_has() {
-    let calm = || (2..6).map(|key| (key, ClientLoad::Playing { is_delayed: false }));
+    let calm = || (2..6).map(|key| (key, ClientTraffic::Playing { is_delayed: false }));
     let party = |load| std::iter::repeat_n((1, load), 100);
     let alone = rate_beside(calm());
-    assert_eq!(rate_beside(calm().chain(party(ClientLoad::Playing { is_delayed: true }))), alone);
-    assert!(rate_beside(calm().chain(party(ClientLoad::Downloading(0.0)))) >= 0.49 * alone);
+    assert_eq!(rate_beside(calm().chain(party(ClientTraffic::Playing { is_delayed: true }))), alone);
+    assert!(rate_beside(calm().chain(party(ClientTraffic::Downloading(0.0)))) >= 0.49 * alone);
 }
 
 #[test]
 fn a_player_whose_own_link_always_queues_does_not_keep_downloads_at_the_floor() {
-    let rate = rate_beside(std::iter::once((1, ClientLoad::Playing { is_delayed: true })));
+    let rate = rate_beside(std::iter::once((1, ClientTraffic::Playing { is_delayed: true })));
     assert!(rate > 10.0 * FLOOR_RATE, "{rate}");
 }

@@ -2,7 +2,7 @@
 //!
 //! The pools have one limit on rooms, so an address's share is counted over all those without a password.
 
-use crate::internal::RoomStatus;
+use crate::RoomStatus;
 use cinderkeep_engine::internal::{AddressGroup, fair_share};
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -66,7 +66,7 @@ pub(super) fn room_to_close<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::server::status::Occupant;
+    use crate::status::OccupantAddress;
 
     fn address(letter: char) -> AddressGroup {
         AddressGroup { key: letter.to_ascii_lowercase().into(), is_exempt: letter == 'x' }
@@ -74,8 +74,11 @@ mod tests {
 
     /// Rooms of four seats in the pool `goals`, with a letter for each seat's address. A capital is a held seat.
     fn rooms(seats: &str) -> Vec<RoomStatus> {
-        let occupant =
-            |it: char| Occupant { address: address(it), is_spectator: false, is_held: it.is_uppercase() };
+        let occupant = |it: char| OccupantAddress {
+            address: address(it),
+            is_spectator: false,
+            is_held: it.is_uppercase(),
+        };
         let room = |(seats, number): (&str, u32)| RoomStatus {
             name: number.to_string(),
             pool: Some("goals".into()),

@@ -1,22 +1,23 @@
-//! The command line.
-
 #[cfg(test)]
 mod tests;
 
-use crate::launch::{Launch, Listen, Role, replays_folder};
-use crate::menu::Start;
-use crate::{settings::Settings, shelf::Shelf};
+use crate::session::{LaunchMode, LaunchOptions, Listen, MapList, replays_folder};
+use crate::settings::Settings;
+use crate::ui::menu::StartRequest;
 use cinderkeep_engine::LinkProfile;
-use cinderkeep_host::{HostError, MatchFlags, MatchSettings, NetcodeFlags, excess_bots, fresh_seed};
-use cinderkeep_host::{program::LogFlags, recording::Recording};
+use cinderkeep_host::{HostError, MatchSettings, RecordingSettings, excess_bots};
+use cinderkeep_native::flags::{MatchFlags, NetcodeFlags};
+use cinderkeep_native::log::LogFlags;
+use cinderkeep_native::random_seed;
 use cinderkeep_quic::DEFAULT_PORT;
-use cinderkeep_quic::internal::{Destination, ServerAddress};
+use cinderkeep_quic::internal::ServerAddress;
+use cinderkeep_session::Destination;
 use cinderkeep_sim::{Map, Mode};
 use clap::{ArgGroup, Parser};
 use std::{net::SocketAddr, path::PathBuf};
 
 const MAX_SEATS: u32 = 256;
-/// The sandbox seats two people.
+/// Leaves seats for the sandbox's two clients.
 const MAX_BOTS: i64 = MAX_SEATS as i64 - 2;
 
 /// A fast 2D platformer shooter. With no arguments it opens the menu.
@@ -72,7 +73,7 @@ pub struct Options {
     #[arg(long, value_name = "NAME|FILE", conflicts_with = "connect")]
     map: Option<PathBuf>,
     #[command(flatten)]
-    terms: MatchFlags,
+    rules: MatchFlags,
     #[command(flatten)]
     netcode: NetcodeFlags,
     /// In your own match, let shooters report their hits. For friends who trust each other
@@ -90,29 +91,36 @@ pub struct Options {
 
 impl Options {
     /// The match to start without the menu, if any.
-    pub fn role(&self) -> Option<Role> {
-        let local = self.solo.then_some(Role::Solo).or(self.sandbox.then_some(Role::Sandbox));
+    pub fn role(&self) -> Option<LaunchMode> {
+        let local = self.solo.then_some(LaunchMode::Solo).or(self.sandbox.then_some(LaunchMode::Sandbox));
         let host = self.host.map(|address| address.map_or(Listen::Everywhere(DEFAULT_PORT), Listen::At));
-        local.or(host.map(Role::Host)).or(self.connect.as_ref().map(|it| Role::Join(it.to_string())))
+        local
+            .or(host.map(LaunchMode::Host))
+            .or(self.connect.as_ref().map(|it| LaunchMode::Join(it.to_string())))
     }
 
-    pub fn start(&self) -> Option<Start> {
+    pub fn start(&self) -> Option<StartRequest> {
         let room = self.room.clone().map(Destination::Room);
         let destination = room.or(self.quick_match.clone().map(Destination::QuickMatch)).unwrap_or_default();
-        Some(Start { role: self.role()?, password: self.password(), spectate: self.spectate, destination })
+        Some(StartRequest {
+            role: self.role()?,
+            password: self.password(),
+            spectate: self.spectate,
+            destination,
+        })
     }
 
-    /// The pool, or any, to look for among the known servers.
+    /// `Some` if `--quick-match` asks to search the known servers. The inner value is the pool, or `None` for any.
     pub fn search(&self) -> Option<Option<String>> {
         self.quick_match.clone().filter(|_| self.connect.is_none())
     }
 
-    /// Reads the maps that the flags name, and gives the key of the first if they name it.
-    pub fn bring_maps(&self, shelf: &mut Shelf) -> Result<Option<String>, HostError> {
-        let first = self.map.as_deref().map(|map| shelf.bring(map)).transpose()?;
+    /// Loads the maps that the flags name, and returns the key of `--map` if it was given.
+    pub fn load_flag_maps(&self, map_list: &mut MapList) -> Result<Option<String>, HostError> {
+        let first = self.map.as_deref().map(|map| map_list.add_from_flag(map)).transpose()?;
         // A match that starts at once reads them itself.
         if self.role().is_none() {
-            self.terms.rotation.iter().try_for_each(|map| Map::find(map).map(drop))?;
+            self.rules.rotation.iter().try_for_each(|map| Map::find(map).map(drop))?;
         }
         Ok(first)
     }
@@ -127,71 +135,74 @@ impl Options {
         .check()
     }
 
-    /// Empty for none.
+    /// Empty if there is no password.
     pub fn password(&self) -> String {
         self.password.clone().unwrap_or_default()
     }
 
-    /// Lays the flags over the settings. A match that flags start owes nothing to the menu's last one.
-    /// `map` is the key of the one that they name.
-    pub fn preset(&self, settings: &mut Settings, shelf: &Shelf, map: Option<String>) {
+    /// Overrides the settings with the flags. A match started by flags begins from the defaults, not from the menu's
+    /// last choices. `map` is the key of `--map`.
+    pub fn apply_to_settings(&self, settings: &mut Settings, map_list: &MapList, map: Option<String>) {
         let base = match self.role() {
-            Some(Role::Solo | Role::Host(_) | Role::Sandbox) => Settings::default(),
-            Some(Role::Join(_)) | None => settings.clone(),
+            Some(LaunchMode::Solo | LaunchMode::Host(_) | LaunchMode::Sandbox) => Settings::default(),
+            Some(LaunchMode::Join(_)) | None => settings.clone(),
         };
         settings.name = self.name.as_ref().unwrap_or(&settings.name).clone();
         settings.has_chosen_name |= self.name.is_some();
         settings.map = map.unwrap_or(base.map);
         settings.bots = self.bots.unwrap_or(base.bots);
         settings.bots_when_hosting = self.bots.unwrap_or(base.bots_when_hosting);
-        settings.mode = self.terms.mode.unwrap_or(base.mode);
-        settings.sides = self.terms.sides.or(base.sides);
-        // Of a mode and a map that do not go together, the one that no flag asked for gives way.
-        match (&self.map, self.terms.mode) {
-            _ if shelf
+        settings.mode = self.rules.mode.unwrap_or(base.mode);
+        settings.sides = self.rules.sides.or(base.sides);
+        // If the mode cannot be played on the map, change whichever of the two no flag set.
+        match (&self.map, self.rules.mode) {
+            _ if map_list
                 .get(&settings.map)
                 .and_then(|it| it.wait_for_map().ok())
-                .is_none_or(|map| settings.mode.suits(map)) => {}
-            (None, _) => settings.map = settings.mode.usual_map().into(),
+                .is_none_or(|map| settings.mode.is_playable_on(map)) => {}
+            (None, _) => settings.map = settings.mode.default_map().into(),
             (Some(_), None) => settings.mode = Mode::default(),
             (Some(_), Some(_)) => {}
         }
         settings.upnp = self.upnp.unwrap_or(base.upnp);
-        settings.skill = self.terms.skill.unwrap_or(base.skill);
-        settings.score_limit = self.terms.score_limit.or(base.score_limit);
-        settings.time_limit = self.terms.time_limit.or(base.time_limit);
+        settings.skill = self.rules.skill.unwrap_or(base.skill);
+        settings.score_limit = self.rules.score_limit.or(base.score_limit);
+        settings.time_limit = self.rules.time_limit.or(base.time_limit);
         settings.max_players = self.bots.map_or(base.max_players, |bots| base.max_players.max(bots + 1));
         settings.netcode = self.netcode.netcode.map_or(base.netcode, |netcode| netcode.name().into());
     }
 
-    /// The match of `settings`, with what only flags can ask for.
-    pub fn launch(&self, settings: &Settings, shelf: &Shelf, start: &Start) -> Launch {
-        let Start { role, password, spectate, destination } = start;
+    /// Combines `settings` with the options that only flags can set.
+    pub fn launch(&self, settings: &Settings, map_list: &MapList, start: &StartRequest) -> LaunchOptions {
+        let StartRequest { role, password, spectate, destination } = start;
         let flags = MatchFlags {
-            warm_up: self.terms.warm_up,
-            rotation: self.terms.rotation.clone(),
+            warm_up: self.rules.warm_up,
+            rotation: self.rules.rotation.clone(),
             ..settings.match_flags()
         };
         // The Host page may have chosen another netcode than the flags are for.
-        let chosen = Some(settings.netcode())
-            .filter(|it| matches!(role, Role::Host(_)) && *it != self.netcode.netcode.unwrap_or_default());
+        let chosen = Some(settings.netcode()).filter(|it| {
+            matches!(role, LaunchMode::Host(_)) && *it != self.netcode.netcode.unwrap_or_default()
+        });
         let mut own_match = MatchSettings {
-            server: chosen
-                .map_or_else(|| self.netcode.config().unwrap_or_default(), MatchSettings::usual_server),
-            map: shelf.get(&settings.map).map_or(settings.map.clone().into(), |it| it.source.clone()),
-            record: self.recording(settings).filter(|_| *role != Role::Sandbox),
-            bots: if *role == Role::Solo { settings.bots } else { settings.bots_when_hosting },
+            server: chosen.map_or_else(
+                || self.netcode.config().unwrap_or_default(),
+                MatchSettings::default_server_config,
+            ),
+            map: map_list.get(&settings.map).map_or(settings.map.clone().into(), |it| it.source.clone()),
+            record: self.recording(settings).filter(|_| *role != LaunchMode::Sandbox),
+            bots: if *role == LaunchMode::Solo { settings.bots } else { settings.bots_when_hosting },
             reported_hits: self.reported_hits,
             ..flags.settings()
         };
         own_match.server.password = Some(password.clone()).filter(|password| !password.is_empty());
-        own_match.server.seed = fresh_seed();
+        own_match.server.seed = random_seed();
         own_match.server.max_players = match role {
-            Role::Host(_) => settings.max_players,
+            LaunchMode::Host(_) => settings.max_players,
             _ => own_match.bots.saturating_add(2).clamp(own_match.server.max_players, MAX_SEATS),
         };
         bots_warning(role, &own_match).inspect(|warning| tracing::warn!("{warning}"));
-        Launch {
+        LaunchOptions {
             name: settings.name.clone(),
             own_match,
             spectate: *spectate,
@@ -204,13 +215,13 @@ impl Options {
         }
     }
 
-    fn recording(&self, settings: &Settings) -> Option<Recording> {
+    fn recording(&self, settings: &Settings) -> Option<RecordingSettings> {
         let dir = replays_folder(self.data_dir.clone()).ok().filter(|_| settings.record)?;
-        Some(Recording::capped(dir, settings.record_max_mb))
+        Some(RecordingSettings::capped(dir, settings.record_max_mb))
     }
 }
 
-/// `--bots` brings its own seats, but the Host page and the settings' file can ask for more bots than seats.
-fn bots_warning(role: &Role, own_match: &MatchSettings) -> Option<String> {
-    excess_bots(own_match.bots, own_match.server.max_players).filter(|_| !matches!(role, Role::Join(_)))
+/// `--bots` raises the seat count to fit, but the Host page and `settings.toml` can ask for more bots than seats.
+fn bots_warning(role: &LaunchMode, own_match: &MatchSettings) -> Option<String> {
+    excess_bots(own_match.bots, own_match.server.max_players).filter(|_| !matches!(role, LaunchMode::Join(_)))
 }

@@ -1,5 +1,7 @@
 use super::*;
-use cinderkeep_sim::{Skill, Terms};
+use cinderkeep_sim::{MatchRules, Skill};
+
+const HOST: LaunchMode = LaunchMode::Host(Listen::Everywhere(1));
 
 fn parse(flags: &str) -> Options {
     Options::parse_from(["cinderkeep"].into_iter().chain(flags.split_whitespace()))
@@ -8,18 +10,17 @@ fn parse(flags: &str) -> Options {
 #[test]
 fn flags_choose_how_the_match_starts() {
     assert_eq!(parse("").role(), None);
-    assert_eq!(parse("--solo").role(), Some(Role::Solo));
-    assert_eq!(parse("--sandbox").role(), Some(Role::Sandbox));
-    assert_eq!(parse("--host").role(), Some(Role::Host(Listen::Everywhere(7777))));
-    assert_eq!(
-        parse("--host 127.0.0.1:0").role(),
-        Some(Role::Host(Listen::At("127.0.0.1:0".parse().unwrap())))
-    );
-    assert_eq!(
-        parse("--host 127.0.0.1").role(),
-        Some(Role::Host(Listen::At("127.0.0.1:7777".parse().unwrap())))
-    );
-    assert_eq!(parse("--connect localhost").role(), Some(Role::Join("localhost:7777".into())));
+    let host_at = |address: &str| LaunchMode::Host(Listen::At(address.parse().unwrap()));
+    for (flags, role) in [
+        ("--solo", LaunchMode::Solo),
+        ("--sandbox", LaunchMode::Sandbox),
+        ("--host", LaunchMode::Host(Listen::Everywhere(7777))),
+        ("--host 127.0.0.1:0", host_at("127.0.0.1:0")),
+        ("--host 127.0.0.1", host_at("127.0.0.1:7777")),
+        ("--connect localhost", LaunchMode::Join("localhost:7777".into())),
+    ] {
+        assert_eq!(parse(flags).role(), Some(role), "{flags}");
+    }
 }
 
 #[test]
@@ -34,27 +35,27 @@ fn flags_name_a_room_or_a_pool_and_without_a_server_ask_for_a_search() {
 }
 
 #[test]
-fn the_router_is_asked_only_on_request_and_the_lan_is_told_unless_forbidden() {
+fn the_router_is_asked_only_on_request_and_the_match_is_announced_unless_turned_off() {
     let asks = |flags, role| {
         let launch = launch(flags, Settings { upnp: true, ..Settings::default() }, role);
         (launch.upnp, launch.lan)
     };
     assert_eq!(asks("--host", None), (false, true));
     assert_eq!(asks("--host --upnp --lan=false", None), (true, false));
-    assert_eq!(asks("", Some(Role::Host(Listen::Everywhere(1)))), (true, true));
-    assert_eq!(asks("--upnp=false", Some(Role::Host(Listen::Everywhere(1)))), (false, true));
+    assert_eq!(asks("", Some(HOST)), (true, true));
+    assert_eq!(asks("--upnp=false", Some(HOST)), (false, true));
 }
 
-fn launch(flags: &str, mut saved: Settings, role: Option<Role>) -> Launch {
-    let (options, mut shelf) = (parse(flags), Shelf::new(None));
-    let map = options.bring_maps(&mut shelf).unwrap();
-    options.preset(&mut saved, &shelf, map);
-    let from_menu = role.map(Start::new);
-    options.launch(&saved, &shelf, &from_menu.or(options.start()).unwrap())
+fn launch(flags: &str, mut saved: Settings, role: Option<LaunchMode>) -> LaunchOptions {
+    let (options, mut map_list) = (parse(flags), MapList::new(None));
+    let map = options.load_flag_maps(&mut map_list).unwrap();
+    options.apply_to_settings(&mut saved, &map_list, map);
+    let from_menu = role.map(StartRequest::new);
+    options.launch(&saved, &map_list, &from_menu.or(options.start()).unwrap())
 }
 
 fn own_match(flags: &str, saved: Settings) -> MatchSettings {
-    launch(flags, saved, parse(flags).role().is_none().then_some(Role::Solo)).own_match
+    launch(flags, saved, parse(flags).role().is_none().then_some(LaunchMode::Solo)).own_match
 }
 
 fn last_choices() -> Settings {
@@ -70,21 +71,22 @@ fn last_choices() -> Settings {
 }
 
 #[test]
-fn an_own_match_has_reported_hits_only_when_asked() {
+fn a_local_match_has_reported_hits_only_when_asked() {
     let reported = |flags| own_match(flags, Settings::default()).start().unwrap().game().has_reported_hits();
     assert!(reported("--host --reported-hits") && !reported("--host"));
 }
 
 #[test]
 fn the_saved_netcode_is_for_hosting_from_the_menu_and_a_flag_is_for_any_match() {
-    let netcode = |flags: &str, role: Role| {
+    let netcode = |flags: &str, role: LaunchMode| {
         let saved = Settings { netcode: "paced".into(), ..Settings::default() };
         launch(flags, saved, Some(role)).own_match.server.netcode()
     };
-    let host = || Role::Host(Listen::Everywhere(1));
-    let names = [netcode("", host()), netcode("", Role::Solo), netcode("--host", host())].map(|it| it.name());
+
+    let names =
+        [netcode("", HOST), netcode("", LaunchMode::Solo), netcode("--host", HOST)].map(|it| it.name());
     assert_eq!(names, ["paced", "snapshots", "snapshots"]);
-    for role in [host(), Role::Solo] {
+    for role in [HOST, LaunchMode::Solo] {
         let delay = std::time::Duration::from_millis(80);
         assert_eq!(
             netcode("--netcode lockstep --input-delay-ms 80", role),
@@ -106,25 +108,25 @@ fn solo_play_has_bots_and_hosting_has_none_unless_asked() {
 fn a_match_that_flags_start_ignores_the_last_choices() {
     let played = own_match("--host", last_choices());
     assert_eq!(
-        (played.map.to_str().unwrap(), played.terms, played.server.max_players),
-        ("keep", Terms::usual(Mode::Deathmatch), 16)
+        (played.map.to_str().unwrap(), played.rules, played.server.max_players),
+        ("keep", MatchRules::standard(Mode::Deathmatch), 16)
     );
 }
 
 #[test]
 fn goals_is_played_on_the_court_and_a_named_map_without_goals_ends_a_saved_choice_of_it() {
     let played = own_match("--solo --mode goals --sides 3", last_choices());
-    assert_eq!((played.map.to_str().unwrap(), played.terms.sides), ("court", Some(3)));
+    assert_eq!((played.map.to_str().unwrap(), played.rules.sides), ("court", Some(3)));
     assert_eq!(own_match("--mode goals", last_choices()).map.to_str(), Some("court"));
     let saved = Settings { mode: Mode::Goals, map: "court".into(), ..Settings::default() };
-    assert_eq!(own_match("--map spire", saved.clone()).terms.mode, Mode::Deathmatch);
+    assert_eq!(own_match("--map spire", saved.clone()).rules.mode, Mode::Deathmatch);
     assert!(own_match("--solo --mode goals --map spire", saved).start().is_err());
 }
 
 #[test]
 fn flags_preset_the_menu_over_the_last_choices() {
     let played = own_match("--skill hard --time-limit 0 --warm-up 2 --bots 1", last_choices());
-    let terms = Terms {
+    let rules = MatchRules {
         mode: Mode::Teams,
         sides: None,
         score_limit: Some(5),
@@ -133,8 +135,8 @@ fn flags_preset_the_menu_over_the_last_choices() {
         least_players: None,
     };
     assert_eq!(
-        (played.map.to_str().unwrap(), played.bots, played.skill, played.terms),
-        ("spire", 1, Skill::Hard, terms)
+        (played.map.to_str().unwrap(), played.bots, played.skill, played.rules),
+        ("spire", 1, Skill::Hard, rules)
     );
 }
 
@@ -151,24 +153,22 @@ fn every_bot_that_a_flag_asks_for_has_a_seat() {
 
 #[test]
 fn more_bots_than_seats_give_a_warning() {
-    let warning =
-        |flags, role: Role| bots_warning(&role, &launch(flags, last_choices(), Some(role.clone())).own_match);
-    assert!(
-        warning("", Role::Host(Listen::Everywhere(1))).unwrap().starts_with("only 2 of the 8 bots can play")
-    );
-    assert_eq!(warning("--solo --bots 40", Role::Solo), None);
+    let warning = |flags, role: LaunchMode| {
+        bots_warning(&role, &launch(flags, last_choices(), Some(role.clone())).own_match)
+    };
+    assert!(warning("", HOST).unwrap().starts_with("only 2 of the 8 bots can play"));
+    assert_eq!(warning("--solo --bots 40", LaunchMode::Solo), None);
 }
 
 #[test]
 fn a_netcode_from_the_host_page_has_the_servers_budget() {
-    let (options, host) = (parse("--netcode paced"), Role::Host(Listen::Everywhere(1)));
-    let start = Start::new(host);
-    let server = options.launch(&Settings::default(), &Shelf::new(None), &start).own_match.server;
+    let (options, start) = (parse("--netcode paced"), StartRequest::new(HOST));
+    let server = options.launch(&Settings::default(), &MapList::new(None), &start).own_match.server;
     assert_eq!(server.max_bytes_per_second, Some(248 * 125));
 }
 
 #[test]
-fn own_matches_are_recorded_under_the_data_folder_only_if_the_setting_says_so() {
+fn local_matches_are_recorded_under_the_data_folder_only_if_the_setting_says_so() {
     let recording = |start: &str, record| {
         let played =
             own_match(&format!("{start} --data-dir saves"), Settings { record, ..Settings::default() });
@@ -184,7 +184,7 @@ fn a_pasted_address_is_joined_in_its_plain_form_and_a_wrong_one_is_wrong_usage()
     let connect = |address| Options::try_parse_from(["cinderkeep", "--connect", address]);
     assert_eq!(
         connect(" udp://Keep.example./\n").unwrap().role(),
-        Some(Role::Join("keep.example:7777".into()))
+        Some(LaunchMode::Join("keep.example:7777".into()))
     );
     assert!(connect("192.168.1").unwrap_err().to_string().contains("four numbers"));
 }

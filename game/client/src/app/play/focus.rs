@@ -1,25 +1,25 @@
-//! Who has the keyboard during a match.
+//! Decides whether the keyboard goes to the character, the chat or the menu during a match.
 
-use super::venue::Venue;
-use crate::input::{Intent, Switch};
-use crate::menu::{ChatBox, PauseMenu};
-use crate::platform::KeyCode;
+use super::match_view::MatchView;
+use crate::input::{InputCode, Intent};
+use crate::platform::devices::KeyCode;
+use crate::ui::menu::{ChatBox, PauseMenu};
 
-pub enum Focus {
+pub enum KeyboardFocus {
     Character,
     Chat(ChatBox),
     Menu(Box<PauseMenu>),
 }
 
-impl Focus {
-    /// Moves as `intent` asks, and gives the key if that opened something.
-    /// The menu closes itself, since Esc may only go back a page in it.
-    pub fn follow(&mut self, intent: Intent, venue: &dyn Venue) -> Option<Switch> {
+impl KeyboardFocus {
+    /// Opens the chat or the menu, and returns the key that did. The menu closes itself, as Esc may only go back a
+    /// page.
+    pub fn update(&mut self, intent: Intent, view: &dyn MatchView) -> Option<InputCode> {
         let opener;
         (*self, opener) = match (&*self, intent.open_chat) {
             (Self::Character, _) if intent.toggle_menu => {
-                let menu = PauseMenu::new(venue.can_pause(), venue.hosting());
-                (Self::Menu(Box::new(menu)), Some(Switch::Key(KeyCode::Escape)))
+                let menu = PauseMenu::new(view.can_pause(), view.hosting());
+                (Self::Menu(Box::new(menu)), Some(InputCode::Key(KeyCode::Escape)))
             }
             (Self::Character, Some(chat)) => (Self::Chat(ChatBox::new(chat.team_only)), Some(chat.key)),
             (Self::Chat(_), _) if intent.toggle_menu => (Self::Character, None),
@@ -28,12 +28,12 @@ impl Focus {
         opener
     }
 
-    /// What is left of `intent` for the match. Behind the menu the aim stays as in the `last` frame.
+    /// The part of `intent` that reaches the character. While the menu is open, the aim stays as in the `last` frame.
     pub fn for_character(&self, intent: Intent, last: &Intent) -> Intent {
         match self {
             Self::Character if !intent.toggle_menu => intent,
             Self::Menu(_) => Intent { cursor: last.cursor, stick_aim: last.stick_aim, ..Intent::default() },
-            // Also in the frame that Esc closed a text field in, whose keys were text.
+            // Includes the frame in which Esc closed the chat, because that frame's keys were typed as text.
             _ => Intent { cursor: intent.cursor, stick_aim: intent.stick_aim, ..Intent::default() },
         }
     }

@@ -1,17 +1,17 @@
-//! From what the player asks to the rules' input.
+//! Converts the player's `Intent` to the game's `Input`, which aims at a point in the world.
 
+use crate::app::screen::Screen;
+use crate::common::players::{own_character, own_session};
 use crate::input::Intent;
-use crate::roster::{own_character, own_session};
-use crate::screen::Screen;
 use cinderkeep_engine::{Client, Vec2};
 use cinderkeep_sim::{Cinderkeep, Input, Reach, Respawn};
 
-/// The rules aim at a point. A stick's lies so far off that the knight's own movement hardly turns it.
+/// How far away a stick's aim point is. It is far, so that the character's own movement barely changes the angle.
 const STICK_AIM_TILES: f32 = 48.0;
 const STICK_CROSSHAIR_TILES: f32 = 6.0;
 
-/// The input for `client`, whose picture is on `screen`. A fresh click or jump while dead asks to respawn.
-pub fn steer(client: &mut Client<Cinderkeep>, screen: &mut Screen, intent: Intent) -> Input {
+/// Builds the input for `client`, which is drawn on `screen`. A click or a jump while dead also asks to respawn.
+pub fn build_input(client: &mut Client<Cinderkeep>, screen: &mut Screen, intent: Intent) -> Input {
     if client.is_spectating() {
         screen.cursor = None;
         return Input::default();
@@ -21,10 +21,10 @@ pub fn steer(client: &mut Client<Cinderkeep>, screen: &mut Screen, intent: Inten
         && (intent.fire.pressed || intent.jump.pressed)
         && let Err(error) = client.call(&Respawn)
     {
-        screen.note_failure("Cannot respawn", error);
+        screen.hud.note_failure("Cannot respawn", error);
     }
-    let mouse = screen.pane.local(intent.cursor);
-    // Through the camera of the picture that the player aimed in.
+    let mouse = screen.viewport.local(intent.cursor);
+    // Use the last frame's projection, because that is the picture that the player aimed in.
     let (aim, cursor) = match (screen.projection(), intent.stick_aim) {
         (None, _) => (Vec2::ZERO, mouse),
         (Some(projection), None) => (projection.to_world(mouse), mouse),
@@ -33,10 +33,10 @@ pub fn steer(client: &mut Client<Cinderkeep>, screen: &mut Screen, intent: Inten
                 let crosshair = projection.to_pixels(character.muzzle() + direction * STICK_CROSSHAIR_TILES);
                 (
                     character.muzzle() + direction * STICK_AIM_TILES,
-                    crosshair.clamp(Vec2::ZERO, screen.pane.size),
+                    crosshair.clamp(Vec2::ZERO, screen.viewport.size),
                 )
             }
-            None => (screen.centre() + direction * STICK_AIM_TILES, screen.pane.size / 2.0),
+            None => (screen.centre() + direction * STICK_AIM_TILES, screen.viewport.size / 2.0),
         },
     };
     screen.cursor = Some(cursor);

@@ -1,76 +1,77 @@
-//! What lies over a match: the HUD, the panels that tell of a wait, and the chat or the menu.
+//! Draws the interface over a match: the HUD, the loading and reconnecting panels, and the chat or the menu.
 
-use super::{Play, focus::Focus, opening_key, spectating};
-use crate::ending::Ending;
-use crate::hud::Pen;
-use crate::launch::Role;
-use crate::menu::{self, Console, PauseChoice};
+use super::{LiveMatch, focus::KeyboardFocus, opening_key, spectating};
+use crate::session::{ExitReason, LaunchMode};
 use crate::settings::Settings;
+use crate::ui::menu::{self, MenuContext, PauseChoice};
 use cinderkeep_engine::internal::Download;
 use cinderkeep_sim::Cinderkeep;
 
-impl Play {
-    pub fn show_interface(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Ending> {
+impl LiveMatch {
+    pub(super) fn show_overlay(
+        &mut self,
+        gui: &mut MenuContext,
+        settings: &mut Settings,
+    ) -> Option<ExitReason> {
         if !self.has_begun() {
             let (heading, what) = match &self.role {
-                Role::Join(address) => ("Connecting", address.clone()),
+                LaunchMode::Join(address) => ("Connecting", address.clone()),
                 _ => ("Loading", settings.map_title()),
             };
-            let progress = self.venue.seat().0.download();
-            return menu::waiting(console, heading, &what, progress).then_some(Ending::Left);
+            let progress = self.view.active_client().0.download();
+            return menu::waiting(gui, heading, &what, progress).then_some(ExitReason::Left);
         }
-        let context = console.context;
+        let context = gui.context;
         if let Some(opener) = self.opener.take() {
             context.input_mut(|input| opening_key::drop_typing_through(opener, &mut input.events));
         }
-        self.venue.draw_interface(context, &self.frame);
+        self.view.draw_interface(context, &self.frame);
         if !self.frame.menu_open {
-            self.tell_of_a_wait(console);
+            self.show_wait_panel(gui);
         }
-        self.show_focused(console, settings)
+        self.show_focused(gui, settings)
     }
 
-    fn tell_of_a_wait(&mut self, Console { context, labels, .. }: &Console) {
-        if self.venue.is_reconnecting() {
+    fn show_wait_panel(&mut self, MenuContext { context, labels, .. }: &MenuContext) {
+        if self.view.is_reconnecting() {
             menu::reconnecting(context, &labels.menu());
-        } else if self.venue.is_between_maps() || !self.announcement_left.is_zero() {
-            let client = self.venue.seat().0;
+        } else if self.view.is_between_maps() || !self.announcement_left.is_zero() {
+            let client = self.view.active_client().0;
             menu::next_map(context, next_map_name(client.game(), client.download()), client.download());
         }
     }
 
-    fn show_focused(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Ending> {
-        let (context, (client, screen)) = (console.context, self.venue.seat());
+    fn show_focused(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<ExitReason> {
+        let (context, (client, screen)) = (gui.context, self.view.active_client());
         match &mut self.focus {
-            Focus::Character => {
-                console.keyboard.forget(context);
+            KeyboardFocus::Character => {
+                gui.keys.forget(context);
             }
-            Focus::Chat(chat) => {
-                // A pad's button for going back comes as an Esc.
+            KeyboardFocus::Chat(chat) => {
+                // A gamepad's back button arrives as Esc.
                 let is_cancelled = context.input(|input| input.key_pressed(egui::Key::Escape));
-                if is_cancelled
-                    || chat.show(context, console.labels, Pen::new(context, screen.pane).screen(), client)
-                {
-                    self.focus = Focus::Character;
+                if is_cancelled || chat.show(context, gui.labels, screen.painter(context).screen(), client) {
+                    self.focus = KeyboardFocus::Character;
                 }
             }
-            Focus::Menu(menu) => {
-                menu.seating = (self.role != Role::Sandbox).then(|| spectating::seating(client));
-                match menu.show(console, settings)? {
+            KeyboardFocus::Menu(menu) => {
+                menu.seat_status =
+                    (self.role != LaunchMode::Sandbox).then(|| spectating::seat_status(client));
+                match menu.show(gui, settings)? {
                     PauseChoice::Resume => {}
                     PauseChoice::Spectate => client.give_up_seat(),
-                    PauseChoice::Join => self.spectating.ask(client),
-                    PauseChoice::Leave => return Some(Ending::Left),
-                    PauseChoice::Quit => return Some(Ending::Quit),
+                    PauseChoice::Join => self.spectating.request_seat(client),
+                    PauseChoice::Leave => return Some(ExitReason::Left),
+                    PauseChoice::Quit => return Some(ExitReason::Quit),
                 }
-                self.focus = Focus::Character;
+                self.focus = KeyboardFocus::Character;
             }
         }
         None
     }
 }
 
-/// Until a map has come the game is still the last one, and an administrator may have overruled what that announced.
+/// During a download the client still has the previous game value, whose next map an administrator may have changed.
 fn next_map_name(game: Option<&Cinderkeep>, download: Option<Download>) -> &str {
     match (game, download) {
         (Some(game), None) => game.map().name(),
@@ -84,7 +85,7 @@ mod tests {
 
     #[test]
     fn a_map_is_named_only_once_it_has_arrived() {
-        let game = Cinderkeep::on_built_in("keep").unwrap().followed_by("spire");
+        let game = Cinderkeep::on_built_in("keep").unwrap().with_next_map("spire");
         assert_eq!(
             next_map_name(Some(&game), Some(Download { received: 1, total: 9 })),
             "A map from the server"

@@ -1,31 +1,30 @@
-//! What a match looks like to the menus around it.
-
-use crate::{connection::Hosting, ending::Ending, frame::Frame, paint::Canvas, screen::Screen};
+use crate::app::{frame_context::FrameContext, screen::Screen};
+use crate::session::{ExitReason, HostInfo};
+use crate::world::render::Canvas;
 use cinderkeep_engine::{Client, Vec2};
 use cinderkeep_sim::Cinderkeep;
 
-/// One client in the whole window, or the sandbox.
-pub trait Venue {
-    fn update(&mut self, frame: &Frame) -> Option<Ending>;
+/// How a live match fills the window: with one client, or with the sandbox's three columns.
+pub trait MatchView {
+    fn update(&mut self, frame: &FrameContext) -> Option<ExitReason>;
 
     /// Whether the player has got into the match. Nothing is drawn before that.
     fn has_begun(&self) -> bool;
 
     fn draw_world(&mut self, canvas: &mut Canvas);
 
-    fn draw_interface(&mut self, context: &egui::Context, frame: &Frame);
+    fn draw_interface(&mut self, context: &egui::Context, frame: &FrameContext);
 
-    /// The client that the keyboard belongs to.
-    fn seat(&mut self) -> (&mut Client<Cinderkeep>, &mut Screen);
+    /// The client that the player controls, and its screen.
+    fn active_client(&mut self) -> (&mut Client<Cinderkeep>, &mut Screen);
 
     fn can_pause(&self) -> bool;
 
-    /// Whether one map is over and the next not yet there.
+    /// Whether one map has ended and the next has not loaded yet.
     fn is_between_maps(&self) -> bool {
         false
     }
 
-    /// Whether the connection is lost, and another is being sought.
     fn is_reconnecting(&self) -> bool {
         false
     }
@@ -35,12 +34,12 @@ pub trait Venue {
         false
     }
 
-    fn hosting(&self) -> Option<Hosting> {
+    fn hosting(&self) -> Option<HostInfo> {
         None
     }
 
-    /// The points that the interface needs, if more than the menus do.
-    fn room_needed(&self) -> Vec2 {
+    /// The size in points that this view's interface needs, if that is more than the menus need.
+    fn min_ui_size(&self) -> Vec2 {
         Vec2::ZERO
     }
 }

@@ -4,25 +4,25 @@ use crate::settings::Settings;
 use cinderkeep_engine::Client;
 use cinderkeep_sim::{ChooseColour, Cinderkeep, Rename};
 
-/// What the server has been told.
-pub struct Profile {
-    /// The engine's, under which a spectator speaks and takes a seat.
+/// The values last sent to the server.
+pub struct ProfileSync {
+    /// The name that the engine knows. A spectator chats and takes a seat under it.
     client_name: Option<String>,
-    /// The rules', which lasts as long as the seat.
+    /// The name in the `PlayerSession`, which exists only while the player has a seat.
     nickname: Option<String>,
     colour: Option<u8>,
     reconnects: u64,
 }
 
-impl Profile {
-    /// The name goes with the request to join.
+impl ProfileSync {
+    /// The join request already carries the name.
     pub fn joining_as(name: &str) -> Self {
         Self { client_name: Some(name.into()), nickname: Some(name.into()), colour: None, reconnects: 0 }
     }
 
     /// Sends what has changed. A call that is over its rate limit is made again in a later frame.
     pub fn send(&mut self, client: &mut Client<Cinderkeep>, settings: &Settings) {
-        // What was last said may have been lost with the connection, and so may the session.
+        // Resend everything after a reconnection: the last calls, or the whole session, may have been lost.
         if std::mem::replace(&mut self.reconnects, client.stats().reconnects) != self.reconnects {
             (self.client_name, self.nickname, self.colour) = (None, None, None);
         }
@@ -30,7 +30,7 @@ impl Profile {
         if self.client_name.as_ref() != Some(name) && client.set_name(name).is_ok() {
             self.client_name = Some(name.clone());
         }
-        // Taking a seat is a fresh join to the rules, which a new name may just miss.
+        // Taking a seat makes a new `PlayerSession`, which may miss a name sent just before. So send both again then.
         if client.is_spectating() {
             return (self.nickname, self.colour) = (None, None);
         }
@@ -48,16 +48,16 @@ impl Profile {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::roster::own_session;
-    use cinderkeep_engine::{JoinRequest, LinkProfile, Netcode, Sandbox, ServerConfig, Watch};
+    use crate::common::players::own_session;
+    use crate::common::test_matches::joining;
+    use cinderkeep_engine::{JoinRequest, Netcode, Sandbox, ServerConfig, Watch};
     use cinderkeep_sim::{ChatLine, Input, PlayerSession, Say};
     use std::time::Duration;
 
     #[test]
     fn the_last_name_and_colour_arrive_however_fast_they_change() {
-        let mut sandbox = Sandbox::new(cinderkeep_host::MatchSettings::default().start().unwrap(), 1);
-        let seat = sandbox.join(JoinRequest::new("Ada"), LinkProfile::default());
-        let (mut profile, mut settings) = (Profile::joining_as("Ada"), Settings::default());
+        let (mut sandbox, seat) = joining(Default::default(), "Ada");
+        let (mut profile, mut settings) = (ProfileSync::joining_as("Ada"), Settings::default());
         for frame in 0..600_u16 {
             if frame <= 60 {
                 (settings.name, settings.colour) = (format!("Ada {frame}"), Some((frame % 7) as u8));
@@ -78,7 +78,7 @@ mod tests {
             let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
             let seat = sandbox.join(JoinRequest::new("Old"), "rtt=80".parse().unwrap());
             let (mut profile, mut watch, mut heard) =
-                (Profile::joining_as("Old"), Watch::<Vec<String>>::new(), vec![]);
+                (ProfileSync::joining_as("Old"), Watch::<Vec<String>>::new(), vec![]);
             watch.on_rpc::<ChatLine>(|heard, line, _| heard.push(format!("{} speaks", line.nickname)));
             watch.on_start::<PlayerSession>(|heard, seen| {
                 heard.push(format!("{} plays", seen.object.nickname))

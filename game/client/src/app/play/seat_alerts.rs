@@ -1,8 +1,8 @@
-//! Tells the server that the player is there, and the player when their seat is at risk or gone.
+//! Reports the player's activity to the server, and warns the player when inactivity threatens or has cost their seat.
 
-use crate::hud::Alert;
+use crate::common::text::capitalised;
 use crate::input::Intent;
-use crate::wording::capitalised;
+use crate::ui::hud::Alert;
 use cinderkeep_engine::{Client, Vec2};
 use cinderkeep_sim::Cinderkeep;
 use std::time::Duration;
@@ -14,7 +14,7 @@ const READING_TIME: Duration = Duration::from_secs(6);
 pub struct SeatAlerts {
     /// The cursor and the right stick.
     aim: (Vec2, Option<Vec2>),
-    /// Since the first sign of life after the seat was lost.
+    /// Time since the player's first input after the seat was lost.
     read_for: Option<Duration>,
 }
 
@@ -49,15 +49,15 @@ impl SeatAlerts {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
+    use crate::common::test_matches::joining;
+
     use cinderkeep_host::MatchSettings;
 
-    /// The headlines in turn, over these seconds, for a player whose mouse moves in the seconds that `moves` says.
+    /// The sequence of headlines shown over `seconds`. `moves` says in which seconds the mouse moves.
     fn headlines(seconds: u32, moves: impl Fn(u32) -> bool) -> Vec<Option<&'static str>> {
         let mut settings = MatchSettings::default();
         (settings.server.max_players, settings.server.inactivity_limit) = (1, Some(Duration::from_secs(10)));
-        let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
-        let client = sandbox.join(JoinRequest::new("Ada"), LinkProfile::default());
+        let (mut sandbox, client) = joining(settings, "Ada");
         let (mut alerts, mut intent, mut seen) = (SeatAlerts::default(), Intent::default(), Vec::new());
         for second in 0..seconds {
             sandbox.run(Duration::from_secs(1), |_, _| Default::default());

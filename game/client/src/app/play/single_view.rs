@@ -1,40 +1,38 @@
 //! An ordinary match: one client fills the window.
 
-use super::{spectating, steering::steer, venue::Venue};
-use crate::connection::{Connection, Hosting};
-use crate::ending::Ending;
-use crate::frame::Frame;
-use crate::hud::Pen;
-use crate::netview::{NetGraph, shot_trace};
-use crate::paint::{Canvas, Pane};
-use crate::screen::{Screen, Source};
-use crate::watcher::{Framing, Watcher};
+use super::{game_input::build_input, match_view::MatchView, spectating};
+use crate::app::frame_context::FrameContext;
+use crate::app::screen::{SceneSource, Screen};
+use crate::app::spectator_camera::{CameraTarget, SpectatorCamera};
+use crate::session::{ExitReason, HostInfo, MatchConnection};
+use crate::ui::net_debug::{NetGraph, shot_trace};
+use crate::world::render::{Canvas, Viewport};
 use cinderkeep_engine::{Client, ClientStats, ClientStatus};
 use cinderkeep_sim::{Cinderkeep, Input};
 use egui::{Rect, vec2};
 use std::mem::replace;
 
-pub struct Single {
-    connection: Connection,
+pub struct SingleView {
+    connection: MatchConnection,
     screen: Screen,
     graph: NetGraph,
-    watcher: Watcher,
-    /// As of the last scene. A change of seats begins the scenes afresh too, but on the same map.
+    camera: SpectatorCamera,
+    /// As of the last scene. Taking or leaving a seat also makes `Scene::is_first` true, but is no change of map.
     was_spectating: bool,
     has_just_changed_maps: bool,
     /// As of the last scene, to tell a new connection from a new map.
     stats: ClientStats,
 }
 
-impl Single {
-    pub fn new(connection: Connection) -> Self {
+impl SingleView {
+    pub fn new(connection: MatchConnection) -> Self {
         let mut screen = Screen::new();
         screen.show_pings = connection.has_link();
         Self {
             connection,
             screen,
             graph: NetGraph::default(),
-            watcher: Watcher::default(),
+            camera: SpectatorCamera::default(),
             was_spectating: false,
             has_just_changed_maps: false,
             stats: ClientStats::default(),
@@ -42,30 +40,30 @@ impl Single {
     }
 }
 
-impl Venue for Single {
-    fn update(&mut self, frame: &Frame) -> Option<Ending> {
-        (self.screen.pane, self.has_just_changed_maps) = (Pane::whole(frame.window), false);
+impl MatchView for SingleView {
+    fn update(&mut self, frame: &FrameContext) -> Option<ExitReason> {
+        (self.screen.viewport, self.has_just_changed_maps) = (Viewport::whole(frame.window), false);
         if frame.menu_open && self.can_pause() {
             return None;
         }
         self.connection.client_mut().trace_shots(frame.shot_trace);
         let input = if self.connection.is_reconnecting() {
-            // That also clears the notices from under the panel.
+            // Without a cursor the HUD also hides its notices, which would show under the panel.
             self.screen.cursor = None;
             Input::default()
         } else {
-            steer(self.connection.client_mut(), &mut self.screen, frame.intent)
+            build_input(self.connection.client_mut(), &mut self.screen, frame.intent)
         };
         self.connection.frame(frame.step(), &input);
         let client = self.connection.client();
         if let ClientStatus::Closed(reason) = client.status() {
             if let Some(changed) = self.connection.changed_certificate() {
-                return Some(Ending::Untrusted(Box::new(changed.clone())));
+                return Some(ExitReason::Untrusted(Box::new(changed.clone())));
             }
-            let ending = if self.has_begun() { Ending::Disconnected } else { Ending::NeverJoined };
-            return Some(ending(reason.clone()));
+            let exit = if self.has_begun() { ExitReason::Disconnected } else { ExitReason::NeverJoined };
+            return Some(exit(reason.clone()));
         }
-        // The scene is the last one again, whose events have been shown.
+        // While reconnecting, the client repeats its last scene, whose events have already been shown.
         if client.is_reconnecting() {
             return None;
         }
@@ -80,17 +78,19 @@ impl Venue for Single {
             self.has_just_changed_maps = replace(&mut self.was_spectating, is_spectating) == is_spectating
                 && self.stats.reconnects == before.reconnects;
         }
-        let framing = match scene.local_player() {
-            Some(player) => Framing::Player(player),
-            None => self.watcher.steer(scene, &frame.intent, self.screen.centre()),
+        let target = match scene.local_player() {
+            Some(player) => CameraTarget::Player(player),
+            None => self.camera.update(scene, &frame.intent, self.screen.centre()),
         };
-        self.screen.present(scene, map, framing, frame);
+        self.screen.present(scene, map, target, frame);
         if had_begun && self.stats.places_lost > before.places_lost {
-            self.screen.note_failure("Joined afresh", "the server had restarted, or your place had lapsed");
+            self.screen
+                .hud
+                .note_failure("Joined afresh", "the server had restarted, or your place had lapsed");
         }
-        self.screen.observe_link(client, frame);
+        self.screen.hud.observe_link(client, frame.step().as_secs_f32());
         self.graph.record(client.stats(), frame.elapsed);
-        spectating::report_view(self.connection.client_mut(), framing, &self.screen);
+        spectating::report_view(self.connection.client_mut(), target, &self.screen);
         None
     }
 
@@ -105,26 +105,26 @@ impl Venue for Single {
         }
     }
 
-    fn draw_interface(&mut self, context: &egui::Context, frame: &Frame) {
-        let (client, pen) = (self.connection.client(), Pen::new(context, self.screen.pane));
-        let Some(source) = Source::of(client) else { return };
+    fn draw_interface(&mut self, context: &egui::Context, frame: &FrameContext) {
+        let (client, painter) = (self.connection.client(), self.screen.painter(context));
+        let Some(source) = SceneSource::of(client) else { return };
         self.screen.draw_nameplates(context, source.scene);
-        let corner = pen.screen().left_top() + vec2(12.0, 80.0);
+        let corner = painter.screen().left_top() + vec2(12.0, 80.0);
         if let Some(projection) = self.screen.projection().filter(|_| frame.shot_trace) {
-            shot_trace::draw(&pen, projection, client);
+            shot_trace::draw(&painter, projection, client);
             shot_trace::draw_legend(
-                &pen,
+                &painter,
                 corner + vec2(0.0, if frame.net_graph { NetGraph::SIZE.y + 4.0 } else { 0.0 }),
                 client,
             );
         }
         if frame.net_graph {
-            self.graph.draw(&pen, Rect::from_min_size(corner, NetGraph::SIZE));
+            self.graph.draw(&painter, Rect::from_min_size(corner, NetGraph::SIZE));
         }
         self.screen.draw_hud(context, source, frame);
     }
 
-    fn seat(&mut self) -> (&mut Client<Cinderkeep>, &mut Screen) {
+    fn active_client(&mut self) -> (&mut Client<Cinderkeep>, &mut Screen) {
         (self.connection.client_mut(), &mut self.screen)
     }
 
@@ -146,7 +146,7 @@ impl Venue for Single {
         self.has_just_changed_maps
     }
 
-    fn hosting(&self) -> Option<Hosting> {
+    fn hosting(&self) -> Option<HostInfo> {
         self.connection.hosting()
     }
 }

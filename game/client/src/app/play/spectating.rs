@@ -1,50 +1,48 @@
-//! A spectator's way into the match, and what the server is told of their camera.
+//! Lets a spectator ask for a seat, and tells the server what their camera shows.
 
-use crate::frame::Frame;
-use crate::hud::Offer;
+use crate::app::frame_context::FrameContext;
+use crate::app::screen::Screen;
+use crate::app::spectator_camera::{CameraTarget, HintTimer};
 use crate::input::{Action, Bindings, Labels};
-use crate::menu::Seating;
-use crate::screen::Screen;
-use crate::watcher::{Framing, Reminder};
+use crate::ui::hud::SeatOffer;
+use crate::ui::menu::SeatMenuState;
 use cinderkeep_engine::{Area, Client};
 use cinderkeep_sim::Cinderkeep;
-use cinderkeep_sim::tuning::sight::MARGIN_TILES;
+use cinderkeep_sim::tuning::view::MARGIN_TILES;
 
 #[derive(Default)]
-pub struct Spectating {
-    reminder: Reminder,
-    has_asked: bool,
+pub struct SpectatorState {
+    hint_timer: HintTimer,
+    has_requested_seat: bool,
 }
 
-impl Spectating {
-    /// Call once a frame. While the client is spectating, gives `frame` a watcher's keys and the offer of a seat.
-    pub fn tend(
+impl SpectatorState {
+    /// Call once a frame. While the client is spectating, adds the spectator's key hints and the seat offer to `frame`.
+    pub fn update(
         &mut self,
         (client, screen): (&mut Client<Cinderkeep>, &mut Screen),
         (keys, labels): (&Bindings, &Labels),
-        frame: &mut Frame,
+        frame: &mut FrameContext,
     ) {
         if let Some(refusal) = client.poll_seat_refusal() {
             tracing::info!("no change of seats: {refusal}");
-            screen.note_failure(
-                if client.is_spectating() { "Cannot join" } else { "Cannot spectate" },
-                refusal,
-            );
-            self.has_asked = false;
+            let what = if client.is_spectating() { "Cannot join" } else { "Cannot spectate" };
+            screen.hud.note_failure(what, refusal);
+            self.has_requested_seat = false;
         }
         if !client.is_spectating() {
             return *self = Self::default();
         }
-        if frame.intent.grab.pressed && !self.has_asked {
-            self.ask(client);
+        if frame.intent.grab.pressed && !self.has_requested_seat {
+            self.request_seat(client);
         }
         // A request is lost with its connection.
-        self.has_asked &= !client.is_reconnecting();
-        frame.hints.controls = keys.watching_summary(false, labels);
-        frame.hints.opacity = self.reminder.advance(&frame.intent, frame.step().as_secs_f32());
-        frame.hints.offer = Some(match self.has_asked {
-            true => Offer::Asked,
-            false => Offer::Seats {
+        self.has_requested_seat &= !client.is_reconnecting();
+        frame.hints.controls = keys.spectator_summary(false, labels);
+        frame.hints.opacity = self.hint_timer.advance(&frame.intent, frame.step().as_secs_f32());
+        frame.hints.offer = Some(match self.has_requested_seat {
+            true => SeatOffer::Asked,
+            false => SeatOffer::Seats {
                 free: client.free_seats(),
                 key: Some(keys.names(&[Action::Grab], labels))
                     .filter(|it| !it.is_empty())
@@ -53,27 +51,27 @@ impl Spectating {
         });
     }
 
-    pub fn ask(&mut self, client: &mut Client<Cinderkeep>) {
+    pub fn request_seat(&mut self, client: &mut Client<Cinderkeep>) {
         client.take_seat();
-        self.has_asked = true;
+        self.has_requested_seat = true;
     }
 }
 
-pub fn seating(client: &Client<Cinderkeep>) -> Seating {
+pub fn seat_status(client: &Client<Cinderkeep>) -> SeatMenuState {
     match client.is_spectating() {
-        true => Seating::Spectating { free_seats: client.free_seats() },
-        false => Seating::Seated,
+        true => SeatMenuState::Spectating { free_seats: client.free_seats() },
+        false => SeatMenuState::Seated,
     }
 }
 
-/// Tells the server what a spectator's camera shows. It knows a player's sight.
-pub fn report_view(client: &mut Client<Cinderkeep>, framing: Framing, screen: &Screen) {
-    match framing {
-        Framing::Player(_) => {}
-        Framing::Following(player) => client.watch_player(player),
-        Framing::Free(_) => {
+/// Tells the server what a spectator's camera shows. The server works out a player's view by itself.
+pub fn report_view(client: &mut Client<Cinderkeep>, target: CameraTarget, screen: &Screen) {
+    match target {
+        CameraTarget::Player(_) => {}
+        CameraTarget::Following(player) => client.watch_player(player),
+        CameraTarget::Free(_) => {
             let Some((min, max)) = screen.projection().map(|it| it.bounds()) else { return };
-            // A free camera flies as fast sideways as anyone falls.
+            // A free camera moves sideways as fast as a character falls, so use the larger margin on both axes.
             let margin = MARGIN_TILES.max_element();
             client.watch_area(Some(Area::spanning(min - margin, max + margin)));
         }
@@ -92,17 +90,17 @@ mod tests {
         sandbox.server_mut().issue_tickets([1; 32]);
         let client = sandbox.join(JoinRequest::new("Ada").spectating(true), LinkProfile::default());
         sandbox.run(Duration::from_secs(1), |_, _| Default::default());
-        let mut spectating = Spectating::default();
-        spectating.ask(sandbox.client_mut(client));
+        let mut spectating = SpectatorState::default();
+        spectating.request_seat(sandbox.client_mut(client));
         let is_waiting = [false, true].map(|is_lost| {
             is_lost.then(|| sandbox.lose_connection(client));
-            let mut frame = Frame::default();
-            spectating.tend(
+            let mut frame = FrameContext::default();
+            spectating.update(
                 (sandbox.client_mut(client), &mut Screen::new()),
                 (&Bindings::default(), &Labels::default()),
                 &mut frame,
             );
-            frame.hints.offer == Some(Offer::Asked)
+            frame.hints.offer == Some(SeatOffer::Asked)
         });
         assert_eq!(is_waiting, [true, false]);
     }

@@ -1,41 +1,37 @@
-//! Watching a recorded match.
-
-mod cast;
-mod deck;
-mod projector;
+mod control_bar;
+mod controls;
+mod playback;
+mod player_names;
 #[cfg(test)]
 mod tests;
 mod timeline;
-mod transport;
 
-use crate::audio::Speakers;
-use crate::ending::Ending;
-use crate::frame::Frame;
-use crate::hud::{Hints, Pen};
-use crate::input::{Device, Intent, Labels};
-use crate::menu::{Console, PauseChoice, PauseMenu};
-use crate::paint::Canvas;
+use super::{activity::Activity, frame_context::FrameContext, spectator_camera::HintTimer};
+use crate::audio::AudioPlayer;
+use crate::input::{Intent, Labels};
+use crate::session::ExitReason;
 use crate::settings::Settings;
-use crate::watcher::Reminder;
-use cinderkeep_engine::Vec2;
-use cinderkeep_host::recording::Replay;
-use deck::{Deck, Request};
-use projector::Projector;
-use std::{path::Path, time::Duration};
+use crate::ui::hud::Hints;
+use crate::ui::menu::{MenuContext, PauseChoice, PauseMenu};
+use crate::world::render::Canvas;
+use cinderkeep_native::recording::Replay;
+use control_bar::ControlBar;
+use playback::{BarRequest, Playback};
+use std::path::Path;
 
-pub struct Viewer {
-    projector: Projector,
-    deck: Deck,
-    /// What the mouse asked of the deck since the last update.
-    requests: Vec<Request>,
+pub struct ReplayViewer {
+    playback: Playback,
+    bar: ControlBar,
+    /// Mouse requests from the control bar since the last update.
+    requests: Vec<BarRequest>,
     menu: Option<PauseMenu>,
-    /// The Esc that opened the menu is not meant for it.
+    /// Keeps the Esc that opened the menu from closing it again.
     has_just_opened_menu: bool,
-    reminder: Reminder,
-    frame: Frame,
+    hint_timer: HintTimer,
+    frame: FrameContext,
 }
 
-impl Viewer {
+impl ReplayViewer {
     /// Needs no window.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
         Ok(Self::new(Replay::open(path)?, path))
@@ -47,92 +43,77 @@ impl Viewer {
             tracing::warn!("a part of {path:?} is lost: {damage}");
         }
         Self {
-            projector: Projector::new(replay),
-            deck: Deck::default(),
+            playback: Playback::new(replay),
+            bar: ControlBar::default(),
             requests: Vec::new(),
             menu: None,
             has_just_opened_menu: false,
-            reminder: Reminder::default(),
-            frame: Frame::default(),
+            hint_timer: HintTimer::default(),
+            frame: FrameContext::default(),
         }
     }
+}
 
-    pub fn update(
-        &mut self,
-        (mut intent, labels): (Intent, &Labels),
-        window: Vec2,
-        elapsed: Duration,
-        settings: &mut Settings,
-    ) -> Option<Ending> {
+impl Activity for ReplayViewer {
+    fn update(&mut self, base: FrameContext, labels: &Labels, settings: &mut Settings) -> Option<ExitReason> {
+        let mut intent = base.intent;
         if intent.toggle_menu && self.menu.is_none() {
             (self.menu, self.has_just_opened_menu) = (Some(PauseMenu::over_replay()), true);
-            self.deck.let_go();
+            self.bar.end_drag();
         }
-        intent.flight = intent.flight_in_replay;
+        intent.camera_move = intent.replay_camera_move;
         if self.menu.is_some() {
             intent = Intent::default();
-        } else if self.deck.covers(intent.cursor) || !self.requests.is_empty() {
+        } else if self.bar.covers(intent.cursor) || !self.requests.is_empty() {
             intent.drop_clicks();
         }
-        let reminded = self.reminder.advance(&intent, elapsed.as_secs_f32());
-        // The deck's tips take the place of the keys.
-        let is_pointed_at = labels.device != Device::Pad && self.deck.covers(intent.cursor);
-        let opacity = if is_pointed_at || self.deck.is_dragged() { 0.0 } else { reminded };
-        self.frame = Frame {
-            intent,
-            window,
-            elapsed,
-            menu_open: self.menu.is_some(),
-            screen_shake: settings.screen_shake,
-            hints: Hints {
-                controls: settings.bindings(labels.device).watching_summary(true, labels),
-                uses_pad: labels.device == Device::Pad,
-                opacity,
-                ..Hints::default()
-            },
-            ..Frame::default()
-        };
-        let requests = self.requests.drain(..).chain(intent.command.map(Request::Command));
-        self.projector.update(requests, &self.frame, self.menu.is_some() || self.deck.is_dragged());
+        let hint_opacity = self.hint_timer.advance(&intent, base.elapsed.as_secs_f32());
+        // The control bar's tooltips are drawn where the key hints are, so hide the hints.
+        let is_pointed_at = !base.hints.uses_pad && self.bar.covers(intent.cursor);
+        let opacity = if is_pointed_at || self.bar.is_dragged() { 0.0 } else { hint_opacity };
+        let controls = settings.bindings(labels.device).spectator_summary(true, labels);
+        let hints = Hints { controls, opacity, ..base.hints };
+        self.frame = FrameContext { intent, hints, menu_open: self.menu.is_some(), ..base };
+        let requests = self.requests.drain(..).chain(intent.command.map(BarRequest::Command));
+        self.playback.update(requests, &self.frame, self.menu.is_some() || self.bar.is_dragged());
         None
     }
 
-    pub fn sound(&mut self, speakers: &Speakers) {
-        self.projector.sound(speakers);
+    fn play_sounds(&mut self, audio: &AudioPlayer) {
+        self.playback.play_sounds(audio);
     }
 
-    /// Whether the menu has the keyboard.
-    pub fn is_typing(&self) -> bool {
+    fn is_typing(&self) -> bool {
         self.menu.is_some()
     }
 
-    /// Whether there was a world to draw.
-    pub fn draw_world(&mut self, canvas: &mut Canvas) -> bool {
-        let source = self.projector.source();
-        self.projector.screen.draw_world(canvas, source.scene, source.game.map());
+    fn draw_world(&mut self, canvas: &mut Canvas) -> bool {
+        let source = self.playback.source();
+        self.playback.screen.draw_world(canvas, source.scene, source.game.map());
         true
     }
 
-    pub fn show_interface(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Ending> {
-        let (context, screen, source) = (console.context, &self.projector.screen, self.projector.source());
+    fn show_interface(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<ExitReason> {
+        let (context, screen, source) = (gui.context, &self.playback.screen, self.playback.source());
         screen.draw_nameplates(context, source.scene);
         screen.draw_hud(context, source, &self.frame);
-        let (pen, reading) = (Pen::new(context, screen.pane), self.projector.reading());
-        let pointer = self.menu.is_none().then(|| pen.point(self.frame.intent.cursor));
-        self.deck.draw(&pen, &reading, pointer);
+        let painter = screen.painter(context);
+        let pointer = self.menu.is_none().then(|| painter.point(self.frame.intent.cursor));
+        self.bar.draw(&painter, &self.playback, pointer);
         if self.menu.is_none() && !self.frame.intent.show_scores {
-            deck::draw_stop(&pen, &reading);
+            control_bar::draw_stop_reason(&painter, &self.playback);
         }
         if self.menu.is_none() || std::mem::take(&mut self.has_just_opened_menu) {
-            console.keyboard.forget(context);
+            gui.keys.forget(context);
         }
         let Some(menu) = &mut self.menu else {
-            self.requests = context.input(|input| self.deck.listen(input, pen.screen(), reading.timeline));
+            self.requests = context
+                .input(|input| self.bar.handle_input(input, painter.screen(), &self.playback.timeline));
             return None;
         };
-        match menu.show(console, settings)? {
-            PauseChoice::Leave => return Some(Ending::Left),
-            PauseChoice::Quit => return Some(Ending::Quit),
+        match menu.show(gui, settings)? {
+            PauseChoice::Leave => return Some(ExitReason::Left),
+            PauseChoice::Quit => return Some(ExitReason::Quit),
             PauseChoice::Resume | PauseChoice::Spectate | PauseChoice::Join => self.menu = None,
         }
         None

@@ -1,37 +1,36 @@
-//! Whom a spectator or the viewer of a replay looks at.
+//! Chooses whom the camera follows for a spectator or in a replay.
 
-mod reminder;
+mod hint_timer;
 #[cfg(test)]
 mod tests;
 
-pub use reminder::Reminder;
+pub use hint_timer::HintTimer;
 
-use crate::input::{Command, Intent};
-use crate::roster::session_of;
+use crate::common::players::session_of;
+use crate::input::{Intent, SpectatorCommand};
 use cinderkeep_engine::{PlayerId, Scene, Vec2};
 use cinderkeep_sim::{PlayerCharacter, PlayerSession};
 use std::cmp::Reverse;
 
-/// What the camera goes with.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Framing {
-    /// One who plays at this computer, leading toward their cursor.
+pub enum CameraTarget {
+    /// The local player. The camera leads toward their cursor.
     Player(PlayerId),
     Following(PlayerId),
-    /// With the way to fly, each axis from -1 to 1.
+    /// A free camera, with its direction of movement. Each axis is from -1 to 1.
     Free(Vec2),
 }
 
-impl Framing {
-    /// Whom a watcher follows.
+impl CameraTarget {
+    /// The player that a spectator follows.
     pub fn followed(self) -> Option<PlayerId> {
         if let Self::Following(player) = self { Some(player) } else { None }
     }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Wish {
-    /// Until the watcher has chosen, a person is preferred to a bot.
+enum FollowMode {
+    /// Follows anyone until the spectator chooses, and prefers a person to a bot.
     #[default]
     Anyone,
     Chosen,
@@ -39,54 +38,55 @@ enum Wish {
 }
 
 #[derive(Default)]
-pub struct Watcher {
-    wish: Wish,
-    /// Kept in free flight, for when nobody is in view to go back to.
-    subject: Option<PlayerId>,
+pub struct SpectatorCamera {
+    mode: FollowMode,
+    /// Kept while the camera is free, to return to if no character is in view.
+    followed: Option<PlayerId>,
 }
 
-impl Watcher {
+impl SpectatorCamera {
     pub fn follow(&mut self, player: PlayerId) {
-        (self.wish, self.subject) = (Wish::Chosen, Some(player));
+        (self.mode, self.followed) = (FollowMode::Chosen, Some(player));
     }
 
     /// Call once for every scene. `centre` is the middle of the last picture.
-    pub fn steer(&mut self, scene: &Scene, intent: &Intent, centre: Vec2) -> Framing {
-        if let Some(forward) = step_of(intent) {
-            self.subject = match self.wish {
-                Wish::Free => nearest(scene, centre).or(self.subject),
-                _ => neighbour(scene, self.subject, forward),
+    pub fn update(&mut self, scene: &Scene, intent: &Intent, centre: Vec2) -> CameraTarget {
+        if let Some(forward) = cycle_direction(intent) {
+            self.followed = match self.mode {
+                FollowMode::Free => nearest(scene, centre).or(self.followed),
+                _ => neighbour(scene, self.followed, forward),
             };
-            self.wish = Wish::Chosen;
-        } else if intent.flight != Vec2::ZERO {
-            self.wish = Wish::Free;
+            self.mode = FollowMode::Chosen;
+        } else if intent.camera_move != Vec2::ZERO {
+            self.mode = FollowMode::Free;
         }
-        let current = self.subject.and_then(|player| session_of(player, scene));
-        self.subject = match (self.wish, current) {
-            (Wish::Free, _) => return Framing::Free(intent.flight),
-            (Wish::Anyone, _) => {
+        let current = self.followed.and_then(|player| session_of(player, scene));
+        self.followed = match (self.mode, current) {
+            (FollowMode::Free, _) => return CameraTarget::Free(intent.camera_move),
+            (FollowMode::Anyone, _) => {
                 let sessions = scene.world().iter::<PlayerSession>().map(|(_, session)| session);
-                let is_other = |it: &PlayerSession| Some(it.player) != self.subject;
+                let is_other = |it: &PlayerSession| Some(it.player) != self.followed;
                 sessions
                     .min_by_key(|it| (it.is_away, it.is_bot, is_other(it), Reverse(it.score)))
                     .map(|it| it.player)
             }
-            (Wish::Chosen, Some(_)) => self.subject,
-            (Wish::Chosen, None) => neighbour(scene, self.subject, true),
+            (FollowMode::Chosen, Some(_)) => self.followed,
+            (FollowMode::Chosen, None) => neighbour(scene, self.followed, true),
         };
-        self.subject.map_or(Framing::Free(Vec2::ZERO), Framing::Following)
+        self.followed.map_or(CameraTarget::Free(Vec2::ZERO), CameraTarget::Following)
     }
 }
 
-/// Whether the next player is asked for, or the previous one.
-fn step_of(intent: &Intent) -> Option<bool> {
-    let next =
-        intent.command == Some(Command::NextPlayer) || intent.fire.pressed || intent.next_weapon.pressed;
-    let previous = intent.command == Some(Command::PreviousPlayer) || intent.previous_weapon.pressed;
+/// `Some(true)` asks for the next player, and `Some(false)` for the previous one.
+fn cycle_direction(intent: &Intent) -> Option<bool> {
+    let next = intent.command == Some(SpectatorCommand::NextPlayer)
+        || intent.fire.pressed
+        || intent.next_weapon.pressed;
+    let previous = intent.command == Some(SpectatorCommand::PreviousPlayer) || intent.previous_weapon.pressed;
     (next != previous).then_some(next)
 }
 
-/// In the order of joining, which unlike the ranking stays put while one steps through it.
+/// Steps in the order of joining, which unlike the ranking does not change meanwhile.
 fn neighbour(scene: &Scene, of: Option<PlayerId>, forward: bool) -> Option<PlayerId> {
     let players = scene.world().iter::<PlayerSession>().map(|(_, session)| session.player);
     match forward {

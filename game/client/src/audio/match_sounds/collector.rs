@@ -1,47 +1,47 @@
 //! Gathers one frame's sounds, and places them around the listener.
 
-use super::{gait::Gait, props::hear_props};
-use crate::{audio::cue::Cue, prop_tracks::PropTracks};
+use super::{movement::MovementSounds, props::hear_props};
+use crate::{audio::cue::Cue, world::prop_tracker::PropTracker};
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
 use cinderkeep_sim::{Map, Phase, PlayerCharacter, Round, Shot};
 use std::collections::BTreeMap;
 
-/// One sound twice in a frame and this close together would only sound hollow.
+/// Copies of a sound in one frame are merged within this distance, because together they would sound hollow.
 const SAME_PLACE_TILES: f32 = 1.0;
 const START_COUNTDOWN_S: u32 = 3;
 const END_COUNTDOWN_S: u32 = 5;
 
 #[derive(Default)]
-pub struct Hearing {
-    /// This frame's, to be traced to the walls.
+pub struct SoundCollector {
+    /// This frame's shots, which are traced to find ricochets.
     pub shots: Vec<Shot>,
-    /// This frame's.
+    /// The characters that spawned in this frame.
     pub spawned: Vec<Ref<PlayerCharacter>>,
-    pub gaits: BTreeMap<Ref<PlayerCharacter>, Gait>,
-    pub props: PropTracks,
-    /// This frame's, each with its place in the world unless it is centred, and its volume.
+    pub movements: BTreeMap<Ref<PlayerCharacter>, MovementSounds>,
+    pub props: PropTracker,
+    /// This frame's sounds, each with its world position (`None` if centred) and its volume.
     sounds: Vec<(Sound, Option<Vec2>, f32)>,
-    /// Where the player's character is or last was, or a watcher's camera.
+    /// Where the player's character is or last was, or a spectator's camera.
     pub listener: Option<Vec2>,
     seconds_left: Option<u32>,
 }
 
-impl Hearing {
-    pub fn centred(&mut self, sound: Sound) {
+impl SoundCollector {
+    pub fn play_centred(&mut self, sound: Sound) {
         self.sounds.push((sound, None, 1.0));
     }
 
-    pub fn at(&mut self, sound: Sound, place: Vec2) {
-        self.softly_at(sound, place, 1.0);
+    pub fn play_at(&mut self, sound: Sound, place: Vec2) {
+        self.play_with_volume(sound, place, 1.0);
     }
 
-    pub fn softly_at(&mut self, sound: Sound, place: Vec2, volume: f32) {
+    pub fn play_with_volume(&mut self, sound: Sound, place: Vec2, volume: f32) {
         self.sounds.push((sound, Some(place), volume));
     }
 
-    /// The player's own sounds are centred, however far they have run since the server made them.
-    pub fn by(&mut self, player: PlayerId, sound: Sound, place: Vec2, scene: &Scene) {
+    /// The local player's sounds are centred, because their character is predicted ahead of the server's position.
+    pub fn play_from(&mut self, player: PlayerId, sound: Sound, place: Vec2, scene: &Scene) {
         self.sounds.push((sound, Some(place).filter(|_| scene.local_player() != Some(player)), 1.0));
     }
 
@@ -51,7 +51,7 @@ impl Hearing {
         hear_props(self, scene, map, dt);
         for shot in std::mem::take(&mut self.shots) {
             if let Some(tracer) = shot.tracers(map, scene.world()).find(|tracer| tracer.met_wall) {
-                self.at(Sound::Ricochet, tracer.end);
+                self.play_at(Sound::Ricochet, tracer.end);
             }
         }
         let listener = self.listener.unwrap_or(Vec2::new(map.width() as f32, map.height() as f32) / 2.0);
@@ -70,9 +70,9 @@ impl Hearing {
             if scene.local_player() == Some(character.owner) {
                 self.listener = Some(character.position);
             }
-            let movement = self.gaits.get_mut(&id).and_then(|gait| gait.follow(character, dt));
+            let movement = self.movements.get_mut(&id).and_then(|movement| movement.update(character, dt));
             if let Some(sound) = self.spawned.contains(&id).then_some(Sound::Spawn).or(movement) {
-                self.by(character.owner, sound, character.position, scene);
+                self.play_from(character.owner, sound, character.position, scene);
             }
         }
         self.spawned.clear();
@@ -90,7 +90,7 @@ impl Hearing {
             && left < before
             && (1..=counted).contains(&left)
         {
-            self.centred(Sound::Countdown);
+            self.play_centred(Sound::Countdown);
         }
     }
 }

@@ -1,24 +1,22 @@
-//! Keeps a replay that runs fast from becoming a din.
-
 use crate::audio::cue::Cue;
 use cinderkeep_assets::sound::Sound;
 
-/// The least time between two of one sound, for each multiple of the true speed.
+/// The least time between two plays of one sound, multiplied by the speed.
 const GAP_S: f32 = 0.04;
-/// Faster than this, only the fight itself is heard.
+/// Above this speed, footsteps and other minor sounds are dropped.
 const MOST_SPEED_WITH_DETAIL: f32 = 2.0;
 
 #[derive(Default)]
-pub struct Haste {
-    /// With the seconds until each may sound again.
-    resting: Vec<(Sound, f32)>,
+pub struct FastForwardFilter {
+    /// The seconds until each sound may play again.
+    cooldowns: Vec<(Sound, f32)>,
 }
 
-impl Haste {
-    /// For a frame that took `dt` seconds and played `speed` times as many.
+impl FastForwardFilter {
+    /// Filters the cues of a frame that took `dt` seconds, played at `speed`.
     pub fn thin(&mut self, cues: &mut Vec<Cue>, speed: f32, dt: f32) {
         use Sound::*;
-        self.resting.retain_mut(|(_, left)| {
+        self.cooldowns.retain_mut(|(_, left)| {
             *left -= dt;
             *left > 0.0
         });
@@ -31,11 +29,11 @@ impl Haste {
                 cue.sound,
                 LeftStep | RightStep | Land | Jump | DoubleJump | Ricochet | Switch | Cooled | PickupReturn
             );
-            let is_resting = self.resting.iter().any(|(sound, _)| *sound == cue.sound);
-            if is_resting || is_detail && speed > MOST_SPEED_WITH_DETAIL {
+            let is_cooling_down = self.cooldowns.iter().any(|(sound, _)| *sound == cue.sound);
+            if is_cooling_down || is_detail && speed > MOST_SPEED_WITH_DETAIL {
                 return false;
             }
-            self.resting.push((cue.sound, GAP_S * speed));
+            self.cooldowns.push((cue.sound, GAP_S * speed));
             cue.volume /= speed.cbrt();
             true
         });
@@ -51,10 +49,10 @@ mod tests {
     fn at_eight_times_the_speed_a_fight_is_a_few_soft_near_shots_a_second_and_no_steps() {
         let far = Cue { offset: Vec2::X * 20.0, ..Cue::centred(Sound::Rifle) };
         let heard = |speed| {
-            let mut haste = Haste::default();
+            let mut fast_forward = FastForwardFilter::default();
             Vec::from_iter((0..60).flat_map(|_| {
                 let mut cues = vec![far, Cue::centred(Sound::LeftStep), Cue::centred(Sound::Rifle)];
-                haste.thin(&mut cues, speed, 1.0 / 60.0);
+                fast_forward.thin(&mut cues, speed, 1.0 / 60.0);
                 cues
             }))
         };

@@ -1,61 +1,56 @@
-//! What one player hears of a match.
+//! Decides which sounds each scene of a match makes.
 
 mod callbacks;
-mod gait;
-mod haste;
-mod hearing;
+mod collector;
+mod fast_forward;
+mod movement;
 mod props;
 #[cfg(test)]
 mod tests;
 
-use super::{Speakers, cue::Cue};
+use super::{AudioPlayer, cue::Cue};
 use cinderkeep_engine::{Scene, Vec2, Watch};
 use cinderkeep_sim::Map;
-use haste::Haste;
-use hearing::Hearing;
+use collector::SoundCollector;
+use fast_forward::FastForwardFilter;
 
-pub struct Soundscape {
-    watch: Watch<Hearing>,
-    hearing: Hearing,
-    /// Where a watcher's camera is. A player hears from their character.
-    pub vantage: Option<Vec2>,
-    haste: Haste,
+#[derive(Default)]
+pub struct MatchSounds {
+    watch: Watch<SoundCollector>,
+    collector: SoundCollector,
+    /// Where a spectator listens from. A player listens from their character.
+    pub camera_position: Option<Vec2>,
+    fast_forward: FastForwardFilter,
     /// The last scene's, until they are played.
     cues: Option<Vec<Cue>>,
 }
 
-impl Soundscape {
+impl MatchSounds {
     pub fn new() -> Self {
-        Self {
-            watch: callbacks::watch(),
-            hearing: Hearing::default(),
-            vantage: None,
-            haste: Haste::default(),
-            cues: None,
-        }
+        Self { watch: callbacks::watch(), ..Self::default() }
     }
 
     /// Call once for every scene, `dt` seconds after the last.
     pub fn listen(&mut self, scene: &Scene, map: &Map, dt: f32) {
         if scene.is_first() {
-            self.hearing = Hearing::default();
+            self.collector = SoundCollector::default();
         }
-        self.hearing.listener = self.vantage.or(self.hearing.listener);
-        self.watch.dispatch(scene, &mut self.hearing);
-        self.cues = Some(self.hearing.finish_frame(scene, map, dt));
+        self.collector.listener = self.camera_position.or(self.collector.listener);
+        self.watch.dispatch(scene, &mut self.collector);
+        self.cues = Some(self.collector.finish_frame(scene, map, dt));
     }
 
-    /// Fits the last scene to a replay that runs at `speed`, in a frame of `dt` seconds.
-    pub fn hasten(&mut self, speed: f32, dt: f32) {
+    /// Thins out the last scene's cues for a replay that runs at `speed`, in a frame of `dt` seconds.
+    pub fn fast_forward(&mut self, speed: f32, dt: f32) {
         if let Some(cues) = &mut self.cues {
-            self.haste.thin(cues, speed, dt);
+            self.fast_forward.thin(cues, speed, dt);
         }
     }
 
     /// Plays the last scene, once. A paused match has no new ones, and so falls silent.
-    pub fn play(&mut self, speakers: &Speakers) {
+    pub fn play(&mut self, audio: &AudioPlayer) {
         if let Some(cues) = self.cues.take() {
-            speakers.play(cues);
+            audio.play(cues);
         }
     }
 }

@@ -12,22 +12,21 @@ const SOFT_LANDING_TILES_PER_S: f32 = 2.0;
 /// A slower landing is a footstep.
 const HARD_LANDING_TILES_PER_S: f32 = 8.0;
 
-pub struct Gait {
-    /// In tiles a second.
+pub struct MovementSounds {
     falling_at: f32,
     air_jumps: u8,
     tiles_since_step: f32,
     on_left_foot: bool,
 }
 
-impl Gait {
+impl MovementSounds {
     pub fn new(character: &PlayerCharacter) -> Self {
         let PlayerCharacter { velocity, air_jumps, .. } = *character;
         Self { falling_at: velocity.y, air_jumps, tiles_since_step: 0.0, on_left_foot: false }
     }
 
     /// The sound of what `now` has done in the last `dt` seconds.
-    pub fn follow(&mut self, now: &PlayerCharacter, dt: f32) -> Option<Sound> {
+    pub fn update(&mut self, now: &PlayerCharacter, dt: f32) -> Option<Sound> {
         let was_falling_at = replace(&mut self.falling_at, now.velocity.y);
         if now.air_jumps < replace(&mut self.air_jumps, now.air_jumps) {
             return Some(Sound::DoubleJump);

@@ -1,5 +1,3 @@
-//! The embedded sounds, decoded.
-
 use cinderkeep_assets::sound::Sound;
 use std::sync::LazyLock;
 

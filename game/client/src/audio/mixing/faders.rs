@@ -11,19 +11,19 @@ const VOLUME_CHANGE_SECONDS: f32 = 0.01;
 const AMBIENCE_FADE_SECONDS: f32 = 0.4;
 
 #[derive(Clone)]
-pub struct Faders(Arc<Goals>);
+pub struct Faders(Arc<FaderTargets>);
 
 #[derive(Default)]
-struct Goals {
-    /// The bits of the effects' gain, and of the ambience's.
+struct FaderTargets {
+    /// The effects' gain and the ambience's, as `f32` bits.
     gains: [AtomicU32; 2],
     ambience_frames_left: AtomicU32,
 }
 
 impl Faders {
     pub fn set(&self, volumes: Volumes) {
-        for (goal, gain) in self.0.gains.iter().zip([volumes.effects_gain(), volumes.ambience_gain()]) {
-            goal.store(gain.to_bits(), Relaxed);
+        for (target, gain) in self.0.gains.iter().zip([volumes.effects_gain(), volumes.ambience_gain()]) {
+            target.store(gain.to_bits(), Relaxed);
         }
     }
 
@@ -33,7 +33,14 @@ impl Faders {
     }
 
     pub(super) fn apply(&self, effects: MixerSource, ambience: MixerSource) -> Faded {
-        Faded { faders: self.clone(), effects, ambience, gains: self.gains(), presence: 0.0, is_left: true }
+        Faded {
+            faders: self.clone(),
+            effects,
+            ambience,
+            gains: self.gains(),
+            ambience_fade: 0.0,
+            is_left: true,
+        }
     }
 
     fn gains(&self) -> [f32; 2] {
@@ -49,25 +56,26 @@ impl Default for Faders {
     }
 }
 
-/// The two mixes in one.
+/// The sum of the effects and the ambience, each at its volume.
 pub struct Faded {
     faders: Faders,
     effects: MixerSource,
     ambience: MixerSource,
     gains: [f32; 2],
     /// How far the ambience has faded in.
-    presence: f32,
+    ambience_fade: f32,
     is_left: bool,
 }
 
 impl Faded {
     fn follow_faders(&mut self) {
-        for (gain, goal) in self.gains.iter_mut().zip(self.faders.gains()) {
-            *gain = approach(*gain, goal, step_over(VOLUME_CHANGE_SECONDS));
+        for (gain, target) in self.gains.iter_mut().zip(self.faders.gains()) {
+            *gain = approach(*gain, target, step_over(VOLUME_CHANGE_SECONDS));
         }
         let frames_left = &self.faders.0.ambience_frames_left;
         let is_held = frames_left.fetch_update(Relaxed, Relaxed, |frames| frames.checked_sub(1)).is_ok();
-        self.presence = approach(self.presence, f32::from(is_held), step_over(AMBIENCE_FADE_SECONDS));
+        self.ambience_fade =
+            approach(self.ambience_fade, f32::from(is_held), step_over(AMBIENCE_FADE_SECONDS));
     }
 }
 
@@ -81,6 +89,6 @@ impl Iterator for Faded {
         self.is_left = !self.is_left;
         // A mixer gives `None` while it is empty, and goes on when it gets a voice.
         let [effects, ambience] = [self.effects.next(), self.ambience.next()].map(Option::unwrap_or_default);
-        Some(effects * self.gains[0] + ambience * self.gains[1] * self.presence)
+        Some(effects * self.gains[0] + ambience * self.gains[1] * self.ambience_fade)
     }
 }

@@ -1,5 +1,4 @@
-//! Turns the mix down just before a peak. rodio's limiter does not look ahead, so it either lets
-//! the front of a blast through or shaves it flat.
+//! A look-ahead limiter. rodio's does not look ahead, so it either lets the attack of a blast through or clips it.
 
 use super::{approach, faders::Faded, step_over, stereo_source};
 
@@ -9,13 +8,13 @@ const CEILING: f32 = 0.84;
 const BLOCK_FRAMES: usize = 64;
 const RECOVERY_SECONDS: f32 = 0.4;
 
-/// Left and right in turn.
-type Block = [f32; 2 * BLOCK_FRAMES];
+/// Interleaved stereo.
+type SampleBlock = [f32; 2 * BLOCK_FRAMES];
 
 pub struct Limiter {
     input: Faded,
     playing: std::array::IntoIter<f32, { 2 * BLOCK_FRAMES }>,
-    coming: Block,
+    coming: SampleBlock,
     /// At the start of `coming`, and already low enough for all of it.
     gain: f32,
 }
@@ -25,7 +24,7 @@ impl Limiter {
         Self { input, playing: Default::default(), coming: [0.0; _], gain: 1.0 }
     }
 
-    fn next_block(&mut self) -> Block {
+    fn next_block(&mut self) -> SampleBlock {
         let newest = std::array::from_fn(|_| self.input.next().unwrap_or_default());
         let block = std::mem::replace(&mut self.coming, newest);
         let peak = block.iter().chain(&newest).fold(CEILING, |peak, sample| sample.abs().max(peak));

@@ -1,9 +1,9 @@
-//! From cues to one stream of stereo samples that never clips.
+//! Mixes cues into one stream of stereo samples that never clips.
 
 mod clip;
 mod faders;
 mod limiter;
-mod placement;
+mod spatial;
 #[cfg(test)]
 mod tests;
 mod voice;
@@ -12,32 +12,29 @@ mod voices;
 pub use faders::Faders;
 pub use voices::Voices;
 
+use crate::platform::audio_output::{Output, RATE};
 use cinderkeep_assets::sound::Sound;
 use clip::Clip;
 use limiter::Limiter;
-use placement::Placement;
+use rodio::ChannelCount;
 use rodio::mixer::mixer;
-use rodio::{ChannelCount, SampleRate, Source};
+use spatial::Spatial;
 use voice::Voice;
 
 pub const CHANNELS: ChannelCount = ChannelCount::new(2).unwrap();
-pub const RATE: SampleRate = SampleRate::new(48_000).unwrap();
-
-/// Left and right in turn, without end.
-pub type Output = Box<dyn Source + Send>;
 
 pub fn start(faders: &Faders) -> (Voices, Output) {
     let (effects, effects_mix) = mixer(CHANNELS, RATE);
     let (ambience, ambience_mix) = mixer(CHANNELS, RATE);
-    // One loop on each side at its own speed is wide, and does not repeat for minutes.
+    // Playing the loop on each side at a different speed sounds wide, and does not repeat for minutes.
     for (pan, pitch, start) in [(-0.8, 1.0, 0.0), (0.8, 0.87, 0.5)] {
-        ambience.add(Voice::looping(Clip::of(Sound::Ambience), Placement::panned(pan), pitch, start));
+        ambience.add(Voice::looping(Clip::of(Sound::Ambience), Spatial::panned(pan), pitch, start));
     }
     let output = Limiter::new(faders.apply(effects_mix, ambience_mix));
     (Voices::new(effects), Box::new(output))
 }
 
-/// Implements [`Source`] for an iterator of samples in the output's format.
+/// Implements [`rodio::Source`] for an iterator of samples in the output's format.
 macro_rules! stereo_source {
     ($type:ty) => {
         impl rodio::Source for $type {
@@ -61,9 +58,9 @@ macro_rules! stereo_source {
 }
 use stereo_source;
 
-/// Moves `value` to `goal` by at most `step`, since a jump in gain would click.
-fn approach(value: f32, goal: f32, step: f32) -> f32 {
-    goal.clamp(value - step, value + step)
+/// Moves `value` toward `target` by at most `step`, because a jump in gain would click.
+fn approach(value: f32, target: f32, step: f32) -> f32 {
+    target.clamp(value - step, value + step)
 }
 
 /// The step that goes from 0 to 1 in `seconds` of frames.

@@ -1,30 +1,30 @@
-//! What direction and distance do to a sound.
+//! Pans, attenuates and muffles a sound by its direction and distance.
 
 use cinderkeep_engine::Vec2;
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
 const FULL_VOLUME_TILES: f32 = 3.0;
-/// Past the full volume's reach.
+/// Counted from `FULL_VOLUME_TILES`.
 const HALF_VOLUME_TILES: f32 = 15.0;
 /// Well beyond the screen, so that a fight is heard before it is seen.
 const EARSHOT_TILES: f32 = 48.0;
 const WIDEST_PAN_TILES: f32 = 15.0;
 /// Short of 1, since a sound in one ear alone is unpleasant on headphones.
 const WIDEST_PAN: f32 = 0.8;
-const DULLNESS_AT_EARSHOT: f32 = 0.85;
+const LOW_PASS_AT_EARSHOT: f32 = 0.85;
 
 #[derive(Clone, Copy)]
-pub struct Placement {
+pub struct Spatial {
     /// Left and right. Both are 1 at the listener.
     pub gains: [f32; 2],
-    /// From 0 to 1: how much of each sample lingers in the next, which takes the treble away.
-    pub dullness: f32,
+    /// The coefficient of a one-pole low-pass filter, from 0 (off) to 1.
+    pub low_pass: f32,
 }
 
-impl Placement {
-    /// `pan` runs from -1 on the left to 1, at an even power.
+impl Spatial {
+    /// Constant-power panning. `pan` runs from -1 on the left to 1 on the right.
     pub fn panned(pan: f32) -> Self {
-        Self { gains: [-pan, pan].map(|side| ((1.0 + side) * FRAC_PI_4).sin() * SQRT_2), dullness: 0.0 }
+        Self { gains: [-pan, pan].map(|side| ((1.0 + side) * FRAC_PI_4).sin() * SQRT_2), low_pass: 0.0 }
     }
 
     /// `None` out of earshot.
@@ -33,6 +33,6 @@ impl Placement {
         let farness = tiles / EARSHOT_TILES;
         let gain = (1.0 - farness.powi(4)) / (1.0 + (tiles - FULL_VOLUME_TILES).max(0.0) / HALF_VOLUME_TILES);
         let panned = Self::panned((offset.x / WIDEST_PAN_TILES).clamp(-1.0, 1.0) * WIDEST_PAN);
-        Some(Self { gains: panned.gains.map(|side| side * gain), dullness: farness * DULLNESS_AT_EARSHOT })
+        Some(Self { gains: panned.gains.map(|side| side * gain), low_pass: farness * LOW_PASS_AT_EARSHOT })
     }
 }

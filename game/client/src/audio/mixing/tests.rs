@@ -1,20 +1,18 @@
-//! The speakers' output, drawn without a device.
-
 use super::clip::Clip;
 use super::voices::{MAX_STOPPING, MAX_VOICES};
 use super::{Faders, Output, RATE};
-use crate::audio::{Speakers, Volumes, cue::Cue};
+use crate::audio::{AudioPlayer, Volumes, cue::Cue};
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Random, Vec2};
 
 const FULL: Volumes = Volumes { master: 1.0, effects: 1.0, ambience: 1.0 };
 const NO_AMBIENCE: Volumes = Volumes { ambience: 0.0, ..FULL };
 
-fn speakers(volumes: Volumes) -> (Speakers, Output) {
-    let speakers = Speakers::default();
-    speakers.set_volumes(volumes);
-    let output = speakers.connect();
-    (speakers, output)
+fn audio(volumes: Volumes) -> (AudioPlayer, Output) {
+    let audio = AudioPlayer::default();
+    audio.set_volumes(volumes);
+    let output = audio.connect();
+    (audio, output)
 }
 
 fn record(output: &mut Output, seconds: f32) -> Vec<f32> {
@@ -36,8 +34,8 @@ fn at(sound: Sound, x: f32, y: f32) -> Cue {
 }
 
 fn alone(cue: Cue) -> Vec<f32> {
-    let (speakers, mut output) = speakers(NO_AMBIENCE);
-    speakers.play([cue]);
+    let (audio, mut output) = audio(NO_AMBIENCE);
+    audio.play([cue]);
     record(&mut output, 0.5)
 }
 
@@ -82,9 +80,9 @@ fn a_sound_falls_off_with_distance_to_nothing() {
 #[test]
 fn repeats_of_a_shot_differ_and_those_of_a_tune_do_not() {
     for (sound, differs) in [(Sound::Rifle, true), (Sound::Chat, false)] {
-        let (speakers, mut output) = speakers(NO_AMBIENCE);
+        let (audio, mut output) = audio(NO_AMBIENCE);
         let [first, second] = [(); 2].map(|()| {
-            speakers.play([Cue::centred(sound)]);
+            audio.play([Cue::centred(sound)]);
             record(&mut output, 1.0)
         });
         assert_eq!(first != second, differs, "{sound:?}");
@@ -95,10 +93,10 @@ fn repeats_of_a_shot_differ_and_those_of_a_tune_do_not() {
 fn a_volume_of_zero_or_nonsense_silences_what_is_already_playing_within_20_ms() {
     let no_master = [0.0, -3.0, f32::NAN].map(|master| Volumes { master, ..FULL });
     for volumes in no_master.into_iter().chain([Volumes { effects: 0.0, ..NO_AMBIENCE }]) {
-        let (speakers, mut output) = speakers(FULL);
-        speakers.play([Cue::centred(Sound::Victory)]);
+        let (audio, mut output) = audio(FULL);
+        audio.play([Cue::centred(Sound::Victory)]);
         assert!(peak(&record(&mut output, 0.2)) > 0.1);
-        speakers.set_volumes(volumes);
+        audio.set_volumes(volumes);
         record(&mut output, 0.02);
         assert_eq!(peak(&record(&mut output, 0.2)), 0.0, "{volumes:?}");
     }
@@ -106,26 +104,26 @@ fn a_volume_of_zero_or_nonsense_silences_what_is_already_playing_within_20_ms() 
 
 #[test]
 fn the_ambience_loops_quietly_while_frames_come_and_ends_after_the_last() {
-    let (speakers, mut output) = speakers(Volumes { effects: 0.0, ..FULL });
+    let (audio, mut output) = audio(Volumes { effects: 0.0, ..FULL });
     assert_eq!(peak(&record(&mut output, 0.5)), 0.0);
     for frame in 0..100 {
-        speakers.play([]);
+        audio.play([]);
         let heard = levels(&record(&mut output, 0.25));
         assert!(frame == 0 || heard.iter().all(|level| (0.005..0.04).contains(level)), "{frame}: {heard:?}");
     }
     record(&mut output, 0.7);
     assert_eq!(peak(&record(&mut output, 0.5)), 0.0);
-    speakers.set_volumes(Volumes { ambience: 0.9, ..FULL });
+    audio.set_volumes(Volumes { ambience: 0.9, ..FULL });
     assert!(peak(&record(&mut output, 0.5)) > 0.005, "moving its slider plays it");
 }
 
 #[test]
 fn sixteen_players_blasts_and_every_other_sound_at_once_stay_under_full_scale() {
-    let (speakers, mut output) = speakers(Volumes { master: 1e9, ..FULL });
+    let (audio, mut output) = audio(Volumes { master: 1e9, ..FULL });
     let (mut random, mut heard) = (Random::new(1), Vec::new());
     for _ in 0..30 {
-        speakers.play([Cue::centred(Sound::Blast); 16]);
-        speakers.play(Sound::ALL.iter().map(|&sound| at(sound, random.range(-6.0..6.0), 0.0)));
+        audio.play([Cue::centred(Sound::Blast); 16]);
+        audio.play(Sound::ALL.iter().map(|&sound| at(sound, random.range(-6.0..6.0), 0.0)));
         heard.extend(record(&mut output, random.range(0.01..0.4)));
     }
     assert!((0.7..0.85).contains(&peak(&heard)), "{}", peak(&heard));
@@ -138,18 +136,18 @@ fn sixteen_players_blasts_and_every_other_sound_at_once_stay_under_full_scale() 
 
 #[test]
 fn with_every_voice_taken_a_near_sound_replaces_a_far_one() {
-    let (speakers, mut output) = speakers(NO_AMBIENCE);
-    speakers.play([at(Sound::Rifle, -46.0, 0.0); 200]);
-    speakers.play([at(Sound::Scattergun, 10.0, 0.0)]);
+    let (audio, mut output) = audio(NO_AMBIENCE);
+    audio.play([at(Sound::Rifle, -46.0, 0.0); 200]);
+    audio.play([at(Sound::Scattergun, 10.0, 0.0)]);
     let [left, right] = levels(&record(&mut output, 0.3));
     assert!(right > left, "{left} and {right}");
 }
 
 #[test]
 fn nothing_piles_up_while_the_device_is_missing_or_stalled() {
-    let speakers = Speakers::default();
-    speakers.click();
-    assert_eq!(peak(&record(&mut speakers.connect(), 0.2)), 0.0);
+    let audio = AudioPlayer::default();
+    audio.click();
+    assert_eq!(peak(&record(&mut audio.connect(), 0.2)), 0.0);
 
     let (mut voices, mut output) = super::start(&Faders::default());
     (0..4000).rev().for_each(|step| voices.start(at(Sound::Rifle, 0.0, step as f32 / 100.0)));

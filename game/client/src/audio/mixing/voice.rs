@@ -1,54 +1,52 @@
-//! One sound as it plays.
-
-use super::{RATE, approach, clip::Clip, placement::Placement, step_over, stereo_source};
+use super::{RATE, approach, clip::Clip, spatial::Spatial, step_over, stereo_source};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 const STOP_SECONDS: f32 = 0.008;
 
-/// What the game's thread knows of a voice, and asks of it.
+/// Shared with the game's thread, which reads a voice's progress and can stop it.
 #[derive(Default)]
-pub struct Remote {
+pub struct VoiceHandle {
     pub samples_played: AtomicUsize,
     pub stopping: AtomicBool,
 }
 
 pub struct Voice {
     clip: &'static Clip,
-    placement: Placement,
+    spatial: Spatial,
     /// In the clip's samples, as is `step`.
     position: f64,
     step: f64,
     loops: bool,
-    remote: Arc<Remote>,
+    handle: Arc<VoiceHandle>,
     level: f32,
-    dulled: f32,
+    filtered: f32,
     right: Option<f32>,
 }
 
 impl Voice {
-    pub fn once(clip: &'static Clip, placement: Placement, pitch: f32, remote: Arc<Remote>) -> Self {
+    pub fn once(clip: &'static Clip, spatial: Spatial, pitch: f32, handle: Arc<VoiceHandle>) -> Self {
         let step = f64::from(pitch) * f64::from(clip.rate) / f64::from(RATE.get());
         Self {
             clip,
-            placement,
+            spatial,
             position: 0.0,
             step,
             loops: false,
-            remote,
+            handle,
             level: 1.0,
-            dulled: 0.0,
+            filtered: 0.0,
             right: None,
         }
     }
 
     /// `start` is a share of the clip.
-    pub fn looping(clip: &'static Clip, placement: Placement, pitch: f32, start: f64) -> Self {
+    pub fn looping(clip: &'static Clip, spatial: Spatial, pitch: f32, start: f64) -> Self {
         let position = start * clip.samples.len() as f64;
-        Self { position, loops: true, ..Self::once(clip, placement, pitch, Arc::default()) }
+        Self { position, loops: true, ..Self::once(clip, spatial, pitch, Arc::default()) }
     }
 
-    /// On a Catmull-Rom curve, since straight lines between samples would add a hiss.
+    /// Catmull-Rom interpolation, because linear interpolation would add a hiss.
     fn sample(&self) -> f32 {
         let (samples, index) = (&self.clip.samples, self.position as usize);
         let [a, b, c, d] = match samples.get(index.wrapping_sub(1)..index + 3) {
@@ -68,20 +66,20 @@ impl Iterator for Voice {
         if let Some(right) = self.right.take() {
             return Some(right);
         }
-        if self.remote.stopping.load(Relaxed) {
+        if self.handle.stopping.load(Relaxed) {
             self.level = approach(self.level, 0.0, step_over(STOP_SECONDS));
         }
         let length = self.clip.samples.len() as f64;
         if self.level == 0.0 || self.position >= length {
             return None;
         }
-        self.dulled += (self.sample() - self.dulled) * (1.0 - self.placement.dullness);
+        self.filtered += (self.sample() - self.filtered) * (1.0 - self.spatial.low_pass);
         self.position += self.step;
         if self.loops && self.position >= length {
             self.position -= length;
         }
-        self.remote.samples_played.store(self.position as usize, Relaxed);
-        let [left, right] = self.placement.gains.map(|gain| self.dulled * gain * self.level);
+        self.handle.samples_played.store(self.position as usize, Relaxed);
+        let [left, right] = self.spatial.gains.map(|gain| self.filtered * gain * self.level);
         self.right = Some(right);
         Some(left)
     }

@@ -1,7 +1,7 @@
-//! Which effects get to play.
+//! Limits how many effects play at once.
 
-use super::voice::{Remote, Voice};
-use super::{clip::Clip, placement::Placement};
+use super::voice::{Voice, VoiceHandle};
+use super::{clip::Clip, spatial::Spatial};
 use crate::audio::cue::Cue;
 use cinderkeep_engine::Random;
 use rodio::mixer::Mixer;
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 pub const MAX_VOICES: usize = 32;
-/// Voices that gave way and are fading out. A device that has stalled never finishes them.
+/// The limit on stolen voices that are still fading out. A stalled device never finishes them.
 pub const MAX_STOPPING: usize = 16;
 
 pub struct Voices {
@@ -21,13 +21,13 @@ pub struct Voices {
 struct Playing {
     clip: &'static Clip,
     gain: f32,
-    remote: Arc<Remote>,
+    handle: Arc<VoiceHandle>,
 }
 
 impl Playing {
-    /// Roughly, since every effect dies away.
+    /// An estimate, which assumes that every effect decays.
     fn loudness(&self) -> f32 {
-        let played = self.remote.samples_played.load(Relaxed) as f32 / self.clip.samples.len() as f32;
+        let played = self.handle.samples_played.load(Relaxed) as f32 / self.clip.samples.len() as f32;
         self.gain * self.clip.peak * (1.0 - played).powi(2)
     }
 }
@@ -37,30 +37,30 @@ impl Voices {
         Self { mixer, playing: Vec::new(), random: Random::new(0) }
     }
 
-    /// With every voice taken, the quietest gives way, which may be the new one.
+    /// If all voices are in use, the quietest sound is dropped, which may be the new one.
     pub fn start(&mut self, cue: Cue) {
-        let Some(mut placement) = Placement::at(cue.offset) else { return };
-        placement.gains = placement.gains.map(|gain| gain * cue.volume);
-        let gain = placement.gains[0].max(placement.gains[1]);
-        let new = Playing { clip: Clip::of(cue.sound), gain, remote: Arc::default() };
+        let Some(mut spatial) = Spatial::at(cue.offset) else { return };
+        spatial.gains = spatial.gains.map(|gain| gain * cue.volume);
+        let gain = spatial.gains[0].max(spatial.gains[1]);
+        let new = Playing { clip: Clip::of(cue.sound), gain, handle: Arc::default() };
         if self.make_room(new.loudness()) {
-            let pitch = 1.0 + cue.pitch_play() * self.random.range(-1.0..1.0);
-            self.mixer.add(Voice::once(new.clip, placement, pitch, Arc::clone(&new.remote)));
+            let pitch = 1.0 + cue.pitch_variation() * self.random.range(-1.0..1.0);
+            self.mixer.add(Voice::once(new.clip, spatial, pitch, Arc::clone(&new.handle)));
             self.playing.push(new);
         }
     }
 
     fn make_room(&mut self, loudness: f32) -> bool {
-        // The mixer drops a voice that has ended, and with it the other half of its remote.
-        self.playing.retain(|voice| Arc::strong_count(&voice.remote) > 1);
-        let sounding = self.playing.iter().filter(|voice| !voice.remote.stopping.load(Relaxed));
+        // The mixer drops a voice when it ends, which leaves this as the only reference to its handle.
+        self.playing.retain(|voice| Arc::strong_count(&voice.handle) > 1);
+        let sounding = self.playing.iter().filter(|voice| !voice.handle.stopping.load(Relaxed));
         if sounding.clone().count() < MAX_VOICES {
             return true;
         }
         let quietest = sounding.min_by(|a, b| a.loudness().total_cmp(&b.loudness()));
         quietest
             .filter(|voice| voice.loudness() < loudness && self.playing.len() < MAX_VOICES + MAX_STOPPING)
-            .inspect(|voice| voice.remote.stopping.store(true, Relaxed))
+            .inspect(|voice| voice.handle.stopping.store(true, Relaxed))
             .is_some()
     }
 

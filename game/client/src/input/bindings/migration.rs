@@ -1,42 +1,44 @@
-//! Version 1 of the settings named keys by their letters on X11, and by their places elsewhere.
+//! Version 1 of the settings named keys by their letters on X11, and by physical position elsewhere.
 
 use super::{Bindings, Table};
-use crate::input::{Action, Switch};
-use crate::platform::{KeyCode, KeyboardLayout};
+use crate::input::{Action, InputCode};
+use crate::platform::devices::{KeyCode, KeyboardLayout};
 
-/// Version 1 let AZERTY's letters for these places stand for them, while they were bound to nothing else.
-const STAND_INS: [(KeyCode, KeyCode); 3] =
+/// In version 1 the second key of each pair, which is AZERTY's letter there, acted as the first unless it was bound.
+const AZERTY_ALIASES: [(KeyCode, KeyCode); 3] =
     [(KeyCode::A, KeyCode::Q), (KeyCode::W, KeyCode::Z), (KeyCode::Key4, KeyCode::Apostrophe)];
 
 impl Bindings {
-    /// Gives each job to the key that had it under `layout`. Defaults that were never changed mean their places.
-    pub fn letters_to_places(self, layout: &KeyboardLayout) -> Self {
+    /// Rebinds each action to the physical key that triggered it under `layout`. Unchanged defaults stay as they are.
+    pub fn letters_to_physical(self, layout: &KeyboardLayout) -> Self {
         if self == Self::default() {
             return self;
         }
-        let stand_in_place = |key| {
-            let (_, stand_in) = STAND_INS.into_iter().find(|(it, _)| *it == key)?;
-            let is_free = self.owner(Switch::Key(stand_in)).is_none();
-            place_by_letter(stand_in, layout).filter(|place| *place == key && is_free)
+        let aliased_key = |key| {
+            let (_, alias) = AZERTY_ALIASES.into_iter().find(|(it, _)| *it == key)?;
+            let is_free = self.owner(InputCode::Key(alias)).is_none();
+            physical_by_letter(alias, layout).filter(|physical| *physical == key && is_free)
         };
-        let moved = |switch| match switch {
-            Switch::Key(key) => stand_in_place(key).or_else(|| place_by_letter(key, layout)).map(Switch::Key),
+        let moved = |code| match code {
+            InputCode::Key(key) => {
+                aliased_key(key).or_else(|| physical_by_letter(key, layout)).map(InputCode::Key)
+            }
             _ => None,
         };
-        // A letter that the layout lacks did nothing, so it keeps its place only if no other needs that.
+        // A letter that the layout lacks never worked, so keep its binding only if no other binding needs that key.
         let taken: Vec<_> = self.0.values().flatten().filter_map(|it| moved(*it)).collect();
-        let placed = |switch: &Switch| moved(*switch).or(Some(*switch).filter(|it| !taken.contains(it)));
-        let row = |(action, switches): (&Action, &Vec<Switch>)| {
-            (*action, switches.iter().filter_map(placed).collect())
+        let placed = |code: &InputCode| moved(*code).or(Some(*code).filter(|it| !taken.contains(it)));
+        let row = |(action, codes): (&Action, &Vec<InputCode>)| {
+            (*action, codes.iter().filter_map(placed).collect())
         };
         Self(self.0.iter().map(row).collect::<Table>())
     }
 }
 
-/// The place of the letter that a US keyboard has at `key`.
-fn place_by_letter(key: KeyCode, layout: &KeyboardLayout) -> Option<KeyCode> {
-    let letter = Switch::Key(key).to_string().parse().ok()?;
-    layout.place_of(letter)
+/// The physical key that in `layout` types the letter that a US keyboard has at `key`.
+fn physical_by_letter(key: KeyCode, layout: &KeyboardLayout) -> Option<KeyCode> {
+    let letter = InputCode::Key(key).to_string().parse().ok()?;
+    layout.key_with_letter(letter)
 }
 
 #[cfg(test)]
@@ -67,26 +69,27 @@ mod tests {
             .collect()
     }
 
-    /// The first key of each action, after a migration of the defaults with these first keys in their place.
+    /// Migrates the defaults with `changes` applied, and returns the first key of each of `actions`.
     fn migrated<const N: usize>(
         layout: &KeyboardLayout,
         changes: &[(Action, KeyCode)],
         actions: [Action; N],
-    ) -> [Option<Switch>; N] {
-        let table: Table = changes.iter().map(|(action, key)| (*action, vec![Switch::Key(*key)])).collect();
-        let bindings = Bindings::try_from(table).unwrap().letters_to_places(layout);
+    ) -> [Option<InputCode>; N] {
+        let table: Table =
+            changes.iter().map(|(action, key)| (*action, vec![InputCode::Key(*key)])).collect();
+        let bindings = Bindings::try_from(table).unwrap().letters_to_physical(layout);
         assert_eq!(Bindings::try_from(bindings.0.clone()).as_ref(), Ok(&bindings), "no key has two jobs");
         actions.map(|action| bindings.of(action).first().copied())
     }
 
-    fn keys<const N: usize>(places: [KeyCode; N]) -> [Option<Switch>; N] {
-        places.map(|it| Some(Switch::Key(it)))
+    fn keys<const N: usize>(places: [KeyCode; N]) -> [Option<InputCode>; N] {
+        places.map(|it| Some(InputCode::Key(it)))
     }
 
     #[test]
-    fn untouched_defaults_are_the_wasd_places_on_any_layout() {
+    fn untouched_defaults_are_the_physical_wasd_keys_on_any_layout() {
         for layout in [azerty(), dvorak(), KeyboardLayout::default()] {
-            assert_eq!(Bindings::default().letters_to_places(&layout), Bindings::default());
+            assert_eq!(Bindings::default().letters_to_physical(&layout), Bindings::default());
         }
     }
 
@@ -106,7 +109,7 @@ mod tests {
     }
 
     #[test]
-    fn where_keys_were_places_already_or_had_no_latin_letter_nothing_moves() {
+    fn where_keys_were_physical_already_or_had_no_latin_letter_nothing_moves() {
         for layout in [KeyboardLayout::default(), [(A, 'ф'), (F, 'а')].into_iter().collect()] {
             assert_eq!(migrated(&layout, &[(Action::Grab, F)], [Action::Left, Action::Grab]), keys([A, F]));
         }

@@ -1,77 +1,73 @@
-//! Which key does what.
-
 mod migration;
 #[cfg(test)]
 mod tests;
 
-use super::{Action, Device, Labels, Switch};
+use super::{Action, InputCode, InputDevice, Labels};
 use cinderkeep_sim::WeaponKind;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-type Table = BTreeMap<Action, Vec<Switch>>;
+type Table = BTreeMap<Action, Vec<InputCode>>;
 
-/// No switch belongs to two actions.
+/// The keyboard's and the mouse's bindings. No code is bound to two actions.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Table")]
 pub struct Bindings(Table);
 
-/// The same for a gamepad.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Table")]
 pub struct PadBindings(pub Bindings);
 
 impl Default for Bindings {
     fn default() -> Self {
-        Self::defaults(Device::Keyboard)
+        Self::defaults(InputDevice::Keyboard)
     }
 }
 
 impl Default for PadBindings {
     fn default() -> Self {
-        Self(Bindings::defaults(Device::Pad))
+        Self(Bindings::defaults(InputDevice::Pad))
     }
 }
 
 impl Bindings {
-    pub fn defaults(device: Device) -> Self {
+    pub fn defaults(device: InputDevice) -> Self {
         Self(Action::all().map(|action| (action, action.defaults(device))).collect())
     }
 
-    /// How many switches an action can have.
     pub const SLOTS: usize = 3;
 
-    pub fn of(&self, action: Action) -> &[Switch] {
+    pub fn of(&self, action: Action) -> &[InputCode] {
         self.0.get(&action).map_or(&[], Vec::as_slice)
     }
 
-    pub fn action(&self, switch: Switch) -> Option<Action> {
-        self.owner(switch).or_else(|| self.owner(switch.twin()?))
+    pub fn action(&self, code: InputCode) -> Option<Action> {
+        self.owner(code).or_else(|| self.owner(code.alias()?))
     }
 
-    /// Puts `switch` in one of the action's slots, and returns the other action that it was taken
-    /// from. If that was its only switch, it gets the slot's old one, so that the two swap.
-    pub fn bind(&mut self, action: Action, slot: usize, switch: Switch) -> Option<Action> {
-        let (loser, old) = (self.owner(switch), self.of(action).get(slot).copied());
-        let switches = self.0.entry(action).or_default();
-        match (switches.iter().position(|&own| own == switch), old) {
-            (Some(own_slot), Some(_)) => switches.swap(own_slot, slot),
-            (None, Some(_)) => switches[slot] = switch,
-            (None, None) if switches.len() < Self::SLOTS => switches.push(switch),
+    /// Binds `code` in one of the action's slots, and returns the action that it was taken from. If that action is left
+    /// unbound, it gets the slot's old code, so that the two swap.
+    pub fn bind(&mut self, action: Action, slot: usize, code: InputCode) -> Option<Action> {
+        let (displaced, old) = (self.owner(code), self.of(action).get(slot).copied());
+        let codes = self.0.entry(action).or_default();
+        match (codes.iter().position(|&own| own == code), old) {
+            (Some(own_slot), Some(_)) => codes.swap(own_slot, slot),
+            (None, Some(_)) => codes[slot] = code,
+            (None, None) if codes.len() < Self::SLOTS => codes.push(code),
             _ => return None,
         }
-        let loser = loser.filter(|&loser| loser != action)?;
-        let left = self.0.entry(loser).or_default();
-        left.retain(|&kept| kept != switch);
+        let displaced = displaced.filter(|&displaced| displaced != action)?;
+        let left = self.0.entry(displaced).or_default();
+        left.retain(|&kept| kept != code);
         if left.is_empty() {
             left.extend(old);
         }
-        Some(loser)
+        Some(displaced)
     }
 
     pub fn clear(&mut self, action: Action, slot: usize) {
-        if let Some(switches) = self.0.get_mut(&action).filter(|switches| slot < switches.len()) {
-            switches.remove(slot);
+        if let Some(codes) = self.0.get_mut(&action).filter(|codes| slot < codes.len()) {
+            codes.remove(slot);
         }
     }
 
@@ -79,7 +75,7 @@ impl Bindings {
     pub fn names(&self, actions: &[Action], labels: &Labels) -> String {
         let firsts = actions.iter().filter_map(|&action| self.of(action).first());
         match firsts.copied().collect::<Vec<_>>()[..] {
-            [Switch::Stick(_), Switch::Stick(_)] => "Left stick".into(),
+            [InputCode::Stick(_), InputCode::Stick(_)] => "Left stick".into(),
             ref firsts => firsts.iter().map(|it| labels.of(*it)).collect::<Vec<_>>().join(" "),
         }
     }
@@ -93,17 +89,48 @@ impl Bindings {
             (&[Drop], "Drop through"),
             (&[Fire], "Fire"),
             (&[Grab], "Grab"),
-            (&WeaponKind::ALL.map(Draw), "Weapons"),
+            (&WeaponKind::ALL.map(SelectWeapon), "Weapons"),
             (&[Scores], "Scores"),
             (&[Chat], "Chat"),
         ];
         let rows = rows.into_iter().map(|(actions, effect)| (self.names(actions, labels), effect));
-        let aim = (labels.device == Device::Pad).then(|| ("Right stick".into(), "Aim"));
+        let aim = (labels.device == InputDevice::Pad).then(|| ("Right stick".into(), "Aim"));
         aim.into_iter().chain(rows).filter(|(keys, _)| !keys.is_empty()).collect()
     }
 
-    fn owner(&self, switch: Switch) -> Option<Action> {
-        self.0.iter().find_map(|(&action, switches)| switches.contains(&switch).then_some(action))
+    /// An action that the table leaves out keeps those of its defaults that are still free.
+    fn read(table: Table, device: InputDevice) -> Result<Self, String> {
+        let mut bindings = Self(Table::new());
+        for (action, codes) in table {
+            if codes.len() > Self::SLOTS {
+                return Err(format!("{:?} has more than {} keys", action.label(), Self::SLOTS));
+            }
+            bindings.0.insert(action, Vec::new());
+            for code in codes {
+                if code.device() != device {
+                    let table = if device == InputDevice::Pad { "keys" } else { "pad" };
+                    return Err(format!("{code} belongs under [{table}]"));
+                }
+                if let Some(owner) = bindings.owner(code) {
+                    return Err(format!(
+                        "{code} is bound to both {:?} and {:?}",
+                        owner.label(),
+                        action.label()
+                    ));
+                }
+                bindings.0.entry(action).or_default().push(code);
+            }
+        }
+        for action in Action::all() {
+            let free =
+                action.defaults(device).into_iter().filter(|&code| bindings.owner(code).is_none()).collect();
+            bindings.0.entry(action).or_insert(free);
+        }
+        Ok(bindings)
+    }
+
+    fn owner(&self, code: InputCode) -> Option<Action> {
+        self.0.iter().find_map(|(&action, codes)| codes.contains(&code).then_some(action))
     }
 }
 
@@ -111,7 +138,7 @@ impl TryFrom<Table> for Bindings {
     type Error = String;
 
     fn try_from(table: Table) -> Result<Self, String> {
-        Self::read(table, Device::Keyboard)
+        Self::read(table, InputDevice::Keyboard)
     }
 }
 
@@ -119,42 +146,6 @@ impl TryFrom<Table> for PadBindings {
     type Error = String;
 
     fn try_from(table: Table) -> Result<Self, String> {
-        Bindings::read(table, Device::Pad).map(Self)
-    }
-}
-
-impl Bindings {
-    /// An action that the table leaves out keeps those of its defaults that are still free.
-    fn read(table: Table, device: Device) -> Result<Self, String> {
-        let mut bindings = Self(Table::new());
-        for (action, switches) in table {
-            if switches.len() > Self::SLOTS {
-                return Err(format!("{:?} has more than {} keys", action.label(), Self::SLOTS));
-            }
-            bindings.0.insert(action, Vec::new());
-            for switch in switches {
-                if switch.device() != device {
-                    let table = if device == Device::Pad { "keys" } else { "pad" };
-                    return Err(format!("{switch} belongs under [{table}]"));
-                }
-                if let Some(owner) = bindings.owner(switch) {
-                    return Err(format!(
-                        "{switch} is bound to both {:?} and {:?}",
-                        owner.label(),
-                        action.label()
-                    ));
-                }
-                bindings.0.entry(action).or_default().push(switch);
-            }
-        }
-        for action in Action::all() {
-            let free = action
-                .defaults(device)
-                .into_iter()
-                .filter(|&switch| bindings.owner(switch).is_none())
-                .collect();
-            bindings.0.entry(action).or_insert(free);
-        }
-        Ok(bindings)
+        Bindings::read(table, InputDevice::Pad).map(Self)
     }
 }

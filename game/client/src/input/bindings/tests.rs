@@ -1,6 +1,6 @@
 use super::*;
-use crate::platform::{KeyCode::*, PadButton};
-use Switch::Key;
+use crate::platform::devices::{KeyCode::*, PadButton};
+use InputCode::Key;
 use std::collections::BTreeSet;
 
 #[test]
@@ -12,7 +12,7 @@ fn every_action_has_its_own_label_and_the_defaults_share_no_key_and_grab_with_e(
 }
 
 #[test]
-fn a_key_that_is_bound_anew_leaves_its_old_action() {
+fn a_key_that_is_rebound_leaves_its_old_action() {
     let mut bindings = Bindings::default();
     assert_eq!(bindings.bind(Action::Fire, 2, Key(Space)), Some(Action::Jump));
     assert_eq!(bindings.action(Key(Space)), Some(Action::Fire));
@@ -22,7 +22,7 @@ fn a_key_that_is_bound_anew_leaves_its_old_action() {
 #[test]
 fn taking_the_only_key_of_an_action_swaps_the_two() {
     let mut bindings = Bindings::default();
-    let [rifle, lance] = [WeaponKind::Rifle, WeaponKind::Lance].map(Action::Draw);
+    let [rifle, lance] = [WeaponKind::Rifle, WeaponKind::Lance].map(Action::SelectWeapon);
     assert_eq!(bindings.bind(rifle, 0, Key(Key3)), Some(lance));
     assert_eq!([rifle, lance].map(|it| bindings.of(it)), [[Key(Key3)], [Key(Key1)]]);
 }
@@ -35,7 +35,7 @@ fn an_action_never_holds_a_key_twice() {
 }
 
 #[test]
-fn a_key_stands_for_its_twin_only_while_it_is_free() {
+fn keypad_enter_acts_as_enter_only_while_it_is_unbound() {
     let mut bindings = Bindings::default();
     assert_eq!(bindings.action(Key(KpEnter)), Some(Action::Chat));
     bindings.bind(Action::PreviousWeapon, 1, Key(KpEnter));
@@ -44,25 +44,19 @@ fn a_key_stands_for_its_twin_only_while_it_is_free() {
 
 #[test]
 fn a_pads_table_fills_up_with_its_own_defaults_and_takes_no_key() {
-    let table = |switch| Table::from([(Action::Fire, vec![switch])]);
-    let pad = PadBindings::try_from(table(Switch::Pad(PadButton::South))).unwrap();
-    assert_eq!(pad.0.of(Action::Jump), [Switch::Pad(PadButton::LeftTrigger)]);
+    let table = |code| Table::from([(Action::Fire, vec![code])]);
+    let pad = PadBindings::try_from(table(InputCode::Pad(PadButton::South))).unwrap();
+    assert_eq!(pad.0.of(Action::Jump), [InputCode::Pad(PadButton::LeftTrigger)]);
     assert_eq!(PadBindings::try_from(PadBindings::default().0.0), Ok(PadBindings::default()));
     assert_eq!(PadBindings::try_from(table(Key(F))), Err("F belongs under [keys]".into()));
 }
 
 #[test]
-fn an_action_missing_from_a_file_gets_the_default_keys_that_are_free() {
-    let bindings = Bindings::try_from(Table::from([(Action::Fire, vec![Key(W)])])).unwrap();
-    assert_eq!(bindings.of(Action::Jump), [Key(Space), Key(Up)]);
-}
-
-#[test]
-fn an_action_missing_from_a_file_stays_unbound_if_its_only_default_key_is_taken() {
-    let grab_keys = |key| {
-        Bindings::try_from(Table::from([(Action::Fire, vec![Key(key)])])).unwrap().of(Action::Grab).to_vec()
-    };
-    assert_eq!([F, E].map(grab_keys), [vec![Key(E)], vec![]]);
+fn an_action_missing_from_a_file_gets_the_default_keys_that_are_free_or_stays_unbound() {
+    let firing_with = |key| Bindings::try_from(Table::from([(Action::Fire, vec![Key(key)])])).unwrap();
+    assert_eq!(firing_with(W).of(Action::Jump), [Key(Space), Key(Up)]);
+    assert_eq!(firing_with(F).of(Action::Grab), [Key(E)]);
+    assert_eq!(firing_with(E).of(Action::Grab), []);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The little of ALSA that playback needs, loaded at run time.
+//! The few ALSA functions that playback needs, loaded at run time.
 
 #![allow(unsafe_code)]
 
@@ -7,8 +7,7 @@ use libloading::Library;
 use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
 use std::time::Duration;
 
-/// A left sample and a right one.
-pub type Frame = [i16; 2];
+pub type StereoFrame = [i16; 2];
 
 const STREAM_PLAYBACK: c_int = 0;
 const BLOCKING: c_int = 0;
@@ -16,8 +15,8 @@ const FORMAT_S16: c_int = if cfg!(target_endian = "little") { 2 } else { 3 };
 const ACCESS_RW_INTERLEAVED: c_int = 3;
 const MAY_RESAMPLE: c_int = 1;
 const SILENTLY: c_int = 1;
-/// Writes in a row that may bring nothing before the device counts as lost.
-const MAX_FRUITLESS_WRITES: u32 = 8;
+/// How many writes in a row may accept no frames before the device counts as lost.
+const MAX_EMPTY_WRITES: u32 = 8;
 
 type Handle = *mut c_void;
 /// Its last argument is a `va_list`, which every Linux ABI passes as one word.
@@ -31,7 +30,7 @@ pub struct Alsa {
     forget_configuration: unsafe extern "C" fn() -> c_int,
     open: unsafe extern "C" fn(*mut Handle, *const c_char, c_int, c_int) -> c_int,
     set_params: unsafe extern "C" fn(Handle, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int,
-    write: unsafe extern "C" fn(Handle, *const Frame, c_ulong) -> c_long,
+    write: unsafe extern "C" fn(Handle, *const StereoFrame, c_ulong) -> c_long,
     recover: unsafe extern "C" fn(Handle, c_int, c_int) -> c_int,
     close: unsafe extern "C" fn(Handle) -> c_int,
 }
@@ -70,7 +69,7 @@ impl Alsa {
             _: *mut c_void,
         ) {
         }
-        // Or ALSA writes a page to standard error where there is no device.
+        // Otherwise ALSA floods standard error when there is no device.
         // SAFETY: the handler is a plain function that reads no argument, and is set for this thread alone.
         unsafe { (self.set_error_handler)(say_nothing) };
 
@@ -108,8 +107,8 @@ pub struct Pcm {
 
 impl Pcm {
     /// Blocks until the device has taken every frame. It carries on after an underrun or a suspend.
-    pub fn write(&mut self, mut frames: &[Frame]) -> Result<()> {
-        let mut fruitless_writes = 0;
+    pub fn write(&mut self, mut frames: &[StereoFrame]) -> Result<()> {
+        let mut empty_writes = 0;
         while !frames.is_empty() {
             // SAFETY: the handle is open and set to frames of two `i16`, of which the slice holds this many.
             let taken = unsafe { (self.alsa.write)(self.handle, frames.as_ptr(), frames.len() as c_ulong) };
@@ -119,8 +118,8 @@ impl Pcm {
                 self.alsa.check(status).context("the sound device was lost")?;
             }
             frames = frames.get(taken.max(0) as usize..).unwrap_or_default();
-            fruitless_writes = if taken > 0 { 0 } else { fruitless_writes + 1 };
-            if fruitless_writes > MAX_FRUITLESS_WRITES {
+            empty_writes = if taken > 0 { 0 } else { empty_writes + 1 };
+            if empty_writes > MAX_EMPTY_WRITES {
                 bail!("the sound device has stopped taking sound");
             }
         }
@@ -144,13 +143,13 @@ mod tests {
     const UNPLUGGED: c_long = -19;
 
     thread_local! {
-        /// What the coming writes return, last first, and the frames that they took.
-        static CARD: RefCell<(Vec<c_long>, Vec<Frame>)> = RefCell::default();
+        /// The results of the next writes, last first, and the frames accepted so far.
+        static CARD: RefCell<(Vec<c_long>, Vec<StereoFrame>)> = RefCell::default();
     }
 
     /// Writes four frames to a card that gives `answers`, and then underruns for ever.
-    fn write_to_card(answers: &[c_long]) -> Result<Vec<Frame>> {
-        unsafe extern "C" fn write(_: Handle, frames: *const Frame, count: c_ulong) -> c_long {
+    fn write_to_card(answers: &[c_long]) -> Result<Vec<StereoFrame>> {
+        unsafe extern "C" fn write(_: Handle, frames: *const StereoFrame, count: c_ulong) -> c_long {
             // SAFETY: the caller promises so many frames.
             let frames = unsafe { std::slice::from_raw_parts(frames, count as usize) };
             CARD.with_borrow_mut(|(answers, taken)| {

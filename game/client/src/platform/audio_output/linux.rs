@@ -1,8 +1,7 @@
 //! Feeds ALSA, a few milliseconds at a time.
 
-use super::STEADY_AFTER;
-use super::alsa::{Alsa, Frame, Pcm};
-use crate::audio::mixing::{Output, RATE};
+use super::alsa::{Alsa, Pcm, StereoFrame};
+use super::{Output, RATE, STEADY_AFTER};
 use std::time::{Duration, Instant};
 
 const LATENCY: Duration = Duration::from_millis(32);
@@ -14,9 +13,9 @@ const LEAST_BLOCK_TIME: Duration = Duration::from_micros(BLOCK.as_micros() as u6
 /// How much a device may take at once, to fill its buffer.
 const LONGEST_BURST: Duration = Duration::from_millis(500);
 
-pub struct Device(Pcm);
+pub struct AudioDevice(Pcm);
 
-impl Device {
+impl AudioDevice {
     pub fn open() -> anyhow::Result<Self> {
         Alsa::load(Alsa::LIBRARY)?.open_default(RATE.get(), LATENCY).map(Self)
     }
@@ -25,7 +24,7 @@ impl Device {
         let mut on_steady = Some(on_steady);
         let (start, mut due) = (Instant::now(), Duration::ZERO);
         loop {
-            let block: [Frame; BLOCK_FRAMES] = std::array::from_fn(|_| {
+            let block: [StereoFrame; BLOCK_FRAMES] = std::array::from_fn(|_| {
                 [(); 2].map(|()| (output.next().unwrap_or_default() * f32::from(i16::MAX)).round() as i16)
             });
             if let Err(error) = self.0.write(&block) {

@@ -1,5 +1,5 @@
-//! The platform's default sound device. `Device::play` blocks until the device fails, and says why.
-//! It calls `on_steady` once the device has played for [`STEADY_AFTER`].
+//! The system's default sound device. `AudioDevice::play` blocks until the device fails, and returns the error. It
+//! calls `on_steady` once the device has played for [`STEADY_AFTER`].
 
 // cpal would need ALSA's headers to build on Linux, and its library to start.
 #[cfg(target_os = "linux")]
@@ -10,9 +10,14 @@ mod linux;
 mod portable;
 
 #[cfg(target_os = "linux")]
-pub use linux::Device;
+pub use linux::AudioDevice;
 #[cfg(not(target_os = "linux"))]
-pub use portable::Device;
+pub use portable::AudioDevice;
 
-/// A device that opens and then fails at once, again and again, must not fill the log.
+pub const RATE: rodio::SampleRate = rodio::SampleRate::new(48_000).unwrap();
+
+/// An endless stream of interleaved stereo samples at [`RATE`].
+pub type Output = Box<dyn rodio::Source + Send>;
+
+/// A device counts as working only after this long, so that one that keeps opening and failing does not fill the log.
 const STEADY_AFTER: std::time::Duration = std::time::Duration::from_secs(1);

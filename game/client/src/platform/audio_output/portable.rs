@@ -1,7 +1,6 @@
 //! Plays through cpal, which pulls the samples on a thread of its own.
 
-use super::STEADY_AFTER;
-use crate::audio::mixing::Output;
+use super::{Output, STEADY_AFTER};
 use anyhow::anyhow;
 use rodio::cpal::BufferSize;
 use rodio::{CpalError, CpalErrorKind, DeviceSinkBuilder, MixerDeviceSink};
@@ -10,16 +9,16 @@ use std::sync::mpsc::{self, Receiver};
 /// About 10 ms, where rodio's default is 50.
 const BUFFER_FRAMES: u32 = 512;
 
-pub struct Device {
+pub struct AudioDevice {
     sink: MixerDeviceSink,
     losses: Receiver<CpalError>,
 }
 
-impl Device {
+impl AudioDevice {
     pub fn open() -> anyhow::Result<Self> {
         let (report, losses) = mpsc::sync_channel(1);
         let on_error = move |error: CpalError| {
-            // The stream outlives the others, such as underruns.
+            // The stream survives other errors, such as underruns.
             if matches!(error.kind(), CpalErrorKind::DeviceNotAvailable | CpalErrorKind::StreamInvalidated) {
                 let _ = report.try_send(error);
             }

@@ -3,20 +3,9 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-#[derive(Default)]
-pub(super) struct Clipboard {
-    /// From the first copy on.
-    copies: Option<Sender<String>>,
-}
-
-impl Clipboard {
-    pub fn copy(&mut self, text: String) {
-        let _ = self.copies.get_or_insert_with(start_owner).send(text);
-    }
-}
-
-/// On X11 a program serves what it has copied, so its handle has to stay.
-fn start_owner() -> Sender<String> {
+/// Copies each text that is sent to it.
+/// On X11 the program that copied text must serve it to others, so the handle stays alive on its thread.
+pub(super) fn start_owner() -> Sender<String> {
     let (sender, copies) = mpsc::channel::<String>();
     spawn(move || {
         let mut clipboard = arboard::Clipboard::new()?;
@@ -25,7 +14,7 @@ fn start_owner() -> Sender<String> {
     sender
 }
 
-/// The text comes on the channel, which closes without it if there is none.
+/// The text arrives on the channel. If the clipboard is empty, the channel just closes.
 pub(super) fn read() -> Receiver<String> {
     let (sender, text) = mpsc::channel();
     spawn(move || arboard::Clipboard::new()?.get_text().map(|it| _ = sender.send(it)));

@@ -1,14 +1,12 @@
-//! What the player does with the window.
-
 use super::{KeyboardLayout, PadEvent};
 use cinderkeep_engine::Vec2;
 
-/// A `KeyCode` is a place on the keyboard, named after what a US keyboard has there.
+/// A `KeyCode` is a physical key, named after what a US keyboard has there.
 pub use macroquad::miniquad::{KeyCode, MouseButton};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Event {
-    /// Also for each repeat of a held key. Any text that it types follows it.
+pub enum InputEvent {
+    /// Also sent for each repeat of a held key. A `Text` event follows if the key types something.
     KeyDown(KeyPress),
     KeyUp(KeyCode),
     Text(String),
@@ -16,7 +14,6 @@ pub enum Event {
     PointerMoved(Vec2),
     ButtonDown(MouseButton),
     ButtonUp(MouseButton),
-    /// One notch.
     Wheel {
         is_up: bool,
     },
@@ -28,17 +25,17 @@ pub enum Event {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct KeyPress {
-    pub place: KeyCode,
-    /// What it is to a shortcut or a text field, which goes by the layout.
-    pub meaning: Option<egui::Key>,
+    pub physical: KeyCode,
+    /// The key according to the layout, for shortcuts and text fields.
+    pub logical: Option<egui::Key>,
     pub modifiers: egui::Modifiers,
     pub is_repeat: bool,
 }
 
 #[cfg(test)]
-impl Event {
+impl InputEvent {
     /// A press on a US keyboard.
-    pub fn key(place: KeyCode, modifiers: egui::Modifiers) -> Self {
-        Self::KeyDown(KeyPress { place, meaning: super::egui_key(place), modifiers, is_repeat: false })
+    pub fn key(physical: KeyCode, modifiers: egui::Modifiers) -> Self {
+        Self::KeyDown(KeyPress { physical, logical: super::egui_key(physical), modifiers, is_repeat: false })
     }
 }

@@ -1,19 +1,20 @@
-//! egui in the window. Its usual binding reads the clipboard within the frame, and trusts miniquad's keys.
+//! Runs egui. The usual binding blocks the frame on the clipboard and relies on miniquad's key codes, so is not used.
 
 // macroquad lends its graphics context only through an unsafe function.
 #![allow(unsafe_code)]
 
-use super::{Event, clipboard, clipboard::Clipboard, typing::Typing};
+use super::{InputEvent, clipboard, typing::Typing};
 use cinderkeep_engine::Vec2;
 use egui::OutputCommand;
 use egui_miniquad::EguiMq;
 use macroquad::window::{InternalGlContext, get_internal_gl};
-use std::time::Instant;
+use std::{sync::mpsc::Sender, time::Instant};
 
 pub struct Gui {
     binding: EguiMq,
     typing: Typing,
-    clipboard: Clipboard,
+    /// `None` until the first copy.
+    copies: Option<Sender<String>>,
     pointer: Vec2,
 }
 
@@ -26,23 +27,25 @@ fn with_graphics<T>(work: impl FnOnce(InternalGlContext<'_>) -> T) -> T {
 impl Gui {
     pub fn new() -> Self {
         let binding = with_graphics(|graphics| EguiMq::new(graphics.quad_context));
-        Self { binding, typing: Typing::default(), clipboard: Clipboard::default(), pointer: Vec2::ZERO }
+        Self { binding, typing: Typing::default(), copies: None, pointer: Vec2::ZERO }
     }
 
     pub fn context(&self) -> &egui::Context {
         self.binding.egui_ctx()
     }
 
-    pub fn handle(&mut self, event: &Event) {
+    pub fn handle(&mut self, event: &InputEvent) {
         let Vec2 { x, y } = self.pointer;
         match *event {
-            Event::PointerMoved(to) => {
+            InputEvent::PointerMoved(to) => {
                 self.pointer = to;
                 self.binding.mouse_motion_event(to.x, to.y);
             }
-            Event::ButtonDown(button) => self.binding.mouse_button_down_event(button, x, y),
-            Event::ButtonUp(button) => self.binding.mouse_button_up_event(button, x, y),
-            Event::Wheel { is_up } => self.binding.mouse_wheel_event(0.0, if is_up { 1.0 } else { -1.0 }),
+            InputEvent::ButtonDown(button) => self.binding.mouse_button_down_event(button, x, y),
+            InputEvent::ButtonUp(button) => self.binding.mouse_button_up_event(button, x, y),
+            InputEvent::Wheel { is_up } => {
+                self.binding.mouse_wheel_event(0.0, if is_up { 1.0 } else { -1.0 })
+            }
             _ => self.typing.push(event),
         }
     }
@@ -51,12 +54,12 @@ impl Gui {
     pub fn show(&mut self, mut interface: impl FnMut(&egui::Context)) {
         let mut typed = self.typing.take(Instant::now(), clipboard::read);
         let run = |_: &mut dyn macroquad::miniquad::RenderingBackend, context: &egui::Context| {
-            // Only now, so that egui does not move its own focus on Tab, the arrows and Esc.
+            // Add the keys after egui's pass has begun, so that egui does not move its focus on Tab, the arrows or Esc.
             context.input_mut(|input| input.events.append(&mut typed));
             interface(context);
             for command in context.output_mut(|output| std::mem::take(&mut output.commands)) {
                 if let OutputCommand::CopyText(text) = command {
-                    self.clipboard.copy(text);
+                    let _ = self.copies.get_or_insert_with(clipboard::start_owner).send(text);
                 }
             }
         };

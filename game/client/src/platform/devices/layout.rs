@@ -1,5 +1,3 @@
-//! Which letter is on which key.
-
 use super::KeyCode;
 
 /// The keys that type, by their scan codes, which Linux and Windows share.
@@ -23,29 +21,30 @@ pub(super) const TYPING_KEYS: [(u8, KeyCode); 48] = {
 pub struct KeyboardLayout(Vec<(KeyCode, char)>);
 
 impl KeyboardLayout {
-    pub fn letter_on(&self, place: KeyCode) -> Option<char> {
-        self.0.iter().find(|(key, _)| *key == place).map(|(_, letter)| *letter)
+    pub fn letter_on(&self, physical: KeyCode) -> Option<char> {
+        self.0.iter().find(|(key, _)| *key == physical).map(|(_, letter)| *letter)
     }
 
-    pub fn place_of(&self, letter: char) -> Option<KeyCode> {
+    pub fn key_with_letter(&self, letter: char) -> Option<KeyCode> {
         self.0.iter().find(|(_, it)| it.eq_ignore_ascii_case(&letter)).map(|(key, _)| *key)
     }
 
-    /// Returns whether that is news. Only the keys that type have letters.
-    pub(super) fn set(&mut self, place: KeyCode, letter: char) -> bool {
-        let is_news = self.letter_on(place) != Some(letter) && TYPING_KEYS.iter().any(|it| it.1 == place);
-        if is_news {
-            self.0.retain(|(key, _)| *key != place);
-            self.0.push((place, letter));
+    /// Returns whether the layout changed. Only the keys in [`TYPING_KEYS`] have letters.
+    pub(super) fn set(&mut self, physical: KeyCode, letter: char) -> bool {
+        let has_changed =
+            self.letter_on(physical) != Some(letter) && TYPING_KEYS.iter().any(|it| it.1 == physical);
+        if has_changed {
+            self.0.retain(|(key, _)| *key != physical);
+            self.0.push((physical, letter));
         }
-        is_news
+        has_changed
     }
 
-    /// Shortcuts go by the letter, and by the place where that is not Latin, as in other programs.
-    pub(super) fn meaning_of(&self, place: KeyCode) -> Option<egui::Key> {
-        match self.letter_on(place).filter(char::is_ascii) {
+    /// Shortcuts use the layout's letter, or the physical key if that letter is not Latin, as in other programs.
+    pub(super) fn logical_key(&self, physical: KeyCode) -> Option<egui::Key> {
+        match self.letter_on(physical).filter(char::is_ascii) {
             Some(letter) => egui::Key::from_name(&letter.to_string()),
-            None => egui_key(place),
+            None => egui_key(physical),
         }
     }
 }
@@ -56,16 +55,16 @@ impl FromIterator<(KeyCode, char)> for KeyboardLayout {
     }
 }
 
-/// egui's name for the key that a US keyboard has in that place.
-pub fn egui_key(place: KeyCode) -> Option<egui::Key> {
-    match place {
+/// egui's name for a physical key, as on a US keyboard.
+pub fn egui_key(physical: KeyCode) -> Option<egui::Key> {
+    match physical {
         KeyCode::KpEnter => Some(egui::Key::Enter),
         KeyCode::GraveAccent => Some(egui::Key::Backtick),
         KeyCode::Apostrophe => Some(egui::Key::Quote),
         KeyCode::LeftBracket => Some(egui::Key::OpenBracket),
         KeyCode::RightBracket => Some(egui::Key::CloseBracket),
         // The two libraries agree on the other names, but for the prefix of the digits.
-        _ => egui::Key::from_name(format!("{place:?}").trim_start_matches("Key")),
+        _ => egui::Key::from_name(format!("{physical:?}").trim_start_matches("Key")),
     }
 }
 
@@ -84,9 +83,9 @@ mod tests {
     }
 
     #[test]
-    fn a_shortcut_goes_by_a_latin_letter_and_otherwise_by_the_place() {
+    fn a_shortcut_goes_by_a_latin_letter_and_otherwise_by_the_physical_key() {
         let layout = KeyboardLayout::from_iter([(KeyCode::Q, 'a'), (KeyCode::V, 'м')]);
-        let meanings = [KeyCode::Q, KeyCode::V, KeyCode::C].map(|place| layout.meaning_of(place));
+        let meanings = [KeyCode::Q, KeyCode::V, KeyCode::C].map(|physical| layout.logical_key(physical));
         assert_eq!(meanings, [egui::Key::A, egui::Key::V, egui::Key::C].map(Some));
     }
 }

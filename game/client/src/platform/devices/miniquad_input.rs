@@ -1,6 +1,6 @@
-//! The keyboard and the mouse as miniquad reports them on Windows and macOS, where its keys are places.
+//! The keyboard and the mouse on Windows and macOS, where miniquad's key codes are physical keys.
 
-use super::{Event, KeyCode, KeyPress, KeyboardLayout, MouseButton, WindowInput};
+use super::{InputEvent, KeyCode, KeyPress, KeyboardLayout, MouseButton, WindowInput};
 use cinderkeep_engine::Vec2;
 use macroquad::input::utils;
 use macroquad::miniquad::{self, EventHandler, KeyMods};
@@ -15,7 +15,7 @@ const SWIPE_PAUSE: Duration = Duration::from_millis(150);
 enum System {
     Windows,
     MacOs,
-    /// Only where the X server lacks an extension.
+    /// A fallback, for an X server that lacks an extension that `x11` needs.
     X11,
 }
 
@@ -38,7 +38,7 @@ impl MiniquadInput {
 }
 
 impl WindowInput for MiniquadInput {
-    fn poll(&mut self, events: &mut Vec<Event>) {
+    fn poll(&mut self, events: &mut Vec<InputEvent>) {
         utils::repeat_all_miniquad_input(&mut self.translator, self.subscriber);
         #[cfg(windows)]
         {
@@ -50,37 +50,37 @@ impl WindowInput for MiniquadInput {
 
     fn confine_pointer(&mut self, is_confined: bool) {
         if self.translator.system != System::MacOs {
-            // macroquad lets go of it in each frame, just before this.
+            // macroquad releases the grab in every frame, just before this call.
             is_confined.then(|| miniquad::window::set_cursor_grab(true));
         } else if is_confined != self.translator.relative.is_some() {
             macroquad::input::set_cursor_grab(is_confined);
             let (reported, scale) = (self.translator.reported, miniquad::window::dpi_scale());
             self.translator.relative = is_confined.then_some(RelativePointer { at: reported, scale });
         }
-        self.translator.window = crate::window::size();
+        self.translator.window = crate::platform::window::size();
     }
 }
 
-/// macOS cannot fence the pointer in, only stop it and report its movements, which macroquad adds up without end.
+/// macOS cannot confine the pointer, only freeze it and report relative movement, which macroquad sums without limit.
 struct RelativePointer {
     at: Vec2,
-    /// Pixels for each of the points that movements are given in.
+    /// Pixels per point. Movements are reported in points.
     scale: f32,
 }
 
-/// Needs no window.
+/// Translates miniquad's events to ours. Needs no window.
 struct EventTranslator {
     system: System,
-    events: Vec<Event>,
+    events: Vec<InputEvent>,
     layout: KeyboardLayout,
-    /// The key that has just gone down with no modifier, whose letter the next character is.
+    /// The key just pressed with no modifier. The next character typed is its letter in the layout.
     plain_key: Option<KeyCode>,
     held_buttons: Vec<MouseButton>,
     /// The last position that macroquad gave.
     reported: Vec2,
     relative: Option<RelativePointer>,
     window: Vec2,
-    /// What the wheel has turned toward its next notch, and when it last did.
+    /// The scroll accumulated toward the next notch, and the time of the last step.
     wheel: (f32, Option<Instant>),
 }
 
@@ -90,26 +90,26 @@ impl EventTranslator {
         Self { system, events, layout, plain_key, held_buttons, reported, relative, window, wheel }
     }
 
-    /// Windows tells a window of no release that happens outside it.
+    /// Windows does not report a release that happens outside the window.
     fn release_buttons_unless(&mut self, is_down: impl Fn(MouseButton) -> bool) {
         let released = self.held_buttons.extract_if(.., |button| !is_down(*button));
-        self.events.extend(released.map(Event::ButtonUp));
+        self.events.extend(released.map(InputEvent::ButtonUp));
     }
 
     /// On macOS miniquad reports a moved window as having lost the focus, and never as having it back.
     fn note_focus(&mut self) {
-        self.events.extend((self.system == System::MacOs).then_some(Event::Focus(true)));
+        self.events.extend((self.system == System::MacOs).then_some(InputEvent::Focus(true)));
     }
 
     #[cfg(windows)]
     fn set_layout(&mut self, layout: KeyboardLayout) {
         if layout != self.layout {
-            self.events.push(Event::Layout(layout.clone()));
+            self.events.push(InputEvent::Layout(layout.clone()));
             self.layout = layout;
         }
     }
 
-    /// A touchpad turns it by many small steps.
+    /// Sums a touchpad's many small steps into notches.
     fn turn_wheel(&mut self, turn: f32, now: Instant) {
         let (so_far, last_turn) = self.wheel;
         let is_notch = match self.system {
@@ -119,7 +119,7 @@ impl EventTranslator {
         };
         let sum = if so_far * turn < 0.0 { turn } else { so_far + turn };
         let is_due = is_notch || sum.abs() >= NOTCH;
-        self.events.extend(is_due.then_some(Event::Wheel { is_up: turn > 0.0 }));
+        self.events.extend(is_due.then_some(InputEvent::Wheel { is_up: turn > 0.0 }));
         self.wheel = (if is_due { 0.0 } else { sum }, Some(now));
     }
 }
@@ -129,7 +129,7 @@ impl EventHandler for EventTranslator {
 
     fn draw(&mut self) {}
 
-    fn key_down_event(&mut self, place: KeyCode, keys: KeyMods, is_repeat: bool) {
+    fn key_down_event(&mut self, physical: KeyCode, keys: KeyMods, is_repeat: bool) {
         let (KeyMods { shift, ctrl, alt, logo }, is_mac) = (keys, self.system == System::MacOs);
         let modifiers = egui::Modifiers {
             alt,
@@ -139,10 +139,10 @@ impl EventHandler for EventTranslator {
             command: if is_mac { logo } else { ctrl },
         };
         self.note_focus();
-        self.plain_key = (is_mac && keys == KeyMods::default()).then_some(place);
-        self.events.push(Event::KeyDown(KeyPress {
-            place,
-            meaning: self.layout.meaning_of(place),
+        self.plain_key = (is_mac && keys == KeyMods::default()).then_some(physical);
+        self.events.push(InputEvent::KeyDown(KeyPress {
+            physical,
+            logical: self.layout.logical_key(physical),
             modifiers,
             is_repeat,
         }));
@@ -154,19 +154,19 @@ impl EventHandler for EventTranslator {
         if is_shortcut || character.is_control() || ('\u{e000}'..='\u{f8ff}').contains(&character) {
             return;
         }
-        self.events.push(Event::Text(character.into()));
-        if self.plain_key.take().is_some_and(|place| self.layout.set(place, character)) {
-            self.events.push(Event::Layout(self.layout.clone()));
+        self.events.push(InputEvent::Text(character.into()));
+        if self.plain_key.take().is_some_and(|physical| self.layout.set(physical, character)) {
+            self.events.push(InputEvent::Layout(self.layout.clone()));
         }
     }
 
-    fn key_up_event(&mut self, place: KeyCode, _: KeyMods) {
-        self.events.push(Event::KeyUp(place));
+    fn key_up_event(&mut self, physical: KeyCode, _: KeyMods) {
+        self.events.push(InputEvent::KeyUp(physical));
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
         let before = std::mem::replace(&mut self.reported, Vec2::new(x, y));
-        self.events.push(Event::PointerMoved(match &mut self.relative {
+        self.events.push(InputEvent::PointerMoved(match &mut self.relative {
             Some(RelativePointer { at, scale }) => {
                 *at = (*at + (self.reported - before) * *scale).clamp(Vec2::ZERO, self.window - 1.0);
                 *at
@@ -187,7 +187,7 @@ impl EventHandler for EventTranslator {
         }
         self.note_focus();
         self.held_buttons.push(button);
-        self.events.push(Event::ButtonDown(button));
+        self.events.push(InputEvent::ButtonDown(button));
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, _: f32, _: f32) {
@@ -197,11 +197,11 @@ impl EventHandler for EventTranslator {
     /// Every system sends this on losing the focus.
     fn window_minimized_event(&mut self) {
         self.release_buttons_unless(|_| false);
-        self.events.push(Event::Focus(false));
+        self.events.push(InputEvent::Focus(false));
     }
 
     fn window_restored_event(&mut self) {
-        self.events.push(Event::Focus(true));
+        self.events.push(InputEvent::Focus(true));
     }
 }
 
@@ -237,7 +237,7 @@ mod tests {
         translator.release_buttons_unless(|_| true);
         assert_eq!(translator.events, []);
         (0..2).for_each(|_| translator.release_buttons_unless(|_| false));
-        assert_eq!(translator.events, [Event::ButtonUp(MouseButton::Left)]);
+        assert_eq!(translator.events, [InputEvent::ButtonUp(MouseButton::Left)]);
     }
 
     #[test]
@@ -246,7 +246,7 @@ mod tests {
         for (character, alt) in [('v', false), ('@', true)] {
             translator.char_event(character, KeyMods { ctrl: true, alt, ..KeyMods::default() }, false);
         }
-        assert_eq!(translator.events, [Event::Text("@".into())]);
+        assert_eq!(translator.events, [InputEvent::Text("@".into())]);
     }
 
     #[test]
@@ -254,7 +254,10 @@ mod tests {
         let mut translator = EventTranslator::new(System::MacOs);
         translator.key_down_event(KeyCode::A, KeyMods::default(), false);
         translator.char_event('q', KeyMods::default(), false);
-        assert_eq!(translator.events.pop(), Some(Event::Layout([(KeyCode::A, 'q')].into_iter().collect())));
+        assert_eq!(
+            translator.events.pop(),
+            Some(InputEvent::Layout([(KeyCode::A, 'q')].into_iter().collect()))
+        );
     }
 
     #[test]
@@ -263,8 +266,8 @@ mod tests {
         translator.window_minimized_event();
         translator.mouse_button_down_event(MouseButton::Left, 1.0, 1.0);
         assert_eq!(
-            translator.events.iter().rfind(|it| matches!(it, Event::Focus(_))),
-            Some(&Event::Focus(true))
+            translator.events.iter().rfind(|it| matches!(it, InputEvent::Focus(_))),
+            Some(&InputEvent::Focus(true))
         );
     }
 
@@ -274,6 +277,6 @@ mod tests {
             EventTranslator { window: Vec2::splat(100.0), ..EventTranslator::new(System::MacOs) };
         translator.relative = Some(RelativePointer { at: Vec2::ZERO, scale: 2.0 });
         [500.0, 490.0].into_iter().for_each(|x| translator.mouse_motion_event(x, 0.0));
-        assert_eq!(translator.events, [99.0, 79.0].map(|x| Event::PointerMoved(Vec2::new(x, 0.0))));
+        assert_eq!(translator.events, [99.0, 79.0].map(|x| InputEvent::PointerMoved(Vec2::new(x, 0.0))));
     }
 }

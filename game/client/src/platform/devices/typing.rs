@@ -1,6 +1,6 @@
-//! From key presses to what egui's text fields take: text, editing keys and the clipboard's shortcuts.
+//! Converts key presses to the events that egui's text fields take: text, editing keys, copy, cut and paste.
 
-use super::{Event, KeyPress, egui_key};
+use super::{InputEvent, KeyPress, egui_key};
 use egui::Key;
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, TryRecvError};
@@ -19,30 +19,30 @@ enum Typed {
 #[derive(Default)]
 pub(super) struct Typing {
     waiting: VecDeque<Typed>,
-    /// For the paste at the front, with when it is given up.
-    reading: Option<(Receiver<String>, Instant)>,
+    /// The clipboard read for the paste at the front of the queue, and its deadline.
+    pending_paste: Option<(Receiver<String>, Instant)>,
 }
 
 impl Typing {
-    pub fn push(&mut self, event: &Event) {
+    pub fn push(&mut self, event: &InputEvent) {
         match event {
-            Event::KeyDown(press) => self.waiting.extend(typed(press)),
-            Event::Text(text) => self.waiting.push_back(Typed::Ready(egui::Event::Text(text.clone()))),
+            InputEvent::KeyDown(press) => self.waiting.extend(typed(press)),
+            InputEvent::Text(text) => self.waiting.push_back(Typed::Ready(egui::Event::Text(text.clone()))),
             _ => {}
         }
     }
 
-    /// All that has been typed, up to a paste whose text has not come. `read_clipboard` starts to fetch that.
+    /// Returns what was typed, up to a paste whose text has not arrived. `read_clipboard` starts reading that text.
     pub fn take(&mut self, now: Instant, read_clipboard: impl Fn() -> Receiver<String>) -> Vec<egui::Event> {
         let mut events = Vec::new();
         while let Some(next) = self.waiting.pop_front() {
             let Typed::Ready(event) = next else {
                 let (text, deadline) =
-                    self.reading.take().unwrap_or_else(|| (read_clipboard(), now + PASTE_TIMEOUT));
+                    self.pending_paste.take().unwrap_or_else(|| (read_clipboard(), now + PASTE_TIMEOUT));
                 match text.try_recv() {
                     Ok(text) => events.push(egui::Event::Paste(one_line(&text))),
                     Err(TryRecvError::Empty) if now < deadline => {
-                        self.reading = Some((text, deadline));
+                        self.pending_paste = Some((text, deadline));
                         self.waiting.push_front(Typed::Paste);
                         break;
                     }
@@ -57,11 +57,11 @@ impl Typing {
 }
 
 fn typed(press: &KeyPress) -> Option<Typed> {
-    let (modifiers, physical_key) = (press.modifiers, egui_key(press.place));
+    let (modifiers, physical_key) = (press.modifiers, egui_key(press.physical));
     // Windows reports AltGr as Ctrl and Alt.
     let is_shortcut = modifiers.command && !modifiers.alt;
-    Some(Typed::Ready(match (press.meaning.or(physical_key)?, is_shortcut, modifiers.shift) {
-        // A held key would start a reading at each repeat, and hold up the typing for them all.
+    Some(Typed::Ready(match (press.logical.or(physical_key)?, is_shortcut, modifiers.shift) {
+        // Ignore repeats: each would start a clipboard read, and typing would wait for them all.
         (Key::V, true, _) | (Key::Insert, false, true) => return (!press.is_repeat).then_some(Typed::Paste),
         (Key::C | Key::Insert, true, _) => egui::Event::Copy,
         (Key::X, true, _) | (Key::Delete, false, true) => egui::Event::Cut,
@@ -82,7 +82,7 @@ fn one_line(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::platform::KeyCode;
+    use crate::platform::devices::KeyCode;
     use egui::Modifiers;
     use std::sync::mpsc;
 
@@ -96,7 +96,7 @@ mod tests {
 
     fn typed_by(key: KeyCode, modifiers: Modifiers) -> Vec<egui::Event> {
         let mut typing = Typing::default();
-        typing.push(&Event::key(key, modifiers));
+        typing.push(&InputEvent::key(key, modifiers));
         typing.take(Instant::now(), || holding("keep.example\r\n"))
     }
 
@@ -130,7 +130,11 @@ mod tests {
     fn typing_waits_behind_a_paste_until_its_text_comes_or_is_given_up() {
         for is_answered in [true, false] {
             let (mut typing, start, (owner, text)) = (Typing::default(), Instant::now(), mpsc::channel());
-            let events = [Event::Text("a".into()), Event::key(KeyCode::V, CTRL), Event::Text("b".into())];
+            let events = [
+                InputEvent::Text("a".into()),
+                InputEvent::key(KeyCode::V, CTRL),
+                InputEvent::Text("b".into()),
+            ];
             events.iter().for_each(|event| typing.push(event));
             let text = std::cell::Cell::new(Some(text));
             let mut take = |after| typing.take(start + after, || text.take().unwrap());

@@ -1,4 +1,4 @@
-//! What miniquad does not ask Windows, or tell it.
+//! The Win32 calls that miniquad does not make.
 
 #![allow(unsafe_code)]
 
@@ -22,7 +22,7 @@ pub(super) fn refuse_dropped_files() {
     unsafe { EnumThreadWindows(GetCurrentThreadId(), Some(refuse), 0) };
 }
 
-/// Wherever the pointer is.
+/// Works even while the pointer is outside the window.
 pub(super) fn is_button_down(button: MouseButton) -> bool {
     // SAFETY: it takes no pointer.
     let is_swapped = unsafe { GetSystemMetrics(SM_SWAPBUTTON) } != 0;
@@ -44,5 +44,5 @@ pub(super) fn layout() -> KeyboardLayout {
         // The top bit marks a dead key.
         char::from_u32(letter & 0xffff).filter(|it| !it.is_control())
     };
-    TYPING_KEYS.into_iter().filter_map(|(scan_code, place)| Some((place, letter(scan_code)?))).collect()
+    TYPING_KEYS.into_iter().filter_map(|(scan_code, physical)| Some((physical, letter(scan_code)?))).collect()
 }

@@ -1,5 +1,3 @@
-//! Counts frames, for the log.
-
 use std::time::Duration;
 
 const PERIOD: Duration = Duration::from_secs(1);
@@ -20,7 +18,7 @@ impl FrameRate {
         }
     }
 
-    /// Gives the period that this frame ends, if it ends one.
+    /// Returns the period's totals if this frame completes one.
     fn count(&mut self, interval: Duration) -> Option<Self> {
         self.frames += 1;
         self.elapsed += interval;

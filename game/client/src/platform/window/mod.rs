@@ -1,19 +1,18 @@
-//! Opening the window, and pacing its frames.
-
 mod frame_rate;
-pub mod interruption;
 mod pacing;
+pub mod signals;
 
 pub use frame_rate::FrameRate;
-pub use pacing::Pacer;
+pub use pacing::FramePacer;
 
 use cinderkeep_engine::Vec2;
-use cinderkeep_host::program::{Failure, fail};
+use cinderkeep_native::exit::{Failure, fail};
 use macroquad::{conf::Conf, miniquad};
 use std::panic;
 
+pub const TITLE: &str = "Cinderkeep";
 const WINDOW_PIXELS: (u32, u32) = (1280, 720);
-/// A draw call has room for this many vertices, and for the shape that goes past them.
+/// A batch is flushed once it has this many vertices. The buffers have room for the shape that crosses the limit.
 pub const BATCH_VERTICES: usize = 4_000;
 
 /// Runs `program` in a window. If none can be opened, prints one line and exits.
@@ -38,7 +37,7 @@ pub fn size() -> Vec2 {
     Vec2::from(miniquad::window::screen_size()).max(Vec2::ONE)
 }
 
-/// Whether an input method, as for Chinese or Japanese, may take the keys. On Windows it would take them in play too.
+/// Whether an IME, as for Chinese or Japanese, may take the keys. On Windows it would otherwise do so during play.
 pub struct InputMethod(bool);
 
 impl InputMethod {
@@ -53,7 +52,7 @@ impl InputMethod {
     }
 }
 
-/// Whether the window fills the display, which miniquad can be told but not asked.
+/// Remembers the full-screen state, which miniquad can set but not report.
 pub struct FullScreen(bool);
 
 impl FullScreen {
@@ -68,7 +67,7 @@ impl FullScreen {
     pub fn set(&mut self, on: bool) {
         if std::mem::replace(&mut self.0, on) != on {
             miniquad::window::set_fullscreen(on);
-            // Or it would keep the display's size.
+            // Otherwise the window would keep the display's size.
             if !on {
                 restore_size();
             }
@@ -95,9 +94,15 @@ fn cause(panic_message: &str) -> String {
     }
 }
 
+/// miniquad does not expose its X11 window. So it opens with a unique title, is found by that, and is then renamed.
+pub fn opening_title() -> String {
+    static UNIQUE: std::sync::LazyLock<u64> = std::sync::LazyLock::new(cinderkeep_native::random_seed);
+    if cfg!(target_os = "linux") { format!("{TITLE} {:x}", *UNIQUE) } else { TITLE.into() }
+}
+
 fn configuration(fullscreen: bool) -> Conf {
     let mut window = miniquad::conf::Conf {
-        window_title: crate::platform::opening_title(),
+        window_title: opening_title(),
         window_width: WINDOW_PIXELS.0 as i32,
         window_height: WINDOW_PIXELS.1 as i32,
         fullscreen,

@@ -1,16 +1,16 @@
-//! Ctrl-C and its kin as a wish to quit, so that the replay is finished, the settings are saved, and
+//! Turns Ctrl-C and other stop signals into a clean quit, so that the replay is finished, the settings are saved, and
 //! the server and the router are told.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{io, thread, time::Duration};
 
-/// After this, a window that draws no more frames ends anyway.
+/// If the frame loop has not quit this long after a signal, the process exits anyway.
 const GRACE: Duration = Duration::from_secs(8);
 
-static HAS_COME: AtomicBool = AtomicBool::new(false);
+static QUIT_REQUESTED: AtomicBool = AtomicBool::new(false);
 
-pub fn has_come() -> bool {
-    HAS_COME.load(Ordering::Relaxed)
+pub fn quit_requested() -> bool {
+    QUIT_REQUESTED.load(Ordering::Relaxed)
 }
 
 /// Once this has returned, such a signal no longer ends the program by itself.
@@ -18,13 +18,13 @@ pub fn catch() -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let signal = {
         let _inside = runtime.enter();
-        cinderkeep_host::program::watch_for_stop()?
+        cinderkeep_native::signals::watch_for_stop()?
     };
-    let watcher = thread::Builder::new().name("signals".into()).spawn(move || {
+    let thread = thread::Builder::new().name("signals".into()).spawn(move || {
         runtime.block_on(signal);
-        HAS_COME.store(true, Ordering::Relaxed);
+        QUIT_REQUESTED.store(true, Ordering::Relaxed);
         thread::sleep(GRACE);
         std::process::exit(1);
     });
-    watcher.map(drop)
+    thread.map(drop)
 }

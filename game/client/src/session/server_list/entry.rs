@@ -1,10 +1,10 @@
-//! One entry for each server, however many ways it is known.
+//! Merges favourite, LAN, recent and typed addresses into one entry for each server.
 
-use super::{Answer, Report};
+use super::{QueryState, ServerReply};
 use cinderkeep_quic::internal::is_same_server;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum AddressSource {
     Favourite,
     Lan,
     Recent,
@@ -12,18 +12,18 @@ pub enum Source {
 }
 
 #[derive(Clone, Debug)]
-pub struct Known {
+pub struct ServerEntry {
     /// Never empty. The first is the one to join by.
-    pub addresses: Vec<(String, Source)>,
-    pub report: Report,
+    pub addresses: Vec<(String, AddressSource)>,
+    pub state: QueryState,
 }
 
-impl Known {
+impl ServerEntry {
     pub fn address(&self) -> &str {
         &self.addresses[0].0
     }
 
-    pub fn is_from(&self, source: Source) -> bool {
+    pub fn is_from(&self, source: AddressSource) -> bool {
         self.addresses.iter().any(|&(_, from)| from == source)
     }
 
@@ -31,20 +31,20 @@ impl Known {
         self.addresses.iter().any(|(own, _)| is_same_server(own, address))
     }
 
-    pub fn answer(&self) -> Option<&Answer> {
-        match &self.report {
-            Report::Answered(answer) => Some(answer),
+    pub fn answer(&self) -> Option<&ServerReply> {
+        match &self.state {
+            QueryState::Answered(answer) => Some(answer),
             _ => None,
         }
     }
 
-    /// Its address, if it has given no name.
+    /// The server's name, or its address if it has given none.
     pub fn name(&self) -> &str {
         let name = self.answer().map(|answer| answer.status.name.trim());
         name.filter(|name| !name.is_empty()).unwrap_or(self.address())
     }
 
-    /// No server can show another's certificate, but the servers of one machine share theirs.
+    /// A certificate cannot be forged, but servers on one machine share one. So the port and the name must match too.
     fn is_same_as(&self, other: &Self) -> bool {
         let both = self.answer().zip(other.answer());
         self.is_at(other.address())
@@ -55,10 +55,13 @@ impl Known {
 }
 
 /// Keeps the order of `sources`, so that no line moves under the pointer when a ping changes.
-pub(super) fn merge(sources: &[(String, Source)], report: impl Fn(&str) -> Report) -> Vec<Known> {
-    let mut servers: Vec<Known> = Vec::new();
+pub(super) fn merge(
+    sources: &[(String, AddressSource)],
+    state: impl Fn(&str) -> QueryState,
+) -> Vec<ServerEntry> {
+    let mut servers: Vec<ServerEntry> = Vec::new();
     for source in sources {
-        let next = Known { addresses: vec![source.clone()], report: report(&source.0) };
+        let next = ServerEntry { addresses: vec![source.clone()], state: state(&source.0) };
         match servers.iter_mut().find(|server| server.is_same_as(&next)) {
             Some(server) => server.addresses.extend(next.addresses),
             None => servers.push(next),

@@ -1,39 +1,39 @@
-//! The servers that the player knows of, and how they are doing.
+//! The servers that the client knows of, and their status.
 
-mod known;
+mod entry;
+mod poller;
 mod quick_match;
-mod scout;
 #[cfg(test)]
 pub mod tests;
 
-pub use known::{Known, Source};
-pub use quick_match::{FAIR_PING, QuickMatch, Step, WORST_PING};
-pub use scout::{Answer, Report};
+pub use entry::{AddressSource, ServerEntry};
+pub use poller::{QueryState, ServerReply};
+pub use quick_match::{FAIR_PING, QuickMatchSearch, SearchStep, WORST_PING};
 
 use crate::settings::{MAX_FAVOURITE_SERVERS, MAX_RECENT_SERVERS, Settings};
-use cinderkeep_host::lan::Browser;
-use scout::Scout;
+use cinderkeep_native::lan::Discovery;
+use poller::StatusPoller;
 use std::time::{Duration, Instant};
 
-/// Searches the local network, and keeps asking every server, for as long as it lives.
-pub struct Directory {
-    browser: Browser,
-    scout: Scout,
+/// Searches the LAN and polls every known server until it is dropped.
+pub struct ServerList {
+    discovery: Discovery,
+    poller: StatusPoller,
     opened: Instant,
-    sources: Vec<(String, Source)>,
-    /// What the player has typed, which need be in no other list.
+    sources: Vec<(String, AddressSource)>,
+    /// The address typed on the Join page.
     pub typed: Option<String>,
-    /// Each once: favourites, the local network's, recent ones and the typed one.
-    pub servers: Vec<Known>,
+    /// Each server once, in this order: favourites, LAN, recent, typed.
+    pub servers: Vec<ServerEntry>,
     /// Why the local network cannot be searched.
     pub lan_problem: Option<String>,
 }
 
-impl Directory {
+impl ServerList {
     pub fn open() -> Self {
         Self {
-            browser: Browser::start(),
-            scout: Scout::new(scout::ask),
+            discovery: Discovery::start(),
+            poller: StatusPoller::new(poller::query),
             opened: Instant::now(),
             sources: Vec::new(),
             typed: None,
@@ -46,22 +46,23 @@ impl Directory {
         self.opened.elapsed()
     }
 
-    /// Call once a frame. It never waits. Whether `servers` has changed.
-    pub fn tend(&mut self, settings: &Settings) -> bool {
-        let lan = self.browser.servers();
+    /// Call once a frame. Never blocks. Returns whether `servers` has changed.
+    pub fn update(&mut self, settings: &Settings) -> bool {
+        let lan = self.discovery.servers();
         self.lan_problem = lan.as_ref().err().cloned();
         let favourites = settings.favourite_servers.iter().take(MAX_FAVOURITE_SERVERS);
         let recent = settings.recent_servers.iter().take(MAX_RECENT_SERVERS);
         let sources: Vec<_> = favourites
-            .map(|address| (address.clone(), Source::Favourite))
-            .chain(lan.iter().flatten().map(|address| (address.to_string(), Source::Lan)))
-            .chain(recent.map(|address| (address.clone(), Source::Recent)))
-            .chain(self.typed.clone().map(|address| (address, Source::Typed)))
+            .map(|address| (address.clone(), AddressSource::Favourite))
+            .chain(lan.iter().flatten().map(|address| (address.to_string(), AddressSource::Lan)))
+            .chain(recent.map(|address| (address.clone(), AddressSource::Recent)))
+            .chain(self.typed.clone().map(|address| (address, AddressSource::Typed)))
             .collect();
-        let has_news = self.scout.tend(sources.iter().map(|(address, _)| address.as_str()), Instant::now());
-        let has_changed = has_news || sources != self.sources;
+        let has_results =
+            self.poller.update(sources.iter().map(|(address, _)| address.as_str()), Instant::now());
+        let has_changed = has_results || sources != self.sources;
         if has_changed {
-            self.servers = known::merge(&sources, |address| self.scout.report(address));
+            self.servers = entry::merge(&sources, |address| self.poller.state(address));
             self.sources = sources;
         }
         has_changed

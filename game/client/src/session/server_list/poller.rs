@@ -1,22 +1,23 @@
-//! Asks servers how they are, in the background, again and again.
+//! Polls servers for their status on background threads.
 
 use cinderkeep_quic::Fingerprint;
-use cinderkeep_quic::internal::{RequestError, ServerStatus};
+use cinderkeep_quic::internal::RequestError;
+use cinderkeep_session::ServerStatus;
 use cinderkeep_sim::Cinderkeep;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Each is a thread, which a silent server keeps for 5 s.
+/// Each query takes a thread, for 5 s if the server does not answer.
 pub(super) const MAX_QUERIES: usize = 16;
 pub(super) const REFRESH: Duration = Duration::from_secs(3);
-/// More than fit in an answer that fills in every field.
+/// More rooms than an honest reply has space for.
 const MAX_ROOMS: usize = 400;
 const MAX_POOLS: usize = 64;
 
 #[derive(Clone, Debug)]
-pub struct Answer {
+pub struct ServerReply {
     pub status: ServerStatus,
     pub ping: Duration,
     pub is_our_version: bool,
@@ -24,89 +25,90 @@ pub struct Answer {
     pub port: u16,
 }
 
-/// The last that is known of a server. The texts are sentences for the player.
+/// The result of the latest query. The strings are messages for the player.
 #[derive(Clone, Debug, Default)]
-pub enum Report {
+pub enum QueryState {
     #[default]
-    Awaited,
-    Answered(Arc<Answer>),
-    Silent(String),
+    Pending,
+    Answered(Arc<ServerReply>),
+    NoAnswer(String),
     Refused(String),
     /// It answers, but as another version or another program.
-    Foreign(String),
+    OtherVersion(String),
 }
 
-pub(super) fn ask(address: &str) -> Report {
+pub(super) fn query(address: &str) -> QueryState {
     match cinderkeep_quic::internal::query(address) {
-        Ok(answer) => Report::Answered(Arc::new(Answer {
+        Ok(answer) => QueryState::Answered(Arc::new(ServerReply {
             is_our_version: answer.status.suits::<Cinderkeep>(),
-            status: cut_short(answer.status),
+            status: truncate_lists(answer.status),
             ping: answer.ping,
             fingerprint: answer.fingerprint,
             port: answer.address.port(),
         })),
-        Err(RequestError::Refused(reason)) => Report::Refused(reason),
-        Err(RequestError::Nonsense(reason)) => Report::Foreign(reason),
-        Err(error) => Report::Silent(error.to_string()),
+        Err(RequestError::Refused(reason)) => QueryState::Refused(reason),
+        Err(RequestError::Malformed(reason)) => QueryState::OtherVersion(reason),
+        Err(error) => QueryState::NoAnswer(error.to_string()),
     }
 }
 
-/// An answer has room for 20,000 empty entries, and quick match holds each pool against each room in every frame.
-pub(super) fn cut_short(mut status: ServerStatus) -> ServerStatus {
+/// A hostile reply can hold 20,000 empty entries, and quick match compares every pool with every room in each frame.
+pub(super) fn truncate_lists(mut status: ServerStatus) -> ServerStatus {
     status.rooms = status.rooms.iter().take(MAX_ROOMS).cloned().collect();
     status.pools = status.pools.iter().take(MAX_POOLS).cloned().collect();
     status
 }
 
-pub(super) struct Scout {
-    ask: fn(&str) -> Report,
-    /// With the time that each came.
-    reports: BTreeMap<String, (Report, Instant)>,
-    pub(super) asking: BTreeSet<String>,
-    sender: mpsc::Sender<(String, Report)>,
-    arrivals: mpsc::Receiver<(String, Report)>,
+pub(super) struct StatusPoller {
+    query: fn(&str) -> QueryState,
+    /// Each with the time that it arrived.
+    states: BTreeMap<String, (QueryState, Instant)>,
+    pub(super) in_flight: BTreeSet<String>,
+    sender: mpsc::Sender<(String, QueryState)>,
+    arrivals: mpsc::Receiver<(String, QueryState)>,
 }
 
-impl Scout {
-    pub fn new(ask: fn(&str) -> Report) -> Self {
+impl StatusPoller {
+    pub fn new(query: fn(&str) -> QueryState) -> Self {
         let (sender, arrivals) = mpsc::channel();
-        Self { ask, reports: BTreeMap::new(), asking: BTreeSet::new(), sender, arrivals }
+        Self { query, states: BTreeMap::new(), in_flight: BTreeSet::new(), sender, arrivals }
     }
 
-    pub fn report(&self, address: &str) -> Report {
-        self.reports.get(address).map(|(report, _)| report.clone()).unwrap_or_default()
+    pub fn state(&self, address: &str) -> QueryState {
+        self.states.get(address).map(|(state, _)| state.clone()).unwrap_or_default()
     }
 
-    /// Asks those of `wanted` that are due, and forgets all others. Whether a report has come.
-    pub fn tend<'a>(&mut self, wanted: impl Iterator<Item = &'a str>, now: Instant) -> bool {
-        let mut has_news = false;
-        for (address, report) in self.arrivals.try_iter() {
-            self.asking.remove(&address);
-            self.reports.insert(address, (report, now));
-            has_news = true;
+    /// Queries the `wanted` addresses that are due, and forgets all others. Returns whether a result has arrived.
+    pub fn update<'a>(&mut self, wanted: impl Iterator<Item = &'a str>, now: Instant) -> bool {
+        let mut has_results = false;
+        for (address, state) in self.arrivals.try_iter() {
+            self.in_flight.remove(&address);
+            self.states.insert(address, (state, now));
+            has_results = true;
         }
         let mut wanted: Vec<_> = wanted.collect();
-        self.reports.retain(|address, _| wanted.contains(&address.as_str()));
-        let last_heard = |address: &str| self.reports.get(address).map(|&(_, at)| at);
+        self.states.retain(|address, _| wanted.contains(&address.as_str()));
+        let last_heard = |address: &str| self.states.get(address).map(|&(_, at)| at);
         wanted.retain(|address| last_heard(address).is_none_or(|at| now >= at + REFRESH));
-        // Who has waited longest goes first, so that silent servers starve no other.
+        // Oldest result first, so that servers that never answer cannot starve the others.
         wanted.sort_by_key(|address| last_heard(address));
         for address in wanted {
-            if self.asking.len() < MAX_QUERIES && self.asking.insert(address.into()) {
+            if self.in_flight.len() < MAX_QUERIES && self.in_flight.insert(address.into()) {
                 self.start(address);
             }
         }
-        has_news
+        has_results
     }
 
     fn start(&self, address: &str) {
-        let (ask, sender, owned) = (self.ask, self.sender.clone(), address.to_owned());
+        let (query, sender, owned) = (self.query, self.sender.clone(), address.to_owned());
         let thread = thread::Builder::new().name("query".into()).spawn(move || {
-            let report = ask(&owned);
-            let _ = sender.send((owned, report));
+            let state = query(&owned);
+            let _ = sender.send((owned, state));
         });
         if let Err(error) = thread {
-            let _ = self.sender.send((address.into(), Report::Silent(format!("cannot ask it: {error}"))));
+            let _ =
+                self.sender.send((address.into(), QueryState::NoAnswer(format!("cannot ask it: {error}"))));
         }
     }
 }

@@ -1,67 +1,62 @@
-//! Chooses among the known servers, and again whenever one refuses.
+//! Quick match: picks the best of the known servers, and the next best if that one refuses.
 
-use super::{Known, Report};
-use cinderkeep_quic::internal::{PoolStatus, ServerStatus};
+use super::{QueryState, ServerEntry};
+use cinderkeep_session::{PoolStatus, ServerStatus};
 use std::time::Duration;
 
-/// A server under this is preferred.
+/// Servers with a lower ping are preferred.
 pub const FAIR_PING: Duration = Duration::from_millis(200);
-/// One over this is not joined.
+/// Servers with a higher ping are never joined.
 pub const WORST_PING: Duration = Duration::from_millis(500);
 
-/// By then the local network's servers have usually been heard of.
-const LEAST_WAIT: Duration = Duration::from_millis(1500);
-/// A server that has not answered by then is hardly a better one, nor will another be heard of.
+/// LAN servers have usually been discovered by this time.
+const MIN_WAIT: Duration = Duration::from_millis(1500);
+/// A server that takes longer to answer is unlikely to be better, and no more are likely to be discovered.
 const USUAL_WAIT: Duration = Duration::from_secs(4);
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const MAX_WAIT: Duration = Duration::from_secs(30);
 const MAX_REASONS: usize = 4;
 const MAX_REASON_CHARACTERS: usize = 160;
 
 #[derive(Debug, PartialEq)]
-pub enum Step {
+pub enum SearchStep {
     Wait,
-    Join {
-        address: String,
-        pool: String,
-    },
-    /// With the reason.
+    Join { address: String, pool: String },
     GiveUp(String),
 }
 
-pub struct QuickMatch {
-    /// Or any.
+pub struct QuickMatchSearch {
+    /// `None` means any pool.
     pool: Option<String>,
-    /// The address that is being joined.
     trying: Option<String>,
-    /// Addresses, with their reasons.
+    /// The addresses that refused, with their reasons.
     refusals: Vec<(String, String)>,
 }
 
-/// The best first.
+/// Who is in a pool's open rooms, best first: players waiting for a match to start, players in a match, or nobody.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Company {
+enum Occupancy {
     Waiting,
     Playing,
     Nobody,
 }
 
-impl QuickMatch {
+impl QuickMatchSearch {
     pub fn new(pool: Option<String>) -> Self {
         Self { pool, trying: None, refusals: Vec::new() }
     }
 
     /// `age` is how long servers have been looked for.
-    pub fn step(&mut self, servers: &[Known], age: Duration) -> Step {
-        let is_awaited = servers.iter().any(|server| matches!(server.report, Report::Awaited));
-        let fitting = servers.iter().filter_map(|server| Some((self.judge(server).ok()?, server)));
-        match fitting.min_by_key(|&((ping, company, _), _)| (ping >= FAIR_PING, company, ping)) {
-            Some(_) if age < if is_awaited { USUAL_WAIT } else { LEAST_WAIT } => Step::Wait,
+    pub fn step(&mut self, servers: &[ServerEntry], age: Duration) -> SearchStep {
+        let is_pending = servers.iter().any(|server| matches!(server.state, QueryState::Pending));
+        let fitting = servers.iter().filter_map(|server| Some((self.evaluate(server).ok()?, server)));
+        match fitting.min_by_key(|&((ping, occupancy, _), _)| (ping >= FAIR_PING, occupancy, ping)) {
+            Some(_) if age < if is_pending { USUAL_WAIT } else { MIN_WAIT } => SearchStep::Wait,
             Some(((.., pool), server)) => {
                 self.trying = Some(server.address().into());
-                Step::Join { address: server.address().into(), pool: pool.name.clone() }
+                SearchStep::Join { address: server.address().into(), pool: pool.name.clone() }
             }
-            None if age < if is_awaited { LONGEST_WAIT } else { USUAL_WAIT } => Step::Wait,
-            None => Step::GiveUp(self.explain(servers)),
+            None if age < if is_pending { MAX_WAIT } else { USUAL_WAIT } => SearchStep::Wait,
+            None => SearchStep::GiveUp(self.explain(servers)),
         }
     }
 
@@ -71,40 +66,43 @@ impl QuickMatch {
     }
 
     /// The server's ping and its best pool, or why it does not fit.
-    fn judge<'a>(&self, server: &'a Known) -> Result<(Duration, Company, &'a PoolStatus), String> {
+    fn evaluate<'a>(&self, server: &'a ServerEntry) -> Result<(Duration, Occupancy, &'a PoolStatus), String> {
         if let Some((_, reason)) = self.refusals.iter().find(|(address, _)| server.is_at(address)) {
             return Err(format!("could not be joined: {reason}"));
         }
-        let answer = match &server.report {
-            Report::Answered(answer) if answer.is_our_version => answer,
-            Report::Answered(_) | Report::Foreign(_) => return Err("runs another version".into()),
-            Report::Refused(reason) => return Err(format!("refuses: {reason}")),
-            Report::Awaited | Report::Silent(_) => return Err("does not answer".into()),
+        let answer = match &server.state {
+            QueryState::Answered(answer) if answer.is_our_version => answer,
+            QueryState::Answered(_) | QueryState::OtherVersion(_) => {
+                return Err("runs another version".into());
+            }
+            QueryState::Refused(reason) => return Err(format!("refuses: {reason}")),
+            QueryState::Pending | QueryState::NoAnswer(_) => return Err("does not answer".into()),
         };
         let (status, ping) = (&answer.status, answer.ping);
         let pools =
             status.pools.iter().filter(|pool| self.pool.as_ref().is_none_or(|name| *name == pool.name));
-        let pools = pools.map(|pool| (company(status, pool), pool));
-        match (pools.min_by_key(|&(company, pool)| (pool.needs_password, company)), &self.pool) {
+        let pools = pools.map(|pool| (occupancy(status, pool), pool));
+        match (pools.min_by_key(|&(occupancy, pool)| (pool.needs_password, occupancy)), &self.pool) {
             (None, None) => Err("has no quick match".into()),
             (None, Some(name)) => Err(format!("has no pool {name:?}")),
             _ if status.draining => Err("is closing".into()),
-            // Any server could ask for one, and so learn the password of another.
+            // Never send a password here: any server could ask for one, and so learn another server's.
             (Some((_, pool)), _) if pool.needs_password => Err("needs a password".into()),
             _ if ping > WORST_PING => Err(format!(
                 "is too far away: {} ms, and {} is the most",
                 ping.as_millis(),
                 WORST_PING.as_millis()
             )),
-            (Some((company, pool)), _) => Ok((ping, company, pool)),
+            (Some((occupancy, pool)), _) => Ok((ping, occupancy, pool)),
         }
     }
 
-    fn explain(&self, servers: &[Known]) -> String {
+    fn explain(&self, servers: &[ServerEntry]) -> String {
         if servers.is_empty() {
             return "no server is known: none is on this network, and none has been joined before".into();
         }
-        let reason = |server: &Known| Some(format!("{} {}", server.name(), self.judge(server).err()?));
+        let reason =
+            |server: &ServerEntry| Some(format!("{} {}", server.name(), self.evaluate(server).err()?));
         let cut = |reason: String| reason.chars().take(MAX_REASON_CHARACTERS).collect::<String>();
         let mut reasons: Vec<_> = servers.iter().filter_map(reason).map(cut).take(MAX_REASONS).collect();
         if servers.len() > MAX_REASONS {
@@ -114,10 +112,10 @@ impl QuickMatch {
     }
 }
 
-fn company(status: &ServerStatus, pool: &PoolStatus) -> Company {
+fn occupancy(status: &ServerStatus, pool: &PoolStatus) -> Occupancy {
     let rooms = status.rooms.iter().filter(|room| room.pool.as_ref() == Some(&pool.name));
     let open = rooms.filter(|room| (1..room.seats).contains(&room.players));
-    let companies =
-        open.map(|room| if room.players < pool.least { Company::Waiting } else { Company::Playing });
-    companies.min().unwrap_or(Company::Nobody)
+    let occupancies =
+        open.map(|room| if room.players < pool.least { Occupancy::Waiting } else { Occupancy::Playing });
+    occupancies.min().unwrap_or(Occupancy::Nobody)
 }

@@ -1,14 +1,14 @@
 //! Notices letters that no loaded font has, and adds the system's fonts for them as those arrive.
 
-use super::system_fonts::{FontBudget, SystemFonts};
 use super::{BODY, MISSING, families};
+use crate::platform::system_fonts::{FontBudget, SystemFonts};
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Context, FontData, FontId, Id, Shape, mutex::Mutex};
 use fontdb::Database;
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-/// How often the text on the screen is looked through, since that copies the frame's list of shapes.
+/// How often the text on screen is scanned. Not every frame, because a scan copies the list of shapes.
 const SCAN_SECONDS: f64 = 0.1;
 
 struct FallbackFonts {
@@ -23,15 +23,11 @@ struct FallbackFonts {
 type Shared = Arc<Mutex<FallbackFonts>>;
 
 /// `list_fonts` is called when the first letter is missing, if ever.
-pub fn install(
-    context: &Context,
-    list_fonts: impl FnOnce() -> Database + Send + 'static,
-    budget: FontBudget,
-) {
+pub fn install(context: &Context, list_fonts: impl FnOnce() -> Database + Send + 'static) {
     let ((requests, wanted), (deliveries, arrivals)) = (mpsc::channel::<Vec<char>>(), mpsc::channel());
     thread::spawn(move || {
         let Ok(first) = wanted.recv() else { return };
-        let mut fonts = SystemFonts::new(list_fonts(), budget);
+        let mut fonts = SystemFonts::new(list_fonts(), FontBudget::default());
         for mut letters in [first].into_iter().chain(&wanted) {
             letters.extend(wanted.try_iter().flatten());
             fonts.load_for(letters, |font| _ = deliveries.send(font));
@@ -44,14 +40,14 @@ pub fn install(
     context.on_end_pass("fallback fonts", Arc::new(move |context| shared.lock().end_frame(context)));
 }
 
-/// Has fonts looked for that draw `text`. Text that is on the screen needs no call.
+/// Starts a search for fonts that can draw `text`. Text that is on screen is found without this call.
 pub fn request_letters(context: &Context, text: &str) {
     if let Some(shared) = context.data(|data| data.get_temp::<Shared>(Id::NULL)) {
         shared.lock().request(context, text);
     }
 }
 
-/// Whether what it looks like is up to each font.
+/// Private-use characters look different in every font.
 pub fn is_private_use(character: char) -> bool {
     matches!(character, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
@@ -67,7 +63,7 @@ impl FallbackFonts {
         let now = context.input(|input| input.time);
         if now >= self.next_scan {
             self.next_scan = now + SCAN_SECONDS;
-            // egui lists its layers' shapes only by giving them up.
+            // egui exposes its layers' shapes only by draining them, so drain a copy.
             let shapes = context.graphics(Clone::clone).drain(&[], &Default::default());
             shapes.iter().for_each(|clipped| self.scan(context, &clipped.shape));
         }
@@ -92,7 +88,7 @@ impl FallbackFonts {
         }
     }
 
-    /// Whether it is new.
+    /// Returns whether the character is new.
     fn mark_seen(&mut self, character: char) -> bool {
         let (word, bit) = (&mut self.seen[character as usize / 64], 1 << (character as usize % 64));
         std::mem::replace(word, *word | bit) & bit == 0

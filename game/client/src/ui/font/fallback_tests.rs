@@ -1,7 +1,7 @@
-//! With the files of Debian's fonts-dejavu-core and fonts-wqy-microhei, which CI installs.
+//! These tests use Debian's fonts-dejavu-core and fonts-wqy-microhei, which CI installs.
 
-use super::system_fonts::{FontBudget, SystemFonts};
 use super::*;
+use crate::platform::system_fonts::{FontBudget, SystemFonts};
 use cinderkeep_engine::Random;
 use egui::{Color32, Context, LayerId, Pos2, RawInput};
 use fontdb::Database;
@@ -29,7 +29,7 @@ fn both_fonts() -> Database {
 fn context_with(list_fonts: impl FnOnce() -> Database + Send + 'static) -> Context {
     let context = Context::default();
     install_pixel_font(&context);
-    fallback::install(&context, list_fonts, FontBudget::default());
+    fallback::install(&context, list_fonts);
     context
 }
 
@@ -59,7 +59,7 @@ fn load(fonts: &mut SystemFonts, letters: &str) -> Vec<FontData> {
     loaded
 }
 
-/// Where the entry of a table is in the directory of a TrueType file, and where the table is.
+/// The offsets in a TrueType file of a table's directory entry, and of the table itself.
 fn table(file: &[u8], tag: &[u8; 4]) -> (usize, usize) {
     let entry = file.windows(4).position(|it| it == tag).unwrap();
     (entry, u32::from_be_bytes(file[entry + 8..][..4].try_into().unwrap()) as usize)
@@ -115,7 +115,7 @@ fn a_font_with_no_outlines_or_absurd_sizes_is_passed_over_for_a_good_one() {
     let changed = |at: usize, bytes: &[u8]| [&good[..at], bytes, &good[at + bytes.len()..]].concat();
     let (em, heights) = (table(&good, b"head").1 + 18, table(&good, b"hhea").1 + 4);
     let bad = [
-        // As in a font of coloured pictures.
+        // No outlines, as in a colour emoji font.
         changed(table(&good, b"glyf").0, b"glyg"),
         changed(em, &[0, 0]),
         changed(em, &[0, 16]),

@@ -5,7 +5,6 @@
 mod fallback;
 #[cfg(test)]
 mod fallback_tests;
-mod system_fonts;
 
 pub use fallback::{is_private_use, request_letters};
 
@@ -27,11 +26,11 @@ pub const MISSING: char = '◻';
 /// Menus and the HUD are laid out for at least this many points.
 const SMALLEST_SCREEN: Vec2 = Vec2::new(800.0, 600.0);
 const USUAL_HEIGHT: f32 = 720.0;
-/// Less than half, since an interface that is too large covers play.
+/// The scale rounds up only from 0.6, because an interface that is too large covers the game.
 const ROUNDING: f32 = 0.4;
 const OUTLINE: &str = "outline";
 
-/// Makes the pixel font that of all text. egui's own fonts supply what it lacks, and then the system's.
+/// Makes the pixel font the default. Letters that it lacks come from egui's fonts, and then from the system's.
 pub fn install(context: &egui::Context) {
     install_pixel_font(context);
     let list_fonts = || {
@@ -39,7 +38,7 @@ pub fn install(context: &egui::Context) {
         database.load_system_fonts();
         database
     };
-    fallback::install(context, list_fonts, system_fonts::FontBudget::default());
+    fallback::install(context, list_fonts);
 }
 
 fn families() -> [FontFamily; 3] {
@@ -63,7 +62,7 @@ pub fn outline(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(OUTLINE.into()))
 }
 
-/// Outlines `line` by copies on every side if it has letters from other fonts, which [`outline`] only repeats.
+/// Outlines `line` with eight offset copies if it has letters from fallback fonts, which the [`outline`] font lacks.
 pub fn outline_other_fonts(painter: &Painter, at: Pos2, line: &Arc<Galley>, colour: Color32) {
     static PIXEL_FONT: LazyLock<FontRef> =
         LazyLock::new(|| FontRef::try_from_slice(FONT).expect("the pixel font is built in"));

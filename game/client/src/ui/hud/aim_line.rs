@@ -1,10 +1,9 @@
-//! The dotted line that shows where a stick aims.
+//! The dotted line that shows where a gamepad aims.
 
-use super::ink::{INK, TEXT};
-use super::pen::Pen;
-use crate::paint::Projection;
-use crate::typeface::DOT;
-use cinderkeep_engine::{Ray, Vec2};
+use super::style::{INK, TEXT};
+use super::{HudFrame, HudPainter};
+use crate::ui::font::DOT;
+use cinderkeep_engine::Ray;
 use cinderkeep_sim::{Map, PlayerCharacter};
 use egui::{Rect, emath::GuiRounding};
 
@@ -13,20 +12,21 @@ const SPACING_TILES: f32 = 0.75;
 /// The weapon itself shows the direction up to here.
 const START_TILES: f32 = 1.5;
 
-pub fn draw(pen: &Pen, projection: Projection, map: &Map, character: &PlayerCharacter, direction: Vec2) {
+pub fn draw(painter: &HudPainter, frame: &HudFrame, character: &PlayerCharacter) {
+    let Some(direction) = frame.stick_aim else { return };
     let range = character.weapon.kind.tuning().rays.map_or(LENGTH_TILES, |rays| rays.range_along(direction));
-    let muzzle = character.muzzle();
+    let (map, muzzle) = (frame.game.map(), character.muzzle());
     for distance in dots(map, Ray { origin: muzzle, direction, length: range.min(LENGTH_TILES) }) {
-        let at = pen.point(projection.to_pixels(muzzle + direction * distance));
-        let at = at.round_to_pixels(pen.painter.pixels_per_point());
-        let pen = pen.faded(1.0 - 0.7 * distance / LENGTH_TILES);
+        let at = painter.point(frame.projection.to_pixels(muzzle + direction * distance));
+        let at = at.round_to_pixels(painter.inner.pixels_per_point());
+        let painter = painter.faded(1.0 - 0.7 * distance / LENGTH_TILES);
         for (dots, colour) in [(3.0, INK), (2.0, TEXT)] {
-            pen.fill(Rect::from_center_size(at, egui::Vec2::splat(dots * DOT)), colour);
+            painter.fill(Rect::from_center_size(at, egui::Vec2::splat(dots * DOT)), colour);
         }
     }
 }
 
-/// Their distances along the ray, up to the first wall.
+/// The dots' distances along the ray, up to the first wall.
 fn dots(map: &Map, ray: Ray) -> impl Iterator<Item = f32> {
     let end = map.raycast(ray).unwrap_or(ray.length);
     (0u8..).map(|index| START_TILES + f32::from(index) * SPACING_TILES).take_while(move |it| *it <= end)
@@ -35,6 +35,7 @@ fn dots(map: &Map, ray: Ray) -> impl Iterator<Item = f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use cinderkeep_engine::Vec2;
     use cinderkeep_sim::Cinderkeep;
 
     #[test]

@@ -1,7 +1,7 @@
 //! The logo, the icons and the frame of panels, as egui shapes.
 
-use crate::armoury;
-use crate::typeface::DOT;
+use crate::ui::font::DOT;
+use crate::world::weapon_visuals;
 use cinderkeep_assets::interface::{FRAME, ICON_ROW_PIXELS, ICONS, Icon, LOGO};
 use cinderkeep_sim::Cause;
 use egui::{
@@ -14,15 +14,15 @@ use std::sync::Arc;
 /// From a panel's edge to its contents, in points.
 pub const PANEL_MARGIN: f32 = 20.0;
 
-struct Art {
+struct InterfaceArt {
     logo: TextureHandle,
     frame: TextureHandle,
     icons: TextureHandle,
-    /// The drawn part of each row of `icons`, in its pixels.
+    /// The opaque bounds of each icon, in the texture's pixels.
     icon_areas: Vec<Rect>,
 }
 
-impl Art {
+impl InterfaceArt {
     /// Loaded on first use, and kept by the context.
     fn of(context: &egui::Context) -> Arc<Self> {
         let id = egui::Id::new("interface art");
@@ -57,14 +57,14 @@ fn add_part(mesh: &mut Mesh, texture: &TextureHandle, pixels: Rect, area: Rect, 
     mesh.add_rect_with_uv(area, Rect::from_min_max(share(pixels.min), share(pixels.max)), tint);
 }
 
-/// Moved onto whole pixels, at the same size.
+/// Moves `area` onto whole pixels, keeping its size.
 pub(super) fn snapped(context: &egui::Context, area: Rect) -> Rect {
     Rect::from_min_size(area.min.round_to_pixels(context.pixels_per_point()), area.size())
 }
 
 /// The game's name. It is crisp at a whole `scale`.
 pub fn logo(ui: &mut Ui, scale: f32) {
-    let logo = &Art::of(ui.ctx()).logo;
+    let logo = &InterfaceArt::of(ui.ctx()).logo;
     let (area, _) = ui.allocate_exact_size(logo.size_vec2() * DOT * scale, Sense::hover());
     let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
     ui.painter().image(logo.id(), snapped(ui.ctx(), area), whole, Color32::WHITE);
@@ -72,7 +72,7 @@ pub fn logo(ui: &mut Ui, scale: f32) {
 
 pub(super) fn icon_of(cause: Cause) -> Icon {
     match cause {
-        Cause::Weapon(kind) => armoury::look(kind).icon,
+        Cause::Weapon(kind) => weapon_visuals::of(kind).icon,
         Cause::Spikes => Icon::Spikes,
         Cause::Lava => Icon::Lava,
         Cause::Fall => Icon::Fall,
@@ -80,19 +80,19 @@ pub(super) fn icon_of(cause: Cause) -> Icon {
 }
 
 pub(super) fn icon_size(context: &egui::Context, icon: Icon) -> Vec2 {
-    Art::of(context).icon_areas[icon as usize].size() * DOT
+    InterfaceArt::of(context).icon_areas[icon as usize].size() * DOT
 }
 
 pub(super) fn icon(context: &egui::Context, icon: Icon, area: Rect, tint: Color32) -> Shape {
-    let art = Art::of(context);
+    let art = InterfaceArt::of(context);
     let mut mesh = Mesh::with_texture(art.icons.id());
     add_part(&mut mesh, &art.icons, art.icon_areas[icon as usize], snapped(context, area), tint);
     mesh.into()
 }
 
-/// A dark plate in an iron frame.
+/// A dark panel with a nine-slice frame.
 pub fn panel(context: &egui::Context, area: Rect) -> Shape {
-    let (frame, area) = (&Art::of(context).frame, area.round_to_pixels(context.pixels_per_point()));
+    let (frame, area) = (&InterfaceArt::of(context).frame, area.round_to_pixels(context.pixels_per_point()));
     let side = frame.size_vec2().x;
     let corner = side / 2.0 - 1.0;
     let cuts = |from: f32, to: f32, corner: f32| [from, from + corner, to - corner, to];

@@ -1,23 +1,23 @@
-//! Every change and event that the HUD tells of.
+//! The changes and events that update the HUD.
 
-use super::ink::{DIM, Span, TEXT};
 use super::names::name_of;
+use super::style::{DIM, Span, TEXT};
 use super::{Hud, chat_log};
-use crate::roster::session_of;
+use crate::common::players::session_of;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{
     Announcement, BecameSpectator, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pings, PlayerCharacter,
     PlayerSession, Registries, Round, Scored,
 };
 
-/// Those who arrive this soon were there before us.
+/// Players who appear this soon after we join were already there, so they are not announced.
 const SETTLING_SECONDS: f32 = 1.0;
 
 pub fn watch() -> Watch<Hud> {
     let mut watch = Watch::<Hud>::new();
     Registries::attach(&mut watch, |hud| &mut hud.registries);
     watch_sessions(&mut watch);
-    watch.on_rpc::<ChatLine>(|hud, line, scene| hud.chat.add(chat_log::spoken(&line, scene)));
+    watch.on_rpc::<ChatLine>(|hud, line, scene| hud.chat.add(chat_log::format_message(&line, scene)));
     watch.on_change(Round::PHASE, |hud, change| {
         if change.new == Phase::Playing {
             hud.notices.note_fight();
@@ -72,7 +72,7 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
     });
     watch.on_event::<BecameSpectator>(|hud, &BecameSpectator { player, nickname }, _| {
         hud.new_spectators.insert(player);
-        hud.chat.add(chat_log::news_of(player, nickname, " is watching"));
+        hud.chat.add(chat_log::player_notice(player, nickname, " is watching"));
     });
     watch.on_rpc::<Pings>(|hud, Pings(pings), scene| {
         hud.pings_ms.extend(pings);
@@ -81,7 +81,7 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
 }
 
 impl Hud {
-    pub(super) fn note_comings_and_goings(&mut self) {
+    pub(super) fn note_joins_and_leaves(&mut self) {
         for announcement in self.registries.all.announcements() {
             let (player, nickname, news) = match announcement {
                 Announcement::SessionArrived { player, nickname } if self.seconds > SETTLING_SECONDS => {
@@ -92,7 +92,7 @@ impl Hud {
                 }
                 _ => continue,
             };
-            self.chat.add(chat_log::news_of(player, nickname, news));
+            self.chat.add(chat_log::player_notice(player, nickname, news));
         }
     }
 

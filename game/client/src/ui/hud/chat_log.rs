@@ -1,11 +1,11 @@
 //! Chat, joins and leaves, above the gauges on the left.
 
-use super::ink::{DIM, EMBER, HEALTHY, Span, TEXT};
 use super::layout::MARGIN;
-use super::pen::Pen;
+use super::painter::HudPainter;
+use super::style::{ACCENT, DIM, HEALTHY, Span, TEXT};
 use super::{chat_scroll, gauges};
-use crate::roster::session_of;
-use crate::typeface::{BODY, DOT};
+use crate::common::players::session_of;
+use crate::ui::font::{BODY, DOT};
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{ChatLine, Nickname};
 use egui::{Align2, Id, Rect, vec2};
@@ -16,16 +16,16 @@ const LINE_SECONDS: f32 = 10.0;
 const WIDTH: f32 = 480.0;
 /// With less room beside the scores, the lines go below them.
 const LEAST_WIDTH: f32 = 280.0;
-/// The shares of the pane's height that the lines may take, in play and while typing.
+/// The fractions of the viewport's height that the lines may take, in play and while typing.
 const HEIGHT_SHARES: [f32; 2] = [0.2, 0.45];
-/// A line of one row, on its plate.
+/// The height of a one-row message, with its padding.
 const ROW: f32 = BODY + 2.0 * DOT;
-/// Holds the longest name and message in the widest letters.
+/// Tall enough for the longest name and message in the widest letters.
 const LONGEST_LINE: f32 = 6.0 * BODY + 2.0 * DOT;
-/// What the result leaves free above the chat box.
+/// The rows of chat that the result screen leaves free.
 const ROWS_UNDER_RESULT: f32 = 5.0;
 
-/// While this has the keyboard, older lines are shown too.
+/// While the field with this id has the focus, older lines are shown too.
 pub fn chat_field_id() -> Id {
     Id::new("chat text")
 }
@@ -38,18 +38,18 @@ pub fn chat_field(screen: Rect, is_result: bool) -> Rect {
         .anchor_size(corner, vec2(WIDTH.min(screen.width() - 2.0 * MARGIN), 2.0 * BODY + 4.0 * DOT))
 }
 
-/// Where the chat's part of `screen` begins during the result.
+/// The top of the chat's area during the result screen.
 pub fn top_under_result(screen: Rect) -> f32 {
     chat_field(screen, true).top() - ROWS_UNDER_RESULT * ROW - 2.0 * DOT
 }
 
-pub fn news_of(player: PlayerId, nickname: Nickname, news: &str) -> Vec<Span> {
+pub fn player_notice(player: PlayerId, nickname: Nickname, news: &str) -> Vec<Span> {
     vec![Span::Name(nickname.to_string(), player, DIM), Span::new(news, DIM)]
 }
 
-pub fn spoken(line: &ChatLine, scene: &Scene) -> Vec<Span> {
+pub fn format_message(line: &ChatLine, scene: &Scene) -> Vec<Span> {
     if line.is_from_server() {
-        return vec![Span::new(&format!("[Server] {}", line.text), EMBER)];
+        return vec![Span::new(&format!("[Server] {}", line.text), ACCENT)];
     }
     let unknown = || Span::Name(line.nickname.to_string(), line.player, TEXT);
     let speaker = session_of(line.player, scene).map_or_else(unknown, Span::player);
@@ -73,7 +73,7 @@ impl ChatLog {
     pub fn add(&mut self, line: Vec<Span>) {
         self.lines.push_front((line, 0.0));
         self.lines.truncate(MAX_LINES);
-        // What is being read stays in place.
+        // Keep the scroll position on the same messages.
         *self.hidden.get_mut() += usize::from(self.hidden.get() > 0);
     }
 
@@ -81,46 +81,46 @@ impl ChatLog {
         self.lines.iter_mut().for_each(|(_, age)| *age += dt);
     }
 
-    pub fn is_shown(&self, pen: &Pen) -> bool {
-        is_typing(pen) || self.lines.front().is_some_and(|(_, age)| *age < LINE_SECONDS)
+    pub fn is_shown(&self, painter: &HudPainter) -> bool {
+        is_typing(painter) || self.lines.front().is_some_and(|(_, age)| *age < LINE_SECONDS)
     }
 
-    /// Keeps clear of `board`.
-    pub fn draw(&self, pen: &Pen, board: Option<Rect>, is_result: bool) {
-        let (is_typing, mut area) = (is_typing(pen), lines_area(pen, board, is_result));
-        self.hidden.set(if is_typing { self.scroll(pen, area) } else { 0 });
+    /// Avoids `board`, the scoreboard's area.
+    pub fn draw(&self, painter: &HudPainter, board: Option<Rect>, is_result: bool) {
+        let (is_typing, mut area) = (is_typing(painter), lines_area(painter, board, is_result));
+        self.hidden.set(if is_typing { self.scroll(painter, area) } else { 0 });
         let hidden = self.hidden.get();
         if hidden > 0 {
-            let note = [Span::new(&format!("▼ {hidden} newer"), EMBER)];
-            area.max.y = pen.label(area.left_bottom(), Align2::LEFT_BOTTOM, &note).top();
+            let note = [Span::new(&format!("▼ {hidden} newer"), ACCENT)];
+            area.max.y = painter.label(area.left_bottom(), Align2::LEFT_BOTTOM, &note).top();
         }
         let lines = self.lines.iter().skip(hidden).take_while(|(_, age)| is_typing || *age < LINE_SECONDS);
         let mut at = area.left_bottom();
-        for (line, age) in lines.clone().take(fitting(pen, area, lines)) {
+        for (line, age) in lines.clone().take(fitting(painter, area, lines)) {
             let opacity = if is_typing { 1.0 } else { (LINE_SECONDS - age) * 2.0 };
-            at.y = pen.faded(opacity).paragraph(at, Align2::LEFT_BOTTOM, area.width(), line).top();
+            at.y = painter.faded(opacity).paragraph(at, Align2::LEFT_BOTTOM, area.width(), line).top();
         }
     }
 
     /// How many lines are hidden after this frame's keys and wheel.
-    fn scroll(&self, pen: &Pen, area: Rect) -> usize {
+    fn scroll(&self, painter: &HudPainter, area: Rect) -> usize {
         let above_note = area.with_max_y(area.bottom() - ROW);
-        let most = match fitting(pen, area, self.lines.iter()) == self.lines.len() {
+        let most = match fitting(painter, area, self.lines.iter()) == self.lines.len() {
             true => 0,
-            false => self.lines.len() - fitting(pen, above_note, self.lines.iter().rev()).max(1),
+            false => self.lines.len() - fitting(painter, above_note, self.lines.iter().rev()).max(1),
         };
-        let page = fitting(pen, above_note, self.lines.iter().skip(self.hidden.get()));
-        pen.painter.ctx().input(|input| chat_scroll::scrolled(self.hidden.get(), &input.events, page, most))
+        let page = fitting(painter, above_note, self.lines.iter().skip(self.hidden.get()));
+        painter.ctx().input(|input| chat_scroll::scrolled(self.hidden.get(), &input.events, page, most))
     }
 }
 
-fn is_typing(pen: &Pen) -> bool {
-    pen.painter.ctx().memory(|memory| memory.has_focus(chat_field_id()))
+fn is_typing(painter: &HudPainter) -> bool {
+    painter.ctx().memory(|memory| memory.has_focus(chat_field_id()))
 }
 
-/// Under the result they may be twice as wide, since they have few rows there.
-fn lines_area(pen: &Pen, board: Option<Rect>, is_result: bool) -> Rect {
-    let (screen, is_typing) = (pen.screen(), is_typing(pen));
+/// The area for messages. Under the result screen it is twice as wide, because it has few rows there.
+fn lines_area(painter: &HudPainter, board: Option<Rect>, is_result: bool) -> Rect {
+    let (screen, is_typing) = (painter.screen(), is_typing(painter));
     let field = chat_field(screen, is_result);
     let bottom = if is_typing { field.top() - DOT } else { field.bottom() };
     let top = bottom - (screen.height() * HEIGHT_SHARES[usize::from(is_typing)]).max(LONGEST_LINE);
@@ -138,10 +138,10 @@ fn lines_area(pen: &Pen, board: Option<Rect>, is_result: bool) -> Rect {
 }
 
 /// How many of the first `lines` fit in `area`.
-fn fitting<'a>(pen: &Pen, area: Rect, lines: impl Iterator<Item = &'a (Vec<Span>, f32)>) -> usize {
+fn fitting<'a>(painter: &HudPainter, area: Rect, lines: impl Iterator<Item = &'a (Vec<Span>, f32)>) -> usize {
     let mut left = area.height();
     let fits = |(line, _): &&(Vec<Span>, f32)| {
-        left -= pen.paragraph_height(area.width(), line);
+        left -= painter.paragraph_height(area.width(), line);
         left >= 0.0
     };
     lines.take_while(fits).count()

@@ -1,8 +1,8 @@
-//! How far back the chat is scrolled, which only the open chat box can change.
+//! Scrolls the chat's history while the chat box is open.
 
 use egui::{Event, Key};
 
-/// In messages back from the newest, of which a page holds `page`.
+/// How many messages `key` scrolls back. `page` is the number in view.
 fn step(key: Key, page: isize) -> Option<isize> {
     match key {
         Key::ArrowUp => Some(1),

@@ -1,18 +1,15 @@
-//! The crosshair, with the heat and the hits shown where the eyes are.
-
 use super::gauges::heat_of;
-use super::ink::{DANGER, DIM, EMBER, INK, TEXT};
-use super::pen::Pen;
-use crate::paint::Projection;
-use crate::typeface::DOT;
-use cinderkeep_engine::{Scene, glam};
+use super::style::{ACCENT, DANGER, DIM, INK, TEXT};
+use super::{HudFrame, HudPainter};
+use crate::ui::font::DOT;
+use cinderkeep_engine::glam;
 use cinderkeep_sim::{PlayerCharacter, WeaponKind, tuning::weapons::RANGE_BOX_TILES};
 use egui::{Align2, Color32, Pos2, Rect, Vec2, emath::GuiRounding, vec2};
 use std::ops::Range;
 
 const HIT_SECONDS: f32 = 0.18;
 const KILL_SECONDS: f32 = 0.4;
-/// The arms stand apart by the time until the next shot.
+/// The arms spread in proportion to the time until the next shot.
 const SPREAD_DOTS_PER_S: f32 = 8.0;
 const MOST_SPREAD_DOTS: f32 = 5.0;
 const UPRIGHT: [Vec2; 4] = [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT];
@@ -38,38 +35,31 @@ impl Crosshair {
         (self.hit, self.kill) = ((self.hit - dt).max(0.0), (self.kill - dt).max(0.0));
     }
 
-    /// `cursor` is in the pane's physical pixels.
-    pub fn draw(
-        &self,
-        pen: &Pen,
-        cursor: glam::Vec2,
-        view: Projection,
-        character: Option<&PlayerCharacter>,
-        scene: &Scene,
-    ) {
-        let at = pen.point(cursor).round_to_pixels(pen.painter.pixels_per_point());
+    pub fn draw(&self, painter: &HudPainter, frame: &HudFrame, character: Option<&PlayerCharacter>) {
+        let HudFrame { scene, projection, cursor: Some(cursor), .. } = *frame else { return };
+        let at = painter.point(cursor).round_to_pixels(painter.inner.pixels_per_point());
         let weapon = character.map(|character| character.weapon).unwrap_or_default();
         let waiting_s = weapon.next_shot.since(scene.predicted_tick()) as f32 * scene.rate().dt();
         let gap = 5 + (waiting_s * SPREAD_DOTS_PER_S).clamp(0.0, MOST_SPREAD_DOTS) as u8;
         let colour = match character {
             _ if weapon.overheated => DANGER,
-            Some(it) if !is_in_range(weapon.kind, view.to_world(cursor) - it.muzzle()) => DIM,
+            Some(it) if !is_in_range(weapon.kind, projection.to_world(cursor) - it.muzzle()) => DIM,
             _ => TEXT,
         };
-        draw_arms(pen, at, &[Vec2::ZERO], 0..1, colour);
-        draw_arms(pen, at, &UPRIGHT, gap..gap + 3, colour);
+        draw_arms(painter, at, &[Vec2::ZERO], 0..1, colour);
+        draw_arms(painter, at, &UPRIGHT, gap..gap + 3, colour);
         if self.kill > 0.0 {
-            draw_arms(pen, at, &DIAGONAL, 4..10, DANGER);
+            draw_arms(painter, at, &DIAGONAL, 4..10, DANGER);
         } else if self.hit > 0.0 {
             let start = if self.hit > HIT_SECONDS / 2.0 { 4 } else { 5 };
-            draw_arms(pen, at, &DIAGONAL, start..start + 3, EMBER);
+            draw_arms(painter, at, &DIAGONAL, start..start + 3, ACCENT);
         }
         if weapon.heat > 0.05 {
             let bar = Rect::from_center_size(at + vec2(0.0, 16.0 * DOT), vec2(16.0, 2.0) * DOT);
-            pen.bar(bar, &[heat_of(&weapon)]);
+            painter.bar(bar, &[heat_of(&weapon)]);
         }
         if weapon.overheated {
-            pen.text(at + vec2(0.0, 17.0 * DOT), Align2::CENTER_TOP, "Overheated", DANGER);
+            painter.text(at + vec2(0.0, 17.0 * DOT), Align2::CENTER_TOP, "Overheated", DANGER);
         }
     }
 }
@@ -80,11 +70,11 @@ fn is_in_range(weapon: WeaponKind, offset: glam::Vec2) -> bool {
 }
 
 /// An outlined square of four dots at each of `steps` in each direction.
-fn draw_arms(pen: &Pen, centre: Pos2, directions: &[Vec2], steps: Range<u8>, colour: Color32) {
+fn draw_arms(painter: &HudPainter, centre: Pos2, directions: &[Vec2], steps: Range<u8>, colour: Color32) {
     for (dots, colour) in [(4.0, INK), (2.0, colour)] {
         for offset in directions.iter().flat_map(|&way| steps.clone().map(move |step| way * f32::from(step)))
         {
-            pen.fill(Rect::from_center_size(centre + offset * DOT, Vec2::splat(dots * DOT)), colour);
+            painter.fill(Rect::from_center_size(centre + offset * DOT, Vec2::splat(dots * DOT)), colour);
         }
     }
 }

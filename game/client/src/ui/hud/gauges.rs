@@ -1,10 +1,10 @@
 //! The row along the bottom: health and heat, and the weapons.
 
 use super::art::icon_of;
-use super::ink::{DANGER, DIM, EMBER, HEALTHY, IRON, Span, TEXT};
 use super::layout::MARGIN;
-use super::pen::Pen;
-use crate::typeface::{DOT, HEADING};
+use super::style::{ACCENT, DANGER, DIM, HEALTHY, IRON, Span, TEXT};
+use super::{HudFrame, HudPainter};
+use crate::ui::font::{DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::{Cause, DrawingTuning, PickupKind, PlayerCharacter, Weapon, WeaponKind};
@@ -21,9 +21,9 @@ const DRAIN_PER_S: f32 = 0.6;
 
 #[derive(Default)]
 pub struct Gauges {
-    /// The share of health that there was a moment ago.
+    /// Trails the health downward, so that the bar shows the damage just taken.
     pub recent_health: f32,
-    /// With the seconds that it is still shown for.
+    /// The last pickup, and the seconds for which it is still shown.
     pickup: Option<(PickupKind, f32)>,
 }
 
@@ -38,21 +38,15 @@ impl Gauges {
         self.pickup = self.pickup.map(|(kind, left)| (kind, left - dt)).filter(|(_, left)| *left > 0.0);
     }
 
-    pub fn draw(
-        &self,
-        pen: &Pen,
-        character: &PlayerCharacter,
-        scene: &Scene,
-        weapon_keys: &[String],
-        seconds: f32,
-    ) {
-        let row = pen.screen().shrink(MARGIN);
-        let bars = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(BARS_WIDTH, HEIGHT), row);
-        self.draw_bars(&pen.over(bars), bars, character, scene, (seconds * 2.5).fract() < 0.5);
+    pub fn draw(&self, painter: &HudPainter, frame: &HudFrame, character: &PlayerCharacter, seconds: f32) {
+        let row = painter.screen().shrink(MARGIN);
+        self.draw_bars(painter, character, frame.scene, (seconds * 2.5).fract() < 0.5);
         let last = Align2::RIGHT_BOTTOM.align_size_within_rect(SLOT, row);
-        for (place, (kind, key)) in WeaponKind::ALL.into_iter().zip(weapon_keys).rev().enumerate() {
+        for (place, (kind, key)) in
+            WeaponKind::ALL.into_iter().zip(&frame.hints.weapon_keys).rev().enumerate()
+        {
             draw_slot(
-                pen,
+                painter,
                 last.translate(vec2(-SLOT_STEP * place as f32, 0.0)),
                 &character.weapon,
                 kind,
@@ -62,10 +56,10 @@ impl Gauges {
         if let Some((kind, seconds_left)) = self.pickup {
             let (icon, colour) = match kind {
                 PickupKind::Health => (Icon::Heart, HEALTHY),
-                PickupKind::Weapon(kind) => (icon_of(Cause::Weapon(kind)), EMBER),
+                PickupKind::Weapon(kind) => (icon_of(Cause::Weapon(kind)), ACCENT),
             };
             let line = [Span::Icon(icon), Span::new(&kind.name().to_uppercase(), colour)];
-            pen.faded(seconds_left * 3.0).label(
+            painter.faded(seconds_left * 3.0).label(
                 row.lerp_inside(vec2(0.5, 0.8)),
                 Align2::CENTER_CENTER,
                 &line,
@@ -73,18 +67,18 @@ impl Gauges {
         }
     }
 
-    fn draw_bars(&self, pen: &Pen, plate: Rect, character: &PlayerCharacter, scene: &Scene, blink: bool) {
-        pen.rimmed(plate, IRON);
+    fn draw_bars(&self, painter: &HudPainter, character: &PlayerCharacter, scene: &Scene, blink: bool) {
+        let (painter, panel) = draw_corner_panel(painter);
         let row = |y: f32, height: f32, icon, shares: &[(f32, Color32)]| {
-            pen.icon(plate.left_top() + vec2(21.0, y), Align2::CENTER_CENTER, icon, Color32::WHITE);
-            let bar = Align2::LEFT_CENTER.anchor_size(plate.left_top() + vec2(40.0, y), vec2(150.0, height));
-            pen.bar(bar, shares);
+            painter.icon(panel.left_top() + vec2(21.0, y), Align2::CENTER_CENTER, icon, Color32::WHITE);
+            let bar = Align2::LEFT_CENTER.anchor_size(panel.left_top() + vec2(40.0, y), vec2(150.0, height));
+            painter.bar(bar, shares);
         };
         let (health, colour) = health_of(character, scene);
         let number = if colour == DANGER && blink { DANGER } else { TEXT };
         row(18.0, 16.0, Icon::Heart, &[(self.recent_health, TEXT), (health, colour)]);
-        let at = plate.right_center() - vec2(3.0 * DOT, DOT);
-        pen.sized(HEADING).text(at, Align2::RIGHT_CENTER, &character.health.to_string(), number);
+        let at = panel.right_center() - vec2(3.0 * DOT, DOT);
+        painter.sized(HEADING).text(at, Align2::RIGHT_CENTER, &character.health.to_string(), number);
         let weapon = &character.weapon;
         let (heat, colour) = heat_of(weapon);
         let icon = if weapon.overheated { Icon::Lock } else { Icon::Flame };
@@ -92,38 +86,46 @@ impl Gauges {
     }
 }
 
-/// The share of health left, and its colour.
+/// Draws the empty panel at the bottom left. Returns a painter for its contents, and its area.
+pub fn draw_corner_panel(painter: &HudPainter) -> (HudPainter, Rect) {
+    let row = painter.screen().shrink(MARGIN);
+    let panel = Align2::LEFT_BOTTOM.align_size_within_rect(vec2(BARS_WIDTH, HEIGHT), row);
+    let painter = painter.over(panel);
+    painter.bordered(panel, IRON);
+    (painter, panel)
+}
+
+/// The fraction of health left, and its colour.
 pub fn health_of(character: &PlayerCharacter, scene: &Scene) -> (f32, Color32) {
     let share = f32::from(character.health) / f32::from(DrawingTuning::of(scene.world()).max_health());
     let colour = match share {
         ..=0.3 => DANGER,
-        ..=0.6 => EMBER,
+        ..=0.6 => ACCENT,
         _ => HEALTHY,
     };
     (share, colour)
 }
 
-/// The heat, and its colour.
 pub fn heat_of(weapon: &Weapon) -> (f32, Color32) {
     let heat = weapon.heat.clamp(0.0, 1.0);
-    (heat, if weapon.overheated { DANGER } else { EMBER.lerp_to_gamma(DANGER, heat.powi(3)) })
+    (heat, if weapon.overheated { DANGER } else { ACCENT.lerp_to_gamma(DANGER, heat.powi(3)) })
 }
 
-fn draw_slot(pen: &Pen, slot: Rect, weapon: &Weapon, kind: WeaponKind, key: &str) {
+fn draw_slot(painter: &HudPainter, slot: Rect, weapon: &Weapon, kind: WeaponKind, key: &str) {
     let (rim, tint, key_colour) = match (weapon.kind == kind, weapon.carries(kind)) {
         (true, _) if weapon.overheated => (DANGER, Color32::WHITE, DANGER),
-        (true, _) => (EMBER, Color32::WHITE, EMBER),
+        (true, _) => (ACCENT, Color32::WHITE, ACCENT),
         (false, true) => (DIM, Color32::WHITE, TEXT),
         (false, false) => (IRON, Color32::from_gray(64), IRON),
     };
-    let pen = pen.over(slot);
-    pen.rimmed(slot, rim);
-    pen.icon(
+    let painter = painter.over(slot);
+    painter.bordered(slot, rim);
+    painter.icon(
         slot.center_top() + vec2(0.0, 5.0 * DOT),
         Align2::CENTER_TOP,
         icon_of(Cause::Weapon(kind)),
         tint,
     );
     let key = [Span::Words(key.chars().take(5).collect(), key_colour)];
-    pen.plain(slot.center_bottom() + vec2(DOT / 2.0, -DOT), Align2::CENTER_BOTTOM, &key);
+    painter.plain(slot.center_bottom() + vec2(DOT / 2.0, -DOT), Align2::CENTER_BOTTOM, &key);
 }

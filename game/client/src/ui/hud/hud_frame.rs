@@ -1,18 +1,16 @@
-//! What the HUD is told for each frame.
-
-use super::{Alert, Offer};
-use crate::paint::Projection;
+use super::{Alert, SeatOffer};
+use crate::world::render::Projection;
 use cinderkeep_engine::internal::MatchInfo;
 use cinderkeep_engine::{Scene, Vec2};
 use cinderkeep_sim::{Cinderkeep, WeaponKind};
 
-pub struct Situation<'a> {
+pub struct HudFrame<'a> {
     pub game: &'a Cinderkeep,
     /// `None` in a replay.
     pub info: Option<MatchInfo>,
     pub scene: &'a Scene,
     pub projection: Projection,
-    /// In the pane's physical pixels. `None` while the mouse is elsewhere.
+    /// In the viewport's physical pixels. `None` while the mouse is elsewhere.
     pub cursor: Option<Vec2>,
     /// The direction that the player aims in, if with a stick.
     pub stick_aim: Option<Vec2>,
@@ -22,19 +20,17 @@ pub struct Situation<'a> {
     pub hints: &'a Hints,
 }
 
-/// What the player is told of their keys.
 #[derive(Default)]
 pub struct Hints {
     /// The bound keys and what they do, such as ("A D", "run"). Empty unless they are to be shown.
     pub controls: Vec<(String, &'static str)>,
-    /// Of a watcher's `controls`.
+    /// The opacity of `controls` for a spectator.
     pub opacity: f32,
     pub uses_pad: bool,
-    /// For a spectator.
-    pub offer: Option<Offer>,
+    pub offer: Option<SeatOffer>,
     pub alert: Option<Alert>,
     /// The key that grabs props, if the player is to be told it. Empty if none is bound.
     pub grab_key: Option<String>,
-    /// The keys that draw the weapons, in the order of [`WeaponKind::ALL`].
+    /// The keys that select the weapons, in the order of [`WeaponKind::ALL`].
     pub weapon_keys: [String; WeaponKind::ALL.len()],
 }

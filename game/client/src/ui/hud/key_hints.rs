@@ -1,35 +1,35 @@
-//! The keys that a new player or a watcher is told of.
+//! The key hints for a new player or a spectator.
 
 use super::chat_field;
 use super::gauges::{BARS_WIDTH, HEIGHT, SLOTS_WIDTH};
-use super::ink::{EMBER, Span, TEXT};
 use super::layout::MARGIN;
-use super::pen::Pen;
-use crate::typeface::DOT;
+use super::painter::HudPainter;
+use super::style::{ACCENT, Span, TEXT};
+use crate::ui::font::DOT;
 use egui::{Align2, vec2};
 
 /// With less room between the bars and the weapons, the controls go above the weapons.
 const LEAST_CONTROLS_WIDTH: f32 = 560.0;
 
 /// `controls` are keys and what they do. They go above the bottom row if that `is_row_taken`.
-pub fn draw(pen: &Pen, controls: &[(String, &str)], is_row_taken: bool) {
+pub fn draw(painter: &HudPainter, controls: &[(String, &str)], is_row_taken: bool) {
     let unbroken = |text: &str| text.replace(' ', "\u{a0}");
     let spans = controls.iter().flat_map(|(keys, action)| {
         [
-            Span::Words(unbroken(&format!("{keys} ")), EMBER),
+            Span::Words(unbroken(&format!("{keys} ")), ACCENT),
             Span::Words(unbroken(&format!("{action}  ")) + " ", TEXT),
         ]
     });
-    let (spans, row) = (spans.collect::<Vec<_>>(), pen.screen().shrink(MARGIN));
+    let (spans, row) = (spans.collect::<Vec<_>>(), painter.screen().shrink(MARGIN));
     let between = row.width() - 2.0 * (BARS_WIDTH.max(SLOTS_WIDTH) + 2.0 * MARGIN);
     if controls.is_empty() {
         return;
     }
     if between >= LEAST_CONTROLS_WIDTH && !is_row_taken {
-        pen.paragraph(row.center_bottom(), Align2::CENTER_BOTTOM, between, &spans);
+        painter.paragraph(row.center_bottom(), Align2::CENTER_BOTTOM, between, &spans);
     } else {
         let at = row.right_bottom() - vec2(0.0, HEIGHT + 3.0 * DOT);
-        let beside_chat = row.right() - chat_field(pen.screen(), false).right() - MARGIN;
-        pen.paragraph(at, Align2::RIGHT_BOTTOM, beside_chat.max(BARS_WIDTH), &spans);
+        let beside_chat = row.right() - chat_field(painter.screen(), false).right() - MARGIN;
+        painter.paragraph(at, Align2::RIGHT_BOTTOM, beside_chat.max(BARS_WIDTH), &spans);
     }
 }

@@ -1,12 +1,10 @@
-//! The latest kills and goals, in the top right corner.
-
 use super::art::icon_of;
-use super::ink::{EMBER, Span};
 use super::names::name_of;
-use super::pen::Pen;
-use super::standings::{team_colour, team_name};
-use crate::roster::own_session;
-use crate::typeface::{BODY, DOT};
+use super::painter::HudPainter;
+use super::ranking::{team_colour, team_name};
+use super::style::{ACCENT, Span};
+use crate::common::players::own_session;
+use crate::ui::font::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Kill, Scored};
@@ -17,7 +15,7 @@ const MAX_LINES: usize = 5;
 const LINE_SECONDS: f32 = 5.0;
 const LINE_STEP: f32 = BODY + 3.0 * DOT;
 
-struct Line {
+struct FeedLine {
     spans: Vec<Span>,
     /// The player killed or died, or the player's side scored or was scored against.
     is_own: bool,
@@ -27,12 +25,12 @@ struct Line {
 }
 
 #[derive(Default)]
-pub struct Feed {
+pub struct KillFeed {
     /// Oldest first.
-    lines: VecDeque<Line>,
+    lines: VecDeque<FeedLine>,
 }
 
-impl Feed {
+impl KillFeed {
     pub fn add(&mut self, kill: &Kill, scene: &Scene) {
         let killer = kill.killer.map_or(Span::Icon(Icon::Skull), |killer| name_of(killer, scene));
         let spans = vec![killer, Span::Icon(icon_of(kill.cause)), name_of(kill.victim, scene)];
@@ -54,7 +52,7 @@ impl Feed {
         if self.lines.len() == MAX_LINES {
             self.lines.pop_front();
         }
-        self.lines.push_back(Line { spans, is_own, players, seconds_left: LINE_SECONDS });
+        self.lines.push_back(FeedLine { spans, is_own, players, seconds_left: LINE_SECONDS });
     }
 
     pub fn clear(&mut self) {
@@ -69,14 +67,14 @@ impl Feed {
     }
 
     /// As many of the newest lines as `area` has room for.
-    pub fn draw(&self, pen: &Pen, area: Rect, followed: Option<PlayerId>) {
+    pub fn draw(&self, painter: &HudPainter, area: Rect, followed: Option<PlayerId>) {
         let hidden = self.lines.len().saturating_sub((area.height() / LINE_STEP) as usize);
         for (row, line) in self.lines.iter().skip(hidden).enumerate() {
-            let pen = pen.faded(line.seconds_left * 3.0);
+            let painter = painter.faded(line.seconds_left * 3.0);
             let at = area.right_top() + vec2(0.0, LINE_STEP * row as f32);
-            let plate = pen.label(at, Align2::RIGHT_TOP, &line.spans);
+            let panel = painter.label(at, Align2::RIGHT_TOP, &line.spans);
             if line.is_own || followed.is_some() && line.players.contains(&followed) {
-                pen.over(plate).painter.rect_stroke(plate, 0, (DOT, EMBER), StrokeKind::Outside);
+                painter.over(panel).inner.rect_stroke(panel, 0, (DOT, ACCENT), StrokeKind::Outside);
             }
         }
     }

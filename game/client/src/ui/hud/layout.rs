@@ -1,67 +1,66 @@
 //! Which parts of the HUD are drawn, where, and in what order.
 
-use super::ink::SHADE;
-use super::{Hud, Pen, Situation, aim_line, alert, board, clock, guidance, key_hints, nameplates, watching};
-use crate::roster::own_character;
+use super::style::SHADE;
+use super::{
+    Hud, HudFrame, HudPainter, aim_line, alert, clock, key_hints, nameplates, prop_hints, scoreboard,
+    spectator,
+};
+use crate::common::players::own_character;
 use cinderkeep_sim::{Phase, Round};
 use egui::{Rect, vec2};
 
-/// From the pane's edges, in points.
+/// From the viewport's edges, in points.
 pub const MARGIN: f32 = 12.0;
-/// With less than this on either side of it, the corners at the top make way for the clock.
+/// If the clock leaves less than this on either side, the link warning and the kill feed move below it.
 const CORNER_WIDTH: f32 = 464.0;
 pub const CONTROLS_SECONDS: f32 = 60.0;
 
 impl Hud {
-    pub fn draw(&self, pen: &Pen, situation: &Situation<'_>) {
-        let Situation { scene, game, hints, .. } = *situation;
-        let is_watching = scene.local_player().is_none();
+    pub fn draw(&self, painter: &HudPainter, frame: &HudFrame<'_>) {
+        let HudFrame { scene, game, hints, .. } = *frame;
+        let is_spectating = scene.local_player().is_none();
         let round = Round::of(scene.world()).copied().unwrap_or_default();
         let is_over = round.phase == Phase::Result;
         let character = own_character(scene).filter(|_| !is_over);
-        let shows_board = situation.show_scores || is_over && situation.show_notices;
-        let corners = top_corners(pen.screen(), clock::width(scene, game.terms().mode, &round));
-        // A match that waits stalls, through no fault of this link.
-        if self.link.is_silent() || !self.waiting.draw(pen, corners.left_top(), scene) {
-            self.link.draw(pen, corners.left_top());
+        let shows_board = frame.show_scores || is_over && frame.show_notices;
+        let corners = top_corners(painter.screen(), clock::width(scene, game.rules().mode, &round));
+        // A lockstep match that waits for another player stalls too. Name that player instead of blaming this link.
+        if self.link.is_silent() || !self.waiting.draw(painter, corners.left_top(), scene) {
+            self.link.draw(painter, corners.left_top());
         }
         if shows_board && is_over {
-            pen.fill(pen.screen(), SHADE.gamma_multiply(0.6));
+            painter.fill(painter.screen(), SHADE.gamma_multiply(0.6));
         }
         if shows_board {
-            let board = board::draw(pen, self, situation, &round);
-            self.chat.draw(pen, Some(board), is_over);
+            let board = scoreboard::draw(painter, self, frame, &round);
+            self.chat.draw(painter, Some(board), is_over);
         } else {
-            let sparing = pen.sparing(nameplates::places(pen, scene, situation.projection));
-            clock::draw(&sparing, scene, game.terms(), &round, self.followed);
-            self.feed.draw(&sparing, corners, self.followed);
-            self.chat.draw(pen, None, is_over);
+            let fading = painter.fading(nameplates::places(painter, scene, frame.projection));
+            clock::draw(&fading, frame, &round, self.followed);
+            self.feed.draw(&fading, corners, self.followed);
+            self.chat.draw(painter, None, is_over);
             if let Some(character) = character {
-                self.gauges.draw(&sparing, character, scene, &hints.weapon_keys, self.seconds);
-                guidance::draw(pen, situation, game, character);
-                if let Some(direction) = situation.stick_aim {
-                    aim_line::draw(pen, situation.projection, game.map(), character, direction);
-                }
+                self.gauges.draw(&fading, frame, character, self.seconds);
+                prop_hints::draw(painter, frame, character);
+                aim_line::draw(painter, frame, character);
             }
-            if situation.show_notices {
-                self.notices.draw(pen, scene, &round);
-                let opacity = if is_watching { hints.opacity } else { CONTROLS_SECONDS - self.seconds };
-                key_hints::draw(&sparing.faded(opacity), &hints.controls, is_watching);
+            if frame.show_notices {
+                self.notices.draw(painter, scene, &round);
+                let opacity = if is_spectating { hints.opacity } else { CONTROLS_SECONDS - self.seconds };
+                key_hints::draw(&fading.faded(opacity), &hints.controls, is_spectating);
             }
-            if is_watching {
-                watching::draw_plate(&sparing, scene, self.followed, &self.gauges, hints.uses_pad);
+            if is_spectating {
+                spectator::draw_panel(&fading, frame, self.followed, &self.gauges);
             }
             if let Some(offer) = &hints.offer {
-                watching::draw_offer(&sparing, offer);
+                spectator::draw_offer(&fading, offer);
             }
         }
-        if let Some(alert) = hints.alert.as_ref().filter(|_| situation.show_notices) {
-            alert::draw(pen, alert);
+        if let Some(alert) = hints.alert.as_ref().filter(|_| frame.show_notices) {
+            alert::draw(painter, alert);
         }
-        if let Some(cursor) = situation.cursor {
-            // Its heat warning would cover the scores.
-            self.crosshair.draw(pen, cursor, situation.projection, character.filter(|_| !shows_board), scene);
-        }
+        // Over the scoreboard, leave out the crosshair's heat warning, which would cover the scores.
+        self.crosshair.draw(painter, frame, character.filter(|_| !shows_board));
     }
 }
 

@@ -1,7 +1,7 @@
-//! The warning of a poor link, which comes and goes slowly.
+//! The poor-link warning, with hysteresis so that it does not flicker.
 
-use super::ink::{DANGER, EMBER, Span};
-use super::pen::Pen;
+use super::painter::HudPainter;
+use super::style::{ACCENT, DANGER, Span};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::ClientStats;
 use egui::{Align2, Pos2};
@@ -9,16 +9,16 @@ use std::time::Duration;
 
 const POOR_LOSS: f32 = 0.08;
 const POOR_ROUND_TRIP: Duration = Duration::from_millis(250);
-/// The share of frames that have no snapshot to move toward.
+/// The fraction of frames that have no newer snapshot to interpolate toward.
 const POOR_STARVATION: f32 = 0.15;
 const POOR_SILENCE_SECONDS: f32 = 1.0;
 /// How long a fault lasts before it is shown, and how long it is shown after it ends.
-const PATIENCE_SECONDS: f32 = 1.5;
+const SHOW_AFTER_SECONDS: f32 = 1.5;
 const LINGER_SECONDS: f32 = 3.0;
 
-/// The worst first, since it causes those after it.
+/// Worst first: each problem causes those after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Fault {
+enum LinkProblem {
     Silence,
     Loss,
     Delay,
@@ -33,8 +33,8 @@ pub struct LinkWarning {
     starvation: f32,
     /// Grows while there is a fault, and drains while there is none.
     poor_seconds: f32,
-    /// With the seconds that it has left.
-    shown: Option<(Fault, f32)>,
+    /// The problem on screen, and the seconds for which it stays.
+    shown: Option<(LinkProblem, f32)>,
 }
 
 impl LinkWarning {
@@ -46,8 +46,8 @@ impl LinkWarning {
         self.starvation += (starved - self.starvation) * dt.min(1.0);
         let fault = self.fault(stats);
         let change = if fault.is_some() { dt } else { -dt };
-        self.poor_seconds = (self.poor_seconds + change).clamp(0.0, PATIENCE_SECONDS);
-        let is_due = self.poor_seconds == PATIENCE_SECONDS || fault == Some(Fault::Silence);
+        self.poor_seconds = (self.poor_seconds + change).clamp(0.0, SHOW_AFTER_SECONDS);
+        let is_due = self.poor_seconds == SHOW_AFTER_SECONDS || fault == Some(LinkProblem::Silence);
         self.shown = match (fault, self.shown) {
             (Some(fault), Some((shown, _))) if fault <= shown => Some((fault, LINGER_SECONDS)),
             (_, Some((shown, left))) if left > dt => Some((shown, left - dt)),
@@ -55,14 +55,14 @@ impl LinkWarning {
         };
     }
 
-    fn fault(&self, stats: ClientStats) -> Option<Fault> {
+    fn fault(&self, stats: ClientStats) -> Option<LinkProblem> {
         // A warning that is up stays until the link is clearly better.
         let strictness = if self.shown.is_some() { 0.75 } else { 1.0 };
         let faults = [
-            (Fault::Silence, self.is_silent()),
-            (Fault::Loss, stats.loss > POOR_LOSS * strictness),
-            (Fault::Delay, stats.round_trip > POOR_ROUND_TRIP.mul_f32(strictness)),
-            (Fault::Starvation, self.starvation > POOR_STARVATION * strictness),
+            (LinkProblem::Silence, self.is_silent()),
+            (LinkProblem::Loss, stats.loss > POOR_LOSS * strictness),
+            (LinkProblem::Delay, stats.round_trip > POOR_ROUND_TRIP.mul_f32(strictness)),
+            (LinkProblem::Starvation, self.starvation > POOR_STARVATION * strictness),
         ];
         faults.into_iter().find_map(|(fault, holds)| holds.then_some(fault))
     }
@@ -71,15 +71,15 @@ impl LinkWarning {
         self.silent_seconds > POOR_SILENCE_SECONDS
     }
 
-    pub fn draw(&self, pen: &Pen, corner: Pos2) {
+    pub fn draw(&self, painter: &HudPainter, corner: Pos2) {
         let (words, colour) = match self.shown {
             None => return,
-            Some((Fault::Silence, _)) if self.is_silent() => ("No word from the server", DANGER),
-            Some((Fault::Silence | Fault::Starvation, _)) => ("Poor link: stalling", EMBER),
-            Some((Fault::Loss, _)) => ("Poor link: packet loss", EMBER),
-            Some((Fault::Delay, _)) => ("Poor link: high ping", EMBER),
+            Some((LinkProblem::Silence, _)) if self.is_silent() => ("No word from the server", DANGER),
+            Some((LinkProblem::Silence | LinkProblem::Starvation, _)) => ("Poor link: stalling", ACCENT),
+            Some((LinkProblem::Loss, _)) => ("Poor link: packet loss", ACCENT),
+            Some((LinkProblem::Delay, _)) => ("Poor link: high ping", ACCENT),
         };
-        pen.label(corner, Align2::LEFT_TOP, &[Span::Icon(Icon::Link), Span::new(words, colour)]);
+        painter.label(corner, Align2::LEFT_TOP, &[Span::Icon(Icon::Link), Span::new(words, colour)]);
     }
 }
 
@@ -94,7 +94,7 @@ mod tests {
     const GOOD: &str = "rtt=40";
 
     /// Each change of the warning, while playing for 15 seconds on each of `links`.
-    fn warnings(links: &[&str]) -> Vec<Option<Fault>> {
+    fn warnings(links: &[&str]) -> Vec<Option<LinkProblem>> {
         let mut sandbox = Sandbox::new(MatchSettings::default().start().unwrap(), 1);
         let client = sandbox.join(JoinRequest::new("Ada"), links[0].parse().unwrap());
         let (mut warning, mut seen) = (LinkWarning::default(), vec![None]);
@@ -113,14 +113,14 @@ mod tests {
     }
 
     #[test]
-    fn a_long_but_sound_link_is_not_called_poor() {
+    fn a_long_but_healthy_link_is_not_called_poor() {
         assert_eq!(warnings(&["rtt=150", "rtt=150,jitter=20,loss=2"]), []);
     }
 
     #[test]
     fn a_fault_is_shown_once_without_flicker_and_ends_when_the_link_recovers() {
-        assert_eq!(warnings(&["loss=20", GOOD]), [Some(Fault::Loss), None]);
-        assert_eq!(warnings(&["rtt=400", GOOD]), [Some(Fault::Delay), None]);
+        assert_eq!(warnings(&["loss=20", GOOD]), [Some(LinkProblem::Loss), None]);
+        assert_eq!(warnings(&["rtt=400", GOOD]), [Some(LinkProblem::Delay), None]);
     }
 
     #[test]
@@ -132,6 +132,6 @@ mod tests {
     #[test]
     fn silence_is_shown_first_and_ends() {
         let seen = warnings(&[GOOD, "loss=100", GOOD]);
-        assert_eq!((seen.first(), seen.last()), (Some(&Some(Fault::Silence)), Some(&None)));
+        assert_eq!((seen.first(), seen.last()), (Some(&Some(LinkProblem::Silence)), Some(&None)));
     }
 }

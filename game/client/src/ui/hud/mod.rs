@@ -4,87 +4,87 @@
 mod aim_line;
 mod alert;
 pub mod art;
-mod board;
 mod callbacks;
 mod chat_log;
 mod chat_scroll;
 mod clock;
 mod crosshair;
-mod feed;
 mod gauges;
-mod guidance;
-mod ink;
+mod hud_frame;
 mod key_hints;
+mod kill_feed;
 mod layout;
-mod link;
+mod link_warning;
+mod lockstep_wait;
 mod nameplates;
 mod names;
 mod notices;
-mod pen;
-mod situation;
-mod standings;
-mod table;
+mod painter;
+mod prop_hints;
+mod ranking;
+mod score_table;
+mod scoreboard;
+mod spectator;
+mod style;
 #[cfg(test)]
 mod tests;
-mod waiting;
-mod watching;
 
 pub use alert::Alert;
 pub use callbacks::watch;
 pub use chat_log::{chat_field, chat_field_id};
 pub use chat_scroll::is_scroll_key;
-pub use ink::{DANGER, DIM, EMBER, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT};
+pub use hud_frame::{Hints, HudFrame};
 pub use nameplates::draw as draw_nameplates;
-pub use pen::Pen;
-pub use situation::{Hints, Situation};
-pub use watching::{Offer, beside_plate};
+pub use painter::HudPainter;
+pub use spectator::{SeatOffer, beside_panel};
+pub use style::{ACCENT, DANGER, DIM, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT};
 
-use crate::roster::character_of;
+use crate::common::players::character_of;
 use chat_log::ChatLog;
 use cinderkeep_engine::{Client, PlayerId, Scene};
 use cinderkeep_sim::{Cinderkeep, Registries};
 use crosshair::Crosshair;
-use feed::Feed;
 use gauges::Gauges;
-use link::LinkWarning;
+use kill_feed::KillFeed;
+use link_warning::LinkWarning;
+use lockstep_wait::LockstepWait;
 use notices::Notices;
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt::Display, mem::take};
-use waiting::Waiting;
 
 #[derive(Default)]
 pub struct Hud {
     seconds: f32,
-    /// Whom a watcher's camera follows.
+    /// Whom a spectator's camera follows.
     pub followed: Option<PlayerId>,
     registries: Registries,
-    feed: Feed,
+    feed: KillFeed,
     chat: ChatLog,
     gauges: Gauges,
     crosshair: Crosshair,
     notices: Notices,
     link: LinkWarning,
-    waiting: Waiting,
+    waiting: LockstepWait,
     pings_ms: BTreeMap<PlayerId, u16>,
-    /// Those whose session is about to go, though they stay.
+    /// Players who have just become spectators. Their session is removed next, which must not be announced as leaving.
     new_spectators: BTreeSet<PlayerId>,
     /// Kept, since a winner may leave while the result is shown.
     winner: Option<Span>,
 }
 
 impl Hud {
-    /// Forgets the last map. What was said over its result may not have been read yet.
+    /// Resets for a new map. The chat is kept, because what was said during the result may not have been read yet.
     pub fn begin_map(&mut self) {
         *self = Self { chat: take(&mut self.chat), pings_ms: take(&mut self.pings_ms), ..Self::default() };
     }
 
-    /// Call once for every scene, after the [`watch`]. Only a watcher has someone `followed`.
+    /// Call once for every scene, after the [`watch`]. Only a spectator has someone `followed`.
     pub fn animate(&mut self, scene: &Scene, followed: Option<PlayerId>, dt: f32) {
         if std::mem::replace(&mut self.followed, followed) != followed {
             self.gauges = Gauges::default();
         }
         self.seconds += dt;
-        self.note_comings_and_goings();
+        self.note_joins_and_leaves();
         self.note_winner(scene);
         self.feed.animate(dt);
         self.chat.animate(dt);
@@ -93,6 +93,7 @@ impl Hud {
         self.notices.animate(dt);
     }
 
+    /// Call once a frame, to update the poor-link warning.
     pub fn observe_link(&mut self, client: &Client<Cinderkeep>, dt: f32) {
         self.link.observe(client.stats(), dt);
         self.waiting.observe(client.waiting_for(), dt);
@@ -102,7 +103,7 @@ impl Hud {
         self.chat.add(vec![Span::new(&format!("{what}: {error}"), DANGER)]);
     }
 
-    /// The player whose standing and health are shown.
+    /// The player whose rank and health are shown.
     fn subject(&self, scene: &Scene) -> Option<PlayerId> {
         scene.local_player().or(self.followed)
     }

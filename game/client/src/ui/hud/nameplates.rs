@@ -1,11 +1,9 @@
-//! Names and health over heads.
-
 use super::gauges::health_of;
-use super::ink::{EMBER, Span};
 use super::names::name_of;
-use super::pen::Pen;
-use crate::paint::Projection;
-use crate::typeface::{BODY, DOT};
+use super::painter::HudPainter;
+use super::style::{ACCENT, Span};
+use crate::ui::font::{BODY, DOT};
+use crate::world::render::Projection;
 use cinderkeep_engine::{PlayerId, Scene, Vec2};
 use cinderkeep_sim::PlayerCharacter;
 use egui::{Align2, Pos2, Rect, vec2};
@@ -18,20 +16,23 @@ const MOST_RISE: f32 = 3.0 * BODY;
 const NAME_GAP: f32 = 5.0 * DOT;
 
 /// Where the characters are, in points.
-pub fn places(pen: &Pen, scene: &Scene, projection: Projection) -> impl Iterator<Item = Pos2> {
-    scene.world().iter::<PlayerCharacter>().map(move |(_, it)| pen.point(projection.to_pixels(it.position)))
+pub fn places(painter: &HudPainter, scene: &Scene, projection: Projection) -> impl Iterator<Item = Pos2> {
+    scene
+        .world()
+        .iter::<PlayerCharacter>()
+        .map(move |(_, it)| painter.point(projection.to_pixels(it.position)))
 }
 
-/// Health is shown only for those who have lost some. The player has no name, but an arrow after spawning.
-/// One who is `followed` has both.
-pub fn draw(pen: &Pen, scene: &Scene, projection: Projection, followed: Option<PlayerId>) {
+/// Health shows only when hurt. The local player gets no name, only an arrow after spawning; `followed` gets both.
+pub fn draw(painter: &HudPainter, scene: &Scene, projection: Projection, followed: Option<PlayerId>) {
     let characters = scene.world().iter::<PlayerCharacter>().map(|(_, character)| character);
     let mut shown: Vec<_> = characters.filter(|it| projection.shows(it.position, 1.0)).collect();
-    // By player rather than by place, or two who jump past each other would swap rows.
+    // Sort by player, not by position, or two names would swap rows when their characters pass each other.
     shown.sort_by_key(|it| (scene.local_player().or(followed) != Some(it.owner), it.owner));
-    let above = |it: &PlayerCharacter| pen.point(projection.to_pixels(it.position - Vec2::Y * HEIGHT_TILES));
+    let above =
+        |it: &PlayerCharacter| painter.point(projection.to_pixels(it.position - Vec2::Y * HEIGHT_TILES));
     for character in shown.iter().filter(|it| health_of(it, scene).0 < 1.0) {
-        pen.bar(
+        painter.bar(
             Rect::from_center_size(above(character), vec2(16.0, 2.0) * DOT),
             &[health_of(character, scene)],
         );
@@ -40,16 +41,16 @@ pub fn draw(pen: &Pen, scene: &Scene, projection: Projection, followed: Option<P
     for character in shown {
         let label = match scene.local_player() == Some(character.owner) {
             false if followed == Some(character.owner) => {
-                vec![Span::new("▼ ", EMBER), name_of(character.owner, scene)]
+                vec![Span::new("▼ ", ACCENT), name_of(character.owner, scene)]
             }
             false => vec![name_of(character.owner, scene)],
-            true if character.is_protected(scene.tick()) => vec![Span::new("▼", EMBER)],
+            true if character.is_protected(scene.tick()) => vec![Span::new("▼", ACCENT)],
             true => continue,
         };
-        let size = vec2(pen.width_of(&label), BODY);
+        let size = vec2(painter.width_of(&label), BODY);
         let wanted = Align2::CENTER_BOTTOM.anchor_size(above(character) - vec2(0.0, DOT), size);
         if let Some(area) = clear_of(&taken, wanted) {
-            taken.push(pen.spans(area.center_bottom(), Align2::CENTER_BOTTOM, &label));
+            taken.push(painter.spans(area.center_bottom(), Align2::CENTER_BOTTOM, &label));
         }
     }
 }

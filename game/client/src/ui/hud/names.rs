@@ -1,8 +1,8 @@
-//! Keeps names visible, distinct and narrow, whatever the fonts make of them.
+//! Keeps player names visible, distinct and narrow, whichever fonts are available.
 
-use super::ink::{DIM, Span};
-use crate::roster::session_of;
-use crate::typeface::{self, BODY, MISSING};
+use super::style::{DIM, Span};
+use crate::common::players::session_of;
+use crate::ui::font::{self, BODY, MISSING};
 use cinderkeep_engine::{PlayerId, Scene};
 use egui::{Context, FontId};
 use unicode_normalization::is_nfkc;
@@ -15,16 +15,16 @@ pub fn name_of(player: PlayerId, scene: &Scene) -> Span {
     session_of(player, scene).map_or_else(|| Span::new("Someone", DIM), Span::player)
 }
 
-/// `nickname` as it is drawn. One that cannot be drawn whole ends in its player's number, which tells it
-/// from others that lose the same letters. So does one that only pretends to have lost some, and one that
-/// the server may not have seen as a look-alike: with marks of no width, or with forms such as full-width letters.
+/// `nickname` as it is drawn. The player's number is appended if letters are missing or cut off, so that such names
+/// stay distinct. It is also appended if the name imitates that (with `◻` or `…`), or could be a look-alike that the
+/// server missed: one with zero-width marks or forms such as full-width letters.
 pub fn shown(context: &Context, nickname: &str, player: PlayerId) -> String {
-    typeface::request_letters(context, nickname);
+    font::request_letters(context, nickname);
     context.fonts(|fonts| {
         let mut fonts = fonts.lock();
         let font = fonts.fonts.font(&FontId::proportional(BODY));
         let mut is_drawn = |it: char| {
-            it == ' ' || !typeface::is_private_use(it) && font.has_glyph(it) && !font.uv_rect(it).is_nothing()
+            it == ' ' || !font::is_private_use(it) && font.has_glyph(it) && !font.uv_rect(it).is_nothing()
         };
         let mut name: String = nickname.chars().map(|it| if is_drawn(it) { it } else { MISSING }).collect();
         let is_distinct = is_nfkc(&name) && name.chars().all(|it| font.glyph_width(it) > 0.0);
@@ -44,7 +44,7 @@ pub fn shown(context: &Context, nickname: &str, player: PlayerId) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::typeface::in_test_frame;
+    use crate::ui::font::in_test_frame;
     use cinderkeep_engine::Vec2;
     use egui::Color32;
     use std::collections::BTreeSet;
@@ -81,7 +81,7 @@ mod tests {
     #[ignore = "needs fonts-dejavu-core and fonts-wqy-microhei"]
     fn names_are_drawn_whole_from_the_systems_fonts_and_look_alikes_keep_their_number() {
         let (context, start) = (Context::default(), std::time::Instant::now());
-        typeface::install(&context);
+        font::install(&context);
         let names = ["太郎", "Việt", "Ａｄａ", "Ada\u{323}", "\u{f000}"];
         let mut drawn = [const { String::new() }; 5];
         while drawn != ["太郎", "Việt", "Ａｄａ#7", "Ada\u{323}#7", "◻#7"] {

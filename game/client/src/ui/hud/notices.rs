@@ -1,13 +1,13 @@
-//! What is written large above the middle: countdowns, cues, goals, and the player's own kills and death.
+//! The large text above the centre: countdowns, time warnings, goals, and the player's own kills and death.
 
 use super::art::icon_of;
 use super::clock::seconds_until;
-use super::ink::{DANGER, DIM, EMBER, Span, TEXT};
 use super::names::name_of;
-use super::pen::Pen;
-use super::standings::{team_colour, team_name};
-use crate::roster::{own_character, own_session};
-use crate::typeface::{DOT, HEADING, TITLE};
+use super::painter::HudPainter;
+use super::ranking::{team_colour, team_name};
+use super::style::{ACCENT, DANGER, DIM, Span, TEXT};
+use crate::common::players::{own_character, own_session};
+use crate::ui::font::{DOT, HEADING, TITLE};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
@@ -17,17 +17,17 @@ use egui::{Align2, Color32, Pos2, vec2};
 const FIGHT_SECONDS: f32 = 1.2;
 const KILL_SECONDS: f32 = 1.8;
 const GOAL_SECONDS: f32 = 2.5;
-const CHEER_SECONDS: f32 = 1.2;
+const GOAL_BANNER_SECONDS: f32 = 1.2;
 const TEAM_SECONDS: f32 = 4.0;
-/// How many of a phase's last seconds are counted aloud.
+/// How many of a phase's last seconds are counted down on screen.
 const COUNTED_SECONDS: f32 = 5.0;
-/// With the seconds before the end of a match at which each is shown.
+/// The time warnings, each with the seconds before the match's end at which it shows.
 const TIME_CUES: [(f32, &str); 2] = [(60.0, "One minute left"), (10.0, "Ten seconds left")];
 const TIME_CUE_SECONDS: f32 = 2.0;
 
 /// A line that fades when its time is up.
 #[derive(Default)]
-struct Passing {
+struct TimedLine {
     spans: Vec<Span>,
     seconds_left: f32,
 }
@@ -35,25 +35,25 @@ struct Passing {
 #[derive(Default)]
 pub struct Notices {
     fight_seconds_left: f32,
-    team: Passing,
-    goal: Passing,
+    team: TimedLine,
+    goal: TimedLine,
     /// The colour of the last goal, if the player's side scored it.
-    cheer: Option<Color32>,
-    kill: Passing,
+    scored_colour: Option<Color32>,
+    kill: TimedLine,
     /// How the player died, until the next life.
     death: Option<Vec<Span>>,
 }
 
 impl Notices {
     pub fn note_fight(&mut self) {
-        (self.fight_seconds_left, self.kill) = (FIGHT_SECONDS, Passing::default());
-        self.goal = Passing::default();
+        (self.fight_seconds_left, self.kill) = (FIGHT_SECONDS, TimedLine::default());
+        self.goal = TimedLine::default();
     }
 
     pub fn note_team(&mut self, lead_in: &str, team: Team) {
         if team != Team::None {
             let name = Span::new(&format!("{} team", team_name(team)), team_colour(team));
-            self.team = Passing { spans: vec![Span::new(lead_in, TEXT), name], seconds_left: TEAM_SECONDS };
+            self.team = TimedLine { spans: vec![Span::new(lead_in, TEXT), name], seconds_left: TEAM_SECONDS };
         }
     }
 
@@ -66,13 +66,13 @@ impl Notices {
             Span::new(" scored against ", TEXT),
             Span::new(if side == Some(against) { "you" } else { team_name(against) }, team_colour(against)),
         ];
-        self.goal = Passing { spans, seconds_left: GOAL_SECONDS };
-        self.cheer = (side == Some(scored.team)).then(|| team_colour(scored.team));
+        self.goal = TimedLine { spans, seconds_left: GOAL_SECONDS };
+        self.scored_colour = (side == Some(scored.team)).then(|| team_colour(scored.team));
     }
 
     pub fn note_kill(&mut self, victim: Span) {
         let spans = vec![Span::Icon(Icon::Skull), Span::new("You killed ", TEXT), victim];
-        self.kill = Passing { spans, seconds_left: KILL_SECONDS };
+        self.kill = TimedLine { spans, seconds_left: KILL_SECONDS };
     }
 
     pub fn note_death(&mut self, kill: &Kill, scene: &Scene) {
@@ -97,52 +97,52 @@ impl Notices {
         }
     }
 
-    /// One below the other, so that none covers another.
-    pub fn draw(&self, pen: &Pen, scene: &Scene, round: &Round) {
-        let mut at = pen.screen().lerp_inside(vec2(0.5, 0.25));
-        self.draw_cue(pen, at, scene, round);
-        for passing in
-            [&self.goal, &self.team, &self.kill].into_iter().filter(|passing| passing.seconds_left > 0.0)
+    /// Stacks the notices, so that none covers another.
+    pub fn draw(&self, painter: &HudPainter, scene: &Scene, round: &Round) {
+        let mut at = painter.screen().lerp_inside(vec2(0.5, 0.25));
+        self.draw_cue(painter, at, scene, round);
+        for notice in
+            [&self.goal, &self.team, &self.kill].into_iter().filter(|notice| notice.seconds_left > 0.0)
         {
-            let pen = pen.faded(passing.seconds_left * 3.0);
-            at.y = pen.label(at, Align2::CENTER_TOP, &passing.spans).bottom() + DOT;
+            let painter = painter.faded(notice.seconds_left * 3.0);
+            at.y = painter.label(at, Align2::CENTER_TOP, &notice.spans).bottom() + DOT;
         }
         let respawn_at = own_session(scene).and_then(|session| session.respawn_at);
         if let (Some(death), Some(respawn_at), None) = (&self.death, respawn_at, own_character(scene)) {
-            draw_death(pen, at, death, seconds_until(respawn_at, scene));
+            draw_death(painter, at, death, seconds_until(respawn_at, scene));
         }
     }
 
-    fn draw_cue(&self, pen: &Pen, at: Pos2, scene: &Scene, round: &Round) {
+    fn draw_cue(&self, painter: &HudPainter, at: Pos2, scene: &Scene, round: &Round) {
         let write = |size, opacity: f32, text: &str, colour| {
-            pen.sized(size).faded(opacity).text(at, Align2::CENTER_BOTTOM, text, colour);
+            painter.sized(size).faded(opacity).text(at, Align2::CENTER_BOTTOM, text, colour);
         };
         let left = round.ends_at.map_or(f32::INFINITY, |end| seconds_until(end, scene));
         let is_playing = round.phase == Phase::Playing;
         let time_cue = TIME_CUES.iter().find(|(due, _)| (due - TIME_CUE_SECONDS..*due).contains(&left));
-        let cheer_left = self.goal.seconds_left - (GOAL_SECONDS - CHEER_SECONDS);
+        let banner_left = self.goal.seconds_left - (GOAL_SECONDS - GOAL_BANNER_SECONDS);
         if self.fight_seconds_left > 0.0 {
-            write(TITLE, self.fight_seconds_left * 4.0, "FIGHT!", EMBER);
+            write(TITLE, self.fight_seconds_left * 4.0, "FIGHT!", ACCENT);
         } else if left > 0.0 && left <= COUNTED_SECONDS && round.phase != Phase::Result {
             let share_left = 1.0 + left - left.ceil();
             write(TITLE, share_left * 4.0, &left.ceil().to_string(), if is_playing { DANGER } else { TEXT });
-        } else if let Some(colour) = self.cheer.filter(|_| cheer_left > 0.0) {
-            write(TITLE, cheer_left * 4.0, "GOAL!", colour);
+        } else if let Some(colour) = self.scored_colour.filter(|_| banner_left > 0.0) {
+            write(TITLE, banner_left * 4.0, "GOAL!", colour);
         } else if let Some((due, cue)) = time_cue.filter(|_| is_playing) {
-            write(HEADING, (left - due + TIME_CUE_SECONDS) * 3.0, cue, EMBER);
+            write(HEADING, (left - due + TIME_CUE_SECONDS) * 3.0, cue, ACCENT);
         }
     }
 }
 
-fn draw_death(pen: &Pen, at: Pos2, cause: &[Span], seconds: f32) {
-    // The widest name does not fit a narrow pane in large letters.
-    let large = pen.sized(HEADING);
-    let headline = if large.width_of(cause) < pen.screen().width() - HEADING { &large } else { pen };
+fn draw_death(painter: &HudPainter, at: Pos2, cause: &[Span], seconds: f32) {
+    // The widest name does not fit a narrow viewport in large letters.
+    let large = painter.sized(HEADING);
+    let headline = if large.width_of(cause) < painter.screen().width() - HEADING { &large } else { painter };
     let above = headline.label(at, Align2::CENTER_TOP, cause);
-    let countdown = [Span::new("Respawn in ", TEXT), Span::new(&format!("{seconds:.1}"), EMBER)];
-    let above = pen.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &countdown);
+    let countdown = [Span::new("Respawn in ", TEXT), Span::new(&format!("{seconds:.1}"), ACCENT)];
+    let above = painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &countdown);
     if seconds <= EARLY_RESPAWN_S {
         let offer = [Span::new("Fire or jump to respawn now", DIM)];
-        pen.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &offer);
+        painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &offer);
     }
 }

@@ -1,66 +1,71 @@
-//! Text, icons and bars that can be read over anything.
+//! Draws text, icons and bars that stay readable over any background.
 
-use super::ink::{INK, IRON, SHADE, Span, TEXT};
+use super::style::{INK, IRON, SHADE, Span, TEXT};
 use super::{art, names};
-use crate::paint::Pane;
-use crate::typeface::{self, BODY, DOT};
+use crate::ui::font::{self, BODY, DOT};
+use crate::world::render::Viewport;
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Vec2;
 use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, TextFormat, text::LayoutJob, vec2};
 use std::sync::Arc;
 
-const SPARED_REACH: f32 = 10.0 * DOT;
-const SPARING_OPACITY: f32 = 0.4;
+const FADE_DISTANCE: f32 = 10.0 * DOT;
+const FADED_OPACITY: f32 = 0.4;
 const PADDING: egui::Vec2 = vec2(4.0 * DOT, DOT);
 const ICON_GAP: f32 = 3.0 * DOT;
-/// Holds the longest name and the longest chat line in the widest letters.
+/// Enough for the longest name and the longest chat line in the widest letters.
 const MAX_ROWS: usize = 6;
 
 #[derive(Clone)]
-pub struct Pen {
-    pub painter: Painter,
+pub struct HudPainter {
+    pub inner: Painter,
     screen: Rect,
     text_size: f32,
-    /// The places of characters, which plates fade for.
-    spared: Arc<[Pos2]>,
+    /// Characters' positions. A panel fades while one is behind it.
+    characters: Arc<[Pos2]>,
 }
 
-impl Pen {
-    /// Paints within `pane`, beneath the menus.
-    pub fn new(context: &egui::Context, pane: Pane) -> Self {
+impl HudPainter {
+    /// Paints within `viewport`, beneath the menus.
+    pub fn new(context: &egui::Context, viewport: Viewport) -> Self {
         let point = |pixel: Vec2| (pixel / context.pixels_per_point()).to_array().into();
-        let screen = Rect::from_min_max(point(pane.corner), point(pane.corner + pane.size));
-        let painter = context.layer_painter(egui::LayerId::background()).with_clip_rect(screen);
-        Self { painter, screen, text_size: BODY, spared: Arc::default() }
+        let screen = Rect::from_min_max(point(viewport.corner), point(viewport.corner + viewport.size));
+        let inner = context.layer_painter(egui::LayerId::background()).with_clip_rect(screen);
+        Self { inner, screen, text_size: BODY, characters: Arc::default() }
     }
 
-    /// The pane, in points.
+    pub fn ctx(&self) -> &egui::Context {
+        self.inner.ctx()
+    }
+
+    /// The viewport, in points.
     pub fn screen(&self) -> Rect {
         self.screen
     }
 
-    /// The place in points of one of the pane's physical pixels.
+    /// Converts a physical pixel of the viewport to points.
     pub fn point(&self, pixel: Vec2) -> Pos2 {
-        self.screen.min + (pixel / self.painter.ctx().pixels_per_point()).to_array().into()
+        self.screen.min + (pixel / self.ctx().pixels_per_point()).to_array().into()
     }
 
     pub fn faded(&self, opacity: f32) -> Self {
-        let mut pen = self.clone();
-        pen.painter.multiply_opacity(opacity);
-        pen
+        let mut painter = self.clone();
+        painter.inner.multiply_opacity(opacity);
+        painter
     }
 
-    pub fn sparing(&self, characters: impl Iterator<Item = Pos2>) -> Self {
-        Self { spared: characters.collect(), ..self.clone() }
+    pub fn fading(&self, characters: impl Iterator<Item = Pos2>) -> Self {
+        Self { characters: characters.collect(), ..self.clone() }
     }
 
-    /// For drawing in `area`: faded as a spared character goes behind it.
+    /// A painter for `area`, which fades as a character passed to [`Self::fading`] goes behind it.
     pub fn over(&self, area: Rect) -> Self {
-        let nearest = self.spared.iter().map(|&it| area.distance_to_pos(it)).fold(SPARED_REACH, f32::min);
-        self.faded(egui::lerp(SPARING_OPACITY..=1.0, nearest / SPARED_REACH))
+        let nearest =
+            self.characters.iter().map(|&it| area.distance_to_pos(it)).fold(FADE_DISTANCE, f32::min);
+        self.faded(egui::lerp(FADED_OPACITY..=1.0, nearest / FADE_DISTANCE))
     }
 
-    /// For text and icons of one of the typeface's other sizes.
+    /// A painter for text and icons of another of the font's sizes.
     pub fn sized(&self, text_size: f32) -> Self {
         Self { text_size, ..self.clone() }
     }
@@ -73,20 +78,20 @@ impl Pen {
     pub fn spans(&self, at: Pos2, anchor: Align2, spans: &[Span]) -> Rect {
         let line = self.line(spans);
         let area = anchor.anchor_size(at, line.size());
-        let outline = self.lay_out(typeface::outline(self.text_size), f32::INFINITY, spans);
-        self.painter.galley_with_override_text_color(area.min, outline, INK);
-        typeface::outline_other_fonts(&self.painter, area.min, &line, INK);
+        let outline = self.lay_out(font::outline(self.text_size), f32::INFINITY, spans);
+        self.inner.galley_with_override_text_color(area.min, outline, INK);
+        font::outline_other_fonts(&self.inner, area.min, &line, INK);
         self.write(area.min, line, spans);
         area
     }
 
-    /// As many lines as it takes to stay within `width`, on a dark plate.
+    /// As many lines as it takes to stay within `width`, on a dark panel.
     pub fn paragraph(&self, at: Pos2, anchor: Align2, width: f32, spans: &[Span]) -> Rect {
         let lines = self.wrapped(width, spans);
         let area = anchor.anchor_size(at, lines.size() + 2.0 * PADDING);
-        let pen = self.over(area);
-        pen.plate(area, SHADE);
-        pen.write(area.min + PADDING, lines, spans);
+        let painter = self.over(area);
+        painter.fill_rounded(area, SHADE);
+        painter.write(area.min + PADDING, lines, spans);
         area
     }
 
@@ -94,7 +99,7 @@ impl Pen {
         self.wrapped(width, spans).size().y + 2.0 * PADDING.y
     }
 
-    /// One line, for where it is dark already.
+    /// One line with no outline or background, for use on a panel.
     pub fn plain(&self, at: Pos2, anchor: Align2, spans: &[Span]) -> Rect {
         let line = self.line(spans);
         let area = anchor.anchor_size(at, line.size());
@@ -102,7 +107,7 @@ impl Pen {
         area
     }
 
-    /// One line on a dark plate.
+    /// One line on a dark panel.
     pub fn label(&self, at: Pos2, anchor: Align2, spans: &[Span]) -> Rect {
         self.paragraph(at, anchor, f32::INFINITY, spans)
     }
@@ -113,33 +118,33 @@ impl Pen {
 
     pub fn icon(&self, at: Pos2, anchor: Align2, icon: Icon, tint: Color32) {
         let area = anchor.anchor_size(at, self.icon_size(icon));
-        self.painter.add(art::icon(self.painter.ctx(), icon, area, tint));
+        self.inner.add(art::icon(self.ctx(), icon, area, tint));
     }
 
     pub fn fill(&self, area: Rect, colour: Color32) {
-        self.painter.rect_filled(art::snapped(self.painter.ctx(), area), 0, colour);
+        self.inner.rect_filled(art::snapped(self.ctx(), area), 0, colour);
     }
 
-    /// `area` without its four corner dots.
-    pub fn plate(&self, area: Rect, colour: Color32) {
-        let (area, lip) = (art::snapped(self.painter.ctx(), area), vec2(area.width() - 2.0 * DOT, DOT));
+    /// Fills `area`, except for its four corner dots.
+    pub fn fill_rounded(&self, area: Rect, colour: Color32) {
+        let (area, lip) = (art::snapped(self.ctx(), area), vec2(area.width() - 2.0 * DOT, DOT));
         self.fill(area.shrink2(vec2(0.0, DOT)), colour);
         for edge in [Align2::CENTER_TOP, Align2::CENTER_BOTTOM] {
             self.fill(edge.align_size_within_rect(lip, area), colour);
         }
     }
 
-    /// A dark plate with a rim of `colour`.
-    pub fn rimmed(&self, area: Rect, colour: Color32) {
-        let area = art::snapped(self.painter.ctx(), area);
-        self.plate(area.expand(DOT), INK.lerp_to_gamma(colour, 0.15).gamma_multiply(0.92));
-        self.painter.rect_stroke(area, 0, (DOT, colour), egui::StrokeKind::Inside);
+    /// A dark panel with a border of `colour`.
+    pub fn bordered(&self, area: Rect, colour: Color32) {
+        let area = art::snapped(self.ctx(), area);
+        self.fill_rounded(area.expand(DOT), INK.lerp_to_gamma(colour, 0.15).gamma_multiply(0.92));
+        self.inner.rect_stroke(area, 0, (DOT, colour), egui::StrokeKind::Inside);
     }
 
     /// `area` with an outline, filled from the left by each share in turn.
     pub fn bar(&self, area: Rect, shares: &[(f32, Color32)]) {
-        let area = art::snapped(self.painter.ctx(), area);
-        self.plate(area.expand(DOT), INK);
+        let area = art::snapped(self.ctx(), area);
+        self.fill_rounded(area.expand(DOT), INK);
         self.fill(area, IRON);
         for &(share, colour) in shares.iter().filter(|(share, _)| *share > 0.0) {
             let filled = area.with_max_x(area.left() + (area.width() * share.min(1.0) / DOT).ceil() * DOT);
@@ -152,7 +157,7 @@ impl Pen {
     }
 
     fn icon_size(&self, icon: Icon) -> egui::Vec2 {
-        art::icon_size(self.painter.ctx(), icon) * self.text_size / BODY
+        art::icon_size(self.ctx(), icon) * self.text_size / BODY
     }
 
     fn line(&self, spans: &[Span]) -> Arc<Galley> {
@@ -163,7 +168,7 @@ impl Pen {
         self.lay_out(FontId::proportional(self.text_size), width - 2.0 * PADDING.x, spans)
     }
 
-    /// Each span is one section. An icon's is a space, with room for the icon before it.
+    /// Each span becomes one egui section. An icon is laid out as a space, with room for the icon before it.
     fn lay_out(&self, font: FontId, width: f32, spans: &[Span]) -> Arc<Galley> {
         let mut job = LayoutJob { break_on_newline: false, ..LayoutJob::default() };
         (job.wrap.max_width, job.wrap.max_rows) = (width, MAX_ROWS);
@@ -172,7 +177,7 @@ impl Pen {
             match span {
                 Span::Words(text, colour) => job.append(text, 0.0, format(colour)),
                 Span::Name(nickname, player, colour) => {
-                    job.append(&names::shown(self.painter.ctx(), nickname, *player), 0.0, format(colour));
+                    job.append(&names::shown(self.ctx(), nickname, *player), 0.0, format(colour));
                 }
                 Span::Icon(icon) => {
                     let gap = if job.text.is_empty() { 0.0 } else { ICON_GAP };
@@ -180,7 +185,7 @@ impl Pen {
                 }
             }
         }
-        self.painter.layout_job(job)
+        self.inner.layout_job(job)
     }
 
     fn write(&self, corner: Pos2, line: Arc<Galley>, spans: &[Span]) {
@@ -191,6 +196,6 @@ impl Pen {
                 self.icon(at, Align2::RIGHT_CENTER, *icon, Color32::WHITE);
             }
         }
-        self.painter.galley(corner, line, TEXT);
+        self.inner.galley(corner, line, TEXT);
     }
 }

@@ -1,41 +1,42 @@
-//! Help with props: which key takes one, and where the goals to carry it to are.
+//! Hints for the Goals mode: the grab key, and pointers to goals that are off screen.
 
-use super::Situation;
-use super::ink::{EMBER, Span, TEXT};
+use super::HudFrame;
 use super::layout::{MARGIN, top_corners};
-use super::pen::Pen;
-use super::standings::{team_colour, team_name};
-use crate::roster::own_session;
-use crate::typeface::{BODY, DOT};
+use super::painter::HudPainter;
+use super::ranking::{team_colour, team_name};
+use super::style::{ACCENT, Span, TEXT};
+use crate::common::players::own_session;
+use crate::ui::font::{BODY, DOT};
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{Cinderkeep, Mode, PlayerCharacter, Prop, Reach};
+use cinderkeep_sim::{Mode, PlayerCharacter, Prop, Reach};
 use egui::{Align2, Pos2, Rect, vec2};
 
 /// From the character's centre up to a hint, which clears a prop held overhead.
 const HINT_TILES: f32 = 2.1;
 /// A faster prop is gone before a hint could be read, as is one that was just thrown.
 const HINTED_TILES_PER_S: f32 = 18.0;
-/// Keeps the pointers off the gauges. Above, they keep below the feed.
+/// The pointers' distance from the bottom edge, which keeps them off the gauges.
 const POINTER_FLOOR: f32 = 112.0;
 
-pub fn draw(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep, character: &PlayerCharacter) {
-    if game.terms().mode != Mode::Goals {
+pub fn draw(painter: &HudPainter, frame: &HudFrame<'_>, character: &PlayerCharacter) {
+    let (game, world) = (frame.game, frame.scene.world());
+    if game.rules().mode != Mode::Goals {
         return;
     }
-    let world = situation.scene.world();
+
     let hint = |x: f32, words: &str| {
-        if let Some(key) = situation.hints.grab_key.as_deref() {
+        if let Some(key) = frame.hints.grab_key.as_deref() {
             let at =
-                pen.point(situation.projection.to_pixels(Vec2::new(x, character.position.y - HINT_TILES)));
+                painter.point(frame.projection.to_pixels(Vec2::new(x, character.position.y - HINT_TILES)));
             let key = if key.is_empty() { "(no key)" } else { key };
-            let spans = [Span::new(key, EMBER), Span::new(words, TEXT)];
-            let room = pen.screen().shrink2(vec2(pen.width_of(&spans) / 2.0 + MARGIN, 0.0));
-            pen.label(inside(room, at), Align2::CENTER_BOTTOM, &spans);
+            let spans = [Span::new(key, ACCENT), Span::new(words, TEXT)];
+            let room = painter.screen().shrink2(vec2(painter.width_of(&spans) / 2.0 + MARGIN, 0.0));
+            painter.label(inside(room, at), Align2::CENTER_BOTTOM, &spans);
         }
     };
     if Prop::held_by(world, character.owner).is_some() {
         hint(character.position.x, " Throw it into a rival's goal");
-        point_to_goals(pen, situation, game);
+        point_to_goals(painter, frame);
     } else if let Some(prop) =
         Reach::nearest(game.map(), world, character).and_then(|reach| world.get(reach.prop))
         && prop.motion.velocity.length() < HINTED_TILES_PER_S
@@ -44,23 +45,23 @@ pub fn draw(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep, character: 
     }
 }
 
-fn point_to_goals(pen: &Pen, situation: &Situation<'_>, game: &Cinderkeep) {
-    let Situation { scene, projection, .. } = *situation;
+fn point_to_goals(painter: &HudPainter, frame: &HudFrame<'_>) {
+    let HudFrame { game, scene, projection, .. } = *frame;
     let own_side = own_session(scene).map(|session| session.team);
     for goal in game.map().goals() {
         let centre = goal.min.midpoint(goal.max);
         if Some(goal.team) == own_side || !goal.is_open(scene.world()) || projection.shows(centre, 0.0) {
             continue;
         }
-        let target = pen.point(projection.to_pixels(centre));
+        let target = painter.point(projection.to_pixels(centre));
         let spans =
-            [Span::Words(caption(team_name(goal.team), pen.screen(), target), team_colour(goal.team))];
-        let size = vec2(pen.width_of(&spans) + 8.0 * DOT, BODY + 4.0 * DOT);
-        let room = pen.screen().shrink2(vec2(MARGIN + size.x / 2.0, POINTER_FLOOR));
-        let room = room.with_min_y(top_corners(pen.screen(), 0.0).bottom() + size.y / 2.0);
-        let plate = Rect::from_center_size(inside(room, target), size);
-        pen.rimmed(plate, team_colour(goal.team));
-        pen.plain(plate.center(), Align2::CENTER_CENTER, &spans);
+            [Span::Words(caption(team_name(goal.team), painter.screen(), target), team_colour(goal.team))];
+        let size = vec2(painter.width_of(&spans) + 8.0 * DOT, BODY + 4.0 * DOT);
+        let room = painter.screen().shrink2(vec2(MARGIN + size.x / 2.0, POINTER_FLOOR));
+        let room = room.with_min_y(top_corners(painter.screen(), 0.0).bottom() + size.y / 2.0);
+        let panel = Rect::from_center_size(inside(room, target), size);
+        painter.bordered(panel, team_colour(goal.team));
+        painter.plain(panel.center(), Align2::CENTER_CENTER, &spans);
     }
 }
 
@@ -69,7 +70,7 @@ fn inside(room: Rect, at: Pos2) -> Pos2 {
     at.min(room.max).max(room.min)
 }
 
-/// With an arrow for each edge of `screen` that `target` is beyond.
+/// `name`, with an arrow for each edge of `screen` that `target` is beyond.
 fn caption(name: &str, screen: Rect, target: Pos2) -> String {
     let words = [
         ("◀", target.x < screen.left()),

@@ -1,26 +1,24 @@
-//! Who is ahead of whom, and what places and teams are called.
-
-use super::ink::readable;
-use crate::paint::colour;
+use super::style::readable;
+use crate::world::render::colour;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::{Mode, PlayerSession, Round, Team};
 use egui::Color32;
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy)]
-pub struct Standing<'a> {
-    /// Shared by equal scores, as a win would be.
+pub struct RankedPlayer<'a> {
+    /// Equal scores share a place.
     pub place: usize,
     pub session: &'a PlayerSession,
 }
 
 /// Everyone, or those of one team, best first.
-pub fn ranking(scene: &Scene, team: Option<Team>) -> Vec<Standing<'_>> {
+pub fn ranking(scene: &Scene, team: Option<Team>) -> Vec<RankedPlayer<'_>> {
     let everyone = scene.world().iter::<PlayerSession>().map(|(_, session)| session);
     let mut sessions: Vec<_> = everyone.filter(|it| team.is_none_or(|team| it.team == team)).collect();
     sessions.sort_by_key(|session| (Reverse(session.score), session.deaths, session.player));
     let place = |score| 1 + sessions.partition_point(|other| other.score > score);
-    sessions.iter().map(|&session| Standing { place: place(session.score), session }).collect()
+    sessions.iter().map(|&session| RankedPlayer { place: place(session.score), session }).collect()
 }
 
 pub fn ordinal(place: usize) -> String {
@@ -50,11 +48,13 @@ pub fn team_colour(team: Team) -> Color32 {
 
 /// The sides whose scores are shown: in a match of goals, those with players or points.
 pub fn sides(scene: &Scene, mode: Mode, round: &Round) -> Vec<Team> {
-    let is_manned = |side| scene.world().iter::<PlayerSession>().any(|(_, session)| session.team == side);
+    let has_players = |side| scene.world().iter::<PlayerSession>().any(|(_, session)| session.team == side);
     match mode {
         Mode::Deathmatch => Vec::new(),
         Mode::Teams => vec![Team::Red, Team::Blue],
-        Mode::Goals => Team::SIDES.into_iter().filter(|&it| is_manned(it) || round.score(it) != 0).collect(),
+        Mode::Goals => {
+            Team::SIDES.into_iter().filter(|&it| has_players(it) || round.score(it) != 0).collect()
+        }
     }
 }
 

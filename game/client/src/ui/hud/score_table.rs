@@ -1,9 +1,9 @@
 //! The rows of the scoreboard: one table, two for a crowd, or one for each side.
 
-use super::ink::{DIM, EMBER, IRON, Span, TEXT};
-use super::pen::Pen;
-use super::standings::{Standing, ranking, sides, team_colour, team_name};
-use crate::typeface::{BODY, DOT};
+use super::painter::HudPainter;
+use super::ranking::{RankedPlayer, ranking, sides, team_colour, team_name};
+use super::style::{ACCENT, DIM, IRON, Span, TEXT};
+use crate::ui::font::{BODY, DOT};
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Mode, Round};
 use egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
@@ -12,44 +12,44 @@ use std::{cmp::Reverse, collections::BTreeMap};
 const WIDTH: f32 = 548.0;
 const GAP: f32 = 16.0;
 const HEADER: f32 = BODY + 2.0 * DOT;
-/// Rows are as high as there is room for. The least holds a capital and a descender.
+/// Rows grow to fill the height available. The smallest holds a capital and a descender.
 const LEAST_ROW: f32 = 9.0 * DOT;
 const MOST_ROW: f32 = 14.0 * DOT;
 const NAME_LEFT: f32 = 48.0;
 const HEADINGS: [&str; 4] = ["Score", "Kills", "Deaths", "Ping"];
 const COLUMN_ENDS: [f32; 4] = [336.0, 398.0, 480.0, 540.0];
 
-struct Table<'a> {
+struct ScoreTable<'a> {
     title: Span,
     colour: Color32,
-    rows: Vec<Standing<'a>>,
-    /// How many found no room.
+    rows: Vec<RankedPlayer<'a>>,
+    /// How many players did not fit.
     left_out: usize,
 }
 
-pub struct Tables<'a> {
-    tables: Vec<Table<'a>>,
+pub struct ScoreTables<'a> {
+    tables: Vec<ScoreTable<'a>>,
     columns: usize,
     headings: [&'static str; 4],
     row_height: f32,
     me: Option<PlayerId>,
 }
 
-impl<'a> Tables<'a> {
+impl<'a> ScoreTables<'a> {
     pub fn within(room: Vec2, scene: &'a Scene, mode: Mode, round: &Round, me: Option<PlayerId>) -> Self {
         let mut sides = sides(scene, mode, round);
         let (mut side_by_side, mut headings) = (room.x >= 2.0 * WIDTH + GAP, HEADINGS);
         if mode == Mode::Goals {
             sides.sort_by_key(|&side| Reverse(round.score(side)));
-            // Few players read best as one ladder.
+            // With few players, one column reads best.
             side_by_side &= ranking(scene, None).len() > 2 * sides.len();
             headings[0] = "Goals";
         }
         let columns = 1 + usize::from(side_by_side);
-        let storeys = sides.len().div_ceil(columns).max(1) as f32;
-        let height = (room.y + GAP) / storeys - GAP - HEADER;
+        let table_rows = sides.len().div_ceil(columns).max(1) as f32;
+        let height = (room.y + GAP) / table_rows - GAP - HEADER;
         let capacity = ((height / LEAST_ROW) as usize).max(2);
-        let table = |title: &str, text, colour, rows| Table {
+        let table = |title: &str, text, colour, rows| ScoreTable {
             title: Span::new(title, text),
             colour,
             rows,
@@ -75,67 +75,74 @@ impl<'a> Tables<'a> {
         for table in &mut tables {
             table.left_out = shorten(&mut table.rows, capacity, |row| Some(row.session.player) == me);
         }
-        let longest = tables.iter().map(Table::lines).max().unwrap_or_default();
+        let longest = tables.iter().map(ScoreTable::lines).max().unwrap_or_default();
         let row_height = ((height / longest.max(1) as f32 / DOT).floor() * DOT).clamp(LEAST_ROW, MOST_ROW);
         Self { tables, columns, headings, row_height, me }
     }
 
     /// Where each table lies, from the top left corner of the first.
     fn areas(&self) -> impl Iterator<Item = Rect> {
-        let size = |table: &Table| vec2(WIDTH, HEADER + self.row_height * table.lines() as f32);
-        let storeys = self.tables.chunks(self.columns).scan(0.0, move |next_top, tables| {
+        let size = |table: &ScoreTable| vec2(WIDTH, HEADER + self.row_height * table.lines() as f32);
+        let table_rows = self.tables.chunks(self.columns).scan(0.0, move |next_top, tables| {
             let top = *next_top;
             *next_top += GAP + tables.iter().map(|table| size(table).y).fold(0.0, f32::max);
             let corners = (0_u8..).map(move |column| pos2(f32::from(column) * (WIDTH + GAP), top));
             Some(corners.zip(tables).map(move |(corner, table)| Rect::from_min_size(corner, size(table))))
         });
-        storeys.flatten()
+        table_rows.flatten()
     }
 
     pub fn size(&self) -> Vec2 {
         self.areas().fold(Rect::ZERO, Rect::union).size()
     }
 
-    pub fn draw(&self, pen: &Pen, corner: Pos2, pings_ms: &BTreeMap<PlayerId, u16>) {
+    pub fn draw(&self, painter: &HudPainter, corner: Pos2, pings_ms: &BTreeMap<PlayerId, u16>) {
         for (table, area) in self.tables.iter().zip(self.areas()) {
             let area = area.translate(corner.to_vec2());
             let header = area.with_max_y(area.top() + BODY);
-            write_row(pen, header, table.title.clone(), self.headings.map(|heading| Span::new(heading, DIM)));
-            pen.fill(Rect::from_min_size(header.left_bottom(), vec2(WIDTH, DOT)), table.colour);
+            write_row(
+                painter,
+                header,
+                table.title.clone(),
+                self.headings.map(|heading| Span::new(heading, DIM)),
+            );
+            painter.fill(Rect::from_min_size(header.left_bottom(), vec2(WIDTH, DOT)), table.colour);
             let band = |row: usize| {
                 let top = area.left_top() + vec2(0.0, HEADER + self.row_height * row as f32);
                 Rect::from_min_size(top, vec2(WIDTH, self.row_height))
             };
-            for (row, standing) in table.rows.iter().enumerate() {
-                if Some(standing.session.player) == self.me {
-                    pen.fill(band(row), EMBER.gamma_multiply(0.25));
+            for (row, ranked) in table.rows.iter().enumerate() {
+                if Some(ranked.session.player) == self.me {
+                    painter.fill(band(row), ACCENT.gamma_multiply(0.25));
                 } else if row % 2 == 1 {
-                    pen.fill(band(row), IRON.gamma_multiply(0.3));
+                    painter.fill(band(row), IRON.gamma_multiply(0.3));
                 }
             }
-            for (row, standing) in table.rows.iter().enumerate() {
-                write_standing(pen, band(row), *standing, pings_ms);
+            for (row, ranked) in table.rows.iter().enumerate() {
+                write_player(painter, band(row), *ranked, pings_ms);
             }
             if table.left_out > 0 {
                 let at = band(table.rows.len()).left_center() + vec2(NAME_LEFT, 0.0);
-                pen.plain(
-                    at,
-                    Align2::LEFT_CENTER,
-                    &[Span::new(&format!("and {} more", table.left_out), DIM)],
-                );
+                let more = [Span::new(&format!("and {} more", table.left_out), DIM)];
+                painter.plain(at, Align2::LEFT_CENTER, &more);
             }
         }
     }
 }
 
-impl Table<'_> {
+impl ScoreTable<'_> {
     fn lines(&self) -> usize {
         self.rows.len() + usize::from(self.left_out > 0)
     }
 }
 
-fn write_standing(pen: &Pen, band: Rect, standing: Standing<'_>, pings_ms: &BTreeMap<PlayerId, u16>) {
-    let Standing { place, session } = standing;
+fn write_player(
+    painter: &HudPainter,
+    band: Rect,
+    ranked: RankedPlayer<'_>,
+    pings_ms: &BTreeMap<PlayerId, u16>,
+) {
+    let RankedPlayer { place, session } = ranked;
     let ping = match pings_ms.get(&session.player) {
         _ if session.is_bot => "bot".into(),
         _ if session.is_away => "away".into(),
@@ -144,23 +151,22 @@ fn write_standing(pen: &Pen, band: Rect, standing: Standing<'_>, pings_ms: &BTre
     };
     let number = |value: i64, colour| Span::new(&value.clamp(-999, 9999).to_string(), colour);
     let [kills, deaths] = [session.kills, session.deaths].map(|count| number(count.into(), DIM));
-    let place = [Span::new(&place.to_string(), if place == 1 && session.score > 0 { EMBER } else { DIM })];
-    pen.plain(band.left_center() + vec2(NAME_LEFT - 6.0 * DOT, 0.0), Align2::RIGHT_CENTER, &place);
+    let place = [Span::new(&place.to_string(), if place == 1 && session.score > 0 { ACCENT } else { DIM })];
+    painter.plain(band.left_center() + vec2(NAME_LEFT - 6.0 * DOT, 0.0), Align2::RIGHT_CENTER, &place);
     let numbers = [number(session.score.into(), TEXT), kills, deaths, Span::new(&ping, DIM)];
     let name = if session.is_away { Span::new(&session.nickname, DIM) } else { Span::player(session) };
-    write_row(pen, band, name, numbers);
+    write_row(painter, band, name, numbers);
 }
 
-fn write_row(pen: &Pen, band: Rect, name: Span, numbers: [Span; 4]) {
+fn write_row(painter: &HudPainter, band: Rect, name: Span, numbers: [Span; 4]) {
     let at = |x: f32| pos2(band.left() + x, band.center().y);
-    pen.plain(at(NAME_LEFT), Align2::LEFT_CENTER, &[name]);
+    painter.plain(at(NAME_LEFT), Align2::LEFT_CENTER, &[name]);
     for (end, number) in COLUMN_ENDS.into_iter().zip(numbers) {
-        pen.plain(at(end), Align2::RIGHT_CENTER, &[number]);
+        painter.plain(at(end), Align2::RIGHT_CENTER, &[number]);
     }
 }
 
-/// Leaves one of `lines` for saying how many were left out, and returns that number. The own row
-/// takes the last place if it would be among them.
+/// Cuts `rows` to fit `lines` with one line for "and N more", and returns N. The local player's row is always kept.
 fn shorten<T>(rows: &mut Vec<T>, lines: usize, is_own: impl Fn(&T) -> bool) -> usize {
     if rows.len() <= lines {
         return 0;

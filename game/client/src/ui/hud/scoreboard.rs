@@ -2,14 +2,14 @@
 
 use super::art::{self, PANEL_MARGIN};
 use super::clock::seconds_until;
-use super::ink::{DIM, EMBER, Span, TEXT};
-use super::pen::Pen;
-use super::standings::{ordinal, ranking, sides, team_colour, team_name};
-use super::table::Tables;
-use super::{Hud, Situation, chat_log, clock};
-use crate::roster::own_session;
-use crate::typeface::{BODY, DOT, HEADING};
-use crate::wording::capitalised;
+use super::painter::HudPainter;
+use super::ranking::{ordinal, ranking, sides, team_colour, team_name};
+use super::score_table::ScoreTables;
+use super::style::{ACCENT, DIM, Span, TEXT};
+use super::{Hud, HudFrame, chat_log, clock};
+use crate::common::players::own_session;
+use crate::common::text::capitalised;
+use crate::ui::font::{BODY, DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::internal::MatchInfo;
 use cinderkeep_engine::{Netcode, Scene};
@@ -22,42 +22,43 @@ const GAP: f32 = 4.0 * DOT;
 const MAP_NAME_CHARACTERS: usize = 16;
 
 /// Returns the area that it covers.
-pub fn draw(pen: &Pen, hud: &Hud, situation: &Situation<'_>, round: &Round) -> Rect {
-    let Situation { scene, game, .. } = *situation;
+pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, round: &Round) -> Rect {
+    let HudFrame { scene, game, .. } = *frame;
     let header = GAP + if round.outcome.is_some() { HEADING + BODY + GAP } else { BODY };
-    let footer = match (situation.info, round.outcome) {
+    let footer = match (frame.info, round.outcome) {
         (None, _) => Vec::new(),
-        (_, Some(_)) if !situation.show_scores => vec![next_map(scene, game, round)],
-        (Some(info), _) => fairness(info, game),
+        (_, Some(_)) if !frame.show_scores => vec![next_map(scene, game, round)],
+        (Some(info), _) => netcode_lines(info, game),
     };
     let around = Vec2::splat(2.0 * PANEL_MARGIN) + vec2(0.0, header + GAP + BODY * footer.len() as f32);
-    let screen = pen.screen();
-    // The result keeps above the chat. A crowded one gives up rows for it, unless the player asks for the scores.
+    let screen = painter.screen();
+    // The result stays above the chat, dropping rows if it must, unless the player holds the scores key.
     let is_result = round.phase == Phase::Result;
     let floor = if is_result { chat_log::top_under_result(screen) } else { screen.bottom() };
     let room =
-        if hud.chat.is_shown(pen) && !situation.show_scores { screen.with_max_y(floor) } else { screen };
-    let tables = Tables::within(room.size() - around, scene, game.terms().mode, round, hud.subject(scene));
+        if hud.chat.is_shown(painter) && !frame.show_scores { screen.with_max_y(floor) } else { screen };
+    let tables =
+        ScoreTables::within(room.size() - around, scene, game.rules().mode, round, hud.subject(scene));
     let size = tables.size() + around;
     let middle = screen.center().y.min(floor - size.y / 2.0).max(screen.top() + size.y / 2.0);
-    let panel =
-        art::snapped(pen.painter.ctx(), Rect::from_center_size(pos2(screen.center().x, middle), size));
-    pen.painter.add(art::panel(pen.painter.ctx(), panel));
+    let panel = art::snapped(painter.ctx(), Rect::from_center_size(pos2(screen.center().x, middle), size));
+    painter.inner.add(art::panel(painter.ctx(), panel));
     let inside = panel.shrink(PANEL_MARGIN);
     if let Some(outcome) = round.outcome {
-        let [verdict, remark] = verdict(outcome, hud, scene, &sides(scene, game.terms().mode, round), round);
-        let above = pen.sized(HEADING).plain(inside.center_top(), Align2::CENTER_TOP, &verdict);
-        pen.plain(above.center_bottom(), Align2::CENTER_TOP, &remark);
+        let [verdict, remark] = verdict(outcome, hud, scene, &sides(scene, game.rules().mode, round), round);
+        let above = painter.sized(HEADING).plain(inside.center_top(), Align2::CENTER_TOP, &verdict);
+        painter.plain(above.center_bottom(), Align2::CENTER_TOP, &remark);
     } else {
-        let mode = capitalised(&game.terms().mode.to_string());
-        let title = [Span::new(&mode, EMBER), Span::new(" on ", DIM), map_name(game.map().name())];
-        pen.plain(inside.left_top() + vec2(GAP, 0.0), Align2::LEFT_TOP, &title);
-        pen.plain(inside.right_top() - vec2(GAP, 0.0), Align2::RIGHT_TOP, &[progress(scene, game, round)]);
+        let mode = capitalised(&game.rules().mode.to_string());
+        let title = [Span::new(&mode, ACCENT), Span::new(" on ", DIM), map_name(game.map().name())];
+        painter.plain(inside.left_top() + vec2(GAP, 0.0), Align2::LEFT_TOP, &title);
+        let right = inside.right_top() - vec2(GAP, 0.0);
+        painter.plain(right, Align2::RIGHT_TOP, &[progress(scene, game, round)]);
     }
-    let pings_ms = if situation.show_pings { &hud.pings_ms } else { &BTreeMap::new() };
-    tables.draw(pen, inside.left_top() + vec2(0.0, header), pings_ms);
+    let pings_ms = if frame.show_pings { &hud.pings_ms } else { &BTreeMap::new() };
+    tables.draw(painter, inside.left_top() + vec2(0.0, header), pings_ms);
     for (row, line) in footer.iter().rev().enumerate() {
-        pen.plain(inside.center_bottom() - vec2(0.0, BODY * row as f32), Align2::CENTER_BOTTOM, line);
+        painter.plain(inside.center_bottom() - vec2(0.0, BODY * row as f32), Align2::CENTER_BOTTOM, line);
     }
     panel
 }
@@ -68,7 +69,7 @@ fn verdict(outcome: Outcome, hud: &Hud, scene: &Scene, sides: &[Team], round: &R
     let (headline, remark) = match outcome {
         Outcome::Draw => (vec![Span::new("Draw", TEXT)], "The best scores are level".into()),
         Outcome::Player(winner) if Some(winner) == scene.local_player() => {
-            (vec![crown, Span::new("You win!", EMBER)], "The keep is yours".into())
+            (vec![crown, Span::new("You win!", ACCENT)], "The keep is yours".into())
         }
         Outcome::Player(_) => {
             let ranking = ranking(scene, None);
@@ -102,20 +103,25 @@ fn map_name(name: &str) -> Span {
 fn next_map(scene: &Scene, game: &Cinderkeep, round: &Round) -> Vec<Span> {
     let seconds = round.ends_at.map_or(0.0, |end| seconds_until(end, scene)).ceil();
     let map = map_name(game.next_map().unwrap_or(game.map().name()));
-    vec![Span::new("Next map: ", DIM), map, Span::new(" in ", DIM), Span::new(&format!("{seconds} s"), EMBER)]
+    vec![
+        Span::new("Next map: ", DIM),
+        map,
+        Span::new(" in ", DIM),
+        Span::new(&format!("{seconds} s"), ACCENT),
+    ]
 }
 
 fn progress(scene: &Scene, game: &Cinderkeep, round: &Round) -> Span {
     if round.phase == Phase::WarmUp {
         return Span::new("Warm-up", DIM);
     }
-    let goal = game.terms().score_limit.map(|limit| format!("First to {limit}"));
+    let goal = game.rules().score_limit.map(|limit| format!("First to {limit}"));
     let time = round.ends_at.map(|end| clock::minutes(seconds_until(end, scene)));
     Span::Words(goal.into_iter().chain(time).collect::<Vec<_>>().join(" · "), DIM)
 }
 
 /// How the server judges shots.
-fn fairness(info: MatchInfo, game: &Cinderkeep) -> Vec<Vec<Span>> {
+fn netcode_lines(info: MatchInfo, game: &Cinderkeep) -> Vec<Vec<Span>> {
     let compensation = match info.netcode {
         _ if info.lag_compensation() => {
             format!("Lag compensation on, up to {} ms", info.max_rewind.as_millis())
@@ -123,7 +129,7 @@ fn fairness(info: MatchInfo, game: &Cinderkeep) -> Vec<Vec<Span>> {
         Netcode::Snapshots => "Lag compensation off".into(),
         netcode => format!("Netcode: {netcode}"),
     };
-    let reports = vec![Span::new("Reported hits on: shooters say what they hit", EMBER)];
+    let reports = vec![Span::new("Reported hits on: shooters say what they hit", ACCENT)];
     game.has_reported_hits()
         .then_some(reports)
         .into_iter()

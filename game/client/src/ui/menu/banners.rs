@@ -1,8 +1,8 @@
-//! Messages along the top of the window, one after the other, which stop nothing.
+//! Non-modal messages along the top of the window, shown one at a time.
 
-use super::form::plates;
-use crate::hud::{self, EMBER};
-use crate::typeface::BODY;
+use super::form::shapes;
+use crate::ui::font::BODY;
+use crate::ui::hud::{self, ACCENT};
 use egui::{Align2, vec2};
 
 const BANNER_SECONDS: f64 = 12.0;
@@ -29,12 +29,12 @@ impl Banners {
         let Some(text) = self.waiting.first() else { return };
         let (now, screen) = (context.input(|input| input.time), context.screen_rect());
         let width = screen.width().min(1000.0) - 60.0;
-        let size = vec2(width, plates::height_of(context, text, width).min(6.0 * BODY));
+        let size = vec2(width, shapes::height_of(context, text, width).min(6.0 * BODY));
         let area = Align2::CENTER_TOP.anchor_size(screen.center_top() + vec2(0.0, 24.0), size);
         let painter =
             context.layer_painter(egui::LayerId::new(egui::Order::Tooltip, egui::Id::new("banner")));
         painter.add(hud::art::panel(context, area.expand(20.0)));
-        plates::paragraph(&painter, area, Align2::CENTER_TOP, text, EMBER);
+        shapes::paragraph(&painter, area, Align2::CENTER_TOP, text, ACCENT);
         if now - *self.first_shown_at.get_or_insert(now) > BANNER_SECONDS {
             self.waiting.remove(0);
             self.first_shown_at = None;

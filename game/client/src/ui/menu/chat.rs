@@ -1,9 +1,7 @@
-//! The line that chat is typed into.
-
-use crate::hud::{DANGER, DIM, EMBER, HEALTHY, PANEL, TEXT, chat_field, chat_field_id, is_scroll_key};
-use crate::input::{Device, Labels, Switch};
-use crate::platform::PadButton;
-use crate::typeface::{BODY, DOT};
+use crate::input::{InputCode, InputDevice, Labels};
+use crate::platform::devices::PadButton;
+use crate::ui::font::{BODY, DOT};
+use crate::ui::hud::{ACCENT, DANGER, DIM, HEALTHY, PANEL, TEXT, chat_field, chat_field_id, is_scroll_key};
 use cinderkeep_engine::{Client, RpcError};
 use cinderkeep_sim::{Cinderkeep, Round, Say};
 use egui::{Event, FontId, Key, Label, Rect, RichText, TextEdit, Ui, Vec2, vec2};
@@ -12,7 +10,7 @@ use egui::{Event, FontId, Key, Label, Rect, RichText, TextEdit, Ui, Vec2, vec2};
 pub struct ChatBox {
     text: String,
     team_only: bool,
-    /// Why the text is still here.
+    /// Why the last send failed.
     failure: Option<RpcError>,
 }
 
@@ -55,7 +53,7 @@ impl ChatBox {
         ui.style_mut().override_font_id = Some(FontId::proportional(BODY));
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (Vec2::ZERO, BODY);
         ui.horizontal(|ui| {
-            let (audience, colour) = if self.team_only { ("Team: ", HEALTHY) } else { ("All: ", EMBER) };
+            let (audience, colour) = if self.team_only { ("Team: ", HEALTHY) } else { ("All: ", ACCENT) };
             ui.label(RichText::new(audience).color(colour));
             let field =
                 TextEdit::singleline(&mut self.text).id(chat_field_id()).char_limit(Say::MAX_CHARACTERS);
@@ -75,7 +73,7 @@ impl ChatBox {
         ui.add(Label::new(hint).truncate());
     }
 
-    /// Acts on Tab, and returns whether Enter was pressed. The HUD has seen the keys that scroll.
+    /// Handles Tab, removes the scroll keys (the HUD has used them), and returns whether Enter was pressed.
     fn take_keys(&mut self, events: &mut Vec<Event>) -> bool {
         let mut entered = false;
         events.retain(|event| {
@@ -92,9 +90,9 @@ impl ChatBox {
 
 fn key_hint(labels: &Labels, has_teams: bool) -> String {
     let (sends, audience) = match labels.device {
-        Device::Keyboard => ("Enter sends".into(), "Tab".into()),
-        Device::Pad => {
-            (format!("{} types", labels.confirm()), labels.of(Switch::Pad(PadButton::RightBumper)))
+        InputDevice::Keyboard => ("Enter sends".into(), "Tab".into()),
+        InputDevice::Pad => {
+            (format!("{} types", labels.confirm()), labels.of(InputCode::Pad(PadButton::RightBumper)))
         }
     };
     let audience = if has_teams { format!(" · {audience}: all or team") } else { String::new() };
@@ -104,21 +102,22 @@ fn key_hint(labels: &Labels, has_teams: bool) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
-    use cinderkeep_host::MatchFlags;
+    use crate::common::test_matches::joining;
+    use crate::ui::menu::form::pad::key_event;
+
+    use cinderkeep_native::flags::MatchFlags;
     use cinderkeep_sim::{Input, Mode};
     use std::time::Duration;
 
     /// A box for the team, after a frame with each list of events.
     fn team_box<const N: usize>(mode: Mode, frames: [Vec<Event>; N]) -> ChatBox {
         let settings = MatchFlags { mode: Some(mode), ..MatchFlags::default() }.settings();
-        let mut sandbox = Sandbox::new(settings.start().unwrap(), 1);
-        let seat = sandbox.join(JoinRequest::new("Ada"), LinkProfile::default());
+        let (mut sandbox, seat) = joining(settings, "Ada");
         sandbox.run(Duration::from_secs(1), |_, _| Input::default());
         let (context, mut chat) = (egui::Context::default(), ChatBox::new(true));
         for mut events in frames {
             let _ = context.run(Default::default(), |context| {
-                // As the platform gives them.
+                // Added inside the pass, as `Gui::show` does.
                 context.input_mut(|input| input.events.append(&mut events));
                 chat.show(context, &Labels::default(), context.screen_rect(), sandbox.client_mut(seat));
             });
@@ -134,31 +133,27 @@ mod tests {
 
     #[test]
     fn no_text_is_lost_to_a_tab_right_after_the_box_opens() {
-        let typed = || vec![Event::Text("go".into()), press(Key::Tab, false)];
+        let typed = || vec![Event::Text("go".into()), key_event(Key::Tab, false)];
         assert_eq!(team_box(Mode::Teams, [vec![], typed(), typed(), typed()]).text, "gogogo");
     }
 
     #[test]
     fn scrolling_does_not_move_the_text_cursor() {
-        let typed = |text: &str| vec![Event::Text(text.into()), press(Key::ArrowUp, false)];
+        let typed = |text: &str| vec![Event::Text(text.into()), key_event(Key::ArrowUp, false)];
         assert_eq!(team_box(Mode::Teams, [vec![], vec![], typed("a"), typed("b"), typed("c")]).text, "abc");
-    }
-
-    fn press(key: Key, repeat: bool) -> Event {
-        Event::Key { key, physical_key: None, pressed: true, repeat, modifiers: Default::default() }
     }
 
     #[test]
     fn the_enter_that_opened_the_box_does_not_send_it_while_held() {
         let mut chat = ChatBox::new(false);
-        assert!(!chat.take_keys(&mut vec![press(Key::Enter, true)]));
-        assert!(chat.take_keys(&mut vec![press(Key::Enter, false)]));
+        assert!(!chat.take_keys(&mut vec![key_event(Key::Enter, true)]));
+        assert!(chat.take_keys(&mut vec![key_event(Key::Enter, false)]));
     }
 
     #[test]
     fn tab_changes_the_audience_and_types_nothing() {
         let (mut chat, mut events) =
-            (ChatBox::new(false), vec![press(Key::Tab, false), press(Key::Tab, true)]);
+            (ChatBox::new(false), vec![key_event(Key::Tab, false), key_event(Key::Tab, true)]);
         chat.take_keys(&mut events);
         assert!(chat.team_only && events.is_empty());
     }

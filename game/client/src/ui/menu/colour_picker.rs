@@ -1,9 +1,7 @@
-//! The row of knights that a colour is chosen from.
-
-use super::form::{Form, plates};
-use crate::hud::{self, DIM, EMBER, TEXT};
-use crate::paint::colour::{self, PLAYER_COLOURS};
-use crate::typeface::DOT;
+use super::form::{Form, shapes};
+use crate::ui::font::DOT;
+use crate::ui::hud::{self, ACCENT, DIM, TEXT};
+use crate::world::render::colour::{self, PLAYER_COLOURS};
 use cinderkeep_assets::figures::{KNIGHT, KNIGHT_FRAME_PIXELS};
 use egui::{Align2, Color32, Painter, Pos2, Rect, Sense, TextureHandle, TextureOptions, Vec2, vec2};
 
@@ -14,9 +12,9 @@ const METAL: f32 = 0.0;
 const CLOTH: f32 = 1.0;
 const EYES: f32 = 6.0;
 
-pub struct Knights(TextureHandle);
+pub struct ColourPicker(TextureHandle);
 
-impl Knights {
+impl ColourPicker {
     pub fn load(context: &egui::Context) -> Self {
         Self(context.load_texture("knights", hud::art::decode(KNIGHT), TextureOptions::NEAREST))
     }
@@ -27,7 +25,7 @@ impl Knights {
             [None].into_iter().chain((0..PLAYER_COLOURS.len() as u8).map(Some)).collect();
         let row = form.labelled("Colour", HEIGHT);
         let step = row.step() + isize::from(row.is_confirmed());
-        if form.acted(step != 0) {
+        if form.click_if(step != 0) {
             let place = chosen.map_or(0, |index| isize::from(index) + 1) + step;
             *chosen = options[place.rem_euclid(options.len() as isize) as usize];
         }
@@ -41,27 +39,18 @@ impl Knights {
             let cell;
             (cell, room) = room.split_left_right_at_x(room.left() + width);
             let response = form.clickable(cell, Sense::CLICK);
-            if form.acted(response.clicked()) {
+            if form.click_if(response.clicked()) {
                 *chosen = option;
             }
             let (painter, is_chosen) = (form.painter(), *chosen == option);
             if is_chosen || response.hovered() {
-                plates::notched(painter, cell, if is_chosen { EMBER } else { plates::IRON_EDGE });
+                shapes::notched(painter, cell, if is_chosen { ACCENT } else { shapes::IRON_EDGE });
             }
-            plates::notched(
-                painter,
-                cell.shrink(DOT),
-                if is_chosen { plates::IRON_EDGE } else { plates::IRON },
-            );
+            let (fill, text) = if is_chosen { (shapes::IRON_EDGE, TEXT) } else { (shapes::IRON, DIM) };
+            shapes::notched(painter, cell.shrink(DOT), fill);
             match option {
                 Some(index) => self.draw(painter, cell.center(), PLAYER_COLOURS[usize::from(index)]),
-                None => plates::line(
-                    painter,
-                    cell,
-                    Align2::CENTER_CENTER,
-                    "Any",
-                    if is_chosen { TEXT } else { DIM },
-                ),
+                None => shapes::line(painter, cell, Align2::CENTER_CENTER, "Any", text),
             }
         }
     }

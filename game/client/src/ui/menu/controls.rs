@@ -1,11 +1,11 @@
 //! The page that binds keys, and a gamepad's buttons.
 
-use super::form::{Command, Console, Focus, Form, plates};
-use crate::hud::{DANGER, EMBER, TEXT};
-use crate::input::{Action, Bindings, Device, Labels, Switch};
-use crate::platform::PadButton;
+use super::form::{Form, FormFocus, MenuContext, MenuKey, shapes};
+use crate::input::{Action, Bindings, InputCode, InputDevice, Labels};
+use crate::platform::devices::PadButton;
 use crate::settings::Settings;
-use crate::typeface::DOT;
+use crate::ui::font::DOT;
+use crate::ui::hud::{ACCENT, DANGER, TEXT};
 use egui::{Align2, Color32, Rect, Sense, vec2};
 
 const ROW: f32 = 24.0;
@@ -13,7 +13,7 @@ const EMPTY_SLOT: Color32 = Color32::from_rgb(0x20, 0x1c, 0x2d);
 const SLOT_WIDTH: f32 = 164.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Button {
+enum FooterButton {
     Back,
     OtherDevice,
     Reset,
@@ -22,71 +22,70 @@ enum Button {
 #[derive(Default)]
 pub struct ControlsPage {
     /// Whose bindings are shown.
-    device: Device,
-    focus: Focus,
+    device: InputDevice,
+    focus: FormFocus,
     slot: usize,
     /// The action whose slot waits for a key.
     listening: Option<Action>,
-    /// What the last change did besides the obvious.
-    news: Option<String>,
+    /// A message about the last change, such as a key that was taken from another action.
+    notice: Option<String>,
 }
 
 impl ControlsPage {
-    pub fn new(device: Device) -> Self {
+    pub fn new(device: InputDevice) -> Self {
         Self { device, ..Self::default() }
     }
 
-    /// Whether the player has left it.
-    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> bool {
+    /// Returns whether the player has left the page.
+    pub fn show(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> bool {
         let (keys, labels, is_for_pad) =
-            (settings.bindings_mut(self.device), console.labels, self.device == Device::Pad);
+            (settings.bindings_mut(self.device), gui.labels, self.device == InputDevice::Pad);
         let was_listening = self.listening.is_some();
         if let Some(action) = self.listening {
-            console.keyboard.forget(console.context);
-            if let Some(switch) = console.pressed {
-                console.speakers.click();
-                self.hear(keys, action, switch, labels);
+            gui.keys.forget(gui.context);
+            if let Some(code) = gui.pressed {
+                gui.audio.click();
+                self.bind_pressed(keys, action, code, labels);
             }
         }
         let size = vec2(200.0 + SLOT_WIDTH * Bindings::SLOTS as f32, ROW * Action::all().count() as f32);
         let mut focus = std::mem::take(&mut self.focus);
-        let mut form =
-            Form::panel(console, if is_for_pad { "Gamepad" } else { "Controls" }, &mut focus, size);
+        let mut form = Form::panel(gui, if is_for_pad { "Gamepad" } else { "Controls" }, &mut focus, size);
         if was_listening {
-            form.make_inert();
+            form.disable();
         }
         Action::all().for_each(|action| self.show_action(&mut form, keys, action));
         let (other, other_name) =
-            if is_for_pad { (Device::Keyboard, "Keyboard") } else { (Device::Pad, "Gamepad") };
+            if is_for_pad { (InputDevice::Keyboard, "Keyboard") } else { (InputDevice::Pad, "Gamepad") };
         let button = form.footer(&[
-            ("Back", Button::Back),
-            (other_name, Button::OtherDevice),
-            ("Reset all", Button::Reset),
+            ("Back", FooterButton::Back),
+            (other_name, FooterButton::OtherDevice),
+            ("Reset all", FooterButton::Reset),
         ]);
         match button {
-            Some(Button::Reset) => {
-                (*keys, self.news) =
+            Some(FooterButton::Reset) => {
+                (*keys, self.notice) =
                     (Bindings::defaults(self.device), Some("All are back at their defaults".into()));
             }
-            Some(Button::OtherDevice) => (self.device, self.news) = (other, None),
+            Some(FooterButton::OtherDevice) => (self.device, self.notice) = (other, None),
             _ => {}
         }
-        match (&self.news, self.listening) {
-            (Some(news), _) => form.announce(news),
-            (None, Some(action)) => form.announce(&format!(
+        match (&self.notice, self.listening) {
+            (Some(notice), _) => form.status_notice(notice),
+            (None, Some(action)) => form.status_notice(&format!(
                 "Press {} for {}. {} cancels",
                 self.wanted(),
                 action.label(),
                 labels.menu()
             )),
-            (None, None) if labels.device == Device::Pad => form.remark(&format!(
+            (None, None) if labels.device == InputDevice::Pad => form.status(&format!(
                 "{} binds. {} clears",
                 labels.confirm(),
-                labels.of(Switch::Pad(PadButton::West))
+                labels.of(InputCode::Pad(PadButton::West))
             )),
-            (None, None) => form.remark("Click or Enter binds a key. Right click or Delete clears it"),
+            (None, None) => form.status("Click or Enter binds a key. Right click or Delete clears it"),
         }
-        let has_left = form.went_back() || button == Some(Button::Back);
+        let has_left = form.back_pressed() || button == Some(FooterButton::Back);
         drop(form);
         self.focus = focus;
         has_left
@@ -104,49 +103,50 @@ impl ControlsPage {
                 self.slot = slot;
             }
             let is_chosen = row.focused && self.slot == slot;
-            if form.acted(response.clicked() || is_chosen && row.is_confirmed()) {
-                (self.listening, self.news) = (Some(action), None);
+            if form.click_if(response.clicked() || is_chosen && row.is_confirmed()) {
+                (self.listening, self.notice) = (Some(action), None);
             } else if form
-                .acted(response.secondary_clicked() || is_chosen && row.command == Some(Command::Erase))
+                .click_if(response.secondary_clicked() || is_chosen && row.command == Some(MenuKey::Erase))
             {
                 keys.clear(action, slot);
-                self.news = keys.of(action).is_empty().then(|| format!("{} has no key now", action.label()));
+                self.notice =
+                    keys.of(action).is_empty().then(|| format!("{} has no key now", action.label()));
             }
             let area = area.with_max_y(area.bottom() - DOT);
             let (fill, text, colour) = match keys.of(action).get(slot) {
                 _ if self.listening == Some(action) && self.slot == slot => {
-                    (EMBER, "Press it".into(), plates::INK)
+                    (ACCENT, "Press it".into(), shapes::INK)
                 }
-                Some(switch) => (plates::IRON, form.labels.of(*switch), TEXT),
+                Some(code) => (shapes::IRON, form.labels.of(*code), TEXT),
                 None if slot == 0 && !action.defaults(self.device).is_empty() => {
                     (EMPTY_SLOT, "none".into(), DANGER)
                 }
-                None => (EMPTY_SLOT, "·".into(), plates::IRON_EDGE),
+                None => (EMPTY_SLOT, "·".into(), shapes::IRON_EDGE),
             };
-            plates::notched(
+            shapes::notched(
                 form.painter(),
                 area,
-                if is_chosen && self.listening.is_none() { plates::COAL } else { fill },
+                if is_chosen && self.listening.is_none() { shapes::DARK_ACCENT } else { fill },
             );
-            plates::line(form.painter(), area, Align2::CENTER_CENTER, &text, colour);
+            shapes::line(form.painter(), area, Align2::CENTER_CENTER, &text, colour);
         }
     }
 
     fn wanted(&self) -> &'static str {
-        if self.device == Device::Pad { "a button of the gamepad" } else { "a key or a mouse button" }
+        if self.device == InputDevice::Pad { "a button of the gamepad" } else { "a key or a mouse button" }
     }
 
-    fn hear(&mut self, keys: &mut Bindings, action: Action, switch: Switch, labels: &Labels) {
-        if switch.opens_menu() {
-            (self.listening, self.news) = (None, None);
-        } else if switch.can_be_bound() && switch.device() == self.device {
+    fn bind_pressed(&mut self, keys: &mut Bindings, action: Action, code: InputCode, labels: &Labels) {
+        if code.opens_menu() {
+            (self.listening, self.notice) = (None, None);
+        } else if code.can_be_bound() && code.device() == self.device {
             self.listening = None;
-            self.news = keys.bind(action, self.slot, switch).map(|loser| {
-                let left = keys.of(loser).first().map_or("no key".into(), |it| labels.of(*it));
-                format!("{} was taken from {}, which now has {left}", labels.of(switch), loser.label())
+            self.notice = keys.bind(action, self.slot, code).map(|displaced| {
+                let left = keys.of(displaced).first().map_or("no key".into(), |it| labels.of(*it));
+                format!("{} was taken from {}, which now has {left}", labels.of(code), displaced.label())
             });
         } else {
-            self.news =
+            self.notice =
                 Some(format!("That cannot be bound here. Press {}, or {}", self.wanted(), labels.menu()));
         }
     }

@@ -1,10 +1,10 @@
-//! What a host tells a friend: the addresses to join by.
+//! Shows a host the addresses that friends can join at, and copies them.
 
-use super::form::{Form, plates};
-use crate::hud::{DIM, EMBER, HEALTHY, TEXT};
-use crate::typeface::BODY;
-use crate::wording::capitalised;
-use cinderkeep_host::router::Reach;
+use super::form::{Form, shapes};
+use crate::common::text::capitalised;
+use crate::ui::font::BODY;
+use crate::ui::hud::{ACCENT, DIM, HEALTHY, TEXT};
+use cinderkeep_native::upnp::Reachability;
 use cinderkeep_quic::DEFAULT_PORT;
 use egui::{Align2, Rect, Sense};
 use std::net::{IpAddr, SocketAddr};
@@ -12,15 +12,15 @@ use std::net::{IpAddr, SocketAddr};
 const MAX_ADDRESSES: usize = 3;
 const NARROWEST_PANEL: f32 = 740.0;
 
-pub struct Invitation {
-    /// Or why they are unknown.
+pub struct HostAddresses {
+    /// The machine's addresses, or why they are unknown.
     addresses: Result<Vec<IpAddr>, String>,
     copied: Option<IpAddr>,
-    /// Whether the router has given an address, which is then the one that a key copies.
+    /// Whether UPnP has given a public address. If so, Ctrl+C copies that one.
     is_public: bool,
 }
 
-impl Invitation {
+impl HostAddresses {
     /// For a server that listens on `bound`.
     pub fn new(bound: IpAddr) -> Self {
         let addresses = match if_addrs::get_if_addrs() {
@@ -29,7 +29,7 @@ impl Invitation {
                 let usable = all
                     .iter()
                     .filter(|it| !it.is_link_local() && it.oper_status != if_addrs::IfOperStatus::Down);
-                Ok(worth_giving(bound, usable.map(if_addrs::Interface::ip).collect()))
+                Ok(addresses_to_show(bound, usable.map(if_addrs::Interface::ip).collect()))
             }
             Err(error) => Err(format!("This machine's addresses are unknown: {error}")),
         };
@@ -41,10 +41,10 @@ impl Invitation {
         let painter = form.painter().clone();
         let (mut room, last_line) = area.split_top_bottom_at_y(area.bottom() - BODY);
         let (state, colour) = if lag_compensation { ("on", HEALTHY) } else { ("off", DIM) };
-        plates::line(&painter, last_line, Align2::LEFT_TOP, &format!("Lag compensation is {state}"), colour);
+        shapes::line(&painter, last_line, Align2::LEFT_TOP, &format!("Lag compensation is {state}"), colour);
         let mut write = |text: &str, colour| {
-            let fits = room.height() >= plates::height_of(painter.ctx(), text, room.width());
-            let taken = fits.then(|| plates::paragraph(&painter, room, Align2::LEFT_TOP, text, colour))?;
+            let fits = room.height() >= shapes::height_of(painter.ctx(), text, room.width());
+            let taken = fits.then(|| shapes::paragraph(&painter, room, Align2::LEFT_TOP, text, colour))?;
             room.min.y = taken.bottom();
             Some(taken)
         };
@@ -65,29 +65,29 @@ impl Invitation {
         }
         for &address in addresses {
             let text = as_typed(address, port);
-            let Some(taken) = write(&text, if self.copied == Some(address) { TEXT } else { EMBER }) else {
+            let Some(taken) = write(&text, if self.copied == Some(address) { TEXT } else { ACCENT }) else {
                 break;
             };
             offer_copy(form, taken, (address, port).into(), &mut self.copied);
         }
     }
 
-    /// The room that [`show_reach`](Self::show_reach) needs, in any window.
-    pub fn height_of(context: &egui::Context, reach: &Reach) -> f32 {
-        plates::height_of(context, &reach.to_string(), NARROWEST_PANEL) + BODY / 2.0
+    /// The height that [`show_reach`](Self::show_reach) needs, in any window.
+    pub fn height_of(context: &egui::Context, reach: &Reachability) -> f32 {
+        shapes::height_of(context, &reach.to_string(), NARROWEST_PANEL) + BODY / 2.0
     }
 
-    /// What came of asking the router.
-    pub fn show_reach(&mut self, form: &mut Form, area: Rect, reach: &Reach) {
+    /// Shows the status of the UPnP port mapping.
+    pub fn show_reach(&mut self, form: &mut Form, area: Rect, reach: &Reachability) {
         let colour = match reach {
-            Reach::Asking => DIM,
-            Reach::Open(_) => HEALTHY,
-            _ => EMBER,
+            Reachability::Asking => DIM,
+            Reachability::Open(_) => HEALTHY,
+            _ => ACCENT,
         };
         let text = capitalised(&reach.to_string());
-        let taken = plates::paragraph(form.painter(), area, Align2::CENTER_TOP, &text, colour);
-        self.is_public = matches!(reach, Reach::Open(_));
-        if let Reach::Open(address) = reach {
+        let taken = shapes::paragraph(form.painter(), area, Align2::CENTER_TOP, &text, colour);
+        self.is_public = matches!(reach, Reachability::Open(_));
+        if let Reachability::Open(address) = reach {
             if form.is_copy_asked() {
                 copy(form, *address, &mut self.copied);
             }
@@ -103,11 +103,11 @@ fn copy(form: &Form, address: SocketAddr, copied: &mut Option<IpAddr>) {
 
 fn offer_copy(form: &mut Form, area: Rect, address: SocketAddr, copied: &mut Option<IpAddr>) {
     let response = form.clickable(area, Sense::CLICK);
-    if form.acted(response.clicked()) {
+    if form.click_if(response.clicked()) {
         copy(form, address, copied);
     }
     if response.hovered() {
-        form.remark(if *copied == Some(address.ip()) {
+        form.status(if *copied == Some(address.ip()) {
             "Copied"
         } else {
             "Click to copy. Ctrl+C copies the first"
@@ -116,7 +116,7 @@ fn offer_copy(form: &mut Form, area: Rect, address: SocketAddr, copied: &mut Opt
 }
 
 /// IPv4 first, which is shorter to read out, and loopback only if there is nothing else.
-fn worth_giving(bound: IpAddr, mut addresses: Vec<IpAddr>) -> Vec<IpAddr> {
+fn addresses_to_show(bound: IpAddr, mut addresses: Vec<IpAddr>) -> Vec<IpAddr> {
     addresses.retain(|address| !address.is_loopback() && (address.is_ipv4() || bound.is_ipv6()));
     addresses.sort_by_key(IpAddr::is_ipv6);
     addresses.truncate(MAX_ADDRESSES);
@@ -133,7 +133,7 @@ mod tests {
 
     fn given(bound: &str, machine: &[&str], port: u16) -> Vec<String> {
         let machine = machine.iter().map(|address| address.parse().unwrap()).collect();
-        worth_giving(bound.parse().unwrap(), machine).into_iter().map(|it| as_typed(it, port)).collect()
+        addresses_to_show(bound.parse().unwrap(), machine).into_iter().map(|it| as_typed(it, port)).collect()
     }
 
     #[test]

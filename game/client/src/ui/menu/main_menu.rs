@@ -1,25 +1,29 @@
-//! The menus outside a match, and the way between their pages.
+//! The main menu, and the navigation between its pages and dialogs.
 
-use super::form::{Console, Focus};
-use super::title::{self, Way};
-use super::{Outcome, Start, join::JoinPage, replays::ReplaysPage, settings::SettingsPage, setup::SetupPage};
+use super::form::{FormFocus, MenuContext};
+use super::title::{self, TitleButton};
 use super::{
-    background_step::BackgroundStep, certificate::CertificateWarning, name_prompt::NamePrompt, notice::Notice,
+    PageOutcome, StartRequest, join::JoinPage, replays::ReplaysPage, settings::SettingsPage, setup::SetupPage,
 };
-use crate::launch::{Role, prepare_to_host, replays_folder};
-use crate::{replay::Viewer, settings::Settings, shelf::Shelf};
-use cinderkeep_host::recording::Replay;
+use super::{
+    background_step::BackgroundStep, certificate::CertificateWarning, message_dialog::MessageDialog,
+    name_prompt::NamePrompt,
+};
+use crate::session::server_list::QuickMatchSearch;
+use crate::session::{LaunchMode, MapList, prepare_to_host, replays_folder};
+use crate::settings::Settings;
+use cinderkeep_native::recording::Replay;
 use cinderkeep_quic::ChangedCertificate;
 use std::path::PathBuf;
 
-pub enum Choice {
-    Start(Start),
-    Watch(Box<Viewer>),
+pub enum MenuChoice {
+    Start(StartRequest),
+    Replay(Box<Replay>, PathBuf),
     NoMatch(String),
     Quit,
 }
 
-enum Page {
+enum MenuPage {
     Setup(Box<SetupPage>),
     Join(Box<JoinPage>),
     Replays(ReplaysPage),
@@ -27,47 +31,32 @@ enum Page {
 }
 
 enum Dialog {
-    Notice(Notice),
+    MessageDialog(MessageDialog),
     Certificate(CertificateWarning),
     Name(NamePrompt),
     BackgroundStep(BackgroundStep<StepOutcome>),
 }
 
-/// What a step in the background leads to.
-enum StepOutcome {
-    /// The last start can go ahead.
-    Start,
-    Replay(Box<Replay>, PathBuf),
-    /// With a heading and the reason.
-    Failed(&'static str, String),
-}
+/// The choice that a background step leads to, or a heading and the reason why it failed.
+type StepOutcome = Result<Option<MenuChoice>, (&'static str, String)>;
 
-/// A dialog covers the page, and a page the title. The page stays open until its match has begun.
-pub struct FrontMenu {
-    title: Focus,
-    page: Option<Page>,
+/// Shows the dialog if there is one, else the page, else the title. A page stays open until its match has begun.
+#[derive(Default)]
+pub struct MainMenu {
+    title: FormFocus,
+    page: Option<MenuPage>,
     dialog: Option<Dialog>,
-    /// To go on with after a dialog.
-    last_start: Option<Start>,
-    /// The quick match is that of `--quick-match`, which asks no question.
+    /// The request to continue with after a dialog.
+    last_start: Option<StartRequest>,
+    /// Whether `--quick-match` started the search. If so, the player is not asked for a name.
     is_search_from_flags: bool,
-    /// From `--password`.
     preset_password: String,
-    /// From `--data-dir`.
     data_dir: Option<PathBuf>,
 }
 
-impl FrontMenu {
+impl MainMenu {
     pub fn new(preset_password: String, data_dir: Option<PathBuf>) -> Self {
-        Self {
-            title: Focus::default(),
-            page: None,
-            dialog: None,
-            last_start: None,
-            is_search_from_flags: false,
-            preset_password,
-            data_dir,
-        }
+        Self { preset_password, data_dir, ..Self::default() }
     }
 
     /// Goes back to the title, and forgets any password that was typed.
@@ -75,38 +64,31 @@ impl FrontMenu {
         *self = Self::new(std::mem::take(&mut self.preset_password), self.data_dir.take());
     }
 
-    /// Opens the Join page on a search of the known servers.
+    /// Opens the Join page and starts a quick match search.
     pub fn quick_match(&mut self, settings: &Settings, pool: Option<String>) {
         let mut page = Box::new(JoinPage::new(settings, &self.preset_password));
-        page.quick_match(pool);
-        (self.page, self.is_search_from_flags) = (Some(Page::Join(page)), true);
+        page.search = Some(QuickMatchSearch::new(pool));
+        (self.page, self.is_search_from_flags) = (Some(MenuPage::Join(page)), true);
     }
 
-    /// Whether the server that refused was quick match's choice, which then goes on to the next.
-    pub fn tries_another(&mut self, reason: &str) -> bool {
-        self.join_page().is_some_and(|page| page.tries_another(reason))
+    /// Returns whether quick match had chosen the server that refused. If so, it goes on to the next one.
+    pub fn try_next_server(&mut self, reason: &str) -> bool {
+        let Some(MenuPage::Join(page)) = &mut self.page else { return false };
+        page.search.as_mut().map(|search| search.note_refusal(reason)).is_some()
     }
 
     pub fn is_searching(&self) -> bool {
-        matches!(&self.page, Some(Page::Join(page)) if page.is_searching())
+        matches!(&self.page, Some(MenuPage::Join(page)) if page.search.is_some())
     }
 
-    /// The player has stopped waiting for a server.
-    pub fn give_up(&mut self) {
-        if let Some(page) = self.join_page() {
-            page.give_up();
-        }
-    }
-
-    fn join_page(&mut self) -> Option<&mut JoinPage> {
-        match &mut self.page {
-            Some(Page::Join(page)) => Some(page),
-            _ => None,
+    pub fn cancel_search(&mut self) {
+        if let Some(MenuPage::Join(page)) = &mut self.page {
+            page.search = None;
         }
     }
 
     pub fn report(&mut self, heading: &'static str, reason: &str) {
-        self.dialog = Some(Dialog::Notice(Notice::new(heading, reason)));
+        self.dialog = Some(Dialog::MessageDialog(MessageDialog::new(heading, reason)));
     }
 
     pub fn ask_to_trust(&mut self, changed: ChangedCertificate) {
@@ -115,30 +97,32 @@ impl FrontMenu {
 
     pub fn show(
         &mut self,
-        console: &mut Console,
+        gui: &mut MenuContext,
         settings: &mut Settings,
-        shelf: &mut Shelf,
-    ) -> Option<Choice> {
+        map_list: &mut MapList,
+    ) -> Option<MenuChoice> {
         if self.dialog.is_some() {
-            return self.show_dialog(console, settings);
+            return self.show_dialog(gui, settings);
         }
         self.is_search_from_flags &= self.is_searching();
         let outcome = match &mut self.page {
-            Some(Page::Setup(page)) => page.show(console, settings, shelf)?,
-            Some(Page::Join(page)) => page.show(console, settings)?,
-            Some(Page::Replays(page)) => page.show(console, settings)?,
-            Some(Page::Settings(page)) => page.show(console, settings).then_some(Outcome::Back)?,
-            None => Outcome::Open(title::show(console, &mut self.title, settings)?),
+            Some(MenuPage::Setup(page)) => page.show(gui, settings, map_list)?,
+            Some(MenuPage::Join(page)) => page.show(gui, settings)?,
+            Some(MenuPage::Replays(page)) => page.show(gui, settings)?,
+            Some(MenuPage::Settings(page)) => page.show(gui, settings).then_some(PageOutcome::Back)?,
+            None => PageOutcome::Open(title::show(gui, &mut self.title, settings)?),
         };
         match outcome {
-            Outcome::Back => self.page.take().and(None),
-            Outcome::Open(way) => self.follow(way, settings),
-            Outcome::NoMatch(reason) => Some(Choice::NoMatch(reason)),
-            Outcome::Watch(file) => self.prepare("Reading the replay", move || match Replay::open(&file) {
-                Ok(replay) => StepOutcome::Replay(Box::new(replay), file),
-                Err(error) => StepOutcome::Failed("Could not open it", error.to_string()),
-            }),
-            Outcome::Start(start) => {
+            PageOutcome::Back => self.page.take().and(None),
+            PageOutcome::Open(button) => self.open_page(button, settings),
+            PageOutcome::NoMatch(reason) => Some(MenuChoice::NoMatch(reason)),
+            PageOutcome::Watch(file) => {
+                self.prepare("Reading the replay", move || match Replay::open(&file) {
+                    Ok(replay) => Ok(Some(MenuChoice::Replay(Box::new(replay), file))),
+                    Err(error) => Err(("Could not open it", error.to_string())),
+                })
+            }
+            PageOutcome::Start(start) => {
                 if NamePrompt::is_needed(self.last_start.insert(start), settings)
                     && !self.is_search_from_flags
                 {
@@ -150,79 +134,72 @@ impl FrontMenu {
         }
     }
 
-    fn start(&mut self) -> Option<Choice> {
+    fn start(&mut self) -> Option<MenuChoice> {
         let start = self.last_start.clone()?;
-        if !matches!(start.role, Role::Host(_)) {
-            return Some(Choice::Start(start));
+        if !matches!(start.role, LaunchMode::Host(_)) {
+            return Some(MenuChoice::Start(start));
         }
         let data_dir = self.data_dir.clone();
         self.prepare("Opening your match", move || {
             prepare_to_host(data_dir);
-            StepOutcome::Start
+            Ok(Some(MenuChoice::Start(start)))
         })
     }
 
-    /// The choice comes in a later frame, when `work` is done.
+    /// Runs `work` in the background. Its result becomes a choice in a later frame.
     fn prepare(
         &mut self,
         what: &'static str,
         work: impl FnOnce() -> StepOutcome + Send + 'static,
-    ) -> Option<Choice> {
+    ) -> Option<MenuChoice> {
         self.dialog = Some(Dialog::BackgroundStep(BackgroundStep::start(what, work)));
         None
     }
 
-    fn follow(&mut self, way: Way, settings: &Settings) -> Option<Choice> {
-        self.page = Some(match way {
-            Way::QuickStart => return Some(Choice::Start(Start::new(Role::Solo))),
-            Way::Quit => return Some(Choice::Quit),
-            Way::Play => Page::Setup(Box::new(SetupPage::solo())),
-            Way::Host => Page::Setup(Box::new(SetupPage::hosting(settings, &self.preset_password))),
-            Way::Join => Page::Join(Box::new(JoinPage::new(settings, &self.preset_password))),
-            Way::Replays => Page::Replays(ReplaysPage::new(replays_folder(self.data_dir.clone()))),
-            Way::Settings => Page::Settings(SettingsPage::default()),
+    fn open_page(&mut self, button: TitleButton, settings: &Settings) -> Option<MenuChoice> {
+        self.page = Some(match button {
+            TitleButton::QuickStart => return Some(MenuChoice::Start(StartRequest::new(LaunchMode::Solo))),
+            TitleButton::Quit => return Some(MenuChoice::Quit),
+            TitleButton::Play => MenuPage::Setup(Box::new(SetupPage::solo())),
+            TitleButton::Host => {
+                MenuPage::Setup(Box::new(SetupPage::hosting(settings, &self.preset_password)))
+            }
+            TitleButton::Join => MenuPage::Join(Box::new(JoinPage::new(settings, &self.preset_password))),
+            TitleButton::Replays => {
+                MenuPage::Replays(ReplaysPage::new(replays_folder(self.data_dir.clone())))
+            }
+            TitleButton::Settings => MenuPage::Settings(SettingsPage::default()),
         });
         None
     }
 
-    fn show_dialog(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Choice> {
+    fn show_dialog(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<MenuChoice> {
         match self.dialog.as_mut()? {
-            Dialog::Notice(notice) => notice.show(console).then_some(())?,
+            Dialog::MessageDialog(message) => message.show(gui).then_some(())?,
             Dialog::Certificate(warning) => {
-                if warning.show(console)? {
-                    let changed = warning.changed.clone();
+                if warning.show(gui)? {
+                    let (changed, start) = (warning.changed.clone(), self.last_start.clone());
                     return self.prepare("Saving the new certificate", move || match changed.trust_anew() {
-                        Ok(()) => StepOutcome::Start,
-                        Err(error) => StepOutcome::Failed("Not trusted", error.to_string()),
+                        Ok(()) => Ok(start.map(MenuChoice::Start)),
+                        Err(error) => Err(("Not trusted", error.to_string())),
                     });
                 }
             }
             Dialog::Name(prompt) => {
-                if prompt.show(console, settings)? {
+                if prompt.show(gui, settings)? {
                     self.dialog = None;
                     return self.start();
                 }
-                self.give_up();
+                self.cancel_search();
             }
             Dialog::BackgroundStep(step) => {
-                if let Some(prepared) = step.show(console)? {
+                if let Some(outcome) = step.show(gui)? {
                     self.dialog = None;
-                    return self.go_on(prepared);
+                    return outcome.map_err(|(heading, reason)| self.report(heading, &reason)).ok()?;
                 }
             }
         }
         self.dialog = None;
         None
-    }
-
-    fn go_on(&mut self, prepared: StepOutcome) -> Option<Choice> {
-        match prepared {
-            StepOutcome::Start => self.last_start.clone().map(Choice::Start),
-            StepOutcome::Replay(replay, file) => Some(Choice::Watch(Box::new(Viewer::new(*replay, &file)))),
-            StepOutcome::Failed(heading, reason) => {
-                self.report(heading, &reason);
-                None
-            }
-        }
     }
 }

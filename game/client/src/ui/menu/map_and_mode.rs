@@ -1,10 +1,10 @@
-//! The rows for the map and the mode, which must suit each other.
+//! The Map and Mode rows. The mode must be playable on the map.
 
 use super::form::Form;
-use crate::map_key;
+use crate::common::text::capitalised;
+use crate::session::{MapEntry, MapList};
 use crate::settings::Settings;
-use crate::shelf::{Entry, Shelf};
-use crate::wording::capitalised;
+use crate::settings::map_key;
 use cinderkeep_sim::{Map, MapError, Mode};
 
 /// Each with its number of sides, where `None` leaves that to the mode and the map.
@@ -16,9 +16,9 @@ const MODES: [(Mode, Option<u8>); 5] = [
     (Mode::Goals, Some(2)),
 ];
 
-pub fn choose(form: &mut Form, settings: &mut Settings, shelf: &Shelf) {
-    form.choice("Map", &mut settings.map, &maps_for(shelf, settings.mode), |key| map_key::title(key));
-    form.hint(&match (map_key::is_file(&settings.map), shelf.folder()) {
+pub fn choose(form: &mut Form, settings: &mut Settings, map_list: &MapList) {
+    form.choice("Map", &mut settings.map, &maps_for(map_list, settings.mode), |key| map_key::title(key));
+    form.hint(&match (map_key::is_file(&settings.map), map_list.folder()) {
         (true, _) => format!("Your own map, which repeats: {}", settings.map),
         (false, Some(folder)) => format!("Your own maps go in {}", folder.display()),
         (false, None) => "The first map. Others of about its size follow".into(),
@@ -28,7 +28,7 @@ pub fn choose(form: &mut Form, settings: &mut Settings, shelf: &Shelf) {
         Some(sides) if mode == Mode::Goals => format!("Goals, {sides} sides"),
         _ => capitalised(&mode.to_string()),
     });
-    set_mode(shelf, settings, chosen);
+    set_mode(map_list, settings, chosen);
     form.hint(match chosen {
         (Mode::Deathmatch, _) => "Everyone against everyone",
         (Mode::Teams, _) => "Red against blue. The teams balance themselves",
@@ -38,8 +38,8 @@ pub fn choose(form: &mut Form, settings: &mut Settings, shelf: &Shelf) {
 }
 
 /// The chosen map, or why the chosen match cannot be played on it. `None` while its file is being read.
-pub fn chosen_map<'a>(shelf: &'a Shelf, settings: &Settings) -> Result<Option<&'a Map>, String> {
-    let Some(map) = shelf.get(&settings.map).ok_or("Its file is gone.")?.map() else { return Ok(None) };
+pub fn chosen_map<'a>(map_list: &'a MapList, settings: &Settings) -> Result<Option<&'a Map>, String> {
+    let Some(map) = map_list.get(&settings.map).ok_or("Its file is gone.")?.map() else { return Ok(None) };
     let map = map.map_err(|error| match error {
         // Without the file's path, which would fill the little room that there is.
         MapError::Unplayable { problems, .. } => {
@@ -47,7 +47,7 @@ pub fn chosen_map<'a>(shelf: &'a Shelf, settings: &Settings) -> Result<Option<&'
         }
         other => capitalised(&other.to_string()),
     })?;
-    match settings.mode.suits(map) {
+    match settings.mode.is_playable_on(map) {
         true => Ok(Some(map)),
         false => {
             Err("This mode needs goals for two sides. Add them in Tiled, or choose another mode.".into())
@@ -55,18 +55,19 @@ pub fn chosen_map<'a>(shelf: &'a Shelf, settings: &Settings) -> Result<Option<&'
     }
 }
 
-/// Files are always offered: they are read only when chosen, and then say what they lack.
-fn maps_for(shelf: &Shelf, mode: Mode) -> Vec<String> {
-    let is_offered =
-        |it: &&Entry| map_key::is_file(&it.key) || it.wait_for_map().is_ok_and(|map| mode.suits(map));
-    shelf.entries().iter().filter(is_offered).map(|entry| entry.key.clone()).collect()
+/// Map files are always offered. They are read only when chosen, and any problem is shown then.
+fn maps_for(map_list: &MapList, mode: Mode) -> Vec<String> {
+    let is_offered = |it: &&MapEntry| {
+        map_key::is_file(&it.key) || it.wait_for_map().is_ok_and(|map| mode.is_playable_on(map))
+    };
+    map_list.entries().iter().filter(is_offered).map(|entry| entry.key.clone()).collect()
 }
 
-/// The map follows, if it was only the last mode's usual one or is not offered for the new one.
-fn set_mode(shelf: &Shelf, settings: &mut Settings, (mode, sides): (Mode, Option<u8>)) {
-    let is_unfit = !map_key::is_file(&settings.map) && !maps_for(shelf, mode).contains(&settings.map);
-    if settings.map == settings.mode.usual_map() || is_unfit {
-        settings.map = mode.usual_map().into();
+/// Also switches to the new mode's default map, if the map was the old mode's default or does not suit the new one.
+fn set_mode(map_list: &MapList, settings: &mut Settings, (mode, sides): (Mode, Option<u8>)) {
+    let is_unfit = !map_key::is_file(&settings.map) && !maps_for(map_list, mode).contains(&settings.map);
+    if settings.map == settings.mode.default_map() || is_unfit {
+        settings.map = mode.default_map().into();
     }
     (settings.mode, settings.sides) = (mode, sides);
 }
@@ -77,23 +78,23 @@ mod tests {
 
     #[test]
     fn the_map_follows_the_mode_to_the_court_and_back_and_otherwise_stays() {
-        let (shelf, mut settings) =
-            (Shelf::new(None), Settings { map: "spire".into(), ..Settings::default() });
+        let (map_list, mut settings) =
+            (MapList::new(None), Settings { map: "spire".into(), ..Settings::default() });
         let maps = [Mode::Teams, Mode::Goals, Mode::Deathmatch].map(|mode| {
-            set_mode(&shelf, &mut settings, (mode, None));
+            set_mode(&map_list, &mut settings, (mode, None));
             settings.map.clone()
         });
         assert_eq!(maps, ["spire", "court", "keep"]);
-        assert_eq!(maps_for(&shelf, Mode::Goals), ["court"]);
+        assert_eq!(maps_for(&map_list, Mode::Goals), ["court"]);
     }
 
     #[test]
     fn a_file_stays_chosen_in_a_mode_that_it_does_not_suit_and_says_why() {
-        let mut shelf = Shelf::new(None);
-        let file = shelf.bring("../../tests/maps/yard.tmx".as_ref()).unwrap();
+        let mut map_list = MapList::new(None);
+        let file = map_list.add_from_flag("../../tests/maps/yard.tmx".as_ref()).unwrap();
         let mut settings = Settings { map: file, ..Settings::default() };
-        assert_eq!(chosen_map(&shelf, &settings).unwrap().unwrap().name(), "yard");
-        set_mode(&shelf, &mut settings, (Mode::Goals, None));
-        assert!(chosen_map(&shelf, &settings).unwrap_err().contains("goals for two sides"));
+        assert_eq!(chosen_map(&map_list, &settings).unwrap().unwrap().name(), "yard");
+        set_mode(&map_list, &mut settings, (Mode::Goals, None));
+        assert!(chosen_map(&map_list, &settings).unwrap_err().contains("goals for two sides"));
     }
 }

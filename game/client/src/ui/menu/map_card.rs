@@ -1,15 +1,15 @@
 //! The chosen map's picture and facts, or why it cannot be played.
 
-use super::form::{Form, plates};
-use super::{contest, preview::Preview};
-use crate::hud::{DANGER, DIM, TEXT};
-use crate::typeface::BODY;
-use crate::wording::capitalised;
-use crate::{settings::Settings, shelf::Shelf};
+use super::form::{Form, shapes};
+use super::{map_and_mode, preview::Preview};
+use crate::common::text::capitalised;
+use crate::ui::font::BODY;
+use crate::ui::hud::{DANGER, DIM, TEXT};
+use crate::{session::MapList, settings::Settings};
 use egui::{Align2, Rect};
 use std::time::{Duration, Instant};
 
-/// So that a map that is dropped in the folder, or saved again in Tiled, shows by itself.
+/// The maps folder is rescanned this often, so that a map that is added or saved in Tiled shows by itself.
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
@@ -19,23 +19,23 @@ pub struct MapCard {
 }
 
 impl MapCard {
-    pub fn keep_fresh(&mut self, shelf: &mut Shelf) {
-        shelf.poll();
+    pub fn refresh_maps(&mut self, map_list: &mut MapList) {
+        map_list.poll();
         match self.refreshed_at {
-            None => shelf.reload(),
-            Some(time) if time.elapsed() > REFRESH_INTERVAL => shelf.refresh(),
+            None => map_list.reload(),
+            Some(time) if time.elapsed() > REFRESH_INTERVAL => map_list.refresh(),
             Some(_) => return,
         }
         self.refreshed_at = Some(Instant::now());
     }
 
-    /// Whether the map can be played, as far as is known.
-    pub fn show(&mut self, form: &Form, area: Rect, shelf: &Shelf, settings: &Settings) -> bool {
-        let map = match contest::chosen_map(shelf, settings) {
+    /// Returns whether the map can be played, as far as is known.
+    pub fn show(&mut self, form: &Form, area: Rect, map_list: &MapList, settings: &Settings) -> bool {
+        let map = match map_and_mode::chosen_map(map_list, settings) {
             Ok(Some(map)) => map,
             Ok(None) => {
-                plates::sunken(form.painter(), area, false);
-                plates::line(form.painter(), area, Align2::CENTER_CENTER, "Reading the map…", DIM);
+                shapes::sunken(form.painter(), area, false);
+                shapes::line(form.painter(), area, Align2::CENTER_CENTER, "Reading the map…", DIM);
                 return true;
             }
             Err(problem) => {
@@ -43,7 +43,7 @@ impl MapCard {
                 return false;
             }
         };
-        self.preview.take_if(|preview| preview.map() != map);
+        self.preview.take_if(|preview| preview.map != *map);
         let preview = self.preview.get_or_insert_with(|| Preview::new(form.painter().ctx(), map.clone()));
         let (picture, caption) = area.split_top_bottom_at_y(area.bottom() - BODY - 4.0);
         preview.draw(form.painter(), picture);
@@ -53,17 +53,17 @@ impl MapCard {
         };
         let facts = format!("{} × {}, {count} {things}", map.width(), map.height());
         let line = caption.shrink2([0.0, 2.0].into());
-        let taken = plates::paragraph(form.painter(), line, Align2::RIGHT_CENTER, &facts, DIM);
+        let taken = shapes::paragraph(form.painter(), line, Align2::RIGHT_CENTER, &facts, DIM);
         let name = line.with_max_x(taken.left() - 12.0);
-        plates::line(form.painter(), name, Align2::LEFT_CENTER, &capitalised(map.name()), TEXT);
+        shapes::line(form.painter(), name, Align2::LEFT_CENTER, &capitalised(map.name()), TEXT);
         true
     }
 }
 
 fn draw_problem(form: &Form, area: Rect, problem: &str) {
-    plates::sunken(form.painter(), area, false);
+    shapes::sunken(form.painter(), area, false);
     let inside = area.shrink(12.0);
     let (heading, text) = inside.split_top_bottom_at_y(inside.top() + BODY + 4.0);
-    plates::paragraph(form.painter(), heading, Align2::LEFT_TOP, "This map cannot be played", DANGER);
-    plates::paragraph(form.painter(), text, Align2::LEFT_TOP, problem, DIM);
+    shapes::paragraph(form.painter(), heading, Align2::LEFT_TOP, "This map cannot be played", DANGER);
+    shapes::paragraph(form.painter(), text, Align2::LEFT_TOP, problem, DIM);
 }

@@ -1,19 +1,19 @@
-//! The screens with buttons.
+//! The menus: the main menu and its pages, the pause menu, the chat box and the waiting panels.
 
 mod background_step;
 mod banners;
 mod certificate;
 mod chat;
-mod colours;
-mod contest;
+mod colour_picker;
 mod controls;
 mod form;
-mod front;
-mod invitation;
+mod host_addresses;
 mod join;
+mod main_menu;
+mod map_and_mode;
 mod map_card;
+mod message_dialog;
 mod name_prompt;
-mod notice;
 mod pause;
 mod preview;
 mod replays;
@@ -25,40 +25,39 @@ mod waiting;
 
 pub use banners::Banners;
 pub use chat::ChatBox;
-pub use form::{Console, Keyboard, PadNavigation};
-pub use front::{Choice, FrontMenu};
-pub use pause::{PauseChoice, PauseMenu, Seating};
+pub use form::{KeyQueue, MenuContext, PadNavigation};
+pub use main_menu::{MainMenu, MenuChoice};
+pub use pause::{PauseChoice, PauseMenu, SeatMenuState};
 pub use theme::apply_theme;
 pub use waiting::{next_map, reconnecting, waiting};
 
-use crate::launch::Role;
-use cinderkeep_quic::internal::Destination;
+use crate::session::LaunchMode;
+use cinderkeep_session::Destination;
 use std::path::PathBuf;
 
-/// A match to start. The rest of it is in the settings.
+/// A request to start a match. Its other options come from the settings.
 #[derive(Clone)]
-pub struct Start {
-    pub role: Role,
-    /// Empty for none.
+pub struct StartRequest {
+    pub role: LaunchMode,
+    /// Empty if there is no password.
     pub password: String,
     pub spectate: bool,
-    /// On a server that is joined.
+    /// The room or pool, when joining a server.
     pub destination: Destination,
 }
 
-impl Start {
-    pub fn new(role: Role) -> Self {
+impl StartRequest {
+    pub fn new(role: LaunchMode) -> Self {
         Self { role, password: String::new(), spectate: false, destination: Destination::Any }
     }
 }
 
-/// How a page is left.
-enum Outcome {
+enum PageOutcome {
     Back,
-    Start(Start),
+    Start(StartRequest),
     Watch(PathBuf),
-    /// To another page, as from the title.
-    Open(title::Way),
+    /// Opens the page that this title button would.
+    Open(title::TitleButton),
     /// Quick match has found nothing, for this reason.
     NoMatch(String),
 }

@@ -1,8 +1,8 @@
 //! Asks for the player's name before their first online match.
 
-use super::Start;
-use super::form::{Console, Focus, Form, ROW};
-use crate::launch::Role;
+use super::StartRequest;
+use super::form::{Form, FormFocus, MenuContext, ROW};
+use crate::session::LaunchMode;
 use crate::settings::{MAX_NAME_BYTES, Settings};
 use cinderkeep_sim::Nickname;
 use egui::vec2;
@@ -11,28 +11,30 @@ const WIDTH: f32 = 640.0;
 
 #[derive(Default)]
 pub struct NamePrompt {
-    focus: Focus,
+    focus: FormFocus,
     name: String,
 }
 
 impl NamePrompt {
-    pub fn is_needed(start: &Start, settings: &Settings) -> bool {
+    pub fn is_needed(start: &StartRequest, settings: &Settings) -> bool {
         let is_unnamed = ["", &Settings::default().name].contains(&settings.name.trim());
-        matches!(start.role, Role::Host(_) | Role::Join(_)) && is_unnamed && !settings.has_chosen_name
+        matches!(start.role, LaunchMode::Host(_) | LaunchMode::Join(_))
+            && is_unnamed
+            && !settings.has_chosen_name
     }
 
-    /// Whether to go on to the match, once the player has answered.
-    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<bool> {
-        let mut form = Form::panel(console, "What is your name?", &mut self.focus, vec2(WIDTH, ROW));
+    /// Returns whether to go on to the match, once the player has answered.
+    pub fn show(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<bool> {
+        let mut form = Form::panel(gui, "What is your name?", &mut self.focus, vec2(WIDTH, ROW));
         // Left empty, it keeps the default name.
         let is_entered = form.text("Name", &mut self.name, &settings.name, MAX_NAME_BYTES);
         let seen = Nickname::truncated(self.name.trim());
         match *seen == *self.name.trim() {
-            true => form.remark("Others see it. You can change it in Settings"),
-            false => form.announce(&format!("Too long. Others see: {seen}")),
+            true => form.status("Others see it. You can change it in Settings"),
+            false => form.status_notice(&format!("Too long. Others see: {seen}")),
         }
         let button = form.footer(&[("Continue", true), ("Back", false)]);
-        let goes_on = button.or(is_entered.then_some(true)).or(form.went_back().then_some(false))?;
+        let goes_on = button.or(is_entered.then_some(true)).or(form.back_pressed().then_some(false))?;
         if goes_on {
             settings.has_chosen_name = true;
             if !seen.is_empty() {
@@ -46,16 +48,21 @@ impl NamePrompt {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::launch::Listen;
+    use crate::session::Listen;
 
     #[test]
     fn only_a_player_with_no_name_of_their_own_is_asked_and_only_before_an_online_match() {
-        let roles = [Role::Join("keep".into()), Role::Host(Listen::Everywhere(1)), Role::Solo, Role::Sandbox];
+        let roles = [
+            LaunchMode::Join("keep".into()),
+            LaunchMode::Host(Listen::Everywhere(1)),
+            LaunchMode::Solo,
+            LaunchMode::Sandbox,
+        ];
         for (name, has_chosen_name, is_asked) in
             [("Player", false, true), (" ", false, true), ("Player", true, false), ("Ada", false, false)]
         {
             let settings = Settings { name: name.into(), has_chosen_name, ..Settings::default() };
-            let asked = roles.clone().map(|role| NamePrompt::is_needed(&Start::new(role), &settings));
+            let asked = roles.clone().map(|role| NamePrompt::is_needed(&StartRequest::new(role), &settings));
             assert_eq!(asked, [is_asked, is_asked, false, false], "{name:?}");
         }
     }

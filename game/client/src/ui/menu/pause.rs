@@ -1,13 +1,12 @@
-//! The menu behind Esc.
-
-use super::form::{Console, Focus, Form, plates};
-use super::{certificate, invitation::Invitation, settings::SettingsPage};
-use crate::connection::Hosting;
-use crate::hud::DIM;
+use super::form::{Form, FormFocus, MenuContext, shapes};
+use super::{certificate, host_addresses::HostAddresses, settings::SettingsPage};
+use crate::session::HostInfo;
 use crate::settings::Settings;
-use crate::typeface::BODY;
+use crate::ui::font::{BODY, DOT};
+use crate::ui::hud::DIM;
 use egui::{Align2, vec2};
 
+const STATUS_HEIGHT: f32 = BODY + 2.0 * DOT;
 const BUTTONS_WIDTH: f32 = 360.0;
 const INVITATION_WIDTH: f32 = 500.0;
 
@@ -20,34 +19,27 @@ pub enum PauseChoice {
     Quit,
 }
 
-/// Where the player is, in a match that can be both played and watched.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Seating {
+pub enum SeatMenuState {
     Seated,
     Spectating { free_seats: u32 },
 }
 
+#[derive(Default)]
 pub struct PauseMenu {
-    /// Kept up to date while the menu is open. `None` where there is no choice.
-    pub seating: Option<Seating>,
+    /// Updated while the menu is open. `None` where seats cannot change: in the sandbox and in a replay.
+    pub seat_status: Option<SeatMenuState>,
     is_over_replay: bool,
-    focus: Focus,
+    focus: FormFocus,
     settings: Option<SettingsPage>,
     is_paused: bool,
-    hosting: Option<(Invitation, Hosting)>,
+    hosting: Option<(HostAddresses, HostInfo)>,
 }
 
 impl PauseMenu {
-    pub fn new(is_paused: bool, hosting: Option<Hosting>) -> Self {
-        let hosting = hosting.map(|hosting| (Invitation::new(hosting.address.ip()), hosting));
-        Self {
-            seating: None,
-            is_over_replay: false,
-            focus: Focus::default(),
-            settings: None,
-            is_paused,
-            hosting,
-        }
+    pub fn new(is_paused: bool, hosting: Option<HostInfo>) -> Self {
+        let hosting = hosting.map(|hosting| (HostAddresses::new(hosting.address.ip()), hosting));
+        Self { is_paused, hosting, ..Self::default() }
     }
 
     pub fn over_replay() -> Self {
@@ -58,17 +50,17 @@ impl PauseMenu {
         self.settings.is_some()
     }
 
-    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<PauseChoice> {
+    pub fn show(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<PauseChoice> {
         if let Some(page) = &mut self.settings {
-            if page.show(console, settings) {
+            if page.show(gui, settings) {
                 self.settings = None;
             }
             return None;
         }
         let is_host = self.hosting.is_some();
-        let buttons = (4.0 + f32::from(self.seating.is_some())) * Form::BUTTON;
+        let buttons = (4.0 + f32::from(self.seat_status.is_some())) * Form::BUTTON;
         let reach = self.hosting.as_ref().and_then(|(_, hosting)| hosting.reach());
-        let news_height = reach.as_ref().map_or(0.0, |reach| Invitation::height_of(console.context, reach));
+        let news_height = reach.as_ref().map_or(0.0, |reach| HostAddresses::height_of(gui.context, reach));
         let size = match is_host {
             true => vec2(BUTTONS_WIDTH + INVITATION_WIDTH, buttons.max(9.5 * BODY) + news_height),
             false => vec2(BUTTONS_WIDTH, buttons),
@@ -78,16 +70,16 @@ impl PauseMenu {
             (false, true) => "You are hosting",
             (false, false) => "Menu",
         };
-        let mut form = Form::panel_without_buttons(console, heading, &mut self.focus, size);
-        form.remark(&match (self.is_over_replay, self.is_paused) {
+        let mut form = Form::framed(gui, heading, &mut self.focus, size, STATUS_HEIGHT);
+        form.status(&match (self.is_over_replay, self.is_paused) {
             (true, _) => format!("{} returns to the replay", form.labels.back()),
             (false, true) => format!("{} returns to the match", form.labels.back()),
             (false, false) => "The match goes on meanwhile".into(),
         });
-        if let Some((invitation, hosting)) = &mut self.hosting {
+        if let Some((addresses, hosting)) = &mut self.hosting {
             if let Some(reach) = &reach {
                 let area = form.space(news_height);
-                invitation.show_reach(&mut form, area, reach);
+                addresses.show_reach(&mut form, area, reach);
             }
             let (left, right) = form
                 .room
@@ -95,14 +87,14 @@ impl PauseMenu {
             form.room = left;
             let right = right.with_min_x(right.left() + 24.0);
             let (above, below) = right.split_top_bottom_at_y(right.bottom() - 3.5 * BODY);
-            invitation.show(
+            addresses.show(
                 &mut form,
                 above.with_max_y(above.bottom() - 8.0),
                 hosting.address.port(),
                 hosting.lag_compensation,
             );
             let (label, digits) = below.split_top_bottom_at_y(below.top() + BODY);
-            plates::line(
+            shapes::line(
                 form.painter(),
                 label,
                 Align2::LEFT_CENTER,
@@ -111,11 +103,11 @@ impl PauseMenu {
             );
             certificate::draw_fingerprint(form.painter(), digits, hosting.fingerprint, DIM);
         }
-        let mut choice = (form.button("Resume") || form.went_back()).then_some(PauseChoice::Resume);
+        let mut choice = (form.button("Resume") || form.back_pressed()).then_some(PauseChoice::Resume);
         if form.button("Settings") {
             self.settings = Some(SettingsPage::default());
         }
-        choice = choice.or(self.seating.and_then(|seating| offer_change(&mut form, seating)));
+        choice = choice.or(self.seat_status.and_then(|seat_status| offer_change(&mut form, seat_status)));
         let leave = match (self.is_over_replay, is_host) {
             (true, _) => "Leave the replay",
             (false, true) => "End the match",
@@ -131,11 +123,11 @@ impl PauseMenu {
     }
 }
 
-fn offer_change(form: &mut Form, seating: Seating) -> Option<PauseChoice> {
-    let (text, hint, choice) = match seating {
-        Seating::Seated => ("Spectate", "Gives up your seat and score", Some(PauseChoice::Spectate)),
-        Seating::Spectating { free_seats: 0 } => ("Join the match", "No seat is free just now", None),
-        Seating::Spectating { .. } => ("Join the match", "Takes a free seat", Some(PauseChoice::Join)),
+fn offer_change(form: &mut Form, seat_status: SeatMenuState) -> Option<PauseChoice> {
+    let (text, hint, choice) = match seat_status {
+        SeatMenuState::Seated => ("Spectate", "Gives up your seat and score", Some(PauseChoice::Spectate)),
+        SeatMenuState::Spectating { free_seats: 0 } => ("Join the match", "No seat is free just now", None),
+        SeatMenuState::Spectating { .. } => ("Join the match", "Takes a free seat", Some(PauseChoice::Join)),
     };
     let is_pressed = form.button(text);
     form.hint(hint);

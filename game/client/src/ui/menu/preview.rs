@@ -1,9 +1,7 @@
-//! A map in small, drawn from its grid.
-
-use super::form::plates;
-use crate::hud::{DANGER, TEXT};
-use crate::paint::colour;
-use crate::typeface::DOT;
+use super::form::shapes;
+use crate::ui::font::DOT;
+use crate::ui::hud::{DANGER, TEXT};
+use crate::world::render::colour;
 use cinderkeep_sim::{Map, PickupKind, Tile};
 use egui::{Color32, ColorImage, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2, vec2};
 
@@ -11,7 +9,7 @@ use egui::{Color32, ColorImage, Painter, Rect, TextureHandle, TextureOptions, Ve
 const MAX_SIDE_PIXELS: i32 = 400;
 
 pub struct Preview {
-    map: Map,
+    pub map: Map,
     texture: TextureHandle,
 }
 
@@ -20,12 +18,8 @@ impl Preview {
         Self { texture: context.load_texture("map preview", picture(&map), TextureOptions::NEAREST), map }
     }
 
-    pub fn map(&self) -> &Map {
-        &self.map
-    }
-
     pub fn draw(&self, painter: &Painter, area: Rect) {
-        plates::sunken(painter, area, false);
+        shapes::sunken(painter, area, false);
         let tiles = vec2(self.map.width() as f32, self.map.height() as f32);
         let pixels_per_point = painter.pixels_per_point();
         let fitting = ((area.size() - Vec2::splat(4.0 * DOT)) / tiles).min_elem() * pixels_per_point;
@@ -45,8 +39,8 @@ impl Preview {
             let colour = if pickup.kind == PickupKind::Health { DANGER } else { TEXT };
             if tile > DOT {
                 let mark = Rect::from_center_size(at.round(), Vec2::splat(3.0 * DOT));
-                plates::notched(painter, mark.expand(DOT), plates::INK);
-                plates::notched(painter, mark, colour);
+                shapes::notched(painter, mark.expand(DOT), shapes::INK);
+                shapes::notched(painter, mark, colour);
             } else {
                 painter.rect_filled(Rect::from_center_size(at.round(), Vec2::splat(2.0 * DOT)), 0, colour);
             }
@@ -59,7 +53,7 @@ fn picture(map: &Map) -> ColorImage {
     let step = (map.width().max(map.height()) - 1) / MAX_SIDE_PIXELS + 1;
     let [width, height] = [map.width(), map.height()].map(|tiles| (tiles - 1) / step + 1);
     let pixel = |(x, y): (i32, i32)| {
-        // A square's diagonal meets every floor and every wall that crosses it.
+        // Sample only the square's diagonal, which meets every floor and wall that crosses the square.
         let colours = (0..step).map(|along| colour_at(map, x * step + along, y * step + along));
         let sum = colours.fold([0; 3], |sum, colour| [0, 1, 2].map(|at| sum[at] + i32::from(colour[at])));
         let [red, green, blue] = sum.map(|it| (it / step) as u8);

@@ -1,14 +1,12 @@
-//! The Replays page.
-
-use super::Outcome;
-use super::form::{Console, Focus, Form, List, ROW, plates};
-use crate::background::{self, Task};
-use crate::hud::{DIM, TEXT};
+use super::PageOutcome;
+use super::form::{Form, FormFocus, MenuContext, ROW, ScrollList, shapes};
+use crate::common::text::{capitalised, clock_time};
+use crate::platform::background::{self, BackgroundTask};
 use crate::settings::Settings;
-use crate::typeface::BODY;
-use crate::wording::{capitalised, clock_time};
-use cinderkeep_host::HostError;
-use cinderkeep_host::recording::{self, Listing, Summary};
+use crate::ui::font::BODY;
+use crate::ui::hud::{DIM, TEXT};
+use cinderkeep_native::NoDataDir;
+use cinderkeep_native::recording::{self, ReplayList, ReplaySummary};
 use egui::{Align2, Color32, Rect, vec2};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -25,52 +23,54 @@ const COLUMNS: [(&str, f32, Align2); 4] = [
 ];
 
 pub struct ReplaysPage {
-    focus: Focus,
-    list: List,
+    focus: FormFocus,
+    list: ScrollList,
     /// The folder and what it holds, or why there is none.
-    folder: Result<(PathBuf, Vec<Line>), HostError>,
-    /// Until the folder has been read.
-    listing: Option<Task<Vec<Line>>>,
+    folder: Result<(PathBuf, Vec<ReplayRow>), NoDataDir>,
+    /// `Some` until the folder has been read.
+    listing: Option<BackgroundTask<Vec<ReplayRow>>>,
 }
 
-struct Line {
+struct ReplayRow {
     file: PathBuf,
-    /// Or why the file cannot be read.
+    /// The columns' texts, or why the file cannot be read.
     cells: Result<[String; 4], String>,
 }
 
 impl ReplaysPage {
-    pub fn new(folder: Result<PathBuf, HostError>) -> Self {
+    pub fn new(folder: Result<PathBuf, NoDataDir>) -> Self {
         let listing = folder.as_ref().ok().cloned().map(|folder| {
-            Task::spawn(move || {
+            BackgroundTask::spawn(move || {
                 // The last match's replay may still be being written.
                 background::finish_drops();
-                lines(&folder)
+                rows(&folder)
             })
         });
         let folder = folder.map(|folder| (folder, Vec::new()));
-        Self { focus: Focus::default(), list: List::default(), folder, listing }
+        Self { focus: FormFocus::default(), list: ScrollList::default(), folder, listing }
     }
 
-    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
-        if let (Some(listed), Ok((_, lines))) = (self.listing.as_ref().and_then(Task::poll), &mut self.folder)
+    pub fn show(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<PageOutcome> {
+        if let (Some(listed), Ok((_, rows))) =
+            (self.listing.as_ref().and_then(BackgroundTask::poll), &mut self.folder)
         {
-            (*lines, self.listing) = (listed, None);
+            (*rows, self.listing) = (listed, None);
         }
         let size = vec2(WIDTH, BODY + 8.0 + (LINES + 1) as f32 * ROW + 8.0);
-        let mut form = Form::panel(console, "Replays", &mut self.focus, size);
+        let mut form = Form::panel(gui, "Replays", &mut self.focus, size);
         let table = form.space(BODY + 8.0 + LINES as f32 * ROW);
         let mut chosen = None;
         match &self.folder {
             _ if self.listing.is_some() => draw_message(&form, table, "Looking for replays…", ""),
             Ok((_, replays)) if !replays.is_empty() => {
                 let (head, body) = table.split_top_bottom_at_y(table.top() + BODY + 8.0);
-                draw_cells(&form, List::text_area(head), &COLUMNS.map(|it| it.0.into()), DIM);
-                let pressed = self.list.show(&mut form, body, replays.len(), |form, index, area, colour| {
-                    draw_line(form, area, &replays[index], colour);
-                });
-                let name = replays[self.list.selected()].file.file_name().unwrap_or_default();
-                form.hint(&format!("{} of {}: {}", self.list.selected() + 1, replays.len(), name.display()));
+                draw_cells(&form, ScrollList::text_area(head), &COLUMNS.map(|it| it.0.into()), DIM);
+                let pressed =
+                    self.list.show(&mut form, body, replays.len(), None, |form, index, area, colour| {
+                        draw_row(form, area, &replays[index], colour);
+                    });
+                let name = replays[self.list.selected].file.file_name().unwrap_or_default();
+                form.hint(&format!("{} of {}: {}", self.list.selected + 1, replays.len(), name.display()));
                 chosen = pressed.map(|index| replays[index].file.clone());
             }
             Ok((folder, _)) => {
@@ -90,15 +90,15 @@ impl ReplaysPage {
         form.space(8.0);
         form.room = form.room.shrink2(vec2((form.room.width() - 440.0).max(0.0) / 2.0, 0.0));
         choose_recording(&mut form, settings);
-        if form.footer(&[("Back", ())]).is_some() || form.went_back() {
-            return Some(Outcome::Back);
+        if form.footer(&[("Back", ())]).is_some() || form.back_pressed() {
+            return Some(PageOutcome::Back);
         }
-        chosen.map(Outcome::Watch)
+        chosen.map(PageOutcome::Watch)
     }
 }
 
 pub fn choose_recording(form: &mut Form, settings: &mut Settings) {
-    form.switch("Record", &mut settings.record);
+    form.toggle("Record", &mut settings.record);
     form.hint(&match settings.record_max_mb {
         0 => "Saves your own matches as replays".into(),
         most => format!("Saves your own matches. Past {most} MB the oldest go"),
@@ -106,24 +106,19 @@ pub fn choose_recording(form: &mut Form, settings: &mut Settings) {
 }
 
 fn draw_message(form: &Form, area: Rect, heading: &str, text: &str) {
-    plates::sunken(form.painter(), area, false);
+    shapes::sunken(form.painter(), area, false);
     let inside = area.shrink(24.0);
     let (above, below) = inside.split_top_bottom_at_y(inside.top() + 2.0 * BODY);
-    plates::paragraph(form.painter(), above, Align2::LEFT_TOP, heading, TEXT);
-    plates::paragraph(form.painter(), below, Align2::LEFT_TOP, text, DIM);
+    shapes::paragraph(form.painter(), above, Align2::LEFT_TOP, heading, TEXT);
+    shapes::paragraph(form.painter(), below, Align2::LEFT_TOP, text, DIM);
 }
 
-fn draw_line(form: &Form, area: Rect, line: &Line, colour: Color32) {
-    match &line.cells {
+fn draw_row(form: &Form, area: Rect, row: &ReplayRow, colour: Color32) {
+    match &row.cells {
         Ok(cells) => draw_cells(form, area, cells, colour),
         Err(reason) => {
-            plates::line(
-                form.painter(),
-                area,
-                Align2::LEFT_CENTER,
-                reason,
-                if colour == TEXT { DIM } else { colour },
-            );
+            let colour = if colour == TEXT { DIM } else { colour };
+            shapes::line(form.painter(), area, Align2::LEFT_CENTER, reason, colour);
         }
     }
 }
@@ -132,21 +127,22 @@ fn draw_cells(form: &Form, area: Rect, cells: &[String; 4], colour: Color32) {
     let mut left = area.left();
     for (text, (_, end, anchor)) in cells.iter().zip(COLUMNS) {
         let right = (area.left() + area.width() * end).round();
-        plates::line(form.painter(), area.with_min_x(left).with_max_x(right - 8.0), anchor, text, colour);
+        shapes::line(form.painter(), area.with_min_x(left).with_max_x(right - 8.0), anchor, text, colour);
         left = right;
     }
 }
 
 /// The newest first, and last those that cannot be read.
-fn lines(folder: &Path) -> Vec<Line> {
-    let Listing { replays, unreadable } = recording::list(folder);
-    let good = replays.into_iter().map(|it| Line { cells: Ok(cells(&it)), file: it.path });
-    let bad =
-        unreadable.iter().map(|it| Line { file: it.path().into(), cells: Err(capitalised(it.reason())) });
+fn rows(folder: &Path) -> Vec<ReplayRow> {
+    let ReplayList { replays, unreadable } = recording::list(folder);
+    let good = replays.into_iter().map(|it| ReplayRow { cells: Ok(cells(&it)), file: it.path });
+    let bad = unreadable
+        .iter()
+        .map(|it| ReplayRow { file: it.path().into(), cells: Err(capitalised(it.reason())) });
     good.chain(bad).collect()
 }
 
-fn cells(replay: &Summary) -> [String; 4] {
+fn cells(replay: &ReplaySummary) -> [String; 4] {
     [
         capitalised(&replay.map),
         capitalised(&replay.mode.to_string()),
@@ -177,7 +173,7 @@ mod tests {
     fn a_file_that_cannot_be_read_is_listed_with_the_reason() {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("notes.ckreplay"), "notes").unwrap();
-        assert_eq!(lines(folder.path())[0].cells, Err("It is not a replay".into()));
+        assert_eq!(rows(folder.path())[0].cells, Err("It is not a replay".into()));
     }
 
     #[test]

@@ -1,49 +1,47 @@
-//! The Settings page, in the main menu and in a match.
-
-use super::colours::{self, Knights};
+use super::colour_picker::{self, ColourPicker};
 use super::controls::ControlsPage;
-use super::form::{Console, Focus, Form, ROW};
+use super::form::{Form, FormFocus, MenuContext, ROW};
 use crate::settings::{MAX_NAME_BYTES, Settings};
 use cinderkeep_sim::Nickname;
 use egui::vec2;
 
 const FRAME_CAPS: [Option<u32>; 6] = [None, Some(30), Some(60), Some(120), Some(144), Some(240)];
-const ROWS_HEIGHT: f32 = 8.0 * ROW + colours::HEIGHT;
-/// If the window has room for it.
+const ROWS_HEIGHT: f32 = 8.0 * ROW + colour_picker::HEIGHT;
+/// Used only if the window has room for it.
 const SECTION_GAP: f32 = 12.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Button {
+enum SettingsButton {
     Controls,
     Back,
 }
 
 #[derive(Default)]
 pub struct SettingsPage {
-    focus: Focus,
-    knights: Option<Knights>,
+    focus: FormFocus,
+    colour_picker: Option<ColourPicker>,
     controls: Option<ControlsPage>,
 }
 
 impl SettingsPage {
-    /// Whether the player has left it.
-    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> bool {
+    /// Returns whether the player has left the page.
+    pub fn show(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> bool {
         if let Some(controls) = &mut self.controls {
-            if controls.show(console, settings) {
+            if controls.show(gui, settings) {
                 self.controls = None;
             }
             return false;
         }
-        let knights = self.knights.get_or_insert_with(|| Knights::load(console.context));
+        let colour_picker = self.colour_picker.get_or_insert_with(|| ColourPicker::load(gui.context));
         let size = vec2(646.0, ROWS_HEIGHT + 2.0 * SECTION_GAP);
-        let mut form = Form::panel(console, "Settings", &mut self.focus, size);
+        let mut form = Form::panel(gui, "Settings", &mut self.focus, size);
         let gap = ((form.room.height() - ROWS_HEIGHT) / 4.0).floor().max(0.0) * 2.0;
         form.text("Name", &mut settings.name, "Player", MAX_NAME_BYTES);
         form.hint("What the others see over your head");
         if let Some(warning) = warning_for(&settings.name).filter(|_| form.is_on_last_row()) {
-            form.announce(&warning);
+            form.status_notice(&warning);
         }
-        knights.choose(&mut form, &mut settings.colour);
+        colour_picker.choose(&mut form, &mut settings.colour);
         form.hint("In a team match you wear your team's colour");
         form.space(gap);
         form.slider("Volume", &mut settings.volumes.master);
@@ -53,19 +51,19 @@ impl SettingsPage {
         form.slider("Ambience", &mut settings.volumes.ambience);
         form.hint("The sound of the place itself");
         form.space(gap);
-        form.switch("Screen shake", &mut settings.screen_shake);
+        form.toggle("Screen shake", &mut settings.screen_shake);
         form.hint("Whether blasts and hits jolt the picture");
-        form.switch("Full screen", &mut settings.full_screen);
+        form.toggle("Full screen", &mut settings.full_screen);
         form.choice("Frame cap", &mut settings.frame_cap, &FRAME_CAPS, |cap| {
             cap.map_or("The display's rate".into(), |hz| format!("{hz} a second"))
         });
         form.hint("A lower cap saves power, and adds a little delay");
         super::replays::choose_recording(&mut form, settings);
-        let button = form.footer(&[("Controls", Button::Controls), ("Back", Button::Back)]);
-        if button == Some(Button::Controls) {
+        let button = form.footer(&[("Controls", SettingsButton::Controls), ("Back", SettingsButton::Back)]);
+        if button == Some(SettingsButton::Controls) {
             self.controls = Some(ControlsPage::new(form.labels.device));
         }
-        form.went_back() || button == Some(Button::Back)
+        form.back_pressed() || button == Some(SettingsButton::Back)
     }
 }
 

@@ -1,13 +1,13 @@
 //! The Play and Host pages, which choose a match.
 
-use super::form::{Console, Focus, Form, ROW};
-use super::{Outcome, Start, contest, invitation::Invitation, map_card::MapCard};
-use crate::launch::{Listen, Role};
-use crate::typeface::{BODY, DOT};
-use crate::wording::capitalised;
-use crate::{settings::Settings, shelf::Shelf};
+use super::form::{Form, FormFocus, MenuContext, ROW};
+use super::{PageOutcome, StartRequest, host_addresses::HostAddresses, map_and_mode, map_card::MapCard};
+use crate::common::text::capitalised;
+use crate::session::{LaunchMode, Listen, MapList};
+use crate::settings::Settings;
+use crate::ui::font::{BODY, DOT};
 use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
-use cinderkeep_sim::{Skill, Terms};
+use cinderkeep_sim::{MatchRules, Skill};
 use egui::vec2;
 use std::net::Ipv6Addr;
 
@@ -21,29 +21,29 @@ const TIME_LIMITS_MINUTES: [u32; 8] = [2, 3, 5, 8, 10, 15, 20, 0];
 const SEATS: [u32; 9] = [2, 3, 4, 6, 8, 12, 16, 24, 32];
 
 pub struct SetupPage {
-    focus: Focus,
+    focus: FormFocus,
     card: MapCard,
-    hosting: Option<Hosting>,
+    hosting: Option<HostFields>,
 }
 
-/// What the Host page has over the Play page.
-struct Hosting {
+/// The fields that the Host page has and the Play page lacks.
+struct HostFields {
     port: String,
     password: String,
-    invitation: Invitation,
+    addresses: HostAddresses,
 }
 
 impl SetupPage {
     /// Both open with the focus on the button that starts the match.
     pub fn solo() -> Self {
-        Self { focus: Focus::on(MATCH_ROWS), card: MapCard::default(), hosting: None }
+        Self { focus: FormFocus::on(MATCH_ROWS), card: MapCard::default(), hosting: None }
     }
 
     pub fn hosting(settings: &Settings, password: &str) -> Self {
-        let invitation = Invitation::new(Ipv6Addr::UNSPECIFIED.into());
-        let hosting = Hosting { port: settings.port.to_string(), password: password.into(), invitation };
+        let addresses = HostAddresses::new(Ipv6Addr::UNSPECIFIED.into());
+        let hosting = HostFields { port: settings.port.to_string(), password: password.into(), addresses };
         Self {
-            focus: Focus::on(MATCH_ROWS + Hosting::STOPS),
+            focus: FormFocus::on(MATCH_ROWS + HostFields::TAB_STOPS),
             card: MapCard::default(),
             hosting: Some(hosting),
         }
@@ -51,63 +51,63 @@ impl SetupPage {
 
     pub fn show(
         &mut self,
-        console: &mut Console,
+        gui: &mut MenuContext,
         settings: &mut Settings,
-        shelf: &mut Shelf,
-    ) -> Option<Outcome> {
-        self.card.keep_fresh(shelf);
+        map_list: &mut MapList,
+    ) -> Option<PageOutcome> {
+        self.card.refresh_maps(map_list);
         let (heading, action, rows) = match self.hosting {
-            Some(_) => ("Host a match", "Host", MATCH_ROWS + Hosting::ROWS),
+            Some(_) => ("Host a match", "Host", MATCH_ROWS + HostFields::ROWS),
             None => ("Play against bots", "Start", MATCH_ROWS),
         };
         let height = ROW * rows.max(MATCH_ROWS + 2) as f32;
-        let mut form = Form::panel(console, heading, &mut self.focus, vec2(WIDTH, height));
+        let mut form = Form::panel(gui, heading, &mut self.focus, vec2(WIDTH, height));
         let (left, right) = form.room.split_left_right_at_x(form.room.left() + ROWS_WIDTH);
         let mut right = right.with_min_x(right.left() + 16.0).shrink2(vec2(0.0, 2.0 * DOT));
         form.room = left.with_min_y(left.top() + (height - ROW * rows as f32) / 2.0);
-        contest::choose(&mut form, settings, shelf);
+        map_and_mode::choose(&mut form, settings, map_list);
         choose_match(&mut form, settings, self.hosting.is_some());
         let mut starts = false;
         if let Some(hosting) = &mut self.hosting {
             starts = hosting.choose(&mut form, settings);
             let below;
             (right, below) = right.split_top_bottom_at_y(right.bottom() - 4.0 * BODY - 8.0);
-            hosting.invitation.show(
+            hosting.addresses.show(
                 &mut form,
                 below.with_min_y(below.top() + 8.0),
                 settings.port,
                 LAG_COMPENSATION && settings.netcode() == Netcode::Snapshots,
             );
         }
-        let is_playable = self.card.show(&form, right, shelf, settings);
+        let is_playable = self.card.show(&form, right, map_list, settings);
         let button = form.footer(&[(action, true), ("Back", false)]);
-        if form.went_back() || button == Some(false) {
-            return Some(Outcome::Back);
+        if form.back_pressed() || button == Some(false) {
+            return Some(PageOutcome::Back);
         }
         if !is_playable && form.is_on_row_before_last() {
-            form.complain("Choose another map, or mend this one");
+            form.status_error("Choose another map, or mend this one");
         }
         let start = match &self.hosting {
             Some(hosting) if hosting.port().is_none() => {
-                form.complain("The port must be a number from 1 to 65535");
+                form.status_error("The port must be a number from 1 to 65535");
                 return None;
             }
-            Some(hosting) => Start {
+            Some(hosting) => StartRequest {
                 password: hosting.password.clone(),
-                ..Start::new(Role::Host(Listen::Everywhere(settings.port)))
+                ..StartRequest::new(LaunchMode::Host(Listen::Everywhere(settings.port)))
             },
-            None => Start::new(Role::Solo),
+            None => StartRequest::new(LaunchMode::Solo),
         };
-        (starts || button == Some(true)).then_some(Outcome::Start(start))
+        (starts || button == Some(true)).then_some(PageOutcome::Start(start))
     }
 }
 
-impl Hosting {
+impl HostFields {
     const ROWS: usize = 4;
-    /// The port's row has two.
-    const STOPS: usize = Self::ROWS + 1;
+    /// The port's row has two: the field and the UPnP box.
+    const TAB_STOPS: usize = Self::ROWS + 1;
 
-    /// Whether Enter was pressed in a field.
+    /// Returns whether Enter was pressed in a field.
     fn choose(&mut self, form: &mut Form, settings: &mut Settings) -> bool {
         form.choice("Seats", &mut settings.max_players, &SEATS, u32::to_string);
         form.hint("Yours is one of them. Bots give theirs up to people");
@@ -155,19 +155,19 @@ fn choose_match(form: &mut Form, settings: &mut Settings, is_hosting: bool) {
         Skill::Normal => "A fair fight",
         Skill::Hard => "Like practised players",
     });
-    let usual = Terms::usual(settings.mode);
+    let usual = MatchRules::standard(settings.mode);
     choose_limit(form, "Score limit", &mut settings.score_limit, usual.score_limit, SCORE_LIMITS, |score| {
         score.to_string()
     });
     form.hint("The first to reach it wins");
     let seconds = TIME_LIMITS_MINUTES.map(|minutes| 60 * minutes);
     choose_limit(form, "Time limit", &mut settings.time_limit, usual.time_limit_s, seconds, |seconds| {
-        crate::wording::clock_time(seconds.into())
+        crate::common::text::clock_time(seconds.into())
     });
     form.hint("When it runs out, the leader wins");
 }
 
-/// The usual limit is kept as `None`, so that it goes on following the mode.
+/// The mode's standard limit is stored as `None`, so that it changes when the mode does.
 fn choose_limit(
     form: &mut Form,
     label: &str,
@@ -184,7 +184,6 @@ fn choose_limit(
     }
 }
 
-/// The chosen match in a few words.
 pub fn summary(settings: &Settings) -> String {
     let Settings { mode, skill, .. } = settings;
     let bots = match settings.bots {

@@ -1,12 +1,12 @@
 //! The look of egui's own widgets: text fields, and the sandbox's sliders.
 
-use super::form::plates;
-use crate::hud::{EMBER, TEXT};
-use crate::typeface::{self, BODY, DOT};
+use super::form::shapes;
+use crate::ui::font::{self, BODY, DOT};
+use crate::ui::hud::{ACCENT, TEXT};
 use egui::{FontId, Stroke, style::HandleShape};
 
 pub fn apply_theme(context: &egui::Context) {
-    typeface::install(context);
+    font::install(context);
     context.options_mut(|options| {
         options.zoom_with_keyboard = false;
         // Or a slow press, or a slow frame, would lose the click.
@@ -17,17 +17,17 @@ pub fn apply_theme(context: &egui::Context) {
         style.interaction.selectable_labels = false;
         style.visuals = egui::Visuals::dark();
         let visuals = &mut style.visuals;
-        visuals.extreme_bg_color = plates::WELL;
-        visuals.selection.bg_fill = plates::COAL;
-        visuals.selection.stroke = Stroke::new(DOT, EMBER);
-        visuals.text_cursor.stroke = Stroke::new(DOT, EMBER);
+        visuals.extreme_bg_color = shapes::INSET;
+        visuals.selection.bg_fill = shapes::DARK_ACCENT;
+        visuals.selection.stroke = Stroke::new(DOT, ACCENT);
+        visuals.text_cursor.stroke = Stroke::new(DOT, ACCENT);
         visuals.handle_shape = HandleShape::Rect { aspect_ratio: 0.5 };
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = TEXT;
         for (widget, fill) in [
-            (&mut widgets.inactive, plates::IRON),
-            (&mut widgets.hovered, plates::IRON_EDGE),
-            (&mut widgets.active, plates::COAL),
+            (&mut widgets.inactive, shapes::IRON),
+            (&mut widgets.hovered, shapes::IRON_EDGE),
+            (&mut widgets.active, shapes::DARK_ACCENT),
         ] {
             (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, fill, TEXT);
             widget.corner_radius = 0.into();

@@ -1,12 +1,10 @@
-//! The first screen: the logo, and the ways on from it.
-
-use super::form::{Console, Focus, Form};
+use super::form::{Form, FormFocus, MenuContext};
 use super::setup;
-use crate::hud::{self, DIM, Pen, Span, TEXT};
-use crate::paint::Pane;
+use crate::platform::window;
 use crate::settings::Settings;
-use crate::typeface::DOT;
-use crate::window;
+use crate::ui::font::DOT;
+use crate::ui::hud::{self, DIM, HudPainter, Span, TEXT};
+use crate::world::render::Viewport;
 use egui::{Align2, Color32, Mesh, Painter, Rect, pos2, vec2};
 
 const BUTTON_WIDTH: f32 = 340.0;
@@ -14,7 +12,7 @@ const BUTTON_WIDTH: f32 = 340.0;
 const LOGO_ABOVE_BUTTONS: f32 = 224.0;
 
 #[derive(Clone, Copy)]
-pub enum Way {
+pub enum TitleButton {
     QuickStart,
     Play,
     Host,
@@ -24,8 +22,8 @@ pub enum Way {
     Quit,
 }
 
-pub fn show(console: &mut Console, focus: &mut Focus, settings: &Settings) -> Option<Way> {
-    let (context, screen) = (console.context, console.context.screen_rect());
+pub fn show(gui: &mut MenuContext, focus: &mut FormFocus, settings: &Settings) -> Option<TitleButton> {
+    let (context, screen) = (gui.context, gui.context.screen_rect());
     let middle = (screen.center() / DOT).round() * DOT;
     let size = vec2(BUTTON_WIDTH, 7.0 * Form::BUTTON);
     let top = (middle.y - 36.0).min(2.0 * middle.y - size.y - 4.0 * DOT);
@@ -36,26 +34,27 @@ pub fn show(console: &mut Console, focus: &mut Focus, settings: &Settings) -> Op
     logo.fixed_pos(column.center_top() - vec2(0.0, LOGO_ABOVE_BUTTONS))
         .show(context, |ui| hud::art::logo(ui, 2.0));
 
-    let mut form = Form::bare(console, "title", focus, column);
-    let (mut way, mut caption) = (None, "");
+    let mut form = Form::bare(gui, "title", focus, column);
+    let (mut button, mut caption) = (None, "");
     let summary = setup::summary(settings);
     for (text, leads_to, about) in [
-        ("Quick start", Way::QuickStart, summary.as_str()),
-        ("Play", Way::Play, "Choose a map, a mode and the bots"),
-        ("Host", Way::Host, "Open a match for your friends"),
-        ("Join", Way::Join, "Play or watch a friend's match or a server"),
-        ("Replays", Way::Replays, "Watch a recorded match"),
-        ("Settings", Way::Settings, "Name, colour, keys, sound and screen"),
-        ("Quit", Way::Quit, "Leave the keep"),
+        ("Quick start", TitleButton::QuickStart, summary.as_str()),
+        ("Play", TitleButton::Play, "Choose a map, a mode and the bots"),
+        ("Host", TitleButton::Host, "Open a match for your friends"),
+        ("Join", TitleButton::Join, "Play or watch a friend's match or a server"),
+        ("Replays", TitleButton::Replays, "Watch a recorded match"),
+        ("Settings", TitleButton::Settings, "Name, colour, keys, sound and screen"),
+        ("Quit", TitleButton::Quit, "Leave the keep"),
     ] {
-        way = way.or(form.button(text).then_some(leads_to));
+        button = button.or(form.button(text).then_some(leads_to));
         caption = if form.is_on_last_row() { about } else { caption };
     }
-    let pen = Pen::new(context, Pane::whole(window::size()));
-    pen.label(column.center_top() - vec2(0.0, 6.0 * DOT), Align2::CENTER_BOTTOM, &[Span::new(caption, TEXT)]);
+    let painter = HudPainter::new(context, Viewport::whole(window::size()));
+    let above = column.center_top() - vec2(0.0, 6.0 * DOT);
+    painter.label(above, Align2::CENTER_BOTTOM, &[Span::new(caption, TEXT)]);
     let version = concat!("v", env!("CARGO_PKG_VERSION"));
-    pen.text(screen.shrink(6.0 * DOT).right_bottom(), Align2::RIGHT_BOTTOM, version, DIM);
-    way
+    painter.text(screen.shrink(6.0 * DOT).right_bottom(), Align2::RIGHT_BOTTOM, version, DIM);
+    button
 }
 
 /// Darkens the scenery behind the logo and the buttons, and lets it through at the sides.

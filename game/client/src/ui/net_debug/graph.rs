@@ -1,58 +1,46 @@
 //! The net graph: a value and a scrolling plot for each measure.
 
-use super::history::{History, MEASURES, SAMPLES};
-use crate::hud::{DIM, EMBER, Pen, SHADE, TEXT};
-use crate::typeface::BODY;
-use cinderkeep_engine::ClientStats;
+use super::history::{METRICS, NetGraph, SAMPLES};
+use crate::ui::font::BODY;
+use crate::ui::hud::{ACCENT, DIM, HudPainter, SHADE, TEXT};
 use egui::{Align2, Color32, FontId, Mesh, Rect, Vec2, pos2, vec2};
-use std::time::Duration;
 
 const NAME_AND_VALUE_WIDTH: f32 = 176.0;
 const UNIT_WIDTH: f32 = 60.0;
 const SCALE_WIDTH: f32 = 52.0;
 
-#[derive(Default)]
-pub struct NetGraph {
-    history: History,
-}
-
 impl NetGraph {
     /// In points. It can be drawn smaller.
     pub const SIZE: Vec2 = vec2(460.0, 298.0);
 
-    /// Call every frame, shown or not, so that the graph opens on what just happened.
-    pub fn record(&mut self, stats: ClientStats, elapsed: Duration) {
-        self.history.record(stats, elapsed);
-    }
-
     /// All plots are one unsmoothed mesh, and text has no outline: software GL pays for every triangle.
-    pub fn draw(&self, pen: &Pen, area: Rect) {
-        pen.plate(area, SHADE);
+    pub fn draw(&self, painter: &HudPainter, area: Rect) {
+        painter.fill_rounded(area, SHADE);
         let area = area.shrink2(vec2(10.0, 6.0));
-        let height = area.height() / (MEASURES.len() + 1) as f32;
+        let height = area.height() / (METRICS.len() + 1) as f32;
         let (values_end, plots_end) = (area.left() + NAME_AND_VALUE_WIDTH, area.right() - SCALE_WIDTH);
         let plots_start = values_end + UNIT_WIDTH;
         let write = |x: f32, row: usize, anchor, text: &str, colour| {
             let at = pos2(x, area.top() + height * (row as f32 + 0.5));
-            pen.painter.text(at, anchor, text, FontId::proportional(BODY), colour);
+            painter.inner.text(at, anchor, text, FontId::proportional(BODY), colour);
         };
-        write(area.left(), 0, Align2::LEFT_CENTER, "Network", EMBER);
+        write(area.left(), 0, Align2::LEFT_CENTER, "Network", ACCENT);
         write(plots_start, 0, Align2::LEFT_CENTER, "last 10 s", DIM);
         write(area.right(), 0, Align2::RIGHT_CENTER, "top", DIM);
         let mut plots = Mesh::default();
-        for (index, measure) in MEASURES.iter().enumerate() {
-            let (row, values) = (index + 1, || self.history.values(index));
-            let current = format!("{:.*}", measure.decimals, values().next().unwrap_or_default());
-            let scale = round_up(values().fold(measure.least_scale, f32::max));
-            write(area.left(), row, Align2::LEFT_CENTER, measure.name, DIM);
+        for (index, metric) in METRICS.iter().enumerate() {
+            let (row, values) = (index + 1, || self.values(index));
+            let current = format!("{:.*}", metric.decimals, values().next().unwrap_or_default());
+            let scale = round_up(values().fold(metric.least_scale, f32::max));
+            write(area.left(), row, Align2::LEFT_CENTER, metric.name, DIM);
             write(values_end, row, Align2::RIGHT_CENTER, &current, TEXT);
-            write(values_end + 8.0, row, Align2::LEFT_CENTER, measure.unit, DIM);
+            write(values_end + 8.0, row, Align2::LEFT_CENTER, metric.unit, DIM);
             write(area.right(), row, Align2::RIGHT_CENTER, &scale.to_string(), DIM);
             let top = area.top() + height * row as f32;
             let plot = Rect::from_x_y_ranges(plots_start..=plots_end, top + 2.0..=top + height - 1.0);
             add_plot(&mut plots, plot, values().map(|value| value / scale));
         }
-        pen.painter.add(plots);
+        painter.inner.add(plots);
     }
 }
 
@@ -62,8 +50,8 @@ fn add_plot(mesh: &mut Mesh, area: Rect, shares: impl Iterator<Item = f32>) {
     for (age, share) in shares.enumerate() {
         let x = area.right() - area.width() * age as f32 / (SAMPLES - 1) as f32;
         let first = mesh.vertices.len() as u32;
-        mesh.colored_vertex(pos2(x, area.bottom()), EMBER);
-        mesh.colored_vertex(pos2(x, area.bottom() - area.height() * share), EMBER);
+        mesh.colored_vertex(pos2(x, area.bottom()), ACCENT);
+        mesh.colored_vertex(pos2(x, area.bottom() - area.height() * share), ACCENT);
         if age > 0 {
             mesh.add_triangle(first - 2, first - 1, first);
             mesh.add_triangle(first - 1, first + 1, first);

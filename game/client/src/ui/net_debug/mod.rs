@@ -1,7 +1,7 @@
-//! The overlays that show what the network does.
+//! The network debug overlays: the net graph (F3) and the last shot (F4).
 
 mod graph;
 mod history;
 pub mod shot_trace;
 
-pub use graph::NetGraph;
+pub use history::NetGraph;

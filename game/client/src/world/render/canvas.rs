@@ -1,15 +1,15 @@
 //! Triangles in pixels, batched into few draw calls.
 
-use super::gallery::Gallery;
+use super::map_images::MapImages;
+use super::scenery_pass::SceneryBuffer;
 use super::shaders::Materials;
-use super::stage::Stage;
 use super::trim::Trimmer;
-use super::{Colour, Pane, Projection, Sheet, colour};
-use crate::window::BATCH_VERTICES;
+use super::{Colour, Projection, Sheet, Viewport, colour};
+use crate::platform::window::BATCH_VERTICES;
 use cinderkeep_engine::glam::{IVec2, Vec2};
 use macroquad::prelude as quad;
 
-pub(super) struct Corner {
+pub(super) struct Vertex {
     pub pixel: Vec2,
     /// From 0 to 1 across the texture in use. `None` paints plain colour.
     pub texel: Option<Vec2>,
@@ -35,15 +35,15 @@ impl LoadedSheet {
 
 pub struct Canvas {
     pub(super) materials: Materials,
-    pub(super) stage: Stage,
-    /// What is rendered to while the picture needs resampling.
+    pub(super) buffer: SceneryBuffer,
+    /// The render target, when the picture needs resampling.
     pub(super) offscreen: Option<quad::RenderTarget>,
     sheets: Vec<LoadedSheet>,
-    /// Kept here, so that it outlasts a view, and two panes share it.
-    pub(super) gallery: Option<Gallery>,
+    /// Kept here, so that the images outlive a `WorldView` and viewports share them.
+    pub(super) map_images: Option<MapImages>,
     mesh: quad::Mesh,
-    /// The pane less its bars.
-    pub(super) picture: Pane,
+    /// The viewport without its letterbox bars.
+    pub(super) picture: Viewport,
     pub(super) projection: Projection,
 }
 
@@ -51,58 +51,58 @@ impl Canvas {
     pub fn new() -> anyhow::Result<Self> {
         Ok(Self {
             materials: Materials::load()?,
-            stage: Stage::new(IVec2::ONE),
+            buffer: SceneryBuffer::new(IVec2::ONE),
             offscreen: None,
             sheets: Vec::new(),
-            gallery: None,
+            map_images: None,
             mesh: quad::Mesh { vertices: Vec::new(), indices: Vec::new(), texture: None },
-            picture: Pane::whole(Vec2::ONE),
+            picture: Viewport::whole(Vec2::ONE),
             projection: Projection::new(Vec2::ONE, Vec2::ZERO),
         })
     }
 
-    /// Only for a window that scenery does not cover, since software GL is slow at it.
+    /// Call only if the scenery does not cover the window, because software GL clears slowly.
     pub fn clear(&mut self, background: Colour) {
         quad::clear_background(quad::Color::from(background.to_array()));
     }
 
-    /// Shows what `draw` paints in `pane`, which is the projection's window.
-    pub fn frame(&mut self, pane: Pane, projection: Projection, draw: impl FnOnce(&mut Self)) {
-        self.picture = Pane { corner: pane.corner + projection.corner(), size: projection.window() };
+    /// Renders what `draw` paints into `viewport`, whose size is the projection's window.
+    pub fn frame(&mut self, viewport: Viewport, projection: Projection, draw: impl FnOnce(&mut Self)) {
+        self.picture = Viewport { corner: viewport.corner + projection.corner, size: projection.window() };
         self.projection = projection.rendered();
-        self.stage.begin_frame(self.projection);
-        self.prepare_offscreen(projection.zoom());
-        self.aim_at_picture();
+        self.buffer.begin_frame(self.projection);
+        self.prepare_offscreen(projection.zoom);
+        self.target_picture();
         quad::gl_use_material(&self.materials.plain);
         draw(self);
         self.flush();
-        self.resample(projection.zoom());
-        self.draw_bars(pane);
+        self.resample(projection.zoom);
+        self.draw_bars(viewport);
         quad::gl_use_default_material();
         quad::set_default_camera();
     }
 
-    /// Within [`Self::frame`] its pixels are the rendered ones, which need not be the window's.
+    /// Inside [`Self::frame`] this maps to rendered pixels, which may differ from the window's.
     pub fn projection(&self) -> Projection {
         self.projection
     }
 
-    pub(super) fn aim_at_picture(&self) {
+    pub(super) fn target_picture(&self) {
         match &self.offscreen {
-            Some(target) => aim_at_texture(target),
-            None => aim_at_pane(self.picture),
+            Some(target) => target_texture(target),
+            None => target_viewport(self.picture),
         }
     }
 
-    fn draw_bars(&mut self, pane: Pane) {
-        let start = pane.local(self.picture.corner);
+    fn draw_bars(&mut self, viewport: Viewport) {
+        let start = viewport.local(self.picture.corner);
         let end = start + self.picture.size;
-        let bars = match (self.picture.size.x < pane.size.x, self.picture.size.y < pane.size.y) {
-            (true, _) => [[Vec2::ZERO, pane.size.with_x(start.x)], [Vec2::X * end, pane.size]],
-            (_, true) => [[Vec2::ZERO, pane.size.with_y(start.y)], [Vec2::Y * end, pane.size]],
+        let bars = match (self.picture.size.x < viewport.size.x, self.picture.size.y < viewport.size.y) {
+            (true, _) => [[Vec2::ZERO, viewport.size.with_x(start.x)], [Vec2::X * end, viewport.size]],
+            (_, true) => [[Vec2::ZERO, viewport.size.with_y(start.y)], [Vec2::Y * end, viewport.size]],
             _ => return,
         };
-        aim_at_pane(pane);
+        target_viewport(viewport);
         quad::gl_use_material(&self.materials.plain);
         bars.into_iter().for_each(|[min, max]| self.fill_between(min, max, Colour::W));
         self.flush();
@@ -114,13 +114,13 @@ impl Canvas {
         vertices: impl IntoIterator<Item = (Vec2, Colour)>,
         triangles: impl IntoIterator<Item = u16>,
     ) {
-        let plain = |(pixel, colour)| Corner { pixel, texel: None, colour, flash: 0.0 };
-        self.add_corners(vertices.into_iter().map(plain), triangles);
+        let plain = |(pixel, colour)| Vertex { pixel, texel: None, colour, flash: 0.0 };
+        self.add_vertices(vertices.into_iter().map(plain), triangles);
     }
 
-    pub(super) fn add_corners(
+    pub(super) fn add_vertices(
         &mut self,
-        corners: impl IntoIterator<Item = Corner>,
+        corners: impl IntoIterator<Item = Vertex>,
         triangles: impl IntoIterator<Item = u16>,
     ) {
         if self.mesh.vertices.len() >= BATCH_VERTICES {
@@ -136,7 +136,7 @@ impl Canvas {
         }));
     }
 
-    /// Textures what is added from now on.
+    /// Uses `sheet` as the texture of the shapes added from now on.
     pub(super) fn use_sheet(&mut self, sheet: Sheet) -> &mut LoadedSheet {
         let index = self.sheets.iter().position(|known| known.sheet == sheet).unwrap_or_else(|| {
             self.sheets.push(LoadedSheet::new(sheet));
@@ -168,14 +168,14 @@ impl Canvas {
     }
 }
 
-pub(super) fn aim_at_pane(Pane { corner, size }: Pane) {
+pub(super) fn target_viewport(Viewport { corner, size }: Viewport) {
     // OpenGL counts rows from the bottom.
-    let below = crate::window::size().y - corner.y - size.y;
+    let below = crate::platform::window::size().y - corner.y - size.y;
     let viewport = Some((corner.x as i32, below as i32, size.x as i32, size.y as i32));
     quad::set_camera(&quad::Camera2D { viewport, ..camera_over(size.to_array().into()) });
 }
 
-pub(super) fn aim_at_texture(target: &quad::RenderTarget) {
+pub(super) fn target_texture(target: &quad::RenderTarget) {
     quad::set_camera(&quad::Camera2D {
         render_target: Some(target.clone()),
         ..camera_over(target.texture.size())

@@ -1,5 +1,3 @@
-//! Colours, and the players' palette.
-
 use cinderkeep_engine::glam::{Vec3, Vec4};
 use cinderkeep_sim::{PlayerSession, Team};
 
@@ -69,7 +67,7 @@ mod tests {
     use super::*;
     use cinderkeep_engine::glam::Mat3;
 
-    /// What each kind of eye makes of linear light, by rows, after Machado, Oliveira and Fernandes (2009).
+    /// Each kind of colour vision as a matrix on linear RGB, by rows, after Machado, Oliveira and Fernandes (2009).
     const EYES: [(&str, [[f32; 3]; 3]); 4] = [
         ("full colour vision", [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]),
         ("protanopia", [[0.1523, 1.0526, -0.2049], [0.1145, 0.7863, 0.0992], [-0.0039, -0.0481, 1.0520]]),
@@ -77,7 +75,7 @@ mod tests {
         ("tritanopia", [[1.2555, -0.0767, -0.1788], [-0.0784, 0.9308, 0.1476], [0.0047, 0.6914, 0.3039]]),
     ];
 
-    /// In Oklab, where about 0.02 is the least difference that shows.
+    /// The colour as that eye sees it, in Oklab, where about 0.02 is the least visible difference.
     fn seen(colour: Colour, eye: [[f32; 3]; 3]) -> Vec3 {
         const CONES: [[f32; 3]; 3] =
             [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.6300]];

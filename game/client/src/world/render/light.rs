@@ -1,4 +1,4 @@
-//! The light in view, worked out anew for each frame on a coarse grid.
+//! The light map: the light in view, recomputed for each frame on a coarse grid.
 
 use super::Projection;
 use cinderkeep_engine::glam::{IVec2, Vec2, Vec3, ivec2};
@@ -6,9 +6,9 @@ use cinderkeep_engine::glam::{IVec2, Vec2, Vec3, ivec2};
 pub const SAMPLES_PER_TILE: i32 = 2;
 /// No light reaches farther, so none from farther outside the view matters.
 pub const MAX_REACH_TILES: f32 = 10.0;
-/// The share of a light that passes one sample of solid ground.
+/// The fraction of a light that passes one sample of solid ground.
 const THROUGH_GROUND: f32 = 0.5;
-/// The share of the ambient light by depth in the ground, in samples.
+/// The fraction of the ambient light by depth in the ground, in samples.
 const BY_DEPTH: [f32; 7] = [1.0, 1.0, 0.92, 0.76, 0.56, 0.42, 0.32];
 
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ pub struct LightMap {
     size: IVec2,
     /// The samples that are in view, from `corner`. Only these are lit.
     shown: [IVec2; 2],
-    /// In samples, and 0 in the open.
+    /// Each sample's depth in solid ground, in samples. It is 0 in the open.
     depths: Vec<u8>,
     samples: Vec<Vec3>,
     /// How much of the light being added reaches each sample.
@@ -34,7 +34,7 @@ pub struct LightMap {
 }
 
 impl LightMap {
-    /// Starts on a view, with nothing but `ambient`, which fades into the ground.
+    /// Resets the map for a view, with only `ambient` light, which fades with depth into the ground.
     pub fn reset(&mut self, view: Projection, ambient: Vec3, is_solid: impl Fn(IVec2) -> bool) {
         let (min, max) = view.bounds();
         self.corner = sample_at(min - MAX_REACH_TILES);
@@ -54,7 +54,7 @@ impl LightMap {
 
     /// Works outward from the light. Each sample gets what passed the two next to it on the
     /// light's side, which gives soft shadows without a ray for each.
-    pub fn shine(&mut self, light: Light) {
+    pub fn add_light(&mut self, light: Light) {
         let reach = light.reach_tiles.min(MAX_REACH_TILES) * SAMPLES_PER_TILE as f32;
         let centre = light.position * SAMPLES_PER_TILE as f32 - self.corner.as_vec2();
         if !(reach > 0.0 && centre.cmpge(Vec2::ZERO).all() && centre.cmplt(self.size.as_vec2()).all()) {
@@ -82,7 +82,7 @@ impl LightMap {
                     _ => passed(straight) * (1.0 - slant) + passed(IVec2::ONE) * slant,
                 };
                 self.reached[index] = reached;
-                // The quarters share the row and the column of the source.
+                // The quadrants share the light's row and column, so add those only once.
                 if nearness > 0.0 && (across > 0 || way.x > 0) && (down > 0 || way.y > 0) {
                     self.samples[index] += light.colour * (reached * nearness * nearness);
                 }
@@ -105,7 +105,7 @@ impl LightMap {
         if known { self.samples[self.index(local)] } else { Vec3::ZERO }
     }
 
-    /// One sweep down and one up, each taking the least depth of the neighbours behind it.
+    /// A two-pass distance transform: one sweep down and one up.
     fn measure_depths(&mut self) {
         let (row, count) = (self.size.x as usize, self.depths.len());
         for _ in 0..2 {
@@ -137,7 +137,7 @@ mod tests {
     fn lit(ambient: f32, lights: &[Light], is_solid: impl Fn(IVec2) -> bool) -> LightMap {
         let mut map = LightMap::default();
         map.reset(Projection::new(vec2(1280.0, 720.0), Vec2::ZERO), Vec3::splat(ambient), is_solid);
-        lights.iter().for_each(|&light| map.shine(light));
+        lights.iter().for_each(|&light| map.add_light(light));
         map
     }
 

@@ -1,24 +1,24 @@
-//! Sprites, shapes and light in the world, on their way to pixels.
+//! The 2D renderer: sprites, shapes and lighting.
 
 mod canvas;
 pub mod colour;
-mod gallery;
-mod layers;
 mod light;
-mod pane;
+mod map_images;
+mod parallax;
 mod projection;
 mod resampling;
+mod scenery_pass;
 mod shaders;
 mod shapes;
 mod sprite;
-mod stage;
 mod trim;
+mod viewport;
 
 pub use canvas::Canvas;
 pub use colour::Colour;
-pub use gallery::{Bitmap, Cut, Frame};
-pub use layers::{Backdrop, LAYERS};
 pub use light::{Light, MAX_REACH_TILES};
-pub use pane::Pane;
+pub use map_images::{Bitmap, ImageRect, ScreenQuad};
+pub use parallax::{Backdrop, LAYERS};
 pub use projection::{ART_PIXEL, ART_PIXELS_PER_TILE, Projection};
 pub use sprite::{Sheet, Sprite};
+pub use viewport::Viewport;

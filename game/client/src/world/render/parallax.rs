@@ -1,4 +1,4 @@
-//! The backdrop, put together by copying. Software GL would take ten times as long to blend it.
+//! Composes the parallax backdrop on the CPU by copying spans. Software GL would take ten times as long to blend it.
 
 use super::Sheet;
 use cinderkeep_engine::glam::UVec2;
@@ -7,23 +7,22 @@ use std::ops::Range;
 
 pub const LAYERS: usize = 3;
 
-/// What is seen where the scenery leaves a gap.
+/// The parallax layers behind the scenery.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Backdrop {
-    /// The layers, one below the other, the farthest first. They repeat sideways, and each of their
-    /// pixels is opaque or clear.
+    /// The layers, stacked with the farthest first. They repeat sideways, and each pixel is opaque or transparent.
     pub sheet: Sheet,
     /// The art pixel of the sheet that each layer shows at the window's top left corner.
     pub corners: [UVec2; LAYERS],
 }
 
-pub struct Layers {
+pub struct ParallaxLayers {
     image: Image,
     /// The opaque parts of each row.
     spans: Vec<Vec<Range<usize>>>,
 }
 
-impl Layers {
+impl ParallaxLayers {
     pub fn new(image: Image) -> Self {
         let spans_of = |row: &[[u8; 4]]| {
             let mut end = 0;
@@ -72,7 +71,8 @@ mod tests {
 
     #[test]
     fn nearer_layers_cover_farther_ones_and_all_repeat_sideways() {
-        let layers = Layers::new(image(&["abcdef", "ghijkl", "M....N", "......", "..XY..", "Z....."]));
+        let layers =
+            ParallaxLayers::new(image(&["abcdef", "ghijkl", "M....N", "......", "..XY..", "Z....."]));
         let mut picture = image(&[".....", "....."]);
         layers.compose([uvec2(4, 0), uvec2(5, 2), uvec2(7, 4)], &mut picture);
         assert_eq!(picture.bytes, image(&["NXYbc", "klghi"]).bytes);

@@ -1,7 +1,7 @@
-//! Between tiles and physical pixels, for drawing and for aiming alike.
+//! Converts between tiles and physical pixels, for both drawing and aiming.
 
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::tuning::sight::{MIN_WINDOW_HALF_TILES, WINDOW_HALF_TILES};
+use cinderkeep_sim::tuning::view::{MIN_WINDOW_HALF_TILES, WINDOW_HALF_TILES};
 
 pub const ART_PIXELS_PER_TILE: f32 = 16.0;
 /// In tiles.
@@ -16,10 +16,10 @@ pub struct Projection {
     tile_pixels: f32,
     /// The pixel of the world's origin.
     origin: Vec2,
-    /// The window's pixels for each rendered one.
-    zoom: f32,
+    /// Window pixels per rendered pixel.
+    pub(super) zoom: f32,
     /// Where the picture starts in the window, past any bars.
-    corner: Vec2,
+    pub(super) corner: Vec2,
 }
 
 impl Projection {
@@ -29,7 +29,7 @@ impl Projection {
         Self::at_scale(window, (window / art_pixels(MIN_WINDOW_HALF_TILES)).min_element(), centre)
     }
 
-    /// Crops instead of leaving bars, for where nobody plays.
+    /// Crops instead of letterboxing, for the menu's background.
     pub fn filling(window: Vec2, centre: Vec2) -> Self {
         Self::at_scale(window, (window / art_pixels(WINDOW_HALF_TILES)).max_element(), centre)
     }
@@ -43,7 +43,7 @@ impl Projection {
         Self { size, tile_pixels, origin: (size / 2.0 - centre * tile_pixels).round(), zoom, corner }
     }
 
-    /// The picture before it is resampled and put between the bars.
+    /// The projection of the rendered picture, before resampling and letterboxing.
     pub(super) fn rendered(self) -> Self {
         Self { size: self.size.round().max(Vec2::ONE), zoom: 1.0, corner: Vec2::ZERO, ..self }
     }
@@ -76,17 +76,9 @@ impl Projection {
         self.tile_pixels * self.zoom
     }
 
-    /// Pixels for each art pixel.
+    /// Pixels per art pixel.
     pub fn scale(self) -> f32 {
         self.tile_pixels() * ART_PIXEL
-    }
-
-    pub(super) fn zoom(self) -> f32 {
-        self.zoom
-    }
-
-    pub(super) fn corner(self) -> Vec2 {
-        self.corner
     }
 
     /// The picture's size in pixels, which is the window's less any bars.
@@ -94,7 +86,6 @@ impl Projection {
         (self.size * self.zoom).round()
     }
 
-    /// How many tiles are in view.
     pub fn tiles(self) -> Vec2 {
         self.size / self.tile_pixels
     }
@@ -152,15 +143,14 @@ mod tests {
             (3840, 2160, 6),
         ] {
             let projection = Projection::new(Vec2::new(width as f32, height as f32), CENTRE);
-            assert_eq!((projection.scale(), projection.zoom()), (scale as f32, 1.0));
+            assert_eq!((projection.scale(), projection.zoom), (scale as f32, 1.0));
         }
     }
 
     /// From the first and last pixel that show the world.
     fn tiles_in(width: f32, height: f32) -> Vec2 {
         let projection = Projection::new(Vec2::new(width, height), CENTRE);
-        projection.to_world(projection.corner() + projection.window())
-            - projection.to_world(projection.corner())
+        projection.to_world(projection.corner + projection.window()) - projection.to_world(projection.corner)
     }
 
     #[test]
@@ -195,7 +185,7 @@ mod tests {
         for window in odd_windows() {
             let projection = Projection::new(window, CENTRE);
             let bars = window - projection.window();
-            assert!(bars.min_element() == 0.0 && projection.corner() == (bars / 2.0).floor(), "{window}");
+            assert!(bars.min_element() == 0.0 && projection.corner == (bars / 2.0).floor(), "{window}");
             assert_eq!(Projection::filling(window, CENTRE).window(), window);
         }
     }

@@ -3,13 +3,13 @@
 //! Each of the window's pixels is the mean of the area that it covers. So all art pixels look equally wide
 //! wherever the camera is, and only the one pixel that an edge crosses is blended.
 
-use super::canvas::aim_at_pane;
+use super::canvas::target_viewport;
 use super::{Canvas, colour};
 use cinderkeep_engine::Vec2;
 use macroquad::prelude as quad;
 
 impl Canvas {
-    /// Keeps a texture that is large enough, since the sandbox's panes differ by a pixel.
+    /// Keeps a texture that is large enough, since the sandbox's viewports differ by a pixel.
     pub(super) fn prepare_offscreen(&mut self, zoom: f32) {
         let held = self.offscreen.as_ref().map_or(Vec2::ZERO, size_of);
         let needed = self.projection.window().max(held);
@@ -26,7 +26,7 @@ impl Canvas {
     pub(super) fn resample(&mut self, zoom: f32) {
         let Some(target) = &self.offscreen else { return };
         let material = if zoom > 1.0 { &self.materials.magnified } else { &self.materials.minified };
-        aim_at_pane(self.picture);
+        target_viewport(self.picture);
         material.set_uniform("Zoom", zoom);
         material.set_uniform("TexelSize", size_of(target).recip().to_array());
         material.set_uniform("LastTexel", (self.projection.window() - 0.5).to_array());

@@ -30,26 +30,24 @@ void main() {
     screen = gl_Position.xy * 0.5 + 0.5;
 }";
 
-const PLAIN: &str = "#version 100
+// Every fragment shader starts with this. The driver drops what one does not use.
+const FRAGMENT_HEADER: &str = "#version 100
 precision highp float;
 varying vec4 colour;
 varying vec2 texel;
 varying vec2 style;
+varying vec2 screen;
 uniform highp sampler2D Texture;
-void main() {
+";
+
+const PLAIN: &str = "void main() {
     vec4 art = mix(vec4(1.0), texture2D(Texture, texel), style.x);
     gl_FragColor = mix(art, art.aaaa, style.y) * colour;
 }";
 
 // Only wholly opaque art takes light. The rest glows by itself. Light art gains less than dark
 // art does, so that it never burns out.
-const LIT: &str = "#version 100
-precision highp float;
-varying vec4 colour;
-varying vec2 texel;
-varying vec2 screen;
-uniform highp sampler2D Texture;
-uniform highp sampler2D Light;
+const LIT: &str = "uniform highp sampler2D Light;
 uniform float Brightest;
 void main() {
     vec4 art = texture2D(Texture, texel);
@@ -58,33 +56,21 @@ void main() {
     gl_FragColor = vec4(lit, art.a) * colour;
 }";
 
-const HAZE: &str = "#version 100
-precision highp float;
-varying vec4 colour;
-varying vec2 texel;
-void main() {
+const HAZE: &str = "void main() {
     float nearness = max(1.0 - length(texel), 0.0);
     gl_FragColor = colour * nearness * nearness;
 }";
 
-const ENLARGED: &str = "#version 100
-precision highp float;
-varying vec2 texel;
-uniform highp sampler2D Texture;
-uniform highp sampler2D Backdrop;
+const ENLARGED: &str = "uniform highp sampler2D Backdrop;
 uniform vec2 Shift;
 void main() {
-    vec4 stage = texture2D(Texture, texel + Shift);
-    gl_FragColor = stage + texture2D(Backdrop, texel) * (1.0 - stage.a);
+    vec4 scenery = texture2D(Texture, texel + Shift);
+    gl_FragColor = scenery + texture2D(Backdrop, texel) * (1.0 - scenery.a);
 }";
 
 // `mean` is that of a square of side `1 / zoom`, which is at most a texel, in one bilinear read.
 // Here `texel` counts texels.
-const RESAMPLING: &str = "#version 100
-precision highp float;
-varying vec2 texel;
-uniform highp sampler2D Texture;
-uniform float Zoom;
+const RESAMPLING: &str = "uniform float Zoom;
 uniform vec2 TexelSize;
 uniform vec2 LastTexel;
 vec4 mean(vec2 centre, float zoom) {
@@ -109,15 +95,15 @@ const MINIFIED: &str = "void main() {
 pub struct Materials {
     /// Sprites and shapes, blended.
     pub plain: Material,
-    /// Sprites on the stage, under its light.
+    /// Sprites in the scenery buffer, lit by the light map.
     pub lit: Material,
     /// The glow of the air around a light.
     pub haze: Material,
-    /// The stage in front of the backdrop.
+    /// The scenery buffer, enlarged over the backdrop.
     pub enlarged: Material,
-    /// The finished picture, in a window that is larger than it.
+    /// Resamples the finished picture for a larger window.
     pub magnified: Material,
-    /// In one that is smaller.
+    /// Resamples it for a smaller window.
     pub minified: Material,
 }
 
@@ -160,7 +146,8 @@ impl Materials {
     }
 }
 
-fn load(fragment: &str, params: MaterialParams) -> Result<Material> {
+fn load(body: &str, params: MaterialParams) -> Result<Material> {
+    let fragment = &[FRAGMENT_HEADER, body].concat();
     load_material(ShaderSource::Glsl { vertex: VERTEX, fragment }, params)
         .map_err(|error| anyhow!("the graphics driver refused a shader: {:?}", error.to_string()))
 }

@@ -1,14 +1,12 @@
-//! Pictures cut from sheets.
-
-use super::canvas::Corner;
-use super::trim::Part;
+use super::canvas::Vertex;
+use super::trim::SubRect;
 use super::{ART_PIXEL, Canvas, Colour, colour};
 use cinderkeep_engine::Vec2;
 use macroquad::prelude::Image;
 
 /// Keeps a pixel on a sprite's very edge from reading the frame beside it.
 const INSET_ART_PIXELS: f32 = 1.0 / 64.0;
-const WHOLE: Part = [Vec2::ZERO, Vec2::ONE];
+const WHOLE: SubRect = [Vec2::ZERO, Vec2::ONE];
 
 /// An embedded PNG. The canvas loads it when it is first drawn from.
 #[derive(Clone, Copy)]
@@ -106,7 +104,7 @@ impl Sprite {
     }
 
     /// Each corner's offset from the pivot, and its place on the sheet, in art pixels.
-    fn corners(&self, [min, max]: Part) -> [(Vec2, Vec2); 4] {
+    fn corners(&self, [min, max]: SubRect) -> [(Vec2, Vec2); 4] {
         [min, min.with_x(max.x), max, min.with_y(max.y)].map(|share| {
             let within = share * self.size;
             let offset = self.direction.rotate((within - self.pivot) * self.mirror * self.scale);
@@ -131,8 +129,8 @@ impl Canvas {
             return;
         };
         let sheet_size = sheet.size;
-        self.add_corners(
-            sprite.corners(drawn).map(|(offset, texel)| Corner {
+        self.add_vertices(
+            sprite.corners(drawn).map(|(offset, texel)| Vertex {
                 pixel: pivot + offset * projection.scale(),
                 texel: Some(texel / sheet_size),
                 colour: sprite.tint,

@@ -1,19 +1,19 @@
-//! Finds the drawn part of each sprite. A casing fills a hundredth of its frame, and software GL
-//! pays as much for a clear pixel as for any other.
+//! Trims the transparent margins of sprites. A casing fills a hundredth of its frame, and software GL pays as much for
+//! a transparent pixel as for any other.
 
 use cinderkeep_engine::glam::{UVec2, Vec2, uvec2};
 use macroquad::prelude::Image;
 use std::collections::BTreeMap;
 
 /// Two opposite corners, from 0 to 1 across a sprite.
-pub type Part = [Vec2; 2];
+pub type SubRect = [Vec2; 2];
 
 pub struct Trimmer {
     width: u32,
     /// Row by row.
     is_drawn: Vec<bool>,
-    /// By corner and size. The code names every sprite, so there are only so many.
-    known: BTreeMap<[[u32; 2]; 2], Option<Part>>,
+    /// A cache by corner and size. Every sprite is named in the code, so it stays bounded.
+    known: BTreeMap<[[u32; 2]; 2], Option<SubRect>>,
 }
 
 impl Trimmer {
@@ -23,8 +23,8 @@ impl Trimmer {
         Self { width: sheet.width.into(), is_drawn, known: BTreeMap::new() }
     }
 
-    /// The least part of an area of the sheet that holds all its paint. `None` if it has none.
-    pub fn drawn_part(&mut self, corner: UVec2, size: UVec2) -> Option<Part> {
+    /// The bounds of the visible pixels in an area of the sheet. `None` if it has none.
+    pub fn drawn_part(&mut self, corner: UVec2, size: UVec2) -> Option<SubRect> {
         *self.known.entry([corner.into(), size.into()]).or_insert_with(|| {
             let index = |at: UVec2| (at.y * self.width + at.x) as usize;
             let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| uvec2(x, y)));

@@ -1,15 +1,13 @@
-//! A part of the window.
-
 use cinderkeep_engine::Vec2;
 
-/// A rectangle of whole physical pixels. A view is drawn and aimed in as if its pane were the window.
+/// A rectangle of the window, in whole physical pixels. The world is drawn and aimed at as if this were the window.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pane {
+pub struct Viewport {
     pub corner: Vec2,
     pub size: Vec2,
 }
 
-impl Pane {
+impl Viewport {
     pub fn whole(window: Vec2) -> Self {
         Self { corner: Vec2::ZERO, size: window }
     }
@@ -18,7 +16,7 @@ impl Pane {
         Self { corner: min.round(), size: (max.round() - min.round()).max(Vec2::ONE) }
     }
 
-    /// A pixel of the window, counted from the pane's corner.
+    /// A pixel of the window, counted from the viewport's corner.
     pub fn local(self, pixel: Vec2) -> Vec2 {
         pixel - self.corner
     }

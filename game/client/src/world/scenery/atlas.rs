@@ -1,6 +1,6 @@
 //! Where things are on a look's sheet: a strip of frames for each, in the order of `assets/sources/scenery`.
 
-use crate::paint::{Sheet, Sprite};
+use crate::world::render::{Sheet, Sprite};
 use cinderkeep_engine::glam::{IVec2, Vec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,14 +37,14 @@ pub const MOTE: Strip = CHAIN_END.then([1, 1], 1);
 
 pub const TOP_MIDDLE: Vec2 = Vec2::new(0.5, 0.0);
 pub const BOTTOM_MIDDLE: Vec2 = Vec2::new(0.5, 1.0);
-const TILE: u16 = crate::paint::ART_PIXELS_PER_TILE as u16;
+const TILE: u16 = crate::world::render::ART_PIXELS_PER_TILE as u16;
 
 impl Strip {
     const fn then(self, size: [u16; 2], frames: u16) -> Self {
         Self { top: self.top + self.size[1], size, frames }
     }
 
-    /// Frames count round and round. `anchor` is the pivot, from 0 to 1 across the frame.
+    /// `frame` wraps around. `anchor` is the pivot, from 0 to 1 across the frame.
     pub fn sprite(self, sheet: Sheet, frame: u16, anchor: Vec2) -> Sprite {
         sheet.area(self.corner(frame), self.size).pivot(anchor * Vec2::from(self.size.map(f32::from)))
     }
@@ -66,7 +66,7 @@ impl Strip {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{cells, joining, look::LOOKS};
+    use super::super::{autotile, cells, look::LOOKS};
     use super::*;
     use cinderkeep_engine::glam::ivec2;
     use macroquad::prelude::Image;
@@ -104,7 +104,7 @@ mod tests {
             for (filled, corner) in
                 (0..16).flat_map(|it| cells(IVec2::ZERO, ivec2(7, 3)).map(move |at| (it, at)))
             {
-                let tile = joining::tile(filled, corner) * i32::from(TILE);
+                let tile = autotile::tile(filled, corner) * i32::from(TILE);
                 for (bit, quarter) in cells(IVec2::ZERO, IVec2::ONE).enumerate() {
                     let pixels = cells(tile + quarter * 8, tile + quarter * 8 + 7);
                     let covered = pixels.filter(|&pixel| alpha(&image, pixel) > 0).count();

@@ -1,9 +1,9 @@
-//! Tiles that join up by themselves. Each is centred where four cells meet, and chosen by which of
-//! them are filled, so sixteen cases cover every edge and corner.
+//! Dual-grid autotiling. Each tile is centred where four cells meet, and is chosen by which of them are filled, so
+//! sixteen cases cover every edge and corner.
 
 use super::atlas::Strip;
 use super::cells;
-use crate::paint::{Canvas, Sheet};
+use crate::world::render::{Canvas, Sheet};
 use cinderkeep_engine::glam::{IVec2, ivec2};
 
 /// A case's pattern repeats after so many tiles.
@@ -11,7 +11,7 @@ const PATTERN: IVec2 = ivec2(8, 4);
 
 /// Tiles that lie side by side on the sheet too, and so make one sprite.
 #[derive(Debug, PartialEq)]
-struct Run {
+struct TileRun {
     corner: IVec2,
     filled: u8,
     count: u16,
@@ -35,7 +35,7 @@ fn case(corner: IVec2, is_filled: impl Fn(IVec2) -> bool) -> u8 {
     cells(corner - 1, corner).enumerate().map(|(bit, cell)| u8::from(is_filled(cell)) << bit).sum()
 }
 
-fn runs(min: IVec2, max: IVec2, is_filled: &impl Fn(IVec2) -> bool) -> impl Iterator<Item = Run> {
+fn runs(min: IVec2, max: IVec2, is_filled: &impl Fn(IVec2) -> bool) -> impl Iterator<Item = TileRun> {
     let cases = cells(min, max).map(move |corner| (corner, case(corner, is_filled)));
     let mut cases = cases.filter(|&(_, filled)| filled != 0).peekable();
     std::iter::from_fn(move || {
@@ -46,13 +46,13 @@ fn runs(min: IVec2, max: IVec2, is_filled: &impl Fn(IVec2) -> bool) -> impl Iter
         {
             count += 1;
         }
-        Some(Run { corner, filled, count: count as u16 })
+        Some(TileRun { corner, filled, count: count as u16 })
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::grain;
+    use super::super::cell_hash;
     use super::*;
 
     #[test]
@@ -67,12 +67,12 @@ mod tests {
     #[test]
     fn runs_show_the_same_tiles_as_drawing_each_by_itself() {
         let (min, max, is_filled) =
-            (ivec2(-21, -9), ivec2(20, 9), |cell: IVec2| grain(cell / ivec2(5, 2), 0) < 0.6);
+            (ivec2(-21, -9), ivec2(20, 9), |cell: IVec2| cell_hash(cell / ivec2(5, 2), 0) < 0.6);
         let one_by_one: Vec<_> = cells(min, max)
             .filter(|&corner| case(corner, is_filled) != 0)
             .map(|corner| (corner, tile(case(corner, is_filled), corner)))
             .collect();
-        let steps = |run: Run| {
+        let steps = |run: TileRun| {
             let first = tile(run.filled, run.corner);
             (0..run.count.into()).map(move |x| (run.corner + ivec2(x, 0), first + ivec2(x, 0)))
         };

@@ -1,13 +1,13 @@
-//! The layers behind the wall, each sliding at its own pace.
+//! Scrolls the parallax layers behind the wall.
 
 use super::look::Look;
-use crate::paint::{ART_PIXELS_PER_TILE, Backdrop, LAYERS, Projection, Sheet};
+use crate::world::render::{ART_PIXELS_PER_TILE, Backdrop, LAYERS, Projection, Sheet};
 use cinderkeep_engine::glam::{Vec2, vec2};
 
 /// In art pixels.
 const LAYER_SIZE: Vec2 = vec2(768.0, 544.0);
-/// As shares of the map's pace.
-const PACES: [f32; LAYERS] = [0.1, 0.24, 0.42];
+/// Each layer's speed, as a fraction of the map's.
+const PARALLAX: [f32; LAYERS] = [0.1, 0.24, 0.42];
 
 pub fn behind(view: Projection, look: &Look, map_size: Vec2) -> Backdrop {
     let (min, max) = view.bounds();
@@ -15,9 +15,9 @@ pub fn behind(view: Projection, look: &Look, map_size: Vec2) -> Backdrop {
     let from_middle = min.midpoint(max) * ART_PIXELS_PER_TILE - map_size / 2.0;
     let centred = (LAYER_SIZE - shown) / 2.0;
     // A layer does not repeat upward, so in a tall map it slides more slowly, to last the whole way.
-    let rise = (2.0 * centred.y / PACES[LAYERS - 1] / (map_size.y - shown.y).max(1.0)).min(1.0);
+    let rise = (2.0 * centred.y / PARALLAX[LAYERS - 1] / (map_size.y - shown.y).max(1.0)).min(1.0);
     let corners = std::array::from_fn(|layer| {
-        let corner = centred + from_middle * vec2(1.0, rise) * PACES[layer];
+        let corner = centred + from_middle * vec2(1.0, rise) * PARALLAX[layer];
         vec2(
             corner.x.rem_euclid(LAYER_SIZE.x),
             corner.y.clamp(0.0, 2.0 * centred.y) + layer as f32 * LAYER_SIZE.y,

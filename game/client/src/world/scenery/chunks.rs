@@ -1,9 +1,9 @@
-//! The plan of the map around the view, made in squares as they come near and dropped as they leave.
+//! Caches the wall and the decorations around the view, in square chunks.
 
 use super::cells;
 use super::decor::Decor;
-use super::plan::{LONGEST_TILES, Plan};
-use crate::paint::{MAX_REACH_TILES, Projection};
+use super::planner::{DecorPlanner, LONGEST_TILES};
+use crate::world::render::{MAX_REACH_TILES, Projection};
 use cinderkeep_engine::glam::IVec2;
 
 /// Small, so that planning a new row of them does not hold up a frame.
@@ -11,7 +11,7 @@ const SIDE: IVec2 = IVec2::splat(8);
 /// A light is up to three tiles from its cell.
 const MARGIN_TILES: f32 = (LONGEST_TILES as f32).max(MAX_REACH_TILES + 3.0);
 
-struct Chunk {
+struct DecorChunk {
     place: IVec2,
     /// Row by row.
     walls: Vec<bool>,
@@ -19,17 +19,17 @@ struct Chunk {
 }
 
 #[derive(Default)]
-pub struct Chunks {
-    /// The places of the first and the last.
+pub struct ChunkCache {
+    /// The coordinates of the first and the last chunk.
     span: [IVec2; 2],
     /// Row by row.
-    chunks: Vec<Chunk>,
-    /// Of all the chunks, from back to front.
+    chunks: Vec<DecorChunk>,
+    /// The decorations of all chunks, from back to front.
     decor: Vec<Decor>,
 }
 
-impl Chunks {
-    pub fn cover(&mut self, view: Projection, plan: Plan) {
+impl ChunkCache {
+    pub fn cover(&mut self, view: Projection, planner: DecorPlanner) {
         let (min, max) = view.bounds();
         let span = [min - MARGIN_TILES, max + MARGIN_TILES].map(|it| it.floor().as_ivec2().div_euclid(SIDE));
         if span == self.span {
@@ -39,7 +39,7 @@ impl Chunks {
         self.chunks.extend(cells(span[0], span[1]).map(|place| {
             match known.iter().position(|chunk| chunk.place == place) {
                 Some(index) => known.swap_remove(index),
-                None => Chunk::new(place, plan),
+                None => DecorChunk::new(place, planner),
             }
         }));
         self.span = span;
@@ -48,7 +48,7 @@ impl Chunks {
         self.decor.sort_by_key(|decor| decor.kind);
     }
 
-    /// For a cell near the view.
+    /// Valid only for a cell near the view.
     pub fn has_wall(&self, cell: IVec2) -> bool {
         let [first, last] = self.span;
         let (place, within) = (cell.div_euclid(SIDE) - first, cell.rem_euclid(SIDE));
@@ -61,13 +61,13 @@ impl Chunks {
     }
 }
 
-impl Chunk {
-    fn new(place: IVec2, plan: Plan) -> Self {
+impl DecorChunk {
+    fn new(place: IVec2, planner: DecorPlanner) -> Self {
         let (min, max) = (place * SIDE, (place + 1) * SIDE - 1);
         Self {
             place,
-            walls: cells(min, max).map(|cell| plan.has_wall(cell)).collect(),
-            decor: plan.decor(min, max),
+            walls: cells(min, max).map(|cell| planner.has_wall(cell)).collect(),
+            decor: planner.decor(min, max),
         }
     }
 }

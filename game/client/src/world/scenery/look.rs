@@ -1,6 +1,6 @@
-//! What sets the four looks apart, besides their art.
+//! The lighting and atmosphere of the four built-in looks, which a map chooses with its `look` property.
 
-use crate::paint::{Colour, Sheet, colour::rgb};
+use crate::world::render::{Colour, Sheet, colour::rgb};
 use cinderkeep_assets::scenery::{self, Pictures};
 use cinderkeep_engine::glam::{Vec2, Vec3, vec2, vec3};
 use cinderkeep_sim::Map;
@@ -13,7 +13,7 @@ pub struct Look {
     pub fixture_light: Vec3,
     /// From 0 to 1: how much of an open space has a wall behind it.
     pub walled: f32,
-    /// From 0, where the wall lies as it happens to, to 1, where it stands in piers.
+    /// From 0, where the wall's gaps are random, to 1, where the wall forms evenly spaced piers.
     pub regularity: f32,
     pub has_sky: bool,
     pub has_cobwebs: bool,

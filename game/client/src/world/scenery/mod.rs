@@ -1,33 +1,34 @@
-//! The map in pixel art. Unless it brings its own, all of it follows from the tiles and the map's
-//! `look`, so any map looks the part. Only what is near the view is worked out.
+//! Draws the map. Without its own art, everything near the view is generated from its tiles and its `look` property.
 
 mod atlas;
+mod autotile;
 mod backdrop;
 mod chunks;
 mod custom;
 mod decor;
-mod joining;
 mod look;
 mod motes;
-mod plan;
+mod planner;
 mod tiles;
 
-use crate::paint::Canvas;
-use chunks::Chunks;
+use crate::world::render::Canvas;
+use chunks::ChunkCache;
 use cinderkeep_engine::{Random, Vec2, glam::IVec2, glam::Vec3};
 use cinderkeep_sim::art::{Art, Depth};
 use cinderkeep_sim::{Map, Tile};
-use custom::Custom;
+use custom::CustomArt;
 use look::Look;
-use plan::Plan;
+use planner::DecorPlanner;
 use std::cell::{Cell, OnceCell, RefCell};
 
 pub struct Scenery {
-    size: Vec2,
+    /// In tiles.
+    pub size: Vec2,
     look: &'static Look,
-    is_open: bool,
-    chunks: RefCell<Chunks>,
-    custom: OnceCell<Option<Custom>>,
+    /// Whether there is sky beyond its edges.
+    pub is_open: bool,
+    chunks: RefCell<ChunkCache>,
+    custom: OnceCell<Option<CustomArt>>,
     /// Whether this frame is in the map's own look.
     shows_custom: Cell<bool>,
 }
@@ -44,21 +45,11 @@ impl Scenery {
         }
     }
 
-    /// In tiles.
-    pub fn size(&self) -> Vec2 {
-        self.size
-    }
-
-    /// Whether there is sky beyond its edges.
-    pub fn is_open(&self) -> bool {
-        self.is_open
-    }
-
-    /// Covers the whole pane with what is behind the characters.
+    /// Covers the whole viewport with what is behind the characters.
     pub fn draw(&self, canvas: &mut Canvas, map: &Map, seconds: f32) {
-        let custom = self.custom.get_or_init(|| Custom::of(map)).as_ref();
+        let custom = self.custom.get_or_init(|| CustomArt::of(map)).as_ref();
         if custom.is_none() {
-            canvas.drop_gallery();
+            canvas.free_map_images();
         }
         self.shows_custom.set(custom.is_some_and(|it| it.begin_frame(canvas, map)));
         match self.shown_custom(map) {
@@ -74,17 +65,17 @@ impl Scenery {
         }
     }
 
-    fn shown_custom<'a>(&'a self, map: &'a Map) -> Option<(&'a Custom, &'a Art)> {
+    fn shown_custom<'a>(&'a self, map: &'a Map) -> Option<(&'a CustomArt, &'a Art)> {
         self.custom.get()?.as_ref().zip(map.art()).filter(|_| self.shows_custom.get())
     }
 
     fn draw_built_in(&self, canvas: &mut Canvas, map: &Map, seconds: f32) {
         let (view, look, mut chunks) = (canvas.projection(), self.look, self.chunks.borrow_mut());
-        chunks.cover(view, Plan { map, look });
+        chunks.cover(view, DecorPlanner { map, look });
         let lights = chunks.decor().iter().filter_map(|it| it.light(look, seconds));
         canvas.illuminate(look.ambient, lights, |cell| tile_at(map, cell) == Tile::Solid);
         canvas.scenery(Some(backdrop::behind(view, look, self.size)), |canvas| {
-            joining::draw(canvas, look.sheet(), atlas::WALL, |cell| chunks.has_wall(cell));
+            autotile::draw(canvas, look.sheet(), atlas::WALL, |cell| chunks.has_wall(cell));
             chunks.decor().iter().for_each(|decor| decor.draw(canvas, look, seconds));
             motes::draw(canvas, look, seconds);
             self.draw_ground(canvas, map, &[Tile::Solid, Tile::Platform, Tile::Spikes, Tile::Lava], seconds);
@@ -92,7 +83,7 @@ impl Scenery {
     }
 
     /// The built-in walls and decoration stay away, since they would hide the designer's.
-    fn draw_custom(&self, canvas: &mut Canvas, map: &Map, custom: &Custom, art: &Art, seconds: f32) {
+    fn draw_custom(&self, canvas: &mut Canvas, map: &Map, custom: &CustomArt, art: &Art, seconds: f32) {
         let view = canvas.projection();
         let is_built_in = |cell| art.built_in.contains(&tile_at(map, cell));
         canvas.illuminate(Vec3::ONE, std::iter::empty(), |it| {
@@ -114,7 +105,9 @@ impl Scenery {
 
     fn draw_ground(&self, canvas: &mut Canvas, map: &Map, kinds: &[Tile], seconds: f32) {
         if kinds.contains(&Tile::Solid) {
-            joining::draw(canvas, self.look.sheet(), atlas::GROUND, |cell| tile_at(map, cell) == Tile::Solid);
+            autotile::draw(canvas, self.look.sheet(), atlas::GROUND, |cell| {
+                tile_at(map, cell) == Tile::Solid
+            });
         }
         tiles::draw(canvas, self.look.sheet(), map, kinds, seconds);
     }
@@ -124,7 +117,6 @@ fn size_of(map: &Map) -> IVec2 {
     IVec2::new(map.width(), map.height())
 }
 
-/// The tile that covers `point`.
 pub fn tile_under(map: &Map, point: Vec2) -> Tile {
     tile_at(map, point.floor().as_ivec2())
 }
@@ -138,7 +130,7 @@ fn cells(min: IVec2, max: IVec2) -> impl Iterator<Item = IVec2> {
     (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
 }
 
-/// A number from 0 to 1 that is always the same for one cell and one `purpose`.
-fn grain(cell: IVec2, purpose: u64) -> f32 {
+/// A pseudo-random number from 0 to 1, which is always the same for one cell and one `purpose`.
+fn cell_hash(cell: IVec2, purpose: u64) -> f32 {
     Random::new(u64::from(cell.x as u32) << 32 | u64::from(cell.y as u32)).fork(purpose).range(0.0..1.0)
 }

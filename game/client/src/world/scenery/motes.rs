@@ -1,7 +1,7 @@
-//! Specks that drift in the air. Where each is follows from the time, so none is stored.
+//! Dust that drifts in the air. Each speck's position is a function of the time, so none is stored.
 
-use super::{atlas, cells, grain, look::Look};
-use crate::paint::Canvas;
+use super::{atlas, cell_hash, cells, look::Look};
+use crate::world::render::Canvas;
 use cinderkeep_engine::glam::vec2;
 
 pub fn draw(canvas: &mut Canvas, look: &Look, seconds: f32) {
@@ -12,8 +12,8 @@ pub fn draw(canvas: &mut Canvas, look: &Look, seconds: f32) {
         let (blown, spacing) = (look.wind * pace * seconds, look.mote_spacing * std::f32::consts::SQRT_2);
         let [first, last] = [min - 1.0, max + 1.0].map(|it| ((it - blown) / spacing).floor().as_ivec2());
         for cell in cells(first, last) {
-            let home = (cell.as_vec2() + vec2(grain(cell, swarm), grain(cell, swarm + 1))) * spacing;
-            let time = seconds * (0.6 + grain(cell, swarm + 2)) + 9.0 * grain(cell, swarm + 3);
+            let home = (cell.as_vec2() + vec2(cell_hash(cell, swarm), cell_hash(cell, swarm + 1))) * spacing;
+            let time = seconds * (0.6 + cell_hash(cell, swarm + 2)) + 9.0 * cell_hash(cell, swarm + 3);
             let wander = vec2(0.6 * time.sin(), 0.3 * (1.3 * time).cos());
             canvas.sprite(
                 mote.tint(look.motes * pace * (0.6 + 0.4 * (2.0 * time).sin())),

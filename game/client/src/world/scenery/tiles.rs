@@ -1,14 +1,13 @@
 //! The tiles besides solid ground: platforms, spikes and lava.
 
 use super::atlas::{self, Strip};
-use super::{cells, grain, tile_at};
-use crate::paint::{Canvas, Sheet};
+use super::{cell_hash, cells, tile_at};
+use crate::world::render::{Canvas, Sheet};
 use cinderkeep_engine::glam::{IVec2, Vec2};
 use cinderkeep_sim::{Map, Tile};
 
 const LAVA_FRAMES_PER_SECOND: f32 = 7.0;
 
-/// Draws those of the given `kinds`.
 pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, kinds: &[Tile], seconds: f32) {
     let (min, max) = canvas.projection().bounds();
     let lava_frame = (seconds * LAVA_FRAMES_PER_SECOND) as u32 as u16;
@@ -24,8 +23,10 @@ pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, kinds: &[Tile], second
             }
             Tile::Empty | Tile::Solid => {}
             Tile::Platform => {
-                canvas
-                    .sprite(atlas::PLATFORM.sprite(sheet, (grain(cell, 0) < 0.6).into(), Vec2::ZERO), corner);
+                canvas.sprite(
+                    atlas::PLATFORM.sprite(sheet, (cell_hash(cell, 0) < 0.6).into(), Vec2::ZERO),
+                    corner,
+                );
                 for way in [IVec2::NEG_X, IVec2::X].into_iter().filter(|&way| beside(way) != Tile::Platform) {
                     let end = atlas::PLATFORM_END.sprite(
                         sheet,
@@ -48,7 +49,7 @@ pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, kinds: &[Tile], second
     }
 }
 
-/// The way to the ground that spikes grow from: a floor before a ceiling, and that before a wall.
+/// The direction of the surface that spikes stand on: a floor if there is one, else a ceiling, else a wall.
 fn root_of_spikes(beside: impl Fn(IVec2) -> Tile) -> IVec2 {
     let holds =
         |&way: &IVec2| beside(way) == Tile::Solid || (way == IVec2::Y && beside(way) == Tile::Platform);

@@ -1,17 +1,17 @@
 //! Where things are on the sheets that `assets/sources/figures` draws.
 
-use crate::paint::{ART_PIXELS_PER_TILE, Canvas, Colour, Sheet, Sprite};
+use crate::world::render::{ART_PIXELS_PER_TILE, Canvas, Colour, Sheet, Sprite};
 use cinderkeep_assets::figures;
 use cinderkeep_engine::glam::{Vec2, vec2};
 
 /// A sheet whose frames all have one size and one pivot.
-pub struct Grid {
+pub struct SpriteGrid {
     sheet: Sheet,
     cell: [u16; 2],
     pub pivot: Vec2,
 }
 
-impl Grid {
+impl SpriteGrid {
     const fn new(png: &'static [u8], cell: [u16; 2], pivot: Vec2) -> Self {
         Self { sheet: Sheet::new(png), cell, pivot }
     }
@@ -25,7 +25,7 @@ impl Grid {
     }
 }
 
-/// Neighbouring columns.
+/// A range of consecutive columns.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frames {
     pub first: u16,
@@ -45,7 +45,7 @@ impl Frames {
 
 #[derive(Clone, Copy)]
 pub struct Animation {
-    grid: &'static Grid,
+    grid: &'static SpriteGrid,
     row: u16,
     frames: Frames,
 }
@@ -60,12 +60,13 @@ impl Animation {
     }
 }
 
-pub const KNIGHT: Grid = Grid::new(figures::KNIGHT, figures::KNIGHT_FRAME_PIXELS, vec2(20.0, 24.0));
-pub const WEAPONS: Grid = Grid::new(figures::WEAPONS, [40, 20], vec2(12.0, 10.0));
-pub const PROPS: Grid = Grid::new(figures::PROPS, [20, 20], Vec2::splat(10.0));
-const EFFECTS: Grid = Grid::new(figures::EFFECTS, [32, 32], Vec2::splat(16.0));
-const PICKUPS: Grid = Grid::new(figures::PICKUPS, [40, 40], Vec2::splat(20.0));
-const BLAST: Grid = Grid::new(figures::BLAST, [96, 96], Vec2::splat(48.0));
+pub const KNIGHT: SpriteGrid =
+    SpriteGrid::new(figures::KNIGHT, figures::KNIGHT_FRAME_PIXELS, vec2(20.0, 24.0));
+pub const WEAPONS: SpriteGrid = SpriteGrid::new(figures::WEAPONS, [40, 20], vec2(12.0, 10.0));
+pub const PROPS: SpriteGrid = SpriteGrid::new(figures::PROPS, [20, 20], Vec2::splat(10.0));
+const EFFECTS: SpriteGrid = SpriteGrid::new(figures::EFFECTS, [32, 32], Vec2::splat(16.0));
+const PICKUPS: SpriteGrid = SpriteGrid::new(figures::PICKUPS, [40, 40], Vec2::splat(20.0));
+const BLAST: SpriteGrid = SpriteGrid::new(figures::BLAST, [96, 96], Vec2::splat(48.0));
 
 pub const PUFF: Animation = EFFECTS.row(0, 0, 6);
 pub const CLOUD: Animation = EFFECTS.row(1, 0, 7);
@@ -104,11 +105,11 @@ pub fn speck(canvas: &mut Canvas, centre: Vec2, pixels: Vec2, colour: Colour) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::figure::knight::{Gaze, LOOSE_HELM};
+    use crate::world::view::character_view::knight::{Gaze, LOOSE_HELM};
     use cinderkeep_sim::WeaponKind;
 
     /// By the width and height in the PNG's header.
-    fn columns_and_rows(png: &[u8], grid: &Grid) -> [u16; 2] {
+    fn columns_and_rows(png: &[u8], grid: &SpriteGrid) -> [u16; 2] {
         [0, 1].map(|axis| u16::from_be_bytes([png[18 + 4 * axis], png[19 + 4 * axis]]) / grid.cell[axis])
     }
 

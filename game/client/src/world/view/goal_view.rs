@@ -1,11 +1,11 @@
-//! The goals: stone gates of any size, with a whirl in the side's colour or a portcullis.
+//! Draws the goals: stone gates of any size, with a swirl in the side's colour if open, or a portcullis if shut.
 
 use super::art;
+use super::character_view::knight::{LOOSE_HELM, Skin};
 use super::effects::Effects;
-use super::figure::knight::{LOOSE_HELM, Livery};
-use super::timing::{Clock, Cue};
-use crate::paint::colour::{self, INK, WHITE, rgb};
-use crate::paint::{ART_PIXEL, ART_PIXELS_PER_TILE, Canvas, Colour, Light, Sheet, Sprite};
+use super::timing::{AnimationClock, Timer};
+use crate::world::render::colour::{self, INK, WHITE, rgb};
+use crate::world::render::{ART_PIXEL, ART_PIXELS_PER_TILE, Canvas, Colour, Light, Sheet, Sprite};
 use cinderkeep_assets::figures;
 use cinderkeep_engine::World;
 use cinderkeep_engine::glam::{Vec2, vec2};
@@ -13,7 +13,7 @@ use cinderkeep_sim::{Goal, Map};
 
 const GATE: Sheet = Sheet::new(figures::GATE);
 const WHIRL: Sheet = Sheet::new(figures::WHIRL);
-const PIECE_PIXELS: u16 = 16;
+const PART_PIXELS: u16 = 16;
 const WHIRL_PIXELS: u16 = 96;
 const WHIRL_FRAMES: art::Frames = art::Frames { first: 0, count: 8 };
 const FLAME_FRAMES: art::Frames = art::Frames { first: 0, count: 6 };
@@ -22,7 +22,7 @@ const COLD: Colour = rgb(0x4d4866);
 
 /// The columns of the sheet.
 #[derive(Clone, Copy)]
-enum Piece {
+enum GoalPart {
     Pillar,
     Lintel,
     Shoulder,
@@ -31,19 +31,19 @@ enum Piece {
     Portcullis,
 }
 
-pub struct Gate {
-    /// Moved onto whole art pixels.
+pub struct GoalView {
+    /// Snapped to whole art pixels.
     pub goal: Goal,
     pub is_open: bool,
-    flare: Cue,
+    flare: Timer,
 }
 
-impl Gate {
+impl GoalView {
     pub fn all_of(map: &Map) -> Vec<Self> {
         let snapped = |point: Vec2| (point * ART_PIXELS_PER_TILE).round() * ART_PIXEL;
-        let gates =
+        let goals =
             map.goals().iter().map(|goal| Goal { min: snapped(goal.min), max: snapped(goal.max), ..*goal });
-        gates.map(|goal| Self { goal, is_open: false, flare: Cue::default() }).collect()
+        goals.map(|goal| Self { goal, is_open: false, flare: Timer::default() }).collect()
     }
 
     pub fn centre(&self) -> Vec2 {
@@ -51,7 +51,7 @@ impl Gate {
     }
 
     pub fn flare(&mut self) {
-        self.flare = Cue::lasting(0.7);
+        self.flare = Timer::lasting(0.7);
     }
 
     #[cfg(test)]
@@ -59,11 +59,11 @@ impl Gate {
         self.flare.left() > 0.0
     }
 
-    pub fn animate(&mut self, world: &World, effects: &mut Effects, clock: Clock) {
+    pub fn animate(&mut self, world: &World, effects: &mut Effects, clock: AnimationClock) {
         self.is_open = self.goal.is_open(world);
         self.flare.advance(clock.dt);
-        for _ in clock.beats(0.12).filter(|_| self.is_open) {
-            effects.gate_mote(self.centre(), (self.goal.max - self.goal.min) / 2.0, self.dye());
+        for _ in clock.intervals(0.12).filter(|_| self.is_open) {
+            effects.goal_mote(self.centre(), (self.goal.max - self.goal.min) / 2.0, self.dye());
         }
     }
 
@@ -83,25 +83,26 @@ impl Gate {
             self.draw_whirl(canvas, seconds);
         } else {
             art::speck(canvas, centre, size * ART_PIXELS_PER_TILE, INK * 0.85);
-            self.repeat(canvas, Piece::Portcullis, self.goal.min, self.goal.max, false);
+            self.repeat(canvas, GoalPart::Portcullis, self.goal.min, self.goal.max, false);
         }
         let Goal { min, max, .. } = self.goal;
-        self.repeat(canvas, Piece::Lintel, min, vec2(max.x, max.y.min(min.y + 1.0)), false);
+        self.repeat(canvas, GoalPart::Lintel, min, vec2(max.x, max.y.min(min.y + 1.0)), false);
         for (x, is_right) in [(min.x, false), (max.x, true)] {
             let inward = if is_right { -ART_PIXEL } else { ART_PIXEL };
-            self.repeat(canvas, Piece::Pillar, vec2(x, min.y), vec2(x + 1.0, max.y), is_right);
+            self.repeat(canvas, GoalPart::Pillar, vec2(x, min.y), vec2(x + 1.0, max.y), is_right);
             let bowl = vec2(x - inward, min.y - 1.0);
-            let places = [(Piece::Shoulder, vec2(x, min.y)), (Piece::Plinth, vec2(x - inward, max.y - 1.0))];
-            for (piece, at) in places.into_iter().chain([(Piece::Bowl, bowl)]) {
-                self.draw_piece(canvas, piece, at, [PIECE_PIXELS; 2], is_right);
+            let places =
+                [(GoalPart::Shoulder, vec2(x, min.y)), (GoalPart::Plinth, vec2(x - inward, max.y - 1.0))];
+            for (part, at) in places.into_iter().chain([(GoalPart::Bowl, bowl)]) {
+                self.draw_part(canvas, part, at, [PART_PIXELS; 2], is_right);
             }
             if self.is_open {
                 self.draw_flame(canvas, bowl + vec2(5.5 * inward, 11.0 * ART_PIXEL), seconds + x);
             }
         }
-        // The side's crest tells it by more than colour.
-        let (livery, tint) = (Livery::of_side(self.goal.team), colour::darkened(WHITE, self.brightness()));
-        for layer in livery.layers(LOOSE_HELM, tint, self.flare.left()) {
+        // The crest identifies the side by shape as well as by colour.
+        let (skin, tint) = (Skin::of_side(self.goal.team), colour::darkened(WHITE, self.brightness()));
+        for layer in skin.layers(LOOSE_HELM, tint, self.flare.left()) {
             canvas.sprite(layer, canvas.projection().on_pixel(vec2(centre.x, min.y + 2.0 * ART_PIXEL)));
         }
     }
@@ -127,31 +128,30 @@ impl Gate {
     }
 
     fn draw_flame(&self, canvas: &mut Canvas, foot: Vec2, seconds: f32) {
-        let flame = GATE.cell([PIECE_PIXELS; 2], FLAME_FRAMES.looped(seconds * 1.8), FLAME_ROW);
+        let flame = GATE.cell([PART_PIXELS; 2], FLAME_FRAMES.looped(seconds * 1.8), FLAME_ROW);
         let flame = flame.pivot(vec2(7.5, 16.0));
         canvas.glow(foot - Vec2::Y * 0.3, 1.1, colour::light(self.dye(), 0.4));
         canvas.sprite(flame.tint(self.dye()), foot);
         canvas.sprite(flame.scale(Vec2::splat(0.5)).tint(self.dye().lerp(WHITE, 0.75)), foot);
     }
 
-    /// Fills what is in view of a rectangle with `piece`, cutting the last ones short.
-    fn repeat(&self, canvas: &mut Canvas, piece: Piece, min: Vec2, max: Vec2, mirrored: bool) {
+    /// Fills what is in view of a rectangle with `part`, cutting the last ones short.
+    fn repeat(&self, canvas: &mut Canvas, part: GoalPart, min: Vec2, max: Vec2, mirrored: bool) {
         let (view_min, view_max) = canvas.projection().bounds();
         let first = (view_min - min).floor().max(Vec2::ZERO).as_ivec2();
         let end = (max.min(view_max + 1.0) - min).ceil().as_ivec2();
         for (x, y) in (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| (x, y))) {
             let at = min + vec2(x as f32, y as f32);
             let size = ((max - at).min(Vec2::ONE) * ART_PIXELS_PER_TILE).round().as_u16vec2();
-            self.draw_piece(canvas, piece, at, size.into(), mirrored);
+            self.draw_part(canvas, part, at, size.into(), mirrored);
         }
     }
 
-    fn draw_piece(&self, canvas: &mut Canvas, piece: Piece, at: Vec2, size: [u16; 2], mirrored: bool) {
-        let part =
-            |row: u16| -> Sprite { GATE.area([piece as u16 * PIECE_PIXELS, row * PIECE_PIXELS], size) };
+    fn draw_part(&self, canvas: &mut Canvas, part: GoalPart, at: Vec2, size: [u16; 2], mirrored: bool) {
+        let layer = |row: u16| -> Sprite { GATE.area([part as u16 * PART_PIXELS, row * PART_PIXELS], size) };
         let stone = colour::darkened(WHITE, self.brightness().sqrt());
         for (row, tint) in [(0, stone), (1, self.dye())] {
-            canvas.sprite(part(row).flip_x(mirrored).tint(tint), at);
+            canvas.sprite(layer(row).flip_x(mirrored).tint(tint), at);
         }
     }
 }

@@ -1,12 +1,12 @@
-//! What the player sees of a match. It listens to the world, and cannot write to it.
+//! The world as the player sees it in a match. It reads scenes, and cannot write to them.
 
 mod art;
 mod callbacks;
 mod camera;
+mod camera_control;
+mod character_view;
 mod effects;
-mod figure;
-mod framing;
-mod gates;
+mod goal_view;
 mod pickups;
 mod pool;
 mod props;
@@ -17,63 +17,63 @@ mod weapon_sprites;
 
 pub use callbacks::watch;
 
-use crate::armoury;
-use crate::paint::colour::{self, FLAME};
-use crate::paint::{Canvas, Light, Pane, Projection};
-use crate::scenery::Scenery;
+use crate::world::render::colour::{self, FLAME};
+use crate::world::render::{Canvas, Light, Projection, Viewport};
+use crate::world::scenery::Scenery;
+use crate::world::weapon_visuals;
 use camera::Camera;
+use character_view::{CharacterView, LastSeen, knight::Skin};
 use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
-use cinderkeep_sim::{Flights, Hit, Map, Pickup, PlayerCharacter, Shot};
+use cinderkeep_sim::{FirebombTracker, Hit, Map, Pickup, PlayerCharacter, Shot};
 use effects::Effects;
-use figure::{Fallen, Figure, knight::Livery};
-use gates::Gate;
-use pickups::Stand;
-use pool::Pool;
-use props::Props;
+use goal_view::GoalView;
+use pickups::PickupView;
+use pool::FixedPool;
+use props::PropsView;
 use std::collections::BTreeMap;
-use timing::Clock;
+use timing::AnimationClock;
 
-pub struct View {
+pub struct WorldView {
     pub screen_shake: bool,
     scenery: Scenery,
     /// Attached once the world has loaded.
     camera: Option<Camera>,
-    clock: Clock,
-    figures: BTreeMap<Ref<PlayerCharacter>, Figure>,
-    stands: BTreeMap<Ref<Pickup>, Stand>,
-    props: Props,
-    gates: Vec<Gate>,
-    flights: Flights,
+    clock: AnimationClock,
+    characters: BTreeMap<Ref<PlayerCharacter>, CharacterView>,
+    pickups: BTreeMap<Ref<Pickup>, PickupView>,
+    props: PropsView,
+    goals: Vec<GoalView>,
+    firebombs: FirebombTracker,
     effects: Effects,
     /// The characters that this frame's callbacks saw spawn, not just come into view.
     spawned: Vec<Ref<PlayerCharacter>>,
-    /// The shots that they saw, which take the map to trace.
+    /// This frame's shots. They are queued because tracing them needs the map, which callbacks lack.
     shots: Vec<Shot>,
-    /// What a `Kill` does not say: how its victim stood, and where the blow came from.
-    departed: Pool<Fallen, 32>,
+    /// Supplies what a `Kill` lacks: its victim's last pose, and (in `last_hit`) the direction of the blow.
+    recently_removed: FixedPool<LastSeen, 32>,
     last_hit: Option<Hit>,
 }
 
-impl View {
+impl WorldView {
     pub fn new(map: &Map) -> Self {
-        Self::in_front_of(Scenery::new(map), map)
+        Self::with_scenery(Scenery::new(map), map)
     }
 
-    fn in_front_of(scenery: Scenery, map: &Map) -> Self {
+    fn with_scenery(scenery: Scenery, map: &Map) -> Self {
         Self {
             screen_shake: true,
             scenery,
             camera: None,
-            clock: Clock::default(),
-            figures: BTreeMap::new(),
-            stands: BTreeMap::new(),
-            props: Props::default(),
-            gates: Gate::all_of(map),
-            flights: Flights::default(),
+            clock: AnimationClock::default(),
+            characters: BTreeMap::new(),
+            pickups: BTreeMap::new(),
+            props: PropsView::default(),
+            goals: GoalView::all_of(map),
+            firebombs: FirebombTracker::default(),
             effects: Effects::new(),
             spawned: Vec::new(),
             shots: Vec::new(),
-            departed: Pool::default(),
+            recently_removed: FixedPool::default(),
             last_hit: None,
         }
     }
@@ -85,20 +85,22 @@ impl View {
     /// Moves all but the camera on by `dt` seconds, after the frame's callbacks.
     pub fn animate(&mut self, scene: &Scene, map: &Map, dt: f32) {
         self.clock.advance(dt);
-        self.departed.age(dt);
+        self.recently_removed.age(dt);
         self.fire_shots(scene, map);
-        self.animate_figures(scene);
-        for (id, stand) in &mut self.stands {
+        self.animate_characters(scene);
+        for (id, stand) in &mut self.pickups {
             if let Some(pickup) = scene.world().get(*id) {
                 stand.animate(pickup, scene, &mut self.effects, self.clock);
             }
         }
         self.props.animate(scene, map, &mut self.effects, self.clock);
-        self.gates.iter_mut().for_each(|gate| gate.animate(scene.world(), &mut self.effects, self.clock));
-        self.flights.advance(scene, dt);
-        for (_, flight) in self.flights.iter() {
-            for ago_s in self.clock.beats(0.01) {
-                self.effects.bomb_trail(flight.position() - flight.velocity() * ago_s);
+        self.goals
+            .iter_mut()
+            .for_each(|goal_view| goal_view.animate(scene.world(), &mut self.effects, self.clock));
+        self.firebombs.advance(scene, dt);
+        for (_, tracked) in self.firebombs.iter() {
+            for ago_s in self.clock.intervals(0.01) {
+                self.effects.bomb_trail(tracked.position() - tracked.velocity() * ago_s);
             }
         }
         self.effects.animate(map, dt);
@@ -108,55 +110,62 @@ impl View {
         while let Some(shot) = self.shots.pop() {
             let shooter = scene.world().owned_by::<PlayerCharacter>(shot.shooter);
             self.effects.shot(&shot, shooter.map_or(shot.origin, |(_, it)| it.position), map, scene.world());
-            if let Some(figure) = self.figure_of(shot.shooter, scene) {
-                figure.hand.fire(shot.weapon);
+            if let Some(character_view) = self.character_view_of(shot.shooter, scene) {
+                character_view.weapon.fire(shot.weapon);
             }
             if let Some(camera) = self.camera.as_mut().filter(|_| scene.local_player() == Some(shot.shooter))
             {
                 camera.kick(
-                    (shot.origin - shot.end).normalize_or_zero() * armoury::look(shot.weapon).kick_tiles,
+                    (shot.origin - shot.end).normalize_or_zero() * weapon_visuals::of(shot.weapon).kick_tiles,
                 );
             }
         }
     }
 
-    fn animate_figures(&mut self, scene: &Scene) {
+    fn animate_characters(&mut self, scene: &Scene) {
         for (id, character) in scene.world().iter::<PlayerCharacter>() {
-            let Some(figure) = self.figures.get_mut(&id) else { continue };
+            let Some(character_view) = self.characters.get_mut(&id) else { continue };
             if self.spawned.contains(&id) {
-                figure.appear();
-                self.effects.arrival(character.position, Livery::of(character.owner, scene.world()).colour);
+                character_view.appear();
+                self.effects.spawn_flash(character.position, Skin::of(character.owner, scene.world()).colour);
             }
-            figure.animate(character, &mut self.effects, self.clock);
+            character_view.animate(character, &mut self.effects, self.clock);
         }
         self.spawned.clear();
     }
 
-    fn figure_of(&mut self, player: PlayerId, scene: &Scene) -> Option<&mut Figure> {
-        self.figures.get_mut(&scene.world().owned_by::<PlayerCharacter>(player)?.0)
+    fn character_view_of(&mut self, player: PlayerId, scene: &Scene) -> Option<&mut CharacterView> {
+        self.characters.get_mut(&scene.world().owned_by::<PlayerCharacter>(player)?.0)
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, scene: &Scene, map: &Map, pane: Pane, cursor: Option<Vec2>) {
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        scene: &Scene,
+        map: &Map,
+        viewport: Viewport,
+        cursor: Option<Vec2>,
+    ) {
         let seconds = self.clock.seconds();
-        let bombs = || self.flights.iter().map(|(_, flight)| flight.position());
-        canvas.frame(pane, self.projection(pane.size), |canvas| {
+        let bombs = || self.firebombs.iter().map(|(_, tracked)| tracked.position());
+        canvas.frame(viewport, self.projection(viewport.size), |canvas| {
             self.effects.add_lights(canvas);
             for position in bombs() {
                 canvas.add_light(Light { position, reach_tiles: 4.0, colour: FLAME.truncate() * 1.3 });
             }
-            self.gates.iter().for_each(|gate| gate.add_light(canvas));
+            self.goals.iter().for_each(|goal_view| goal_view.add_light(canvas));
             self.scenery.draw(canvas, map, seconds);
-            self.gates.iter().for_each(|gate| gate.draw(canvas, seconds));
-            self.effects.draw_behind_figures(canvas);
-            for (id, stand) in &self.stands {
+            self.goals.iter().for_each(|goal_view| goal_view.draw(canvas, seconds));
+            self.effects.draw_behind_characters(canvas);
+            for (id, stand) in &self.pickups {
                 if let Some(pickup) = scene.world().get(*id) {
                     stand.draw(canvas, pickup, seconds);
                 }
             }
             self.props.draw_loose(canvas, scene.world(), seconds);
-            self.draw_figures(canvas, scene, cursor);
+            self.draw_characters(canvas, scene, cursor);
             props::draw_held(canvas, scene.world(), seconds);
-            self.effects.draw_over_figures(canvas);
+            self.effects.draw_over_characters(canvas);
             for position in bombs() {
                 canvas.glow(position, 0.9, colour::light(FLAME, 0.5));
                 canvas.sprite(art::BOMB.looped(seconds * 4.0), position);
@@ -165,12 +174,12 @@ impl View {
         });
     }
 
-    fn draw_figures(&self, canvas: &mut Canvas, scene: &Scene, cursor: Option<Vec2>) {
-        // The own character comes last, so that nobody hides it.
+    fn draw_characters(&self, canvas: &mut Canvas, scene: &Scene, cursor: Option<Vec2>) {
+        // The local character is drawn last, so that nobody hides it.
         for own in [false, true] {
             for (id, character) in scene.world().iter::<PlayerCharacter>() {
                 let wanted = (scene.local_player() == Some(character.owner)) == own;
-                let Some(figure) = self.figures.get(&id).filter(|_| wanted) else { continue };
+                let Some(character_view) = self.characters.get(&id).filter(|_| wanted) else { continue };
                 // The simulated aim is up to a tick old; the cursor is not.
                 let aim = match cursor.filter(|_| own) {
                     Some(cursor) => {
@@ -180,7 +189,13 @@ impl View {
                 };
                 let now = if own { scene.predicted_tick() } else { scene.tick() };
                 let shield_s = character.protected_until.since(now) as f32 * scene.rate().dt();
-                figure.draw(canvas, character, Livery::of(character.owner, scene.world()), aim, shield_s);
+                character_view.draw(
+                    canvas,
+                    character,
+                    Skin::of(character.owner, scene.world()),
+                    aim,
+                    shield_s,
+                );
             }
         }
     }

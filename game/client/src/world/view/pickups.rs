@@ -1,11 +1,11 @@
-//! Pickups on their stands, and the wait for those that are away.
+//! Draws pickups on their stands, and the respawn timers of those that were taken.
 
 use super::effects::Effects;
-use super::timing::{Clock, Cue};
+use super::timing::{AnimationClock, Timer};
 use super::{art, weapon_sprites};
-use crate::armoury;
-use crate::paint::colour::{self, INK, WHITE, rgb};
-use crate::paint::{ART_PIXEL, Canvas, Colour};
+use crate::world::render::colour::{self, INK, WHITE, rgb};
+use crate::world::render::{ART_PIXEL, Canvas, Colour};
+use crate::world::weapon_visuals;
 use cinderkeep_engine::{Scene, Vec2};
 use cinderkeep_sim::tuning::pickup::HEIGHT_TILES;
 use cinderkeep_sim::{DrawingTuning, Pickup, PickupKind};
@@ -16,41 +16,41 @@ const CLAIM_S: f32 = 1.0;
 const BOB_S: f32 = 1.8;
 const TIMER_PIPS: u8 = 16;
 const TIMER_RADIUS_TILES: f32 = 0.72;
-/// What a pickup floats above its place, to be clear of the stand.
+/// How far a pickup floats above its position, to clear the stand.
 const LIFT_TILES: f32 = 0.25;
 
 #[derive(Default)]
-pub struct Stand {
-    claim: Cue,
-    /// The share of its absence that has passed. `None` while it is there.
+pub struct PickupView {
+    claim: Timer,
+    /// The respawn timer's progress, from 0 to 1. `None` while the pickup is present.
     wait: Option<f32>,
-    arrival: Cue,
+    spawn_flash: Timer,
 }
 
-impl Stand {
+impl PickupView {
     pub fn collect(&mut self, pickup: &Pickup, effects: &mut Effects) {
-        self.claim = Cue::lasting(CLAIM_S);
+        self.claim = Timer::lasting(CLAIM_S);
         effects.pop(centre(pickup), glow_of(pickup.kind));
     }
 
-    pub fn is_stocked(&self) -> bool {
+    pub fn is_present(&self) -> bool {
         self.wait.is_none()
     }
 
-    pub fn animate(&mut self, pickup: &Pickup, scene: &Scene, effects: &mut Effects, clock: Clock) {
+    pub fn animate(&mut self, pickup: &Pickup, scene: &Scene, effects: &mut Effects, clock: AnimationClock) {
         self.claim.advance(clock.dt);
         let left_s = pickup.returns_at.map_or(0.0, |at| at.since(scene.tick()) as f32 * scene.rate().dt());
         let wait =
             (left_s > 0.0).then(|| 1.0 - left_s / DrawingTuning::of(scene.world()).return_s(pickup.kind));
         let wait = wait.or(self.claim.progress().map(|_| 0.0));
-        if wait.is_none() && !self.is_stocked() {
-            self.arrival = Cue::lasting(0.3);
+        if wait.is_none() && !self.is_present() {
+            self.spawn_flash = Timer::lasting(0.3);
             effects.pop(centre(pickup), glow_of(pickup.kind));
         }
         self.wait = wait;
-        self.arrival.advance(clock.dt);
-        if self.is_stocked() {
-            clock.beats(0.3).for_each(|_| effects.shimmer(centre(pickup), glow_of(pickup.kind)));
+        self.spawn_flash.advance(clock.dt);
+        if self.is_present() {
+            clock.intervals(0.3).for_each(|_| effects.shimmer(centre(pickup), glow_of(pickup.kind)));
         }
     }
 
@@ -69,10 +69,10 @@ impl Stand {
             canvas.sprite(sprite.flash(0.6).tint(glow * 0.34), at);
             draw_timer(canvas, at, share, glow);
         } else {
-            // Out of step with its neighbours.
+            // The phase depends on the position, so that neighbours do not bob in step.
             let wave = (seconds * TAU / BOB_S + pickup.position.x).sin();
             canvas.glow(at, 1.35, colour::light(glow, 0.42 + 0.08 * wave));
-            canvas.sprite(sprite.flash(self.arrival.left()), at + Vec2::Y * wave * 1.6 * ART_PIXEL);
+            canvas.sprite(sprite.flash(self.spawn_flash.left()), at + Vec2::Y * wave * 1.6 * ART_PIXEL);
         }
     }
 }
@@ -94,6 +94,6 @@ fn centre(pickup: &Pickup) -> Vec2 {
 fn glow_of(kind: PickupKind) -> Colour {
     match kind {
         PickupKind::Health => rgb(0xff5a78),
-        PickupKind::Weapon(kind) => armoury::look(kind).colour,
+        PickupKind::Weapon(kind) => weapon_visuals::of(kind).colour,
     }
 }

@@ -1,27 +1,25 @@
-//! Room for a fixed number of short-lived things.
-
-use super::timing::Cue;
+use super::timing::Timer;
 use std::collections::VecDeque;
 
-/// Allocates once. When it is full, the oldest gives up its place.
-pub struct Pool<T, const CAPACITY: usize> {
+/// A fixed-size pool of short-lived items, which allocates once. When it is full, a new item replaces the oldest.
+pub struct FixedPool<T, const CAPACITY: usize> {
     /// Oldest first.
-    live: VecDeque<(T, Cue)>,
+    live: VecDeque<(T, Timer)>,
 }
 
-impl<T, const CAPACITY: usize> Default for Pool<T, CAPACITY> {
+impl<T, const CAPACITY: usize> Default for FixedPool<T, CAPACITY> {
     fn default() -> Self {
         Self { live: VecDeque::with_capacity(CAPACITY) }
     }
 }
 
-// Being `Copy`, an item owns no memory of its own.
-impl<T: Copy, const CAPACITY: usize> Pool<T, CAPACITY> {
+// `T: Copy` ensures that items allocate nothing themselves.
+impl<T: Copy, const CAPACITY: usize> FixedPool<T, CAPACITY> {
     pub fn add(&mut self, item: T, lifetime_s: f32) {
         if self.live.len() == CAPACITY {
             self.live.pop_front();
         }
-        self.live.push_back((item, Cue::lasting(lifetime_s)));
+        self.live.push_back((item, Timer::lasting(lifetime_s)));
     }
 
     pub fn age(&mut self, dt: f32) {
@@ -36,7 +34,7 @@ impl<T: Copy, const CAPACITY: usize> Pool<T, CAPACITY> {
         });
     }
 
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &(T, Cue)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &(T, Timer)> {
         self.live.iter()
     }
 }
@@ -45,13 +43,13 @@ impl<T: Copy, const CAPACITY: usize> Pool<T, CAPACITY> {
 mod tests {
     use super::*;
 
-    fn items(pool: &Pool<u32, 100>) -> Vec<u32> {
+    fn items(pool: &FixedPool<u32, 100>) -> Vec<u32> {
         pool.iter().map(|(item, _)| *item).collect()
     }
 
     #[test]
     fn a_flood_keeps_only_the_newest_in_the_memory_that_the_pool_began_with() {
-        let mut pool = Pool::<u32, 100>::default();
+        let mut pool = FixedPool::<u32, 100>::default();
         let (room, memory) = (pool.live.capacity(), pool.live.as_slices().0.as_ptr());
         for count in 0..5_000 {
             pool.add(count, 1.0);
@@ -64,7 +62,7 @@ mod tests {
 
     #[test]
     fn what_has_run_out_of_time_or_has_not_survived_frees_its_place() {
-        let mut pool = Pool::default();
+        let mut pool = FixedPool::default();
         [(0, 1.0), (1, 0.1), (2, 1.0)].into_iter().for_each(|(item, seconds)| pool.add(item, seconds));
         (0..2).for_each(|_| pool.advance(0.2, |item| *item != 2));
         assert_eq!(items(&pool), [0]);

@@ -1,8 +1,8 @@
-//! Chooses which moves are worth rehearsing.
+//! Chooses which moves between two floors are worth simulating, and makes edges of those that work.
 
-use super::Leg;
-use super::footholds::{Floor, Foothold, Footholds};
-use crate::bot::pilot::{Lift, Move};
+use super::NavEdge;
+use super::nodes::{Floor, NavNode, NavNodes};
+use crate::bot::move_controller::{Move, Takeoff};
 use crate::tuning::movement::{AIR_JUMP_TILES, JUMP_TILES};
 use crate::{Map, Tile};
 use cinderkeep_engine::Vec2;
@@ -18,33 +18,33 @@ const RUN_UP_TILES: f32 = 3.0;
 const SPACING_TILES: usize = 4;
 /// How far above its end a long fall starts to steer.
 const LATE_TURN_TILES: f32 = 4.0;
-/// What the risk and the lining up of a jump or a fall count for.
+/// The extra cost of a jump or a fall, for its risk and for lining up.
 const LINE_UP_MS: u32 = 150;
-/// A move that falls this far takes as long to rehearse as two short ones.
+/// Each fall of this many tiles costs as much to simulate as one more short move.
 const TILES_PER_EFFORT: f32 = 8.0;
 
-pub(super) struct Survey<'a> {
+pub(super) struct EdgeFinder<'a> {
     pub map: &'a Map,
-    pub footholds: &'a Footholds,
+    pub nodes: &'a NavNodes,
     /// Counts the moves that are tried.
     pub effort: &'a Cell<u32>,
 }
 
-impl Survey<'_> {
+impl EdgeFinder<'_> {
     fn ends(&self, floor: &Floor) -> (Vec2, Vec2) {
-        (self.footholds[floor.start], self.footholds[floor.end - 1])
+        (self.nodes[floor.start], self.nodes[floor.end - 1])
     }
 
     pub fn neighbours(&self, floor: &Floor) -> Vec<Floor> {
         let (left, right) = self.ends(floor);
         let min = left - Vec2::new(REACH_ACROSS_TILES, REACH_UP_TILES);
         let max = right + Vec2::new(REACH_ACROSS_TILES, REACH_DOWN_TILES);
-        let mut floors: Vec<_> = self.footholds.floors_within(min, max).collect();
-        let brinks =
-            [left - Vec2::X, right + Vec2::X].into_iter().chain(floor.clone().map(|at| self.footholds[at]));
-        for foot in brinks.map(|brink| self.foot_of_drop(brink)).filter(|foot| foot.y > max.y) {
+        let mut floors: Vec<_> = self.nodes.floors_within(min, max).collect();
+        let ledges =
+            [left - Vec2::X, right + Vec2::X].into_iter().chain(floor.clone().map(|at| self.nodes[at]));
+        for foot in ledges.map(|ledge| self.foot_of_drop(ledge)).filter(|foot| foot.y > max.y) {
             let around = Vec2::new(REACH_ACROSS_TILES, LATE_TURN_TILES);
-            floors.extend(self.footholds.floors_within(foot - around, foot + around));
+            floors.extend(self.nodes.floors_within(foot - around, foot + around));
         }
         floors.sort_unstable_by_key(|it| it.start);
         floors.dedup();
@@ -52,22 +52,22 @@ impl Survey<'_> {
         floors
     }
 
-    /// Where a fall from `brink` first meets something, or the brink if it never does.
-    fn foot_of_drop(&self, brink: Vec2) -> Vec2 {
-        let (x, top) = (brink.x.floor() as i32, brink.y as i32 + 1);
+    /// Where a fall from `ledge` first meets something, or the brink if it never does.
+    fn foot_of_drop(&self, ledge: Vec2) -> Vec2 {
+        let (x, top) = (ledge.x.floor() as i32, ledge.y as i32 + 1);
         let stops = |y: &i32| {
             if *y == top { self.map.tile(x, *y) == Tile::Solid } else { self.map.tile(x, *y) != Tile::Empty }
         };
-        Vec2::new(brink.x, (top..=self.footholds.bottom()).find(stops).unwrap_or(top) as f32 - 0.5)
+        Vec2::new(ledge.x, (top..=self.nodes.bottom()).find(stops).unwrap_or(top) as f32 - 0.5)
     }
 
     /// Finds a few moves from `floor` to `other`, the shortest first.
-    pub fn join(&self, floor: &Floor, other: &Floor, found: &mut impl FnMut(Leg)) {
-        let (footholds, (left, right)) = (self.footholds, self.ends(other));
-        let gap = |at: &Foothold| (left.x - footholds[*at].x).max(footholds[*at].x - right.x).max(0.0);
-        let longest = gap(&footholds.nearest_on(floor, left.x)) + RUN_UP_TILES;
-        let mut starts: Vec<_> = (footholds.nearest_on(floor, left.x - longest)
-            ..=footholds.nearest_on(floor, right.x + longest))
+    pub fn join(&self, floor: &Floor, other: &Floor, found: &mut impl FnMut(NavEdge)) {
+        let (nodes, (left, right)) = (self.nodes, self.ends(other));
+        let gap = |at: &NavNode| (left.x - nodes[*at].x).max(nodes[*at].x - right.x).max(0.0);
+        let longest = gap(&nodes.nearest_on(floor, left.x)) + RUN_UP_TILES;
+        let mut starts: Vec<_> = (nodes.nearest_on(floor, left.x - longest)
+            ..=nodes.nearest_on(floor, right.x + longest))
             .collect();
         let first = starts[0];
         let mut is_served = vec![false; starts.len() + SPACING_TILES];
@@ -76,60 +76,59 @@ impl Survey<'_> {
             if is_served[from - first] {
                 continue;
             }
-            let x = footholds[from].x;
-            let (inside, edge) = (footholds.landing_on(other, x), footholds.nearest_on(other, x));
-            if let Some(leg) =
-                self.leg(from, inside).or_else(|| (edge != inside).then(|| self.leg(from, edge))?)
+            let x = nodes[from].x;
+            let (inside, nearest) = (nodes.landing_on(other, x), nodes.nearest_on(other, x));
+            if let Some(edge) =
+                self.edge(from, inside).or_else(|| (nearest != inside).then(|| self.edge(from, nearest))?)
             {
-                found(leg);
+                found(edge);
                 is_served[(from - first + 1).saturating_sub(SPACING_TILES)..from - first + SPACING_TILES]
                     .fill(true);
             }
         }
     }
 
-    fn leg(&self, from: Foothold, to: Foothold) -> Option<Leg> {
+    fn edge(&self, from: NavNode, to: NavNode) -> Option<NavEdge> {
         self.moves(from, to).into_iter().flatten().find_map(|how| {
-            let fall = (self.footholds[to].y - self.footholds[from].y) / TILES_PER_EFFORT;
+            let fall = (self.nodes[to].y - self.nodes[from].y) / TILES_PER_EFFORT;
             self.effort.set(self.effort.get() + 1 + fall as u32);
-            let seconds = self.footholds.prove(self.map, from, how, to)?;
-            Some(Leg { from, to, how: Some(how), cost_ms: (seconds * 1000.0) as u32 + LINE_UP_MS })
+            let seconds = self.nodes.verify_move(self.map, from, how, to)?;
+            Some(NavEdge { from, to, how: Some(how), cost_ms: (seconds * 1000.0) as u32 + LINE_UP_MS })
         })
     }
 
     /// The moves that might do, the quickest first.
-    fn moves(&self, from: Foothold, to: Foothold) -> [Option<Move>; 4] {
-        let (start, end) = (self.footholds[from], self.footholds[to]);
-        let around = |lift, x, y| Move { lift, corner: Some(Vec2::new(x, y)) };
+    fn moves(&self, from: NavNode, to: NavNode) -> [Option<Move>; 4] {
+        let (start, end) = (self.nodes[from], self.nodes[to]);
+        let around = |takeoff, x, y| Move { takeoff, corner: Some(Vec2::new(x, y)) };
         if end.y > start.y {
-            let brink = self.beside(from, start.x).filter(|x| (x - start.x).abs() <= 1.0);
+            let ledge = self.beside(from, start.x).filter(|x| (x - start.x).abs() <= 1.0);
             let on_platform = self.map.tile(start.x as i32, start.y as i32 + 1) == Tile::Platform;
-            let chute = if on_platform { Some(start.x) } else { brink };
+            let drop_x = if on_platform { Some(start.x) } else { ledge };
             let late_y = end.y - LATE_TURN_TILES;
             return [
-                chute.map(|_| Lift::Fall.into()),
-                brink.map(|x| around(Lift::Fall, x, start.y + 0.5)),
-                chute.filter(|_| late_y > start.y).map(|x| around(Lift::Fall, x, late_y)),
-                ((end.x - start.x).abs() > 1.0).then(|| Lift::Leap.into()),
+                drop_x.map(|_| Takeoff::Fall.into()),
+                ledge.map(|x| around(Takeoff::Fall, x, start.y + 0.5)),
+                drop_x.filter(|_| late_y > start.y).map(|x| around(Takeoff::Fall, x, late_y)),
+                ((end.x - start.x).abs() > 1.0).then(|| Takeoff::FullJump.into()),
             ];
         }
-        let is_under =
-            self.footholds[self.footholds.nearest_on(&self.footholds.floor_of(to), start.x)].x == start.x;
+        let is_under = self.nodes[self.nodes.nearest_on(&self.nodes.floor_of(to), start.x)].x == start.x;
         let is_level = start.y - end.y < JUMP_TILES;
         let is_near = |x: &f32| end.y < start.y && (x - start.x).abs() <= RUN_UP_TILES;
         [
-            Some(Lift::Hop.into()),
-            is_level.then(|| Lift::Leap.into()),
+            Some(Takeoff::ShortJump.into()),
+            is_level.then(|| Takeoff::FullJump.into()),
             self.beside(to, start.x)
                 .filter(is_near)
-                .map(|x| around(if is_under { Lift::Swing } else { Lift::Hop }, x, end.y)),
-            is_level.then(|| Lift::Vault.into()),
+                .map(|x| around(if is_under { Takeoff::LedgeJump } else { Takeoff::ShortJump }, x, end.y)),
+            is_level.then(|| Takeoff::DoubleJump.into()),
         ]
     }
 
     /// The column just past the end of `place`'s floor that is nearest to `x`, unless walls close both.
-    fn beside(&self, place: Foothold, x: f32) -> Option<f32> {
-        let (left, right) = self.ends(&self.footholds.floor_of(place));
+    fn beside(&self, place: NavNode, x: f32) -> Option<f32> {
+        let (left, right) = self.ends(&self.nodes.floor_of(place));
         let is_open = |it: &f32| self.map.tile(it.floor() as i32, left.y as i32) != Tile::Solid;
         let open = [left.x - 1.0, right.x + 1.0].into_iter().filter(is_open);
         open.min_by(|a, b| (a - x).abs().total_cmp(&(b - x).abs()))

@@ -1,53 +1,53 @@
-//! Tries a move out with the real movement rules.
+//! Simulates a move with the real movement rules.
 
-use super::footholds::{Foothold, Footholds};
-use crate::bot::pilot::{Move, Pilot};
+use super::nodes::{NavNode, NavNodes};
+use crate::bot::move_controller::{Move, MoveController};
 use crate::map::Platforms;
-use crate::rules::{Body, is_in_hazard};
+use crate::rules::{CharacterBody, is_in_hazard};
 use crate::tuning::movement::GROUND_TILES_PER_S2;
 use crate::{Map, PlayerCharacter};
 use cinderkeep_engine::{Tick, TickRate, Vec2};
 
-/// A surveyed move works from this far off the middle of its foothold, and at this speed.
+/// Every edge's move works from this far off the middle of its node, and at this speed.
 pub(in crate::bot) const START_SLACK_TILES: f32 = 0.2;
 pub(in crate::bot) const START_SLACK_TILES_PER_S: f32 = 3.0;
-/// The longest tick, at which steering is clumsiest and a rehearsal is cheapest.
-pub(in crate::bot) const ROUGH_DT: f32 = 1.0 / 20.0;
+/// The longest tick, at which steering is least precise and simulation is cheapest.
+pub(in crate::bot) const COARSE_DT: f32 = 1.0 / 20.0;
 const FINE_DT: f32 = 1.0 / 60.0;
-/// How far a sinking body must stay beside and above a hazard.
-const BERTH_TILES: Vec2 = Vec2::new(0.2, 0.4);
+/// How far a falling body must stay beside and above a hazard.
+const HAZARD_MARGIN_TILES: Vec2 = Vec2::new(0.2, 0.4);
 /// How far along its floor from the destination a move may end.
 const LANDING_SLACK_TILES: f32 = 2.0;
-/// A body this far under its destination, and sinking, will not get back up.
+/// A body this far under its destination, and falling, will not get back up.
 const SUNK_TILES: f32 = 3.5;
 
-impl Footholds {
+impl NavNodes {
     /// The seconds that a move takes from a standing start, if it works at low and high tick rates.
-    pub(super) fn prove(&self, map: &Map, from: Foothold, how: Move, to: Foothold) -> Option<f32> {
-        let trials = [(ROUGH_DT, -1.0), (ROUGH_DT, 1.0), (FINE_DT, -1.0), (FINE_DT, 1.0)];
+    pub(super) fn verify_move(&self, map: &Map, from: NavNode, how: Move, to: NavNode) -> Option<f32> {
+        let trials = [(COARSE_DT, -1.0), (COARSE_DT, 1.0), (FINE_DT, -1.0), (FINE_DT, 1.0)];
         trials.into_iter().try_fold(0.0, |slowest_s: f32, (dt, side)| {
             let body = shifted(map, self[from], side * START_SLACK_TILES, side * START_SLACK_TILES_PER_S);
-            Some(slowest_s.max(self.rehearse(map, body, how, to, dt)?))
+            Some(slowest_s.max(self.simulate_move(map, body, how, to, dt)?))
         })
     }
 
     /// The seconds in which a move takes `body` to `to` unharmed, in ticks of about `dt`.
-    pub(in crate::bot) fn rehearse(
+    pub(in crate::bot) fn simulate_move(
         &self,
         map: &Map,
-        mut body: Body,
+        mut body: CharacterBody,
         how: Move,
-        to: Foothold,
+        to: NavNode,
         dt: f32,
     ) -> Option<f32> {
-        let rate = TickRate::new(dt.min(ROUGH_DT).recip().round() as u32).unwrap_or_default();
-        let mut pilot = Pilot::new(how, self[to]);
-        // Later than any window for a jump that a real body has open.
+        let rate = TickRate::new(dt.min(COARSE_DT).recip().round() as u32).unwrap_or_default();
+        let mut controller = MoveController::new(how, self[to]);
+        // Late enough that the body's coyote time and jump buffer have expired.
         let mut now = Tick(u32::MAX / 2);
         let mut is_escaping = is_in_hazard(map, body.position);
-        while !pilot.is_done(&body) {
+        while !controller.is_done(&body) {
             now = now + 1;
-            body.step(map, &pilot.steer(&body, rate.dt()), now, rate);
+            body.step(map, &controller.steer(&body, rate.dt()), now, rate);
             let is_sinking = body.velocity.y > 0.0;
             let is_hurt = is_in_hazard(map, body.position) || is_sinking && grazes_hazard(map, body.position);
             is_escaping &= is_hurt;
@@ -61,17 +61,19 @@ impl Footholds {
         let rest = shifted(map, body.position, skid, 0.0).position;
         let stays =
             self.under(rest).is_some_and(|at| self.floor_of(to).contains(&at)) && !is_in_hazard(map, rest);
-        (stays && body.position.distance(self[to]) < LANDING_SLACK_TILES).then_some(pilot.elapsed_s())
+        (stays && body.position.distance(self[to]) < LANDING_SLACK_TILES).then_some(controller.elapsed_s)
     }
 }
 
 /// A body that stands `tiles` along from `position`, or at a wall before that, and runs at `speed`.
-pub(in crate::bot) fn shifted(map: &Map, position: Vec2, tiles: f32, speed: f32) -> Body {
+pub(in crate::bot) fn shifted(map: &Map, position: Vec2, tiles: f32, speed: f32) -> CharacterBody {
     let swept = map.sweep(position, PlayerCharacter::HALF_SIZE, Vec2::X * tiles, Platforms::Block);
-    Body::standing(swept.centre, Vec2::X * speed)
+    CharacterBody::standing(swept.centre, Vec2::X * speed)
 }
 
 /// Whether a body at `position` is too near a hazard for comfort.
 fn grazes_hazard(map: &Map, position: Vec2) -> bool {
-    [-1.0, 1.0].into_iter().any(|side| is_in_hazard(map, position + BERTH_TILES * Vec2::new(side, 1.0)))
+    [-1.0, 1.0]
+        .into_iter()
+        .any(|side| is_in_hazard(map, position + HAZARD_MARGIN_TILES * Vec2::new(side, 1.0)))
 }

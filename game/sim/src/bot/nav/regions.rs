@@ -1,17 +1,17 @@
-//! Tells the open map from pits, ledges and sealed caves: its strongly connected components.
+//! Finds the graph's strongly connected components, which tell the open map from pits, ledges and sealed caves.
 
-use super::Leg;
+use super::NavEdge;
 
-/// For each foothold, how many can be reached from it and back. This is Kosaraju's algorithm.
-pub(super) fn sizes(arrivals: &[Vec<Leg>]) -> Vec<usize> {
-    let mut departures = vec![Vec::new(); arrivals.len()];
-    arrivals.iter().flatten().for_each(|leg| departures[leg.from].push(leg.to));
+/// The size of each node's component, by Kosaraju's algorithm.
+pub(super) fn sizes(edges_in: &[Vec<NavEdge>]) -> Vec<usize> {
+    let mut edges_out = vec![Vec::new(); edges_in.len()];
+    edges_in.iter().flatten().for_each(|edge| edges_out[edge.from].push(edge.to));
 
-    let (mut finished, mut is_seen) = (Vec::new(), vec![false; arrivals.len()]);
-    for root in 0..arrivals.len() {
+    let (mut finished, mut is_seen) = (Vec::new(), vec![false; edges_in.len()]);
+    for root in 0..edges_in.len() {
         let mut path = Vec::from_iter((!std::mem::replace(&mut is_seen[root], true)).then_some(root));
         while let Some(&at) = path.last() {
-            match departures[at].pop() {
+            match edges_out[at].pop() {
                 Some(next) if !std::mem::replace(&mut is_seen[next], true) => path.push(next),
                 Some(_) => {}
                 None => finished.extend(path.pop()),
@@ -19,13 +19,13 @@ pub(super) fn sizes(arrivals: &[Vec<Leg>]) -> Vec<usize> {
         }
     }
 
-    let mut sizes = vec![0; arrivals.len()];
+    let mut sizes = vec![0; edges_in.len()];
     for root in finished.into_iter().rev() {
-        let (mut region, mut frontier) = (Vec::new(), vec![root]);
-        while let Some(at) = frontier.pop() {
+        let (mut region, mut open) = (Vec::new(), vec![root]);
+        while let Some(at) = open.pop() {
             if std::mem::take(&mut is_seen[at]) {
                 region.push(at);
-                frontier.extend(arrivals[at].iter().map(|leg| leg.from));
+                open.extend(edges_in[at].iter().map(|edge| edge.from));
             }
         }
         region.iter().for_each(|at| sizes[*at] = region.len());

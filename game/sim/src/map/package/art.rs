@@ -1,13 +1,13 @@
 //! The art in a package.
 
-use super::bytes::{Damage, Reader, Writer, require};
+use super::bytes::{Damage, PackageReader, PackageWriter, require};
 use super::{TILES, code};
-use crate::map::art::{Art, Cell, Content, Depth, Frame, Image, Layer, Sprite, Stamp};
+use crate::map::art::{AnimationFrame, Art, Cell, Content, Depth, Image, Layer, Sprite, Stamp};
 use crate::map::limits;
 
 const DEPTHS: [Depth; 3] = [Depth::Back, Depth::Middle, Depth::Front];
 
-pub(super) fn write(out: &mut Writer, art: &Art) {
+pub(super) fn write(out: &mut PackageWriter, art: &Art) {
     out.uvec2(art.tile_pixels);
     out.colour(art.background);
     out.bvec2(art.reversed);
@@ -30,7 +30,7 @@ pub(super) fn write(out: &mut Writer, art: &Art) {
     out.list(&art.layers, write_layer);
 }
 
-fn write_layer(out: &mut Writer, layer: &Layer) {
+fn write_layer(out: &mut PackageWriter, layer: &Layer) {
     out.u8(code(&DEPTHS, &layer.depth));
     out.vec2(layer.offset);
     out.vec2(layer.parallax);
@@ -60,7 +60,7 @@ fn write_layer(out: &mut Writer, layer: &Layer) {
     }
 }
 
-pub(super) fn read(from: &mut Reader<'_>) -> Result<Art, Damage> {
+pub(super) fn read(from: &mut PackageReader<'_>) -> Result<Art, Damage> {
     let (tile_pixels, background, reversed) = (from.uvec2()?, from.colour()?, from.bvec2()?);
     require(tile_pixels.min_element() > 0, "its tiles have no size")?;
     let built_in = from.list(TILES.len(), |from| from.one_of(&TILES))?;
@@ -109,7 +109,7 @@ pub(super) fn read(from: &mut Reader<'_>) -> Result<Art, Damage> {
     Ok(Art { tile_pixels, background, reversed, images, sprites, layers, built_in })
 }
 
-fn read_sprites(from: &mut Reader<'_>, images: &[Image]) -> Result<Vec<Sprite>, Damage> {
+fn read_sprites(from: &mut PackageReader<'_>, images: &[Image]) -> Result<Vec<Sprite>, Damage> {
     let (count, mut frames_left) = (from.count(limits::SPRITES)?, limits::SPRITES);
     let sprite = |_| {
         let (image, source_pixels, size_pixels) = (from.index(images.len())?, from.uvec2()?, from.uvec2()?);
@@ -118,7 +118,7 @@ fn read_sprites(from: &mut Reader<'_>, images: &[Image]) -> Result<Vec<Sprite>, 
         let (size, offset) = (from.vec2()?, from.vec2()?);
         require(size.min_element() > 0.0, "a tile has no size")?;
         let frames = from.list(frames_left, |from| {
-            let frame = Frame { sprite: from.index(count)?, duration_ms: from.u32()? };
+            let frame = AnimationFrame { sprite: from.index(count)?, duration_ms: from.u32()? };
             require(frame.duration_ms > 0, "an animation has a frame of no length").map(|()| frame)
         })?;
         frames_left -= frames.len();

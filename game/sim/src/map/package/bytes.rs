@@ -1,5 +1,6 @@
 //! The plain values of a package, all little-endian.
 
+use crate::map::limits::REACH_TILES;
 use cinderkeep_engine::Vec2;
 use cinderkeep_engine::glam::{BVec2, UVec2};
 use std::io::Read;
@@ -12,9 +13,9 @@ pub(super) fn require(condition: bool, what: &str) -> Result<(), Damage> {
 }
 
 #[derive(Default)]
-pub(super) struct Writer(pub Vec<u8>);
+pub(super) struct PackageWriter(pub Vec<u8>);
 
-impl Writer {
+impl PackageWriter {
     pub fn u8(&mut self, value: u8) {
         self.0.push(value);
     }
@@ -60,10 +61,10 @@ impl Writer {
     }
 }
 
-/// Unpacks only as much as is asked for, so a count is checked before its items take any room.
-pub(super) struct Reader<'a>(pub Box<dyn Read + 'a>);
+/// Decompresses on demand, so a count is checked before its items are allocated.
+pub(super) struct PackageReader<'a>(pub Box<dyn Read + 'a>);
 
-impl Reader<'_> {
+impl PackageReader<'_> {
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Damage> {
         let mut bytes = [0; N];
         self.0.read_exact(&mut bytes).map_err(|_| "it is cut short or garbled")?;
@@ -76,10 +77,8 @@ impl Reader<'_> {
 
     pub fn one_of<T: Copy>(&mut self, choices: &[T]) -> Result<T, Damage> {
         let [code] = self.array()?;
-        choices
-            .get(usize::from(code))
-            .copied()
-            .ok_or_else(|| "it holds an unknown kind of thing, which a later version may know".to_owned())
+        let choice = choices.get(usize::from(code));
+        Ok(*choice.ok_or("it holds an unknown kind of thing, which a later version may know")?)
     }
 
     pub fn flag(&mut self) -> Result<bool, Damage> {
@@ -98,11 +97,7 @@ impl Reader<'_> {
 
     pub fn f32(&mut self) -> Result<f32, Damage> {
         let value = f32::from_bits(self.u32()?);
-        require(
-            value.abs() <= crate::map::limits::REACH_TILES,
-            "something in it is too large or too far away",
-        )?;
-        Ok(value)
+        require(value.abs() <= REACH_TILES, "something in it is too large or too far away").map(|()| value)
     }
 
     pub fn vec2(&mut self) -> Result<Vec2, Damage> {

@@ -1,23 +1,21 @@
-//! A map as one run of bytes, for sending and for keeping in replays.
+//! A map as one file, which servers send and replays store.
 //!
-//! [`MAGIC`], a 16-bit version, and one zstd frame with a checksum, which holds what [`write`] writes.
+//! [`MAGIC`], a 16-bit version, and one zstd frame with a checksum, which holds what [`serialize`] returns.
 //! Every later release must read version 1. The order of the tables here, and of
 //! [`PickupKind::ALL`], is part of it.
 
 mod art;
 mod bytes;
 
-use super::{Contents, Map, MapError, Tile, limits, snap};
+use super::compression::{Decompressor, compress};
+use super::{Map, MapContents, MapError, Tile, limits, snap};
 use crate::{Goal, Pickup, PickupKind, Prop, PropKind, Team};
-use bytes::{Damage, Reader, Writer, require};
-use std::io::{self, BufReader};
+use bytes::{Damage, PackageReader, PackageWriter, require};
+use std::io::BufReader;
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"CKMAP\n";
 const VERSION: u16 = 1;
-const ZSTD_LEVEL: i32 = 6;
-/// The most memory that a frame may ask of its reader: 8 MiB.
-const WINDOW_LOG: u32 = 23;
 const MISPLACED: &str = "it has no spawn point, or something in it is misplaced";
 
 const TILES: [Tile; 5] = [Tile::Empty, Tile::Solid, Tile::Platform, Tile::Spikes, Tile::Lava];
@@ -25,7 +23,7 @@ const PROPS: [PropKind; 2] = [PropKind::Crate, PropKind::Orb];
 const SIDES: [Team; 4] = [Team::Red, Team::Blue, Team::Green, Team::Gold];
 
 impl Map {
-    /// The map, its name and its art, in at most [`Map::MAX_PACKAGE_BYTES`]. It names no file.
+    /// The map, its name and its art, in at most [`Map::MAX_PACKAGE_BYTES`]. It refers to no other file.
     pub fn package(&self) -> &Arc<[u8]> {
         &self.package
     }
@@ -33,16 +31,17 @@ impl Map {
     /// The map in a [`Map::package`] of this release or an earlier one. The bytes may be anything.
     ///
     /// # Errors
-    /// If they are no package, a newer or damaged one, or hold a map that cannot be played.
+    /// If they are not a package, a newer or damaged one, or hold a map that cannot be played.
     pub fn from_package(bytes: &[u8]) -> Result<Self, MapError> {
-        Self::from_recorded_package(bytes)?.playable().map_err(|problem| MapError::Damaged { problem })
+        let map = Self::from_recorded_package(bytes)?;
+        map.is_playable().then_some(map).ok_or_else(|| MapError::Damaged { problem: MISPLACED.to_owned() })
     }
 
-    /// The same for a map that is only drawn, as in a replay. It was played under the rules of its
-    /// day, so today's characters and props need not fit where it places them.
+    /// The same for a map that is only drawn, as in a replay. It may have been played under older
+    /// rules, so today's characters and props need not fit where it places them.
     ///
     /// # Errors
-    /// If the bytes are no package, or a newer or damaged one.
+    /// If the bytes are not a package, or a newer or damaged one.
     pub fn from_recorded_package(bytes: &[u8]) -> Result<Self, MapError> {
         let damaged = |problem: Damage| MapError::Damaged { problem };
         require(bytes.len() <= limits::PACKAGE_BYTES, "it is larger than 16 MiB").map_err(damaged)?;
@@ -51,24 +50,22 @@ impl Map {
         match u16::from_le_bytes(*version) {
             0 => Err(damaged("it has no version".to_owned())),
             VERSION => {
-                let map = unpack(frame).map_err(|it| it.to_string()).and_then(read).map_err(damaged)?;
-                let is_built_in = Self::built_in(&map.name).is_ok_and(|it| *it.package == *bytes);
+                let map = unpack(frame).map_err(damaged)?;
+                // Not by the packages' bytes, since compressors differ between platforms.
+                let is_same =
+                    |it: Self| it.content_hash == map.content_hash && serialize(&it) == serialize(&map);
+                let is_built_in = Self::built_in(&map.name).is_ok_and(is_same);
                 Ok(Self { package: bytes.into(), is_built_in, ..map })
             }
             version => Err(MapError::Newer { version }),
         }
     }
 
-    fn playable(self) -> Result<Self, Damage> {
-        require(self.is_playable(), MISPLACED).map(|()| self)
-    }
-
     /// Makes the package, and reads it back so that no map is played that clients would refuse.
     pub(super) fn packed(self) -> Result<Self, String> {
-        let mut body = Writer::default();
-        write(&mut body, &self);
+        let body = serialize(&self);
         drop(self);
-        let frame = compress(&body.0).map_err(|error| format!("it cannot be packed: {error}"))?;
+        let frame = compress(&body).map_err(|error| format!("it cannot be packed: {error}"))?;
         drop(body);
         let package = [MAGIC, &VERSION.to_le_bytes(), &frame].concat();
         if package.len() > limits::PACKAGE_BYTES {
@@ -77,30 +74,24 @@ impl Map {
                 "it takes {mebibytes:.1} MiB to send, and the limit is 16: use fewer or smaller images and layers"
             ));
         }
-        let map = unpack(&frame).map_err(|it| it.to_string()).and_then(read).and_then(Self::playable);
+        let map = unpack(&frame).and_then(|map| require(map.is_playable(), MISPLACED).map(|()| map));
         let map = map.map_err(|damage| format!("{damage}: check the sizes and offsets of its decoration"))?;
         Ok(Self { package: package.into(), ..map })
     }
 }
 
-fn compress(body: &[u8]) -> io::Result<Vec<u8>> {
-    let mut compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
-    compressor.include_checksum(true)?;
-    compressor.compress(body)
-}
-
-fn unpack(frame: &[u8]) -> io::Result<Reader<'_>> {
-    let mut decoder = zstd::Decoder::with_buffer(frame)?;
-    decoder.window_log_max(WINDOW_LOG)?;
-    Ok(Reader(Box::new(BufReader::new(decoder))))
+fn unpack(frame: &[u8]) -> Result<Map, Damage> {
+    let decompressor = Decompressor::new(frame).map_err(|_| "it is cut short or garbled")?;
+    read(PackageReader(Box::new(BufReader::new(decompressor))))
 }
 
 fn code<T: PartialEq>(table: &[T], value: &T) -> u8 {
     table.iter().position(|it| it == value).map_or(u8::MAX, |at| at as u8)
 }
 
-fn write(out: &mut Writer, map: &Map) {
-    let Contents { spawns, pickups, props, goals, properties, art } = &*map.contents;
+fn serialize(map: &Map) -> Vec<u8> {
+    let mut out = PackageWriter::default();
+    let MapContents { spawns, pickups, props, goals, properties, art } = &*map.contents;
     out.bytes(map.name.as_bytes());
     out.u32(map.width as u32);
     out.u32(map.height as u32);
@@ -125,10 +116,11 @@ fn write(out: &mut Writer, map: &Map) {
         out.bytes(value.as_bytes());
     });
     out.u8(art.is_some().into());
-    art.iter().for_each(|art| art::write(out, art));
+    art.iter().for_each(|art| art::write(&mut out, art));
+    out.0
 }
 
-fn read(mut from: Reader<'_>) -> Result<Map, Damage> {
+fn read(mut from: PackageReader<'_>) -> Result<Map, Damage> {
     let name = from.text(limits::NAME_CHARACTERS * 4)?;
     let [width, height] =
         [from.count(limits::SIDE_TILES as usize)?, from.count(limits::SIDE_TILES as usize)?];
@@ -136,28 +128,37 @@ fn read(mut from: Reader<'_>) -> Result<Map, Damage> {
     let tiles = from.exactly(width * height)?.into_iter().map(|code| TILES.get(usize::from(code)).copied());
     let tiles = tiles.collect::<Option<_>>().ok_or("it holds an unknown kind of tile")?;
     let most = limits::OF_A_CLASS;
-    let contents = Contents {
+    let property = |from: &mut PackageReader<'_>| {
+        Ok((from.text(limits::PROPERTY_BYTES)?, from.text(limits::PROPERTY_BYTES)?))
+    };
+    let contents = MapContents {
         spawns: from.list(most, |from| from.vec2().map(snap))?,
         pickups: from.list(most, |from| {
-            Ok(Pickup {
-                kind: from.one_of(&PickupKind::ALL)?,
-                position: snap(from.vec2()?),
-                returns_at: None,
-            })
+            let (kind, position) = (from.one_of(&PickupKind::ALL)?, snap(from.vec2()?));
+            Ok(Pickup { kind, position, returns_at: None })
         })?,
         props: from.list(most, |from| Ok(Prop::new(from.one_of(&PROPS)?, snap(from.vec2()?))))?,
         goals: from.list(most, |from| {
             Ok(Goal { team: from.one_of(&SIDES)?, min: from.vec2()?, max: from.vec2()? })
         })?,
-        properties: from
-            .list(limits::PROPERTIES, |from| {
-                Ok((from.text(limits::PROPERTY_BYTES)?, from.text(limits::PROPERTY_BYTES)?))
-            })?
-            .into_iter()
-            .collect(),
+        properties: from.list(limits::PROPERTIES, property)?.into_iter().collect(),
         art: from.flag()?.then(|| art::read(&mut from)).transpose()?,
     };
     from.finish()?;
     let map = Map::bare(&name, width as i32, height as i32, tiles, is_open).holding(contents);
     require(map.is_drawable(), MISPLACED).map(|()| map)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
+    #[test]
+    fn a_built_in_map_that_webassembly_packed_is_recognised() {
+        let map = Map::built_in("keep").unwrap();
+        let frame = compress_to_vec(&serialize(&map)[..], CompressionLevel::Fastest);
+        let package = [MAGIC, &VERSION.to_le_bytes(), &frame].concat();
+        assert!(package != **map.package() && Map::from_package(&package).unwrap().is_built_in());
+    }
 }

@@ -3,9 +3,9 @@
 //! A map with any visible decoration looks as it does in Tiled, but for placeholder tiles, which get
 //! the built-in look. A map with none gets the built-in look, whatever it is painted with.
 
-use super::Reading;
+use super::MapReader;
 use super::cells::Patch;
-use super::layers::{Body, Layer, Role};
+use super::layers::{Layer, LayerData, LayerRole};
 use super::objects::Object;
 use super::sprites::Sprites;
 use crate::Tile;
@@ -15,30 +15,31 @@ use std::mem;
 
 impl Object {
     fn is_decoration(&self) -> bool {
-        self.is_visible && self.tile.is_some() && !self.is_played()
+        self.is_visible && self.tile.is_some() && !self.is_gameplay()
     }
 }
 
 impl Layer {
     fn is_decoration(&self) -> bool {
-        match &self.body {
-            Body::Tiles { patch, role } => role.is_none() && !patch.cells.is_empty(),
-            Body::Objects(objects) => objects.iter().any(Object::is_decoration),
-            Body::Image { .. } => true,
+        match &self.data {
+            LayerData::Tiles { patch, role } => role.is_none() && !patch.cells.is_empty(),
+            LayerData::Objects(objects) => objects.iter().any(Object::is_decoration),
+            LayerData::Image { .. } => true,
         }
     }
 }
 
-struct Gathering<'a, 'b> {
-    reading: &'a mut Reading<'b>,
+struct ArtBuilder<'a, 'b> {
+    reader: &'a mut MapReader<'b>,
     corner: IVec2,
     sprites: Sprites,
     built_in: Vec<Tile>,
 }
 
-impl Reading<'_> {
+impl MapReader<'_> {
     pub(super) fn has_own_look(&self, layers: &[Layer]) -> bool {
-        layers.iter().any(|it| it.style.shows() && it.is_decoration()) || self.header.says("look", "own")
+        layers.iter().any(|it| it.style.shows() && it.is_decoration())
+            || self.header.has_property("look", "own")
     }
 
     /// `corner` is where the map begins in Tiled's coordinates.
@@ -47,11 +48,11 @@ impl Reading<'_> {
         if !self.has_own_look(&layers) {
             return None;
         }
-        let mut gathering =
-            Gathering { reading: self, corner, sprites: Sprites::default(), built_in: Vec::new() };
-        let mut layers: Vec<_> = layers.into_iter().filter_map(|layer| gathering.layer(layer)).collect();
+        let mut builder =
+            ArtBuilder { reader: self, corner, sprites: Sprites::default(), built_in: Vec::new() };
+        let mut layers: Vec<_> = layers.into_iter().filter_map(|layer| builder.layer(layer)).collect();
         layers.sort_by_key(|layer| layer.depth);
-        let Gathering { mut sprites, built_in, .. } = gathering;
+        let ArtBuilder { mut sprites, built_in, .. } = builder;
         sprites.animate(self);
         (!layers.is_empty()).then(|| Art {
             tile_pixels: self.header.tile_pixels.as_uvec2(),
@@ -65,23 +66,21 @@ impl Reading<'_> {
     }
 }
 
-impl Gathering<'_, '_> {
-    fn layer(&mut self, Layer { place, style, body }: Layer) -> Option<art::Layer> {
+impl ArtBuilder<'_, '_> {
+    fn layer(&mut self, Layer { place, style, data }: Layer) -> Option<art::Layer> {
         let corner = self.corner.as_dvec2();
-        // Tiled's view is at `corner` when ours is at zero.
-        let drift = (1.0 - style.parallax) * (corner - self.reading.header.parallax_origin);
-        let (content, offset) = match body {
-            Body::Tiles { patch, role } => (self.tiles(patch, role, &place)?, style.offset),
-            Body::Objects(objects) => {
+        // Our origin is at `corner` in Tiled's coordinates, which shifts a parallax layer.
+        let drift = (1.0 - style.parallax) * (corner - self.reader.header.parallax_origin);
+        let (content, offset) = match data {
+            LayerData::Tiles { patch, role } => (self.tiles(patch, role, &place)?, style.offset),
+            LayerData::Objects(objects) => {
                 let stamps: Vec<_> = objects.iter().filter_map(|it| self.stamp(it)).collect();
                 ((!stamps.is_empty()).then_some(Content::Stamps(stamps))?, DVec2::ZERO)
             }
-            Body::Image { source, repeat } => {
-                let Reading { images, files, findings, .. } = self.reading;
-                (
-                    Content::Image { image: images.index(&source, &place, files, findings)?, repeat },
-                    style.offset - corner,
-                )
+            LayerData::Image { source, repeat } => {
+                let MapReader { images, files, diagnostics, .. } = self.reader;
+                let image = images.index(&source, &place, files, diagnostics)?;
+                (Content::Image { image, repeat }, style.offset - corner)
             }
         };
         let depth = match (style.is_in_front, self.built_in.is_empty()) {
@@ -90,23 +89,18 @@ impl Gathering<'_, '_> {
             (false, false) => Depth::Middle,
         };
         let tint = (style.tint * 255.0).round().to_array().map(|it| it as u8);
-        Some(art::Layer {
-            depth,
-            offset: (offset + drift).as_vec2(),
-            parallax: style.parallax.as_vec2(),
-            tint,
-            content,
-        })
+        let (offset, parallax) = ((offset + drift).as_vec2(), style.parallax.as_vec2());
+        Some(art::Layer { depth, offset, parallax, tint, content })
     }
 
-    fn tiles(&mut self, patch: Patch, role: Option<Role>, place: &str) -> Option<Content> {
-        let stray = patch.painted().find(|(_, cell)| role.is_none() && !self.reading.numbering.covers(*cell));
+    fn tiles(&mut self, patch: Patch, role: Option<LayerRole>, place: &str) -> Option<Content> {
+        let stray = patch.painted().find(|(_, cell)| role.is_none() && !self.reader.gids.covers(*cell));
         if let Some((IVec2 { x, y }, _)) = stray {
             let fault =
                 format!("tile ({x}, {y}) is from a missing tileset: add the tileset to the map, or erase it");
-            self.reading.findings.problems.add(format!("{place}: {fault}"));
+            self.reader.diagnostics.problem(format!("{place}: {fault}"));
         }
-        // Neighbours are mostly alike.
+        // Cache the last conversion, since neighbouring cells are mostly the same.
         let mut last = (0, Cell::default());
         let convert = |cell| {
             if cell != last.0 {
@@ -119,15 +113,15 @@ impl Gathering<'_, '_> {
         cells.iter().any(|it| it.sprite().is_some()).then_some(Content::Tiles { corner, width, cells })
     }
 
-    fn cell(&mut self, cell: u32, role: Option<Role>) -> Cell {
-        let reading = &mut *self.reading;
-        let tile = reading.numbering.tile(cell);
-        let tile = tile.filter(|it| role.is_none() || !reading.tilesets.all[it.tileset].is_placeholder);
-        if let Some(sprite) = tile.and_then(|tile| self.sprites.index(tile, reading)) {
+    fn cell(&mut self, cell: u32, role: Option<LayerRole>) -> Cell {
+        let reader = &mut *self.reader;
+        let tile = reader.gids.tile(cell);
+        let tile = tile.filter(|it| role.is_none() || !reader.tilesets.all[it.tileset].is_placeholder);
+        if let Some(sprite) = tile.and_then(|tile| self.sprites.index(tile, reader)) {
             return Cell((sprite as u32 + 1) | (cell & Cell::FLIPS));
         }
-        // What collides is never unseen by mistake.
-        let kind = role.filter(|_| cell & super::cells::GID != 0).map(|role| reading.meaning(role, cell));
+        // A colliding tile with no sprite gets the built-in look, so that it is never invisible by mistake.
+        let kind = role.filter(|_| cell & super::cells::GID != 0).map(|role| reader.tile_for(role, cell));
         self.built_in.extend(kind.filter(|it| !self.built_in.contains(it)));
         Cell::default()
     }
@@ -135,7 +129,7 @@ impl Gathering<'_, '_> {
     fn stamp(&mut self, object: &Object) -> Option<Stamp> {
         let (tile, flips) = object.tile.filter(|_| object.is_decoration())?;
         Some(Stamp {
-            cell: Cell((self.sprites.index(tile, self.reading)? as u32 + 1) | flips),
+            cell: Cell((self.sprites.index(tile, self.reader)? as u32 + 1) | flips),
             centre: (object.centre - self.corner.as_dvec2()).as_vec2(),
             size: object.size.as_vec2(),
             rotation: object.radians as f32,

@@ -1,8 +1,8 @@
 //! The cells of a tile layer, in each of Tiled's encodings.
 
+use super::diagnostics::quoted;
 use super::document::Element;
-use super::findings::quoted;
-use crate::map::limits;
+use crate::map::limits::{self, CELLS};
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use cinderkeep_engine::glam::IVec2;
@@ -46,17 +46,14 @@ impl Bounds {
 
     /// How many cells it has, if a map may be so large.
     pub fn area(self) -> Result<usize, String> {
-        let (Self { min, max }, most) = (self, limits::SIDE_TILES);
-        match self.size().max_element() as u32 <= most {
-            true => Ok(self.size().element_product() as usize),
-            false => Err(format!(
+        let (min, last, most) = (self.min, self.max - 1, limits::SIDE_TILES);
+        if self.size().max_element() as u32 > most {
+            return Err(format!(
                 "it reaches from tile ({}, {}) to ({}, {}), and the limit is {most}×{most} tiles: erase what lies far out",
-                min.x,
-                min.y,
-                max.x - 1,
-                max.y - 1
-            )),
+                min.x, min.y, last.x, last.y
+            ));
         }
+        Ok(self.size().element_product() as usize)
     }
 }
 
@@ -85,24 +82,23 @@ fn painted(bounds: Bounds, cells: &[u32]) -> impl Iterator<Item = (IVec2, u32)> 
         .filter(|(_, cell)| cell & GID != 0)
 }
 
-pub(super) fn too_many() -> String {
-    format!(
-        "the map's tile layers have more than {} cells in all: merge layers, or shrink the map",
-        limits::CELLS
-    )
+/// Reads the layers of one map, and refuses each excess before it takes any room.
+#[derive(Default)]
+pub(super) struct CellReader {
+    stored: usize,
+    kept: usize,
 }
 
-/// Reads the layers of one map, and refuses each excess before it takes any room.
-pub(super) struct CellReader {
-    stored_left: usize,
-    kept_left: usize,
+/// Adds `count` cells to `total`, unless that would pass `limit`.
+pub(super) fn add_cells(total: &mut usize, count: usize, limit: usize) -> Result<(), String> {
+    let too_many = || {
+        format!("the map's tile layers have more than {CELLS} cells in all: merge layers, or shrink the map")
+    };
+    *total = Some(*total + count).filter(|sum| *sum <= limit).ok_or_else(too_many)?;
+    Ok(())
 }
 
 impl CellReader {
-    pub fn new() -> Self {
-        Self { stored_left: limits::STORED_CELLS, kept_left: limits::CELLS }
-    }
-
     pub fn read(&mut self, layer: &Element, is_infinite: bool) -> Result<Patch, String> {
         let data = layer.child("data").ok_or_else(|| format!("it has no data: {SAVE_AGAIN}"))?;
         let mut pieces = Vec::new();
@@ -119,7 +115,7 @@ impl CellReader {
         }
         let all = || pieces.iter().flat_map(|(bounds, cells)| painted(*bounds, cells));
         let bounds = all().map(|(at, _)| Bounds::of_cell(at)).reduce(Bounds::union).unwrap_or_default();
-        self.kept_left = self.kept_left.checked_sub(bounds.area()?).ok_or_else(too_many)?;
+        add_cells(&mut self.kept, bounds.area()?, CELLS)?;
         let mut cells = vec![0; bounds.area()?];
         all().for_each(|(at, cell)| cells[bounds.index(at)] = cell);
         Ok(Patch { bounds, cells })
@@ -135,7 +131,7 @@ impl CellReader {
         let [width, height] = ["width", "height"].map(|it| sized.required(it, 1..=limits::SIDE_TILES.into()));
         let size = IVec2::new(width? as i32, height? as i32);
         let count = size.element_product() as usize;
-        self.stored_left = self.stored_left.checked_sub(count).ok_or_else(too_many)?;
+        add_cells(&mut self.stored, count, limits::STORED_CELLS)?;
         let cells = match format.get("encoding").map(str::trim) {
             _ if !holder.cells.is_empty() => Cow::Borrowed(&*holder.cells),
             None | Some("csv") => csv(&holder.text, count, corner, size.x)?.into(),
@@ -190,7 +186,7 @@ fn unpack(packed: Vec<u8>, compression: Option<&str>, count: usize) -> Result<Ve
         None => Ok(packed),
         Some("zlib") => inflate(&mut ZlibDecoder::new(&*packed)),
         Some("gzip") => inflate(&mut GzDecoder::new(&*packed)),
-        Some("zstd") => zstd::bulk::decompress(&packed, most),
+        Some("zstd") => crate::map::compression::decompress(&packed, most),
         Some(other) => return Err(unknown_format(other)),
     };
     let bytes = bytes.map_err(|_| {

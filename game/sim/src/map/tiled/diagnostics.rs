@@ -1,4 +1,4 @@
-//! What is wrong with a map, gathered so that the designer hears of it all at once.
+//! Collects a map's problems and warnings, so that the designer sees them all at once.
 
 use std::fmt::Display;
 
@@ -7,18 +7,18 @@ const MAX_LISTED: usize = 100;
 const MAX_QUOTED_CHARACTERS: usize = 160;
 
 #[derive(Default)]
-pub(super) struct Findings {
-    pub problems: Lines,
-    pub warnings: Lines,
+pub(super) struct Diagnostics {
+    pub problems: MessageList,
+    pub warnings: MessageList,
 }
 
 #[derive(Default)]
-pub(super) struct Lines {
+pub(super) struct MessageList {
     listed: Vec<String>,
     unlisted: usize,
 }
 
-impl Lines {
+impl MessageList {
     pub fn add(&mut self, line: impl Display) {
         if self.listed.len() == MAX_LISTED {
             self.unlisted += 1;
@@ -41,10 +41,18 @@ impl Lines {
     }
 }
 
-impl Findings {
-    /// The value, or else nothing and a problem at `place`.
+impl Diagnostics {
+    pub fn problem(&mut self, line: impl Display) {
+        self.problems.add(line);
+    }
+
+    pub fn warning(&mut self, line: impl Display) {
+        self.warnings.add(line);
+    }
+
+    /// Returns the value, or records the error as a problem at `place`.
     pub fn at<T>(&mut self, place: impl Display, result: Result<T, String>) -> Option<T> {
-        result.map_err(|fault| self.problems.add(format_args!("{place}: {fault}"))).ok()
+        result.map_err(|fault| self.problem(format_args!("{place}: {fault}"))).ok()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The files that a map refers to.
 
-use super::document::{self, Allowance, Element};
-use super::findings::{quoted, shortened};
+use super::diagnostics::{quoted, shortened};
+use super::document::{self, Element, ParseBudget};
 use crate::map::limits;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -12,20 +12,20 @@ const MAX_PATH_BYTES: usize = 1024;
 const MAX_FILES: usize = 2 * limits::IMAGES;
 
 pub(super) struct Files {
-    allowance: Allowance,
+    budget: ParseBudget,
     document_bytes_left: usize,
     looked_for: usize,
 }
 
 /// A file as a document names it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Reference {
-    /// The document's. A map that is only text has none, and no way to any file.
+pub(super) struct FileReference {
+    /// The document's folder. A map that is read from a string has none, and so cannot open files.
     folder: Option<PathBuf>,
     source: String,
 }
 
-impl Reference {
+impl FileReference {
     pub fn new(folder: Option<&Path>, source: &str) -> Self {
         let source = if source.len() > MAX_PATH_BYTES { shortened(source) } else { source.to_owned() };
         Self { folder: folder.map(Path::to_owned), source }
@@ -38,32 +38,31 @@ impl Reference {
 
 impl Files {
     pub fn new() -> Self {
-        Self { allowance: Allowance::default(), document_bytes_left: limits::DOCUMENT_BYTES, looked_for: 0 }
+        Self { budget: ParseBudget::default(), document_bytes_left: limits::DOCUMENT_BYTES, looked_for: 0 }
     }
 
     pub fn parse(&mut self, bytes: &[u8], tag: &str) -> Result<Element, String> {
-        let root = document::parse(bytes, &mut self.allowance)?;
-        match root.tag == tag {
-            true => Ok(root),
-            false => {
-                Err(format!("it holds a {}, not a {tag}: name the {tag}'s file instead", quoted(&root.tag)))
-            }
+        let root = document::parse(bytes, &mut self.budget)?;
+        if root.tag != tag {
+            return Err(format!(
+                "it holds a {}, not a {tag}: name the {tag}'s file instead",
+                quoted(&root.tag)
+            ));
         }
+        Ok(root)
     }
 
     pub fn document(&mut self, path: &Path, tag: &str) -> Result<Element, String> {
-        let bytes = read(path, &mut self.document_bytes_left).map_err(|error| match error.kind() {
-            io::ErrorKind::FileTooLarge => format!(
-                "a map with its tilesets and templates may take {} MiB: set Tile Layer Format to a compressed one",
-                limits::DOCUMENT_BYTES >> 20
-            ),
-            _ => unreadable(&error),
-        })?;
+        let too_large = format!(
+            "a map with its tilesets and templates may take {} MiB: set Tile Layer Format to a compressed one",
+            limits::DOCUMENT_BYTES >> 20
+        );
+        let bytes = read(path, &mut self.document_bytes_left, &too_large)?;
         self.parse(&bytes, tag)
     }
 
     /// Maps made on Windows or macOS may differ from their files in slashes, letter case and accents.
-    pub fn locate(&mut self, reference: &Reference) -> Result<PathBuf, String> {
+    pub fn locate(&mut self, reference: &FileReference) -> Result<PathBuf, String> {
         let folder =
             reference.folder.as_ref().ok_or("this map has no folder to look in: embed it in the map")?;
         self.looked_for += 1;
@@ -94,8 +93,17 @@ fn follow(folder: &Path, source: &Path) -> Option<PathBuf> {
     })
 }
 
-pub(super) fn read(path: &Path, bytes_left: &mut usize) -> io::Result<Vec<u8>> {
-    // Before opening it, which on a pipe would wait for ever.
+/// The file's bytes, which are taken from `bytes_left`. `too_large` is the error if there are more.
+pub(super) fn read(path: &Path, bytes_left: &mut usize, too_large: &str) -> Result<Vec<u8>, String> {
+    read_limited(path, bytes_left).map_err(|error| match error.kind() {
+        io::ErrorKind::FileTooLarge => too_large.to_owned(),
+        io::ErrorKind::NotFound => "there is no such file: check its path".to_owned(),
+        _ => format!("it cannot be read ({error}): name an ordinary file that you may read"),
+    })
+}
+
+fn read_limited(path: &Path, bytes_left: &mut usize) -> io::Result<Vec<u8>> {
+    // Check before opening, since opening a pipe would block for ever.
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is a folder, a pipe or a device"));
@@ -106,11 +114,4 @@ pub(super) fn read(path: &Path, bytes_left: &mut usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length);
     File::open(path)?.take(length as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-pub(super) fn unreadable(error: &io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => "there is no such file: check its path".to_owned(),
-        _ => format!("it cannot be read ({error}): name an ordinary file that you may read"),
-    }
 }

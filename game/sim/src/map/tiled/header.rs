@@ -1,13 +1,13 @@
-//! What a map says of itself.
+//! The attributes and properties of the map itself.
 
+use super::diagnostics::{Diagnostics, quoted};
 use super::document::Element;
-use super::findings::{Findings, quoted};
 use crate::map::limits;
 use cinderkeep_engine::glam::{BVec2, DVec2, UVec2};
 use std::collections::BTreeMap;
 
-pub(super) struct Header {
-    /// As stated, which for an infinite map means nothing.
+pub(super) struct MapHeader {
+    /// As the file states it, which means nothing for an infinite map.
     pub size: UVec2,
     pub is_infinite: bool,
     pub is_orthogonal: bool,
@@ -21,8 +21,8 @@ pub(super) struct Header {
     pub properties: BTreeMap<String, String>,
 }
 
-impl Header {
-    pub fn read(root: &Element, findings: &mut Findings) -> Self {
+impl MapHeader {
+    pub fn read(root: &Element, diagnostics: &mut Diagnostics) -> Self {
         const PLACE: &str = "Map Properties";
         let is_infinite = root.flag("infinite").unwrap_or(false);
         let orientation = root.get("orientation").unwrap_or("orthogonal");
@@ -30,41 +30,41 @@ impl Header {
         if !is_orthogonal {
             let fault =
                 format!("the map is {}, not orthogonal: set Orientation to Orthogonal", quoted(orientation));
-            findings.problems.add(format!("{PLACE}: {fault}"));
+            diagnostics.problem(format!("{PLACE}: {fault}"));
         }
         let [width, height] =
-            ["width", "height"].map(|it| findings.at(PLACE, root.unsigned(it)).flatten().unwrap_or(0));
+            ["width", "height"].map(|it| diagnostics.at(PLACE, root.unsigned(it)).flatten().unwrap_or(0));
         let most = limits::SIDE_TILES;
         let fits = is_infinite || [width, height].iter().all(|side| (1..=most).contains(side));
         if !fits {
             let fault =
                 format!("the map is {width}×{height} tiles, and the limit is from 1 to {most} each way");
-            findings.problems.add(format!("{PLACE}: {fault}: use Map > Resize Map"));
+            diagnostics.problem(format!("{PLACE}: {fault}: use Map > Resize Map"));
         }
         let tile = ["tilewidth", "tileheight"]
-            .map(|it| findings.at(PLACE, root.required(it, 1..=limits::TILE_PIXELS)));
+            .map(|it| diagnostics.at(PLACE, root.required(it, 1..=limits::TILE_PIXELS)));
         let tile_pixels = DVec2::from(tile.map(|it| it.unwrap_or(1) as f64));
         let order = root.get("renderorder").unwrap_or_default();
-        let origin = findings.at(PLACE, root.pair("parallaxoriginx", "parallaxoriginy", 0.0));
+        let origin = diagnostics.at(PLACE, root.pair("parallaxoriginx", "parallaxoriginy", 0.0));
         Self {
             size: UVec2::new(width, height),
             is_infinite,
             is_orthogonal,
             is_readable: fits && !tile.contains(&None),
             tile_pixels,
-            background: findings.at(PLACE, root.colour("backgroundcolor")).flatten(),
+            background: diagnostics.at(PLACE, root.colour("backgroundcolor")).flatten(),
             reversed: BVec2::new(order.starts_with("left"), order.ends_with("up")),
             parallax_origin: origin.unwrap_or_default() / tile_pixels,
-            properties: properties(root, findings),
+            properties: properties(root, diagnostics),
         }
     }
 
-    pub fn says(&self, property: &str, value: &str) -> bool {
+    pub fn has_property(&self, property: &str, value: &str) -> bool {
         self.properties.get(property).is_some_and(|it| it == value)
     }
 }
 
-fn properties(root: &Element, findings: &mut Findings) -> BTreeMap<String, String> {
+fn properties(root: &Element, diagnostics: &mut Diagnostics) -> BTreeMap<String, String> {
     let mut kept = BTreeMap::new();
     for (name, value) in root.properties() {
         if matches!(&*name, "look" | "edges") {
@@ -73,9 +73,7 @@ fn properties(root: &Element, findings: &mut Findings) -> BTreeMap<String, Strin
             kept.insert(name, value.replace("\r\n", "\n"));
         } else {
             let name = quoted(&name);
-            findings
-                .warnings
-                .add(format!("Map Properties: {name} is left out: keep properties few and short"));
+            diagnostics.warning(format!("Map Properties: {name} is left out: keep properties few and short"));
         }
     }
     kept

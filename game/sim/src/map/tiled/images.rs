@@ -1,11 +1,12 @@
 //! Gathers the images that are drawn. Nothing else that a map names is ever sent to anyone.
 
+use super::diagnostics::Diagnostics;
 use super::document::Element;
-use super::files::{self, Files, Reference};
-use super::findings::Findings;
-use crate::map::{art::Image, limits};
+use super::files::{self, FileReference, Files};
+use crate::map::art::Image;
+use crate::map::limits::{IMAGE_BYTES, IMAGES, PIXELS};
 use std::collections::BTreeMap;
-use std::{io, path::Path};
+use std::path::Path;
 
 pub(super) struct ImageSource {
     origin: Origin,
@@ -13,7 +14,7 @@ pub(super) struct ImageSource {
 }
 
 enum Origin {
-    File(Reference),
+    File(FileReference),
     Embedded(Vec<u8>),
 }
 
@@ -22,39 +23,32 @@ impl ImageSource {
     pub fn of(holder: &Element, folder: Option<&Path>) -> Result<Option<Self>, String> {
         let Some(image) = holder.child("image") else { return Ok(None) };
         let origin = match (image.get("source"), image.child("data")) {
-            (Some(source), _) => Origin::File(Reference::new(folder, source)),
+            (Some(source), _) => Origin::File(FileReference::new(folder, source)),
             (None, Some(data)) => Origin::Embedded(super::cells::base64(&data.text)?),
             (None, None) => return Ok(None),
         };
-        Ok(Some(Self {
-            origin,
-            transparent: image.colour("trans")?.map(|[red, green, blue, _]| [red, green, blue]),
-        }))
+        let transparent = image.colour("trans")?.map(|[red, green, blue, _]| [red, green, blue]);
+        Ok(Some(Self { origin, transparent }))
     }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Identity {
-    File(Reference, Option<[u8; 3]>),
-    /// Where its bytes are, since comparing them for every tile would be slow.
+enum ImageKey {
+    File(FileReference, Option<[u8; 3]>),
+    /// The address of its bytes, since comparing the bytes for every tile would be slow.
     Embedded(*const u8),
 }
 
 pub(super) struct Images {
     pub all: Vec<Image>,
-    known: BTreeMap<Identity, Option<usize>>,
+    known: BTreeMap<ImageKey, Option<usize>>,
     bytes_left: usize,
     pixels_left: u64,
 }
 
 impl Images {
     pub fn new() -> Self {
-        Self {
-            all: Vec::new(),
-            known: BTreeMap::new(),
-            bytes_left: limits::IMAGE_BYTES,
-            pixels_left: limits::PIXELS,
-        }
+        Self { all: Vec::new(), known: BTreeMap::new(), bytes_left: IMAGE_BYTES, pixels_left: PIXELS }
     }
 
     pub fn index(
@@ -62,42 +56,35 @@ impl Images {
         source: &ImageSource,
         place: &str,
         files: &mut Files,
-        findings: &mut Findings,
+        diagnostics: &mut Diagnostics,
     ) -> Option<usize> {
-        let identity = match &source.origin {
-            Origin::File(reference) => Identity::File(reference.clone(), source.transparent),
-            Origin::Embedded(bytes) => Identity::Embedded(bytes.as_ptr()),
+        let key = match &source.origin {
+            Origin::File(reference) => ImageKey::File(reference.clone(), source.transparent),
+            Origin::Embedded(bytes) => ImageKey::Embedded(bytes.as_ptr()),
         };
-        if let Some(index) = self.known.get(&identity) {
+        if let Some(index) = self.known.get(&key) {
             return *index;
         }
         let name = match &source.origin {
             Origin::File(reference) => reference.quoted(),
             Origin::Embedded(_) => "in the file".to_owned(),
         };
-        let index = findings.at(format_args!("{place}, image {name}"), self.load(source, files));
-        self.known.insert(identity, index);
+        let index = diagnostics.at(format_args!("{place}, image {name}"), self.load(source, files));
+        self.known.insert(key, index);
         index
     }
 
     fn load(&mut self, source: &ImageSource, files: &mut Files) -> Result<usize, String> {
-        if self.all.len() == limits::IMAGES {
-            return Err(format!(
-                "the map draws more than {} images: join them into tilesets",
-                limits::IMAGES
-            ));
+        if self.all.len() == IMAGES {
+            return Err(format!("the map draws more than {IMAGES} images: join them into tilesets"));
         }
-        let bytes =
-            match &source.origin {
-                Origin::Embedded(bytes) => bytes.clone(),
-                Origin::File(reference) => files::read(&files.locate(reference)?, &mut self.bytes_left)
-                    .map_err(|error| match error.kind() {
-                        io::ErrorKind::FileTooLarge => {
-                            "a map may take 16 MiB to send: use smaller images".to_owned()
-                        }
-                        _ => files::unreadable(&error),
-                    })?,
-            };
+        let too_large = "a map may take 16 MiB to send: use smaller images";
+        let bytes = match &source.origin {
+            Origin::Embedded(bytes) => bytes.clone(),
+            Origin::File(reference) => {
+                files::read(&files.locate(reference)?, &mut self.bytes_left, too_large)?
+            }
+        };
         let image =
             Image::new(bytes, source.transparent, &mut self.pixels_left).map_err(|it| format!("it {it}"))?;
         image.decode().ok_or("it is truncated or damaged: save it again as PNG")?;

@@ -1,9 +1,9 @@
 //! The tree of layers as a list, each with what it inherits from its groups.
 
-use super::Reading;
+use super::MapReader;
 use super::cells::{CellReader, FARTHEST, Patch};
+use super::diagnostics::quoted;
 use super::document::{Element, is_true, key};
-use super::findings::quoted;
 use super::images::ImageSource;
 use super::objects::{Object, ObjectReader};
 use crate::map::limits;
@@ -11,7 +11,7 @@ use cinderkeep_engine::glam::{BVec2, DVec2, DVec4, IVec2};
 
 /// What a tile layer does in play.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum LayerRole {
     Solid,
     Platforms,
     /// Spikes or lava, by each tile's class.
@@ -20,7 +20,7 @@ pub(super) enum Role {
     Lava,
 }
 
-impl Role {
+impl LayerRole {
     /// A number may follow, as in "Solid 2".
     fn named(name: &str) -> Option<Self> {
         match key(name).trim_end_matches(|it: char| it.is_ascii_digit() || " _-".contains(it)) {
@@ -81,14 +81,14 @@ pub(super) struct Layer {
     /// For messages.
     pub place: String,
     pub style: Style,
-    pub body: Body,
+    pub data: LayerData,
 }
 
-pub(super) enum Body {
+pub(super) enum LayerData {
     /// With a role, the layer's offset is in the patch's bounds.
     Tiles {
         patch: Patch,
-        role: Option<Role>,
+        role: Option<LayerRole>,
     },
     Objects(Vec<Object>),
     Image {
@@ -97,26 +97,26 @@ pub(super) enum Body {
     },
 }
 
-struct Walk {
+#[derive(Default)]
+struct LayerWalk {
     cells: CellReader,
     objects: ObjectReader,
     seen: usize,
     layers: Vec<Layer>,
 }
 
-impl Reading<'_> {
+impl MapReader<'_> {
     /// From the bottom up.
     pub(super) fn layers(&mut self, root: &Element) -> Vec<Layer> {
-        let mut walk =
-            Walk { cells: CellReader::new(), objects: ObjectReader::default(), seen: 0, layers: Vec::new() };
+        let mut walk = LayerWalk::default();
         self.walk(root, Style::PLAIN, &mut walk);
         if walk.seen > limits::LAYERS {
-            self.findings.problems.add(format!("it has more than {} layers: merge some", limits::LAYERS));
+            self.diagnostics.problem(format!("it has more than {} layers: merge some", limits::LAYERS));
         }
         walk.layers
     }
 
-    fn walk(&mut self, group: &Element, inherited: Style, walk: &mut Walk) {
+    fn walk(&mut self, group: &Element, inherited: Style, walk: &mut LayerWalk) {
         let is_layer = |it: &&Element| matches!(&*it.tag, "layer" | "objectgroup" | "imagelayer" | "group");
         for element in group.children.iter().filter(is_layer) {
             walk.seen += 1;
@@ -128,42 +128,49 @@ impl Reading<'_> {
                 None => format!("the unnamed layer number {}", walk.seen),
             };
             let style = inherited.within(element, self.header.tile_pixels);
-            let mut style = self.findings.at(&place, style).unwrap_or(inherited);
-            let body = match &*element.tag {
+            let mut style = self.diagnostics.at(&place, style).unwrap_or(inherited);
+            let data = match &*element.tag {
                 "layer" => Some(self.tiles(element, &place, &mut style, &mut walk.cells)),
-                "objectgroup" => Some(Body::Objects(walk.objects.read(element, &place, style.offset, self))),
+                "objectgroup" => {
+                    Some(LayerData::Objects(walk.objects.read(element, &place, style.offset, self)))
+                }
                 "imagelayer" => {
                     let [x, y] = ["repeatx", "repeaty"].map(|it| element.flag(it).unwrap_or(false));
-                    let source = self.findings.at(&place, ImageSource::of(element, self.folder)).flatten();
-                    source.map(|source| Body::Image { source, repeat: BVec2::new(x, y) })
+                    let source = self.diagnostics.at(&place, ImageSource::of(element, self.folder)).flatten();
+                    source.map(|source| LayerData::Image { source, repeat: BVec2::new(x, y) })
                 }
                 _ => {
                     self.walk(element, style, walk);
                     None
                 }
             };
-            walk.layers.extend(body.map(|body| Layer { place, style, body }));
+            walk.layers.extend(data.map(|data| Layer { place, style, data }));
         }
     }
 
-    fn tiles(&mut self, element: &Element, place: &str, style: &mut Style, cells: &mut CellReader) -> Body {
-        let patch = self.findings.at(place, cells.read(element, self.header.is_infinite));
-        let role = ["class", "name"].into_iter().find_map(|it| Role::named(element.get(it)?));
+    fn tiles(
+        &mut self,
+        element: &Element,
+        place: &str,
+        style: &mut Style,
+        cells: &mut CellReader,
+    ) -> LayerData {
+        let patch = self.diagnostics.at(place, cells.read(element, self.header.is_infinite));
+        let role = ["class", "name"].into_iter().find_map(|it| LayerRole::named(element.get(it)?));
         self.is_grid_known &= patch.is_some() || role.is_none();
         let mut patch = patch.unwrap_or_default();
         if role.is_some() {
-            // What collides lies on the grid, and is drawn where it collides.
+            // A colliding layer is snapped to the grid, and is drawn where it collides.
             let whole = (style.offset + 0.5).floor();
             if !whole.abs_diff_eq(style.offset, 1e-6) && !patch.cells.is_empty() {
                 let IVec2 { x, y } = whole.as_ivec2();
                 let advice = "make it whole tiles";
-                self.findings
-                    .warnings
-                    .add(format!("{place}: its offset is rounded to ({x}, {y}) tiles: {advice}"));
+                self.diagnostics
+                    .warning(format!("{place}: its offset is rounded to ({x}, {y}) tiles: {advice}"));
             }
             patch.bounds = patch.bounds.moved(whole.as_ivec2());
             (style.offset, style.parallax) = (DVec2::ZERO, DVec2::ONE);
         }
-        Body::Tiles { patch, role }
+        LayerData::Tiles { patch, role }
     }
 }

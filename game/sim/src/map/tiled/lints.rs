@@ -1,26 +1,26 @@
-//! What can be played, but is probably not what the designer meant.
+//! Warnings for maps that can be played, but probably hold a mistake.
 
-use super::Reading;
-use super::findings::quoted;
-use super::layers::{Body, Layer};
+use super::MapReader;
+use super::diagnostics::quoted;
+use super::layers::{Layer, LayerData};
 use crate::{Map, Tile};
 use cinderkeep_engine::glam::{DVec2, IVec2};
 
-/// Of one hidden layer. Each is compared on every visible layer, so all could take long.
+/// For each hidden layer. Every edge is compared on every visible layer, so comparing all could be slow.
 const MOST_EDGES_COMPARED: usize = 4096;
 
-impl Reading<'_> {
+impl MapReader<'_> {
     /// `corner` is where `map` begins in Tiled's coordinates.
-    pub(super) fn warn_of_slips(&mut self, map: &Map, corner: IVec2, layers: &[Layer]) {
-        let mut slips = Vec::from_iter(self.unknown("look", &[&Map::LOOKS[..], &["own"]].concat()));
-        slips.extend(self.unknown("edges", &["solid"]));
+    pub(super) fn lint_map(&mut self, map: &Map, corner: IVec2, layers: &[Layer]) {
+        let mut lints = Vec::from_iter(self.unknown("look", &[&Map::LOOKS[..], &["own"]].concat()));
+        lints.extend(self.unknown("edges", &["solid"]));
         let has_own_look = self.has_own_look(layers);
         for layer in layers {
             let unseen = || has_own_look.then(|| unseen_edge(map, corner, layer, layers))?;
-            let slip = self.idle_block(layer).or_else(unseen).or_else(|| classless_objects(layer));
-            slips.extend(slip.map(|slip| format!("{}: {slip}", layer.place)));
+            let lint = self.block_on_decoration(layer).or_else(unseen).or_else(|| classless_objects(layer));
+            lints.extend(lint.map(|lint| format!("{}: {lint}", layer.place)));
         }
-        slips.into_iter().for_each(|slip| self.findings.warnings.add(slip));
+        lints.into_iter().for_each(|lint| self.diagnostics.warning(lint));
     }
 
     fn unknown(&self, property: &str, known: &[&str]) -> Option<String> {
@@ -34,10 +34,10 @@ impl Reading<'_> {
     }
 
     /// A block that was painted on the wrong layer, or on one whose name is mistyped.
-    fn idle_block(&self, layer: &Layer) -> Option<String> {
-        let Body::Tiles { patch, role: None } = &layer.body else { return None };
+    fn block_on_decoration(&self, layer: &Layer) -> Option<String> {
+        let LayerData::Tiles { patch, role: None } = &layer.data else { return None };
         let is_block =
-            |cell| self.numbering.tile(cell).is_some_and(|it| self.tilesets.all[it.tileset].is_placeholder);
+            |cell| self.gids.tile(cell).is_some_and(|it| self.tilesets.all[it.tileset].is_placeholder);
         let (IVec2 { x, y }, _) = patch.painted().find(|(_, cell)| is_block(*cell))?;
         Some(format!(
             "it is decoration, so the block at tile ({x}, {y}) does nothing: \
@@ -48,11 +48,12 @@ impl Reading<'_> {
 
 /// A hidden tile that collides, and on every visible layer looks just like the air beside it.
 fn unseen_edge(map: &Map, corner: IVec2, layer: &Layer, layers: &[Layer]) -> Option<String> {
-    let Body::Tiles { patch, role: Some(_) } = &layer.body else { return None };
+    let LayerData::Tiles { patch, role: Some(_) } = &layer.data else { return None };
     let looks_alike = |[first, second]: &[IVec2; 2]| {
         let mut fixed = layers.iter().filter(|it| it.style.shows() && it.style.parallax == DVec2::ONE);
         fixed.all(|other| {
-            let (Body::Tiles { patch, .. }, offset) = (&other.body, other.style.offset.round().as_ivec2())
+            let (LayerData::Tiles { patch, .. }, offset) =
+                (&other.data, other.style.offset.round().as_ivec2())
             else {
                 return true;
             };

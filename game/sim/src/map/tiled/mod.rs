@@ -2,28 +2,28 @@
 
 mod artwork;
 mod cells;
+mod diagnostics;
 mod document;
 mod files;
-mod findings;
 mod header;
 mod images;
 mod layers;
+mod lints;
 mod objects;
-mod placing;
-mod slips;
+mod placer;
 mod sprites;
 mod terrain;
 mod tilesets;
 
-use super::{Contents, Map, MapError, Tile};
+use super::{Map, MapContents, MapError, Tile};
+use diagnostics::Diagnostics;
 use document::Element;
 use files::Files;
-use findings::Findings;
-use header::Header;
+use header::MapHeader;
 use images::Images;
-use layers::Body;
+use layers::LayerData;
 use std::path::Path;
-use tilesets::{Numbering, Tilesets};
+use tilesets::{GidTable, Tilesets};
 
 /// What a map file holds, and all that is wrong with it.
 #[derive(Clone, Debug, Default)]
@@ -31,15 +31,14 @@ use tilesets::{Numbering, Tilesets};
 pub struct MapReport {
     /// In tiles. An infinite map is as large as what is painted and placed in it.
     pub width: u32,
-    /// Likewise.
+    /// In tiles.
     pub height: u32,
     /// The cells that are not empty, over all tile layers.
     pub tiles: usize,
-    /// The map's cells that are solid.
     pub solid_tiles: usize,
     /// The objects of that class, misplaced ones too.
     pub spawns: usize,
-    /// Why it cannot be played: a line each, with the place and the cure.
+    /// Why it cannot be played. Each line says where the problem is and how to fix it.
     pub problems: Vec<String>,
     /// What is probably not as its designer meant, but can be played.
     pub warnings: Vec<String>,
@@ -90,47 +89,40 @@ fn unparsed(name: &str, problem: &str) -> MapError {
 }
 
 /// One map as it is being read.
-struct Reading<'a> {
+struct MapReader<'a> {
     folder: Option<&'a Path>,
     files: Files,
-    findings: Findings,
-    header: Header,
+    diagnostics: Diagnostics,
+    header: MapHeader,
     tilesets: Tilesets,
-    numbering: Numbering,
+    gids: GidTable,
     images: Images,
     /// Whether every layer with a role could be read.
     is_grid_known: bool,
 }
 
 fn read(name: &str, root: Element, folder: Option<&Path>, mut files: Files) -> MapReport {
-    let (mut findings, mut tilesets) = (Findings::default(), Tilesets::default());
-    let header = Header::read(&root, &mut findings);
-    let numbering = tilesets.number(&root, folder, &mut files, &mut findings);
+    let (mut diagnostics, mut tilesets, images) =
+        (Diagnostics::default(), Tilesets::default(), Images::new());
+    let header = MapHeader::read(&root, &mut diagnostics);
+    let gids = tilesets.read_listed(&root, folder, &mut files, &mut diagnostics);
     let mut report = MapReport { width: header.size.x, height: header.size.y, ..MapReport::default() };
-    let mut reading = Reading {
-        folder,
-        files,
-        findings,
-        header,
-        tilesets,
-        numbering,
-        images: Images::new(),
-        is_grid_known: true,
-    };
-    let map = reading.header.is_readable.then(|| reading.map(name, root, &mut report)).flatten();
-    let Findings { mut problems, warnings } = reading.findings;
+    let mut reader =
+        MapReader { folder, files, diagnostics, header, tilesets, gids, images, is_grid_known: true };
+    let map = reader.header.is_readable.then(|| reader.map(name, root, &mut report)).flatten();
+    let Diagnostics { mut problems, warnings } = reader.diagnostics;
     report.map =
         map.filter(|_| problems.is_empty()).and_then(|it| it.packed().map_err(|it| problems.add(it)).ok());
     MapReport { problems: problems.into_vec(), warnings: warnings.into_vec(), ..report }
 }
 
-impl Reading<'_> {
-    /// As much of the map as can be made, so that one problem does not hide the next.
+impl MapReader<'_> {
+    /// Builds as much of the map as it can, so that one problem does not hide the next.
     fn map(&mut self, name: &str, root: Element, report: &mut MapReport) -> Option<Map> {
         let layers = self.layers(&root);
         drop(root);
         for layer in &layers {
-            if let Body::Tiles { patch, .. } = &layer.body {
+            if let LayerData::Tiles { patch, .. } = &layer.data {
                 report.tiles += patch.painted().count();
             }
         }
@@ -139,21 +131,21 @@ impl Reading<'_> {
         let map = self.terrain(name, &layers, bounds);
         report.solid_tiles =
             map.iter().flat_map(|it| it.tiles.iter()).filter(|it| **it == Tile::Solid).count();
-        report.spawns = placing::of_class(&layers, "spawn").count();
+        report.spawns = placer::of_class(&layers, "spawn").count();
         if report.spawns == 0 {
-            self.findings.problems.add(
+            self.diagnostics.problem(
                 "it has no spawn point: put a point on a floor in an object layer, and set its Class to \"spawn\"",
             );
         }
-        // Objects are measured otherwise on other grids, and on none all would be outside.
+        // A non-orthogonal grid has other coordinates, and on an empty one every object would be outside.
         let placed = map.as_ref().filter(|it| self.header.is_orthogonal && !it.tiles.is_empty());
         let contents =
-            placed.map(|map| placing::place(map, bounds.min.as_dvec2(), &layers, &mut self.findings));
-        if contents.is_none() && self.findings.problems.is_empty() {
-            self.findings.problems.add("nothing is painted in it: paint the floors and walls");
+            placed.map(|map| placer::place(map, bounds.min.as_dvec2(), &layers, &mut self.diagnostics));
+        if contents.is_none() && self.diagnostics.problems.is_empty() {
+            self.diagnostics.problem("nothing is painted in it: paint the floors and walls");
         }
-        placed.into_iter().for_each(|map| self.warn_of_slips(map, bounds.min, &layers));
+        placed.into_iter().for_each(|map| self.lint_map(map, bounds.min, &layers));
         let (art, properties) = (self.art(layers, bounds.min), self.header.properties.clone());
-        Some(map?.holding(Contents { art, properties, ..contents? }))
+        Some(map?.holding(MapContents { art, properties, ..contents? }))
     }
 }

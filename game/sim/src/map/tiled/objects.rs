@@ -1,10 +1,10 @@
 //! Objects, with what they inherit: first from their template, and then from their tile.
 
-use super::Reading;
+use super::MapReader;
+use super::diagnostics::shortened;
 use super::document::{Element, key};
-use super::files::Reference;
-use super::findings::shortened;
-use super::tilesets::{Numbering, TileId};
+use super::files::FileReference;
+use super::tilesets::{GidTable, TileId};
 use crate::map::limits;
 use cinderkeep_engine::glam::DVec2;
 use std::collections::BTreeMap;
@@ -15,16 +15,16 @@ pub(super) struct Object {
     pub name: String,
     /// Empty if it has none.
     pub class: String,
-    /// Its property of that name.
+    /// Its custom property `kind`.
     pub kind: Option<String>,
     /// With its flips.
     pub tile: Option<(TileId, u32)>,
     pub is_visible: bool,
     pub is_text: bool,
     pub centre: DVec2,
-    /// Before it is turned.
+    /// Before rotation.
     pub size: DVec2,
-    /// Of the upright box round it.
+    /// Half its axis-aligned bounding box.
     pub half_extent: DVec2,
     pub radians: f64,
 }
@@ -35,13 +35,13 @@ impl Object {
     }
 }
 
-/// What one element says of an object, in pixels.
+/// The attributes that one element gives an object, in pixels.
 #[derive(Clone, Default)]
-struct Stated {
+struct ObjectAttributes {
     name: Option<String>,
     class: Option<String>,
     kind: Option<String>,
-    /// The inner value is missing with its tileset.
+    /// `Some(None)` if the tile's tileset is missing.
     tile: Option<Option<(TileId, u32)>>,
     width: Option<f64>,
     height: Option<f64>,
@@ -49,13 +49,13 @@ struct Stated {
     is_visible: Option<bool>,
 }
 
-impl Stated {
-    fn by(element: &Element, numbering: &Numbering) -> Result<Self, String> {
+impl ObjectAttributes {
+    fn read(element: &Element, gids: &GidTable) -> Result<Self, String> {
         Ok(Self {
             name: element.get("name").map(shortened),
             class: element.class(),
             kind: element.property("kind").map(key),
-            tile: element.unsigned("gid")?.filter(|gid| *gid != 0).map(|gid| numbering.flipped_tile(gid)),
+            tile: element.unsigned("gid")?.filter(|gid| *gid != 0).map(|gid| gids.flipped_tile(gid)),
             width: element.number("width")?,
             height: element.number("height")?,
             degrees: element.number("rotation")?,
@@ -79,7 +79,7 @@ impl Stated {
 
 #[derive(Default)]
 pub(super) struct ObjectReader {
-    templates: BTreeMap<Reference, Stated>,
+    templates: BTreeMap<FileReference, ObjectAttributes>,
     seen: usize,
 }
 
@@ -90,63 +90,63 @@ impl ObjectReader {
         layer: &Element,
         place: &str,
         offset: DVec2,
-        reading: &mut Reading<'_>,
+        reader: &mut MapReader<'_>,
     ) -> Vec<Object> {
         self.seen += layer.all("object").count();
         if self.seen > limits::OBJECTS {
             let fault =
                 format!("the map has more than {} objects: paint decoration on tile layers", limits::OBJECTS);
-            reading.findings.problems.add(format!("{place}: {fault}"));
+            reader.diagnostics.problem(format!("{place}: {fault}"));
             return Vec::new();
         }
         let is_top_down = layer.get("draworder") != Some("index");
         let mut objects = Vec::new();
         for element in layer.all("object") {
             let id = shortened(element.get("id").unwrap_or("without an id"));
-            let object = self.object(element, offset, reading);
-            objects.extend(reading.findings.at(format_args!("{place}, object {id}"), object));
+            let object = self.object(element, offset, reader);
+            objects.extend(reader.diagnostics.at(format_args!("{place}, object {id}"), object));
         }
         let rank = |(y, it): &(f64, Object)| {
-            if is_top_down && it.tile.is_some() && !it.is_played() { *y } else { f64::NEG_INFINITY }
+            if is_top_down && it.tile.is_some() && !it.is_gameplay() { *y } else { f64::NEG_INFINITY }
         };
         objects.sort_by(|first, second| rank(first).total_cmp(&rank(second)));
         objects.into_iter().map(|(_, object)| object).collect()
     }
 
-    /// With the y that Tiled sorts by.
+    /// Returns the object with the y that Tiled sorts by.
     fn object(
         &mut self,
         element: &Element,
         offset: DVec2,
-        reading: &mut Reading<'_>,
+        reader: &mut MapReader<'_>,
     ) -> Result<(f64, Object), String> {
-        let template = element.get("template").map(|source| self.template(source, reading));
-        let stated = Stated::by(element, &reading.numbering)?.or(template.unwrap_or_default());
-        let (origin, tile) = (element.pair("x", "y", 0.0)?, stated.tile.flatten());
-        let mut size = DVec2::new(stated.width.unwrap_or(0.0), stated.height.unwrap_or(0.0));
-        let mut to_centre = size * DVec2::new(0.5, if stated.tile.is_some() { -0.5 } else { 0.5 });
+        let template = element.get("template").map(|source| self.template(source, reader));
+        let attributes = ObjectAttributes::read(element, &reader.gids)?.or(template.unwrap_or_default());
+        let (origin, tile) = (element.pair("x", "y", 0.0)?, attributes.tile.flatten());
+        let mut size = DVec2::new(attributes.width.unwrap_or(0.0), attributes.height.unwrap_or(0.0));
+        let mut to_centre = size * DVec2::new(0.5, if attributes.tile.is_some() { -0.5 } else { 0.5 });
         if let Some((tile, _)) = tile {
-            let natural = reading.natural_size(tile, size);
-            let tileset = &reading.tilesets.all[tile.tileset];
+            let natural = reader.natural_size(tile, size);
+            let tileset = &reader.tilesets.all[tile.tileset];
             size = DVec2::select(size.cmpeq(DVec2::ZERO), natural, size);
             to_centre = size * (0.5 - tileset.anchor);
             let scale = size / natural;
             let scale = if tileset.keeps_aspect { DVec2::splat(scale.min_element()) } else { scale };
             (size, to_centre) = (natural * scale, to_centre + tileset.offset_pixels * scale);
         }
-        let radians = (stated.degrees.unwrap_or(0.0) % 360.0).to_radians();
-        let (turn, size, cell) = (DVec2::from_angle(radians), size.abs(), reading.header.tile_pixels);
+        let radians = (attributes.degrees.unwrap_or(0.0) % 360.0).to_radians();
+        let (turn, size, cell) = (DVec2::from_angle(radians), size.abs(), reader.header.tile_pixels);
         let extent = turn.x.abs() * size + turn.y.abs() * DVec2::new(size.y, size.x);
-        let details = tile.and_then(|(tile, _)| reading.tilesets.details(tile));
-        let name = stated.name.unwrap_or_default();
-        let class = stated.class.or_else(|| details?.class.clone());
+        let details = tile.and_then(|(tile, _)| reader.tilesets.details(tile));
+        let name = attributes.name.unwrap_or_default();
+        let class = attributes.class.or_else(|| details?.class.clone());
         let object = Object {
             id: element.unsigned("id")?,
             class: class.or_else(|| Some(key(&name)).filter(|it| it == "spawn")).unwrap_or_default(),
             name,
-            kind: stated.kind.or_else(|| details?.kind.clone()),
+            kind: attributes.kind.or_else(|| details?.kind.clone()),
             tile,
-            is_visible: stated.is_visible.unwrap_or(true),
+            is_visible: attributes.is_visible.unwrap_or(true),
             is_text: element.child("text").is_some(),
             centre: (origin + turn.rotate(to_centre)) / cell + offset,
             size: size / cell,
@@ -157,19 +157,17 @@ impl ObjectReader {
     }
 
     /// A template's own template is not followed, as in Tiled, so there are no cycles.
-    fn template(&mut self, source: &str, reading: &mut Reading<'_>) -> Stated {
-        let Reading { folder, files, findings, tilesets, .. } = reading;
-        let load = |reference: &Reference| {
-            let stated = files.locate(reference).and_then(|path| {
+    fn template(&mut self, source: &str, reader: &mut MapReader<'_>) -> ObjectAttributes {
+        let MapReader { folder, files, diagnostics, tilesets, .. } = reader;
+        let load = |reference: &FileReference| {
+            let attributes = files.locate(reference).and_then(|path| {
                 let root = files.document(&path, "template")?;
-                let numbering = tilesets.number(&root, path.parent(), files, findings);
-                Stated::by(
-                    root.child("object").ok_or("it holds no object: save it again from Tiled")?,
-                    &numbering,
-                )
+                let gids = tilesets.read_listed(&root, path.parent(), files, diagnostics);
+                let object = root.child("object").ok_or("it holds no object: save it again from Tiled")?;
+                ObjectAttributes::read(object, &gids)
             });
-            findings.at(format_args!("template {}", reference.quoted()), stated).unwrap_or_default()
+            diagnostics.at(format_args!("template {}", reference.quoted()), attributes).unwrap_or_default()
         };
-        self.templates.entry(Reference::new(*folder, source)).or_insert_with_key(load).clone()
+        self.templates.entry(FileReference::new(*folder, source)).or_insert_with_key(load).clone()
     }
 }

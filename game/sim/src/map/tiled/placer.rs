@@ -1,25 +1,25 @@
-//! Spawn points, pickups, props and goals, from the objects that mark them.
+//! Turns Tiled objects into spawn points, pickups, props and goals.
 
+use super::diagnostics::{Diagnostics, quoted};
 use super::document::key;
-use super::findings::{Findings, quoted};
-use super::layers::{Body, Layer};
+use super::layers::{Layer, LayerData};
 use super::objects::Object;
-use crate::map::fit::MIN_GOAL_TILES;
-use crate::map::{Contents, limits, snap};
+use crate::map::placement::MIN_GOAL_TILES;
+use crate::map::{MapContents, limits::OF_A_CLASS, snap};
 use crate::{Goal, Map, Pickup, PickupKind, PlayerCharacter, Prop, PropKind, Team, Tile};
-use crate::{terms::choose, tuning::pickup};
+use crate::{choose, tuning::pickup};
 use cinderkeep_engine::Vec2;
 use cinderkeep_engine::glam::DVec2;
 use std::fmt::Display;
 
 /// Goals come first, since props must keep out of them.
 const CLASSES: [&str; 4] = ["goal", "spawn", "pickup", "prop"];
-/// How far a mark that was placed by eye may have sunk into the floor.
+/// How far into the floor a hand-placed object may be.
 const SLACK_TILES: f32 = 0.25;
-const HAIR_TILES: f32 = 1.0 / 256.0;
+const EPSILON_TILES: f32 = 1.0 / 256.0;
 
 impl Object {
-    pub fn is_played(&self) -> bool {
+    pub fn is_gameplay(&self) -> bool {
         CLASSES.contains(&&*self.class)
     }
 
@@ -36,7 +36,7 @@ impl Object {
 
     /// The cell that its feet are in, as Tiled's status bar shows it.
     fn place(&self, layer: &Layer) -> String {
-        let cell = (self.feet() - DVec2::Y * f64::from(HAIR_TILES)).floor() + 0.0;
+        let cell = (self.feet() - DVec2::Y * f64::from(EPSILON_TILES)).floor() + 0.0;
         let id = self.id.map_or(String::new(), |id| format!(", object {id}"));
         format!("{}{id}: the {} near tile ({}, {})", layer.place, self.class, cell.x, cell.y)
     }
@@ -44,7 +44,7 @@ impl Object {
 
 impl Layer {
     pub fn objects(&self) -> &[Object] {
-        if let Body::Objects(objects) = &self.body { objects } else { &[] }
+        if let LayerData::Objects(objects) = &self.data { objects } else { &[] }
     }
 }
 
@@ -57,24 +57,26 @@ pub(super) fn of_class<'a>(
 }
 
 /// `corner` is where the map begins in Tiled's coordinates.
-pub(super) fn place(map: &Map, corner: DVec2, layers: &[Layer], findings: &mut Findings) -> Contents {
-    let mut placing = Placing { map, corner, contents: Contents::default() };
+pub(super) fn place(
+    map: &Map,
+    corner: DVec2,
+    layers: &[Layer],
+    diagnostics: &mut Diagnostics,
+) -> MapContents {
+    let mut placer = Placer { map, corner, contents: MapContents::default() };
     for class in CLASSES {
-        if of_class(layers, class).count() > limits::OF_A_CLASS {
-            let most = limits::OF_A_CLASS;
-            findings
-                .problems
-                .add(format!("it has more than {most} objects of class \"{class}\": remove some"));
+        if of_class(layers, class).count() > OF_A_CLASS {
+            diagnostics
+                .problem(format!("it has more than {OF_A_CLASS} objects of class \"{class}\": remove some"));
             continue;
         }
         for (layer, object) in of_class(layers, class) {
-            match placing.add(object) {
-                Err(fault) => findings.problems.add(format_args!("{} {fault}", object.place(layer))),
+            match placer.add(object) {
+                Err(fault) => diagnostics.problem(format_args!("{} {fault}", object.place(layer))),
                 Ok(at) => {
-                    if let Some(fate) = at.and_then(|at| bad_fall(map, at, class == "spawn")) {
-                        findings
-                            .warnings
-                            .add(format_args!("{} {fate}: move it over a floor", object.place(layer)));
+                    if let Some(warning) = at.and_then(|at| bad_fall(map, at, class == "spawn")) {
+                        diagnostics
+                            .warning(format_args!("{} {warning}: move it over a floor", object.place(layer)));
                     }
                 }
             }
@@ -82,16 +84,16 @@ pub(super) fn place(map: &Map, corner: DVec2, layers: &[Layer], findings: &mut F
     }
     for layer in layers {
         for object in
-            layer.objects().iter().filter(|it| !it.is_played() && !it.class.is_empty() && it.tile.is_none())
+            layer.objects().iter().filter(|it| !it.is_gameplay() && !it.class.is_empty() && it.tile.is_none())
         {
             let advice = "is ignored: the classes are spawn, pickup, prop and goal";
-            findings.warnings.add(format_args!("{} {advice}", object.place(layer)));
+            diagnostics.warning(format_args!("{} {advice}", object.place(layer)));
         }
     }
-    placing.contents
+    placer.contents
 }
 
-/// What becomes of something that drops from `at`, unless it lands safely.
+/// The warning for something that drops from `at`, unless it lands safely.
 fn bad_fall(map: &Map, at: Vec2, can_be_hurt: bool) -> Option<&'static str> {
     for y in at.y as i32..=map.height() {
         let under = [at.x - SLACK_TILES, at.x + SLACK_TILES].map(|x| map.tile(x.floor() as i32, y));
@@ -105,32 +107,33 @@ fn bad_fall(map: &Map, at: Vec2, can_be_hurt: bool) -> Option<&'static str> {
     Some("has nothing under it, and falls out")
 }
 
-struct Placing<'a> {
+struct Placer<'a> {
     map: &'a Map,
     corner: DVec2,
-    contents: Contents,
+    contents: MapContents,
 }
 
-impl Placing<'_> {
-    /// Where it is, if it can fall.
+impl Placer<'_> {
+    /// Adds the object, and returns its position if gravity acts on it.
     fn add(&mut self, object: &Object) -> Result<Option<Vec2>, String> {
         let map = self.map;
         match &*object.class {
             "spawn" => {
-                let at = self.settle(object, PlayerCharacter::HALF_SIZE.y, |it| map.fits_character(it))?;
+                let at =
+                    self.find_position(object, PlayerCharacter::HALF_SIZE.y, |it| map.fits_character(it))?;
                 self.contents.spawns.push(at);
                 Ok(Some(at))
             }
             "pickup" => {
                 let kind = object.choose(PickupKind::ALL)?;
-                let position = self.settle(object, pickup::HEIGHT_TILES, |it| map.fits_pickup(it))?;
+                let position = self.find_position(object, pickup::HEIGHT_TILES, |it| map.fits_pickup(it))?;
                 self.contents.pickups.push(Pickup { kind, position, returns_at: None });
                 Ok(None)
             }
             "prop" => {
                 let kind =
                     if object.choose(["crate", "orb"])? == "orb" { PropKind::Orb } else { PropKind::Crate };
-                let home = self.settle(object, kind.half_size(), |it| map.fits_prop(it))?;
+                let home = self.find_position(object, kind.half_size(), |it| map.fits_prop(it))?;
                 if self.contents.goals.iter().any(|goal| goal.contains(home)) {
                     return Err("is in a goal: move it out".to_owned());
                 }
@@ -152,16 +155,21 @@ impl Placing<'_> {
         }
     }
 
-    /// The centre of what stands on the mark, `height` above its feet. If it does not fit just there,
-    /// it is moved to fit in the open cell that the mark touches.
-    fn settle(&self, object: &Object, height: f32, fits: impl Fn(Vec2) -> bool) -> Result<Vec2, String> {
+    /// The centre of something whose feet are on the object, `height` below it. If it does not fit there, it
+    /// is nudged into the open cell that the object touches.
+    fn find_position(
+        &self,
+        object: &Object,
+        height: f32,
+        fits: impl Fn(Vec2) -> bool,
+    ) -> Result<Vec2, String> {
         let [feet, middle] = [object.feet(), object.centre].map(|it| (it - self.corner).as_vec2());
         let exact = snap(feet - Vec2::Y * height);
         let is_open = |point: &Vec2| {
             self.map.contains(*point) && self.map.tile(point.x as i32, point.y as i32) != Tile::Solid
         };
-        let touched = [(1.0, -1.0), (-1.0, -1.0), (1.0, -SLACK_TILES / HAIR_TILES - 1.0), (1.0, 1.0)]
-            .map(|way| middle + Vec2::from(way) * HAIR_TILES);
+        let touched = [(1.0, -1.0), (-1.0, -1.0), (1.0, -SLACK_TILES / EPSILON_TILES - 1.0), (1.0, 1.0)]
+            .map(|way| middle + Vec2::from(way) * EPSILON_TILES);
         let mut spots = touched.into_iter().filter(is_open).flat_map(|point| {
             let (cell, floor) = (point.floor(), feet.y.floor().max(point.y.floor() + 1.0));
             let rows = [exact.y, floor - height, cell.y + 1.0 - height, cell.y + height];

@@ -1,9 +1,9 @@
 //! Cuts the tiles that are drawn out of their tilesets.
 
-use super::Reading;
+use super::MapReader;
 use super::tilesets::TileId;
-use crate::map::art::{Frame, Sprite};
-use crate::map::limits;
+use crate::map::art::{AnimationFrame, Sprite};
+use crate::map::limits::SPRITES;
 use cinderkeep_engine::glam::{DVec2, UVec2};
 use std::collections::BTreeMap;
 
@@ -16,19 +16,17 @@ pub(super) struct Sprites {
 
 impl Sprites {
     /// `None` if the tile has no picture.
-    pub fn index(&mut self, tile: TileId, reading: &mut Reading<'_>) -> Option<usize> {
+    pub fn index(&mut self, tile: TileId, reader: &mut MapReader<'_>) -> Option<usize> {
         if let Some(index) = self.known.get(&tile) {
             return *index;
         }
-        if self.known.len() == limits::SPRITES {
-            let most = limits::SPRITES;
-            reading
-                .findings
-                .problems
-                .add(format_args!("it draws more than {most} different tiles: use fewer"));
+        if self.known.len() == SPRITES {
+            reader
+                .diagnostics
+                .problem(format_args!("it draws more than {SPRITES} different tiles: use fewer"));
             return None;
         }
-        let index = reading.cut(tile).map(|sprite| {
+        let index = reader.cut(tile).map(|sprite| {
             self.all.push(sprite);
             self.tiles.push(tile);
             self.all.len() - 1
@@ -37,28 +35,25 @@ impl Sprites {
         index
     }
 
-    /// Gives those so far their frames, which may add more.
-    pub fn animate(&mut self, reading: &mut Reading<'_>) {
+    /// Adds the animation frames of the sprites so far, which may add more sprites.
+    pub fn animate(&mut self, reader: &mut MapReader<'_>) {
         let mut count = 0;
         for (index, tile) in self.tiles.clone().into_iter().enumerate() {
-            let frames = reading.tilesets.details(tile).map(|it| it.frames.clone()).unwrap_or_default();
+            let frames = reader.tilesets.details(tile).map(|it| it.frames.clone()).unwrap_or_default();
             count += frames.len();
-            if count > limits::SPRITES {
-                let most = limits::SPRITES;
-                return reading
-                    .findings
-                    .problems
-                    .add(format!("its animations have more than {most} frames: use fewer"));
+            if count > SPRITES {
+                let problem = format!("its animations have more than {SPRITES} frames: use fewer");
+                return reader.diagnostics.problem(problem);
             }
             for (id, duration_ms) in frames.into_iter().filter(|(_, duration_ms)| *duration_ms > 0) {
-                let sprite = self.index(TileId { id, ..tile }, reading);
-                self.all[index].frames.extend(sprite.map(|sprite| Frame { sprite, duration_ms }));
+                let sprite = self.index(TileId { id, ..tile }, reader);
+                self.all[index].frames.extend(sprite.map(|sprite| AnimationFrame { sprite, duration_ms }));
             }
         }
     }
 }
 
-impl Reading<'_> {
+impl MapReader<'_> {
     /// A tile's own size in pixels. Its image is read only if an object of size `stated` depends on it.
     pub(super) fn natural_size(&mut self, tile: TileId, stated: DVec2) -> DVec2 {
         let tileset = &self.tilesets.all[tile.tileset];
@@ -70,19 +65,17 @@ impl Reading<'_> {
     }
 
     fn cut(&mut self, tile: TileId) -> Option<Sprite> {
-        let Self { tilesets, images, files, findings, header, .. } = self;
+        let Self { tilesets, images, files, diagnostics, header, .. } = self;
         let (tileset, details) = (&tilesets.all[tile.tileset], tilesets.details(tile));
         let own = details.and_then(|it| Some((it, it.image.as_ref()?)));
         let source = own.map(|(_, image)| image).or(tileset.image.as_ref())?;
-        let image = images.index(source, &tileset.place, files, findings)?;
+        let image = images.index(source, &tileset.place, files, diagnostics)?;
         let whole = images.all[image].size_pixels;
         let (source_pixels, size_pixels) = match own {
             Some((it, _)) => {
                 let rest = whole.saturating_sub(it.corner_pixels);
-                (
-                    it.corner_pixels,
-                    UVec2::select(it.size_pixels.cmpeq(UVec2::ZERO), rest, it.size_pixels.min(rest)),
-                )
+                let is_unstated = it.size_pixels.cmpeq(UVec2::ZERO);
+                (it.corner_pixels, UVec2::select(is_unstated, rest, it.size_pixels.min(rest)))
             }
             None => {
                 // Tiled too goes by the image, and not by the columns that the file states.
@@ -94,9 +87,9 @@ impl Reading<'_> {
         };
         if size_pixels.min_element() == 0 || source_pixels.saturating_add(size_pixels).cmpgt(whole).any() {
             let (place, id) = (&tileset.place, tile.id);
-            findings
-                .warnings
-                .add(format_args!("{place}: tile {id} lies outside its image, and is not drawn: erase it"));
+            diagnostics.warning(format_args!(
+                "{place}: tile {id} lies outside its image, and is not drawn: erase it"
+            ));
             return None;
         }
         let natural = size_pixels.as_dvec2();

@@ -1,17 +1,16 @@
-//! The grid that the layers with a role make up.
+//! Builds the collision grid from the layers that have a role.
 
-use super::Reading;
+use super::MapReader;
 use super::cells::{Bounds, FARTHEST};
-use super::findings::quoted;
-use super::layers::{Body, Layer, Role};
+use super::layers::{Layer, LayerData, LayerRole};
 use crate::{Map, PlayerCharacter, Tile};
 use cinderkeep_engine::glam::IVec2;
 
-impl Reading<'_> {
+impl MapReader<'_> {
     /// The part of Tiled's plane that becomes the map.
     pub(super) fn bounds(&self, layers: &[Layer]) -> Bounds {
-        let painted = layers.iter().filter_map(|layer| match &layer.body {
-            Body::Tiles { patch, role }
+        let painted = layers.iter().filter_map(|layer| match &layer.data {
+            LayerData::Tiles { patch, role }
                 if !patch.cells.is_empty() && (role.is_some() || self.header.is_infinite) =>
             {
                 Some(patch.bounds.moved(layer.style.offset.round().as_ivec2()))
@@ -20,8 +19,8 @@ impl Reading<'_> {
         });
         let painted = painted.reduce(Bounds::union);
         if self.header.is_infinite {
-            // Those who stand on the topmost tiles are in the map too.
-            let tops = layers.iter().flat_map(Layer::objects).filter(|it| it.is_played()).map(|it| {
+            // Leave room for the objects that stand on the topmost tiles.
+            let tops = layers.iter().flat_map(Layer::objects).filter(|it| it.is_gameplay()).map(|it| {
                 let top =
                     it.feet().y - (2.0 * it.half_extent.y).max(2.0 * f64::from(PlayerCharacter::HALF_SIZE.y));
                 top.floor().max(-FARTHEST as f64) as i32
@@ -35,26 +34,26 @@ impl Reading<'_> {
             .map_or(stated, |it| stated.moved((it.max - stated.max).max(IVec2::ZERO).min(it.min)).union(it))
     }
 
-    pub(super) fn meaning(&self, role: Role, cell: u32) -> Tile {
-        let class = || self.tilesets.details(self.numbering.tile(cell)?)?.class.as_deref();
+    pub(super) fn tile_for(&self, role: LayerRole, cell: u32) -> Tile {
+        let class = || self.tilesets.details(self.gids.tile(cell)?)?.class.as_deref();
         match role {
-            Role::Solid => Tile::Solid,
-            Role::Platforms => Tile::Platform,
-            Role::Spikes => Tile::Spikes,
-            Role::Hazards if matches!(class(), Some("spikes" | "spike")) => Tile::Spikes,
-            Role::Hazards | Role::Lava => Tile::Lava,
+            LayerRole::Solid => Tile::Solid,
+            LayerRole::Platforms => Tile::Platform,
+            LayerRole::Spikes => Tile::Spikes,
+            LayerRole::Hazards if matches!(class(), Some("spikes" | "spike")) => Tile::Spikes,
+            LayerRole::Hazards | LayerRole::Lava => Tile::Lava,
         }
     }
 
     /// Where layers overlap solid wins, and else the upper one.
     pub(super) fn terrain(&mut self, name: &str, layers: &[Layer], bounds: Bounds) -> Option<Map> {
-        let mut tiles = vec![Tile::Empty; self.findings.at("the map", bounds.area())?];
+        let mut tiles = vec![Tile::Empty; self.diagnostics.at("the map", bounds.area())?];
         for layer in layers {
-            let Body::Tiles { patch, role: Some(role) } = &layer.body else { continue };
+            let LayerData::Tiles { patch, role: Some(role) } = &layer.data else { continue };
             for (at, cell) in patch.painted() {
                 let tile = &mut tiles[bounds.index(at)];
                 if *tile != Tile::Solid {
-                    *tile = self.meaning(*role, cell);
+                    *tile = self.tile_for(*role, cell);
                 }
             }
         }
@@ -62,26 +61,27 @@ impl Reading<'_> {
         let is_solid = |x, y| tiles.get((y * width + x) as usize) == Some(&Tile::Solid);
         let has_border = (0..width).all(|x| is_solid(x, 0) && is_solid(x, height - 1))
             && (0..height).all(|y| is_solid(0, y) && is_solid(width - 1, y));
-        let has_edges = self.header.says("edges", "solid");
+        let has_edges = self.header.has_property("edges", "solid");
         let has_floor = has_edges || tiles.iter().any(|it| matches!(it, Tile::Solid | Tile::Platform));
         self.check_solid_layer(layers, has_floor);
         Some(Map::bare(name, width, height, tiles, !has_border && !has_edges))
     }
 
     fn check_solid_layer(&mut self, layers: &[Layer], has_floor: bool) {
-        let tile_layers = || layers.iter().filter(|it| matches!(it.body, Body::Tiles { .. }));
-        match tile_layers().find(|it| matches!(it.body, Body::Tiles { role: Some(Role::Solid), .. })) {
+        let tile_layers = || layers.iter().filter(|it| matches!(it.data, LayerData::Tiles { .. }));
+        match tile_layers()
+            .find(|it| matches!(it.data, LayerData::Tiles { role: Some(LayerRole::Solid), .. }))
+        {
             Some(Layer { place, .. }) if !has_floor && self.is_grid_known => {
-                self.findings.problems.add(format!("{place}: it is empty: paint the floors and walls on it"));
+                self.diagnostics.problem(format!("{place}: it is empty: paint the floors and walls on it"));
             }
             Some(_) => {}
             None => {
                 let found: Vec<_> = tile_layers().take(8).map(|it| &*it.place).collect();
                 let found = if found.is_empty() { "no tile layer".to_owned() } else { found.join(", ") };
-                self.findings.problems.add(format!(
-                    "it has no solid layer (it has {found}): name the tile layer of floors and walls {}",
-                    quoted("solid")
-                ));
+                self.diagnostics.problem(format!(
+"it has no solid layer (it has {found}): name the tile layer of floors and walls \"solid\""
+));
             }
         }
     }

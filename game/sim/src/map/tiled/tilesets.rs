@@ -1,9 +1,9 @@
 //! Tilesets, embedded or in files of their own. Their images are read only if they are drawn.
 
 use super::cells::GID;
+use super::diagnostics::{Diagnostics, quoted};
 use super::document::{Element, is_true, key};
-use super::files::{Files, Reference};
-use super::findings::{Findings, quoted};
+use super::files::{FileReference, Files};
 use super::images::ImageSource;
 use crate::map::{art::Cell, limits};
 use cinderkeep_engine::glam::{DVec2, UVec2};
@@ -15,7 +15,7 @@ const MAX_TILESETS: usize = 1024;
 pub(super) struct Tileset {
     /// For messages.
     pub place: String,
-    /// It only marks what the game draws in its built-in look.
+    /// Its tiles are drawn in the built-in look, not from its image.
     pub is_placeholder: bool,
     pub tile_pixels: UVec2,
     pub margin: u32,
@@ -35,7 +35,7 @@ pub(super) struct TileDetails {
     pub class: Option<String>,
     pub kind: Option<String>,
     pub image: Option<ImageSource>,
-    /// The part of that image, where zero is all the rest.
+    /// The tile's rectangle in that image. A size of zero means the rest of the image.
     pub corner_pixels: UVec2,
     pub size_pixels: UVec2,
     /// Tiles and milliseconds.
@@ -48,11 +48,11 @@ pub(super) struct TileId {
     pub id: u32,
 }
 
-/// What the numbers in one map or template stand for: each first gid, and its tileset if that was read.
+/// Resolves the global tile ids of one map or template: each first gid, and its tileset if that could be read.
 #[derive(Default)]
-pub(super) struct Numbering(BTreeMap<u32, Option<usize>>);
+pub(super) struct GidTable(BTreeMap<u32, Option<usize>>);
 
-impl Numbering {
+impl GidTable {
     pub fn tile(&self, cell: u32) -> Option<TileId> {
         let (first, tileset) = self.0.range(..=cell & GID).next_back()?;
         Some(TileId { tileset: (*tileset)?, id: (cell & GID) - first })
@@ -71,7 +71,7 @@ impl Numbering {
 #[derive(Default)]
 pub(super) struct Tilesets {
     pub all: Vec<Tileset>,
-    external: BTreeMap<Reference, Option<usize>>,
+    external: BTreeMap<FileReference, Option<usize>>,
 }
 
 impl Tilesets {
@@ -79,44 +79,43 @@ impl Tilesets {
         self.all[tile.tileset].tiles.get(&tile.id)
     }
 
-    /// Reads those that a map or a template lists.
-    pub fn number(
+    /// Reads the tilesets that a map or a template lists.
+    pub fn read_listed(
         &mut self,
         root: &Element,
         folder: Option<&Path>,
         files: &mut Files,
-        findings: &mut Findings,
-    ) -> Numbering {
-        let mut numbering = Numbering::default();
+        diagnostics: &mut Diagnostics,
+    ) -> GidTable {
+        let mut gids = GidTable::default();
         for element in root.all("tileset") {
             if self.all.len().max(self.external.len()) >= MAX_TILESETS {
-                findings
-                    .problems
-                    .add(format!("it has more than {MAX_TILESETS} tilesets: remove the unused ones"));
+                diagnostics
+                    .problem(format!("it has more than {MAX_TILESETS} tilesets: remove the unused ones"));
                 break;
             }
             let source = element.get("source");
             let place = format!("tileset {}", quoted(source.or(element.get("name")).unwrap_or_default()));
-            let Some(first) = findings.at(&place, element.required("firstgid", 1..=GID.into())) else {
+            let Some(first) = diagnostics.at(&place, element.required("firstgid", 1..=GID.into())) else {
                 continue;
             };
-            let index = match source.map(|it| (it, Reference::new(folder, it))) {
-                None => self.keep(findings.at(&place, read(element, folder, &place))),
-                // Inside Tiled itself, for automapping.
+            let index = match source.map(|it| (it, FileReference::new(folder, it))) {
+                None => self.keep(diagnostics.at(&place, read(element, folder, &place))),
+                // A resource built into Tiled, for automapping.
                 Some((source, _)) if source.starts_with(":/") || source.starts_with("qrc:") => None,
                 Some((_, reference)) if self.external.contains_key(&reference) => self.external[&reference],
                 Some((_, reference)) => {
                     let tileset = files
                         .locate(&reference)
                         .and_then(|path| read(&files.document(&path, "tileset")?, path.parent(), &place));
-                    let index = self.keep(findings.at(&place, tileset));
+                    let index = self.keep(diagnostics.at(&place, tileset));
                     self.external.insert(reference, index);
                     index
                 }
             };
-            numbering.0.insert(first as u32, index);
+            gids.0.insert(first as u32, index);
         }
-        numbering
+        gids
     }
 
     fn keep(&mut self, tileset: Option<Tileset>) -> Option<usize> {
@@ -153,17 +152,14 @@ fn read(element: &Element, folder: Option<&Path>, place: &str) -> Result<Tileset
 fn details(tile: &Element, folder: Option<&Path>) -> Result<TileDetails, String> {
     let frame =
         |it: &Element| Ok((it.unsigned("tileid")?.unwrap_or(0), it.unsigned("duration")?.unwrap_or(0)));
+    let frames = tile.all("animation").flat_map(|it| it.all("frame"));
     Ok(TileDetails {
         class: tile.class(),
         kind: tile.property("kind").map(key),
         image: ImageSource::of(tile, folder)?,
         corner_pixels: UVec2::new(pixels(tile, "x")?, pixels(tile, "y")?),
         size_pixels: UVec2::new(pixels(tile, "width")?, pixels(tile, "height")?),
-        frames: tile
-            .all("animation")
-            .flat_map(|it| it.all("frame"))
-            .map(frame)
-            .collect::<Result<_, String>>()?,
+        frames: frames.map(frame).collect::<Result<_, String>>()?,
     })
 }
 

@@ -1,16 +1,16 @@
 //! Scoring with props. Only the server decides it.
 
-use super::{Context, scores, sessions::session_of};
+use crate::rules::{Context, scores, sessions::session_of};
 use crate::{Cinderkeep, Goal, Mode, PlayerSession, Prop, Round, Scored};
 use cinderkeep_engine::Behaviour;
 
-pub(super) struct Goals;
+pub(crate) struct Scoring;
 
-impl Behaviour<Cinderkeep> for Goals {
+impl Behaviour<Cinderkeep> for Scoring {
     type Object = Prop;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut Prop) {
-        if context.game().terms().mode != Mode::Goals {
+        if context.game().rules().mode != Mode::Goals {
             return;
         }
         let goal =

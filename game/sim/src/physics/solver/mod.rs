@@ -1,20 +1,20 @@
 //! Sequential impulses, in substeps, on contacts that are stiff and heavily damped springs.
 //!
-//! Such solvers hold a heap up by starting from the last tick's impulses. Here a spring's overlap
-//! tells its load, so the positions alone give that start.
+//! A stable heap needs warm starting, which usually takes the last tick's impulses. Here each spring's
+//! overlap gives its load, so the positions are enough and no impulses are cached.
 
-mod axis;
 mod constraint;
+mod jacobian;
 
 use super::collider::Collider;
 use super::contacts::Contact;
-use super::{CONTACTS_PER_SOLID, PropKind, Solid, parts, renew};
-use crate::tuning::physics::solver::{LEAST_PUSH_CRATE_TILES_PER_S2, SUBSTEPS_PER_S, SWEEPS};
+use super::{CONTACTS_PER_PROP, PropBody, PropKind, reset, step_count};
+use crate::tuning::physics::solver::{ITERATIONS, LEAST_PUSH_CRATE_TILES_PER_S2, SUBSTEPS_PER_S};
 use crate::tuning::physics::{GRAVITY_TILES_PER_S2, MAX_TILES_PER_S};
 use cinderkeep_engine::Vec2;
 use constraint::{Constraint, Spring};
 
-/// A velocity with its spin, or a shift with its turn.
+/// A linear and an angular part, of a velocity or of a displacement.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Twist {
     pub linear: Vec2,
@@ -22,15 +22,15 @@ pub(super) struct Twist {
 }
 
 impl Twist {
-    /// The most that it amounts to at the rim of a prop.
+    /// Its greatest magnitude at the edge of a prop.
     pub fn rim(self, kind: PropKind) -> f32 {
         self.linear.length() + self.angular.abs() * kind.half_size()
     }
 }
 
-/// By default, one that nothing moves.
+/// The default is a static body.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Body {
+pub(super) struct SolverBody {
     pub velocity: Twist,
     /// Since the start of the step.
     pub travel: Twist,
@@ -39,14 +39,14 @@ pub(super) struct Body {
     gravity: f32,
 }
 
-impl Body {
-    fn new(collider: &Collider, solid: Option<&Solid>) -> Self {
+impl SolverBody {
+    fn new(collider: &Collider, prop: Option<&PropBody>) -> Self {
         let mut body = Self::default();
         body.velocity.linear = collider.velocity;
-        if let Some(solid) = solid.filter(|solid| !solid.motion.asleep) {
-            body.velocity.angular = solid.motion.spin;
-            (body.inverse_mass, body.inverse_inertia) = (1.0 / solid.kind.mass(), 1.0 / solid.kind.inertia());
-            body.gravity = if solid.carrier.is_some() { 0.0 } else { GRAVITY_TILES_PER_S2 };
+        if let Some(prop) = prop.filter(|prop| !prop.motion.asleep) {
+            body.velocity.angular = prop.motion.spin;
+            (body.inverse_mass, body.inverse_inertia) = (1.0 / prop.kind.mass(), 1.0 / prop.kind.inertia());
+            body.gravity = if prop.carrier.is_some() { 0.0 } else { GRAVITY_TILES_PER_S2 };
         }
         body
     }
@@ -54,7 +54,7 @@ impl Body {
 
 #[derive(Default)]
 pub(super) struct Solver {
-    bodies: Vec<Body>,
+    bodies: Vec<SolverBody>,
     constraints: Vec<Constraint>,
 }
 
@@ -62,27 +62,27 @@ impl Solver {
     /// The body of each collider after `dt` seconds.
     pub fn solve(
         &mut self,
-        solids: &[Solid],
+        props: &[PropBody],
         colliders: &[Collider],
         contacts: &mut [Contact],
         dt: f32,
-    ) -> &[Body] {
+    ) -> &[SolverBody] {
         let movers =
-            colliders.iter().enumerate().map(|(index, collider)| Body::new(collider, solids.get(index)));
-        let bodies = renew(&mut self.bodies, colliders.len() + 1);
-        bodies.extend(movers.chain([Body::default()]));
-        let substeps = parts(dt, SUBSTEPS_PER_S);
+            colliders.iter().enumerate().map(|(index, collider)| SolverBody::new(collider, props.get(index)));
+        let bodies = reset(&mut self.bodies, colliders.len() + 1);
+        bodies.extend(movers.chain([SolverBody::default()]));
+        let substeps = step_count(dt, SUBSTEPS_PER_S);
         let spring = Spring::new(dt / substeps as f32);
-        let constraints = renew(&mut self.constraints, solids.len() * CONTACTS_PER_SOLID);
+        let constraints = reset(&mut self.constraints, props.len() * CONTACTS_PER_PROP);
         constraints.extend(contacts.iter().map(|contact| Constraint::new(contact, bodies, &spring)));
 
         for _ in 0..substeps {
-            for body in &mut bodies[..solids.len()] {
+            for body in &mut bodies[..props.len()] {
                 body.velocity.linear.y += body.gravity * spring.substep_s;
             }
-            sweep(constraints, bodies, |constraint, pair| constraint.begin_substep(pair, &spring));
-            for _ in 0..SWEEPS {
-                sweep(constraints, bodies, Constraint::resist);
+            iterate(constraints, bodies, |constraint, pair| constraint.begin_substep(pair, &spring));
+            for _ in 0..ITERATIONS {
+                iterate(constraints, bodies, Constraint::solve);
             }
             for body in bodies.iter_mut() {
                 body.travel.linear +=
@@ -95,14 +95,18 @@ impl Solver {
             contact.pushed = constraint.total_impulse() > LEAST_PUSH_CRATE_TILES_PER_S2 * dt;
         }
         constraints.retain_mut(Constraint::begin_bounce);
-        for _ in 0..SWEEPS {
-            sweep(constraints, bodies, Constraint::press);
+        for _ in 0..ITERATIONS {
+            iterate(constraints, bodies, Constraint::solve_normal);
         }
         bodies
     }
 }
 
-fn sweep(constraints: &mut [Constraint], bodies: &mut [Body], act: impl Fn(&mut Constraint, &mut [Body; 2])) {
+fn iterate(
+    constraints: &mut [Constraint],
+    bodies: &mut [SolverBody],
+    act: impl Fn(&mut Constraint, &mut [SolverBody; 2]),
+) {
     for constraint in constraints {
         let [first, second] = constraint.bodies;
         let mut pair = [bodies[first], bodies[second]];

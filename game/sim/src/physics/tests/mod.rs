@@ -1,7 +1,7 @@
 //! Scenes played at the slowest, the usual and the fastest tick rate.
 
-mod flight;
+mod moving;
 mod pushing;
 mod resting;
 mod robustness;
-mod yard;
+mod world;

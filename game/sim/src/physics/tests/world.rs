@@ -1,8 +1,8 @@
-//! A map with solids and pushers on it, rounded after each tick as the engine does.
+//! A map with props and pushers on it, rounded after each tick as the engine does.
 
 use crate::Map;
-use crate::physics::collider::Collider;
-pub(super) use crate::physics::{Motion, PropKind, PropKind::*, Pusher, Solid, Toucher};
+use crate::physics::collider::{Collider, Manifold};
+pub(super) use crate::physics::{BodyIndex, Motion, PropBody, PropKind, PropKind::*, Pusher};
 use crate::tuning::physics::{GRAVITY_TILES_PER_S2, precision};
 pub use cinderkeep_engine::glam::vec2;
 pub use cinderkeep_engine::{Angle, Random, Vec2};
@@ -12,37 +12,22 @@ pub const RATES_HZ: [u32; 3] = [20, 60, 128];
 pub const FLOOR: f32 = 38.0;
 
 #[derive(Clone)]
-pub struct Yard {
+pub struct TestWorld {
     pub map: Map,
     pub hz: u32,
-    pub solids: Vec<Solid>,
+    pub props: Vec<PropBody>,
     pub pushers: Vec<Pusher>,
     /// Every touch so far.
-    pub touches: Vec<(Toucher, usize)>,
+    pub touches: Vec<(BodyIndex, usize)>,
 }
 
-impl Yard {
+impl TestWorld {
     /// 60 × 40 cells. Each above the floor is `#`, `=` or empty.
     pub fn new(hz: u32, cell: impl Fn(i32, i32) -> char) -> Self {
         let cell = |x, y| if y >= FLOOR as i32 { '#' } else { cell(x, y) };
-        let layer = |name: &str, symbol: char| {
-            let cells: Vec<_> =
-                (0..60 * 40).map(|at| if cell(at % 60, at / 60) == symbol { "1" } else { "0" }).collect();
-            format!(
-                r#"<layer name="{name}" width="60" height="40"><data encoding="csv">{}</data></layer>"#,
-                cells.join(",")
-            )
-        };
-        let tmx = format!(
-            r#"<map version="1.10" orientation="orthogonal" width="60" height="40" tilewidth="16" tileheight="16">
-            <properties><property name="edges" value="solid"/></properties>
-            <tileset firstgid="1" name="blocks" tilewidth="16" tileheight="16" tilecount="1" columns="1"/>
-            {}{}<objectgroup><object id="1" type="spawn" x="24" y="48"><point/></object></objectgroup></map>"#,
-            layer("solid", '#'),
-            layer("platforms", '='),
-        );
-        let map = Map::from_tmx("yard", &tmx).unwrap();
-        Self { map, hz, solids: Vec::new(), pushers: Vec::new(), touches: Vec::new() }
+        let map =
+            Map::from_tmx("test", &crate::test_maps::tmx_of([60, 40], true, &[(1.5, 3.0)], cell)).unwrap();
+        Self { map, hz, props: Vec::new(), pushers: Vec::new(), touches: Vec::new() }
     }
 
     pub fn empty(hz: u32) -> Self {
@@ -51,21 +36,21 @@ impl Yard {
 
     /// `count` mixed props above a pit that is `width` tiles wide, from x = 20.
     pub fn pit(hz: u32, width: i32, count: i32, seed: u64) -> Self {
-        let mut yard = Self::new(hz, |x, _| if x == 19 || x == 20 + width { '#' } else { ' ' });
+        let mut world = Self::new(hz, |x, _| if x == 19 || x == 20 + width { '#' } else { ' ' });
         let (mut random, columns) = (Random::new(seed), width * 2 / 3);
         for index in 0..count {
             let kind = if random.chance(0.5) { Crate } else { Orb };
             let place =
                 vec2(20.75, FLOOR - 3.0) + vec2((index % columns) as f32, -(index / columns) as f32) * 1.5;
-            yard.add(kind, place, vec2(random.range(-3.0..3.0), 0.0)).angle =
+            world.add(kind, place, vec2(random.range(-3.0..3.0), 0.0)).angle =
                 Angle::from_turns(random.range(0.0..1.0));
         }
-        yard
+        world
     }
 
     pub fn add(&mut self, kind: PropKind, position: Vec2, velocity: Vec2) -> &mut Motion {
-        self.solids.push(Solid { kind, motion: Motion { velocity, ..Motion::at(position) }, carrier: None });
-        &mut self.solids.last_mut().unwrap().motion
+        let motion = Motion { velocity, ..Motion::at(position) };
+        &mut self.props.push_mut(PropBody { kind, motion, carrier: None }).motion
     }
 
     /// Crates on the floor, from the bottom up.
@@ -86,10 +71,10 @@ impl Yard {
         let dt = 1.0 / self.hz as f32;
         self.pushers.iter_mut().for_each(|pusher| pusher.centre += pusher.velocity * dt);
         let mut physics = crate::physics::Physics::default();
-        self.touches.extend(physics.step(&self.map, &mut self.solids, &self.pushers, dt));
+        self.touches.extend(physics.step(&self.map, &mut self.props, &self.pushers, dt));
         let round =
             |value: f32, step: f64| (f64::from((f64::from(value) / step).round() as i32) * step) as f32;
-        for Solid { motion, .. } in &mut self.solids {
+        for PropBody { motion, .. } in &mut self.props {
             motion.position = motion.position.map(|tiles| round(tiles, precision::TILES));
             motion.velocity = motion.velocity.map(|speed| round(speed, precision::TILES_PER_S));
             motion.spin = round(motion.spin, precision::RADIANS_PER_S);
@@ -99,7 +84,7 @@ impl Yard {
     }
 
     /// Calls `after` after each tick.
-    pub fn watch(&mut self, seconds: f32, mut after: impl FnMut(&mut Self)) {
+    pub fn run_with(&mut self, seconds: f32, mut after: impl FnMut(&mut Self)) {
         for _ in 0..(seconds * self.hz as f32).round() as u32 {
             self.tick();
             after(self);
@@ -107,51 +92,46 @@ impl Yard {
     }
 
     pub fn run(&mut self, seconds: f32) {
-        self.watch(seconds, |_| {});
+        self.run_with(seconds, |_| {});
     }
 
-    /// Runs until all sleep, which must be within 10 s, and returns how long that took.
+    /// Runs until all sleep, which must be within 10 s.
     #[track_caller]
-    pub fn settle(&mut self) -> f32 {
-        let ticks = (1..=10 * self.hz).find(|_| {
+    pub fn settle(&mut self) {
+        let is_settled = (0..10 * self.hz).any(|_| {
             self.tick();
             self.awake() == 0
         });
-        assert!(ticks.is_some(), "{} are awake at {} Hz", self.awake(), self.hz);
-        ticks.unwrap() as f32 / self.hz as f32
+        assert!(is_settled, "{} are awake at {} Hz", self.awake(), self.hz);
     }
 
     pub fn awake(&self) -> usize {
-        self.solids.iter().filter(|solid| !solid.motion.asleep).count()
+        self.props.iter().filter(|prop| !prop.motion.asleep).count()
     }
 
-    pub fn place(&self, solid: usize) -> Vec2 {
-        self.solids[solid].motion.position
+    pub fn position(&self, prop: usize) -> Vec2 {
+        self.props[prop].motion.position
     }
 
-    /// The deepest that a solid is in another or in the map.
+    /// The deepest that a prop is in another or in the map.
     pub fn overlap(&self) -> f32 {
-        let colliders: Vec<_> = self.solids.iter().map(|solid| Collider::of_solid(solid, 0.0)).collect();
+        let colliders: Vec<_> = self.props.iter().map(|prop| Collider::of_prop(prop, 0.0)).collect();
         let mut gap = 0.0_f32;
         for (index, collider) in colliders.iter().enumerate() {
-            gap = colliders[..index]
-                .iter()
-                .filter_map(|other| other.meet(collider))
-                .fold(gap, |gap, it| gap.min(it.gap()));
-            crate::physics::terrain::meet(&self.map, &self.solids[index], collider, |it| {
-                gap = gap.min(it.gap())
-            });
+            let mut deepen = |manifold: Manifold| gap = gap.min(manifold.gap());
+            colliders[..index].iter().filter_map(|other| other.collide(collider)).for_each(&mut deepen);
+            crate::physics::terrain::collide(&self.map, &self.props[index], collider, deepen);
         }
         -gap
     }
 
-    /// Of motion, and of height above the floor.
+    /// Kinetic energy, plus potential energy above the floor.
     pub fn energy(&self) -> f32 {
-        let energy = |Solid { kind, motion, .. }: &Solid| {
+        let energy = |PropBody { kind, motion, .. }: &PropBody| {
             let height = FLOOR - motion.position.y;
             kind.mass() * (motion.velocity.length_squared() / 2.0 + GRAVITY_TILES_PER_S2 * height)
                 + kind.inertia() * motion.spin * motion.spin / 2.0
         };
-        self.solids.iter().map(energy).sum()
+        self.props.iter().map(energy).sum()
     }
 }

@@ -11,16 +11,16 @@ fn a_ban_drops_everyone_at_the_address_and_outlasts_a_restart_until_it_is_lifted
     let dir = tempfile::tempdir().unwrap();
     let start = || ServerProcess::start(&["--data-dir", dir.path().to_str().unwrap()]);
     let server = start();
-    let guests = [join(&server, "main", "Ada"), Player::spectate(server.address(), "Bob")];
+    let clients = [join(&server, "main", "Ada"), Player::spectate(server.address(), "Bob")];
     let done = reply(&mut server.admin(&["ban", "Ada", "2h", "blocked", "the", "goal"]));
     assert!(done.starts_with("banned 127.0.0.1 until ") && done.contains("\"Bob\""), "{done}");
-    let notices = guests.map(|mut guest| guest.closed_for());
+    let notices = clients.map(|mut client| client.closed_for());
     assert!(notices[0].starts_with("you are banned") && notices[0].ends_with("UTC: blocked the goal"));
     assert_eq!(notices[0], notices[1]);
 
     drop(server);
     let server = start();
-    assert!(refusal::<Cinderkeep>(options(&server, "Eve")).contains(&notices[0]));
+    assert!(refusal::<Cinderkeep>(options(server.address(), "Eve")).contains(&notices[0]));
     assert_eq!(json(&server, "bans")["bans"][0]["player"], "Ada");
     assert_fails(&mut server.admin(&["unban", "127.0.0.0/8"]), 1, "it overlaps 127.0.0.1");
     assert_eq!(reply(&mut server.admin(&["unban", "ada"])), "unbanned 127.0.0.1\n");
@@ -83,7 +83,7 @@ fn a_ban_past_the_limit_names_it_and_still_keeps_the_player_out() {
     let mut ada = join(&server, "main", "Ada");
     assert_fails(&mut server.admin(&["ban", "Ada"]), 1, "the limit is 10000");
     assert_eq!(ada.closed_for(), "you are banned from this server");
-    assert!(refusal::<Cinderkeep>(options(&server, "Ada")).contains("you are banned"));
+    assert!(refusal::<Cinderkeep>(options(server.address(), "Ada")).contains("you are banned"));
     assert!(fs::read_to_string(dir.path().join("bans.toml")).unwrap() == full);
 }
 

@@ -4,7 +4,7 @@ use cinderkeep_tests::{Player, ServerProcess, program};
 use std::io::{self, Write};
 
 #[test]
-fn typed_commands_are_obeyed_and_bad_lines_are_refused() {
+fn typed_commands_are_executed_and_bad_lines_are_refused() {
     let (reader, mut keyboard) = io::pipe().unwrap();
     let mut command = program("cinderkeep-server");
     command.stdin(reader);
@@ -29,14 +29,14 @@ fn typed_commands_are_obeyed_and_bad_lines_are_refused() {
 #[cfg(unix)]
 #[test]
 fn a_closed_unreadable_or_endless_input_leaves_the_server_running() {
-    for (redirection, complaint) in
+    for (redirection, warning) in
         [("<&-", None), ("</", Some("directory")), ("</dev/zero", Some("does not end"))]
     {
         let mut shell = std::process::Command::new("sh");
         shell.arg("-c").arg(format!("exec \"$0\" \"$@\" {redirection}"));
         shell.arg(program("cinderkeep-server").get_program());
         let server = ServerProcess::start_as(shell, &[]);
-        complaint.map(|complaint| server.wait_for_log(complaint));
+        warning.map(|warning| server.wait_for_log(warning));
         Player::join(server.address(), "Ada");
     }
 }

@@ -3,47 +3,19 @@
 mod bans;
 mod console;
 
-use cinderkeep_engine::{JoinRequest, Watch};
-use cinderkeep_quic::{ConnectOptions, Trust};
+use super::operator::{assert_fails, folder_with, json, options, reply};
+use cinderkeep_engine::Watch;
 use cinderkeep_sim::{ChatLine, Cinderkeep, Input};
-use cinderkeep_tests::{Player, ServerProcess, program, refusal, run_to_end, wait_for};
-use serde_json::Value;
-use std::{fs, process::Command};
-
-/// What a command that succeeds prints.
-#[track_caller]
-fn reply(command: &mut Command) -> String {
-    let output = run_to_end(command);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-#[track_caller]
-fn assert_fails(command: &mut Command, status: i32, cause: &str) {
-    let output = run_to_end(command);
-    let error = String::from_utf8(output.stderr).unwrap();
-    assert!(error.contains(cause) && error.lines().count() == 1 && output.stdout.is_empty(), "{error}");
-    assert_eq!(output.status.code(), Some(status), "{error}");
-}
-
-#[track_caller]
-fn json(server: &ServerProcess, command: &str) -> Value {
-    serde_json::from_str(&reply(&mut server.admin(&[command, "--json"]))).unwrap()
-}
-
-fn options(server: &ServerProcess, name: &str) -> ConnectOptions {
-    ConnectOptions::new(server.address().to_string(), JoinRequest::new(name), Trust::Any)
-}
+use cinderkeep_tests::{Player, ServerProcess, program, refusal, wait_for};
+use std::fs;
 
 fn join(server: &ServerProcess, room: &str, name: &str) -> Player {
     Player::join_room(server.address(), name, room)
 }
 
 fn two_rooms() -> ServerProcess {
-    let dir = tempfile::tempdir().unwrap();
-    let config = dir.path().join("server.toml");
-    fs::write(&config, "[rooms.east]\n[rooms.west]\n").unwrap();
-    ServerProcess::start(&["--config", config.to_str().unwrap()])
+    let (_folder, config) = folder_with("server.toml", "[rooms.east]\n[rooms.west]\n");
+    ServerProcess::start(&["--config", &config])
 }
 
 #[test]
@@ -75,7 +47,7 @@ fn namesakes_in_two_rooms_are_told_apart_by_their_ids() {
 }
 
 #[test]
-fn words_and_maps_reach_only_the_room_that_is_named() {
+fn chat_and_map_changes_reach_only_the_named_room() {
     let server = two_rooms();
     let mut players = ["east", "west"].map(|room| join(&server, room, "Ada"));
     reply(&mut server.admin(&["say", "--room", "west", "only", "here"]));
@@ -83,13 +55,13 @@ fn words_and_maps_reach_only_the_room_that_is_named() {
     for (player, expected) in
         players.iter_mut().zip([&["it's \"late\""][..], &["only here", "it's \"late\""]])
     {
-        let (mut watch, mut heard) = (Watch::<Vec<String>>::new(), Vec::new());
-        watch.on_rpc::<ChatLine>(|heard, line, _| heard.push(line.text.clone()));
+        let (mut watch, mut received) = (Watch::<Vec<String>>::new(), Vec::new());
+        watch.on_rpc::<ChatLine>(|received, line, _| received.push(line.text.clone()));
         player.play_until("the last line", &Input::default(), |scene| {
-            watch.dispatch(scene, &mut heard);
-            heard.iter().any(|line| line.contains("late")).then_some(())
+            watch.dispatch(scene, &mut received);
+            received.iter().any(|line| line.contains("late")).then_some(())
         });
-        assert_eq!(heard, expected);
+        assert_eq!(received, expected);
     }
 
     assert_fails(&mut server.admin(&["map", "depths"]), 1, "name one of the rooms: east, west");
@@ -103,7 +75,7 @@ fn words_and_maps_reach_only_the_room_that_is_named() {
 #[test]
 fn a_name_cannot_forge_a_line_or_have_a_range_banned() {
     let server = ServerProcess::start(&[]);
-    let _guests =
+    let _clients =
         [Player::spectate(server.address(), "a\nb\u{1b}[2J\u{9b}"), join(&server, "main", "10.0.0.0/8")];
     let status = reply(&mut server.admin(&["status"]));
     assert!(!status.contains(|it: char| it.is_control() && it != '\n'), "{status:?}");
@@ -119,7 +91,7 @@ fn a_draining_server_refuses_newcomers_and_ends_with_its_last_player() {
     let mut server = ServerProcess::start(&[]);
     let mut ada = join(&server, "main", "Ada");
     assert!(reply(&mut server.admin(&["drain"])).starts_with("draining"));
-    refusal::<Cinderkeep>(options(&server, "Bob"));
+    refusal::<Cinderkeep>(options(server.address(), "Bob"));
     ada.see_players(&["Ada"]);
     assert_eq!(json(&server, "status")["draining"], true);
     drop(ada);
@@ -188,10 +160,6 @@ fn the_systemd_units_command_starts_a_server_that_admin_finds() {
     fs::write(rooted("/etc/cinderkeep/server.toml"), config).unwrap();
     let arguments: Vec<String> = line.split(' ').skip(1).map(rooted).collect();
     let _server = ServerProcess::start(&arguments.iter().map(String::as_str).collect::<Vec<_>>());
-    reply(program("cinderkeep-server").args([
-        "admin",
-        "--data-dir",
-        &rooted("/var/lib/cinderkeep"),
-        "status",
-    ]));
+    let data_dir = rooted("/var/lib/cinderkeep");
+    reply(program("cinderkeep-server").args(["admin", "--data-dir", &data_dir, "status"]));
 }

@@ -4,7 +4,7 @@ mod sidecar;
 #[cfg(unix)]
 mod termination;
 
-use cinderkeep_sim::{Mode, Terms, tuning::round::RESULT_S};
+use cinderkeep_sim::{MatchRules, Mode, tuning::round::RESULT_S};
 use cinderkeep_tests::{Player, ServerProcess, program, run_to_end, wait_for};
 use sidecar::Sidecar;
 use std::net::TcpListener;
@@ -119,7 +119,7 @@ fn the_fleet_allows_eviction_and_tells_the_server_a_grace_period_that_holds_a_wh
     let grace: u32 = grace.unwrap().parse().unwrap();
     assert!(MANIFEST.contains(&format!("\"--agones-grace-seconds={grace}\"")));
     assert!(grace <= 600, "Agones allows `Always` only up to ten minutes");
-    for Terms { warm_up_s, time_limit_s, .. } in Mode::ALL.map(Terms::usual) {
+    for MatchRules { warm_up_s, time_limit_s, .. } in Mode::ALL.map(MatchRules::standard) {
         assert!(warm_up_s.unwrap() + time_limit_s.unwrap() + RESULT_S as u32 + 5 < grace);
     }
 }

@@ -7,10 +7,10 @@ use tiny_http::{Method, Request, Response, Server};
 
 pub struct Sidecar {
     http: Arc<Server>,
-    record: Arc<Mutex<Record>>,
+    mock: Arc<Mutex<MockState>>,
 }
 
-struct Record {
+struct MockState {
     state: &'static str,
     is_available: bool,
     /// The paths of the well-formed posts.
@@ -20,11 +20,11 @@ struct Record {
 impl Sidecar {
     pub fn in_state(state: &'static str) -> Self {
         let http = Arc::new(Server::http("127.0.0.1:0").unwrap());
-        let record = Arc::new(Mutex::new(Record { state, is_available: true, posts: Vec::new() }));
-        let sidecar = Self { http: http.clone(), record: record.clone() };
+        let mock = Arc::new(Mutex::new(MockState { state, is_available: true, posts: Vec::new() }));
+        let sidecar = Self { http: http.clone(), mock: mock.clone() };
         std::thread::spawn(move || {
             for mut request in http.incoming_requests() {
-                let (status, body) = record.lock().unwrap().answer(&mut request);
+                let (status, body) = mock.lock().unwrap().answer(&mut request);
                 let _ = request.respond(Response::from_string(body.to_string()).with_status_code(status));
             }
         });
@@ -36,15 +36,15 @@ impl Sidecar {
     }
 
     pub fn state(&self) -> &'static str {
-        self.record.lock().unwrap().state
+        self.mock.lock().unwrap().state
     }
 
     pub fn set_state(&self, state: &'static str) {
-        self.record.lock().unwrap().state = state;
+        self.mock.lock().unwrap().state = state;
     }
 
     pub fn set_available(&self, is_available: bool) {
-        self.record.lock().unwrap().is_available = is_available;
+        self.mock.lock().unwrap().is_available = is_available;
     }
 
     #[track_caller]
@@ -53,7 +53,7 @@ impl Sidecar {
     }
 
     pub fn count(&self, call: &str) -> usize {
-        self.record.lock().unwrap().posts.iter().filter(|path| path[1..] == *call).count()
+        self.mock.lock().unwrap().posts.iter().filter(|path| path[1..] == *call).count()
     }
 }
 
@@ -63,7 +63,7 @@ impl Drop for Sidecar {
     }
 }
 
-impl Record {
+impl MockState {
     fn answer(&mut self, request: &mut Request) -> (u16, Value) {
         let is_json = request
             .headers()

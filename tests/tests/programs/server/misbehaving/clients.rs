@@ -1,8 +1,10 @@
 //! Ways to misbehave. Each ends when the server closes the connection.
 
+use super::TestServer;
 use crate::raw_client::{Fallible, RawClient, framed, hello, noise};
 use cinderkeep_engine::{JoinRequest, Packet, Random};
-use cinderkeep_sim::Say;
+use cinderkeep_sim::{Input, Say};
+use cinderkeep_tests::Player;
 use quinn::TransportConfig;
 use std::net::{SocketAddr, UdpSocket};
 use std::time::Duration;
@@ -12,7 +14,7 @@ use tokio::time::sleep;
 const PAUSE: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy, Debug)]
-pub enum Misbehaviour {
+enum Misbehaviour {
     FloodsDatagrams,
     FloodsChat,
     SendsGarbageMessages,
@@ -25,7 +27,7 @@ pub enum Misbehaviour {
 
 impl Misbehaviour {
     /// Each, and what it is to be told.
-    pub const ALL: [(Self, &str); 8] = [
+    const ALL: [(Self, &str); 8] = [
         (Self::FloodsDatagrams, "too many packets"),
         (Self::FloodsChat, "too many packets"),
         (Self::SendsGarbageMessages, "could not understand"),
@@ -37,7 +39,7 @@ impl Misbehaviour {
     ];
 
     /// Connects, misbehaves, and gives the server's reason for closing.
-    pub async fn until_closed(self, server: SocketAddr, random: &mut Random) -> String {
+    async fn until_closed(self, server: SocketAddr, random: &mut Random) -> String {
         let mut transport = TransportConfig::default();
         transport.keep_alive_interval(Some(Duration::from_millis(500)));
         if let Self::NeverReads = self {
@@ -88,4 +90,33 @@ async fn flood_chat(client: &mut RawClient) -> Fallible<()> {
         client.send.write_all(&framed(&line).repeat(200)).await?;
         sleep(PAUSE).await;
     }
+}
+
+#[test]
+fn a_player_plays_on_while_clients_that_flood_stall_and_send_garbage_are_each_told_why_they_are_closed() {
+    // A slow machine can exceed this rate too.
+    let server = TestServer::start(|limits, _| (limits.packets_per_second, limits.idle_seconds) = (250, 8));
+    let (address, mut ada) = (server.address, Player::join(server.address, "Ada"));
+    let threads = Misbehaviour::ALL.map(|(misbehaviour, expected)| {
+        std::thread::spawn(move || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+            let reason = runtime.block_on(misbehaviour.until_closed(address, &mut Random::new(1)));
+            assert!(reason.contains(expected), "{misbehaviour:?}: {reason}");
+        })
+    });
+    ada.play_until("all to be closed", &Input::default(), |_| {
+        threads.iter().all(|it| it.is_finished()).then_some(())
+    });
+    threads.into_iter().for_each(|thread| thread.join().unwrap());
+    ada.see_players(&["Ada"]);
+}
+
+#[tokio::test]
+async fn a_flood_of_quics_own_frames_is_closed_though_the_game_sees_none_of_it() {
+    let server = TestServer::start(|limits, _| limits.packets_per_second = 5);
+    let mut transport = TransportConfig::default();
+    transport.keep_alive_interval(Some(Duration::from_millis(1)));
+    let client = RawClient::open(server.address, 1, transport).await.unwrap();
+    let client = client.ask_to_join(JoinRequest::new("Ping")).await.unwrap();
+    assert_eq!(client.closed_for().await, "too many packets were sent");
 }

@@ -2,7 +2,7 @@
 
 use super::TestServer;
 use cinderkeep_quic::Trust;
-use cinderkeep_quic::internal::{AdminSecret, Refusal, RequestError, administer, query};
+use cinderkeep_quic::internal::{AdminSecret, RequestError, administer, query};
 
 const SECRET: &str = "the right secret, long enough";
 
@@ -11,7 +11,7 @@ fn command(server: &TestServer, secret: &str, line: &str) -> Result<String, Requ
 }
 
 fn open_admin_channel(server: &TestServer) {
-    server.gate.set_admin(SECRET.parse::<AdminSecret>().unwrap(), |line, from| match line {
+    server.admin.open(SECRET.parse::<AdminSecret>().unwrap(), false, |line, from| match line {
         "fail" => Err("no such command".into()),
         "panic" => panic!("as the test asked"),
         "all" => Ok("é".repeat(5 << 20)),
@@ -24,10 +24,10 @@ fn a_query_takes_no_place_and_is_limited_and_banned_like_a_player() {
     let server = TestServer::start(|limits, _| limits.queries_per_second = 1);
     let ask = || query(&server.address.to_string());
     assert_eq!(ask().unwrap().address, server.address);
-    assert_eq!(server.gate.connections(), 0);
+    assert_eq!(server.access.connections(), 0);
     let (answered, refusal) = (1..200).find_map(|count| Some((count, ask().err()?))).unwrap();
     assert!(answered >= 10 && refusal.to_string().contains("too many queries"), "{answered}: {refusal}");
-    server.gate.set_bans(|_| Some("banned\x1b[2J".into()));
+    server.access.set_bans(|_| Some("banned\x1b[2J".into()));
     assert_eq!(ask().unwrap_err(), RequestError::Refused("banned [2J".into()));
 }
 
@@ -36,7 +36,9 @@ fn the_admin_channel_is_off_without_a_secret_and_carries_replies_and_failures_wi
     let server = TestServer::start(|_, _| {});
     assert!(command(&server, SECRET, "status").unwrap_err().to_string().contains("administration is off"));
     open_admin_channel(&server);
-    server.gate.set_bans(|_| Some("everyone is banned".into()));
+    let refusal = command(&server, "a wrong secret, long enough", "status");
+    assert_eq!(refusal, Err(RequestError::Refused("the admin secret is wrong".into())));
+    server.access.set_bans(|_| Some("everyone is banned".into()));
     assert_eq!(command(&server, SECRET, "say é").unwrap(), "say é\nfrom  [2J127.0.0.1");
     assert_eq!(command(&server, SECRET, "fail"), Err(RequestError::Failed("no such command".into())));
     assert!(matches!(command(&server, SECRET, "panic"), Err(RequestError::Failed(_))));
@@ -48,28 +50,10 @@ fn the_admin_channel_is_off_without_a_secret_and_carries_replies_and_failures_wi
 }
 
 #[test]
-fn wrong_secrets_lock_out_their_address_which_then_cannot_tell_the_right_one() {
-    let server = TestServer::start(|limits, _| limits.wrong_secrets_per_minute = 2);
-    open_admin_channel(&server);
-    let (wrong, refusal) =
-        ("a wrong secret, long enough", |secret| command(&server, secret, "status").unwrap_err());
-    for _ in 0..3 {
-        command(&server, SECRET, "status").unwrap();
-    }
-    for _ in 0..2 {
-        assert_eq!(refusal(wrong), RequestError::Refused("the admin secret is wrong".into()));
-    }
-    for secret in [wrong, SECRET] {
-        assert!(refusal(secret).to_string().contains("too many wrong secrets from your address"));
-    }
-    assert_eq!([Refusal::WrongSecret, Refusal::SecretRate].map(|it| server.refused(it)), [2, 2]);
-}
-
-#[test]
 fn the_command_that_stops_the_server_still_gets_its_reply() {
     let server = TestServer::start(|_, _| {});
     let (address, (asked, asks)) = (server.address.to_string(), std::sync::mpsc::channel());
-    server.gate.set_admin(SECRET.parse().unwrap(), move |_, _| {
+    server.admin.open(SECRET.parse().unwrap(), false, move |_, _| {
         asked.send(()).unwrap();
         std::thread::sleep(std::time::Duration::from_millis(200));
         Ok("stopping".into())

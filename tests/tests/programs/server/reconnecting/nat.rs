@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-struct State {
+struct NatState {
     outside_ip: Ipv4Addr,
     is_cut: bool,
     /// `None` for a client socket whose packets go nowhere.
@@ -15,7 +15,7 @@ struct State {
 /// It stops when dropped.
 pub struct Nat {
     pub address: SocketAddr,
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<NatState>>,
 }
 
 fn bind(ip: Ipv4Addr) -> UdpSocket {
@@ -27,7 +27,7 @@ fn bind(ip: Ipv4Addr) -> UdpSocket {
 impl Nat {
     pub fn to(server: SocketAddr) -> Self {
         let (inside, outside_ip) = (bind(Ipv4Addr::LOCALHOST), Ipv4Addr::LOCALHOST);
-        let state = Arc::new(Mutex::new(State { outside_ip, is_cut: false, mappings: HashMap::new() }));
+        let state = Arc::new(Mutex::new(NatState { outside_ip, is_cut: false, mappings: HashMap::new() }));
         let (address, shared) = (inside.local_addr().unwrap(), Arc::downgrade(&state));
         std::thread::spawn(move || {
             while let Some(state) = shared.upgrade() {
@@ -50,12 +50,12 @@ impl Nat {
     }
 
     /// The client's sockets so far reach nothing any more.
-    pub fn spoil_sockets(&self) {
+    pub fn break_mappings(&self) {
         self.state.lock().unwrap().mappings.values_mut().for_each(|it| *it = None);
     }
 }
 
-impl State {
+impl NatState {
     fn forward(&mut self, inside: &UdpSocket, server: SocketAddr) {
         let mut buffer = [0; 2_048];
         while let Ok((length, client)) = inside.recv_from(&mut buffer) {

@@ -1,7 +1,7 @@
-use super::{QUICK, Served, play_on, room};
+use super::{QUICK, RoomServer, play_on, room};
 use cinderkeep_engine::{Server, ServerConfig, Stage};
 use cinderkeep_host::HostError;
-use cinderkeep_quic::internal::{Destination, Match, Rooms};
+use cinderkeep_session::{Destination, Match, Rooms};
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
 use cinderkeep_tests::{Player, wait_for};
 use std::sync::{Arc, Mutex, mpsc};
@@ -19,7 +19,7 @@ fn fragile_match(_room: &str) -> Result<Match<Cinderkeep>, HostError> {
     Ok(Match::new(fragile()))
 }
 
-fn bomb(server: &Served, destination: Destination) -> String {
+fn bomb(server: &RoomServer, destination: Destination) -> String {
     Player::connect(server.options(destination, cinderkeep_engine::JoinRequest::new("Bomb"))).closed_for()
 }
 
@@ -27,11 +27,11 @@ fn bomb(server: &Served, destination: Destination) -> String {
 fn a_panic_ends_only_its_own_room_on_a_shared_thread_or_another() {
     for threads in [1, 3] {
         let mut rooms = Rooms::new("Keep");
-        rooms.threads(threads.try_into().ok());
+        rooms.max_threads = threads.try_into().ok();
         rooms.add_room("safe", fragile_match).unwrap();
         rooms.add_room("doomed", fragile_match).unwrap();
         rooms.add_pool("pool", 1, fragile_match).unwrap();
-        let server = Served::new(rooms);
+        let server = RoomServer::new(rooms);
         let mut bystander = server.join(room("safe"), "Ada");
         for destination in [room("doomed"), QUICK] {
             let mut victim = server.join(destination.clone(), "Bo");
@@ -49,7 +49,7 @@ fn a_panic_ends_only_its_own_room_on_a_shared_thread_or_another() {
 
 #[test]
 fn a_panic_in_a_lone_server_tells_its_players_and_stops_the_serving() {
-    let server = Served::new(fragile().into());
+    let server = RoomServer::new(fragile().into());
     assert!(bomb(&server, Destination::Any).contains("a fault in the server"));
     wait_for("the stop", || server.control.has_stopped().then_some(()));
 }
@@ -59,7 +59,7 @@ fn a_room_that_is_slow_to_open_or_fails_to_holds_up_no_other() {
     let (verdicts, awaited) = mpsc::channel();
     let (awaited, (begun, has_begun)) = (Arc::new(Mutex::new(awaited)), mpsc::channel());
     let mut rooms = Rooms::new("Keep");
-    rooms.threads(1.try_into().ok());
+    rooms.max_threads = 1.try_into().ok();
     rooms.add_room("main", fragile_match).unwrap();
     verdicts.send(Ok(())).unwrap();
     let slow = move |room: &str| {
@@ -67,14 +67,14 @@ fn a_room_that_is_slow_to_open_or_fails_to_holds_up_no_other() {
         awaited.lock().unwrap().recv().unwrap_or(Ok(())).and_then(|()| fragile_match(room))
     };
     rooms.add_pool("pool", 1, slow).unwrap();
-    let server = Served::new(rooms);
+    let server = RoomServer::new(rooms);
     drop(server.join(QUICK, "First"));
     server.see_rooms(&[("main", 0)]);
 
     let mut waiting = Player::connect(server.options(QUICK, cinderkeep_engine::JoinRequest::new("Bo")));
     has_begun.iter().nth(1).unwrap();
     play_on(&mut server.join(room("main"), "Ada"));
-    verdicts.send(Err(HostError::NoDataDir)).unwrap();
+    verdicts.send(Err(HostError::NoGoals("keep".into()))).unwrap();
     assert!(waiting.closed_for().contains("cannot open a room"));
     drop(verdicts);
     play_on(&mut server.join(QUICK, "Bo"));

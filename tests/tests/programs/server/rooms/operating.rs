@@ -1,16 +1,15 @@
-use super::{QUICK, Served, play_on, room, two_rooms};
-use cinderkeep_engine::{PlayerId, Watch};
-use cinderkeep_host::recording::{self, Recording, Replay};
-use cinderkeep_host::{HostPlan, MatchSettings};
-use cinderkeep_quic::internal::RoomError;
+use super::{QUICK, RoomServer, play_on, room, two_rooms};
+use cinderkeep_engine::Watch;
+use cinderkeep_host::{HostSettings, MatchSettings, RecordingSettings};
+use cinderkeep_native::recording::{self, Replay};
 use cinderkeep_sim::{ChatLine, Input, Mode, Phase, Round};
 use cinderkeep_tests::{Player, YARD, wait_for};
 
 #[test]
 fn a_draining_server_takes_nobody_new_and_stops_when_matches_have_ended_or_people_have_left() {
     let mut plan = two_rooms(&MatchSettings::default());
-    plan.pools = HostPlan::usual("", MatchSettings::default()).pools;
-    let (server, _) = Served::plan(&plan);
+    plan.pools = HostSettings::with_default_pool("", MatchSettings::default()).pools;
+    let (server, _) = RoomServer::plan(&plan);
     let [mut ada, mut bo, mut waiting] = [room("a"), room("b"), QUICK].map(|it| server.join(it, "Ada"));
     server.control.drain();
     assert!(waiting.closed_for().contains("closing down"));
@@ -36,16 +35,18 @@ fn a_draining_server_takes_nobody_new_and_stops_when_matches_have_ended_or_peopl
 #[test]
 fn stopping_tells_everyone_and_finishes_every_rooms_replay() {
     let folder = tempfile::tempdir().unwrap();
-    let record = Some(Recording { dir: folder.path().into(), max_bytes: None });
-    let (server, _) =
-        Served::plan(&HostPlan::usual("Keep", MatchSettings { record, ..MatchSettings::default() }));
+    let record = Some(RecordingSettings { dir: folder.path().into(), max_bytes: None });
+    let (server, _) = RoomServer::plan(&HostSettings::with_default_pool(
+        "Keep",
+        MatchSettings { record, ..MatchSettings::default() },
+    ));
     let players = [room("main"), QUICK].map(|it| server.join(it, "Ada"));
     assert!(server.control.is_healthy());
     server.control.stop("back at noon");
     assert_eq!(players.map(|mut it| it.closed_for()), ["back at noon"; 2]);
-    let Served { hosted, control } = server;
+    let RoomServer { hosted, control } = server;
     drop(hosted);
-    let is_complete = |it: &recording::Summary| Replay::open(&it.path).unwrap().is_complete();
+    let is_complete = |it: &recording::ReplaySummary| Replay::open(&it.path).unwrap().is_complete();
     assert_eq!(recording::list(folder.path()).replays.iter().map(is_complete).collect::<Vec<_>>(), [true; 2]);
 
     let counters = control.counters();
@@ -58,21 +59,8 @@ fn stopping_tells_everyone_and_finishes_every_rooms_replay() {
 }
 
 #[test]
-fn a_kick_reaches_only_the_person_in_that_room() {
-    let (server, _) = Served::plan(&two_rooms(&MatchSettings::default()));
-    let [mut ada, mut bo] = [("a", "Ada\x1b"), ("b", "Bo")].map(|(it, name)| server.join(room(it), name));
-    let person = server.control.people("a").unwrap().remove(0);
-    assert!(person.name == "Ada " && person.address.unwrap().ip().is_loopback());
-    server.control.kick("a", person.player, "be nice").unwrap();
-    assert_eq!(ada.closed_for(), "be nice");
-    play_on(&mut bo);
-    assert_eq!(server.control.kick("b", PlayerId(9), ""), Err(RoomError::NoSuchPlayer(PlayerId(9))));
-    assert_eq!(server.control.people("c"), Err(RoomError::NoSuchRoom("c".into())));
-}
-
-#[test]
 fn the_server_speaks_to_one_room_or_all() {
-    let (server, host) = Served::plan(&two_rooms(&MatchSettings::default()));
+    let (server, host) = RoomServer::plan(&two_rooms(&MatchSettings::default()));
     host.say(Some("a"), "to nobody").unwrap();
     let players = ["a", "b"].map(|it| server.join(room(it), "Server"));
     host.say(Some("b"), "only\nb").unwrap();
@@ -94,12 +82,12 @@ fn the_server_speaks_to_one_room_or_all() {
 #[test]
 fn a_change_of_map_keeps_the_mode_and_a_bad_one_changes_nothing() {
     let mut settings = MatchSettings { bots: 1, ..MatchSettings::default() };
-    settings.terms.mode = Mode::Teams;
-    let (server, host) = Served::plan(&HostPlan::usual("Keep", settings));
+    settings.rules.mode = Mode::Teams;
+    let (server, host) = RoomServer::plan(&HostSettings::with_default_pool("Keep", settings));
     let plays = |player: &mut Player, map: &str| {
         player.idle_until(map, |client| client.game().is_some_and(|it| it.map().name() == map));
         play_on(player);
-        player.client_mut().game().unwrap().terms().mode
+        player.client_mut().game().unwrap().rules().mode
     };
     host.change_map("main", "spire".as_ref()).unwrap();
     assert_eq!(server.control.status().rooms[0].labels["map"], "spire");

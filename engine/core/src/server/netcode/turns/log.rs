@@ -1,28 +1,28 @@
-//! The last few seconds of the stream of turns.
+//! The last few seconds of encoded turns, as one byte stream that all clients share.
 
-use crate::state::layout::Layout;
+use crate::networked::layout::Layout;
 use crate::wire::turn::{Inputs, Turn};
 use std::collections::VecDeque;
 
 #[derive(Default)]
-pub(in crate::server) struct TurnLog {
+pub(super) struct TurnLog {
     bytes: VecDeque<u8>,
     /// The offset of the first of `bytes`.
     start: u64,
-    /// Where the stream ended at each beat, newest first.
+    /// Where the stream ended at each clock tick, newest first.
     ends: VecDeque<u64>,
-    /// Those of the last turn.
-    pub inputs: Inputs,
+    /// The baseline for the next turn's inputs.
+    pub last_inputs: Inputs,
 }
 
 impl TurnLog {
     pub fn push(&mut self, turn: Turn, layout: &Layout) {
-        turn.append_to(&mut self.bytes, layout, &self.inputs);
-        self.inputs = turn.inputs;
+        turn.append_to(&mut self.bytes, layout, &self.last_inputs);
+        self.last_inputs = turn.inputs;
     }
 
-    /// Notes the end of a beat, and forgets what is older than `kept` of them.
-    pub fn end_beat(&mut self, kept: u32) {
+    /// Forgets what is older than `kept` clock ticks.
+    pub fn end_clock_tick(&mut self, kept: u32) {
         self.ends.push_front(self.end());
         self.ends.truncate(kept as usize);
         if self.ends.len() == kept as usize {
@@ -36,9 +36,9 @@ impl TurnLog {
         self.start + self.bytes.len() as u64
     }
 
-    /// Where the stream ended `beats` ago, or else its oldest byte.
-    pub fn end_before(&self, beats: u32) -> u64 {
-        self.ends.get(beats as usize).copied().unwrap_or(self.start)
+    /// Where the stream ended `ticks` ago, or else its oldest byte.
+    pub fn end_before(&self, ticks: u32) -> u64 {
+        self.ends.get(ticks as usize).copied().unwrap_or(self.start)
     }
 
     /// The nearest offset that is kept.
@@ -46,8 +46,8 @@ impl TurnLog {
         offset.clamp(self.start, self.end())
     }
 
-    /// Up to `most` bytes from `offset`, which is kept.
-    pub fn copy(&self, offset: u64, most: usize) -> Vec<u8> {
-        self.bytes.range((offset - self.start) as usize..).take(most).copied().collect()
+    /// Up to `limit` bytes from `offset`, which must be kept.
+    pub fn copy(&self, offset: u64, limit: usize) -> Vec<u8> {
+        self.bytes.range((offset - self.start) as usize..).take(limit).copied().collect()
     }
 }

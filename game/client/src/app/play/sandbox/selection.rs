@@ -1,18 +1,16 @@
-//! Which client the keys and the mouse go to.
-
-use crate::{input::Intent, paint::Pane};
+use crate::{input::Intent, world::render::Viewport};
 use cinderkeep_engine::Button;
 
 #[derive(Default)]
-pub struct Choice {
+pub struct ClientSelection {
     pub client: usize,
-    /// The last click began in the chosen view, not on a slider or to choose a client.
+    /// Whether the last click began in the selected client's viewport, not on a slider or the other client.
     click_fires: bool,
 }
 
-impl Choice {
-    /// Takes the keys and clicks that choose, and leaves the rest for the chosen client.
-    pub fn filter(&mut self, intent: Intent, views: [Pane; 2]) -> Intent {
+impl ClientSelection {
+    /// Consumes the keys and clicks that select a client, and returns the rest for the selected one.
+    pub fn filter(&mut self, intent: Intent, views: [Viewport; 2]) -> Intent {
         if intent.stick_aim.is_some() {
             self.click_fires = true;
         } else if intent.fire.pressed {
@@ -28,17 +26,17 @@ impl Choice {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::play::sandbox::layout::Column;
+    use crate::app::play::sandbox::layout::ColumnLayout;
     use cinderkeep_engine::Vec2;
 
     #[test]
     fn a_click_fires_only_in_the_chosen_view_and_chooses_the_other() {
-        let mut choice = Choice::default();
-        let views = [0, 1].map(|client| Column::of_client(client, Vec2::new(1280.0, 720.0)).view);
+        let mut selection = ClientSelection::default();
+        let views = [0, 1].map(|client| ColumnLayout::of_client(client, Vec2::new(1280.0, 720.0)).view);
         let mut mouse = |x, y, pressed| {
             let click =
                 Intent { cursor: Vec2::new(x, y), fire: Button { held: true, pressed }, ..Intent::default() };
-            (choice.filter(click, views).fire.held, choice.client)
+            (selection.filter(click, views).fire.held, selection.client)
         };
         assert_eq!(mouse(200.0, 200.0, true), (true, 0));
         assert_eq!(mouse(1000.0, 200.0, false), (true, 0), "a burst that strays goes on");

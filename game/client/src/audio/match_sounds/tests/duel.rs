@@ -1,10 +1,10 @@
 //! Two players in a seeded sandbox, and what each of them hears.
 
-use crate::audio::{Soundscape, cue::Cue};
+use crate::audio::{MatchSounds, cue::Cue};
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{JoinRequest, Sandbox, Vec2};
 use cinderkeep_host::MatchSettings;
-use cinderkeep_sim::{Cinderkeep, Input, Map, Pickup, PlayerCharacter, Terms, Tile};
+use cinderkeep_sim::{Cinderkeep, Input, Map, MatchRules, Pickup, PlayerCharacter, Tile};
 use std::time::Duration;
 
 const FRAME: Duration = Duration::from_millis(16);
@@ -12,24 +12,24 @@ const LINK: &str = "rtt=100,jitter=10,loss=3";
 
 pub struct Duel {
     pub sandbox: Sandbox<Cinderkeep>,
-    pub soundscapes: Vec<Soundscape>,
+    pub match_sounds: Vec<MatchSounds>,
 }
 
 /// The first player's cues, then the second's.
 pub type Heard = [Vec<Cue>; 2];
 
 impl Duel {
-    /// With the first player alone, who has yet to connect.
-    pub fn open(map: &str, terms: Terms) -> Self {
-        let server = MatchSettings { map: map.into(), terms, ..MatchSettings::default() }.start().unwrap();
-        let mut duel = Self { sandbox: Sandbox::new(server, 1), soundscapes: Vec::new() };
+    /// Starts with only the first player, who has yet to connect.
+    pub fn open(map: &str, rules: MatchRules) -> Self {
+        let server = MatchSettings { map: map.into(), rules, ..MatchSettings::default() }.start().unwrap();
+        let mut duel = Self { sandbox: Sandbox::new(server, 1), match_sounds: Vec::new() };
         duel.join();
         duel
     }
 
-    /// With both players there, and no longer protected.
-    pub fn on(map: &str, terms: Terms) -> Self {
-        let mut duel = Self::open(map, terms);
+    /// Starts with both players in the match, and their spawn protection over.
+    pub fn on(map: &str, rules: MatchRules) -> Self {
+        let mut duel = Self::open(map, rules);
         duel.join();
         duel.wait(3.0);
         duel
@@ -37,14 +37,14 @@ impl Duel {
 
     pub fn join(&mut self) {
         self.sandbox.join(JoinRequest::new("Player"), LINK.parse().unwrap());
-        self.soundscapes.push(Soundscape::new());
+        self.match_sounds.push(MatchSounds::new());
     }
 
     pub fn map(&self) -> &Map {
         self.sandbox.server().game().map()
     }
 
-    /// Stands the players 3 tiles apart on bare floor, the first on the left. Gives the second's place.
+    /// Stands the players 3 tiles apart on bare floor, the first on the left. Returns the second's place.
     pub fn face_off(&mut self) -> Vec2 {
         let floor = self.find(|x, y| {
             let is = |x, y, tile| self.map().tile(x, y) == tile;
@@ -85,12 +85,12 @@ impl Duel {
         for frame in 0..(seconds / dt) as u32 {
             control(&mut inputs[0], frame as f32 * dt);
             self.sandbox.advance(FRAME);
-            for (player, soundscape) in self.soundscapes.iter_mut().enumerate() {
+            for (player, sounds) in self.match_sounds.iter_mut().enumerate() {
                 self.sandbox.frame(player, &inputs[player]);
                 let client = self.sandbox.client(player);
                 if let Some((scene, game)) = client.scene().zip(client.game()) {
-                    soundscape.listen(scene, game.map(), dt);
-                    heard[player].extend(soundscape.cues.iter().flatten());
+                    sounds.listen(scene, game.map(), dt);
+                    heard[player].extend(sounds.cues.iter().flatten());
                 }
             }
         }

@@ -1,13 +1,11 @@
-//! The cues of props and goals.
-
 use super::*;
-use crate::prop_tracks::{KNOCKS_AT_ONCE, KNOCKS_PER_SECOND};
-use crate::staging::{FLOOR, goals_match, score, set_props};
+use crate::common::test_matches::{FLOOR, goals_match, score, set_props};
+use crate::world::prop_tracker::{KNOCKS_AT_ONCE, KNOCKS_PER_SECOND};
 use cinderkeep_sim::{PropKind, Reach, Team};
 
 fn on_the_court(kind: PropKind, places: &[Vec2]) -> Duel {
     let settings = goals_match();
-    let mut duel = Duel::on(settings.map.to_str().unwrap(), settings.terms);
+    let mut duel = Duel::on(settings.map.to_str().unwrap(), settings.rules);
     for (player, offset) in [0.0, -3.0].into_iter().enumerate() {
         duel.edit(player, |character| character.position = FLOOR + Vec2::new(offset, -0.75));
     }
@@ -17,7 +15,7 @@ fn on_the_court(kind: PropKind, places: &[Vec2]) -> Duel {
     duel
 }
 
-pub fn a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_after_its_kind() -> Vec<Sound> {
+pub fn a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_by_its_kind() -> Vec<Sound> {
     let each = [(PropKind::Crate, CrateKnock), (PropKind::Orb, OrbKnock)].map(|(kind, knock)| {
         let mut duel = on_the_court(kind, &[FLOOR + Vec2::new(1.5, -0.5)]);
         expect(&duel.wait(1.0), &[]);
@@ -44,10 +42,11 @@ pub fn a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_after_its_kind() ->
 pub fn a_goal_sounds_differently_to_each_side_and_its_prop_goes_home_in_silence() -> Vec<Sound> {
     let mut duel = on_the_court(PropKind::Crate, &[FLOOR + Vec2::new(3.0, -0.5)]);
     duel.join();
-    duel.soundscapes.pop();
+    duel.match_sounds.pop();
     duel.wait(2.0);
-    let [own, other] =
-        [0, 1].map(|at| crate::roster::own_session(duel.sandbox.client(at).scene().unwrap()).unwrap().team);
+    let [own, other] = [0, 1].map(|at| {
+        crate::common::players::own_session(duel.sandbox.client(at).scene().unwrap()).unwrap().team
+    });
     let each = [(other, GoalAgainst), (Team::Green, GoalElsewhere)].map(|(against, second)| {
         score(&mut duel.sandbox, own, against);
         assert_eq!(duel.wait(1.0), [GoalFor, second].map(|sound| vec![Cue::centred(sound)]));

@@ -3,15 +3,15 @@
 mod duel;
 mod goals;
 
-use crate::audio::{Speakers, cue::Cue};
+use crate::audio::{AudioPlayer, cue::Cue};
 use cinderkeep_assets::sound::Sound::{self, *};
 use cinderkeep_engine::{Axis, Vec2};
-use cinderkeep_sim::{Mode, PickupKind, PlayerCharacter, Say, Terms, Tile, WeaponKind};
+use cinderkeep_sim::{MatchRules, Mode, PickupKind, PlayerCharacter, Say, Tile, WeaponKind};
 use duel::{Duel, Heard, sounds};
 use goals::*;
 use std::collections::BTreeSet;
 
-/// Each scenario checks its cues, and gives the sounds that it has shown to be in use.
+/// Each scenario checks its cues, and returns the sounds that it has shown to be in use.
 macro_rules! scenarios {
     ($($scenario:ident,)*) => {
         mod heard {
@@ -19,7 +19,7 @@ macro_rules! scenarios {
         }
 
         #[test]
-        fn every_sound_but_the_speakers_own_has_a_scenario() {
+        fn every_sound_but_the_click_and_the_ambience_has_a_scenario() {
             let heard: BTreeSet<Sound> = [$($scenario()),*].concat().into_iter().chain([Click, Ambience]).collect();
             assert_eq!(heard, Sound::ALL.iter().copied().collect());
         }
@@ -33,7 +33,7 @@ scenarios! {
     pickups_sound_when_taken_and_when_back,
     hazards_have_their_own_sounds,
     a_round_counts_down_starts_and_ends_differently_for_winner_and_loser,
-    a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_after_its_kind,
+    a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_by_its_kind,
     a_goal_sounds_differently_to_each_side_and_its_prop_goes_home_in_silence,
 }
 
@@ -48,7 +48,7 @@ fn expect(heard: &Heard, expected: &[Sound]) -> Vec<Sound> {
 }
 
 fn moves_sound_once_centred_for_the_mover_and_from_that_side_for_another() -> Vec<Sound> {
-    let mut duel = Duel::on("keep", Terms::default());
+    let mut duel = Duel::on("keep", MatchRules::default());
     duel.face_off();
     let jumps = duel.play(2.0, |input, seconds| {
         input.jump = input.jump.then(seconds < 0.1 || (0.25..0.35).contains(&seconds));
@@ -65,7 +65,7 @@ fn each_weapon_has_its_sound_and_only_the_shooter_hears_a_hit_confirmed() -> Vec
     let mut used = Vec::new();
     let reports: [&[Sound]; WeaponKind::ALL.len()] = [&[Rifle], &[Scattergun], &[Lance], &[Firebomb, Blast]];
     for (weapon, own) in WeaponKind::ALL.into_iter().zip(reports) {
-        let mut duel = Duel::on("keep", Terms::default());
+        let mut duel = Duel::on("keep", MatchRules::default());
         let target = duel.face_off();
         duel.edit(0, |character| character.weapon.give(weapon));
         used.extend(expect(&duel.wait(1.0), if weapon == WeaponKind::Rifle { &[] } else { &[Switch] }));
@@ -86,7 +86,7 @@ fn each_weapon_has_its_sound_and_only_the_shooter_hears_a_hit_confirmed() -> Vec
 }
 
 fn a_held_trigger_chips_the_stone_overheats_and_cools() -> Vec<Sound> {
-    let mut duel = Duel::on("keep", Terms::default());
+    let mut duel = Duel::on("keep", MatchRules::default());
     let floor = duel.face_off() + Vec2::new(-3.0, 5.0);
     let rifle = WeaponKind::Rifle.tuning();
     let held_s = f32::from(rifle.shots_to_overheat) * rifle.interval_ms as f32 / 1000.0;
@@ -105,7 +105,7 @@ fn pickups_sound_when_taken_and_when_back() -> Vec<Sound> {
         (PickupKind::Weapon(WeaponKind::Lance), &[WeaponPickup, Switch]),
     ];
     let each = kinds.map(|(kind, taken)| {
-        let mut duel = Duel::on("keep", Terms::default());
+        let mut duel = Duel::on("keep", MatchRules::default());
         let place = duel.map().pickups().iter().find(|pickup| pickup.kind == kind).unwrap().position;
         duel.edit(0, |character| (character.position, character.health) = (place, 99));
         [expect(&duel.wait(1.0), taken), expect(&duel.wait(kind.return_s()), &[PickupReturn])].concat()
@@ -115,7 +115,7 @@ fn pickups_sound_when_taken_and_when_back() -> Vec<Sound> {
 
 fn hazards_have_their_own_sounds() -> Vec<Sound> {
     let each = [("foundry", Tile::Lava, Burn), ("spire", Tile::Spikes, Spikes)].map(|(map, tile, sound)| {
-        let mut duel = Duel::on(map, Terms::default());
+        let mut duel = Duel::on(map, MatchRules::default());
         let place = duel.find(|x, y| duel.map().tile(x, y) == tile) - Vec2::Y * 0.25;
         duel.edit(0, |character| (character.position, character.health) = (place, 1));
         let heard = duel.wait(1.0);
@@ -127,8 +127,10 @@ fn hazards_have_their_own_sounds() -> Vec<Sound> {
 
 fn a_round_counts_down_starts_and_ends_differently_for_winner_and_loser() -> Vec<Sound> {
     let each = [Mode::Deathmatch, Mode::Teams].map(|mode| {
-        let mut duel =
-            Duel::on("keep", Terms { mode, score_limit: Some(1), warm_up_s: Some(7), ..Terms::default() });
+        let mut duel = Duel::on(
+            "keep",
+            MatchRules { mode, score_limit: Some(1), warm_up_s: Some(7), ..MatchRules::default() },
+        );
         let [mut start, _] = duel.wait(7.0);
         start.retain(|cue| cue.sound != Spawn);
         assert_eq!(sounds(&start), [Countdown, Countdown, Countdown, RoundStart]);
@@ -146,13 +148,13 @@ fn a_round_counts_down_starts_and_ends_differently_for_winner_and_loser() -> Vec
 
 #[test]
 fn the_last_five_seconds_of_a_round_are_counted() {
-    let mut duel = Duel::on("keep", Terms { time_limit_s: Some(10), ..Terms::default() });
+    let mut duel = Duel::on("keep", MatchRules { time_limit_s: Some(10), ..MatchRules::default() });
     assert_eq!(sounds(&duel.wait(8.0)[0]), [[Countdown; 5].as_slice(), &[Defeat]].concat());
 }
 
 #[test]
 fn a_joiner_hears_its_own_spawn_and_nothing_of_what_came_before() {
-    let mut duel = Duel::open("keep", Terms { time_limit_s: Some(60), ..Terms::default() });
+    let mut duel = Duel::open("keep", MatchRules { time_limit_s: Some(60), ..MatchRules::default() });
     duel.wait(1.0);
     let before = duel.play(0.5, |input, _| input.fire = input.fire.then(true));
     assert!(sounds(&before[0]).contains(&Rifle));
@@ -163,7 +165,7 @@ fn a_joiner_hears_its_own_spawn_and_nothing_of_what_came_before() {
 
 #[test]
 fn a_protected_character_that_comes_into_view_does_not_spawn() {
-    let mut duel = Duel::on("depths", Terms::default());
+    let mut duel = Duel::on("depths", MatchRules::default());
     let near = duel.face_off();
     let far = *duel.map().spawns().iter().max_by_key(|spawn| spawn.distance(near) as u32).unwrap();
     for (place, in_view) in [(far, 1), (near, 2)] {
@@ -176,11 +178,11 @@ fn a_protected_character_that_comes_into_view_does_not_spawn() {
 
 #[test]
 fn a_match_that_stops_presenting_scenes_falls_silent() {
-    let (mut duel, speakers) = (Duel::on("keep", Terms::default()), Speakers::default());
-    let mut output = speakers.connect();
+    let (mut duel, audio) = (Duel::on("keep", MatchRules::default()), AudioPlayer::default());
+    let mut output = audio.connect();
     duel.play(0.5, |input, _| input.fire = input.fire.then(true));
     let mut peak_in_a_quarter_second = || {
-        duel.soundscapes[0].play(&speakers);
+        duel.match_sounds[0].play(&audio);
         output.by_ref().take(24_000).fold(0.0, f32::max)
     };
     let peaks = [(); 8].map(|()| peak_in_a_quarter_second());

@@ -1,17 +1,17 @@
-//! From the kernel's events to buttons and sticks. Its drivers do not all follow its gamepad specification.
+//! Decodes evdev events into buttons and sticks. Not all drivers follow the kernel's gamepad specification.
 
 use super::{PadButton, PadEvent, PadFamily, Stick};
 use cinderkeep_engine::Vec2;
 use evdev::{AbsoluteAxisCode as Axis, EventType, KeyCode};
 use std::collections::BTreeMap;
 
-/// The shares of its travel at which a trigger goes down, and up again.
+/// The fractions of its travel at which a trigger is pressed, and released again.
 const TRIGGER_DOWN: f32 = 0.3;
 const TRIGGER_UP: f32 = 0.2;
 
 pub(super) struct Decoder {
     family: PadFamily,
-    /// The least and the most of each axis, by its code.
+    /// The minimum and maximum of each axis, by its code.
     ranges: BTreeMap<u16, (i32, i32)>,
     right_stick: [Axis; 2],
     triggers: [Axis; 2],
@@ -42,7 +42,7 @@ impl Decoder {
                 Vec::from_iter(self.button(KeyCode(code)).and_then(|it| self.set(it, value != 0)))
             }
             EventType::ABSOLUTE => self.move_axis(Axis(code), value),
-            // A stick's two axes come apart, and half a move would swing the aim.
+            // A stick's two axes arrive as separate events. Wait for both, because half a move would swing the aim.
             EventType::SYNCHRONIZATION => {
                 let before = std::mem::replace(&mut self.reported, self.sticks);
                 let moved = [Stick::Left, Stick::Right].into_iter().zip(self.sticks).zip(before);
@@ -56,7 +56,7 @@ impl Decoder {
     }
 
     fn button(&self, key: KeyCode) -> Option<PadButton> {
-        // The codes of X and Y are also those of north and west, and Xbox's drivers go by the letters.
+        // `BTN_X` is `BTN_NORTH` and `BTN_Y` is `BTN_WEST`, and Xbox drivers use them by letter, not by position.
         let (x, y) = match self.family {
             PadFamily::Xbox => (PadButton::West, PadButton::North),
             _ => (PadButton::North, PadButton::West),
@@ -103,7 +103,7 @@ impl Decoder {
         changes.into_iter().filter_map(|(button, is_down)| self.set(button, is_down)).collect()
     }
 
-    /// The event, if that is a change.
+    /// Returns an event if the button's state changed.
     fn set(&mut self, button: PadButton, is_down: bool) -> Option<PadEvent> {
         let was_down = self.held.extract_if(.., |it| *it == button).count() > 0;
         self.held.extend(is_down.then_some(button));

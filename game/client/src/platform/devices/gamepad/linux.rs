@@ -23,7 +23,9 @@ pub(super) fn run(events: &Sender<(PadId, PadEvent)>) {
     if let Some(path) = std::env::var_os(RECORDING) {
         let played =
             std::fs::File::open(&path).and_then(|file| recording::play(file, |it| _ = events.send((0, it))));
-        return played.unwrap_or_else(|error| tracing::warn!(?path, "cannot play {RECORDING}: {error}"));
+        return played.unwrap_or_else(|error| {
+            tracing::warn!(path = path.display().to_string(), "cannot play {RECORDING}: {error}")
+        });
     }
     let (mut tried, mut id) = (BTreeMap::<PathBuf, DeviceFile>::new(), 0);
     loop {
@@ -56,12 +58,12 @@ fn is_gamepad(device: &Device) -> bool {
         && device.supported_absolute_axes().is_some_and(|it| it.contains(AbsoluteAxisCode::ABS_X))
 }
 
-/// Until it is unplugged.
+/// Runs until the device is unplugged.
 fn read(mut device: Device, send: impl Fn(PadEvent)) {
     let axes = device.get_absinfo().into_iter().flatten();
     let ranges = axes.map(|(axis, info)| (axis.0, (info.minimum(), info.maximum()))).collect();
     let mut decoder = Decoder::new(device.input_id().vendor(), ranges);
-    tracing::info!(name = ?device.name().unwrap_or_default(), "a gamepad is connected");
+    tracing::info!(name = device.name().unwrap_or_default(), "a gamepad is connected");
     send(decoder.connected());
     while let Ok(batch) = device.fetch_events() {
         let decoded = batch.flat_map(|it| decoder.decode(it.event_type().0, it.code(), it.value()));

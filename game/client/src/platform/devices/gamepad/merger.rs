@@ -1,14 +1,14 @@
-//! Makes one pad of all that are plugged in, so that an idle one does not disturb the one in use.
+//! Merges all connected gamepads into one, so that an idle one does not disturb the one in use.
 
 use super::{PadButton, PadEvent, PadFamily, PadId, Stick};
 use cinderkeep_engine::Vec2;
 use std::collections::BTreeMap;
 
-/// A stick that leans this far takes over from another pad's.
-const DELIBERATE_LEAN: f32 = 0.3;
+/// A stick pushed this far takes over from another gamepad's.
+const TAKEOVER_THRESHOLD: f32 = 0.3;
 
 #[derive(Default)]
-pub(in crate::platform) struct PadMerger {
+pub(in crate::platform::devices) struct PadMerger {
     families: BTreeMap<PadId, PadFamily>,
     /// The one whose buttons the hints name.
     in_use: Option<PadId>,
@@ -31,14 +31,14 @@ impl PadMerger {
                 is_down
             }
             PadEvent::Stick(stick, position) => {
-                let (owner, leans) =
-                    (&mut self.stick_owners[stick as usize], position.length() >= DELIBERATE_LEAN);
-                if leans {
+                let (owner, is_pushed) =
+                    (&mut self.stick_owners[stick as usize], position.length() >= TAKEOVER_THRESHOLD);
+                if is_pushed {
                     *owner = Some(pad);
                 } else if *owner != Some(pad) {
                     return Vec::new();
                 }
-                leans
+                is_pushed
             }
         };
         let takes_over = is_deliberate && self.in_use.replace(pad) != Some(pad);
@@ -75,7 +75,7 @@ mod tests {
     }
 
     #[test]
-    fn an_idle_pad_that_trembles_or_is_pulled_out_changes_nothing() {
+    fn an_idle_pad_that_jitters_or_is_pulled_out_changes_nothing() {
         let tremble = PadEvent::Stick(Stick::Left, Vec2::splat(0.05));
         let events = [(0, RUN), (0, JUMP), (1, tremble), (1, Disconnected), (0, tremble)];
         assert_eq!(merged(&events), [Connected(PadFamily::PlayStation), RUN, JUMP, tremble]);

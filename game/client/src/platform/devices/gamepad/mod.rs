@@ -1,5 +1,3 @@
-//! Gamepads, which may come and go at any time.
-
 #[cfg(target_os = "linux")]
 mod decoder;
 #[cfg(target_os = "linux")]
@@ -18,10 +16,9 @@ use std::sync::mpsc::Sender;
 
 pub(super) use merger::PadMerger;
 
-/// Tells apart the pads that are plugged in.
 pub(super) type PadId = usize;
 
-/// By its place on the pad.
+/// Named by position on the gamepad, not by letter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PadButton {
     South,
@@ -58,7 +55,7 @@ pub enum PadFamily {
 }
 
 impl PadFamily {
-    /// By the maker's USB id. Most others copy Xbox's letters.
+    /// By USB vendor id. Most other makers copy Xbox's letters.
     fn of_vendor(vendor: u16) -> Self {
         match vendor {
             0x054c => Self::PlayStation,

@@ -20,7 +20,7 @@ pub(super) fn run(events: &Sender<(PadId, PadEvent)>) {
 }
 
 fn connected(pad: Gamepad<'_>) -> PadEvent {
-    tracing::info!(name = ?pad.name(), "a gamepad is connected");
+    tracing::info!(name = pad.name(), "a gamepad is connected");
     PadEvent::Connected(PadFamily::of_vendor(pad.vendor_id().unwrap_or(0)))
 }
 
@@ -30,8 +30,8 @@ fn translate(event: EventType, pad: Gamepad<'_>) -> Option<PadEvent> {
     Some(match event {
         EventType::Connected => connected(pad),
         EventType::Disconnected => PadEvent::Disconnected,
-        EventType::ButtonPressed(button, _) => PadEvent::Button(place_of(button)?, true),
-        EventType::ButtonReleased(button, _) => PadEvent::Button(place_of(button)?, false),
+        EventType::ButtonPressed(button, _) => PadEvent::Button(translate_button(button)?, true),
+        EventType::ButtonReleased(button, _) => PadEvent::Button(translate_button(button)?, false),
         EventType::AxisChanged(Axis::LeftStickX | Axis::LeftStickY, ..) => {
             stick(Stick::Left, Axis::LeftStickX, Axis::LeftStickY)
         }
@@ -42,7 +42,7 @@ fn translate(event: EventType, pad: Gamepad<'_>) -> Option<PadEvent> {
     })
 }
 
-fn place_of(button: Button) -> Option<PadButton> {
+fn translate_button(button: Button) -> Option<PadButton> {
     Some(match button {
         Button::South => PadButton::South,
         Button::East => PadButton::East,

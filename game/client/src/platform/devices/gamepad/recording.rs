@@ -11,15 +11,15 @@ use std::time::Duration;
 const LONGEST_PAUSE_SECONDS: f32 = 60.0;
 
 #[derive(Default)]
-struct Player {
+struct RecordingPlayer {
     vendor: u16,
     ranges: BTreeMap<u16, (i32, i32)>,
-    /// From the first event on, with the time of the last.
+    /// Set at the first event, with the timestamp of the latest.
     playing: Option<(Decoder, f64)>,
 }
 
 pub(super) fn play(text: impl Read, send: impl Fn(PadEvent)) -> io::Result<()> {
-    let mut player = Player::default();
+    let mut player = RecordingPlayer::default();
     let played = BufReader::new(text).lines().zip(1..).try_for_each(|(line, number)| {
         let fault = || io::Error::other(format!("line {number} is not as evemu-record writes it"));
         player.take(&line?, &send).ok_or_else(fault)
@@ -28,7 +28,7 @@ pub(super) fn play(text: impl Read, send: impl Fn(PadEvent)) -> io::Result<()> {
     played
 }
 
-impl Player {
+impl RecordingPlayer {
     fn take(&mut self, line: &str, send: &impl Fn(PadEvent)) -> Option<()> {
         let hex = |word| u16::from_str_radix(word, 16).ok();
         match line.split_whitespace().collect::<Vec<_>>()[..] {
@@ -56,12 +56,12 @@ impl Player {
     }
 }
 
-/// The devices are written from the kernel's drivers, since no real one was at hand.
+/// These device descriptions were written from the kernel's drivers, not recorded from real gamepads.
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::platform::PadButton::*;
-    use crate::platform::{PadFamily, Stick};
+    use crate::platform::devices::PadButton::*;
+    use crate::platform::devices::{PadFamily, Stick};
     use cinderkeep_engine::Vec2;
 
     const XPAD: &str = "I: 0003 045e 028e 0114\nA: 00 -32768 32767\nA: 01 -32768 32767\nA: 02 0 255\n\
@@ -102,7 +102,7 @@ mod tests {
     }
 
     #[test]
-    fn a_trigger_that_trembles_at_its_threshold_is_one_press() {
+    fn a_trigger_that_jitters_at_its_threshold_is_one_press() {
         let events = played(XPAD, "3 05 70; 3 05 80; 3 05 70; 3 05 80; 3 05 60; 3 05 0");
         assert_eq!(events[1..events.len() - 1], [true, false].map(|it| PadEvent::Button(RightTrigger, it)));
     }

@@ -1,7 +1,7 @@
-//! From X's key codes to places, shortcuts and text, by the user's layouts.
+//! Maps X's key codes to physical keys, shortcuts and text, by the user's layouts.
 
-use crate::platform::layout::TYPING_KEYS;
-use crate::platform::{KeyCode, KeyPress, KeyboardLayout, egui_key};
+use crate::platform::devices::layout::TYPING_KEYS;
+use crate::platform::devices::{KeyCode, KeyPress, KeyboardLayout, egui_key};
 use anyhow::Result;
 use kbvm::lookup::{KeysymProps, LookupTable};
 use kbvm::xkb::compose::{ComposeTable, FeedResult, State};
@@ -9,7 +9,7 @@ use kbvm::xkb::x11::KbvmX11Ext;
 use kbvm::{GroupIndex, Keycode, Keysym, ModifierMask, syms};
 use x11rb::rust_connection::RustConnection;
 
-/// An X key code is a scan code and this.
+/// An X key code is the scan code plus this.
 const FIRST_CODE: u8 = 8;
 /// X lets a user switch between this many layouts, which it calls groups.
 const GROUPS: u32 = 4;
@@ -23,7 +23,7 @@ const KEYPAD: [(u8, KeyCode); 11] = {
     ]
 };
 
-/// The keys that type nothing go by their symbols, since their codes differ between X servers, and users swap them.
+/// Keys that type nothing are matched by keysym, because their codes differ between X servers and users remap them.
 #[rustfmt::skip]
 const NAMED_KEYS: &[(Keysym, KeyCode)] = {
     use KeyCode::*;
@@ -64,7 +64,7 @@ impl Composer {
         Self { table, pending: Vec::new() }
     }
 
-    /// Whether `symbol` will only take back an accent.
+    /// Whether `symbol` only cancels a pending dead key.
     fn is_undone_by(&self, symbol: Keysym) -> bool {
         symbol == syms::BackSpace && !self.pending.is_empty()
     }
@@ -81,7 +81,7 @@ impl Composer {
                 self.pending.clear();
                 string.map(String::from).or_else(|| keysym?.char().map(String::from))
             }
-            // Before a letter that does not take it, an accent stands alone, as it does before a space.
+            // If the letter cannot take the accent, type the accent by itself and then the letter.
             Some(FeedResult::Aborted) => {
                 let (pending, letter) = (std::mem::take(&mut self.pending), letter?);
                 let accent = pending.iter().map(|it| self.alone(*it)).collect::<Option<String>>();
@@ -101,9 +101,9 @@ impl Composer {
     }
 }
 
-pub(super) struct Keyboard(LookupTable);
+pub(super) struct Keymap(LookupTable);
 
-impl Keyboard {
+impl Keymap {
     pub fn fetch(connection: &RustConnection) -> Result<Self> {
         connection.setup_xkb_extension()?;
         let keymap = connection.get_xkb_keymap(connection.get_xkb_core_device_id()?)?;
@@ -120,17 +120,17 @@ impl Keyboard {
     }
 
     pub fn layout(&self, group: u32) -> KeyboardLayout {
-        let letter_on = |(scan_code, place)| Some((place, self.letter(scan_code + FIRST_CODE, group)?));
+        let letter_on = |(scan_code, physical)| Some((physical, self.letter(scan_code + FIRST_CODE, group)?));
         TYPING_KEYS.into_iter().filter_map(letter_on).collect()
     }
 
-    fn place(&self, code: u8) -> KeyCode {
+    fn physical(&self, code: u8) -> KeyCode {
         let by_code = TYPING_KEYS.iter().chain(&KEYPAD).find(|(scan_code, _)| scan_code + FIRST_CODE == code);
         let by_symbol = || named_key(self.lookup(code, 0, ModifierMask::NONE)?.keysym());
-        by_code.map(|(_, place)| *place).or_else(by_symbol).unwrap_or(KeyCode::Unknown)
+        by_code.map(|(_, physical)| *physical).or_else(by_symbol).unwrap_or(KeyCode::Unknown)
     }
 
-    /// `state` is that of X's event. Gives the press, and any text that it types.
+    /// `state` is that of X's event. Returns the press, and any text that it types.
     pub fn press(
         &self,
         code: u8,
@@ -142,22 +142,22 @@ impl Keyboard {
         let [shift, ctrl, alt, logo] =
             [ModifierMask::SHIFT, ModifierMask::CONTROL, ModifierMask::ALT, ModifierMask::SUPER]
                 .map(|it| held.contains(it));
-        let (place, typed) = (self.place(code), self.lookup(code, group, held));
-        // Under a layout that is not Latin, a shortcut goes by another of the user's that is, or else by the place.
+        let (physical, typed) = (self.physical(code), self.lookup(code, group, held));
+        // Under a non-Latin layout, shortcuts use the user's first Latin layout, or else the physical key.
         let latin = [group]
             .into_iter()
             .chain(0..GROUPS)
             .find_map(|it| self.letter(code, it).filter(char::is_ascii_graphic));
-        let meaning = match (typed.and_then(|it| named_key(it.keysym())), latin) {
+        let logical = match (typed.and_then(|it| named_key(it.keysym())), latin) {
             (Some(named), _) => egui_key(named),
             (None, Some(letter)) => egui::Key::from_name(&letter.to_string()),
-            (None, None) => egui_key(place),
+            (None, None) => egui_key(physical),
         };
         let modifiers = egui::Modifiers { alt, ctrl, shift, mac_cmd: false, command: ctrl };
         let symbol = typed.filter(|_| !(ctrl || alt || logo)).map(|it| it.keysym());
         let is_spent = symbol.is_some_and(|it| composer.is_undone_by(it));
-        let (place, meaning) = if is_spent { (KeyCode::Unknown, None) } else { (place, meaning) };
+        let (physical, logical) = if is_spent { (KeyCode::Unknown, None) } else { (physical, logical) };
         let text = symbol.and_then(|it| composer.text_for(it));
-        (KeyPress { place, meaning, modifiers, is_repeat }, text)
+        (KeyPress { physical, logical, modifiers, is_repeat }, text)
     }
 }

@@ -6,9 +6,9 @@
 mod keyboard;
 mod listener;
 
-use super::{Event, WindowInput};
+use super::{InputEvent, WindowInput};
 use anyhow::{Context, Result};
-use listener::Listener;
+use listener::EventListener;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 use x11rb::connection::Connection;
@@ -19,13 +19,13 @@ use x11rb::{CURRENT_TIME, NONE};
 
 /// A grab fails while another program has one, and ends when the window is hidden, so it is asked for again.
 const GRAB_INTERVAL: Duration = Duration::from_millis(200);
-/// A window manager may be moving the window into its frame during a search.
+/// The search is retried, because a window manager may be reparenting the window meanwhile.
 const SEARCHES: usize = 5;
 
 pub(super) struct X11Input {
     connection: Arc<RustConnection>,
     window: Window,
-    events: mpsc::Receiver<Event>,
+    events: mpsc::Receiver<InputEvent>,
     grabbed_at: Option<Instant>,
 }
 
@@ -47,12 +47,12 @@ impl X11Input {
         connection.delete_property(window, atom("XdndAware")?)?;
 
         let (sender, events) = mpsc::channel();
-        let listener = Listener::new(connection.clone(), (root, window), sender)?;
+        let listener = EventListener::new(connection.clone(), (root, window), sender)?;
         std::thread::Builder::new().name("x11".into()).spawn(move || listener.run())?;
         Ok(Self { connection, window, events, grabbed_at: None })
     }
 
-    /// Waits for no answer.
+    /// Does not wait for the reply.
     fn send_grab(&self, is_confined: bool) -> Result<()> {
         if is_confined {
             let mask = EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION;
@@ -66,7 +66,7 @@ impl X11Input {
 }
 
 impl WindowInput for X11Input {
-    fn poll(&mut self, events: &mut Vec<Event>) {
+    fn poll(&mut self, events: &mut Vec<InputEvent>) {
         events.extend(self.events.try_iter());
     }
 
@@ -86,7 +86,7 @@ impl WindowInput for X11Input {
 /// Children first, since some window managers copy the title to their frame.
 fn find_window(connection: &RustConnection, from: Window, name: u32, title: &str) -> Option<Window> {
     let children = connection.query_tree(from).ok()?.reply().ok()?.children;
-    // The newest are on top, which is last.
+    // Children are listed bottom to top, and the newest window is on top.
     children.into_iter().rev().find_map(|child| find_window(connection, child, name, title)).or_else(|| {
         let property = connection.get_property(false, from, name, AtomEnum::ANY, 0, 64).ok()?.reply().ok()?;
         (property.value == title.as_bytes()).then_some(from)
@@ -96,5 +96,5 @@ fn find_window(connection: &RustConnection, from: Window, name: u32, title: &str
 /// The letters of the first of the user's layouts. It needs no window.
 #[cfg(not(test))]
 pub(super) fn first_layout() -> Result<super::KeyboardLayout> {
-    Ok(keyboard::Keyboard::fetch(&RustConnection::connect(None)?.0)?.layout(0))
+    Ok(keyboard::Keymap::fetch(&RustConnection::connect(None)?.0)?.layout(0))
 }

@@ -1,4 +1,4 @@
-//! Holds the player's frame cap, or else the display's rate.
+//! Limits the frame rate to the player's cap, or else to the display's rate.
 //!
 //! Vertical sync is asked for, but no platform says whether it is in force. So frames are also limited to the rate
 //! that the display reports. Where it reports none, they are limited to 60 a second unless a probe finds a sync.
@@ -16,19 +16,19 @@ use sync_probe::SyncProbe;
 /// The limit is a little above the display's rate, so that a sync that is in force sets the pace alone.
 const HEADROOM: f32 = 1.02;
 
-pub struct Pacer {
+pub struct FramePacer {
     start: Instant,
-    limiter: Limiter,
+    limiter: FrameLimiter,
     refresh_rates: Receiver<Option<f32>>,
     refresh_hz: Option<f32>,
 }
 
-impl Pacer {
+impl FramePacer {
     pub fn new() -> Self {
         let (_sender, refresh_rates) = mpsc::channel();
         #[cfg(target_os = "linux")]
         refresh_rate::watch(_sender);
-        Self { start: Instant::now(), limiter: Limiter::default(), refresh_rates, refresh_hz: None }
+        Self { start: Instant::now(), limiter: FrameLimiter::default(), refresh_rates, refresh_hz: None }
     }
 
     /// Waits until a frame is due, and returns the time since the last one.
@@ -39,9 +39,9 @@ impl Pacer {
     }
 }
 
-/// The pacer without its clock.
+/// The pacing logic. Time is an argument, so tests need no clock.
 #[derive(Default)]
-struct Limiter {
+struct FrameLimiter {
     last_frame: Duration,
     next_due: Duration,
     extra_delay: Duration,
@@ -49,7 +49,7 @@ struct Limiter {
     logged_hz: Option<f32>,
 }
 
-impl Limiter {
+impl FrameLimiter {
     fn delay(&self, now: Duration) -> Duration {
         self.next_due.saturating_sub(now) + self.extra_delay
     }

@@ -5,7 +5,7 @@ use std::{thread, time::Duration};
 use x11rb::connection::Connection;
 use x11rb::protocol::randr::{ConnectionExt, ModeFlag, ModeInfo};
 
-/// Displays are plugged in and change their modes.
+/// Polled, because displays can be plugged in or change mode.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 /// Virtual displays report rates such as 0 and 1.
 const LEAST_HZ: f32 = 20.0;

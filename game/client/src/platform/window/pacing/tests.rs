@@ -19,7 +19,7 @@ enum Sync {
 
 /// The frames a second, if each takes `work_ms` and every sleep is a little too long.
 fn rate(sync: Sync, work_ms: Range<f32>, cap_hz: Option<u32>, refresh_hz: Option<f32>) -> f32 {
-    let (mut limiter, mut random) = (Limiter::default(), Random::new(1));
+    let (mut limiter, mut random) = (FrameLimiter::default(), Random::new(1));
     let (mut now, mut shown, mut frames) = (0.0, 0.0, 0.0);
     while now < SECONDS {
         let delay = limiter.delay(Duration::from_secs_f64(now)).as_secs_f64();
@@ -73,7 +73,7 @@ fn with_no_sync_frames_keep_to_the_reported_rate() {
 
 #[test]
 fn with_no_sync_and_no_reported_rate_frames_keep_near_60_however_evenly_they_come() {
-    // The frames of a probe run free.
+    // Frames are unlimited during a probe, hence the wide tolerance.
     for work_ms in [QUICK_MS, 4.1..4.2, 6.9..7.0, 8.0..12.0] {
         assert_near(rate(Sync::None, work_ms, None, None), 60.0, 0.07);
     }

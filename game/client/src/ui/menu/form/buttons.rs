@@ -1,7 +1,5 @@
-//! Buttons, in a column or along a panel's foot.
-
-use super::{Form, Row, plates};
-use crate::typeface::DOT;
+use super::{Form, Row, shapes};
+use crate::ui::font::DOT;
 use egui::{Align2, Rect, Sense, pos2, vec2};
 
 pub const HEIGHT: f32 = 44.0;
@@ -12,14 +10,14 @@ impl Form<'_> {
     /// The height that one [`button`](Self::button) takes.
     pub const BUTTON: f32 = HEIGHT + GAP;
 
-    /// As wide as the room. Whether it was pressed.
+    /// A full-width button. Returns whether it was pressed.
     pub fn button(&mut self, text: &str) -> bool {
         let area = self.space(Self::BUTTON);
         let row = self.row(area.with_max_y(area.top() + HEIGHT));
-        self.press(&row, text)
+        self.show_button(&row, text)
     }
 
-    /// Two buttons that are one stop of the focus, in which `chosen` has it. Whether that one was pressed.
+    /// Two buttons that share one tab stop. `chosen` is the focused one. Returns whether it was pressed.
     pub fn pair(&mut self, area: Rect, texts: [&str; 2], chosen: &mut usize) -> bool {
         let stop = self.row(area);
         *chosen = chosen.saturating_add_signed(stop.step()).min(1);
@@ -33,12 +31,12 @@ impl Form<'_> {
             }
             let focused = stop.focused && *chosen == place;
             let row = Row { area, response, focused, command: stop.command.filter(|_| focused) };
-            pressed |= self.press(&row, texts[place]);
+            pressed |= self.show_button(&row, texts[place]);
         }
         pressed
     }
 
-    /// Buttons side by side under the rows. Gives the value of the one that was pressed.
+    /// Buttons side by side under the rows. Returns the value of the one that was pressed.
     pub fn footer<T: Copy>(&mut self, buttons: &[(&str, T)]) -> Option<T> {
         let (first, count) = (self.focus.rows, buttons.len() as f32);
         let pitch =
@@ -48,7 +46,7 @@ impl Form<'_> {
         for (place, &(text, value)) in buttons.iter().enumerate() {
             let corner = pos2(left + pitch * place as f32, self.footer.bottom() - HEIGHT);
             let row = self.row(Rect::from_min_size(corner, vec2(pitch - 2.0 * GAP, HEIGHT)));
-            pressed = pressed.or(self.press(&row, text).then_some(value));
+            pressed = pressed.or(self.show_button(&row, text).then_some(value));
             step += row.step();
         }
         if step != 0 {
@@ -57,18 +55,18 @@ impl Form<'_> {
         pressed
     }
 
-    fn press(&self, row: &Row, text: &str) -> bool {
+    fn show_button(&self, row: &Row, text: &str) -> bool {
         let sunk = if row.response.is_pointer_button_down_on() { DOT } else { 0.0 };
         let area = row.area.translate(vec2(0.0, sunk));
         // While a text field keeps the focus, a button still answers the mouse.
         let lit = row.focused || self.was_in_text && row.response.hovered();
-        let colour = plates::raised(self.painter(), area, lit);
+        let colour = shapes::raised(self.painter(), area, lit);
         let face = area.with_max_y(area.bottom() - DOT);
-        plates::line(self.painter(), face.shrink2(vec2(8.0, 0.0)), Align2::CENTER_CENTER, text, colour);
+        shapes::line(self.painter(), face.shrink2(vec2(8.0, 0.0)), Align2::CENTER_CENTER, text, colour);
         if lit {
-            plates::arrow(self.painter(), face.left_center() + vec2(16.0, 0.0), 1.0, plates::COAL);
-            plates::arrow(self.painter(), face.right_center() - vec2(16.0, 0.0), -1.0, plates::COAL);
+            shapes::arrow(self.painter(), face.left_center() + vec2(16.0, 0.0), 1.0, shapes::DARK_ACCENT);
+            shapes::arrow(self.painter(), face.right_center() - vec2(16.0, 0.0), -1.0, shapes::DARK_ACCENT);
         }
-        self.acted(row.response.clicked() || row.is_confirmed())
+        self.click_if(row.response.clicked() || row.is_confirmed())
     }
 }

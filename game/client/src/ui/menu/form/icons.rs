@@ -1,13 +1,11 @@
-//! Small signs, in whole dots.
-
-use crate::typeface::DOT;
+use crate::ui::font::DOT;
 use egui::{Color32, Painter, Pos2, Rect, Vec2, vec2};
 
 /// Rows of dots, from the top.
-pub type Icon = &'static [&'static str];
+pub type PixelIcon = &'static [&'static str];
 
 #[rustfmt::skip]
-pub const STAR: Icon = &[
+pub const STAR: PixelIcon = &[
     "    #    ",
     "   ###   ",
     "   ###   ",
@@ -19,7 +17,7 @@ pub const STAR: Icon = &[
     " #     # ",
 ];
 #[rustfmt::skip]
-pub const EYE: Icon = &[
+pub const EYE: PixelIcon = &[
     "   #####   ",
     " ##     ## ",
     "#   ###   #",
@@ -29,7 +27,7 @@ pub const EYE: Icon = &[
     "   #####   ",
 ];
 #[rustfmt::skip]
-pub const LOCK: Icon = &[
+pub const LOCK: PixelIcon = &[
     "  ###  ",
     " #   # ",
     " #   # ",
@@ -39,7 +37,7 @@ pub const LOCK: Icon = &[
     "#######",
 ];
 #[rustfmt::skip]
-pub const TICK: Icon = &[
+pub const TICK: PixelIcon = &[
     "      ##",
     "     ###",
     "##  ### ",
@@ -48,7 +46,7 @@ pub const TICK: Icon = &[
     "  ##    ",
 ];
 
-pub fn draw(painter: &Painter, centre: Pos2, icon: Icon, colour: Color32) {
+pub fn draw(painter: &Painter, centre: Pos2, icon: PixelIcon, colour: Color32) {
     let corner = centre.round() - vec2(icon[0].len() as f32, icon.len() as f32) * DOT / 2.0;
     for (y, row) in icon.iter().enumerate() {
         for (x, _) in row.match_indices('#') {

@@ -1,10 +1,10 @@
-//! The keyboard in menus: one command a frame, in the order typed, however slow the frames are.
+//! Queues the keys for menus, so that each frame handles one in the order typed, however slow the frames are.
 
 use egui::{Event, Key};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum MenuKey {
     Up,
     Down,
     Left,
@@ -15,7 +15,7 @@ pub enum Command {
     Back,
 }
 
-impl Command {
+impl MenuKey {
     fn of(event: &Event) -> Option<Self> {
         let &Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
         Some(match key {
@@ -38,14 +38,14 @@ impl Command {
 }
 
 #[derive(Default)]
-pub struct Keyboard {
+pub struct KeyQueue {
     waiting: VecDeque<Event>,
 }
 
-impl Keyboard {
-    /// Gives this frame's command, and leaves egui only the typing that goes before the next one.
-    pub fn next(&mut self, context: &egui::Context, in_text: bool) -> Option<Command> {
-        context.input_mut(|input| self.sort(&mut input.events, in_text))
+impl KeyQueue {
+    /// Returns this frame's menu key, and leaves egui only the text typed before the next one.
+    pub fn next(&mut self, context: &egui::Context, in_text: bool) -> Option<MenuKey> {
+        context.input_mut(|input| self.take_command(&mut input.events, in_text))
     }
 
     /// Drops all that has been typed so far.
@@ -65,17 +65,17 @@ impl Keyboard {
                 Event::Key { key, repeat: true, .. } => Some(key),
                 _ => None,
             };
-            // A held key must neither run through one page after another, nor go on after its release.
-            let is_behind = self.waiting.iter().any(|waiting| Command::of(waiting).is_some());
+            // Drop repeats that would click through several pages, or would still be queued after the key's release.
+            let is_behind = self.waiting.iter().any(|waiting| MenuKey::of(waiting).is_some());
             if repeats.is_none_or(|key| !is_behind && !matches!(key, Key::Enter | Key::Escape | Key::Space)) {
                 self.waiting.push_back(event);
             }
         }
     }
 
-    fn sort(&mut self, events: &mut Vec<Event>, in_text: bool) -> Option<Command> {
+    fn take_command(&mut self, events: &mut Vec<Event>, in_text: bool) -> Option<MenuKey> {
         self.queue(events);
-        let command = |event: &Event| Command::of(event).filter(|command| !(in_text && command.edits_text()));
+        let command = |event: &Event| MenuKey::of(event).filter(|command| !(in_text && command.edits_text()));
         let typing = self.waiting.iter().take_while(|event| command(event).is_none()).count();
         events.extend(self.waiting.drain(..typing));
         if in_text && typing > 0 {
@@ -92,22 +92,20 @@ fn is_typed(event: &Event) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn press(key: Key, repeat: bool) -> Event {
-        Event::Key { key, physical_key: None, pressed: true, repeat, modifiers: Default::default() }
-    }
+    use crate::ui::menu::form::pad::key_event;
 
     #[test]
     fn keys_of_one_slow_frame_take_effect_in_the_order_typed() {
         let text = |text: &str| Event::Text(text.into());
-        let mut events = vec![text("a"), press(Key::Tab, false), text("b"), press(Key::Enter, false)];
-        let mut keyboard = Keyboard::default();
-        let frames = [(); 5].map(|()| (keyboard.sort(&mut events, true), std::mem::take(&mut events)));
+        let mut events = vec![text("a"), key_event(Key::Tab, false), text("b"), key_event(Key::Enter, false)];
+        let mut keyboard = KeyQueue::default();
+        let frames =
+            [(); 5].map(|()| (keyboard.take_command(&mut events, true), std::mem::take(&mut events)));
         let expected = [
             (None, vec![text("a")]),
-            (Some(Command::Down), vec![]),
+            (Some(MenuKey::Down), vec![]),
             (None, vec![text("b")]),
-            (Some(Command::Enter), vec![]),
+            (Some(MenuKey::Enter), vec![]),
             (None, vec![]),
         ];
         assert_eq!(frames, expected);
@@ -115,13 +113,13 @@ mod tests {
 
     #[test]
     fn an_arrow_held_through_a_freeze_does_not_pile_up() {
-        let (mut keyboard, mut events) = (Keyboard::default(), vec![press(Key::ArrowDown, true); 50]);
-        assert_eq!([(); 2].map(|()| keyboard.sort(&mut events, false)), [Some(Command::Down), None]);
+        let (mut keyboard, mut events) = (KeyQueue::default(), vec![key_event(Key::ArrowDown, true); 50]);
+        assert_eq!([(); 2].map(|()| keyboard.take_command(&mut events, false)), [Some(MenuKey::Down), None]);
     }
 
     #[test]
     fn a_held_arrow_repeats_and_a_held_enter_does_not() {
-        let held = |key| Keyboard::default().sort(&mut vec![press(key, true)], false);
-        assert_eq!([held(Key::ArrowRight), held(Key::Enter)], [Some(Command::Right), None]);
+        let held = |key| KeyQueue::default().take_command(&mut vec![key_event(key, true)], false);
+        assert_eq!([held(Key::ArrowRight), held(Key::Enter)], [Some(MenuKey::Right), None]);
     }
 }

@@ -1,42 +1,29 @@
-//! A list that scrolls. It is one stop of the focus, and keeps the arrows until they reach its end.
+//! A scrolling list. It is one tab stop, and Up and Down move within it until they reach its end.
 
-use super::{Command, Form, ROW, plates};
-use crate::hud::{EMBER, TEXT};
-use crate::typeface::DOT;
+use super::{Form, MenuKey, ROW, shapes};
+use crate::ui::font::DOT;
+use crate::ui::hud::{ACCENT, TEXT};
 use egui::{Color32, Event, Rect, Sense, vec2};
 
 const BAR_WIDTH: f32 = 8.0 * DOT;
-const KNOB_WIDTH: f32 = 16.0 * DOT;
-const MAX_KNOBS: usize = 2;
+const BUTTON_WIDTH: f32 = 16.0 * DOT;
+const MAX_BUTTONS: usize = 2;
 
-/// What a page keeps of its list between frames.
+/// A list's selection and scroll position. A page keeps this between frames.
 #[derive(Default)]
-pub struct List {
-    selected: usize,
+pub struct ScrollList {
+    pub selected: usize,
     /// The first line in view.
     top: usize,
-    /// Of the selected line. With `None` the line itself is meant.
-    knob: Option<usize>,
+    /// The focused button of the selected line, or `None` for the line itself.
+    pub button: Option<usize>,
 }
 
-impl List {
-    pub fn selected(&self) -> usize {
-        self.selected
-    }
-
-    /// For when lines have come or gone above the selected one.
-    pub fn select(&mut self, index: usize) {
-        self.selected = index;
-    }
-
-    pub fn knob(&self) -> Option<usize> {
-        self.knob
-    }
-
-    /// Where a knob is, at the end of a line's [`text_area`](Self::text_area).
-    pub fn knob_area(text_area: Rect, knob: usize) -> Rect {
-        let left = text_area.right() - (MAX_KNOBS - knob) as f32 * KNOB_WIDTH + 4.0 * DOT;
-        text_area.with_min_x(left).with_max_x(left + KNOB_WIDTH)
+impl ScrollList {
+    /// The area of a line's button, at the end of its [`text_area`](Self::text_area).
+    pub fn button_area(text_area: Rect, button: usize) -> Rect {
+        let left = text_area.right() - (MAX_BUTTONS - button) as f32 * BUTTON_WIDTH + 4.0 * DOT;
+        text_area.with_min_x(left).with_max_x(left + BUTTON_WIDTH)
     }
 
     /// The part of a line, or of a heading above the list, that text goes in.
@@ -44,37 +31,27 @@ impl List {
         line.with_min_x(line.left() + 28.0).with_max_x(line.right() - BAR_WIDTH - 6.0 * DOT)
     }
 
-    /// Shows `count` lines, at least one, and gives the one that was pressed.
+    /// Shows `count` lines, at least one, and returns the one that was pressed.
+    /// `buttons` gives the number of small buttons at a line's end. Left and Right then choose one instead of paging.
     pub fn show(
         &mut self,
         form: &mut Form,
         area: Rect,
         count: usize,
+        buttons: Option<&dyn Fn(usize) -> usize>,
         draw_line: impl Fn(&Form, usize, Rect, Color32),
     ) -> Option<usize> {
-        self.show_with_knobs(form, area, count, None, draw_line)
-    }
-
-    /// `knobs` says how many small buttons a line ends in. Left and right then choose one, and turn no page.
-    pub fn show_with_knobs(
-        &mut self,
-        form: &mut Form,
-        area: Rect,
-        count: usize,
-        knobs: Option<&dyn Fn(usize) -> usize>,
-        draw_line: impl Fn(&Form, usize, Rect, Color32),
-    ) -> Option<usize> {
-        let knobs_of = |index| knobs.map_or(0, |knobs| knobs(index));
+        let buttons_of = |index| buttons.map_or(0, |buttons| buttons(index));
         let (in_view, last) = (((area.height() / ROW) as usize).clamp(1, count), count - 1);
         self.take_arrows(form, last);
         let row = form.row(area);
-        let pages = if knobs.is_some() { 0 } else { row.step() };
+        let pages = if buttons.is_some() { 0 } else { row.step() };
         self.selected = self.selected.saturating_add_signed(pages * in_view as isize).min(last);
-        let place = self.knob.map_or(0, |knob| knob + 1).saturating_add_signed(row.step());
-        self.knob = place.min(knobs_of(self.selected)).checked_sub(1);
+        let place = self.button.map_or(0, |button| button + 1).saturating_add_signed(row.step());
+        self.button = place.min(buttons_of(self.selected)).checked_sub(1);
         self.top =
             self.top.clamp((self.selected + 1).saturating_sub(in_view), self.selected).min(count - in_view);
-        plates::sunken(form.painter(), area, false);
+        shapes::sunken(form.painter(), area, false);
         let (lines, bar) = area.split_left_right_at_x(area.right() - BAR_WIDTH - 2.0 * DOT);
         let top = self.top;
         if count > in_view {
@@ -89,47 +66,52 @@ impl List {
         let mut pressed = row.is_confirmed().then_some(self.selected);
         for (place, index) in (self.top..self.top + in_view).enumerate() {
             let line = Rect::from_min_size(area.min + vec2(0.0, place as f32 * ROW), vec2(area.width(), ROW));
-            let plate = if count > in_view { line.with_max_x(lines.right()) } else { line }.shrink(2.0 * DOT);
-            let response = form.clickable(plate, Sense::CLICK);
+            let panel = if count > in_view { line.with_max_x(lines.right()) } else { line }.shrink(2.0 * DOT);
+            let response = form.clickable(panel, Sense::CLICK);
             if response.clicked() || response.hovered() && follows_mouse {
                 let pointer = response.interact_pointer_pos().or(response.hover_pos());
-                let is_under = |&knob: &usize| {
-                    pointer.is_some_and(|at| Self::knob_area(Self::text_area(line), knob).contains(at))
+                let is_under = |&button: &usize| {
+                    pointer.is_some_and(|at| Self::button_area(Self::text_area(line), button).contains(at))
                 };
-                (self.selected, self.knob) = (index, (0..knobs_of(index)).find(is_under));
+                (self.selected, self.button) = (index, (0..buttons_of(index)).find(is_under));
             }
             pressed = pressed.or(response.clicked().then_some(index));
             let mut colour = TEXT;
             if row.focused && index == self.selected {
-                colour = plates::raised(form.painter(), plate.expand(DOT), true);
-                plates::arrow(form.painter(), plate.left_center() + vec2(12.0, 0.0), 1.0, plates::COAL);
+                colour = shapes::raised(form.painter(), panel.expand(DOT), true);
+                shapes::arrow(
+                    form.painter(),
+                    panel.left_center() + vec2(12.0, 0.0),
+                    1.0,
+                    shapes::DARK_ACCENT,
+                );
             }
             draw_line(form, index, Self::text_area(line), colour);
         }
-        form.acted(pressed.is_some());
+        form.click_if(pressed.is_some());
         pressed
     }
 
     /// The form has already moved the focus by one stop. This undoes that while the list has lines that way.
     fn take_arrows(&mut self, form: &mut Form, last: usize) {
         let (stop, was_here) = (form.focus.rows, form.came_from == form.focus.rows);
-        if matches!(form.command, Some(Command::Up | Command::Down)) {
-            self.knob = None;
+        if matches!(form.command, Some(MenuKey::Up | MenuKey::Down)) {
+            self.button = None;
         }
         match form.command {
-            Some(Command::Down) if was_here && self.selected < last => {
+            Some(MenuKey::Down) if was_here && self.selected < last => {
                 (self.selected, form.focus.row) = (self.selected + 1, stop);
             }
-            Some(Command::Up) if was_here && self.selected > 0 => {
+            Some(MenuKey::Up) if was_here && self.selected > 0 => {
                 (self.selected, form.focus.row) = (self.selected - 1, stop);
             }
-            Some(Command::Down) if form.focus.row == stop => self.selected = 0,
-            Some(Command::Up) if form.focus.row == stop => self.selected = last,
+            Some(MenuKey::Down) if form.focus.row == stop => self.selected = 0,
+            Some(MenuKey::Up) if form.focus.row == stop => self.selected = last,
             _ => {}
         }
     }
 
-    /// By the wheel and by the bar, which it also draws. The selection stays in view.
+    /// Scrolls by the wheel and the scroll bar, and draws the bar. The selection stays in view.
     fn scroll(&mut self, form: &mut Form, bar: Rect, in_view: usize, count: usize) {
         let notches = form.ui.input(|input| {
             let turns = input.events.iter().map(|event| match event {
@@ -147,9 +129,9 @@ impl List {
         self.top = dragged.unwrap_or(self.top.saturating_add_signed(notches)).min(hidden);
         self.selected = self.selected.clamp(self.top, self.top + in_view - 1);
         let drop = ((bar.height() - height) * self.top as f32 / hidden as f32).round();
-        plates::notched(form.painter(), bar, plates::IRON.gamma_multiply(0.5));
+        shapes::notched(form.painter(), bar, shapes::IRON.gamma_multiply(0.5));
         let thumb = Rect::from_min_size(bar.min + vec2(0.0, drop), vec2(bar.width(), height));
         let is_held = response.hovered() || response.dragged();
-        plates::notched(form.painter(), thumb, if is_held { EMBER } else { plates::IRON_EDGE });
+        shapes::notched(form.painter(), thumb, if is_held { ACCENT } else { shapes::IRON_EDGE });
     }
 }

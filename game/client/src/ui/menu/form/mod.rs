@@ -1,71 +1,71 @@
-//! A page of rows that keyboard, mouse and gamepad work alike. One row has the focus.
+//! An immediate-mode form: rows of widgets that the keyboard, the mouse and a gamepad can all operate.
 
 mod buttons;
 mod focus;
 pub mod icons;
-mod keyboard;
+mod key_queue;
 mod list;
-mod pad;
+pub mod pad;
 mod panel;
-pub mod plates;
 mod rows;
 mod screen_keyboard;
+pub mod shapes;
 
-pub use focus::{Focus, Row};
-pub use keyboard::{Command, Keyboard};
-pub use list::List;
+pub use focus::{FormFocus, Row};
+pub use key_queue::{KeyQueue, MenuKey};
+pub use list::ScrollList;
 pub use pad::PadNavigation;
 pub use panel::draw_panel;
 
-use crate::audio::Speakers;
-use crate::hud::{DANGER, DIM, EMBER};
-use crate::input::{Labels, Switch};
-use crate::typeface::{BODY, DOT};
+use crate::audio::AudioPlayer;
+use crate::input::{InputCode, Labels};
+use crate::ui::font::BODY;
+use crate::ui::hud::{ACCENT, DANGER, DIM};
 use egui::{Align2, Color32, Id, LayerId, Order, Painter, Rect, Response, Sense, Ui, UiBuilder, Vec2, vec2};
 
 pub const ROW: f32 = 40.0;
 const FOOTER: f32 = BODY + 14.0 + buttons::HEIGHT;
 
-/// What every page is shown with.
-pub struct Console<'a> {
+/// What a menu page needs to draw itself and read input.
+pub struct MenuContext<'a> {
     pub context: &'a egui::Context,
-    pub keyboard: &'a mut Keyboard,
-    pub speakers: &'a Speakers,
+    pub keys: &'a mut KeyQueue,
+    pub audio: &'a AudioPlayer,
     pub labels: &'a Labels,
     /// The first key or button that went down in this frame.
-    pub pressed: Option<Switch>,
+    pub pressed: Option<InputCode>,
 }
 
 pub struct Form<'a> {
     ui: Ui,
-    focus: &'a mut Focus,
-    speakers: &'a Speakers,
+    focus: &'a mut FormFocus,
+    audio: &'a AudioPlayer,
     pub labels: &'a Labels,
-    command: Option<Command>,
+    command: Option<MenuKey>,
     /// The row that had the focus before this frame's command.
     came_from: usize,
     /// While a text field has the focus, a passing mouse leaves it there.
     was_in_text: bool,
-    inert: bool,
+    is_disabled: bool,
     footer: Rect,
-    remark: Option<(String, Color32)>,
-    /// The room left for rows.
+    status: Option<(String, Color32)>,
+    /// The area that is left for rows.
     pub room: Rect,
 }
 
 impl<'a> Form<'a> {
-    /// Rows straight on the scenery.
-    pub fn bare(console: &'a mut Console, name: &str, focus: &'a mut Focus, room: Rect) -> Self {
-        let (context, was_in_text, came_from) = (console.context, focus.in_text, focus.row);
+    /// A form with no panel behind it.
+    pub fn bare(gui: &'a mut MenuContext, name: &str, focus: &'a mut FormFocus, room: Rect) -> Self {
+        let (context, was_in_text, came_from) = (gui.context, focus.in_text, focus.row);
         let (rows, mut command) = (std::mem::take(&mut focus.rows), None);
         // What a key means depends on the rows, which are not known in a page's first frame.
         if rows == 0 {
-            console.keyboard.collect(context);
+            gui.keys.collect(context);
         } else {
-            command = console.keyboard.next(context, was_in_text);
+            command = gui.keys.next(context, was_in_text);
             focus.row = match command {
-                Some(Command::Up) => focus.row + rows - 1,
-                Some(Command::Down) => focus.row + 1,
+                Some(MenuKey::Up) => focus.row + rows - 1,
+                Some(MenuKey::Down) => focus.row + 1,
                 _ => focus.row,
             } % rows;
         }
@@ -80,40 +80,32 @@ impl<'a> Form<'a> {
         Self {
             ui,
             focus,
-            speakers: console.speakers,
-            labels: console.labels,
+            audio: gui.audio,
+            labels: gui.labels,
             command,
             came_from,
             was_in_text,
-            inert: false,
+            is_disabled: false,
             footer,
-            remark: None,
+            status: None,
             room,
         }
     }
 
-    /// On a panel, with `size` for its rows if the window allows, and under them a remark and buttons.
-    pub fn panel(console: &'a mut Console, heading: &str, focus: &'a mut Focus, size: Vec2) -> Self {
-        Self::framed(console, heading, focus, size, FOOTER)
+    /// A form on a panel, with a status line and buttons below. The rows get `size` if the window allows.
+    pub fn panel(gui: &'a mut MenuContext, heading: &str, focus: &'a mut FormFocus, size: Vec2) -> Self {
+        Self::framed(gui, heading, focus, size, FOOTER)
     }
 
-    pub fn panel_without_buttons(
-        console: &'a mut Console,
+    /// Like [`Self::panel`], with `footer` points under the rows.
+    pub fn framed(
+        gui: &'a mut MenuContext,
         heading: &str,
-        focus: &'a mut Focus,
-        size: Vec2,
-    ) -> Self {
-        Self::framed(console, heading, focus, size, BODY + 2.0 * DOT)
-    }
-
-    fn framed(
-        console: &'a mut Console,
-        heading: &str,
-        focus: &'a mut Focus,
+        focus: &'a mut FormFocus,
         size: Vec2,
         footer: f32,
     ) -> Self {
-        let mut form = Self::bare(console, heading, focus, Rect::ZERO);
+        let mut form = Self::bare(gui, heading, focus, Rect::ZERO);
         let inside = draw_panel(form.painter(), heading, size + vec2(0.0, footer));
         (form.room, form.footer) = inside.split_top_bottom_at_y(inside.bottom() - footer);
         form
@@ -123,22 +115,22 @@ impl<'a> Form<'a> {
         self.ui.painter()
     }
 
-    /// From here on it ignores keyboard and mouse.
-    pub fn make_inert(&mut self) {
-        (self.inert, self.command) = (true, None);
+    /// Makes the form ignore the keyboard and the mouse for the rest of this frame.
+    pub fn disable(&mut self) {
+        (self.is_disabled, self.command) = (true, None);
     }
 
     /// Whether Esc was pressed.
-    pub fn went_back(&self) -> bool {
-        self.acted(self.command == Some(Command::Back))
+    pub fn back_pressed(&self) -> bool {
+        self.click_if(self.command == Some(MenuKey::Back))
     }
 
     /// Whether Ctrl+C or its like was pressed outside a text field.
     pub fn is_copy_asked(&self) -> bool {
-        self.acted(!self.was_in_text && self.ui.input(|input| input.events.contains(&egui::Event::Copy)))
+        self.click_if(!self.was_in_text && self.ui.input(|input| input.events.contains(&egui::Event::Copy)))
     }
 
-    /// Takes the next `height` of the room, for something that cannot have the focus.
+    /// Reserves the next `height` of the area, for something that cannot have the focus.
     pub fn space(&mut self, height: f32) -> Rect {
         let (taken, left) = self.room.split_top_bottom_at_y(self.room.top() + height);
         self.room = left;
@@ -150,12 +142,12 @@ impl<'a> Form<'a> {
         self.focus.row + 1 == self.focus.rows
     }
 
-    /// Explains whichever has the focus of the buttons that were added last.
+    /// Sets a hint for each of the buttons that were added last. The focused one's is shown.
     pub fn hint_buttons(&mut self, texts: &[&str]) {
         if let Some(text) =
             (self.focus.row + texts.len()).checked_sub(self.focus.rows).and_then(|it| texts.get(it))
         {
-            self.remark(text);
+            self.status(text);
         }
     }
 
@@ -167,68 +159,69 @@ impl<'a> Form<'a> {
     /// Explains the row that was added last, while it has the focus.
     pub fn hint(&mut self, text: &str) {
         if self.is_on_last_row() {
-            self.remark(text);
+            self.status(text);
         }
     }
 
-    /// The line under the rows. The last one given is shown.
-    pub fn remark(&mut self, text: &str) {
-        self.remark = Some((text.into(), DIM));
+    /// Sets the status line under the rows. The last call in a frame wins.
+    pub fn status(&mut self, text: &str) {
+        self.status = Some((text.into(), DIM));
     }
 
-    pub fn announce(&mut self, news: &str) {
-        self.remark = Some((news.into(), EMBER));
+    pub fn status_notice(&mut self, news: &str) {
+        self.status = Some((news.into(), ACCENT));
     }
 
-    pub fn complain(&mut self, problem: &str) {
-        self.remark = Some((problem.into(), DANGER));
+    pub fn status_error(&mut self, problem: &str) {
+        self.status = Some((problem.into(), DANGER));
     }
 
-    /// Makes `area` the next stop of the focus.
+    /// Makes `area` the next tab stop.
     pub fn row(&mut self, area: Rect) -> Row {
-        self.stop(area, !self.was_in_text)
+        self.tab_stop(area, !self.was_in_text)
     }
 
-    /// Something to click that is no stop of the focus, or is only a part of one.
+    /// A clickable area that is not a tab stop of its own.
     pub fn clickable(&mut self, area: Rect, sense: Sense) -> Response {
         let id = self.ui.next_auto_id();
         self.ui.skip_ahead_auto_ids(1);
-        self.ui.interact(area, id, if self.inert { Sense::hover() } else { sense })
+        self.ui.interact(area, id, if self.is_disabled { Sense::hover() } else { sense })
     }
 
-    /// Passes `happened` on, with a click to hear if it did.
-    pub fn acted(&self, happened: bool) -> bool {
+    /// Plays the click sound if `happened`, and returns `happened`.
+    pub fn click_if(&self, happened: bool) -> bool {
         if happened {
-            self.speakers.click();
+            self.audio.click();
         }
         happened
     }
 
     /// Only a mouse that moves takes the focus from the keyboard, and not while it drags.
     pub fn mouse_moved(&self) -> bool {
-        !self.inert && self.ui.input(|input| input.pointer.delta() != Vec2::ZERO && !input.pointer.any_down())
+        !self.is_disabled
+            && self.ui.input(|input| input.pointer.delta() != Vec2::ZERO && !input.pointer.any_down())
     }
 
-    fn stop(&mut self, area: Rect, follows_mouse: bool) -> Row {
+    fn tab_stop(&mut self, area: Rect, follows_mouse: bool) -> Row {
         let index = self.focus.rows;
         self.focus.rows += 1;
         // Without egui's own focus, which would act on Enter and the arrows a second time.
         let response = self.clickable(area, Sense::CLICK);
-        let pressed = !self.inert && self.ui.input(|input| input.pointer.any_pressed());
+        let pressed = !self.is_disabled && self.ui.input(|input| input.pointer.any_pressed());
         let had_focus = self.focus.row == index;
         if response.contains_pointer() && (pressed || follows_mouse && self.mouse_moved()) {
             self.focus.row = index;
         }
-        let command = self.command.take_if(|command| had_focus && *command != Command::Back);
+        let command = self.command.take_if(|command| had_focus && *command != MenuKey::Back);
         Row { area, response, focused: self.focus.row == index, command }
     }
 }
 
 impl Drop for Form<'_> {
     fn drop(&mut self) {
-        if let Some((text, colour)) = &self.remark {
+        if let Some((text, colour)) = &self.status {
             let area = self.footer.with_max_y(self.footer.top() + BODY + 12.0);
-            plates::line(self.painter(), area, Align2::CENTER_CENTER, text, *colour);
+            shapes::line(self.painter(), area, Align2::CENTER_CENTER, text, *colour);
         }
     }
 }

@@ -1,8 +1,6 @@
-//! A keyboard on the screen, for typing with a gamepad.
-
-use super::{pad::press, plates};
+use super::{pad::key_event, shapes};
 use crate::input::Direction;
-use crate::typeface::DOT;
+use crate::ui::font::DOT;
 use egui::{Align2, Event, Key, Painter, Rect, Vec2, vec2};
 
 const COLUMNS: usize = 12;
@@ -25,7 +23,7 @@ pub(super) struct ScreenKeyboard {
 }
 
 impl ScreenKeyboard {
-    /// Round and round.
+    /// Moves the selection, wrapping at the edges.
     pub fn step(&mut self, direction: Direction) {
         let (rows, width) = (ROWS.len() + 1, if self.row == ROWS.len() { COLUMNS_PER_WIDE_KEY } else { 1 });
         match direction {
@@ -40,8 +38,8 @@ impl ScreenKeyboard {
         match self.label(self.row, self.column) {
             "Shift" => self.is_shifted ^= true,
             "Space" => return Some(Event::Text(" ".into())),
-            "Erase" => return Some(press(Key::Backspace, false)),
-            "Enter" => return Some(press(Key::Enter, false)),
+            "Erase" => return Some(key_event(Key::Backspace, false)),
+            "Enter" => return Some(key_event(Key::Enter, false)),
             letter => return Some(Event::Text(letter.into())),
         }
         None
@@ -60,15 +58,15 @@ impl ScreenKeyboard {
         let [below, above] = [Align2::CENTER_BOTTOM, Align2::CENTER_TOP]
             .map(|it| it.align_size_within_rect(size, screen.shrink(6.0 * DOT)));
         let area = if field.is_some_and(|it| it.intersects(below)) { above } else { below };
-        plates::sunken(painter, area.expand(3.0 * DOT), true);
+        shapes::sunken(painter, area.expand(3.0 * DOT), true);
         for row in 0..=ROWS.len() {
             let width = if row == ROWS.len() { COLUMNS_PER_WIDE_KEY } else { 1 };
             for column in (0..COLUMNS).step_by(width) {
                 let corner = area.min + CELL * vec2(column as f32, row as f32);
                 let key = Rect::from_min_size(corner, CELL * vec2(width as f32, 1.0)).shrink(DOT);
                 let colour =
-                    plates::raised(painter, key, (row, column / width) == (self.row, self.column / width));
-                plates::line(painter, key, Align2::CENTER_CENTER, self.label(row, column), colour);
+                    shapes::raised(painter, key, (row, column / width) == (self.row, self.column / width));
+                shapes::line(painter, key, Align2::CENTER_CENTER, self.label(row, column), colour);
             }
         }
     }

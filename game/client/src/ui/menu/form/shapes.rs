@@ -1,15 +1,13 @@
-//! The shapes that menus are built of, in whole dots.
+pub use crate::ui::hud::{INK, IRON};
 
-pub use crate::hud::{INK, IRON};
-
-use crate::hud::{EMBER, TEXT};
-use crate::typeface::{BODY, DOT};
+use crate::ui::font::{BODY, DOT};
+use crate::ui::hud::{ACCENT, TEXT};
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, text::LayoutJob, vec2};
 
-pub const WELL: Color32 = Color32::from_rgb(0x0d, 0x0b, 0x15);
+pub const INSET: Color32 = Color32::from_rgb(0x0d, 0x0b, 0x15);
 pub const IRON_EDGE: Color32 = Color32::from_rgb(0x58, 0x5d, 0x7a);
 pub const GLOW: Color32 = Color32::from_rgb(0x3d, 0x25, 0x22);
-pub const COAL: Color32 = Color32::from_rgb(0x8a, 0x42, 0x1c);
+pub const DARK_ACCENT: Color32 = Color32::from_rgb(0x8a, 0x42, 0x1c);
 
 /// A rectangle without its corner dots.
 pub fn notched(painter: &Painter, area: Rect, colour: Color32) {
@@ -17,10 +15,12 @@ pub fn notched(painter: &Painter, area: Rect, colour: Color32) {
     painter.rect_filled(area.shrink2(vec2(0.0, DOT)), 0, colour);
 }
 
-/// A raised plate of iron, which glows while it is `lit`. Gives the colour that reads on it.
+/// A raised button face, highlighted while `lit`. Returns the text colour to use on it.
 pub fn raised(painter: &Painter, area: Rect, lit: bool) -> Color32 {
     let (top, face, bottom, text) = match lit {
-        true => (Color32::from_rgb(0xff, 0xdc, 0x8a), EMBER, COAL, Color32::from_rgb(0x2a, 0x10, 0x06)),
+        true => {
+            (Color32::from_rgb(0xff, 0xdc, 0x8a), ACCENT, DARK_ACCENT, Color32::from_rgb(0x2a, 0x10, 0x06))
+        }
         false => (IRON_EDGE, IRON, Color32::from_rgb(0x20, 0x1c, 0x2d), TEXT),
     };
     notched(painter, area, INK);
@@ -35,10 +35,10 @@ pub fn raised(painter: &Painter, area: Rect, lit: bool) -> Color32 {
     text
 }
 
-/// A hollow for text, a bar or a picture.
+/// An inset background for text, a bar or a picture.
 pub fn sunken(painter: &Painter, area: Rect, lit: bool) {
-    notched(painter, area, if lit { EMBER } else { IRON });
-    painter.rect_filled(area.shrink(DOT), 0, WELL);
+    notched(painter, area, if lit { ACCENT } else { IRON });
+    painter.rect_filled(area.shrink(DOT), 0, INSET);
 }
 
 /// A triangle that points right for a `direction` of 1, and left for -1.
@@ -55,7 +55,7 @@ pub fn line(painter: &Painter, area: Rect, anchor: Align2, text: &str, colour: C
     paragraph(painter, Rect::from_center_size(area.center(), vec2(area.width(), BODY)), anchor, text, colour);
 }
 
-/// As many lines as fit in `area`. Gives the room that they took.
+/// As many lines as fit in `area`. Returns the room that they took.
 pub fn paragraph(painter: &Painter, area: Rect, anchor: Align2, text: &str, colour: Color32) -> Rect {
     let mut job = LayoutJob::simple(text.into(), FontId::proportional(BODY), colour, area.width());
     job.wrap.max_rows = ((area.height() / BODY) as usize).max(1);

@@ -1,18 +1,17 @@
-//! The Join page.
-
-mod lines;
-mod listing;
+mod browser;
 mod password;
+mod rows;
 mod table;
 
-use super::form::{Console, Focus, Form, ROW};
-use super::{Outcome, Start, waiting};
-use crate::launch::Role;
-use crate::servers::{QuickMatch, Step};
+use super::form::{Form, FormFocus, MenuContext, ROW};
+use super::{PageOutcome, StartRequest, waiting};
+use crate::session::LaunchMode;
+use crate::session::server_list::{QuickMatchSearch, SearchStep};
 use crate::settings::Settings;
-use cinderkeep_quic::internal::{AddressError, Destination, MAX_ADDRESS_BYTES, ServerAddress};
+use browser::{BrowserChoice, ServerBrowser};
+use cinderkeep_quic::internal::{AddressError, MAX_ADDRESS_BYTES, ServerAddress};
+use cinderkeep_session::Destination;
 use egui::vec2;
-use listing::{Listing, Pick};
 use password::Password;
 
 /// More than an address may have, so that a long paste is refused and not cut.
@@ -24,7 +23,7 @@ const HEIGHT_BESIDE_LINES: f32 = 320.0;
 const PASSWORD_ROW: usize = 1;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Button {
+enum JoinButton {
     Join,
     Spectate,
     QuickMatch,
@@ -32,113 +31,99 @@ enum Button {
 }
 
 pub struct JoinPage {
-    focus: Focus,
+    focus: FormFocus,
     address: String,
-    /// The field's text as it was last read, and its plain form.
+    /// The address field's text when it was last parsed, and its normalised form.
     parsed: (String, Result<String, AddressError>),
     password: Password,
-    /// Whether the player has tried to join what is no address.
+    /// Whether the player has tried to join an invalid address.
     shows_problem: bool,
     is_new: bool,
-    listing: Listing,
-    /// A line of the list that needs a password, for as long as its address is in the field.
-    picked: Option<Start>,
+    browser: ServerBrowser,
+    /// The chosen row, if it needs a password. Kept while its address is in the field.
+    picked: Option<StartRequest>,
     asks_for_password: bool,
-    search: Option<QuickMatch>,
+    pub search: Option<QuickMatchSearch>,
 }
 
 impl JoinPage {
     pub fn new(settings: &Settings, password: &str) -> Self {
         Self {
-            focus: Focus::default(),
+            focus: FormFocus::default(),
             address: settings.recent_servers.first().cloned().unwrap_or_default(),
             password: Password::new(password),
             parsed: (String::new(), Err(AddressError::NoHost)),
             shows_problem: false,
             is_new: true,
-            listing: Listing::open(),
+            browser: ServerBrowser::open(),
             picked: None,
             asks_for_password: false,
             search: None,
         }
     }
 
-    pub fn quick_match(&mut self, pool: Option<String>) {
-        self.search = Some(QuickMatch::new(pool));
-    }
-
-    pub fn is_searching(&self) -> bool {
-        self.search.is_some()
-    }
-
-    /// Whether quick match had chosen the server that could not be joined, and goes on.
-    pub fn tries_another(&mut self, reason: &str) -> bool {
-        self.search.as_mut().map(|search| search.note_refusal(reason)).is_some()
-    }
-
-    pub fn give_up(&mut self) {
-        self.search = None;
-    }
-
-    pub fn show(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
-        self.listing.tend(settings);
-        if self.is_searching() {
-            return self.show_search(console);
+    pub fn show(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<PageOutcome> {
+        self.browser.update(settings);
+        if self.search.is_some() {
+            return self.show_search(gui);
         }
-        let outcome = self.show_form(console, settings);
+        let outcome = self.show_form(gui, settings);
         if std::mem::take(&mut self.asks_for_password) {
-            self.focus.move_to(PASSWORD_ROW);
+            self.focus.row = PASSWORD_ROW;
         }
         outcome
     }
 
-    fn show_search(&mut self, console: &mut Console) -> Option<Outcome> {
-        if waiting(console, "Quick match", "Looking for the best server", None) {
-            self.give_up();
+    fn show_search(&mut self, gui: &mut MenuContext) -> Option<PageOutcome> {
+        if waiting(gui, "Quick match", "Looking for the best server", None) {
+            self.search = None;
         }
-        let directory = &self.listing.directory;
-        match self.search.as_mut()?.step(&directory.servers, directory.age()) {
-            Step::Wait => None,
-            Step::Join { address, pool } => {
+        let server_list = &self.browser.server_list;
+        match self.search.as_mut()?.step(&server_list.servers, server_list.age()) {
+            SearchStep::Wait => None,
+            SearchStep::Join { address, pool } => {
                 let destination = Destination::QuickMatch(Some(pool));
-                Some(Outcome::Start(Start { destination, ..Start::new(Role::Join(address)) }))
+                Some(PageOutcome::Start(StartRequest {
+                    destination,
+                    ..StartRequest::new(LaunchMode::Join(address))
+                }))
             }
-            Step::GiveUp(reason) => self.search.take().map(|_| Outcome::NoMatch(reason)),
+            SearchStep::GiveUp(reason) => self.search.take().map(|_| PageOutcome::NoMatch(reason)),
         }
     }
 
-    fn show_form(&mut self, console: &mut Console, settings: &mut Settings) -> Option<Outcome> {
-        let lines = ((console.context.screen_rect().height() - HEIGHT_BESIDE_LINES) / ROW).floor();
-        let table_height = listing::HEADING + lines.clamp(*LINES.start(), *LINES.end()) * ROW;
+    fn show_form(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<PageOutcome> {
+        let lines = ((gui.context.screen_rect().height() - HEIGHT_BESIDE_LINES) / ROW).floor();
+        let table_height = browser::HEADING + lines.clamp(*LINES.start(), *LINES.end()) * ROW;
         let mut form =
-            Form::panel(console, "Join a match", &mut self.focus, vec2(WIDTH, 2.0 * ROW + table_height));
+            Form::panel(gui, "Join a match", &mut self.focus, vec2(WIDTH, 2.0 * ROW + table_height));
         if std::mem::take(&mut self.is_new) {
             form.select_text("Address", &self.address);
         }
         let mut joins = form.text("Address", &mut self.address, "host or host:port", MAX_ADDRESS_CHARACTERS);
         form.hint("A host sees it on the Host page, and on pressing Esc");
         if self.parsed.0 != self.address {
-            (self.parsed, self.shows_problem) = ((self.address.clone(), plain(&self.address)), false);
+            (self.parsed, self.shows_problem) = ((self.address.clone(), normalise(&self.address)), false);
         }
         let address = self.parsed.1.as_ref();
-        // Not while it is being typed, when its beginning may be a stranger's address.
+        // Do not query an address while it is being typed: its first part may be a stranger's address.
         if !form.is_on_last_row() {
-            self.listing.directory.typed = address.ok().cloned();
+            self.browser.server_list.typed = address.ok().cloned();
         }
         joins |= form.password(&mut self.password.text);
         form.hint("Only if the host has set one. It is never saved");
-        self.picked.take_if(|start| !address.is_ok_and(|it| start.role == Role::Join(it.clone())));
+        self.picked.take_if(|start| !address.is_ok_and(|it| start.role == LaunchMode::Join(it.clone())));
         if self.picked.is_some() && form.is_on_last_row() {
-            form.announce("This server needs a password. Type it to join");
+            form.status_notice("This server needs a password. Type it to join");
         }
         let area = form.space(table_height);
-        let pick = self.listing.show(&mut form, area, settings);
+        let pick = self.browser.show(&mut form, area, settings);
         let is_in_list = form.is_on_last_row();
         let buttons = [
-            ("Join", Button::Join),
-            ("Spectate", Button::Spectate),
-            ("Quick match", Button::QuickMatch),
-            ("Back", Button::Back),
+            ("Join", JoinButton::Join),
+            ("Spectate", JoinButton::Spectate),
+            ("Quick match", JoinButton::QuickMatch),
+            ("Back", JoinButton::Back),
         ];
         let button = form.footer(&buttons);
         form.hint_buttons(&[
@@ -147,25 +132,26 @@ impl JoinPage {
             "Finds you opponents on the best of the known servers",
             "",
         ]);
-        if form.went_back() || button == Some(Button::Back) {
-            return Some(Outcome::Back);
+        if form.back_pressed() || button == Some(JoinButton::Back) {
+            return Some(PageOutcome::Back);
         }
         match pick {
-            Some(Pick::Open(way)) => return Some(Outcome::Open(way)),
-            Some(Pick::Enter { line, spectate }) => {
-                let address = plain(&line.address).unwrap_or(line.address);
-                let role = Role::Join(address.clone());
-                let start = Start { spectate, destination: line.destination, ..Start::new(role) };
-                if !line.needs_password {
-                    return Some(Outcome::Start(start));
+            Some(BrowserChoice::Open(button)) => return Some(PageOutcome::Open(button)),
+            Some(BrowserChoice::Enter { row, spectate }) => {
+                let address = normalise(&row.address).unwrap_or(row.address);
+                let role = LaunchMode::Join(address.clone());
+                let start =
+                    StartRequest { spectate, destination: row.destination, ..StartRequest::new(role) };
+                if !row.needs_password {
+                    return Some(PageOutcome::Start(start));
                 }
-                // Even with a password in its field, which may be meant for another server.
+                // Ask even if the field holds a password, because that may be meant for another server.
                 self.password.ask_for(&address);
                 (self.address, self.picked, self.asks_for_password) = (address, Some(start), true);
                 return None;
             }
-            None if button == Some(Button::QuickMatch) => {
-                self.search = Some(QuickMatch::new(None));
+            None if button == Some(JoinButton::QuickMatch) => {
+                self.search = Some(QuickMatchSearch::new(None));
                 return None;
             }
             None => {}
@@ -176,7 +162,7 @@ impl JoinPage {
             Ok(address) => address,
             Err(_) if !self.shows_problem => return None,
             Err(problem) => {
-                form.complain(&match self.address.trim() {
+                form.status_error(&match self.address.trim() {
                     "" => "Type the address of the server to join".into(),
                     _ => format!("Not an address: {problem}"),
                 });
@@ -184,14 +170,15 @@ impl JoinPage {
             }
         };
         joins.then(|| {
-            let start = self.picked.clone().unwrap_or_else(|| Start::new(Role::Join(address.into())));
-            let spectate = button.map_or(start.spectate, |button| button == Button::Spectate);
-            Outcome::Start(Start { password: self.password.send_to(address), spectate, ..start })
+            let start =
+                self.picked.clone().unwrap_or_else(|| StartRequest::new(LaunchMode::Join(address.into())));
+            let spectate = button.map_or(start.spectate, |button| button == JoinButton::Spectate);
+            PageOutcome::Start(StartRequest { password: self.password.send_to(address), spectate, ..start })
         })
     }
 }
 
 /// The one spelling under which a server is listed and remembered.
-fn plain(address: &str) -> Result<String, AddressError> {
+fn normalise(address: &str) -> Result<String, AddressError> {
     address.parse().map(|it: ServerAddress| it.to_string())
 }

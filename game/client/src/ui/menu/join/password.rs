@@ -1,4 +1,4 @@
-//! The text of the Join page's password field, and whose it is.
+//! The Join page's password field, which never offers one server's password to another.
 
 pub struct Password {
     pub text: String,
@@ -16,7 +16,7 @@ impl Password {
         self.text.clone()
     }
 
-    /// Forgets another server's password, which Enter would send and typing would only add to.
+    /// Clears the field if it was last sent to another server, so that Enter does not send it to this one.
     pub fn ask_for(&mut self, address: &str) {
         if self.sent_to.take_if(|other| other != address).is_some() {
             self.text.clear();

@@ -1,15 +1,15 @@
-//! What the list says: a line for each server, and under it its rooms and pools.
+//! The server browser's rows: one for each server, followed by its rooms and pools.
 
-use crate::servers::{Answer, Known, Report, Source};
-use crate::wording::capitalised;
-use cinderkeep_quic::internal::{Destination, PoolStatus, RoomStatus};
+use crate::common::text::capitalised;
+use crate::session::server_list::{AddressSource, QueryState, ServerEntry, ServerReply};
+use cinderkeep_session::{Destination, PoolStatus, RoomStatus};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Line {
+pub struct ServerRow {
     pub address: String,
-    /// `Any` on a server's own line.
+    /// `Any` on a server's own row.
     pub destination: Destination,
     pub name: String,
     pub map: String,
@@ -17,32 +17,32 @@ pub struct Line {
     pub players: String,
     pub ping: Option<Duration>,
     pub lag_compensation: Option<bool>,
-    pub state: State,
+    pub state: RowState,
     pub needs_password: bool,
     pub is_favourite: bool,
-    /// For the remark under the list.
+    /// The text for the status line under the list.
     pub about: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum State {
+pub enum RowState {
     #[default]
     Open,
     Full,
-    Awaited,
-    /// It may be tried all the same.
-    Silent,
-    /// It is known to let nobody in. In a word or two.
-    Shut(&'static str),
+    Pending,
+    /// The player may still try to join.
+    NoAnswer,
+    /// The server admits nobody. The text says why in a word or two.
+    Closed(&'static str),
 }
 
-impl Line {
+impl ServerRow {
     pub fn is_server(&self) -> bool {
         self.destination == Destination::Any
     }
 
-    /// The eye, and then the star.
-    pub fn knobs(&self) -> usize {
+    /// How many buttons the row ends in. The first spectates, and the second marks a favourite.
+    pub fn buttons(&self) -> usize {
         match self.destination {
             Destination::Any => 2,
             Destination::Room(_) => 1,
@@ -51,53 +51,53 @@ impl Line {
     }
 }
 
-pub fn lines(servers: &[Known]) -> Vec<Line> {
-    servers.iter().flat_map(lines_of).collect()
+pub fn rows(servers: &[ServerEntry]) -> Vec<ServerRow> {
+    servers.iter().flat_map(rows_of).collect()
 }
 
-fn lines_of(server: &Known) -> Vec<Line> {
+fn rows_of(server: &ServerEntry) -> Vec<ServerRow> {
     let source = match () {
-        () if server.is_from(Source::Lan) => "On your network",
-        () if server.is_from(Source::Favourite) => "Favourite",
-        () if server.is_from(Source::Recent) => "Recent",
+        () if server.is_from(AddressSource::Lan) => "On your network",
+        () if server.is_from(AddressSource::Favourite) => "Favourite",
+        () if server.is_from(AddressSource::Recent) => "Recent",
         () => "Typed",
     };
-    let line = Line {
+    let row = ServerRow {
         address: server.address().into(),
         name: server.name().into(),
-        is_favourite: server.is_from(Source::Favourite),
+        is_favourite: server.is_from(AddressSource::Favourite),
         ping: server.answer().map(|answer| answer.ping),
         about: format!("{source}: {}", server.address()),
-        ..Line::default()
+        ..ServerRow::default()
     };
-    let (state, about) = match &server.report {
-        Report::Answered(it) if !it.is_our_version => {
-            (State::Shut("Other version"), "It runs another version of the game than yours".into())
+    let (state, about) = match &server.state {
+        QueryState::Answered(it) if !it.is_our_version => {
+            (RowState::Closed("Other version"), "It runs another version of the game than yours".into())
         }
-        Report::Answered(it) if it.status.draining => {
-            (State::Shut("Closing"), "It takes no more players".into())
+        QueryState::Answered(it) if it.status.draining => {
+            (RowState::Closed("Closing"), "It takes no more players".into())
         }
-        Report::Answered(answer) => return open_lines(line, answer),
-        Report::Awaited => (State::Awaited, line.about.clone()),
-        Report::Silent(reason) => (State::Silent, capitalised(reason)),
-        Report::Refused(reason) => (State::Shut("Refuses you"), capitalised(reason)),
-        Report::Foreign(reason) => (State::Shut("Other version"), capitalised(reason)),
+        QueryState::Answered(answer) => return open_rows(row, answer),
+        QueryState::Pending => (RowState::Pending, row.about.clone()),
+        QueryState::NoAnswer(reason) => (RowState::NoAnswer, capitalised(reason)),
+        QueryState::Refused(reason) => (RowState::Closed("Refuses you"), capitalised(reason)),
+        QueryState::OtherVersion(reason) => (RowState::Closed("Other version"), capitalised(reason)),
     };
-    vec![Line { state, about, ..line }]
+    vec![ServerRow { state, about, ..row }]
 }
 
-/// A server's only room shares its line.
-fn open_lines(server: Line, Answer { status, .. }: &Answer) -> Vec<Line> {
-    let server = Line { needs_password: status.needs_password, ..server };
-    let below = Line { address: server.address.clone(), ..Line::default() };
-    let pools = status.pools.iter().map(|pool| pool_line(below.clone(), pool));
+/// A server's only room shares its row.
+fn open_rows(server: ServerRow, ServerReply { status, .. }: &ServerReply) -> Vec<ServerRow> {
+    let server = ServerRow { needs_password: status.needs_password, ..server };
+    let below = ServerRow { address: server.address.clone(), ..ServerRow::default() };
+    let pools = status.pools.iter().map(|pool| pool_row(below.clone(), pool));
     if let [only] = &status.rooms[..]
         && only.pool.is_none()
     {
         let about = format!("{}. {}", server.about, capitalised(&details(only)));
-        return [Line { about, ..with_room(server, only) }].into_iter().chain(pools).collect();
+        return [ServerRow { about, ..with_room(server, only) }].into_iter().chain(pools).collect();
     }
-    let rooms = status.rooms.iter().map(|room| Line {
+    let rooms = status.rooms.iter().map(|room| ServerRow {
         destination: Destination::Room(room.name.clone()),
         name: room.name.clone(),
         about: capitalised(&details(room)),
@@ -105,30 +105,30 @@ fn open_lines(server: Line, Answer { status, .. }: &Answer) -> Vec<Line> {
     });
     let is_full = status.pools.is_empty() && status.rooms.iter().all(|room| room.players >= room.seats);
     let mut compensations = status.rooms.iter().map(|room| room.lag_compensation);
-    let server = Line {
+    let server = ServerRow {
         map: counted(status.rooms.len() as u64, "room"),
         players: status.rooms.iter().map(|room| u64::from(room.players)).sum::<u64>().to_string(),
         lag_compensation: compensations.next().filter(|&first| compensations.all(|it| it == first)),
-        state: if is_full { State::Full } else { State::Open },
+        state: if is_full { RowState::Full } else { RowState::Open },
         ..server
     };
     [server].into_iter().chain(rooms).chain(pools).collect()
 }
 
-fn with_room(line: Line, room: &RoomStatus) -> Line {
-    Line {
+fn with_room(row: ServerRow, room: &RoomStatus) -> ServerRow {
+    ServerRow {
         map: label(&room.labels, "map"),
         mode: label(&room.labels, "mode"),
         players: format!("{}/{}", room.players, room.seats),
         lag_compensation: Some(room.lag_compensation),
         needs_password: room.needs_password,
-        state: if room.players >= room.seats { State::Full } else { State::Open },
-        ..line
+        state: if room.players >= room.seats { RowState::Full } else { RowState::Open },
+        ..row
     }
 }
 
-fn pool_line(line: Line, pool: &PoolStatus) -> Line {
-    Line {
+fn pool_row(row: ServerRow, pool: &PoolStatus) -> ServerRow {
+    ServerRow {
         destination: Destination::QuickMatch(Some(pool.name.clone())),
         name: "Quick match".into(),
         map: label(&pool.labels, "map"),
@@ -140,7 +140,7 @@ fn pool_line(line: Line, pool: &PoolStatus) -> Line {
             pool.name,
             counted(pool.least.into(), "player")
         ),
-        ..line
+        ..row
     }
 }
 
@@ -161,39 +161,36 @@ fn label(labels: &BTreeMap<String, String>, key: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::servers::tests::{reported, room, server};
+    use crate::session::server_list::tests::{reported, room, server};
 
     #[test]
-    fn an_only_room_shares_its_servers_line_and_several_have_their_own() {
+    fn an_only_room_shares_its_servers_row_and_several_have_their_own() {
         let busy = server("Busy", 80, |it| {
             it.status.rooms = vec![room("main", None, 3, 16), room("goals-1", Some("goals"), 4, 4)];
         });
-        let lines = lines(&[server("Quiet", 9, |_| ()), busy]);
-        let cells: Vec<_> = lines.iter().map(|it| (&*it.name, &*it.map, &*it.players, it.state)).collect();
+        let rows = rows(&[server("Quiet", 9, |_| ()), busy]);
+        let cells: Vec<_> = rows.iter().map(|it| (&*it.name, &*it.map, &*it.players, it.state)).collect();
         let expected = [
-            ("Quiet", "Keep", "0/16", State::Open),
-            ("Quick match", "", "2–4", State::Open),
-            ("Busy", "2 rooms", "7", State::Open),
-            ("main", "Keep", "3/16", State::Open),
-            ("goals-1", "Keep", "4/4", State::Full),
-            ("Quick match", "", "2–4", State::Open),
+            ("Quiet", "Keep", "0/16", RowState::Open),
+            ("Quick match", "", "2–4", RowState::Open),
+            ("Busy", "2 rooms", "7", RowState::Open),
+            ("main", "Keep", "3/16", RowState::Open),
+            ("goals-1", "Keep", "4/4", RowState::Full),
+            ("Quick match", "", "2–4", RowState::Open),
         ];
         assert_eq!(cells, expected);
-        assert_eq!(
-            (&*lines[4].address, &lines[4].destination),
-            ("Busy", &Destination::Room("goals-1".into()))
-        );
+        assert_eq!((&*rows[4].address, &rows[4].destination), ("Busy", &Destination::Room("goals-1".into())));
     }
 
     #[test]
     fn each_room_and_pool_has_a_padlock_of_its_own() {
         for locks in [[false, false, true, false], [true, true, false, false], [false, false, false, true]] {
-            let server = server("a", 9, |Answer { status, .. }| {
+            let server = server("a", 9, |ServerReply { status, .. }| {
                 status.rooms.push(room("friends", None, 0, 4));
                 (status.needs_password, status.pools[0].needs_password) = (locks[0], locks[3]);
                 (status.rooms[0].needs_password, status.rooms[1].needs_password) = (locks[1], locks[2]);
             });
-            assert_eq!(lines(&[server]).iter().map(|it| it.needs_password).collect::<Vec<_>>(), locks);
+            assert_eq!(rows(&[server]).iter().map(|it| it.needs_password).collect::<Vec<_>>(), locks);
         }
     }
 
@@ -202,11 +199,11 @@ mod tests {
         let servers = [
             server("a", 9, |it| it.is_our_version = false),
             server("b", 9, |it| it.status.draining = true),
-            reported("c", Report::Silent("no answer".into())),
-            reported("d", Report::Refused("you are banned".into())),
+            reported("c", QueryState::NoAnswer("no answer".into())),
+            reported("d", QueryState::Refused("you are banned".into())),
         ];
-        let states: Vec<_> = lines(&servers).iter().map(|line| line.state).collect();
-        let shut = State::Shut;
-        assert_eq!(states, [shut("Other version"), shut("Closing"), State::Silent, shut("Refuses you")]);
+        let states: Vec<_> = rows(&servers).iter().map(|row| row.state).collect();
+        let shut = RowState::Closed;
+        assert_eq!(states, [shut("Other version"), shut("Closing"), RowState::NoAnswer, shut("Refuses you")]);
     }
 }

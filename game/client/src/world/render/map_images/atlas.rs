@@ -1,15 +1,15 @@
-//! The textures that hold the pieces which have been in view.
+//! A texture atlas of the pieces that have been in view.
 
 use super::piece::{Bitmap, Piece};
 use cinderkeep_engine::glam::{UVec2, Vec2, uvec2};
 use macroquad::prelude::{FilterMode, Image, Texture2D};
 use std::collections::HashMap;
 
-/// The built-in backdrops need a texture of this size too.
+/// The built-in backdrops need a texture of this size too, so every supported GPU has it.
 pub const PAGE_TEXELS: u32 = 2048;
-/// Of 16 MiB each. A map's images fill at most half of them.
+/// Each page takes 16 MiB. A map's images fill at most half of them.
 const MAX_PAGES: usize = 16;
-/// Once so many more are in use than one view needs, all are emptied.
+/// The atlas is emptied once it uses this many more pages than one view needs.
 const SPARE_PAGES: usize = 4;
 /// Empty and tiny pieces take no room to speak of, so their number has its own limit.
 const MAX_SLOTS: usize = 200_000;
@@ -17,19 +17,19 @@ const MAX_SLOTS: usize = 200_000;
 pub struct Full;
 
 #[derive(Default)]
-pub struct Pages {
+pub struct Atlas {
     textures: Vec<Texture2D>,
-    shelves: Shelves,
-    /// The page and the corner of each, or `None` if it is clear all over.
+    packer: ShelfPacker,
+    /// Each piece's page and corner, or `None` if it is fully transparent.
     slots: HashMap<Piece, Option<(usize, UVec2)>>,
-    /// The pages that the first frame after they were emptied took.
+    /// How many pages the first frame used after the atlas was emptied.
     needed: Option<usize>,
 }
 
-impl Pages {
+impl Atlas {
     /// Only between frames can pages be emptied, since drawing is put off until a frame's end.
     pub fn begin_frame(&mut self) {
-        let used = self.shelves.pages;
+        let used = self.packer.pages;
         if used > 0 && used >= *self.needed.get_or_insert(used) + SPARE_PAGES || self.slots.len() > MAX_SLOTS
         {
             *self = Self { textures: std::mem::take(&mut self.textures), ..Self::default() };
@@ -41,8 +41,8 @@ impl Pages {
         let slot = match self.slots.get(&piece) {
             Some(slot) => *slot,
             None => {
-                let bytes = piece.render(&bitmaps[piece.cut.image]);
-                let (page, corner) = self.shelves.reserve(piece.size())?;
+                let bytes = piece.render(&bitmaps[piece.rect.image]);
+                let (page, corner) = self.packer.reserve(piece.size())?;
                 let shows = bytes.iter().any(|byte| *byte > 0);
                 self.upload(page, corner, piece.size(), bytes);
                 *self.slots.entry(piece).or_insert(shows.then_some((page, corner)))
@@ -69,9 +69,9 @@ impl Pages {
     }
 }
 
-/// Hands out room in rows, each for pieces of about one height.
+/// A shelf packer: allocates in rows, each for pieces of about one height.
 #[derive(Default)]
-struct Shelves {
+struct ShelfPacker {
     pages: usize,
     /// How much of the last page is taken.
     bottom: u32,
@@ -79,7 +79,7 @@ struct Shelves {
     open: HashMap<u32, (usize, UVec2)>,
 }
 
-impl Shelves {
+impl ShelfPacker {
     fn reserve(&mut self, size: UVec2) -> Result<(usize, UVec2), Full> {
         let height = size.y.next_multiple_of(8);
         let open = self.open.get(&height).filter(|(_, corner)| corner.x + size.x <= PAGE_TEXELS);
@@ -110,11 +110,11 @@ mod tests {
 
     #[test]
     fn pieces_never_overlap_or_leave_their_page_and_the_pages_run_out() {
-        let (mut shelves, mut random) = (Shelves::default(), Random::new(1));
+        let (mut packer, mut random) = (ShelfPacker::default(), Random::new(1));
         let mut taken: Vec<(usize, UVec2, UVec2)> = Vec::new();
         loop {
             let size = uvec2(random.below(256), random.below(256)) + 1;
-            let Ok((page, min)) = shelves.reserve(size) else { break };
+            let Ok((page, min)) = packer.reserve(size) else { break };
             let end = min + size;
             assert!(page < MAX_PAGES && end.max_element() <= PAGE_TEXELS);
             assert!(!taken.iter().any(|it| it.0 == page && min.cmplt(it.2).all() && it.1.cmplt(end).all()));

@@ -1,130 +1,131 @@
-//! Pictures that come with a map, of any size and number.
+//! Draws a map's own images, of any size and number.
 //!
-//! They stay in memory as they were decoded. What comes into view is cut into pieces, shrunk if it is
-//! drawn smaller than it is, and put on textures of one modest size, whatever the size of its image.
+//! The decoded images stay in memory. What comes into view is cut into pieces, downscaled if it is drawn smaller, and
+//! packed into atlas pages of a fixed size, so an image may exceed the GPU's largest texture.
 
-mod pages;
+mod atlas;
 mod piece;
 
-pub use piece::{Bitmap, Cut, Frame};
+pub use piece::{Bitmap, ImageRect, ScreenQuad};
 
-use super::canvas::Corner;
+use super::canvas::Vertex;
 use super::{Canvas, Colour};
+use atlas::{Atlas, PAGE_TEXELS};
 use cinderkeep_engine::Vec2;
-use pages::{PAGE_TEXELS, Pages};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-/// Most maps are decoded within this, and so never show another look first.
+/// The first frame waits this long for decoding. That is enough for most maps, so the built-in look does not flash up.
 const FIRST_WAIT: Duration = Duration::from_millis(200);
-/// What a frame may take. A server must not be able to freeze the window.
+/// The limits for one frame, so that a server's map cannot freeze the window.
 const MAX_PIECES: u32 = 100_000;
 const MAX_WINDOWS_COVERED: f32 = 100.0;
-/// Keeps a piece's edge from reading the one beside it. They differ, so that at scales such as 1.5 no
-/// pixel lies just between two texels, and flickers.
+/// Insets that keep a piece from sampling its neighbour. They differ, so that at scales such as 1.5 no pixel falls
+/// exactly between two texels and flickers.
 const INSETS_TEXELS: [f32; 2] = [1.0 / 64.0, 1.0 / 512.0];
 
-pub(super) struct Gallery {
+pub(super) struct MapImages {
     key: u64,
-    state: State,
+    state: LoadState,
 }
 
-enum State {
+enum LoadState {
     Decoding(Receiver<Option<Vec<Bitmap>>>),
-    Open(Exhibits),
+    Open(LoadedImages),
     Closed,
 }
 
-struct Exhibits {
+struct LoadedImages {
     bitmaps: Vec<Bitmap>,
-    pages: Pages,
-    /// In this frame.
+    atlas: Atlas,
+    /// The totals of this frame.
     pieces: u32,
     windows_covered: f32,
 }
 
 impl Canvas {
-    /// Begins a frame with the pictures that `key` stands for, and returns whether they can be drawn.
-    /// If they are new, they replace the last, and another thread runs what `decoder` returns.
-    pub fn open_gallery<F>(&mut self, key: u64, decoder: impl FnOnce() -> F) -> bool
+    /// Begins a frame with the images that `key` identifies, and returns whether they can be drawn. A new key frees the
+    /// previous images, and runs the closure that `decoder` returns on another thread.
+    pub fn load_map_images<F>(&mut self, key: u64, decoder: impl FnOnce() -> F) -> bool
     where
         F: FnOnce() -> Option<Vec<Bitmap>> + Send + 'static,
     {
-        let wait = self.gallery.as_ref().is_none_or(|it| it.key != key).then_some(FIRST_WAIT);
+        let wait = self.map_images.as_ref().is_none_or(|it| it.key != key).then_some(FIRST_WAIT);
         if wait.is_some() {
-            self.drop_gallery();
+            self.free_map_images();
         }
-        let gallery = self.gallery.get_or_insert_with(|| {
+        let map_images = self.map_images.get_or_insert_with(|| {
             let ((sender, receiver), decode) = (mpsc::channel(), decoder());
             // If the thread cannot start, or panics, the sender is dropped.
             _ = std::thread::Builder::new().name("pictures".into()).spawn(move || sender.send(decode()));
-            Gallery { key, state: State::Decoding(receiver) }
+            MapImages { key, state: LoadState::Decoding(receiver) }
         });
-        if let State::Decoding(receiver) = &gallery.state {
+        if let LoadState::Decoding(receiver) = &map_images.state {
             match receiver.recv_timeout(wait.unwrap_or_default()) {
                 Ok(Some(bitmaps)) => {
-                    let exhibits =
-                        Exhibits { bitmaps, pages: Pages::default(), pieces: 0, windows_covered: 0.0 };
-                    gallery.state = State::Open(exhibits);
+                    let loaded =
+                        LoadedImages { bitmaps, atlas: Atlas::default(), pieces: 0, windows_covered: 0.0 };
+                    map_images.state = LoadState::Open(loaded);
                 }
-                Ok(None) | Err(RecvTimeoutError::Disconnected) => self.close_gallery("an image is damaged"),
+                Ok(None) | Err(RecvTimeoutError::Disconnected) => {
+                    self.disable_map_images("an image is damaged")
+                }
                 Err(RecvTimeoutError::Timeout) => {}
             }
         }
-        let Some(exhibits) = self.exhibits() else { return false };
-        (exhibits.pieces, exhibits.windows_covered) = (0, 0.0);
-        exhibits.pages.begin_frame();
+        let Some(loaded) = self.loaded() else { return false };
+        (loaded.pieces, loaded.windows_covered) = (0, 0.0);
+        loaded.atlas.begin_frame();
         true
     }
 
-    /// Gives up on the pictures for as long as their map is shown.
-    pub fn close_gallery(&mut self, reason: &str) {
+    /// Falls back to the built-in look for as long as this map is shown.
+    pub fn disable_map_images(&mut self, reason: &str) {
         self.release_texture();
-        if let Some(gallery) = self.gallery.as_mut().filter(|it| !matches!(it.state, State::Closed)) {
+        if let Some(map_images) = self.map_images.as_mut().filter(|it| !matches!(it.state, LoadState::Closed))
+        {
             tracing::warn!("showing this map in the built-in look, since {reason}");
-            gallery.state = State::Closed;
+            map_images.state = LoadState::Closed;
         }
     }
 
-    /// Frees the pictures and their textures.
-    pub fn drop_gallery(&mut self) {
-        if self.gallery.take().is_some() {
+    pub fn free_map_images(&mut self) {
+        if self.map_images.take().is_some() {
             self.release_texture();
         }
     }
 
-    /// Draws `cut` stretched over `frame`. Returns `None` once the gallery has closed.
-    pub fn picture(&mut self, cut: Cut, frame: Frame, tint: Colour) -> Option<()> {
+    /// Draws `rect` stretched over `quad`. Returns `None` once the images have been disabled.
+    pub fn map_image(&mut self, rect: ImageRect, quad: ScreenQuad, tint: Colour) -> Option<()> {
         let window = self.projection.window();
-        for (piece, corners) in piece::visible(cut, frame, window) {
-            let exhibits = self.exhibits()?;
+        for (piece, corners) in piece::visible(rect, quad, window) {
+            let loaded = self.loaded()?;
             let [min, max] = piece::bounds(corners).map(|it| it.clamp(Vec2::ZERO, window));
-            exhibits.pieces += 1;
-            exhibits.windows_covered += ((max - min) / window).element_product();
-            let is_affordable =
-                exhibits.pieces <= MAX_PIECES && exhibits.windows_covered <= MAX_WINDOWS_COVERED;
-            let placed = is_affordable.then(|| exhibits.pages.place(piece, &exhibits.bitmaps).ok()).flatten();
+            loaded.pieces += 1;
+            loaded.windows_covered += ((max - min) / window).element_product();
+            let is_affordable = loaded.pieces <= MAX_PIECES && loaded.windows_covered <= MAX_WINDOWS_COVERED;
+            let placed = is_affordable.then(|| loaded.atlas.place(piece, &loaded.bitmaps).ok()).flatten();
             let Some(slot) = placed else {
-                self.close_gallery("it has too much to draw in one view");
+                self.disable_map_images("it has too much to draw in one view");
                 return None;
             };
             let Some((texture, corner)) = slot else { continue };
             let (first, last) =
                 (corner + INSETS_TEXELS[0], corner + piece.size().as_vec2() - INSETS_TEXELS[1]);
             self.use_texture(texture);
-            let corners = corners.into_iter().zip(piece::SHARES).map(|(pixel, share)| {
+            let corners = corners.into_iter().zip(piece::UNIT_CORNERS).map(|(pixel, share)| {
                 let texel = Some((first + (last - first) * share) / PAGE_TEXELS as f32);
-                Corner { pixel, texel, colour: tint, flash: 0.0 }
+                Vertex { pixel, texel, colour: tint, flash: 0.0 }
             });
-            self.add_corners(corners, [0, 1, 2, 0, 2, 3]);
+            self.add_vertices(corners, [0, 1, 2, 0, 2, 3]);
         }
         Some(())
     }
 
-    fn exhibits(&mut self) -> Option<&mut Exhibits> {
-        match &mut self.gallery.as_mut()?.state {
-            State::Open(exhibits) => Some(exhibits),
-            State::Decoding(_) | State::Closed => None,
+    fn loaded(&mut self) -> Option<&mut LoadedImages> {
+        match &mut self.map_images.as_mut()?.state {
+            LoadState::Open(loaded) => Some(loaded),
+            LoadState::Decoding(_) | LoadState::Closed => None,
         }
     }
 }

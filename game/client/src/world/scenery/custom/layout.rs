@@ -1,10 +1,10 @@
-//! Where in the window each picture of a layer goes.
+//! Works out where each image of a Tiled layer goes in the window.
 
-use crate::paint::{Cut, Frame, Projection};
+use crate::world::render::{ImageRect, Projection, ScreenQuad};
 use cinderkeep_engine::glam::{BVec2, IVec2, UVec2, Vec2, Vec2Swizzles, ivec2, vec2};
 use cinderkeep_sim::art::{Art, Cell, Content, Layer, Sprite, Stamp};
 
-pub struct Layout<'a> {
+pub struct LayerLayout<'a> {
     pub art: &'a Art,
     pub view: Projection,
     /// See [`overhang`].
@@ -13,6 +13,10 @@ pub struct Layout<'a> {
     /// How many more cells, repeats and frames of animations it may look at.
     pub steps_left: usize,
 }
+
+/// Draws one image, and returns `None` if it cannot.
+pub trait ShowImage: FnMut(ImageRect, ScreenQuad) -> Option<()> {}
+impl<F: FnMut(ImageRect, ScreenQuad) -> Option<()>> ShowImage for F {}
 
 /// How many tiles any sprite reaches beyond its cell, however it is turned.
 pub fn overhang(art: &Art) -> Vec2 {
@@ -27,9 +31,9 @@ fn turned(art: &Art, size: Vec2) -> Vec2 {
     (size * art.tile_pixels.as_vec2()).yx() / art.tile_pixels.as_vec2()
 }
 
-impl Layout<'_> {
-    /// Hands `show` what may be in view, from back to front. `None` if that fails or the steps run out.
-    pub fn lay_out(&mut self, layer: &Layer, mut show: impl FnMut(Cut, Frame) -> Option<()>) -> Option<()> {
+impl LayerLayout<'_> {
+    /// Calls `show` for each image that may be in view, back to front. `None` if `show` fails or the steps run out.
+    pub fn lay_out(&mut self, layer: &Layer, mut show: impl ShowImage) -> Option<()> {
         let centre = self.view.to_world(self.view.window() / 2.0);
         let origin = self.view.to_pixels(layer.offset + (1.0 - layer.parallax) * centre).round();
         match &layer.content {
@@ -45,13 +49,7 @@ impl Layout<'_> {
         }
     }
 
-    fn tiles(
-        &mut self,
-        origin: Vec2,
-        size: IVec2,
-        cells: &[Cell],
-        show: &mut impl FnMut(Cut, Frame) -> Option<()>,
-    ) -> Option<()> {
+    fn tiles(&mut self, origin: Vec2, size: IVec2, cells: &[Cell], show: &mut impl ShowImage) -> Option<()> {
         let (art, tile) = (self.art, self.view.tile_pixels());
         let first = (-origin / tile - self.overhang).floor().as_ivec2().clamp(IVec2::ZERO, size);
         let end = ((self.view.window() - origin) / tile + self.overhang).ceil().as_ivec2().clamp(first, size);
@@ -65,39 +63,28 @@ impl Layout<'_> {
             let foot = origin + (place.as_vec2() + Vec2::Y + sprite.offset) * tile;
             let corner = foot - Vec2::Y * shown;
             if corner.cmplt(self.view.window()).all() && (corner + shown).cmpgt(Vec2::ZERO).all() {
-                show(self.cut_of(sprite)?, flipped(cell, corner, shown))?;
+                show(self.rect_of(sprite)?, flipped(cell, corner, shown))?;
             }
         }
         Some(())
     }
 
-    fn image(
-        &mut self,
-        origin: Vec2,
-        image: usize,
-        repeat: BVec2,
-        show: &mut impl FnMut(Cut, Frame) -> Option<()>,
-    ) -> Option<()> {
-        let cut = Cut { image, corner: UVec2::ZERO, size: self.art.images[image].size_pixels };
-        let size = cut.size.as_vec2() * self.view.tile_pixels() / self.art.tile_pixels.as_vec2();
+    fn image(&mut self, origin: Vec2, image: usize, repeat: BVec2, show: &mut impl ShowImage) -> Option<()> {
+        let rect = ImageRect { image, corner: UVec2::ZERO, size: self.art.images[image].size_pixels };
+        let size = rect.size.as_vec2() * self.view.tile_pixels() / self.art.tile_pixels.as_vec2();
         // One pixel that is repeated looks the same stretched, which is far less work.
-        let size = Vec2::select(repeat & cut.size.cmpeq(UVec2::ONE), self.view.window(), size);
+        let size = Vec2::select(repeat & rect.size.cmpeq(UVec2::ONE), self.view.window(), size);
         let first = Vec2::select(repeat, origin.rem_euclid(size) - size, origin);
         let count = Vec2::select(repeat, ((self.view.window() - first) / size).ceil(), Vec2::ONE);
         self.spend(count.element_product() as usize)?;
         for step in (0..count.y as u32).flat_map(|y| (0..count.x as u32).map(move |x| UVec2::new(x, y))) {
-            show(cut, flipped(Cell::default(), first + step.as_vec2() * size, size))?;
+            show(rect, flipped(Cell::default(), first + step.as_vec2() * size, size))?;
         }
         Some(())
     }
 
-    fn stamp(
-        &mut self,
-        origin: Vec2,
-        stamp: &Stamp,
-        show: &mut impl FnMut(Cut, Frame) -> Option<()>,
-    ) -> Option<()> {
-        // It turns among the map's own pixels, which the window stretches if cells are not square.
+    fn stamp(&mut self, origin: Vec2, stamp: &Stamp, show: &mut impl ShowImage) -> Option<()> {
+        // Rotate in the map's own pixels, and then stretch to the window, because cells need not be square.
         let cell_pixels = self.art.tile_pixels.as_vec2();
         let (size, stretch) = (stamp.size * cell_pixels, self.view.tile_pixels() / cell_pixels);
         let (centre, reach) =
@@ -110,13 +97,13 @@ impl Layout<'_> {
             [level.corner, level.across, level.down].map(|it| turn.rotate(it) * stretch);
         let art = self.art;
         show(
-            self.cut_of(&art.sprites[stamp.cell.sprite()?])?,
-            Frame { corner: centre + corner, across, down },
+            self.rect_of(&art.sprites[stamp.cell.sprite()?])?,
+            ScreenQuad { corner: centre + corner, across, down },
         )
     }
 
     /// What `sprite` shows at this time.
-    fn cut_of(&mut self, sprite: &Sprite) -> Option<Cut> {
+    fn rect_of(&mut self, sprite: &Sprite) -> Option<ImageRect> {
         self.spend(sprite.frames.len())?;
         let loop_ms: u64 = sprite.frames.iter().map(|frame| u64::from(frame.duration_ms)).sum();
         let (time_ms, mut end_ms) = (self.time_ms % loop_ms.max(1), 0);
@@ -125,7 +112,7 @@ impl Layout<'_> {
             time_ms < end_ms
         });
         let shown = frame.map_or(sprite, |frame| &self.art.sprites[frame.sprite]);
-        Some(Cut { image: shown.image, corner: shown.source_pixels, size: shown.size_pixels })
+        Some(ImageRect { image: shown.image, corner: shown.source_pixels, size: shown.size_pixels })
     }
 
     fn spend(&mut self, steps: usize) -> Option<()> {
@@ -135,10 +122,10 @@ impl Layout<'_> {
 }
 
 /// A picture that fills a box, flipped as `cell` says.
-fn flipped(cell: Cell, corner: Vec2, size: Vec2) -> Frame {
+fn flipped(cell: Cell, corner: Vec2, size: Vec2) -> ScreenQuad {
     let mirrored = BVec2::new(cell.flips_horizontally(), cell.flips_vertically());
     let way = Vec2::select(mirrored, -size, size);
     let (along_x, along_y) = (vec2(way.x, 0.0), vec2(0.0, way.y));
     let (across, down) = if cell.flips_diagonally() { (along_y, along_x) } else { (along_x, along_y) };
-    Frame { corner: Vec2::select(mirrored, corner + size, corner), across, down }
+    ScreenQuad { corner: Vec2::select(mirrored, corner + size, corner), across, down }
 }

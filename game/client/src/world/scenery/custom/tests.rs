@@ -1,5 +1,5 @@
-use super::layout::{self, Layout};
-use crate::paint::{Cut, Frame, Projection};
+use super::layout::{self, LayerLayout};
+use crate::world::render::{ImageRect, Projection, ScreenQuad};
 use cinderkeep_engine::glam::{Vec2, uvec2, vec2};
 use cinderkeep_sim::{Map, Tile};
 
@@ -44,12 +44,12 @@ fn decorated(decoration: &str) -> Map {
     map(&(layer(r#"name="solid" visible="0""#, 1) + decoration))
 }
 
-fn shown(map: &Map, centre: Vec2, time_ms: u64) -> Vec<(Cut, Frame)> {
+fn shown(map: &Map, centre: Vec2, time_ms: u64) -> Vec<(ImageRect, ScreenQuad)> {
     let (art, view, mut shown) = (map.art().unwrap(), Projection::new(WINDOW, centre), Vec::new());
-    let mut layout = Layout { art, view, overhang: layout::overhang(art), time_ms, steps_left: 10_000 };
+    let mut layout = LayerLayout { art, view, overhang: layout::overhang(art), time_ms, steps_left: 10_000 };
     for layer in &art.layers {
-        let show = |cut, frame| {
-            shown.push((cut, frame));
+        let show = |rect, frame| {
+            shown.push((rect, frame));
             Some(())
         };
         layout.lay_out(layer, show).unwrap();

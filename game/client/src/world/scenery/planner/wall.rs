@@ -1,18 +1,15 @@
-//! Where the wall behind the action stands.
-
-use super::{BAY_TILES, Plan};
-use crate::scenery::{cells, grain};
+use super::{BAY_TILES, DecorPlanner};
+use crate::world::scenery::{cell_hash, cells};
 use cinderkeep_engine::glam::{FloatExt, IVec2, Vec2, ivec2};
 use cinderkeep_sim::Tile;
 
-/// The size of the gaps in the wall.
 const GAP_TILES: Vec2 = Vec2::new(6.0, 13.0);
 /// Under a sky, so many of the map's top rows have a wall only where they have a roof.
 const SKY_TILES: i32 = 14;
 /// The largest space in an open map that counts as a room.
 const ROOM_TILES: IVec2 = ivec2(24, 12);
 
-impl Plan<'_> {
+impl DecorPlanner<'_> {
     pub fn has_wall(self, cell: IVec2) -> bool {
         let is_hidden = cells(cell - 1, cell + 1).all(|it| self.is(it, Tile::Solid));
         // A speck, or a low strip on a floor, would look like a stone to land on.
@@ -63,6 +60,7 @@ impl Plan<'_> {
 fn noise(place: Vec2) -> f32 {
     let (first, within) = (place.floor().as_ivec2(), place - place.floor());
     let ease = within * within * (3.0 - 2.0 * within);
-    let row = |y| grain(first + ivec2(0, y), 7) * (1.0 - ease.x) + grain(first + ivec2(1, y), 7) * ease.x;
+    let row =
+        |y| cell_hash(first + ivec2(0, y), 7) * (1.0 - ease.x) + cell_hash(first + ivec2(1, y), 7) * ease.x;
     row(0) * (1.0 - ease.y) + row(1) * ease.y
 }

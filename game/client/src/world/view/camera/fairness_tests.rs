@@ -1,16 +1,16 @@
-//! The real rules against the real camera: what can hit a player, and what they are sent, beside what they see.
+//! Checks the camera against the real rules: players see whoever can hit them, and are sent all that they can see.
 
 use super::*;
 use cinderkeep_engine::{Button, Game, PlayerId, Random, Server, ServerConfig, Stage, Watch};
 use cinderkeep_sim::tuning::body::MUZZLE_HEIGHT_TILES;
-use cinderkeep_sim::tuning::sight::MARGIN_TILES;
+use cinderkeep_sim::tuning::view::MARGIN_TILES;
 use cinderkeep_sim::tuning::weapons::firebomb::{GRAVITY_TILES_PER_S2, SPEED_TILES_PER_S};
 use cinderkeep_sim::{Cinderkeep, Firebomb, Hit, Input, Map, Shot, Weapon, WeaponKind};
 use std::sync::mpsc::{Sender, channel};
 
 const SHOOTER: PlayerId = PlayerId(1);
 const VICTIM: PlayerId = PlayerId(2);
-/// From portrait to 32:9, with a pane of the sandbox and windows that need resampling.
+/// From portrait to 32:9, with a viewport of the sandbox and windows that need resampling.
 const WINDOWS: [(f32, f32); 9] = [
     (1080.0, 1920.0),
     (800.0, 600.0),

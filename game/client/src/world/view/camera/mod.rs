@@ -1,14 +1,12 @@
-//! Where the view is centred.
-
 #[cfg(test)]
 mod fairness_tests;
 #[cfg(test)]
 mod tests;
 
-use crate::paint::Projection;
+use crate::world::render::Projection;
 use cinderkeep_engine::glam::{BVec2, Vec2};
 use cinderkeep_sim::PlayerCharacter;
-use cinderkeep_sim::tuning::sight::{ATTACKER_TILES, CAMERA_PLAY_TILES};
+use cinderkeep_sim::tuning::view::{ATTACKER_TILES, CAMERA_PLAY_TILES};
 
 /// How far the view leads with the cursor at the window's edge.
 const LEAD_TILES: Vec2 = Vec2::new(2.3, 1.2);
@@ -16,38 +14,38 @@ const LEAD_TILES: Vec2 = Vec2::new(2.3, 1.2);
 const CATCH_UP_PER_SECOND: Vec2 = Vec2::new(11.0, 7.0);
 const SHAKE_DECAY_PER_SECOND: f32 = 10.0;
 const KICK_DECAY_PER_SECOND: f32 = 20.0;
-/// Unlike, so that the view rattles and does not circle.
+/// Different on each axis, so that the view rattles instead of circling.
 const SHAKE_RADIANS_PER_SECOND: Vec2 = Vec2::new(61.0, 83.0);
 const MAX_SHAKE_TILES: f32 = 0.4;
-/// Beyond this a blast is not felt.
 const BLAST_FELT_TILES: f32 = 14.0;
 /// More than one rounding to whole pixels can add.
 const ROUNDING_TILES: f32 = 0.04;
-/// Three times a runner's.
+/// Three times the running speed.
 const FLIGHT_TILES_PER_S: f32 = 30.0;
-const FLIGHT_GRIP_PER_SECOND: f32 = 12.0;
+const FLIGHT_DAMPING_PER_SECOND: f32 = 12.0;
 
 #[derive(Clone, Copy)]
-struct Track {
+struct Tracking {
     character: Vec2,
     goal: Vec2,
     focus: Vec2,
     /// The axes along which the view moves more with the character than against it.
-    riding: BVec2,
+    moves_with: BVec2,
 }
 
-impl Track {
+impl Tracking {
     fn resting_at(place: Vec2) -> Self {
-        Self { character: place, goal: place, focus: place, riding: BVec2::FALSE }
+        Self { character: place, goal: place, focus: place, moves_with: BVec2::FALSE }
     }
 }
 
+#[derive(Default)]
 pub struct Camera {
     map_size: Vec2,
     /// Whether characters can leave the map.
     is_open: bool,
     /// `None` until there has been a character to follow.
-    track: Option<Track>,
+    track: Option<Tracking>,
     /// The next character that is followed is shown at once, with no pan.
     is_cut: bool,
     flight_tiles_per_s: Vec2,
@@ -58,16 +56,7 @@ pub struct Camera {
 
 impl Camera {
     pub fn new(map_size: Vec2) -> Self {
-        Self {
-            map_size,
-            is_open: false,
-            track: None,
-            is_cut: false,
-            flight_tiles_per_s: Vec2::ZERO,
-            shake_tiles: 0.0,
-            shake_phase: Vec2::ZERO,
-            kick_tiles: Vec2::ZERO,
-        }
+        Self { map_size, ..Self::default() }
     }
 
     /// On an open map it follows a character out, but never downward.
@@ -80,43 +69,45 @@ impl Camera {
     pub fn follow(&mut self, character: Option<Vec2>, cursor: Vec2, dt: f32) {
         if let Some(character) = character {
             let goal = character + (cursor.clamp(Vec2::ZERO, Vec2::ONE) * 2.0 - 1.0) * LEAD_TILES;
-            let was =
-                self.track.filter(|_| !self.is_cut).unwrap_or(Track { character, ..Track::resting_at(goal) });
+            let was = self
+                .track
+                .filter(|_| !self.is_cut)
+                .unwrap_or(Tracking { character, ..Tracking::resting_at(goal) });
             // Exact for a goal that moves evenly through the frame, so that uneven frames leave
             // a runner at one place in the window.
             let rate = (CATCH_UP_PER_SECOND * dt).max(Vec2::splat(1e-3));
             let kept = (-rate).exp();
             let behind = (was.focus - was.goal) * kept - (goal - was.goal) * (1.0 - kept) / rate;
-            // Any further, and the view would lose places that the character can be shot from.
-            let leash = CAMERA_PLAY_TILES - 2.0 * ROUNDING_TILES;
-            let focus = (goal + behind).clamp(character - leash, character + leash);
+            // Limit the lag, or the view would no longer show every place that the character can be shot from.
+            let max_offset = CAMERA_PLAY_TILES - 2.0 * ROUNDING_TILES;
+            let focus = (goal + behind).clamp(character - max_offset, character + max_offset);
             let panned = focus - was.focus;
-            let riding = (panned - (character - was.character)).abs().cmple(panned.abs());
-            self.track = Some(Track { character, goal, focus, riding });
+            let moves_with = (panned - (character - was.character)).abs().cmple(panned.abs());
+            self.track = Some(Tracking { character, goal, focus, moves_with });
         }
         (self.is_cut, self.flight_tiles_per_s) = (false, Vec2::ZERO);
-        self.settle(dt);
+        self.decay_shake(dt);
     }
 
-    /// Goes on from what is shown, and stops where the picture does, so that turning back takes no time.
+    /// Moves the free camera. It stops at the map's edge without overshooting, so that reversing responds at once.
     pub fn fly(&mut self, way: Vec2, window: Vec2, dt: f32) {
         let wanted = way.normalize_or_zero() * FLIGHT_TILES_PER_S;
-        let (excess, kept) = (self.flight_tiles_per_s - wanted, (-FLIGHT_GRIP_PER_SECOND * dt).exp());
+        let (excess, kept) = (self.flight_tiles_per_s - wanted, (-FLIGHT_DAMPING_PER_SECOND * dt).exp());
         let from = self.within_map(self.track.map_or(self.map_size / 2.0, |track| track.focus), window);
-        let to = from + wanted * dt + excess * (1.0 - kept) / FLIGHT_GRIP_PER_SECOND;
+        let to = from + wanted * dt + excess * (1.0 - kept) / FLIGHT_DAMPING_PER_SECOND;
         let focus = self.within_map(to, window);
         self.flight_tiles_per_s = Vec2::select(focus.cmpeq(to), wanted + excess * kept, Vec2::ZERO);
-        (self.track, self.is_cut) = (Some(Track::resting_at(focus)), false);
-        self.settle(dt);
+        (self.track, self.is_cut) = (Some(Tracking::resting_at(focus)), false);
+        self.decay_shake(dt);
     }
 
-    /// For a jump in time.
+    /// Makes the next `follow` snap instead of panning, as after a seek.
     pub fn cut(&mut self) {
         self.is_cut = true;
-        self.steady();
+        self.stop_shaking();
     }
 
-    fn settle(&mut self, dt: f32) {
+    fn decay_shake(&mut self, dt: f32) {
         self.shake_tiles *= (-SHAKE_DECAY_PER_SECOND * dt).exp();
         self.kick_tiles *= (-KICK_DECAY_PER_SECOND * dt).exp();
         self.shake_phase = (self.shake_phase + SHAKE_RADIANS_PER_SECOND * dt) % std::f32::consts::TAU;
@@ -132,13 +123,12 @@ impl Camera {
         }
     }
 
-    /// Throws the view one way, from where it springs back.
+    /// Offsets the view, which then springs back.
     pub fn kick(&mut self, tiles: Vec2) {
         self.kick_tiles = tiles;
     }
 
-    /// Ends every shake and kick.
-    pub fn steady(&mut self) {
+    pub fn stop_shaking(&mut self) {
         (self.shake_tiles, self.kick_tiles) = (0.0, Vec2::ZERO);
     }
 
@@ -148,8 +138,8 @@ impl Camera {
         let centred = Projection::new(window, middle);
         // The view and the character are each rounded to a pixel. While they travel together they
         // must round alike, or the character would tremble.
-        let focus = self.track.map_or(middle, |Track { character, focus, riding, .. }| {
-            Vec2::select(riding, focus + (centred.on_pixel(character) - character), focus)
+        let focus = self.track.map_or(middle, |Tracking { character, focus, moves_with, .. }| {
+            Vec2::select(moves_with, focus + (centred.on_pixel(character) - character), focus)
         });
         let jolt = self.shake_phase.map(f32::sin) * self.shake_tiles + self.kick_tiles;
         let strayed = self.track.map_or(Vec2::ZERO, |track| focus - track.character);
@@ -162,7 +152,7 @@ impl Camera {
     /// The nearest to `centre` that shows every place from which the character can be shot. A jolt could
     /// otherwise hide someone at the map's edge.
     fn showing_attackers(&self, centre: Vec2, half_view: Vec2) -> Vec2 {
-        let Some(Track { character, .. }) = self.track else { return centre };
+        let Some(Tracking { character, .. }) = self.track else { return centre };
         let (mut first, mut last) = (PlayerCharacter::HALF_SIZE, self.map_size - PlayerCharacter::HALF_SIZE);
         if self.is_open {
             (first, last.x) = (Vec2::NEG_INFINITY, f32::INFINITY);
@@ -180,7 +170,7 @@ impl Camera {
         if self.is_open {
             // The view ends where the map does, so that what falls out is not seen to vanish.
             min.y = min.y.min(max.y - 2.0 * half_view.y);
-            if let Some(Track { character, .. }) = self.track {
+            if let Some(Tracking { character, .. }) = self.track {
                 // Shots can come from beyond the top and the sides.
                 let (character, sky) = (view.on_pixel(character), ATTACKER_TILES + 2.0 * ROUNDING_TILES);
                 min = min.min(character - sky);

@@ -1,6 +1,6 @@
 use super::*;
 use cinderkeep_engine::Random;
-use cinderkeep_sim::tuning::sight::SCREEN_HALF_TILES;
+use cinderkeep_sim::tuning::view::SCREEN_HALF_TILES;
 
 const WINDOW: Vec2 = Vec2::new(1280.0, 720.0);
 const MIDDLE: Vec2 = Vec2::splat(0.5);
@@ -101,7 +101,7 @@ fn after_a_cut_the_camera_is_on_its_character_at_once() {
 }
 
 #[test]
-fn on_an_open_map_the_view_follows_out_at_the_top_and_sides_but_lets_a_fall_go() {
+fn on_an_open_map_the_view_follows_out_at_the_top_and_sides_but_does_not_follow_a_fall() {
     for size in [Vec2::new(9.0, 6.0), Vec2::new(100.0, 60.0)] {
         let view_of = |place: Vec2| {
             let mut camera = Camera::new(size).with_open_edges(true);

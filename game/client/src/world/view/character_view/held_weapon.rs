@@ -1,10 +1,8 @@
-//! The weapon in a knight's hand.
-
-use crate::armoury;
-use crate::paint::colour::{self, FLAME_CORE, rgb};
-use crate::paint::{ART_PIXEL, Canvas, Colour, Sprite};
-use crate::view::timing::Cue;
-use crate::view::weapon_sprites;
+use crate::world::render::colour::{self, FLAME_CORE, rgb};
+use crate::world::render::{ART_PIXEL, Canvas, Colour, Sprite};
+use crate::world::view::timing::Timer;
+use crate::world::view::weapon_sprites;
+use crate::world::weapon_visuals;
 use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::tuning::weapons::DRAW_S;
 use cinderkeep_sim::{Weapon, WeaponKind};
@@ -15,7 +13,7 @@ const RED_HOT: Colour = rgb(0xff3c14);
 const GLOWS_FROM: f32 = 0.3;
 /// How far the muzzle climbs for each pixel of recoil.
 const CLIMB_RADIANS: f32 = 0.05;
-/// How far below the aim a weapon is when it is drawn.
+/// How far below the aim a weapon starts when the player switches to it.
 const HOLSTER_RADIANS: f32 = 1.5;
 
 /// Where a knight at `position` holds its weapon. Aimed up or down, it is held out, clear of the face.
@@ -26,32 +24,35 @@ pub fn grip(position: Vec2, aim: Vec2) -> Vec2 {
 }
 
 pub fn muzzle(position: Vec2, aim: Vec2, kind: WeaponKind) -> Vec2 {
-    grip(position, aim) + aim * armoury::look(kind).barrel_pixels * ART_PIXEL
+    grip(position, aim) + aim * weapon_visuals::of(kind).barrel_pixels * ART_PIXEL
 }
 
 #[derive(Default)]
-pub struct Hand {
-    recoil: Cue,
-    flash: Cue,
-    drawing: Cue,
+pub struct HeldWeapon {
+    recoil: Timer,
+    flash: Timer,
+    drawing: Timer,
 }
 
-impl Hand {
+impl HeldWeapon {
     pub fn fire(&mut self, kind: WeaponKind) {
-        (self.recoil, self.flash) = (Cue::lasting(armoury::look(kind).recoil_s), Cue::lasting(FLASH_S));
+        (self.recoil, self.flash) =
+            (Timer::lasting(weapon_visuals::of(kind).recoil_s), Timer::lasting(FLASH_S));
     }
 
     pub fn switch(&mut self) {
-        *self = Self { drawing: Cue::lasting(DRAW_S), ..Self::default() };
+        *self = Self { drawing: Timer::lasting(DRAW_S), ..Self::default() };
     }
 
     pub fn animate(&mut self, dt: f32) {
-        [&mut self.recoil, &mut self.flash, &mut self.drawing].into_iter().for_each(|cue| cue.advance(dt));
+        [&mut self.recoil, &mut self.flash, &mut self.drawing]
+            .into_iter()
+            .for_each(|timer| timer.advance(dt));
     }
 
     /// `aim` is a unit vector.
     pub fn draw(&self, canvas: &mut Canvas, weapon: &Weapon, position: Vec2, aim: Vec2, tint: Colour) {
-        let (kind, look, facing) = (weapon.kind, armoury::look(weapon.kind), aim.x.signum());
+        let (kind, look, facing) = (weapon.kind, weapon_visuals::of(weapon.kind), aim.x.signum());
         let (recoil_pixels, holstered) =
             (look.recoil_pixels * self.recoil.left().powi(2), self.drawing.left());
         // The muzzle climbs only after the flash, which therefore lies along the shot.

@@ -1,8 +1,8 @@
 //! The knight's sheet: the columns of its poses, and the rows of its layers.
 
-use crate::paint::colour::{self, WHITE};
-use crate::paint::{Colour, Sprite};
-use crate::view::art::{Frames, KNIGHT};
+use crate::world::render::colour::{self, WHITE};
+use crate::world::render::{Colour, Sprite};
+use crate::world::view::art::{Frames, KNIGHT};
 use cinderkeep_engine::{PlayerId, World};
 use cinderkeep_sim::{PlayerSession, Team};
 
@@ -20,7 +20,7 @@ pub const SOMERSAULT: Frames = after(LAND, 7);
 pub const SLUMP: Frames = after(SOMERSAULT, 4);
 pub const LOOSE_HELM: u16 = after(SLUMP, 1).first;
 
-/// Each is its row.
+/// Each value is its row of the sheet.
 #[derive(Clone, Copy)]
 pub enum Gaze {
     Up = 10,
@@ -35,15 +35,15 @@ impl Gaze {
     }
 }
 
-/// What tells one knight from another.
+/// A character's colour and crest.
 #[derive(Clone, Copy)]
-pub struct Livery {
-    /// Each has a crest of its own shape, so that sides differ by more than colour.
+pub struct Skin {
+    /// Each team has a crest of its own shape, so that sides differ by more than colour.
     team: Team,
     pub colour: Colour,
 }
 
-impl Livery {
+impl Skin {
     pub fn of(player: PlayerId, world: &World) -> Self {
         world.owned_by::<PlayerSession>(player).map_or(
             Self { team: Team::None, colour: WHITE },
@@ -55,8 +55,8 @@ impl Livery {
         Self { team, colour: colour::of_team(team) }
     }
 
-    /// The metal and the cloth of a pose, of which only the cloth is dyed. It keeps its dye in a
-    /// flash, or nobody could tell the side of a knight under steady fire.
+    /// The metal and the cloth sprites of a pose. Only the cloth is tinted. It keeps its colour during a hit flash, or
+    /// nobody could tell the side of a character under steady fire.
     pub fn layers(self, column: u16, tint: Colour, flash: f32) -> [Sprite; 2] {
         let row = 2 * self.team as u16;
         [(row, WHITE), (row + 1, self.colour)]

@@ -1,18 +1,18 @@
-//! A character's picture, and the animation that only the picture has.
+//! Draws a character. Its animation state is cosmetic, and no part of the simulation.
 
-pub mod hand;
+pub mod held_weapon;
 pub mod knight;
 
 use super::art;
 use super::effects::Effects;
-use super::timing::{Clock, Cue};
-use crate::paint::colour::{self, FLAME, WHITE};
-use crate::paint::{ART_PIXEL, Canvas};
+use super::timing::{AnimationClock, Timer};
+use crate::world::render::colour::{self, FLAME, WHITE};
+use crate::world::render::{ART_PIXEL, Canvas};
 use cinderkeep_engine::{PlayerId, Vec2};
 use cinderkeep_sim::tuning::movement::FALL_TILES_PER_S;
 use cinderkeep_sim::{PlayerCharacter, WeaponKind};
-use hand::Hand;
-use knight::{Gaze, Livery};
+use held_weapon::HeldWeapon;
+use knight::{Gaze, Skin};
 
 /// Two steps.
 const STRIDE_TILES: f32 = 4.2;
@@ -24,7 +24,7 @@ const BLINK_EVERY_S: f32 = 3.7;
 
 /// How a character looked when it was last seen, for its corpse.
 #[derive(Clone, Copy)]
-pub struct Fallen {
+pub struct LastSeen {
     pub owner: PlayerId,
     pub position: Vec2,
     pub velocity: Vec2,
@@ -32,7 +32,7 @@ pub struct Fallen {
     pub weapon: WeaponKind,
 }
 
-impl Fallen {
+impl LastSeen {
     pub fn of(character: &PlayerCharacter) -> Self {
         let PlayerCharacter { owner, position, velocity, aim, weapon, .. } = *character;
         Self { owner, position, velocity, faces_left: aim.direction().x < 0.0, weapon: weapon.kind }
@@ -40,36 +40,36 @@ impl Fallen {
 }
 
 #[derive(Default)]
-pub struct Figure {
-    pub hand: Hand,
+pub struct CharacterView {
+    pub weapon: HeldWeapon,
     age_s: f32,
-    /// From 0 to 1.
+    /// The phase of the run cycle, from 0 to 1.
     stride: f32,
     /// As of the last frame, since callbacks see the state after a landing or a jump.
     last_fall_tiles_per_s: f32,
     last_feet: Vec2,
-    flash: Cue,
-    landing: Cue,
-    somersault: Cue,
-    burning: Cue,
+    flash: Timer,
+    landing: Timer,
+    somersault: Timer,
+    burning: Timer,
 }
 
-impl Figure {
+impl CharacterView {
     pub fn appear(&mut self) {
-        self.flash = Cue::lasting(0.35);
+        self.flash = Timer::lasting(0.35);
     }
 
     pub fn flinch(&mut self) {
-        self.flash = Cue::lasting(0.08);
+        self.flash = Timer::lasting(0.08);
     }
 
     pub fn ignite(&mut self) {
-        self.burning = Cue::lasting(0.7);
+        self.burning = Timer::lasting(0.7);
     }
 
     pub fn land(&mut self, character: &PlayerCharacter, effects: &mut Effects) {
         let force = (self.last_fall_tiles_per_s / FALL_TILES_PER_S).clamp(0.0, 1.0);
-        (self.landing, self.somersault) = (Cue::lasting(0.2 * force), Cue::default());
+        (self.landing, self.somersault) = (Timer::lasting(0.2 * force), Timer::default());
         effects.landing(character.feet(), force);
     }
 
@@ -78,31 +78,31 @@ impl Figure {
     }
 
     pub fn jump_again(&mut self, character: &PlayerCharacter, effects: &mut Effects) {
-        self.somersault = Cue::lasting(0.32);
+        self.somersault = Timer::lasting(0.32);
         effects.air_jump(character.feet());
     }
 
-    pub fn animate(&mut self, character: &PlayerCharacter, effects: &mut Effects, clock: Clock) {
+    pub fn animate(&mut self, character: &PlayerCharacter, effects: &mut Effects, clock: AnimationClock) {
         let PlayerCharacter { position, velocity, weapon, .. } = *character;
         self.age_s += clock.dt;
         (self.last_fall_tiles_per_s, self.last_feet) = (velocity.y, character.feet());
-        self.hand.animate(clock.dt);
-        for cue in [&mut self.flash, &mut self.landing, &mut self.somersault, &mut self.burning] {
-            cue.advance(clock.dt);
+        self.weapon.animate(clock.dt);
+        for timer in [&mut self.flash, &mut self.landing, &mut self.somersault, &mut self.burning] {
+            timer.advance(clock.dt);
         }
         if is_running(character) {
             let stride = self.stride + velocity.x.abs() * clock.dt / STRIDE_TILES;
             if (2.0 * stride).floor() > (2.0 * self.stride).floor() {
-                effects.footfall(character.feet(), velocity.x.signum());
+                effects.footstep(character.feet(), velocity.x.signum());
             }
             self.stride = stride.fract();
         }
         if weapon.overheated {
-            let muzzle = hand::muzzle(position, character.aim.direction(), weapon.kind);
-            clock.beats(0.06).for_each(|_| effects.steam(muzzle));
+            let muzzle = held_weapon::muzzle(position, character.aim.direction(), weapon.kind);
+            clock.intervals(0.06).for_each(|_| effects.steam(muzzle));
         }
         if self.burning.left() > 0.0 {
-            clock.beats(0.03).for_each(|_| effects.burn(position));
+            clock.intervals(0.03).for_each(|_| effects.burn(position));
         }
     }
 
@@ -116,7 +116,7 @@ impl Figure {
             }
             (false, ..) if velocity.y > HOVERING_TILES_PER_S => knight::FALL.looped(self.age_s * 7.0),
             (false, ..) => knight::JUMP.first + u16::from(velocity.y > -HOVERING_TILES_PER_S),
-            // A runner only dips, or it would slide on its heels.
+            // A running character shows only the start of the landing, or it would seem to slide.
             (true, _, Some(share)) if share < 0.4 || !is_running(character) => knight::LAND.once(share),
             _ if is_retreating => knight::RUN_BACKWARDS.looped(self.stride),
             _ if is_running(character) => knight::RUN.looped(self.stride),
@@ -138,7 +138,7 @@ impl Figure {
         &self,
         canvas: &mut Canvas,
         character: &PlayerCharacter,
-        livery: Livery,
+        skin: Skin,
         aim: Vec2,
         shield_s: f32,
     ) {
@@ -151,7 +151,7 @@ impl Figure {
         // Only a hint of the light around it: a fighter must stand out, and keep its colour.
         let tint = colour::lit(WHITE, canvas.light_at(at)).lerp(WHITE, 0.6);
         let (column, flash) = (self.pose(character, aim), 0.85 * self.flash.left());
-        let [metal, cloth] = livery.layers(column, tint, flash);
+        let [metal, cloth] = skin.layers(column, tint, flash);
         for layer in [metal, cloth, self.gaze(aim).eyes(column)] {
             canvas.sprite(layer.flip_x(aim.x.signum() < 0.0), at);
         }
@@ -159,7 +159,7 @@ impl Figure {
             canvas.glow(at, 1.4, colour::light(FLAME, 0.45 * self.burning.left()));
         }
         let crouch = Vec2::Y * (2.0 * self.landing.left()).round() * ART_PIXEL;
-        self.hand.draw(canvas, &character.weapon, at + crouch, aim, tint);
+        self.weapon.draw(canvas, &character.weapon, at + crouch, aim, tint);
         // It flickers as it runs out.
         if shield_s > 0.4 || shield_s % 0.1 > 0.05 {
             let shield = art::SHIELD.looped(self.age_s * 2.0).tint(WHITE.with_w(0.5));

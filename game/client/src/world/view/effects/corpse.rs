@@ -1,11 +1,9 @@
-//! What is left of a knight whose ember has gone out: a heap of armour, a helm and a weapon.
-
-use super::flotsam::Flotsam;
-use crate::paint::Canvas;
-use crate::paint::colour::{self, WHITE};
-use crate::view::figure::knight::{self, Livery};
-use crate::view::timing::Cue;
-use crate::view::weapon_sprites;
+use super::debris::Debris;
+use crate::world::render::Canvas;
+use crate::world::render::colour::{self, WHITE};
+use crate::world::view::character_view::knight::{self, Skin};
+use crate::world::view::timing::Timer;
+use crate::world::view::weapon_sprites;
 use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::{Map, PlayerCharacter, WeaponKind};
 use std::f32::consts::FRAC_PI_2;
@@ -16,13 +14,13 @@ const FLASH_S: f32 = 0.12;
 const ROLL_RADIANS_PER_TILE: f32 = 2.4;
 
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum PartKind {
     Armour,
     Helm,
     Weapon(WeaponKind),
 }
 
-impl Part {
+impl PartKind {
     pub fn lifetime_s(self) -> f32 {
         match self {
             Self::Armour | Self::Helm => 4.0,
@@ -33,25 +31,25 @@ impl Part {
 }
 
 #[derive(Clone, Copy)]
-pub struct Remnant {
-    pub part: Part,
-    pub body: Flotsam,
-    pub livery: Livery,
+pub struct CorpsePart {
+    pub part: PartKind,
+    pub body: Debris,
+    pub skin: Skin,
     pub faces_left: bool,
     /// Under 1, so that nobody takes it for a fighter.
     pub brightness: f32,
     pub radians: f32,
-    /// From 0 to 1, in lava.
+    /// How far it has melted in lava, from 0 to 1.
     pub melted: f32,
 }
 
-impl Remnant {
-    /// Says whether it is still there.
+impl CorpsePart {
+    /// Returns whether the part still exists.
     pub fn advance(&mut self, map: &Map, dt: f32) -> bool {
         let (half_size, bounce) = match self.part {
-            Part::Armour => (PlayerCharacter::HALF_SIZE * 0.99, 0.1),
-            Part::Helm => (Vec2::splat(0.34), 0.5),
-            Part::Weapon(_) => (vec2(0.4, 0.16), 0.35),
+            PartKind::Armour => (PlayerCharacter::HALF_SIZE * 0.99, 0.1),
+            PartKind::Helm => (Vec2::splat(0.34), 0.5),
+            PartKind::Weapon(_) => (vec2(0.4, 0.16), 0.35),
         };
         let was = self.body.position;
         self.body.fall(map, half_size, bounce, dt);
@@ -62,7 +60,7 @@ impl Remnant {
         self.melted < 1.0
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, life: Cue) {
+    pub fn draw(&self, canvas: &mut Canvas, life: Timer) {
         let at = self.body.position;
         let shade = colour::darkened(colour::lit(WHITE, canvas.light_at(at)), self.brightness);
         let flash = (1.0 - life.age_s() / FLASH_S).max(0.0);
@@ -73,14 +71,14 @@ impl Remnant {
             None => Vec2::from_angle(self.radians),
         };
         let (column, direction) = match self.part {
-            Part::Armour => (knight::SLUMP.once(life.age_s() / SLUMP_S), Vec2::X),
-            Part::Helm => (knight::LOOSE_HELM, turn(FRAC_PI_2)),
-            Part::Weapon(kind) => {
+            PartKind::Armour => (knight::SLUMP.once(life.age_s() / SLUMP_S), Vec2::X),
+            PartKind::Helm => (knight::LOOSE_HELM, turn(FRAC_PI_2)),
+            PartKind::Weapon(kind) => {
                 let sprite = weapon_sprites::loose(kind).flip_x(self.faces_left).turn(turn(2.0 * FRAC_PI_2));
                 return canvas.sprite(sprite.tint(tint), at);
             }
         };
-        for layer in self.livery.layers(column, tint, flash) {
+        for layer in self.skin.layers(column, tint, flash) {
             canvas.sprite(layer.flip_x(self.faces_left).turn(direction), at);
         }
     }

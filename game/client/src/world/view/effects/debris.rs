@@ -1,34 +1,34 @@
-//! The motion of things that fall and bounce, and that the rules know nothing of.
+//! Simple physics for cosmetic debris that falls and bounces. The simulation knows nothing of it.
 
-use crate::scenery::tile_under;
+use crate::world::scenery::tile_under;
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{Map, Tile};
 
 const GRAVITY_TILES_PER_S2: f32 = 42.0;
 const MAX_TILES_PER_S: f32 = 30.0;
-/// At top speed, less than a tile.
+/// Short enough that debris at top speed moves less than a tile in a step.
 const LONGEST_STEP_S: f32 = 1.0 / 40.0;
 /// A bounce slower than this is the last.
 const SETTLING_TILES_PER_S: f32 = 1.5;
-/// The share of its speed along a floor that it keeps at a bounce.
+/// The fraction of its speed along a floor that it keeps at a bounce.
 const GRIP: f32 = 0.6;
-/// What it stays clear of a surface by, so that it is in the open tile.
+/// The gap kept from a surface, so that the position stays in the open tile.
 const GAP_TILES: f32 = 0.002;
 
 #[derive(Clone, Copy)]
-pub struct Flotsam {
+pub struct Debris {
     pub position: Vec2,
     pub velocity: Vec2,
-    /// The way to the surface that it has come to rest on.
+    /// The direction of the surface that it rests on, once it does.
     pub settled: Option<Vec2>,
 }
 
-impl Flotsam {
+impl Debris {
     pub fn new(position: Vec2, velocity: Vec2) -> Self {
         Self { position, velocity, settled: None }
     }
 
-    /// Keeps the share `bounce` of its speed into a surface. With none, it sticks to walls too.
+    /// `bounce` is the restitution. At 0 the debris sticks, to walls too.
     pub fn fall(&mut self, map: &Map, half_size: Vec2, bounce: f32, dt: f32) {
         let steps = (dt / LONGEST_STEP_S).ceil();
         for _ in 0..steps as u32 {
@@ -79,7 +79,7 @@ mod tests {
         let (map, mut random) = (Map::built_in("keep").unwrap(), Random::new(1));
         for (throw, &spawn) in map.spawns().iter().cycle().take(400).enumerate() {
             let velocity = Vec2::from_angle(random.range(0.0..7.0)) * random.range(0.0..200.0);
-            let mut piece = Flotsam::new(spawn, velocity);
+            let mut piece = Debris::new(spawn, velocity);
             for _ in 0..200 {
                 piece.fall(&map, Vec2::ZERO, [0.0, 0.45][throw % 2], random.range(0.0..0.1));
                 assert_ne!(tile_under(&map, piece.position), Tile::Solid, "thrown at {velocity}");

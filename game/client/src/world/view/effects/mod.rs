@@ -1,23 +1,23 @@
-//! Everything that shows for a moment and then is gone. Each sort has a pool of fixed size.
+//! Short-lived visual effects. Each sort has a pool of fixed size.
 
-mod arms;
-mod flotsam;
-mod motion;
+mod corpse;
+mod damage;
+mod debris;
+mod movement;
 mod particle;
-mod remains;
-mod sport;
+mod props;
 mod tracer;
-mod wounds;
+mod weapons;
 
-use super::pool::Pool;
-use super::timing::Cue;
-use crate::paint::colour::{self, rgb};
-use crate::paint::{Canvas, Colour, Light};
+use super::pool::FixedPool;
+use super::timing::Timer;
+use crate::world::render::colour::{self, rgb};
+use crate::world::render::{Canvas, Colour, Light};
 use cinderkeep_engine::{Random, Vec2};
 use cinderkeep_sim::Map;
-use flotsam::Flotsam;
+use corpse::CorpsePart;
+use debris::Debris;
 use particle::{Kind, Particle};
-use remains::Remnant;
 use tracer::Tracer;
 
 const BLOOD: Colour = rgb(0xd4222e);
@@ -25,41 +25,41 @@ const DUST: Colour = rgb(0xa79fae);
 const SMOKE: Colour = rgb(0x6c6684);
 
 pub struct Effects {
-    /// Blood, casings and rubble. They lie for long, and must not crowd out the rest.
-    litter: Pool<Particle, 400>,
-    remains: Pool<Remnant, 48>,
-    particles: Pool<Particle, 700>,
-    /// The only particles in front of the figures, whom no smoke or blast may hide.
-    flames: Pool<Particle, 100>,
-    tracers: Pool<Tracer, 128>,
-    lights: Pool<Light, 16>,
+    /// Blood, casings and rubble. They last long, so they have their own pool and cannot crowd out the rest.
+    long_lived: FixedPool<Particle, 400>,
+    corpses: FixedPool<CorpsePart, 48>,
+    particles: FixedPool<Particle, 700>,
+    /// The only particles drawn in front of characters, which smoke and blasts must not hide.
+    flames: FixedPool<Particle, 100>,
+    tracers: FixedPool<Tracer, 128>,
+    lights: FixedPool<Light, 16>,
     /// Reddens the window's edges.
-    own_pain: Cue,
+    damage_flash: Timer,
     random: Random,
 }
 
 impl Effects {
     pub fn new() -> Self {
         Self {
-            litter: Pool::default(),
-            remains: Pool::default(),
-            particles: Pool::default(),
-            flames: Pool::default(),
-            tracers: Pool::default(),
-            lights: Pool::default(),
-            own_pain: Cue::default(),
+            long_lived: FixedPool::default(),
+            corpses: FixedPool::default(),
+            particles: FixedPool::default(),
+            flames: FixedPool::default(),
+            tracers: FixedPool::default(),
+            lights: FixedPool::default(),
+            damage_flash: Timer::default(),
             random: Random::new(0),
         }
     }
 
     pub fn animate(&mut self, map: &Map, dt: f32) {
-        self.litter.advance(dt, |particle| particle.advance(map, dt));
-        self.remains.advance(dt, |remnant| remnant.advance(map, dt));
+        self.long_lived.advance(dt, |particle| particle.advance(map, dt));
+        self.corpses.advance(dt, |part| part.advance(map, dt));
         self.particles.advance(dt, |particle| particle.advance(map, dt));
         self.flames.advance(dt, |particle| particle.advance(map, dt));
         self.tracers.age(dt);
         self.lights.age(dt);
-        self.own_pain.advance(dt);
+        self.damage_flash.advance(dt);
     }
 
     pub fn add_lights(&self, canvas: &mut Canvas) {
@@ -68,48 +68,48 @@ impl Effects {
         }
     }
 
-    pub fn draw_behind_figures(&self, canvas: &mut Canvas) {
-        self.litter.iter().for_each(|(particle, life)| particle.draw(canvas, *life));
-        self.remains.iter().for_each(|(remnant, life)| remnant.draw(canvas, *life));
+    pub fn draw_behind_characters(&self, canvas: &mut Canvas) {
+        self.long_lived.iter().for_each(|(particle, life)| particle.draw(canvas, *life));
+        self.corpses.iter().for_each(|(part, life)| part.draw(canvas, *life));
         self.particles.iter().for_each(|(particle, life)| particle.draw(canvas, *life));
     }
 
-    pub fn draw_over_figures(&self, canvas: &mut Canvas) {
+    pub fn draw_over_characters(&self, canvas: &mut Canvas) {
         self.tracers.iter().for_each(|(tracer, life)| tracer.draw(canvas, *life));
         self.flames.iter().for_each(|(particle, life)| particle.draw(canvas, *life));
-        if self.own_pain.left() > 0.0 {
-            canvas.vignette(1.2, BLOOD * 0.5 * self.own_pain.left());
+        if self.damage_flash.left() > 0.0 {
+            canvas.vignette(1.2, BLOOD * 0.5 * self.damage_flash.left());
         }
     }
 
-    fn shine(&mut self, position: Vec2, reach_tiles: f32, colour: Colour, seconds: f32) {
+    fn add_light(&mut self, position: Vec2, reach_tiles: f32, colour: Colour, seconds: f32) {
         self.lights.add(Light { position, reach_tiles, colour: colour.truncate() }, seconds);
     }
 
     fn glow(&mut self, at: Vec2, radius_tiles: f32, colour: Colour, seconds: f32) {
-        self.add(Recipe(Kind::Glow { radius_tiles }, colour::light(colour, 1.0), seconds), at, Vec2::ZERO);
+        self.add(Spec(Kind::Glow { radius_tiles }, colour::light(colour, 1.0), seconds), at, Vec2::ZERO);
     }
 
-    fn add(&mut self, Recipe(kind, colour, seconds): Recipe, at: Vec2, velocity: Vec2) {
-        let particle = Particle { kind, body: Flotsam::new(at, velocity), colour };
+    fn add(&mut self, Spec(kind, colour, seconds): Spec, at: Vec2, velocity: Vec2) {
+        let particle = Particle { kind, body: Debris::new(at, velocity), colour };
         match kind {
-            Kind::Drop { .. } | Kind::Scrap(_) => self.litter.add(particle, seconds),
+            Kind::Drop { .. } | Kind::Scrap(_) => self.long_lived.add(particle, seconds),
             Kind::Flame => self.flames.add(particle, seconds),
             _ => self.particles.add(particle, seconds),
         }
     }
 
     /// Throws particles at up to `velocity`, within `spread` radians of its direction.
-    fn spray(&mut self, count: u32, recipe: Recipe, at: Vec2, velocity: Vec2, spread: f32) {
-        let Recipe(kind, colour, seconds) = recipe;
+    fn spray(&mut self, count: u32, spec: Spec, at: Vec2, velocity: Vec2, spread: f32) {
+        let Spec(kind, colour, seconds) = spec;
         for _ in 0..count {
             let turn = Vec2::from_angle(self.random.range(-spread..spread)) * self.random.range(0.35..1.0);
-            let varied = Recipe(kind, colour, seconds * self.random.range(0.6..1.0));
+            let varied = Spec(kind, colour, seconds * self.random.range(0.6..1.0));
             self.add(varied, at, turn.rotate(velocity));
         }
     }
 
-    /// A point of the box around `centre`.
+    /// A random point in the box around `centre`.
     fn within(&mut self, centre: Vec2, half_size: Vec2) -> Vec2 {
         centre + half_size * Vec2::new(self.random.range(-1.0..1.0), self.random.range(-1.0..1.0))
     }
@@ -117,7 +117,11 @@ impl Effects {
 
 /// A particle's kind, its colour and its lifetime in seconds.
 #[derive(Clone, Copy)]
-struct Recipe(Kind, Colour, f32);
+struct Spec(Kind, Colour, f32);
+
+fn dust_puff() -> Spec {
+    Spec(Kind::Wisp(super::art::PUFF), DUST * 0.65, 0.42)
+}
 
 #[cfg(test)]
 impl Effects {
@@ -125,11 +129,11 @@ impl Effects {
         self.tracers.iter().count()
     }
 
-    pub fn remnants(&self) -> usize {
-        self.remains.iter().count()
+    pub fn corpse_parts(&self) -> usize {
+        self.corpses.iter().count()
     }
 
     pub fn shows_blood(&self) -> bool {
-        self.litter.iter().any(|(particle, _)| matches!(particle.kind, Kind::Drop { .. }))
+        self.long_lived.iter().any(|(particle, _)| matches!(particle.kind, Kind::Drop { .. }))
     }
 }

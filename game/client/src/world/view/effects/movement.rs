@@ -1,10 +1,8 @@
-//! The effects of moving, appearing and collecting.
-
-use super::{DUST, Effects, Kind, Recipe, Tracer};
-use crate::armoury::Trace;
-use crate::paint::Colour;
-use crate::paint::colour::WHITE;
-use crate::view::art;
+use super::{Effects, Kind, Spec, Tracer, dust_puff};
+use crate::world::render::Colour;
+use crate::world::render::colour::WHITE;
+use crate::world::view::art;
+use crate::world::weapon_visuals::Trace;
 use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::PlayerCharacter;
 use std::f32::consts::PI;
@@ -13,7 +11,7 @@ const SIDES: [f32; 2] = [-1.0, 1.0];
 
 impl Effects {
     /// `heading` is -1 or 1.
-    pub fn footfall(&mut self, feet: Vec2, heading: f32) {
+    pub fn footstep(&mut self, feet: Vec2, heading: f32) {
         self.dust(1, feet, vec2(-3.0 * heading, -1.0));
     }
 
@@ -33,49 +31,37 @@ impl Effects {
     }
 
     fn dust(&mut self, count: u32, feet: Vec2, velocity: Vec2) {
-        self.spray(
-            count,
-            Recipe(Kind::Wisp(art::PUFF), DUST * 0.65, 0.42),
-            feet - Vec2::Y * 0.12,
-            velocity,
-            0.2,
-        );
+        self.spray(count, dust_puff(), feet - Vec2::Y * 0.12, velocity, 0.2);
     }
 
     pub fn air_jump(&mut self, feet: Vec2) {
-        self.add(Recipe(Kind::Burst(art::FLAT_RING, Vec2::X), WHITE * 0.75, 0.28), feet, Vec2::ZERO);
-        self.spray(3, Recipe(Kind::Wisp(art::PUFF), WHITE * 0.55, 0.35), feet, Vec2::Y * 6.0, 0.9);
+        self.add(Spec(Kind::Burst(art::FLAT_RING, Vec2::X), WHITE * 0.75, 0.28), feet, Vec2::ZERO);
+        self.spray(3, Spec(Kind::Wisp(art::PUFF), WHITE * 0.55, 0.35), feet, Vec2::Y * 6.0, 0.9);
     }
 
-    /// A bolt from above, which leaves a knight standing at `at`.
-    pub fn arrival(&mut self, at: Vec2, colour: Colour) {
+    /// The spawn effect: a bolt from above that lands at `at`.
+    pub fn spawn_flash(&mut self, at: Vec2, colour: Colour) {
         let feet = at + Vec2::Y * PlayerCharacter::HALF_SIZE.y;
         self.tracers.add(Tracer { trace: Trace::Beam, start: feet - Vec2::Y * 3.5, end: feet, colour }, 0.3);
-        self.add(Recipe(Kind::Burst(art::FLAT_RING, Vec2::X), colour, 0.4), feet, Vec2::ZERO);
-        self.shine(at, 6.0, colour * 1.5, 0.5);
+        self.add(Spec(Kind::Burst(art::FLAT_RING, Vec2::X), colour, 0.4), feet, Vec2::ZERO);
+        self.add_light(at, 6.0, colour * 1.5, 0.5);
         self.sparkle(at, colour, 9);
     }
 
-    /// Where a pickup has gone, or has come back.
+    /// The effect of a pickup that is taken or respawns.
     pub fn pop(&mut self, at: Vec2, colour: Colour) {
-        self.add(Recipe(Kind::Burst(art::RING, Vec2::X), colour, 0.3), at, Vec2::ZERO);
+        self.add(Spec(Kind::Burst(art::RING, Vec2::X), colour, 0.3), at, Vec2::ZERO);
         self.glow(at, 1.3, colour * 0.6, 0.3);
         self.sparkle(at, colour, 6);
     }
 
     fn sparkle(&mut self, at: Vec2, colour: Colour, stars: u32) {
-        self.spray(
-            stars,
-            Recipe(Kind::Wisp(art::STAR), colour.lerp(WHITE, 0.5), 0.5),
-            at,
-            Vec2::X * 10.0,
-            PI,
-        );
+        self.spray(stars, Spec(Kind::Wisp(art::STAR), colour.lerp(WHITE, 0.5), 0.5), at, Vec2::X * 10.0, PI);
     }
 
-    /// What rises from a pickup that waits to be taken.
+    /// The sparks that rise from a waiting pickup.
     pub fn shimmer(&mut self, at: Vec2, colour: Colour) {
         let from = self.within(at, vec2(0.55, 0.35));
-        self.add(Recipe(Kind::Mote, colour.lerp(WHITE, 0.4), 0.9), from, Vec2::ZERO);
+        self.add(Spec(Kind::Mote, colour.lerp(WHITE, 0.4), 0.9), from, Vec2::ZERO);
     }
 }

@@ -1,10 +1,8 @@
-//! The kinds of particle: how each moves and is drawn.
-
-use super::flotsam::Flotsam;
-use crate::paint::{ART_PIXEL, Canvas, Colour, colour};
-use crate::scenery::tile_under;
-use crate::view::art::{self, Animation};
-use crate::view::timing::Cue;
+use super::debris::Debris;
+use crate::world::render::{ART_PIXEL, Canvas, Colour, colour};
+use crate::world::scenery::tile_under;
+use crate::world::view::art::{self, Animation};
+use crate::world::view::timing::Timer;
 use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::{Map, Tile};
 
@@ -38,12 +36,12 @@ pub enum Kind {
 #[derive(Clone, Copy)]
 pub struct Particle {
     pub kind: Kind,
-    pub body: Flotsam,
+    pub body: Debris,
     pub colour: Colour,
 }
 
 impl Particle {
-    /// Says whether it is still there.
+    /// Returns whether the particle is still alive.
     pub fn advance(&mut self, map: &Map, dt: f32) -> bool {
         let body = &mut self.body;
         match self.kind {
@@ -54,7 +52,7 @@ impl Particle {
                 body.position += body.velocity * dt;
                 return true;
             }
-            // Begun inside a wall, it would settle against the joints between its tiles.
+            // A particle that starts inside a wall would settle on the seams between its tiles.
             _ if tile_under(map, body.position) == Tile::Solid => return false,
             Kind::Spark => body.fall(map, Vec2::ZERO, 0.45, dt),
             Kind::Drop { .. } => body.fall(map, Vec2::ZERO, 0.0, dt),
@@ -63,8 +61,8 @@ impl Particle {
         !body.is_in_lava(map)
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, life: Cue) {
-        let (Flotsam { position, velocity, settled }, spent) = (self.body, 1.0 - life.left());
+    pub fn draw(&self, canvas: &mut Canvas, life: Timer) {
+        let (Debris { position, velocity, settled }, spent) = (self.body, 1.0 - life.left());
         let fading = self.colour * life.fade_over(1.0);
         match self.kind {
             Kind::Burst(frames, way) => {
@@ -110,7 +108,7 @@ mod tests {
         let map = Map::built_in("keep").unwrap();
         for kind in [Kind::Spark, Kind::Drop { pixels: 1.0 }, Kind::Scrap(art::CASING)] {
             let stays = [map.spawns()[0], Vec2::splat(0.5)].map(|at| {
-                Particle { kind, body: Flotsam::new(at, Vec2::X), colour: Colour::ONE }.advance(&map, 0.01)
+                Particle { kind, body: Debris::new(at, Vec2::X), colour: Colour::ONE }.advance(&map, 0.01)
             });
             assert_eq!(stays, [true, false]);
         }

@@ -1,47 +1,39 @@
-//! The effects of props and goals.
-
-use super::{DUST, Effects, Kind, Recipe};
-use crate::paint::Colour;
-use crate::paint::colour::WHITE;
-use crate::view::art;
+use super::{Effects, Kind, Spec, dust_puff};
+use crate::world::render::Colour;
+use crate::world::render::colour::WHITE;
+use crate::world::view::art;
 use cinderkeep_engine::Vec2;
 use std::f32::consts::PI;
 
 impl Effects {
     pub fn grab(&mut self, at: Vec2, colour: Colour) {
-        self.add(Recipe(Kind::Burst(art::RING, Vec2::X), colour, 0.2), at, Vec2::ZERO);
+        self.add(Spec(Kind::Burst(art::RING, Vec2::X), colour, 0.2), at, Vec2::ZERO);
     }
 
     /// `away` is the normal of what was struck, and `force` runs from 0 to 1.
     pub fn knock(&mut self, at: Vec2, away: Vec2, force: f32) {
         for along in [away.perp(), -away.perp()] {
             let (puffs, velocity) = (1 + (2.5 * force) as u32, along * (3.0 + 6.0 * force) + away);
-            self.spray(
-                puffs,
-                Recipe(Kind::Wisp(art::PUFF), DUST * 0.65, 0.42),
-                at + along * 0.3,
-                velocity,
-                0.3,
-            );
+            self.spray(puffs, dust_puff(), at + along * 0.3, velocity, 0.3);
         }
         if force > 0.5 {
-            self.add(Recipe(Kind::Burst(art::STAR, Vec2::X), WHITE, 0.16), at, Vec2::ZERO);
+            self.add(Spec(Kind::Burst(art::STAR, Vec2::X), WHITE, 0.16), at, Vec2::ZERO);
         }
     }
 
-    pub fn gate_mote(&mut self, centre: Vec2, half_size: Vec2, colour: Colour) {
+    pub fn goal_mote(&mut self, centre: Vec2, half_size: Vec2, colour: Colour) {
         let from = self.within(centre, half_size);
-        self.add(Recipe(Kind::Mote, colour.lerp(WHITE, 0.5), 0.8), from, (centre - from) * 3.0);
+        self.add(Spec(Kind::Mote, colour.lerp(WHITE, 0.5), 0.8), from, (centre - from) * 3.0);
     }
 
     /// In the colour of the side that scored.
     pub fn goal(&mut self, at: Vec2, colour: Colour) {
-        self.shine(at, 9.0, colour * 1.2, 0.7);
+        self.add_light(at, 9.0, colour * 1.2, 0.7);
         self.glow(at, 3.0, colour * 0.55, 0.5);
-        self.add(Recipe(Kind::Burst(art::RING, Vec2::X), WHITE, 0.35), at, Vec2::ZERO);
-        self.spray(10, Recipe(Kind::Wisp(art::CLOUD), colour * 0.7, 0.6), at, Vec2::X * 15.0, PI);
-        self.spray(16, Recipe(Kind::Wisp(art::STAR), colour.lerp(WHITE, 0.5), 0.9), at, Vec2::X * 26.0, PI);
-        self.spray(36, Recipe(Kind::Spark, colour, 1.1), at, Vec2::NEG_Y * 28.0, 2.0);
-        self.spray(24, Recipe(Kind::Mote, colour.lerp(WHITE, 0.3), 1.6), at, Vec2::X * 24.0, PI);
+        self.add(Spec(Kind::Burst(art::RING, Vec2::X), WHITE, 0.35), at, Vec2::ZERO);
+        self.spray(10, Spec(Kind::Wisp(art::CLOUD), colour * 0.7, 0.6), at, Vec2::X * 15.0, PI);
+        self.spray(16, Spec(Kind::Wisp(art::STAR), colour.lerp(WHITE, 0.5), 0.9), at, Vec2::X * 26.0, PI);
+        self.spray(36, Spec(Kind::Spark, colour, 1.1), at, Vec2::NEG_Y * 28.0, 2.0);
+        self.spray(24, Spec(Kind::Mote, colour.lerp(WHITE, 0.3), 1.6), at, Vec2::X * 24.0, PI);
     }
 }

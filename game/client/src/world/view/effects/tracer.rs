@@ -1,10 +1,8 @@
-//! The lines that shots leave in the air.
-
-use crate::armoury::Trace;
-use crate::paint::colour::{self, FLAME_CORE, WHITE};
-use crate::paint::{Canvas, Colour};
-use crate::view::art::line;
-use crate::view::timing::Cue;
+use crate::world::render::colour::{self, FLAME_CORE, WHITE};
+use crate::world::render::{Canvas, Colour};
+use crate::world::view::art::line;
+use crate::world::view::timing::Timer;
+use crate::world::weapon_visuals::Trace;
 use cinderkeep_engine::Vec2;
 
 #[derive(Clone, Copy)]
@@ -24,7 +22,7 @@ impl Tracer {
         }
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, life: Cue) {
+    pub fn draw(&self, canvas: &mut Canvas, life: Timer) {
         match self.trace {
             Trace::Bullet => self.draw_slug(canvas, life.left(), 2.0, 2.5),
             Trace::Pellet => self.draw_slug(canvas, life.left(), 1.0, 1.3),
@@ -32,7 +30,7 @@ impl Tracer {
         }
     }
 
-    /// The shot has landed already, so all of its path shows at once. The slug tells the direction.
+    /// The hit is instant, so the whole path shows at once. The moving slug shows the direction.
     fn draw_slug(&self, canvas: &mut Canvas, left: f32, width_pixels: f32, length_tiles: f32) {
         let Self { start, end, colour, .. } = *self;
         let head = end.lerp(start, 0.8 * left * left);

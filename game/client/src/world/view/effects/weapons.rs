@@ -1,11 +1,9 @@
-//! The effects of weapons.
-
-use super::{DUST, Effects, Kind, Recipe, SMOKE, Tracer};
-use crate::armoury::{self, Trace};
-use crate::paint::colour::{FLAME, FLAME_CORE, WHITE};
-use crate::paint::{ART_PIXEL, Colour};
-use crate::view::figure::hand;
-use crate::view::{art, weapon_sprites};
+use super::{DUST, Effects, Kind, SMOKE, Spec, Tracer};
+use crate::world::render::colour::{FLAME, FLAME_CORE, WHITE};
+use crate::world::render::{ART_PIXEL, Colour};
+use crate::world::view::character_view::held_weapon;
+use crate::world::view::{art, weapon_sprites};
+use crate::world::weapon_visuals::{self, Trace};
 use cinderkeep_engine::World;
 use cinderkeep_engine::glam::{Vec2, vec2};
 use cinderkeep_sim::{Map, Shot};
@@ -14,19 +12,20 @@ use std::f32::consts::PI;
 impl Effects {
     /// `shooter` is where the one who fired is drawn.
     pub fn shot(&mut self, shot: &Shot, shooter: Vec2, map: &Map, world: &World) {
-        let (look, aim) = (armoury::look(shot.weapon), (shot.end - shot.origin).normalize_or(Vec2::X));
-        let (grip, muzzle) = (hand::grip(shooter, aim), hand::muzzle(shooter, aim, shot.weapon));
+        let (look, aim) = (weapon_visuals::of(shot.weapon), (shot.end - shot.origin).normalize_or(Vec2::X));
+        let (grip, muzzle) =
+            (held_weapon::grip(shooter, aim), held_weapon::muzzle(shooter, aim, shot.weapon));
         // The muzzle may be in a wall, where no light would leave it.
-        self.shine(
+        self.add_light(
             shot.origin + aim * 0.3,
             4.0 + 10.0 * look.kick_tiles,
             look.colour * 1.4,
             0.08 + look.recoil_s / 3.0,
         );
-        self.spray(look.smoke_puffs, Recipe(Kind::Wisp(art::PUFF), DUST * 0.6, 0.6), muzzle, aim * 8.0, 0.5);
+        self.spray(look.smoke_puffs, Spec(Kind::Wisp(art::PUFF), DUST * 0.6, 0.6), muzzle, aim * 8.0, 0.5);
         if let Some(casing) = weapon_sprites::casing(shot.weapon) {
             let thrown = self.within(vec2(-3.5 * aim.x.signum(), -8.0), Vec2::splat(1.5));
-            self.add(Recipe(Kind::Scrap(casing), WHITE, 3.0), shooter.midpoint(grip), thrown);
+            self.add(Spec(Kind::Scrap(casing), WHITE, 3.0), shooter.midpoint(grip), thrown);
         }
         let Some(trace) = look.trace else { return };
         for line in shot.tracers(map, world) {
@@ -52,10 +51,10 @@ impl Effects {
             let at = start.lerp(end, f32::from(mote) / count);
             let sway = direction.perp() * (f32::from(mote) * 0.9).sin() * 2.2;
             let seconds = self.random.range(0.4..0.8);
-            self.add(Recipe(Kind::Mote, colour.lerp(WHITE, 0.6), seconds), at, sway + direction);
+            self.add(Spec(Kind::Mote, colour.lerp(WHITE, 0.6), seconds), at, sway + direction);
         }
         self.add(
-            Recipe(Kind::Burst(art::FLAT_RING, direction.perp()), colour, 0.3),
+            Spec(Kind::Burst(art::FLAT_RING, direction.perp()), colour, 0.3),
             start + direction * 0.6,
             Vec2::ZERO,
         );
@@ -66,33 +65,33 @@ impl Effects {
             Trace::Pellet => 2,
             Trace::Bullet => 4,
             Trace::Beam => {
-                self.add(Recipe(Kind::Burst(art::RING, Vec2::X), colour, 0.3), at, Vec2::ZERO);
+                self.add(Spec(Kind::Burst(art::RING, Vec2::X), colour, 0.3), at, Vec2::ZERO);
                 self.glow(at, 1.4, colour * 0.7, 0.35);
-                self.shine(at + away * 0.2, 5.0, colour * 1.6, 0.4);
+                self.add_light(at + away * 0.2, 5.0, colour * 1.6, 0.4);
                 14
             }
         };
-        self.spray(1, Recipe(Kind::Wisp(art::PUFF), DUST * 0.6, 0.45), at, away * 4.0, 0.6);
-        self.spray(sparks, Recipe(Kind::Spark, colour, 0.4), at, away * 13.0 - Vec2::Y * 2.0, 1.2);
-        self.add(Recipe(Kind::Burst(art::STAR, Vec2::X), colour.lerp(WHITE, 0.5), 0.16), at, Vec2::ZERO);
+        self.spray(1, Spec(Kind::Wisp(art::PUFF), DUST * 0.6, 0.45), at, away * 4.0, 0.6);
+        self.spray(sparks, Spec(Kind::Spark, colour, 0.4), at, away * 13.0 - Vec2::Y * 2.0, 1.2);
+        self.add(Spec(Kind::Burst(art::STAR, Vec2::X), colour.lerp(WHITE, 0.5), 0.16), at, Vec2::ZERO);
     }
 
     pub fn steam(&mut self, at: Vec2) {
-        self.spray(1, Recipe(Kind::Wisp(art::PUFF), WHITE * 0.6, 0.6), at, Vec2::NEG_Y * 6.0, 0.5);
+        self.spray(1, Spec(Kind::Wisp(art::PUFF), WHITE * 0.6, 0.6), at, Vec2::NEG_Y * 6.0, 0.5);
     }
 
     pub fn bomb_trail(&mut self, at: Vec2) {
         let fire = FLAME.lerp(FLAME_CORE, self.random.range(-0.3..0.5));
-        self.spray(1, Recipe(Kind::Wisp(art::PUFF), SMOKE * 0.8, 0.7), at, Vec2::X * 2.0, PI);
-        self.spray(1, Recipe(Kind::Wisp(art::PUFF), fire, 0.2), at, Vec2::X * 3.0, PI);
+        self.spray(1, Spec(Kind::Wisp(art::PUFF), SMOKE * 0.8, 0.7), at, Vec2::X * 2.0, PI);
+        self.spray(1, Spec(Kind::Wisp(art::PUFF), fire, 0.2), at, Vec2::X * 3.0, PI);
     }
 
     pub fn blast(&mut self, at: Vec2) {
-        self.shine(at, 10.0, FLAME.lerp(FLAME_CORE, 0.2) * 3.0, 0.5);
-        self.spray(8, Recipe(Kind::Wisp(art::CLOUD), SMOKE * 0.75, 1.3), at, Vec2::X * 12.0, PI);
-        self.add(Recipe(Kind::Burst(art::FIREBALL, Vec2::X), WHITE, 0.42), at, Vec2::ZERO);
-        self.spray(20, Recipe(Kind::Spark, FLAME, 0.8), at, Vec2::X * 28.0, PI);
-        self.spray(12, Recipe(Kind::Mote, FLAME, 1.4), at, Vec2::X * 15.0, PI);
-        self.spray(7, Recipe(Kind::Scrap(art::RUBBLE), WHITE, 3.0), at, Vec2::NEG_Y * 20.0, 1.5);
+        self.add_light(at, 10.0, FLAME.lerp(FLAME_CORE, 0.2) * 3.0, 0.5);
+        self.spray(8, Spec(Kind::Wisp(art::CLOUD), SMOKE * 0.75, 1.3), at, Vec2::X * 12.0, PI);
+        self.add(Spec(Kind::Burst(art::FIREBALL, Vec2::X), WHITE, 0.42), at, Vec2::ZERO);
+        self.spray(20, Spec(Kind::Spark, FLAME, 0.8), at, Vec2::X * 28.0, PI);
+        self.spray(12, Spec(Kind::Mote, FLAME, 1.4), at, Vec2::X * 15.0, PI);
+        self.spray(7, Spec(Kind::Scrap(art::RUBBLE), WHITE, 3.0), at, Vec2::NEG_Y * 20.0, 1.5);
     }
 }

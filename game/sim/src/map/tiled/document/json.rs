@@ -1,14 +1,14 @@
-//! TMJ, TSJ and TJ, read straight into elements: as general values, cells would take many times the room.
+//! Parses TMJ, TSJ and TJ straight into elements. As `serde_json::Value`s, cells would take many times the memory.
 
-use super::{Allowance, Element};
-use crate::map::tiled::findings::shortened;
+use super::{Element, ParseBudget};
+use crate::map::tiled::diagnostics::shortened;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde_json::error::Category;
 use std::{collections::BTreeMap, fmt, mem};
 
-pub(super) fn parse(text: &str, allowance: &mut Allowance) -> Result<Element, String> {
+pub(super) fn parse(text: &str, budget: &mut ParseBudget) -> Result<Element, String> {
     let mut top = Element::default();
-    let member = Member { holder: &mut top, name: "", is_listed: false, allowance };
+    let member = JsonValue { holder: &mut top, name: "", is_listed: false, budget };
     // The parser limits the depth itself.
     member.deserialize(&mut serde_json::Deserializer::from_str(text)).map_err(|error| {
         let (line, whole) = (error.line(), error.to_string());
@@ -26,27 +26,24 @@ pub(super) fn parse(text: &str, allowance: &mut Allowance) -> Result<Element, St
     })?;
     let mut root = top.children.pop().unwrap_or_default();
     // Before Tiled 1.2 not every file says what it is.
-    let is_map = root.get("orientation").is_some();
-    let guess = if is_map {
-        "map"
-    } else if root.child("object").is_some() {
-        "template"
-    } else {
-        "tileset"
+    let guess = match (root.get("orientation"), root.child("object")) {
+        (Some(_), _) => "map",
+        (None, Some(_)) => "template",
+        (None, None) => "tileset",
     };
     root.tag = root.get("type").unwrap_or(guess).to_owned();
     Ok(reshape(root))
 }
 
 /// Adds a value to its holder: a plain one as an attribute, an object as a child, and a list item by item.
-struct Member<'a> {
+struct JsonValue<'a> {
     holder: &'a mut Element,
     name: &'a str,
     is_listed: bool,
-    allowance: &'a mut Allowance,
+    budget: &'a mut ParseBudget,
 }
 
-impl Member<'_> {
+impl JsonValue<'_> {
     fn is_cell(&self) -> bool {
         self.is_listed && self.name == "data"
     }
@@ -59,14 +56,14 @@ impl Member<'_> {
             )));
         }
         if !self.is_listed {
-            self.allowance.take_node().map_err(E::custom)?;
+            self.budget.take_node().map_err(E::custom)?;
             self.holder.attributes.push((self.name.to_owned(), value.to_string()));
         }
         Ok(())
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Member<'_> {
+impl<'de> DeserializeSeed<'de> for JsonValue<'_> {
     type Value = ();
 
     fn deserialize<D: serde::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -74,7 +71,7 @@ impl<'de> DeserializeSeed<'de> for Member<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Member<'_> {
+impl<'de> Visitor<'de> for JsonValue<'_> {
     type Value = ();
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -97,7 +94,7 @@ impl<'de> Visitor<'de> for Member<'_> {
         let Some(cell) = u32::try_from(value).ok().filter(|_| self.is_cell()) else {
             return self.plain(value);
         };
-        self.allowance.take_cell().map_err(E::custom)?;
+        self.budget.take_cell().map_err(E::custom)?;
         self.holder.cells.push(cell);
         Ok(())
     }
@@ -111,17 +108,17 @@ impl<'de> Visitor<'de> for Member<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        let Self { holder, name, allowance, .. } = self;
-        while items.next_element_seed(Member { holder, name, is_listed: true, allowance })?.is_some() {}
+        let Self { holder, name, budget, .. } = self;
+        while items.next_element_seed(JsonValue { holder, name, is_listed: true, budget })?.is_some() {}
         Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
-        self.allowance.take_node().map_err(A::Error::custom)?;
+        self.budget.take_node().map_err(A::Error::custom)?;
         let mut element = Element::named(if self.is_listed { item_of(self.name) } else { self.name });
         while let Some(name) = members.next_key::<String>()? {
-            let (holder, allowance) = (&mut element, &mut *self.allowance);
-            members.next_value_seed(Member { holder, name: &name, is_listed: false, allowance })?;
+            let (holder, budget) = (&mut element, &mut *self.budget);
+            members.next_value_seed(JsonValue { holder, name: &name, is_listed: false, budget })?;
         }
         if self.is_listed && self.name == "layers" {
             element.tag = element.take("type").filter(|it| it != "tilelayer").unwrap_or("layer".to_owned());
@@ -145,7 +142,7 @@ fn item_of(list: &str) -> &'static str {
     }
 }
 
-/// Moves what JSON keeps elsewhere to where XML has it.
+/// Converts Tiled's JSON structure to that of its XML.
 fn reshape(mut element: Element) -> Element {
     let (mut properties, mut animation) = (Element::named("properties"), Element::named("animation"));
     list_keyed_tiles(&mut element);

@@ -1,9 +1,9 @@
-//! A file of Tiled's as a tree. JSON is given the shape of the XML, so that the rest is written once.
+//! A Tiled file as a tree. JSON is converted to the XML's shape, so that one reader handles both.
 
 mod json;
 mod xml;
 
-use super::findings::quoted;
+use super::diagnostics::quoted;
 use crate::map::limits;
 use cinderkeep_engine::glam::DVec2;
 use std::ops::RangeInclusive;
@@ -26,34 +26,28 @@ pub(super) struct Element {
     pub cells: Vec<u32>,
 }
 
-/// What the documents of one map may still hold.
-pub(super) struct Allowance {
+/// Counts the nodes and cells in the files of one map against their limits.
+#[derive(Default)]
+pub(super) struct ParseBudget {
     nodes: usize,
     cells: usize,
 }
 
-impl Default for Allowance {
-    fn default() -> Self {
-        Self { nodes: MAX_NODES, cells: limits::STORED_CELLS }
-    }
-}
-
-impl Allowance {
+impl ParseBudget {
     fn take_node(&mut self) -> Result<(), String> {
-        let spent =
+        self.nodes += 1;
+        let excess =
             || format!("it has more than {MAX_NODES} elements and attributes: remove objects or layers");
-        self.nodes = self.nodes.checked_sub(1).ok_or_else(spent)?;
-        Ok(())
+        (self.nodes <= MAX_NODES).then_some(()).ok_or_else(excess)
     }
 
     fn take_cell(&mut self) -> Result<(), String> {
-        self.cells = self.cells.checked_sub(1).ok_or_else(super::cells::too_many)?;
-        Ok(())
+        super::cells::add_cells(&mut self.cells, 1, limits::STORED_CELLS)
     }
 }
 
-/// Goes by the content, since a file's ending may be anything.
-pub(super) fn parse(bytes: &[u8], allowance: &mut Allowance) -> Result<Element, String> {
+/// Detects the format from the content, since a file may have any extension.
+pub(super) fn parse(bytes: &[u8], budget: &mut ParseBudget) -> Result<Element, String> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     let parse = match text.trim_start().chars().next() {
         Some('<') => xml::parse,
@@ -61,12 +55,12 @@ pub(super) fn parse(bytes: &[u8], allowance: &mut Allowance) -> Result<Element, 
         Some(_) => return Err("it is neither XML nor JSON: save it from Tiled as TMX or JSON".to_owned()),
         None => return Err("it is empty: save it again from Tiled".to_owned()),
     };
-    // No text holds a NUL, and UTF-16 without its mark is full of them.
+    // Valid text has no NUL, but UTF-16 without a byte order mark is full of them.
     if let Some(at) = text.find(if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' }) {
         let line = text[..at].matches('\n').count() + 1;
         return Err(format!("line {line}: this is not UTF-8 text: save the file as UTF-8"));
     }
-    parse(&text, allowance)
+    parse(&text, budget)
 }
 
 /// A name as it is compared: without case or the spaces round it.

@@ -1,16 +1,16 @@
-//! TMX, TSX and TX. It is read as a stream, and no entity of a document's own is expanded.
+//! Parses TMX, TSX and TX as a stream. Entities that a document defines are not expanded.
 
-use super::{Allowance, Element, MAX_DEPTH};
-use crate::map::tiled::findings::shortened;
+use super::{Element, MAX_DEPTH, ParseBudget};
+use crate::map::tiled::diagnostics::shortened;
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-/// They are searched one by one.
+/// Attributes are searched linearly.
 const MAX_ATTRIBUTES: usize = 64;
 
-pub(super) fn parse(text: &str, allowance: &mut Allowance) -> Result<Element, String> {
+pub(super) fn parse(text: &str, budget: &mut ParseBudget) -> Result<Element, String> {
     let mut reader = Reader::from_str(text);
-    read(&mut reader, allowance).map_err(|fault| {
+    read(&mut reader, budget).map_err(|fault| {
         let line = 1 + text.bytes().take(reader.buffer_position()).filter(|byte| *byte == b'\n').count();
         format!("line {line}: {fault}")
     })
@@ -20,7 +20,7 @@ fn broken(error: impl ToString) -> String {
     format!("the XML is broken ({}): mend it, or save it again from Tiled", shortened(&error.to_string()))
 }
 
-fn read(reader: &mut Reader<&[u8]>, allowance: &mut Allowance) -> Result<Element, String> {
+fn read(reader: &mut Reader<&[u8]>, budget: &mut ParseBudget) -> Result<Element, String> {
     reader.expand_empty_elements(true);
     let mut open: Vec<Element> = Vec::new();
     loop {
@@ -29,7 +29,7 @@ fn read(reader: &mut Reader<&[u8]>, allowance: &mut Allowance) -> Result<Element
             (Event::Start(start), Some(holder))
                 if start.name().as_ref() == b"tile" && matches!(&*holder.tag, "data" | "chunk") =>
             {
-                allowance.take_cell()?;
+                budget.take_cell()?;
                 holder.cells.push(gid(&start)?);
                 reader.read_to_end(start.name()).map_err(broken)?;
             }
@@ -37,7 +37,7 @@ fn read(reader: &mut Reader<&[u8]>, allowance: &mut Allowance) -> Result<Element
                 if open.len() == MAX_DEPTH {
                     return Err("it is nested too deeply: use fewer groups within groups".to_owned());
                 }
-                open.push(element(&start, allowance)?);
+                open.push(element(&start, budget)?);
             }
             (Event::Text(text), Some(holder)) if !text.iter().all(u8::is_ascii_whitespace) => {
                 holder.text += &text.unescape().map_err(broken)?;
@@ -58,12 +58,12 @@ fn read(reader: &mut Reader<&[u8]>, allowance: &mut Allowance) -> Result<Element
     }
 }
 
-fn element(start: &BytesStart<'_>, allowance: &mut Allowance) -> Result<Element, String> {
-    allowance.take_node()?;
+fn element(start: &BytesStart<'_>, budget: &mut ParseBudget) -> Result<Element, String> {
+    budget.take_node()?;
     let mut element = Element::named(&String::from_utf8_lossy(start.local_name().as_ref()));
     // The check for duplicates takes quadratic time.
     for attribute in start.attributes().with_checks(false) {
-        allowance.take_node()?;
+        budget.take_node()?;
         if element.attributes.len() == MAX_ATTRIBUTES {
             return Err(broken("an element has too many attributes"));
         }

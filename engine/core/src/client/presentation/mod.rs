@@ -1,0 +1,5 @@
+//! Fills a frame's scene with objects and events.
+
+mod event_matching;
+pub mod events;
+pub mod objects;

@@ -1,0 +1,34 @@
+//! How long a player has gone without playing.
+
+use crate::input::{InputFrame, InputWords};
+use crate::networked::layout::{Layout, WordKind};
+
+#[derive(Default)]
+pub(in crate::server) struct Inactivity {
+    /// Only time in play counts, so a change of maps neither adds to it nor resets it.
+    pub seconds: u32,
+    /// The seconds that the player was last told they have left.
+    pub warning: Option<u32>,
+    /// The buttons and axes of the last input.
+    controls: InputWords,
+}
+
+impl Inactivity {
+    /// Returns whether a button or an axis has moved. A key that is stuck does not count, and nor do an input's
+    /// other fields, since an aim point moves with the camera.
+    pub fn note_input(&mut self, frame: &InputFrame, layout: &Layout) -> bool {
+        let is_control = |kind| matches!(kind, WordKind::Button | WordKind::Axis);
+        let words = frame.words.iter().zip(&layout.words);
+        let controls: InputWords =
+            words.filter(|(_, it)| is_control(it.kind)).map(|(word, _)| *word).collect();
+        let has_moved = !self.controls.is_empty() && controls != self.controls;
+        self.controls = controls;
+        has_moved
+    }
+
+    /// Restarts the count, and returns whether that cancels a warning.
+    pub fn reset(&mut self) -> bool {
+        self.seconds = 0;
+        self.warning.take().is_some()
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds rules that would not survive a rollback.
+
+use super::ServerSim;
+use crate::hits::NoRewind;
+use crate::input::tick_input::TickInput;
+use crate::simulation::game::Command;
+use crate::simulation::state::IdCounters;
+use crate::state::desync::compare;
+use crate::state::history::History;
+use crate::{Desync, Game, PlayerId, Tick};
+use std::collections::VecDeque;
+
+const ROLLBACK_TICKS: usize = 8;
+
+/// All that a tick depends on besides the objects.
+struct PastTick<G: Game> {
+    counters: IdCounters,
+    commands: Vec<Command>,
+    inputs: Vec<(PlayerId, TickInput<G::Input>)>,
+}
+
+pub(in crate::server) struct SyncTest<G: Game> {
+    /// No rollback goes back before this tick, since edits made before it are not in the history.
+    first_tick: Tick,
+    recent: VecDeque<PastTick<G>>,
+}
+
+impl<G: Game> SyncTest<G> {
+    pub fn new(last_simulated: Tick) -> Self {
+        Self { first_tick: last_simulated + 1, recent: VecDeque::new() }
+    }
+
+    /// Simulates the next tick. Then rolls back, though not into an earlier world, and compares each resimulated
+    /// tick with the history.
+    pub fn step(&mut self, sim: &mut ServerSim<G>, commands: Vec<Command>) -> Result<(), Desync> {
+        let (counters, inputs) = (sim.state().counters, sim.state().inputs.clone());
+        sim.step(&commands, &mut NoRewind);
+        sim.record();
+        sim.state_mut().discard_output();
+        self.recent.push_back(PastTick { counters, commands, inputs });
+        self.recent.drain(..self.recent.len().saturating_sub(ROLLBACK_TICKS));
+
+        let ServerSim { simulation, history, world_info, .. } = sim;
+        if simulation.state.tick == self.first_tick.max(world_info.begins) {
+            self.recent.clear();
+            return Ok(());
+        }
+        let (mut again, start) = (History::default(), simulation.state.tick - self.recent.len() as u32);
+        simulation.restore(start, history.states_at(start));
+        simulation.state.counters = self.recent[0].counters;
+        for past in &self.recent {
+            simulation.state.inputs.clone_from(&past.inputs);
+            simulation.step(&past.commands, &mut NoRewind);
+            simulation.record(&mut again);
+            simulation.state.discard_output();
+            compare(history, &again, simulation.state.tick, &simulation.state.world.schema)?;
+        }
+        Ok(())
+    }
+}

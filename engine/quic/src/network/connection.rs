@@ -1,0 +1,150 @@
+//! A handle on one connection, whose client opens at most one stream.
+
+use super::connection_state::ConnectionState;
+use super::shared::Network;
+use crate::wire::{self, Purpose};
+use quinn_proto::{ConnectionError, ConnectionStats};
+use slotmap::DefaultKey as Key;
+use std::net::{IpAddr, SocketAddr};
+use std::{future::poll_fn, sync::Arc, task::Poll};
+
+/// Dropping the last clone closes the connection. Only one task at a time may wait on it.
+#[derive(Clone)]
+pub(crate) struct Connection(Arc<ConnectionRef>);
+
+struct ConnectionRef {
+    network: Network,
+    key: Key,
+}
+
+impl Drop for ConnectionRef {
+    fn drop(&mut self) {
+        self.network.change(|network| {
+            let state = &mut network.endpoint.connections[self.key];
+            (state.is_abandoned, state.waker) = (true, None);
+            state.close(wire::FINAL_CLOSE, "");
+            network.endpoint.enqueue(self.key);
+            network.endpoint.flush();
+        });
+    }
+}
+
+impl Connection {
+    /// Begins the handshake.
+    pub fn accept(network: &Network, incoming: quinn_proto::Incoming) -> Result<Self, ConnectionError> {
+        let key = network.change(|state| state.endpoint.accept(incoming))?;
+        Ok(Self(Arc::new(ConnectionRef { network: network.clone(), key })))
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut ConnectionState) -> T) -> T {
+        work(&mut self.0.network.lock().endpoint.connections[self.0.key])
+    }
+
+    /// What `work` has queued leaves with the next [`Self::flush`] of any connection.
+    pub fn queue(&self, work: impl FnOnce(&mut ConnectionState)) {
+        let endpoint = &mut self.0.network.lock().endpoint;
+        work(&mut endpoint.connections[self.0.key]);
+        endpoint.enqueue(self.0.key);
+    }
+
+    /// If this connection is in the send queue, sends for all that are. The background task retries a full socket.
+    pub fn flush(&self) {
+        if self.0.network.lock().endpoint.can_send_for(self.0.key) {
+            self.0.network.change(|network| network.endpoint.flush());
+        }
+    }
+
+    /// For `work` that reads. Any close or flow-control credit that results is sent at once.
+    pub fn with_urgent_flush<T>(&self, work: impl FnOnce(&mut ConnectionState) -> T) -> T {
+        let (result, is_urgent) = self.with(|state| (work(state), state.has_urgent_frames));
+        if is_urgent {
+            self.queue(|_| ());
+            self.flush();
+        }
+        result
+    }
+
+    /// Waits until `find` gives something, or the connection ends.
+    async fn until<T>(
+        &self,
+        mut find: impl FnMut(&mut ConnectionState) -> Option<T>,
+    ) -> Result<T, ConnectionError> {
+        poll_fn(|context| {
+            self.with_urgent_flush(|state| match (find(state), &state.ended) {
+                (Some(found), _) => Poll::Ready(Ok(found)),
+                (None, Some(error)) => Poll::Ready(Err(error.clone())),
+                (None, None) => {
+                    state.waker = Some(context.waker().clone());
+                    Poll::Pending
+                }
+            })
+        })
+        .await
+    }
+
+    pub async fn established(&self) -> Result<Purpose, ConnectionError> {
+        self.until(|state| state.is_established.then(|| Purpose::of(state.quic.crypto_session()))).await
+    }
+
+    pub async fn stream_opened(&self) -> Result<(), ConnectionError> {
+        self.until(|state| state.stream.map(drop)).await
+    }
+
+    /// Waits for a datagram, data on the stream, or the end of the connection.
+    pub async fn readable(&self) {
+        let _ = self
+            .until(|state| (state.may_have_stream_data || !state.datagrams.is_empty()).then_some(()))
+            .await;
+    }
+
+    pub async fn closed(&self) {
+        let _ = self.until(|_| None::<()>).await;
+    }
+
+    /// The stream's next `count` bytes, or fewer if it ends first.
+    pub async fn read_up_to(&self, count: usize) -> Result<Vec<u8>, ConnectionError> {
+        let mut bytes = Vec::new();
+        while bytes.len() < count
+            && let Some(chunk) = self
+                .until(|state| match state.read(count - bytes.len()) {
+                    Poll::Ready(chunk) => Some(chunk),
+                    Poll::Pending => None,
+                })
+                .await?
+        {
+            bytes.extend_from_slice(&chunk);
+        }
+        Ok(bytes)
+    }
+
+    /// Writes to the stream, and finishes that if `is_last`. A failure ends the connection.
+    pub fn write(&self, bytes: Vec<u8>, is_last: bool) {
+        self.queue(|state| {
+            state.write_later([bytes.into()]);
+            state.finishes_stream = is_last;
+        });
+        self.flush();
+    }
+
+    pub fn close(&self, reason: &str) {
+        self.with_urgent_flush(|state| state.close(wire::FINAL_CLOSE, reason));
+    }
+
+    pub fn remote_address(&self) -> SocketAddr {
+        self.with(|state| state.quic.remote_address())
+    }
+
+    pub fn local_ip(&self) -> Option<IpAddr> {
+        self.with(|state| state.quic.local_ip())
+    }
+
+    pub fn stats(&self) -> ConnectionStats {
+        self.with(|state| state.quic.stats())
+    }
+}
+
+impl wire::SessionKeys for Connection {
+    fn export(&self, output: &mut [u8], label: &[u8], context: &[u8]) -> bool {
+        self.with(|state| state.quic.crypto_session().export_keying_material(output, label, context).is_ok())
+    }
+}

@@ -1,0 +1,15 @@
+//! The server's end of QUIC: quinn's state machines, driven by the rooms' ticks.
+//!
+//! quinn's own runtime wakes a chain of tasks for every packet. Here a tick reads all that has arrived, and
+//! sends its snapshots itself. A background task handles the rest: handshakes, requests, downloads and floods.
+
+mod connection;
+mod connection_state;
+mod endpoint;
+mod read_pacing;
+mod shared;
+mod socket;
+
+pub(crate) use connection::Connection;
+pub(crate) use connection_state::ConnectionState;
+pub(crate) use shared::Network;

@@ -1,0 +1,150 @@
+//! From a stranger's first packet to a client that wants a room, an answered request or a refusal.
+
+use super::transport::QuicServerTransport;
+use crate::clock;
+use crate::network::{Connection, Network};
+use crate::requests::{AdminChannel, AdminSession, query};
+use crate::wire::{Purpose, handshake_failed};
+use cinderkeep_session::{AcceptDecision, AcceptFilter, AccessControl, Applicant, ConnectionPermit};
+use cinderkeep_session::{JoinProgress, PendingJoin, Refusal, RefusalKind, ServerStatus};
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::{mpsc, oneshot};
+
+/// What a handshake needs of its server.
+pub(super) struct Acceptor {
+    pub access: AccessControl,
+    pub admin: AdminChannel,
+    pub status: Box<dyn Fn() -> Arc<ServerStatus> + Send + Sync>,
+    /// To the router. The limit on connections bounds it.
+    pub applicants: mpsc::UnboundedSender<Applicant>,
+}
+
+/// A connection that has passed the checks for its purpose.
+enum Accepted {
+    Player(ConnectionPermit),
+    Administrator(AdminSession),
+    AnsweredQuery,
+}
+
+struct Handshake {
+    address: SocketAddr,
+    deadline: Duration,
+    address_check: AddressCheck,
+    /// Ends when the handshake is the oldest of too many.
+    evicted: oneshot::Receiver<()>,
+}
+
+enum AddressCheck {
+    /// The address may be forged, so nothing is charged to it yet. The `Arc` counts such handshakes.
+    Pending(Arc<()>),
+    Done(Result<(), Refusal>),
+}
+
+impl Acceptor {
+    /// Starts a task for each handshake.
+    pub async fn run(self, network: &Network) -> ! {
+        let (mut filter, unvalidated) = (AcceptFilter::new(self.access.clone()), Arc::new(()));
+        let (acceptor, mut under_way) = (Arc::new(self), VecDeque::<oneshot::Sender<()>>::new());
+        loop {
+            // Lets the players be served during a flood.
+            tokio::task::yield_now().await;
+            let incoming = network.next_incoming().await;
+            let (now, remote) = (clock::now(), incoming.remote_address());
+            let address = SocketAddr::new(remote.ip().to_canonical(), remote.port());
+            let load = (network.open_connections(), Arc::strong_count(&unvalidated) - 1);
+            let address_check = match filter.decide(address, incoming.remote_address_validated(), load, now) {
+                AcceptDecision::Unvalidated => AddressCheck::Pending(unvalidated.clone()),
+                AcceptDecision::Validated(verdict) => AddressCheck::Done(verdict),
+                AcceptDecision::Retry => {
+                    network.retry(incoming);
+                    continue;
+                }
+                AcceptDecision::Refuse => {
+                    network.refuse(incoming);
+                    continue;
+                }
+            };
+            under_way.retain(|it| !it.is_closed());
+            if under_way.len() == AcceptFilter::MAX_HANDSHAKES {
+                under_way.pop_front();
+            }
+            let (evicts_on_drop, evicted) = oneshot::channel();
+            under_way.push_back(evicts_on_drop);
+            let deadline = now + Duration::from_secs(acceptor.access.limits().handshake_seconds.into());
+            let handshake = Handshake { address, deadline, address_check, evicted };
+            match Connection::accept(network, incoming) {
+                Ok(connection) => _ = tokio::spawn(acceptor.clone().serve(connection, handshake)),
+                Err(error) => acceptor.access.record(address, &handshake_failed(error), now),
+            }
+        }
+    }
+
+    async fn serve(self: Arc<Self>, connection: Connection, handshake: Handshake) {
+        let Handshake { address, deadline, address_check, evicted } = handshake;
+        let verdict = tokio::select! {
+            biased;
+            verdict = self.check(&connection, address, address_check) => verdict,
+            () = clock::sleep_until(Some(deadline)) => Err(Refusal::timed_out()),
+            _ = evicted => Err(RefusalKind::Handshake.because("the server is busy; try again later")),
+        };
+        match verdict {
+            Ok(Accepted::Player(permit)) => self.wait_for_hello(connection, permit, deadline).await,
+            Ok(Accepted::Administrator(session)) => session.serve().await,
+            Ok(Accepted::AnsweredQuery) => {}
+            Err(refusal) => {
+                self.access.record(address, &refusal, clock::now());
+                connection.close(&refusal.reason);
+            }
+        }
+    }
+
+    async fn check(
+        &self,
+        connection: &Connection,
+        address: SocketAddr,
+        check: AddressCheck,
+    ) -> Result<Accepted, Refusal> {
+        let purpose = connection.established().await.map_err(handshake_failed)?;
+        match check {
+            AddressCheck::Done(verdict) => verdict?,
+            // Only someone who receives at an address can finish a handshake from it.
+            AddressCheck::Pending(counted) => {
+                drop(counted);
+                self.access.check_handshake(address.ip(), clock::now())?;
+            }
+        }
+        match purpose {
+            Purpose::Play => {
+                let permit = self.access.admit(address, clock::now())?;
+                connection.stream_opened().await.map_err(handshake_failed)?;
+                Ok(Accepted::Player(permit))
+            }
+            Purpose::Query => {
+                self.access.check_query(address.ip(), clock::now())?;
+                query::answer(connection, &self.status).await.map(|()| Accepted::AnsweredQuery)
+            }
+            Purpose::Administer => {
+                self.admin.log_in(&self.access, connection, address).await.map(Accepted::Administrator)
+            }
+        }
+    }
+
+    async fn wait_for_hello(&self, connection: Connection, permit: ConnectionPermit, deadline: Duration) {
+        let transport = QuicServerTransport::new(connection.clone());
+        let mut pending = PendingJoin::new(transport, permit, deadline, clock::now());
+        loop {
+            pending = match pending.poll(clock::now()) {
+                JoinProgress::Waiting(pending) => pending,
+                JoinProgress::Ready(applicant) => return drop(self.applicants.send(applicant)),
+                JoinProgress::Ended => return,
+            };
+            tokio::select! {
+                () = connection.readable() => {}
+                () = clock::sleep_until(Some(deadline)) => {}
+            }
+        }
+    }
+}

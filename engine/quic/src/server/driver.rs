@@ -1,0 +1,115 @@
+//! Runs the session layer's router and rooms on tokio, with the wall clock.
+
+use super::threads::RoomThreads;
+use crate::clock::{self, Wakeup};
+use crate::network::Network;
+use cinderkeep_engine::Game;
+use cinderkeep_session::{Applicant, RoomRegistry, RoomState, RoomSupervisor, Rooms, Router, Task};
+use std::sync::Arc;
+use tokio::sync::mpsc;
+use tokio::task::{JoinSet, spawn_blocking, yield_now};
+
+pub(super) struct SessionDriver<G: Game> {
+    router: Router<G>,
+    registry: Arc<RoomRegistry<G>>,
+    network: Network,
+    threads: Arc<RoomThreads>,
+    rooms: JoinSet<Option<()>>,
+}
+
+impl<G: Game> SessionDriver<G> {
+    /// Call it inside the network's runtime.
+    pub fn new(rooms: Rooms<G>, network: Network) -> Self {
+        let (registry, threads) = (rooms.registry(), Arc::new(RoomThreads::new(rooms.max_threads)));
+        Self { router: Router::new(rooms, random_secret), registry, network, threads, rooms: JoinSet::new() }
+    }
+
+    /// Routes `applicants` until the server is stopped or has drained, and gives the reason.
+    pub async fn run(&mut self, applicants: &mut mpsc::UnboundedReceiver<Applicant>) -> String {
+        let (wakeup, waker) = Wakeup::new();
+        self.router.set_waker(&waker);
+        loop {
+            let deadline = self.router.poll(clock::now());
+            self.spawn_tasks();
+            if let Some(reason) = self.registry.stop_reason() {
+                return reason;
+            }
+            tokio::select! {
+                () = wakeup.wait(deadline) => {}
+                Some(applicant) = applicants.recv() => self.router.join(applicant, clock::now()),
+                Some(_closed) = self.rooms.join_next() => {}
+            }
+        }
+    }
+
+    /// Waits until every room of a stopped server has told its clients and dropped its match.
+    pub async fn rooms_closed(&mut self) {
+        self.spawn_tasks();
+        while self.rooms.join_next().await.is_some() {}
+    }
+
+    fn spawn_tasks(&mut self) {
+        while let Some(task) = self.router.poll_task() {
+            match task {
+                Task::Room(room) => {
+                    _ = self.rooms.spawn(run_room(room, self.network.clone(), self.threads.clone()))
+                }
+                Task::Blocking(work) => _ = spawn_blocking(work),
+            }
+        }
+    }
+}
+
+/// A sleeping room stays on the network's thread. It ends early, with `None`, only if a runtime has ended.
+async fn run_room<G: Game>(
+    mut room: RoomSupervisor<G>,
+    network: Network,
+    threads: Arc<RoomThreads>,
+) -> Option<()> {
+    let (wakeup, waker) = Wakeup::new();
+    room.set_waker(waker);
+    let mut state = room.poll(clock::now);
+    loop {
+        match state {
+            RoomState::Asleep(until) => wakeup.wait(until).await,
+            RoomState::Awake(_) => {
+                (room, state) = threads.run(run_awake_room(room, network.clone(), wakeup.clone())).await?;
+                continue;
+            }
+            RoomState::NeedsRestart => {
+                let restart = move || {
+                    room.restart(clock::now);
+                    room
+                };
+                room = spawn_blocking(restart).await.ok()?;
+            }
+            RoomState::Closed => return spawn_blocking(move || drop(room)).await.ok(),
+        }
+        state = room.poll(clock::now);
+    }
+}
+
+async fn run_awake_room<G: Game>(
+    mut room: RoomSupervisor<G>,
+    network: Network,
+    wakeup: Arc<Wakeup>,
+) -> (RoomSupervisor<G>, RoomState) {
+    loop {
+        let state = room.poll(clock::now);
+        let RoomState::Awake(deadline) = state else { return (room, state) };
+        match deadline <= clock::now() {
+            // A room that is behind must let the others on its thread run.
+            true => yield_now().await,
+            false => wakeup.wait(Some(deadline)).await,
+        }
+        // What has reached the socket by now belongs to this tick.
+        if room.has_connections() && deadline <= clock::now() {
+            network.read_for_tick();
+        }
+    }
+}
+
+fn random_secret() -> [u8; 32] {
+    let secret = ring::rand::generate(&ring::rand::SystemRandom::new());
+    secret.expect("the system has randomness, or no identity could have been used").expose()
+}

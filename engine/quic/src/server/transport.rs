@@ -1,0 +1,144 @@
+//! A server's QUIC connection as a [`Transport`]: datagrams as datagrams, and messages on its one stream.
+
+use super::path_validation::PathValidation;
+use crate::clock;
+use crate::network::{Connection, ConnectionState};
+use crate::wire::{self, FINAL_CLOSE, MAY_RECONNECT, NOT_READING, STREAM_ENDED, settings::LINGER};
+use cinderkeep_engine::Packet;
+use cinderkeep_session::framing::{self, Deframer};
+use cinderkeep_session::{IDLE_TIMEOUT, PeerAddress, Transport, TransportStats};
+use quinn_proto::ConnectionError;
+use std::net::SocketAddr;
+use std::task::Poll;
+use std::time::Duration;
+
+/// Bounds the work of one call. At any tick rate it is more than the limit on packets lets a client send.
+const MAX_MESSAGES_PER_RECEIVE: usize = 256;
+
+pub(crate) struct QuicServerTransport {
+    connection: Connection,
+    stream: MessageStream,
+    path: PathValidation,
+}
+
+#[derive(Default)]
+struct MessageStream {
+    deframer: Deframer,
+    /// A client ends its stream to have its last messages acknowledged, and must then close by this time.
+    close_deadline: Option<Duration>,
+    has_reported_end: bool,
+}
+
+impl QuicServerTransport {
+    pub fn new(connection: Connection) -> Self {
+        Self { connection, stream: MessageStream::default(), path: PathValidation::default() }
+    }
+}
+
+impl Transport for QuicServerTransport {
+    fn send(&mut self, packet: Packet) {
+        self.connection.queue(|state| match packet {
+            Packet::Datagram(bytes) => {
+                if let Err(error) = state.send_datagram(bytes) {
+                    state.close(FINAL_CLOSE, &format!("cannot send datagrams: {error}"));
+                }
+            }
+            // Each message is queued as two chunks.
+            Packet::Message(_) if state.unwritten.len() >= 2 * wire::MAX_QUEUED_MESSAGES => {
+                state.close(FINAL_CLOSE, NOT_READING);
+            }
+            Packet::Message(bytes) => {
+                state.write_later(framing::frame(bytes));
+                state.write();
+            }
+            Packet::Close(reason) => state.close_after_messages(&reason),
+            Packet::Lost(reason) => state.close(MAY_RECONNECT, &reason),
+        });
+    }
+
+    fn flush(&mut self) {
+        self.connection.flush();
+    }
+
+    fn abort(&mut self, reason: &str) {
+        self.connection.close(reason);
+    }
+
+    fn receive(&mut self, now: Duration, arrivals: &mut Vec<(Duration, Packet)>) -> usize {
+        self.connection.with_urgent_flush(|state| {
+            let datagrams = state.datagrams.drain(..);
+            arrivals
+                .extend(datagrams.map(|(arrived, bytes)| (clock::time_of(arrived), Packet::Datagram(bytes))));
+            if !self.stream.has_reported_end {
+                self.stream.receive(state, now, arrivals);
+            }
+            std::mem::take(&mut state.dropped_datagrams)
+        })
+    }
+
+    fn stats(&self) -> TransportStats {
+        wire::transport_stats(&self.connection.stats())
+    }
+
+    fn peer_address(&mut self) -> Option<PeerAddress> {
+        let remote = self.connection.remote_address();
+        let is_validated = self.path.is_validated(remote, &self.connection.stats());
+        Some(PeerAddress {
+            address: SocketAddr::new(remote.ip().to_canonical(), remote.port()),
+            is_validated,
+        })
+    }
+}
+
+impl MessageStream {
+    fn receive(
+        &mut self,
+        state: &mut ConnectionState,
+        now: Duration,
+        arrivals: &mut Vec<(Duration, Packet)>,
+    ) {
+        for _ in 0..MAX_MESSAGES_PER_RECEIVE {
+            match self.next_message(state, now) {
+                Ok(Some(message)) => {
+                    arrivals.push((now, message));
+                    continue;
+                }
+                Ok(None) if state.ended.is_none() => return,
+                Ok(None) => {}
+                Err(reason) => state.close(FINAL_CLOSE, &reason),
+            }
+            self.has_reported_end = true;
+            return arrivals.push((now, last_packet(state)));
+        }
+    }
+
+    /// An error is a reason to close.
+    fn next_message(&mut self, state: &mut ConnectionState, now: Duration) -> Result<Option<Packet>, String> {
+        loop {
+            if let Some(message) = self.deframer.pop().map_err(|too_long| too_long.to_string())? {
+                return Ok(Some(Packet::Message(message)));
+            }
+            match state.read(framing::READ_BYTES) {
+                Poll::Ready(Some(chunk)) => self.deframer.push(&chunk),
+                Poll::Ready(None) => self.close_deadline = Some(now + LINGER),
+                Poll::Pending if state.ended.is_some() => return Ok(None),
+                Poll::Pending if self.close_deadline.is_some_and(|deadline| deadline <= now) => {
+                    return Err(STREAM_ENDED.into());
+                }
+                Poll::Pending if state.is_write_blocked_for(IDLE_TIMEOUT) => return Err(NOT_READING.into()),
+                Poll::Pending => return Ok(None),
+            }
+        }
+    }
+}
+
+/// A client that closes has left, whatever its code. Otherwise it could have seats held faster than timeouts allow.
+fn last_packet(state: &ConnectionState) -> Packet {
+    match (&state.close_reason, &state.ended) {
+        (None, Some(error @ (ConnectionError::TimedOut | ConnectionError::Reset))) => {
+            Packet::Lost(wire::describe(error))
+        }
+        (None, Some(error)) => Packet::Close(wire::describe(error)),
+        (reason, _) => Packet::Close(reason.clone().unwrap_or_default()),
+    }
+}

@@ -1,0 +1,39 @@
+//! What surrounds a match of [`cinderkeep_engine`]: joining, limits, rooms, quick match and reconnection.
+//!
+//! Like the engine, it does no I/O, starts no thread and reads no clock. A *driver* gives it connections as
+//! [`Transport`]s and the time as a `Duration` from any fixed origin. `cinderkeep-quic` is the driver for
+//! real sockets, and [`SessionSandbox`] the one for a simulated network in virtual time.
+//!
+//! On a server a connection has one owner at a time:
+//!
+//! 1. [`AccessControl::admit`] checks its address, and gives a [`ConnectionPermit`].
+//! 2. A [`PendingJoin`] reads its greeting and its hello.
+//! 3. The [`Router`] offers it to one room after another.
+//! 4. The room that takes it exchanges its packets with the engine's server, whenever its [`RoomSupervisor`] is polled.
+//!
+//! On a client, a [`ClientSession`] joins, and replaces a lost connection.
+//!
+//! Only what `cinderkeep-quic` documents of this crate is a promise. Any release may change the rest.
+
+mod access;
+mod client;
+pub mod framing;
+pub mod greeting;
+mod sandbox;
+mod server;
+mod status;
+mod transport;
+
+pub use access::{
+    AcceptDecision, AcceptFilter, AccessControl, ConnectionPermit, Limits, Refusal, RefusalKind,
+};
+pub use client::ClientSession;
+pub use greeting::Destination;
+pub use sandbox::{EmptyGame, SandboxNetwork, SandboxTransport, SessionSandbox};
+pub use server::{Applicant, JoinProgress, PendingJoin, RoomState, RoomSupervisor, Router, Task};
+pub use server::{Counters, Histogram, Match, Person, RoomCounters, RoomError, RoomRegistry, Rooms};
+pub use server::{ROOM_TIMEOUT, SHUT_DOWN, check_room_name};
+pub use status::{PoolStatus, RoomStatus, ServerStatus};
+pub use transport::{
+    ClientTransport, IDLE_TIMEOUT, MAX_UNREAD_DATAGRAMS, PeerAddress, Transport, TransportStats,
+};

@@ -1,0 +1,81 @@
+//! What the router and operators ask of a room, which answers between ticks.
+
+use super::joining::Applicant;
+use super::mailbox::Mailbox;
+use cinderkeep_engine::internal::AddressGroup;
+use cinderkeep_engine::{Game, PlayerId, Server};
+use core::net::SocketAddr;
+use std::time::Duration;
+
+/// A room that takes longer than this to answer is stuck.
+pub const ROOM_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Sends a result, once the room has sent and reported the effects of the work.
+pub(super) type SendResult = Box<dyn FnOnce()>;
+pub(super) type ServerWork<G> = Box<dyn FnOnce(&mut Server<G>) -> SendResult + Send>;
+
+pub(super) enum RoomCommand<G: Game> {
+    Admit(Applicant, JoinOffer),
+    Run(ServerWork<G>),
+    ListPeople(Box<dyn FnOnce(Vec<Person>) + Send>),
+    Stop(String),
+}
+
+/// The router offers an applicant to one room at a time, and the room alone decides, so no seat is promised twice.
+pub(super) struct JoinOffer {
+    pub id: u64,
+    pub if_full: IfFull,
+    pub replies: Mailbox<(u64, Option<Applicant>)>,
+}
+
+impl JoinOffer {
+    /// With `None` the room has admitted or refused the applicant. Otherwise the router tries another room.
+    pub fn reply(self, passed_on: Option<Applicant>) {
+        let _ = self.replies.send((self.id, passed_on));
+    }
+}
+
+/// What a room with no free seat does with a player.
+#[derive(Clone, Copy)]
+pub(super) enum IfFull {
+    PassOn,
+    /// Takes a seat from an address that is over its share of this room, or else from the address that is named.
+    DisplaceOrPassOn(Option<AddressGroup>),
+    DisplaceOrRefuse,
+}
+
+/// Why a room cannot be added, or something cannot be done in one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RoomError {
+    #[error("there is no room {0:?}")]
+    NoSuchRoom(String),
+    #[error("there is no player {0} in that room")]
+    NoSuchPlayer(PlayerId),
+    /// The room is stuck, has just failed or closed, or is not being served.
+    #[error("the room {0:?} does not answer")]
+    NoAnswer(String),
+    #[error("{0:?} cannot name a room or pool: write 1 to 32 letters, digits, '-', '_' and '.'")]
+    BadName(String),
+    #[error("the name {0:?} is given twice")]
+    NameTaken(String),
+    /// A pool's matches could never begin.
+    #[error(
+        "the least number of players in the pool {pool:?} must be from 1 to its most, {most}, not {least}"
+    )]
+    BadLeast { pool: String, least: u32, most: u32 },
+}
+
+/// A player or a spectator.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Person {
+    /// Their id, which other rooms give to others.
+    pub player: PlayerId,
+    /// The name that they asked for, without control characters.
+    pub name: String,
+    pub is_spectator: bool,
+    pub is_downloading: bool,
+    /// Where they are, or last were.
+    pub address: Option<SocketAddr>,
+    /// `None` while their seat is held for them to reconnect.
+    pub round_trip: Option<Duration>,
+}

@@ -1,0 +1,94 @@
+//! A client from its first message until a room takes it.
+
+use super::connection::ClientConnection;
+use crate::{ConnectionPermit, Destination, Refusal, RefusalKind, Transport, greeting};
+use bytes::Bytes;
+use cinderkeep_engine::{JoinRequest, Packet};
+use std::time::Duration;
+
+/// A connection whose greeting and hello have yet to arrive.
+pub struct PendingJoin {
+    connection: Box<ClientConnection>,
+    destination: Option<Destination>,
+    deadline: Duration,
+}
+
+/// What became of a [`PendingJoin`].
+pub enum JoinProgress {
+    /// Poll it again when something has arrived, and at its deadline.
+    Waiting(PendingJoin),
+    /// Give it to [`Router::join`](crate::Router::join).
+    Ready(Applicant),
+    /// It has left, or has been refused.
+    Ended,
+}
+
+impl PendingJoin {
+    /// The client is refused unless its hello has arrived by `deadline`.
+    pub fn new(
+        transport: impl Transport + Send + 'static,
+        permit: ConnectionPermit,
+        deadline: Duration,
+        now: Duration,
+    ) -> Self {
+        let connection = Box::new(ClientConnection::new(Box::new(transport), permit, now));
+        Self { connection, destination: None, deadline }
+    }
+
+    /// Reads what has arrived.
+    pub fn poll(mut self, now: Duration) -> JoinProgress {
+        let mut arrivals = Vec::new();
+        self.connection.receive(now, &mut arrivals);
+        let mut arrivals = arrivals.into_iter();
+        while let Some((_, packet)) = arrivals.next() {
+            match (packet, self.destination.take()) {
+                (Packet::Message(message), None) => match greeting::decode(&message) {
+                    Some(destination) => self.destination = Some(destination),
+                    None => {
+                        let reason = "the server could not understand the client's greeting";
+                        return self.refuse(&RefusalKind::NotJoined.because(reason), now);
+                    }
+                },
+                (Packet::Message(hello), Some(destination)) => {
+                    self.connection.unread.extend(arrivals);
+                    let request = JoinRequest::in_hello(&hello).unwrap_or_default();
+                    return JoinProgress::Ready(Applicant {
+                        connection: self.connection,
+                        destination,
+                        hello,
+                        is_spectator: request.is_spectator(),
+                        has_ticket: request.has_ticket(),
+                    });
+                }
+                (Packet::Datagram(_), destination) => self.destination = destination,
+                (Packet::Close(_) | Packet::Lost(_), _) => return JoinProgress::Ended,
+            }
+        }
+        if now < self.deadline {
+            JoinProgress::Waiting(self)
+        } else {
+            self.refuse(&Refusal::timed_out(), now)
+        }
+    }
+
+    fn refuse(mut self, refusal: &Refusal, now: Duration) -> JoinProgress {
+        self.connection.refuse(refusal, now);
+        JoinProgress::Ended
+    }
+}
+
+/// A client that has sent its hello, and has no room yet.
+pub struct Applicant {
+    pub(super) connection: Box<ClientConnection>,
+    pub(super) destination: Destination,
+    pub(super) hello: Bytes,
+    pub(super) is_spectator: bool,
+    /// Whether it says that it is reconnecting.
+    pub(super) has_ticket: bool,
+}
+
+impl Applicant {
+    pub(super) fn refuse(mut self, reason: &str, now: Duration) {
+        self.connection.refuse(&RefusalKind::NotJoined.because(reason), now);
+    }
+}

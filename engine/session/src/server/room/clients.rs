@@ -1,0 +1,151 @@
+//! The connections in one room: their packets to and from the engine, and their counters.
+
+use super::event_log;
+use crate::TransportStats;
+use crate::access::PersonPermit;
+use crate::server::command::Person;
+use crate::server::connection::ClientConnection;
+use crate::server::counters::Counters;
+use crate::server::download_rate::PacketCounts;
+use crate::server::matches::room_span;
+use cinderkeep_engine::internal::{Participant, ServerEvent, printable};
+use cinderkeep_engine::{ConnectionId, Game, Packet, PlayerId, Server};
+use core::net::SocketAddr;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+#[derive(Default)]
+pub(super) struct RoomClients {
+    connected: BTreeMap<ConnectionId, RoomClient>,
+    /// The addresses of players whose seats are held, so that a ban can find them.
+    last_addresses: BTreeMap<PlayerId, SocketAddr>,
+    /// Each is kept until its player has left.
+    pub person_permits: BTreeMap<PlayerId, PersonPermit>,
+    /// Scratch buffers for [`Self::receive`].
+    from_one: Vec<(Duration, Packet)>,
+    from_all: Vec<(Duration, ConnectionId, Packet)>,
+}
+
+struct RoomClient {
+    connection: Box<ClientConnection>,
+    /// Whether the engine knows that the connection has ended.
+    has_ended: bool,
+    has_unsent: bool,
+    /// As last added to the counters.
+    counted: TransportStats,
+    /// As last reported to the download rate.
+    reported: TransportStats,
+}
+
+impl RoomClient {
+    fn count(&mut self, counters: &mut Counters) {
+        let new = self.connection.stats();
+        let old = std::mem::replace(&mut self.counted, new);
+        counters.bytes_sent += new.bytes_sent.saturating_sub(old.bytes_sent);
+        counters.bytes_received += new.bytes_received.saturating_sub(old.bytes_received);
+        counters.packets_sent += new.packets_sent.saturating_sub(old.packets_sent);
+        counters.packets_lost += new.packets_lost.saturating_sub(old.packets_lost);
+        counters.round_trip.observe(new.round_trip);
+    }
+}
+
+impl RoomClients {
+    pub fn is_empty(&self) -> bool {
+        self.connected.is_empty()
+    }
+
+    pub fn add(&mut self, id: ConnectionId, connection: Box<ClientConnection>) {
+        let (has_ended, has_unsent, counted, reported) = Default::default();
+        self.connected.insert(id, RoomClient { connection, has_ended, has_unsent, counted, reported });
+    }
+
+    /// Everyone's packets, in order of arrival.
+    pub fn receive(&mut self, now: Duration) -> impl Iterator<Item = (Duration, ConnectionId, Packet)> {
+        for (&id, client) in &mut self.connected {
+            client.connection.receive(now, &mut self.from_one);
+            for (arrived_at, packet) in self.from_one.drain(..) {
+                client.has_ended |= packet.is_last();
+                self.from_all.push((arrived_at, id, packet));
+            }
+        }
+        self.from_all.sort_by_key(|(arrived_at, ..)| *arrived_at);
+        self.from_all.drain(..)
+    }
+
+    /// It leaves with the next [`Self::transmit`].
+    pub fn send(&mut self, to: ConnectionId, packet: Packet) {
+        if let Some(client) = self.connected.get_mut(&to) {
+            (client.has_ended, client.has_unsent) = (client.has_ended || packet.is_last(), true);
+            client.connection.send(packet);
+        }
+    }
+
+    /// Sends the engine's packets, and forgets the connections that have ended.
+    pub fn transmit<G: Game>(&mut self, server: &mut Server<G>, counters: &mut Counters) {
+        while let Some((to, packet)) = server.poll_transmit() {
+            self.send(to, packet);
+        }
+        self.connected.retain(|_, client| {
+            if std::mem::take(&mut client.has_unsent) {
+                client.connection.flush();
+            }
+            if client.has_ended {
+                client.count(counters);
+            }
+            !client.has_ended
+        });
+    }
+
+    /// Logs and counts the engine's events. Returns whether there were any.
+    pub fn handle_events<G: Game>(&mut self, server: &mut Server<G>, room: &str, now: Duration) -> bool {
+        let mut has_events = false;
+        while let Some(event) = server.poll_event() {
+            has_events = true;
+            let client = event_log::connection_of(&event).and_then(|id| self.connected.get_mut(&id));
+            let address = client.map(|client| {
+                room_span(room).in_scope(|| client.connection.count_event(&event, now));
+                client.connection.address()
+            });
+            event_log::log(room, &event, address);
+            if let (ServerEvent::Dropped { player, .. }, Some(address)) = (event, address) {
+                self.last_addresses.insert(player, address);
+            }
+        }
+        if has_events {
+            let present: BTreeSet<PlayerId> = server.people().map(|it| it.player).collect();
+            self.last_addresses.retain(|player, _| present.contains(player));
+            self.person_permits.retain(|player, _| present.contains(player));
+        }
+        has_events
+    }
+
+    /// What the downloading connections have sent and lost since the last call, if there are any.
+    pub fn count_download_packets<G: Game>(&mut self, server: &Server<G>) -> Option<PacketCounts> {
+        let mut packets = None;
+        for id in server.downloading() {
+            let Some(client) = self.connected.get_mut(&id) else { continue };
+            let new = client.connection.stats();
+            let old = std::mem::replace(&mut client.reported, new);
+            let PacketCounts { sent, lost } = packets.get_or_insert_default();
+            *sent += new.packets_sent.saturating_sub(old.packets_sent);
+            *lost += new.packets_lost.saturating_sub(old.packets_lost);
+        }
+        packets
+    }
+
+    pub fn count(&mut self, counters: &mut Counters) {
+        self.connected.values_mut().for_each(|client| client.count(counters));
+    }
+
+    pub fn describe(&self, participant: Participant<'_>) -> Person {
+        let Participant { player, name, is_spectator, connection, round_trip, is_downloading, .. } =
+            participant;
+        let address = connection.and_then(|id| self.connected.get(&id)).map(|it| it.connection.address());
+        let address = address.or(self.last_addresses.get(&player).copied());
+        Person { player, name: printable(name), is_spectator, is_downloading, address, round_trip }
+    }
+
+    pub fn close_all(&mut self, reason: &str) {
+        std::mem::take(self).connected.values_mut().for_each(|client| client.connection.close(reason));
+    }
+}

@@ -1,0 +1,11 @@
+//! The session layer on the sandbox's simulated network and virtual clock.
+
+mod failures;
+mod fair_shares;
+mod game;
+mod harness;
+mod limits;
+mod operating;
+mod quick_match;
+mod reconnecting;
+mod rooms;

@@ -1,0 +1,4 @@
+pub mod players;
+#[cfg(test)]
+pub mod test_matches;
+pub mod text;

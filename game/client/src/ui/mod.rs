@@ -1,0 +1,6 @@
+//! The interface that is drawn over the world with egui: the HUD, menus and network overlays.
+
+pub mod font;
+pub mod hud;
+pub mod menu;
+pub mod net_debug;

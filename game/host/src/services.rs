@@ -1,0 +1,53 @@
+//! What a match needs from the system that it runs on.
+
+use crate::{HostError, RecordingSettings};
+use cinderkeep_engine::Server;
+use cinderkeep_sim::{Cinderkeep, Map, MapError};
+use std::path::Path;
+
+/// Map files, background work and recording.
+pub trait Services: Clone + Send + Sync + 'static {
+    /// Loads the built-in map of that name, or else the map in that file.
+    fn load_map(&self, name_or_path: &Path) -> Result<Map, MapError>;
+
+    /// Computes the bots' routes for a coming match, on another thread if there is one.
+    fn prepare_routes(game: Cinderkeep);
+
+    /// Checks, before any match starts, that replays can be saved.
+    fn check_recording(&self, settings: &RecordingSettings) -> Result<(), HostError>;
+
+    /// Records `server` from its next tick on. `room` is `None` for a match outside a room, as in solo play.
+    fn record(
+        &self,
+        server: &mut Server<Cinderkeep>,
+        settings: &RecordingSettings,
+        room: Option<&str>,
+    ) -> Result<(), HostError>;
+}
+
+/// A system without files or threads: it has only the built-in maps, and cannot record.
+#[derive(Clone)]
+pub(crate) struct InMemory;
+
+impl Services for InMemory {
+    fn load_map(&self, name: &Path) -> Result<Map, MapError> {
+        Map::built_in(&name.to_string_lossy())
+    }
+
+    fn prepare_routes(game: Cinderkeep) {
+        game.prepare_for_bots();
+    }
+
+    fn check_recording(&self, settings: &RecordingSettings) -> Result<(), HostError> {
+        Err(settings.error("this match has no file system"))
+    }
+
+    fn record(
+        &self,
+        _: &mut Server<Cinderkeep>,
+        settings: &RecordingSettings,
+        _: Option<&str>,
+    ) -> Result<(), HostError> {
+        self.check_recording(settings)
+    }
+}

@@ -1,0 +1,19 @@
+//! What Cinderkeep's desktop programs need from the operating system.
+//!
+//! This crate serves Cinderkeep's own programs and promises no Rust API: any release may change it.
+
+mod environment;
+pub mod exit;
+pub mod flags;
+mod host;
+pub mod lan;
+pub mod log;
+mod map_library;
+pub mod recording;
+mod services;
+pub mod signals;
+pub mod upnp;
+
+pub use environment::{NO_MULTICAST, NoDataDir, data_dir, random_seed};
+pub use host::Host;
+pub use services::{NativeServices, start_match};

@@ -1,0 +1,53 @@
+//! Goals: two to four sides throw props into each other's goals.
+
+pub(crate) mod bot;
+pub(crate) mod scoring;
+
+use super::ModeDefinition;
+use crate::tuning::{PRECISION, round};
+use crate::{PlayerSession, Team};
+use cinderkeep_engine::{Networked, PlayerId, Vec2, World};
+
+pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
+    name: "goals",
+    default_map: "court",
+    is_playable_on: |map| map.sides().count() >= 2,
+    sides: |game| game.map().sides().take(game.rules().sides.map_or(usize::MAX, usize::from)).collect(),
+    is_team_game: true,
+    kills_score: false,
+    score_limit: round::GOALS_SCORE,
+};
+
+/// A side's goal: a rectangle of the map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    pub team: Team,
+    /// Its top left corner.
+    pub min: Vec2,
+    /// Its bottom right corner.
+    pub max: Vec2,
+}
+
+impl Goal {
+    pub fn contains(&self, point: Vec2) -> bool {
+        point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+
+    /// Whether it can be scored in: only while its side has a player.
+    pub fn is_open(&self, world: &World) -> bool {
+        world.iter::<PlayerSession>().any(|(_, session)| session.team == self.team)
+    }
+}
+
+/// A prop entered a goal. Only the server decides this.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct Scored {
+    /// The player who last moved the prop.
+    pub scorer: PlayerId,
+    pub team: Team,
+    pub against: Team,
+    #[net(precision = PRECISION)]
+    pub position: Vec2,
+    /// Every side's score, with this goal, as in [`Round::scores`](crate::Round::scores).
+    pub scores: [i32; Team::SIDES.len()],
+}
