@@ -30,8 +30,8 @@ pub use access::{
 pub use client::ClientSession;
 pub use greeting::Destination;
 pub use sandbox::{EmptyGame, SandboxNetwork, SandboxTransport, SessionSandbox};
-pub use server::{Applicant, JoinProgress, PendingJoin, RoomState, RoomSupervisor, Router, Task};
 pub use server::{Counters, Histogram, Match, Person, RoomCounters, RoomError, RoomRegistry, Rooms};
+pub use server::{JoinProgress, JoiningClient, PendingJoin, RoomState, RoomSupervisor, Router, Task};
 pub use server::{ROOM_TIMEOUT, SHUT_DOWN, check_room_name};
 pub use status::{PoolStatus, RoomStatus, ServerStatus};
 pub use transport::{

@@ -1,6 +1,6 @@
 //! The limits on what strangers may do.
 
-use cinderkeep_native::flags::Bounded;
+use cinderkeep_native::flags::InRange;
 use cinderkeep_quic::Limits;
 
 /// Makes a setting of each field of [`Limits`], given the field's largest value.
@@ -11,8 +11,8 @@ macro_rules! limits {
         pub struct LimitSettings {
             $(
                 #[doc = $help]
-                #[arg(long, value_name = "N", default_value_t = Bounded(Limits::default().$field))]
-                $field: Bounded<1, $most>,
+                #[arg(long, value_name = "N", default_value_t = InRange(Limits::default().$field))]
+                $field: InRange<1, $most>,
             )*
 
             /// Spares this machine's own clients the limits on one address. Turn it off behind a local proxy

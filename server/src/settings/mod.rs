@@ -8,7 +8,7 @@ mod room;
 pub use room::{PoolSize, RoomSettings};
 
 use cinderkeep_host::HostSettings;
-use cinderkeep_native::flags::{Bounded, deserialize_text};
+use cinderkeep_native::flags::{InRange, deserialize_text};
 use cinderkeep_native::log::LogFlags;
 use cinderkeep_quic::internal::ParsedAddress;
 use clap::{ArgAction, ArgMatches, Args, Command};
@@ -55,16 +55,16 @@ pub struct ServerSettings {
     pub agones: bool,
 
     /// With Agones, the pod's terminationGracePeriodSeconds: after SIGTERM, matches may go on until 5 s before its end
-    #[arg(long, value_name = "SECONDS", default_value_t = Bounded(30))]
-    pub agones_grace_seconds: Bounded<0, 86_400>,
+    #[arg(long, value_name = "SECONDS", default_value_t = InRange(30))]
+    pub agones_grace_seconds: InRange<0, 86_400>,
 
     /// The most rooms at once, those of quick match included
-    #[arg(long, value_name = "N", default_value_t = Bounded(HostSettings::default().max_rooms))]
-    pub max_rooms: Bounded<1, 1_024>,
+    #[arg(long, value_name = "N", default_value_t = InRange(HostSettings::default().max_rooms))]
+    pub max_rooms: InRange<1, 1_024>,
 
     /// How many threads run the rooms [default: one for each core]
     #[arg(long, value_name = "N")]
-    pub threads: Option<Bounded<1, 256>>,
+    pub threads: Option<InRange<1, 256>>,
 
     #[command(flatten, next_help_heading = "Match")]
     #[serde(flatten)]

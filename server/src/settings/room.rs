@@ -2,7 +2,7 @@
 
 use cinderkeep_engine::{ServerConfig, TickRate};
 use cinderkeep_host::{HostError, MatchSettings, RecordingSettings};
-use cinderkeep_native::flags::{Bounded, MatchFlags, NetcodeFlags};
+use cinderkeep_native::flags::{InRange, MatchFlags, NetcodeFlags};
 use clap::builder::NonEmptyStringValueParser;
 use serde::Deserialize;
 use std::{path::PathBuf, time::Duration};
@@ -18,24 +18,24 @@ pub struct RoomSettings {
     password: Option<String>,
 
     /// A room's seats, from 1 to 256
-    #[arg(long, value_name = "N", default_value_t = Bounded(ServerConfig::default().max_players))]
-    max_players: Bounded<1, 256>,
+    #[arg(long, value_name = "N", default_value_t = InRange(ServerConfig::default().max_players))]
+    max_players: InRange<1, 256>,
 
     /// How many may watch without a seat, from 0 to 128
-    #[arg(long, value_name = "N", default_value_t = Bounded(ServerConfig::default().max_spectators))]
-    max_spectators: Bounded<0, 128>,
+    #[arg(long, value_name = "N", default_value_t = InRange(ServerConfig::default().max_spectators))]
+    max_spectators: InRange<0, 128>,
 
     /// Seconds that a dropped player's seat and score are held, up to 600
-    #[arg(long, value_name = "SECONDS", default_value_t = Bounded(ServerConfig::default().reconnect_window.as_secs() as u32))]
-    reconnect_seconds: Bounded<0, 600>,
+    #[arg(long, value_name = "SECONDS", default_value_t = InRange(ServerConfig::default().reconnect_window.as_secs() as u32))]
+    reconnect_seconds: InRange<0, 600>,
 
     /// Seconds without input after which a player becomes a spectator, up to 86400; 0 for no limit
-    #[arg(long, value_name = "SECONDS", default_value_t = Bounded(MatchSettings::default().inactivity_limit.unwrap_or_default().as_secs() as u32))]
-    inactive_seconds: Bounded<0, 86_400>,
+    #[arg(long, value_name = "SECONDS", default_value_t = InRange(MatchSettings::default().inactivity_limit.unwrap_or_default().as_secs() as u32))]
+    inactive_seconds: InRange<0, 86_400>,
 
     /// Bots to play; they give up their seats to people
-    #[arg(long, value_name = "N", default_value_t = Bounded(0))]
-    bots: Bounded<0, { u32::MAX }>,
+    #[arg(long, value_name = "N", default_value_t = InRange(0))]
+    bots: InRange<0, { u32::MAX }>,
 
     /// Whether bots play on while nobody is there
     #[arg(long, default_value_t = false)]
@@ -55,19 +55,19 @@ pub struct RoomSettings {
 
     /// Deletes the oldest replays there once they take more megabytes than this; 0 for no limit [default: 0]
     #[arg(long, value_name = "MB")]
-    pub record_max_mb: Option<Bounded<0, { u32::MAX }>>,
+    pub record_max_mb: Option<InRange<0, { u32::MAX }>>,
 
     #[command(flatten, next_help_heading = "Netcode")]
     #[serde(flatten)]
     netcode: NetcodeFlags,
 
     /// Ticks a second, from 20 to 128
-    #[arg(long, value_name = "HZ", default_value_t = Bounded(TickRate::default().hz()))]
-    tick_rate: Bounded<20, 128>,
+    #[arg(long, value_name = "HZ", default_value_t = InRange(TickRate::default().hz()))]
+    tick_rate: InRange<20, 128>,
 
     /// snapshots: how many a second, from 5 to the tick rate [default: the tick rate]
     #[arg(long, value_name = "HZ")]
-    snapshot_rate: Option<Bounded<5, 128>>,
+    snapshot_rate: Option<InRange<5, 128>>,
 
     /// snapshots: how far lag compensation rewinds a shot, up to 1000; 0 turns it off, and more needs a
     /// build with `--features lag-compensation` [default: 400 in such a build]
@@ -81,7 +81,7 @@ pub struct RoomSettings {
 
     /// snapshots: the most kilobits a second for each player, from 16 to 1000000 [default: 248]
     #[arg(long, value_name = "N")]
-    max_kbps: Option<Bounded<16, 1_000_000>>,
+    max_kbps: Option<InRange<16, 1_000_000>>,
 }
 
 impl RoomSettings {
@@ -117,6 +117,6 @@ impl RoomSettings {
 #[derive(clap::Args, Deserialize)]
 #[command(next_help_heading = "Pool")]
 pub struct PoolSize {
-    pub least: Option<Bounded<1, 256>>,
-    pub most: Option<Bounded<1, 256>>,
+    pub least: Option<InRange<1, 256>>,
+    pub most: Option<InRange<1, 256>>,
 }

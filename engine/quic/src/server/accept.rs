@@ -5,7 +5,7 @@ use crate::clock;
 use crate::network::{Connection, Network};
 use crate::requests::{AdminChannel, AdminSession, query};
 use crate::wire::{Purpose, handshake_failed};
-use cinderkeep_session::{AcceptDecision, AcceptFilter, AccessControl, Applicant, ConnectionPermit};
+use cinderkeep_session::{AcceptDecision, AcceptFilter, AccessControl, ConnectionPermit, JoiningClient};
 use cinderkeep_session::{JoinProgress, PendingJoin, Refusal, RefusalKind, ServerStatus};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -19,11 +19,11 @@ pub(super) struct Acceptor {
     pub admin: AdminChannel,
     pub status: Box<dyn Fn() -> Arc<ServerStatus> + Send + Sync>,
     /// To the router. The limit on connections bounds it.
-    pub applicants: mpsc::UnboundedSender<Applicant>,
+    pub joining_clients: mpsc::UnboundedSender<JoiningClient>,
 }
 
 /// A connection that has passed the checks for its purpose.
-enum Accepted {
+enum CheckedConnection {
     Player(ConnectionPermit),
     Administrator(AdminSession),
     AnsweredQuery,
@@ -91,9 +91,9 @@ impl Acceptor {
             _ = evicted => Err(RefusalKind::Handshake.because("the server is busy; try again later")),
         };
         match verdict {
-            Ok(Accepted::Player(permit)) => self.wait_for_hello(connection, permit, deadline).await,
-            Ok(Accepted::Administrator(session)) => session.serve().await,
-            Ok(Accepted::AnsweredQuery) => {}
+            Ok(CheckedConnection::Player(permit)) => self.wait_for_hello(connection, permit, deadline).await,
+            Ok(CheckedConnection::Administrator(session)) => session.serve().await,
+            Ok(CheckedConnection::AnsweredQuery) => {}
             Err(refusal) => {
                 self.access.record(address, &refusal, clock::now());
                 connection.close(&refusal.reason);
@@ -106,7 +106,7 @@ impl Acceptor {
         connection: &Connection,
         address: SocketAddr,
         check: AddressCheck,
-    ) -> Result<Accepted, Refusal> {
+    ) -> Result<CheckedConnection, Refusal> {
         let purpose = connection.established().await.map_err(handshake_failed)?;
         match check {
             AddressCheck::Done(verdict) => verdict?,
@@ -120,15 +120,17 @@ impl Acceptor {
             Purpose::Play => {
                 let permit = self.access.admit(address, clock::now())?;
                 connection.stream_opened().await.map_err(handshake_failed)?;
-                Ok(Accepted::Player(permit))
+                Ok(CheckedConnection::Player(permit))
             }
             Purpose::Query => {
                 self.access.check_query(address.ip(), clock::now())?;
-                query::answer(connection, &self.status).await.map(|()| Accepted::AnsweredQuery)
+                query::answer(connection, &self.status).await.map(|()| CheckedConnection::AnsweredQuery)
             }
-            Purpose::Administer => {
-                self.admin.log_in(&self.access, connection, address).await.map(Accepted::Administrator)
-            }
+            Purpose::Administer => self
+                .admin
+                .log_in(&self.access, connection, address)
+                .await
+                .map(CheckedConnection::Administrator),
         }
     }
 
@@ -138,7 +140,7 @@ impl Acceptor {
         loop {
             pending = match pending.poll(clock::now()) {
                 JoinProgress::Waiting(pending) => pending,
-                JoinProgress::Ready(applicant) => return drop(self.applicants.send(applicant)),
+                JoinProgress::Ready(client) => return drop(self.joining_clients.send(client)),
                 JoinProgress::Ended => return,
             };
             tokio::select! {

@@ -4,7 +4,7 @@ use super::threads::RoomThreads;
 use crate::clock::{self, Wakeup};
 use crate::network::Network;
 use cinderkeep_engine::Game;
-use cinderkeep_session::{Applicant, RoomRegistry, RoomState, RoomSupervisor, Rooms, Router, Task};
+use cinderkeep_session::{JoiningClient, RoomRegistry, RoomState, RoomSupervisor, Rooms, Router, Task};
 use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_blocking, yield_now};
@@ -24,8 +24,8 @@ impl<G: Game> SessionDriver<G> {
         Self { router: Router::new(rooms, random_secret), registry, network, threads, rooms: JoinSet::new() }
     }
 
-    /// Routes `applicants` until the server is stopped or has drained, and gives the reason.
-    pub async fn run(&mut self, applicants: &mut mpsc::UnboundedReceiver<Applicant>) -> String {
+    /// Routes `joining_clients` until the server is stopped or has drained, and gives the reason.
+    pub async fn run(&mut self, joining_clients: &mut mpsc::UnboundedReceiver<JoiningClient>) -> String {
         let (wakeup, waker) = Wakeup::new();
         self.router.set_waker(&waker);
         loop {
@@ -36,7 +36,7 @@ impl<G: Game> SessionDriver<G> {
             }
             tokio::select! {
                 () = wakeup.wait(deadline) => {}
-                Some(applicant) = applicants.recv() => self.router.join(applicant, clock::now()),
+                Some(client) = joining_clients.recv() => self.router.join(client, clock::now()),
                 Some(_closed) = self.rooms.join_next() => {}
             }
         }

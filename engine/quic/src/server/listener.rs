@@ -155,9 +155,9 @@ async fn run<G: Game>(
     let (mut socket_task, registry) = (JoinSet::new(), rooms.registry());
     socket_task.spawn(network.clone().drive());
     let mut session = SessionDriver::new(rooms, network.clone());
-    let ((applicants, mut to_route), listed) = (mpsc::unbounded_channel(), registry.clone());
+    let ((joining_clients, mut to_route), listed) = (mpsc::unbounded_channel(), registry.clone());
     let acceptor =
-        Acceptor { access, admin: admin.clone(), status: Box::new(move || listed.status()), applicants };
+        Acceptor { access, admin: admin.clone(), status: Box::new(move || listed.status()), joining_clients };
     let (reason, socket_error) = tokio::select! {
         reason = stop => (reason, None),
         reason = session.run(&mut to_route) => (reason, None),

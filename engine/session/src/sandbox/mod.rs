@@ -62,8 +62,8 @@ impl<G: Game> SessionSandbox<G> {
         for pending in std::mem::take(&mut self.pending) {
             match pending.poll(now) {
                 JoinProgress::Waiting(pending) => self.pending.push(pending),
-                JoinProgress::Ready(applicant) => {
-                    self.router.join(applicant, now);
+                JoinProgress::Ready(client) => {
+                    self.router.join(client, now);
                     self.router_schedule.deadline = Some(now);
                 }
                 JoinProgress::Ended => {}

@@ -1,6 +1,6 @@
 //! What the router and operators ask of a room, which answers between ticks.
 
-use super::joining::Applicant;
+use super::joining::JoiningClient;
 use super::mailbox::Mailbox;
 use cinderkeep_engine::internal::AddressGroup;
 use cinderkeep_engine::{Game, PlayerId, Server};
@@ -15,22 +15,22 @@ pub(super) type SendResult = Box<dyn FnOnce()>;
 pub(super) type ServerWork<G> = Box<dyn FnOnce(&mut Server<G>) -> SendResult + Send>;
 
 pub(super) enum RoomCommand<G: Game> {
-    Admit(Applicant, JoinOffer),
+    Admit(JoiningClient, JoinOffer),
     Run(ServerWork<G>),
     ListPeople(Box<dyn FnOnce(Vec<Person>) + Send>),
     Stop(String),
 }
 
-/// The router offers an applicant to one room at a time, and the room alone decides, so no seat is promised twice.
+/// The router offers a joining client to one room at a time, and the room alone decides, so no seat is promised twice.
 pub(super) struct JoinOffer {
     pub id: u64,
     pub if_full: IfFull,
-    pub replies: Mailbox<(u64, Option<Applicant>)>,
+    pub replies: Mailbox<(u64, Option<JoiningClient>)>,
 }
 
 impl JoinOffer {
-    /// With `None` the room has admitted or refused the applicant. Otherwise the router tries another room.
-    pub fn reply(self, passed_on: Option<Applicant>) {
+    /// With `None` the room has admitted or refused the client. Otherwise the router tries another room.
+    pub fn reply(self, passed_on: Option<JoiningClient>) {
         let _ = self.replies.send((self.id, passed_on));
     }
 }

@@ -18,7 +18,7 @@ pub enum JoinProgress {
     /// Poll it again when something has arrived, and at its deadline.
     Waiting(PendingJoin),
     /// Give it to [`Router::join`](crate::Router::join).
-    Ready(Applicant),
+    Ready(JoiningClient),
     /// It has left, or has been refused.
     Ended,
 }
@@ -52,7 +52,7 @@ impl PendingJoin {
                 (Packet::Message(hello), Some(destination)) => {
                     self.connection.unread.extend(arrivals);
                     let request = JoinRequest::in_hello(&hello).unwrap_or_default();
-                    return JoinProgress::Ready(Applicant {
+                    return JoinProgress::Ready(JoiningClient {
                         connection: self.connection,
                         destination,
                         hello,
@@ -78,7 +78,7 @@ impl PendingJoin {
 }
 
 /// A client that has sent its hello, and has no room yet.
-pub struct Applicant {
+pub struct JoiningClient {
     pub(super) connection: Box<ClientConnection>,
     pub(super) destination: Destination,
     pub(super) hello: Bytes,
@@ -87,7 +87,7 @@ pub struct Applicant {
     pub(super) has_ticket: bool,
 }
 
-impl Applicant {
+impl JoiningClient {
     pub(super) fn refuse(mut self, reason: &str, now: Duration) {
         self.connection.refuse(&RefusalKind::NotJoined.because(reason), now);
     }

@@ -24,7 +24,7 @@ mod router;
 
 pub use command::{Person, ROOM_TIMEOUT, RoomError};
 pub use counters::{Counters, Histogram, RoomCounters};
-pub use joining::{Applicant, JoinProgress, PendingJoin};
+pub use joining::{JoinProgress, JoiningClient, PendingJoin};
 pub use matches::Match;
 pub use registry::{RoomRegistry, SHUT_DOWN};
 pub use room::{RoomState, RoomSupervisor};

@@ -6,7 +6,7 @@ mod values;
 
 pub use netcode::NetcodeFlags;
 pub use rules::MatchFlags;
-pub use values::{Bounded, deserialize_text};
+pub use values::{InRange, deserialize_text};
 
 use crate::exit::{Failure, fail};
 

@@ -5,15 +5,15 @@ use std::{fmt, ops::RangeInclusive, str::FromStr};
 
 /// A whole number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Debug)]
-pub struct Bounded<const MIN: u32, const MAX: u32>(pub u32);
+pub struct InRange<const MIN: u32, const MAX: u32>(pub u32);
 
-impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for Bounded<MIN, MAX> {
+impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for InRange<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         deserialize_within(input, MIN..=MAX).map(Self)
     }
 }
 
-impl<const MIN: u32, const MAX: u32> FromStr for Bounded<MIN, MAX> {
+impl<const MIN: u32, const MAX: u32> FromStr for InRange<MIN, MAX> {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -21,7 +21,7 @@ impl<const MIN: u32, const MAX: u32> FromStr for Bounded<MIN, MAX> {
     }
 }
 
-impl<const MIN: u32, const MAX: u32> fmt::Display for Bounded<MIN, MAX> {
+impl<const MIN: u32, const MAX: u32> fmt::Display for InRange<MIN, MAX> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
     }

@@ -4,7 +4,7 @@ use super::clients::RoomClients;
 use crate::server::command::{IfFull, Person, ServerWork};
 use crate::server::counters::Counters;
 use crate::server::download_rate::DownloadRate;
-use crate::server::joining::Applicant;
+use crate::server::joining::JoiningClient;
 use crate::server::matches::{Match, catch_panic};
 use crate::server::registry::{REPORT_INTERVAL, RoomRegistry};
 use crate::{RoomStatus, greeting};
@@ -183,27 +183,27 @@ impl<G: Game> Room<G> {
         self.transmit(now);
     }
 
-    /// Admits or refuses the applicant, or gives it back for another room to try.
-    pub fn admit(&mut self, applicant: Applicant, if_full: IfFull, now: Duration) -> Option<Applicant> {
+    /// Admits or refuses the client, or gives it back for another room to try.
+    pub fn admit(&mut self, client: JoiningClient, if_full: IfFull, now: Duration) -> Option<JoiningClient> {
         // A seat may have been freed since the last tick.
         self.receive(now);
         self.transmit(now);
         let (match_time, server) = (self.clock.advance_to(now), &mut self.the_match.server);
-        let address = applicant.connection.address_group();
+        let address = client.connection.address_group();
         let (should_pass_on, displaces) = match if_full {
             IfFull::PassOn => (server.free_seats() == 0, None),
             IfFull::DisplaceOrPassOn(from) => (!server.has_seat_for(address, from), from),
             IfFull::DisplaceOrRefuse => (false, None),
         };
-        let is_new = !server.is_returning(&applicant.hello);
+        let is_new = !server.is_returning(&client.hello);
         if self.services.registry.is_draining() {
             server.refuse_newcomers(DRAINING);
-        } else if should_pass_on && !applicant.is_spectator && is_new {
-            return Some(applicant);
+        } else if should_pass_on && !client.is_spectator && is_new {
+            return Some(client);
         }
 
         // A valid ticket skips the limits on its address, so a neighbour's wrong passwords cost nobody their seat.
-        let Applicant { mut connection, hello, .. } = applicant;
+        let JoiningClient { mut connection, hello, .. } = client;
         let permit =
             is_new.then(|| connection.admit_person(server.config().password.is_some(), now)).transpose();
         let permit = permit.inspect_err(|refusal| connection.refuse(refusal, now)).ok()?;

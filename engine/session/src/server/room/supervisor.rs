@@ -102,8 +102,8 @@ impl<G: Game> RoomSupervisor<G> {
         }
         self.commands.close();
         for command in self.commands.receive() {
-            if let RoomCommand::Admit(applicant, offer) = command {
-                offer.reply(Some(applicant));
+            if let RoomCommand::Admit(client, offer) = command {
+                offer.reply(Some(client));
             }
         }
         RoomState::Closed
@@ -161,8 +161,8 @@ impl<G: Game> RoomSupervisor<G> {
         match self.commands.receive().next() {
             None => return Ok(RoomState::Asleep(None)),
             Some(RoomCommand::Stop(_)) => return Err(RoomExit::Closed),
-            Some(RoomCommand::Admit(applicant, offer)) => {
-                applicant.refuse(FAILED, now);
+            Some(RoomCommand::Admit(client, offer)) => {
+                client.refuse(FAILED, now);
                 offer.reply(None);
             }
             Some(RoomCommand::Run(_) | RoomCommand::ListPeople(_)) => {}
@@ -173,9 +173,9 @@ impl<G: Game> RoomSupervisor<G> {
 
 fn execute<G: Game>(room: &mut Room<G>, command: RoomCommand<G>, now: Duration) -> Result<(), RoomExit> {
     match command {
-        RoomCommand::Admit(applicant, offer) => {
+        RoomCommand::Admit(client, offer) => {
             let mut passed_on = None;
-            let outcome = room.catch_panic(|room| passed_on = room.admit(applicant, offer.if_full, now));
+            let outcome = room.catch_panic(|room| passed_on = room.admit(client, offer.if_full, now));
             offer.reply(passed_on);
             outcome?;
         }

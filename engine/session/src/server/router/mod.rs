@@ -8,7 +8,7 @@ mod task;
 pub use task::Task;
 
 use super::command::{JoinOffer, ROOM_TIMEOUT, RoomCommand};
-use super::joining::Applicant;
+use super::joining::JoiningClient;
 use super::mailbox::Mailbox;
 use super::registry::RoomRegistry;
 use super::room::{Room, RoomServices, RoomSupervisor};
@@ -31,7 +31,7 @@ pub struct Router<G: Game> {
     /// By id, and so by deadline.
     offers: BTreeMap<u64, OpenOffer<G>>,
     last_offer_id: u64,
-    replies: Mailbox<(u64, Option<Applicant>)>,
+    replies: Mailbox<(u64, Option<JoiningClient>)>,
     tasks: VecDeque<Task<G>>,
 }
 
@@ -80,17 +80,17 @@ impl<G: Game> Router<G> {
     }
 
     /// Starts to find a room for the client. Poll the router afterwards.
-    pub fn join(&mut self, applicant: Applicant, now: Duration) {
-        let route = route(&applicant, &self.registry.status(), &self.default_rooms);
-        self.follow(route, applicant, now);
+    pub fn join(&mut self, client: JoiningClient, now: Duration) {
+        let route = route(&client, &self.registry.status(), &self.default_rooms);
+        self.follow(route, client, now);
     }
 
     /// Handles the rooms' answers. Gives the time by which it must be polled again.
     pub fn poll(&mut self, now: Duration) -> Option<Duration> {
         for (id, passed_on) in self.replies.receive() {
             match (self.offers.remove(&id), passed_on) {
-                (Some(offer), Some(applicant)) => self.follow(offer.rest, applicant, now),
-                (None, Some(applicant)) => refuse_as_unanswered(applicant, now),
+                (Some(offer), Some(client)) => self.follow(offer.rest, client, now),
+                (None, Some(client)) => refuse_as_unanswered(client, now),
                 (_, None) => {}
             }
         }
@@ -98,10 +98,10 @@ impl<G: Game> Router<G> {
         for pool in 0..self.pools.len() {
             self.tasks.extend(self.pools[pool].poll(now));
             while !self.is_placing_in(pool)
-                && let Some(applicant) = self.pools[pool].queue.pop_front()
+                && let Some(client) = self.pools[pool].queue.pop_front()
             {
-                let route = route_within_pool(&applicant, &self.registry.status(), pool, self.max_rooms);
-                self.follow(route, applicant, now);
+                let route = route_within_pool(&client, &self.registry.status(), pool, self.max_rooms);
+                self.follow(route, client, now);
             }
         }
         self.registry.answer_probe();
@@ -115,21 +115,21 @@ impl<G: Game> Router<G> {
     }
 
     /// Takes the route's steps until the client is offered to a room, queued or refused.
-    fn follow(&mut self, mut route: Route, mut applicant: Applicant, now: Duration) {
+    fn follow(&mut self, mut route: Route, mut client: JoiningClient, now: Duration) {
         while let Some(step) = route.pop_front() {
             let (room, if_full) = match step {
                 RouteStep::Offer(room, if_full) => (self.registry.commands(&room), if_full),
-                RouteStep::QueueInPool(pool) => return self.pools[pool].queue.push_back(applicant),
+                RouteStep::QueueInPool(pool) => return self.pools[pool].queue.push_back(client),
                 RouteStep::OpenRoomInPool(pool) => {
-                    return self.tasks.extend(self.pools[pool].open_room(applicant, now));
+                    return self.tasks.extend(self.pools[pool].open_room(client, now));
                 }
-                RouteStep::Refuse(reason) => return applicant.refuse(&reason, now),
+                RouteStep::Refuse(reason) => return client.refuse(&reason, now),
             };
             let Some(room) = room else { continue };
             self.last_offer_id += 1;
             let offer = JoinOffer { id: self.last_offer_id, if_full, replies: self.replies.clone() };
-            match room.send(RoomCommand::Admit(applicant, offer)) {
-                Err(RoomCommand::Admit(unsent, _)) => applicant = unsent,
+            match room.send(RoomCommand::Admit(client, offer)) {
+                Err(RoomCommand::Admit(unsent, _)) => client = unsent,
                 _ => {
                     self.offers.insert(
                         self.last_offer_id,
@@ -139,7 +139,7 @@ impl<G: Game> Router<G> {
                 }
             }
         }
-        applicant.refuse(self.registry.stop_reason().as_deref().unwrap_or("the room has closed"), now);
+        client.refuse(self.registry.stop_reason().as_deref().unwrap_or("the room has closed"), now);
     }
 
     fn withdraw_expired_offers(&mut self, now: Duration) {
@@ -147,8 +147,8 @@ impl<G: Game> Router<G> {
             let (id, OpenOffer { room, .. }) = oldest.remove_entry();
             let withdrawn =
                 room.withdraw(|command| matches!(command, RoomCommand::Admit(_, it) if it.id == id));
-            if let Some(RoomCommand::Admit(applicant, _)) = withdrawn {
-                refuse_as_unanswered(applicant, now);
+            if let Some(RoomCommand::Admit(client, _)) = withdrawn {
+                refuse_as_unanswered(client, now);
             }
         }
     }
@@ -160,6 +160,6 @@ impl<G: Game> Router<G> {
     }
 }
 
-fn refuse_as_unanswered(applicant: Applicant, now: Duration) {
-    applicant.refuse("the room does not answer; try again later", now);
+fn refuse_as_unanswered(client: JoiningClient, now: Duration) {
+    client.refuse("the room does not answer; try again later", now);
 }

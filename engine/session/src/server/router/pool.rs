@@ -3,7 +3,7 @@
 use super::fair_share::room_to_close;
 use super::task::Task;
 use crate::server::command::{IfFull, RoomCommand};
-use crate::server::joining::Applicant;
+use crate::server::joining::JoiningClient;
 use crate::server::mailbox::Mailbox;
 use crate::server::matches::{MatchFactory, make_match};
 use crate::server::room::{DRAINING, Room, RoomLifetime, RoomServices, RoomSupervisor};
@@ -18,9 +18,9 @@ const ROOM_TAKEN: &str =
 
 pub(super) struct Pool<G: Game> {
     /// They are placed one at a time, so that clients who come together fill a room before they open the next.
-    pub queue: VecDeque<Applicant>,
+    pub queue: VecDeque<JoiningClient>,
     /// The client for whom a room is being made.
-    pub waiting_for_room: Option<Applicant>,
+    pub waiting_for_room: Option<JoiningClient>,
     /// Where that room arrives, or `None` if it could not be made.
     pub made_rooms: Mailbox<Option<Box<Room<G>>>>,
     /// A room that has let nobody in yet, and is not listed. However many clients it refuses, it is made once.
@@ -40,15 +40,15 @@ impl<G: Game> Pool<G> {
     }
 
     /// For a client whom no open room has taken.
-    pub fn open_room(&mut self, applicant: Applicant, now: Duration) -> Option<Task<G>> {
+    pub fn open_room(&mut self, client: JoiningClient, now: Duration) -> Option<Task<G>> {
         if self.services.registry.is_draining() {
-            applicant.refuse(DRAINING, now);
-        } else if applicant.is_spectator {
-            applicant.refuse(&format!("nobody is playing in the pool {:?}", self.names.pool), now);
+            client.refuse(DRAINING, now);
+        } else if client.is_spectator {
+            client.refuse(&format!("nobody is playing in the pool {:?}", self.names.pool), now);
         } else if let Some(room) = self.spare.take() {
-            return self.admit_to_new_room(applicant, room, now);
+            return self.admit_to_new_room(client, room, now);
         } else {
-            self.waiting_for_room = Some(applicant);
+            self.waiting_for_room = Some(client);
             return Some(self.make_room());
         }
         None
@@ -57,12 +57,12 @@ impl<G: Game> Pool<G> {
     /// Goes on with the waiting client, if its room has been made.
     pub fn poll(&mut self, now: Duration) -> Option<Task<G>> {
         let made = self.made_rooms.receive().next()?;
-        let applicant = self.waiting_for_room.take()?;
+        let client = self.waiting_for_room.take()?;
         let Some(room) = made else {
-            applicant.refuse("the server cannot open a room; try again later", now);
+            client.refuse("the server cannot open a room; try again later", now);
             return None;
         };
-        self.admit_to_new_room(applicant, room, now)
+        self.admit_to_new_room(client, room, now)
     }
 
     fn make_room(&mut self) -> Task<G> {
@@ -77,23 +77,23 @@ impl<G: Game> Pool<G> {
 
     fn admit_to_new_room(
         &mut self,
-        applicant: Applicant,
+        client: JoiningClient,
         mut room: Box<Room<G>>,
         now: Duration,
     ) -> Option<Task<G>> {
         let (registry, most) = (&self.services.registry, self.max_rooms);
-        let (status, address) = (registry.status(), applicant.connection.address_group());
+        let (status, address) = (registry.status(), client.connection.address_group());
         let is_at_limit = status.rooms.len() >= most;
         let replaced = is_at_limit.then(|| room_to_close(&status.rooms, &self.names.pool, address)).flatten();
         if is_at_limit && replaced.is_none() {
             let reason =
                 format!("every room is full, and the server opens no more than {most}; try again later");
-            applicant.refuse(&reason, now);
+            client.refuse(&reason, now);
             self.spare = Some(room);
             return None;
         }
         let admit = |room: &mut Room<G>| {
-            room.admit(applicant, IfFull::DisplaceOrRefuse, now);
+            room.admit(client, IfFull::DisplaceOrRefuse, now);
             room.status()
         };
         let Ok(room_status) = room.catch_panic(admit) else {

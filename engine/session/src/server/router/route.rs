@@ -2,7 +2,7 @@
 
 use super::fair_share::seat_to_take;
 use crate::server::command::IfFull;
-use crate::server::joining::Applicant;
+use crate::server::joining::JoiningClient;
 use crate::{Destination, RoomStatus, ServerStatus};
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -21,9 +21,9 @@ pub(super) enum RouteStep {
 }
 
 /// `default_rooms` are those that a client who names no room may go to.
-pub(super) fn route(applicant: &Applicant, status: &ServerStatus, default_rooms: &[String]) -> Route {
-    match &applicant.destination {
-        Destination::Room(name) => route_to_room(applicant, status, name),
+pub(super) fn route(client: &JoiningClient, status: &ServerStatus, default_rooms: &[String]) -> Route {
+    match &client.destination {
+        Destination::Room(name) => route_to_room(client, status, name),
         Destination::QuickMatch(pool) => route_to_pool(status, pool.as_deref()),
         Destination::Any => {
             let rooms = || status.rooms.iter().filter(|it| default_rooms.contains(&it.name));
@@ -31,19 +31,19 @@ pub(super) fn route(applicant: &Applicant, status: &ServerStatus, default_rooms:
             let with_free_seat =
                 rooms().filter(|it| it.players < it.seats).map(|it| offer(it, IfFull::PassOn));
             let by_displacing = rooms().map(|it| offer(it, IfFull::DisplaceOrPassOn(None)));
-            let for_players = with_free_seat.chain(by_displacing).filter(|_| !applicant.is_spectator);
+            let for_players = with_free_seat.chain(by_displacing).filter(|_| !client.is_spectator);
             for_players.chain([offer(first, IfFull::DisplaceOrRefuse)]).collect()
         }
     }
 }
 
-fn route_to_room(applicant: &Applicant, status: &ServerStatus, name: &str) -> Route {
+fn route_to_room(client: &JoiningClient, status: &ServerStatus, name: &str) -> Route {
     let room = status.rooms.iter().find(|it| it.name == name);
     let pool_name = name.rsplit_once('-').filter(|(_, number)| number.parse::<u64>().is_ok()).map(|it| it.0);
     let pool = status.pools.iter().position(|it| Some(&*it.name) == pool_name);
     match (room, pool) {
         // After a restart, the pool's room that a client reconnects to is gone, or may be full of others.
-        (_, Some(pool)) if applicant.has_ticket && room.is_none_or(|it| it.pool.is_some()) => {
+        (_, Some(pool)) if client.has_ticket && room.is_none_or(|it| it.pool.is_some()) => {
             [RouteStep::Offer(name.into(), IfFull::PassOn), RouteStep::QueueInPool(pool)].into()
         }
         (Some(room), _) => [offer(room, IfFull::DisplaceOrRefuse)].into(),
@@ -63,19 +63,19 @@ fn route_to_pool(status: &ServerStatus, name: Option<&str>) -> Route {
 
 /// Quick match: the fullest room with a seat, then a seat of an address that is over its share, then a new room.
 pub(super) fn route_within_pool(
-    applicant: &Applicant,
+    client: &JoiningClient,
     status: &ServerStatus,
     pool: usize,
     max_rooms: usize,
 ) -> Route {
     let name = &status.pools[pool].name;
     let rooms = status.rooms.iter().filter(|it| it.pool.as_ref() == Some(name));
-    let mut open: Vec<_> = rooms.filter(|it| it.players < it.seats || applicant.is_spectator).collect();
+    let mut open: Vec<_> = rooms.filter(|it| it.players < it.seats || client.is_spectator).collect();
     open.sort_by_key(|it| Reverse(it.players));
     let mut route: Route = open.iter().map(|it| offer(it, IfFull::PassOn)).collect();
     if status.rooms.len() >= max_rooms
-        && !applicant.is_spectator
-        && let Some((room, from)) = seat_to_take(&status.rooms, name, applicant.connection.address_group())
+        && !client.is_spectator
+        && let Some((room, from)) = seat_to_take(&status.rooms, name, client.connection.address_group())
     {
         route.push_back(RouteStep::Offer(room.into(), IfFull::DisplaceOrPassOn(Some(from))));
     }
