@@ -52,6 +52,7 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     let settings = &config.settings;
     let sidecar = settings.agones.then(Sidecar::from_environment).transpose();
     let sidecar = sidecar.unwrap_or_else(|error| fail(Failure::WrongUsage, error));
+    settings.web.tls().unwrap_or_else(|error| fail(Failure::WrongUsage, error));
     let (rooms, host) = Host::start(&config.with_random_seeds())?;
     let data_dir = cinderkeep_native::data_dir(settings.data_dir.clone())?;
     let identity = Identity::load_or_create(&data_dir)?;
@@ -59,11 +60,15 @@ fn serve(config: &Config) -> anyhow::Result<()> {
         Some(address) => Listener::bind(address, &identity),
         None => Listener::bind_everywhere(DEFAULT_PORT, &identity),
     };
-    let listener = listener?.with_limits(settings.limits.limits());
+    let mut listener = listener?.with_limits(settings.limits.limits());
+    // Before the web server, since a bundle that nobody asked for must not take the port of the metrics.
+    let metrics = settings.metrics.map(metrics::bind).transpose()?;
+    settings.web.apply_to(&mut listener)?;
     let administration =
         Administration::start(&host, &listener, (&data_dir, identity.fingerprint()), settings.remote_admin)?;
-    let serve_metrics = |at| metrics::serve(at, &host, listener.access(), administration.has_unsaved_bans());
-    let metrics = settings.metrics.map(serve_metrics).transpose()?;
+    let serve_metrics =
+        |socket| metrics::serve(socket, &host, listener.access(), administration.has_unsaved_bans());
+    let metrics = metrics.map(serve_metrics).transpose()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start the network")?;
     let _advertisement = settings.lan.then(|| Advertisement::start(listener.local_addr()));
@@ -82,6 +87,9 @@ fn serve(config: &Config) -> anyhow::Result<()> {
             identity.fingerprint()
         );
         let _ = writeln!(io::stdout(), "listening on {}", listener.local_addr());
+        if let Some(url) = listener.web_url() {
+            let _ = writeln!(io::stdout(), "web on {url}");
+        }
         if let Some(address) = metrics {
             let _ = writeln!(io::stdout(), "metrics on {address}");
         }

@@ -3,6 +3,7 @@
 //! The engine takes packets and the time, and this crate supplies both. A [`Listener`] runs an
 //! engine server behind a UDP socket and proves who it is with an [`Identity`].
 //! A [`Remote`] runs an engine client, and accepts the server that its [`Trust`] allows.
+//! With [`Listener::enable_web`] browsers can join too, through `cinderkeep-web`.
 //!
 //! ```no_run
 //! # use cinderkeep_engine::{Game, JoinRequest, Server};
@@ -21,6 +22,7 @@
 //! # }
 //! ```
 
+#![cfg(not(target_family = "wasm"))]
 #![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
 mod address;
@@ -34,7 +36,9 @@ mod loopback;
 mod network;
 mod requests;
 mod server;
+mod session_handle;
 mod trust;
+mod web;
 mod wire;
 
 pub use address::DEFAULT_PORT;
@@ -42,3 +46,4 @@ pub use cinderkeep_session::Limits;
 pub use client::{ConnectOptions, Remote};
 pub use server::{Hosted, ListenError, Listener, parse_listen_address};
 pub use trust::{ChangedCertificate, Fingerprint, FingerprintError, Identity, Trust};
+pub use web::{TlsFiles, WebOptions};

@@ -5,12 +5,14 @@
 use bytes::Bytes;
 
 /// No message of the engine begins with it, since no number in bincode does.
-const MARKER: u8 = 0xff;
+pub(crate) const MARKER: u8 = 0xff;
 const ANY: u8 = 0;
 const ROOM: u8 = 1;
 const ANY_POOL: u8 = 2;
 const POOL: u8 = 3;
 const REPLY: u8 = 4;
+pub(crate) const CLOSE: u8 = 5;
+pub(crate) const LOST: u8 = 6;
 
 const MAX_NAME_CHARACTERS: usize = 32;
 

@@ -2,7 +2,7 @@
 //!
 //! Like the engine, it does no I/O, starts no thread and reads no clock. A *driver* gives it connections as
 //! [`Transport`]s and the time as a `Duration` from any fixed origin. `cinderkeep-quic` is the driver for
-//! real sockets, and [`SessionSandbox`] the one for a simulated network in virtual time.
+//! real sockets, `cinderkeep-web` the one for a browser, and [`SessionSandbox`] the one for a simulated network in virtual time.
 //!
 //! On a server a connection has one owner at a time:
 //!
@@ -13,10 +13,11 @@
 //!
 //! On a client, a [`ClientSession`] joins, and replaces a lost connection.
 //!
-//! Only what `cinderkeep-quic` documents of this crate is a promise. Any release may change the rest.
+//! Only what those two crates document of this crate is a promise. Any release may change the rest.
 
 mod access;
 mod client;
+pub mod close_message;
 pub mod framing;
 pub mod greeting;
 mod sandbox;
@@ -26,6 +27,7 @@ mod transport;
 
 pub use access::{
     AcceptDecision, AcceptFilter, AccessControl, ConnectionPermit, Limits, Refusal, RefusalKind,
+    address_group,
 };
 pub use client::ClientSession;
 pub use greeting::Destination;
@@ -35,5 +37,6 @@ pub use server::{JoinProgress, JoiningClient, PendingJoin, RoomState, RoomSuperv
 pub use server::{ROOM_TIMEOUT, SHUT_DOWN, check_room_name};
 pub use status::{PoolStatus, RoomStatus, ServerStatus};
 pub use transport::{
-    ClientTransport, IDLE_TIMEOUT, MAX_UNREAD_DATAGRAMS, PeerAddress, Transport, TransportStats,
+    ClientTransport, DEFAULT_PORT, IDLE_TIMEOUT, MAX_UNREAD_DATAGRAMS, PeerAddress, Transport, TransportKind,
+    TransportStats,
 };

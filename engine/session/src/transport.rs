@@ -4,6 +4,8 @@ use cinderkeep_engine::Packet;
 use core::net::SocketAddr;
 use std::time::Duration;
 
+/// The port of a server whose address names none.
+pub const DEFAULT_PORT: u16 = 7777;
 /// A transport reports [`Packet::Lost`] once it has heard nothing for this long.
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 /// A server's transport keeps only the newest of a client's datagrams between two reads, since each repeats what
@@ -12,6 +14,8 @@ pub const MAX_UNREAD_DATAGRAMS: usize = 128;
 
 /// One end of one connection. No method waits.
 pub trait Transport {
+    fn kind(&self) -> TransportKind;
+
     /// Queues a datagram, a message or a close. A failure ends the connection, which [`Self::receive`] reports.
     fn send(&mut self, packet: Packet);
 
@@ -44,6 +48,29 @@ pub trait ClientTransport: Transport + Sized {
 
     /// Moves the connection to a new socket, if the transport can.
     fn rebind(&mut self) {}
+}
+
+/// What carries a connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TransportKind {
+    Quic,
+    WebTransport,
+    WebSocket,
+    /// The simulated network of a [`SessionSandbox`](crate::SessionSandbox).
+    Sandbox,
+}
+
+impl TransportKind {
+    /// Its name in logs and JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Quic => "quic",
+            Self::WebTransport => "webtransport",
+            Self::WebSocket => "websocket",
+            Self::Sandbox => "sandbox",
+        }
+    }
 }
 
 /// A connection's totals.

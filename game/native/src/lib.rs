@@ -13,6 +13,7 @@ pub mod recording;
 mod services;
 pub mod signals;
 pub mod upnp;
+pub mod web_bundle;
 
 pub use environment::{NO_MULTICAST, NoDataDir, data_dir, random_seed};
 pub use host::Host;

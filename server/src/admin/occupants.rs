@@ -3,7 +3,7 @@
 use crate::spelling;
 use cinderkeep_engine::PlayerId;
 use cinderkeep_quic::internal::Control;
-use cinderkeep_session::RoomError;
+use cinderkeep_session::{RoomError, TransportKind};
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
@@ -18,6 +18,7 @@ pub struct Occupant {
     pub is_spectator: bool,
     pub is_downloading: bool,
     pub address: Option<SocketAddr>,
+    pub transport: Option<TransportKind>,
     /// `None` while their seat is held.
     pub round_trip: Option<Duration>,
 }
@@ -104,6 +105,7 @@ fn occupants_of(control: &Control<Cinderkeep>, room: &str) -> Result<Vec<Occupan
         is_spectator: person.is_spectator,
         is_downloading: person.is_downloading,
         address: person.address.map(|it| SocketAddr::new(it.ip().to_canonical(), it.port())),
+        transport: person.transport,
         round_trip: person.round_trip,
     });
     Ok(all.collect())
@@ -127,6 +129,7 @@ mod tests {
             is_spectator: false,
             is_downloading: false,
             address: None,
+            transport: None,
             round_trip: None,
         });
         Occupants { all: all.collect(), ..Occupants::default() }.find(target, reason).map(Occupant::to_string)

@@ -4,7 +4,7 @@ use super::occupants::{Occupant, Occupants};
 use super::problems::Problem;
 use super::table::table;
 use crate::bans::{Ban, BanList, IpRange};
-use cinderkeep_session::{RoomStatus, ServerStatus};
+use cinderkeep_session::{RoomStatus, ServerStatus, TransportKind};
 use serde_json::{Value, json};
 use std::iter;
 use std::time::{Duration, SystemTime};
@@ -68,6 +68,7 @@ impl Status {
             json!({
                 "id": occupant.id(), "room": occupant.room, "name": occupant.name, "state": state(occupant),
                 "address": occupant.address, "ping_ms": occupant.round_trip.map(|it| it.as_millis() as u64),
+                "transport": occupant.transport.map(TransportKind::name),
             })
         });
         ascii(&json!({

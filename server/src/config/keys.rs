@@ -4,7 +4,12 @@ use crate::settings::{self, PoolSize, ServerSettings};
 use cinderkeep_engine::Netcode;
 use cinderkeep_sim::{Mode, Skill};
 use clap::{Arg, ArgAction, Args, Command};
-use std::{any::TypeId, net::SocketAddr, path::PathBuf, sync::LazyLock};
+use std::{
+    any::TypeId,
+    net::{IpAddr, SocketAddr},
+    path::PathBuf,
+    sync::LazyLock,
+};
 use toml::{Table, Value};
 
 /// What a key applies to, which decides the sections that it may be in.
@@ -54,7 +59,11 @@ impl Key {
     /// Whether it is neither a number nor a switch.
     pub fn is_text(self) -> bool {
         let is_choice = !self.holds::<bool>() && !self.choices().is_empty();
-        is_choice || self.holds::<String>() || self.holds::<PathBuf>() || self.holds::<SocketAddr>()
+        is_choice
+            || self.holds::<String>()
+            || self.holds::<PathBuf>()
+            || self.holds::<SocketAddr>()
+            || self.holds::<IpAddr>()
     }
 
     pub fn holds<T: 'static>(self) -> bool {

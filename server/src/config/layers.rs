@@ -79,7 +79,7 @@ impl<'a> Layers<'a> {
         let mut settings: ServerSettings = self.deserialize();
         let RoomSettings { map, rules, record, .. } = &mut settings.room;
         let map_files = map.iter_mut().chain(&mut rules.rotation).filter(|map| !is_built_in(map));
-        for path in map_files.chain(record).chain(&mut settings.data_dir) {
+        for path in map_files.chain(record).chain(&mut settings.data_dir).chain(settings.web.paths_mut()) {
             *path = resolve_path(self.folder, path);
         }
         let mut flags = self.flags.clone();

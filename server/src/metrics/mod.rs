@@ -18,10 +18,14 @@ use std::{thread, time::Duration};
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
 
+pub fn bind(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    TcpListener::bind(address).with_context(|| format!("cannot serve metrics on {address}"))
+}
+
 /// Serves from threads of its own, which only read counters and so never make a tick wait.
 /// Gives the address with its real port.
 pub fn serve(
-    address: SocketAddr,
+    socket: TcpListener,
     host: &Host,
     access: AccessControl,
     has_unsaved_bans: Arc<AtomicBool>,
@@ -45,12 +49,11 @@ pub fn serve(
         _ => Response::text("404 Not Found", "there are /metrics and /health"),
     };
     let start = || {
-        let listener = TcpListener::bind(address)?;
-        let address = listener.local_addr()?;
+        let address = socket.local_addr()?;
         thread::Builder::new().name("health".into()).spawn(watch)?;
-        http::spawn(listener, answer).map(|()| address)
+        http::spawn(socket, answer).map(|()| address)
     };
-    start().with_context(|| format!("cannot serve metrics on {address}"))
+    start().context("cannot serve metrics")
 }
 
 fn metrics(registry: &Registry) -> Response {

@@ -4,6 +4,7 @@
 
 mod limits;
 mod room;
+mod web;
 
 pub use room::{PoolSize, RoomSettings};
 
@@ -65,6 +66,10 @@ pub struct ServerSettings {
     /// How many threads run the rooms [default: one for each core]
     #[arg(long, value_name = "N")]
     pub threads: Option<InRange<1, 256>>,
+
+    #[command(flatten, next_help_heading = "Browsers")]
+    #[serde(flatten)]
+    pub web: web::WebSettings,
 
     #[command(flatten, next_help_heading = "Match")]
     #[serde(flatten)]

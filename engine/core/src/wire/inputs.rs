@@ -8,10 +8,12 @@ use crate::input::{InputFrame, USUAL_FRAMES};
 use crate::networked::layout::Layout;
 use crate::primitives::bits::{BitReader, BitWriter};
 use crate::primitives::time::SubTick;
-use crate::{NetId, Packet, Tick};
+use crate::{NetId, Tick};
 
 /// More than a second of inputs at the highest rate.
 const MAX_FRAMES: usize = 160;
+/// Firefox sends no WebTransport datagram over 1,024 bytes.
+const MAX_BYTES: usize = 1_024;
 
 const QUEUEING_STEPS_PER_SECOND: f64 = 500.0;
 
@@ -52,7 +54,7 @@ pub(crate) fn write<'a>(
         delta::write(writer, layout, &frame.words, previous.map(|it| &it.words[..]));
         writer.signed(view_delay(frame).wrapping_sub(previous.map_or(0, view_delay)));
         write_claims(writer, &frame.shooter_view);
-        if writer.len() >= Packet::MAX_DATAGRAM_BYTES * 8 {
+        if writer.len() >= MAX_BYTES * 8 {
             writer.truncate(start);
             break;
         }

@@ -5,13 +5,12 @@ mod server;
 #[cfg(test)]
 mod tests;
 
+pub use cinderkeep_session::DEFAULT_PORT;
 pub use server::{ServerAddress, is_same_server};
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV6};
 use std::str::FromStr;
 
-/// The UDP port of a server whose address names none.
-pub const DEFAULT_PORT: u16 = 7777;
 /// Room for a whole line of a tool's output.
 pub const MAX_ADDRESS_BYTES: usize = 1_000;
 const MAX_NAME_BYTES: usize = 253;

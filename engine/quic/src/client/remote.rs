@@ -2,7 +2,7 @@
 
 use super::{ConnectOptions, transport::QuicClientTransport};
 use crate::{ChangedCertificate, clock};
-use cinderkeep_engine::{Client, Game, Scene, Tick};
+use cinderkeep_engine::{Client, Game, Scene};
 use cinderkeep_files::AttachmentCache;
 use cinderkeep_session::ClientSession;
 use std::fmt;
@@ -14,7 +14,6 @@ use tokio::runtime::Handle;
 pub struct Remote<G: Game> {
     session: ClientSession<G, QuicClientTransport>,
     pub(super) cache: Option<AttachmentCache>,
-    logged_desync: Option<Tick>,
 }
 
 impl<G: Game> Remote<G> {
@@ -36,23 +35,18 @@ impl<G: Game> Remote<G> {
         let transport = QuicClientTransport::connect(options.clone(), runtime);
         let mut session = ClientSession::new(transport, &options.destination, options.request, clock::now());
         session.reconnects = options.reconnects;
-        Self { session, cache: options.cache_dir.map(AttachmentCache::new), logged_desync: None }
+        Self { session, cache: options.cache_dir.map(AttachmentCache::new) }
     }
 
     /// Takes in what has arrived, plays `input`, and gives the scene to draw. Call it once a frame.
     /// There is no scene before the first snapshot, during a download or while there is no connection.
     pub fn frame(&mut self, input: &G::Input) -> Option<&Scene> {
         self.session.receive(clock::now());
-        let client = &mut self.session.client;
-        let awaits_cache = self.cache.as_mut().is_some_and(|cache| cache.serve(client));
-        let has_scene = !awaits_cache && client.frame(clock::now(), input).is_some();
-        if let Some(desync) = client.last_desync()
-            && self.logged_desync.replace(desync.tick) != Some(desync.tick)
-        {
-            tracing::warn!("diverged from the server, which repairs it: {desync}");
+        if self.cache.as_mut().is_some_and(|cache| cache.serve(&mut self.session.client)) {
+            self.session.transmit();
+            return None;
         }
-        self.session.transmit();
-        self.client().scene().filter(|_| has_scene)
+        self.session.frame(clock::now(), input)
     }
 
     /// The engine's client, for its status, statistics and last scene.

@@ -3,7 +3,7 @@
 use super::network::{ClientNetwork, SharedConnection};
 use crate::{ChangedCertificate, ConnectOptions, Trust, clock, wire};
 use cinderkeep_engine::Packet;
-use cinderkeep_session::{ClientTransport, Transport, TransportStats};
+use cinderkeep_session::{ClientTransport, Transport, TransportKind, TransportStats};
 use std::sync::Arc;
 use std::{thread, time::Duration};
 use tokio::runtime::Handle;
@@ -58,6 +58,10 @@ impl QuicClientTransport {
 }
 
 impl Transport for QuicClientTransport {
+    fn kind(&self) -> TransportKind {
+        TransportKind::Quic
+    }
+
     fn send(&mut self, packet: Packet) {
         match packet {
             // A close skips any simulated link, and also stops an attempt to connect.

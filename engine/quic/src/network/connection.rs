@@ -1,8 +1,9 @@
-//! A handle on one connection, whose client opens at most one stream.
+//! A handle on one connection, and on the one stream that carries its messages.
 
 use super::connection_state::ConnectionState;
 use super::shared::Network;
 use crate::wire::{self, Purpose};
+use bytes::Bytes;
 use quinn_proto::{ConnectionError, ConnectionStats};
 use slotmap::DefaultKey as Key;
 use std::net::{IpAddr, SocketAddr};
@@ -36,7 +37,7 @@ impl Connection {
         Ok(Self(Arc::new(ConnectionRef { network: network.clone(), key })))
     }
 
-    fn with<T>(&self, work: impl FnOnce(&mut ConnectionState) -> T) -> T {
+    pub(super) fn with<T>(&self, work: impl FnOnce(&mut ConnectionState) -> T) -> T {
         work(&mut self.0.network.lock().endpoint.connections[self.0.key])
     }
 
@@ -101,16 +102,20 @@ impl Connection {
         let _ = self.until(|_| None::<()>).await;
     }
 
+    /// Up to `most` of the stream's next bytes, or `None` at its end.
+    pub(super) async fn read_chunk(&self, most: usize) -> Result<Option<Bytes>, ConnectionError> {
+        self.until(|state| match state.read(most) {
+            Poll::Ready(chunk) => Some(chunk),
+            Poll::Pending => None,
+        })
+        .await
+    }
+
     /// The stream's next `count` bytes, or fewer if it ends first.
     pub async fn read_up_to(&self, count: usize) -> Result<Vec<u8>, ConnectionError> {
         let mut bytes = Vec::new();
         while bytes.len() < count
-            && let Some(chunk) = self
-                .until(|state| match state.read(count - bytes.len()) {
-                    Poll::Ready(chunk) => Some(chunk),
-                    Poll::Pending => None,
-                })
-                .await?
+            && let Some(chunk) = self.read_chunk(count - bytes.len()).await?
         {
             bytes.extend_from_slice(&chunk);
         }
@@ -128,6 +133,10 @@ impl Connection {
 
     pub fn close(&self, reason: &str) {
         self.with_urgent_flush(|state| state.close(wire::FINAL_CLOSE, reason));
+    }
+
+    pub fn is_webtransport(&self) -> bool {
+        self.with(|state| state.is_webtransport())
     }
 
     pub fn remote_address(&self) -> SocketAddr {

@@ -1,9 +1,9 @@
-//! One QUIC connection and its one stream.
+//! One QUIC connection and the stream that carries its messages.
 
-use super::socket::Socket;
-use crate::wire::{self, FINAL_CLOSE, STREAM_ENDED, settings::LINGER};
+use super::{socket::Socket, webtransport};
+use crate::wire::{self, FINAL_CLOSE, MAY_RECONNECT, SESSION_ENDED, STREAM_ENDED, settings::LINGER};
 use bytes::Bytes;
-use cinderkeep_session::MAX_UNREAD_DATAGRAMS;
+use cinderkeep_session::{MAX_UNREAD_DATAGRAMS, close_message, framing};
 use quinn_proto::{ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Event, StreamEvent, StreamId};
 use quinn_proto::{ReadError, SendDatagramError, VarInt, WriteError};
 use std::collections::VecDeque;
@@ -26,6 +26,8 @@ pub(crate) struct ConnectionState {
     lingers_until: Option<Instant>,
     pub(super) waker: Option<Waker>,
 
+    /// `Some` once a WebTransport session has begun.
+    pub(super) connect_stream: Option<StreamId>,
     pub(super) stream: Option<StreamId>,
     pub(super) may_have_stream_data: bool,
     /// What the stream has had no room for, and since when the first of it has waited.
@@ -59,6 +61,7 @@ impl ConnectionState {
             close_reason: None,
             lingers_until: None,
             waker: None,
+            connect_stream: None,
             stream: None,
             may_have_stream_data: false,
             unwritten: VecDeque::new(),
@@ -81,9 +84,16 @@ impl ConnectionState {
         self.tick_driven_until.is_some()
     }
 
+    pub fn is_webtransport(&self) -> bool {
+        self.connect_stream.is_some()
+    }
+
     pub(super) fn handle_packet(&mut self, arrived: Instant, packet: ConnectionEvent) {
         self.quic.handle_event(packet);
-        while let Some(datagram) = self.quic.datagrams().recv() {
+        while let Some(mut datagram) = self.quic.datagrams().recv() {
+            if self.is_webtransport() {
+                datagram = webtransport::strip_datagram_header(&datagram);
+            }
             if self.datagrams.len() == MAX_UNREAD_DATAGRAMS {
                 self.datagrams.pop_front();
                 self.dropped_datagrams += 1;
@@ -109,8 +119,11 @@ impl ConnectionState {
         chunk.map_or(Poll::Pending, |chunk| Poll::Ready(chunk.map(|it| it.bytes)))
     }
 
-    pub fn send_datagram(&mut self, datagram: Bytes) -> Result<(), SendDatagramError> {
+    pub fn send_datagram(&mut self, mut datagram: Bytes) -> Result<(), SendDatagramError> {
         if self.ended.is_none() {
+            if self.is_webtransport() {
+                datagram = webtransport::add_datagram_header(&datagram);
+            }
             self.quic.datagrams().send(datagram, true)?;
             self.has_new_datagram = true;
         }
@@ -139,11 +152,11 @@ impl ConnectionState {
             match self.quic.send_stream(stream).write_chunks(std::slice::from_mut(chunk)) {
                 Ok(_) => {}
                 Err(WriteError::Blocked) => return,
-                Err(_) => return self.close(FINAL_CLOSE, STREAM_ENDED),
+                Err(_) => return self.close_at_once(STREAM_ENDED),
             }
         }
         if std::mem::take(&mut self.finishes_stream) && self.quic.send_stream(stream).finish().is_err() {
-            self.close(FINAL_CLOSE, STREAM_ENDED);
+            self.close_at_once(STREAM_ENDED);
         }
     }
 
@@ -152,14 +165,28 @@ impl ConnectionState {
     }
 
     pub fn close(&mut self, code: VarInt, reason: &str) {
-        if self.end(reason) {
+        if !self.end(reason) {
+            return;
+        }
+        if self.is_webtransport() && self.stream.is_some() {
+            // A page's scripts are not told the reason of QUIC's close. The page closes once it has read this.
+            self.write_later(framing::frame(close_message::encode(reason, code == MAY_RECONNECT)));
+            (self.lingers_until, self.has_urgent_frames) = (Some(Instant::now() + LINGER), true);
+        } else {
             self.close_quic(code);
+        }
+    }
+
+    /// For a peer that can be sent nothing more.
+    fn close_at_once(&mut self, reason: &str) {
+        if self.end(reason) || self.lingers_until.is_some() {
+            self.close_quic(FINAL_CLOSE);
         }
     }
 
     /// Closes for good, but lets the messages that have been written arrive first.
     pub fn close_after_messages(&mut self, reason: &str) {
-        if !self.has_written {
+        if !self.has_written || self.is_webtransport() {
             self.close(FINAL_CLOSE, reason);
         } else if self.end(reason) {
             (self.finishes_stream, self.lingers_until) = (true, Some(Instant::now() + LINGER));
@@ -219,13 +246,23 @@ impl ConnectionState {
                     self.close_quic(FINAL_CLOSE)
                 }
                 Event::Stream(_) => {
-                    self.stream = self.stream.or_else(|| self.quic.streams().accept(Dir::Bi));
-                    self.may_have_stream_data = self.stream.is_some();
+                    self.accept_stream();
+                    if self
+                        .connect_stream
+                        .is_some_and(|it| webtransport::has_session_ended(&mut self.quic, it))
+                    {
+                        self.close_at_once(SESSION_ENDED);
+                    }
                 }
                 Event::HandshakeDataReady | Event::DatagramReceived | Event::DatagramsUnblocked => {}
             }
             self.wake();
         }
+    }
+
+    pub(super) fn accept_stream(&mut self) {
+        self.stream = self.stream.or_else(|| self.quic.streams().accept(Dir::Bi));
+        self.may_have_stream_data = self.stream.is_some();
     }
 
     fn wake(&mut self) {

@@ -9,6 +9,7 @@ mod endpoint;
 mod read_pacing;
 mod shared;
 mod socket;
+mod webtransport;
 
 pub(crate) use connection::Connection;
 pub(crate) use connection_state::ConnectionState;

@@ -4,22 +4,19 @@ use super::transport::QuicServerTransport;
 use crate::clock;
 use crate::network::{Connection, Network};
 use crate::requests::{AdminChannel, AdminSession, query};
+use crate::session_handle::SessionHandle;
 use crate::wire::{Purpose, handshake_failed};
-use cinderkeep_session::{AcceptDecision, AcceptFilter, AccessControl, ConnectionPermit, JoiningClient};
-use cinderkeep_session::{JoinProgress, PendingJoin, Refusal, RefusalKind, ServerStatus};
+use cinderkeep_session::{AcceptDecision, AcceptFilter, ConnectionPermit, Refusal, RefusalKind};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::oneshot;
 
 /// What a handshake needs of its server.
 pub(super) struct Acceptor {
-    pub access: AccessControl,
+    pub session: SessionHandle,
     pub admin: AdminChannel,
-    pub status: Box<dyn Fn() -> Arc<ServerStatus> + Send + Sync>,
-    /// To the router. The limit on connections bounds it.
-    pub joining_clients: mpsc::UnboundedSender<JoiningClient>,
 }
 
 /// A connection that has passed the checks for its purpose.
@@ -46,7 +43,7 @@ enum AddressCheck {
 impl Acceptor {
     /// Starts a task for each handshake.
     pub async fn run(self, network: &Network) -> ! {
-        let (mut filter, unvalidated) = (AcceptFilter::new(self.access.clone()), Arc::new(()));
+        let (mut filter, unvalidated) = (AcceptFilter::new(self.session.access.clone()), Arc::new(()));
         let (acceptor, mut under_way) = (Arc::new(self), VecDeque::<oneshot::Sender<()>>::new());
         loop {
             // Lets the players be served during a flood.
@@ -73,11 +70,11 @@ impl Acceptor {
             }
             let (evicts_on_drop, evicted) = oneshot::channel();
             under_way.push_back(evicts_on_drop);
-            let deadline = now + Duration::from_secs(acceptor.access.limits().handshake_seconds.into());
+            let deadline = acceptor.session.handshake_deadline();
             let handshake = Handshake { address, deadline, address_check, evicted };
             match Connection::accept(network, incoming) {
                 Ok(connection) => _ = tokio::spawn(acceptor.clone().serve(connection, handshake)),
-                Err(error) => acceptor.access.record(address, &handshake_failed(error), now),
+                Err(error) => acceptor.session.access.record(address, &handshake_failed(error), now),
             }
         }
     }
@@ -91,11 +88,14 @@ impl Acceptor {
             _ = evicted => Err(RefusalKind::Handshake.because("the server is busy; try again later")),
         };
         match verdict {
-            Ok(CheckedConnection::Player(permit)) => self.wait_for_hello(connection, permit, deadline).await,
+            Ok(CheckedConnection::Player(permit)) => {
+                let transport = QuicServerTransport::new(connection.clone());
+                self.session.join(transport, permit, deadline, || connection.readable()).await;
+            }
             Ok(CheckedConnection::Administrator(session)) => session.serve().await,
             Ok(CheckedConnection::AnsweredQuery) => {}
             Err(refusal) => {
-                self.access.record(address, &refusal, clock::now());
+                self.session.access.record(address, &refusal, clock::now());
                 connection.close(&refusal.reason);
             }
         }
@@ -113,40 +113,31 @@ impl Acceptor {
             // Only someone who receives at an address can finish a handshake from it.
             AddressCheck::Pending(counted) => {
                 drop(counted);
-                self.access.check_handshake(address.ip(), clock::now())?;
+                self.session.access.check_handshake(address.ip(), clock::now())?;
             }
         }
         match purpose {
             Purpose::Play => {
-                let permit = self.access.admit(address, clock::now())?;
+                let permit = self.session.access.admit(address, clock::now())?;
                 connection.stream_opened().await.map_err(handshake_failed)?;
                 Ok(CheckedConnection::Player(permit))
             }
+            Purpose::WebTransport => {
+                // The session comes first, since a page can be told why it is refused only within one.
+                connection.accept_webtransport().await?;
+                self.session.access.admit(address, clock::now()).map(CheckedConnection::Player)
+            }
             Purpose::Query => {
-                self.access.check_query(address.ip(), clock::now())?;
-                query::answer(connection, &self.status).await.map(|()| CheckedConnection::AnsweredQuery)
+                self.session.access.check_query(address.ip(), clock::now())?;
+                query::answer(connection, &*self.session.status)
+                    .await
+                    .map(|()| CheckedConnection::AnsweredQuery)
             }
             Purpose::Administer => self
                 .admin
-                .log_in(&self.access, connection, address)
+                .log_in(&self.session.access, connection, address)
                 .await
                 .map(CheckedConnection::Administrator),
-        }
-    }
-
-    async fn wait_for_hello(&self, connection: Connection, permit: ConnectionPermit, deadline: Duration) {
-        let transport = QuicServerTransport::new(connection.clone());
-        let mut pending = PendingJoin::new(transport, permit, deadline, clock::now());
-        loop {
-            pending = match pending.poll(clock::now()) {
-                JoinProgress::Waiting(pending) => pending,
-                JoinProgress::Ready(client) => return drop(self.joining_clients.send(client)),
-                JoinProgress::Ended => return,
-            };
-            tokio::select! {
-                () = connection.readable() => {}
-                () = clock::sleep_until(Some(deadline)) => {}
-            }
         }
     }
 }

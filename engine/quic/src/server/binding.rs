@@ -1,13 +1,14 @@
-//! From an address to a server's socket.
+//! From an address to a server's sockets.
 
 use super::error::ListenError;
 use crate::address::{DEFAULT_PORT, ParsedAddress};
-use socket2::{Domain, Protocol, Socket, Type};
+use socket2::{Domain, Socket, Type};
 use std::io::{self, ErrorKind};
-use std::net::{SocketAddr, UdpSocket};
+use std::net::{SocketAddr, TcpListener, UdpSocket};
 
 /// Room for the packets that arrive during a slow tick.
 const SOCKET_BUFFER_BYTES: usize = 2 << 20;
+const TCP_BACKLOG: i32 = 512;
 
 /// Reads an address for [`Listener::bind`](crate::Listener::bind) as people write it: `IP:PORT`, or `IP` for
 /// [`DEFAULT_PORT`]. Quotes, a scheme, a prefix length and the like around it are ignored.
@@ -22,10 +23,7 @@ pub fn parse_listen_address(text: &str) -> Result<SocketAddr, ListenError> {
 
 pub(super) fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {
     let bind = || -> io::Result<UdpSocket> {
-        let socket = Socket::new(Domain::for_address(address), Type::DGRAM, Some(Protocol::UDP))?;
-        if address.is_ipv6() && address.ip().is_unspecified() {
-            socket.set_only_v6(false)?;
-        }
+        let socket = open(address, Type::DGRAM)?;
         // A system that refuses these sizes can still serve.
         let _ = socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES);
         let _ = socket.set_send_buffer_size(SOCKET_BUFFER_BYTES);
@@ -36,4 +34,23 @@ pub(super) fn bind(address: SocketAddr) -> Result<UdpSocket, ListenError> {
         ErrorKind::AddrInUse => ListenError::PortInUse { address },
         _ => ListenError::Bind { address, cause },
     })
+}
+
+pub(super) fn bind_tcp(address: SocketAddr) -> io::Result<TcpListener> {
+    let socket = open(address, Type::STREAM)?;
+    // Lets a server restart while its old connections linger. On Windows it would let two share the port.
+    socket.set_reuse_address(cfg!(unix))?;
+    socket.bind(&address.into())?;
+    socket.listen(TCP_BACKLOG)?;
+    socket.set_nonblocking(true)?;
+    Ok(socket.into())
+}
+
+/// `[::]` takes IPv4 too.
+fn open(address: SocketAddr, kind: Type) -> io::Result<Socket> {
+    let socket = Socket::new(Domain::for_address(address), kind, None)?;
+    if address.is_ipv6() && address.ip().is_unspecified() {
+        socket.set_only_v6(false)?;
+    }
+    Ok(socket)
 }

@@ -29,6 +29,13 @@ pub enum ListenError {
         /// What the system said.
         cause: io::Error,
     },
+    /// Browsers cannot be served as the [`WebOptions`](crate::WebOptions) say.
+    #[error("cannot serve browsers: {cause}")]
+    #[non_exhaustive]
+    Web {
+        /// What is wrong.
+        cause: String,
+    },
     /// The system refused a thread or a socket's set-up.
     #[error("cannot start the network: {cause}")]
     #[non_exhaustive]

@@ -2,15 +2,22 @@
 
 use super::accept::Acceptor;
 use super::driver::SessionDriver;
-use super::{binding::bind, error::ListenError, hosted::Hosted};
+use super::{
+    binding::{bind, bind_tcp},
+    error::ListenError,
+    hosted::Hosted,
+};
 use crate::network::Network;
 use crate::requests::AdminChannel;
+use crate::session_handle::SessionHandle;
 use crate::trust::Identity;
+use crate::web::{WebOptions, WebServer};
 use crate::wire::settings;
 use cinderkeep_engine::{Game, Server};
 use cinderkeep_session::{AcceptFilter, AccessControl, Limits, Rooms};
+use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::{io, thread, time::Duration};
+use std::{sync::Arc, thread, time::Duration};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 
@@ -18,13 +25,19 @@ use tokio::task::JoinSet;
 const ROOM_CLOSE_TIMEOUT: Duration = Duration::from_secs(15);
 /// The longest that a stopping server stays to repeat its last messages and its close to clients who missed them.
 const CONNECTION_CLOSE_TIMEOUT: Duration = settings::LINGER.saturating_add(Duration::from_secs(1));
+/// How often a port that the system chose for UDP is given up because TCP's is taken.
+const MAX_PORT_RETRIES: usize = 20;
 
 /// A bound socket, ready to serve.
 #[derive(Debug)]
 pub struct Listener {
     socket: UdpSocket,
     address: SocketAddr,
+    /// Whether the system chose the port.
+    has_any_port: bool,
+    identity: Identity,
     config: quinn::ServerConfig,
+    web: Option<WebServer>,
     access: AccessControl,
     admin: AdminChannel,
 }
@@ -35,7 +48,7 @@ impl Listener {
     /// # Errors
     /// If the port is in use or the address is not this machine's.
     pub fn bind(address: SocketAddr, identity: &Identity) -> Result<Self, ListenError> {
-        Self::on_socket(bind(address)?, identity)
+        Ok(Self { has_any_port: address.port() == 0, ..Self::on_socket(bind(address)?, identity)? })
     }
 
     /// Binds `port` on all of this machine's IPv4 and IPv6 addresses.
@@ -48,7 +61,7 @@ impl Listener {
             Err(ListenError::Bind { .. }) => bind((Ipv4Addr::UNSPECIFIED, port).into()),
             result => result,
         };
-        Self::on_socket(socket?, identity)
+        Ok(Self { has_any_port: port == 0, ..Self::on_socket(socket?, identity)? })
     }
 
     fn on_socket(socket: UdpSocket, identity: &Identity) -> Result<Self, ListenError> {
@@ -61,7 +74,10 @@ impl Listener {
         Ok(Self {
             address: socket.local_addr().map_err(ListenError::start)?,
             socket,
+            has_any_port: false,
+            identity: identity.clone(),
             config,
+            web: None,
             access: AccessControl::default(),
             admin: AdminChannel::default(),
         })
@@ -72,6 +88,36 @@ impl Listener {
     pub fn with_limits(self, limits: Limits) -> Self {
         self.access.set_limits(limits);
         self
+    }
+
+    /// Lets browsers join: it serves the bundle and WebSocket on the TCP port of the same number, and takes
+    /// WebTransport on the UDP port. A port that the system chose may change.
+    ///
+    /// # Errors
+    /// If the TCP port is in use, or the bundle or a certificate cannot be read. The listener still serves QUIC then.
+    pub fn enable_web(&mut self, options: WebOptions) -> Result<(), ListenError> {
+        let mut socket = bind_tcp(self.address);
+        for _ in 0..MAX_PORT_RETRIES {
+            if self.has_any_port && socket.as_ref().is_err_and(|it| it.kind() == ErrorKind::AddrInUse) {
+                self.socket = bind(SocketAddr::new(self.address.ip(), 0))?;
+                self.address = self.socket.local_addr().map_err(ListenError::start)?;
+                socket = bind_tcp(self.address);
+            }
+        }
+        let web = socket
+            .map_err(|cause| format!("TCP port {}: {cause}", self.address.port()))
+            .and_then(|socket| WebServer::new(socket, self.address, options, &self.identity))
+            .map_err(|cause| ListenError::Web { cause })?;
+        self.config.crypto = web.quic_tls();
+        self.config.transport_config(settings::server_transport_for_browsers());
+        self.web = Some(web);
+        Ok(())
+    }
+
+    /// The link to give players, after [`Self::enable_web`]. For a server that listens everywhere it has this
+    /// machine's address on its own network.
+    pub fn web_url(&self) -> Option<String> {
+        self.web.as_ref().map(WebServer::url)
     }
 
     /// The bound address, with the real port if port 0 was asked for.
@@ -117,25 +163,25 @@ impl Listener {
     /// As [`Self::serve`], which also ends when the rooms' `Control` stops or drains them.
     #[doc(hidden)]
     pub async fn serve_rooms<G: Game>(
-        self,
+        mut self,
         rooms: Rooms<G>,
         stop: impl Future<Output = String>,
     ) -> Result<(), ListenError> {
-        run(self.access(), self.admin(), self.into_network()?, rooms, stop).await
+        run(self.access(), self.admin(), self.web.take(), self.into_network()?, rooms, stop).await
     }
 
     /// As [`Self::spawn`].
     #[doc(hidden)]
-    pub fn spawn_rooms<G: Game>(self, rooms: Rooms<G>) -> Result<Hosted, ListenError> {
+    pub fn spawn_rooms<G: Game>(mut self, rooms: Rooms<G>) -> Result<Hosted, ListenError> {
         let (address, access, admin) = (self.address, self.access(), self.admin());
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(ListenError::start)?;
-        let network = self.into_network()?;
+        let (web, network) = (self.web.take(), self.into_network()?);
         let (stopper, reason) = oneshot::channel();
         let stop = async { reason.await.unwrap_or_default() };
         let thread = thread::Builder::new()
             .name("server".into())
-            .spawn(move || runtime.block_on(run(access, admin, network, rooms, stop)))
+            .spawn(move || runtime.block_on(run(access, admin, web, network, rooms, stop)))
             .map_err(ListenError::start)?;
         Ok(Hosted::new(address, stopper, thread))
     }
@@ -148,6 +194,7 @@ impl Listener {
 async fn run<G: Game>(
     access: AccessControl,
     admin: AdminChannel,
+    web: Option<WebServer>,
     network: Network,
     rooms: Rooms<G>,
     stop: impl Future<Output = String>,
@@ -155,9 +202,10 @@ async fn run<G: Game>(
     let (mut socket_task, registry) = (JoinSet::new(), rooms.registry());
     socket_task.spawn(network.clone().drive());
     let mut session = SessionDriver::new(rooms, network.clone());
-    let ((joining_clients, mut to_route), listed) = (mpsc::unbounded_channel(), registry.clone());
-    let acceptor =
-        Acceptor { access, admin: admin.clone(), status: Box::new(move || listed.status()), joining_clients };
+    let ((to_router, mut to_route), listed) = (mpsc::unbounded_channel(), registry.clone());
+    let handle = SessionHandle { access, status: Arc::new(move || listed.status()), to_router };
+    let web = web.map(|web| web.spawn(handle.clone())).transpose().map_err(ListenError::start)?;
+    let acceptor = Acceptor { session: handle, admin: admin.clone() };
     let (reason, socket_error) = tokio::select! {
         reason = stop => (reason, None),
         reason = session.run(&mut to_route) => (reason, None),
@@ -174,7 +222,13 @@ async fn run<G: Game>(
     }
     admin.finish_commands().await;
     // This reaches the clients that are in no room yet.
-    let _ = tokio::time::timeout(CONNECTION_CLOSE_TIMEOUT, network.close(&reason)).await;
+    let close_web = async {
+        if let Some(web) = web {
+            web.close(&reason).await;
+        }
+    };
+    let close_all = async { tokio::join!(network.close(&reason), close_web) };
+    let _ = tokio::time::timeout(CONNECTION_CLOSE_TIMEOUT, close_all).await;
     socket_task.shutdown().await;
     match socket_error {
         Some(cause) => Err(ListenError::SocketFailed { cause }),

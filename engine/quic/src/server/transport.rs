@@ -1,12 +1,16 @@
-//! A server's QUIC connection as a [`Transport`]: datagrams as datagrams, and messages on its one stream.
+//! A server's QUIC or WebTransport connection as a [`Transport`]: datagrams as datagrams, and messages on its one stream.
 
 use super::path_validation::PathValidation;
 use crate::clock;
 use crate::network::{Connection, ConnectionState};
-use crate::wire::{self, FINAL_CLOSE, MAY_RECONNECT, NOT_READING, STREAM_ENDED, settings::LINGER};
+use crate::wire::settings::{BROWSER_KEEP_ALIVE, LINGER};
+use crate::wire::{self, FINAL_CLOSE, MAY_RECONNECT, NOT_READING, STREAM_ENDED};
+use bytes::Bytes;
 use cinderkeep_engine::Packet;
 use cinderkeep_session::framing::{self, Deframer};
-use cinderkeep_session::{IDLE_TIMEOUT, PeerAddress, Transport, TransportStats};
+use cinderkeep_session::{
+    IDLE_TIMEOUT, PeerAddress, Transport, TransportKind, TransportStats, close_message,
+};
 use quinn_proto::ConnectionError;
 use std::net::SocketAddr;
 use std::task::Poll;
@@ -19,6 +23,9 @@ pub(crate) struct QuicServerTransport {
     connection: Connection,
     stream: MessageStream,
     path: PathValidation,
+    is_webtransport: bool,
+    /// The time of the first read since the last packet was sent.
+    sent_at: Option<Duration>,
 }
 
 #[derive(Default)]
@@ -31,12 +38,18 @@ struct MessageStream {
 
 impl QuicServerTransport {
     pub fn new(connection: Connection) -> Self {
-        Self { connection, stream: MessageStream::default(), path: PathValidation::default() }
+        let (stream, path, sent_at) = Default::default();
+        Self { is_webtransport: connection.is_webtransport(), connection, stream, path, sent_at }
     }
 }
 
 impl Transport for QuicServerTransport {
+    fn kind(&self) -> TransportKind {
+        if self.is_webtransport { TransportKind::WebTransport } else { TransportKind::Quic }
+    }
+
     fn send(&mut self, packet: Packet) {
+        self.sent_at = None;
         self.connection.queue(|state| match packet {
             Packet::Datagram(bytes) => {
                 if let Err(error) = state.send_datagram(bytes) {
@@ -65,6 +78,10 @@ impl Transport for QuicServerTransport {
     }
 
     fn receive(&mut self, now: Duration, arrivals: &mut Vec<(Duration, Packet)>) -> usize {
+        if self.is_webtransport && now >= *self.sent_at.get_or_insert(now) + BROWSER_KEEP_ALIVE {
+            self.send(Packet::Datagram(Bytes::new()));
+            self.flush();
+        }
         self.connection.with_urgent_flush(|state| {
             let datagrams = state.datagrams.drain(..);
             arrivals
@@ -99,6 +116,11 @@ impl MessageStream {
     ) {
         for _ in 0..MAX_MESSAGES_PER_RECEIVE {
             match self.next_message(state, now) {
+                Ok(Some(Packet::Close(reason))) => {
+                    state.close(FINAL_CLOSE, &reason);
+                    self.has_reported_end = true;
+                    return arrivals.push((now, Packet::Close(reason)));
+                }
                 Ok(Some(message)) => {
                     arrivals.push((now, message));
                     continue;
@@ -116,7 +138,7 @@ impl MessageStream {
     fn next_message(&mut self, state: &mut ConnectionState, now: Duration) -> Result<Option<Packet>, String> {
         loop {
             if let Some(message) = self.deframer.pop().map_err(|too_long| too_long.to_string())? {
-                return Ok(Some(Packet::Message(message)));
+                return Ok(Some(close_message::decode_from_client(message)));
             }
             match state.read(framing::READ_BYTES) {
                 Poll::Ready(Some(chunk)) => self.deframer.push(&chunk),

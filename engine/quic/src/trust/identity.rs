@@ -5,6 +5,8 @@ use crate::wire::{Purpose, settings::SERVER_NAME};
 use cinderkeep_files::{self as files, FileError, Writer};
 use quinn::crypto::rustls::QuicServerConfig;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+use rustls::server::ResolvesServerCert;
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use serde::{Deserialize, Serialize};
 use std::{error::Error, fmt, io, path::Path, sync::Arc};
 
@@ -17,6 +19,7 @@ const COMMENT: &str =
 #[derive(Clone)]
 pub struct Identity {
     fingerprint: Fingerprint,
+    pub(crate) key: Arc<CertifiedKey>,
     pub(crate) tls: Arc<QuicServerConfig>,
 }
 
@@ -98,16 +101,31 @@ impl IdentityFile {
         if Fingerprint::of(&certificate) != self.fingerprint {
             return Err("the certificate does not match the fingerprint".into());
         }
-        let mut tls = rustls::ServerConfig::builder_with_provider(super::provider())
-            .with_protocol_versions(&[&rustls::version::TLS13])?
-            .with_no_client_auth()
-            .with_single_cert(vec![certificate], key)
-            .map_err(|_| "the private key does not match the certificate")?;
-        tls.alpn_protocols = Purpose::ALL.map(|it| it.alpn().into()).into();
-        // Clients check the certificate on every connection, so none resumes a session.
-        tls.send_tls13_tickets = 0;
-        Ok(Identity { fingerprint: self.fingerprint, tls: Arc::new(tls.try_into()?) })
+        let key = CertifiedKey::from_der(vec![certificate], key, &super::provider());
+        let key = Arc::new(key.map_err(|_| "the private key does not match the certificate")?);
+        let tls = quic_tls(Arc::new(SingleCertAndKey::from(key.clone())), &Purpose::NATIVE);
+        Ok(Identity { fingerprint: self.fingerprint, key, tls })
     }
+}
+
+pub(crate) fn server_tls(certificates: Arc<dyn ResolvesServerCert>) -> rustls::ServerConfig {
+    let mut tls = rustls::ServerConfig::builder_with_provider(super::provider())
+        .with_protocol_versions(&[&rustls::version::TLS13])
+        .expect("ring has TLS 1.3")
+        .with_no_client_auth()
+        .with_cert_resolver(certificates);
+    // Clients check the certificate on every connection, so none resumes a session.
+    tls.send_tls13_tickets = 0;
+    tls
+}
+
+pub(crate) fn quic_tls(
+    certificates: Arc<dyn ResolvesServerCert>,
+    purposes: &[Purpose],
+) -> Arc<QuicServerConfig> {
+    let mut tls = server_tls(certificates);
+    tls.alpn_protocols = purposes.iter().map(|it| it.alpn().into()).collect();
+    Arc::new(tls.try_into().expect("ring has QUIC's initial cipher suite"))
 }
 
 fn cannot_make(cause: impl fmt::Display) -> io::Error {

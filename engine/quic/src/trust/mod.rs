@@ -9,6 +9,7 @@ mod verifier;
 pub use changed::ChangedCertificate;
 pub use fingerprint::{Fingerprint, FingerprintError};
 pub use identity::Identity;
+pub(crate) use identity::{quic_tls, server_tls};
 pub(crate) use known_servers::KnownServers;
 pub(crate) use verifier::PinVerifier;
 

@@ -29,12 +29,16 @@ impl PinVerifier {
         self.shown.get().copied()
     }
 
-    pub fn tls(self: &Arc<Self>, purpose: Purpose) -> Result<QuicClientConfig, Error> {
-        let mut tls = rustls::ClientConfig::builder_with_provider(self.provider.clone())
+    pub fn client_config(self: &Arc<Self>) -> Result<rustls::ClientConfig, Error> {
+        Ok(rustls::ClientConfig::builder_with_provider(self.provider.clone())
             .with_protocol_versions(&[&rustls::version::TLS13])?
             .dangerous()
             .with_custom_certificate_verifier(self.clone())
-            .with_no_client_auth();
+            .with_no_client_auth())
+    }
+
+    pub fn tls(self: &Arc<Self>, purpose: Purpose) -> Result<QuicClientConfig, Error> {
+        let mut tls = self.client_config()?;
         tls.alpn_protocols = vec![purpose.alpn().into()];
         tls.enable_sni = false;
         QuicClientConfig::try_from(tls).map_err(|error| Error::General(error.to_string()))

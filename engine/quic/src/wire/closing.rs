@@ -11,6 +11,8 @@ pub(crate) const MAY_RECONNECT: VarInt = VarInt::from_u32(1);
 pub(crate) const MAX_QUEUED_MESSAGES: usize = 256;
 pub(crate) const NOT_READING: &str = "messages were not being read";
 pub(crate) const STREAM_ENDED: &str = "the message stream was ended";
+/// For a browser that closes without a close message, as when its tab is closed.
+pub(crate) const SESSION_ENDED: &str = "the page was closed";
 
 const MAX_REASON_BYTES: usize = 300;
 

@@ -7,7 +7,9 @@ pub(crate) mod settings;
 mod socket_errors;
 mod stats;
 
-pub(crate) use closing::{FINAL_CLOSE, MAX_QUEUED_MESSAGES, MAY_RECONNECT, NOT_READING, STREAM_ENDED};
+pub(crate) use closing::{
+    FINAL_CLOSE, MAX_QUEUED_MESSAGES, MAY_RECONNECT, NOT_READING, SESSION_ENDED, STREAM_ENDED,
+};
 pub(crate) use closing::{close, describe, handshake_failed, shortened};
 pub(crate) use purpose::Purpose;
 pub(crate) use session_keys::SessionKeys;

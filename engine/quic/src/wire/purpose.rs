@@ -7,10 +7,14 @@ pub(crate) enum Purpose {
     Play,
     Query,
     Administer,
+    /// A browser that wants to play.
+    WebTransport,
 }
 
 impl Purpose {
-    pub const ALL: [Self; 3] = [Self::Play, Self::Query, Self::Administer];
+    /// Those that every server takes.
+    pub const NATIVE: [Self; 3] = [Self::Play, Self::Query, Self::Administer];
+    pub const ALL: [Self; 4] = [Self::Play, Self::Query, Self::Administer, Self::WebTransport];
 
     /// Names the use of streams and datagrams. The engine compares game and schema in its own hello.
     pub fn alpn(self) -> &'static [u8] {
@@ -18,6 +22,7 @@ impl Purpose {
             Self::Play => b"cinderkeep/1",
             Self::Query => b"cinderkeep-query/1",
             Self::Administer => b"cinderkeep-admin/1",
+            Self::WebTransport => b"h3",
         }
     }
 

@@ -14,6 +14,8 @@ pub(crate) const SERVER_NAME: &str = "cinderkeep.invalid";
 pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 /// The longest that a close waits for the messages before it to be acknowledged. QUIC would discard them.
 pub(crate) const LINGER: Duration = Duration::from_secs(2);
+/// A page cannot see acknowledgements, so it is sent an empty datagram after this long with nothing else.
+pub(crate) const BROWSER_KEEP_ALIVE: Duration = Duration::from_millis(400);
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
 
 /// This holds one tick's burst. Any more would be sent stale after an outage; the oldest are dropped instead.
@@ -41,14 +43,22 @@ fn endpoint(connection_id_bytes: usize) -> EndpointConfig {
 }
 
 pub(crate) fn server_transport() -> Arc<TransportConfig> {
-    transport(1, DOWN_STREAM_BYTES, UP_STREAM_BYTES)
+    transport(1, DOWN_STREAM_BYTES, UP_STREAM_BYTES).into()
+}
+
+/// A browser gives up unless it may open HTTP/3's three unidirectional streams from the start, which is before the
+/// purpose of a connection is known. Its two others are the CONNECT request's and the game's.
+pub(crate) fn server_transport_for_browsers() -> Arc<TransportConfig> {
+    let mut config = transport(2, DOWN_STREAM_BYTES, UP_STREAM_BYTES);
+    config.max_concurrent_uni_streams(VarInt::from_u32(3));
+    config.into()
 }
 
 pub(crate) fn client_transport() -> Arc<TransportConfig> {
-    transport(0, UP_STREAM_BYTES, DOWN_STREAM_BYTES)
+    transport(0, UP_STREAM_BYTES, DOWN_STREAM_BYTES).into()
 }
 
-fn transport(streams_the_peer_may_open: u32, send_bytes: u32, receive_bytes: u32) -> Arc<TransportConfig> {
+fn transport(streams_the_peer_may_open: u32, send_bytes: u32, receive_bytes: u32) -> TransportConfig {
     // Acknowledgements are piggybacked on the game's own packets instead of doubling their number.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(VarInt::from_u32(10))
@@ -72,7 +82,7 @@ fn transport(streams_the_peer_may_open: u32, send_bytes: u32, receive_bytes: u32
         .mtu_discovery_config(None)
         .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT.as_millis() as u32).into()))
         .keep_alive_interval(Some(KEEP_ALIVE));
-    Arc::new(config)
+    config
 }
 
 /// A congestion window that ignores loss. A shrinking window holds snapshots back until they are

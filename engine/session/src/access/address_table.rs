@@ -11,7 +11,7 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(60);
 
 /// What counts as one address: an IPv4 address, also one that is mapped into IPv6, or the /64
 /// of an IPv6 address, since every household has at least that many.
-pub(super) fn address_group(ip: IpAddr) -> IpAddr {
+pub fn address_group(ip: IpAddr) -> IpAddr {
     match ip.to_canonical() {
         IpAddr::V6(ip) if !ip.is_loopback() => Ipv6Addr::from_bits(ip.to_bits() & (u128::MAX << 64)).into(),
         ip => ip,

@@ -70,9 +70,24 @@ impl AccessControl {
 
     /// Counts a connection that wants to play or watch.
     pub fn admit(&self, address: SocketAddr, now: Duration) -> Result<ConnectionPermit, Refusal> {
+        self.admit_charging(address, address.ip(), now)
+    }
+
+    /// As [`Self::admit`], but all its use counts toward the limits of `charged_to`.
+    pub fn admit_charging(
+        &self,
+        address: SocketAddr,
+        charged_to: IpAddr,
+        now: Duration,
+    ) -> Result<ConnectionPermit, Refusal> {
         self.check_ban(address.ip())?;
-        self.addresses().add_connection(address.ip(), now)?;
-        Ok(ConnectionPermit { access: self.clone(), address })
+        self.addresses().add_connection(charged_to, now)?;
+        Ok(ConnectionPermit { access: self.clone(), address, charged_to })
+    }
+
+    /// Counts a file that is downloaded outside a match.
+    pub fn check_download(&self, ip: IpAddr, bytes: usize, now: Duration) -> Result<(), Refusal> {
+        self.addresses().count_download(ip, bytes, now)
     }
 
     /// Counts a refusal, and logs it unless there have been too many of its kind lately.
@@ -83,7 +98,8 @@ impl AccessControl {
         }
     }
 
-    pub(crate) fn check_ban(&self, ip: IpAddr) -> Result<(), Refusal> {
+    /// Fails if `ip` is banned.
+    pub fn check_ban(&self, ip: IpAddr) -> Result<(), Refusal> {
         let bans = self.0.bans.lock().clone();
         bans.and_then(|check| check(ip)).map_or(Ok(()), |reason| Err(RefusalKind::Banned.because(reason)))
     }
@@ -102,20 +118,22 @@ impl fmt::Debug for AccessControl {
 /// Counts one connection toward the limits until it is dropped.
 pub struct ConnectionPermit {
     pub(crate) access: AccessControl,
-    /// The address that the client connected from. All its use is charged there, even after it moves.
+    /// The address that the client connected from.
     pub(crate) address: SocketAddr,
+    /// Whose limits its use counts toward, even after it moves.
+    pub(crate) charged_to: IpAddr,
 }
 
 impl ConnectionPermit {
     pub(crate) fn admit_person(&self, now: Duration) -> Result<PersonPermit, Refusal> {
-        self.access.addresses().add_person(self.address.ip(), now)?;
-        Ok(PersonPermit { access: self.access.clone(), ip: self.address.ip() })
+        self.access.addresses().add_person(self.charged_to, now)?;
+        Ok(PersonPermit { access: self.access.clone(), ip: self.charged_to })
     }
 }
 
 impl Drop for ConnectionPermit {
     fn drop(&mut self) {
-        self.access.addresses().remove_connection(self.address.ip());
+        self.access.addresses().remove_connection(self.charged_to);
     }
 }
 

@@ -52,6 +52,8 @@ refusal_kinds! {
     AdminOff = "admin_off",
     /// Its address downloaded too much.
     DownloadRate = "download_rate",
+    /// It asked for a WebSocket across the internet without TLS.
+    Unencrypted = "unencrypted",
     /// It sent too many packets.
     Flood = "flood",
     /// It sent the game nothing for too long.

@@ -5,14 +5,14 @@ mod liveness;
 mod reconnection;
 
 use crate::{ClientTransport, Destination};
-use cinderkeep_engine::{Client, Game, JoinRequest, Packet};
+use cinderkeep_engine::{Client, Game, JoinRequest, Packet, Scene, Tick};
 use connection::ServerConnection;
 use reconnection::{ReconnectProgress, Reconnection};
 use std::time::Duration;
 
 /// A [`Client`] and its connection. Dropping it tells the server that the player has left.
 ///
-/// In each frame, call [`Self::receive`], then the client's [`frame`](Client::frame), then [`Self::transmit`].
+/// In each frame, call [`Self::receive`] and then [`Self::frame`].
 /// When the connection is lost, or silent for 3 s, it connects to the same server again and takes its seat back.
 pub struct ClientSession<G: Game, T: ClientTransport> {
     pub client: Client<G>,
@@ -20,14 +20,20 @@ pub struct ClientSession<G: Game, T: ClientTransport> {
     pub reconnects: bool,
     connection: ServerConnection<T>,
     reconnection: Option<Reconnection<T>>,
+    logged_desync: Option<Tick>,
 }
 
 impl<G: Game, T: ClientTransport> ClientSession<G, T> {
     /// Starts to join. `transport` may still be connecting.
     pub fn new(transport: T, destination: &Destination, request: JoinRequest, now: Duration) -> Self {
         let connection = ServerConnection::open(transport, destination, now);
-        let mut session =
-            Self { client: Client::new(request), reconnects: true, connection, reconnection: None };
+        let mut session = Self {
+            client: Client::new(request),
+            reconnects: true,
+            connection,
+            reconnection: None,
+            logged_desync: None,
+        };
         session.transmit();
         session
     }
@@ -54,6 +60,18 @@ impl<G: Game, T: ClientTransport> ClientSession<G, T> {
             self.start_reconnection("the server is silent", now);
         }
         self.poll_reconnection(now);
+    }
+
+    /// Runs the client's [`frame`](Client::frame), and sends what it has queued.
+    pub fn frame(&mut self, now: Duration, input: &G::Input) -> Option<&Scene> {
+        let has_scene = self.client.frame(now, input).is_some();
+        if let Some(desync) = self.client.last_desync()
+            && self.logged_desync.replace(desync.tick) != Some(desync.tick)
+        {
+            tracing::warn!("diverged from the server, which repairs it: {desync}");
+        }
+        self.transmit();
+        self.client.scene().filter(|_| has_scene)
     }
 
     /// Sends what the client has queued.

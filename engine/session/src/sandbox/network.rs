@@ -172,6 +172,10 @@ impl SandboxTransport {
 }
 
 impl Transport for SandboxTransport {
+    fn kind(&self) -> crate::TransportKind {
+        crate::TransportKind::Sandbox
+    }
+
     fn send(&mut self, packet: Packet) {
         let end = &mut self.connection().ends[self.end];
         if end.is_open {

@@ -2,6 +2,7 @@
 
 use super::joining::JoiningClient;
 use super::mailbox::Mailbox;
+use crate::TransportKind;
 use cinderkeep_engine::internal::AddressGroup;
 use cinderkeep_engine::{Game, PlayerId, Server};
 use core::net::SocketAddr;
@@ -76,6 +77,8 @@ pub struct Person {
     pub is_downloading: bool,
     /// Where they are, or last were.
     pub address: Option<SocketAddr>,
+    /// How they are connected, or last were.
+    pub transport: Option<TransportKind>,
     /// `None` while their seat is held for them to reconnect.
     pub round_trip: Option<Duration>,
 }

@@ -1,7 +1,7 @@
 //! A client's connection, with the limits that apply to it alone.
 
 use crate::access::PersonPermit;
-use crate::{ConnectionPermit, Limits, Refusal, RefusalKind, Transport, TransportStats};
+use crate::{ConnectionPermit, Limits, Refusal, RefusalKind, Transport, TransportKind, TransportStats};
 use cinderkeep_engine::Packet;
 use cinderkeep_engine::internal::{AddressGroup, RateLimit, RefusalCause, ServerEvent, TokenBucket};
 use core::net::SocketAddr;
@@ -55,14 +55,14 @@ impl ClientConnection {
         }
     }
 
-    /// It follows a client that moves within about two seconds.
-    pub fn address(&self) -> SocketAddr {
-        self.address
+    /// The address follows a client that moves within about two seconds.
+    pub fn peer(&self) -> (SocketAddr, TransportKind) {
+        (self.address, self.transport.kind())
     }
 
-    /// Of the address that the client connected from.
+    /// Of the address that the client is charged to.
     pub fn address_group(&self) -> AddressGroup {
-        self.permit.access.addresses().group_of(self.permit.address.ip())
+        self.permit.access.addresses().group_of(self.permit.charged_to)
     }
 
     pub fn stats(&self) -> TransportStats {
@@ -141,14 +141,14 @@ impl ClientConnection {
     /// Checks the address's limits for someone who is not reconnecting.
     pub fn admit_person(&self, needs_password: bool, now: Duration) -> Result<PersonPermit, Refusal> {
         if needs_password {
-            self.permit.access.addresses().check_password_lockout(self.permit.address.ip(), now)?;
+            self.permit.access.addresses().check_password_lockout(self.permit.charged_to, now)?;
         }
         self.permit.admit_person(now)
     }
 
     /// Counts the engine's refusals and downloads toward the address's limits.
     pub fn count_event(&mut self, event: &ServerEvent, now: Duration) {
-        let (access, ip) = (&self.permit.access, self.permit.address.ip());
+        let (access, ip) = (&self.permit.access, self.permit.charged_to);
         match event {
             ServerEvent::Refused { reason, cause, .. } => {
                 let kind = match cause {

@@ -79,7 +79,7 @@ fn a_room_that_is_slow_to_open_or_fails_to_holds_up_no_other() {
 }
 
 #[test]
-fn a_stuck_room_shows_in_the_counters_and_its_applicant_is_refused_and_never_seated_later() {
+fn a_stuck_room_shows_in_the_counters_and_its_joining_client_is_refused_and_never_seated_later() {
     let mut it = Harness::new(rooms(&["a", "b"], &[], &config(4, None)));
     it.join(1, &room("a"), "Ada");
     assert!(it.counters().longest_stall.is_zero());

@@ -1,13 +1,13 @@
 //! The connections in one room: their packets to and from the engine, and their counters.
 
 use super::event_log;
-use crate::TransportStats;
 use crate::access::PersonPermit;
 use crate::server::command::Person;
 use crate::server::connection::ClientConnection;
 use crate::server::counters::Counters;
 use crate::server::download_rate::PacketCounts;
 use crate::server::matches::room_span;
+use crate::{TransportKind, TransportStats};
 use cinderkeep_engine::internal::{Participant, ServerEvent, printable};
 use cinderkeep_engine::{ConnectionId, Game, Packet, PlayerId, Server};
 use core::net::SocketAddr;
@@ -17,8 +17,8 @@ use std::time::Duration;
 #[derive(Default)]
 pub(super) struct RoomClients {
     connected: BTreeMap<ConnectionId, RoomClient>,
-    /// The addresses of players whose seats are held, so that a ban can find them.
-    last_addresses: BTreeMap<PlayerId, SocketAddr>,
+    /// Where players whose seats are held last were, so that a ban can find them.
+    last_peers: BTreeMap<PlayerId, (SocketAddr, TransportKind)>,
     /// Each is kept until its player has left.
     pub person_permits: BTreeMap<PlayerId, PersonPermit>,
     /// Scratch buffers for [`Self::receive`].
@@ -102,18 +102,18 @@ impl RoomClients {
         while let Some(event) = server.poll_event() {
             has_events = true;
             let client = event_log::connection_of(&event).and_then(|id| self.connected.get_mut(&id));
-            let address = client.map(|client| {
+            let peer = client.map(|client| {
                 room_span(room).in_scope(|| client.connection.count_event(&event, now));
-                client.connection.address()
+                client.connection.peer()
             });
-            event_log::log(room, &event, address);
-            if let (ServerEvent::Dropped { player, .. }, Some(address)) = (event, address) {
-                self.last_addresses.insert(player, address);
+            event_log::log(room, &event, peer.map(|(address, _)| address));
+            if let (ServerEvent::Dropped { player, .. }, Some(peer)) = (event, peer) {
+                self.last_peers.insert(player, peer);
             }
         }
         if has_events {
             let present: BTreeSet<PlayerId> = server.people().map(|it| it.player).collect();
-            self.last_addresses.retain(|player, _| present.contains(player));
+            self.last_peers.retain(|player, _| present.contains(player));
             self.person_permits.retain(|player, _| present.contains(player));
         }
         has_events
@@ -140,9 +140,9 @@ impl RoomClients {
     pub fn describe(&self, participant: Participant<'_>) -> Person {
         let Participant { player, name, is_spectator, connection, round_trip, is_downloading, .. } =
             participant;
-        let address = connection.and_then(|id| self.connected.get(&id)).map(|it| it.connection.address());
-        let address = address.or(self.last_addresses.get(&player).copied());
-        Person { player, name: printable(name), is_spectator, is_downloading, address, round_trip }
+        let peer = connection.and_then(|id| self.connected.get(&id)).map(|it| it.connection.peer());
+        let (address, transport) = peer.or(self.last_peers.get(&player).copied()).unzip();
+        Person { player, name: printable(name), is_spectator, is_downloading, address, transport, round_trip }
     }
 
     pub fn close_all(&mut self, reason: &str) {

@@ -1,0 +1,120 @@
+//! Who sent a request, and whether it has crossed the internet in the clear.
+
+use hyper::HeaderMap;
+use hyper::header::HOST;
+use hyper::http::uri::Authority;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+const FORWARDED_FOR: &str = "x-forwarded-for";
+const FORWARDED_PROTO: &str = "x-forwarded-proto";
+
+/// A TCP connection.
+#[derive(Clone, Copy)]
+pub(super) struct Socket {
+    pub remote: SocketAddr,
+    pub local: SocketAddr,
+    pub is_tls: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Peer {
+    /// Behind a named proxy it is the address that the proxy gave, with the port of the proxy's connection.
+    pub address: SocketAddr,
+    /// Whether the request says that it came through a proxy, named or not.
+    pub is_forwarded: bool,
+    /// Whether anything sent here could be read on the internet.
+    pub is_exposed: bool,
+    /// The server's name in the request.
+    pub host: Option<Authority>,
+}
+
+impl Peer {
+    pub fn of(socket: Socket, headers: &HeaderMap, proxies: &[IpAddr]) -> Self {
+        let items =
+            |name| headers.get_all(name).iter().flat_map(|it| it.to_str().unwrap_or_default().split(','));
+        // Each proxy appends the address that it saw. What stands before that is the client's own claim.
+        let mut forwarded = items(FORWARDED_FOR).rev().map(|it| it.trim().parse::<IpAddr>());
+        let mut ip = socket.remote.ip();
+        while proxies.contains(&ip)
+            && let Some(Ok(next)) = forwarded.next()
+        {
+            ip = next.to_canonical();
+        }
+        let host = items(HOST.as_str())
+            .next()
+            .filter(|it| !it.contains('@'))
+            .and_then(|it| it.parse::<Authority>().ok());
+        let host_ip = host.as_ref().and_then(|it| it.host().trim_matches(['[', ']']).parse().ok());
+        let is_public_hop = !socket.is_tls && !is_private(socket.remote.ip());
+        let is_exposed = match items(FORWARDED_PROTO).next_back() {
+            Some(scheme) => !scheme.trim().eq_ignore_ascii_case("https") && !is_private(ip),
+            // Docker and some routers give forwarded connections a private address, so the host counts too.
+            None => !socket.is_tls && ip == socket.remote.ip() && host_ip.is_some_and(|it| !is_private(it)),
+        };
+        Self {
+            address: SocketAddr::new(ip, socket.remote.port()),
+            is_forwarded: headers.contains_key(FORWARDED_FOR),
+            is_exposed: is_public_hop || is_exposed,
+            host,
+        }
+    }
+}
+
+/// Loopback, and the addresses that the internet does not route.
+pub(super) fn is_private(ip: IpAddr) -> bool {
+    match ip.to_canonical() {
+        IpAddr::V4(ip) => ip.is_loopback() || ip.is_private() || ip.is_link_local(),
+        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local(),
+    }
+}
+
+/// The address whose limits a TCP client uses. Loopback is not exempt here, since it may be a proxy that nobody has
+/// named, with the whole internet behind it.
+pub(super) fn charged_address(ip: IpAddr) -> IpAddr {
+    if ip.is_loopback() { Ipv4Addr::UNSPECIFIED.into() } else { ip }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PROXY: &str = "10.0.0.1";
+
+    fn peer(remote: &str, is_tls: bool, headers: &[(&str, &str)]) -> Peer {
+        let remote = SocketAddr::new(remote.parse().unwrap(), 9);
+        let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
+        Peer::of(Socket { remote, local: remote, is_tls }, &headers.collect(), &[PROXY.parse().unwrap()])
+    }
+
+    #[test]
+    fn only_what_a_named_proxy_has_appended_is_believed() {
+        for (remote, forwarded, expected) in [
+            ("10.0.0.2", &["203.0.113.5"][..], "10.0.0.2"),
+            ("127.0.0.1", &["203.0.113.5"], "127.0.0.1"),
+            (PROXY, &["127.0.0.1, 203.0.113.5"], "203.0.113.5"),
+            (PROXY, &["127.0.0.1", "::ffff:203.0.113.5, 10.0.0.1"], "203.0.113.5"),
+            (PROXY, &["203.0.113.5, nonsense"], PROXY),
+            (PROXY, &[], PROXY),
+        ] {
+            let headers: Vec<_> = forwarded.iter().map(|it| (FORWARDED_FOR, *it)).collect();
+            assert_eq!(peer(remote, false, &headers).address.ip().to_string(), expected, "{forwarded:?}");
+        }
+    }
+
+    #[test]
+    fn a_request_is_exposed_if_any_part_of_its_path_is_public_and_plain() {
+        let from_outside = (FORWARDED_FOR, "203.0.113.5");
+        for (remote, is_tls, headers, is_exposed) in [
+            ("192.168.1.9", false, &[("host", "192.168.1.5:7777")][..], false),
+            ("fe80::1", false, &[("host", "keep.local")], false),
+            ("203.0.113.5", true, &[], false),
+            ("203.0.113.5", false, &[], true),
+            ("2001:db8::5", false, &[(FORWARDED_PROTO, "https")], true),
+            ("172.17.0.1", false, &[("host", "[2001:db8::1]:7777")], true),
+            (PROXY, false, &[from_outside, (FORWARDED_PROTO, "https"), ("host", "203.0.113.1")], false),
+            (PROXY, false, &[from_outside, (FORWARDED_PROTO, "http")], true),
+        ] {
+            assert_eq!(peer(remote, is_tls, headers).is_exposed, is_exposed, "{remote} {headers:?}");
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Answers one request: a file of the bundle, how to connect, or a WebSocket.
+
+use super::bundle::{Bundle, Content};
+use super::peer::{Peer, Socket, charged_address};
+use super::webtransport_certificates::RotatingCertificates;
+use super::{slots::Slot, websocket};
+use crate::{clock, session_handle::SessionHandle};
+use cinderkeep_session::{Refusal, RefusalKind, SHUT_DOWN};
+use hyper::body::{Body, Incoming};
+use hyper::header::{self, HeaderValue};
+use hyper::{Method, Request, Response, StatusCode};
+use std::net::IpAddr;
+use std::sync::{Arc, Once};
+use std::time::{Duration, SystemTime};
+use tokio::sync::watch;
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+
+/// What all of the web server's connections share.
+pub(super) struct Site {
+    pub session: SessionHandle,
+    /// Each open WebSocket holds a receiver.
+    pub websockets: watch::Sender<()>,
+    bundle: Bundle,
+    certificates: Arc<RotatingCertificates>,
+    proxies: Vec<IpAddr>,
+    stopping: watch::Receiver<Option<String>>,
+    unnamed_proxy_warning: Once,
+}
+
+impl Site {
+    pub fn new(
+        session: SessionHandle,
+        bundle: Bundle,
+        certificates: Arc<RotatingCertificates>,
+        proxies: Vec<IpAddr>,
+        stopping: watch::Receiver<Option<String>>,
+    ) -> Self {
+        let proxies = proxies.iter().map(IpAddr::to_canonical).collect();
+        let (websockets, unnamed_proxy_warning) = (watch::Sender::default(), Once::new());
+        Self { session, websockets, bundle, certificates, proxies, stopping, unnamed_proxy_warning }
+    }
+
+    pub fn is_proxy(&self, ip: IpAddr) -> bool {
+        self.proxies.contains(&ip)
+    }
+
+    /// How long a client may take over a TLS handshake, or over the head of a request.
+    pub fn patience(&self) -> Duration {
+        Duration::from_secs(self.session.access.limits().handshake_seconds.into())
+    }
+
+    /// Waits until the server stops.
+    pub async fn stop_reason(&self) -> String {
+        let mut stopping = self.stopping.clone();
+        let reason = stopping.wait_for(Option::is_some).await.ok().and_then(|it| it.clone());
+        reason.unwrap_or(SHUT_DOWN.into())
+    }
+
+    pub async fn answer(
+        self: Arc<Self>,
+        request: Request<Incoming>,
+        socket: Socket,
+        slot: Slot,
+    ) -> Response<Content> {
+        let peer = Peer::of(socket, request.headers(), &self.proxies);
+        if peer.is_forwarded && socket.remote.ip().is_loopback() && !self.is_proxy(socket.remote.ip()) {
+            self.unnamed_proxy_warning.call_once(|| {
+                tracing::warn!(address = %socket.remote.ip(), "a proxy that is not named forwards players, who share its limits and bans");
+            });
+        }
+        let mut response = self.route(request, socket, &peer, slot).await.unwrap_or_else(|refusal| {
+            self.session.access.record(peer.address, &refusal, clock::now());
+            let is_rate = matches!(refusal.kind, RefusalKind::QueryRate | RefusalKind::DownloadRate);
+            text(if is_rate { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::FORBIDDEN }, &refusal.reason)
+        });
+        let headers = response.headers_mut();
+        headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+        headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+        response
+    }
+
+    async fn route(
+        self: &Arc<Self>,
+        request: Request<Incoming>,
+        socket: Socket,
+        peer: &Peer,
+        slot: Slot,
+    ) -> Result<Response<Content>, Refusal> {
+        let (access, charged) = (&self.session.access, charged_address(peer.address.ip()));
+        if !matches!(*request.method(), Method::GET | Method::HEAD) {
+            let mut response = text(StatusCode::METHOD_NOT_ALLOWED, "use GET");
+            response.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));
+            return Ok(response);
+        }
+        if !request.body().is_end_stream() {
+            return Ok(text(StatusCode::PAYLOAD_TOO_LARGE, "no request has a body here"));
+        }
+        match request.uri().path() {
+            "/play" if peer.is_exposed => {
+                Err(RefusalKind::Unencrypted.because("open the link with https://"))
+            }
+            // A page cannot read a refusal of the upgrade, so bans and limits are checked after it.
+            "/play" => Ok(self.upgrade(request, socket, peer, slot)),
+            _ if peer.is_exposed => Ok(redirect_to_https(&request, peer)),
+            "/server.json" => {
+                access.check_ban(peer.address.ip())?;
+                access.check_query(charged, clock::now())?;
+                Ok(self.describe_server(socket, peer))
+            }
+            path => {
+                access.check_ban(peer.address.ip())?;
+                let file = self.bundle.get(path, request.headers()).await;
+                let response = file.unwrap_or_else(|| text(StatusCode::NOT_FOUND, "there is no such file"));
+                let bytes = response.body().size_hint().lower().try_into().unwrap_or(usize::MAX);
+                access.check_download(charged, bytes, clock::now()).map(|()| response)
+            }
+        }
+    }
+
+    fn upgrade(
+        self: &Arc<Self>,
+        request: Request<Incoming>,
+        socket: Socket,
+        peer: &Peer,
+        slot: Slot,
+    ) -> Response<Content> {
+        let Ok(response) = create_response_with_body(&request, Content::default) else {
+            return text(
+                StatusCode::BAD_REQUEST,
+                "this is a WebSocket; a proxy must pass on Upgrade and Connection",
+            );
+        };
+        let (site, address, is_counted) = (self.clone(), peer.address, !self.is_proxy(socket.remote.ip()));
+        tokio::spawn(async move {
+            let (_open, access) = (site.websockets.subscribe(), &site.session.access);
+            let upgraded = tokio::time::timeout(site.patience(), hyper::upgrade::on(request)).await;
+            let Ok(Ok(stream)) = upgraded else { return };
+            let (charged, now) = (charged_address(address.ip()), clock::now());
+            let counted = if is_counted { Ok(()) } else { access.check_handshake(charged, now) };
+            let permit = counted.and_then(|()| access.admit_charging(address, charged, now));
+            let permit = permit.inspect_err(|refusal| access.record(address, refusal, now));
+            websocket::serve(stream, permit, &site.session, slot, site.stop_reason()).await;
+        });
+        response
+    }
+
+    /// A page asks for this at each join, so its link outlasts any certificate.
+    fn describe_server(&self, socket: Socket, peer: &Peer) -> Response<Content> {
+        let status = (self.session.status)();
+        // A forwarded port, as of a container, has one number outside for TCP and UDP. A proxy's does not.
+        let outside_port = peer.host.as_ref().filter(|_| !peer.is_forwarded).and_then(|it| it.port_u16());
+        let local_ip = socket.local.ip().to_canonical();
+        let description = serde_json::json!({
+            "name": status.name,
+            "build": status.build,
+            "needs_password": status.needs_password,
+            "port": outside_port.unwrap_or(socket.local.port()),
+            // Chromium tries only the first address of `localhost`, where the server may not listen.
+            "localhost": if local_ip.is_ipv6() { "[::1]" } else { "127.0.0.1" },
+            "certificate_hashes": self.certificates.hashes(SystemTime::now()),
+        });
+        respond(StatusCode::OK, "application/json", description.to_string())
+    }
+}
+
+fn redirect_to_https(request: &Request<Incoming>, peer: &Peer) -> Response<Content> {
+    let path = request.uri().path_and_query().map_or("/", |it| it.as_str());
+    let location = peer.host.as_ref().and_then(|host| format!("https://{host}{path}").parse().ok());
+    let status = if location.is_some() { StatusCode::TEMPORARY_REDIRECT } else { StatusCode::BAD_REQUEST };
+    let mut response = text(status, "open this address with https://");
+    response.headers_mut().extend(location.map(|it| (header::LOCATION, it)));
+    response
+}
+
+fn text(status: StatusCode, line: &str) -> Response<Content> {
+    respond(status, "text/plain; charset=utf-8", format!("{line}\n"))
+}
+
+fn respond(status: StatusCode, content_type: &'static str, body: String) -> Response<Content> {
+    let mut response = Response::new(Content::Text(body));
+    *response.status_mut() = status;
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response
+}

@@ -1,0 +1,105 @@
+//! A connection in the page's worker as a [`Transport`].
+
+use crate::imports::{self, Arrival, Command};
+use cinderkeep_engine::Packet;
+use cinderkeep_session::{ClientTransport, Transport, TransportKind, TransportStats, close_message};
+use std::time::Duration;
+
+pub(crate) struct BrowserTransport {
+    connection: u32,
+    build: String,
+    /// `None` until it has connected.
+    pub kind: Option<TransportKind>,
+    /// Why WebTransport failed, if WebSocket has taken its place.
+    pub fallback_reason: Option<String>,
+    /// A page cannot see the browser's own packets, so these count the game's.
+    stats: TransportStats,
+    has_ended: bool,
+}
+
+impl BrowserTransport {
+    pub fn connect(build: String) -> Self {
+        let (kind, fallback_reason, stats, has_ended) = Default::default();
+        Self { connection: imports::connect(&build), build, kind, fallback_reason, stats, has_ended }
+    }
+
+    fn close(&mut self) {
+        if !std::mem::replace(&mut self.has_ended, true) {
+            imports::send(self.connection, Command::Close, &[]);
+        }
+    }
+
+    /// The packet for the session, if the arrival is one.
+    fn handle(&mut self, arrival: Arrival, bytes: Vec<u8>) -> Option<Packet> {
+        let text = || String::from_utf8_lossy(&bytes).into_owned();
+        match arrival {
+            Arrival::OpenedWebTransport => self.kind = Some(TransportKind::WebTransport),
+            Arrival::OpenedWebSocket => {
+                self.kind = Some(TransportKind::WebSocket);
+                self.fallback_reason = (!bytes.is_empty()).then(text);
+            }
+            // The server's keep-alive.
+            Arrival::Datagram if bytes.is_empty() => {}
+            Arrival::Datagram => return Some(Packet::Datagram(bytes.into())),
+            Arrival::Message => return Some(close_message::decode(bytes.into())),
+            Arrival::Closed => return Some(Packet::Close(text())),
+            Arrival::Lost => return Some(Packet::Lost(text())),
+        }
+        None
+    }
+}
+
+impl Transport for BrowserTransport {
+    fn kind(&self) -> TransportKind {
+        self.kind.unwrap_or(TransportKind::WebSocket)
+    }
+
+    fn send(&mut self, packet: Packet) {
+        self.stats.packets_sent += 1;
+        self.stats.bytes_sent += packet.size() as u64;
+        match packet {
+            _ if self.has_ended => {}
+            Packet::Datagram(bytes) => imports::send(self.connection, Command::Datagram, &bytes),
+            Packet::Message(bytes) => imports::send(self.connection, Command::Message, &bytes),
+            Packet::Close(reason) | Packet::Lost(reason) => {
+                imports::send(self.connection, Command::Message, &close_message::encode(&reason, false));
+                self.close();
+            }
+        }
+    }
+
+    fn receive(&mut self, now: Duration, arrivals: &mut Vec<(Duration, Packet)>) -> usize {
+        while !self.has_ended
+            && let Some((arrived_at, arrival, bytes)) = imports::receive(self.connection)
+        {
+            self.stats.frames_received += 1;
+            self.stats.bytes_received += bytes.len() as u64;
+            let is_from_server = matches!(arrival, Arrival::Message);
+            let Some(packet) = self.handle(arrival, bytes) else { continue };
+            // The server keeps a connection that it has closed until the page closes it too.
+            if packet.is_last() && is_from_server {
+                self.close();
+            }
+            self.has_ended |= packet.is_last();
+            arrivals.push((arrived_at.min(now), packet));
+        }
+        0
+    }
+
+    fn stats(&self) -> TransportStats {
+        self.stats
+    }
+}
+
+impl ClientTransport for BrowserTransport {
+    /// The browser has checked the server, as the origin of the page.
+    fn reconnect(&self) -> Option<Self> {
+        self.kind.map(|_| Self::connect(self.build.clone()))
+    }
+}
+
+impl Drop for BrowserTransport {
+    fn drop(&mut self) {
+        imports::send(self.connection, Command::Abandon, &[]);
+    }
+}
