@@ -44,7 +44,7 @@ impl ServerProcess {
         let create = |name| File::create(folder.path().join(name)).expect("a file for output");
         command.stdout(create("stdout")).stderr(create("stderr"));
         let mut child = KillOnDrop(command.spawn().expect("the server starts"));
-        let address = wait_for("the server to listen", || {
+        let address: SocketAddr = wait_for("the server to listen", || {
             if let Some(status) = child.0.try_wait().expect("the child is ours") {
                 panic!("the server ended with {status}:\n{}", read(&folder, "stderr"));
             }
@@ -68,6 +68,12 @@ impl ServerProcess {
     #[track_caller]
     pub fn metrics_address(&self) -> SocketAddr {
         wait_for("the address of the metrics", || printed_address(&self.folder, "metrics on "))
+    }
+
+    /// The link that it has printed for browsers.
+    #[track_caller]
+    pub fn web_url(&self) -> String {
+        wait_for("the link", || printed_address(&self.folder, "web on "))
     }
 
     /// Where it keeps its files.
@@ -121,7 +127,7 @@ impl Drop for ServerProcess {
     }
 }
 
-fn printed_address(folder: &TempDir, label: &str) -> Option<SocketAddr> {
+fn printed_address<T: std::str::FromStr>(folder: &TempDir, label: &str) -> Option<T> {
     let printed = read(folder, "stdout");
     printed.split_inclusive('\n').find_map(|line| line.strip_prefix(label)?.strip_suffix('\n')?.parse().ok())
 }

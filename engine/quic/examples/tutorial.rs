@@ -37,7 +37,7 @@ fn the_dependency_lines_are_the_workspaces() {
     let [manifest, workspace] = [manifest, WORKSPACE].map(|text| text.parse::<toml::Table>().unwrap());
     let (taught, ours) = (&manifest["dependencies"], &workspace["workspace"]["dependencies"]);
     assert_eq!(taught["macroquad"], ours["macroquad"]);
-    for name in ["cinderkeep-engine", "cinderkeep-quic"] {
+    for name in ["cinderkeep-engine", "cinderkeep-quic", "cinderkeep-web"] {
         let path = format!("../cinderkeep/{}", ours[name]["path"].as_str().unwrap());
         assert_eq!(taught[name]["path"].as_str(), Some(path.as_str()));
     }

@@ -1,16 +1,13 @@
-//! A replay's file, opened for watching.
+//! A replay, opened for watching.
 
-use super::header::GameHeader;
+use crate::GameHeader;
 use cinderkeep_engine::internal::replay::{Player, ReplayError};
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Cinderkeep, Kill, Map};
-use std::fs::{self, File};
-use std::io;
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// Well above any file that a recorder makes.
-const MAX_BYTES: u64 = 256 << 20;
 /// Two a second for a week.
 const MAX_KILL_MARKS: usize = 1 << 20;
 
@@ -23,7 +20,7 @@ pub struct OpenError {
 }
 
 impl OpenError {
-    pub(super) fn new(path: &Path, reason: impl ToString) -> Self {
+    pub fn new(path: &Path, reason: impl ToString) -> Self {
         Self { path: path.to_owned(), reason: reason.to_string() }
     }
 
@@ -55,27 +52,22 @@ pub struct Replay {
     kills: Vec<KillMark>,
 }
 
-/// Refuses anything but a regular file, since opening a pipe would block for ever.
-pub(super) fn open_file(path: &Path) -> io::Result<File> {
-    match fs::metadata(path)? {
-        it if !it.is_file() => Err(io::Error::other("it is not a file")),
-        it if it.len() > MAX_BYTES => Err(io::Error::other("it is over 256 MiB, which no replay is")),
-        _ => File::open(path),
-    }
-}
-
 impl Replay {
-    /// Reads the file, and starts at its beginning. A file that is cut off, damaged after its map, or still being
+    /// Well above any file that a recorder makes.
+    pub const MAX_BYTES: u64 = 256 << 20;
+    pub const TOO_LARGE: &str = "it is over 256 MiB, which no replay is";
+
+    /// Reads `source`, which errors call `path`, and starts at its beginning. A file that is cut off, damaged after its map, or still being
     /// written opens too.
     ///
     /// # Errors
     /// If it cannot be read, is damaged before its first tick, is no replay of Cinderkeep, or needs a newer version.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
-        Self::read(path.as_ref()).map_err(|reason| OpenError::new(path.as_ref(), reason))
+    pub fn read(source: impl Read + Seek, path: &Path) -> Result<Self, OpenError> {
+        Self::decode(source, path).map_err(|reason| OpenError::new(path, reason))
     }
 
-    fn read(path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
-        let (player, game_header, package) = Player::open::<Cinderkeep, GameHeader>(open_file(path)?)?;
+    fn decode(source: impl Read + Seek, path: &Path) -> Result<Self, Box<dyn std::error::Error>> {
+        let (player, game_header, package) = Player::open::<Cinderkeep, GameHeader>(source)?;
         let game = game_header.game(Map::from_recorded_package(&package)?);
         let mut kills = Vec::new();
         player.scan(|time, Kill { killer, victim, .. }| {

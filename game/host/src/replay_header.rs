@@ -2,16 +2,15 @@
 
 use cinderkeep_sim::{Cinderkeep, DrawingTuning, Map, MatchRules};
 use serde::{Deserialize, Serialize};
-use std::time::{Duration, SystemTime};
 
 /// Stored by field name. A field that is added here, or within one, must be an `Option` or have a
 /// `#[serde(default)]`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct GameHeader {
+pub struct GameHeader {
     /// Also in the package, which a list of replays does not read.
     pub map: String,
     /// Milliseconds since 1970.
-    started_ms: u64,
+    pub started_ms: u64,
     #[serde(rename = "terms")]
     pub rules: MatchRules,
     next_map: Option<String>,
@@ -27,11 +26,6 @@ impl GameHeader {
             next_map: game.next_map().map(str::to_owned),
             tuning: DrawingTuning::current().clone(),
         }
-    }
-
-    pub fn started(&self) -> SystemTime {
-        let epoch = SystemTime::UNIX_EPOCH;
-        epoch.checked_add(Duration::from_millis(self.started_ms)).unwrap_or(epoch)
     }
 
     pub fn game(&self, map: Map) -> Cinderkeep {

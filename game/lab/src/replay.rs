@@ -2,7 +2,7 @@
 
 use crate::Progress;
 use cinderkeep_engine::Watch;
-use cinderkeep_native::recording::Replay;
+use cinderkeep_native::recording::open_replay;
 use cinderkeep_sim::Kill;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -41,7 +41,7 @@ pub struct Report {
 
 pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
     let began = Instant::now();
-    let mut replay = Replay::open(&options.file)?;
+    let mut replay = open_replay(&options.file)?;
     let open_ms = began.elapsed().as_secs_f64() * 1e3;
     if let Some(damage) = replay.damage() {
         anyhow::bail!("cannot read all of {:?}: {damage}. The rest of it still plays", options.file);

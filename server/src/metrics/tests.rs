@@ -25,7 +25,7 @@ fn health_fails_while_a_room_is_stuck_and_recovers_with_it() {
     let (rooms, host) = Host::start(&HostSettings::single("test", MatchSettings::default())).unwrap();
     let loopback = SocketAddr::from(([127, 0, 0, 1], 0));
     let listener = Listener::bind(loopback, &Identity::ephemeral().unwrap()).unwrap();
-    let address = serve(loopback, &host, listener.access(), Arc::default()).unwrap();
+    let address = serve(super::bind(loopback).unwrap(), &host, listener.access(), Arc::default()).unwrap();
     let _hosted = listener.spawn_rooms(rooms).unwrap();
     wait_for_health(address, "200");
 

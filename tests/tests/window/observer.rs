@@ -30,6 +30,10 @@ pub struct Observer {
 
 impl Observer {
     pub fn join(server: SocketAddr, subject: &'static str) -> Self {
+        Self::join_with_password(server, subject, None)
+    }
+
+    pub fn join_with_password(server: SocketAddr, subject: &'static str, password: Option<&str>) -> Self {
         let mut watch = Watch::<Seen>::new();
         watch.on_start::<PlayerSession>(move |seen, session| {
             if &*session.object.nickname == subject {
@@ -47,7 +51,11 @@ impl Observer {
         watch.on_rpc::<ChatLine>(|seen, line, _| {
             seen.said.extend((seen.subject == Some(line.player)).then_some(line.text));
         });
-        let options = ConnectOptions::new(server.to_string(), JoinRequest::new("Observer"), Trust::Any);
+        let options = ConnectOptions::new(
+            server.to_string(),
+            JoinRequest::new("Observer").with_password(password.map(String::from)),
+            Trust::Any,
+        );
         Self {
             remote: Remote::connect(options),
             watch,

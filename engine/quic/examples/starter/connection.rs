@@ -1,12 +1,12 @@
 //! Hosts or joins a match of any game, as the command line says.
 
 use cinderkeep_engine::{ClientStatus, Game, JoinRequest, LinkProfile, Netcode, Server, ServerConfig};
-use cinderkeep_quic::{ConnectOptions, DEFAULT_PORT, Hosted, Identity, Listener, Remote, Trust};
+use cinderkeep_quic::{ConnectOptions, DEFAULT_PORT, Hosted, Identity, Listener, Remote, Trust, WebOptions};
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
 use std::net::{Ipv4Addr, SocketAddr};
 
-const USAGE: &str = "`host [IP[:PORT]] [--netcode NAME]` or `join [HOST[:PORT]]`, \
+const USAGE: &str = "`host [IP[:PORT]] [--netcode NAME] [--web DIR]` or `join [HOST[:PORT]]`, \
     with `--name NAME` and `--link rtt=150,loss=5`";
 
 enum Role {
@@ -19,18 +19,20 @@ struct Arguments {
     name: String,
     link: Option<LinkProfile>,
     netcode: Netcode,
+    web: Option<String>,
 }
 
 impl Arguments {
     fn parse(mut arguments: impl Iterator<Item = String>) -> Result<Self, String> {
         let (mut words, mut name, mut link) = (Vec::new(), "Player".to_owned(), None);
-        let mut netcode = Netcode::default();
+        let (mut netcode, mut web) = (Netcode::default(), None);
         while let Some(argument) = arguments.next() {
             let mut value = || arguments.next().ok_or(format!("{argument} needs a value"));
             match argument.as_str() {
                 "--name" => name = value()?,
                 "--link" => link = Some(value()?.parse().map_err(|error| format!("--link: {error}"))?),
                 "--netcode" => netcode = value()?.parse().map_err(|error| format!("--netcode: {error}"))?,
+                "--web" => web = Some(value()?),
                 flag if flag.starts_with('-') => return Err(format!("unknown option {flag:?}: use {USAGE}")),
                 _ => words.push(argument),
             }
@@ -45,7 +47,7 @@ impl Arguments {
             ["join", address] => Role::Join(address.to_owned()),
             _ => return Err(format!("cannot understand {:?}: use {USAGE}", words.join(" "))),
         };
-        Ok(Self { role, name, link, netcode })
+        Ok(Self { role, name, link, netcode, web })
     }
 }
 
@@ -67,7 +69,10 @@ impl<G: Game> Connection<G> {
         Self::open(game, arguments).unwrap_or_else(|error| exit(1, &error.to_string()))
     }
 
-    fn open(game: G, Arguments { role, name, link, netcode }: Arguments) -> Result<Self, Box<dyn Error>> {
+    fn open(
+        game: G,
+        Arguments { role, name, link, netcode, web }: Arguments,
+    ) -> Result<Self, Box<dyn Error>> {
         let seed = RandomState::new().hash_one(());
         let (address, trust, hosted) = match role {
             Role::Join(address) => (address, Trust::Any, None),
@@ -75,7 +80,12 @@ impl<G: Game> Connection<G> {
                 let identity = Identity::ephemeral()?;
                 let mut config = ServerConfig::new(netcode);
                 config.seed = seed;
-                let hosted = Listener::bind(address, &identity)?.spawn(Server::new(game, config)?)?;
+                let mut listener = Listener::bind(address, &identity)?;
+                if let Some(folder) = web {
+                    listener.enable_web(WebOptions::new(folder))?;
+                    println!("web on {}", listener.web_url().unwrap_or_default());
+                }
+                let hosted = listener.spawn(Server::new(game, config)?)?;
                 (hosted.local_addr().to_string(), Trust::Only(identity.fingerprint()), Some(hosted))
             }
         };

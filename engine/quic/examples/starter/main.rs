@@ -1,5 +1,6 @@
 //! A top-down shooter to copy. WASD moves, the mouse aims and fires, and Escape quits.
 
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
 mod connection;
 mod rules;
 #[cfg(test)]

@@ -71,7 +71,13 @@ impl Site {
         let mut response = self.route(request, socket, &peer, slot).await.unwrap_or_else(|refusal| {
             self.session.access.record(peer.address, &refusal, clock::now());
             let is_rate = matches!(refusal.kind, RefusalKind::QueryRate | RefusalKind::DownloadRate);
-            text(if is_rate { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::FORBIDDEN }, &refusal.reason)
+            let status = if is_rate { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::FORBIDDEN };
+            let mut response = text(status, &refusal.reason);
+            // Tells the page that this is the game's server, and not a static host that forbids what it lacks.
+            response
+                .headers_mut()
+                .insert("x-cinderkeep-refusal", HeaderValue::from_static(refusal.kind.name()));
+            response
         });
         let headers = response.headers_mut();
         headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));

@@ -4,7 +4,7 @@ use super::slots::MAX_CONNECTIONS;
 use crate::loopback::PATIENCE;
 use crate::trust::PinVerifier;
 use crate::{Fingerprint, Hosted, Identity, Limits, Listener, TlsFiles, WebOptions};
-use cinderkeep_engine::{Client, JoinRequest, Packet, ServerConfig};
+use cinderkeep_engine::{Client, JoinRequest, Packet, Server, ServerConfig};
 use cinderkeep_session::{Destination, EmptyGame, close_message, greeting};
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -48,7 +48,10 @@ impl Site {
         listener.enable_web(options).unwrap();
         let mut config = ServerConfig::default();
         config.password = Some("sesame".into());
-        Self { hosted: listener.spawn(EmptyGame::server(config)).unwrap(), _folder: folder }
+        Self {
+            hosted: listener.spawn(Server::new(EmptyGame(Default::default()), config).unwrap()).unwrap(),
+            _folder: folder,
+        }
     }
 
     fn connect(&self) -> TcpStream {

@@ -1,16 +1,14 @@
 use super::cue::Cue;
 use super::mixing::{self, Faders, Voices};
 use super::volumes::Volumes;
-use crate::platform::audio_output::{AudioDevice, Output};
+use crate::platform::{AudioSource, AudioStream, start_audio};
 use cinderkeep_assets::sound::Sound;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::Duration;
 
 /// The ambience plays this long after each frame. That outlasts a slow frame, or the gap between two maps.
 const AMBIENCE_AFTER_A_FRAME: Duration = Duration::from_millis(500);
 const AMBIENCE_PREVIEW: Duration = Duration::from_millis(1500);
-const REOPEN_EVERY: Duration = Duration::from_secs(2);
 
 /// Cheap to clone. The default has no device, and is silent.
 #[derive(Clone, Default)]
@@ -27,13 +25,10 @@ struct SharedState {
 }
 
 impl AudioPlayer {
-    /// Never blocks. A background thread retries until it can open a device, at the start and after any loss.
+    /// Never blocks. Sound starts once there is a device, and again after any loss.
     pub fn open() -> Self {
         let audio = Self::default();
-        let handle = audio.clone();
-        if let Err(error) = thread::Builder::new().name("sound".into()).spawn(move || handle.feed_devices()) {
-            SoundStatusLog::default().fail(&error.into());
-        }
+        start_audio(audio.clone());
         audio
     }
 
@@ -56,29 +51,9 @@ impl AudioPlayer {
         self.start(cues);
     }
 
-    /// Starts a new mix, which replaces any earlier one.
-    pub(super) fn connect(&self) -> Output {
-        let (voices, output) = mixing::start(&self.faders);
-        self.state().voices = Some(voices);
-        output
-    }
-
     fn start(&self, cues: impl IntoIterator<Item = Cue>) {
         if let Some(voices) = &mut self.state().voices {
             cues.into_iter().for_each(|cue| voices.start(cue));
-        }
-    }
-
-    fn feed_devices(&self) {
-        let mut status_log = SoundStatusLog::default();
-        loop {
-            let error = match AudioDevice::open() {
-                Ok(device) => device.play(self.connect(), || _ = status_log.recover()),
-                Err(error) => error,
-            };
-            self.state().voices = None;
-            status_log.fail(&error);
-            thread::sleep(REOPEN_EVERY);
         }
     }
 
@@ -87,34 +62,14 @@ impl AudioPlayer {
     }
 }
 
-/// Logs one line when sound goes and one when it comes back. Each method returns whether it logged.
-#[derive(Default)]
-struct SoundStatusLog {
-    is_silent: bool,
-}
-
-impl SoundStatusLog {
-    fn fail(&mut self, error: &anyhow::Error) -> bool {
-        let has_changed = !std::mem::replace(&mut self.is_silent, true);
-        has_changed.then(|| tracing::warn!("no sound: {error:#}")).is_some()
+impl AudioSource for AudioPlayer {
+    fn connect(&self) -> AudioStream {
+        let (voices, output) = mixing::start(&self.faders);
+        self.state().voices = Some(voices);
+        output
     }
 
-    fn recover(&mut self) -> bool {
-        std::mem::take(&mut self.is_silent)
-            .then(|| tracing::info!("sound is on: a device has appeared"))
-            .is_some()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_loss_and_each_return_of_sound_is_logged_once() {
-        let (mut status_log, error) = (SoundStatusLog::default(), anyhow::anyhow!("unplugged"));
-        let logged = [true, false, false, true, true, false, true]
-            .map(|plays| if plays { status_log.recover() } else { status_log.fail(&error) });
-        assert_eq!(logged, [false, true, false, true, false, true, true]);
+    fn disconnect(&self) {
+        self.state().voices = None;
     }
 }

@@ -36,6 +36,11 @@ impl Controls {
         &self.labels
     }
 
+    /// Makes the hints name the touch controls.
+    pub fn set_touch(&mut self, is_touch: bool) {
+        self.labels.is_touch = is_touch;
+    }
+
     pub fn is_held(&self, code: InputCode) -> bool {
         self.held.contains(&code)
     }
@@ -74,7 +79,7 @@ impl Controls {
             // The releases will go to another window, so release everything now.
             InputEvent::Focus(false) => self.held.clear(),
             InputEvent::Layout(ref layout) => self.labels.layout = layout.clone(),
-            InputEvent::Focus(true) | InputEvent::Text(_) => {}
+            InputEvent::Focus(true) | InputEvent::Text(_) | InputEvent::Touch { .. } => {}
         }
         Vec::new()
     }

@@ -9,6 +9,8 @@ pub struct Labels {
     pub(super) family: PadFamily,
     /// The device that was used last.
     pub device: InputDevice,
+    /// Whether the touch screen was used after that.
+    pub is_touch: bool,
 }
 
 impl Labels {
@@ -34,7 +36,11 @@ impl Labels {
     }
 
     fn by_device(&self, key: &str, button: PadButton) -> String {
-        if self.device == InputDevice::Pad { self.of(InputCode::Pad(button)) } else { key.into() }
+        match self.device {
+            _ if self.is_touch && key == "Esc" => "Menu".into(),
+            InputDevice::Pad => self.of(InputCode::Pad(button)),
+            InputDevice::Keyboard => key.into(),
+        }
     }
 
     /// Number keys are labelled by their digits, even on layouts where those need Shift.

@@ -10,6 +10,7 @@ mod spectator_keys;
 mod sticks;
 #[cfg(test)]
 mod tests;
+mod touch;
 
 pub use action::Action;
 pub use bindings::{Bindings, PadBindings};
@@ -18,3 +19,4 @@ pub use controls::Controls;
 pub use intent::Intent;
 pub use labels::Labels;
 pub use spectator_keys::SpectatorCommand;
+pub use touch::{TouchControls, TouchMode, TouchStick};

@@ -92,6 +92,13 @@ impl Bindings {
     /// Key hints for the spectator's camera, and in a replay for playback too.
     pub fn spectator_summary(&self, is_replay: bool, labels: &Labels) -> Vec<(String, &'static str)> {
         use SpectatorCommand::*;
+        if labels.is_touch {
+            return if is_replay {
+                Vec::new()
+            } else {
+                vec![("Left thumb".into(), "Fly"), ("Weapon".into(), "Follow")]
+            };
+        }
         let commands = |commands: &[SpectatorCommand]| {
             Vec::from_iter(commands.iter().filter_map(|it| it.key(self, labels.device)))
         };

@@ -1,10 +1,11 @@
 //! Runs blocking work (disk, locks, network) on other threads, so that no frame waits for it.
+//!
+//! A browser has neither such work nor threads, so there it runs at once.
 
+use super::system::{enqueue, spawn};
 use std::ops::{Deref, DerefMut};
-use std::sync::{LazyLock, mpsc};
-use std::thread;
-
-type Job = Box<dyn FnOnce() + Send>;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 /// Work on a thread of its own. Dropping it abandons the result.
 pub struct BackgroundTask<T>(mpsc::Receiver<T>);
@@ -12,13 +13,19 @@ pub struct BackgroundTask<T>(mpsc::Receiver<T>);
 impl<T: Send + 'static> BackgroundTask<T> {
     pub fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, result) = mpsc::channel();
-        thread::spawn(move || _ = sender.send(work()));
+        spawn(move || _ = sender.send(work()));
         Self(result)
     }
 
     /// Returns the result if it is ready, and only once.
     pub fn poll(&self) -> Option<T> {
         self.0.try_recv().ok()
+    }
+
+    /// As [`Self::poll`], but it waits up to `time`, and tells of work that has panicked.
+    pub fn wait_for(&self, time: Duration) -> Result<T, RecvTimeoutError> {
+        // The second call reads the standard clock, which a browser lacks. There the first always has the result.
+        self.0.try_recv().or_else(|_| self.0.recv_timeout(time))
     }
 
     /// `None` if it was taken already, or the work panicked.
@@ -62,16 +69,6 @@ pub fn finish_drops() {
     let (done, wait) = mpsc::channel::<()>();
     enqueue(Box::new(move || drop(done)));
     let _ = wait.recv();
-}
-
-fn enqueue(job: Job) {
-    static QUEUE: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
-        let (sender, jobs) = mpsc::channel::<Job>();
-        thread::spawn(move || jobs.into_iter().for_each(|job| job()));
-        sender
-    });
-    // If a drop has panicked and ended that thread, the job's values are dropped here.
-    let _ = QUEUE.send(job);
 }
 
 #[cfg(test)]

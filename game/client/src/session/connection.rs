@@ -1,53 +1,46 @@
 //! One interface to the engine's `Client`, whether the server is in this process or remote.
 
-use crate::platform::background::DeferredDrop;
-use cinderkeep_engine::{Client, Sandbox};
-use cinderkeep_native::lan::Advertisement;
-use cinderkeep_native::upnp::{MappingStatus, PortMapping, Reachability};
-use cinderkeep_quic::{ChangedCertificate, Fingerprint, Hosted, Remote};
+use crate::platform::{background::DeferredDrop, random_seed};
+use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox, Server};
 use cinderkeep_sim::{Cinderkeep, Input};
-use std::{net::SocketAddr, time::Duration};
+use std::time::Duration;
 
 pub enum ExitReason {
     Left,
     Quit,
-    NeverJoined(String),
-    Untrusted(Box<ChangedCertificate>),
+    NeverJoined(anyhow::Error),
     Disconnected(String),
 }
 
-/// What a host shows about its server in the pause menu.
-#[derive(Clone)]
-pub struct HostInfo {
-    pub address: SocketAddr,
-    pub fingerprint: Fingerprint,
-    pub lag_compensation: bool,
-    pub router: Option<MappingStatus>,
-}
+/// A client on one of the platform's transports. Dropping it says goodbye to the server, and never waits.
+pub trait RemoteConnection {
+    fn frame(&mut self, input: &Input);
 
-impl HostInfo {
-    /// `None` unless the router was asked to open the port.
-    pub fn reach(&self) -> Option<Reachability> {
-        self.router.as_ref().map(MappingStatus::reach)
+    fn client(&self) -> &Client<Cinderkeep>;
+
+    fn client_mut(&mut self) -> &mut Client<Cinderkeep>;
+
+    fn is_reconnecting(&self) -> bool;
+
+    /// Why it could not join, if there is more to that than the client's status.
+    fn join_error(&self) -> Option<anyhow::Error> {
+        None
     }
 }
 
-/// A host's server. The LAN announcement and the port mapping are dropped first, so that neither outlives it.
-pub struct OwnServer {
-    pub _announcement: Option<Advertisement>,
-    pub _mapping: Option<PortMapping>,
-    pub _hosted: Hosted,
-    pub hosting: HostInfo,
-}
-
-/// Dropping it says goodbye to the server, and to a host's clients, on another thread.
 pub enum MatchConnection {
     Solo { sandbox: DeferredDrop<Box<Sandbox<Cinderkeep>>>, seat: usize, has_link: bool },
-    // Fields drop in this order, so that a host leaves before its server stops.
-    Online { remote: DeferredDrop<Box<Remote<Cinderkeep>>>, hosted: Option<DeferredDrop<Box<OwnServer>>> },
+    Online(Box<dyn RemoteConnection>),
 }
 
 impl MatchConnection {
+    /// Joins `server` in this process, through `link` if there is one.
+    pub fn solo(server: Server<Cinderkeep>, request: JoinRequest, link: Option<LinkProfile>) -> Self {
+        let mut sandbox = Box::new(Sandbox::new(server, random_seed()));
+        let seat = sandbox.join(request, link.unwrap_or_default());
+        Self::Solo { sandbox: sandbox.into(), seat, has_link: link.is_some() }
+    }
+
     /// Plays one frame. Only solo play takes its time from `elapsed`.
     pub fn frame(&mut self, elapsed: Duration, input: &Input) {
         match self {
@@ -55,28 +48,26 @@ impl MatchConnection {
                 sandbox.advance(elapsed);
                 sandbox.frame(*seat, input);
             }
-            Self::Online { remote, .. } => {
-                remote.frame(input);
-            }
+            Self::Online(remote) => remote.frame(input),
         }
     }
 
     pub fn client(&self) -> &Client<Cinderkeep> {
         match self {
             Self::Solo { sandbox, seat, .. } => sandbox.client(*seat),
-            Self::Online { remote, .. } => remote.client(),
+            Self::Online(remote) => remote.client(),
         }
     }
 
     pub fn client_mut(&mut self) -> &mut Client<Cinderkeep> {
         match self {
             Self::Solo { sandbox, seat, .. } => sandbox.client_mut(*seat),
-            Self::Online { remote, .. } => remote.client_mut(),
+            Self::Online(remote) => remote.client_mut(),
         }
     }
 
     pub fn is_reconnecting(&self) -> bool {
-        matches!(self, Self::Online { remote, .. } if remote.is_reconnecting())
+        matches!(self, Self::Online(remote) if remote.is_reconnecting())
     }
 
     pub fn can_pause(&self) -> bool {
@@ -88,17 +79,10 @@ impl MatchConnection {
         !matches!(self, Self::Solo { has_link: false, .. })
     }
 
-    pub fn changed_certificate(&self) -> Option<&ChangedCertificate> {
+    pub fn join_error(&self) -> Option<anyhow::Error> {
         match self {
             Self::Solo { .. } => None,
-            Self::Online { remote, .. } => remote.changed_certificate(),
-        }
-    }
-
-    pub fn hosting(&self) -> Option<HostInfo> {
-        match self {
-            Self::Online { hosted: Some(server), .. } => Some(server.hosting.clone()),
-            _ => None,
+            Self::Online(remote) => remote.join_error(),
         }
     }
 }

@@ -1,12 +1,7 @@
-//! Getting into a match: the lists of maps and servers, launching and connecting.
+//! Getting into a match: the list of maps, and the connection to a server in this process or elsewhere.
 
 mod connection;
-mod launch;
 mod map_list;
-mod recording_notice;
-pub mod server_list;
 
-pub use connection::{ExitReason, HostInfo, MatchConnection};
-pub use launch::{LaunchMode, LaunchOptions, Listen, prepare_to_host, replays_folder};
+pub use connection::{ExitReason, MatchConnection, RemoteConnection};
 pub use map_list::{MapEntry, MapList};
-pub use recording_notice::RecordingNotice;

@@ -1,12 +1,12 @@
 //! Holds the current settings, and saves them in the background soon after they change.
 
 use super::{Settings, file::SettingsFile};
-use crate::platform::background::BackgroundTask;
+use crate::platform::{IS_BROWSER, Instant, background::BackgroundTask, storage};
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// Debounces saves, so that a dragged slider or a typed name is one write.
-const SAVE_DELAY: Duration = Duration::from_millis(500);
+/// Debounces saves, so that a dragged slider or a typed name is one write. A tab may be closed at any moment.
+const SAVE_DELAY: Duration = Duration::from_millis(if IS_BROWSER { 0 } else { 500 });
 
 pub struct AutosavedSettings {
     pub settings: Settings,
@@ -37,7 +37,7 @@ impl Saver {
 
 impl AutosavedSettings {
     pub fn open(data_dir: Option<PathBuf>, apply_flags: impl FnOnce(&mut Settings)) -> Self {
-        let (mut file, messages) = match cinderkeep_native::data_dir(data_dir) {
+        let (mut file, messages) = match storage::data_dir(data_dir) {
             Ok(folder) => (Some(SettingsFile::in_folder(&folder)), Vec::new()),
             Err(error) => (None, vec![format!("The settings are not saved: {error}.")]),
         };

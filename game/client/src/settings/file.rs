@@ -1,9 +1,9 @@
 //! Reads and writes `settings.toml`. A damaged or unwritable file never stops the game, and is never lost.
 
 use super::{Settings, VERSION};
-use cinderkeep_files::{self as files, FileError, Writer};
+use crate::platform::storage::{Writer, read_text, set_aside};
+use cinderkeep_files::{self as files, FileError};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 const FILE_NAME: &str = "settings.toml";
 const COMMENT: &str = "Cinderkeep's settings. A key that is left out has its default.";
@@ -81,7 +81,8 @@ impl SettingsFile {
 }
 
 fn read(path: &Path) -> Result<Settings, FileError> {
-    let settings: Settings = files::read(path, VERSION)?.unwrap_or_default();
+    let stored = read_text(path)?.map(|text| files::parse(path, &text, VERSION)).transpose()?;
+    let settings: Settings = stored.unwrap_or_default();
     settings.check().map_err(|problem| FileError::damaged(path, problem))?;
     Ok(settings.migrated())
 }
@@ -96,12 +97,4 @@ fn merge_favourites(stored: &Settings, before: &Settings, after: &Settings) -> V
 
 fn table(settings: &Settings) -> toml::Table {
     toml::Table::try_from(settings).expect("settings hold only what TOML can")
-}
-
-/// Renames the file to the first free `settings.damaged-N.toml`.
-fn set_aside(path: &Path) -> io::Result<PathBuf> {
-    let mut names = (1..=u16::MAX).map(|number| path.with_extension(format!("damaged-{number}.toml")));
-    let free = names.find(|name| name.symlink_metadata().is_err()).ok_or(io::ErrorKind::AlreadyExists)?;
-    fs::rename(path, &free)?;
-    Ok(free)
 }

@@ -10,10 +10,9 @@ pub use autosave::AutosavedSettings;
 
 use crate::audio::Volumes;
 use crate::input::{Bindings, InputDevice, PadBindings};
-use crate::platform::devices;
+use crate::platform;
 use cinderkeep_engine::{Netcode, ServerConfig};
-use cinderkeep_native::flags::MatchFlags;
-use cinderkeep_quic::internal::is_same_server;
+use cinderkeep_host::RuleChoices;
 use cinderkeep_sim::{DEFAULT_MAP, Map, Mode, PlayerSession, Skill};
 use serde::{Deserialize, Serialize};
 use std::{fmt::Display, ops::RangeInclusive};
@@ -102,7 +101,7 @@ impl Default for Settings {
             skill: Skill::default(),
             score_limit: None,
             time_limit: None,
-            port: cinderkeep_quic::DEFAULT_PORT,
+            port: cinderkeep_session::DEFAULT_PORT,
             upnp: false,
             max_players: ServerConfig::default().max_players,
             netcode: Netcode::default().name().into(),
@@ -120,7 +119,7 @@ impl Settings {
             self.record_max_mb = 0;
         }
         if self.version == 1 {
-            self.keys = self.keys.letters_to_physical(&devices::layout_of_version_1());
+            self.keys = self.keys.letters_to_physical(&platform::layout_of_version_1());
         }
         Self { version: VERSION, ..self }
     }
@@ -133,7 +132,7 @@ impl Settings {
         if device == InputDevice::Pad { &mut self.pad.0 } else { &mut self.keys }
     }
 
-    pub fn remember_server(&mut self, address: &str) {
+    pub fn remember_server(&mut self, address: &str, is_same_server: fn(&str, &str) -> bool) {
         self.recent_servers.retain(|known| !is_same_server(known, address));
         self.recent_servers.insert(0, address.into());
         self.recent_servers.truncate(MAX_RECENT_SERVERS);
@@ -147,25 +146,29 @@ impl Settings {
         map_key::title(&self.map)
     }
 
-    /// The chosen match, expressed as flags.
-    pub fn match_flags(&self) -> MatchFlags {
-        MatchFlags {
-            mode: Some(self.mode),
-            sides: self.sides.filter(|_| self.mode == Mode::Goals),
-            skill: Some(self.skill),
-            score_limit: self.score_limit,
-            time_limit: self.time_limit,
-            ..MatchFlags::default()
+    pub fn rule_choices(&self) -> RuleChoices {
+        let Self { mode, score_limit, time_limit, .. } = *self;
+        RuleChoices {
+            mode,
+            sides: self.sides.filter(|_| mode == Mode::Goals),
+            score_limit,
+            time_limit,
+            warm_up: None,
         }
+    }
+
+    /// Whether to ask for a name before an online match.
+    pub fn needs_name(&self) -> bool {
+        !self.has_chosen_name && ["", &Self::default().name].contains(&self.name.trim())
     }
 
     /// Fails on the first value that is out of range.
     fn check(&self) -> Result<(), String> {
         within("colour", self.colour, 0..=PlayerSession::COLOURS - 1)?;
         within("frame_cap", self.frame_cap, 20..=1_000)?;
-        within("sides", self.sides, MatchFlags::SIDES)?;
-        within("score_limit", self.score_limit, MatchFlags::SCORES)?;
-        within("time_limit", self.time_limit, MatchFlags::SECONDS)?;
+        within("sides", self.sides, RuleChoices::SIDES)?;
+        within("score_limit", self.score_limit, RuleChoices::SCORES)?;
+        within("time_limit", self.time_limit, RuleChoices::SECONDS)?;
         within("port", Some(self.port), 1..=u16::MAX)?;
         within("max_players", Some(self.max_players), 1..=256)?;
         let Volumes { master, effects, ambience } = self.volumes;

@@ -252,6 +252,8 @@ fn two_windows_keep_each_others_favourites_and_removals() {
 #[test]
 fn recent_servers_are_few_distinct_and_newest_first() {
     let mut settings = Settings::default();
-    ["a", "b", "c", "d", "e", "f", "D.:7777"].into_iter().for_each(|server| settings.remember_server(server));
+    ["a", "b", "c", "d", "e", "f", "D.:7777"]
+        .into_iter()
+        .for_each(|server| settings.remember_server(server, cinderkeep_quic::internal::is_same_server));
     assert_eq!(settings.recent_servers, ["D.:7777", "f", "e", "c", "b"]);
 }

@@ -4,3 +4,4 @@ pub mod font;
 pub mod hud;
 pub mod menu;
 pub mod net_debug;
+pub mod touch_overlay;

@@ -1,12 +1,12 @@
 //! The replays in a folder.
 
-use super::header::GameHeader;
 use super::names::EXTENSION;
-use super::replay::{OpenError, open_file};
+use super::opening::open_file;
 use cinderkeep_engine::internal::replay::{self, ReplayError};
+use cinderkeep_host::{GameHeader, OpenError};
 use cinderkeep_sim::{Cinderkeep, Map, Mode};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 /// One replay in a list.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,9 @@ impl ReplaySummary {
         let summary = replay::Summary::<GameHeader>::read::<Cinderkeep>(open_file(path)?)?;
         let replay::Summary { about: game_header, duration, is_complete, .. } = summary;
         let map = Map::clean_name(&game_header.map);
-        let (path, mode, started) = (path.to_owned(), game_header.rules.mode, game_header.started());
+        let started =
+            UNIX_EPOCH.checked_add(Duration::from_millis(game_header.started_ms)).unwrap_or(UNIX_EPOCH);
+        let (path, mode) = (path.to_owned(), game_header.rules.mode);
         Ok(Self { path, map, mode, started, duration, is_complete })
     }
 }

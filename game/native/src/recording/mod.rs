@@ -1,11 +1,10 @@
 //! Replays as files: written while a match runs, listed, and played.
 
 mod folder;
-mod header;
 mod listing;
 mod names;
+mod opening;
 mod recorder;
-mod replay;
 mod space;
 mod status;
 #[cfg(test)]
@@ -15,6 +14,6 @@ mod writer;
 pub(crate) use folder::ReplayFolder;
 pub use listing::{ReplayList, ReplaySummary, list};
 pub use names::EXTENSION;
+pub use opening::open_replay;
 pub(crate) use recorder::Recorder;
-pub use replay::{KillMark, OpenError, Replay};
 pub use status::RecordingMonitor;

@@ -137,7 +137,7 @@ impl Drop for Recorder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::recording::Replay;
+    use crate::recording::open_replay;
     use cinderkeep_host::MatchSettings;
 
     #[test]
@@ -154,7 +154,7 @@ mod tests {
             commands.send(WriterCommand::SetIdleTimeout(Duration::ZERO)).unwrap();
             let finished = || {
                 let replays = crate::recording::list(folder.path()).replays;
-                replays.iter().filter(|it| Replay::open(&it.path).is_ok_and(|it| it.is_complete())).count()
+                replays.iter().filter(|it| open_replay(&it.path).is_ok_and(|it| it.is_complete())).count()
             };
             let mut tries = (0..6_000).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
             assert!(tries.any(|_| finished() == files));

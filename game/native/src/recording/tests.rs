@@ -5,7 +5,7 @@ use super::recorder::{MAX_QUEUED_BYTES, Recorder};
 use super::space::DiskSpace;
 use super::status::RecorderStatus;
 use super::writer::{ReplayWriter, WriterCommand};
-use super::{RecordingMonitor, Replay, list};
+use super::{RecordingMonitor, list, open_replay};
 use cinderkeep_engine::Server;
 use cinderkeep_host::{MatchSettings, RecordingSettings};
 use cinderkeep_sim::Cinderkeep;
@@ -92,7 +92,7 @@ impl RecordedMatch {
         let mut paths: Vec<_> = listing.replays.into_iter().map(|it| it.path).collect();
         paths.sort();
         let play = |path| {
-            let mut replay = Replay::open(path).unwrap();
+            let mut replay = open_replay(path).unwrap();
             while replay.position() < replay.duration() {
                 replay.advance(Duration::from_millis(500));
                 assert!(replay.damage().is_none() && replay.fault().is_none());

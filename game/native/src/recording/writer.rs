@@ -1,12 +1,12 @@
 //! The thread that encodes frames and writes them.
 
 use super::folder::ReplayFolder;
-use super::header::GameHeader;
 use super::names::milliseconds;
 use super::space::LowSpace;
 use super::status::RecorderStatus;
 use cinderkeep_engine::TickRate;
 use cinderkeep_engine::internal::replay::{Encoder, Frame};
+use cinderkeep_host::GameHeader;
 use cinderkeep_sim::Cinderkeep;
 use std::fs::{self, File};
 use std::io::{self, Write};

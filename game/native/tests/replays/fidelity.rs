@@ -2,7 +2,7 @@
 
 use crate::{files, recorded, run, size};
 use cinderkeep_engine::{JoinRequest, Netcode, Sandbox, Scene, ServerConfig, Stage, Tick, Watch};
-use cinderkeep_native::recording::Replay;
+use cinderkeep_native::recording::open_replay;
 use cinderkeep_native::start_match;
 use cinderkeep_sim::{Bot, ChatLine, Kill, MatchRules, Mode, Say, Shot, Skill};
 use std::collections::BTreeMap;
@@ -63,7 +63,7 @@ fn a_match_replays_to_the_same_states_kills_and_shots_under_every_netcode() {
         live.hashes.extend(every_tick);
         live.hashes.remove(&Tick(0));
 
-        let (mut replay, mut replayed) = (Replay::open(&files(dir.path())[0]).unwrap(), Log::default());
+        let (mut replay, mut replayed) = (open_replay(&files(dir.path())[0]).unwrap(), Log::default());
         for index in 0..replay.ticks() {
             replayed.add(replay.advance(replay.time_of(index) - replay.position()));
         }
@@ -88,7 +88,7 @@ fn the_map_the_rules_and_chat_to_everyone_are_kept_but_not_team_chat() {
     let map = sandbox.server().game().map().clone();
     drop(sandbox);
 
-    let (mut replay, mut chat) = (Replay::open(&files(dir.path())[0]).unwrap(), Vec::new());
+    let (mut replay, mut chat) = (open_replay(&files(dir.path())[0]).unwrap(), Vec::new());
     assert_eq!((replay.game().map().package(), replay.game().rules()), (map.package(), settings.rules));
     Watch::<Vec<String>>::new()
         .on_rpc(|chat, line: ChatLine, _| chat.push(format!("{}: {}", line.nickname, line.text)))
@@ -108,7 +108,7 @@ fn a_map_with_its_own_art_is_shown_after_its_files_are_gone() {
     run(&mut server, 60);
     let map = server.game().map().clone();
     drop((server, map_folder));
-    let replay = Replay::open(&files(dir.path())[0]).unwrap();
+    let replay = open_replay(&files(dir.path())[0]).unwrap();
     assert!(map.art().is_some_and(|art| art.images.len() == 3) && replay.game().map().art() == map.art());
 }
 
@@ -117,7 +117,7 @@ fn sixteen_bots_on_keep_take_under_half_a_megabyte_a_minute() {
     let dir = tempfile::tempdir().unwrap();
     run(&mut start_match(&recorded(dir.path(), 16)).unwrap(), 30 * 60);
     let file = &files(dir.path())[0];
-    let replay = Replay::open(file).unwrap();
+    let replay = open_replay(file).unwrap();
     assert!(replay.ticks() == 1_800 && replay.kills().len() > 20);
     assert!(size(file) < 5_000_000 / 20, "{} bytes", size(file));
 }

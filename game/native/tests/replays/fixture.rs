@@ -2,7 +2,8 @@
 
 use crate::{files, recorded, run};
 use cinderkeep_engine::{Scene, Watch};
-use cinderkeep_native::recording::Replay;
+use cinderkeep_host::Replay;
+use cinderkeep_native::recording::open_replay;
 use cinderkeep_native::start_match;
 use cinderkeep_sim::{
     ChatLine, Firebomb, FirebombTracker, Kill, Mode, Pickup, PlayerCharacter, PlayerSession,
@@ -54,7 +55,7 @@ fn transcribe(scene: &Scene, text: &mut String) {
 
 #[test]
 fn the_first_format_plays_as_the_match_went() {
-    let (mut replay, mut text) = (Replay::open(REPLAY).unwrap(), String::new());
+    let (mut replay, mut text) = (open_replay(REPLAY).unwrap(), String::new());
     let (map, rules) = (replay.game().map(), replay.game().rules());
     assert_eq!((map.name(), map.goals().len()), ("court", 4));
     assert_eq!((rules.mode, rules.score_limit, rules.time_limit_s), (Mode::Goals, Some(20), Some(480)));
@@ -86,7 +87,7 @@ fn retuned(changes: &[(&str, &str)]) -> Replay {
     let parts =
         [&bytes[..12], &head, &crc32fast::hash(&head).to_le_bytes(), header.as_bytes(), &bytes[end..]];
     fs::write(&file, parts.concat()).unwrap();
-    Replay::open(file.path()).unwrap()
+    open_replay(file.path()).unwrap()
 }
 
 #[test]

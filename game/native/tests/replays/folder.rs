@@ -2,8 +2,9 @@
 
 use crate::{files, recorded, run, size};
 use cinderkeep_engine::{JoinRequest, Sandbox, Tick};
+use cinderkeep_host::Replay;
 use cinderkeep_host::{MatchSettings, RecordingSettings};
-use cinderkeep_native::recording::{Replay, ReplayList, list};
+use cinderkeep_native::recording::{ReplayList, list, open_replay};
 use cinderkeep_native::start_match;
 use cinderkeep_sim::{Cinderkeep, Mode};
 use std::fs;
@@ -21,7 +22,7 @@ fn capped(dir: &Path, max_bytes: u64) -> MatchSettings {
 fn wait_for_ticks(dir: &Path, ticks: u32) -> Replay {
     let began = Instant::now();
     loop {
-        match files(dir).first().map(Replay::open) {
+        match files(dir).first().map(open_replay) {
             Some(Ok(replay)) if replay.ticks() == ticks => return replay,
             _ => assert!(began.elapsed() < Duration::from_secs(60), "the ticks never reached the file"),
         }
@@ -40,7 +41,7 @@ fn each_match_has_a_file_and_they_sort_and_are_listed_by_time() {
     run(&mut server, 61);
     drop(server);
     let paths = files(dir.path());
-    let first_tick = |path| Replay::open(path).unwrap().advance(Duration::ZERO).tick();
+    let first_tick = |path| open_replay(path).unwrap().advance(Duration::ZERO).tick();
     assert_eq!(paths.iter().map(first_tick).collect::<Vec<_>>(), [Tick(1), Tick(122), Tick(243)]);
 
     fs::write(dir.path().join("notes.ckreplay"), "not a replay").unwrap();
@@ -63,7 +64,7 @@ fn recorders_that_share_a_folder_overwrite_nothing() {
         servers.iter_mut().for_each(|server| server.load(server.game().clone()).unwrap());
     }
     drop(servers);
-    assert_eq!(files(dir.path()).iter().filter(|path| Replay::open(path).unwrap().is_complete()).count(), 20);
+    assert_eq!(files(dir.path()).iter().filter(|path| open_replay(path).unwrap().is_complete()).count(), 20);
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn the_cap_bounds_an_endless_match_and_spares_other_files_and_those_being_writte
     ours.retain(|path| !kept.contains(path));
     let total: u64 = ours.iter().map(|path| size(path)).sum();
     assert!((CAP / 3..=CAP).contains(&total), "{total} bytes");
-    let mut newest = Replay::open(ours.last().unwrap()).unwrap();
+    let mut newest = open_replay(ours.last().unwrap()).unwrap();
     assert!(newest.is_complete() && newest.ticks() < 3_600);
     assert_eq!(newest.advance(Duration::MAX).tick(), Tick(3_600));
 }
@@ -139,7 +140,7 @@ fn what_is_no_replay_is_refused_by_name() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("photo.png");
     fs::write(&path, b"\x89PNG and so on").unwrap();
-    let refusal = |path: &Path| Replay::open(path).err().unwrap().to_string();
+    let refusal = |path: &Path| open_replay(path).err().unwrap().to_string();
     assert_eq!(refusal(&path), format!("cannot play {path:?}: it is not a replay"));
     assert!(refusal(dir.path()).ends_with("it is not a file"));
 }

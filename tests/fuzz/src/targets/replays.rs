@@ -6,7 +6,7 @@ use crate::peers::{Scenario, add_bots, arm};
 use crate::view::View;
 use cinderkeep_engine::Server;
 use cinderkeep_engine::internal::replay::Encoder;
-use cinderkeep_native::recording::{EXTENSION, Replay, list};
+use cinderkeep_native::recording::{EXTENSION, list, open_replay};
 use cinderkeep_sim::{ChatLine, Cinderkeep, DrawingTuning};
 use std::hint::black_box;
 use std::sync::mpsc;
@@ -30,7 +30,7 @@ fn run(parts: Vec<Part>) -> bool {
     let path = folder.path().join("match").with_extension(EXTENSION);
     std::fs::write(&path, parts.iter().flat_map(chunk).collect::<Vec<_>>()).expect("it is writable");
     black_box(list(folder.path()));
-    let Ok(mut replay) = Replay::open(&path) else { return false };
+    let Ok(mut replay) = open_replay(&path) else { return false };
 
     let (game, mut view) = (replay.game().clone(), View::new());
     (0..12).for_each(|_| view.show(replay.advance(Duration::from_millis(190)), &game));

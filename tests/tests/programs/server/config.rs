@@ -2,7 +2,7 @@
 
 use super::operator::{folder_with, outcome};
 use cinderkeep_engine::JoinRequest;
-use cinderkeep_native::recording::{self, Replay};
+use cinderkeep_native::recording::{self, open_replay};
 use cinderkeep_quic::internal::query;
 use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_session::Destination;
@@ -50,7 +50,7 @@ fn a_file_and_flags_shape_the_rooms_and_sigterm_finishes_the_replay_of_each() {
     }
     let replays = recording::list(&folder.path().join("replays")).replays;
     assert_eq!(replays.len(), 2);
-    assert!(replays.iter().all(|it| Replay::open(&it.path).unwrap().is_complete()));
+    assert!(replays.iter().all(|it| open_replay(&it.path).unwrap().is_complete()));
 }
 
 #[test]

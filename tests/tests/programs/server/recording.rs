@@ -1,7 +1,7 @@
 //! The server's flags for replays.
 
 use super::operator::{assert_fails, folder_with};
-use cinderkeep_native::recording::{self, Replay};
+use cinderkeep_native::recording::{self, open_replay};
 use cinderkeep_tests::{Player, ServerProcess, program, wait_for};
 use std::{fs, path::Path};
 
@@ -24,7 +24,7 @@ fn ctrl_c_and_sigterm_leave_a_complete_replay() {
         record(&replays, &[], signal);
         let listed = recording::list(&replays).replays;
         assert_eq!(listed.len(), 1);
-        let replay = Replay::open(&listed[0].path).unwrap();
+        let replay = open_replay(&listed[0].path).unwrap();
         assert!(replay.is_complete() && !replay.duration().is_zero(), "{signal}");
     }
 }

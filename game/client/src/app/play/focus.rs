@@ -1,6 +1,5 @@
 //! Decides whether the keyboard goes to the character, the chat or the menu during a match.
 
-use super::match_view::MatchView;
 use crate::input::{InputCode, Intent};
 use crate::platform::devices::KeyCode;
 use crate::ui::menu::{ChatBox, PauseMenu};
@@ -14,12 +13,11 @@ pub enum KeyboardFocus {
 impl KeyboardFocus {
     /// Opens the chat or the menu, and returns the key that did. The menu closes itself, as Esc may only go back a
     /// page.
-    pub fn update(&mut self, intent: Intent, view: &dyn MatchView) -> Option<InputCode> {
+    pub fn update(&mut self, intent: Intent, menu: impl FnOnce() -> PauseMenu) -> Option<InputCode> {
         let opener;
         (*self, opener) = match (&*self, intent.open_chat) {
             (Self::Character, _) if intent.toggle_menu => {
-                let menu = PauseMenu::new(view.can_pause(), view.hosting());
-                (Self::Menu(Box::new(menu)), Some(InputCode::Key(KeyCode::Escape)))
+                (Self::Menu(Box::new(menu())), Some(InputCode::Key(KeyCode::Escape)))
             }
             (Self::Character, Some(chat)) => (Self::Chat(ChatBox::new(chat.team_only)), Some(chat.key)),
             (Self::Chat(_), _) if intent.toggle_menu => (Self::Character, None),

@@ -1,7 +1,7 @@
 //! Draws the interface over a match: the HUD, the loading and reconnecting panels, and the chat or the menu.
 
 use super::{LiveMatch, focus::KeyboardFocus, opening_key, spectating};
-use crate::session::{ExitReason, LaunchMode};
+use crate::session::ExitReason;
 use crate::settings::Settings;
 use crate::ui::menu::{self, MenuContext, PauseChoice};
 use cinderkeep_engine::internal::Download;
@@ -14,9 +14,9 @@ impl LiveMatch {
         settings: &mut Settings,
     ) -> Option<ExitReason> {
         if !self.has_begun() {
-            let (heading, what) = match &self.role {
-                LaunchMode::Join(address) => ("Connecting", address.clone()),
-                _ => ("Loading", settings.map_title()),
+            let (heading, what) = match &self.server_name {
+                Some(name) => ("Connecting", name.clone()),
+                None => ("Loading", settings.map_title()),
             };
             let progress = self.view.active_client().0.download();
             return menu::waiting(gui, heading, &what, progress).then_some(ExitReason::Left);
@@ -55,8 +55,7 @@ impl LiveMatch {
                 }
             }
             KeyboardFocus::Menu(menu) => {
-                menu.seat_status =
-                    (self.role != LaunchMode::Sandbox).then(|| spectating::seat_status(client));
+                menu.seat_status = (!self.is_sandbox).then(|| spectating::seat_status(client));
                 match menu.show(gui, settings)? {
                     PauseChoice::Resume => {}
                     PauseChoice::Spectate => client.give_up_seat(),

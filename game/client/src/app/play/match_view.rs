@@ -1,5 +1,5 @@
 use crate::app::{frame_context::FrameContext, screen::Screen};
-use crate::session::{ExitReason, HostInfo};
+use crate::session::ExitReason;
 use crate::world::render::Canvas;
 use cinderkeep_engine::{Client, Vec2};
 use cinderkeep_sim::Cinderkeep;
@@ -32,10 +32,6 @@ pub trait MatchView {
     /// Whether the last update showed the first scene of a map.
     fn has_just_changed_maps(&self) -> bool {
         false
-    }
-
-    fn hosting(&self) -> Option<HostInfo> {
-        None
     }
 
     /// The size in points that this view's interface needs, if that is more than the menus need.

@@ -14,12 +14,15 @@ mod spectating;
 use super::{activity::Activity, frame_context::FrameContext};
 use crate::audio::AudioPlayer;
 use crate::input::{Action, InputCode, Labels};
-use crate::session::{ExitReason, LaunchMode, LaunchOptions};
+use crate::session::{ExitReason, MatchConnection};
 use crate::settings::Settings;
-use crate::ui::{hud::Hints, menu::MenuContext};
+use crate::ui::{
+    hud::Hints,
+    menu::{HostPanel, MenuContext, PauseMenu},
+};
 use crate::world::render::Canvas;
-use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{Map, Mode, WeaponKind};
+use cinderkeep_engine::{JoinRequest, LinkProfile, Server, Vec2};
+use cinderkeep_sim::{Cinderkeep, Map, Mode, WeaponKind};
 use focus::KeyboardFocus;
 use match_view::MatchView;
 use profile_sync::ProfileSync;
@@ -34,7 +37,11 @@ const SHORTEST_ANNOUNCEMENT: Duration = Duration::from_millis(800);
 
 pub struct LiveMatch {
     view: Box<dyn MatchView>,
-    role: LaunchMode,
+    is_sandbox: bool,
+    /// What to call the server while connecting. `None` if it is in this process.
+    server_name: Option<String>,
+    /// Makes the panel that a host has in the pause menu.
+    host_panel: Option<Box<dyn Fn() -> Box<dyn HostPanel>>>,
     profile: ProfileSync,
     spectating: SpectatorState,
     seat_alerts: SeatAlerts,
@@ -49,25 +56,45 @@ pub struct LiveMatch {
 }
 
 impl LiveMatch {
-    pub fn start(launch: &LaunchOptions, role: LaunchMode, settings: &Settings) -> anyhow::Result<Self> {
-        Ok(Self {
-            view: match &role {
-                LaunchMode::Solo => Box::new(SingleView::new(launch.solo()?)),
-                LaunchMode::Host(listen) => Box::new(SingleView::new(launch.host(*listen)?)),
-                LaunchMode::Join(address) => Box::new(SingleView::new(launch.join(address)?)),
-                LaunchMode::Sandbox => Box::new(SandboxView::new(launch)?),
-            },
-            profile: ProfileSync::joining_as(&launch.name),
+    /// The player joins under the name in `settings`.
+    pub fn new(connection: MatchConnection, settings: &Settings) -> Self {
+        Self::with_view(Box::new(SingleView::new(connection)), false, settings)
+    }
+
+    /// Shows `server` between two clients, which join with `requests`.
+    pub fn sandbox(
+        server: Server<Cinderkeep>,
+        requests: [JoinRequest; 2],
+        link: LinkProfile,
+        settings: &Settings,
+    ) -> Self {
+        Self::with_view(Box::new(SandboxView::new(server, requests, link)), true, settings)
+    }
+
+    fn with_view(view: Box<dyn MatchView>, is_sandbox: bool, settings: &Settings) -> Self {
+        Self {
+            view,
+            is_sandbox,
+            server_name: None,
+            host_panel: None,
+            profile: ProfileSync::joining_as(&settings.name),
             spectating: SpectatorState::default(),
             seat_alerts: SeatAlerts::default(),
             focus: KeyboardFocus::Character,
             opener: None,
             announcement_left: Duration::ZERO,
-            is_first_match: !settings.has_played && role != LaunchMode::Sandbox,
+            is_first_match: !settings.has_played && !is_sandbox,
             is_new_to_goals: !settings.has_played_goals,
-            frame: FrameContext { net_graph: role == LaunchMode::Sandbox, ..FrameContext::default() },
-            role,
-        })
+            frame: FrameContext { net_graph: is_sandbox, ..FrameContext::default() },
+        }
+    }
+
+    pub fn on_server(self, name: &str) -> Self {
+        Self { server_name: Some(name.into()), ..self }
+    }
+
+    pub fn with_host_panel(self, make: impl Fn() -> Box<dyn HostPanel> + 'static) -> Self {
+        Self { host_panel: Some(Box::new(make)), ..self }
     }
 
     pub fn has_begun(&self) -> bool {
@@ -81,14 +108,9 @@ impl LiveMatch {
             && !self.view.active_client().0.is_spectating()
     }
 
-    /// Whether the pause menu is showing the [port mapping's status](Self::reach).
-    pub fn shows_reach(&self) -> bool {
+    /// Whether the pause menu's first page is open, on which a host has its panel.
+    pub fn shows_host_panel(&self) -> bool {
         matches!(&self.focus, KeyboardFocus::Menu(menu) if !menu.is_in_settings())
-    }
-
-    /// The UPnP port mapping's status, if this is a host that requested one.
-    pub fn reach(&self) -> Option<cinderkeep_native::upnp::Reachability> {
-        self.view.hosting()?.reach()
     }
 
     pub fn min_ui_size(&self) -> Vec2 {
@@ -105,7 +127,9 @@ impl Activity for LiveMatch {
     fn update(&mut self, base: FrameContext, labels: &Labels, settings: &mut Settings) -> Option<ExitReason> {
         let (intent, had_begun) = (base.intent, self.has_begun());
         if had_begun {
-            self.opener = self.focus.update(intent, &*self.view);
+            self.opener = self.focus.update(intent, || {
+                PauseMenu::new(self.view.can_pause(), self.host_panel.as_ref().map(|make| make()))
+            });
         }
         let keys = settings.bindings(labels.device);
         self.frame = FrameContext {
@@ -138,15 +162,9 @@ impl Activity for LiveMatch {
             self.is_new_to_goals = !settings.has_played_goals;
         }
         let client = self.view.active_client().0;
-        if had_begun && !client.is_spectating() && self.role != LaunchMode::Sandbox {
+        if had_begun && !client.is_spectating() && !self.is_sandbox {
             settings.has_played = true;
             settings.has_played_goals |= client.game().is_some_and(|game| game.rules().mode == Mode::Goals);
-        }
-        if let LaunchMode::Join(address) = &self.role
-            && self.has_begun()
-            && !had_begun
-        {
-            settings.remember_server(address);
         }
         exit
     }

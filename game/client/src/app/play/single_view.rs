@@ -4,13 +4,15 @@ use super::{game_input::build_input, match_view::MatchView, spectating};
 use crate::app::frame_context::FrameContext;
 use crate::app::screen::{SceneSource, Screen};
 use crate::app::spectator_camera::{CameraTarget, SpectatorCamera};
-use crate::session::{ExitReason, HostInfo, MatchConnection};
+use crate::session::{ExitReason, MatchConnection};
 use crate::ui::net_debug::{NetGraph, shot_trace};
 use crate::world::render::{Canvas, Viewport};
 use cinderkeep_engine::{Client, ClientStats, ClientStatus};
 use cinderkeep_sim::{Cinderkeep, Input};
 use egui::{Rect, vec2};
 use std::mem::replace;
+
+const FRAMES_PER_LOG_LINE: u64 = 120;
 
 pub struct SingleView {
     connection: MatchConnection,
@@ -57,11 +59,12 @@ impl MatchView for SingleView {
         self.connection.frame(frame.step(), &input);
         let client = self.connection.client();
         if let ClientStatus::Closed(reason) = client.status() {
-            if let Some(changed) = self.connection.changed_certificate() {
-                return Some(ExitReason::Untrusted(Box::new(changed.clone())));
-            }
-            let exit = if self.has_begun() { ExitReason::Disconnected } else { ExitReason::NeverJoined };
-            return Some(exit(reason.clone()));
+            return Some(match self.has_begun() {
+                true => ExitReason::Disconnected(reason.clone()),
+                false => ExitReason::NeverJoined(
+                    self.connection.join_error().unwrap_or_else(|| anyhow::anyhow!("{reason}")),
+                ),
+            });
         }
         // While reconnecting, the client repeats its last scene, whose events have already been shown.
         if client.is_reconnecting() {
@@ -69,9 +72,6 @@ impl MatchView for SingleView {
         }
         let (scene, map) = (client.scene()?, client.game()?.map());
         let (before, had_begun) = (replace(&mut self.stats, client.stats()), self.has_begun());
-        if let Some(hosting) = self.hosting().filter(|_| !self.has_begun()) {
-            tracing::info!("listening on {}", hosting.address);
-        }
         if scene.is_first() {
             let is_spectating = client.is_spectating();
             tracing::info!("{} on {:?}", if is_spectating { "spectating" } else { "playing" }, map.name());
@@ -89,6 +89,7 @@ impl MatchView for SingleView {
                 .note_failure("Joined afresh", "the server had restarted, or your place had lapsed");
         }
         self.screen.hud.observe_link(client, frame.step().as_secs_f32());
+        log_network(&before, &self.stats);
         self.graph.record(client.stats(), frame.elapsed);
         spectating::report_view(self.connection.client_mut(), target, &self.screen);
         None
@@ -145,8 +146,32 @@ impl MatchView for SingleView {
     fn has_just_changed_maps(&self) -> bool {
         self.has_just_changed_maps
     }
+}
 
-    fn hosting(&self) -> Option<HostInfo> {
-        self.connection.hosting()
+/// The net graph's totals, for comparing clients.
+fn log_network(before: &ClientStats, stats: &ClientStats) {
+    let ClientStats {
+        frames,
+        starved_frames,
+        snapshots,
+        corrections,
+        input_delay_ticks,
+        hashes_compared,
+        desyncs,
+        ..
+    } = *stats;
+    if frames / FRAMES_PER_LOG_LINE > before.frames / FRAMES_PER_LOG_LINE {
+        let round_trip_ms = stats.round_trip.as_millis() as u64;
+        tracing::debug!(
+            frames,
+            starved_frames,
+            snapshots,
+            corrections,
+            input_delay_ticks,
+            hashes_compared,
+            desyncs,
+            round_trip_ms,
+            "network"
+        );
     }
 }

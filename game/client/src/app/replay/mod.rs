@@ -14,7 +14,7 @@ use crate::settings::Settings;
 use crate::ui::hud::Hints;
 use crate::ui::menu::{MenuContext, PauseChoice, PauseMenu};
 use crate::world::render::Canvas;
-use cinderkeep_native::recording::Replay;
+use cinderkeep_host::Replay;
 use control_bar::ControlBar;
 use playback::{BarRequest, Playback};
 use std::path::Path;
@@ -33,10 +33,6 @@ pub struct ReplayViewer {
 
 impl ReplayViewer {
     /// Needs no window.
-    pub fn open(path: &Path) -> anyhow::Result<Self> {
-        Ok(Self::new(Replay::open(path)?, path))
-    }
-
     pub fn new(replay: Replay, path: &Path) -> Self {
         tracing::info!("replaying {:?} on {:?}", path, replay.game().map().name());
         if let Some(damage) = replay.damage() {

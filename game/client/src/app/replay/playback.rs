@@ -10,7 +10,7 @@ use crate::audio::AudioPlayer;
 use crate::input::SpectatorCommand;
 use crate::world::render::Viewport;
 use cinderkeep_engine::PlayerId;
-use cinderkeep_native::recording::Replay;
+use cinderkeep_host::Replay;
 use cinderkeep_sim::Map;
 use std::time::Duration;
 

@@ -2,7 +2,7 @@
 
 use crate::ui::hud::{DIM, Span};
 use cinderkeep_engine::PlayerId;
-use cinderkeep_native::recording::Replay;
+use cinderkeep_host::Replay;
 use cinderkeep_sim::PlayerSession;
 use std::{collections::BTreeMap, time::Duration};
 

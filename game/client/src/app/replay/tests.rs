@@ -7,7 +7,7 @@ use crate::input::Intent;
 use crate::input::SpectatorCommand;
 use cinderkeep_engine::{Sandbox, Vec2};
 use cinderkeep_host::{MatchSettings, RecordingSettings};
-use cinderkeep_native::start_match;
+use cinderkeep_native::{recording::open_replay, start_match};
 use cinderkeep_sim::Input;
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ fn playback() -> Playback {
     let server = start_match(&MatchSettings { bots: 6, record, ..MatchSettings::default() }).unwrap();
     Sandbox::new(server, 1).run(Duration::from_secs(20), |_, _| Input::default());
     let file = std::fs::read_dir(folder.path()).unwrap().next().unwrap().unwrap().path();
-    let mut playback = Playback::new(Replay::open(file).unwrap());
+    let mut playback = Playback::new(open_replay(file).unwrap());
     play(&mut playback, 1, Vec2::ZERO);
     playback
 }

@@ -1,7 +1,7 @@
 //! A replay's length and kills, and the times to seek to.
 
 use cinderkeep_engine::PlayerId;
-use cinderkeep_native::recording::KillMark;
+use cinderkeep_host::KillMark;
 use std::time::Duration;
 
 /// A kill is shown from this long before it.

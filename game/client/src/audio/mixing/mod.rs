@@ -12,7 +12,7 @@ mod voices;
 pub use faders::Faders;
 pub use voices::Voices;
 
-use crate::platform::audio_output::{Output, RATE};
+use crate::platform::{AUDIO_RATE as RATE, AudioStream};
 use cinderkeep_assets::sound::Sound;
 use clip::Clip;
 use limiter::Limiter;
@@ -23,7 +23,7 @@ use voice::Voice;
 
 pub const CHANNELS: ChannelCount = ChannelCount::new(2).unwrap();
 
-pub fn start(faders: &Faders) -> (Voices, Output) {
+pub fn start(faders: &Faders) -> (Voices, AudioStream) {
     let (effects, effects_mix) = mixer(CHANNELS, RATE);
     let (ambience, ambience_mix) = mixer(CHANNELS, RATE);
     // Playing the loop on each side at a different speed sounds wide, and does not repeat for minutes.

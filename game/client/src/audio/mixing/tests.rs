@@ -1,21 +1,22 @@
 use super::clip::Clip;
 use super::voices::{MAX_STOPPING, MAX_VOICES};
-use super::{Faders, Output, RATE};
+use super::{AudioStream, Faders, RATE};
 use crate::audio::{AudioPlayer, Volumes, cue::Cue};
+use crate::platform::AudioSource;
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Random, Vec2};
 
 const FULL: Volumes = Volumes { master: 1.0, effects: 1.0, ambience: 1.0 };
 const NO_AMBIENCE: Volumes = Volumes { ambience: 0.0, ..FULL };
 
-fn audio(volumes: Volumes) -> (AudioPlayer, Output) {
+fn audio(volumes: Volumes) -> (AudioPlayer, AudioStream) {
     let audio = AudioPlayer::default();
     audio.set_volumes(volumes);
     let output = audio.connect();
     (audio, output)
 }
 
-fn record(output: &mut Output, seconds: f32) -> Vec<f32> {
+fn record(output: &mut AudioStream, seconds: f32) -> Vec<f32> {
     output.take((seconds * RATE.get() as f32) as usize * 2).collect()
 }
 

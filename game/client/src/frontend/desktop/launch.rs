@@ -1,17 +1,18 @@
 //! Starts a match: solo, as its host, or on a remote server.
 
+use super::connection::{OwnServer, QuicConnection};
 use crate::platform::background;
-use crate::session::connection::{HostInfo, MatchConnection, OwnServer};
+use crate::session::MatchConnection;
 use anyhow::Result;
-use cinderkeep_engine::{JoinRequest, LinkProfile, Sandbox};
+use cinderkeep_engine::{JoinRequest, LinkProfile};
 use cinderkeep_host::{HostSettings, MatchSettings};
 use cinderkeep_native::lan::Advertisement;
 use cinderkeep_native::recording::RecordingMonitor;
-use cinderkeep_native::upnp::PortMapping;
+use cinderkeep_native::upnp::{MappingStatus, PortMapping, Reachability};
+use cinderkeep_native::web_bundle::WebBundle;
 use cinderkeep_native::{Host, NativeServices, NoDataDir, data_dir, random_seed};
-use cinderkeep_quic::{ConnectOptions, Identity, Listener, Remote, Trust};
+use cinderkeep_quic::{ConnectOptions, Fingerprint, Identity, Listener, Remote, Trust};
 use cinderkeep_session::Destination;
-use cinderkeep_sim::Cinderkeep;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 
@@ -35,6 +36,41 @@ pub enum Listen {
     At(SocketAddr),
 }
 
+/// A request to start a match. Its other options come from the settings.
+#[derive(Clone)]
+pub struct StartRequest {
+    pub role: LaunchMode,
+    /// Empty if there is no password.
+    pub password: String,
+    pub spectate: bool,
+    /// The room or pool, when joining a server.
+    pub destination: Destination,
+}
+
+impl StartRequest {
+    pub fn new(role: LaunchMode) -> Self {
+        Self { role, password: String::new(), spectate: false, destination: Destination::Any }
+    }
+}
+
+/// What a host shows about its server in the pause menu.
+#[derive(Clone)]
+pub struct HostInfo {
+    pub address: SocketAddr,
+    pub fingerprint: Fingerprint,
+    pub lag_compensation: bool,
+    /// The link for browsers, if they are served.
+    pub web_url: Option<String>,
+    pub router: Option<MappingStatus>,
+}
+
+impl HostInfo {
+    /// `None` unless the router was asked to open the port.
+    pub fn reach(&self) -> Option<Reachability> {
+        self.router.as_ref().map(MappingStatus::reach)
+    }
+}
+
 /// The options of the next match, from the flags and the menu.
 pub struct LaunchOptions {
     pub name: String,
@@ -46,6 +82,8 @@ pub struct LaunchOptions {
     pub lan: bool,
     /// Whether a host asks the router to open its port.
     pub upnp: bool,
+    /// The folder of `--web`.
+    pub web: Option<PathBuf>,
     pub link: Option<LinkProfile>,
     pub data_dir: Option<PathBuf>,
     /// Reports whether the recording of a local match has stopped.
@@ -55,22 +93,21 @@ pub struct LaunchOptions {
 impl LaunchOptions {
     pub fn solo(&self) -> Result<MatchConnection> {
         let server = self.own_match.start_with(&self.services())?;
-        let mut sandbox = Box::new(Sandbox::new(server, random_seed()));
-        let seat = sandbox.join(self.request_as(&self.name), self.link.unwrap_or_default());
-        Ok(MatchConnection::Solo { sandbox: sandbox.into(), seat, has_link: self.link.is_some() })
+        Ok(MatchConnection::solo(server, self.request_as(&self.name), self.link))
     }
 
-    pub fn host(&self, listen: Listen) -> Result<MatchConnection> {
+    pub fn host(&self, listen: Listen) -> Result<(MatchConnection, HostInfo)> {
         let settings = HostSettings::single(&format!("{}'s match", self.name), self.own_match.clone());
         let (rooms, host) = Host::start_with(&settings, self.services())?;
         let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
-        let (listener, address) = match listen {
+        let (mut listener, address) = match listen {
             Listen::Everywhere(port) => (Listener::bind_everywhere(port, &identity)?, None),
             Listen::At(address) => (Listener::bind(address, &identity)?, Some(address)),
         };
+        WebBundle::find(self.web.as_deref()).map_or(Ok(()), |bundle| bundle.serve_on(&mut listener))?;
         let fingerprint = identity.fingerprint();
         let lag_compensation = host.control().status().rooms.iter().any(|room| room.lag_compensation);
-        let bound = listener.local_addr();
+        let (bound, web_url) = (listener.local_addr(), listener.web_url());
         let hosted = listener.spawn_rooms(rooms)?;
         let mapping = self.upnp.then(|| PortMapping::request(bound));
         let router = mapping.as_ref().map(PortMapping::status);
@@ -78,17 +115,15 @@ impl LaunchOptions {
             _announcement: self.lan.then(|| Advertisement::start(bound)).flatten(),
             _mapping: mapping,
             _hosted: hosted,
-            hosting: HostInfo { address: bound, fingerprint, lag_compensation, router },
         };
         let own_address = own_address(address, bound.port()).to_string();
-        let remote = self.connect(own_address, Trust::Only(fingerprint));
-        Ok(MatchConnection::Online { remote: remote.into(), hosted: Some(Box::new(own_server).into()) })
+        let connection = self.connect(own_address, Trust::Only(fingerprint), Some(own_server));
+        Ok((connection, HostInfo { address: bound, fingerprint, lag_compensation, web_url, router }))
     }
 
     /// Never blocks. A server that cannot be reached shows later, in the client's status.
     pub fn join(&self, address: &str) -> Result<MatchConnection> {
-        let remote = self.connect(address.into(), Trust::Remember(data_dir(self.data_dir.clone())?));
-        Ok(MatchConnection::Online { remote: remote.into(), hosted: None })
+        Ok(self.connect(address.into(), Trust::Remember(data_dir(self.data_dir.clone())?), None))
     }
 
     pub fn request_as(&self, name: &str) -> JoinRequest {
@@ -99,13 +134,15 @@ impl LaunchOptions {
         NativeServices { recordings: self.recordings.clone() }
     }
 
-    fn connect(&self, address: String, trust: Trust) -> Box<Remote<Cinderkeep>> {
+    fn connect(&self, address: String, trust: Trust, own_server: Option<OwnServer>) -> MatchConnection {
         let mut options = ConnectOptions::new(address, self.request_as(&self.name), trust);
         options.destination = self.destination.clone();
         options.link = self.link;
         options.cache_dir = data_dir(self.data_dir.clone()).ok().map(|folder| folder.join("map-cache"));
         options.seed = random_seed();
-        Box::new(Remote::connect(options))
+        let (remote, _own_server) =
+            (Box::new(Remote::connect(options)).into(), own_server.map(|it| Box::new(it).into()));
+        MatchConnection::Online(Box::new(QuicConnection { remote, _own_server }))
     }
 }
 

@@ -73,6 +73,9 @@ impl Bindings {
 
     /// The first key of each of `actions`.
     pub fn names(&self, actions: &[Action], labels: &Labels) -> String {
+        if labels.is_touch {
+            return if actions == [Action::Grab] { "Grab" } else { "" }.into();
+        }
         let firsts = actions.iter().filter_map(|&action| self.of(action).first());
         match firsts.copied().collect::<Vec<_>>()[..] {
             [InputCode::Stick(_), InputCode::Stick(_)] => "Left stick".into(),
@@ -83,6 +86,9 @@ impl Bindings {
     /// The keys that a new player needs, and what they do.
     pub fn summary(&self, labels: &Labels) -> Vec<(String, &'static str)> {
         use Action::*;
+        if labels.is_touch {
+            return vec![("Left thumb".into(), "Run, jump, drop"), ("Right thumb".into(), "Aim, fire")];
+        }
         let rows: [(&[Action], _); 8] = [
             (&[Left, Right], "Run"),
             (&[Jump], "Jump, twice"),

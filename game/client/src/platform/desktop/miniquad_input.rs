@@ -1,6 +1,6 @@
 //! The keyboard and the mouse on Windows and macOS, where miniquad's key codes are physical keys.
 
-use super::{InputEvent, KeyCode, KeyPress, KeyboardLayout, MouseButton, WindowInput};
+use crate::platform::devices::{InputEvent, KeyCode, KeyPress, KeyboardLayout, MouseButton, WindowInput};
 use cinderkeep_engine::Vec2;
 use macroquad::input::utils;
 use macroquad::miniquad::{self, EventHandler, KeyMods};

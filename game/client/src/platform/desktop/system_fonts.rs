@@ -1,15 +1,39 @@
-//! Finds and loads system fonts for given letters. It blocks on the disk, so call it from a background thread.
+//! Finds and loads system fonts for given letters.
 
+use crate::platform::FontSearch;
 use ab_glyph::{Font, FontRef, GlyphId};
 use cinderkeep_assets::interface::FONT;
 use egui::{FontData, FontTweak};
 use fontdb::{Database, FaceInfo, Stretch, Style, Weight};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
 
 /// Brings capitals to about the height of the pixel font's, and leaves ideographs room in a row.
 const SCALE: f32 = 0.8;
 /// In ems. egui panics on a glyph that is wider than its atlas.
 const LARGEST_GLYPH: f32 = 11.0;
+
+pub fn search_system_fonts() -> FontSearch {
+    search_in(|| {
+        let mut database = Database::new();
+        database.load_system_fonts();
+        database
+    })
+}
+
+/// Searches on a thread of its own. `list_fonts` is called when the first letter is missing, if ever.
+pub fn search_in(list_fonts: impl FnOnce() -> Database + Send + 'static) -> FontSearch {
+    let ((requests, wanted), (deliveries, arrivals)) = (mpsc::channel::<Vec<char>>(), mpsc::channel());
+    super::spawn(move || {
+        let Ok(first) = wanted.recv() else { return };
+        let mut fonts = SystemFonts::new(list_fonts(), FontBudget::default());
+        for mut letters in [first].into_iter().chain(&wanted) {
+            letters.extend(wanted.try_iter().flatten());
+            fonts.load_for(letters, |font| _ = deliveries.send(font));
+        }
+    });
+    FontSearch { requests, arrivals }
+}
 
 /// How much more may be loaded. A font is never unloaded, and other players choose the letters.
 #[derive(Clone, Copy)]

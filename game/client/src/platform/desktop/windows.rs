@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use super::{KeyboardLayout, MouseButton, layout::TYPING_KEYS};
+use crate::platform::devices::{KeyboardLayout, MouseButton, layout::TYPING_KEYS};
 use windows_sys::Win32::Foundation::{HWND, LPARAM};
 use windows_sys::Win32::System::Threading::GetCurrentThreadId;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{

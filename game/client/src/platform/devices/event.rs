@@ -17,10 +17,24 @@ pub enum InputEvent {
     Wheel {
         is_up: bool,
     },
+    #[cfg_attr(not(test), allow(dead_code, reason = "only a browser reports touches"))]
+    Touch {
+        finger: u32,
+        phase: TouchPhase,
+        /// As for the pointer.
+        position: Vec2,
+    },
     Focus(bool),
     /// At the start, and whenever the letters on the keys change.
     Layout(KeyboardLayout),
     Pad(PadEvent),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+pub enum TouchPhase {
+    Start,
+    Move,
+    End,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

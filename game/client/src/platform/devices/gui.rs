@@ -3,18 +3,17 @@
 // macroquad lends its graphics context only through an unsafe function.
 #![allow(unsafe_code)]
 
-use super::{InputEvent, clipboard, typing::Typing};
+use super::{InputEvent, typing::Typing};
+use crate::platform::{Instant, system::Clipboard};
 use cinderkeep_engine::Vec2;
 use egui::OutputCommand;
 use egui_miniquad::EguiMq;
 use macroquad::window::{InternalGlContext, get_internal_gl};
-use std::{sync::mpsc::Sender, time::Instant};
 
 pub struct Gui {
     binding: EguiMq,
     typing: Typing,
-    /// `None` until the first copy.
-    copies: Option<Sender<String>>,
+    clipboard: Clipboard,
     pointer: Vec2,
 }
 
@@ -27,7 +26,7 @@ fn with_graphics<T>(work: impl FnOnce(InternalGlContext<'_>) -> T) -> T {
 impl Gui {
     pub fn new() -> Self {
         let binding = with_graphics(|graphics| EguiMq::new(graphics.quad_context));
-        Self { binding, typing: Typing::default(), copies: None, pointer: Vec2::ZERO }
+        Self { binding, typing: Typing::default(), clipboard: Clipboard::default(), pointer: Vec2::ZERO }
     }
 
     pub fn context(&self) -> &egui::Context {
@@ -52,14 +51,14 @@ impl Gui {
 
     /// Lays out the interface and draws it over all else. Call it once a frame, on every screen.
     pub fn show(&mut self, mut interface: impl FnMut(&egui::Context)) {
-        let mut typed = self.typing.take(Instant::now(), clipboard::read);
+        let mut typed = self.typing.take(Instant::now(), Clipboard::read);
         let run = |_: &mut dyn macroquad::miniquad::RenderingBackend, context: &egui::Context| {
             // Add the keys after egui's pass has begun, so that egui does not move its focus on Tab, the arrows or Esc.
             context.input_mut(|input| input.events.append(&mut typed));
             interface(context);
             for command in context.output_mut(|output| std::mem::take(&mut output.commands)) {
                 if let OutputCommand::CopyText(text) = command {
-                    let _ = self.copies.get_or_insert_with(clipboard::start_owner).send(text);
+                    self.clipboard.copy(text);
                 }
             }
         };

@@ -2,7 +2,7 @@ use super::KeyCode;
 
 /// The keys that type, by their scan codes, which Linux and Windows share.
 #[rustfmt::skip]
-pub(super) const TYPING_KEYS: [(u8, KeyCode); 48] = {
+pub(in crate::platform) const TYPING_KEYS: [(u8, KeyCode); 48] = {
     use KeyCode::*;
     [
         (41, GraveAccent), (2, Key1), (3, Key2), (4, Key3), (5, Key4), (6, Key5), (7, Key6), (8, Key7),
@@ -30,7 +30,7 @@ impl KeyboardLayout {
     }
 
     /// Returns whether the layout changed. Only the keys in [`TYPING_KEYS`] have letters.
-    pub(super) fn set(&mut self, physical: KeyCode, letter: char) -> bool {
+    pub(in crate::platform) fn set(&mut self, physical: KeyCode, letter: char) -> bool {
         let has_changed =
             self.letter_on(physical) != Some(letter) && TYPING_KEYS.iter().any(|it| it.1 == physical);
         if has_changed {
@@ -41,7 +41,7 @@ impl KeyboardLayout {
     }
 
     /// Shortcuts use the layout's letter, or the physical key if that letter is not Latin, as in other programs.
-    pub(super) fn logical_key(&self, physical: KeyCode) -> Option<egui::Key> {
+    pub(in crate::platform) fn logical_key(&self, physical: KeyCode) -> Option<egui::Key> {
         match self.letter_on(physical).filter(char::is_ascii) {
             Some(letter) => egui::Key::from_name(&letter.to_string()),
             None => egui_key(physical),

@@ -1,30 +1,21 @@
-//! Input devices: the keyboard, the mouse, gamepads and the clipboard, as one stream of events on every system.
-//!
-//! The workarounds for miniquad's input bugs are all here. Nothing here blocks on another program.
+//! Input devices: the keyboard, the mouse, gamepads and the touch screen, as one stream of events on every system.
 
-mod clipboard;
 mod event;
 mod gamepad;
 mod gui;
-mod layout;
-mod miniquad_input;
+pub(super) mod layout;
 mod typing;
-#[cfg(windows)]
-mod windows;
-#[cfg(target_os = "linux")]
-mod x11;
 
-pub use event::{InputEvent, KeyCode, KeyPress, MouseButton};
-pub use gamepad::{PadButton, PadEvent, PadFamily, Stick};
+pub use event::{InputEvent, KeyCode, KeyPress, MouseButton, TouchPhase};
+pub use gamepad::{PadButton, PadEvent, PadFamily, PadId, Stick};
 pub use gui::Gui;
 pub use layout::{KeyboardLayout, egui_key};
 
-use gamepad::{PadId, PadMerger};
-use miniquad_input::MiniquadInput;
+use gamepad::PadMerger;
 use std::sync::mpsc::{self, Receiver};
 
 /// The keyboard and the mouse of one window.
-trait WindowInput {
+pub(super) trait WindowInput {
     /// Adds what has happened since the last call.
     fn poll(&mut self, events: &mut Vec<InputEvent>);
 
@@ -40,11 +31,15 @@ pub struct InputDevices {
 }
 
 impl InputDevices {
-    /// Call inside the window that was opened with the [`opening_title`](super::window::opening_title).
+    /// Call inside the window.
     pub fn new() -> Self {
         let (sender, pads) = mpsc::channel();
-        gamepad::watch(sender);
-        Self { window: window_input(), pads, merger: PadMerger::default(), is_focused: true }
+        Self {
+            window: super::system::open_input(sender),
+            pads,
+            merger: PadMerger::default(),
+            is_focused: true,
+        }
     }
 
     /// Call once a frame, on every screen.
@@ -69,24 +64,4 @@ impl InputDevices {
     pub fn confine_pointer(&mut self, is_wanted: bool) {
         self.window.confine_pointer(is_wanted && self.is_focused);
     }
-}
-
-fn window_input() -> Box<dyn WindowInput> {
-    #[cfg(target_os = "linux")]
-    match x11::X11Input::attach(&super::window::opening_title(), super::window::TITLE) {
-        Ok(input) => return Box::new(input),
-        Err(error) => {
-            tracing::warn!("keys go by their letters, since X11 does not tell their places: {error:#}")
-        }
-    }
-    Box::new(MiniquadInput::new())
-}
-
-/// The layout whose letters named the keys in version 1 of the settings. Only X11 used letters, not physical keys.
-pub fn layout_of_version_1() -> KeyboardLayout {
-    #[cfg(all(target_os = "linux", not(test)))]
-    if let Ok(layout) = x11::first_layout() {
-        return layout;
-    }
-    KeyboardLayout::default()
 }

@@ -1,10 +1,11 @@
 //! Converts key presses to the events that egui's text fields take: text, editing keys, copy, cut and paste.
 
 use super::{InputEvent, KeyPress, egui_key};
+use crate::platform::Instant;
 use egui::Key;
 use std::collections::VecDeque;
 use std::sync::mpsc::{Receiver, TryRecvError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// What is typed after a paste waits this long for its text, so that an Enter does not overtake it.
 const PASTE_TIMEOUT: Duration = Duration::from_secs(2);

@@ -1,12 +1,10 @@
 //! Notices letters that no loaded font has, and adds the system's fonts for them as those arrive.
 
 use super::{BODY, MISSING, families};
-use crate::platform::system_fonts::{FontBudget, SystemFonts};
+use crate::platform::FontSearch;
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
-use egui::{Context, FontData, FontId, Id, Shape, mutex::Mutex};
-use fontdb::Database;
-use std::sync::{Arc, mpsc};
-use std::thread;
+use egui::{Context, FontId, Id, Shape, mutex::Mutex};
+use std::sync::Arc;
 
 /// How often the text on screen is scanned. Not every frame, because a scan copies the list of shapes.
 const SCAN_SECONDS: f64 = 0.1;
@@ -14,28 +12,16 @@ const SCAN_SECONDS: f64 = 0.1;
 struct FallbackFonts {
     /// A bit for each character that has been looked at.
     seen: Vec<u64>,
-    requests: mpsc::Sender<Vec<char>>,
-    arrivals: mpsc::Receiver<FontData>,
+    search: FontSearch,
     font_count: usize,
     next_scan: f64,
 }
 
 type Shared = Arc<Mutex<FallbackFonts>>;
 
-/// `list_fonts` is called when the first letter is missing, if ever.
-pub fn install(context: &Context, list_fonts: impl FnOnce() -> Database + Send + 'static) {
-    let ((requests, wanted), (deliveries, arrivals)) = (mpsc::channel::<Vec<char>>(), mpsc::channel());
-    thread::spawn(move || {
-        let Ok(first) = wanted.recv() else { return };
-        let mut fonts = SystemFonts::new(list_fonts(), FontBudget::default());
-        for mut letters in [first].into_iter().chain(&wanted) {
-            letters.extend(wanted.try_iter().flatten());
-            fonts.load_for(letters, |font| _ = deliveries.send(font));
-        }
-    });
+pub fn install(context: &Context, search: FontSearch) {
     let seen = vec![0; char::MAX as usize / 64 + 1];
-    let shared =
-        Shared::new(Mutex::new(FallbackFonts { seen, requests, arrivals, font_count: 0, next_scan: 0.0 }));
+    let shared = Shared::new(Mutex::new(FallbackFonts { seen, search, font_count: 0, next_scan: 0.0 }));
     context.data_mut(|data| data.insert_temp(Id::NULL, shared.clone()));
     context.on_end_pass("fallback fonts", Arc::new(move |context| shared.lock().end_frame(context)));
 }
@@ -54,7 +40,7 @@ pub fn is_private_use(character: char) -> bool {
 
 impl FallbackFonts {
     fn end_frame(&mut self, context: &Context) {
-        for data in self.arrivals.try_iter() {
+        for data in self.search.arrivals.try_iter() {
             self.font_count += 1;
             let families =
                 families().map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
@@ -84,7 +70,7 @@ impl FallbackFonts {
         let letters: Vec<_> =
             text.chars().filter(is_letter).filter(|&it| self.mark_seen(it)).filter(is_missing).collect();
         if !letters.is_empty() {
-            let _ = self.requests.send(letters);
+            let _ = self.search.requests.send(letters);
         }
     }
 

@@ -1,7 +1,7 @@
 //! These tests use Debian's fonts-dejavu-core and fonts-wqy-microhei, which CI installs.
 
 use super::*;
-use crate::platform::system_fonts::{FontBudget, SystemFonts};
+use crate::platform::desktop::system_fonts::{FontBudget, SystemFonts, search_in};
 use cinderkeep_engine::Random;
 use egui::{Color32, Context, LayerId, Pos2, RawInput};
 use fontdb::Database;
@@ -29,7 +29,7 @@ fn both_fonts() -> Database {
 fn context_with(list_fonts: impl FnOnce() -> Database + Send + 'static) -> Context {
     let context = Context::default();
     install_pixel_font(&context);
-    fallback::install(&context, list_fonts);
+    fallback::install(&context, search_in(list_fonts));
     context
 }
 

@@ -33,12 +33,7 @@ const OUTLINE: &str = "outline";
 /// Makes the pixel font the default. Letters that it lacks come from egui's fonts, and then from the system's.
 pub fn install(context: &egui::Context) {
     install_pixel_font(context);
-    let list_fonts = || {
-        let mut database = fontdb::Database::new();
-        database.load_system_fonts();
-        database
-    };
-    fallback::install(context, list_fonts);
+    fallback::install(context, crate::platform::search_system_fonts());
 }
 
 fn families() -> [FontFamily; 3] {

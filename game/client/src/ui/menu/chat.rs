@@ -95,7 +95,8 @@ fn key_hint(labels: &Labels, has_teams: bool) -> String {
             (format!("{} types", labels.confirm()), labels.of(InputCode::Pad(PadButton::RightBumper)))
         }
     };
-    let audience = if has_teams { format!(" · {audience}: all or team") } else { String::new() };
+    let audience =
+        if has_teams && !labels.is_touch { format!(" · {audience}: all or team") } else { String::new() };
     format!("{sends}{audience} · {} cancels", labels.back())
 }
 

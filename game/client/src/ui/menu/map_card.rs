@@ -3,11 +3,12 @@
 use super::form::{Form, shapes};
 use super::{map_and_mode, preview::Preview};
 use crate::common::text::capitalised;
+use crate::platform::Instant;
 use crate::ui::font::BODY;
 use crate::ui::hud::{DANGER, DIM, TEXT};
 use crate::{session::MapList, settings::Settings};
 use egui::{Align2, Rect};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The maps folder is rescanned this often, so that a map that is added or saved in Tiled shows by itself.
 const REFRESH_INTERVAL: Duration = Duration::from_secs(1);

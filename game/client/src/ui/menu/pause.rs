@@ -1,14 +1,21 @@
-use super::form::{Form, FormFocus, MenuContext, shapes};
-use super::{certificate, host_addresses::HostAddresses, settings::SettingsPage};
-use crate::session::HostInfo;
+use super::form::{Form, FormFocus, MenuContext};
+use super::settings::SettingsPage;
+use crate::platform::IS_BROWSER;
 use crate::settings::Settings;
 use crate::ui::font::{BODY, DOT};
-use crate::ui::hud::DIM;
-use egui::{Align2, vec2};
+use egui::{Vec2, vec2};
 
 const STATUS_HEIGHT: f32 = BODY + 2.0 * DOT;
 const BUTTONS_WIDTH: f32 = 360.0;
-const INVITATION_WIDTH: f32 = 500.0;
+
+/// What a host sees beside the buttons: how friends can join.
+pub trait HostPanel {
+    /// The room that it and the `buttons` take together.
+    fn size_with(&self, context: &egui::Context, buttons: Vec2) -> Vec2;
+
+    /// Leaves in `form.room` a place for the buttons, which would like that width.
+    fn show(&mut self, form: &mut Form, buttons_width: f32);
+}
 
 #[derive(Clone, Copy)]
 pub enum PauseChoice {
@@ -33,12 +40,11 @@ pub struct PauseMenu {
     focus: FormFocus,
     settings: Option<SettingsPage>,
     is_paused: bool,
-    hosting: Option<(HostAddresses, HostInfo)>,
+    hosting: Option<Box<dyn HostPanel>>,
 }
 
 impl PauseMenu {
-    pub fn new(is_paused: bool, hosting: Option<HostInfo>) -> Self {
-        let hosting = hosting.map(|hosting| (HostAddresses::new(hosting.address.ip()), hosting));
+    pub fn new(is_paused: bool, hosting: Option<Box<dyn HostPanel>>) -> Self {
         Self { is_paused, hosting, ..Self::default() }
     }
 
@@ -58,13 +64,11 @@ impl PauseMenu {
             return None;
         }
         let is_host = self.hosting.is_some();
-        let buttons = (4.0 + f32::from(self.seat_status.is_some())) * Form::BUTTON;
-        let reach = self.hosting.as_ref().and_then(|(_, hosting)| hosting.reach());
-        let news_height = reach.as_ref().map_or(0.0, |reach| HostAddresses::height_of(gui.context, reach));
-        let size = match is_host {
-            true => vec2(BUTTONS_WIDTH + INVITATION_WIDTH, buttons.max(9.5 * BODY) + news_height),
-            false => vec2(BUTTONS_WIDTH, buttons),
-        };
+        // A page cannot close its tab.
+        let exits = if IS_BROWSER { 1 } else { 2 };
+        let buttons =
+            vec2(BUTTONS_WIDTH, (2 + exits + usize::from(self.seat_status.is_some())) as f32 * Form::BUTTON);
+        let size = self.hosting.as_ref().map_or(buttons, |it| it.size_with(gui.context, buttons));
         let heading = match (self.is_paused, is_host) {
             (true, _) => "Paused",
             (false, true) => "You are hosting",
@@ -76,32 +80,8 @@ impl PauseMenu {
             (false, true) => format!("{} returns to the match", form.labels.back()),
             (false, false) => "The match goes on meanwhile".into(),
         });
-        if let Some((addresses, hosting)) = &mut self.hosting {
-            if let Some(reach) = &reach {
-                let area = form.space(news_height);
-                addresses.show_reach(&mut form, area, reach);
-            }
-            let (left, right) = form
-                .room
-                .split_left_right_at_x(form.room.left() + BUTTONS_WIDTH.min(form.room.width() * 0.4));
-            form.room = left;
-            let right = right.with_min_x(right.left() + 24.0);
-            let (above, below) = right.split_top_bottom_at_y(right.bottom() - 3.5 * BODY);
-            addresses.show(
-                &mut form,
-                above.with_max_y(above.bottom() - 8.0),
-                hosting.address.port(),
-                hosting.lag_compensation,
-            );
-            let (label, digits) = below.split_top_bottom_at_y(below.top() + BODY);
-            shapes::line(
-                form.painter(),
-                label,
-                Align2::LEFT_CENTER,
-                "Your fingerprint, if a friend asks",
-                DIM,
-            );
-            certificate::draw_fingerprint(form.painter(), digits, hosting.fingerprint, DIM);
+        if let Some(hosting) = &mut self.hosting {
+            hosting.show(&mut form, BUTTONS_WIDTH);
         }
         let mut choice = (form.button("Resume") || form.back_pressed()).then_some(PauseChoice::Resume);
         if form.button("Settings") {
@@ -113,7 +93,9 @@ impl PauseMenu {
             (false, true) => "End the match",
             (false, false) => "Leave the match",
         };
-        for (text, leads_to) in [(leave, PauseChoice::Leave), ("Quit", PauseChoice::Quit)] {
+        for (text, leads_to) in
+            [(leave, PauseChoice::Leave), ("Quit", PauseChoice::Quit)].into_iter().take(exits)
+        {
             choice = choice.or(form.button(text).then_some(leads_to));
             if is_host {
                 form.hint("This ends the match for everyone, and tells them so");

@@ -1,12 +1,14 @@
 use super::colour_picker::{self, ColourPicker};
 use super::controls::ControlsPage;
 use super::form::{Form, FormFocus, MenuContext, ROW};
+use crate::platform::IS_BROWSER;
 use crate::settings::{MAX_NAME_BYTES, Settings};
 use cinderkeep_sim::Nickname;
 use egui::vec2;
 
 const FRAME_CAPS: [Option<u32>; 6] = [None, Some(30), Some(60), Some(120), Some(144), Some(240)];
-const ROWS_HEIGHT: f32 = 8.0 * ROW + colour_picker::HEIGHT;
+/// A browser sets the frame rate itself, and has no folder for replays.
+const ROWS_HEIGHT: f32 = if IS_BROWSER { 6.0 } else { 8.0 } * ROW + colour_picker::HEIGHT;
 /// Used only if the window has room for it.
 const SECTION_GAP: f32 = 12.0;
 
@@ -32,6 +34,10 @@ impl SettingsPage {
             }
             return false;
         }
+        if self.colour_picker.is_none() && gui.labels.is_touch {
+            // The name is first, and its focus would bring up the on-screen keyboard.
+            self.focus.row = 1;
+        }
         let colour_picker = self.colour_picker.get_or_insert_with(|| ColourPicker::load(gui.context));
         let size = vec2(646.0, ROWS_HEIGHT + 2.0 * SECTION_GAP);
         let mut form = Form::panel(gui, "Settings", &mut self.focus, size);
@@ -54,17 +60,27 @@ impl SettingsPage {
         form.toggle("Screen shake", &mut settings.screen_shake);
         form.hint("Whether blasts and hits jolt the picture");
         form.toggle("Full screen", &mut settings.full_screen);
-        form.choice("Frame cap", &mut settings.frame_cap, &FRAME_CAPS, |cap| {
-            cap.map_or("The display's rate".into(), |hz| format!("{hz} a second"))
-        });
-        form.hint("A lower cap saves power, and adds a little delay");
-        super::replays::choose_recording(&mut form, settings);
+        if !IS_BROWSER {
+            form.choice("Frame cap", &mut settings.frame_cap, &FRAME_CAPS, |cap| {
+                cap.map_or("The display's rate".into(), |hz| format!("{hz} a second"))
+            });
+            form.hint("A lower cap saves power, and adds a little delay");
+            choose_recording(&mut form, settings);
+        }
         let button = form.footer(&[("Controls", SettingsButton::Controls), ("Back", SettingsButton::Back)]);
         if button == Some(SettingsButton::Controls) {
             self.controls = Some(ControlsPage::new(form.labels.device));
         }
         form.back_pressed() || button == Some(SettingsButton::Back)
     }
+}
+
+pub fn choose_recording(form: &mut Form, settings: &mut Settings) {
+    form.toggle("Record", &mut settings.record);
+    form.hint(&match settings.record_max_mb {
+        0 => "Saves your own matches as replays".into(),
+        most => format!("Saves your own matches. Past {most} MB the oldest go"),
+    });
 }
 
 /// A name is limited in bytes, of which most letters beyond Latin take several.

@@ -11,21 +11,20 @@ const BUTTON_WIDTH: f32 = 340.0;
 /// From the logo's top to the first button's, which lies across the middle of the window.
 const LOGO_ABOVE_BUTTONS: f32 = 224.0;
 
-#[derive(Clone, Copy)]
-pub enum TitleButton {
-    QuickStart,
-    Play,
-    Host,
-    Join,
-    Replays,
-    Settings,
-    Quit,
-}
+/// A button's text, what it stands for, and its caption.
+pub type TitleRow<'a, T> = (&'a str, T, &'a str);
 
-pub fn show(gui: &mut MenuContext, focus: &mut FormFocus, settings: &Settings) -> Option<TitleButton> {
+/// Shows Quick start and Play, which stand for `first`, and then the `others`. Returns what the pressed one stands for.
+pub fn show<T: Copy>(
+    gui: &mut MenuContext,
+    focus: &mut FormFocus,
+    settings: &Settings,
+    [quick_start, play]: [T; 2],
+    others: &[TitleRow<'_, T>],
+) -> Option<T> {
     let (context, screen) = (gui.context, gui.context.screen_rect());
     let middle = (screen.center() / DOT).round() * DOT;
-    let size = vec2(BUTTON_WIDTH, 7.0 * Form::BUTTON);
+    let size = vec2(BUTTON_WIDTH, (2 + others.len()) as f32 * Form::BUTTON);
     let top = (middle.y - 36.0).min(2.0 * middle.y - size.y - 4.0 * DOT);
     let column = Rect::from_min_size(pos2(middle.x - BUTTON_WIDTH / 2.0, top), size);
     shade_middle(&context.layer_painter(egui::LayerId::background()), screen);
@@ -37,15 +36,9 @@ pub fn show(gui: &mut MenuContext, focus: &mut FormFocus, settings: &Settings) -
     let mut form = Form::bare(gui, "title", focus, column);
     let (mut button, mut caption) = (None, "");
     let summary = setup::summary(settings);
-    for (text, leads_to, about) in [
-        ("Quick start", TitleButton::QuickStart, summary.as_str()),
-        ("Play", TitleButton::Play, "Choose a map, a mode and the bots"),
-        ("Host", TitleButton::Host, "Open a match for your friends"),
-        ("Join", TitleButton::Join, "Play or watch a friend's match or a server"),
-        ("Replays", TitleButton::Replays, "Watch a recorded match"),
-        ("Settings", TitleButton::Settings, "Name, colour, keys, sound and screen"),
-        ("Quit", TitleButton::Quit, "Leave the keep"),
-    ] {
+    let first =
+        [("Quick start", quick_start, summary.as_str()), ("Play", play, "Choose a map, a mode and the bots")];
+    for &(text, leads_to, about) in first.iter().chain(others) {
         button = button.or(form.button(text).then_some(leads_to));
         caption = if form.is_on_last_row() { about } else { caption };
     }

@@ -5,7 +5,7 @@ use super::scenery_pass::SceneryBuffer;
 use super::shaders::Materials;
 use super::trim::Trimmer;
 use super::{Colour, Projection, Sheet, Viewport, colour};
-use crate::platform::window::BATCH_VERTICES;
+use crate::platform::BATCH_VERTICES;
 use cinderkeep_engine::glam::{IVec2, Vec2};
 use macroquad::prelude as quad;
 

@@ -1,7 +1,7 @@
 use super::{QUICK, RoomServer, play_on, room, two_rooms};
 use cinderkeep_engine::Watch;
 use cinderkeep_host::{HostSettings, MatchSettings, RecordingSettings};
-use cinderkeep_native::recording::{self, Replay};
+use cinderkeep_native::recording::{self, open_replay};
 use cinderkeep_sim::{ChatLine, Input, Mode, Phase, Round};
 use cinderkeep_tests::{Player, YARD, wait_for};
 
@@ -46,7 +46,7 @@ fn stopping_tells_everyone_and_finishes_every_rooms_replay() {
     assert_eq!(players.map(|mut it| it.closed_for()), ["back at noon"; 2]);
     let RoomServer { hosted, control } = server;
     drop(hosted);
-    let is_complete = |it: &recording::ReplaySummary| Replay::open(&it.path).unwrap().is_complete();
+    let is_complete = |it: &recording::ReplaySummary| open_replay(&it.path).unwrap().is_complete();
     assert_eq!(recording::list(folder.path()).replays.iter().map(is_complete).collect::<Vec<_>>(), [true; 2]);
 
     let counters = control.counters();

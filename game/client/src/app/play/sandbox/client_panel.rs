@@ -6,10 +6,10 @@ use crate::app::play::game_input::build_input;
 use crate::app::screen::{SceneSource, Screen};
 use crate::app::spectator_camera::CameraTarget;
 use crate::input::Intent;
+use crate::platform::random_seed;
 use crate::ui::hud::{DANGER, HudPainter};
 use crate::ui::net_debug::{NetGraph, shot_trace};
 use cinderkeep_engine::{Client, ClientStatus, JoinRequest, LinkProfile, Sandbox, Vec2};
-use cinderkeep_native::random_seed;
 use cinderkeep_sim::{Bot, Cinderkeep, Input, Skill};
 use egui::{RichText, Ui, vec2};
 

@@ -8,12 +8,12 @@ mod selection;
 use super::match_view::MatchView;
 use crate::app::frame_context::FrameContext;
 use crate::app::screen::Screen;
-use crate::session::{ExitReason, LaunchOptions};
+use crate::platform::random_seed;
+use crate::session::ExitReason;
 use crate::ui::hud::{self, ACCENT, DIM, HudPainter, Span, TEXT};
 use crate::ui::net_debug::shot_trace;
 use crate::world::render::{Canvas, Colour, colour};
-use cinderkeep_engine::{Client, Sandbox, Vec2};
-use cinderkeep_native::{random_seed, start_match};
+use cinderkeep_engine::{Client, JoinRequest, LinkProfile, Sandbox, Server, Vec2};
 use cinderkeep_sim::{Cinderkeep, Map};
 use client_panel::ClientPanel;
 use egui::{Align2, Stroke, StrokeKind, vec2};
@@ -40,15 +40,12 @@ pub struct SandboxView {
 }
 
 impl SandboxView {
-    pub fn new(launch: &LaunchOptions) -> anyhow::Result<Self> {
-        let mut sandbox = Sandbox::new(start_match(&launch.own_match)?, random_seed());
-        let link = launch.link.unwrap_or_default();
-        let panels = [(1, false), (2, true)].map(|(number, bot)| {
-            let request = launch.request_as(&format!("{} {number}", launch.name));
-            ClientPanel::join(&mut sandbox, request, link, bot)
-        });
+    pub fn new(server: Server<Cinderkeep>, [first, second]: [JoinRequest; 2], link: LinkProfile) -> Self {
+        let mut sandbox = Sandbox::new(server, random_seed());
+        let panels = [(first, false), (second, true)]
+            .map(|(request, bot)| ClientPanel::join(&mut sandbox, request, link, bot));
         let map = sandbox.server().game().map().clone();
-        Ok(Self { sandbox, map, server_screen: Screen::new(), panels, selection: ClientSelection::default() })
+        Self { sandbox, map, server_screen: Screen::new(), panels, selection: ClientSelection::default() }
     }
 
     fn clients_shown(&self) -> bool {

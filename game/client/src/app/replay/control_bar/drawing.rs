@@ -4,7 +4,7 @@ use crate::common::text::clock_time;
 use crate::ui::font::DOT;
 use crate::ui::hud::{ACCENT, DANGER, DIM, HudPainter, INK, IRON, Span, TEXT};
 use cinderkeep_assets::interface::Icon;
-use cinderkeep_native::recording::KillMark;
+use cinderkeep_host::KillMark;
 use egui::{Align2, Pos2, Rect, pos2, vec2};
 
 impl ControlBar {

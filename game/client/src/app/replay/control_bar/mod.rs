@@ -11,7 +11,7 @@ use super::playback::BarRequest;
 use super::timeline::{ReplayTimeline, Seek};
 use crate::ui::font::DOT;
 use crate::ui::hud;
-use cinderkeep_native::recording::KillMark;
+use cinderkeep_host::KillMark;
 use egui::{Event, InputState, PointerButton, Pos2, Rect, vec2};
 
 /// How far to the side of a kill's mark the pointer still selects it.

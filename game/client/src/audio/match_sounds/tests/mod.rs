@@ -4,6 +4,7 @@ mod duel;
 mod goals;
 
 use crate::audio::{AudioPlayer, cue::Cue};
+use crate::platform::AudioSource;
 use cinderkeep_assets::sound::Sound::{self, *};
 use cinderkeep_engine::{Axis, Vec2};
 use cinderkeep_sim::{MatchRules, Mode, PickupKind, PlayerCharacter, Say, Tile, WeaponKind};

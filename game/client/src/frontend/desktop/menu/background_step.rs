@@ -1,8 +1,8 @@
 //! Runs a blocking step, such as opening a replay, in the background behind a panel that can cancel it.
 
-use super::form::MenuContext;
-use super::waiting;
 use crate::platform::background::BackgroundTask;
+use crate::ui::menu::form::MenuContext;
+use crate::ui::menu::waiting;
 use std::time::{Duration, Instant};
 
 /// Most steps are done sooner, and their panel would only flicker.

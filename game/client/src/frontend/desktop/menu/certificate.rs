@@ -1,8 +1,8 @@
 //! Draws a server's fingerprint, and the dialog for when it has changed.
 
-use super::form::{Form, FormFocus, MenuContext, shapes};
 use crate::ui::font::{BODY, DOT};
 use crate::ui::hud::{ACCENT, DIM, HEALTHY, TEXT};
+use crate::ui::menu::form::{Form, FormFocus, MenuContext, shapes};
 use cinderkeep_quic::{ChangedCertificate, Fingerprint};
 use egui::{Align2, Rect, vec2};
 

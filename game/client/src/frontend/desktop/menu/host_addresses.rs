@@ -1,9 +1,9 @@
 //! Shows a host the addresses that friends can join at, and copies them.
 
-use super::form::{Form, shapes};
 use crate::common::text::capitalised;
 use crate::ui::font::BODY;
 use crate::ui::hud::{ACCENT, DIM, HEALTHY, TEXT};
+use crate::ui::menu::form::{Form, shapes};
 use cinderkeep_native::upnp::Reachability;
 use cinderkeep_quic::DEFAULT_PORT;
 use egui::{Align2, Rect, Sense};

@@ -1,20 +1,31 @@
 //! The main menu, and the navigation between its pages and dialogs.
 
-use super::form::{FormFocus, MenuContext};
-use super::title::{self, TitleButton};
 use super::{
-    PageOutcome, StartRequest, join::JoinPage, replays::ReplaysPage, settings::SettingsPage, setup::SetupPage,
+    PageOutcome, StartRequest, TitleButton, host_fields::HostFields, join::JoinPage, replays::ReplaysPage,
 };
 use super::{
     background_step::BackgroundStep, certificate::CertificateWarning, message_dialog::MessageDialog,
     name_prompt::NamePrompt,
 };
-use crate::session::server_list::QuickMatchSearch;
-use crate::session::{LaunchMode, MapList, prepare_to_host, replays_folder};
+use crate::frontend::desktop::launch::{LaunchMode, prepare_to_host, replays_folder};
+use crate::frontend::desktop::server_list::QuickMatchSearch;
+use crate::session::MapList;
 use crate::settings::Settings;
-use cinderkeep_native::recording::Replay;
+use crate::ui::menu::form::{FormFocus, MenuContext};
+use crate::ui::menu::title::{self, TitleRow};
+use crate::ui::menu::{SettingsPage, SetupPage};
+use cinderkeep_host::Replay;
+use cinderkeep_native::recording::open_replay;
 use cinderkeep_quic::ChangedCertificate;
 use std::path::PathBuf;
+
+const TITLE_ROWS: [TitleRow<'_, TitleButton>; 5] = [
+    ("Host", TitleButton::Host, "Open a match for your friends"),
+    ("Join", TitleButton::Join, "Play or watch a friend's match or a server"),
+    ("Replays", TitleButton::Replays, "Watch a recorded match"),
+    ("Settings", TitleButton::Settings, "Name, colour, keys, sound and screen"),
+    ("Quit", TitleButton::Quit, "Leave the keep"),
+];
 
 pub enum MenuChoice {
     Start(StartRequest),
@@ -24,7 +35,8 @@ pub enum MenuChoice {
 }
 
 enum MenuPage {
-    Setup(Box<SetupPage>),
+    Play(Box<SetupPage>),
+    Host(Box<SetupPage>, HostFields),
     Join(Box<JoinPage>),
     Replays(ReplaysPage),
     Settings(SettingsPage),
@@ -106,18 +118,28 @@ impl MainMenu {
         }
         self.is_search_from_flags &= self.is_searching();
         let outcome = match &mut self.page {
-            Some(MenuPage::Setup(page)) => page.show(gui, settings, map_list)?,
+            Some(MenuPage::Play(page)) => match page.show(gui, settings, map_list, None)? {
+                true => PageOutcome::Start(StartRequest::new(LaunchMode::Solo)),
+                false => PageOutcome::Back,
+            },
+            Some(MenuPage::Host(page, fields)) => match page.show(gui, settings, map_list, Some(fields))? {
+                true => PageOutcome::Start(fields.start_request(settings)),
+                false => PageOutcome::Back,
+            },
             Some(MenuPage::Join(page)) => page.show(gui, settings)?,
             Some(MenuPage::Replays(page)) => page.show(gui, settings)?,
             Some(MenuPage::Settings(page)) => page.show(gui, settings).then_some(PageOutcome::Back)?,
-            None => PageOutcome::Open(title::show(gui, &mut self.title, settings)?),
+            None => {
+                let first = [TitleButton::QuickStart, TitleButton::Play];
+                PageOutcome::Open(title::show(gui, &mut self.title, settings, first, &TITLE_ROWS)?)
+            }
         };
         match outcome {
             PageOutcome::Back => self.page.take().and(None),
             PageOutcome::Open(button) => self.open_page(button, settings),
             PageOutcome::NoMatch(reason) => Some(MenuChoice::NoMatch(reason)),
             PageOutcome::Watch(file) => {
-                self.prepare("Reading the replay", move || match Replay::open(&file) {
+                self.prepare("Reading the replay", move || match open_replay(&file) {
                     Ok(replay) => Ok(Some(MenuChoice::Replay(Box::new(replay), file))),
                     Err(error) => Err(("Could not open it", error.to_string())),
                 })
@@ -160,9 +182,10 @@ impl MainMenu {
         self.page = Some(match button {
             TitleButton::QuickStart => return Some(MenuChoice::Start(StartRequest::new(LaunchMode::Solo))),
             TitleButton::Quit => return Some(MenuChoice::Quit),
-            TitleButton::Play => MenuPage::Setup(Box::new(SetupPage::solo())),
+            TitleButton::Play => MenuPage::Play(Box::new(SetupPage::new(None))),
             TitleButton::Host => {
-                MenuPage::Setup(Box::new(SetupPage::hosting(settings, &self.preset_password)))
+                let fields = HostFields::new(settings, &self.preset_password);
+                MenuPage::Host(Box::new(SetupPage::new(Some(&fields))), fields)
             }
             TitleButton::Join => MenuPage::Join(Box::new(JoinPage::new(settings, &self.preset_password))),
             TitleButton::Replays => {

@@ -1,9 +1,9 @@
 //! A dialog that says why a match ended, or could not begin.
 
-use super::form::{Form, FormFocus, MenuContext, shapes};
 use crate::common::text::capitalised;
 use crate::ui::font::BODY;
 use crate::ui::hud::TEXT;
+use crate::ui::menu::form::{Form, FormFocus, MenuContext, shapes};
 use egui::{Align2, vec2};
 
 const WIDTH: f32 = 640.0;

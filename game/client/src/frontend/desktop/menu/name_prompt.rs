@@ -1,9 +1,9 @@
 //! Asks for the player's name before their first online match.
 
 use super::StartRequest;
-use super::form::{Form, FormFocus, MenuContext, ROW};
-use crate::session::LaunchMode;
+use crate::frontend::desktop::launch::LaunchMode;
 use crate::settings::{MAX_NAME_BYTES, Settings};
+use crate::ui::menu::form::{Form, FormFocus, MenuContext, ROW};
 use cinderkeep_sim::Nickname;
 use egui::vec2;
 
@@ -17,10 +17,7 @@ pub struct NamePrompt {
 
 impl NamePrompt {
     pub fn is_needed(start: &StartRequest, settings: &Settings) -> bool {
-        let is_unnamed = ["", &Settings::default().name].contains(&settings.name.trim());
-        matches!(start.role, LaunchMode::Host(_) | LaunchMode::Join(_))
-            && is_unnamed
-            && !settings.has_chosen_name
+        matches!(start.role, LaunchMode::Host(_) | LaunchMode::Join(_)) && settings.needs_name()
     }
 
     /// Returns whether to go on to the match, once the player has answered.
@@ -48,7 +45,7 @@ impl NamePrompt {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::Listen;
+    use crate::frontend::desktop::launch::Listen;
 
     #[test]
     fn only_a_player_with_no_name_of_their_own_is_asked_and_only_before_an_online_match() {

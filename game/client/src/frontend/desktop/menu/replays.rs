@@ -1,10 +1,11 @@
 use super::PageOutcome;
-use super::form::{Form, FormFocus, MenuContext, ROW, ScrollList, shapes};
 use crate::common::text::{capitalised, clock_time};
 use crate::platform::background::{self, BackgroundTask};
 use crate::settings::Settings;
 use crate::ui::font::BODY;
 use crate::ui::hud::{DIM, TEXT};
+use crate::ui::menu::choose_recording;
+use crate::ui::menu::form::{Form, FormFocus, MenuContext, ROW, ScrollList, shapes};
 use cinderkeep_native::NoDataDir;
 use cinderkeep_native::recording::{self, ReplayList, ReplaySummary};
 use egui::{Align2, Color32, Rect, vec2};
@@ -95,14 +96,6 @@ impl ReplaysPage {
         }
         chosen.map(PageOutcome::Watch)
     }
-}
-
-pub fn choose_recording(form: &mut Form, settings: &mut Settings) {
-    form.toggle("Record", &mut settings.record);
-    form.hint(&match settings.record_max_mb {
-        0 => "Saves your own matches as replays".into(),
-        most => format!("Saves your own matches. Past {most} MB the oldest go"),
-    });
 }
 
 fn draw_message(form: &Form, area: Rect, heading: &str, text: &str) {

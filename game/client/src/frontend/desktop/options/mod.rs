@@ -1,11 +1,11 @@
 #[cfg(test)]
 mod tests;
 
-use crate::session::{LaunchMode, LaunchOptions, Listen, MapList, replays_folder};
+use super::launch::{LaunchMode, LaunchOptions, Listen, StartRequest, replays_folder};
+use crate::session::MapList;
 use crate::settings::Settings;
-use crate::ui::menu::StartRequest;
 use cinderkeep_engine::LinkProfile;
-use cinderkeep_host::{HostError, MatchSettings, RecordingSettings, excess_bots};
+use cinderkeep_host::{HostError, MatchSettings, RecordingSettings, RuleChoices, excess_bots};
 use cinderkeep_native::flags::{MatchFlags, NetcodeFlags};
 use cinderkeep_native::log::LogFlags;
 use cinderkeep_native::random_seed;
@@ -50,6 +50,9 @@ pub struct Options {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, action = clap::ArgAction::Set)]
     #[arg(default_value_t = true, default_missing_value = "true")]
     lan: bool,
+    /// When hosting, the browser client's folder to serve, or off [default: the folder web beside the program, if there is one]
+    #[arg(long, value_name = "DIR")]
+    web: Option<PathBuf>,
     /// Show a server and two of its clients side by side, with links that can be changed live
     #[arg(long)]
     sandbox: bool,
@@ -175,11 +178,6 @@ impl Options {
     /// Combines `settings` with the options that only flags can set.
     pub fn launch(&self, settings: &Settings, map_list: &MapList, start: &StartRequest) -> LaunchOptions {
         let StartRequest { role, password, spectate, destination } = start;
-        let flags = MatchFlags {
-            warm_up: self.rules.warm_up,
-            rotation: self.rules.rotation.clone(),
-            ..settings.match_flags()
-        };
         // The Host page may have chosen another netcode than the flags are for.
         let chosen = Some(settings.netcode()).filter(|it| {
             matches!(role, LaunchMode::Host(_)) && *it != self.netcode.netcode.unwrap_or_default()
@@ -193,7 +191,10 @@ impl Options {
             record: self.recording(settings).filter(|_| *role != LaunchMode::Sandbox),
             bots: if *role == LaunchMode::Solo { settings.bots } else { settings.bots_when_hosting },
             reported_hits: self.reported_hits,
-            ..flags.settings()
+            rules: RuleChoices { warm_up: self.rules.warm_up, ..settings.rule_choices() }.rules(),
+            rotation: self.rules.rotation.clone(),
+            skill: settings.skill,
+            ..MatchSettings::default()
         };
         own_match.server.password = Some(password.clone()).filter(|password| !password.is_empty());
         own_match.server.seed = random_seed();
@@ -209,6 +210,7 @@ impl Options {
             destination: destination.clone(),
             lan: self.lan,
             upnp: settings.upnp,
+            web: self.web.clone(),
             link: self.link,
             data_dir: self.data_dir.clone(),
             recordings: Default::default(),

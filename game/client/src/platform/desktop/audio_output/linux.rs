@@ -1,12 +1,13 @@
 //! Feeds ALSA, a few milliseconds at a time.
 
+use super::STEADY_AFTER;
 use super::alsa::{Alsa, Pcm, StereoFrame};
-use super::{Output, RATE, STEADY_AFTER};
+use crate::platform::{AUDIO_RATE, AudioStream};
 use std::time::{Duration, Instant};
 
 const LATENCY: Duration = Duration::from_millis(32);
 const BLOCK: Duration = Duration::from_millis(4);
-const BLOCK_FRAMES: usize = RATE.get() as usize * BLOCK.as_millis() as usize / 1000;
+const BLOCK_FRAMES: usize = AUDIO_RATE.get() as usize * BLOCK.as_millis() as usize / 1000;
 /// A real device sets the pace, but ALSA's `null` takes all that it gets, which would burn a core.
 /// This leaves room for a sound card whose clock is fast.
 const LEAST_BLOCK_TIME: Duration = Duration::from_micros(BLOCK.as_micros() as u64 * 99 / 100);
@@ -17,10 +18,10 @@ pub struct AudioDevice(Pcm);
 
 impl AudioDevice {
     pub fn open() -> anyhow::Result<Self> {
-        Alsa::load(Alsa::LIBRARY)?.open_default(RATE.get(), LATENCY).map(Self)
+        Alsa::load(Alsa::LIBRARY)?.open_default(AUDIO_RATE.get(), LATENCY).map(Self)
     }
 
-    pub fn play(mut self, mut output: Output, on_steady: impl FnOnce()) -> anyhow::Error {
+    pub fn play(mut self, mut output: AudioStream, on_steady: impl FnOnce()) -> anyhow::Error {
         let mut on_steady = Some(on_steady);
         let (start, mut due) = (Instant::now(), Duration::ZERO);
         loop {

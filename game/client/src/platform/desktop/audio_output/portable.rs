@@ -1,6 +1,7 @@
 //! Plays through cpal, which pulls the samples on a thread of its own.
 
-use super::{Output, STEADY_AFTER};
+use super::STEADY_AFTER;
+use crate::platform::AudioStream;
 use anyhow::anyhow;
 use rodio::cpal::BufferSize;
 use rodio::{CpalError, CpalErrorKind, DeviceSinkBuilder, MixerDeviceSink};
@@ -29,7 +30,7 @@ impl AudioDevice {
         Ok(Self { sink, losses })
     }
 
-    pub fn play(self, output: Output, on_steady: impl FnOnce()) -> anyhow::Error {
+    pub fn play(self, output: AudioStream, on_steady: impl FnOnce()) -> anyhow::Error {
         self.sink.mixer().add(output);
         let loss = self.losses.recv_timeout(STEADY_AFTER).or_else(|_| {
             on_steady();

@@ -1,8 +1,6 @@
-mod frame_rate;
 mod pacing;
 pub mod signals;
 
-pub use frame_rate::FrameRate;
 pub use pacing::FramePacer;
 
 use cinderkeep_engine::Vec2;
@@ -12,8 +10,6 @@ use std::panic;
 
 pub const TITLE: &str = "Cinderkeep";
 const WINDOW_PIXELS: (u32, u32) = (1280, 720);
-/// A batch is flushed once it has this many vertices. The buffers have room for the shape that crosses the limit.
-pub const BATCH_VERTICES: usize = 4_000;
 
 /// Runs `program` in a window. If none can be opened, prints one line and exits.
 pub fn open(full_screen: bool, program: impl Future<Output = ()> + 'static) {
@@ -35,6 +31,14 @@ pub fn open(full_screen: bool, program: impl Future<Output = ()> + 'static) {
 /// display's scale factor enters nowhere.
 pub fn size() -> Vec2 {
     Vec2::from(miniquad::window::screen_size()).max(Vec2::ONE)
+}
+
+pub fn is_visible() -> bool {
+    true
+}
+
+pub fn is_quit_requested() -> bool {
+    macroquad::input::is_quit_requested() || signals::quit_requested()
 }
 
 /// Whether an IME, as for Chinese or Japanese, may take the keys. On Windows it would otherwise do so during play.
@@ -64,7 +68,7 @@ impl FullScreen {
         Self(as_opened)
     }
 
-    pub fn set(&mut self, on: bool) {
+    pub fn follow(&mut self, &mut on: &mut bool) {
         if std::mem::replace(&mut self.0, on) != on {
             miniquad::window::set_fullscreen(on);
             // Otherwise the window would keep the display's size.
@@ -111,10 +115,5 @@ fn configuration(fullscreen: bool) -> Conf {
         ..Default::default()
     };
     window.platform.linux_wm_class = "cinderkeep";
-    Conf {
-        miniquad_conf: window,
-        draw_call_vertex_capacity: BATCH_VERTICES * 2,
-        draw_call_index_capacity: BATCH_VERTICES * 6,
-        ..Default::default()
-    }
+    crate::platform::macroquad_conf(window)
 }

@@ -6,7 +6,7 @@
 mod keyboard;
 mod listener;
 
-use super::{InputEvent, WindowInput};
+use crate::platform::devices::{InputEvent, WindowInput};
 use anyhow::{Context, Result};
 use listener::EventListener;
 use std::sync::{Arc, mpsc};
@@ -95,6 +95,6 @@ fn find_window(connection: &RustConnection, from: Window, name: u32, title: &str
 
 /// The letters of the first of the user's layouts. It needs no window.
 #[cfg(not(test))]
-pub(super) fn first_layout() -> Result<super::KeyboardLayout> {
+pub(super) fn first_layout() -> Result<crate::platform::devices::KeyboardLayout> {
     Ok(keyboard::Keymap::fetch(&RustConnection::connect(None)?.0)?.layout(0))
 }

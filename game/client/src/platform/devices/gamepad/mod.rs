@@ -1,22 +1,8 @@
-#[cfg(target_os = "linux")]
-mod decoder;
-#[cfg(target_os = "linux")]
-mod linux;
 mod merger;
-#[cfg(not(target_os = "linux"))]
-mod portable;
-#[cfg(target_os = "linux")]
-mod recording;
-
-#[cfg(target_os = "linux")]
-use linux::run;
-#[cfg(not(target_os = "linux"))]
-use portable::run;
-use std::sync::mpsc::Sender;
 
 pub(super) use merger::PadMerger;
 
-pub(super) type PadId = usize;
+pub type PadId = usize;
 
 /// Named by position on the gamepad, not by letter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +42,7 @@ pub enum PadFamily {
 
 impl PadFamily {
     /// By USB vendor id. Most other makers copy Xbox's letters.
-    fn of_vendor(vendor: u16) -> Self {
+    pub(in crate::platform) fn of_vendor(vendor: u16) -> Self {
         match vendor {
             0x054c => Self::PlayStation,
             0x057e => Self::Nintendo,
@@ -77,15 +63,5 @@ pub enum PadEvent {
 impl PadEvent {
     pub(super) fn is_input(&self) -> bool {
         matches!(self, Self::Button(..) | Self::Stick(..))
-    }
-}
-
-pub(super) fn watch(events: Sender<(PadId, PadEvent)>) {
-    spawn(move || run(&events));
-}
-
-fn spawn(work: impl FnOnce() + Send + 'static) {
-    if let Err(error) = std::thread::Builder::new().name("gamepads".into()).spawn(work) {
-        tracing::warn!("cannot read gamepads: {error}");
     }
 }

@@ -10,9 +10,10 @@ pub use piece::{Bitmap, ImageRect, ScreenQuad};
 
 use super::canvas::Vertex;
 use super::{Canvas, Colour};
+use crate::platform::background::BackgroundTask;
 use atlas::{Atlas, PAGE_TEXELS};
 use cinderkeep_engine::Vec2;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
 
 /// The first frame waits this long for decoding. That is enough for most maps, so the built-in look does not flash up.
@@ -30,7 +31,7 @@ pub(super) struct MapImages {
 }
 
 enum LoadState {
-    Decoding(Receiver<Option<Vec<Bitmap>>>),
+    Decoding(BackgroundTask<Option<Vec<Bitmap>>>),
     Open(LoadedImages),
     Closed,
 }
@@ -54,14 +55,10 @@ impl Canvas {
         if wait.is_some() {
             self.free_map_images();
         }
-        let map_images = self.map_images.get_or_insert_with(|| {
-            let ((sender, receiver), decode) = (mpsc::channel(), decoder());
-            // If the thread cannot start, or panics, the sender is dropped.
-            _ = std::thread::Builder::new().name("pictures".into()).spawn(move || sender.send(decode()));
-            MapImages { key, state: LoadState::Decoding(receiver) }
-        });
-        if let LoadState::Decoding(receiver) = &map_images.state {
-            match receiver.recv_timeout(wait.unwrap_or_default()) {
+        let decoding = || MapImages { key, state: LoadState::Decoding(BackgroundTask::spawn(decoder())) };
+        let map_images = self.map_images.get_or_insert_with(decoding);
+        if let LoadState::Decoding(task) = &map_images.state {
+            match task.wait_for(wait.unwrap_or_default()) {
                 Ok(Some(bitmaps)) => {
                     let loaded =
                         LoadedImages { bitmaps, atlas: Atlas::default(), pieces: 0, windows_covered: 0.0 };

@@ -2,12 +2,12 @@
 
 use super::rows::{RowState, ServerRow, rows};
 use super::table::{self, EYE, STAR};
-use crate::session::server_list::ServerList;
+use crate::frontend::desktop::menu::TitleButton;
+use crate::frontend::desktop::server_list::ServerList;
 use crate::settings::{MAX_FAVOURITE_SERVERS, Settings};
 use crate::ui::font::BODY;
 use crate::ui::hud::{DIM, TEXT};
 use crate::ui::menu::form::{Form, ScrollList, shapes};
-use crate::ui::menu::title::TitleButton;
 use egui::{Align2, Rect, vec2};
 use std::time::Duration;
 

@@ -3,11 +3,12 @@ mod password;
 mod rows;
 mod table;
 
-use super::form::{Form, FormFocus, MenuContext, ROW};
-use super::{PageOutcome, StartRequest, waiting};
-use crate::session::LaunchMode;
-use crate::session::server_list::{QuickMatchSearch, SearchStep};
+use super::{PageOutcome, StartRequest};
+use crate::frontend::desktop::launch::LaunchMode;
+use crate::frontend::desktop::server_list::{QuickMatchSearch, SearchStep};
 use crate::settings::Settings;
+use crate::ui::menu::form::{Form, FormFocus, MenuContext, ROW};
+use crate::ui::menu::waiting;
 use browser::{BrowserChoice, ServerBrowser};
 use cinderkeep_quic::internal::{AddressError, MAX_ADDRESS_BYTES, ServerAddress};
 use cinderkeep_session::Destination;

@@ -1,7 +1,7 @@
 //! The server browser's rows: one for each server, followed by its rooms and pools.
 
 use crate::common::text::capitalised;
-use crate::session::server_list::{AddressSource, QueryState, ServerEntry, ServerReply};
+use crate::frontend::desktop::server_list::{AddressSource, QueryState, ServerEntry, ServerReply};
 use cinderkeep_session::{Destination, PoolStatus, RoomStatus};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -161,7 +161,7 @@ fn label(labels: &BTreeMap<String, String>, key: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::session::server_list::tests::{reported, room, server};
+    use crate::frontend::desktop::server_list::tests::{reported, room, server};
 
     #[test]
     fn an_only_room_shares_its_servers_row_and_several_have_their_own() {

@@ -1,5 +1,5 @@
 use super::rows::{RowState, ServerRow};
-use crate::session::server_list::{FAIR_PING, WORST_PING};
+use crate::frontend::desktop::server_list::{FAIR_PING, WORST_PING};
 use crate::ui::font::DOT;
 use crate::ui::hud::{ACCENT, DANGER, DIM, HEALTHY, TEXT};
 use crate::ui::menu::form::{ScrollList, icons, shapes};

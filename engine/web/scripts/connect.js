@@ -1,0 +1,46 @@
+// Chooses the transport: WebTransport where it can be had, and otherwise WebSocket.
+
+import { describeServer } from "./describe.js";
+import { Arrival } from "./protocol.js";
+import { openWebSocket } from "./websocket.js";
+import { openWebTransport } from "./webtransport.js";
+
+/** @import { Link, LinkHandlers, Target } from "./protocol.js" */
+
+export class OtherVersion extends Error {}
+
+// Safari's WebTransport stalls after about 16 MiB (WebKit bug 319818), and every browser on iOS is Safari inside.
+const isSafari = /AppleWebKit/.test(navigator.userAgent) && !/Chrome\//.test(navigator.userAgent);
+
+// Set once WebSocket has worked where WebTransport did not, so that reconnections do not wait for it again.
+let webTransportFailure = "";
+
+/**
+ * It fails with a message for the player.
+ * @param {Target} target
+ * @param {LinkHandlers} handlers
+ * @returns {Promise<{link: Link, kind: number, remark: string}>}
+ */
+export async function openLink(target, handlers) {
+  const server = await describeServer(target.base);
+  if (server.build !== target.build) {
+    throw new OtherVersion(
+      "the server runs another version of the game: reload the page, and if that does not help, ask the host to update its web folder",
+    );
+  }
+  let failure = webTransportFailure;
+  // A page on plain HTTP has no WebTransport, unless it is on localhost.
+  if ("WebTransport" in globalThis && !isSafari && !target.wantsWebSocket && !failure) {
+    const { hostname } = new URL(target.base);
+    const url = `https://${hostname === "localhost" ? server.localhost : hostname}:${server.port}/`;
+    try {
+      const link = await openWebTransport(url, server.certificate_hashes, handlers);
+      return { link, kind: Arrival.OPENED_WEBTRANSPORT, remark: "" };
+    } catch (error) {
+      failure = String(error);
+    }
+  }
+  const link = await openWebSocket(new URL("play", target.base).href.replace(/^http/, "ws"), handlers);
+  webTransportFailure = failure;
+  return { link, kind: Arrival.OPENED_WEBSOCKET, remark: failure };
+}

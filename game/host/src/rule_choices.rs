@@ -1,0 +1,34 @@
+//! A match's rules as flags, configs and menus give them.
+
+use cinderkeep_sim::{MatchRules, Mode};
+use std::ops::RangeInclusive;
+
+/// A limit of `None` is the mode's usual one, and 0 is no limit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RuleChoices {
+    pub mode: Mode,
+    pub sides: Option<u8>,
+    pub score_limit: Option<u32>,
+    /// In seconds, as is `warm_up`.
+    pub time_limit: Option<u32>,
+    pub warm_up: Option<u32>,
+}
+
+impl RuleChoices {
+    pub const SIDES: RangeInclusive<u8> = 2..=4;
+    pub const SCORES: RangeInclusive<u32> = 0..=1_000_000;
+    pub const SECONDS: RangeInclusive<u32> = 0..=24 * 60 * 60;
+
+    pub fn rules(self) -> MatchRules {
+        let standard = MatchRules::standard(self.mode);
+        let limit =
+            |chosen: Option<u32>, standard: Option<u32>| chosen.or(standard).filter(|value| *value > 0);
+        MatchRules {
+            sides: self.sides,
+            score_limit: limit(self.score_limit, standard.score_limit),
+            time_limit_s: limit(self.time_limit, standard.time_limit_s),
+            warm_up_s: limit(self.warm_up, standard.warm_up_s),
+            ..standard
+        }
+    }
+}
