@@ -32,10 +32,11 @@ impl ItemLayout {
 struct MatchedPart {
     from: usize,
     to: usize,
-    conversion: Conversion,
+    converter: ValueConverter,
 }
 
-enum Conversion {
+/// Rewrites the words of a value from its recorded shape to its present one.
+enum ValueConverter {
     Nothing,
     Copy(usize),
     Scale {
@@ -45,14 +46,14 @@ enum Conversion {
     Items {
         from: ItemLayout,
         to: ItemLayout,
-        item: Box<Conversion>,
+        item: Box<ValueConverter>,
     },
     Fields(Vec<MatchedPart>),
     /// Each with its recorded index and its present one.
     Variants(Vec<(usize, usize, MatchedPart)>),
 }
 
-impl Conversion {
+impl ValueConverter {
     fn new(from: &Shape, to: &Shape) -> Self {
         use Shape::*;
         let step = |shape: &Shape| if let Real { step } = shape { *step } else { 1.0 };
@@ -81,7 +82,7 @@ impl Conversion {
     /// Each slice begins with the value, and `to` is zeros there.
     fn apply(&self, from: &[i32], to: &mut [i32]) {
         let apply_part =
-            |it: &MatchedPart, to: &mut [i32]| it.conversion.apply(&from[it.from..], &mut to[it.to..]);
+            |it: &MatchedPart, to: &mut [i32]| it.converter.apply(&from[it.from..], &mut to[it.to..]);
         match self {
             Self::Nothing => {}
             Self::Copy(words) => to[..*words].copy_from_slice(&from[..*words]),
@@ -116,32 +117,32 @@ fn pair<'a>(
     let offset = move |parts: &[(String, Shape)]| start + parts.iter().map(|it| it.1.words()).sum::<usize>();
     to.iter().enumerate().filter_map(move |(new, (name, shape))| {
         let old = from.iter().position(|it| it.0 == *name)?;
-        let conversion = Conversion::new(&from[old].1, shape);
-        Some((old, new, MatchedPart { from: offset(&from[..old]), to: offset(&to[..new]), conversion }))
+        let converter = ValueConverter::new(&from[old].1, shape);
+        Some((old, new, MatchedPart { from: offset(&from[..old]), to: offset(&to[..new]), converter }))
     })
 }
 
-/// For each of a replay's types: this build's type index, its number of words, and the conversion.
-pub(super) struct TypeMapping(Vec<Option<(TypeIndex, usize, Conversion)>>);
+/// For each of a replay's types: this build's type index, its number of words, and the converter.
+pub(super) struct TypeMapping(Vec<Option<(TypeIndex, usize, ValueConverter)>>);
 
 impl TypeMapping {
     pub fn new(recorded: &Types, present: &[TypeInfo]) -> Self {
-        let conversion = |(name, shape): &(String, Shape)| {
+        let converter = |(name, shape): &(String, Shape)| {
             let (kind, info) = (0..).zip(present).find(|(_, info)| info.name == name)?;
-            Some((kind, info.stride(), Conversion::new(shape, &info.shape)))
+            Some((kind, info.stride(), ValueConverter::new(shape, &info.shape)))
         };
-        Self(recorded.iter().map(conversion).collect())
+        Self(recorded.iter().map(converter).collect())
     }
 
     /// Fills `translated` with the items of `recorded` whose types this build has.
     pub fn apply(&self, recorded: &StateList, translated: &mut StateList) {
         translated.clear();
         for (id, kind, words) in recorded.iter() {
-            if let Some((kind, stride, conversion)) = &self.0[usize::from(kind)] {
+            if let Some((kind, stride, converter)) = &self.0[usize::from(kind)] {
                 translated.push(id, *kind, |out| {
                     let start = out.len();
                     out.resize(start + stride, 0);
-                    conversion.apply(words, &mut out[start..]);
+                    converter.apply(words, &mut out[start..]);
                 });
             }
         }

@@ -43,20 +43,20 @@ impl DrawnShapes for DrawnTargets {
 }
 
 /// Gives rays the drawn shapes, and records for the server which ticks each was blended from.
-pub(crate) struct AsDrawn<'a> {
+pub(crate) struct DrawnPerspective<'a> {
     shapes: &'a dyn DrawnShapes,
     pub shooter_view: ShooterView,
     /// Each claimed target's distance from its ray. Claims are limited, so the nearest are kept.
     misses: Vec<f32>,
 }
 
-impl<'a> AsDrawn<'a> {
+impl<'a> DrawnPerspective<'a> {
     pub fn new(shapes: &'a dyn DrawnShapes, moment: SubTick) -> Self {
         Self { shapes, shooter_view: ShooterView { moment, ..ShooterView::default() }, misses: Vec::new() }
     }
 }
 
-impl Perspective for AsDrawn<'_> {
+impl Perspective for DrawnPerspective<'_> {
     fn as_seen(&mut self, _: PlayerId, target: HitTarget, ray: Ray) -> Option<HitShape> {
         /// In bounding radii. Beyond this the ray also misses the server's own blend, so no claim is needed.
         const NEAR: f32 = 5.0;

@@ -17,7 +17,7 @@ use crate::state::history::History;
 use crate::state::schema::TypeIndex;
 use crate::state::state_list::StateList;
 use crate::{Game, NetId, PlayerId, Scene, Schema, Tick};
-use drawn_targets::{AsDrawn, DrawnShapes};
+use drawn_targets::{DrawnPerspective, DrawnShapes};
 use input_log::InputLog;
 use withdrawn::WithdrawnSpawns;
 
@@ -91,7 +91,7 @@ impl<G: Game> Predictor<G> {
         (shapes, moment): (&dyn DrawnShapes, SubTick),
         events: &mut EventInbox,
     ) -> ShooterView {
-        let mut perspective = AsDrawn::new(shapes, moment);
+        let mut perspective = DrawnPerspective::new(shapes, moment);
         self.simulation.state.inputs.clear();
         self.simulation.state.inputs.push((self.player, input));
         self.tested.clear();

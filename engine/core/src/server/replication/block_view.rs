@@ -12,7 +12,7 @@ use crate::{Tick, TickRate};
 
 /// Since when the budget has held an object back, and the priority that it has accumulated.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Deferral {
+pub(super) struct DeferredObject {
     pub since: Tick,
     pub priority: f32,
 }
@@ -35,15 +35,15 @@ pub(super) struct BlockView {
     /// When each came into view, and the latest such tick. Acknowledgements from before that are ignored.
     entered_at: Vec<Tick>,
     last_entry: Tick,
-    /// Objects whose entry in `deferrals` is in use.
+    /// Objects whose entry in `deferred_objects` is in use.
     pub deferred: Mask,
-    pub deferrals: Vec<Deferral>,
+    pub deferred_objects: Vec<DeferredObject>,
 }
 
 impl BlockView {
     pub fn new() -> Self {
-        let (entered_at, deferrals) = (vec![Tick(0); SLOTS], vec![Deferral::default(); SLOTS]);
-        Self { baselines: AckedBaselines::new(), entered_at, deferrals, ..Self::default() }
+        let (entered_at, deferred_objects) = (vec![Tick(0); SLOTS], vec![DeferredObject::default(); SLOTS]);
+        Self { baselines: AckedBaselines::new(), entered_at, deferred_objects, ..Self::default() }
     }
 
     /// Whether the object has been in view since `tick` or before, and has been sent at all.

@@ -1,6 +1,6 @@
 //! A priority accumulator, which chooses what to send when a client's budget is too small for everything.
 
-use super::block_view::Deferral;
+use super::block_view::DeferredObject;
 use super::client_view::ClientView;
 use super::tick_state::TickState;
 use crate::state::interest::ClientInterest;
@@ -50,21 +50,22 @@ impl PriorityAccumulator {
         for (index, chunk) in (0..).zip(chunks) {
             let (view, block) =
                 (&mut client.blocks[chunk.block as usize], &shared.objects.blocks[chunk.block as usize]);
-            slots(chunk.mask & !view.deferred)
-                .for_each(|slot| view.deferrals[slot] = Deferral { since: shared.tick, priority: 0.0 });
+            slots(chunk.mask & !view.deferred).for_each(|slot| {
+                view.deferred_objects[slot] = DeferredObject { since: shared.tick, priority: 0.0 }
+            });
             view.deferred |= chunk.mask;
             for slot in slots(chunk.mask) {
-                let deferral = &mut view.deferrals[slot];
-                let is_overdue = shared.tick.since(deferral.since) > overdue_ticks;
+                let object = &mut view.deferred_objects[slot];
+                let is_overdue = shared.tick.since(object.since) > overdue_ticks;
                 any_overdue |= is_overdue;
-                deferral.priority += shared.schema.object_type(block.kind).priority
+                object.priority += shared.schema.object_type(block.kind).priority
                     * match interest.closeness(block.entries[slot].placement) {
                         _ if is_overdue => URGENT_WEIGHT,
                         closeness if view.sent >> slot & 1 == 0 => closeness * URGENT_WEIGHT,
                         closeness if view.sent_since_change >> slot & 1 == 0 => closeness,
                         closeness => closeness * REPEAT_WEIGHT,
                     };
-                self.candidates.push((deferral.priority, Candidate::Object(index, slot as u8)));
+                self.candidates.push((object.priority, Candidate::Object(index, slot as u8)));
             }
         }
         for (index, tombstone) in (0..).zip(&mut client.tombstones.all) {
