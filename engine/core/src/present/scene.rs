@@ -49,7 +49,7 @@ pub(crate) struct FrameChanges {
 ///
 /// Nothing here feeds back into the simulation.
 pub struct Scene {
-    world: World,
+    pub(crate) world: World,
     info: MatchInfo,
     local_player: Option<PlayerId>,
     ticks: Option<(Tick, Tick)>,
@@ -135,10 +135,6 @@ impl Scene {
             blended: Default::default(),
             changes: FrameChanges::default(),
         }
-    }
-
-    pub(crate) fn world_mut(&mut self) -> &mut World {
-        &mut self.world
     }
 
     pub(crate) fn has_begun(&self) -> bool {

@@ -150,7 +150,7 @@ impl Player {
         }
         if std::mem::take(&mut self.has_jumped) {
             self.scene = empty_scene(&self.schema, self.rate);
-            self.scene.world_mut().constants = self.constants.clone();
+            self.scene.world.constants = self.constants.clone();
         }
         let since_start =
             self.position.as_nanos() * u128::from(self.rate.hz()) * u128::from(SubTick::PER_TICK);
