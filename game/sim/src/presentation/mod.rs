@@ -5,5 +5,5 @@ mod registry;
 mod tracers;
 
 pub use firebombs::{FirebombTracker, TrackedFirebomb};
-pub use registry::{Announcement, Registries, Registry, RegistryEntry};
+pub use registry::{Announcement, Registries, Registry};
 pub use tracers::Tracer;

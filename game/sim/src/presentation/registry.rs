@@ -7,14 +7,6 @@ use std::collections::{BTreeMap, VecDeque};
 /// A registry that nobody listens to keeps only this many announcements, the newest.
 const MAX_ANNOUNCEMENTS: usize = 4096;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RegistryEntry {
-    /// Exists from join to leave.
-    pub session: Ref<PlayerSession>,
-    /// `None` if the player is dead or out of view. The session tells which.
-    pub character: Option<Ref<PlayerCharacter>>,
-}
-
 /// A change in a [`Registry`]. A session arrives before its characters and is removed after them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Announcement {
@@ -42,18 +34,19 @@ pub enum Announcement {
 /// A set of players, which announces arrivals and removals.
 #[derive(Debug, Default)]
 pub struct Registry {
-    entries: BTreeMap<PlayerId, RegistryEntry>,
+    players: BTreeMap<PlayerId, Option<Ref<PlayerCharacter>>>,
     announcements: VecDeque<Announcement>,
 }
 
 impl Registry {
     /// The players, in the order they joined.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (PlayerId, &RegistryEntry)> {
-        self.entries.iter().map(|(player, entry)| (*player, entry))
+    pub fn players(&self) -> impl ExactSizeIterator<Item = PlayerId> {
+        self.players.keys().copied()
     }
 
-    pub fn get(&self, player: PlayerId) -> Option<&RegistryEntry> {
-        self.entries.get(&player)
+    /// `None` if the player is dead or out of view. Their session tells which.
+    pub fn character(&self, player: PlayerId) -> Option<Ref<PlayerCharacter>> {
+        *self.players.get(&player)?
     }
 
     /// Takes what has happened since the last call, oldest first.
@@ -63,14 +56,14 @@ impl Registry {
 
     fn add_session(&mut self, seen: &Seen<'_, PlayerSession>) {
         let PlayerSession { player, nickname, .. } = *seen.object;
-        self.entries.insert(player, RegistryEntry { session: seen.id, character: None });
+        self.players.insert(player, None);
         self.announce(Announcement::SessionArrived { player, nickname });
     }
 
     fn remove_session(&mut self, seen: &Seen<'_, PlayerSession>) {
         let PlayerSession { player, nickname, .. } = *seen.object;
         self.set_character(player, None);
-        if self.entries.remove(&player).is_some() {
+        if self.players.remove(&player).is_some() {
             self.announce(Announcement::SessionRemoved { player, nickname });
         }
     }
@@ -82,14 +75,14 @@ impl Registry {
     /// Under packet loss a death can arrive after the respawn, and must not remove the new character.
     fn remove_character(&mut self, seen: &Seen<'_, PlayerCharacter>) {
         let player = seen.object.owner;
-        if self.get(player).is_some_and(|entry| entry.character == Some(seen.id)) {
+        if self.character(player) == Some(seen.id) {
             self.set_character(player, None);
         }
     }
 
     fn set_character(&mut self, player: PlayerId, new: Option<Ref<PlayerCharacter>>) {
-        let Some(entry) = self.entries.get_mut(&player) else { return };
-        if let Some(character) = std::mem::replace(&mut entry.character, new) {
+        let Some(current) = self.players.get_mut(&player) else { return };
+        if let Some(character) = std::mem::replace(current, new) {
             self.announce(Announcement::CharacterRemoved { player, character });
         }
         if let Some(character) = new {

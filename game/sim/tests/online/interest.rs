@@ -125,7 +125,7 @@ fn a_registry_keeps_a_player_whose_character_leaves_the_view_and_returns() {
     let mut move_bob = |place| {
         put(&mut sandbox, BOB, place);
         watch_for(&mut sandbox, 120, Input::default(), &mut watch, &mut registries);
-        (registries.all.announcements().collect::<Vec<_>>(), registries.all.get(player).unwrap().character)
+        (registries.all.announcements().collect::<Vec<_>>(), registries.all.character(player))
     };
     move_bob(WEST);
     assert_eq!(move_bob(EAST), (vec![Announcement::CharacterRemoved { player, character }], None));

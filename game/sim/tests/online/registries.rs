@@ -49,19 +49,22 @@ fn both_registries_announce_their_players_arrivals_and_removals_once_and_in_orde
 
         let bob = join(&mut sandbox, "Bob", link);
         assert_eq!(observer.listen(&mut sandbox, 2, 3), [vec!["2 joins as Bob", "2 appears"], vec![]]);
-        assert_eq!((observer.registries.all.iter().len(), observer.registries.local.iter().len()), (2, 1));
+        assert_eq!(
+            (observer.registries.all.players().len(), observer.registries.local.players().len()),
+            (2, 1)
+        );
 
         kill(&mut sandbox, ada);
         let me = sandbox.client(ada).player().unwrap();
         assert_eq!(observer.listen(&mut sandbox, 2, 1), [["1 vanishes"]; 2]);
-        assert_eq!(observer.registries.local.get(me).unwrap().character, None);
+        assert_eq!(observer.registries.local.character(me), None);
         assert_eq!(observer.listen(&mut sandbox, 2, 2), [["1 appears"]; 2]);
-        let character = observer.registries.local.get(me).unwrap().character.unwrap();
+        let character = observer.registries.local.character(me).unwrap();
         assert_eq!(sandbox.server().world().get(character).unwrap().owner, me);
 
         sandbox.client_mut(bob).leave();
         assert_eq!(observer.listen(&mut sandbox, 2, 3), [vec!["2 vanishes", "2 leaves as Bob"], vec![]]);
-        assert_eq!(observer.registries.all.iter().len(), 1);
+        assert_eq!(observer.registries.all.players().len(), 1);
     }
 }
 
@@ -71,6 +74,6 @@ fn on_a_starved_link_no_character_is_missed_for_coming_before_its_session() {
     join(&mut sandbox, "Ada", "rtt=400,kbps=64,loss=25");
     (1..16).for_each(|_| _ = join(&mut sandbox, "A name that fills all its bytes", "rtt=0"));
     observer.listen(&mut sandbox, 16, 10);
-    let with_characters = observer.registries.all.iter().filter(|(_, entry)| entry.character.is_some());
-    assert_eq!(with_characters.count(), 16);
+    let all = observer.registries.all;
+    assert_eq!(all.players().filter_map(|player| all.character(player)).count(), 16);
 }
