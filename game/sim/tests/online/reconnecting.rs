@@ -1,16 +1,15 @@
 //! What the rules keep for a player who has lost the connection.
 
 use crate::helpers::*;
-use cinderkeep_engine::{Axis, Netcode, Sandbox, Server, ServerConfig};
+use cinderkeep_engine::{Axis, Netcode};
 use cinderkeep_sim::{Input, MatchRules, Mode, Phase, PlayerCharacter, PlayerSession, Round};
 
 #[test]
 fn a_dropped_player_has_no_character_and_returns_to_team_score_and_control_within_a_second() {
     for &netcode in Netcode::ALL {
         let game = keep().with_rules(MatchRules { mode: Mode::Teams, ..MatchRules::default() });
-        let mut server = Server::new(game, ServerConfig::new(netcode)).unwrap();
-        server.issue_tickets([7; 32]);
-        let mut sandbox = Sandbox::new(server, 1);
+        let mut sandbox = sandbox_under(netcode, game);
+        sandbox.server_mut().issue_tickets([7; 32]);
         for name in ["Ada", "Bo", "Cy"] {
             join(&mut sandbox, name, "rtt=40");
             idle(&mut sandbox, 1.0);
@@ -42,9 +41,8 @@ fn a_dropped_player_has_no_character_and_returns_to_team_score_and_control_withi
 #[test]
 fn the_warm_up_waits_for_a_player_who_is_away() {
     let game = keep().with_rules(MatchRules { warm_up_s: Some(2), ..MatchRules::default() });
-    let mut server = Server::new(game, ServerConfig::default()).unwrap();
-    server.issue_tickets([7; 32]);
-    let mut sandbox = Sandbox::new(server, 1);
+    let mut sandbox = sandbox_under(Netcode::Snapshots, game);
+    sandbox.server_mut().issue_tickets([7; 32]);
     let phase_after = |sandbox: &mut TestSandbox, seconds| {
         idle(sandbox, seconds);
         Round::of(sandbox.server().world()).unwrap().phase
