@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Packs the client and the server, stripped and with lag compensation, into an archive that needs no Rust.
+"""Packs the client and the server, stripped and with lag compensation, and the browser client into an archive.
 
-Prints the archive's path.
+The archive needs no Rust. Prints the archive's path.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from notices import third_party_notices
 from workspace import LICENCES, ROOT, Workspace, output
 
 PROGRAMS = ("cinderkeep", "cinderkeep-server")
+BROWSER_SELECTION = ["--locked", "--target=wasm32-unknown-unknown", "--package=cinderkeep"]
 # Compilers' own libraries, which Windows does not come with.
 RUNTIME_DLLS = (b"vcruntime140.dll", b"libgcc_s_seh-1.dll", b"libwinpthread-1.dll")
 MINGW_NOTICE = Path("/usr/share/doc/mingw-w64-common/copyright")
@@ -52,6 +53,7 @@ def texts(workspace: Workspace, selection: list[str], target: str) -> dict[str, 
             raise SystemExit(f"error: the archive needs the notice {source}, which is missing")
     files = {name: source.read_text(encoding="utf-8") for name, source in sources.items()}
     files["licences/third-party.txt"] = third_party_notices(workspace, selection)
+    files["licences/third-party-web.txt"] = third_party_notices(workspace, BROWSER_SELECTION)
     readme, starting = (ROOT / ".ci/archive" / f"{name}.txt" for name in ("readme", system))
     files["README.txt"] = readme.read_text(encoding="utf-8").format(
         version=workspace.members["cinderkeep"]["version"], starting=starting.read_text(encoding="utf-8")
@@ -67,11 +69,14 @@ def pack(target: str) -> str:
     selection += [f"--package={program}" for program in PROGRAMS]
     files = texts(workspace, selection, target)
     build(selection, target)
+    # Windows would find its own bash, which is not the one on PATH.
+    output(shutil.which("bash") or "bash", "game/web/build")
     name = f"cinderkeep-{workspace.members['cinderkeep']['version']}-{target}"
     with tempfile.TemporaryDirectory() as staging:
         folder = Path(staging, name)
         (folder / "licences").mkdir(parents=True)
         copy_programs(workspace.target_folder / target / "release", folder, is_windows)
+        shutil.copytree(ROOT / "target/web", folder / "web")
         for file, text in files.items():
             (folder / file).write_text(text, encoding="utf-8", newline="\r\n" if is_windows else "\n")
         archive = workspace.target_folder / "dist" / name

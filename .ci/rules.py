@@ -15,6 +15,7 @@ WITHOUT_IO = ("cinderkeep-engine", "cinderkeep-session", "cinderkeep-host")
 # No crate in the folder `engine` may depend on one outside it either.
 FORBIDDEN = dict.fromkeys(WITHOUT_IO, NETWORK | GRAPHICS) | {
     "cinderkeep-files": NETWORK | GRAPHICS,
+    "cinderkeep-web": NETWORK | GRAPHICS,
     "cinderkeep-sim": NETWORK | GRAPHICS,
     "cinderkeep-lab": GRAPHICS,
     "cinderkeep-native": GRAPHICS,
@@ -48,9 +49,11 @@ DETERMINISTIC = {"glam": {"libm", "scalar-math"}, "simba": {"libm_force"}}
 LAG_COMPENSATION = "lag-compensation"
 PROGRAMS = ("cinderkeep", "cinderkeep-lab", "cinderkeep-server")
 MAY_BE_UNSAFE = {
-    "game/client/src/platform/audio_output/alsa.rs",
+    "engine/web/src/imports.rs",
+    "game/client/src/platform/browser/page.rs",
+    "game/client/src/platform/desktop/audio_output/alsa.rs",
+    "game/client/src/platform/desktop/windows.rs",
     "game/client/src/platform/devices/gui.rs",
-    "game/client/src/platform/devices/windows.rs",
 }
 BESIDE_THE_CRATES = {"Cargo.toml", "Cargo.lock", "README.md", "docs", *LICENCES}
 
@@ -148,7 +151,7 @@ def allowed_unsafe_code(workspace: Workspace) -> Iterator[str]:
         level = (
             (shared.get("lints", {}) if lints.get("workspace") else lints).get("rust", {}).get("unsafe_code")
         )
-        wanted = "deny" if name == "cinderkeep" else "forbid"
+        wanted = "deny" if name in ("cinderkeep", "cinderkeep-web") else "forbid"
         if level != wanted:
             yield f"{name} must {wanted} unsafe_code"
     for name in workspace.files():

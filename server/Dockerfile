@@ -5,8 +5,10 @@ WORKDIR /source
 COPY . .
 ENV CARGO_PROFILE_RELEASE_STRIP=debuginfo
 RUN cargo build --locked --release -p cinderkeep-server --features lag-compensation
-# The program, and the few libraries that it loads.
+RUN game/web/build
+# The program, the browser client beside it, and the few libraries that it loads.
 RUN install -D target/release/cinderkeep-server /image/usr/local/bin/cinderkeep-server \
+    && cp -R target/web /image/usr/local/bin/web \
     && ldd target/release/cinderkeep-server | grep -o '/[^ ]*' | xargs -I '{}' install -D '{}' '/image{}' \
     && mkdir -p /folders/cinderkeep
 
@@ -18,5 +20,5 @@ ENV PATH=/usr/local/bin HOME=/data XDG_DATA_HOME=/data
 USER 65532:65532
 WORKDIR /data/cinderkeep
 VOLUME /data/cinderkeep
-EXPOSE 7777/udp
+EXPOSE 7777/udp 7777/tcp
 ENTRYPOINT ["cinderkeep-server"]

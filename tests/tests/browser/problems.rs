@@ -15,7 +15,7 @@ fn a_full_server_offers_spectating_and_a_stopped_one_says_why() {
         let (server, mut page) = (start_server(&["--max-players", "1"]), Page::blank(CHROMIUM));
         let _seated = Player::join(server.address(), "Ada");
         page.open(&format!("{}?name={NAME}", server.web_url()));
-        assert!(page.wait_for_text("The server is full").contains("spectate until a seat is free"));
+        assert!(page.wait_for_text("The server is full").contains("Try again in a moment"));
         page.screenshot("full");
         page.click_button("Spectate");
         page.wait_for_log("spectating on");

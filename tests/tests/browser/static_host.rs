@@ -6,8 +6,9 @@ use crate::page::{DOWN, ENTER, ESCAPE, Page};
 use crate::until;
 use cinderkeep_tests::in_own_network;
 use serde_json::json;
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
 use std::{fs, path::Path, thread};
-use tiny_http::{Header, Response};
 
 const PATH: &str = "/some/games/keep/";
 const REPLAY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../game/native/tests/fixtures/format-1.ckreplay");
@@ -19,19 +20,28 @@ pub struct StaticHost {
 
 impl StaticHost {
     pub fn start() -> Self {
-        let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
-        let url = format!("http://{}{PATH}", server.server_addr());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let url = format!("http://{}{PATH}", listener.local_addr().unwrap());
+        // Not tiny_http, whose pool of threads can leave one of several new connections unserved.
         thread::spawn(move || {
-            for request in server.incoming_requests() {
-                let file = request.url().split('?').next().and_then(|it| read(it.strip_prefix(PATH)?));
-                let _ = request.respond(file.unwrap_or(Response::from_data([]).with_status_code(404)));
-            }
+            listener.incoming().flatten().for_each(|it| _ = thread::spawn(move || answer(&it)))
         });
         Self { url }
     }
 }
 
-fn read(name: &str) -> Option<Response<std::io::Cursor<Vec<u8>>>> {
+fn answer(mut stream: &TcpStream) -> io::Result<()> {
+    let head: Vec<_> =
+        BufReader::new(stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+    match head.first().and_then(|line| read(line.split([' ', '?']).nth(1)?.strip_prefix(PATH)?)) {
+        Some((kind, bytes)) => {
+            write!(stream, "HTTP/1.0 200 OK\r\nContent-Type: {kind}\r\n\r\n").and(stream.write_all(&bytes))
+        }
+        None => stream.write_all(b"HTTP/1.0 404 Not Found\r\n\r\n"),
+    }
+}
+
+fn read(name: &str) -> Option<(&'static str, Vec<u8>)> {
     let index = || fs::read_to_string(Path::new(BUNDLE).join("index.html")).ok();
     let bytes = match name {
         "" => index()?.into(),
@@ -44,7 +54,7 @@ fn read(name: &str) -> Option<Response<std::io::Cursor<Vec<u8>>>> {
         Some("css") => "text/css",
         _ => "application/octet-stream",
     };
-    Some(Response::from_data(bytes).with_header(Header::from_bytes("Content-Type", kind).unwrap()))
+    Some((kind, bytes))
 }
 
 #[test]

@@ -59,7 +59,11 @@ impl AppWindow {
         let intent = self.read_input(app, window, elapsed);
         let exit = app.activity.as_mut().and_then(|activity| {
             let (settings, labels) = (&mut app.autosave.settings, self.controls.labels());
-            let hints = Hints { uses_pad: labels.device == InputDevice::Pad, ..Hints::default() };
+            let hints = Hints {
+                uses_pad: labels.device == InputDevice::Pad,
+                uses_touch: labels.is_touch,
+                ..Hints::default()
+            };
             let screen_shake = settings.screen_shake;
             let base = FrameContext { intent, window, elapsed, screen_shake, hints, ..Default::default() };
             let exit = activity.update(base, labels, settings);

@@ -65,7 +65,7 @@ impl Activity for ReplayViewer {
         }
         let hint_opacity = self.hint_timer.advance(&intent, base.elapsed.as_secs_f32());
         // The control bar's tooltips are drawn where the key hints are, so hide the hints.
-        let is_pointed_at = !base.hints.uses_pad && self.bar.covers(intent.cursor);
+        let is_pointed_at = !base.hints.uses_pad && !base.hints.uses_touch && self.bar.covers(intent.cursor);
         let opacity = if is_pointed_at || self.bar.is_dragged() { 0.0 } else { hint_opacity };
         let controls = settings.bindings(labels.device).spectator_summary(true, labels);
         let hints = Hints { controls, opacity, ..base.hints };

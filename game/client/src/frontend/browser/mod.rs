@@ -165,8 +165,8 @@ impl Browser {
                 return self.ask_to_join(app, true, &capitalised(reason));
             }
             _ if reason.contains("another version") => ("", &[RELOAD, MENU]),
-            _ if reason.contains("is full") && !self.spectates => {
-                ("Try again in a moment, or spectate until a seat is free.", &[RETRY, SPECTATE, MENU])
+            _ if reason.contains("you can spectate") => {
+                ("Try again in a moment, or watch until a seat is free.", &[RETRY, SPECTATE, MENU])
             }
             _ if reason.contains("try again") => ("", &[RETRY, MENU]),
             _ => ("Try again, or play against bots from the menu.", &[RETRY, MENU]),

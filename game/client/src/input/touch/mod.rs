@@ -83,6 +83,9 @@ impl TouchControls {
     /// Call once a frame.
     pub fn add_to(&mut self, intent: &mut Intent) {
         let pressed = std::mem::take(&mut self.pressed);
+        if self.is_in_use {
+            intent.stick_aim = Some(self.sticks.aim());
+        }
         if !self.is_in_use || self.mode != TouchMode::All {
             return;
         }
@@ -101,7 +104,6 @@ impl TouchControls {
         intent.command = weapon.pressed.then_some(SpectatorCommand::NextPlayer);
         intent.camera_move = self.stick(TouchStick::Move).map_or(Vec2::ZERO, |(_, push)| push);
         self.sticks.note_run(intent.run.value());
-        intent.stick_aim = Some(self.sticks.aim());
     }
 
     pub fn buttons(&self) -> &'static [TouchButton] {

@@ -27,6 +27,7 @@ pub struct Hints {
     /// The opacity of `controls` for a spectator.
     pub opacity: f32,
     pub uses_pad: bool,
+    pub uses_touch: bool,
     pub offer: Option<SeatOffer>,
     pub alert: Option<Alert>,
     /// The key that grabs props, if the player is to be told it. Empty if none is bound.

@@ -24,9 +24,11 @@ impl Hud {
         let character = own_character(scene).filter(|_| !is_over);
         let shows_board = frame.show_scores || is_over && frame.show_notices;
         let corners = top_corners(painter.screen(), clock::width(scene, game.rules().mode, &round));
+        // The touch buttons have the corner itself.
+        let warning_at = corners.left_top() + vec2(0.0, if hints.uses_touch { clock::HEIGHT } else { 0.0 });
         // A lockstep match that waits for another player stalls too. Name that player instead of blaming this link.
-        if self.link.is_silent() || !self.waiting.draw(painter, corners.left_top(), scene) {
-            self.link.draw(painter, corners.left_top());
+        if self.link.is_silent() || !self.waiting.draw(painter, warning_at, scene) {
+            self.link.draw(painter, warning_at);
         }
         if shows_board && is_over {
             painter.fill(painter.screen(), SHADE.gamma_multiply(0.6));

@@ -36,7 +36,11 @@ pub fn draw_panel(painter: &HudPainter, frame: &HudFrame, followed: Option<Playe
     let right = vec2(BARS_WIDTH - 11.0 * DOT, 0.0);
     let Some(player) = followed else {
         painter.plain(upper, Align2::LEFT_CENTER, &[Span::new("Free camera", TEXT)]);
-        let hint = if frame.hints.uses_pad { "Bumpers follow players" } else { "Click to follow a player" };
+        let hint = match (frame.hints.uses_touch, frame.hints.uses_pad) {
+            (true, _) => "",
+            (false, true) => "Bumpers follow players",
+            (false, false) => "Click to follow a player",
+        };
         painter.plain(lower, Align2::LEFT_CENTER, &[Span::new(hint, DIM)]);
         return;
     };
