@@ -86,7 +86,11 @@ export function transportImports(getMemory) {
       const id = ++lastId;
       const wantsWebSocket = parameters.get("transport") === "websocket";
       inboxes.set(id, []);
-      post({ type: "connect", id, target: { base: new URL(".", location.href).href, build: text(at, length), wantsWebSocket } });
+      post({
+        type: "connect",
+        id,
+        target: { base: new URL(".", location.href).href, build: text(at, length), wantsWebSocket },
+      });
       if (hasWorkerFailed) closeForWorker(id);
       return id;
     },

@@ -19,7 +19,10 @@ export async function openWebSocket(url, handlers) {
   const timer = setTimeout(() => socket.close(), TIMEOUT_MS);
   await new Promise((resolve, reject) => {
     socket.onopen = resolve;
-    socket.onclose = () => reject(new Error("neither UDP nor a WebSocket reaches the server, so a firewall or a proxy may be in the way"));
+    const hint = url.startsWith("ws:")
+      ? "across the internet, open the link with https://"
+      : "a firewall or a proxy may be in the way, or the browser may not accept its certificate";
+    socket.onclose = () => reject(new Error(`the server's WebSocket cannot be reached: ${hint}`));
   }).finally(() => clearTimeout(timer));
 
   socket.onclose = handlers.onEnd;

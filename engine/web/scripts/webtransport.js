@@ -98,7 +98,7 @@ function deframer(onMessage) {
     const joined = new Uint8Array(rest.length + chunk.length);
     joined.set(rest);
     joined.set(chunk, rest.length);
-    for (rest = joined; rest.length >= LENGTH_BYTES; ) {
+    for (rest = joined; rest.length >= LENGTH_BYTES;) {
       const length = new DataView(rest.buffer, rest.byteOffset).getUint32(0);
       if (length > MAX_MESSAGE_BYTES) throw new Error("a message is too long");
       if (rest.length < LENGTH_BYTES + length) break;

@@ -15,12 +15,21 @@ pub(crate) struct BrowserTransport {
     /// A page cannot see the browser's own packets, so these count the game's.
     stats: TransportStats,
     has_ended: bool,
+    received_at: Duration,
 }
 
 impl BrowserTransport {
     pub fn connect(build: String) -> Self {
-        let (kind, fallback_reason, stats, has_ended) = Default::default();
-        Self { connection: imports::connect(&build), build, kind, fallback_reason, stats, has_ended }
+        let (kind, fallback_reason, stats, has_ended, received_at) = Default::default();
+        Self {
+            connection: imports::connect(&build),
+            build,
+            kind,
+            fallback_reason,
+            stats,
+            has_ended,
+            received_at,
+        }
     }
 
     fn close(&mut self) {
@@ -69,6 +78,8 @@ impl Transport for BrowserTransport {
     }
 
     fn receive(&mut self, now: Duration, arrivals: &mut Vec<(Duration, Packet)>) -> usize {
+        // A busy page may get the worker's message only after another frame. The engine must see that delay, to allow for it.
+        let earliest = std::mem::replace(&mut self.received_at, now);
         while !self.has_ended
             && let Some((arrived_at, arrival, bytes)) = imports::receive(self.connection)
         {
@@ -81,7 +92,7 @@ impl Transport for BrowserTransport {
                 self.close();
             }
             self.has_ended |= packet.is_last();
-            arrivals.push((arrived_at.min(now), packet));
+            arrivals.push((arrived_at.max(earliest).min(now), packet));
         }
         0
     }

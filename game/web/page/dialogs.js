@@ -5,6 +5,7 @@ import { element, gameCanvas } from "./elements.js";
 /** @typedef {{join: {name: string, password: string}} | {button: string} | {replay: {name: string, bytes: number}}} Choice */
 
 const RELOAD = "Reload";
+const PICK = "Choose a file";
 const NOTICE_MS = 12_000;
 // A player who is cut off in a fight is still pressing keys, and would dismiss the message.
 const FOCUS_DELAY_MS = 800;
@@ -74,7 +75,7 @@ export function askToJoin(serverName, { name, needsPassword, problem }) {
   (name && needsPassword ? passwordField : nameField).focus();
 }
 
-form.onsubmit = (event) => {
+form.onsubmit = (/** @type {Event} */ event) => {
   event.preventDefault();
   choose({ join: { name: nameField.value, password: passwordField.value } });
   passwordField.value = "";
@@ -93,7 +94,11 @@ export function showProblem(heading, text, labels) {
   const buttons = labels.map((label) => {
     const button = document.createElement("button");
     button.textContent = label;
-    button.onclick = () => (label === RELOAD ? location.reload() : choose({ button: label }));
+    button.onclick = () => {
+      if (label === RELOAD) location.reload();
+      else if (label === PICK) filePicker.click();
+      else choose({ button: label });
+    };
     return button;
   });
   element("problem-buttons", HTMLElement).replaceChildren(...buttons);
@@ -130,7 +135,9 @@ export function pickReplay(maxBytes) {
     }
     filePicker.value = "";
   };
-  filePicker.click();
+  // A browser opens its picker only just after a click or a key, which a gamepad's button is not.
+  if (navigator.userActivation?.isActive) filePicker.click();
+  else showProblem("Open a replay", "Choose a .ckreplay file.", [PICK, "Menu"]);
 }
 
 export function takeFile() {

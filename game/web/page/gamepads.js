@@ -1,9 +1,11 @@
 // Turns the state of the gamepads, which a page can only poll, into events.
 
+import { showNotice } from "./dialogs.js";
 import { pushEvent } from "./events.js";
 
 /** @type {Map<number, {buttons: boolean[], axes: number[]}>} */
 const known = new Map();
+let hasWarned = false;
 
 /**
  * Chromium writes `… Vendor: 054c …`, and Firefox `054c-09cc-…`.
@@ -21,6 +23,12 @@ export function pollGamepads() {
   } catch {
     return;
   }
+  // Its triggers may be numbered as a stick, and would then hold the aim.
+  if (!hasWarned && pads.some((it) => it.mapping === "")) {
+    hasWarned = true;
+    showNotice("This browser does not know your gamepad's layout. Try another browser, or the desktop game.");
+  }
+  pads = pads.filter((it) => it.mapping !== "");
   for (const pad of known.keys()) {
     if (!pads.some((it) => it.index === pad)) {
       known.delete(pad);

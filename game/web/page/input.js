@@ -29,6 +29,8 @@ function onKeyDown(event) {
   const isLetter = [...event.key].length === 1 && !command;
   const letter = isLetter && !event.shiftKey && !event.altKey && !event.getModifierState("AltGraph") ? event.key : null;
   pushKeyDown(code, { letter, shift: event.shiftKey, command, isRepeat: event.repeat });
+  // macOS reports no release of a key while Cmd is down.
+  if (event.metaKey) pushEvent({ keyUp: code });
   if (command) {
     if (EDITING_KEYS.test(code) || MOVEMENT_KEYS.test(code)) event.preventDefault();
   } else if (isEntryFocused() && (isLetter || ["Dead", "Process", "Unidentified"].includes(event.key))) {

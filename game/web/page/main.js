@@ -11,7 +11,8 @@ import { fitCanvas } from "./screen.js";
 const NO_WEBGL =
   "The game needs WebGL 2, which this browser does not offer. Turn on hardware acceleration in its settings, or try Chrome or Firefox.";
 const NO_WASM = "The game needs WebAssembly, which this browser does not offer. Turn it on, or try Chrome or Firefox.";
-const NOT_LOADED = "The game did not load, perhaps because it has been updated. Check the connection, and reload the page.";
+const NOT_LOADED =
+  "The game did not load, perhaps because it has been updated. Check the connection, and reload the page.";
 const GRAPHICS_LOST = "The browser has reset the game's graphics. Reload the page to go on.";
 
 let hasStopped = false;
@@ -76,12 +77,18 @@ async function downloadModule() {
 /** A server that does not answer just now is still offered, so that joining it says what is wrong. */
 function findServer() {
   const unknown = { name: location.host, needs_password: false };
-  return describeServer(new URL(".", location.href).href).catch((error) => (error instanceof NoServer ? null : unknown));
+  return describeServer(new URL(".", location.href).href).catch((error) =>
+    error instanceof NoServer ? null : unknown,
+  );
 }
 
 async function start() {
   if (typeof WebAssembly !== "object") return stop("The game cannot start", NO_WASM);
-  const context = gameCanvas.getContext("webgl2", { alpha: false, antialias: false, powerPreference: "high-performance" });
+  const context = gameCanvas.getContext("webgl2", {
+    alpha: false,
+    antialias: false,
+    powerPreference: "high-performance",
+  });
   if (!context) return stop("The game cannot start", NO_WEBGL);
   gameCanvas.addEventListener("webglcontextlost", () => stop("The game has stopped", GRAPHICS_LOST));
 
@@ -105,6 +112,7 @@ async function start() {
   const { exports } = await WebAssembly.instantiate(module, { env });
   wasm_exports = /** @type {MiniquadExports} */ (/** @type {unknown} */ (exports));
   wasm_memory = wasm_exports.memory;
+  if (hasStopped) return;
   hideCover();
   listenForInput();
   runGame(() => wasm_exports.main());

@@ -6,7 +6,8 @@ import { element, gameCanvas } from "./elements.js";
 import { pushEvent, pushKeyDown } from "./events.js";
 
 // Invisible letters for Backspace to delete, since Android's keyboards report nothing in an empty field.
-const PADDING = "\u200b".repeat(128);
+const PAD = "\u200b";
+const PADDING = PAD.repeat(128);
 // A field that gets the focus this soon after a touch was opened by it.
 const TOUCH_MS = 1500;
 
@@ -56,7 +57,10 @@ function tap(code) {
 
 // Composing and autocorrection rewrite the end of the text, so the difference is sent.
 entry.addEventListener("input", () => {
-  const [before, after] = [[...sent], [...entry.value]];
+  const count = (/** @type {string} */ text) => text.length - text.replaceAll(PAD, "").length;
+  const [before, after] = [sent, entry.value].map((text) => [...text.replaceAll(PAD, "")]);
+  // With nothing else left, each Backspace deletes from what the game's field already held.
+  if (before.length === 0 && count(entry.value) === count(sent) - 1) tap("Backspace");
   let same = 0;
   while (same < before.length && before[same] === after[same]) same++;
   before.slice(same).forEach(() => tap("Backspace"));

@@ -141,8 +141,7 @@ fn behind_nginx_with_https_both_transports_join_from_the_players_own_address() {
 
         let mut page = Page::blank(CHROMIUM);
         for transport in ["webtransport", "websocket"] {
-            page.open(&format!("https://{LAN_HOST}/cinderkeep/?name={NAME}&transport={transport}"));
-            page.wait_for_log("playing on");
+            page.join_at(&format!("https://{LAN_HOST}/cinderkeep/?name={NAME}&transport={transport}"));
             until(transport, || person(&server)["transport"] == transport);
             assert!(person(&server)["address"].as_str().unwrap().starts_with(&LAN_HOST.to_string()));
         }
@@ -156,8 +155,7 @@ fn firefox_joins_over_the_servers_own_https_and_is_told_why_it_is_kicked() {
         let server = start_server(&["--bind", &format!("{LAN_HOST}:7777")]);
         let mut page = Page::blank(Engine::Firefox);
         for transport in ["webtransport", "websocket"] {
-            page.open(&format!("https://{LAN_HOST}:7777/?name={NAME}&transport={transport}"));
-            page.wait_for_log("playing on");
+            page.join_at(&format!("https://{LAN_HOST}:7777/?name={NAME}&transport={transport}"));
             assert_eq!(person(&server)["transport"], transport);
             assert!(server.admin(&["kick", NAME, "<i>enough</i>"]).output().unwrap().status.success());
             page.wait_for_text("<i>enough</i>");

@@ -109,8 +109,8 @@ impl Drop for Driver {
 /// Returns the session's WebSocket.
 fn chromium_session(port: u16, flags: &[&str], profile: &str) -> String {
     // The network namespace makes this user root, as whom Chromium starts only without its sandbox.
-    let usual =
-        ["--no-sandbox", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--window-size=1300,950"];
+    // It draws with Mesa, as Firefox and the desktop client do.
+    let usual = ["--no-sandbox", "--use-angle=gl", "--ignore-gpu-blocklist", "--window-size=1300,950"];
     let profile = format!("--user-data-dir={profile}");
     let options = json!({
         "args": ([&usual[..], &[&profile], flags].concat()),

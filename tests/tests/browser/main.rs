@@ -1,6 +1,7 @@
 //! The browser client in real Chromium and Firefox, each test in a network of its own. Run `game/web/build` first.
 //!
-//! Every step is repeated until its effect is seen, so a loaded machine only makes it slower.
+//! Every step is repeated until its effect is seen, so a loaded machine only makes it slower. Screenshots are
+//! left in `target/tmp/browser`.
 
 #![cfg(target_os = "linux")]
 

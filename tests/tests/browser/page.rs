@@ -33,9 +33,17 @@ impl Page {
     /// Opens the server's link with a name, and waits until the match shows.
     pub fn join(engine: Engine, link: &str) -> Self {
         let mut page = Self::blank(engine);
-        page.open(&format!("{link}?name={NAME}&log=debug"));
-        page.wait_for_log("playing on");
+        page.join_at(&format!("{link}?name={NAME}&log=debug"));
         page
+    }
+
+    /// A loaded machine or a lossy link can make WebTransport's handshake time out, so it then loads the page again.
+    pub fn join_at(&mut self, url: &str) {
+        until("a join with no fallback", || {
+            self.open(url);
+            self.wait_for_log("playing on");
+            !self.log().contains("WebTransport failed")
+        });
     }
 
     /// A command about this tab.

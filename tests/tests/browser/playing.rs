@@ -38,7 +38,7 @@ fn runs_and_kills(engine: Engine, server: &ServerProcess, transport: &str, pictu
 
     page.call("browsingContext.close", json!({}));
     until("the player to leave", || person(server).is_null());
-    assert!(!server.log().contains("nothing arrived"), "the seat was held");
+    assert!(server.log().contains("the page was closed"), "it was only timed out");
 }
 
 #[test]

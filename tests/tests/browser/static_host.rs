@@ -136,7 +136,7 @@ fn a_gamepad_starts_a_match_from_the_title() {
     in_own_network(|| {
         let mut page = Page::blank(CHROMIUM);
         page.preload(
-            "window.pad = { index: 0, id: 'Pad (Vendor: 054c Product: 09cc)', axes: [0, 0, 0, 0], buttons: [{ pressed: false }] };
+            "window.pad = { index: 0, mapping: 'standard', id: 'Pad (Vendor: 054c Product: 09cc)', axes: [0, 0, 0, 0], buttons: [{ pressed: false }] };
             navigator.getGamepads = () => [pad, null];",
         );
         page.open(&StaticHost::start().url);

@@ -13,29 +13,40 @@ type FileStamps = [Option<(SystemTime, u64)>; 2];
 #[derive(Debug)]
 pub(super) struct ReloadingCertificate {
     files: TlsFiles,
-    loaded: Mutex<(FileStamps, Arc<CertifiedKey>)>,
+    loaded: Mutex<Loaded>,
+}
+
+#[derive(Debug)]
+struct Loaded {
+    stamps: FileStamps,
+    key: Arc<CertifiedKey>,
+    is_failing: bool,
 }
 
 impl ReloadingCertificate {
     pub fn open(files: TlsFiles) -> Result<Self, String> {
-        Ok(Self { loaded: Mutex::new((stamps(&files), read(&files)?)), files })
+        Ok(Self {
+            loaded: Mutex::new(Loaded { stamps: stamps(&files), key: read(&files)?, is_failing: false }),
+            files,
+        })
     }
 }
 
 impl ResolvesServerCert for ReloadingCertificate {
     fn resolve(&self, _: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
         let (now, mut loaded) = (stamps(&self.files), self.loaded.lock());
-        if std::mem::replace(&mut loaded.0, now) != now {
-            // The two files are not replaced in one step, so for a moment they do not match.
+        if loaded.stamps != now {
+            // The two files are not replaced in one step, and may get their permissions later, so a failure is retried.
             match read(&self.files) {
                 Ok(key) => {
                     tracing::info!("read the new certificate for HTTPS");
-                    loaded.1 = key;
+                    *loaded = Loaded { stamps: now, key, is_failing: false };
                 }
+                Err(_) if std::mem::replace(&mut loaded.is_failing, true) => {}
                 Err(cause) => tracing::warn!(cause, "keeping the last certificate for HTTPS"),
             }
         }
-        Some(loaded.1.clone())
+        Some(loaded.key.clone())
     }
 }
 

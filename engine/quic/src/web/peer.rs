@@ -1,12 +1,13 @@
 //! Who sent a request, and whether it has crossed the internet in the clear.
 
-use hyper::HeaderMap;
-use hyper::header::HOST;
-use hyper::http::uri::Authority;
+use hyper::http::uri::{Authority, Scheme};
+use hyper::{HeaderMap, Uri};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 const FORWARDED_PROTO: &str = "x-forwarded-proto";
+const PRIVATE_DOMAINS: [&str; 7] =
+    [".local", ".localhost", ".localdomain", ".lan", ".home", ".home.arpa", ".internal"];
 
 /// A TCP connection.
 #[derive(Clone, Copy)]
@@ -30,33 +31,45 @@ pub(super) struct Peer {
 
 impl Peer {
     pub fn of(socket: Socket, headers: &HeaderMap, proxies: &[IpAddr]) -> Self {
-        let items =
-            |name| headers.get_all(name).iter().flat_map(|it| it.to_str().unwrap_or_default().split(','));
+        // As bytes, or a client could spoil the whole header, with the address that its proxy appends.
+        let items = |name: &'static str| {
+            let items = headers.get_all(name).iter().flat_map(|it| it.as_bytes().split(|&byte| byte == b','));
+            items.map(|it| str::from_utf8(it).unwrap_or_default().trim())
+        };
         // Each proxy appends the address that it saw. What stands before that is the client's own claim.
-        let mut forwarded = items(FORWARDED_FOR).rev().map(|it| it.trim().parse::<IpAddr>());
+        let mut forwarded = items(FORWARDED_FOR).rev().map(str::parse::<IpAddr>);
         let mut ip = socket.remote.ip();
         while proxies.contains(&ip)
             && let Some(Ok(next)) = forwarded.next()
         {
             ip = next.to_canonical();
         }
-        let host = items(HOST.as_str())
-            .next()
-            .filter(|it| !it.contains('@'))
-            .and_then(|it| it.parse::<Authority>().ok());
-        let host_ip = host.as_ref().and_then(|it| it.host().trim_matches(['[', ']']).parse().ok());
-        let is_public_hop = !socket.is_tls && !is_private(socket.remote.ip());
-        let is_exposed = match items(FORWARDED_PROTO).next_back() {
-            Some(scheme) => !scheme.trim().eq_ignore_ascii_case("https") && !is_private(ip),
-            // Docker and some routers give forwarded connections a private address, so the host counts too.
-            None => !socket.is_tls && ip == socket.remote.ip() && host_ip.is_some_and(|it| !is_private(it)),
+        let host =
+            items("host").next().filter(|it| !it.contains('@')).and_then(|it| it.parse::<Authority>().ok());
+        let origin = items("origin").next().and_then(|it| it.parse::<Uri>().ok());
+        let is_forwarded = headers.contains_key(FORWARDED_FOR);
+        // A proxy, Docker or a router may hide a public client behind a private address. The name that it used shows it.
+        let is_public = |name: Option<&str>| !is_private(ip) || name.is_some_and(|it| !is_private_host(it));
+        let has_plain_start = match (&origin, items(FORWARDED_PROTO).next_back()) {
+            // A WebSocket names its page, and a browser gives a page on HTTPS no plain one.
+            (Some(page), _) => page.scheme() != Some(&Scheme::HTTPS) && is_public(page.host()),
+            (None, Some(scheme)) => {
+                !scheme.eq_ignore_ascii_case("https") && is_public(host.as_ref().map(Authority::host))
+            }
+            // It may come from a proxy that has TLS and does not say so, which a redirect would send round in circles.
+            (None, None) if is_forwarded || socket.remote.ip().is_loopback() => false,
+            (None, None) => is_public(host.as_ref().map(Authority::host)),
         };
-        Self {
-            address: SocketAddr::new(ip, socket.remote.port()),
-            is_forwarded: headers.contains_key(FORWARDED_FOR),
-            is_exposed: is_public_hop || is_exposed,
-            host,
-        }
+        let is_exposed = !socket.is_tls && (has_plain_start || !is_private(socket.remote.ip()));
+        Self { address: SocketAddr::new(ip, socket.remote.port()), is_forwarded, is_exposed, host }
+    }
+}
+
+fn is_private_host(host: &str) -> bool {
+    let name = host.trim_end_matches('.').to_ascii_lowercase();
+    match name.trim_matches(['[', ']']).parse() {
+        Ok(ip) => is_private(ip),
+        Err(_) => !name.contains('.') || PRIVATE_DOMAINS.iter().any(|it| name.ends_with(it)),
     }
 }
 
@@ -82,7 +95,7 @@ mod tests {
 
     fn peer(remote: &str, is_tls: bool, headers: &[(&str, &str)]) -> Peer {
         let remote = SocketAddr::new(remote.parse().unwrap(), 9);
-        let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
+        let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.as_bytes().try_into().unwrap()));
         Peer::of(Socket { remote, local: remote, is_tls }, &headers.collect(), &[PROXY.parse().unwrap()])
     }
 
@@ -94,6 +107,7 @@ mod tests {
             (PROXY, &["127.0.0.1, 203.0.113.5"], "203.0.113.5"),
             (PROXY, &["127.0.0.1", "::ffff:203.0.113.5, 10.0.0.1"], "203.0.113.5"),
             (PROXY, &["203.0.113.5, nonsense"], PROXY),
+            (PROXY, &["é, 203.0.113.5"], "203.0.113.5"),
             (PROXY, &[], PROXY),
         ] {
             let headers: Vec<_> = forwarded.iter().map(|it| (FORWARDED_FOR, *it)).collect();
@@ -113,6 +127,12 @@ mod tests {
             ("172.17.0.1", false, &[("host", "[2001:db8::1]:7777")], true),
             (PROXY, false, &[from_outside, (FORWARDED_PROTO, "https"), ("host", "203.0.113.1")], false),
             (PROXY, false, &[from_outside, (FORWARDED_PROTO, "http")], true),
+            ("172.17.0.1", false, &[("host", "keep.example:7777")], true),
+            ("127.0.0.1", false, &[("host", "keep.example")], false),
+            ("127.0.0.1", false, &[("origin", "https://keep.example")], false),
+            ("127.0.0.1", false, &[("origin", "http://keep.example")], true),
+            (PROXY, false, &[from_outside, ("origin", "http://keep")], true),
+            ("192.168.1.9", false, &[("origin", "http://Keep.LAN:7777")], false),
         ] {
             assert_eq!(peer(remote, is_tls, headers).is_exposed, is_exposed, "{remote} {headers:?}");
         }

@@ -15,6 +15,9 @@ use std::time::{Duration, SystemTime};
 use tokio::sync::watch;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 
+/// The least that any request counts toward its address's downloads, since each costs the server time.
+const MIN_REQUEST_BYTES: usize = 10_000;
+
 /// What all of the web server's connections share.
 pub(super) struct Site {
     pub session: SessionHandle,
@@ -79,7 +82,10 @@ impl Site {
                 .insert("x-cinderkeep-refusal", HeaderValue::from_static(refusal.kind.name()));
             response
         });
+        let is_error = response.status().is_client_error();
         let headers = response.headers_mut();
+        // A client that goes on must connect again, which is limited.
+        headers.extend(is_error.then_some((header::CONNECTION, HeaderValue::from_static("close"))));
         headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
         headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
         response
@@ -93,6 +99,9 @@ impl Site {
         slot: Slot,
     ) -> Result<Response<Content>, Refusal> {
         let (access, charged) = (&self.session.access, charged_address(peer.address.ip()));
+        if request.uri().path() != "/play" {
+            access.check_download(charged, MIN_REQUEST_BYTES, clock::now())?;
+        }
         if !matches!(*request.method(), Method::GET | Method::HEAD) {
             let mut response = text(StatusCode::METHOD_NOT_ALLOWED, "use GET");
             response.headers_mut().insert(header::ALLOW, HeaderValue::from_static("GET, HEAD"));

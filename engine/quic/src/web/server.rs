@@ -46,8 +46,9 @@ impl WebServer {
 
     pub fn url(&self) -> String {
         let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-        let usable =
-            interfaces.filter(|it| !it.is_link_local() && it.oper_status != if_addrs::IfOperStatus::Down);
+        let usable = interfaces.filter(|it| {
+            !it.is_link_local() && !it.is_p2p() && it.oper_status != if_addrs::IfOperStatus::Down
+        });
         url(self.address, usable.map(|it| it.ip()), self.options.tls.is_some())
     }
 
@@ -90,10 +91,11 @@ fn url(bound: SocketAddr, machine: impl Iterator<Item = IpAddr>, has_certificate
         ip if !ip.is_unspecified() => ip,
         ip => {
             let reachable = machine.filter(|it| !it.is_loopback() && (it.is_ipv4() || ip.is_ipv6()));
-            // Container bridges are nearly always in 172.16.0.0/12, and home networks seldom.
-            let is_bridge =
-                |ip: IpAddr| matches!(ip, IpAddr::V4(ip) if ip.is_private() && ip.octets()[0] == 172);
-            let best = reachable.min_by_key(|&it| (it.is_ipv6(), is_bridge(it), !is_private(it)));
+            let best = reachable.min_by_key(|&it| match it {
+                // A machine is the .1 of its containers' and virtual machines' networks, and a VPN is seldom 192.168.
+                IpAddr::V4(ip) => (false, ip.octets()[3] == 1, ip.is_private(), ip.octets()[0] != 192),
+                IpAddr::V6(_) => (true, false, is_private(it), false),
+            });
             best.unwrap_or(Ipv4Addr::LOCALHOST.into())
         }
     };
@@ -110,6 +112,8 @@ mod tests {
         for (bound, machine, has_certificate, expected) in [
             ("[::]:9", "127.0.0.1 2001:db8::1 172.17.0.1 192.168.1.5", false, "http://192.168.1.5:9/"),
             ("[::]:9", "172.17.0.1 203.0.113.5", false, "https://203.0.113.5:9/"),
+            ("[::]:9", "10.8.0.6 192.168.56.1 192.168.1.5", false, "http://192.168.1.5:9/"),
+            ("[::]:9", "10.0.0.5 203.0.113.5", false, "https://203.0.113.5:9/"),
             ("0.0.0.0:9", "::1 fd00::1", false, "http://127.0.0.1:9/"),
             ("[::1]:9", "192.168.1.5", false, "http://[::1]:9/"),
             ("10.0.0.2:9", "192.168.1.5", true, "https://10.0.0.2:9/"),

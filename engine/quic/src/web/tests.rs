@@ -216,6 +216,20 @@ fn a_websocket_that_sends_nonsense_or_too_much_is_told_why_it_is_closed() {
     }
 }
 
+#[test]
+fn a_player_who_floods_with_fragments_of_a_message_that_never_ends_is_dropped() {
+    let site = Site::start(|_, listener| {
+        let mut limits = Limits::default();
+        limits.packets_per_second = 10;
+        listener.access().set_limits(limits);
+    });
+    let (mut socket, _) = site.join("", "sesame");
+    // Empty masked frames without FIN: a binary one, and then continuations.
+    let fragments = [&[2, 0x80, 0, 0, 0, 0][..], &[0, 0x80, 0, 0, 0, 0].repeat(20_000)].concat();
+    socket.get_mut().write_all(&fragments).unwrap();
+    assert_eq!(close_reason(&mut socket), "too many packets were sent");
+}
+
 fn write_certificate(folder: &Path) -> (TlsFiles, Fingerprint) {
     let made = rcgen::generate_simple_self_signed(["keep.example".into()]).unwrap();
     let files = TlsFiles { certificate: folder.join("cert.pem"), key: folder.join("key.pem") };

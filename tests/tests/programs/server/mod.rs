@@ -20,3 +20,4 @@ mod recording;
 mod restarts;
 mod rooms;
 mod spectators;
+mod web;

@@ -1,5 +1,6 @@
 //! The game's packets over a WebSocket. Each is one binary message: a byte for its kind, and then the payload.
 
+mod metered;
 mod pings;
 mod state;
 mod task;

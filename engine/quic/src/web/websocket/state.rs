@@ -79,10 +79,9 @@ impl SocketState {
     }
 
     /// Call it for a frame of any kind.
-    pub fn count_frame(&mut self, bytes: usize, now: Duration) {
+    pub fn count_frame(&mut self, now: Duration) {
         self.heard_at = now;
         self.stats.frames_received += 1;
-        self.stats.bytes_received += FRAME_HEADER_BYTES + bytes as u64;
     }
 
     pub fn handle_binary(&mut self, bytes: &[u8], now: Duration) {

@@ -1,5 +1,6 @@
 //! Moves one WebSocket's bytes.
 
+use super::metered::MeteredReader;
 use super::pings::PING_INTERVAL;
 use super::transport::{SharedSocket, WebSocketTransport};
 use crate::web::slots::Slot;
@@ -34,9 +35,9 @@ pub(in crate::web) async fn serve(
         .max_write_buffer_size(BUFFER_BYTES + 2 * MAX_BYTES)
         .max_message_size(Some(MAX_BYTES))
         .max_frame_size(Some(MAX_BYTES));
-    let (sink, frames) =
-        WebSocketStream::from_raw_socket(TokioIo::new(stream), Role::Server, Some(config)).await.split();
-    let socket = Arc::new(SharedSocket::new());
+    let (socket, (reader, writer)) = (Arc::new(SharedSocket::new()), tokio::io::split(TokioIo::new(stream)));
+    let stream = tokio::io::join(MeteredReader(reader, &socket), writer);
+    let (sink, frames) = WebSocketStream::from_raw_socket(stream, Role::Server, Some(config)).await.split();
     let join = async {
         match permit {
             Ok(permit) => {
@@ -84,7 +85,7 @@ async fn read(mut frames: impl Stream<Item = Result<Message, Error>> + Unpin, so
         match frame {
             Ok(frame) => {
                 let mut state = socket.state.lock();
-                state.count_frame(frame.len(), now);
+                state.count_frame(now);
                 match frame {
                     Message::Pong(payload) => state.pings.handle_pong(&payload, now),
                     Message::Ping(_) => {}

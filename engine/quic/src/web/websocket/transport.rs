@@ -8,6 +8,9 @@ use parking_lot::Mutex;
 use std::{sync::Arc, time::Duration};
 use tokio::sync::Notify;
 
+/// This many bytes count as one more frame, so that the limit on frames holds for fragments too.
+const BYTES_PER_FRAME: u64 = 256;
+
 pub(super) struct SharedSocket {
     pub state: Mutex<SocketState>,
     pub has_unsent: Notify,
@@ -47,6 +50,7 @@ impl Transport for WebSocketTransport {
 
     fn stats(&self) -> TransportStats {
         let state = self.0.state.lock();
-        TransportStats { round_trip: state.pings.round_trip, ..state.stats }
+        let frames_received = state.stats.frames_received + state.stats.bytes_received / BYTES_PER_FRAME;
+        TransportStats { round_trip: state.pings.round_trip, frames_received, ..state.stats }
     }
 }
