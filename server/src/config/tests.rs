@@ -38,7 +38,7 @@ fn sample(key: Key) -> (String, &'static str) {
     let candidates = match key.name() {
         "map" | "rotation" => vec!["spire".into()],
         _ if key.holds::<PathBuf>() => vec![std::env::temp_dir().join("elsewhere").display().to_string()],
-        _ => [key.choices(), ["33", "3", "127.0.0.1:9"].map(String::from).into()].concat(),
+        _ => [key.choices(), ["33", "3", "127.0.0.1:9", "::1"].map(String::from).into()].concat(),
     };
     let is_new =
         |text: &String| key.check(&key.typed(text)).is_ok() && Some(&**text) != default(key).as_deref();

@@ -1,5 +1,6 @@
 //! What may come between a page and its server.
 
+use crate::desktop::Desktop;
 use crate::driver::{CHROMIUM, Engine, ProcessGroup};
 use crate::page::{Page, network_total};
 use crate::relay::Relay;
@@ -160,6 +161,20 @@ fn firefox_joins_over_the_servers_own_https_and_is_told_why_it_is_kicked() {
             assert!(server.admin(&["kick", NAME, "<i>enough</i>"]).output().unwrap().status.success());
             page.wait_for_text("<i>enough</i>");
         }
+    });
+}
+
+#[test]
+#[ignore = "needs browsers and the bundle"]
+fn a_desktop_host_on_a_home_network_gives_a_link_that_needs_no_setting() {
+    in_own_network(|| {
+        let host = Desktop::start(&["--host", "--web", BUNDLE]);
+        let link =
+            wait_for("the link", || Some(host.log().split_once("web on ")?.1.split_once('\n')?.0.to_owned()));
+        assert_eq!(link, format!("http://{LAN_HOST}:7777/"));
+        let mut page = Page::join(CHROMIUM, &link);
+        host.signal("INT");
+        page.wait_for_text("The host ended the match");
     });
 }
 

@@ -30,6 +30,9 @@ pub struct Driver {
 impl Driver {
     pub fn start(engine: Engine) -> Self {
         assert!(has_own_network(), "a browser runs only in a network of the test's own");
+        // A new link gets its IPv6 address a moment later, and Chromium drops its requests when the addresses change.
+        let settle = "PATH=$PATH:/usr/sbin:/sbin; for it in lan far; do ip link set $it addrgenmode none; ip -6 address flush $it; done";
+        Command::new("sh").args(["-c", settle]).status().unwrap();
         let folder = tempfile::tempdir().unwrap();
         let (home, display_file) = (folder.path(), folder.path().join("display"));
         let xvfb = ProcessGroup::spawn(

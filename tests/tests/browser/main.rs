@@ -35,7 +35,21 @@ const TIMEOUT: Duration = Duration::from_secs(180);
 fn start_server(flags: &[&str]) -> ServerProcess {
     assert!(Path::new(BUNDLE).is_dir(), "run game/web/build first");
     ServerProcess::start(
-        &[&["--web", BUNDLE, "--warm-up", "0", "--time-limit", "0", "--lan=false"], flags].concat(),
+        &[
+            &[
+                "--web",
+                BUNDLE,
+                "--warm-up",
+                "0",
+                "--time-limit",
+                "0",
+                "--inactive-seconds",
+                "0",
+                "--lan=false",
+            ],
+            flags,
+        ]
+        .concat(),
     )
 }
 

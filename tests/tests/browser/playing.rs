@@ -13,16 +13,21 @@ fn runs_and_kills(engine: Engine, server: &ServerProcess, transport: &str, pictu
     let mut page = Page::join(engine, &server.web_url());
     let mut observer = Observer::join(server.address(), NAME);
     assert_eq!(person(server)["transport"], transport);
-    for (key, direction) in [("a", -1.0), ("d", 1.0)] {
-        until("a run", || {
+    let mut has_run = [false; 2];
+    // By turns, since it may start at a wall.
+    until("a run each way", || {
+        for (has_run, (key, direction)) in has_run.iter_mut().zip([("a", -1.0), ("d", 1.0)]) {
             let start = observer.subject().map(|it| it.position.x);
             page.keys(&[("keyDown", key)]);
             observer.watch_for(0.4);
             page.keys(&[("keyUp", key)]);
             observer.watch_for(0.6);
-            start.zip(observer.subject()).is_some_and(|(start, it)| (it.position.x - start) * direction > 0.5)
-        });
-    }
+            *has_run |= start
+                .zip(observer.subject())
+                .is_some_and(|(start, it)| (it.position.x - start) * direction > 0.5);
+        }
+        has_run == [true; 2]
+    });
     assert_eq!(observer.seen.shots, 0, "shots before any click");
     observer.approach();
     let mut cursor = WINDOW / 2.0;
@@ -148,7 +153,7 @@ fn on_a_phone_two_thumbs_run_and_fire_and_the_chat_takes_the_on_screen_keyboard(
         page.open(&format!("{}?name={NAME}", server.web_url()));
         page.wait_for_log("playing on");
         let mut observer = Observer::join(server.address(), NAME);
-        let thumb = |id: &str, x: u32, push: u32| {
+        let thumb = |id: &str, x: i32, push: i32| {
             let to = |x| json!({ "type": "pointerMove", "x": x, "y": 250 });
             let actions = [to(x), json!({ "type": "pointerDown", "button": 0 }), to(x + push)];
             json!({ "type": "pointer", "id": id, "parameters": { "pointerType": "touch" }, "actions": actions })
@@ -157,14 +162,20 @@ fn on_a_phone_two_thumbs_run_and_fire_and_the_chat_takes_the_on_screen_keyboard(
             observer.watch_for(0.1);
             observer.subject().is_some()
         });
-        let start = observer.subject().unwrap().position;
-        page.call(
-            "input.performActions",
-            json!({ "actions": [thumb("left", 100, 50), thumb("right", 600, 50)] }),
-        );
+        // Both ways by turns, since it may start at a wall.
+        let mut pushes = [50, -50].into_iter().cycle();
         until("a run and shots", || {
-            observer.watch_for(0.1);
-            observer.seen.shots > 1 && observer.subject().is_some_and(|it| it.position.x > start.x + 0.5)
+            let (start, push) = (observer.subject().map(|it| it.position.x), pushes.next().unwrap());
+            page.call("input.releaseActions", json!({}));
+            page.call(
+                "input.performActions",
+                json!({ "actions": [thumb("left", 100, push), thumb("right", 600, 50)] }),
+            );
+            observer.watch_for(0.8);
+            let run = start
+                .zip(observer.subject())
+                .map(|(start, it)| (it.position.x - start) * push.signum() as f32);
+            observer.seen.shots > 1 && run > Some(0.5)
         });
         page.screenshot("phone");
         page.call("input.releaseActions", json!({}));

@@ -95,7 +95,8 @@ mod tests {
 
     fn peer(remote: &str, is_tls: bool, headers: &[(&str, &str)]) -> Peer {
         let remote = SocketAddr::new(remote.parse().unwrap(), 9);
-        let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.as_bytes().try_into().unwrap()));
+        let headers =
+            headers.iter().map(|(name, value)| (name.parse().unwrap(), value.as_bytes().try_into().unwrap()));
         Peer::of(Socket { remote, local: remote, is_tls }, &headers.collect(), &[PROXY.parse().unwrap()])
     }
 
