@@ -114,7 +114,7 @@ impl ConnectionState {
         self.has_urgent_frames |= grants_credit;
         if let Err(ReadError::Reset(_)) = chunk {
             // What was read before a reset must not pass for the whole.
-            self.close(FINAL_CLOSE, STREAM_ENDED);
+            self.close_for_ended_stream();
         }
         chunk.map_or(Poll::Pending, |chunk| Poll::Ready(chunk.map(|it| it.bytes)))
     }
@@ -152,11 +152,11 @@ impl ConnectionState {
             match self.quic.send_stream(stream).write_chunks(std::slice::from_mut(chunk)) {
                 Ok(_) => {}
                 Err(WriteError::Blocked) => return,
-                Err(_) => return self.close_at_once(STREAM_ENDED),
+                Err(_) => return self.close_for_ended_stream(),
             }
         }
         if std::mem::take(&mut self.finishes_stream) && self.quic.send_stream(stream).finish().is_err() {
-            self.close_at_once(STREAM_ENDED);
+            self.close_for_ended_stream();
         }
     }
 
@@ -177,8 +177,9 @@ impl ConnectionState {
         }
     }
 
-    /// For a peer that can be sent nothing more.
-    fn close_at_once(&mut self, reason: &str) {
+    /// The peer can be sent nothing more, so this does not linger.
+    fn close_for_ended_stream(&mut self) {
+        let reason = if self.is_webtransport() { SESSION_ENDED } else { STREAM_ENDED };
         if self.end(reason) || self.lingers_until.is_some() {
             self.close_quic(FINAL_CLOSE);
         }
@@ -251,7 +252,7 @@ impl ConnectionState {
                         .connect_stream
                         .is_some_and(|it| webtransport::has_session_ended(&mut self.quic, it))
                     {
-                        self.close_at_once(SESSION_ENDED);
+                        self.close_for_ended_stream();
                     }
                 }
                 Event::HandshakeDataReady | Event::DatagramReceived | Event::DatagramsUnblocked => {}
