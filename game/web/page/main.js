@@ -15,6 +15,8 @@ const NOT_LOADED =
   "The game did not load, perhaps because it has been updated. Check the connection, and reload the page.";
 const GRAPHICS_LOST = "The browser has reset the game's graphics. Reload the page to go on.";
 
+const LATE_FRAME_MS = 4;
+
 let hasStopped = false;
 
 /**
@@ -51,8 +53,14 @@ function frame() {
   });
 }
 
-function animate() {
-  frame();
+const afterMessages = new MessageChannel();
+afterMessages.port1.onmessage = frame;
+
+/** @param {number} dueAt */
+function animate(dueAt) {
+  // A late frame has usually waited for the graphics card, and the packets that came meanwhile are queued behind it.
+  if (performance.now() - dueAt > LATE_FRAME_MS) afterMessages.port2.postMessage(null);
+  else frame();
   if (!hasStopped) requestAnimationFrame(animate);
 }
 
@@ -117,7 +125,7 @@ async function start() {
   listenForInput();
   runGame(() => wasm_exports.main());
   runWhileHidden(frame);
-  animate();
+  requestAnimationFrame(animate);
 }
 
 start().catch((error) => {

@@ -8,9 +8,6 @@ use crate::{NAME, person, start_server, until};
 use cinderkeep_tests::{ServerProcess, in_own_network};
 use std::time::{Duration, Instant};
 
-/// It draws about 20 frames a second on two cores.
-const SLOW_CHROMIUM: Engine = Engine::Chromium(&["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]);
-
 fn server_behind_relay() -> (ServerProcess, Relay) {
     let server = start_server(&["--bots", "3", "--score-limit", "0"]);
     let relay = Relay::to(server.address(), "rtt=150,jitter=20,loss=5".parse().unwrap());
@@ -30,7 +27,7 @@ fn on_a_bad_link_a_browser_stays_on_webtransport_and_has_no_input_delay() {
     });
 }
 
-/// Runs and jumps for 30 s after a warm-up. `step` presses or releases a key, and returns the client's log.
+/// Runs and jumps for 90 s after a warm-up. `step` presses or releases a key, and returns the client's log.
 fn measure(mut step: impl FnMut(&str, bool) -> String) -> [f64; 3] {
     let mut play_for = |seconds| {
         let (start, mut log) = (Instant::now(), String::new());
@@ -44,7 +41,7 @@ fn measure(mut step: impl FnMut(&str, bool) -> String) -> [f64; 3] {
         ["snapshots", "frames", "starved_frames", "corrections"]
             .map(|name| network_total(&log, name).unwrap_or(0) as f64)
     };
-    let (before, after) = (play_for(8), play_for(30));
+    let (before, after) = (play_for(8), play_for(90));
     let [snapshots, frames, starved, corrections] = std::array::from_fn(|index| after[index] - before[index]);
     [frames / snapshots, 100.0 * starved / frames, 1000.0 * corrections / snapshots]
 }
@@ -80,12 +77,9 @@ fn benchmark_corrections_and_starved_frames_beside_the_desktop_client() {
         };
         let mut report =
             String::from("client: frames a snapshot, % of frames starved, corrections in 1,000 snapshots\n");
-        for (name, engine) in [
-            ("desktop", None),
-            ("Chromium", Some(CHROMIUM)),
-            ("Firefox", Some(Engine::Firefox)),
-            ("Chromium on SwiftShader", Some(SLOW_CHROMIUM)),
-        ] {
+        for (name, engine) in
+            [("desktop", None), ("Chromium", Some(CHROMIUM)), ("Firefox", Some(Engine::Firefox))]
+        {
             let runs = [(); 3].map(|()| run(engine));
             let medians = [0, 1, 2].map(|figure| {
                 let mut values = runs.map(|it| it[figure]);
