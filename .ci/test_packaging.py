@@ -25,7 +25,17 @@ def is_in_context(name: str) -> bool:
 class BuildContext(unittest.TestCase):
     def test_no_key_or_config_is_in_it_wherever_a_server_was_run(self) -> None:
         self.assertFalse((ROOT / "server/Dockerfile.dockerignore").exists(), "it would take precedence")
-        for folder in ["", "fleet/", "server/", "server/fleet/", "server/src/", "assets/maps/", "assets/art/", "game/data/", "game/web/page/"]:
+        for folder in [
+            "",
+            "fleet/",
+            "server/",
+            "server/fleet/",
+            "server/src/",
+            "assets/maps/",
+            "assets/art/",
+            "game/data/",
+            "game/web/page/",
+        ]:
             for name in ["identity.toml", "admin-secret.toml", "server.toml"]:
                 self.assertFalse(is_in_context(folder + name), folder + name)
         self.assertFalse(any(map(is_in_context, [".env", ".git/config", "server/secret", "target/debug/x"])))
@@ -37,9 +47,21 @@ class BuildContext(unittest.TestCase):
         workspace = Workspace("--locked")
         context = {name for name in workspace.files() if is_in_context(name)}
         programs = ("cinderkeep", "cinderkeep-server")
-        crates = workspace.members.keys() & {it for name in programs for it in (name, *workspace.dependencies(name))}
-        others = ["assets/art", "assets/font", "assets/maps", "assets/sound", "engine/web/scripts", "game/web"]
-        folders = [*(ROOT / it for it in others), *(folder_of(workspace.members[it]) / "src" for it in crates)]
+        crates = workspace.members.keys() & {
+            it for name in programs for it in (name, *workspace.dependencies(name))
+        }
+        others = [
+            "assets/art",
+            "assets/font",
+            "assets/maps",
+            "assets/sound",
+            "engine/web/scripts",
+            "game/web",
+        ]
+        folders = [
+            *(ROOT / it for it in others),
+            *(folder_of(workspace.members[it]) / "src" for it in crates),
+        ]
         needed = {name for name in workspace.files() if any(it in (ROOT / name).parents for it in folders)}
         self.assertEqual(needed - context, set())
         with tempfile.TemporaryDirectory() as copy:

@@ -4,7 +4,10 @@ use crate::{now, transport::BrowserTransport};
 use cinderkeep_engine::internal::build_name;
 use cinderkeep_engine::{Client, Game, JoinRequest, Scene};
 use cinderkeep_session::{ClientSession, Destination, TransportKind};
-use std::fmt;
+use std::{fmt, time::Duration};
+
+/// A browser's congestion control and its processes delay about one packet in a hundred by this much.
+const EXTRA_MARGIN: Duration = Duration::from_millis(11);
 
 /// How to join. Make it with [`Self::new`].
 #[derive(Clone, Debug)]
@@ -34,7 +37,9 @@ impl<G: Game> Remote<G> {
     /// [`Client::status`] as one line for the player.
     pub fn connect(options: ConnectOptions) -> Self {
         let transport = BrowserTransport::connect(build_name::<G>());
-        Self(ClientSession::new(transport, &options.destination, options.request, now()))
+        let mut session = ClientSession::new(transport, &options.destination, options.request, now());
+        session.client.set_extra_margin(EXTRA_MARGIN);
+        Self(session)
     }
 
     /// Takes in what has arrived, plays `input`, and gives the scene to draw. Call it once a frame.

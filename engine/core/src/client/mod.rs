@@ -67,6 +67,7 @@ pub struct Client<G: Game> {
     /// The hello and the close. All other packets are in `joined`'s outbox.
     outbox: VecDeque<Packet>,
     traces_shots: bool,
+    extra_margin: Duration,
     bytes_received: u64,
     bytes_sent: u64,
 }
@@ -88,6 +89,7 @@ impl<G: Game> Client<G> {
             spectator_target: SpectatorTarget::default(),
             outbox: VecDeque::new(),
             traces_shots: false,
+            extra_margin: Duration::ZERO,
             bytes_received: 0,
             bytes_sent: 0,
         };
@@ -154,6 +156,7 @@ impl<G: Game> Client<G> {
             joined.send_control(&message);
         }
         joined.traces_shots = self.traces_shots;
+        joined.clock.extra_margin = self.extra_margin.as_secs_f64();
         let input = if joined.seat.is_spectator { &idle } else { input };
         joined.inputs.sample(input, now, joined.info.tick_rate, &self.schema.input);
         joined.clock.note_frame(elapsed);
@@ -195,6 +198,13 @@ impl<G: Game> Client<G> {
     #[doc(hidden)]
     pub fn trace_shots(&mut self, wanted: bool) {
         self.traces_shots = wanted;
+    }
+
+    /// Sends inputs this much earlier and draws this much later, for a transport that now and then delays a packet
+    /// by more than its usual jitter.
+    #[doc(hidden)]
+    pub fn set_extra_margin(&mut self, margin: Duration) {
+        self.extra_margin = margin;
     }
 
     /// The last predicted raycast that had an interpolated target to test. The server's side of it

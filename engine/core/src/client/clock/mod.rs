@@ -97,6 +97,8 @@ pub(super) struct ClockSync {
     up_queue: QueueDetector,
     pub down_queue: QueueDetector,
     pub interval: SendInterval,
+    /// In seconds, added to both buffers.
+    pub extra_margin: f64,
     up_loss: f32,
     next_sequence: u16,
     /// The send times of the datagrams before `next_sequence`.
@@ -169,7 +171,7 @@ impl ClockSync {
         let spare = spare_packets(self.up_loss, LATE_INPUTS)
             * self.frame_wait.median().unwrap_or(0.0).max(between_sends);
         let buffer = (self.up.jitter() + wait + spare).min(MAX_BUFFER_SECONDS) + SAFETY_SECONDS;
-        Some(self.arrival(now)? + buffer)
+        Some(self.arrival(now)? + buffer + self.extra_margin)
     }
 
     /// The server time that can be drawn at `now`, with the next snapshot already received.
@@ -178,7 +180,7 @@ impl ClockSync {
         let interval = self.snapshot_interval.max(spacing);
         let spare = spare_packets(down_loss, STARVED_FRAMES) * interval;
         let delay = interval + (self.down.jitter() + spare).min(MAX_BUFFER_SECONDS) + SAFETY_SECONDS;
-        Some(self.departure(now)? - delay)
+        Some(self.departure(now)? - delay - self.extra_margin)
     }
 
     pub fn round_trip(&self) -> f64 {
