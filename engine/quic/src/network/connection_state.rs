@@ -178,7 +178,7 @@ impl ConnectionState {
     }
 
     /// The peer can be sent nothing more, so this does not linger.
-    fn close_for_ended_stream(&mut self) {
+    pub fn close_for_ended_stream(&mut self) {
         let reason = if self.is_webtransport() { SESSION_ENDED } else { STREAM_ENDED };
         if self.end(reason) || self.lingers_until.is_some() {
             self.close_quic(FINAL_CLOSE);

@@ -4,7 +4,7 @@ use super::path_validation::PathValidation;
 use crate::clock;
 use crate::network::{Connection, ConnectionState};
 use crate::wire::settings::{BROWSER_KEEP_ALIVE, LINGER};
-use crate::wire::{self, FINAL_CLOSE, MAY_RECONNECT, NOT_READING, STREAM_ENDED};
+use crate::wire::{self, FINAL_CLOSE, MAY_RECONNECT, NOT_READING};
 use bytes::Bytes;
 use cinderkeep_engine::Packet;
 use cinderkeep_session::framing::{self, Deframer};
@@ -145,7 +145,8 @@ impl MessageStream {
                 Poll::Ready(None) => self.close_deadline = Some(now + LINGER),
                 Poll::Pending if state.ended.is_some() => return Ok(None),
                 Poll::Pending if self.close_deadline.is_some_and(|deadline| deadline <= now) => {
-                    return Err(STREAM_ENDED.into());
+                    state.close_for_ended_stream();
+                    return Ok(None);
                 }
                 Poll::Pending if state.is_write_blocked_for(IDLE_TIMEOUT) => return Err(NOT_READING.into()),
                 Poll::Pending => return Ok(None),
