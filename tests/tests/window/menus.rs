@@ -134,7 +134,7 @@ fn esc_cancels_connecting() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_client_sees_the_hosts_new_name_and_colour_and_is_told_when_the_host_quits() {
     let mut desktop = Desktop::start(&["--host", "127.0.0.1:0", "--name", "Ada"]);
-    until("the match to start", || desktop.log().contains("playing on"));
+    until("the host's address", || desktop.log().contains("listening on"));
     let log = desktop.log();
     let address = log.lines().find_map(|line| Some(line.split_once("listening on ")?.1)).unwrap();
     // Load the host's identity as the dedicated server would.
