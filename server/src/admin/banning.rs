@@ -57,8 +57,8 @@ impl Dispatcher {
             return Vec::new();
         }
         let dropped = Occupants::of(self.control()).all.into_iter().filter_map(|occupant| {
-            let ban = list.find(occupant.address?.ip(), now)?;
-            self.control().kick(&occupant.room, occupant.player, &ban.notice()).ok()?;
+            let ban = list.find(occupant.person.address?.ip(), now)?;
+            self.control().kick(&occupant.room, occupant.person.player, &ban.notice()).ok()?;
             Some(occupant.to_string())
         });
         dropped.collect()
@@ -71,7 +71,7 @@ fn resolve(occupants: &Occupants, target: &str, reason: &str) -> Result<(IpRange
     match (target.parse::<IpRange>(), occupants.named(target).next()) {
         // Otherwise a player named 0.0.0.0/0 could trick the operator into banning everyone.
         (Ok(range), Some(occupant))
-            if !occupant.address.is_some_and(|it| range.is_only_player_at(it.ip())) =>
+            if !occupant.person.address.is_some_and(|it| range.is_only_player_at(it.ip())) =>
         {
             Err(format!(
                 "that is also the name of {occupant}, but not their address: ban or kick them by id first"
@@ -83,8 +83,9 @@ fn resolve(occupants: &Occupants, target: &str, reason: &str) -> Result<(IpRange
                 .find(target, reason)
                 .map_err(|other| if looks_numeric { problem } else { other })?;
             let address =
-                occupant.address.ok_or_else(|| format!("the address of {occupant} is not known"))?;
-            let name = &occupant.name[..occupant.name.floor_char_boundary(Ban::MAX_REASON_BYTES)];
+                occupant.person.address.ok_or_else(|| format!("the address of {occupant} is not known"))?;
+            let name =
+                &occupant.person.name[..occupant.person.name.floor_char_boundary(Ban::MAX_REASON_BYTES)];
             Ok((IpRange::of_player(address.ip()), name.into()))
         }
     }

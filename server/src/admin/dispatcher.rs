@@ -89,7 +89,9 @@ impl Dispatcher {
         let occupants = Occupants::of(self.control());
         let occupant = occupants.find(target, reason)?;
         let notice = with_reason("you were kicked from this server", reason);
-        self.control().kick(&occupant.room, occupant.player, &notice).map_err(|error| error.to_string())?;
+        self.control()
+            .kick(&occupant.room, occupant.person.player, &notice)
+            .map_err(|error| error.to_string())?;
         Ok(with_reason(&format!("kicked {occupant}"), reason))
     }
 

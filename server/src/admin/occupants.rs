@@ -3,35 +3,28 @@
 use crate::spelling;
 use cinderkeep_engine::PlayerId;
 use cinderkeep_quic::internal::Control;
-use cinderkeep_session::{RoomError, TransportKind};
+use cinderkeep_session::{Person, RoomError};
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::net::SocketAddr;
-use std::{fmt, time::Duration};
 
 /// A player or a spectator. Names and numbers are unique only within a room.
 #[derive(Debug)]
 pub struct Occupant {
     pub room: String,
-    pub player: PlayerId,
-    pub name: String,
-    pub is_spectator: bool,
-    pub is_downloading: bool,
-    pub address: Option<SocketAddr>,
-    pub transport: Option<TransportKind>,
-    /// `None` while their seat is held.
-    pub round_trip: Option<Duration>,
+    pub person: Person,
 }
 
 impl Occupant {
     pub fn id(&self) -> String {
-        format!("{}/{}", self.room, self.player)
+        format!("{}/{}", self.room, self.person.player)
     }
 }
 
 impl fmt::Display for Occupant {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:?} ({})", self.name, self.id())
+        write!(formatter, "{:?} ({})", self.person.name, self.id())
     }
 }
 
@@ -57,7 +50,7 @@ impl Occupants {
 
     pub fn named(&self, name: &str) -> impl Iterator<Item = &Occupant> {
         let name = name.to_lowercase();
-        self.all.iter().filter(move |occupant| occupant.name.to_lowercase() == name)
+        self.all.iter().filter(move |occupant| occupant.person.name.to_lowercase() == name)
     }
 
     /// The one person whom `target` names. `reason` is what followed, which may be the rest of a name.
@@ -68,7 +61,7 @@ impl Occupants {
         }
         let typed = format!("{target} {reason} ").to_lowercase();
         let continues_into_reason = |occupant: &&Occupant| {
-            let name = occupant.name.to_lowercase();
+            let name = occupant.person.name.to_lowercase();
             name.len() > target.to_lowercase().len() && typed.starts_with(&(name + " "))
         };
         let longer: Vec<_> = self.all.iter().filter(continues_into_reason).collect();
@@ -83,7 +76,8 @@ impl Occupants {
     }
 
     fn not_found_error(&self, target: &str) -> String {
-        let nearest = spelling::nearest(target, self.all.iter().map(|occupant| occupant.name.as_str()));
+        let nearest =
+            spelling::nearest(target, self.all.iter().map(|occupant| occupant.person.name.as_str()));
         let hint = match (nearest, self.unresponsive_rooms.first()) {
             (Some(name), _) => format!("did you mean {}?", list(self.named(name))),
             (None, Some(room)) => format!("the room {room} does not answer"),
@@ -100,13 +94,11 @@ fn occupants_of(control: &Control<Cinderkeep>, room: &str) -> Result<Vec<Occupan
     })?;
     let all = control.people(room)?.into_iter().map(|person| Occupant {
         room: room.into(),
-        player: person.player,
-        name: nicknames.remove(&person.player).unwrap_or(person.name),
-        is_spectator: person.is_spectator,
-        is_downloading: person.is_downloading,
-        address: person.address.map(|it| SocketAddr::new(it.ip().to_canonical(), it.port())),
-        transport: person.transport,
-        round_trip: person.round_trip,
+        person: Person {
+            name: nicknames.remove(&person.player).unwrap_or(person.name),
+            address: person.address.map(|it| SocketAddr::new(it.ip().to_canonical(), it.port())),
+            ..person
+        },
     });
     Ok(all.collect())
 }
@@ -124,13 +116,15 @@ mod tests {
         let others = [("duel", 2, "main/1"), ("duel", 3, "Grace H"), ("duel", 4, "Eve\n\u{1b}[2J")];
         let all = seated.into_iter().chain(others).map(|(room, number, name)| Occupant {
             room: room.into(),
-            player: PlayerId(number),
-            name: name.into(),
-            is_spectator: false,
-            is_downloading: false,
-            address: None,
-            transport: None,
-            round_trip: None,
+            person: Person {
+                player: PlayerId(number),
+                name: name.into(),
+                is_spectator: false,
+                is_downloading: false,
+                address: None,
+                transport: None,
+                round_trip: None,
+            },
         });
         Occupants { all: all.collect(), ..Occupants::default() }.find(target, reason).map(Occupant::to_string)
     }

@@ -38,9 +38,9 @@ impl Status {
         });
         // The name is last, where neither its width nor its direction can move another column.
         let occupants = self.occupants.all.iter().map(|occupant| {
-            let address = occupant.address.map_or("-".into(), |it| it.to_string());
-            let ping = occupant.round_trip.map_or("-".into(), |it| format!("{} ms", it.as_millis()));
-            [occupant.id(), address, ping, state(occupant).into(), occupant.name.clone()]
+            let address = occupant.person.address.map_or("-".into(), |it| it.to_string());
+            let ping = occupant.person.round_trip.map_or("-".into(), |it| format!("{} ms", it.as_millis()));
+            [occupant.id(), address, ping, state(occupant).into(), occupant.person.name.clone()]
         });
         let parts = [
             table(iter::once(title).chain(warnings).map(|line| [line])),
@@ -66,9 +66,9 @@ impl Status {
         });
         let occupants = self.occupants.all.iter().map(|occupant| {
             json!({
-                "id": occupant.id(), "room": occupant.room, "name": occupant.name, "state": state(occupant),
-                "address": occupant.address, "ping_ms": occupant.round_trip.map(|it| it.as_millis() as u64),
-                "transport": occupant.transport.map(TransportKind::name),
+                "id": occupant.id(), "room": occupant.room, "name": occupant.person.name, "state": state(occupant),
+                "address": occupant.person.address, "ping_ms": occupant.person.round_trip.map(|it| it.as_millis() as u64),
+                "transport": occupant.person.transport.map(TransportKind::name),
             })
         });
         ascii(&json!({
@@ -114,9 +114,9 @@ fn label<'a>(room: &'a RoomStatus, key: &str) -> Option<&'a str> {
 }
 
 fn state(occupant: &Occupant) -> &'static str {
-    match (occupant.round_trip, occupant.is_spectator) {
+    match (occupant.person.round_trip, occupant.person.is_spectator) {
         (None, _) => "away",
-        _ if occupant.is_downloading => "downloading",
+        _ if occupant.person.is_downloading => "downloading",
         (_, true) => "watching",
         (_, false) => "playing",
     }
