@@ -11,7 +11,7 @@ from workspace import LICENCES, ROOT, Workspace, folder_of
 
 NETWORK = {"tokio", "quinn", "quinn-proto", "quinn-udp", "socket2", "mio"}
 GRAPHICS = {"macroquad", "miniquad"}
-WITHOUT_IO = ("cinderkeep-engine", "cinderkeep-session", "cinderkeep-host")
+WITHOUT_IO = ("cinderkeep-directory", "cinderkeep-engine", "cinderkeep-session", "cinderkeep-host")
 # No crate in the folder `engine` may depend on one outside it either.
 FORBIDDEN = dict.fromkeys(WITHOUT_IO, NETWORK | GRAPHICS) | {
     "cinderkeep-files": NETWORK | GRAPHICS,

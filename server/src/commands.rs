@@ -2,6 +2,7 @@
 
 use crate::admin::AdminClient;
 use crate::config::{self, Config};
+use crate::directory::DirectoryCommand;
 use crate::map_commands;
 use cinderkeep_engine::internal::printable;
 use cinderkeep_native::exit::{Failure, fail};
@@ -13,6 +14,8 @@ use std::path::{Path, PathBuf};
 pub enum Command {
     /// Gives a command to a running server, such as status, kick or ban
     Admin(AdminClient),
+    /// Runs a directory, through which players find hosts behind any router, and which lists servers
+    Directory(Box<DirectoryCommand>),
     /// Prints a config file with every setting at its default, commented out
     DefaultConfig,
     /// Lists what is wrong with a config file and its maps, and exits 0 only if a server can use it
@@ -40,6 +43,7 @@ impl Command {
     pub fn run(&self, flags: &ArgMatches) {
         let done = match self {
             Self::Admin(command) => command.run().and_then(|reply| print(&(reply + "\n"))),
+            Self::Directory(command) => command.run(),
             Self::DefaultConfig => print(&config::template()),
             Self::CheckConfig { file } => check_config(file, flags),
             Self::CheckMap { file, json } => map_commands::check(file, *json),

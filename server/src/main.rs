@@ -5,6 +5,7 @@ mod agones;
 mod bans;
 mod commands;
 mod config;
+mod directory;
 mod flags;
 mod map_commands;
 mod metrics;
@@ -16,12 +17,12 @@ mod startup_log;
 use admin::Administration;
 use agones::{Agones, Sidecar};
 use anyhow::Context;
-use cinderkeep_native::Host;
 use cinderkeep_native::exit::{Failure, fail, fail_for};
 use cinderkeep_native::lan::Advertisement;
 use cinderkeep_native::log::start_log;
 use cinderkeep_native::signals::watch_for_stop;
 use cinderkeep_native::upnp::PortMapping;
+use cinderkeep_native::{Host, invitation};
 use cinderkeep_quic::{DEFAULT_PORT, Identity, Listener};
 use cinderkeep_session::SHUT_DOWN;
 use config::Config;
@@ -63,7 +64,7 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     let mut listener = listener?.with_limits(settings.limits.limits());
     // Before the web server, since a bundle that nobody asked for must not take the port of the metrics.
     let metrics = settings.metrics.map(metrics::bind).transpose()?;
-    settings.web.apply_to(&mut listener)?;
+    settings.web.bundle()?.map_or(Ok(()), |bundle| bundle.serve_on(&mut listener))?;
     let administration =
         Administration::start(&host, &listener, (&data_dir, identity.fingerprint()), settings.remote_admin)?;
     let serve_metrics =
@@ -72,7 +73,11 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.context("cannot start the network")?;
     let _advertisement = settings.lan.then(|| Advertisement::start(listener.local_addr()));
-    let _mapping = settings.upnp.then(|| PortMapping::request(listener.local_addr()));
+    let mapping = settings.upnp.then(|| PortMapping::request(listener.local_addr()));
+    let router = mapping.as_ref().map(PortMapping::status);
+    let register =
+        |directory| invitation::register(&mut listener, (directory, settings.listed), router, &data_dir);
+    let (invitation, _link_number) = settings.directory.clone().map(register).transpose()?.unzip();
     let served = runtime.block_on(async {
         // Catch signals first, since a script may send one as soon as it reads `listening on`.
         let signal =
@@ -92,6 +97,13 @@ fn serve(config: &Config) -> anyhow::Result<()> {
         }
         if let Some(address) = metrics {
             let _ = writeln!(io::stdout(), "metrics on {address}");
+        }
+        if let Some(mut invitation) = invitation {
+            tokio::spawn(async move {
+                if invitation.registered().await {
+                    let _ = writeln!(io::stdout(), "invite {}", invitation.link);
+                }
+            });
         }
         administration.read_console()?;
         // It reports the shutdown when it is dropped, which is after the replays are finished.

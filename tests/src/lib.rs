@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+mod internet;
 mod map_files;
 mod network;
 mod other_build;
@@ -11,6 +12,7 @@ mod server_process;
 mod stand_in_router;
 mod waiting;
 
+pub use internet::{Internet, Namespace, NatKind, PUBLIC_IP};
 pub use map_files::{YARD, bulky_map};
 pub use network::{LAN_HOST, LAN_ROUTER, has_own_network, in_own_network};
 pub use other_build::OtherBuild;

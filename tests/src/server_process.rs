@@ -1,7 +1,8 @@
 //! The real server, on loopback.
 
 use crate::waiting::KillOnDrop;
-use crate::{program, wait_for};
+use crate::{Namespace, program, wait_for};
+use cinderkeep_quic::internal::DirectoryUrl;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::net::SocketAddr;
@@ -19,7 +20,7 @@ pub struct ServerProcess {
 
 impl ServerProcess {
     /// Starts a server and waits until it listens. Unless `flags` say otherwise, it has a free
-    /// loopback port and a data folder of its own.
+    /// loopback port and a data folder of its own. They may begin with `directory`.
     ///
     /// # Panics
     /// If the server exits instead.
@@ -27,8 +28,15 @@ impl ServerProcess {
         Self::start_as(program("cinderkeep-server"), &flags.iter().map(OsStr::new).collect::<Vec<_>>())
     }
 
+    /// The same, in `home`, where it listens on every address.
+    pub fn start_in(home: &Namespace, flags: &[&str]) -> Self {
+        let flags = [flags, &["--bind", "[::]:7777", "--lan=false"]].concat();
+        Self::start_as(home.program("cinderkeep-server"), &Vec::from_iter(flags.iter().map(OsStr::new)))
+    }
+
     /// The same, with a `command` that ends up running the server, and flags that need not be UTF-8.
     pub fn start_as(mut command: Command, flags: &[&OsStr]) -> Self {
+        let is_directory = flags.first() == Some(&"directory".as_ref());
         let folder = tempfile::tempdir().expect("a temporary folder");
         crate::network::confine(&mut command);
         command.args(flags);
@@ -48,12 +56,19 @@ impl ServerProcess {
             if let Some(status) = child.0.try_wait().expect("the child is ours") {
                 panic!("the server ended with {status}:\n{}", read(&folder, "stderr"));
             }
-            printed_address(&folder, "listening on ")
+            match is_directory {
+                true => printed_address::<DirectoryUrl>(&folder, "directory on ")?
+                    .server()
+                    .to_string()
+                    .parse()
+                    .ok(),
+                false => printed_address(&folder, "listening on "),
+            }
         });
         let server = Self { child, address, folder, data_dir };
         assert!(address.ip().is_loopback() || crate::has_own_network(), "use in_own_network for {address}");
         // The log has its own thread, so the start-up lines can come after the address. This is their last.
-        if !flags.contains(&"--log-level".as_ref()) {
+        if !is_directory && !flags.contains(&"--log-level".as_ref()) {
             server.wait_for_log("certificate fingerprint");
         }
         server
@@ -74,6 +89,17 @@ impl ServerProcess {
     #[track_caller]
     pub fn web_url(&self) -> String {
         wait_for("the link", || printed_address(&self.folder, "web on "))
+    }
+
+    /// The URL that a directory has printed.
+    pub fn directory_url(&self) -> String {
+        printed_address(&self.folder, "directory on ").expect("it is a directory")
+    }
+
+    /// The link that it prints once its directory knows it.
+    #[track_caller]
+    pub fn invite(&self) -> String {
+        wait_for("the invitation", || printed_address(&self.folder, "invite "))
     }
 
     /// Where it keeps its files.

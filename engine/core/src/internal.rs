@@ -21,6 +21,11 @@ pub mod codec {
     pub use crate::networked::value::{PrecisionRule, Reader, Value, Writer};
 }
 
+/// The encoding of reliable messages, which a directory's datagrams share.
+pub mod message {
+    pub use crate::primitives::message::{decode_start, encode};
+}
+
 /// Recording matches and playing them back.
 pub mod replay {
     pub use crate::replay::{Encoder, Frame, Player, ReplayError, Summary};

@@ -29,14 +29,16 @@ mod address;
 mod client;
 mod clock;
 mod dial;
+mod directory;
 #[doc(hidden)]
 pub mod internal;
 #[cfg(test)]
 mod loopback;
 mod network;
+mod random;
 mod requests;
 mod server;
-mod session_handle;
+mod service;
 mod trust;
 mod web;
 mod wire;

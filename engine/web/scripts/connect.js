@@ -1,6 +1,6 @@
 // Chooses the transport: WebTransport where it can be had, and otherwise WebSocket.
 
-import { describeServer } from "./describe.js";
+import { describeServer, serverFolder } from "./describe.js";
 import { Arrival } from "./protocol.js";
 import { openWebSocket } from "./websocket.js";
 import { openWebTransport } from "./webtransport.js";
@@ -19,28 +19,31 @@ let webTransportFailure = "";
  * It fails with a message for the player.
  * @param {Target} target
  * @param {LinkHandlers} handlers
- * @returns {Promise<{link: Link, kind: number, remark: string}>}
+ * @returns {Promise<{link: Link, kind: number, remark: string, hostKey?: number[]}>}
  */
 export async function openLink(target, handlers) {
-  const server = await describeServer(target.base);
+  const server = await describeServer(target.page);
+  const [base, hostKey] = [serverFolder(target.page), server.host?.key];
   if (server.build !== target.build) {
     throw new OtherVersion(
-      "the server runs another version of the game: reload the page, and if that does not help, ask the host to update its web folder",
+      `the server runs another version of the game: reload the page, and if that does not help, ${
+        server.host ? "the host and the directory need the same version" : "ask the host to update its web folder"
+      }`,
     );
   }
   let failure = webTransportFailure;
   // A page on plain HTTP has no WebTransport, unless it is on localhost.
   if ("WebTransport" in globalThis && !isSafari && !target.wantsWebSocket && !failure) {
-    const { hostname } = new URL(target.base);
-    const url = `https://${hostname === "localhost" ? server.localhost : hostname}:${server.port}/`;
+    const { hostname } = base;
+    const url = `https://${hostname === "localhost" ? server.localhost : hostname}:${server.port}/${server.host?.code ?? ""}`;
     try {
       const link = await openWebTransport(url, server.certificate_hashes, handlers);
-      return { link, kind: Arrival.OPENED_WEBTRANSPORT, remark: "" };
+      return { link, kind: Arrival.OPENED_WEBTRANSPORT, remark: "", hostKey };
     } catch (error) {
       failure = String(error);
     }
   }
-  const link = await openWebSocket(new URL("play", target.base).href.replace(/^http/, "ws"), handlers);
+  const link = await openWebSocket(new URL("play", base).href.replace(/^http/, "ws"), handlers);
   webTransportFailure = failure;
-  return { link, kind: Arrival.OPENED_WEBSOCKET, remark: failure };
+  return { link, kind: Arrival.OPENED_WEBSOCKET, remark: failure, hostKey };
 }

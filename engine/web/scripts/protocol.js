@@ -9,13 +9,14 @@ export const Arrival = Object.freeze({
   LOST: 3,
   OPENED_WEBTRANSPORT: 4,
   OPENED_WEBSOCKET: 5,
+  SEALING_KEYS: 6,
 });
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */
 
 /**
  * @typedef {object} Target
- * @property {string} base The URL of the page's folder.
+ * @property {string} page The page's URL.
  * @property {string} build The game's version, which the server must share.
  * @property {boolean} wantsWebSocket Whether to skip WebTransport.
  */

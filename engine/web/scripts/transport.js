@@ -89,7 +89,7 @@ export function transportImports(getMemory) {
       post({
         type: "connect",
         id,
-        target: { base: new URL(".", location.href).href, build: text(at, length), wantsWebSocket },
+        target: { page: location.href, build: text(at, length), wantsWebSocket },
       });
       if (hasWorkerFailed) closeForWorker(id);
       return id;

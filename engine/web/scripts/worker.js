@@ -22,8 +22,6 @@ function post(message) {
 class Connection {
   /** @type {Link | undefined} */
   #link;
-  /** @type {Bytes[]} Messages that were sent before it opened. */
-  #early = [];
   #hasEnded = false;
   #idleTimer = 0;
   #id;
@@ -36,14 +34,14 @@ class Connection {
   /** @param {Target} target */
   async open(target) {
     try {
-      const { link, kind, remark } = await openLink(target, {
+      const { link, kind, remark, hostKey } = await openLink(target, {
         onPacket: (kind, bytes) => this.#link && this.#report(kind, bytes),
         onEnd: () => this.#link && this.#end(Arrival.LOST, "the connection was lost"),
       });
       if (this.#hasEnded) return link.closeAtOnce();
       this.#link = link;
+      if (hostKey) this.#report(Arrival.SEALING_KEYS, Uint8Array.of(...hostKey, ...crypto.getRandomValues(new Uint8Array(32))));
       this.#report(kind, new TextEncoder().encode(remark));
-      this.#early.splice(0).forEach(link.sendMessage);
     } catch (error) {
       this.#end(error instanceof OtherVersion ? Arrival.CLOSED : Arrival.LOST, /** @type {Error} */ (error).message);
     }
@@ -57,8 +55,7 @@ class Connection {
     if (command === Command.DATAGRAM) {
       this.#link?.sendDatagram(bytes);
     } else if (command === Command.MESSAGE) {
-      if (this.#link) this.#link.sendMessage(bytes);
-      else this.#early.push(bytes);
+      this.#link?.sendMessage(bytes);
     } else if (command === Command.CLOSE) {
       this.#hasEnded = true;
       this.#link?.close();

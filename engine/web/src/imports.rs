@@ -25,6 +25,8 @@ pub(crate) enum Arrival {
     OpenedWebTransport,
     /// The bytes say why WebTransport failed, if it was tried.
     OpenedWebSocket,
+    /// It comes before the opening if the server is a directory. The bytes are the host's key and 32 random ones.
+    SealingKeys,
 }
 
 #[link(wasm_import_module = "env")]
@@ -72,6 +74,7 @@ pub(crate) fn receive(connection: u32) -> Option<(Duration, Arrival, Vec<u8>)> {
         3 => Arrival::Lost,
         4 => Arrival::OpenedWebTransport,
         5 => Arrival::OpenedWebSocket,
+        6 => Arrival::SealingKeys,
         _ => return None,
     };
     Some((from_ms(cinderkeep_arrival_ms()), arrival, result()))

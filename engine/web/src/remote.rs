@@ -71,6 +71,12 @@ impl<G: Game> Remote<G> {
         self.0.transport().kind.map(TransportKind::name)
     }
 
+    /// Whether the page is an invitation, so that a directory passes the packets on.
+    #[doc(hidden)]
+    pub fn is_relayed(&self) -> bool {
+        self.0.transport().is_relayed
+    }
+
     /// Why WebTransport failed, if the browser has it and yet the connection is a WebSocket. UDP is usually blocked then.
     pub fn fallback_reason(&self) -> Option<&str> {
         self.0.transport().fallback_reason.as_deref()

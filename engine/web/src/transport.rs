@@ -1,7 +1,8 @@
 //! A connection in the page's worker as a [`Transport`].
 
 use crate::imports::{self, Arrival, Command};
-use cinderkeep_engine::Packet;
+use cinderkeep_directory::{SEALED_MESSAGE, seal};
+use cinderkeep_engine::{Bytes, Packet};
 use cinderkeep_session::{ClientTransport, Transport, TransportKind, TransportStats, close_message};
 use std::time::Duration;
 
@@ -12,6 +13,10 @@ pub(crate) struct BrowserTransport {
     pub kind: Option<TransportKind>,
     /// Why WebTransport failed, if WebSocket has taken its place.
     pub fallback_reason: Option<String>,
+    /// Whether a directory passes the packets on.
+    pub is_relayed: bool,
+    /// The messages that wait for the connection to open, since the hello may have to be sealed.
+    early: Vec<Bytes>,
     /// A page cannot see the browser's own packets, so these count the game's.
     stats: TransportStats,
     has_ended: bool,
@@ -20,16 +25,23 @@ pub(crate) struct BrowserTransport {
 
 impl BrowserTransport {
     pub fn connect(build: String) -> Self {
-        let (kind, fallback_reason, stats, has_ended, received_at) = Default::default();
+        let (kind, fallback_reason, is_relayed, early, stats, has_ended, received_at) = Default::default();
         Self {
             connection: imports::connect(&build),
             build,
             kind,
             fallback_reason,
+            is_relayed,
+            early,
             stats,
             has_ended,
             received_at,
         }
+    }
+
+    fn open(&mut self, kind: TransportKind) {
+        self.kind = Some(kind);
+        self.early.drain(..).for_each(|message| imports::send(self.connection, Command::Message, &message));
     }
 
     fn close(&mut self) {
@@ -42,9 +54,17 @@ impl BrowserTransport {
     fn handle(&mut self, arrival: Arrival, bytes: Vec<u8>) -> Option<Packet> {
         let text = || String::from_utf8_lossy(&bytes).into_owned();
         match arrival {
-            Arrival::OpenedWebTransport => self.kind = Some(TransportKind::WebTransport),
+            Arrival::SealingKeys => {
+                let (([host_key, random], _), Some(hello)) =
+                    (bytes.as_chunks(), self.early.get_mut(SEALED_MESSAGE))
+                else {
+                    return Some(Packet::Close("the directory gave no valid key for the host".into()));
+                };
+                (*hello, self.is_relayed) = (seal(hello, host_key, random).into(), true);
+            }
+            Arrival::OpenedWebTransport => self.open(TransportKind::WebTransport),
             Arrival::OpenedWebSocket => {
-                self.kind = Some(TransportKind::WebSocket);
+                self.open(TransportKind::WebSocket);
                 self.fallback_reason = (!bytes.is_empty()).then(text);
             }
             // The server's keep-alive.
@@ -69,6 +89,7 @@ impl Transport for BrowserTransport {
         match packet {
             _ if self.has_ended => {}
             Packet::Datagram(bytes) => imports::send(self.connection, Command::Datagram, &bytes),
+            Packet::Message(bytes) if self.kind.is_none() => self.early.push(bytes),
             Packet::Message(bytes) => imports::send(self.connection, Command::Message, &bytes),
             Packet::Close(reason) | Packet::Lost(reason) => {
                 imports::send(self.connection, Command::Message, &close_message::encode(&reason, false));

@@ -4,6 +4,7 @@
 
 mod bench_game;
 pub mod compare;
+pub mod directory_load;
 mod driver;
 pub mod fan_out;
 mod harness;

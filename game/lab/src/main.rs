@@ -3,8 +3,8 @@
 mod table;
 
 use cinderkeep_lab::{
-    compare, desync_failure, fan_out, hits, replay, replication, rollback, sandbox_match, soak, swarm,
-    traffic,
+    compare, desync_failure, directory_load, fan_out, hits, replay, replication, rollback, sandbox_match,
+    soak, swarm, traffic,
 };
 use cinderkeep_native::exit::{Failure, fail, fail_for};
 use cinderkeep_native::flags::parse_flags;
@@ -28,6 +28,8 @@ struct Arguments {
 enum Command {
     /// Play on a real server with many scripted clients
     Swarm(swarm::Options),
+    /// Load a directory of your own with servers and relayed players, and time its relay and its list
+    Directory(directory_load::Options),
     /// Run a match of bot-driven clients in virtual time
     Match(sandbox_match::Options),
     /// Play one match under each of the five netcodes, and plot them against the round trip
@@ -76,6 +78,7 @@ fn run(arguments: &Arguments) -> anyhow::Result<()> {
             let report = compare::run(options, &progress)?;
             (to_value(&report)?, desync_failure(report.netcodes.iter().map(|it| it.desyncs).sum()))
         }
+        Command::Directory(options) => (to_value(directory_load::run(options, &progress)?)?, None),
         Command::Hits(options) => (to_value(hits::run(options, &progress)?)?, None),
         Command::Soak(options) => {
             let report = soak::run(options, &progress, &mut |_| {})?;

@@ -6,6 +6,7 @@ mod environment;
 pub mod exit;
 pub mod flags;
 mod host;
+pub mod invitation;
 pub mod lan;
 pub mod log;
 mod map_library;

@@ -25,7 +25,6 @@ impl WebBundle {
     }
 
     pub fn serve_on(self, listener: &mut Listener) -> Result<(), ListenError> {
-        #[cfg(unix)]
         raise_open_file_limit();
         match listener.enable_web(self.options) {
             Err(error) if !self.is_required => {
@@ -38,10 +37,12 @@ impl WebBundle {
 }
 
 /// Each WebSocket takes a file descriptor, and the usual 1,024 would leave none for saving bans or replays.
-#[cfg(unix)]
-fn raise_open_file_limit() {
-    use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
-    const WANTED: nix::libc::rlim_t = 8_192;
-    let _ = getrlimit(RLIMIT_NOFILE)
-        .and_then(|(soft, hard)| setrlimit(RLIMIT_NOFILE, soft.max(WANTED.min(hard)), hard));
+pub fn raise_open_file_limit() {
+    #[cfg(unix)]
+    {
+        use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
+        const WANTED: nix::libc::rlim_t = 8_192;
+        let _ = getrlimit(RLIMIT_NOFILE)
+            .and_then(|(soft, hard)| setrlimit(RLIMIT_NOFILE, soft.max(WANTED.min(hard)), hard));
+    }
 }

@@ -5,6 +5,7 @@ import { askToJoin, pickReplay, showNotice, showProblem, takeChoice, takeFile } 
 import { takeEvents } from "./events.js";
 import { pollGamepads } from "./gamepads.js";
 import { hasLeftFullScreen, setFullScreen } from "./screen.js";
+import { showServerList } from "./server-list.js";
 import { setTextEntry } from "./text-entry.js";
 
 /**
@@ -22,10 +23,10 @@ function attempt(work) {
 /**
  * The functions to add to the module's `env` imports.
  * @param {() => WebAssembly.Memory} getMemory
- * @param {{name: string} | null} server
+ * @param {{server: {name: string} | null, hasDirectory: boolean}} site
  * @param {(message: string) => void} onPanic
  */
-export function pageImports(getMemory, server, onPanic) {
+export function pageImports(getMemory, { server, hasDirectory }, onPanic) {
   /** @type {Record<string, (request: any) => unknown>} */
   const calls = {
     inputEvents() {
@@ -45,6 +46,8 @@ export function pageImports(getMemory, server, onPanic) {
     log: ({ line }) => console.log("%s", line),
     panic: ({ message }) => onPanic(message),
     server: () => server,
+    hasDirectory: () => hasDirectory,
+    showServerList,
     askToJoin: (request) => askToJoin(server?.name ?? "", request),
     showProblem: ({ heading, text, buttons }) => showProblem(heading, text, buttons),
     showNotice: ({ text }) => showNotice(text),

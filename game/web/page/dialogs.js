@@ -23,7 +23,7 @@ let file = new Uint8Array();
 let noticeTimer = 0;
 
 /** @param {string} id */
-function showOnly(id) {
+export function showOnly(id) {
   cover.hidden = false;
   for (const dialog of cover.children) dialog.toggleAttribute("hidden", dialog.id !== id);
 }
@@ -37,7 +37,7 @@ function setText(id, text) {
 }
 
 /** @param {Choice} chosen */
-function choose(chosen) {
+export function choose(chosen) {
   choice = chosen;
   hideCover();
 }

@@ -3,7 +3,7 @@
 import { pageImports } from "./calls.js";
 import { hideCover, showFatal, showProgress } from "./dialogs.js";
 import { gameCanvas } from "./elements.js";
-import { describeServer, NoServer } from "./engine/describe.js";
+import { describeServer, DirectoryOnly, isInvitation, NoServer } from "./engine/describe.js";
 import { leave, runWhileHidden, transportImports } from "./engine/transport.js";
 import { listenForInput } from "./input.js";
 import { fitCanvas } from "./screen.js";
@@ -83,11 +83,14 @@ async function downloadModule() {
 }
 
 /** A server that does not answer just now is still offered, so that joining it says what is wrong. */
-function findServer() {
-  const unknown = { name: location.host, needs_password: false };
-  return describeServer(new URL(".", location.href).href).catch((error) =>
-    error instanceof NoServer ? null : unknown,
-  );
+async function findServer() {
+  const hasDirectory = isInvitation(location.href);
+  try {
+    return { server: await describeServer(location.href), hasDirectory };
+  } catch (error) {
+    const server = error instanceof NoServer ? null : { name: location.host, needs_password: false };
+    return { server, hasDirectory: hasDirectory || error instanceof DirectoryOnly };
+  }
 }
 
 async function start() {
@@ -100,12 +103,12 @@ async function start() {
   if (!context) return stop("The game cannot start", NO_WEBGL);
   gameCanvas.addEventListener("webglcontextlost", () => stop("The game has stopped", GRAPHICS_LOST));
 
-  const [module, server] = await Promise.all([downloadModule(), findServer()]);
+  const [module, site] = await Promise.all([downloadModule(), findServer()]);
   const getMemory = () => wasm_memory;
   const env = {
     ...importObject.env,
     ...transportImports(getMemory),
-    ...pageImports(getMemory, server, crash),
+    ...pageImports(getMemory, site, crash),
     // The page does these in miniquad's place. Its handlers would also take the keys and pastes of the page's own fields.
     init_webgl: () => (gl = context),
     setup_canvas_size: fitCanvas,

@@ -2,6 +2,7 @@
 
 use crate::settings::{self, PoolSize, ServerSettings};
 use cinderkeep_engine::Netcode;
+use cinderkeep_quic::internal::DirectoryUrl;
 use cinderkeep_sim::{Mode, Skill};
 use clap::{Arg, ArgAction, Args, Command};
 use std::{
@@ -64,6 +65,7 @@ impl Key {
             || self.holds::<PathBuf>()
             || self.holds::<SocketAddr>()
             || self.holds::<IpAddr>()
+            || self.holds::<DirectoryUrl>()
     }
 
     pub fn holds<T: 'static>(self) -> bool {

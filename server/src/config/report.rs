@@ -21,7 +21,9 @@ impl Config {
             let warning = excess_bots(it.settings.bots, it.most)?;
             Some(format!("pool {}: {warning}: lower bots, or raise most", it.name))
         });
-        no_room_left.into_iter().chain(rooms).chain(pools).collect()
+        let unlisted = (self.settings.listed && self.settings.directory.is_none())
+            .then(|| "listed has no effect without a directory: name one with directory".into());
+        no_room_left.into_iter().chain(unlisted).chain(rooms).chain(pools).collect()
     }
 
     /// How many people at once can get in without a password.

@@ -1,10 +1,11 @@
 //! The metrics. Only open rooms have series and no label holds a player's name, so their number is bounded.
 
+use super::exposition::Exposition;
 use cinderkeep_native::Host;
 use cinderkeep_native::log::lost_log_lines;
-use cinderkeep_session::{AccessControl, Histogram, RoomCounters, RoomStatus};
+use cinderkeep_session::{AccessControl, RoomCounters, RoomStatus};
 use prometheus_client::collector::Collector;
-use prometheus_client::encoding::{DescriptorEncoder, MetricEncoder, NoLabelSet};
+use prometheus_client::encoding::DescriptorEncoder;
 use prometheus_client::metrics::MetricType;
 use std::fmt;
 use std::sync::Arc;
@@ -68,44 +69,7 @@ impl Collector for ServerCollector {
         out.counter("lost_packets", "Packets to clients that were lost", counters.packets_lost)?;
         out.histogram("round_trip_seconds", "Samples of the clients' round trips", &counters.round_trip)?;
 
-        let help = "Clients that were refused or dropped";
-        out.write("refusals_total", help, MetricType::Counter, |mut family| {
-            let mut causes = self.access.refusals();
-            causes.try_for_each(|(cause, count)| {
-                family.encode_family(&[("cause", cause.name())])?.encode_gauge(&count)
-            })
-        })
-    }
-}
-
-struct Exposition<'a>(DescriptorEncoder<'a>);
-
-impl Exposition<'_> {
-    fn gauge(&mut self, name: &str, help: &str, value: impl Into<u64>) -> fmt::Result {
-        self.write(name, help, MetricType::Gauge, |mut sample| sample.encode_gauge(&value.into()))
-    }
-
-    /// `encode_counter` would put `_total` on the sample alone, as OpenMetrics does. Prometheus' own
-    /// format, which every scraper reads, has it on the description too.
-    fn counter(&mut self, name: &str, help: &str, value: u64) -> fmt::Result {
-        self.write(&format!("{name}_total"), help, MetricType::Counter, |mut sample| {
-            sample.encode_gauge(&value)
-        })
-    }
-
-    fn histogram(&mut self, name: &str, help: &str, times: &Histogram) -> fmt::Result {
-        self.write(name, help, MetricType::Histogram, |mut samples| {
-            samples.encode_histogram::<NoLabelSet>(times.sum, times.count, &times.buckets, None)
-        })
-    }
-
-    fn write(
-        &mut self,
-        name: &str,
-        help: &str,
-        kind: MetricType,
-        samples: impl FnOnce(MetricEncoder) -> fmt::Result,
-    ) -> fmt::Result {
-        samples(self.0.encode_descriptor(&format!("cinderkeep_{name}"), help, None, kind)?)
+        let causes = self.access.refusals().map(|(cause, count)| (cause.name(), count));
+        out.refusals("refusals", "Clients that were refused or dropped", causes)
     }
 }

@@ -7,11 +7,12 @@ mod room;
 mod web;
 
 pub use room::{PoolSize, RoomSettings};
+pub use web::WebSettings;
 
 use cinderkeep_host::HostSettings;
 use cinderkeep_native::flags::{InRange, deserialize_text};
 use cinderkeep_native::log::LogFlags;
-use cinderkeep_quic::internal::ParsedAddress;
+use cinderkeep_quic::internal::{DirectoryUrl, ParsedAddress};
 use clap::{ArgAction, ArgMatches, Args, Command};
 use limits::LimitSettings;
 use serde::{Deserialize, Deserializer};
@@ -42,6 +43,15 @@ pub struct ServerSettings {
     /// Asks a home router to forward the port, by UPnP, and to close it again on exit
     #[arg(long, default_value_t = false)]
     pub upnp: bool,
+
+    /// Registers with this directory, whose link then lets friends in behind any router
+    #[arg(long, value_name = "URL")]
+    #[serde(deserialize_with = "directory")]
+    pub directory: Option<DirectoryUrl>,
+
+    /// Also appears in the directory's list of servers, for anyone to join
+    #[arg(long, default_value_t = false)]
+    pub listed: bool,
 
     /// Where the server keeps its certificate and bans [default: the platform's data folder]
     #[arg(long, value_name = "DIR")]
@@ -114,6 +124,10 @@ fn bind<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SocketAddr>, D::Er
     deserialize_text(input, cinderkeep_quic::parse_listen_address).map(Some)
 }
 
+fn directory<'de, D: Deserializer<'de>>(input: D) -> Result<Option<DirectoryUrl>, D::Error> {
+    deserialize_text(input, str::parse).map(Some)
+}
+
 fn metrics<'de, D: Deserializer<'de>>(input: D) -> Result<Option<SocketAddr>, D::Error> {
     deserialize_text(input, parse_metrics_address).map(Some)
 }
@@ -126,7 +140,7 @@ fn parse_name(text: &str) -> Result<String, String> {
         .ok_or(format!("write from 1 to {MAX_NAME_CHARACTERS} characters, on one line"))
 }
 
-fn parse_metrics_address(text: &str) -> Result<SocketAddr, String> {
+pub fn parse_metrics_address(text: &str) -> Result<SocketAddr, String> {
     text.parse().and_then(|parsed: ParsedAddress| parsed.socket_address(None)).map_err(|cause| {
         format!("{cause}; write IP:PORT, such as 127.0.0.1:9777, or 0.0.0.0:9777 for other machines")
     })

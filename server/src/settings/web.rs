@@ -2,7 +2,7 @@
 
 use anyhow::bail;
 use cinderkeep_native::web_bundle::WebBundle;
-use cinderkeep_quic::{Listener, TlsFiles};
+use cinderkeep_quic::TlsFiles;
 use serde::Deserialize;
 use std::{net::IpAddr, path::PathBuf};
 
@@ -43,7 +43,8 @@ impl WebSettings {
         }
     }
 
-    pub fn apply_to(&self, listener: &mut Listener) -> anyhow::Result<()> {
+    /// The bundle to serve, with the certificate and the proxies.
+    pub fn bundle(&self) -> anyhow::Result<Option<WebBundle>> {
         let tls = self.tls()?;
         let Some(mut bundle) = WebBundle::find(self.web.as_deref()) else {
             if self.web.is_none() && tls.is_some() {
@@ -51,10 +52,10 @@ impl WebSettings {
                     "there is a certificate for browsers, but no folder web beside the program: name it with --web"
                 );
             }
-            return Ok(());
+            return Ok(None);
         };
         bundle.is_required |= tls.is_some();
         (bundle.options.tls, bundle.options.proxies) = (tls, self.web_proxy.clone());
-        Ok(bundle.serve_on(listener)?)
+        Ok(Some(bundle))
     }
 }

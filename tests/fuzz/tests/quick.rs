@@ -44,3 +44,8 @@ fn any_map_is_refused_or_played() {
 fn any_replay_is_refused_or_played() {
     survives("replays", 800);
 }
+
+#[test]
+fn a_directory_its_host_and_its_client_survive_any_datagrams_queries_and_links() {
+    survives("directory", 2_000);
+}

@@ -2,6 +2,7 @@
 //!
 //! These tests mostly wait, and share one binary so that they can do so side by side.
 
+mod directory;
 mod lab;
 mod raw_client;
 #[cfg(unix)]

@@ -8,7 +8,7 @@ use serde::{Serialize, de::DeserializeOwned};
 const DECODE_LIMIT: usize = 8 * Packet::MAX_MESSAGE_BYTES;
 
 /// `None` if the value is too large for a message, or its `Serialize` fails.
-pub(crate) fn encode(value: &impl Serialize) -> Option<Vec<u8>> {
+pub fn encode(value: &impl Serialize) -> Option<Vec<u8>> {
     let bytes = bincode::serde::encode_to_vec(value, bincode::config::standard()).ok()?;
     (bytes.len() <= Packet::MAX_MESSAGE_BYTES).then_some(bytes)
 }
@@ -19,7 +19,7 @@ pub(crate) fn encode_into(value: &impl Serialize, out: &mut impl std::io::Write)
 }
 
 /// The value that `bytes` begin with, and the rest.
-pub(crate) fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Option<(T, &[u8])> {
+pub fn decode_start<T: DeserializeOwned>(bytes: &[u8]) -> Option<(T, &[u8])> {
     if bytes.len() > Packet::MAX_MESSAGE_BYTES {
         return None;
     }

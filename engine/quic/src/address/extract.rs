@@ -31,7 +31,7 @@ pub(super) fn address_and_port(text: &str) -> Result<(&str, Option<&str>), Addre
 }
 
 /// Also without the punctuation of a sentence around it.
-fn unquoted(text: &str) -> &str {
+pub(super) fn unquoted(text: &str) -> &str {
     let is_quote = |it: char| it.is_whitespace() || "\"'`‘’‚“”„«»‹›「」<>".contains(it);
     text.trim_start_matches(is_quote).trim_end_matches(|it| is_quote(it) || ".,;".contains(it))
 }

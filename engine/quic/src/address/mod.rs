@@ -1,12 +1,14 @@
 //! Reads addresses as people and system tools write them. Every flag, field and file that takes one comes here.
 
 mod extract;
+mod link;
 mod server;
 #[cfg(test)]
 mod tests;
 
 pub use cinderkeep_session::DEFAULT_PORT;
-pub use server::{ServerAddress, is_same_server};
+pub use link::{DEFAULT_DIRECTORY_PORT, DirectoryUrl, InviteLink, JoinTarget, is_same_server};
+pub use server::ServerAddress;
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, SocketAddrV6};
 use std::str::FromStr;
@@ -71,6 +73,12 @@ pub enum AddressError {
     Zone(String),
     #[error("it is a name, not an IP address")]
     NotIp,
+    #[error("it is no URL such as https://keep.example:7778/: {0}")]
+    Url(String),
+    #[error("the link has no valid code, so copy all of it again")]
+    LinkCode,
+    #[error("the link's fingerprint, after the #, is cut off or damaged, so copy all of it again")]
+    LinkFingerprint,
 }
 
 impl ParsedAddress {

@@ -18,11 +18,6 @@ pub enum ServerAddress {
     },
 }
 
-/// Whether two texts are spellings of one address. One that is no address equals only itself.
-pub fn is_same_server(one: &str, other: &str) -> bool {
-    one == other || one.parse::<ServerAddress>().is_ok_and(|one| other.parse() == Ok(one))
-}
-
 impl ServerAddress {
     /// What to add to a failure to connect, if the end of an IPv6 address may have been meant as a port.
     pub(crate) fn port_hint(&self) -> String {

@@ -2,9 +2,10 @@
 
 use super::channel::{self, PacketReceiver, PacketSender};
 use super::{ConnectOptions, inbox::Inbox};
-use crate::dial::{DialError, Dialled, dial, socket};
+use crate::dial::{DialError, Dialled, redial, socket};
 use crate::wire::{self, Purpose, settings::LINGER};
 use crate::{ChangedCertificate, Fingerprint, clock};
+use cinderkeep_directory::{FoundHost, RendezvousError};
 use cinderkeep_engine::internal::Link;
 use cinderkeep_engine::{LinkProfile, Packet};
 use std::sync::{Arc, OnceLock};
@@ -19,6 +20,9 @@ const LAST_MESSAGES_TIMEOUT: Duration = Duration::from_secs(1);
 /// What the network's thread and the frames' thread share.
 pub(super) struct SharedConnection {
     pub options: ConnectOptions,
+    /// Where a link led for the connection that this one replaces, and where it has led now.
+    pub found_before: Option<FoundHost>,
+    pub found: OnceLock<FoundHost>,
     pub inbox: Inbox,
     pub fingerprint: OnceLock<Fingerprint>,
     pub changed_certificate: OnceLock<ChangedCertificate>,
@@ -28,9 +32,9 @@ pub(super) struct SharedConnection {
 }
 
 impl SharedConnection {
-    pub fn new(options: ConnectOptions) -> Self {
-        let (inbox, fingerprint, changed_certificate, connection, rebind) = Default::default();
-        Self { options, inbox, fingerprint, changed_certificate, connection, rebind }
+    pub fn new(options: ConnectOptions, found_before: Option<FoundHost>) -> Self {
+        let (found, inbox, fingerprint, changed_certificate, connection, rebind) = Default::default();
+        Self { options, found_before, found, inbox, fingerprint, changed_certificate, connection, rebind }
     }
 }
 
@@ -66,13 +70,17 @@ impl ClientNetwork {
         let shared = self.shared.clone();
         let dialled = tokio::select! {
             _ = &mut close => return,
-            dialled = dial(Purpose::Play, &shared.options.address, &shared.options.trust) => match dialled {
+            dialled = redial(Purpose::Play, &shared.options.address, &shared.options.trust, shared.found_before) => match dialled {
                 Ok(dialled) => dialled,
                 Err(error) => return self.report(self.explain(error)),
             },
         };
         let connection = &dialled.connection;
         shared.fingerprint.get_or_init(|| dialled.fingerprint);
+        if let Some(found) = dialled.found {
+            tracing::info!(path = found.path.name(), "found the host");
+            shared.found.get_or_init(|| found);
+        }
         let (sender, receiver) = tokio::select! {
             biased;
             stream = connection.open_bi() => match stream {
@@ -127,7 +135,9 @@ impl ClientNetwork {
                 self.shared.changed_certificate.get_or_init(|| *changed);
                 Packet::Close(reason)
             }
-            DialError::Unexpected { .. } => Packet::Close(reason),
+            DialError::Unexpected { .. }
+            | DialError::Impostor { .. }
+            | DialError::Directory(_, RendezvousError::WrongHost) => Packet::Close(reason),
             _ => Packet::Lost(reason),
         }
     }
@@ -149,7 +159,8 @@ impl ClientNetwork {
                     downlink.send(clock::now(), packet);
                 }
                 Some(packet) = self.outgoing.recv() => self.uplink.send(clock::now(), packet),
-                () = self.shared.rebind.notified() => {
+                // A new socket would lose the punched hole, or the relay's route.
+                () = self.shared.rebind.notified(), if dialled.found.is_none() => {
                     // If this fails, the session layer soon tries a new connection.
                     let socket = socket::toward(dialled.connection.remote_address());
                     let _ = socket.and_then(|it| dialled.endpoint.rebind_abstract(it));

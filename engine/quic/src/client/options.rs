@@ -11,6 +11,7 @@ use std::path::PathBuf;
 pub struct ConnectOptions {
     /// `HOST` or `HOST:PORT`. The host is a name, an IPv4 address or an IPv6 address, which needs
     /// brackets before a port. `0.0.0.0` and `[::]`, as a server that listens everywhere has, mean this machine.
+    /// It may also be a directory's link, which pins the certificate itself.
     pub address: String,
     /// Which of the server's rooms.
     #[doc(hidden)]

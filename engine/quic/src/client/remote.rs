@@ -1,10 +1,11 @@
 //! The session layer's client, with QUIC, the wall clock and the download cache.
 
 use super::{ConnectOptions, transport::QuicClientTransport};
-use crate::{ChangedCertificate, clock};
+use crate::{ChangedCertificate, address::InviteLink, clock};
+use cinderkeep_directory::Path;
 use cinderkeep_engine::{Client, Game, Scene};
 use cinderkeep_files::AttachmentCache;
-use cinderkeep_session::ClientSession;
+use cinderkeep_session::{ClientSession, Destination};
 use std::fmt;
 use tokio::runtime::Handle;
 
@@ -31,7 +32,12 @@ impl<G: Game> Remote<G> {
         Self::start(ConnectOptions { reconnects: false, ..options }, Some(runtime))
     }
 
-    fn start(options: ConnectOptions, runtime: Option<&Handle>) -> Self {
+    fn start(mut options: ConnectOptions, runtime: Option<&Handle>) -> Self {
+        if let (Destination::Any, Ok(InviteLink { room: Some(room), .. })) =
+            (&options.destination, options.address.parse())
+        {
+            options.destination = Destination::Room(room);
+        }
         let transport = QuicClientTransport::connect(options.clone(), runtime);
         let mut session = ClientSession::new(transport, &options.destination, options.request, clock::now());
         session.reconnects = options.reconnects;
@@ -63,6 +69,12 @@ impl<G: Game> Remote<G> {
     #[doc(hidden)]
     pub fn room(&self) -> Option<&str> {
         self.session.room()
+    }
+
+    /// How a link has led to its host. It is `None` for an address.
+    #[doc(hidden)]
+    pub fn path(&self) -> Option<Path> {
+        self.session.transport().path()
     }
 
     /// Whether a new connection is being sought, or has given no scene yet.

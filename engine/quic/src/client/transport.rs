@@ -2,6 +2,7 @@
 
 use super::network::{ClientNetwork, SharedConnection};
 use crate::{ChangedCertificate, ConnectOptions, Trust, clock, wire};
+use cinderkeep_directory::Path;
 use cinderkeep_engine::Packet;
 use cinderkeep_session::{ClientTransport, Transport, TransportKind, TransportStats};
 use std::sync::Arc;
@@ -22,7 +23,11 @@ pub(super) struct QuicClientTransport {
 impl QuicClientTransport {
     /// Starts to connect, on `runtime` or else on a new thread.
     pub fn connect(options: ConnectOptions, runtime: Option<&Handle>) -> Self {
-        let shared = Arc::new(SharedConnection::new(options));
+        Self::start(SharedConnection::new(options, None), runtime)
+    }
+
+    fn start(shared: SharedConnection, runtime: Option<&Handle>) -> Self {
+        let shared = Arc::new(shared);
         let ((outgoing, to_send), (close, closed)) = (mpsc::channel(MAX_QUEUED_PACKETS), oneshot::channel());
         let network = ClientNetwork::new(shared.clone(), to_send);
         let thread = match runtime {
@@ -44,6 +49,10 @@ impl QuicClientTransport {
 
     pub fn address(&self) -> &str {
         &self.shared.options.address
+    }
+
+    pub fn path(&self) -> Option<Path> {
+        self.shared.found.get().map(|it| it.path)
     }
 
     pub fn changed_certificate(&self) -> Option<&ChangedCertificate> {
@@ -87,7 +96,8 @@ impl Transport for QuicClientTransport {
 impl ClientTransport for QuicClientTransport {
     fn reconnect(&self) -> Option<Self> {
         let trust = Trust::Only(*self.shared.fingerprint.get()?);
-        Some(Self::connect(ConnectOptions { trust, ..self.shared.options.clone() }, None))
+        let options = ConnectOptions { trust, ..self.shared.options.clone() };
+        Some(Self::start(SharedConnection::new(options, self.shared.found.get().copied()), None))
     }
 
     fn rebind(&mut self) {

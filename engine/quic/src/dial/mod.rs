@@ -1,67 +1,49 @@
-//! From a typed address to a connection with a trusted server.
+//! From a typed address or link to a connection with a trusted server.
 
+mod error;
+mod handshake;
+mod link;
 pub(crate) mod socket;
 #[cfg(test)]
 mod tests;
 
-use crate::address::{AddressError, ServerAddress};
-use crate::trust::{KnownServers, PinVerifier};
-use crate::wire::{self, Purpose, settings, settings::HANDSHAKE_TIMEOUT};
+pub(crate) use error::DialError;
+pub(crate) use handshake::Dialled;
+pub(crate) use link::connect_to_host;
+
+use crate::address::{JoinTarget, ServerAddress};
+use crate::trust::KnownServers;
+use crate::wire::{Purpose, settings::HANDSHAKE_TIMEOUT};
 use crate::{ChangedCertificate, Fingerprint, Trust};
+use cinderkeep_directory::FoundHost;
 use cinderkeep_files::FileError;
-use quinn::{Connection, ConnectionError, Endpoint, TokioRuntime, TransportErrorCode};
+use handshake::{AttemptError, handshake};
 use std::net::SocketAddr;
-use std::{io, path::Path, sync::Arc, time::Duration};
+use std::{io, path::Path, time::Duration};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
 /// A name's addresses are tried this far apart, as in Happy Eyeballs.
 const STAGGER: Duration = Duration::from_millis(250);
-/// TLS's `no_application_protocol`.
-const ALERT_OTHER_PROTOCOL: u8 = 120;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum DialError {
-    #[error("{0:?} is not a server's address: {1}")]
-    Address(String, AddressError),
-    #[error("cannot find {0}: {1}")]
-    Resolve(ServerAddress, io::Error),
-    #[error("no answer from {0} in {seconds} s: the address may be wrong, the server may not be running, \
-        its router may not forward the UDP port, or a firewall may block it{hint}",
-        seconds = HANDSHAKE_TIMEOUT.as_secs(), hint = .0.port_hint())]
-    NoAnswer(ServerAddress),
-    #[error("cannot connect to {0}: {1}{hint}", hint = .0.port_hint())]
-    Failed(ServerAddress, String),
-    #[error(transparent)]
-    Changed(Box<ChangedCertificate>),
-    #[error("{server} is not the expected server: its certificate is {shown}, not {expected}")]
-    Unexpected { server: ServerAddress, expected: Fingerprint, shown: Fingerprint },
-    #[error(transparent)]
-    File(#[from] FileError),
-}
-
-#[derive(Debug)]
-pub(crate) struct Dialled {
-    pub endpoint: Endpoint,
-    pub connection: Connection,
-    pub fingerprint: Fingerprint,
-}
-
-#[derive(Debug)]
-enum AttemptError {
-    OtherCertificate {
-        expected: Fingerprint,
-        shown: Fingerprint,
-    },
-    /// The server answered, but the handshake did not end well.
-    Handshake(String),
-    /// This machine cannot send to the address.
-    Local(String),
-    NoAnswer,
-}
 
 pub(crate) async fn dial(purpose: Purpose, typed: &str, trust: &Trust) -> Result<Dialled, DialError> {
-    let server: ServerAddress = typed.parse().map_err(|error| DialError::Address(typed.into(), error))?;
+    redial(purpose, typed, trust, None).await
+}
+
+/// `previous` is where the same link led before.
+pub(crate) async fn redial(
+    purpose: Purpose,
+    typed: &str,
+    trust: &Trust,
+    previous: Option<FoundHost>,
+) -> Result<Dialled, DialError> {
+    match typed.parse().map_err(|error| DialError::Address(typed.into(), error))? {
+        JoinTarget::Address(server) => dial_address(purpose, server, trust).await,
+        JoinTarget::Link(link) => link::dial(purpose, &link, trust, previous).await,
+    }
+}
+
+async fn dial_address(purpose: Purpose, server: ServerAddress, trust: &Trust) -> Result<Dialled, DialError> {
     let expected = match trust {
         Trust::Remember(dir) => with_known_servers(dir, &server, KnownServers::get).await?,
         Trust::Only(fingerprint) => Some(*fingerprint),
@@ -123,7 +105,8 @@ async fn race(
     for (address, place) in addresses.into_iter().zip(0..) {
         attempts.spawn(async move {
             tokio::time::sleep(STAGGER * place).await;
-            attempt(purpose, address, expected).await
+            let socket = socket::toward(address).map_err(|error| AttemptError::Local(error.to_string()))?;
+            handshake(socket, purpose, address, expected).await
         });
     }
     let (mut answer, mut local) = (None, None);
@@ -137,49 +120,5 @@ async fn race(
             Ok(None) => return Err(answer.or(local).unwrap_or(AttemptError::NoAnswer)),
             Err(_elapsed) => return Err(answer.unwrap_or(AttemptError::NoAnswer)),
         }
-    }
-}
-
-async fn attempt(
-    purpose: Purpose,
-    address: SocketAddr,
-    expected: Option<Fingerprint>,
-) -> Result<Dialled, AttemptError> {
-    let verifier = PinVerifier::new(expected);
-    let start = || -> Result<_, Box<dyn std::error::Error>> {
-        let socket = socket::toward(address)?;
-        let endpoint = Endpoint::new_with_abstract_socket(
-            settings::client_endpoint(),
-            None,
-            socket,
-            Arc::new(TokioRuntime),
-        )?;
-        let mut config = quinn::ClientConfig::new(Arc::new(verifier.tls(purpose)?));
-        config.transport_config(settings::client_transport());
-        let connecting = endpoint.connect_with(config, address, settings::SERVER_NAME)?;
-        Ok((endpoint, connecting))
-    };
-    let (endpoint, connecting) = start().map_err(|error| AttemptError::Local(error.to_string()))?;
-    match (connecting.await, verifier.shown(), expected) {
-        (_, Some(shown), Some(expected)) if shown != expected => {
-            Err(AttemptError::OtherCertificate { expected, shown })
-        }
-        (Ok(connection), Some(shown), _) => Ok(Dialled { endpoint, connection, fingerprint: shown }),
-        (Ok(_), None, _) => Err(AttemptError::Handshake("it showed no certificate".into())),
-        (Err(error), ..) => Err(AttemptError::Handshake(describe_refusal(&error))),
-    }
-}
-
-fn describe_refusal(error: &ConnectionError) -> String {
-    let code = match error {
-        ConnectionError::ConnectionClosed(close) => Some(close.error_code),
-        _ => None,
-    };
-    if code == Some(TransportErrorCode::CONNECTION_REFUSED) {
-        "the server is taking no more connections; try again later".into()
-    } else if code == Some(TransportErrorCode::crypto(ALERT_OTHER_PROTOCOL)) {
-        "it is another version of the game, or another program".into()
-    } else {
-        wire::describe(error)
     }
 }

@@ -3,6 +3,7 @@
 use crate::wire::is_about_one_peer;
 use quinn::udp::{RecvMeta, Transmit};
 use quinn::{AsyncUdpSocket, Runtime, TokioRuntime, UdpPoller};
+use socket2::{Domain, Socket, Type};
 use std::io::{self, ErrorKind, IoSliceMut};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::task::{Context, Poll, ready};
@@ -11,10 +12,26 @@ use tokio::io::ReadBuf;
 
 /// A new socket that can reach `server`.
 pub(crate) fn toward(server: SocketAddr) -> io::Result<Arc<dyn AsyncUdpSocket>> {
-    let bind = || UdpSocket::bind((own_ip(server.ip()), 0));
-    TokioRuntime.wrap_udp_socket(bind()?).or_else(|cause| {
+    wrap(UdpSocket::bind((own_ip(server.ip()), 0))?)
+}
+
+/// A new socket that can reach `directory`, and its hosts in either family.
+pub(super) fn toward_hosts(directory: SocketAddr) -> io::Result<UdpSocket> {
+    let dual_stack = || {
+        let socket = Socket::new(Domain::IPV6, Type::DGRAM, None)?;
+        socket.set_only_v6(false)?;
+        socket.bind(&SocketAddr::from((Ipv6Addr::UNSPECIFIED, 0)).into())?;
+        io::Result::Ok(socket.into())
+    };
+    // The machine may have no IPv6.
+    let dual_stack = (!directory.ip().is_loopback()).then(dual_stack).and_then(Result::ok);
+    dual_stack.map_or_else(|| UdpSocket::bind((own_ip(directory.ip()), 0)), Ok)
+}
+
+pub(super) fn wrap(socket: UdpSocket) -> io::Result<Arc<dyn AsyncUdpSocket>> {
+    TokioRuntime.wrap_udp_socket(socket.try_clone()?).or_else(|cause| {
         tracing::debug!(%cause, "using a plain socket");
-        Ok(Arc::new(PlainSocket::new(bind()?)?) as _)
+        Ok(Arc::new(PlainSocket::new(socket)?) as _)
     })
 }
 

@@ -92,7 +92,7 @@ impl Connection {
     }
 
     /// Waits for a datagram, data on the stream, or the end of the connection.
-    pub async fn readable(&self) {
+    pub async fn readable(self) {
         let _ = self
             .until(|state| (state.may_have_stream_data || !state.datagrams.is_empty()).then_some(()))
             .await;

@@ -1,9 +1,11 @@
 //! Every connection of one socket: routes packets to them, runs their timers and sends for them.
 
 use super::connection_state::ConnectionState;
+use super::interceptor::{Intercepted, address_for_quic};
 use super::read_pacing::{ReadPacing, TIMER_RESOLUTION};
 use super::socket::{RecvBatch, Socket};
-use crate::wire;
+use crate::{clock, wire};
+use cinderkeep_directory::FourTuple;
 use quinn_proto::{ConnectionError, DatagramEvent, Endpoint, Incoming};
 use slotmap::{DefaultKey as Key, SlotMap};
 use std::collections::VecDeque;
@@ -18,7 +20,9 @@ pub(super) struct WakePlan {
 
 pub(super) struct ServerEndpoint {
     quic: Endpoint,
-    socket: Socket,
+    pub socket: Socket,
+    /// False for a directory, which has no ticks and must pass each packet on at once.
+    pub has_ticks: bool,
     read_pacing: ReadPacing,
     /// One stays until it has drained and its last handle has been dropped.
     pub connections: SlotMap<Key, Box<ConnectionState>>,
@@ -42,6 +46,7 @@ impl ServerEndpoint {
         Self {
             quic,
             socket,
+            has_ticks: true,
             read_pacing,
             connections,
             keys,
@@ -63,7 +68,8 @@ impl ServerEndpoint {
 
     /// While every connection gets snapshots, the socket is read once a tick instead of on each packet.
     pub fn wake_plan(&self) -> WakePlan {
-        let are_all_tick_driven = self.tick_driven > 0 && self.tick_driven == self.open_connections();
+        let are_all_tick_driven =
+            self.has_ticks && self.tick_driven > 0 && self.tick_driven == self.open_connections();
         let next_read =
             self.read_pacing.next_read().filter(|_| are_all_tick_driven && self.socket.has_timestamps);
         let next_send = self.socket.is_blocked().then(|| Instant::now() + TIMER_RESOLUTION);
@@ -109,8 +115,16 @@ impl ServerEndpoint {
         if bytes.len() as u64 > self.quic.config().get_max_udp_payload_size() {
             return;
         }
-        match self.quic.handle(arrived, meta.addr, meta.dst_ip, None, bytes.into(), &mut self.socket.outgoing)
-        {
+        let intercepted = self.socket.interceptor.as_ref().map(|interceptor| {
+            let from = FourTuple { remote: wire::canonical(meta.addr), local_ip: meta.dst_ip };
+            interceptor.receive(from, bytes, clock::time_of(arrived))
+        });
+        let (remote, local_ip, packet) = match intercepted {
+            Some(Intercepted::Nothing) => return,
+            Some(Intercepted::Relayed(client, packet)) => (address_for_quic(client), None, packet),
+            Some(Intercepted::Everything) | None => (meta.addr, meta.dst_ip, bytes),
+        };
+        match self.quic.handle(arrived, remote, local_ip, None, packet.into(), &mut self.socket.outgoing) {
             Some(DatagramEvent::ConnectionEvent(handle, packet)) => {
                 let Some(&Some(key)) = self.keys.get(handle.0) else { return };
                 let state = &mut self.connections[key];

@@ -6,11 +6,15 @@
 mod connection;
 mod connection_state;
 mod endpoint;
+mod interceptor;
 mod read_pacing;
 mod shared;
 mod socket;
+mod udp;
 mod webtransport;
 
 pub(crate) use connection::Connection;
 pub(crate) use connection_state::ConnectionState;
+pub(crate) use interceptor::{Intercepted, Interceptor, relayed_client};
 pub(crate) use shared::Network;
+pub(crate) use udp::Udp;

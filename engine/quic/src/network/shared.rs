@@ -1,8 +1,10 @@
 //! The endpoint behind a lock that all threads share, and the background task that drives it.
 
 use super::endpoint::{ServerEndpoint, WakePlan};
+use super::interceptor::Interceptor;
 use super::read_pacing::TIMER_RESOLUTION;
 use super::socket::{RecvBatch, Socket};
+use super::udp::Udp;
 use crate::clock;
 use parking_lot::{Mutex, MutexGuard};
 use quinn_proto::{Endpoint, Incoming, ServerConfig};
@@ -44,13 +46,28 @@ impl Network {
             false,
             None,
         );
-        let endpoint = ServerEndpoint::new(quic, Socket::new(socket)?);
+        let endpoint = ServerEndpoint::new(quic, Socket::new(Udp::new(socket)?));
         let state = Mutex::new(NetworkState { endpoint, batch: RecvBatch::new(), plan: WakePlan::default() });
         Ok(Self(Arc::new(SharedNetwork {
             state,
             plan_changed: Notify::new(),
             connections_changed: Notify::new(),
         })))
+    }
+
+    /// For a server whose socket no tick reads.
+    pub fn without_ticks(self) -> Self {
+        self.lock().endpoint.has_ticks = false;
+        self
+    }
+
+    /// The port stays bound for as long as a clone lives.
+    pub fn udp(&self) -> Arc<Udp> {
+        self.lock().endpoint.socket.udp.clone()
+    }
+
+    pub fn set_interceptor(&self, interceptor: Arc<dyn Interceptor>) {
+        self.lock().endpoint.socket.interceptor = Some(interceptor);
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, NetworkState> {

@@ -1,10 +1,12 @@
 //! The UDP socket: batches in, with the time at which each packet arrived, and packets out.
 
+use super::interceptor::{Interceptor, relayed_client};
+use super::udp::Udp;
 use crate::wire::is_about_one_peer;
 use quinn_proto::Transmit;
-use quinn_udp::{BATCH_SIZE, RecvMeta, UdpSocketState};
+use quinn_udp::{BATCH_SIZE, RecvMeta};
 use std::io::{self, ErrorKind, IoSliceMut};
-use std::net::UdpSocket;
+use std::sync::Arc;
 use std::time::{Instant, SystemTime};
 
 /// The system may join a sender's packets into one of this size.
@@ -46,9 +48,8 @@ impl RecvBatch {
 }
 
 pub(super) struct Socket {
-    udp: UdpSocket,
-    /// `None` where the system refuses the options that it sets, as Wine does. Packets then go one to a call.
-    state: Option<UdpSocketState>,
+    pub udp: Arc<Udp>,
+    pub interceptor: Option<Arc<dyn Interceptor>>,
     /// Whether the system says when packets arrived, so that reading them late loses nothing.
     pub has_timestamps: bool,
     /// Nothing that is still to be read arrived before this.
@@ -60,24 +61,20 @@ pub(super) struct Socket {
 }
 
 impl Socket {
-    pub fn new(udp: UdpSocket) -> io::Result<Self> {
-        udp.set_nonblocking(true)?;
-        let state = UdpSocketState::new((&udp).into())
-            .inspect_err(|cause| tracing::debug!(%cause, "using a plain socket"))
-            .ok();
-        Ok(Self {
-            udp,
-            state,
+    pub fn new(udp: Udp) -> Self {
+        Self {
+            udp: Arc::new(udp),
+            interceptor: None,
             has_timestamps: false,
             read_through: Instant::now(),
             outgoing: vec![],
             held: None,
-        })
+        }
     }
 
     /// A second handle, which wakes the current runtime for each packet until it is dropped.
     pub fn readiness(&self) -> io::Result<tokio::net::UdpSocket> {
-        let clone = self.udp.try_clone()?;
+        let clone = self.udp.socket.try_clone()?;
         clone.set_nonblocking(true)?;
         tokio::net::UdpSocket::from_std(clone)
     }
@@ -87,8 +84,8 @@ impl Socket {
         let mut parts: [_; BATCH_SIZE] =
             std::array::from_fn(|_| IoSliceMut::new(parts.next().unwrap_or_default()));
         batch.count = loop {
-            let read = match &self.state {
-                Some(state) => state.recv((&self.udp).into(), &mut parts, &mut batch.metas),
+            let read = match &self.udp.state {
+                Some(state) => state.recv((&self.udp.socket).into(), &mut parts, &mut batch.metas),
                 None => self.receive_plainly(&mut parts, &mut batch.metas),
             };
             match read {
@@ -114,7 +111,7 @@ impl Socket {
 
     fn receive_plainly(&self, parts: &mut [IoSliceMut<'_>], metas: &mut [RecvMeta]) -> io::Result<usize> {
         for (count, (part, meta)) in parts.iter_mut().zip(metas).enumerate() {
-            match self.udp.recv_from(part) {
+            match self.udp.socket.recv_from(part) {
                 Ok((length, sender)) => (meta.len, meta.stride, meta.addr) = (length, length, sender),
                 Err(error) if count == 0 => return Err(error),
                 Err(_) => return Ok(count),
@@ -124,7 +121,7 @@ impl Socket {
     }
 
     pub fn max_segments(&self) -> usize {
-        self.state.as_ref().map_or(1, |state| state.max_gso_segments().min(MAX_SEGMENTS))
+        self.udp.state.as_ref().map_or(1, |state| state.max_gso_segments().min(MAX_SEGMENTS))
     }
 
     /// Sends and empties [`Self::outgoing`]. While the socket [is blocked](Self::is_blocked) that is lost.
@@ -149,14 +146,16 @@ impl Socket {
         &Transmit { destination, size, segment_size, src_ip, .. }: &Transmit,
         bytes: &[u8],
     ) -> bool {
+        if let Some((interceptor, client)) = self.interceptor.as_ref().zip(relayed_client(destination)) {
+            bytes[..size]
+                .chunks(segment_size.unwrap_or(size))
+                .for_each(|packet| interceptor.relay(client, packet));
+            return true;
+        }
         // The fixed window would ignore ECN's marks, and counting them takes 4 bytes in each acknowledgement.
         let transmit =
             quinn_udp::Transmit { destination, ecn: None, contents: &bytes[..size], segment_size, src_ip };
-        let sent = match &self.state {
-            Some(state) => state.try_send((&self.udp).into(), &transmit),
-            None => self.udp.send_to(transmit.contents, destination).map(drop),
-        };
-        !sent.is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
+        !self.udp.try_send(&transmit).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
     }
 }
 
@@ -170,7 +169,7 @@ mod tests {
         let (udp, peer) = (loopback::socket(), loopback::socket());
         let (address, sender) = (udp.local_addr().unwrap(), peer.local_addr().unwrap());
         udp.set_nonblocking(true).unwrap();
-        let mut socket = Socket { udp, state: None, ..Socket::new(loopback::socket()).unwrap() };
+        let mut socket = Socket::new(Udp { socket: udp, state: None, local: address });
         let sent: Vec<_> = (1..=BATCH_SIZE + 2).map(|length| (sender, vec![7; length])).collect();
         sent.iter().for_each(|(_, bytes)| _ = peer.send_to(bytes, address).unwrap());
         let (mut batch, mut read, began) = (RecvBatch::new(), Vec::new(), Instant::now());

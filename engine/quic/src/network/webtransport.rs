@@ -26,11 +26,12 @@ pub(super) fn strip_datagram_header(datagram: &Bytes) -> Bytes {
 }
 
 impl Connection {
-    /// Answers the browser's CONNECT request, and waits until it has opened the stream for messages.
-    pub async fn accept_webtransport(&self) -> Result<(), Refusal> {
+    /// Answers the browser's CONNECT request, and waits until it has opened the stream for messages. Gives the
+    /// request's path.
+    pub async fn accept_webtransport(&self) -> Result<String, Refusal> {
         self.queue(send_settings);
         self.flush();
-        self.read_connect_request().await?;
+        let path = self.read_connect_request().await?;
         let mut response = Vec::new();
         ConnectResponse::OK.encode(&mut response).map_err(not_webtransport)?;
         self.write(response, false);
@@ -39,12 +40,12 @@ impl Connection {
             state.accept_stream();
         });
         match self.read_up_to(STREAM_HEADER.len()).await.map_err(handshake_failed)? == STREAM_HEADER {
-            true => Ok(()),
+            true => Ok(path),
             false => Err(not_webtransport("its second stream is not the session's")),
         }
     }
 
-    async fn read_connect_request(&self) -> Result<(), Refusal> {
+    async fn read_connect_request(&self) -> Result<String, Refusal> {
         let mut request = Vec::new();
         while request.len() < MAX_REQUEST_BYTES
             && let Some(chunk) = self.read_chunk(MAX_REQUEST_BYTES).await.map_err(handshake_failed)?
@@ -52,7 +53,7 @@ impl Connection {
             request.extend_from_slice(&chunk);
             match ConnectRequest::decode(&mut &request[..]) {
                 Err(ConnectError::UnexpectedEnd) => {}
-                decoded => return decoded.map(drop).map_err(not_webtransport),
+                decoded => return decoded.map(|it| it.url.path().into()).map_err(not_webtransport),
             }
         }
         Err(not_webtransport("its request is cut off or too long"))

@@ -23,8 +23,8 @@ pub struct QueryAnswer {
     pub fingerprint: Fingerprint,
 }
 
-/// Asks the server at `HOST[:PORT]` for its status. It takes no seat, and pins and stores nothing.
-/// It blocks for at most 5 s.
+/// Asks the server at `HOST[:PORT]` or a link for its status. It takes no seat, and pins and stores nothing.
+/// It blocks for at most 5 s, or 20 s for a link.
 ///
 /// # Errors
 /// If the server cannot be reached, refuses, or sends something else.

@@ -1,11 +1,13 @@
 //! From a stranger's first packet to a client that wants a room, an answered request or a refusal.
 
+use super::relayed_browser::RelayedBrowser;
 use super::transport::QuicServerTransport;
 use crate::clock;
-use crate::network::{Connection, Network};
-use crate::requests::{AdminChannel, AdminSession, query};
-use crate::session_handle::SessionHandle;
-use crate::wire::{Purpose, handshake_failed};
+use crate::network::{Connection, Network, relayed_client};
+use crate::requests::{AdminChannel, AdminSession};
+use crate::service::{Admitted, Service};
+use crate::wire::{self, Purpose, handshake_failed};
+use cinderkeep_directory::{ClientKind, Code, SecretKey};
 use cinderkeep_session::{AcceptDecision, AcceptFilter, ConnectionPermit, Refusal, RefusalKind};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -14,16 +16,18 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 
 /// What a handshake needs of its server.
-pub(super) struct Acceptor {
-    pub session: SessionHandle,
+pub(crate) struct Acceptor<S> {
+    pub service: S,
     pub admin: AdminChannel,
+    /// The key that the server has registered with a directory.
+    pub invitation_key: Option<SecretKey>,
 }
 
 /// A connection that has passed the checks for its purpose.
 enum CheckedConnection {
-    Player(ConnectionPermit),
+    Player(ConnectionPermit, Option<Code>),
     Administrator(AdminSession),
-    AnsweredQuery,
+    Answered,
 }
 
 struct Handshake {
@@ -40,17 +44,16 @@ enum AddressCheck {
     Done(Result<(), Refusal>),
 }
 
-impl Acceptor {
+impl<S: Service> Acceptor<S> {
     /// Starts a task for each handshake.
     pub async fn run(self, network: &Network) -> ! {
-        let (mut filter, unvalidated) = (AcceptFilter::new(self.session.access.clone()), Arc::new(()));
+        let (mut filter, unvalidated) = (AcceptFilter::new(self.service.access().clone()), Arc::new(()));
         let (acceptor, mut under_way) = (Arc::new(self), VecDeque::<oneshot::Sender<()>>::new());
         loop {
             // Lets the players be served during a flood.
             tokio::task::yield_now().await;
             let incoming = network.next_incoming().await;
-            let (now, remote) = (clock::now(), incoming.remote_address());
-            let address = SocketAddr::new(remote.ip().to_canonical(), remote.port());
+            let (now, address) = (clock::now(), wire::canonical(incoming.remote_address()));
             let load = (network.open_connections(), Arc::strong_count(&unvalidated) - 1);
             let address_check = match filter.decide(address, incoming.remote_address_validated(), load, now) {
                 AcceptDecision::Unvalidated => AddressCheck::Pending(unvalidated.clone()),
@@ -70,11 +73,11 @@ impl Acceptor {
             }
             let (evicts_on_drop, evicted) = oneshot::channel();
             under_way.push_back(evicts_on_drop);
-            let deadline = acceptor.session.handshake_deadline();
+            let deadline = acceptor.service.handshake_deadline();
             let handshake = Handshake { address, deadline, address_check, evicted };
             match Connection::accept(network, incoming) {
                 Ok(connection) => _ = tokio::spawn(acceptor.clone().serve(connection, handshake)),
-                Err(error) => acceptor.session.access.record(address, &handshake_failed(error), now),
+                Err(error) => acceptor.service.access().record(address, &handshake_failed(error), now),
             }
         }
     }
@@ -88,14 +91,23 @@ impl Acceptor {
             _ = evicted => Err(RefusalKind::Handshake.because("the server is busy; try again later")),
         };
         match verdict {
-            Ok(CheckedConnection::Player(permit)) => {
+            Ok(CheckedConnection::Player(permit, code)) => {
                 let transport = QuicServerTransport::new(connection.clone());
-                self.session.join(transport, permit, deadline, || connection.readable()).await;
+                let browser =
+                    relayed_client(connection.remote_address()).filter(|it| it.kind != ClientKind::Quic);
+                let readable = move || connection.clone().readable();
+                match browser.zip(self.invitation_key.clone()) {
+                    Some((browser, key)) => {
+                        let transport = RelayedBrowser::new(transport, browser.kind, key);
+                        self.service.join(Admitted { transport, readable, permit, deadline, code }).await;
+                    }
+                    None => self.service.join(Admitted { transport, readable, permit, deadline, code }).await,
+                }
             }
             Ok(CheckedConnection::Administrator(session)) => session.serve().await,
-            Ok(CheckedConnection::AnsweredQuery) => {}
+            Ok(CheckedConnection::Answered) => {}
             Err(refusal) => {
-                self.session.access.record(address, &refusal, clock::now());
+                self.service.access().record(address, &refusal, clock::now());
                 connection.close(&refusal.reason);
             }
         }
@@ -113,29 +125,30 @@ impl Acceptor {
             // Only someone who receives at an address can finish a handshake from it.
             AddressCheck::Pending(counted) => {
                 drop(counted);
-                self.session.access.check_handshake(address.ip(), clock::now())?;
+                self.service.access().check_handshake(address.ip(), clock::now())?;
             }
         }
         match purpose {
             Purpose::Play => {
-                let permit = self.session.access.admit(address, clock::now())?;
+                let permit = self.service.access().admit(address, clock::now())?;
                 connection.stream_opened().await.map_err(handshake_failed)?;
-                Ok(CheckedConnection::Player(permit))
+                Ok(CheckedConnection::Player(permit, None))
             }
             Purpose::WebTransport => {
                 // The session comes first, since a page can be told why it is refused only within one.
-                connection.accept_webtransport().await?;
-                self.session.access.admit(address, clock::now()).map(CheckedConnection::Player)
+                let (code, _) = S::split_path(&connection.accept_webtransport().await?);
+                Ok(CheckedConnection::Player(self.service.access().admit(address, clock::now())?, code))
             }
-            Purpose::Query => {
-                self.session.access.check_query(address.ip(), clock::now())?;
-                query::answer(connection, &*self.session.status)
-                    .await
-                    .map(|()| CheckedConnection::AnsweredQuery)
+            Purpose::Query | Purpose::List => {
+                self.service.access().check_query(address.ip(), clock::now())?;
+                self.service.answer(connection, address.ip()).await.map(|()| CheckedConnection::Answered)
+            }
+            Purpose::Administer if relayed_client(connection.remote_address()).is_some() => {
+                Err(RefusalKind::AdminOff.because("a relay carries only matches"))
             }
             Purpose::Administer => self
                 .admin
-                .log_in(&self.session.access, connection, address)
+                .log_in(self.service.access(), connection, address)
                 .await
                 .map(CheckedConnection::Administrator),
         }

@@ -21,7 +21,13 @@ impl<G: Game> SessionDriver<G> {
     /// Call it inside the network's runtime.
     pub fn new(rooms: Rooms<G>, network: Network) -> Self {
         let (registry, threads) = (rooms.registry(), Arc::new(RoomThreads::new(rooms.max_threads)));
-        Self { router: Router::new(rooms, random_secret), registry, network, threads, rooms: JoinSet::new() }
+        Self {
+            router: Router::new(rooms, crate::random::secret),
+            registry,
+            network,
+            threads,
+            rooms: JoinSet::new(),
+        }
     }
 
     /// Routes `joining_clients` until the server is stopped or has drained, and gives the reason.
@@ -107,9 +113,4 @@ async fn run_awake_room<G: Game>(
             network.read_for_tick();
         }
     }
-}
-
-fn random_secret() -> [u8; 32] {
-    let secret = ring::rand::generate(&ring::rand::SystemRandom::new());
-    secret.expect("the system has randomness, or no identity could have been used").expose()
 }

@@ -57,7 +57,7 @@ pub enum ListenError {
 }
 
 impl ListenError {
-    pub(super) fn start(cause: io::Error) -> Self {
+    pub(crate) fn start(cause: io::Error) -> Self {
         Self::Start { cause }
     }
 }

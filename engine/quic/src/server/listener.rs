@@ -1,43 +1,25 @@
-//! The socket, and the life of a server on it.
+//! A bound socket, and the ways to serve on it.
 
-use super::accept::Acceptor;
-use super::driver::SessionDriver;
-use super::{
-    binding::{bind, bind_tcp},
-    error::ListenError,
-    hosted::Hosted,
-};
+use super::registration::{Invitation, Registrant, RegistrationOptions};
+use super::{binding::BoundSocket, error::ListenError, hosted::Hosted, serving::Serving};
 use crate::network::Network;
 use crate::requests::AdminChannel;
-use crate::session_handle::SessionHandle;
 use crate::trust::Identity;
-use crate::web::{WebOptions, WebServer};
-use crate::wire::settings;
+use crate::web::{SiteOptions, WebOptions, WebServer};
+use crate::wire::{Purpose, settings};
 use cinderkeep_engine::{Game, Server};
-use cinderkeep_session::{AcceptFilter, AccessControl, Limits, Rooms};
-use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::{sync::Arc, thread, time::Duration};
-use tokio::sync::{mpsc, oneshot};
-use tokio::task::JoinSet;
-
-/// The longest that a stopping server waits for its rooms, whose matches may be waiting for a disk.
-const ROOM_CLOSE_TIMEOUT: Duration = Duration::from_secs(15);
-/// The longest that a stopping server stays to repeat its last messages and its close to clients who missed them.
-const CONNECTION_CLOSE_TIMEOUT: Duration = settings::LINGER.saturating_add(Duration::from_secs(1));
-/// How often a port that the system chose for UDP is given up because TCP's is taken.
-const MAX_PORT_RETRIES: usize = 20;
+use cinderkeep_session::{AccessControl, Limits, Rooms};
+use std::{net::SocketAddr, thread};
+use tokio::sync::oneshot;
 
 /// A bound socket, ready to serve.
 #[derive(Debug)]
 pub struct Listener {
-    socket: UdpSocket,
-    address: SocketAddr,
-    /// Whether the system chose the port.
-    has_any_port: bool,
+    socket: BoundSocket,
     identity: Identity,
     config: quinn::ServerConfig,
     web: Option<WebServer>,
+    registrant: Option<Registrant>,
     access: AccessControl,
     admin: AdminChannel,
 }
@@ -48,7 +30,7 @@ impl Listener {
     /// # Errors
     /// If the port is in use or the address is not this machine's.
     pub fn bind(address: SocketAddr, identity: &Identity) -> Result<Self, ListenError> {
-        Ok(Self { has_any_port: address.port() == 0, ..Self::on_socket(bind(address)?, identity)? })
+        Ok(Self::on_socket(BoundSocket::bind(address)?, identity))
     }
 
     /// Binds `port` on all of this machine's IPv4 and IPv6 addresses.
@@ -56,31 +38,13 @@ impl Listener {
     /// # Errors
     /// If the port is in use or is reserved.
     pub fn bind_everywhere(port: u16, identity: &Identity) -> Result<Self, ListenError> {
-        let socket = match bind((Ipv6Addr::UNSPECIFIED, port).into()) {
-            // The machine may have no IPv6.
-            Err(ListenError::Bind { .. }) => bind((Ipv4Addr::UNSPECIFIED, port).into()),
-            result => result,
-        };
-        Ok(Self { has_any_port: port == 0, ..Self::on_socket(socket?, identity)? })
+        Ok(Self::on_socket(BoundSocket::bind_everywhere(port)?, identity))
     }
 
-    fn on_socket(socket: UdpSocket, identity: &Identity) -> Result<Self, ListenError> {
-        let mut config = quinn::ServerConfig::with_crypto(identity.tls.clone());
-        config
-            .transport_config(settings::server_transport())
-            .max_incoming(AcceptFilter::MAX_HANDSHAKES)
-            .incoming_buffer_size(16 << 10)
-            .incoming_buffer_size_total(1 << 20);
-        Ok(Self {
-            address: socket.local_addr().map_err(ListenError::start)?,
-            socket,
-            has_any_port: false,
-            identity: identity.clone(),
-            config,
-            web: None,
-            access: AccessControl::default(),
-            admin: AdminChannel::default(),
-        })
+    fn on_socket(socket: BoundSocket, identity: &Identity) -> Self {
+        let (config, (web, registrant, access, admin)) =
+            (settings::server(identity.tls.clone()), Default::default());
+        Self { socket, identity: identity.clone(), config, web, registrant, access, admin }
     }
 
     /// The same listener, with other limits than the defaults.
@@ -96,20 +60,11 @@ impl Listener {
     /// # Errors
     /// If the TCP port is in use, or the bundle or a certificate cannot be read. The listener still serves QUIC then.
     pub fn enable_web(&mut self, options: WebOptions) -> Result<(), ListenError> {
-        let mut socket = bind_tcp(self.address);
-        for _ in 0..MAX_PORT_RETRIES {
-            if self.has_any_port && socket.as_ref().is_err_and(|it| it.kind() == ErrorKind::AddrInUse) {
-                self.socket = bind(SocketAddr::new(self.address.ip(), 0))?;
-                self.address = self.socket.local_addr().map_err(ListenError::start)?;
-                socket = bind_tcp(self.address);
-            }
-        }
-        let web = socket
-            .map_err(|cause| format!("TCP port {}: {cause}", self.address.port()))
-            .and_then(|socket| WebServer::new(socket, self.address, options, &self.identity))
+        let WebOptions { bundle, tls, proxies, rotation_period } = options;
+        let site = SiteOptions { bundle: Some(bundle), tls, proxies, rotation_period };
+        let web = WebServer::new(self.socket.bind_tcp()?, site, &self.identity)
             .map_err(|cause| ListenError::Web { cause })?;
-        self.config.crypto = web.quic_tls();
-        self.config.transport_config(settings::server_transport_for_browsers());
+        web.take_webtransport(&mut self.config, &Purpose::WITH_BROWSERS);
         self.web = Some(web);
         Ok(())
     }
@@ -122,7 +77,7 @@ impl Listener {
 
     /// The bound address, with the real port if port 0 was asked for.
     pub fn local_addr(&self) -> SocketAddr {
-        self.address
+        self.socket.address
     }
 
     /// Serves until `stop` gives a reason, which the clients are told. The match ticks even with nobody there.
@@ -148,6 +103,12 @@ impl Listener {
         self.spawn_rooms(server.into())
     }
 
+    /// Registers with a directory for as long as it serves.
+    #[doc(hidden)]
+    pub fn register(&mut self, options: RegistrationOptions) -> Invitation {
+        self.registrant.insert(Registrant::new(&self.identity, options)).invitation.clone()
+    }
+
     /// The handle for bans and counts of refusals.
     #[doc(hidden)]
     pub fn access(&self) -> AccessControl {
@@ -163,77 +124,32 @@ impl Listener {
     /// As [`Self::serve`], which also ends when the rooms' `Control` stops or drains them.
     #[doc(hidden)]
     pub async fn serve_rooms<G: Game>(
-        mut self,
+        self,
         rooms: Rooms<G>,
         stop: impl Future<Output = String>,
     ) -> Result<(), ListenError> {
-        run(self.access(), self.admin(), self.web.take(), self.into_network()?, rooms, stop).await
+        self.start()?.run(rooms, stop).await
     }
 
     /// As [`Self::spawn`].
     #[doc(hidden)]
-    pub fn spawn_rooms<G: Game>(mut self, rooms: Rooms<G>) -> Result<Hosted, ListenError> {
-        let (address, access, admin) = (self.address, self.access(), self.admin());
+    pub fn spawn_rooms<G: Game>(self, rooms: Rooms<G>) -> Result<Hosted, ListenError> {
+        let (address, server) = (self.local_addr(), self.start()?);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let runtime = runtime.map_err(ListenError::start)?;
-        let (web, network) = (self.web.take(), self.into_network()?);
         let (stopper, reason) = oneshot::channel();
         let stop = async { reason.await.unwrap_or_default() };
         let thread = thread::Builder::new()
             .name("server".into())
-            .spawn(move || runtime.block_on(run(access, admin, web, network, rooms, stop)))
+            .spawn(move || runtime.block_on(server.run(rooms, stop)))
             .map_err(ListenError::start)?;
         Ok(Hosted::new(address, stopper, thread))
     }
 
-    fn into_network(self) -> Result<Network, ListenError> {
-        Network::new(self.socket, self.config).map_err(ListenError::start)
-    }
-}
-
-async fn run<G: Game>(
-    access: AccessControl,
-    admin: AdminChannel,
-    web: Option<WebServer>,
-    network: Network,
-    rooms: Rooms<G>,
-    stop: impl Future<Output = String>,
-) -> Result<(), ListenError> {
-    let (mut socket_task, registry) = (JoinSet::new(), rooms.registry());
-    socket_task.spawn(network.clone().drive());
-    let mut session = SessionDriver::new(rooms, network.clone());
-    let ((to_router, mut to_route), listed) = (mpsc::unbounded_channel(), registry.clone());
-    let handle = SessionHandle { access, status: Arc::new(move || listed.status()), to_router };
-    let web = web.map(|web| web.spawn(handle.clone())).transpose().map_err(ListenError::start)?;
-    let acceptor = Acceptor { session: handle, admin: admin.clone() };
-    let (reason, socket_error) = tokio::select! {
-        reason = stop => (reason, None),
-        reason = session.run(&mut to_route) => (reason, None),
-        never = acceptor.run(&network) => never,
-        Some(ended) = socket_task.join_next() => {
-            let cause = ended.unwrap_or_else(io::Error::other);
-            tracing::error!(%cause, "the socket failed");
-            ("the server's network failed".to_owned(), Some(cause))
-        }
-    };
-    registry.stop(&reason);
-    if tokio::time::timeout(ROOM_CLOSE_TIMEOUT, session.rooms_closed()).await.is_err() {
-        tracing::warn!("stopping without a room that is stuck");
-    }
-    admin.finish_commands().await;
-    // This reaches the clients that are in no room yet.
-    let close_web = async {
-        if let Some(web) = web {
-            web.close(&reason).await;
-        }
-    };
-    let close_all = async { tokio::join!(network.close(&reason), close_web) };
-    let _ = tokio::time::timeout(CONNECTION_CLOSE_TIMEOUT, close_all).await;
-    socket_task.shutdown().await;
-    match socket_error {
-        Some(cause) => Err(ListenError::SocketFailed { cause }),
-        None if registry.has_failed() => Err(ListenError::MatchFailed),
-        None => Ok(()),
+    fn start(self) -> Result<Serving, ListenError> {
+        let Self { socket, config, web, registrant, access, admin, .. } = self;
+        let network = Network::new(socket.udp, config).map_err(ListenError::start)?;
+        Ok(Serving { network, web, registrant, access, admin })
     }
 }
 
@@ -242,12 +158,13 @@ mod tests {
     use super::*;
     use crate::loopback::{self, PATIENCE};
     use cinderkeep_session::EmptyGame;
+    use std::time::Duration;
 
     /// Linux fails the next read of a connected socket whose packet has found a closed port.
     fn with_failing_socket() -> Listener {
         let (socket, closed) = (loopback::socket(), loopback::socket().local_addr().unwrap());
         socket.connect(closed).and_then(|()| socket.send(b"anyone?")).unwrap();
-        Listener::on_socket(socket, &Identity::ephemeral().unwrap()).unwrap()
+        Listener::on_socket(BoundSocket::of(socket).unwrap(), &Identity::ephemeral().unwrap())
     }
 
     #[test]
@@ -263,7 +180,7 @@ mod tests {
 
     #[test]
     fn a_healthy_server_stops_well_whatever_the_reason_given() {
-        let listener = Listener::on_socket(loopback::socket(), &Identity::ephemeral().unwrap()).unwrap();
+        let listener = Listener::bind(([127, 0, 0, 1], 0).into(), &Identity::ephemeral().unwrap()).unwrap();
         listener.spawn(EmptyGame::server(Default::default())).unwrap().stop("the server failed").unwrap();
     }
 

@@ -1,13 +1,17 @@
 //! The session layer's server behind a UDP socket.
 
-mod accept;
-mod binding;
+pub(crate) mod accept;
+pub(crate) mod binding;
 mod control;
 mod driver;
 mod error;
 mod hosted;
 mod listener;
 mod path_validation;
+mod registration;
+mod relayed_browser;
+mod rooms_service;
+mod serving;
 mod threads;
 mod transport;
 #[cfg(test)]
@@ -18,3 +22,4 @@ pub use control::Control;
 pub use error::ListenError;
 pub use hosted::Hosted;
 pub use listener::Listener;
+pub use registration::{Invitation, RegistrationOptions};

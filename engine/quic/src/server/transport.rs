@@ -12,7 +12,6 @@ use cinderkeep_session::{
     IDLE_TIMEOUT, PeerAddress, Transport, TransportKind, TransportStats, close_message,
 };
 use quinn_proto::ConnectionError;
-use std::net::SocketAddr;
 use std::task::Poll;
 use std::time::Duration;
 
@@ -100,10 +99,7 @@ impl Transport for QuicServerTransport {
     fn peer_address(&mut self) -> Option<PeerAddress> {
         let remote = self.connection.remote_address();
         let is_validated = self.path.is_validated(remote, &self.connection.stats());
-        Some(PeerAddress {
-            address: SocketAddr::new(remote.ip().to_canonical(), remote.port()),
-            is_validated,
-        })
+        Some(PeerAddress { address: wire::canonical(remote), is_validated })
     }
 }
 

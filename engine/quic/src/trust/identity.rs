@@ -21,6 +21,8 @@ pub struct Identity {
     fingerprint: Fingerprint,
     pub(crate) key: Arc<CertifiedKey>,
     pub(crate) tls: Arc<QuicServerConfig>,
+    /// A hash of the private key, from which the keys for directories are derived.
+    pub(crate) secret: [u8; 32],
 }
 
 impl Identity {
@@ -101,10 +103,11 @@ impl IdentityFile {
         if Fingerprint::of(&certificate) != self.fingerprint {
             return Err("the certificate does not match the fingerprint".into());
         }
+        let secret = Fingerprint::of(key.secret_der()).0;
         let key = CertifiedKey::from_der(vec![certificate], key, &super::provider());
         let key = Arc::new(key.map_err(|_| "the private key does not match the certificate")?);
         let tls = quic_tls(Arc::new(SingleCertAndKey::from(key.clone())), &Purpose::NATIVE);
-        Ok(Identity { fingerprint: self.fingerprint, key, tls })
+        Ok(Identity { fingerprint: self.fingerprint, key, tls, secret })
     }
 }
 

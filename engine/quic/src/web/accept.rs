@@ -3,7 +3,7 @@
 use super::peer::{Socket, charged_address};
 use super::routes::Site;
 use super::slots::{ConnectionSlots, Slot};
-use crate::clock;
+use crate::{clock, service::Service};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -24,7 +24,11 @@ const MAX_CONNECTION_TIME: Duration = Duration::from_secs(600);
 const RETRY_DELAY: Duration = Duration::from_millis(100);
 
 /// Serves until the server stops and every WebSocket has closed.
-pub(super) async fn run(socket: std::net::TcpListener, tls: TlsAcceptor, site: Site) -> io::Result<()> {
+pub(super) async fn run(
+    socket: std::net::TcpListener,
+    tls: TlsAcceptor,
+    site: Site<impl Service>,
+) -> io::Result<()> {
     let (listener, site) = (TcpListener::from_std(socket)?, Arc::new(site));
     tokio::select! {
         never = accept(listener, tls, &site) => never,
@@ -33,7 +37,7 @@ pub(super) async fn run(socket: std::net::TcpListener, tls: TlsAcceptor, site: S
     Ok(())
 }
 
-async fn accept(listener: TcpListener, tls: TlsAcceptor, site: &Arc<Site>) -> ! {
+async fn accept(listener: TcpListener, tls: TlsAcceptor, site: &Arc<Site<impl Service>>) -> ! {
     let mut slots = ConnectionSlots::default();
     loop {
         // Lets the WebSockets be served during a flood.
@@ -42,12 +46,12 @@ async fn accept(listener: TcpListener, tls: TlsAcceptor, site: &Arc<Site>) -> ! 
             tokio::time::sleep(RETRY_DELAY).await;
             continue;
         };
-        let (remote, now) = (SocketAddr::new(remote.ip().to_canonical(), remote.port()), clock::now());
+        let (remote, now) = (crate::wire::canonical(remote), clock::now());
         // A proxy's clients are counted one by one, as their requests name them.
         if !site.is_proxy(remote.ip())
-            && let Err(refusal) = site.session.access.check_handshake(charged_address(remote.ip()), now)
+            && let Err(refusal) = site.service.access().check_handshake(charged_address(remote.ip()), now)
         {
-            site.session.access.record(remote, &refusal, now);
+            site.service.access().record(remote, &refusal, now);
             continue;
         }
         let (slot, tls, site) = (slots.take(remote.ip()), tls.clone(), site.clone());
@@ -64,7 +68,7 @@ async fn serve(
     stream: TcpStream,
     remote: SocketAddr,
     tls: TlsAcceptor,
-    site: Arc<Site>,
+    site: Arc<Site<impl Service>>,
     slot: Slot,
 ) -> io::Result<()> {
     stream.set_nodelay(true)?;
@@ -80,7 +84,7 @@ async fn serve(
 async fn serve_http(
     stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
     socket: Socket,
-    site: Arc<Site>,
+    site: Arc<Site<impl Service>>,
     slot: Slot,
 ) -> io::Result<()> {
     let mut http = http1::Builder::new();

@@ -17,4 +17,4 @@ mod websocket;
 mod webtransport_certificates;
 
 pub use options::{TlsFiles, WebOptions};
-pub(crate) use server::WebServer;
+pub(crate) use {options::SiteOptions, server::WebServer};

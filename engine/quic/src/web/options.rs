@@ -34,3 +34,12 @@ pub struct TlsFiles {
     /// Its private key.
     pub key: PathBuf,
 }
+
+/// [`WebOptions`], for a game or for a directory, which needs no bundle.
+#[derive(Debug)]
+pub(crate) struct SiteOptions {
+    pub bundle: Option<PathBuf>,
+    pub tls: Option<TlsFiles>,
+    pub proxies: Vec<IpAddr>,
+    pub rotation_period: Duration,
+}

@@ -1,13 +1,12 @@
 //! Who sent a request, and whether it has crossed the internet in the clear.
 
+use crate::wire::{canonical, is_private, is_private_host};
 use hyper::http::uri::{Authority, Scheme};
 use hyper::{HeaderMap, Uri};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 const FORWARDED_PROTO: &str = "x-forwarded-proto";
-const PRIVATE_DOMAINS: [&str; 7] =
-    [".local", ".localhost", ".localdomain", ".lan", ".home", ".home.arpa", ".internal"];
 
 /// A TCP connection.
 #[derive(Clone, Copy)]
@@ -25,6 +24,8 @@ pub(super) struct Peer {
     pub is_forwarded: bool,
     /// Whether anything sent here could be read on the internet.
     pub is_exposed: bool,
+    /// Whether the client used HTTPS, as far as a proxy says.
+    is_https: bool,
     /// The server's name in the request.
     pub host: Option<Authority>,
 }
@@ -61,23 +62,16 @@ impl Peer {
             (None, None) => is_public(host.as_ref().map(Authority::host)),
         };
         let is_exposed = !socket.is_tls && (has_plain_start || !is_private(socket.remote.ip()));
-        Self { address: SocketAddr::new(ip, socket.remote.port()), is_forwarded, is_exposed, host }
+        let is_https = socket.is_tls
+            || items(FORWARDED_PROTO).next_back().is_some_and(|it| it.eq_ignore_ascii_case("https"));
+        Self { address: SocketAddr::new(ip, socket.remote.port()), is_forwarded, is_exposed, is_https, host }
     }
-}
 
-fn is_private_host(host: &str) -> bool {
-    let name = host.trim_end_matches('.').to_ascii_lowercase();
-    match name.trim_matches(['[', ']']).parse() {
-        Ok(ip) => is_private(ip),
-        Err(_) => !name.contains('.') || PRIVATE_DOMAINS.iter().any(|it| name.ends_with(it)),
-    }
-}
-
-/// Loopback, and the addresses that the internet does not route.
-pub(super) fn is_private(ip: IpAddr) -> bool {
-    match ip.to_canonical() {
-        IpAddr::V4(ip) => ip.is_loopback() || ip.is_private() || ip.is_link_local(),
-        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local(),
+    /// The server's URL as this client knows it.
+    pub fn base_url(&self, socket: Socket) -> String {
+        let host =
+            self.host.as_ref().map_or_else(|| canonical(socket.local).to_string(), Authority::to_string);
+        format!("{}://{host}/", if self.is_https { "https" } else { "http" })
     }
 }
 

@@ -1,14 +1,16 @@
-//! Answers one request: a file of the bundle, how to connect, or a WebSocket.
+//! Answers one request: a file of the bundle, how to connect, the list of servers, or a WebSocket.
 
 use super::bundle::{Bundle, Content};
 use super::peer::{Peer, Socket, charged_address};
 use super::webtransport_certificates::RotatingCertificates;
 use super::{slots::Slot, websocket};
-use crate::{clock, session_handle::SessionHandle};
+use crate::{clock, service::Service};
+use cinderkeep_directory::{Code, ListQuery};
 use cinderkeep_session::{Refusal, RefusalKind, SHUT_DOWN};
 use hyper::body::{Body, Incoming};
 use hyper::header::{self, HeaderValue};
 use hyper::{Method, Request, Response, StatusCode};
+use serde_json::{Value, json};
 use std::net::IpAddr;
 use std::sync::{Arc, Once};
 use std::time::{Duration, SystemTime};
@@ -17,30 +19,32 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 
 /// The least that any request counts toward its address's downloads, since each costs the server time.
 const MIN_REQUEST_BYTES: usize = 10_000;
+const NO_BUNDLE: &str =
+    "this directory does not serve the game to browsers: paste the link into the game's Join page";
 
 /// What all of the web server's connections share.
-pub(super) struct Site {
-    pub session: SessionHandle,
+pub(super) struct Site<S> {
+    pub service: S,
     /// Each open WebSocket holds a receiver.
     pub websockets: watch::Sender<()>,
-    bundle: Bundle,
+    bundle: Option<Bundle>,
     certificates: Arc<RotatingCertificates>,
     proxies: Vec<IpAddr>,
     stopping: watch::Receiver<Option<String>>,
     unnamed_proxy_warning: Once,
 }
 
-impl Site {
+impl<S: Service> Site<S> {
     pub fn new(
-        session: SessionHandle,
-        bundle: Bundle,
+        service: S,
+        bundle: Option<Bundle>,
         certificates: Arc<RotatingCertificates>,
         proxies: Vec<IpAddr>,
         stopping: watch::Receiver<Option<String>>,
     ) -> Self {
         let proxies = proxies.iter().map(IpAddr::to_canonical).collect();
         let (websockets, unnamed_proxy_warning) = (watch::Sender::default(), Once::new());
-        Self { session, websockets, bundle, certificates, proxies, stopping, unnamed_proxy_warning }
+        Self { service, websockets, bundle, certificates, proxies, stopping, unnamed_proxy_warning }
     }
 
     pub fn is_proxy(&self, ip: IpAddr) -> bool {
@@ -49,7 +53,7 @@ impl Site {
 
     /// How long a client may take over a TLS handshake, or over the head of a request.
     pub fn patience(&self) -> Duration {
-        Duration::from_secs(self.session.access.limits().handshake_seconds.into())
+        Duration::from_secs(self.service.access().limits().handshake_seconds.into())
     }
 
     /// Waits until the server stops.
@@ -72,7 +76,7 @@ impl Site {
             });
         }
         let mut response = self.route(request, socket, &peer, slot).await.unwrap_or_else(|refusal| {
-            self.session.access.record(peer.address, &refusal, clock::now());
+            self.service.access().record(peer.address, &refusal, clock::now());
             let is_rate = matches!(refusal.kind, RefusalKind::QueryRate | RefusalKind::DownloadRate);
             let status = if is_rate { StatusCode::TOO_MANY_REQUESTS } else { StatusCode::FORBIDDEN };
             let mut response = text(status, &refusal.reason);
@@ -98,8 +102,10 @@ impl Site {
         peer: &Peer,
         slot: Slot,
     ) -> Result<Response<Content>, Refusal> {
-        let (access, charged) = (&self.session.access, charged_address(peer.address.ip()));
-        if request.uri().path() != "/play" {
+        let (access, charged) = (self.service.access(), charged_address(peer.address.ip()));
+        let uri = request.uri().clone();
+        let (code, path) = S::split_path(uri.path());
+        if path != "/play" {
             access.check_download(charged, MIN_REQUEST_BYTES, clock::now())?;
         }
         if !matches!(*request.method(), Method::GET | Method::HEAD) {
@@ -110,31 +116,49 @@ impl Site {
         if !request.body().is_end_stream() {
             return Ok(text(StatusCode::PAYLOAD_TOO_LARGE, "no request has a body here"));
         }
-        match request.uri().path() {
+        match path {
             "/play" if peer.is_exposed => {
                 Err(RefusalKind::Unencrypted.because("open the link with https://"))
             }
             // A page cannot read a refusal of the upgrade, so bans and limits are checked after it.
-            "/play" => Ok(self.upgrade(request, socket, peer, slot)),
+            "/play" => Ok(self.upgrade(request, code, socket, peer, slot)),
             _ if peer.is_exposed => Ok(redirect_to_https(&request, peer)),
             "/server.json" => {
                 access.check_ban(peer.address.ip())?;
                 access.check_query(charged, clock::now())?;
-                Ok(self.describe_server(socket, peer))
+                let description = self.service.describe(code, peer.address.ip()).await?;
+                Ok(self.describe_server(description, socket, peer))
+            }
+            "/servers.json" => {
+                let query = match ListQuery::parse(uri.query().unwrap_or_default()) {
+                    Ok(query) => query,
+                    Err(problem) => return Ok(text(StatusCode::BAD_REQUEST, &problem)),
+                };
+                let list = self.service.list(query, peer.base_url(socket), peer.address.ip()).await?;
+                let response =
+                    list.map_or_else(not_found, |it| respond(StatusCode::OK, "application/json", it));
+                self.count_download(charged, response)
             }
             path => {
                 access.check_ban(peer.address.ip())?;
-                let file = self.bundle.get(path, request.headers()).await;
-                let response = file.unwrap_or_else(|| text(StatusCode::NOT_FOUND, "there is no such file"));
-                let bytes = response.body().size_hint().lower().try_into().unwrap_or(usize::MAX);
-                access.check_download(charged, bytes, clock::now()).map(|()| response)
+                let Some(bundle) = &self.bundle else { return Ok(text(StatusCode::NOT_FOUND, NO_BUNDLE)) };
+                self.count_download(
+                    charged,
+                    bundle.get(path, request.headers()).await.unwrap_or_else(not_found),
+                )
             }
         }
+    }
+
+    fn count_download(&self, ip: IpAddr, response: Response<Content>) -> Result<Response<Content>, Refusal> {
+        let bytes = response.body().size_hint().lower().try_into().unwrap_or(usize::MAX);
+        self.service.access().check_download(ip, bytes, clock::now()).map(|()| response)
     }
 
     fn upgrade(
         self: &Arc<Self>,
         request: Request<Incoming>,
+        code: Option<Code>,
         socket: Socket,
         peer: &Peer,
         slot: Slot,
@@ -147,33 +171,27 @@ impl Site {
         };
         let (site, address, is_counted) = (self.clone(), peer.address, !self.is_proxy(socket.remote.ip()));
         tokio::spawn(async move {
-            let (_open, access) = (site.websockets.subscribe(), &site.session.access);
+            let (_open, access) = (site.websockets.subscribe(), site.service.access());
             let upgraded = tokio::time::timeout(site.patience(), hyper::upgrade::on(request)).await;
             let Ok(Ok(stream)) = upgraded else { return };
             let (charged, now) = (charged_address(address.ip()), clock::now());
             let counted = if is_counted { Ok(()) } else { access.check_handshake(charged, now) };
             let permit = counted.and_then(|()| access.admit_charging(address, charged, now));
             let permit = permit.inspect_err(|refusal| access.record(address, refusal, now));
-            websocket::serve(stream, permit, &site.session, slot, site.stop_reason()).await;
+            websocket::serve(stream, permit, code, &site.service, slot, site.stop_reason()).await;
         });
         response
     }
 
     /// A page asks for this at each join, so its link outlasts any certificate.
-    fn describe_server(&self, socket: Socket, peer: &Peer) -> Response<Content> {
-        let status = (self.session.status)();
+    fn describe_server(&self, mut description: Value, socket: Socket, peer: &Peer) -> Response<Content> {
         // A forwarded port, as of a container, has one number outside for TCP and UDP. A proxy's does not.
         let outside_port = peer.host.as_ref().filter(|_| !peer.is_forwarded).and_then(|it| it.port_u16());
         let local_ip = socket.local.ip().to_canonical();
-        let description = serde_json::json!({
-            "name": status.name,
-            "build": status.build,
-            "needs_password": status.needs_password,
-            "port": outside_port.unwrap_or(socket.local.port()),
-            // Chromium tries only the first address of `localhost`, where the server may not listen.
-            "localhost": if local_ip.is_ipv6() { "[::1]" } else { "127.0.0.1" },
-            "certificate_hashes": self.certificates.hashes(SystemTime::now()),
-        });
+        description["port"] = json!(outside_port.unwrap_or(socket.local.port()));
+        // Chromium tries only the first address of `localhost`, where the server may not listen.
+        description["localhost"] = json!(if local_ip.is_ipv6() { "[::1]" } else { "127.0.0.1" });
+        description["certificate_hashes"] = json!(self.certificates.hashes(SystemTime::now()));
         respond(StatusCode::OK, "application/json", description.to_string())
     }
 }
@@ -185,6 +203,10 @@ fn redirect_to_https(request: &Request<Incoming>, peer: &Peer) -> Response<Conte
     let mut response = text(status, "open this address with https://");
     response.headers_mut().extend(location.map(|it| (header::LOCATION, it)));
     response
+}
+
+fn not_found() -> Response<Content> {
+    text(StatusCode::NOT_FOUND, "there is no such file")
 }
 
 fn text(status: StatusCode, line: &str) -> Response<Content> {

@@ -3,10 +3,10 @@
 use super::https_certificate::ReloadingCertificate;
 use super::routes::Site;
 use super::webtransport_certificates::{ByProtocol, RotatingCertificates};
-use super::{WebOptions, accept, bundle::Bundle, peer::is_private};
+use super::{SiteOptions, accept, bundle::Bundle};
+use crate::service::Service;
 use crate::trust::{Identity, quic_tls, server_tls};
-use crate::{session_handle::SessionHandle, wire::Purpose};
-use quinn::crypto::rustls::QuicServerConfig;
+use crate::wire::{Purpose, is_private, settings};
 use rustls::server::ResolvesServerCert;
 use rustls::sign::SingleCertAndKey;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
@@ -17,31 +17,29 @@ use tokio::sync::{oneshot, watch};
 pub(crate) struct WebServer {
     socket: TcpListener,
     address: SocketAddr,
-    options: WebOptions,
-    bundle: Bundle,
+    options: SiteOptions,
+    bundle: Option<Bundle>,
     https: Arc<dyn ResolvesServerCert>,
     quic: Arc<ByProtocol>,
 }
 
 impl WebServer {
-    pub fn new(
-        socket: TcpListener,
-        address: SocketAddr,
-        options: WebOptions,
-        identity: &Identity,
-    ) -> Result<Self, String> {
+    pub fn new(socket: TcpListener, options: SiteOptions, identity: &Identity) -> Result<Self, String> {
         let https: Arc<dyn ResolvesServerCert> = match &options.tls {
             Some(files) => Arc::new(ReloadingCertificate::open(files.clone())?),
             None => Arc::new(SingleCertAndKey::from(identity.key.clone())),
         };
         let rotating = RotatingCertificates::new(options.rotation_period, SystemTime::now())?;
         let quic = Arc::new(ByProtocol { native: identity.key.clone(), webtransport: Arc::new(rotating) });
-        Ok(Self { socket, address, bundle: Bundle::open(&options.bundle)?, options, https, quic })
+        let address = socket.local_addr().map_err(|error| error.to_string())?;
+        let bundle = options.bundle.as_deref().map(Bundle::open).transpose()?;
+        Ok(Self { socket, address, bundle, options, https, quic })
     }
 
-    /// The UDP socket's TLS, which now takes browsers too.
-    pub fn quic_tls(&self) -> Arc<QuicServerConfig> {
-        quic_tls(self.quic.clone(), &Purpose::ALL)
+    /// Makes the UDP socket take browsers too. `purposes` are all that it then takes.
+    pub fn take_webtransport(&self, config: &mut quinn::ServerConfig, purposes: &[Purpose]) {
+        config.crypto = quic_tls(self.quic.clone(), purposes);
+        config.transport_config(settings::server_transport_for_browsers());
     }
 
     pub fn url(&self) -> String {
@@ -52,11 +50,11 @@ impl WebServer {
         url(self.address, usable.map(|it| it.ip()), self.options.tls.is_some())
     }
 
-    pub fn spawn(self, session: SessionHandle) -> io::Result<WebThread> {
+    pub fn spawn(self, service: impl Service) -> io::Result<WebThread> {
         let ((stop, stopping), (ends_on_drop, ended)) = (watch::channel(None), oneshot::channel());
         let (tls, socket) = (Arc::new(server_tls(self.https)).into(), self.socket);
         let site =
-            Site::new(session, self.bundle, self.quic.webtransport.clone(), self.options.proxies, stopping);
+            Site::new(service, self.bundle, self.quic.webtransport.clone(), self.options.proxies, stopping);
         let serve = move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             let served = runtime.block_on(accept::run(socket, tls, site));

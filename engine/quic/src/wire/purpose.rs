@@ -9,12 +9,16 @@ pub(crate) enum Purpose {
     Administer,
     /// A browser that wants to play.
     WebTransport,
+    /// For a directory's list of servers.
+    List,
 }
 
 impl Purpose {
     /// Those that every server takes.
     pub const NATIVE: [Self; 3] = [Self::Play, Self::Query, Self::Administer];
-    pub const ALL: [Self; 4] = [Self::Play, Self::Query, Self::Administer, Self::WebTransport];
+    pub const WITH_BROWSERS: [Self; 4] = [Self::Play, Self::Query, Self::Administer, Self::WebTransport];
+    pub const OF_DIRECTORY: [Self; 2] = [Self::List, Self::WebTransport];
+    const ALL: [Self; 5] = [Self::Play, Self::Query, Self::Administer, Self::WebTransport, Self::List];
 
     /// Names the use of streams and datagrams. The engine compares game and schema in its own hello.
     pub fn alpn(self) -> &'static [u8] {
@@ -23,6 +27,7 @@ impl Purpose {
             Self::Query => b"cinderkeep-query/1",
             Self::Administer => b"cinderkeep-admin/1",
             Self::WebTransport => b"h3",
+            Self::List => b"cinderkeep-list/1",
         }
     }
 

@@ -1,8 +1,9 @@
 //! QUIC tuned for a game. quinn's defaults suit file transfer, where late data is still wanted.
 
-use cinderkeep_session::IDLE_TIMEOUT;
+use cinderkeep_session::{AcceptFilter, IDLE_TIMEOUT};
 use quinn::congestion::{Controller, ControllerFactory};
-use quinn::{AckFrequencyConfig, EndpointConfig, TransportConfig, VarInt};
+use quinn::crypto::rustls::QuicServerConfig;
+use quinn::{AckFrequencyConfig, EndpointConfig, ServerConfig, TransportConfig, VarInt};
 use quinn_proto::RandomConnectionIdGenerator;
 use std::any::Any;
 use std::sync::Arc;
@@ -14,6 +15,8 @@ pub(crate) const SERVER_NAME: &str = "cinderkeep.invalid";
 pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 /// The longest that a close waits for the messages before it to be acknowledged. QUIC would discard them.
 pub(crate) const LINGER: Duration = Duration::from_secs(2);
+/// The longest that a stopping server stays to repeat its last messages and its close to clients who missed them.
+pub(crate) const CONNECTION_CLOSE_TIMEOUT: Duration = LINGER.saturating_add(Duration::from_secs(1));
 /// A page cannot see acknowledgements, so it is sent an empty datagram after this long with nothing else.
 pub(crate) const BROWSER_KEEP_ALIVE: Duration = Duration::from_millis(400);
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
@@ -31,6 +34,16 @@ pub(crate) fn server_endpoint() -> EndpointConfig {
     endpoint(4)
 }
 
+pub(crate) fn server(tls: Arc<QuicServerConfig>) -> ServerConfig {
+    let mut config = ServerConfig::with_crypto(tls);
+    config
+        .transport_config(server_transport())
+        .max_incoming(AcceptFilter::MAX_HANDSHAKES)
+        .incoming_buffer_size(16 << 10)
+        .incoming_buffer_size_total(1 << 20);
+    config
+}
+
 /// A client has a socket for each connection, so packets to it need no connection id.
 pub(crate) fn client_endpoint() -> EndpointConfig {
     endpoint(0)
@@ -39,6 +52,8 @@ pub(crate) fn client_endpoint() -> EndpointConfig {
 fn endpoint(connection_id_bytes: usize) -> EndpointConfig {
     let mut config = EndpointConfig::default();
     config.cid_generator(move || Box::new(RandomConnectionIdGenerator::new(connection_id_bytes)));
+    // The fixed bit tells QUIC's packets from a directory's.
+    config.grease_quic_bit(false);
     config
 }
 

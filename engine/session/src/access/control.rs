@@ -118,13 +118,17 @@ impl fmt::Debug for AccessControl {
 /// Counts one connection toward the limits until it is dropped.
 pub struct ConnectionPermit {
     pub(crate) access: AccessControl,
-    /// The address that the client connected from.
     pub(crate) address: SocketAddr,
     /// Whose limits its use counts toward, even after it moves.
     pub(crate) charged_to: IpAddr,
 }
 
 impl ConnectionPermit {
+    /// The address that the client connected from.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
     pub(crate) fn admit_person(&self, now: Duration) -> Result<PersonPermit, Refusal> {
         self.access.addresses().add_person(self.charged_to, now)?;
         Ok(PersonPermit { access: self.access.clone(), ip: self.charged_to })

@@ -22,6 +22,9 @@ pub trait RemoteConnection {
 
     fn is_reconnecting(&self) -> bool;
 
+    /// How it reaches the server, in a word or two.
+    fn path(&self) -> &'static str;
+
     /// Why it could not join, if there is more to that than the client's status.
     fn join_error(&self) -> Option<anyhow::Error> {
         None
@@ -68,6 +71,13 @@ impl MatchConnection {
 
     pub fn is_reconnecting(&self) -> bool {
         matches!(self, Self::Online(remote) if remote.is_reconnecting())
+    }
+
+    pub fn path(&self) -> Option<&'static str> {
+        match self {
+            Self::Solo { .. } => None,
+            Self::Online(remote) => Some(remote.path()),
+        }
     }
 
     pub fn can_pause(&self) -> bool {

@@ -47,6 +47,12 @@ pub struct Settings {
     pub recent_servers: Vec<String>,
     /// In the order that they were added.
     pub favourite_servers: Vec<String>,
+    /// The URL of the directory that lists servers and gives a host its link. Empty if there is none.
+    pub directory: String,
+    /// Whether a hosted match appears in its list.
+    pub listed: bool,
+    /// The directory of the last link that was joined. The menu offers it, and nothing else uses it.
+    pub offered_directory: String,
     /// Whether matches against bots and hosted ones are saved as replays.
     pub record: bool,
     /// The size of the replays folder past which the oldest are deleted. 0 is no limit.
@@ -91,6 +97,9 @@ impl Default for Settings {
             has_played_goals: false,
             recent_servers: Vec::new(),
             favourite_servers: Vec::new(),
+            directory: String::new(),
+            listed: false,
+            offered_directory: String::new(),
             record: false,
             record_max_mb: 0,
             mode: Mode::default(),

@@ -2,8 +2,9 @@
 
 mod player;
 
-use crate::{FRAME, Progress, ratio};
+use crate::{FRAME, Progress, ratio, stopwatch::quantile};
 use anyhow::Context;
+use cinderkeep_directory::Path;
 use cinderkeep_engine::{LinkProfile, Scene, Watch};
 use cinderkeep_sim::{Kill, PlayerCharacter, Shot};
 use player::SwarmClient;
@@ -20,8 +21,8 @@ const JOIN_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
-    /// The server, as HOST[:PORT]. Its certificate is not checked
-    #[arg(long, value_name = "ADDR")]
+    /// The server, as HOST[:PORT], whose certificate is not checked, or as a link
+    #[arg(long, value_name = "ADDR|LINK")]
     pub connect: String,
     /// How many players join, each with a socket of its own
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=1024))]
@@ -52,6 +53,8 @@ pub struct Options {
 #[derive(Debug, Default, Serialize)]
 pub struct Report {
     pub joined: u32,
+    /// The median, from connecting to the first scene.
+    pub join_ms: f64,
     pub connected_at_end: u32,
     pub snapshots_per_s: f64,
     pub characters_in_view: f64,
@@ -62,6 +65,8 @@ pub struct Report {
     pub names: Vec<String>,
     /// The room of each of `names`.
     pub rooms: Vec<String>,
+    /// `direct` or `relay`, for each of `names`.
+    pub paths: Vec<&'static str>,
     /// The players who were still waiting in a warm-up for others at the end.
     pub waiting: u32,
     pub errors: Vec<String>,
@@ -154,6 +159,9 @@ async fn play(options: &Options, progress: Progress<'_>) -> Report {
     report.names = players.iter().filter_map(|player| player.nickname.clone()).collect();
     let joined = || players.iter().filter(|player| player.nickname.is_some());
     report.rooms = joined().map(|player| player.remote.room().unwrap_or_default().to_owned()).collect();
+    report.paths =
+        joined().map(|it| if it.remote.path() == Some(Path::Relay) { "relay" } else { "direct" }).collect();
+    report.join_ms = quantile(&mut Vec::from_iter(joined().map(|it| it.join_time.as_secs_f64() * 1e3)), 0.5);
     report.waiting = joined().filter(|player| player.is_waiting_for_others()).count() as u32;
     report.joined = report.names.len() as u32;
     let failures =

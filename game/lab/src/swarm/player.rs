@@ -6,7 +6,7 @@ use cinderkeep_engine::{ClientStatus, JoinRequest, Random, Scene, Vec2};
 use cinderkeep_quic::{ConnectOptions, Remote, Trust};
 use cinderkeep_session::Destination;
 use cinderkeep_sim::{Cinderkeep, Phase, PlayerCharacter, PlayerSession, Round};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tokio::runtime::Handle;
 
 /// Hundreds of full clients take several cores. In a larger swarm most go blind once they have joined: they
@@ -22,6 +22,9 @@ pub(super) struct SwarmClient {
     position: Vec2,
     is_full_client: bool,
     pub nickname: Option<String>,
+    connected_at: Instant,
+    /// Until it first saw itself in the match.
+    pub join_time: Duration,
 }
 
 impl SwarmClient {
@@ -41,6 +44,8 @@ impl SwarmClient {
             script: Script::new(random),
             position: Vec2::ZERO,
             nickname: None,
+            connected_at: Instant::now(),
+            join_time: Duration::ZERO,
             is_full_client: options.players <= MAX_FULL_CLIENTS
                 || index.is_multiple_of(PLAYERS_PER_FULL_CLIENT),
         }
@@ -59,6 +64,7 @@ impl SwarmClient {
         self.position = world.owned_by::<PlayerCharacter>(me).map_or(self.position, |(_, it)| it.position);
         if self.nickname.is_none() {
             self.nickname = world.owned_by::<PlayerSession>(me).map(|(_, it)| it.nickname.to_string());
+            self.join_time = self.connected_at.elapsed();
         }
         Some(scene)
     }

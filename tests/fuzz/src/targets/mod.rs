@@ -1,5 +1,6 @@
-//! The five targets.
+//! The six targets.
 
+mod directory;
 mod maps;
 mod packets;
 mod replays;
@@ -20,8 +21,14 @@ pub struct Target {
 
 impl Target {
     /// Every target.
-    pub const ALL: [Self; 5] =
-        [packets::SNAPSHOTS, packets::INPUTS, packets::CONTROL, maps::MAPS, replays::REPLAYS];
+    pub const ALL: [Self; 6] = [
+        packets::SNAPSHOTS,
+        packets::INPUTS,
+        packets::CONTROL,
+        maps::MAPS,
+        replays::REPLAYS,
+        directory::DIRECTORY,
+    ];
 
     /// Takes any bytes, and returns whether they were decoded and played. Refusing them is no failure: only a
     /// panic, a hang, or too much memory is.

@@ -3,10 +3,12 @@
 use super::metered::MeteredReader;
 use super::pings::PING_INTERVAL;
 use super::transport::{SharedSocket, WebSocketTransport};
+use crate::clock;
+use crate::service::{Admitted, Service};
 use crate::web::slots::Slot;
 use crate::wire::{SESSION_ENDED, settings::LINGER};
-use crate::{clock, session_handle::SessionHandle};
 use bytes::Bytes;
+use cinderkeep_directory::Code;
 use cinderkeep_engine::Packet;
 use cinderkeep_session::{ConnectionPermit, Refusal};
 use futures_util::{Sink, SinkExt, Stream, StreamExt};
@@ -25,7 +27,8 @@ const BUFFER_BYTES: usize = 4 << 10;
 pub(in crate::web) async fn serve(
     stream: Upgraded,
     permit: Result<ConnectionPermit, Refusal>,
-    session: &SessionHandle,
+    code: Option<Code>,
+    service: &impl Service,
     slot: Slot,
     stop_reason: impl Future<Output = String>,
 ) {
@@ -42,8 +45,10 @@ pub(in crate::web) async fn serve(
         match permit {
             Ok(permit) => {
                 let (transport, deadline) =
-                    (WebSocketTransport(socket.clone()), session.handshake_deadline());
-                session.join(transport, permit, deadline, || socket.has_unread.notified()).await;
+                    (WebSocketTransport(socket.clone()), service.handshake_deadline());
+                let socket = socket.clone();
+                let readable = move || socket.clone().readable();
+                service.join(Admitted { transport, readable, permit, deadline, code }).await;
             }
             Err(refusal) => socket.close(&refusal.reason),
         }

@@ -23,6 +23,10 @@ impl SharedSocket {
         Self { state, has_unsent: Notify::new(), has_unread: Notify::new() }
     }
 
+    pub async fn readable(self: Arc<Self>) {
+        self.has_unread.notified().await;
+    }
+
     pub fn close(&self, reason: &str) {
         self.state.lock().send(Packet::Close(reason.into()), clock::now());
         self.has_unsent.notify_one();

@@ -120,7 +120,7 @@ impl MatchView for SingleView {
             );
         }
         if frame.net_graph {
-            self.graph.draw(&painter, Rect::from_min_size(corner, NetGraph::SIZE));
+            self.graph.draw(&painter, Rect::from_min_size(corner, NetGraph::SIZE), self.connection.path());
         }
         self.screen.draw_hud(context, source, frame);
     }

@@ -7,7 +7,7 @@ use cinderkeep_sim::{Cinderkeep, Input};
 use cinderkeep_web::{ConnectOptions, Remote};
 
 const NO_UDP: &str = "UDP seems to be blocked, so the game runs over TCP and may stutter. \
-    Try another network, or ask the host to open the game's UDP port.";
+    Try another network, or ask whoever runs the server to open its UDP port.";
 
 pub struct BrowserConnection {
     remote: Remote<Cinderkeep>,
@@ -44,5 +44,9 @@ impl RemoteConnection for BrowserConnection {
 
     fn is_reconnecting(&self) -> bool {
         self.remote.is_reconnecting()
+    }
+
+    fn path(&self) -> &'static str {
+        if self.remote.is_relayed() { "relay" } else { "direct" }
     }
 }

@@ -3,13 +3,14 @@
 use crate::session::MapList;
 use crate::settings::Settings;
 use crate::ui::menu::form::{FormFocus, MenuContext};
-use crate::ui::menu::{SettingsPage, SetupPage, title};
+use crate::ui::menu::{SettingsPage, SetupChoice, SetupPage, title};
 
 #[derive(Clone, Copy)]
 pub enum MenuChoice {
     Solo,
     Join,
     Spectate,
+    ServerList,
     OpenReplay,
 }
 
@@ -41,17 +42,18 @@ impl MainMenu {
         settings: &mut Settings,
         map_list: &mut MapList,
         server: Option<&str>,
+        has_directory: bool,
     ) -> Option<MenuChoice> {
         *self = match self {
             Self::Closed => return None,
-            Self::Title(focus) => match show_title(gui, focus, settings, server)? {
+            Self::Title(focus) => match show_title(gui, focus, settings, server, has_directory)? {
                 TitleButton::Choose(choice) => return Some(choice),
                 TitleButton::Play => Self::Play(Box::new(SetupPage::new(None))),
                 TitleButton::Settings => Self::Settings(Box::default()),
             },
             Self::Play(page) => match page.show(gui, settings, map_list, None)? {
-                true => return Some(MenuChoice::Solo),
-                false => Self::title(),
+                SetupChoice::Start => return Some(MenuChoice::Solo),
+                _ => Self::title(),
             },
             Self::Settings(page) => page.show(gui, settings).then(Self::title)?,
         };
@@ -64,6 +66,7 @@ fn show_title(
     focus: &mut FormFocus,
     settings: &Settings,
     server: Option<&str>,
+    has_directory: bool,
 ) -> Option<TitleButton> {
     let online = server.map(|name| {
         [
@@ -71,10 +74,16 @@ fn show_title(
             ("Spectate", TitleButton::Choose(MenuChoice::Spectate), name),
         ]
     });
+    let list = (
+        if server.is_some() { "Other servers" } else { "Join" },
+        TitleButton::Choose(MenuChoice::ServerList),
+        "The servers that this directory lists",
+    );
     let others = [
         ("Open a replay", TitleButton::Choose(MenuChoice::OpenReplay), "Watch a recorded match from a file"),
         ("Settings", TitleButton::Settings, "Name, colour, keys, sound and screen"),
     ];
-    let rows: Vec<_> = online.into_iter().flatten().chain(others).collect();
+    let rows: Vec<_> =
+        online.into_iter().flatten().chain(has_directory.then_some(list)).chain(others).collect();
     title::show(gui, focus, settings, [TitleButton::Choose(MenuChoice::Solo), TitleButton::Play], &rows)
 }

@@ -14,10 +14,10 @@ use crate::session::{ExitReason, MapList, MatchConnection};
 use crate::settings::AutosavedSettings;
 use crate::ui::menu::MenuContext;
 use anyhow::Result;
-use cinderkeep_engine::JoinRequest;
+use cinderkeep_engine::{JoinRequest, internal::build_name};
 use cinderkeep_host::{MatchSettings, Replay};
 use cinderkeep_session::Destination;
-use cinderkeep_sim::Nickname;
+use cinderkeep_sim::{Cinderkeep, Mode, Nickname};
 use cinderkeep_web::{ConnectOptions, url_parameter};
 use connection::BrowserConnection;
 use menu::{MainMenu, MenuChoice};
@@ -40,6 +40,7 @@ pub fn main() {
     let app = App::new(autosave, MapList::new(None));
     let browser = Browser {
         server: page::ask(&Request::Server),
+        has_directory: page::ask(&Request::HasDirectory),
         menu: MainMenu::title(),
         password: None,
         spectates: false,
@@ -77,6 +78,7 @@ enum PageChoice {
 
 struct Browser {
     server: Option<ServerInfo>,
+    has_directory: bool,
     /// It is closed while the page shows a dialog.
     menu: MainMenu,
     /// It is never stored.
@@ -204,10 +206,21 @@ impl Frontend for Browser {
 
     fn show_menu(&mut self, app: &mut App, gui: &mut MenuContext) -> Option<ExitReason> {
         let server = self.server.as_ref().map(|it| it.name.as_str());
-        match self.menu.show(gui, &mut app.autosave.settings, &mut app.map_list, server)? {
+        match self.menu.show(
+            gui,
+            &mut app.autosave.settings,
+            &mut app.map_list,
+            server,
+            self.has_directory,
+        )? {
             MenuChoice::Solo => self.play_solo(app),
             MenuChoice::Join => self.ask_or_join(app, false),
             MenuChoice::Spectate => self.ask_or_join(app, true),
+            MenuChoice::ServerList => {
+                let (build, modes) = (&build_name::<Cinderkeep>(), &Mode::ALL.map(|it| it.to_string()));
+                page::tell(&Request::ShowServerList { build, modes });
+                self.menu = MainMenu::Closed;
+            }
             MenuChoice::OpenReplay => page::tell(&Request::PickReplay { max_bytes: Replay::MAX_BYTES }),
         }
         None

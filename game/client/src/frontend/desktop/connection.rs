@@ -3,7 +3,7 @@
 use crate::platform::background::DeferredDrop;
 use crate::session::RemoteConnection;
 use cinderkeep_engine::Client;
-use cinderkeep_native::{lan::Advertisement, upnp::PortMapping};
+use cinderkeep_native::{invitation::LinkNumber, lan::Advertisement, upnp::PortMapping};
 use cinderkeep_quic::{Hosted, Remote};
 use cinderkeep_sim::{Cinderkeep, Input};
 
@@ -12,6 +12,7 @@ pub struct OwnServer {
     pub _announcement: Option<Advertisement>,
     pub _mapping: Option<PortMapping>,
     pub _hosted: Hosted,
+    pub _link_number: Option<LinkNumber>,
 }
 
 /// Fields drop in this order, so that a host leaves before its server stops.
@@ -35,6 +36,10 @@ impl RemoteConnection for QuicConnection {
 
     fn is_reconnecting(&self) -> bool {
         self.remote.is_reconnecting()
+    }
+
+    fn path(&self) -> &'static str {
+        self.remote.path().map_or("direct", |path| path.name())
     }
 
     fn join_error(&self) -> Option<anyhow::Error> {

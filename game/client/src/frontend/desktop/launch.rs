@@ -10,7 +10,8 @@ use cinderkeep_native::lan::Advertisement;
 use cinderkeep_native::recording::RecordingMonitor;
 use cinderkeep_native::upnp::{MappingStatus, PortMapping, Reachability};
 use cinderkeep_native::web_bundle::WebBundle;
-use cinderkeep_native::{Host, NativeServices, NoDataDir, data_dir, random_seed};
+use cinderkeep_native::{Host, NativeServices, NoDataDir, data_dir, invitation, random_seed};
+use cinderkeep_quic::internal::{DirectoryUrl, Invitation};
 use cinderkeep_quic::{ConnectOptions, Fingerprint, Identity, Listener, Remote, Trust};
 use cinderkeep_session::Destination;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -23,7 +24,7 @@ pub enum LaunchMode {
     Solo,
     /// In this process, which listens for others.
     Host(Listen),
-    /// At `HOST[:PORT]`.
+    /// At `HOST[:PORT]`, or behind a link.
     Join(String),
     /// In this process, with two local clients (`--sandbox`).
     Sandbox,
@@ -62,6 +63,8 @@ pub struct HostInfo {
     /// The link for browsers, if they are served.
     pub web_url: Option<String>,
     pub router: Option<MappingStatus>,
+    /// The directory's link, if there is a directory.
+    pub invitation: Option<Invitation>,
 }
 
 impl HostInfo {
@@ -82,6 +85,9 @@ pub struct LaunchOptions {
     pub lan: bool,
     /// Whether a host asks the router to open its port.
     pub upnp: bool,
+    /// The directory that a host registers with, or why the settings' is unusable.
+    pub directory: Result<Option<DirectoryUrl>, String>,
+    pub listed: bool,
     /// The folder of `--web`.
     pub web: Option<PathBuf>,
     pub link: Option<LinkProfile>,
@@ -99,7 +105,9 @@ impl LaunchOptions {
     pub fn host(&self, listen: Listen) -> Result<(MatchConnection, HostInfo)> {
         let settings = HostSettings::single(&format!("{}'s match", self.name), self.own_match.clone());
         let (rooms, host) = Host::start_with(&settings, self.services())?;
-        let identity = Identity::load_or_create(&data_dir(self.data_dir.clone())?)?;
+        let (directory, data_dir) =
+            (self.directory.clone().map_err(anyhow::Error::msg)?, data_dir(self.data_dir.clone())?);
+        let identity = Identity::load_or_create(&data_dir)?;
         let (mut listener, address) = match listen {
             Listen::Everywhere(port) => (Listener::bind_everywhere(port, &identity)?, None),
             Listen::At(address) => (Listener::bind(address, &identity)?, Some(address)),
@@ -108,17 +116,24 @@ impl LaunchOptions {
         let fingerprint = identity.fingerprint();
         let lag_compensation = host.control().status().rooms.iter().any(|room| room.lag_compensation);
         let (bound, web_url) = (listener.local_addr(), listener.web_url());
-        let hosted = listener.spawn_rooms(rooms)?;
         let mapping = self.upnp.then(|| PortMapping::request(bound));
         let router = mapping.as_ref().map(PortMapping::status);
+        let register =
+            |url| invitation::register(&mut listener, (url, self.listed), router.clone(), &data_dir);
+        let (invitation, _link_number) = directory.map(register).transpose()?.unzip();
+        let hosted = listener.spawn_rooms(rooms)?;
         let own_server = OwnServer {
             _announcement: self.lan.then(|| Advertisement::start(bound)).flatten(),
             _mapping: mapping,
             _hosted: hosted,
+            _link_number,
         };
         let own_address = own_address(address, bound.port()).to_string();
         let connection = self.connect(own_address, Trust::Only(fingerprint), Some(own_server));
-        Ok((connection, HostInfo { address: bound, fingerprint, lag_compensation, web_url, router }))
+        Ok((
+            connection,
+            HostInfo { address: bound, fingerprint, lag_compensation, web_url, router, invitation },
+        ))
     }
 
     /// Never blocks. A server that cannot be reached shows later, in the client's status.

@@ -1,6 +1,7 @@
 //! The desktop program: its flags, its main menu, and hosting.
 
 mod connection;
+mod directory;
 mod launch;
 mod menu;
 mod options;
@@ -53,6 +54,8 @@ struct Desktop {
     hosting: Option<HostInfo>,
     /// The port mapping's status in the previous frame, to notice when it changes.
     reach: Reachability,
+    /// The last banner about the directory.
+    invitation_notice: Option<String>,
     recording: RecordingNotice,
 }
 
@@ -73,8 +76,9 @@ impl Desktop {
         replay.into_iter().for_each(|replay| app.watch(replay));
         let menu = MainMenu::new(options.password(), options.data_dir.clone());
         let from_flags = options.role().is_some() || options.search().is_some();
-        let (starting, hosting, reach, recording) = Default::default();
-        let mut desktop = Self { options, menu, from_flags, starting, hosting, reach, recording };
+        let (starting, hosting, reach, invitation_notice, recording) = Default::default();
+        let mut desktop =
+            Self { options, menu, from_flags, starting, hosting, reach, invitation_notice, recording };
         desktop.start_from_flags(&mut app, |role| !matches!(role, LaunchMode::Join(_)))?;
         Ok((app, desktop))
     }
@@ -86,8 +90,11 @@ impl Desktop {
             .map_or(Ok(()), |start| self.start(app, start))
     }
 
-    fn start(&mut self, app: &mut App, start: StartRequest) -> Result<()> {
+    fn start(&mut self, app: &mut App, mut start: StartRequest) -> Result<()> {
         let settings = &app.autosave.settings;
+        if let LaunchMode::Join(address) = &mut start.role {
+            *address = directory::read_target(address, settings).map_err(anyhow::Error::msg)?.to_string();
+        }
         let launch = self.options.launch(settings, &app.map_list, &start);
         self.recording = RecordingNotice::new(launch.recordings.clone());
         let live_match = match &start.role {
@@ -98,7 +105,9 @@ impl Desktop {
                 LiveMatch::new(connection, settings)
                     .with_host_panel(move || Box::new(Invitation::new(info.clone())))
             }
-            LaunchMode::Join(address) => LiveMatch::new(launch.join(address)?, settings).on_server(address),
+            LaunchMode::Join(address) => {
+                LiveMatch::new(launch.join(address)?, settings).on_server(&directory::label(address))
+            }
             LaunchMode::Sandbox => {
                 let requests = [1, 2].map(|number| launch.request_as(&format!("{} {number}", launch.name)));
                 LiveMatch::sandbox(
@@ -122,10 +131,30 @@ impl Desktop {
         self.menu.reset();
         if let LaunchMode::Join(address) = role {
             app.autosave.settings.remember_server(&address, is_same_server);
+            directory::offer_from(&address, &mut app.autosave.settings);
         }
         if let Some(hosting) = &self.hosting {
             tracing::info!("listening on {}", hosting.address);
             hosting.web_url.as_ref().inspect(|url| tracing::info!("web on {url}"));
+        }
+    }
+
+    fn announce_invitation(&mut self, app: &mut App) {
+        let invitation = self.hosting.as_ref().and_then(|it| it.invitation.as_ref());
+        let notice = invitation.and_then(|it| match it.is_registered() {
+            true => Some(format!("Your code is {}. The menu has the link to copy", it.link.code)),
+            false => {
+                it.problem().map(|problem| capitalised(&format!("{problem}, so your link does not work yet")))
+            }
+        });
+        if notice != self.invitation_notice {
+            invitation.filter(|it| it.is_registered()).inspect(|it| tracing::info!("invite {}", it.link));
+            self.invitation_notice.iter().for_each(|old| app.banners.withdraw(old));
+            app.banners.add(Vec::from_iter(notice.clone()));
+            self.invitation_notice = notice;
+        }
+        if app.live_match().is_some_and(|it| it.shows_host_panel()) {
+            self.invitation_notice.iter().for_each(|notice| app.banners.withdraw(notice));
         }
     }
 
@@ -156,6 +185,7 @@ impl Frontend for Desktop {
     fn update(&mut self, app: &mut App) {
         self.notice_first_scene(app);
         self.announce_port_mapping(app);
+        self.announce_invitation(app);
         if app.live_match().is_some() {
             app.banners.add(Vec::from_iter(self.recording.poll()));
         }

@@ -40,6 +40,13 @@ pub enum Request<'a> {
     },
     /// The server that served the page, if it is the game's.
     Server,
+    /// Whether a directory served the page.
+    HasDirectory,
+    /// Covers the game with that directory's list.
+    ShowServerList {
+        build: &'a str,
+        modes: &'a [String],
+    },
     AskToJoin {
         name: &'a str,
         needs_password: bool,

@@ -20,6 +20,6 @@ pub use chat::ChatBox;
 pub use form::{KeyQueue, MenuContext, PadNavigation};
 pub use pause::{HostPanel, PauseChoice, PauseMenu, SeatMenuState};
 pub use settings::{SettingsPage, choose_recording};
-pub use setup::{HostRows, SetupPage};
+pub use setup::{HostRows, SetupChoice, SetupPage};
 pub use theme::apply_theme;
 pub use waiting::{next_map, reconnecting, waiting};

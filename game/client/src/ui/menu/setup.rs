@@ -26,6 +26,17 @@ pub trait HostRows {
 
     /// Why the match cannot start.
     fn problem(&self) -> Option<&str>;
+
+    /// One line on how friends will get in.
+    fn directory_line(&self, settings: &Settings) -> String;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SetupChoice {
+    Start,
+    /// Only the Host page has it.
+    Directory,
+    Back,
 }
 
 pub struct SetupPage {
@@ -42,14 +53,13 @@ impl SetupPage {
         }
     }
 
-    /// Returns whether to start the match, once the player has chosen that or gone back.
     pub fn show(
         &mut self,
         gui: &mut MenuContext,
         settings: &mut Settings,
         map_list: &mut MapList,
         mut hosting: Option<&mut dyn HostRows>,
-    ) -> Option<bool> {
+    ) -> Option<SetupChoice> {
         self.card.refresh_maps(map_list);
         let (heading, action, rows) = match &hosting {
             Some(hosting) => ("Host a match", "Host", MATCH_ROWS + hosting.count().0),
@@ -64,18 +74,27 @@ impl SetupPage {
         choose_match(&mut form, settings, hosting.is_some());
         let is_entered = hosting.as_mut().is_some_and(|it| it.show(&mut form, settings, &mut right));
         let is_playable = self.card.show(&form, right, map_list, settings);
-        let button = form.footer(&[(action, true), ("Back", false)]);
-        if form.back_pressed() || button == Some(false) {
-            return Some(false);
+        let directory = hosting.is_some().then_some(("Directory", SetupChoice::Directory));
+        let buttons = Vec::from_iter(
+            [(action, SetupChoice::Start)].into_iter().chain(directory).chain([("Back", SetupChoice::Back)]),
+        );
+        let button = form.footer(&buttons);
+        if let Some(line) = hosting.as_ref().map(|it| it.directory_line(settings)) {
+            form.hint_buttons(&[&line, &line, ""]);
         }
-        if !is_playable && form.is_on_row_before_last() {
+        if form.back_pressed() {
+            return Some(SetupChoice::Back);
+        } else if button.is_some_and(|it| it != SetupChoice::Start) {
+            return button;
+        }
+        if !is_playable && form.is_on_first_of_last(buttons.len()) {
             form.status_error("Choose another map, or mend this one");
         }
         if let Some(problem) = hosting.as_ref().and_then(|it| it.problem()) {
             form.status_error(problem);
             return None;
         }
-        button.or(is_entered.then_some(true))
+        button.or(is_entered.then_some(SetupChoice::Start))
     }
 }
 

@@ -14,7 +14,7 @@ impl NetGraph {
     pub const SIZE: Vec2 = vec2(460.0, 298.0);
 
     /// All plots are one unsmoothed mesh, and text has no outline: software GL pays for every triangle.
-    pub fn draw(&self, painter: &HudPainter, area: Rect) {
+    pub fn draw(&self, painter: &HudPainter, area: Rect, path: Option<&str>) {
         painter.fill_rounded(area, SHADE);
         let area = area.shrink2(vec2(10.0, 6.0));
         let height = area.height() / (METRICS.len() + 1) as f32;
@@ -24,7 +24,13 @@ impl NetGraph {
             let at = pos2(x, area.top() + height * (row as f32 + 0.5));
             painter.inner.text(at, anchor, text, FontId::proportional(BODY), colour);
         };
-        write(area.left(), 0, Align2::LEFT_CENTER, "Network", ACCENT);
+        write(
+            area.left(),
+            0,
+            Align2::LEFT_CENTER,
+            &path.map_or("Network".into(), |path| format!("Network: {path}")),
+            ACCENT,
+        );
         write(plots_start, 0, Align2::LEFT_CENTER, "last 10 s", DIM);
         write(area.right(), 0, Align2::RIGHT_CENTER, "top", DIM);
         let mut plots = Mesh::default();

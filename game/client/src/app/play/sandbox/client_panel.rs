@@ -94,7 +94,7 @@ impl ClientPanel {
         source.inspect(|source| self.screen.draw_hud(context, *source, frame));
         if frame.net_graph {
             let painter = HudPainter::new(context, column.overlay);
-            self.graph.draw(&painter, painter.screen());
+            self.graph.draw(&painter, painter.screen(), None);
         }
         let inside = HudPainter::new(context, column.controls).screen().shrink2(vec2(10.0, 12.0));
         let area = egui::Area::new(egui::Id::new(("client panel", place))).order(egui::Order::Background);

@@ -18,6 +18,8 @@ pub struct HostAddresses {
     copied: Option<IpAddr>,
     /// Whether UPnP has given a public address. If so, Ctrl+C copies that one.
     is_public: bool,
+    /// Whether Ctrl+C is for a link instead.
+    pub has_link: bool,
 }
 
 impl HostAddresses {
@@ -33,7 +35,7 @@ impl HostAddresses {
             }
             Err(error) => Err(format!("This machine's addresses are unknown: {error}")),
         };
-        Self { addresses, copied: None, is_public: false }
+        Self { addresses, copied: None, is_public: false, has_link: false }
     }
 
     /// Fills `area` from the top. The last line says whether lag compensation is on.
@@ -60,7 +62,9 @@ impl HostAddresses {
             if is_alone { "Only this machine can join, at" } else { "Friends on your network join at" },
             DIM,
         );
-        if let Some(&first) = addresses.first().filter(|_| !self.is_public && form.is_copy_asked()) {
+        if let Some(&first) =
+            addresses.first().filter(|_| !self.is_public && !self.has_link && form.is_copy_asked())
+        {
             copy(form, (first, port).into(), &mut self.copied);
         }
         for &address in addresses {
@@ -88,7 +92,7 @@ impl HostAddresses {
         let taken = shapes::paragraph(form.painter(), area, Align2::CENTER_TOP, &text, colour);
         self.is_public = matches!(reach, Reachability::Open(_));
         if let Reachability::Open(address) = reach {
-            if form.is_copy_asked() {
+            if !self.has_link && form.is_copy_asked() {
                 copy(form, *address, &mut self.copied);
             }
             offer_copy(form, taken, *address, &mut self.copied);

@@ -2,6 +2,7 @@
 
 use super::{StartRequest, host_addresses::HostAddresses};
 use crate::common::text::capitalised;
+use crate::frontend::desktop::directory;
 use crate::frontend::desktop::launch::{LaunchMode, Listen};
 use crate::settings::Settings;
 use crate::ui::font::BODY;
@@ -41,6 +42,17 @@ impl HostRows for HostFields {
 
     fn problem(&self) -> Option<&str> {
         self.port().is_none().then_some("The port must be a number from 1 to 65535")
+    }
+
+    fn directory_line(&self, settings: &Settings) -> String {
+        match directory::of(settings) {
+            Ok(Some(url)) if settings.listed => {
+                format!("{} gives you a link, and lists your match for anyone", url.server())
+            }
+            Ok(Some(url)) => format!("{} gives you a link that works behind any router", url.server()),
+            Ok(None) => directory::offer_line("lets friends in behind any router", settings),
+            Err(problem) => capitalised(&problem),
+        }
     }
 }
 

@@ -1,9 +1,10 @@
-//! What a host's pause menu shows: the link for browsers, the addresses, the router's answer and the fingerprint.
+//! What a host's pause menu shows: its link, the addresses, the router's answer and the fingerprint.
 
 use super::{certificate, host_addresses::HostAddresses};
+use crate::common::text::capitalised;
 use crate::frontend::desktop::launch::HostInfo;
 use crate::ui::font::{BODY, DOT};
-use crate::ui::hud::{ACCENT, DIM, TEXT};
+use crate::ui::hud::{ACCENT, DANGER, DIM, TEXT};
 use crate::ui::menu::HostPanel;
 use crate::ui::menu::form::{Form, shapes};
 use egui::{Align2, Color32, Painter, Rect, Sense, Vec2, vec2};
@@ -24,9 +25,10 @@ pub struct Invitation {
 
 impl Invitation {
     pub fn new(host: HostInfo) -> Self {
-        let link =
-            host.web_url.clone().and_then(|url| Some((QrCode::encode_text(&url, QrCodeEcc::Low).ok()?, url)));
-        let addresses = HostAddresses::new(host.address.ip());
+        let url = host.invitation.as_ref().map(|it| it.link.to_string()).or(host.web_url.clone());
+        let link = url.and_then(|url| Some((QrCode::encode_text(&url, QrCodeEcc::Low).ok()?, url)));
+        let mut addresses = HostAddresses::new(host.address.ip());
+        addresses.has_link = host.invitation.is_some();
         Self { host, addresses, link: link.map(|(code, url)| (url, code)), is_link_copied: false }
     }
 
@@ -39,23 +41,38 @@ impl Invitation {
         let Some((url, code)) = &self.link else { return };
         draw_code(form.painter(), area.min, code);
         let beside = area.with_min_x(area.left() + side_of(code) + 2.0 * GAP).shrink2(vec2(0.0, GAP));
-        let above = shapes::paragraph(
-            form.painter(),
-            beside,
-            Align2::LEFT_TOP,
-            "Friends with a browser scan this, or open",
-            DIM,
-        );
+        let mut room = beside;
+        let mut write = |text: &str, colour| {
+            let taken = shapes::paragraph(form.painter(), room, Align2::LEFT_TOP, text, colour);
+            room.min.y = taken.bottom();
+            taken
+        };
         let colour = if self.is_link_copied { TEXT } else { ACCENT };
-        let link = shapes::paragraph(
-            form.painter(),
-            beside.with_min_y(above.bottom()),
-            Align2::LEFT_TOP,
-            url,
-            colour,
-        );
+        let link = match &self.host.invitation {
+            Some(invitation) => {
+                write("Friends anywhere open this link, or paste it into Join", DIM);
+                let link = write(&format!("{}{}#…", invitation.link.directory, invitation.link.code), colour);
+                write(
+                    if self.is_link_copied { "Copied" } else { "Click it or press Ctrl+C to copy all of it" },
+                    DIM,
+                );
+                match invitation.problem() {
+                    Some(problem) => write(&capitalised(&problem), DANGER),
+                    None if invitation.is_registered() => write(
+                        &format!("With the same directory set, the code {} is enough", invitation.link.code),
+                        DIM,
+                    ),
+                    None => write("Registering…", DIM),
+                };
+                link
+            }
+            None => {
+                write("Friends with a browser scan this, or open", DIM);
+                write(url, colour)
+            }
+        };
         let response = form.clickable(link, Sense::CLICK);
-        if form.click_if(response.clicked()) {
+        if form.click_if(response.clicked()) || self.host.invitation.is_some() && form.is_copy_asked() {
             form.painter().ctx().copy_text(url.clone());
             self.is_link_copied = true;
         }

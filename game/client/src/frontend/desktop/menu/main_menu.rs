@@ -4,8 +4,8 @@ use super::{
     PageOutcome, StartRequest, TitleButton, host_fields::HostFields, join::JoinPage, replays::ReplaysPage,
 };
 use super::{
-    background_step::BackgroundStep, certificate::CertificateWarning, message_dialog::MessageDialog,
-    name_prompt::NamePrompt,
+    background_step::BackgroundStep, certificate::CertificateWarning, directory_page::DirectoryPage,
+    message_dialog::MessageDialog, name_prompt::NamePrompt,
 };
 use crate::frontend::desktop::launch::{LaunchMode, prepare_to_host, replays_folder};
 use crate::frontend::desktop::server_list::QuickMatchSearch;
@@ -13,7 +13,7 @@ use crate::session::MapList;
 use crate::settings::Settings;
 use crate::ui::menu::form::{FormFocus, MenuContext};
 use crate::ui::menu::title::{self, TitleRow};
-use crate::ui::menu::{SettingsPage, SetupPage};
+use crate::ui::menu::{SettingsPage, SetupChoice, SetupPage};
 use cinderkeep_host::Replay;
 use cinderkeep_native::recording::open_replay;
 use cinderkeep_quic::ChangedCertificate;
@@ -46,6 +46,7 @@ enum Dialog {
     MessageDialog(MessageDialog),
     Certificate(CertificateWarning),
     Name(NamePrompt),
+    Directory(DirectoryPage),
     BackgroundStep(BackgroundStep<StepOutcome>),
 }
 
@@ -119,12 +120,13 @@ impl MainMenu {
         self.is_search_from_flags &= self.is_searching();
         let outcome = match &mut self.page {
             Some(MenuPage::Play(page)) => match page.show(gui, settings, map_list, None)? {
-                true => PageOutcome::Start(StartRequest::new(LaunchMode::Solo)),
-                false => PageOutcome::Back,
+                SetupChoice::Start => PageOutcome::Start(StartRequest::new(LaunchMode::Solo)),
+                _ => PageOutcome::Back,
             },
             Some(MenuPage::Host(page, fields)) => match page.show(gui, settings, map_list, Some(fields))? {
-                true => PageOutcome::Start(fields.start_request(settings)),
-                false => PageOutcome::Back,
+                SetupChoice::Start => PageOutcome::Start(fields.start_request(settings)),
+                SetupChoice::Directory => PageOutcome::SetDirectory,
+                SetupChoice::Back => PageOutcome::Back,
             },
             Some(MenuPage::Join(page)) => page.show(gui, settings)?,
             Some(MenuPage::Replays(page)) => page.show(gui, settings)?,
@@ -137,6 +139,10 @@ impl MainMenu {
         match outcome {
             PageOutcome::Back => self.page.take().and(None),
             PageOutcome::Open(button) => self.open_page(button, settings),
+            PageOutcome::SetDirectory => {
+                self.dialog = Some(Dialog::Directory(DirectoryPage::new(settings)));
+                None
+            }
             PageOutcome::NoMatch(reason) => Some(MenuChoice::NoMatch(reason)),
             PageOutcome::Watch(file) => {
                 self.prepare("Reading the replay", move || match open_replay(&file) {
@@ -199,6 +205,7 @@ impl MainMenu {
     fn show_dialog(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<MenuChoice> {
         match self.dialog.as_mut()? {
             Dialog::MessageDialog(message) => message.show(gui).then_some(())?,
+            Dialog::Directory(page) => page.show(gui, settings).then_some(())?,
             Dialog::Certificate(warning) => {
                 if warning.show(gui)? {
                     let (changed, start) = (warning.changed.clone(), self.last_start.clone());

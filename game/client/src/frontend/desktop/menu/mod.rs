@@ -2,6 +2,7 @@
 
 mod background_step;
 mod certificate;
+mod directory_page;
 mod host_addresses;
 mod host_fields;
 mod invitation;
@@ -34,6 +35,8 @@ enum PageOutcome {
     Watch(PathBuf),
     /// Opens the page that this title button would.
     Open(TitleButton),
+    /// Opens the Directory page over this one.
+    SetDirectory,
     /// Quick match has found nothing, for this reason.
     NoMatch(String),
 }

@@ -1,16 +1,18 @@
 #[cfg(test)]
 mod tests;
 
+use super::directory;
 use super::launch::{LaunchMode, LaunchOptions, Listen, StartRequest, replays_folder};
 use crate::session::MapList;
 use crate::settings::Settings;
+use cinderkeep_directory::Code;
 use cinderkeep_engine::LinkProfile;
 use cinderkeep_host::{HostError, MatchSettings, RecordingSettings, RuleChoices, excess_bots};
 use cinderkeep_native::flags::{MatchFlags, NetcodeFlags};
 use cinderkeep_native::log::LogFlags;
 use cinderkeep_native::random_seed;
 use cinderkeep_quic::DEFAULT_PORT;
-use cinderkeep_quic::internal::ServerAddress;
+use cinderkeep_quic::internal::{AddressError, DirectoryUrl, JoinTarget};
 use cinderkeep_session::Destination;
 use cinderkeep_sim::{Map, Mode};
 use clap::{ArgGroup, Parser};
@@ -31,9 +33,15 @@ pub struct Options {
     /// Host a match and play in it [default: port 7777, IPv4 and IPv6]
     #[arg(long, value_name = "ADDR", value_parser = cinderkeep_quic::parse_listen_address)]
     host: Option<Option<SocketAddr>>,
-    /// Join a server (port 7777 unless given)
-    #[arg(long, value_name = "HOST[:PORT]", conflicts_with_all = ["MatchFlags", "NetcodeFlags"])]
-    connect: Option<ServerAddress>,
+    /// Join a server (port 7777 unless given), or a host by its link, or by its code if a directory is set
+    #[arg(long, value_name = "HOST[:PORT]|LINK", value_parser = parse_target, conflicts_with_all = ["MatchFlags", "NetcodeFlags"])]
+    connect: Option<String>,
+    /// The directory that lists servers, and that gives a match you host a link [default: as in the settings]
+    #[arg(long, value_name = "URL")]
+    directory: Option<DirectoryUrl>,
+    /// When hosting, appear in the directory's list, for anyone to join
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    listed: Option<bool>,
     /// With --connect: the room to join
     #[arg(long, value_name = "NAME", requires = "connect")]
     #[arg(conflicts_with_all = ["solo", "host", "sandbox", "replay"])]
@@ -97,9 +105,7 @@ impl Options {
     pub fn role(&self) -> Option<LaunchMode> {
         let local = self.solo.then_some(LaunchMode::Solo).or(self.sandbox.then_some(LaunchMode::Sandbox));
         let host = self.host.map(|address| address.map_or(Listen::Everywhere(DEFAULT_PORT), Listen::At));
-        local
-            .or(host.map(LaunchMode::Host))
-            .or(self.connect.as_ref().map(|it| LaunchMode::Join(it.to_string())))
+        local.or(host.map(LaunchMode::Host)).or(self.connect.clone().map(LaunchMode::Join))
     }
 
     pub fn start(&self) -> Option<StartRequest> {
@@ -168,6 +174,8 @@ impl Options {
             (Some(_), Some(_)) => {}
         }
         settings.upnp = self.upnp.unwrap_or(base.upnp);
+        settings.directory = self.directory.as_ref().map_or(settings.directory.clone(), ToString::to_string);
+        settings.listed = self.listed.unwrap_or(base.listed);
         settings.skill = self.rules.skill.unwrap_or(base.skill);
         settings.score_limit = self.rules.score_limit.or(base.score_limit);
         settings.time_limit = self.rules.time_limit.or(base.time_limit);
@@ -210,6 +218,8 @@ impl Options {
             destination: destination.clone(),
             lan: self.lan,
             upnp: settings.upnp,
+            directory: directory::of(settings),
+            listed: settings.listed,
             web: self.web.clone(),
             link: self.link,
             data_dir: self.data_dir.clone(),
@@ -221,6 +231,13 @@ impl Options {
         let dir = replays_folder(self.data_dir.clone()).ok().filter(|_| settings.record)?;
         Some(RecordingSettings::capped(dir, settings.record_max_mb))
     }
+}
+
+/// In its one spelling. A code's directory may be in the settings, which have not been read yet.
+fn parse_target(text: &str) -> Result<String, AddressError> {
+    text.parse()
+        .map(|code: Code| code.to_string())
+        .or_else(|_| text.parse().map(|it: JoinTarget| it.to_string()))
 }
 
 /// `--bots` raises the seat count to fit, but the Host page and `settings.toml` can ask for more bots than seats.

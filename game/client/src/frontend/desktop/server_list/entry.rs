@@ -1,6 +1,8 @@
-//! Merges favourite, LAN, recent and typed addresses into one entry for each server.
+//! Merges favourite, LAN, recent, typed and listed addresses into one entry for each server.
 
 use super::{QueryState, ServerReply};
+use crate::frontend::desktop::directory;
+use cinderkeep_directory::{ListQuery, Listing};
 use cinderkeep_quic::internal::is_same_server;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,6 +11,7 @@ pub enum AddressSource {
     Lan,
     Recent,
     Typed,
+    Directory,
 }
 
 #[derive(Clone, Debug)]
@@ -16,6 +19,8 @@ pub struct ServerEntry {
     /// Never empty. The first is the one to join by.
     pub addresses: Vec<(String, AddressSource)>,
     pub state: QueryState,
+    /// What a directory says of it.
+    pub listing: Option<Listing>,
 }
 
 impl ServerEntry {
@@ -39,9 +44,17 @@ impl ServerEntry {
     }
 
     /// The server's name, or its address if it has given none.
-    pub fn name(&self) -> &str {
-        let name = self.answer().map(|answer| answer.status.name.trim());
-        name.filter(|name| !name.is_empty()).unwrap_or(self.address())
+    pub fn name(&self) -> String {
+        let name = self.answer().map(|it| &it.status.name).or(self.listing.as_ref().map(|it| &it.name));
+        name.map(|it| it.trim())
+            .filter(|it| !it.is_empty())
+            .map_or_else(|| directory::label(self.address()), Into::into)
+    }
+
+    /// Whether it passes the search and the filters. One that has told nothing passes only an empty search.
+    pub fn matches(&self, query: &ListQuery) -> bool {
+        let listing = self.listing.clone().or_else(|| self.answer().map(|it| Listing::of(&it.status)));
+        listing.map_or(query.search.trim().is_empty(), |it| query.matches(&it))
     }
 
     /// A certificate cannot be forged, but servers on one machine share one. So the port and the name must match too.
@@ -61,7 +74,7 @@ pub(super) fn merge(
 ) -> Vec<ServerEntry> {
     let mut servers: Vec<ServerEntry> = Vec::new();
     for source in sources {
-        let next = ServerEntry { addresses: vec![source.clone()], state: state(&source.0) };
+        let next = ServerEntry { addresses: vec![source.clone()], state: state(&source.0), listing: None };
         match servers.iter_mut().find(|server| server.is_same_as(&next)) {
             Some(server) => server.addresses.extend(next.addresses),
             None => servers.push(next),

@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 /// Each query takes a thread, for 5 s if the server does not answer.
 pub(super) const MAX_QUERIES: usize = 16;
 pub(super) const REFRESH: Duration = Duration::from_secs(3);
+/// A query by a link may take up a route of the relay for twelve seconds.
+const LINK_REFRESH: Duration = Duration::from_secs(15);
 /// More rooms than an honest reply has space for.
 const MAX_ROOMS: usize = 400;
 const MAX_POOLS: usize = 64;
@@ -30,6 +32,8 @@ pub struct ServerReply {
 pub enum QueryState {
     #[default]
     Pending,
+    /// It is too far down a directory's list.
+    NotAsked,
     Answered(Arc<ServerReply>),
     NoAnswer(String),
     Refused(String),
@@ -89,7 +93,8 @@ impl StatusPoller {
         let mut wanted: Vec<_> = wanted.collect();
         self.states.retain(|address, _| wanted.contains(&address.as_str()));
         let last_heard = |address: &str| self.states.get(address).map(|&(_, at)| at);
-        wanted.retain(|address| last_heard(address).is_none_or(|at| now >= at + REFRESH));
+        let refresh = |address: &str| if address.contains("://") { LINK_REFRESH } else { REFRESH };
+        wanted.retain(|address| last_heard(address).is_none_or(|at| now >= at + refresh(address)));
         // Oldest result first, so that servers that never answer cannot starve the others.
         wanted.sort_by_key(|address| last_heard(address));
         for address in wanted {

@@ -1,7 +1,7 @@
 //! Quick match: picks the best of the known servers, and the next best if that one refuses.
 
 use super::{QueryState, ServerEntry};
-use cinderkeep_session::{PoolStatus, ServerStatus};
+use cinderkeep_session::{Destination, PoolStatus, ServerStatus};
 use std::time::Duration;
 
 /// Servers with a lower ping are preferred.
@@ -20,7 +20,7 @@ const MAX_REASON_CHARACTERS: usize = 160;
 #[derive(Debug, PartialEq)]
 pub enum SearchStep {
     Wait,
-    Join { address: String, pool: String },
+    Join { address: String, destination: Destination },
     GiveUp(String),
 }
 
@@ -51,9 +51,9 @@ impl QuickMatchSearch {
         let fitting = servers.iter().filter_map(|server| Some((self.evaluate(server).ok()?, server)));
         match fitting.min_by_key(|&((ping, occupancy, _), _)| (ping >= FAIR_PING, occupancy, ping)) {
             Some(_) if age < if is_pending { USUAL_WAIT } else { MIN_WAIT } => SearchStep::Wait,
-            Some(((.., pool), server)) => {
+            Some(((.., destination), server)) => {
                 self.trying = Some(server.address().into());
-                SearchStep::Join { address: server.address().into(), pool: pool.name.clone() }
+                SearchStep::Join { address: server.address().into(), destination }
             }
             None if age < if is_pending { MAX_WAIT } else { USUAL_WAIT } => SearchStep::Wait,
             None => SearchStep::GiveUp(self.explain(servers)),
@@ -65,8 +65,8 @@ impl QuickMatchSearch {
         self.refusals.extend(self.trying.take().map(|address| (address, reason.into())));
     }
 
-    /// The server's ping and its best pool, or why it does not fit.
-    fn evaluate<'a>(&self, server: &'a ServerEntry) -> Result<(Duration, Occupancy, &'a PoolStatus), String> {
+    /// The server's ping and its best pool or room, or why it does not fit.
+    fn evaluate(&self, server: &ServerEntry) -> Result<(Duration, Occupancy, Destination), String> {
         if let Some((_, reason)) = self.refusals.iter().find(|(address, _)| server.is_at(address)) {
             return Err(format!("could not be joined: {reason}"));
         }
@@ -76,30 +76,46 @@ impl QuickMatchSearch {
                 return Err("runs another version".into());
             }
             QueryState::Refused(reason) => return Err(format!("refuses: {reason}")),
-            QueryState::Pending | QueryState::NoAnswer(_) => return Err("does not answer".into()),
+            QueryState::Pending | QueryState::NotAsked | QueryState::NoAnswer(_) => {
+                return Err("does not answer".into());
+            }
         };
         let (status, ping) = (&answer.status, answer.ping);
         let pools =
             status.pools.iter().filter(|pool| self.pool.as_ref().is_none_or(|name| *name == pool.name));
-        let pools = pools.map(|pool| (occupancy(status, pool), pool));
-        match (pools.min_by_key(|&(occupancy, pool)| (pool.needs_password, occupancy)), &self.pool) {
+        let pools = pools.map(|it| {
+            (it.needs_password, occupancy(status, it), Destination::QuickMatch(Some(it.name.clone())))
+        });
+        // A server that has asked to be listed welcomes strangers in its named rooms too.
+        let is_open_to_all = server.listing.is_some() && self.pool.is_none();
+        let rooms =
+            status.rooms.iter().filter(|it| is_open_to_all && it.pool.is_none() && it.players < it.seats);
+        let rooms = rooms.map(|it| {
+            let occupancy = if it.players > 0 { Occupancy::Playing } else { Occupancy::Nobody };
+            (it.needs_password, occupancy, Destination::Room(it.name.clone()))
+        });
+        match (
+            pools.chain(rooms).min_by_key(|&(needs_password, occupancy, _)| (needs_password, occupancy)),
+            &self.pool,
+        ) {
             (None, None) => Err("has no quick match".into()),
             (None, Some(name)) => Err(format!("has no pool {name:?}")),
             _ if status.draining => Err("is closing".into()),
             // Never send a password here: any server could ask for one, and so learn another server's.
-            (Some((_, pool)), _) if pool.needs_password => Err("needs a password".into()),
+            (Some((true, ..)), _) => Err("needs a password".into()),
             _ if ping > WORST_PING => Err(format!(
                 "is too far away: {} ms, and {} is the most",
                 ping.as_millis(),
                 WORST_PING.as_millis()
             )),
-            (Some((occupancy, pool)), _) => Ok((ping, occupancy, pool)),
+            (Some((_, occupancy, destination)), _) => Ok((ping, occupancy, destination)),
         }
     }
 
     fn explain(&self, servers: &[ServerEntry]) -> String {
         if servers.is_empty() {
-            return "no server is known: none is on this network, and none has been joined before".into();
+            return "no server is known: none is on this network or listed, and none has been joined before"
+                .into();
         }
         let reason =
             |server: &ServerEntry| Some(format!("{} {}", server.name(), self.evaluate(server).err()?));

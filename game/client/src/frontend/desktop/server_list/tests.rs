@@ -1,7 +1,7 @@
 use super::poller::{MAX_QUERIES, REFRESH};
 use super::*;
 use cinderkeep_quic::Identity;
-use cinderkeep_session::{PoolStatus, RoomStatus, ServerStatus};
+use cinderkeep_session::{Destination, PoolStatus, RoomStatus, ServerStatus};
 use std::sync::Arc;
 
 const LATE: Duration = Duration::from_secs(10);
@@ -25,7 +25,7 @@ pub fn server(name: &str, ping_ms: u64, change: impl FnOnce(&mut ServerReply)) -
 }
 
 pub fn reported(address: &str, state: QueryState) -> ServerEntry {
-    ServerEntry { addresses: vec![(address.into(), AddressSource::Lan)], state }
+    ServerEntry { addresses: vec![(address.into(), AddressSource::Lan)], state, listing: None }
 }
 
 fn with_players(name: &str, ping_ms: u64, players: u32) -> ServerEntry {
@@ -63,6 +63,25 @@ fn quick_match_prefers_a_fair_ping_then_occupied_pools_then_the_lowest_ping_and_
 }
 
 #[test]
+fn quick_match_takes_a_named_room_with_people_over_an_empty_pool_only_on_a_listed_server() {
+    let mut busy = server("busy", 9, |it| it.status.rooms[0].players = 3);
+    let destination =
+        |server: &ServerEntry, pool: Option<&str>| match QuickMatchSearch::new(pool.map(Into::into))
+            .step(std::slice::from_ref(server), LATE)
+        {
+            SearchStep::Join { destination, .. } => destination,
+            other => panic!("{other:?}"),
+        };
+    let goals = Destination::QuickMatch(Some("goals".into()));
+    assert_eq!(destination(&busy, None), goals);
+    busy.listing = Some(Default::default());
+    assert_eq!(
+        [destination(&busy, None), destination(&busy, Some("goals"))],
+        [Destination::Room("main".into()), goals]
+    );
+}
+
+#[test]
 fn quick_match_says_why_a_server_does_not_fit() {
     for (unfit, why) in [
         (server("a", 9, |it| it.is_our_version = false), "a runs another version"),
@@ -87,7 +106,10 @@ fn quick_match_takes_the_named_pool_or_else_the_one_where_people_wait() {
     })];
     for (asked, pool) in [(None, "duel"), (Some("goals"), "goals")] {
         let step = QuickMatchSearch::new(asked.map(Into::into)).step(&servers, LATE);
-        assert_eq!(step, SearchStep::Join { address: "a".into(), pool: pool.into() });
+        assert_eq!(
+            step,
+            SearchStep::Join { address: "a".into(), destination: Destination::QuickMatch(Some(pool.into())) }
+        );
     }
 }
 
@@ -100,7 +122,10 @@ fn quick_match_takes_an_open_pool_beside_a_locked_room_and_a_locked_pool_where_p
         status.needs_password = true;
     })];
     let step = QuickMatchSearch::new(None).step(&servers, LATE);
-    assert_eq!(step, SearchStep::Join { address: "a".into(), pool: "goals".into() });
+    assert_eq!(
+        step,
+        SearchStep::Join { address: "a".into(), destination: Destination::QuickMatch(Some("goals".into())) }
+    );
 }
 
 #[test]

@@ -51,6 +51,8 @@ pub struct Form<'a> {
     status: Option<(String, Color32)>,
     /// The area that is left for rows.
     pub room: Rect,
+    /// The width that the next rows keep for their labels.
+    pub label_width: f32,
 }
 
 impl<'a> Form<'a> {
@@ -89,6 +91,7 @@ impl<'a> Form<'a> {
             footer,
             status: None,
             room,
+            label_width: rows::LABEL_WIDTH,
         }
     }
 
@@ -151,9 +154,9 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// Whether the row before the last has the focus.
-    pub fn is_on_row_before_last(&self) -> bool {
-        self.focus.row + 2 == self.focus.rows
+    /// Whether the first of the last `count` rows has the focus.
+    pub fn is_on_first_of_last(&self, count: usize) -> bool {
+        self.focus.row + count == self.focus.rows
     }
 
     /// Explains the row that was added last, while it has the focus.

@@ -7,7 +7,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditState;
 use egui::{Align2, FontId, Rect, RichText, Sense, TextEdit, UiBuilder, vec2};
 
-const LABEL_WIDTH: f32 = 190.0;
+pub(super) const LABEL_WIDTH: f32 = 190.0;
 const SLIDER_NOTCHES: u8 = 20;
 
 impl Form<'_> {
@@ -138,7 +138,7 @@ impl Form<'_> {
             shapes::notched(self.painter(), row.area, shapes::GLOW);
             shapes::arrow(self.painter(), row.area.left_center() + vec2(12.0, 0.0), 1.0, ACCENT);
         }
-        let (left, control) = row.area.split_left_right_at_x(row.area.left() + LABEL_WIDTH);
+        let (left, control) = row.area.split_left_right_at_x(row.area.left() + self.label_width);
         let colour = if row.focused { TEXT } else { DIM };
         shapes::line(self.painter(), left.with_min_x(left.left() + 24.0), Align2::LEFT_CENTER, label, colour);
         Row { area: control.with_max_x(control.right() - 2.0 * DOT), ..row }

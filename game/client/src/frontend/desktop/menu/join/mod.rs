@@ -1,26 +1,29 @@
 mod browser;
+mod filters;
 mod password;
 mod rows;
 mod table;
 
 use super::{PageOutcome, StartRequest};
+use crate::common::text::capitalised;
+use crate::frontend::desktop::directory;
 use crate::frontend::desktop::launch::LaunchMode;
 use crate::frontend::desktop::server_list::{QuickMatchSearch, SearchStep};
 use crate::settings::Settings;
-use crate::ui::menu::form::{Form, FormFocus, MenuContext, ROW};
+use crate::ui::hud::DIM;
+use crate::ui::menu::form::{Form, FormFocus, MenuContext, ROW, shapes};
 use crate::ui::menu::waiting;
 use browser::{BrowserChoice, ServerBrowser};
-use cinderkeep_quic::internal::{AddressError, MAX_ADDRESS_BYTES, ServerAddress};
-use cinderkeep_session::Destination;
-use egui::vec2;
+use cinderkeep_quic::internal::MAX_ADDRESS_BYTES;
+use egui::{Align2, vec2};
 use password::Password;
 
 /// More than an address may have, so that a long paste is refused and not cut.
 const MAX_ADDRESS_CHARACTERS: usize = MAX_ADDRESS_BYTES + 1;
 const WIDTH: f32 = 1000.0;
-const LINES: std::ops::RangeInclusive<f32> = 7.0..=9.0;
-/// The panel's frame, heading and buttons, the two fields and the list's heading.
-const HEIGHT_BESIDE_LINES: f32 = 320.0;
+const LINES: std::ops::RangeInclusive<f32> = 6.0..=8.0;
+/// The panel's frame, heading and buttons, the two fields, the list's heading and the filters.
+const HEIGHT_BESIDE_LINES: f32 = 360.0;
 const PASSWORD_ROW: usize = 1;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,14 +31,15 @@ enum JoinButton {
     Join,
     Spectate,
     QuickMatch,
+    Directory,
     Back,
 }
 
 pub struct JoinPage {
     focus: FormFocus,
     address: String,
-    /// The address field's text when it was last parsed, and its normalised form.
-    parsed: (String, Result<String, AddressError>),
+    /// The address field's text and the directory when they were last parsed, and the normalised address.
+    parsed: ([String; 2], Result<String, String>),
     password: Password,
     /// Whether the player has tried to join an invalid address.
     shows_problem: bool,
@@ -53,7 +57,7 @@ impl JoinPage {
             focus: FormFocus::default(),
             address: settings.recent_servers.first().cloned().unwrap_or_default(),
             password: Password::new(password),
-            parsed: (String::new(), Err(AddressError::NoHost)),
+            parsed: (Default::default(), Err(String::new())),
             shows_problem: false,
             is_new: true,
             browser: ServerBrowser::open(),
@@ -64,7 +68,7 @@ impl JoinPage {
     }
 
     pub fn show(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<PageOutcome> {
-        self.browser.update(settings);
+        self.browser.update(settings, self.search.is_some());
         if self.search.is_some() {
             return self.show_search(gui);
         }
@@ -79,17 +83,17 @@ impl JoinPage {
         if waiting(gui, "Quick match", "Looking for the best server", None) {
             self.search = None;
         }
-        let server_list = &self.browser.server_list;
+        let server_list = Some(&self.browser.server_list).filter(|it| !it.directory.is_pending)?;
         match self.search.as_mut()?.step(&server_list.servers, server_list.age()) {
             SearchStep::Wait => None,
-            SearchStep::Join { address, pool } => {
-                let destination = Destination::QuickMatch(Some(pool));
-                Some(PageOutcome::Start(StartRequest {
-                    destination,
-                    ..StartRequest::new(LaunchMode::Join(address))
-                }))
+            SearchStep::Join { address, destination } => Some(PageOutcome::Start(StartRequest {
+                destination,
+                ..StartRequest::new(LaunchMode::Join(address))
+            })),
+            SearchStep::GiveUp(reason) => {
+                let problem = server_list.directory.problem.as_ref().map(|it| format!("; {it}"));
+                self.search.take().map(|_| PageOutcome::NoMatch(reason + &problem.unwrap_or_default()))
             }
-            SearchStep::GiveUp(reason) => self.search.take().map(|_| PageOutcome::NoMatch(reason)),
         }
     }
 
@@ -97,14 +101,20 @@ impl JoinPage {
         let lines = ((gui.context.screen_rect().height() - HEIGHT_BESIDE_LINES) / ROW).floor();
         let table_height = browser::HEADING + lines.clamp(*LINES.start(), *LINES.end()) * ROW;
         let mut form =
-            Form::panel(gui, "Join a match", &mut self.focus, vec2(WIDTH, 2.0 * ROW + table_height));
+            Form::panel(gui, "Join a match", &mut self.focus, vec2(WIDTH, 3.0 * ROW + table_height));
         if std::mem::take(&mut self.is_new) {
             form.select_text("Address", &self.address);
         }
-        let mut joins = form.text("Address", &mut self.address, "host or host:port", MAX_ADDRESS_CHARACTERS);
+        let mut joins = form.text(
+            "Address",
+            &mut self.address,
+            "a link, a code, host or host:port",
+            MAX_ADDRESS_CHARACTERS,
+        );
         form.hint("A host sees it on the Host page, and on pressing Esc");
-        if self.parsed.0 != self.address {
-            (self.parsed, self.shows_problem) = ((self.address.clone(), normalise(&self.address)), false);
+        let input = [self.address.clone(), settings.directory.clone()];
+        if self.parsed.0 != input {
+            (self.parsed, self.shows_problem) = ((input, normalise(&self.address, settings)), false);
         }
         let address = self.parsed.1.as_ref();
         // Do not query an address while it is being typed: its first part may be a stranger's address.
@@ -120,10 +130,23 @@ impl JoinPage {
         let area = form.space(table_height);
         let pick = self.browser.show(&mut form, area, settings);
         let is_in_list = form.is_on_last_row();
+        let area = form.space(ROW).translate(vec2(0.0, 4.0));
+        let problem = match directory::of(settings) {
+            Ok(Some(_)) => {
+                filters::show(&mut form, area, &mut self.browser.query);
+                self.browser.server_list.directory.problem.clone()
+            }
+            other => {
+                let line = directory::offer_line("lists servers on the internet", settings);
+                shapes::line(form.painter(), area, Align2::CENTER_CENTER, &line, DIM);
+                other.err()
+            }
+        };
         let buttons = [
             ("Join", JoinButton::Join),
             ("Spectate", JoinButton::Spectate),
             ("Quick match", JoinButton::QuickMatch),
+            ("Directory", JoinButton::Directory),
             ("Back", JoinButton::Back),
         ];
         let button = form.footer(&buttons);
@@ -131,15 +154,28 @@ impl JoinPage {
             "Joins the address above",
             "Watches the address above, without a seat",
             "Finds you opponents on the best of the known servers",
+            "Sets where the list of servers comes from",
             "",
         ]);
+        let list = &self.browser.server_list.directory;
+        if let Some(problem) = problem {
+            form.status_error(&capitalised(&problem));
+        } else if list.total > list.servers.len()
+            && form.is_on_first_of_last(buttons.len() + filters::TAB_STOPS)
+        {
+            form.status(&format!(
+                "The first {} of {} listed servers. Search for others",
+                list.servers.len(),
+                list.total
+            ));
+        }
         if form.back_pressed() || button == Some(JoinButton::Back) {
             return Some(PageOutcome::Back);
         }
         match pick {
             Some(BrowserChoice::Open(button)) => return Some(PageOutcome::Open(button)),
             Some(BrowserChoice::Enter { row, spectate }) => {
-                let address = normalise(&row.address).unwrap_or(row.address);
+                let address = normalise(&row.address, settings).unwrap_or(row.address);
                 let role = LaunchMode::Join(address.clone());
                 let start =
                     StartRequest { spectate, destination: row.destination, ..StartRequest::new(role) };
@@ -151,6 +187,7 @@ impl JoinPage {
                 (self.address, self.picked, self.asks_for_password) = (address, Some(start), true);
                 return None;
             }
+            None if button == Some(JoinButton::Directory) => return Some(PageOutcome::SetDirectory),
             None if button == Some(JoinButton::QuickMatch) => {
                 self.search = Some(QuickMatchSearch::new(None));
                 return None;
@@ -164,7 +201,7 @@ impl JoinPage {
             Err(_) if !self.shows_problem => return None,
             Err(problem) => {
                 form.status_error(&match self.address.trim() {
-                    "" => "Type the address of the server to join".into(),
+                    "" => "Paste a link, or type the address of the server to join".into(),
                     _ => format!("Not an address: {problem}"),
                 });
                 return None;
@@ -180,6 +217,6 @@ impl JoinPage {
 }
 
 /// The one spelling under which a server is listed and remembered.
-fn normalise(address: &str) -> Result<String, AddressError> {
-    address.parse().map(|it: ServerAddress| it.to_string())
+fn normalise(address: &str, settings: &Settings) -> Result<String, String> {
+    directory::read_target(address, settings).map(|it| it.to_string())
 }

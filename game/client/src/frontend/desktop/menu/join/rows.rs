@@ -1,10 +1,16 @@
 //! The server browser's rows: one for each server, followed by its rooms and pools.
 
 use crate::common::text::capitalised;
+use crate::frontend::desktop::directory;
 use crate::frontend::desktop::server_list::{AddressSource, QueryState, ServerEntry, ServerReply};
+use cinderkeep_directory::Listing;
+use cinderkeep_engine::internal::build_name;
 use cinderkeep_session::{Destination, PoolStatus, RoomStatus};
+use cinderkeep_sim::Cinderkeep;
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+const OTHER_VERSION: &str = "It runs another version of the game than yours";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ServerRow {
@@ -51,8 +57,8 @@ impl ServerRow {
     }
 }
 
-pub fn rows(servers: &[ServerEntry]) -> Vec<ServerRow> {
-    servers.iter().flat_map(rows_of).collect()
+pub fn rows<'a>(servers: impl IntoIterator<Item = &'a ServerEntry>) -> Vec<ServerRow> {
+    servers.into_iter().flat_map(rows_of).collect()
 }
 
 fn rows_of(server: &ServerEntry) -> Vec<ServerRow> {
@@ -60,25 +66,32 @@ fn rows_of(server: &ServerEntry) -> Vec<ServerRow> {
         () if server.is_from(AddressSource::Lan) => "On your network",
         () if server.is_from(AddressSource::Favourite) => "Favourite",
         () if server.is_from(AddressSource::Recent) => "Recent",
-        () => "Typed",
+        () if server.is_from(AddressSource::Typed) => "Typed",
+        () => "Listed",
     };
     let row = ServerRow {
         address: server.address().into(),
-        name: server.name().into(),
+        name: server.name(),
         is_favourite: server.is_from(AddressSource::Favourite),
         ping: server.answer().map(|answer| answer.ping),
-        about: format!("{source}: {}", server.address()),
+        about: format!("{source}: {}", directory::label(server.address())),
         ..ServerRow::default()
     };
     let (state, about) = match &server.state {
         QueryState::Answered(it) if !it.is_our_version => {
-            (RowState::Closed("Other version"), "It runs another version of the game than yours".into())
+            (RowState::Closed("Other version"), OTHER_VERSION.into())
         }
         QueryState::Answered(it) if it.status.draining => {
             (RowState::Closed("Closing"), "It takes no more players".into())
         }
         QueryState::Answered(answer) => return open_rows(row, answer),
-        QueryState::Pending => (RowState::Pending, row.about.clone()),
+        QueryState::Pending | QueryState::NotAsked => match &server.listing {
+            Some(listing) if listing.build == build_name::<Cinderkeep>() => {
+                return vec![with_listing(row, listing)];
+            }
+            Some(_) => (RowState::Closed("Other version"), OTHER_VERSION.into()),
+            None => (RowState::Pending, row.about.clone()),
+        },
         QueryState::NoAnswer(reason) => (RowState::NoAnswer, capitalised(reason)),
         QueryState::Refused(reason) => (RowState::Closed("Refuses you"), capitalised(reason)),
         QueryState::OtherVersion(reason) => (RowState::Closed("Other version"), capitalised(reason)),
@@ -113,6 +126,17 @@ fn open_rows(server: ServerRow, ServerReply { status, .. }: &ServerReply) -> Vec
         ..server
     };
     [server].into_iter().chain(rooms).chain(pools).collect()
+}
+
+fn with_listing(row: ServerRow, listing: &Listing) -> ServerRow {
+    ServerRow {
+        map: capitalised(&listing.map),
+        mode: listing.modes.first().map(|it| capitalised(it)).unwrap_or_default(),
+        players: format!("{}/{}", listing.players, listing.seats),
+        needs_password: listing.needs_password,
+        state: if listing.is_full() { RowState::Full } else { RowState::Open },
+        ..row
+    }
 }
 
 fn with_room(row: ServerRow, room: &RoomStatus) -> ServerRow {

@@ -1,0 +1,34 @@
+//! A directory's list over QUIC, so that a desktop client needs no HTTP and no certificate authority. The client sends
+//! the query of `servers.json` and ends its stream, and the directory sends that file.
+
+use super::exchange::{RequestError, ask, stream_error};
+use crate::address::DirectoryUrl;
+use crate::network::Connection;
+use crate::trust::Trust;
+use crate::wire::{Purpose, handshake_failed, settings::HANDSHAKE_TIMEOUT};
+use cinderkeep_directory::{ListPage, ListQuery};
+use cinderkeep_session::{Refusal, RefusalKind};
+
+/// Asks `directory` for the servers that match `query`. It blocks for at most 5 s. Nothing verifies the answer.
+///
+/// # Errors
+/// If the directory cannot be reached, refuses, or sends something else.
+pub fn list_servers(directory: &DirectoryUrl, query: &ListQuery) -> Result<ListPage, RequestError> {
+    ask((&directory.server().to_string(), &Trust::Any, Purpose::List), HANDSHAKE_TIMEOUT, async |dialled| {
+        let connection = &dialled.connection;
+        let (mut send, mut receive) =
+            connection.open_bi().await.map_err(|it| stream_error(connection, it))?;
+        send.write_all(query.encode().as_bytes()).await.map_err(|it| stream_error(connection, it))?;
+        send.finish().map_err(|it| stream_error(connection, it))?;
+        let json =
+            receive.read_to_end(ListPage::MAX_JSON_BYTES).await.map_err(|it| stream_error(connection, it))?;
+        ListPage::from_json(&json).map_err(RequestError::Malformed)
+    })
+}
+
+/// The directory's end.
+pub(crate) async fn read_query(connection: &Connection) -> Result<ListQuery, Refusal> {
+    let query = connection.read_up_to(ListQuery::MAX_BYTES + 1).await.map_err(handshake_failed)?;
+    ListQuery::parse(&String::from_utf8_lossy(&query))
+        .map_err(|problem| RefusalKind::Handshake.because(problem))
+}
