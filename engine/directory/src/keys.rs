@@ -92,6 +92,6 @@ mod tests {
     #[test]
     fn the_code_of_a_key_stays_what_saved_links_hold() {
         let key = SecretKey::derive(&[1; 32], "keep.example:7778 0");
-        assert_eq!(key.identity([2; 32]).code().to_string(), "CODE");
+        assert_eq!(key.identity([2; 32]).code().to_string(), "wmk7-dsm3-dqw5");
     }
 }

@@ -47,7 +47,7 @@ pub enum Obstacle {
     NotAsked(String),
 }
 
-const ALTERNATIVES: &str = "Use IPv6 or a VPN overlay, let a friend host, or rent a server";
+const ALTERNATIVES: &str = "Set a directory, use IPv6, let a friend host, or rent a server";
 
 impl fmt::Display for Reachability {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

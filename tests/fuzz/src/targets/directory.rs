@@ -83,9 +83,15 @@ impl Peers {
     }
 
     fn deliver(&mut self, from: usize, to: usize, datagram: &[u8]) {
-        let (source, now, before) = (ADDRESSES[from], self.now, self.sent.len());
-        let mut sender = sender(to, &mut self.sent);
-        let send = &mut sender;
+        let before = self.sent.len();
+        self.handle(ADDRESSES[from], to, datagram);
+        let answered: usize = self.sent[before..].iter().map(|it| it.bytes.len() - 1).sum();
+        let is_amplified = from == STRANGER && to != AT_CLIENT && answered > datagram.len();
+        assert!(!is_amplified, "an unproved address was amplified");
+    }
+
+    fn handle(&mut self, source: SocketAddr, to: usize, datagram: &[u8]) {
+        let (now, send) = (self.now, &mut sender(to, &mut self.sent));
         match to {
             AT_DIRECTORY => _ = self.directory.handle(source.into(), datagram, now, send),
             AT_HOST => {
@@ -94,12 +100,9 @@ impl Peers {
                     self.has_relayed = true;
                 }
             }
-            AT_CLIENT => return self.client.handle(source, datagram, now, send),
+            AT_CLIENT => self.client.handle(source, datagram, now, send),
             _ => {}
         }
-        drop(sender);
-        let answered: usize = self.sent[before..].iter().map(|it| it.bytes.len() - 1).sum();
-        assert!(from != STRANGER || answered <= datagram.len(), "an unproved address was amplified");
     }
 }
 
