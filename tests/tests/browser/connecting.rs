@@ -14,7 +14,7 @@ use serde_json::json;
 use std::{fs, net::TcpStream, process::Command, thread, time::Duration};
 
 /// Waits for frames with new snapshots.
-fn plays_on(page: &mut Page) {
+pub fn plays_on(page: &mut Page) {
     for _ in 0..2 {
         let before = network_total(page.log(), "snapshots");
         until("snapshots", || network_total(page.log(), "snapshots") > before);

@@ -6,7 +6,10 @@ use std::collections::HashMap;
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream, UdpSocket};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::{
+    io::{self, Read, Write},
+    thread,
+};
 
 #[derive(Default)]
 struct Outages {
@@ -19,7 +22,11 @@ struct Outages {
 pub struct Relay {
     pub address: SocketAddr,
     outages: Arc<Mutex<Outages>>,
+    uploads: Arc<Mutex<Vec<Upload>>>,
 }
+
+/// What a client has sent on one TCP connection.
+type Upload = Arc<Mutex<Vec<u8>>>;
 
 impl Relay {
     pub fn to(server: SocketAddr, link: LinkProfile) -> Self {
@@ -27,10 +34,18 @@ impl Relay {
         let (address, outages) = (listener.local_addr().unwrap(), Arc::<Mutex<Outages>>::default());
         let (socket, shared) = (udp_socket(address), outages.clone());
         thread::spawn(move || forward_udp(&socket, server, link, &shared));
+        let uploads = Arc::<Mutex<Vec<Upload>>>::default();
+        let shared = uploads.clone();
         thread::spawn(move || {
-            listener.incoming().for_each(|client| _ = client.and_then(|it| forward_tcp(it, server)))
+            for upload in listener.incoming().filter_map(|client| forward_tcp(client.ok()?, server).ok()) {
+                shared.lock().unwrap().push(upload);
+            }
         });
-        Self { address, outages }
+        Self { address, outages, uploads }
+    }
+
+    pub fn tcp_uploads(&self) -> Vec<Vec<u8>> {
+        self.uploads.lock().unwrap().iter().map(|it| it.lock().unwrap().clone()).collect()
     }
 
     pub fn url(&self) -> String {
@@ -47,13 +62,22 @@ impl Relay {
     }
 }
 
-fn forward_tcp(client: TcpStream, server: SocketAddr) -> io::Result<()> {
-    let server = TcpStream::connect(server)?;
-    for (mut from, mut to) in [(client.try_clone()?, server.try_clone()?), (server, client)] {
+fn forward_tcp(client: TcpStream, server: SocketAddr) -> io::Result<Upload> {
+    let (server, upload) = (TcpStream::connect(server)?, Upload::default());
+    let ways = [(client.try_clone()?, server.try_clone()?, Some(upload.clone())), (server, client, None)];
+    for (mut from, mut to, record) in ways {
         to.set_nodelay(true)?;
-        thread::spawn(move || _ = (io::copy(&mut from, &mut to), to.shutdown(Shutdown::Write)));
+        thread::spawn(move || {
+            let mut buffer = [0; 16_384];
+            while let Ok(length @ 1..) = from.read(&mut buffer)
+                && to.write_all(&buffer[..length]).is_ok()
+            {
+                record.iter().for_each(|it| it.lock().unwrap().extend(&buffer[..length]));
+            }
+            let _ = to.shutdown(Shutdown::Write);
+        });
     }
-    Ok(())
+    Ok(upload)
 }
 
 fn udp_socket(address: SocketAddr) -> UdpSocket {

@@ -11,7 +11,7 @@ const OFFER_TO_HOST: Vec2 = Vec2::new(480.0, 454.0);
 const ON_THE_LAN: [&str; 2] = ["--bind", "192.168.77.2:0"];
 
 /// Just above the text of a line of the list.
-fn line(index: u8) -> Vec2 {
+pub fn line(index: u8) -> Vec2 {
     Vec2::new(640.0, 236.0 + 40.0 * f32::from(index))
 }
 

@@ -8,6 +8,7 @@ mod clipboard;
 mod desktop;
 mod first_run;
 mod gamepad;
+mod invitations;
 mod join_page;
 mod joined_client;
 mod layouts;
