@@ -7,7 +7,7 @@ use cinderkeep_quic::{ConnectOptions, Identity, Trust};
 use cinderkeep_sim::Cinderkeep;
 use cinderkeep_tests::{Player, ServerProcess, program, refusal, run_to_end, wait_for};
 use serde_json::{Value, json};
-use std::fs;
+use std::{fs, thread, time::Duration};
 
 fn start_host(directory: &ServerProcess, flags: &[&str]) -> ServerProcess {
     ServerProcess::start(&[&["--directory", &directory.directory_url()], flags].concat())
@@ -26,6 +26,8 @@ fn get(url: &str) -> (u16, String) {
 }
 
 fn listed(directory: &ServerProcess, query: &str) -> Value {
+    // Tests ask again and again, and the limit on new connections holds for loopback too.
+    thread::sleep(Duration::from_millis(100));
     serde_json::from_str::<Value>(&get(&format!("{}servers.json?{query}", directory.directory_url())).1)
         .unwrap()["servers"]
         .take()

@@ -71,6 +71,12 @@ impl Nat {
             .filter(|_| to.ip() == self.outer_ip)
     }
 
+    /// What comes in by the forwarded port is answered from that port.
+    fn track_forwarded(&mut self, sent: &Sent) {
+        let forwarded = self.forwarded.filter(|it| sent.to == SocketAddr::new(self.outer_ip, it.0));
+        self.flows.extend(forwarded.map(|(port, inner)| (inner, port, sent.from)));
+    }
+
     /// As when it restarts: every flow is forgotten, and new ones get other ports.
     pub fn rebind(&mut self) {
         (self.flows, self.port_offset) = (Vec::new(), self.port_offset + 1);
@@ -119,6 +125,9 @@ impl Network {
     /// What arrives by `now`, with the machine that gets it.
     pub fn receive(&mut self, now: Duration) -> Vec<(usize, Sent)> {
         let arrived = Vec::from_iter(self.in_flight.extract_if(.., |it| it.0 <= now));
+        for (_, sent) in &arrived {
+            self.nats.iter_mut().for_each(|it| it.track_forwarded(sent));
+        }
         let recipient = |sent: &Sent| {
             sent.neighbour.or_else(|| self.machines.iter().position(|it| self.reaches(it, sent)))
         };

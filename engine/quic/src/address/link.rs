@@ -176,16 +176,6 @@ impl fmt::Display for InviteLink {
     }
 }
 
-impl JoinTarget {
-    /// Short enough for a line of a menu: the address, or the code and the directory.
-    pub fn label(&self) -> String {
-        match self {
-            Self::Address(address) => address.to_string(),
-            Self::Link(link) => format!("{} at {}", link.code, link.directory.server),
-        }
-    }
-}
-
 impl fmt::Display for JoinTarget {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -50,9 +50,9 @@ fn as_in_version_1() -> Settings {
         has_played_goals: true,
         recent_servers: vec!["keep.example".into(), "[::1]:9000".into()],
         favourite_servers: vec!["foundry.example:7000".into()],
-        directory: "https://keep.example:7778/".into(),
-        listed: true,
-        offered_directory: "http://10.0.0.1:7778/".into(),
+        directory: String::new(),
+        listed: false,
+        offered_directory: String::new(),
         record: true,
         record_max_mb: 200,
         mode: Mode::Teams,
@@ -208,7 +208,9 @@ fn a_save_keeps_every_comment() {
         .replace("colour = 5 # teal\n", "\n# teal\n\n")
         .replace("# Bo's\n", "# Bo's\n    \"new\",\n");
     // Version 2's keys are added.
-    let saved = text(&folder, "settings.toml").replace("has_chosen_name = false\n", "");
+    let saved = text(&folder, "settings.toml")
+        .replace("has_chosen_name = false\n", "")
+        .replace("directory = \"\"\nlisted = false\noffered_directory = \"\"\n", "");
     assert_eq!(saved.split_once("\n[pad]\n").unwrap().0, expected);
     assert_eq!(open(folder.path()).settings, changed);
 }

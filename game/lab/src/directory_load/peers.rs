@@ -10,7 +10,7 @@ use std::io;
 use std::net::{SocketAddr, UdpSocket};
 use std::time::Duration;
 
-/// The UDP payloads of an input and of a snapshot in a full match of 16.
+/// The UDP payloads of an input and of a snapshot. Both are above their means in a full match of 16.
 pub const INPUT: [u8; 60] = [0x40; 60];
 const SNAPSHOT: [u8; 200] = [0x40; 200];
 

@@ -23,7 +23,9 @@ pub fn read_target(text: &str, settings: &Settings) -> Result<JoinTarget, String
 
 /// Short enough for a menu.
 pub fn label(address: &str) -> String {
-    address.parse().map_or(address.into(), |target: JoinTarget| target.label())
+    address
+        .parse()
+        .map_or(address.into(), |link: InviteLink| format!("{} at {}", link.code, link.directory.server()))
 }
 
 /// Notes the directory of a link that has worked. It is not used until the player accepts it.
