@@ -97,6 +97,10 @@ impl Internet {
                 ),
             );
             inside.run(&format!("ip address add {subnet}.2/24 dev wan; ip link set wan up; ip route add default via {subnet}.1"));
+            if layer == 0 {
+                // The test's own clients then have one address, for homes and for the directory.
+                run_outside(None, &format!("ip route replace {subnet}.0/24 dev {link} src {PUBLIC_IP}"));
+            }
             if has_ipv6 {
                 run_outside(
                     outside,

@@ -147,7 +147,9 @@ fn each_failure_says_what_to_forward_or_that_forwarding_cannot_help() {
             router.state().outside = outside.into();
             let status_text = wait_for_status(&mapping, kind);
             assert!(
-                ["cannot help", "IPv6", "VPN", "friend", "rent"].iter().all(|it| status_text.contains(it)),
+                ["cannot help", "IPv6", "directory", "friend", "rent"]
+                    .iter()
+                    .all(|it| status_text.contains(it)),
                 "{status_text}"
             );
         }

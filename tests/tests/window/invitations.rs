@@ -9,7 +9,7 @@ use cinderkeep_tests::{ServerProcess, in_own_network};
 
 const NAME_COLUMN: Vec2 = Vec2::new(-400.0, 12.0);
 const SEARCH: Vec2 = Vec2::new(300.0, 560.0);
-const DIRECTORY_BUTTON: Vec2 = Vec2::new(830.0, 630.0);
+const DIRECTORY_BUTTON: Vec2 = Vec2::new(840.0, 648.0);
 
 fn start_listed(directory: &ServerProcess, flags: &[&str]) -> ServerProcess {
     let server =
@@ -71,9 +71,9 @@ fn a_hosts_copied_link_lets_a_friend_in_whose_directory_is_set_only_once_they_ac
             saved(&friend, "settings.toml").contains(&format!("offered_directory = \"{url}\""))
         });
         assert!(saved(&friend, "settings.toml").contains("\ndirectory = \"\""));
-        drop(host);
-        until("the disconnection", || friend.log().contains("disconnected"));
         friend.point_at(Vec2::splat(10.0));
+        friend.xdotool("key Escape Up Up Return");
+        until("the friend to leave", || host.log().contains("left the match"));
         friend.xdotool(&format!("sleep 0.5 {OPEN_JOIN} sleep 0.5"));
         friend.click_at(DIRECTORY_BUTTON);
         friend.xdotool("sleep 0.5 key Return");

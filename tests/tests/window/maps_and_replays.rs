@@ -81,8 +81,8 @@ fn a_servers_map_arrives_behind_a_progress_bar_and_comes_from_the_cache_the_next
         desktop.point_at(Vec2::splat(10.0));
         desktop.xdotool("key Escape Up Up Return");
         server.wait_for_log("left");
-        // The Join page holds the last address. Round past Back and Quick match, to Spectate.
-        desktop.xdotool("key Down Down Down Return Up Up Up Return");
+        // The Join page holds the last address. Round past Back, Directory and Quick match, to Spectate.
+        desktop.xdotool("key Down Down Down Return Up Up Up Up Return");
         until("the match again", || desktop.log().contains("spectating on"));
         server.wait_for_log("spectating");
         assert_eq!(server.log().matches("downloading").count(), 1);

@@ -38,7 +38,7 @@ pub fn offer_from(address: &str, settings: &mut Settings) {
 /// For a page on which no directory is set. `benefit` follows "a directory".
 pub fn offer_line(benefit: &str, settings: &Settings) -> String {
     match settings.offered_directory.parse::<DirectoryUrl>() {
-        Ok(offered) => format!("Directory, below, offers {}: it {benefit}", offered.server()),
+        Ok(offered) => format!("{} {benefit}. Accept it under Directory", offered.server()),
         Err(_) => format!("A directory {benefit}. Set one under Directory"),
     }
 }

@@ -25,6 +25,7 @@ const LINES: std::ops::RangeInclusive<f32> = 6.0..=8.0;
 /// The panel's frame, heading and buttons, the two fields, the list's heading and the filters.
 const HEIGHT_BESIDE_LINES: f32 = 360.0;
 const PASSWORD_ROW: usize = 1;
+const LIST_ROW: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 enum JoinButton {
@@ -75,6 +76,9 @@ impl JoinPage {
         let outcome = self.show_form(gui, settings);
         if std::mem::take(&mut self.asks_for_password) {
             self.focus.row = PASSWORD_ROW;
+        } else if matches!(outcome, Some(PageOutcome::SetDirectory)) {
+            // The filters come and go with the directory, which would shift a focus below them.
+            self.focus.row = LIST_ROW;
         }
         outcome
     }
@@ -111,7 +115,7 @@ impl JoinPage {
             "a link, a code, host or host:port",
             MAX_ADDRESS_CHARACTERS,
         );
-        form.hint("A host sees it on the Host page, and on pressing Esc");
+        form.hint("Your host sees the link or the address on pressing Esc");
         let input = [self.address.clone(), settings.directory.clone()];
         if self.parsed.0 != input {
             (self.parsed, self.shows_problem) = ((input, normalise(&self.address, settings)), false);
