@@ -37,6 +37,6 @@ pub use server::{JoinProgress, JoiningClient, PendingJoin, RoomState, RoomSuperv
 pub use server::{ROOM_TIMEOUT, SHUT_DOWN, check_room_name};
 pub use status::{PoolStatus, RoomStatus, ServerStatus};
 pub use transport::{
-    ClientTransport, DEFAULT_PORT, IDLE_TIMEOUT, MAX_UNREAD_DATAGRAMS, PeerAddress, Transport, TransportKind,
-    TransportStats,
+    ClientTransport, DEFAULT_PORT, IDLE_TIMEOUT, KEEP_ALIVE_DATAGRAM, MAX_UNREAD_DATAGRAMS, PeerAddress,
+    Transport, TransportKind, TransportStats,
 };

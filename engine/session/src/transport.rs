@@ -8,6 +8,9 @@ use std::time::Duration;
 pub const DEFAULT_PORT: u16 = 7777;
 /// A transport reports [`Packet::Lost`] once it has heard nothing for this long.
 pub const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
+/// The datagram that a page is sent when there is nothing else, since it cannot see acknowledgements. The engine never
+/// sends this byte alone. It is not empty, because Chromium delivers no more datagrams after an empty one.
+pub const KEEP_ALIVE_DATAGRAM: &[u8] = &[0xff];
 /// A server's transport keeps only the newest of a client's datagrams between two reads, since each repeats what
 /// the ones before it said.
 pub const MAX_UNREAD_DATAGRAMS: usize = 128;

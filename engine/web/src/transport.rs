@@ -3,7 +3,9 @@
 use crate::imports::{self, Arrival, Command};
 use cinderkeep_directory::{SEALED_MESSAGE, seal};
 use cinderkeep_engine::{Bytes, Packet};
-use cinderkeep_session::{ClientTransport, Transport, TransportKind, TransportStats, close_message};
+use cinderkeep_session::{
+    ClientTransport, KEEP_ALIVE_DATAGRAM, Transport, TransportKind, TransportStats, close_message,
+};
 use std::time::Duration;
 
 pub(crate) struct BrowserTransport {
@@ -67,8 +69,7 @@ impl BrowserTransport {
                 self.open(TransportKind::WebSocket);
                 self.fallback_reason = (!bytes.is_empty()).then(text);
             }
-            // The server's keep-alive.
-            Arrival::Datagram if bytes.is_empty() => {}
+            Arrival::Datagram if bytes == KEEP_ALIVE_DATAGRAM => {}
             Arrival::Datagram => return Some(Packet::Datagram(bytes.into())),
             Arrival::Message => return Some(close_message::decode(bytes.into())),
             Arrival::Closed => return Some(Packet::Close(text())),

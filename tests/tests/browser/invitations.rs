@@ -6,9 +6,9 @@ use crate::page::{DOWN, ENTER, Page};
 use crate::relay::Relay;
 use crate::{BUNDLE, NAME, person, start_server, until};
 use cinderkeep_engine::{LinkProfile, Vec2};
-use cinderkeep_tests::{Internet, LAN_HOST, NatKind, PUBLIC_IP, ServerProcess, in_own_network};
+use cinderkeep_tests::{Internet, LAN_HOST, NatKind, PUBLIC_IP, ServerProcess, in_own_network, run_to_end};
 use serde_json::json;
-use std::io;
+use std::{io, thread, time::Duration};
 use tokio_tungstenite::tungstenite::{WebSocket, protocol::Role};
 
 fn start_directory(address: &str) -> ServerProcess {
@@ -47,17 +47,21 @@ fn both_browsers_join_a_host_behind_two_nats_by_either_transport_and_are_told_wh
         let (mut internet, _directory) = (Internet::default(), start_directory("[::]:7778"));
         let home = internet.add_home(&[NatKind::Symmetric, NatKind::PortPreserving], false);
         let host = ServerProcess::start_in(&home, &["--directory", &format!("https://{PUBLIC_IP}:7778")]);
+        let admin = |words: &[&str]| {
+            let mut command = home.program("cinderkeep-server");
+            let output = run_to_end(command.args(["admin", "--data-dir"]).arg(host.data_dir()).args(words));
+            assert!(output.status.success(), "{output:?}");
+            String::from_utf8(output.stdout).unwrap()
+        };
         for engine in [CHROMIUM, Engine::Firefox] {
             let mut page = Page::blank(engine);
             for transport in ["webtransport", "websocket"] {
                 page.join_at(&with_query(&host.invite(), &format!("transport={transport}")));
                 plays_on(&mut page);
-                let address = host.log().rsplit_once("joined").unwrap().1.to_owned();
-                assert!(address.contains(PUBLIC_IP) && address.contains(transport), "{address}");
+                let people = admin(&["status", "--json"]);
+                assert!(people.contains(PUBLIC_IP) && people.contains(transport), "{people}");
                 page.screenshot("behind-nat");
-                let mut kick = home.program("cinderkeep-server");
-                kick.args(["admin", "--data-dir"]).arg(host.data_dir()).args(["kick", NAME, "<i>enough</i>"]);
-                assert!(kick.output().unwrap().status.success());
+                admin(&["kick", NAME, "<i>enough</i>"]);
                 page.wait_for_text("<i>enough</i>");
             }
         }
@@ -86,6 +90,22 @@ fn a_page_keeps_its_seat_through_a_restart_of_the_directory_and_leaves_at_once_w
         }
         page.call("browsingContext.close", json!({}));
         host.wait_for_log("the page was closed");
+    });
+}
+
+#[test]
+#[ignore = "needs browsers and the bundle"]
+fn chromium_still_gets_snapshots_after_a_pause_that_brings_keep_alives() {
+    in_own_network(|| {
+        let directory = start_directory("127.0.0.1:0");
+        let host = start_server(&["--directory", &directory.directory_url()]);
+        let mut page = Page::blank(CHROMIUM);
+        page.join_at(&with_query(&host.invite(), ""));
+        host.signal("STOP");
+        thread::sleep(Duration::from_secs(1));
+        host.signal("CONT");
+        plays_on(&mut page);
+        assert!(!page.log().contains("reconnecting"));
     });
 }
 
@@ -162,8 +182,9 @@ fn the_list_shows_names_as_text_searches_filters_and_joins_by_a_click_or_by_quic
         page.resize(Vec2::new(844.0, 390.0));
         open_list(&mut page);
         page.screenshot("list-phone");
-        page.evaluate("[...document.querySelectorAll('#server-rows a')].find((it) => it.text.includes('Attic')).click()");
-        until("the host's own page", || page.evaluate("location.hash").as_str() > Some(""));
-        assert!(page.wait_for_text("Password").contains("Attic"));
+        page.evaluate(
+            "[...document.querySelectorAll('#server-rows a')].find((it) => it.text.includes('Zoë')).click()",
+        );
+        until("another join", || marked.log().matches("joined").count() == 2);
     });
 }

@@ -9,7 +9,7 @@ use bytes::Bytes;
 use cinderkeep_engine::Packet;
 use cinderkeep_session::framing::{self, Deframer};
 use cinderkeep_session::{
-    IDLE_TIMEOUT, PeerAddress, Transport, TransportKind, TransportStats, close_message,
+    IDLE_TIMEOUT, KEEP_ALIVE_DATAGRAM, PeerAddress, Transport, TransportKind, TransportStats, close_message,
 };
 use quinn_proto::ConnectionError;
 use std::task::Poll;
@@ -78,7 +78,7 @@ impl Transport for QuicServerTransport {
 
     fn receive(&mut self, now: Duration, arrivals: &mut Vec<(Duration, Packet)>) -> usize {
         if self.is_webtransport && now >= *self.sent_at.get_or_insert(now) + BROWSER_KEEP_ALIVE {
-            self.send(Packet::Datagram(Bytes::new()));
+            self.send(Packet::Datagram(Bytes::from_static(KEEP_ALIVE_DATAGRAM)));
             self.flush();
         }
         self.connection.with_urgent_flush(|state| {

@@ -17,7 +17,7 @@ pub(crate) const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(5);
 pub(crate) const LINGER: Duration = Duration::from_secs(2);
 /// The longest that a stopping server stays to repeat its last messages and its close to clients who missed them.
 pub(crate) const CONNECTION_CLOSE_TIMEOUT: Duration = LINGER.saturating_add(Duration::from_secs(1));
-/// A page cannot see acknowledgements, so it is sent an empty datagram after this long with nothing else.
+/// A page is sent a keep-alive after this long with nothing else.
 pub(crate) const BROWSER_KEEP_ALIVE: Duration = Duration::from_millis(400);
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
 

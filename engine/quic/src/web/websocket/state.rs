@@ -4,7 +4,9 @@ use super::pings::Pings;
 use crate::wire::{MAX_QUEUED_MESSAGES, NOT_READING, settings::BROWSER_KEEP_ALIVE};
 use bytes::Bytes;
 use cinderkeep_engine::Packet;
-use cinderkeep_session::{IDLE_TIMEOUT, MAX_UNREAD_DATAGRAMS, TransportStats, close_message};
+use cinderkeep_session::{
+    IDLE_TIMEOUT, KEEP_ALIVE_DATAGRAM, MAX_UNREAD_DATAGRAMS, TransportStats, close_message,
+};
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -71,7 +73,10 @@ impl SocketState {
         let is_quiet = now >= self.sent_at + BROWSER_KEEP_ALIVE && self.closed_at.is_none();
         let (kind, payload) = match self.unsent_messages.pop_front() {
             Some(message) => (MESSAGE, message),
-            None => (DATAGRAM, self.unsent_datagrams.pop_front().or_else(|| is_quiet.then(Bytes::new))?),
+            None => (
+                DATAGRAM,
+                self.unsent_datagrams.pop_front().or_else(|| is_quiet.then(|| KEEP_ALIVE_DATAGRAM.into()))?,
+            ),
         };
         self.sent_at = now;
         self.stats.bytes_sent += FRAME_HEADER_BYTES + 1 + payload.len() as u64;
