@@ -22,6 +22,10 @@ pub(crate) struct Admitted<T, R> {
 
 /// It works from any thread. Every address given to it has been validated.
 pub(crate) trait Service: Clone + Send + Sync + 'static {
+    /// Whether every client must validate its address before its handshake. That costs a round trip, but QUIC would
+    /// otherwise answer a forged address with three times what was sent.
+    const VALIDATES_EVERY_ADDRESS: bool = false;
+
     fn access(&self) -> &AccessControl;
 
     /// Parts a URL's path into the code that it begins with, if this service has codes, and the rest.

@@ -7,7 +7,7 @@ use cinderkeep_quic::{ConnectOptions, Identity, Trust};
 use cinderkeep_sim::Cinderkeep;
 use cinderkeep_tests::{Player, ServerProcess, program, refusal, run_to_end, wait_for};
 use serde_json::{Value, json};
-use std::{fs, thread, time::Duration};
+use std::{fs, iter, net::UdpSocket, thread, time::Duration};
 
 fn start_host(directory: &ServerProcess, flags: &[&str]) -> ServerProcess {
     ServerProcess::start(&[&["--directory", &directory.directory_url()], flags].concat())
@@ -159,4 +159,20 @@ fn the_labs_load_registers_its_servers_and_has_its_players_relayed() {
     assert!(
         report["echoed_share"].as_f64() > Some(0.0) && report["relayed_round_trip_ms"].as_f64() > Some(0.0)
     );
+}
+
+#[test]
+fn the_first_packet_of_a_handshake_gets_an_unproved_address_less_than_it_sent() {
+    let (directory, socket) = (ServerProcess::start(&["directory"]), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let (url, mut buffer) = (format!("http://{}/", socket.local_addr().unwrap()), [0; 2000]);
+    // A real client makes the packet, and soon gives up.
+    thread::spawn(move || list_servers(&url.parse().unwrap(), &ListQuery::default()));
+    let sent = socket.recv(&mut buffer).unwrap();
+
+    let stranger = UdpSocket::bind("127.0.0.1:0").unwrap();
+    stranger.send_to(&buffer[..sent], directory.address()).unwrap();
+    let first = stranger.recv(&mut buffer).unwrap();
+    stranger.set_read_timeout(Some(Duration::from_secs(1))).unwrap();
+    let later: usize = iter::from_fn(|| stranger.recv(&mut buffer).ok()).sum();
+    assert!(first + later < sent, "{first} and {later} bytes for {sent}");
 }

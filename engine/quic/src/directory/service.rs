@@ -21,6 +21,8 @@ pub(super) struct DirectoryService {
 }
 
 impl Service for DirectoryService {
+    const VALIDATES_EVERY_ADDRESS: bool = true;
+
     fn access(&self) -> &AccessControl {
         &self.access
     }

@@ -56,9 +56,11 @@ impl<S: Service> Acceptor<S> {
             let (now, address) = (clock::now(), wire::canonical(incoming.remote_address()));
             let load = (network.open_connections(), Arc::strong_count(&unvalidated) - 1);
             let address_check = match filter.decide(address, incoming.remote_address_validated(), load, now) {
-                AcceptDecision::Unvalidated => AddressCheck::Pending(unvalidated.clone()),
+                AcceptDecision::Unvalidated if !S::VALIDATES_EVERY_ADDRESS => {
+                    AddressCheck::Pending(unvalidated.clone())
+                }
                 AcceptDecision::Validated(verdict) => AddressCheck::Done(verdict),
-                AcceptDecision::Retry => {
+                AcceptDecision::Unvalidated | AcceptDecision::Retry => {
                     network.retry(incoming);
                     continue;
                 }

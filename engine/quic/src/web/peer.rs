@@ -7,6 +7,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 const FORWARDED_FOR: &str = "x-forwarded-for";
 const FORWARDED_PROTO: &str = "x-forwarded-proto";
+/// The longest name in DNS, and a port. A list of servers repeats it in every link.
+const MAX_HOST_BYTES: usize = 260;
 
 /// A TCP connection.
 #[derive(Clone, Copy)]
@@ -45,8 +47,8 @@ impl Peer {
         {
             ip = next.to_canonical();
         }
-        let host =
-            items("host").next().filter(|it| !it.contains('@')).and_then(|it| it.parse::<Authority>().ok());
+        let host = items("host").next().filter(|it| it.len() <= MAX_HOST_BYTES && !it.contains('@'));
+        let host = host.and_then(|it| it.parse::<Authority>().ok());
         let origin = items("origin").next().and_then(|it| it.parse::<Uri>().ok());
         let is_forwarded = headers.contains_key(FORWARDED_FOR);
         // A proxy, Docker or a router may hide a public client behind a private address. The name that it used shows it.
@@ -108,6 +110,12 @@ mod tests {
             let headers: Vec<_> = forwarded.iter().map(|it| (FORWARDED_FOR, *it)).collect();
             assert_eq!(peer(remote, false, &headers).address.ip().to_string(), expected, "{forwarded:?}");
         }
+    }
+
+    #[test]
+    fn a_name_longer_than_dns_allows_is_not_repeated() {
+        let has_host = |length| peer("10.0.0.2", false, &[("host", &"a".repeat(length))]).host.is_some();
+        assert_eq!([has_host(260), has_host(261)], [true, false]);
     }
 
     #[test]
