@@ -87,10 +87,14 @@ pub enum Refusal {
     RelayedPlayers,
     #[error("relays all the players that it takes for one address; try again later")]
     AddressRelayedPlayers,
+    #[error(
+        "sees you on loopback, which a host elsewhere does not accept: use its public name, or name its proxy with --web-proxy"
+    )]
+    Loopback,
 }
 
 impl Refusal {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::UnknownCode,
         Self::Starting,
         Self::LookupRate,
@@ -100,6 +104,7 @@ impl Refusal {
         Self::AddressServers,
         Self::RelayedPlayers,
         Self::AddressRelayedPlayers,
+        Self::Loopback,
     ];
 
     /// Its name in metrics.
@@ -114,6 +119,7 @@ impl Refusal {
             Self::AddressServers => "address_servers",
             Self::RelayedPlayers => "relayed_players",
             Self::AddressRelayedPlayers => "address_relayed_players",
+            Self::Loopback => "loopback",
         }
     }
 }

@@ -63,7 +63,7 @@ impl Hosts {
         now: Duration,
     ) -> Result<(), Refusal> {
         let server = Arc::new(ListedServer::new(identity, description.listing.clone()));
-        // An id names one host. Another that has it is known only by eavesdropping, and must not be displaced.
+        // Ids are random, so a second host with one has overheard it. It gets a refusal that tells it nothing.
         if self.codes_by_id.get(&id).is_some_and(|code| *code != server.code) {
             return Err(Refusal::RegistrationRate);
         }

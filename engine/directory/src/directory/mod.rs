@@ -9,7 +9,7 @@ mod usage;
 pub use limits::DirectoryLimits;
 
 use crate::keys::PublicKey;
-use crate::path::{candidates, is_global_ipv6};
+use crate::path::{candidates, is_global_ipv6, is_plausible_peer};
 use crate::registration::HEARTBEAT_INTERVAL;
 use crate::rendezvous::MAX_OWN_ADDRESSES;
 use crate::wire::{self, Datagram, Message};
@@ -156,8 +156,12 @@ impl Directory {
         now: Duration,
     ) -> Result<HostIdentity, Refusal> {
         let host = self.find(code, client.address.ip(), now)?;
-        let (identity, host_ip) = (host.server.identity, host.at.remote.ip());
-        let opened = self.routes.open((client, local_ip), (code, host_ip), &mut self.usage, now);
+        let (identity, host_address) = (host.server.identity, host.at.remote);
+        // Only a host on this machine believes that a client is on loopback.
+        let opened = match is_plausible_peer(client.address, host_address) {
+            true => self.routes.open((client, local_ip), (code, host_address.ip()), &mut self.usage, now),
+            false => Err(Refusal::Loopback),
+        };
         opened.map(|()| identity).map_err(|refusal| self.counters.count_refusal(refusal))
     }
 
@@ -232,7 +236,7 @@ impl Directory {
                 return Some(());
             }
             Message::Lookup { code, addresses, .. } => self.find(code, ip, now).map(|host| {
-                // These are not proved, so the host's punches must add up to less than the lookup.
+                // These are not proved, so the host punches toward only a few.
                 let claimed = addresses.into_iter().filter(is_global_ipv6).take(MAX_OWN_ADDRESSES);
                 let addresses =
                     [from.remote].into_iter().chain(claimed.filter(|it| *it != from.remote)).collect();

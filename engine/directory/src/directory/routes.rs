@@ -4,8 +4,9 @@ use super::usage::{Count, Rate, Usage};
 use crate::wire::MAX_RELAYED_BYTES;
 use crate::{Code, Refusal, RelayedClient};
 use cinderkeep_engine::internal::TokenBucket;
-use cinderkeep_session::IDLE_TIMEOUT;
+use cinderkeep_session::{IDLE_TIMEOUT, address_group};
 use core::net::IpAddr;
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -73,14 +74,14 @@ impl Routes {
         now: Duration,
     ) -> Result<(), Refusal> {
         if let Some(route) = self.0.get_mut(&client).filter(|it| it.host == host) {
-            route.heard_at = [now; 2];
+            route.heard_at[Sender::Client as usize] = now;
             return Ok(());
         }
         self.close(client, usage);
-        usage.add(Count::RelayedPlayers, client.address.ip())?;
-        usage
-            .add(Count::RelayedGuests, host_ip)
-            .inspect_err(|_| usage.remove(Count::RelayedPlayers, client.address.ip()))?;
+        if let Err(refusal) = count_route(usage, client, host_ip) {
+            self.close(self.route_to_evict(client, host_ip, refusal, usage).ok_or(refusal)?, usage);
+            count_route(usage, client, host_ip)?;
+        }
         self.0.insert(
             client,
             Route { host, local_ip, host_ip, heard_at: [now; 2], bytes: TokenBucket::default() },
@@ -88,10 +89,29 @@ impl Routes {
         Ok(())
     }
 
+    /// So that a few addresses cannot keep everyone else out, a newcomer takes the quietest route of the address
+    /// that has the most, if that has two more than its own.
+    fn route_to_evict(
+        &self,
+        newcomer: RelayedClient,
+        host_ip: IpAddr,
+        refusal: Refusal,
+        usage: &Usage,
+    ) -> Option<RelayedClient> {
+        let held = |client: &RelayedClient| usage.count(Count::RelayedPlayers, client.address.ip());
+        let is_in_the_way = |route: &Route| {
+            refusal == Refusal::RelayedPlayers || address_group(route.host_ip) == address_group(host_ip)
+        };
+        let routes = self.0.iter().filter(|(_, route)| is_in_the_way(route));
+        let (client, _) =
+            routes.max_by_key(|(client, route)| (held(client), Reverse(route.heard_at), client.address))?;
+        (held(client) >= held(&newcomer) + 2).then_some(*client)
+    }
+
     pub fn close(&mut self, client: RelayedClient, usage: &mut Usage) {
         if let Some(route) = self.0.remove(&client) {
             usage.remove(Count::RelayedPlayers, client.address.ip());
-            usage.remove(Count::RelayedGuests, route.host_ip);
+            usage.remove(Count::RelayedPlayersOfHosts, route.host_ip);
         }
     }
 
@@ -101,4 +121,11 @@ impl Routes {
             .into_iter()
             .for_each(|client| self.close(client, usage));
     }
+}
+
+fn count_route(usage: &mut Usage, client: RelayedClient, host_ip: IpAddr) -> Result<(), Refusal> {
+    usage.add(Count::RelayedPlayers, client.address.ip())?;
+    usage
+        .add(Count::RelayedPlayersOfHosts, host_ip)
+        .inspect_err(|_| usage.remove(Count::RelayedPlayers, client.address.ip()))
 }

@@ -23,7 +23,7 @@ pub(super) enum Count {
     Servers,
     RelayedPlayers,
     /// The same players, at their hosts' addresses.
-    RelayedGuests,
+    RelayedPlayersOfHosts,
 }
 
 #[derive(Default)]
@@ -82,7 +82,7 @@ impl Usage {
             Count::Servers => {
                 ((limits.servers, Refusal::Servers), (limits.servers_per_address, Refusal::AddressServers))
             }
-            Count::RelayedPlayers | Count::RelayedGuests => (
+            Count::RelayedPlayers | Count::RelayedPlayersOfHosts => (
                 (limits.relayed_players, Refusal::RelayedPlayers),
                 (limits.relayed_players_per_address, Refusal::AddressRelayedPlayers),
             ),
@@ -98,6 +98,11 @@ impl Usage {
         }
         self.total.counts[count as usize] += 1;
         Ok(())
+    }
+
+    /// It is 0 for an address that is exempt.
+    pub fn count(&self, count: Count, ip: IpAddr) -> u32 {
+        self.addresses.get(&address_group(ip)).map_or(0, |it| it.counts[count as usize])
     }
 
     pub fn remove(&mut self, count: Count, ip: IpAddr) {

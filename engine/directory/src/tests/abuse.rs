@@ -64,6 +64,10 @@ pub fn new_directory(change: impl FnOnce(&mut DirectoryLimits)) -> Directory {
     Directory::new(limits, [9; 32], Duration::ZERO)
 }
 
+fn browser(from: &str) -> RelayedClient {
+    RelayedClient { address: address(from), kind: ClientKind::WebSocket }
+}
+
 fn relayed(id: u64, to: &str, packet: &[u8]) -> Vec<u8> {
     let mut datagram = Vec::new();
     wire::encode_relayed(
@@ -254,18 +258,59 @@ fn relayed_players_are_limited_at_each_client_address_at_each_host_address_and_i
         .map(|id| register(&mut directory, &format!("192.0.2.{id}:1"), id, Default::default()).unwrap());
     let requests = [
         ("192.0.2.7:1", one),
-        ("192.0.2.7:2", one),
-        ("192.0.2.7:3", other),
         ("192.0.2.8:1", one),
-        ("192.0.2.8:1", other),
-        ("192.0.2.9:1", other),
+        ("192.0.2.9:1", one),
+        ("192.0.2.7:2", other),
+        ("192.0.2.8:2", other),
     ];
-    let client = |from| RelayedClient { address: address(from), kind: ClientKind::WebSocket };
-    let per_address = Some(Refusal::AddressRelayedPlayers);
-    let refusals = requests.map(|(from, code)| directory.open_route(code, client(from), None, NOW).err());
-    assert_eq!(refusals, [None, None, per_address, per_address, None, Some(Refusal::RelayedPlayers)]);
-    directory.close_route(client("192.0.2.7:1"));
-    assert!(directory.open_route(one, client("192.0.2.9:1"), None, NOW).is_ok());
+    let refusals = requests.map(|(from, code)| directory.open_route(code, browser(from), None, NOW).err());
+    assert_eq!(
+        refusals,
+        [None, None, Some(Refusal::AddressRelayedPlayers), None, Some(Refusal::RelayedPlayers)]
+    );
+    directory.close_route(browser("192.0.2.8:1"));
+    assert_eq!(
+        directory.open_route(one, browser("192.0.2.7:3"), None, NOW),
+        Err(Refusal::AddressRelayedPlayers)
+    );
+    assert!(directory.open_route(one, browser("192.0.2.8:2"), None, NOW).is_ok());
+}
+
+#[test]
+fn an_address_that_fills_a_hosts_routes_or_the_whole_relay_gives_way_to_others_until_all_have_equal_shares() {
+    for (in_all, newcomers_host) in [(99, 0), (8, 1)] {
+        let mut directory =
+            new_directory(|it| (it.relayed_players, it.relayed_players_per_address) = (in_all, 8));
+        let codes = [1, 2]
+            .map(|id| register(&mut directory, &format!("192.0.2.{id}:1"), id, Default::default()).unwrap());
+        let mut opened = |ip: &str, code| {
+            let clients = (1..=20).map(|port| browser(&format!("{ip}:{port}")));
+            clients.filter(|&it| directory.open_route(code, it, None, NOW).is_ok()).count()
+        };
+        assert_eq!([opened("192.0.2.66", codes[0]), opened("192.0.2.7", codes[newcomers_host])], [8, 4]);
+        assert_eq!(directory.counters().relayed_players, 8);
+    }
+}
+
+#[test]
+fn asking_again_does_not_keep_a_route_whose_host_is_silent() {
+    let mut directory = new_directory(|_| ());
+    let code = register(&mut directory, "192.0.2.1:1", 1, Default::default()).unwrap();
+    for seconds in [0, 11] {
+        directory.open_route(code, browser("192.0.2.7:1"), None, NOW + SECOND * seconds).unwrap();
+    }
+    directory.sweep(NOW + SECOND * 12);
+    assert_eq!(directory.counters().relayed_players, 0);
+}
+
+#[test]
+fn a_client_on_loopback_is_relayed_only_to_a_host_on_loopback_and_is_otherwise_told_why_not() {
+    let mut directory = new_directory(|_| ());
+    let refusals = [(1, "127.0.0.1:1"), (2, "192.0.2.1:1")].map(|(id, host)| {
+        let code = register(&mut directory, host, id, Default::default()).unwrap();
+        directory.open_route(code, browser("127.0.0.1:9"), None, NOW).err()
+    });
+    assert_eq!(refusals, [None, Some(Refusal::Loopback)]);
 }
 
 #[test]
