@@ -51,8 +51,8 @@ impl Listing {
             build: status.build.clone(),
             map: labels().find_map(|it| it.get("map")).cloned().unwrap_or_default(),
             modes,
-            players: rooms.iter().map(|it| it.players).sum(),
-            seats: rooms.iter().map(|it| it.seats).sum(),
+            players: rooms.iter().map(|it| it.players).fold(0, u32::saturating_add),
+            seats: rooms.iter().map(|it| it.seats).fold(0, u32::saturating_add),
             needs_password: status.needs_password,
             room: rooms
                 .iter()
@@ -76,7 +76,6 @@ impl Listing {
             map: cut(&self.map, MAX_MAP_BYTES),
             room: cut(&self.room, MAX_ROOM_BYTES),
             modes: self.modes.iter().take(MAX_MODES).map(|it| cut(it, MAX_MODE_BYTES)).collect(),
-            // Otherwise a host could head the list with players for whom it has no seats.
             players: self.players.min(self.seats),
             ..self
         }

@@ -31,7 +31,7 @@ impl Path {
     /// The path to one of a machine's own addresses.
     fn to_own(ip: IpAddr) -> Self {
         match ip {
-            _ if is_private(ip) => Self::LocalNetwork,
+            _ if is_unroutable(ip) => Self::LocalNetwork,
             IpAddr::V6(_) => Self::Ipv6,
             IpAddr::V4(_) => Self::PublicPort,
         }
@@ -50,8 +50,13 @@ pub(crate) fn candidates(host: &HostDescription, observed: SocketAddr, client: I
     // To anyone else a private address is useless, and names some other machine.
     let is_neighbour = cinderkeep_session::address_group(client)
         == cinderkeep_session::address_group(observed.ip())
-        || is_private(client) && is_private(observed.ip());
-    let own = host.addresses.iter().filter(|it| is_neighbour || !is_private(it.ip()));
+        || is_unroutable(client) && is_unroutable(observed.ip());
+    let own = host.addresses.iter().filter(|it| match it.ip().to_canonical() {
+        ip if is_unroutable(ip) => is_neighbour,
+        // Clients send to these, so a host on the internet must not be able to name a stranger's.
+        ip @ IpAddr::V4(_) => ip == observed.ip() || is_unroutable(observed.ip()),
+        IpAddr::V6(_) => true,
+    });
     let own = own.map(|&address| Candidate { address, path: Path::to_own(address.ip()) });
     let outside = |port, path| Candidate { address: SocketAddr::new(observed.ip(), port), path };
     let mapped = host.mapped_port.map(|port| outside(port, Path::PublicPort));
@@ -67,7 +72,7 @@ pub(crate) fn candidates(host: &HostDescription, observed: SocketAddr, client: I
 }
 
 /// Loopback, and the addresses that the internet does not route, including carrier-grade NAT's.
-pub(crate) fn is_private(ip: IpAddr) -> bool {
+fn is_unroutable(ip: IpAddr) -> bool {
     match ip.to_canonical() {
         IpAddr::V4(ip) => {
             ip.is_loopback()
@@ -80,7 +85,7 @@ pub(crate) fn is_private(ip: IpAddr) -> bool {
 }
 
 pub(crate) fn is_global_ipv6(address: &SocketAddr) -> bool {
-    address.ip().to_canonical().is_ipv6() && !is_private(address.ip())
+    address.ip().to_canonical().is_ipv6() && !is_unroutable(address.ip())
 }
 
 /// Whether `directory` may name `address` as a peer's. It must be one machine's, and only a directory on this machine

@@ -34,8 +34,10 @@ pub struct Registration {
     code: Code,
     id: u64,
     description: HostDescription,
-    /// The directory's addresses. The first is the one in use.
+    /// The directory's addresses, best first.
     directories: Vec<SocketAddr>,
+    /// The index of the one in use. Heartbeats go to the better ones too, so that it returns to them after an outage.
+    in_use: usize,
     state: RegistrationState,
     next_heartbeat_at: Duration,
     unanswered: u32,
@@ -48,7 +50,7 @@ impl Registration {
     /// `id` must be random and secret.
     pub fn new(key: SecretKey, fingerprint: [u8; 32], id: u64) -> Self {
         let identity = key.identity(fingerprint);
-        let (description, directories, state, next_heartbeat_at) = Default::default();
+        let (description, directories, in_use, state, next_heartbeat_at) = Default::default();
         let (unanswered, challenge_answers, punches, scratch) = Default::default();
         let code = identity.code();
         Self {
@@ -58,6 +60,7 @@ impl Registration {
             id,
             description,
             directories,
+            in_use,
             state,
             next_heartbeat_at,
             unanswered,
@@ -77,8 +80,9 @@ impl Registration {
 
     /// The directory's addresses, in the order to try them. Nothing is sent until there is one.
     pub fn set_directories(&mut self, addresses: Vec<SocketAddr>, send: &mut impl FnMut(FourTuple, &[u8])) {
+        self.in_use = self.in_use.min(addresses.len().saturating_sub(1));
         self.directories = addresses;
-        self.send(&Message::Heartbeat(self.description.clone()), send);
+        self.send_heartbeats(send);
     }
 
     /// It goes with the next heartbeat.
@@ -94,10 +98,10 @@ impl Registration {
         if self.unanswered >= UNANSWERED_UNTIL_UNREACHABLE {
             self.state = RegistrationState::Unreachable;
         }
-        if self.unanswered >= 2 && !self.directories.is_empty() {
-            self.directories.rotate_left(1);
+        if self.unanswered >= 2 {
+            self.in_use = self.directories.len().saturating_sub(1);
         }
-        self.send(&Message::Heartbeat(self.description.clone()), send);
+        self.send_heartbeats(send);
         self.next_heartbeat_at = now + HEARTBEAT_INTERVAL.min(FIRST_RETRY * (1 << self.unanswered.min(8)));
         self.unanswered = self.unanswered.saturating_add(1);
         self.next_heartbeat_at
@@ -121,8 +125,8 @@ impl Registration {
             (Datagram::Relayed { id, client, packet }, Some(_)) if id == self.id => {
                 return is_plausible_peer(client.address, from.remote).then_some((client, packet));
             }
-            (Datagram::Message { id, message }, Some(index)) if id == self.id => {
-                self.directories.swap(0, index);
+            (Datagram::Message { id, message }, Some(index)) if id == self.id && index <= self.in_use => {
+                self.in_use = index;
                 self.handle_message(message, now, send);
             }
             // It has no id, so anyone could have sent it.
@@ -136,7 +140,7 @@ impl Registration {
 
     /// Sends a QUIC packet to a client of the relay.
     pub fn relay(&mut self, client: RelayedClient, packet: &[u8], send: &mut impl FnMut(FourTuple, &[u8])) {
-        if let Some(&directory) = self.directories.first() {
+        if let Some(&directory) = self.directories.get(self.in_use) {
             wire::encode_relayed(&mut self.scratch, self.id, client, packet);
             send(directory.into(), &self.scratch);
         }
@@ -161,7 +165,7 @@ impl Registration {
             Message::Refused(refusal) => self.note_answer(RegistrationState::Refused(refusal), now),
             Message::Introduce { client, addresses } => {
                 for address in addresses {
-                    if is_plausible_peer(address, self.directories[0])
+                    if is_plausible_peer(address, self.directories[self.in_use])
                         && self.punches.take(1, PUNCHES, now).is_ok()
                     {
                         send(address.into(), &Message::Punch.encode(client));
@@ -176,8 +180,13 @@ impl Registration {
         (self.state, self.unanswered, self.next_heartbeat_at) = (state, 0, now + HEARTBEAT_INTERVAL);
     }
 
+    fn send_heartbeats(&self, send: &mut impl FnMut(FourTuple, &[u8])) {
+        let heartbeat = Message::Heartbeat(self.description.clone()).encode(self.id);
+        self.directories.iter().take(self.in_use + 1).for_each(|&it| send(it.into(), &heartbeat));
+    }
+
     fn send(&self, message: &Message, send: &mut impl FnMut(FourTuple, &[u8])) {
-        if let Some(&directory) = self.directories.first() {
+        if let Some(&directory) = self.directories.get(self.in_use) {
             send(directory.into(), &message.encode(self.id));
         }
     }

@@ -200,9 +200,10 @@ fn a_host_takes_no_relayed_client_without_its_id_and_none_that_claims_loopback()
 }
 
 #[test]
-fn a_hosts_private_addresses_go_only_to_its_neighbours() {
+fn a_hosts_private_addresses_go_only_to_its_neighbours_and_an_unproved_ipv4_address_to_nobody() {
     let mut directory = new_directory(|_| ());
-    let description = HostDescription { addresses: vec![address("192.168.1.5:7777")], ..Default::default() };
+    let addresses = ["192.168.1.5:7777", "198.51.100.9:53", "[::ffff:198.51.100.9]:53"].map(address).into();
+    let description = HostDescription { addresses, ..Default::default() };
     let code = register(&mut directory, "192.0.2.1:7777", 1, description).unwrap();
     for (client, count) in [("192.0.2.1:5000", 2), ("192.0.2.2:5000", 1)] {
         let found = ask(&mut directory, client, |cookie| Message::Lookup { cookie, code, addresses: vec![] });

@@ -178,3 +178,19 @@ fn a_host_with_a_dead_first_address_for_its_directory_registers_by_the_second() 
     world.host.as_mut().unwrap().set_directories(addresses, &mut |_, _| ());
     assert_eq!(world.registered().connect_within(3 * SECOND), Some(Path::HolePunched));
 }
+
+#[test]
+fn after_an_outage_of_any_length_a_host_with_ipv6_is_still_punched_to_by_a_client_without_it() {
+    for seconds in 1..30 {
+        let mut world = both_behind(PortPreserving, seconds.into());
+        let directories = [DIRECTORY_ADDRESS, "[2001:db8::1]:7778"].map(address);
+        world.network.machines[DIRECTORY].addresses = directories.into();
+        world.network.machines[HOST].addresses.push(address("[2001:db8:1::5]:7777"));
+        world.host.as_mut().unwrap().set_directories(directories.into(), &mut |_, _| ());
+        world.directory = None;
+        world.run_for(seconds * SECOND);
+        world.start_directory(DirectoryLimits::default());
+        world.run_for(15 * SECOND);
+        assert_eq!(world.connect_within(3 * SECOND), Some(Path::HolePunched), "{seconds} s");
+    }
+}

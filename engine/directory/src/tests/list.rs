@@ -101,3 +101,12 @@ fn a_listing_shows_the_busiest_room_and_names_the_busiest_that_a_stranger_can_jo
     assert_eq!((&*listing.map, &*listing.room, listing.players, listing.seats), ("full", "open", 8, 16));
     assert_eq!(listing.modes, ["mode 0", "mode 1"]);
 }
+
+#[test]
+fn a_strangers_status_with_the_largest_numbers_gives_the_largest_sums() {
+    let (mut status, mut room) = (ServerStatus::default(), RoomStatus::default());
+    (room.players, room.seats) = (u32::MAX, u32::MAX);
+    status.rooms = vec![room; 2];
+    let listing = Listing::of(&status);
+    assert_eq!([listing.players, listing.seats], [u32::MAX; 2]);
+}

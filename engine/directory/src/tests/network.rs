@@ -26,7 +26,7 @@ pub struct Machine {
     pub addresses: Vec<SocketAddr>,
     /// From the inside out. They translate only IPv4.
     pub nats: Vec<usize>,
-    /// The peers that its IPv6 firewall lets in.
+    /// The peers that the IPv6 firewall of its router lets in.
     ipv6_peers: Vec<SocketAddr>,
 }
 
@@ -136,7 +136,9 @@ impl Network {
 
     fn reaches(&self, machine: &Machine, sent: &Sent) -> bool {
         let inner = match sent.to {
-            SocketAddr::V6(_) => Some(sent.to).filter(|_| machine.ipv6_peers.contains(&sent.from)),
+            SocketAddr::V6(_) => {
+                Some(sent.to).filter(|_| machine.nats.is_empty() || machine.ipv6_peers.contains(&sent.from))
+            }
             SocketAddr::V4(_) => {
                 machine.nats.iter().rev().try_fold(sent.to, |to, &nat| self.nats[nat].admit(sent.from, to))
             }
