@@ -75,9 +75,11 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     let _advertisement = settings.lan.then(|| Advertisement::start(listener.local_addr()));
     let mapping = settings.upnp.then(|| PortMapping::request(listener.local_addr()));
     let router = mapping.as_ref().map(PortMapping::status);
-    let register =
-        |directory| invitation::register(&mut listener, (directory, settings.listed), router, &data_dir);
-    let (invitation, _link_number) = settings.directory.clone().map(register).transpose()?.unzip();
+    let port = settings.bind.map_or(DEFAULT_PORT, |it| it.port());
+    let register = |directory| {
+        invitation::register((&mut listener, port), (directory, settings.listed), router, &data_dir)
+    };
+    let (invitation, _link_lock) = settings.directory.clone().map(register).transpose()?.unzip();
     let served = runtime.block_on(async {
         // Catch signals first, since a script may send one as soon as it reads `listening on`.
         let signal =

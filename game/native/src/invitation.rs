@@ -1,23 +1,22 @@
 //! Registers a server with a directory, under a link that outlasts its restarts.
 //!
-//! A link depends on the identity, which the servers of one data folder share, and on a number that tells them apart.
-//! Each number has a file in the folder `invitations`, which its server locks, and which holds the port that it last had.
+//! A link depends on the identity, which the servers of one data folder share, and on the port that the server asked for.
+//! Servers that run at once and asked for the same, such as 0, are numbered by the lock files in the folder `invitations`.
 
 use crate::upnp::{MappingStatus, Reachability};
-use cinderkeep_files::Writer;
 use cinderkeep_quic::Listener;
 use cinderkeep_quic::internal::{DirectoryUrl, Invitation, RegistrationOptions};
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Seek, Write};
+use std::io;
 use std::path::Path;
 
 const FOLDER: &str = "invitations";
 
 /// Keeps other servers of the data folder from this server's link until it is dropped.
 #[derive(Debug)]
-pub struct LinkNumber {
-    number: u32,
-    _lock: File,
+pub struct LinkLock {
+    instance: String,
+    _file: File,
 }
 
 /// `router` is the server's port mapping, if it has asked for one.
@@ -25,49 +24,38 @@ pub struct LinkNumber {
 /// # Errors
 /// If the data folder cannot be written.
 pub fn register(
-    listener: &mut Listener,
+    (listener, asked_port): (&mut Listener, u16),
     (directory, is_listed): (DirectoryUrl, bool),
     router: Option<MappingStatus>,
     data_dir: &Path,
-) -> io::Result<(Invitation, LinkNumber)> {
+) -> io::Result<(Invitation, LinkLock)> {
     let folder = data_dir.join(FOLDER);
-    let held = LinkNumber::take(&folder, listener.local_addr().port()).map_err(|error| {
+    let lock = LinkLock::take(&folder, asked_port).map_err(|error| {
         io::Error::other(format!("cannot keep the server's link in {}: {error}", folder.display()))
     })?;
     let mapped_port = Box::new(move || match router.as_ref()?.reach() {
         Reachability::Open(address) => Some(address.port()),
         _ => None,
     });
-    Ok((
-        listener.register(RegistrationOptions { directory, is_listed, number: held.number, mapped_port }),
-        held,
-    ))
+    let instance = lock.instance.clone();
+    Ok((listener.register(RegistrationOptions { directory, is_listed, instance, mapped_port }), lock))
 }
 
-impl LinkNumber {
-    /// The free number that `port` had last, or else the lowest free one. So a lone server keeps its link on any port, and
-    /// several keep theirs in whatever order they start.
+impl LinkLock {
+    /// Takes the lowest number that is free for `port`.
     fn take(folder: &Path, port: u16) -> io::Result<Self> {
-        let _folder_lock = Writer::lock(folder)?;
         fs::create_dir_all(folder)?;
-        let (port, mut free) = (port.to_string(), Vec::new());
-        for number in 0.. {
-            let path = folder.join(number.to_string());
-            if !free.is_empty() && !path.exists() {
-                break;
-            }
-            let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        let mut number = 0;
+        loop {
+            let instance = format!("{port}-{number}");
+            let file =
+                File::options().write(true).create(true).truncate(false).open(folder.join(&instance))?;
             match file.try_lock() {
-                Ok(()) => {
-                    free.push((number, io::read_to_string(&file).is_ok_and(|it| it.trim() == port), file))
-                }
-                Err(TryLockError::WouldBlock) => {}
+                Ok(()) => return Ok(Self { instance, _file: file }),
+                Err(TryLockError::WouldBlock) => number += 1,
                 Err(TryLockError::Error(error)) => return Err(error),
             }
         }
-        let (number, _, mut file) = free.swap_remove(free.iter().position(|it| it.1).unwrap_or(0));
-        file.set_len(0).and_then(|()| file.rewind()).and_then(|()| writeln!(file, "{port}"))?;
-        Ok(Self { number, _lock: file })
     }
 }
 
@@ -76,17 +64,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn servers_that_share_a_folder_keep_their_numbers_in_any_order_and_a_lone_one_on_any_port() {
+    fn servers_that_share_a_folder_never_share_a_link_or_take_that_of_another_port() {
         let dir = tempfile::tempdir().unwrap();
         let run_together = |ports: &[u16]| {
-            let held = Vec::from_iter(
-                ports.iter().map(|&port| LinkNumber::take(&dir.path().join(FOLDER), port).unwrap()),
-            );
-            Vec::from_iter(held.iter().map(|it| it.number))
+            let held = Vec::from_iter(ports.iter().map(|&port| LinkLock::take(dir.path(), port).unwrap()));
+            Vec::from_iter(held.iter().map(|it| it.instance.clone()))
         };
-        assert_eq!(run_together(&[9000]), [0]);
-        assert_eq!(run_together(&[7777]), [0]);
-        assert_eq!(run_together(&[7777, 80, 7779]), [0, 1, 2]);
-        assert_eq!(run_together(&[7779, 80, 7777]), [2, 1, 0]);
+        assert_eq!(run_together(&[7777]), ["7777-0"]);
+        assert_eq!(run_together(&[7800, 7777, 0, 0]), ["7800-0", "7777-0", "0-0", "0-1"]);
     }
 }

@@ -22,7 +22,7 @@ impl Config {
             Some(format!("pool {}: {warning}: lower bots, or raise most", it.name))
         });
         let unlisted = (self.settings.listed && self.settings.directory.is_none())
-            .then(|| "listed has no effect without a directory: name one with directory".into());
+            .then(|| "listed has no effect without a directory: set --directory".into());
         no_room_left.into_iter().chain(unlisted).chain(rooms).chain(pools).collect()
     }
 

@@ -69,6 +69,11 @@ fn a_link_outlasts_a_restart_of_the_host_on_another_port_and_of_the_directory() 
     let (data_dir, directory) = (tempfile::tempdir().unwrap(), ServerProcess::start(&["directory"]));
     let flags = ["--data-dir", data_dir.path().to_str().unwrap()];
     let link = start_host(&directory, &flags).invite();
+    assert_ne!(
+        start_host(&directory, &[&flags[..], &["--listed"]].concat()).invite(),
+        link,
+        "a listed link is public"
+    );
     let (host, second) = (start_host(&directory, &flags), start_host(&directory, &flags));
     assert!(host.invite() == link && second.invite() != link);
 

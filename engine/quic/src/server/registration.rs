@@ -21,8 +21,8 @@ pub struct RegistrationOptions {
     pub directory: DirectoryUrl,
     /// Whether the server appears in its list.
     pub is_listed: bool,
-    /// Tells apart the servers that share an identity. The link stays the same for as long as both do.
-    pub number: u32,
+    /// Tells apart the servers that share an identity. The link changes only with those two, or with the fields above.
+    pub instance: String,
     /// The port that the router forwards to the server just now. It must not wait.
     pub mapped_port: Box<dyn Fn() -> Option<u16> + Send + Sync>,
 }
@@ -79,10 +79,12 @@ pub(super) struct Registrant {
 
 impl Registrant {
     pub fn new(identity: &Identity, options: RegistrationOptions) -> Self {
-        // A key for each directory, so that one cannot work out the code at another.
+        // A key for each directory, so that one cannot work out the code at another. A listed code is public, so it must
+        // not lead to a later match that is not listed.
+        let listing = if options.is_listed { "listed" } else { "unlisted" };
         let key = SecretKey::derive(
             &identity.secret,
-            &format!("{} {}", options.directory.server(), options.number),
+            &format!("{} {} {listing}", options.directory.server(), options.instance),
         );
         let (fingerprint, (state, watched)) = (identity.fingerprint(), watch::channel(Default::default()));
         let link = options.directory.link(key.identity(fingerprint.0).code(), Some(fingerprint));

@@ -3,7 +3,7 @@
 use crate::platform::background::DeferredDrop;
 use crate::session::RemoteConnection;
 use cinderkeep_engine::Client;
-use cinderkeep_native::{invitation::LinkNumber, lan::Advertisement, upnp::PortMapping};
+use cinderkeep_native::{invitation::LinkLock, lan::Advertisement, upnp::PortMapping};
 use cinderkeep_quic::{Hosted, Remote};
 use cinderkeep_sim::{Cinderkeep, Input};
 
@@ -12,7 +12,7 @@ pub struct OwnServer {
     pub _announcement: Option<Advertisement>,
     pub _mapping: Option<PortMapping>,
     pub _hosted: Hosted,
-    pub _link_number: Option<LinkNumber>,
+    pub _link_lock: Option<LinkLock>,
 }
 
 /// Fields drop in this order, so that a host leaves before its server stops.

@@ -108,9 +108,9 @@ impl LaunchOptions {
         let (directory, data_dir) =
             (self.directory.clone().map_err(anyhow::Error::msg)?, data_dir(self.data_dir.clone())?);
         let identity = Identity::load_or_create(&data_dir)?;
-        let (mut listener, address) = match listen {
-            Listen::Everywhere(port) => (Listener::bind_everywhere(port, &identity)?, None),
-            Listen::At(address) => (Listener::bind(address, &identity)?, Some(address)),
+        let (mut listener, address, port) = match listen {
+            Listen::Everywhere(port) => (Listener::bind_everywhere(port, &identity)?, None, port),
+            Listen::At(address) => (Listener::bind(address, &identity)?, Some(address), address.port()),
         };
         WebBundle::find(self.web.as_deref()).map_or(Ok(()), |bundle| bundle.serve_on(&mut listener))?;
         let fingerprint = identity.fingerprint();
@@ -119,14 +119,14 @@ impl LaunchOptions {
         let mapping = self.upnp.then(|| PortMapping::request(bound));
         let router = mapping.as_ref().map(PortMapping::status);
         let register =
-            |url| invitation::register(&mut listener, (url, self.listed), router.clone(), &data_dir);
-        let (invitation, _link_number) = directory.map(register).transpose()?.unzip();
+            |url| invitation::register((&mut listener, port), (url, self.listed), router.clone(), &data_dir);
+        let (invitation, _link_lock) = directory.map(register).transpose()?.unzip();
         let hosted = listener.spawn_rooms(rooms)?;
         let own_server = OwnServer {
             _announcement: self.lan.then(|| Advertisement::start(bound)).flatten(),
             _mapping: mapping,
             _hosted: hosted,
-            _link_number,
+            _link_lock,
         };
         let own_address = own_address(address, bound.port()).to_string();
         let connection = self.connect(own_address, Trust::Only(fingerprint), Some(own_server));
