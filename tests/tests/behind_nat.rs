@@ -170,6 +170,7 @@ fn benchmark_the_time_to_join() {
             assert!(reports.iter().all(|it| it["paths"] == json!([path])));
             let mut times = reports.map(|it| it["join_ms"].as_f64().unwrap().round() as u32);
             times.sort_unstable();
+            assert!(times[4] < 3000, "{nats:?}: {times:?} ms");
             lines +=
                 &format!("{nats:?}, {path}: median {} ms, from {} to {}\n", times[4], times[0], times[8]);
         }
