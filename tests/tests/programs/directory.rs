@@ -158,8 +158,8 @@ fn the_labs_load_registers_its_servers_and_has_its_players_relayed() {
         &directory.directory_url(),
     ];
     let output = run_to_end(program("cinderkeep-lab").args(flags));
-    let report: Value =
-        serde_json::from_slice(&output.stdout).expect(&String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!([&report["listed"], &report["relayed_players"]], [60, 20]);
     assert!(
         report["echoed_share"].as_f64() > Some(0.0) && report["relayed_round_trip_ms"].as_f64() > Some(0.0)
