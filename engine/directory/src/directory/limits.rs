@@ -15,6 +15,7 @@ pub struct DirectoryLimits {
     /// Requests for the list. Ten seconds' worth may come at once.
     pub lists_per_second: u32,
     pub lists_per_second_per_address: u32,
+    /// The relay has one thread, and beyond what that carries every player loses packets.
     pub relayed_players: u32,
     /// Players at one address, and also players of the hosts at one address.
     pub relayed_players_per_address: u32,
@@ -38,7 +39,7 @@ impl Default for DirectoryLimits {
             lookups_per_second_per_address: 50,
             lists_per_second: 200,
             lists_per_second_per_address: 10,
-            relayed_players: 2_048,
+            relayed_players: 1_024,
             relayed_players_per_address: 320,
             relay_kb_per_second: 50_000,
             relay_kb_per_second_per_address: 5_000,
