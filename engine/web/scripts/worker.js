@@ -40,7 +40,8 @@ class Connection {
       });
       if (this.#hasEnded) return link.closeAtOnce();
       this.#link = link;
-      if (hostKey) this.#report(Arrival.SEALING_KEYS, Uint8Array.of(...hostKey, ...crypto.getRandomValues(new Uint8Array(32))));
+      if (hostKey)
+        this.#report(Arrival.SEALING_KEYS, Uint8Array.of(...hostKey, ...crypto.getRandomValues(new Uint8Array(32))));
       this.#report(kind, new TextEncoder().encode(remark));
     } catch (error) {
       this.#end(error instanceof OtherVersion ? Arrival.CLOSED : Arrival.LOST, /** @type {Error} */ (error).message);
