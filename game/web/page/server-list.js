@@ -134,7 +134,7 @@ function open(url) {
   else location.assign(url);
 }
 
-rows.onclick = (event) => {
+rows.onclick = (/** @type {MouseEvent} */ event) => {
   const link = event.target instanceof Element && event.target.closest("a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
