@@ -16,9 +16,10 @@ pub use crate::wire::handshake::build_name;
 
 /// What the derive's output calls.
 pub mod codec {
+    pub use crate::networked::field_probe::{FieldProbe, Unsupported, require_value};
     pub use crate::networked::layout::{Layout, WordKind};
     pub use crate::networked::shape::Shape;
-    pub use crate::networked::value::{PrecisionRule, Reader, Value, Writer};
+    pub use crate::networked::value::{MAX_WORDS, PrecisionRule, Reader, Value, Writer};
 }
 
 /// The encoding of reliable messages, which a directory's datagrams share.

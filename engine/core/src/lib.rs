@@ -35,8 +35,8 @@ pub use config::netcode::Netcode;
 pub use config::server::{ConfigError, LAG_COMPENSATION, ServerConfig};
 pub use config::tick_rate::TickRate;
 pub use input::controls::{Axis, Button};
-pub use networked::collections::{List, Map, Text};
 pub use networked::value::{Field, Networked};
+pub use networked::{custom::NetworkedAs, list::List, map::Map, text::Text};
 pub use present::scene::{Blend, Scene};
 pub use present::watch::{Change, Seen, Watch};
 pub use primitives::angle::Angle;
@@ -74,4 +74,9 @@ pub use glam::{self, Vec2};
 /// | `requires` | A [`Ref`] to an object that a [`Watch`] starts first, and whose despawn takes this one along. With a dead one, this goes before the next tick's rules |
 /// | `decays` | In an input: under [`Netcode::Rollback`], a guess of this number fades to zero |
 /// | `teleport` | A counter. Change it to move the object without sliding |
+///
+/// A field can be an integer, a `bool`, a float, glam's `Vec2`, `Vec3`, `IVec2` or `Quat`, an [`Angle`], a [`Tick`], a
+/// [`PlayerId`], a [`Ref`], a derived type, or a type of your own through [`NetworkedAs`]. So can an option, an array, a
+/// tuple of up to six, a [`Text`], a [`List`] or a [`Map`] of those. Most take one word of 32 bits for each number that
+/// they can hold, and a type is limited to 160.
 pub use cinderkeep_derive::Networked;

@@ -50,7 +50,12 @@ pub fn shape(fields: &[NetField]) -> TokenStream {
 
 pub fn implement_value(name: &Ident, words: &TokenStream, bodies: [TokenStream; 4]) -> TokenStream {
     let (codec, [describe, shape, write, read]) = (quote!(::cinderkeep_engine::internal::codec), bodies);
+    let too_large =
+        format!("`{name}` is over the limit of 160 words of 32 bits: split it, or shrink its containers");
+    let size_check = quote_spanned!(name.span()=> const _: () = assert!(<#name as #codec::Value>::WORDS <= #codec::MAX_WORDS, #too_large););
     quote! {
+        #size_check
+
         #[automatically_derived]
         #[allow(unused_variables)]
         impl #codec::Value for #name {
@@ -102,10 +107,9 @@ impl NetField {
         Ok(parsed)
     }
 
-    /// Carries the type's span, so that an unsupported type is reported at the field.
     fn as_value(&self) -> TokenStream {
         let ty = &self.ty;
-        quote_spanned!(ty.span()=> <#ty as ::cinderkeep_engine::internal::codec::Value>)
+        quote!(::cinderkeep_engine::internal::codec::FieldProbe::<#ty>)
     }
 
     pub fn precision(&self) -> TokenStream {
@@ -115,8 +119,13 @@ impl NetField {
         }
     }
 
-    /// A compile-time check that floats, and only what can use one, have a precision.
     pub fn checks(&self) -> TokenStream {
+        let (ty, precision) = (&self.ty, self.precision_checks());
+        quote!(const _: () = ::cinderkeep_engine::internal::codec::require_value::<#ty>(); #precision)
+    }
+
+    /// Floats, and only what can use one, have a precision.
+    fn precision_checks(&self) -> TokenStream {
         let (value, name, precision) = (self.as_value(), &self.name, self.precision());
         let rule = quote!(::cinderkeep_engine::internal::codec::PrecisionRule);
         let Some(given) = &self.precision else {
@@ -136,13 +145,13 @@ impl NetField {
 
     pub fn describe(&self) -> TokenStream {
         let (ty, name, precision, smooth) = (&self.ty, &self.name, self.precision(), self.smooth);
-        let owner_only = self.owner_only.is_some();
+        let (value, owner_only) = (self.as_value(), self.owner_only.is_some());
         let mark = self.role.as_ref().map(|role| {
             let method = Ident::new(&format!("mark_{role}"), role.span());
             quote_spanned!(ty.span()=> layout.#method::<#ty>();)
         });
         quote! {
-            layout.field::<#ty>(#name, #precision, #smooth, #owner_only);
+            #value::describe(layout, #name, #precision, #smooth, #owner_only);
             #mark
         }
     }

@@ -20,11 +20,18 @@ fn expand(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
         return Err(Error::new_spanned(&input.generics, message));
     }
     field::refuse_net_attribute(&input.attrs)?;
-    match &input.data {
+    let items = match &input.data {
         Data::Struct(data) => structs::expand(&input.ident, &data.fields),
         Data::Enum(data) => enums::expand(&input.ident, data),
         Data::Union(data) => {
             Err(Error::new_spanned(data.union_token, "a union cannot be networked: use an enum"))
         }
-    }
+    }?;
+    Ok(quote::quote! {
+        const _: () = {
+            #[allow(unused_imports)]
+            use ::cinderkeep_engine::internal::codec::Unsupported as _;
+            #items
+        };
+    })
 }

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
+use sync_wrapper::SyncWrapper;
 
 /// Past this, the entries that were used longest ago go.
 const MAX_BYTES: u64 = 256 << 20;
@@ -40,7 +41,7 @@ struct PendingRead {
     id: AttachmentId,
     started: Instant,
     /// It disconnects if there is no entry.
-    bytes: mpsc::Receiver<Bytes>,
+    bytes: SyncWrapper<mpsc::Receiver<Bytes>>,
 }
 
 impl AttachmentCache {
@@ -59,9 +60,9 @@ impl AttachmentCache {
             });
         }
         let Some(id) = client.wanted_attachment() else { return false };
-        let read = self.read.take().filter(|it| it.id == id).unwrap_or_else(|| self.start_reading(id));
+        let mut read = self.read.take().filter(|it| it.id == id).unwrap_or_else(|| self.start_reading(id));
         let is_in_play = client.scene().is_some();
-        match read.bytes.recv_timeout(if is_in_play { MAX_WAIT_IN_PLAY } else { Duration::ZERO }) {
+        match read.bytes.get_mut().recv_timeout(if is_in_play { MAX_WAIT_IN_PLAY } else { Duration::ZERO }) {
             Ok(bytes) => {
                 if !client.supply_attachment(bytes) {
                     let path = entry(&self.dir, id);
@@ -97,7 +98,7 @@ impl AttachmentCache {
                 }
             }
         });
-        PendingRead { id, started: Instant::now(), bytes }
+        PendingRead { id, started: Instant::now(), bytes: bytes.into() }
     }
 
     /// Runs `work` on the folder after all earlier work.

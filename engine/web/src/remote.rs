@@ -88,3 +88,11 @@ impl<G: Game> fmt::Debug for Remote<G> {
         formatter.debug_struct("Remote").field("status", self.client().status()).finish_non_exhaustive()
     }
 }
+
+const _: () = {
+    const fn is_resource<T: Send + Sync + 'static>() {}
+    #[expect(dead_code, reason = "it only has to compile")]
+    const fn for_any<G: Game + Sync>() {
+        is_resource::<Remote<G>>();
+    }
+};

@@ -6,6 +6,7 @@
 mod clock;
 mod connection;
 mod joined;
+mod netcode;
 mod prediction;
 mod presentation;
 mod snapshots;
@@ -25,7 +26,8 @@ use crate::wire::spectating::SpectatorTarget;
 use crate::wire::ticket::Ticket;
 use crate::{Desync, Game, JoinRequest, Netcode, Packet, PlayerId, Rpc, RpcError, Scene, Schema, Tick};
 use connection::downloader::Downloader;
-use joined::{ClientNetcode, JoinedState};
+use joined::JoinedState;
+use netcode::AnyNetcode;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
@@ -47,6 +49,8 @@ pub enum ClientStatus {
 ///
 /// Times are durations from any fixed origin. Once it is closed, make a new client. It has no time-out of its own:
 /// the transport hands it [`Packet::Lost`] when the server falls silent.
+///
+/// It is `Send`, and `Sync` if the game value is, so it can be a resource in an ECS such as Bevy's.
 pub struct Client<G: Game> {
     schema: Arc<Schema>,
     status: ClientStatus,
@@ -61,7 +65,7 @@ pub struct Client<G: Game> {
     /// `None` until the welcome.
     joined: Option<JoinedState>,
     /// `None` until the client has a game value, which may need a download.
-    netcode: Option<Box<dyn ClientNetcode<G>>>,
+    netcode: Option<AnyNetcode<G>>,
     downloader: Downloader,
     spectator_target: SpectatorTarget,
     /// The hello and the close. All other packets are in `joined`'s outbox.
@@ -289,3 +293,11 @@ impl<G: Game> Client<G> {
         }
     }
 }
+
+const _: () = {
+    const fn is_resource<T: Send + Sync + 'static>() {}
+    #[expect(dead_code, reason = "it only has to compile")]
+    const fn for_any<G: Game + Sync, V: 'static>() {
+        is_resource::<(Client<G>, G::Input, Scene, crate::Watch<V>)>();
+    }
+};

@@ -5,7 +5,7 @@ use super::model::{EntropyModel, HINTS, WordCoding};
 use super::range::{Interval, RangeDecoder};
 use super::symbol::{self, Expectation, HIT, UNCHANGED};
 use crate::networked::layout::Layout;
-use crate::state::schema::MAX_WORDS;
+use crate::networked::value::MAX_WORDS;
 
 /// The most words in a state, including the engine's header.
 pub(crate) const MAX_STRIDE: usize = MAX_WORDS + 8;

@@ -71,6 +71,8 @@ pub struct Layout {
     pub(crate) fields: Vec<FieldLayout>,
     /// Everything declared, as text. Peers compare its hash.
     pub(crate) signature: String,
+    /// Where each quaternion's words begin.
+    pub(super) quaternions: Vec<usize>,
     owner: Option<usize>,
     requires: Option<usize>,
     teleport: Option<usize>,

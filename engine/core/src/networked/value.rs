@@ -4,15 +4,18 @@ use super::layout::Layout;
 use super::shape::Shape;
 use std::marker::PhantomData;
 
+/// The most words in an object or event, so that its worst encoding fits a datagram.
+pub const MAX_WORDS: usize = 160;
+
 /// A type that a networked struct can hold: a fixed number of 32-bit words.
 ///
 /// `precision` is the field's `#[net(precision)]`, or 0.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a networked field",
     label = "not a networked type",
-    note = "derive `Networked` for it, or use a bounded type: `Text`, `List` or `Map` for `String`, `Vec` or `HashMap`, and `u32` for `usize`"
+    note = "derive `Networked` for it, implement `NetworkedAs`, or use a bounded type: `Text`, `List` or `Map` for `String`, `Vec` or `HashMap`, and `u32` for `usize`"
 )]
-pub trait Value: Sized + Send + 'static {
+pub trait Value: Sized + Send + Sync + 'static {
     /// How many words `describe`, `write` and `read` each cover.
     const WORDS: usize;
     /// Whether a field of this type declares a precision.
@@ -47,6 +50,13 @@ pub enum PrecisionRule {
     Optional,
     /// It holds floats.
     Required,
+}
+
+impl PrecisionRule {
+    /// The stricter of the two.
+    pub(super) const fn or(self, other: Self) -> Self {
+        if self as u8 >= other as u8 { self } else { other }
+    }
 }
 
 /// Collects a value's words.
@@ -89,6 +99,12 @@ impl Reader<'_> {
         f64::from(self.word()) + f64::from(fraction)
     }
 
+    /// The next word, as the length of a container.
+    #[inline]
+    pub(super) fn length(&mut self, capacity: usize) -> usize {
+        (self.word().max(0) as usize).min(capacity)
+    }
+
     /// Skips `count` words.
     #[inline]
     pub fn skip(&mut self, count: usize) {
@@ -123,12 +139,14 @@ impl<T, V> Clone for Field<T, V> {
 
 impl<T, V> Copy for Field<T, V> {}
 
-impl<T, V: Value> Field<T, V> {
+impl<T, V> Field<T, V> {
     #[doc(hidden)]
     pub const fn at(offset: usize, precision: f64) -> Self {
         Self { offset, precision, types: PhantomData }
     }
+}
 
+impl<T, V: Value> Field<T, V> {
     pub(crate) fn differs(&self, first: &[i32], second: &[i32]) -> bool {
         let range = self.offset..self.offset + V::WORDS;
         first.get(range.clone()) != second.get(range)

@@ -2,6 +2,7 @@
 
 use crate::networked::layout::Layout;
 use crate::{NetId, Tick};
+use smallvec::SmallVec;
 
 /// The two states that an object is drawn between in one frame.
 #[derive(Clone, Copy)]
@@ -56,7 +57,11 @@ impl SceneObject {
         // The two timelines are a round trip apart, so a switch between them is smoothed like a correction.
         let before = (is_drawn && self.predicted != pose.predicted).then(|| self.drawn(layout));
         pose.from.clone_into(&mut self.from);
+        if is_drawn {
+            layout.align_quaternions(&mut self.from, &self.to);
+        }
         pose.to.clone_into(&mut self.to);
+        layout.align_quaternions(&mut self.to, &self.from);
         (self.ticks, self.alpha, self.predicted, self.placed) =
             (pose.ticks, pose.alpha, pose.predicted, true);
         (self.requires, self.rests_since, self.is_blended) = (layout.required(self.state()), None, false);
@@ -69,7 +74,12 @@ impl SceneObject {
     pub fn hide_jump(&mut self, layout: &Layout, was: &[i32], is: &[i32]) {
         self.error.resize(was.len(), 0.0);
         self.is_blended = false;
-        for at in layout.blendable(was, is) {
+        let [was, is] = [was, is].map(|words| {
+            let mut words = SmallVec::<[i32; 32]>::from_slice(words);
+            layout.align_quaternions(&mut words, &self.to);
+            words
+        });
+        for at in layout.blendable(&was, &is) {
             self.error[at] += layout.words[at].kind.difference(was[at], is[at]) as f32;
         }
     }

@@ -7,6 +7,7 @@ use crate::state::schema::{TypeInfo, find};
 use crate::state::state_list::StateList;
 use crate::{Field, NetId, Networked, Ref, Rpc, Scene};
 use std::any::TypeId;
+use sync_wrapper::SyncWrapper;
 
 /// An object that has started or been destroyed.
 #[non_exhaustive]
@@ -34,9 +35,9 @@ pub struct Change<'a, T, V> {
     pub scene: &'a Scene,
 }
 
-type RpcCallback<V> = Box<dyn FnMut(&mut V, &Scene, &[u8])>;
-type Callback<V> = Box<dyn FnMut(&mut V, &Scene, NetId, &[i32])>;
-type LoadedCallback<V> = Box<dyn FnMut(&mut V, &Scene)>;
+type RpcCallback<V> = SyncWrapper<Box<dyn FnMut(&mut V, &Scene, &[u8]) + Send>>;
+type Callback<V> = SyncWrapper<Box<dyn FnMut(&mut V, &Scene, NetId, &[i32]) + Send>>;
+type LoadedCallback<V> = SyncWrapper<Box<dyn FnMut(&mut V, &Scene) + Send>>;
 
 struct TypedCallback<V> {
     type_id: TypeId,
@@ -49,6 +50,8 @@ struct TypedCallback<V> {
 /// They fire once for what is presented, never during resimulation, and cannot write to the world.
 /// Within a frame: world loaded, leaves, destroys in reverse execution order, starts in execution
 /// order, enters, changes, events, RPCs.
+///
+/// It is `Send` and `Sync`, whatever `V` is.
 pub struct Watch<V> {
     world_loaded: Vec<LoadedCallback<V>>,
     destroys: Vec<TypedCallback<V>>,
@@ -60,11 +63,15 @@ pub struct Watch<V> {
     rpcs: Vec<(TypeId, &'static str, RpcCallback<V>)>,
 }
 
-fn callback<T: Networked, V>(call: impl FnMut(&mut V, &Scene, NetId, &[i32]) + 'static) -> TypedCallback<V> {
-    TypedCallback { type_id: TypeId::of::<T>(), name: T::NAME, call: Box::new(call) }
+fn callback<T: Networked, V>(
+    call: impl FnMut(&mut V, &Scene, NetId, &[i32]) + Send + 'static,
+) -> TypedCallback<V> {
+    TypedCallback { type_id: TypeId::of::<T>(), name: T::NAME, call: SyncWrapper::new(Box::new(call)) }
 }
 
-fn object_callback<T: Networked, V>(mut call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> TypedCallback<V> {
+fn object_callback<T: Networked, V>(
+    mut call: impl FnMut(&mut V, Seen<'_, T>) + Send + 'static,
+) -> TypedCallback<V> {
     callback::<T, V>(move |view, scene, id, words| {
         call(view, Seen { id: Ref::new(id), object: &from_words(words), scene })
     })
@@ -86,31 +93,43 @@ impl<V> Watch<V> {
     }
 
     /// Calls back in a world's first frame, before any start: the place to attach a camera and a UI.
-    pub fn on_world_loaded(&mut self, call: impl FnMut(&mut V, &Scene) + 'static) -> &mut Self {
-        self.world_loaded.push(Box::new(call));
+    pub fn on_world_loaded(&mut self, call: impl FnMut(&mut V, &Scene) + Send + 'static) -> &mut Self {
+        self.world_loaded.push(SyncWrapper::new(Box::new(call)));
         self
     }
 
     /// Calls back at the first sight of a `T`. All that start in the frame are in the scene already.
-    pub fn on_start<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
+    pub fn on_start<T: Networked>(
+        &mut self,
+        call: impl FnMut(&mut V, Seen<'_, T>) + Send + 'static,
+    ) -> &mut Self {
         self.starts.push(object_callback(call));
         self
     }
 
     /// Calls back when a `T` that has started is gone.
-    pub fn on_destroy<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
+    pub fn on_destroy<T: Networked>(
+        &mut self,
+        call: impl FnMut(&mut V, Seen<'_, T>) + Send + 'static,
+    ) -> &mut Self {
         self.destroys.push(object_callback(call));
         self
     }
 
     /// Calls back, after its start, for a `T` that existed before and has now come into view.
-    pub fn on_enter<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
+    pub fn on_enter<T: Networked>(
+        &mut self,
+        call: impl FnMut(&mut V, Seen<'_, T>) + Send + 'static,
+    ) -> &mut Self {
         self.enters.push(object_callback(call));
         self
     }
 
     /// Calls back, before its destroy, for a `T` that lives on out of view.
-    pub fn on_leave<T: Networked>(&mut self, call: impl FnMut(&mut V, Seen<'_, T>) + 'static) -> &mut Self {
+    pub fn on_leave<T: Networked>(
+        &mut self,
+        call: impl FnMut(&mut V, Seen<'_, T>) + Send + 'static,
+    ) -> &mut Self {
         self.leaves.push(object_callback(call));
         self
     }
@@ -120,7 +139,7 @@ impl<V> Watch<V> {
     pub fn on_item<T: Networked, C: Value + Collection>(
         &mut self,
         field: Field<T, C>,
-        mut call: impl FnMut(&mut V, &C::Key, Change<'_, T, Option<&C::Item>>) + 'static,
+        mut call: impl FnMut(&mut V, &C::Key, Change<'_, T, Option<&C::Item>>) + Send + 'static,
     ) -> &mut Self {
         self.on_change(field, move |view, change| {
             let Change { id, object, scene, .. } = change;
@@ -132,13 +151,13 @@ impl<V> Watch<V> {
 
     /// Calls back for each `R` from the server, in the first frame after it arrives. Objects that it
     /// names may not be in the scene yet.
-    pub fn on_rpc<R: Rpc>(&mut self, mut call: impl FnMut(&mut V, R, &Scene) + 'static) -> &mut Self {
+    pub fn on_rpc<R: Rpc>(&mut self, mut call: impl FnMut(&mut V, R, &Scene) + Send + 'static) -> &mut Self {
         let decode_and_call = move |view: &mut V, scene: &Scene, payload: &[u8]| {
             if let Some(rpc) = message::decode(payload) {
                 call(view, rpc, scene);
             }
         };
-        self.rpcs.push((TypeId::of::<R>(), R::NAME, Box::new(decode_and_call)));
+        self.rpcs.push((TypeId::of::<R>(), R::NAME, SyncWrapper::new(Box::new(decode_and_call))));
         self
     }
 
@@ -147,7 +166,7 @@ impl<V> Watch<V> {
     pub fn on_change<T: Networked, F: Value>(
         &mut self,
         field: Field<T, F>,
-        mut call: impl FnMut(&mut V, Change<'_, T, F>) + 'static,
+        mut call: impl FnMut(&mut V, Change<'_, T, F>) + Send + 'static,
     ) -> &mut Self {
         self.changes.push(callback::<T, V>(move |view, scene, id, words| {
             let (before, after) = words.split_at(words.len() / 2);
@@ -162,7 +181,7 @@ impl<V> Watch<V> {
     /// Calls back once for each `E`: at once if it was predicted, or when the picture reaches its tick.
     pub fn on_event<E: Networked>(
         &mut self,
-        mut call: impl FnMut(&mut V, &E, &Scene) + 'static,
+        mut call: impl FnMut(&mut V, &E, &Scene) + Send + 'static,
     ) -> &mut Self {
         self.events
             .push(callback::<E, V>(move |view, scene, _, words| call(view, &from_words(words), scene)));
@@ -187,13 +206,13 @@ impl<V> Watch<V> {
                 let is_declared = schema.client_rpcs.iter().any(|info| info.type_id == *type_id);
                 assert!(is_declared, "declare the RPC {name} with Schema::rpc");
             }
-            self.world_loaded.iter_mut().for_each(|call| call(view, scene));
+            self.world_loaded.iter_mut().for_each(|call| call.get_mut()(view, scene));
         }
         let mut notify = |callbacks: &mut [TypedCallback<V>], changes: &StateList, types: &[TypeInfo]| {
             for (id, kind, words) in changes.iter() {
                 let matching =
                     callbacks.iter_mut().filter(|it| it.type_id == types[usize::from(kind)].type_id);
-                matching.for_each(|it| (it.call)(view, scene, id, words));
+                matching.for_each(|it| it.call.get_mut()(view, scene, id, words));
             }
         };
         notify(&mut self.leaves, &changes.left, &schema.objects);
@@ -205,7 +224,7 @@ impl<V> Watch<V> {
         for rpc in &changes.rpcs {
             let matching =
                 self.rpcs.iter_mut().filter(|it| it.0 == schema.client_rpcs[usize::from(rpc.kind)].type_id);
-            matching.for_each(|(_, _, call)| call(view, scene, &rpc.payload));
+            matching.for_each(|(_, _, call)| call.get_mut()(view, scene, &rpc.payload));
         }
     }
 }

@@ -10,13 +10,15 @@ use crate::state::history::History;
 use crate::state::schema::TypeIndex;
 use crate::{Game, NetId, Schema, Tick, TickRate};
 use std::sync::Arc;
+use sync_wrapper::SyncWrapper;
 
 /// Hooks may spawn and despawn further objects, but a chain this long can only be a loop.
 const MAX_BATCHES: usize = 1_000;
 
 pub(crate) struct Simulation<G: Game> {
     pub state: SimulationState<G>,
-    schedule: Schedule<G>,
+    /// Behaviours may hold a `RefCell`. They are reached only through `&mut`, so a client can still be `Sync`.
+    schedule: SyncWrapper<Schedule<G>>,
     batch: Vec<NetId>,
     words: Vec<i32>,
     /// The world is being despawned, so what destroy hooks spawn is dropped unless its type is lasting.
@@ -28,7 +30,7 @@ impl<G: Game> Simulation<G> {
         let state = SimulationState::new(game, schema, rate, seed, role);
         Self {
             state,
-            schedule: G::schedule(),
+            schedule: SyncWrapper::new(G::schedule()),
             batch: Vec::with_capacity(USUAL_BATCH),
             words: Vec::new(),
             is_unloading: false,
@@ -38,7 +40,7 @@ impl<G: Game> Simulation<G> {
     /// Runs every world-loaded hook, and only then the starts of what they spawned.
     pub fn load_world(&mut self) {
         self.state.targets.invalidate();
-        for index in 0..self.schedule.behaviours.len() {
+        for index in 0..self.schedule.get_mut().behaviours.len() {
             self.run(index, Hook::WorldLoaded, &mut NoRewind);
         }
         self.finish_edit();
@@ -74,7 +76,7 @@ impl<G: Game> Simulation<G> {
                     self.run_all(Hook::Away { player, is_away }, perspective)
                 }
                 Command::Rpc { sender, rpc } => {
-                    let (_, handler) = &self.schedule.handlers[usize::from(rpc.kind)];
+                    let (_, handler) = &self.schedule.get_mut().handlers[usize::from(rpc.kind)];
                     let mut context = Context::new(&mut self.state, perspective, !(index as u64 + 1), false);
                     handler(&mut context, *sender, &rpc.payload);
                     self.apply_queued(perspective);
@@ -96,7 +98,7 @@ impl<G: Game> Simulation<G> {
     }
 
     fn run_all(&mut self, hook: Hook<'_>, perspective: &mut dyn Perspective) {
-        for index in 0..self.schedule.behaviours.len() {
+        for index in 0..self.schedule.get_mut().behaviours.len() {
             self.run(index, hook, perspective);
             self.apply_queued(perspective);
         }
@@ -135,7 +137,7 @@ impl<G: Game> Simulation<G> {
     }
 
     fn run(&mut self, index: usize, hook: Hook<'_>, perspective: &mut dyn Perspective) {
-        let ScheduledBehaviour { behaviour, authority_only, .. } = &self.schedule.behaviours[index];
+        let ScheduledBehaviour { behaviour, authority_only, .. } = &self.schedule.get_mut().behaviours[index];
         if *authority_only && self.state.role != PeerRole::Authority {
             return;
         }
@@ -181,7 +183,7 @@ impl<G: Game> Simulation<G> {
         spawns.clear();
         self.state.targets.invalidate();
         self.batch.sort_unstable();
-        for index in 0..self.schedule.behaviours.len() {
+        for index in 0..self.schedule.get_mut().behaviours.len() {
             for at in 0..self.batch.len() {
                 self.run(index, Hook::Start(self.batch[at]), perspective);
             }
@@ -202,7 +204,7 @@ impl<G: Game> Simulation<G> {
             despawns.extend(dependants.map(|(id, _)| id));
         }
         self.state.targets.invalidate();
-        for index in (0..self.schedule.behaviours.len()).rev() {
+        for index in (0..self.schedule.get_mut().behaviours.len()).rev() {
             for at in (0..self.batch.len()).rev() {
                 self.run(index, Hook::Destroy(self.batch[at]), perspective);
             }

@@ -11,9 +11,6 @@ use crate::{Declared, HitShape, PlayerId, Rpc, Tick};
 use std::any::{Any, TypeId};
 use std::hash::Hasher;
 
-/// The most words in an object or event, so that its worst encoding fits a datagram.
-pub(crate) const MAX_WORDS: usize = 160;
-
 /// A type's index among the objects or among the events.
 pub(crate) type TypeIndex = u16;
 
@@ -95,7 +92,6 @@ pub(crate) struct TypeInfo {
 
 impl TypeInfo {
     fn new<T: Networked>() -> Self {
-        const { assert!(T::WORDS <= MAX_WORDS, "an object or event is limited to 160 words of 32 bits: split it") };
         Self {
             name: T::NAME,
             type_id: TypeId::of::<T>(),

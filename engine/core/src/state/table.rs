@@ -13,7 +13,7 @@ pub(super) const INITIAL_CAPACITY: usize = 8;
 type Slots<T> = SlotMap<DefaultKey, Option<T>>;
 
 /// A slotmap with its type erased.
-pub(crate) trait AnySlots: Any + Send {
+pub(crate) trait AnySlots: Any + Send + Sync {
     fn reserve_slot(&mut self) -> DefaultKey;
     fn free_slot(&mut self, key: DefaultKey);
     fn set(&mut self, key: DefaultKey, words: &[i32], fractions: &[f32]);

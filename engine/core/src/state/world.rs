@@ -52,7 +52,15 @@ impl World {
     /// The first `T` whose `#[net(owner)]` field names `player`. It is looked up in an index, which sees
     /// a spawn at once, and a change of owner at the end of the tick.
     pub fn owned_by<T: Networked>(&self, player: PlayerId) -> Option<(Ref<T>, &T)> {
-        self.table::<T>().owned_by(player).map(Ref::new).find_map(|object| Some((object, self.get(object)?)))
+        self.all_owned_by(player).next()
+    }
+
+    /// Every `T` that `player` owns, in id order, from the same index.
+    pub fn all_owned_by<T: Networked>(&self, player: PlayerId) -> impl Iterator<Item = (Ref<T>, &T)> {
+        self.table::<T>()
+            .owned_by(player)
+            .map(Ref::new)
+            .filter_map(|object| Some((object, self.get(object)?)))
     }
 
     /// In a replay, the `T` that was given to [`Player::with_constants`](crate::replay::Player::with_constants).

@@ -56,8 +56,7 @@ fn errors(engine: &Path, source: &str) -> Vec<String> {
     errors
 }
 
-/// The first error must start at the last `culprit` in `item`, and hold `message`. Any others
-/// must be on its line.
+/// The only error must start at the last `culprit` in `item`, and hold `message`.
 #[track_caller]
 fn assert_refused(item: &str, culprit: &str, message: &str) {
     let source = source(item);
@@ -66,7 +65,7 @@ fn assert_refused(item: &str, culprit: &str, message: &str) {
     let (place, errors) = (format!("<anon>:{line}:{column}:"), errors(&ENGINE, &source));
     let first = errors.first().expect("it compiled");
     assert!(first.starts_with(&place) && first.contains(message), "expected at {place} {errors:#?}");
-    assert!(errors.iter().all(|it| it.starts_with(&format!("<anon>:{line}:"))), "{errors:#?}");
+    assert_eq!(errors.len(), 1, "{errors:#?}");
 }
 
 #[track_caller]
@@ -78,6 +77,7 @@ fn assert_field_refused(field: &str, culprit: &str, message: &str) {
 fn floats_need_a_precision() {
     assert_field_refused("speed: f32", "f32", "`speed` holds floats: add `#[net(precision");
     assert_field_refused("path: List<Vec2, 4>", "List", "`path` holds floats");
+    assert_field_refused("pair: (u8, f32, Angle)", "(u8", "`pair` holds floats");
     assert_refused("enum Order {\nStop,\nGo { speed: f64 },\n}", "f64", "`speed` holds floats");
 }
 
@@ -95,6 +95,15 @@ fn a_precision_must_be_above_zero() {
 fn unbounded_types_are_refused() {
     assert_field_refused("name: String", "String", "`String` cannot be a networked field");
     assert_field_refused("count: Option<usize>", "Option", "cannot be a networked field");
+    assert_field_refused("#[net(precision = 0.5)] path: Vec<f32>", "Vec", "cannot be a networked field");
+    assert_refused("enum Order {\nStop,\nSay(String),\n}", "String", "cannot be a networked field");
+}
+
+#[test]
+fn a_type_that_is_too_large_is_refused_before_any_code_is_generated() {
+    assert_eq!(errors(&ENGINE, &source("struct Thing { tiles: [u8; 160] }")), [""; 0]);
+    assert_refused("struct Thing { tiles: [u8; 161] }", "Thing", "over the limit of 160 words");
+    assert_refused("enum Thing { Tiles([u8; 160]) }", "Thing", "over the limit of 160 words");
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod download_validation;
 mod downloads;
 mod events;
 mod fair_share;
+mod fields;
 mod hits;
 mod inactivity;
 mod inputs;

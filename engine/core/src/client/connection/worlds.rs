@@ -1,14 +1,13 @@
 //! Loads the first world and each later one, once its attachment is available.
 
 use super::MALFORMED;
+use crate::Game;
 use crate::client::Client;
-use crate::client::snapshots::SnapshotClient;
-use crate::client::turns::TurnClient;
+use crate::client::netcode::AnyNetcode;
 use crate::primitives::message;
 use crate::simulation::attachment::{Attachment, AttachmentId, Download};
 use crate::wire::control::{ControlMessage, DownloadStep};
 use crate::wire::handshake::WorldInfo;
-use crate::{Game, Netcode};
 use bytes::Bytes;
 
 impl<G: Game> Client<G> {
@@ -82,9 +81,6 @@ impl<G: Game> Client<G> {
     }
 
     pub(super) fn start_netcode(&mut self, game: G) {
-        self.netcode = self.joined.as_ref().map(|joined| match joined.info.netcode {
-            Netcode::Snapshots => Box::new(SnapshotClient::new(game, joined)) as _,
-            _ => Box::new(TurnClient::new(game, joined)) as _,
-        });
+        self.netcode = self.joined.as_ref().map(|joined| AnyNetcode::new(game, joined));
     }
 }
