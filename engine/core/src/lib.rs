@@ -40,7 +40,7 @@ pub use networked::{custom::NetworkedAs, list::List, map::Map, text::Text};
 pub use present::scene::{Blend, Scene};
 pub use present::watch::{Change, Seen, Watch};
 pub use primitives::angle::Angle;
-pub use primitives::hit_shape::{HitShape, Ray, RayHit};
+pub use primitives::hit_shape::{HitShape, Overlap, Ray, RayHit};
 pub use primitives::ids::{NetId, PlayerId, Ref};
 pub use primitives::packet::Packet;
 pub use primitives::random::Random;

@@ -1,6 +1,7 @@
 //! Axis-aligned bounding boxes for hit shapes.
 
-use crate::{HitShape, Ray};
+use super::Sweep;
+use crate::HitShape;
 use glam::Vec2;
 
 /// A margin for rounding errors, which differ between testing the box and testing the shape.
@@ -23,10 +24,10 @@ impl HitBounds {
         Self { min: shape.centre(), max: shape.centre(), radius: shape.bounding_radius() * SLACK }
     }
 
-    pub fn of_ray(ray: Ray) -> Self {
+    pub fn of_sweep(Sweep { ray, radius }: Sweep) -> Self {
         // An infinite ray along an axis would end at NaN.
         let end = ray.point_at(ray.length.clamp(0.0, f32::MAX));
-        Self { min: ray.origin.min(end), max: ray.origin.max(end), radius: 0.0 }
+        Self { min: ray.origin.min(end), max: ray.origin.max(end), radius }
     }
 
     #[must_use]
@@ -42,9 +43,9 @@ impl HitBounds {
         (self.min - self.radius, self.max + self.radius)
     }
 
-    /// Whether the line of `ray` passes through, at any distance.
-    pub fn is_in_line_with(self, ray: Ray) -> bool {
-        let (min, max) = self.corners();
+    /// Whether the sweep passes through, if its ray goes on for ever both ways.
+    pub fn is_in_line_with(self, Sweep { ray, radius }: Sweep) -> bool {
+        let (min, max) = Self { radius: self.radius + radius, ..self }.corners();
         let across = ray.direction.perp();
         let offset = (self.min.midpoint(self.max) - ray.origin).dot(across).abs();
         offset * 2.0 <= (max - min).dot(across.abs()) || self.radius.is_infinite()

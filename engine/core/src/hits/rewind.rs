@@ -4,14 +4,15 @@ use super::bounds::HitBounds;
 use super::{BlendClaim, ShooterView};
 use crate::primitives::time::SubTick;
 use crate::state::history::History;
-use crate::{HitShape, NetId, Tick, World};
+use crate::state::relative::SeenShape;
+use crate::{NetId, Tick, World};
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy)]
 struct ShapeSample {
     from: Tick,
     until: Tick,
-    shape: HitShape,
+    shape: SeenShape,
 }
 
 /// One object's shapes since its last teleport, oldest first. It cannot be hit where it was
@@ -27,7 +28,7 @@ struct ShapeTrack {
 }
 
 impl ShapeTrack {
-    fn at(&self, tick: Tick) -> Option<HitShape> {
+    fn at(&self, tick: Tick) -> Option<SeenShape> {
         let sample = self.samples.get(self.samples.partition_point(|sample| sample.until < tick))?;
         (sample.from <= tick).then_some(sample.shape)
     }
@@ -74,7 +75,8 @@ impl ShapeHistory {
                 Some(last) if last.shape == shape && last.until + 1 == tick => last.until = tick,
                 _ => track.samples.push_back(ShapeSample { from: tick, until: tick, shape }),
             }
-            (track.bounds[0], track.last_seen) = (track.bounds[0].union(HitBounds::of(Some(shape))), tick);
+            (track.bounds[0], track.last_seen) =
+                (track.bounds[0].union(HitBounds::of(Some(shape.shape))), tick);
         }
         let has_ended = |track: &mut ShapeTrack| {
             track.last_seen != tick && (track.samples.is_empty() || world.find(track.object).is_none())
@@ -113,7 +115,7 @@ impl ShapeHistory {
         object: NetId,
         view: &ShooterView,
         sent: impl Fn(Tick) -> bool,
-    ) -> Option<HitShape> {
+    ) -> Option<SeenShape> {
         let track = &self.tracks[self.search(object).ok()?];
         let moment = view.moment.max(SubTick::of(self.oldest())).min(SubTick::of(self.newest));
         let blend = |from, to| Some(track.at(from)?.blend(track.at(to)?, moment.alpha(from, to)));

@@ -1,16 +1,16 @@
-//! The broad phase of a raycast: finds the objects that a ray may hit, at any position that a rewind can reach.
+//! The broad phase of a query: finds the objects that it may hit, at any position that a rewind can reach.
 
-use super::Perspective;
 use super::bounds::HitBounds;
 use super::grid::{Grid, set_bits};
+use super::{Perspective, Sweep};
+use crate::World;
 use crate::state::schema::TypeIndex;
 use crate::state::table::TableEntry;
-use crate::{Ray, World};
 use std::ops::Range;
 
 type TypeRange = (TypeIndex, Range<usize>);
 
-/// An index of the objects of types with hit shapes. It is built at a tick's first ray, and later rays
+/// An index of the objects of types with hit shapes. It is built at a tick's first query, and later ones
 /// update only the objects that rules have borrowed mutably since.
 #[derive(Default)]
 pub(crate) struct TargetIndex {
@@ -66,10 +66,13 @@ impl TargetIndex {
         self.bounds.iter().enumerate().for_each(|(number, bounds)| self.grid.cover(number, *bounds));
     }
 
-    /// In the world's order, so that a tie in distance is broken as it is without an index.
-    pub fn along<'a>(&self, world: &'a World, ray: Ray) -> impl Iterator<Item = (TypeIndex, &'a TableEntry)> {
-        let near = self.grid.near(HitBounds::of_ray(ray));
-        near.filter(move |number| self.bounds[*number].is_in_line_with(ray))
+    pub fn along<'a>(
+        &self,
+        world: &'a World,
+        sweep: Sweep,
+    ) -> impl Iterator<Item = (TypeIndex, &'a TableEntry)> {
+        let near = self.grid.near(HitBounds::of_sweep(sweep));
+        near.filter(move |number| self.bounds[*number].is_in_line_with(sweep))
             .map(move |number| entry_of(&self.types, world, number))
     }
 }

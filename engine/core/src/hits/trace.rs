@@ -1,7 +1,8 @@
 //! Shot traces, for debugging lag compensation.
 
 use super::bounds::HitBounds;
-use super::{HitTarget, Perspective};
+use super::{HitTarget, Perspective, Sweep};
+use crate::state::relative::SeenShape;
 use crate::{HitShape, NetId, PlayerId, Ray, Tick};
 
 /// The local player's last ray, and the target nearest to it, as the client and the server each tested it.
@@ -43,12 +44,12 @@ pub(crate) struct Tracing<'a> {
 }
 
 impl Perspective for Tracing<'_> {
-    fn as_seen(&mut self, shooter: PlayerId, target: HitTarget, ray: Ray) -> Option<HitShape> {
-        let shape = self.inner.as_seen(shooter, target, ray)?;
+    fn as_seen(&mut self, shooter: PlayerId, target: HitTarget, sweep: Sweep) -> Option<SeenShape> {
+        let seen = self.inner.as_seen(shooter, target, sweep)?;
         if (self.shooters)(shooter) {
-            self.tested.push(TestedShape { shooter, ray, object: target.id, shape });
+            self.tested.push(TestedShape { shooter, ray: sweep.ray, object: target.id, shape: seen.shape });
         }
-        Some(shape)
+        Some(seen)
     }
 
     fn past_bounds(&self, target: NetId) -> HitBounds {

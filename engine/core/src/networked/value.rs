@@ -147,6 +147,10 @@ impl<T, V> Field<T, V> {
 }
 
 impl<T, V: Value> Field<T, V> {
+    pub(crate) fn offset_and_precision(&self) -> (usize, f64) {
+        (self.offset, self.precision)
+    }
+
     pub(crate) fn differs(&self, first: &[i32], second: &[i32]) -> bool {
         let range = self.offset..self.offset + V::WORDS;
         first.get(range.clone()) != second.get(range)

@@ -2,5 +2,6 @@
 
 pub mod object;
 mod objects;
+mod relative;
 pub mod scene;
 pub mod watch;

@@ -21,6 +21,16 @@ impl<'a> ObjectPose<'a> {
     }
 }
 
+/// How far an object is drawn from its own position, because its base is drawn at a later moment.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct BaseShift {
+    pub base: Option<NetId>,
+    /// Where the words of the position begin.
+    pub at: usize,
+    /// In those words' units.
+    pub by: [f32; 2],
+}
+
 #[derive(Default)]
 pub(super) struct SceneObject {
     pub from: Vec<i32>,
@@ -32,6 +42,8 @@ pub(super) struct SceneObject {
     pub reported: Vec<i32>,
     /// The part of past corrections that is still being smoothed out, in each word's units.
     pub error: Vec<f32>,
+    /// `None` until it has been set since the object started or teleported.
+    shift: Option<BaseShift>,
     pub placed: bool,
     pub requires: Option<NetId>,
     /// The first tick of its unchanging state, if it was last placed as resting.
@@ -53,6 +65,7 @@ impl SceneObject {
         let is_drawn = !self.from.is_empty();
         if is_drawn && layout.has_teleported(&self.from, pose.from) {
             self.error.clear();
+            self.shift = None;
         }
         // The two timelines are a round trip apart, so a switch between them is smoothed like a correction.
         let before = (is_drawn && self.predicted != pose.predicted).then(|| self.drawn(layout));
@@ -84,6 +97,16 @@ impl SceneObject {
         }
     }
 
+    /// The jump from one base to another, or to none, is smoothed like a correction.
+    pub fn set_shift(&mut self, new: BaseShift) {
+        let old = self.shift.replace(new);
+        self.is_blended &= old == Some(new);
+        if let Some(old) = old.filter(|old| old.base != new.base) {
+            self.error.resize(self.from.len(), 0.0);
+            (0..2).for_each(|axis| self.error[new.at + axis] += old.by[axis] - new.by[axis]);
+        }
+    }
+
     /// Multiplies the remaining error by `keep`.
     pub fn fade(&mut self, keep: f32) {
         if self.error.is_empty() {
@@ -112,7 +135,8 @@ impl SceneObject {
         fractions.resize(words.len(), 0.0);
         for at in layout.blendable(&self.from, &self.to) {
             let delta = layout.words[at].kind.difference(self.to[at], self.from[at]) as f32;
-            let offset = delta * self.alpha + self.error.get(at).unwrap_or(&0.0);
+            let shift = self.shift.and_then(|it| it.by.get(at.checked_sub(it.at)?).copied());
+            let offset = delta * self.alpha + self.error.get(at).unwrap_or(&0.0) + shift.unwrap_or(0.0);
             words[at] = self.from[at].wrapping_add(offset.round() as i32);
             fractions[at] = offset - offset.round();
         }

@@ -31,6 +31,18 @@ impl SceneObjects {
         Some(&mut self.objects[self.cursor])
     }
 
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn at(&self, index: usize) -> (ObjectKey, &SceneObject) {
+        (self.keys[index], &self.objects[index])
+    }
+
+    pub fn at_mut(&mut self, index: usize) -> &mut SceneObject {
+        &mut self.objects[index]
+    }
+
     pub fn get_or_add(&mut self, key: ObjectKey) -> &mut SceneObject {
         self.cursor = self.search(key).unwrap_or_else(|at| {
             self.keys.insert(at, key);

@@ -55,9 +55,9 @@ pub struct Scene {
     ticks: Option<(Tick, Tick)>,
     /// The fractions of a tick by which the drawn moments are past the first of `ticks`, and short of the second.
     fractions: (f32, f32),
-    objects: SceneObjects,
+    pub(super) objects: SceneObjects,
     /// One object's blended words, and their fractions.
-    blended: (Vec<i32>, Vec<f32>),
+    pub(super) blended: (Vec<i32>, Vec<f32>),
     pub(crate) changes: FrameChanges,
 }
 

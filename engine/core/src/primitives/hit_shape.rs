@@ -1,15 +1,26 @@
-//! Hit shapes, and ray tests against them.
+//! Hit shapes, and tests of rays and other shapes against them.
 
 use crate::{Angle, NetId};
 use glam::Vec2;
-use parry2d::query::RayCast;
-use parry2d::shape::{Ball, Capsule, Cuboid};
+use parry2d::math::{Pose, Rotation};
+use parry2d::query::{RayCast, ShapeCastOptions, cast_shapes, intersection_test};
+use parry2d::shape::{Ball, Capsule, Cuboid, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Geometry {
     Circle { radius: f32 },
     Capsule { half_length: f32, radius: f32 },
     Rectangle { half_size: Vec2 },
+}
+
+impl Geometry {
+    fn with_parry<T>(self, test: impl FnOnce(&dyn Shape) -> T) -> T {
+        match self {
+            Self::Circle { radius } => test(&Ball::new(radius)),
+            Self::Capsule { half_length, radius } => test(&Capsule::new_y(half_length, radius)),
+            Self::Rectangle { half_size } => test(&Cuboid::new(half_size)),
+        }
+    }
 }
 
 /// Where an object can be hit.
@@ -90,6 +101,52 @@ impl HitShape {
         distance.map(|distance| skipped + distance)
     }
 
+    /// Whether the two touch.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.may_meet(other, Ray::new(other.centre, Vec2::X, 0.0))
+            && self
+                .with_parry(other, |[own, other]| intersection_test(&own.0, own.1, &other.0, other.1))
+                .is_ok_and(|it| it.intersecting)
+    }
+
+    /// How far `moving` gets along `motion` before it touches this shape, and where they touch. The distance is 0
+    /// if they overlap from the start.
+    pub fn cast_shape(&self, moving: &Self, motion: Vec2) -> Option<(f32, Vec2)> {
+        let ray = Ray::new(moving.centre, motion, motion.length());
+        if !self.may_meet(moving, ray) {
+            return None;
+        }
+        let reach = self.bounding_radius() + moving.bounding_radius();
+        let skipped = (ray.closest_approach(self.centre).0 - reach).max(0.0);
+        let options = ShapeCastOptions::with_max_time_of_impact(ray.length - skipped);
+        let hit = self.with_parry(&moving.moved(ray.direction * skipped), |[own, moving]| {
+            cast_shapes(&own.0, Vec2::ZERO, own.1, &moving.0, ray.direction, moving.1, options)
+        });
+        let hit = hit.ok()??;
+        Some((skipped + hit.time_of_impact, self.centre + self.rotation.direction().rotate(hit.witness1)))
+    }
+
+    /// Compares bounding circles, as that of `other` moves along `ray`. NaN or an infinite size anywhere is a miss.
+    fn may_meet(&self, other: &Self, ray: Ray) -> bool {
+        let reach = self.bounding_radius() + other.bounding_radius();
+        reach.is_finite() && ray.length >= 0.0 && ray.closest_approach(self.centre).1 <= reach
+    }
+
+    /// Gives both to parry with this one at the origin, which keeps its tests precise anywhere on a map.
+    fn with_parry<T>(&self, other: &Self, test: impl FnOnce([(Pose, &dyn Shape); 2]) -> T) -> T {
+        let pose = |shape: &Self| {
+            let Vec2 { x: cos, y: sin } = shape.rotation.direction();
+            Pose::from_parts(shape.centre - self.centre, Rotation::from_cos_sin_unchecked(cos, sin))
+        };
+        self.geometry.with_parry(|own| {
+            other.geometry.with_parry(|theirs| test([(pose(self), own), (pose(other), theirs)]))
+        })
+    }
+
+    pub(crate) fn moved(self, by: Vec2) -> Self {
+        Self { centre: self.centre + by, ..self }
+    }
+
     pub(crate) fn to_numbers(self) -> [f32; 6] {
         let [tag, first, second] = match self.geometry {
             Geometry::Circle { radius } => [0.0, radius, 0.0],
@@ -156,7 +213,7 @@ impl Ray {
     }
 }
 
-/// What a raycast struck.
+/// What a raycast or a shape cast struck.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RayHit {
@@ -164,8 +221,18 @@ pub struct RayHit {
     pub object: NetId,
     /// How far along the ray.
     pub distance: f32,
-    /// Where the ray entered the shape.
+    /// Where the ray entered the shape, or the cast shape touched it.
     pub point: Vec2,
+    /// The shape as it was tested, which with lag compensation is not where the object is now.
+    pub shape: HitShape,
+}
+
+/// An object that [`Context::overlap`](crate::Context::overlap) found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overlap {
+    /// The object. [`World::cast`](crate::World::cast) gives it a type.
+    pub object: NetId,
     /// The shape as it was tested, which with lag compensation is not where the object is now.
     pub shape: HitShape,
 }

@@ -2,13 +2,17 @@
 
 use super::event::EventHeader;
 use super::state::{PeerRole, SimulationState};
-use crate::hits::{Perspective, raycast};
+use crate::hits::{Perspective, query::Query};
 use crate::networked::value::{append_words, from_words};
 use crate::primitives::random::mix;
 use crate::rpc::{EncodedRpc, Recipients, Rpc, RpcError};
 use crate::state::schema::{ObjectHeader, TypeIndex};
 use crate::state::spawn_counts::SpawnCounts;
-use crate::{Game, NetId, Networked, PlayerId, Prediction, Random, Ray, RayHit, Ref, Tick, TickRate, World};
+use crate::{
+    Game, HitShape, NetId, Networked, Overlap, PlayerId, Prediction, Random, Ray, RayHit, Ref, Tick,
+    TickRate, World,
+};
+use glam::Vec2;
 use std::any::TypeId;
 use std::cell::Cell;
 use std::ops::Range;
@@ -253,8 +257,34 @@ impl<'a, G: Game> Context<'a, G> {
         ray: Ray,
         accept: impl Fn(&World, NetId) -> bool,
     ) -> Option<RayHit> {
+        self.query(shooter, &accept).raycast(ray)
+    }
+
+    /// As [`Self::raycast`], for `shape` as it moves by `motion`. It suits a thrust or a wide bolt.
+    pub fn shape_cast(
+        &mut self,
+        shooter: PlayerId,
+        shape: HitShape,
+        motion: Vec2,
+        accept: impl Fn(&World, NetId) -> bool,
+    ) -> Option<RayHit> {
+        self.query(shooter, &accept).shape_cast(shape, motion)
+    }
+
+    /// Every hit shape that touches `area`, in id order. It suits a swing or a blast, and tests the same shapes as
+    /// [`Self::raycast`].
+    pub fn overlap(
+        &mut self,
+        shooter: PlayerId,
+        area: HitShape,
+        accept: impl Fn(&World, NetId) -> bool,
+    ) -> Vec<Overlap> {
+        self.query(shooter, &accept).overlap(area)
+    }
+
+    fn query<'q>(&'q mut self, shooter: PlayerId, accept: &'q dyn Fn(&World, NetId) -> bool) -> Query<'q> {
         let SimulationState { world, targets, .. } = &mut *self.state;
-        raycast(world, targets, self.perspective, shooter, ray, &accept)
+        Query { world, targets, perspective: self.perspective, shooter, accept }
     }
 
     /// The lent object, if clients can predict what it spawns and emits. Once it has read an input of its owner's

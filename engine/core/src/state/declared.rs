@@ -1,8 +1,9 @@
 //! The options of a networked type.
 
+use super::relative::RelativeTo;
 use super::schema::TypeInfo;
 use crate::networked::value::from_words;
-use crate::{Area, HitShape, Networked, PlayerId, Prediction, Tick, World};
+use crate::{Area, Field, HitShape, Networked, PlayerId, Prediction, Ref, Tick, Vec2, World};
 use std::marker::PhantomData;
 
 /// Options for a type, from [`Schema::object`](crate::Schema::object) or [`event`](crate::Schema::event).
@@ -80,7 +81,53 @@ impl<T: Networked> Declared<'_, T, true> {
         self
     }
 
-    /// Makes the objects targets for [`Context::raycast`](crate::Context::raycast). Build the
+    /// Draws each object relative to its `base`, such as the moving platform that it stands on.
+    ///
+    /// A player can stand on a platform only if they predict it, and so they see it ahead of the players whom they
+    /// interpolate. With this, those are drawn, and hit, where they were *on the platform*. The rules still keep
+    /// `position` in the world's coordinates, and move it with the base themselves. A change of base fades like a
+    /// correction, so keep the base through a jump. The base's rotation, and any base of its own, are ignored.
+    ///
+    /// ```
+    /// # use cinderkeep_engine::*;
+    /// #[derive(Networked)]
+    /// struct Lift {
+    ///     #[net(precision = 0.01, smooth)]
+    ///     position: Vec2,
+    /// }
+    ///
+    /// #[derive(Networked)]
+    /// struct Hero {
+    ///     #[net(precision = 0.01, smooth)]
+    ///     position: Vec2,
+    ///     stands_on: Option<Ref<Lift>>,
+    /// }
+    ///
+    /// fn schema(schema: &mut Schema) {
+    ///     schema.object::<Lift>().predicted_by(Prediction::Everyone);
+    ///     schema.object::<Hero>().relative_to(Hero::POSITION, |hero| hero.stands_on, |lift| lift.position);
+    /// }
+    /// ```
+    ///
+    /// # Panics
+    /// Unless `position` is `smooth`.
+    pub fn relative_to<B: Networked>(
+        self,
+        position: Field<T, Vec2>,
+        base: fn(&T) -> Option<Ref<B>>,
+        base_position: fn(&B) -> Vec2,
+    ) -> Self {
+        let relative = RelativeTo::new(position, base, base_position);
+        assert!(
+            self.0.layout.words[relative.position.0].smooth,
+            "the relative position of {} must be `smooth`",
+            T::NAME
+        );
+        self.0.relative = Some(relative);
+        self
+    }
+
+    /// Makes the objects targets for [`Context::raycast`](crate::Context::raycast) and the other queries. Build the
     /// shape from `smooth` fields, so that it moves as the object is drawn.
     pub fn hit_shape(self, shape: fn(&T) -> Option<HitShape>) -> Self {
         self.0.hit_shape = Some(Box::new(move |object| shape(object.downcast_ref()?)));

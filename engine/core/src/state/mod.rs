@@ -5,6 +5,7 @@ pub mod desync;
 pub mod history;
 pub mod inspection;
 pub mod interest;
+pub mod relative;
 pub mod schema;
 pub(crate) mod spawn_counts;
 pub mod state_list;

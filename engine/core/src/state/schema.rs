@@ -1,5 +1,6 @@
 //! The types that a game networks, and how each is treated.
 
+use super::relative::RelativeTo;
 use super::spawn_counts::SpawnCounts;
 use super::table::{AnySlots, new_values};
 use crate::networked::layout::Layout;
@@ -81,6 +82,7 @@ pub(crate) struct TypeInfo {
     /// The lowest execution order among the behaviours bound to the type.
     pub order: i32,
     pub hit_shape: Option<Getter<HitShape>>,
+    pub relative: Option<RelativeTo>,
     pub audience: Audience,
     pub priority: f32,
     pub priority_by: Option<PriorityFn>,
@@ -101,6 +103,7 @@ impl TypeInfo {
             prediction: Prediction::Nobody,
             order: i32::MAX,
             hit_shape: None,
+            relative: None,
             audience: Audience::default(),
             priority: 1.0,
             priority_by: None,

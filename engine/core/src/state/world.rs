@@ -185,9 +185,11 @@ impl World {
     }
 
     #[cfg(feature = "lag-compensation")]
-    pub(crate) fn hit_shapes(&self) -> impl Iterator<Item = (TypeIndex, &TableEntry, HitShape)> {
+    pub(crate) fn hit_shapes(
+        &self,
+    ) -> impl Iterator<Item = (TypeIndex, &TableEntry, super::relative::SeenShape)> {
         self.hittable().flat_map(move |(kind, table)| {
-            table.entries.iter().filter_map(move |entry| Some((kind, entry, self.hit_shape(kind, entry)?)))
+            table.entries.iter().filter_map(move |entry| Some((kind, entry, self.seen_shape(kind, entry)?)))
         })
     }
 }

@@ -1,12 +1,13 @@
 //! Predicted rays are tested against hit shapes as they were drawn when the input was made.
 
-use crate::hits::{BlendClaim, HitTarget, Perspective, ShooterView};
+use crate::hits::{BlendClaim, HitTarget, Perspective, ShooterView, Sweep};
 use crate::primitives::time::SubTick;
+use crate::state::relative::SeenShape;
 use crate::state::schema::TypeIndex;
-use crate::{HitShape, NetId, PlayerId, Ray, Scene, Tick};
+use crate::{NetId, PlayerId, Scene, Tick};
 
 /// A shape, and the two ticks that it was blended from.
-type Drawn = (HitShape, (Tick, Tick));
+type Drawn = (SeenShape, (Tick, Tick));
 
 pub(crate) trait DrawnShapes {
     fn drawn(&self, id: NetId, kind: TypeIndex) -> Option<Drawn>;
@@ -16,7 +17,7 @@ impl DrawnShapes for Scene {
     fn drawn(&self, id: NetId, kind: TypeIndex) -> Option<Drawn> {
         let ticks = self.drawn_from(id, kind)?;
         let (kind, entry) = self.world().find(id)?;
-        Some((self.world().hit_shape(kind, entry)?, ticks))
+        Some((self.world().seen_shape(kind, entry)?, ticks))
     }
 }
 
@@ -57,13 +58,13 @@ impl<'a> DrawnPerspective<'a> {
 }
 
 impl Perspective for DrawnPerspective<'_> {
-    fn as_seen(&mut self, _: PlayerId, target: HitTarget, ray: Ray) -> Option<HitShape> {
+    fn as_seen(&mut self, _: PlayerId, target: HitTarget, sweep: Sweep) -> Option<SeenShape> {
         /// In bounding radii. Beyond this the ray also misses the server's own blend, so no claim is needed.
         const NEAR: f32 = 5.0;
-        let (shape, (from, to)) = self.shapes.drawn(target.id, target.kind)?;
+        let (seen, (from, to)) = self.shapes.drawn(target.id, target.kind)?;
 
         let (tick, claims) = (self.shooter_view.moment.tick(), &mut self.shooter_view.claims);
-        let miss = ray.closest_approach(shape.centre()).1 / shape.bounding_radius();
+        let miss = sweep.distance_to(&seen.shape) / seen.shape.bounding_radius();
         if miss <= NEAR && (from, to) != (tick, tick + 1) && claims.iter().all(|it| it.object != target.id) {
             let at = self.misses.partition_point(|nearer| *nearer <= miss);
             if at < claims.capacity() {
@@ -72,7 +73,7 @@ impl Perspective for DrawnPerspective<'_> {
                 self.misses.insert(at, miss);
             }
         }
-        Some(shape)
+        Some(seen)
     }
 
     /// A client casts few rays, and targets that they only pass near are claimed too.

@@ -54,6 +54,7 @@ pub(crate) fn place_interpolated(
             scene.note_interest(id, track.kind, sample.by_interest, sample.words.is_some());
         }
     }
+    scene.shift_relative(|id, kind| interpolate(confirmed.get(id).filter(|it| it.kind == kind)?, view));
 }
 
 /// An object that was predicted past `view` waits at its first unpredicted state, since interpolating would move it

@@ -1,9 +1,10 @@
 //! Rewinds targets to where each shooter saw them.
 
-use crate::hits::{HitTarget, Perspective, bounds::HitBounds, rewind::ShapeHistory};
+use crate::hits::{HitTarget, Perspective, Sweep, bounds::HitBounds, rewind::ShapeHistory};
 use crate::server::clients::ConnectedClient;
 use crate::server::replication::{ObjectIndex, SnapshotSender};
-use crate::{HitShape, NetId, PlayerId, Ray};
+use crate::state::relative::SeenShape;
+use crate::{NetId, PlayerId};
 use std::collections::BTreeMap;
 
 /// Each person's view, from the input that is being simulated. Bots see the present.
@@ -15,8 +16,8 @@ pub(super) struct Rewound<'a> {
 }
 
 impl Perspective for Rewound<'_> {
-    fn as_seen(&mut self, shooter: PlayerId, target: HitTarget, _: Ray) -> Option<HitShape> {
-        let Some(client) = self.clients.get(&shooter) else { return Some(target.shape) };
+    fn as_seen(&mut self, shooter: PlayerId, target: HitTarget, _: Sweep) -> Option<SeenShape> {
+        let Some(client) = self.clients.get(&shooter) else { return Some(target.shape.into()) };
         let was_sent =
             |tick| self.senders.get(&shooter).is_some_and(|it| it.was_sent(target.id, tick, self.objects));
         self.shapes.as_seen(target.id, &client.inputs.current.shooter_view, was_sent)
