@@ -153,6 +153,37 @@ impl<'a, G: Game> Context<'a, G> {
         &mut self.random
     }
 
+    /// Lends `work` a value that lasts from tick to tick but is never sent, such as a physics engine's world with
+    /// its contacts. There is one of each type. The engine clones it to save it, and a rollback restores it.
+    ///
+    /// It starts as the default, and becomes that again with each world, and on all peers at once whenever one of
+    /// an input-only netcode gets a full state. So build it from the objects, bring it up to date with them in each
+    /// tick, and write what matters back to them.
+    ///
+    /// ```
+    /// # use cinderkeep_engine::*;
+    /// #[derive(Clone, Default)]
+    /// struct Physics { /* bodies, colliders and contacts */ }
+    ///
+    /// fn step<G: Game>(context: &mut Context<'_, G>) {
+    ///     context.with_peer_state(|context, physics: &mut Physics| {
+    ///         // Add, move and remove bodies to match `context.world()`, step, and write the results back.
+    ///     });
+    /// }
+    /// ```
+    ///
+    /// # Panics
+    /// If `work` asks for the same type again.
+    pub fn with_peer_state<T: Clone + Default + Send + Sync + 'static, R>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut T) -> R,
+    ) -> R {
+        let mut state = self.state.peer_states.lend();
+        let result = work(self, &mut state);
+        self.state.peer_states.give_back(state);
+        result
+    }
+
     /// Queues a new object. It exists, and its `start` hooks have run, before the next behaviour; in
     /// `world_loaded`, once every behaviour's has run.
     ///

@@ -74,8 +74,23 @@ pub trait Game: Sized + Send + 'static {
 /// Besides inputs, the only thing that changes a world. It applies at the start of a tick.
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
-    Join { player: PlayerId, name: String, is_bot: bool },
-    Leave { player: PlayerId, is_spectating: bool },
-    Away { player: PlayerId, is_away: bool },
-    Rpc { sender: PlayerId, rpc: EncodedRpc },
+    Join {
+        player: PlayerId,
+        name: String,
+        is_bot: bool,
+    },
+    Leave {
+        player: PlayerId,
+        is_spectating: bool,
+    },
+    Away {
+        player: PlayerId,
+        is_away: bool,
+    },
+    Rpc {
+        sender: PlayerId,
+        rpc: EncodedRpc,
+    },
+    /// A peer has started from a full state, which lacks the peer states, so all peers drop theirs. It comes first.
+    ResetPeerStates,
 }

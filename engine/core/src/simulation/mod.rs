@@ -6,6 +6,8 @@ pub mod context;
 pub mod custody;
 pub(crate) mod event;
 pub mod game;
+pub mod motion_check;
+pub mod peer_state;
 pub mod schedule;
 pub(crate) mod state;
 pub mod step;

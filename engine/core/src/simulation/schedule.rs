@@ -20,6 +20,7 @@ type Handler<G> = Box<dyn Fn(&mut Context<'_, G>, PlayerId, &[u8]) + Send>;
 
 pub(crate) struct ScheduledBehaviour<G: Game> {
     order: i32,
+    pub name: &'static str,
     pub authority_only: bool,
     pub behaviour: Box<dyn AnyBehaviour<G>>,
     bound_kind: fn(&Schema) -> Option<TypeIndex>,
@@ -32,13 +33,20 @@ impl<G: Game> Schedule<G> {
     }
 
     /// Adds a behaviour that runs on the server, and on a client for the objects that it predicts.
+    ///
+    /// Use it for everything that moves, enemies too. Under [`Netcode::Snapshots`](crate::Netcode::Snapshots) a type
+    /// that nobody predicts still runs only on the server.
     #[must_use]
     pub fn at(self, order: i32, behaviour: impl Behaviour<G>) -> Self {
         self.with(order, behaviour, false)
     }
 
-    /// Adds a behaviour that a predicting client skips, for what only the server decides.
-    /// Under the input-only netcodes it runs on every peer.
+    /// Adds a behaviour that a predicting client skips, for what must never be taken back: damage, deaths and scores.
+    /// Under the input-only netcodes it runs on every peer, once a tick is confirmed.
+    ///
+    /// Do not move targets in it. Under [`Netcode::Rollback`](crate::Netcode::Rollback) a client would draw them where
+    /// they were at the last confirmed tick, so they would look hit and not be. A debug build's server under that
+    /// netcode panics if such a behaviour moves a hit shape for a quarter of a second.
     #[must_use]
     pub fn authority_at(self, order: i32, behaviour: impl Behaviour<G>) -> Self {
         self.with(order, behaviour, true)
@@ -86,7 +94,13 @@ impl<G: Game> Schedule<G> {
 
     fn with<B: Behaviour<G>>(mut self, order: i32, behaviour: B, authority_only: bool) -> Self {
         let bound_kind = |schema: &Schema| is_bound::<B::Object>().then(|| schema.object_kind::<B::Object>());
-        let new = ScheduledBehaviour { order, authority_only, behaviour: Box::new(behaviour), bound_kind };
+        let new = ScheduledBehaviour {
+            order,
+            name: std::any::type_name::<B>(),
+            authority_only,
+            behaviour: Box::new(behaviour),
+            bound_kind,
+        };
         self.behaviours.insert(self.behaviours.partition_point(|it| it.order <= order), new);
         self
     }

@@ -1,5 +1,6 @@
 //! A simulation's state, and the role of the peer that runs it.
 
+use super::peer_state::PeerStates;
 use crate::hits::target_index::TargetIndex;
 use crate::input::controls::{count_presses, has_held_button};
 use crate::input::tick_input::TickInput;
@@ -47,6 +48,7 @@ pub(crate) struct SimulationState<G: Game> {
     pub role: PeerRole,
     pub seed: u64,
     pub counters: IdCounters,
+    pub peer_states: PeerStates,
     /// In player order.
     pub inputs: Vec<(PlayerId, TickInput<G::Input>)>,
     /// This tick's output, which whoever steps the simulation takes or discards: events and RPCs.
@@ -71,6 +73,7 @@ impl<G: Game> SimulationState<G> {
             role,
             seed,
             counters: IdCounters::default(),
+            peer_states: PeerStates::default(),
             inputs: Vec::new(),
             events: StateList::preallocated(),
             rpcs_to_clients: Vec::new(),

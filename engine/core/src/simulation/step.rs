@@ -3,6 +3,7 @@
 use super::behaviour::Hook;
 use super::context::Context;
 use super::game::Command;
+use super::motion_check::MotionCheck;
 use super::schedule::{Schedule, ScheduledBehaviour};
 use super::state::{PeerRole, SimulationState, USUAL_BATCH};
 use crate::hits::{NoRewind, Perspective};
@@ -19,6 +20,7 @@ pub(crate) struct Simulation<G: Game> {
     pub state: SimulationState<G>,
     /// Behaviours may hold a `RefCell`. They are reached only through `&mut`, so a client can still be `Sync`.
     schedule: SyncWrapper<Schedule<G>>,
+    pub motion_check: Option<MotionCheck>,
     batch: Vec<NetId>,
     words: Vec<i32>,
     /// The world is being despawned, so what destroy hooks spawn is dropped unless its type is lasting.
@@ -31,6 +33,7 @@ impl<G: Game> Simulation<G> {
         Self {
             state,
             schedule: SyncWrapper::new(G::schedule()),
+            motion_check: None,
             batch: Vec::with_capacity(USUAL_BATCH),
             words: Vec::new(),
             is_unloading: false,
@@ -55,6 +58,7 @@ impl<G: Game> Simulation<G> {
         self.apply_queued(&mut NoRewind);
         self.is_unloading = false;
         self.state.events.clear();
+        self.state.peer_states.clear();
         self.state.game = game;
         self.load_world();
     }
@@ -63,6 +67,9 @@ impl<G: Game> Simulation<G> {
     pub fn step(&mut self, commands: &[Command], perspective: &mut dyn Perspective) {
         self.state.tick = self.state.tick + 1;
         self.state.targets.invalidate();
+        if let Some(Command::ResetPeerStates) = commands.first() {
+            self.state.peer_states.clear();
+        }
         self.despawn_orphans(perspective);
         for (index, command) in commands.iter().enumerate() {
             match command {
@@ -81,9 +88,20 @@ impl<G: Game> Simulation<G> {
                     handler(&mut context, *sender, &rpc.payload);
                     self.apply_queued(perspective);
                 }
+                Command::ResetPeerStates => {}
             }
         }
-        self.run_all(Hook::Tick, perspective);
+        for index in 0..self.schedule.get_mut().behaviours.len() {
+            let is_authority_only = self.schedule.get_mut().behaviours[index].authority_only;
+            let mut check = self.motion_check.take_if(|_| is_authority_only);
+            check.iter_mut().for_each(|it| it.before(&self.state.world));
+            self.run(index, Hook::Tick, perspective);
+            if let Some(mut check) = check {
+                check.after(&self.state, index, self.schedule.get_mut().behaviours[index].name);
+                self.motion_check = Some(check);
+            }
+            self.apply_queued(perspective);
+        }
     }
 
     /// Despawns objects whose `requires` field was set to an object that was already gone.

@@ -72,7 +72,8 @@ fn write_command(writer: &mut BitWriter, command: &Command) {
         Command::Leave { player, is_spectating } => (if *is_spectating { 5 } else { 0 }, player, &[][..]),
         Command::Join { player, name, is_bot } => (1 + u32::from(*is_bot), player, name.as_bytes()),
         Command::Away { player, is_away } => (3 + u32::from(*is_away), player, &[][..]),
-        Command::Rpc { sender, rpc } => (6 + u32::from(rpc.kind), sender, &rpc.payload[..]),
+        Command::Rpc { sender, rpc } => (7 + u32::from(rpc.kind), sender, &rpc.payload[..]),
+        Command::ResetPeerStates => (6, &PlayerId(0), &[][..]),
     };
     [tag, player.0, bytes.len() as u32].into_iter().for_each(|number| writer.number(number));
     bytes.iter().for_each(|byte| writer.bits((*byte).into(), 8));
@@ -85,8 +86,9 @@ fn read_command(reader: &mut BitReader<'_>, rpc_types: usize) -> Option<Command>
         0 | 5 => Command::Leave { player, is_spectating: tag == 5 },
         1 | 2 => Command::Join { player, name: String::from_utf8(bytes).ok()?, is_bot: tag == 2 },
         3 | 4 => Command::Away { player, is_away: tag == 4 },
+        6 => Command::ResetPeerStates,
         _ => {
-            let kind = u16::try_from(tag - 6).ok().filter(|kind| usize::from(*kind) < rpc_types)?;
+            let kind = u16::try_from(tag - 7).ok().filter(|kind| usize::from(*kind) < rpc_types)?;
             Command::Rpc { sender: player, rpc: EncodedRpc { kind, payload: bytes } }
         }
     })

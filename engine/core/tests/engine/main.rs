@@ -20,6 +20,7 @@ mod lifecycle;
 mod map_game;
 mod memory;
 mod misuse;
+mod peer_state;
 mod prediction;
 mod preloading;
 mod reconnecting;

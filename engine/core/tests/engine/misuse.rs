@@ -119,3 +119,31 @@ fn logging_a_request_or_a_config_shows_no_password() {
     let logged = format!("{request:?} {:?}", config(|it| it.password = Some("sesame".into())));
     assert!(logged.contains("Ada") && !logged.contains("sesame"), "{logged}");
 }
+
+/// Moves every pawn once in so many ticks.
+struct Wind(u32);
+
+impl<G: Game> Behaviour<G> for Wind {
+    type Object = Pawn;
+
+    fn tick(&self, context: &mut Context<'_, G>, this: &mut Pawn) {
+        this.position.x += f32::from(context.tick().0.is_multiple_of(self.0));
+    }
+}
+
+game!(UnpredictedWind, |schema| { declare(schema) }, schedule().authority_at(1, Wind(1)));
+
+#[cfg(debug_assertions)]
+#[test]
+#[should_panic = "Wind keeps moving the hit shape of a Pawn, but clients under `rollback` do not predict `authority_at`"]
+fn moving_targets_in_an_authority_behaviour_fails_at_once_under_rollback() {
+    started(UnpredictedWind, ServerConfig::new("rollback".parse().unwrap()), &["rtt=40"]);
+}
+
+#[test]
+fn targets_may_be_moved_in_a_predicted_behaviour_now_and_then_or_under_another_netcode() {
+    game!(Gusts, |schema| { declare(schema) }, schedule().at(1, Wind(1)).authority_at(2, Wind(10)));
+    let gusts = started(Gusts, ServerConfig::new("rollback".parse().unwrap()), &["rtt=40"]);
+    let wind = started(UnpredictedWind, ServerConfig::default(), &["rtt=40"]);
+    assert!(drawn(&gusts, 0, 0).position.x > 200.0 && drawn(&wind, 0, 0).position.x > 200.0);
+}

@@ -12,6 +12,7 @@ use crate::input::{InputFrame, InputWords};
 use crate::networked::value::from_words;
 use crate::primitives::time::SubTick;
 use crate::rpc::EncodedRpc;
+use crate::simulation::peer_state::PeerStates;
 use crate::simulation::step::Simulation;
 use crate::state::history::History;
 use crate::state::schema::TypeIndex;
@@ -19,6 +20,7 @@ use crate::state::state_list::StateList;
 use crate::{Game, NetId, PlayerId, Scene, Schema, Tick};
 use drawn_targets::{DrawnPerspective, DrawnShapes};
 use input_log::InputLog;
+use std::collections::VecDeque;
 use withdrawn::WithdrawnSpawns;
 
 /// With no snapshots, predicting further would only pile up ticks to resimulate.
@@ -44,6 +46,8 @@ pub(super) struct Predictor<G: Game> {
     /// The predicted objects, from `reconciled` on.
     pub predicted: History,
     pub reconciled: Option<Tick>,
+    /// After each of those ticks, unless there were none.
+    peer_states: VecDeque<(Tick, PeerStates)>,
     /// Scratch for `reconcile`: the server's states of the predicted objects, and the newest predicted states.
     server_states: StateList,
     before_rollback: StateList,
@@ -62,6 +66,7 @@ impl<G: Game> Predictor<G> {
             player,
             predicted,
             reconciled: None,
+            peer_states: VecDeque::new(),
             server_states,
             before_rollback,
             withdrawn: WithdrawnSpawns::default(),
@@ -72,6 +77,11 @@ impl<G: Game> Predictor<G> {
 
     pub fn tick(&self) -> Tick {
         self.simulation.state.tick
+    }
+
+    pub fn clear_peer_states(&mut self) {
+        self.peer_states.clear();
+        self.simulation.state.peer_states.clear();
     }
 
     /// Simulates a tick for the first time, and returns its input for the server.
@@ -101,6 +111,9 @@ impl<G: Game> Predictor<G> {
         );
         self.simulation.record(&mut self.predicted);
         let state = &mut self.simulation.state;
+        if !state.peer_states.is_empty() {
+            self.peer_states.push_back((state.tick, state.peer_states.clone()));
+        }
         events.predict(state.tick, &state.events);
         std::mem::swap(&mut self.rpcs, &mut state.rpcs_to_server);
         state.discard_output();
@@ -120,6 +133,7 @@ impl<G: Game> Predictor<G> {
         let base = self.reconciled.replace(tick).unwrap_or_default();
         let present = self.tick();
         events.reconcile(tick, present);
+        self.peer_states.retain(|(saved_at, _)| *saved_at >= tick);
         let schema = &self.simulation.state.world.schema;
         self.server_states.refill(predicted_by(confirmed, tick, schema, self.player));
         if tick <= present && self.server_states.iter().eq(self.predicted.states_at(tick)) {
@@ -131,6 +145,8 @@ impl<G: Game> Predictor<G> {
         self.before_rollback.refill(self.predicted.states_at(present).filter(|_| tick <= present));
         self.withdrawn.note(&self.predicted, base, present);
         self.predicted.clear();
+        let saved = self.peer_states.drain(..).next().filter(|(saved_at, _)| *saved_at == tick);
+        self.simulation.state.peer_states = saved.unwrap_or_default().1;
         events.roll_back();
         for (id, kind, words) in self.server_states.iter() {
             self.predicted.track(id, kind, words.len()).record(tick, Some(words));

@@ -135,6 +135,7 @@ impl<G: Game> ClientNetcode<G> for SnapshotClient<G> {
     /// Clocks and baselines carry over.
     fn load(&mut self, joined: &mut JoinedState, begins: Tick) {
         (self.world_begins, self.first_known) = (begins, None);
+        self.predictor.clear_peer_states();
         joined.send_control(&ControlMessage::Loaded { begins });
     }
 

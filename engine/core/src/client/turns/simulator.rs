@@ -7,6 +7,7 @@ use crate::input::InputWords;
 use crate::input::controls::clear_presses;
 use crate::networked::layout::Layout;
 use crate::networked::value::from_words;
+use crate::simulation::peer_state::PeerStates;
 use crate::simulation::state::{IdCounters, PeerRole};
 use crate::simulation::step::Simulation;
 use crate::state::history::History;
@@ -24,6 +25,8 @@ pub(crate) struct TurnSimulator<G: Game> {
     pub confirmed: Tick,
     pub inputs: Inputs,
     counters: IdCounters,
+    /// Those of the confirmed tick, while `is_predicting`.
+    peer_states: PeerStates,
     pub history: History,
     /// A copy of `history` with the predicted states after it, while `is_predicting`.
     predicted: History,
@@ -45,6 +48,7 @@ impl<G: Game> TurnSimulator<G> {
             confirmed,
             inputs,
             counters,
+            peer_states: PeerStates::default(),
             history,
             predicted,
             is_predicting,
@@ -59,11 +63,13 @@ impl<G: Game> TurnSimulator<G> {
         (self.confirmed, self.inputs, self.counters, self.history) =
             (state.tick, state.inputs, state.counters, objects);
         self.predicted.clear();
+        self.peer_states.clear();
         self.restore_confirmed();
     }
 
     fn restore_confirmed(&mut self) {
         self.simulation.restore(self.confirmed, self.history.states_at(self.confirmed));
+        self.simulation.state.peer_states = std::mem::take(&mut self.peer_states);
         (self.simulation.state.counters, self.is_predicting) = (self.counters, false);
     }
 
@@ -142,6 +148,7 @@ impl<G: Game> TurnSimulator<G> {
         self.withdrawn.note(&self.predicted, self.predicted_from, self.furthest);
         self.predicted_from = self.confirmed;
         self.predicted.clone_from(&self.history);
+        self.peer_states = self.simulation.state.peer_states.clone();
         (self.simulation.state.role, self.is_predicting) = (PeerRole::RollbackPredictor, true);
     }
 }

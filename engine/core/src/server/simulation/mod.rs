@@ -20,7 +20,7 @@ use crate::state::history::History;
 use crate::state::state_list::StateList;
 use crate::wire::handshake::WorldInfo;
 use crate::wire::snapshot::EVENT_SECONDS;
-use crate::{Context, Game, Scene, Schema, ServerConfig, Tick, TickRate, World};
+use crate::{Context, Game, Netcode, Scene, Schema, ServerConfig, Tick, TickRate, World};
 use clock::TickClock;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -59,6 +59,8 @@ impl<G: Game> ServerSim<G> {
             observer: None,
             scene: None,
         };
+        let checks_motion = cfg!(debug_assertions) && matches!(netcode, Netcode::Rollback { .. });
+        sim.simulation.motion_check = checks_motion.then(Default::default);
         sim.simulation.load_world();
         sim
     }

@@ -4,6 +4,7 @@ use super::ServerSim;
 use crate::hits::NoRewind;
 use crate::input::tick_input::TickInput;
 use crate::simulation::game::Command;
+use crate::simulation::peer_state::PeerStates;
 use crate::simulation::state::IdCounters;
 use crate::state::desync::compare;
 use crate::state::history::History;
@@ -15,6 +16,7 @@ const ROLLBACK_TICKS: usize = 8;
 /// All that a tick depends on besides the objects.
 struct PastTick<G: Game> {
     counters: IdCounters,
+    peer_states: PeerStates,
     commands: Vec<Command>,
     inputs: Vec<(PlayerId, TickInput<G::Input>)>,
 }
@@ -34,10 +36,11 @@ impl<G: Game> SyncTest<G> {
     /// tick with the history.
     pub fn step(&mut self, sim: &mut ServerSim<G>, commands: Vec<Command>) -> Result<(), Desync> {
         let (counters, inputs) = (sim.state().counters, sim.state().inputs.clone());
+        let peer_states = sim.state().peer_states.clone();
         sim.step(&commands, &mut NoRewind);
         sim.record();
         sim.state_mut().discard_output();
-        self.recent.push_back(PastTick { counters, commands, inputs });
+        self.recent.push_back(PastTick { counters, peer_states, commands, inputs });
         self.recent.drain(..self.recent.len().saturating_sub(ROLLBACK_TICKS));
 
         let ServerSim { simulation, history, world_info, .. } = sim;
@@ -48,6 +51,7 @@ impl<G: Game> SyncTest<G> {
         let (mut again, start) = (History::default(), simulation.state.tick - self.recent.len() as u32);
         simulation.restore(start, history.states_at(start));
         simulation.state.counters = self.recent[0].counters;
+        simulation.state.peer_states = self.recent[0].peer_states.clone();
         for past in &self.recent {
             simulation.state.inputs.clone_from(&past.inputs);
             simulation.step(&past.commands, &mut NoRewind);

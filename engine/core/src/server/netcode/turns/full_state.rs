@@ -5,6 +5,7 @@ use crate::Game;
 use crate::rpc::MAX_RPC_BYTES;
 use crate::server::clients::Clients;
 use crate::server::simulation::ServerSim;
+use crate::simulation::game::Command;
 use crate::wire::control::ControlMessage;
 use crate::wire::full_state::{FullState, MAX_STATE_BYTES};
 
@@ -45,6 +46,9 @@ pub(super) fn send<G: Game>(
             let parts = bytes.chunks(MAX_RPC_BYTES[1]).map(|part| ControlMessage::StatePart(part.to_vec()));
             parts.chain([end]).for_each(|message| client.send(&message, &mut clients.outbox));
         }
+    }
+    if encoded.is_some() && !sim.state().peer_states.is_empty() {
+        clients.commands.insert(0, Command::ResetPeerStates);
     }
     for player in too_large {
         clients.kick(player, "the world is over the 3 MB that this netcode can send", sim);
