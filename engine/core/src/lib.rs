@@ -16,6 +16,7 @@ mod client;
 mod coding;
 mod config;
 mod hits;
+pub mod host;
 mod input;
 #[doc(hidden)]
 pub mod internal;

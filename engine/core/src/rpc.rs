@@ -16,8 +16,14 @@ pub(crate) const RELAYED_BYTES: RateLimit = RateLimit::new(4_000.0, 32_000);
 /// A message between a client and the server, for what is neither state nor input: chat, a
 /// purchase, a vote.
 ///
-/// Declare one for the server with [`Schedule::on_rpc`](crate::Schedule::on_rpc), and one for
-/// clients with [`Schema::rpc`](crate::Schema::rpc). It can travel only in the directions declared. The encoding does not
+/// | from | to | declare it with |
+/// | --- | --- | --- |
+/// | A player | The rules, which under the input-only netcodes run on every peer | [`Schedule::on_rpc`](crate::Schedule::on_rpc) |
+/// | Any client | The host alone | [`Schema::host_rpc`](crate::Schema::host_rpc) |
+/// | The host | The rules, as a *command* | [`Schedule::on_command`](crate::Schedule::on_command) |
+/// | The rules or the host | Clients | [`Schema::rpc`](crate::Schema::rpc) |
+///
+/// It can travel only in the directions declared. The encoding does not
 /// describe itself, so serde's `untagged`, `tag`, `flatten` and `skip_serializing_if` do not work.
 pub trait Rpc: Serialize + DeserializeOwned + 'static {
     /// Its name in the schema. Change it with the type's fields, so that old builds are refused.
@@ -56,11 +62,11 @@ impl Recipients {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RpcError {
-    /// The client is not in a match.
+    /// The client is not in a match, or the server that a command is for is gone.
     #[error("not connected")]
     NotConnected,
     /// It is over [`Rpc::PER_SECOND`]. Or, under an input-only netcode, which relays every RPC to
-    /// every client, this client's RPCs are over 4,000 bytes a second and 32,000 at once.
+    /// every client, this client's RPCs are over 4,000 bytes a second and 32,000 at once. Or 1,024 commands are waiting.
     #[error("too many too quickly: wait a moment")]
     TooFast,
     /// It is over the size limit, or its `Serialize` failed.
@@ -80,11 +86,28 @@ pub(crate) struct RpcInfo {
     /// Convert between a payload and the named fields that replays store.
     pub to_json: fn(&[u8]) -> Option<serde_json::Value>,
     pub from_json: fn(&serde_json::Value) -> Option<Vec<u8>>,
-    pub is_for_spectators: bool,
+    pub sender: RpcSender,
+    /// It goes to the [`Host`](crate::host::Host) instead of the rules, and so to no other peer.
+    pub is_for_host: bool,
+}
+
+/// Who may send an RPC.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RpcSender {
+    Player,
+    Spectator,
+    /// To clients, or as a command to the rules.
+    Server,
+}
+
+impl RpcSender {
+    pub fn client(is_spectator: bool) -> Self {
+        if is_spectator { Self::Spectator } else { Self::Player }
+    }
 }
 
 impl RpcInfo {
-    pub fn of<R: Rpc>() -> Self {
+    pub fn of<R: Rpc>(sender: RpcSender) -> Self {
         Self {
             name: R::NAME,
             type_id: TypeId::of::<R>(),
@@ -92,7 +115,8 @@ impl RpcInfo {
             limit: RateLimit::new(R::PER_SECOND, R::BURST),
             to_json: |payload| serde_json::to_value(message::decode::<R>(payload)?).ok(),
             from_json: |fields| message::encode(&R::deserialize(fields).ok()?),
-            is_for_spectators: false,
+            sender,
+            is_for_host: false,
         }
     }
 }
@@ -113,20 +137,27 @@ impl EncodedRpc {
 
     /// `declared` is the schema's RPCs to the server.
     pub fn to_server<R: Rpc>(declared: &[RpcInfo], rpc: &R, by_spectator: bool) -> Result<Self, RpcError> {
-        Self::new(declared, rpc, by_spectator, "Schedule::on_rpc", Vec::new())
+        Self::new(declared, rpc, RpcSender::client(by_spectator), "Schedule::on_rpc", Vec::new())
+    }
+
+    /// `declared` is the schema's RPCs to the server.
+    pub fn command<C: Rpc>(declared: &[RpcInfo], command: &C) -> Result<Self, RpcError> {
+        Self::new(declared, command, RpcSender::Server, "Schedule::on_command", Vec::new())
     }
 
     /// The result reuses the memory of `payload`.
     pub fn new<R: Rpc>(
         declared: &[RpcInfo],
         rpc: &R,
-        by_spectator: bool,
+        sender: RpcSender,
         declaring_method: &str,
         mut payload: Vec<u8>,
     ) -> Result<Self, RpcError> {
-        let is_r = |info: &RpcInfo| info.type_id == TypeId::of::<R>();
+        let is_server = |sender| sender == RpcSender::Server;
+        let is_r =
+            |info: &RpcInfo| info.type_id == TypeId::of::<R>() && is_server(info.sender) == is_server(sender);
         assert!(declared.iter().any(is_r), "declare the RPC {} with {declaring_method}", R::NAME);
-        let kind = declared.iter().position(|info| is_r(info) && info.is_for_spectators == by_spectator);
+        let kind = declared.iter().position(|info| is_r(info) && info.sender == sender);
         let kind = kind.ok_or(RpcError::NotAllowed)? as u16;
         payload.clear();
         payload.reserve(USUAL_PAYLOAD_BYTES);

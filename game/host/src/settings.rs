@@ -117,6 +117,7 @@ impl<S: Services> PreparedMatch<S> {
         let mut config = settings.server.clone();
         config.seed = seed;
         let mut server = Server::new(first, config)?;
+        server.set_host(cinderkeep_sim::ChatRelay);
         let mut bots = Bots::new(settings.bots, settings.skill, seed);
         let mut pings = PingBroadcaster::new();
         server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {

@@ -2,7 +2,7 @@
 
 use crate::bot::NavGraph;
 use crate::state::{OpenShots, Trail};
-use crate::{BecameSpectator, ChatLine, Pings};
+use crate::{BecameSpectator, ChatLine, Pings, Say};
 use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
 use crate::{Input, Map, MapError, MatchRules, interest, rules, tuning};
 use crate::{Prop, Scored, Team};
@@ -154,6 +154,7 @@ impl Game for Cinderkeep {
         schema.event::<Kill>();
         schema.event::<Scored>();
         schema.event::<BecameSpectator>();
+        schema.host_rpc::<Say>();
         schema.rpc::<ChatLine>();
         schema.rpc::<Pings>();
     }

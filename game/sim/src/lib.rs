@@ -30,6 +30,7 @@ pub use modes::Mode;
 pub use modes::goals::{Goal, Scored};
 pub use physics::{Motion, PropKind};
 pub use presentation::*;
+pub use rules::ChatRelay;
 pub use state::*;
 pub use tuning::drawing::DrawingTuning;
 pub use tuning::weapons::WeaponKind;

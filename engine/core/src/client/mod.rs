@@ -99,7 +99,8 @@ impl<G: Game> Client<G> {
         };
         match client.hello(None) {
             Some(hello) => client.outbox.push_back(hello),
-            None => client.close("the password is too long"),
+            None if client.request.credentials.is_empty() => client.close("the password is too long"),
+            None => client.close("the credentials are too long"),
         }
         client
     }

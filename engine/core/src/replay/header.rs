@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 1 << 20;
 const MAX_TYPES: usize = 1 << 10;
 const MAX_WORDS_IN_A_TYPE: usize = 1 << 10;
 const MAX_WORDS_IN_ALL_TYPES: usize = 1 << 15;
-const MAX_NAME_CHARACTERS: usize = 40;
+pub(super) const MAX_NAME_CHARACTERS: usize = 40;
 
 /// Types by name. Blocks refer to them by their indices here.
 pub(super) type Types = Vec<(String, Shape)>;
@@ -40,10 +40,8 @@ pub(super) fn widths(types: &Types) -> Vec<Vec<u8>> {
 
 impl ReplayHeader {
     pub fn new<G: Game>(schema: &Schema, rate: TickRate, about: &impl Serialize) -> Result<Self, Reason> {
-        let types =
-            |types: &[TypeInfo]| types.iter().map(|it| (it.name.to_owned(), it.shape.clone())).collect();
         let about = serde_json::to_value(about).map_err(|_| "its description has no form in JSON")?;
-        let (objects, events) = (types(&schema.objects), types(&schema.events));
+        let (objects, events) = (describe_types(&schema.objects), describe_types(&schema.events));
         let header = Self { game: G::NAME.to_owned(), tick_rate: rate.hz(), about, objects, events };
         header.check().map(|()| header)
     }
@@ -77,18 +75,24 @@ impl ReplayHeader {
 
     fn check(&self) -> Result<(), Reason> {
         TickRate::new(self.tick_rate).map_err(|_| "its tick rate is out of range")?;
-        for types in [&self.objects, &self.events] {
-            let sizes = || types.iter().map(|(_, shape)| shape.words());
-            if types.len() > MAX_TYPES
-                || sizes().any(|words| words > MAX_WORDS_IN_A_TYPE)
-                || sizes().sum::<usize>() > MAX_WORDS_IN_ALL_TYPES
-            {
-                return Err("its types are too many or too large");
-            }
-            if types.iter().map(|(name, _)| name).collect::<BTreeSet<_>>().len() < types.len() {
-                return Err("two of its types have one name");
-            }
-        }
+        check_types(&self.objects).and_then(|()| check_types(&self.events))
+    }
+}
+
+pub(super) fn describe_types(types: &[TypeInfo]) -> Types {
+    types.iter().map(|it| (it.name.to_owned(), it.shape.clone())).collect()
+}
+
+pub(super) fn check_types(types: &Types) -> Result<(), Reason> {
+    let sizes = || types.iter().map(|(_, shape)| shape.words());
+    if types.len() > MAX_TYPES
+        || sizes().any(|words| words > MAX_WORDS_IN_A_TYPE)
+        || sizes().sum::<usize>() > MAX_WORDS_IN_ALL_TYPES
+    {
+        Err("its types are too many or too large")
+    } else if types.iter().map(|(name, _)| name).collect::<BTreeSet<_>>().len() < types.len() {
+        Err("two of its types have one name")
+    } else {
         Ok(())
     }
 }

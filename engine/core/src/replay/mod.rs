@@ -16,6 +16,7 @@ mod header;
 mod models;
 mod player;
 mod range;
+pub(crate) mod saved_world;
 mod states;
 mod summary;
 mod translation;

@@ -3,12 +3,14 @@
 use super::clients::ClientState;
 use super::director::Stage;
 use super::downloads::{self, ClientTraffic};
+use super::host::{CommandQueue, CommandSender, Host};
 use super::ids::{AddressGroup, ConnectionId, JoinOrigin};
 use super::seating::MAX_SHARE;
-use super::simulation::{NextWorld, SyncTest, attachment_of};
+use super::simulation::{HostState, NextWorld, SyncTest, attachment_of};
 use super::{Participant, PressCounts, Server, ServerEvent};
 use crate::config::match_info::MatchInfo;
 use crate::replay::Frame;
+use crate::replay::saved_world::{RestoreError, SavedWorld};
 use crate::rpc::Recipients;
 use crate::simulation::attachment::Attachment;
 use crate::{ConfigError, Context, Desync, Game, Packet, PlayerId, Rpc, RpcError};
@@ -67,6 +69,7 @@ impl<G: Game> Server<G> {
     }
 
     /// Ends every connection, gives up every held place, and tells the clients and any later ones why.
+    /// With a [host](Self::set_host) or a [command sender](Self::command_sender), it then runs one last tick for them.
     pub fn shut_down(&mut self, reason: &str) {
         self.refuse_newcomers(reason);
         let admitted = self.clients.by_connection.keys().copied();
@@ -75,6 +78,14 @@ impl<G: Game> Server<G> {
         open.into_iter().for_each(|connection| self.close(connection, reason));
         let held: Vec<_> = self.clients.states().map(|it| it.player).collect();
         held.into_iter().for_each(|player| _ = self.kick(player, reason));
+        let queue = self.command_queue.take();
+        if self.sim.host.is_some() || queue.is_some() {
+            self.clients.commands.extend(queue.iter().flat_map(CommandQueue::take));
+            self.clients.collect_inputs(self.sim.state_mut());
+            self.simulate_tick();
+            self.sim.with_host(|host, context| host.shutting_down(context));
+            self.sim.host = None;
+        }
     }
 
     /// From now on admits only clients that reconnect, and tells the others `reason`.
@@ -101,10 +112,12 @@ impl<G: Game> Server<G> {
         })
     }
 
-    /// Whether there is no connection and no held place. Such a server may go without
+    /// Whether there is no connection, no held place, and no leaver that the host has yet to hear of. Such a server may go without
     /// [`Self::advance`] for any time, and then goes on from the tick at which it stopped.
     pub fn is_empty(&self) -> bool {
-        self.handshakes.connections().next().is_none() && self.clients.states().next().is_none()
+        self.handshakes.connections().next().is_none()
+            && self.clients.states().next().is_none()
+            && self.sim.host.as_ref().is_none_or(|it| it.accounts.is_empty())
     }
 }
 
@@ -250,8 +263,47 @@ impl<G: Game> Server<G> {
         // The first tick only records the world to start from.
         (0..=ticks).try_for_each(|_| {
             self.prepare_tick();
-            test.step(&mut self.sim, std::mem::take(&mut self.clients.commands))
+            test.step(&mut self.sim, std::mem::take(&mut self.clients.commands))?;
+            self.finish_hosts_tick();
+            Ok(())
         })
+    }
+}
+
+/// Around the match.
+impl<G: Game> Server<G> {
+    /// Lets `host` decide on logins, and tells it what happens.
+    ///
+    /// # Panics
+    /// If anyone has connected already.
+    pub fn set_host(&mut self, host: impl Host<G>) {
+        assert!(self.is_empty(), "set the host before anyone connects");
+        let (accounts, requests) = Default::default();
+        self.sim.host = Some(HostState { host: Box::new(host), accounts, requests });
+    }
+
+    /// A handle for sending the rules commands while the server runs on another thread.
+    pub fn command_sender(&mut self) -> CommandSender {
+        self.command_queue.get_or_insert_with(|| CommandQueue::new(self.sim.schema().clone())).sender.clone()
+    }
+
+    /// Every object and the tick, for [`Self::restore`] in this or any later build of the game. The game value is not
+    /// included, so store beside it what you need to make that again.
+    pub fn save(&self) -> Vec<u8> {
+        SavedWorld::write(self.sim.state(), &self.sim.roster)
+    }
+
+    /// As [`Self::new`], but it goes on from a [saved](Self::save) world, with its ids and its tick, so references and timers
+    /// hold. No `world_loaded` or `start` runs. The players and bots who were in it leave in the first tick.
+    ///
+    /// Types, fields and variants are matched by name. A new field is zero, and what this build lacks is left out.
+    /// [`Game::NAME`] must be the same up to any slash, so version it as in `dungeon/2`.
+    ///
+    /// # Errors
+    /// If `saved` is damaged, of another game or of another tick rate, or as [`Self::new`].
+    pub fn restore(game: G, config: ServerConfig, saved: &[u8]) -> Result<Self, RestoreError> {
+        let saved = SavedWorld::read::<G>(saved, config.tick_rate.hz())?;
+        Ok(Self::start(game, config, Some(saved))?)
     }
 }
 

@@ -4,7 +4,7 @@ use super::clients::Clients;
 use super::simulation::{NextWorld, attachment_of};
 use crate::input::input_words;
 use crate::networked::value::from_words;
-use crate::rpc::Recipients;
+use crate::rpc::{EncodedRpc, Recipients};
 use crate::simulation::attachment::Attachment;
 use crate::simulation::game::Command;
 use crate::simulation::state::SimulationState;
@@ -85,6 +85,20 @@ impl<'a, G: Game> Stage<'a, G> {
         rpc: &R,
     ) -> Result<(), RpcError> {
         self.state.send(Recipients::Some(players.into_iter().collect()), rpc)
+    }
+
+    /// Sends the rules a [command](crate::Schedule::on_command) for the next tick.
+    ///
+    /// # Errors
+    /// If it is too large.
+    ///
+    /// # Panics
+    /// If the schedule does not declare `C`.
+    pub fn command<C: Rpc>(&mut self, command: &C) -> Result<(), RpcError> {
+        self.clients
+            .commands
+            .push(Command::of_host(EncodedRpc::command(&self.state.world.schema.server_rpcs, command)?));
+        Ok(())
     }
 
     /// Does as [`Server::load`](crate::Server::load) before the next tick.

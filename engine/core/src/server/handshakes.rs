@@ -1,5 +1,6 @@
-//! New connections, until their hello has been read and checked.
+//! New connections, until their hello has been checked and the host has answered their login.
 
+use super::host::{AnyAccount, LoginAnswer};
 use super::ids::{ConnectionId, JoinOrigin};
 use super::outbox::{JoinRefusal, Outbox, RefusalCause, ServerEvent};
 use crate::primitives::message;
@@ -8,10 +9,12 @@ use crate::wire::handshake::BuildId;
 use crate::wire::ticket::is_same_secret;
 use crate::{JoinRequest, Packet};
 use std::collections::BTreeMap;
+use std::sync::mpsc::{Receiver, TryRecvError};
 use std::time::Duration;
 use unicode_normalization::UnicodeNormalization;
 
 const HELLO_TIME_LIMIT: Duration = Duration::from_secs(5);
+const LOGIN_TIME_LIMIT: Duration = Duration::from_secs(15);
 pub(super) const MALFORMED: &str = "the server could not understand this client";
 
 pub(super) struct Handshakes {
@@ -22,11 +25,26 @@ pub(super) struct Handshakes {
     last_id: ConnectionId,
     /// The connections that have sent no hello yet, each with its deadline.
     pending: BTreeMap<ConnectionId, (Duration, JoinOrigin)>,
+    logins: BTreeMap<ConnectionId, PendingLogin>,
+}
+
+/// A client whose hello is valid.
+pub(super) struct Newcomer {
+    pub connection: ConnectionId,
+    pub origin: JoinOrigin,
+    pub request: JoinRequest,
+}
+
+struct PendingLogin {
+    newcomer: Newcomer,
+    deadline: Duration,
+    answer: Receiver<LoginAnswer>,
 }
 
 impl Handshakes {
     pub fn new(build: BuildId, password: Option<String>) -> Self {
-        Self { build, password, newcomer_refusal: None, last_id: ConnectionId(0), pending: BTreeMap::new() }
+        let (pending, logins) = Default::default();
+        Self { build, password, newcomer_refusal: None, last_id: ConnectionId(0), pending, logins }
     }
 
     pub fn begin(&mut self, now: Duration, origin: JoinOrigin) -> ConnectionId {
@@ -36,7 +54,7 @@ impl Handshakes {
     }
 
     pub fn connections(&self) -> impl Iterator<Item = ConnectionId> {
-        self.pending.keys().copied()
+        self.pending.keys().chain(self.logins.keys()).copied()
     }
 
     /// Any packet but a datagram ends the handshake. After a valid hello the caller admits or refuses the client.
@@ -45,15 +63,15 @@ impl Handshakes {
         connection: ConnectionId,
         packet: Packet,
         outbox: &mut Outbox,
-    ) -> Option<(JoinOrigin, JoinRequest)> {
+    ) -> Option<Newcomer> {
         match packet {
             Packet::Datagram(_) => {}
             Packet::Message(hello) => match (self.pending.remove(&connection)?, self.read_hello(&hello)) {
-                ((_, origin), Ok(request)) => return Some((origin, request)),
+                ((_, origin), Ok(request)) => return Some(Newcomer { connection, origin, request }),
                 (_, Err(refusal)) => outbox.refuse(connection, refusal),
             },
             Packet::Close(reason) | Packet::Lost(reason) => {
-                self.pending.remove(&connection)?;
+                self.forget(connection).then_some(())?;
                 let (reason, cause) = (excerpt(&reason), RefusalCause::GaveUp);
                 outbox.report(ServerEvent::Refused { connection, reason, cause });
             }
@@ -86,9 +104,40 @@ impl Handshakes {
     }
 
     pub fn close(&mut self, connection: ConnectionId, reason: &str, outbox: &mut Outbox) {
-        if self.pending.remove(&connection).is_some() {
+        if self.forget(connection) {
             outbox.refuse(connection, (RefusalCause::GaveUp, reason.to_owned()));
         }
+    }
+
+    fn forget(&mut self, connection: ConnectionId) -> bool {
+        self.pending.remove(&connection).is_some() || self.logins.remove(&connection).is_some()
+    }
+
+    pub fn await_login(&mut self, newcomer: Newcomer, answer: Receiver<LoginAnswer>, now: Duration) {
+        let deadline = now.saturating_add(LOGIN_TIME_LIMIT);
+        self.logins.insert(newcomer.connection, PendingLogin { newcomer, deadline, answer });
+    }
+
+    /// Gives the newcomers whom the host has accepted, and refuses those whom it has not or is too slow about.
+    pub fn finish_logins(&mut self, now: Duration, outbox: &mut Outbox) -> Vec<(Newcomer, AnyAccount)> {
+        let answers =
+            Vec::from_iter(self.logins.iter().filter_map(
+                |(&connection, login)| match login.answer.try_recv() {
+                    Ok(answer) => Some((connection, answer)),
+                    Err(TryRecvError::Empty) if now <= login.deadline => None,
+                    Err(_) => Some((
+                        connection,
+                        Err("the server could not check your login; try again later".to_owned()),
+                    )),
+                },
+            ));
+        let finish = |(connection, answer): (_, LoginAnswer)| {
+            let newcomer = self.logins.remove(&connection)?.newcomer;
+            let account =
+                answer.map_err(|reason| outbox.refuse(connection, (RefusalCause::Login, reason))).ok()?;
+            Some((newcomer, account))
+        };
+        answers.into_iter().filter_map(finish).collect()
     }
 
     pub fn close_overdue(&mut self, now: Duration, outbox: &mut Outbox) {

@@ -1,14 +1,16 @@
 //! The server of one match: packets in, ticks, packets out.
 //!
 //! [`Server`] only coordinates its parts. Each part owns its state and takes the parts that it needs as
-//! arguments. Each uses only those before it: `outbox`, `handshakes`, `simulation`, `clients`, and then `seating`,
+//! arguments. Each uses only those before it: `outbox`, `host`, `handshakes`, `simulation`, `clients`, and then `seating`,
 //! `downloads`, `director` and `netcode`, of which only the last uses `replication`.
 
+mod admission;
 mod api;
 mod clients;
 mod director;
 mod downloads;
 mod handshakes;
+mod host;
 mod ids;
 mod netcode;
 mod outbox;
@@ -20,23 +22,24 @@ mod simulation;
 pub use clients::{Participant, PressCounts};
 pub use director::Stage;
 pub use downloads::ClientTraffic;
+pub use host::{Call, CommandSender, Host, HostContext, Login};
 pub use ids::{AddressGroup, ConnectionId};
 pub use outbox::{RefusalCause, ServerEvent};
 pub use seating::fair_share;
 
 use crate::primitives::message;
+use crate::replay::saved_world::SavedWorld;
 use crate::wire::control::{ControlChannel, ControlMessage};
 use crate::wire::handshake::BuildId;
 use crate::wire::snapshot::BASELINE_SECONDS;
-use crate::{ConfigError, Game, JoinRequest, Netcode, Packet, PlayerId, ServerConfig};
-use clients::{ClientState, Clients};
+use crate::{ConfigError, Game, Netcode, Packet, PlayerId, ServerConfig};
+use clients::Clients;
 use director::Director;
 use downloads::Downloads;
 use handshakes::{Handshakes, MALFORMED};
-use ids::JoinOrigin;
+use host::CommandQueue;
 use netcode::turns::{DISPUTE_SECONDS, TurnServer};
 use netcode::{ServerNetcode, snapshots::SnapshotServer};
-use outbox::JoinRefusal;
 use seating::SeatPolicy;
 use simulation::{NextWorld, ServerSim};
 use std::time::Duration;
@@ -51,6 +54,7 @@ pub struct Server<G: Game> {
     seating: SeatPolicy,
     downloads: Downloads,
     director: Option<Director<G>>,
+    command_queue: Option<CommandQueue>,
     sim: ServerSim<G>,
     netcode: Box<dyn ServerNetcode<G>>,
 }
@@ -61,6 +65,10 @@ impl<G: Game> Server<G> {
     /// # Errors
     /// If a setting is out of range, or the game's setup or attachment is too large.
     pub fn new(game: G, config: ServerConfig) -> Result<Self, ConfigError> {
+        Self::start(game, config, None)
+    }
+
+    fn start(game: G, config: ServerConfig, saved: Option<SavedWorld>) -> Result<Self, ConfigError> {
         config.validate()?;
         let (netcode, history_seconds): (Box<dyn ServerNetcode<G>>, _) = match config.netcode {
             Netcode::Snapshots => (Box::new(SnapshotServer::new(&config)), BASELINE_SECONDS),
@@ -68,13 +76,14 @@ impl<G: Game> Server<G> {
         };
         let world = NextWorld::new(game)?;
         let downloads = Downloads::new(world.attachment.clone());
-        let sim = ServerSim::new(world, &config, history_seconds);
+        let sim = ServerSim::new(world, saved, &config, history_seconds);
         let mut server = Self {
             handshakes: Handshakes::new(BuildId::of::<G>(sim.schema()), config.password.clone()),
-            clients: Clients::new(),
+            clients: Clients::new(&sim.roster),
             seating: SeatPolicy::new(&config),
             downloads,
             director: None,
+            command_queue: None,
             sim,
             netcode,
             config,
@@ -92,6 +101,7 @@ impl<G: Game> Server<G> {
             self.sim.clock.restart(now);
             return self.shut_down("the match has run out of ticks, and its server must be restarted");
         }
+        self.finish_logins(now);
         let updates_before = self.sim.updates_due();
         while self.sim.clock.advance(now) {
             self.run_clock_tick();
@@ -107,9 +117,8 @@ impl<G: Game> Server<G> {
     pub fn handle(&mut self, now: Duration, from: ConnectionId, packet: Packet) {
         if let Some(player) = self.player_of(from) {
             self.handle_client_packet(now, player, packet);
-        } else if let Some((origin, request)) =
-            self.handshakes.receive(from, packet, &mut self.clients.outbox)
-            && let Err(refusal) = self.admit(from, origin, request)
+        } else if let Some(newcomer) = self.handshakes.receive(from, packet, &mut self.clients.outbox)
+            && let Err(refusal) = self.receive_hello(newcomer, now)
         {
             self.clients.outbox.refuse(from, refusal);
         }
@@ -123,9 +132,7 @@ impl<G: Game> Server<G> {
             && self.netcode.confirm_tick(&mut self.clients, &self.sim)
         {
             self.prepare_tick();
-            self.netcode.step(&mut self.clients, &mut self.sim);
-            self.clients.commands.clear();
-            self.finish_tick();
+            self.simulate_tick();
         }
         self.netcode.end_clock_tick(&self.sim);
         if self.sim.tick_count().0.is_multiple_of(self.sim.rate().hz()) {
@@ -134,13 +141,36 @@ impl<G: Game> Server<G> {
         }
     }
 
-    /// Runs the director, carries out its requests, and collects the next tick's inputs.
+    fn simulate_tick(&mut self) {
+        self.netcode.step(&mut self.clients, &mut self.sim);
+        self.clients.commands.clear();
+        self.finish_tick();
+        self.finish_hosts_tick();
+    }
+
+    /// Drops the accounts of those who have gone, and carries out what the host has asked for since the last command.
+    fn finish_hosts_tick(&mut self) {
+        self.clients.commands.extend(self.sim.take_host_commands());
+        let (Some(hosted), clients) = (&mut self.sim.host, &self.clients) else { return };
+        if hosted.accounts.len() > clients.connected.len() + clients.reconnection.held.len() {
+            let is_here = |player| clients.state_of(player).is_some() || clients.has_commands_of(player);
+            hosted.accounts.retain(|player, _| is_here(*player));
+        }
+        for (player, reason) in std::mem::take(&mut hosted.requests.kicks) {
+            self.kick(player, &reason);
+        }
+    }
+
+    /// Runs the host and the director, carries out their requests, and collects the next tick's commands and inputs.
     fn prepare_tick(&mut self) {
-        if let Some(director) = &mut self.director {
+        if self.director.is_some() || self.sim.host.is_some() {
+            let mut hosted = self.sim.host.take();
             let free_seats = self.seating.free_seats(&self.clients);
             let mut stage = Stage::new(self.sim.state_mut(), &mut self.clients, free_seats);
-            director(&mut stage);
+            hosted.iter_mut().for_each(|it| it.host.before_tick(&mut stage));
+            self.director.iter_mut().for_each(|director| director(&mut stage));
             let Stage { kicks, upcoming, next_world, .. } = stage;
+            self.sim.host = hosted;
             for (player, reason) in kicks {
                 self.kick(player, &reason);
             }
@@ -149,6 +179,9 @@ impl<G: Game> Server<G> {
                 self.begin_world(world);
             }
         }
+        self.clients
+            .commands
+            .extend(self.command_queue.iter().flat_map(|it| it.take().take(CommandQueue::MAX_PER_TICK)));
         self.clients.collect_inputs(self.sim.state_mut());
     }
 
@@ -179,26 +212,6 @@ impl<G: Game> Server<G> {
             self.netcode.resume(client.state.player, &self.sim);
         }
         self.clients.begin_world(&self.sim);
-    }
-
-    /// A newcomer's place is taken from now on, however long its download lasts.
-    fn admit(
-        &mut self,
-        from: ConnectionId,
-        origin: JoinOrigin,
-        request: JoinRequest,
-    ) -> Result<(), JoinRefusal> {
-        let Self { handshakes, clients, seating, sim, netcode, .. } = self;
-        let (state, is_return) = match clients.reclaim(request.ticket, sim)? {
-            Some(state) => (state, true),
-            None => {
-                handshakes.check_newcomer(&request)?;
-                seating.make_room(origin, request.is_spectator, clients, sim)?;
-                (ClientState::new(clients.new_id(), request, origin.address, sim.tick_count()), false)
-            }
-        };
-        netcode.add_client(clients.welcome(from, state, is_return, sim), sim);
-        Ok(())
     }
 
     fn handle_client_packet(&mut self, now: Duration, player: PlayerId, packet: Packet) {

@@ -47,6 +47,8 @@ pub enum RefusalCause {
     NoPassword,
     /// It gave a wrong password.
     WrongPassword,
+    /// The [host](crate::host::Host::log_in) refused it, or gave no answer.
+    Login,
     /// No place of the kind that it wanted was free.
     Full,
     /// The server [refuses newcomers](crate::Server::refuse_newcomers).

@@ -3,7 +3,7 @@
 use super::event::EventHeader;
 use super::state::{PeerRole, SimulationState};
 use crate::hits::{Perspective, query::Query};
-use crate::networked::value::{append_words, from_words};
+use crate::networked::value::append_words;
 use crate::primitives::random::mix;
 use crate::rpc::{EncodedRpc, Recipients, Rpc, RpcError};
 use crate::state::schema::{ObjectHeader, TypeIndex};
@@ -272,9 +272,7 @@ impl<'a, G: Game> Context<'a, G> {
 
     /// The events of type `E` emitted so far in this tick, in order.
     pub fn events<E: Networked>(&self) -> impl Iterator<Item = E> {
-        let wanted = self.state.world.schema.event_kind::<E>();
-        let events = self.state.events.iter().filter(move |(_, kind, _)| *kind == wanted);
-        events.map(|(_, _, words)| from_words(words))
+        self.state.events_of_type()
     }
 
     /// The nearest hit shape along `ray` among the objects that `accept` lets through, never the

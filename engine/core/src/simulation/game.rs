@@ -94,3 +94,10 @@ pub(crate) enum Command {
     /// A peer has started from a full state, which lacks the peer states, so all peers drop theirs. It comes first.
     ResetPeerStates,
 }
+
+impl Command {
+    /// The host's command. No player has the id 0.
+    pub fn of_host(rpc: EncodedRpc) -> Self {
+        Self::Rpc { sender: PlayerId(0), rpc }
+    }
+}

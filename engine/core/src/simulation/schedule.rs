@@ -6,7 +6,7 @@ use crate::input::tick_input::TickInput;
 use crate::networked::layout::Layout;
 use crate::networked::value::Value;
 use crate::primitives::message;
-use crate::rpc::RpcInfo;
+use crate::rpc::{RpcInfo, RpcSender};
 use crate::state::schema::TypeIndex;
 use crate::{Context, Game, PlayerId, Rpc, Schema};
 
@@ -54,7 +54,7 @@ impl<G: Game> Schedule<G> {
 
     /// Lets players send the RPC `R`. `handler` runs on the server at the start of a tick, with the
     /// player whose connection it came from. Its fields are whatever that client chose to send.
-    /// Under the input-only netcodes it runs on every peer.
+    /// Under the input-only netcodes it runs on every peer, so send secrets with [`Schema::host_rpc`].
     ///
     /// # Panics
     /// If `R` has a handler already.
@@ -65,7 +65,7 @@ impl<G: Game> Schedule<G> {
                 handler(context, sender, rpc);
             }
         };
-        self.with_handler(RpcInfo::of::<R>(), Box::new(decode_and_handle))
+        self.with_handler(RpcInfo::of::<R>(RpcSender::Player), Box::new(decode_and_handle))
     }
 
     /// Lets spectators send the RPC `R`, which they cannot otherwise. `handler` also gets the name
@@ -80,12 +80,27 @@ impl<G: Game> Schedule<G> {
                 handler(context, sender, &name, rpc);
             }
         };
-        let info = RpcInfo { is_for_spectators: true, ..RpcInfo::of::<R>() };
-        self.with_handler(info, Box::new(decode_and_handle))
+        self.with_handler(RpcInfo::of::<R>(RpcSender::Spectator), Box::new(decode_and_handle))
+    }
+
+    /// Lets the host send the *command* `C`, as with [`Server::command_sender`](crate::Server::command_sender). No client
+    /// can. `handler` runs at the start of a tick, in order with the joins, leaves and RPCs. Under the input-only
+    /// netcodes it runs on every peer, so a command must hold no secret.
+    ///
+    /// # Panics
+    /// If `C` has such a handler already.
+    #[must_use]
+    pub fn on_command<C: Rpc>(self, handler: fn(&mut Context<'_, G>, C)) -> Self {
+        let decode_and_handle = move |context: &mut Context<'_, G>, _: PlayerId, payload: &[u8]| {
+            if let Some(command) = message::decode(payload) {
+                handler(context, command);
+            }
+        };
+        self.with_handler(RpcInfo::of::<C>(RpcSender::Server), Box::new(decode_and_handle))
     }
 
     fn with_handler(mut self, info: RpcInfo, handler: Handler<G>) -> Self {
-        let route = |info: &RpcInfo| (info.type_id, info.is_for_spectators);
+        let route = |info: &RpcInfo| (info.type_id, info.sender);
         let is_taken = self.handlers.iter().any(|(known, _)| route(known) == route(&info));
         assert!(!is_taken, "{} has two handlers in Game::schedule, and only the first would run", info.name);
         self.handlers.push((info, handler));
@@ -118,7 +133,15 @@ pub(crate) fn complete_schema<G: Game>() -> Schema {
     let mut schema = Schema::new(Layout::of::<TickInput<G::Input>>());
     G::schema(&mut schema);
     let schedule = G::schedule();
-    schema.server_rpcs = schedule.handlers.into_iter().map(|(info, _)| info).collect();
+    for (info, _) in schedule.handlers.iter().filter(|(info, _)| info.sender != RpcSender::Server) {
+        let is_private = schema.server_rpcs.iter().any(|it| it.type_id == info.type_id);
+        assert!(
+            !is_private,
+            "{} is for the host alone, so the schedule cannot have a handler for it",
+            info.name
+        );
+    }
+    schema.server_rpcs.splice(..0, schedule.handlers.into_iter().map(|(info, _)| info));
     for scheduled in schedule.behaviours.iter().rev() {
         if let Some(kind) = (scheduled.bound_kind)(&schema) {
             let info = &mut schema.objects[usize::from(kind)];

@@ -4,11 +4,11 @@ use super::peer_state::PeerStates;
 use crate::hits::target_index::TargetIndex;
 use crate::input::controls::{count_presses, has_held_button};
 use crate::input::tick_input::TickInput;
-use crate::networked::value::{Value, append_words};
-use crate::rpc::{EncodedRpc, Recipients};
+use crate::networked::value::{Value, append_words, from_words};
+use crate::rpc::{EncodedRpc, Recipients, RpcSender};
 use crate::state::state_list::StateList;
 use crate::state::table::TableEntry;
-use crate::{Game, NetId, PlayerId, Rpc, RpcError, Schema, Tick, TickRate, World};
+use crate::{Game, NetId, Networked, PlayerId, Rpc, RpcError, Schema, Tick, TickRate, World};
 use std::sync::Arc;
 
 /// More objects than a few dozen players spawn or despawn at once.
@@ -92,10 +92,16 @@ impl<G: Game> SimulationState<G> {
         self.rpcs_to_server.clear();
     }
 
+    pub fn events_of_type<E: Networked>(&self) -> impl Iterator<Item = E> {
+        let wanted = self.world.schema.event_kind::<E>();
+        self.events.iter().filter(move |(_, kind, _)| *kind == wanted).map(|(_, _, words)| from_words(words))
+    }
+
     /// Only the authority's RPCs are sent.
     pub fn send<R: Rpc>(&mut self, recipients: Recipients, rpc: &R) -> Result<(), RpcError> {
         let spare = self.spare_payloads.pop().unwrap_or_default();
-        let encoded = EncodedRpc::new(&self.world.schema.client_rpcs, rpc, false, "Schema::rpc", spare)?;
+        let encoded =
+            EncodedRpc::new(&self.world.schema.client_rpcs, rpc, RpcSender::Server, "Schema::rpc", spare)?;
         self.rpcs_to_clients.extend((self.role == PeerRole::Authority).then_some((recipients, encoded)));
         Ok(())
     }

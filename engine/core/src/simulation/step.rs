@@ -65,32 +65,45 @@ impl<G: Game> Simulation<G> {
 
     /// Simulates the next tick with `state.inputs`. Follow it with [`Self::record`].
     pub fn step(&mut self, commands: &[Command], perspective: &mut dyn Perspective) {
+        self.begin_step(commands, perspective);
+        commands.iter().enumerate().for_each(|(index, command)| self.apply(index, command, perspective));
+        self.finish_step(perspective);
+    }
+
+    pub fn begin_step(&mut self, commands: &[Command], perspective: &mut dyn Perspective) {
         self.state.tick = self.state.tick + 1;
         self.state.targets.invalidate();
         if let Some(Command::ResetPeerStates) = commands.first() {
             self.state.peer_states.clear();
         }
         self.despawn_orphans(perspective);
-        for (index, command) in commands.iter().enumerate() {
-            match command {
-                Command::Join { player, name, is_bot } => {
-                    self.run_all(Hook::Joined { player: *player, name, is_bot: *is_bot }, perspective)
-                }
-                &Command::Leave { player, is_spectating } => {
-                    self.run_all(Hook::Left { player, is_spectating }, perspective)
-                }
-                &Command::Away { player, is_away } => {
-                    self.run_all(Hook::Away { player, is_away }, perspective)
-                }
-                Command::Rpc { sender, rpc } => {
-                    let (_, handler) = &self.schedule.get_mut().handlers[usize::from(rpc.kind)];
-                    let mut context = Context::new(&mut self.state, perspective, !(index as u64 + 1), false);
-                    handler(&mut context, *sender, &rpc.payload);
-                    self.apply_queued(perspective);
-                }
-                Command::ResetPeerStates => {}
+    }
+
+    /// `index` is the command's among those of the tick, and seeds its randomness.
+    pub fn apply(&mut self, index: usize, command: &Command, perspective: &mut dyn Perspective) {
+        match command {
+            Command::Join { player, name, is_bot } => {
+                self.run_all(Hook::Joined { player: *player, name, is_bot: *is_bot }, perspective)
             }
+            &Command::Leave { player, is_spectating } => {
+                self.run_all(Hook::Left { player, is_spectating }, perspective)
+            }
+            &Command::Away { player, is_away } => self.run_all(Hook::Away { player, is_away }, perspective),
+            Command::Rpc { sender, rpc } => {
+                // An RPC for the host has no handler, and is in a turn only if the server is dishonest.
+                let Some((_, handler)) = self.schedule.get_mut().handlers.get(usize::from(rpc.kind)) else {
+                    return;
+                };
+                let mut context = Context::new(&mut self.state, perspective, !(index as u64 + 1), false);
+                handler(&mut context, *sender, &rpc.payload);
+                self.apply_queued(perspective);
+            }
+            Command::ResetPeerStates => {}
         }
+    }
+
+    /// Runs the behaviours' `tick`.
+    pub fn finish_step(&mut self, perspective: &mut dyn Perspective) {
         for index in 0..self.schedule.get_mut().behaviours.len() {
             let is_authority_only = self.schedule.get_mut().behaviours[index].authority_only;
             let mut check = self.motion_check.take_if(|_| is_authority_only);

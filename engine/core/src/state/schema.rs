@@ -6,7 +6,7 @@ use super::table::{AnySlots, new_values};
 use crate::networked::layout::Layout;
 use crate::networked::shape::Shape;
 use crate::networked::value::{Networked, Value, append_words, from_words};
-use crate::rpc::RpcInfo;
+use crate::rpc::{RpcInfo, RpcSender};
 use crate::state::interest::Audience;
 use crate::{Declared, HitShape, PlayerId, Rpc, Tick};
 use std::any::{Any, TypeId};
@@ -152,6 +152,7 @@ pub struct Schema {
     pub(crate) objects: Vec<TypeInfo>,
     pub(crate) events: Vec<TypeInfo>,
     pub(crate) input: Layout,
+    /// First those of the schedule's handlers, in their order, and then the host's.
     pub(crate) server_rpcs: Vec<RpcInfo>,
     pub(crate) client_rpcs: Vec<RpcInfo>,
     pub(crate) cell_size: f32,
@@ -193,7 +194,17 @@ impl Schema {
 
     /// Declares an RPC that the server sends to clients.
     pub fn rpc<R: Rpc>(&mut self) {
-        self.client_rpcs.push(RpcInfo::of::<R>());
+        self.client_rpcs.push(RpcInfo::of::<R>(RpcSender::Server));
+    }
+
+    /// Declares an RPC that players and spectators send to [`Host::receive_call`](crate::host::Host::receive_call). The
+    /// rules never see it, and under no netcode does another client. Without a host it is dropped.
+    ///
+    /// # Panics
+    /// When the game starts, if the schedule has a handler for clients' `R` too.
+    pub fn host_rpc<R: Rpc>(&mut self) {
+        let info = |sender| RpcInfo { is_for_host: true, ..RpcInfo::of::<R>(sender) };
+        self.server_rpcs.extend([RpcSender::Player, RpcSender::Spectator].map(info));
     }
 
     /// Sets the side of the interest grid's cells, in the game's units. The default is 4.
@@ -234,8 +245,10 @@ impl Schema {
         for (section, rpcs) in [("to the server", &self.server_rpcs), ("to clients", &self.client_rpcs)] {
             hasher.write(section.as_bytes());
             for info in rpcs {
-                hasher
-                    .write(format!("{} {} {};", info.name, info.reliable, info.is_for_spectators).as_bytes());
+                hasher.write(
+                    format!("{} {} {:?} {};", info.name, info.reliable, info.sender, info.is_for_host)
+                        .as_bytes(),
+                );
             }
         }
         hasher.finish()

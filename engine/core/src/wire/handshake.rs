@@ -16,11 +16,12 @@ use std::{fmt, time::Duration};
 pub struct JoinRequest {
     pub(crate) name: String,
     pub(crate) password: Option<String>,
+    pub(crate) credentials: Vec<u8>,
     pub(crate) is_spectator: bool,
     pub(crate) ticket: Option<Ticket>,
 }
 
-/// Leaves out the password and the ticket, so that it is safe to log.
+/// Leaves out the password, the credentials and the ticket, so that it is safe to log.
 impl fmt::Debug for JoinRequest {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("JoinRequest");
@@ -38,6 +39,13 @@ impl JoinRequest {
     #[must_use]
     pub fn with_password(self, password: Option<String>) -> Self {
         Self { password, ..self }
+    }
+
+    /// The same request, with up to about 15,000 bytes for the [host's login](crate::host::Host::log_in), such as a
+    /// token. No other client sees them. The server does, so check its certificate.
+    #[must_use]
+    pub fn with_credentials(self, credentials: impl Into<Vec<u8>>) -> Self {
+        Self { credentials: credentials.into(), ..self }
     }
 
     /// The same request, to watch without a seat or not.

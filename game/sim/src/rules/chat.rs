@@ -1,35 +1,39 @@
 //! Relays the chat of players and spectators.
 
-use super::{Context, sessions::nickname_for};
+use super::sessions::nickname_for;
 use crate::sanitize::sanitize;
-use crate::{ChatLine, PlayerSession, Say};
-use cinderkeep_engine::PlayerId;
+use crate::{ChatLine, Cinderkeep, PlayerSession, Say};
+use cinderkeep_engine::host::{Call, Host, HostContext, Login};
 
-pub(super) fn say(context: &mut Context<'_>, player: PlayerId, said: Say) {
-    let Some((_, session)) = context.world().owned_by::<PlayerSession>(player) else { return };
-    let (team, team_only) = (session.team, said.team_only && context.game().sides().next().is_some());
-    let side = || context.world().iter::<PlayerSession>().filter(|(_, it)| it.team == team);
-    let only_to = team_only.then(|| side().map(|(_, it)| it.player).collect());
-    let line =
-        ChatLine { player, nickname: session.nickname, text: said.text, team_only, by_spectator: false };
-    pass_on(context, only_to, line);
-}
+/// The host that a server needs for chat. As a rule it would run on every peer of an input-only netcode, and the other
+/// team could read along.
+pub struct ChatRelay;
 
-/// The name is kept distinct from the players', so that a spectator cannot speak as one of them.
-pub(super) fn say_as_spectator(context: &mut Context<'_>, player: PlayerId, name: &str, said: Say) {
-    let nickname = nickname_for(context, player, name);
-    let line = ChatLine { player, nickname, text: said.text, team_only: false, by_spectator: true };
-    pass_on(context, None, line);
-}
+impl Host<Cinderkeep> for ChatRelay {
+    type Account = ();
 
-fn pass_on(context: &mut Context<'_>, only_to: Option<Vec<PlayerId>>, line: ChatLine) {
-    let cut: String = sanitize(&line.text).chars().take(Say::MAX_CHARACTERS).collect();
-    if !cut.is_empty() {
-        let line = ChatLine { text: cut.trim_end().to_owned(), ..line };
-        // Only an RPC that is too large fails, and the text has been truncated.
-        let _ = match only_to {
-            Some(players) => context.send(players, &line),
-            None => context.broadcast(&line),
+    fn log_in(&mut self, login: Login<()>) {
+        login.accept(());
+    }
+
+    fn receive_call(&mut self, context: &mut HostContext<'_, Cinderkeep>, call: Call<'_>, (): &mut ()) {
+        let Some(said) = call.get::<Say>() else { return };
+        let (world, player) = (context.world(), call.sender);
+        let (nickname, team) = match (&call.spectator_name, world.owned_by::<PlayerSession>(player)) {
+            // The name is kept distinct from the players', so that a spectator cannot speak as one of them.
+            (Some(name), _) => (nickname_for(world, player, name), None),
+            (None, Some((_, session))) => (session.nickname, Some(session.team)),
+            (None, None) => return,
         };
+        let team = team.filter(|_| said.team_only && context.game().sides().next().is_some());
+        let side = world.iter::<PlayerSession>().filter(|(_, it)| Some(it.team) == team);
+        let teammates = Vec::from_iter(side.map(|(_, it)| it.player));
+        let cut: String = sanitize(&said.text).chars().take(Say::MAX_CHARACTERS).collect();
+        let (text, by_spectator) = (cut.trim_end().to_owned(), call.spectator_name.is_some());
+        let line = ChatLine { player, nickname, text, team_only: team.is_some(), by_spectator };
+        if !line.text.is_empty() {
+            // Only an RPC that is too large fails, and the text has been truncated.
+            let _ = if line.team_only { context.send(teammates, &line) } else { context.broadcast(&line) };
+        }
     }
 }

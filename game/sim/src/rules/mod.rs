@@ -21,6 +21,7 @@ pub(crate) mod sessions;
 mod teams;
 mod weapons;
 
+pub use chat::ChatRelay;
 pub(crate) use hazards::is_in_hazard;
 pub(crate) use movement::CharacterBody;
 
@@ -60,8 +61,6 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
         .on_rpc(sessions::choose_colour)
         .on_rpc(sessions::rename)
         .on_rpc(respawns::respawn_early)
-        .on_rpc(chat::say)
-        .on_spectator_rpc(chat::say_as_spectator)
         .on_rpc(reported_hits::validate_report)
 }
 

@@ -4,7 +4,7 @@ use super::{Context, nicknames};
 use crate::{
     BecameSpectator, ChooseColour, Cinderkeep, Nickname, PlayerCharacter, PlayerSession, Rename, Team,
 };
-use cinderkeep_engine::{Behaviour, PlayerId};
+use cinderkeep_engine::{Behaviour, PlayerId, World};
 
 pub(super) struct Sessions;
 
@@ -64,7 +64,7 @@ fn open_session(context: &mut Context<'_>, player: PlayerId, name: &str, is_bot:
     let colour = (0..PlayerSession::COLOURS).min_by_key(wearers).unwrap_or_default();
     context.spawn(PlayerSession {
         player,
-        nickname: nickname_for(context, player, name),
+        nickname: nickname_for(context.world(), player, name),
         is_bot,
         is_away: false,
         colour,
@@ -95,14 +95,14 @@ pub(super) fn choose_colour(
 }
 
 pub(super) fn rename(context: &mut Context<'_>, player: PlayerId, wanted: Rename) {
-    let nickname = nickname_for(context, player, &wanted.name);
+    let nickname = nickname_for(context.world(), player, &wanted.name);
     if let Some(session) = session_of(context, player) {
         session.nickname = nickname;
     }
 }
 
-pub(super) fn nickname_for(context: &Context<'_>, player: PlayerId, wanted: &str) -> Nickname {
-    let others = context.world().iter::<PlayerSession>().filter(|(_, session)| session.player != player);
+pub(super) fn nickname_for(world: &World, player: PlayerId, wanted: &str) -> Nickname {
+    let others = world.iter::<PlayerSession>().filter(|(_, session)| session.player != player);
     nicknames::choose(wanted, others.map(|(_, session)| &*session.nickname))
 }
 

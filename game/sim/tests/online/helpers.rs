@@ -22,11 +22,16 @@ pub fn keep() -> Cinderkeep {
 pub fn new_sandbox(game: Cinderkeep, hz: u32) -> TestSandbox {
     let mut config = ServerConfig::default();
     config.tick_rate = TickRate::new(hz).unwrap();
-    Sandbox::new(Server::new(game, config).unwrap(), 1)
+    with_chat(Server::new(game, config).unwrap())
 }
 
 pub fn sandbox_under(netcode: Netcode, game: Cinderkeep) -> TestSandbox {
-    Sandbox::new(Server::new(game, ServerConfig::new(netcode)).unwrap(), 1)
+    with_chat(Server::new(game, ServerConfig::new(netcode)).unwrap())
+}
+
+fn with_chat(mut server: Server<Cinderkeep>) -> TestSandbox {
+    server.set_host(cinderkeep_sim::ChatRelay);
+    Sandbox::new(server, 1)
 }
 
 /// Ada and then Bob join, two seconds apart.

@@ -19,6 +19,7 @@ pub(crate) struct FuzzServer {
 impl FuzzServer {
     pub fn new(scenario: Scenario) -> Self {
         let mut server = Server::new(scenario.game(), scenario.config()).expect("the settings are valid");
+        server.set_host(cinderkeep_sim::ChatRelay);
         server.issue_tickets([7; 32]);
         add_bots(&mut server, 1);
         server.advance(Duration::ZERO);

@@ -47,7 +47,10 @@ impl ControlState {
         // A refused RPC is charged to neither bucket.
         let (mut calls, mut bytes) = (*bucket, self.relayed_bytes);
         if calls.take(1, info.limit, now).is_err()
-            || bytes.as_mut().is_some_and(|it| it.take(rpc.payload.len(), RELAYED_BYTES, now).is_err())
+            || bytes
+                .as_mut()
+                .filter(|_| !info.is_for_host)
+                .is_some_and(|it| it.take(rpc.payload.len(), RELAYED_BYTES, now).is_err())
         {
             return Err(RpcError::TooFast);
         }

@@ -6,6 +6,7 @@ use super::state::{ClientState, Presence};
 use super::transfers::Transfers;
 use crate::input::{InputFrame, input_words};
 use crate::primitives::text::excerpt;
+use crate::rpc::RpcSender;
 use crate::server::ids::ConnectionId;
 use crate::server::outbox::{Outbox, ServerEvent};
 use crate::server::round_trip::RoundTrip;
@@ -193,11 +194,11 @@ impl ConnectedClient {
         let (state, ControlMessage::Rpc { rpc, after }) = (&mut self.state, message) else { return };
         let by_spectator = state.presence == Presence::Spectating;
         let info = sim.schema().server_rpcs.get(usize::from(rpc.kind));
-        if !state.has_arrived() || info.is_some_and(|it| it.is_for_spectators != by_spectator) {
+        if !state.has_arrived() || info.is_some_and(|it| it.sender != RpcSender::client(by_spectator)) {
             return;
         }
         // A spectator's name is added only after the rate limit, since its client does not count those bytes.
-        if info.is_some_and(|it| it.reliable == reliable && state.rpcs.check_limits(&rpc, it.limit, now)) {
+        if info.is_some_and(|it| it.reliable == reliable && state.rpcs.check_limits(&rpc, it, now)) {
             let rpc = if by_spectator { rpc.with_sender_name(&state.name) } else { rpc };
             state.rpcs.push(rpc, after, sim.tick(), sim.rate());
         }

@@ -22,6 +22,7 @@ use super::outbox::{JoinRefusal, Outbox, RefusalCause, ServerEvent};
 use super::simulation::ServerSim;
 use crate::primitives::message;
 use crate::primitives::text::excerpt;
+use crate::replay::saved_world::Roster;
 use crate::simulation::game::Command;
 use crate::simulation::state::SimulationState;
 use crate::wire::control::ControlMessage;
@@ -76,10 +77,21 @@ pub(super) struct Clients<G: Game> {
 
 /// Who is present.
 impl<G: Game> Clients<G> {
-    pub fn new() -> Self {
-        let (connected, by_connection, reconnection, bots, commands, outbox, scratch_words) =
-            Default::default();
-        Self { connected, by_connection, reconnection, bots, commands, outbox, last_id: 0, scratch_words }
+    /// The players of a restored world are not here, so they leave in the first tick.
+    pub fn new(restored: &Roster) -> Self {
+        let (connected, by_connection, reconnection, bots, outbox, scratch_words) = Default::default();
+        let commands =
+            restored.players.iter().map(|&player| Command::Leave { player, is_spectating: false }).collect();
+        Self {
+            connected,
+            by_connection,
+            reconnection,
+            bots,
+            commands,
+            outbox,
+            last_id: restored.last_id,
+            scratch_words,
+        }
     }
 
     /// First those who are connected, then those whose place is held.
@@ -96,6 +108,11 @@ impl<G: Game> Clients<G> {
     /// Whether the rules know of `player`.
     pub fn has_joined(&self, player: PlayerId) -> bool {
         self.bots.contains_key(&player) || self.state_of(player).is_some_and(ClientState::has_joined)
+    }
+
+    /// Whether the next tick has an RPC or a leave of `player`'s.
+    pub fn has_commands_of(&self, player: PlayerId) -> bool {
+        self.commands.iter().any(|it| matches!(*it, Command::Leave { player: who, .. } | Command::Rpc { sender: who, .. } if who == player))
     }
 
     /// Drops the other entries from a map that has one for every connected client.

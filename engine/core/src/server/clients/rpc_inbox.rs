@@ -1,7 +1,7 @@
 //! One client's RPCs, from their arrival to their tick.
 
-use crate::primitives::rate_limit::{RateLimit, TokenBucket};
-use crate::rpc::{EncodedRpc, RELAYED_BYTES};
+use crate::primitives::rate_limit::TokenBucket;
+use crate::rpc::{EncodedRpc, RELAYED_BYTES, RpcInfo};
 use crate::{Tick, TickRate};
 use std::time::Duration;
 
@@ -16,12 +16,16 @@ pub(in crate::server) struct RpcInbox {
 }
 
 impl RpcInbox {
-    /// Whether an RPC is within its type's `limit` and the limit on bytes.
-    pub fn check_limits(&mut self, rpc: &EncodedRpc, limit: RateLimit, now: Duration) -> bool {
+    /// Whether an RPC is within its type's limit and the limit on bytes.
+    pub fn check_limits(&mut self, rpc: &EncodedRpc, info: &RpcInfo, now: Duration) -> bool {
         let (kind, bytes) = (usize::from(rpc.kind), rpc.payload.len());
         self.buckets.resize(self.buckets.len().max(kind + 1), TokenBucket::default());
-        self.buckets[kind].take(1, limit.lenient(), now).is_ok()
-            && self.byte_bucket.as_mut().is_none_or(|it| it.take(bytes, RELAYED_BYTES.lenient(), now).is_ok())
+        self.buckets[kind].take(1, info.limit.lenient(), now).is_ok()
+            && self
+                .byte_bucket
+                .as_mut()
+                .filter(|_| !info.is_for_host)
+                .is_none_or(|it| it.take(bytes, RELAYED_BYTES.lenient(), now).is_ok())
     }
 
     /// Holds an RPC until the tick `after` has been simulated, for at most 2 s. It never overtakes an earlier one.

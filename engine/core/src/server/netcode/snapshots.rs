@@ -97,7 +97,7 @@ impl<G: Game> ServerNetcode<G> for SnapshotServer {
         };
         let mut tested = Vec::new();
         let shooters = &|player| clients.connected.get(&player).is_some_and(|it| it.traces_shots);
-        sim.step(&clients.commands, &mut Tracing { inner, shooters, tested: &mut tested });
+        sim.step(&mut clients.commands, &mut Tracing { inner, shooters, tested: &mut tested });
         self.send_traces(tested, sim.tick(), clients);
     }
 

@@ -17,12 +17,12 @@ pub(in crate::server) struct TickClock {
 }
 
 impl TickClock {
-    pub fn new(rate: TickRate) -> Self {
-        Self { rate, tick_count: Tick(0), anchor: None }
+    pub fn new(rate: TickRate, tick_count: Tick) -> Self {
+        Self { rate, tick_count, anchor: None }
     }
 
     pub fn has_run_out(&self) -> bool {
-        self.tick_count == LAST_TICK
+        self.tick_count >= LAST_TICK
     }
 
     /// When `tick` is or was due.

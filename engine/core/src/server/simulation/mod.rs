@@ -1,18 +1,19 @@
 //! The authoritative simulation, with its clock and its history.
 
 mod clock;
+mod hosted_step;
 mod next_world;
 mod sync_test;
 
+pub(super) use hosted_step::HostState;
 pub(super) use next_world::{NextWorld, attachment_of};
 pub(super) use sync_test::SyncTest;
 
 use crate::config::match_info::MatchInfo;
-use crate::hits::Perspective;
 use crate::present::object::ObjectPose;
 use crate::primitives::time::SubTick;
 use crate::replay::Frame;
-use crate::simulation::game::Command;
+use crate::replay::saved_world::{Roster, SavedWorld};
 use crate::simulation::schedule::complete_schema;
 use crate::simulation::state::{PeerRole, SimulationState};
 use crate::simulation::step::Simulation;
@@ -37,31 +38,46 @@ pub(super) struct ServerSim<G: Game> {
     pub world_info: WorldInfo,
     /// Set when the world changes between ticks, which a client cannot follow from inputs alone.
     pub was_edited: bool,
+    pub host: Option<HostState<G>>,
+    pub roster: Roster,
     pub observer: Option<FrameObserver<G>>,
     /// The scene, and each tick's events that it has yet to show. It is made on first use.
     scene: Option<(Scene, VecDeque<StateList>)>,
 }
 
 impl<G: Game> ServerSim<G> {
-    /// Loads the world as tick 0, which the caller then records.
-    pub fn new(world: NextWorld<G>, config: &ServerConfig, history_seconds: u32) -> Self {
+    /// Loads the world as tick 0, or restores a saved one at its tick. The caller then records that.
+    pub fn new(
+        world: NextWorld<G>,
+        saved: Option<SavedWorld>,
+        config: &ServerConfig,
+        history_seconds: u32,
+    ) -> Self {
         let ServerConfig { netcode, tick_rate, max_rewind, seed, .. } = *config;
         let (game, world_info) = world.split(0, Tick(0));
         let schema = Arc::new(complete_schema::<G>());
         let mut sim = Self {
             info: MatchInfo { netcode, tick_rate, snapshot_rate: config.snapshot_hz(), max_rewind },
-            clock: TickClock::new(tick_rate),
+            clock: TickClock::new(tick_rate, Tick(0)),
             history: History::preallocated(&schema),
             history_ticks: history_seconds * tick_rate.hz(),
             simulation: Simulation::new(game, schema, tick_rate, seed, PeerRole::Authority),
             world_info,
             was_edited: false,
+            host: None,
+            roster: Roster::default(),
             observer: None,
             scene: None,
         };
         let checks_motion = cfg!(debug_assertions) && matches!(netcode, Netcode::Rollback { .. });
         sim.simulation.motion_check = checks_motion.then(Default::default);
-        sim.simulation.load_world();
+        match saved {
+            None => sim.simulation.load_world(),
+            Some(saved) => {
+                sim.roster = saved.load_into(sim.state_mut());
+                (sim.clock, sim.world_info.begins) = (TickClock::new(tick_rate, sim.tick()), sim.tick());
+            }
+        }
         sim
     }
 
@@ -99,11 +115,6 @@ impl<G: Game> ServerSim<G> {
     /// How many times snapshots or turns have been due since the start.
     pub fn updates_due(&self) -> u64 {
         u64::from(self.tick_count().0) * u64::from(self.info.snapshot_rate) / u64::from(self.rate().hz())
-    }
-
-    /// Simulates the next tick. Follow it with [`Self::record`].
-    pub fn step(&mut self, commands: &[Command], perspective: &mut dyn Perspective) {
-        self.simulation.step(commands, perspective);
     }
 
     /// Adds the tick to the history, and hands it to the observer and the scene.

@@ -34,10 +34,10 @@ impl<G: Game> SyncTest<G> {
 
     /// Simulates the next tick. Then rolls back, though not into an earlier world, and compares each resimulated
     /// tick with the history.
-    pub fn step(&mut self, sim: &mut ServerSim<G>, commands: Vec<Command>) -> Result<(), Desync> {
+    pub fn step(&mut self, sim: &mut ServerSim<G>, mut commands: Vec<Command>) -> Result<(), Desync> {
         let (counters, inputs) = (sim.state().counters, sim.state().inputs.clone());
         let peer_states = sim.state().peer_states.clone();
-        sim.step(&commands, &mut NoRewind);
+        sim.step(&mut commands, &mut NoRewind);
         sim.record();
         sim.state_mut().discard_output();
         self.recent.push_back(PastTick { counters, peer_states, commands, inputs });

@@ -7,7 +7,7 @@ use crate::server::connection::ClientConnection;
 use crate::server::counters::Counters;
 use crate::server::download_rate::PacketCounts;
 use crate::server::matches::room_span;
-use crate::{TransportKind, TransportStats};
+use crate::{TransportKind, TransportStats, greeting};
 use cinderkeep_engine::internal::{Participant, ServerEvent, printable};
 use cinderkeep_engine::{ConnectionId, Game, Packet, PlayerId, Server};
 use core::net::SocketAddr;
@@ -20,7 +20,9 @@ pub(super) struct RoomClients {
     /// Where players whose seats are held last were, so that a ban can find them.
     last_peers: BTreeMap<PlayerId, (SocketAddr, TransportKind)>,
     /// Each is kept until its player has left.
-    pub person_permits: BTreeMap<PlayerId, PersonPermit>,
+    person_permits: BTreeMap<PlayerId, PersonPermit>,
+    /// Those that the engine has yet to admit, since its host may take a while over a login.
+    unadmitted: BTreeMap<ConnectionId, Option<PersonPermit>>,
     /// Scratch buffers for [`Self::receive`].
     from_one: Vec<(Duration, Packet)>,
     from_all: Vec<(Duration, ConnectionId, Packet)>,
@@ -54,9 +56,22 @@ impl RoomClients {
         self.connected.is_empty()
     }
 
-    pub fn add(&mut self, id: ConnectionId, connection: Box<ClientConnection>) {
+    pub fn add(&mut self, id: ConnectionId, connection: Box<ClientConnection>, permit: Option<PersonPermit>) {
         let (has_ended, has_unsent, counted, reported) = Default::default();
         self.connected.insert(id, RoomClient { connection, has_ended, has_unsent, counted, reported });
+        self.unadmitted.insert(id, permit);
+    }
+
+    /// Tells each client that the engine has admitted which room it is in. That must come before its welcome.
+    pub fn note_admissions<G: Game>(&mut self, server: &Server<G>, room: &str) {
+        for (id, permit) in std::mem::take(&mut self.unadmitted) {
+            if let Some(player) = server.player_of(id) {
+                self.person_permits.extend(permit.map(|permit| (player, permit)));
+                self.send(id, Packet::Message(greeting::encode_reply(room)));
+            } else {
+                self.unadmitted.insert(id, permit);
+            }
+        }
     }
 
     /// Everyone's packets, in order of arrival.
@@ -73,7 +88,7 @@ impl RoomClients {
     }
 
     /// It leaves with the next [`Self::transmit`].
-    pub fn send(&mut self, to: ConnectionId, packet: Packet) {
+    fn send(&mut self, to: ConnectionId, packet: Packet) {
         if let Some(client) = self.connected.get_mut(&to) {
             (client.has_ended, client.has_unsent) = (client.has_ended || packet.is_last(), true);
             client.connection.send(packet);
@@ -94,6 +109,7 @@ impl RoomClients {
             }
             !client.has_ended
         });
+        self.unadmitted.retain(|id, _| self.connected.contains_key(id));
     }
 
     /// Logs and counts the engine's events. Returns whether there were any.

@@ -1,13 +1,13 @@
 //! One match and its clients. It never waits for any of them.
 
 use super::clients::RoomClients;
+use crate::RoomStatus;
 use crate::server::command::{IfFull, Person, ServerWork};
 use crate::server::counters::Counters;
 use crate::server::download_rate::DownloadRate;
 use crate::server::joining::JoiningClient;
 use crate::server::matches::{Match, catch_panic};
 use crate::server::registry::{REPORT_INTERVAL, RoomRegistry};
-use crate::{RoomStatus, greeting};
 use cinderkeep_engine::{Game, Packet};
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -208,12 +208,8 @@ impl<G: Game> Room<G> {
             is_new.then(|| connection.admit_person(server.config().password.is_some(), now)).transpose();
         let permit = permit.inspect_err(|refusal| connection.refuse(refusal, now)).ok()?;
         let id = server.connect_from(match_time, address, displaces);
-        self.clients.add(id, connection);
+        self.clients.add(id, connection, permit);
         server.handle(match_time, id, Packet::Message(hello));
-        if let Some(player) = server.player_of(id) {
-            self.clients.person_permits.extend(permit.map(|permit| (player, permit)));
-            self.clients.send(id, Packet::Message(greeting::encode_reply(&self.name)));
-        }
         self.transmit(now);
         self.report(now);
         None
@@ -241,6 +237,7 @@ impl<G: Game> Room<G> {
 
     fn transmit(&mut self, now: Duration) {
         let server = &mut self.the_match.server;
+        self.clients.note_admissions(server, &self.name);
         let has_events = self.clients.handle_events(server, &self.name, now);
         self.clients.transmit(server, &mut self.counted);
         if has_events {

@@ -146,8 +146,11 @@ impl<G: Game> RoomSupervisor<G> {
             if !room.has_people() && !room.is_always_on() {
                 room.catch_panic(|room| room.sleep(now))?;
                 self.is_awake = false;
-                let is_pooled = matches!(self.lifetime, RoomLifetime::Pooled);
-                return if is_pooled { Err(RoomExit::Closed) } else { Ok(RoomState::Asleep(None)) };
+                if !matches!(self.lifetime, RoomLifetime::Pooled) {
+                    return Ok(RoomState::Asleep(None));
+                }
+                room.catch_panic(|room| room.shut_down("the room has closed", now))?;
+                return Err(RoomExit::Closed);
             }
         } else if room.has_downloads {
             room.catch_panic(|room| room.send_downloads(now))?;

@@ -158,9 +158,9 @@ impl<G: Game> ServerNetcode<G> for TurnServer {
             *input = from_words(&words);
             (*player, words)
         });
-        let (inputs, commands) = (inputs.collect(), clients.commands.clone());
-        self.unfinished = Some(Turn { is_resync, commands, inputs, hash: None });
-        sim.step(&clients.commands, &mut NoRewind);
+        let inputs = inputs.collect();
+        sim.step(&mut clients.commands, &mut NoRewind);
+        self.unfinished = Some(Turn { is_resync, commands: clients.commands.clone(), inputs, hash: None });
     }
 
     fn end_tick(&mut self, clients: &mut Clients<G>, sim: &ServerSim<G>) {
