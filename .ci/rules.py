@@ -35,7 +35,7 @@ CORE_LAYERS = [
     {"coding"},
     {"client", "server"},
     {"sandbox"},
-    {"host", "internal"},
+    {"diagnostics", "host", "internal"},
 ]
 
 # It also matches an import in braces. The address types are allowed, as `core::net`.

@@ -15,6 +15,7 @@ extern crate self as cinderkeep_engine;
 mod client;
 mod coding;
 mod config;
+pub mod diagnostics;
 mod hits;
 pub mod host;
 mod input;

@@ -43,6 +43,10 @@ impl<G: Game> Harness<G> {
         &self.peers[index].client
     }
 
+    pub fn client_mut(&mut self, index: usize) -> &mut Client<G> {
+        &mut self.peers[index].client
+    }
+
     /// Runs the server's next tick, and returns its time.
     pub fn tick(&mut self) -> Duration {
         let now = self.server.deadline();

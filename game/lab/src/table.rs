@@ -10,6 +10,12 @@ pub fn render(report: &Value) -> String {
         match value.as_array().and_then(|rows| rows.iter().map(Value::as_object).collect::<Option<Vec<_>>>())
         {
             Some(rows) if !rows.is_empty() => tables += &columns(name, &rows),
+            _ if let Value::Object(entries) = value => {
+                _ = writeln!(tables, "\n{}", label(name));
+                entries
+                    .iter()
+                    .for_each(|(key, it)| _ = writeln!(tables, "{:>10}  {}", cell(it), printable(key)));
+            }
             _ => _ = writeln!(lines, "{:24}{}", label(name), cell(value)),
         }
     }

@@ -47,6 +47,8 @@ pub struct Report {
     pub up_packets_per_s: f64,
     pub snapshots_per_s: f64,
     pub characters_in_view: f64,
+    /// The first player's, with the largest first.
+    pub down_bytes_per_s_by_field: serde_json::Map<String, serde_json::Value>,
 }
 
 pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> {
@@ -64,6 +66,7 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let (mut snapshots, mut characters) = (0, 0);
     for frame in 0..frames {
         let counts = frame >= first;
+        harness.client_mut(0).profile_bandwidth(counts);
         for (index, driver) in drivers.iter_mut().enumerate() {
             // No two players' screens are in step.
             let now = FRAME * frame + FRAME * index as u32 / options.players;
@@ -86,7 +89,14 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
         progress(f64::from(frame) / f64::from(frames));
     }
     let rate = |count: u64| ratio(count as f64, f64::from(options.seconds * options.players));
+    let by_field = harness.client(0).bandwidth().into_iter().map(|it| {
+        (
+            format!("{} {}", it.type_name, it.field).trim_end().into(),
+            (it.bytes / f64::from(options.seconds)).into(),
+        )
+    });
     Ok(Report {
+        down_bytes_per_s_by_field: by_field.collect(),
         down_bytes_per_s: rate(down.bytes),
         down_packets_per_s: rate(down.packets),
         up_bytes_per_s: rate(up.bytes),

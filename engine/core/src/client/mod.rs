@@ -13,6 +13,7 @@ mod snapshots;
 mod stats;
 mod turns;
 
+pub use joined::bandwidth::BandwidthUse;
 pub use stats::ClientStats;
 
 use crate::config::match_info::MatchInfo;
@@ -26,7 +27,7 @@ use crate::wire::spectating::SpectatorTarget;
 use crate::wire::ticket::Ticket;
 use crate::{Desync, Game, JoinRequest, Netcode, Packet, PlayerId, Rpc, RpcError, Scene, Schema, Tick};
 use connection::downloader::Downloader;
-use joined::JoinedState;
+use joined::{JoinedState, bandwidth::BandwidthMeter};
 use netcode::AnyNetcode;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -112,6 +113,9 @@ impl<G: Game> Client<G> {
             return;
         }
         self.bytes_received += packet.size() as u64;
+        if let Some(meter) = self.joined.as_mut().and_then(|it| it.bandwidth.as_mut()) {
+            meter.total += 8.0 * packet.size() as f64;
+        }
         match (packet, self.joined.as_mut().zip(self.netcode.as_mut())) {
             (Packet::Close(reason), _) => self.note_closed(&reason),
             (Packet::Lost(reason), _) => self.note_lost(&reason),
@@ -217,6 +221,28 @@ impl<G: Game> Client<G> {
     #[doc(hidden)]
     pub fn last_shot(&self) -> Option<ShotTrace> {
         self.joined.as_ref()?.control.last_shot()
+    }
+
+    /// Starts or stops counting what each type and field costs. Stopping forgets the counts. It does nothing until the
+    /// server has let the client in, and may be called in every frame.
+    pub fn profile_bandwidth(&mut self, wanted: bool) {
+        if let Some(joined) = self.joined.as_mut().filter(|it| it.bandwidth.is_some() != wanted) {
+            joined.bandwidth = wanted.then(|| BandwidthMeter::new(&self.schema));
+        }
+    }
+
+    /// What has arrived since [`Self::profile_bandwidth`] was turned on, by type and field, with the largest first.
+    ///
+    /// ```
+    /// # fn show<G: cinderkeep_engine::Game>(client: &cinderkeep_engine::Client<G>) {
+    /// for line in client.bandwidth().iter().take(10) {
+    ///     println!("{:8.0} {} {}", line.bytes, line.type_name, line.field);
+    /// }
+    /// # }
+    /// ```
+    pub fn bandwidth(&self) -> Vec<BandwidthUse> {
+        let meter = self.joined.as_ref().and_then(|it| it.bandwidth.as_ref());
+        meter.map(|it| it.report(&self.schema)).unwrap_or_default()
     }
 
     /// The first few players for whose input the match stands still, under [`Netcode::Lockstep`] and

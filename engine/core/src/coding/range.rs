@@ -124,6 +124,11 @@ impl<'a, 'b> RangeDecoder<'a, 'b> {
         self.take(Interval::raw(start.into(), count)).map(|()| start.into())
     }
 
+    /// It grows by each symbol's information, in bits.
+    pub fn position(&self) -> f64 {
+        self.reader.position() as f64 - libm::log2(self.range as f64)
+    }
+
     /// Leaves the reader after the run.
     pub fn finish(self) -> Option<()> {
         self.reader.skip(final_bits(self.range) as usize)

@@ -151,6 +151,23 @@ impl WordSource for Decoding<'_, '_, '_> {
     }
 }
 
+/// Adds each word's bits to its count, and those of the flags to the last count.
+struct Metered<'a, 'b, 'c>(Decoding<'a, 'b, 'c>, &'a mut [f64]);
+
+impl WordSource for Metered<'_, '_, '_> {
+    fn word(&mut self, coding: &WordCoding, context: usize, expected: &Expectation<'_>) -> Option<i32> {
+        let (before, word) = (self.0.decoder.position(), self.0.word(coding, context, expected)?);
+        self.1[usize::from(coding.index)] += self.0.decoder.position() - before;
+        Some(word)
+    }
+
+    fn has_changed(&mut self, group: &[WordCoding], context: usize, last: &[i32]) -> Option<bool> {
+        let (before, has_changed) = (self.0.decoder.position(), self.0.has_changed(group, context, last)?);
+        *self.1.last_mut()? += self.0.decoder.position() - before;
+        Some(has_changed)
+    }
+}
+
 impl EntropyModel {
     /// Passes `put` the intervals for a range encoder.
     pub fn encode(&self, side: &SideInfo<'_>, state: &[i32], put: impl FnMut(Interval)) {
@@ -158,14 +175,19 @@ impl EntropyModel {
         code_state(self, side, &mut Encoding { model: self, state, put }, known);
     }
 
-    /// Replaces `state`.
+    /// Replaces `state`. `bit_counts`, if given, has one for each word and one more.
     pub fn decode(
         &self,
         side: &SideInfo<'_>,
         decoder: &mut RangeDecoder<'_, '_>,
         state: &mut Vec<i32>,
+        bit_counts: Option<&mut [f64]>,
     ) -> Option<()> {
         state.resize(self.words.len(), 0);
-        code_state(self, side, &mut Decoding { model: self, decoder }, state)
+        let mut decoding = Decoding { model: self, decoder };
+        match bit_counts {
+            None => code_state(self, side, &mut decoding, state),
+            Some(counts) => code_state(self, side, &mut Metered(decoding, counts), state),
+        }
     }
 }

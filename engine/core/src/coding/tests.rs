@@ -62,7 +62,7 @@ fn round_trip(states: &[[i32; 5]], servers: &EntropyModel, clients: &EntropyMode
     let mut reader = BitReader::new(writer.as_bytes());
     let mut decoder = RangeDecoder::new(&mut reader);
     each_state(states, |side, state| {
-        clients.decode(side, &mut decoder, &mut decoded).unwrap();
+        clients.decode(side, &mut decoder, &mut decoded, None).unwrap();
         assert_eq!(decoded, state);
     });
     writer.len() as f32 / states.len() as f32

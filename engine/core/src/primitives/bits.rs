@@ -132,6 +132,11 @@ impl<'a> BitReader<'a> {
         Some(())
     }
 
+    /// How many bits have been read.
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
     /// The bytes from the next byte boundary on.
     pub fn rest(&self) -> &'a [u8] {
         &self.bytes[self.at.div_ceil(8)..]

@@ -94,7 +94,7 @@ fn read_command(reader: &mut BitReader<'_>, rpc_types: usize) -> Option<Command>
     })
 }
 
-fn baseline(before: &Inputs, player: PlayerId) -> Option<&[i32]> {
+pub(crate) fn baseline(before: &Inputs, player: PlayerId) -> Option<&[i32]> {
     let at = before.binary_search_by_key(&player, |(player, _)| *player).ok()?;
     Some(&before[at].1[..])
 }

@@ -1,6 +1,7 @@
 //! The engine's guarantees, proved through its public API on the virtual clock.
 
 mod arena;
+mod bandwidth;
 mod budget;
 mod callbacks;
 mod clock;

@@ -1,5 +1,6 @@
 //! The state that a client has from the welcome on, under every netcode, and the trait that the netcodes implement.
 
+pub mod bandwidth;
 mod rpcs;
 mod seat;
 
@@ -21,6 +22,7 @@ use crate::wire::inputs::{self, InputHeader};
 use crate::wire::segment::TurnAck;
 use crate::wire::snapshot::SnapshotHeader;
 use crate::{Desync, Game, Netcode, Packet, PlayerId, Scene, Schema, Tick};
+use bandwidth::BandwidthMeter;
 use bytes::Bytes;
 use rpcs::ControlState;
 use seat::SeatStatus;
@@ -79,6 +81,7 @@ pub(super) struct JoinedState {
     pub outbox: VecDeque<Packet>,
     pub desync: Option<Desync>,
     pub traces_shots: bool,
+    pub bandwidth: Option<BandwidthMeter>,
     /// The time of the last frame.
     pub now: Option<Duration>,
     /// The sequence number of the server's newest datagram, and the tick of the newest input sent.
@@ -108,6 +111,7 @@ impl JoinedState {
             outbox: VecDeque::new(),
             desync: None,
             traces_shots: false,
+            bandwidth: None,
             now: None,
             last_sequence: 0,
             sent_through: tick,
@@ -130,6 +134,7 @@ impl JoinedState {
     pub fn carry_totals_from(&mut self, before: &Self) {
         (self.stats, self.inputs.presses_sent) = (before.stats(), before.inputs.presses_sent);
         self.desync.clone_from(&before.desync);
+        self.bandwidth.clone_from(&before.bandwidth);
         self.control.carry_rate_limits_from(&before.control);
     }
 
@@ -170,6 +175,9 @@ impl JoinedState {
     pub fn finish_scene(&mut self, ticks: std::ops::RangeInclusive<Tick>) {
         self.events.show(ticks, &mut self.scene);
         self.control.show(&mut self.scene);
+        if let Some(meter) = &mut self.bandwidth {
+            self.scene.changes.rpcs.iter().for_each(|rpc| meter.count_rpc(rpc, &self.schema.client_rpcs));
+        }
         self.scene.finish();
         self.stats.frames += 1;
     }

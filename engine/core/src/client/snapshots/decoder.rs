@@ -1,6 +1,7 @@
 //! Decodes a snapshot's items into a staging area, so that a malformed datagram changes nothing.
 
 use super::model_receiver::ModelsInForce;
+use crate::client::joined::bandwidth::BandwidthMeter;
 use crate::coding::estimator::Timing;
 use crate::coding::model_set::ModelKey;
 use crate::coding::range::RangeDecoder;
@@ -45,7 +46,12 @@ pub(crate) struct DecodedSnapshot {
 }
 
 impl DecodedSnapshot {
-    pub fn read(&mut self, reader: &mut BitReader<'_>, known: &KnownState<'_>) -> Option<()> {
+    pub fn read(
+        &mut self,
+        reader: &mut BitReader<'_>,
+        known: &KnownState<'_>,
+        meter: &mut Option<BandwidthMeter>,
+    ) -> Option<()> {
         self.objects.clear();
         self.masks.clear();
         self.held.clear();
@@ -66,12 +72,12 @@ impl DecodedSnapshot {
                     _ = self.masks.try_push((chunk.block, chunk.mask));
                     room = room.checked_sub(chunk.mask.count_ones())?;
                     if chunk.ages.is_empty() {
-                        self.read_full_states(reader, &chunk, known)?;
+                        self.read_full_states(reader, &chunk, known, meter)?;
                     } else {
-                        self.read_deltas(reader, &chunk, known)?;
+                        self.read_deltas(reader, &chunk, known, meter)?;
                     }
                 }
-                ItemTag::Event => self.read_event(reader, MAX_STATES - room, known)?,
+                ItemTag::Event => self.read_event(reader, MAX_STATES - room, known, meter)?,
                 ItemTag::Tombstone => {
                     self.gone.push((items.read_id(reader)?, reader.number()?, reader.flag()?))
                 }
@@ -92,6 +98,7 @@ impl DecodedSnapshot {
         reader: &mut BitReader<'_>,
         chunk: &ChunkHeader,
         known: &KnownState<'_>,
+        meter: &mut Option<BandwidthMeter>,
     ) -> Option<()> {
         let kind = reader.number_below(known.schema.objects.len())? as TypeIndex;
         let (first, mut items) = (self.full_states.len(), ItemContext::default());
@@ -103,7 +110,12 @@ impl DecodedSnapshot {
         let side = SideInfo { timing: &timing, baselines: [&ZEROS; _], is_owned: chunk.is_owned };
         let mut decoder = RangeDecoder::new(reader);
         for (id, ..) in &self.full_states[first..] {
-            model.decode(&side, &mut decoder, &mut self.words)?;
+            model.decode(
+                &side,
+                &mut decoder,
+                &mut self.words,
+                meter.as_mut().map(|it| &mut it.objects[usize::from(kind)][..]),
+            )?;
             self.objects.push(*id, kind, |out| out.append(&mut self.words));
         }
         decoder.finish()
@@ -114,6 +126,7 @@ impl DecodedSnapshot {
         reader: &mut BitReader<'_>,
         chunk: &ChunkHeader,
         known: &KnownState<'_>,
+        meter: &mut Option<BandwidthMeter>,
     ) -> Option<()> {
         let (timing, mut decoder) = (Timing::new(known.tick, chunk.ages.clone()), RangeDecoder::new(reader));
         for slot in slots(chunk.mask) {
@@ -122,7 +135,12 @@ impl DecodedSnapshot {
             let baselines = timing.baselines(|tick| track.words_at(tick))?;
             let side = SideInfo { timing: &timing, baselines, is_owned: chunk.is_owned };
             let model = known.models.get(ModelKey::of_object(track.kind, &chunk.ages));
-            model.decode(&side, &mut decoder, &mut self.words)?;
+            model.decode(
+                &side,
+                &mut decoder,
+                &mut self.words,
+                meter.as_mut().map(|it| &mut it.objects[usize::from(track.kind)][..]),
+            )?;
             self.objects.push(id, track.kind, |out| out.append(&mut self.words));
             self.held.push((id, known.tick - u32::from(chunk.ages[0])));
         }
@@ -130,7 +148,13 @@ impl DecodedSnapshot {
     }
 
     /// `states` is the number of states read so far, any of which may be the event's emitter.
-    fn read_event(&mut self, reader: &mut BitReader<'_>, states: u32, known: &KnownState<'_>) -> Option<()> {
+    fn read_event(
+        &mut self,
+        reader: &mut BitReader<'_>,
+        states: u32,
+        known: &KnownState<'_>,
+        meter: &mut Option<BandwidthMeter>,
+    ) -> Option<()> {
         let position = if reader.flag()? { Some(reader.bits(width(states))?) } else { None };
         let tick = known.tick - reader.number()?;
         let (id, emitter) = match position {
@@ -147,7 +171,12 @@ impl DecodedSnapshot {
         let side = SideInfo { timing: &timing, baselines: [&ZEROS, &emitter, &ZEROS], is_owned: false };
         let model = known.models.get(ModelKey::of_event(kind, position.is_some(), known.schema));
         let mut decoder = RangeDecoder::new(reader);
-        model.decode(&side, &mut decoder, &mut self.words)?;
+        model.decode(
+            &side,
+            &mut decoder,
+            &mut self.words,
+            meter.as_mut().map(|it| &mut it.events[usize::from(kind)][..]),
+        )?;
         append_words(&header, &mut self.words);
         self.events.push(id, kind, |out| out.append(&mut self.words));
         self.event_ticks.push(tick);

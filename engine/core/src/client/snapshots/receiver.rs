@@ -10,7 +10,7 @@ use crate::wire::acks::{Acks, LossMeter};
 use crate::wire::item::ChunkMasks;
 use crate::wire::mask::SlotAddress;
 use crate::wire::snapshot::{BASELINE_SECONDS, HeaderContext, LATE_SECONDS, SnapshotHeader};
-use crate::{NetId, Schema, Tick, TickRate};
+use crate::{NetId, Tick, TickRate};
 use fnv::FnvHashMap;
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -69,7 +69,7 @@ impl SnapshotReceiver {
         let (reader, hz) = (&mut BitReader::new(bytes), self.rate.hz());
         let (header, newest) = (self.read_header(reader, now)?, self.newest);
         let tick = header.tick;
-        self.decode(reader, tick, &joined.schema)?;
+        self.decode(reader, tick, joined)?;
         self.acknowledge(&header, now)?;
         if tick.0 / PRUNE_INTERVAL_TICKS > newest.0 / PRUNE_INTERVAL_TICKS {
             let oldest = tick - (LATE_SECONDS + BASELINE_SECONDS) * hz;
@@ -113,10 +113,15 @@ impl SnapshotReceiver {
         Some(())
     }
 
-    fn decode(&mut self, reader: &mut BitReader<'_>, tick: Tick, schema: &Schema) -> Option<()> {
+    fn decode(&mut self, reader: &mut BitReader<'_>, tick: Tick, joined: &mut JoinedState) -> Option<()> {
+        let schema = &joined.schema;
         let Self { confirmed, ids_by_slot, chunk_masks, decoded, .. } = self;
         let models = self.models.in_force(tick, reader.flag()?)?;
-        decoded.read(reader, &KnownState { tick, schema, confirmed, ids_by_slot, chunk_masks, models })?;
+        decoded.read(
+            reader,
+            &KnownState { tick, schema, confirmed, ids_by_slot, chunk_masks, models },
+            &mut joined.bandwidth,
+        )?;
         let DecodedSnapshot { full_states, gone, fragment, fragment_bytes, .. } = decoded;
         let mut named = full_states.iter().map(|(id, ..)| *id).chain(gone.iter().map(|(id, ..)| *id));
         if confirmed.iter().len() >= MAX_OBJECTS && named.any(|id| confirmed.get(id).is_none()) {

@@ -5,7 +5,7 @@ use crate::app::frame_context::FrameContext;
 use crate::app::screen::{SceneSource, Screen};
 use crate::app::spectator_camera::{CameraTarget, SpectatorCamera};
 use crate::session::{ExitReason, MatchConnection};
-use crate::ui::net_debug::{NetGraph, shot_trace};
+use crate::ui::net_debug::{BandwidthPanel, NetGraph, shot_trace};
 use crate::world::render::{Canvas, Viewport};
 use cinderkeep_engine::{Client, ClientStats, ClientStatus};
 use cinderkeep_sim::{Cinderkeep, Input};
@@ -18,6 +18,7 @@ pub struct SingleView {
     connection: MatchConnection,
     screen: Screen,
     graph: NetGraph,
+    bandwidth: BandwidthPanel,
     camera: SpectatorCamera,
     /// As of the last scene. Taking or leaving a seat also makes `Scene::is_first` true, but is no change of map.
     was_spectating: bool,
@@ -34,6 +35,7 @@ impl SingleView {
             connection,
             screen,
             graph: NetGraph::default(),
+            bandwidth: BandwidthPanel::default(),
             camera: SpectatorCamera::default(),
             was_spectating: false,
             has_just_changed_maps: false,
@@ -49,6 +51,7 @@ impl MatchView for SingleView {
             return None;
         }
         self.connection.client_mut().trace_shots(frame.shot_trace);
+        self.bandwidth.record(self.connection.client_mut(), frame.net_graph, frame.step());
         let input = if self.connection.is_reconnecting() {
             // Without a cursor the HUD also hides its notices, which would show under the panel.
             self.screen.cursor = None;
@@ -115,12 +118,18 @@ impl MatchView for SingleView {
             shot_trace::draw(&painter, projection, client);
             shot_trace::draw_legend(
                 &painter,
-                corner + vec2(0.0, if frame.net_graph { NetGraph::SIZE.y + 4.0 } else { 0.0 }),
+                corner
+                    + vec2(
+                        0.0,
+                        if frame.net_graph { NetGraph::SIZE.y + BandwidthPanel::SIZE.y + 8.0 } else { 0.0 },
+                    ),
                 client,
             );
         }
         if frame.net_graph {
             self.graph.draw(&painter, Rect::from_min_size(corner, NetGraph::SIZE), self.connection.path());
+            let below = corner + vec2(0.0, NetGraph::SIZE.y + 4.0);
+            self.bandwidth.draw(&painter, Rect::from_min_size(below, BandwidthPanel::SIZE));
         }
         self.screen.draw_hud(context, source, frame);
     }

@@ -1,0 +1,3 @@
+//! For debug overlays, logs and profiles.
+
+pub use crate::client::BandwidthUse;
