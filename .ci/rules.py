@@ -35,7 +35,7 @@ CORE_LAYERS = [
     {"coding"},
     {"client", "server"},
     {"sandbox"},
-    {"diagnostics", "host", "internal"},
+    {"diagnostics", "host", "internal", "transport"},
 ]
 
 # It also matches an import in braces. The address types are allowed, as `core::net`.
@@ -55,6 +55,8 @@ MAY_BE_UNSAFE = {
     "game/client/src/platform/desktop/windows.rs",
     "game/client/src/platform/devices/gui.rs",
 }
+HIDDEN_ITEM = re.compile(r"#\[doc\(hidden\)\]\s*(?:(?:pub|const|async|fn|mod|enum|struct|use) |\w+::)*(\w+)")
+ON_THE_PUBLIC_API = re.compile(r"game/(?!lab/)|server/|engine/quic/examples/")
 BESIDE_THE_CRATES = {"Cargo.toml", "Cargo.lock", "README.md", "docs", *LICENCES}
 
 
@@ -108,6 +110,17 @@ def upward_imports(workspace: Workspace) -> Iterator[str]:
         for name in sorted(homes.keys() & names_at_the_root(path, source)):
             if homes[name] != own and layers[homes[name]] >= layers[own]:
                 yield f"{own} must not use {homes[name]}, which is not below it, but {file} names `{name}`"
+
+
+def uses_of_hidden_items(workspace: Workspace) -> Iterator[str]:
+    """It goes by name alone, so a hidden item needs a name that nothing in the game has."""
+    files = [name for name in workspace.files() if name.endswith(".rs")]
+    engine = "\n".join(code(workspace.root / it) for it in files if re.match(r"engine/\w+/src/", it))
+    hidden = "|".join(sorted(set(HIDDEN_ITEM.findall(engine))))
+    use = re.compile(rf"(?:\.|::)({hidden})\b(?<!\.internal)|\buse cinderkeep_[^;]*?\b({hidden})\b")
+    for name in filter(ON_THE_PUBLIC_API.match, files):
+        for item in sorted({"".join(found) for found in use.findall(code(workspace.root / name))}):
+            yield f"{name} must use only the engine's public API, but names `{item}`"
 
 
 def misplaced_lag_compensation(by_default: Workspace) -> Iterator[str]:
@@ -187,6 +200,7 @@ def breaches(root: Path, *cargo_flags: str) -> list[str]:
         *forbidden_dependencies(everything),
         *input_or_output(everything),
         *upward_imports(everything),
+        *uses_of_hidden_items(everything),
         *misplaced_lag_compensation(Workspace(*cargo_flags, root=root)),
         *misplaced_determinism(everything),
         *allowed_unsafe_code(everything),

@@ -56,6 +56,15 @@ class PlantedBreaches(unittest.TestCase):
             add = f"[{table}.{dependency}]\nworkspace = true"
             self.expect(f"{crate} must not depend on {dependency}:", f"{folder}/Cargo.toml", add=add)
 
+    def test_a_use_of_a_hidden_item_is_found_in_the_game_the_server_and_the_examples(self) -> None:
+        for name, item, add in [
+            ("game/sim/src/lib.rs", "internal", "use cinderkeep_engine::{Tick, internal::RateLimit};"),
+            ("game/client/src/main.rs", "go_blind", "fn blind() { client.go_blind(); }"),
+            ("server/src/main.rs", "EmptyGame", "use cinderkeep_session::{EmptyGame, Rooms};"),
+            ("engine/quic/examples/pong/main.rs", "HEADER_BYTES", "const A: usize = Packet::HEADER_BYTES;"),
+        ]:
+            self.expect(f"{name} must use only the engine's public API, but names `{item}`", name, add=add)
+
     def test_an_indirect_and_optional_dependency_is_found(self) -> None:
         add = "[dependencies.cinderkeep-quic]\nworkspace = true\noptional = true"
         self.expect("cinderkeep-sim -> cinderkeep-quic -> tokio", "game/sim/Cargo.toml", add=add)

@@ -4,7 +4,7 @@ use crate::admin::AdminClient;
 use crate::config::{self, Config};
 use crate::directory::DirectoryCommand;
 use crate::map_commands;
-use cinderkeep_engine::internal::printable;
+use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_native::exit::{Failure, fail};
 use clap::ArgMatches;
 use std::io::{self, Write};

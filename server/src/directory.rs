@@ -10,9 +10,8 @@ use cinderkeep_native::log::{LogFlags, start_log};
 use cinderkeep_native::signals::watch_for_stop;
 use cinderkeep_native::web_bundle::{WebBundle, raise_open_file_limit};
 use cinderkeep_quic::Identity;
-use cinderkeep_quic::internal::{
-    AddressError, DEFAULT_DIRECTORY_PORT, DirectoryOptions, DirectoryServer, ParsedAddress,
-};
+use cinderkeep_quic::address::{AddressError, DEFAULT_DIRECTORY_PORT, ParsedAddress};
+use cinderkeep_quic::directory::{DirectoryOptions, DirectoryServer};
 use std::io::{self, Write};
 use std::{net::SocketAddr, path::PathBuf};
 

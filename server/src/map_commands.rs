@@ -1,7 +1,7 @@
 //! The commands for those who make maps.
 
 use anyhow::{Context, bail};
-use cinderkeep_engine::internal::printable;
+use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_sim::{MAP_TEMPLATE, Map, MapReport, Mode};
 use std::fs::{self, File};
 use std::io::{self, Write};

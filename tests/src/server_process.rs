@@ -2,7 +2,7 @@
 
 use crate::waiting::KillOnDrop;
 use crate::{Namespace, program, wait_for};
-use cinderkeep_quic::internal::DirectoryUrl;
+use cinderkeep_quic::address::DirectoryUrl;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::net::SocketAddr;

@@ -147,8 +147,8 @@ fn the_relay_carries_a_password_and_a_status_query_but_no_administration() {
             Player::join_with(ConnectOptions::new(&link, request, Trust::Any)).remote().path(),
             Some(Path::Relay)
         );
-        assert!(cinderkeep_quic::internal::query(&link).unwrap().status.needs_password);
-        let refused = cinderkeep_quic::internal::administer(
+        assert!(cinderkeep_quic::rooms::query(&link).unwrap().status.needs_password);
+        let refused = cinderkeep_quic::admin::administer(
             &link,
             &Trust::Any,
             &"00".repeat(32).parse().unwrap(),

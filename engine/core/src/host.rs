@@ -1,4 +1,6 @@
-//! For the program that runs a [`Server`](crate::Server): logins, commands, saved worlds, and who is there.
+//! For the program that runs a [`Server`](crate::Server): logins, commands, saved worlds, who is there, and events to log.
 
 pub use crate::replay::saved_world::RestoreError;
-pub use crate::server::{Call, CommandSender, Host, HostContext, Login};
+pub use crate::server::{
+    Call, CommandSender, Host, HostContext, Login, Participant, RefusalCause, ServerEvent,
+};

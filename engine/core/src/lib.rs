@@ -6,7 +6,10 @@
 //! and hand back packets, so the same code runs over QUIC and in the [`Sandbox`]. The same
 //! rules also run under four other kinds of [`Netcode`], which exchange only inputs.
 //!
-//! What these pages show keeps working in every later release. Hidden items are for Cinderkeep's own crates.
+//! The rules and a client need only what is at the root. The modules are for the program around a server ([`host`]),
+//! for [`replay`]s, for [`diagnostics`] and for a [`transport`].
+//!
+//! What these pages show keeps working in every later release. Hidden items are for the engine's own crates.
 #![warn(missing_docs)]
 
 // Lets the derive name this crate from inside it.
@@ -24,15 +27,17 @@ pub mod internal;
 mod networked;
 mod present;
 mod primitives;
-mod replay;
+pub mod replay;
 mod rpc;
 mod sandbox;
 mod server;
 mod simulation;
 mod state;
+pub mod transport;
 mod wire;
 
 pub use client::{Client, ClientStats, ClientStatus};
+pub use config::match_info::MatchInfo;
 pub use config::netcode::Netcode;
 pub use config::server::{ConfigError, LAG_COMPENSATION, ServerConfig};
 pub use config::tick_rate::TickRate;

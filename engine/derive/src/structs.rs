@@ -59,6 +59,6 @@ fn handle(field: &NetField, earlier: &[NetField]) -> Option<TokenStream> {
     Some(quote_spanned! {ty.span()=>
         #[doc = #doc]
         #visibility const #constant: ::cinderkeep_engine::Field<Self, #ty> =
-            ::cinderkeep_engine::Field::at(#offset, #precision);
+            ::cinderkeep_engine::Field::at_offset(#offset, #precision);
     })
 }

@@ -1,7 +1,7 @@
 //! The list of servers: the query, which is a URL's, and the answer, which is JSON.
 
 use crate::{Code, HostIdentity, Listing};
-use cinderkeep_engine::internal::printable;
+use cinderkeep_engine::diagnostics::printable;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! What a host tells its directory.
 
-use cinderkeep_engine::internal::printable;
+use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_session::ServerStatus;
 use core::net::SocketAddr;
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@
 //! formatted here from 32 bytes, so no server has a say in any path.
 
 use bytes::Bytes;
-use cinderkeep_engine::internal::AttachmentId;
+use cinderkeep_engine::transport::AttachmentId;
 use cinderkeep_engine::{Client, Game};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

@@ -3,7 +3,8 @@
 //! The engine takes packets and the time, and this crate supplies both. A [`Listener`] runs an
 //! engine server behind a UDP socket and proves who it is with an [`Identity`].
 //! A [`Remote`] runs an engine client, and accepts the server that its [`Trust`] allows.
-//! With [`Listener::enable_web`] browsers can join too, through `cinderkeep-web`.
+//! With [`Listener::enable_web`] browsers can join too, through `cinderkeep-web`. A larger server has
+//! [`rooms`], an [`admin`] channel and a [`directory`].
 //!
 //! ```no_run
 //! # use cinderkeep_engine::{Game, JoinRequest, Server};
@@ -25,18 +26,18 @@
 #![cfg(not(target_family = "wasm"))]
 #![warn(missing_docs, missing_debug_implementations, clippy::missing_errors_doc)]
 
-mod address;
+pub mod address;
+pub mod admin;
 mod client;
 mod clock;
 mod dial;
-mod directory;
-#[doc(hidden)]
-pub mod internal;
+pub mod directory;
 #[cfg(test)]
 mod loopback;
 mod network;
 mod random;
 mod requests;
+pub mod rooms;
 mod server;
 mod service;
 mod trust;

@@ -25,6 +25,7 @@ pub struct Deframer {
 }
 
 impl Deframer {
+    /// Takes the stream's next bytes.
     pub fn push(&mut self, bytes: &[u8]) {
         self.buffer.extend_from_slice(bytes);
     }

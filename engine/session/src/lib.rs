@@ -13,12 +13,15 @@
 //!
 //! On a client, a [`ClientSession`] joins, and replaces a lost connection.
 //!
-//! Only what those two crates document of this crate is a promise. Any release may change the rest.
+//! What these pages show keeps working in every later release. A game on `cinderkeep-quic` finds what it needs of
+//! them in that crate's module `rooms`. The rest is for writing a driver or a transport.
+#![warn(missing_docs)]
 
 mod access;
 mod client;
 pub mod close_message;
 pub mod framing;
+#[doc(hidden)]
 pub mod greeting;
 mod sandbox;
 mod server;
@@ -31,7 +34,9 @@ pub use access::{
 };
 pub use client::ClientSession;
 pub use greeting::Destination;
-pub use sandbox::{EmptyGame, SandboxNetwork, SandboxTransport, SessionSandbox};
+#[doc(hidden)]
+pub use sandbox::EmptyGame;
+pub use sandbox::{SandboxNetwork, SandboxTransport, SessionSandbox};
 pub use server::{Counters, Histogram, Match, Person, RoomCounters, RoomError, RoomRegistry, Rooms};
 pub use server::{JoinProgress, JoiningClient, PendingJoin, RoomState, RoomSupervisor, Router, Task};
 pub use server::{ROOM_TIMEOUT, SHUT_DOWN, check_room_name};

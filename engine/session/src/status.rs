@@ -1,7 +1,9 @@
 //! What a server says of itself.
 
 use cinderkeep_engine::Game;
-use cinderkeep_engine::internal::{AddressGroup, build_name, printable};
+use cinderkeep_engine::diagnostics::printable;
+use cinderkeep_engine::internal::AddressGroup;
+use cinderkeep_engine::transport::build_name;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::borrow::Cow;
@@ -12,6 +14,7 @@ const MAX_TEXT_CHARACTERS: usize = 100;
 /// A server's rooms and pools, at most half a second old.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct ServerStatus {
     /// What its operator calls it.
     pub name: String,
@@ -23,6 +26,7 @@ pub struct ServerStatus {
     pub draining: bool,
     /// The named rooms, and then those that pools have opened, oldest first.
     pub rooms: Vec<RoomStatus>,
+    /// The pools for quick match.
     pub pools: Vec<PoolStatus>,
 }
 
@@ -83,10 +87,15 @@ pub struct RoomStatus {
     pub players: u32,
     /// Bots, which give up their seats to people.
     pub bots: u32,
+    /// The people who watch.
     pub spectators: u32,
+    /// The most players.
     pub seats: u32,
+    /// Whether joining it takes a password.
     pub needs_password: bool,
+    /// The netcode's name.
     pub netcode: String,
+    /// Whether it judges shots by what the shooter saw.
     pub lag_compensation: bool,
     /// Whether it has stopped ticking until somebody comes.
     pub asleep: bool,
@@ -108,6 +117,7 @@ pub(crate) struct OccupantAddress {
 /// Rooms that open as players ask for a quick match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct PoolStatus {
     /// What [`Destination::QuickMatch`](crate::Destination::QuickMatch) takes.
     pub name: String,
@@ -115,6 +125,7 @@ pub struct PoolStatus {
     pub least: u32,
     /// The seats of each room.
     pub most: u32,
+    /// Whether joining its rooms takes a password.
     pub needs_password: bool,
     /// What the game says of a new room's match.
     pub labels: BTreeMap<String, String>,

@@ -17,6 +17,7 @@ pub const MAX_UNREAD_DATAGRAMS: usize = 128;
 
 /// One end of one connection. No method waits.
 pub trait Transport {
+    /// What carries it.
     fn kind(&self) -> TransportKind;
 
     /// Queues a datagram, a message or a close. A failure ends the connection, which [`Self::receive`] reports.
@@ -35,6 +36,7 @@ pub trait Transport {
     /// On a server, it returns how many datagrams before them were [dropped unread](MAX_UNREAD_DATAGRAMS).
     fn receive(&mut self, now: Duration, arrivals: &mut Vec<(Duration, Packet)>) -> usize;
 
+    /// Its totals so far.
     fn stats(&self) -> TransportStats;
 
     /// Where the peer is now, if the transport can follow it to another address.
@@ -57,11 +59,16 @@ pub trait ClientTransport: Transport + Sized {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TransportKind {
+    /// The engine's own protocol over QUIC.
     Quic,
+    /// A browser's, over QUIC.
     WebTransport,
+    /// A browser's, over TCP.
     WebSocket,
     /// The simulated network of a [`SessionSandbox`](crate::SessionSandbox).
     Sandbox,
+    /// A game's own transport, with its name.
+    Other(&'static str),
 }
 
 impl TransportKind {
@@ -72,6 +79,7 @@ impl TransportKind {
             Self::WebTransport => "webtransport",
             Self::WebSocket => "websocket",
             Self::Sandbox => "sandbox",
+            Self::Other(name) => name,
         }
     }
 }

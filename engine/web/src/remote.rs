@@ -1,7 +1,7 @@
 //! The session layer's client, with the browser's transports and clock.
 
 use crate::{now, transport::BrowserTransport};
-use cinderkeep_engine::internal::build_name;
+use cinderkeep_engine::transport::build_name;
 use cinderkeep_engine::{Client, Game, JoinRequest, Scene};
 use cinderkeep_session::{ClientSession, Destination, TransportKind};
 use std::{fmt, time::Duration};
@@ -16,7 +16,6 @@ pub struct ConnectOptions {
     /// The player's name and the password.
     pub request: JoinRequest,
     /// Which of the server's rooms.
-    #[doc(hidden)]
     pub destination: Destination,
 }
 
@@ -72,7 +71,6 @@ impl<G: Game> Remote<G> {
     }
 
     /// Whether the page is an invitation, so that a directory passes the packets on.
-    #[doc(hidden)]
     pub fn is_relayed(&self) -> bool {
         self.0.transport().is_relayed
     }

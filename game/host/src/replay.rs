@@ -1,7 +1,7 @@
 //! A replay, opened for watching.
 
 use crate::GameHeader;
-use cinderkeep_engine::internal::replay::{Player, ReplayError};
+use cinderkeep_engine::replay::{Player, ReplayError};
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::{Cinderkeep, Kill, Map};
 use std::io::{Read, Seek};

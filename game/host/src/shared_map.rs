@@ -1,7 +1,7 @@
 //! Maps that rooms share, and that an operator may replace with a new version.
 
 use crate::{HostError, Services};
-use cinderkeep_engine::internal::AttachmentId;
+use cinderkeep_engine::transport::AttachmentId;
 use cinderkeep_sim::{Cinderkeep, Map, MapError, Mode};
 use parking_lot::RwLock;
 use std::collections::BTreeMap;

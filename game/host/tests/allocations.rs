@@ -1,6 +1,6 @@
 //! A server in a steady fight leaves the heap alone: taking inputs, simulating, encoding and handing out packets.
 
-use cinderkeep_engine::internal::Link;
+use cinderkeep_engine::transport::Link;
 use cinderkeep_engine::{Client, ConnectionId, JoinRequest, LinkProfile, Packet, Server};
 use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::{Bot, Cinderkeep, Input, MatchRules, Mode, PlayerSession, Skill};

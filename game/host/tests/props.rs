@@ -1,6 +1,6 @@
 //! What 200 props cost a client of a server with the default settings.
 
-use cinderkeep_engine::internal::Link;
+use cinderkeep_engine::transport::Link;
 use cinderkeep_engine::{Angle, Client, JoinRequest, Packet, PlayerId, Random, Ref, Server, Vec2};
 use cinderkeep_engine::{ConnectionId, LinkProfile};
 use cinderkeep_host::MatchSettings;

@@ -1,6 +1,6 @@
 //! A server and its clients in virtual time, with access to every packet between them.
 
-use cinderkeep_engine::internal::Link;
+use cinderkeep_engine::transport::Link;
 use cinderkeep_engine::{
     Client, ClientStatus, ConnectionId, Game, JoinRequest, LinkProfile, Packet, Random, Scene, Server,
 };

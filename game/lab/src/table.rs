@@ -1,6 +1,6 @@
 //! A report as a table for people. It is made from the JSON, so the two cannot differ.
 
-use cinderkeep_engine::internal::printable;
+use cinderkeep_engine::diagnostics::printable;
 use serde_json::{Map, Value};
 use std::fmt::Write;
 

@@ -1,6 +1,6 @@
 //! Ending a program with an error message.
 
-use cinderkeep_engine::internal::printable;
+use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_host::HostError;
 use cinderkeep_sim::MapError;
 use std::error::Error;

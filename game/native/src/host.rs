@@ -3,7 +3,7 @@
 use crate::{NativeServices, map_library::MapLibrary, recording::RecordingMonitor};
 use cinderkeep_engine::Server;
 use cinderkeep_host::{HostError, HostSettings};
-use cinderkeep_quic::internal::Control;
+use cinderkeep_quic::rooms::Control;
 use cinderkeep_session::{RoomError, Rooms};
 use cinderkeep_sim::{ChatLine, Cinderkeep};
 use parking_lot::Mutex;

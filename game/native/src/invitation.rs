@@ -5,7 +5,8 @@
 
 use crate::upnp::{MappingStatus, Reachability};
 use cinderkeep_quic::Listener;
-use cinderkeep_quic::internal::{DirectoryUrl, Invitation, RegistrationOptions};
+use cinderkeep_quic::address::DirectoryUrl;
+use cinderkeep_quic::directory::{Invitation, RegistrationOptions};
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! From one match to the next, and the flags that shape them.
 
-use cinderkeep_engine::{JoinRequest, Sandbox, Watch, internal::ServerEvent};
+use cinderkeep_engine::host::ServerEvent;
+use cinderkeep_engine::{JoinRequest, Sandbox, Watch};
 use cinderkeep_host::{HostSettings, MatchSettings};
 use cinderkeep_native::flags::MatchFlags;
 use cinderkeep_native::{Host, start_match};

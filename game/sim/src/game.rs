@@ -6,7 +6,7 @@ use crate::{BecameSpectator, ChatLine, Pings, Say};
 use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
 use crate::{Input, Map, MapError, MatchRules, interest, rules, tuning};
 use crate::{Prop, Scored, Team};
-use cinderkeep_engine::internal::AttachmentId;
+use cinderkeep_engine::transport::AttachmentId;
 use cinderkeep_engine::{Area, Bytes, Game, PlayerId, Prediction, Schedule, Schema, World};
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};

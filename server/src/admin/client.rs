@@ -3,7 +3,8 @@
 use super::{command::Command, help, lock_file, secret};
 use anyhow::{Context, anyhow, bail};
 use cinderkeep_native::exit::{Failure, fail};
-use cinderkeep_quic::internal::{AdminSecret, RequestError};
+use cinderkeep_quic::admin::AdminSecret;
+use cinderkeep_quic::rooms::RequestError;
 use cinderkeep_quic::{Fingerprint, Trust};
 use std::path::{Path, PathBuf};
 use std::{env, ffi::OsString};
@@ -70,7 +71,7 @@ impl AdminClient {
             Some(fingerprint) => Trust::Only(fingerprint),
             None => Trust::Remember(data_dir()?),
         };
-        match cinderkeep_quic::internal::administer(
+        match cinderkeep_quic::admin::administer(
             &address,
             &trust,
             &secret,

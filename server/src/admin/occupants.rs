@@ -2,7 +2,7 @@
 
 use crate::spelling;
 use cinderkeep_engine::PlayerId;
-use cinderkeep_quic::internal::Control;
+use cinderkeep_quic::rooms::Control;
 use cinderkeep_session::{Person, RoomError};
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
 use std::collections::BTreeMap;
@@ -92,13 +92,10 @@ fn occupants_of(control: &Control<Cinderkeep>, room: &str) -> Result<Vec<Occupan
     let mut nicknames: BTreeMap<PlayerId, String> = control.with_server(room, |server| {
         server.world().iter::<PlayerSession>().map(|(_, it)| (it.player, it.nickname.to_string())).collect()
     })?;
-    let all = control.people(room)?.into_iter().map(|person| Occupant {
-        room: room.into(),
-        person: Person {
-            name: nicknames.remove(&person.player).unwrap_or(person.name),
-            address: person.address.map(|it| SocketAddr::new(it.ip().to_canonical(), it.port())),
-            ..person
-        },
+    let all = control.people(room)?.into_iter().map(|mut person| {
+        person.name = nicknames.remove(&person.player).unwrap_or(person.name);
+        person.address = person.address.map(|it| SocketAddr::new(it.ip().to_canonical(), it.port()));
+        Occupant { room: room.into(), person }
     });
     Ok(all.collect())
 }
@@ -116,15 +113,7 @@ mod tests {
         let others = [("duel", 2, "main/1"), ("duel", 3, "Grace H"), ("duel", 4, "Eve\n\u{1b}[2J")];
         let all = seated.into_iter().chain(others).map(|(room, number, name)| Occupant {
             room: room.into(),
-            person: Person {
-                player: PlayerId(number),
-                name: name.into(),
-                is_spectator: false,
-                is_downloading: false,
-                address: None,
-                transport: None,
-                round_trip: None,
-            },
+            person: Person::new(PlayerId(number), name),
         });
         Occupants { all: all.collect(), ..Occupants::default() }.find(target, reason).map(Occupant::to_string)
     }

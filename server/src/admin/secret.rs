@@ -3,7 +3,7 @@
 use anyhow::{Context, anyhow};
 use cinderkeep_files::{self as files, FileError, Writer};
 use cinderkeep_quic::Fingerprint;
-use cinderkeep_quic::internal::AdminSecret;
+use cinderkeep_quic::admin::AdminSecret;
 use ring::rand::{SystemRandom, generate};
 use serde::{Deserialize, Serialize};
 use std::io::{self, Write};

@@ -1,6 +1,6 @@
 //! Columns for a terminal.
 
-use cinderkeep_engine::internal::printable;
+use cinderkeep_engine::diagnostics::printable;
 use unicode_width::UnicodeWidthStr;
 
 /// One line for each row, whatever its cells hold.

@@ -7,7 +7,7 @@ mod termination;
 pub use sidecar::Sidecar;
 pub use termination::drain;
 
-use cinderkeep_quic::internal::Control;
+use cinderkeep_quic::rooms::Control;
 use cinderkeep_session::SHUT_DOWN;
 use cinderkeep_sim::Cinderkeep;
 use lifecycle::{AgonesState, Lifecycle, LifecycleAction};

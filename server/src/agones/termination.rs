@@ -1,7 +1,7 @@
 //! What follows the SIGTERM with which Kubernetes begins to delete a pod.
 
 use cinderkeep_native::signals::watch_for_stop;
-use cinderkeep_quic::internal::Control;
+use cinderkeep_quic::rooms::Control;
 use cinderkeep_sim::Cinderkeep;
 use std::time::Duration;
 

@@ -1,6 +1,6 @@
 //! The addresses that one ban covers.
 
-use cinderkeep_quic::internal::{AddressError, AddressHost, ParsedAddress};
+use cinderkeep_quic::address::{AddressError, AddressHost, ParsedAddress};
 use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use std::net::IpAddr;

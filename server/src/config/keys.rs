@@ -2,7 +2,7 @@
 
 use crate::settings::{self, PoolSize, ServerSettings};
 use cinderkeep_engine::Netcode;
-use cinderkeep_quic::internal::DirectoryUrl;
+use cinderkeep_quic::address::DirectoryUrl;
 use cinderkeep_sim::{Mode, Skill};
 use clap::{Arg, ArgAction, Args, Command};
 use std::{

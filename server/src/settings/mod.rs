@@ -12,7 +12,7 @@ pub use web::WebSettings;
 use cinderkeep_host::HostSettings;
 use cinderkeep_native::flags::{InRange, deserialize_text};
 use cinderkeep_native::log::LogFlags;
-use cinderkeep_quic::internal::{DirectoryUrl, ParsedAddress};
+use cinderkeep_quic::address::{DirectoryUrl, ParsedAddress};
 use clap::{ArgAction, ArgMatches, Args, Command};
 use limits::LimitSettings;
 use serde::{Deserialize, Deserializer};

@@ -188,7 +188,7 @@ fn the_tutorials_starter_joins_its_host_from_a_browser() {
         listener.enable_web(WebOptions::new(bundle)).expect(".ci/check-wasm has built it");
         let url = listener.web_url().unwrap();
         let rooms = cinderkeep_engine::Server::new(starter::Starter, Default::default()).unwrap().into();
-        let control = cinderkeep_quic::internal::Control::new(&rooms);
+        let control = cinderkeep_quic::rooms::Control::new(&rooms);
         let _hosted = listener.spawn_rooms(rooms).unwrap();
         let mut page = Page::blank(CHROMIUM);
         page.open(&format!("{url}?name={NAME}"));

@@ -1,6 +1,6 @@
 //! The path to a server: TCP passes untouched, and UDP on the same port through a simulated link.
 
-use cinderkeep_engine::internal::Link;
+use cinderkeep_engine::transport::Link;
 use cinderkeep_engine::{LinkProfile, Packet};
 use std::collections::HashMap;
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream, UdpSocket};

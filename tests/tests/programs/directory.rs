@@ -2,7 +2,8 @@
 
 use cinderkeep_directory::{ListQuery, Path};
 use cinderkeep_engine::JoinRequest;
-use cinderkeep_quic::internal::{InviteLink, list_servers};
+use cinderkeep_quic::address::InviteLink;
+use cinderkeep_quic::directory::list_servers;
 use cinderkeep_quic::{ConnectOptions, Identity, Trust};
 use cinderkeep_sim::Cinderkeep;
 use cinderkeep_tests::{Player, ServerProcess, program, refusal, run_to_end, wait_for};

@@ -204,7 +204,6 @@ impl<G: Game> Client<G> {
     }
 
     /// Turns on or off the server's reports of the shapes that this client's rays were tested against.
-    #[doc(hidden)]
     pub fn trace_shots(&mut self, wanted: bool) {
         self.traces_shots = wanted;
     }
@@ -218,7 +217,6 @@ impl<G: Game> Client<G> {
 
     /// The last predicted raycast that had an interpolated target to test. The server's side of it
     /// needs [`Self::trace_shots`]; during a burst this is the last one that the server has reported on.
-    #[doc(hidden)]
     pub fn last_shot(&self) -> Option<ShotTrace> {
         self.joined.as_ref()?.control.last_shot()
     }
@@ -293,7 +291,6 @@ impl<G: Game> Client<G> {
     }
 
     /// The server's settings, once it has let the client in.
-    #[doc(hidden)]
     pub fn info(&self) -> Option<MatchInfo> {
         self.joined.as_ref().map(|joined| joined.info)
     }

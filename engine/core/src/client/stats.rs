@@ -39,7 +39,6 @@ pub struct ClientStats {
     /// Presses given up after a second without a tick or an acknowledgement.
     pub presses_dropped: u64,
     /// Hashes of the server's that were compared with this client's state, under the input-only netcodes.
-    #[doc(hidden)]
     pub hashes_compared: u64,
     /// Hashes of the server's that differed from this client's state, under the input-only netcodes.
     pub desyncs: u64,

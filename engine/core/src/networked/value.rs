@@ -29,7 +29,6 @@ pub trait Value: Sized + Send + Sync + 'static {
     fn read(reader: &mut Reader<'_>, precision: f64) -> Self;
 
     /// Names the words for replays. A hand-written `Value` names them by their indices.
-    #[doc(hidden)]
     fn shape(precision: f64) -> Shape {
         Shape::of_words::<Self>(precision)
     }
@@ -141,7 +140,7 @@ impl<T, V> Copy for Field<T, V> {}
 
 impl<T, V> Field<T, V> {
     #[doc(hidden)]
-    pub const fn at(offset: usize, precision: f64) -> Self {
+    pub const fn at_offset(offset: usize, precision: f64) -> Self {
         Self { offset, precision, types: PhantomData }
     }
 }

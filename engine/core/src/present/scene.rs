@@ -117,7 +117,7 @@ impl Scene {
 
     /// For each object, whether it is drawn as a predicted one, and the two states that it is drawn between.
     #[doc(hidden)]
-    pub fn inspect(&self) -> impl Iterator<Item = (bool, [(Tick, ObjectState<'_>); 2])> {
+    pub fn drawn_states(&self) -> impl Iterator<Item = (bool, [(Tick, ObjectState<'_>); 2])> {
         self.objects.iter().filter(|(_, shown)| !shown.reported.is_empty()).map(|((id, kind), shown)| {
             let state = |words| ObjectState { id, info: self.world.schema.object_type(kind), words };
             (shown.predicted, [(shown.ticks.0, state(&shown.from)), (shown.ticks.1, state(&shown.to))])

@@ -24,7 +24,6 @@ impl Packet {
     pub const MAX_MESSAGE_BYTES: usize = 16 * 1024;
 
     /// What Ethernet, IP, UDP and QUIC add to each packet, which budgets and simulated links count.
-    #[doc(hidden)]
     pub const HEADER_BYTES: usize = 77;
 
     /// The size of the payload.

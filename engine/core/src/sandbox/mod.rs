@@ -74,7 +74,7 @@ impl<G: Game> Sandbox<G> {
 
     /// Makes a client leave and puts a new one at its index, so that a long run does not grow.
     #[doc(hidden)]
-    pub fn replace(&mut self, client: usize, request: JoinRequest, link: LinkProfile) {
+    pub fn replace_client(&mut self, client: usize, request: JoinRequest, link: LinkProfile) {
         let LinkedClient { connection, downloads, .. } = self.peers[client];
         self.server.handle(self.now, connection, Packet::Close("left the match".into()));
         self.by_connection.remove(&connection);
@@ -191,7 +191,6 @@ impl<G: Game> Sandbox<G> {
     }
 
     /// How long a packet sent now would wait for bandwidth on a client's link, in the slower direction.
-    #[doc(hidden)]
     pub fn queueing(&self, client: usize) -> Duration {
         self.peers[client].up.queueing(self.now).max(self.peers[client].down.queueing(self.now))
     }

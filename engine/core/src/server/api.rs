@@ -47,7 +47,6 @@ impl<G: Game> Server<G> {
     }
 
     /// The next event to log.
-    #[doc(hidden)]
     pub fn poll_event(&mut self) -> Option<ServerEvent> {
         self.clients.outbox.events.pop_front()
     }
@@ -129,7 +128,6 @@ impl<G: Game> Server<G> {
     }
 
     /// Everyone but the bots: first those who are connected, then those whose place is held.
-    #[doc(hidden)]
     pub fn people(&self) -> impl Iterator<Item = Participant<'_>> {
         self.clients.states().map(|state| {
             let client = self.clients.connected.get(&state.player);
@@ -139,7 +137,7 @@ impl<G: Game> Server<G> {
                 is_spectator: state.is_spectator,
                 connection: client.map(|it| it.connection),
                 round_trip: client.map(|it| it.round_trip.duration(self.sim.rate())),
-                address: state.address,
+                charged_address: state.address,
                 is_downloading: client.is_some_and(|it| it.transfers.sender().is_some()),
             }
         })
@@ -199,7 +197,6 @@ impl<G: Game> Server<G> {
     }
 
     /// The settings that clients are told.
-    #[doc(hidden)]
     pub fn info(&self) -> MatchInfo {
         self.sim.info
     }
@@ -224,7 +221,6 @@ impl<G: Game> Server<G> {
 
     /// Hands `observer` a copy of every later tick for a replay, along with the game value and the world.
     /// It runs within the tick, so it should only pass the frame on.
-    #[doc(hidden)]
     pub fn observe(&mut self, observer: impl FnMut(&G, &World, Frame) + Send + 'static) {
         self.sim.observer = Some(Box::new(observer));
     }

@@ -56,7 +56,6 @@ pub trait Game: Sized + Send + 'static {
 
     /// The id of this game value's `attachment`. The server asks between two ticks, and a megabyte takes
     /// milliseconds to hash, so a game with large attachments should compute it in advance.
-    #[doc(hidden)]
     fn attachment_id(&self, attachment: &[u8]) -> AttachmentId {
         AttachmentId::of(attachment)
     }

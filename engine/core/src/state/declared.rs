@@ -43,7 +43,6 @@ impl<'a, T: Networked, const IS_OBJECT: bool> Declared<'a, T, IS_OBJECT> {
     }
 
     /// Leaves them out of replays. All else is recorded, whoever it is sent to.
-    #[doc(hidden)]
     pub fn unrecorded(self) -> Self {
         self.0.is_recorded = false;
         self

@@ -6,7 +6,7 @@ use crate::{NetId, Schema, Tick};
 /// The first difference between two runs of one tick: a resimulation's, or a client's.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "tick {tick} differs when run again: {object_type} {object:?}, {field}: first {first:?}, then {second:?}"
+    "tick {tick} differs when run again: {object_type} {object:?}, {field}: first {first_words:?}, then {second_words:?}"
 )]
 #[non_exhaustive]
 pub struct Desync {
@@ -20,10 +20,10 @@ pub struct Desync {
     pub field: String,
     /// The field's words in the server's first run.
     #[doc(hidden)]
-    pub first: Vec<i32>,
+    pub first_words: Vec<i32>,
     /// Its words when resimulated, or on the client.
     #[doc(hidden)]
-    pub second: Vec<i32>,
+    pub second_words: Vec<i32>,
 }
 
 pub(crate) fn compare(first: &History, second: &History, tick: Tick, schema: &Schema) -> Result<(), Desync> {
@@ -32,8 +32,8 @@ pub(crate) fn compare(first: &History, second: &History, tick: Tick, schema: &Sc
         let [first, second] =
             [first, second].map(|run| run.get(object).filter(|it| it.kind == kind)?.words_at(tick));
         let differs = |field: &str, first: &[i32], second: &[i32]| {
-            let (field, first, second) = (field.to_owned(), first.to_vec(), second.to_vec());
-            Err(Desync { tick, object, object_type: info.name, field, first, second })
+            let (field, first_words, second_words) = (field.to_owned(), first.to_vec(), second.to_vec());
+            Err(Desync { tick, object, object_type: info.name, field, first_words, second_words })
         };
         let (Some(first), Some(second)) = (first, second) else {
             return differs("(existence)", &[first.is_some().into()], &[second.is_some().into()]);

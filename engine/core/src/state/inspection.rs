@@ -38,7 +38,7 @@ impl ObjectState<'_> {
 impl World {
     /// Calls `visit` with every object. Do not call it in a hook, which has borrowed one of them.
     #[doc(hidden)]
-    pub fn inspect(&self, mut visit: impl FnMut(ObjectState<'_>)) {
+    pub fn visit_states(&self, mut visit: impl FnMut(ObjectState<'_>)) {
         let mut words = Vec::new();
         for (kind, entry) in self.entries() {
             words.clear();

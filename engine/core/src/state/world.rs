@@ -64,7 +64,6 @@ impl World {
     }
 
     /// In a replay, the `T` that was given to [`Player::with_constants`](crate::replay::Player::with_constants).
-    #[doc(hidden)]
     pub fn recorded<T: Any>(&self) -> Option<&T> {
         self.constants.as_deref()?.downcast_ref()
     }

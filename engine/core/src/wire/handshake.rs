@@ -62,7 +62,7 @@ impl JoinRequest {
 
     /// Whether the client wants to spectate.
     #[doc(hidden)]
-    pub fn is_spectator(&self) -> bool {
+    pub fn wants_to_spectate(&self) -> bool {
         self.is_spectator
     }
 

@@ -1,6 +1,6 @@
 //! A tiny game for the tests, and the set-up that they share.
 
-use cinderkeep_engine::internal::ServerEvent;
+use cinderkeep_engine::host::ServerEvent;
 use cinderkeep_engine::*;
 use std::time::Duration;
 

@@ -1,5 +1,5 @@
 use crate::arena::*;
-use cinderkeep_engine::internal::ServerEvent;
+use cinderkeep_engine::host::ServerEvent;
 use cinderkeep_engine::*;
 
 /// Connects one client of any game directly, and returns how that went.

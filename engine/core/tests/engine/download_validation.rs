@@ -2,7 +2,8 @@
 
 use crate::arena::*;
 use crate::map_game::*;
-use cinderkeep_engine::internal::{AttachmentId, MAX_ATTACHMENT_BYTES, ServerEvent};
+use cinderkeep_engine::host::ServerEvent;
+use cinderkeep_engine::transport::{AttachmentId, MAX_ATTACHMENT_BYTES};
 use cinderkeep_engine::*;
 use std::time::Duration;
 

@@ -1,6 +1,7 @@
 use crate::arena::*;
 use crate::map_game::*;
-use cinderkeep_engine::internal::{MAX_ATTACHMENT_BYTES, ServerEvent};
+use cinderkeep_engine::host::ServerEvent;
+use cinderkeep_engine::transport::MAX_ATTACHMENT_BYTES;
 use cinderkeep_engine::*;
 
 fn join_downloader(sandbox: &mut Sandbox<MapGame>, text: &str) -> usize {

@@ -1,5 +1,6 @@
 use crate::arena::*;
-use cinderkeep_engine::internal::{AddressGroup, ServerEvent};
+use cinderkeep_engine::host::ServerEvent;
+use cinderkeep_engine::internal::AddressGroup;
 use cinderkeep_engine::*;
 
 const PARTY: u128 = 1;
@@ -28,7 +29,7 @@ fn spectate(sandbox: &mut Sandbox<Arena>, address: u128, count: usize) -> Vec<us
 
 /// The seats and the spectators' places that an address holds.
 fn places(sandbox: &Sandbox<Arena>, key: u128) -> [usize; 2] {
-    let own = || sandbox.server().people().filter(|it| it.address.is_some_and(|it| it.key == key));
+    let own = || sandbox.server().people().filter(|it| it.charged_address.is_some_and(|it| it.key == key));
     [false, true].map(|is_spectator| own().filter(|it| it.is_spectator == is_spectator).count())
 }
 

@@ -1,7 +1,7 @@
 //! What a game's programmer may get wrong, or do where it is not expected.
 
 use crate::arena::*;
-use cinderkeep_engine::internal::build_name;
+use cinderkeep_engine::transport::build_name;
 use cinderkeep_engine::*;
 use std::collections::BTreeSet;
 

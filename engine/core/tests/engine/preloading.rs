@@ -3,7 +3,7 @@
 use crate::arena::*;
 use crate::downloads::{finish, requests};
 use crate::map_game::*;
-use cinderkeep_engine::internal::ServerEvent;
+use cinderkeep_engine::host::ServerEvent;
 use cinderkeep_engine::*;
 
 fn playing(netcode: Netcode, text: &str) -> Sandbox<MapGame> {

@@ -2,7 +2,7 @@
 
 use crate::arena::*;
 use crate::map_game::*;
-use cinderkeep_engine::internal::{RefusalCause, ServerEvent};
+use cinderkeep_engine::host::{RefusalCause, ServerEvent};
 use cinderkeep_engine::*;
 
 const LINK: &str = "rtt=60,jitter=10,loss=5";

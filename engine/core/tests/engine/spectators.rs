@@ -1,6 +1,6 @@
 use crate::arena::*;
 use crate::map_game::*;
-use cinderkeep_engine::internal::ServerEvent;
+use cinderkeep_engine::host::ServerEvent;
 use cinderkeep_engine::*;
 
 fn spectator() -> JoinRequest {

@@ -41,5 +41,5 @@ fn state_kept_outside_the_world_is_named_by_tick_object_and_field() {
 
     let desync = with_bots(Leaky).sync_test(600).unwrap_err();
     assert_eq!((desync.tick, desync.object_type, desync.field.as_str()), (Tick(100), "Pawn", "health"));
-    assert_eq!(desync.first, [0]);
+    assert_eq!(desync.first_words, [0]);
 }

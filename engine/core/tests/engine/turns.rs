@@ -2,7 +2,7 @@
 
 use crate::arena::*;
 use crate::connections::damaged;
-use cinderkeep_engine::internal::ServerEvent;
+use cinderkeep_engine::host::ServerEvent;
 use cinderkeep_engine::*;
 use std::collections::VecDeque;
 
@@ -202,7 +202,8 @@ fn a_hash_at_every_tick_raises_no_false_alarm_and_then_names_and_repairs_a_desyn
 
         idle(&mut sandbox, 6.0);
         let desync = sandbox.client(0).last_desync().unwrap().clone();
-        let found = (desync.tick, desync.object_type, &*desync.field, &*desync.first, &*desync.second);
+        let found =
+            (desync.tick, desync.object_type, &*desync.field, &*desync.first_words, &*desync.second_words);
         assert_eq!(found, (FLAWED_TICK, "Pawn", "health", &[100][..], &[99][..]), "{netcode}");
         let logged = events(&mut sandbox).pop();
         assert!(matches!(logged, Some(ServerEvent::Desynced { report, .. }) if report == desync.to_string()));

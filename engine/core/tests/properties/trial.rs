@@ -2,7 +2,7 @@
 
 use crate::random_edits::RandomEdits;
 use crate::test_game::*;
-use cinderkeep_engine::internal::Link;
+use cinderkeep_engine::transport::Link;
 use cinderkeep_engine::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -1,7 +1,7 @@
 //! Files that are cut off, damaged, of another game, or hostile.
 
 use crate::helpers::{Flash, MothGame, game, hashes, open, record_moths, summary};
-use cinderkeep_engine::internal::replay::ReplayError;
+use cinderkeep_engine::replay::ReplayError;
 use std::time::Duration;
 
 type Chunk = (u8, Vec<u8>);

@@ -1,6 +1,6 @@
 //! Small games, and a way to record them.
 
-use cinderkeep_engine::internal::replay::{Encoder, Player, ReplayError, Summary};
+use cinderkeep_engine::replay::{Encoder, Player, ReplayError, Summary};
 use cinderkeep_engine::{Angle, Context, Game, List, Networked, PlayerId, Random, Rpc};
 use cinderkeep_engine::{Server, ServerConfig, Text, TickRate, Vec2};
 use serde::{Deserialize, Serialize};

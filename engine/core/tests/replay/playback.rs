@@ -1,7 +1,7 @@
 //! What a replay shows.
 
 use crate::helpers::*;
-use cinderkeep_engine::internal::replay::{Encoder, Player, ReplayError};
+use cinderkeep_engine::replay::{Encoder, Player, ReplayError};
 use cinderkeep_engine::{PlayerId, Random, Server, ServerConfig, Tick, TickRate, Watch};
 use std::io::Cursor;
 use std::time::Duration;

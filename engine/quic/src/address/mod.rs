@@ -42,6 +42,7 @@ pub enum AddressHost {
 /// Why a text is not an address, or not one for its use.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages say it")]
+#[non_exhaustive]
 pub enum AddressError {
     #[error("it is longer than {MAX_ADDRESS_BYTES} bytes")]
     TooLong,

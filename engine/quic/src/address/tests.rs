@@ -1,5 +1,5 @@
 use super::AddressError::{self, *};
-use crate::internal::{ServerAddress, is_same_server};
+use super::{ServerAddress, is_same_server};
 use crate::parse_listen_address;
 use cinderkeep_engine::Random;
 

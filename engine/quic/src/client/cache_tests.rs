@@ -3,7 +3,7 @@
 use crate::loopback::PATIENCE;
 use crate::{ConnectOptions, Hosted, Identity, Listener, Remote, Trust};
 use bytes::Bytes;
-use cinderkeep_engine::internal::{AttachmentId, MAX_ATTACHMENT_BYTES};
+use cinderkeep_engine::transport::{AttachmentId, MAX_ATTACHMENT_BYTES};
 use cinderkeep_engine::{ClientStatus, JoinRequest, Random};
 use cinderkeep_session::EmptyGame;
 use std::path::Path;

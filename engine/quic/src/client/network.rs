@@ -6,7 +6,7 @@ use crate::dial::{DialError, Dialled, redial, socket};
 use crate::wire::{self, Purpose, settings::LINGER};
 use crate::{ChangedCertificate, Fingerprint, clock};
 use cinderkeep_directory::{FoundHost, RendezvousError};
-use cinderkeep_engine::internal::Link;
+use cinderkeep_engine::transport::Link;
 use cinderkeep_engine::{LinkProfile, Packet};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;

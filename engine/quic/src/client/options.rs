@@ -14,7 +14,6 @@ pub struct ConnectOptions {
     /// It may also be a directory's link, which pins the certificate itself.
     pub address: String,
     /// Which of the server's rooms.
-    #[doc(hidden)]
     pub destination: Destination,
     /// The player's name and the password.
     pub request: JoinRequest,

@@ -66,13 +66,11 @@ impl<G: Game> Remote<G> {
     }
 
     /// The name of the room that has let this client in.
-    #[doc(hidden)]
     pub fn room(&self) -> Option<&str> {
         self.session.room()
     }
 
     /// How a link has led to its host. It is `None` for an address.
-    #[doc(hidden)]
     pub fn path(&self) -> Option<Path> {
         self.session.transport().path()
     }

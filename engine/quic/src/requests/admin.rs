@@ -6,7 +6,7 @@ use super::secret::{AdminSecret, PROOF_BYTES, Prover};
 use crate::network::Connection;
 use crate::wire::{Purpose, handshake_failed};
 use crate::{clock, trust::Trust};
-use cinderkeep_engine::internal::printable;
+use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_session::{AccessControl, Refusal, RefusalKind};
 use parking_lot::Mutex;
 use std::{fmt, net::SocketAddr, sync::Arc, time::Duration};

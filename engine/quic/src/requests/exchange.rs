@@ -3,7 +3,7 @@
 use crate::dial::{Dialled, dial};
 use crate::trust::Trust;
 use crate::wire::{self, Purpose};
-use cinderkeep_engine::internal::printable;
+use cinderkeep_engine::diagnostics::printable;
 use quinn::{Connection, ConnectionError};
 use std::{thread, time::Duration};
 use tokio::time::timeout;

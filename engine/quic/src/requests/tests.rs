@@ -1,8 +1,8 @@
 //! The asking ends, against servers that lie.
 
 use super::secret::PROOF_BYTES;
+use super::{AdminChannel, AdminSecret, RequestError, administer, query};
 use crate::dial::dial;
-use crate::internal::{AdminChannel, AdminSecret, RequestError, administer, query};
 use crate::wire::Purpose;
 use crate::{Fingerprint, Identity, Trust, loopback};
 use cinderkeep_session::{AccessControl, RefusalKind, ServerStatus};
@@ -33,7 +33,7 @@ async fn accept(server: &Endpoint) -> Connection {
     server.accept().await.unwrap().await.unwrap()
 }
 
-async fn query_answered_with(answer: &[u8]) -> Result<crate::internal::QueryAnswer, RequestError> {
+async fn query_answered_with(answer: &[u8]) -> Result<super::QueryAnswer, RequestError> {
     let (server, asking) = asked(query);
     let connection = accept(&server).await;
     let (mut send, _request) = connection.accept_bi().await.unwrap();

@@ -104,25 +104,24 @@ impl Listener {
     }
 
     /// Registers with a directory for as long as it serves.
-    #[doc(hidden)]
     pub fn register(&mut self, options: RegistrationOptions) -> Invitation {
         self.registrant.insert(Registrant::new(&self.identity, options)).invitation.clone()
     }
 
     /// The handle for bans and counts of refusals.
-    #[doc(hidden)]
     pub fn access(&self) -> AccessControl {
         self.access.clone()
     }
 
     /// The handle that opens the admin channel.
-    #[doc(hidden)]
     pub fn admin(&self) -> AdminChannel {
         self.admin.clone()
     }
 
     /// As [`Self::serve`], which also ends when the rooms' `Control` stops or drains them.
-    #[doc(hidden)]
+    ///
+    /// # Errors
+    /// If the socket fails.
     pub async fn serve_rooms<G: Game>(
         self,
         rooms: Rooms<G>,
@@ -131,8 +130,10 @@ impl Listener {
         self.start()?.run(rooms, stop).await
     }
 
-    /// As [`Self::spawn`].
-    #[doc(hidden)]
+    /// As [`Self::spawn`], for several [rooms](crate::rooms).
+    ///
+    /// # Errors
+    /// If the thread or its runtime cannot start.
     pub fn spawn_rooms<G: Game>(self, rooms: Rooms<G>) -> Result<Hosted, ListenError> {
         let (address, server) = (self.local_addr(), self.start()?);
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();

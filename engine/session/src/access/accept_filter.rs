@@ -39,6 +39,7 @@ impl AcceptFilter {
     /// who stall cannot keep others out.
     pub const MAX_HANDSHAKES: usize = 1024;
 
+    /// A filter that counts toward the limits of `access`.
     pub fn new(access: AccessControl) -> Self {
         Self {
             access,

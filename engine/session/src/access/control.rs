@@ -30,6 +30,7 @@ impl AccessControl {
         self.addresses().limits = limits;
     }
 
+    /// The limits in force.
     pub fn limits(&self) -> Limits {
         self.addresses().limits.clone()
     }

@@ -17,12 +17,10 @@ pub struct Limits {
     /// Ten minutes' worth may come at once.
     pub joins_per_minute: u32,
     /// Status queries by one address. Ten seconds' worth may come at once.
-    #[doc(hidden)]
     pub queries_per_second: u32,
     /// From one address. Beyond it the address may try no password. A minute's worth may come at once.
     pub wrong_passwords_per_minute: u32,
     /// From one address. Beyond it the address cannot administer. A minute's worth may come at once.
-    #[doc(hidden)]
     pub wrong_secrets_per_minute: u32,
     /// Attachments, such as maps, that one address asks for. An hour's worth may come at once.
     pub download_mb_per_hour: u32,

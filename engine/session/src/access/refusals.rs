@@ -11,7 +11,8 @@ macro_rules! refusal_kinds {
     ($($(#[$doc:meta])* $cause:ident = $name:literal,)*) => {
         /// The kinds of refusal, by which they are counted.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum RefusalKind {
+        #[non_exhaustive]
+pub enum RefusalKind {
             $($(#[$doc])* $cause,)*
         }
 
@@ -29,6 +30,7 @@ macro_rules! refusal_kinds {
 }
 
 refusal_kinds! {
+    /// Its address is banned.
     Banned = "banned",
     /// The server has all the connections that it takes.
     Connections = "connections",
@@ -42,9 +44,11 @@ refusal_kinds! {
     QueryRate = "query_rate",
     /// Its handshake failed or took too long.
     Handshake = "handshake",
+    /// It gave a wrong password for a room.
     WrongPassword = "wrong_password",
     /// Its address gave too many wrong passwords.
     PasswordRate = "password_rate",
+    /// It gave a wrong admin secret.
     WrongSecret = "wrong_secret",
     /// Its address gave too many wrong admin secrets.
     SecretRate = "secret_rate",
@@ -67,6 +71,7 @@ refusal_kinds! {
 /// Why one client is refused or dropped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
+    /// What it is counted as.
     pub kind: RefusalKind,
     /// What the client is told.
     pub reason: String,
@@ -95,6 +100,7 @@ impl Refusal {
 }
 
 impl RefusalKind {
+    /// A refusal of this kind, with the text for the client.
     pub fn because(self, reason: impl Into<String>) -> Refusal {
         Refusal { kind: self, reason: reason.into() }
     }

@@ -15,6 +15,7 @@ use std::time::Duration;
 /// In each frame, call [`Self::receive`] and then [`Self::frame`].
 /// When the connection is lost, or silent for 3 s, it connects to the same server again and takes its seat back.
 pub struct ClientSession<G: Game, T: ClientTransport> {
+    /// The engine's client, which outlasts each connection.
     pub client: Client<G>,
     /// Whether a lost connection is replaced. It is at first.
     pub reconnects: bool,
@@ -38,6 +39,7 @@ impl<G: Game, T: ClientTransport> ClientSession<G, T> {
         session
     }
 
+    /// The connection in use.
     pub fn transport(&self) -> &T {
         &self.connection.transport
     }

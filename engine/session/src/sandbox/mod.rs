@@ -19,7 +19,9 @@ use std::time::Duration;
 
 /// A server on a [`SandboxNetwork`]. Dropping it kills the server, which then tells its clients nothing.
 pub struct SessionSandbox<G: Game> {
+    /// The server's limits and bans.
     pub access: AccessControl,
+    /// The handle on its rooms.
     pub registry: Arc<RoomRegistry<G>>,
     /// Rooms that are not polled, as if their threads were stuck.
     pub stuck_rooms: Vec<String>,

@@ -1,7 +1,7 @@
 //! Simulated connections. Like QUIC's, they outlast a short outage and a change of address, and time out.
 
 use crate::{ClientTransport, IDLE_TIMEOUT, MAX_UNREAD_DATAGRAMS, PeerAddress, Transport, TransportStats};
-use cinderkeep_engine::internal::Link;
+use cinderkeep_engine::transport::Link;
 use cinderkeep_engine::{LinkProfile, Packet, Random};
 use core::net::{IpAddr, SocketAddr};
 use parking_lot::{Mutex, MutexGuard};
@@ -56,6 +56,7 @@ impl SandboxNetwork {
         })))
     }
 
+    /// The virtual time.
     pub fn now(&self) -> Duration {
         self.0.lock().now
     }

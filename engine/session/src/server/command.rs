@@ -47,33 +47,42 @@ pub(super) enum IfFull {
 
 /// Why a room cannot be added, or something cannot be done in one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum RoomError {
+    /// No room has this name.
     #[error("there is no room {0:?}")]
     NoSuchRoom(String),
+    /// Nobody in the room has this id.
     #[error("there is no player {0} in that room")]
     NoSuchPlayer(PlayerId),
     /// The room is stuck, has just failed or closed, or is not being served.
     #[error("the room {0:?} does not answer")]
     NoAnswer(String),
+    /// The name is not [valid](crate::check_room_name).
     #[error("{0:?} cannot name a room or pool: write 1 to 32 letters, digits, '-', '_' and '.'")]
     BadName(String),
+    /// Another room or pool has this name.
     #[error("the name {0:?} is given twice")]
     NameTaken(String),
     /// A pool's matches could never begin.
     #[error(
         "the least number of players in the pool {pool:?} must be from 1 to its most, {most}, not {least}"
     )]
+    #[expect(missing_docs, reason = "the message names each field")]
     BadLeast { pool: String, least: u32, most: u32 },
 }
 
 /// A player or a spectator.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Person {
     /// Their id, which other rooms give to others.
     pub player: PlayerId,
     /// The name that they asked for, without control characters.
     pub name: String,
+    /// Whether they watch without a seat.
     pub is_spectator: bool,
+    /// Whether they are being sent an attachment.
     pub is_downloading: bool,
     /// Where they are, or last were.
     pub address: Option<SocketAddr>,
@@ -81,4 +90,20 @@ pub struct Person {
     pub transport: Option<TransportKind>,
     /// `None` while their seat is held for them to reconnect.
     pub round_trip: Option<Duration>,
+}
+
+impl Person {
+    /// A player of whom nothing else is known.
+    pub fn new(player: PlayerId, name: &str) -> Self {
+        let (address, transport, round_trip) = (None, None, None);
+        Self {
+            player,
+            name: name.into(),
+            is_spectator: false,
+            is_downloading: false,
+            address,
+            transport,
+            round_trip,
+        }
+    }
 }

@@ -3,7 +3,8 @@
 use crate::access::PersonPermit;
 use crate::{ConnectionPermit, Limits, Refusal, RefusalKind, Transport, TransportKind, TransportStats};
 use cinderkeep_engine::Packet;
-use cinderkeep_engine::internal::{AddressGroup, RateLimit, RefusalCause, ServerEvent, TokenBucket};
+use cinderkeep_engine::host::{RefusalCause, ServerEvent};
+use cinderkeep_engine::internal::{AddressGroup, RateLimit, TokenBucket};
 use core::net::SocketAddr;
 use std::time::Duration;
 

@@ -8,7 +8,9 @@ const TRIP_BOUNDS_S: [f64; 9] = [0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 
 
 /// Totals over all rooms since the server started, at most half a second old.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Counters {
+    /// Ticks that were run.
     pub ticks: u64,
     /// A tick is late if it finishes after the next one should start.
     pub late_ticks: u64,
@@ -18,6 +20,7 @@ pub struct Counters {
     pub round_trip: Histogram,
     /// Bytes to the clients in rooms, with the transport's headers.
     pub bytes_sent: u64,
+    /// Bytes from them.
     pub bytes_received: u64,
     /// The transport's packets to them.
     pub packets_sent: u64,
@@ -35,10 +38,15 @@ pub struct Counters {
 
 /// One room's figures since it opened.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct RoomCounters {
+    /// The room's name.
     pub name: String,
+    /// Ticks that were run.
     pub ticks: u64,
+    /// Those that finished after the next should have started.
     pub late_ticks: u64,
+    /// Whether many of its recent ticks were late.
     pub is_overloaded: bool,
 }
 
@@ -78,11 +86,13 @@ impl Counters {
 
 /// How often a time fell in each range.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Histogram {
     /// Each range's upper bound in seconds, and how many fell in it alone. The last bound is infinite.
     pub buckets: Vec<(f64, u64)>,
     /// Of all the times, in seconds.
     pub sum: f64,
+    /// How many times there are.
     pub count: u64,
 }
 

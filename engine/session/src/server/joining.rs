@@ -56,7 +56,7 @@ impl PendingJoin {
                         connection: self.connection,
                         destination,
                         hello,
-                        is_spectator: request.is_spectator(),
+                        is_spectator: request.wants_to_spectate(),
                         has_ticket: request.has_ticket(),
                     });
                 }

@@ -45,7 +45,7 @@ impl<G: Game> Match<G> {
         let count = |spectators| server.people().filter(|it| it.is_spectator == spectators).count() as u32;
         let occupants = server.people().filter_map(|it| {
             Some(OccupantAddress {
-                address: it.address?,
+                address: it.charged_address?,
                 is_spectator: it.is_spectator,
                 is_held: it.connection.is_none(),
             })

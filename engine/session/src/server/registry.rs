@@ -5,7 +5,7 @@ use super::counters::{Counters, RoomCounters};
 use super::mailbox::Mailbox;
 use super::overload::OverloadDetector;
 use crate::{PoolStatus, RoomStatus, ServerStatus};
-use cinderkeep_engine::internal::build_name;
+use cinderkeep_engine::transport::build_name;
 use cinderkeep_engine::{Game, Server};
 use parking_lot::{Mutex, MutexGuard};
 use std::sync::Arc;
@@ -83,6 +83,7 @@ impl<G: Game> RoomEntry<G> {
 
 /// For operators.
 impl<G: Game> RoomRegistry<G> {
+    /// The rooms and pools.
     pub fn status(&self) -> Arc<ServerStatus> {
         let RegistryState { rooms, pools, cached_status, .. } = &mut *self.state.lock();
         let gather = || {

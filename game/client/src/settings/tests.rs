@@ -259,6 +259,6 @@ fn recent_servers_are_few_distinct_and_newest_first() {
     let mut settings = Settings::default();
     ["a", "b", "c", "d", "e", "f", "D.:7777"]
         .into_iter()
-        .for_each(|server| settings.remember_server(server, cinderkeep_quic::internal::is_same_server));
+        .for_each(|server| settings.remember_server(server, cinderkeep_quic::address::is_same_server));
     assert_eq!(settings.recent_servers, ["D.:7777", "f", "e", "c", "b"]);
 }

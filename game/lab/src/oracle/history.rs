@@ -15,7 +15,7 @@ pub struct StateHistory(BTreeMap<(NetId, Tick), StateSpan>);
 
 impl StateHistory {
     pub fn add(&mut self, tick: Tick, world: &World) {
-        world.inspect(|state| {
+        world.visit_states(|state| {
             let hash = state.public_hash();
             match self.0.range_mut((state.id, Tick(0))..=(state.id, tick)).next_back() {
                 Some((_, span)) if span.hash == hash && span.until + 1 == tick => span.until = tick,

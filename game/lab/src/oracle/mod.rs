@@ -108,20 +108,20 @@ impl Oracle {
         let is_false = |(tick, state): &(Tick, ObjectState<'_>)| {
             self.history.hash_at(state.id, *tick) != Some(state.public_hash())
         };
-        let states = scene.inspect().filter(|(is_predicted, _)| !is_unconfirmed(*is_predicted));
+        let states = scene.drawn_states().filter(|(is_predicted, _)| !is_unconfirmed(*is_predicted));
         states.filter(|(_, ends)| ends.iter().any(is_false)).count() as u64
     }
 
     /// How many objects the client still draws wrongly, or lacks on its screen, long after their last change.
     pub fn stale_objects(&self, client: &Client<Cinderkeep>, server: &Server<Cinderkeep>) -> u64 {
         let since = server.tick() - server.info().tick_rate.ticks(DELIVERY_SECONDS);
-        let mut drawn: BTreeMap<_, _> = (client.scene().into_iter().flat_map(Scene::inspect))
+        let mut drawn: BTreeMap<_, _> = (client.scene().into_iter().flat_map(Scene::drawn_states))
             .map(|(_, [_, (_, state)])| (state.id, state.public_hash()))
             .collect();
         let own = client.player().and_then(|me| server.world().owned_by::<PlayerCharacter>(me));
         let screen = own.map(|(_, it)| Area::around(it.position, ON_SCREEN_TILES));
         let mut stale = 0;
-        server.world().inspect(|state| {
+        server.world().visit_states(|state| {
             let is_at_rest = self.history.hash_at(state.id, since).is_some()
                 && self.history.hashes_since(state.id, since).count() == 1;
             let is_wrong = match drawn.remove(&state.id) {

@@ -43,7 +43,7 @@ impl ChurnClient {
 
     /// Replaces its client with a closed one that holds no memory.
     pub fn disconnect(&mut self, sandbox: &mut Sandbox<Cinderkeep>) {
-        sandbox.replace(self.client, JoinRequest::new(""), self.link);
+        sandbox.replace_client(self.client, JoinRequest::new(""), self.link);
         sandbox.client_mut(self.client).leave();
         while sandbox.client_mut(self.client).poll_transmit().is_some() {}
         self.wait(sandbox, ChurnActivity::Absent, SHORT_ABSENCE_S);
@@ -67,7 +67,11 @@ impl ChurnClient {
 
     fn join(&mut self, sandbox: &mut Sandbox<Cinderkeep>) {
         let name = format!("Visitor {}", self.random.below(1_000_000));
-        sandbox.replace(self.client, JoinRequest::new(&name).spectating(self.random.chance(0.25)), self.link);
+        sandbox.replace_client(
+            self.client,
+            JoinRequest::new(&name).spectating(self.random.chance(0.25)),
+            self.link,
+        );
         self.script = Script::new(Random::new(self.random.bits()));
         self.wait(sandbox, ChurnActivity::Present, STAY_S);
     }

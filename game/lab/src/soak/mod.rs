@@ -6,7 +6,7 @@ use crate::oracle::{self, Oracle};
 use crate::script::Script;
 use crate::{FRAMES_PER_SECOND, Progress, desync_failure};
 use churn::ChurnClient;
-use cinderkeep_engine::internal::ServerEvent;
+use cinderkeep_engine::host::ServerEvent;
 use cinderkeep_engine::{ClientStatus, JoinRequest, LinkProfile, Random, Sandbox};
 use cinderkeep_host::MatchSettings;
 use cinderkeep_native::flags::NetcodeFlags;

@@ -2,7 +2,7 @@
 //!
 //! Pass a string as itself, as in `name = name.as_str()`. `?name` is just as safe, but gets a second pair of quotes.
 
-use cinderkeep_engine::internal::is_unprintable;
+use cinderkeep_engine::diagnostics::is_unprintable;
 use serde_json::{Map, Value};
 use std::fmt::{Debug, Write};
 use tracing::Level;

@@ -2,7 +2,7 @@
 
 use super::names::EXTENSION;
 use super::opening::open_file;
-use cinderkeep_engine::internal::replay::{self, ReplayError};
+use cinderkeep_engine::replay::{self, ReplayError};
 use cinderkeep_host::{GameHeader, OpenError};
 use cinderkeep_sim::{Cinderkeep, Map, Mode};
 use std::path::{Path, PathBuf};

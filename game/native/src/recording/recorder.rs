@@ -4,7 +4,7 @@ use super::folder::ReplayFolder;
 use super::space::DiskSpace;
 use super::status::RecorderStatus;
 use super::writer::{ReplayWriter, WriterCommand};
-use cinderkeep_engine::internal::replay::Frame;
+use cinderkeep_engine::replay::Frame;
 use cinderkeep_engine::{Server, TickRate, World};
 use cinderkeep_host::RecordingSettings;
 use cinderkeep_sim::{Cinderkeep, PlayerSession};

@@ -5,7 +5,7 @@ use super::names::milliseconds;
 use super::space::LowSpace;
 use super::status::RecorderStatus;
 use cinderkeep_engine::TickRate;
-use cinderkeep_engine::internal::replay::{Encoder, Frame};
+use cinderkeep_engine::replay::{Encoder, Frame};
 use cinderkeep_host::GameHeader;
 use cinderkeep_sim::Cinderkeep;
 use std::fs::{self, File};

@@ -1,7 +1,7 @@
 //! Hashing and comparing maps.
 
 use super::Map;
-use cinderkeep_engine::internal::AttachmentId;
+use cinderkeep_engine::transport::AttachmentId;
 use std::{hash::Hasher, sync::Arc};
 
 impl Map {

@@ -19,7 +19,7 @@ pub use tiled::MapReport;
 use crate::{Goal, Pickup, Prop, Team};
 use art::Art;
 use cinderkeep_engine::Vec2;
-use cinderkeep_engine::internal::AttachmentId;
+use cinderkeep_engine::transport::AttachmentId;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::{fmt, path::Path};

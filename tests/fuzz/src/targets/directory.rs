@@ -4,7 +4,7 @@ use super::Target;
 use crate::parts::{self, Part, PartKind};
 use crate::view::assert_printable;
 use cinderkeep_directory::*;
-use cinderkeep_quic::internal::JoinTarget;
+use cinderkeep_quic::address::JoinTarget;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::Duration;
 

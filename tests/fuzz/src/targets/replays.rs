@@ -5,7 +5,7 @@ use crate::parts::{self, Part, PartKind};
 use crate::peers::{Scenario, add_bots, arm};
 use crate::view::View;
 use cinderkeep_engine::Server;
-use cinderkeep_engine::internal::replay::Encoder;
+use cinderkeep_engine::replay::Encoder;
 use cinderkeep_native::recording::{EXTENSION, list, open_replay};
 use cinderkeep_sim::{ChatLine, Cinderkeep, DrawingTuning};
 use std::hint::black_box;
@@ -92,7 +92,7 @@ mod tests {
     use super::*;
     use crate::mutate;
     use cinderkeep_engine::Random;
-    use cinderkeep_engine::internal::replay::{ReplayError, Summary};
+    use cinderkeep_engine::replay::{ReplayError, Summary};
 
     /// A mutant that a check refuses has passed the earlier ones, so the fuzzer would find a bug there.
     #[test]

@@ -130,7 +130,7 @@ fn a_thousand_clients_that_leave_or_vanish_at_every_stage_leave_no_seat_connecti
         let peak = heap_bytes();
         wait_for("every connection to end", || (access.connections() == 0).then_some(()));
         wait_for("every seat to be free", || {
-            let status = cinderkeep_quic::internal::query(&server.to_string()).ok()?.status;
+            let status = cinderkeep_quic::rooms::query(&server.to_string()).ok()?.status;
             (status.rooms[0].players == 0).then_some(())
         });
         peak

@@ -3,7 +3,7 @@
 use super::operator::{folder_with, outcome};
 use cinderkeep_engine::JoinRequest;
 use cinderkeep_native::recording::{self, open_replay};
-use cinderkeep_quic::internal::query;
+use cinderkeep_quic::rooms::query;
 use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_session::Destination;
 use cinderkeep_sim::Cinderkeep;

@@ -1,7 +1,7 @@
 //! Maps from files, from the command line to a player who has never seen them.
 
 use super::operator::{folder_with, json, options, outcome, reply};
-use cinderkeep_engine::internal::Download;
+use cinderkeep_engine::transport::Download;
 use cinderkeep_sim::Map;
 use cinderkeep_tests::{Player, ServerProcess, YARD, bulky_map, own_character, program, wait_for};
 use serde_json::{Value, json};

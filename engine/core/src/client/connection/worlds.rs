@@ -18,26 +18,22 @@ impl<G: Game> Client<G> {
 
     /// The progress of the next world's [attachment](Game::attachment) while it downloads. There is no scene
     /// meanwhile.
-    #[doc(hidden)]
     pub fn download(&self) -> Option<Download> {
         self.downloader.progress().filter(|_| !self.is_closed())
     }
 
     /// The attachment that the next frame will ask the server for, unless it is
     /// [supplied](Self::supply_attachment) first. A cache looks here between packets and a frame.
-    #[doc(hidden)]
     pub fn wanted_attachment(&self) -> Option<AttachmentId> {
         self.downloader.wanted().filter(|_| !self.is_closed())
     }
 
     /// Offers the wanted attachment. Returns false, and changes nothing, if `bytes` do not match its hash.
-    #[doc(hidden)]
     pub fn supply_attachment(&mut self, bytes: Bytes) -> bool {
         self.supply(Attachment::new(bytes))
     }
 
     /// A downloaded attachment that proved playable, for a cache to keep. Each is returned once.
-    #[doc(hidden)]
     pub fn poll_downloaded(&mut self) -> Option<(AttachmentId, Bytes)> {
         self.downloader.downloaded.take().map(|it| (it.id, it.bytes))
     }

@@ -55,7 +55,8 @@ pub struct Participant<'a> {
     /// Smoothed. `None` while their place is held.
     pub round_trip: Option<Duration>,
     /// The address whose share their place counts toward.
-    pub address: Option<AddressGroup>,
+    #[doc(hidden)]
+    pub charged_address: Option<AddressGroup>,
     /// Whether they are being sent an attachment.
     pub is_downloading: bool,
 }

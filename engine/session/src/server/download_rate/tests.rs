@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::EmptyGame;
-use cinderkeep_engine::internal::Link;
+use cinderkeep_engine::transport::Link;
 use cinderkeep_engine::{Client, ConnectionId, JoinRequest, Packet, Random, Server};
 
 const STEP: Duration = Duration::from_millis(1);

@@ -1,7 +1,7 @@
 //! Logs who joins and leaves a room.
 
 use cinderkeep_engine::ConnectionId;
-use cinderkeep_engine::internal::ServerEvent;
+use cinderkeep_engine::host::ServerEvent;
 use core::net::SocketAddr;
 
 pub(super) fn connection_of(event: &ServerEvent) -> Option<ConnectionId> {

@@ -71,6 +71,7 @@ impl<G: Game> RoomSupervisor<G> {
         Self { name, room, commands, lifetime, services, is_awake: false, backoff_until: Duration::ZERO }
     }
 
+    /// The room's name.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -4,7 +4,7 @@ use super::{LiveMatch, focus::KeyboardFocus, opening_key, spectating};
 use crate::session::ExitReason;
 use crate::settings::Settings;
 use crate::ui::menu::{self, MenuContext, PauseChoice};
-use cinderkeep_engine::internal::Download;
+use cinderkeep_engine::transport::Download;
 use cinderkeep_sim::Cinderkeep;
 
 impl LiveMatch {

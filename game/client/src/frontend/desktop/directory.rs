@@ -1,7 +1,7 @@
 //! The directory in the player's settings, and the codes that it resolves.
 
 use crate::settings::Settings;
-use cinderkeep_quic::internal::{AddressError, DirectoryUrl, InviteLink, JoinTarget};
+use cinderkeep_quic::address::{AddressError, DirectoryUrl, InviteLink, JoinTarget};
 
 /// `None` if there is none, and an error for a `settings.toml` that names something else.
 pub fn of(settings: &Settings) -> Result<Option<DirectoryUrl>, String> {

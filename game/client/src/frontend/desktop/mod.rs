@@ -19,7 +19,8 @@ use cinderkeep_native::exit::{Failure, fail, fail_for};
 use cinderkeep_native::{
     flags::parse_flags, log::start_log, recording::open_replay, start_match, upnp::Reachability,
 };
-use cinderkeep_quic::{ChangedCertificate, internal::is_same_server};
+use cinderkeep_quic::ChangedCertificate;
+use cinderkeep_quic::address::is_same_server;
 use launch::{HostInfo, LaunchMode, StartRequest};
 use menu::{Invitation, MainMenu, MenuChoice};
 use options::Options;

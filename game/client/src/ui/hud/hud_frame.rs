@@ -1,6 +1,6 @@
 use super::{Alert, SeatOffer};
 use crate::world::render::Projection;
-use cinderkeep_engine::internal::MatchInfo;
+use cinderkeep_engine::MatchInfo;
 use cinderkeep_engine::{Scene, Vec2};
 use cinderkeep_sim::{Cinderkeep, WeaponKind};
 

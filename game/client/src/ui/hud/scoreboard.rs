@@ -11,7 +11,7 @@ use crate::common::players::own_session;
 use crate::common::text::capitalised;
 use crate::ui::font::{BODY, DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
-use cinderkeep_engine::internal::MatchInfo;
+use cinderkeep_engine::MatchInfo;
 use cinderkeep_engine::{Netcode, Scene};
 use cinderkeep_sim::{Cinderkeep, Outcome, Phase, Round, Team};
 use egui::{Align2, Rect, Vec2, pos2, vec2};

@@ -4,7 +4,7 @@ use super::form::{Form, FormFocus, MenuContext, draw_panel, shapes};
 use crate::common::text::capitalised;
 use crate::ui::font::{BODY, DOT};
 use crate::ui::hud::{ACCENT, DIM, TEXT};
-use cinderkeep_engine::internal::Download;
+use cinderkeep_engine::transport::Download;
 use egui::{Align2, Painter, Rect, Vec2, vec2};
 
 const SIZE: Vec2 = vec2(480.0, 3.0 * BODY);

@@ -2,7 +2,7 @@
 
 use super::{Sidecar, server_beside};
 use cinderkeep_engine::JoinRequest;
-use cinderkeep_quic::internal::query;
+use cinderkeep_quic::rooms::query;
 use cinderkeep_quic::{ConnectOptions, Trust};
 use cinderkeep_sim::Cinderkeep;
 use cinderkeep_tests::{Player, ServerProcess, refusal, wait_for};

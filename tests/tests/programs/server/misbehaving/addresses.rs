@@ -18,7 +18,7 @@ async fn a_server_with_too_many_connections_says_so_and_still_answers_a_query() 
     let server = TestServer::start(|limits, _| limits.connections = 1);
     let _first = join(&server, 2).await.unwrap();
     assert!(join(&server, 3).await.err().unwrap().starts_with("the server has too many connections"));
-    cinderkeep_quic::internal::query(&server.address.to_string()).unwrap();
+    cinderkeep_quic::rooms::query(&server.address.to_string()).unwrap();
 }
 
 #[tokio::test]

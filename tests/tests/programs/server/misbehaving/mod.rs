@@ -8,7 +8,8 @@ mod requests;
 
 use cinderkeep_host::MatchSettings;
 use cinderkeep_native::start_match;
-use cinderkeep_quic::internal::{AdminChannel, Control};
+use cinderkeep_quic::admin::AdminChannel;
+use cinderkeep_quic::rooms::Control;
 use cinderkeep_quic::{Hosted, Identity, Limits, Listener};
 use cinderkeep_session::{AccessControl, RefusalKind, Rooms};
 use cinderkeep_sim::Cinderkeep;

@@ -2,7 +2,8 @@
 
 use super::TestServer;
 use cinderkeep_quic::Trust;
-use cinderkeep_quic::internal::{AdminSecret, RequestError, administer, query};
+use cinderkeep_quic::admin::{AdminSecret, administer};
+use cinderkeep_quic::rooms::{RequestError, query};
 
 const SECRET: &str = "the right secret, long enough";
 

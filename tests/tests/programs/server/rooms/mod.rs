@@ -6,7 +6,7 @@ mod operating;
 use cinderkeep_engine::JoinRequest;
 use cinderkeep_host::{HostSettings, MatchSettings};
 use cinderkeep_native::Host;
-use cinderkeep_quic::internal::Control;
+use cinderkeep_quic::rooms::Control;
 use cinderkeep_quic::{ConnectOptions, Hosted, Identity, Listener, Trust};
 use cinderkeep_session::{Destination, Rooms};
 use cinderkeep_sim::{Cinderkeep, Input};
@@ -82,7 +82,7 @@ fn one_room_plays_on_the_networks_thread_and_a_second_gets_its_own_and_both_are_
     let thread = |room| server.control.with_server(room, |_| std::thread::current().name().map(String::from));
     assert_eq!([thread("b"), thread("a")], ["server", "rooms-1"].map(|it| Ok(Some(it.into()))));
 
-    let status = cinderkeep_quic::internal::query(&server.hosted.local_addr().to_string()).unwrap().status;
+    let status = cinderkeep_quic::rooms::query(&server.hosted.local_addr().to_string()).unwrap().status;
     assert!(
         status.suits::<Cinderkeep>()
             && status.rooms[1].labels["map"] == "keep"

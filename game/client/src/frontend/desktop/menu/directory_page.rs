@@ -5,7 +5,7 @@ use crate::settings::Settings;
 use crate::ui::font::BODY;
 use crate::ui::hud::DIM;
 use crate::ui::menu::form::{Form, FormFocus, MenuContext, ROW, shapes};
-use cinderkeep_quic::internal::{DirectoryUrl, MAX_ADDRESS_BYTES};
+use cinderkeep_quic::address::{DirectoryUrl, MAX_ADDRESS_BYTES};
 use egui::{Align2, vec2};
 
 const WIDTH: f32 = 740.0;

@@ -12,7 +12,7 @@ use cinderkeep_native::flags::{MatchFlags, NetcodeFlags};
 use cinderkeep_native::log::LogFlags;
 use cinderkeep_native::random_seed;
 use cinderkeep_quic::DEFAULT_PORT;
-use cinderkeep_quic::internal::{AddressError, DirectoryUrl, JoinTarget};
+use cinderkeep_quic::address::{AddressError, DirectoryUrl, JoinTarget};
 use cinderkeep_session::Destination;
 use cinderkeep_sim::{Map, Mode};
 use clap::{ArgGroup, Parser};

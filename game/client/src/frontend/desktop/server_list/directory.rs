@@ -2,7 +2,9 @@
 
 use crate::platform::background::BackgroundTask;
 use cinderkeep_directory::{Code, ListPage, ListQuery, Listing};
-use cinderkeep_quic::internal::{DirectoryUrl, RequestError, list_servers};
+use cinderkeep_quic::address::DirectoryUrl;
+use cinderkeep_quic::directory::list_servers;
+use cinderkeep_quic::rooms::RequestError;
 use std::time::{Duration, Instant};
 
 const REFRESH: Duration = Duration::from_secs(10);

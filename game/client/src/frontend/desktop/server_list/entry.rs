@@ -3,7 +3,7 @@
 use super::{QueryState, ServerReply};
 use crate::frontend::desktop::directory;
 use cinderkeep_directory::{ListQuery, Listing};
-use cinderkeep_quic::internal::is_same_server;
+use cinderkeep_quic::address::is_same_server;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AddressSource {

@@ -13,7 +13,7 @@ pub use quick_match::{FAIR_PING, QuickMatchSearch, SearchStep, WORST_PING};
 
 use crate::settings::{MAX_FAVOURITE_SERVERS, MAX_RECENT_SERVERS, Settings};
 use cinderkeep_native::lan::Discovery;
-use cinderkeep_quic::internal::InviteLink;
+use cinderkeep_quic::address::InviteLink;
 use directory::{DirectoryList, ListRequest};
 use poller::StatusPoller;
 use std::time::{Duration, Instant};

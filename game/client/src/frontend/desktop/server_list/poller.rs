@@ -1,7 +1,7 @@
 //! Polls servers for their status on background threads.
 
 use cinderkeep_quic::Fingerprint;
-use cinderkeep_quic::internal::RequestError;
+use cinderkeep_quic::rooms::RequestError;
 use cinderkeep_session::ServerStatus;
 use cinderkeep_sim::Cinderkeep;
 use std::collections::{BTreeMap, BTreeSet};
@@ -42,7 +42,7 @@ pub enum QueryState {
 }
 
 pub(super) fn query(address: &str) -> QueryState {
-    match cinderkeep_quic::internal::query(address) {
+    match cinderkeep_quic::rooms::query(address) {
         Ok(answer) => QueryState::Answered(Arc::new(ServerReply {
             is_our_version: answer.status.suits::<Cinderkeep>(),
             status: truncate_lists(answer.status),

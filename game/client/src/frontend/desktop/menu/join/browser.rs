@@ -10,7 +10,7 @@ use crate::ui::font::BODY;
 use crate::ui::hud::{DIM, TEXT};
 use crate::ui::menu::form::{Form, ScrollList, shapes};
 use cinderkeep_directory::ListQuery;
-use cinderkeep_engine::internal::build_name;
+use cinderkeep_engine::transport::build_name;
 use cinderkeep_sim::Cinderkeep;
 use egui::{Align2, Rect, vec2};
 use std::time::Duration;

@@ -14,7 +14,7 @@ use crate::ui::hud::DIM;
 use crate::ui::menu::form::{Form, FormFocus, MenuContext, ROW, shapes};
 use crate::ui::menu::waiting;
 use browser::{BrowserChoice, ServerBrowser};
-use cinderkeep_quic::internal::MAX_ADDRESS_BYTES;
+use cinderkeep_quic::address::MAX_ADDRESS_BYTES;
 use egui::{Align2, vec2};
 use password::Password;
 

@@ -4,7 +4,7 @@ use crate::common::text::capitalised;
 use crate::frontend::desktop::directory;
 use crate::frontend::desktop::server_list::{AddressSource, QueryState, ServerEntry, ServerReply};
 use cinderkeep_directory::Listing;
-use cinderkeep_engine::internal::build_name;
+use cinderkeep_engine::transport::build_name;
 use cinderkeep_session::{Destination, PoolStatus, RoomStatus};
 use cinderkeep_sim::Cinderkeep;
 use std::collections::BTreeMap;
