@@ -38,7 +38,8 @@ pub fn expand(name: &Ident, fields: &Fields) -> syn::Result<TokenStream> {
 }
 
 fn refuse_repeated_roles(fields: &[NetField]) -> syn::Result<()> {
-    let roles: Vec<&Ident> = fields.iter().filter_map(|it| it.role.as_ref()).collect();
+    let roles: Vec<&Ident> =
+        fields.iter().filter_map(|it| it.role.as_ref()).filter(|role| *role != "decays").collect();
     for (index, role) in roles.iter().enumerate() {
         if roles[..index].contains(role) {
             let message = format!("only one field can be `{role}`");

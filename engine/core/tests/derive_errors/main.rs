@@ -125,6 +125,12 @@ fn a_second_owner_is_refused() {
 }
 
 #[test]
+fn several_fields_may_decay() {
+    let input = source("struct Input { #[net(decays)] right: Axis, #[net(decays)] down: Axis }");
+    assert_eq!(errors(&ENGINE, &input), [""; 0]);
+}
+
+#[test]
 fn the_owner_field_cannot_be_owner_only() {
     assert_field_refused("#[net(owner, owner_only)] who: PlayerId", "owner_only", "drop `owner_only`");
 }
