@@ -97,7 +97,9 @@ fn a_listing_shows_the_busiest_room_and_names_the_busiest_that_a_stranger_can_jo
         room("locked", 3, true),
         room("full", 4, false),
     ];
-    let listing = Listing::of(&ServerStatus { rooms, ..Default::default() });
+    let mut status = ServerStatus::default();
+    status.rooms = rooms;
+    let listing = Listing::of(&status);
     assert_eq!((&*listing.map, &*listing.room, listing.players, listing.seats), ("full", "open", 8, 16));
     assert_eq!(listing.modes, ["mode 0", "mode 1"]);
 }
