@@ -59,6 +59,8 @@ class PlantedBreaches(unittest.TestCase):
     def test_a_use_of_a_hidden_item_is_found_in_the_game_the_server_and_the_examples(self) -> None:
         for name, item, add in [
             ("game/sim/src/lib.rs", "internal", "use cinderkeep_engine::{Tick, internal::RateLimit};"),
+            ("game/sim/src/lib.rs", "internal", "type Limit = internal::RateLimit;"),
+            ("game/sim/src/lib.rs", "with_round_trip", "fn slow() { link.with_round_trip(time); }"),
             ("game/client/src/main.rs", "go_blind", "fn blind() { client.go_blind(); }"),
             ("server/src/main.rs", "EmptyGame", "use cinderkeep_session::{EmptyGame, Rooms};"),
             ("engine/quic/examples/pong/main.rs", "HEADER_BYTES", "const A: usize = Packet::HEADER_BYTES;"),

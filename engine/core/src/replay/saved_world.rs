@@ -51,7 +51,7 @@ pub(crate) struct SavedWorld {
     version: u32,
     game: String,
     tick_rate: u32,
-    tick: u32,
+    pub tick: u32,
     last_object: u32,
     last_event: u32,
     last_player: u32,

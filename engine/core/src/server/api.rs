@@ -6,7 +6,7 @@ use super::downloads::{self, ClientTraffic};
 use super::host::{CommandQueue, CommandSender, Host};
 use super::ids::{AddressGroup, ConnectionId, JoinOrigin};
 use super::seating::MAX_SHARE;
-use super::simulation::{HostState, NextWorld, SyncTest, attachment_of};
+use super::simulation::{HostState, LAST_TICK, NextWorld, SyncTest, attachment_of};
 use super::{Participant, PressCounts, Server, ServerEvent};
 use crate::config::match_info::MatchInfo;
 use crate::replay::Frame;
@@ -77,13 +77,12 @@ impl<G: Game> Server<G> {
         open.into_iter().for_each(|connection| self.close(connection, reason));
         let held: Vec<_> = self.clients.states().map(|it| it.player).collect();
         held.into_iter().for_each(|player| _ = self.kick(player, reason));
-        let queue = self.command_queue.take();
-        if self.sim.host.is_some() || queue.is_some() {
-            self.clients.commands.extend(queue.iter().flat_map(CommandQueue::take));
+        if self.sim.host.is_some() || self.command_queue.is_some() {
+            self.clients.commands.extend(self.command_queue.take().iter().flat_map(CommandQueue::take));
             self.clients.collect_inputs(self.sim.state_mut());
             self.simulate_tick();
             self.sim.with_host(|host, context| host.shutting_down(context));
-            self.sim.host = None;
+            self._finished_host = self.sim.host.take();
         }
     }
 
@@ -151,6 +150,12 @@ impl<G: Game> Server<G> {
     /// The seats that are neither taken by a person nor held for one.
     pub fn free_seats(&self) -> u32 {
         self.seating.free_seats(&self.clients)
+    }
+
+    /// How many newcomers want a seat and wait for the host's answer to their login.
+    #[doc(hidden)]
+    pub fn logins_for_seats(&self) -> u32 {
+        self.handshakes.logins_for_seats()
     }
 
     /// Whether a client of [`Self::connect_from`] would get a seat, either a free one or another player's.
@@ -299,6 +304,9 @@ impl<G: Game> Server<G> {
     /// If `saved` is damaged, of another game or of another tick rate, or as [`Self::new`].
     pub fn restore(game: G, config: ServerConfig, saved: &[u8]) -> Result<Self, RestoreError> {
         let saved = SavedWorld::read::<G>(saved, config.tick_rate.hz())?;
+        if saved.tick >= LAST_TICK.0 {
+            return Err(RestoreError::Damaged("it has run out of ticks".into()));
+        }
         Ok(Self::start(game, config, Some(saved))?)
     }
 }

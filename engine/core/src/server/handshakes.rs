@@ -113,6 +113,10 @@ impl Handshakes {
         self.pending.remove(&connection).is_some() || self.logins.remove(&connection).is_some()
     }
 
+    pub fn logins_for_seats(&self) -> u32 {
+        self.logins.values().filter(|it| !it.newcomer.request.is_spectator).count() as u32
+    }
+
     pub fn await_login(&mut self, newcomer: Newcomer, answer: Receiver<LoginAnswer>, now: Duration) {
         let deadline = now.saturating_add(LOGIN_TIME_LIMIT);
         self.logins.insert(newcomer.connection, PendingLogin { newcomer, deadline, answer });

@@ -41,7 +41,7 @@ use host::CommandQueue;
 use netcode::turns::{DISPUTE_SECONDS, TurnServer};
 use netcode::{ServerNetcode, snapshots::SnapshotServer};
 use seating::SeatPolicy;
-use simulation::{NextWorld, ServerSim};
+use simulation::{HostState, NextWorld, ServerSim};
 use std::time::Duration;
 
 /// Runs one match. It does no I/O: give it packets and the time, and send what it hands back.
@@ -55,6 +55,8 @@ pub struct Server<G: Game> {
     downloads: Downloads,
     director: Option<Director<G>>,
     command_queue: Option<CommandQueue>,
+    /// Kept after the shutdown, since dropping it may wait for a disk and other matches may share this thread.
+    _finished_host: Option<HostState<G>>,
     sim: ServerSim<G>,
     netcode: Box<dyn ServerNetcode<G>>,
 }
@@ -84,6 +86,7 @@ impl<G: Game> Server<G> {
             downloads,
             director: None,
             command_queue: None,
+            _finished_host: None,
             sim,
             netcode,
             config,

@@ -158,7 +158,8 @@ impl<'a, G: Game> Context<'a, G> {
     ///
     /// It starts as the default, and becomes that again with each world, and on all peers at once whenever one of
     /// an input-only netcode gets a full state. So build it from the objects, bring it up to date with them in each
-    /// tick, and write what matters back to them.
+    /// tick, and write what matters back to them. What `world_loaded` puts in it would be lost. Of Rapier, keep the sets,
+    /// the phases and the islands here, and the `PhysicsPipeline`, which holds only buffers, in the behaviour.
     ///
     /// ```
     /// # use cinderkeep_engine::*;

@@ -252,3 +252,15 @@ fn commands_from_another_thread_apply_in_order_on_every_peer_and_too_many_are_re
 fn a_client_cannot_send_a_command() {
     let _ = hosted(ServerConfig::default(), &[50]).0.client_mut(0).call(&SetHealth(player(0), 255));
 }
+
+#[test]
+fn a_spectators_last_call_reaches_the_host() {
+    let (mut sandbox, host) = hosted(ServerConfig::default(), &[]);
+    sandbox.join(JoinRequest::new("Cy").with_credentials([0]).spectating(true), link("rtt=80"));
+    idle(&mut sandbox, 2.0);
+    sandbox.client_mut(0).call(&Whisper("bye".into())).unwrap();
+    sandbox.client_mut(0).leave();
+    idle(&mut sandbox, 1.0);
+    assert_eq!(host.take_log(), ["Some(\"Cy\") at None said bye"]);
+    assert!(sandbox.server().is_empty());
+}

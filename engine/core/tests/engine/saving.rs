@@ -102,6 +102,7 @@ fn a_world_that_cannot_be_restored_says_why() {
         (r#""tick_rate":60"#, r#""tick_rate":30"#, "saved at 30 ticks a second"),
         ("[[1,0],", "[[9,0],", "its ids make no sense"),
         ("[[1,0],2,", "[[1,0],1,", "does not fit its type"),
+        (r#""tick":4"#, r#""tick":42900004"#, "run out of ticks"),
         ("]]]}", "", "damaged: EOF"),
     ] {
         let error = restore(Vault, text.replace(old, new).as_bytes()).err().expect(old).to_string();

@@ -35,13 +35,14 @@ impl Database {
             .map(drop)
     }
 
-    pub fn save_world(&self, game: Dungeon, saved: &[u8]) -> Result<()> {
+    /// With `None`, the level starts afresh.
+    pub fn save_world(&self, game: Dungeon, saved: Option<Vec<u8>>) -> Result<()> {
         self.0.execute("INSERT OR REPLACE INTO world VALUES (1, ?1, ?2)", (game.level, saved)).map(drop)
     }
 
-    pub fn saved_world(&self) -> Result<Option<(Dungeon, Vec<u8>)>> {
+    pub fn saved_world(&self) -> Result<(Dungeon, Option<Vec<u8>>)> {
         let read = |row: &rusqlite::Row<'_>| Ok((Dungeon { level: row.get(0)? }, row.get(1)?));
-        self.0.query_row("SELECT level, saved FROM world", (), read).optional()
+        self.0.query_row("SELECT level, saved FROM world", (), read).optional().map(Option::unwrap_or_default)
     }
 }
 

@@ -14,8 +14,8 @@ use std::sync::{Arc, Weak};
 pub fn start_server(path: &Path, config: ServerConfig) -> Result<Server<Dungeon>, Box<dyn Error>> {
     let database = Database::open(path)?;
     let mut server = match database.saved_world()? {
-        Some((game, saved)) => Server::restore(game, config, &saved)?,
-        None => Server::new(Dungeon::default(), config)?,
+        (game, Some(saved)) => Server::restore(game, config, &saved)?,
+        (game, None) => Server::new(game, config)?,
     };
     let (database, online, seated) = (DatabaseThread::start(database), Vec::new(), BTreeMap::new());
     server.set_host(DungeonHost { database, online, seated, is_cleared: false });
@@ -96,21 +96,25 @@ impl Host<Dungeon> for DungeonHost {
     }
 
     fn after_tick(&mut self, context: &mut HostContext<'_, Dungeon>) {
-        self.is_cleared = context.events::<LevelCleared>().next().is_some();
-        if self.is_cleared {
+        if context.events::<LevelCleared>().next().is_some() {
+            self.is_cleared = true;
             // A crash then costs at most one level's gold.
             self.seated.keys().for_each(|player| _ = self.save_progress(context, *player));
         }
     }
 
     fn before_tick(&mut self, stage: &mut Stage<'_, Dungeon>) {
-        if self.is_cleared {
+        if std::mem::take(&mut self.is_cleared) {
             stage.load(stage.game().next()).expect("the setup is one byte");
         }
     }
 
     fn shutting_down(&mut self, context: &mut HostContext<'_, Dungeon>) {
-        let (game, saved) = (*context.game(), context.save());
-        self.database.run(move |database| database.save_world(game, &saved));
+        let (game, saved) = if self.is_cleared {
+            (context.game().next(), None)
+        } else {
+            (*context.game(), Some(context.save()))
+        };
+        self.database.run(move |database| database.save_world(game, saved));
     }
 }

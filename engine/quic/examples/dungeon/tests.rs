@@ -92,6 +92,7 @@ fn under_each_netcode_a_party_wins_over_two_evenings_and_keeps_its_gold() {
             (monsters(&first), ["Ada", "Bob"].map(|it| progress_of(first.server().world(), it)));
         assert_eq!(first.client(0).stats().desyncs + first.client(1).stats().desyncs, 0);
         first.server_mut().shut_down("good night");
+        drop(first);
 
         let mut second = party(&database, netcode, &["Bob", "Ada"]);
         assert_eq!((second.server().game().level, monsters(&second)), (2, left), "{netcode}");

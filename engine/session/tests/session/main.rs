@@ -5,6 +5,7 @@ mod fair_shares;
 mod game;
 mod harness;
 mod limits;
+mod logins;
 mod operating;
 mod quick_match;
 mod reconnecting;

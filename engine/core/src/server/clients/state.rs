@@ -106,10 +106,10 @@ impl ClientState {
         }
     }
 
-    /// Takes the player out of the rules, if they had joined.
+    /// Passes on their last RPCs, and takes the player out of the rules if they had joined.
     pub fn leave(&mut self, is_spectating: bool, commands: &mut Vec<Command>) {
+        self.flush_rpcs(commands);
         if self.has_joined() {
-            self.flush_rpcs(commands);
             commands.push(Command::Leave { player: self.player, is_spectating });
         }
     }

@@ -17,7 +17,7 @@ pub struct CommandSender {
 
 impl CommandSender {
     /// Queues `command` for the next tick, and never waits. Commands apply once each, in order, at most 64 in a tick.
-    /// A room with nobody in it runs no ticks, so there they wait for a newcomer or for the shutdown.
+    /// In a room that sleeps because it is empty, they wait for a newcomer or for the shutdown.
     ///
     /// # Errors
     /// If it is too large, 1,024 are waiting, or the server has shut down.

@@ -52,6 +52,7 @@ use std::sync::mpsc::Receiver;
 pub trait Host<G: Game>: Send + 'static {
     /// What it keeps of a player or spectator, such as their row in a database. It lasts through reconnections and
     /// changes of seat, is never sent, and is dropped once they have gone or have found the match full.
+    /// No callback runs when a spectator goes, so save anything of theirs in its `Drop`.
     type Account: Send + 'static;
 
     /// Decides on a newcomer whose version and password are right, now or later. Until then they hold no place and are
@@ -93,6 +94,7 @@ pub trait Host<G: Game>: Send + 'static {
     fn after_tick(&mut self, context: &mut HostContext<'_, G>) {}
 
     /// Runs once when the server [shuts down](crate::Server::shut_down), after a last tick in which everyone has left.
+    /// That tick has no `before_tick`, and no command applies after it.
     fn shutting_down(&mut self, context: &mut HostContext<'_, G>) {}
 }
 

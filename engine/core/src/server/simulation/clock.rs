@@ -7,7 +7,7 @@ use std::time::Duration;
 /// burst of ticks without inputs helps nobody.
 const MAX_CATCH_UP: Duration = Duration::from_millis(250);
 /// Leaves room for deadlines that are up to days ahead.
-const LAST_TICK: Tick = Tick(u32::MAX - (1 << 24));
+pub(in crate::server) const LAST_TICK: Tick = Tick(u32::MAX - (1 << 24));
 
 pub(in crate::server) struct TickClock {
     rate: TickRate,
@@ -22,7 +22,7 @@ impl TickClock {
     }
 
     pub fn has_run_out(&self) -> bool {
-        self.tick_count >= LAST_TICK
+        self.tick_count == LAST_TICK
     }
 
     /// When `tick` is or was due.

@@ -5,6 +5,7 @@ mod hosted_step;
 mod next_world;
 mod sync_test;
 
+pub(super) use clock::LAST_TICK;
 pub(super) use hosted_step::HostState;
 pub(super) use next_world::{NextWorld, attachment_of};
 pub(super) use sync_test::SyncTest;

@@ -52,6 +52,8 @@ impl<G: Game> SyncTest<G> {
         simulation.restore(start, history.states_at(start));
         simulation.state.counters = self.recent[0].counters;
         simulation.state.peer_states = self.recent[0].peer_states.clone();
+        // It counts ticks, which would otherwise count again.
+        let motion_check = simulation.motion_check.take();
         for past in &self.recent {
             simulation.state.inputs.clone_from(&past.inputs);
             simulation.step(&past.commands, &mut NoRewind);
@@ -59,6 +61,7 @@ impl<G: Game> SyncTest<G> {
             simulation.state.discard_output();
             compare(history, &again, simulation.state.tick, &simulation.state.world.schema)?;
         }
+        simulation.motion_check = motion_check;
         Ok(())
     }
 }

@@ -64,6 +64,10 @@ impl RoomClients {
         self.unadmitted.insert(id, permit);
     }
 
+    pub fn unadmitted(&self) -> impl Iterator<Item = ConnectionId> {
+        self.unadmitted.keys().copied()
+    }
+
     /// Tells each client that the engine has admitted which room it is in. That must come before its welcome.
     pub fn note_admissions<G: Game>(&mut self, server: &Server<G>, room: &str) {
         for (id, permit) in std::mem::take(&mut self.unadmitted) {

@@ -191,7 +191,7 @@ impl<G: Game> Room<G> {
         let (match_time, server) = (self.clock.advance_to(now), &mut self.the_match.server);
         let address = client.connection.address_group();
         let (should_pass_on, displaces) = match if_full {
-            IfFull::PassOn => (server.free_seats() == 0, None),
+            IfFull::PassOn => (server.free_seats() <= server.logins_for_seats(), None),
             IfFull::DisplaceOrPassOn(from) => (!server.has_seat_for(address, from), from),
             IfFull::DisplaceOrRefuse => (false, None),
         };
@@ -213,6 +213,12 @@ impl<G: Game> Room<G> {
         self.transmit(now);
         self.report(now);
         None
+    }
+
+    /// Ends the connections that wait for the host's answer to their login.
+    pub fn refuse_logins(&mut self, reason: &str, now: Duration) {
+        self.clients.unadmitted().for_each(|id| self.the_match.server.close(id, reason));
+        self.transmit(now);
     }
 
     pub fn run_work(&mut self, work: ServerWork<G>, now: Duration) {

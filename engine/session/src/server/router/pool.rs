@@ -85,15 +85,19 @@ impl<G: Game> Pool<G> {
         let (status, address) = (registry.status(), client.connection.address_group());
         let is_at_limit = status.rooms.len() >= most;
         let replaced = is_at_limit.then(|| room_to_close(&status.rooms, &self.names.pool, address)).flatten();
+        let all_full =
+            format!("every room is full, and the server opens no more than {most}; try again later");
         if is_at_limit && replaced.is_none() {
-            let reason =
-                format!("every room is full, and the server opens no more than {most}; try again later");
-            client.refuse(&reason, now);
+            client.refuse(&all_full, now);
             self.spare = Some(room);
             return None;
         }
         let admit = |room: &mut Room<G>| {
             room.admit(client, IfFull::DisplaceOrRefuse, now);
+            // A login that is still to be checked must not end another match.
+            if is_at_limit {
+                room.refuse_logins(&all_full, now);
+            }
             room.status()
         };
         let Ok(room_status) = room.catch_panic(admit) else {
