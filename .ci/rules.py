@@ -55,7 +55,9 @@ MAY_BE_UNSAFE = {
     "game/client/src/platform/desktop/windows.rs",
     "game/client/src/platform/devices/gui.rs",
 }
-HIDDEN_ITEM = re.compile(r"#\[doc\(hidden\)\]\s*(?:#\[[^\]]*\]\s*)*(?:(?:pub|const|async|fn|mod|enum|struct|use) |\w+::)*(\w+)")
+HIDDEN_ITEM = re.compile(
+    r"#\[doc\(hidden\)\]\s*(?:#\[[^\]]*\]\s*)*(?:(?:pub|const|async|fn|mod|enum|struct|use) |\w+::)*(\w+)"
+)
 ON_THE_PUBLIC_API = re.compile(r"game/(?!lab/)|server/|engine/quic/examples/")
 BESIDE_THE_CRATES = {"Cargo.toml", "Cargo.lock", "README.md", "docs", *LICENCES}
 
@@ -117,7 +119,9 @@ def uses_of_hidden_items(workspace: Workspace) -> Iterator[str]:
     files = [name for name in workspace.files() if name.endswith(".rs")]
     engine = "\n".join(code(workspace.root / it) for it in files if re.match(r"engine/\w+/src/", it))
     hidden = "|".join(sorted(set(HIDDEN_ITEM.findall(engine))))
-    use = re.compile(rf"(?:\.|::)({hidden})\b(?<!\.internal)|\buse cinderkeep_[^;]*?\b({hidden})\b|\b(internal)::")
+    use = re.compile(
+        rf"(?:\.|::)({hidden})\b(?<!\.internal)|\buse cinderkeep_[^;]*?\b({hidden})\b|\b(internal)::"
+    )
     for name in filter(ON_THE_PUBLIC_API.match, files):
         for item in sorted({"".join(found) for found in use.findall(code(workspace.root / name))}):
             yield f"{name} must use only the engine's public API, but names `{item}`"
