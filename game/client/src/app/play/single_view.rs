@@ -118,16 +118,15 @@ impl MatchView for SingleView {
             shot_trace::draw(&painter, projection, client);
             shot_trace::draw_legend(
                 &painter,
-                corner
-                    + vec2(
-                        0.0,
-                        if frame.net_graph { NetGraph::SIZE.y + BandwidthPanel::SIZE.y + 8.0 } else { 0.0 },
-                    ),
+                corner + vec2(0.0, if frame.net_graph { NetGraph::SIZE.y + 4.0 } else { 0.0 }),
                 client,
             );
         }
         if frame.net_graph {
             self.graph.draw(&painter, Rect::from_min_size(corner, NetGraph::SIZE), self.connection.path());
+        }
+        // The last shot's panel takes its place.
+        if frame.net_graph && !frame.shot_trace {
             let below = corner + vec2(0.0, NetGraph::SIZE.y + 4.0);
             self.bandwidth.draw(&painter, Rect::from_min_size(below, BandwidthPanel::SIZE));
         }
