@@ -63,7 +63,7 @@ class PlantedBreaches(unittest.TestCase):
             ("game/sim/src/lib.rs", "with_round_trip", "fn slow() { link.with_round_trip(time); }"),
             ("game/client/src/main.rs", "go_blind", "fn blind() { client.go_blind(); }"),
             ("server/src/main.rs", "EmptyGame", "use cinderkeep_session::{EmptyGame, Rooms};"),
-            ("engine/quic/examples/pong/main.rs", "HEADER_BYTES", "const A: usize = Packet::HEADER_BYTES;"),
+            ("engine/quic/examples/pong/main.rs", "full_states", "fn count() { stats.full_states; }"),
         ]:
             self.expect(f"{name} must use only the engine's public API, but names `{item}`", name, add=add)
 
