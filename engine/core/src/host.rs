@@ -2,5 +2,5 @@
 
 pub use crate::replay::saved_world::RestoreError;
 pub use crate::server::{
-    Call, CommandSender, Host, HostContext, Login, Participant, RefusalCause, ServerEvent,
+    Call, CommandSender, Host, HostContext, Login, Participant, Proof, RefusalCause, ServerEvent,
 };

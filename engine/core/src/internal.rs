@@ -5,6 +5,7 @@ pub use crate::networked::item_changes::Collection;
 pub use crate::primitives::rate_limit::{RateLimit, TokenBucket};
 pub use crate::server::{AddressGroup, ClientTraffic, PressCounts, fair_share};
 pub use crate::state::inspection::ObjectState;
+pub use crate::wire::handshake::Prover;
 
 /// What the derive's output calls.
 pub mod codec {

@@ -50,6 +50,15 @@ impl Document {
         Ok(())
     }
 
+    /// Sets the top-level key `version`, and keeps the comments around it.
+    pub fn set_version(&mut self, version: u32) {
+        if let Some(value) = self.0.get_mut("version").and_then(Item::as_value_mut) {
+            let decor = value.decor().clone();
+            *value = i64::from(version).into();
+            *value.decor_mut() = decor;
+        }
+    }
+
     /// Applies `changes` in order to the tables of the list `key`, and appends `added`. The list must be the
     /// last thing in the file.
     ///

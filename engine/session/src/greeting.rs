@@ -1,6 +1,7 @@
 //! A connection's first message, which chooses a room, and the server's reply, which names the room.
 //!
 //! They go before the engine's hello and its welcome. Each is the byte 0xff, a byte for its kind, and a name in UTF-8.
+//! A hello that offers a proof is followed by a challenge and a response, which have bytes in place of the name.
 
 use bytes::Bytes;
 
@@ -13,6 +14,8 @@ const POOL: u8 = 3;
 const REPLY: u8 = 4;
 pub(crate) const CLOSE: u8 = 5;
 pub(crate) const LOST: u8 = 6;
+const CHALLENGE: u8 = 7;
+const RESPONSE: u8 = 8;
 
 const MAX_NAME_CHARACTERS: usize = 32;
 
@@ -78,6 +81,22 @@ pub(crate) fn encode_reply(room: &str) -> Bytes {
 /// The room that a reply names, or `None` for any other message.
 pub fn decode_reply(message: &[u8]) -> Option<String> {
     parts(message).filter(|(kind, name)| *kind == REPLY && is_plain(name)).map(|(_, name)| name.into())
+}
+
+pub(crate) fn encode_challenge(challenge: &[u8; 32]) -> Bytes {
+    [&[MARKER, CHALLENGE], &challenge[..]].concat().into()
+}
+
+pub(crate) fn decode_challenge(message: &[u8]) -> Option<&[u8; 32]> {
+    message.strip_prefix(&[MARKER, CHALLENGE])?.try_into().ok()
+}
+
+pub(crate) fn encode_response(response: &[u8]) -> Bytes {
+    [&[MARKER, RESPONSE], response].concat().into()
+}
+
+pub(crate) fn decode_response(message: &[u8]) -> Option<&[u8]> {
+    message.strip_prefix(&[MARKER, RESPONSE])
 }
 
 #[cfg(test)]

@@ -51,6 +51,10 @@ pub trait ClientTransport: Transport + Sized {
     /// It must accept no other server, since it will carry the password and the reconnection ticket.
     fn reconnect(&self) -> Option<Self>;
 
+    /// Bytes that this transport has made sure are this server's and no other's, such as its certificate's fingerprint.
+    /// They go into [proofs](cinderkeep_engine::JoinRequest::with_proof), and are asked for once the server has answered.
+    fn server_identity(&self) -> Vec<u8>;
+
     /// Moves the connection to a new socket, if the transport can.
     fn rebind(&mut self) {}
 }

@@ -10,6 +10,7 @@ export const Arrival = Object.freeze({
   OPENED_WEBTRANSPORT: 4,
   OPENED_WEBSOCKET: 5,
   SEALING_KEYS: 6,
+  IDENTITY: 7,
 });
 
 /** @typedef {Uint8Array<ArrayBuffer>} Bytes */

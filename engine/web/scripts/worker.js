@@ -1,6 +1,7 @@
 // Holds the connections, away from the page's frames.
 
 import { openLink, OtherVersion } from "./connect.js";
+import { serverFolder } from "./describe.js";
 import { Arrival, Command } from "./protocol.js";
 
 /** @import { Bytes, Link, Target, ToPage, ToWorker } from "./protocol.js" */
@@ -42,6 +43,8 @@ class Connection {
       this.#link = link;
       if (hostKey)
         this.#report(Arrival.SEALING_KEYS, Uint8Array.of(...hostKey, ...crypto.getRandomValues(new Uint8Array(32))));
+      const identity = hostKey ? Uint8Array.from(hostKey) : new TextEncoder().encode(serverFolder(target.page).href);
+      this.#report(Arrival.IDENTITY, identity);
       this.#report(kind, new TextEncoder().encode(remark));
     } catch (error) {
       this.#end(error instanceof OtherVersion ? Arrival.CLOSED : Arrival.LOST, /** @type {Error} */ (error).message);

@@ -27,6 +27,8 @@ pub(crate) enum Arrival {
     OpenedWebSocket,
     /// It comes before the opening if the server is a directory. The bytes are the host's key and 32 random ones.
     SealingKeys,
+    /// It comes before the opening. The bytes tell this server from the others that share the page's origin.
+    Identity,
 }
 
 #[link(wasm_import_module = "env")]
@@ -75,6 +77,7 @@ pub(crate) fn receive(connection: u32) -> Option<(Duration, Arrival, Vec<u8>)> {
         4 => Arrival::OpenedWebTransport,
         5 => Arrival::OpenedWebSocket,
         6 => Arrival::SealingKeys,
+        7 => Arrival::Identity,
         _ => return None,
     };
     Some((from_ms(cinderkeep_arrival_ms()), arrival, result()))

@@ -17,6 +17,7 @@ pub(crate) struct BrowserTransport {
     pub fallback_reason: Option<String>,
     /// Whether a directory passes the packets on.
     pub is_relayed: bool,
+    server_identity: Vec<u8>,
     /// The messages that wait for the connection to open, since the hello may have to be sealed.
     early: Vec<Bytes>,
     /// A page cannot see the browser's own packets, so these count the game's.
@@ -34,6 +35,7 @@ impl BrowserTransport {
             kind,
             fallback_reason,
             is_relayed,
+            server_identity: Vec::new(),
             early,
             stats,
             has_ended,
@@ -64,6 +66,7 @@ impl BrowserTransport {
                 };
                 (*hello, self.is_relayed) = (seal(hello, host_key, random).into(), true);
             }
+            Arrival::Identity => self.server_identity = bytes,
             Arrival::OpenedWebTransport => self.open(TransportKind::WebTransport),
             Arrival::OpenedWebSocket => {
                 self.open(TransportKind::WebSocket);
@@ -128,6 +131,10 @@ impl ClientTransport for BrowserTransport {
     /// The browser has checked the server, as the origin of the page.
     fn reconnect(&self) -> Option<Self> {
         self.kind.map(|_| Self::connect(self.build.clone()))
+    }
+
+    fn server_identity(&self) -> Vec<u8> {
+        self.server_identity.clone()
     }
 }
 

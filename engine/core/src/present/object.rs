@@ -125,6 +125,16 @@ impl SceneObject {
         words
     }
 
+    /// The state `ticks` before the drawn one, at the object's present speed.
+    pub fn earlier(&self, layout: &Layout, ticks: f32) -> Vec<i32> {
+        let (mut words, span) = (self.drawn(layout), self.ticks.1.since(self.ticks.0).max(1) as f32);
+        for at in layout.blendable(&self.from, &self.to) {
+            let per_tick = layout.words[at].kind.difference(self.to[at], self.from[at]) as f32 / span;
+            words[at] = words[at].wrapping_sub((per_tick * ticks).round() as i32);
+        }
+        words
+    }
+
     pub fn state(&self) -> &[i32] {
         if self.predicted { &self.to } else { &self.from }
     }

@@ -137,6 +137,23 @@ impl Scene {
         }
     }
 
+    /// The recorded objects in id order, as they would have been drawn `ticks_ago` whole ticks before [`Self::tick`].
+    pub(crate) fn recorded_states(&self, ticks_ago: u32) -> StateList {
+        let schema = &self.world.schema;
+        let is_recorded = |kind| schema.object_type(kind).is_recorded;
+        let shown =
+            self.objects.iter().filter(|((_, kind), it)| !it.reported.is_empty() && is_recorded(*kind));
+        let mut shown = Vec::from_iter(shown);
+        shown.sort_unstable_by_key(|(key, _)| *key);
+        let mut states = StateList::default();
+        for ((id, kind), shown) in shown {
+            let layout = &schema.object_type(kind).layout;
+            states
+                .push(id, kind, |out| out.extend(shown.earlier(layout, self.fractions.0 + ticks_ago as f32)));
+        }
+        states
+    }
+
     pub(crate) fn has_begun(&self) -> bool {
         self.ticks.is_some()
     }

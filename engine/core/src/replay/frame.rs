@@ -1,4 +1,4 @@
-//! One tick, copied out of a server.
+//! One tick, copied out of a server or a scene.
 
 use crate::rpc::{EncodedRpc, Recipients};
 use crate::simulation::event::EventHeader;
@@ -10,8 +10,8 @@ use crate::{Game, Tick};
 /// A tick's states, its events, and the reliable RPCs that went to everyone. It holds no input.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    tick: Tick,
-    is_first: bool,
+    pub(super) tick: Tick,
+    pub(super) is_first: bool,
     /// In id order.
     pub(super) objects: StateList,
     pub(super) events: StateList,

@@ -4,6 +4,7 @@
 //! turns frames into bytes on any thread, and a [`Player`] turns those into the [`Scene`](crate::Scene)
 //! that a client would draw. States and events are stored with their schema and matched by name,
 //! so the rules and the types may change in between. No codec is shared with the wire.
+//! On a client, a [`Sampler`] makes the frames.
 
 mod block;
 mod block_store;
@@ -16,6 +17,7 @@ mod header;
 mod models;
 mod player;
 mod range;
+mod sampler;
 pub(crate) mod saved_world;
 mod states;
 mod summary;
@@ -25,6 +27,7 @@ pub use encoder::Encoder;
 pub use error::ReplayError;
 pub use frame::Frame;
 pub use player::Player;
+pub use sampler::Sampler;
 pub use summary::Summary;
 
 const VERSION: u32 = 1;

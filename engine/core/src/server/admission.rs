@@ -3,6 +3,7 @@
 use super::Server;
 use super::clients::ClientState;
 use super::handshakes::Newcomer;
+use super::host::Acceptance;
 use super::outbox::JoinRefusal;
 use crate::{Game, PlayerId};
 use std::time::Duration;
@@ -17,19 +18,24 @@ impl<G: Game> Server<G> {
         }
         handshakes.check_newcomer(&newcomer.request)?;
         let Some(hosted) = &mut sim.host else { return self.admit(newcomer).map(drop) };
-        let answer = hosted.host.begin_login(&newcomer.request);
+        let answer = hosted.host.begin_login(&newcomer.request, newcomer.peer.clone());
         handshakes.await_login(newcomer, answer, now);
         self.finish_logins(now);
         Ok(())
     }
 
     pub(super) fn finish_logins(&mut self, now: Duration) {
-        for (newcomer, account) in self.handshakes.finish_logins(now, &mut self.clients.outbox) {
+        for (mut newcomer, acceptance) in self.handshakes.finish_logins(now, &mut self.clients.outbox) {
+            let Acceptance { mut account, has_reservation } = acceptance;
+            newcomer.origin.has_reservation = has_reservation;
             // The server may have begun to refuse newcomers meanwhile.
             let (connection, checked) =
                 (newcomer.connection, self.handshakes.check_newcomer(&newcomer.request));
             match (checked.and_then(|()| self.admit(newcomer)), &mut self.sim.host) {
-                (Ok(player), Some(hosted)) => _ = hosted.accounts.insert(player, account),
+                (Ok(player), Some(hosted)) => {
+                    hosted.host.admitted(player, &mut account);
+                    hosted.accounts.insert(player, account);
+                }
                 (Ok(_), None) => {}
                 (Err(refusal), _) => self.clients.outbox.refuse(connection, refusal),
             }
@@ -38,11 +44,14 @@ impl<G: Game> Server<G> {
     }
 
     /// Its place is taken from now on, however long its download lasts.
-    fn admit(&mut self, Newcomer { connection, origin, request }: Newcomer) -> Result<PlayerId, JoinRefusal> {
+    fn admit(
+        &mut self,
+        Newcomer { connection, origin, request, .. }: Newcomer,
+    ) -> Result<PlayerId, JoinRefusal> {
         let Self { clients, seating, sim, netcode, .. } = self;
         seating.make_room(origin, request.is_spectator, clients, sim)?;
         let player = clients.new_id();
-        let state = ClientState::new(player, request, origin.address, sim.tick_count());
+        let state = ClientState::new(player, request, origin, sim.tick_count());
         netcode.add_client(clients.welcome(connection, state, false, sim), sim);
         Ok(player)
     }

@@ -3,7 +3,7 @@
 use super::clients::ClientState;
 use super::director::Stage;
 use super::downloads::{self, ClientTraffic};
-use super::host::{CommandQueue, CommandSender, Host};
+use super::host::{CommandQueue, CommandSender, Host, Peer, Proof};
 use super::ids::{AddressGroup, ConnectionId, JoinOrigin};
 use super::seating::MAX_SHARE;
 use super::simulation::{HostState, LAST_TICK, NextWorld, SyncTest, attachment_of};
@@ -15,7 +15,8 @@ use crate::rpc::Recipients;
 use crate::simulation::attachment::Attachment;
 use crate::{ConfigError, Context, Desync, Game, Packet, PlayerId, Rpc, RpcError};
 use crate::{Scene, ServerConfig, Tick, World};
-use std::time::Duration;
+use core::net::IpAddr;
+use std::{any::Any, time::Duration};
 
 /// Connections.
 impl<G: Game> Server<G> {
@@ -33,7 +34,13 @@ impl<G: Game> Server<G> {
         address: AddressGroup,
         displaces: Option<AddressGroup>,
     ) -> ConnectionId {
-        self.handshakes.begin(now, JoinOrigin { address: Some(address), displaces })
+        self.handshakes.begin(now, JoinOrigin { address: Some(address), displaces, has_reservation: false })
+    }
+
+    /// Gives the [login](crate::host::Login) of a new connection what its transport knows of it.
+    #[doc(hidden)]
+    pub fn describe_peer(&mut self, connection: ConnectionId, address: IpAddr, proof: Option<Proof>) {
+        self.handshakes.describe_peer(connection, Peer { address: Some(address), proof });
     }
 
     /// When [`Self::advance`] next has work.
@@ -67,16 +74,21 @@ impl<G: Game> Server<G> {
         was_present
     }
 
-    /// Ends every connection, gives up every held place, and tells the clients and any later ones why.
-    /// With a [host](Self::set_host) or a [command sender](Self::command_sender), it then runs one last tick for them.
-    pub fn shut_down(&mut self, reason: &str) {
-        self.refuse_newcomers(reason);
+    /// Ends every connection, gives up every held place, and tells the clients why. The match goes on.
+    pub fn kick_everyone(&mut self, reason: &str) {
         let admitted = self.clients.by_connection.keys().copied();
         let mut open: Vec<_> = self.handshakes.connections().chain(admitted).collect();
         open.sort_unstable();
         open.into_iter().for_each(|connection| self.close(connection, reason));
         let held: Vec<_> = self.clients.states().map(|it| it.player).collect();
         held.into_iter().for_each(|player| _ = self.kick(player, reason));
+    }
+
+    /// Kicks everyone, and tells them and any later clients why.
+    /// With a [host](Self::set_host) or a [command sender](Self::command_sender), it then runs one last tick for them.
+    pub fn shut_down(&mut self, reason: &str) {
+        self.refuse_newcomers(reason);
+        self.kick_everyone(reason);
         if self.sim.host.is_some() || self.command_queue.is_some() {
             self.clients.commands.extend(self.command_queue.take().iter().flat_map(CommandQueue::take));
             self.clients.collect_inputs(self.sim.state_mut());
@@ -89,6 +101,24 @@ impl<G: Game> Server<G> {
     /// From now on admits only clients that reconnect, and tells the others `reason`.
     pub fn refuse_newcomers(&mut self, reason: &str) {
         self.handshakes.newcomer_refusal = Some(reason.to_owned());
+    }
+
+    /// Undoes [`Self::refuse_newcomers`].
+    pub fn admit_newcomers(&mut self) {
+        self.handshakes.newcomer_refusal = None;
+    }
+
+    /// Changes what newcomers must give to join. Whoever is there stays, and can still reconnect.
+    ///
+    /// # Errors
+    /// If it is too long. Nothing has changed then.
+    pub fn set_password(&mut self, password: Option<String>) -> Result<(), ConfigError> {
+        let config = ServerConfig { password, ..self.config.clone() };
+        config.validate()?;
+        self.seating.fair_share.is_enforced = config.password.is_none();
+        self.handshakes.password.clone_from(&config.password);
+        self.config = config;
+        Ok(())
     }
 
     /// Lets clients that join from now on reconnect within the [window](ServerConfig::reconnect_window),
@@ -128,18 +158,7 @@ impl<G: Game> Server<G> {
 
     /// Everyone but the bots: first those who are connected, then those whose place is held.
     pub fn people(&self) -> impl Iterator<Item = Participant<'_>> {
-        self.clients.states().map(|state| {
-            let client = self.clients.connected.get(&state.player);
-            Participant {
-                player: state.player,
-                name: &state.name,
-                is_spectator: state.is_spectator,
-                connection: client.map(|it| it.connection),
-                round_trip: client.map(|it| it.round_trip.duration(self.sim.rate())),
-                charged_address: state.address,
-                is_downloading: client.is_some_and(|it| it.transfers.sender().is_some()),
-            }
-        })
+        self.clients.people(self.sim.rate())
     }
 
     /// How many bots play.
@@ -161,7 +180,7 @@ impl<G: Game> Server<G> {
     /// Whether a client of [`Self::connect_from`] would get a seat, either a free one or another player's.
     #[doc(hidden)]
     pub fn has_seat_for(&self, address: AddressGroup, displaces: Option<AddressGroup>) -> bool {
-        let origin = JoinOrigin { address: Some(address), displaces };
+        let origin = JoinOrigin { address: Some(address), displaces, has_reservation: false };
         self.seating.find_place(origin, false, &self.clients).is_some()
     }
 
@@ -281,6 +300,15 @@ impl<G: Game> Server<G> {
         assert!(self.is_empty(), "set the host before anyone connects");
         let (accounts, requests) = Default::default();
         self.sim.host = Some(HostState { host: Box::new(host), accounts, requests });
+    }
+
+    /// Calls `work` with the [host](Self::set_host) now, as if before a tick, such as for an operator's command.
+    /// It gives `None` if the host is not an `H`, or the server has shut down.
+    pub fn with_host<H: Host<G>, T>(
+        &mut self,
+        work: impl FnOnce(&mut H, &mut Stage<'_, G>) -> T,
+    ) -> Option<T> {
+        self.with_stage(|host, stage| Some(work((host? as &mut dyn Any).downcast_mut()?, stage)))
     }
 
     /// A handle for sending the rules commands while the server runs on another thread.

@@ -1,6 +1,6 @@
 //! The host's callback before each tick, which plays bots, sends announcements and picks the next map.
 
-use super::clients::Clients;
+use super::clients::{Clients, Participant};
 use super::simulation::{NextWorld, attachment_of};
 use crate::input::input_words;
 use crate::networked::value::from_words;
@@ -56,6 +56,11 @@ impl<'a, G: Game> Stage<'a, G> {
     /// The seats that no person has taken. Bots never keep a person out.
     pub fn free_seats(&self) -> u32 {
         self.free_seats
+    }
+
+    /// As [`Server::people`](crate::Server::people).
+    pub fn people(&self) -> impl Iterator<Item = Participant<'_>> {
+        self.clients.people(self.rate())
     }
 
     /// Each seated person's smoothed round trip, as the server measures it.

@@ -1,6 +1,6 @@
 //! New connections, until their hello has been checked and the host has answered their login.
 
-use super::host::{AnyAccount, LoginAnswer};
+use super::host::{Acceptance, LoginAnswer, Peer};
 use super::ids::{ConnectionId, JoinOrigin};
 use super::outbox::{JoinRefusal, Outbox, RefusalCause, ServerEvent};
 use crate::primitives::message;
@@ -19,12 +19,12 @@ pub(super) const MALFORMED: &str = "the server could not understand this client"
 
 pub(super) struct Handshakes {
     build: BuildId,
-    password: Option<String>,
+    pub password: Option<String>,
     /// The reason to give, once the server refuses newcomers.
     pub newcomer_refusal: Option<String>,
     last_id: ConnectionId,
     /// The connections that have sent no hello yet, each with its deadline.
-    pending: BTreeMap<ConnectionId, (Duration, JoinOrigin)>,
+    pending: BTreeMap<ConnectionId, (Duration, JoinOrigin, Peer)>,
     logins: BTreeMap<ConnectionId, PendingLogin>,
 }
 
@@ -32,6 +32,7 @@ pub(super) struct Handshakes {
 pub(super) struct Newcomer {
     pub connection: ConnectionId,
     pub origin: JoinOrigin,
+    pub peer: Peer,
     pub request: JoinRequest,
 }
 
@@ -49,8 +50,14 @@ impl Handshakes {
 
     pub fn begin(&mut self, now: Duration, origin: JoinOrigin) -> ConnectionId {
         self.last_id.0 += 1;
-        self.pending.insert(self.last_id, (now.saturating_add(HELLO_TIME_LIMIT), origin));
+        self.pending.insert(self.last_id, (now.saturating_add(HELLO_TIME_LIMIT), origin, Peer::default()));
         self.last_id
+    }
+
+    pub fn describe_peer(&mut self, connection: ConnectionId, peer: Peer) {
+        if let Some((.., known)) = self.pending.get_mut(&connection) {
+            *known = peer;
+        }
     }
 
     pub fn connections(&self) -> impl Iterator<Item = ConnectionId> {
@@ -67,7 +74,9 @@ impl Handshakes {
         match packet {
             Packet::Datagram(_) => {}
             Packet::Message(hello) => match (self.pending.remove(&connection)?, self.read_hello(&hello)) {
-                ((_, origin), Ok(request)) => return Some(Newcomer { connection, origin, request }),
+                ((_, origin, peer), Ok(request)) => {
+                    return Some(Newcomer { connection, origin, peer, request });
+                }
                 (_, Err(refusal)) => outbox.refuse(connection, refusal),
             },
             Packet::Close(reason) | Packet::Lost(reason) => {
@@ -123,7 +132,7 @@ impl Handshakes {
     }
 
     /// Gives the newcomers whom the host has accepted, and refuses those whom it has not or is too slow about.
-    pub fn finish_logins(&mut self, now: Duration, outbox: &mut Outbox) -> Vec<(Newcomer, AnyAccount)> {
+    pub fn finish_logins(&mut self, now: Duration, outbox: &mut Outbox) -> Vec<(Newcomer, Acceptance)> {
         let answers =
             Vec::from_iter(self.logins.iter().filter_map(
                 |(&connection, login)| match login.answer.try_recv() {
@@ -137,15 +146,15 @@ impl Handshakes {
             ));
         let finish = |(connection, answer): (_, LoginAnswer)| {
             let newcomer = self.logins.remove(&connection)?.newcomer;
-            let account =
+            let acceptance =
                 answer.map_err(|reason| outbox.refuse(connection, (RefusalCause::Login, reason))).ok()?;
-            Some((newcomer, account))
+            Some((newcomer, acceptance))
         };
         answers.into_iter().filter_map(finish).collect()
     }
 
     pub fn close_overdue(&mut self, now: Duration, outbox: &mut Outbox) {
-        for (connection, _) in self.pending.extract_if(.., |_, (deadline, _)| now > *deadline) {
+        for (connection, _) in self.pending.extract_if(.., |_, (deadline, ..)| now > *deadline) {
             let reason = "the client took too long to ask for a seat".to_owned();
             outbox.refuse(connection, (RefusalCause::GaveUp, reason));
         }

@@ -36,4 +36,6 @@ pub(super) struct JoinOrigin {
     pub address: Option<AddressGroup>,
     /// An address that is over its share across several matches, whatever it holds in this one.
     pub displaces: Option<AddressGroup>,
+    /// Whether the host has reserved it a seat.
+    pub has_reservation: bool,
 }

@@ -22,7 +22,7 @@ mod simulation;
 pub use clients::{Participant, PressCounts};
 pub use director::Stage;
 pub use downloads::ClientTraffic;
-pub use host::{Call, CommandSender, Host, HostContext, Login};
+pub use host::{Call, CommandSender, Host, HostContext, Login, Proof};
 pub use ids::{AddressGroup, ConnectionId};
 pub use outbox::{RefusalCause, ServerEvent};
 pub use seating::fair_share;
@@ -37,7 +37,7 @@ use clients::Clients;
 use director::Director;
 use downloads::Downloads;
 use handshakes::{Handshakes, MALFORMED};
-use host::CommandQueue;
+use host::{AnyHost, CommandQueue};
 use netcode::turns::{DISPUTE_SECONDS, TurnServer};
 use netcode::{ServerNetcode, snapshots::SnapshotServer};
 use seating::SeatPolicy;
@@ -139,6 +139,7 @@ impl<G: Game> Server<G> {
         }
         self.netcode.end_clock_tick(&self.sim);
         if self.sim.tick_count().0.is_multiple_of(self.sim.rate().hz()) {
+            self.clients.connected.values_mut().for_each(|it| it.state.inactivity.idle_seconds += 1);
             self.seating.unseat_inactive(&mut self.clients, &self.sim);
             self.seating.update_who_can_displace(&mut self.clients);
         }
@@ -167,25 +168,35 @@ impl<G: Game> Server<G> {
     /// Runs the host and the director, carries out their requests, and collects the next tick's commands and inputs.
     fn prepare_tick(&mut self) {
         if self.director.is_some() || self.sim.host.is_some() {
-            let mut hosted = self.sim.host.take();
-            let free_seats = self.seating.free_seats(&self.clients);
-            let mut stage = Stage::new(self.sim.state_mut(), &mut self.clients, free_seats);
-            hosted.iter_mut().for_each(|it| it.host.before_tick(&mut stage));
-            self.director.iter_mut().for_each(|director| director(&mut stage));
-            let Stage { kicks, upcoming, next_world, .. } = stage;
-            self.sim.host = hosted;
-            for (player, reason) in kicks {
-                self.kick(player, &reason);
-            }
-            self.downloads.set_upcoming(upcoming);
-            if let Some(world) = next_world {
-                self.begin_world(world);
-            }
+            let mut director = self.director.take();
+            self.with_stage(|host, stage| {
+                host.into_iter().for_each(|host| host.before_tick(stage));
+                director.iter_mut().for_each(|director| director(stage));
+            });
+            self.director = director;
         }
         self.clients
             .commands
             .extend(self.command_queue.iter().flat_map(|it| it.take().take(CommandQueue::MAX_PER_TICK)));
         self.clients.collect_inputs(self.sim.state_mut());
+    }
+
+    /// Runs `work` between two ticks, and carries out its requests.
+    fn with_stage<T>(&mut self, work: impl FnOnce(Option<&mut dyn AnyHost<G>>, &mut Stage<'_, G>) -> T) -> T {
+        let mut hosted = self.sim.host.take();
+        let free_seats = self.seating.free_seats(&self.clients);
+        let mut stage = Stage::new(self.sim.state_mut(), &mut self.clients, free_seats);
+        let result = work(hosted.as_mut().map(|it| &mut *it.host as _), &mut stage);
+        let Stage { kicks, upcoming, next_world, .. } = stage;
+        self.sim.host = hosted;
+        for (player, reason) in kicks {
+            self.kick(player, &reason);
+        }
+        self.downloads.set_upcoming(upcoming);
+        if let Some(world) = next_world {
+            self.begin_world(world);
+        }
+        result
     }
 
     /// Records the tick that was just simulated, and passes on its RPCs and events.

@@ -9,7 +9,10 @@ use crate::simulation::attachment::AttachmentId;
 use crate::simulation::schedule::complete_schema;
 use crate::{Game, PlayerId, Schema, Tick};
 use serde::{Deserialize, Serialize};
-use std::{fmt, time::Duration};
+use std::{fmt, sync::Arc, time::Duration};
+
+/// The function of [`JoinRequest::with_proof`].
+pub type Prover = Arc<dyn Fn(&[u8], &[u8; 32]) -> Vec<u8> + Send + Sync>;
 
 /// A client's request to join a match.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -17,6 +20,10 @@ pub struct JoinRequest {
     pub(crate) name: String,
     pub(crate) password: Option<String>,
     pub(crate) credentials: Vec<u8>,
+    /// The function stays on the client. `wants_challenge` tells the server of it.
+    #[serde(skip)]
+    pub(crate) prover: Option<Prover>,
+    pub(crate) wants_challenge: bool,
     pub(crate) is_spectator: bool,
     pub(crate) ticket: Option<Ticket>,
 }
@@ -46,6 +53,29 @@ impl JoinRequest {
     #[must_use]
     pub fn with_credentials(self, credentials: impl Into<Vec<u8>>) -> Self {
         Self { credentials: credentials.into(), ..self }
+    }
+
+    /// The same request, with a [proof](crate::host::Login::proof) for the host's login, such as a signature. Unlike
+    /// credentials, a copy of it is of no use on another connection. It costs one more round trip.
+    ///
+    /// `prove` gets the server's identity and its random challenge, and returns up to about 15,000 bytes. The identity is
+    /// what the transport has checked, such as a certificate's fingerprint. Make the proof depend on it, so that one
+    /// server cannot pass on another's challenge. A [`Sandbox`](crate::Sandbox) has no transport, and asks for no proof.
+    #[must_use]
+    pub fn with_proof(self, prove: impl Fn(&[u8], &[u8; 32]) -> Vec<u8> + Send + Sync + 'static) -> Self {
+        Self { prover: Some(Arc::new(prove)), wants_challenge: true, ..self }
+    }
+
+    /// The function of [`Self::with_proof`], on the client.
+    #[doc(hidden)]
+    pub fn prover(&self) -> Option<Prover> {
+        self.prover.clone()
+    }
+
+    /// Whether the client has a proof to give.
+    #[doc(hidden)]
+    pub fn wants_challenge(&self) -> bool {
+        self.wants_challenge
     }
 
     /// The same request, to watch without a seat or not.

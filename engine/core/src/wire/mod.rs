@@ -15,7 +15,7 @@ pub mod ticket;
 pub mod turn;
 
 /// Raise it with any change to the bits or messages that peers exchange.
-pub(crate) const PROTOCOL_VERSION: u32 = 6;
+pub(crate) const PROTOCOL_VERSION: u32 = 7;
 
 /// A sender backs off when its datagrams' queueing delay is longer than this.
 pub(crate) const CONGESTED_SECONDS: f64 = 0.02;

@@ -23,6 +23,8 @@ pub(crate) enum SeatLoss {
     Inactive,
     #[error("your seat went to a newcomer, since the server is full and many players are from your address")]
     OverShare,
+    #[error("your seat went to a player for whom the server reserves one")]
+    Reserved,
 }
 
 /// Why a server did not let a client take or give up a seat.

@@ -100,6 +100,10 @@ impl ClientTransport for QuicClientTransport {
         Some(Self::start(SharedConnection::new(options, self.shared.found.get().copied()), None))
     }
 
+    fn server_identity(&self) -> Vec<u8> {
+        self.shared.fingerprint.get().map(|it| it.0.into()).unwrap_or_default()
+    }
+
     fn rebind(&mut self) {
         self.shared.rebind.notify_one();
     }

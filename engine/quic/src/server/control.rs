@@ -2,7 +2,9 @@
 
 use crate::clock;
 use cinderkeep_engine::{Game, PlayerId, Server};
-use cinderkeep_session::{Counters, Person, ROOM_TIMEOUT, RoomError, RoomRegistry, Rooms, ServerStatus};
+use cinderkeep_session::{
+    Counters, Person, PoolStatus, ROOM_TIMEOUT, RoomError, RoomRegistry, Rooms, ServerStatus,
+};
 use std::fmt;
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
@@ -50,6 +52,16 @@ impl<G: Game> Control<G> {
     /// See [`RoomRegistry::drain`].
     pub fn drain(&self) {
         self.0.drain();
+    }
+
+    /// See [`RoomRegistry::renew_pool`].
+    pub fn renew_pool(&self, pool: &str, update: impl FnOnce(&mut PoolStatus)) {
+        self.0.renew_pool(pool, update);
+    }
+
+    /// See [`RoomRegistry::cancel_drain`].
+    pub fn cancel_drain(&self) -> bool {
+        self.0.cancel_drain()
     }
 
     /// Tells everyone `reason`, drops every match and ends the serving. It does not wait for that.

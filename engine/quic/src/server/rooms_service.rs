@@ -38,7 +38,8 @@ impl Service for RoomsService {
         client: Admitted<impl Transport + Send + 'static, impl Fn() -> F + Send + Sync + 'static>,
     ) {
         let Admitted { transport, readable, permit, deadline, .. } = client;
-        let mut pending = PendingJoin::new(transport, permit, deadline, clock::now());
+        let mut pending =
+            PendingJoin::new(transport, permit, crate::random::secret(), deadline, clock::now());
         loop {
             pending = match pending.poll(clock::now()) {
                 JoinProgress::Waiting(pending) => pending,

@@ -27,7 +27,7 @@ pub struct ClientSession<G: Game, T: ClientTransport> {
 impl<G: Game, T: ClientTransport> ClientSession<G, T> {
     /// Starts to join. `transport` may still be connecting.
     pub fn new(transport: T, destination: &Destination, request: JoinRequest, now: Duration) -> Self {
-        let connection = ServerConnection::open(transport, destination, now);
+        let connection = ServerConnection::open(transport, destination, request.prover(), now);
         let mut session = Self {
             client: Client::new(request),
             reconnects: true,
@@ -140,7 +140,8 @@ impl<G: Game, T: ClientTransport> ClientSession<G, T> {
 
     fn connect_again(&self, now: Duration) -> Option<ServerConnection<T>> {
         let (hello, room) = (self.client.request_to_return()?, Destination::Room(self.room()?.into()));
-        let mut attempt = ServerConnection::open(self.transport().reconnect()?, &room, now);
+        let prover = self.connection.prover.clone();
+        let mut attempt = ServerConnection::open(self.transport().reconnect()?, &room, prover, now);
         attempt.transport.send(hello);
         attempt.transport.flush();
         Some(attempt)

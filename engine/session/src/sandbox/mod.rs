@@ -111,7 +111,12 @@ impl<G: Game> SessionSandbox<G> {
                 .check_handshake(address.ip(), now)
                 .and_then(|()| self.access.admit(address, now))
             {
-                Ok(permit) => self.pending.push(PendingJoin::new(transport, permit, deadline, now)),
+                Ok(permit) => {
+                    // No two connections have the same address and time.
+                    let mut random = Random::new(now.as_nanos() as u64).fork(address.port().into());
+                    let challenge = [(); 32].map(|()| random.bits() as u8);
+                    self.pending.push(PendingJoin::new(transport, permit, challenge, deadline, now));
+                }
                 Err(refusal) => {
                     self.access.record(address, &refusal, now);
                     transport.send(Packet::Close(refusal.reason));

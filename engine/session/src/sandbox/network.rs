@@ -207,6 +207,11 @@ impl Transport for SandboxTransport {
 }
 
 impl ClientTransport for SandboxTransport {
+    /// The network has one server.
+    fn server_identity(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
     fn reconnect(&self) -> Option<Self> {
         let ip = self.connection().client_address.ip();
         Some(self.network.connect(ip))

@@ -90,6 +90,8 @@ pub struct Person {
     pub transport: Option<TransportKind>,
     /// `None` while their seat is held for them to reconnect.
     pub round_trip: Option<Duration>,
+    /// See [`Participant::idle`](cinderkeep_engine::host::Participant::idle).
+    pub idle: Duration,
 }
 
 impl Person {
@@ -104,6 +106,7 @@ impl Person {
             address,
             transport,
             round_trip,
+            idle: Duration::ZERO,
         }
     }
 }

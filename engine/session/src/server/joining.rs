@@ -3,13 +3,16 @@
 use super::connection::ClientConnection;
 use crate::{ConnectionPermit, Destination, Refusal, RefusalKind, Transport, greeting};
 use bytes::Bytes;
-use cinderkeep_engine::{JoinRequest, Packet};
+use cinderkeep_engine::{JoinRequest, Packet, host::Proof};
 use std::time::Duration;
 
-/// A connection whose greeting and hello have yet to arrive.
+/// A connection whose greeting, hello and any proof have yet to arrive.
 pub struct PendingJoin {
     connection: Box<ClientConnection>,
     destination: Option<Destination>,
+    /// Kept while the client answers the challenge.
+    hello: Option<Bytes>,
+    challenge: [u8; 32],
     deadline: Duration,
 }
 
@@ -24,15 +27,16 @@ pub enum JoinProgress {
 }
 
 impl PendingJoin {
-    /// The client is refused unless its hello has arrived by `deadline`.
+    /// The client is refused unless its hello has arrived by `deadline`. `challenge` must be random, secret and new.
     pub fn new(
         transport: impl Transport + Send + 'static,
         permit: ConnectionPermit,
+        challenge: [u8; 32],
         deadline: Duration,
         now: Duration,
     ) -> Self {
         let connection = Box::new(ClientConnection::new(Box::new(transport), permit, now));
-        Self { connection, destination: None, deadline }
+        Self { connection, destination: None, hello: None, challenge, deadline }
     }
 
     /// Reads what has arrived.
@@ -49,13 +53,22 @@ impl PendingJoin {
                         return self.refuse(&RefusalKind::NotJoined.because(reason), now);
                     }
                 },
-                (Packet::Message(hello), Some(destination)) => {
-                    self.connection.unread.extend(arrivals);
+                (Packet::Message(message), Some(destination)) => {
+                    let hello = self.hello.clone().unwrap_or(message.clone());
                     let request = JoinRequest::in_hello(&hello).unwrap_or_default();
+                    if request.wants_challenge() && self.hello.is_none() {
+                        self.connection.send(Packet::Message(greeting::encode_challenge(&self.challenge)));
+                        self.connection.flush();
+                        (self.destination, self.hello) = (Some(destination), Some(hello));
+                        continue;
+                    }
+                    let response = self.hello.and(greeting::decode_response(&message));
+                    self.connection.unread.extend(arrivals);
                     return JoinProgress::Ready(JoiningClient {
                         connection: self.connection,
                         destination,
                         hello,
+                        proof: response.map(|it| Proof { challenge: self.challenge, response: it.into() }),
                         is_spectator: request.wants_to_spectate(),
                         has_ticket: request.has_ticket(),
                     });
@@ -82,6 +95,7 @@ pub struct JoiningClient {
     pub(super) connection: Box<ClientConnection>,
     pub(super) destination: Destination,
     pub(super) hello: Bytes,
+    pub(super) proof: Option<Proof>,
     pub(super) is_spectator: bool,
     /// Whether it says that it is reconnecting.
     pub(super) has_ticket: bool,

@@ -8,6 +8,7 @@ use crate::{PoolStatus, RoomStatus, ServerStatus};
 use cinderkeep_engine::transport::build_name;
 use cinderkeep_engine::{Game, Server};
 use parking_lot::{Mutex, MutexGuard};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::task::Waker;
@@ -29,6 +30,8 @@ pub struct RoomRegistry<G: Game> {
 struct RegistryState<G: Game> {
     rooms: Vec<RoomEntry<G>>,
     pools: Vec<PoolStatus>,
+    /// The pools whose next room was made before they were renewed.
+    renewed_pools: BTreeSet<String>,
     cached_status: Option<Arc<ServerStatus>>,
     counters: Counters,
     stop_reason: Option<String>,
@@ -125,6 +128,21 @@ impl<G: Game> RoomRegistry<G> {
         drop(self.change());
     }
 
+    /// For when the function that makes a pool's matches has changed its settings. It discards the match that the pool
+    /// keeps ready, and lets `update` change what lists say of the pool. Open rooms go on as they are.
+    pub fn renew_pool(&self, pool: &str, update: impl FnOnce(&mut PoolStatus)) {
+        let state = &mut *self.change();
+        if let Some(status) = state.pools.iter_mut().find(|it| it.name == pool) {
+            update(status);
+            state.renewed_pools.insert(pool.into());
+        }
+    }
+
+    /// Lets newcomers in again. Returns false if the server was not draining, or is already stopping.
+    pub fn cancel_drain(&self) -> bool {
+        self.change().stop_reason.is_none() && self.is_draining.swap(false, SeqCst)
+    }
+
     /// Tells every room to give its clients `reason` and to close. Only the first call counts.
     pub fn stop(&self, reason: &str) {
         let mut state = self.change();
@@ -181,6 +199,7 @@ impl<G: Game> RoomRegistry<G> {
         let state = RegistryState {
             rooms: Vec::new(),
             pools: Vec::new(),
+            renewed_pools: BTreeSet::new(),
             cached_status: None,
             counters: Counters::default(),
             stop_reason: None,
@@ -204,6 +223,10 @@ impl<G: Game> RoomRegistry<G> {
 
     pub(super) fn add_pool(&self, status: PoolStatus) {
         self.change().pools.push(status);
+    }
+
+    pub(super) fn take_renewal(&self, pool: &str) -> bool {
+        self.state.lock().renewed_pools.remove(pool)
     }
 
     /// Lists a room that is asleep, and gives the mailbox for its commands.

@@ -70,3 +70,18 @@ fn a_refused_login_leaves_no_room_open_and_closes_nobody_elses() {
     assert!(it.outcome(stranger).unwrap_err().starts_with("every room is full"));
     assert_eq!(it.occupancy(), "duel-1:2 duel-2:2 duel-3:2");
 }
+
+#[test]
+fn each_connection_answers_a_challenge_of_its_own_and_the_host_sees_its_address() {
+    let (mut it, host) = SlowHost::with_pools(8);
+    let echoing = || JoinRequest::new("Ada").with_proof(|_, challenge| challenge.to_vec());
+    for (address, request) in [(1, echoing()), (2, echoing()), (3, JoinRequest::new("Ada"))] {
+        it.connect(address, &QUICK, request);
+        it.run(1.0);
+    }
+    let logins = host.0.lock().unwrap();
+    assert_eq!(Vec::from_iter(logins.iter().map(Login::address)), [1, 2, 3].map(|it| Some(ip(it))));
+    let [first, second] = [0, 1].map(|index| logins[index].proof().unwrap());
+    assert!(first.response == first.challenge && second.response == second.challenge);
+    assert!(first.challenge != second.challenge && logins[2].proof().is_none());
+}

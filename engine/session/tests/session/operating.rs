@@ -59,3 +59,22 @@ fn a_room_that_is_always_on_ticks_on_time_with_nobody_there() {
     let counters = it.counters();
     assert!((570..=600).contains(&counters.ticks) && counters.late_ticks == 0, "{counters:?}");
 }
+
+#[test]
+fn a_cancelled_drain_lets_newcomers_in_again_even_where_the_match_had_ended() {
+    let mut rooms = rooms(&["b"], &["pool"], &config(4, None));
+    let is_always_over = |name: &str| Ok::<_, RoomError>(matches(config(4, None))(name)?.over_when(|_| true));
+    rooms.add_room("a", is_always_over).unwrap();
+    let mut it = Harness::new(rooms);
+    let [ada, _] = ["a", "b"].map(|name| it.join(1, &room(name), "Ada"));
+    assert!(!it.server.registry.cancel_drain());
+    it.server.registry.drain();
+    it.closed_for(ada);
+    it.refusal(2, &room("a"));
+
+    assert!(it.server.registry.cancel_drain());
+    for destination in [room("a"), QUICK] {
+        let client = it.join(3, &destination, "Cy");
+        it.assert_in_control(client);
+    }
+}

@@ -7,6 +7,8 @@ use crate::networked::layout::{Layout, WordKind};
 pub(in crate::server) struct Inactivity {
     /// Only time in play counts, so a change of maps neither adds to it nor resets it.
     pub seconds: u32,
+    /// All the time connected since the last activity, whether or not it counts against the player.
+    pub idle_seconds: u32,
     /// The seconds that the player was last told they have left.
     pub warning: Option<u32>,
     /// The buttons and axes of the last input.
@@ -28,7 +30,7 @@ impl Inactivity {
 
     /// Restarts the count, and returns whether that cancels a warning.
     pub fn reset(&mut self) -> bool {
-        self.seconds = 0;
+        (self.seconds, self.idle_seconds) = (0, 0);
         self.warning.take().is_some()
     }
 }

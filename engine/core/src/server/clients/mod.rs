@@ -28,7 +28,7 @@ use crate::simulation::state::SimulationState;
 use crate::wire::control::ControlMessage;
 use crate::wire::handshake::Welcome;
 use crate::wire::ticket::Ticket;
-use crate::{Game, Packet, PlayerId, Tick};
+use crate::{Game, Packet, PlayerId, Tick, TickRate};
 use reconnection::ReconnectionTable;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -59,6 +59,8 @@ pub struct Participant<'a> {
     pub charged_address: Option<AddressGroup>,
     /// Whether they are being sent an attachment.
     pub is_downloading: bool,
+    /// How long they have been connected without moving a button or an axis or sending an RPC, in whole seconds.
+    pub idle: Duration,
 }
 
 pub(super) struct Clients<G: Game> {
@@ -99,6 +101,22 @@ impl<G: Game> Clients<G> {
     pub fn states(&self) -> impl Iterator<Item = &ClientState> {
         let held = self.reconnection.held.values().map(|it| &it.state);
         self.connected.values().map(|it| &it.state).chain(held)
+    }
+
+    pub fn people(&self, rate: TickRate) -> impl Iterator<Item = Participant<'_>> {
+        self.states().map(move |state| {
+            let client = self.connected.get(&state.player);
+            Participant {
+                player: state.player,
+                name: &state.name,
+                is_spectator: state.is_spectator,
+                connection: client.map(|it| it.connection),
+                round_trip: client.map(|it| it.round_trip.duration(rate)),
+                charged_address: state.address,
+                is_downloading: client.is_some_and(|it| it.transfers.sender().is_some()),
+                idle: Duration::from_secs(state.inactivity.idle_seconds.into()),
+            }
+        })
     }
 
     pub fn state_of(&self, player: PlayerId) -> Option<&ClientState> {

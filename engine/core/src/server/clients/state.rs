@@ -28,6 +28,7 @@ pub(in crate::server) struct ClientState {
     pub is_spectator: bool,
     /// The address that it was first admitted from, even if it has reconnected from another.
     pub address: Option<AddressGroup>,
+    pub has_reservation: bool,
     /// The tick count at which it took its seat, or its place among the spectators.
     pub placed_at: Tick,
     pub presence: Presence,
@@ -49,12 +50,13 @@ pub(in crate::server) struct ClientState {
 }
 
 impl ClientState {
-    pub fn new(player: PlayerId, request: JoinRequest, address: Option<AddressGroup>, now: Tick) -> Self {
+    pub fn new(player: PlayerId, request: JoinRequest, origin: JoinOrigin, now: Tick) -> Self {
         Self {
             player,
             name: request.name,
             is_spectator: request.is_spectator,
-            address,
+            address: origin.address,
+            has_reservation: origin.has_reservation,
             placed_at: now,
             presence: Presence::Arriving,
             spectator_target: SpectatorTarget::default(),
@@ -78,7 +80,7 @@ impl ClientState {
     }
 
     pub fn origin(&self) -> JoinOrigin {
-        JoinOrigin { address: self.address, displaces: None }
+        JoinOrigin { address: self.address, displaces: None, has_reservation: self.has_reservation }
     }
 
     /// Until a client has arrived it has nothing to lose, so no place is held for it.
@@ -131,7 +133,8 @@ mod tests {
 
     #[test]
     fn names_that_are_too_long_or_too_frequent_are_dropped() {
-        let mut state = ClientState::new(PlayerId(1), JoinRequest::new("Ada"), None, Tick(0));
+        let mut state =
+            ClientState::new(PlayerId(1), JoinRequest::new("Ada"), JoinOrigin::default(), Tick(0));
         state.set_name("x".repeat(MAX_TEXT_BYTES + 1), Duration::ZERO);
         assert_eq!(state.name, "Ada");
         (1..=9).for_each(|number| state.set_name(format!("Ada {number}"), Duration::ZERO));

@@ -8,11 +8,11 @@ pub(super) use commands::CommandQueue;
 pub use commands::CommandSender;
 pub(super) use context::HostRequests;
 pub use context::{Call, HostContext};
-pub use login::Login;
-pub(super) use login::{AnyAccount, LoginAnswer};
+pub(super) use login::{Acceptance, AnyAccount, LoginAnswer, Peer};
+pub use login::{Login, Proof};
 
 use crate::{Game, JoinRequest, PlayerId, Stage};
-use std::sync::mpsc::Receiver;
+use std::{any::Any, sync::mpsc::Receiver};
 
 /// What surrounds a match: logins, saved progress, private messages. Give it to
 /// [`Server::set_host`](crate::Server::set_host).
@@ -58,6 +58,10 @@ pub trait Host<G: Game>: Send + 'static {
     /// Decides on a newcomer whose version and password are right, now or later. Until then they hold no place and are
     /// sent nothing. A client that reconnects to its place does not log in again.
     fn log_in(&mut self, login: Login<Self::Account>);
+
+    /// Runs when an accepted login has got its place, as a player or a spectator, and so its id.
+    /// They are among [`Stage::people`] from now until they go.
+    fn admitted(&mut self, player: PlayerId, account: &mut Self::Account) {}
 
     /// Runs when a person has taken a seat, after the rules' `player_joined`. Its commands apply at once, before any
     /// `tick`, so this is where their saved data goes to the rules.
@@ -106,8 +110,9 @@ pub(super) enum PersonEvent<'a> {
 }
 
 /// A host with its type of account erased.
-pub(super) trait AnyHost<G: Game>: Send {
-    fn begin_login(&mut self, request: &JoinRequest) -> Receiver<LoginAnswer>;
+pub(super) trait AnyHost<G: Game>: Any + Send {
+    fn begin_login(&mut self, request: &JoinRequest, peer: Peer) -> Receiver<LoginAnswer>;
+    fn admitted(&mut self, player: PlayerId, account: &mut AnyAccount);
     fn notify(
         &mut self,
         context: &mut HostContext<'_, G>,
@@ -121,10 +126,14 @@ pub(super) trait AnyHost<G: Game>: Send {
 }
 
 impl<G: Game, H: Host<G>> AnyHost<G> for H {
-    fn begin_login(&mut self, request: &JoinRequest) -> Receiver<LoginAnswer> {
-        let (login, answer) = Login::new(request.clone());
+    fn begin_login(&mut self, request: &JoinRequest, peer: Peer) -> Receiver<LoginAnswer> {
+        let (login, answer) = Login::new(request.clone(), peer);
         self.log_in(login);
         answer
+    }
+
+    fn admitted(&mut self, player: PlayerId, account: &mut AnyAccount) {
+        Host::admitted(self, player, downcast(account));
     }
 
     fn notify(
@@ -134,7 +143,7 @@ impl<G: Game, H: Host<G>> AnyHost<G> for H {
         event: PersonEvent<'_>,
         account: &mut AnyAccount,
     ) {
-        let account = account.downcast_mut().expect("a server has one host, whose logins made every account");
+        let account = downcast(account);
         match event {
             PersonEvent::Joined => self.player_joined(context, player, account),
             PersonEvent::Leaving => self.player_leaving(context, player, account),
@@ -153,4 +162,8 @@ impl<G: Game, H: Host<G>> AnyHost<G> for H {
     fn shutting_down(&mut self, context: &mut HostContext<'_, G>) {
         Host::shutting_down(self, context);
     }
+}
+
+fn downcast<A: 'static>(account: &mut AnyAccount) -> &mut A {
+    account.downcast_mut().expect("a server has one host, whose logins made every account")
 }

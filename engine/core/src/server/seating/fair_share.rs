@@ -16,7 +16,7 @@ pub fn fair_share(places: u32) -> u32 {
 }
 
 pub(in crate::server) struct FairShare {
-    is_enforced: bool,
+    pub is_enforced: bool,
     pub seats: u32,
     spectators: u32,
 }
@@ -44,6 +44,7 @@ impl FairShare {
         let own_count = counts.get(&own).copied().unwrap_or(0);
         let share = if is_spectator { self.spectators } else { self.seats };
         holders()
+            .filter(|(it, _)| !it.has_reservation)
             .filter(|(_, it)| it.yields(counts[it], own_count, share) || Some(*it) == origin.displaces)
             .max_by_key(|(it, address)| {
                 let is_held = !clients.connected.contains_key(&it.player);

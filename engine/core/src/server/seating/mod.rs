@@ -27,7 +27,7 @@ const SPECTATOR_DISPLACED: &str =
 /// A seat or a spectator's place that a client can have.
 pub(super) enum Vacancy {
     Free,
-    Displacing(PlayerId),
+    Displacing(PlayerId, SeatLoss),
 }
 
 pub(super) struct SeatPolicy {
@@ -62,7 +62,13 @@ impl SeatPolicy {
         clients: &Clients<G>,
     ) -> Option<Vacancy> {
         match self.free_places(is_spectator, clients) {
-            0 => self.fair_share.who_yields(origin, is_spectator, clients).map(Vacancy::Displacing),
+            0 => match self.fair_share.who_yields(origin, is_spectator, clients) {
+                Some(player) => Some(Vacancy::Displacing(player, SeatLoss::OverShare)),
+                None if origin.has_reservation && !is_spectator => {
+                    newest_without_reservation(clients).map(|it| Vacancy::Displacing(it, SeatLoss::Reserved))
+                }
+                None => None,
+            },
             _ => Some(Vacancy::Free),
         }
     }
@@ -127,11 +133,11 @@ impl SeatPolicy {
     }
 
     fn vacate<G: Game>(&self, vacancy: Vacancy, clients: &mut Clients<G>, sim: &ServerSim<G>) {
-        let Vacancy::Displacing(player) = vacancy else { return };
+        let Vacancy::Displacing(player, loss) = vacancy else { return };
         if clients.state_of(player).is_some_and(|it| it.is_spectator) {
             clients.kick(player, SPECTATOR_DISPLACED, sim);
         } else {
-            self.unseat(player, SeatLoss::OverShare, clients, sim);
+            self.unseat(player, loss, clients, sim);
         }
     }
 
@@ -189,7 +195,7 @@ impl SeatPolicy {
             return;
         }
         let spectators = clients.connected.values().map(|it| &it.state).filter(|it| it.is_spectator);
-        let can_displace = |origin| self.fair_share.who_yields(origin, false, clients).is_some();
+        let can_displace = |origin| self.find_place(origin, false, clients).is_some();
         let changed = spectators.filter(|it| it.can_displace != can_displace(it.origin()));
         for player in changed.map(|it| it.player).collect::<Vec<_>>() {
             clients.connected.entry(player).and_modify(|it| it.state.can_displace ^= true);
@@ -206,4 +212,12 @@ impl SeatPolicy {
             }
         }
     }
+}
+
+/// A held seat goes before that of someone who is there.
+fn newest_without_reservation<G: Game>(clients: &Clients<G>) -> Option<PlayerId> {
+    let seated = clients.states().filter(|it| !it.is_spectator && !it.has_reservation);
+    let newest =
+        seated.max_by_key(|it| (!clients.connected.contains_key(&it.player), it.placed_at, it.player));
+    newest.map(|it| it.player)
 }

@@ -21,6 +21,8 @@ pub(super) struct RoomClients {
     connected: BTreeMap<ConnectionId, RoomClient>,
     /// Where players whose seats are held last were, so that a ban can find them.
     last_peers: BTreeMap<PlayerId, (SocketAddr, TransportKind)>,
+    /// The names that people came with, for the log when they leave.
+    names: BTreeMap<PlayerId, String>,
     /// Each is kept until its player has left.
     person_permits: BTreeMap<PlayerId, PersonPermit>,
     /// Those that the engine has yet to admit, since its host may take a while over a login.
@@ -128,7 +130,15 @@ impl RoomClients {
                 room_span(room).in_scope(|| client.connection.count_event(&event, now));
                 client.connection.peer()
             });
-            event_log::log(room, &event, peer.map(|(address, _)| address));
+            let leaver = match &event {
+                ServerEvent::Joined { player, name, .. } | ServerEvent::Spectating { player, name, .. } => {
+                    self.names.insert(*player, name.clone());
+                    None
+                }
+                ServerEvent::Left { player, .. } => self.names.remove(player),
+                _ => None,
+            };
+            event_log::log(room, &event, peer.map(|(address, _)| address), leaver.as_deref());
             if let (ServerEvent::Dropped { player, .. }, Some(peer)) = (event, peer) {
                 self.last_peers.insert(player, peer);
             }
@@ -160,11 +170,20 @@ impl RoomClients {
     }
 
     pub fn describe(&self, participant: Participant<'_>) -> Person {
-        let Participant { player, name, is_spectator, connection, round_trip, is_downloading, .. } =
+        let Participant { player, name, is_spectator, connection, round_trip, is_downloading, idle, .. } =
             participant;
         let peer = connection.and_then(|id| self.connected.get(&id)).map(|it| it.connection.peer());
         let (address, transport) = peer.or(self.last_peers.get(&player).copied()).unzip();
-        Person { player, name: printable(name), is_spectator, is_downloading, address, transport, round_trip }
+        Person {
+            player,
+            name: printable(name),
+            is_spectator,
+            is_downloading,
+            address,
+            transport,
+            round_trip,
+            idle,
+        }
     }
 
     pub fn close_all(&mut self, reason: &str) {

@@ -20,7 +20,7 @@ pub(super) fn connection_of(event: &ServerEvent) -> Option<ConnectionId> {
 }
 
 /// Refusals are left out. Strangers can cause thousands, so the access control logs those at a limited rate.
-pub(super) fn log(room: &str, event: &ServerEvent, address: Option<SocketAddr>) {
+pub(super) fn log(room: &str, event: &ServerEvent, address: Option<SocketAddr>, leaver: Option<&str>) {
     let address = address.map(tracing::field::display);
     match event {
         ServerEvent::Joined { player, name, .. } => tracing::info!(%room, %player, name, address, "joined"),
@@ -33,7 +33,9 @@ pub(super) fn log(room: &str, event: &ServerEvent, address: Option<SocketAddr>) 
         ServerEvent::Downloading { player, bytes, .. } => {
             tracing::info!(%room, %player, bytes, address, "downloading");
         }
-        ServerEvent::Left { player, reason, .. } => tracing::info!(%room, %player, reason, address, "left"),
+        ServerEvent::Left { player, reason, .. } => {
+            tracing::info!(%room, %player, name = leaver, reason, address, "left");
+        }
         ServerEvent::Dropped { player, reason, .. } => {
             tracing::info!(%room, %player, reason, address, "dropped, and may reconnect");
         }

@@ -37,6 +37,8 @@ pub(in crate::server) struct Room<G: Game> {
     clock: MatchClock,
     /// As of the last tick.
     pub has_downloads: bool,
+    /// A game may refuse newcomers too, which the end of a drain must not undo.
+    refuses_for_drain: bool,
     /// Since the last report.
     counted: Counters,
     next_report_at: Duration,
@@ -80,6 +82,7 @@ impl<G: Game> Room<G> {
             services,
             clock,
             has_downloads,
+            refuses_for_drain: false,
             counted,
             next_report_at,
         })
@@ -143,7 +146,7 @@ impl<G: Game> Room<G> {
         let ticks = server.deadline().saturating_sub(first_due).as_secs_f64()
             * f64::from(server.info().tick_rate.hz());
         if self.services.registry.is_draining() && is_over(server) {
-            server.shut_down(DRAINED);
+            server.kick_everyone(DRAINED);
         }
         self.share_download_rate(match_time, began);
         self.transmit(began);
@@ -196,18 +199,23 @@ impl<G: Game> Room<G> {
             IfFull::DisplaceOrRefuse => (false, None),
         };
         let is_new = !server.is_returning(&client.hello);
-        if self.services.registry.is_draining() {
+        let is_draining = self.services.registry.is_draining();
+        if std::mem::replace(&mut self.refuses_for_drain, is_draining) && !is_draining {
+            server.admit_newcomers();
+        }
+        if is_draining {
             server.refuse_newcomers(DRAINING);
         } else if should_pass_on && !client.is_spectator && is_new {
             return Some(client);
         }
 
         // A valid ticket skips the limits on its address, so a neighbour's wrong passwords cost nobody their seat.
-        let JoiningClient { mut connection, hello, .. } = client;
+        let JoiningClient { mut connection, hello, proof, .. } = client;
         let permit =
             is_new.then(|| connection.admit_person(server.config().password.is_some(), now)).transpose();
         let permit = permit.inspect_err(|refusal| connection.refuse(refusal, now)).ok()?;
         let id = server.connect_from(match_time, address, displaces);
+        server.describe_peer(id, connection.peer().0.ip().to_canonical(), proof);
         self.clients.add(id, connection, permit);
         server.handle(match_time, id, Packet::Message(hello));
         self.transmit(now);

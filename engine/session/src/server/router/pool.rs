@@ -41,6 +41,8 @@ impl<G: Game> Pool<G> {
 
     /// For a client whom no open room has taken.
     pub fn open_room(&mut self, client: JoiningClient, now: Duration) -> Option<Task<G>> {
+        let is_renewed = self.services.registry.take_renewal(&self.names.pool);
+        self.spare.take_if(|_| is_renewed);
         if self.services.registry.is_draining() {
             client.refuse(DRAINING, now);
         } else if client.is_spectator {
