@@ -18,6 +18,9 @@ pub enum HostError {
     /// A room or pool has an invalid name, is unknown or does not answer.
     #[error(transparent)]
     Room(#[from] RoomError),
+    /// A room would not carry out a command, for this reason.
+    #[error("{0}")]
+    Refused(String),
     #[error("a line of chat takes 1 to {} characters", Say::MAX_CHARACTERS)]
     InvalidChatLine,
     #[error("the map {0:?} has no two goals, which the mode goals needs; the map court has four")]

@@ -1,8 +1,8 @@
-//! Which maps are played, and in which order.
+//! Which maps are played, in which order, and which can be asked for.
 
-use crate::{HostError, LoadedMaps, MatchSettings, Services, SharedMap};
-use cinderkeep_sim::{Map, MapError};
-use std::{iter, path::Path};
+use crate::{HostError, MatchSettings, Services, SharedMap, shared_map::MapLoader};
+use cinderkeep_sim::{Map, Mode};
+use std::iter;
 
 /// Maps whose areas are within this factor suit the same number of players.
 const SIMILAR_AREA_FACTOR: i32 = 4;
@@ -10,49 +10,68 @@ const SIMILAR_AREA_FACTOR: i32 = 4;
 #[derive(Clone)]
 pub(crate) struct Playlist {
     pub first: SharedMap,
-    /// The maps that follow it, in a loop. Never empty.
-    pub cycle: Vec<SharedMap>,
+    /// The maps that follow, in a loop that begins with the next. Never empty.
+    cycle: Vec<SharedMap>,
+    /// Whether the settings name the cycle. Otherwise it follows whichever map was last asked for.
+    is_named: bool,
+    built_in: Vec<SharedMap>,
 }
 
 impl Playlist {
     /// Loads every map now, so that an error in a later one cannot stop a running server.
     pub fn load(
         settings: &MatchSettings,
-        maps: &mut LoadedMaps,
-        services: &impl Services,
+        maps: &mut MapLoader<'_, impl Services>,
     ) -> Result<Self, HostError> {
-        let mut find = |key: &Path| SharedMap::get_or_load(key, maps, services);
-        let first = find(&settings.map)?;
-        let cycle = match &settings.rotation[..] {
-            [] => default_cycle(&first, find),
-            named => named.iter().map(|map| find(map)).collect::<Result<_, _>>()?,
-        };
-        let mut playlist = Self { first, cycle };
-        playlist.maps().try_for_each(|map| map.add_use(settings.rules.mode, settings.bots > 0))?;
-        // If the first map is in the cycle, the cycle continues from there.
-        let first = playlist.first.latest();
-        let start =
-            playlist.cycle.iter().position(|it| it.latest().map() == first.map()).map_or(0, |at| at + 1);
-        playlist.cycle.rotate_left(start);
+        let first = maps.load(&settings.map)?;
+        let built_in =
+            Map::built_in_names().map(|name| maps.load(name.as_ref())).collect::<Result<_, _>>()?;
+        let cycle = settings.rotation.iter().map(|map| maps.load(map)).collect::<Result<_, _>>()?;
+        let mut playlist =
+            Self { first: first.clone(), cycle, is_named: !settings.rotation.is_empty(), built_in };
+        playlist.go_on_from(&first);
+        playlist.rotation().try_for_each(|map| map.add_use(settings.rules.mode, settings.bots > 0))?;
         Ok(playlist)
     }
 
-    pub fn maps(&self) -> impl Iterator<Item = &SharedMap> {
-        iter::once(&self.first).chain(&self.cycle)
+    /// Makes the cycle continue after `map`, if that is in it.
+    pub fn go_on_from(&mut self, map: &SharedMap) {
+        let current = map.map();
+        if !self.is_named {
+            // A custom map repeats. A built-in one takes turns with the similar built-in maps.
+            let similar = self.built_in.iter().filter(|it| is_similar(&it.map(), &current));
+            self.cycle = if current.is_built_in() { similar.cloned().collect() } else { vec![map.clone()] };
+        }
+        let start = self.cycle.iter().position(|it| it.map() == current).map_or(0, |at| at + 1);
+        self.cycle.rotate_left(start);
     }
-}
 
-/// A custom map repeats. A built-in one takes turns with the similar built-in maps.
-fn default_cycle(
-    first: &SharedMap,
-    mut find: impl FnMut(&Path) -> Result<SharedMap, MapError>,
-) -> Vec<SharedMap> {
-    let game = first.latest();
-    if !game.map().is_built_in() {
-        return vec![first.clone()];
+    /// The cycle's next map for `mode`, or that mode's usual map if the cycle has none.
+    pub fn next(&self, mode: Mode) -> &SharedMap {
+        let usual = || self.built_in.iter().find(|it| it.map().name() == mode.default_map());
+        self.cycle.iter().find(|it| mode.is_playable_on(&it.map())).or_else(usual).unwrap_or(&self.first)
     }
-    let built_in = Map::built_in_names().flat_map(|name| find(name.as_ref()));
-    built_in.filter(|it| is_similar(it.latest().map(), game.map())).collect()
+
+    /// Gives [`Self::next`], and moves the cycle past it.
+    pub fn advance(&mut self, mode: Mode) -> SharedMap {
+        let next = self.next(mode).clone();
+        match self.cycle.iter().position(|it| mode.is_playable_on(&it.map())) {
+            Some(at) => self.cycle.rotate_left(at + 1),
+            None => self.go_on_from(&next),
+        }
+        next
+    }
+
+    fn rotation(&self) -> impl Iterator<Item = &SharedMap> {
+        self.cycle.iter().chain(iter::once(&self.first))
+    }
+
+    /// The maps that can be asked for, in the cycle's order, some of them twice. Votes keep to the maps that the
+    /// operator has named, if any.
+    pub fn choices(&self, is_by_vote: bool) -> impl Iterator<Item = &SharedMap> {
+        let has_built_in = !is_by_vote || (!self.is_named && self.first.map().is_built_in());
+        self.rotation().chain(self.built_in.iter().filter(move |_| has_built_in))
+    }
 }
 
 /// Maps with goals are designed for that mode, so they only take turns with each other.

@@ -3,7 +3,7 @@
 use crate::GameHeader;
 use cinderkeep_engine::replay::{Player, ReplayError};
 use cinderkeep_engine::{PlayerId, Scene};
-use cinderkeep_sim::{Cinderkeep, Kill, Map};
+use cinderkeep_sim::{Cinderkeep, Kill, Map, PlayerSession};
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -117,6 +117,19 @@ impl Replay {
     /// Every death, in order.
     pub fn kills(&self) -> &[KillMark] {
         &self.kills
+    }
+
+    /// Moves to where the scores are final: the end, or the last kill if players had left by the end.
+    pub fn seek_to_final_scores(&mut self) -> &Scene {
+        let end = self.duration();
+        let last_kill = self.kills.last().map_or(end, |it| end.min(it.time + Duration::from_millis(100)));
+        let players_at = |time: &Duration| {
+            self.seek(*time);
+            self.advance(Duration::ZERO).world().iter::<PlayerSession>().count()
+        };
+        let time = [last_kill, end].into_iter().max_by_key(players_at).unwrap_or(end);
+        self.seek(time);
+        self.advance(Duration::ZERO)
     }
 
     /// Jumps to `time`, or to the end. The next scene has none of the skipped events.

@@ -1,9 +1,10 @@
 //! The settings of a server's rooms and pools, and how they become the [`Rooms`] that a listener serves.
 
-use crate::{HostError, LoadedMaps, MatchSettings, Services, settings::PreparedMatch};
+use crate::prepared::{PreparedMatch, SharedMatch};
+use crate::{HostError, LoadedMaps, MatchSettings, Moderation, Services, shared_map::MapLoader};
 use cinderkeep_engine::{Random, Server};
-use cinderkeep_session::{Match, Rooms};
-use cinderkeep_sim::{Cinderkeep, MatchRules, Mode, Phase, Round};
+use cinderkeep_session::{Match, PoolStatus, Rooms};
+use cinderkeep_sim::{Cinderkeep, MatchRules, Mode, Phase, Round, control::VoteKind};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,7 +22,7 @@ pub struct PoolSettings {
 }
 
 impl PoolSettings {
-    /// The default pool: `goals`, for 2 to 4 players. It takes its password, netcode, rates and recording from `like`.
+    /// The default pool: `goals`, for 2 to 4 players. It takes its password, netcode, rates, recording and people from `like`.
     pub fn goals(like: &MatchSettings) -> Self {
         let settings = MatchSettings {
             map: Mode::Goals.default_map().into(),
@@ -29,6 +30,10 @@ impl PoolSettings {
             server: like.server.clone(),
             inactivity_limit: like.inactivity_limit,
             record: like.record.clone(),
+            motd: like.motd.clone(),
+            votes: like.votes.clone(),
+            moderators: like.moderators.clone(),
+            reserved: like.reserved.clone(),
             ..MatchSettings::default()
         };
         Self { name: "goals".into(), least: 2, most: 4, settings }
@@ -40,6 +45,8 @@ impl PoolSettings {
         settings.rules.least_players = Some(self.least);
         // Players wait for each other in the warm-up, so there must be one.
         settings.rules.warm_up_s.get_or_insert(0);
+        // Whoever asks for this pool must get the game that it names.
+        settings.votes.retain(|kind| !matches!(kind, VoteKind::Mode | VoteKind::Limits));
         settings
     }
 }
@@ -81,34 +88,79 @@ impl HostSettings {
     ///
     /// # Errors
     /// As [`MatchSettings::start_with`] for any room or pool, or if a name or a pool's `least` is invalid.
-    pub fn start_with(&self, services: &impl Services) -> Result<(Rooms<Cinderkeep>, LoadedMaps), HostError> {
-        let (mut rooms, mut maps) = (Rooms::new(&self.name), LoadedMaps::new());
+    pub fn start_with<S: Services>(
+        &self,
+        services: &S,
+    ) -> Result<(Rooms<Cinderkeep>, RoomSetups<S>), HostError> {
+        let (mut rooms, mut maps) = (Rooms::new(&self.name), MapLoader::new(services, LoadedMaps::new()));
         rooms.max_rooms = self.max_rooms;
         rooms.max_threads = self.threads;
+        let (moderation, mut named, mut pools) = <(Moderation, BTreeMap<_, _>, BTreeMap<_, _>)>::default();
+        let mut prepare =
+            |settings| PreparedMatch::new(settings, &mut maps, &moderation).map(SharedMatch::new);
         for (name, settings) in &self.rooms {
-            rooms.add_room(name, factory(settings.prepare(&mut maps, services)?))?;
+            let shared = prepare(settings.clone())?;
+            rooms.add_room(name, factory(shared.clone()))?;
+            named.insert(name.clone(), shared);
         }
         for pool in &self.pools {
-            let prepared = pool.room_settings().prepare(&mut maps, services)?;
-            rooms.add_pool(&pool.name, pool.least, factory(prepared))?;
+            let shared = prepare(pool.room_settings())?;
+            rooms.add_pool(&pool.name, pool.least, factory(shared.clone()))?;
+            pools.insert(pool.name.clone(), shared);
         }
-        Ok((rooms, maps))
+        Ok((rooms, RoomSetups { maps: maps.loaded, moderation, services: services.clone(), named, pools }))
+    }
+}
+
+/// The settings and maps that a server's rooms share with whoever runs it.
+#[derive(Debug)]
+pub struct RoomSetups<S> {
+    pub maps: LoadedMaps,
+    pub moderation: Moderation,
+    services: S,
+    named: BTreeMap<String, SharedMatch<S>>,
+    pools: BTreeMap<String, SharedMatch<S>>,
+}
+
+impl<S: Services> RoomSetups<S> {
+    /// Reads every map again, and gives each room and pool what `new` says of its matches, its people and its password.
+    /// An open room takes them up at its next tick, except the password, which is for the caller to set.
+    ///
+    /// # Errors
+    /// As [`HostSettings::start_with`]. Nothing has changed then.
+    pub fn reload(&mut self, new: &HostSettings) -> Result<(), HostError> {
+        let (mut maps, mut prepared) = (MapLoader::new(&self.services, self.maps.clone()), Vec::new());
+        let named = new.rooms.iter().map(|(name, it)| (self.named.get(name), it.clone()));
+        let pools = new.pools.iter().map(|it| (self.pools.get(&it.name), it.room_settings()));
+        for (shared, new) in named.chain(pools) {
+            let Some(shared) = shared else { continue };
+            let settings = shared.get().settings.reloaded(&new);
+            prepared.push((shared, PreparedMatch::new(settings, &mut maps, &self.moderation)?));
+        }
+        prepared.into_iter().for_each(|(shared, it)| shared.replace(it));
+        self.maps = maps.loaded;
+        Ok(())
+    }
+
+    /// Brings what lists say of a pool up to date.
+    pub fn describe_pool(&self, status: &mut PoolStatus) {
+        let Some(setup) = self.pools.get(&status.name).map(SharedMatch::get) else { return };
+        let options = setup.options();
+        status.needs_password = setup.settings.server.password.is_some();
+        status.labels.extend([("map".into(), options.map), ("mode".into(), options.rules.mode.to_string())]);
     }
 }
 
 /// Creates a room's match. The first uses the settings' seed, and later ones fork it.
-fn factory(
-    mut prepared: PreparedMatch<impl Services>,
-) -> impl Fn(&str) -> Result<Match<Cinderkeep>, HostError> {
-    prepared.settings.server.inactivity_limit = prepared.settings.inactivity_limit;
+fn factory(shared: SharedMatch<impl Services>) -> impl Fn(&str) -> Result<Match<Cinderkeep>, HostError> {
     let made = AtomicU64::new(0);
     move |room| {
-        let settings = &prepared.settings;
+        let settings = &shared.get().settings;
         let seed = match made.fetch_add(1, Ordering::Relaxed) {
             0 => settings.server.seed,
             earlier => Random::new(settings.server.seed).fork(earlier).bits(),
         };
-        let server = prepared.start(seed, Some(room))?;
+        let server = shared.start(seed, Some(room))?;
         Ok(Match::new(server).labelled(labels).over_when(is_over).always_on(settings.always_on))
     }
 }

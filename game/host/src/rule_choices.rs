@@ -1,7 +1,7 @@
 //! A match's rules as flags, configs and menus give them.
 
-use cinderkeep_sim::{MatchRules, Mode};
-use std::ops::RangeInclusive;
+use cinderkeep_sim::{MatchRules, Mode, control::Setting};
+use std::{fmt::Display, ops::RangeInclusive};
 
 /// A limit of `None` is the mode's usual one, and 0 is no limit.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,6 +12,7 @@ pub struct RuleChoices {
     /// In seconds, as is `warm_up`.
     pub time_limit: Option<u32>,
     pub warm_up: Option<u32>,
+    pub people_against_bots: bool,
 }
 
 impl RuleChoices {
@@ -28,7 +29,23 @@ impl RuleChoices {
             score_limit: limit(self.score_limit, standard.score_limit),
             time_limit_s: limit(self.time_limit, standard.time_limit_s),
             warm_up_s: limit(self.warm_up, standard.warm_up_s),
+            people_against_bots: self.people_against_bots,
             ..standard
         }
     }
+}
+
+/// Checks a setting against the ranges that the flags have.
+pub fn check_setting(setting: &Setting) -> Result<(), String> {
+    match setting {
+        Setting::Sides(Some(sides)) => check_range(sides, RuleChoices::SIDES),
+        Setting::ScoreLimit(score) => check_range(score, RuleChoices::SCORES),
+        Setting::TimeLimit(seconds) | Setting::WarmUp(seconds) => check_range(seconds, RuleChoices::SECONDS),
+        _ => Ok(()),
+    }
+}
+
+fn check_range<T: PartialOrd + Display>(value: &T, range: RangeInclusive<T>) -> Result<(), String> {
+    let error = || format!("write a whole number from {} to {}", range.start(), range.end());
+    range.contains(value).then_some(()).ok_or_else(error)
 }

@@ -1,11 +1,11 @@
 //! What a match needs from the system that it runs on.
 
-use crate::{HostError, RecordingSettings};
-use cinderkeep_engine::Server;
+use crate::{HostError, PlayerKey, RecordingSettings, ServerRecords};
+use cinderkeep_engine::{Server, host::Proof};
 use cinderkeep_sim::{Cinderkeep, Map, MapError};
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
-/// Map files, background work and recording.
+/// Map files, background work, recording, a clock and stored records.
 pub trait Services: Clone + Send + Sync + 'static {
     /// Loads the built-in map of that name, or else the map in that file.
     fn load_map(&self, name_or_path: &Path) -> Result<Map, MapError>;
@@ -23,9 +23,22 @@ pub trait Services: Clone + Send + Sync + 'static {
         settings: &RecordingSettings,
         room: Option<&str>,
     ) -> Result<(), HostError>;
+
+    /// The time since any fixed origin, for mutes and bans. Unlike a room's ticks, it goes on while the room sleeps.
+    fn now(&self) -> Duration;
+
+    /// Checks a newcomer's proof. A match that nobody can connect to leaves it out, and with it the code for signatures.
+    fn verify(&self, _: &Proof) -> Option<PlayerKey> {
+        None
+    }
+
+    /// `None` on a player's own machine, where a ban lasts as long as its room.
+    fn records(&self) -> Option<&dyn ServerRecords> {
+        None
+    }
 }
 
-/// A system without files or threads: it has only the built-in maps, and cannot record.
+/// A system without files, threads or a clock: it has only the built-in maps, and cannot record.
 #[derive(Clone)]
 pub(crate) struct InMemory;
 
@@ -49,5 +62,9 @@ impl Services for InMemory {
         _: Option<&str>,
     ) -> Result<(), HostError> {
         self.check_recording(settings)
+    }
+
+    fn now(&self) -> Duration {
+        Duration::ZERO
     }
 }

@@ -1,11 +1,10 @@
-//! A match's settings, and how they become a running server.
+//! A match's settings.
 
+use crate::prepared::{PreparedMatch, SharedMatch};
 use crate::services::{InMemory, Services};
-use crate::{
-    HostError, LoadedMaps, bots::Bots, pings::PingBroadcaster, playlist::Playlist, rotation::Rotation,
-};
-use cinderkeep_engine::{Netcode, Server, ServerConfig, Stage};
-use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, MatchRules, Skill};
+use crate::{HostError, LoadedMaps, Moderation, PlayerKey, shared_map::MapLoader};
+use cinderkeep_engine::{Netcode, Server, ServerConfig};
+use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, MatchRules, Skill, control::VoteKind};
 use std::{path::PathBuf, time::Duration};
 
 /// 248 kbit/s, which only a crowd or a heap of moving props fills.
@@ -33,6 +32,16 @@ pub struct MatchSettings {
     pub server: ServerConfig,
     /// Where every match is saved, if anywhere.
     pub record: Option<RecordingSettings>,
+    /// A line of chat for each newcomer.
+    pub motd: Option<String>,
+    /// What players may vote on.
+    pub votes: Vec<VoteKind>,
+    /// Those who give match commands without a vote. Each has a reserved seat too.
+    pub moderators: Vec<PlayerKey>,
+    /// Those who get a seat even in a full match.
+    pub reserved: Vec<PlayerKey>,
+    /// The random credentials of the player whose own game runs the match.
+    pub owner_token: Option<[u8; 32]>,
 }
 
 impl Default for MatchSettings {
@@ -48,6 +57,11 @@ impl Default for MatchSettings {
             reported_hits: false,
             server: Self::default_server_config(Netcode::default()),
             record: None,
+            motd: None,
+            votes: VoteKind::ALL.into(),
+            moderators: Vec::new(),
+            reserved: Vec::new(),
+            owner_token: None,
         }
     }
 }
@@ -79,56 +93,18 @@ impl MatchSettings {
     /// # Errors
     /// If a map is unknown or unplayable, or a setting is out of range or does not go with the netcode.
     pub fn start_with(&self, services: &impl Services) -> Result<Server<Cinderkeep>, HostError> {
-        self.prepare(&mut LoadedMaps::new(), services)?.start(self.server.seed, None)
+        let maps = &mut MapLoader::new(services, LoadedMaps::new());
+        SharedMatch::new(PreparedMatch::new(self.clone(), maps, &Moderation::default())?)
+            .start(self.server.seed, None)
     }
 
-    /// Does the slow part of starting: it loads the maps, and computes the bots' routes on the first.
-    pub(crate) fn prepare<S: Services>(
-        &self,
-        maps: &mut LoadedMaps,
-        services: &S,
-    ) -> Result<PreparedMatch<S>, HostError> {
-        self.check()?;
-        let playlist = Playlist::load(self, maps, services)?;
-        if self.bots > 0 {
-            playlist.first.latest().prepare_for_bots();
-        }
-        self.record.as_ref().map_or(Ok(()), |it| services.check_recording(it))?;
-        Ok(PreparedMatch { settings: self.clone(), playlist, services: services.clone() })
-    }
-}
-
-/// Settings with their maps loaded, so that later matches can start even if the files are gone.
-pub(crate) struct PreparedMatch<S> {
-    pub settings: MatchSettings,
-    playlist: Playlist,
-    services: S,
-}
-
-impl<S: Services> PreparedMatch<S> {
-    pub fn start(&self, seed: u64, room: Option<&str>) -> Result<Server<Cinderkeep>, HostError> {
-        let settings = &self.settings;
-        let MatchSettings { rules, reported_hits, .. } = *settings;
-        let prepare_routes = (settings.bots > 0).then_some(S::prepare_routes as fn(_));
-        let (first, mut rotation) = Rotation::new(self.playlist.clone(), prepare_routes, move |game| {
-            let game = game.with_rules(rules);
-            if reported_hits { game.with_reported_hits() } else { game }
-        });
-        let mut config = settings.server.clone();
-        config.seed = seed;
-        let mut server = Server::new(first, config)?;
-        server.set_host(cinderkeep_sim::ChatRelay);
-        let mut bots = Bots::new(settings.bots, settings.skill, seed);
-        let mut pings = PingBroadcaster::new();
-        server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
-            bots.before_tick(stage);
-            rotation.before_tick(stage);
-            pings.before_tick(stage);
-        });
-        if let Some(recording) = &settings.record {
-            self.services.record(&mut server, recording, room)?;
-        }
-        Ok(server)
+    /// These settings with all of `new` that can change while a server runs.
+    pub(crate) fn reloaded(&self, new: &Self) -> Self {
+        let Self { always_on, inactivity_limit, reported_hits, owner_token, .. } = *self;
+        let (mut server, record) = (self.server.clone(), self.record.clone());
+        server.password.clone_from(&new.server.password);
+        let rules = MatchRules { least_players: self.rules.least_players, ..new.rules };
+        Self { rules, always_on, inactivity_limit, reported_hits, server, record, owner_token, ..new.clone() }
     }
 }
 

@@ -24,24 +24,56 @@ struct Versions {
     has_bots: bool,
 }
 
-impl SharedMap {
-    /// Finds the map in `maps`, or else loads it and adds it.
-    pub(crate) fn get_or_load(
-        key: &Path,
-        maps: &mut LoadedMaps,
-        services: &impl Services,
-    ) -> Result<Self, MapError> {
-        if !maps.contains_key(key) {
-            let latest = Cinderkeep::on(services.load_map(key)?);
-            let versions = Versions { latest, replaced: Vec::new(), modes: Vec::new(), has_bots: false };
-            maps.insert(key.into(), Self(Arc::new(RwLock::new(versions))));
-        }
-        Ok(maps[key].clone())
+/// Loads each map of a server's settings once.
+pub(crate) struct MapLoader<'a, S> {
+    pub services: &'a S,
+    /// The maps from before a reload. They stay as they are, in case it fails.
+    previous: LoadedMaps,
+    pub loaded: LoadedMaps,
+}
+
+impl<'a, S: Services> MapLoader<'a, S> {
+    pub fn new(services: &'a S, previous: LoadedMaps) -> Self {
+        Self { services, previous, loaded: LoadedMaps::new() }
     }
 
+    pub fn load(&mut self, key: &Path) -> Result<SharedMap, MapError> {
+        if !self.loaded.contains_key(key) {
+            let map = self.services.load_map(key)?;
+            let (latest, replaced) = match self.previous.get(key).map(|it| it.0.read()) {
+                Some(before) => (before.latest.clone(), before.replaced.clone()),
+                None => (Cinderkeep::on(map.clone()), Vec::new()),
+            };
+            // An unchanged map keeps its bots' routes.
+            let is_changed = self.previous.contains_key(key) && latest.map().package_id() != map.package_id();
+            let shared = SharedMap(Arc::new(RwLock::new(Versions {
+                latest,
+                replaced,
+                modes: Vec::new(),
+                has_bots: false,
+            })));
+            if is_changed {
+                shared.replace(Cinderkeep::on(map));
+            }
+            self.loaded.insert(key.into(), shared);
+        }
+        Ok(self.loaded[key].clone())
+    }
+}
+
+impl SharedMap {
     /// A game on the latest version, with default rules.
     pub fn latest(&self) -> Cinderkeep {
         self.0.read().latest.clone()
+    }
+
+    pub(crate) fn map(&self) -> Map {
+        self.0.read().latest.map().clone()
+    }
+
+    /// Whether `map` is any of its versions.
+    pub(crate) fn is_version(&self, map: &Map) -> bool {
+        self.map() == *map || self.replacement_for(map).is_some()
     }
 
     /// The latest version, if `map` is an earlier one.

@@ -22,7 +22,7 @@ impl MapChange {
 /// Knows the rotations' maps, and reads a file again when an operator asks for it.
 #[derive(Debug)]
 pub(crate) struct MapLibrary {
-    in_rotations: LoadedMaps,
+    pub in_rotations: LoadedMaps,
     /// The maps' names in the files that an operator has asked for.
     requested: BTreeMap<PathBuf, String>,
 }

@@ -1,10 +1,12 @@
-//! Gives a match map files, threads and recording to disk.
+//! Gives a match map files, threads, a clock and recording to disk.
 
 use crate::map_library;
 use crate::recording::{Recorder, RecordingMonitor, ReplayFolder};
-use cinderkeep_engine::Server;
-use cinderkeep_host::{HostError, MatchSettings, RecordingSettings, Services};
+use cinderkeep_engine::{Server, host::Proof};
+use cinderkeep_host::{HostError, MatchSettings, PlayerKey, RecordingSettings, ServerRecords, Services};
 use cinderkeep_sim::{Cinderkeep, Map, MapError};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 use std::{path::Path, thread};
 
 /// The [`Services`] of a desktop or a server.
@@ -12,6 +14,7 @@ use std::{path::Path, thread};
 pub struct NativeServices {
     /// Tells which recordings have stopped. A match outside a room is listed as `main`.
     pub recordings: RecordingMonitor,
+    pub records: Option<Arc<dyn ServerRecords>>,
 }
 
 /// [Starts](MatchSettings::start_with) a match that may read map files and record.
@@ -39,13 +42,25 @@ impl Services for NativeServices {
         settings: &RecordingSettings,
         room: Option<&str>,
     ) -> Result<(), HostError> {
-        let recorder = Recorder::new(settings).map_err(|cause| settings.error(cause))?;
+        let recorder = Recorder::watched(settings, &self.recordings, room.unwrap_or("main"))?;
         // Solo play pauses too, but stays one replay.
         if room.is_some() {
             recorder.finish_when_asleep();
         }
-        self.recordings.add(room.unwrap_or("main"), &recorder.status());
         recorder.attach(server);
         Ok(())
+    }
+
+    fn now(&self) -> Duration {
+        static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+        ORIGIN.elapsed()
+    }
+
+    fn verify(&self, proof: &Proof) -> Option<PlayerKey> {
+        PlayerKey::verify(proof)
+    }
+
+    fn records(&self) -> Option<&dyn ServerRecords> {
+        self.records.as_deref()
     }
 }

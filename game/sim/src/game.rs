@@ -123,7 +123,7 @@ impl Cinderkeep {
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/6";
+    const NAME: &'static str = "cinderkeep/7";
 
     type Input = Input;
     type Setup = Setup;
@@ -157,6 +157,7 @@ impl Game for Cinderkeep {
         schema.host_rpc::<Say>();
         schema.rpc::<ChatLine>();
         schema.rpc::<Pings>();
+        crate::control::declare(schema);
     }
 
     fn schedule() -> Schedule<Self> {

@@ -7,6 +7,7 @@
 //! This crate serves Cinderkeep's own programs and promises no Rust API: any release may change it.
 
 mod bot;
+pub mod control;
 mod game;
 mod interest;
 mod map;
@@ -24,13 +25,13 @@ pub mod tuning;
 pub use bot::{Bot, Skill};
 pub use cinderkeep_assets::{DEFAULT_MAP, MAP_TEMPLATE};
 pub use game::{Cinderkeep, Setup};
-pub use map::{Map, MapError, MapReport, Tile, art};
+pub use map::{Map, MapError, MapReport, MapSketch, Tile, art};
 pub use match_rules::MatchRules;
 pub use modes::Mode;
 pub use modes::goals::{Goal, Scored};
 pub use physics::{Motion, PropKind};
 pub use presentation::*;
-pub use rules::ChatRelay;
+pub use rules::{ChatRelay, sessions::nickname_for};
 pub use state::*;
 pub use tuning::drawing::DrawingTuning;
 pub use tuning::weapons::WeaponKind;

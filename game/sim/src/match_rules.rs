@@ -19,6 +19,9 @@ pub struct MatchRules {
     pub warm_up_s: Option<u32>,
     /// How many people the warm-up waits for. With `None` it waits for two players, bots included.
     pub least_players: Option<u32>,
+    /// In a mode with sides, whether all people play on the first and all bots on the others.
+    #[serde(default)]
+    pub people_against_bots: bool,
 }
 
 impl MatchRules {
@@ -31,6 +34,7 @@ impl MatchRules {
             time_limit_s: Some(round::TIME_LIMIT_S),
             warm_up_s: Some(round::WARM_UP_S),
             least_players: None,
+            people_against_bots: false,
         }
     }
 

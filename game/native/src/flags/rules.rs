@@ -20,6 +20,10 @@ pub struct MatchFlags {
     #[serde(deserialize_with = "sides")]
     pub sides: Option<u8>,
 
+    /// In teams and goals, puts all people on one side and all bots on the others
+    #[arg(long, default_value_t = false)]
+    pub people_against_bots: bool,
+
     /// How well bots play: easy, normal or hard [default: normal]
     #[arg(long, value_name = "SKILL")]
     #[serde(deserialize_with = "from_str")]
@@ -49,10 +53,16 @@ pub struct MatchFlags {
 impl MatchFlags {
     /// The match that these flags ask for, on its mode's default map with no bots.
     pub fn settings(&self) -> MatchSettings {
-        let Self { sides, score_limit, time_limit, warm_up, .. } = *self;
-        let rules =
-            RuleChoices { mode: self.mode.unwrap_or_default(), sides, score_limit, time_limit, warm_up }
-                .rules();
+        let Self { sides, score_limit, time_limit, warm_up, people_against_bots, .. } = *self;
+        let rules = RuleChoices {
+            mode: self.mode.unwrap_or_default(),
+            sides,
+            score_limit,
+            time_limit,
+            warm_up,
+            people_against_bots,
+        }
+        .rules();
         let (skill, rotation) = (self.skill.unwrap_or_default(), self.rotation.clone());
         MatchSettings {
             map: rules.mode.default_map().into(),

@@ -15,5 +15,5 @@ pub(crate) use folder::ReplayFolder;
 pub use listing::{ReplayList, ReplaySummary, list};
 pub use names::EXTENSION;
 pub use opening::open_replay;
-pub(crate) use recorder::Recorder;
+pub use recorder::Recorder;
 pub use status::RecordingMonitor;

@@ -2,11 +2,11 @@
 
 use super::folder::ReplayFolder;
 use super::space::DiskSpace;
-use super::status::RecorderStatus;
+use super::status::{RecorderStatus, RecordingMonitor};
 use super::writer::{ReplayWriter, WriterCommand};
 use cinderkeep_engine::replay::Frame;
 use cinderkeep_engine::{Server, TickRate, World};
-use cinderkeep_host::RecordingSettings;
+use cinderkeep_host::{HostError, RecordingSettings};
 use cinderkeep_sim::{Cinderkeep, PlayerSession};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -33,7 +33,7 @@ enum RecorderState {
 
 /// Saves each of a server's matches as a file, from when the first player or bot is in it.
 /// Dropping the server finishes the last.
-pub(crate) struct Recorder {
+pub struct Recorder {
     commands: Option<Sender<WriterCommand>>,
     queued_bytes: Arc<AtomicUsize>,
     /// Disconnects when the writer has ended.
@@ -44,7 +44,7 @@ pub(crate) struct Recorder {
 
 impl Recorder {
     /// Starts the writer's thread. It does not touch the disk, so a room can open while the disk is failing.
-    pub fn new(recording: &RecordingSettings) -> std::io::Result<Self> {
+    pub(super) fn new(recording: &RecordingSettings) -> std::io::Result<Self> {
         let status = RecorderStatus::new(recording.dir.clone());
         let writer =
             ReplayWriter::new(ReplayFolder::new(recording.clone(), Box::new(DiskSpace::of)), status.clone());
@@ -71,8 +71,15 @@ impl Recorder {
         Self { commands: Some(commands), queued_bytes, writer_alive, state: RecorderState::Waiting, status }
     }
 
-    pub fn status(&self) -> Arc<RecorderStatus> {
-        self.status.clone()
+    /// A recorder that `monitor` reports on, under the name `room`.
+    pub fn watched(
+        recording: &RecordingSettings,
+        monitor: &RecordingMonitor,
+        room: &str,
+    ) -> Result<Self, HostError> {
+        let recorder = Self::new(recording).map_err(|cause| recording.error(cause))?;
+        monitor.add(room, &recorder.status);
+        Ok(recorder)
     }
 
     /// For a room that sleeps while it is empty, and so has no empty ticks to count.
@@ -86,7 +93,8 @@ impl Recorder {
         server.observe(move |game, world, frame| self.on_tick(game, world, rate, frame));
     }
 
-    fn on_tick(&mut self, game: &Cinderkeep, world: &World, rate: TickRate, frame: Frame) {
+    /// Takes the next tick, of a server or of what a client draws.
+    pub fn on_tick(&mut self, game: &Cinderkeep, world: &World, rate: TickRate, frame: Frame) {
         let is_empty = world.iter::<PlayerSession>().next().is_none();
         if let RecorderState::Recording { empty_ticks } = &mut self.state {
             *empty_ticks = if is_empty { *empty_ticks + 1 } else { 0 };

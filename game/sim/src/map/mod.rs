@@ -9,10 +9,12 @@ mod limits;
 mod package;
 mod placement;
 mod raycast;
+mod sketch;
 mod sweep;
 mod tiled;
 
 pub use error::MapError;
+pub use sketch::MapSketch;
 pub(crate) use sweep::{Platforms, snap};
 pub use tiled::MapReport;
 
@@ -30,7 +32,7 @@ const KILL_BELOW_TILES: f32 = 3.0;
 const KILL_BESIDE_TILES: f32 = 32.0;
 
 /// What fills one cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Tile {
     Empty,
     /// Stops bodies and shots.

@@ -25,8 +25,7 @@ pub(crate) struct ModeDefinition {
     default_map: &'static str,
     is_playable_on: fn(&Map) -> bool,
     pub sides: fn(&Cinderkeep) -> Few<Team>,
-    /// Whether a side wins, rather than a player.
-    pub is_team_game: bool,
+    is_team_game: bool,
     /// Whether kills and suicides change the score.
     pub kills_score: bool,
     pub score_limit: u32,
@@ -46,6 +45,11 @@ impl Mode {
     /// The built-in map that is played unless another is named.
     pub fn default_map(self) -> &'static str {
         self.definition().default_map
+    }
+
+    /// Whether a side wins, rather than a player.
+    pub fn is_team_game(self) -> bool {
+        self.definition().is_team_game
     }
 
     pub fn is_playable_on(self, map: &Map) -> bool {

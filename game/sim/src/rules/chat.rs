@@ -5,7 +5,7 @@ use crate::sanitize::sanitize;
 use crate::{ChatLine, Cinderkeep, PlayerSession, Say};
 use cinderkeep_engine::host::{Call, Host, HostContext, Login};
 
-/// The host that a server needs for chat. As a rule it would run on every peer of an input-only netcode, and the other
+/// The least host that a server needs for chat. As a rule it would run on every peer of an input-only netcode, and the other
 /// team could read along.
 pub struct ChatRelay;
 
@@ -17,13 +17,20 @@ impl Host<Cinderkeep> for ChatRelay {
     }
 
     fn receive_call(&mut self, context: &mut HostContext<'_, Cinderkeep>, call: Call<'_>, (): &mut ()) {
-        let Some(said) = call.get::<Say>() else { return };
+        Self::relay(context, &call);
+    }
+}
+
+impl ChatRelay {
+    /// Passes `call` on if it is a line of chat, and gives that line.
+    pub fn relay(context: &mut HostContext<'_, Cinderkeep>, call: &Call<'_>) -> Option<ChatLine> {
+        let said = call.get::<Say>()?;
         let (world, player) = (context.world(), call.sender);
         let (nickname, team) = match (&call.spectator_name, world.owned_by::<PlayerSession>(player)) {
             // The name is kept distinct from the players', so that a spectator cannot speak as one of them.
             (Some(name), _) => (nickname_for(world, player, name), None),
             (None, Some((_, session))) => (session.nickname, Some(session.team)),
-            (None, None) => return,
+            (None, None) => return None,
         };
         let team = team.filter(|_| said.team_only && context.game().sides().next().is_some());
         let side = world.iter::<PlayerSession>().filter(|(_, it)| Some(it.team) == team);
@@ -31,9 +38,10 @@ impl Host<Cinderkeep> for ChatRelay {
         let cut: String = sanitize(&said.text).chars().take(Say::MAX_CHARACTERS).collect();
         let (text, by_spectator) = (cut.trim_end().to_owned(), call.spectator_name.is_some());
         let line = ChatLine { player, nickname, text, team_only: team.is_some(), by_spectator };
-        if !line.text.is_empty() {
-            // Only an RPC that is too large fails, and the text has been truncated.
-            let _ = if line.team_only { context.send(teammates, &line) } else { context.broadcast(&line) };
+        if line.text.is_empty() {
+            return None;
         }
+        let sent = if line.team_only { context.send(teammates, &line) } else { context.broadcast(&line) };
+        sent.ok().map(|()| line)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Context, scores};
 use crate::tuning::hazard::CREDIT_S;
-use crate::{Cause, Hit, Kill, PlayerCharacter, PlayerSession, Round};
+use crate::{Cause, GiveUp, Hit, Kill, PlayerCharacter, PlayerSession, Round};
 use cinderkeep_engine::{Angle, PlayerId, Ref, Vec2};
 
 pub(super) struct DamageInfo {
@@ -40,22 +40,53 @@ pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, info
     context.emit(Hit { attacker, victim, cause, point, direction, damage });
     if health == 0 {
         context.despawn(target);
-        context.emit(Kill { killer, victim, cause, position });
-        scores::count_death(context, killer, victim);
+        report_death(context, killer, victim, cause, position);
     }
 }
 
-/// Kills a character that has left the map. Spawn protection does not apply, or it would fall for ever.
-pub(super) fn kill_fallen(context: &mut Context<'_>, target: Ref<PlayerCharacter>) {
+/// Kills at once, whatever the spawn protection: a character that has left the map would fall for ever.
+pub(super) fn kill(context: &mut Context<'_>, target: Ref<PlayerCharacter>, cause: Cause) {
     let Some(character) = context.world().get(target) else { return };
     let (killer, victim, position) = (credited(context, character), character.owner, character.position);
-    // Zero health gives it the usual respawn delay.
+    remove_as_dead(context, target);
+    if !Round::is_decided(context.world()) {
+        report_death(context, killer, victim, cause, position);
+    }
+}
+
+pub(super) fn give_up(context: &mut Context<'_>, player: PlayerId, _: GiveUp) {
+    let character = context.world().owned_by::<PlayerCharacter>(player);
+    if let Some((target, _)) = character.filter(|_| !Round::is_decided(context.world())) {
+        kill(context, target, Cause::GaveUp);
+    }
+}
+
+/// Ends a life for a change of sides. It is free, unless it would deny an enemy a kill.
+pub(super) fn withdraw(context: &mut Context<'_>, player: PlayerId) {
+    match context.world().owned_by::<PlayerCharacter>(player) {
+        Some((target, it)) if credited(context, it).is_some() => kill(context, target, Cause::GaveUp),
+        Some((target, _)) => remove_as_dead(context, target),
+        None => {}
+    }
+}
+
+/// Zero health gives it the usual respawn delay.
+fn remove_as_dead(context: &mut Context<'_>, target: Ref<PlayerCharacter>) {
     context.get_mut(target).into_iter().for_each(|character| character.health = 0);
     context.despawn(target);
-    if !Round::is_decided(context.world()) {
-        context.emit(Kill { killer, victim, cause: Cause::Fall, position });
-        scores::count_death(context, killer, victim);
-    }
+}
+
+fn report_death(
+    context: &mut Context<'_>,
+    killer: Option<PlayerId>,
+    victim: PlayerId,
+    cause: Cause,
+    position: Vec2,
+) {
+    let character = killer.and_then(|it| context.world().owned_by::<PlayerCharacter>(it));
+    let killer_health = character.map_or(0, |(_, it)| it.health);
+    context.emit(Kill { killer, killer_health, victim, cause, position });
+    scores::count_death(context, killer, victim);
 }
 
 /// Uses the attacker's current side, which can change while a bomb flies or before a hazard finishes the victim.

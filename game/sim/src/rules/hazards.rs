@@ -1,6 +1,6 @@
 //! Spikes, lava, and falling out of an open map.
 
-use super::damage::{DamageInfo, hurt, kill_fallen};
+use super::damage::{DamageInfo, hurt, kill};
 use super::{Context, Few, ids_where};
 use crate::tuning::hazard::*;
 use crate::{Cause, Cinderkeep, Map, PlayerCharacter, Prop, Tile};
@@ -43,7 +43,7 @@ fn handle_out_of_bounds(context: &mut Context<'_>) {
     let map = context.game().map();
     let characters = ids_where(context, |it: &PlayerCharacter| map.is_out_of_bounds(it.position));
     let props = ids_where(context, |it: &Prop| map.is_out_of_bounds(it.motion.position));
-    characters.into_iter().for_each(|id| kill_fallen(context, id));
+    characters.into_iter().for_each(|id| kill(context, id, Cause::Fall));
     props.into_iter().for_each(|id| context.get_mut(id).into_iter().for_each(Prop::send_home));
 }
 

@@ -60,6 +60,8 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
         .authority_at(50, respawns::Respawns::default())
         .on_rpc(sessions::choose_colour)
         .on_rpc(sessions::rename)
+        .on_rpc(teams::choose_team)
+        .on_rpc(damage::give_up)
         .on_rpc(respawns::respawn_early)
         .on_rpc(reported_hits::validate_report)
 }

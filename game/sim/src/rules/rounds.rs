@@ -59,7 +59,7 @@ fn people(context: &Context<'_>) -> usize {
 
 /// The best score, and who would win now.
 fn current_leader(context: &Context<'_>, round: &Round) -> (i32, Outcome) {
-    if context.game().rules().mode.definition().is_team_game {
+    if context.game().rules().mode.is_team_game() {
         return leader(context.game().sides().map(|side| (round.score(side), Outcome::Team(side))));
     }
     leader(context.world().iter::<PlayerSession>().map(|(_, it)| (it.score, Outcome::Player(it.player))))

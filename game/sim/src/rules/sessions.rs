@@ -72,6 +72,7 @@ fn open_session(context: &mut Context<'_>, player: PlayerId, name: &str, is_bot:
         kills: 0,
         deaths: 0,
         team: Team::None,
+        chosen_team: Team::None,
         respawn_at: Some(context.tick()),
         death_place: None,
         spawn_place: None,
@@ -101,7 +102,8 @@ pub(super) fn rename(context: &mut Context<'_>, player: PlayerId, wanted: Rename
     }
 }
 
-pub(super) fn nickname_for(world: &World, player: PlayerId, wanted: &str) -> Nickname {
+/// `wanted`, made safe to show and distinct from the names of the other players.
+pub fn nickname_for(world: &World, player: PlayerId, wanted: &str) -> Nickname {
     let others = world.iter::<PlayerSession>().filter(|(_, session)| session.player != player);
     nicknames::choose(wanted, others.map(|(_, session)| &*session.nickname))
 }

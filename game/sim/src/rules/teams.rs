@@ -1,8 +1,8 @@
-//! Assigns players to sides, and keeps the sides balanced.
+//! Puts players on the sides that they choose, and balances the sides with the others.
 
-use super::Context;
-use crate::{Cinderkeep, PlayerCharacter, PlayerSession, Round, Team};
-use cinderkeep_engine::{Behaviour, Ref, World};
+use super::{Context, Few, damage, sessions::session_of};
+use crate::{ChooseTeam, Cinderkeep, PlayerCharacter, PlayerSession, Round, Team};
+use cinderkeep_engine::{Behaviour, PlayerId, Ref, World};
 
 pub(super) struct Teams;
 
@@ -26,20 +26,73 @@ impl Behaviour<Cinderkeep> for Teams {
     }
 }
 
+pub(super) fn choose_team(context: &mut Context<'_>, player: PlayerId, ChooseTeam(team): ChooseTeam) {
+    if team != Team::None && !context.game().is_open_to(context.world(), player, team) {
+        return;
+    }
+    let Some(session) = session_of(context, player) else { return };
+    session.chosen_team = team;
+    if team != Team::None && session.team != team && !Round::is_decided(context.world()) {
+        damage::withdraw(context, player);
+    }
+}
+
+impl Cinderkeep {
+    /// Whether `player` may choose `team`. Those who have chosen a side may fill one place more than an even share, so
+    /// that friends get together and yet a crowd cannot all join the winners.
+    pub fn is_open_to(&self, world: &World, player: PlayerId, team: Team) -> bool {
+        let sessions = || world.iter::<PlayerSession>().map(|(_, it)| it);
+        let others = sessions().filter(|it| it.chosen_team == team && it.player != player).count();
+        self.sides().any(|side| side == team)
+            && !self.rules().people_against_bots
+            && others <= sessions().count().div_ceil(self.sides().count())
+    }
+
+    /// How many bots would bring the other sides up to the largest group that plays together by choice.
+    pub fn bots_to_fill_sides(&self, world: &World) -> u32 {
+        let people = || world.iter::<PlayerSession>().map(|(_, it)| it).filter(|it| !it.is_bot);
+        let groups = self.sides().map(|side| people().filter(|it| self.fixed_side(it) == Some(side)).count());
+        let largest = groups.max().filter(|size| *size > 1 || self.rules().people_against_bots);
+        largest.map_or(0, |size| (size * self.sides().count()).saturating_sub(people().count()) as u32)
+    }
+
+    /// The side that balancing must leave a player on.
+    fn fixed_side(&self, session: &PlayerSession) -> Option<Team> {
+        match self.rules().people_against_bots {
+            true => self.sides().next().filter(|_| !session.is_bot),
+            false => self.sides().find(|side| *side == session.chosen_team),
+        }
+    }
+}
+
 fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Team)> {
-    let on = |team: Team| world.iter::<PlayerSession>().filter(move |(_, it)| it.team == team);
+    let sessions = || world.iter::<PlayerSession>();
+    let may_be_fixed = |it: &PlayerSession| it.chosen_team != Team::None || game.rules().people_against_bots;
+    let fixed_side = |it: &PlayerSession| may_be_fixed(it).then(|| game.fixed_side(it)).flatten();
+    let off_side =
+        |(id, it): (_, &PlayerSession)| Some((id, fixed_side(it).filter(|side| *side != it.team)?));
+    if let Some(fixed_move) = sessions().find_map(off_side) {
+        return Some(fixed_move);
+    }
+
+    let on = |team: Team| sessions().filter(move |(_, it)| it.team == team);
     let round = Round::of(world).copied().unwrap_or_default();
     let strength =
         |team: &Team| (on(*team).count(), on(*team).filter(|(_, it)| !it.is_bot).count(), round.score(*team));
-    let (weakest, strongest) =
-        (game.sides().min_by_key(strength).unwrap_or_default(), game.sides().max_by_key(strength));
-    let is_placed = |team: Team| team == weakest || game.sides().any(|side| side == team);
-    let misplaced = world.iter::<PlayerSession>().find(|(_, it)| !is_placed(it.team));
+    let sides: Few<Team> = game.sides().skip(game.rules().people_against_bots.into()).collect();
+    let weakest = sides.iter().copied().min_by_key(strength).unwrap_or_default();
+    let is_movable = |(_, it): &(_, &PlayerSession)| fixed_side(it).is_none();
+    let misplaced =
+        sessions().filter(is_movable).find(|(_, it)| it.team != weakest && !sides.contains(&it.team));
     // Move whoever loses least: a bot, else a dead player, else the last to join. A player who is away
     // expects to return to the same side.
     let mover = || {
-        let crowded = strongest.filter(|side| on(*side).count() > on(weakest).count() + 1)?;
-        on(crowded).max_by_key(|(_, it)| (it.is_bot, !it.is_away, it.respawn_at.is_some(), it.player))
+        let with_movable = sides.iter().copied().filter(|side| on(*side).any(|it| is_movable(&it)));
+        let crowded =
+            with_movable.max_by_key(strength).filter(|side| on(*side).count() > on(weakest).count() + 1)?;
+        on(crowded)
+            .filter(is_movable)
+            .max_by_key(|(_, it)| (it.is_bot, !it.is_away, it.respawn_at.is_some(), it.player))
     };
     misplaced.or_else(mover).map(|(id, _)| (id, weakest))
 }

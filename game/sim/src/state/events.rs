@@ -43,6 +43,8 @@ pub enum Cause {
     Lava,
     /// Falling out of an open map. It kills at once, with no [`Hit`].
     Fall,
+    /// The player gave up the life, or changed sides just after being hurt. It has no [`Hit`] either.
+    GaveUp,
 }
 
 /// A character was hurt: once for a shot, however many pellets met it. Only the server decides this.
@@ -66,6 +68,8 @@ pub struct Kill {
     /// The enemy who dealt the last damage, or who hurt the victim just before a hazard or their own firebomb
     /// did. Never the victim.
     pub killer: Option<PlayerId>,
+    /// What the killer has left, or 0 if they are dead. The victim may not have them in view.
+    pub killer_health: u8,
     pub victim: PlayerId,
     pub cause: Cause,
     #[net(precision = PRECISION)]

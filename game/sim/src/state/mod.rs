@@ -22,6 +22,8 @@ pub use input::Input;
 pub use pickup::{Pickup, PickupKind};
 pub use prop::{Prop, Reach};
 pub use round::{Outcome, Phase, Round};
-pub use rpcs::{ChatLine, ChooseColour, HitReport, HitscanHit, Pings, Rename, Respawn, Say};
+pub use rpcs::{
+    ChatLine, ChooseColour, ChooseTeam, GiveUp, HitReport, HitscanHit, Pings, Rename, Respawn, Say,
+};
 pub use session::{Nickname, PlayerSession, Team};
 pub use weapon::Weapon;

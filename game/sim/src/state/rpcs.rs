@@ -1,7 +1,7 @@
 //! The RPCs, in both directions.
 
 use crate::sanitize::sanitize;
-use crate::{Nickname, PlayerCharacter, WeaponKind};
+use crate::{Nickname, PlayerCharacter, Team, WeaponKind};
 use cinderkeep_engine::{PlayerId, Ref, Rpc, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,26 @@ impl Rpc for ChooseColour {
     const NAME: &'static str = "ChooseColour";
     const PER_SECOND: f32 = 2.0;
     const BURST: u32 = 8;
+}
+
+/// Asks to play on a side, or with [`Team::None`] on any. One that is not [open](crate::Cinderkeep::is_open_to) is ignored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChooseTeam(pub Team);
+
+impl Rpc for ChooseTeam {
+    const NAME: &'static str = "ChooseTeam";
+    const PER_SECOND: f32 = 0.5;
+    const BURST: u32 = 5;
+}
+
+/// Ends the sender's life, as for someone who is stuck. It costs what any death does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GiveUp;
+
+impl Rpc for GiveUp {
+    const NAME: &'static str = "GiveUp";
+    const PER_SECOND: f32 = 0.2;
+    const BURST: u32 = 2;
 }
 
 /// Asks to respawn now. It counts only while dead, and within
@@ -81,9 +101,14 @@ impl ChatLine {
 
     /// A line from the server's operator, unless `text` is blank or over [`Say::MAX_CHARACTERS`].
     pub fn from_server(text: &str) -> Option<Self> {
-        let (player, nickname, text) = (Self::SERVER, Nickname::truncated("Server"), sanitize(text));
-        let fits = (1..=Say::MAX_CHARACTERS).contains(&text.chars().count());
-        fits.then_some(Self { player, nickname, text, team_only: false, by_spectator: false })
+        (1..=Say::MAX_CHARACTERS).contains(&sanitize(text).chars().count()).then(|| Self::notice(text))
+    }
+
+    /// A line from the server itself. What is over [`Say::MAX_CHARACTERS`] is cut off.
+    pub fn notice(text: &str) -> Self {
+        let (nickname, text) =
+            (Nickname::truncated("Server"), sanitize(text).chars().take(Say::MAX_CHARACTERS).collect());
+        Self { player: Self::SERVER, nickname, text, team_only: false, by_spectator: false }
     }
 
     pub fn is_from_server(&self) -> bool {

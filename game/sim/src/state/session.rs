@@ -2,12 +2,13 @@
 
 use crate::tuning::PRECISION;
 use cinderkeep_engine::{Networked, PlayerId, Text, Tick, Vec2};
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// A name that is safe to show: not empty, unique in its match, and with nothing invisible in it.
 pub type Nickname = Text<32>;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Networked, Serialize, Deserialize)]
 pub enum Team {
     /// No side, as in a deathmatch: everyone is an enemy.
     #[default]
@@ -58,6 +59,8 @@ pub struct PlayerSession {
     /// Deaths of any cause.
     pub deaths: u32,
     pub team: Team,
+    /// The side that the player has asked for, which balancing leaves them on.
+    pub chosen_team: Team,
     /// When the next character spawns. `None` while there is one, or the player is away.
     pub respawn_at: Option<Tick>,
     /// Where the last character died, until there is a new one.

@@ -85,7 +85,8 @@ pub mod round {
     pub const TEAMS_SCORE: u32 = 30;
     pub const GOALS_SCORE: u32 = 20;
     pub const TIME_LIMIT_S: u32 = 480;
-    pub const RESULT_S: f32 = 10.0;
+    /// Long enough to read the result and vote on the next map.
+    pub const RESULT_S: f32 = 15.0;
 }
 
 pub mod life {

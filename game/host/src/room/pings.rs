@@ -9,7 +9,7 @@ const INTERVAL_S: u32 = 2;
 const MAX_PER_RPC: usize = 120;
 
 /// Pings are RPCs and not state, or the simulation would depend on the network.
-pub(crate) struct PingBroadcaster {
+pub(super) struct PingBroadcaster {
     round_trips: Vec<(PlayerId, u16)>,
     rpc: Pings,
 }

@@ -1,0 +1,95 @@
+//! What all of a server's rooms know of people: who is muted, and who has just left.
+
+use crate::PlayerKey;
+use cinderkeep_session::address_group;
+use parking_lot::Mutex;
+use std::collections::{BTreeMap, VecDeque};
+use std::{net::IpAddr, sync::Arc, time::Duration};
+
+/// Beyond these the oldest is forgotten.
+const MAX_MUTES: usize = 1_000;
+const MAX_LEAVERS: usize = 200;
+/// How long someone who has left can still be named.
+const LEAVER_MEMORY: Duration = Duration::from_mins(15);
+
+/// All by which a person can be known again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Visitor {
+    pub name: String,
+    pub key: Option<PlayerKey>,
+    pub address: Option<IpAddr>,
+}
+
+impl Visitor {
+    /// Whether the two share a key or an address, since either alone is easy to change. Loopback says nothing of a person.
+    pub(crate) fn may_be(&self, other: &Self) -> bool {
+        let group = |it: &Self| it.address.filter(|it| !it.is_loopback()).map(address_group);
+        (self.key.is_some() && self.key == other.key)
+            || (group(self).is_some() && group(self) == group(other))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct MuteId(u64);
+
+/// Clones share their state. Times are those of [`Services::now`](crate::Services::now).
+#[derive(Clone, Debug, Default)]
+pub struct Moderation(Arc<Mutex<State>>);
+
+#[derive(Debug, Default)]
+struct State {
+    /// Each with its end.
+    mutes: BTreeMap<MuteId, (Visitor, Duration)>,
+    last_mute: MuteId,
+    /// The newest last, each with when they left.
+    leavers: VecDeque<(Visitor, Duration)>,
+}
+
+impl Moderation {
+    pub(crate) fn mute(&self, visitor: Visitor, until: Duration) -> MuteId {
+        let State { mutes, last_mute, .. } = &mut *self.0.lock();
+        if mutes.len() == MAX_MUTES {
+            mutes.pop_first();
+        }
+        last_mute.0 += 1;
+        mutes.insert(*last_mute, (visitor, until));
+        *last_mute
+    }
+
+    pub(crate) fn unmute(&self, mute: MuteId) {
+        self.0.lock().mutes.remove(&mute);
+    }
+
+    /// Lifts the mutes that were given under `name`, for someone who is not here. Returns whether there were any.
+    pub fn unmute_named(&self, name: &str, now: Duration) -> bool {
+        let (mutes, name) = (&mut self.0.lock().mutes, name.to_lowercase());
+        mutes.extract_if(.., |_, (it, until)| now < *until && it.name.to_lowercase() == name).count() > 0
+    }
+
+    pub(crate) fn is_in_force(&self, mute: MuteId, now: Duration) -> bool {
+        self.0.lock().mutes.get(&mute).is_some_and(|(_, until)| now < *until)
+    }
+
+    /// The longest mute that covers a newcomer.
+    pub(crate) fn mute_of(&self, visitor: &Visitor, now: Duration) -> Option<MuteId> {
+        let state = self.0.lock();
+        let covering = state.mutes.iter().filter(|(_, (muted, until))| now < *until && muted.may_be(visitor));
+        covering.max_by_key(|(_, (_, until))| *until).map(|(id, _)| *id)
+    }
+
+    pub(crate) fn note_leaver(&self, visitor: Visitor, now: Duration) {
+        let leavers = &mut self.0.lock().leavers;
+        leavers.retain(|(known, _)| *known != visitor);
+        if leavers.len() == MAX_LEAVERS {
+            leavers.pop_front();
+        }
+        leavers.push_back((visitor, now));
+    }
+
+    /// Those who have left under `name`, in any letter case, in the last 15 minutes.
+    pub fn leavers_named(&self, name: &str, now: Duration) -> Vec<Visitor> {
+        let (state, name) = (self.0.lock(), name.to_lowercase());
+        let recent = state.leavers.iter().filter(|(_, at)| now < *at + LEAVER_MEMORY);
+        recent.map(|(it, _)| it).filter(|it| it.name.to_lowercase() == name).cloned().collect()
+    }
+}

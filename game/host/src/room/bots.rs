@@ -1,0 +1,93 @@
+//! Fills free seats with bots, and gives their inputs.
+
+use cinderkeep_engine::{PlayerId, Random, Stage};
+use cinderkeep_sim::{Bot, Cinderkeep, Skill};
+
+/// The rules add a number to a name that is taken.
+const NAMES: [&str; 8] =
+    ["Ash Bot", "Flint Bot", "Soot Bot", "Ember Bot", "Tinder Bot", "Slag Bot", "Char Bot", "Wick Bot"];
+
+/// Keeps bots in the seats that people leave free: as many as are wanted, or as even out the teams that people have
+/// chosen. The newest bot leaves first.
+pub(super) struct Bots {
+    pub wanted: u32,
+    skill: Skill,
+    seeds: Random,
+    seated: Vec<(PlayerId, Bot)>,
+    prepare_routes: fn(Cinderkeep),
+    /// Set while the map's routes are computed in the background. The bots stand still, so that no tick waits.
+    awaits_routes: bool,
+}
+
+impl Bots {
+    pub fn new(wanted: u32, skill: Skill, seed: u64, prepare_routes: fn(Cinderkeep)) -> Self {
+        Self {
+            wanted,
+            skill,
+            seeds: Random::new(seed),
+            seated: Vec::new(),
+            prepare_routes,
+            awaits_routes: false,
+        }
+    }
+
+    pub fn skill(&self) -> Skill {
+        self.skill
+    }
+
+    pub fn set_skill(&mut self, skill: Skill) {
+        if std::mem::replace(&mut self.skill, skill) != skill {
+            self.seated.iter_mut().for_each(|(_, bot)| *bot = Bot::new(self.seeds.bits(), skill));
+        }
+    }
+
+    /// Starts on the routes of a match that is to come. Clones of a game share them.
+    pub fn prepare(&self, game: &Cinderkeep) {
+        if (self.wanted > 0 || !self.seated.is_empty()) && !game.is_prepared_for_bots() {
+            (self.prepare_routes)(game.clone());
+        }
+    }
+
+    /// For a match that begins with no notice.
+    pub fn expect_new_map(&mut self) {
+        self.awaits_routes = true;
+    }
+
+    fn await_routes(&mut self, game: &Cinderkeep) {
+        self.awaits_routes = !self.seated.is_empty() && !game.is_prepared_for_bots();
+        if self.awaits_routes {
+            (self.prepare_routes)(game.clone());
+        }
+    }
+
+    pub fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
+        let game = stage.game();
+        // Against people, the number of bots is the difficulty that they have chosen.
+        let is_exact = game.rules().people_against_bots && self.wanted > 0;
+        let filling = if is_exact { 0 } else { game.bots_to_fill_sides(stage.world()) };
+        let seats = self.wanted.max(filling).min(stage.free_seats()) as usize;
+        let is_first_bot = self.seated.is_empty() && seats > 0;
+        for (player, _) in self.seated.drain(seats.min(self.seated.len())..) {
+            stage.remove_bot(player);
+        }
+        for seat in self.seated.len()..seats {
+            let player = stage.add_bot(NAMES[seat % NAMES.len()]);
+            self.seated.push((player, Bot::new(self.seeds.bits(), self.skill)));
+        }
+        if is_first_bot {
+            self.await_routes(stage.game());
+        }
+        self.awaits_routes &= !stage.game().is_prepared_for_bots();
+        for (player, bot) in self.seated.iter_mut().filter(|_| !self.awaits_routes) {
+            let input = bot.think(stage.game(), stage.world(), *player, stage.rate().dt());
+            stage.set_input(*player, input);
+        }
+    }
+
+    /// Starts on the new map's routes, if the bots are waiting.
+    pub fn note_new_match(&mut self, game: &Cinderkeep) {
+        if self.awaits_routes {
+            self.await_routes(game);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Relays emotes and pings, and tells each side where its players are.
+
+use cinderkeep_engine::host::HostContext;
+use cinderkeep_engine::{PlayerId, Stage, World};
+use cinderkeep_sim::control::{Callout, CalloutShown, TeammatePositions};
+use cinderkeep_sim::{Cinderkeep, PlayerCharacter, PlayerSession, Team};
+
+const POSITIONS_PER_SECOND: u32 = 2;
+/// More markers than this would hide the game.
+const MAX_POSITIONS: usize = 16;
+
+pub(super) fn relay(context: &mut HostContext<'_, Cinderkeep>, player: PlayerId, callout: Callout) {
+    let Some((_, &PlayerSession { team, .. })) = context.world().owned_by(player) else { return };
+    let shown = CalloutShown { player, callout };
+    let sent = match callout.kind.is_ping() {
+        _ if !callout.position.is_finite() => return,
+        true if team == Team::None => return,
+        true => context.send(people_on(context.world(), team), &shown),
+        false => context.broadcast(&shown),
+    };
+    sent.expect("it is small");
+}
+
+pub(super) fn send_teammate_positions(stage: &mut Stage<'_, Cinderkeep>) {
+    if !stage.tick().0.is_multiple_of(stage.rate().hz() / POSITIONS_PER_SECOND) {
+        return;
+    }
+    for team in Team::SIDES {
+        let people = people_on(stage.world(), team);
+        if !people.is_empty() {
+            let side = stage.world().iter::<PlayerCharacter>().filter(|(_, it)| it.team == team);
+            let tiles = side.map(|(_, it)| (it.owner, it.position.to_array().map(|it| it.floor() as i16)));
+            let positions = TeammatePositions(tiles.take(MAX_POSITIONS).collect());
+            stage.send(people, &positions).expect("that many fit");
+        }
+    }
+}
+
+fn people_on(world: &World, team: Team) -> Vec<PlayerId> {
+    let side = world.iter::<PlayerSession>().filter(|(_, it)| it.team == team && !it.is_bot);
+    side.map(|(_, it)| it.player).collect()
+}

@@ -1,0 +1,213 @@
+//! Checks and carries out match commands, whether from the owner, a moderator, a vote or the operator.
+
+use super::RoomHost;
+use super::announcements::tell;
+use super::rotation::NextMap;
+use super::voting::Motion;
+use crate::{Services, check_setting};
+use cinderkeep_engine::{PlayerId, Stage};
+use cinderkeep_sim::control::{MatchCommand, Role, Setting, When};
+use cinderkeep_sim::{Cinderkeep, Map};
+use std::time::Duration;
+
+const BAN_DURATION: Duration = Duration::from_hours(24);
+const MUTE_DURATION: Duration = Duration::from_hours(1);
+/// A kick by vote keeps its target out for a while, or the vote would be pointless.
+const VOTE_KICK_DURATION: Duration = Duration::from_mins(10);
+/// Bots cost the operator CPU, so a vote can ask for no more than this or the operator's own number.
+const MAX_VOTED_BOTS: u32 = 12;
+
+impl<S: Services> RoomHost<S> {
+    /// Carries out a client's command, or calls a vote on it. An error is for that client.
+    pub(super) fn handle_request(
+        &mut self,
+        stage: &mut Stage<'_, Cinderkeep>,
+        player: PlayerId,
+        command: MatchCommand,
+    ) -> Result<(), String> {
+        let Some(member) = self.members.all.get(&player) else { return Ok(()) };
+        let (role, is_muted) = (member.role, member.mute.is_some());
+        let name = self.members.nickname(stage.world(), player);
+        if command.target() == Some(player) {
+            return Err("You cannot do that to yourself.".into());
+        }
+        self.check(stage.game(), &command, Some(role))?;
+        let question = self.describe(stage, &command);
+        if role != Role::Player {
+            self.log("command", &name, &question);
+            self.has_players_changes |= matches!(command, MatchCommand::Change(..));
+            tell(stage, self.members.ids(), &format!("{name} decided: {question}."));
+            self.execute(stage, &command, &name);
+            return Ok(());
+        }
+        let kinds = command.vote_kinds().ok_or("Only the host and moderators can do that.")?;
+        if let Some(kind) = kinds.iter().find(|it| !self.setup.settings.votes.contains(it)) {
+            return Err(format!("This server has no {kind} votes."));
+        }
+        if is_muted {
+            return Err("You are muted, and cannot call a vote.".into());
+        }
+        let target = command.target().and_then(|it| self.members.visitor(stage.world(), it));
+        self.voting.call(
+            stage,
+            &self.members,
+            player,
+            Motion { command, question: question.clone(), target },
+        )?;
+        self.log("vote called", &name, &question);
+        Ok(())
+    }
+
+    /// Ends the open vote if it is decided, and returns whether it was.
+    pub(super) fn close_vote(&mut self, stage: &mut Stage<'_, Cinderkeep>) -> bool {
+        let Some((motion, count, has_passed)) = self.voting.take_result(stage.tick()) else { return false };
+        let Motion { command, question, target } = motion;
+        let (result, yes, no) = (if has_passed { "passed" } else { "failed" }, count.yes, count.no);
+        if let Some(room) = &self.name {
+            tracing::info!(%room, question, yes, no, voters = count.voters, "vote {result}");
+        }
+        tell(stage, self.members.ids(), &format!("Vote {result}, {yes} to {no}: {question}."));
+        match target.filter(|_| has_passed) {
+            Some(visitor) => {
+                // They may have left, and come back under another id.
+                let is_them = |(player, key)| {
+                    Some(player) == command.target() || (key == visitor.key && visitor.key.is_some())
+                };
+                for (player, _) in self.members.all.iter().filter(|(id, it)| is_them((**id, it.visitor.key)))
+                {
+                    stage.kick(*player, "you were voted out of this match");
+                }
+                self.bar(visitor, VOTE_KICK_DURATION);
+            }
+            None if has_passed => {
+                self.has_players_changes |= matches!(command, MatchCommand::Change(..));
+                self.execute(stage, &command, "a vote");
+            }
+            None => {}
+        }
+        true
+    }
+
+    /// Whether someone in `role` may ask for `command`. The operator has no role.
+    pub(super) fn check(
+        &self,
+        game: &Cinderkeep,
+        command: &MatchCommand,
+        role: Option<Role>,
+    ) -> Result<(), String> {
+        if let MatchCommand::Change(settings, _) = command {
+            return self.check_settings(game, settings, role);
+        }
+        let Some(target) = command.target() else { return Ok(()) };
+        let target = self.members.all.get(&target).ok_or("That player is not here.")?;
+        match role {
+            Some(role) if target.role != Role::Player && target.role >= role => {
+                Err("That cannot be done to the host or a moderator.".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_settings(
+        &self,
+        game: &Cinderkeep,
+        settings: &[Setting],
+        role: Option<Role>,
+    ) -> Result<(), String> {
+        let is_repeated =
+            |(at, it): (usize, &Setting)| settings[..at].iter().any(|other| it.is_of_same_option(other));
+        if settings.is_empty() || settings.iter().enumerate().any(is_repeated) {
+            return Err("That changes nothing, or one thing twice.".into());
+        }
+        let is_by_vote = role == Some(Role::Player);
+        let mode = self.rotation.options(game).with(self.rotation.upcoming()).with(settings).rules.mode;
+        let choices = self.rotation.playlist.choices(is_by_vote).map(|it| it.map());
+        let maps = Vec::from_iter([game.map().clone()].into_iter().chain(choices));
+        for setting in settings {
+            check_setting(setting)?;
+            match setting {
+                Setting::Map(name) => match maps.iter().find(|it| it.name() == name) {
+                    None => return Err(format!("There is no map {} here.", Map::clean_name(name))),
+                    Some(map) if !mode.is_playable_on(map) => {
+                        return Err(format!("The mode {mode} cannot be played on {name}."));
+                    }
+                    Some(_) => {}
+                },
+                Setting::Mode(_) if !maps.iter().any(|it| mode.is_playable_on(it)) => {
+                    return Err(format!("No map here suits the mode {mode}."));
+                }
+                Setting::Bots(bots) if *bots > self.max_bots(role) => {
+                    return Err(format!("There can be at most {} bots.", self.max_bots(role)));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn max_bots(&self, role: Option<Role>) -> u32 {
+        let seats = self.setup.settings.server.max_players;
+        if role == Some(Role::Player) { seats.min(MAX_VOTED_BOTS.max(self.base.bots)) } else { seats }
+    }
+
+    /// A command in words, to follow a colon.
+    pub(super) fn describe(&self, stage: &Stage<'_, Cinderkeep>, command: &MatchCommand) -> String {
+        let name = |player| self.members.nickname(stage.world(), player);
+        match *command {
+            MatchCommand::Change(ref settings, When::Now) => Setting::list(settings),
+            MatchCommand::Change(ref settings, When::NextMatch) => {
+                Setting::list(settings) + ", from the next match"
+            }
+            MatchCommand::Next => "on to the next map".into(),
+            MatchCommand::Restart => "restart the match".into(),
+            MatchCommand::Kick(player) => format!("kick {}", name(player)),
+            MatchCommand::Ban(player) => format!("ban {} for a day", name(player)),
+            MatchCommand::Mute(player) => format!("mute {}", name(player)),
+            MatchCommand::Unmute(player) => format!("unmute {}", name(player)),
+        }
+    }
+
+    /// `command` has been checked. `by` names who gave it.
+    pub(super) fn execute(&mut self, stage: &mut Stage<'_, Cinderkeep>, command: &MatchCommand, by: &str) {
+        match *command {
+            MatchCommand::Change(ref settings, when) => {
+                self.rotation.change(stage, settings, when);
+                self.has_new_options = true;
+            }
+            MatchCommand::Next => self.rotation.start_now(stage, NextMap::InRotation),
+            MatchCommand::Restart => self.rotation.start_now(stage, NextMap::Same),
+            MatchCommand::Kick(player) => stage.kick(player, &format!("you were kicked by {by}")),
+            MatchCommand::Ban(player) => {
+                let Some(visitor) = self.members.visitor(stage.world(), player) else { return };
+                match self.setup.services.records() {
+                    Some(records) => records.add_ban(visitor, BAN_DURATION, format!("by the moderator {by}")),
+                    None => self.bar(visitor, BAN_DURATION),
+                }
+                stage.kick(player, &format!("you were banned for a day by {by}"));
+            }
+            MatchCommand::Mute(player) => self.set_mute(stage, player, Some(MUTE_DURATION)),
+            MatchCommand::Unmute(player) => self.set_mute(stage, player, None),
+        }
+    }
+
+    /// Replaces any mute that `player` has.
+    pub(super) fn set_mute(
+        &mut self,
+        stage: &Stage<'_, Cinderkeep>,
+        player: PlayerId,
+        duration: Option<Duration>,
+    ) {
+        let (visitor, now, moderation) =
+            (self.members.visitor(stage.world(), player), self.now(), &self.setup.moderation);
+        let Some((member, visitor)) = self.members.all.get_mut(&player).zip(visitor) else { return };
+        member.mute.into_iter().for_each(|old| moderation.unmute(old));
+        member.mute = duration.map(|it| moderation.mute(visitor, now.saturating_add(it)));
+        self.members.has_changed = true;
+    }
+
+    fn log(&self, message: &str, by: &str, question: &str) {
+        if let Some(room) = &self.name {
+            tracing::info!(%room, by, question, "{message}");
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Everything around one room's rules: logins, match commands, votes, results and the next map.
+
+mod admission;
+mod announcements;
+mod bots;
+mod callouts;
+mod commands;
+mod members;
+mod operator;
+mod pings;
+mod poll;
+mod results;
+mod rotation;
+mod statistics;
+mod tally;
+mod vote;
+mod voting;
+
+pub use members::Member;
+
+use crate::prepared::{PreparedMatch, SharedMatch};
+use crate::{Services, Visitor};
+use bots::Bots;
+use cinderkeep_engine::host::{Call, Host, HostContext, Login};
+use cinderkeep_engine::{PlayerId, Stage};
+use cinderkeep_sim::control::{Callout, MatchCommand, MatchOptions, PeopleInfo, When};
+use cinderkeep_sim::{ChatLine, ChatRelay, Cinderkeep, Say};
+use members::Members;
+use pings::PingBroadcaster;
+use results::MatchProgress;
+use rotation::Rotation;
+use std::collections::VecDeque;
+use std::{sync::Arc, time::Duration};
+use tally::Tally;
+use voting::Voting;
+
+/// The engine's [`Host`] for a match of Cinderkeep.
+pub struct RoomHost<S> {
+    /// `None` outside a server, where nothing is logged.
+    name: Option<String>,
+    shared: SharedMatch<S>,
+    /// What `shared` held when it was last read.
+    setup: Arc<PreparedMatch<S>>,
+    /// The operator's options, which return when the room is empty.
+    base: MatchOptions,
+    /// Whether players have changed the options since then.
+    has_players_changes: bool,
+    members: Members,
+    /// Those who may not join this room, each until a time of [`Services::now`].
+    barred: Vec<(Visitor, Duration)>,
+    rotation: Rotation,
+    voting: Voting,
+    progress: MatchProgress,
+    tally: Tally,
+    pings: PingBroadcaster,
+    /// Clients' commands, which wait for a [`Stage`].
+    requests: VecDeque<(PlayerId, MatchCommand)>,
+    /// Set until everyone has been told the room's options again.
+    has_new_options: bool,
+    announced_people: PeopleInfo,
+    has_ticked: bool,
+}
+
+impl<S: Services> RoomHost<S> {
+    /// Also gives the first match.
+    pub(crate) fn new(shared: &SharedMatch<S>, seed: u64, name: Option<&str>) -> (Self, Cinderkeep) {
+        let setup = shared.get();
+        let (settings, playlist) = (&setup.settings, setup.playlist.clone());
+        let next = playlist.next(settings.rules.mode).map();
+        let game = playlist.first.latest().with_rules(settings.rules).with_next_map(next.name());
+        let game = if settings.reported_hits { game.with_reported_hits() } else { game };
+        let bots = Bots::new(settings.bots, settings.skill, seed, S::prepare_routes);
+        let host = Self {
+            name: name.map(String::from),
+            shared: shared.clone(),
+            base: setup.options(),
+            setup,
+            has_players_changes: false,
+            members: Members::default(),
+            barred: Vec::new(),
+            rotation: Rotation::new(playlist, bots),
+            voting: Voting::default(),
+            progress: MatchProgress::default(),
+            tally: Tally::default(),
+            pings: PingBroadcaster::new(),
+            requests: VecDeque::new(),
+            has_new_options: false,
+            announced_people: PeopleInfo::default(),
+            has_ticked: false,
+        };
+        (host, game)
+    }
+
+    fn now(&self) -> Duration {
+        self.setup.services.now()
+    }
+
+    fn remove_leavers(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
+        let leavers = self.members.take_leavers(stage);
+        let has_emptied = !leavers.is_empty() && self.members.all.is_empty();
+        for (player, visitor) in leavers {
+            self.voting.remove(player);
+            self.setup.moderation.note_leaver(visitor, self.now());
+        }
+        if has_emptied {
+            (self.tally, self.voting) = Default::default();
+            self.undo_players_changes(stage);
+        }
+    }
+
+    /// So that the next visitor finds the room as its operator set it up. The map stays.
+    fn undo_players_changes(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
+        if std::mem::take(&mut self.has_players_changes) {
+            let current = self.rotation.options(stage.game());
+            let wanted = MatchOptions { map: current.map.clone(), ..self.base.clone() };
+            self.rotation.forget_upcoming();
+            self.rotation.change(stage, &current.changes_to(&wanted), When::Now);
+        }
+    }
+}
+
+impl<S: Services> Host<Cinderkeep> for RoomHost<S> {
+    type Account = Member;
+
+    fn log_in(&mut self, login: Login<Member>) {
+        self.answer_login(login);
+    }
+
+    fn admitted(&mut self, player: PlayerId, member: &mut Member) {
+        self.members.all.insert(player, std::mem::take(member));
+    }
+
+    fn receive_call(&mut self, context: &mut HostContext<'_, Cinderkeep>, call: Call<'_>, _: &mut Member) {
+        let player = call.sender;
+        let is_muted = self.members.all.get(&player).is_some_and(|it| it.mute.is_some());
+        if let Some(command) = call.get::<MatchCommand>() {
+            self.requests.push_back((player, command));
+        } else if let Some(ballot) = call.get() {
+            self.voting.cast(player, ballot);
+        } else if let Some(pick) = call.get() {
+            self.progress.pick(player, pick);
+        } else if is_muted {
+            if call.get::<Say>().is_some() {
+                context.send([player], &ChatLine::notice("You are muted.")).expect("it is one line");
+            }
+        } else if let Some(callout) = call.get::<Callout>() {
+            callouts::relay(context, player, callout);
+        } else if let Some(line) = ChatRelay::relay(context, &call)
+            && let Some(room) = self.name.as_ref().filter(|_| !line.team_only)
+        {
+            tracing::info!(%room, %player, name = &*line.nickname, text = line.text, "chat");
+        }
+    }
+
+    fn before_tick(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
+        let arrivals = self.members.update(stage);
+        self.members.end_expired_mutes(&self.setup.moderation, self.setup.services.now());
+        self.rotation.bots.before_tick(stage);
+        self.follow_round(stage);
+        self.take_up_new_settings(stage);
+        self.remove_leavers(stage);
+        // One command a tick, since each goes by the match that the one before has loaded.
+        if !self.close_vote(stage)
+            && let Some((player, command)) = self.requests.pop_front()
+            && let Err(refusal) = self.handle_request(stage, player, command)
+        {
+            announcements::tell(stage, [player], &refusal);
+        }
+        self.announce(stage, &arrivals);
+        self.pings.before_tick(stage);
+        callouts::send_teammate_positions(stage);
+    }
+
+    fn after_tick(&mut self, context: &mut HostContext<'_, Cinderkeep>) {
+        self.note_round(context);
+    }
+}

@@ -1,0 +1,87 @@
+//! The owner's and the operator's commands, and a reload.
+
+use crate::harness::*;
+use cinderkeep_engine::Netcode;
+use cinderkeep_host::{HostSettings, MatchSettings};
+use cinderkeep_sim::control::{MatchCommand, Setting, When};
+use cinderkeep_sim::{MatchRules, Mode, Skill};
+
+fn with_time_limit(seconds: u32) -> MatchSettings {
+    MatchSettings {
+        rules: MatchRules { time_limit_s: Some(seconds), ..MatchRules::default() },
+        ..MatchSettings::default()
+    }
+}
+
+#[test]
+fn the_owner_changes_mode_and_map_under_every_netcode_and_nobody_is_dropped() {
+    for &netcode in Netcode::ALL {
+        let server = MatchSettings::default_server_config(netcode);
+        let mut it = Evening::new(MatchSettings { server, ..MatchSettings::default() });
+        let (owner, guest) = (it.join_as_owner(), it.join(1, "Bo"));
+        it.call(owner, &change(&[Setting::Mode(Mode::Teams), Setting::Map("spire".into())]));
+        assert_eq!(it.playing(), "teams on spire", "{netcode}");
+        it.call(owner, &change(&[Setting::Mode(Mode::Goals)]));
+        it.run(1.0);
+        assert_eq!(
+            (it.playing(), &*it.info(guest).options.map),
+            ("goals on court".into(), "court"),
+            "{netcode}"
+        );
+        assert_eq!(it.sessions().iter().filter(|it| !it.is_away).count(), 2, "{netcode}");
+    }
+}
+
+#[test]
+fn bots_change_within_a_match_and_other_changes_can_wait_for_the_next() {
+    let mut it = Evening::new(with_time_limit(20));
+    let owner = it.join_as_owner();
+    let ends_at = it.round().ends_at;
+    it.call(owner, &change(&[Setting::Bots(2), Setting::Skill(Skill::Easy)]));
+    let later = vec![Setting::Mode(Mode::Teams), Setting::Map("depths".into())];
+    it.call(owner, &MatchCommand::Change(later.clone(), When::NextMatch));
+    assert_eq!((it.sessions().len(), it.round().ends_at, &it.info(owner).upcoming), (3, ends_at, &later));
+
+    it.until_decided(true);
+    assert!(it.told(owner).poll.is_empty(), "the next map has been chosen");
+    it.until_decided(false);
+    assert_eq!((it.playing(), it.info(owner).upcoming.len()), ("teams on depths".into(), 0));
+}
+
+#[test]
+fn an_operators_change_applies_in_a_sleeping_room_and_outlasts_the_players() {
+    let mut it = Evening::new(MatchSettings { rotation: vec!["spire".into()], ..MatchSettings::default() });
+    let command =
+        |it: &mut Evening, command| it.as_operator(move |host, stage| host.command(stage, &command));
+    assert_eq!(command(&mut it, change(&[Setting::Mode(Mode::Teams)])), Ok("mode teams".into()));
+    assert!(command(&mut it, change(&[Setting::Sides(Some(9))])).unwrap_err().contains("from 2 to 4"));
+    command(&mut it, MatchCommand::Next).unwrap();
+    assert_eq!(it.playing(), "teams on spire");
+
+    let ada = it.join(1, "Ada");
+    it.call(ada, &change(&[Setting::Mode(Mode::Deathmatch)]));
+    assert_eq!(it.playing(), "deathmatch on spire");
+    it.leave(ada);
+    assert_eq!(it.playing(), "teams on spire");
+}
+
+#[test]
+fn a_reload_lets_the_match_end_and_one_that_fails_changes_nothing() {
+    let mut it = Evening::new(with_time_limit(20));
+    let ada = it.join(1, "Ada");
+    let mut new =
+        MatchSettings { bots: 1, motd: Some("Welcome".into()), map: "spire".into(), ..with_time_limit(20) };
+    new.rules.mode = Mode::Teams;
+    let broken = MatchSettings { rotation: vec!["missing.tmx".into()], ..new.clone() };
+    assert!(it.setups.reload(&HostSettings::single("Keep", broken)).is_err());
+    let bo = it.join(2, "Bo");
+    assert_eq!((it.sessions().len(), it.told(bo).chat.len()), (2, 0));
+
+    it.setups.reload(&HostSettings::single("Keep", new)).unwrap();
+    let cy = it.join(3, "Cy");
+    assert_eq!((it.sessions().len(), it.playing()), (4, "deathmatch on keep".into()));
+    assert_eq!((it.last_line(cy), it.told(ada).chat.len()), ("Welcome", 0));
+    it.until_decided(true);
+    it.until_decided(false);
+    assert_eq!((it.playing(), it.closed_for(ada)), ("teams on spire".into(), None));
+}
