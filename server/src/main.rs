@@ -9,26 +9,30 @@ mod directory;
 mod flags;
 mod map_commands;
 mod metrics;
+mod records;
 mod settings;
 mod signals;
 mod spelling;
 mod startup_log;
 
-use admin::Administration;
+use admin::{Administration, Dispatcher};
 use agones::{Agones, Sidecar};
 use anyhow::Context;
+use bans::Bans;
 use cinderkeep_native::exit::{Failure, fail, fail_for};
 use cinderkeep_native::lan::Advertisement;
 use cinderkeep_native::log::start_log;
-use cinderkeep_native::signals::watch_for_stop;
+use cinderkeep_native::signals::watch_for_stop_as_service;
 use cinderkeep_native::upnp::PortMapping;
-use cinderkeep_native::{Host, invitation};
+use cinderkeep_native::{Host, NativeServices, invitation};
 use cinderkeep_quic::{DEFAULT_PORT, Identity, Listener};
 use cinderkeep_session::SHUT_DOWN;
-use config::Config;
+use config::{Config, ConfigSource};
 use flags::Flags;
+use records::Records;
 use std::io::{self, Write};
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
 fn main() {
     let flags = Flags::from_process();
@@ -38,7 +42,7 @@ fn main() {
     signals::block_sigttin();
     let config = Config::load(flags.config.as_deref(), &flags.settings, Failure::WrongUsage);
     let log = start_log(&config.settings.log);
-    let served = serve(&config);
+    let served = serve(&config, ConfigSource::new(flags.config, flags.settings, &config));
     // Flush the log first, since exiting runs no destructors and its last lines may give the cause.
     drop(log);
     if let Err(error) = served {
@@ -49,13 +53,16 @@ fn main() {
     }
 }
 
-fn serve(config: &Config) -> anyhow::Result<()> {
+fn serve(config: &Config, source: ConfigSource) -> anyhow::Result<()> {
     let settings = &config.settings;
     let sidecar = settings.agones.then(Sidecar::from_environment).transpose();
     let sidecar = sidecar.unwrap_or_else(|error| fail(Failure::WrongUsage, error));
     settings.web.tls().unwrap_or_else(|error| fail(Failure::WrongUsage, error));
-    let (rooms, host) = Host::start(&config.with_random_seeds())?;
     let data_dir = cinderkeep_native::data_dir(settings.data_dir.clone())?;
+    let bans = Arc::new(Bans::load(&data_dir, SystemTime::now())?);
+    let (records, _records_writer) = Records::start(bans.clone(), settings.match_log.clone())?;
+    let services = NativeServices { records: Some(Arc::new(records)), ..NativeServices::default() };
+    let (rooms, host) = Host::start_with(&config.with_random_seeds(), services)?;
     let identity = Identity::load_or_create(&data_dir)?;
     let listener = match settings.bind {
         Some(address) => Listener::bind(address, &identity),
@@ -65,8 +72,13 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     // Before the web server, since a bundle that nobody asked for must not take the port of the metrics.
     let metrics = settings.metrics.map(metrics::bind).transpose()?;
     settings.web.bundle()?.map_or(Ok(()), |bundle| bundle.serve_on(&mut listener))?;
-    let administration =
-        Administration::start(&host, &listener, (&data_dir, identity.fingerprint()), settings.remote_admin)?;
+    let dispatcher = Dispatcher::new(host.clone(), bans, source);
+    let administration = Administration::start(
+        dispatcher,
+        &listener,
+        (&data_dir, identity.fingerprint()),
+        settings.remote_admin,
+    )?;
     let serve_metrics =
         |socket| metrics::serve(socket, &host, listener.access(), administration.has_unsaved_bans());
     let metrics = metrics.map(serve_metrics).transpose()?;
@@ -82,8 +94,10 @@ fn serve(config: &Config) -> anyhow::Result<()> {
     let (invitation, _link_lock) = settings.directory.clone().map(register).transpose()?.unzip();
     let served = runtime.block_on(async {
         // Catch signals first, since a script may send one as soon as it reads `listening on`.
-        let signal =
-            signals::catch_sigxfsz().and_then(|()| watch_for_stop()).context("cannot watch for Ctrl-C")?;
+        let signal = signals::catch_sigxfsz()
+            .and_then(|()| watch_for_stop_as_service())
+            .context("cannot watch for Ctrl-C")?;
+        administration.reload_on_hang_up().context("cannot watch for SIGHUP")?;
 
         startup_log::write(&config.host);
         tracing::info!("{}", config.access());

@@ -1,17 +1,20 @@
 //! The commands `ban` and `unban`, and dropping those whom a ban covers.
 
 use super::dispatcher::{Dispatcher, Reply, with_reason};
-use super::occupants::Occupants;
-use crate::bans::{Ban, IpRange, SaveError, latest_end};
+use super::occupants::{Occupant, Occupants};
+use crate::bans::{Ban, IpRange, SaveError};
+use cinderkeep_host::Visitor;
 use std::time::{Duration, SystemTime};
 use unicode_normalization::UnicodeNormalization;
 
 impl Dispatcher {
     pub fn ban(&self, target: &str, duration: Option<Duration>, reason: String) -> Reply {
         let now = SystemTime::now();
-        let until = duration.map(|duration| end_of(duration, now)).transpose()?;
-        let (range, player) = resolve(&Occupants::of(self.control()), target, &reason)?;
-        let ban = Ban { until, player, reason };
+        let until = duration.map(|duration| Ban::end_after(duration, now)).transpose()?;
+        let (occupants, leavers) = (Occupants::of(self.control()), self.host.leavers_named(target));
+        let (range, Visitor { name, key, .. }) = resolve(&occupants, &leavers, target, &reason)?;
+        let player = name[..name.floor_char_boundary(Ban::MAX_REASON_BYTES)].into();
+        let ban = Ban { until, player, reason, keys: Vec::from_iter(key) };
         let done = with_reason(&format!("banned {range} {}", ban.duration_text()), &ban.reason);
         let saved = self.bans.ban(range, ban, now);
         let dropped = self.kick_banned();
@@ -57,7 +60,8 @@ impl Dispatcher {
             return Vec::new();
         }
         let dropped = Occupants::of(self.control()).all.into_iter().filter_map(|occupant| {
-            let ban = list.find(occupant.person.address?.ip(), now)?;
+            let by_address = occupant.person.address.and_then(|it| list.find(it.ip(), now));
+            let ban = by_address.or_else(|| list.find_key(occupant.key?, now))?;
             self.control().kick(&occupant.room, occupant.person.player, &ban.notice()).ok()?;
             Some(occupant.to_string())
         });
@@ -65,8 +69,13 @@ impl Dispatcher {
     }
 }
 
-/// The range to ban, and the name to note beside it.
-fn resolve(occupants: &Occupants, target: &str, reason: &str) -> Result<(IpRange, String), String> {
+/// The range to ban, and the player whom the operator has named, if any.
+fn resolve(
+    occupants: &Occupants,
+    leavers: &[Visitor],
+    target: &str,
+    reason: &str,
+) -> Result<(IpRange, Visitor), String> {
     let looks_numeric = target.starts_with(|it: char| it.is_ascii_digit()) && target.contains(['.', ':']);
     match (target.parse::<IpRange>(), occupants.named(target).next()) {
         // Otherwise a player named 0.0.0.0/0 could trick the operator into banning everyone.
@@ -77,16 +86,30 @@ fn resolve(occupants: &Occupants, target: &str, reason: &str) -> Result<(IpRange
                 "that is also the name of {occupant}, but not their address: ban or kick them by id first"
             ))
         }
-        (Ok(range), _) => Ok((range, String::new())),
-        (Err(problem), _) => {
-            let occupant = occupants
-                .find(target, reason)
-                .map_err(|other| if looks_numeric { problem } else { other })?;
-            let address =
-                occupant.person.address.ok_or_else(|| format!("the address of {occupant} is not known"))?;
-            let name =
-                &occupant.person.name[..occupant.person.name.floor_char_boundary(Ban::MAX_REASON_BYTES)];
-            Ok((IpRange::of_player(address.ip()), name.into()))
+        (Ok(range), _) => Ok((range, Visitor::default())),
+        (Err(problem), namesake) => {
+            let visitor = match (occupants.find(target, reason), leavers) {
+                (Ok(Occupant { person, key, .. }), _) => Visitor {
+                    name: person.name.clone(),
+                    key: *key,
+                    address: person.address.map(|it| it.ip()),
+                },
+                (Err(_), [.., last])
+                    if namesake.is_none() && occupants.with_longer_name(target, reason).is_empty() =>
+                {
+                    if leavers.iter().any(|it| it.address != last.address) {
+                        let addresses = leavers.iter().filter_map(|it| it.address.map(IpRange::of_player));
+                        let addresses = list_first_few(addresses).unwrap_or_default();
+                        return Err(format!(
+                            "several who were called {target:?} have left; give one of {addresses}"
+                        ));
+                    }
+                    last.clone()
+                }
+                (Err(other), _) => return Err(if looks_numeric { problem } else { other }),
+            };
+            let address = visitor.address.ok_or_else(|| format!("the address of {target:?} is not known"))?;
+            Ok((IpRange::of_player(address), visitor))
         }
     }
 }
@@ -94,13 +117,6 @@ fn resolve(occupants: &Occupants, target: &str, reason: &str) -> Result<(IpRange
 /// A name as it is compared: in any letter case, and however its accents are encoded.
 fn normalized(name: &str) -> String {
     name.to_lowercase().nfc().collect()
-}
-
-/// The ban's end, rounded up to the whole seconds that the file stores.
-fn end_of(duration: Duration, now: SystemTime) -> Result<SystemTime, String> {
-    let end = now.checked_add(duration).and_then(|end| end.duration_since(SystemTime::UNIX_EPOCH).ok());
-    let end = end.and_then(|end| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(end.as_secs() + 1)));
-    end.filter(|end| *end <= latest_end()).ok_or_else(|| "that is too long: write `forever`".into())
 }
 
 fn with_save_error(done: String, saved: Result<(), SaveError>) -> Reply {

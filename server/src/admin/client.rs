@@ -31,7 +31,7 @@ pub struct AdminClient {
     #[arg(long)]
     json: bool,
 
-    /// The room for `say` or `map`
+    /// The room for `say`, `map`, `set`, `next` or `restart`
     #[arg(long, value_name = "ROOM")]
     room: Option<String>,
 

@@ -12,6 +12,12 @@ const FOREVER: &str = "forever";
 /// `None` is for ever. The alias keeps clap from taking it for an optional argument.
 type TimeLimit = Option<Duration>;
 
+#[derive(Clone, Debug, PartialEq)]
+pub enum DrainOrder {
+    Begin(TimeLimit),
+    Cancel,
+}
+
 #[derive(clap::Subcommand, Debug, PartialEq)]
 pub enum Command {
     /// Lists the rooms, who is in them, and any problems
@@ -37,8 +43,22 @@ pub enum Command {
         #[arg(value_parser = parse_reason, default_value = "")]
         reason: String,
     },
+    /// Keeps a player's chat, emotes and pings from everyone
+    ///
+    /// It holds if they come back with the same key or address, until the DURATION is over or the server
+    /// stops. For PLAYER, see `help kick`, and for DURATION, `help ban`.
+    #[command(override_usage = "mute PLAYER [DURATION]", verbatim_doc_comment)]
+    Mute {
+        target: String,
+        #[arg(value_parser = parse_ban_duration, default_value = FOREVER)]
+        duration: TimeLimit,
+    },
+    /// Lifts a mute
+    #[command(override_usage = "unmute PLAYER")]
+    Unmute { target: String },
     /// Drops everyone at the address, and keeps them out
     ///
+    /// A PLAYER's key is banned too, and their name works for 15 minutes after they have left.
     /// A RANGE is like 203.0.113.0/24. A DURATION is like 90s, 30m, 1h30m or 7d, or `forever`, which is
     /// the default. For PLAYER, see `help kick`.
     #[command(override_usage = "ban PLAYER|ADDRESS|RANGE [DURATION] [REASON]", verbatim_doc_comment)]
@@ -70,13 +90,42 @@ pub enum Command {
         room: Option<String>,
         map: String,
     },
+    /// Changes a room's setting at once, with everyone staying
+    ///
+    /// KEY is map, mode, sides, people_against_bots, score_limit, time_limit, warm_up, bots or skill, with
+    /// the values of the config. All but the last two begin a new match. The config file stays as it is.
+    #[command(override_usage = "set [--room ROOM] KEY VALUE", verbatim_doc_comment)]
+    Set {
+        #[arg(long, allow_hyphen_values = true)]
+        room: Option<String>,
+        key: String,
+        value: String,
+    },
+    /// Goes on to the next map at once
+    #[command(override_usage = "next [ROOM]")]
+    Next {
+        #[arg(long, allow_hyphen_values = true)]
+        room: Option<String>,
+    },
+    /// Begins the match again on the same map
+    #[command(override_usage = "restart [ROOM]")]
+    Restart {
+        #[arg(long, allow_hyphen_values = true)]
+        room: Option<String>,
+    },
+    /// Reads the config and its maps again, and drops nobody
+    ///
+    /// It names the changes that need a restart. After any fault nothing has changed.
+    #[command(override_usage = "reload")]
+    Reload,
     /// Lets nobody new in, and stops once the matches have ended
     ///
-    /// With a DURATION, such as 10m, it stops then at the latest. Another `drain` cannot put that off.
-    #[command(override_usage = "drain [DURATION]")]
+    /// With a DURATION, such as 10m, it stops then at the latest. Another `drain` cannot put that off,
+    /// but `drain cancel` ends the drain.
+    #[command(override_usage = "drain [DURATION|cancel]", verbatim_doc_comment)]
     Drain {
-        #[arg(value_parser = parse_duration, default_value = FOREVER)]
-        limit: TimeLimit,
+        #[arg(value_parser = parse_drain, default_value = FOREVER)]
+        order: DrainOrder,
     },
     /// Tells the players, finishes the replays and exits
     #[command(override_usage = "stop [REASON]")]
@@ -128,13 +177,14 @@ impl Command {
         }
         // clap gets free text as one argument, and after `--` it takes no name or text for a flag.
         let (fixed, text) = match (&*name, words) {
-            ("say" | "unban" | "stop", text) => (vec!["--"], text),
+            ("say" | "unban" | "unmute" | "stop", text) => (vec!["--"], text),
             ("kick", [target, text @ ..]) => (vec!["--", target.value], text),
             ("ban", [target, time, text @ ..]) if is_meant_as_duration(time.value) => {
                 (vec!["--", target.value, time.value], text)
             }
             ("ban", [target, text @ ..]) => (vec!["--", target.value, FOREVER], text),
             ("map", [room, map]) => (vec!["--room", room.value, "--", map.value], &[][..]),
+            ("next" | "restart", [room]) => (vec!["--room", room.value], &[][..]),
             _ => (["--"].into_iter().chain(words.iter().map(|it| it.value)).collect(), &[][..]),
         };
         let text = (!text.is_empty()).then(|| free_text(text));
@@ -170,6 +220,14 @@ fn parse_duration(text: &str) -> Result<TimeLimit, String> {
         Ok(duration) if duration.as_secs() > 0 => Ok(Some(duration)),
         _ if text.eq_ignore_ascii_case(FOREVER) => Ok(None),
         _ => Err(format!("{text:?} is no duration: write one such as 90s, 30m, 1h30m, 7d or forever")),
+    }
+}
+
+fn parse_drain(text: &str) -> Result<DrainOrder, String> {
+    if text.eq_ignore_ascii_case("cancel") {
+        Ok(DrainOrder::Cancel)
+    } else {
+        parse_duration(text).map(DrainOrder::Begin)
     }
 }
 
@@ -212,8 +270,13 @@ mod tests {
             ("map --room duel keep", map("duel", "keep")),
             ("kick -Ada- -_- bye", Command::Kick { target: "-Ada-".into(), reason: "-_- bye".into() }),
             ("stop", Command::Stop { reason: String::new() }),
-            ("drain 10m", Command::Drain { limit: Some(Duration::from_mins(10)) }),
-            ("drain forever", Command::Drain { limit: None }),
+            ("drain 10m", Command::Drain { order: DrainOrder::Begin(Some(Duration::from_mins(10))) }),
+            ("drain forever", Command::Drain { order: DrainOrder::Begin(None) }),
+            ("drain cancel", Command::Drain { order: DrainOrder::Cancel }),
+            ("next duel", Command::Next { room: Some("duel".into()) }),
+            ("restart --room duel", Command::Restart { room: Some("duel".into()) }),
+            ("set bots -1", Command::Set { room: None, key: "bots".into(), value: "-1".into() }),
+            ("mute Ada 5m", Command::Mute { target: "Ada".into(), duration: Some(Duration::from_mins(5)) }),
         ] {
             assert_eq!(Command::from_line(line), Ok(command), "{line}");
         }
@@ -240,7 +303,7 @@ mod tests {
             ("stop --connect elsewhere", "write stop "),
             ("say hello --room duel", "write say "),
             ("map --room duel east keep", "write map "),
-            ("drain now", "write drain [DURATION]: \"now\" is no duration"),
+            ("drain now", "write drain [DURATION|cancel]: \"now\" is no duration"),
             ("drain 5m now", "write drain"),
             ("ban Ada 10", "\"10\" is no duration"),
             ("ban Ada 0s", "no duration"),

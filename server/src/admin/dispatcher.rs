@@ -1,16 +1,20 @@
 //! Executes commands, from the console or from `admin`.
 
-use super::command::Command;
+use super::command::{Command, DrainOrder};
 use super::occupants::Occupants;
 use super::reports::{self, Status};
-use crate::bans::Bans;
+use super::set;
+use crate::{bans::Bans, config::ConfigSource};
 use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_native::Host;
 use cinderkeep_quic::rooms::Control;
 use cinderkeep_session::SHUT_DOWN;
 use cinderkeep_sim::Cinderkeep;
-use std::time::{Duration, Instant, SystemTime};
-use std::{path::Path, sync::Arc, thread};
+use cinderkeep_sim::control::{MatchCommand, Setting, When};
+use parking_lot::Mutex;
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::time::{Instant, SystemTime};
 
 /// What the operator is told.
 pub type Reply = Result<String, String>;
@@ -19,10 +23,17 @@ pub type Reply = Result<String, String>;
 pub struct Dispatcher {
     pub host: Host,
     pub bans: Arc<Bans>,
-    pub started: Instant,
+    config: ConfigSource,
+    started: Instant,
+    /// Dropping one cancels a drain's time limit.
+    pub drain_timers: Mutex<Vec<mpsc::Sender<()>>>,
 }
 
 impl Dispatcher {
+    pub fn new(host: Host, bans: Arc<Bans>, config: ConfigSource) -> Self {
+        Self { host, bans, config, started: Instant::now(), drain_timers: Mutex::default() }
+    }
+
     /// Also logs each command that changes something, and who gave it.
     pub fn execute(&self, command: Command, by: &str) -> Reply {
         let is_read_only = command.is_read_only();
@@ -55,12 +66,21 @@ impl Dispatcher {
                 let report = if json { reports::bans_as_json } else { reports::bans_as_text };
                 Ok(report(&self.bans.list(), self.bans.problem(), SystemTime::now()))
             }
-            Command::Map { room, map } => {
-                let room = self.room(room.as_deref())?;
-                self.host.change_map(&room, Path::new(&map)).map_err(|error| error.to_string())?;
-                Ok(format!("{room} changes to the map {map:?}"))
-            }
-            Command::Drain { limit } => self.drain(limit),
+            Command::Mute { target, duration } => self.mute(&target, duration),
+            Command::Unmute { target } => self.unmute(&target),
+            Command::Map { room, map } => self.change_map(room.as_deref(), &map),
+            Command::Set { room, key, value } => match set::parse(&key, &value)? {
+                // Unlike players, the operator may name a file.
+                Setting::Map(map) => self.change_map(room.as_deref(), &map),
+                setting => {
+                    self.match_command(room.as_deref(), MatchCommand::Change(vec![setting], When::Now))
+                }
+            },
+            Command::Next { room } => self.match_command(room.as_deref(), MatchCommand::Next),
+            Command::Restart { room } => self.match_command(room.as_deref(), MatchCommand::Restart),
+            Command::Reload => self.reload(),
+            Command::Drain { order: DrainOrder::Begin(limit) } => self.drain(limit),
+            Command::Drain { order: DrainOrder::Cancel } => self.cancel_drain(),
             Command::Stop { reason } => {
                 self.control().stop(&with_reason(SHUT_DOWN, &reason));
                 Ok(with_reason("stopping", &reason))
@@ -95,22 +115,31 @@ impl Dispatcher {
         Ok(with_reason(&format!("kicked {occupant}"), reason))
     }
 
-    fn drain(&self, limit: Option<Duration>) -> Reply {
-        let mut when = String::from("when its matches end");
-        if let Some(limit) = limit {
-            let control = self.control().clone();
-            let stop_in_time = move || {
-                thread::sleep(limit);
-                tracing::info!("stopping, since the drain's time is up");
-                control.stop(SHUT_DOWN);
-            };
-            let timer = thread::Builder::new().name("drain".into()).spawn(stop_in_time);
-            timer.map_err(|error| format!("cannot time the drain: {error}"))?;
-            when += &format!(", or in {} at the latest", humantime::format_duration(limit));
-        }
-        let players: u32 = self.control().status().rooms.iter().map(|room| room.players).sum();
-        self.control().drain();
-        Ok(format!("draining: nobody new gets in, and the server stops {when} (players: {players})"))
+    fn match_command(&self, room: Option<&str>, command: MatchCommand) -> Reply {
+        let room = self.room(room)?;
+        let done = self.host.command(&room, command).map_err(|error| error.to_string())?;
+        Ok(format!("{room}: {done}"))
+    }
+
+    fn change_map(&self, room: Option<&str>, map: &str) -> Reply {
+        let room = self.room(room)?;
+        self.host.change_map(&room, Path::new(map)).map_err(|error| error.to_string())?;
+        Ok(format!("{room} changes to the map {map:?}"))
+    }
+
+    fn reload(&self) -> Reply {
+        let unchanged = |cause: String| format!("nothing has changed: {cause}");
+        let (config, needs_restart) = self.config.read_again().map_err(unchanged)?;
+        let waiting = self.host.reload(&config.host).map_err(|error| unchanged(error.to_string()))?;
+        let mut parts = vec!["reloaded".to_owned()];
+        parts.extend(
+            waiting.iter().map(|(room, it)| format!("from the next match in {room}: {}", Setting::list(it))),
+        );
+        parts.extend(
+            (!needs_restart.is_empty()).then(|| format!("needs a restart: {}", needs_restart.join(", "))),
+        );
+        parts.extend(config.warnings().into_iter().map(|it| format!("warning: {it}")));
+        Ok(parts.join("; "))
     }
 
     /// The room of that name, or the only one.

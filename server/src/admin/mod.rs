@@ -5,27 +5,29 @@ mod client;
 mod command;
 mod console;
 mod dispatcher;
+mod draining;
 mod help;
 mod lock_file;
+mod muting;
 mod occupants;
 mod problems;
 mod reports;
 mod secret;
+mod set;
 mod table;
 mod tokens;
 
 pub use client::AdminClient;
+pub use dispatcher::Dispatcher;
 
-use crate::bans::{Ban, Bans};
+use crate::bans::Ban;
 use anyhow::Context;
 use cinderkeep_files::FileError;
-use cinderkeep_native::Host;
 use cinderkeep_quic::{Fingerprint, Listener};
 use command::Command;
-use dispatcher::Dispatcher;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 use std::{io, path::Path, thread};
 
 /// How soon an edit of `bans.toml` takes effect.
@@ -41,14 +43,12 @@ pub struct Administration {
 impl Administration {
     /// Puts the bans in force and opens the admin channel.
     pub fn start(
-        host: &Host,
+        dispatcher: Dispatcher,
         listener: &Listener,
         (data_dir, fingerprint): (&Path, Fingerprint),
         allow_remote: bool,
     ) -> anyhow::Result<Self> {
-        let (access, bans) = (listener.access(), Arc::new(Bans::load(data_dir, SystemTime::now())?));
-        let dispatcher =
-            Arc::new(Dispatcher { host: host.clone(), bans: bans.clone(), started: Instant::now() });
+        let (access, bans, dispatcher) = (listener.access(), dispatcher.bans.clone(), Arc::new(dispatcher));
         access.set_bans(move |address| bans.list().find(address, SystemTime::now()).map(Ban::notice));
 
         match secret::load_or_create(data_dir, fingerprint) {
@@ -75,9 +75,15 @@ impl Administration {
         Ok(Self { dispatcher, has_unsaved_bans, _lock_file: lock.ok() })
     }
 
-    /// Set while the bans' file cannot be written or read. Unlike [`Bans::problem`], it never waits for the disk.
+    /// Set while the bans' file cannot be written or read. Unlike `Bans::problem`, it never waits for the disk.
     pub fn has_unsaved_bans(&self) -> Arc<AtomicBool> {
         self.has_unsaved_bans.clone()
+    }
+
+    /// Call it inside a runtime.
+    pub fn reload_on_hang_up(&self) -> io::Result<()> {
+        let dispatcher = self.dispatcher.clone();
+        crate::signals::reload_on_hang_up(move || _ = dispatcher.execute(Command::Reload, "SIGHUP"))
     }
 
     /// Call this after printing the lines that scripts wait for, since replies go to standard output too.
@@ -106,7 +112,7 @@ fn watch_bans(dispatcher: Arc<Dispatcher>, has_unsaved_bans: Arc<AtomicBool>) ->
                 tracing::info!("the bans in force are saved again");
             }
             for occupant in dispatcher.kick_banned() {
-                tracing::info!("dropped {occupant}, whose address is banned");
+                tracing::info!("dropped {occupant}, who is banned");
             }
             thread::sleep(BAN_WATCH_PERIOD);
         }

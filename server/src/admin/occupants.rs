@@ -1,10 +1,11 @@
 //! The players and spectators of all rooms, and finding one by id or name.
 
 use crate::spelling;
-use cinderkeep_engine::PlayerId;
+use cinderkeep_host::{PlayerKey, RoomHost};
+use cinderkeep_native::NativeServices;
 use cinderkeep_quic::rooms::Control;
 use cinderkeep_session::{Person, RoomError};
-use cinderkeep_sim::{Cinderkeep, PlayerSession};
+use cinderkeep_sim::{Cinderkeep, PlayerSession, Round};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::net::SocketAddr;
@@ -14,6 +15,10 @@ use std::net::SocketAddr;
 pub struct Occupant {
     pub room: String,
     pub person: Person,
+    /// `None` for a spectator.
+    pub score: Option<i32>,
+    pub key: Option<PlayerKey>,
+    pub is_muted: bool,
 }
 
 impl Occupant {
@@ -33,6 +38,8 @@ pub struct Occupants {
     pub all: Vec<Occupant>,
     /// Their occupants are missing from `all`.
     pub unresponsive_rooms: Vec<String>,
+    /// The seconds left of the phase, in each room that is awake and has a clock running.
+    pub time_left: BTreeMap<String, u32>,
 }
 
 impl Occupants {
@@ -40,7 +47,10 @@ impl Occupants {
         let mut occupants = Self::default();
         for room in control.status().rooms.into_iter().filter(|room| !room.asleep) {
             match occupants_of(control, &room.name) {
-                Ok(all) => occupants.all.extend(all),
+                Ok((all, time_left)) => {
+                    occupants.all.extend(all);
+                    occupants.time_left.extend(time_left.map(|seconds| (room.name, seconds)));
+                }
                 Err(RoomError::NoSuchRoom(_)) => {}
                 Err(_) => occupants.unresponsive_rooms.push(room.name),
             }
@@ -59,12 +69,7 @@ impl Occupants {
         if let Some(occupant) = self.all.iter().find(|occupant| occupant.id().eq_ignore_ascii_case(target)) {
             return Ok(occupant);
         }
-        let typed = format!("{target} {reason} ").to_lowercase();
-        let continues_into_reason = |occupant: &&Occupant| {
-            let name = occupant.person.name.to_lowercase();
-            name.len() > target.to_lowercase().len() && typed.starts_with(&(name + " "))
-        };
-        let longer: Vec<_> = self.all.iter().filter(continues_into_reason).collect();
+        let longer = self.with_longer_name(target, reason);
         match (self.named(target).collect::<Vec<_>>().as_slice(), longer.as_slice()) {
             ([only], []) => Ok(only),
             ([], []) => Err(self.not_found_error(target)),
@@ -73,6 +78,16 @@ impl Occupants {
             }
             (named, _) => Err(format!("that could be {}: give the id", list(named.iter().chain(&longer)))),
         }
+    }
+
+    /// Those whose name begins with `target` and goes on into `reason`.
+    pub fn with_longer_name(&self, target: &str, reason: &str) -> Vec<&Occupant> {
+        let typed = format!("{target} {reason} ").to_lowercase();
+        let continues_into_reason = |occupant: &&Occupant| {
+            let name = occupant.person.name.to_lowercase();
+            name.len() > target.to_lowercase().len() && typed.starts_with(&(name + " "))
+        };
+        self.all.iter().filter(continues_into_reason).collect()
     }
 
     fn not_found_error(&self, target: &str) -> String {
@@ -88,16 +103,26 @@ impl Occupants {
 }
 
 /// Players have the names that the scoreboard shows, which may not be those that they joined with.
-fn occupants_of(control: &Control<Cinderkeep>, room: &str) -> Result<Vec<Occupant>, RoomError> {
-    let mut nicknames: BTreeMap<PlayerId, String> = control.with_server(room, |server| {
-        server.world().iter::<PlayerSession>().map(|(_, it)| (it.player, it.nickname.to_string())).collect()
+fn occupants_of(
+    control: &Control<Cinderkeep>,
+    room: &str,
+) -> Result<(Vec<Occupant>, Option<u32>), RoomError> {
+    let (mut sessions, keys, time_left) = control.with_server(room, |server| {
+        let keys =
+            server.with_host(|host: &mut RoomHost<NativeServices>, _| host.people()).unwrap_or_default();
+        let sessions = server.world().iter::<PlayerSession>().map(|(_, it)| (it.player, it.clone()));
+        let ticks_left =
+            Round::of(server.world()).and_then(|it| it.ends_at).map(|end| end.since(server.tick()));
+        (BTreeMap::from_iter(sessions), keys, ticks_left.map(|it| it.div_ceil(server.info().tick_rate.hz())))
     })?;
     let all = control.people(room)?.into_iter().map(|mut person| {
-        person.name = nicknames.remove(&person.player).unwrap_or(person.name);
+        let session = sessions.remove(&person.player);
+        let (key, is_muted) = keys.get(&person.player).copied().unwrap_or_default();
+        person.name = session.as_ref().map_or(person.name, |it| it.nickname.to_string());
         person.address = person.address.map(|it| SocketAddr::new(it.ip().to_canonical(), it.port()));
-        Occupant { room: room.into(), person }
+        Occupant { room: room.into(), person, score: session.map(|it| it.score), key, is_muted }
     });
-    Ok(all.collect())
+    Ok((all.collect(), time_left))
 }
 
 fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
@@ -107,6 +132,7 @@ fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use cinderkeep_engine::PlayerId;
 
     fn find(target: &str, reason: &str) -> Result<String, String> {
         let seated = [("main", 1, "Ada"), ("main", 2, "Ada 2"), ("main", 3, "Bob"), ("duel", 1, "BOB")];
@@ -114,6 +140,9 @@ mod tests {
         let all = seated.into_iter().chain(others).map(|(room, number, name)| Occupant {
             room: room.into(),
             person: Person::new(PlayerId(number), name),
+            score: None,
+            key: None,
+            is_muted: false,
         });
         Occupants { all: all.collect(), ..Occupants::default() }.find(target, reason).map(Occupant::to_string)
     }

@@ -34,22 +34,42 @@ impl Status {
                 ["map", "mode", "phase"].map(|key| label(room, key).unwrap_or("-").into());
             let (phase, players) = (if room.asleep { "asleep".into() } else { phase }, room.players);
             let [bots, spectators] = [room.bots, room.spectators].map(|count| count.to_string());
-            [name, map, mode, netcode, phase, format!("{players}/{}", room.seats), bots, spectators]
+            let left = self
+                .occupants
+                .time_left
+                .get(&name)
+                .map_or("-".into(), |it| format!("{}:{:02}", it / 60, it % 60));
+            [name, map, mode, netcode, phase, format!("{players}/{}", room.seats), bots, spectators, left]
         });
         // The name is last, where neither its width nor its direction can move another column.
         let occupants = self.occupants.all.iter().map(|occupant| {
-            let address = occupant.person.address.map_or("-".into(), |it| it.to_string());
+            let address = or_dash(occupant.person.address);
             let ping = occupant.person.round_trip.map_or("-".into(), |it| format!("{} ms", it.as_millis()));
-            [occupant.id(), address, ping, state(occupant).into(), occupant.person.name.clone()]
+            let state = format!("{}{}", state(occupant), if occupant.is_muted { ", muted" } else { "" });
+            let (score, idle) = (or_dash(occupant.score), format!("{} s", occupant.person.idle.as_secs()));
+            [
+                occupant.id(),
+                address,
+                ping,
+                state,
+                score,
+                idle,
+                or_dash(occupant.key),
+                occupant.person.name.clone(),
+            ]
         });
         let parts = [
             table(iter::once(title).chain(warnings).map(|line| [line])),
             listing(
-                ["ROOM", "MAP", "MODE", "NETCODE", "PHASE", "PLAYERS", "BOTS", "SPECTATORS"],
+                ["ROOM", "MAP", "MODE", "NETCODE", "PHASE", "PLAYERS", "BOTS", "SPECTATORS", "LEFT"],
                 rooms,
                 "no rooms",
             ),
-            listing(["ID", "ADDRESS", "PING", "STATE", "NAME"], occupants, "nobody is here"),
+            listing(
+                ["ID", "ADDRESS", "PING", "STATE", "SCORE", "IDLE", "KEY", "NAME"],
+                occupants,
+                "nobody is here",
+            ),
         ];
         parts.join("\n\n")
     }
@@ -61,6 +81,7 @@ impl Status {
                 "name": room.name, "pool": room.pool, "map": label(room, "map"), "mode": label(room, "mode"),
                 "netcode": room.netcode, "phase": label(room, "phase"), "asleep": room.asleep,
                 "seats": room.seats, "players": room.players, "bots": room.bots, "spectators": room.spectators,
+                "time_left_s": self.occupants.time_left.get(&room.name),
                 "problems": problems.map(|it| &*it.text).collect::<Value>(),
             })
         });
@@ -69,6 +90,7 @@ impl Status {
                 "id": occupant.id(), "room": occupant.room, "name": occupant.person.name, "state": state(occupant),
                 "address": occupant.person.address, "ping_ms": occupant.person.round_trip.map(|it| it.as_millis() as u64),
                 "transport": occupant.person.transport.map(TransportKind::name),
+                "score": occupant.score, "key": occupant.key, "idle_s": occupant.person.idle.as_secs(), "muted": occupant.is_muted,
             })
         });
         ascii(&json!({
@@ -91,7 +113,7 @@ pub fn bans_as_text(list: &BanList, problem: Option<String>, now: SystemTime) ->
 pub fn bans_as_json(list: &BanList, problem: Option<String>, now: SystemTime) -> String {
     let bans = list.iter(now).map(|(range, ban)| {
         let until = ban.until_as_text();
-        json!({ "address": range, "until": until, "player": ban.player, "reason": ban.reason })
+        json!({ "address": range, "until": until, "player": ban.player, "reason": ban.reason, "keys": ban.keys })
     });
     ascii(&json!({ "bans": bans.collect::<Value>(), "problems": Vec::from_iter(problem) }))
 }
@@ -107,6 +129,10 @@ fn listing<const N: usize>(
     } else {
         table(iter::once(titles.map(String::from)).chain(rows))
     }
+}
+
+fn or_dash(value: Option<impl ToString>) -> String {
+    value.map_or("-".into(), |it| it.to_string())
 }
 
 fn label<'a>(room: &'a RoomStatus, key: &str) -> Option<&'a str> {

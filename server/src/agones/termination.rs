@@ -1,6 +1,6 @@
 //! What follows the SIGTERM with which Kubernetes begins to delete a pod.
 
-use cinderkeep_native::signals::watch_for_stop;
+use cinderkeep_native::signals::watch_for_stop_as_service;
 use cinderkeep_quic::rooms::Control;
 use cinderkeep_sim::Cinderkeep;
 use std::time::Duration;
@@ -22,7 +22,7 @@ pub async fn drain(control: &Control<Cinderkeep>, grace_period: Duration) {
 /// A pod that is deleted twice may get SIGTERM twice, so that one is passed over.
 async fn other_signal() -> Option<&'static str> {
     loop {
-        match watch_for_stop().ok()?.await {
+        match watch_for_stop_as_service().ok()?.await {
             "SIGTERM" => {}
             name => return Some(name),
         }

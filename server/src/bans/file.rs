@@ -2,13 +2,15 @@
 
 use super::{Ban, BanList, IpRange, MAX_BANS};
 use cinderkeep_files::{self as files, FileError, ListEdit, Writer};
+use cinderkeep_host::PlayerKey;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use toml::value::{Datetime, Offset};
 
-const VERSION: u32 = 1;
+/// Version 2 added keys. A file stays at version 1 until it has one, so that an earlier release can still read it.
+const VERSION: u32 = 2;
 const COMMENT: &str = "Who may not join. A running server notices edits.";
 /// What followed that comment in the files of version 0.1.0, and is no longer true.
 const OUTDATED_COMMENT: &str = " Comments are lost when it writes.";
@@ -34,12 +36,14 @@ struct BanEntry {
     player: String,
     #[serde(default, skip_serializing_if = "String::is_empty", deserialize_with = "short_text")]
     reason: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    keys: Vec<PlayerKey>,
 }
 
 impl BanEntry {
     fn new(address: IpRange, ban: &Ban) -> Self {
-        let Ban { until, player, reason } = ban.clone();
-        Self { address, until: until.map(Timestamp), player, reason }
+        let Ban { until, player, reason, keys } = ban.clone();
+        Self { address, until: until.map(Timestamp), player, reason, keys }
     }
 }
 
@@ -54,21 +58,25 @@ pub(super) struct BanFile {
 impl BanFile {
     /// No file is no bans.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let text = files::read_text(path)?.unwrap_or_else(|| format!("# {COMMENT}\nversion = {VERSION}\n"));
+        let text = files::read_text(path)?.unwrap_or_else(|| format!("# {COMMENT}\nversion = 1\n"));
         let entries = files::parse::<BansFile>(path, &text, VERSION)?.ban.into_iter().map(|entry| {
-            let BanEntry { address, until, player, reason } = entry;
-            (address, Ban { until: until.map(|it| it.0), player, reason })
+            let BanEntry { address, until, player, reason, keys } = entry;
+            (address, Ban { until: until.map(|it| it.0), player, reason, keys })
         });
         Ok(Self { path: path.into(), entries: entries.collect(), text })
     }
 
-    /// Of several entries for one range, the longest counts.
+    /// Of several entries for one range, the longest counts, with the keys of all that are in force.
     pub fn list(&self, now: SystemTime) -> Result<BanList, FileError> {
         let mut list = BanList::default();
         for (range, ban) in &self.entries {
-            if list.get(*range).is_none_or(|earlier| earlier.end() < ban.end()) {
-                list.set(*range, Some(ban.clone()));
+            let earlier = list.get(*range).filter(|it| it.is_active(now));
+            let mut longest = earlier.filter(|it| it.end() >= ban.end()).unwrap_or(ban).clone();
+            earlier.into_iter().for_each(|it| longest.add_keys_of(it));
+            if ban.is_active(now) {
+                longest.add_keys_of(ban);
             }
+            list.set(*range, Some(longest));
         }
         self.check_limit("has", &list, now).map(|()| list)
     }
@@ -102,7 +110,12 @@ impl BanFile {
         let edits: Vec<_> = edits.collect();
         let added = unwritten.into_iter().map(|(range, ban)| BanEntry::new(range, ban));
         let text = self.text.replacen(&format!("{COMMENT}{OUTDATED_COMMENT}"), COMMENT, 1);
-        writer.write_edited(&text, |document| document.edit_list("ban", edits, added))
+        writer.write_edited(&text, |document| {
+            if changes.values().flatten().any(|ban| !ban.keys.is_empty()) {
+                document.set_version(VERSION);
+            }
+            document.edit_list("ban", edits, added)
+        })
     }
 }
 

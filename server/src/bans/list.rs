@@ -1,16 +1,20 @@
 //! Bans in memory.
 
 use super::IpRange;
+use cinderkeep_host::PlayerKey;
 use std::collections::{BTreeMap, BTreeSet};
-use std::{net::IpAddr, time::SystemTime};
+use std::net::IpAddr;
+use std::time::{Duration, SystemTime};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ban {
     /// `None` is for ever.
     pub until: Option<SystemTime>,
-    /// Who was banned, if a player was named. It is only a note: a ban holds by address.
+    /// Who was banned, if a player was named. It is only a note: a ban holds by address and by key.
     pub player: String,
     pub reason: String,
+    /// The keys of those who were banned at this address. They stay out from any other too.
+    pub keys: Vec<PlayerKey>,
 }
 
 impl Ban {
@@ -20,7 +24,22 @@ impl Ban {
         self.until.is_none_or(|until| now < until)
     }
 
-    pub(super) fn end(&self) -> SystemTime {
+    /// The end of a ban that lasts `duration`, rounded up to the whole seconds that the file stores.
+    pub fn end_after(duration: Duration, now: SystemTime) -> Result<SystemTime, String> {
+        let end = now.checked_add(duration).and_then(|end| end.duration_since(SystemTime::UNIX_EPOCH).ok());
+        let end =
+            end.and_then(|end| SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(end.as_secs() + 1)));
+        end.filter(|end| *end <= super::latest_end())
+            .ok_or_else(|| "that is too long: write `forever`".into())
+    }
+
+    pub(super) fn add_keys_of(&mut self, other: &Self) {
+        self.keys.extend(&other.keys);
+        self.keys.sort_unstable();
+        self.keys.dedup();
+    }
+
+    pub fn end(&self) -> SystemTime {
         self.until.unwrap_or_else(super::latest_end)
     }
 
@@ -61,13 +80,18 @@ impl BanList {
             .max_by_key(|it| it.end())
     }
 
+    /// Of the bans that have `key`, the one that ends last.
+    pub fn find_key(&self, key: PlayerKey, now: SystemTime) -> Option<&Ban> {
+        self.iter(now).map(|(_, ban)| ban).filter(|ban| ban.keys.contains(&key)).max_by_key(|it| it.end())
+    }
+
     /// Those that have not run out, in the order of their addresses.
     pub fn iter(&self, now: SystemTime) -> impl Iterator<Item = (IpRange, &Ban)> {
         self.bans.iter().filter(move |(_, ban)| ban.is_active(now)).map(|(range, ban)| (*range, ban))
     }
 
     /// The ban of just this range, even if it has run out.
-    pub(super) fn get(&self, range: IpRange) -> Option<&Ban> {
+    pub fn get(&self, range: IpRange) -> Option<&Ban> {
         self.bans.get(&range)
     }
 

@@ -1,4 +1,4 @@
-//! The addresses that may not join, kept in the data folder.
+//! The addresses and player keys that may not join, kept in the data folder.
 
 mod file;
 mod list;
@@ -27,6 +27,7 @@ pub fn latest_end() -> SystemTime {
 
 /// The file is the source of truth, so operators and other servers may change it too. Changes that could not be saved
 /// are kept on top of it until they can be.
+#[derive(Debug)]
 pub struct Bans {
     path: PathBuf,
     /// Separate from `disk`, so that a look-up never waits for a write.
@@ -34,6 +35,7 @@ pub struct Bans {
     disk: Mutex<Disk>,
 }
 
+#[derive(Debug)]
 struct Disk {
     /// The file as it was when it could last be read.
     stored: BanList,
@@ -73,8 +75,13 @@ impl Bans {
         self.disk.lock().problem.clone()
     }
 
-    /// Replaces any ban of just this range. It is in force even if the file is full.
-    pub fn ban(&self, range: IpRange, ban: Ban, now: SystemTime) -> Result<(), SaveError> {
+    /// Replaces any ban of just this range, and keeps that one's keys. It is in force even if the file is full.
+    pub fn ban(&self, range: IpRange, mut ban: Ban, now: SystemTime) -> Result<(), SaveError> {
+        self.list()
+            .get(range)
+            .filter(|old| old.is_active(now))
+            .into_iter()
+            .for_each(|old| ban.add_keys_of(old));
         self.change(range, Some(ban), now)
     }
 

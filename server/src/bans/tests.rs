@@ -78,7 +78,8 @@ fn a_time_is_read_as_people_write_it() {
 fn a_ban_outlasts_a_restart_and_then_runs_out_and_leaves_the_file() {
     let dir = tempfile::tempdir().unwrap();
     let end = today() + Duration::from_hours(1);
-    let ban = Ban { until: Some(end), player: "\"'''\\".into(), reason: "]] # = 火".into() };
+    let ban =
+        Ban { until: Some(end), player: "\"'''\\".into(), reason: "]] # = 火".into(), keys: Vec::new() };
     load(&dir).ban(range("203.0.113.7"), ban.clone(), today()).unwrap();
     let bans = load(&dir);
     let address = "203.0.113.7".parse().unwrap();
@@ -121,7 +122,7 @@ fn a_damaged_file_is_refused_with_its_line() {
         ("spam", &"x".repeat(201), "line 15: the text is longer than 200 bytes"),
         ("reason = ", "reason\u{a0}= ", "a no-break or other special space"),
         ("\"spam\"", "“spam”", "curled the quotes"),
-        ("version = 1", "version = 2", "format version 2"),
+        ("version = 1", "version = 3", "format version 3"),
         (VERSION_1, "", "missing field `version`"),
     ] {
         let error =
@@ -226,7 +227,7 @@ fn nth(number: usize) -> IpRange {
 fn the_most_bans_with_the_longest_reasons_are_read_back_and_one_more_holds_until_there_is_room() {
     let dir = tempfile::tempdir().unwrap();
     let reason = "\"'\\".repeat(Ban::MAX_REASON_BYTES / 3);
-    let ban = Ban { until: Some(latest_end()), player: reason[..32].into(), reason };
+    let ban = Ban { until: Some(latest_end()), player: reason[..32].into(), reason, keys: Vec::new() };
     let path = dir.path().join(FILE_NAME);
     let most = (0..MAX_BANS).map(|number| (nth(number), Some(ban.clone()))).collect();
     BanFile::read(&path).unwrap().write(&Writer::lock(&path).unwrap(), &most, today()).unwrap();
@@ -248,4 +249,23 @@ fn a_file_with_too_many_bans_is_told_the_limit_and_not_called_damaged() {
     let error = Bans::load(dir.path(), today()).err().unwrap().to_string();
     let expected = "bans.toml has 10001 bans, and the limit is 10000: lift some, or merge them into ranges";
     assert!(error.ends_with(expected), "{error}");
+}
+
+#[test]
+fn a_file_of_version_1_keeps_its_bans_and_comments_when_it_gains_a_key() {
+    let dir = folder_with(VERSION_1);
+    let (bans, [first, second]) = (load(&dir), ["1", "2"].map(|digit| digit.repeat(32).parse().unwrap()));
+    let before = bans.list();
+    for key in [first, second] {
+        bans.ban(range("192.0.2.200"), Ban { keys: vec![key], ..Ban::default() }, today()).unwrap();
+    }
+
+    let (after, text) = (load(&dir).list(), fs::read_to_string(dir.path().join(FILE_NAME)).unwrap());
+    assert!(text.starts_with("# Who may not join.") && text.contains("\nversion = 2\n"), "{text}");
+    assert!(
+        before.iter(today()).count() > 0 && before.iter(today()).all(|(at, ban)| after.get(at) == Some(ban))
+    );
+    assert!([first, second].iter().all(|key| after.find_key(*key, today()).is_some()));
+    bans.lift(range("192.0.2.200"), today()).unwrap();
+    assert_eq!(bans.list().find_key(first, today()), None);
 }

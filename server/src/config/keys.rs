@@ -1,7 +1,8 @@
 //! The file's keys. Each is a flag, so the two cannot differ.
 
-use crate::settings::{self, PoolSize, ServerSettings};
+use crate::settings::{self, PoolSize, ServerSettings, VoteChoice};
 use cinderkeep_engine::Netcode;
+use cinderkeep_host::PlayerKey;
 use cinderkeep_quic::address::DirectoryUrl;
 use cinderkeep_sim::{Mode, Skill};
 use clap::{Arg, ArgAction, Args, Command};
@@ -66,6 +67,7 @@ impl Key {
             || self.holds::<SocketAddr>()
             || self.holds::<IpAddr>()
             || self.holds::<DirectoryUrl>()
+            || self.holds::<PlayerKey>()
     }
 
     pub fn holds<T: 'static>(self) -> bool {
@@ -77,8 +79,18 @@ impl Key {
         match self.name() {
             "mode" => Mode::ALL.iter().map(Mode::to_string).collect(),
             "skill" => Skill::ALL.iter().map(Skill::to_string).collect(),
+            "votes" => VoteChoice::words(),
             "netcode" => Netcode::ALL.iter().map(Netcode::to_string).collect(),
             _ => self.flag.get_possible_values().iter().map(|it| it.get_name().into()).collect(),
+        }
+    }
+
+    /// A default that the game fills in is left to the description.
+    pub fn default(self) -> Value {
+        match self.flag.get_default_values() {
+            [text] => self.typed(&text.to_string_lossy()),
+            _ if self.is_list() => Value::Array(Vec::new()),
+            _ => if self.is_text() { "" } else { "auto" }.into(),
         }
     }
 

@@ -79,7 +79,9 @@ impl<'a> Layers<'a> {
         let mut settings: ServerSettings = self.deserialize();
         let RoomSettings { map, rules, record, .. } = &mut settings.room;
         let map_files = map.iter_mut().chain(&mut rules.rotation).filter(|map| !is_built_in(map));
-        for path in map_files.chain(record).chain(&mut settings.data_dir).chain(settings.web.paths_mut()) {
+        let own_files =
+            settings.data_dir.iter_mut().chain(&mut settings.match_log).chain(settings.web.paths_mut());
+        for path in map_files.chain(record).chain(own_files) {
             *path = resolve_path(self.folder, path);
         }
         let mut flags = self.flags.clone();

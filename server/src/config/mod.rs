@@ -7,6 +7,7 @@ mod file;
 mod keys;
 mod layers;
 mod problems;
+mod reload;
 mod report;
 mod rooms;
 mod template;
@@ -14,6 +15,7 @@ mod template;
 mod tests;
 mod value;
 
+pub use reload::ConfigSource;
 pub use template::template;
 
 use crate::settings::ServerSettings;
@@ -29,13 +31,15 @@ pub struct Config {
     pub host: HostSettings,
     /// For `check-config`. A server logs the same warnings when it loads the maps.
     pub map_warnings: Vec<String>,
+    fixed: reload::FixedSettings,
 }
 
 impl Config {
     /// Reads the file at `path` and every map, and writes nothing. If the settings have problems, it prints a line for
     /// each and exits with `status`.
     pub fn load(path: Option<&Path>, flags: &ArgMatches, status: Failure) -> Self {
-        let (text, path) = (path.map(read).unwrap_or_default(), path.unwrap_or(Path::new("")));
+        let text = path.map(read).transpose().unwrap_or_else(|error| fail(Failure::Failed, error));
+        let (text, path) = (text.unwrap_or_default(), path.unwrap_or(Path::new("")));
         Self::from_text(&text, path, flags).unwrap_or_else(|problems| {
             problems.of_flags.as_ref().inspect(|error| fail_for(*error));
             problems.messages(path, &text).iter().for_each(print_error);
@@ -61,8 +65,8 @@ impl Config {
     }
 }
 
-fn read(path: &Path) -> String {
-    let text = cinderkeep_files::read_text(path).unwrap_or_else(|error| fail(Failure::Failed, error));
+fn read(path: &Path) -> Result<String, String> {
+    let text = cinderkeep_files::read_text(path).map_err(|error| error.to_string())?;
     let hint = "`cinderkeep-server default-config` prints one to start from";
-    text.unwrap_or_else(|| fail(Failure::Failed, format!("there is no file {}: {hint}", path.display())))
+    text.ok_or_else(|| format!("there is no file {}: {hint}", path.display()))
 }

@@ -4,6 +4,7 @@ use super::Config;
 use super::file::{ConfigFile, Section};
 use super::layers::{ConfigEntry, Layers};
 use super::problems::{Problems, excerpt};
+use super::reload::FixedSettings;
 use crate::{settings::PoolSize, spelling::suggestion};
 use cinderkeep_host::{HostError, HostSettings, MatchSettings, PoolSettings, check_mode};
 use cinderkeep_session::check_room_name;
@@ -48,7 +49,8 @@ pub fn build(file: &ConfigFile, top: &Layers) -> Result<Config, Problems> {
     validator.problems.check()?;
     let maps = validator.maps.iter().filter_map(|(path, map)| Some((path.display(), map.as_ref().ok()?)));
     let warnings = maps.flat_map(|(path, map)| map.warnings().iter().map(move |it| format!("{path}: {it}")));
-    Ok(Config { settings, host, map_warnings: warnings.collect() })
+    let fixed = FixedSettings::new(&host, top, &file.rooms, pools);
+    Ok(Config { settings, host, map_warnings: warnings.collect(), fixed })
 }
 
 #[derive(Default)]

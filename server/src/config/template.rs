@@ -39,7 +39,7 @@ pub fn template() -> String {
         if std::mem::replace(&mut heading, key.heading()) != heading {
             text += &format!("\n## ---- {heading} ----\n");
         }
-        text += &format!("\n{}\n# {} = {}\n", wrap_comment(&description(key)), key.name(), default(key));
+        text += &format!("\n{}\n# {} = {}\n", wrap_comment(&description(key)), key.name(), key.default());
     }
     text + TABLES
 }
@@ -48,15 +48,6 @@ fn description(key: Key) -> String {
     let (help, choices) = (key.flag.get_help().unwrap_or_default().to_string(), key.choices());
     let is_listed = !key.is_text() || choices.iter().all(|choice| help.contains(choice));
     if is_listed { help } else { format!("{help}: {}", choices.join(", ")) }
-}
-
-/// A default that the game fills in is left to the description.
-fn default(key: Key) -> toml::Value {
-    match key.flag.get_default_values() {
-        [text] => key.typed(&text.to_string_lossy()),
-        _ if key.is_list() => toml::Value::Array(Vec::new()),
-        _ => if key.is_text() { "" } else { "auto" }.into(),
-    }
 }
 
 fn wrap_comment(prose: &str) -> String {

@@ -32,6 +32,7 @@ pub fn read(
             Some(Value::String(list)) if key.is_list() && array.is_none() => {
                 list.split(',').map(|part| part.trim().into()).collect()
             }
+            None if array.is_none() => return Ok(None),
             single => Vec::from_iter(single),
         };
         parts.iter().try_for_each(|part| check(key, part, folder)).map_err(error)?;

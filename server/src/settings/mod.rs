@@ -3,9 +3,11 @@
 //! No flag here may require or exclude another, since that one may be in the file.
 
 mod limits;
+mod people;
 mod room;
 mod web;
 
+pub use people::VoteChoice;
 pub use room::{PoolSize, RoomSettings};
 pub use web::WebSettings;
 
@@ -88,6 +90,10 @@ pub struct ServerSettings {
     #[command(flatten, next_help_heading = "Logs and metrics")]
     #[serde(flatten)]
     pub log: LogFlags,
+
+    /// Appends a line of JSON to this file for each finished match
+    #[arg(long, value_name = "FILE")]
+    pub match_log: Option<PathBuf>,
 
     /// Serves /metrics for Prometheus and /health over HTTP at this IP:PORT, to anyone who can reach it
     #[arg(long, value_name = "ADDR", value_parser = parse_metrics_address)]

@@ -49,6 +49,10 @@ pub struct RoomSettings {
     #[serde(flatten)]
     pub rules: MatchFlags,
 
+    #[command(flatten)]
+    #[serde(flatten)]
+    people: super::people::PeopleSettings,
+
     /// Saves every match as a replay in this folder, which is made if need be
     #[arg(long, value_name = "DIR")]
     pub record: Option<PathBuf>,
@@ -97,7 +101,8 @@ impl RoomSettings {
         server.max_bytes_per_second =
             self.max_kbps.map(|kbps| kbps.0 * BYTES_PER_KILOBIT).or(server.max_bytes_per_second);
         server.password = self.password.clone();
-        let (base, max_mb) = (self.rules.settings(), self.record_max_mb.map_or(0, |mb| mb.0));
+        let (base, max_mb) =
+            (self.people.apply_to(self.rules.settings()), self.record_max_mb.map_or(0, |mb| mb.0));
         let settings = MatchSettings {
             map: self.map.clone().unwrap_or(base.map.clone()),
             bots: self.bots.0,

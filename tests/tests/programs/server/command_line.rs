@@ -134,7 +134,7 @@ fn under_nohup_a_hang_up_ends_nothing() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_signal_to_stop_tells_the_players_and_exits_with_status_0() {
-    for signal in ["INT", "TERM", "HUP"] {
+    for signal in ["INT", "TERM"] {
         let mut server = ServerProcess::start(&[]);
         let players = ["Ada", "Bo"].map(|name| Player::join(server.address(), name));
         server.signal(signal);
@@ -143,6 +143,17 @@ fn a_signal_to_stop_tells_the_players_and_exits_with_status_0() {
             assert_eq!(player.closed_for(), "the server was shut down");
         }
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_a_terminal_a_hang_up_stops_the_server() {
+    let mut command = Command::new("sh");
+    command.args(["-c", r#"exec "$0" "$@" </dev/ptmx"#]).arg(program("cinderkeep-server").get_program());
+    let mut server = ServerProcess::start_as(command, &[]);
+    let mut ada = Player::join(server.address(), "Ada");
+    server.signal("HUP");
+    assert_eq!((server.wait().code(), ada.closed_for()), (Some(0), "the server was shut down".into()));
 }
 
 #[test]

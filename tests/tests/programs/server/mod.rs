@@ -7,6 +7,7 @@ mod bad_packets;
 mod churn;
 mod command_line;
 mod config;
+mod evening;
 mod joining;
 mod logs;
 mod map_changes;
