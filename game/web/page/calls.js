@@ -8,6 +8,9 @@ import { hasLeftFullScreen, setFullScreen } from "./screen.js";
 import { showServerList } from "./server-list.js";
 import { setTextEntry } from "./text-entry.js";
 
+// A browser may first ask where to save it.
+const DOWNLOAD_LIFETIME_MS = 600_000;
+
 /**
  * As Rust's `Result`. Storage can be turned off, or full.
  * @param {() => string | null | void} work
@@ -40,6 +43,7 @@ export function pageImports(getMemory, { server, hasDirectory }, onPanic) {
     // A page on plain HTTP has no clipboard to write to.
     copy: ({ text }) => void navigator.clipboard?.writeText(text).catch(console.warn),
     randomWords: () => [...crypto.getRandomValues(new Uint32Array(2))],
+    now: () => Date.now(),
     audioFramesWanted: framesWanted,
     readStored: ({ key }) => attempt(() => localStorage.getItem(key)),
     writeStored: ({ key, text }) => attempt(() => localStorage.setItem(key, text)),
@@ -70,6 +74,14 @@ export function pageImports(getMemory, { server, hasDirectory }, onPanic) {
     page_read_reply(at, length) {
       new Uint8Array(getMemory().buffer, at >>> 0, length).set(reply);
       reply = new Uint8Array();
+    },
+    /** @type {(nameAt: number, nameLength: number, at: number, length: number) => void} */
+    page_save_file(nameAt, nameLength, at, length) {
+      const memory = getMemory().buffer;
+      const download = decoder.decode(new Uint8Array(memory, nameAt >>> 0, nameLength));
+      const href = URL.createObjectURL(new Blob([new Uint8Array(memory, at >>> 0, length)]));
+      Object.assign(document.createElement("a"), { href, download }).click();
+      setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LIFETIME_MS);
     },
     /** @type {(at: number, count: number) => void} */
     page_play: (at, count) => play(new Float32Array(getMemory().buffer, at >>> 0, count)),

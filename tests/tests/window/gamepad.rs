@@ -24,6 +24,7 @@ const MENU: Control = ("1 13b", 1);
 const LEFT_STICK_CLICK: Control = ("1 13d", 1);
 const RIGHT_TRIGGER: Control = ("3 05", 255);
 const LEFT: Control = ("3 10", -1);
+const RIGHT: Control = ("3 10", 1);
 const UP: Control = ("3 11", -1);
 const DOWN: Control = ("3 11", 1);
 
@@ -128,4 +129,14 @@ fn a_pad_alone_rebinds_a_button_starts_a_match_and_quits() {
     until("the match to start", || desktop.log().contains("playing on"));
     pad.tap(&[MENU, UP, A]);
     until("the game to quit", || desktop.exit_status().is_some_and(|status| status.success()));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_pad_alone_changes_the_map_from_the_menu() {
+    let pad = Pad::new();
+    let desktop = Desktop::start_on(&pad.config(), &["--solo", "--bots", "1"]);
+    until("the match to start", || desktop.log().contains("playing on"));
+    pad.tap(&[MENU, DOWN, A, RIGHT, UP, LEFT, LEFT, LEFT, A]);
+    until("the next map", || desktop.log().contains("playing on \"spire\""));
 }

@@ -6,6 +6,7 @@
 
 mod clipboard;
 mod desktop;
+mod evening;
 mod first_run;
 mod gamepad;
 mod invitations;

@@ -142,7 +142,7 @@ fn a_client_sees_the_hosts_new_name_and_colour_and_is_told_when_the_host_quits()
     let mut client = Player::join_with(ConnectOptions::new(address, JoinRequest::new("Bo"), trust));
 
     desktop.point_at(WINDOW * 0.01);
-    desktop.xdotool("key Escape Down Return m Down Left Escape");
+    desktop.xdotool("key Escape Down Down Down Return m Down Left Escape");
     client.play_until("the host's name and colour", &Input::default(), |scene| {
         scene
             .world()

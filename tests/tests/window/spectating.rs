@@ -72,6 +72,6 @@ fn a_spectator_waits_for_a_free_seat_takes_it_and_gives_it_up_again() {
     desktop.xdotool("key e");
     ada.see_players(&["Ada", NAME]);
     until("the client to play", || desktop.log().contains("playing on"));
-    desktop.xdotool("key Escape sleep 0.5 key Down key Down key Return");
+    desktop.xdotool("key Escape sleep 0.5 key Down Down Down Down Return");
     ada.see_players(&["Ada"]);
 }

@@ -64,8 +64,9 @@ impl AppWindow {
                 uses_touch: labels.is_touch,
                 ..Hints::default()
             };
-            let screen_shake = settings.screen_shake;
-            let base = FrameContext { intent, window, elapsed, screen_shake, hints, ..Default::default() };
+            let (screen_shake, kill_cam) = (settings.screen_shake, settings.kill_cam);
+            let base =
+                FrameContext { intent, window, elapsed, screen_shake, kill_cam, hints, ..Default::default() };
             let exit = activity.update(base, labels, settings);
             activity.play_sounds(&self.audio);
             exit

@@ -15,6 +15,7 @@ pub struct FrameContext {
     pub net_graph: bool,
     pub shot_trace: bool,
     pub screen_shake: bool,
+    pub kill_cam: bool,
     pub hints: Hints,
 }
 

@@ -9,19 +9,21 @@ mod replay;
 mod screen;
 mod spectator_camera;
 
-pub use play::LiveMatch;
+pub use play::{LiveMatch, ReplaySink};
 pub use replay::ReplayViewer;
 
 use crate::input::TouchMode;
 use crate::platform::{Instant, window};
-use crate::session::{ExitReason, MapList};
+use crate::session::{ExitReason, MapList, player_secret};
 use crate::settings::AutosavedSettings;
 use crate::ui::menu::{Banners, MenuContext};
 use activity::Activity;
 use anyhow::Result;
 use app_window::AppWindow;
+use cinderkeep_host::PlayerSecret;
 use cinderkeep_sim::Map;
 use macroquad::prelude::{next_frame, prevent_quit};
+use std::path::PathBuf;
 
 /// The main menu, and the ways into a match, which differ between a desktop and a browser.
 pub trait Frontend {
@@ -52,6 +54,13 @@ impl App {
             autosave.add_message(message);
         }
         Self { autosave, map_list, banners: Banners::default(), activity: None }
+    }
+
+    /// Reads or makes the player's secret, and tells them if it cannot be kept. `data_dir` is the flag's.
+    pub fn player_secret(&mut self, data_dir: Option<PathBuf>) -> PlayerSecret {
+        let (secret, problem) = player_secret::load(data_dir);
+        self.banners.add(Vec::from_iter(problem));
+        secret
     }
 
     pub fn play(&mut self, live_match: LiveMatch) {
@@ -94,6 +103,9 @@ impl App {
 
     fn touch_mode(&mut self) -> TouchMode {
         match (self.is_typing(), self.activity.is_some(), self.live_match().map(|it| it.has_begun())) {
+            (false, _, Some(true)) if self.live_match().is_some_and(LiveMatch::shows_result) => {
+                TouchMode::TopButtons
+            }
             (false, _, Some(true)) => TouchMode::All,
             (_, false, _) | (_, _, Some(false)) => TouchMode::None,
             _ => TouchMode::MenuButton,

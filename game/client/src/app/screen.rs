@@ -39,6 +39,8 @@ pub struct Screen {
     /// Relative to the viewport's corner. `None` unless the player aims in this viewport.
     pub cursor: Option<Vec2>,
     pub show_pings: bool,
+    /// Whether the kill cam's world is drawn in place of this one.
+    pub is_under_kill_cam: bool,
 }
 
 impl Screen {
@@ -52,6 +54,7 @@ impl Screen {
             sounds: MatchSounds::new(),
             cursor: None,
             show_pings: true,
+            is_under_kill_cam: false,
         }
     }
 
@@ -139,6 +142,7 @@ impl Screen {
             show_notices: is_attended && !frame.menu_open,
             show_scores: is_attended && frame.intent.show_scores,
             show_pings: self.show_pings,
+            is_kill_cam: self.is_under_kill_cam,
             hints: &frame.hints,
         };
         if hud_frame.cursor.is_some() {

@@ -1,3 +1,4 @@
+pub mod map_features;
 pub mod players;
 #[cfg(test)]
 pub mod test_matches;

@@ -19,6 +19,8 @@ pub enum Action {
     Scores,
     Chat,
     TeamChat,
+    EmoteWheel,
+    GiveUp,
     NetGraph,
     ShotTrace,
 }
@@ -35,7 +37,8 @@ impl Action {
     /// In the order of the menu and the settings.
     pub fn all() -> impl Iterator<Item = Self> {
         use Action::*;
-        let rest = [NextWeapon, PreviousWeapon, Scores, Chat, TeamChat, NetGraph, ShotTrace];
+        let rest =
+            [NextWeapon, PreviousWeapon, Scores, Chat, TeamChat, EmoteWheel, GiveUp, NetGraph, ShotTrace];
         [Left, Right, Jump, Drop, Fire, Grab].into_iter().chain(WeaponKind::ALL.map(SelectWeapon)).chain(rest)
     }
 
@@ -71,6 +74,8 @@ impl Action {
             Self::Scores => ("scores", "scores", &[Key(Tab), Pad(PadButton::Select)]),
             Self::Chat => ("chat", "chat", &[Key(Enter), Pad(North)]),
             Self::TeamChat => ("team_chat", "team chat", &[Key(T)]),
+            Self::EmoteWheel => ("emote_wheel", "emote, ping", &[Key(Q), Pad(PadButton::LeftStick)]),
+            Self::GiveUp => ("give_up", "give up life", &[Key(K)]),
             Self::NetGraph => ("net_graph", "net graph", &[Key(F3)]),
             Self::ShotTrace => ("shot_trace", "last shot", &[Key(F4)]),
         }

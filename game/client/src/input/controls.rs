@@ -119,6 +119,10 @@ impl Controls {
             next_weapon: take(Action::NextWeapon),
             previous_weapon: take(Action::PreviousWeapon),
             show_scores: take(Action::Scores).is_active(),
+            show_emote_wheel: take(Action::EmoteWheel).is_active(),
+            give_up: take(Action::GiveUp).pressed,
+            // The sandbox has no votes.
+            ballot: choose_client.map(|key| key == 0),
             toggle_net_graph: take(Action::NetGraph).pressed,
             toggle_shot_trace: take(Action::ShotTrace).pressed,
             camera_move,

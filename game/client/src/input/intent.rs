@@ -18,6 +18,10 @@ pub struct Intent {
     /// The direction to aim in, in place of the cursor, while a pad is in use.
     pub stick_aim: Option<Vec2>,
     pub show_scores: bool,
+    pub show_emote_wheel: bool,
+    pub give_up: bool,
+    /// A yes or a no in a vote.
+    pub ballot: Option<bool>,
     pub toggle_menu: bool,
     pub open_chat: Option<ChatOpening>,
     pub toggle_net_graph: bool,

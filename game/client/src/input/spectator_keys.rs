@@ -51,8 +51,8 @@ impl SpectatorCommand {
         let is_free = match bindings.action(code) {
             _ if code.device() == InputDevice::Pad => true,
             None => true,
-            // Weapon keys do nothing while spectating.
-            Some(Action::SelectWeapon(_)) => true,
+            // These do nothing while spectating.
+            Some(Action::SelectWeapon(_) | Action::GiveUp | Action::EmoteWheel) => true,
             // Everyone tries Space and the arrows on a replay, so they control playback if movement has another key.
             Some(action) if CAMERA_MOVES.iter().any(|(it, _)| *it == action) => {
                 command.is_for_replays()

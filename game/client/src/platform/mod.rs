@@ -17,8 +17,8 @@ use browser as system;
 use desktop as system;
 
 pub use system::{
-    IS_BROWSER, Instant, decode_sound, layout_of_version_1, random_seed, search_system_fonts, start_audio,
-    storage, window,
+    IS_BROWSER, Instant, decode_sound, layout_of_version_1, random_secret, random_seed, search_system_fonts,
+    start_audio, storage, window,
 };
 
 use std::sync::mpsc::{Receiver, Sender};

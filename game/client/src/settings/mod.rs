@@ -36,6 +36,7 @@ pub struct Settings {
     /// With `None` the server picks a free one.
     pub colour: Option<u8>,
     pub screen_shake: bool,
+    pub kill_cam: bool,
     pub full_screen: bool,
     /// Frames a second. With `None` they follow the display.
     pub frame_cap: Option<u32>,
@@ -43,6 +44,8 @@ pub struct Settings {
     pub has_played: bool,
     /// Until this is set, the HUD shows the grab key in Goals.
     pub has_played_goals: bool,
+    /// The modes whose goal the HUD has stated.
+    pub explained_modes: Vec<Mode>,
     /// The newest first.
     pub recent_servers: Vec<String>,
     /// In the order that they were added.
@@ -53,7 +56,7 @@ pub struct Settings {
     pub listed: bool,
     /// The directory of the last link that was joined. The menu offers it, and nothing else uses it.
     pub offered_directory: String,
-    /// Whether matches against bots and hosted ones are saved as replays.
+    /// Whether matches are saved as replays.
     pub record: bool,
     /// The size of the replays folder past which the oldest are deleted. 0 is no limit.
     pub record_max_mb: u32,
@@ -91,10 +94,12 @@ impl Default for Settings {
             has_chosen_name: false,
             colour: None,
             screen_shake: true,
+            kill_cam: true,
             full_screen: false,
             frame_cap: None,
             has_played: false,
             has_played_goals: false,
+            explained_modes: Vec::new(),
             recent_servers: Vec::new(),
             favourite_servers: Vec::new(),
             directory: String::new(),
@@ -162,7 +167,7 @@ impl Settings {
             sides: self.sides.filter(|_| mode == Mode::Goals),
             score_limit,
             time_limit,
-            warm_up: None,
+            ..RuleChoices::default()
         }
     }
 

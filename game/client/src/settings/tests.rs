@@ -48,6 +48,8 @@ fn as_in_version_1() -> Settings {
         frame_cap: Some(144),
         has_played: true,
         has_played_goals: true,
+        explained_modes: Vec::new(),
+        kill_cam: true,
         recent_servers: vec!["keep.example".into(), "[::1]:9000".into()],
         favourite_servers: vec!["foundry.example:7000".into()],
         directory: String::new(),

@@ -2,6 +2,7 @@
 
 pub mod font;
 pub mod hud;
+mod map_picture;
 pub mod menu;
 pub mod net_debug;
 pub mod touch_overlay;

@@ -3,7 +3,7 @@
 use super::{LiveMatch, focus::KeyboardFocus, opening_key, spectating};
 use crate::session::ExitReason;
 use crate::settings::Settings;
-use crate::ui::menu::{self, MenuContext, PauseChoice};
+use crate::ui::menu::{self, LiveRoom, MenuContext, PauseChoice};
 use cinderkeep_engine::transport::Download;
 use cinderkeep_sim::Cinderkeep;
 
@@ -56,7 +56,8 @@ impl LiveMatch {
             }
             KeyboardFocus::Menu(menu) => {
                 menu.seat_status = (!self.is_sandbox).then(|| spectating::seat_status(client));
-                match menu.show(gui, settings)? {
+                let room = (!self.is_sandbox).then_some(LiveRoom { client, state: &mut screen.hud.room });
+                match menu.show(gui, settings, room)? {
                     PauseChoice::Resume => {}
                     PauseChoice::Spectate => client.give_up_seat(),
                     PauseChoice::Join => self.spectating.request_seat(client),

@@ -1,3 +1,4 @@
+use super::ReplaySink;
 use crate::app::{frame_context::FrameContext, screen::Screen};
 use crate::session::ExitReason;
 use crate::world::render::Canvas;
@@ -6,7 +7,12 @@ use cinderkeep_sim::Cinderkeep;
 
 /// How a live match fills the window: with one client, or with the sandbox's three columns.
 pub trait MatchView {
-    fn update(&mut self, frame: &FrameContext) -> Option<ExitReason>;
+    /// `replay` gets what the client draws.
+    fn update(
+        &mut self,
+        frame: &FrameContext,
+        replay: Option<&mut Box<dyn ReplaySink>>,
+    ) -> Option<ExitReason>;
 
     /// Whether the player has got into the match. Nothing is drawn before that.
     fn has_begun(&self) -> bool;

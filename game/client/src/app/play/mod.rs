@@ -1,15 +1,21 @@
 //! A live match, from connecting to leaving.
 
+mod first_play;
 mod focus;
 mod game_input;
 mod interface;
+mod kill_cam;
 mod match_view;
 mod opening_key;
 mod profile_sync;
+mod recording;
+mod room_input;
 mod sandbox;
 mod seat_alerts;
 mod single_view;
 mod spectating;
+
+pub use recording::ReplaySink;
 
 use super::{activity::Activity, frame_context::FrameContext};
 use crate::audio::AudioPlayer;
@@ -22,10 +28,13 @@ use crate::ui::{
 };
 use crate::world::render::Canvas;
 use cinderkeep_engine::{JoinRequest, LinkProfile, Server, Vec2};
-use cinderkeep_sim::{Cinderkeep, Map, Mode, WeaponKind};
+use cinderkeep_sim::{Cinderkeep, Map, Round, WeaponKind};
+use first_play::FirstPlay;
 use focus::KeyboardFocus;
 use match_view::MatchView;
 use profile_sync::ProfileSync;
+use recording::Recording;
+use room_input::RoomInput;
 use sandbox::SandboxView;
 use seat_alerts::SeatAlerts;
 use single_view::SingleView;
@@ -48,8 +57,11 @@ pub struct LiveMatch {
     focus: KeyboardFocus,
     /// The key that opened the chat or the menu in this frame. It must not be typed into them.
     opener: Option<InputCode>,
-    is_first_match: bool,
-    is_new_to_goals: bool,
+    room_input: RoomInput,
+    /// `None` until the player has had a seat in this match.
+    first_play: Option<FirstPlay>,
+    /// `None` where the server records for the player.
+    recording: Option<Recording>,
     /// Time until the "Next map" panel may close.
     announcement_left: Duration,
     frame: FrameContext,
@@ -83,8 +95,9 @@ impl LiveMatch {
             focus: KeyboardFocus::Character,
             opener: None,
             announcement_left: Duration::ZERO,
-            is_first_match: !settings.has_played && !is_sandbox,
-            is_new_to_goals: !settings.has_played_goals,
+            room_input: RoomInput::default(),
+            first_play: None,
+            recording: None,
             frame: FrameContext { net_graph: is_sandbox, ..FrameContext::default() },
         }
     }
@@ -95,6 +108,15 @@ impl LiveMatch {
 
     pub fn with_host_panel(self, make: impl Fn() -> Box<dyn HostPanel> + 'static) -> Self {
         Self { host_panel: Some(Box::new(make)), ..self }
+    }
+
+    /// Records what the client is sent, whenever the settings ask for replays.
+    pub fn recorded_by(self, open: impl Fn(&Settings) -> Option<Box<dyn ReplaySink>> + 'static) -> Self {
+        Self { recording: Some(Recording::new(Box::new(open))), ..self }
+    }
+
+    pub fn shows_result(&mut self) -> bool {
+        self.view.active_client().0.scene().is_some_and(|it| Round::is_decided(it.world()))
     }
 
     pub fn has_begun(&self) -> bool {
@@ -110,7 +132,7 @@ impl LiveMatch {
 
     /// Whether the pause menu's first page is open, on which a host has its panel.
     pub fn shows_host_panel(&self) -> bool {
-        matches!(&self.focus, KeyboardFocus::Menu(menu) if !menu.is_in_settings())
+        matches!(&self.focus, KeyboardFocus::Menu(menu) if menu.is_on_first_page())
     }
 
     pub fn min_ui_size(&self) -> Vec2 {
@@ -131,19 +153,19 @@ impl Activity for LiveMatch {
                 PauseMenu::new(self.view.can_pause(), self.host_panel.as_ref().map(|make| make()))
             });
         }
-        let keys = settings.bindings(labels.device);
+        let (keys, first_play) = (settings.bindings(labels.device), self.first_play.as_ref());
+        let features = first_play.and_then(|it| it.features).filter(|_| !self.is_typing());
         self.frame = FrameContext {
             intent: self.focus.for_character(intent, &self.frame.intent),
             menu_open: matches!(self.focus, KeyboardFocus::Menu(_)),
             net_graph: self.frame.net_graph ^ (intent.toggle_net_graph && !self.is_typing()),
             shot_trace: self.frame.shot_trace ^ (intent.toggle_shot_trace && !self.is_typing()),
             hints: Hints {
-                controls: if self.is_first_match && !self.is_typing() {
-                    keys.summary(labels)
-                } else {
-                    Vec::new()
-                },
-                grab_key: self.is_new_to_goals.then(|| keys.names(&[Action::Grab], labels)),
+                controls: features.map(|it| keys.summary(labels, it)).unwrap_or_default(),
+                is_new_to_mode: first_play.is_some_and(|it| it.is_new_to_mode),
+                grab_key: first_play
+                    .is_some_and(|it| it.is_new_to_goals)
+                    .then(|| keys.names(&[Action::Grab], labels)),
                 weapon_keys: WeaponKind::ALL.map(|kind| keys.names(&[Action::SelectWeapon(kind)], labels)),
                 alert: self.seat_alerts.update(self.view.active_client().0, &intent, base.elapsed),
                 ..base.hints
@@ -151,20 +173,23 @@ impl Activity for LiveMatch {
             ..base
         };
         self.spectating.update(self.view.active_client(), (keys, labels), &mut self.frame);
+        if !self.is_sandbox {
+            self.room_input.update(self.view.active_client(), &mut self.frame);
+        }
         // Wait until the Settings page closes, so that a half-typed name is not sent.
         if had_begun && !matches!(&self.focus, KeyboardFocus::Menu(menu) if menu.is_in_settings()) {
             self.profile.send(self.view.active_client().0, settings);
         }
-        let exit = self.view.update(&self.frame);
+        self.recording.iter_mut().for_each(|it| it.follow(settings));
+        let exit = self.view.update(&self.frame, self.recording.as_mut().and_then(|it| it.sink.as_mut()));
         self.announcement_left = self.announcement_left.saturating_sub(self.frame.step());
         if had_begun && self.view.has_just_changed_maps() {
-            (self.announcement_left, self.is_first_match) = (SHORTEST_ANNOUNCEMENT, false);
-            self.is_new_to_goals = !settings.has_played_goals;
+            (self.announcement_left, self.first_play) = (SHORTEST_ANNOUNCEMENT, None);
         }
         let client = self.view.active_client().0;
-        if had_begun && !client.is_spectating() && !self.is_sandbox {
-            settings.has_played = true;
-            settings.has_played_goals |= client.game().is_some_and(|game| game.rules().mode == Mode::Goals);
+        let is_playing = had_begun && client.scene().is_some() && !client.is_spectating() && !self.is_sandbox;
+        if let Some(game) = client.game().filter(|_| is_playing) {
+            self.first_play.get_or_insert_with(|| FirstPlay::of(game, settings));
         }
         exit
     }

@@ -1,13 +1,13 @@
 //! An ordinary match: one client fills the window.
 
-use super::{game_input::build_input, match_view::MatchView, spectating};
+use super::{ReplaySink, game_input::build_input, kill_cam::KillCam, match_view::MatchView, spectating};
 use crate::app::frame_context::FrameContext;
 use crate::app::screen::{SceneSource, Screen};
 use crate::app::spectator_camera::{CameraTarget, SpectatorCamera};
 use crate::session::{ExitReason, MatchConnection};
 use crate::ui::net_debug::{BandwidthPanel, NetGraph, shot_trace};
 use crate::world::render::{Canvas, Viewport};
-use cinderkeep_engine::{Client, ClientStats, ClientStatus};
+use cinderkeep_engine::{Client, ClientStats, ClientStatus, replay::Sampler};
 use cinderkeep_sim::{Cinderkeep, Input};
 use egui::{Rect, vec2};
 use std::mem::replace;
@@ -20,6 +20,8 @@ pub struct SingleView {
     graph: NetGraph,
     bandwidth: BandwidthPanel,
     camera: SpectatorCamera,
+    sampler: Sampler,
+    kill_cam: KillCam,
     /// As of the last scene. Taking or leaving a seat also makes `Scene::is_first` true, but is no change of map.
     was_spectating: bool,
     has_just_changed_maps: bool,
@@ -37,6 +39,8 @@ impl SingleView {
             graph: NetGraph::default(),
             bandwidth: BandwidthPanel::default(),
             camera: SpectatorCamera::default(),
+            sampler: Sampler::default(),
+            kill_cam: KillCam::new(),
             was_spectating: false,
             has_just_changed_maps: false,
             stats: ClientStats::default(),
@@ -45,7 +49,11 @@ impl SingleView {
 }
 
 impl MatchView for SingleView {
-    fn update(&mut self, frame: &FrameContext) -> Option<ExitReason> {
+    fn update(
+        &mut self,
+        frame: &FrameContext,
+        replay: Option<&mut Box<dyn ReplaySink>>,
+    ) -> Option<ExitReason> {
         (self.screen.viewport, self.has_just_changed_maps) = (Viewport::whole(frame.window), false);
         if frame.menu_open && self.can_pause() {
             return None;
@@ -73,7 +81,8 @@ impl MatchView for SingleView {
         if client.is_reconnecting() {
             return None;
         }
-        let (scene, map) = (client.scene()?, client.game()?.map());
+        let (scene, game) = (client.scene()?, client.game()?);
+        let map = game.map();
         let (before, had_begun) = (replace(&mut self.stats, client.stats()), self.has_begun());
         if scene.is_first() {
             let is_spectating = client.is_spectating();
@@ -86,6 +95,12 @@ impl MatchView for SingleView {
             None => self.camera.update(scene, &frame.intent, self.screen.centre()),
         };
         self.screen.present(scene, map, target, frame);
+        let frames = self.sampler.sample(scene);
+        if let Some(replay) = replay {
+            frames.iter().for_each(|it| replay.push(game, scene, it.clone()));
+        }
+        self.kill_cam.update(scene, frames, map, frame);
+        self.screen.is_under_kill_cam = self.kill_cam.picture().is_some();
         if had_begun && self.stats.places_lost > before.places_lost {
             self.screen
                 .hud
@@ -105,14 +120,16 @@ impl MatchView for SingleView {
     fn draw_world(&mut self, canvas: &mut Canvas) {
         let client = self.connection.client();
         if let Some((scene, game)) = client.scene().zip(client.game()) {
-            self.screen.draw_world(canvas, scene, game.map());
+            let (screen, scene) = self.kill_cam.picture().unwrap_or((&self.screen, scene));
+            screen.draw_world(canvas, scene, game.map());
         }
     }
 
     fn draw_interface(&mut self, context: &egui::Context, frame: &FrameContext) {
         let (client, painter) = (self.connection.client(), self.screen.painter(context));
         let Some(source) = SceneSource::of(client) else { return };
-        self.screen.draw_nameplates(context, source.scene);
+        let (screen, scene) = self.kill_cam.picture().unwrap_or((&self.screen, source.scene));
+        screen.draw_nameplates(context, scene);
         let corner = painter.screen().left_top() + vec2(12.0, 80.0);
         if let Some(projection) = self.screen.projection().filter(|_| frame.shot_trace) {
             shot_trace::draw(&painter, projection, client);

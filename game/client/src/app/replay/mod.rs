@@ -107,7 +107,7 @@ impl Activity for ReplayViewer {
                 .input(|input| self.bar.handle_input(input, painter.screen(), &self.playback.timeline));
             return None;
         };
-        match menu.show(gui, settings)? {
+        match menu.show(gui, settings, None)? {
             PauseChoice::Leave => return Some(ExitReason::Left),
             PauseChoice::Quit => return Some(ExitReason::Quit),
             PauseChoice::Resume | PauseChoice::Spectate | PauseChoice::Join => self.menu = None,

@@ -79,7 +79,7 @@ fn hear_hit(collector: &mut SoundCollector, hit: &Hit, scene: &Scene) {
     match hit.cause {
         Cause::Spikes => collector.play_from(hit.victim, Sound::Spikes, hit.point, scene),
         Cause::Lava => collector.play_from(hit.victim, Sound::Burn, hit.point, scene),
-        Cause::Weapon(_) | Cause::Fall => {}
+        Cause::Weapon(_) | Cause::Fall | Cause::GaveUp => {}
     }
     if scene.local_player().is_some_and(|me| hit.attacker == Some(me) && hit.victim != me) {
         collector.play_centred(Sound::HitConfirm);

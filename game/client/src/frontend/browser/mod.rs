@@ -5,13 +5,14 @@
 
 mod connection;
 mod menu;
+mod replay_download;
 
-use crate::app::{App, Frontend, LiveMatch, ReplayViewer};
+use crate::app::{App, Frontend, LiveMatch, ReplaySink, ReplayViewer};
 use crate::common::text::capitalised;
 use crate::platform::browser::{log, page, page::Request};
-use crate::platform::{random_seed, window};
+use crate::platform::{random_secret, random_seed, window};
 use crate::session::{ExitReason, MapList, MatchConnection};
-use crate::settings::AutosavedSettings;
+use crate::settings::{AutosavedSettings, Settings};
 use crate::ui::menu::MenuContext;
 use anyhow::Result;
 use cinderkeep_engine::JoinRequest;
@@ -22,6 +23,7 @@ use cinderkeep_sim::{Cinderkeep, Mode, Nickname};
 use cinderkeep_web::{ConnectOptions, url_parameter};
 use connection::BrowserConnection;
 use menu::{MainMenu, MenuChoice};
+use replay_download::ReplayDownload;
 use serde::Deserialize;
 use std::{io::Cursor, path::PathBuf};
 
@@ -106,15 +108,16 @@ impl Browser {
     }
 
     fn join(&mut self, app: &mut App) {
-        let (Some(server), settings) = (&self.server, &app.autosave.settings) else { return };
+        let Some(server) = &self.server else { return };
+        let (secret, settings) = (app.player_secret(None), &app.autosave.settings);
         let request =
             JoinRequest::new(&settings.name).with_password(self.password.clone()).spectating(self.spectates);
-        let mut options = ConnectOptions::new(request);
+        let mut options = ConnectOptions::new(secret.prove_in(request));
         let pool =
             url_parameter("pool").map(|it| Destination::QuickMatch(Some(it).filter(|it| !it.is_empty())));
         options.destination = url_parameter("room").map(Destination::Room).or(pool).unwrap_or_default();
         let connection = MatchConnection::Online(Box::new(BrowserConnection::open(options)));
-        app.play(LiveMatch::new(connection, settings).on_server(&server.name));
+        app.play(LiveMatch::new(connection, settings).on_server(&server.name).recorded_by(download_replays));
     }
 
     fn play_solo(&mut self, app: &mut App) {
@@ -122,12 +125,20 @@ impl Browser {
         let (map, rules) = (settings.map.clone().into(), settings.rule_choices().rules());
         let mut own_match =
             MatchSettings { map, rules, bots: settings.bots, skill: settings.skill, ..Default::default() };
-        own_match.server.seed = random_seed();
+        let token = random_secret();
+        (own_match.server.seed, own_match.owner_token) = (random_seed(), Some(token));
         match own_match.start() {
-            Ok(server) => app.play(LiveMatch::new(
-                MatchConnection::solo(server, JoinRequest::new(&settings.name), None),
-                settings,
-            )),
+            Ok(server) => app.play(
+                LiveMatch::new(
+                    MatchConnection::solo(
+                        server,
+                        JoinRequest::new(&settings.name).with_credentials(token),
+                        None,
+                    ),
+                    settings,
+                )
+                .recorded_by(download_replays),
+            ),
             Err(error) => self.report(
                 "Could not start",
                 &error.to_string(),
@@ -148,7 +159,7 @@ impl Browser {
             Err(reason) => self.report(
                 "Could not open it",
                 &reason,
-                "Choose a .ckreplay file that a desktop game or a server has recorded.",
+                "Choose a .ckreplay file that the game or a server has recorded.",
                 &[MENU],
             ),
         }
@@ -236,6 +247,10 @@ impl Frontend for Browser {
         }
         Ok(())
     }
+}
+
+fn download_replays(_: &Settings) -> Option<Box<dyn ReplaySink>> {
+    Some(Box::new(ReplayDownload::default()))
 }
 
 /// As the others will see it.

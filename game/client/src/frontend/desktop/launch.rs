@@ -5,7 +5,7 @@ use crate::platform::background;
 use crate::session::MatchConnection;
 use anyhow::Result;
 use cinderkeep_engine::{JoinRequest, LinkProfile};
-use cinderkeep_host::{HostSettings, MatchSettings};
+use cinderkeep_host::{HostSettings, MatchSettings, PlayerSecret};
 use cinderkeep_native::lan::Advertisement;
 use cinderkeep_native::recording::RecordingMonitor;
 use cinderkeep_native::upnp::{MappingStatus, PortMapping, Reachability};
@@ -93,17 +93,17 @@ pub struct LaunchOptions {
     pub web: Option<PathBuf>,
     pub link: Option<LinkProfile>,
     pub data_dir: Option<PathBuf>,
-    /// Reports whether the recording of a local match has stopped.
+    /// Reports whether the recording has stopped.
     pub recordings: RecordingMonitor,
 }
 
 impl LaunchOptions {
     pub fn solo(&self) -> Result<MatchConnection> {
         let server = self.own_match.start_with(&self.services())?;
-        Ok(MatchConnection::solo(server, self.request_as(&self.name), self.link))
+        Ok(MatchConnection::solo(server, self.owners_request(), self.link))
     }
 
-    pub fn host(&self, listen: Listen) -> Result<(MatchConnection, HostInfo)> {
+    pub fn host(&self, listen: Listen, secret: &PlayerSecret) -> Result<(MatchConnection, HostInfo)> {
         let settings = HostSettings::single(&format!("{}'s match", self.name), self.own_match.clone());
         let (rooms, host) = Host::start_with(&settings, self.services())?;
         let (directory, data_dir) =
@@ -130,7 +130,12 @@ impl LaunchOptions {
             _link_lock,
         };
         let own_address = own_address(address, bound.port()).to_string();
-        let connection = self.connect(own_address, Trust::Only(fingerprint), Some(own_server));
+        let connection = self.connect(
+            own_address,
+            secret.prove_in(self.owners_request()),
+            Trust::Only(fingerprint),
+            Some(own_server),
+        );
         Ok((
             connection,
             HostInfo { address: bound, fingerprint, lag_compensation, web_url, router, invitation },
@@ -138,20 +143,32 @@ impl LaunchOptions {
     }
 
     /// Never blocks. A server that cannot be reached shows later, in the client's status.
-    pub fn join(&self, address: &str) -> Result<MatchConnection> {
-        Ok(self.connect(address.into(), Trust::Remember(data_dir(self.data_dir.clone())?), None))
+    pub fn join(&self, address: &str, secret: &PlayerSecret) -> Result<MatchConnection> {
+        let request = secret.prove_in(self.request_as(&self.name));
+        Ok(self.connect(address.into(), request, Trust::Remember(data_dir(self.data_dir.clone())?), None))
     }
 
     pub fn request_as(&self, name: &str) -> JoinRequest {
         JoinRequest::new(name).with_password(self.own_match.server.password.clone()).spectating(self.spectate)
     }
 
-    fn services(&self) -> NativeServices {
-        NativeServices { recordings: self.recordings.clone() }
+    /// Only for the player's own server.
+    fn owners_request(&self) -> JoinRequest {
+        self.request_as(&self.name).with_credentials(self.own_match.owner_token.unwrap_or_default())
     }
 
-    fn connect(&self, address: String, trust: Trust, own_server: Option<OwnServer>) -> MatchConnection {
-        let mut options = ConnectOptions::new(address, self.request_as(&self.name), trust);
+    fn services(&self) -> NativeServices {
+        NativeServices { recordings: self.recordings.clone(), records: None }
+    }
+
+    fn connect(
+        &self,
+        address: String,
+        request: JoinRequest,
+        trust: Trust,
+        own_server: Option<OwnServer>,
+    ) -> MatchConnection {
+        let mut options = ConnectOptions::new(address, request, trust);
         options.destination = self.destination.clone();
         options.link = self.link;
         options.cache_dir = data_dir(self.data_dir.clone()).ok().map(|folder| folder.join("map-cache"));
@@ -169,7 +186,7 @@ pub fn prepare_to_host(flag: Option<PathBuf>) {
     let _ = data_dir(flag).map(|folder| Identity::load_or_create(&folder));
 }
 
-/// Where local matches are recorded. `flag` is `--data-dir`.
+/// Where matches are recorded. `flag` is `--data-dir`.
 pub fn replays_folder(flag: Option<PathBuf>) -> Result<PathBuf, NoDataDir> {
     Ok(data_dir(flag)?.join("replays"))
 }

@@ -6,6 +6,7 @@ mod launch;
 mod menu;
 mod options;
 mod recording_notice;
+mod replay_files;
 mod server_list;
 
 use crate::app::{App, Frontend, LiveMatch, ReplayViewer};
@@ -92,22 +93,34 @@ impl Desktop {
     }
 
     fn start(&mut self, app: &mut App, mut start: StartRequest) -> Result<()> {
-        let settings = &app.autosave.settings;
         if let LaunchMode::Join(address) = &mut start.role {
-            *address = directory::read_target(address, settings).map_err(anyhow::Error::msg)?.to_string();
+            *address = directory::read_target(address, &app.autosave.settings)
+                .map_err(anyhow::Error::msg)?
+                .to_string();
         }
-        let launch = self.options.launch(settings, &app.map_list, &start);
+        let (launch, data_dir) = (
+            self.options.launch(&app.autosave.settings, &app.map_list, &start),
+            self.options.data_dir.clone(),
+        );
         self.recording = RecordingNotice::new(launch.recordings.clone());
         let live_match = match &start.role {
-            LaunchMode::Solo => LiveMatch::new(launch.solo()?, settings),
+            LaunchMode::Solo => LiveMatch::new(launch.solo()?, &app.autosave.settings),
             LaunchMode::Host(listen) => {
-                let (connection, info) = launch.host(*listen)?;
+                let (connection, info) = launch.host(*listen, &app.player_secret(data_dir))?;
                 self.hosting = Some(info.clone());
-                LiveMatch::new(connection, settings)
+                LiveMatch::new(connection, &app.autosave.settings)
                     .with_host_panel(move || Box::new(Invitation::new(info.clone())))
             }
             LaunchMode::Join(address) => {
-                LiveMatch::new(launch.join(address)?, settings).on_server(&directory::label(address))
+                let connection = launch.join(address, &app.player_secret(data_dir.clone()))?;
+                LiveMatch::new(connection, &app.autosave.settings)
+                    .on_server(&directory::label(address))
+                    .recorded_by(move |settings| {
+                        replay_files::open(
+                            &replay_files::settings(settings, data_dir.clone())?,
+                            &launch.recordings,
+                        )
+                    })
             }
             LaunchMode::Sandbox => {
                 let requests = [1, 2].map(|number| launch.request_as(&format!("{} {number}", launch.name)));
@@ -115,7 +128,7 @@ impl Desktop {
                     start_match(&launch.own_match)?,
                     requests,
                     launch.link.unwrap_or_default(),
-                    settings,
+                    &app.autosave.settings,
                 )
             }
         };

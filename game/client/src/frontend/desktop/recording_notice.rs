@@ -1,4 +1,4 @@
-//! Tells the player when the recording of their own match stops, and when it resumes.
+//! Tells the player when the recording of their match stops, and when it resumes.
 
 use cinderkeep_native::recording::RecordingMonitor;
 
@@ -39,7 +39,7 @@ mod tests {
         let record = Some(RecordingSettings::capped(dir.clone(), 0));
         let settings = MatchSettings { bots: 1, record, ..MatchSettings::default() };
         let (mut server, mut notice) = (
-            settings.start_with(&NativeServices { recordings: monitor.clone() }).unwrap(),
+            settings.start_with(&NativeServices { recordings: monitor.clone(), records: None }).unwrap(),
             RecordingNotice::new(monitor),
         );
         assert_eq!(notice.poll(), None);

@@ -3,6 +3,7 @@ mod migration;
 mod tests;
 
 use super::{Action, InputCode, InputDevice, Labels};
+use crate::common::map_features::MapFeatures;
 use cinderkeep_sim::WeaponKind;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -83,13 +84,14 @@ impl Bindings {
         }
     }
 
-    /// The keys that a new player needs, and what they do.
-    pub fn summary(&self, labels: &Labels) -> Vec<(String, &'static str)> {
+    /// The keys that a new player needs on a map with these `features`, and what they do.
+    pub fn summary(&self, labels: &Labels, features: MapFeatures) -> Vec<(String, &'static str)> {
         use Action::*;
         if labels.is_touch {
-            return vec![("Left thumb".into(), "Run, jump, drop"), ("Right thumb".into(), "Aim, fire")];
+            let moves = if features.has_platforms { "Run, jump, drop" } else { "Run, jump" };
+            return vec![("Left thumb".into(), moves), ("Right thumb".into(), "Aim, fire")];
         }
-        let rows: [(&[Action], _); 8] = [
+        let rows: [(&[Action], _); 9] = [
             (&[Left, Right], "Run"),
             (&[Jump], "Jump, twice"),
             (&[Drop], "Drop through"),
@@ -98,8 +100,16 @@ impl Bindings {
             (&WeaponKind::ALL.map(SelectWeapon), "Weapons"),
             (&[Scores], "Scores"),
             (&[Chat], "Chat"),
+            (&[EmoteWheel], "Emote"),
         ];
-        let rows = rows.into_iter().map(|(actions, effect)| (self.names(actions, labels), effect));
+        let is_of_use = |(actions, _): &(&[Action], _)| match actions[0] {
+            Drop => features.has_platforms,
+            Grab => features.has_props,
+            SelectWeapon(_) => features.has_weapons,
+            _ => true,
+        };
+        let rows =
+            rows.into_iter().filter(is_of_use).map(|(actions, effect)| (self.names(actions, labels), effect));
         let aim = (labels.device == InputDevice::Pad).then(|| ("Right stick".into(), "Aim"));
         aim.into_iter().chain(rows).filter(|(keys, _)| !keys.is_empty()).collect()
     }

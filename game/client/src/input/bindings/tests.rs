@@ -64,7 +64,7 @@ fn a_new_player_is_shown_the_keys_as_they_are_bound() {
     let mut bindings = Bindings::default();
     bindings.bind(Action::Left, 0, Key(J));
     bindings.clear(Action::Scores, 0);
-    let summary = bindings.summary(&Labels::default());
+    let summary = bindings.summary(&Labels::default(), Default::default());
     assert_eq!(summary[0], ("J D".into(), "Run"));
     assert!(summary.iter().all(|(_, effect)| *effect != "Scores"));
 }

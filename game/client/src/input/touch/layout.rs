@@ -7,6 +7,7 @@ pub enum TouchButton {
     Menu,
     Chat,
     Scores,
+    Emote,
     Jump,
     Grab,
     Weapon,
@@ -24,10 +25,11 @@ pub struct TouchLayout {
 }
 
 impl TouchButton {
-    pub const ALL: [Self; 6] = [Self::Menu, Self::Chat, Self::Scores, Self::Jump, Self::Grab, Self::Weapon];
+    pub const ALL: [Self; 7] =
+        [Self::Menu, Self::Chat, Self::Scores, Self::Emote, Self::Jump, Self::Grab, Self::Weapon];
 
     pub fn label(self) -> &'static str {
-        ["Menu", "Chat", "Scores", "Jump", "Grab", "Weapon"][self as usize]
+        ["Menu", "Chat", "Scores", "Emote", "Jump", "Grab", "Weapon"][self as usize]
     }
 }
 
@@ -47,6 +49,7 @@ impl TouchLayout {
             TouchButton::Menu => along_top(0.0),
             TouchButton::Chat => along_top(1.0),
             TouchButton::Scores => along_top(2.0),
+            TouchButton::Emote => along_top(3.0),
             TouchButton::Jump => up_the_side(2.0),
             TouchButton::Grab => up_the_side(3.15),
             TouchButton::Weapon => up_the_side(4.3),

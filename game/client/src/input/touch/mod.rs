@@ -22,6 +22,8 @@ pub enum TouchMode {
     None,
     /// Over a replay, the chat or the pause menu.
     MenuButton,
+    /// Over the result, whose maps are tapped.
+    TopButtons,
     All,
 }
 
@@ -86,18 +88,19 @@ impl TouchControls {
         if self.is_in_use {
             intent.stick_aim = Some(self.sticks.aim());
         }
-        if !self.is_in_use || self.mode != TouchMode::All {
+        if !self.is_in_use || !matches!(self.mode, TouchMode::All | TouchMode::TopButtons) {
             return;
         }
         let state =
             |control| Button { held: self.held.contains(&control), pressed: pressed.contains(&control) };
         let [left, right, up, down] = Direction::ALL.map(|it| state(Control::Move(it)));
-        let [_, chat, scores, jump, grab, weapon] = TouchButton::ALL.map(|it| state(Control::Button(it)));
+        let [_, chat, scores, emote, jump, grab, weapon] =
+            TouchButton::ALL.map(|it| state(Control::Button(it)));
         intent.run = Axis::from_keys(left.is_active(), right.is_active());
         intent.jump = Button { held: up.held || jump.held, pressed: up.pressed || jump.pressed };
         (intent.drop, intent.fire, intent.grab, intent.next_weapon) =
             (down, state(Control::Fire), grab, weapon);
-        intent.show_scores = scores.is_active();
+        (intent.show_scores, intent.show_emote_wheel) = (scores.is_active(), emote.is_active());
         intent.open_chat = chat
             .pressed
             .then_some(ChatOpening { key: InputCode::Mouse(MouseButton::Left), team_only: false });
@@ -110,6 +113,7 @@ impl TouchControls {
         match self.mode {
             TouchMode::None => &[],
             TouchMode::MenuButton => &[TouchButton::Menu],
+            TouchMode::TopButtons => &[TouchButton::Menu, TouchButton::Chat, TouchButton::Scores],
             TouchMode::All => &TouchButton::ALL,
         }
     }

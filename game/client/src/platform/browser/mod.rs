@@ -24,6 +24,12 @@ pub fn random_seed() -> u64 {
     u64::from(high) << 32 | u64::from(low)
 }
 
+/// The page's random words are fit for secrets.
+pub fn random_secret() -> [u8; 32] {
+    let words = [(); 4].map(|()| random_seed().to_le_bytes());
+    std::array::from_fn(|index| words.as_flattened()[index])
+}
+
 /// A page may not read the system's fonts.
 pub fn search_system_fonts() -> FontSearch {
     FontSearch { requests: mpsc::channel().0, arrivals: mpsc::channel().1 }

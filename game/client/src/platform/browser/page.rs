@@ -23,6 +23,8 @@ pub enum Request<'a> {
         text: &'a str,
     },
     RandomWords,
+    /// The milliseconds since 1970.
+    Now,
     /// How many stereo frames the sound device has room for.
     AudioFramesWanted,
     ReadStored {
@@ -75,6 +77,7 @@ unsafe extern "C" {
     /// Takes JSON, and returns the length of the reply.
     fn page_call(request: *const u8, length: usize) -> usize;
     fn page_read_reply(into: *mut u8, length: usize);
+    fn page_save_file(name: *const u8, name_length: usize, bytes: *const u8, length: usize);
     fn page_play(samples: *const f32, count: usize);
 }
 
@@ -94,6 +97,12 @@ pub fn ask_for_bytes(request: &Request) -> Vec<u8> {
         page_read_reply(reply.as_mut_ptr(), reply.len());
         reply
     }
+}
+
+/// Offers `bytes` as a download.
+pub fn save_file(name: &str, bytes: &[u8]) {
+    // SAFETY: the script copies both, and keeps no pointer.
+    unsafe { page_save_file(name.as_ptr(), name.len(), bytes.as_ptr(), bytes.len()) }
 }
 
 /// Queues interleaved stereo samples.

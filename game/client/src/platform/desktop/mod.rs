@@ -65,3 +65,9 @@ pub fn layout_of_version_1() -> KeyboardLayout {
     }
     KeyboardLayout::default()
 }
+
+pub fn random_secret() -> [u8; 32] {
+    let mut secret = [0; 32];
+    getrandom::fill(&mut secret).expect("the system has randomness, or TLS could not work either");
+    secret
+}

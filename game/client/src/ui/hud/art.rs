@@ -76,6 +76,7 @@ pub(super) fn icon_of(cause: Cause) -> Icon {
         Cause::Spikes => Icon::Spikes,
         Cause::Lava => Icon::Lava,
         Cause::Fall => Icon::Fall,
+        Cause::GaveUp => Icon::Skull,
     }
 }
 

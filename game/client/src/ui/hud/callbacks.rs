@@ -4,7 +4,9 @@ use super::names::name_of;
 use super::style::{DIM, Span, TEXT};
 use super::{Hud, chat_log};
 use crate::common::players::session_of;
+use crate::session::RoomState;
 use cinderkeep_engine::{Scene, Watch};
+use cinderkeep_sim::control::{CalloutShown, TeammatePositions};
 use cinderkeep_sim::{
     Announcement, BecameSpectator, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pings, PlayerCharacter,
     PlayerSession, Registries, Round, Scored,
@@ -17,7 +19,18 @@ pub fn watch() -> Watch<Hud> {
     let mut watch = Watch::<Hud>::new();
     Registries::attach(&mut watch, |hud| &mut hud.registries);
     watch_sessions(&mut watch);
-    watch.on_rpc::<ChatLine>(|hud, line, scene| hud.chat.add(chat_log::format_message(&line, scene)));
+    RoomState::attach(&mut watch, |hud| &mut hud.room);
+    watch.on_rpc::<ChatLine>(|hud, line, scene| {
+        if !hud.room.muted.contains(&line.player) {
+            hud.chat.add(chat_log::format_message(&line, scene));
+        }
+    });
+    watch.on_rpc::<CalloutShown>(|hud, shown, scene| {
+        if !hud.room.muted.contains(&shown.player) {
+            hud.markers.add(shown, scene);
+        }
+    });
+    watch.on_rpc::<TeammatePositions>(|hud, positions, _| hud.markers.teammate_tiles = positions);
     watch.on_change(Round::PHASE, |hud, change| {
         if change.new == Phase::Playing {
             hud.notices.note_fight();
@@ -63,7 +76,9 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
     });
     watch.on_change(PlayerSession::TEAM, |hud, change| {
         if change.scene.local_player() == Some(change.object.player) {
-            hud.notices.note_team("You were moved to the ", change.new);
+            let is_chosen = change.new == change.object.chosen_team;
+            hud.notices
+                .note_team(if is_chosen { "You are on the " } else { "You were moved to the " }, change.new);
         }
     });
     watch.on_change(PlayerSession::NICKNAME, |hud, change| {

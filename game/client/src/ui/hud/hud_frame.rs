@@ -1,4 +1,4 @@
-use super::{Alert, SeatOffer};
+use super::{Alert, EmoteWheel, SeatOffer};
 use crate::world::render::Projection;
 use cinderkeep_engine::MatchInfo;
 use cinderkeep_engine::{Scene, Vec2};
@@ -17,6 +17,8 @@ pub struct HudFrame<'a> {
     pub show_notices: bool,
     pub show_scores: bool,
     pub show_pings: bool,
+    /// Whether the world under the HUD is the kill cam's.
+    pub is_kill_cam: bool,
     pub hints: &'a Hints,
 }
 
@@ -28,6 +30,10 @@ pub struct Hints {
     pub opacity: f32,
     pub uses_pad: bool,
     pub uses_touch: bool,
+    /// Whether to state the mode's goal.
+    pub is_new_to_mode: bool,
+    /// The emote wheel, while it is open.
+    pub wheel: Option<EmoteWheel>,
     pub offer: Option<SeatOffer>,
     pub alert: Option<Alert>,
     /// The key that grabs props, if the player is to be told it. Empty if none is bound.

@@ -33,7 +33,9 @@ pub struct KillFeed {
 impl KillFeed {
     pub fn add(&mut self, kill: &Kill, scene: &Scene) {
         let killer = kill.killer.map_or(Span::Icon(Icon::Skull), |killer| name_of(killer, scene));
-        let spans = vec![killer, Span::Icon(icon_of(kill.cause)), name_of(kill.victim, scene)];
+        let mut spans = vec![killer, Span::Icon(icon_of(kill.cause)), name_of(kill.victim, scene)];
+        // Giving up has the skull as its cause too.
+        spans.dedup();
         let is_own = scene.local_player().is_some_and(|me| kill.victim == me || kill.killer == Some(me));
         self.push(spans, is_own, [kill.killer, Some(kill.victim)]);
     }

@@ -2,11 +2,11 @@
 
 use super::style::SHADE;
 use super::{
-    Hud, HudFrame, HudPainter, aim_line, alert, clock, key_hints, nameplates, prop_hints, scoreboard,
-    spectator,
+    Hud, HudFrame, HudPainter, aim_line, alert, clock, key_hints, nameplates, prop_hints, result_panel,
+    scoreboard, spectator, vote_panel,
 };
 use crate::common::players::own_character;
-use cinderkeep_sim::{Phase, Round};
+use cinderkeep_sim::{Phase, Round, tuning::round::RESULT_S};
 use egui::{Rect, vec2};
 
 /// From the viewport's edges, in points.
@@ -14,6 +14,8 @@ pub const MARGIN: f32 = 12.0;
 /// If the clock leaves less than this on either side, the link warning and the kill feed move below it.
 const CORNER_WIDTH: f32 = 464.0;
 pub const CONTROLS_SECONDS: f32 = 60.0;
+const MODE_GOAL_SECONDS: f32 = 10.0;
+const SCORES_FIRST_SECONDS: f32 = 5.0;
 
 impl Hud {
     pub fn draw(&self, painter: &HudPainter, frame: &HudFrame<'_>) {
@@ -34,22 +36,27 @@ impl Hud {
             painter.fill(painter.screen(), SHADE.gamma_multiply(0.6));
         }
         if shows_board {
-            let board = scoreboard::draw(painter, self, frame, &round);
+            let board = self.draw_boards(painter, frame, &round);
             self.chat.draw(painter, Some(board), is_over);
         } else {
             let fading = painter.fading(nameplates::places(painter, scene, frame.projection));
             clock::draw(&fading, frame, &round, self.followed);
             self.feed.draw(&fading, corners, self.followed);
             self.chat.draw(painter, None, is_over);
+            if !frame.is_kill_cam {
+                self.markers.draw(painter, frame);
+            }
+            let minimap_height =
+                character.map_or(0.0, |it| self.minimap.draw(&fading, frame, it, &self.markers));
             if let Some(character) = character {
                 self.gauges.draw(&fading, frame, character, self.seconds);
                 prop_hints::draw(painter, frame, character);
                 aim_line::draw(painter, frame, character);
             }
             if frame.show_notices {
-                self.notices.draw(painter, scene, &round);
+                self.notices.draw(painter, frame, &round, MODE_GOAL_SECONDS - self.seconds);
                 let opacity = if is_spectating { hints.opacity } else { CONTROLS_SECONDS - self.seconds };
-                key_hints::draw(&fading.faded(opacity), &hints.controls, is_spectating);
+                key_hints::draw(&fading.faded(opacity), &hints.controls, is_spectating, minimap_height);
             }
             if is_spectating {
                 spectator::draw_panel(&fading, frame, self.followed, &self.gauges);
@@ -58,11 +65,39 @@ impl Hud {
                 spectator::draw_offer(&fading, offer);
             }
         }
+        if let Some(vote) = self.room.vote.as_ref().filter(|_| frame.show_notices && frame.info.is_some()) {
+            vote_panel::draw(painter, frame, vote);
+        }
+        hints.wheel.into_iter().for_each(|wheel| wheel.draw(painter));
         if let Some(alert) = hints.alert.as_ref().filter(|_| frame.show_notices) {
             alert::draw(painter, alert);
         }
         // Over the scoreboard, leave out the crosshair's heat warning, which would cover the scores.
         self.crosshair.draw(painter, frame, character.filter(|_| !shows_board));
+    }
+
+    /// The scoreboard, and after a match the result panel beside it. In a narrow window they take turns.
+    /// Returns the area that they cover.
+    fn draw_boards(&self, painter: &HudPainter, frame: &HudFrame<'_>, round: &Round) -> Rect {
+        let Some(result) =
+            self.room.result.as_ref().filter(|_| round.outcome.is_some() && !frame.show_scores)
+        else {
+            return scoreboard::draw(painter, self, frame, round);
+        };
+        let (screen, half) = (painter.screen(), result_panel::WIDTH + MARGIN);
+        if screen.width() >= 2.0 * half {
+            let (left, right) =
+                screen.shrink2(vec2(screen.width() / 2.0 - half, 0.0)).split_left_right_at_fraction(0.5);
+            let board = scoreboard::draw(&painter.within(left), self, frame, round);
+            board.union(self.result_panel.draw(&painter.within(right), frame, result, round))
+        } else if round
+            .ends_at
+            .is_some_and(|end| clock::seconds_until(end, frame.scene) < RESULT_S - SCORES_FIRST_SECONDS)
+        {
+            self.result_panel.draw(painter, frame, result, round)
+        } else {
+            scoreboard::draw(painter, self, frame, round)
+        }
     }
 }
 

@@ -1,17 +1,19 @@
 //! The large text above the centre: countdowns, time warnings, goals, and the player's own kills and death.
 
+use super::HudFrame;
 use super::art::icon_of;
 use super::clock::seconds_until;
 use super::names::name_of;
 use super::painter::HudPainter;
 use super::ranking::{team_colour, team_name};
-use super::style::{ACCENT, DANGER, DIM, Span, TEXT};
+use super::style::{ACCENT, DANGER, DIM, HEALTHY, Span, TEXT};
 use crate::common::players::{own_character, own_session};
+use crate::common::text::capitalised;
 use crate::ui::font::{DOT, HEADING, TITLE};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::Scene;
 use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
-use cinderkeep_sim::{Cause, Kill, Phase, Round, Scored, Team};
+use cinderkeep_sim::{Cause, Kill, MatchRules, Mode, Phase, Round, Scored, Team};
 use egui::{Align2, Color32, Pos2, vec2};
 
 const FIGHT_SECONDS: f32 = 1.2;
@@ -42,6 +44,8 @@ pub struct Notices {
     kill: TimedLine,
     /// How the player died, until the next life.
     death: Option<Vec<Span>>,
+    /// The weapon and the health of the player's killer.
+    killer_state: Vec<Span>,
 }
 
 impl Notices {
@@ -81,9 +85,22 @@ impl Notices {
             (Some(killer), _) => vec![icon, Span::new("Killed by ", TEXT), name_of(killer, scene)],
             (None, Cause::Lava) => vec![icon, Span::new("Burned in lava", TEXT)],
             (None, Cause::Fall) => vec![icon, Span::new("Fell into the void", TEXT)],
+            (None, Cause::GaveUp) => vec![icon, Span::new("You gave up", TEXT)],
             (None, Cause::Spikes) => vec![icon, Span::new("Impaled on spikes", TEXT)],
             (None, Cause::Weapon(kind)) => vec![icon, Span::new(&format!("Your own {}", kind.name()), TEXT)],
         });
+        let weapon = if let Cause::Weapon(kind) = kill.cause {
+            format!("{} · ", capitalised(kind.name()))
+        } else {
+            String::new()
+        };
+        self.killer_state = match (kill.killer, kill.killer_health) {
+            (None, _) => Vec::new(),
+            (Some(_), 0) => vec![Span::Words(weapon + "They died too", TEXT)],
+            (Some(_), health) => {
+                vec![Span::Words(weapon, TEXT), Span::Words(format!("{health} health left"), HEALTHY)]
+            }
+        };
     }
 
     pub fn note_spawn(&mut self) {
@@ -98,9 +115,14 @@ impl Notices {
     }
 
     /// Stacks the notices, so that none covers another.
-    pub fn draw(&self, painter: &HudPainter, scene: &Scene, round: &Round) {
-        let mut at = painter.screen().lerp_inside(vec2(0.5, 0.25));
+    pub fn draw(&self, painter: &HudPainter, frame: &HudFrame<'_>, round: &Round, goal_seconds_left: f32) {
+        let (scene, mut at) = (frame.scene, painter.screen().lerp_inside(vec2(0.5, 0.25)));
         self.draw_cue(painter, at, scene, round);
+        if frame.hints.is_new_to_mode && goal_seconds_left > 0.0 {
+            let (painter, width) = (painter.faded(goal_seconds_left), painter.screen().width() - HEADING);
+            at.y =
+                painter.paragraph(at, Align2::CENTER_TOP, width, &goal_of(frame.game.rules())).bottom() + DOT;
+        }
         for notice in
             [&self.goal, &self.team, &self.kill].into_iter().filter(|notice| notice.seconds_left > 0.0)
         {
@@ -109,7 +131,15 @@ impl Notices {
         }
         let respawn_at = own_session(scene).and_then(|session| session.respawn_at);
         if let (Some(death), Some(respawn_at), None) = (&self.death, respawn_at, own_character(scene)) {
-            draw_death(painter, at, death, seconds_until(respawn_at, scene));
+            // The kill cam's picture is in the middle.
+            let at = if frame.is_kill_cam { painter.screen().lerp_inside(vec2(0.5, 0.68)) } else { at };
+            draw_death(
+                painter,
+                at,
+                [death, &self.killer_state],
+                seconds_until(respawn_at, scene),
+                frame.is_kill_cam,
+            );
         }
     }
 
@@ -134,15 +164,42 @@ impl Notices {
     }
 }
 
-fn draw_death(painter: &HudPainter, at: Pos2, cause: &[Span], seconds: f32) {
+/// What wins a match.
+fn goal_of(rules: MatchRules) -> [Span; 2] {
+    let (task, points) = match rules.mode {
+        Mode::Deathmatch => ("Everyone is your enemy", "kills"),
+        Mode::Teams => ("Fight the other team", "kills"),
+        Mode::Goals => ("Throw crates and orbs into a rival's goal", "goals"),
+    };
+    let win = rules
+        .score_limit
+        .map_or(format!("The most {points} win"), |limit| format!("First to {limit} {points} wins"));
+    [
+        Span::Words(format!("{}: ", capitalised(&rules.mode.to_string())), ACCENT),
+        Span::Words(format!("{task}. {win}."), TEXT),
+    ]
+}
+
+fn draw_death(
+    painter: &HudPainter,
+    at: Pos2,
+    [cause, killer]: [&[Span]; 2],
+    seconds: f32,
+    is_kill_cam: bool,
+) {
     // The widest name does not fit a narrow viewport in large letters.
     let large = painter.sized(HEADING);
     let headline = if large.width_of(cause) < painter.screen().width() - HEADING { &large } else { painter };
-    let above = headline.label(at, Align2::CENTER_TOP, cause);
+    let mut above = headline.label(at, Align2::CENTER_TOP, cause);
+    if !killer.is_empty() {
+        above = painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, killer);
+    }
     let countdown = [Span::new("Respawn in ", TEXT), Span::new(&format!("{seconds:.1}"), ACCENT)];
     let above = painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &countdown);
-    if seconds <= EARLY_RESPAWN_S {
-        let offer = [Span::new("Fire or jump to respawn now", DIM)];
+    if seconds <= EARLY_RESPAWN_S || is_kill_cam {
+        let effect =
+            if seconds <= EARLY_RESPAWN_S { "Fire or jump to respawn now" } else { "Fire or jump to skip" };
+        let offer = [Span::new(if is_kill_cam { "Kill cam · " } else { "" }, ACCENT), Span::new(effect, DIM)];
         painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &offer);
     }
 }

@@ -48,6 +48,11 @@ impl HudPainter {
         self.screen.min + (pixel / self.ctx().pixels_per_point()).to_array().into()
     }
 
+    /// A painter that lays things out in a part of the viewport.
+    pub fn within(&self, screen: Rect) -> Self {
+        Self { screen, ..self.clone() }
+    }
+
     pub fn faded(&self, opacity: f32) -> Self {
         let mut painter = self.clone();
         painter.inner.multiply_opacity(opacity);

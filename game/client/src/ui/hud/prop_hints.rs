@@ -1,22 +1,20 @@
 //! Hints for the Goals mode: the grab key, and pointers to goals that are off screen.
 
 use super::HudFrame;
-use super::layout::{MARGIN, top_corners};
+use super::edge_pointer::{self, inside};
+use super::layout::MARGIN;
 use super::painter::HudPainter;
 use super::ranking::{team_colour, team_name};
 use super::style::{ACCENT, Span, TEXT};
 use crate::common::players::own_session;
-use crate::ui::font::{BODY, DOT};
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::{Mode, PlayerCharacter, Prop, Reach};
-use egui::{Align2, Pos2, Rect, vec2};
+use egui::{Align2, vec2};
 
 /// From the character's centre up to a hint, which clears a prop held overhead.
 const HINT_TILES: f32 = 2.1;
 /// A faster prop is gone before a hint could be read, as is one that was just thrown.
 const HINTED_TILES_PER_S: f32 = 18.0;
-/// The pointers' distance from the bottom edge, which keeps them off the gauges.
-const POINTER_FLOOR: f32 = 112.0;
 
 pub fn draw(painter: &HudPainter, frame: &HudFrame<'_>, character: &PlayerCharacter) {
     let (game, world) = (frame.game, frame.scene.world());
@@ -53,31 +51,11 @@ fn point_to_goals(painter: &HudPainter, frame: &HudFrame<'_>) {
         if Some(goal.team) == own_side || !goal.is_open(scene.world()) || projection.shows(centre, 0.0) {
             continue;
         }
-        let target = painter.point(projection.to_pixels(centre));
-        let spans =
-            [Span::Words(caption(team_name(goal.team), painter.screen(), target), team_colour(goal.team))];
-        let size = vec2(painter.width_of(&spans) + 8.0 * DOT, BODY + 4.0 * DOT);
-        let room = painter.screen().shrink2(vec2(MARGIN + size.x / 2.0, POINTER_FLOOR));
-        let room = room.with_min_y(top_corners(painter.screen(), 0.0).bottom() + size.y / 2.0);
-        let panel = Rect::from_center_size(inside(room, target), size);
-        painter.bordered(panel, team_colour(goal.team));
-        painter.plain(panel.center(), Align2::CENTER_CENTER, &spans);
+        edge_pointer::draw(
+            painter,
+            painter.point(projection.to_pixels(centre)),
+            Span::new(team_name(goal.team), team_colour(goal.team)),
+            team_colour(goal.team),
+        );
     }
-}
-
-/// `Rect::clamp` panics where a small window leaves no room.
-fn inside(room: Rect, at: Pos2) -> Pos2 {
-    at.min(room.max).max(room.min)
-}
-
-/// `name`, with an arrow for each edge of `screen` that `target` is beyond.
-fn caption(name: &str, screen: Rect, target: Pos2) -> String {
-    let words = [
-        ("◀", target.x < screen.left()),
-        (name, true),
-        ("▲", target.y < screen.top()),
-        ("▼", target.y > screen.bottom()),
-        ("▶", target.x > screen.right()),
-    ];
-    words.into_iter().filter_map(|(word, applies)| applies.then_some(word)).collect::<Vec<_>>().join(" ")
 }

@@ -27,7 +27,7 @@ pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, round: &Round
     let header = GAP + if round.outcome.is_some() { HEADING + BODY + GAP } else { BODY };
     let footer = match (frame.info, round.outcome) {
         (None, _) => Vec::new(),
-        (_, Some(_)) if !frame.show_scores => vec![next_map(scene, game, round)],
+        (_, Some(_)) if !frame.show_scores => vec![next_map(hud, scene, game, round)],
         (Some(info), _) => netcode_lines(info, game),
     };
     let around = Vec2::splat(2.0 * PANEL_MARGIN) + vec2(0.0, header + GAP + BODY * footer.len() as f32);
@@ -100,9 +100,17 @@ fn map_name(name: &str) -> Span {
     Span::Words(name.chars().take(MAP_NAME_CHARACTERS).collect(), TEXT)
 }
 
-fn next_map(scene: &Scene, game: &Cinderkeep, round: &Round) -> Vec<Span> {
+fn next_map(hud: &Hud, scene: &Scene, game: &Cinderkeep, round: &Round) -> Vec<Span> {
     let seconds = round.ends_at.map_or(0.0, |end| seconds_until(end, scene)).ceil();
-    let map = map_name(game.next_map().unwrap_or(game.map().name()));
+    let upcoming = hud
+        .room
+        .info
+        .as_ref()
+        .filter(|it| !it.upcoming.is_empty())
+        .map(|it| it.options.clone().with(&it.upcoming).map);
+    let asked_for = upcoming.as_deref().filter(|it| *it != game.map().name());
+    let by_poll = hud.room.result.as_ref().and_then(|it| it.leading_map());
+    let map = map_name(asked_for.or(by_poll).or(game.next_map()).unwrap_or(game.map().name()));
     vec![
         Span::new("Next map: ", DIM),
         map,

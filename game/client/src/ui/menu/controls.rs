@@ -9,6 +9,8 @@ use crate::ui::hud::{ACCENT, DANGER, TEXT};
 use egui::{Align2, Color32, Rect, Sense, vec2};
 
 const ROW: f32 = 24.0;
+/// For a window that is too low for all the rows.
+const TIGHT_ROW: f32 = 20.0;
 const EMPTY_SLOT: Color32 = Color32::from_rgb(0x20, 0x1c, 0x2d);
 const SLOT_WIDTH: f32 = 164.0;
 
@@ -54,7 +56,8 @@ impl ControlsPage {
         if was_listening {
             form.disable();
         }
-        Action::all().for_each(|action| self.show_action(&mut form, keys, action));
+        let row_height = if form.room.height() < size.y { TIGHT_ROW } else { ROW };
+        Action::all().for_each(|action| self.show_action(&mut form, keys, action, row_height));
         let (other, other_name) =
             if is_for_pad { (InputDevice::Keyboard, "Keyboard") } else { (InputDevice::Pad, "Gamepad") };
         let button = form.footer(&[
@@ -91,13 +94,13 @@ impl ControlsPage {
         has_left
     }
 
-    fn show_action(&mut self, form: &mut Form, keys: &mut Bindings, action: Action) {
-        let row = form.labelled(&action.label(), ROW);
+    fn show_action(&mut self, form: &mut Form, keys: &mut Bindings, action: Action, height: f32) {
+        let row = form.labelled(&action.label(), height);
         self.slot = self.slot.saturating_add_signed(row.step()).min(Bindings::SLOTS - 1);
         let mouse_moved = form.mouse_moved();
         for slot in 0..Bindings::SLOTS {
             let corner = row.area.min + vec2(SLOT_WIDTH * slot as f32, 0.0);
-            let area = Rect::from_min_size(corner, vec2(SLOT_WIDTH - 2.0 * DOT, ROW));
+            let area = Rect::from_min_size(corner, vec2(SLOT_WIDTH - 2.0 * DOT, height));
             let response = form.clickable(area, Sense::CLICK);
             if response.hovered() && mouse_moved || response.clicked() {
                 self.slot = slot;

@@ -8,7 +8,7 @@ use crate::settings::map_key;
 use cinderkeep_sim::{Map, MapError, Mode};
 
 /// Each with its number of sides, where `None` leaves that to the mode and the map.
-const MODES: [(Mode, Option<u8>); 5] = [
+pub const MODES: [(Mode, Option<u8>); 5] = [
     (Mode::Deathmatch, None),
     (Mode::Teams, None),
     (Mode::Goals, None),
@@ -24,17 +24,25 @@ pub fn choose(form: &mut Form, settings: &mut Settings, map_list: &MapList) {
         (false, None) => "The first map. Others of about its size follow".into(),
     });
     let mut chosen = (settings.mode, settings.sides);
-    form.choice("Mode", &mut chosen, &MODES, |&(mode, sides)| match sides {
+    form.choice("Mode", &mut chosen, &MODES, |&it| mode_name(it));
+    set_mode(map_list, settings, chosen);
+    form.hint(mode_hint(chosen));
+}
+
+pub fn mode_name((mode, sides): (Mode, Option<u8>)) -> String {
+    match sides {
         Some(sides) if mode == Mode::Goals => format!("Goals, {sides} sides"),
         _ => capitalised(&mode.to_string()),
-    });
-    set_mode(map_list, settings, chosen);
-    form.hint(match chosen {
+    }
+}
+
+pub fn mode_hint(chosen: (Mode, Option<u8>)) -> &'static str {
+    match chosen {
         (Mode::Deathmatch, _) => "Everyone against everyone",
-        (Mode::Teams, _) => "Red against blue. The teams balance themselves",
+        (Mode::Teams, _) => "Red against blue",
         (Mode::Goals, None) => "Up to four sides throw crates and orbs into each other's goals",
         (Mode::Goals, Some(_)) => "Fewer sides, with more players on each",
-    });
+    }
 }
 
 /// The chosen map, or why the chosen match cannot be played on it. `None` while its file is being read.

@@ -1,4 +1,4 @@
-//! The menus that desktops and browsers share: the title, Play, Settings, the pause menu, the chat box and the waiting panels.
+//! The menus that desktops and browsers share: the title, Play, Settings, the pause menu and its pages, the chat box and the waiting panels.
 
 mod banners;
 mod chat;
@@ -7,7 +7,11 @@ mod controls;
 pub mod form;
 mod map_and_mode;
 mod map_card;
+mod match_page;
+mod match_rows;
 mod pause;
+mod person_page;
+mod players_page;
 mod preview;
 mod settings;
 mod setup;
@@ -18,7 +22,7 @@ mod waiting;
 pub use banners::Banners;
 pub use chat::ChatBox;
 pub use form::{KeyQueue, MenuContext, PadNavigation};
-pub use pause::{HostPanel, PauseChoice, PauseMenu, SeatMenuState};
+pub use pause::{HostPanel, LiveRoom, PauseChoice, PauseMenu, SeatMenuState};
 pub use settings::{SettingsPage, choose_recording};
 pub use setup::{HostRows, SetupChoice, SetupPage};
 pub use theme::apply_theme;

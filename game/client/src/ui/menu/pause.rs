@@ -1,11 +1,15 @@
 use super::form::{Form, FormFocus, MenuContext};
-use super::settings::SettingsPage;
+use super::{match_page::MatchPage, players_page::PlayersPage, settings::SettingsPage};
+use crate::common::text::capitalised;
 use crate::platform::IS_BROWSER;
+use crate::session::RoomState;
 use crate::settings::Settings;
 use crate::ui::font::{BODY, DOT};
+use cinderkeep_engine::{Client, Rpc};
+use cinderkeep_sim::{Cinderkeep, control::Ballot};
 use egui::{Vec2, vec2};
 
-const STATUS_HEIGHT: f32 = BODY + 2.0 * DOT;
+pub(super) const STATUS_HEIGHT: f32 = BODY + 2.0 * DOT;
 const BUTTONS_WIDTH: f32 = 360.0;
 
 /// What a host sees beside the buttons: how friends can join.
@@ -15,6 +19,32 @@ pub trait HostPanel {
 
     /// Leaves in `form.room` a place for the buttons, which would like that width.
     fn show(&mut self, form: &mut Form, buttons_width: f32);
+}
+
+/// What the menu's pages act on in a live match.
+pub struct LiveRoom<'a> {
+    pub client: &'a mut Client<Cinderkeep>,
+    pub state: &'a mut RoomState,
+}
+
+impl LiveRoom<'_> {
+    /// An error is for the status line.
+    pub(super) fn send(&mut self, rpc: &impl Rpc) -> Result<(), String> {
+        self.client.call(rpc).map_err(|error| capitalised(&error.to_string()))
+    }
+}
+
+/// Where a page leads when it closes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum PageEnd {
+    Back,
+    Resume,
+}
+
+enum Page {
+    Match(Box<MatchPage>),
+    Players(PlayersPage),
+    Settings(SettingsPage),
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +68,11 @@ pub struct PauseMenu {
     pub seat_status: Option<SeatMenuState>,
     is_over_replay: bool,
     focus: FormFocus,
-    settings: Option<SettingsPage>,
+    page: Option<Page>,
+    /// The number of the vote that was open when the menu opened. A later one must not move the buttons.
+    vote: Option<Option<u32>>,
+    /// Which of the vote's two buttons has the focus.
+    ballot_button: usize,
     is_paused: bool,
     hosting: Option<Box<dyn HostPanel>>,
 }
@@ -53,21 +87,41 @@ impl PauseMenu {
     }
 
     pub fn is_in_settings(&self) -> bool {
-        self.settings.is_some()
+        matches!(self.page, Some(Page::Settings(_)))
     }
 
-    pub fn show(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<PauseChoice> {
-        if let Some(page) = &mut self.settings {
-            if page.show(gui, settings) {
-                self.settings = None;
-            }
-            return None;
-        }
+    pub fn is_on_first_page(&self) -> bool {
+        self.page.is_none()
+    }
+
+    /// There is no `room` in the sandbox or in a replay.
+    pub fn show(
+        &mut self,
+        gui: &mut MenuContext,
+        settings: &mut Settings,
+        mut room: Option<LiveRoom<'_>>,
+    ) -> Option<PauseChoice> {
+        let end = match (&mut self.page, &mut room) {
+            (Some(Page::Settings(page)), _) => page.show(gui, settings).then_some(PageEnd::Back),
+            (Some(Page::Match(page)), Some(room)) => page.show(gui, room),
+            (Some(Page::Players(page)), Some(room)) => page.show(gui, room),
+            _ => return self.show_buttons(gui, room),
+        }?;
+        self.page = None;
+        (end == PageEnd::Resume).then_some(PauseChoice::Resume)
+    }
+
+    fn show_buttons(&mut self, gui: &mut MenuContext, mut room: Option<LiveRoom<'_>>) -> Option<PauseChoice> {
+        let open_vote = room.as_ref().and_then(|it| it.state.vote.clone()).filter(|it| it.can_vote);
+        let vote_number = *self.vote.get_or_insert(open_vote.as_ref().map(|it| it.number));
         let is_host = self.hosting.is_some();
         // A page cannot close its tab.
         let exits = if IS_BROWSER { 1 } else { 2 };
-        let buttons =
-            vec2(BUTTONS_WIDTH, (2 + exits + usize::from(self.seat_status.is_some())) as f32 * Form::BUTTON);
+        let optional = [vote_number.is_some(), room.is_some(), room.is_some(), self.seat_status.is_some()];
+        let buttons = vec2(
+            BUTTONS_WIDTH,
+            (2 + exits + optional.iter().filter(|it| **it).count()) as f32 * Form::BUTTON,
+        );
         let size = self.hosting.as_ref().map_or(buttons, |it| it.size_with(gui.context, buttons));
         let heading = match (self.is_paused, is_host) {
             (true, _) => "Paused",
@@ -84,8 +138,27 @@ impl PauseMenu {
             hosting.show(&mut form, BUTTONS_WIDTH);
         }
         let mut choice = (form.button("Resume") || form.back_pressed()).then_some(PauseChoice::Resume);
+        if let Some(room) = &mut room {
+            if let Some(vote) = vote_number {
+                let area = form.button_area();
+                let is_pressed = form.pair(area, ["Vote yes", "Vote no"], &mut self.ballot_button);
+                let question = open_vote.filter(|it| it.number == vote).map(|it| capitalised(&it.question));
+                form.hint(question.as_deref().unwrap_or("The vote is over"));
+                if is_pressed && room.send(&Ballot { vote, is_yes: self.ballot_button == 0 }).is_ok() {
+                    choice = Some(PauseChoice::Resume);
+                }
+            }
+            if let (true, Some(info)) = (form.button("Match"), &room.state.info) {
+                self.page = Some(Page::Match(Box::new(MatchPage::new(info))));
+            }
+            form.hint("Map, mode, bots and limits");
+            if form.button("Players") {
+                self.page = Some(Page::Players(PlayersPage::default()));
+            }
+            form.hint("Your team, mutes and kicks");
+        }
         if form.button("Settings") {
-            self.settings = Some(SettingsPage::default());
+            self.page = Some(Page::Settings(SettingsPage::default()));
         }
         choice = choice.or(self.seat_status.and_then(|seat_status| offer_change(&mut form, seat_status)));
         let leave = match (self.is_over_replay, is_host) {

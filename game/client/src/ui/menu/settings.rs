@@ -7,8 +7,8 @@ use cinderkeep_sim::Nickname;
 use egui::vec2;
 
 const FRAME_CAPS: [Option<u32>; 6] = [None, Some(30), Some(60), Some(120), Some(144), Some(240)];
-/// A browser sets the frame rate itself, and has no folder for replays.
-const ROWS_HEIGHT: f32 = if IS_BROWSER { 6.0 } else { 8.0 } * ROW + colour_picker::HEIGHT;
+/// A browser sets the frame rate itself.
+const ROWS_HEIGHT: f32 = if IS_BROWSER { 8.0 } else { 9.0 } * ROW + colour_picker::HEIGHT;
 /// Used only if the window has room for it.
 const SECTION_GAP: f32 = 12.0;
 
@@ -59,14 +59,16 @@ impl SettingsPage {
         form.space(gap);
         form.toggle("Screen shake", &mut settings.screen_shake);
         form.hint("Whether blasts and hits jolt the picture");
+        form.toggle("Kill cam", &mut settings.kill_cam);
+        form.hint("Shows your death again, from the killer's side");
         form.toggle("Full screen", &mut settings.full_screen);
         if !IS_BROWSER {
             form.choice("Frame cap", &mut settings.frame_cap, &FRAME_CAPS, |cap| {
                 cap.map_or("The display's rate".into(), |hz| format!("{hz} a second"))
             });
             form.hint("A lower cap saves power, and adds a little delay");
-            choose_recording(&mut form, settings);
         }
+        choose_recording(&mut form, settings);
         let button = form.footer(&[("Controls", SettingsButton::Controls), ("Back", SettingsButton::Back)]);
         if button == Some(SettingsButton::Controls) {
             self.controls = Some(ControlsPage::new(form.labels.device));
@@ -78,8 +80,9 @@ impl SettingsPage {
 pub fn choose_recording(form: &mut Form, settings: &mut Settings) {
     form.toggle("Record", &mut settings.record);
     form.hint(&match settings.record_max_mb {
-        0 => "Saves your own matches as replays".into(),
-        most => format!("Saves your own matches. Past {most} MB the oldest go"),
+        _ if IS_BROWSER => "Downloads each match as a replay when it ends".into(),
+        0 => "Saves your matches as replays".into(),
+        most => format!("Saves your matches. Past {most} MB the oldest go"),
     });
 }
 

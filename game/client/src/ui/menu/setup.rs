@@ -1,20 +1,17 @@
 //! The Play and Host pages, which choose a match.
 
 use super::form::{Form, FormFocus, MenuContext, ROW};
+use super::match_rows::{MAX_BOTS_OFFERED, choose_bots, choose_limits, choose_skill};
 use super::{map_and_mode, map_card::MapCard};
 use crate::common::text::capitalised;
 use crate::session::MapList;
 use crate::settings::Settings;
 use crate::ui::font::DOT;
-use cinderkeep_sim::{MatchRules, Skill};
 use egui::{Rect, vec2};
 
 const WIDTH: f32 = 900.0;
 const ROWS_WIDTH: f32 = 440.0;
 const MATCH_ROWS: usize = 6;
-const MAX_BOTS_OFFERED: u32 = 15;
-const SCORE_LIMITS: [u32; 8] = [5, 10, 15, 20, 30, 50, 100, 0];
-const TIME_LIMITS_MINUTES: [u32; 8] = [2, 3, 5, 8, 10, 15, 20, 0];
 
 /// The rows that the Host page has and the Play page lacks.
 pub trait HostRows {
@@ -101,46 +98,12 @@ impl SetupPage {
 fn choose_match(form: &mut Form, settings: &mut Settings, is_hosting: bool) {
     let (bots, fewest) =
         if is_hosting { (&mut settings.bots_when_hosting, 0) } else { (&mut settings.bots, 1) };
-    let counts: Vec<u32> = (fewest..=MAX_BOTS_OFFERED).collect();
-    form.choice("Bots", bots, &counts, |&bots| if bots == 0 { "None".into() } else { bots.to_string() });
-    form.hint(if is_hosting {
-        "They play in the seats that people leave free"
-    } else {
-        "The larger the map, the more it takes"
-    });
-    form.choice("Skill", &mut settings.skill, &Skill::ALL, |skill| capitalised(&skill.to_string()));
-    form.hint(match settings.skill {
-        Skill::Easy => "Slow to react, and they often miss",
-        Skill::Normal => "A fair fight",
-        Skill::Hard => "Like practised players",
-    });
-    let usual = MatchRules::standard(settings.mode);
-    choose_limit(form, "Score limit", &mut settings.score_limit, usual.score_limit, SCORE_LIMITS, |score| {
-        score.to_string()
-    });
-    form.hint("The first to reach it wins");
-    let seconds = TIME_LIMITS_MINUTES.map(|minutes| 60 * minutes);
-    choose_limit(form, "Time limit", &mut settings.time_limit, usual.time_limit_s, seconds, |seconds| {
-        crate::common::text::clock_time(seconds.into())
-    });
-    form.hint("When it runs out, the leader wins");
-}
-
-/// The mode's standard limit is stored as `None`, so that it changes when the mode does.
-fn choose_limit(
-    form: &mut Form,
-    label: &str,
-    limit: &mut Option<u32>,
-    usual: Option<u32>,
-    options: [u32; 8],
-    name: fn(u32) -> String,
-) {
-    let before = limit.or(usual).unwrap_or(0);
-    let mut shown = before;
-    form.choice(label, &mut shown, &options, |&value| if value == 0 { "None".into() } else { name(value) });
-    if shown != before {
-        *limit = Some(shown).filter(|_| Some(shown) != usual);
+    choose_bots(form, bots, fewest..=MAX_BOTS_OFFERED);
+    if !is_hosting {
+        form.hint("The larger the map, the more it takes");
     }
+    choose_skill(form, &mut settings.skill);
+    choose_limits(form, settings.mode, [&mut settings.score_limit, &mut settings.time_limit]);
 }
 
 pub fn summary(settings: &Settings) -> String {

@@ -80,7 +80,11 @@ impl SandboxView {
 }
 
 impl MatchView for SandboxView {
-    fn update(&mut self, frame: &FrameContext) -> Option<ExitReason> {
+    fn update(
+        &mut self,
+        frame: &FrameContext,
+        _: Option<&mut Box<dyn super::ReplaySink>>,
+    ) -> Option<ExitReason> {
         let views = [0, 1].map(|place| ColumnLayout::of_client(place, frame.window).view);
         self.panels.iter_mut().zip(views).for_each(|(panel, view)| panel.screen.viewport = view);
         self.server_screen.viewport = ColumnLayout::of_server(frame.window).view;

@@ -10,6 +10,7 @@ mod join;
 mod main_menu;
 mod message_dialog;
 mod name_prompt;
+mod replay_scores;
 mod replays;
 
 pub use invitation::Invitation;

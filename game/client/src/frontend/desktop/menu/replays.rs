@@ -1,4 +1,4 @@
-use super::PageOutcome;
+use super::{PageOutcome, replay_scores::ReplayScores};
 use crate::common::text::{capitalised, clock_time};
 use crate::platform::background::{self, BackgroundTask};
 use crate::settings::Settings;
@@ -14,7 +14,8 @@ use std::time::SystemTime;
 use time::{OffsetDateTime, UtcOffset};
 
 const WIDTH: f32 = 750.0;
-const LINES: usize = 7;
+const LINES: usize = 6;
+const SCORES_HEIGHT: f32 = 2.0 * BODY + 8.0;
 /// Where each column ends, as a share of the width.
 const COLUMNS: [(&str, f32, Align2); 4] = [
     ("Map", 0.29, Align2::LEFT_CENTER),
@@ -26,6 +27,7 @@ const COLUMNS: [(&str, f32, Align2); 4] = [
 pub struct ReplaysPage {
     focus: FormFocus,
     list: ScrollList,
+    scores: ReplayScores,
     /// The folder and what it holds, or why there is none.
     folder: Result<(PathBuf, Vec<ReplayRow>), NoDataDir>,
     /// `Some` until the folder has been read.
@@ -48,7 +50,13 @@ impl ReplaysPage {
             })
         });
         let folder = folder.map(|folder| (folder, Vec::new()));
-        Self { focus: FormFocus::default(), list: ScrollList::default(), folder, listing }
+        Self {
+            focus: FormFocus::default(),
+            list: ScrollList::default(),
+            scores: ReplayScores::default(),
+            folder,
+            listing,
+        }
     }
 
     pub fn show(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<PageOutcome> {
@@ -57,10 +65,10 @@ impl ReplaysPage {
         {
             (*rows, self.listing) = (listed, None);
         }
-        let size = vec2(WIDTH, BODY + 8.0 + (LINES + 1) as f32 * ROW + 8.0);
+        let size = vec2(WIDTH, BODY + 8.0 + (LINES + 1) as f32 * ROW + SCORES_HEIGHT + 8.0);
         let mut form = Form::panel(gui, "Replays", &mut self.focus, size);
         let table = form.space(BODY + 8.0 + LINES as f32 * ROW);
-        let mut chosen = None;
+        let (scores_area, mut chosen) = (form.space(SCORES_HEIGHT).shrink2(vec2(8.0, 4.0)), None);
         match &self.folder {
             _ if self.listing.is_some() => draw_message(&form, table, "Looking for replays…", ""),
             Ok((_, replays)) if !replays.is_empty() => {
@@ -72,17 +80,22 @@ impl ReplaysPage {
                     });
                 let name = replays[self.list.selected].file.file_name().unwrap_or_default();
                 form.hint(&format!("{} of {}: {}", self.list.selected + 1, replays.len(), name.display()));
+                let scores = self.scores.of(&replays[self.list.selected].file);
+                shapes::paragraph(form.painter(), scores_area, Align2::LEFT_TOP, scores, TEXT);
                 chosen = pressed.map(|index| replays[index].file.clone());
             }
             Ok((folder, _)) => {
                 let advice = match settings.record {
-                    true => "Recording is on. Play against bots or host a match, and it will be here.",
-                    false => {
-                        "Turn on Record below. Every match that you play against bots or host is then saved."
-                    }
+                    true => "Recording is on. Play a match, and it will be here.",
+                    false => "Turn on Record below. Every match that you play is then saved.",
                 };
                 let place = format!("Replays from friends and servers go in\n{}", folder.display());
-                draw_message(&form, table, "No replays yet", &format!("{advice}\n\n{place}"));
+                draw_message(
+                    &form,
+                    table.union(scores_area),
+                    "No replays yet",
+                    &format!("{advice}\n\n{place}"),
+                );
             }
             Err(problem) => {
                 draw_message(&form, table, "No replays can be listed", &capitalised(&problem.to_string()))

@@ -2,12 +2,12 @@
 mod tests;
 
 use super::directory;
-use super::launch::{LaunchMode, LaunchOptions, Listen, StartRequest, replays_folder};
+use super::launch::{LaunchMode, LaunchOptions, Listen, StartRequest};
 use crate::session::MapList;
 use crate::settings::Settings;
 use cinderkeep_directory::Code;
 use cinderkeep_engine::LinkProfile;
-use cinderkeep_host::{HostError, MatchSettings, RecordingSettings, RuleChoices, excess_bots};
+use cinderkeep_host::{HostError, MatchSettings, RuleChoices, excess_bots};
 use cinderkeep_native::flags::{MatchFlags, NetcodeFlags};
 use cinderkeep_native::log::LogFlags;
 use cinderkeep_native::random_seed;
@@ -196,12 +196,19 @@ impl Options {
                 MatchSettings::default_server_config,
             ),
             map: map_list.get(&settings.map).map_or(settings.map.clone().into(), |it| it.source.clone()),
-            record: self.recording(settings).filter(|_| *role != LaunchMode::Sandbox),
+            record: super::replay_files::settings(settings, self.data_dir.clone())
+                .filter(|_| *role != LaunchMode::Sandbox),
             bots: if *role == LaunchMode::Solo { settings.bots } else { settings.bots_when_hosting },
             reported_hits: self.reported_hits,
-            rules: RuleChoices { warm_up: self.rules.warm_up, ..settings.rule_choices() }.rules(),
+            rules: RuleChoices {
+                warm_up: self.rules.warm_up,
+                people_against_bots: self.rules.people_against_bots,
+                ..settings.rule_choices()
+            }
+            .rules(),
             rotation: self.rules.rotation.clone(),
             skill: settings.skill,
+            owner_token: Some(crate::platform::random_secret()),
             ..MatchSettings::default()
         };
         own_match.server.password = Some(password.clone()).filter(|password| !password.is_empty());
@@ -225,11 +232,6 @@ impl Options {
             data_dir: self.data_dir.clone(),
             recordings: Default::default(),
         }
-    }
-
-    fn recording(&self, settings: &Settings) -> Option<RecordingSettings> {
-        let dir = replays_folder(self.data_dir.clone()).ok().filter(|_| settings.record)?;
-        Some(RecordingSettings::capped(dir, settings.record_max_mb))
     }
 }
 

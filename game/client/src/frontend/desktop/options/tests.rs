@@ -133,6 +133,7 @@ fn flags_preset_the_menu_over_the_last_choices() {
         time_limit_s: None,
         warm_up_s: Some(2),
         least_players: None,
+        people_against_bots: false,
     };
     assert_eq!(
         (played.map.to_str().unwrap(), played.bots, played.skill, played.rules),

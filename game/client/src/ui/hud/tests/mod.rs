@@ -108,6 +108,7 @@ impl Fixture {
         let frame = HudFrame {
             game: client.game().unwrap(),
             info: client.info(),
+            is_kill_cam: false,
             scene: client.scene().unwrap(),
             projection: Projection::new(viewport, Vec2::splat(-1000.0)),
             cursor: None,
@@ -251,7 +252,10 @@ fn the_widest_names_and_lines_neither_leave_the_screen_nor_cover_each_other() {
     let scene = fixture.sandbox.client(fixture.client).scene().unwrap();
     let (victim, cause) = (scene.local_player().unwrap(), Cause::Weapon(WeaponKind::Lance));
     for _ in 0..20 {
-        fixture.hud.feed.add(&Kill { killer: Some(victim), victim, cause, position: Vec2::ZERO }, scene);
+        fixture.hud.feed.add(
+            &Kill { killer_health: 0, killer: Some(victim), victim, cause, position: Vec2::ZERO },
+            scene,
+        );
     }
     fixture.hud.notices.note_kill(name_of(victim, scene));
     fixture.assert_no_overlap(false);
@@ -320,7 +324,10 @@ fn kills_of_the_warm_up_are_gone_when_the_round_starts() {
     let mut fixture = Fixture::new(1, MatchRules { warm_up_s: Some(2), ..MatchRules::default() });
     let scene = fixture.sandbox.client(fixture.client).scene().unwrap();
     let victim = scene.local_player().unwrap();
-    fixture.hud.feed.add(&Kill { killer: None, victim, cause: Cause::Lava, position: Vec2::ZERO }, scene);
+    fixture.hud.feed.add(
+        &Kill { killer_health: 0, killer: None, victim, cause: Cause::Lava, position: Vec2::ZERO },
+        scene,
+    );
     fixture.hud.notices.note_kill(name_of(victim, scene));
 
     assert_eq!(fixture.mentions("Ada"), 2);

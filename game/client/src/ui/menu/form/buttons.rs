@@ -12,9 +12,15 @@ impl Form<'_> {
 
     /// A full-width button. Returns whether it was pressed.
     pub fn button(&mut self, text: &str) -> bool {
-        let area = self.space(Self::BUTTON);
-        let row = self.row(area.with_max_y(area.top() + HEIGHT));
+        let area = self.button_area();
+        let row = self.row(area);
         self.show_button(&row, text)
+    }
+
+    /// Reserves the place of the next full-width button.
+    pub fn button_area(&mut self) -> Rect {
+        let area = self.space(Self::BUTTON);
+        area.with_max_y(area.top() + HEIGHT)
     }
 
     /// Two buttons that share one tab stop. `chosen` is the focused one. Returns whether it was pressed.

@@ -140,6 +140,11 @@ impl<'a> Form<'a> {
         taken
     }
 
+    /// Whether this frame's key or pointer has taken the focus to another row.
+    pub fn has_moved_focus(&self) -> bool {
+        self.focus.row != self.came_from
+    }
+
     /// Whether the row that was added last has the focus.
     pub fn is_on_last_row(&self) -> bool {
         self.focus.row + 1 == self.focus.rows
