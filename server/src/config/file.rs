@@ -10,7 +10,8 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-pub const VERSION: u64 = 1;
+/// Each version has only added keys, so an older file needs no migration.
+pub const VERSION: u64 = 2;
 
 pub struct ConfigFile {
     pub top: Vec<ConfigEntry>,
@@ -52,9 +53,9 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn check_version(&mut self, version: &Spanned<DeValue>) {
         let written = version.get_ref().as_integer().map(|it| it.as_str()).or(version.get_ref().as_str());
-        if written.and_then(|it| it.parse().ok()) != Some(VERSION) {
+        if !written.and_then(|it| it.parse().ok()).is_some_and(|it| (1..=VERSION).contains(&it)) {
             let text =
-                format!("this program reads only version = {VERSION}: write that, or update the program");
+                format!("this program reads versions 1 to {VERSION}: write one, or update the program");
             self.problems.add(version.span().start, text);
         }
     }

@@ -106,6 +106,15 @@ fn a_file_may_state_the_defaults_of_another_netcodes_options() {
 }
 
 #[test]
+fn a_file_of_version_1_has_the_same_effect_as_one_of_version_2() {
+    let text = include_str!("../../tests/fixtures/config-1.toml");
+    assert_eq!(effect(text, ""), effect(&text.replace("version = 1", "version = 2"), ""));
+    let rooms = load(text, "").unwrap().host.rooms;
+    let seats = Vec::from_iter(rooms.iter().map(|(_, it)| (it.server.max_players, it.bots)));
+    assert_eq!(seats, [(12, 4), (2, 4)]);
+}
+
+#[test]
 fn kilobits_become_the_engines_bytes() {
     assert_eq!(load("", "--max-kbps 64").unwrap().host.rooms[0].1.server.max_bytes_per_second, Some(8_000));
 }
@@ -241,7 +250,7 @@ fn an_error_names_its_line_and_the_fix() {
         (r#"record = "D:\x64""#, 1, "use single quotes"),
         (r#"record = "C:\Users\ada""#, 1, "use single quotes"),
         (r#"record = "replays\""#, 1, "use single quotes"),
-        ("version = 2\nnews = 1", 1, "update the program"),
+        ("version = 3\nnews = 1", 1, "update the program"),
         ("record_max_mb = 5", 1, "record_max_mb needs record"),
         ("snapshot_rate = 31\ntick_rate = 60\n[rooms.a]\ntick_rate = 30", 4, "to the tick rate"),
         ("input_delay_ms = 1001\nnetcode = 'lockstep'", 1, "1 to 1000 ms"),
