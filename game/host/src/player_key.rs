@@ -91,7 +91,11 @@ mod tests {
         assert_eq!(key(1, "a", 1), key(1, "a", 2));
         assert_ne!(key(1, "a", 1), key(1, "b", 1));
         assert_ne!(key(1, "a", 1), key(2, "a", 1));
-        assert_eq!(key(1, "a", 1).to_string(), "KEYHERE", "operators have stored such keys");
+        assert_eq!(
+            key(1, "a", 1).to_string(),
+            "d97b8bed2e493fadc494de41225fe1cd",
+            "operators have stored such keys"
+        );
     }
 
     #[test]

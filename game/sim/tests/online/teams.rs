@@ -2,7 +2,9 @@
 
 use crate::helpers::*;
 use cinderkeep_engine::{Random, Stage, Watch};
-use cinderkeep_sim::{ChatLine, ChooseColour, Cinderkeep, MatchRules, Mode, PlayerSession, Say, Team};
+use cinderkeep_sim::{
+    ChatLine, ChooseColour, ChooseTeam, Cinderkeep, Kill, MatchRules, Mode, PlayerSession, Say, Team,
+};
 
 fn with_players(mode: Mode, people: usize) -> TestSandbox {
     let mut sandbox = new_sandbox(keep().with_rules(MatchRules { mode, ..MatchRules::default() }), 20);
@@ -52,6 +54,30 @@ fn a_bot_changes_sides_before_a_person_does() {
     sandbox.client_mut(people[0]).leave();
     idle(&mut sandbox, 0.5);
     assert_eq!(sessions(&sandbox, |it| (it.is_bot, it.team)), [(true, Team::Blue), (false, Team::Red)]);
+}
+
+#[test]
+fn changing_sides_is_free_unless_an_enemy_has_just_hurt_the_player_and_then_it_is_their_kill() {
+    for is_hurt in [false, true] {
+        let mut sandbox = with_players(Mode::Teams, 2);
+        let (bob, until) = (sandbox.client(BOB).player(), sandbox.server().tick() + 40);
+        change(&mut sandbox, BOB, |it| it.health = 37);
+        change(&mut sandbox, ADA, |it| {
+            (it.last_attacker, it.credit_until) = (bob.filter(|_| is_hurt), until)
+        });
+        let (mut watch, mut seen) = (Watch::<Option<Kill>>::new(), [None; 2]);
+        watch.on_event::<Kill>(|seen, kill, _| *seen = Some(*kill));
+        sandbox.client_mut(ADA).call(&ChooseTeam(Team::Blue)).unwrap();
+        watch_idle(&mut sandbox, 60, &mut watch, &mut seen);
+
+        let count = u32::from(is_hurt);
+        let scores = sessions(&sandbox, |it| (it.kills, it.deaths));
+        assert_eq!(
+            (scores, sessions(&sandbox, |it| it.team)[ADA]),
+            (vec![(0, count), (count, 0)], Team::Blue)
+        );
+        assert_eq!(seen[ADA].map(|it| (it.killer, it.killer_health)), is_hurt.then_some((bob, 37)));
+    }
 }
 
 /// For each client that hears it, whether it is marked as for the team.
