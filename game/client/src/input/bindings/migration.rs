@@ -1,19 +1,23 @@
 //! Version 1 of the settings named keys by their letters on X11, and by physical position elsewhere.
 
 use super::{Bindings, Table};
-use crate::input::{Action, InputCode};
+use crate::input::{Action, InputCode, InputDevice};
 use crate::platform::devices::{KeyCode, KeyboardLayout};
 
 /// In version 1 the second key of each pair, which is AZERTY's letter there, acted as the first unless it was bound.
 const AZERTY_ALIASES: [(KeyCode, KeyCode); 3] =
     [(KeyCode::A, KeyCode::Q), (KeyCode::W, KeyCode::Z), (KeyCode::Key4, KeyCode::Apostrophe)];
 
+/// Version 1 had none of these, so their keys are defaults that must give way to the player's own.
+const LATER_ACTIONS: [Action; 2] = [Action::EmoteWheel, Action::GiveUp];
+
 impl Bindings {
     /// Rebinds each action to the physical key that triggered it under `layout`. Unchanged defaults stay as they are.
-    pub fn letters_to_physical(self, layout: &KeyboardLayout) -> Self {
+    pub fn letters_to_physical(mut self, layout: &KeyboardLayout) -> Self {
         if self == Self::default() {
             return self;
         }
+        self.0.retain(|action, _| !LATER_ACTIONS.contains(action));
         let aliased_key = |key| {
             let (_, alias) = AZERTY_ALIASES.into_iter().find(|(it, _)| *it == key)?;
             let is_free = self.owner(InputCode::Key(alias)).is_none();
@@ -31,7 +35,7 @@ impl Bindings {
         let row = |(action, codes): (&Action, &Vec<InputCode>)| {
             (*action, codes.iter().filter_map(placed).collect())
         };
-        Self(self.0.iter().map(row).collect::<Table>())
+        Self(self.0.iter().map(row).collect::<Table>()).with_free_defaults(InputDevice::Keyboard)
     }
 }
 
@@ -106,6 +110,14 @@ mod tests {
         let actions = [Action::Left, Action::Grab];
         assert_eq!(migrated(&azerty(), &[(Action::Grab, M)], actions), keys([A, Semicolon]));
         assert_eq!(migrated(&azerty(), &[(Action::Left, Q), (Action::Grab, A)], actions), keys([A, Q]));
+    }
+
+    #[test]
+    fn an_action_that_is_newer_than_the_file_gets_its_physical_key_only_if_the_player_has_left_that_free() {
+        let actions = [Action::EmoteWheel, Action::GiveUp];
+        assert_eq!(migrated(&azerty(), &[(Action::Grab, M)], actions), keys([Q, K]));
+        // On Dvorak, team chat's T is at the physical K.
+        assert_eq!(migrated(&dvorak(), &[(Action::Grab, O)], actions), [Some(InputCode::Key(Q)), None]);
     }
 
     #[test]

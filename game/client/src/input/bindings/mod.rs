@@ -114,7 +114,6 @@ impl Bindings {
         aim.into_iter().chain(rows).filter(|(keys, _)| !keys.is_empty()).collect()
     }
 
-    /// An action that the table leaves out keeps those of its defaults that are still free.
     fn read(table: Table, device: InputDevice) -> Result<Self, String> {
         let mut bindings = Self(Table::new());
         for (action, codes) in table {
@@ -137,12 +136,17 @@ impl Bindings {
                 bindings.0.entry(action).or_default().push(code);
             }
         }
+        Ok(bindings.with_free_defaults(device))
+    }
+
+    /// Gives each action that has no entry those of its defaults that are still free.
+    fn with_free_defaults(mut self, device: InputDevice) -> Self {
         for action in Action::all() {
             let free =
-                action.defaults(device).into_iter().filter(|&code| bindings.owner(code).is_none()).collect();
-            bindings.0.entry(action).or_insert(free);
+                action.defaults(device).into_iter().filter(|&code| self.owner(code).is_none()).collect();
+            self.0.entry(action).or_insert(free);
         }
-        Ok(bindings)
+        self
     }
 
     fn owner(&self, code: InputCode) -> Option<Action> {
