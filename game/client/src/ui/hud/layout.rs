@@ -76,7 +76,7 @@ impl Hud {
         self.crosshair.draw(painter, frame, character.filter(|_| !shows_board));
     }
 
-    /// The scoreboard, and after a match the result panel beside it. In a narrow window they take turns.
+    /// The scoreboard, and after a match the result panel beside it. Where both don't fit, they take turns.
     /// Returns the area that they cover.
     fn draw_boards(&self, painter: &HudPainter, frame: &HudFrame<'_>, round: &Round) -> Rect {
         let Some(result) =
@@ -85,9 +85,9 @@ impl Hud {
             return scoreboard::draw(painter, self, frame, round);
         };
         let (screen, half) = (painter.screen(), result_panel::WIDTH + MARGIN);
-        if screen.width() >= 2.0 * half {
-            let (left, right) =
-                screen.shrink2(vec2(screen.width() / 2.0 - half, 0.0)).split_left_right_at_fraction(0.5);
+        let (left, right) =
+            screen.shrink2(vec2(screen.width() / 2.0 - half, 0.0)).split_left_right_at_fraction(0.5);
+        if screen.width() >= 2.0 * half && scoreboard::result_fits(left, frame, round) {
             let board = scoreboard::draw(&painter.within(left), self, frame, round);
             board.union(self.result_panel.draw(&painter.within(right), frame, result, round))
         } else if round

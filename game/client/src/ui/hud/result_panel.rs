@@ -176,10 +176,11 @@ fn rows(report: &MatchReport) -> Vec<Vec<Span>> {
 
 fn award_row(&Award { kind, player, nickname, value }: &Award) -> Vec<Span> {
     let (title, figure) = match kind {
-        AwardKind::BestAccuracy => ("Best aim", format!("{value}%")),
-        AwardKind::LongestStreak => ("Longest streak", format!("{value} kills")),
-        AwardKind::MostDamage => ("Most damage", value.to_string()),
-        AwardKind::FirstKill => ("First kill", String::new()),
+        AwardKind::BestAccuracy => ("Best aim", Some(format!("{value}%"))),
+        AwardKind::LongestStreak => ("Longest streak", Some(format!("{value} kills"))),
+        AwardKind::MostDamage => ("Most damage", Some(value.to_string())),
+        AwardKind::FirstKill => ("First kill", None),
     };
-    vec![Span::new(title, DIM), Span::Name(nickname.to_string(), player, TEXT), Span::Words(figure, DIM)]
+    let winner = [Span::new(title, DIM), Span::Name(nickname.to_string(), player, TEXT)];
+    winner.into_iter().chain(figure.map(|it| Span::Words(it, DIM))).collect()
 }

@@ -92,6 +92,10 @@ impl<'a> ScoreTables<'a> {
         table_rows.flatten()
     }
 
+    pub fn has_everyone(&self) -> bool {
+        self.tables.iter().all(|table| table.left_out == 0)
+    }
+
     pub fn size(&self) -> Vec2 {
         self.areas().fold(Rect::ZERO, Rect::union).size()
     }

@@ -18,19 +18,30 @@ use egui::{Align2, Rect, Vec2, pos2, vec2};
 use std::collections::BTreeMap;
 
 const GAP: f32 = 4.0 * DOT;
+const RESULT_HEADER: f32 = HEADING + BODY + 2.0 * GAP;
 /// A map's name comes from the server, and can be any length.
 const MAP_NAME_CHARACTERS: usize = 16;
+
+/// Whether a result with every player fits in `area`, above the chat.
+pub fn result_fits(area: Rect, frame: &HudFrame<'_>, round: &Round) -> bool {
+    let room = area.with_max_y(chat_log::top_under_result(area)).size() - around_tables(RESULT_HEADER, 1);
+    ScoreTables::within(room, frame.scene, frame.game.rules().mode, round, None).has_everyone()
+}
+
+fn around_tables(header: f32, footer_lines: usize) -> Vec2 {
+    Vec2::splat(2.0 * PANEL_MARGIN) + vec2(0.0, header + GAP + BODY * footer_lines as f32)
+}
 
 /// Returns the area that it covers.
 pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, round: &Round) -> Rect {
     let HudFrame { scene, game, .. } = *frame;
-    let header = GAP + if round.outcome.is_some() { HEADING + BODY + GAP } else { BODY };
+    let header = if round.outcome.is_some() { RESULT_HEADER } else { BODY + GAP };
     let footer = match (frame.info, round.outcome) {
         (None, _) => Vec::new(),
         (_, Some(_)) if !frame.show_scores => vec![next_map(hud, scene, game, round)],
         (Some(info), _) => netcode_lines(info, game),
     };
-    let around = Vec2::splat(2.0 * PANEL_MARGIN) + vec2(0.0, header + GAP + BODY * footer.len() as f32);
+    let around = around_tables(header, footer.len());
     let screen = painter.screen();
     // The result stays above the chat, dropping rows if it must, unless the player holds the scores key.
     let is_result = round.phase == Phase::Result;
