@@ -30,7 +30,9 @@ impl Playlist {
         let mut playlist =
             Self { first: first.clone(), cycle, is_named: !settings.rotation.is_empty(), built_in };
         playlist.go_on_from(&first);
-        playlist.rotation().try_for_each(|map| map.add_use(settings.rules.mode, settings.bots > 0))?;
+        iter::once(&first)
+            .chain(&playlist.cycle)
+            .try_for_each(|map| map.add_use(settings.rules.mode, settings.bots > 0))?;
         Ok(playlist)
     }
 
@@ -62,15 +64,11 @@ impl Playlist {
         next
     }
 
-    fn rotation(&self) -> impl Iterator<Item = &SharedMap> {
-        self.cycle.iter().chain(iter::once(&self.first))
-    }
-
     /// The maps that can be asked for, in the cycle's order, some of them twice. Votes keep to the maps that the
     /// operator has named, if any.
     pub fn choices(&self, is_by_vote: bool) -> impl Iterator<Item = &SharedMap> {
         let has_built_in = !is_by_vote || (!self.is_named && self.first.map().is_built_in());
-        self.rotation().chain(self.built_in.iter().filter(move |_| has_built_in))
+        self.cycle.iter().chain([&self.first]).chain(self.built_in.iter().filter(move |_| has_built_in))
     }
 }
 

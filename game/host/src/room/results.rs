@@ -120,7 +120,7 @@ impl<S: Services> RoomHost<S> {
     }
 
     fn record(&self, room: &str, stage: &Stage<'_, Cinderkeep>, outcome: Outcome) -> MatchRecord {
-        let (game, world) = (stage.game(), stage.world());
+        let (game, world, hz) = (stage.game(), stage.world(), stage.rate().hz());
         let mut players = Vec::from_iter(world.iter::<PlayerSession>().map(|(_, it)| PlayerRecord {
             name: it.nickname.to_string(),
             score: it.score,
@@ -135,7 +135,7 @@ impl<S: Services> RoomHost<S> {
             room: room.into(),
             map: game.map().name().into(),
             mode: game.rules().mode.to_string(),
-            duration_s: stage.tick().since(self.progress.began_at) / stage.rate().hz(),
+            duration_s: (stage.tick().since(self.progress.began_at) + hz / 2) / hz,
             winner: winner(world, outcome),
             players,
         }
