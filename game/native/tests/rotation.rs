@@ -32,7 +32,7 @@ fn maps_played(first: &str, flags: &str) -> Vec<String> {
     play(&mut sandbox, 1);
     let played = (0..5).map(|_| {
         let game = sandbox.server().game().clone();
-        play(&mut sandbox, 11);
+        play(&mut sandbox, 16);
         assert_eq!(game.next_map(), Some(sandbox.server().game().map().name()));
         game.map().name().to_owned()
     });
@@ -67,7 +67,7 @@ fn a_player_on_a_bad_link_arrives_on_the_next_map_with_their_name_and_side_and_n
     let (phase, players, deaths) = seen(&sandbox);
     assert!(phase == Phase::Result && deaths > 0 && players.iter().any(|it| it.1 == "Zoë"));
 
-    play(&mut sandbox, 7);
+    play(&mut sandbox, 12);
     assert_eq!(seen(&sandbox), (Phase::WarmUp, players, 0));
     let (client, map) = (sandbox.client(0), sandbox.client(0).game().unwrap().map());
     let world = client.scene().unwrap().world();
@@ -97,7 +97,7 @@ fn a_match_that_everyone_leaves_goes_back_to_its_warm_up() {
 #[test]
 fn whole_matches_with_every_weapon_survive_a_rollback_at_every_tick() {
     let settings = settings("--mode teams --time-limit 25 --warm-up 2 --skill hard").unwrap();
-    assert_eq!(start_match(&MatchSettings { bots: 8, ..settings }).unwrap().sync_test(45 * 60), Ok(()));
+    assert_eq!(start_match(&MatchSettings { bots: 8, ..settings }).unwrap().sync_test(50 * 60), Ok(()));
 }
 
 #[test]

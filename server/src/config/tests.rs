@@ -37,6 +37,7 @@ fn sample(key: Key) -> (String, &'static str) {
     };
     let candidates = match key.name() {
         "map" | "rotation" => vec!["spire".into()],
+        "moderators" | "reserved" => vec!["ab".repeat(16)],
         _ if key.holds::<PathBuf>() => vec![std::env::temp_dir().join("elsewhere").display().to_string()],
         _ => [key.choices(), ["33", "3", "127.0.0.1:9", "::1"].map(String::from).into()].concat(),
     };

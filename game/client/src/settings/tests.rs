@@ -212,6 +212,9 @@ fn a_save_keeps_every_comment() {
     // Version 2's keys are added.
     let saved = text(&folder, "settings.toml")
         .replace("has_chosen_name = false\n", "")
+        .replace("kill_cam = true\n", "")
+        .replace("explained_modes = []\n", "")
+        .replace("emote_wheel = [\"Q\"]\ngive_up = [\"K\"]\n", "")
         .replace("directory = \"\"\nlisted = false\noffered_directory = \"\"\n", "");
     assert_eq!(saved.split_once("\n[pad]\n").unwrap().0, expected);
     assert_eq!(open(folder.path()).settings, changed);

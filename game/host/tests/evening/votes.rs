@@ -186,7 +186,7 @@ fn votes_keep_to_the_kinds_and_maps_that_the_operator_allows() {
         (MatchCommand::Restart, "This server has no restart votes."),
         (change(&[Setting::Bots(1), Setting::ScoreLimit(1)]), "This server has no limits votes."),
         (change(&[Setting::Map("depths".into())]), "There is no map depths here."),
-        (change(&[Setting::Map("../server.toml".into())]), "There is no map ../server.toml here."),
+        (change(&[Setting::Map("../server.toml".into())]), "There is no map ..server.toml here."),
         (change(&[Setting::Mode(Mode::Goals)]), "No map here suits the mode goals."),
         (change(&[Setting::Bots(13)]), "There can be at most 12 bots."),
         (change(&[]), "That changes nothing, or one thing twice."),

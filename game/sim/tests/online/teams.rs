@@ -3,7 +3,7 @@
 use crate::helpers::*;
 use cinderkeep_engine::{Random, Stage, Watch};
 use cinderkeep_sim::{
-    ChatLine, ChooseColour, ChooseTeam, Cinderkeep, Kill, MatchRules, Mode, PlayerSession, Say, Team,
+    ChatLine, ChooseColour, ChooseTeam, Cinderkeep, Input, Kill, MatchRules, Mode, PlayerSession, Say, Team,
 };
 
 fn with_players(mode: Mode, people: usize) -> TestSandbox {
@@ -60,11 +60,17 @@ fn a_bot_changes_sides_before_a_person_does() {
 fn changing_sides_is_free_unless_an_enemy_has_just_hurt_the_player_and_then_it_is_their_kill() {
     for is_hurt in [false, true] {
         let mut sandbox = with_players(Mode::Teams, 2);
-        let (bob, until) = (sandbox.client(BOB).player(), sandbox.server().tick() + 40);
+        let bob = sandbox.client(BOB).player();
+        put_on_spire(&mut sandbox, BOB, 28.0);
+        put_on_spire(&mut sandbox, ADA, 31.0);
         change(&mut sandbox, BOB, |it| it.health = 37);
-        change(&mut sandbox, ADA, |it| {
-            (it.last_attacker, it.credit_until) = (bob.filter(|_| is_hurt), until)
+        idle(&mut sandbox, 1.0);
+        let aim = character(&sandbox, ADA).position;
+        sandbox.run(FRAME * 9, |client, _| match client {
+            BOB if is_hurt => Input { fire: HOLD, aim, ..Input::default() },
+            _ => Input::default(),
         });
+        idle(&mut sandbox, 0.2);
         let (mut watch, mut seen) = (Watch::<Option<Kill>>::new(), [None; 2]);
         watch.on_event::<Kill>(|seen, kill, _| *seen = Some(*kill));
         sandbox.client_mut(ADA).call(&ChooseTeam(Team::Blue)).unwrap();

@@ -67,7 +67,7 @@ fn at_the_time_limit_the_leader_wins_and_level_scores_draw() {
 }
 
 #[test]
-fn for_the_ten_seconds_of_the_result_nobody_moves_fires_or_is_hurt() {
+fn for_the_fifteen_seconds_of_the_result_nobody_moves_fires_or_is_hurt() {
     let mut arena = in_a_row(MatchRules { score_limit: Some(1), ..MatchRules::default() }, 60, 3);
     arena.change(2, |it| it.weapon.give(WeaponKind::Firebomb));
     arena.step(&[run(0.0), run(0.0), fire(TAP, Vec2::new(14.0, 0.0))]);
@@ -75,7 +75,7 @@ fn for_the_ten_seconds_of_the_result_nobody_moves_fires_or_is_hurt() {
     let (shots, unruly) = (arena.events.shots.len(), Input { fire: PRESS, ..run(1.0) });
     assert_near(
         arena.play_until(&[unruly], |arena| round(arena).is_over(arena.server.tick())),
-        10.0,
+        15.0,
         0.001,
         60,
     );

@@ -82,8 +82,8 @@ fn set_next_and_restart_change_the_match_and_status_shows_how_it_stands() {
     });
     ada.client_mut().call(&GiveUp).unwrap();
     ada.idle_until("a point lost", |_| json(&server, "status")["people"][0]["score"] == -1);
-    ada.idle_until("a second of idleness", |_| {
-        json(&server, "status")["people"][0]["idle_s"].as_u64() > Some(0)
+    ada.idle_until("two seconds of idleness", |_| {
+        json(&server, "status")["people"][0]["idle_s"].as_u64() >= Some(2)
     });
     let status = json(&server, "status");
     assert!((300..480).contains(&status["rooms"][0]["time_left_s"].as_u64().unwrap()), "{status}");
