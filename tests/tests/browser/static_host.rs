@@ -73,6 +73,15 @@ fn the_bundle_is_at_most_4_mb_compressed() {
 
 #[test]
 #[ignore = "needs browsers and the bundle"]
+fn whoever_can_read_the_bundles_folder_can_read_the_folders_in_it() {
+    let permissions = |path: &Path| path.metadata().unwrap().permissions();
+    let entries = fs::read_dir(BUNDLE).unwrap().map(|it| it.unwrap().path());
+    let folders = Vec::from_iter(entries.filter(|it| it.is_dir()).map(|it| permissions(&it)));
+    assert_eq!(folders, [permissions(BUNDLE.as_ref())]);
+}
+
+#[test]
+#[ignore = "needs browsers and the bundle"]
 fn under_any_path_it_plays_bots_with_sound_keeps_settings_and_opens_a_replay() {
     const SPY_ON_SOUND: &str = "const { start } = AudioBufferSourceNode.prototype;
         AudioBufferSourceNode.prototype.start = function (at) {
