@@ -99,3 +99,52 @@ impl KillCam {
         Player::open::<Cinderkeep, ()>(Cursor::new(encoder.finish())).map(|(player, ..)| player)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use cinderkeep_engine::{JoinRequest, Sandbox, Vec2, replay::Sampler};
+    use cinderkeep_host::MatchSettings;
+    use cinderkeep_sim::{Input, MatchRules, Skill};
+
+    const FRAME: Duration = Duration::from_millis(20);
+
+    /// An idle player among hard bots for 40 s. For each frame of a kill cam, whether the player is alive in its
+    /// picture.
+    fn kill_cams(is_on: bool, skips: bool) -> Vec<Vec<bool>> {
+        let settings =
+            MatchSettings { bots: 6, skill: Skill::Hard, rules: MatchRules::default(), ..Default::default() };
+        let mut sandbox = Sandbox::new(cinderkeep_native::start_match(&settings).unwrap(), 1);
+        sandbox.join(JoinRequest::new("Ada"), "rtt=150,jitter=20,loss=5".parse().unwrap());
+        let map = sandbox.server().game().map().clone();
+        let (mut sampler, mut kill_cam, mut pictures) = (Sampler::default(), KillCam::new(), Vec::new());
+        let window = Vec2::new(1280.0, 720.0);
+        let mut frame = FrameContext { window, elapsed: FRAME, kill_cam: is_on, ..Default::default() };
+        frame.intent.fire.pressed = skips;
+        for _ in 0..2_000 {
+            sandbox.advance(FRAME);
+            let Some(scene) = sandbox.frame(0, &Input::default()) else { continue };
+            kill_cam.update(scene, sampler.sample(scene), &map, &frame);
+            let picture = kill_cam.picture().zip(scene.local_player());
+            assert!(picture.is_none() || own_character(scene).is_none(), "it hides a living player's view");
+            pictures.push(picture.map(|((_, replayed), me)| character_of(me, replayed).is_some()));
+        }
+        let runs = pictures.split(Option::is_none).filter(|run| !run.is_empty());
+        runs.map(|run| run.iter().flatten().copied().collect()).collect()
+    }
+
+    #[test]
+    fn it_shows_the_last_second_of_a_life_and_the_death_before_the_respawn() {
+        let shown = kill_cams(true, false);
+        assert!(shown.len() >= 2, "{shown:?}");
+        for frames in &shown[..shown.len() - 1] {
+            assert!(frames[..50].iter().all(|it| *it) && frames.last() == Some(&false), "{frames:?}");
+        }
+    }
+
+    #[test]
+    fn a_press_ends_it_at_once_and_the_setting_turns_it_off() {
+        assert_eq!(kill_cams(true, true).iter().map(Vec::len).max(), Some(1));
+        assert_eq!(kill_cams(false, false).len(), 0);
+    }
+}
