@@ -49,7 +49,8 @@ impl TouchLayout {
             TouchButton::Menu => along_top(0.0),
             TouchButton::Chat => along_top(1.0),
             TouchButton::Scores => along_top(2.0),
-            TouchButton::Emote => along_top(3.0),
+            // A fourth along the top would cover the clock.
+            TouchButton::Emote => (Vec2::new(0.8, 1.85) * unit, along_top(0.0).1),
             TouchButton::Jump => up_the_side(2.0),
             TouchButton::Grab => up_the_side(3.15),
             TouchButton::Weapon => up_the_side(4.3),

@@ -46,8 +46,7 @@ impl Hud {
             if !frame.is_kill_cam {
                 self.markers.draw(painter, frame);
             }
-            let minimap_height =
-                character.map_or(0.0, |it| self.minimap.draw(&fading, frame, it, &self.markers));
+            let minimap = character.and_then(|it| self.minimap.draw(&fading, frame, it, &self.markers));
             if let Some(character) = character {
                 self.gauges.draw(&fading, frame, character, self.seconds);
                 prop_hints::draw(painter, frame, character);
@@ -55,8 +54,10 @@ impl Hud {
             }
             if frame.show_notices {
                 self.notices.draw(painter, frame, &round, MODE_GOAL_SECONDS - self.seconds);
+            }
+            if frame.show_notices && !frame.is_kill_cam {
                 let opacity = if is_spectating { hints.opacity } else { CONTROLS_SECONDS - self.seconds };
-                key_hints::draw(&fading.faded(opacity), &hints.controls, is_spectating, minimap_height);
+                key_hints::draw(&fading.faded(opacity), &hints.controls, is_spectating, minimap);
             }
             if is_spectating {
                 spectator::draw_panel(&fading, frame, self.followed, &self.gauges);
@@ -66,7 +67,7 @@ impl Hud {
             }
         }
         if let Some(vote) = self.room.vote.as_ref().filter(|_| frame.show_notices && frame.info.is_some()) {
-            vote_panel::draw(painter, frame, vote);
+            vote_panel::draw(painter, frame, vote, shows_board);
         }
         hints.wheel.into_iter().for_each(|wheel| wheel.draw(painter));
         if let Some(alert) = hints.alert.as_ref().filter(|_| frame.show_notices) {

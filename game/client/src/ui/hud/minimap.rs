@@ -22,23 +22,28 @@ const MIN_SCREENS: f32 = 6.0;
 pub struct Minimap(OnceCell<TextureHandle>);
 
 impl Minimap {
-    /// Above the weapons. Returns the height that it took.
+    /// Above the weapons, or beside them if the touch buttons are there. Returns the area that it covers.
     pub fn draw(
         &self,
         painter: &HudPainter,
         frame: &HudFrame<'_>,
         own: &PlayerCharacter,
         markers: &Markers,
-    ) -> f32 {
+    ) -> Option<Rect> {
         let map = frame.game.map();
         let tiles = Vec2::new(map.width() as f32, map.height() as f32);
         if (tiles / (2.0 * MIN_WINDOW_HALF_TILES)).element_product() < MIN_SCREENS {
-            return 0.0;
+            return None;
         }
         let texture = self.0.get_or_init(|| map_picture::of_map(painter.ctx(), map));
         let size = map_picture::fit(texture, Rect::from_min_size(Default::default(), MAX_SIZE)).size();
-        let corner = painter.screen().shrink(MARGIN).right_bottom() - vec2(DOT, gauges::HEIGHT + 4.0 * DOT);
-        let area = Align2::RIGHT_BOTTOM.anchor_size(corner, size);
+        let screen = painter.screen().shrink(MARGIN);
+        let area = if frame.hints.uses_touch {
+            Align2::CENTER_BOTTOM.anchor_size(screen.center_bottom(), size)
+        } else {
+            let corner = screen.right_bottom() - vec2(DOT, gauges::HEIGHT + 4.0 * DOT);
+            Align2::RIGHT_BOTTOM.anchor_size(corner, size)
+        };
         let painter = painter.over(area).faded(0.9);
         painter.bordered(area.expand(DOT), IRON);
         map_picture::draw(&painter.inner, texture, area);
@@ -55,6 +60,6 @@ impl Minimap {
         markers.teammates(frame.scene).into_iter().for_each(|(_, at)| mark(at, 2.0, team_colour(own.team)));
         markers.pings().for_each(|ping| mark(ping.position, 3.0, callout_label(ping.kind).1));
         mark(own.position, 3.0, TEXT);
-        size.y + 4.0 * DOT
+        Some(area.expand(DOT))
     }
 }

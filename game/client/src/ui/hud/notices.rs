@@ -3,6 +3,7 @@
 use super::HudFrame;
 use super::art::icon_of;
 use super::clock::seconds_until;
+use super::layout::MARGIN;
 use super::names::name_of;
 use super::painter::HudPainter;
 use super::ranking::{team_colour, team_name};
@@ -18,6 +19,7 @@ use egui::{Align2, Color32, Pos2, vec2};
 
 const FIGHT_SECONDS: f32 = 1.2;
 const KILL_SECONDS: f32 = 1.8;
+const RESPAWN_OFFER: &str = "Fire or jump to respawn now";
 const GOAL_SECONDS: f32 = 2.5;
 const GOAL_BANNER_SECONDS: f32 = 1.2;
 const TEAM_SECONDS: f32 = 4.0;
@@ -131,15 +133,12 @@ impl Notices {
         }
         let respawn_at = own_session(scene).and_then(|session| session.respawn_at);
         if let (Some(death), Some(respawn_at), None) = (&self.death, respawn_at, own_character(scene)) {
-            // The kill cam's picture is in the middle.
-            let at = if frame.is_kill_cam { painter.screen().lerp_inside(vec2(0.5, 0.68)) } else { at };
-            draw_death(
-                painter,
-                at,
-                [death, &self.killer_state],
-                seconds_until(respawn_at, scene),
-                frame.is_kill_cam,
-            );
+            let (lines, seconds) = ([&death[..], &self.killer_state], seconds_until(respawn_at, scene));
+            if frame.is_kill_cam {
+                draw_kill_cam_caption(painter, lines, seconds);
+            } else {
+                draw_death(painter, at, lines, seconds);
+            }
         }
     }
 
@@ -180,13 +179,7 @@ fn goal_of(rules: MatchRules) -> [Span; 2] {
     ]
 }
 
-fn draw_death(
-    painter: &HudPainter,
-    at: Pos2,
-    [cause, killer]: [&[Span]; 2],
-    seconds: f32,
-    is_kill_cam: bool,
-) {
+fn draw_death(painter: &HudPainter, at: Pos2, [cause, killer]: [&[Span]; 2], seconds: f32) {
     // The widest name does not fit a narrow viewport in large letters.
     let large = painter.sized(HEADING);
     let headline = if large.width_of(cause) < painter.screen().width() - HEADING { &large } else { painter };
@@ -196,10 +189,18 @@ fn draw_death(
     }
     let countdown = [Span::new("Respawn in ", TEXT), Span::new(&format!("{seconds:.1}"), ACCENT)];
     let above = painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &countdown);
-    if seconds <= EARLY_RESPAWN_S || is_kill_cam {
-        let effect =
-            if seconds <= EARLY_RESPAWN_S { "Fire or jump to respawn now" } else { "Fire or jump to skip" };
-        let offer = [Span::new(if is_kill_cam { "Kill cam · " } else { "" }, ACCENT), Span::new(effect, DIM)];
+    if seconds <= EARLY_RESPAWN_S {
+        let offer = [Span::new(RESPAWN_OFFER, DIM)];
         painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &offer);
     }
+}
+
+/// Small and at the bottom edge, since the killer can be anywhere above it.
+fn draw_kill_cam_caption(painter: &HudPainter, [cause, killer]: [&[Span]; 2], seconds: f32) {
+    let area = painter.screen().shrink(MARGIN);
+    let offer = if seconds <= EARLY_RESPAWN_S { RESPAWN_OFFER } else { "Fire or jump to skip" };
+    let offer = [Span::new("Kill cam · ", ACCENT), Span::new(offer, DIM)];
+    let below = painter.label(area.center_bottom(), Align2::CENTER_BOTTOM, &offer);
+    let caption = [cause, &[Span::new(" · ", DIM)], killer].concat();
+    painter.paragraph(below.center_top() - vec2(0.0, DOT), Align2::CENTER_BOTTOM, area.width(), &caption);
 }

@@ -5,6 +5,7 @@ use super::clock::seconds_until;
 use super::painter::HudPainter;
 use super::style::{ACCENT, DIM, HEALTHY, IRON, Span, TEXT};
 use super::{HudFrame, chat_log};
+use crate::common::text::capitalised;
 use crate::session::MatchResult;
 use crate::ui::font::{BODY, DOT};
 use crate::ui::map_picture;
@@ -18,8 +19,9 @@ const GAP: f32 = 4.0 * DOT;
 const CARD: egui::Vec2 = vec2(134.0, 116.0);
 /// Where a row's second and third columns begin.
 const COLUMNS: [f32; 2] = [200.0, 424.0];
-/// A server's lists are cut to this, so that they cannot cover the screen.
-const MAX_ROWS: usize = 12;
+/// A server's lists are cut to these lengths, so that they cannot cover the screen.
+const MAX_AWARDS: usize = 4;
+const MAX_TALLY_LINES: usize = 6;
 const MAP_NAME_CHARACTERS: usize = 10;
 
 #[derive(Default)]
@@ -39,10 +41,11 @@ impl ResultPanel {
         result: &MatchResult,
         round: &Round,
     ) -> Rect {
-        let rows = rows(&result.report);
+        let sections = sections(&result.report);
+        let rows_height: f32 = sections.iter().map(|rows| BODY * rows.len() as f32 + GAP).sum();
         let has_poll = !result.choices.is_empty() && frame.info.is_some();
         let poll_height = if has_poll { BODY + CARD.y + 2.0 * GAP } else { 0.0 };
-        let size = vec2(WIDTH, 2.0 * PANEL_MARGIN + BODY * rows.len() as f32 + poll_height);
+        let size = vec2(WIDTH, 2.0 * PANEL_MARGIN + rows_height + poll_height);
         let screen = painter.screen();
         let middle = screen
             .center()
@@ -53,14 +56,15 @@ impl ResultPanel {
             art::snapped(painter.ctx(), Rect::from_center_size(pos2(screen.center().x, middle), size));
         painter.inner.add(art::panel(painter.ctx(), panel));
         let inside = panel.shrink(PANEL_MARGIN);
-        for (index, row) in rows.iter().enumerate() {
-            for (cell, left) in row.iter().zip([0.0, COLUMNS[0], COLUMNS[1]]) {
-                painter.plain(
-                    inside.left_top() + vec2(left, BODY * index as f32),
-                    Align2::LEFT_TOP,
-                    std::slice::from_ref(cell),
-                );
+        let mut corner = inside.left_top();
+        for rows in &sections {
+            for row in rows {
+                for (cell, left) in row.iter().zip([0.0, COLUMNS[0], COLUMNS[1]]) {
+                    painter.plain(corner + vec2(left, 0.0), Align2::LEFT_TOP, std::slice::from_ref(cell));
+                }
+                corner.y += BODY;
             }
+            corner.y += GAP;
         }
         if has_poll {
             self.draw_poll(
@@ -124,7 +128,7 @@ impl ResultPanel {
             let name = if index == 0 {
                 "Rematch".into()
             } else {
-                choice.map.chars().take(MAP_NAME_CHARACTERS).collect()
+                capitalised(&choice.map).chars().take(MAP_NAME_CHARACTERS).collect()
             };
             let name = Span::Words(name, if is_leader { ACCENT } else { TEXT });
             painter.plain(card.center_bottom() - vec2(0.0, 2.0 * DOT), Align2::CENTER_BOTTOM, &[name]);
@@ -147,7 +151,10 @@ fn picture(context: &egui::Context, choice: &PollChoice, current: Option<&Map>) 
     }
 }
 
-fn rows(report: &MatchReport) -> Vec<Vec<Span>> {
+type Row = Vec<Span>;
+
+/// The player's figures, the awards and the tally, where there are any.
+fn sections(report: &MatchReport) -> Vec<Vec<Row>> {
     let own = report.stats.map(|stats| {
         let accuracy = stats.accuracy().map_or("No shot fired".into(), |it| format!("Accuracy {it}%"));
         vec![
@@ -166,15 +173,13 @@ fn rows(report: &MatchReport) -> Vec<Vec<Span>> {
             Span::Words(line.kills.to_string(), TEXT),
         ]
     });
-    own.into_iter()
-        .chain(report.awards.iter().map(award_row))
-        .chain(heading)
-        .chain(tally)
-        .take(MAX_ROWS)
-        .collect()
+    let awards = report.awards.iter().take(MAX_AWARDS).map(award_row);
+    let tally = heading.into_iter().chain(tally.take(MAX_TALLY_LINES));
+    let sections = [Vec::from_iter(own), awards.collect(), tally.collect()];
+    sections.into_iter().filter(|rows| !rows.is_empty()).collect()
 }
 
-fn award_row(&Award { kind, player, nickname, value }: &Award) -> Vec<Span> {
+fn award_row(&Award { kind, player, nickname, value }: &Award) -> Row {
     let (title, figure) = match kind {
         AwardKind::BestAccuracy => ("Best aim", Some(format!("{value}%"))),
         AwardKind::LongestStreak => ("Longest streak", Some(format!("{value} kills"))),

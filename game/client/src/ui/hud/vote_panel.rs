@@ -10,7 +10,8 @@ use egui::{Align2, vec2};
 
 const WIDTH: f32 = 340.0;
 
-pub fn draw(painter: &HudPainter, frame: &HudFrame<'_>, vote: &OpenVote) {
+/// At the left edge, or in the corner that the scoreboard and the chat leave free.
+pub fn draw(painter: &HudPainter, frame: &HudFrame<'_>, vote: &OpenVote, shows_board: bool) {
     let seconds = seconds_until(vote.ends_at, frame.scene).ceil();
     let question = [Span::Words(format!("{} asks: ", vote.caller), ACCENT), Span::new(&vote.question, TEXT)];
     let count = [
@@ -29,8 +30,16 @@ pub fn draw(painter: &HudPainter, frame: &HudFrame<'_>, vote: &OpenVote) {
             Span::new("No", TEXT),
         ],
     };
-    let mut at = painter.screen().lerp_inside(vec2(0.0, 0.36)) + vec2(MARGIN, 0.0);
-    for line in [&question[..], &count, &keys] {
-        at.y = painter.paragraph(at, Align2::LEFT_TOP, WIDTH, line).bottom();
+    let lines = [&question[..], &count, &keys];
+    if shows_board {
+        let mut at = painter.screen().shrink(MARGIN).right_bottom();
+        for line in lines.into_iter().rev() {
+            at.y = painter.paragraph(at, Align2::RIGHT_BOTTOM, WIDTH, line).top();
+        }
+    } else {
+        let mut at = painter.screen().lerp_inside(vec2(0.0, 0.36)) + vec2(MARGIN, 0.0);
+        for line in lines {
+            at.y = painter.paragraph(at, Align2::LEFT_TOP, WIDTH, line).bottom();
+        }
     }
 }

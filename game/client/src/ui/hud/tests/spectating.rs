@@ -51,7 +51,7 @@ fn a_spectator_sees_the_teams_scores_and_is_on_neither_side_of_the_result() {
 #[test]
 fn the_keys_of_a_replay_take_one_line_in_the_usual_window() {
     let height = |controls: &[_]| {
-        let texts = texts_drawn(WINDOW, |painter| key_hints::draw(painter, controls, true, 0.0));
+        let texts = texts_drawn(WINDOW, |painter| key_hints::draw(painter, controls, true, None));
         texts[0].1.height()
     };
     let controls = Bindings::default().spectator_summary(true, &Labels::default());
