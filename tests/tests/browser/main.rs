@@ -11,6 +11,7 @@ mod connecting;
 #[path = "../window/desktop.rs"]
 mod desktop;
 mod driver;
+mod evening;
 mod invitations;
 #[allow(dead_code, reason = "the window tests use the rest")]
 #[path = "../window/observer.rs"]

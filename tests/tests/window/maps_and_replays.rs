@@ -10,7 +10,7 @@ use std::fs;
 
 /// In the first half of the download's bar.
 const BAR: Vec2 = Vec2::new(520.0, 370.0);
-const FIRST_REPLAY: Vec2 = Vec2::new(640.0, 232.0);
+const FIRST_REPLAY: Vec2 = Vec2::new(640.0, 214.0);
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]

@@ -11,6 +11,7 @@ use std::{fs, net::UdpSocket, path::PathBuf};
 pub const OPEN_JOIN: &str = "key Down Down Down Return";
 pub const QUICK_START: Vec2 = Vec2::new(640.0, 346.0);
 pub const PLAY: Vec2 = Vec2::new(640.0, 396.0);
+const RESULT_SCORES_X: usize = 334;
 const NEXT_MAP_ARROW: Vec2 = Vec2::new(610.0, 250.0);
 pub const START: Vec2 = Vec2::new(500.0, 570.0);
 
@@ -71,11 +72,11 @@ fn the_menu_leads_through_a_match_to_its_result_screen_and_on_to_the_next_map() 
     desktop.xdotool("keydown d mousedown 1");
     // The verdict, the player's place, the table's head, four players and the next map.
     until("the result screen", || {
-        desktop.screenshot().panel().is_some_and(|it| it.has_heading && it.lines >= 8)
+        desktop.screenshot().panel_around(RESULT_SCORES_X).is_some_and(|it| it.has_heading && it.lines >= 8)
     });
     desktop.xdotool("keyup d mouseup 1");
     until("the next map", || desktop.log().contains("playing on \"spire\""));
-    until("the result screen to go", || desktop.screenshot().panel().is_none());
+    until("the result screen to go", || desktop.screenshot().panel_around(RESULT_SCORES_X).is_none());
     desktop.xdotool("keydown Tab");
     until("scores with no verdict", || {
         desktop.screenshot().panel().is_some_and(|it| !it.has_heading && it.lines >= 6)

@@ -68,7 +68,11 @@ impl Screenshot {
 
     /// The panel in the middle of the screen, if there is one.
     pub fn panel(&self) -> Option<Panel> {
-        let middle = self.rows[0].len() / 2;
+        self.panel_around(self.rows[0].len() / 2)
+    }
+
+    /// The panel whose middle is in that column, if there is one.
+    pub fn panel_around(&self, middle: usize) -> Option<Panel> {
         let (top, across) = self.rows.iter().enumerate().find_map(|(y, row)| {
             let half = row[middle..].iter().take_while(|&&pixel| is_near(pixel, FRAME, 2)).count();
             (half > 150).then_some((y, middle - half..middle + half))
