@@ -44,6 +44,14 @@ fn the_undecided_are_not_sent_on_to_a_room_with_another_password() {
 }
 
 #[test]
+fn the_undecided_are_not_sent_on_to_a_room_that_has_gained_a_password() {
+    let mut it = Harness::new(rooms(&["a", "locked", "b"], &[], &config(1, None)));
+    it.with_server("locked", |server| server.set_password(Some("friends only".into())).unwrap());
+    let players = [1, 2].map(|host| it.try_join(host, &ANY, JoinRequest::new("Ada")).unwrap());
+    assert_eq!(players.map(|player| it.room_of(player)), ["a", "b"]);
+}
+
+#[test]
 fn an_empty_room_does_not_tick_and_does_not_catch_up_when_it_wakes() {
     let mut it = Harness::new(rooms(&["a"], &[], &config(2, None)));
     let tick = |it: &mut Harness| it.with_server("a", |server| server.tick().0);

@@ -26,7 +26,10 @@ pub(super) fn route(client: &JoiningClient, status: &ServerStatus, default_rooms
         Destination::Room(name) => route_to_room(client, status, name),
         Destination::QuickMatch(pool) => route_to_pool(status, pool.as_deref()),
         Destination::Any => {
-            let rooms = || status.rooms.iter().filter(|it| default_rooms.contains(&it.name));
+            // A room may have gained or lost its password since the start.
+            let is_like_first = |room: &&RoomStatus| room.needs_password == status.needs_password;
+            let rooms =
+                || status.rooms.iter().filter(|it| default_rooms.contains(&it.name)).filter(is_like_first);
             let Some(first) = rooms().next() else { return route_to_pool(status, None) };
             let with_free_seat =
                 rooms().filter(|it| it.players < it.seats).map(|it| offer(it, IfFull::PassOn));
