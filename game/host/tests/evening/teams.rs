@@ -33,12 +33,7 @@ fn two_friends_stay_on_their_side_from_match_to_match_against_bots_that_leave_wi
 
 #[test]
 fn a_crowd_cannot_all_join_one_side_and_a_side_that_does_not_play_is_ignored() {
-    let mut settings = MatchSettings {
-        rules: MatchRules { mode: Mode::Teams, ..MatchRules::default() },
-        ..MatchSettings::default()
-    };
-    settings.server.max_players = 8;
-    let mut it = Evening::new(settings);
+    let mut it = teams(0);
     for client in [1, 2, 3, 4, 5, 6, 7, 8].map(|host| it.join(host, &format!("P{host}"))) {
         it.call(client, &ChooseTeam(Team::Gold));
         it.call(client, &ChooseTeam(Red));

@@ -38,14 +38,14 @@ pub(super) fn choose_team(context: &mut Context<'_>, player: PlayerId, ChooseTea
 }
 
 impl Cinderkeep {
-    /// Whether `player` may choose `team`. Those who have chosen a side may fill one place more than an even share, so
-    /// that friends get together and yet a crowd cannot all join the winners.
+    /// Whether `player` may choose `team`. Those who have chosen a side may fill one place more than an even share of
+    /// the people, so that friends get together and yet a crowd cannot all join the winners.
     pub fn is_open_to(&self, world: &World, player: PlayerId, team: Team) -> bool {
-        let sessions = || world.iter::<PlayerSession>().map(|(_, it)| it);
-        let others = sessions().filter(|it| it.chosen_team == team && it.player != player).count();
+        let people = || world.iter::<PlayerSession>().map(|(_, it)| it).filter(|it| !it.is_bot);
+        let others = people().filter(|it| it.chosen_team == team && it.player != player).count();
         self.sides().any(|side| side == team)
             && !self.rules().people_against_bots
-            && others <= sessions().count().div_ceil(self.sides().count())
+            && others <= people().count().div_ceil(self.sides().count())
     }
 
     /// How many bots would bring the other sides up to the largest group that plays together by choice.
