@@ -56,8 +56,9 @@ impl Moderation {
         *last_mute
     }
 
-    pub(crate) fn unmute(&self, mute: MuteId) {
-        self.0.lock().mutes.remove(&mute);
+    /// A mute that covers `visitor` only by address stays, since it is someone else's.
+    pub(crate) fn unmute(&self, mute: MuteId, visitor: &Visitor) {
+        self.0.lock().mutes.retain(|id, (muted, _)| *id != mute || muted.key != visitor.key);
     }
 
     /// Lifts the mutes that were given under `name`, for someone who is not here. Returns whether there were any.

@@ -15,6 +15,7 @@ pub(crate) struct Playlist {
     /// Whether the settings name the cycle. Otherwise it follows whichever map was last asked for.
     is_named: bool,
     built_in: Vec<SharedMap>,
+    extra: Vec<SharedMap>,
 }
 
 impl Playlist {
@@ -27,8 +28,9 @@ impl Playlist {
         let built_in =
             Map::built_in_names().map(|name| maps.load(name.as_ref())).collect::<Result<_, _>>()?;
         let cycle = settings.rotation.iter().map(|map| maps.load(map)).collect::<Result<_, _>>()?;
+        let extra = settings.extra_maps.iter().cloned().map(SharedMap::new).collect();
         let mut playlist =
-            Self { first: first.clone(), cycle, is_named: !settings.rotation.is_empty(), built_in };
+            Self { first: first.clone(), cycle, is_named: !settings.rotation.is_empty(), built_in, extra };
         playlist.go_on_from(&first);
         iter::once(&first)
             .chain(&playlist.cycle)
@@ -39,7 +41,9 @@ impl Playlist {
     /// Makes the cycle continue after `map`, if that is in it.
     pub fn go_on_from(&mut self, map: &SharedMap) {
         let current = map.map();
-        if !self.is_named {
+        // A visit to the built-in map for Goals must not end the cycle of the other modes.
+        let is_visit = current.is_built_in() && current.sides().count() > 0 && self.first.map() != current;
+        if !self.is_named && !is_visit {
             // A custom map repeats. A built-in one takes turns with the similar built-in maps.
             let similar = self.built_in.iter().filter(|it| is_similar(&it.map(), &current));
             self.cycle = if current.is_built_in() { similar.cloned().collect() } else { vec![map.clone()] };
@@ -57,18 +61,22 @@ impl Playlist {
     /// Gives [`Self::next`], and moves the cycle past it.
     pub fn advance(&mut self, mode: Mode) -> SharedMap {
         let next = self.next(mode).clone();
-        match self.cycle.iter().position(|it| mode.is_playable_on(&it.map())) {
-            Some(at) => self.cycle.rotate_left(at + 1),
-            None => self.go_on_from(&next),
-        }
+        let passed = self.cycle.iter().position(|it| mode.is_playable_on(&it.map())).map_or(0, |at| at + 1);
+        self.cycle.rotate_left(passed);
         next
+    }
+
+    /// The cycle's or the first map of which `map` is a version.
+    pub fn in_rotation(&self, map: &Map) -> Option<&SharedMap> {
+        self.cycle.iter().chain([&self.first]).find(|it| it.is_version(map))
     }
 
     /// The maps that can be asked for, in the cycle's order, some of them twice. Votes keep to the maps that the
     /// operator has named, if any.
     pub fn choices(&self, is_by_vote: bool) -> impl Iterator<Item = &SharedMap> {
         let has_built_in = !is_by_vote || (!self.is_named && self.first.map().is_built_in());
-        self.cycle.iter().chain([&self.first]).chain(self.built_in.iter().filter(move |_| has_built_in))
+        let built_in = self.built_in.iter().filter(move |_| has_built_in);
+        self.cycle.iter().chain([&self.first]).chain(built_in).chain(&self.extra)
     }
 }
 

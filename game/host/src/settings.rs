@@ -4,7 +4,7 @@ use crate::prepared::{PreparedMatch, SharedMatch};
 use crate::services::{InMemory, Services};
 use crate::{HostError, LoadedMaps, Moderation, PlayerKey, shared_map::MapLoader};
 use cinderkeep_engine::{Netcode, Server, ServerConfig};
-use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, MatchRules, Skill, control::VoteKind};
+use cinderkeep_sim::{Cinderkeep, DEFAULT_MAP, Map, MatchRules, Skill, control::VoteKind};
 use std::{path::PathBuf, time::Duration};
 
 /// 248 kbit/s, which only a crowd or a heap of moving props fills.
@@ -18,6 +18,8 @@ pub struct MatchSettings {
     /// The maps that follow it, in a loop. If it is empty, a file repeats, and a built-in map takes turns with those
     /// of about its size.
     pub rotation: Vec<PathBuf>,
+    /// Further maps that can be asked for.
+    pub extra_maps: Vec<Map>,
     pub rules: MatchRules,
     /// How many bots play, in the seats that humans leave free.
     pub bots: u32,
@@ -49,6 +51,7 @@ impl Default for MatchSettings {
         Self {
             map: DEFAULT_MAP.into(),
             rotation: Vec::new(),
+            extra_maps: Vec::new(),
             rules: MatchRules::default(),
             bots: 0,
             skill: Skill::default(),

@@ -46,12 +46,7 @@ impl<'a, S: Services> MapLoader<'a, S> {
             };
             // An unchanged map keeps its bots' routes.
             let is_changed = self.previous.contains_key(key) && latest.map().package_id() != map.package_id();
-            let shared = SharedMap(Arc::new(RwLock::new(Versions {
-                latest,
-                replaced,
-                modes: Vec::new(),
-                has_bots: false,
-            })));
+            let shared = SharedMap::with_history(latest, replaced);
             if is_changed {
                 shared.replace(Cinderkeep::on(map));
             }
@@ -62,6 +57,14 @@ impl<'a, S: Services> MapLoader<'a, S> {
 }
 
 impl SharedMap {
+    pub(crate) fn new(map: Map) -> Self {
+        Self::with_history(Cinderkeep::on(map), Vec::new())
+    }
+
+    fn with_history(latest: Cinderkeep, replaced: Vec<AttachmentId>) -> Self {
+        Self(Arc::new(RwLock::new(Versions { latest, replaced, modes: Vec::new(), has_bots: false })))
+    }
+
     /// A game on the latest version, with default rules.
     pub fn latest(&self) -> Cinderkeep {
         self.0.read().latest.clone()

@@ -47,7 +47,7 @@ impl<S: Services> RoomHost<S> {
         if is_muted {
             return Err("You are muted, and cannot call a vote.".into());
         }
-        let target = command.target().and_then(|it| self.members.visitor(stage.world(), it));
+        let target = command.target().and_then(|it| self.members.visitor_as_voter(stage.world(), it));
         self.voting.call(
             stage,
             &self.members,
@@ -73,9 +73,9 @@ impl<S: Services> RoomHost<S> {
                 let is_them = |(player, key)| {
                     Some(player) == command.target() || (key == visitor.key && visitor.key.is_some())
                 };
-                for (player, _) in self.members.all.iter().filter(|(id, it)| is_them((**id, it.visitor.key)))
-                {
-                    stage.kick(*player, "you were voted out of this match");
+                let seats = self.members.all.iter().filter(|(id, it)| is_them((**id, it.visitor.key)));
+                for player in Vec::from_iter(seats.map(|(id, _)| *id)) {
+                    self.members.kick(stage, player, "you were voted out of this match");
                 }
                 self.bar(visitor, VOTE_KICK_DURATION);
             }
@@ -176,14 +176,16 @@ impl<S: Services> RoomHost<S> {
             }
             MatchCommand::Next => self.rotation.start_now(stage, NextMap::InRotation),
             MatchCommand::Restart => self.rotation.start_now(stage, NextMap::Same),
-            MatchCommand::Kick(player) => stage.kick(player, &format!("you were kicked by {by}")),
+            MatchCommand::Kick(player) => {
+                self.members.kick(stage, player, &format!("you were kicked by {by}"))
+            }
             MatchCommand::Ban(player) => {
                 let Some(visitor) = self.members.visitor(stage.world(), player) else { return };
                 match self.setup.services.records() {
                     Some(records) => records.add_ban(visitor, BAN_DURATION, format!("by the moderator {by}")),
                     None => self.bar(visitor, BAN_DURATION),
                 }
-                stage.kick(player, &format!("you were banned for a day by {by}"));
+                self.members.kick(stage, player, &format!("you were banned for a day by {by}"));
             }
             MatchCommand::Mute(player) => self.set_mute(stage, player, Some(MUTE_DURATION)),
             MatchCommand::Unmute(player) => self.set_mute(stage, player, None),
@@ -198,9 +200,9 @@ impl<S: Services> RoomHost<S> {
         duration: Option<Duration>,
     ) {
         let (visitor, now, moderation) =
-            (self.members.visitor(stage.world(), player), self.now(), &self.setup.moderation);
+            (self.members.visitor_as_voter(stage.world(), player), self.now(), &self.setup.moderation);
         let Some((member, visitor)) = self.members.all.get_mut(&player).zip(visitor) else { return };
-        member.mute.into_iter().for_each(|old| moderation.unmute(old));
+        member.mute.into_iter().for_each(|old| moderation.unmute(old, &visitor));
         member.mute = duration.map(|it| moderation.mute(visitor, now.saturating_add(it)));
         self.members.has_changed = true;
     }

@@ -106,6 +106,22 @@ impl Members {
         })
     }
 
+    /// Whom a mute or a kick by vote keeps covering. An address that its people don't vote as one is left out, since
+    /// a proxy or a household may share it.
+    pub fn visitor_as_voter(&self, world: &World, player: PlayerId) -> Option<Visitor> {
+        let is_by_address = matches!(self.all.get(&player)?.voter(player), Voter::Address(_));
+        let visitor = self.visitor(world, player)?;
+        let address = visitor.address.filter(|_| is_by_address || visitor.key.is_none());
+        Some(Visitor { address, ..visitor })
+    }
+
+    /// Keeps their present name, which their session takes with it.
+    pub fn kick(&mut self, stage: &mut Stage<'_, Cinderkeep>, player: PlayerId, reason: &str) {
+        let name = self.nickname(stage.world(), player).to_string();
+        self.all.entry(player).and_modify(|it| it.visitor.name = name);
+        stage.kick(player, reason);
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = PlayerId> {
         self.all.keys().copied()
     }

@@ -34,6 +34,9 @@ use std::{sync::Arc, time::Duration};
 use tally::Tally;
 use voting::Voting;
 
+/// For each client. A crowd can send more than the one a tick that is carried out.
+const MAX_WAITING_REQUESTS: usize = 2;
+
 /// The engine's [`Host`] for a match of Cinderkeep.
 pub struct RoomHost<S> {
     /// `None` outside a server, where nothing is logged.
@@ -108,14 +111,22 @@ impl<S: Services> RoomHost<S> {
         }
     }
 
-    /// So that the next visitor finds the room as its operator set it up. The map stays.
+    /// So that the next visitor finds the room as its operator set it up. A map of the operator's rotation stays.
     fn undo_players_changes(&mut self, stage: &mut Stage<'_, Cinderkeep>) {
-        if std::mem::take(&mut self.has_players_changes) {
-            let current = self.rotation.options(stage.game());
-            let wanted = MatchOptions { map: current.map.clone(), ..self.base.clone() };
-            self.rotation.forget_upcoming();
-            self.rotation.change(stage, &current.changes_to(&wanted), When::Now);
+        if !std::mem::take(&mut self.has_players_changes) {
+            return;
         }
+        let (current, mut wanted) = (self.rotation.options(stage.game()), self.base.clone());
+        self.rotation.playlist = self.setup.playlist.clone();
+        // A reload's map may be waiting for the next match.
+        if self.rotation.upcoming_map() != Some(&wanted.map)
+            && let Some(map) = self.setup.playlist.in_rotation(stage.game().map())
+        {
+            self.rotation.playlist.go_on_from(map);
+            wanted.map.clone_from(&current.map);
+        }
+        self.rotation.forget_upcoming();
+        self.rotation.change(stage, &current.changes_to(&wanted), When::Now);
     }
 }
 
@@ -134,7 +145,9 @@ impl<S: Services> Host<Cinderkeep> for RoomHost<S> {
         let player = call.sender;
         let is_muted = self.members.all.get(&player).is_some_and(|it| it.mute.is_some());
         if let Some(command) = call.get::<MatchCommand>() {
-            self.requests.push_back((player, command));
+            if self.requests.iter().filter(|(sender, _)| *sender == player).count() < MAX_WAITING_REQUESTS {
+                self.requests.push_back((player, command));
+            }
         } else if let Some(ballot) = call.get() {
             self.voting.cast(player, ballot);
         } else if let Some(pick) = call.get() {

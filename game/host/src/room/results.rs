@@ -57,7 +57,11 @@ impl<S: Services> RoomHost<S> {
         let is_first_tick = !std::mem::replace(&mut self.has_ticked, true);
         let Some(&round) = Round::of(stage.world()) else { return };
         match (round.phase, round.outcome) {
-            (Phase::Result, _) if round.is_over(stage.tick()) => self.rotation.start(stage, self.next_map()),
+            (Phase::Result, _) if round.is_over(stage.tick()) => {
+                let map = self.next_map();
+                self.has_players_changes |= matches!(map, NextMap::Chosen(_));
+                self.rotation.start(stage, map);
+            }
             (Phase::Result, Some(outcome)) if !self.progress.is_result_sent => {
                 self.finish_match(stage, outcome)
             }

@@ -56,9 +56,10 @@ impl Vote {
         self.ballots.get(self.seats.get(&player)?).copied()
     }
 
-    /// It replaces any earlier ballot of the same voter.
+    /// It replaces any earlier ballot of the same voter, except a target's.
     pub fn cast(&mut self, player: PlayerId, is_yes: bool) {
-        self.ballots.extend(self.seats.get(&player).map(|voter| (*voter, is_yes)));
+        let voter = self.seats.get(&player).filter(|it| self.target.is_none_or(|(_, target)| target != **it));
+        self.ballots.extend(voter.map(|voter| (*voter, is_yes)));
     }
 
     pub fn remove(&mut self, leaver: PlayerId) {

@@ -85,3 +85,61 @@ fn a_reload_lets_the_match_end_and_one_that_fails_changes_nothing() {
     it.until_decided(false);
     assert_eq!((it.playing(), it.closed_for(ada)), ("teams on spire".into(), None));
 }
+
+#[test]
+fn the_rotation_goes_on_after_a_visit_to_goals() {
+    for to_goals in
+        [vec![Setting::Mode(Mode::Goals)], vec![Setting::Mode(Mode::Goals), Setting::Map("court".into())]]
+    {
+        let mut it = Evening::new(MatchSettings::default());
+        let owner = it.join_as_owner();
+        let commands = [
+            change(&to_goals),
+            MatchCommand::Next,
+            change(&[Setting::Mode(Mode::Teams)]),
+            MatchCommand::Next,
+        ];
+        let played = commands.map(|command| {
+            it.call(owner, &command);
+            it.run(1.0);
+            it.playing()
+        });
+        assert_eq!(played, ["goals on court", "goals on court", "teams on court", "teams on foundry"]);
+    }
+}
+
+#[test]
+fn an_emptied_room_returns_to_the_operators_rotation() {
+    let mut it = Evening::new(MatchSettings::default());
+    let ada = it.join(1, "Ada");
+    it.call(ada, &change(&[Setting::Map("depths".into())]));
+    assert_eq!(it.playing(), "deathmatch on depths");
+    it.leave(ada);
+    assert_eq!(it.playing(), "deathmatch on keep");
+    it.as_operator(|host, stage| host.command(stage, &MatchCommand::Next)).unwrap();
+    assert_eq!(it.playing(), "deathmatch on foundry");
+}
+
+#[test]
+fn a_reloads_map_outlasts_the_undoing_of_players_changes() {
+    let mut it = Evening::new(with_time_limit(60));
+    let ada = it.join(1, "Ada");
+    it.call(ada, &change(&[Setting::Mode(Mode::Teams)]));
+    let new = MatchSettings { map: "spire".into(), ..with_time_limit(60) };
+    it.setups.reload(&HostSettings::single("Keep", new)).unwrap();
+    it.run(1.0);
+    assert_eq!(it.playing(), "teams on keep");
+    it.leave(ada);
+    assert_eq!(it.playing(), "deathmatch on spire");
+}
+
+#[test]
+fn the_owner_changes_to_another_map_of_their_own_and_a_guest_receives_it() {
+    let extra_maps = vec![cinderkeep_sim::Map::find("../../tests/maps/yard.tmx").unwrap()];
+    let mut it = Evening::new(MatchSettings { extra_maps, ..MatchSettings::default() });
+    let (owner, guest) = (it.join_as_owner(), it.join(1, "Bo"));
+    assert!(it.info(owner).maps.iter().any(|it| it.name == "yard"));
+    it.call(owner, &change(&[Setting::Map("yard".into())]));
+    it.run(2.0);
+    assert_eq!((it.playing(), &*it.info(guest).options.map), ("deathmatch on yard".into(), "yard"));
+}

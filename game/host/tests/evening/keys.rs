@@ -85,3 +85,42 @@ fn someone_who_has_left_is_remembered_for_a_quarter_of_an_hour() {
     };
     assert_eq!((after(14)[0].key, after(15).len()), (Some(key_of("Eve")), 0));
 }
+
+#[test]
+fn unmuting_a_neighbour_leaves_the_mute_that_covered_them_on_its_owner() {
+    let mut it = Evening::new(MatchSettings::default());
+    let (owner, eve) = (it.join_as_owner(), it.join(1, "Eve"));
+    it.call(owner, &MatchCommand::Mute(it.info(eve).you));
+    let bo = it.join(1, "Bo");
+    it.call(owner, &MatchCommand::Unmute(it.info(bo).you));
+    it.say(bo, "thanks");
+    it.say(eve, "spam");
+    assert_eq!((it.last_line(owner), it.last_line(eve)), ("thanks", "You are muted."));
+}
+
+#[test]
+fn where_people_vote_singly_a_mute_and_a_kick_by_vote_spare_the_others_at_an_address() {
+    let mut settings = MatchSettings::default();
+    settings.server.password = Some("sesame".into());
+    let mut it = Evening::new(settings);
+    let join = |it: &mut Evening, name| it.try_join(1, request(name).with_password(Some("sesame".into())));
+    let [ada, bo, eve] = ["Ada", "Bo", "Eve"].map(|name| join(&mut it, name).unwrap());
+    let target = it.info(eve).you;
+    it.as_operator(move |host, stage| host.mute(stage, target, Some(Duration::MAX)));
+    it.call(ada, &MatchCommand::Kick(target));
+    it.vote(bo, true);
+    assert!(join(&mut it, "Eve").unwrap_err().contains("come back in"));
+    let cy = join(&mut it, "Cy").unwrap();
+    it.say(cy, "hello");
+    assert_eq!(it.last_line(ada), "hello");
+}
+
+#[test]
+fn someone_who_is_kicked_is_remembered_by_their_last_name() {
+    let mut it = Evening::new(MatchSettings::default());
+    let (owner, eve) = (it.join_as_owner(), it.join(1, "Eve"));
+    it.call(eve, &cinderkeep_sim::Rename { name: "Mallory".into() });
+    it.call(owner, &MatchCommand::Kick(it.info(eve).you));
+    let leavers = it.setups.moderation.leavers_named("Mallory", *it.services.now.lock());
+    assert_eq!(Vec::from_iter(leavers.iter().map(|it| it.key)), [Some(key_of("Eve"))]);
+}

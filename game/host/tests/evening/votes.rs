@@ -197,3 +197,12 @@ fn votes_keep_to_the_kinds_and_maps_that_the_operator_allows() {
         it.run(1.2);
     }
 }
+
+#[test]
+fn a_seat_at_the_targets_address_cannot_turn_their_no_into_a_yes() {
+    let mut it = Evening::new(MatchSettings::default());
+    let ([ada, eve, _, _], twin) = (strangers(&mut it), it.join(2, "Twin"));
+    it.call(ada, &MatchCommand::Kick(it.info(eve).you));
+    it.vote(twin, true);
+    assert_eq!(count(&it, ada), [1, 1, 4]);
+}
