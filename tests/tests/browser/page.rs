@@ -14,6 +14,7 @@ pub const ENTER: &str = "\u{e006}";
 pub const ESCAPE: &str = "\u{e00c}";
 pub const CONTROL: &str = "\u{e009}";
 pub const BACKSPACE: &str = "\u{e003}";
+pub const UP: &str = "\u{e013}";
 pub const DOWN: &str = "\u{e015}";
 
 pub struct Page {

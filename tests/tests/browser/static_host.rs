@@ -2,7 +2,7 @@
 
 use crate::BUNDLE;
 use crate::driver::CHROMIUM;
-use crate::page::{DOWN, ENTER, ESCAPE, Page};
+use crate::page::{DOWN, ENTER, ESCAPE, Page, UP};
 use crate::until;
 use cinderkeep_tests::in_own_network;
 use serde_json::json;
@@ -98,7 +98,7 @@ fn under_any_path_it_plays_bots_with_sound_keeps_settings_and_opens_a_replay() {
 
         // Play, then up to Mode, which Enter changes.
         page.type_text(&format!("{DOWN}{ENTER}"));
-        for key in ["\u{e013}"; 5].into_iter().chain([ENTER, ENTER]) {
+        for key in [UP; 5].into_iter().chain([ENTER, ENTER]) {
             page.type_text(key);
         }
         page.screenshot("play");
@@ -110,8 +110,8 @@ fn under_any_path_it_plays_bots_with_sound_keeps_settings_and_opens_a_replay() {
         page.type_text("\u{e033}");
         page.screenshot("solo");
 
-        // Settings in the pause menu, and up past its two buttons to Full screen.
-        for key in [ESCAPE, DOWN, ENTER, "\u{e013}", "\u{e013}", "\u{e013}", ENTER] {
+        // Settings in the pause menu, and up past its two buttons and Record to Full screen.
+        for key in [ESCAPE, DOWN, DOWN, DOWN, ENTER, UP, UP, UP, UP, ENTER] {
             page.type_text(key);
         }
         until("full screen", || page.evaluate("document.fullscreenElement != null") == true);

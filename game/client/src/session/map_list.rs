@@ -14,6 +14,9 @@ const MAX_DEPTH: usize = 3;
 /// Per folder, so that a symlink to a huge folder does not make the scan slow.
 const MAX_FILES: usize = 2_000;
 
+/// How many files are read ahead, so that a match can change to them.
+const MAX_EXTRA_MAPS: usize = 16;
+
 pub struct MapList {
     data_dir: Option<PathBuf>,
     /// The file of `--map`, which may be outside the maps folder.
@@ -91,6 +94,11 @@ impl MapList {
         &self.entries
     }
 
+    /// The files that the Match page offers, once they have been read.
+    pub fn extra_maps(&self) -> impl Iterator<Item = &MapEntry> {
+        self.entries.iter().filter(|it| map_key::is_file(&it.key)).take(MAX_EXTRA_MAPS)
+    }
+
     pub fn get(&self, key: &str) -> Option<&MapEntry> {
         self.entries.iter().find(|entry| entry.key == key)
     }
@@ -123,12 +131,13 @@ impl MapList {
         self.refresh();
     }
 
-    /// Applies the scan's result, if it is ready.
+    /// Applies the scan's result, if it is ready, and starts to read the extra maps.
     pub fn poll(&mut self) {
         if let Some(entries) = self.scan.as_ref().and_then(BackgroundTask::poll) {
             self.scan = None;
             self.replace_entries(entries);
         }
+        self.extra_maps().for_each(|it| _ = it.map());
     }
 
     fn replace_entries(&mut self, mut entries: Vec<MapEntry>) {

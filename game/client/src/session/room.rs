@@ -30,6 +30,11 @@ pub struct MatchResult {
 }
 
 impl RoomState {
+    /// Whether for this player or for everyone.
+    pub fn is_muted(&self, player: PlayerId) -> bool {
+        self.muted.contains(&player) || self.people.muted.contains(&player)
+    }
+
     pub fn attach<V: 'static>(watch: &mut Watch<V>, room: fn(&mut V) -> &mut Self) {
         watch.on_rpc::<RoomInfo>(move |view, info, _| {
             // On a restarted server, ids are other people's.

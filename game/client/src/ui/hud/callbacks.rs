@@ -82,6 +82,9 @@ fn watch_sessions(watch: &mut Watch<Hud>) {
         }
     });
     watch.on_change(PlayerSession::NICKNAME, |hud, change| {
+        if hud.room.is_muted(change.object.player) {
+            return;
+        }
         let previous = Span::Name(change.previous.to_string(), change.object.player, TEXT);
         hud.chat.add(vec![previous, Span::new(" is now ", DIM), Span::player(change.object)]);
     });

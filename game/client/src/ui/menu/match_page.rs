@@ -91,7 +91,11 @@ impl MatchPage {
             Some(Button::Next) => MatchCommand::Next,
             _ => return is_back.then_some(PageEnd::Back),
         };
-        self.problem = room.send(&command).err();
+        let barred =
+            command.vote_kinds().into_iter().flatten().find(|it| is_vote && !info.votes.contains(it));
+        self.problem = barred
+            .map(|kind| format!("This server has no {kind} votes"))
+            .or_else(|| room.send(&command).err());
         self.problem.is_none().then_some(PageEnd::Resume)
     }
 

@@ -135,7 +135,7 @@ fn people(room: &LiveRoom<'_>) -> Vec<Person> {
             place.as_deref(),
             (state.role_of(player) == Role::Owner).then_some("host"),
             (state.role_of(player) == Role::Moderator).then_some("moderator"),
-            (state.muted.contains(&player) || state.people.muted.contains(&player)).then_some("muted"),
+            state.is_muted(player).then_some("muted"),
         ];
         Person {
             player,

@@ -130,6 +130,8 @@ impl Options {
         // A match that starts at once reads them itself.
         if self.role().is_none() {
             self.rules.rotation.iter().try_for_each(|map| Map::find(map).map(drop))?;
+        } else if matches!(self.role(), Some(LaunchMode::Solo | LaunchMode::Host(_))) {
+            map_list.extra_maps().for_each(|it| _ = it.wait_for_map());
         }
         Ok(first)
     }
@@ -196,6 +198,7 @@ impl Options {
                 MatchSettings::default_server_config,
             ),
             map: map_list.get(&settings.map).map_or(settings.map.clone().into(), |it| it.source.clone()),
+            extra_maps: map_list.extra_maps().filter_map(|it| it.map()?.ok().cloned()).collect(),
             record: super::replay_files::settings(settings, self.data_dir.clone())
                 .filter(|_| *role != LaunchMode::Sandbox),
             bots: if *role == LaunchMode::Solo { settings.bots } else { settings.bots_when_hosting },

@@ -208,6 +208,18 @@ fn the_scoreboard_has_pings_and_says_whether_lag_is_compensated() {
 }
 
 #[test]
+fn a_new_name_is_announced_unless_its_player_is_muted() {
+    for is_muted in [false, true] {
+        let mut fixture = Fixture::new(0, MatchRules::default());
+        let player = fixture.sandbox.client(fixture.client).player();
+        fixture.hud.room.muted.extend(player.filter(|_| is_muted));
+        fixture.change_sessions(|session| session.nickname = cinderkeep_sim::Nickname::truncated("Rude"));
+        let texts = fixture.texts(WINDOW, false);
+        assert_eq!(texts.iter().any(|(text, _)| text.contains("is now")), !is_muted);
+    }
+}
+
+#[test]
 fn team_chat_is_marked_and_a_change_of_team_is_announced() {
     let mut fixture = Fixture::new(0, MatchRules { mode: Mode::Teams, ..MatchRules::default() });
     fixture.say("left", true);
