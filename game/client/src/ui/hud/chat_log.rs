@@ -1,6 +1,6 @@
 //! Chat, joins and leaves, above the gauges on the left.
 
-use super::layout::MARGIN;
+use super::margins::MARGIN;
 use super::painter::HudPainter;
 use super::style::{ACCENT, DIM, HEALTHY, Span, TEXT};
 use super::{chat_scroll, gauges};

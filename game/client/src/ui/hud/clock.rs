@@ -1,6 +1,6 @@
 //! The clock at the top, between the scores that matter most.
 
-use super::layout::MARGIN;
+use super::margins::{CLOCK_HEIGHT, MARGIN};
 use super::ranking::{ordinal, ranking, sides, team_colour, team_name};
 use super::style::{ACCENT, DANGER, DIM, IRON, Span, TEXT};
 use super::{HudFrame, HudPainter};
@@ -10,8 +10,6 @@ use cinderkeep_engine::{PlayerId, Scene, Tick};
 use cinderkeep_sim::{Mode, Phase, Round};
 use egui::{Align2, Color32, Rect, vec2};
 
-/// Includes the gap below the clock.
-pub const HEIGHT: f32 = 74.0;
 const CELL_WIDTH: f32 = 104.0;
 const URGENT_SECONDS: f32 = 30.0;
 
@@ -41,7 +39,7 @@ pub fn draw(painter: &HudPainter, frame: &HudFrame, round: &Round, followed: Opt
         return;
     }
     let panel =
-        Align2::CENTER_TOP.anchor_size(top, vec2(width(scene, rules.mode, round), HEIGHT - 3.0 * DOT));
+        Align2::CENTER_TOP.anchor_size(top, vec2(width(scene, rules.mode, round), CLOCK_HEIGHT - 3.0 * DOT));
     let painter = &painter.over(panel);
     painter.bordered(panel, IRON);
     let cell =

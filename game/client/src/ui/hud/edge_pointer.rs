@@ -1,6 +1,6 @@
 //! Labels at the screen's edge that point to something beyond it.
 
-use super::layout::{MARGIN, top_corners};
+use super::margins::{MARGIN, top_corners};
 use super::painter::HudPainter;
 use super::style::Span;
 use crate::ui::font::{BODY, DOT};

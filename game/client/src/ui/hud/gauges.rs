@@ -1,7 +1,7 @@
 //! The row along the bottom: health and heat, and the weapons.
 
 use super::art::icon_of;
-use super::layout::MARGIN;
+use super::margins::MARGIN;
 use super::style::{ACCENT, DANGER, DIM, HEALTHY, IRON, Span, TEXT};
 use super::{HudFrame, HudPainter};
 use crate::ui::font::{DOT, HEADING};

@@ -2,7 +2,7 @@
 
 use super::chat_field;
 use super::gauges::{BARS_WIDTH, HEIGHT, SLOTS_WIDTH};
-use super::layout::MARGIN;
+use super::margins::MARGIN;
 use super::painter::HudPainter;
 use super::style::{ACCENT, Span, TEXT};
 use crate::ui::font::DOT;

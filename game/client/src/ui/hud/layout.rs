@@ -1,5 +1,6 @@
 //! Which parts of the HUD are drawn, where, and in what order.
 
+use super::margins::{CLOCK_HEIGHT, MARGIN, top_corners};
 use super::style::SHADE;
 use super::{
     Hud, HudFrame, HudPainter, aim_line, alert, clock, key_hints, nameplates, prop_hints, result_panel,
@@ -9,10 +10,6 @@ use crate::common::players::own_character;
 use cinderkeep_sim::{Phase, Round, tuning::round::RESULT_S};
 use egui::{Rect, vec2};
 
-/// From the viewport's edges, in points.
-pub const MARGIN: f32 = 12.0;
-/// If the clock leaves less than this on either side, the link warning and the kill feed move below it.
-const CORNER_WIDTH: f32 = 464.0;
 pub const CONTROLS_SECONDS: f32 = 60.0;
 const MODE_GOAL_SECONDS: f32 = 10.0;
 const SCORES_FIRST_SECONDS: f32 = 5.0;
@@ -27,7 +24,7 @@ impl Hud {
         let shows_board = frame.show_scores || is_over && frame.show_notices;
         let corners = top_corners(painter.screen(), clock::width(scene, game.rules().mode, &round));
         // The touch buttons have the corner itself.
-        let warning_at = corners.left_top() + vec2(0.0, if hints.uses_touch { clock::HEIGHT } else { 0.0 });
+        let warning_at = corners.left_top() + vec2(0.0, if hints.uses_touch { CLOCK_HEIGHT } else { 0.0 });
         // A lockstep match that waits for another player stalls too. Name that player instead of blaming this link.
         if self.link.is_silent() || !self.waiting.draw(painter, warning_at, scene) {
             self.link.draw(painter, warning_at);
@@ -99,15 +96,5 @@ impl Hud {
         } else {
             scoreboard::draw(painter, self, frame, round)
         }
-    }
-}
-
-/// What the link warning and the feed may use of `screen`.
-pub fn top_corners(screen: Rect, clock_width: f32) -> Rect {
-    let area = screen.shrink(MARGIN).with_max_y(screen.lerp_inside(vec2(0.0, 0.25)).y);
-    if screen.width() < clock_width + 2.0 * CORNER_WIDTH {
-        area.with_min_y(area.top() + clock::HEIGHT)
-    } else {
-        area
     }
 }

@@ -1,6 +1,6 @@
 //! A picture of a large map, with the player, their teammates, pings and goals. It shows no enemy.
 
-use super::layout::MARGIN;
+use super::margins::MARGIN;
 use super::markers::{Markers, callout_label};
 use super::painter::HudPainter;
 use super::ranking::team_colour;

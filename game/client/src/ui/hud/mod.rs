@@ -18,6 +18,7 @@ mod kill_feed;
 mod layout;
 mod link_warning;
 mod lockstep_wait;
+mod margins;
 mod markers;
 mod minimap;
 mod nameplates;

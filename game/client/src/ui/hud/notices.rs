@@ -3,7 +3,7 @@
 use super::HudFrame;
 use super::art::icon_of;
 use super::clock::seconds_until;
-use super::layout::MARGIN;
+use super::margins::MARGIN;
 use super::names::name_of;
 use super::painter::HudPainter;
 use super::ranking::{team_colour, team_name};

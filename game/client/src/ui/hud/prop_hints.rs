@@ -2,7 +2,7 @@
 
 use super::HudFrame;
 use super::edge_pointer::{self, inside};
-use super::layout::MARGIN;
+use super::margins::MARGIN;
 use super::painter::HudPainter;
 use super::ranking::{team_colour, team_name};
 use super::style::{ACCENT, Span, TEXT};

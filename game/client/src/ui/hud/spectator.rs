@@ -3,7 +3,7 @@
 use super::art::icon_of;
 use super::clock::seconds_until;
 use super::gauges::{BARS_WIDTH, Gauges, HEIGHT, draw_corner_panel, health_of};
-use super::layout::MARGIN;
+use super::margins::MARGIN;
 use super::names::name_of;
 use super::style::{ACCENT, DIM, HEALTHY, IRON, Span, TEXT};
 use super::{HudFrame, HudPainter};

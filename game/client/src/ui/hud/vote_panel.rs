@@ -2,7 +2,7 @@
 
 use super::HudFrame;
 use super::clock::seconds_until;
-use super::layout::MARGIN;
+use super::margins::MARGIN;
 use super::painter::HudPainter;
 use super::style::{ACCENT, DANGER, DIM, HEALTHY, Span, TEXT};
 use cinderkeep_sim::control::OpenVote;
