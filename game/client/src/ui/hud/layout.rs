@@ -39,10 +39,10 @@ impl Hud {
             let fading = painter.fading(nameplates::places(painter, scene, frame.projection));
             clock::draw(&fading, frame, &round, self.followed);
             self.feed.draw(&fading, corners, self.followed);
-            self.chat.draw(painter, None, is_over);
             if !frame.is_kill_cam {
                 self.markers.draw(painter, frame);
             }
+            self.chat.draw(painter, None, is_over);
             let minimap = character.and_then(|it| self.minimap.draw(&fading, frame, it, &self.markers));
             if let Some(character) = character {
                 self.gauges.draw(&fading, frame, character, self.seconds);

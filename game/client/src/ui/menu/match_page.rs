@@ -174,6 +174,6 @@ impl MatchPage {
             return preview.draw(form.painter(), area);
         }
         shapes::sunken(form.painter(), area, false);
-        shapes::line(form.painter(), area, Align2::CENTER_CENTER, "The server's own map", DIM);
+        shapes::line(form.painter(), area, Align2::CENTER_CENTER, "A custom map", DIM);
     }
 }
