@@ -2,9 +2,10 @@
 
 use crate::PlayerKey;
 use cinderkeep_session::address_group;
+use core::net::IpAddr;
 use parking_lot::Mutex;
 use std::collections::{BTreeMap, VecDeque};
-use std::{net::IpAddr, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 /// Beyond these the oldest is forgotten.
 const MAX_MUTES: usize = 1_000;

@@ -7,8 +7,9 @@ use cinderkeep_engine::{ConnectionId, PlayerId, Stage, World};
 use cinderkeep_session::address_group;
 use cinderkeep_sim::control::{PeopleInfo, Role};
 use cinderkeep_sim::{Cinderkeep, Nickname, PlayerSession, nickname_for};
+use core::net::IpAddr;
 use std::collections::{BTreeMap, BTreeSet};
-use std::{net::IpAddr, time::Duration};
+use std::time::Duration;
 
 /// A player or a spectator.
 #[derive(Clone, Debug, Default)]

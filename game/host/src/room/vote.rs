@@ -2,8 +2,8 @@
 
 use crate::PlayerKey;
 use cinderkeep_engine::PlayerId;
+use core::net::IpAddr;
 use std::collections::{BTreeMap, BTreeSet};
-use std::net::IpAddr;
 
 /// So that of two people, neither can remove the other.
 pub(super) const MIN_KICK_VOTERS: u32 = 3;
