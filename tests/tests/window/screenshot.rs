@@ -75,7 +75,7 @@ impl Screenshot {
     pub fn panel_around(&self, middle: usize) -> Option<Panel> {
         let (top, across) = self.rows.iter().enumerate().find_map(|(y, row)| {
             let half = row[middle..].iter().take_while(|&&pixel| is_near(pixel, FRAME, 2)).count();
-            (half > 150).then_some((y, middle - half..middle + half))
+            (half > 150 && half <= middle).then(|| (y, middle - half..middle + half))
         })?;
         let inside = self.rows.get(top..self.rows.len() - top)?;
         let share_of =
