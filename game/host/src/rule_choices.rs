@@ -38,14 +38,17 @@ impl RuleChoices {
 /// Checks a setting against the ranges that the flags have.
 pub fn check_setting(setting: &Setting) -> Result<(), String> {
     match setting {
-        Setting::Sides(Some(sides)) => check_range(sides, RuleChoices::SIDES),
-        Setting::ScoreLimit(score) => check_range(score, RuleChoices::SCORES),
-        Setting::TimeLimit(seconds) | Setting::WarmUp(seconds) => check_range(seconds, RuleChoices::SECONDS),
+        Setting::Sides(Some(sides)) => within(Some(*sides), &RuleChoices::SIDES).map(drop),
+        Setting::ScoreLimit(score) => within(Some(*score), &RuleChoices::SCORES).map(drop),
+        Setting::TimeLimit(seconds) | Setting::WarmUp(seconds) => {
+            within(Some(*seconds), &RuleChoices::SECONDS).map(drop)
+        }
         _ => Ok(()),
     }
 }
 
-fn check_range<T: PartialOrd + Display>(value: &T, range: RangeInclusive<T>) -> Result<(), String> {
-    let error = || format!("write a whole number from {} to {}", range.start(), range.end());
-    range.contains(value).then_some(()).ok_or_else(error)
+/// `number` if it is in `range`, and otherwise what to write instead.
+pub fn within<T: PartialOrd + Display>(number: Option<T>, range: &RangeInclusive<T>) -> Result<T, String> {
+    let number = number.filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("write a whole number from {} to {}", range.start(), range.end()))
 }

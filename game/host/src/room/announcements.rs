@@ -88,7 +88,7 @@ impl<S: Services> RoomHost<S> {
             .chain(self.rotation.playlist.choices(is_by_vote).map(|it| it.map()))
         {
             let modes = Mode::ALL.into_iter().filter(|mode| mode.is_playable_on(&map)).collect();
-            let choice = MapChoice { name: map.name().into(), modes, sides: map.sides().count() as u8 };
+            let choice = MapChoice { name: map.name().into(), modes };
             if choices.len() < MAX_MAP_CHOICES {
                 choices.entry(choice.name.clone()).or_insert(choice);
             }

@@ -1,7 +1,7 @@
 //! The flags that shape a match, which the server and the client share.
 
-use super::values::{deserialize_within, from_str, within};
-use cinderkeep_host::{MatchSettings, RuleChoices};
+use super::values::{deserialize_within, from_str};
+use cinderkeep_host::{MatchSettings, RuleChoices, within};
 use cinderkeep_sim::{Mode, Skill};
 use serde::{Deserialize, Deserializer};
 use std::path::PathBuf;

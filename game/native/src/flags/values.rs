@@ -1,5 +1,6 @@
 //! Values that are checked alike as a flag and as a key of the server's config file.
 
+use cinderkeep_host::within;
 use serde::{Deserialize, Deserializer, de::Error};
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
@@ -47,12 +48,4 @@ where
     T: Deserialize<'de> + PartialOrd + fmt::Display,
 {
     within(T::deserialize(input).ok(), &range).map_err(D::Error::custom)
-}
-
-pub(super) fn within<T: PartialOrd + fmt::Display>(
-    number: Option<T>,
-    range: &RangeInclusive<T>,
-) -> Result<T, String> {
-    let number = number.filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("write a whole number from {} to {}", range.start(), range.end()))
 }

@@ -42,8 +42,6 @@ pub struct MapChoice {
     pub name: String,
     /// The modes that can be played on it.
     pub modes: Vec<Mode>,
-    /// How many sides have a goal.
-    pub sides: u8,
 }
 
 /// What the players' sessions do not say of the people in a room.

@@ -41,19 +41,18 @@ impl Cinderkeep {
     /// Whether `player` may choose `team`. Those who have chosen a side may fill one place more than an even share of
     /// the people, so that friends get together and yet a crowd cannot all join the winners.
     pub fn is_open_to(&self, world: &World, player: PlayerId, team: Team) -> bool {
-        let people = || world.iter::<PlayerSession>().map(|(_, it)| it).filter(|it| !it.is_bot);
-        let others = people().filter(|it| it.chosen_team == team && it.player != player).count();
+        let others = people(world).filter(|it| it.chosen_team == team && it.player != player).count();
         self.sides().any(|side| side == team)
             && !self.rules().people_against_bots
-            && others <= people().count().div_ceil(self.sides().count())
+            && others <= people(world).count().div_ceil(self.sides().count())
     }
 
     /// How many bots would bring the other sides up to the largest group that plays together by choice.
     pub fn bots_to_fill_sides(&self, world: &World) -> u32 {
-        let people = || world.iter::<PlayerSession>().map(|(_, it)| it).filter(|it| !it.is_bot);
-        let groups = self.sides().map(|side| people().filter(|it| self.fixed_side(it) == Some(side)).count());
+        let groups =
+            self.sides().map(|side| people(world).filter(|it| self.fixed_side(it) == Some(side)).count());
         let largest = groups.max().filter(|size| *size > 1 || self.rules().people_against_bots);
-        largest.map_or(0, |size| (size * self.sides().count()).saturating_sub(people().count()) as u32)
+        largest.map_or(0, |size| (size * self.sides().count()).saturating_sub(people(world).count()) as u32)
     }
 
     /// The side that balancing must leave a player on.
@@ -63,6 +62,10 @@ impl Cinderkeep {
             false => self.sides().find(|side| *side == session.chosen_team),
         }
     }
+}
+
+fn people(world: &World) -> impl Iterator<Item = &PlayerSession> {
+    world.iter::<PlayerSession>().map(|(_, it)| it).filter(|it| !it.is_bot)
 }
 
 fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Team)> {
