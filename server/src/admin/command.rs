@@ -13,7 +13,7 @@ const FOREVER: &str = "forever";
 type TimeLimit = Option<Duration>;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum DrainOrder {
+pub enum DrainAction {
     Begin(TimeLimit),
     Cancel,
 }
@@ -125,7 +125,7 @@ pub enum Command {
     #[command(override_usage = "drain [DURATION|cancel]", verbatim_doc_comment)]
     Drain {
         #[arg(value_parser = parse_drain, default_value = FOREVER)]
-        order: DrainOrder,
+        action: DrainAction,
     },
     /// Tells the players, finishes the replays and exits
     #[command(override_usage = "stop [REASON]")]
@@ -223,11 +223,11 @@ fn parse_duration(text: &str) -> Result<TimeLimit, String> {
     }
 }
 
-fn parse_drain(text: &str) -> Result<DrainOrder, String> {
+fn parse_drain(text: &str) -> Result<DrainAction, String> {
     if text.eq_ignore_ascii_case("cancel") {
-        Ok(DrainOrder::Cancel)
+        Ok(DrainAction::Cancel)
     } else {
-        parse_duration(text).map(DrainOrder::Begin)
+        parse_duration(text).map(DrainAction::Begin)
     }
 }
 
@@ -270,9 +270,9 @@ mod tests {
             ("map --room duel keep", map("duel", "keep")),
             ("kick -Ada- -_- bye", Command::Kick { target: "-Ada-".into(), reason: "-_- bye".into() }),
             ("stop", Command::Stop { reason: String::new() }),
-            ("drain 10m", Command::Drain { order: DrainOrder::Begin(Some(Duration::from_mins(10))) }),
-            ("drain forever", Command::Drain { order: DrainOrder::Begin(None) }),
-            ("drain cancel", Command::Drain { order: DrainOrder::Cancel }),
+            ("drain 10m", Command::Drain { action: DrainAction::Begin(Some(Duration::from_mins(10))) }),
+            ("drain forever", Command::Drain { action: DrainAction::Begin(None) }),
+            ("drain cancel", Command::Drain { action: DrainAction::Cancel }),
             ("next duel", Command::Next { room: Some("duel".into()) }),
             ("restart --room duel", Command::Restart { room: Some("duel".into()) }),
             ("set bots -1", Command::Set { room: None, key: "bots".into(), value: "-1".into() }),

@@ -1,6 +1,6 @@
 //! Executes commands, from the console or from `admin`.
 
-use super::command::{Command, DrainOrder};
+use super::command::{Command, DrainAction};
 use super::occupants::Occupants;
 use super::reports::{self, Status};
 use super::set;
@@ -79,8 +79,8 @@ impl Dispatcher {
             Command::Next { room } => self.match_command(room.as_deref(), MatchCommand::Next),
             Command::Restart { room } => self.match_command(room.as_deref(), MatchCommand::Restart),
             Command::Reload => self.reload(),
-            Command::Drain { order: DrainOrder::Begin(limit) } => self.drain(limit),
-            Command::Drain { order: DrainOrder::Cancel } => self.cancel_drain(),
+            Command::Drain { action: DrainAction::Begin(limit) } => self.drain(limit),
+            Command::Drain { action: DrainAction::Cancel } => self.cancel_drain(),
             Command::Stop { reason } => {
                 self.control().stop(&with_reason(SHUT_DOWN, &reason));
                 Ok(with_reason("stopping", &reason))

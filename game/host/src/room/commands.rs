@@ -3,7 +3,7 @@
 use super::RoomHost;
 use super::announcements::tell;
 use super::rotation::NextMap;
-use super::voting::Motion;
+use super::voting::Proposal;
 use crate::{Services, check_setting};
 use cinderkeep_engine::{PlayerId, Stage};
 use cinderkeep_sim::control::{MatchCommand, Role, Setting, When};
@@ -52,7 +52,7 @@ impl<S: Services> RoomHost<S> {
             stage,
             &self.members,
             player,
-            Motion { command, question: question.clone(), target },
+            Proposal { command, question: question.clone(), target },
         )?;
         self.log("vote called", &name, &question);
         Ok(())
@@ -60,8 +60,8 @@ impl<S: Services> RoomHost<S> {
 
     /// Ends the open vote if it is decided, and returns whether it was.
     pub(super) fn close_vote(&mut self, stage: &mut Stage<'_, Cinderkeep>) -> bool {
-        let Some((motion, count, has_passed)) = self.voting.take_result(stage.tick()) else { return false };
-        let Motion { command, question, target } = motion;
+        let Some((proposal, count, has_passed)) = self.voting.take_result(stage.tick()) else { return false };
+        let Proposal { command, question, target } = proposal;
         let (result, yes, no) = (if has_passed { "passed" } else { "failed" }, count.yes, count.no);
         if let Some(room) = &self.name {
             tracing::info!(%room, question, yes, no, voters = count.voters, "vote {result}");

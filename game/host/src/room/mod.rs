@@ -28,7 +28,7 @@ use cinderkeep_sim::{ChatLine, ChatRelay, Cinderkeep, Say};
 use members::Members;
 use pings::PingBroadcaster;
 use results::MatchProgress;
-use rotation::Rotation;
+use rotation::MapRotation;
 use std::collections::VecDeque;
 use std::{sync::Arc, time::Duration};
 use tally::Tally;
@@ -51,7 +51,7 @@ pub struct RoomHost<S> {
     members: Members,
     /// Those who may not join this room, each until a time of [`Services::now`].
     barred: Vec<(Visitor, Duration)>,
-    rotation: Rotation,
+    rotation: MapRotation,
     voting: Voting,
     progress: MatchProgress,
     tally: Tally,
@@ -81,7 +81,7 @@ impl<S: Services> RoomHost<S> {
             has_players_changes: false,
             members: Members::default(),
             barred: Vec::new(),
-            rotation: Rotation::new(playlist, bots),
+            rotation: MapRotation::new(playlist, bots),
             voting: Voting::default(),
             progress: MatchProgress::default(),
             tally: Tally::default(),

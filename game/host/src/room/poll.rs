@@ -1,7 +1,7 @@
 //! The result screen's vote between a rematch and other maps.
 
 use super::members::Members;
-use super::rotation::{NextMap, Rotation};
+use super::rotation::{MapRotation, NextMap};
 use cinderkeep_engine::PlayerId;
 use cinderkeep_sim::control::{Poll, PollChoice, PollCounts, PollPick};
 use cinderkeep_sim::{Cinderkeep, MapSketch};
@@ -18,7 +18,7 @@ pub(super) struct NextMapPoll {
 
 impl NextMapPoll {
     /// `None` if there is nothing to choose from.
-    pub fn new(rotation: &Rotation, current: &Cinderkeep) -> Option<Self> {
+    pub fn new(rotation: &MapRotation, current: &Cinderkeep) -> Option<Self> {
         let mode = rotation.next_rules(current).mode;
         if rotation.upcoming_map().is_some() || !mode.is_playable_on(current.map()) {
             return None;

@@ -14,14 +14,14 @@ pub(super) enum NextMap {
     Chosen(SharedMap),
 }
 
-pub(super) struct Rotation {
+pub(super) struct MapRotation {
     pub playlist: Playlist,
     pub bots: Bots,
     /// At most one for each option.
     upcoming: Vec<Setting>,
 }
 
-impl Rotation {
+impl MapRotation {
     pub fn new(playlist: Playlist, bots: Bots) -> Self {
         Self { playlist, bots, upcoming: Vec::new() }
     }

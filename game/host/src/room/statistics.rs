@@ -12,7 +12,7 @@ const MIN_SHOTS_FOR_AWARD: u32 = 10;
 const MIN_STREAK_FOR_AWARD: u32 = 2;
 
 #[derive(Default)]
-struct Running {
+struct PlayerStatistics {
     stats: MatchStats,
     streak: u32,
     /// A shot that hurts two enemies is one hit.
@@ -22,7 +22,7 @@ struct Running {
 /// Counted from the rules' events, so that it adds nothing to the state that is sent.
 #[derive(Default)]
 pub(super) struct Statistics {
-    players: BTreeMap<PlayerId, Running>,
+    players: BTreeMap<PlayerId, PlayerStatistics>,
     first_killer: Option<PlayerId>,
 }
 
@@ -38,13 +38,13 @@ impl Statistics {
         }
         for hit in context.events::<Hit>() {
             let Some(attacker) = hit.attacker.filter(|it| *it != hit.victim) else { continue };
-            let Running { stats, last_hit_at, .. } = self.players.entry(attacker).or_default();
+            let PlayerStatistics { stats, last_hit_at, .. } = self.players.entry(attacker).or_default();
             stats.hits = stats.hits.saturating_add((std::mem::replace(last_hit_at, now) != now).into());
             stats.damage = stats.damage.saturating_add(hit.damage.into());
         }
         for kill in context.events::<Kill>() {
             if let Some(killer) = kill.killer {
-                let Running { stats, streak, .. } = self.players.entry(killer).or_default();
+                let PlayerStatistics { stats, streak, .. } = self.players.entry(killer).or_default();
                 *streak += 1;
                 stats.best_streak = stats.best_streak.max(*streak);
                 self.first_killer.get_or_insert(killer);

@@ -11,7 +11,7 @@ const LINES_SHOWN: usize = 4;
 /// Of those who were not in the last match, the best this many keep their line.
 const MAX_ABSENT: usize = 100;
 
-struct Entry {
+struct TallyEntry {
     /// With a key, a line outlasts leaving and coming back.
     key: Option<PlayerKey>,
     line: TallyLine,
@@ -19,7 +19,7 @@ struct Entry {
 
 /// The best first.
 #[derive(Default)]
-pub(super) struct Tally(Vec<Entry>);
+pub(super) struct Tally(Vec<TallyEntry>);
 
 impl Tally {
     pub fn add_match(&mut self, world: &World, members: &Members, outcome: Outcome) {
@@ -27,15 +27,17 @@ impl Tally {
         for (_, session) in world.iter::<PlayerSession>() {
             let (player, nickname) = (session.player, session.nickname);
             let Some(key) = members.all.get(&player).map(|it| it.visitor.key) else { continue };
-            let is_theirs = |it: &Entry| {
+            let is_theirs = |it: &TallyEntry| {
                 it.line.player == player || (key.is_some() && it.key == key && !is_present(it.line.player))
             };
             let before = self.0.iter().position(is_theirs).map(|at| self.0.swap_remove(at).line);
             let [matches, wins, kills] = before.map_or([0; 3], |it| [it.matches, it.wins, it.kills]);
             let has_won = outcome == Outcome::Player(player) || outcome == Outcome::Team(session.team);
             let (wins, kills) = (wins + u32::from(has_won), kills.saturating_add(session.kills));
-            self.0
-                .push(Entry { key, line: TallyLine { player, nickname, matches: matches + 1, wins, kills } });
+            self.0.push(TallyEntry {
+                key,
+                line: TallyLine { player, nickname, matches: matches + 1, wins, kills },
+            });
         }
         self.0.sort_by_key(|it| (Reverse((it.line.wins, it.line.kills)), it.line.player));
         let mut absent = 0..MAX_ABSENT;

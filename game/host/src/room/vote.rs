@@ -17,7 +17,7 @@ pub(super) enum Voter {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Count {
+pub(super) struct VoteCount {
     pub yes: u32,
     pub no: u32,
     pub voters: u32,
@@ -67,15 +67,15 @@ impl Vote {
         self.decider.take_if(|it| *it == leaver);
     }
 
-    pub fn count(&self) -> Count {
+    pub fn count(&self) -> VoteCount {
         let voters = BTreeSet::from_iter(self.seats.values().chain(self.target.iter().map(|(_, it)| it)));
         let count = |is_yes| voters.iter().filter(|it| self.ballots.get(it) == Some(&is_yes)).count() as u32;
-        Count { yes: count(true), no: count(false), voters: voters.len() as u32 }
+        VoteCount { yes: count(true), no: count(false), voters: voters.len() as u32 }
     }
 
     /// Whether it has passed, or `None` while it is open.
     pub fn result(&self, is_time_up: bool) -> Option<bool> {
-        let Count { yes, no, voters } = self.count();
+        let VoteCount { yes, no, voters } = self.count();
         let has_majority = 2 * yes > voters;
         if let Some(decision) = self.decider.and_then(|it| self.ballot_of(it)) {
             Some(decision)

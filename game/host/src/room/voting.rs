@@ -1,7 +1,7 @@
 //! A room's votes: who may call one, and what everyone is told of it.
 
 use super::members::Members;
-use super::vote::{Count, MIN_KICK_VOTERS, Vote, Voter};
+use super::vote::{MIN_KICK_VOTERS, Vote, VoteCount, Voter};
 use crate::Visitor;
 use cinderkeep_engine::{PlayerId, Stage, Tick};
 use cinderkeep_sim::control::{Ballot, MatchCommand, OpenVote, VoteStatus};
@@ -13,15 +13,15 @@ const VOTE_SECONDS: u32 = 25;
 const COOL_DOWN_SECONDS: u32 = 60;
 
 /// What is voted on.
-pub(super) struct Motion {
+pub(super) struct Proposal {
     pub command: MatchCommand,
     pub question: String,
     /// Whom a kick is about, in case they leave first.
     pub target: Option<Visitor>,
 }
 
-struct Open {
-    motion: Motion,
+struct VoteInProgress {
+    proposal: Proposal,
     vote: Vote,
     caller: Nickname,
     ends_at: Tick,
@@ -29,7 +29,7 @@ struct Open {
 
 #[derive(Default)]
 pub(super) struct Voting {
-    open: Option<Open>,
+    open: Option<VoteInProgress>,
     number: u32,
     may_call_from: BTreeMap<Voter, Tick>,
     /// Set until the vote has been counted and announced again.
@@ -43,12 +43,12 @@ impl Voting {
         stage: &Stage<'_, Cinderkeep>,
         members: &Members,
         caller: PlayerId,
-        motion: Motion,
+        proposal: Proposal,
     ) -> Result<(), String> {
         let (now, hz) = (stage.tick(), stage.rate().hz());
         let seat = members.electorate().find(|(player, _)| *player == caller);
         let (_, voter) = seat.ok_or("Take a seat to call a vote.")?;
-        let target = motion.command.target().and_then(|it| Some((it, members.all.get(&it)?.voter(it))));
+        let target = proposal.command.target().and_then(|it| Some((it, members.all.get(&it)?.voter(it))));
         let mut vote = Vote::new(members.electorate(), target, members.owner());
         self.may_call_from.retain(|_, from| now < *from);
         if self.open.is_some() {
@@ -65,7 +65,7 @@ impl Voting {
         }
         vote.cast(caller, true);
         let (caller, ends_at) = (members.nickname(stage.world(), caller), now + VOTE_SECONDS * hz);
-        self.open = Some(Open { motion, vote, caller, ends_at });
+        self.open = Some(VoteInProgress { proposal, vote, caller, ends_at });
         (self.number, self.has_changed) = (self.number.wrapping_add(1), true);
         Ok(())
     }
@@ -85,21 +85,21 @@ impl Voting {
         }
     }
 
-    /// Closes the vote if it is decided. Gives its motion, its count and whether it has passed.
-    pub fn take_result(&mut self, now: Tick) -> Option<(Motion, Count, bool)> {
+    /// Closes the vote if it is decided. Gives its proposal, its count and whether it has passed.
+    pub fn take_result(&mut self, now: Tick) -> Option<(Proposal, VoteCount, bool)> {
         let open = self.open.as_ref().filter(|it| self.has_changed || now >= it.ends_at)?;
         let has_passed = open.vote.result(now >= open.ends_at)?;
         self.has_changed = true;
-        self.open.take().map(|it| (it.motion, it.vote.count(), has_passed))
+        self.open.take().map(|it| (it.proposal, it.vote.count(), has_passed))
     }
 
     pub fn announce(&self, stage: &mut Stage<'_, Cinderkeep>, to: impl Iterator<Item = PlayerId>) {
         let open = self.open.as_ref().map(|it| (it, it.vote.count()));
         for player in to {
-            let status = open.map(|(open, Count { yes, no, voters })| OpenVote {
+            let status = open.map(|(open, VoteCount { yes, no, voters })| OpenVote {
                 number: self.number,
                 caller: open.caller,
-                question: open.motion.question.clone(),
+                question: open.proposal.question.clone(),
                 yes,
                 no,
                 voters,

@@ -71,9 +71,9 @@ impl ServerRecords for TestServices {
     }
 }
 
-/// The latest that a client has been told of each kind.
+/// The latest that a client has received of each kind.
 #[derive(Default)]
-pub struct Told {
+pub struct Received {
     pub chat: Vec<String>,
     pub info: Option<RoomInfo>,
     pub vote: Option<OpenVote>,
@@ -84,13 +84,13 @@ pub struct Told {
     pub teammates: Vec<PlayerId>,
 }
 
-pub struct Evening {
+pub struct TestRoom {
     pub services: TestServices,
     pub setups: RoomSetups<TestServices>,
     network: SandboxNetwork,
     server: SessionSandbox<Cinderkeep>,
-    clients: BTreeMap<usize, (ClientSession<Cinderkeep, SandboxTransport>, Told)>,
-    watch: Watch<Told>,
+    clients: BTreeMap<usize, (ClientSession<Cinderkeep, SandboxTransport>, Received)>,
+    watch: Watch<Received>,
     clients_made: usize,
 }
 
@@ -104,7 +104,7 @@ pub fn change(settings: &[Setting]) -> MatchCommand {
     MatchCommand::Change(settings.into(), When::Now)
 }
 
-impl Evening {
+impl TestRoom {
     pub fn new(settings: MatchSettings) -> Self {
         Self::seeded(settings, 1)
     }
@@ -115,16 +115,17 @@ impl Evening {
             (TestServices::default(), SandboxNetwork::new("rtt=60,jitter=10,loss=2".parse().unwrap(), seed));
         let (rooms, setups) = HostSettings::single("Keep", settings).start_with(&services).unwrap();
         let server = SessionSandbox::new(rooms, Limits::default(), &network);
-        let mut watch = Watch::<Told>::new();
-        watch.on_rpc::<ChatLine>(|told, line, _| told.chat.push(line.text));
-        watch.on_rpc::<RoomInfo>(|told, info, _| told.info = Some(info));
-        watch.on_rpc::<VoteStatus>(|told, status, _| told.vote = status.0);
-        watch.on_rpc::<MatchReport>(|told, report, _| told.report = Some(report));
-        watch.on_rpc::<Poll>(|told, poll, _| told.poll = poll.0);
-        watch.on_rpc::<PollCounts>(|told, counts, _| told.counts = counts);
-        watch.on_rpc::<CalloutShown>(|told, shown, _| told.callouts.push(shown.callout.kind));
-        watch
-            .on_rpc::<TeammatePositions>(|told, it, _| told.teammates = it.0.iter().map(|it| it.0).collect());
+        let mut watch = Watch::<Received>::new();
+        watch.on_rpc::<ChatLine>(|received, line, _| received.chat.push(line.text));
+        watch.on_rpc::<RoomInfo>(|received, info, _| received.info = Some(info));
+        watch.on_rpc::<VoteStatus>(|received, status, _| received.vote = status.0);
+        watch.on_rpc::<MatchReport>(|received, report, _| received.report = Some(report));
+        watch.on_rpc::<Poll>(|received, poll, _| received.poll = poll.0);
+        watch.on_rpc::<PollCounts>(|received, counts, _| received.counts = counts);
+        watch.on_rpc::<CalloutShown>(|received, shown, _| received.callouts.push(shown.callout.kind));
+        watch.on_rpc::<TeammatePositions>(|received, it, _| {
+            received.teammates = it.0.iter().map(|it| it.0).collect()
+        });
         Self { services, setups, network, server, clients: BTreeMap::new(), watch, clients_made: 0 }
     }
 
@@ -133,12 +134,12 @@ impl Evening {
             self.network.advance(FRAME);
             *self.services.now.lock() += FRAME;
             self.server.poll();
-            for (session, told) in self.clients.values_mut() {
+            for (session, received) in self.clients.values_mut() {
                 session.receive(self.network.now());
                 session
                     .frame(self.network.now(), &Input::default())
                     .into_iter()
-                    .for_each(|it| self.watch.dispatch(it, told));
+                    .for_each(|it| self.watch.dispatch(it, received));
             }
         }
     }
@@ -148,7 +149,7 @@ impl Evening {
         let transport = self.network.connect([192, 0, 2, host].into());
         let session = ClientSession::new(transport, &Destination::Any, request, self.network.now());
         self.clients_made += 1;
-        self.clients.insert(self.clients_made, (session, Told::default()));
+        self.clients.insert(self.clients_made, (session, Received::default()));
         self.run(1.5);
         self.closed_for(self.clients_made).map_or(Ok(self.clients_made), Err)
     }
@@ -176,18 +177,18 @@ impl Evening {
         self.clients[&client].0.client.is_spectating()
     }
 
-    pub fn told(&self, client: usize) -> &Told {
+    pub fn received(&self, client: usize) -> &Received {
         &self.clients[&client].1
     }
 
     #[track_caller]
     pub fn info(&self, client: usize) -> &RoomInfo {
-        self.told(client).info.as_ref().unwrap()
+        self.received(client).info.as_ref().unwrap()
     }
 
     #[track_caller]
     pub fn last_line(&self, client: usize) -> &str {
-        self.told(client).chat.last().unwrap()
+        self.received(client).chat.last().unwrap()
     }
 
     /// Also waits for the answer.
@@ -199,7 +200,7 @@ impl Evening {
 
     #[track_caller]
     pub fn vote(&mut self, client: usize, is_yes: bool) {
-        self.call(client, &Ballot { vote: self.told(client).vote.as_ref().unwrap().number, is_yes });
+        self.call(client, &Ballot { vote: self.received(client).vote.as_ref().unwrap().number, is_yes });
     }
 
     pub fn say(&mut self, client: usize, text: &str) {

@@ -7,14 +7,14 @@ use cinderkeep_sim::control::{Callout, CalloutKind, MatchCommand, Role};
 use std::time::Duration;
 
 fn key_of(name: &str) -> PlayerKey {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let client = it.join(1, name);
     it.info(client).key.as_ref().unwrap().parse().unwrap()
 }
 
 #[test]
 fn a_moderator_is_known_by_key_and_not_by_name_and_bans_a_key_and_an_address() {
-    let mut it = Evening::new(MatchSettings {
+    let mut it = TestRoom::new(MatchSettings {
         moderators: vec![key_of("Mod"), key_of("Other")],
         ..MatchSettings::default()
     });
@@ -36,7 +36,7 @@ fn a_moderator_is_known_by_key_and_not_by_name_and_bans_a_key_and_an_address() {
 
 #[test]
 fn a_proof_that_does_not_check_is_refused() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let forged = JoinRequest::new("Eve").with_proof(|_, _| vec![7; 96]);
     assert_eq!(it.try_join(1, forged), Err("the server could not check your player key".into()));
 }
@@ -46,7 +46,7 @@ fn a_reserved_key_takes_the_seat_of_the_newest_stranger_and_never_of_another_suc
     let mut settings =
         MatchSettings { reserved: ["A", "B", "C"].map(key_of).into(), ..MatchSettings::default() };
     settings.server.max_players = 2;
-    let mut it = Evening::new(settings);
+    let mut it = TestRoom::new(settings);
     let strangers = [it.join(1, "First"), it.join(2, "Second")];
     assert!(it.try_join(3, request("Third")).unwrap_err().contains("full"));
     it.join(4, "A");
@@ -57,7 +57,7 @@ fn a_reserved_key_takes_the_seat_of_the_newest_stranger_and_never_of_another_suc
 
 #[test]
 fn a_mute_silences_chat_and_emotes_follows_key_and_address_and_ends_in_time() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let (owner, eve, housemate) = (it.join_as_owner(), it.join(1, "Eve"), it.join(1, "Housemate"));
     it.call(owner, &MatchCommand::Mute(it.info(eve).you));
     it.call(eve, &Callout { kind: CalloutKind::Laugh, position: Vec2::ZERO });
@@ -68,7 +68,10 @@ fn a_mute_silences_chat_and_emotes_follows_key_and_address_and_ends_in_time() {
         assert_eq!(it.last_line(client), "You are muted.");
     }
     it.say(housemate, "not me");
-    assert_eq!((&it.told(owner).chat[1..], it.told(owner).callouts.len()), (&["not me".to_owned()][..], 0));
+    assert_eq!(
+        (&it.received(owner).chat[1..], it.received(owner).callouts.len()),
+        (&["not me".to_owned()][..], 0)
+    );
 
     *it.services.now.lock() += Duration::from_hours(1);
     it.say(returns[0], "sorry");
@@ -77,7 +80,7 @@ fn a_mute_silences_chat_and_emotes_follows_key_and_address_and_ends_in_time() {
 
 #[test]
 fn someone_who_has_left_is_remembered_for_a_quarter_of_an_hour() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let eve = it.join(4, "Eve");
     it.leave(eve);
     let after = |minutes| {
@@ -88,7 +91,7 @@ fn someone_who_has_left_is_remembered_for_a_quarter_of_an_hour() {
 
 #[test]
 fn unmuting_a_neighbour_leaves_the_mute_that_covered_them_on_its_owner() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let (owner, eve) = (it.join_as_owner(), it.join(1, "Eve"));
     it.call(owner, &MatchCommand::Mute(it.info(eve).you));
     let bo = it.join(1, "Bo");
@@ -102,8 +105,8 @@ fn unmuting_a_neighbour_leaves_the_mute_that_covered_them_on_its_owner() {
 fn where_people_vote_singly_a_mute_and_a_kick_by_vote_spare_the_others_at_an_address() {
     let mut settings = MatchSettings::default();
     settings.server.password = Some("sesame".into());
-    let mut it = Evening::new(settings);
-    let join = |it: &mut Evening, name| it.try_join(1, request(name).with_password(Some("sesame".into())));
+    let mut it = TestRoom::new(settings);
+    let join = |it: &mut TestRoom, name| it.try_join(1, request(name).with_password(Some("sesame".into())));
     let [ada, bo, eve] = ["Ada", "Bo", "Eve"].map(|name| join(&mut it, name).unwrap());
     let target = it.info(eve).you;
     it.as_operator(move |host, stage| host.mute(stage, target, Some(Duration::MAX)));
@@ -117,7 +120,7 @@ fn where_people_vote_singly_a_mute_and_a_kick_by_vote_spare_the_others_at_an_add
 
 #[test]
 fn someone_who_is_kicked_is_remembered_by_their_last_name() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let (owner, eve) = (it.join_as_owner(), it.join(1, "Eve"));
     it.call(eve, &cinderkeep_sim::Rename { name: "Mallory".into() });
     it.call(owner, &MatchCommand::Kick(it.info(eve).you));

@@ -7,8 +7,8 @@ use cinderkeep_sim::control::{AwardKind, MatchReport, PollPick};
 use cinderkeep_sim::{Bot, GiveUp, Hit, Kill, MatchRules, Shot, Skill};
 use std::time::Duration;
 
-fn short(settings: MatchSettings) -> Evening {
-    Evening::new(MatchSettings {
+fn short(settings: MatchSettings) -> TestRoom {
+    TestRoom::new(MatchSettings {
         rules: MatchRules { time_limit_s: Some(12), ..MatchRules::default() },
         ..settings
     })
@@ -67,7 +67,7 @@ fn the_tally_follows_a_key_through_leaving_and_each_match_is_recorded_once() {
         ada = it.join(1, "Ada");
         it.until_decided(false);
     }
-    let tally = &it.told(bo).report.as_ref().unwrap().tally;
+    let tally = &it.received(bo).report.as_ref().unwrap().tally;
     assert_eq!(
         Vec::from_iter(tally.iter().map(|it| (&*it.nickname, it.wins, it.matches))),
         [("Ada", 2, 2), ("Bo", 0, 2)]
@@ -86,12 +86,12 @@ fn the_poll_offers_a_rematch_and_three_maps_counts_addresses_and_otherwise_follo
     let mut it = short(MatchSettings { rotation, ..MatchSettings::default() });
     let [a, b, c, d] = [(1, "A"), (1, "B"), (2, "C"), (3, "D")].map(|(host, name)| it.join(host, name));
     it.until_decided(true);
-    let offered = Vec::from_iter(it.told(a).poll.iter().map(|it| (&*it.map, it.sketch.is_some())));
+    let offered = Vec::from_iter(it.received(a).poll.iter().map(|it| (&*it.map, it.sketch.is_some())));
     assert_eq!(offered, [("keep", false), ("spire", false), ("yard", true), ("foundry", false)]);
     for (client, pick) in [(a, 3), (b, 3), (c, 0), (d, 200), (d, 0)] {
         it.call(client, &PollPick(pick));
     }
-    assert_eq!((it.told(a).counts.votes, it.told(a).counts.leader), ([2, 0, 0, 1], 0));
+    assert_eq!((it.received(a).counts.votes, it.received(a).counts.leader), ([2, 0, 0, 1], 0));
 
     let mut played = Vec::new();
     for pick in [None, Some(2), None] {

@@ -1,4 +1,4 @@
-//! Chosen teams, the bots that fill the gaps, and what only a side is told.
+//! Chosen teams, the bots that fill the gaps, and what only a side is received.
 
 use crate::harness::*;
 use cinderkeep_engine::Vec2;
@@ -7,13 +7,13 @@ use cinderkeep_sim::Team::{Blue, Red};
 use cinderkeep_sim::control::{Callout, CalloutKind, MatchCommand, Setting};
 use cinderkeep_sim::{ChooseTeam, GiveUp, MatchRules, Mode, Team};
 
-fn teams(bots: u32) -> Evening {
+fn teams(bots: u32) -> TestRoom {
     let rules = MatchRules { mode: Mode::Teams, ..MatchRules::default() };
-    Evening::new(MatchSettings { rules, bots, ..MatchSettings::default() })
+    TestRoom::new(MatchSettings { rules, bots, ..MatchSettings::default() })
 }
 
 /// The people's sides, and then the bots'.
-fn sides(it: &mut Evening) -> [Vec<Team>; 2] {
+fn sides(it: &mut TestRoom) -> [Vec<Team>; 2] {
     let sessions = it.sessions();
     [false, true].map(|is_bot| sessions.iter().filter(|it| it.is_bot == is_bot).map(|it| it.team).collect())
 }
@@ -56,7 +56,7 @@ fn against_bots_all_people_share_a_side_and_there_is_a_bot_for_each_unless_a_num
 fn giving_up_costs_a_point_and_a_change_of_sides_only_the_wait_to_respawn() {
     let mut it = teams(0);
     let [ada, _] = [it.join(1, "Ada"), it.join(2, "Bo")];
-    let record = |it: &mut Evening| Vec::from_iter(it.sessions().iter().map(|it| (it.score, it.deaths)));
+    let record = |it: &mut TestRoom| Vec::from_iter(it.sessions().iter().map(|it| (it.score, it.deaths)));
     it.call(ada, &GiveUp);
     assert_eq!(record(&mut it), [(-1, 1), (0, 0)]);
     it.run(2.0);
@@ -74,7 +74,7 @@ fn pings_and_positions_reach_only_the_own_side_and_emotes_everyone() {
     {
         it.call(clients[0], &Callout { kind, position });
     }
-    let [_, rival, teammate] = clients.map(|client| it.told(client));
+    let [_, rival, teammate] = clients.map(|client| it.received(client));
     assert_eq!((&rival.callouts[..], &rival.teammates[..]), (&[CalloutKind::Hello][..], &[bo][..]));
     assert_eq!(
         (&teammate.callouts[..], &teammate.teammates[..]),

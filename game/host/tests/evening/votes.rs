@@ -14,17 +14,17 @@ fn teams() -> MatchCommand {
 
 /// Yes, no, and the voters.
 #[track_caller]
-fn count(it: &Evening, client: usize) -> [u32; 3] {
-    it.told(client).vote.as_ref().map(|vote| [vote.yes, vote.no, vote.voters]).unwrap()
+fn count(it: &TestRoom, client: usize) -> [u32; 3] {
+    it.received(client).vote.as_ref().map(|vote| [vote.yes, vote.no, vote.voters]).unwrap()
 }
 
-fn strangers<const N: usize>(it: &mut Evening) -> [usize; N] {
+fn strangers<const N: usize>(it: &mut TestRoom) -> [usize; N] {
     std::array::from_fn(|index| it.join(index as u8 + 1, &format!("P{index}")))
 }
 
 #[test]
 fn a_majority_changes_the_match_with_everyone_staying_and_an_empty_room_is_as_its_operator_left_it() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let [ada, bo, cy] = strangers(&mut it);
     it.call(ada, &teams());
     assert_eq!((count(&it, cy), it.playing()), ([1, 0, 3], "deathmatch on keep".into()));
@@ -33,7 +33,7 @@ fn a_majority_changes_the_match_with_everyone_staying_and_an_empty_room_is_as_it
         (it.playing(), it.last_line(cy)),
         ("teams on keep".into(), "Vote passed, 2 to 0: mode teams.")
     );
-    assert!(it.told(cy).vote.is_none() && it.info(cy).options.rules.mode == Mode::Teams);
+    assert!(it.received(cy).vote.is_none() && it.info(cy).options.rules.mode == Mode::Teams);
     assert!([ada, bo, cy].iter().all(|client| it.closed_for(*client).is_none()));
 
     [ada, bo, cy].into_iter().for_each(|client| it.leave(client));
@@ -45,7 +45,7 @@ fn several_seats_of_one_address_have_one_ballot_unless_the_room_has_a_password()
     for (password, expected) in [(None, [1, 0, 3]), (Some("sesame".to_owned()), [3, 0, 6])] {
         let mut settings = MatchSettings::default();
         settings.server.password = password.clone();
-        let mut it = Evening::new(settings);
+        let mut it = TestRoom::new(settings);
         let seats = [(1, "A"), (1, "B"), (1, "C"), (1, "D"), (2, "E"), (3, "F")]
             .map(|(host, name)| it.try_join(host, request(name).with_password(password.clone())).unwrap());
         it.call(seats[0], &teams());
@@ -56,13 +56,13 @@ fn several_seats_of_one_address_have_one_ballot_unless_the_room_has_a_password()
 
 #[test]
 fn a_newcomer_has_no_say_and_a_leaver_takes_their_ballot_along() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let [ada, bo, cy, di] = strangers(&mut it);
     it.call(ada, &teams());
     let late = it.join(9, "Late");
     it.vote(late, true);
     it.vote(bo, false);
-    assert!(count(&it, late) == [1, 1, 4] && !it.told(late).vote.as_ref().unwrap().can_vote);
+    assert!(count(&it, late) == [1, 1, 4] && !it.received(late).vote.as_ref().unwrap().can_vote);
     it.leave(bo);
     assert_eq!(count(&it, ada), [1, 0, 3]);
     it.leave(cy);
@@ -74,7 +74,7 @@ fn a_newcomer_has_no_say_and_a_leaver_takes_their_ballot_along() {
 fn under_random_joins_leaves_and_ballots_the_count_is_that_of_the_addresses_who_were_there_and_still_are() {
     let mut results = BTreeSet::new();
     for seed in 0..12 {
-        let (mut it, mut random) = (Evening::seeded(MatchSettings::default(), seed), Random::new(seed));
+        let (mut it, mut random) = (TestRoom::seeded(MatchSettings::default(), seed), Random::new(seed));
         let watcher = it.try_join(99, request("Watcher").spectating(true)).unwrap();
         let hosts = [1, 1, 1, 2, 2, 3, 4, 5];
         let mut seats =
@@ -88,7 +88,7 @@ fn under_random_joins_leaves_and_ballots_the_count_is_that_of_the_addresses_who_
                 .map(|it| present.iter().filter(|host| ballots.get(host) == Some(&it)).count() as u32);
             let voters = present.len() as u32;
             if 2 * yes > voters || 2 * no >= voters {
-                assert!(it.told(watcher).vote.is_none(), "seed {seed}");
+                assert!(it.received(watcher).vote.is_none(), "seed {seed}");
                 assert_eq!(it.playing() == "teams on keep", 2 * yes > voters, "seed {seed}");
                 results.insert(2 * yes > voters);
                 break;
@@ -112,10 +112,10 @@ fn under_random_joins_leaves_and_ballots_the_count_is_that_of_the_addresses_who_
 
 #[test]
 fn a_caller_waits_a_minute_even_from_another_seat_and_a_late_ballot_does_not_count_in_the_next_vote() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let [ada, bo, cy] = strangers(&mut it);
     it.call(ada, &teams());
-    let first = it.told(cy).vote.as_ref().unwrap().number;
+    let first = it.received(cy).vote.as_ref().unwrap().number;
     it.call(bo, &MatchCommand::Restart);
     assert_eq!(it.last_line(bo), "Another vote is open.");
     it.run(25.0);
@@ -133,7 +133,7 @@ fn a_caller_waits_a_minute_even_from_another_seat_and_a_late_ballot_does_not_cou
 
 #[test]
 fn a_kick_needs_three_voters_and_keeps_its_target_out_even_if_they_leave_first() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let [ada, eve, _twin] = [(1, "Ada"), (2, "Eve"), (1, "Twin")].map(|(host, name)| it.join(host, name));
     let kick = MatchCommand::Kick(it.info(eve).you);
     it.call(ada, &kick);
@@ -155,7 +155,7 @@ fn a_kick_needs_three_voters_and_keeps_its_target_out_even_if_they_leave_first()
 
 #[test]
 fn a_kick_fails_when_the_voters_fall_below_three() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let [ada, eve, bo] = strangers(&mut it);
     it.call(ada, &MatchCommand::Kick(it.info(eve).you));
     it.leave(bo);
@@ -164,7 +164,7 @@ fn a_kick_fails_when_the_voters_fall_below_three() {
 
 #[test]
 fn the_owner_decides_a_guests_vote_whatever_the_majority() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let (owner, [ada, bo]) = (it.join_as_owner(), strangers(&mut it));
     it.call(ada, &teams());
     it.vote(bo, true);
@@ -179,7 +179,7 @@ fn the_owner_decides_a_guests_vote_whatever_the_majority() {
 #[test]
 fn votes_keep_to_the_kinds_and_maps_that_the_operator_allows() {
     let (votes, rotation) = (vec![VoteKind::Map, VoteKind::Mode, VoteKind::Bots], vec!["spire".into()]);
-    let mut it = Evening::new(MatchSettings { votes, rotation, ..MatchSettings::default() });
+    let mut it = TestRoom::new(MatchSettings { votes, rotation, ..MatchSettings::default() });
     let [ada, bo] = strangers(&mut it);
     assert_eq!(Vec::from_iter(it.info(ada).maps.iter().map(|it| &*it.name)), ["keep", "spire"]);
     for (command, answer) in [
@@ -193,14 +193,14 @@ fn votes_keep_to_the_kinds_and_maps_that_the_operator_allows() {
         (MatchCommand::Ban(it.info(bo).you), "Only the host and moderators can do that."),
     ] {
         it.call(ada, &command);
-        assert_eq!((it.last_line(ada), &it.told(bo).vote), (answer, &None));
+        assert_eq!((it.last_line(ada), &it.received(bo).vote), (answer, &None));
         it.run(1.2);
     }
 }
 
 #[test]
 fn a_seat_at_the_targets_address_cannot_turn_their_no_into_a_yes() {
-    let mut it = Evening::new(MatchSettings::default());
+    let mut it = TestRoom::new(MatchSettings::default());
     let ([ada, eve, _, _], twin) = (strangers(&mut it), it.join(2, "Twin"));
     it.call(ada, &MatchCommand::Kick(it.info(eve).you));
     it.vote(twin, true);
