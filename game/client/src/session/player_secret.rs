@@ -1,7 +1,7 @@
 //! `player-key.toml`, which holds the secret behind the player's key on every server.
 
 use crate::platform::random_secret;
-use crate::platform::storage::{Writer, data_dir, read_text};
+use crate::platform::storage::{Writer, data_dir, keep_private, read_text};
 use cinderkeep_files::FileError;
 use cinderkeep_host::PlayerSecret;
 use serde::{Deserialize, Serialize};
@@ -35,7 +35,7 @@ fn load_or_create(path: &Path) -> Result<PlayerSecret, FileError> {
         read_text(path)?.map(|text| cinderkeep_files::parse::<SecretFile>(path, &text, VERSION)).transpose()
     };
     if let Some(file) = read()? {
-        return Ok(file.secret);
+        return keep_private(path).map(|()| file.secret);
     }
     let writer = Writer::lock(path)?;
     // Another window may have made it meanwhile.
@@ -61,5 +61,16 @@ mod tests {
         std::fs::write(&path, &damaged).unwrap();
         assert!(load().1.unwrap().contains("player-key.toml is damaged"));
         assert_eq!(std::fs::read_to_string(&path).unwrap(), damaged);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_copy_that_others_can_read_is_made_private() {
+        use std::{fs, os::unix::fs::PermissionsExt};
+        let folder = tempfile::tempdir().unwrap();
+        let (path, load) = (folder.path().join(FILE_NAME), || load(Some(folder.path().into())).0.0);
+        let secret = load();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o644)).unwrap();
+        assert_eq!((load(), path.metadata().unwrap().permissions().mode() & 0o777), (secret, 0o600));
     }
 }

@@ -15,6 +15,11 @@ pub fn read_text(path: &Path) -> Result<Option<String>, FileError> {
     read(path).map_err(|cause| FileError::Read { path: path.into(), cause })
 }
 
+/// Local storage has no permissions to set.
+pub fn keep_private(_: &Path) -> Result<(), FileError> {
+    Ok(())
+}
+
 /// Copies the entry to the first free `NAME.damaged-N.toml`, and empties it.
 pub fn set_aside(path: &Path) -> io::Result<PathBuf> {
     let mut names = (1..=u16::MAX).map(|number| path.with_extension(format!("damaged-{number}.toml")));

@@ -1,6 +1,6 @@
 //! The player's files, in the data folder.
 
-pub use cinderkeep_files::{Writer, read_text};
+pub use cinderkeep_files::{Writer, keep_private, read_text};
 pub use cinderkeep_native::data_dir;
 
 use std::path::{Path, PathBuf};
