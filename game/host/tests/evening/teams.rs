@@ -1,4 +1,4 @@
-//! Chosen teams, the bots that fill the gaps, and what only a side is received.
+//! Chosen teams, the bots that fill the gaps, and what only a side is told.
 
 use crate::harness::*;
 use cinderkeep_engine::Vec2;
