@@ -28,7 +28,19 @@ def is_current(path: Path, asset: Asset) -> bool:
         return path.read_bytes() == asset
     # Compare pixels, since compressors differ between machines.
     with Image.open(path) as saved:
-        return (saved.size, saved.mode, saved.tobytes()) == (asset.size, asset.mode, asset.tobytes())
+        return (saved.size, saved.convert(asset.mode).tobytes()) == (asset.size, asset.tobytes())
+
+
+def indexed(image: Image.Image) -> Image.Image:
+    """The same pixels with a palette, which halves the file. Pillow's own conversion is not exact."""
+    pixels = image.convert("RGBA").tobytes()
+    colours = [pixels[at : at + 4] for at in range(0, len(pixels), 4)]
+    palette = {colour: index for index, colour in enumerate(sorted(set(colours)))}
+    if len(palette) > 256:
+        return image
+    result = Image.frombytes("P", image.size, bytes(palette[colour] for colour in colours))
+    result.putpalette(b"".join(palette), "RGBA")
+    return result
 
 
 def write(path: Path, asset: Asset) -> None:
@@ -36,7 +48,7 @@ def write(path: Path, asset: Asset) -> None:
     if isinstance(asset, bytes):
         path.write_bytes(asset)
     else:
-        asset.save(path, optimize=True)
+        indexed(asset).save(path, optimize=True)
 
 
 def main() -> None:
