@@ -135,7 +135,18 @@ impl Oracle {
     }
 }
 
-/// Whether the client draws the server's scores, every character on its screen, and none wrongly.
+/// All that [`agrees`] compares, to tell whether the server's world has come to rest.
+pub fn compared_state(world: &World) -> impl PartialEq + use<> {
+    (
+        Vec::from_iter(scores(world)),
+        Vec::from_iter(
+            world.iter::<PlayerCharacter>().map(|(id, it)| (id, it.grounded.then(|| state_of(it)))),
+        ),
+    )
+}
+
+/// Whether the client draws the server's scores, every character on its screen, and none wrongly. One in the
+/// air is not compared, since on a jump pad it never comes to rest.
 pub fn agrees(client: &Client<Cinderkeep>, truth: &World) -> bool {
     let (Some(scene), Some(me)) = (client.scene(), client.player()) else { return false };
     let (drawn, centre) = (scene.world(), truth.owned_by::<PlayerCharacter>(me).map(|(_, it)| it.position));
@@ -143,6 +154,8 @@ pub fn agrees(client: &Client<Cinderkeep>, truth: &World) -> bool {
         centre.is_some_and(|centre| (it.position - centre).abs().cmple(ON_SCREEN_TILES).all())
     };
     scores(drawn).eq(scores(truth))
-        && drawn.iter::<PlayerCharacter>().all(|(id, it)| truth.get(id).map(state_of) == Some(state_of(it)))
+        && drawn.iter::<PlayerCharacter>().all(|(id, it)| {
+            truth.get(id).is_some_and(|real| !real.grounded || state_of(real) == state_of(it))
+        })
         && truth.iter::<PlayerCharacter>().all(|(id, it)| !on_screen(it) || drawn.get(id).is_some())
 }

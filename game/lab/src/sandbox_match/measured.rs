@@ -11,6 +11,7 @@ use std::time::Duration;
 
 /// Long enough for the last inputs to arrive, and for the last deaths and respawns to play out.
 const DRAIN_SECONDS: u32 = 8;
+const REST_SECONDS: u32 = 2;
 
 /// To the microsecond, since a frame is rounded up to the nanosecond and 60 of them are a second.
 fn milliseconds(duration: Duration) -> f64 {
@@ -83,8 +84,18 @@ impl MeasuredMatch {
 
     /// Releases every control, and waits for the match to come to rest.
     pub fn drain(&mut self, mut watch: impl FnMut(&Scene)) {
-        for _ in 0..DRAIN_SECONDS * FRAMES_PER_SECOND {
+        let (mut state, mut changed_at) = (oracle::compared_state(self.sandbox.server().world()), 0);
+        for frame in 0..2 * DRAIN_SECONDS * FRAMES_PER_SECOND {
+            // A pickup that returns under a player changes the world late, and clients need time to show that.
+            if frame >= DRAIN_SECONDS * FRAMES_PER_SECOND
+                && frame - changed_at > REST_SECONDS * FRAMES_PER_SECOND
+            {
+                break;
+            }
             self.oracle.advance(&mut self.sandbox);
+            if std::mem::replace(&mut state, oracle::compared_state(self.sandbox.server().world())) != state {
+                changed_at = frame;
+            }
             watch(self.sandbox.server_mut().scene());
             for (index, metrics) in self.clients.iter_mut().enumerate() {
                 self.sandbox.frame(index, &Input { aim: metrics.input.aim, ..Input::default() });
