@@ -10,7 +10,7 @@ from PIL import Image
 
 ASSETS = Path(__file__).resolve().parent.parent
 # Each is a package whose `make()` gives its files, by their paths in `assets`.
-PARTS = ("scenery", "figures", "interface", "sound")
+PARTS = ("scenery", "figures", "interface", "sound", "tilesets")
 
 Asset = Image.Image | bytes
 

@@ -22,7 +22,8 @@ pub const MAPS: &[BuiltInMap] = &[
 ];
 
 /// The files of a map to start from, by name. The map itself is the first.
-pub const MAP_TEMPLATE: [(&str, &[u8]); 2] = [
+pub const MAP_TEMPLATE: [(&str, &[u8]); 3] = [
     ("template.tmx", include_bytes!("../maps/template.tmx")),
     ("blocks.png", include_bytes!("../maps/blocks.png")),
+    ("ivy.png", include_bytes!("../maps/ivy.png")),
 ];

@@ -31,6 +31,10 @@ pub enum Command {
         /// Prints one JSON object
         #[arg(long)]
         json: bool,
+
+        /// Draws the collision, the objects and what cannot be reached into this PNG file
+        #[arg(long, value_name = "FILE")]
+        picture: Option<PathBuf>,
     },
     /// Writes a map to start from, and its tileset, into a folder. It overwrites nothing
     NewMap {
@@ -46,7 +50,7 @@ impl Command {
             Self::Directory(command) => command.run(),
             Self::DefaultConfig => print(&config::template()),
             Self::CheckConfig { file } => check_config(file, flags),
-            Self::CheckMap { file, json } => map_commands::check(file, *json),
+            Self::CheckMap { file, json, picture } => map_commands::check(file, *json, picture.as_deref()),
             Self::NewMap { dir } => map_commands::write_template(dir),
         };
         done.unwrap_or_else(|error| fail(Failure::Failed, format!("{error:#}")));

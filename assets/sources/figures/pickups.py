@@ -1,4 +1,4 @@
-"""The health flask, the stand that every pickup floats over, and the spawn shield."""
+"""The health flask, the stand that every pickup floats over, the jump pad, and the spawn shield."""
 
 import math
 
@@ -6,7 +6,7 @@ from PIL import Image
 
 from pixels import sheet
 
-from .drawing import Drawing, computed, drawn, image, outlined, strip
+from .drawing import Drawing, computed, drawn, image, moved, outlined, recoloured, stacked, strip
 
 CELL = (40, 40)
 ORIGIN = (20, 20)
@@ -44,6 +44,25 @@ STAND = drawn(
 )
 
 
+PAD = drawn(
+    """
+    ..4JKKKKKKKKKKJ4..
+    .33ijJJJJJJJJji33.
+    432222222222222231
+    """,
+    -9,
+    -3,
+)
+CHEVRON = drawn("....KK.... ..KKJJKK.. KKJJ..JJKK JJ......JJ", -5, 0)
+
+
+def jump_pad(frame: int) -> Drawing:
+    """A plate, and arrows that rise from it and fade."""
+    plate = {(x, y): symbol for (x, y), symbol in outlined(PAD).items() if y < 0}
+    lower, upper = (moved(CHEVRON, 0, -8 - 3 * frame // 2 - 6 * step) for step in (0, 1))
+    return stacked(recoloured(upper, "KJ", "Jj" if frame < 2 else "ji"), lower, plate)
+
+
 def shield(frame: int) -> Drawing:
     """An oval of light, with two glints that circle it."""
 
@@ -64,7 +83,7 @@ def make() -> Image.Image:
     stand = {(x, y): symbol for (x, y), symbol in outlined(STAND).items() if y < 0}
     rows = [
         [image(flask, CELL, ORIGIN) for flask in flasks],
-        [image(stand, CELL, ORIGIN)],
+        [image(it, CELL, ORIGIN) for it in (stand, *map(jump_pad, range(4)))],
         [image(shield(frame), CELL, ORIGIN) for frame in range(8)],
     ]
     return sheet(rows, CELL)

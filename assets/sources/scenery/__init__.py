@@ -34,6 +34,7 @@ def pieces(look: Look) -> Image.Image:
             hazards.lava_body(),
             [hazards.lava_bed()],
             hazards.spikes(),
+            [hazards.plating()],
             platforms.spans(look),
             platforms.ends(look),
             supports.pillar(look),

@@ -1,8 +1,8 @@
-"""Lava and spikes, which are the same in every look so that they are known at once."""
+"""Lava, spikes and plating, which are the same in every look so that they are known at once."""
 
 from PIL import Image
 
-from pixels import BLOOD, FIRE, INK, IRON, Colour, picture, rgb
+from pixels import BLOOD, FIRE, GOLD, INK, IRON, Colour, picture, rgb
 
 from .brush import FRAMES, TILE, glowing, hashed, noise, shaded, tone, wave
 
@@ -82,3 +82,18 @@ SPIKES = """
 def spikes() -> list[Image.Image]:
     steel = {"#": INK, "w": glowing(IRON[5]), "l": glowing(IRON[4]), "m": IRON[3], "d": IRON[1]}
     return [picture(SPIKES, steel | {"t": glowing(BLOOD[3]), "u": glowing(BLOOD[2])})]
+
+
+def plating() -> Image.Image:
+    """Polished brass over ground that the hook cannot catch."""
+
+    def colour_at(x: int, y: int) -> Colour:
+        if TILE - 1 in (x, y):
+            return INK
+        if x in (2, 12) and y in (2, 12):
+            return GOLD[3]
+        if x in (3, 13) and y in (3, 13) or TILE - 2 in (x, y):
+            return GOLD[0]
+        return GOLD[2] if 0 in (x, y) or x + y in (9, 10, 11, 14) else GOLD[1]
+
+    return shaded((TILE, TILE), colour_at)

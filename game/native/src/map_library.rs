@@ -98,13 +98,14 @@ impl MapLibrary {
     }
 }
 
-/// Also hashes the map, so that no tick waits for that.
 pub(crate) fn read(name_or_path: &Path) -> Result<Map, MapError> {
-    let map = Map::find(name_or_path)?;
-    // Logged here too, for a designer who never runs `check-map`.
+    Map::find(name_or_path).inspect(|map| prepare(map, name_or_path))
+}
+
+/// Logs the warnings, for a designer who never runs `check-map`, and hashes the map, so that no tick waits for that.
+pub(crate) fn prepare(map: &Map, name_or_path: &Path) {
     map.warnings().iter().for_each(|warning| tracing::warn!("the map {name_or_path:?}: {warning}"));
     map.package_id();
-    Ok(map)
 }
 
 /// Symbolic links are resolved on each call, since one may have been pointed at a new version.

@@ -1,7 +1,7 @@
 //! The engine's `Game` for Cinderkeep: its networked types, and the setup that a joining client needs.
 
 use crate::bot::NavGraph;
-use crate::state::{OpenShots, Trail};
+use crate::state::{OpenShots, ResumePoint, Trail};
 use crate::{BecameSpectator, ChatLine, Pings, Say};
 use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
 use crate::{Input, Map, MapError, MatchRules, interest, rules, tuning};
@@ -123,7 +123,7 @@ impl Cinderkeep {
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/7";
+    const NAME: &'static str = "cinderkeep/8";
 
     type Input = Input;
     type Setup = Setup;
@@ -147,6 +147,7 @@ impl Game for Cinderkeep {
             .priority_by(Prop::priority);
         schema.object::<OpenShots>().unsent().unrecorded();
         schema.object::<Trail>().unsent().unrecorded();
+        schema.object::<ResumePoint>().lasting().unrecorded();
         schema.event::<Shot>().in_grid(|shot| Area::spanning(shot.origin, shot.end));
         schema.event::<Hit>().in_grid(|hit| Area::spanning(hit.point, hit.point));
         schema.event::<Blast>().in_grid(|blast| Area::spanning(blast.position, blast.position));

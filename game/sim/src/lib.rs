@@ -25,13 +25,16 @@ pub mod tuning;
 pub use bot::{Bot, Skill};
 pub use cinderkeep_assets::{DEFAULT_MAP, MAP_TEMPLATE};
 pub use game::{Cinderkeep, Setup};
-pub use map::{Map, MapError, MapReport, MapSketch, Tile, art};
+pub use map::{
+    FlagStand, JumpPad, Map, MapError, MapReport, MapSketch, MapSource, Reachability, Shape, Surface, Tile,
+    art,
+};
 pub use match_rules::MatchRules;
 pub use modes::Mode;
 pub use modes::goals::{Goal, Scored};
 pub use physics::{Motion, PropKind};
 pub use presentation::*;
-pub use rules::{ChatRelay, sessions::nickname_for};
+pub use rules::{ChatRelay, resuming::keep_places, sessions::nickname_for};
 pub use state::*;
 pub use tuning::drawing::DrawingTuning;
 pub use tuning::weapons::WeaponKind;

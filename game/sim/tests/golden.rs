@@ -7,7 +7,7 @@ use cinderkeep_engine::{
 use cinderkeep_sim::{Cause, Cinderkeep, Hit, Input, MatchRules, Mode, PlayerCharacter, Reach, WeaponKind};
 use std::time::Duration;
 
-const GOLDEN_HASH: u64 = 0x939b_33b8_15c9_04e9;
+const GOLDEN_HASH: u64 = 0x78e1_aad5_131d_6c8a;
 const LAST_TICK: Tick = Tick(7_200);
 
 /// Twelve players who run, jump, switch weapons and throw props at random, and fire near one another.

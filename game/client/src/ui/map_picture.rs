@@ -43,12 +43,13 @@ fn picture([width, height]: [i32; 2], tile: &dyn Fn(i32, i32) -> Tile) -> ColorI
 }
 
 fn colour_at(tile: &dyn Fn(i32, i32) -> Tile, x: i32, y: i32) -> Color32 {
-    let is_open = |(dx, dy)| tile(x + dx, y + dy) != Tile::Solid;
+    let is_open = |(dx, dy)| !tile(x + dx, y + dy).blocks();
     let [red, green, blue] = match tile(x, y) {
         Tile::Empty => [0x1b, 0x1a, 0x32],
         Tile::Solid if y > 0 && is_open((0, -1)) => [0xa4, 0x9c, 0xb8],
         Tile::Solid if [(-1, 0), (1, 0), (0, 1)].into_iter().any(is_open) => [0x5b, 0x54, 0x72],
         Tile::Solid => [0x3c, 0x37, 0x50],
+        Tile::Partial(_) => [0x80, 0x78, 0x95],
         Tile::Platform => [0x9a, 0x62, 0x34],
         Tile::Spikes => [0x9c, 0x34, 0x44],
         Tile::Lava => [0xff, 0x7a, 0x1e],

@@ -129,7 +129,8 @@ impl<'a> BotContext<'a> {
     fn current_node(&self) -> Option<NavNode> {
         let (map, nodes, position) = (self.game.map(), &self.graph.nodes, self.me.position);
         let under_heap = || {
-            let is_on_prop = !map.supports(position, PlayerCharacter::HALF_SIZE, Platforms::Block);
+            let is_on_prop =
+                map.slope_under(position, PlayerCharacter::HALF_SIZE, Platforms::Block).is_none();
             nodes.below(position).filter(|at| is_on_prop && map.is_clear_between(position, nodes[*at]))
         };
         self.me.grounded.then(|| nodes.under(position).or_else(under_heap)).flatten()

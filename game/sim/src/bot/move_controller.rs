@@ -36,6 +36,8 @@ pub(super) enum Takeoff {
     FullJump,
     /// A full jump, and another at its top.
     DoubleJump,
+    /// It runs onto the jump pad at its corner.
+    JumpPad,
 }
 
 /// A way to move between floors.
@@ -56,7 +58,7 @@ impl From<Takeoff> for Move {
 #[derive(Clone, Debug)]
 pub(super) struct MoveController {
     how: Move,
-    destination: Vec2,
+    pub destination: Vec2,
     pub elapsed_s: f32,
     jumped_at_s: Option<f32>,
     has_flown: bool,
@@ -75,7 +77,7 @@ impl MoveController {
         let way = self.destination - body.position;
 
         let pressed = match self.jumped_at_s {
-            None if !falls => !self.is_under_ledge(body),
+            None if !falls && self.how.takeoff != Takeoff::JumpPad => !self.is_under_ledge(body),
             Some(at) if self.elapsed_s - at < JUMP_GAP_S => false,
             _ => self.needs_air_jump(body, way, dt),
         };

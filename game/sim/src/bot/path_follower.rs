@@ -60,11 +60,24 @@ impl PathFollower {
             (None, false) if !context.graph.is_whole && is_on_safe_ground(context) => {}
             (_, false) => self.recover(context, here, random),
             (_, true) if context.me.flung && self.next_recovery_s <= 0.0 => {
-                self.recover(context, None, random)
+                self.next_recovery_s = RECOVERY_S;
+                if !self.is_on_course(context, body) {
+                    self.recover(context, None, random);
+                }
             }
             (_, true) => {}
         }
         self.controller.as_mut().map_or(running, |controller| controller.steer(&body, context.dt))
+    }
+
+    /// Whether the move still arrives. It does if it was planned with the jump pad or the ramp that has flung the body.
+    fn is_on_course(&self, context: &BotContext<'_>, body: CharacterBody) -> bool {
+        let (map, nodes) = (context.game.map(), &context.graph.nodes);
+        let arrives = |it: MoveController| {
+            let to = nodes.under(it.destination)?;
+            nodes.finish_move(map, body, it, to, context.dt)
+        };
+        self.controller.clone().and_then(arrives).is_some()
     }
 
     /// Returns the x to run to, and starts a move if it is time for one.
@@ -134,7 +147,7 @@ fn is_on_safe_ground(context: &BotContext<'_>) -> bool {
 fn works_on_the_run(context: &BotContext<'_>, here: NavNode, how: Move, to: NavNode) -> bool {
     let (map, nodes, me) = (context.game.map(), &context.graph.nodes, context.me);
     // A client's smoothed position lags behind the landing, so use the node's height.
-    let start = Vec2::new(me.position.x, nodes[here].y);
+    let start = shifted(map, nodes[here], me.position.x - nodes[here].x, 0.0).position;
     [(INPUT_LAG_S, COARSE_DT), (0.0, COARSE_DT), (0.0, context.dt)].into_iter().all(|(late_s, dt)| {
         let body = shifted(map, start, me.velocity.x * late_s, me.velocity.x);
         nodes.under(body.position).is_some() && nodes.simulate_move(map, body, how, to, dt).is_some()

@@ -23,8 +23,10 @@ pub struct Art {
     pub sprites: Vec<Sprite>,
     /// The visible ones, from back to front within each [`Depth`].
     pub layers: Vec<Layer>,
-    /// The kinds of tile to draw in the built-in look. The rest are in `layers`, or meant to be unseen.
+    /// The [whole](Tile::whole) tiles to draw in the built-in look. The rest are in `layers`, or meant to be unseen.
     pub built_in: Vec<Tile>,
+    /// Whether it is drawn with the built-in look's backdrop, walls and lights, and not in their place.
+    pub is_added: bool,
 }
 
 /// A tile of a tileset.
@@ -50,7 +52,7 @@ pub struct Sprite {
 pub struct AnimationFrame {
     /// An index into [`Art::sprites`].
     pub sprite: usize,
-    /// Never zero.
+    /// At zero the animation stops on this frame.
     pub duration_ms: u32,
 }
 
@@ -138,4 +140,6 @@ pub struct Stamp {
     pub size: Vec2,
     /// Clockwise about its centre, in radians.
     pub rotation: f32,
+    /// From 0 to 255. It multiplies its layer's.
+    pub opacity: u8,
 }

@@ -1,6 +1,7 @@
 //! Hashing and comparing maps.
 
 use super::Map;
+use crate::Team;
 use cinderkeep_engine::transport::AttachmentId;
 use std::{hash::Hasher, sync::Arc};
 
@@ -20,13 +21,19 @@ impl Map {
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(&self.width.to_le_bytes());
         hasher.write(&self.height.to_le_bytes());
-        self.tiles.iter().for_each(|tile| hasher.write_u8(*tile as u8));
+        hasher.write(&self.codes);
         if self.is_open() {
             hasher.write(b"open");
         }
         self.pickups().iter().for_each(|pickup| hasher.write(pickup.kind.name().as_bytes()));
         self.props().iter().for_each(|prop| hasher.write_u8(prop.kind as u8));
         self.goals().iter().for_each(|goal| hasher.write_u8(goal.team as u8));
+        for (at, team) in (0u32..).zip(self.spawn_teams()).filter(|(_, it)| **it != Team::None) {
+            hasher.write(&at.to_le_bytes());
+            hasher.write_u8(*team as u8);
+        }
+        self.flag_stands().iter().for_each(|stand| hasher.write_u8(stand.team as u8));
+        self.jump_pads().iter().for_each(|pad| hasher.write(&pad.height_tiles.to_le_bytes()));
         let corners = self.goals().iter().flat_map(|goal| [goal.min, goal.max]);
         for coordinate in self.object_positions().chain(corners).flat_map(|it| it.to_array()) {
             hasher.write(&coordinate.to_le_bytes());

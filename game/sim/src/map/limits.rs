@@ -7,7 +7,7 @@ pub(super) const CELLS: usize = 8 * 2048 * 2048;
 /// Groups count too.
 pub(super) const LAYERS: usize = 256;
 pub(super) const OBJECTS: usize = 65_536;
-/// For each of spawns, pickups, props and goals.
+/// For each class of object that the game knows.
 pub(super) const OF_A_CLASS: usize = 1024;
 /// The limit on distinct drawn tiles, and separately on animation frames.
 pub(super) const SPRITES: usize = 65_536;
@@ -28,3 +28,5 @@ pub(super) const STORED_CELLS: usize = CELLS + CELLS / 32;
 /// A map's file, its tilesets and its templates together.
 pub(super) const DOCUMENT_BYTES: usize = 128 << 20;
 pub(super) const TILE_PIXELS: i64 = 65_536;
+/// The work for collision shapes and large tiles: the cells that they cover, and 16 for each point and tile of edge.
+pub(super) const SHAPE_CELLS: usize = 4 * 2048 * 2048;

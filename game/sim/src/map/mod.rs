@@ -3,19 +3,31 @@
 pub mod art;
 mod compression;
 mod error;
+mod ground;
 mod identity;
 mod image;
 mod limits;
+mod objects;
 mod package;
 mod placement;
 mod raycast;
+mod reachability;
 mod sketch;
+mod source;
+mod surface;
 mod sweep;
+mod tile;
 mod tiled;
 
 pub use error::MapError;
+pub(crate) use ground::{Slope, Walk, WalkEnd};
+pub use objects::{FlagStand, JumpPad};
+pub use reachability::Reachability;
 pub use sketch::MapSketch;
-pub(crate) use sweep::{Platforms, snap};
+pub use source::MapSource;
+pub use surface::Surface;
+pub(crate) use sweep::{Platforms, is_slanted, snap};
+pub use tile::{Shape, Tile};
 pub use tiled::MapReport;
 
 use crate::{Goal, Pickup, Prop, Team};
@@ -31,28 +43,19 @@ const KILL_BELOW_TILES: f32 = 3.0;
 /// Farther than anyone jumps out and back.
 const KILL_BESIDE_TILES: f32 = 32.0;
 
-/// What fills one cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Tile {
-    Empty,
-    /// Stops bodies and shots.
-    Solid,
-    /// Stops a body or a firebomb that comes from above, and nothing else.
-    Platform,
-    /// Stabs a body that is in its lower part.
-    Spikes,
-    /// Burns a body that is in it.
-    Lava,
-}
+/// Set in the code of a solid tile that the hook cannot catch.
+const UNHOOKABLE: u8 = 0x80;
 
-/// A playable map: it has a spawn point, and a character fits at each. Clones share their data.
+/// Unless it is a [draft](MapReport::draft), it has a spawn point and a character fits at each. Clones share their data.
 #[derive(Clone)]
 pub struct Map {
     name: Arc<str>,
     width: i32,
     height: i32,
-    /// Row by row.
-    tiles: Arc<[Tile]>,
+    /// Each cell's tile and whether it is [`UNHOOKABLE`], row by row.
+    codes: Arc<[u8]>,
+    /// Whether any tile is [partial](Tile::Partial). Without one, bodies need no test for ramps.
+    has_shapes: bool,
     /// What lies beyond the edges.
     outside: Tile,
     contents: Arc<MapContents>,
@@ -60,15 +63,19 @@ pub struct Map {
     package: Arc<[u8]>,
     package_id: Arc<OnceLock<AttachmentId>>,
     is_built_in: bool,
-    warnings: Arc<[String]>,
+    source: Arc<MapSource>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct MapContents {
     spawns: Vec<Vec2>,
+    spawn_teams: Vec<Team>,
     pickups: Vec<Pickup>,
     props: Vec<Prop>,
     goals: Vec<Goal>,
+    flag_stands: Vec<FlagStand>,
+    /// From left to right.
+    jump_pads: Vec<JumpPad>,
     properties: BTreeMap<String, String>,
     art: Option<Art>,
 }
@@ -85,24 +92,26 @@ impl Map {
     }
 
     /// A map with only its grid, which the objects are then checked against.
-    fn bare(name: &str, width: i32, height: i32, tiles: Vec<Tile>, is_open: bool) -> Self {
+    fn bare(name: &str, width: i32, height: i32, codes: Vec<u8>, is_open: bool) -> Self {
         let name = Self::clean_name(name);
         Self {
             name: if name.trim().is_empty() { "unnamed" } else { name.trim() }.into(),
             width,
             height,
-            tiles: tiles.into(),
+            has_shapes: codes.iter().any(|code| matches!(tile_of(*code), Tile::Partial(_))),
+            codes: codes.into(),
             outside: if is_open { Tile::Empty } else { Tile::Solid },
             contents: Arc::default(),
             content_hash: 0,
             package: Arc::default(),
             package_id: Arc::default(),
             is_built_in: false,
-            warnings: Arc::default(),
+            source: Arc::default(),
         }
     }
 
-    fn holding(self, contents: MapContents) -> Self {
+    fn holding(self, mut contents: MapContents) -> Self {
+        contents.jump_pads.sort_by(|first, second| first.position.x.total_cmp(&second.position.x));
         let map = Self { contents: Arc::new(contents), ..self };
         Self { content_hash: map.hash_contents(), ..map }
     }
@@ -162,11 +171,30 @@ impl Map {
 
     /// The tile at a cell. Beyond the edges is air if the map [is open](Self::is_open), and else solid.
     pub fn tile(&self, x: i32, y: i32) -> Tile {
-        if (0..self.width).contains(&x) && (0..self.height).contains(&y) {
-            self.tiles[(y * self.width + x) as usize]
-        } else {
-            self.outside
-        }
+        self.code(x, y).map_or(self.outside, tile_of)
+    }
+
+    /// Whether the tile at a cell is one that the hook cannot catch.
+    pub fn is_unhookable(&self, x: i32, y: i32) -> bool {
+        self.code(x, y).is_some_and(|code| code & UNHOOKABLE != 0)
+    }
+
+    pub fn has_shapes(&self) -> bool {
+        self.has_shapes
+    }
+
+    fn code(&self, x: i32, y: i32) -> Option<u8> {
+        let is_inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
+        is_inside.then(|| self.codes[(y * self.width + x) as usize])
+    }
+
+    fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.codes.iter().copied().map(tile_of)
+    }
+
+    pub fn is_solid_at(&self, point: Vec2) -> bool {
+        let cell = point.floor();
+        self.tile(cell.x as i32, cell.y as i32).is_solid_at(point - cell - 0.5)
     }
 
     /// Whether things can leave it, since its border has a gap.
@@ -190,6 +218,11 @@ impl Map {
         &self.contents.spawns
     }
 
+    /// For each of the spawn points, the side that it is meant for, if any.
+    pub fn spawn_teams(&self) -> &[Team] {
+        &self.contents.spawn_teams
+    }
+
     /// The pickups, as they are at the start.
     pub fn pickups(&self) -> &[Pickup] {
         &self.contents.pickups
@@ -205,14 +238,27 @@ impl Map {
         &self.contents.goals
     }
 
+    /// At most one for each side.
+    pub fn flag_stands(&self) -> &[FlagStand] {
+        &self.contents.flag_stands
+    }
+
+    pub fn jump_pads(&self) -> &[JumpPad] {
+        &self.contents.jump_pads
+    }
+
     /// The sides that have a goal.
     pub fn sides(&self) -> impl Iterator<Item = Team> {
         Team::SIDES.into_iter().filter(|side| self.contents.goals.iter().any(|goal| goal.team == *side))
     }
 
-    /// The [`MapReport::warnings`] of the file that it was opened from. A package keeps none.
+    pub fn source(&self) -> &MapSource {
+        &self.source
+    }
+
+    /// The [`MapReport::warnings`] of the file that it was opened from.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.source.warnings
     }
 
     /// A custom property that the designer gave the map, by its name in lower case.
@@ -225,6 +271,10 @@ impl fmt::Debug for Map {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Map({:?}, {}×{})", self.name, self.width, self.height)
     }
+}
+
+fn tile_of(code: u8) -> Tile {
+    Tile::ALL[usize::from(code & !UNHOOKABLE)]
 }
 
 /// Whether a character of a name is safe in a log, a menu or a file name.

@@ -1,10 +1,10 @@
 //! Rays against the grid.
 
-use super::{Map, Tile};
+use super::{Map, Shape, Tile};
 use cinderkeep_engine::{Ray, Vec2, glam::IVec2};
 
 impl Map {
-    /// How far along `ray` it enters a solid tile: 0 from inside one, `None` if it ends first.
+    /// How far along `ray` it enters something solid: 0 from inside, `None` if it ends first.
     pub fn raycast(&self, ray: Ray) -> Option<f32> {
         let mut cell = ray.origin.floor().as_ivec2();
         let mut distance = 0.0;
@@ -12,15 +12,21 @@ impl Map {
         // each step nears an edge of the map, beyond which all is solid or all is empty.
         let size = IVec2::new(self.width, self.height);
         while distance <= ray.length {
-            if self.tile(cell.x, cell.y) == Tile::Solid {
-                return Some(distance);
+            let [across, down] = [0, 1].map(|axis| exit(cell[axis], ray.origin[axis], ray.direction[axis]));
+            let entry = match self.tile(cell.x, cell.y) {
+                Tile::Solid => Some(distance),
+                Tile::Partial(shape) => entry_into(shape, cell, ray, distance)
+                    .filter(|it| *it <= across.min(down).min(ray.length)),
+                _ => None,
+            };
+            if entry.is_some() {
+                return entry;
             }
             let has_left = cell.cmplt(IVec2::ZERO) & ray.direction.cmple(Vec2::ZERO)
                 | cell.cmpge(size) & ray.direction.cmpge(Vec2::ZERO);
             if has_left.any() {
                 return None;
             }
-            let [across, down] = [0, 1].map(|axis| exit(cell[axis], ray.origin[axis], ray.direction[axis]));
             let axis = usize::from(down < across);
             cell[axis] += if ray.direction[axis] > 0.0 { 1 } else { -1 };
             distance = across.min(down);
@@ -43,6 +49,13 @@ impl Map {
     pub fn is_clear_between(&self, from: Vec2, to: Vec2) -> bool {
         self.raycast(Ray::new(from, to - from, from.distance(to))).is_none()
     }
+}
+
+/// How far along a ray it is first behind the face of `shape`, once it has entered `cell` at `distance`.
+fn entry_into(shape: Shape, cell: IVec2, ray: Ray, distance: f32) -> Option<f32> {
+    let depth = shape.depth(ray.origin - (cell.as_vec2() + 0.5) + ray.direction * distance);
+    let approach = -shape.normal().dot(ray.direction);
+    if depth >= 0.0 { Some(distance) } else { (approach > 0.0).then(|| distance - depth / approach) }
 }
 
 /// How far along a ray it leaves `cell` on one axis.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MapSketch {
     width: u8,
-    /// Row by row.
-    cells: Vec<Tile>,
+    /// The tiles' codes, row by row.
+    cells: Vec<u8>,
 }
 
 impl MapSketch {
@@ -21,7 +21,7 @@ impl MapSketch {
         let cell = |(x, y): (i32, i32)| {
             // The diagonal meets every floor and wall that crosses the cell.
             let mut tiles = (0..step).map(|along| map.tile(x * step + along, y * step + along));
-            tiles.find(|tile| *tile != Tile::Empty).unwrap_or(Tile::Empty)
+            tiles.find(|tile| *tile != Tile::Empty).unwrap_or(Tile::Empty).code()
         };
         let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(cell).collect();
         Self { width: width as u8, cells }
@@ -37,6 +37,6 @@ impl MapSketch {
     pub fn tile(&self, x: i32, y: i32) -> Tile {
         let [width, _] = self.size();
         let index = usize::try_from(y * width + x).ok().filter(|_| (0..width).contains(&x));
-        index.and_then(|it| self.cells.get(it).copied()).unwrap_or(Tile::Solid)
+        index.and_then(|it| Tile::ALL.get(usize::from(*self.cells.get(it)?)).copied()).unwrap_or(Tile::Solid)
     }
 }

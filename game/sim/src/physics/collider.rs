@@ -57,6 +57,14 @@ impl Collider {
         Self { shape, pose, extent: half_size, velocity: Vec2::ZERO, reach: 0.0 }
     }
 
+    /// A fixed line, as a box with no thickness.
+    pub fn segment(from: Vec2, to: Vec2) -> Self {
+        let (along, length) = (to - from).normalize_and_length();
+        let level = Self::fixed(from.midpoint(to), Vec2::X * length / 2.0);
+        let pose = Pose::from_parts(level.centre(), Rotation::from_cos_sin_unchecked(along.x, along.y));
+        Self { pose, extent: (to - from).abs() / 2.0, ..level }
+    }
+
     /// Where the pusher was `earlier_s` before the end of the tick.
     pub fn of_pusher(pusher: &Pusher, earlier_s: f32, dt: f32) -> Self {
         let velocity = pusher.velocity.clamp_length_max(MAX_TILES_PER_S);
@@ -116,7 +124,10 @@ impl Collider {
         }
         let is_sliver = matches!(&found.points[..], [first, second]
             if (first.local_p1 - second.local_p1).perp_dot(found.local_n1).abs() < SLIVER_TILES);
-        if found.points.is_empty() || is_sliver {
+        // The end of a segment is a face of no length, which a box must not pass.
+        let is_at_tip = matches!(self.shape, ColliderShape::Box(it) if it.half_extents.y == 0.0)
+            && found.local_n1.x.abs() > 0.5;
+        if found.points.is_empty() || is_sliver && !is_at_tip {
             return None;
         }
         let point = |index: usize| {

@@ -8,6 +8,7 @@ mod broad_phase;
 mod collider;
 mod contacts;
 mod motion;
+mod outline;
 mod sleep;
 mod solver;
 mod terrain;

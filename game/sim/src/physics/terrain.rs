@@ -1,7 +1,7 @@
 //! Collides props with the map. Exposed tile faces are merged into runs, so that props do not catch on seams.
 
 use super::collider::{Collider, Manifold};
-use super::{Motion, PropBody, PropKind};
+use super::{Motion, PropBody, PropKind, outline};
 use crate::map::Platforms;
 use crate::tuning::physics::contact::{DEPENETRATION_TILES, MAX_SINK_TILES};
 use crate::{Map, Tile};
@@ -39,7 +39,7 @@ fn cells(map: &Map, collider: &Collider) -> (IVec2, IVec2) {
 pub(super) fn is_near(map: &Map, collider: &Collider) -> bool {
     let (first, last) = cells(map, collider);
     (first.y..=last.y)
-        .any(|y| (first.x..=last.x).any(|x| matches!(map.tile(x, y), Tile::Solid | Tile::Platform)))
+        .any(|y| (first.x..=last.x).any(|x| matches!(map.tile(x, y).whole(), Tile::Solid | Tile::Platform)))
 }
 
 /// Calls `on_contact` for each run of faces within reach, with a normal that points toward the prop.
@@ -47,18 +47,21 @@ pub(super) fn collide(map: &Map, prop: &PropBody, collider: &Collider, mut on_co
     if !is_near(map, collider) {
         return;
     }
-    let underside = collider.centre().y + core(prop.kind);
+    let (underside, (first, last)) = (collider.centre().y + core(prop.kind), cells(map, collider));
     let supports = |cell: IVec2| match tile(map, cell) {
         Tile::Solid => true,
         Tile::Platform => platforms(prop) == Platforms::Block && underside <= cell.y as f32,
         _ => false,
     };
+    // A shape just out of reach can still hide the face of a tile that is within it.
+    if map.has_shapes_in((first + last + 1).as_vec2() / 2.0, (last - first + 3).as_vec2() / 2.0) {
+        return outline::collide(map, (first, last), supports, collider, on_contact);
+    }
     let is_open = |cell: IVec2, facing: IVec2| match facing {
         IVec2::NEG_Y => supports(cell) && tile(map, cell + facing) != Tile::Solid,
         IVec2::Y => tile(map, cell) == Tile::Solid && tile(map, cell + facing) != Tile::Solid,
         _ => tile(map, cell) == Tile::Solid && !supports(cell + facing),
     };
-    let (first, last) = cells(map, collider);
     for facing in [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y] {
         let (across, along) = (facing.abs(), facing.perp().abs());
         let size = last - first;
@@ -83,8 +86,8 @@ pub(super) fn collide(map: &Map, prop: &PropBody, collider: &Collider, mut on_co
 pub(super) fn slide(map: &Map, prop: &mut PropBody, travel: Vec2) {
     let (platforms, motion) = (platforms(prop), &mut prop.motion);
     let swept = map.sweep(motion.position, Vec2::splat(core(prop.kind)), travel, platforms);
-    motion.position = Vec2::select(swept.blocked, swept.centre, motion.position + travel);
-    motion.velocity = Vec2::select(swept.blocked, Vec2::ZERO, motion.velocity);
+    motion.position = Vec2::select(swept.blocked(), swept.centre, motion.position + travel);
+    motion.velocity = swept.deflect(motion.velocity);
 }
 
 /// Moves a prop whose centre is in a wall or off a closed map to the nearest open cell, or else leaves it asleep.
@@ -93,12 +96,12 @@ pub(super) fn depenetrate(map: &Map, motion: &mut Motion) {
     let beyond = Vec2::splat(if map.is_open() { FARTHEST_OUT_TILES } else { 0.0 });
     motion.position = motion.position.max(Vec2::ZERO - beyond).min(far_corner + beyond);
     let here = motion.position.floor().as_ivec2();
-    if tile(map, here) != Tile::Solid {
+    if !map.is_solid_at(motion.position) {
         return;
     }
     let span = -DEPENETRATION_TILES..=DEPENETRATION_TILES;
     let around = span.clone().flat_map(|y| span.clone().map(move |x| here + IVec2::new(x, y)));
-    let open = around.filter(|cell| tile(map, *cell) != Tile::Solid).map(|cell| cell.as_vec2() + 0.5);
+    let open = around.filter(|cell| !tile(map, *cell).blocks()).map(|cell| cell.as_vec2() + 0.5);
     let distance = |centre: &Vec2| centre.distance_squared(motion.position);
     match open.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
         Some(centre) => motion.position = centre,

@@ -15,6 +15,7 @@ mod prop_support;
 mod props;
 mod reported_hits;
 mod respawns;
+pub(crate) mod resuming;
 mod rounds;
 pub(crate) mod scores;
 pub(crate) mod sessions;

@@ -1,10 +1,12 @@
 //! Running, jumping and falling.
 
 use super::{Context, controls};
-use crate::map::Platforms;
+use crate::map::{Platforms, Slope, Walk, WalkEnd, is_slanted};
 use crate::tuning::movement::*;
-use crate::{Cinderkeep, Input, Map, PlayerCharacter};
+use crate::{Cinderkeep, Input, JumpPad, Map, PlayerCharacter};
 use cinderkeep_engine::{Behaviour, Tick, TickRate, Vec2};
+
+const HALF_SIZE: Vec2 = PlayerCharacter::HALF_SIZE;
 
 pub(super) struct Movement;
 
@@ -65,20 +67,75 @@ impl CharacterBody {
         }
         self.jump(input, now, rate);
 
-        let motion = Vec2::new(self.run(input, rate.dt()), self.fall(input, rate.dt()));
-        let swept = map.sweep(self.position, PlayerCharacter::HALF_SIZE, motion, platforms);
-        self.position = swept.centre;
-        self.velocity = Vec2::select(swept.blocked, Vec2::ZERO, self.velocity);
+        let (was_grounded, dt) = (self.grounded, rate.dt());
+        if let Some(slope) = self.uneven_ground(map, platforms, dt) {
+            self.velocity.x /= slope.direction().x;
+            let distance = self.run(input, dt);
+            self.walk(map, distance, platforms);
+        } else {
+            let motion = Vec2::new(self.run(input, dt), self.fall(input, dt));
+            self.sweep(map, motion, platforms);
+        }
 
-        let was_grounded = self.grounded;
-        self.grounded =
-            self.velocity.y >= 0.0 && map.supports(self.position, PlayerCharacter::HALF_SIZE, platforms);
         if self.grounded {
-            self.velocity.y = 0.0;
             (self.air_jumps, self.flung) = (AIR_JUMPS, false);
         } else if was_grounded {
             self.coyote_until = window_end(now, rate, COYOTE_S);
         }
+        if let Some(pad) = map.jump_pad_at(self.position, HALF_SIZE) {
+            self.launch_from(pad, now);
+        }
+    }
+
+    /// The slope that it stands on, if this tick may take it over a ramp or a half block.
+    fn uneven_ground(&self, map: &Map, platforms: Platforms, dt: f32) -> Option<Slope> {
+        let reach = HALF_SIZE + Vec2::new(self.velocity.x.abs().max(RUN_TILES_PER_S) * dt, 1.0);
+        let is_uneven = self.grounded && map.has_shapes_in(self.position, reach);
+        is_uneven.then(|| map.slope_under(self.position, HALF_SIZE, platforms))?
+    }
+
+    /// Follows the ground. On entry `velocity.x` is the [ground speed](Slope::direction).
+    fn walk(&mut self, map: &Map, distance: f32, platforms: Platforms) {
+        let (speed, centre) = (self.velocity.x, self.position);
+        let is_fast = speed.abs() > RUN_TILES_PER_S;
+        let (position, end) = map.walk(Walk { centre, half_size: HALF_SIZE, distance, platforms, is_fast });
+        (self.position, self.velocity, self.grounded) = match end {
+            WalkEnd::Ground(slope) => (position, slope.direction() * speed, true),
+            WalkEnd::Wall => (position, Vec2::ZERO, true),
+            WalkEnd::Air(slope, left) => {
+                let swept = map.sweep(position, HALF_SIZE, slope.direction() * left, platforms);
+                (swept.centre, swept.deflect(slope.direction() * speed), false)
+            }
+        };
+        self.flung |= !self.grounded && self.velocity.y < 0.0;
+    }
+
+    /// Moves through the air, or over level ground.
+    fn sweep(&mut self, map: &Map, motion: Vec2, platforms: Platforms) {
+        let swept = map.sweep(self.position, HALF_SIZE, motion, platforms);
+        let left = motion.x - (swept.centre.x - self.position.x);
+        self.position = swept.centre;
+        // A body that lands on a ramp keeps its speed across. One that rises faster than it could run up glances off.
+        let lands_on = |normal: &Vec2| {
+            let running = Slope::of(*normal).direction() * self.velocity.x;
+            is_slanted(*normal) && normal.y < 0.0 && self.velocity.y >= running.y
+        };
+        if swept.normals.iter().flatten().any(lands_on) {
+            return self.walk(map, left, platforms);
+        }
+        self.velocity = swept.deflect(self.velocity);
+        let ground =
+            (self.velocity.y >= 0.0).then(|| map.slope_under(self.position, HALF_SIZE, platforms)).flatten();
+        self.grounded = ground.is_some();
+        self.velocity = ground.map_or(self.velocity, |slope| slope.direction() * self.velocity.x);
+    }
+
+    fn launch_from(&mut self, pad: &JumpPad, now: Tick) {
+        // Measured from where the feet are, so that the top is the same however many ticks they touch the pad for.
+        let height = pad.height_tiles + self.position.y + HALF_SIZE.y - pad.position.y;
+        self.velocity.y = self.velocity.y.min(take_off_speed(height.max(0.0)));
+        (self.grounded, self.flung, self.air_jumps) = (false, true, AIR_JUMPS);
+        self.coyote_until = self.coyote_until.min(now);
     }
 
     fn jump(&mut self, input: &Input, now: Tick, rate: TickRate) {
@@ -96,8 +153,8 @@ impl CharacterBody {
             }
             return;
         };
-        let lift = -(2.0 * GRAVITY_TILES_PER_S2 * height).sqrt();
-        // A jump never slows a body that a blast sends up faster.
+        let lift = take_off_speed(height);
+        // A jump never slows a body that was thrown up faster.
         if lift < self.velocity.y {
             (self.velocity.y, self.flung) = (lift, false);
         }
@@ -131,6 +188,11 @@ impl CharacterBody {
         let (way, spare) = accelerate(speed, FALL_TILES_PER_S, GRAVITY_TILES_PER_S2, dt);
         rise + way + *speed * spare
     }
+}
+
+/// The velocity along y that carries a body `height` tiles up.
+fn take_off_speed(height: f32) -> f32 {
+    -(2.0 * GRAVITY_TILES_PER_S2 * height).sqrt()
 }
 
 /// The first tick after the `seconds` that follow this one.

@@ -1,8 +1,8 @@
 //! Spawns characters, away from enemies.
 
-use super::{Context, Few, sessions::session_of};
+use super::{Context, Few, resuming, sessions::session_of};
 use crate::tuning::{life, view};
-use crate::{Cinderkeep, PlayerCharacter, PlayerSession, Respawn, Round, Team};
+use crate::{Cinderkeep, Map, PlayerCharacter, PlayerSession, Respawn, Round, Team};
 use cinderkeep_engine::{Behaviour, PlayerId, Random, Vec2};
 use std::cell::RefCell;
 
@@ -14,7 +14,9 @@ pub(super) struct Respawns(RefCell<SpawnScratch>);
 struct SpawnScratch {
     /// Where everyone is, or is about to appear.
     others: Vec<(Team, Vec2)>,
-    /// For each spawn point, the distance to the nearest enemy.
+    /// The spawn points that the player may use.
+    spawns: Vec<Vec2>,
+    /// For each of them, the distance to the nearest enemy.
     clearances: Vec<f32>,
 }
 
@@ -27,7 +29,7 @@ impl Behaviour<Cinderkeep> for Respawns {
         let waiting: Few<_> = world
             .iter::<PlayerSession>()
             .filter(|(_, it)| it.respawn_at.is_some_and(|at| at <= soon))
-            .map(|(id, it)| (id, it.team, it.spawn_place))
+            .map(|(id, it)| (id, it.team, resuming::place_of(context, it.player).or(it.spawn_place)))
             .collect();
         if waiting.is_empty() || Round::is_decided(world) {
             return;
@@ -41,14 +43,15 @@ impl Behaviour<Cinderkeep> for Respawns {
         }
         for (id, team, place) in waiting {
             let position = place.unwrap_or_else(|| {
-                scratch.measure(team, context.game().map().spawns());
-                let choice = scratch.choose(context.random());
-                scratch.others.push_mut((team, context.game().map().spawns()[choice])).1
+                scratch.measure(team, context.game().map());
+                let position = scratch.choose(context.random());
+                scratch.others.push_mut((team, position)).1
             });
             let Some(session) = context.get_mut(id) else { continue };
             session.spawn_place = Some(position);
             if session.respawn_at <= Some(now) {
                 let character = PlayerCharacter::new(id, session, position);
+                resuming::forget(context, character.owner);
                 context.spawn(character);
             }
         }
@@ -65,13 +68,16 @@ pub(super) fn respawn_early(context: &mut Context<'_>, player: PlayerId, _: Resp
 }
 
 impl SpawnScratch {
-    fn measure(&mut self, team: Team, spawns: &[Vec2]) {
+    fn measure(&mut self, team: Team, map: &Map) {
+        self.spawns.clear();
+        self.spawns.reserve(map.spawns().len());
+        self.spawns.extend(map.spawns_for(team));
         self.clearances.clear();
-        self.clearances.resize(spawns.len(), f32::INFINITY);
+        self.clearances.resize(self.spawns.len(), f32::INFINITY);
         for (side, at) in &self.others {
             // A friend only rules out the very point that it stands on.
             let counts_within = if side.opposes(team) { f32::INFINITY } else { 1.0 };
-            for (least, spawn) in self.clearances.iter_mut().zip(spawns) {
+            for (least, spawn) in self.clearances.iter_mut().zip(&self.spawns) {
                 let squared = at.distance_squared(*spawn);
                 *least = if squared < counts_within && squared < *least { squared } else { *least };
             }
@@ -80,10 +86,11 @@ impl SpawnScratch {
     }
 
     /// Picks at random among the spawn points that are nearly as good as the best, to prevent spawn camping.
-    fn choose(&self, random: &mut Random) -> usize {
+    fn choose(&self, random: &mut Random) -> Vec2 {
         let enough = self.clearances.iter().copied().fold(0.0, f32::max) * life::SPAWN_DISTANCE_SHARE;
         let mut choices = (0..self.clearances.len()).filter(|index| self.clearances[*index] >= enough);
         let choice = random.below(choices.clone().count() as u32);
-        choices.nth(choice as usize).expect("a map has a spawn point, and the best is good enough")
+        self.spawns
+            [choices.nth(choice as usize).expect("a map has a spawn point, and the best is good enough")]
     }
 }

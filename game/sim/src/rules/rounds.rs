@@ -1,6 +1,6 @@
 //! Warm-up, limits and the result.
 
-use super::{Context, despawn_all, mechanism};
+use super::{Context, despawn_all, mechanism, resuming};
 use crate::tuning::round::RESULT_S;
 use crate::{Cinderkeep, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Prop, Round, WeaponKind};
 use cinderkeep_engine::Behaviour;
@@ -11,8 +11,8 @@ impl Behaviour<Cinderkeep> for Rounds {
     type Object = Round;
 
     fn world_loaded(&self, context: &mut Context<'_>) {
-        let round =
-            if context.game().rules().warm_up_s.is_some() { Round::default() } else { in_play(context) };
+        let has_warm_up = context.game().rules().warm_up_s.is_some() && !resuming::is_resuming_play(context);
+        let round = if has_warm_up { Round::default() } else { in_play(context) };
         context.spawn(round);
         clear_scores(context);
     }

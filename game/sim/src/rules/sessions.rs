@@ -1,6 +1,6 @@
 //! Joining, leaving, and choosing a name and a colour.
 
-use super::{Context, nicknames};
+use super::{Context, nicknames, resuming};
 use crate::{
     BecameSpectator, ChooseColour, Cinderkeep, Nickname, PlayerCharacter, PlayerSession, Rename, Team,
 };
@@ -52,6 +52,7 @@ impl Behaviour<Cinderkeep> for Sessions {
 
     /// The character requires the session, and so is despawned with it.
     fn player_left(&self, context: &mut Context<'_>, player: PlayerId) {
+        resuming::forget(context, player);
         if let Some((session, _)) = context.world().owned_by::<PlayerSession>(player) {
             context.despawn(session);
         }

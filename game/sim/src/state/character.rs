@@ -34,7 +34,7 @@ pub struct PlayerCharacter {
     pub(crate) coyote_until: Tick,
     #[net(owner_only)]
     pub(crate) jump_wanted_until: Tick,
-    /// A blast has knocked it back, and it has neither landed nor jumped since.
+    /// A blast, a jump pad or a ramp has thrown it, and it has neither landed nor jumped since.
     #[net(owner_only)]
     pub(crate) flung: bool,
     #[net(owner_only)]

@@ -9,6 +9,7 @@ mod hit_validation;
 mod input;
 mod pickup;
 mod prop;
+mod resume_point;
 mod round;
 mod rpcs;
 mod session;
@@ -21,6 +22,7 @@ pub(crate) use hit_validation::{Footprint, OpenShot, OpenShots, Trail};
 pub use input::Input;
 pub use pickup::{Pickup, PickupKind};
 pub use prop::{Prop, Reach};
+pub(crate) use resume_point::ResumePoint;
 pub use round::{Outcome, Phase, Round};
 pub use rpcs::{
     ChatLine, ChooseColour, ChooseTeam, GiveUp, HitReport, HitscanHit, Pings, Rename, Respawn, Say,

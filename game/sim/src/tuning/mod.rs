@@ -35,6 +35,8 @@ pub mod movement {
     pub const FALL_TILES_PER_S: f32 = 28.0;
     /// The speed at which a drop through a platform starts.
     pub const DROP_TILES_PER_S: f32 = 4.0;
+    /// The highest step that a running body goes up or down without leaving the ground: a half block.
+    pub const STEP_TILES: f32 = 0.5;
     /// The height of a held jump from the ground.
     pub const JUMP_TILES: f32 = 3.5;
     /// What a held jump in the air adds.
@@ -45,8 +47,19 @@ pub mod movement {
     pub const COYOTE_S: f32 = 0.1;
     /// How long a jump that cannot be made yet waits for a landing.
     pub const JUMP_BUFFER_S: f32 = 0.1;
-    /// How a body that a blast has flung slows to running speed, unless it steers against its flight.
+    /// How a flung body slows to running speed, unless it steers against its flight.
     pub const FLUNG_DRAG_TILES_PER_S2: f32 = 22.0;
+}
+
+pub mod jump_pad {
+    use cinderkeep_engine::Vec2;
+    use std::ops::RangeInclusive;
+
+    /// Half the box that a body must touch. It is narrower than the pad is drawn, so that a body is well on it.
+    pub const HALF_SIZE_TILES: Vec2 = Vec2::new(0.25, 0.125);
+    /// How high it throws a body, unless the map says.
+    pub const HEIGHT_TILES: f32 = 8.0;
+    pub const HEIGHTS_TILES: RangeInclusive<f32> = 1.0..=24.0;
 }
 
 pub mod hazard {

@@ -89,13 +89,8 @@ pub fn built_in_games() -> impl Iterator<Item = Cinderkeep> {
 
 /// A [`room`] with more in it: each a `spawn` or the name of a pickup, and the floor under it.
 pub fn room_with(cell: impl Fn(i32, i32) -> char, objects: &[(&str, Vec2)]) -> Cinderkeep {
-    let object = |(id, (name, feet)): (u32, &(&str, Vec2))| {
-        let (class, Vec2 { x, y }) = (if *name == "spawn" { name } else { "pickup" }, *feet * 16.0);
-        format!(r#"<object id="{id}" type="{class}" name="{name}" x="{x}" y="{y}"><point/></object>"#)
-    };
-    let objects: String = (2..).zip(objects).map(object).collect();
-    let text = tmx(cell).replace("</objectgroup>", &(objects + "</objectgroup>"));
-    Cinderkeep::on(Map::from_tmx("room", &text).unwrap())
+    let class = |name: &str| if name == "spawn" { "spawn" } else { "pickup" };
+    room_holding(cell, &Vec::from_iter(objects.iter().map(|(name, feet)| (class(name), *name, *feet))))
 }
 
 /// Removes the places that `character` touches.

@@ -2,6 +2,8 @@
 
 use crate::arena::*;
 use crate::bot_match::*;
+use crate::stuck::{STUCK_S, longest_stuck};
+use crate::test_maps::{drawn, rubble};
 use cinderkeep_engine::{Random, Vec2};
 use cinderkeep_sim::{Cinderkeep, Skill, WeaponKind};
 use std::ops::Range;
@@ -42,7 +44,10 @@ fn a_bot_reaches_every_ledge_of_generated_maps_unhurt() {
 
 /// Whether a bot that starts with its feet at `from` takes a lance at `to` unhurt, at each tick rate.
 fn fetches(cell: impl Fn(i32, i32) -> char, from: (f32, f32), to: (f32, f32)) -> [bool; 3] {
-    let game = room_with(cell, &[("lance", to.into())]);
+    fetches_in(&room_with(cell, &[("lance", to.into())]), from)
+}
+
+fn fetches_in(game: &Cinderkeep, from: (f32, f32)) -> [bool; 3] {
     RATES_HZ.map(|hz| {
         let mut sim = BotMatch::new(Arena::with_players_at(game.clone(), hz, &[from]), &[Skill::Normal], 1);
         let took = sim.play_until(15.0, |sim| sim.arena.character(0).weapon.carries(WeaponKind::Lance));
@@ -92,4 +97,42 @@ fn a_bot_with_nowhere_safe_to_stand_does_not_panic() {
     let mut sim = BotMatch::of(&room(|_, y| if y == 39 { '^' } else { ' ' }), 60, &[Skill::Hard; 2], 1);
     sim.play(20.0, |_| {});
     assert!(sim.arena.events.kills.len() > 2);
+}
+
+#[test]
+fn a_bot_runs_over_ramps_and_steps_and_through_a_sloping_tunnel() {
+    let hills =
+        [r"        /#\        ", r"     aA####f       ", r"  e########F   _#  ", r"_ E#########Bb_### "];
+    assert_eq!(fetches(drawn(&hills, 20, 39), (5.5, FLOOR), (55.5, FLOOR)), [true; 3]);
+    let tunnel = |x: i32, y: i32| match x + y {
+        _ if !(20..50).contains(&x) && (x < 20 || y < 10) => ' ',
+        59 => '/',
+        55 => '7',
+        56..59 => ' ',
+        _ => '#',
+    };
+    assert_eq!(fetches(tunnel, (5.5, FLOOR), (55.5, 10.0)), [true; 3]);
+}
+
+#[test]
+fn a_bot_takes_a_jump_pad_to_a_ledge_that_no_jump_reaches_and_jumps_over_one_in_its_way() {
+    let ledge = |x, y| if (33..37).contains(&x) && y == 31 { '#' } else { ' ' };
+    for (lance, has_pad, is_taken) in
+        [((35.5, 31.0), false, false), ((35.5, 31.0), true, true), ((50.5, FLOOR), true, true)]
+    {
+        let objects = [("pickup", "lance", lance.into()), ("jump_pad", "", Vec2::new(30.5, FLOOR))];
+        assert_eq!(
+            fetches_in(&room_holding(ledge, &objects[..1 + usize::from(has_pad)]), (5.5, FLOOR)),
+            [is_taken; 3]
+        );
+    }
+}
+
+#[test]
+fn bots_that_fight_in_sparse_rubble_are_never_stuck() {
+    for (seed, hz) in (0..9).zip(RATES_HZ.into_iter().cycle()) {
+        let game = room_with(rubble(seed, 0.05), &[]);
+        let stuck = longest_stuck(&mut BotMatch::of(&game, hz, &[Skill::Normal; 3], seed), 3, 40.0);
+        assert!(stuck.longest_s < STUCK_S, "map {seed} at {hz} Hz: {} s at {}", stuck.longest_s, stuck.place);
+    }
 }

@@ -28,7 +28,7 @@ fn a_map_has_its_own_look_once_it_shows_decoration_or_asks_for_it() {
 }
 
 #[test]
-fn placeholder_blocks_keep_the_built_in_look_between_the_layers_round_them() {
+fn decoration_round_placeholder_blocks_is_added_to_the_built_in_look() {
     let folder = MapFolder::new();
     let blocks = r#"<tileset firstgid="1" tilewidth="16" tileheight="16"><image source="unneeded.png"/>
         <properties><property name="placeholder" value="true"/></properties></tileset>
@@ -37,7 +37,10 @@ fn placeholder_blocks_keep_the_built_in_look_between_the_layers_round_them() {
     let art = map.art().unwrap();
     assert_eq!(art.built_in, [Tile::Solid]);
     assert_eq!(Vec::from_iter(art.layers.iter().map(|it| it.depth)), [Depth::Back, Depth::Middle]);
-    assert_eq!(art.images.len(), 1);
+    assert_eq!((art.images.len(), art.is_added), (1, true));
+    let own = r#"<properties><property name="look" value="own"/></properties>"#;
+    let replaced = folder.open(edit(&room_with(&(decoration(5) + own)), TILESET, blocks));
+    assert!(!replaced.art().unwrap().is_added);
 }
 
 #[test]
@@ -117,4 +120,14 @@ fn an_image_may_be_embedded_and_tiles_may_be_fitted_to_the_grid() {
     assert_eq!((sprite.source_pixels, sprite.size_pixels), (UVec2::new(5, 10), UVec2::new(10, 20)));
     assert_eq!((sprite.size, sprite.offset), (Vec2::new(0.5, 1.0), Vec2::new(0.25, 0.0)));
     assert_eq!(art.built_in, [Tile::Solid], "walls of a tile with no picture are still seen");
+}
+
+#[test]
+fn a_parallax_origin_moves_a_layer_as_the_version_of_tiled_that_saved_it_shows() {
+    for (version, offset) in [("1.12.1", 5.0), ("", 5.0), ("1.8.2", -5.0)] {
+        let header = format!(r#"<map tiledversion="{version}" parallaxoriginx="160" "#);
+        let far = edit(&decoration(2), "name=", r#"parallaxx="0.5" name="#);
+        let map = MapFolder::new().open(edit(&room_with(&far), "<map ", &header));
+        assert_eq!(map.art().unwrap().layers[1].offset, Vec2::X * offset, "{version}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::helpers::*;
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{Map, Tile};
+use cinderkeep_sim::{Map, Team, Tile};
 use serde_json::{Value, json};
 
 fn json_room(mut solid: Value, infinite: bool, spawn: [i32; 2]) -> String {
@@ -91,8 +91,8 @@ fn groups_offsets_tile_sizes_and_spellings_change_nothing() {
         map_of(
             &(layer("solid", &csv_data(&half(0))) + &layer("Solid 2", &csv_data(&half(1))) + &objects(SPAWN)),
         ),
-        edit(&room(), r#"tilewidth="16" tileheight="16""#, r#"tilewidth="70" tileheight="9""#)
-            .replace(r#"x="40" y="80""#, r#"x="175" y="45""#),
+        edit(&room(), r#"tilewidth="16" tileheight="16""#, r#"tilewidth="70" tileheight="19""#)
+            .replace(r#"x="40" y="80""#, r#"x="175" y="95""#),
         edit(&room(), r#"name="solid""#, "name=\" SOLID\u{a0}\" visible=\"0\""),
         edit(&room(), r#"name="solid""#, r#"name="Стены" class="Solid""#),
         edit(&room(), r#"type="spawn""#, r#"class=" Spawn ""#),
@@ -171,10 +171,12 @@ fn files_are_found_despite_backslashes_letter_case_accents_and_another_machines_
 #[test]
 fn the_template_is_playable_as_it_is_and_shows_every_class() {
     let folder = MapFolder::new();
-    let [path, _] = cinderkeep_sim::MAP_TEMPLATE.map(|(name, bytes)| folder.save(name, bytes));
+    let [path, ..] = cinderkeep_sim::MAP_TEMPLATE.map(|(name, bytes)| folder.save(name, bytes));
     let report = cinderkeep_sim::MapReport::of(path).unwrap();
     assert_eq!([report.problems, report.warnings], [[""; 0]; 2]);
     let map = report.map.unwrap();
     assert_eq!([map.spawns().len(), map.pickups().len(), map.props().len(), map.goals().len()], [4, 5, 3, 2]);
-    assert!(map.art().is_none() && !map.is_open());
+    assert_eq!([map.flag_stands().len(), map.jump_pads().len(), report.ramps], [2, 2, 18]);
+    assert_eq!(map.spawn_teams(), [Team::Red, Team::Blue, Team::None, Team::None]);
+    assert!(map.art().unwrap().is_added && !map.is_open() && map.is_unhookable(20, 1));
 }

@@ -1,7 +1,8 @@
 //! A temporary map folder, and small maps to vary.
 
+use crate::test_maps::SHAPES;
 use base64::{Engine, engine::general_purpose::STANDARD};
-use cinderkeep_sim::{Map, MapReport};
+use cinderkeep_sim::{Map, MapReport, Shape, Tile};
 use flate2::{Compression, read};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -118,4 +119,48 @@ pub fn room_with(more: &str) -> String {
 
 pub fn room() -> String {
     room_with("")
+}
+
+/// Tile 1 is plain, and each of `tiles` is the attributes and content of one more, from 2 on.
+pub fn tileset_of(tiles: &[&str]) -> String {
+    let tiles =
+        String::from_iter((1..).zip(tiles).map(|(id, rest)| format!(r#"<tile id="{id}" {rest}</tile>"#)));
+    format!(r#"<tileset firstgid="1" name="marked" tilewidth="16" tileheight="16">{tiles}</tileset>"#)
+}
+
+pub fn with_property(name: &str, value: &str) -> String {
+    format!(r#"><properties><property name="{name}" value="{value}"/></properties>"#)
+}
+
+pub fn with_shapes(objects: &str) -> String {
+    format!("><objectgroup>{objects}</objectgroup>")
+}
+
+/// A layer whose fifth row begins with `cells`, over a row of `floor`.
+pub fn row_layer(name: &str, cells: &[u32], floor: u32) -> String {
+    let cell = |at: usize| {
+        if at >= 40 { floor } else { at.checked_sub(32).and_then(|x| cells.get(x)).copied().unwrap_or(0) }
+    };
+    layer(name, &csv_data(&Vec::from_iter((0..48).map(cell))))
+}
+
+/// The report on a map of 8 × 6 tiles with a spawn point high up on the right, and a tileset of its own.
+pub fn report_on(tileset: &str, layers: &str) -> MapReport {
+    let spawn = objects(r#"<object id="99" type="spawn" x="120" y="32"><point/></object>"#);
+    MapFolder::new().report(&edit(&map_of(&(layers.to_owned() + &spawn)), TILESET, tileset))
+}
+
+/// The map's rows from `top` on, in the symbols of `test_maps`, with `^` for spikes, `%` for lava and `u` for unhookable.
+pub fn rows_of(report: &MapReport, top: i32) -> Vec<String> {
+    let map = report.map.as_ref().unwrap_or_else(|| panic!("{:?}", report.problems));
+    let symbol = |x, y| match map.tile(x, y) {
+        _ if map.is_unhookable(x, y) => 'u',
+        Tile::Empty => '.',
+        Tile::Solid => '#',
+        Tile::Platform => '=',
+        Tile::Spikes => '^',
+        Tile::Lava => '%',
+        Tile::Partial(shape) => SHAPES.chars().zip(Shape::ALL).find(|it| it.1 == shape).unwrap().0,
+    };
+    (top..map.height()).map(|y| (0..map.width()).map(|x| symbol(x, y)).collect()).collect()
 }

@@ -71,9 +71,46 @@ fn shipped_maps_have_no_warning_until_a_layer_of_blocks_is_misnamed() {
         assert_eq!(Map::built_in(name).unwrap().warnings(), [""; 0], "{name}");
     }
     let folder = MapFolder::new();
-    let [template, _] = MAP_TEMPLATE.map(|(name, bytes)| folder.save(name, bytes));
+    let [template, ..] = MAP_TEMPLATE.map(|(name, bytes)| folder.save(name, bytes));
     assert_eq!(Map::open(&template).unwrap().warnings(), [""; 0]);
     let misnamed = edit(&std::fs::read_to_string(template).unwrap(), "\"platforms\"", "\"platfroms\"");
     let map = folder.open(misnamed);
     assert!(matches!(map.warnings(), [it] if it.starts_with(r#"layer "platfroms": it is decoration"#)));
+}
+
+#[test]
+fn a_hidden_wall_under_tile_objects_or_a_picture_of_the_level_gets_no_warning() {
+    let hidden = |more: &str| edit(&room_with(more), r#"name="solid""#, r#"name="solid" visible="0""#);
+    let stamp = |[x, y, width, height]: [u32; 4]| {
+        format!(
+            r#"<object gid="1" x="{}" y="{}" width="{}" height="{}"/>"#,
+            x * 16,
+            (y + height) * 16,
+            width * 16,
+            height * 16
+        )
+    };
+    let walls = [[0, 0, 8, 1], [0, 5, 8, 1], [0, 0, 1, 6], [7, 0, 1, 6], [5, 4, 1, 1]].map(stamp);
+    assert_warns(&hidden(&objects(&walls.concat())), None);
+    assert_warns(&hidden(&objects(&walls[..4].concat())), Some("its edge at tile (5, 4)"));
+    assert_warns(&hidden(r#"<imagelayer><image source="sky.png"/></imagelayer>"#), None);
+}
+
+#[test]
+fn objects_of_other_games_classes_get_one_line_a_class() {
+    let others = |class: &str, count: u32| {
+        String::from_iter((0..count).map(|x| format!(r#"<object type="{class}" x="{}" y="16"/>"#, x * 16)))
+    };
+    let map = MapFolder::new().open(room_with(
+        &(objects(&others("coin", 60)) + &objects(&(others("Coin", 20) + &others("flag", 3)))),
+    ));
+    let [coins, flags] = map.warnings() else { panic!("{:?}", map.warnings()) };
+    assert!(
+        coins.contains("the coin near tile (0, 0) is ignored") && coins.contains("79 more, at (1, 0)"),
+        "{coins}"
+    );
+    assert!(
+        flags.contains("name it after a side") && flags.ends_with("2 more, at (1, 0), (2, 0)"),
+        "{flags}"
+    );
 }

@@ -2,7 +2,7 @@
 
 use crate::helpers::*;
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{Map, PropKind, Tile};
+use cinderkeep_sim::{FlagStand, JumpPad, Map, PropKind, Team, Tile};
 
 #[test]
 fn objects_inherit_from_templates_and_tiles_and_their_own_class_wins() {
@@ -58,4 +58,27 @@ fn an_infinite_map_has_room_for_those_who_stand_on_its_top() {
     let map = MapFolder::new().open(text);
     assert_eq!((map.width(), map.height(), map.spawns()), (4, 3, &[Vec2::new(2.5, 1.25)][..]));
     assert!(map.is_open() && map.tile(4, 2) == Tile::Empty);
+}
+
+#[test]
+fn spawn_points_flags_and_jump_pads_keep_their_sides_and_heights_in_the_package() {
+    let more = r#"<object type="spawn" name="Red" x="24" y="80"/><object type="flag" name="blue" x="56" y="80"/>
+        <object type="spawn" name="p2" x="56" y="80"><properties><property name="team" value="blue"/></properties></object>
+        <object type="jump_pad" x="104" y="78"><properties><property name="height" value="12.5"/></properties></object>"#;
+    let (folder, text) = (MapFolder::new(), room_with(&objects(more)));
+    let map = Map::from_package(folder.open(&text).package()).unwrap();
+    assert_eq!(map.spawn_teams(), [Team::None, Team::Red, Team::Blue]);
+    assert_eq!(map.flag_stands(), [FlagStand { position: Vec2::new(3.5, 4.25), team: Team::Blue }]);
+    assert_eq!(map.jump_pads(), [JumpPad { position: Vec2::new(6.5, 5.0), height_tiles: 12.5 }]);
+    for (from, to) in [("Red", "gold"), ("12.5", "9"), (r#"name="blue""#, r#"name="red""#)] {
+        assert_ne!(folder.open(edit(&text, from, to)).content_hash(), map.content_hash());
+    }
+    assert!(
+        folder.open(edit(&text, "12.5", "300")).warnings()[0]
+            .contains("which is ignored: make it from 1 to 24 tiles")
+    );
+    assert!(
+        folder.open(room_with(&objects(&more.repeat(2)))).warnings()[0]
+            .contains("is the second for the blue side")
+    );
 }

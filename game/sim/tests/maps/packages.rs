@@ -1,7 +1,8 @@
 //! The form in which maps are sent and kept.
 
 use crate::helpers::*;
-use cinderkeep_sim::{Map, MapError};
+use cinderkeep_engine::Vec2;
+use cinderkeep_sim::{Map, MapError, Team, Tile};
 
 const HEADER_BYTES: usize = 8;
 
@@ -10,7 +11,7 @@ pub fn body_of(map: &Map) -> Vec<u8> {
 }
 
 pub fn package_of(body: &[u8]) -> Vec<u8> {
-    [&b"CKMAP\n\x01\0"[..], &zstd::bulk::compress(body, 1).unwrap()].concat()
+    [&b"CKMAP\n\x02\0"[..], &zstd::bulk::compress(body, 1).unwrap()].concat()
 }
 
 /// This fixture stays as it is for good.
@@ -20,6 +21,17 @@ fn a_package_of_version_1_opens() {
     let new = Map::open(fixture("garden.tmx")).unwrap();
     assert_eq!((old.name(), old.content_hash(), old.art()), ("garden", new.content_hash(), new.art()));
     assert_eq!(old.property("author"), Some("Ünïcode"));
+}
+
+/// So does this one.
+#[test]
+fn a_package_of_version_2_opens() {
+    let map = Map::from_package(&std::fs::read(fixture("template-2.ckmap")).unwrap()).unwrap();
+    assert_eq!([map.spawns().len(), map.flag_stands().len(), map.jump_pads().len()], [4, 2, 2]);
+    assert!(map.art().unwrap().is_added && map.is_unhookable(20, 1) && map.spawn_teams()[1] == Team::Blue);
+    assert!(
+        matches!(map.tile(14, 18), Tile::Partial(it) if it.face() == [Vec2::new(-0.5, 0.5), Vec2::new(0.5, 0.0)])
+    );
 }
 
 #[test]
@@ -50,8 +62,8 @@ fn a_newer_cut_padded_or_unplayable_package_is_refused() {
     let map = MapFolder::new().open(room());
     let (package, body) = (map.package(), body_of(&map));
     assert_eq!(
-        Map::from_package(&[b"CKMAP\n\x02\0", &package[8..]].concat()),
-        Err(MapError::Newer { version: 2 })
+        Map::from_package(&[b"CKMAP\n\x03\0", &package[8..]].concat()),
+        Err(MapError::Newer { version: 3 })
     );
     assert!((0..package.len()).all(|length| Map::from_package(&package[..length]).is_err()));
     assert!(Map::from_package(&package_of(&body)).is_ok());

@@ -10,7 +10,7 @@ fn each_error_names_its_location_and_how_to_fix_it() {
     let zlib = packed_data(&walls(), "zlib");
     for (from, to, words) in [
         ("orthogonal", "isometric", r#"the map is "isometric", not orthogonal: set Orientation"#),
-        ("\"solid\"", "\"Walls\"", r#"no solid layer (it has layer "Walls"): name the tile layer"#),
+        ("\"solid\"", "\"Stones\"", r#"no solid layer (it has layer "Stones"): name the layer"#),
         (&cells, &csv_data(&[0; 48]), r#"layer "solid": it is empty: paint"#),
         ("\"spawn\"", "\"lamp\"", "no spawn point: put a point"),
         (

@@ -8,6 +8,7 @@ mod joining;
 mod prediction;
 mod presses;
 mod props;
+mod ramps;
 mod reconnecting;
 mod registries;
 mod reported_hits;

@@ -25,6 +25,17 @@ pub fn room(cell: impl Fn(i32, i32) -> char) -> Cinderkeep {
     Cinderkeep::on(Map::from_tmx("room", &tmx(cell)).unwrap())
 }
 
+/// A [`room`] with more objects. Each is a class, a name, and the floor under it.
+pub fn room_holding(cell: impl Fn(i32, i32) -> char, objects: &[(&str, &str, Vec2)]) -> Cinderkeep {
+    let object = |(id, (class, name, feet)): (u32, &(&str, &str, Vec2))| {
+        let Vec2 { x, y } = *feet * 16.0;
+        format!(r#"<object id="{id}" type="{class}" name="{name}" x="{x}" y="{y}"><point/></object>"#)
+    };
+    let objects: String = (2..).zip(objects).map(object).collect();
+    let text = tmx(cell).replace("</objectgroup></map>", &(objects + "</objectgroup></map>"));
+    Cinderkeep::on(Map::from_tmx("room", &text).unwrap())
+}
+
 pub fn empty_room() -> Cinderkeep {
     room(|_, _| ' ')
 }

@@ -2,6 +2,8 @@
 
 use crate::arena::*;
 use cinderkeep_engine::Vec2;
+use cinderkeep_sim::{MatchRules, Mode, Team};
+use std::collections::BTreeSet;
 
 fn duel(hz: u32) -> Arena {
     Arena::on_floor(empty_room(), hz, &[10.0, 20.0])
@@ -108,4 +110,20 @@ fn a_hazard_burns_a_player_to_death_in_a_second_and_costs_a_point() {
         assert_eq!((arena.events.kills[0].killer, arena.session(0).score), (None, -1));
         assert_eq!(arena.character(1).health, 100);
     }
+}
+
+#[test]
+fn a_side_spawns_at_its_own_points_or_else_the_common_ones_and_a_deathmatch_uses_all() {
+    let points =
+        [("red", 10.5), ("Red", 15.5), ("start", 50.5)].map(|(name, x)| ("spawn", name, Vec2::new(x, FLOOR)));
+    let used = |mode, side: Team| {
+        let game = room_holding(|_, _| ' ', &points).with_rules(MatchRules { mode, ..MatchRules::default() });
+        let arenas = (0..20).map(|seed| Arena::new(game.clone(), 60, 8, seed));
+        let places =
+            arenas.flat_map(|it| (0..8).map(|player| it.character(player).clone()).collect::<Vec<_>>());
+        BTreeSet::from_iter(places.filter(|it| it.team == side).map(|it| it.position.x as i32))
+    };
+    assert_eq!(used(Mode::Teams, Team::Red), [10, 15].into());
+    assert_eq!(used(Mode::Teams, Team::Blue), [1, 50].into());
+    assert_eq!(used(Mode::Deathmatch, Team::None), [1, 10, 15, 50].into());
 }

@@ -75,8 +75,8 @@ fn a_pickup_is_named_in_any_letter_case_and_a_wrong_name_or_place_is_explained()
 
 /// Two players, the second of whom stands in hazard tiles of `class`.
 fn in_hazard(class: &str, hz: u32) -> Arena {
-    let tileset = format!(r#"columns="1"><tile id="0" type="{class}"/></tileset>"#);
-    let text = tmx(|x, y| if x >= 20 && y == 39 { '^' } else { ' ' }).replace(r#"columns="1"/>"#, &tileset);
+    let tileset = format!(r#"<tile id="0" type="{class}"/></tileset>"#);
+    let text = tmx(|x, y| if x >= 20 && y == 39 { '^' } else { ' ' }).replace("</tileset>", &tileset);
     Arena::on_floor(Cinderkeep::on(Map::from_tmx("pit", &text).unwrap()), hz, &[10.0, 25.0])
 }
 

@@ -26,7 +26,16 @@ pub(super) const MAPS: Target = Target {
     seeds,
 };
 
-const PACKAGE_HEADER: &[u8] = b"CKMAP\n\x01\0";
+/// Every way to give collision a shape.
+const SHAPES: &str = r#"<map orientation="orthogonal" width="8" height="6" tilewidth="16" tileheight="16">
+<tileset firstgid="1" tilewidth="32" tileheight="16"><tileoffset x="2" y="1"/><tile id="0" type="solid"/>
+<tile id="1"><objectgroup><object x="1" rotation="5"><polygon points="0,16 32,0 32,16"/></object></objectgroup></tile></tileset>
+<layer name="main" width="8" height="2"><data encoding="csv">0,0,0,0,0,0,0,0,1,0,0,0,0,2147483650,0,0</data></layer>
+<objectgroup name="ground"><object y="80" width="128" height="16"/><object x="90" y="60" width="9" height="20"><ellipse/></object>
+<object type="platform" y="50"><polyline points="0,0 20,3"/></object><object gid="2" x="100" y="80" rotation="30"/>
+<object type="spawn" name="red" x="56" y="80"/><object type="flag" name="red" x="56" y="80"/><object type="jump_pad" x="24" y="80"/>
+</objectgroup></map>"#;
+const PACKAGE_HEADER: &[u8] = b"CKMAP\n\x02\0";
 /// In a document, each of these after a `$` stands for the [`PartKind::Cells`], packed in that way.
 const COMPRESSIONS: [&str; 4] = ["zlib", "gzip", "zstd", "none"];
 const TICKS: u32 = 8;
@@ -143,8 +152,10 @@ fn seeds() -> Vec<Vec<u8>> {
         let document = String::from_utf8_lossy(&file).replace("\\u", "");
         seeds.push([&[PartKind::Document.with(document)][..], &files()].concat());
     }
-    let garden = Map::from_package(&fixture("garden-1.ckmap")).expect("it is playable");
-    for map in [garden, Scenario::default().game().map().clone()] {
+    seeds.push(vec![PartKind::Package.with(fixture("garden-1.ckmap"))]);
+    seeds.push(vec![PartKind::Document.with(SHAPES)]);
+    let template = Map::from_package(&fixture("template-2.ckmap")).expect("it is playable");
+    for map in [template, Scenario::default().game().map().clone()] {
         let body = zstd::decode_all(&map.package()[PACKAGE_HEADER.len()..]).expect("it is a package");
         seeds
             .extend([vec![PartKind::PackageBody.with(body)], vec![PartKind::Package.with(&**map.package())]]);

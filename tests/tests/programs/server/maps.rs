@@ -137,6 +137,40 @@ fn check_map_counts_what_a_file_holds_and_exits_0_only_if_it_is_playable() {
 }
 
 #[test]
+fn check_map_says_how_it_read_the_collision_and_draws_what_cannot_be_reached() {
+    let sealed = r#"<objectgroup name="collision">
+        <object x="128" width="16" height="128"/><object x="224" width="16" height="128"/>
+        <object x="16" y="96"><polygon points="0,0 16,-16 0,-16"/></object></objectgroup></map>"#;
+    let only_spawn = YARD.replacen(r#"type="spawn""#, r#"type="pickup" name="lance""#, 1);
+    let (folder, file) = folder_with("yard.tmx", only_spawn.replace("</map>", sealed));
+    let check = |picture: &str| {
+        let picture = folder.path().join(picture);
+        outcome(program("cinderkeep-server").args(["check-map", &file, "--json", "--picture"]).arg(picture))
+    };
+    let (code, out, errors) = check("yard.png");
+    let report: Value = serde_json::from_str(&out).expect(&errors);
+    assert_eq!((code, &report["ramps"]), (0, &json!(1)));
+    assert_eq!(
+        report["collision"],
+        json!([r#"layer "solid" is solid"#, r#"layer "collision" is solid (also read: 3 objects)"#])
+    );
+    assert!(
+        report["warnings"][0]
+            .as_str()
+            .is_some_and(|it| it.contains("cannot be reached") && errors.contains(it)),
+        "{out}"
+    );
+    let picture = image::open(folder.path().join("yard.png")).unwrap().into_rgb8();
+    let colours = [(8, 3), (11, 3), (17, 3)].map(|(x, y)| picture[(x * 16 + 8, y * 16 + 8)].0);
+    assert_eq!(
+        (picture.dimensions(), colours),
+        ((320, 128), [[0x8c, 0x8c, 0x98], [0x3c, 0x1f, 0x52], [0x14, 0x13, 0x1c]])
+    );
+    assert_eq!(check("yard.tmx").0, 1);
+    assert!(Map::open(&file).is_ok());
+}
+
+#[test]
 fn the_lab_plays_a_file_too() {
     let (_folder, file) = folder_with("yard.tmx", YARD);
     let flags = ["match", "--json", "--players", "2", "--seconds", "20", "--map", &file];

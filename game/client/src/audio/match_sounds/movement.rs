@@ -5,7 +5,7 @@ use cinderkeep_sim::PlayerCharacter;
 use std::mem::replace;
 
 const STEP_TILES: f32 = 2.0;
-/// Only a jump or a blast adds this much upward speed between two frames.
+/// Only a jump, a jump pad or a blast adds this much upward speed between two frames.
 const JUMP_TILES_PER_S: f32 = 5.0;
 /// A slower landing is silent, as when a new character settles on the floor.
 const SOFT_LANDING_TILES_PER_S: f32 = 2.0;
@@ -27,7 +27,9 @@ impl MovementSounds {
 
     /// The sound of what `now` has done in the last `dt` seconds.
     pub fn update(&mut self, now: &PlayerCharacter, dt: f32) -> Option<Sound> {
-        let was_falling_at = replace(&mut self.falling_at, now.velocity.y);
+        // Running down a ramp is no fall.
+        let falling_at = if now.grounded { now.velocity.y.min(0.0) } else { now.velocity.y };
+        let was_falling_at = replace(&mut self.falling_at, falling_at);
         if now.air_jumps < replace(&mut self.air_jumps, now.air_jumps) {
             return Some(Sound::DoubleJump);
         }

@@ -141,7 +141,9 @@ impl Canvas {
         self.projection = view.of_art(first_tile);
         draw(self);
         self.flush();
-        self.draw_haze();
+        if backdrop.is_some() {
+            self.draw_haze();
+        }
         self.projection = view;
         self.target_picture();
         let first = -view.to_pixels(first_tile) / view.scale();

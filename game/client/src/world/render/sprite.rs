@@ -139,6 +139,19 @@ impl Canvas {
             [0, 1, 2, 0, 2, 3],
         );
     }
+
+    /// Fills a convex polygon from `sheet`. `texel_at` maps the world onto the sheet, and must be affine.
+    pub fn textured_polygon(&mut self, sheet: Sheet, corners: &[Vec2], texel_at: impl Fn(Vec2) -> Vec2) {
+        let (projection, sheet_size) = (self.projection(), self.use_sheet(sheet).size);
+        let vertex = |corner: &Vec2| Vertex {
+            pixel: projection.to_pixels(*corner),
+            texel: Some(texel_at(*corner) / sheet_size),
+            colour: colour::WHITE,
+            flash: 0.0,
+        };
+        let fan = (2..corners.len() as u16).flat_map(|last| [0, last - 1, last]);
+        self.add_vertices(corners.iter().map(vertex), fan);
+    }
 }
 
 #[cfg(test)]

@@ -17,7 +17,9 @@ pub const LAVA_SURFACE: Strip = WALL.then([64, 16], 8);
 pub const LAVA_BODY: Strip = LAVA_SURFACE.then([64, 32], 8);
 pub const LAVA_BED: Strip = LAVA_BODY.then([64, 16], 1);
 pub const SPIKES: Strip = LAVA_BED.then([16, 16], 1);
-pub const PLATFORM: Strip = SPIKES.then([16, 8], 2);
+/// What covers ground that the hook cannot catch.
+pub const PLATING: Strip = SPIKES.then([16, 16], 1);
+pub const PLATFORM: Strip = PLATING.then([16, 8], 2);
 /// A left end in the air, and one against the ground.
 pub const PLATFORM_END: Strip = PLATFORM.then([16, 16], 2);
 /// The capital, two pieces of shaft, and the base.
@@ -55,6 +57,11 @@ impl Strip {
         sheet.area([left + first.x as u16 * TILE, top + first.y as u16 * TILE], [count * TILE, TILE])
     }
 
+    /// Where `place`, in tiles from the first frame's corner, is on the sheet.
+    pub fn texel(self, place: Vec2) -> Vec2 {
+        place * f32::from(TILE) + Vec2::Y * f32::from(self.top)
+    }
+
     pub fn size_in_tiles(self) -> IVec2 {
         IVec2::from(self.size.map(|length| i32::from(length / TILE)))
     }
@@ -81,8 +88,19 @@ mod tests {
 
     #[test]
     fn every_sheet_has_art_in_each_frame_and_none_after_the_last() {
-        let ground =
-            [GROUND, WALL, LAVA_SURFACE, LAVA_BODY, LAVA_BED, SPIKES, PLATFORM, PLATFORM_END, PILLAR, POST];
+        let ground = [
+            GROUND,
+            WALL,
+            LAVA_SURFACE,
+            LAVA_BODY,
+            LAVA_BED,
+            SPIKES,
+            PLATING,
+            PLATFORM,
+            PLATFORM_END,
+            PILLAR,
+            POST,
+        ];
         let decor =
             [SCONCE, BRAZIER, BANNER, FIXTURE, FLOOR_PROP, CEILING_PROP, COBWEB, LINK, CHAIN_END, MOTE];
         for (name, image) in sheets() {

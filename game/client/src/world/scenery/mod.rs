@@ -9,6 +9,7 @@ mod decor;
 mod look;
 mod motes;
 mod planner;
+mod shapes;
 mod tiles;
 
 use crate::world::render::Canvas;
@@ -53,8 +54,8 @@ impl Scenery {
         }
         self.shows_custom.set(custom.is_some_and(|it| it.begin_frame(canvas, map)));
         match self.shown_custom(map) {
-            Some((custom, art)) => self.draw_custom(canvas, map, custom, art, seconds),
-            None => self.draw_built_in(canvas, map, seconds),
+            Some((custom, art)) if !art.is_added => self.draw_custom(canvas, map, custom, art, seconds),
+            added => self.draw_built_in(canvas, map, added, seconds),
         }
     }
 
@@ -69,23 +70,34 @@ impl Scenery {
         self.custom.get()?.as_ref().zip(map.art()).filter(|_| self.shows_custom.get())
     }
 
-    fn draw_built_in(&self, canvas: &mut Canvas, map: &Map, seconds: f32) {
+    fn draw_built_in(&self, canvas: &mut Canvas, map: &Map, added: Option<(&CustomArt, &Art)>, seconds: f32) {
         let (view, look, mut chunks) = (canvas.projection(), self.look, self.chunks.borrow_mut());
         chunks.cover(view, DecorPlanner { map, look });
         let lights = chunks.decor().iter().filter_map(|it| it.light(look, seconds));
         canvas.illuminate(look.ambient, lights, |cell| tile_at(map, cell) == Tile::Solid);
+        let all = [Tile::Solid, Tile::Platform, Tile::Spikes, Tile::Lava];
+        let kinds = added.map_or(&all[..], |(_, art)| &art.built_in);
+        // The designer's art is not drawn in the scenery's pass, so what lies between wall and ground needs a second.
+        let behind = added.filter(|(_, art)| art.layers.iter().any(|it| it.depth == Depth::Back));
         canvas.scenery(Some(backdrop::behind(view, look, self.size)), |canvas| {
             autotile::draw(canvas, look.sheet(), atlas::WALL, |cell| chunks.has_wall(cell));
             chunks.decor().iter().for_each(|decor| decor.draw(canvas, look, seconds));
             motes::draw(canvas, look, seconds);
-            self.draw_ground(canvas, map, &[Tile::Solid, Tile::Platform, Tile::Spikes, Tile::Lava], seconds);
+            if behind.is_none() {
+                self.draw_ground(canvas, map, kinds, seconds);
+            }
         });
+        if let Some((custom, art)) = behind {
+            custom.draw(canvas, art, Depth::Back, seconds);
+            canvas.scenery(None, |canvas| self.draw_ground(canvas, map, kinds, seconds));
+        }
+        added.into_iter().for_each(|(custom, art)| custom.draw(canvas, art, Depth::Middle, seconds));
     }
 
     /// The built-in walls and decoration stay away, since they would hide the designer's.
     fn draw_custom(&self, canvas: &mut Canvas, map: &Map, custom: &CustomArt, art: &Art, seconds: f32) {
         let view = canvas.projection();
-        let is_built_in = |cell| art.built_in.contains(&tile_at(map, cell));
+        let is_built_in = |cell| art.built_in.contains(&tile_at(map, cell).whole());
         canvas.illuminate(Vec3::ONE, std::iter::empty(), |it| {
             tile_at(map, it) == Tile::Solid && is_built_in(it)
         });
@@ -108,6 +120,7 @@ impl Scenery {
             autotile::draw(canvas, self.look.sheet(), atlas::GROUND, |cell| {
                 tile_at(map, cell) == Tile::Solid
             });
+            shapes::draw(canvas, self.look.sheet(), map);
         }
         tiles::draw(canvas, self.look.sheet(), map, kinds, seconds);
     }

@@ -21,18 +21,15 @@ pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, kinds: &[Tile], second
             Tile::Solid if beside(IVec2::NEG_Y) == Tile::Lava => {
                 canvas.sprite(patterned(atlas::LAVA_BED), corner)
             }
-            Tile::Empty | Tile::Solid => {}
+            Tile::Empty | Tile::Solid | Tile::Partial(_) => {}
             Tile::Platform => {
                 canvas.sprite(
                     atlas::PLATFORM.sprite(sheet, (cell_hash(cell, 0) < 0.6).into(), Vec2::ZERO),
                     corner,
                 );
                 for way in [IVec2::NEG_X, IVec2::X].into_iter().filter(|&way| beside(way) != Tile::Platform) {
-                    let end = atlas::PLATFORM_END.sprite(
-                        sheet,
-                        (beside(way) == Tile::Solid).into(),
-                        Vec2::splat(0.5),
-                    );
+                    let end =
+                        atlas::PLATFORM_END.sprite(sheet, beside(way).blocks().into(), Vec2::splat(0.5));
                     canvas.sprite(end.flip_x(way.x > 0), corner + 0.5);
                 }
             }
@@ -51,8 +48,7 @@ pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, kinds: &[Tile], second
 
 /// The direction of the surface that spikes stand on: a floor if there is one, else a ceiling, else a wall.
 fn root_of_spikes(beside: impl Fn(IVec2) -> Tile) -> IVec2 {
-    let holds =
-        |&way: &IVec2| beside(way) == Tile::Solid || (way == IVec2::Y && beside(way) == Tile::Platform);
+    let holds = |&way: &IVec2| beside(way).blocks() || (way == IVec2::Y && beside(way) == Tile::Platform);
     [IVec2::Y, IVec2::NEG_Y, IVec2::NEG_X, IVec2::X].into_iter().find(holds).unwrap_or(IVec2::Y)
 }
 

@@ -84,6 +84,7 @@ const DOT_ROW: u16 = 11;
 const DOT: Sprite = EFFECTS.sheet.area([16, DOT_ROW * 32 + 16], [1, 1]).pivot(vec2(0.0, 0.5));
 pub const FLASK: Animation = PICKUPS.row(0, 0, 4);
 pub const STAND: Sprite = PICKUPS.frame(0, 1);
+pub const JUMP_PAD: Animation = PICKUPS.row(1, 1, 4);
 pub const SHIELD: Animation = PICKUPS.row(2, 0, 8);
 pub const FIREBALL: Animation = BLAST.row(0, 0, 10);
 

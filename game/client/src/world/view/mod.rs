@@ -7,6 +7,7 @@ mod camera_control;
 mod character_view;
 mod effects;
 mod goal_view;
+mod jump_pads;
 mod pickups;
 mod pool;
 mod props;
@@ -156,6 +157,7 @@ impl WorldView {
             self.goals.iter().for_each(|goal_view| goal_view.add_light(canvas));
             self.scenery.draw(canvas, map, seconds);
             self.goals.iter().for_each(|goal_view| goal_view.draw(canvas, seconds));
+            jump_pads::draw(canvas, map, seconds);
             self.effects.draw_behind_characters(canvas);
             for (id, stand) in &self.pickups {
                 if let Some(pickup) = scene.world().get(*id) {

@@ -9,7 +9,6 @@ use cinderkeep_engine::Vec2;
 use cinderkeep_engine::glam::IVec2;
 use std::cell::Cell;
 
-const STEP_MS: u32 = (1000.0 / RUN_TILES_PER_S) as u32;
 /// A local graph joins each floor to at most this many, or a dense cluster would use up all the effort.
 const NEAREST_FLOORS: usize = 12;
 
@@ -64,8 +63,10 @@ impl GraphBuilder {
             }
             let Some(floor) = self.floors.pop() else { break };
             for right in floor.clone().skip(1) {
-                found(NavEdge { from: right - 1, to: right, how: None, cost_ms: STEP_MS });
-                found(NavEdge { from: right, to: right - 1, how: None, cost_ms: STEP_MS });
+                let tiles = (self.nodes[right] - self.nodes[right - 1]).abs().max_element();
+                let cost_ms = (tiles * 1000.0 / RUN_TILES_PER_S) as u32;
+                found(NavEdge { from: right - 1, to: right, how: None, cost_ms });
+                found(NavEdge { from: right, to: right - 1, how: None, cost_ms });
             }
             let mut others = finder.neighbours(&floor);
             if !self.is_whole {

@@ -4,7 +4,7 @@ use super::NavEdge;
 use super::nodes::{Floor, NavNode, NavNodes};
 use crate::bot::move_controller::{Move, Takeoff};
 use crate::tuning::movement::{AIR_JUMP_TILES, JUMP_TILES};
-use crate::{Map, Tile};
+use crate::{JumpPad, Map, PlayerCharacter, Tile};
 use cinderkeep_engine::Vec2;
 use std::cell::Cell;
 
@@ -37,9 +37,16 @@ impl EdgeFinder<'_> {
 
     pub fn neighbours(&self, floor: &Floor) -> Vec<Floor> {
         let (left, right) = self.ends(floor);
-        let min = left - Vec2::new(REACH_ACROSS_TILES, REACH_UP_TILES);
-        let max = right + Vec2::new(REACH_ACROSS_TILES, REACH_DOWN_TILES);
+        let (top, bottom) = floor
+            .clone()
+            .fold((left, right), |(min, max), at| (min.min(self.nodes[at]), max.max(self.nodes[at])));
+        let min = top - Vec2::new(REACH_ACROSS_TILES, REACH_UP_TILES);
+        let max = bottom + Vec2::new(REACH_ACROSS_TILES, REACH_DOWN_TILES);
         let mut floors: Vec<_> = self.nodes.floors_within(min, max).collect();
+        for (_, pad) in self.pads_beside(floor) {
+            let reach = Vec2::new(REACH_ACROSS_TILES, pad.height_tiles + AIR_JUMP_TILES + 1.0);
+            floors.extend(self.nodes.floors_within(pad.position - reach, pad.position + reach.with_y(0.0)));
+        }
         let ledges =
             [left - Vec2::X, right + Vec2::X].into_iter().chain(floor.clone().map(|at| self.nodes[at]));
         for foot in ledges.map(|ledge| self.foot_of_drop(ledge)).filter(|foot| foot.y > max.y) {
@@ -52,11 +59,19 @@ impl EdgeFinder<'_> {
         floors
     }
 
+    /// The jump pads at which `floor` ends, each with the node before it.
+    fn pads_beside(&self, floor: &Floor) -> impl Iterator<Item = (NavNode, &JumpPad)> {
+        let beside = |(node, way): (NavNode, Vec2)| {
+            Some((node, self.map.jump_pad_at(self.nodes[node] + way, PlayerCharacter::HALF_SIZE + 0.5)?))
+        };
+        [(floor.start, Vec2::NEG_X), (floor.end - 1, Vec2::X)].into_iter().filter_map(beside)
+    }
+
     /// Where a fall from `ledge` first meets something, or the brink if it never does.
     fn foot_of_drop(&self, ledge: Vec2) -> Vec2 {
         let (x, top) = (ledge.x.floor() as i32, ledge.y as i32 + 1);
         let stops = |y: &i32| {
-            if *y == top { self.map.tile(x, *y) == Tile::Solid } else { self.map.tile(x, *y) != Tile::Empty }
+            if *y == top { self.map.tile(x, *y).blocks() } else { self.map.tile(x, *y) != Tile::Empty }
         };
         Vec2::new(ledge.x, (top..=self.nodes.bottom()).find(stops).unwrap_or(top) as f32 - 0.5)
     }
@@ -64,6 +79,14 @@ impl EdgeFinder<'_> {
     /// Finds a few moves from `floor` to `other`, the shortest first.
     pub fn join(&self, floor: &Floor, other: &Floor, found: &mut impl FnMut(NavEdge)) {
         let (nodes, (left, right)) = (self.nodes, self.ends(other));
+        for (from, pad) in self.pads_beside(floor) {
+            let to = nodes.landing_on(other, pad.position.x);
+            // It steers as soon as it is launched, or else once it is level with where it lands.
+            let turns = [nodes[from].y - 1.0, nodes[to].y]
+                .map(|y| Vec2::new(pad.position.x, y.min(nodes[from].y - 1.0)));
+            let moves = turns.map(|turn| Move { takeoff: Takeoff::JumpPad, corner: Some(turn) });
+            self.edge(from, to, moves).into_iter().for_each(&mut *found);
+        }
         let gap = |at: &NavNode| (left.x - nodes[*at].x).max(nodes[*at].x - right.x).max(0.0);
         let longest = gap(&nodes.nearest_on(floor, left.x)) + RUN_UP_TILES;
         let mut starts: Vec<_> = (nodes.nearest_on(floor, left.x - longest)
@@ -78,9 +101,8 @@ impl EdgeFinder<'_> {
             }
             let x = nodes[from].x;
             let (inside, nearest) = (nodes.landing_on(other, x), nodes.nearest_on(other, x));
-            if let Some(edge) =
-                self.edge(from, inside).or_else(|| (nearest != inside).then(|| self.edge(from, nearest))?)
-            {
+            let edge_to = |to| self.edge(from, to, self.moves(from, to).into_iter().flatten());
+            if let Some(edge) = edge_to(inside).or_else(|| (nearest != inside).then(|| edge_to(nearest))?) {
                 found(edge);
                 is_served[(from - first + 1).saturating_sub(SPACING_TILES)..from - first + SPACING_TILES]
                     .fill(true);
@@ -88,8 +110,9 @@ impl EdgeFinder<'_> {
         }
     }
 
-    fn edge(&self, from: NavNode, to: NavNode) -> Option<NavEdge> {
-        self.moves(from, to).into_iter().flatten().find_map(|how| {
+    /// The first of `moves` that works.
+    fn edge(&self, from: NavNode, to: NavNode, moves: impl IntoIterator<Item = Move>) -> Option<NavEdge> {
+        moves.into_iter().find_map(|how| {
             let fall = (self.nodes[to].y - self.nodes[from].y) / TILES_PER_EFFORT;
             self.effort.set(self.effort.get() + 1 + fall as u32);
             let seconds = self.nodes.verify_move(self.map, from, how, to)?;
@@ -129,8 +152,8 @@ impl EdgeFinder<'_> {
     /// The column just past the end of `place`'s floor that is nearest to `x`, unless walls close both.
     fn beside(&self, place: NavNode, x: f32) -> Option<f32> {
         let (left, right) = self.ends(&self.nodes.floor_of(place));
-        let is_open = |it: &f32| self.map.tile(it.floor() as i32, left.y as i32) != Tile::Solid;
-        let open = [left.x - 1.0, right.x + 1.0].into_iter().filter(is_open);
+        let is_open = |it: &Vec2| self.map.tile(it.x.floor() as i32, it.y as i32) != Tile::Solid;
+        let open = [left - Vec2::X, right + Vec2::X].into_iter().filter(is_open).map(|it| it.x);
         open.min_by(|a, b| (a - x).abs().total_cmp(&(b - x).abs()))
     }
 }

@@ -2,9 +2,9 @@
 
 use super::nodes::{NavNode, NavNodes};
 use crate::bot::move_controller::{Move, MoveController};
-use crate::map::Platforms;
+use crate::map::{Platforms, Walk};
 use crate::rules::{CharacterBody, is_in_hazard};
-use crate::tuning::movement::GROUND_TILES_PER_S2;
+use crate::tuning::movement::{FALL_TILES_PER_S, GROUND_TILES_PER_S2};
 use crate::{Map, PlayerCharacter};
 use cinderkeep_engine::{Tick, TickRate, Vec2};
 
@@ -20,6 +20,8 @@ const HAZARD_MARGIN_TILES: Vec2 = Vec2::new(0.2, 0.4);
 const LANDING_SLACK_TILES: f32 = 2.0;
 /// A body this far under its destination, and falling, will not get back up.
 const SUNK_TILES: f32 = 3.5;
+/// Besides the time that its fall takes.
+const LONGEST_MOVE_S: f32 = 4.0;
 
 impl NavNodes {
     /// The seconds that a move takes from a standing start, if it works at low and high tick rates.
@@ -35,16 +37,28 @@ impl NavNodes {
     pub(in crate::bot) fn simulate_move(
         &self,
         map: &Map,
-        mut body: CharacterBody,
+        body: CharacterBody,
         how: Move,
         to: NavNode,
         dt: f32,
     ) -> Option<f32> {
+        self.finish_move(map, body, MoveController::new(how, self[to]), to, dt)
+    }
+
+    /// The same for a move that may have begun. The seconds count from its start.
+    pub(in crate::bot) fn finish_move(
+        &self,
+        map: &Map,
+        mut body: CharacterBody,
+        mut controller: MoveController,
+        to: NavNode,
+        dt: f32,
+    ) -> Option<f32> {
         let rate = TickRate::new(dt.min(COARSE_DT).recip().round() as u32).unwrap_or_default();
-        let mut controller = MoveController::new(how, self[to]);
         // Late enough that the body's coyote time and jump buffer have expired.
         let mut now = Tick(u32::MAX / 2);
         let mut is_escaping = is_in_hazard(map, body.position);
+        let longest_s = LONGEST_MOVE_S + (self[to].y - body.position.y).abs() / FALL_TILES_PER_S;
         while !controller.is_done(&body) {
             now = now + 1;
             body.step(map, &controller.steer(&body, rate.dt()), now, rate);
@@ -53,7 +67,9 @@ impl NavNodes {
             is_escaping &= is_hurt;
             let reach = SUNK_TILES * f32::from(body.air_jumps.min(1));
             let has_sunk = is_sinking && body.position.y > self[to].y + reach;
-            if is_hurt && !is_escaping || has_sunk {
+            // A body that bounces on a jump pad never lands.
+            let is_endless = controller.elapsed_s > longest_s;
+            if is_hurt && !is_escaping || has_sunk || is_endless {
                 return None;
             }
         }
@@ -67,8 +83,12 @@ impl NavNodes {
 
 /// A body that stands `tiles` along from `position`, or at a wall before that, and runs at `speed`.
 pub(in crate::bot) fn shifted(map: &Map, position: Vec2, tiles: f32, speed: f32) -> CharacterBody {
-    let swept = map.sweep(position, PlayerCharacter::HALF_SIZE, Vec2::X * tiles, Platforms::Block);
-    CharacterBody::standing(swept.centre, Vec2::X * speed)
+    let (half_size, platforms) = (PlayerCharacter::HALF_SIZE, Platforms::Block);
+    let centre = match map.has_shapes_in(position, half_size + 1.0) {
+        true => map.walk(Walk { centre: position, half_size, distance: tiles, platforms, is_fast: false }).0,
+        false => map.sweep(position, half_size, Vec2::X * tiles, platforms).centre,
+    };
+    CharacterBody::standing(centre, Vec2::X * speed)
 }
 
 /// Whether a body at `position` is too near a hazard for comfort.

@@ -1,9 +1,9 @@
 //! The art in a package.
 
 use super::bytes::{Damage, PackageReader, PackageWriter, require};
-use super::{TILES, code};
+use super::code;
 use crate::map::art::{AnimationFrame, Art, Cell, Content, Depth, Image, Layer, Sprite, Stamp};
-use crate::map::limits;
+use crate::map::{Tile, limits};
 
 const DEPTHS: [Depth; 3] = [Depth::Back, Depth::Middle, Depth::Front];
 
@@ -11,7 +11,8 @@ pub(super) fn write(out: &mut PackageWriter, art: &Art) {
     out.uvec2(art.tile_pixels);
     out.colour(art.background);
     out.bvec2(art.reversed);
-    out.list(&art.built_in, |out, tile| out.u8(code(&TILES, tile)));
+    out.list(&art.built_in, |out, tile| out.u8(tile.code()));
+    out.u8(art.is_added.into());
     out.list(&art.images, |out, image| {
         out.bytes(&image.bytes);
         out.colour(image.transparent);
@@ -55,6 +56,7 @@ fn write_layer(out: &mut PackageWriter, layer: &Layer) {
                 out.vec2(stamp.centre);
                 out.vec2(stamp.size);
                 out.f32(stamp.rotation);
+                out.u8(stamp.opacity);
             });
         }
     }
@@ -63,7 +65,8 @@ fn write_layer(out: &mut PackageWriter, layer: &Layer) {
 pub(super) fn read(from: &mut PackageReader<'_>) -> Result<Art, Damage> {
     let (tile_pixels, background, reversed) = (from.uvec2()?, from.colour()?, from.bvec2()?);
     require(tile_pixels.min_element() > 0, "its tiles have no size")?;
-    let built_in = from.list(TILES.len(), |from| from.one_of(&TILES))?;
+    let built_in = from.list(Tile::ALL.len(), |from| from.one_of(&Tile::ALL))?;
+    let is_added = from.since(2, PackageReader::flag)?.unwrap_or(false);
     let (mut bytes_left, mut pixels_left) = (limits::IMAGE_BYTES, limits::PIXELS);
     let images = from.list(limits::IMAGES, |from| {
         let bytes = from.bytes(bytes_left)?;
@@ -98,7 +101,9 @@ pub(super) fn read(from: &mut PackageReader<'_>) -> Result<Art, Damage> {
                 let stamps = from.list(stamps_left, |from| {
                     let cell = cell(from.u32()?)?;
                     require(cell.sprite().is_some(), "an object has no tile")?;
-                    Ok(Stamp { cell, centre: from.vec2()?, size: from.vec2()?, rotation: from.f32()? })
+                    let (centre, size, rotation) = (from.vec2()?, from.vec2()?, from.f32()?);
+                    let [opacity] = from.since(2, PackageReader::array)?.unwrap_or([u8::MAX]);
+                    Ok(Stamp { cell, centre, size, rotation, opacity })
                 })?;
                 stamps_left -= stamps.len();
                 Content::Stamps(stamps)
@@ -106,7 +111,7 @@ pub(super) fn read(from: &mut PackageReader<'_>) -> Result<Art, Damage> {
         };
         Ok(Layer { depth, offset, parallax, tint, content })
     })?;
-    Ok(Art { tile_pixels, background, reversed, images, sprites, layers, built_in })
+    Ok(Art { tile_pixels, background, reversed, images, sprites, layers, built_in, is_added })
 }
 
 fn read_sprites(from: &mut PackageReader<'_>, images: &[Image]) -> Result<Vec<Sprite>, Damage> {
@@ -118,8 +123,7 @@ fn read_sprites(from: &mut PackageReader<'_>, images: &[Image]) -> Result<Vec<Sp
         let (size, offset) = (from.vec2()?, from.vec2()?);
         require(size.min_element() > 0.0, "a tile has no size")?;
         let frames = from.list(frames_left, |from| {
-            let frame = AnimationFrame { sprite: from.index(count)?, duration_ms: from.u32()? };
-            require(frame.duration_ms > 0, "an animation has a frame of no length").map(|()| frame)
+            Ok(AnimationFrame { sprite: from.index(count)?, duration_ms: from.u32()? })
         })?;
         frames_left -= frames.len();
         Ok(Sprite { image, source_pixels, size_pixels, size, offset, frames })

@@ -62,12 +62,15 @@ impl PackageWriter {
 }
 
 /// Decompresses on demand, so a count is checked before its items are allocated.
-pub(super) struct PackageReader<'a>(pub Box<dyn Read + 'a>);
+pub(super) struct PackageReader<'a> {
+    pub bytes: Box<dyn Read + 'a>,
+    pub version: u16,
+}
 
 impl PackageReader<'_> {
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N], Damage> {
         let mut bytes = [0; N];
-        self.0.read_exact(&mut bytes).map_err(|_| "it is cut short or garbled")?;
+        self.bytes.read_exact(&mut bytes).map_err(|_| "it is cut short or garbled")?;
         Ok(bytes)
     }
 
@@ -118,7 +121,7 @@ impl PackageReader<'_> {
 
     pub fn exactly(&mut self, length: usize) -> Result<Vec<u8>, Damage> {
         let mut bytes = Vec::new();
-        let read = self.0.by_ref().take(length as u64).read_to_end(&mut bytes);
+        let read = self.bytes.by_ref().take(length as u64).read_to_end(&mut bytes);
         require(read.is_ok_and(|it| it == length), "it is cut short or garbled").map(|()| bytes)
     }
 
@@ -139,8 +142,17 @@ impl PackageReader<'_> {
         (0..self.count(most)?).map(|_| read(self)).collect()
     }
 
+    /// Reads a value that packages have had since `version`.
+    pub fn since<T>(
+        &mut self,
+        version: u16,
+        read: impl FnOnce(&mut Self) -> Result<T, Damage>,
+    ) -> Result<Option<T>, Damage> {
+        (self.version >= version).then(|| read(self)).transpose()
+    }
+
     /// Reaching the end also checks the checksum.
     pub fn finish(mut self) -> Result<(), Damage> {
-        require(self.0.read(&mut [0]).is_ok_and(|it| it == 0), "its end is garbled")
+        require(self.bytes.read(&mut [0]).is_ok_and(|it| it == 0), "its end is garbled")
     }
 }

@@ -1,26 +1,26 @@
 //! A map as one file, which servers send and replays store.
 //!
 //! [`MAGIC`], a 16-bit version, and one zstd frame with a checksum, which holds what [`serialize`] returns.
-//! Every later release must read version 1. The order of the tables here, and of
-//! [`PickupKind::ALL`], is part of it.
+//! Every later release must read every version. The order of the tables here, of [`Tile::ALL`] and of
+//! [`PickupKind::ALL`] is part of the format.
 
 mod art;
 mod bytes;
 
 use super::compression::{Decompressor, compress};
-use super::{Map, MapContents, MapError, Tile, limits, snap};
+use super::{FlagStand, JumpPad, Map, MapContents, MapError, Tile, UNHOOKABLE, limits, snap};
 use crate::{Goal, Pickup, PickupKind, Prop, PropKind, Team};
 use bytes::{Damage, PackageReader, PackageWriter, require};
 use std::io::BufReader;
 use std::sync::Arc;
 
 const MAGIC: &[u8] = b"CKMAP\n";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 const MISPLACED: &str = "it has no spawn point, or something in it is misplaced";
 
-const TILES: [Tile; 5] = [Tile::Empty, Tile::Solid, Tile::Platform, Tile::Spikes, Tile::Lava];
 const PROPS: [PropKind; 2] = [PropKind::Crate, PropKind::Orb];
 const SIDES: [Team; 4] = [Team::Red, Team::Blue, Team::Green, Team::Gold];
+const TEAMS: [Team; 5] = [Team::None, Team::Red, Team::Blue, Team::Green, Team::Gold];
 
 impl Map {
     /// The map, its name and its art, in at most [`Map::MAX_PACKAGE_BYTES`]. It refers to no other file.
@@ -49,8 +49,8 @@ impl Map {
         let (version, frame) = rest.ok_or_else(|| damaged("it does not begin as a map does".to_owned()))?;
         match u16::from_le_bytes(*version) {
             0 => Err(damaged("it has no version".to_owned())),
-            VERSION => {
-                let map = unpack(frame).map_err(damaged)?;
+            version @ 1..=VERSION => {
+                let map = unpack(frame, version).map_err(damaged)?;
                 // Not by the packages' bytes, since compressors differ between platforms.
                 let is_same =
                     |it: Self| it.content_hash == map.content_hash && serialize(&it) == serialize(&map);
@@ -74,15 +74,15 @@ impl Map {
                 "it takes {mebibytes:.1} MiB to send, and the limit is 16: use fewer or smaller images and layers"
             ));
         }
-        let map = unpack(&frame).and_then(|map| require(map.is_playable(), MISPLACED).map(|()| map));
+        let map = unpack(&frame, VERSION).and_then(|map| require(map.is_playable(), MISPLACED).map(|()| map));
         let map = map.map_err(|damage| format!("{damage}: check the sizes and offsets of its decoration"))?;
         Ok(Self { package: package.into(), ..map })
     }
 }
 
-fn unpack(frame: &[u8]) -> Result<Map, Damage> {
+fn unpack(frame: &[u8], version: u16) -> Result<Map, Damage> {
     let decompressor = Decompressor::new(frame).map_err(|_| "it is cut short or garbled")?;
-    read(PackageReader(Box::new(BufReader::new(decompressor))))
+    read(PackageReader { bytes: Box::new(BufReader::new(decompressor)), version })
 }
 
 fn code<T: PartialEq>(table: &[T], value: &T) -> u8 {
@@ -91,13 +91,15 @@ fn code<T: PartialEq>(table: &[T], value: &T) -> u8 {
 
 fn serialize(map: &Map) -> Vec<u8> {
     let mut out = PackageWriter::default();
-    let MapContents { spawns, pickups, props, goals, properties, art } = &*map.contents;
+    let MapContents { spawns, spawn_teams, pickups, props, goals, flag_stands, jump_pads, properties, art } =
+        &*map.contents;
     out.bytes(map.name.as_bytes());
     out.u32(map.width as u32);
     out.u32(map.height as u32);
     out.u8(map.is_open().into());
-    out.0.extend(map.tiles.iter().map(|tile| code(&TILES, tile)));
+    out.0.extend(&*map.codes);
     out.list(spawns, |out, spawn| out.vec2(*spawn));
+    spawn_teams.iter().for_each(|team| out.u8(code(&TEAMS, team)));
     out.list(pickups, |out, pickup| {
         out.u8(code(&PickupKind::ALL, &pickup.kind));
         out.vec2(pickup.position);
@@ -110,6 +112,14 @@ fn serialize(map: &Map) -> Vec<u8> {
         out.u8(code(&SIDES, &goal.team));
         out.vec2(goal.min);
         out.vec2(goal.max);
+    });
+    out.list(flag_stands, |out, stand| {
+        out.u8(code(&SIDES, &stand.team));
+        out.vec2(stand.position);
+    });
+    out.list(jump_pads, |out, pad| {
+        out.vec2(pad.position);
+        out.f32(pad.height_tiles);
     });
     out.list(&Vec::from_iter(properties), |out, (name, value)| {
         out.bytes(name.as_bytes());
@@ -125,14 +135,18 @@ fn read(mut from: PackageReader<'_>) -> Result<Map, Damage> {
     let [width, height] =
         [from.count(limits::SIDE_TILES as usize)?, from.count(limits::SIDE_TILES as usize)?];
     let is_open = from.flag()?;
-    let tiles = from.exactly(width * height)?.into_iter().map(|code| TILES.get(usize::from(code)).copied());
-    let tiles = tiles.collect::<Option<_>>().ok_or("it holds an unknown kind of tile")?;
+    let codes = from.exactly(width * height)?;
+    let is_known = |code: &u8| usize::from(code & !UNHOOKABLE) < Tile::ALL.len();
+    require(codes.iter().all(is_known), "it holds an unknown kind of tile")?;
     let most = limits::OF_A_CLASS;
     let property = |from: &mut PackageReader<'_>| {
         Ok((from.text(limits::PROPERTY_BYTES)?, from.text(limits::PROPERTY_BYTES)?))
     };
+    let spawns = from.list(most, |from| from.vec2().map(snap))?;
+    let team = |_| Ok(from.since(2, |it| it.one_of(&TEAMS))?.unwrap_or_default());
     let contents = MapContents {
-        spawns: from.list(most, |from| from.vec2().map(snap))?,
+        spawn_teams: spawns.iter().map(team).collect::<Result<_, Damage>>()?,
+        spawns,
         pickups: from.list(most, |from| {
             let (kind, position) = (from.one_of(&PickupKind::ALL)?, snap(from.vec2()?));
             Ok(Pickup { kind, position, returns_at: None })
@@ -141,12 +155,22 @@ fn read(mut from: PackageReader<'_>) -> Result<Map, Damage> {
         goals: from.list(most, |from| {
             Ok(Goal { team: from.one_of(&SIDES)?, min: from.vec2()?, max: from.vec2()? })
         })?,
+        flag_stands: from.since(2, |it| it.list(SIDES.len(), flag_stand))?.unwrap_or_default(),
+        jump_pads: from.since(2, |it| it.list(most, jump_pad))?.unwrap_or_default(),
         properties: from.list(limits::PROPERTIES, property)?.into_iter().collect(),
         art: from.flag()?.then(|| art::read(&mut from)).transpose()?,
     };
     from.finish()?;
-    let map = Map::bare(&name, width as i32, height as i32, tiles, is_open).holding(contents);
+    let map = Map::bare(&name, width as i32, height as i32, codes, is_open).holding(contents);
     require(map.is_drawable(), MISPLACED).map(|()| map)
+}
+
+fn flag_stand(from: &mut PackageReader<'_>) -> Result<FlagStand, Damage> {
+    Ok(FlagStand { team: from.one_of(&SIDES)?, position: snap(from.vec2()?) })
+}
+
+fn jump_pad(from: &mut PackageReader<'_>) -> Result<JumpPad, Damage> {
+    Ok(JumpPad { position: snap(from.vec2()?), height_tiles: from.f32()? })
 }
 
 #[cfg(test)]

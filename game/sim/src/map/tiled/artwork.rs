@@ -1,11 +1,13 @@
 //! Decides whether a map has a look of its own, and gathers it.
 //!
-//! A map with any visible decoration looks as it does in Tiled, but for placeholder tiles, which get
-//! the built-in look. A map with none gets the built-in look, whatever it is painted with.
+//! A map with no visible decoration gets the built-in look, whatever it is painted with. If its walls are placeholder
+//! tiles, decoration is added to that look. Any other map looks as it does in Tiled.
 
 use super::MapReader;
 use super::cells::Patch;
-use super::layers::{Layer, LayerData, LayerRole};
+use super::collision::LayerRole;
+use super::layers::{Layer, LayerData};
+use super::marks::{LayerLabel, Mark};
 use super::objects::Object;
 use super::sprites::Sprites;
 use crate::Tile;
@@ -14,7 +16,7 @@ use cinderkeep_engine::glam::{DVec2, IVec2};
 use std::mem;
 
 impl Object {
-    fn is_decoration(&self) -> bool {
+    pub fn is_decoration(&self) -> bool {
         self.is_visible && self.tile.is_some() && !self.is_gameplay()
     }
 }
@@ -22,7 +24,9 @@ impl Object {
 impl Layer {
     fn is_decoration(&self) -> bool {
         match &self.data {
-            LayerData::Tiles { patch, role } => role.is_none() && !patch.cells.is_empty(),
+            LayerData::Tiles(patch) => {
+                !matches!(self.label, LayerLabel::Collision(_)) && !patch.cells.is_empty()
+            }
             LayerData::Objects(objects) => objects.iter().any(Object::is_decoration),
             LayerData::Image { .. } => true,
         }
@@ -55,6 +59,7 @@ impl MapReader<'_> {
         let ArtBuilder { mut sprites, built_in, .. } = builder;
         sprites.animate(self);
         (!layers.is_empty()).then(|| Art {
+            is_added: built_in.contains(&Tile::Solid) && !self.header.has_property("look", "own"),
             tile_pixels: self.header.tile_pixels.as_uvec2(),
             background: self.header.background,
             reversed: self.header.reversed,
@@ -67,12 +72,12 @@ impl MapReader<'_> {
 }
 
 impl ArtBuilder<'_, '_> {
-    fn layer(&mut self, Layer { place, style, data }: Layer) -> Option<art::Layer> {
+    fn layer(&mut self, Layer { place, style, role, data, .. }: Layer) -> Option<art::Layer> {
         let corner = self.corner.as_dvec2();
         // Our origin is at `corner` in Tiled's coordinates, which shifts a parallax layer.
-        let drift = (1.0 - style.parallax) * (corner - self.reader.header.parallax_origin);
+        let drift = (1.0 - style.parallax) * (corner + self.reader.header.parallax_shift);
         let (content, offset) = match data {
-            LayerData::Tiles { patch, role } => (self.tiles(patch, role, &place)?, style.offset),
+            LayerData::Tiles(patch) => (self.tiles(patch, role, &place)?, style.offset),
             LayerData::Objects(objects) => {
                 let stamps: Vec<_> = objects.iter().filter_map(|it| self.stamp(it)).collect();
                 ((!stamps.is_empty()).then_some(Content::Stamps(stamps))?, DVec2::ZERO)
@@ -93,8 +98,10 @@ impl ArtBuilder<'_, '_> {
         Some(art::Layer { depth, offset, parallax, tint, content })
     }
 
-    fn tiles(&mut self, patch: Patch, role: Option<LayerRole>, place: &str) -> Option<Content> {
-        let stray = patch.painted().find(|(_, cell)| role.is_none() && !self.reader.gids.covers(*cell));
+    fn tiles(&mut self, patch: Patch, role: LayerRole, place: &str) -> Option<Content> {
+        let stray = patch
+            .painted()
+            .find(|(_, cell)| !matches!(role, LayerRole::Whole(_)) && !self.reader.gids.covers(*cell));
         if let Some((IVec2 { x, y }, _)) = stray {
             let fault =
                 format!("tile ({x}, {y}) is from a missing tileset: add the tileset to the map, or erase it");
@@ -113,15 +120,17 @@ impl ArtBuilder<'_, '_> {
         cells.iter().any(|it| it.sprite().is_some()).then_some(Content::Tiles { corner, width, cells })
     }
 
-    fn cell(&mut self, cell: u32, role: Option<LayerRole>) -> Cell {
+    fn cell(&mut self, cell: u32, role: LayerRole) -> Cell {
         let reader = &mut *self.reader;
-        let tile = reader.gids.tile(cell);
-        let tile = tile.filter(|it| role.is_none() || !reader.tilesets.all[it.tileset].is_placeholder);
+        let kind = reader.cell_mark(role, cell).filter(|_| cell & super::cells::GID != 0).map(Mark::tile);
+        let tile = reader
+            .gids
+            .tile(cell)
+            .filter(|it| kind.is_none() || !reader.tilesets.all[it.tileset].is_placeholder);
         if let Some(sprite) = tile.and_then(|tile| self.sprites.index(tile, reader)) {
             return Cell((sprite as u32 + 1) | (cell & Cell::FLIPS));
         }
         // A colliding tile with no sprite gets the built-in look, so that it is never invisible by mistake.
-        let kind = role.filter(|_| cell & super::cells::GID != 0).map(|role| reader.tile_for(role, cell));
         self.built_in.extend(kind.filter(|it| !self.built_in.contains(it)));
         Cell::default()
     }
@@ -133,6 +142,7 @@ impl ArtBuilder<'_, '_> {
             centre: (object.centre - self.corner.as_dvec2()).as_vec2(),
             size: object.size.as_vec2(),
             rotation: object.radians as f32,
+            opacity: (object.opacity * 255.0).round() as u8,
         })
     }
 }

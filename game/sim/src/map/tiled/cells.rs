@@ -36,6 +36,24 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        Some(Self { min: self.min.max(other.min), max: self.max.min(other.max) })
+            .filter(|it| it.min.cmplt(it.max).all())
+    }
+
+    pub fn grown(self, by: i32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn contains(self, cell: IVec2) -> bool {
+        cell.cmpge(self.min).all() && cell.cmplt(self.max).all()
+    }
+
+    /// Row by row.
+    pub fn cells(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..self.max.y).flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
+    }
+
     pub fn moved(self, by: IVec2) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }
@@ -67,8 +85,7 @@ pub(super) struct Patch {
 impl Patch {
     /// Zero where nothing is painted.
     pub fn cell(&self, at: IVec2) -> u32 {
-        let is_within = at.cmpge(self.bounds.min).all() && at.cmplt(self.bounds.max).all();
-        if is_within { self.cells[self.bounds.index(at)] } else { 0 }
+        if self.bounds.contains(at) { self.cells[self.bounds.index(at)] } else { 0 }
     }
 
     pub fn painted(&self) -> impl Iterator<Item = (IVec2, u32)> {

@@ -3,6 +3,7 @@
 use super::diagnostics::{quoted, shortened};
 use super::document::{self, Element, ParseBudget};
 use crate::map::limits;
+use crate::map::source::{FileStamp, stamp};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -15,6 +16,8 @@ pub(super) struct Files {
     budget: ParseBudget,
     document_bytes_left: usize,
     looked_for: usize,
+    /// Those that have been read, as they were just before.
+    pub opened: Vec<(PathBuf, FileStamp)>,
 }
 
 /// A file as a document names it.
@@ -38,7 +41,12 @@ impl FileReference {
 
 impl Files {
     pub fn new() -> Self {
-        Self { budget: ParseBudget::default(), document_bytes_left: limits::DOCUMENT_BYTES, looked_for: 0 }
+        Self {
+            budget: ParseBudget::default(),
+            document_bytes_left: limits::DOCUMENT_BYTES,
+            looked_for: 0,
+            opened: Vec::new(),
+        }
     }
 
     pub fn parse(&mut self, bytes: &[u8], tag: &str) -> Result<Element, String> {
@@ -57,8 +65,13 @@ impl Files {
             "a map with its tilesets and templates may take {} MiB: set Tile Layer Format to a compressed one",
             limits::DOCUMENT_BYTES >> 20
         );
+        self.note_opened(path);
         let bytes = read(path, &mut self.document_bytes_left, &too_large)?;
         self.parse(&bytes, tag)
+    }
+
+    pub fn note_opened(&mut self, path: &Path) {
+        self.opened.push((path.to_owned(), stamp(path)));
     }
 
     /// Maps made on Windows or macOS may differ from their files in slashes, letter case and accents.
@@ -75,6 +88,8 @@ impl Files {
         let beside = || follow(folder, Path::new(source.rsplit('/').next()?));
         let found = (!is_remote).then(|| follow(folder, Path::new(&source))).flatten().or_else(beside);
         found.ok_or_else(|| {
+            // It may be put there later. A remote path is never touched.
+            self.opened.extend((!is_remote).then(|| (folder.join(&source), None)));
             let path = shortened(&folder.join(&source).to_string_lossy());
             format!("the file is missing: put it at {path}, or open the map in Tiled and locate it")
         })

@@ -16,8 +16,8 @@ pub(super) struct MapHeader {
     pub tile_pixels: DVec2,
     pub background: Option<[u8; 4]>,
     pub reversed: BVec2,
-    /// In tiles.
-    pub parallax_origin: DVec2,
+    /// What is added to the view's centre for parallax, in tiles.
+    pub parallax_shift: DVec2,
     pub properties: BTreeMap<String, String>,
 }
 
@@ -54,7 +54,7 @@ impl MapHeader {
             tile_pixels,
             background: diagnostics.at(PLACE, root.colour("backgroundcolor")).flatten(),
             reversed: BVec2::new(order.starts_with("left"), order.ends_with("up")),
-            parallax_origin: origin.unwrap_or_default() / tile_pixels,
+            parallax_shift: origin.unwrap_or_default() / tile_pixels * parallax_sign(root),
             properties: properties(root, diagnostics),
         }
     }
@@ -62,6 +62,13 @@ impl MapHeader {
     pub fn has_property(&self, property: &str, value: &str) -> bool {
         self.properties.get(property).is_some_and(|it| it == value)
     }
+}
+
+/// Tiled's editor subtracted the parallax origin, as its manual says, and since 1.11 adds it. A map is drawn as
+/// the version that saved it showed it.
+fn parallax_sign(root: &Element) -> f64 {
+    let version = root.get("tiledversion").unwrap_or_default();
+    if ["1.8.", "1.9.", "1.10."].iter().any(|old| version.starts_with(old)) { -1.0 } else { 1.0 }
 }
 
 fn properties(root: &Element, diagnostics: &mut Diagnostics) -> BTreeMap<String, String> {

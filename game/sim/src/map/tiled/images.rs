@@ -82,7 +82,9 @@ impl Images {
         let bytes = match &source.origin {
             Origin::Embedded(bytes) => bytes.clone(),
             Origin::File(reference) => {
-                files::read(&files.locate(reference)?, &mut self.bytes_left, too_large)?
+                let path = files.locate(reference)?;
+                files.note_opened(&path);
+                files::read(&path, &mut self.bytes_left, too_large)?
             }
         };
         let image =

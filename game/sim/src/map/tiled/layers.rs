@@ -2,37 +2,14 @@
 
 use super::MapReader;
 use super::cells::{CellReader, FARTHEST, Patch};
+use super::collision::LayerRole;
 use super::diagnostics::quoted;
 use super::document::{Element, is_true, key};
 use super::images::ImageSource;
+use super::marks::LayerLabel;
 use super::objects::{Object, ObjectReader};
 use crate::map::limits;
-use cinderkeep_engine::glam::{BVec2, DVec2, DVec4, IVec2};
-
-/// What a tile layer does in play.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum LayerRole {
-    Solid,
-    Platforms,
-    /// Spikes or lava, by each tile's class.
-    Hazards,
-    Spikes,
-    Lava,
-}
-
-impl LayerRole {
-    /// A number may follow, as in "Solid 2".
-    fn named(name: &str) -> Option<Self> {
-        match key(name).trim_end_matches(|it: char| it.is_ascii_digit() || " _-".contains(it)) {
-            "solid" | "solids" => Some(Self::Solid),
-            "platform" | "platforms" => Some(Self::Platforms),
-            "hazard" | "hazards" => Some(Self::Hazards),
-            "spikes" => Some(Self::Spikes),
-            "lava" => Some(Self::Lava),
-            _ => None,
-        }
-    }
-}
+use cinderkeep_engine::glam::{BVec2, DVec2, DVec4};
 
 #[derive(Clone, Copy)]
 pub(super) struct Style {
@@ -81,15 +58,14 @@ pub(super) struct Layer {
     /// For messages.
     pub place: String,
     pub style: Style,
+    pub label: LayerLabel,
+    pub role: LayerRole,
     pub data: LayerData,
 }
 
 pub(super) enum LayerData {
-    /// With a role, the layer's offset is in the patch's bounds.
-    Tiles {
-        patch: Patch,
-        role: Option<LayerRole>,
-    },
+    /// If the layer collides, its offset is in the patch's bounds.
+    Tiles(Patch),
     Objects(Vec<Object>),
     Image {
         source: ImageSource,
@@ -109,14 +85,15 @@ impl MapReader<'_> {
     /// From the bottom up.
     pub(super) fn layers(&mut self, root: &Element) -> Vec<Layer> {
         let mut walk = LayerWalk::default();
-        self.walk(root, Style::PLAIN, &mut walk);
+        self.walk(root, Style::PLAIN, false, &mut walk);
         if walk.seen > limits::LAYERS {
             self.diagnostics.problem(format!("it has more than {} layers: merge some", limits::LAYERS));
         }
+        self.assign_roles(&mut walk.layers);
         walk.layers
     }
 
-    fn walk(&mut self, group: &Element, inherited: Style, walk: &mut LayerWalk) {
+    fn walk(&mut self, group: &Element, inherited: Style, is_in_scenery: bool, walk: &mut LayerWalk) {
         let is_layer = |it: &&Element| matches!(&*it.tag, "layer" | "objectgroup" | "imagelayer" | "group");
         for element in group.children.iter().filter(is_layer) {
             walk.seen += 1;
@@ -128,9 +105,18 @@ impl MapReader<'_> {
                 None => format!("the unnamed layer number {}", walk.seen),
             };
             let style = inherited.within(element, self.header.tile_pixels);
-            let mut style = self.diagnostics.at(&place, style).unwrap_or(inherited);
+            let style = self.diagnostics.at(&place, style).unwrap_or(inherited);
+            let label = match LayerLabel::of(element) {
+                LayerLabel::Ground | LayerLabel::Other if is_in_scenery => LayerLabel::Scenery,
+                own => own,
+            };
             let data = match &*element.tag {
-                "layer" => Some(self.tiles(element, &place, &mut style, &mut walk.cells)),
+                "layer" => {
+                    let patch =
+                        self.diagnostics.at(&place, walk.cells.read(element, self.header.is_infinite));
+                    self.is_grid_known &= patch.is_some();
+                    Some(LayerData::Tiles(patch.unwrap_or_default()))
+                }
                 "objectgroup" => {
                     Some(LayerData::Objects(walk.objects.read(element, &place, style.offset, self)))
                 }
@@ -140,37 +126,22 @@ impl MapReader<'_> {
                     source.map(|source| LayerData::Image { source, repeat: BVec2::new(x, y) })
                 }
                 _ => {
-                    self.walk(element, style, walk);
+                    self.walk(
+                        element,
+                        style,
+                        matches!(label, LayerLabel::Scenery | LayerLabel::Passable),
+                        walk,
+                    );
                     None
                 }
             };
-            walk.layers.extend(data.map(|data| Layer { place, style, data }));
+            walk.layers.extend(data.map(|data| Layer {
+                place,
+                style,
+                label,
+                role: LayerRole::Decoration,
+                data,
+            }));
         }
-    }
-
-    fn tiles(
-        &mut self,
-        element: &Element,
-        place: &str,
-        style: &mut Style,
-        cells: &mut CellReader,
-    ) -> LayerData {
-        let patch = self.diagnostics.at(place, cells.read(element, self.header.is_infinite));
-        let role = ["class", "name"].into_iter().find_map(|it| LayerRole::named(element.get(it)?));
-        self.is_grid_known &= patch.is_some() || role.is_none();
-        let mut patch = patch.unwrap_or_default();
-        if role.is_some() {
-            // A colliding layer is snapped to the grid, and is drawn where it collides.
-            let whole = (style.offset + 0.5).floor();
-            if !whole.abs_diff_eq(style.offset, 1e-6) && !patch.cells.is_empty() {
-                let IVec2 { x, y } = whole.as_ivec2();
-                let advice = "make it whole tiles";
-                self.diagnostics
-                    .warning(format!("{place}: its offset is rounded to ({x}, {y}) tiles: {advice}"));
-            }
-            patch.bounds = patch.bounds.moved(whole.as_ivec2());
-            (style.offset, style.parallax) = (DVec2::ZERO, DVec2::ONE);
-        }
-        LayerData::Tiles { patch, role }
     }
 }

@@ -4,9 +4,11 @@ use super::MapReader;
 use super::diagnostics::shortened;
 use super::document::{Element, key};
 use super::files::FileReference;
+use super::marks::Mark;
+use super::outline::{Form, Outline};
 use super::tilesets::{GidTable, TileId};
 use crate::map::limits;
-use cinderkeep_engine::glam::DVec2;
+use cinderkeep_engine::glam::{DAffine2, DVec2};
 use std::collections::BTreeMap;
 
 /// In the coordinates that Tiled shows, in tiles, with its layer's offset applied.
@@ -15,12 +17,19 @@ pub(super) struct Object {
     pub name: String,
     /// Empty if it has none.
     pub class: String,
-    /// Its custom property `kind`.
+    /// Its custom property `kind` or `team`.
     pub kind: Option<String>,
     /// With its flips.
     pub tile: Option<(TileId, u32)>,
     pub is_visible: bool,
-    pub is_text: bool,
+    /// From 0 to 1.
+    pub opacity: f64,
+    /// Its own, its template's or its tile's.
+    pub mark: Option<Mark>,
+    /// Its custom property `height`.
+    pub height_property: Option<String>,
+    /// Means nothing for a tile object.
+    pub outline: Outline,
     pub centre: DVec2,
     /// Before rotation.
     pub size: DVec2,
@@ -47,6 +56,10 @@ struct ObjectAttributes {
     height: Option<f64>,
     degrees: Option<f64>,
     is_visible: Option<bool>,
+    opacity: Option<f64>,
+    mark: Option<Mark>,
+    height_property: Option<String>,
+    form: Option<Form>,
 }
 
 impl ObjectAttributes {
@@ -54,12 +67,16 @@ impl ObjectAttributes {
         Ok(Self {
             name: element.get("name").map(shortened),
             class: element.class(),
-            kind: element.property("kind").map(key),
+            kind: element.property("kind").or(element.property("team")).map(key),
             tile: element.unsigned("gid")?.filter(|gid| *gid != 0).map(|gid| gids.flipped_tile(gid)),
             width: element.number("width")?,
             height: element.number("height")?,
             degrees: element.number("rotation")?,
             is_visible: element.flag("visible"),
+            opacity: element.number("opacity")?,
+            mark: Mark::of(element),
+            height_property: element.property("height").map(shortened),
+            form: Form::of(element)?,
         })
     }
 
@@ -73,6 +90,10 @@ impl ObjectAttributes {
             height: self.height.or(template.height),
             degrees: self.degrees.or(template.degrees),
             is_visible: self.is_visible.or(template.is_visible),
+            opacity: self.opacity.or(template.opacity),
+            mark: self.mark.or(template.mark),
+            height_property: self.height_property.or(template.height_property),
+            form: self.form.or(template.form),
         }
     }
 }
@@ -135,19 +156,25 @@ impl ObjectReader {
             (size, to_centre) = (natural * scale, to_centre + tileset.offset_pixels * scale);
         }
         let radians = (attributes.degrees.unwrap_or(0.0) % 360.0).to_radians();
+        let size_pixels = size;
         let (turn, size, cell) = (DVec2::from_angle(radians), size.abs(), reader.header.tile_pixels);
         let extent = turn.x.abs() * size + turn.y.abs() * DVec2::new(size.y, size.x);
         let details = tile.and_then(|(tile, _)| reader.tilesets.details(tile));
         let name = attributes.name.unwrap_or_default();
         let class = attributes.class.or_else(|| details?.class.clone());
+        let onto_grid = DAffine2::from_scale_angle_translation(cell.recip(), 0.0, offset)
+            * DAffine2::from_angle_translation(radians, origin);
         let object = Object {
             id: element.unsigned("id")?,
             class: class.or_else(|| Some(key(&name)).filter(|it| it == "spawn")).unwrap_or_default(),
+            mark: attributes.mark.or_else(|| if tile.is_some() { details?.mark } else { Mark::named(&name) }),
             name,
             kind: attributes.kind.or_else(|| details?.kind.clone()),
             tile,
             is_visible: attributes.is_visible.unwrap_or(true),
-            is_text: element.child("text").is_some(),
+            opacity: attributes.opacity.unwrap_or(1.0).clamp(0.0, 1.0),
+            height_property: attributes.height_property,
+            outline: Outline { form: attributes.form.unwrap_or_default(), size_pixels, transform: onto_grid },
             centre: (origin + turn.rotate(to_centre)) / cell + offset,
             size: size / cell,
             half_extent: extent / cell / 2.0,

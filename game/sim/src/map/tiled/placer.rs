@@ -1,26 +1,29 @@
-//! Turns Tiled objects into spawn points, pickups, props and goals.
+//! Turns Tiled objects into the game's.
 
 use super::diagnostics::{Diagnostics, quoted};
 use super::document::key;
 use super::layers::{Layer, LayerData};
 use super::objects::Object;
 use crate::map::placement::MIN_GOAL_TILES;
-use crate::map::{MapContents, limits::OF_A_CLASS, snap};
+use crate::map::{FlagStand, JumpPad, MapContents, Platforms, limits::OF_A_CLASS, snap};
 use crate::{Goal, Map, Pickup, PickupKind, PlayerCharacter, Prop, PropKind, Team, Tile};
-use crate::{choose, tuning::pickup};
+use crate::{choose, tuning::jump_pad, tuning::pickup};
 use cinderkeep_engine::Vec2;
-use cinderkeep_engine::glam::DVec2;
+use cinderkeep_engine::glam::{DVec2, IVec2};
 use std::fmt::Display;
 
 /// Goals come first, since props must keep out of them.
-const CLASSES: [&str; 4] = ["goal", "spawn", "pickup", "prop"];
+pub(super) const CLASSES: [&str; 6] = ["goal", "spawn", "pickup", "prop", "flag", "jump_pad"];
 /// How far into the floor a hand-placed object may be.
 const SLACK_TILES: f32 = 0.25;
+/// How far something that is marked on the steepest ramp must rise to stand on it.
+const RAMP_LIFT_TILES: f32 = 1.25;
 const EPSILON_TILES: f32 = 1.0 / 256.0;
 
 impl Object {
     pub fn is_gameplay(&self) -> bool {
-        CLASSES.contains(&&*self.class)
+        // In other games a flag is as often the end of a level.
+        CLASSES.contains(&&*self.class) && (self.class != "flag" || self.choose(Team::SIDES).is_ok())
     }
 
     fn choose<T: Display + Copy>(&self, choices: impl IntoIterator<Item = T>) -> Result<T, String> {
@@ -35,8 +38,12 @@ impl Object {
     }
 
     /// The cell that its feet are in, as Tiled's status bar shows it.
-    fn place(&self, layer: &Layer) -> String {
-        let cell = (self.feet() - DVec2::Y * f64::from(EPSILON_TILES)).floor() + 0.0;
+    pub fn cell(&self) -> IVec2 {
+        (self.feet() - DVec2::Y * f64::from(EPSILON_TILES)).floor().as_ivec2()
+    }
+
+    pub fn place(&self, layer: &Layer) -> String {
+        let cell = self.cell();
         let id = self.id.map_or(String::new(), |id| format!(", object {id}"));
         format!("{}{id}: the {} near tile ({}, {})", layer.place, self.class, cell.x, cell.y)
     }
@@ -53,7 +60,7 @@ pub(super) fn of_class<'a>(
     class: &'a str,
 ) -> impl Iterator<Item = (&'a Layer, &'a Object)> {
     let all = layers.iter().flat_map(|layer| layer.objects().iter().map(move |object| (layer, object)));
-    all.filter(move |(_, object)| object.class == class)
+    all.filter(move |(_, object)| object.class == class && object.is_gameplay())
 }
 
 /// `corner` is where the map begins in Tiled's coordinates.
@@ -63,7 +70,7 @@ pub(super) fn place(
     layers: &[Layer],
     diagnostics: &mut Diagnostics,
 ) -> MapContents {
-    let mut placer = Placer { map, corner, contents: MapContents::default() };
+    let mut placer = Placer { map, corner, contents: MapContents::default(), warning: None };
     for class in CLASSES {
         if of_class(layers, class).count() > OF_A_CLASS {
             diagnostics
@@ -74,20 +81,17 @@ pub(super) fn place(
             match placer.add(object) {
                 Err(fault) => diagnostics.problem(format_args!("{} {fault}", object.place(layer))),
                 Ok(at) => {
+                    if let Some(warning) = placer.warning.take() {
+                        diagnostics.warning_at((class, &warning), object.cell(), || {
+                            format!("{} {warning}", object.place(layer))
+                        });
+                    }
                     if let Some(warning) = at.and_then(|at| bad_fall(map, at, class == "spawn")) {
-                        diagnostics
-                            .warning(format_args!("{} {warning}: move it over a floor", object.place(layer)));
+                        let line = || format!("{} {warning}: move it over a floor", object.place(layer));
+                        diagnostics.warning_at((class, warning), object.cell(), line);
                     }
                 }
             }
-        }
-    }
-    for layer in layers {
-        for object in
-            layer.objects().iter().filter(|it| !it.is_gameplay() && !it.class.is_empty() && it.tile.is_none())
-        {
-            let advice = "is ignored: the classes are spawn, pickup, prop and goal";
-            diagnostics.warning(format_args!("{} {advice}", object.place(layer)));
         }
     }
     placer.contents
@@ -97,7 +101,7 @@ pub(super) fn place(
 fn bad_fall(map: &Map, at: Vec2, can_be_hurt: bool) -> Option<&'static str> {
     for y in at.y as i32..=map.height() {
         let under = [at.x - SLACK_TILES, at.x + SLACK_TILES].map(|x| map.tile(x.floor() as i32, y));
-        if under.iter().any(|it| matches!(it, Tile::Solid | Tile::Platform)) {
+        if under.iter().any(|it| matches!(it.whole(), Tile::Solid | Tile::Platform)) {
             return None;
         }
         if can_be_hurt && under != [Tile::Empty; 2] {
@@ -107,10 +111,21 @@ fn bad_fall(map: &Map, at: Vec2, can_be_hurt: bool) -> Option<&'static str> {
     Some("has nothing under it, and falls out")
 }
 
+fn launch_height(pad: &Object) -> Result<f32, String> {
+    let Some(text) = &pad.height_property else { return Ok(jump_pad::HEIGHT_TILES) };
+    let (least, most) = jump_pad::HEIGHTS_TILES.into_inner();
+    let height = text.trim().parse().ok().filter(|it| (least..=most).contains(it));
+    height.ok_or_else(|| {
+        format!("has the height {}, which is ignored: make it from {least} to {most} tiles", quoted(text))
+    })
+}
+
 struct Placer<'a> {
     map: &'a Map,
     corner: DVec2,
     contents: MapContents,
+    /// About the last object that was added.
+    warning: Option<String>,
 }
 
 impl Placer<'_> {
@@ -119,21 +134,49 @@ impl Placer<'_> {
         let map = self.map;
         match &*object.class {
             "spawn" => {
-                let at =
-                    self.find_position(object, PlayerCharacter::HALF_SIZE.y, |it| map.fits_character(it))?;
-                self.contents.spawns.push(at);
-                Ok(Some(at))
+                // Other games name their spawn points freely.
+                let team = object.choose(Team::SIDES).unwrap_or_default();
+                let position =
+                    self.find_position(object, PlayerCharacter::HALF_SIZE, |it| map.fits_character(it))?;
+                self.contents.spawns.push(position);
+                self.contents.spawn_teams.push(team);
+                Ok(Some(position))
+            }
+            "flag" => {
+                let team = object.choose(Team::SIDES)?;
+                if self.contents.flag_stands.iter().any(|it| it.team == team) {
+                    self.warning =
+                        Some(format!("is the second for the {team} side, and is ignored: remove one"));
+                    return Ok(None);
+                }
+                let position =
+                    self.find_position(object, PlayerCharacter::HALF_SIZE, |it| map.fits_character(it))?;
+                self.contents.flag_stands.push(FlagStand { position, team });
+                Ok(Some(position))
+            }
+            "jump_pad" => {
+                let height = launch_height(object).map_err(|it| self.warning = Some(it));
+                let (height_tiles, half_size) =
+                    (height.unwrap_or(jump_pad::HEIGHT_TILES), jump_pad::HALF_SIZE_TILES);
+                let centre = self.find_position(object, half_size, |it| map.fits_pickup(it))?;
+                // A pad that is placed by eye lies on the floor, where those who run by touch it.
+                let on_floor = map.ground_within(centre, half_size, SLACK_TILES * 2.0, Platforms::Block);
+                let position = on_floor.map_or(centre, |it| it.0) + Vec2::Y * half_size.y;
+                self.contents.jump_pads.push(JumpPad { position, height_tiles });
+                Ok(None)
             }
             "pickup" => {
                 let kind = object.choose(PickupKind::ALL)?;
-                let position = self.find_position(object, pickup::HEIGHT_TILES, |it| map.fits_pickup(it))?;
+                let position =
+                    self.find_position(object, Vec2::Y * pickup::HEIGHT_TILES, |it| map.fits_pickup(it))?;
                 self.contents.pickups.push(Pickup { kind, position, returns_at: None });
                 Ok(None)
             }
             "prop" => {
                 let kind =
                     if object.choose(["crate", "orb"])? == "orb" { PropKind::Orb } else { PropKind::Crate };
-                let home = self.find_position(object, kind.half_size(), |it| map.fits_prop(it))?;
+                let home =
+                    self.find_position(object, Vec2::splat(kind.half_size()), |it| map.fits_prop(it))?;
                 if self.contents.goals.iter().any(|goal| goal.contains(home)) {
                     return Err("is in a goal: move it out".to_owned());
                 }
@@ -155,16 +198,22 @@ impl Placer<'_> {
         }
     }
 
-    /// The centre of something whose feet are on the object, `height` below it. If it does not fit there, it
-    /// is nudged into the open cell that the object touches.
+    /// The centre of a box whose feet are on the object. If it does not fit there, it is lifted onto the ramp or
+    /// nudged into the open cell that the object touches.
     fn find_position(
         &self,
         object: &Object,
-        height: f32,
+        half_size: Vec2,
         fits: impl Fn(Vec2) -> bool,
     ) -> Result<Vec2, String> {
         let [feet, middle] = [object.feet(), object.centre].map(|it| (it - self.corner).as_vec2());
-        let exact = snap(feet - Vec2::Y * height);
+        let (exact, height) = (snap(feet - Vec2::Y * half_size), half_size.y);
+        if self.map.has_shapes_in(exact, half_size.max(Vec2::splat(EPSILON_TILES)))
+            && let Some(lifted) =
+                self.map.clear_place(exact, half_size, Vec2::NEG_Y, RAMP_LIFT_TILES).filter(|it| fits(*it))
+        {
+            return Ok(lifted);
+        }
         let is_open = |point: &Vec2| {
             self.map.contains(*point) && self.map.tile(point.x as i32, point.y as i32) != Tile::Solid
         };
@@ -178,7 +227,7 @@ impl Placer<'_> {
         spots.find(|spot| fits(*spot)).ok_or_else(|| {
             match (touched.iter().any(|it| self.map.contains(*it)), &*object.class) {
                 (false, _) => "is outside the map: move it in",
-                (true, "spawn") => "is in a wall or a hazard: move it to open space, two tiles high",
+                (true, "spawn" | "flag") => "is in a wall or a hazard: move it to open space, two tiles high",
                 (true, _) => "is in a wall: move it to open space",
             }
             .to_owned()

@@ -45,7 +45,7 @@ impl Sprites {
                 let problem = format!("its animations have more than {SPRITES} frames: use fewer");
                 return reader.diagnostics.problem(problem);
             }
-            for (id, duration_ms) in frames.into_iter().filter(|(_, duration_ms)| *duration_ms > 0) {
+            for (id, duration_ms) in frames {
                 let sprite = self.index(TileId { id, ..tile }, reader);
                 self.all[index].frames.extend(sprite.map(|sprite| AnimationFrame { sprite, duration_ms }));
             }
@@ -92,16 +92,13 @@ impl MapReader<'_> {
             ));
             return None;
         }
-        let natural = size_pixels.as_dvec2();
-        let scale = if tileset.fills_cell { header.tile_pixels / natural } else { DVec2::ONE };
-        let kept = if tileset.keeps_aspect { DVec2::splat(scale.min_element()) } else { scale };
-        let centring = natural * (scale - kept) * DVec2::new(0.5, -0.5);
+        let (size, offset) = tileset.placement(size_pixels.as_dvec2(), header.tile_pixels);
         Some(Sprite {
             image,
             source_pixels,
             size_pixels,
-            size: (natural * kept / header.tile_pixels).as_vec2(),
-            offset: ((tileset.offset_pixels * kept + centring) / header.tile_pixels).as_vec2(),
+            size: size.as_vec2(),
+            offset: offset.as_vec2(),
             frames: Vec::new(),
         })
     }

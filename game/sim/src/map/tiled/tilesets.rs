@@ -5,6 +5,8 @@ use super::diagnostics::{Diagnostics, quoted};
 use super::document::{Element, is_true, key};
 use super::files::{FileReference, Files};
 use super::images::ImageSource;
+use super::marks::Mark;
+use super::outline::Outline;
 use crate::map::{art::Cell, limits};
 use cinderkeep_engine::glam::{DVec2, UVec2};
 use std::collections::BTreeMap;
@@ -34,12 +36,33 @@ pub(super) struct Tileset {
 pub(super) struct TileDetails {
     pub class: Option<String>,
     pub kind: Option<String>,
+    pub mark: Option<Mark>,
+    /// Its collision shapes, in its own pixels.
+    pub shapes: Vec<Outline>,
     pub image: Option<ImageSource>,
     /// The tile's rectangle in that image. A size of zero means the rest of the image.
     pub corner_pixels: UVec2,
     pub size_pixels: UVec2,
+    /// The size of that image, as the file states it.
+    image_pixels: UVec2,
     /// Tiles and milliseconds.
     pub frames: Vec<(u32, u32)>,
+}
+
+impl TileDetails {
+    pub fn has_shapes(&self) -> bool {
+        !self.shapes.is_empty()
+    }
+}
+
+impl Tileset {
+    /// The size of a tile of `natural` pixels on a tile layer, and how far it is moved from its cell. Both are in cells.
+    pub fn placement(&self, natural: DVec2, cell_pixels: DVec2) -> (DVec2, DVec2) {
+        let scale = if self.fills_cell { cell_pixels / natural } else { DVec2::ONE };
+        let kept = if self.keeps_aspect { DVec2::splat(scale.min_element()) } else { scale };
+        let centring = natural * (scale - kept) * DVec2::new(0.5, -0.5);
+        (natural * kept / cell_pixels, (self.offset_pixels * kept + centring) / cell_pixels)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +100,21 @@ pub(super) struct Tilesets {
 impl Tilesets {
     pub fn details(&self, tile: TileId) -> Option<&TileDetails> {
         self.all[tile.tileset].tiles.get(&tile.id)
+    }
+
+    /// A tile's size in pixels, if the files say. It needs no image, since a tile that collides may never be drawn.
+    pub fn stated_size(&self, tile: TileId) -> Option<DVec2> {
+        let own = self.details(tile).map(|it| {
+            UVec2::select(
+                it.size_pixels.cmpeq(UVec2::ZERO),
+                it.image_pixels.saturating_sub(it.corner_pixels),
+                it.size_pixels,
+            )
+        });
+        own.into_iter()
+            .chain([self.all[tile.tileset].tile_pixels])
+            .find(|it| it.min_element() > 0)
+            .map(|it| it.as_dvec2())
     }
 
     /// Reads the tilesets that a map or a template lists.
@@ -153,7 +191,12 @@ fn details(tile: &Element, folder: Option<&Path>) -> Result<TileDetails, String>
     let frame =
         |it: &Element| Ok((it.unsigned("tileid")?.unwrap_or(0), it.unsigned("duration")?.unwrap_or(0)));
     let frames = tile.all("animation").flat_map(|it| it.all("frame"));
+    let (shapes, shapes_mark) = collision_shapes(tile)?;
+    let image_side = |name| tile.child("image").map_or(Ok(0), |it| pixels(it, name));
     Ok(TileDetails {
+        mark: Mark::of(tile).or(shapes_mark),
+        shapes,
+        image_pixels: UVec2::new(image_side("width")?, image_side("height")?),
         class: tile.class(),
         kind: tile.property("kind").map(key),
         image: ImageSource::of(tile, folder)?,
@@ -161,6 +204,27 @@ fn details(tile: &Element, folder: Option<&Path>) -> Result<TileDetails, String>
         size_pixels: UVec2::new(pixels(tile, "width")?, pixels(tile, "height")?),
         frames: frames.map(frame).collect::<Result<_, String>>()?,
     })
+}
+
+/// A tile's shapes, and the mark that they give it. If some are solid, those of other kinds are left out.
+fn collision_shapes(tile: &Element) -> Result<(Vec<Outline>, Option<Mark>), String> {
+    let read = |it: &Element| Ok((Outline::read(it)?, Mark::of(it).or_else(|| Mark::named(it.get("name")?))));
+    let mut shapes = tile
+        .all("objectgroup")
+        .flat_map(|it| it.all("object"))
+        .map(read)
+        .collect::<Result<Vec<_>, String>>()?;
+    shapes.retain(|(outline, _)| outline.has_extent());
+    let is_solid = |mark: &Option<Mark>| mark.is_none_or(Mark::is_solid);
+    let has_solid = shapes.iter().any(|it| is_solid(&it.1));
+    let is_harmful = shapes.iter().any(|it| it.1 >= Some(Mark::Harmful));
+    shapes.retain(|it| !has_solid || is_solid(&it.1));
+    let mark = if has_solid && is_harmful {
+        Some(Mark::SolidAndHarmful)
+    } else {
+        shapes.iter().filter_map(|it| it.1).max()
+    };
+    Ok((shapes.into_iter().map(|it| it.0).collect(), mark))
 }
 
 fn anchor(alignment: &str) -> DVec2 {

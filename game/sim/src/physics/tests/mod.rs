@@ -2,6 +2,7 @@
 
 mod moving;
 mod pushing;
+mod ramps;
 mod resting;
 mod robustness;
 mod world;

@@ -14,9 +14,9 @@ pub struct LayerLayout<'a> {
     pub steps_left: usize,
 }
 
-/// Draws one image, and returns `None` if it cannot.
-pub trait ShowImage: FnMut(ImageRect, ScreenQuad) -> Option<()> {}
-impl<F: FnMut(ImageRect, ScreenQuad) -> Option<()>> ShowImage for F {}
+/// Draws one image with an opacity from 0 to 1, and returns `None` if it cannot.
+pub trait ShowImage: FnMut(ImageRect, ScreenQuad, f32) -> Option<()> {}
+impl<F: FnMut(ImageRect, ScreenQuad, f32) -> Option<()>> ShowImage for F {}
 
 /// How many tiles any sprite reaches beyond its cell, however it is turned.
 pub fn overhang(art: &Art) -> Vec2 {
@@ -63,7 +63,7 @@ impl LayerLayout<'_> {
             let foot = origin + (place.as_vec2() + Vec2::Y + sprite.offset) * tile;
             let corner = foot - Vec2::Y * shown;
             if corner.cmplt(self.view.window()).all() && (corner + shown).cmpgt(Vec2::ZERO).all() {
-                show(self.rect_of(sprite)?, flipped(cell, corner, shown))?;
+                show(self.rect_of(sprite)?, flipped(cell, corner, shown), 1.0)?;
             }
         }
         Some(())
@@ -78,7 +78,7 @@ impl LayerLayout<'_> {
         let count = Vec2::select(repeat, ((self.view.window() - first) / size).ceil(), Vec2::ONE);
         self.spend(count.element_product() as usize)?;
         for step in (0..count.y as u32).flat_map(|y| (0..count.x as u32).map(move |x| UVec2::new(x, y))) {
-            show(rect, flipped(Cell::default(), first + step.as_vec2() * size, size))?;
+            show(rect, flipped(Cell::default(), first + step.as_vec2() * size, size), 1.0)?;
         }
         Some(())
     }
@@ -99,6 +99,7 @@ impl LayerLayout<'_> {
         show(
             self.rect_of(&art.sprites[stamp.cell.sprite()?])?,
             ScreenQuad { corner: centre + corner, across, down },
+            f32::from(stamp.opacity) / 255.0,
         )
     }
 
@@ -106,10 +107,11 @@ impl LayerLayout<'_> {
     fn rect_of(&mut self, sprite: &Sprite) -> Option<ImageRect> {
         self.spend(sprite.frames.len())?;
         let loop_ms: u64 = sprite.frames.iter().map(|frame| u64::from(frame.duration_ms)).sum();
-        let (time_ms, mut end_ms) = (self.time_ms % loop_ms.max(1), 0);
+        let stops = sprite.frames.iter().any(|frame| frame.duration_ms == 0);
+        let (time_ms, mut end_ms) = (if stops { self.time_ms } else { self.time_ms % loop_ms.max(1) }, 0);
         let frame = sprite.frames.iter().find(|frame| {
             end_ms += u64::from(frame.duration_ms);
-            time_ms < end_ms
+            time_ms < end_ms || frame.duration_ms == 0
         });
         let shown = frame.map_or(sprite, |frame| &self.art.sprites[frame.sprite]);
         Some(ImageRect { image: shown.image, corner: shown.source_pixels, size: shown.size_pixels })

@@ -42,7 +42,10 @@ impl CustomArt {
             LayerLayout { art, view, overhang, time_ms: (seconds * 1000.0) as u64, steps_left: MAX_STEPS };
         for layer in art.layers.iter().filter(|layer| layer.depth == depth && layer.tint[3] > 0) {
             let tint = premultiplied(layer.tint);
-            if layout.lay_out(layer, |rect, frame| canvas.map_image(rect, frame, tint)).is_none() {
+            if layout
+                .lay_out(layer, |rect, frame, opacity| canvas.map_image(rect, frame, tint * opacity))
+                .is_none()
+            {
                 return canvas.disable_map_images("it has too much to draw in one view");
             }
         }

@@ -44,12 +44,12 @@ fn decorated(decoration: &str) -> Map {
     map(&(layer(r#"name="solid" visible="0""#, 1) + decoration))
 }
 
-fn shown(map: &Map, centre: Vec2, time_ms: u64) -> Vec<(ImageRect, ScreenQuad)> {
+fn shown(map: &Map, centre: Vec2, time_ms: u64) -> Vec<(ImageRect, ScreenQuad, f32)> {
     let (art, view, mut shown) = (map.art().unwrap(), Projection::new(WINDOW, centre), Vec::new());
     let mut layout = LayerLayout { art, view, overhang: layout::overhang(art), time_ms, steps_left: 10_000 };
     for layer in &art.layers {
-        let show = |rect, frame| {
-            shown.push((rect, frame));
+        let show = |rect, frame, opacity| {
+            shown.push((rect, frame, opacity));
             Some(())
         };
         layout.lay_out(layer, show).unwrap();
@@ -59,7 +59,7 @@ fn shown(map: &Map, centre: Vec2, time_ms: u64) -> Vec<(ImageRect, ScreenQuad)> 
 
 /// Where the picture's top left, top right and bottom left corners are.
 fn corners(map: &Map, centre: Vec2) -> [Vec2; 3] {
-    let [(_, frame)] = shown(map, centre, 0)[..] else { panic!("not one picture") };
+    let [(_, frame, _)] = shown(map, centre, 0)[..] else { panic!("not one picture") };
     [Vec2::ZERO, Vec2::X, Vec2::Y].map(|share| frame.at(share).round())
 }
 
@@ -123,4 +123,23 @@ fn a_tile_object_is_stretched_and_turned_about_its_foot() {
     let object = r#"<object id="2" gid="1" x="32" y="32" width="48" height="16" rotation="90"/>"#;
     let map = decorated(&format!("<objectgroup>{object}</objectgroup>"));
     assert_eq!(corners(&map, CORNER), [vec2(96.0, 64.0), vec2(96.0, 160.0), vec2(64.0, 64.0)]);
+}
+
+#[test]
+fn a_tile_object_has_its_own_opacity() {
+    let map = decorated(
+        r#"<objectgroup><object gid="1" x="32" y="32" opacity="0.2"/><object gid="1" y="64"/></objectgroup>"#,
+    );
+    assert_eq!(Vec::from_iter(shown(&map, CORNER, 0).iter().map(|it| it.2)), [0.2, 1.0]);
+}
+
+#[test]
+fn an_animation_stops_at_a_frame_of_no_length() {
+    let tileset = r#"<tileset firstgid="9" tilewidth="16" tileheight="16"><image source="tall.png"/><tile id="0"><animation>
+        <frame tileid="0" duration="100"/><frame tileid="1" duration="0"/><frame tileid="2" duration="100"/></animation></tile></tileset>"#;
+    let map = decorated(&(tileset.to_owned() + &layer(r#"name="door""#, 9)));
+    assert_eq!(
+        [0, 99, 100, 200, 9_000].map(|time_ms| shown(&map, CORNER, time_ms)[0].0.corner.y),
+        [0, 0, 16, 16, 16]
+    );
 }

@@ -96,7 +96,7 @@ impl DecorPlanner<'_> {
                     .then_some(DecorKind::Heat)
             }
             Tile::Platform => self.post(cell),
-            Tile::Solid | Tile::Spikes => None,
+            Tile::Solid | Tile::Partial(_) | Tile::Spikes => None,
             Tile::Empty
                 if lined_by_ground(1) && roll < 0.3 && !self.has_torch(cell) && !self.is_by_pickup(cell) =>
             {

@@ -1,7 +1,7 @@
 //! Simple physics for cosmetic debris that falls and bounces. The simulation knows nothing of it.
 
 use crate::world::scenery::tile_under;
-use cinderkeep_engine::Vec2;
+use cinderkeep_engine::{Ray, Vec2};
 use cinderkeep_sim::{Map, Tile};
 
 const GRAVITY_TILES_PER_S2: f32 = 42.0;
@@ -51,17 +51,13 @@ impl Debris {
         let way = axis * speed.signum();
         let edge = self.position + way * half_size;
         let next = edge + axis * speed * dt;
-        let is_blocked = match tile_under(map, next) {
-            Tile::Solid => true,
-            Tile::Platform => next.y.floor() > edge.y.floor(),
-            _ => false,
-        };
-        if !is_blocked {
+        let is_on_platform = tile_under(map, next) == Tile::Platform && next.y.floor() > edge.y.floor();
+        let wall = map.raycast(Ray::new(edge, way, (speed * dt).abs() + GAP_TILES));
+        let Some(gap) = wall.or(is_on_platform.then(|| next.y.floor() - edge.y)) else {
             self.position += next - edge;
             return;
-        }
-        let surface = next.floor() + (-way).max(Vec2::ZERO);
-        self.position += (surface - edge) * axis - way * GAP_TILES;
+        };
+        self.position += way * (gap - GAP_TILES).max(0.0);
         self.velocity *= Vec2::select(axis.cmpeq(Vec2::ONE), Vec2::splat(-bounce), Vec2::splat(GRIP));
         if bounce == 0.0 || (way == Vec2::Y && speed * bounce < SETTLING_TILES_PER_S) {
             self.settled = Some(way);

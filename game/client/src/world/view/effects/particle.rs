@@ -1,10 +1,9 @@
 use super::debris::Debris;
 use crate::world::render::{ART_PIXEL, Canvas, Colour, colour};
-use crate::world::scenery::tile_under;
 use crate::world::view::art::{self, Animation};
 use crate::world::view::timing::Timer;
 use cinderkeep_engine::glam::{Vec2, vec2};
-use cinderkeep_sim::{Map, Tile};
+use cinderkeep_sim::Map;
 
 const DRAG_PER_SECOND: f32 = 5.0;
 const LIFT_TILES_PER_S2: f32 = 7.0;
@@ -53,7 +52,7 @@ impl Particle {
                 return true;
             }
             // A particle that starts inside a wall would settle on the seams between its tiles.
-            _ if tile_under(map, body.position) == Tile::Solid => return false,
+            _ if map.is_solid_at(body.position) => return false,
             Kind::Spark => body.fall(map, Vec2::ZERO, 0.45, dt),
             Kind::Drop { .. } => body.fall(map, Vec2::ZERO, 0.0, dt),
             Kind::Scrap(_) => body.fall(map, Vec2::splat(ART_PIXEL), 0.4, dt),

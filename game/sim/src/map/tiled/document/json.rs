@@ -162,7 +162,9 @@ fn reshape(mut element: Element) -> Element {
     element.children.extend([properties, animation].into_iter().filter(|it| !it.children.is_empty()));
     if let Some(source) = element.take("image") {
         let transparent = element.take("transparentcolor").unwrap_or_default();
-        element.children.push(Element::named("image").with("source", source).with("trans", transparent));
+        let [width, height] = ["imagewidth", "imageheight"].map(|it| element.take(it).unwrap_or_default());
+        let image = Element::named("image").with("source", source).with("trans", transparent);
+        element.children.push(image.with("width", width).with("height", height));
     }
     element.text = element.take("data").unwrap_or_default();
     if element.tag == "layer" {

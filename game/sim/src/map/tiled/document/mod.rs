@@ -99,8 +99,9 @@ impl Element {
 
     pub fn number(&self, name: &str) -> Result<Option<f64>, String> {
         let Some(text) = self.get(name) else { return Ok(None) };
-        let number = text.trim().parse().ok().filter(|it: &f64| it.abs() <= MAX_NUMBER);
-        number.map(Some).ok_or_else(|| format!("its {name} is {}: make it an ordinary number", quoted(text)))
+        number(text)
+            .map(Some)
+            .ok_or_else(|| format!("its {name} is {}: make it an ordinary number", quoted(text)))
     }
 
     pub fn whole(&self, name: &str, range: RangeInclusive<i64>) -> Result<Option<i64>, String> {
@@ -147,6 +148,10 @@ impl Element {
     pub fn property(&self, name: &str) -> Option<&str> {
         self.properties().find(|(it, _)| it == name).map(|(_, value)| value)
     }
+}
+
+pub(super) fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|it: &f64| it.abs() <= MAX_NUMBER)
 }
 
 pub(super) fn is_true(text: &str) -> bool {

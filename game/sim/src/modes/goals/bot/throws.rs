@@ -56,7 +56,7 @@ fn goes_in(map: &Map, hands: Vec2, way: Vec2, flight_s: f32, goal: &Goal) -> boo
         let seconds = piece as f32 * PIECE_S;
         let fall = Vec2::Y * GRAVITY_TILES_PER_S2 * seconds * seconds / 2.0;
         let to = hands + way * (CARRY_TILES + THROW_TILES_PER_S * seconds) + fall;
-        if map.sweep(from, half_size, to - from, Platforms::Block).blocked.any() {
+        if map.sweep(from, half_size, to - from, Platforms::Block).blocked().any() {
             return false;
         }
         if let Some(entered) = map.goals().iter().find(|it| it.contains(to)) {

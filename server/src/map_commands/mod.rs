@@ -1,5 +1,7 @@
 //! The commands for those who make maps.
 
+mod picture;
+
 use anyhow::{Context, bail};
 use cinderkeep_engine::diagnostics::printable;
 use cinderkeep_sim::{MAP_TEMPLATE, Map, MapReport, Mode};
@@ -7,28 +9,49 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-pub fn check(file: &Path, as_json: bool) -> anyhow::Result<()> {
-    let MapReport { width, height, tiles, solid_tiles, spawns, problems, warnings, map, .. } =
-        MapReport::of(file)?;
+pub fn check(file: &Path, as_json: bool, picture: Option<&Path>) -> anyhow::Result<()> {
+    let MapReport {
+        width,
+        height,
+        tiles,
+        solid_tiles,
+        ramps,
+        collision,
+        spawns,
+        problems,
+        warnings,
+        map,
+        draft,
+        source,
+        ..
+    } = MapReport::of(file)?;
     let name = printable(&file.to_string_lossy());
     let problems: Vec<_> = problems.iter().map(|problem| format!("{name}: {problem}")).collect();
-    for warning in warnings {
+    for warning in &warnings {
         let _ = writeln!(io::stderr(), "warning: {name}: {warning}");
     }
     let mut out = io::stdout().lock();
     if as_json {
         let report = serde_json::json!({
             "width": width, "height": height, "tiles": tiles, "solid_tiles": solid_tiles,
-            "spawns": spawns, "problems": problems,
+            "ramps": ramps, "spawns": spawns, "collision": collision, "problems": problems, "warnings": warnings,
         });
         writeln!(out, "{report}")?;
     } else {
         writeln!(
             out,
-            "{name}: {width}×{height}, tiles: {tiles}, solid: {solid_tiles}, spawn points: {spawns}"
+            "{name}: {width}×{height}, tiles: {tiles}, solid: {solid_tiles}, spawn points: {spawns}, ramps: {ramps}"
         )?;
+        collision.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         problems.iter().try_for_each(|problem| writeln!(out, "{problem}"))?;
         map.iter().try_for_each(|map| writeln!(out, "{}", summary(map)))?;
+    }
+    if let Some(path) = picture {
+        let draft = draft.with_context(|| format!("{name} cannot be played, and has no grid to draw"))?;
+        picture::save(&draft, source.corner, path)?;
+        if !as_json {
+            writeln!(out, "{}", picture::LEGEND)?;
+        }
     }
     match problems.len() {
         0 => Ok(()),
@@ -41,7 +64,7 @@ fn summary(map: &Map) -> String {
     format!(
         "It can be played{}. It has {} look and {} edges, and takes {} KiB to send.",
         if Mode::Goals.is_playable_on(map) { " in every mode" } else { ", but not in the mode goals" },
-        if map.art().is_some() { "its own" } else { "the built-in" },
+        if map.art().is_some_and(|it| !it.is_added) { "its own" } else { "the built-in" },
         if map.is_open() { "open" } else { "closed" },
         map.package().len().div_ceil(1024),
     )
