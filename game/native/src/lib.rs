@@ -10,6 +10,7 @@ pub mod invitation;
 pub mod lan;
 pub mod log;
 mod map_library;
+mod map_watcher;
 pub mod recording;
 mod services;
 pub mod signals;
@@ -18,4 +19,5 @@ pub mod web_bundle;
 
 pub use environment::{NO_MULTICAST, NoDataDir, data_dir, random_seed};
 pub use host::Host;
+pub use map_watcher::MapWatcher;
 pub use services::{NativeServices, start_match};

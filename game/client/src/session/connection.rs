@@ -69,6 +69,10 @@ impl MatchConnection {
         }
     }
 
+    pub fn solo_server(&mut self) -> Option<&mut Server<Cinderkeep>> {
+        if let Self::Solo { sandbox, .. } = self { Some(sandbox.server_mut()) } else { None }
+    }
+
     pub fn is_reconnecting(&self) -> bool {
         matches!(self, Self::Online(remote) if remote.is_reconnecting())
     }

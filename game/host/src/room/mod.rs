@@ -5,6 +5,7 @@ mod announcements;
 mod bots;
 mod callouts;
 mod commands;
+mod map_reload;
 mod members;
 mod operator;
 mod pings;

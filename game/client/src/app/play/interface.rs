@@ -35,7 +35,7 @@ impl LiveMatch {
     fn show_wait_panel(&mut self, MenuContext { context, labels, .. }: &MenuContext) {
         if self.view.is_reconnecting() {
             menu::reconnecting(context, &labels.menu());
-        } else if self.view.is_between_maps() || !self.announcement_left.is_zero() {
+        } else if self.view.is_between_maps() && !self.is_reloading || !self.announcement_left.is_zero() {
             let client = self.view.active_client().0;
             menu::next_map(context, next_map_name(client.game(), client.download()), client.download());
         }

@@ -2,7 +2,7 @@ use super::ReplaySink;
 use crate::app::{frame_context::FrameContext, screen::Screen};
 use crate::session::ExitReason;
 use crate::world::render::Canvas;
-use cinderkeep_engine::{Client, Vec2};
+use cinderkeep_engine::{Client, Server, Vec2};
 use cinderkeep_sim::Cinderkeep;
 
 /// How a live match fills the window: with one client, or with the sandbox's three columns.
@@ -25,6 +25,10 @@ pub trait MatchView {
     fn active_client(&mut self) -> (&mut Client<Cinderkeep>, &mut Screen);
 
     fn can_pause(&self) -> bool;
+
+    fn solo_server(&mut self) -> Option<&mut Server<Cinderkeep>> {
+        None
+    }
 
     /// Whether one map has ended and the next has not loaded yet.
     fn is_between_maps(&self) -> bool {

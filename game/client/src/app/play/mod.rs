@@ -64,6 +64,8 @@ pub struct LiveMatch {
     recording: Option<Recording>,
     /// Time until the "Next map" panel may close.
     announcement_left: Duration,
+    /// Whether the next change of map is only a new version of this one, and needs no panel.
+    is_reloading: bool,
     frame: FrameContext,
 }
 
@@ -95,6 +97,7 @@ impl LiveMatch {
             focus: KeyboardFocus::Character,
             opener: None,
             announcement_left: Duration::ZERO,
+            is_reloading: false,
             room_input: RoomInput::default(),
             first_play: None,
             recording: None,
@@ -137,6 +140,15 @@ impl LiveMatch {
 
     pub fn min_ui_size(&self) -> Vec2 {
         self.view.min_ui_size()
+    }
+
+    /// Lets `reload` put a new version of the map into a solo match.
+    pub fn reload_map<T>(&mut self, reload: impl FnOnce(&mut Server<Cinderkeep>) -> Option<T>) -> Option<T> {
+        let server = self.view.solo_server()?;
+        let before = server.game().map().clone();
+        let outcome = reload(server);
+        self.is_reloading |= *server.game().map() != before;
+        outcome
     }
 
     /// The map that is played or being loaded, once the server has named it.
@@ -183,7 +195,7 @@ impl Activity for LiveMatch {
         self.recording.iter_mut().for_each(|it| it.follow(settings));
         let exit = self.view.update(&self.frame, self.recording.as_mut().and_then(|it| it.sink.as_mut()));
         self.announcement_left = self.announcement_left.saturating_sub(self.frame.step());
-        if had_begun && self.view.has_just_changed_maps() {
+        if had_begun && self.view.has_just_changed_maps() && !std::mem::take(&mut self.is_reloading) {
             (self.announcement_left, self.first_play) = (SHORTEST_ANNOUNCEMENT, None);
         }
         let client = self.view.active_client().0;

@@ -7,7 +7,7 @@ use crate::app::spectator_camera::{CameraTarget, SpectatorCamera};
 use crate::session::{ExitReason, MatchConnection};
 use crate::ui::net_debug::{BandwidthPanel, NetGraph, shot_trace};
 use crate::world::render::{Canvas, Viewport};
-use cinderkeep_engine::{Client, ClientStats, ClientStatus, replay::Sampler};
+use cinderkeep_engine::{Client, ClientStats, ClientStatus, Server, replay::Sampler};
 use cinderkeep_sim::{Cinderkeep, Input};
 use egui::{Rect, vec2};
 use std::mem::replace;
@@ -156,6 +156,10 @@ impl MatchView for SingleView {
 
     fn can_pause(&self) -> bool {
         self.connection.can_pause()
+    }
+
+    fn solo_server(&mut self) -> Option<&mut Server<Cinderkeep>> {
+        self.connection.solo_server()
     }
 
     fn is_between_maps(&self) -> bool {

@@ -3,6 +3,7 @@
 mod connection;
 mod directory;
 mod launch;
+mod map_reload;
 mod menu;
 mod options;
 mod recording_notice;
@@ -23,6 +24,7 @@ use cinderkeep_native::{
 use cinderkeep_quic::ChangedCertificate;
 use cinderkeep_quic::address::is_same_server;
 use launch::{HostInfo, LaunchMode, StartRequest};
+use map_reload::MapReload;
 use menu::{Invitation, MainMenu, MenuChoice};
 use options::Options;
 use recording_notice::RecordingNotice;
@@ -59,6 +61,7 @@ struct Desktop {
     /// The last banner about the directory.
     invitation_notice: Option<String>,
     recording: RecordingNotice,
+    map_reload: MapReload,
 }
 
 impl Desktop {
@@ -78,9 +81,18 @@ impl Desktop {
         replay.into_iter().for_each(|replay| app.watch(replay));
         let menu = MainMenu::new(options.password(), options.data_dir.clone());
         let from_flags = options.role().is_some() || options.search().is_some();
-        let (starting, hosting, reach, invitation_notice, recording) = Default::default();
-        let mut desktop =
-            Self { options, menu, from_flags, starting, hosting, reach, invitation_notice, recording };
+        let (starting, hosting, reach, invitation_notice, recording, map_reload) = Default::default();
+        let mut desktop = Self {
+            options,
+            menu,
+            from_flags,
+            starting,
+            hosting,
+            reach,
+            invitation_notice,
+            recording,
+            map_reload,
+        };
         desktop.start_from_flags(&mut app, |role| !matches!(role, LaunchMode::Join(_)))?;
         Ok((app, desktop))
     }
@@ -200,6 +212,7 @@ impl Frontend for Desktop {
         self.notice_first_scene(app);
         self.announce_port_mapping(app);
         self.announce_invitation(app);
+        self.map_reload.update(app);
         if app.live_match().is_some() {
             app.banners.add(Vec::from_iter(self.recording.poll()));
         }
