@@ -88,6 +88,25 @@ BOMB = drawn(
 )
 
 
+# The hook points to the right, and its origin is where it touches. It is open, and then closed.
+CLAWS = strip(
+    """
+    ....5554. .........
+    ...54..5. ....554..
+    ...4..... ...54.55.
+    GG443.... GG443..5.
+    gG55555#. gG55555#.
+    gg332.... gg332..4.
+    ...3..... ...33.44.
+    ...33..4. ....334..
+    ....3344. .........
+    """,
+    -7,
+    -4,
+)
+LINKS = [drawn(".555. 4...4 .333.", -2, -1), drawn("45554", -2, 0)]
+
+
 def cloud(frame: int) -> Drawing:
     """Three balls of smoke that swell, then shrink and drift apart."""
     size, apart = (0.55, 0.85, 1.0, 0.9, 0.7, 0.48, 0.26)[frame], 0.6 + 0.2 * frame
@@ -133,6 +152,7 @@ def make() -> Image.Image:
         strip("... H.. .H. ..H \n gGH .G. .G. .G. \n ... ..g .g. g..", -1, -1),
         tumbling(drawn("HSSR GRRr", -2, -1)),
         tumbling(drawn(".98. 9887 .776", -2, -1)),
+        [outlined(it) for it in (*CLAWS, *LINKS)],
         # Stretched into lines and specks.
         [drawn("#")],
     ]

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable
 from random import Random
 
-from . import bodies, cues, dungeon, props, weapons
+from . import bodies, cues, dungeon, hook, props, weapons
 from .track import RATE, Track
 
 Recipe = Callable[[Random], Track]
@@ -32,6 +32,9 @@ EFFECTS: dict[Recipe, float] = {
     bodies.spawn: -21,
     bodies.spikes: -20,
     bodies.burn: -22,
+    hook.hook_throw: -27,
+    hook.hook_catch: -23,
+    hook.hook_glance: -26,
     props.grab: -22,
     props.throw: -21,
     props.crate_knock: -25,

@@ -4,8 +4,8 @@ use crate::bot::NavGraph;
 use crate::state::{OpenShots, ResumePoint, Trail};
 use crate::{BecameSpectator, ChatLine, Pings, Say};
 use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
+use crate::{HookImpact, Prop, Scored, Team};
 use crate::{Input, Map, MapError, MatchRules, interest, rules, tuning};
-use crate::{Prop, Scored, Team};
 use cinderkeep_engine::transport::AttachmentId;
 use cinderkeep_engine::{Area, Bytes, Game, PlayerId, Prediction, Schedule, Schema, World};
 use serde::{Deserialize, Serialize};
@@ -123,7 +123,7 @@ impl Cinderkeep {
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/8";
+    const NAME: &'static str = "cinderkeep/9";
 
     type Input = Input;
     type Setup = Setup;
@@ -152,6 +152,7 @@ impl Game for Cinderkeep {
         schema.event::<Hit>().in_grid(|hit| Area::spanning(hit.point, hit.point));
         schema.event::<Blast>().in_grid(|blast| Area::spanning(blast.position, blast.position));
         schema.event::<Collected>().in_grid(|taken| Area::spanning(taken.position, taken.position));
+        schema.event::<HookImpact>().in_grid(|impact| Area::spanning(impact.position, impact.position));
         schema.event::<Kill>();
         schema.event::<Scored>();
         schema.event::<BecameSpectator>();

@@ -19,7 +19,7 @@ fn gid_of(symbol: char) -> Option<u32> {
     })
 }
 
-/// A Tiled map whose cells are each `#` (solid), `=` (platform), `^` (hazard), one of [`SHAPES`] or empty. `spawns` are
+/// A Tiled map whose cells are each `#` (solid), `u` (unhookable), `=` (platform), `^` (lava), one of [`SHAPES`] or empty. `spawns` are
 /// the feet of new characters. With `is_walled` there are invisible walls around it.
 pub fn tmx_of(
     size: [i32; 2],
@@ -29,12 +29,13 @@ pub fn tmx_of(
 ) -> String {
     let [width, height] = size;
     let extent = format!(r#"width="{width}" height="{height}""#);
-    let layers = [("solid", '#'), ("platforms", '='), ("hazards", '^')].map(|(name, symbol)| {
-        let gid = |found| gid_of(found).filter(|_| symbol == '#').unwrap_or(u32::from(found == symbol));
-        let cells = (0..width * height).map(|at| gid(cell(at % width, at / width)).to_string());
-        let cells = cells.collect::<Vec<_>>().join(",");
-        format!(r#"<layer name="{name}" {extent}><data encoding="csv">{cells}</data></layer>"#)
-    });
+    let layers =
+        [("solid", '#'), ("platforms", '='), ("hazards", '^'), ("unhookable", 'u')].map(|(name, symbol)| {
+            let gid = |found| gid_of(found).filter(|_| symbol == '#').unwrap_or(u32::from(found == symbol));
+            let cells = (0..width * height).map(|at| gid(cell(at % width, at / width)).to_string());
+            let cells = cells.collect::<Vec<_>>().join(",");
+            format!(r#"<layer name="{name}" {extent}><data encoding="csv">{cells}</data></layer>"#)
+        });
     let spawn = |(id, (x, y)): (u32, &(f32, f32))| {
         format!(r#"<object id="{id}" type="spawn" x="{}" y="{}"><point/></object>"#, x * 16.0, y * 16.0)
     };

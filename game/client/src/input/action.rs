@@ -12,6 +12,7 @@ pub enum Action {
     Jump,
     Drop,
     Fire,
+    Hook,
     Grab,
     SelectWeapon(WeaponKind),
     NextWeapon,
@@ -39,7 +40,10 @@ impl Action {
         use Action::*;
         let rest =
             [NextWeapon, PreviousWeapon, Scores, Chat, TeamChat, EmoteWheel, GiveUp, NetGraph, ShotTrace];
-        [Left, Right, Jump, Drop, Fire, Grab].into_iter().chain(WeaponKind::ALL.map(SelectWeapon)).chain(rest)
+        [Left, Right, Jump, Drop, Fire, Hook, Grab]
+            .into_iter()
+            .chain(WeaponKind::ALL.map(SelectWeapon))
+            .chain(rest)
     }
 
     pub fn label(self) -> String {
@@ -57,7 +61,7 @@ impl Action {
     }
 
     /// The action's key in `settings.toml` (which must not change), its label and its default keys and buttons.
-    /// The buttons let both thumbs stay on the sticks while running, jumping, aiming and firing.
+    /// The buttons let both thumbs stay on the sticks while running, jumping, aiming, firing and hooking.
     fn row(self) -> (&'static str, &'static str, &'static [InputCode]) {
         use PadButton::{LeftBumper, LeftTrigger, North, RightBumper, RightStick, RightTrigger, South, West};
         use {InputCode::*, KeyCode::*};
@@ -67,10 +71,11 @@ impl Action {
             Self::Jump => ("jump", "jump", &[Key(Space), Key(W), Key(Up), Pad(LeftTrigger), Pad(South)]),
             Self::Drop => ("drop", "drop through", &[Key(S), Key(Down), Stick(Direction::Down)]),
             Self::Fire => ("fire", "fire", &[Mouse(MouseButton::Left), Pad(RightTrigger)]),
+            Self::Hook => ("hook", "hook", &[Mouse(MouseButton::Right), Key(LeftShift), Pad(LeftBumper)]),
             Self::Grab => ("grab", "grab, throw", &[Key(E), Pad(West), Pad(RightStick)]),
             Self::SelectWeapon(kind) => (kind.name(), kind.name(), &[]),
             Self::NextWeapon => ("next_weapon", "next weapon", &[WheelDown, Pad(RightBumper)]),
-            Self::PreviousWeapon => ("previous_weapon", "previous weapon", &[WheelUp, Pad(LeftBumper)]),
+            Self::PreviousWeapon => ("previous_weapon", "previous weapon", &[WheelUp]),
             Self::Scores => ("scores", "scores", &[Key(Tab), Pad(PadButton::Select)]),
             Self::Chat => ("chat", "chat", &[Key(Enter), Pad(North)]),
             Self::TeamChat => ("team_chat", "team chat", &[Key(T)]),

@@ -114,6 +114,7 @@ impl Controls {
             jump: take(Action::Jump),
             drop: take(Action::Drop),
             fire: take(Action::Fire),
+            hook: take(Action::Hook),
             grab: take(Action::Grab),
             select: WeaponKind::ALL.map(|kind| take(Action::SelectWeapon(kind))),
             next_weapon: take(Action::NextWeapon),

@@ -9,6 +9,7 @@ pub struct Intent {
     pub jump: Button,
     pub drop: Button,
     pub fire: Button,
+    pub hook: Button,
     pub grab: Button,
     pub select: [Button; WeaponKind::ALL.len()],
     pub next_weapon: Button,
@@ -49,12 +50,24 @@ impl Intent {
             self.command
                 .take_if(|it| matches!(it, SpectatorCommand::NextPlayer | SpectatorCommand::PreviousPlayer));
         }
-        self.fire = Button::default();
+        (self.fire, self.hook) = Default::default();
     }
 
     /// The input for the rules, given the world point under the cursor.
     pub fn aimed_at(self, aim: Vec2) -> Input {
-        let Self { run, jump, drop, fire, grab, select, next_weapon, previous_weapon, .. } = self;
-        Input { run, jump, drop, fire, grab, select, next_weapon, previous_weapon, aim, reach_for: None }
+        let Self { run, jump, drop, fire, hook, grab, select, next_weapon, previous_weapon, .. } = self;
+        Input {
+            run,
+            jump,
+            drop,
+            fire,
+            hook,
+            grab,
+            select,
+            next_weapon,
+            previous_weapon,
+            aim,
+            reach_for: None,
+        }
     }
 }

@@ -11,9 +11,10 @@ use cinderkeep_engine::{LinkProfile, Watch};
 use cinderkeep_host::{MatchSettings, RecordingSettings};
 use cinderkeep_native::flags::NetcodeFlags;
 use cinderkeep_native::start_match;
-use cinderkeep_sim::{Kill, MatchRules, Mode, Scored};
+use cinderkeep_sim::{HookImpact, Kill, MatchRules, Mode, Scored};
 use measured::MeasuredMatch;
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -52,13 +53,16 @@ pub struct Options {
     pub record: Option<PathBuf>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct Report {
     pub final_hash: String,
     /// Drawn states that the server never had, hashes that differed, and clients that differ at the end.
     pub desyncs: u64,
     pub kills: u64,
+    pub kills_by_cause: BTreeMap<&'static str, u64>,
     pub goals: u64,
+    /// Those that caught.
+    pub hooks: u64,
     pub players: Vec<PlayerReport>,
 }
 
@@ -108,24 +112,34 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
 
     let mut drivers = Driver::for_players(options.players, options.seed, options.scripted);
     let mut game = MeasuredMatch::new(sandbox, oracle, links.len());
-    let (mut counts, mut watch, cut) = ((0, 0), Watch::<(u64, u64)>::new(), "loss=100".parse()?);
-    watch.on_event(|(kills, _), kill: &Kill, _| *kills += u64::from(kill.killer.is_some()));
-    watch.on_event(|(_, goals), _: &Scored, _| *goals += 1);
+    let (mut report, mut watch, cut) = (Report::default(), event_counter(), "loss=100".parse()?);
     for frame in 0..frames {
         for (index, link) in links.iter().enumerate() {
             game.sandbox.set_link(index, if outage.contains(&frame) { cut } else { *link });
         }
         game.outage_ended = frame >= outage.end && !outage.is_empty();
         game.play_frame(&mut drivers);
-        watch.dispatch(game.sandbox.server_mut().scene(), &mut counts);
+        watch.dispatch(game.sandbox.server_mut().scene(), &mut report);
         progress(f64::from(frame) / f64::from(frames));
     }
-    game.drain(|scene| watch.dispatch(scene, &mut counts));
+    game.drain(|scene| watch.dispatch(scene, &mut report));
     Ok(Report {
         final_hash: format!("{:016x}", game.sandbox.server().world().hash()),
         desyncs: game.desyncs(),
-        kills: counts.0,
-        goals: counts.1,
         players: (0..links.len()).map(|index| game.report(index, frames.into())).collect(),
+        ..report
     })
+}
+
+fn event_counter() -> Watch<Report> {
+    let mut watch = Watch::<Report>::new();
+    watch.on_event(|report, kill: &Kill, _| {
+        if kill.killer.is_some() {
+            report.kills += 1;
+            *report.kills_by_cause.entry(kill.cause.name()).or_default() += 1;
+        }
+    });
+    watch.on_event(|report, _: &Scored, _| report.goals += 1);
+    watch.on_event(|report, impact: &HookImpact, _| report.hooks += u64::from(impact.has_caught));
+    watch
 }

@@ -6,6 +6,11 @@ use cinderkeep_engine::{Ray, Vec2, glam::IVec2};
 impl Map {
     /// How far along `ray` it enters something solid: 0 from inside, `None` if it ends first.
     pub fn raycast(&self, ray: Ray) -> Option<f32> {
+        self.first_solid(ray).map(|(distance, _)| distance)
+    }
+
+    /// As [`Self::raycast`], with the cell that it enters.
+    pub(crate) fn first_solid(&self, ray: Ray) -> Option<(f32, IVec2)> {
         let mut cell = ray.origin.floor().as_ivec2();
         let mut distance = 0.0;
         // One axis at a time, so that no ray slips between tiles that meet at a corner. The loop ends because
@@ -19,8 +24,8 @@ impl Map {
                     .filter(|it| *it <= across.min(down).min(ray.length)),
                 _ => None,
             };
-            if entry.is_some() {
-                return entry;
+            if let Some(distance) = entry {
+                return Some((distance, cell));
             }
             let has_left = cell.cmplt(IVec2::ZERO) & ray.direction.cmple(Vec2::ZERO)
                 | cell.cmpge(size) & ray.direction.cmpge(Vec2::ZERO);

@@ -7,6 +7,7 @@ mod damage;
 mod firebombs;
 mod hazards;
 mod hitscan;
+mod hook;
 mod line_of_fire;
 mod movement;
 mod nicknames;
@@ -39,8 +40,10 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
     Schedule::new()
         .authority_at(-100, sessions::Sessions)
         .authority_at(-99, characters::Characters)
+        .at(-1, hook::CharacterPulls)
         .at(0, movement::Movement)
         .at(1, prop_support::PropSupport)
+        .at(5, hook::Hooks)
         .at(10, weapons::Weapons)
         .at(11, firebombs::Firebombs)
         .at(12, firebombs::Knockback)

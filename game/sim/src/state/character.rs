@@ -1,7 +1,7 @@
 //! A player's body in the world.
 
 use crate::tuning::{PRECISION, body, movement};
-use crate::{PlayerSession, Team, Weapon};
+use crate::{Hook, PlayerSession, Team, Weapon};
 use cinderkeep_engine::{Angle, HitShape, Networked, PlayerId, Ref, Tick, Vec2};
 
 /// The visible part of a player, which lives from spawn to death. Its owner predicts it.
@@ -30,13 +30,17 @@ pub struct PlayerCharacter {
     /// The first tick at which it can be hurt.
     pub protected_until: Tick,
     pub weapon: Weapon,
+    pub hook: Hook,
     #[net(owner_only)]
     pub(crate) coyote_until: Tick,
     #[net(owner_only)]
     pub(crate) jump_wanted_until: Tick,
-    /// A blast, a jump pad or a ramp has thrown it, and it has neither landed nor jumped since.
+    /// A blast, a hook, a jump pad or a ramp has thrown it, and it has neither landed nor jumped since.
     #[net(owner_only)]
     pub(crate) flung: bool,
+    /// It has swung on its hook, and has not slowed to running speed since.
+    #[net(owner_only)]
+    pub(crate) has_momentum: bool,
     #[net(owner_only)]
     pub(crate) next_burn: Tick,
     /// The enemy who gets the kill if it dies before `credit_until`.
@@ -64,9 +68,11 @@ impl PlayerCharacter {
             air_jumps: movement::AIR_JUMPS,
             protected_until: Tick::default(),
             weapon: Weapon::default(),
+            hook: Hook::Stowed,
             coyote_until: Tick::default(),
             jump_wanted_until: Tick::default(),
             flung: false,
+            has_momentum: false,
             next_burn: Tick::default(),
             last_attacker: None,
             credit_until: Tick::default(),

@@ -47,6 +47,19 @@ pub enum Cause {
     GaveUp,
 }
 
+impl Cause {
+    /// What reports call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Weapon(kind) => kind.name(),
+            Self::Spikes => "spikes",
+            Self::Lava => "lava",
+            Self::Fall => "fall",
+            Self::GaveUp => "gave_up",
+        }
+    }
+}
+
 /// A character was hurt: once for a shot, however many pellets met it. Only the server decides this.
 #[derive(Clone, Copy, Debug, PartialEq, Networked)]
 pub struct Hit {

@@ -12,9 +12,11 @@ pub struct Input {
     pub run: Axis,
     /// A press jumps; holding it jumps higher.
     pub jump: Button,
-    /// Falls through platforms.
+    /// Falls through platforms, and stops the hook's reel.
     pub drop: Button,
     pub fire: Button,
+    /// A press throws the hook, which stays out while it is held.
+    pub hook: Button,
     /// A press draws that one of [`WeaponKind::ALL`], if it is carried.
     pub select: [Button; WeaponKind::ALL.len()],
     /// A press draws the next weapon that is carried.

@@ -4,6 +4,7 @@
 
 pub mod bot;
 pub(crate) mod drawing;
+pub mod hook;
 pub mod physics;
 pub mod props;
 pub mod weapons;

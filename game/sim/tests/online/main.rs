@@ -3,6 +3,7 @@
 mod custom_maps;
 mod firebombs;
 mod helpers;
+mod hook;
 mod interest;
 mod joining;
 mod prediction;

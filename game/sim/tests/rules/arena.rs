@@ -2,7 +2,7 @@
 
 use cinderkeep_engine::{Axis, Button, PlayerId, Server, ServerConfig, Stage, TickRate, Vec2, Watch};
 use cinderkeep_sim::{
-    Blast, Cinderkeep, Hit, Input, Kill, Map, PlayerCharacter, PlayerSession, Scored, Shot,
+    Blast, Cinderkeep, Hit, HookImpact, Input, Kill, Map, PlayerCharacter, PlayerSession, Scored, Shot,
 };
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -56,6 +56,10 @@ pub fn fire(fire: Button, aim: Vec2) -> Input {
     Input { fire, aim, ..Input::default() }
 }
 
+pub fn hook(hook: Button, aim: Vec2) -> Input {
+    Input { hook, aim, ..Input::default() }
+}
+
 #[derive(Default)]
 pub struct Events {
     pub shots: Vec<Shot>,
@@ -63,6 +67,7 @@ pub struct Events {
     pub kills: Vec<Kill>,
     pub blasts: Vec<Blast>,
     pub goals: Vec<Scored>,
+    pub hook_impacts: Vec<HookImpact>,
 }
 
 #[derive(Default)]
@@ -105,6 +110,7 @@ impl Arena {
         watch.on_event::<Kill>(|events, kill, _| events.kills.push(*kill));
         watch.on_event::<Blast>(|events, blast, _| events.blasts.push(*blast));
         watch.on_event::<Scored>(|events, goal, _| events.goals.push(*goal));
+        watch.on_event::<HookImpact>(|events, impact, _| events.hook_impacts.push(*impact));
         let mut arena = Self { server, rate, events: Events::default(), script, watch };
         arena.step(&[]);
         arena

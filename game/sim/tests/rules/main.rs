@@ -3,6 +3,7 @@
 mod arena;
 mod falling;
 mod firebombs;
+mod hook;
 mod jump_pads;
 mod jumping;
 mod life;

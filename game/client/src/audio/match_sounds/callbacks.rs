@@ -6,11 +6,12 @@ use crate::world::weapon_visuals;
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{Blast, Cause, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pickup, PickupKind};
-use cinderkeep_sim::{PlayerCharacter, Round, Shot};
+use cinderkeep_sim::{Hook, HookImpact, PlayerCharacter, Round, Shot};
 
 pub fn watch() -> Watch<SoundCollector> {
     let mut watch = Watch::<SoundCollector>::new();
     watch_characters(&mut watch);
+    watch_hooks(&mut watch);
     watch_pickups(&mut watch);
     watch.on_event(hear_shot).on_event(hear_hit).on_event(hear_kill).on_event(hear_goal);
     watch.on_event::<Blast>(|collector, blast, _| collector.play_at(Sound::Blast, blast.position));
@@ -51,6 +52,18 @@ fn watch_characters(watch: &mut Watch<SoundCollector>) {
             let sound = if now.overheated { Sound::Overheat } else { Sound::Cooled };
             collector.play_from(character.owner, sound, character.position, change.scene);
         }
+    });
+}
+
+fn watch_hooks(watch: &mut Watch<SoundCollector>) {
+    watch.on_change(PlayerCharacter::HOOK, |collector, change| {
+        if change.previous == Hook::Stowed {
+            collector.play_from(change.object.owner, Sound::HookThrow, change.object.position, change.scene);
+        }
+    });
+    watch.on_event::<HookImpact>(|collector, impact, _| {
+        collector
+            .play_at(if impact.has_caught { Sound::HookCatch } else { Sound::HookGlance }, impact.position);
     });
 }
 

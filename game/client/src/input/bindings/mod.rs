@@ -91,11 +91,12 @@ impl Bindings {
             let moves = if features.has_platforms { "Run, jump, drop" } else { "Run, jump" };
             return vec![("Left thumb".into(), moves), ("Right thumb".into(), "Aim, fire")];
         }
-        let rows: [(&[Action], _); 9] = [
+        let rows: [(&[Action], _); 10] = [
             (&[Left, Right], "Run"),
             (&[Jump], "Jump, twice"),
             (&[Drop], "Drop through"),
             (&[Fire], "Fire"),
+            (&[Hook], "Hook, hold"),
             (&[Grab], "Grab"),
             (&WeaponKind::ALL.map(SelectWeapon), "Weapons"),
             (&[Scores], "Scores"),

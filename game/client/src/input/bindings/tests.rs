@@ -68,3 +68,10 @@ fn a_new_player_is_shown_the_keys_as_they_are_bound() {
     assert_eq!(summary[0], ("J D".into(), "Run"));
     assert!(summary.iter().all(|(_, effect)| *effect != "Scores"));
 }
+
+#[test]
+fn a_player_who_had_bound_the_right_button_keeps_it_and_hooks_with_shift() {
+    let right = InputCode::Mouse(crate::platform::devices::MouseButton::Right);
+    let bindings = Bindings::try_from(Table::from([(Action::Jump, vec![right])])).unwrap();
+    assert_eq!([Action::Jump, Action::Hook].map(|it| bindings.of(it)), [[right], [Key(LeftShift)]]);
+}

@@ -11,6 +11,7 @@ pub enum TouchButton {
     Jump,
     Grab,
     Weapon,
+    Hook,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,11 +26,11 @@ pub struct TouchLayout {
 }
 
 impl TouchButton {
-    pub const ALL: [Self; 7] =
-        [Self::Menu, Self::Chat, Self::Scores, Self::Emote, Self::Jump, Self::Grab, Self::Weapon];
+    pub const ALL: [Self; 8] =
+        [Self::Menu, Self::Chat, Self::Scores, Self::Emote, Self::Jump, Self::Grab, Self::Weapon, Self::Hook];
 
     pub fn label(self) -> &'static str {
-        ["Menu", "Chat", "Scores", "Emote", "Jump", "Grab", "Weapon"][self as usize]
+        ["Menu", "Chat", "Scores", "Emote", "Jump", "Grab", "Weapon", "Hook"][self as usize]
     }
 }
 
@@ -54,6 +55,7 @@ impl TouchLayout {
             TouchButton::Jump => up_the_side(2.0),
             TouchButton::Grab => up_the_side(3.15),
             TouchButton::Weapon => up_the_side(4.3),
+            TouchButton::Hook => (self.window - Vec2::new(2.55, 4.3) * unit, up_the_side(0.0).1),
         }
     }
 

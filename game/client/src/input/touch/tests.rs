@@ -60,6 +60,14 @@ fn a_tap_within_one_frame_presses_a_button_and_in_a_menu_clicks_instead() {
 }
 
 #[test]
+fn the_hook_button_is_held_in_the_direction_that_was_last_aimed_in() {
+    let (mut controls, up) = (controls(TouchMode::All), RIGHT - Vec2::Y * 40.0);
+    let (at, _) = controls.layout.button(TouchButton::Hook);
+    let (intent, _) = frame(&mut controls, &[(1, Start, RIGHT), (1, Move, up), (1, End, up), (1, Start, at)]);
+    assert_eq!((intent.hook, intent.stick_aim), (Button { held: true, pressed: true }, Some(Vec2::NEG_Y)));
+}
+
+#[test]
 fn the_mouse_takes_the_aim_back() {
     let mut controls = controls(TouchMode::All);
     frame(&mut controls, &[(1, Start, RIGHT), (1, End, RIGHT)]);

@@ -3,7 +3,7 @@ use super::style::{ACCENT, DANGER, DIM, INK, TEXT};
 use super::{HudFrame, HudPainter};
 use crate::ui::font::DOT;
 use cinderkeep_engine::glam;
-use cinderkeep_sim::{PlayerCharacter, WeaponKind, tuning::weapons::RANGE_BOX_TILES};
+use cinderkeep_sim::{Hook, PlayerCharacter, WeaponKind, tuning::weapons::RANGE_BOX_TILES};
 use egui::{Align2, Color32, Pos2, Rect, Vec2, emath::GuiRounding, vec2};
 use std::ops::Range;
 
@@ -12,6 +12,8 @@ const KILL_SECONDS: f32 = 0.4;
 /// The arms spread in proportion to the time until the next shot.
 const SPREAD_DOTS_PER_S: f32 = 8.0;
 const MOST_SPREAD_DOTS: f32 = 5.0;
+/// Of the mark where the hook would catch. It is faint, so that it is not taken for the aim.
+const ANCHOR_OPACITY: f32 = 0.6;
 const UPRIGHT: [Vec2; 4] = [Vec2::UP, Vec2::DOWN, Vec2::LEFT, Vec2::RIGHT];
 const DIAGONAL: [Vec2; 4] = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)];
 
@@ -37,6 +39,14 @@ impl Crosshair {
 
     pub fn draw(&self, painter: &HudPainter, frame: &HudFrame, character: Option<&PlayerCharacter>) {
         let HudFrame { scene, projection, cursor: Some(cursor), .. } = *frame else { return };
+        if let Some(character) = character.filter(|it| it.hook == Hook::Stowed)
+            && let Some(anchor) =
+                Hook::anchor_toward(frame.game.map(), character.muzzle(), projection.to_world(cursor))
+        {
+            let at =
+                painter.point(projection.to_pixels(anchor)).round_to_pixels(painter.inner.pixels_per_point());
+            draw_arms(&painter.faded(ANCHOR_OPACITY), at, &UPRIGHT, 2..3, TEXT);
+        }
         let at = painter.point(cursor).round_to_pixels(painter.inner.pixels_per_point());
         let weapon = character.map(|character| character.weapon).unwrap_or_default();
         let waiting_s = weapon.next_shot.since(scene.predicted_tick()) as f32 * scene.rate().dt();

@@ -79,7 +79,11 @@ pub const BOMB: Animation = EFFECTS.row(7, 0, 4);
 pub const CASING: Animation = EFFECTS.row(8, 0, 4);
 pub const SHELL: Animation = EFFECTS.row(9, 0, 4);
 pub const RUBBLE: Animation = EFFECTS.row(10, 0, 4);
-const DOT_ROW: u16 = 11;
+/// The hook's head, open and closed, which points along +x.
+pub const CLAWS: [Sprite; 2] = [EFFECTS.frame(0, 11), EFFECTS.frame(1, 11)];
+/// A link of its chain, from the face and from the edge.
+pub const LINKS: [Sprite; 2] = [EFFECTS.frame(2, 11), EFFECTS.frame(3, 11)];
+const DOT_ROW: u16 = 12;
 /// The white pixel in the middle of its cell.
 const DOT: Sprite = EFFECTS.sheet.area([16, DOT_ROW * 32 + 16], [1, 1]).pivot(vec2(0.0, 0.5));
 pub const FLASK: Animation = PICKUPS.row(0, 0, 4);

@@ -4,7 +4,7 @@ use super::character_view::{CharacterView, LastSeen, knight::Skin};
 use super::{WorldView, camera::Camera, goal_view::GoalView, pickups::PickupView};
 use cinderkeep_engine::{PlayerId, Scene, Vec2, Watch};
 use cinderkeep_sim::{
-    Blast, Cause, Collected, FirebombTracker, Hit, Kill, Pickup, PlayerCharacter, Scored, Shot,
+    Blast, Cause, Collected, FirebombTracker, Hit, HookImpact, Kill, Pickup, PlayerCharacter, Scored, Shot,
 };
 
 /// The local character is removed when the snapshot arrives, but its `Kill` is delayed to the interpolated time.
@@ -22,6 +22,7 @@ pub fn watch() -> Watch<WorldView> {
     FirebombTracker::attach(&mut watch, |view| &mut view.firebombs);
     watch.on_event::<Shot>(|view, shot, _| view.shots.push(*shot));
     watch.on_event::<Blast>(show_blast).on_event::<Hit>(show_hit).on_event::<Kill>(show_kill);
+    watch.on_event::<HookImpact>(|view, impact, _| view.effects.hook_impact(impact));
     watch.on_event::<Scored>(show_goal);
     watch
 }

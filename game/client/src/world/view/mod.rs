@@ -131,6 +131,7 @@ impl WorldView {
                 self.effects.spawn_flash(character.position, Skin::of(character.owner, scene.world()).colour);
             }
             character_view.animate(character, &mut self.effects, self.clock);
+            character_view.chain.animate(character, scene.world(), self.clock.dt);
         }
         self.spawned.clear();
     }
@@ -177,6 +178,9 @@ impl WorldView {
     }
 
     fn draw_characters(&self, canvas: &mut Canvas, scene: &Scene, cursor: Option<Vec2>) {
+        for (id, character) in scene.world().iter::<PlayerCharacter>() {
+            self.characters.get(&id).into_iter().for_each(|it| it.chain.draw(canvas, character));
+        }
         // The local character is drawn last, so that nobody hides it.
         for own in [false, true] {
             for (id, character) in scene.world().iter::<PlayerCharacter>() {

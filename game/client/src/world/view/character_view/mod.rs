@@ -1,5 +1,6 @@
 //! Draws a character. Its animation state is cosmetic, and no part of the simulation.
 
+mod chain;
 pub mod held_weapon;
 pub mod knight;
 
@@ -42,6 +43,7 @@ impl LastSeen {
 #[derive(Default)]
 pub struct CharacterView {
     pub weapon: HeldWeapon,
+    pub chain: chain::Chain,
     age_s: f32,
     /// The phase of the run cycle, from 0 to 1.
     stride: f32,

@@ -1,10 +1,10 @@
 use super::{Effects, Kind, Spec, Tracer, dust_puff};
 use crate::world::render::Colour;
-use crate::world::render::colour::WHITE;
+use crate::world::render::colour::{FLAME, WHITE};
 use crate::world::view::art;
 use crate::world::weapon_visuals::Trace;
 use cinderkeep_engine::glam::{Vec2, vec2};
-use cinderkeep_sim::PlayerCharacter;
+use cinderkeep_sim::{HookImpact, PlayerCharacter};
 use std::f32::consts::PI;
 
 const SIDES: [f32; 2] = [-1.0, 1.0];
@@ -37,6 +37,14 @@ impl Effects {
     pub fn air_jump(&mut self, feet: Vec2) {
         self.add(Spec(Kind::Burst(art::FLAT_RING, Vec2::X), WHITE * 0.75, 0.28), feet, Vec2::ZERO);
         self.spray(3, Spec(Kind::Wisp(art::PUFF), WHITE * 0.55, 0.35), feet, Vec2::Y * 6.0, 0.9);
+    }
+
+    /// Dust where it catches, and sparks where it glances off.
+    pub fn hook_impact(&mut self, impact: &HookImpact) {
+        self.add(Spec(Kind::Burst(art::STAR, Vec2::X), WHITE, 0.14), impact.position, Vec2::ZERO);
+        let (count, spec, speed) =
+            if impact.has_caught { (3, dust_puff(), 3.0) } else { (8, Spec(Kind::Spark, FLAME, 0.3), 12.0) };
+        self.spray(count, spec, impact.position, Vec2::X * speed, PI);
     }
 
     /// The spawn effect: a bolt from above that lands at `at`.

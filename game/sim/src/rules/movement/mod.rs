@@ -1,9 +1,12 @@
 //! Running, jumping and falling.
 
+mod swing;
+
 use super::{Context, controls};
 use crate::map::{Platforms, Slope, Walk, WalkEnd, is_slanted};
+use crate::tuning::hook::{MOMENTUM_DRAG_TILES_PER_S2, MOMENTUM_FRICTION_TILES_PER_S2};
 use crate::tuning::movement::*;
-use crate::{Cinderkeep, Input, JumpPad, Map, PlayerCharacter};
+use crate::{Cinderkeep, Hook, Input, JumpPad, Map, PlayerCharacter};
 use cinderkeep_engine::{Behaviour, Tick, TickRate, Vec2};
 
 const HALF_SIZE: Vec2 = PlayerCharacter::HALF_SIZE;
@@ -22,8 +25,10 @@ impl Behaviour<Cinderkeep> for Movement {
             grounded: this.grounded,
             air_jumps: this.air_jumps,
             flung: this.flung,
+            has_momentum: this.has_momentum,
             coyote_until: this.coyote_until,
             jump_wanted_until: this.jump_wanted_until,
+            anchor: _,
         } = body;
     }
 }
@@ -36,6 +41,9 @@ pub(crate) struct CharacterBody {
     pub grounded: bool,
     pub air_jumps: u8,
     flung: bool,
+    has_momentum: bool,
+    /// The stone that its hook has caught.
+    anchor: Option<Vec2>,
     coyote_until: Tick,
     jump_wanted_until: Tick,
 }
@@ -48,11 +56,24 @@ impl CharacterBody {
             grounded,
             air_jumps,
             flung,
+            has_momentum,
+            hook,
             coyote_until,
             jump_wanted_until,
             ..
         } = *character;
-        Self { position, velocity, grounded, air_jumps, flung, coyote_until, jump_wanted_until }
+        let anchor = if let Hook::OnStone { anchor } = hook { Some(anchor) } else { None };
+        Self {
+            position,
+            velocity,
+            grounded,
+            air_jumps,
+            flung,
+            has_momentum,
+            anchor,
+            coyote_until,
+            jump_wanted_until,
+        }
     }
 
     pub fn standing(position: Vec2, velocity: Vec2) -> Self {
@@ -68,12 +89,16 @@ impl CharacterBody {
         self.jump(input, now, rate);
 
         let (was_grounded, dt) = (self.grounded, rate.dt());
-        if let Some(slope) = self.uneven_ground(map, platforms, dt) {
+        let slope = self.uneven_ground(map, platforms, dt);
+        if let Some(anchor) = self.anchor.filter(|_| input.hook.held) {
+            self.swing(input, anchor, dt);
+            self.follow_swing(map, slope, platforms, dt);
+        } else if let Some(slope) = slope {
             self.velocity.x /= slope.direction().x;
-            let distance = self.run(input, dt);
+            let distance = self.run(input, slope.direction().y != 0.0, dt);
             self.walk(map, distance, platforms);
         } else {
-            let motion = Vec2::new(self.run(input, dt), self.fall(input, dt));
+            let motion = Vec2::new(self.run(input, false, dt), self.fall(input, dt));
             self.sweep(map, motion, platforms);
         }
 
@@ -164,14 +189,16 @@ impl CharacterBody {
     }
 
     /// Returns the displacement along x.
-    fn run(&mut self, input: &Input, dt: f32) -> f32 {
-        let coasts = self.flung
-            && self.velocity.x.abs() > RUN_TILES_PER_S
-            && self.velocity.x * input.run.value() >= 0.0;
-        let grip = match (self.grounded, coasts) {
+    fn run(&mut self, input: &Input, is_on_ramp: bool, dt: f32) -> f32 {
+        let (is_fast, along) = (self.velocity.x.abs() > RUN_TILES_PER_S, self.velocity.x * input.run.value());
+        self.has_momentum &= is_fast;
+        let grip = match (self.grounded, self.has_momentum) {
+            (true, true) if along > 0.0 && is_on_ramp => MOMENTUM_DRAG_TILES_PER_S2,
+            (true, true) if along > 0.0 => MOMENTUM_FRICTION_TILES_PER_S2,
             (true, _) => GROUND_TILES_PER_S2,
-            (false, true) => FLUNG_DRAG_TILES_PER_S2,
-            (false, false) => AIR_TILES_PER_S2,
+            (false, true) if along >= 0.0 => MOMENTUM_DRAG_TILES_PER_S2,
+            (false, _) if along >= 0.0 && self.flung && is_fast => FLUNG_DRAG_TILES_PER_S2,
+            (false, _) => AIR_TILES_PER_S2,
         };
         let (way, spare) = accelerate(&mut self.velocity.x, input.run.value() * RUN_TILES_PER_S, grip, dt);
         way + self.velocity.x * spare
