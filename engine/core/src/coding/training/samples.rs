@@ -27,7 +27,7 @@ struct StateSample {
     ages: Ages,
     words: u8,
     /// Discrete words that did not change have no `WordSample`, since only whether they are zero matters. This marks
-    /// the non-zero ones, which read back as 1.
+    /// the non-zero ones, which read back as 1. Nor have words that stayed zero, as those of an enum's other variants do.
     steady: [Mask; MAX_STRIDE.div_ceil(SLOTS)],
 }
 
@@ -80,7 +80,7 @@ impl Samples {
         let (start, [last, second, third]) = (self.words.len(), side.baselines);
         for (at, word) in layout.words.iter().enumerate().filter(|(_, it)| !it.owner_only) {
             let values = [state[at], last[at], second[at], third[at]];
-            if word.kind.is_continuous() || values != [state[at]; 4] {
+            if word.kind.is_continuous() && state[at] != 0 || values != [state[at]; 4] {
                 self.words.push(WordSample { at: at as u8, values });
             } else {
                 steady[at / SLOTS] |= Mask::from(state[at] != 0) << (at % SLOTS);
