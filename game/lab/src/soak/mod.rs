@@ -18,6 +18,8 @@ use serde::Serialize;
 const SAMPLES: usize = 12;
 /// Buffers keep the capacity of their fullest moment.
 const HEAP_SLACK_BYTES: i64 = 64 << 10;
+/// A shorter run meets some maps and their props only in its second half, so its heap grows without a leak.
+const LEAST_HOURS_FOR_HEAP: f64 = 0.5;
 const ROUND_SECONDS: u32 = 40;
 /// Longer than any history is kept.
 const IDLE_SECONDS: u32 = 5;
@@ -80,7 +82,8 @@ impl Report {
     pub fn failure(&self) -> Option<String> {
         let growth = self.heap_growth_bytes;
         let leak = || format!("the heap grew by {growth} bytes, and {HEAP_SLACK_BYTES} are allowed");
-        desync_failure(self.desyncs).or((growth > HEAP_SLACK_BYTES).then(leak))
+        desync_failure(self.desyncs)
+            .or((growth > HEAP_SLACK_BYTES && self.hours >= LEAST_HOURS_FOR_HEAP).then(leak))
     }
 }
 
