@@ -38,8 +38,12 @@ pub enum Icon {
     Lock,
     /// The winner.
     Crown,
-    /// A goal that was scored.
+    /// A goal that was scored, or a thrown prop.
     Orb,
     /// A fall out of the map.
     Fall,
+    Sword,
+    Keg,
+    Armour,
+    Fury,
 }

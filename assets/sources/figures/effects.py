@@ -107,6 +107,33 @@ CLAWS = strip(
 LINKS = [drawn(".555. 4...4 .333.", -2, -1), drawn("45554", -2, 0)]
 
 
+# It points to the right, and the game holds it by the grip.
+SWORD = drawn(
+    """
+    ....G..................
+    ....G5555555555555555..
+    GvwwH#################5
+    ....G4444444444444444..
+    ....g..................
+    """,
+    -12,
+    -2,
+)
+
+
+def sword_arc(frame: int) -> Drawing:
+    """A crescent, which thins from its upper end."""
+
+    def symbol_at(x: float, y: float) -> str | None:
+        depth = 24 - math.hypot(x + 9, y)
+        width = (1 - (y / 15) ** 2) * (6, 5, 3, 1.6)[frame] * (1 + y / 30)
+        return (
+            None if not 0 < depth < width else "#" if depth < 2 - frame / 2 else "K" if depth < 3.5 else "J"
+        )
+
+    return computed(15, symbol_at)
+
+
 def cloud(frame: int) -> Drawing:
     """Three balls of smoke that swell, then shrink and drift apart."""
     size, apart = (0.55, 0.85, 1.0, 0.9, 0.7, 0.48, 0.26)[frame], 0.6 + 0.2 * frame
@@ -153,6 +180,7 @@ def make() -> Image.Image:
         tumbling(drawn("HSSR GRRr", -2, -1)),
         tumbling(drawn(".98. 9887 .776", -2, -1)),
         [outlined(it) for it in (*CLAWS, *LINKS)],
+        [outlined(SWORD), *map(sword_arc, range(4))],
         # Stretched into lines and specks.
         [drawn("#")],
     ]

@@ -1,4 +1,4 @@
-"""The health flask, the stand that every pickup floats over, the jump pad, and the spawn shield."""
+"""The flask, armour and fury, the stand that every pickup floats over, the jump pad, and the spawn shield."""
 
 import math
 
@@ -29,6 +29,42 @@ FLASKS = strip(
     """,
     -5,
     -7,
+)
+
+ARMOUR = drawn(
+    """
+    .554.....433.
+    5#5543334443.
+    5554G#5G44332
+    .44G5#554G32.
+    ..45#554432..
+    ..45#544332..
+    ..455544332..
+    ...4554432...
+    ...GGHGGgg...
+    ..455444332..
+    ..44.443.22..
+    """,
+    -6,
+    -6,
+)
+# A burning skull.
+FURIES = strip(
+    """
+    ...o...o... .....o...o.
+    ..oO..oO.o. .o..oO..oo.
+    .oOPooOPoo. .ooOPOooOo.
+    .oOZZZZZOo. .oOZZZZZOo.
+    oOZZZZZZzOo oOZZZZZZzOo
+    oZZkkZkkzzo oZZkkZkkzzo
+    nZZSkZkSzzn nZZPkZkPzzn
+    nzZZZkZZzyn nzZZZkZZzyn
+    .nzZZZZzyn. .nzZZZZzyn.
+    ..nZkZkzn.. ..nZkZkzn..
+    ...zzyyy... ...zzyyy...
+    """,
+    -5,
+    -6,
 )
 
 # The origin is on the floor.
@@ -79,10 +115,10 @@ def shield(frame: int) -> Drawing:
 
 
 def make() -> Image.Image:
-    flasks = [outlined(flask) for flask in FLASKS]
+    pickups = [outlined(it) for it in (*FLASKS, ARMOUR, *FURIES)]
     stand = {(x, y): symbol for (x, y), symbol in outlined(STAND).items() if y < 0}
     rows = [
-        [image(flask, CELL, ORIGIN) for flask in flasks],
+        [image(it, CELL, ORIGIN) for it in pickups],
         [image(it, CELL, ORIGIN) for it in (stand, *map(jump_pad, range(4)))],
         [image(shield(frame), CELL, ORIGIN) for frame in range(8)],
     ]

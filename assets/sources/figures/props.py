@@ -1,4 +1,4 @@
-"""The crate and the orb, which the game turns. Each row has a body, what is dyed, a halo and a gloss."""
+"""The crate, the orb and the keg, which the game turns. Each row has a body, what is dyed, a halo and a gloss."""
 
 import math
 
@@ -35,6 +35,27 @@ CRATE = drawn(
     -8,
 )
 
+KEG = drawn(
+    """
+    ..kkkkkkkkkk..
+    .kqrRSRRrRrqk.
+    .kcddddddccbk.
+    kqrRSRRRrRRrqk
+    kqrRSRRPrRRrqk
+    kqrRSRPQrRRrqk
+    kqrRSPQQPRRrqk
+    kqrRPQ##QPRrqk
+    kqrRPQ##QPRrqk
+    kqrRSPQQPRRrqk
+    kqrRSRRRrRRrqk
+    .kcddddddccbk.
+    .kqrRSRRrRrqk.
+    ..kkkkkkkkkk..
+    """,
+    -7,
+    -7,
+)
+
 
 def orb(x: float, y: float) -> str | None:
     """A ball of glass in three steel claws, which show it spinning."""
@@ -59,6 +80,6 @@ def halo(body: Drawing) -> Drawing:
 def make() -> Image.Image:
     rows = [
         ((body, PLAIN), (body, CLOTH), (halo(body), PLAIN), (gloss, PLAIN))
-        for body, gloss in ((CRATE, {}), (ORB, GLOSS))
+        for body, gloss in ((CRATE, {}), (ORB, GLOSS), (KEG, {}))
     ]
     return sheet([[image(layer, CELL, ORIGIN, colours) for layer, colours in row] for row in rows], CELL)

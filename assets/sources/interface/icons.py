@@ -148,8 +148,62 @@ FALL = """
     ...www...
     ....w....
 """
+SWORD = """
+    ....f..............
+    ....f4444444444444.
+    fbccfwwwwwwwwwwwww4
+    ....e2222222222222.
+    ....d..............
+"""
+KEG = """
+    .rsssrq.
+    .344321.
+    rsssosrq
+    rssopsrq
+    rsoppoqq
+    rssoosrq
+    .344321.
+    .rsssrq.
+"""
+ARMOUR = """
+    443...322
+    4w4333322
+    .4w44332.
+    .4w44332.
+    ..44332..
+    ..fffed..
+    .4443322.
+"""
+FURY = """
+    .n..n..n.
+    .nnonnon.
+    nvvvvvvun
+    nvkkvkkun
+    nvskvksun
+    .nvvkvun.
+    ..vkvku..
+"""
 # In the order of `Icon` in assets/src/interface.rs.
-ICONS = (RIFLE, SCATTERGUN, LANCE, FIREBOMB, HEART, FLAME, SKULL, SPIKES, LAVA, LINK, LOCK, CROWN, ORB, FALL)
+ICONS = (
+    RIFLE,
+    SCATTERGUN,
+    LANCE,
+    FIREBOMB,
+    HEART,
+    FLAME,
+    SKULL,
+    SPIKES,
+    LAVA,
+    LINK,
+    LOCK,
+    CROWN,
+    ORB,
+    FALL,
+    SWORD,
+    KEG,
+    ARMOUR,
+    FURY,
+)
 
 
 def outlined(image: Image.Image) -> Image.Image:

@@ -111,3 +111,12 @@ def chat(random: Random) -> Track:
 def click(random: Random) -> Track:
     latch = ring(WOOD, 720, 0.06).at(1) + clack(random, 1900, 0.03).at(0.45) + thump(260, 160, 0.04).at(0.4)
     return reverb(latch, 0.06, 0.11)
+
+
+def fury(random: Random) -> Track:
+    """Two low horns a tritone apart, over a drum."""
+    return reverb(
+        horn(note("D3"), 0.5).at(1) + horn(note("G#3"), 0.4).at(0.7, 0.1) + drum(random, 0.25).at(0.7),
+        0.2,
+        0.6,
+    )

@@ -24,8 +24,3 @@ def hook_catch(random: Random) -> Track:
     bite = clack(random, 620, 0.09).at(1) + thump(190, 80, 0.09).at(0.7)
     chips = grit(random, 1200, 0.1).bandpass(2600).decayed().at(0.3)
     return reverb((bite + chips).saturated(1.8) + _rattle(random, 4, 0.022).at(0.25, 0.04), 0.14, 0.28)
-
-
-def hook_glance(random: Random) -> Track:
-    """A thin ring with no weight behind it."""
-    return reverb(ring(IRON, 1900, 0.22).at(1) + clack(random, 2600, 0.03).at(0.5), 0.14, 0.3)

@@ -87,3 +87,13 @@ def cooled(random: Random) -> Track:
     """The bolt comes free."""
     bolt = clack(random, 1200, 0.04).at(0.6) + clack(random, 1600, 0.05).at(0.8, 0.06)
     return reverb(bolt + ring(IRON, 1760, 0.3).at(0.7, 0.06), 0.14, 0.4)
+
+
+def slash(random: Random) -> Track:
+    edge = ring(IRON, 3100, 0.12).faded(0.03, 0.05).at(0.15, 0.02)
+    return reverb(whoosh(random, 3800, 700, 0.18).at(1) + edge, 0.1, 0.24)
+
+
+def clash(random: Random) -> Track:
+    """Iron glances off: a thin ring with no weight behind it."""
+    return reverb(ring(IRON, 1900, 0.22).at(1) + clack(random, 2600, 0.03).at(0.5), 0.14, 0.3)

@@ -22,7 +22,8 @@ const MIN_DISTANCE_TILES: f32 = 2.0;
 const MOVING_TILES_PER_S: f32 = 3.0;
 /// Longer than the rifle's cooldown, so that each press fires at its own tick.
 const TICKS_BETWEEN_SHOTS: u32 = 12;
-const MAX_HEAT: f32 = 0.5;
+/// Low enough that the next shot still goes exactly where it is aimed.
+const MAX_HEAT: f32 = cinderkeep_sim::tuning::weapons::SPREAD_FROM_HEAT - 0.1;
 /// A link on which nobody fires for this long never will.
 const TIMEOUT: Duration = Duration::from_secs(120);
 

@@ -1,10 +1,10 @@
 //! The engine's `Game` for Cinderkeep: its networked types, and the setup that a joining client needs.
 
 use crate::bot::NavGraph;
-use crate::state::{OpenShots, ResumePoint, Trail};
+use crate::state::{KegRespawn, OpenShots, ResumePoint, Trail};
 use crate::{BecameSpectator, ChatLine, Pings, Say};
 use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
-use crate::{HookImpact, Prop, Scored, Team};
+use crate::{FuryAnnounced, HookImpact, KegBlast, Parry, Prop, Scored, Slash, Team};
 use crate::{Input, Map, MapError, MatchRules, interest, rules, tuning};
 use cinderkeep_engine::transport::AttachmentId;
 use cinderkeep_engine::{Area, Bytes, Game, PlayerId, Prediction, Schedule, Schema, World};
@@ -147,12 +147,17 @@ impl Game for Cinderkeep {
             .priority_by(Prop::priority);
         schema.object::<OpenShots>().unsent().unrecorded();
         schema.object::<Trail>().unsent().unrecorded();
+        schema.object::<KegRespawn>().unsent();
         schema.object::<ResumePoint>().lasting().unrecorded();
         schema.event::<Shot>().in_grid(|shot| Area::spanning(shot.origin, shot.end));
         schema.event::<Hit>().in_grid(|hit| Area::spanning(hit.point, hit.point));
         schema.event::<Blast>().in_grid(|blast| Area::spanning(blast.position, blast.position));
         schema.event::<Collected>().in_grid(|taken| Area::spanning(taken.position, taken.position));
         schema.event::<HookImpact>().in_grid(|impact| Area::spanning(impact.position, impact.position));
+        schema.event::<KegBlast>().in_grid(|blast| Area::spanning(blast.position, blast.position));
+        schema.event::<Slash>().in_grid(|slash| Area::spanning(slash.origin, slash.origin));
+        schema.event::<Parry>().in_grid(|parry| Area::spanning(parry.position, parry.position));
+        schema.event::<FuryAnnounced>();
         schema.event::<Kill>();
         schema.event::<Scored>();
         schema.event::<BecameSpectator>();

@@ -7,10 +7,10 @@ use cinderkeep_engine::{
 use cinderkeep_sim::{Cause, Cinderkeep, Hit, Input, MatchRules, Mode, PlayerCharacter, Reach, WeaponKind};
 use std::time::Duration;
 
-const GOLDEN_HASH: u64 = 0xffbe_86c7_41ff_363d;
+const GOLDEN_HASH: u64 = 0x8fa3_20b9_67f5_901c;
 const LAST_TICK: Tick = Tick(7_200);
 
-/// Twelve players who run, jump, hook, switch weapons and throw props at random, and fire near one another.
+/// Twelve players who run, jump, hook, slash, switch weapons and throw props at random, and fire near one another.
 fn scripted(netcode: Netcode) -> Server<Cinderkeep> {
     let rules = MatchRules { mode: Mode::Goals, warm_up_s: Some(3), ..MatchRules::default() };
     let game = Cinderkeep::on_built_in("court").unwrap().with_rules(rules);
@@ -25,6 +25,7 @@ fn scripted(netcode: Netcode) -> Server<Cinderkeep> {
             input.jump = input.jump.then(input.jump.held != random.chance(0.06));
             input.fire = input.fire.then(input.fire.held != random.chance(0.05));
             input.hook = input.hook.then(input.hook.held != random.chance(0.03));
+            input.sword = Button { held: false, pressed: random.chance(0.005) };
             input.next_weapon = Button { held: false, pressed: random.chance(0.004) };
             let me = stage.world().owned_by::<PlayerCharacter>(*player).map(|(_, it)| it);
             input.grab = Button { held: false, pressed: random.chance(0.02) };

@@ -16,7 +16,7 @@ impl MapFeatures {
             has_platforms: (0..map.height())
                 .any(|y| (0..map.width()).any(|x| map.tile(x, y) == Tile::Platform)),
             has_props: !map.props().is_empty(),
-            has_weapons: map.pickups().iter().any(|it| it.kind != PickupKind::Health),
+            has_weapons: map.pickups().iter().any(|it| matches!(it.kind, PickupKind::Weapon(_))),
         }
     }
 }

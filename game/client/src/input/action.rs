@@ -13,6 +13,7 @@ pub enum Action {
     Drop,
     Fire,
     Hook,
+    Sword,
     Grab,
     SelectWeapon(WeaponKind),
     NextWeapon,
@@ -40,7 +41,7 @@ impl Action {
         use Action::*;
         let rest =
             [NextWeapon, PreviousWeapon, Scores, Chat, TeamChat, EmoteWheel, GiveUp, NetGraph, ShotTrace];
-        [Left, Right, Jump, Drop, Fire, Hook, Grab]
+        [Left, Right, Jump, Drop, Fire, Hook, Sword, Grab]
             .into_iter()
             .chain(WeaponKind::ALL.map(SelectWeapon))
             .chain(rest)
@@ -61,7 +62,7 @@ impl Action {
     }
 
     /// The action's key in `settings.toml` (which must not change), its label and its default keys and buttons.
-    /// The buttons let both thumbs stay on the sticks while running, jumping, aiming, firing and hooking.
+    /// The buttons let both thumbs stay on the sticks while moving and fighting.
     fn row(self) -> (&'static str, &'static str, &'static [InputCode]) {
         use PadButton::{LeftBumper, LeftTrigger, North, RightBumper, RightStick, RightTrigger, South, West};
         use {InputCode::*, KeyCode::*};
@@ -72,9 +73,10 @@ impl Action {
             Self::Drop => ("drop", "drop through", &[Key(S), Key(Down), Stick(Direction::Down)]),
             Self::Fire => ("fire", "fire", &[Mouse(MouseButton::Left), Pad(RightTrigger)]),
             Self::Hook => ("hook", "hook", &[Mouse(MouseButton::Right), Key(LeftShift), Pad(LeftBumper)]),
+            Self::Sword => ("sword", "sword", &[Key(F), Mouse(MouseButton::Middle), Pad(RightBumper)]),
             Self::Grab => ("grab", "grab, throw", &[Key(E), Pad(West), Pad(RightStick)]),
             Self::SelectWeapon(kind) => (kind.name(), kind.name(), &[]),
-            Self::NextWeapon => ("next_weapon", "next weapon", &[WheelDown, Pad(RightBumper)]),
+            Self::NextWeapon => ("next_weapon", "next weapon", &[WheelDown, Pad(PadButton::East)]),
             Self::PreviousWeapon => ("previous_weapon", "previous weapon", &[WheelUp]),
             Self::Scores => ("scores", "scores", &[Key(Tab), Pad(PadButton::Select)]),
             Self::Chat => ("chat", "chat", &[Key(Enter), Pad(North)]),

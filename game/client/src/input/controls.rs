@@ -115,6 +115,7 @@ impl Controls {
             drop: take(Action::Drop),
             fire: take(Action::Fire),
             hook: take(Action::Hook),
+            sword: take(Action::Sword),
             grab: take(Action::Grab),
             select: WeaponKind::ALL.map(|kind| take(Action::SelectWeapon(kind))),
             next_weapon: take(Action::NextWeapon),

@@ -10,6 +10,7 @@ pub struct Intent {
     pub drop: Button,
     pub fire: Button,
     pub hook: Button,
+    pub sword: Button,
     pub grab: Button,
     pub select: [Button; WeaponKind::ALL.len()],
     pub next_weapon: Button,
@@ -50,18 +51,20 @@ impl Intent {
             self.command
                 .take_if(|it| matches!(it, SpectatorCommand::NextPlayer | SpectatorCommand::PreviousPlayer));
         }
-        (self.fire, self.hook) = Default::default();
+        (self.fire, self.hook, self.sword) = Default::default();
     }
 
     /// The input for the rules, given the world point under the cursor.
     pub fn aimed_at(self, aim: Vec2) -> Input {
-        let Self { run, jump, drop, fire, hook, grab, select, next_weapon, previous_weapon, .. } = self;
+        let Self { run, jump, drop, fire, hook, sword, grab, select, next_weapon, previous_weapon, .. } =
+            self;
         Input {
             run,
             jump,
             drop,
             fire,
             hook,
+            sword,
             grab,
             select,
             next_weapon,

@@ -52,7 +52,9 @@ impl SpectatorCommand {
             _ if code.device() == InputDevice::Pad => true,
             None => true,
             // These do nothing while spectating.
-            Some(Action::SelectWeapon(_) | Action::GiveUp | Action::EmoteWheel) => true,
+            Some(
+                Action::SelectWeapon(_) | Action::Hook | Action::Sword | Action::GiveUp | Action::EmoteWheel,
+            ) => true,
             // Everyone tries Space and the arrows on a replay, so they control playback if movement has another key.
             Some(action) if CAMERA_MOVES.iter().any(|(it, _)| *it == action) => {
                 command.is_for_replays()

@@ -138,7 +138,7 @@ fn a_damaged_file_is_set_aside_with_its_cause_and_never_over_an_earlier_one() {
         (b"map = 'atlantis'", "atlantis"),
         (b"[volumes]\nmaster = nan", "volumes.master"),
         (b"[volumes]\nmsater = 0.5", "msater"),
-        (b"[keys]\nsword = ['5']", "\"sword\" is no action"),
+        (b"[keys]\nspear = ['5']", "\"spear\" is no action"),
         (b"[keys]\njump = ['Hyper']", "\"Hyper\" is no key"),
         (b"[keys]\njump = ['E']\nfire = ['e']", "E is bound to both"),
         (b"[keys]\njump = ['1', '2', '3', '4']", "more than 3"),
@@ -213,6 +213,7 @@ fn a_save_keeps_every_comment() {
     let saved = text(&folder, "settings.toml")
         .replace("has_chosen_name = false\n", "")
         .replace("kill_cam = true\n", "")
+        .replace("hook = []\nsword = [\"F\"]\n", "")
         .replace("explained_modes = []\n", "")
         .replace("emote_wheel = [\"Q\"]\ngive_up = [\"K\"]\n", "")
         .replace("directory = \"\"\nlisted = false\noffered_directory = \"\"\n", "");

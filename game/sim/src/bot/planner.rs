@@ -120,7 +120,7 @@ impl Planner {
 
 /// The pickups that are available and useful.
 fn pickups(context: &BotContext<'_>) -> impl Iterator<Item = NavGoal> {
-    let PlayerCharacter { health, weapon, .. } = *context.me;
+    let PlayerCharacter { health, armour, weapon, .. } = *context.me;
     let health_share = f32::from(health) / f32::from(PlayerCharacter::MAX_HEALTH);
     let health_s =
         (health_share < 1.0).then_some(HEALTH_S.start + (HEALTH_S.end - HEALTH_S.start) * health_share);
@@ -129,6 +129,8 @@ fn pickups(context: &BotContext<'_>) -> impl Iterator<Item = NavGoal> {
     context.world.iter::<Pickup>().filter(|(_, it)| it.returns_at.is_none()).filter_map(move |(_, pickup)| {
         let cost_s = match pickup.kind {
             PickupKind::Health => health_s?,
+            PickupKind::Armour => (armour == 0).then_some(ARMOUR_S)?,
+            PickupKind::Fury => FURY_S,
             PickupKind::Weapon(kind) => (!weapon.carries(kind)).then_some(weapon_s)?,
         };
         Some(NavGoal { node: context.graph.nodes.under(pickup.position)?, cost_s })

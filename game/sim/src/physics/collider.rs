@@ -77,7 +77,9 @@ impl Collider {
         let (velocity, spin) = if motion.asleep { (Vec2::ZERO, 0.0) } else { (motion.velocity, motion.spin) };
         let square = Cuboid::new(Vec2::splat(half_size));
         let (shape, facing, corner_speed) = match prop.kind {
-            PropKind::Crate => (ColliderShape::Box(square), motion.angle.direction(), spin.abs() * half_size),
+            PropKind::Crate | PropKind::Keg => {
+                (ColliderShape::Box(square), motion.angle.direction(), spin.abs() * half_size)
+            }
             PropKind::Orb => (ColliderShape::Disc(Ball::new(half_size)), Vec2::X, 0.0),
         };
         Self {

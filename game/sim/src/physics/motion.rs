@@ -1,6 +1,6 @@
 //! A prop's kind, and its physical state.
 
-use crate::tuning::physics::{CRATE, MAX_RADIANS_PER_S, MAX_TILES_PER_S, Material, ORB, precision};
+use crate::tuning::physics::{CRATE, KEG, MAX_RADIANS_PER_S, MAX_TILES_PER_S, Material, ORB, precision};
 use cinderkeep_engine::{Angle, Networked, Vec2};
 
 /// A prop's shape and material.
@@ -11,9 +11,20 @@ pub enum PropKind {
     Crate,
     /// A disc.
     Orb,
+    /// A square that explodes.
+    Keg,
+}
+
+impl std::fmt::Display for PropKind {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.pad(["crate", "orb", "keg"][*self as usize])
+    }
 }
 
 impl PropKind {
+    /// Map packages store a kind's place in this list, so a new one goes last.
+    pub const ALL: [Self; 3] = [Self::Crate, Self::Orb, Self::Keg];
+
     /// Half its side, or its radius, in tiles.
     pub fn half_size(self) -> f32 {
         self.material().half_size_tiles
@@ -27,12 +38,13 @@ impl PropKind {
         match self {
             Self::Crate => CRATE,
             Self::Orb => ORB,
+            Self::Keg => KEG,
         }
     }
 
     pub(super) fn inertia(self) -> f32 {
         let share = match self {
-            Self::Crate => 2.0 / 3.0,
+            Self::Crate | Self::Keg => 2.0 / 3.0,
             Self::Orb => 0.5,
         };
         share * self.mass() * self.half_size() * self.half_size()

@@ -1,6 +1,6 @@
 //! Smooths the drawn positions of firebombs across prediction corrections.
 
-use crate::{Blast, DrawingTuning, Firebomb};
+use crate::{Blast, DrawingTuning, Firebomb, Parry};
 use cinderkeep_engine::{Ref, Scene, Tick, Vec2, Watch};
 use std::collections::BTreeMap;
 
@@ -42,12 +42,15 @@ pub struct FirebombTracker {
 }
 
 impl FirebombTracker {
-    /// Registers the blast callback. `get` finds the tracker in the view.
+    /// Registers the callbacks that end a bomb. `get` finds the tracker in the view.
     pub fn attach<V: 'static>(watch: &mut Watch<V>, get: fn(&mut V) -> &mut FirebombTracker) {
-        watch.on_event::<Blast>(move |view, blast, scene| {
-            get(view).flying.remove(&blast.bomb);
-            get(view).burst.insert(blast.bomb, (scene.predicted_tick(), 0.0));
-        });
+        watch.on_event::<Blast>(move |view, blast, scene| get(view).end(blast.bomb, scene));
+        watch.on_event::<Parry>(move |view, parry, scene| get(view).end(parry.bomb, scene));
+    }
+
+    fn end(&mut self, bomb: Ref<Firebomb>, scene: &Scene) {
+        self.flying.remove(&bomb);
+        self.burst.insert(bomb, (scene.predicted_tick(), 0.0));
     }
 
     /// Moves on to `scene`, `dt` seconds after the last. Call it after the frame's callbacks.

@@ -22,9 +22,11 @@ impl Behaviour<Cinderkeep> for Carrying {
         for (_, character) in context.world().iter::<PlayerCharacter>() {
             let input = controls(context, character.owner);
             match input.grab.pressed.then(|| Prop::held_by(context.world(), character.owner)) {
-                Some(Some((prop, _))) => {
-                    throws.push((prop, (input.aim - character.muzzle()).normalize_or(Vec2::X)))
-                }
+                Some(Some((prop, _))) => throws.push((
+                    prop,
+                    character.owner,
+                    (input.aim - character.muzzle()).normalize_or(Vec2::X),
+                )),
                 Some(None) => grabs.extend(input.reach_for.and_then(|reach| grab(context, character, reach))),
                 None => {}
             }
@@ -38,9 +40,11 @@ impl Behaviour<Cinderkeep> for Carrying {
                 prop.motion.wake();
             }
         }
-        for (prop, way) in throws {
+        let (hurts_until, fuse_ends) = (context.after(HURTS_S), context.after(keg::THROWN_FUSE_S));
+        for (prop, thrower, way) in throws {
             let Some(prop) = context.get_mut(prop) else { continue };
-            (prop.thrower, prop.thrown_until) = (prop.custody.holder(), fresh_until);
+            (prop.thrower, prop.thrown_until, prop.hurts_until) = (Some(thrower), fresh_until, hurts_until);
+            prop.light(thrower, fuse_ends);
             prop.custody.release(now);
             (prop.motion.velocity, prop.motion.spin) =
                 (way * THROW_TILES_PER_S, way.x * THROW_SPIN_RADIANS_PER_S);

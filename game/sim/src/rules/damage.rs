@@ -1,7 +1,7 @@
 //! Damage and deaths.
 
 use super::{Context, scores};
-use crate::tuning::hazard::CREDIT_S;
+use crate::tuning::{hazard::CREDIT_S, pickup::FURY_DAMAGE_FACTOR};
 use crate::{Cause, GiveUp, Hit, Kill, PlayerCharacter, PlayerSession, Round};
 use cinderkeep_engine::{Angle, PlayerId, Ref, Vec2};
 
@@ -26,12 +26,18 @@ pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, info
     }
     let enemy = attacker.filter(is_enemy);
     let killer = enemy.or(credited(context, victim));
+    let has_fury = enemy
+        .and_then(|it| context.world().owned_by::<PlayerCharacter>(it))
+        .is_some_and(|(_, it)| now < it.fury_until);
+    let damage = if has_fury { damage.saturating_mul(FURY_DAMAGE_FACTOR) } else { damage };
     let Some(character) =
         context.get_mut(target).filter(|it| !decided && it.health > 0 && !it.is_protected(now))
     else {
         return;
     };
-    character.health = character.health.saturating_sub(damage);
+    let absorbed = if attacker.is_some() { character.armour.min(damage / 2) } else { 0 };
+    character.armour -= absorbed;
+    character.health = character.health.saturating_sub(damage - absorbed);
     if enemy.is_some() {
         (character.last_attacker, character.credit_until) = (enemy, credit_until);
     }

@@ -17,7 +17,7 @@ impl Mechanism for Hitscan {
         let (weapon, origin) = (shooter.weapon.kind, shooter.muzzle());
         for (prop, way, offset) in prop_hits {
             let impulse = way * f32::from(weapon.tuning().damage) * SHOT_TILES_PER_S_PER_DAMAGE;
-            props::apply_impulse(context, shooter.owner, prop, impulse, offset);
+            props::strike(context, shooter.owner, prop, impulse, offset);
         }
         let distance = |hit: &&HitscanHit| origin.distance_squared(hit.point.into());
         let nearest =
@@ -61,10 +61,14 @@ struct TraceResult {
     prop_hits: Few<(Ref<Prop>, Vec2, Vec2)>,
 }
 
-/// Casts the weapon's rays toward this tick's aim.
+/// The point that this tick's shot goes toward.
+pub(super) fn aim_of(context: &Context<'_>, shooter: &PlayerCharacter) -> Vec2 {
+    shooter.weapon.aim_with_spread(shooter.muzzle(), context.input(shooter.owner).aim)
+}
+
+/// Casts the weapon's rays.
 fn trace(context: &mut Context<'_>, shooter: &PlayerCharacter) -> TraceResult {
-    let (weapon, aim, side) =
-        (shooter.weapon.kind, context.input(shooter.owner).aim, (shooter.owner, shooter.team));
+    let (weapon, aim, side) = (shooter.weapon.kind, aim_of(context, shooter), (shooter.owner, shooter.team));
     let mut rays: Few<Ray> = weapon.rays(context.game().map(), shooter.muzzle(), aim).collect();
     let (mut hits, mut prop_hits) = (Few::<HitscanHit>::new(), Few::new());
     for (index, ray) in (0..).zip(&mut rays) {

@@ -2,9 +2,7 @@
 
 use super::line_of_fire::{first_enemy, first_prop};
 use super::{Context, Few, controls};
-use crate::tuning::{
-    hazard::CREDIT_S, hook::*, movement::AIR_JUMPS, props::FRESH_S, weapons::RANGE_BOX_TILES,
-};
+use crate::tuning::{hazard::CREDIT_S, hook::*, movement::AIR_JUMPS, props::FRESH_S, weapons::is_in_range};
 use crate::{Cinderkeep, Hook, HookImpact, PlayerCharacter, Prop};
 use cinderkeep_engine::{Behaviour, Ray, Ref, Vec2};
 
@@ -46,7 +44,7 @@ fn fly(context: &mut Context<'_>, this: &mut PlayerCharacter, tip: Vec2, end: Ve
     ray.length = prop.map_or(ray.length, |(_, hit)| hit.distance);
     // As with a shot, the victim must have the thrower in view.
     let enemy = first_enemy(context, (this.owner, this.team), ray, |_| true)
-        .filter(|(_, point)| (*point - this.muzzle()).abs().cmple(RANGE_BOX_TILES).all());
+        .filter(|(_, point)| is_in_range(this.muzzle(), *point));
 
     let (world, until) = (context.world(), context.after(HOLD_S));
     let position = enemy.map_or(ray.point_at(ray.length), |(_, point)| point);

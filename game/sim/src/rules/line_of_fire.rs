@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::{PlayerCharacter, Prop, Team};
-use cinderkeep_engine::{PlayerId, Ray, RayHit, Ref, Vec2};
+use cinderkeep_engine::{NetId, PlayerId, Ray, RayHit, Ref, Vec2, World};
 
 /// The first prop along `ray`, as the shooter sees them, other than the one in their hands.
 pub(super) fn first_prop(
@@ -23,9 +23,16 @@ pub(super) fn first_enemy(
     ray: Ray,
     accept: impl Fn(Ref<PlayerCharacter>) -> bool,
 ) -> Option<(Ref<PlayerCharacter>, Vec2)> {
-    let hit = context.raycast(shooter, ray, |world, id| {
-        let is_enemy = |id| world.get::<PlayerCharacter>(id).is_some_and(|it| it.opposes(shooter, team));
-        world.cast(id).is_some_and(|id| is_enemy(id) && accept(id))
-    })?;
+    let hit = context
+        .raycast(shooter, ray, |world, id| as_enemy(world, (shooter, team), id).is_some_and(&accept))?;
     Some((context.world().cast(hit.object)?, hit.point))
+}
+
+/// The object `id`, if it is an enemy's character.
+pub(super) fn as_enemy(
+    world: &World,
+    (player, team): (PlayerId, Team),
+    id: NetId,
+) -> Option<Ref<PlayerCharacter>> {
+    world.cast::<PlayerCharacter>(id).filter(|id| world.get(*id).is_some_and(|it| it.opposes(player, team)))
 }

@@ -4,10 +4,12 @@ mod carrying;
 mod characters;
 mod chat;
 mod damage;
+mod explosions;
 mod firebombs;
 mod hazards;
 mod hitscan;
 mod hook;
+mod kegs;
 mod line_of_fire;
 mod movement;
 mod nicknames;
@@ -20,7 +22,9 @@ pub(crate) mod resuming;
 mod rounds;
 pub(crate) mod scores;
 pub(crate) mod sessions;
+mod sword;
 mod teams;
+mod thrown_props;
 mod weapons;
 
 pub use chat::ChatRelay;
@@ -44,21 +48,27 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
         .at(0, movement::Movement)
         .at(1, prop_support::PropSupport)
         .at(5, hook::Hooks)
-        .at(10, weapons::Weapons)
-        .at(11, firebombs::Firebombs)
-        .at(12, firebombs::Knockback)
+        .at(7, weapons::Weapons)
+        .at(8, sword::Swords)
+        .authority_at(9, sword::Parries)
+        .at(10, firebombs::Firebombs)
+        .authority_at(11, kegs::Fuses)
+        .at(12, explosions::Knockback)
         .authority_at(15, reported_hits::ShotHistory)
         .authority_at(16, reported_hits::PositionHistory)
+        .authority_at(19, sword::SwordHits)
         .authority_at(20, hitscan::HitscanDamage)
-        .authority_at(21, firebombs::Splash)
+        .authority_at(21, explosions::Splash)
         .authority_at(22, hazards::Hazards)
-        .at(25, carrying::Carrying)
+        .at(24, carrying::Carrying)
+        .authority_at(25, thrown_props::ThrownProps)
         .at(26, props::Props::default())
         .authority_at(27, goals::scoring::Scoring)
         .authority_at(28, custody_keeper)
         .at(30, pickups::WeaponPickups)
-        .authority_at(31, pickups::HealthPickups)
-        .authority_at(32, pickups::Pickups)
+        .authority_at(31, pickups::Pickups)
+        .authority_at(32, pickups::StatusPickups)
+        .authority_at(33, kegs::KegRespawns)
         .authority_at(40, rounds::Rounds)
         .authority_at(41, teams::Teams)
         .authority_at(50, respawns::Respawns::default())

@@ -1,9 +1,9 @@
 //! Collecting and respawning pickups.
 
-use super::Context;
+use super::{Context, ids_where};
 use crate::tuning::pickup::*;
-use crate::{Cinderkeep, Collected, Pickup, PickupKind, PlayerCharacter};
-use cinderkeep_engine::{Behaviour, Vec2};
+use crate::{Cinderkeep, Collected, FuryAnnounced, Pickup, PickupKind, PlayerCharacter};
+use cinderkeep_engine::{Behaviour, Tick, Vec2};
 
 /// Spawns the map's pickups, and respawns them.
 pub(super) struct Pickups;
@@ -16,12 +16,26 @@ impl Behaviour<Cinderkeep> for Pickups {
             return;
         }
         for pickup in context.game().map().pickups().to_vec() {
-            context.spawn(pickup);
+            context.spawn(Pickup { returns_at: first_return(context, pickup.kind), ..pickup });
         }
     }
 
     fn tick(&self, context: &mut Context<'_>, this: &mut Pickup) {
-        this.returns_at.take_if(|at| *at <= context.tick());
+        if this.returns_at.take_if(|at| *at <= context.tick()).is_some() && this.kind == PickupKind::Fury {
+            context.emit(FuryAnnounced { taker: None });
+        }
+    }
+}
+
+/// When a pickup appears in a match that begins now. `None` is at once.
+fn first_return(context: &Context<'_>, kind: PickupKind) -> Option<Tick> {
+    (kind == PickupKind::Fury).then(|| context.after(FURY_RETURN_S))
+}
+
+pub(super) fn reset(context: &mut Context<'_>) {
+    for id in ids_where(context, |_: &Pickup| true) {
+        let returns_at = context.world().get(id).and_then(|it| first_return(context, it.kind));
+        context.get_mut(id).into_iter().for_each(|it| it.returns_at = returns_at);
     }
 }
 
@@ -41,16 +55,29 @@ impl Behaviour<Cinderkeep> for WeaponPickups {
     }
 }
 
-/// Collects health. It is not predicted, since only the server knows of damage.
-pub(super) struct HealthPickups;
+/// Collects health, armour and fury. It is not predicted, since only the server knows of damage.
+pub(super) struct StatusPickups;
 
-impl Behaviour<Cinderkeep> for HealthPickups {
+impl Behaviour<Cinderkeep> for StatusPickups {
     type Object = PlayerCharacter;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        let is_hurt = this.health < PlayerCharacter::MAX_HEALTH;
-        if is_hurt && take(context, this, |kind| kind == PickupKind::Health).is_some() {
-            this.health = this.health.saturating_add(HEALTH).min(PlayerCharacter::MAX_HEALTH);
+        let is_wanted = |kind| match kind {
+            PickupKind::Health => this.health < PlayerCharacter::MAX_HEALTH,
+            PickupKind::Armour => this.armour < ARMOUR,
+            PickupKind::Fury => true,
+            PickupKind::Weapon(_) => false,
+        };
+        match take(context, this, is_wanted) {
+            Some(PickupKind::Health) => {
+                this.health = this.health.saturating_add(HEALTH).min(PlayerCharacter::MAX_HEALTH)
+            }
+            Some(PickupKind::Armour) => this.armour = ARMOUR,
+            Some(PickupKind::Fury) => {
+                this.fury_until = context.after(FURY_S);
+                context.emit(FuryAnnounced { taker: Some(this.owner) });
+            }
+            Some(PickupKind::Weapon(_)) | None => {}
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::physics::{BodyIndex, Physics, PropBody, Pusher};
-use crate::tuning::props::{FRESH_S, STEP_TILES};
+use crate::tuning::props::{FRESH_S, STEP_TILES, keg};
 use crate::{Cinderkeep, Motion, PlayerCharacter, Prop};
 use cinderkeep_engine::{Behaviour, Custody, PlayerId, Ref, Tick, Vec2};
 use std::cell::RefCell;
@@ -127,16 +127,18 @@ fn pusher(character: &PlayerCharacter) -> Pusher {
     }
 }
 
-/// `player`'s shot or blast gives `prop` an `impulse`, at `offset` from its centre.
-pub(super) fn apply_impulse(
+/// `player`'s shot, blast or slash gives `prop` an `impulse`, at `offset` from its centre. It lights a keg, even a held one.
+pub(super) fn strike(
     context: &mut Context<'_>,
     player: PlayerId,
     prop: Ref<Prop>,
     impulse: Vec2,
     offset: Vec2,
 ) {
-    let (now, fresh_until) = (context.tick(), context.after(FRESH_S));
-    if let Some(prop) = context.get_mut(prop).filter(|it| it.custody.holder().is_none()) {
+    let (now, fresh_until, fuse_ends) = (context.tick(), context.after(FRESH_S), context.after(keg::FUSE_S));
+    let Some(prop) = context.get_mut(prop) else { return };
+    prop.light(player, fuse_ends);
+    if prop.custody.holder().is_none() {
         prop.motion.kick(prop.kind, impulse, prop.motion.position + offset);
         prop.custody.touch(player, now);
         prop.fresh_until = fresh_until;

@@ -38,9 +38,14 @@ impl Behaviour<Cinderkeep> for ShotHistory {
         this.shots.retain(|shot| now.since(shot.tick) < deadline);
         if let Some(Shot { weapon, origin, .. }) =
             context.events().find(|shot: &Shot| shot.shooter == this.shooter)
+            && let Some((_, shooter)) = context.world().owned_by(this.shooter)
         {
-            let _ =
-                this.shots.push(OpenShot { tick: now, weapon, origin, aim: context.input(this.shooter).aim });
+            let _ = this.shots.push(OpenShot {
+                tick: now,
+                weapon,
+                origin,
+                aim: hitscan::aim_of(context, shooter),
+            });
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Warm-up, limits and the result.
 
-use super::{Context, despawn_all, mechanism, resuming};
+use super::{Context, despawn_all, mechanism, pickups, resuming};
+use crate::state::KegRespawn;
 use crate::tuning::round::RESULT_S;
-use crate::{Cinderkeep, Outcome, Phase, Pickup, PlayerCharacter, PlayerSession, Prop, Round, WeaponKind};
+use crate::{Cinderkeep, Outcome, Phase, PlayerCharacter, PlayerSession, Prop, Round, WeaponKind};
 use cinderkeep_engine::Behaviour;
 
 pub(super) struct Rounds;
@@ -76,9 +77,10 @@ fn leader(scores: impl IntoIterator<Item = (i32, Outcome)>) -> (i32, Outcome) {
 /// Nothing that was gained in the warm-up stays.
 fn reset_after_warm_up(context: &mut Context<'_>) {
     clear_scores(context);
-    context.for_each_mut(|_, pickup: &mut Pickup| pickup.returns_at = None);
+    pickups::reset(context);
     context.for_each_mut(|_, prop: &mut Prop| prop.send_home());
     let now = context.tick();
+    context.for_each_mut(|_, keg: &mut KegRespawn| keg.due = now);
     context.for_each_mut(|_, session: &mut PlayerSession| {
         session.respawn_at = session.respawn_at.and(Some(now))
     });

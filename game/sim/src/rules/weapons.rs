@@ -76,7 +76,7 @@ impl Weapon {
 
     fn apply_shot(&mut self, now: Tick, rate: TickRate) {
         let tuning = self.kind.tuning();
-        self.shot_wanted = false;
+        (self.shot_wanted, self.shots) = (false, self.shots.wrapping_add(1));
         // Carrying the remainder keeps the rate of fire exact where it does not divide the tick rate.
         let cooldown = self.cooldown_remainder % 1000 + tuning.interval_ms * rate.hz();
         self.next_shot = now + cooldown / 1000;

@@ -24,6 +24,9 @@ pub struct PlayerCharacter {
     pub aim: Angle,
     /// From [`Self::MAX_HEALTH`] down. At 0 the character is despawned.
     pub health: u8,
+    pub armour: u8,
+    /// Until this tick it deals more damage.
+    pub fury_until: Tick,
     pub grounded: bool,
     /// The jumps left before it must land.
     pub air_jumps: u8,
@@ -31,11 +34,14 @@ pub struct PlayerCharacter {
     pub protected_until: Tick,
     pub weapon: Weapon,
     pub hook: Hook,
+    /// When it last slashed.
+    #[net(owner_only)]
+    pub(crate) slashed_at: Option<Tick>,
     #[net(owner_only)]
     pub(crate) coyote_until: Tick,
     #[net(owner_only)]
     pub(crate) jump_wanted_until: Tick,
-    /// A blast, a hook, a jump pad or a ramp has thrown it, and it has neither landed nor jumped since.
+    /// A blow, a hook, a jump pad or a ramp has thrown it, and it has neither landed nor jumped since.
     #[net(owner_only)]
     pub(crate) flung: bool,
     /// It has swung on its hook, and has not slowed to running speed since.
@@ -64,11 +70,14 @@ impl PlayerCharacter {
             velocity: Vec2::ZERO,
             aim: Angle::default(),
             health: Self::MAX_HEALTH,
+            armour: 0,
+            fury_until: Tick::default(),
             grounded: false,
             air_jumps: movement::AIR_JUMPS,
             protected_until: Tick::default(),
             weapon: Weapon::default(),
             hook: Hook::Stowed,
+            slashed_at: None,
             coyote_until: Tick::default(),
             jump_wanted_until: Tick::default(),
             flung: false,
@@ -106,6 +115,16 @@ impl PlayerCharacter {
     /// The point of its box that is nearest to `point`.
     pub(crate) fn nearest_point(&self, point: Vec2) -> Vec2 {
         point.min(self.position + Self::HALF_SIZE).max(self.position - Self::HALF_SIZE)
+    }
+
+    /// Throws it through the air.
+    pub(crate) fn knock_back(&mut self, push: Vec2) {
+        // Cancel the fall first, or a push from below would only slow it.
+        if push.y < 0.0 {
+            self.velocity.y = self.velocity.y.min(0.0);
+        }
+        self.velocity = (self.velocity + push).clamp_length_max(movement::MAX_FLUNG_TILES_PER_S);
+        (self.flung, self.grounded) = (true, false);
     }
 
     /// Whether spawn protection still holds at `tick`.

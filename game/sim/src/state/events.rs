@@ -35,6 +35,43 @@ pub struct Blast {
     pub target: Option<Ref<PlayerCharacter>>,
 }
 
+/// A keg exploded. Only the server decides this.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct KegBlast {
+    /// Who lit it.
+    pub owner: PlayerId,
+    pub team: Team,
+    #[net(precision = PRECISION)]
+    pub position: Vec2,
+}
+
+/// A sword was swung. Its owner predicts this.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct Slash {
+    pub owner: PlayerId,
+    #[net(precision = PRECISION)]
+    pub origin: Vec2,
+    #[net(precision = 1.0 / 256.0)]
+    pub direction: Angle,
+    /// Whether it met an enemy. In a predicted slash, as its owner saw it.
+    pub has_hit: bool,
+}
+
+/// A sword turned a firebomb back. Only the server decides this.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct Parry {
+    /// The bomb, which a new one replaces.
+    pub bomb: Ref<Firebomb>,
+    #[net(precision = PRECISION)]
+    pub position: Vec2,
+}
+
+/// Fury has appeared or was taken. Everyone is told, wherever they are.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct FuryAnnounced {
+    pub taker: Option<PlayerId>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Networked)]
 pub enum Cause {
     /// A shot or a blast.
@@ -45,6 +82,9 @@ pub enum Cause {
     Fall,
     /// The player gave up the life, or changed sides just after being hurt. It has no [`Hit`] either.
     GaveUp,
+    Sword,
+    Keg,
+    ThrownProp,
 }
 
 impl Cause {
@@ -56,6 +96,9 @@ impl Cause {
             Self::Lava => "lava",
             Self::Fall => "fall",
             Self::GaveUp => "gave_up",
+            Self::Sword => "sword",
+            Self::Keg => "keg",
+            Self::ThrownProp => "prop",
         }
     }
 }
@@ -72,6 +115,7 @@ pub struct Hit {
     /// The direction that the shot or blast came in.
     #[net(precision = 1.0 / 256.0)]
     pub direction: Angle,
+    /// With what armour took of it.
     pub damage: u8,
 }
 

@@ -4,7 +4,7 @@ use crate::map::snap;
 use crate::tuning::PRECISION;
 use crate::tuning::weapons::{RANGE_BOX_TILES, firebomb::*};
 use crate::{Map, Team};
-use cinderkeep_engine::{Area, Networked, PlayerId, Tick, Vec2};
+use cinderkeep_engine::{Area, Networked, PlayerId, Ray, Tick, Vec2};
 
 /// The precision of `flight_s`.
 const STEP_S: f32 = 1.0 / 1024.0;
@@ -66,7 +66,14 @@ impl Firebomb {
         self.position_under(GRAVITY_TILES_PER_S2, seconds)
     }
 
-    /// The same under another `gravity`, such as a replay's.
+    /// The chord that it flies along in the tick `now`.
+    pub(crate) fn step_at(&self, now: Tick, dt: f32) -> Ray {
+        let age_s = now.since(self.launched) as f32 * dt;
+        let (from, to) = (self.position_at(age_s - dt), self.position_at(age_s));
+        Ray::new(from, to - from, from.distance(to))
+    }
+
+    /// As [`Self::position_at`], under another `gravity`, such as a replay's.
     pub(crate) fn position_under(&self, gravity: f32, seconds: f32) -> Vec2 {
         let seconds = seconds.min(self.flight_s).max(0.0);
         self.origin + (self.velocity + self.velocity_under(gravity, seconds)) / 2.0 * seconds

@@ -17,6 +17,7 @@ pub struct Input {
     pub fire: Button,
     /// A press throws the hook, which stays out while it is held.
     pub hook: Button,
+    pub sword: Button,
     /// A press draws that one of [`WeaponKind::ALL`], if it is carried.
     pub select: [Button; WeaponKind::ALL.len()],
     /// A press draws the next weapon that is carried.

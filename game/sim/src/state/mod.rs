@@ -17,13 +17,16 @@ mod session;
 mod weapon;
 
 pub use character::PlayerCharacter;
-pub use events::{BecameSpectator, Blast, Cause, Collected, Hit, Kill, Shot};
+pub use events::{
+    BecameSpectator, Blast, Cause, Collected, FuryAnnounced, Hit, KegBlast, Kill, Parry, Shot, Slash,
+};
 pub use firebomb::Firebomb;
 pub(crate) use hit_validation::{Footprint, OpenShot, OpenShots, Trail};
 pub use hook::{Hook, HookImpact};
 pub use input::Input;
 pub use pickup::{Pickup, PickupKind};
-pub use prop::{Prop, Reach};
+pub(crate) use prop::KegRespawn;
+pub use prop::{Fuse, Prop, Reach};
 pub(crate) use resume_point::ResumePoint;
 pub use round::{Outcome, Phase, Round};
 pub use rpcs::{

@@ -1,4 +1,4 @@
-//! Health and weapon pickups.
+//! Pickups.
 
 use crate::WeaponKind;
 use crate::tuning::{PRECISION, pickup};
@@ -11,24 +11,31 @@ pub enum PickupKind {
     Health,
     /// A weapon, to those who lack it.
     Weapon(WeaponKind),
+    /// Armour, to those whose own is not whole.
+    Armour,
+    /// The power-up: more damage, for a while.
+    Fury,
 }
 
 impl PickupKind {
-    /// Every kind that a map can hold. Health has the place of the rifle, which nobody lacks.
-    pub const ALL: [Self; WeaponKind::ALL.len()] = {
-        let (mut all, mut at) = ([Self::Health; WeaponKind::ALL.len()], 1);
-        while at < all.len() {
-            all[at] = Self::Weapon(WeaponKind::ALL[at]);
-            at += 1;
-        }
-        all
-    };
+    /// Every kind that a map can hold, with each weapon but the rifle. Map packages store a kind's place in this list,
+    /// so a new one goes last.
+    pub const ALL: [Self; WeaponKind::ALL.len() + 2] = [
+        Self::Health,
+        Self::Weapon(WeaponKind::Scattergun),
+        Self::Weapon(WeaponKind::Lance),
+        Self::Weapon(WeaponKind::Firebomb),
+        Self::Armour,
+        Self::Fury,
+    ];
 
     /// What maps and players call it, in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Health => "health",
             Self::Weapon(kind) => kind.name(),
+            Self::Armour => "armour",
+            Self::Fury => "fury",
         }
     }
 
@@ -36,6 +43,8 @@ impl PickupKind {
         match self {
             Self::Health => pickup::HEALTH_RETURN_S,
             Self::Weapon(_) => pickup::WEAPON_RETURN_S,
+            Self::Armour => pickup::ARMOUR_RETURN_S,
+            Self::Fury => pickup::FURY_RETURN_S,
         }
     }
 }

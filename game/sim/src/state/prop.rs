@@ -4,7 +4,7 @@ use crate::tuning::{PRECISION, props};
 use crate::{Map, Motion, PlayerCharacter, PropKind};
 use cinderkeep_engine::{Custody, HitShape, Networked, PlayerId, Ref, Tick, Vec2, World};
 
-/// A crate or an orb. Whoever handles it predicts it.
+/// A crate, an orb or a keg. Whoever handles it predicts it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Networked)]
 pub struct Prop {
     pub kind: PropKind,
@@ -17,6 +17,8 @@ pub struct Prop {
     /// How often it has been sent home. A change stops clients from interpolating the jump.
     #[net(teleport)]
     pub returns: u8,
+    /// Set once a keg is lit.
+    pub fuse: Option<Fuse>,
     /// Until this tick it has a high send priority, because it was just thrown or hit.
     #[net(owner_only)]
     pub(crate) fresh_until: Tick,
@@ -25,9 +27,27 @@ pub struct Prop {
     pub(crate) thrower: Option<PlayerId>,
     #[net(owner_only)]
     pub(crate) thrown_until: Tick,
+    /// Until this tick it hurts the thrower's enemies.
+    #[net(owner_only)]
+    pub(crate) hurts_until: Tick,
     /// It was carried into a goal, so releasing it there does not score.
     #[net(owner_only)]
     pub(crate) was_carried_in: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub struct Fuse {
+    /// Who the blast will belong to.
+    pub lit_by: PlayerId,
+    pub ends: Tick,
+}
+
+/// Stands for a keg that has exploded, until it returns.
+#[derive(Clone, Copy, Debug, PartialEq, Networked)]
+pub(crate) struct KegRespawn {
+    #[net(precision = PRECISION)]
+    pub home: Vec2,
+    pub due: Tick,
 }
 
 impl Prop {
@@ -44,7 +64,9 @@ impl Prop {
     pub(crate) fn shape_of_size(&self, half_size: f32) -> HitShape {
         let centre = self.motion.position;
         match self.kind {
-            PropKind::Crate => HitShape::rectangle(centre, Vec2::splat(half_size)).rotated(self.motion.angle),
+            PropKind::Crate | PropKind::Keg => {
+                HitShape::rectangle(centre, Vec2::splat(half_size)).rotated(self.motion.angle)
+            }
             PropKind::Orb => HitShape::circle(centre, half_size),
         }
     }
@@ -55,6 +77,14 @@ impl Prop {
 
     pub(crate) fn stops_shots_of(&self, shooter: PlayerId) -> bool {
         self.custody.holder() != Some(shooter)
+    }
+
+    /// Lights it, if it is a keg. A burning fuse is only shortened, and stays with whoever lit it.
+    pub(crate) fn light(&mut self, lit_by: PlayerId, ends: Tick) {
+        if self.kind == PropKind::Keg {
+            let fuse = self.fuse.get_or_insert(Fuse { lit_by, ends });
+            fuse.ends = fuse.ends.min(ends);
+        }
     }
 
     pub(crate) fn send_home(&mut self) {

@@ -1,8 +1,8 @@
 //! A character's weapons.
 
-use crate::tuning::weapons::Rays;
+use crate::tuning::weapons::{Rays, SPREAD_FROM_HEAT};
 use crate::{Map, WeaponKind};
-use cinderkeep_engine::{Angle, Networked, Ray, Tick, Vec2};
+use cinderkeep_engine::{Angle, Networked, Random, Ray, Tick, Vec2};
 
 const _: () = assert!(WeaponKind::ALL.len() <= u8::BITS as usize, "widen `Weapon::collected`");
 
@@ -74,6 +74,9 @@ pub struct Weapon {
     /// The first tick at which it can fire. Only its owner is told.
     #[net(owner_only)]
     pub next_shot: Tick,
+    /// Counts its shots, and seeds the spread. A tick would not do, since the server may apply a press late.
+    #[net(owner_only)]
+    pub(crate) shots: u8,
     /// A bit for each kind that was picked up.
     #[net(owner_only)]
     collected: u8,
@@ -91,6 +94,22 @@ impl Weapon {
     /// Whether `kind` can be drawn. Only the owner is told of any but the rifle.
     pub fn carries(&self, kind: WeaponKind) -> bool {
         kind == WeaponKind::Rifle || self.collected >> kind as u8 & 1 == 1
+    }
+
+    /// How far a shot can stray to either side at this heat.
+    pub fn spread_degrees(&self) -> f32 {
+        self.kind.tuning().hot_spread_degrees
+            * ((self.heat - SPREAD_FROM_HEAT) / (1.0 - SPREAD_FROM_HEAT)).max(0.0)
+    }
+
+    /// Where the shot that was just fired from `muzzle` toward `aim` really goes.
+    pub(crate) fn aim_with_spread(&self, muzzle: Vec2, aim: Vec2) -> Vec2 {
+        let degrees = Random::new(self.shots.into()).range(-1.0..1.0) * self.spread_degrees();
+        if degrees == 0.0 {
+            aim
+        } else {
+            muzzle + Angle::from_degrees(degrees).direction().rotate(aim - muzzle)
+        }
     }
 
     /// Adds `kind` to those carried, and puts it in hand.

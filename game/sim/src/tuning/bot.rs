@@ -139,6 +139,9 @@ pub mod planner {
     pub const FIRST_WEAPON_S: f32 = 3.0;
     /// Of any further weapon.
     pub const FURTHER_WEAPON_S: f32 = 5.0;
+    /// Of armour, when it has none.
+    pub const ARMOUR_S: f32 = 4.0;
+    pub const FURY_S: f32 = 0.0;
     /// Of a combat position.
     pub const STRAFE_S: f32 = 4.0;
     /// Of an enemy's position.

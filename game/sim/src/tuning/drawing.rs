@@ -20,6 +20,7 @@ static CURRENT: LazyLock<DrawingTuning> = LazyLock::new(|| DrawingTuning {
         body_tiles: PlayerCharacter::HALF_SIZE.into(),
         crate_tiles: PropKind::Crate.half_size(),
         orb_tiles: PropKind::Orb.half_size(),
+        keg_tiles: PropKind::Keg.half_size(),
     },
 });
 
@@ -42,12 +43,15 @@ struct HalfSizes {
     body_tiles: [f32; 2],
     crate_tiles: f32,
     orb_tiles: f32,
+    /// Replays that lack it have no kegs.
+    #[serde(default)]
+    keg_tiles: f32,
 }
 
 /// The sizes for replays that store none. They must not follow this build's tuning.
 impl Default for HalfSizes {
     fn default() -> Self {
-        Self { body_tiles: [0.375, 0.75], crate_tiles: 0.5, orb_tiles: 0.4375 }
+        Self { body_tiles: [0.375, 0.75], crate_tiles: 0.5, orb_tiles: 0.4375, keg_tiles: 0.0 }
     }
 }
 
@@ -79,6 +83,7 @@ impl DrawingTuning {
         let recorded = match kind {
             PropKind::Crate => self.half_sizes.crate_tiles,
             PropKind::Orb => self.half_sizes.orb_tiles,
+            PropKind::Keg => self.half_sizes.keg_tiles,
         };
         recorded.clamp(0.0, MAX_RANGE_TILES)
     }

@@ -7,6 +7,7 @@ pub(crate) mod drawing;
 pub mod hook;
 pub mod physics;
 pub mod props;
+pub mod sword;
 pub mod weapons;
 
 /// The step that positions and velocities are rounded to after every tick.
@@ -48,6 +49,8 @@ pub mod movement {
     pub const COYOTE_S: f32 = 0.1;
     /// How long a jump that cannot be made yet waits for a landing.
     pub const JUMP_BUFFER_S: f32 = 0.1;
+    /// The fastest that a blow leaves a body.
+    pub const MAX_FLUNG_TILES_PER_S: f32 = 31.0;
     /// How a flung body slows to running speed, unless it steers against its flight.
     pub const FLUNG_DRAG_TILES_PER_S2: f32 = 22.0;
 }
@@ -87,6 +90,14 @@ pub mod pickup {
     pub const HEALTH: u8 = 50;
     pub const HEALTH_RETURN_S: f32 = 15.0;
     pub const WEAPON_RETURN_S: f32 = 10.0;
+    /// The armour that a pickup gives, which is also the most. It takes half of each attack's damage while it lasts.
+    pub const ARMOUR: u8 = 50;
+    pub const ARMOUR_RETURN_S: f32 = 25.0;
+    /// How long fury multiplies the damage that its taker deals.
+    pub const FURY_S: f32 = 12.0;
+    pub const FURY_DAMAGE_FACTOR: u8 = 2;
+    /// A match also begins with this wait, so that no spawn point is given it.
+    pub const FURY_RETURN_S: f32 = 45.0;
 }
 
 /// The default warm-up and limits.

@@ -18,6 +18,8 @@ pub const CRATE: Material =
 /// A disc that bounces and rolls.
 pub const ORB: Material =
     Material { half_size_tiles: 0.4375, mass: 0.6, bounce: 0.55, rolling_drag_tiles: 0.06 };
+/// A smaller square, full of powder.
+pub const KEG: Material = Material { half_size_tiles: 0.4375, mass: 0.8, ..CRATE };
 
 pub const GRAVITY_TILES_PER_S2: f32 = 40.0;
 pub const MAX_TILES_PER_S: f32 = 40.0;

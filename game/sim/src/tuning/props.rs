@@ -21,6 +21,25 @@ pub const THROW_TILES_PER_S: f32 = 24.0;
 /// The spin of a level throw.
 pub const THROW_SPIN_RADIANS_PER_S: f32 = 6.0;
 
+/// What a thrown prop does to the first enemy that it meets, for each crate of its mass.
+pub const THROW_DAMAGE: f32 = 30.0;
+/// It hurts for this long after the throw.
+pub const HURTS_S: f32 = 1.0;
+/// And only while it is at least this fast.
+pub const HURTS_TILES_PER_S: f32 = 12.0;
+
+/// Powder kegs. A keg's blast is a firebomb's, enlarged.
+pub mod keg {
+    pub const DAMAGE: u8 = 90;
+    /// Its radius, in those of a firebomb's blast.
+    pub const BLAST_SCALE: f32 = 1.4;
+    /// How long it burns once it is struck. It is what makes a row of kegs go off one by one.
+    pub const FUSE_S: f32 = 0.25;
+    /// The same once it is thrown, unless it meets an enemy sooner.
+    pub const THROWN_FUSE_S: f32 = 1.0;
+    pub const RETURN_S: f32 = 20.0;
+}
+
 /// How high a prop's top may be above the feet to be stepped onto.
 pub const STEP_TILES: f32 = 0.3125;
 /// How far below the feet a prop still supports a character, so that a shifting prop does not cause a fall.

@@ -43,6 +43,8 @@ pub struct WeaponTuning {
     pub damage: u8,
     /// Its hitscan rays. `None` for a weapon that launches a projectile.
     pub rays: Option<Rays>,
+    /// How far a shot can stray to either side of the aim, at full heat.
+    pub hot_spread_degrees: f32,
     /// The distances at which a bot selects this weapon. If none fits, it uses the rifle.
     pub bot_range_tiles: Option<Range<f32>>,
     /// If several weapons fit, a bot selects the highest.
@@ -71,6 +73,10 @@ pub struct Rays {
 /// lead and trail.
 pub const RANGE_BOX_TILES: Vec2 = Vec2::new(17.0, 8.5);
 
+pub fn is_in_range(muzzle: Vec2, point: Vec2) -> bool {
+    (point - muzzle).abs().cmple(RANGE_BOX_TILES).all()
+}
+
 /// One ray, which reaches the corners of [`RANGE_BOX_TILES`].
 const LONG_RAY: Rays = Rays {
     count: 1,
@@ -80,13 +86,14 @@ const LONG_RAY: Rays = Rays {
     pierce: false,
 };
 
-/// Steady fire, near and far. Everyone always has it.
+/// Exact in short bursts, and wild when hot. Everyone always has it.
 pub const RIFLE: WeaponTuning = WeaponTuning {
     name: "rifle",
     interval_ms: 100,
     shots_to_overheat: 20,
     damage: 10,
     rays: Some(LONG_RAY),
+    hot_spread_degrees: 6.0,
     bot_range_tiles: None,
     bot_preference: 0,
     bot_distance_tiles: 9.0,
@@ -99,6 +106,7 @@ pub const SCATTERGUN: WeaponTuning = WeaponTuning {
     shots_to_overheat: 5,
     damage: 9,
     rays: Some(Rays { count: 7, spread_degrees: 16.0, range_tiles: 14.0, ..LONG_RAY }),
+    hot_spread_degrees: 0.0,
     bot_range_tiles: Some(0.0..6.5),
     bot_preference: 30,
     bot_distance_tiles: 3.5,
@@ -111,6 +119,7 @@ pub const LANCE: WeaponTuning = WeaponTuning {
     shots_to_overheat: 3,
     damage: 70,
     rays: Some(Rays { pierce: true, ..LONG_RAY }),
+    hot_spread_degrees: 0.0,
     bot_range_tiles: Some(9.0..f32::INFINITY),
     bot_preference: 20,
     bot_distance_tiles: 13.0,
@@ -123,11 +132,14 @@ pub const FIREBOMB: WeaponTuning = WeaponTuning {
     shots_to_overheat: 4,
     damage: 70,
     rays: None,
+    hot_spread_degrees: 0.0,
     bot_range_tiles: Some(5.5..13.0),
     bot_preference: 10,
     bot_distance_tiles: 9.0,
 };
 
+/// Up to this heat a shot goes exactly where it is aimed.
+pub const SPREAD_FROM_HEAT: f32 = 0.25;
 /// How long after it could have fired again a weapon starts to cool.
 pub const COOLING_DELAY_S: f32 = 0.2;
 /// The time that cooling takes from overheated to cold.
@@ -154,6 +166,4 @@ pub mod firebomb {
     pub const OWN_DAMAGE_SHARE: f32 = 0.3;
     /// The speed that a blast at full strength adds.
     pub const KNOCKBACK_TILES_PER_S: f32 = 25.0;
-    /// The fastest that it leaves a body.
-    pub const MAX_FLUNG_TILES_PER_S: f32 = 31.0;
 }

@@ -17,6 +17,7 @@ mod rewinding;
 mod rollback;
 mod rpcs;
 mod spectators;
+mod sword;
 mod teams;
 #[path = "../../src/test_maps.rs"]
 mod test_maps;

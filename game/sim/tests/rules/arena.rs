@@ -2,7 +2,8 @@
 
 use cinderkeep_engine::{Axis, Button, PlayerId, Server, ServerConfig, Stage, TickRate, Vec2, Watch};
 use cinderkeep_sim::{
-    Blast, Cinderkeep, Hit, HookImpact, Input, Kill, Map, PlayerCharacter, PlayerSession, Scored, Shot,
+    Blast, Cinderkeep, FuryAnnounced, Hit, HookImpact, Input, KegBlast, Kill, Map, PlayerCharacter,
+    PlayerSession, Scored, Shot,
 };
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -66,6 +67,8 @@ pub struct Events {
     pub hits: Vec<Hit>,
     pub kills: Vec<Kill>,
     pub blasts: Vec<Blast>,
+    pub keg_blasts: Vec<KegBlast>,
+    pub furies: Vec<FuryAnnounced>,
     pub goals: Vec<Scored>,
     pub hook_impacts: Vec<HookImpact>,
 }
@@ -111,6 +114,8 @@ impl Arena {
         watch.on_event::<Blast>(|events, blast, _| events.blasts.push(*blast));
         watch.on_event::<Scored>(|events, goal, _| events.goals.push(*goal));
         watch.on_event::<HookImpact>(|events, impact, _| events.hook_impacts.push(*impact));
+        watch.on_event::<KegBlast>(|events, blast, _| events.keg_blasts.push(*blast));
+        watch.on_event::<FuryAnnounced>(|events, fury, _| events.furies.push(*fury));
         let mut arena = Self { server, rate, events: Events::default(), script, watch };
         arena.step(&[]);
         arena

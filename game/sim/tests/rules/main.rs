@@ -1,11 +1,13 @@
 //! The rules on a server alone, with scripted players and no network.
 
 mod arena;
+mod armour_and_fury;
 mod falling;
 mod firebombs;
 mod hook;
 mod jump_pads;
 mod jumping;
+mod kegs;
 mod life;
 mod maps;
 mod pickups;
@@ -15,6 +17,8 @@ mod rifle;
 mod rounds;
 mod rubble;
 mod running;
+mod sword;
 #[path = "../../src/test_maps.rs"]
 mod test_maps;
+mod thrown_props;
 mod weapons;

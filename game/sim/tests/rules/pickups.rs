@@ -68,7 +68,7 @@ fn a_pickup_is_named_in_any_letter_case_and_a_wrong_name_or_place_is_explained()
     let problem = |text: String| Map::from_tmx("room", &text).unwrap_err().to_string();
     let in_wall = with_pickup("lance")
         .replace(&"0,".repeat(2399), &format!("{}1,{}", "0,".repeat(2360), "0,".repeat(38)));
-    let advice = "near tile (20, 39) is named \"sword\": write one of: health, scattergun, lance, firebomb";
+    let advice = "near tile (20, 39) is named \"sword\": write one of: health, scattergun, lance, firebomb, armour, fury";
     assert!(problem(with_pickup("sword")).ends_with(advice));
     assert!(problem(in_wall.replace(r#"x="320" y="640""#, r#"x="328" y="632""#)).contains("is in a wall"));
 }

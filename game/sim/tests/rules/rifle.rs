@@ -117,3 +117,18 @@ fn a_shot_ends_at_the_edge_of_the_range_box() {
         );
     }
 }
+
+#[test]
+fn its_first_five_shots_are_exact_and_it_strays_further_as_it_heats() {
+    let mut arena = Arena::with_players_at(room(|_, y| if y == 20 { '=' } else { ' ' }), 60, &[(20.0, 20.0)]);
+    let aim = arena.character(0).muzzle() + cinderkeep_engine::Vec2::X * 10.0;
+    arena.play_until(&[fire(HOLD, aim)], |it| it.character(0).weapon.overheated);
+    let strays = Vec::from_iter(
+        arena.events.shots.iter().map(|it| (it.end - it.origin).to_angle().to_degrees().abs()),
+    );
+    let widest = Vec::from_iter(strays.chunks(5).map(|it| it.iter().copied().fold(0.0, f32::max)));
+    assert!(
+        widest[0] < 0.02 && (0.3..=2.0).contains(&widest[1]) && (3.0..=6.0).contains(&widest[3]),
+        "{widest:?}"
+    );
+}

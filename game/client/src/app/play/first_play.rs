@@ -55,6 +55,9 @@ mod tests {
         assert!(
             on_keep.contains(&"Drop through") && on_keep.contains(&"Weapons") && !on_keep.contains(&"Grab")
         );
-        assert_eq!(on_bare_map, ["Run", "Jump, twice", "Fire", "Hook, hold", "Scores", "Chat", "Emote"]);
+        assert_eq!(
+            on_bare_map,
+            ["Run", "Jump, twice", "Fire", "Hook, hold", "Sword", "Scores", "Chat", "Emote"]
+        );
     }
 }

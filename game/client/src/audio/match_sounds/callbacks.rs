@@ -6,7 +6,7 @@ use crate::world::weapon_visuals;
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::{Blast, Cause, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pickup, PickupKind};
-use cinderkeep_sim::{Hook, HookImpact, PlayerCharacter, Round, Shot};
+use cinderkeep_sim::{FuryAnnounced, Hook, HookImpact, KegBlast, Parry, PlayerCharacter, Round, Shot, Slash};
 
 pub fn watch() -> Watch<SoundCollector> {
     let mut watch = Watch::<SoundCollector>::new();
@@ -15,6 +15,12 @@ pub fn watch() -> Watch<SoundCollector> {
     watch_pickups(&mut watch);
     watch.on_event(hear_shot).on_event(hear_hit).on_event(hear_kill).on_event(hear_goal);
     watch.on_event::<Blast>(|collector, blast, _| collector.play_at(Sound::Blast, blast.position));
+    watch.on_event::<KegBlast>(|collector, blast, _| collector.play_at(Sound::Blast, blast.position));
+    watch.on_event::<Slash>(|collector, slash, scene| {
+        collector.play_from(slash.owner, Sound::Slash, slash.origin, scene)
+    });
+    watch.on_event::<Parry>(|collector, parry, _| collector.play_at(Sound::Clash, parry.position));
+    watch.on_event::<FuryAnnounced>(|collector, _, _| collector.play_centred(Sound::Fury));
     watch.on_rpc::<ChatLine>(|collector, _, _| collector.play_centred(Sound::Chat));
     watch.on_change(Round::PHASE, |collector, change| match change.new {
         Phase::WarmUp => {}
@@ -62,8 +68,7 @@ fn watch_hooks(watch: &mut Watch<SoundCollector>) {
         }
     });
     watch.on_event::<HookImpact>(|collector, impact, _| {
-        collector
-            .play_at(if impact.has_caught { Sound::HookCatch } else { Sound::HookGlance }, impact.position);
+        collector.play_at(if impact.has_caught { Sound::HookCatch } else { Sound::Clash }, impact.position);
     });
 }
 
@@ -71,7 +76,7 @@ fn watch_pickups(watch: &mut Watch<SoundCollector>) {
     watch.on_event::<Collected>(|collector, taken, scene| {
         let sound = match taken.kind {
             PickupKind::Health => Sound::Health,
-            PickupKind::Weapon(_) => Sound::WeaponPickup,
+            PickupKind::Weapon(_) | PickupKind::Armour | PickupKind::Fury => Sound::WeaponPickup,
         };
         collector.play_from(taken.player, sound, taken.position, scene);
     });
@@ -92,7 +97,7 @@ fn hear_hit(collector: &mut SoundCollector, hit: &Hit, scene: &Scene) {
     match hit.cause {
         Cause::Spikes => collector.play_from(hit.victim, Sound::Spikes, hit.point, scene),
         Cause::Lava => collector.play_from(hit.victim, Sound::Burn, hit.point, scene),
-        Cause::Weapon(_) | Cause::Fall | Cause::GaveUp => {}
+        Cause::Weapon(_) | Cause::Sword | Cause::Keg | Cause::ThrownProp | Cause::Fall | Cause::GaveUp => {}
     }
     if scene.local_player().is_some_and(|me| hit.attacker == Some(me) && hit.victim != me) {
         collector.play_centred(Sound::HitConfirm);

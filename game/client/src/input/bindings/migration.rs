@@ -9,7 +9,7 @@ const AZERTY_ALIASES: [(KeyCode, KeyCode); 3] =
     [(KeyCode::A, KeyCode::Q), (KeyCode::W, KeyCode::Z), (KeyCode::Key4, KeyCode::Apostrophe)];
 
 /// Version 1 had none of these, so their keys are defaults that must give way to the player's own.
-const LATER_ACTIONS: [Action; 3] = [Action::Hook, Action::EmoteWheel, Action::GiveUp];
+const LATER_ACTIONS: [Action; 4] = [Action::Hook, Action::Sword, Action::EmoteWheel, Action::GiveUp];
 
 impl Bindings {
     /// Rebinds each action to the physical key that triggered it under `layout`. Unchanged defaults stay as they are.

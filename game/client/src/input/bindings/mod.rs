@@ -91,12 +91,13 @@ impl Bindings {
             let moves = if features.has_platforms { "Run, jump, drop" } else { "Run, jump" };
             return vec![("Left thumb".into(), moves), ("Right thumb".into(), "Aim, fire")];
         }
-        let rows: [(&[Action], _); 10] = [
+        let rows: [(&[Action], _); 11] = [
             (&[Left, Right], "Run"),
             (&[Jump], "Jump, twice"),
             (&[Drop], "Drop through"),
             (&[Fire], "Fire"),
             (&[Hook], "Hook, hold"),
+            (&[Sword], "Sword"),
             (&[Grab], "Grab"),
             (&WeaponKind::ALL.map(SelectWeapon), "Weapons"),
             (&[Scores], "Scores"),

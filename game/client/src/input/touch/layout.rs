@@ -12,6 +12,7 @@ pub enum TouchButton {
     Grab,
     Weapon,
     Hook,
+    Sword,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,11 +27,20 @@ pub struct TouchLayout {
 }
 
 impl TouchButton {
-    pub const ALL: [Self; 8] =
-        [Self::Menu, Self::Chat, Self::Scores, Self::Emote, Self::Jump, Self::Grab, Self::Weapon, Self::Hook];
+    pub const ALL: [Self; 9] = [
+        Self::Menu,
+        Self::Chat,
+        Self::Scores,
+        Self::Emote,
+        Self::Jump,
+        Self::Grab,
+        Self::Weapon,
+        Self::Hook,
+        Self::Sword,
+    ];
 
     pub fn label(self) -> &'static str {
-        ["Menu", "Chat", "Scores", "Emote", "Jump", "Grab", "Weapon", "Hook"][self as usize]
+        ["Menu", "Chat", "Scores", "Emote", "Jump", "Grab", "Weapon", "Hook", "Sword"][self as usize]
     }
 }
 
@@ -56,6 +66,7 @@ impl TouchLayout {
             TouchButton::Grab => up_the_side(3.15),
             TouchButton::Weapon => up_the_side(4.3),
             TouchButton::Hook => (self.window - Vec2::new(2.55, 4.3) * unit, up_the_side(0.0).1),
+            TouchButton::Sword => (self.window - Vec2::new(4.2, 4.3) * unit, up_the_side(0.0).1),
         }
     }
 

@@ -94,13 +94,13 @@ impl TouchControls {
         let state =
             |control| Button { held: self.held.contains(&control), pressed: pressed.contains(&control) };
         let [left, right, up, down] = Direction::ALL.map(|it| state(Control::Move(it)));
-        let [_, chat, scores, emote, jump, grab, weapon, hook] =
+        let [_, chat, scores, emote, jump, grab, weapon, hook, sword] =
             TouchButton::ALL.map(|it| state(Control::Button(it)));
         intent.run = Axis::from_keys(left.is_active(), right.is_active());
         intent.jump = Button { held: up.held || jump.held, pressed: up.pressed || jump.pressed };
         (intent.drop, intent.fire, intent.grab, intent.next_weapon) =
             (down, state(Control::Fire), grab, weapon);
-        intent.hook = hook;
+        (intent.hook, intent.sword) = (hook, sword);
         (intent.show_scores, intent.show_emote_wheel) = (scores.is_active(), emote.is_active());
         intent.open_chat = chat
             .pressed

@@ -77,6 +77,9 @@ pub(super) fn icon_of(cause: Cause) -> Icon {
         Cause::Lava => Icon::Lava,
         Cause::Fall => Icon::Fall,
         Cause::GaveUp => Icon::Skull,
+        Cause::Sword => Icon::Sword,
+        Cause::Keg => Icon::Keg,
+        Cause::ThrownProp => Icon::Orb,
     }
 }
 

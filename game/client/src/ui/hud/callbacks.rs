@@ -8,8 +8,8 @@ use crate::session::RoomState;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::control::{CalloutShown, TeammatePositions};
 use cinderkeep_sim::{
-    Announcement, BecameSpectator, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pings, PlayerCharacter,
-    PlayerSession, Registries, Round, Scored,
+    Announcement, BecameSpectator, ChatLine, Collected, FuryAnnounced, Hit, Kill, Outcome, Phase, Pings,
+    PlayerCharacter, PlayerSession, Registries, Round, Scored,
 };
 
 /// Players who appear this soon after we join were already there, so they are not announced.
@@ -60,6 +60,7 @@ pub fn watch() -> Watch<Hud> {
         hud.feed.add_goal(scored, scene);
         hud.notices.note_goal(scored, scene);
     });
+    watch.on_event::<FuryAnnounced>(|hud, fury, scene| hud.notices.note_fury(fury.taker, scene));
     watch.on_event::<Collected>(|hud, collected, scene| {
         if scene.local_player() == Some(collected.player) {
             hud.gauges.note_pickup(collected.kind);

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 const HIT_SECONDS: f32 = 0.18;
 const KILL_SECONDS: f32 = 0.4;
-/// The arms spread in proportion to the time until the next shot.
+/// The arms spread in proportion to the time until the next shot, and by a dot for each degree that it may stray.
 const SPREAD_DOTS_PER_S: f32 = 8.0;
 const MOST_SPREAD_DOTS: f32 = 5.0;
 /// Of the mark where the hook would catch. It is faint, so that it is not taken for the aim.
@@ -50,7 +50,9 @@ impl Crosshair {
         let at = painter.point(cursor).round_to_pixels(painter.inner.pixels_per_point());
         let weapon = character.map(|character| character.weapon).unwrap_or_default();
         let waiting_s = weapon.next_shot.since(scene.predicted_tick()) as f32 * scene.rate().dt();
-        let gap = 5 + (waiting_s * SPREAD_DOTS_PER_S).clamp(0.0, MOST_SPREAD_DOTS) as u8;
+        let gap = 5
+            + (waiting_s * SPREAD_DOTS_PER_S).clamp(0.0, MOST_SPREAD_DOTS) as u8
+            + weapon.spread_degrees().clamp(0.0, MOST_SPREAD_DOTS) as u8;
         let colour = match character {
             _ if weapon.overheated => DANGER,
             Some(it) if !is_in_range(weapon.kind, projection.to_world(cursor) - it.muzzle()) => DIM,

@@ -1,4 +1,4 @@
-//! The row along the bottom: health and heat, and the weapons.
+//! The row along the bottom: health, armour, fury and heat, and the weapons.
 
 use super::art::icon_of;
 use super::margins::MARGIN;
@@ -56,6 +56,8 @@ impl Gauges {
         if let Some((kind, seconds_left)) = self.pickup {
             let (icon, colour) = match kind {
                 PickupKind::Health => (Icon::Heart, HEALTHY),
+                PickupKind::Armour => (Icon::Armour, TEXT),
+                PickupKind::Fury => (Icon::Fury, DANGER),
                 PickupKind::Weapon(kind) => (icon_of(Cause::Weapon(kind)), ACCENT),
             };
             let line = [Span::Icon(icon), Span::new(&kind.name().to_uppercase(), colour)];
@@ -79,6 +81,15 @@ impl Gauges {
         row(18.0, 16.0, Icon::Heart, &[(self.recent_health, TEXT), (health, colour)]);
         let at = panel.right_center() - vec2(3.0 * DOT, DOT);
         painter.sized(HEADING).text(at, Align2::RIGHT_CENTER, &character.health.to_string(), number);
+        let fury_s = character.fury_until.since(scene.tick()).div_ceil(scene.rate().hz());
+        let boosts = [(Icon::Armour, u32::from(character.armour), TEXT), (Icon::Fury, fury_s, DANGER)];
+        let boosts = boosts.into_iter().filter(|(_, amount, _)| *amount > 0);
+        let spans = Vec::from_iter(boosts.flat_map(|(icon, amount, colour)| {
+            [Span::Icon(icon), Span::Words(format!("{amount} "), colour)]
+        }));
+        if !spans.is_empty() {
+            painter.label(panel.right_top() + vec2(DOT, 0.0), Align2::LEFT_TOP, &spans);
+        }
         let weapon = &character.weapon;
         let (heat, colour) = heat_of(weapon);
         let icon = if weapon.overheated { Icon::Lock } else { Icon::Flame };

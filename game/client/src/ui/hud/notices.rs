@@ -12,7 +12,7 @@ use crate::common::players::{own_character, own_session};
 use crate::common::text::capitalised;
 use crate::ui::font::{DOT, HEADING, TITLE};
 use cinderkeep_assets::interface::Icon;
-use cinderkeep_engine::Scene;
+use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
 use cinderkeep_sim::{Cause, Kill, MatchRules, Mode, Phase, Round, Scored, Team};
 use egui::{Align2, Color32, Pos2, vec2};
@@ -22,6 +22,7 @@ const KILL_SECONDS: f32 = 1.8;
 const RESPAWN_OFFER: &str = "Fire or jump to respawn now";
 const GOAL_SECONDS: f32 = 2.5;
 const GOAL_BANNER_SECONDS: f32 = 1.2;
+const FURY_SECONDS: f32 = 3.0;
 const TEAM_SECONDS: f32 = 4.0;
 /// How many of a phase's last seconds are counted down on screen.
 const COUNTED_SECONDS: f32 = 5.0;
@@ -44,6 +45,7 @@ pub struct Notices {
     /// The colour of the last goal, if the player's side scored it.
     scored_colour: Option<Color32>,
     kill: TimedLine,
+    fury: TimedLine,
     /// How the player died, until the next life.
     death: Option<Vec<Span>>,
     /// The weapon and the health of the player's killer.
@@ -76,6 +78,18 @@ impl Notices {
         self.scored_colour = (side == Some(scored.team)).then(|| team_colour(scored.team));
     }
 
+    pub fn note_fury(&mut self, taker: Option<PlayerId>, scene: &Scene) {
+        let mut spans = vec![Span::Icon(Icon::Fury)];
+        match taker {
+            None => spans.push(Span::new("Fury has appeared", ACCENT)),
+            Some(_) if taker == scene.local_player() => {
+                spans.push(Span::new("You deal double damage", ACCENT))
+            }
+            Some(taker) => spans.extend([name_of(taker, scene), Span::new(" has fury", DANGER)]),
+        }
+        self.fury = TimedLine { spans, seconds_left: FURY_SECONDS };
+    }
+
     pub fn note_kill(&mut self, victim: Span) {
         let spans = vec![Span::Icon(Icon::Skull), Span::new("You killed ", TEXT), victim];
         self.kill = TimedLine { spans, seconds_left: KILL_SECONDS };
@@ -89,10 +103,12 @@ impl Notices {
             (None, Cause::Fall) => vec![icon, Span::new("Fell into the void", TEXT)],
             (None, Cause::GaveUp) => vec![icon, Span::new("You gave up", TEXT)],
             (None, Cause::Spikes) => vec![icon, Span::new("Impaled on spikes", TEXT)],
-            (None, Cause::Weapon(kind)) => vec![icon, Span::new(&format!("Your own {}", kind.name()), TEXT)],
+            (None, own @ (Cause::Weapon(_) | Cause::Sword | Cause::Keg | Cause::ThrownProp)) => {
+                vec![icon, Span::new(&format!("Your own {}", own.name()), TEXT)]
+            }
         });
-        let weapon = if let Cause::Weapon(kind) = kill.cause {
-            format!("{} · ", capitalised(kind.name()))
+        let weapon = if let Cause::Weapon(_) | Cause::Sword | Cause::Keg | Cause::ThrownProp = kill.cause {
+            format!("{} · ", capitalised(kill.cause.name()))
         } else {
             String::new()
         };
@@ -110,7 +126,8 @@ impl Notices {
     }
 
     pub fn animate(&mut self, dt: f32) {
-        let lines = [&mut self.team, &mut self.goal, &mut self.kill].map(|line| &mut line.seconds_left);
+        let lines = [&mut self.team, &mut self.goal, &mut self.kill, &mut self.fury]
+            .map(|line| &mut line.seconds_left);
         for left in lines.into_iter().chain([&mut self.fight_seconds_left]) {
             *left = (*left - dt).max(0.0);
         }
@@ -125,8 +142,9 @@ impl Notices {
             at.y =
                 painter.paragraph(at, Align2::CENTER_TOP, width, &goal_of(frame.game.rules())).bottom() + DOT;
         }
-        for notice in
-            [&self.goal, &self.team, &self.kill].into_iter().filter(|notice| notice.seconds_left > 0.0)
+        for notice in [&self.goal, &self.team, &self.fury, &self.kill]
+            .into_iter()
+            .filter(|notice| notice.seconds_left > 0.0)
         {
             let painter = painter.faded(notice.seconds_left * 3.0);
             at.y = painter.label(at, Align2::CENTER_TOP, &notice.spans).bottom() + DOT;

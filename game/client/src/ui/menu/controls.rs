@@ -9,8 +9,6 @@ use crate::ui::hud::{ACCENT, DANGER, TEXT};
 use egui::{Align2, Color32, Rect, Sense, vec2};
 
 const ROW: f32 = 24.0;
-/// For a window that is too low for all the rows.
-const TIGHT_ROW: f32 = 20.0;
 const EMPTY_SLOT: Color32 = Color32::from_rgb(0x20, 0x1c, 0x2d);
 const SLOT_WIDTH: f32 = 164.0;
 
@@ -56,7 +54,7 @@ impl ControlsPage {
         if was_listening {
             form.disable();
         }
-        let row_height = if form.room.height() < size.y { TIGHT_ROW } else { ROW };
+        let row_height = (ROW * form.room.height() / size.y).floor().min(ROW);
         Action::all().for_each(|action| self.show_action(&mut form, keys, action, row_height));
         let (other, other_name) =
             if is_for_pad { (InputDevice::Keyboard, "Keyboard") } else { (InputDevice::Pad, "Gamepad") };

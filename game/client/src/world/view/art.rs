@@ -83,10 +83,15 @@ pub const RUBBLE: Animation = EFFECTS.row(10, 0, 4);
 pub const CLAWS: [Sprite; 2] = [EFFECTS.frame(0, 11), EFFECTS.frame(1, 11)];
 /// A link of its chain, from the face and from the edge.
 pub const LINKS: [Sprite; 2] = [EFFECTS.frame(2, 11), EFFECTS.frame(3, 11)];
-const DOT_ROW: u16 = 12;
+/// A sword that points along +x from its hilt, and the arc that it leaves.
+pub const SWORD: Sprite = EFFECTS.frame(0, 12).pivot(vec2(6.0, 16.0));
+pub const SWORD_ARC: Animation = EFFECTS.row(12, 1, 4);
+const DOT_ROW: u16 = 13;
 /// The white pixel in the middle of its cell.
 const DOT: Sprite = EFFECTS.sheet.area([16, DOT_ROW * 32 + 16], [1, 1]).pivot(vec2(0.0, 0.5));
 pub const FLASK: Animation = PICKUPS.row(0, 0, 4);
+pub const ARMOUR: Sprite = PICKUPS.frame(4, 0);
+pub const FURY: Animation = PICKUPS.row(0, 5, 2);
 pub const STAND: Sprite = PICKUPS.frame(0, 1);
 pub const JUMP_PAD: Animation = PICKUPS.row(1, 1, 4);
 pub const SHIELD: Animation = PICKUPS.row(2, 0, 8);
@@ -124,7 +129,7 @@ mod tests {
         assert_eq!(usize::from(columns_and_rows(figures::WEAPONS, &WEAPONS)[1]), WeaponKind::ALL.len());
         assert_eq!(columns_and_rows(figures::EFFECTS, &EFFECTS), [CLOUD.frames.count, DOT_ROW + 1]);
         assert_eq!(columns_and_rows(figures::PICKUPS, &PICKUPS), [SHIELD.frames.count, SHIELD.row + 1]);
-        assert_eq!(columns_and_rows(figures::PROPS, &PROPS), [4, 2]);
+        assert_eq!(columns_and_rows(figures::PROPS, &PROPS), [4, 3]);
         assert_eq!(columns_and_rows(figures::BLAST, &BLAST), [FIREBALL.frames.count, 1]);
     }
 }

@@ -4,11 +4,14 @@ use super::character_view::{CharacterView, LastSeen, knight::Skin};
 use super::{WorldView, camera::Camera, goal_view::GoalView, pickups::PickupView};
 use cinderkeep_engine::{PlayerId, Scene, Vec2, Watch};
 use cinderkeep_sim::{
-    Blast, Cause, Collected, FirebombTracker, Hit, HookImpact, Kill, Pickup, PlayerCharacter, Scored, Shot,
+    Blast, Cause, Collected, FirebombTracker, Hit, HookImpact, KegBlast, Kill, Parry, Pickup,
+    PlayerCharacter, Scored, Shot, Slash,
 };
 
 /// The local character is removed when the snapshot arrives, but its `Kill` is delayed to the interpolated time.
 const KILL_WAIT_S: f32 = 1.0;
+/// A keg reaches further than a firebomb, so it has a fireball to each side as well.
+const KEG_FIREBALLS: [Vec2; 2] = [Vec2::X, Vec2::NEG_X];
 
 pub fn watch() -> Watch<WorldView> {
     let mut watch = Watch::<WorldView>::new();
@@ -21,7 +24,16 @@ pub fn watch() -> Watch<WorldView> {
     watch_pickups(&mut watch);
     FirebombTracker::attach(&mut watch, |view| &mut view.firebombs);
     watch.on_event::<Shot>(|view, shot, _| view.shots.push(*shot));
-    watch.on_event::<Blast>(show_blast).on_event::<Hit>(show_hit).on_event::<Kill>(show_kill);
+    watch.on_event::<Slash>(|view, slash, scene| {
+        view.character_view_of(slash.owner, scene).into_iter().for_each(|it| it.sword.start());
+    });
+    watch.on_event::<Parry>(|view, parry, _| view.effects.clash(parry.position));
+    watch.on_event::<Blast>(|view, blast, _| show_blast(view, blast.position));
+    watch.on_event::<KegBlast>(|view, blast, _| {
+        KEG_FIREBALLS.into_iter().for_each(|offset| view.effects.blast(blast.position + offset));
+        show_blast(view, blast.position - Vec2::Y);
+    });
+    watch.on_event::<Hit>(show_hit).on_event::<Kill>(show_kill);
     watch.on_event::<HookImpact>(|view, impact, _| view.effects.hook_impact(impact));
     watch.on_event::<Scored>(show_goal);
     watch
@@ -92,10 +104,10 @@ fn watch_pickups(watch: &mut Watch<WorldView>) {
     });
 }
 
-fn show_blast(view: &mut WorldView, blast: &Blast, _: &Scene) {
-    view.effects.blast(blast.position);
+fn show_blast(view: &mut WorldView, position: Vec2) {
+    view.effects.blast(position);
     if let Some(camera) = &mut view.camera {
-        camera.shake_from(blast.position);
+        camera.shake_from(position);
     }
 }
 

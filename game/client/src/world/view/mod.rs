@@ -195,6 +195,10 @@ impl WorldView {
                 };
                 let now = if own { scene.predicted_tick() } else { scene.tick() };
                 let shield_s = character.protected_until.since(now) as f32 * scene.rate().dt();
+                if now < character.fury_until {
+                    let pulse = 0.6 + 0.15 * (self.clock.seconds() * 12.0).sin();
+                    canvas.glow(character.position, 2.0, colour::light(pickups::FURY, pulse));
+                }
                 character_view.draw(
                     canvas,
                     character,

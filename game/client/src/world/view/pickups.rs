@@ -13,6 +13,7 @@ use std::f32::consts::TAU;
 
 /// How long a `Collected` alone hides a pickup. It may be predicted, and prove wrong.
 const CLAIM_S: f32 = 1.0;
+pub const FURY: Colour = rgb(0xff3020);
 const BOB_S: f32 = 1.8;
 const TIMER_PIPS: u8 = 16;
 const TIMER_RADIUS_TILES: f32 = 0.72;
@@ -63,6 +64,8 @@ impl PickupView {
         canvas.sprite(stand, pickup.position + Vec2::Y * HEIGHT_TILES);
         let sprite = match pickup.kind {
             PickupKind::Health => art::FLASK.looped(seconds * 1.5),
+            PickupKind::Armour => art::ARMOUR,
+            PickupKind::Fury => art::FURY.looped(seconds * 3.0),
             PickupKind::Weapon(kind) => weapon_sprites::loose(kind),
         };
         if let Some(share) = self.wait {
@@ -94,6 +97,8 @@ fn centre(pickup: &Pickup) -> Vec2 {
 fn glow_of(kind: PickupKind) -> Colour {
     match kind {
         PickupKind::Health => rgb(0xff5a78),
+        PickupKind::Armour => rgb(0x9cc4e8),
+        PickupKind::Fury => FURY,
         PickupKind::Weapon(kind) => weapon_visuals::of(kind).colour,
     }
 }

@@ -1,4 +1,4 @@
-//! Crates and orbs, in the colour of whoever last handled them.
+//! Props, in the colour of whoever last handled them.
 
 use super::art::{self, PROPS};
 use super::character_view::{held_weapon, knight::Skin};
@@ -6,7 +6,7 @@ use super::effects::Effects;
 use super::timing::AnimationClock;
 use crate::common::players::own_character;
 use crate::world::prop_tracker::{PropAction, PropEvent, PropTracker};
-use crate::world::render::colour::{self, WHITE, rgb};
+use crate::world::render::colour::{self, FLAME, WHITE, rgb};
 use crate::world::render::{ART_PIXEL, Canvas, Colour, Sprite};
 use cinderkeep_engine::{Ref, Scene, Vec2, World};
 use cinderkeep_sim::{Map, PlayerCharacter, Prop, PropKind, Reach};
@@ -100,7 +100,7 @@ pub fn dye(prop: &Prop, world: &World) -> Colour {
 }
 
 fn layer(prop: &Prop, layer: PropLayer) -> Sprite {
-    PROPS.frame(layer as u16, u16::from(prop.kind == PropKind::Orb)).turn(prop.motion.angle.direction())
+    PROPS.frame(layer as u16, prop.kind as u16).turn(prop.motion.angle.direction())
 }
 
 fn draw_body(canvas: &mut Canvas, prop: &Prop, dye: Colour) {
@@ -109,6 +109,10 @@ fn draw_body(canvas: &mut Canvas, prop: &Prop, dye: Colour) {
     canvas.sprite(layer(prop, PropLayer::Dye).tint(dye), at);
     if prop.kind == PropKind::Orb {
         canvas.sprite(layer(prop, PropLayer::Gloss).turn(Vec2::X), at);
+    }
+    if prop.fuse.is_some() {
+        canvas.glow(at, 1.6, colour::light(FLAME, 0.7));
+        canvas.sprite(layer(prop, PropLayer::Halo).tint(FLAME), at);
     }
 }
 

@@ -1,8 +1,8 @@
 //! A map as one file, which servers send and replays store.
 //!
 //! [`MAGIC`], a 16-bit version, and one zstd frame with a checksum, which holds what [`serialize`] returns.
-//! Every later release must read every version. The order of the tables here, of [`Tile::ALL`] and of
-//! [`PickupKind::ALL`] is part of the format.
+//! Every later release must read every version. The order of the tables here, of [`Tile::ALL`],
+//! [`PropKind::ALL`] and [`PickupKind::ALL`] is part of the format.
 
 mod art;
 mod bytes;
@@ -18,7 +18,6 @@ const MAGIC: &[u8] = b"CKMAP\n";
 const VERSION: u16 = 2;
 const MISPLACED: &str = "it has no spawn point, or something in it is misplaced";
 
-const PROPS: [PropKind; 2] = [PropKind::Crate, PropKind::Orb];
 const SIDES: [Team; 4] = [Team::Red, Team::Blue, Team::Green, Team::Gold];
 const TEAMS: [Team; 5] = [Team::None, Team::Red, Team::Blue, Team::Green, Team::Gold];
 
@@ -105,7 +104,7 @@ fn serialize(map: &Map) -> Vec<u8> {
         out.vec2(pickup.position);
     });
     out.list(props, |out, prop| {
-        out.u8(code(&PROPS, &prop.kind));
+        out.u8(code(&PropKind::ALL, &prop.kind));
         out.vec2(prop.home);
     });
     out.list(goals, |out, goal| {
@@ -151,7 +150,7 @@ fn read(mut from: PackageReader<'_>) -> Result<Map, Damage> {
             let (kind, position) = (from.one_of(&PickupKind::ALL)?, snap(from.vec2()?));
             Ok(Pickup { kind, position, returns_at: None })
         })?,
-        props: from.list(most, |from| Ok(Prop::new(from.one_of(&PROPS)?, snap(from.vec2()?))))?,
+        props: from.list(most, |from| Ok(Prop::new(from.one_of(&PropKind::ALL)?, snap(from.vec2()?))))?,
         goals: from.list(most, |from| {
             Ok(Goal { team: from.one_of(&SIDES)?, min: from.vec2()?, max: from.vec2()? })
         })?,

@@ -173,8 +173,7 @@ impl Placer<'_> {
                 Ok(None)
             }
             "prop" => {
-                let kind =
-                    if object.choose(["crate", "orb"])? == "orb" { PropKind::Orb } else { PropKind::Crate };
+                let kind = object.choose(PropKind::ALL)?;
                 let home =
                     self.find_position(object, Vec2::splat(kind.half_size()), |it| map.fits_prop(it))?;
                 if self.contents.goals.iter().any(|goal| goal.contains(home)) {

@@ -46,7 +46,9 @@ fn props_slide_and_roll_over_the_seams_of_tiles_and_platforms() {
         let slide = 30.0 * 30.0 / (2.0 * FRICTION * GRAVITY_TILES_PER_S2);
         let Motion { position, velocity, spin, .. } = world.props[0].motion;
         match kind {
-            Crate => assert!((position.x - 3.0 - slide).abs() < 1.0, "{hz} Hz: {position}"),
+            Crate | crate::PropKind::Keg => {
+                assert!((position.x - 3.0 - slide).abs() < 1.0, "{hz} Hz: {position}")
+            }
             Orb => assert!(
                 position.x > 3.0 + slide && velocity.x > 5.0 && spin > 10.0,
                 "{hz} Hz: {:?}",

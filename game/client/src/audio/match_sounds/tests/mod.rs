@@ -33,6 +33,7 @@ scenarios! {
     a_held_trigger_chips_the_stone_overheats_and_cools,
     pickups_sound_when_taken_and_when_back,
     hazards_have_their_own_sounds,
+    the_hook_the_sword_and_fury_have_their_own_sounds,
     a_round_counts_down_starts_and_ends_differently_for_winner_and_loser,
     a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_by_its_kind,
     a_goal_sounds_differently_to_each_side_and_its_prop_goes_home_in_silence,
@@ -60,6 +61,24 @@ fn moves_sound_once_centred_for_the_mover_and_from_that_side_for_another() -> Ve
 
     let run = duel.play(1.0, |input, seconds| input.run = Axis::new(f32::from(seconds < 0.45)));
     [sounds(&jumps[0]), expect(&run, &[LeftStep, RightStep])].concat()
+}
+
+fn the_hook_the_sword_and_fury_have_their_own_sounds() -> Vec<Sound> {
+    let mut duel = Duel::on("keep", MatchRules::default());
+    let mut used = expect(&duel.wait(PickupKind::Fury.return_s()), &[Fury, PickupReturn]);
+    let target = duel.face_off();
+    used.extend(expect(
+        &duel.play(1.0, |input, seconds| input.sword = input.sword.then(seconds < 0.05)),
+        &[Slash],
+    ));
+    duel.edit(1, |character| character.protected_until = cinderkeep_engine::Tick(100_000));
+    duel.wait(1.0);
+    for (aim, impact) in [(target, Clash), (target + Vec2::new(-3.0, 5.0), HookCatch)] {
+        let heard =
+            duel.play(1.0, |input, seconds| (input.aim, input.hook) = (aim, input.hook.then(seconds < 0.5)));
+        used.extend(expect(&heard, &[HookThrow, impact]));
+    }
+    used
 }
 
 fn each_weapon_has_its_sound_and_only_the_shooter_hears_a_hit_confirmed() -> Vec<Sound> {

@@ -3,6 +3,7 @@
 mod chain;
 pub mod held_weapon;
 pub mod knight;
+mod sword;
 
 use super::art;
 use super::effects::Effects;
@@ -44,6 +45,7 @@ impl LastSeen {
 pub struct CharacterView {
     pub weapon: HeldWeapon,
     pub chain: chain::Chain,
+    pub sword: sword::SwordSwing,
     age_s: f32,
     /// The phase of the run cycle, from 0 to 1.
     stride: f32,
@@ -89,6 +91,7 @@ impl CharacterView {
         self.age_s += clock.dt;
         (self.last_fall_tiles_per_s, self.last_feet) = (velocity.y, character.feet());
         self.weapon.animate(clock.dt);
+        self.sword.animate(clock.dt);
         for timer in [&mut self.flash, &mut self.landing, &mut self.somersault, &mut self.burning] {
             timer.advance(clock.dt);
         }
@@ -161,7 +164,11 @@ impl CharacterView {
             canvas.glow(at, 1.4, colour::light(FLAME, 0.45 * self.burning.left()));
         }
         let crouch = Vec2::Y * (2.0 * self.landing.left()).round() * ART_PIXEL;
-        self.weapon.draw(canvas, &character.weapon, at + crouch, aim, tint);
+        if self.sword.is_on() {
+            self.sword.draw(canvas, at + crouch, aim, tint);
+        } else {
+            self.weapon.draw(canvas, &character.weapon, at + crouch, aim, tint);
+        }
         // It flickers as it runs out.
         if shield_s > 0.4 || shield_s % 0.1 > 0.05 {
             let shield = art::SHIELD.looped(self.age_s * 2.0).tint(WHITE.with_w(0.5));

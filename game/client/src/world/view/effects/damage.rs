@@ -39,7 +39,7 @@ impl Effects {
     /// `blow` is the direction of the killing hit.
     pub fn death(&mut self, last_seen: LastSeen, skin: Skin, cause: Cause, blow: Vec2) {
         let at = last_seen.position;
-        let is_charred = cause == Cause::Lava
+        let is_charred = matches!(cause, Cause::Lava | Cause::Keg)
             || matches!(cause, Cause::Weapon(kind) if weapon_visuals::of(kind).burns_corpse);
         if is_charred {
             (0..14).for_each(|_| self.burn(at));

@@ -39,12 +39,18 @@ impl Effects {
         self.spray(3, Spec(Kind::Wisp(art::PUFF), WHITE * 0.55, 0.35), feet, Vec2::Y * 6.0, 0.9);
     }
 
-    /// Dust where it catches, and sparks where it glances off.
     pub fn hook_impact(&mut self, impact: &HookImpact) {
-        self.add(Spec(Kind::Burst(art::STAR, Vec2::X), WHITE, 0.14), impact.position, Vec2::ZERO);
-        let (count, spec, speed) =
-            if impact.has_caught { (3, dust_puff(), 3.0) } else { (8, Spec(Kind::Spark, FLAME, 0.3), 12.0) };
-        self.spray(count, spec, impact.position, Vec2::X * speed, PI);
+        if impact.has_caught {
+            self.spray(4, dust_puff(), impact.position, Vec2::X * 3.0, PI);
+        } else {
+            self.clash(impact.position);
+        }
+    }
+
+    /// The sparks of iron on iron.
+    pub fn clash(&mut self, at: Vec2) {
+        self.add(Spec(Kind::Burst(art::STAR, Vec2::X), WHITE, 0.14), at, Vec2::ZERO);
+        self.spray(8, Spec(Kind::Spark, FLAME, 0.3), at, Vec2::X * 12.0, PI);
     }
 
     /// The spawn effect: a bolt from above that lands at `at`.

@@ -152,7 +152,9 @@ fn a_weapon_vanishes_as_it_is_touched_and_stays_away_until_it_returns() {
     let pickup = *fixture.map.pickups().iter().find(|it| it.kind != PickupKind::Health).unwrap();
     fixture.places[0] = pickup.position - Vec2::X * 1.2;
     fixture.play(60);
-    let is_all_there = |view: &WorldView| view.pickups.values().all(PickupView::is_present);
+    // Fury is away at the start of a match.
+    let is_all_there =
+        |view: &WorldView| view.pickups.values().filter(|it| !PickupView::is_present(it)).count() == 1;
     assert!(is_all_there(&fixture.view));
 
     fixture.input = Input { run: Axis::new(1.0), ..Input::default() };
@@ -160,7 +162,12 @@ fn a_weapon_vanishes_as_it_is_touched_and_stays_away_until_it_returns() {
         fixture.step();
         !is_all_there(&fixture.view)
     });
-    let on_server = fixture.sandbox.server().world().iter::<Pickup>().all(|(_, it)| it.returns_at.is_none());
+    let on_server = fixture
+        .sandbox
+        .server()
+        .world()
+        .iter::<Pickup>()
+        .all(|(_, it)| it.returns_at.is_none() || it.kind == PickupKind::Fury);
     assert!(touched && on_server, "it waited for the server");
 
     (0..15).for_each(|_| fixture.step());
