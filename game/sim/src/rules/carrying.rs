@@ -21,7 +21,8 @@ impl Behaviour<Cinderkeep> for Carrying {
         let (mut grabs, mut throws) = (Few::new(), Few::new());
         for (_, character) in context.world().iter::<PlayerCharacter>() {
             let input = controls(context, character.owner);
-            match input.grab.pressed.then(|| Prop::held_by(context.world(), character.owner)) {
+            let acts = input.grab.pressed && !character.has_fallen_out(context.game().map());
+            match acts.then(|| Prop::held_by(context.world(), character.owner)) {
                 Some(Some((prop, _))) => throws.push((
                     prop,
                     character.owner,
@@ -42,6 +43,8 @@ impl Behaviour<Cinderkeep> for Carrying {
         }
         let (hurts_until, fuse_ends) = (context.after(HURTS_S), context.after(keg::THROWN_FUSE_S));
         for (prop, thrower, way) in throws {
+            let character = context.world().owned_by::<PlayerCharacter>(thrower).map(|(id, _)| id);
+            character.and_then(|id| context.get_mut(id)).into_iter().for_each(|it| it.end_protection(now));
             let Some(prop) = context.get_mut(prop) else { continue };
             (prop.thrower, prop.thrown_until, prop.hurts_until) = (Some(thrower), fresh_until, hurts_until);
             prop.light(thrower, fuse_ends);

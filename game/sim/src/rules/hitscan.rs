@@ -5,8 +5,8 @@ use super::line_of_fire::{first_enemy, first_prop};
 use super::weapons::Mechanism;
 use super::{Context, Few, props, reported_hits::reports_hits};
 use crate::tuning::props::SHOT_TILES_PER_S_PER_DAMAGE;
-use crate::{Cause, Cinderkeep, HitReport, HitscanHit, PlayerCharacter, Prop, Shot, WeaponKind};
-use cinderkeep_engine::{Angle, Behaviour, PlayerId, Ray, Ref, Vec2};
+use crate::{Cause, HitReport, HitscanHit, PlayerCharacter, Prop, Shot, WeaponKind};
+use cinderkeep_engine::{Angle, PlayerId, Ray, Ref, Vec2};
 
 /// Fires the [rays](crate::tuning::weapons::Rays) of a weapon's tuning.
 pub(super) struct Hitscan;
@@ -33,22 +33,16 @@ impl Mechanism for Hitscan {
 }
 
 /// Deals the damage of this tick's shots.
-pub(super) struct HitscanDamage;
-
-impl Behaviour<Cinderkeep> for HitscanDamage {
-    // Runs after every weapon has fired, so that two shots in one tick both hit and a lower id has no advantage.
-    type Object = ();
-
-    // It traces again instead of reading an event for each hit. Such events would put a client's predicted
-    // ids out of step whenever it predicted one pellet more or fewer.
-    fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        let shots: Few<Shot> = context.events().filter(|shot: &Shot| shot.target.is_some()).collect();
-        for Shot { shooter, weapon, origin, .. } in shots {
-            let character = context.world().owned_by::<PlayerCharacter>(shooter).map(|(_, it)| it.clone());
-            if let Some(character) = character.filter(|_| !reports_hits(context, shooter)) {
-                let hits = trace(context, &character).hits;
-                apply_hits(context, (shooter, weapon, origin), &hits);
-            }
+///
+/// It traces again instead of reading an event for each hit. Such events would put a client's predicted
+/// ids out of step whenever it predicted one pellet more or fewer.
+pub(super) fn deal_damage(context: &mut Context<'_>) {
+    let shots: Few<Shot> = context.events().filter(|shot: &Shot| shot.target.is_some()).collect();
+    for Shot { shooter, weapon, origin, .. } in shots {
+        let character = context.world().owned_by::<PlayerCharacter>(shooter).map(|(_, it)| it.clone());
+        if let Some(character) = character.filter(|_| !reports_hits(context, shooter)) {
+            let hits = trace(context, &character).hits;
+            apply_hits(context, (shooter, weapon, origin), &hits);
         }
     }
 }

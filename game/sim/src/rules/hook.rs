@@ -21,7 +21,7 @@ impl Behaviour<Cinderkeep> for Hooks {
             this.hook = Hook::Flying { tip: path.origin, end: path.point_at(path.length) };
         }
         this.hook = match this.hook {
-            _ if !input.hook.is_active() => Hook::Stowed,
+            _ if !input.hook.is_active() || this.has_fallen_out(context.game().map()) => Hook::Stowed,
             Hook::Flying { tip, end } => fly(context, this, tip, end),
             Hook::OnCharacter { until, .. } | Hook::OnProp { until, .. }
                 if context.tick() >= until || !can_hold(context, this) =>
@@ -42,8 +42,9 @@ fn fly(context: &mut Context<'_>, this: &mut PlayerCharacter, tip: Vec2, end: Ve
     ray.length = stone.map_or(ray.length, |(distance, _)| distance);
     let prop = first_prop(context, this.owner, ray);
     ray.length = prop.map_or(ray.length, |(_, hit)| hit.distance);
+    let may_catch = context.tick() >= this.next_catch;
     // As with a shot, the victim must have the thrower in view.
-    let enemy = first_enemy(context, (this.owner, this.team), ray, |_| true)
+    let enemy = first_enemy(context, (this.owner, this.team), ray, |_| may_catch)
         .filter(|(_, point)| is_in_range(this.muzzle(), *point));
 
     let (world, until) = (context.world(), context.after(HOLD_S));
@@ -64,6 +65,10 @@ fn fly(context: &mut Context<'_>, this: &mut PlayerCharacter, tip: Vec2, end: Ve
     if let Some(Hook::OnStone { .. }) = caught {
         // So that whoever reels up to a ledge can jump onto it.
         this.air_jumps = AIR_JUMPS;
+    }
+    if let Some(Hook::OnCharacter { .. }) = caught {
+        this.next_catch = context.after(CATCH_INTERVAL_S);
+        this.end_protection(context.tick());
     }
     context.emit(HookImpact { owner: this.owner, position, has_caught: caught.is_some() });
     caught.unwrap_or_default()
@@ -91,6 +96,7 @@ fn pull_prop(context: &mut Context<'_>, this: &PlayerCharacter, prop: Ref<Prop>)
     prop.motion.wake();
     prop.motion.velocity = prop.motion.velocity.move_towards(wanted, PULL_TILES_PER_S2 * dt);
     prop.custody.touch(this.owner, now);
+    prop.hurts_until = prop.hurts_until.min(now);
     // It counts as thrown, or a player could climb the sky by pulling it underfoot.
     (prop.thrower, prop.thrown_until, prop.fresh_until) = (Some(this.owner), fresh_until, fresh_until);
     distance > PULLED_TILES

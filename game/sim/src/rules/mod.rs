@@ -1,5 +1,6 @@
 //! The mechanics, one to a module. [`schedule`] puts them in order.
 
+mod attacks;
 mod carrying;
 mod characters;
 mod chat;
@@ -56,8 +57,7 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
         .at(12, explosions::Knockback)
         .authority_at(15, reported_hits::ShotHistory)
         .authority_at(16, reported_hits::PositionHistory)
-        .authority_at(19, sword::SwordHits)
-        .authority_at(20, hitscan::HitscanDamage)
+        .authority_at(20, attacks::Attacks)
         .authority_at(21, explosions::Splash)
         .authority_at(22, hazards::Hazards)
         .at(24, carrying::Carrying)

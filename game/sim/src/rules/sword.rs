@@ -28,12 +28,15 @@ impl Behaviour<Cinderkeep> for Swords {
     type Object = PlayerCharacter;
 
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
-        if !controls(context, this.owner).sword.is_active() || this.has_slashed_within(context, INTERVAL_S) {
+        let is_ready = !this.has_slashed_within(context, INTERVAL_S)
+            && this.weapon.next_shot <= context.after(WEAPON_WAIT_S)
+            && !this.has_fallen_out(context.game().map());
+        if !controls(context, this.owner).sword.is_active() || !is_ready {
             return;
         }
         this.slashed_at = Some(context.tick());
         this.weapon.next_shot = this.weapon.next_shot.max(context.after(GUARD_S));
-        this.protected_until = this.protected_until.min(context.tick());
+        this.end_protection(context.tick());
         let mut has_hit = false;
         for Overlap { object, .. } in in_reach(context, this) {
             let world = context.world();
@@ -57,40 +60,27 @@ fn in_reach(context: &mut Context<'_>, owner: &PlayerCharacter) -> Vec<Overlap> 
 }
 
 /// Deals the damage and the knockback of this tick's slashes.
-pub(super) struct SwordHits;
-
-impl Behaviour<Cinderkeep> for SwordHits {
-    type Object = ();
-
-    fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
-        for Slash { owner, origin, direction, .. } in
-            context.events().filter(|it: &Slash| it.has_hit).collect::<Few<_>>()
-        {
-            let Some(attacker) = context.world().owned_by::<PlayerCharacter>(owner).map(|(_, it)| it.clone())
-            else {
+pub(super) fn deal_damage(context: &mut Context<'_>) {
+    for Slash { owner, origin, direction, .. } in
+        context.events().filter(|it: &Slash| it.has_hit).collect::<Few<_>>()
+    {
+        let Some(attacker) = context.world().owned_by::<PlayerCharacter>(owner).map(|(_, it)| it.clone())
+        else {
+            continue;
+        };
+        for Overlap { object, .. } in in_reach(context, &attacker) {
+            let (target, now) = (as_enemy(context.world(), (owner, attacker.team), object), context.tick());
+            let Some(target) = target else { continue };
+            let Some(victim) = context.get_mut(target).filter(|it| !it.is_protected(now)) else {
                 continue;
             };
-            for Overlap { object, .. } in in_reach(context, &attacker) {
-                let (target, now) =
-                    (as_enemy(context.world(), (owner, attacker.team), object), context.tick());
-                let Some(target) = target else { continue };
-                let Some(victim) = context.get_mut(target).filter(|it| !it.is_protected(now)) else {
-                    continue;
-                };
-                victim.knock_back(attacker.sword_push() * KNOCKBACK_TILES_PER_S);
-                let point = victim.nearest_point(origin);
-                hurt(
-                    context,
-                    target,
-                    DamageInfo {
-                        attacker: Some(owner),
-                        cause: Cause::Sword,
-                        point,
-                        direction,
-                        damage: DAMAGE,
-                    },
-                );
-            }
+            victim.knock_back(attacker.sword_push() * KNOCKBACK_TILES_PER_S);
+            let point = victim.nearest_point(origin);
+            hurt(
+                context,
+                target,
+                DamageInfo { attacker: Some(owner), cause: Cause::Sword, point, direction, damage: DAMAGE },
+            );
         }
     }
 }
@@ -110,6 +100,8 @@ impl Behaviour<Cinderkeep> for Parries {
         let met = guards.filter_map(|(_, it)| Some((it.sword_area().cast(step)?, it)));
         let nearest = met
             .filter(|(distance, it)| map.is_clear_between(it.muzzle(), step.point_at(*distance)))
+            // One from behind meets the body first.
+            .filter(|(distance, it)| it.hit_shape().cast(step).is_none_or(|body| body >= *distance))
             .min_by(|first, second| first.0.total_cmp(&second.0));
         let Some((distance, guard)) = nearest else { return };
         let (bomb, position) = (context.id_of(this), step.point_at(distance));

@@ -30,11 +30,9 @@ impl Behaviour<Cinderkeep> for Weapons {
         this.aim = Angle::of(input.aim - this.muzzle());
         this.weapon.draw(this.weapon.wanted(&input), now, rate);
         this.weapon.cool(now, rate);
-        // No camera shows what is below the map.
-        let has_fallen_out = this.feet().y > context.game().map().height() as f32;
-        if this.weapon.pull_trigger(input.fire, now, rate) && !has_fallen_out {
+        if this.weapon.pull_trigger(input.fire, now, rate) && !this.has_fallen_out(context.game().map()) {
             this.weapon.apply_shot(now, rate);
-            this.protected_until = this.protected_until.min(now);
+            this.end_protection(now);
             let shot = mechanism(this.weapon.kind).fire(context, this);
             context.emit(shot);
         }

@@ -1,7 +1,7 @@
 //! A player's body in the world.
 
 use crate::tuning::{PRECISION, body, movement};
-use crate::{Hook, PlayerSession, Team, Weapon};
+use crate::{Hook, Map, PlayerSession, Team, Weapon};
 use cinderkeep_engine::{Angle, HitShape, Networked, PlayerId, Ref, Tick, Vec2};
 
 /// The visible part of a player, which lives from spawn to death. Its owner predicts it.
@@ -34,6 +34,9 @@ pub struct PlayerCharacter {
     pub protected_until: Tick,
     pub weapon: Weapon,
     pub hook: Hook,
+    /// The first tick at which its hook can catch a character.
+    #[net(owner_only)]
+    pub(crate) next_catch: Tick,
     /// When it last slashed.
     #[net(owner_only)]
     pub(crate) slashed_at: Option<Tick>,
@@ -77,6 +80,7 @@ impl PlayerCharacter {
             protected_until: Tick::default(),
             weapon: Weapon::default(),
             hook: Hook::Stowed,
+            next_catch: Tick::default(),
             slashed_at: None,
             coyote_until: Tick::default(),
             jump_wanted_until: Tick::default(),
@@ -115,6 +119,16 @@ impl PlayerCharacter {
     /// The point of its box that is nearest to `point`.
     pub(crate) fn nearest_point(&self, point: Vec2) -> Vec2 {
         point.min(self.position + Self::HALF_SIZE).max(self.position - Self::HALF_SIZE)
+    }
+
+    /// No camera shows what is below the map, so from there nobody attacks or hangs on.
+    pub(crate) fn has_fallen_out(&self, map: &Map) -> bool {
+        self.feet().y > map.height() as f32
+    }
+
+    /// Every attack does this.
+    pub(crate) fn end_protection(&mut self, now: Tick) {
+        self.protected_until = self.protected_until.min(now);
     }
 
     /// Throws it through the air.

@@ -115,7 +115,7 @@ pub struct Hit {
     /// The direction that the shot or blast came in.
     #[net(precision = 1.0 / 256.0)]
     pub direction: Angle,
-    /// With what armour took of it.
+    /// Includes the part that armour absorbed.
     pub damage: u8,
 }
 

@@ -23,7 +23,9 @@ pub const MOMENTUM_FRICTION_TILES_PER_S2: f32 = 24.0;
 
 /// How long it holds a character or a prop.
 pub const HOLD_S: f32 = 1.25;
-/// It lets go of one that gets this far away.
+/// The time from catching a character to catching one again. It is longer, so that nobody is held for ever.
+pub const CATCH_INTERVAL_S: f32 = 2.0;
+/// It lets go of a body that gets this far away.
 pub const BREAK_TILES: f32 = 16.0;
 /// How fast it pulls one.
 pub const PULL_TILES_PER_S: f32 = 16.0;

@@ -3,6 +3,8 @@
 pub const DAMAGE: u8 = 35;
 /// The time from one slash to the next.
 pub const INTERVAL_S: f32 = 0.7;
+/// It waits until a weapon is this near to firing again, so that a heavy shot and a slash cannot land together.
+pub const WEAPON_WAIT_S: f32 = 0.15;
 /// A slash covers a circle of this radius, which begins at the muzzle.
 pub const RADIUS_TILES: f32 = 1.125;
 /// How long after a slash it turns firebombs back, and no weapon fires. A bomb is drawn late, so the guard must last.

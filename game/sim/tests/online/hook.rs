@@ -67,7 +67,7 @@ fn on_a_bad_link_the_server_agrees_with_what_the_thrower_saw_only_with_lag_compe
         change(&mut sandbox, ADA, |it| it.position.x = 14.0);
         change(&mut sandbox, BOB, |it| it.position.x = 21.0);
         let (mut was_seen, mut has_ended, mut was_caught) = (false, false, false);
-        for frame in 0..70 {
+        for frame in 0..130 {
             let bob = character_in(drawn(&sandbox, ADA), &sandbox, BOB).unwrap().position;
             inputs[ADA].aim = bob + Vec2::Y * random.range(-1.0..1.0);
             inputs[ADA].hook = inputs[ADA].hook.then((35..50).contains(&frame));

@@ -184,3 +184,27 @@ fn it_brings_a_prop_into_reach() {
         );
     }
 }
+
+#[test]
+fn catching_an_enemy_ends_the_throwers_shield_and_cannot_be_repeated_at_once() {
+    let (mut arena, aim) = (Arena::on_floor(empty_room(), 60, &[20.0, 22.0]), vec2(22.0, FLOOR - 0.75));
+    let until = arena.server.tick() + 600;
+    arena.change(0, |it| it.protected_until = until);
+    let catches = [0.0, HOLD_S, CATCH_INTERVAL_S - HOLD_S].map(|wait_s| {
+        arena.play(wait_s, &[]);
+        throw(&mut arena, aim);
+        matches!(arena.character(0).hook, Hook::OnCharacter { .. })
+    });
+    assert_eq!((catches, arena.character(0).is_protected(arena.server.tick())), ([true, false, true], false));
+}
+
+#[test]
+fn nobody_hangs_on_below_an_open_map() {
+    let text =
+        crate::test_maps::tmx_of([20, 10], false, &[(5.0, 9.0)], |_, y| if y == 9 { '#' } else { ' ' });
+    let game = Cinderkeep::on(cinderkeep_sim::Map::from_tmx("island", &text).unwrap());
+    let mut arena = Arena::with_players_at(game, 60, &[(5.0, 11.75)]);
+    let hold = throw(&mut arena, vec2(5.0, 0.0));
+    arena.play(2.0, &[hold]);
+    assert_eq!(arena.events.kills[0].cause, Cause::Fall);
+}

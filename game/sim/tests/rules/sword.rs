@@ -70,3 +70,19 @@ fn a_slash_turns_a_firebomb_back_only_if_it_is_in_time_and_faces_the_bomb() {
         }
     }
 }
+
+#[test]
+fn a_heavy_shot_and_a_slash_cannot_land_together() {
+    let mut arena = Arena::on_floor(empty_room(), 60, &[20.0, 22.0]);
+    arena.change(0, |it| it.weapon.give(WeaponKind::Lance));
+    arena.step(&[Input { fire: TAP, ..slash(TAP, RIGHT) }]);
+    assert_near(arena.play_until(&[slash(HOLD, RIGHT)], |it| it.alive(1).is_none()), 0.75, 0.02, 60);
+}
+
+#[test]
+fn a_shot_and_a_slash_in_one_tick_both_hit() {
+    let mut arena = Arena::on_floor(empty_room(), 60, &[20.0, 22.0]);
+    (0..2).for_each(|at| arena.change(at, |it| it.health = 1));
+    arena.step(&[slash(TAP, RIGHT), fire(TAP, RIGHT.with_x(0.0))]);
+    assert_eq!(arena.events.kills.len(), 2);
+}
