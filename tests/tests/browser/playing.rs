@@ -5,6 +5,7 @@ use crate::observer::Observer;
 use crate::page::{BACKSPACE, CONTROL, ENTER, Page, WINDOW, network_total};
 use crate::{NAME, person, start_server, until};
 use cinderkeep_engine::Vec2;
+use cinderkeep_sim::Hook;
 use cinderkeep_tests::{LAN_HOST, ServerProcess, in_own_network};
 use serde_json::json;
 use std::time::{Duration, Instant};
@@ -66,6 +67,38 @@ fn chromium_runs_kills_and_leaves_over_websocket_on_a_home_network() {
 #[ignore = "needs browsers and the bundle"]
 fn firefox_runs_kills_and_leaves_over_webtransport() {
     in_own_network(|| runs_and_kills(Engine::Firefox, &start_server(&[]), "webtransport", "firefox"));
+}
+
+#[test]
+#[ignore = "needs browsers and the bundle"]
+fn the_right_button_holds_the_hook_in_both_browsers() {
+    in_own_network(|| {
+        for (engine, picture) in [(CHROMIUM, "chromium-hook"), (Engine::Firefox, "firefox-hook")] {
+            let server = start_server(&["--map", "foundry"]);
+            let mut page = Page::join(engine, &server.web_url());
+            let mut observer = Observer::join(server.address(), NAME);
+            let mut is_caught_after = |page: &mut Page, action: &str| {
+                let actions = json!([{ "type": action, "button": 2 }]);
+                page.call(
+                    "input.performActions",
+                    json!({ "actions": [{ "type": "pointer", "id": "mouse", "actions": actions }] }),
+                );
+                observer.watch_for(0.4);
+                observer.subject().is_some_and(|it| matches!(it.hook, Hook::OnStone { .. }))
+            };
+            let mut corners =
+                [Vec2::new(0.5, 0.01), Vec2::new(0.01, 0.3), Vec2::new(0.99, 0.3), Vec2::new(0.5, 0.99)]
+                    .into_iter()
+                    .cycle();
+            until("a catch", || {
+                page.pointer("mouse", WINDOW * corners.next().unwrap(), &[]);
+                is_caught_after(&mut page, "pointerUp");
+                is_caught_after(&mut page, "pointerDown")
+            });
+            page.screenshot(picture);
+            until("the release", || !is_caught_after(&mut page, "pointerUp"));
+        }
+    });
 }
 
 #[test]
