@@ -26,8 +26,8 @@ pub use bot::{Bot, Skill};
 pub use cinderkeep_assets::{DEFAULT_MAP, MAP_TEMPLATE};
 pub use game::{Cinderkeep, Setup};
 pub use map::{
-    FlagStand, JumpPad, Map, MapError, MapReport, MapSketch, MapSource, Reachability, Shape, Surface, Tile,
-    art,
+    FlagStand, JumpPad, Map, MapError, MapReport, MapSketch, MapSource, Reachability, Surface, Tile,
+    TileShape, art,
 };
 pub use match_rules::MatchRules;
 pub use modes::Mode;

@@ -1,6 +1,6 @@
 //! Writes the maps of unit and integration tests.
 
-/// The half blocks and ramps, in the order of `Shape::ALL`. Ramps that rise to the right are `/`, or `a` and then `A`,
+/// The half blocks and ramps, in the order of `TileShape::ALL`. Ramps that rise to the right are `/`, or `a` and then `A`,
 /// or `e` with `E` below it. Those that fall are `\`, `B` and `b`, or `f` with `F` below it. `_` is a low step.
 pub const SHAPES: &str = "_~][/\\79abcdefghABCDEFGH";
 /// In a tile of 16 pixels: the bottom half, a 45° ramp, and the small and the large piece of a 2:1 ramp.

@@ -27,7 +27,7 @@ pub use sketch::MapSketch;
 pub use source::MapSource;
 pub use surface::Surface;
 pub(crate) use sweep::{Platforms, is_slanted, snap};
-pub use tile::{Shape, Tile};
+pub use tile::{Tile, TileShape};
 pub use tiled::MapReport;
 
 use crate::{Goal, Pickup, Prop, Team};

@@ -1,6 +1,6 @@
 //! Rays against the grid.
 
-use super::{Map, Shape, Tile};
+use super::{Map, Tile, TileShape};
 use cinderkeep_engine::{Ray, Vec2, glam::IVec2};
 
 impl Map {
@@ -57,7 +57,7 @@ impl Map {
 }
 
 /// How far along a ray it is first behind the face of `shape`, once it has entered `cell` at `distance`.
-fn entry_into(shape: Shape, cell: IVec2, ray: Ray, distance: f32) -> Option<f32> {
+fn entry_into(shape: TileShape, cell: IVec2, ray: Ray, distance: f32) -> Option<f32> {
     let depth = shape.depth(ray.origin - (cell.as_vec2() + 0.5) + ray.direction * distance);
     let approach = -shape.normal().dot(ray.direction);
     if depth >= 0.0 { Some(distance) } else { (approach > 0.0).then(|| distance - depth / approach) }

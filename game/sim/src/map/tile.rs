@@ -16,7 +16,7 @@ pub enum Tile {
     /// Burns a body that is in it.
     Lava,
     /// A ramp or a half block, which is solid within its shape.
-    Partial(Shape),
+    Partial(TileShape),
 }
 
 impl Tile {
@@ -25,8 +25,8 @@ impl Tile {
         let mut all = [Self::Empty; _];
         (all[1], all[2], all[3], all[4]) = (Self::Solid, Self::Platform, Self::Spikes, Self::Lava);
         let mut shape = 0;
-        while shape < Shape::ALL.len() {
-            all[5 + shape] = Self::Partial(Shape::ALL[shape]);
+        while shape < TileShape::ALL.len() {
+            all[5 + shape] = Self::Partial(TileShape::ALL[shape]);
             shape += 1;
         }
         all
@@ -57,13 +57,13 @@ impl Tile {
 
 /// The part of a cell that lies behind one straight face. Points are measured from the cell's centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
+pub struct TileShape {
     normal: [i8; 2],
     /// The face is where `normal · point` is half of this.
     offset: i8,
 }
 
-impl Shape {
+impl TileShape {
     /// The half blocks, the 45° ramps, and the small and then the large pieces of 2:1 ramps.
     pub const ALL: [Self; 24] = {
         const NORMALS: [[[i8; 2]; 4]; 4] = [

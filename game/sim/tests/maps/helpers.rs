@@ -2,7 +2,7 @@
 
 use crate::test_maps::SHAPES;
 use base64::{Engine, engine::general_purpose::STANDARD};
-use cinderkeep_sim::{Map, MapReport, Shape, Tile};
+use cinderkeep_sim::{Map, MapReport, Tile, TileShape};
 use flate2::{Compression, read};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -160,7 +160,7 @@ pub fn rows_of(report: &MapReport, top: i32) -> Vec<String> {
         Tile::Platform => '=',
         Tile::Spikes => '^',
         Tile::Lava => '%',
-        Tile::Partial(shape) => SHAPES.chars().zip(Shape::ALL).find(|it| it.1 == shape).unwrap().0,
+        Tile::Partial(shape) => SHAPES.chars().zip(TileShape::ALL).find(|it| it.1 == shape).unwrap().0,
     };
     (top..map.height()).map(|y| (0..map.width()).map(|x| symbol(x, y)).collect()).collect()
 }

@@ -176,7 +176,7 @@ fn objects_that_are_marked_on_a_ramp_stand_on_it() {
 fn every_shape_survives_the_package() {
     let map = Map::from_tmx("rubble", &tmx_of([40, 40], true, &[(1.5, 3.0)], rubble(1, 0.5))).unwrap();
     let tiles = |map: &Map| Vec::from_iter((0..1600).map(|at| map.tile(at % 40, at / 40)));
-    assert!(cinderkeep_sim::Shape::ALL.iter().all(|it| tiles(&map).contains(&Tile::Partial(*it))));
+    assert!(cinderkeep_sim::TileShape::ALL.iter().all(|it| tiles(&map).contains(&Tile::Partial(*it))));
     assert_eq!(tiles(&Map::from_package(map.package()).unwrap()), tiles(&map));
 }
 

@@ -4,7 +4,7 @@ use crate::arena::*;
 use crate::test_maps::{SHAPES, drawn};
 use cinderkeep_engine::Vec2;
 use cinderkeep_sim::tuning::movement::{GRAVITY_TILES_PER_S2, RUN_TILES_PER_S};
-use cinderkeep_sim::{Cinderkeep, Input, Shape, Tile};
+use cinderkeep_sim::{Cinderkeep, Input, Tile, TileShape};
 
 fn on_floor(rows: &[&str]) -> Cinderkeep {
     room(drawn(rows, 20, FLOOR as i32 - 1))
@@ -13,7 +13,7 @@ fn on_floor(rows: &[&str]) -> Cinderkeep {
 #[test]
 fn the_test_maps_symbols_are_every_shape_in_every_flip() {
     let game = room(drawn(&[SHAPES], 20, 20));
-    assert_eq!(Vec::from_iter((20..44).map(|x| game.map().tile(x, 20))), Shape::ALL.map(Tile::Partial));
+    assert_eq!(Vec::from_iter((20..44).map(|x| game.map().tile(x, 20))), TileShape::ALL.map(Tile::Partial));
 }
 
 #[test]

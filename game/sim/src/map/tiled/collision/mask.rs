@@ -1,19 +1,19 @@
 //! The part of one cell that shapes cover, and the tile that is nearest to it.
 
-use crate::{Shape, Tile};
+use crate::{Tile, TileShape};
 use cinderkeep_engine::glam::{DVec2, IVec2};
 use std::sync::LazyLock;
 
 /// Along each side of a cell.
 pub(super) const SAMPLES: usize = 16;
-/// Where a sample lies in its own square. No face of a [`Shape`] passes near it, so rounding never decides.
+/// Where a sample lies in its own square. No face of a [`TileShape`] passes near it, so rounding never decides.
 pub(super) const SAMPLE_OFFSET: DVec2 = DVec2::new(0.5, 0.375);
 /// A mask whose rows change less often than this is made of upright rectangles.
 const SLANT_ROW_CHANGES: usize = 4;
 
 /// The solid tiles with their masks. Of two that are equally near, the first is taken.
 static TILES: LazyLock<Vec<(Tile, Mask)>> = LazyLock::new(|| {
-    [Tile::Solid].into_iter().chain(Shape::ALL.map(Tile::Partial)).map(|it| (it, Mask::of(it))).collect()
+    [Tile::Solid].into_iter().chain(TileShape::ALL.map(Tile::Partial)).map(|it| (it, Mask::of(it))).collect()
 });
 
 /// A bit for each sample, row by row.
