@@ -27,7 +27,7 @@ pub(super) enum WordGroup {
     OwnerOnly,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct WordCoding {
     pub index: u8,
     pub kind: WordKind,

@@ -8,6 +8,11 @@ use crate::primitives::bits::{BitReader, BitWriter};
 
 impl WordCoding {
     fn write(&self, prior: &Self, writer: &mut BitWriter) {
+        // Most words of a wide type seldom change, and training leaves them alone.
+        writer.flag(self != prior);
+        if self == prior {
+            return;
+        }
         match (prior.group, self.derivative) {
             (WordGroup::Moving, Some(derivative)) => {
                 writer.flag(true);
@@ -37,6 +42,9 @@ impl WordCoding {
 
     /// `self` must start as the prior's word.
     fn read(&mut self, reader: &mut BitReader<'_>, words: usize) -> Option<()> {
+        if !reader.flag()? {
+            return Some(());
+        }
         match self.group {
             _ if !reader.flag()? => {}
             WordGroup::Moving => {

@@ -97,7 +97,7 @@ impl ModelTrainer {
         let (prior, model) = (models.prior(key), &mut draft.model);
         let (offered, kept) = self.samples.counts(key);
         // An early model will soon be replaced, so it has less time to pay for itself.
-        let payback = PAYBACK_SECONDS.min(4.0 * self.sampled_seconds);
+        let payback = PAYBACK_SECONDS.min(2.0 * self.sampled_seconds);
         let weight = (payback / self.sampled_seconds) as f32 * offered as f32 / kept as f32;
         let current = models.newest(key).map_or(prior, |version| &version.model);
         let before = measure(current, data, &mut self.counts);
