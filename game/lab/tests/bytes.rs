@@ -51,7 +51,8 @@ fn the_rollback_benchmark_finds_frames_that_go_back_twelve_ticks() {
     assert!(report.rollbacks >= 30, "{report:?}");
 }
 
-/// The limits are about 5% above the counts, so that a loss shows long before a target is missed.
+/// The limits are a little above the counts, so that a loss shows long before a target is missed. They hold for the
+/// median, since one seed differs from the next by up to a tenth.
 #[test]
 fn scripted_players_get_every_snapshot_and_character_in_few_bytes() {
     for (flags, snapshots_per_s, in_view, most_bytes_per_s) in [
@@ -60,9 +61,14 @@ fn scripted_players_get_every_snapshot_and_character_in_few_bytes() {
         ("--seconds 10 --link rtt=100", 50.0, 13.0, 3_400.0),
         ("--seconds 3 --snapshot-rate 25 --players 64 --map benchmarks/cells.tmx", 25.0, 62.0, 3_430.0),
     ] {
-        let report = traffic::run(&options(flags), &|_| ()).unwrap();
-        let is_whole =
-            report.snapshots_per_s > 0.99 * snapshots_per_s && report.characters_in_view >= in_view;
-        assert!(is_whole && report.down_bytes_per_s <= most_bytes_per_s, "{flags}: {report:?}");
+        let run = |seed| traffic::run(&options(&format!("{flags} --seed {seed}")), &|_| ()).unwrap();
+        let mut reports = [1, 2, 3, 4, 5, 6, 7].map(run);
+        for report in &reports {
+            let is_whole =
+                report.snapshots_per_s > 0.99 * snapshots_per_s && report.characters_in_view >= in_view;
+            assert!(is_whole, "{flags}: {report:?}");
+        }
+        reports.sort_by(|first, second| first.down_bytes_per_s.total_cmp(&second.down_bytes_per_s));
+        assert!(reports[3].down_bytes_per_s <= most_bytes_per_s, "{flags}: {:?}", reports[3]);
     }
 }
