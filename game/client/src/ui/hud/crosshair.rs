@@ -3,7 +3,7 @@ use super::style::{ACCENT, DANGER, DIM, INK, TEXT};
 use super::{HudFrame, HudPainter};
 use crate::ui::font::DOT;
 use cinderkeep_engine::glam;
-use cinderkeep_sim::{Hook, PlayerCharacter, WeaponKind, tuning::weapons::RANGE_BOX_TILES};
+use cinderkeep_sim::{Hook, PlayerCharacter, WeaponKind, tuning::weapons};
 use egui::{Align2, Color32, Pos2, Rect, Vec2, emath::GuiRounding, vec2};
 use std::ops::Range;
 
@@ -77,7 +77,7 @@ impl Crosshair {
 }
 
 fn is_in_range(weapon: WeaponKind, offset: glam::Vec2) -> bool {
-    offset.abs().cmple(RANGE_BOX_TILES).all()
+    weapons::is_in_range(glam::Vec2::ZERO, offset)
         && weapon.tuning().rays.is_none_or(|it| offset.length() <= it.range_tiles)
 }
 
