@@ -27,16 +27,14 @@ impl Query<'_> {
         })
     }
 
-    pub fn overlap(self, area: HitShape) -> Vec<Overlap> {
-        let (sweep, mut found) = (
-            Sweep { ray: Ray::new(area.centre(), Vec2::X, 0.0), radius: area.bounding_radius() },
-            Vec::new(),
-        );
+    /// In no particular order.
+    pub fn for_each_overlap(self, area: HitShape, mut found: impl FnMut(Overlap)) {
+        let sweep = Sweep { ray: Ray::new(area.centre(), Vec2::X, 0.0), radius: area.bounding_radius() };
         self.visit(sweep, |_, object, shape| {
-            found.extend(shape.overlaps(&area).then_some(Overlap { object, shape }))
+            if shape.overlaps(&area) {
+                found(Overlap { object, shape });
+            }
         });
-        found.sort_unstable_by_key(|it| it.object);
-        found
     }
 
     /// A tie goes to the first in the world's order, however the targets were found.

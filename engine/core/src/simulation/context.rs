@@ -309,7 +309,22 @@ impl<'a, G: Game> Context<'a, G> {
         area: HitShape,
         accept: impl Fn(&World, NetId) -> bool,
     ) -> Vec<Overlap> {
-        self.query(shooter, &accept).overlap(area)
+        let mut found = Vec::new();
+        self.overlap_into(shooter, area, accept, &mut found);
+        found
+    }
+
+    /// Adds what [`Self::overlap`] returns to `found`, for a game that allocates nothing in a tick.
+    pub fn overlap_into(
+        &mut self,
+        shooter: PlayerId,
+        area: HitShape,
+        accept: impl Fn(&World, NetId) -> bool,
+        found: &mut (impl Extend<Overlap> + AsMut<[Overlap]>),
+    ) {
+        let before = found.as_mut().len();
+        self.query(shooter, &accept).for_each_overlap(area, |overlap| found.extend([overlap]));
+        found.as_mut()[before..].sort_unstable_by_key(|it| it.object);
     }
 
     fn query<'q>(&'q mut self, shooter: PlayerId, accept: &'q dyn Fn(&World, NetId) -> bool) -> Query<'q> {
