@@ -137,8 +137,12 @@ impl Sleep {
                 is_supported[if drop > 0.0 { pair.prop } else { pair.other }] = true;
             }
         }
+        let pushers = &colliders[props.len()..];
         for ((prop, collider), is_supported) in props.iter_mut().zip(colliders).zip(is_supported) {
-            if prop.motion.asleep && !*is_supported && !terrain::is_near(map, collider) {
+            let is_under =
+                |pusher: &Collider| is_near(prop, pusher) && pusher.centre().y > collider.centre().y;
+            let is_on_pusher = prop.motion.leans_on_pusher && pushers.iter().any(is_under);
+            if prop.motion.asleep && !*is_supported && !is_on_pusher && !terrain::is_near(map, collider) {
                 prop.motion.wake();
             }
         }

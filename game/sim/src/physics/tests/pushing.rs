@@ -133,3 +133,16 @@ fn a_carried_prop_goes_down_through_a_platform() {
         assert!((world.position(0).y - 36.0).abs() < 0.01, "{hz} Hz: {}", world.position(0));
     }
 }
+
+#[test]
+fn a_crate_on_a_head_stays_asleep_while_other_props_move() {
+    for hz in RATES_HZ {
+        let mut world = TestWorld::empty(hz);
+        world.walk(20.0, 0.0);
+        world.add(PropKind::Crate, vec2(20.0, FLOOR - 2.1), Vec2::ZERO);
+        world.settle();
+        world.add(PropKind::Orb, vec2(40.0, FLOOR - 20.0), Vec2::ZERO);
+        world.run_with(1.0, |world| assert!(world.props[0].motion.asleep, "at {hz} Hz"));
+        assert!(world.position(0).y < FLOOR - 1.9);
+    }
+}
