@@ -28,7 +28,7 @@ const FIRST_FIT_SECONDS: f64 = 1.0;
 const LAST_FIT_SECONDS: f64 = 32.0;
 const MIN_SAMPLES: u32 = 12;
 /// Versions allocated in advance, so that publishing one allocates nothing.
-const SPARE_VERSIONS: usize = 32;
+const SPARE_VERSIONS: usize = 40;
 
 pub(crate) struct ModelTrainer {
     versions: Vec<Arc<ModelVersion>>,
