@@ -8,7 +8,7 @@ pub const KNIGHT_FRAME_PIXELS: [u16; 2] = [40, 44];
 pub static WEAPONS: &[u8] = include_bytes!("../art/figures/weapons.png");
 /// A small animation in each row.
 pub static EFFECTS: &[u8] = include_bytes!("../art/figures/effects.png");
-/// The flask, the stand under a pickup with the jump pad, and the spawn shield.
+/// The flask, the stand under a pickup with the jump pad, the spawn shield and the flag.
 pub static PICKUPS: &[u8] = include_bytes!("../art/figures/pickups.png");
 /// A firebomb's explosion.
 pub static BLAST: &[u8] = include_bytes!("../art/figures/blast.png");

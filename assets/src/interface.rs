@@ -46,4 +46,5 @@ pub enum Icon {
     Keg,
     Armour,
     Fury,
+    Flag,
 }

@@ -14,4 +14,4 @@ pub mod scenery;
 #[cfg(feature = "media")]
 pub mod sound;
 
-pub use maps::{BuiltInMap, DEFAULT_MAP, MAP_TEMPLATE, MAPS};
+pub use maps::{BuiltInMap, DEFAULT_MAP, MAP_TEMPLATE, MAPS, TRAINING_MAP};

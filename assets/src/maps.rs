@@ -19,7 +19,16 @@ pub const MAPS: &[BuiltInMap] = &[
     BuiltInMap { name: "spire", tmx: include_str!("../maps/spire.tmx") },
     BuiltInMap { name: "depths", tmx: include_str!("../maps/depths.tmx") },
     BuiltInMap { name: "court", tmx: include_str!("../maps/court.tmx") },
+    BuiltInMap { name: "cistern", tmx: include_str!("../maps/cistern.tmx") },
+    BuiltInMap { name: "ramparts", tmx: include_str!("../maps/ramparts.tmx") },
+    BuiltInMap { name: "chasm", tmx: include_str!("../maps/chasm.tmx") },
+    BuiltInMap { name: "furnace", tmx: include_str!("../maps/furnace.tmx") },
+    BuiltInMap { name: "chapel", tmx: include_str!("../maps/chapel.tmx") },
 ];
+
+/// The training course, which is no map to play a match on.
+pub const TRAINING_MAP: BuiltInMap =
+    BuiltInMap { name: "training", tmx: include_str!("../maps/training.tmx") };
 
 /// The files of a map to start from, by name. The map itself is the first.
 pub const MAP_TEMPLATE: [(&str, &[u8]); 3] = [

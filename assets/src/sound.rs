@@ -23,6 +23,7 @@ macro_rules! sounds {
 }
 
 sounds! {
+    Alarm: "alarm",
     Ambience: "ambience",
     Blast: "blast",
     Burn: "burn",

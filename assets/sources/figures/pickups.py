@@ -1,4 +1,4 @@
-"""The flask, armour and fury, the stand that every pickup floats over, the jump pad, and the spawn shield."""
+"""The flask, armour and fury, the stand that every pickup floats over, the jump pad, the spawn shield and the flag."""
 
 import math
 
@@ -6,7 +6,7 @@ from PIL import Image
 
 from pixels import sheet
 
-from .drawing import Drawing, computed, drawn, image, moved, outlined, recoloured, stacked, strip
+from .drawing import CLOTH, Drawing, computed, drawn, image, moved, outlined, recoloured, stacked, strip
 
 CELL = (40, 40)
 ORIGIN = (20, 20)
@@ -114,6 +114,23 @@ def shield(frame: int) -> Drawing:
     return computed(20, symbol_at)
 
 
+POLE = drawn(".H. HGg .g. " + ".W. " * 27, -1, -20)
+
+
+def flag_cloth(frame: int) -> Drawing:
+    """A swallowtail that ripples away from its pole. The game dyes it."""
+    cloth = {}
+    for x in range(17):
+        phase = math.tau * (x / 14 - frame / 6)
+        lift = round(math.sin(phase) * min(x / 6, 1.4))
+        shade = "d" if math.cos(phase) > 0.3 else "c" if math.cos(phase) > -0.6 else "b"
+        for y in range(11):
+            if x < 13 + abs(y - 5):
+                is_emblem = abs(x - 6) + abs(y - 5) in (2, 3)
+                cloth[2 + x, y - 15 + lift] = "a" if is_emblem else shade
+    return recoloured(outlined(cloth), "k", "a")
+
+
 def make() -> Image.Image:
     pickups = [outlined(it) for it in (*FLASKS, ARMOUR, *FURIES)]
     stand = {(x, y): symbol for (x, y), symbol in outlined(STAND).items() if y < 0}
@@ -121,5 +138,9 @@ def make() -> Image.Image:
         [image(it, CELL, ORIGIN) for it in pickups],
         [image(it, CELL, ORIGIN) for it in (stand, *map(jump_pad, range(4)))],
         [image(shield(frame), CELL, ORIGIN) for frame in range(8)],
+        [
+            image(outlined(moved(POLE, 0, 1)), CELL, ORIGIN),
+            *(image(flag_cloth(frame), CELL, ORIGIN, CLOTH) for frame in range(6)),
+        ],
     ]
     return sheet(rows, CELL)

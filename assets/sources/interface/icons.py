@@ -183,6 +183,15 @@ FURY = """
     .nvvkvun.
     ..vkvku..
 """
+FLAG = """
+    fvvvvvvvv
+    bvvvvvvu.
+    bvvvvvu..
+    buuuuuuu.
+    b........
+    b........
+    a........
+"""
 # In the order of `Icon` in assets/src/interface.rs.
 ICONS = (
     RIFLE,
@@ -203,6 +212,7 @@ ICONS = (
     KEG,
     ARMOUR,
     FURY,
+    FLAG,
 )
 
 

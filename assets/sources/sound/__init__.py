@@ -49,6 +49,7 @@ EFFECTS: dict[Recipe, float] = {
     cues.weapon_pickup: -20,
     cues.pickup_return: -27,
     cues.fury: -18,
+    cues.alarm: -17,
     cues.countdown: -20,
     cues.round_start: -16,
     cues.victory: -16,

@@ -120,3 +120,8 @@ def fury(random: Random) -> Track:
         0.2,
         0.6,
     )
+
+
+def alarm(random: Random) -> Track:
+    """Three quick strokes of a bell."""
+    return reverb(_run(BRONZE, "D5 D5 D5", 0.13, 0.3).at(1) + drum(random, 0.2).at(0.4), 0.2, 0.65)

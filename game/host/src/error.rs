@@ -2,7 +2,7 @@
 
 use cinderkeep_engine::ConfigError;
 use cinderkeep_session::RoomError;
-use cinderkeep_sim::{MapError, Say};
+use cinderkeep_sim::{MapError, Mode, Say};
 use std::path::PathBuf;
 
 /// Each message is one line.
@@ -23,11 +23,11 @@ pub enum HostError {
     Refused(String),
     #[error("a line of chat takes 1 to {} characters", Say::MAX_CHARACTERS)]
     InvalidChatLine,
-    #[error("the map {0:?} has no two goals, which the mode goals needs; the map court has four")]
-    NoGoals(String),
-    /// A map's new version lacks the goals that another room's rotation needs of it.
-    #[error("the map {0:?} has no two goals now, and another room or pool plays it in the mode goals")]
-    NoGoalsForOtherRoom(String),
+    #[error("the map {map:?} lacks {lacking}, which the mode {mode} needs; try the map {}", mode.default_map())]
+    UnfitMap { map: String, mode: Mode, lacking: &'static str },
+    /// A map's new version lacks what another room's rotation needs of it.
+    #[error("another room or pool plays it too, and {0}")]
+    UnfitForOtherRoom(Box<Self>),
     /// No map has the name, on a server that has maps from files.
     #[error("{error}; those from files are: {}", from_files.join(", "))]
     UnknownMap { error: MapError, from_files: Vec<String> },

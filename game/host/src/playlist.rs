@@ -6,6 +6,8 @@ use std::iter;
 
 /// Maps whose areas are within this factor suit the same number of players.
 const SIMILAR_AREA_FACTOR: i32 = 4;
+/// A map with no more spawn points is for duels.
+const DUEL_SPAWNS: usize = 4;
 
 #[derive(Clone)]
 pub(crate) struct Playlist {
@@ -15,6 +17,8 @@ pub(crate) struct Playlist {
     /// Whether the settings name the cycle. Otherwise it follows whichever map was last asked for.
     is_named: bool,
     built_in: Vec<SharedMap>,
+    /// The usual maps of modes with goals or flags, and those like them. They take turns if no map of the cycle suits.
+    objective_maps: Vec<SharedMap>,
     extra: Vec<SharedMap>,
 }
 
@@ -25,12 +29,21 @@ impl Playlist {
         maps: &mut MapLoader<'_, impl Services>,
     ) -> Result<Self, HostError> {
         let first = maps.load(&settings.map)?;
-        let built_in =
+        let built_in: Vec<SharedMap> =
             Map::built_in_names().map(|name| maps.load(name.as_ref())).collect::<Result<_, _>>()?;
         let cycle = settings.rotation.iter().map(|map| maps.load(map)).collect::<Result<_, _>>()?;
+        let usual = Mode::ALL.map(|mode| Map::built_in(mode.default_map()));
+        let is_usual = |map: &Map| usual.iter().flatten().any(|it| has_objectives(it) && is_similar(it, map));
+        let objective_maps = built_in.iter().filter(|it| is_usual(&it.map())).cloned().collect();
         let extra = settings.extra_maps.iter().cloned().map(SharedMap::new).collect();
-        let mut playlist =
-            Self { first: first.clone(), cycle, is_named: !settings.rotation.is_empty(), built_in, extra };
+        let mut playlist = Self {
+            first: first.clone(),
+            cycle,
+            is_named: !settings.rotation.is_empty(),
+            built_in,
+            objective_maps,
+            extra,
+        };
         playlist.go_on_from(&first);
         iter::once(&first)
             .chain(&playlist.cycle)
@@ -41,28 +54,33 @@ impl Playlist {
     /// Makes the cycle continue after `map`, if that is in it.
     pub fn go_on_from(&mut self, map: &SharedMap) {
         let current = map.map();
-        // A visit to the built-in map for Goals must not end the cycle of the other modes.
-        let is_visit = current.is_built_in() && current.sides().count() > 0 && self.first.map() != current;
+        // A visit to a map that is designed for one mode, or for duels, must not end the cycle of the others.
+        let is_visit = current.is_built_in()
+            && (has_objectives(&current) || is_for_duels(&current))
+            && self.first.map() != current;
         if !self.is_named && !is_visit {
             // A custom map repeats. A built-in one takes turns with the similar built-in maps.
             let similar = self.built_in.iter().filter(|it| is_similar(&it.map(), &current));
             self.cycle = if current.is_built_in() { similar.cloned().collect() } else { vec![map.clone()] };
         }
-        let start = self.cycle.iter().position(|it| it.map() == current).map_or(0, |at| at + 1);
-        self.cycle.rotate_left(start);
+        rotate_past(&mut self.cycle, &current);
+        rotate_past(&mut self.objective_maps, &current);
     }
 
-    /// The cycle's next map for `mode`, or that mode's usual map if the cycle has none.
+    /// The cycle's next map for `mode`, or a built-in one if the cycle has none.
     pub fn next(&self, mode: Mode) -> &SharedMap {
-        let usual = || self.built_in.iter().find(|it| it.map().name() == mode.default_map());
-        self.cycle.iter().find(|it| mode.is_playable_on(&it.map())).or_else(usual).unwrap_or(&self.first)
+        self.cycle
+            .iter()
+            .chain(&self.objective_maps)
+            .find(|it| mode.is_playable_on(&it.map()))
+            .unwrap_or(&self.first)
     }
 
-    /// Gives [`Self::next`], and moves the cycle past it.
+    /// Gives [`Self::next`], and moves past it.
     pub fn advance(&mut self, mode: Mode) -> SharedMap {
         let next = self.next(mode).clone();
-        let passed = self.cycle.iter().position(|it| mode.is_playable_on(&it.map())).map_or(0, |at| at + 1);
-        self.cycle.rotate_left(passed);
+        rotate_past(&mut self.cycle, &next.map());
+        rotate_past(&mut self.objective_maps, &next.map());
         next
     }
 
@@ -80,9 +98,23 @@ impl Playlist {
     }
 }
 
-/// Maps with goals are designed for that mode, so they only take turns with each other.
+fn rotate_past(maps: &mut [SharedMap], map: &Map) {
+    maps.rotate_left(maps.iter().position(|it| it.map() == *map).map_or(0, |at| at + 1));
+}
+
+fn has_objectives(map: &Map) -> bool {
+    Mode::ALL.iter().any(|mode| mode.has_objectives_on(map))
+}
+
+fn is_for_duels(map: &Map) -> bool {
+    map.spawns().len() <= DUEL_SPAWNS
+}
+
+/// A map that is designed for one mode, or for duels, takes turns only with its like.
 fn is_similar(first: &Map, second: &Map) -> bool {
-    let are_alike = first.goals().is_empty() == second.goals().is_empty();
+    let design =
+        |map: &Map| (Mode::ALL.map(|mode| mode.is_playable_on(map)), map.sides().count(), is_for_duels(map));
+    let are_alike = design(first) == design(second);
     let [first, second] = [first, second].map(|map| map.width() * map.height());
     are_alike && first.max(second) <= first.min(second) * SIMILAR_AREA_FACTOR
 }

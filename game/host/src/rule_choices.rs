@@ -13,6 +13,7 @@ pub struct RuleChoices {
     pub time_limit: Option<u32>,
     pub warm_up: Option<u32>,
     pub people_against_bots: bool,
+    pub instagib: bool,
 }
 
 impl RuleChoices {
@@ -30,6 +31,7 @@ impl RuleChoices {
             time_limit_s: limit(self.time_limit, standard.time_limit_s),
             warm_up_s: limit(self.warm_up, standard.warm_up_s),
             people_against_bots: self.people_against_bots,
+            instagib: self.instagib,
             ..standard
         }
     }

@@ -98,9 +98,10 @@ impl SharedMap {
         self.0.read().has_bots
     }
 
-    /// Whether every room that plays it could play `map` instead.
-    pub fn can_be_replaced_by(&self, map: &Map) -> bool {
-        self.0.read().modes.iter().all(|mode| mode.is_playable_on(map))
+    /// Fails unless every room that plays it could play `map` instead.
+    pub fn check_replacement(&self, map: &Map) -> Result<(), HostError> {
+        let checked = self.0.read().modes.iter().try_for_each(|mode| check_mode(map, *mode));
+        checked.map_err(|error| HostError::UnfitForOtherRoom(error.into()))
     }
 
     /// Makes the map of `game` the latest version.
@@ -113,7 +114,8 @@ impl SharedMap {
     }
 }
 
-/// Fails if `map` lacks the goals that `mode` needs.
+/// Fails if `map` lacks what `mode` needs.
 pub fn check_mode(map: &Map, mode: Mode) -> Result<(), HostError> {
-    if mode.is_playable_on(map) { Ok(()) } else { Err(HostError::NoGoals(map.name().to_owned())) }
+    mode.missing_requirement(map)
+        .map_or(Ok(()), |lacking| Err(HostError::UnfitMap { map: map.name().to_owned(), mode, lacking }))
 }

@@ -153,6 +153,6 @@ fn goals_on_a_map_without_them_is_refused_with_the_reason() {
     };
     assert_eq!(start("court", &[]).unwrap().game().next_map(), Some("court"));
     for refused in [start("keep", &[]), start("court", &["keep"])] {
-        assert!(refused.err().unwrap().to_string().contains("\"keep\" has no two goals"));
+        assert!(refused.err().unwrap().to_string().contains("\"keep\" lacks goals for two sides"));
     }
 }

@@ -64,8 +64,11 @@ struct Shooter {
 impl Shooter {
     fn think(&mut self, client: &Client<Cinderkeep>, may_fire: bool) -> Option<Input> {
         let (game, scene, me) = (client.game()?, client.scene()?, client.player()?);
-        let mut input =
-            Input { fire: Button::default(), ..self.bot.think(game, scene.world(), me, FRAME.as_secs_f32()) };
+        let mut input = Input {
+            fire: Button::default(),
+            sword: Button::default(),
+            ..self.bot.think(game, scene.world(), me, FRAME.as_secs_f32())
+        };
         let others = || scene.world().iter::<PlayerCharacter>().filter(|(_, other)| other.owner != me);
         let shapes = others().map(|(id, other)| (id, other.hit_shape())).collect();
 

@@ -71,6 +71,20 @@ fn on_a_poor_link_every_netcode_has_goals_and_no_desyncs() {
 }
 
 #[test]
+fn on_a_poor_link_every_netcode_has_captures_rounds_and_instagib_kills_and_no_desyncs() {
+    for netcode in ["snapshots", "lockstep", "adaptive", "paced", "rollback"] {
+        let flags = format!("--players 4 --netcode {netcode} --link rtt=150,jitter=20,loss=5");
+        let [ctf, survival, teams] =
+            ["ctf --seconds 120", "survival --seconds 60", "teams --instagib --seconds 30"]
+                .map(|mode| report(&format!("{flags} --mode {mode}")));
+        let counts = [ctf.captures, survival.rounds, teams.kills];
+        println!("{netcode}: captures, rounds and kills {counts:?}");
+        assert!(counts.iter().all(|it| *it > 0), "{netcode}: {counts:?}");
+        assert_eq!([ctf, survival, teams].map(|it| it.desyncs), [0; 3], "{netcode}");
+    }
+}
+
+#[test]
 fn sixteen_players_turns_fit_a_link_of_64_kbps() {
     for netcode in ["adaptive", "paced"] {
         let flags = "--players 16 --seconds 20 --link rtt=40 --worst-link rtt=60,kbps=64";

@@ -30,7 +30,9 @@ pub fn print_error(cause: impl Display) {
 pub fn fail_for(error: &(dyn Error + 'static)) -> ! {
     match error.downcast_ref() {
         Some(HostError::Map(MapError::Unknown { .. }) | HostError::Config(_))
-        | Some(HostError::NoGoals(_) | HostError::OtherNetcode { .. }) => fail(Failure::WrongUsage, error),
+        | Some(HostError::UnfitMap { .. } | HostError::OtherNetcode { .. }) => {
+            fail(Failure::WrongUsage, error)
+        }
         Some(HostError::Map(MapError::Unplayable { name, problems })) if problems.len() > 1 => {
             for problem in problems {
                 print_error(format_args!("the map {name:?} cannot be played: {problem}"));

@@ -48,9 +48,7 @@ impl MapLibrary {
         check_mode(&map, mode)?;
         let copies = self.files().filter(|(known, _)| !map.is_built_in() && is_same_file(known, &path));
         let outdated: Vec<_> = copies.map(|(_, shared)| shared.clone()).collect();
-        if !outdated.iter().all(|it| it.can_be_replaced_by(&map)) {
-            return Err(HostError::NoGoalsForOtherRoom(map.name().to_owned()));
-        }
+        outdated.iter().try_for_each(|it| it.check_replacement(&map))?;
         if !map.is_built_in() && outdated.is_empty() {
             self.requested.retain(|known, _| known.exists() && !is_same_file(known, &path));
             self.requested.insert(path, map.name().to_owned());

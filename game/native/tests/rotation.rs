@@ -123,7 +123,7 @@ fn flags_change_the_standard_rules_and_zero_lifts_a_limit() {
     let rules = MatchRules { mode: Mode::Teams, time_limit_s: Some(90), ..MatchRules::default() };
     assert_eq!((given.rules, given.skill), (rules, Skill::Hard));
     for (flags, advice) in [
-        ("--mode ctf", "deathmatch, teams"),
+        ("--mode race", "deathmatch, teams"),
         ("--skill godlike", "easy, normal, hard"),
         ("--time-limit 999999", "86400"),
     ] {

@@ -1,11 +1,12 @@
 //! The engine's `Game` for Cinderkeep: its networked types, and the setup that a joining client needs.
 
 use crate::bot::NavGraph;
+use crate::modes::ModeDefinition;
 use crate::state::{KegRespawn, OpenShots, ResumePoint, Trail};
 use crate::{BecameSpectator, ChatLine, Pings, Say};
 use crate::{Blast, Collected, Hit, Kill, Pickup, PlayerCharacter, PlayerSession, Round, Shot};
-use crate::{FuryAnnounced, HookImpact, KegBlast, Parry, Prop, Scored, Slash, Team};
-use crate::{Input, Map, MapError, MatchRules, interest, rules, tuning};
+use crate::{FuryAnnounced, HookImpact, KegBlast, Parry, Prop, Slash, Team};
+use crate::{Input, Map, MapError, MatchRules, Mode, interest, rules, tuning};
 use cinderkeep_engine::transport::AttachmentId;
 use cinderkeep_engine::{Area, Bytes, Game, PlayerId, Prediction, Schedule, Schema, World};
 use serde::{Deserialize, Serialize};
@@ -84,7 +85,25 @@ impl Cinderkeep {
 
     /// The sides that players are put on: none in a deathmatch.
     pub fn sides(&self) -> impl Iterator<Item = Team> {
-        (self.rules.mode.definition().sides)(self).into_iter()
+        (self.mode().sides)(&self.rules, &self.map).into_iter()
+    }
+
+    /// Whether a side wins, rather than a player.
+    pub fn is_team_game(&self) -> bool {
+        self.sides().next().is_some()
+    }
+
+    /// If not, the dead wait however long ago they died.
+    pub fn allows_spawns(&self, world: &World) -> bool {
+        self.mode().rules.allows_spawns(world)
+    }
+
+    pub(crate) fn is_carrier(&self, world: &World, player: PlayerId) -> bool {
+        self.mode().rules.is_carrier(world, player)
+    }
+
+    pub(crate) fn mode(&self) -> &'static ModeDefinition {
+        self.rules.mode.definition()
     }
 
     /// The name of the map that comes next, if the host has said.
@@ -123,7 +142,7 @@ impl Cinderkeep {
 }
 
 impl Game for Cinderkeep {
-    const NAME: &'static str = "cinderkeep/9";
+    const NAME: &'static str = "cinderkeep/10";
 
     type Input = Input;
     type Setup = Setup;
@@ -135,7 +154,9 @@ impl Game for Cinderkeep {
         schema
             .object::<PlayerCharacter>()
             .predicted_by(Prediction::Owner)
-            .in_grid(|character| Area::spanning(character.position, character.position))
+            .in_grid(|character| {
+                Area::spanning(character.position, character.position + interest::lead(character))
+            })
             .hit_shape(|character| Some(character.hit_shape()));
         rules::declare_weapons(schema);
         schema.object::<Pickup>().in_grid(|pickup| Area::spanning(pickup.position, pickup.position));
@@ -159,8 +180,8 @@ impl Game for Cinderkeep {
         schema.event::<Parry>().in_grid(|parry| Area::spanning(parry.position, parry.position));
         schema.event::<FuryAnnounced>();
         schema.event::<Kill>();
-        schema.event::<Scored>();
         schema.event::<BecameSpectator>();
+        Mode::ALL.into_iter().for_each(|mode| mode.definition().rules.declare(schema));
         schema.host_rpc::<Say>();
         schema.rpc::<ChatLine>();
         schema.rpc::<Pings>();

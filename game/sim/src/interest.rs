@@ -1,23 +1,35 @@
 //! Interest management: the area of the map that each player is sent.
 
-use crate::tuning::view::*;
+use crate::tuning::{movement::RUN_TILES_PER_S, view::*};
 use crate::{Map, PlayerCharacter, PlayerSession};
 use cinderkeep_engine::{Area, PlayerId, Vec2, World};
 
-/// The area around the player's character or its place of death, and around an imminent respawn.
+/// The area around the player's character or its place of death, and around an imminent respawn. A dead player who
+/// watches another is sent that one's area.
 pub(crate) fn view(map: &Map, world: &World, player: PlayerId) -> Area {
-    let alive = world.owned_by::<PlayerCharacter>(player).map(|(_, it)| it.position);
-    let session = world.owned_by::<PlayerSession>(player).map(|(_, it)| it);
+    let session_of = |player| world.owned_by::<PlayerSession>(player).map(|(_, it)| it);
+    let own = session_of(player);
+    let session = own.and_then(|it| session_of(it.watching?)).or(own);
+    let character =
+        world.owned_by::<PlayerCharacter>(session.map_or(player, |it| it.player)).map(|(_, it)| it);
+    let alive = character.map(|it| it.position);
     let size = Vec2::new(map.width() as f32, map.height() as f32);
     // Before the first spawn the camera shows the middle of the map.
     let first = alive.or(session.and_then(|it| it.death_place)).unwrap_or(size / 2.0);
-    let second = session.and_then(|it| it.spawn_place).unwrap_or(first);
+    let second = own.and_then(|it| it.spawn_place).unwrap_or(first);
     let (min, max) = camera_bounds(size, first.min(second), first.max(second));
     let (min, max) = if map.is_open() { with_sky(size, min, max, [first, second]) } else { (min, max) };
     // On a slow link the engine gives priority to objects near the area's centre. So the area is centred on
     // the character even where the map's edge has stopped the camera. The extra area lies outside the map.
     let middle = first.midpoint(second);
-    Area::around(middle, (middle - min).max(max - middle) + MARGIN_TILES)
+    let margin = MARGIN_TILES + character.map_or(Vec2::ZERO, lead).abs();
+    Area::around(middle, (middle - min).max(max - middle) + margin)
+}
+
+/// How much further than a runner `character` gets in the time that the margin covers, as after a swing.
+pub(crate) fn lead(character: &PlayerCharacter) -> Vec2 {
+    let speed = character.velocity.x;
+    Vec2::X * (speed - speed.clamp(-RUN_TILES_PER_S, RUN_TILES_PER_S)) * WARNING_S
 }
 
 /// The corners of everything that the camera can show while the character is between `min` and `max`. The

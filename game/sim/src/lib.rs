@@ -31,7 +31,9 @@ pub use map::{
 };
 pub use match_rules::MatchRules;
 pub use modes::Mode;
+pub use modes::ctf::{Flag, FlagEvent, FlagEventKind, FlagState};
 pub use modes::goals::{Goal, Scored};
+pub use modes::survival::{Survival, SurvivalPhase};
 pub use physics::{Motion, PropKind};
 pub use presentation::*;
 pub use rules::{ChatRelay, resuming::keep_places, sessions::nickname_for};

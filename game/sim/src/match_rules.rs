@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchRules {
     pub mode: Mode,
-    /// In the goals mode, the most sides. With `None` every side that has a goal on the map plays.
+    /// In a mode with a choice of sides, how many. With `None` the mode and the map decide.
     pub sides: Option<u8>,
     /// The score with which a player or a side wins.
     pub score_limit: Option<u32>,
@@ -22,6 +22,9 @@ pub struct MatchRules {
     /// In a mode with sides, whether all people play on the first and all bots on the others.
     #[serde(default)]
     pub people_against_bots: bool,
+    /// Everyone has the lance, any hit kills, and there are no pickups.
+    #[serde(default)]
+    pub instagib: bool,
 }
 
 impl MatchRules {
@@ -35,6 +38,7 @@ impl MatchRules {
             warm_up_s: Some(round::WARM_UP_S),
             least_players: None,
             people_against_bots: false,
+            instagib: false,
         }
     }
 

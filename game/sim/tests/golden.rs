@@ -7,7 +7,7 @@ use cinderkeep_engine::{
 use cinderkeep_sim::{Cause, Cinderkeep, Hit, Input, MatchRules, Mode, PlayerCharacter, Reach, WeaponKind};
 use std::time::Duration;
 
-const GOLDEN_HASH: u64 = 0xd78c_e4fa_b306_8381;
+const GOLDEN_HASH: u64 = 0x6b27_d3ef_ff10_2959;
 const LAST_TICK: Tick = Tick(7_200);
 
 /// Twelve players who run, jump, hook, slash, switch weapons and throw props at random, and fire near one another.

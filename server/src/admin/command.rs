@@ -92,7 +92,7 @@ pub enum Command {
     },
     /// Changes a room's setting at once, with everyone staying
     ///
-    /// KEY is map, mode, sides, people_against_bots, score_limit, time_limit, warm_up, bots or skill, with
+    /// KEY is map, mode, sides, people_against_bots, instagib, score_limit, time_limit, warm_up, bots or skill, with
     /// the values of the config. All but the last two begin a new match. The config file stays as it is.
     #[command(override_usage = "set [--room ROOM] KEY VALUE", verbatim_doc_comment)]
     Set {

@@ -3,22 +3,32 @@
 use crate::spelling::suggestion;
 use cinderkeep_sim::control::Setting;
 
-const KEYS: [&str; 9] =
-    ["map", "mode", "sides", "people_against_bots", "score_limit", "time_limit", "warm_up", "bots", "skill"];
+const KEYS: [&str; 10] = [
+    "map",
+    "mode",
+    "sides",
+    "people_against_bots",
+    "instagib",
+    "score_limit",
+    "time_limit",
+    "warm_up",
+    "bots",
+    "skill",
+];
 
 /// `key` is as in the config, or as its flag has it. The room checks the ranges.
 pub fn parse(key: &str, value: &str) -> Result<Setting, String> {
     let key = key.to_lowercase().replace('-', "_");
     let number = || value.parse().map_err(|_| "write a whole number, 0 or more".to_owned());
+    let switch = || value.parse().map_err(|_| "write true or false".to_owned());
     let setting = match &*key {
         "map" => Ok(Setting::Map(value.into())),
         "mode" => value.parse().map(Setting::Mode),
         "skill" => value.parse().map(Setting::Skill),
         "sides" if value.eq_ignore_ascii_case("auto") => Ok(Setting::Sides(None)),
         "sides" => number().map(|it: u32| Setting::Sides(Some(it.try_into().unwrap_or(u8::MAX)))),
-        "people_against_bots" => {
-            value.parse().map(Setting::PeopleAgainstBots).map_err(|_| "write true or false".into())
-        }
+        "people_against_bots" => switch().map(Setting::PeopleAgainstBots),
+        "instagib" => switch().map(Setting::Instagib),
         "score_limit" => number().map(Setting::ScoreLimit),
         "time_limit" => number().map(Setting::TimeLimit),
         "warm_up" => number().map(Setting::WarmUp),

@@ -11,13 +11,14 @@ use std::path::{Path, PathBuf};
 use toml::Value;
 
 /// The keys that take effect without a restart.
-const RELOADABLE: [&str; 15] = [
+const RELOADABLE: [&str; 16] = [
     "password",
     "bots",
     "map",
     "mode",
     "sides",
     "people_against_bots",
+    "instagib",
     "skill",
     "score_limit",
     "time_limit",

@@ -257,7 +257,11 @@ fn an_error_names_its_line_and_the_fix() {
         ("input_delay_ms = 1001\nnetcode = 'lockstep'", 1, "1 to 1000 ms"),
         ("reported_hits = true\nnetcode = 'paced'", 1, "does not go with the netcode paced"),
         ("input_delay_ms = 100\nnetcode = 'paced'", 1, "does not go with the netcode paced"),
-        ("map = 'keep'\n[pools.a]\nmode = 'goals'", 2, "a inherits map: the map \"keep\" has no two goals"),
+        (
+            "map = 'keep'\n[pools.a]\nmode = 'goals'",
+            2,
+            "a inherits map: the map \"keep\" lacks goals for two sides",
+        ),
         ("[pools.a]\nmost = 4\nleast = 5", 3, "from 1 to most"),
         ("max_rooms = 1\n[rooms.a]\n[rooms.b]", 3, "more rooms than max_rooms"),
     ] {

@@ -61,9 +61,10 @@ pub fn check(file: &Path, as_json: bool, picture: Option<&Path>) -> anyhow::Resu
 }
 
 fn summary(map: &Map) -> String {
+    let modes = Mode::ALL.into_iter().filter(|mode| mode.is_playable_on(map));
     format!(
-        "It can be played{}. It has {} look and {} edges, and takes {} KiB to send.",
-        if Mode::Goals.is_playable_on(map) { " in every mode" } else { ", but not in the mode goals" },
+        "It can be played in {}. It has {} look and {} edges, and takes {} KiB to send.",
+        Vec::from_iter(modes.map(|mode| mode.to_string())).join(", "),
         if map.art().is_some_and(|it| !it.is_added) { "its own" } else { "the built-in" },
         if map.is_open() { "open" } else { "closed" },
         map.package().len().div_ceil(1024),

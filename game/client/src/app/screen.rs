@@ -96,13 +96,15 @@ impl Screen {
         view.screen_shake = frame.screen_shake;
         self.watch.dispatch(scene, view);
         view.animate(scene, map, played_s);
+        let target = target.redirected(scene);
         let lead = self.cursor.map_or(MIDDLE, |cursor| cursor / self.viewport.size);
         match target {
             CameraTarget::Player(player) => view.follow(scene, Some(player), lead, real_s),
             CameraTarget::Following(player) => view.follow(scene, Some(player), MIDDLE, real_s.max(played_s)),
             CameraTarget::Free(way) => view.fly(way, self.viewport.size, real_s),
         }
-        self.sounds.camera_position = scene.local_player().is_none().then(|| self.centre());
+        self.sounds.camera_position =
+            (scene.local_player().is_none() || target.followed().is_some()).then(|| self.centre());
         self.sounds.listen(scene, map, played_s);
         self.hud_watch.dispatch(scene, &mut self.hud);
         // However fast a replay runs, the feed stays long enough to be read.

@@ -1,5 +1,5 @@
 use cinderkeep_engine::{PlayerId, Scene};
-use cinderkeep_sim::{PlayerCharacter, PlayerSession};
+use cinderkeep_sim::{Outcome, PlayerCharacter, PlayerSession};
 
 pub fn session_of(player: PlayerId, scene: &Scene) -> Option<&PlayerSession> {
     scene.world().owned_by(player).map(|(_, session)| session)
@@ -16,4 +16,10 @@ pub fn own_session(scene: &Scene) -> Option<&PlayerSession> {
 
 pub fn own_character(scene: &Scene) -> Option<&PlayerCharacter> {
     character_of(scene.local_player()?, scene)
+}
+
+/// Whether the winner is the local player or their side.
+pub fn has_won(outcome: Outcome, scene: &Scene) -> bool {
+    own_session(scene)
+        .is_some_and(|own| outcome == Outcome::Player(own.player) || outcome == Outcome::Team(own.team))
 }

@@ -62,8 +62,9 @@ pub struct Settings {
     pub record_max_mb: u32,
 
     pub mode: Mode,
-    /// The number of sides in Goals. `None` means one for each goal.
+    /// In a mode with a choice of sides, how many. `None` leaves it to the mode and the map.
     pub sides: Option<u8>,
+    pub instagib: bool,
     /// A built-in name, or a file's path from the data folder.
     pub map: String,
     pub bots: u32,
@@ -109,6 +110,7 @@ impl Default for Settings {
             record_max_mb: 0,
             mode: Mode::default(),
             sides: None,
+            instagib: false,
             map: DEFAULT_MAP.into(),
             bots: 3,
             bots_when_hosting: 0,
@@ -164,7 +166,8 @@ impl Settings {
         let Self { mode, score_limit, time_limit, .. } = *self;
         RuleChoices {
             mode,
-            sides: self.sides.filter(|_| mode == Mode::Goals),
+            sides: self.sides.filter(|_| mode.has_choice_of_sides()),
+            instagib: self.instagib,
             score_limit,
             time_limit,
             ..RuleChoices::default()

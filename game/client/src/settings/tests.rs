@@ -48,6 +48,7 @@ fn as_in_version_1() -> Settings {
         frame_cap: Some(144),
         has_played: true,
         has_played_goals: true,
+        instagib: false,
         explained_modes: Vec::new(),
         kill_cam: true,
         recent_servers: vec!["keep.example".into(), "[::1]:9000".into()],

@@ -1,7 +1,7 @@
 //! Fills free seats with bots, and gives their inputs.
 
 use cinderkeep_engine::{PlayerId, Random, Stage};
-use cinderkeep_sim::{Bot, Cinderkeep, Skill};
+use cinderkeep_sim::{Bot, Cinderkeep, PlayerCharacter, Skill};
 
 /// The rules add a number to a name that is taken.
 const NAMES: [&str; 8] =
@@ -65,7 +65,14 @@ impl Bots {
         // Against people, the number of bots is the difficulty that they have chosen.
         let is_exact = game.rules().people_against_bots && self.wanted > 0;
         let filling = if is_exact { 0 } else { game.bots_to_fill_sides(stage.world()) };
-        let seats = self.wanted.max(filling).min(stage.free_seats()) as usize;
+        // In a round with one life, a bot that left could decide it. So only a person who needs the seat removes one.
+        let is_mid_round = !game.allows_spawns(stage.world());
+        let staying = if is_mid_round { self.seated.len() as u32 } else { 0 };
+        let seats = self.wanted.max(filling).max(staying).min(stage.free_seats()) as usize;
+        if is_mid_round && seats < self.seated.len() {
+            self.seated
+                .sort_by_key(|(player, _)| stage.world().owned_by::<PlayerCharacter>(*player).is_none());
+        }
         let is_first_bot = self.seated.is_empty() && seats > 0;
         for (player, _) in self.seated.drain(seats.min(self.seated.len())..) {
             stage.remove_bot(player);

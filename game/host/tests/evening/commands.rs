@@ -87,6 +87,29 @@ fn a_reload_lets_the_match_end_and_one_that_fails_changes_nothing() {
 }
 
 #[test]
+fn the_maps_for_flags_take_turns_and_the_rotation_goes_on_after_them_and_after_the_duel_map() {
+    let mut it = TestRoom::new(MatchSettings::default());
+    let owner = it.join_as_owner();
+    let duel = change(&[Setting::Mode(Mode::Teams), Setting::Map("chapel".into())]);
+    let played = [
+        change(&[Setting::Mode(Mode::Ctf)]),
+        MatchCommand::Next,
+        MatchCommand::Next,
+        duel,
+        MatchCommand::Next,
+    ]
+    .map(|command| {
+        it.call(owner, &command);
+        it.run(1.0);
+        it.playing()
+    });
+    assert_eq!(
+        played,
+        ["ctf on ramparts", "ctf on chasm", "ctf on furnace", "teams on chapel", "teams on foundry"]
+    );
+}
+
+#[test]
 fn the_rotation_goes_on_after_a_visit_to_goals() {
     for to_goals in
         [vec![Setting::Mode(Mode::Goals)], vec![Setting::Mode(Mode::Goals), Setting::Map("court".into())]]

@@ -1,11 +1,11 @@
 //! Chosen teams, the bots that fill the gaps, and what only a side is told.
 
 use crate::harness::*;
-use cinderkeep_engine::Vec2;
+use cinderkeep_engine::{Tick, Vec2};
 use cinderkeep_host::MatchSettings;
 use cinderkeep_sim::Team::{Blue, Red};
 use cinderkeep_sim::control::{Callout, CalloutKind, MatchCommand, Setting};
-use cinderkeep_sim::{ChooseTeam, GiveUp, MatchRules, Mode, Team};
+use cinderkeep_sim::{ChooseTeam, GiveUp, MatchRules, Mode, PlayerCharacter, Team};
 
 fn teams(bots: u32) -> TestRoom {
     let rules = MatchRules { mode: Mode::Teams, ..MatchRules::default() };
@@ -80,4 +80,23 @@ fn pings_and_positions_reach_only_the_own_side_and_emotes_everyone() {
         (&teammate.callouts[..], &teammate.teammates[..]),
         (&[CalloutKind::Help, CalloutKind::Hello][..], &[ada, cy][..])
     );
+}
+
+#[test]
+fn in_survival_no_choice_of_sides_moves_anyone_or_removes_a_bot_before_the_round_ends() {
+    let rules = MatchRules { mode: Mode::Survival, sides: Some(2), ..MatchRules::default() };
+    let mut it = TestRoom::new(MatchSettings { rules, ..MatchSettings::default() });
+    let (owner, bo) = (it.join_as_owner(), it.join(1, "Bo"));
+    [owner, bo].into_iter().for_each(|client| it.call(client, &ChooseTeam(Blue)));
+    it.call(owner, &MatchCommand::Next);
+    let shield = |_, it: &mut PlayerCharacter| it.protected_until = Tick(100_000);
+    it.with_server(move |server| server.edit(|context| context.for_each_mut(shield)));
+    it.run(1.5);
+    it.call(bo, &ChooseTeam(Red));
+    assert_eq!(sides(&mut it), [[Blue, Blue], [Red, Red]]);
+    let sessions = it.sessions();
+    assert!(sessions.iter().all(|it| it.respawn_at.is_none()), "{sessions:?}");
+    [owner, bo].into_iter().for_each(|client| it.call(client, &GiveUp));
+    it.run(4.0);
+    assert_eq!(sides(&mut it), [vec![Blue, Red], vec![]]);
 }

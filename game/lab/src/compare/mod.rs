@@ -96,6 +96,8 @@ fn measure(
     let game = sandbox_match::Options {
         netcode: flags,
         mode: Mode::Deathmatch,
+        sides: None,
+        instagib: false,
         map: None,
         players,
         seconds,

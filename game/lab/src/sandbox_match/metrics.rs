@@ -23,8 +23,16 @@ pub struct InputDelay {
 
 impl InputDelay {
     pub fn measure(&mut self, input: &Input, stats: &ClientStats, now: Duration) {
-        let buttons =
-            [input.jump, input.drop, input.fire, input.grab, input.next_weapon, input.previous_weapon];
+        let buttons = [
+            input.jump,
+            input.drop,
+            input.fire,
+            input.hook,
+            input.sword,
+            input.grab,
+            input.next_weapon,
+            input.previous_weapon,
+        ];
         for _ in buttons.iter().chain(&input.select).filter(|it| it.pressed) {
             self.waiting.push_back(now);
             self.pressed += 1;

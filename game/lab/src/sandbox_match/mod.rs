@@ -11,7 +11,9 @@ use cinderkeep_engine::{LinkProfile, Watch};
 use cinderkeep_host::{MatchSettings, RecordingSettings};
 use cinderkeep_native::flags::NetcodeFlags;
 use cinderkeep_native::start_match;
-use cinderkeep_sim::{HookImpact, Kill, MatchRules, Mode, Scored};
+use cinderkeep_sim::{
+    FlagEvent, FlagEventKind, HookImpact, Kill, MatchRules, Mode, Scored, Survival, SurvivalPhase,
+};
 use measured::MeasuredMatch;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -21,10 +23,16 @@ use std::path::PathBuf;
 pub struct Options {
     #[command(flatten)]
     pub netcode: NetcodeFlags,
-    /// deathmatch, teams or goals
+    /// deathmatch, teams, goals, ctf or survival
     #[arg(long, default_value_t)]
     pub mode: Mode,
-    /// A built-in map or a Tiled file [default: keep, or court for goals]
+    /// In goals and survival, how many sides there are
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=4))]
+    pub sides: Option<u8>,
+    /// Everyone has the lance, and any hit kills
+    #[arg(long)]
+    pub instagib: bool,
+    /// A built-in map or a Tiled file [default: keep; court for goals; ramparts for ctf]
     #[arg(long, value_name = "NAME|FILE")]
     pub map: Option<PathBuf>,
     /// How many clients play
@@ -61,6 +69,9 @@ pub struct Report {
     pub kills: u64,
     pub kills_by_cause: BTreeMap<&'static str, u64>,
     pub goals: u64,
+    pub captures: u64,
+    /// The rounds of survival that ended.
+    pub rounds: u64,
     /// Those that caught.
     pub hooks: u64,
     pub players: Vec<PlayerReport>,
@@ -100,7 +111,12 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let mut settings = MatchSettings {
         map: options.map.clone().unwrap_or(options.mode.default_map().into()),
         server: options.netcode.config()?,
-        rules: MatchRules { mode: options.mode, ..MatchRules::default() },
+        rules: MatchRules {
+            mode: options.mode,
+            sides: options.sides,
+            instagib: options.instagib,
+            ..MatchRules::default()
+        },
         record: options.record.clone().map(|dir| RecordingSettings { dir, max_bytes: None }),
         ..MatchSettings::default()
     };
@@ -141,5 +157,11 @@ fn event_counter() -> Watch<Report> {
     });
     watch.on_event(|report, _: &Scored, _| report.goals += 1);
     watch.on_event(|report, impact: &HookImpact, _| report.hooks += u64::from(impact.has_caught));
+    watch.on_event(|report, event: &FlagEvent, _| {
+        report.captures += u64::from(event.kind == FlagEventKind::Captured)
+    });
+    watch.on_change(Survival::PHASE, |report, change| {
+        report.rounds += u64::from(matches!(change.new, SurvivalPhase::RoundOver { .. }));
+    });
     watch
 }

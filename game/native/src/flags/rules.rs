@@ -10,26 +10,30 @@ use std::path::PathBuf;
 #[derive(clap::Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct MatchFlags {
-    /// deathmatch, teams or goals [default: deathmatch]
+    /// deathmatch, teams, goals, ctf or survival [default: deathmatch]
     #[arg(long, value_name = "MODE")]
     #[serde(deserialize_with = "from_str")]
     pub mode: Option<Mode>,
 
-    /// In goals, how many sides there are, from 2 to 4 [default: one for each goal]
+    /// In goals and survival, how many sides there are, from 2 to 4 [default: one for each goal; none in survival]
     #[arg(long, value_name = "N", value_parser = |text: &str| within(text.parse().ok(), &RuleChoices::SIDES))]
     #[serde(deserialize_with = "sides")]
     pub sides: Option<u8>,
 
-    /// In teams and goals, puts all people on one side and all bots on the others
+    /// In any mode but deathmatch, puts all people on one side and all bots on the others
     #[arg(long, default_value_t = false)]
     pub people_against_bots: bool,
+
+    /// Everyone has the lance, any hit kills, and there are no pickups
+    #[arg(long, default_value_t = false)]
+    pub instagib: bool,
 
     /// How well bots play: easy, normal or hard [default: normal]
     #[arg(long, value_name = "SKILL")]
     #[serde(deserialize_with = "from_str")]
     pub skill: Option<Skill>,
 
-    /// The score that wins; 0 for no limit [default: 20, or 30 in teams]
+    /// The score that wins; 0 for no limit [default: 20; 30 in teams; 5 in ctf and survival]
     #[arg(long, value_name = "N", value_parser = |text: &str| within(text.parse().ok(), &RuleChoices::SCORES))]
     #[serde(deserialize_with = "scores")]
     pub score_limit: Option<u32>,
@@ -53,7 +57,7 @@ pub struct MatchFlags {
 impl MatchFlags {
     /// The match that these flags ask for, on its mode's default map with no bots.
     pub fn settings(&self) -> MatchSettings {
-        let Self { sides, score_limit, time_limit, warm_up, people_against_bots, .. } = *self;
+        let Self { sides, score_limit, time_limit, warm_up, people_against_bots, instagib, .. } = *self;
         let rules = RuleChoices {
             mode: self.mode.unwrap_or_default(),
             sides,
@@ -61,6 +65,7 @@ impl MatchFlags {
             time_limit,
             warm_up,
             people_against_bots,
+            instagib,
         }
         .rules();
         let (skill, rotation) = (self.skill.unwrap_or_default(), self.rotation.clone());

@@ -2,8 +2,8 @@
 
 use super::BotContext;
 use super::ballistics::Throw;
+use crate::WeaponKind;
 use crate::tuning::bot::combat::{AIM_ERROR_S, ON_TARGET_DEGREES, SETTLE_S};
-use crate::{PlayerCharacter, WeaponKind};
 use cinderkeep_engine::{Angle, PlayerId, Random, Vec2};
 
 /// The cursor is never nearer, or a step would swing the weapon around.
@@ -24,18 +24,19 @@ pub(super) struct AimResult {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Aim {
     angle: Angle,
-    estimate: Option<TargetEstimate>,
+    /// It follows a steady course exactly, and a change of course late.
+    estimate: Option<Target>,
     /// From −1 to 1, as a share of the largest aim error.
     error: f32,
     error_left_s: f32,
 }
 
-/// A bot's estimate of its target's motion. It follows a steady course exactly, and a change of course late.
+/// An enemy, or the keg beside one.
 #[derive(Clone, Copy, Debug)]
-struct TargetEstimate {
-    target: PlayerId,
-    position: Vec2,
-    velocity: Vec2,
+pub(super) struct Target {
+    pub player: PlayerId,
+    pub position: Vec2,
+    pub velocity: Vec2,
 }
 
 impl Aim {
@@ -53,13 +54,8 @@ impl Aim {
         self.turn(context, way, FAR_CURSOR_TILES)
     }
 
-    pub fn track(
-        &mut self,
-        context: &BotContext<'_>,
-        enemy: &PlayerCharacter,
-        random: &mut Random,
-    ) -> AimResult {
-        let TargetEstimate { position, velocity, .. } = self.follow(context, enemy);
+    pub fn track(&mut self, context: &BotContext<'_>, target: Target, random: &mut Random) -> AimResult {
+        let Target { position, velocity, .. } = self.follow(context, target);
         self.update_error(context, random);
         let me = context.me;
         let throws = me.weapon.kind == WeaponKind::Firebomb;
@@ -74,13 +70,13 @@ impl Aim {
         AimResult { cursor, is_on_target: (wanted - self.angle).degrees().abs() < ON_TARGET_DEGREES, throw }
     }
 
-    fn follow(&mut self, context: &BotContext<'_>, enemy: &PlayerCharacter) -> TargetEstimate {
-        self.estimate.take_if(|estimate| estimate.target != enemy.owner);
-        let first = TargetEstimate { target: enemy.owner, position: enemy.position, velocity: Vec2::ZERO };
+    fn follow(&mut self, context: &BotContext<'_>, target: Target) -> Target {
+        self.estimate.take_if(|estimate| estimate.player != target.player);
+        let first = Target { velocity: Vec2::ZERO, ..target };
         let (estimate, share) =
             (self.estimate.get_or_insert(first), context.smoothing(context.skill.tracking_s));
-        estimate.velocity = estimate.velocity.lerp(enemy.velocity, share);
-        estimate.position = (estimate.position + estimate.velocity * context.dt).lerp(enemy.position, share);
+        estimate.velocity = estimate.velocity.lerp(target.velocity, share);
+        estimate.position = (estimate.position + estimate.velocity * context.dt).lerp(target.position, share);
         *estimate
     }
 

@@ -1,16 +1,18 @@
 //! A bot's weapon selection and firing.
 
 use super::BotContext;
-use super::aim::Aim;
+use super::aim::{Aim, Target};
+use super::melee::Melee;
 use super::perception::Threats;
 use crate::tuning::bot::combat::*;
-use crate::tuning::weapons::DRAW_S;
-use crate::{Input, WeaponKind};
-use cinderkeep_engine::{Angle, Button, Random};
+use crate::tuning::weapons::{DRAW_S, is_in_range};
+use crate::{Input, PlayerCharacter, Prop, PropKind, WeaponKind};
+use cinderkeep_engine::{Angle, Button, Random, Vec2};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Combat {
     aim: Aim,
+    melee: Melee,
     trigger: Button,
     pausing: bool,
     /// Until the burst or the pause ends.
@@ -22,7 +24,7 @@ pub(super) struct Combat {
 }
 
 impl Combat {
-    /// Adds the aim, the trigger and the weapon selection to `moves`.
+    /// Adds the aim, the attacks and the weapon selection to `moves`.
     pub fn update(
         &mut self,
         context: &BotContext<'_>,
@@ -34,14 +36,16 @@ impl Combat {
         let is_cool = self.heat_allows_shot(context);
         let Some(enemy) = threats.enemy else {
             self.cease_fire();
-            return Input { aim: self.aim.rest(context), ..moves };
+            return self.melee.update(context, None, Input { aim: self.aim.rest(context), ..moves }, random);
         };
-        if let Some(kind) = self.choose_weapon(context, enemy.position.distance(context.me.position)) {
+        if let Some(kind) = self.choose_weapon(context, enemy) {
             moves.select[kind as usize].pressed = true;
         }
-        let aimed = self.aim.track(context, enemy, random);
-        let mut fires =
-            aimed.is_on_target && context.sees(enemy) && self.pace_bursts(context, random) && is_cool;
+        let keg = keg_beside(context, enemy);
+        let (position, velocity) = keg.map_or((enemy.position, enemy.velocity), |keg| (keg, Vec2::ZERO));
+        let aimed = self.aim.track(context, Target { player: enemy.owner, position, velocity }, random);
+        let has_shot = aimed.is_on_target && context.sees(enemy);
+        let mut fires = has_shot && self.pace_bursts(context, random) && is_cool;
         let throws = context.me.weapon.kind == WeaponKind::Firebomb;
         if fires && throws {
             fires = aimed.throw.is_some_and(|throw| throw.is_safe(context, aimed.cursor));
@@ -51,7 +55,8 @@ impl Combat {
         // A press is buffered until the weapon is ready, and by then a firebomb's path may be unsafe.
         let is_drawing = self.next_choice_s > CHOICE_S - DRAW_S;
         self.trigger.pressed &= !throws && !is_drawing;
-        Input { aim: aimed.cursor, fire: self.trigger, ..moves }
+        let input = Input { aim: aimed.cursor, fire: self.trigger, ..moves };
+        self.melee.update(context, Some(enemy).filter(|_| has_shot && keg.is_none()), input, random)
     }
 
     /// Adds an aim that turns toward `way` to `moves`, and holds fire.
@@ -65,19 +70,20 @@ impl Combat {
         (self.trigger, self.pausing, self.wait_s) = (Button::default(), true, 0.0);
     }
 
-    /// The weapon to draw for a target at `distance`, if it is not the one in hand.
-    fn choose_weapon(&mut self, context: &BotContext<'_>, distance: f32) -> Option<WeaponKind> {
-        if self.next_choice_s > 0.0 {
+    /// The weapon to draw against `enemy`, if it is not the one in hand.
+    fn choose_weapon(&mut self, context: &BotContext<'_>, enemy: &PlayerCharacter) -> Option<WeaponKind> {
+        if self.next_choice_s > 0.0 || context.game.rules().instagib {
             return None;
         }
-        let weapon = context.me.weapon;
+        let ahead = enemy.position + enemy.velocity * CHOICE_S / 2.0;
+        let (weapon, distance) = (context.me.weapon, ahead.distance(context.me.position));
         let is_usable =
             |kind| weapon.carries(kind) && (kind != WeaponKind::Firebomb || self.blocked_s < CHOICE_S);
         let fits = |kind: WeaponKind| {
             kind.tuning().bot_range_tiles.as_ref().is_some_and(|it| it.contains(&distance))
         };
         let fitting = WeaponKind::ALL.into_iter().filter(|kind| is_usable(*kind) && fits(*kind));
-        let best = fitting.max_by_key(|kind| kind.tuning().bot_preference);
+        let best = fitting.max_by_key(|kind| (*kind == weapon.kind, kind.tuning().bot_preference));
         let kind = Some(best.unwrap_or_default()).filter(|it| *it != weapon.kind)?;
         (self.next_choice_s, self.blocked_s) = (CHOICE_S, 0.0);
         Some(kind)
@@ -101,4 +107,16 @@ impl Combat {
         }
         !self.pausing
     }
+}
+
+/// A keg that the bot can set off, which would hurt `enemy` and not the bot.
+fn keg_beside(context: &BotContext<'_>, enemy: &PlayerCharacter) -> Option<Vec2> {
+    let muzzle = context.me.muzzle();
+    let kegs = context.world.iter::<Prop>().filter(|(_, it)| it.kind == PropKind::Keg && it.fuse.is_none());
+    kegs.map(|(_, it)| it.motion.position).find(|&keg| {
+        keg.distance(enemy.position) < KEG_TILES
+            && keg.distance(muzzle) > KEG_SAFETY_TILES
+            && is_in_range(muzzle, keg)
+            && context.game.map().is_clear_between(muzzle, keg)
+    })
 }

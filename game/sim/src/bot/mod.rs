@@ -1,34 +1,39 @@
 //! Bots, which play through the same [`Input`] as people.
 //!
 //! On each call `perception` picks a target, `planner` picks navigation goals, `nav` finds a path to the best
-//! one, `path_follower` moves along it and `combat` shoots. The rest is in `modes`.
+//! one, `path_follower` moves along it and `combat` shoots. Each mode adds its `plan`.
 
 mod aim;
 pub(crate) mod ballistics;
 mod combat;
+mod melee;
 mod move_controller;
 mod nav;
 mod path_follower;
 mod patrol;
 mod perception;
+mod plan;
 mod planner;
 mod positioning;
+mod prop_handling;
 mod skill;
+mod swing;
 
 pub(crate) use nav::{NavGoal, NavGraph};
+pub(crate) use plan::{BotPlan, Hunt};
 pub use skill::Skill;
 
 use crate::map::Platforms;
-use crate::modes::goals::bot::prop_handling::PropHandler;
 use crate::tuning::bot::SkillTuning;
-use crate::{Cinderkeep, Input, PlayerCharacter, Prop};
-use cinderkeep_engine::{PlayerId, Random, Ref, World};
+use crate::{Cinderkeep, Hook, Input, PlayerCharacter, Prop};
+use cinderkeep_engine::{PlayerId, Random, Ref, Vec2, World};
 use combat::Combat;
 use nav::{LocalGraph, NavNode, PathSearch};
 use path_follower::PathFollower;
 use patrol::Patrol;
 use perception::Perception;
 use planner::Planner;
+use prop_handling::PropHandler;
 
 /// One bot's AI. It is outside the simulation, which sees only its inputs.
 #[derive(Clone, Debug)]
@@ -74,7 +79,9 @@ impl Bot {
             life.planner.invalidate();
         }
         let graph = if is_whole { game.nav_graph() } else { &local.graph };
-        let context = &BotContext { game, graph, world, me: character, held_prop, skill: skill.tuning(), dt };
+        let plan = game.mode().bot_plan;
+        let context =
+            &BotContext { game, plan, graph, world, me: character, held_prop, skill: skill.tuning(), dt };
 
         let threats = life.perception.update(context, random);
         life.planner.update(context, &threats, patrol, search, random);
@@ -86,6 +93,9 @@ impl Bot {
             Some(way) => life.combat.point(context, way, moves),
             None => life.combat.update(context, &threats, moves, random),
         };
+        // Until a swing's hook has caught, the aim is the swing's.
+        let is_throwing_hook = moves.hook.held && !matches!(character.hook, Hook::OnStone { .. });
+        let input = if is_throwing_hook { Input { select: input.select, ..moves } } else { input };
         life.prop_handler.update(context, life.planner.seeks_props(context), input)
     }
 
@@ -112,6 +122,7 @@ impl Bot {
 /// What one call of [`Bot::think`] reads.
 pub(crate) struct BotContext<'a> {
     pub game: &'a Cinderkeep,
+    pub plan: &'static dyn BotPlan,
     pub graph: &'a NavGraph,
     pub world: &'a World,
     pub me: &'a PlayerCharacter,
@@ -121,8 +132,13 @@ pub(crate) struct BotContext<'a> {
 }
 
 impl<'a> BotContext<'a> {
-    fn enemies(&self) -> impl Iterator<Item = (Ref<PlayerCharacter>, &'a PlayerCharacter)> {
+    pub fn enemies(&self) -> impl Iterator<Item = (Ref<PlayerCharacter>, &'a PlayerCharacter)> {
         self.world.iter::<PlayerCharacter>().filter(|(_, it)| it.opposes(self.me.owner, self.me.team))
+    }
+
+    pub fn nearest(&self, points: impl Iterator<Item = Vec2>) -> Option<Vec2> {
+        let distance = |point: &Vec2| point.distance(self.me.position);
+        points.min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     /// The node that the bot stands on. On a heap of props, that is the floor beneath.

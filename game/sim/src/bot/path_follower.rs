@@ -1,12 +1,14 @@
-//! Path following: runs along floors, starts jumps, and recovers when the bot is knocked off its path.
+//! Path following: runs along floors, starts jumps and swings, and recovers when the bot is knocked off its path.
 
 use super::BotContext;
 use super::move_controller::{Move, MoveController, Takeoff, run_toward};
 use super::nav::{
     COARSE_DT, NavEdge, NavNode, PathSearch, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted,
 };
+use super::swing::Swing;
 use crate::rules::{CharacterBody, is_in_hazard};
-use crate::{Few, Input};
+use crate::tuning::bot::swing::SEARCH_S;
+use crate::{Few, Hook, Input};
 use cinderkeep_engine::{Random, Vec2};
 
 /// How many steps ahead it looks for a place to stop or jump.
@@ -25,10 +27,16 @@ const DRIFT_S: f32 = 0.2;
 const RETURN_TILES: f32 = 30.0;
 /// How long it stands with nowhere to go before it leaps for another floor.
 const STRANDED_S: f32 = 1.0;
+const SIDESTEP_TILES: f32 = 2.0;
+const SIDESTEP_S: f32 = 0.3;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct PathFollower {
     controller: Option<MoveController>,
+    /// The x that it steps aside to, and for how much longer.
+    sidestep: Option<(f32, f32)>,
+    swing: Option<Swing>,
+    next_swing_search_s: f32,
     /// Where a running start was last tried. It is tried once a tile.
     tried_at: Option<NavNode>,
     next_recovery_s: f32,
@@ -48,9 +56,15 @@ impl PathFollower {
     ) -> Input {
         let body = CharacterBody::of(context.me);
         self.next_recovery_s -= context.dt;
-        self.controller.take_if(|controller| controller.is_done(&body));
         let here = context.current_node();
+        let ended = self.controller.take_if(|controller| controller.is_done(&body));
+        if let Some(input) = self.sidestep(context, here, ended, random) {
+            return input;
+        }
         self.last_stood = here.map(|at| context.graph.nodes[at]).or(self.last_stood);
+        if let Some(input) = self.swing(context, search, here, &body) {
+            return input;
+        }
         let mut running = Input::default();
         match (here, self.controller.is_some()) {
             (Some(here), false) if self.stranded_s < STRANDED_S => {
@@ -68,6 +82,55 @@ impl PathFollower {
             (_, true) => {}
         }
         self.controller.as_mut().map_or(running, |controller| controller.steer(&body, context.dt))
+    }
+
+    /// Steps aside after a move that has `ended` where it began, since a prop is in its way or on the bot's head.
+    fn sidestep(
+        &mut self,
+        context: &BotContext<'_>,
+        here: Option<NavNode>,
+        ended: Option<MoveController>,
+        random: &mut Random,
+    ) -> Option<Input> {
+        let nodes = &context.graph.nodes;
+        let is_far = |to: Vec2| to.distance(context.me.position) > SIDESTEP_TILES;
+        if let Some(here) =
+            here.filter(|at| Some(*at) == self.tried_at && ended.is_some_and(|it| is_far(it.destination)))
+        {
+            let x = nodes[here].x + if random.chance(0.5) { SIDESTEP_TILES } else { -SIDESTEP_TILES };
+            self.sidestep = Some((nodes[nodes.landing_on(&nodes.floor_of(here), x)].x, SIDESTEP_S));
+        }
+        self.sidestep = self
+            .sidestep
+            .map(|(x, left_s)| (x, left_s - context.dt))
+            .filter(|it| it.1 > 0.0 && here.is_some());
+        let run = run_toward(self.sidestep?.0, &CharacterBody::of(context.me), context.dt);
+        Some(Input { run, ..Input::default() })
+    }
+
+    /// Starts, continues or ends a swing. Returns its input while it lasts.
+    fn swing(
+        &mut self,
+        context: &BotContext<'_>,
+        search: &mut PathSearch,
+        here: Option<NavNode>,
+        body: &CharacterBody,
+    ) -> Option<Input> {
+        self.next_swing_search_s -= context.dt;
+        let is_free = self.controller.is_none()
+            && self.swing.is_none()
+            && context.me.hook == Hook::Stowed
+            && context.held_prop.is_none();
+        if let Some(here) =
+            here.filter(|_| context.skill.swings && is_free && self.next_swing_search_s <= 0.0)
+        {
+            (self.swing, self.next_swing_search_s) = (Swing::find(context, search, here), SEARCH_S);
+        }
+        let input = self.swing.as_mut()?.steer(body, context.dt);
+        if input.is_none() {
+            (self.controller, self.next_recovery_s) = (self.swing.take().map(Swing::into_fall), 0.0);
+        }
+        input
     }
 
     /// Whether the move still arrives. It does if it was planned with the jump pad or the ramp that has flung the body.

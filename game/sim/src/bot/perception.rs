@@ -71,10 +71,11 @@ impl Perception {
         }
     }
 
-    /// Keeps one target until it is gone, or another is much nearer. An enemy who carries a prop counts as nearer.
+    /// Keeps one target until it is gone, or another is much nearer. A carrier counts as nearer.
     fn look_for_enemies(&mut self, context: &BotContext<'_>, random: &mut Random) {
         let distance = |it: &PlayerCharacter| {
-            let share = if context.is_carrier(it.owner) { CARRIER_DISTANCE_SHARE } else { 1.0 };
+            let share =
+                if context.game.is_carrier(context.world, it.owner) { CARRIER_DISTANCE_SHARE } else { 1.0 };
             it.position.distance(context.me.position) * share
         };
         let kept = self.target.as_ref().and_then(|it| context.world.get(it.object));

@@ -4,7 +4,6 @@ use super::nav::{NavGoal, PathSearch};
 use super::patrol::Patrol;
 use super::perception::Threats;
 use super::{BotContext, positioning};
-use crate::modes::goals::bot::objectives;
 use crate::tuning::bot::perception::SCAN_S;
 use crate::tuning::bot::planner::*;
 use crate::{Pickup, PickupKind, PlayerCharacter, WeaponKind};
@@ -15,8 +14,9 @@ pub(super) struct Planner {
     plan_age_s: f32,
     plan_lasts_s: f32,
     was_carrying: bool,
-    hunts: bool,
-    hunt_roll_in_s: f32,
+    /// Whether it plays to win for now, rather than patrols.
+    is_eager: bool,
+    eager_roll_in_s: f32,
     /// Where it has been lingering, and for how long.
     linger_position: Vec2,
     lingered_s: f32,
@@ -34,7 +34,10 @@ impl Planner {
     ) {
         let graph = context.graph;
         self.update_timers(context, random);
-        let was_carrying = std::mem::replace(&mut self.was_carrying, context.held_prop.is_some());
+        let was_carrying = std::mem::replace(
+            &mut self.was_carrying,
+            context.game.is_carrier(context.world, context.me.owner),
+        );
         let is_new = threats.is_new || was_carrying != self.was_carrying;
         // While leaving, replan only for a firebomb, or a prop that the bot keeps losing would hold it here.
         if is_new && !self.must_leave() || threats.is_new && threats.danger.is_some() {
@@ -47,8 +50,8 @@ impl Planner {
             return;
         }
 
-        let lasts_s = match (context.plays_goals(), threats.in_combat()) {
-            (true, _) => GOALS_PLAN_S,
+        let lasts_s = match (context.plan.has_moving_objectives(), threats.in_combat()) {
+            (true, _) => OBJECTIVE_PLAN_S,
             (false, true) => context.skill.strafe_s.clone(),
             (false, false) => PLAN_S,
         };
@@ -56,22 +59,18 @@ impl Planner {
         self.plan_lasts_s = if self.must_leave() { LEAVE_S } else { random.range(lasts_s) };
         search.reset(here);
 
-        let is_far_enough = |goal: &NavGoal| !self.must_leave() || self.is_away(graph.nodes[goal.node]);
-        let mut add_goal = |goal: NavGoal| _ = is_far_enough(&goal).then(|| search.add(graph, goal));
+        let is_allowed =
+            |at: Vec2| (!self.must_leave() || self.is_away(at)) && !context.plan.avoids(context, at);
+        let mut add_goal =
+            |goal: NavGoal| _ = is_allowed(graph.nodes[goal.node]).then(|| search.add(graph, goal));
         if threats.in_combat() {
             positioning::nav_goals(context, threats, random).for_each(&mut add_goal);
         }
         if threats.danger.is_none() {
             pickups(context).for_each(&mut add_goal);
-            if context.held_prop.is_some() || self.seeks_props(context) {
-                objectives::nav_goals(context, &mut add_goal);
-            }
+            context.plan.add_nav_goals(context, self.is_eager, random, &mut add_goal);
         }
-        if self.hunts && !context.plays_goals() {
-            let nodes = context.enemies().filter_map(|(_, it)| graph.nodes.below(it.position));
-            nodes.for_each(|node| add_goal(NavGoal { node, cost_s: HUNT_S }));
-        }
-        let heading = (!graph.is_whole).then(|| heading(context)).flatten();
+        let heading = (!graph.is_whole).then(|| context.plan.heading(context)).flatten();
         for node in patrol.unvisited(graph) {
             let rest_tiles =
                 heading.map_or(0.0, |it| it.distance(graph.nodes[node]) - it.distance(context.me.position));
@@ -87,17 +86,16 @@ impl Planner {
         self.plan_lasts_s = 0.0;
     }
 
-    /// In a match of goals it goes after props whenever it would otherwise hunt.
     pub fn seeks_props(&self, context: &BotContext<'_>) -> bool {
-        self.hunts && context.plays_goals()
+        self.is_eager && context.plan.grabs_props()
     }
 
     fn update_timers(&mut self, context: &BotContext<'_>, random: &mut Random) {
         self.plan_age_s += context.dt;
-        self.hunt_roll_in_s -= context.dt;
-        if self.hunt_roll_in_s <= 0.0 {
-            (self.hunts, self.hunt_roll_in_s) =
-                (random.chance(context.skill.hunt_share), random.range(HUNT_ROLL_S));
+        self.eager_roll_in_s -= context.dt;
+        if self.eager_roll_in_s <= 0.0 {
+            (self.is_eager, self.eager_roll_in_s) =
+                (random.chance(context.skill.eager_share), random.range(EAGER_ROLL_S));
         }
         let had_to_leave = self.must_leave();
         self.lingered_s += context.dt;
@@ -135,14 +133,4 @@ fn pickups(context: &BotContext<'_>) -> impl Iterator<Item = NavGoal> {
         };
         Some(NavGoal { node: context.graph.nodes.under(pickup.position)?, cost_s })
     })
-}
-
-/// The point to patrol toward when the bot has only a local graph.
-fn heading(context: &BotContext<'_>) -> Option<Vec2> {
-    let distance = |point: &Vec2| point.distance(context.me.position);
-    let nearer = |a: &Vec2, b: &Vec2| distance(a).total_cmp(&distance(b));
-    if context.plays_goals() {
-        return objectives::heading(context, nearer);
-    }
-    context.enemies().map(|(_, it)| it.position).min_by(nearer)
 }

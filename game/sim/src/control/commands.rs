@@ -76,7 +76,9 @@ impl VoteKind {
     pub fn of(setting: &Setting) -> Self {
         match setting {
             Setting::Map(_) => Self::Map,
-            Setting::Mode(_) | Setting::Sides(_) | Setting::PeopleAgainstBots(_) => Self::Mode,
+            Setting::Mode(_) | Setting::Sides(_) | Setting::PeopleAgainstBots(_) | Setting::Instagib(_) => {
+                Self::Mode
+            }
             Setting::Bots(_) | Setting::Skill(_) => Self::Bots,
             Setting::ScoreLimit(_) | Setting::TimeLimit(_) | Setting::WarmUp(_) => Self::Limits,
         }

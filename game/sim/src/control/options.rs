@@ -24,6 +24,7 @@ pub enum Setting {
     TimeLimit(u32),
     WarmUp(u32),
     PeopleAgainstBots(bool),
+    Instagib(bool),
     Bots(u32),
     Skill(Skill),
 }
@@ -38,6 +39,8 @@ impl MatchOptions {
                 if rules.score_limit == MatchRules::standard(rules.mode).score_limit {
                     rules.score_limit = MatchRules::standard(mode).score_limit;
                 }
+                // The number of sides was chosen for the old mode.
+                rules.sides.take_if(|_| mode != rules.mode && rules.mode.has_choice_of_sides());
                 rules.mode = mode;
             }
             Setting::Sides(sides) => rules.sides = sides,
@@ -46,6 +49,7 @@ impl MatchOptions {
             // A quick match waits for its players in the warm-up, so it always has one.
             Setting::WarmUp(seconds) => rules.warm_up_s = limit(seconds).or(rules.least_players.and(Some(0))),
             Setting::PeopleAgainstBots(is_on) => rules.people_against_bots = is_on,
+            Setting::Instagib(is_on) => rules.instagib = is_on,
             Setting::Bots(bots) => self.bots = bots,
             Setting::Skill(skill) => self.skill = skill,
         }
@@ -65,6 +69,7 @@ impl MatchOptions {
             Setting::Map(wanted.map.clone()),
             Setting::Sides(rules.sides),
             Setting::PeopleAgainstBots(rules.people_against_bots),
+            Setting::Instagib(rules.instagib),
             Setting::ScoreLimit(rules.score_limit.unwrap_or(0)),
             Setting::TimeLimit(rules.time_limit_s.unwrap_or(0)),
             Setting::WarmUp(rules.warm_up_s.unwrap_or(0)),
@@ -102,7 +107,7 @@ impl fmt::Display for Setting {
         match self {
             Self::Map(name) => write!(formatter, "map {name}"),
             Self::Mode(mode) => write!(formatter, "mode {mode}"),
-            Self::Sides(None) => write!(formatter, "a side for each goal"),
+            Self::Sides(None) => write!(formatter, "the usual sides"),
             Self::Sides(Some(sides)) => write!(formatter, "{sides} sides"),
             Self::ScoreLimit(0) => write!(formatter, "no score limit"),
             Self::ScoreLimit(score) => write!(formatter, "score limit {score}"),
@@ -112,6 +117,8 @@ impl fmt::Display for Setting {
             Self::WarmUp(seconds) => write!(formatter, "{seconds} s of warm-up"),
             Self::PeopleAgainstBots(true) => write!(formatter, "people against bots"),
             Self::PeopleAgainstBots(false) => write!(formatter, "mixed teams"),
+            Self::Instagib(true) => write!(formatter, "instagib"),
+            Self::Instagib(false) => write!(formatter, "no instagib"),
             Self::Bots(0) => write!(formatter, "no bots"),
             Self::Bots(1) => write!(formatter, "1 bot"),
             Self::Bots(bots) => write!(formatter, "{bots} bots"),
@@ -137,6 +144,13 @@ mod tests {
         let teams = [Setting::Mode(Mode::Teams)];
         assert_eq!(standard().with(&teams).rules, MatchRules::standard(Mode::Teams));
         assert_eq!(standard().with(&[Setting::ScoreLimit(7)]).with(&teams).rules.score_limit, Some(7));
+    }
+
+    #[test]
+    fn the_sides_of_goals_do_not_make_survival_a_team_game() {
+        let goals = standard().with(&[Setting::Sides(Some(3)), Setting::Mode(Mode::Goals)]);
+        assert_eq!(goals.rules.sides, Some(3));
+        assert_eq!(goals.with(&[Setting::Mode(Mode::Survival)]).rules.sides, None);
     }
 
     #[test]

@@ -131,6 +131,14 @@ impl Map {
         Ok(read.get_or_init(|| map).clone())
     }
 
+    /// The map of the training course.
+    ///
+    /// # Errors
+    /// Only in a faulty build.
+    pub fn training() -> Result<Self, MapError> {
+        Self::from_tmx(cinderkeep_assets::TRAINING_MAP.name, cinderkeep_assets::TRAINING_MAP.tmx)
+    }
+
     /// The built-in map of that name, or else the map in that file.
     ///
     /// # Errors

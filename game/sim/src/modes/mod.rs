@@ -1,65 +1,83 @@
-//! The game modes, a folder for each. What several modes share, such as rounds and team balance, is in `rules`.
+//! The game modes, a folder for each. What several modes share, such as limits and team balance, is in `rules`.
 
+pub(crate) mod ctf;
 mod deathmatch;
+mod definition;
 pub(crate) mod goals;
+pub(crate) mod survival;
 mod teams;
 
-use crate::{Cinderkeep, Few, Map, Team};
+pub(crate) use definition::{KillScoring, MapRequirement, ModeDefinition, ModeRules, NoRules};
+
+use crate::Map;
 use serde::{Deserialize, Serialize};
 use std::{fmt, str::FromStr};
 
-/// A game mode. Its place in this list is sent on the wire, so a new one goes last.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    #[default]
-    Deathmatch,
-    Teams,
-    Goals,
+macro_rules! modes {
+    ($($(#[$attribute:meta])* $mode:ident: $folder:ident,)*) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        pub enum Mode {
+            $($(#[$attribute])* $mode,)*
+        }
+
+        impl Mode {
+            pub const ALL: [Self; [$(Self::$mode),*].len()] = [$(Self::$mode),*];
+
+            pub(crate) fn definition(self) -> &'static ModeDefinition {
+                match self {
+                    $(Self::$mode => &$folder::DEFINITION,)*
+                }
+            }
+
+            /// As `--mode` takes it, and as serde spells the variant.
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$mode => stringify!($folder),)*
+                }
+            }
+        }
+    };
 }
 
-/// What the shared rules need to know of a mode.
-pub(crate) struct ModeDefinition {
-    /// As `--mode` takes it, and as serde spells the variant.
-    name: &'static str,
-    default_map: &'static str,
-    is_playable_on: fn(&Map) -> bool,
-    pub sides: fn(&Cinderkeep) -> Few<Team>,
-    is_team_game: bool,
-    /// Whether kills and suicides change the score.
-    pub kills_score: bool,
-    pub score_limit: u32,
+modes! {
+    #[default]
+    Deathmatch: deathmatch,
+    Teams: teams,
+    Goals: goals,
+    Ctf: ctf,
+    Survival: survival,
 }
 
 impl Mode {
-    pub const ALL: [Self; 3] = [Self::Deathmatch, Self::Teams, Self::Goals];
-
-    pub(crate) fn definition(self) -> &'static ModeDefinition {
-        match self {
-            Self::Deathmatch => &deathmatch::DEFINITION,
-            Self::Teams => &teams::DEFINITION,
-            Self::Goals => &goals::DEFINITION,
-        }
-    }
-
     /// The built-in map that is played unless another is named.
     pub fn default_map(self) -> &'static str {
         self.definition().default_map
     }
 
-    /// Whether a side wins, rather than a player.
-    pub fn is_team_game(self) -> bool {
-        self.definition().is_team_game
+    /// What it needs and `map` does not have, such as "a red and a blue flag".
+    pub fn missing_requirement(self, map: &Map) -> Option<&'static str> {
+        self.definition().map_requirement.as_ref().filter(|it| !(it.is_met_by)(map)).map(|it| it.what)
     }
 
     pub fn is_playable_on(self, map: &Map) -> bool {
-        (self.definition().is_playable_on)(map)
+        self.missing_requirement(map).is_none()
+    }
+
+    /// Whether `map` has what only this mode uses.
+    pub fn has_objectives_on(self, map: &Map) -> bool {
+        self.definition().map_requirement.is_some() && self.is_playable_on(map)
+    }
+
+    /// Whether it reads [`MatchRules::sides`](crate::MatchRules::sides).
+    pub fn has_choice_of_sides(self) -> bool {
+        self.definition().has_choice_of_sides
     }
 }
 
 impl fmt::Display for Mode {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.definition().name)
+        formatter.pad(self.name())
     }
 }
 

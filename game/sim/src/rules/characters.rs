@@ -1,7 +1,7 @@
 //! What happens when a character spawns and despawns.
 
 use super::Context;
-use crate::tuning::life;
+use crate::tuning::{life, weapons::INSTAGIB_WEAPON};
 use crate::{Cinderkeep, PlayerCharacter};
 use cinderkeep_engine::Behaviour;
 
@@ -14,9 +14,11 @@ impl Behaviour<Cinderkeep> for Characters {
         if !context.game().harmless {
             this.protected_until = context.after(life::PROTECTION_S);
         }
-
+        if context.game().rules().instagib {
+            this.weapon.give(INSTAGIB_WEAPON);
+        }
         if let Some(session) = context.get_mut(this.session) {
-            session.respawn_at = None;
+            (session.respawn_at, session.watching) = (None, None);
             (session.death_place, session.spawn_place) = (None, None);
         }
     }

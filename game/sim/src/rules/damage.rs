@@ -16,7 +16,6 @@ pub(super) struct DamageInfo {
 /// Applies the damage, unless the match is decided, or the target is protected or has died in this tick.
 pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, info: DamageInfo) {
     let DamageInfo { attacker, cause, point, direction, damage } = info;
-    let damage = if context.game().harmless { 0 } else { damage };
     let (now, credit_until, decided) =
         (context.tick(), context.after(CREDIT_S), Round::is_decided(context.world()));
     let Some(victim) = context.world().get(target) else { return };
@@ -30,6 +29,9 @@ pub(super) fn hurt(context: &mut Context<'_>, target: Ref<PlayerCharacter>, info
         .and_then(|it| context.world().owned_by::<PlayerCharacter>(it))
         .is_some_and(|(_, it)| now < it.fury_until);
     let damage = if has_fury { damage.saturating_mul(FURY_DAMAGE_FACTOR) } else { damage };
+    let damage =
+        if enemy.is_some() && context.game().rules().instagib { PlayerCharacter::MAX_HEALTH } else { damage };
+    let damage = if context.game().harmless { 0 } else { damage };
     let Some(character) =
         context.get_mut(target).filter(|it| !decided && it.health > 0 && !it.is_protected(now))
     else {

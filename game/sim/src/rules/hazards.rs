@@ -4,7 +4,7 @@ use super::damage::{DamageInfo, hurt, kill};
 use super::{Context, Few, ids_where};
 use crate::tuning::hazard::*;
 use crate::{Cause, Cinderkeep, Map, PlayerCharacter, Prop, Tile};
-use cinderkeep_engine::{Angle, Behaviour, Vec2};
+use cinderkeep_engine::{Angle, Behaviour, Ref, Vec2};
 
 pub(super) struct Hazards;
 
@@ -21,21 +21,22 @@ impl Behaviour<Cinderkeep> for Hazards {
         }
         let (now, map) = (context.tick(), context.game().map());
         let due = context.world().iter::<PlayerCharacter>().filter(|(_, it)| now >= it.next_burn);
-        let harmed: Few<_> =
-            due.filter_map(|(id, it)| Some((id, it.feet(), hazard_at(map, it.position)?))).collect();
-        for (id, point, cause) in harmed {
-            let (damage, interval_s) = match cause {
-                Cause::Spikes => (SPIKES_DAMAGE, SPIKES_INTERVAL_S),
-                _ => (LAVA_DAMAGE, LAVA_INTERVAL_S),
-            };
-            let next_burn = context.after(interval_s);
-            if let Some(character) = context.get_mut(id) {
-                character.next_burn = next_burn;
-            }
-            let direction = Angle::of(Vec2::NEG_Y);
-            hurt(context, id, DamageInfo { attacker: None, cause, point, direction, damage });
-        }
+        let harmed: Few<_> = due.filter_map(|(id, it)| Some((id, hazard_at(map, it.position)?))).collect();
+        harmed.into_iter().for_each(|(id, cause)| burn(context, id, cause));
     }
+}
+
+/// Deals one interval's damage from spikes or lava.
+pub(crate) fn burn(context: &mut Context<'_>, id: Ref<PlayerCharacter>, cause: Cause) {
+    let (damage, interval_s) = match cause {
+        Cause::Spikes => (SPIKES_DAMAGE, SPIKES_INTERVAL_S),
+        _ => (LAVA_DAMAGE, LAVA_INTERVAL_S),
+    };
+    let next_burn = context.after(interval_s);
+    let Some(character) = context.get_mut(id) else { return };
+    character.next_burn = next_burn;
+    let (point, direction) = (character.feet(), Angle::of(Vec2::NEG_Y));
+    hurt(context, id, DamageInfo { attacker: None, cause, point, direction, damage });
 }
 
 /// Characters die, and props are sent home. Firebombs need nothing, since their fuses run out.

@@ -10,9 +10,7 @@ pub(super) fn first_prop(
     shooter: PlayerId,
     ray: Ray,
 ) -> Option<(Ref<Prop>, RayHit)> {
-    let hit = context.raycast(shooter, ray, |world, id| {
-        world.cast::<Prop>(id).and_then(|id| world.get(id)).is_some_and(|prop| prop.stops_shots_of(shooter))
-    })?;
+    let hit = context.raycast(shooter, ray, |world, id| as_prop(world, shooter, id).is_some())?;
     Some((context.world().cast(hit.object)?, hit))
 }
 
@@ -35,4 +33,9 @@ pub(super) fn as_enemy(
     id: NetId,
 ) -> Option<Ref<PlayerCharacter>> {
     world.cast::<PlayerCharacter>(id).filter(|id| world.get(*id).is_some_and(|it| it.opposes(player, team)))
+}
+
+/// The object `id`, if it is a prop that `player` can hit.
+pub(super) fn as_prop(world: &World, player: PlayerId, id: NetId) -> Option<Ref<Prop>> {
+    world.cast::<Prop>(id).filter(|id| world.get(*id).is_some_and(|prop| prop.stops_shots_of(player)))
 }

@@ -7,7 +7,7 @@ mod chat;
 mod damage;
 mod explosions;
 mod firebombs;
-mod hazards;
+pub(crate) mod hazards;
 mod hitscan;
 mod hook;
 mod kegs;
@@ -20,7 +20,7 @@ mod props;
 mod reported_hits;
 mod respawns;
 pub(crate) mod resuming;
-mod rounds;
+pub(crate) mod rounds;
 pub(crate) mod scores;
 pub(crate) mod sessions;
 mod sword;
@@ -32,10 +32,9 @@ pub use chat::ChatRelay;
 pub(crate) use hazards::is_in_hazard;
 pub(crate) use movement::CharacterBody;
 
-use crate::modes::goals;
 use crate::tuning::props::MOST_PREDICTED;
 use crate::{Cinderkeep, Few, Input, Prop, Round, WeaponKind};
-use cinderkeep_engine::{Custody, Networked, PlayerId, Ref, Schedule, Schema};
+use cinderkeep_engine::{Behaviour, Custody, Networked, PlayerId, Ref, Schedule, Schema};
 
 pub(crate) type Context<'a> = cinderkeep_engine::Context<'a, Cinderkeep>;
 
@@ -63,7 +62,7 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
         .at(24, carrying::Carrying)
         .authority_at(25, thrown_props::ThrownProps)
         .at(26, props::Props::default())
-        .authority_at(27, goals::scoring::Scoring)
+        .authority_at(27, ModeTick)
         .authority_at(28, custody_keeper)
         .at(30, pickups::WeaponPickups)
         .authority_at(31, pickups::Pickups)
@@ -78,6 +77,16 @@ pub(crate) fn schedule() -> Schedule<Cinderkeep> {
         .on_rpc(damage::give_up)
         .on_rpc(respawns::respawn_early)
         .on_rpc(reported_hits::validate_report)
+}
+
+struct ModeTick;
+
+impl Behaviour<Cinderkeep> for ModeTick {
+    type Object = ();
+
+    fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
+        context.game().mode().rules.tick(context);
+    }
 }
 
 fn mechanism(kind: WeaponKind) -> &'static dyn weapons::Mechanism {
@@ -98,10 +107,10 @@ fn controls(context: &Context<'_>, player: PlayerId) -> Input {
 }
 
 /// The matching objects, collected so that the caller may then change the world.
-fn ids_where<T: Networked>(context: &Context<'_>, matches: impl Fn(&T) -> bool) -> Few<Ref<T>> {
+pub(crate) fn ids_where<T: Networked>(context: &Context<'_>, matches: impl Fn(&T) -> bool) -> Few<Ref<T>> {
     context.world().iter().filter(|(_, it)| matches(it)).map(|(id, _)| id).collect()
 }
 
-fn despawn_all<T: Networked>(context: &mut Context<'_>) {
+pub(crate) fn despawn_all<T: Networked>(context: &mut Context<'_>) {
     ids_where(context, |_: &T| true).into_iter().for_each(|id| context.despawn(id));
 }

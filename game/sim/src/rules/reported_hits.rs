@@ -173,7 +173,7 @@ mod tests {
 
     #[test]
     fn a_report_counts_only_within_the_rifles_range() {
-        assert_eq!(health_after_a_shot(RANGE_TILES - 1.0, true), 90);
+        assert_eq!(health_after_a_shot(RANGE_TILES - 1.0, true), 92);
         assert_eq!(health_after_a_shot(RANGE_TILES + 1.0, true), 100);
     }
 

@@ -26,12 +26,15 @@ impl Behaviour<Cinderkeep> for Respawns {
 
     fn tick(&self, context: &mut Context<'_>, _: &mut ()) {
         let (now, soon, world) = (context.tick(), context.after(view::SPAWN_NOTICE_S), context.world());
+        if Round::is_decided(world) || !context.game().allows_spawns(world) {
+            return;
+        }
         let waiting: Few<_> = world
             .iter::<PlayerSession>()
             .filter(|(_, it)| it.respawn_at.is_some_and(|at| at <= soon))
             .map(|(id, it)| (id, it.team, resuming::place_of(context, it.player).or(it.spawn_place)))
             .collect();
-        if waiting.is_empty() || Round::is_decided(world) {
+        if waiting.is_empty() {
             return;
         }
         let scratch = &mut *self.0.borrow_mut();

@@ -2,7 +2,7 @@
 
 use super::{Context, despawn_all, mechanism, pickups, resuming};
 use crate::state::KegRespawn;
-use crate::tuning::round::RESULT_S;
+use crate::tuning::round::{OVERTIME_S, RESULT_S};
 use crate::{Cinderkeep, Outcome, Phase, PlayerCharacter, PlayerSession, Prop, Round, WeaponKind};
 use cinderkeep_engine::Behaviour;
 
@@ -15,7 +15,7 @@ impl Behaviour<Cinderkeep> for Rounds {
         let has_warm_up = context.game().rules().warm_up_s.is_some() && !resuming::is_resuming_play(context);
         let round = if has_warm_up { Round::default() } else { in_play(context) };
         context.spawn(round);
-        clear_scores(context);
+        start_match(context);
     }
 
     fn tick(&self, context: &mut Context<'_>, this: &mut Round) {
@@ -25,7 +25,8 @@ impl Behaviour<Cinderkeep> for Rounds {
             Phase::WarmUp if lacks_players => this.ends_at = None,
             Phase::WarmUp if this.has_run_out(context.tick()) => {
                 *this = in_play(context);
-                reset_after_warm_up(context);
+                start_match(context);
+                reset_map(context);
             }
             Phase::WarmUp => {
                 this.ends_at.get_or_insert(context.after(rules.warm_up_s.unwrap_or_default() as f32));
@@ -38,7 +39,10 @@ impl Behaviour<Cinderkeep> for Rounds {
                 // A quick match ends when no opponent is left. The next one waits for more people.
                 let is_abandoned =
                     rules.least_players.is_some_and(|least| people(context) < least.min(2) as usize);
-                if won || is_abandoned || this.has_run_out(context.tick()) {
+                let (is_level, has_run_out) = (leader == Outcome::Draw, this.has_run_out(context.tick()));
+                if has_run_out && is_level && context.game().mode().has_overtime && !this.is_overtime {
+                    (this.is_overtime, this.ends_at) = (true, Some(context.after(OVERTIME_S)));
+                } else if won || is_abandoned || has_run_out || this.is_overtime && !is_level {
                     (this.phase, this.outcome) = (Phase::Result, Some(leader));
                     this.ends_at = Some(context.after(RESULT_S));
                 }
@@ -60,7 +64,7 @@ fn people(context: &Context<'_>) -> usize {
 
 /// The best score, and who would win now.
 fn current_leader(context: &Context<'_>, round: &Round) -> (i32, Outcome) {
-    if context.game().rules().mode.is_team_game() {
+    if context.game().is_team_game() {
         return leader(context.game().sides().map(|side| (round.score(side), Outcome::Team(side))));
     }
     leader(context.world().iter::<PlayerSession>().map(|(_, it)| (it.score, Outcome::Player(it.player))))
@@ -74,9 +78,8 @@ fn leader(scores: impl IntoIterator<Item = (i32, Outcome)>) -> (i32, Outcome) {
     })
 }
 
-/// Nothing that was gained in the warm-up stays.
-fn reset_after_warm_up(context: &mut Context<'_>) {
-    clear_scores(context);
+/// Puts pickups and props back, and respawns everyone.
+pub(crate) fn reset_map(context: &mut Context<'_>) {
     pickups::reset(context);
     context.for_each_mut(|_, prop: &mut Prop| prop.send_home());
     let now = context.tick();
@@ -88,6 +91,7 @@ fn reset_after_warm_up(context: &mut Context<'_>) {
     WeaponKind::ALL.into_iter().for_each(|kind| mechanism(kind).despawn_projectiles(context));
 }
 
-fn clear_scores(context: &mut Context<'_>) {
+fn start_match(context: &mut Context<'_>) {
     context.for_each_mut(|_, it: &mut PlayerSession| (it.score, it.kills, it.deaths) = (0, 0, 0));
+    context.game().mode().rules.start(context);
 }

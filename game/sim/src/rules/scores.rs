@@ -1,6 +1,7 @@
-//! Scoring for kills and suicides.
+//! Players' and sides' scores.
 
 use super::{Context, sessions::session_of};
+use crate::modes::KillScoring;
 use crate::tuning::life;
 use crate::{Round, Team};
 use cinderkeep_engine::PlayerId;
@@ -10,12 +11,20 @@ pub(super) fn count_death(context: &mut Context<'_>, killer: Option<PlayerId>, v
         session.deaths = session.deaths.saturating_add(1);
     }
     let (player, points) = killer.map_or((victim, life::OWN_DEATH_SCORE), |it| (it, life::KILL_SCORE));
-    let points = if context.game().rules().mode.definition().kills_score { points } else { 0 };
+    let scoring = context.game().mode().kill_scoring;
     let Some(session) = session_of(context, player) else { return };
     session.kills = session.kills.saturating_add(killer.is_some().into());
-    session.score = session.score.saturating_add(points);
     let team = session.team;
-    add_to_side(context, team, points);
+    if scoring != KillScoring::Nobody {
+        add_to_player(context, player, points);
+    }
+    if scoring == KillScoring::PlayerAndSide {
+        add_to_side(context, team, points);
+    }
+}
+
+pub(crate) fn add_to_player(context: &mut Context<'_>, player: PlayerId, points: i32) {
+    session_of(context, player).into_iter().for_each(|it| it.score = it.score.saturating_add(points));
 }
 
 /// Returns every side's score, if `team` is one.

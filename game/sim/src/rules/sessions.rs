@@ -15,7 +15,8 @@ impl Behaviour<Cinderkeep> for Sessions {
     fn world_loaded(&self, context: &mut Context<'_>) {
         let now = context.tick();
         context.for_each_mut(|_, it: &mut PlayerSession| {
-            (it.respawn_at, it.death_place, it.spawn_place) = (it.respawn_at.and(Some(now)), None, None)
+            (it.respawn_at, it.death_place, it.spawn_place) = (it.respawn_at.and(Some(now)), None, None);
+            it.watching = None;
         });
     }
 
@@ -75,6 +76,7 @@ fn open_session(context: &mut Context<'_>, player: PlayerId, name: &str, is_bot:
         team: Team::None,
         chosen_team: Team::None,
         respawn_at: Some(context.tick()),
+        watching: None,
         death_place: None,
         spawn_place: None,
     });

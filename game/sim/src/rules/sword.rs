@@ -1,10 +1,10 @@
 //! Slashing, and turning firebombs back.
 
 use super::damage::{DamageInfo, hurt};
-use super::line_of_fire::as_enemy;
+use super::line_of_fire::{as_enemy, as_prop};
 use super::{Context, Few, controls, props};
 use crate::tuning::sword::*;
-use crate::{Cause, Cinderkeep, Firebomb, Parry, PlayerCharacter, Prop, Slash};
+use crate::{Cause, Cinderkeep, Firebomb, Parry, PlayerCharacter, Slash};
 use cinderkeep_engine::{Behaviour, HitShape, Overlap, Vec2};
 
 impl PlayerCharacter {
@@ -41,10 +41,7 @@ impl Behaviour<Cinderkeep> for Swords {
         for Overlap { object, .. } in in_reach(context, this) {
             let world = context.world();
             has_hit |= as_enemy(world, (this.owner, this.team), object).is_some();
-            if let Some(prop) = world
-                .cast::<Prop>(object)
-                .filter(|id| world.get(*id).is_some_and(|it| it.stops_shots_of(this.owner)))
-            {
+            if let Some(prop) = as_prop(world, this.owner, object) {
                 props::strike(context, this.owner, prop, this.sword_push() * PROP_TILES_PER_S, Vec2::ZERO);
             }
         }
@@ -53,8 +50,9 @@ impl Behaviour<Cinderkeep> for Swords {
 }
 
 /// What the sword touches as its owner sees it, unless a wall is in between.
-fn in_reach(context: &mut Context<'_>, owner: &PlayerCharacter) -> Vec<Overlap> {
-    let mut touched = context.overlap(owner.owner, owner.sword_area(), |_, _| true);
+fn in_reach(context: &mut Context<'_>, owner: &PlayerCharacter) -> Few<Overlap> {
+    let mut touched = Few::new();
+    context.overlap_into(owner.owner, owner.sword_area(), |_, _| true, &mut touched);
     touched.retain(|it| context.game().map().is_clear_between(owner.muzzle(), it.shape.centre()));
     touched
 }

@@ -32,7 +32,8 @@ pub(super) fn choose_team(context: &mut Context<'_>, player: PlayerId, ChooseTea
     }
     let Some(session) = session_of(context, player) else { return };
     session.chosen_team = team;
-    if team != Team::None && session.team != team && !Round::is_decided(context.world()) {
+    let is_change = team != Team::None && session.team != team;
+    if is_change && !Round::is_decided(context.world()) && context.game().allows_spawns(context.world()) {
         damage::withdraw(context, player);
     }
 }
@@ -70,11 +71,14 @@ fn people(world: &World) -> impl Iterator<Item = &PlayerSession> {
 
 fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Team)> {
     let sessions = || world.iter::<PlayerSession>();
+    // In a round with one life only newcomers are placed. A move would cost a life, or show the dead the other side.
+    let allows_spawns = game.allows_spawns(world);
+    let may_move = |it: &PlayerSession| allows_spawns || it.team == Team::None;
     let may_be_fixed = |it: &PlayerSession| it.chosen_team != Team::None || game.rules().people_against_bots;
     let fixed_side = |it: &PlayerSession| may_be_fixed(it).then(|| game.fixed_side(it)).flatten();
     let off_side =
         |(id, it): (_, &PlayerSession)| Some((id, fixed_side(it).filter(|side| *side != it.team)?));
-    if let Some(fixed_move) = sessions().find_map(off_side) {
+    if let Some(fixed_move) = sessions().filter(|(_, it)| may_move(it)).find_map(off_side) {
         return Some(fixed_move);
     }
 
@@ -84,18 +88,18 @@ fn next_move(world: &World, game: &Cinderkeep) -> Option<(Ref<PlayerSession>, Te
         |team: &Team| (on(*team).count(), on(*team).filter(|(_, it)| !it.is_bot).count(), round.score(*team));
     let sides: Few<Team> = game.sides().skip(game.rules().people_against_bots.into()).collect();
     let weakest = sides.iter().copied().min_by_key(strength).unwrap_or_default();
-    let is_movable = |(_, it): &(_, &PlayerSession)| fixed_side(it).is_none();
+    let is_movable = |(_, it): &(_, &PlayerSession)| may_move(it) && fixed_side(it).is_none();
     let misplaced =
         sessions().filter(is_movable).find(|(_, it)| it.team != weakest && !sides.contains(&it.team));
     // Move whoever loses least: a bot, else a dead player, else the last to join. A player who is away
-    // expects to return to the same side.
+    // expects to return to the same side, and a carrier would drop what they carry.
     let mover = || {
         let with_movable = sides.iter().copied().filter(|side| on(*side).any(|it| is_movable(&it)));
         let crowded =
             with_movable.max_by_key(strength).filter(|side| on(*side).count() > on(weakest).count() + 1)?;
-        on(crowded)
-            .filter(is_movable)
-            .max_by_key(|(_, it)| (it.is_bot, !it.is_away, it.respawn_at.is_some(), it.player))
+        on(crowded).filter(is_movable).max_by_key(|(_, it)| {
+            (!game.is_carrier(world, it.player), it.is_bot, !it.is_away, it.respawn_at.is_some(), it.player)
+        })
     };
     misplaced.or_else(mover).map(|(id, _)| (id, weakest))
 }

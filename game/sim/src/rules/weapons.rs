@@ -16,7 +16,7 @@ pub(super) trait Mechanism {
     /// Runs on the server and in the shooter's prediction, once the trigger and the heat allow a shot.
     fn fire(&self, context: &mut Context<'_>, shooter: &PlayerCharacter) -> Shot;
 
-    /// Called when the warm-up ends.
+    /// Called when the map is reset.
     fn despawn_projectiles(&self, _: &mut Context<'_>) {}
 }
 
@@ -28,7 +28,9 @@ impl Behaviour<Cinderkeep> for Weapons {
     fn tick(&self, context: &mut Context<'_>, this: &mut PlayerCharacter) {
         let (input, now, rate) = (controls(context, this.owner), context.tick(), context.rate());
         this.aim = Angle::of(input.aim - this.muzzle());
-        this.weapon.draw(this.weapon.wanted(&input), now, rate);
+        if !context.game().rules().instagib {
+            this.weapon.draw(this.weapon.wanted(&input), now, rate);
+        }
         this.weapon.cool(now, rate);
         if this.weapon.pull_trigger(input.fire, now, rate) && !this.has_fallen_out(context.game().map()) {
             this.weapon.apply_shot(now, rate);

@@ -18,7 +18,7 @@ pub enum Phase {
 pub enum Outcome {
     /// The best scores were level.
     Draw,
-    /// A deathmatch's winner, who may since have left.
+    /// The winner of a match without sides, who may since have left.
     Player(PlayerId),
     Team(Team),
 }
@@ -29,6 +29,8 @@ pub struct Round {
     pub phase: Phase,
     /// When the phase ends. `None` in a warm-up that waits for players, and with no time limit.
     pub ends_at: Option<Tick>,
+    /// The scores were level at the time limit, and the next to lead wins.
+    pub is_overtime: bool,
     /// In the order of [`Team::SIDES`].
     pub scores: [i32; Team::SIDES.len()],
     /// `None` until the result.

@@ -15,7 +15,7 @@ pub enum Team {
     None,
     Red,
     Blue,
-    /// Green and gold play only in the goals mode.
+    /// Green and gold play only in modes with a choice of sides.
     Green,
     Gold,
 }
@@ -53,7 +53,7 @@ pub struct PlayerSession {
     pub is_away: bool,
     /// The colour that it has outside teams, below [`Self::COLOURS`].
     pub colour: u8,
-    /// Kills, less deaths with no enemy to credit. In a match of goals, goals alone.
+    /// The mode decides what counts.
     pub score: i32,
     pub kills: u32,
     /// Deaths of any cause.
@@ -61,8 +61,10 @@ pub struct PlayerSession {
     pub team: Team,
     /// The side that the player has asked for, which balancing leaves them on.
     pub chosen_team: Team,
-    /// When the next character spawns. `None` while there is one, or the player is away.
+    /// When the next character spawns, if the mode allows. `None` while there is one, or the player is away.
     pub respawn_at: Option<Tick>,
+    /// Whose view the player is sent while the mode keeps them from respawning.
+    pub watching: Option<PlayerId>,
     /// Where the last character died, until there is a new one.
     #[net(precision = PRECISION)]
     pub(crate) death_place: Option<Vec2>,

@@ -25,10 +25,16 @@ pub struct SkillTuning {
     pub strafe_s: Range<f32>,
     /// How often it jumps while it runs in a fight.
     pub hops_per_s: f32,
+    /// Whether it travels by hook.
+    pub swings: bool,
+    /// How often it throws its hook at an enemy who is in range.
+    pub hooks_per_s: f32,
+    /// How often it tries to slash one who is in reach.
+    pub slashes_per_s: f32,
     /// The share of firebombs that it runs from.
     pub flee_share: f32,
-    /// The share of its time that it seeks enemies, or props in a match of goals, rather than patrols.
-    pub hunt_share: f32,
+    /// The share of its time that it plays to win, rather than patrols.
+    pub eager_share: f32,
     /// How long it has a clear throw at a goal before it lets go.
     pub wind_up_s: f32,
     /// The largest error of a thrown prop to either side.
@@ -47,8 +53,11 @@ pub const EASY: SkillTuning = SkillTuning {
     avoids_overheating: false,
     strafe_s: 1.0..1.6,
     hops_per_s: 0.2,
+    swings: false,
+    hooks_per_s: 0.1,
+    slashes_per_s: 2.0,
     flee_share: 0.25,
-    hunt_share: 0.5,
+    eager_share: 0.5,
     wind_up_s: 0.8,
     throw_error_degrees: 30.0,
 };
@@ -65,8 +74,11 @@ pub const NORMAL: SkillTuning = SkillTuning {
     avoids_overheating: true,
     strafe_s: 0.6..1.1,
     hops_per_s: 1.1,
+    swings: true,
+    hooks_per_s: 0.8,
+    slashes_per_s: 8.0,
     flee_share: 0.7,
-    hunt_share: 0.8,
+    eager_share: 0.8,
     wind_up_s: 0.5,
     throw_error_degrees: 15.0,
 };
@@ -83,8 +95,11 @@ pub const HARD: SkillTuning = SkillTuning {
     avoids_overheating: true,
     strafe_s: 0.4..0.8,
     hops_per_s: 2.6,
+    swings: true,
+    hooks_per_s: 1.5,
+    slashes_per_s: 15.0,
     flee_share: 1.0,
-    hunt_share: 0.9,
+    eager_share: 0.9,
     wind_up_s: 0.2,
     throw_error_degrees: 10.0,
 };
@@ -100,7 +115,7 @@ pub mod perception {
     pub const MEMORY_S: f32 = 0.5;
     /// Another enemy becomes the target when it is this share as far away.
     pub const SWITCH_DISTANCE_SHARE: f32 = 0.5;
-    /// An enemy who carries a prop counts as this share as far away.
+    /// An enemy who carries a prop or a flag counts as this share as far away.
     pub const CARRIER_DISTANCE_SHARE: f32 = 0.2;
     /// A firebomb that will pass this near is a threat.
     pub const THREAT_TILES: f32 = 4.0;
@@ -127,6 +142,37 @@ pub mod combat {
     pub const BOMB_SAFETY_TILES: f32 = 4.25;
     /// How far from the target a firebomb may burst, and still be worth firing.
     pub const BOMB_MISS_TILES: f32 = 3.0;
+    /// It shoots a keg that is this near to its enemy.
+    pub const KEG_TILES: f32 = 2.75;
+    /// The keg must be this far from itself.
+    pub const KEG_SAFETY_TILES: f32 = 5.0;
+    pub const SLASH_TILES: f32 = 2.1;
+    /// From how far it hooks an enemy.
+    pub const HOOK_TILES: Range<f32> = 2.5..9.0;
+    /// How long it waits to see its hook fly.
+    pub const HOOK_WAIT_S: f32 = 0.1;
+}
+
+/// How a bot travels by hook.
+pub mod swing {
+    use super::Vec2;
+
+    /// The time between two searches for a swing.
+    pub const SEARCH_S: f32 = 0.3;
+    /// How many nodes of its path it considers as landings.
+    pub const PATH_NODES: usize = 32;
+    /// They must lead at least this far across.
+    pub const LEAST_TILES: f32 = 12.0;
+    /// The angles above level that it tries.
+    pub const THROW_DEGREES: [f32; 3] = [35.0, 45.0, 55.0];
+    /// It lets go this far before the anchor, or this far below it.
+    pub const RELEASE_TILES: Vec2 = Vec2::new(2.0, 2.5);
+    /// Or else after this long.
+    pub const LONGEST_S: f32 = 1.0;
+    /// A hook that has caught no stone by then has missed.
+    pub const MISSED_S: f32 = 0.35;
+    /// The least time that a swing must save.
+    pub const LEAST_GAIN_S: f32 = 0.15;
 }
 
 /// Where a bot goes. Each navigation goal has a cost in seconds, and the least sum of cost and travel time wins.
@@ -136,7 +182,7 @@ pub mod planner {
     /// The cost of a health pickup, from nearly dead to barely hurt.
     pub const HEALTH_S: Range<f32> = -2.0..10.0;
     /// Of a weapon pickup, when it has only the rifle.
-    pub const FIRST_WEAPON_S: f32 = 3.0;
+    pub const FIRST_WEAPON_S: f32 = 1.5;
     /// Of any further weapon.
     pub const FURTHER_WEAPON_S: f32 = 5.0;
     /// Of armour, when it has none.
@@ -152,10 +198,10 @@ pub mod planner {
     pub const HEADING_S_PER_TILE: f32 = 0.4;
     /// How long it keeps to a plan, outside a fight.
     pub const PLAN_S: Range<f32> = 0.8..1.4;
-    /// The same in a match of goals, where props soon move and change hands.
-    pub const GOALS_PLAN_S: Range<f32> = 0.3..0.5;
-    /// The time between two random choices of hunting or patrolling.
-    pub const HUNT_ROLL_S: Range<f32> = 4.0..8.0;
+    /// The same in a mode with props or flags, which soon move and change hands.
+    pub const OBJECTIVE_PLAN_S: Range<f32> = 0.3..0.5;
+    /// The time between two random choices of playing to win or patrolling.
+    pub const EAGER_ROLL_S: Range<f32> = 4.0..8.0;
     /// A bot that stays within this box is lingering. The box is tall, so that jumping does not leave it.
     pub const LINGER_TILES: Vec2 = Vec2::new(4.5, 7.5);
     /// How long it lingers before it leaves, whatever kept it.
@@ -190,6 +236,36 @@ pub mod goals {
     pub const CATCH_TILES_PER_S: f32 = 12.0;
     /// How long it waits to see a grab or a throw happen before it tries again.
     pub const GRAB_TIMEOUT_S: f32 = 0.6;
+}
+
+/// How a bot plays capture the flag. Costs are as in [`planner`], but count only the time lost on detours.
+pub mod ctf {
+    /// One in this many of a side's players defends.
+    pub const PLAYERS_PER_DEFENDER: usize = 3;
+    /// The cost of the stand, while it carries a flag that it can capture.
+    pub const CAPTURE_S: f32 = -6.0;
+    /// Of a flag that lies loose.
+    pub const DROPPED_S: f32 = -1.0;
+    /// Of the enemy who carries its flag.
+    pub const CHASE_S: f32 = 2.5;
+    /// Of the enemy's stand.
+    pub const ATTACK_S: f32 = 3.5;
+    /// Of a place near the friend who carries a flag, or near the stand that it guards.
+    pub const GUARD_S: f32 = 5.0;
+    /// How far to either side such a place is, at most.
+    pub const GUARD_TILES: f32 = 9.0;
+    /// Added to [`CHASE_S`] and [`DROPPED_S`] for each tile to go, unless it is the bot's own task.
+    pub const ERRAND_S_PER_TILE: f32 = 0.15;
+}
+
+/// How a bot plays survival. Costs are as in [`planner`].
+pub mod survival {
+    /// It does not go down to within this distance of the rising lava.
+    pub const LAVA_MARGIN_TILES: f32 = 3.0;
+    /// With the lava this near, it climbs.
+    pub const FLEE_TILES: f32 = 8.0;
+    /// A waypoint then costs this much less for each tile that it is higher than the bot.
+    pub const CLIMB_S_PER_TILE: f32 = 0.5;
 }
 
 /// Where a bot stands in a fight.

@@ -89,7 +89,7 @@ pub mod pickup {
     /// Health that a flask gives.
     pub const HEALTH: u8 = 50;
     pub const HEALTH_RETURN_S: f32 = 15.0;
-    pub const WEAPON_RETURN_S: f32 = 10.0;
+    pub const WEAPON_RETURN_S: f32 = 7.0;
     /// The armour that a pickup gives, which is also the most. It takes half of each attack's damage while it lasts.
     pub const ARMOUR: u8 = 50;
     pub const ARMOUR_RETURN_S: f32 = 25.0;
@@ -109,9 +109,40 @@ pub mod round {
     pub const DEATHMATCH_SCORE: u32 = 20;
     pub const TEAMS_SCORE: u32 = 30;
     pub const GOALS_SCORE: u32 = 20;
+    pub const CTF_SCORE: u32 = 5;
+    pub const SURVIVAL_SCORE: u32 = 5;
     pub const TIME_LIMIT_S: u32 = 480;
+    /// Overtime ends in a draw after this long, so that a server with idle players moves on.
+    pub const OVERTIME_S: f32 = 90.0;
     /// Long enough to read the result and vote on the next map.
     pub const RESULT_S: f32 = 15.0;
+}
+
+pub mod ctf {
+    use cinderkeep_engine::Vec2;
+
+    /// How near a character's centre must come to a flag's, across and up or down.
+    pub const REACH_TILES: Vec2 = Vec2::new(1.0, 1.5);
+    /// How long a dropped flag lies before it returns by itself.
+    pub const RETURN_S: f32 = 15.0;
+    pub const FALL_TILES_PER_S: f32 = 14.0;
+    /// What a capture adds to the player's own score. The side gets 1.
+    pub const CAPTURE_SCORE: i32 = 5;
+    /// The same for a return, which gives the side nothing.
+    pub const RETURN_SCORE: i32 = 1;
+}
+
+pub mod survival {
+    /// How long after a round starts a player can still join it.
+    pub const SPAWNING_S: f32 = 1.0;
+    /// The time from then until the lava starts to rise.
+    pub const LAVA_DELAY_S: f32 = 25.0;
+    /// The time that it takes to fill a map.
+    pub const LAVA_RISE_S: f32 = 30.0;
+    /// Slower lava would round to no movement at the highest tick rate.
+    pub const LEAST_LAVA_TILES_PER_S: f32 = 1.0;
+    /// The pause between two rounds.
+    pub const PAUSE_S: f32 = 3.0;
 }
 
 pub mod life {

@@ -47,7 +47,7 @@ pub struct WeaponTuning {
     pub hot_spread_degrees: f32,
     /// The distances at which a bot selects this weapon. If none fits, it uses the rifle.
     pub bot_range_tiles: Option<Range<f32>>,
-    /// If several weapons fit, a bot selects the highest.
+    /// If several weapons fit, and not the one in hand, a bot selects the highest.
     pub bot_preference: u8,
     /// The distance from its enemy that a bot keeps with it.
     pub bot_distance_tiles: f32,
@@ -91,7 +91,7 @@ pub const RIFLE: WeaponTuning = WeaponTuning {
     name: "rifle",
     interval_ms: 100,
     shots_to_overheat: 20,
-    damage: 10,
+    damage: 8,
     rays: Some(LONG_RAY),
     hot_spread_degrees: 6.0,
     bot_range_tiles: None,
@@ -107,7 +107,7 @@ pub const SCATTERGUN: WeaponTuning = WeaponTuning {
     damage: 9,
     rays: Some(Rays { count: 7, spread_degrees: 16.0, range_tiles: 14.0, ..LONG_RAY }),
     hot_spread_degrees: 0.0,
-    bot_range_tiles: Some(0.0..6.5),
+    bot_range_tiles: Some(0.0..6.0),
     bot_preference: 30,
     bot_distance_tiles: 3.5,
 };
@@ -120,7 +120,7 @@ pub const LANCE: WeaponTuning = WeaponTuning {
     damage: 70,
     rays: Some(Rays { pierce: true, ..LONG_RAY }),
     hot_spread_degrees: 0.0,
-    bot_range_tiles: Some(9.0..f32::INFINITY),
+    bot_range_tiles: Some(3.0..f32::INFINITY),
     bot_preference: 20,
     bot_distance_tiles: 13.0,
 };
@@ -133,10 +133,13 @@ pub const FIREBOMB: WeaponTuning = WeaponTuning {
     damage: 70,
     rays: None,
     hot_spread_degrees: 0.0,
-    bot_range_tiles: Some(5.5..13.0),
-    bot_preference: 10,
+    bot_range_tiles: Some(5.5..14.0),
+    bot_preference: 25,
     bot_distance_tiles: 9.0,
 };
+
+/// In instagib it is the only one, besides the sword.
+pub const INSTAGIB_WEAPON: WeaponKind = WeaponKind::Lance;
 
 /// Up to this heat a shot goes exactly where it is aimed.
 pub const SPREAD_FROM_HEAT: f32 = 0.25;

@@ -3,7 +3,8 @@
 use crate::arena::*;
 use crate::bot_match::*;
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::{Cause, Cinderkeep, Map, Skill};
+use cinderkeep_sim::{Cause, Cinderkeep, Hook, Map, PlayerCharacter, Skill};
+use std::collections::BTreeSet;
 
 /// `spawns` are the feet of new characters.
 fn open_map(size: [i32; 2], is_solid: impl Fn(i32, i32) -> bool, spawns: &[(f32, f32)]) -> Cinderkeep {
@@ -58,9 +59,25 @@ fn bots_that_fight_on_floating_islands_seldom_fall_off() {
     for hz in RATES_HZ {
         let mut sim =
             BotMatch::of(&archipelago(), hz, &[Skill::Easy, Skill::Normal, Skill::Hard, Skill::Hard], 3);
-        sim.play(120.0, |_| {});
+        // A fall counts unless a sword or a hook has thrown the victim off, which is what those are for.
+        let (mut thrown, mut falls, mut seen) = (BTreeSet::new(), 0, (0, 0));
+        sim.play(120.0, |BotMatch { arena, .. }| {
+            let (world, Events { hits, kills, .. }) = (arena.server.world(), &arena.events);
+            falls += kills[seen.1..]
+                .iter()
+                .filter(|it| it.cause == Cause::Fall && !thrown.contains(&it.victim))
+                .count();
+            thrown.retain(|player| {
+                world.owned_by::<PlayerCharacter>(*player).is_some_and(|(_, it)| !it.grounded)
+            });
+            thrown.extend(hits[seen.0..].iter().filter(|it| it.cause == Cause::Sword).map(|it| it.victim));
+            thrown.extend(world.iter::<PlayerCharacter>().filter_map(|(_, it)| match it.hook {
+                Hook::OnCharacter { target, .. } => Some(world.get(target)?.owner),
+                _ => None,
+            }));
+            seen = (hits.len(), kills.len());
+        });
         let kills = &sim.arena.events.kills;
-        let falls = kills.iter().filter(|kill| kill.cause == Cause::Fall).count();
         println!("{falls} falls in {} deaths at {hz} Hz", kills.len());
         assert!(kills.len() > 20 && falls * 20 <= kills.len(), "{falls} of {} at {hz} Hz", kills.len());
     }

@@ -5,6 +5,7 @@
 mod arena;
 mod bot_match;
 mod collecting;
+mod ctf;
 mod dodging;
 mod goals;
 mod large_maps;

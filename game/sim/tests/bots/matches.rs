@@ -5,9 +5,9 @@ use crate::bot_match::*;
 use crate::stuck::{STUCK_S, StuckTimer, longest_stuck};
 use cinderkeep_sim::{Cause, Cinderkeep, MatchRules, Mode, Round, Skill, WeaponKind};
 
-/// A match of two bots of each skill, in which none may be stuck and fights must happen.
+/// A match of two bots of each skill, or six on a large map, in which none may be stuck and fights must happen.
 fn active_match(game: &Cinderkeep, hz: u32, minutes: f32) -> Events {
-    let (name, skills) = (game.map().name(), Skill::ALL.repeat(2));
+    let (name, skills) = (game.map().name(), Skill::ALL.repeat(if game.map().width() > 100 { 6 } else { 2 }));
     let mut sim = BotMatch::of(game, hz, &skills, 1);
     let StuckTimer { longest_s, place, .. } = longest_stuck(&mut sim, skills.len(), minutes * 60.0);
     let kills = &sim.arena.events.kills;
@@ -21,17 +21,25 @@ fn active_match(game: &Cinderkeep, hz: u32, minutes: f32) -> Events {
 }
 
 #[test]
-fn in_ten_minutes_on_every_map_no_bot_is_stuck_and_every_weapon_kills() {
-    let mut best_shares = [0; WeaponKind::ALL.len()];
+fn in_ten_minutes_on_every_map_no_bot_is_stuck_and_every_weapon_has_from_5_to_40_percent_of_the_kills() {
+    let weapons = Vec::from_iter(WeaponKind::ALL.map(Cause::Weapon).into_iter().chain([Cause::Sword]));
+    let mut uneven = Vec::new();
     for game in built_in_games() {
-        let kills = active_match(&game, 60, 10.0).kills;
-        let shares = WeaponKind::ALL.map(|kind| {
-            100 * kills.iter().filter(|kill| kill.cause == Cause::Weapon(kind)).count() / kills.len()
-        });
-        println!("  percent of kills by {:?}: {shares:?}", WeaponKind::ALL);
-        best_shares = std::array::from_fn(|at| best_shares[at].max(shares[at]));
+        let Events { kills, hook_impacts, .. } = active_match(&game, 60, 10.0);
+        let share = |cause: &Cause| {
+            100.0 * kills.iter().filter(|it| it.cause == *cause).count() as f32 / kills.len() as f32
+        };
+        let shares = Vec::from_iter(weapons.iter().map(share));
+        let hooks = hook_impacts.iter().filter(|it| it.has_caught).count();
+        println!(
+            "  rifle, scattergun, lance, firebomb, sword: {shares:.0?}; kegs {:.0}; {hooks} hooks",
+            share(&Cause::Keg)
+        );
+        assert!(hooks >= 50, "{hooks} hooks caught on {:?}", game.map());
+        uneven
+            .extend(shares.iter().any(|it| !(5.0..=40.0).contains(it)).then(|| (game.map().clone(), shares)));
     }
-    assert!(best_shares.iter().all(|share| *share >= 5), "a weapon is of use on no map: {best_shares:?}");
+    assert_eq!(uneven, []);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::helpers::*;
 use cinderkeep_engine::{Axis, Vec2, Watch};
 use cinderkeep_sim::tuning::view::{FIGURE_TILES, SCREEN_HALF_TILES, WINDOW_HALF_TILES};
 use cinderkeep_sim::{Announcement, Bot, Cinderkeep, Hit, Input, Kill, Map, PlayerSession, Registries, Shot};
+use cinderkeep_sim::{GiveUp, MatchRules, Mode, PlayerCharacter};
 
 /// Near the walls, on the floor.
 const WEST: Vec2 = Vec2::new(1.375, 28.25);
@@ -142,4 +143,27 @@ fn a_bot_on_a_client_finds_an_enemy_that_starts_out_of_view() {
         sandbox.server().world().get(ada).unwrap().score > 0
     });
     assert!(scored);
+}
+
+#[test]
+fn a_dead_player_in_survival_is_sent_the_far_off_player_that_they_watch() {
+    let rules = MatchRules { mode: Mode::Survival, ..MatchRules::default() };
+    let game = Cinderkeep::on_built_in("depths").unwrap().with_rules(rules);
+    let mut sandbox = with_ada_and_bob(sandbox_under(Default::default(), game), "rtt=100");
+    sandbox.join(cinderkeep_engine::JoinRequest::new("Cy"), "rtt=100".parse().unwrap());
+    idle(&mut sandbox, 1.0);
+    sandbox.client_mut(BOB).call(&GiveUp).unwrap();
+    // The three of them start the second round.
+    idle(&mut sandbox, 6.0);
+    let in_view = |sandbox: &TestSandbox| {
+        Vec::from_iter(
+            sandbox.client(ADA).scene().unwrap().world().iter::<PlayerCharacter>().map(|(_, it)| it.owner),
+        )
+    };
+    let ada = sandbox.client(ADA).player().unwrap();
+    assert_eq!(in_view(&sandbox), [ada]);
+    sandbox.client_mut(ADA).call(&GiveUp).unwrap();
+    idle(&mut sandbox, 3.0);
+    let watched = sandbox.server().world().owned_by::<PlayerSession>(ada).unwrap().1.watching;
+    assert_eq!(in_view(&sandbox), [watched.unwrap()]);
 }

@@ -76,8 +76,8 @@ const TRUE_POINT: [f32; 2] = [IN_THE_OPEN - 0.375, AIM.y];
 fn a_possible_report_counts_once_however_often_it_is_made() {
     let (mut sandbox, tick) = after_a_shot_past_bob_at(IN_THE_OPEN);
     assert_eq!(report(&mut sandbox, [ADA, BOB], &[], TRUE_POINT), 100);
-    assert_eq!(report(&mut sandbox, [ADA, BOB], &[tick; 3], TRUE_POINT), 90);
-    assert_eq!(report(&mut sandbox, [ADA, BOB], &[tick], TRUE_POINT), 90);
+    assert_eq!(report(&mut sandbox, [ADA, BOB], &[tick; 3], TRUE_POINT), 92);
+    assert_eq!(report(&mut sandbox, [ADA, BOB], &[tick], TRUE_POINT), 92);
 }
 
 #[test]
@@ -87,14 +87,14 @@ fn reports_faster_than_the_rifle_fired_do_not_count() {
         report(&mut sandbox, [ADA, BOB], &[tick - 1, tick + 1, tick + 2, Tick(u32::MAX)], TRUE_POINT),
         100
     );
-    assert_eq!(report(&mut sandbox, [ADA, BOB], &[tick], TRUE_POINT), 90);
+    assert_eq!(report(&mut sandbox, [ADA, BOB], &[tick], TRUE_POINT), 92);
 }
 
 #[test]
 fn nobody_can_report_or_use_up_someone_elses_shot() {
     let (mut sandbox, tick) = after_a_shot_past_bob_at(IN_THE_OPEN);
     assert_eq!(report(&mut sandbox, [CY, BOB], &[tick], TRUE_POINT), 100);
-    assert_eq!(report(&mut sandbox, [ADA, BOB], &[tick], TRUE_POINT), 90);
+    assert_eq!(report(&mut sandbox, [ADA, BOB], &[tick], TRUE_POINT), 92);
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn a_report_off_the_ray_or_away_from_its_target_does_not_count() {
 
 #[test]
 fn a_report_that_comes_late_or_rests_on_an_old_picture_does_not_count() {
-    for (before_s, after_s, health) in [(0.2, 0.8, 90), (0.0, 1.1, 100), (0.7, 0.0, 100)] {
+    for (before_s, after_s, health) in [(0.2, 0.8, 92), (0.0, 1.1, 100), (0.7, 0.0, 100)] {
         let mut sandbox = shooting_range(keep().with_reported_hits());
         let_bob_pass(&mut sandbox, IN_THE_OPEN);
         idle(&mut sandbox, before_s);

@@ -10,7 +10,7 @@ fn match_point() -> TestSandbox {
     let mut sandbox = with_ada_and_bob(sandbox_under("rollback".parse().unwrap(), game), "rtt=300");
     put(&mut sandbox, ADA, Vec2::new(8.0, 28.25));
     put(&mut sandbox, BOB, Vec2::new(18.0, 28.25));
-    change(&mut sandbox, BOB, |it| it.health = 10);
+    change(&mut sandbox, BOB, |it| it.health = 8);
     idle(&mut sandbox, 3.0);
     sandbox
 }

@@ -2,8 +2,8 @@
 
 use cinderkeep_engine::{Axis, Button, PlayerId, Server, ServerConfig, Stage, TickRate, Vec2, Watch};
 use cinderkeep_sim::{
-    Blast, Cinderkeep, FuryAnnounced, Hit, HookImpact, Input, KegBlast, Kill, Map, PlayerCharacter,
-    PlayerSession, Scored, Shot,
+    Blast, Cinderkeep, FlagEvent, FuryAnnounced, Hit, HookImpact, Input, KegBlast, Kill, Map,
+    PlayerCharacter, PlayerSession, Scored, Shot,
 };
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -70,11 +70,13 @@ pub struct Events {
     pub keg_blasts: Vec<KegBlast>,
     pub furies: Vec<FuryAnnounced>,
     pub goals: Vec<Scored>,
+    pub flags: Vec<FlagEvent>,
     pub hook_impacts: Vec<HookImpact>,
 }
 
 #[derive(Default)]
 struct Script {
+    wanted_players: usize,
     players: Vec<PlayerId>,
     inputs: Vec<Input>,
 }
@@ -94,11 +96,11 @@ impl Arena {
         let (mut config, rate) = (ServerConfig::default(), TickRate::new(hz).unwrap());
         (config.tick_rate, config.seed) = (rate, seed);
         let mut server = Server::new(game, config).unwrap();
-        let script = Arc::new(Mutex::new(Script::default()));
+        let script = Arc::new(Mutex::new(Script { wanted_players: players, ..Script::default() }));
         let shared = Arc::clone(&script);
         server.set_director(move |stage: &mut Stage<'_, Cinderkeep>| {
             let mut script = shared.lock().unwrap();
-            while script.players.len() < players {
+            while script.players.len() < script.wanted_players {
                 script.players.push(stage.add_bot("Ada"));
             }
             for (at, player) in script.players.iter().enumerate() {
@@ -113,6 +115,7 @@ impl Arena {
         watch.on_event::<Kill>(|events, kill, _| events.kills.push(*kill));
         watch.on_event::<Blast>(|events, blast, _| events.blasts.push(*blast));
         watch.on_event::<Scored>(|events, goal, _| events.goals.push(*goal));
+        watch.on_event::<FlagEvent>(|events, flag, _| events.flags.push(*flag));
         watch.on_event::<HookImpact>(|events, impact, _| events.hook_impacts.push(*impact));
         watch.on_event::<KegBlast>(|events, blast, _| events.keg_blasts.push(*blast));
         watch.on_event::<FuryAnnounced>(|events, fury, _| events.furies.push(*fury));
@@ -184,6 +187,17 @@ impl Arena {
     pub fn change(&mut self, player: usize, change: impl FnOnce(&mut PlayerCharacter)) {
         let (id, _) = self.server.world().owned_by::<PlayerCharacter>(self.id(player)).unwrap();
         self.server.edit(|context| change(context.get_mut(id).unwrap()));
+    }
+
+    /// As when a player changes sides: a new character follows at once, if the mode allows.
+    pub fn remove_character(&mut self, player: usize) {
+        let (id, _) = self.server.world().owned_by::<PlayerCharacter>(self.id(player)).unwrap();
+        self.server.edit(|context| context.despawn(id));
+    }
+
+    /// One more player joins in the next tick.
+    pub fn add_player(&mut self) {
+        self.script.lock().unwrap().wanted_players += 1;
     }
 
     pub fn place(&mut self, player: usize, x: f32, feet_y: f32) {

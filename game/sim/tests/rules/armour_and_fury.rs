@@ -12,12 +12,12 @@ fn standing_on(pickup: &str) -> Arena {
 #[test]
 fn armour_takes_half_of_each_attack_until_it_is_used_up() {
     let mut arena = standing_on("armour");
-    let states = [(); 12].map(|()| {
+    let states = [(); 15].map(|()| {
         arena.step(&[run(0.0), fire(TAP, vec2(20.0, FLOOR - 0.75))]);
         arena.play(0.5, &[]);
         (arena.character(0).health, arena.character(0).armour)
     });
-    assert_eq!([states[0], states[9], states[11]], [(95, 45), (50, 0), (30, 0)]);
+    assert_eq!([states[0], states[12], states[14]], [(96, 46), (46, 0), (30, 0)]);
 }
 
 #[test]
@@ -35,6 +35,6 @@ fn fury_comes_late_is_announced_and_doubles_damage_for_a_while() {
         arena.play(wait_s, &[]);
         arena.step(&[fire(TAP, vec2(30.0, FLOOR - 0.75))]);
     }
-    assert_eq!(Vec::from_iter(arena.events.hits.iter().map(|it| it.damage)), [10, 20, 10]);
+    assert_eq!(Vec::from_iter(arena.events.hits.iter().map(|it| it.damage)), [8, 16, 8]);
     assert_eq!(Vec::from_iter(arena.events.furies.iter().map(|it| it.taker)), [None, Some(arena.id(0))]);
 }

@@ -100,7 +100,7 @@ fn a_bomb_at_the_feet_lifts_higher_than_a_jump_and_with_one_higher_than_two() {
 #[test]
 fn dying_of_ones_own_bomb_costs_a_point() {
     let mut arena = armed(empty_room(), 60, &[10.0]);
-    arena.change(0, |it| it.health = 10);
+    arena.change(0, |it| it.health = 8);
     lob(&mut arena, Vec2::Y);
     assert_eq!(
         (arena.events.kills[0].killer, arena.events.kills[0].cause),
@@ -112,7 +112,7 @@ fn dying_of_ones_own_bomb_costs_a_point() {
 #[test]
 fn a_bomb_outlives_its_owner_and_still_scores() {
     let mut arena = armed(empty_room(), 60, &[10.0, 25.0]);
-    (0..2).for_each(|player| arena.change(player, |it| it.health = 10));
+    (0..2).for_each(|player| arena.change(player, |it| it.health = 8));
     let lob = fire(TAP, arena.character(0).muzzle() + Vec2::new(1.0, -3.0));
     arena.step(&[lob, fire(TAP, arena.character(0).position)]);
     assert!(arena.alive(0).is_none());

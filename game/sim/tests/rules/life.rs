@@ -14,11 +14,11 @@ fn shoot_dead(arena: &mut Arena) {
 }
 
 #[test]
-fn ten_hits_kill_and_score_and_the_victim_is_back_in_two_seconds() {
+fn thirteen_hits_kill_and_score_and_the_victim_is_back_in_two_seconds() {
     for hz in RATES_HZ {
         let mut arena = duel(hz);
         shoot_dead(&mut arena);
-        assert_eq!((arena.events.hits.len(), arena.events.kills.len()), (10, 1));
+        assert_eq!((arena.events.hits.len(), arena.events.kills.len()), (13, 1));
         let kill = arena.events.kills[0];
         assert_eq!((kill.killer, kill.victim), (Some(arena.id(0)), arena.id(1)));
         assert_eq!((arena.session(0).score, arena.session(1).score, arena.session(1).deaths), (1, 0, 1));
@@ -31,7 +31,7 @@ fn ten_hits_kill_and_score_and_the_victim_is_back_in_two_seconds() {
 #[test]
 fn two_last_shots_at_each_other_in_one_tick_kill_both() {
     let mut arena = duel(60);
-    (0..2).for_each(|player| arena.change(player, |character| character.health = 10));
+    (0..2).for_each(|player| arena.change(player, |character| character.health = 8));
     arena.step(&[fire(TAP, arena.character(1).position), fire(TAP, arena.character(0).position)]);
     assert_eq!((arena.session(0).score, arena.session(1).score), (1, 1));
 }
@@ -39,7 +39,7 @@ fn two_last_shots_at_each_other_in_one_tick_kill_both() {
 #[test]
 fn two_last_shots_at_one_victim_in_one_tick_are_one_kill() {
     let mut arena = Arena::on_floor(empty_room(), 60, &[10.0, 30.0, 20.0]);
-    arena.change(2, |character| character.health = 10);
+    arena.change(2, |character| character.health = 8);
     arena.step(&[fire(TAP, arena.character(2).position); 2]);
     assert_eq!((arena.events.kills.len(), arena.session(2).deaths), (1, 1));
 }
@@ -49,7 +49,7 @@ fn a_player_who_dies_overheated_respawns_with_a_cold_rifle() {
     let mut arena = duel(60);
     let waste = [Default::default(), fire(HOLD, Vec2::ZERO)];
     arena.play_until(&waste, |arena| arena.character(1).weapon.overheated);
-    arena.change(1, |character| character.health = 10);
+    arena.change(1, |character| character.health = 8);
     shoot_dead(&mut arena);
     arena.play_until(&waste, |arena| arena.alive(1).is_some());
     let weapon = arena.character(1).weapon;
@@ -86,7 +86,7 @@ fn a_new_character_is_protected_for_a_second_and_a_half() {
         let mut arena = Arena::new(empty_room(), hz, 2, 1);
         let safe_s = arena.play_until(&[fire(HOLD, Vec2::ZERO)], |arena| !arena.events.hits.is_empty());
         assert_near(safe_s, 1.55, 0.06, hz);
-        assert_eq!(arena.character(1).health, 90);
+        assert_eq!(arena.character(1).health, 92);
     }
 }
 
@@ -97,7 +97,7 @@ fn firing_ends_protection() {
     arena.step(&[fire(TAP, arena.character(1).position)]);
     assert_eq!(arena.character(1).health, 100);
     arena.step(&[Default::default(), fire(TAP, arena.character(0).position)]);
-    assert_eq!(arena.character(0).health, 90);
+    assert_eq!(arena.character(0).health, 92);
 }
 
 #[test]

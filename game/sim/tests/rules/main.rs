@@ -2,6 +2,8 @@
 
 mod arena;
 mod armour_and_fury;
+mod ctf;
+mod ctf_maps;
 mod falling;
 mod firebombs;
 mod hook;
@@ -17,6 +19,7 @@ mod rifle;
 mod rounds;
 mod rubble;
 mod running;
+mod survival;
 mod sword;
 #[path = "../../src/test_maps.rs"]
 mod test_maps;

@@ -21,7 +21,7 @@ fn an_unknown_name_is_answered_with_the_known_ones() {
     let error = Cinderkeep::on_built_in("kepe").unwrap_err().to_string();
     assert_eq!(
         error,
-        "there is no map called \"kepe\"; the built-in maps are: keep, foundry, spire, depths, court"
+        "there is no map called \"kepe\"; the built-in maps are: keep, foundry, spire, depths, court, cistern, ramparts, chasm, furnace, chapel"
     );
 }
 
@@ -36,7 +36,7 @@ fn a_client_is_told_when_it_lacks_the_servers_map_or_has_another_version() {
 #[test]
 fn a_ray_stops_where_small_steps_first_meet_a_wall() {
     let (map, mut random) = (Map::built_in("keep").unwrap(), Random::new(5));
-    let is_solid = |point: Vec2| map.tile(point.x.floor() as i32, point.y.floor() as i32) == Tile::Solid;
+    let is_solid = |point: Vec2| map.is_solid_at(point);
     for _ in 0..500 {
         let mut point = || Vec2::new(random.range(0.0..60.0), random.range(0.0..40.0));
         let ray = Ray::new(point(), point() - point(), 100.0);

@@ -19,14 +19,14 @@ fn is_there(arena: &Arena) -> bool {
 }
 
 #[test]
-fn a_weapon_goes_to_one_of_two_and_to_the_other_ten_seconds_later() {
+fn a_weapon_goes_to_one_of_two_and_to_the_other_seven_seconds_later() {
     for hz in RATES_HZ {
         let mut arena = two_beside("lance", hz);
         (0..2).for_each(|player| arena.place(player, 20.0, FLOOR));
         arena.step(&[]);
         assert_eq!([0, 1].map(|it| arena.character(it).weapon.kind), [WeaponKind::Lance, WeaponKind::Rifle]);
         let waited = arena.play_until(&[], |arena| arena.character(1).weapon.carries(WeaponKind::Lance));
-        assert_near(waited, 10.0, 0.001, hz);
+        assert_near(waited, 7.0, 0.001, hz);
         arena.play(10.1, &[]);
         assert!(is_there(&arena), "those who have it leave it");
     }

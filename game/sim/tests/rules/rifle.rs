@@ -84,7 +84,7 @@ fn a_shot_at_point_blank_hits_the_target_and_not_the_shooter() {
     for gap in [0.0, 0.1, 0.4, 0.75] {
         let mut arena = Arena::on_floor(empty_room(), 60, &[10.0, 10.0 + gap]);
         arena.step(&[fire(TAP, Vec2::new(20.0, FLOOR - 1.0))]);
-        assert_eq!((arena.character(0).health, arena.character(1).health), (100, 90));
+        assert_eq!((arena.character(0).health, arena.character(1).health), (100, 92));
     }
 }
 
@@ -93,7 +93,7 @@ fn a_shot_passes_platforms_and_stops_at_the_first_character() {
     let platforms = room(|_, y| if y % 4 == 0 { '=' } else { ' ' });
     let mut arena = Arena::with_players_at(platforms, 60, &[(10.0, FLOOR), (10.0, 32.0), (10.0, 36.0)]);
     tap_at_second_player(&mut arena);
-    assert_eq!((arena.character(1).health, arena.character(2).health), (100, 90));
+    assert_eq!((arena.character(1).health, arena.character(2).health), (100, 92));
     assert_near(arena.events.hits[0].point.y, 36.0, 0.01, 60);
 }
 

@@ -16,7 +16,7 @@ fn round(arena: &Arena) -> Round {
 fn first_kills_second(arena: &mut Arena) {
     arena.play_until(&[], |arena| arena.alive(1).is_some());
     arena.place(1, 12.0, FLOOR);
-    arena.change(1, |it| (it.health, it.protected_until) = (10, Default::default()));
+    arena.change(1, |it| (it.health, it.protected_until) = (8, Default::default()));
     arena.play_until(&[fire(HOLD, arena.character(1).position)], |arena| arena.alive(1).is_none());
 }
 

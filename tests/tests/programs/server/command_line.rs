@@ -189,7 +189,8 @@ fn the_servers_binary_holds_the_maps_and_no_art_or_sound() {
                 folders.push(path);
             } else if ["tmx", "png", "wav", "ttf"].contains(&kind) {
                 let is_inside = memchr::memmem::find(&binary, &fs::read(&path).unwrap()).is_some();
-                assert_eq!(is_inside, path.parent().unwrap().ends_with("maps"), "{path:?}");
+                let is_served = path.parent().unwrap().ends_with("maps") && !path.ends_with("training.tmx");
+                assert_eq!(is_inside, is_served, "{path:?}");
                 searched += 1;
             }
         }

@@ -2,7 +2,8 @@
 
 use crate::common::map_features::MapFeatures;
 use crate::settings::Settings;
-use cinderkeep_sim::{Cinderkeep, Mode};
+use crate::ui::hud::ModeUi;
+use cinderkeep_sim::Cinderkeep;
 
 /// What is new to the player in the match that is on. The default is nothing.
 #[derive(Default)]
@@ -23,7 +24,8 @@ impl FirstPlay {
             features: (!std::mem::replace(&mut settings.has_played, true))
                 .then(|| MapFeatures::of(game.map())),
             is_new_to_mode,
-            is_new_to_goals: mode == Mode::Goals && !std::mem::replace(&mut settings.has_played_goals, true),
+            is_new_to_goals: ModeUi::of(mode).teaches_grab
+                && !std::mem::replace(&mut settings.has_played_goals, true),
         }
     }
 }
@@ -32,7 +34,7 @@ impl FirstPlay {
 mod tests {
     use super::*;
     use crate::input::{Bindings, Labels};
-    use cinderkeep_sim::MatchRules;
+    use cinderkeep_sim::{MatchRules, Mode};
 
     #[test]
     fn each_mode_is_explained_once_and_the_first_hints_name_only_what_the_map_has() {
@@ -53,7 +55,7 @@ mod tests {
         };
         let (on_keep, on_bare_map) = (named(plays[0].features.unwrap()), named(MapFeatures::default()));
         assert!(
-            on_keep.contains(&"Drop through") && on_keep.contains(&"Weapons") && !on_keep.contains(&"Grab")
+            on_keep.contains(&"Drop through") && on_keep.contains(&"Weapons") && on_keep.contains(&"Grab")
         );
         assert_eq!(
             on_bare_map,

@@ -16,8 +16,10 @@ pub fn build_input(client: &mut Client<Cinderkeep>, screen: &mut Screen, intent:
         screen.cursor = None;
         return Input::default();
     }
-    let dead = client.scene().and_then(own_session).is_some_and(|session| session.respawn_at.is_some());
-    if dead
+    let awaits_respawn = client.scene().zip(client.game()).is_some_and(|(scene, game)| {
+        own_session(scene).is_some_and(|it| it.respawn_at.is_some()) && game.allows_spawns(scene.world())
+    });
+    if awaits_respawn
         && (intent.fire.pressed || intent.jump.pressed)
         && let Err(error) = client.call(&Respawn)
     {

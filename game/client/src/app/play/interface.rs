@@ -16,6 +16,7 @@ impl LiveMatch {
         if !self.has_begun() {
             let (heading, what) = match &self.server_name {
                 Some(name) => ("Connecting", name.clone()),
+                None if self.training.is_some() => ("Loading", "Training".into()),
                 None => ("Loading", settings.map_title()),
             };
             let progress = self.view.active_client().0.download();
@@ -42,6 +43,7 @@ impl LiveMatch {
     }
 
     fn show_focused(&mut self, gui: &mut MenuContext, settings: &mut Settings) -> Option<ExitReason> {
+        let has_room = self.has_room();
         let (context, (client, screen)) = (gui.context, self.view.active_client());
         match &mut self.focus {
             KeyboardFocus::Character => {
@@ -55,8 +57,8 @@ impl LiveMatch {
                 }
             }
             KeyboardFocus::Menu(menu) => {
-                menu.seat_status = (!self.is_sandbox).then(|| spectating::seat_status(client));
-                let room = (!self.is_sandbox).then_some(LiveRoom { client, state: &mut screen.hud.room });
+                menu.seat_status = has_room.then(|| spectating::seat_status(client));
+                let room = has_room.then_some(LiveRoom { client, state: &mut screen.hud.room });
                 match menu.show(gui, settings, room)? {
                     PauseChoice::Resume => {}
                     PauseChoice::Spectate => client.give_up_seat(),

@@ -109,7 +109,7 @@ mod tests {
 
     const FRAME: Duration = Duration::from_millis(20);
 
-    /// An idle player among hard bots for 40 s. For each frame of a kill cam, whether the player is alive in its
+    /// An idle player among hard bots for 80 s. For each frame of a kill cam, whether the player is alive in its
     /// picture.
     fn kill_cams(is_on: bool, skips: bool) -> Vec<Vec<bool>> {
         let settings =
@@ -121,7 +121,7 @@ mod tests {
         let window = Vec2::new(1280.0, 720.0);
         let mut frame = FrameContext { window, elapsed: FRAME, kill_cam: is_on, ..Default::default() };
         frame.intent.fire.pressed = skips;
-        for _ in 0..2_000 {
+        for _ in 0..4_000 {
             sandbox.advance(FRAME);
             let Some(scene) = sandbox.frame(0, &Input::default()) else { continue };
             kill_cam.update(scene, sampler.sample(scene), &map, &frame);

@@ -14,6 +14,7 @@ mod sandbox;
 mod seat_alerts;
 mod single_view;
 mod spectating;
+mod training;
 
 pub use recording::ReplaySink;
 
@@ -40,6 +41,7 @@ use seat_alerts::SeatAlerts;
 use single_view::SingleView;
 use spectating::SpectatorState;
 use std::time::Duration;
+use training::Training;
 
 /// The least time that the "Next map" panel shows. On a fast link it would otherwise only flicker.
 const SHORTEST_ANNOUNCEMENT: Duration = Duration::from_millis(800);
@@ -60,6 +62,7 @@ pub struct LiveMatch {
     room_input: RoomInput,
     /// `None` until the player has had a seat in this match.
     first_play: Option<FirstPlay>,
+    training: Option<Training>,
     /// `None` where the server records for the player.
     recording: Option<Recording>,
     /// Time until the "Next map" panel may close.
@@ -73,6 +76,12 @@ impl LiveMatch {
     /// The player joins under the name in `settings`.
     pub fn new(connection: MatchConnection, settings: &Settings) -> Self {
         Self::with_view(Box::new(SingleView::new(connection)), false, settings)
+    }
+
+    pub fn training(settings: &Settings) -> anyhow::Result<Self> {
+        let (training, server) = Training::start()?;
+        let connection = MatchConnection::solo(server, JoinRequest::new(&settings.name), None);
+        Ok(Self { training: Some(training), ..Self::new(connection, settings) })
     }
 
     /// Shows `server` between two clients, which join with `requests`.
@@ -100,6 +109,7 @@ impl LiveMatch {
             is_reloading: false,
             room_input: RoomInput::default(),
             first_play: None,
+            training: None,
             recording: None,
             frame: FrameContext { net_graph: is_sandbox, ..FrameContext::default() },
         }
@@ -120,6 +130,11 @@ impl LiveMatch {
 
     pub fn shows_result(&mut self) -> bool {
         self.view.active_client().0.scene().is_some_and(|it| Round::is_decided(it.world()))
+    }
+
+    /// Whether its server takes match commands and changes of seat.
+    fn has_room(&self) -> bool {
+        !self.is_sandbox && self.training.is_none()
     }
 
     pub fn has_begun(&self) -> bool {
@@ -180,12 +195,13 @@ impl Activity for LiveMatch {
                     .then(|| keys.names(&[Action::Grab], labels)),
                 weapon_keys: WeaponKind::ALL.map(|kind| keys.names(&[Action::SelectWeapon(kind)], labels)),
                 alert: self.seat_alerts.update(self.view.active_client().0, &intent, base.elapsed),
+                training_step: self.training.as_ref().map(|it| it.step(keys, labels)),
                 ..base.hints
             },
             ..base
         };
         self.spectating.update(self.view.active_client(), (keys, labels), &mut self.frame);
-        if !self.is_sandbox {
+        if self.has_room() {
             self.room_input.update(self.view.active_client(), &mut self.frame);
         }
         // Wait until the Settings page closes, so that a half-typed name is not sent.
@@ -199,6 +215,10 @@ impl Activity for LiveMatch {
             (self.announcement_left, self.first_play) = (SHORTEST_ANNOUNCEMENT, None);
         }
         let client = self.view.active_client().0;
+        if let Some(training) = &mut self.training {
+            client.scene().into_iter().for_each(|scene| training.update(scene, self.frame.step()));
+            return exit.or(training.is_over().then_some(ExitReason::Left));
+        }
         let is_playing = had_begun && client.scene().is_some() && !client.is_spectating() && !self.is_sandbox;
         if let Some(game) = client.game().filter(|_| is_playing) {
             self.first_play.get_or_insert_with(|| FirstPlay::of(game, settings));

@@ -22,6 +22,12 @@ pub enum CameraTarget {
 }
 
 impl CameraTarget {
+    /// A player who waits for the next round watches another, and so does whoever follows them.
+    pub fn redirected(self, scene: &Scene) -> Self {
+        let (Self::Player(player) | Self::Following(player)) = self else { return self };
+        session_of(player, scene).and_then(|it| it.watching).map_or(self, Self::Following)
+    }
+
     /// The player that a spectator follows.
     pub fn followed(self) -> Option<PlayerId> {
         if let Self::Following(player) = self { Some(player) } else { None }

@@ -1,11 +1,11 @@
 //! Every change and event that makes a sound.
 
-use super::{collector::SoundCollector, movement::MovementSounds, props::hear_goal};
-use crate::common::players::own_session;
+use super::{collector::SoundCollector, modes, movement::MovementSounds};
+use crate::common::players::has_won;
 use crate::world::weapon_visuals;
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::{Scene, Watch};
-use cinderkeep_sim::{Blast, Cause, ChatLine, Collected, Hit, Kill, Outcome, Phase, Pickup, PickupKind};
+use cinderkeep_sim::{Blast, Cause, ChatLine, Collected, Hit, Kill, Phase, Pickup, PickupKind};
 use cinderkeep_sim::{FuryAnnounced, Hook, HookImpact, KegBlast, Parry, PlayerCharacter, Round, Shot, Slash};
 
 pub fn watch() -> Watch<SoundCollector> {
@@ -13,7 +13,8 @@ pub fn watch() -> Watch<SoundCollector> {
     watch_characters(&mut watch);
     watch_hooks(&mut watch);
     watch_pickups(&mut watch);
-    watch.on_event(hear_shot).on_event(hear_hit).on_event(hear_kill).on_event(hear_goal);
+    watch.on_event(hear_shot).on_event(hear_hit).on_event(hear_kill);
+    modes::attach(&mut watch);
     watch.on_event::<Blast>(|collector, blast, _| collector.play_at(Sound::Blast, blast.position));
     watch.on_event::<KegBlast>(|collector, blast, _| collector.play_at(Sound::Blast, blast.position));
     watch.on_event::<Slash>(|collector, slash, scene| {
@@ -26,7 +27,9 @@ pub fn watch() -> Watch<SoundCollector> {
         Phase::WarmUp => {}
         Phase::Playing => collector.play_centred(Sound::RoundStart),
         Phase::Result if change.scene.local_player().is_none() => collector.play_centred(Sound::Victory),
-        Phase::Result if has_won(change.object, change.scene) => collector.play_centred(Sound::Victory),
+        Phase::Result if change.object.outcome.is_some_and(|it| has_won(it, change.scene)) => {
+            collector.play_centred(Sound::Victory)
+        }
         Phase::Result => collector.play_centred(Sound::Defeat),
     });
     watch
@@ -109,10 +112,4 @@ fn hear_kill(collector: &mut SoundCollector, kill: &Kill, scene: &Scene) {
     if scene.local_player().is_some_and(|me| kill.killer == Some(me)) {
         collector.play_centred(Sound::KillConfirm);
     }
-}
-
-fn has_won(round: &Round, scene: &Scene) -> bool {
-    own_session(scene).zip(round.outcome).is_some_and(|(own, outcome)| {
-        outcome == Outcome::Player(own.player) || outcome == Outcome::Team(own.team)
-    })
 }

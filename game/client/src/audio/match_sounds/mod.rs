@@ -3,6 +3,7 @@
 mod callbacks;
 mod collector;
 mod fast_forward;
+mod modes;
 mod movement;
 mod props;
 #[cfg(test)]

@@ -1,9 +1,8 @@
 use super::collector::SoundCollector;
-use crate::common::players::own_session;
 use crate::world::prop_tracker::{PropAction, PropEvent};
 use cinderkeep_assets::sound::Sound;
 use cinderkeep_engine::Scene;
-use cinderkeep_sim::{Map, PropKind, Scored};
+use cinderkeep_sim::{Map, PropKind};
 
 /// The softest knock's share of the hardest one's volume.
 const SOFTEST_KNOCK: f32 = 0.35;
@@ -20,12 +19,4 @@ pub fn hear_props(collector: &mut SoundCollector, scene: &Scene, map: &Map, dt: 
             PropAction::Returned { .. } => {}
         }
     }
-}
-
-pub fn hear_goal(collector: &mut SoundCollector, scored: &Scored, scene: &Scene) {
-    collector.play_centred(match own_session(scene).map(|session| session.team) {
-        Some(side) if side == scored.team => Sound::GoalFor,
-        Some(side) if side == scored.against => Sound::GoalAgainst,
-        _ => Sound::GoalElsewhere,
-    });
 }

@@ -11,6 +11,7 @@ pub enum MenuChoice {
     Join,
     Spectate,
     ServerList,
+    Training,
     OpenReplay,
 }
 
@@ -80,6 +81,7 @@ fn show_title(
         "The servers that this directory lists",
     );
     let others = [
+        ("Training", TitleButton::Choose(MenuChoice::Training), title::ABOUT_TRAINING),
         ("Open a replay", TitleButton::Choose(MenuChoice::OpenReplay), "Watch a recorded match from a file"),
         ("Settings", TitleButton::Settings, "Name, colour, keys, sound and screen"),
     ];

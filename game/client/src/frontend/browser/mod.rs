@@ -226,6 +226,10 @@ impl Frontend for Browser {
             self.has_directory,
         )? {
             MenuChoice::Solo => self.play_solo(app),
+            MenuChoice::Training => match LiveMatch::training(&app.autosave.settings) {
+                Ok(course) => app.play(course),
+                Err(error) => self.report("Could not start", &error.to_string(), "", &[MENU]),
+            },
             MenuChoice::Join => self.ask_or_join(app, false),
             MenuChoice::Spectate => self.ask_or_join(app, true),
             MenuChoice::ServerList => {

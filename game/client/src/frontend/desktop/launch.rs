@@ -29,6 +29,8 @@ pub enum LaunchMode {
     Join(String),
     /// In this process, with two local clients (`--sandbox`).
     Sandbox,
+    /// In this process, on the training course.
+    Training,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

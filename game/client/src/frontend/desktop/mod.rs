@@ -117,6 +117,7 @@ impl Desktop {
         self.recording = RecordingNotice::new(launch.recordings.clone());
         let live_match = match &start.role {
             LaunchMode::Solo => LiveMatch::new(launch.solo()?, &app.autosave.settings),
+            LaunchMode::Training => LiveMatch::training(&app.autosave.settings)?,
             LaunchMode::Host(listen) => {
                 let (connection, info) = launch.host(*listen, &app.player_secret(data_dir))?;
                 self.hosting = Some(info.clone());

@@ -1,15 +1,15 @@
 //! The changes and events that update the HUD.
 
 use super::names::name_of;
-use super::style::{DIM, Span, TEXT};
-use super::{Hud, chat_log};
+use super::style::{DANGER, DIM, Span, TEXT};
+use super::{Hud, ModeUi, chat_log};
 use crate::common::players::session_of;
 use crate::session::RoomState;
 use cinderkeep_engine::{Scene, Watch};
 use cinderkeep_sim::control::{CalloutShown, TeammatePositions};
 use cinderkeep_sim::{
-    Announcement, BecameSpectator, ChatLine, Collected, FuryAnnounced, Hit, Kill, Outcome, Phase, Pings,
-    PlayerCharacter, PlayerSession, Registries, Round, Scored,
+    Announcement, BecameSpectator, ChatLine, Collected, FuryAnnounced, Hit, Kill, Mode, Outcome, Phase,
+    Pings, PlayerCharacter, PlayerSession, Registries, Round,
 };
 
 /// Players who appear this soon after we join were already there, so they are not announced.
@@ -56,9 +56,12 @@ pub fn watch() -> Watch<Hud> {
             hud.notices.note_kill(name_of(kill.victim, scene));
         }
     });
-    watch.on_event::<Scored>(|hud, scored, scene| {
-        hud.feed.add_goal(scored, scene);
-        hud.notices.note_goal(scored, scene);
+    Mode::ALL.into_iter().for_each(|mode| (ModeUi::of(mode).attach)(&mut watch));
+    watch.on_change(Round::IS_OVERTIME, |hud, change| {
+        if change.new {
+            let line = vec![Span::new("The next to score wins", TEXT)];
+            hud.notices.note_objective(line, Some(Span::new("OVERTIME", DANGER)));
+        }
     });
     watch.on_event::<FuryAnnounced>(|hud, fury, scene| hud.notices.note_fury(fury.taker, scene));
     watch.on_event::<Collected>(|hud, collected, scene| {

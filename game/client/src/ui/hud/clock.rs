@@ -7,7 +7,7 @@ use super::{HudFrame, HudPainter};
 use crate::common::players::own_session;
 use crate::ui::font::{BODY, DOT, HEADING};
 use cinderkeep_engine::{PlayerId, Scene, Tick};
-use cinderkeep_sim::{Mode, Phase, Round};
+use cinderkeep_sim::{Cinderkeep, Phase, Round, Team};
 use egui::{Align2, Color32, Rect, vec2};
 
 const CELL_WIDTH: f32 = 104.0;
@@ -18,16 +18,16 @@ pub fn seconds_until(tick: Tick, scene: &Scene) -> f32 {
 }
 
 /// A cell for the time, and one for each score.
-pub fn width(scene: &Scene, mode: Mode, round: &Round) -> f32 {
-    CELL_WIDTH * (1 + score_cells(scene, mode, round)) as f32
+pub fn width(scene: &Scene, game: &Cinderkeep, round: &Round) -> f32 {
+    CELL_WIDTH * (1 + score_cells(scene, game, round)) as f32
 }
 
-fn score_cells(scene: &Scene, mode: Mode, round: &Round) -> usize {
-    if mode == Mode::Deathmatch { 2 } else { sides(scene, mode, round).len() }
+fn score_cells(scene: &Scene, game: &Cinderkeep, round: &Round) -> usize {
+    if game.is_team_game() { sides(scene, game, round).len() } else { 2 }
 }
 
 pub fn draw(painter: &HudPainter, frame: &HudFrame, round: &Round, followed: Option<PlayerId>) {
-    let (scene, rules) = (frame.scene, frame.game.rules());
+    let (scene, game, rules) = (frame.scene, frame.game, frame.game.rules());
     let top = painter.screen().center_top() + vec2(0.0, MARGIN);
     if round.phase == Phase::WarmUp {
         let news = match (round.ends_at, rules.missing_players(scene.world())) {
@@ -39,19 +39,20 @@ pub fn draw(painter: &HudPainter, frame: &HudFrame, round: &Round, followed: Opt
         return;
     }
     let panel =
-        Align2::CENTER_TOP.anchor_size(top, vec2(width(scene, rules.mode, round), CLOCK_HEIGHT - 3.0 * DOT));
+        Align2::CENTER_TOP.anchor_size(top, vec2(width(scene, game, round), CLOCK_HEIGHT - 3.0 * DOT));
     let painter = &painter.over(panel);
     painter.bordered(panel, IRON);
     let cell =
         |at: usize| panel.with_max_x(panel.left() + CELL_WIDTH).translate(vec2(at as f32 * CELL_WIDTH, 0.0));
-    let scores = score_cells(scene, rules.mode, round);
+    let scores = score_cells(scene, game, round);
     let middle = scores.div_ceil(2);
     let (time, colour) = match round.ends_at.map(|end| seconds_until(end, scene)) {
         Some(seconds) => (minutes(seconds), if seconds <= URGENT_SECONDS { DANGER } else { TEXT }),
         None => ("∞".into(), DIM),
     };
     let goal = rules.score_limit.map_or("no limit".into(), |limit| format!("to {limit}"));
-    draw_cell(painter, cell(middle), &time, colour, Span::new(&goal, DIM));
+    let caption = if round.is_overtime { Span::new("overtime", DANGER) } else { Span::new(&goal, DIM) };
+    draw_cell(painter, cell(middle), &time, colour, caption);
     for at in 0..scores {
         painter.fill(
             Rect::from_center_size(cell(at).right_center(), vec2(DOT, panel.height() - 8.0 * DOT)),
@@ -59,16 +60,17 @@ pub fn draw(painter: &HudPainter, frame: &HudFrame, round: &Round, followed: Opt
         );
     }
     let own_team = own_session(scene).map(|own| own.team);
-    if rules.mode != Mode::Deathmatch {
-        for (at, team) in sides(scene, rules.mode, round).into_iter().enumerate() {
+    if game.is_team_game() {
+        for (at, team) in sides(scene, game, round).into_iter().enumerate() {
             let (cell, colour) = (cell(at + usize::from(at >= middle)), team_colour(team));
-            let name = match rules.mode {
+            let is_red_against_blue = game.sides().eq([Team::Red, Team::Blue]);
+            let name = match is_red_against_blue {
                 _ if Some(team) != own_team => team_name(team).into(),
-                Mode::Teams => format!("{} (you)", team_name(team)),
+                true => format!("{} (you)", team_name(team)),
                 // The longer names leave no room for both.
-                _ => "You".to_owned(),
+                false => "You".to_owned(),
             };
-            if Some(team) == own_team && rules.mode == Mode::Goals {
+            if Some(team) == own_team && !is_red_against_blue {
                 painter.fill(cell.shrink(2.0 * DOT), colour.gamma_multiply(0.18));
             }
             draw_cell(painter, cell, &round.score(team).to_string(), colour, Span::new(&name, colour));

@@ -42,9 +42,10 @@ impl Gauges {
         let row = painter.screen().shrink(MARGIN);
         self.draw_bars(painter, character, frame.scene, (seconds * 2.5).fract() < 0.5);
         let last = Align2::RIGHT_BOTTOM.align_size_within_rect(SLOT, row);
-        for (place, (kind, key)) in
-            WeaponKind::ALL.into_iter().zip(&frame.hints.weapon_keys).rev().enumerate()
-        {
+        let is_in_play = |kind| !frame.game.rules().instagib || kind == character.weapon.kind;
+        let slots =
+            WeaponKind::ALL.into_iter().zip(&frame.hints.weapon_keys).filter(|(kind, _)| is_in_play(*kind));
+        for (place, (kind, key)) in slots.rev().enumerate() {
             draw_slot(
                 painter,
                 last.translate(vec2(-SLOT_STEP * place as f32, 0.0)),

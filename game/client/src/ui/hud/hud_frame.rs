@@ -1,4 +1,4 @@
-use super::{Alert, EmoteWheel, SeatOffer};
+use super::{Alert, EmoteWheel, SeatOffer, TrainingStep};
 use crate::world::render::Projection;
 use cinderkeep_engine::MatchInfo;
 use cinderkeep_engine::{Scene, Vec2};
@@ -36,6 +36,7 @@ pub struct Hints {
     pub wheel: Option<EmoteWheel>,
     pub offer: Option<SeatOffer>,
     pub alert: Option<Alert>,
+    pub training_step: Option<TrainingStep>,
     /// The key that grabs props, if the player is to be told it. Empty if none is bound.
     pub grab_key: Option<String>,
     /// The keys that select the weapons, in the order of [`WeaponKind::ALL`].

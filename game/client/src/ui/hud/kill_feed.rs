@@ -1,13 +1,11 @@
 use super::art::icon_of;
 use super::names::name_of;
 use super::painter::HudPainter;
-use super::ranking::{team_colour, team_name};
 use super::style::{ACCENT, Span};
-use crate::common::players::own_session;
 use crate::ui::font::{BODY, DOT};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};
-use cinderkeep_sim::{Kill, Scored};
+use cinderkeep_sim::Kill;
 use egui::{Align2, Rect, StrokeKind, vec2};
 use std::collections::VecDeque;
 
@@ -40,17 +38,7 @@ impl KillFeed {
         self.push(spans, is_own, [kill.killer, Some(kill.victim)]);
     }
 
-    pub fn add_goal(&mut self, scored: &Scored, scene: &Scene) {
-        let goal = Span::new(&format!("{} goal", team_name(scored.against)), team_colour(scored.against));
-        let is_own = own_session(scene).is_some_and(|own| [scored.team, scored.against].contains(&own.team));
-        self.push(
-            vec![name_of(scored.scorer, scene), Span::Icon(Icon::Orb), goal],
-            is_own,
-            [Some(scored.scorer), None],
-        );
-    }
-
-    fn push(&mut self, spans: Vec<Span>, is_own: bool, players: [Option<PlayerId>; 2]) {
+    pub fn push(&mut self, spans: Vec<Span>, is_own: bool, players: [Option<PlayerId>; 2]) {
         if self.lines.len() == MAX_LINES {
             self.lines.pop_front();
         }

@@ -3,8 +3,8 @@
 use super::margins::{CLOCK_HEIGHT, MARGIN, top_corners};
 use super::style::SHADE;
 use super::{
-    Hud, HudFrame, HudPainter, aim_line, alert, clock, key_hints, nameplates, prop_hints, result_panel,
-    scoreboard, spectator, vote_panel,
+    Hud, HudFrame, HudPainter, ModeUi, aim_line, alert, clock, key_hints, nameplates, result_panel,
+    scoreboard, spectator, training_step, vote_panel,
 };
 use crate::common::players::own_character;
 use cinderkeep_sim::{Phase, Round, tuning::round::RESULT_S};
@@ -22,7 +22,7 @@ impl Hud {
         let is_over = round.phase == Phase::Result;
         let character = own_character(scene).filter(|_| !is_over);
         let shows_board = frame.show_scores || is_over && frame.show_notices;
-        let corners = top_corners(painter.screen(), clock::width(scene, game.rules().mode, &round));
+        let corners = top_corners(painter.screen(), clock::width(scene, game, &round));
         // The touch buttons have the corner itself.
         let warning_at = corners.left_top() + vec2(0.0, if hints.uses_touch { CLOCK_HEIGHT } else { 0.0 });
         // A lockstep match that waits for another player stalls too. Name that player instead of blaming this link.
@@ -37,7 +37,10 @@ impl Hud {
             self.chat.draw(painter, Some(board), is_over);
         } else {
             let fading = painter.fading(nameplates::places(painter, scene, frame.projection));
-            clock::draw(&fading, frame, &round, self.followed);
+            match &hints.training_step {
+                Some(step) => training_step::draw(&fading, step),
+                None => clock::draw(&fading, frame, &round, self.followed),
+            }
             self.feed.draw(&fading, corners, self.followed);
             if !frame.is_kill_cam {
                 self.markers.draw(painter, frame);
@@ -46,8 +49,10 @@ impl Hud {
             let minimap = character.and_then(|it| self.minimap.draw(&fading, frame, it, &self.markers));
             if let Some(character) = character {
                 self.gauges.draw(&fading, frame, character, self.seconds);
-                prop_hints::draw(painter, frame, character);
                 aim_line::draw(painter, frame, character);
+            }
+            if !is_over {
+                (ModeUi::of(game.rules().mode).draw)(painter, frame);
             }
             if frame.show_notices {
                 self.notices.draw(painter, frame, &round, MODE_GOAL_SECONDS - self.seconds);
@@ -56,7 +61,7 @@ impl Hud {
                 let opacity = if is_spectating { hints.opacity } else { CONTROLS_SECONDS - self.seconds };
                 key_hints::draw(&fading.faded(opacity), &hints.controls, is_spectating, minimap);
             }
-            if is_spectating {
+            if is_spectating || self.followed.is_some() && !frame.is_kill_cam {
                 spectator::draw_panel(&fading, frame, self.followed, &self.gauges);
             }
             if let Some(offer) = &hints.offer {

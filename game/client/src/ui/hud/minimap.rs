@@ -1,4 +1,4 @@
-//! A picture of a large map, with the player, their teammates, pings and goals. It shows no enemy.
+//! A picture of a large map, with the player, their teammates, pings, goals and flags. It shows no enemy.
 
 use super::margins::MARGIN;
 use super::markers::{Markers, callout_label};
@@ -9,8 +9,8 @@ use super::{HudFrame, gauges};
 use crate::ui::font::DOT;
 use crate::ui::map_picture;
 use cinderkeep_engine::Vec2;
-use cinderkeep_sim::PlayerCharacter;
 use cinderkeep_sim::tuning::view::MIN_WINDOW_HALF_TILES;
+use cinderkeep_sim::{Flag, PlayerCharacter};
 use egui::{Align2, Color32, Rect, TextureHandle, vec2};
 use std::cell::OnceCell;
 
@@ -57,6 +57,7 @@ impl Minimap {
             painter.fill(mark, colour);
         };
         map.goals().iter().for_each(|goal| mark(goal.min.midpoint(goal.max), 4.0, team_colour(goal.team)));
+        Flag::all(frame.scene.world()).for_each(|flag| mark(flag.position(), 4.0, team_colour(flag.team)));
         markers.teammates(frame.scene).into_iter().for_each(|(_, at)| mark(at, 2.0, team_colour(own.team)));
         markers.pings().for_each(|ping| mark(ping.position, 3.0, callout_label(ping.kind).1));
         mark(own.position, 3.0, TEXT);

@@ -21,11 +21,11 @@ mod lockstep_wait;
 mod margins;
 mod markers;
 mod minimap;
+mod modes;
 mod nameplates;
 mod names;
 mod notices;
 mod painter;
-mod prop_hints;
 mod ranking;
 mod result_panel;
 mod score_table;
@@ -34,6 +34,7 @@ mod spectator;
 mod style;
 #[cfg(test)]
 mod tests;
+mod training_step;
 mod vote_panel;
 
 pub use alert::Alert;
@@ -42,11 +43,13 @@ pub use chat_log::{chat_field, chat_field_id};
 pub use chat_scroll::is_scroll_key;
 pub use emote_wheel::EmoteWheel;
 pub use hud_frame::{Hints, HudFrame};
+pub use modes::ModeUi;
 pub use nameplates::draw as draw_nameplates;
 pub use painter::HudPainter;
 pub use ranking::team_name;
 pub use spectator::{SeatOffer, beside_panel};
 pub use style::{ACCENT, DANGER, DIM, HEALTHY, INK, IRON, PANEL, SHADE, Span, TEXT};
+pub use training_step::TrainingStep;
 
 use crate::common::players::character_of;
 use crate::session::RoomState;
@@ -68,7 +71,7 @@ use std::{fmt::Display, mem::take};
 #[derive(Default)]
 pub struct Hud {
     seconds: f32,
-    /// Whom a spectator's camera follows.
+    /// Whom the camera follows, if not the local player.
     pub followed: Option<PlayerId>,
     pub room: RoomState,
     registries: Registries,
@@ -96,7 +99,7 @@ impl Hud {
         *self = Self { chat, pings_ms, room, ..Self::default() };
     }
 
-    /// Call once for every scene, after the [`watch`]. Only a spectator has someone `followed`.
+    /// Call once for every scene, after the [`watch`].
     pub fn animate(&mut self, scene: &Scene, followed: Option<PlayerId>, dt: f32) {
         if std::mem::replace(&mut self.followed, followed) != followed {
             self.gauges = Gauges::default();
@@ -106,7 +109,11 @@ impl Hud {
         self.note_winner(scene);
         self.feed.animate(dt);
         self.chat.animate(dt);
-        self.gauges.animate(self.subject(scene).and_then(|player| character_of(player, scene)), scene, dt);
+        self.gauges.animate(
+            followed.or(scene.local_player()).and_then(|player| character_of(player, scene)),
+            scene,
+            dt,
+        );
         self.crosshair.animate(dt);
         self.notices.animate(dt);
         self.markers.animate(dt);

@@ -1,6 +1,5 @@
-//! The large text above the centre: countdowns, time warnings, goals, and the player's own kills and death.
+//! The large text above the centre: countdowns, time warnings, objectives, and the player's own kills and death.
 
-use super::HudFrame;
 use super::art::icon_of;
 use super::clock::seconds_until;
 use super::margins::MARGIN;
@@ -8,20 +7,21 @@ use super::names::name_of;
 use super::painter::HudPainter;
 use super::ranking::{team_colour, team_name};
 use super::style::{ACCENT, DANGER, DIM, HEALTHY, Span, TEXT};
+use super::{HudFrame, ModeUi};
 use crate::common::players::{own_character, own_session};
 use crate::common::text::capitalised;
 use crate::ui::font::{DOT, HEADING, TITLE};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::{PlayerId, Scene};
 use cinderkeep_sim::tuning::life::EARLY_RESPAWN_S;
-use cinderkeep_sim::{Cause, Kill, MatchRules, Mode, Phase, Round, Scored, Team};
-use egui::{Align2, Color32, Pos2, vec2};
+use cinderkeep_sim::{Cause, Kill, MatchRules, Phase, Round, Team};
+use egui::{Align2, Pos2, vec2};
 
 const FIGHT_SECONDS: f32 = 1.2;
 const KILL_SECONDS: f32 = 1.8;
 const RESPAWN_OFFER: &str = "Fire or jump to respawn now";
-const GOAL_SECONDS: f32 = 2.5;
-const GOAL_BANNER_SECONDS: f32 = 1.2;
+const OBJECTIVE_SECONDS: f32 = 2.5;
+const BANNER_SECONDS: f32 = 1.2;
 const FURY_SECONDS: f32 = 3.0;
 const TEAM_SECONDS: f32 = 4.0;
 /// How many of a phase's last seconds are counted down on screen.
@@ -41,9 +41,9 @@ struct TimedLine {
 pub struct Notices {
     fight_seconds_left: f32,
     team: TimedLine,
-    goal: TimedLine,
-    /// The colour of the last goal, if the player's side scored it.
-    scored_colour: Option<Color32>,
+    objective: TimedLine,
+    /// The large word over that line.
+    banner: Option<Span>,
     kill: TimedLine,
     fury: TimedLine,
     /// How the player died, until the next life.
@@ -55,7 +55,7 @@ pub struct Notices {
 impl Notices {
     pub fn note_fight(&mut self) {
         (self.fight_seconds_left, self.kill) = (FIGHT_SECONDS, TimedLine::default());
-        self.goal = TimedLine::default();
+        self.objective = TimedLine::default();
     }
 
     pub fn note_team(&mut self, lead_in: &str, team: Team) {
@@ -65,17 +65,9 @@ impl Notices {
         }
     }
 
-    pub fn note_goal(&mut self, scored: &Scored, scene: &Scene) {
-        let (side, against) = (own_session(scene).map(|own| own.team), scored.against);
-        let is_own = scene.local_player() == Some(scored.scorer);
-        let spans = vec![
-            Span::Icon(Icon::Orb),
-            if is_own { Span::new("You", team_colour(scored.team)) } else { name_of(scored.scorer, scene) },
-            Span::new(" scored against ", TEXT),
-            Span::new(if side == Some(against) { "you" } else { team_name(against) }, team_colour(against)),
-        ];
-        self.goal = TimedLine { spans, seconds_left: GOAL_SECONDS };
-        self.scored_colour = (side == Some(scored.team)).then(|| team_colour(scored.team));
+    /// A goal, a capture or the like.
+    pub fn note_objective(&mut self, spans: Vec<Span>, banner: Option<Span>) {
+        (self.objective, self.banner) = (TimedLine { spans, seconds_left: OBJECTIVE_SECONDS }, banner);
     }
 
     pub fn note_fury(&mut self, taker: Option<PlayerId>, scene: &Scene) {
@@ -126,7 +118,7 @@ impl Notices {
     }
 
     pub fn animate(&mut self, dt: f32) {
-        let lines = [&mut self.team, &mut self.goal, &mut self.kill, &mut self.fury]
+        let lines = [&mut self.team, &mut self.objective, &mut self.kill, &mut self.fury]
             .map(|line| &mut line.seconds_left);
         for left in lines.into_iter().chain([&mut self.fight_seconds_left]) {
             *left = (*left - dt).max(0.0);
@@ -142,7 +134,7 @@ impl Notices {
             at.y =
                 painter.paragraph(at, Align2::CENTER_TOP, width, &goal_of(frame.game.rules())).bottom() + DOT;
         }
-        for notice in [&self.goal, &self.team, &self.fury, &self.kill]
+        for notice in [&self.objective, &self.team, &self.fury, &self.kill]
             .into_iter()
             .filter(|notice| notice.seconds_left > 0.0)
         {
@@ -152,10 +144,11 @@ impl Notices {
         let respawn_at = own_session(scene).and_then(|session| session.respawn_at);
         if let (Some(death), Some(respawn_at), None) = (&self.death, respawn_at, own_character(scene)) {
             let (lines, seconds) = ([&death[..], &self.killer_state], seconds_until(respawn_at, scene));
+            let respawn_seconds = frame.game.allows_spawns(scene.world()).then_some(seconds);
             if frame.is_kill_cam {
-                draw_kill_cam_caption(painter, lines, seconds);
-            } else {
-                draw_death(painter, at, lines, seconds);
+                draw_kill_cam_caption(painter, lines, respawn_seconds);
+            } else if respawn_seconds.is_some() || seconds > 0.0 {
+                draw_death(painter, at, lines, respawn_seconds);
             }
         }
     }
@@ -167,14 +160,14 @@ impl Notices {
         let left = round.ends_at.map_or(f32::INFINITY, |end| seconds_until(end, scene));
         let is_playing = round.phase == Phase::Playing;
         let time_cue = TIME_CUES.iter().find(|(due, _)| (due - TIME_CUE_SECONDS..*due).contains(&left));
-        let banner_left = self.goal.seconds_left - (GOAL_SECONDS - GOAL_BANNER_SECONDS);
+        let banner_left = self.objective.seconds_left - (OBJECTIVE_SECONDS - BANNER_SECONDS);
         if self.fight_seconds_left > 0.0 {
             write(TITLE, self.fight_seconds_left * 4.0, "FIGHT!", ACCENT);
         } else if left > 0.0 && left <= COUNTED_SECONDS && round.phase != Phase::Result {
             let share_left = 1.0 + left - left.ceil();
             write(TITLE, share_left * 4.0, &left.ceil().to_string(), if is_playing { DANGER } else { TEXT });
-        } else if let Some(colour) = self.scored_colour.filter(|_| banner_left > 0.0) {
-            write(TITLE, banner_left * 4.0, "GOAL!", colour);
+        } else if let Some(banner) = self.banner.clone().filter(|_| banner_left > 0.0) {
+            painter.sized(TITLE).faded(banner_left * 4.0).spans(at, Align2::CENTER_BOTTOM, &[banner]);
         } else if let Some((due, cue)) = time_cue.filter(|_| is_playing) {
             write(HEADING, (left - due + TIME_CUE_SECONDS) * 3.0, cue, ACCENT);
         }
@@ -183,21 +176,17 @@ impl Notices {
 
 /// What wins a match.
 fn goal_of(rules: MatchRules) -> [Span; 2] {
-    let (task, points) = match rules.mode {
-        Mode::Deathmatch => ("Everyone is your enemy", "kills"),
-        Mode::Teams => ("Fight the other team", "kills"),
-        Mode::Goals => ("Throw crates and orbs into a rival's goal", "goals"),
-    };
+    let ModeUi { name, task, points, .. } = ModeUi::of(rules.mode);
     let win = rules
         .score_limit
         .map_or(format!("The most {points} win"), |limit| format!("First to {limit} {points} wins"));
     [
-        Span::Words(format!("{}: ", capitalised(&rules.mode.to_string())), ACCENT),
-        Span::Words(format!("{task}. {win}."), TEXT),
+        Span::Words(format!("{name}: "), ACCENT),
+        Span::Words(format!("{task}. {win}.{}", if rules.instagib { " Any hit kills." } else { "" }), TEXT),
     ]
 }
 
-fn draw_death(painter: &HudPainter, at: Pos2, [cause, killer]: [&[Span]; 2], seconds: f32) {
+fn draw_death(painter: &HudPainter, at: Pos2, [cause, killer]: [&[Span]; 2], respawn_seconds: Option<f32>) {
     // The widest name does not fit a narrow viewport in large letters.
     let large = painter.sized(HEADING);
     let headline = if large.width_of(cause) < painter.screen().width() - HEADING { &large } else { painter };
@@ -205,6 +194,7 @@ fn draw_death(painter: &HudPainter, at: Pos2, [cause, killer]: [&[Span]; 2], sec
     if !killer.is_empty() {
         above = painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, killer);
     }
+    let Some(seconds) = respawn_seconds else { return };
     let countdown = [Span::new("Respawn in ", TEXT), Span::new(&format!("{seconds:.1}"), ACCENT)];
     let above = painter.label(above.center_bottom() + vec2(0.0, DOT), Align2::CENTER_TOP, &countdown);
     if seconds <= EARLY_RESPAWN_S {
@@ -214,9 +204,13 @@ fn draw_death(painter: &HudPainter, at: Pos2, [cause, killer]: [&[Span]; 2], sec
 }
 
 /// Small and at the bottom edge, since the killer can be anywhere above it.
-fn draw_kill_cam_caption(painter: &HudPainter, [cause, killer]: [&[Span]; 2], seconds: f32) {
+fn draw_kill_cam_caption(painter: &HudPainter, [cause, killer]: [&[Span]; 2], respawn_seconds: Option<f32>) {
     let area = painter.screen().shrink(MARGIN);
-    let offer = if seconds <= EARLY_RESPAWN_S { RESPAWN_OFFER } else { "Fire or jump to skip" };
+    let offer = if respawn_seconds.is_some_and(|it| it <= EARLY_RESPAWN_S) {
+        RESPAWN_OFFER
+    } else {
+        "Fire or jump to skip"
+    };
     let offer = [Span::new("Kill cam · ", ACCENT), Span::new(offer, DIM)];
     let below = painter.label(area.center_bottom(), Align2::CENTER_BOTTOM, &offer);
     let caption = [cause, &[Span::new(" · ", DIM)], killer].concat();

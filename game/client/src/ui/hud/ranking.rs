@@ -1,7 +1,7 @@
 use super::style::readable;
 use crate::world::render::colour;
 use cinderkeep_engine::Scene;
-use cinderkeep_sim::{Mode, PlayerSession, Round, Team};
+use cinderkeep_sim::{Cinderkeep, PlayerSession, Round, Team};
 use egui::Color32;
 use std::cmp::Reverse;
 
@@ -46,16 +46,10 @@ pub fn team_colour(team: Team) -> Color32 {
     readable(colour::of_team(team))
 }
 
-/// The sides whose scores are shown: in a match of goals, those with players or points.
-pub fn sides(scene: &Scene, mode: Mode, round: &Round) -> Vec<Team> {
+/// The sides whose scores are shown. Of more than two, only those with players or points are.
+pub fn sides(scene: &Scene, game: &Cinderkeep, round: &Round) -> Vec<Team> {
     let has_players = |side| scene.world().iter::<PlayerSession>().any(|(_, session)| session.team == side);
-    match mode {
-        Mode::Deathmatch => Vec::new(),
-        Mode::Teams => vec![Team::Red, Team::Blue],
-        Mode::Goals => {
-            Team::SIDES.into_iter().filter(|&it| has_players(it) || round.score(it) != 0).collect()
-        }
-    }
+    game.sides().filter(|&it| game.sides().count() == 2 || has_players(it) || round.score(it) != 0).collect()
 }
 
 #[cfg(test)]

@@ -1,11 +1,12 @@
 //! The rows of the scoreboard: one table, two for a crowd, or one for each side.
 
+use super::ModeUi;
 use super::painter::HudPainter;
 use super::ranking::{RankedPlayer, ranking, sides, team_colour, team_name};
 use super::style::{ACCENT, DIM, IRON, Span, TEXT};
 use crate::ui::font::{BODY, DOT};
 use cinderkeep_engine::{PlayerId, Scene};
-use cinderkeep_sim::{Mode, Round};
+use cinderkeep_sim::{Cinderkeep, Round};
 use egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -36,14 +37,21 @@ pub struct ScoreTables<'a> {
 }
 
 impl<'a> ScoreTables<'a> {
-    pub fn within(room: Vec2, scene: &'a Scene, mode: Mode, round: &Round, me: Option<PlayerId>) -> Self {
-        let mut sides = sides(scene, mode, round);
+    pub fn within(
+        room: Vec2,
+        scene: &'a Scene,
+        game: &Cinderkeep,
+        round: &Round,
+        me: Option<PlayerId>,
+    ) -> Self {
+        let mut sides = sides(scene, game, round);
         let (mut side_by_side, mut headings) = (room.x >= 2.0 * WIDTH + GAP, HEADINGS);
-        if mode == Mode::Goals {
+        headings[0] = ModeUi::of(game.rules().mode).score_heading;
+        let has_many_sides = game.sides().count() > 2;
+        if has_many_sides {
             sides.sort_by_key(|&side| Reverse(round.score(side)));
             // With few players, one column reads best.
             side_by_side &= ranking(scene, None).len() > 2 * sides.len();
-            headings[0] = "Goals";
         }
         let columns = 1 + usize::from(side_by_side);
         let table_rows = sides.len().div_ceil(columns).max(1) as f32;
@@ -56,11 +64,11 @@ impl<'a> ScoreTables<'a> {
             left_out: 0,
         };
         let mut tables = Vec::new();
-        if mode != Mode::Deathmatch {
+        if game.is_team_game() {
             for team in sides {
                 let title = format!("{} team: {}", team_name(team), round.score(team));
                 // With four sides, a place within one would often be "1" for everyone.
-                let mut rows = ranking(scene, (mode == Mode::Teams).then_some(team));
+                let mut rows = ranking(scene, (!has_many_sides).then_some(team));
                 rows.retain(|row| row.session.team == team);
                 tables.push(table(&title, team_colour(team), team_colour(team), rows));
             }

@@ -6,9 +6,8 @@ use super::painter::HudPainter;
 use super::ranking::{ordinal, ranking, sides, team_colour, team_name};
 use super::score_table::ScoreTables;
 use super::style::{ACCENT, DIM, Span, TEXT};
-use super::{Hud, HudFrame, chat_log, clock};
+use super::{Hud, HudFrame, ModeUi, chat_log, clock};
 use crate::common::players::own_session;
-use crate::common::text::capitalised;
 use crate::ui::font::{BODY, DOT, HEADING};
 use cinderkeep_assets::interface::Icon;
 use cinderkeep_engine::MatchInfo;
@@ -25,7 +24,7 @@ const MAP_NAME_CHARACTERS: usize = 16;
 /// Whether a result with every player fits in `area`, above the chat.
 pub fn result_fits(area: Rect, frame: &HudFrame<'_>, round: &Round) -> bool {
     let room = area.with_max_y(chat_log::top_under_result(area)).size() - around_tables(RESULT_HEADER, 1);
-    ScoreTables::within(room, frame.scene, frame.game.rules().mode, round, None).has_everyone()
+    ScoreTables::within(room, frame.scene, frame.game, round, None).has_everyone()
 }
 
 fn around_tables(header: f32, footer_lines: usize) -> Vec2 {
@@ -48,19 +47,18 @@ pub fn draw(painter: &HudPainter, hud: &Hud, frame: &HudFrame<'_>, round: &Round
     let floor = if is_result { chat_log::top_under_result(screen) } else { screen.bottom() };
     let room =
         if hud.chat.is_shown(painter) && !frame.show_scores { screen.with_max_y(floor) } else { screen };
-    let tables =
-        ScoreTables::within(room.size() - around, scene, game.rules().mode, round, hud.subject(scene));
+    let tables = ScoreTables::within(room.size() - around, scene, game, round, hud.subject(scene));
     let size = tables.size() + around;
     let middle = screen.center().y.min(floor - size.y / 2.0).max(screen.top() + size.y / 2.0);
     let panel = art::snapped(painter.ctx(), Rect::from_center_size(pos2(screen.center().x, middle), size));
     painter.inner.add(art::panel(painter.ctx(), panel));
     let inside = panel.shrink(PANEL_MARGIN);
     if let Some(outcome) = round.outcome {
-        let [verdict, remark] = verdict(outcome, hud, scene, &sides(scene, game.rules().mode, round), round);
+        let [verdict, remark] = verdict(outcome, hud, scene, &sides(scene, game, round), round);
         let above = painter.sized(HEADING).plain(inside.center_top(), Align2::CENTER_TOP, &verdict);
         painter.plain(above.center_bottom(), Align2::CENTER_TOP, &remark);
     } else {
-        let mode = capitalised(&game.rules().mode.to_string());
+        let mode = ModeUi::title(game.rules().mode, game.rules().instagib);
         let title = [Span::new(&mode, ACCENT), Span::new(" on ", DIM), map_name(game.map().name())];
         painter.plain(inside.left_top() + vec2(GAP, 0.0), Align2::LEFT_TOP, &title);
         let right = inside.right_top() - vec2(GAP, 0.0);

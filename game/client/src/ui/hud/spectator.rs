@@ -46,7 +46,8 @@ pub fn draw_panel(painter: &HudPainter, frame: &HudFrame, followed: Option<Playe
     };
     painter.plain(upper, Align2::LEFT_CENTER, &[name_of(player, scene)]);
     let Some(character) = character_of(player, scene) else {
-        if let Some(respawn_at) = session_of(player, scene).and_then(|session| session.respawn_at) {
+        let respawn_at = session_of(player, scene).and_then(|session| session.respawn_at);
+        if let Some(respawn_at) = respawn_at.filter(|_| frame.game.allows_spawns(scene.world())) {
             let seconds = Span::new(&format!("{:.1}", seconds_until(respawn_at, scene)), ACCENT);
             let line = [Span::Icon(Icon::Skull), Span::new("Respawns in ", DIM), seconds];
             painter.plain(lower, Align2::LEFT_CENTER, &line);

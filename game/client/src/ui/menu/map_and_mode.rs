@@ -5,16 +5,16 @@ use crate::common::text::capitalised;
 use crate::session::{MapEntry, MapList};
 use crate::settings::Settings;
 use crate::settings::map_key;
+use crate::ui::hud::ModeUi;
 use cinderkeep_sim::{Map, MapError, Mode};
 
 /// Each with its number of sides, where `None` leaves that to the mode and the map.
-pub const MODES: [(Mode, Option<u8>); 5] = [
-    (Mode::Deathmatch, None),
-    (Mode::Teams, None),
-    (Mode::Goals, None),
-    (Mode::Goals, Some(3)),
-    (Mode::Goals, Some(2)),
-];
+pub fn modes() -> impl Iterator<Item = (Mode, Option<u8>)> {
+    Mode::ALL.into_iter().flat_map(|mode| {
+        let counts = ModeUi::of(mode).side_counts.iter().copied().map(Some);
+        [None].into_iter().chain(counts).map(move |sides| (mode, sides))
+    })
+}
 
 pub fn choose(form: &mut Form, settings: &mut Settings, map_list: &MapList) {
     form.choice("Map", &mut settings.map, &maps_for(map_list, settings.mode), |key| map_key::title(key));
@@ -24,25 +24,14 @@ pub fn choose(form: &mut Form, settings: &mut Settings, map_list: &MapList) {
         (false, None) => "The first map. Others of about its size follow".into(),
     });
     let mut chosen = (settings.mode, settings.sides);
-    form.choice("Mode", &mut chosen, &MODES, |&it| mode_name(it));
+    form.choice("Mode", &mut chosen, &Vec::from_iter(modes()), |&it| mode_name(it));
     set_mode(map_list, settings, chosen);
-    form.hint(mode_hint(chosen));
+    form.hint(ModeUi::of(chosen.0).summary);
 }
 
 pub fn mode_name((mode, sides): (Mode, Option<u8>)) -> String {
-    match sides {
-        Some(sides) if mode == Mode::Goals => format!("Goals, {sides} sides"),
-        _ => capitalised(&mode.to_string()),
-    }
-}
-
-pub fn mode_hint(chosen: (Mode, Option<u8>)) -> &'static str {
-    match chosen {
-        (Mode::Deathmatch, _) => "Everyone against everyone",
-        (Mode::Teams, _) => "Red against blue",
-        (Mode::Goals, None) => "Up to four sides throw crates and orbs into each other's goals",
-        (Mode::Goals, Some(_)) => "Fewer sides, with more players on each",
-    }
+    let name = ModeUi::of(mode).name;
+    sides.filter(|_| mode.has_choice_of_sides()).map_or(name.into(), |sides| format!("{name}, {sides} sides"))
 }
 
 /// The chosen map, or why the chosen match cannot be played on it. `None` while its file is being read.
@@ -55,10 +44,10 @@ pub fn chosen_map<'a>(map_list: &'a MapList, settings: &Settings) -> Result<Opti
         }
         other => capitalised(&other.to_string()),
     })?;
-    match settings.mode.is_playable_on(map) {
-        true => Ok(Some(map)),
-        false => {
-            Err("This mode needs goals for two sides. Add them in Tiled, or choose another mode.".into())
+    match settings.mode.missing_requirement(map) {
+        None => Ok(Some(map)),
+        Some(lacking) => {
+            Err(format!("This mode needs {lacking}. Add them in Tiled, or choose another mode."))
         }
     }
 }
@@ -93,7 +82,7 @@ mod tests {
             settings.map.clone()
         });
         assert_eq!(maps, ["spire", "court", "keep"]);
-        assert_eq!(maps_for(&map_list, Mode::Goals), ["court"]);
+        assert_eq!(maps_for(&map_list, Mode::Goals), ["court", "cistern"]);
     }
 
     #[test]

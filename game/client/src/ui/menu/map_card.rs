@@ -48,9 +48,10 @@ impl MapCard {
         let preview = self.preview.get_or_insert_with(|| Preview::new(form.painter().ctx(), map.clone()));
         let (picture, caption) = area.split_top_bottom_at_y(area.bottom() - BODY - 4.0);
         preview.draw(form.painter(), picture);
-        let (count, things) = match map.goals().len() {
-            0 => (map.pickups().len(), "pickups"),
-            goals => (goals, "goals"),
+        let (count, things) = match (map.goals().len(), map.flag_stands().len()) {
+            (0, 0) => (map.pickups().len(), "pickups"),
+            (0, flags) => (flags, "flags"),
+            (goals, _) => (goals, "goals"),
         };
         let facts = format!("{} × {}, {count} {things}", map.width(), map.height());
         let line = caption.shrink2([0.0, 2.0].into());

@@ -1,18 +1,18 @@
 //! The pause menu's Match page, which changes the match or calls a vote on that.
 
 use super::form::{Form, FormFocus, MenuContext, ROW, shapes};
-use super::map_and_mode::{MODES, mode_hint, mode_name};
-use super::match_rows::{MAX_BOTS_OFFERED, choose_bots, choose_limits, choose_skill};
+use super::map_and_mode::{mode_name, modes};
+use super::match_rows::{MAX_BOTS_OFFERED, choose_bots, choose_limits, choose_skill, choose_weapons};
 use super::pause::{LiveRoom, PageEnd};
 use super::preview::Preview;
 use crate::common::text::capitalised;
 use crate::ui::font::DOT;
-use crate::ui::hud::DIM;
+use crate::ui::hud::{DIM, ModeUi};
 use cinderkeep_sim::control::{MatchCommand, MatchOptions, Role, RoomInfo, Setting, When};
 use cinderkeep_sim::{Map, MatchRules, Mode};
 use egui::{Align2, Rect, vec2};
 
-const SIZE: egui::Vec2 = vec2(900.0, 7.0 * ROW);
+const SIZE: egui::Vec2 = vec2(900.0, 8.0 * ROW);
 const ROWS_WIDTH: f32 = 500.0;
 
 /// An entry of the Mode row: a mode with its sides, and whether people play against bots.
@@ -114,9 +114,11 @@ impl MatchPage {
         form.hint("Everyone stays, and downloads it if need be");
 
         let MatchRules { mode, sides, people_against_bots, .. } = wanted.rules;
-        let before: ModeChoice =
-            ((mode, sides.filter(|_| mode == Mode::Goals)), people_against_bots && mode.is_team_game());
-        let modes = MODES.into_iter().map(|it| (it, false)).chain([((Mode::Teams, None), true)]);
+        let before: ModeChoice = (
+            (mode, sides.filter(|_| mode.has_choice_of_sides())),
+            people_against_bots && mode == Mode::Teams,
+        );
+        let modes = modes().map(|it| (it, false)).chain([((Mode::Teams, None), true)]);
         let (modes, mut chosen) =
             (Vec::from_iter(modes.filter(|((mode, _), _)| !maps_for(*mode).is_empty())), before);
         form.choice("Mode", &mut chosen, &modes, |&(mode, is_against_bots)| {
@@ -125,7 +127,7 @@ impl MatchPage {
         form.hint(if chosen.1 {
             "All people on one team. With no bots set, there is one for each"
         } else {
-            mode_hint(chosen.0)
+            ModeUi::of(chosen.0.0).summary
         });
         if chosen != before {
             let ((mode, sides), is_against_bots) = chosen;
@@ -154,6 +156,7 @@ impl MatchPage {
         let usual = MatchRules::standard(wanted.rules.mode);
         wanted.apply(&Setting::ScoreLimit(score.or(usual.score_limit).unwrap_or(0)));
         wanted.apply(&Setting::TimeLimit(time.or(usual.time_limit_s).unwrap_or(0)));
+        choose_weapons(form, &mut wanted.rules.instagib);
         form.choice("When", &mut self.when, &[When::Now, When::NextMatch], |when| {
             if *when == When::Now { "Now" } else { "From the next match" }.into()
         });

@@ -1,4 +1,4 @@
-//! The rows for bots and limits, which the Play, Host and Match pages share.
+//! The rows for bots, limits and weapons, which the Play, Host and Match pages share.
 
 use super::form::Form;
 use crate::common::text::{capitalised, clock_time};
@@ -22,6 +22,15 @@ pub fn choose_skill(form: &mut Form, skill: &mut Skill) {
         Skill::Easy => "Slow to react, and they often miss",
         Skill::Normal => "A fair fight",
         Skill::Hard => "Like practised players",
+    });
+}
+
+pub fn choose_weapons(form: &mut Form, is_instagib: &mut bool) {
+    form.choice("Weapons", is_instagib, &[false, true], |&it| if it { "Instagib" } else { "All" }.into());
+    form.hint(if *is_instagib {
+        "Everyone has the lance, and any hit kills"
+    } else {
+        "Everyone starts with the rifle, and finds the others"
     });
 }
 

@@ -1,17 +1,18 @@
 //! The Play and Host pages, which choose a match.
 
 use super::form::{Form, FormFocus, MenuContext, ROW};
-use super::match_rows::{MAX_BOTS_OFFERED, choose_bots, choose_limits, choose_skill};
+use super::match_rows::{MAX_BOTS_OFFERED, choose_bots, choose_limits, choose_skill, choose_weapons};
 use super::{map_and_mode, map_card::MapCard};
-use crate::common::text::capitalised;
 use crate::session::MapList;
 use crate::settings::Settings;
-use crate::ui::font::DOT;
+use crate::ui::{font::DOT, hud::ModeUi};
 use egui::{Rect, vec2};
 
 const WIDTH: f32 = 900.0;
 const ROWS_WIDTH: f32 = 440.0;
-const MATCH_ROWS: usize = 6;
+/// Lower than usual, so that the Host page fits the smallest window.
+const HOST_ROW: f32 = 36.0;
+const MATCH_ROWS: usize = 7;
 
 /// The rows that the Host page has and the Play page lacks.
 pub trait HostRows {
@@ -62,11 +63,13 @@ impl SetupPage {
             Some(hosting) => ("Host a match", "Host", MATCH_ROWS + hosting.count().0),
             None => ("Play against bots", "Start", MATCH_ROWS),
         };
-        let height = ROW * rows.max(MATCH_ROWS + 2) as f32;
+        let row_height = if hosting.is_some() { HOST_ROW } else { ROW };
+        let height = row_height * rows.max(MATCH_ROWS + 1) as f32;
         let mut form = Form::panel(gui, heading, &mut self.focus, vec2(WIDTH, height));
         let (left, right) = form.room.split_left_right_at_x(form.room.left() + ROWS_WIDTH);
         let mut right = right.with_min_x(right.left() + 16.0).shrink2(vec2(0.0, 2.0 * DOT));
-        form.room = left.with_min_y(left.top() + (height - ROW * rows as f32) / 2.0);
+        form.room = left.with_min_y(left.top() + (height - row_height * rows as f32) / 2.0);
+        form.row_height = row_height;
         map_and_mode::choose(&mut form, settings, map_list);
         choose_match(&mut form, settings, hosting.is_some());
         let is_entered = hosting.as_mut().is_some_and(|it| it.show(&mut form, settings, &mut right));
@@ -104,14 +107,15 @@ fn choose_match(form: &mut Form, settings: &mut Settings, is_hosting: bool) {
     }
     choose_skill(form, &mut settings.skill);
     choose_limits(form, settings.mode, [&mut settings.score_limit, &mut settings.time_limit]);
+    choose_weapons(form, &mut settings.instagib);
 }
 
 pub fn summary(settings: &Settings) -> String {
-    let Settings { mode, skill, .. } = settings;
+    let (mode, skill) = (ModeUi::title(settings.mode, settings.instagib), settings.skill);
     let bots = match settings.bots {
         0 => "no bots".into(),
         1 => format!("1 {skill} bot"),
         bots => format!("{bots} {skill} bots"),
     };
-    capitalised(&format!("{mode} on {} with {bots}", settings.map_title()))
+    format!("{mode} on {} with {bots}", settings.map_title())
 }

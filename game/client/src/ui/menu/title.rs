@@ -11,6 +11,8 @@ const BUTTON_WIDTH: f32 = 340.0;
 /// From the logo's top to the first button's, which lies across the middle of the window.
 const LOGO_ABOVE_BUTTONS: f32 = 224.0;
 
+pub const ABOUT_TRAINING: &str = "Learn the moves, in about a minute";
+
 /// A button's text, what it stands for, and its caption.
 pub type TitleRow<'a, T> = (&'a str, T, &'a str);
 
@@ -30,7 +32,7 @@ pub fn show<T: Copy>(
     shade_middle(&context.layer_painter(egui::LayerId::background()), screen);
     let logo =
         egui::Area::new(egui::Id::new("logo")).pivot(Align2::CENTER_TOP).interactable(false).fade_in(false);
-    logo.fixed_pos(column.center_top() - vec2(0.0, LOGO_ABOVE_BUTTONS))
+    logo.fixed_pos(pos2(column.center().x, (top - LOGO_ABOVE_BUTTONS).max(0.0)))
         .show(context, |ui| hud::art::logo(ui, 2.0));
 
     let mut form = Form::bare(gui, "title", focus, column);

@@ -23,7 +23,7 @@ impl Canvas {
     }
 
     /// In pixels.
-    pub(super) fn fill_between(&mut self, min: Vec2, max: Vec2, colour: Colour) {
+    pub fn fill_between(&mut self, min: Vec2, max: Vec2, colour: Colour) {
         self.add(corners(min, max).map(|it| (it, colour)), [0, 1, 2, 0, 2, 3]);
     }
 

@@ -9,6 +9,7 @@ mod decor;
 mod look;
 mod motes;
 mod planner;
+mod rising_lava;
 mod shapes;
 mod tiles;
 
@@ -28,6 +29,8 @@ pub struct Scenery {
     look: &'static Look,
     /// Whether there is sky beyond its edges.
     pub is_open: bool,
+    /// The y of the surface of lava that is rising over the map.
+    pub lava_level: Option<f32>,
     chunks: RefCell<ChunkCache>,
     custom: OnceCell<Option<CustomArt>>,
     /// Whether this frame is in the map's own look.
@@ -40,6 +43,7 @@ impl Scenery {
             size: size_of(map).as_vec2(),
             look: Look::of(map),
             is_open: map.is_open(),
+            lava_level: None,
             chunks: RefCell::default(),
             custom: OnceCell::new(),
             shows_custom: Cell::new(false),
@@ -64,6 +68,7 @@ impl Scenery {
         if let Some((custom, art)) = self.shown_custom(map) {
             custom.draw(canvas, art, Depth::Front, seconds);
         }
+        self.lava_level.into_iter().for_each(|level| rising_lava::draw_glow(canvas, level));
     }
 
     fn shown_custom<'a>(&'a self, map: &'a Map) -> Option<(&'a CustomArt, &'a Art)> {
@@ -109,13 +114,18 @@ impl Scenery {
         }
         custom.draw(canvas, art, Depth::Back, seconds);
         let (min, max) = view.bounds();
-        if cells(min.floor().as_ivec2() - 1, max.ceil().as_ivec2()).any(is_built_in) {
+        if self.lava_level.is_some()
+            || cells(min.floor().as_ivec2() - 1, max.ceil().as_ivec2()).any(is_built_in)
+        {
             canvas.scenery(None, |canvas| self.draw_ground(canvas, map, &art.built_in, seconds));
         }
         custom.draw(canvas, art, Depth::Middle, seconds);
     }
 
     fn draw_ground(&self, canvas: &mut Canvas, map: &Map, kinds: &[Tile], seconds: f32) {
+        self.lava_level
+            .into_iter()
+            .for_each(|level| rising_lava::draw(canvas, self.look.sheet(), level, seconds));
         if kinds.contains(&Tile::Solid) {
             autotile::draw(canvas, self.look.sheet(), atlas::GROUND, |cell| {
                 tile_at(map, cell) == Tile::Solid

@@ -6,7 +6,7 @@ use crate::world::render::{Canvas, Sheet};
 use cinderkeep_engine::glam::{IVec2, Vec2};
 use cinderkeep_sim::{Map, Tile};
 
-const LAVA_FRAMES_PER_SECOND: f32 = 7.0;
+pub const LAVA_FRAMES_PER_SECOND: f32 = 7.0;
 
 pub fn draw(canvas: &mut Canvas, sheet: Sheet, map: &Map, kinds: &[Tile], seconds: f32) {
     let (min, max) = canvas.projection().bounds();

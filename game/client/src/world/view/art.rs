@@ -95,6 +95,9 @@ pub const FURY: Animation = PICKUPS.row(0, 5, 2);
 pub const STAND: Sprite = PICKUPS.frame(0, 1);
 pub const JUMP_PAD: Animation = PICKUPS.row(1, 1, 4);
 pub const SHIELD: Animation = PICKUPS.row(2, 0, 8);
+/// It stands where a character would.
+pub const FLAG_POLE: Sprite = PICKUPS.frame(0, 3);
+pub const FLAG_CLOTH: Animation = PICKUPS.row(3, 1, 6);
 pub const FIREBALL: Animation = BLAST.row(0, 0, 10);
 
 /// A line with hard edges, like the rest of the art.
@@ -128,7 +131,7 @@ mod tests {
         assert_eq!(columns_and_rows(figures::KNIGHT, &KNIGHT), [LOOSE_HELM + 1, Gaze::Shut as u16 + 1]);
         assert_eq!(usize::from(columns_and_rows(figures::WEAPONS, &WEAPONS)[1]), WeaponKind::ALL.len());
         assert_eq!(columns_and_rows(figures::EFFECTS, &EFFECTS), [CLOUD.frames.count, DOT_ROW + 1]);
-        assert_eq!(columns_and_rows(figures::PICKUPS, &PICKUPS), [SHIELD.frames.count, SHIELD.row + 1]);
+        assert_eq!(columns_and_rows(figures::PICKUPS, &PICKUPS), [SHIELD.frames.count, FLAG_CLOTH.row + 1]);
         assert_eq!(columns_and_rows(figures::PROPS, &PROPS), [4, 3]);
         assert_eq!(columns_and_rows(figures::BLAST, &BLAST), [FIREBALL.frames.count, 1]);
     }

@@ -4,8 +4,8 @@ use super::character_view::{CharacterView, LastSeen, knight::Skin};
 use super::{WorldView, camera::Camera, goal_view::GoalView, pickups::PickupView};
 use cinderkeep_engine::{PlayerId, Scene, Vec2, Watch};
 use cinderkeep_sim::{
-    Blast, Cause, Collected, FirebombTracker, Hit, HookImpact, KegBlast, Kill, Parry, Pickup,
-    PlayerCharacter, Scored, Shot, Slash,
+    Blast, Cause, Collected, FirebombTracker, FlagEvent, FlagEventKind, Hit, HookImpact, KegBlast, Kill,
+    Parry, Pickup, PlayerCharacter, Scored, Shot, Slash,
 };
 
 /// The local character is removed when the snapshot arrives, but its `Kill` is delayed to the interpolated time.
@@ -36,6 +36,10 @@ pub fn watch() -> Watch<WorldView> {
     watch.on_event::<Hit>(show_hit).on_event::<Kill>(show_kill);
     watch.on_event::<HookImpact>(|view, impact, _| view.effects.hook_impact(impact));
     watch.on_event::<Scored>(show_goal);
+    watch.on_event::<FlagEvent>(|view, event, _| match event.kind {
+        FlagEventKind::Captured => view.effects.goal(event.position, Skin::of_side(event.team).colour),
+        _ => view.effects.pop(event.position, Skin::of_side(event.team).colour),
+    });
     watch
 }
 

@@ -11,7 +11,7 @@ impl WorldView {
     pub fn follow(&mut self, scene: &Scene, player: Option<PlayerId>, cursor: Vec2, dt: f32) {
         if let Some(camera) = &mut self.camera {
             let character = player.and_then(|player| character_of(player, scene));
-            let watched = player.filter(|_| scene.local_player().is_none());
+            let watched = player.filter(|_| scene.local_player() != player);
             let death_place = || session_of(watched?, scene)?.death_place();
             camera.follow(character.map(|it| it.position).or_else(death_place), cursor, dt);
             if !self.screen_shake {

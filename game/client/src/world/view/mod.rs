@@ -6,6 +6,7 @@ mod camera;
 mod camera_control;
 mod character_view;
 mod effects;
+mod flags;
 mod goal_view;
 mod jump_pads;
 mod pickups;
@@ -25,7 +26,7 @@ use crate::world::weapon_visuals;
 use camera::Camera;
 use character_view::{CharacterView, LastSeen, knight::Skin};
 use cinderkeep_engine::{PlayerId, Ref, Scene, Vec2};
-use cinderkeep_sim::{FirebombTracker, Hit, Map, Pickup, PlayerCharacter, Shot};
+use cinderkeep_sim::{FirebombTracker, Hit, Map, Pickup, PlayerCharacter, Shot, Survival};
 use effects::Effects;
 use goal_view::GoalView;
 use pickups::PickupView;
@@ -86,6 +87,7 @@ impl WorldView {
     /// Moves all but the camera on by `dt` seconds, after the frame's callbacks.
     pub fn animate(&mut self, scene: &Scene, map: &Map, dt: f32) {
         self.clock.advance(dt);
+        self.scenery.lava_level = Survival::of(scene.world()).and_then(|it| it.lava_level);
         self.recently_removed.age(dt);
         self.fire_shots(scene, map);
         self.animate_characters(scene);
@@ -156,6 +158,7 @@ impl WorldView {
                 canvas.add_light(Light { position, reach_tiles: 4.0, colour: FLAME.truncate() * 1.3 });
             }
             self.goals.iter().for_each(|goal_view| goal_view.add_light(canvas));
+            flags::add_lights(canvas, scene.world());
             self.scenery.draw(canvas, map, seconds);
             self.goals.iter().for_each(|goal_view| goal_view.draw(canvas, seconds));
             jump_pads::draw(canvas, map, seconds);
@@ -166,6 +169,7 @@ impl WorldView {
                 }
             }
             self.props.draw_loose(canvas, scene.world(), seconds);
+            flags::draw(canvas, scene.world(), seconds);
             self.draw_characters(canvas, scene, cursor);
             props::draw_held(canvas, scene.world(), seconds);
             self.effects.draw_over_characters(canvas);

@@ -13,7 +13,9 @@ mod regions;
 mod search;
 
 pub(super) use local_graph::LocalGraph;
-pub(super) use move_simulation::{COARSE_DT, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted};
+pub(super) use move_simulation::{
+    COARSE_DT, COARSE_RATE_HZ, START_SLACK_TILES, START_SLACK_TILES_PER_S, shifted,
+};
 pub(super) use nodes::NavNode;
 pub(crate) use search::NavGoal;
 pub(super) use search::PathSearch;
@@ -42,6 +44,12 @@ pub(super) struct NavEdge {
     cost_ms: u32,
 }
 
+impl NavEdge {
+    pub fn cost_s(self) -> f32 {
+        self.cost_ms as f32 / 1000.0
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NavGraph {
     pub(super) map_hash: u64,
@@ -53,7 +61,7 @@ pub(crate) struct NavGraph {
     /// For each node, the size of its strongly connected component.
     region_sizes: Vec<usize>,
     /// The patrol waypoints, in ascending order.
-    pub(super) waypoints: Vec<NavNode>,
+    pub waypoints: Vec<NavNode>,
     /// For each of the map's goals, the places from which to throw a prop at it.
     pub throw_spots: Vec<Vec<NavNode>>,
 }

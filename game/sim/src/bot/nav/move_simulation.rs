@@ -12,7 +12,8 @@ use cinderkeep_engine::{Tick, TickRate, Vec2};
 pub(in crate::bot) const START_SLACK_TILES: f32 = 0.2;
 pub(in crate::bot) const START_SLACK_TILES_PER_S: f32 = 3.0;
 /// The longest tick, at which steering is least precise and simulation is cheapest.
-pub(in crate::bot) const COARSE_DT: f32 = 1.0 / 20.0;
+pub(in crate::bot) const COARSE_DT: f32 = 1.0 / COARSE_RATE_HZ as f32;
+pub(in crate::bot) const COARSE_RATE_HZ: u32 = 20;
 const FINE_DT: f32 = 1.0 / 60.0;
 /// How far a falling body must stay beside and above a hazard.
 const HAZARD_MARGIN_TILES: Vec2 = Vec2::new(0.2, 0.4);

@@ -1,14 +1,16 @@
 //! Deathmatch: everyone against everyone.
 
-use super::ModeDefinition;
-use crate::{DEFAULT_MAP, Few, tuning::round};
+use super::{KillScoring, ModeDefinition, NoRules};
+use crate::{DEFAULT_MAP, Few, bot::Hunt, tuning::round};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
-    name: "deathmatch",
     default_map: DEFAULT_MAP,
-    is_playable_on: |_| true,
-    sides: |_| Few::new(),
-    is_team_game: false,
-    kills_score: true,
+    map_requirement: None,
+    sides: |_, _| Few::new(),
+    has_choice_of_sides: false,
+    kill_scoring: KillScoring::Player,
     score_limit: round::DEATHMATCH_SCORE,
+    has_overtime: false,
+    rules: &NoRules,
+    bot_plan: &Hunt,
 };

@@ -1,21 +1,26 @@
 //! Goals: two to four sides throw props into each other's goals.
 
 pub(crate) mod bot;
-pub(crate) mod scoring;
+mod scoring;
 
-use super::ModeDefinition;
+use super::{KillScoring, MapRequirement, ModeDefinition};
 use crate::tuning::{PRECISION, round};
 use crate::{PlayerSession, Team};
 use cinderkeep_engine::{Networked, PlayerId, Vec2, World};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
-    name: "goals",
     default_map: "court",
-    is_playable_on: |map| map.sides().count() >= 2,
-    sides: |game| game.map().sides().take(game.rules().sides.map_or(usize::MAX, usize::from)).collect(),
-    is_team_game: true,
-    kills_score: false,
+    map_requirement: Some(MapRequirement {
+        what: "goals for two sides",
+        is_met_by: |map| map.sides().count() >= 2,
+    }),
+    sides: |rules, map| map.sides().take(rules.sides.map_or(usize::MAX, usize::from)).collect(),
+    has_choice_of_sides: true,
+    kill_scoring: KillScoring::Nobody,
     score_limit: round::GOALS_SCORE,
+    has_overtime: false,
+    rules: &scoring::Scoring,
+    bot_plan: &bot::plan::ScoreGoals,
 };
 
 /// A side's goal: a rectangle of the map.

@@ -1,33 +1,42 @@
 //! Scoring with props. Only the server decides it.
 
-use crate::rules::{Context, scores, sessions::session_of};
-use crate::{Cinderkeep, Goal, Mode, PlayerSession, Prop, Round, Scored};
-use cinderkeep_engine::Behaviour;
+use crate::modes::ModeRules;
+use crate::rules::{Context, ids_where, scores, sessions::session_of};
+use crate::{Goal, Map, PlayerSession, Prop, Round, Scored};
+use cinderkeep_engine::{PlayerId, Schema, World};
 
-pub(crate) struct Scoring;
+pub(super) struct Scoring;
 
-impl Behaviour<Cinderkeep> for Scoring {
-    type Object = Prop;
+impl ModeRules for Scoring {
+    fn declare(&self, schema: &mut Schema) {
+        schema.event::<Scored>();
+    }
 
-    fn tick(&self, context: &mut Context<'_>, this: &mut Prop) {
-        if context.game().rules().mode != Mode::Goals {
-            return;
-        }
-        let goal =
-            context.game().map().goals().iter().find(|goal| goal.contains(this.motion.position)).copied();
-        match goal {
-            Some(goal) if this.custody.holder().is_none() => {
-                if !this.was_carried_in
-                    && goal.is_open(context.world())
-                    && !Round::is_decided(context.world())
-                {
-                    score(context, this, goal);
+    fn is_carrier(&self, world: &World, player: PlayerId) -> bool {
+        Prop::held_by(world, player).is_some()
+    }
+
+    fn tick(&self, context: &mut Context<'_>) {
+        let map = context.game().map();
+        for id in ids_where(context, |it: &Prop| it.was_carried_in || goal_around(map, it).is_some()) {
+            let Some(mut prop) = context.world().get(id).copied() else { continue };
+            match goal_around(context.game().map(), &prop) {
+                Some(goal) if prop.custody.holder().is_none() => {
+                    let world = context.world();
+                    if !prop.was_carried_in && goal.is_open(world) && !Round::is_decided(world) {
+                        score(context, &prop, goal);
+                    }
+                    prop.send_home();
                 }
-                this.send_home();
+                goal => prop.was_carried_in = goal.is_some(),
             }
-            _ => this.was_carried_in = goal.is_some(),
+            context.get_mut(id).into_iter().for_each(|it| *it = prop);
         }
     }
+}
+
+fn goal_around(map: &Map, prop: &Prop) -> Option<Goal> {
+    map.goals().iter().find(|goal| goal.contains(prop.motion.position)).copied()
 }
 
 fn score(context: &mut Context<'_>, prop: &Prop, goal: Goal) {

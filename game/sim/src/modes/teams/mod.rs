@@ -1,14 +1,16 @@
 //! Team deathmatch: red against blue.
 
-use super::ModeDefinition;
-use crate::{DEFAULT_MAP, Few, Team, tuning::round};
+use super::{KillScoring, ModeDefinition, NoRules};
+use crate::{DEFAULT_MAP, Few, Team, bot::Hunt, tuning::round};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
-    name: "teams",
     default_map: DEFAULT_MAP,
-    is_playable_on: |_| true,
-    sides: |_| Few::from_slice(&[Team::Red, Team::Blue]),
-    is_team_game: true,
-    kills_score: true,
+    map_requirement: None,
+    sides: |_, _| Few::from_slice(&[Team::Red, Team::Blue]),
+    has_choice_of_sides: false,
+    kill_scoring: KillScoring::PlayerAndSide,
     score_limit: round::TEAMS_SCORE,
+    has_overtime: false,
+    rules: &NoRules,
+    bot_plan: &Hunt,
 };

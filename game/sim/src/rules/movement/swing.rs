@@ -2,11 +2,24 @@
 
 use super::CharacterBody;
 use crate::map::{Platforms, Slope};
-use crate::tuning::{body::MUZZLE_HEIGHT_TILES, hook::*, movement::GRAVITY_TILES_PER_S2};
+use crate::tuning::{
+    body::MUZZLE_HEIGHT_TILES,
+    hook::*,
+    movement::{AIR_JUMPS, GRAVITY_TILES_PER_S2},
+};
 use crate::{Input, Map};
 use cinderkeep_engine::Vec2;
 
 impl CharacterBody {
+    pub fn is_swinging(&self) -> bool {
+        self.anchor.is_some()
+    }
+
+    /// What the hook does when it catches stone, for a simulated swing.
+    pub fn catch(&mut self, anchor: Vec2) {
+        (self.anchor, self.air_jumps) = (Some(anchor), AIR_JUMPS);
+    }
+
     /// Changes the velocity. The chain pulls only along itself and never lets out, so a body swings as a pendulum
     /// does, and speeds up as the chain shortens.
     pub(super) fn swing(&mut self, input: &Input, anchor: Vec2, dt: f32) {

@@ -4,7 +4,10 @@ mod sidecar;
 #[cfg(unix)]
 mod termination;
 
-use cinderkeep_sim::{MatchRules, Mode, tuning::round::RESULT_S};
+use cinderkeep_sim::{
+    MatchRules, Mode,
+    tuning::round::{OVERTIME_S, RESULT_S},
+};
 use cinderkeep_tests::{Player, ServerProcess, program, run_to_end, wait_for};
 use sidecar::Sidecar;
 use std::net::TcpListener;
@@ -120,6 +123,6 @@ fn the_fleet_allows_eviction_and_tells_the_server_a_grace_period_that_holds_a_wh
     assert!(MANIFEST.contains(&format!("\"--agones-grace-seconds={grace}\"")));
     assert!(grace <= 600, "Agones allows `Always` only up to ten minutes");
     for MatchRules { warm_up_s, time_limit_s, .. } in Mode::ALL.map(MatchRules::standard) {
-        assert!(warm_up_s.unwrap() + time_limit_s.unwrap() + RESULT_S as u32 + 5 < grace);
+        assert!(warm_up_s.unwrap() + time_limit_s.unwrap() + (OVERTIME_S + RESULT_S) as u32 + 5 < grace);
     }
 }

@@ -74,7 +74,12 @@ fn a_room_that_is_slow_to_open_or_fails_to_holds_up_no_other() {
     let mut waiting = Player::connect(server.options(QUICK, cinderkeep_engine::JoinRequest::new("Bo")));
     has_begun.iter().nth(1).unwrap();
     play_on(&mut server.join(room("main"), "Ada"));
-    verdicts.send(Err(HostError::NoGoals("keep".into()))).unwrap();
+    verdicts
+        .send(cinderkeep_host::check_mode(
+            &cinderkeep_sim::Map::built_in("keep").unwrap(),
+            cinderkeep_sim::Mode::Goals,
+        ))
+        .unwrap();
     assert!(waiting.closed_for().contains("cannot open a room"));
     drop(verdicts);
     play_on(&mut server.join(QUICK, "Bo"));

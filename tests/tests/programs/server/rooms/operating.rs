@@ -100,7 +100,7 @@ fn a_change_of_map_keeps_the_mode_and_a_bad_one_changes_nothing() {
     assert_eq!(plays(&mut ada, "yard"), Mode::Teams);
 
     for (room, map, fault) in
-        [("goals-1", "keep", "no two goals"), ("goals-1", "moat", "moat"), ("c", "keep", "no room")]
+        [("goals-1", "keep", "lacks goals"), ("goals-1", "moat", "moat"), ("c", "keep", "no room")]
     {
         assert!(host.change_map(room, map.as_ref()).unwrap_err().to_string().contains(fault), "{fault}");
     }

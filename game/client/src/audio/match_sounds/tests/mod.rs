@@ -2,6 +2,7 @@
 
 mod duel;
 mod goals;
+mod modes;
 
 use crate::audio::{AudioPlayer, cue::Cue};
 use crate::platform::AudioSource;
@@ -10,6 +11,7 @@ use cinderkeep_engine::{Axis, Vec2};
 use cinderkeep_sim::{MatchRules, Mode, PickupKind, PlayerCharacter, Say, Tile, WeaponKind};
 use duel::{Duel, Heard, sounds};
 use goals::*;
+use modes::*;
 use std::collections::BTreeSet;
 
 /// Each scenario checks its cues, and returns the sounds that it has shown to be in use.
@@ -37,6 +39,7 @@ scenarios! {
     a_round_counts_down_starts_and_ends_differently_for_winner_and_loser,
     a_prop_sounds_once_when_grabbed_and_thrown_and_knocks_by_its_kind,
     a_goal_sounds_differently_to_each_side_and_its_prop_goes_home_in_silence,
+    a_flag_that_is_taken_and_captured_sounds_differently_to_each_side,
 }
 
 /// Checks that the first player heard just these, in any order.

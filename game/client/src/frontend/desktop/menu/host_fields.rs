@@ -7,7 +7,7 @@ use crate::frontend::desktop::launch::{LaunchMode, Listen};
 use crate::settings::Settings;
 use crate::ui::font::BODY;
 use crate::ui::menu::HostRows;
-use crate::ui::menu::form::{Form, ROW};
+use crate::ui::menu::form::Form;
 use cinderkeep_engine::{LAG_COMPENSATION, Netcode};
 use egui::Rect;
 use std::net::Ipv6Addr;
@@ -85,7 +85,7 @@ impl HostFields {
         form.room = field;
         let entered = form.text("Port", &mut self.port, "", 5);
         form.hint("For friends beyond your network, forward this UDP port in your router");
-        form.tick_box(beside.with_max_y(beside.top() + ROW), "UPnP", &mut settings.upnp);
+        form.tick_box(beside.with_max_y(beside.top() + form.row_height), "UPnP", &mut settings.upnp);
         form.hint("Asks your router to open the port to the internet while you host");
         form.room = form.room.with_max_x(room.right());
         settings.port = self.port().unwrap_or(settings.port);

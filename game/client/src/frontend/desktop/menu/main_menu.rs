@@ -19,9 +19,10 @@ use cinderkeep_native::recording::open_replay;
 use cinderkeep_quic::ChangedCertificate;
 use std::path::PathBuf;
 
-const TITLE_ROWS: [TitleRow<'_, TitleButton>; 5] = [
+const TITLE_ROWS: [TitleRow<'_, TitleButton>; 6] = [
     ("Host", TitleButton::Host, "Open a match for your friends"),
     ("Join", TitleButton::Join, "Play or watch a friend's match or a server"),
+    ("Training", TitleButton::Training, title::ABOUT_TRAINING),
     ("Replays", TitleButton::Replays, "Watch a recorded match"),
     ("Settings", TitleButton::Settings, "Name, colour, keys, sound and screen"),
     ("Quit", TitleButton::Quit, "Leave the keep"),
@@ -187,6 +188,7 @@ impl MainMenu {
     fn open_page(&mut self, button: TitleButton, settings: &Settings) -> Option<MenuChoice> {
         self.page = Some(match button {
             TitleButton::QuickStart => return Some(MenuChoice::Start(StartRequest::new(LaunchMode::Solo))),
+            TitleButton::Training => return Some(MenuChoice::Start(StartRequest::new(LaunchMode::Training))),
             TitleButton::Quit => return Some(MenuChoice::Quit),
             TitleButton::Play => MenuPage::Play(Box::new(SetupPage::new(None))),
             TitleButton::Host => {

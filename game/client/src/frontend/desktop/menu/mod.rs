@@ -25,6 +25,7 @@ enum TitleButton {
     Play,
     Host,
     Join,
+    Training,
     Replays,
     Settings,
     Quit,

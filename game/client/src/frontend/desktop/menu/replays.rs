@@ -151,7 +151,7 @@ fn rows(folder: &Path) -> Vec<ReplayRow> {
 fn cells(replay: &ReplaySummary) -> [String; 4] {
     [
         capitalised(&replay.map),
-        capitalised(&replay.mode.to_string()),
+        crate::ui::hud::ModeUi::of(replay.mode).name.into(),
         date(replay.started),
         clock_time(replay.duration.as_secs()),
     ]

@@ -24,7 +24,7 @@ const MAX_BOTS: i64 = MAX_SEATS as i64 - 2;
 
 /// A fast 2D platformer shooter. With no arguments it opens the menu.
 #[derive(Debug, Parser)]
-#[command(name = "cinderkeep", version, group = ArgGroup::new("start").args(["solo", "host", "connect", "sandbox", "replay"]))]
+#[command(name = "cinderkeep", version, group = ArgGroup::new("start").args(["solo", "host", "connect", "sandbox", "replay", "training"]))]
 #[command(group = ArgGroup::new("watchable").args(["solo", "host", "connect"]))]
 pub struct Options {
     /// Play against bots at once, without a socket
@@ -64,6 +64,9 @@ pub struct Options {
     /// Show a server and two of its clients side by side, with links that can be changed live
     #[arg(long)]
     sandbox: bool,
+    /// Learn the moves, in about a minute
+    #[arg(long, conflicts_with_all = ["MatchFlags", "NetcodeFlags", "bots", "map", "reported_hits", "quick_match", "link"])]
+    training: bool,
     /// Watch a recorded match
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["MatchFlags", "NetcodeFlags", "bots", "map", "reported_hits", "spectate"])]
@@ -80,7 +83,7 @@ pub struct Options {
     /// Bots in your own match, up to 254 [default: 3, or 0 with --host or --sandbox]
     #[arg(long, value_name = "N", conflicts_with = "connect", value_parser = clap::value_parser!(u32).range(..=MAX_BOTS))]
     bots: Option<u32>,
-    /// The map of your own match: a built-in one or a Tiled file [default: keep, or court in goals]
+    /// The map of your own match: a built-in one or a Tiled file [default: keep; court in goals; ramparts in ctf]
     #[arg(long, value_name = "NAME|FILE", conflicts_with = "connect")]
     map: Option<PathBuf>,
     #[command(flatten)]
@@ -104,6 +107,7 @@ impl Options {
     /// The match to start without the menu, if any.
     pub fn role(&self) -> Option<LaunchMode> {
         let local = self.solo.then_some(LaunchMode::Solo).or(self.sandbox.then_some(LaunchMode::Sandbox));
+        let local = local.or(self.training.then_some(LaunchMode::Training));
         let host = self.host.map(|address| address.map_or(Listen::Everywhere(DEFAULT_PORT), Listen::At));
         local.or(host.map(LaunchMode::Host)).or(self.connect.clone().map(LaunchMode::Join))
     }
@@ -156,7 +160,7 @@ impl Options {
     pub fn apply_to_settings(&self, settings: &mut Settings, map_list: &MapList, map: Option<String>) {
         let base = match self.role() {
             Some(LaunchMode::Solo | LaunchMode::Host(_) | LaunchMode::Sandbox) => Settings::default(),
-            Some(LaunchMode::Join(_)) | None => settings.clone(),
+            Some(LaunchMode::Join(_) | LaunchMode::Training) | None => settings.clone(),
         };
         settings.name = self.name.as_ref().unwrap_or(&settings.name).clone();
         settings.has_chosen_name |= self.name.is_some();
@@ -165,6 +169,7 @@ impl Options {
         settings.bots_when_hosting = self.bots.unwrap_or(base.bots_when_hosting);
         settings.mode = self.rules.mode.unwrap_or(base.mode);
         settings.sides = self.rules.sides.or(base.sides);
+        settings.instagib = self.rules.instagib || base.instagib;
         // If the mode cannot be played on the map, change whichever of the two no flag set.
         match (&self.map, self.rules.mode) {
             _ if map_list

@@ -134,6 +134,7 @@ fn flags_preset_the_menu_over_the_last_choices() {
         warm_up_s: Some(2),
         least_players: None,
         people_against_bots: false,
+        instagib: false,
     };
     assert_eq!(
         (played.map.to_str().unwrap(), played.bots, played.skill, played.rules),

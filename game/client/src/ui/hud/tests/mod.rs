@@ -38,7 +38,8 @@ impl Fixture {
     }
 
     fn named(name: &str, bots: u32, rules: MatchRules) -> Self {
-        let (map, next) = if rules.mode == Mode::Goals { ("court", "court") } else { ("keep", "spire") };
+        let map = rules.mode.default_map();
+        let next = if map == "keep" { "spire" } else { map };
         let mut settings = MatchSettings {
             bots,
             rules,
@@ -47,7 +48,15 @@ impl Fixture {
             ..MatchSettings::default()
         };
         settings.server.max_players = 64;
-        Self::at(name, settings)
+        let mut fixture = Self::at(name, settings);
+        if rules.mode == Mode::Ctf {
+            // With a leader there is no overtime.
+            fixture
+                .sandbox
+                .server_mut()
+                .edit(|context| context.for_each_mut(|_, round: &mut Round| round.scores[0] = 1));
+        }
+        fixture
     }
 
     fn at(name: &str, settings: MatchSettings) -> Self {

@@ -53,6 +53,8 @@ pub struct Form<'a> {
     pub room: Rect,
     /// The width that the next rows keep for their labels.
     pub label_width: f32,
+    /// The height of the next choices and text fields.
+    pub row_height: f32,
 }
 
 impl<'a> Form<'a> {
@@ -92,6 +94,7 @@ impl<'a> Form<'a> {
             status: None,
             room,
             label_width: rows::LABEL_WIDTH,
+            row_height: ROW,
         }
     }
 

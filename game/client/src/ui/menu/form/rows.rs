@@ -26,7 +26,7 @@ impl Form<'_> {
         options: &[T],
         name: impl Fn(&T) -> String,
     ) {
-        let row = self.labelled(label, ROW);
+        let row = self.labelled(label, self.row_height);
         let area = row.area.shrink2(vec2(0.0, 2.0 * DOT));
         shapes::sunken(self.painter(), area, false);
         let mut step = row.step() + isize::from(row.is_confirmed() || row.response.clicked());
@@ -112,7 +112,7 @@ impl Form<'_> {
     }
 
     fn field(&mut self, label: &str, placeholder: &str, edit: TextEdit) -> bool {
-        let area = self.space(ROW);
+        let area = self.space(self.row_height);
         let row = self.tab_stop(area, false);
         let row = self.label(row, label);
         let area = row.area.shrink2(vec2(0.0, 2.0 * DOT));

@@ -78,10 +78,13 @@ mod tests {
             let mut piece = Debris::new(spawn, velocity);
             for _ in 0..200 {
                 piece.fall(&map, Vec2::ZERO, [0.0, 0.45][throw % 2], random.range(0.0..0.1));
-                assert_ne!(tile_under(&map, piece.position), Tile::Solid, "thrown at {velocity}");
+                assert!(!map.is_solid_at(piece.position), "thrown at {velocity}");
             }
             let support = piece.settled.map(|way| tile_under(&map, piece.position + way * 0.01));
-            assert!(matches!(support, Some(Tile::Solid | Tile::Platform)), "{support:?} after {velocity}");
+            assert!(
+                matches!(support, Some(Tile::Solid | Tile::Platform | Tile::Partial(_))),
+                "{support:?} after {velocity}"
+            );
         }
     }
 }

@@ -1,5 +1,4 @@
 //! How bots play this mode.
 
-pub(crate) mod objectives;
-pub(crate) mod prop_handling;
+pub(super) mod plan;
 pub(crate) mod throws;

@@ -1,14 +1,13 @@
 //! When a bot grabs a prop, and when and which way it throws it.
 
-use super::throws::throw_direction;
-use crate::bot::BotContext;
+use super::BotContext;
 use crate::tuning::bot::goals::*;
 use crate::tuning::props::CARRY_TILES;
 use crate::{Input, Prop, Reach};
 use cinderkeep_engine::{Angle, Random};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct PropHandler {
+pub(super) struct PropHandler {
     was_carrying: bool,
     /// The same button grabs and throws, so the bot waits for one press to take effect before the next.
     grab_timeout_s: f32,
@@ -31,10 +30,7 @@ impl PropHandler {
             self.wind_up_left_s = context.skill.wind_up_s;
         }
         if self.follow_through_s <= 0.0 {
-            let (map, hands) = (context.game.map(), context.me.muzzle());
-            let way = context
-                .held_prop
-                .and_then(|_| context.target_goals().find_map(|(_, goal)| throw_direction(map, hands, goal)));
+            let way = context.held_prop.and_then(|_| context.plan.throw_direction(context));
             self.throw = way.map(|way| Angle::of(way) + self.error);
             self.wind_up_left_s -= if way.is_some() { context.dt } else { 0.0 };
         }

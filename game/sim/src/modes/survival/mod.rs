@@ -1,0 +1,26 @@
+//! Survival: rounds with one life, alone or in teams. Rising lava ends a stand-off.
+
+mod bot_plan;
+mod rules;
+mod state;
+mod watching;
+
+pub use state::{Survival, SurvivalPhase};
+
+use super::{KillScoring, ModeDefinition};
+use crate::{DEFAULT_MAP, Team, tuning::round};
+
+pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
+    default_map: DEFAULT_MAP,
+    map_requirement: None,
+    sides: |rules, _| {
+        let sides = rules.sides.or(rules.people_against_bots.then_some(2));
+        Team::SIDES.into_iter().take(sides.unwrap_or(0).into()).collect()
+    },
+    has_choice_of_sides: true,
+    kill_scoring: KillScoring::Nobody,
+    score_limit: round::SURVIVAL_SCORE,
+    has_overtime: false,
+    rules: &rules::OneLife,
+    bot_plan: &bot_plan::Survive,
+};
