@@ -28,10 +28,13 @@ const FIRST_FIT_SECONDS: f64 = 1.0;
 const LAST_FIT_SECONDS: f64 = 32.0;
 const MIN_SAMPLES: u32 = 12;
 /// Versions allocated in advance, so that publishing one allocates nothing.
-const SPARE_VERSIONS: usize = 40;
+const SPARE_VERSIONS: usize = 56;
 
 pub(crate) struct ModelTrainer {
+    /// Empty until a snapshot is sampled, so that a room with no client has none.
     versions: Vec<Arc<ModelVersion>>,
+    /// The most that any model has.
+    words: usize,
     published: u32,
     samples: Samples,
     /// The seconds of one client's snapshots that have been sampled, and the value at which to fit next.
@@ -46,12 +49,9 @@ impl ModelTrainer {
     pub fn new(models: &ModelSet) -> Self {
         let sent = models.keys().filter(|key| models.is_sent(*key));
         let words = sent.map(|key| models.prior(key).words.len()).max().unwrap_or(0);
-        let spare = || {
-            let (model, serialized) = (EntropyModel::with_capacity(words), BitWriter::with_capacity(4_096));
-            Arc::new(ModelVersion { model, serialized, ..ModelVersion::default() })
-        };
         Self {
-            versions: (0..SPARE_VERSIONS).map(|_| spare()).collect(),
+            versions: Vec::new(),
+            words,
             published: 0,
             samples: Samples::new(models.keys().len()),
             sampled_seconds: 0.0,
@@ -68,6 +68,11 @@ impl ModelTrainer {
     /// Call it after each sampled snapshot, with the snapshot interval. It fits at most one model, to keep the tick
     /// short.
     pub fn train(&mut self, models: &mut ModelSet, seconds: f64) {
+        self.versions.resize_with(self.versions.len().max(SPARE_VERSIONS), || {
+            let (model, serialized) =
+                (EntropyModel::with_capacity(self.words), BitWriter::with_capacity(4_096));
+            Arc::new(ModelVersion { model, serialized, ..ModelVersion::default() })
+        });
         self.sampled_seconds += seconds;
         if self.sampled_seconds < self.fit_at {
             return;
