@@ -11,7 +11,7 @@ use cinderkeep_engine::{
     Vec2, Watch,
 };
 use cinderkeep_sim::tuning::{PRECISION, weapons::RIFLE};
-use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Map, PlayerCharacter, Shot, Skill};
+use cinderkeep_sim::{Bot, Cinderkeep, DEFAULT_MAP, Input, Map, PlayerCharacter, Prop, Shot, Skill};
 use serde::Serialize;
 use std::ops::Range;
 use std::time::Duration;
@@ -66,6 +66,7 @@ impl Shooter {
         let (game, scene, me) = (client.game()?, client.scene()?, client.player()?);
         let mut input = Input {
             fire: Button::default(),
+            hook: Button::default(),
             sword: Button::default(),
             ..self.bot.think(game, scene.world(), me, FRAME.as_secs_f32())
         };
@@ -133,6 +134,11 @@ pub fn run(options: &Options, progress: Progress<'_>) -> anyhow::Result<Report> 
     let game = Cinderkeep::on_built_in(DEFAULT_MAP)?.harmless();
     let mut sandbox =
         join_players(Server::new(game.clone(), config)?, options.seed, &[options.link; PLAYERS])?;
+    // `first_in_the_way` knows only of characters and walls.
+    sandbox.server_mut().edit(|context| {
+        let props = Vec::from_iter(context.world().iter::<Prop>().map(|(id, _)| id));
+        props.into_iter().for_each(|id| context.despawn(id));
+    });
 
     let mut seeds = Random::new(options.seed);
     let shooter = |_| Shooter {

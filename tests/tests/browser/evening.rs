@@ -11,8 +11,8 @@ use serde_json::json;
 
 const MENU: Vec2 = Vec2::new(44.0, 28.0);
 const MATCH: Vec2 = Vec2::new(422.0, 155.0);
-const NEXT_MAP_ARROW: Vec2 = Vec2::new(442.0, 111.0);
-const CALL_A_VOTE: Vec2 = Vec2::new(200.0, 319.0);
+const NEXT_MAP_ARROW: Vec2 = Vec2::new(442.0, 101.0);
+const CALL_A_VOTE: Vec2 = Vec2::new(200.0, 329.0);
 /// The last of the result's four choices.
 const DEPTHS: Vec2 = Vec2::new(760.0, 195.0);
 
@@ -34,7 +34,7 @@ fn on_a_phone_a_player_with_a_key_votes_for_a_map_in_the_menu_and_for_another_at
         page.wait_for_log("playing on");
         assert_eq!(person(&server)["key"].as_str().map(str::len), Some(32));
 
-        for place in [MENU, MATCH, NEXT_MAP_ARROW] {
+        for place in [MENU, MATCH, NEXT_MAP_ARROW, NEXT_MAP_ARROW] {
             tap(&mut page, place);
         }
         page.screenshot("phone-match");

@@ -98,7 +98,7 @@ fn under_any_path_it_plays_bots_with_sound_keeps_settings_and_opens_a_replay() {
 
         // Play, then up to Mode, which Enter changes.
         page.type_text(&format!("{DOWN}{ENTER}"));
-        for key in [UP; 5].into_iter().chain([ENTER, ENTER]) {
+        for key in [UP; 6].into_iter().chain([ENTER, ENTER]) {
             page.type_text(key);
         }
         page.screenshot("play");
@@ -123,7 +123,7 @@ fn under_any_path_it_plays_bots_with_sound_keeps_settings_and_opens_a_replay() {
         page.open(&host.url);
         page.wait_for_title();
         page.evaluate("document.getElementById('replay-file').click = () => (window.isPicking = true)");
-        page.type_text(&format!("{DOWN}{DOWN}{ENTER}"));
+        page.type_text(&format!("{DOWN}{DOWN}{DOWN}{ENTER}"));
         until("the file picker", || page.evaluate("window.isPicking") == true);
         let picker = page.call(
             "browsingContext.locateNodes",

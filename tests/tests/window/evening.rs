@@ -33,8 +33,8 @@ fn a_host_and_a_guest_change_the_match_vote_mute_share_a_team_and_rematch_withou
     let both = [&host, &guest];
     both.iter().for_each(|it| it.point_at(WINDOW * 0.01));
 
-    // The next map and the next mode, and then round to Apply.
-    host.xdotool(&format!("{MATCH_PAGE} Right Down Right Up Up Left Left Left Return"));
+    // The map after the next and the next mode, and then round to Apply.
+    host.xdotool(&format!("{MATCH_PAGE} Right Right Down Right Up Up Left Left Left Return"));
     watcher.idle_until("the change", |_| both.iter().all(|it| matches_begun(it) == 2));
     watcher.idle_until("teams on spire", |it| {
         it.game().is_some_and(|it| (it.rules().mode, it.map().name()) == (Mode::Teams, "spire"))

@@ -55,7 +55,7 @@ fn the_menu_goes_on_while_another_program_locks_the_settings_and_the_exit_saves_
     let file = desktop.data_dir().join("settings.toml");
     let lock = Writer::lock(&file).unwrap();
     // Turns recording on, lets the save begin, and goes up to Play.
-    desktop.xdotool("key Up Up Up Return Right sleep 2 key Escape Up Up Up");
+    desktop.xdotool("key Up Up Up Return Right sleep 2 key Escape Up Up Up Up");
     until("Play to have the focus", || desktop.screenshot().is_highlighted(PLAY));
     desktop.signal("TERM");
     assert!(!file.exists());

@@ -138,5 +138,5 @@ fn a_pad_alone_changes_the_map_from_the_menu() {
     let desktop = Desktop::start_on(&pad.config(), &["--solo", "--bots", "1"]);
     until("the match to start", || desktop.log().contains("playing on"));
     pad.tap(&[MENU, DOWN, A, RIGHT, UP, LEFT, LEFT, LEFT, A]);
-    until("the next map", || desktop.log().contains("playing on \"spire\""));
+    until("the next map", || desktop.log().contains("playing on \"ramparts\""));
 }

@@ -21,7 +21,7 @@ fn a_map_dropped_in_the_folder_is_played_recorded_and_watched_by_keyboard_alone(
     // Opens Replays, where Record has the focus while the list is empty.
     desktop.xdotool("key Up Up Up Return Right Escape");
     until("recording to be on", || saved(&desktop, "settings.toml").contains("record = true"));
-    desktop.xdotool("key Up Up Up Return");
+    desktop.xdotool("key Up Up Up Up Return");
     until("the Play page", || desktop.screenshot().is_highlighted(START));
     // Wraps around to the Map row, steps back to the last map, and wraps back to Start.
     desktop.xdotool("key Down Down Left Up Up Return");
@@ -44,7 +44,7 @@ fn a_signal_to_quit_leaves_a_whole_replay() {
         let mut desktop = at_the_title(&[]);
         desktop.xdotool("key Up Up Up Return Right Escape");
         until("recording to be on", || saved(&desktop, "settings.toml").contains("record = true"));
-        desktop.xdotool("key Up Up Up Return");
+        desktop.xdotool("key Up Up Up Up Return");
         until("the Play page", || desktop.screenshot().is_highlighted(START));
         desktop.xdotool("key Return");
         let folder = desktop.data_dir().join("replays");

@@ -12,7 +12,7 @@ pub const OPEN_JOIN: &str = "key Down Down Down Return";
 pub const QUICK_START: Vec2 = Vec2::new(640.0, 334.0);
 pub const PLAY: Vec2 = Vec2::new(640.0, 384.0);
 const RESULT_SCORES_X: usize = 334;
-const NEXT_MAP_ARROW: Vec2 = Vec2::new(610.0, 250.0);
+const NEXT_MAP_ARROW: Vec2 = Vec2::new(610.0, 230.0);
 pub const START: Vec2 = Vec2::new(500.0, 570.0);
 
 impl Desktop {

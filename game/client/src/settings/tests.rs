@@ -214,6 +214,7 @@ fn a_save_keeps_every_comment() {
     let saved = text(&folder, "settings.toml")
         .replace("has_chosen_name = false\n", "")
         .replace("kill_cam = true\n", "")
+        .replace("instagib = false\n", "")
         .replace("hook = []\nsword = [\"F\"]\n", "")
         .replace("explained_modes = []\n", "")
         .replace("emote_wheel = [\"Q\"]\ngive_up = [\"K\"]\n", "")

@@ -13,6 +13,7 @@ mod matches;
 mod online;
 mod shooting;
 mod stuck;
+mod survival;
 mod terrain;
 #[path = "../../src/test_maps.rs"]
 mod test_maps;

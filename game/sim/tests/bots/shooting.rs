@@ -169,3 +169,15 @@ fn a_bot_keeps_up_its_fire_without_overheating() {
         );
     }
 }
+
+#[test]
+fn a_bot_shoots_a_keg_over_its_enemy_unless_it_is_too_near_itself() {
+    let blasts = [41.0, 33.5].map(|bot_x| {
+        let keg = ("prop", "keg", cinderkeep_engine::Vec2::new(30.0, FLOOR - 3.0));
+        let game = room_holding(|x, y| if (29..31).contains(&x) && y == 37 { '=' } else { ' ' }, &[keg]);
+        let mut sim = BotMatch::new(Arena::on_floor(game, 60, &[bot_x, 30.0]), &[Skill::Hard], 1);
+        sim.shoot_standing_still(2.0, |_| Input::default());
+        sim.arena.events.keg_blasts.len()
+    });
+    assert_eq!(blasts, [1, 0]);
+}

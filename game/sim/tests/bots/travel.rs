@@ -79,3 +79,14 @@ fn one_bot_plays_one_map_after_another() {
         assert!(furthest > 10.0);
     }
 }
+
+#[test]
+fn a_normal_bot_swings_down_a_hall_and_an_easy_one_runs() {
+    let fastest = [Skill::Normal, Skill::Easy].map(|skill| {
+        let hall = room_with(|_, y| if y == 31 { '#' } else { ' ' }, &[("lance", Vec2::new(55.0, FLOOR))]);
+        let (mut sim, mut fastest) = (BotMatch::new(Arena::on_floor(hall, 60, &[3.0]), &[skill], 1), 0.0_f32);
+        sim.play(3.0, |sim| fastest = fastest.max(sim.arena.character(0).velocity.x));
+        fastest
+    });
+    assert!(fastest[0] > 15.0 && fastest[1] <= 10.0, "{fastest:?}");
+}

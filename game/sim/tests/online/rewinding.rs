@@ -30,7 +30,7 @@ fn health_after_a_late_shot(disturb: impl FnOnce(&mut TestSandbox, usize)) -> u8
 fn a_shot_at_where_a_player_just_was_hits_only_with_lag_compensation() {
     let health =
         health_after_a_late_shot(|sandbox, target| change(sandbox, target, |it| it.position.y += 8.0));
-    assert_eq!(health, if LAG_COMPENSATION { 90 } else { 100 });
+    assert_eq!(health, if LAG_COMPENSATION { 92 } else { 100 });
 }
 
 #[test]

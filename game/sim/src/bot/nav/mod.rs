@@ -103,8 +103,9 @@ mod tests {
     #[test]
     fn every_place_to_stand_on_a_built_in_map_can_be_reached_from_every_other() {
         for name in Map::built_in_names() {
-            let NavGraph { nodes, region_sizes, .. } = NavGraph::build(&Map::built_in(name).unwrap());
-            assert!(nodes.len() > 100);
+            let map = Map::built_in(name).unwrap();
+            let NavGraph { nodes, region_sizes, .. } = NavGraph::build(&map);
+            assert!(nodes.len() > map.width() as usize);
             let cut_off = (0..nodes.len()).filter(|at| region_sizes[*at] <= nodes.len() / 2);
             assert_eq!(cut_off.map(|at| nodes[at]).collect::<Vec<_>>(), [], "on {name}");
         }
