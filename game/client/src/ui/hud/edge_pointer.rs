@@ -12,8 +12,13 @@ const FLOOR: f32 = 112.0;
 /// A framed label, for a place that matters to everyone.
 pub fn draw(painter: &HudPainter, target: Pos2, name: Span, colour: Color32) {
     let (area, spans) = lay_out(painter, target, name, colour);
+    draw_at(painter, area, &spans, colour);
+}
+
+/// The same for one that was [laid out](lay_out), and perhaps moved.
+pub fn draw_at(painter: &HudPainter, area: Rect, spans: &[Span], colour: Color32) {
     painter.bordered(area, colour);
-    painter.plain(area.center(), Align2::CENTER_CENTER, &spans);
+    painter.plain(area.center(), Align2::CENTER_CENTER, spans);
 }
 
 /// Where the label goes, and `name` with an arrow for each edge that `target` is beyond.

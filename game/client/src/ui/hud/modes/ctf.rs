@@ -69,8 +69,7 @@ fn draw(painter: &HudPainter, frame: &HudFrame<'_>) {
             area = area.translate(vec2(0.0, last_pointer.top() + BODY + 7.0 * DOT - area.top()));
         }
         last_pointer = area;
-        painter.bordered(area, colour);
-        painter.plain(area.center(), Align2::CENTER_CENTER, &spans);
+        edge_pointer::draw_at(painter, area, &spans, colour);
     }
 }
 
