@@ -20,7 +20,7 @@ mod skill;
 mod swing;
 
 pub(crate) use nav::{NavGoal, NavGraph};
-pub(crate) use plan::{BotPlan, Hunt};
+pub(crate) use plan::{BotPlan, HuntPlan};
 pub use skill::Skill;
 
 use crate::map::Platforms;

@@ -39,9 +39,9 @@ pub(crate) trait BotPlan: Sync {
 }
 
 /// Seeks enemies.
-pub(crate) struct Hunt;
+pub(crate) struct HuntPlan;
 
-impl BotPlan for Hunt {
+impl BotPlan for HuntPlan {
     fn add_nav_goals(
         &self,
         context: &BotContext<'_>,

@@ -6,7 +6,7 @@ use crate::bot::{BotContext, BotPlan, NavGoal};
 use crate::tuning::{bot::ctf::*, movement::RUN_TILES_PER_S};
 use cinderkeep_engine::{Random, Vec2};
 
-pub(super) struct CaptureFlags;
+pub(super) struct CtfPlan;
 
 /// Where a bot wants to be.
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ enum Task {
     Guard(Vec2),
 }
 
-impl BotPlan for CaptureFlags {
+impl BotPlan for CtfPlan {
     fn add_nav_goals(
         &self,
         context: &BotContext<'_>,

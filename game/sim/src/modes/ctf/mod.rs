@@ -22,6 +22,6 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     kill_scoring: KillScoring::Player,
     score_limit: round::CTF_SCORE,
     has_overtime: true,
-    rules: &rules::Flags,
-    bot_plan: &bot_plan::CaptureFlags,
+    rules: &rules::CtfRules,
+    bot_plan: &bot_plan::CtfPlan,
 };

@@ -8,9 +8,9 @@ use crate::tuning::ctf::*;
 use crate::{Few, PlayerCharacter, Round};
 use cinderkeep_engine::{PlayerId, Ref, Schema, Vec2, World};
 
-pub(super) struct Flags;
+pub(super) struct CtfRules;
 
-impl ModeRules for Flags {
+impl ModeRules for CtfRules {
     fn declare(&self, schema: &mut Schema) {
         schema.object::<Flag>();
         schema.event::<FlagEvent>();

@@ -1,7 +1,7 @@
 //! Deathmatch: everyone against everyone.
 
 use super::{KillScoring, ModeDefinition, NoRules};
-use crate::{DEFAULT_MAP, Few, bot::Hunt, tuning::round};
+use crate::{DEFAULT_MAP, Few, bot::HuntPlan, tuning::round};
 
 pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     default_map: DEFAULT_MAP,
@@ -12,5 +12,5 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     score_limit: round::DEATHMATCH_SCORE,
     has_overtime: false,
     rules: &NoRules,
-    bot_plan: &Hunt,
+    bot_plan: &HuntPlan,
 };

@@ -19,8 +19,8 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     kill_scoring: KillScoring::Nobody,
     score_limit: round::GOALS_SCORE,
     has_overtime: false,
-    rules: &scoring::Scoring,
-    bot_plan: &bot::plan::ScoreGoals,
+    rules: &scoring::GoalsRules,
+    bot_plan: &bot::plan::GoalsPlan,
 };
 
 /// A side's goal: a rectangle of the map.

@@ -5,9 +5,9 @@ use crate::rules::{Context, ids_where, scores, sessions::session_of};
 use crate::{Goal, Map, PlayerSession, Prop, Round, Scored};
 use cinderkeep_engine::{PlayerId, Schema, World};
 
-pub(super) struct Scoring;
+pub(super) struct GoalsRules;
 
-impl ModeRules for Scoring {
+impl ModeRules for GoalsRules {
     fn declare(&self, schema: &mut Schema) {
         schema.event::<Scored>();
     }
@@ -42,8 +42,8 @@ fn goal_around(map: &Map, prop: &Prop) -> Option<Goal> {
 fn score(context: &mut Context<'_>, prop: &Prop, goal: Goal) {
     let session = prop.custody.mover().and_then(|player| session_of(context, player));
     let Some(session) = session.filter(|it| it.team != goal.team) else { return };
-    session.score = session.score.saturating_add(1);
     let PlayerSession { player: scorer, team, .. } = *session;
+    scores::add_to_player(context, scorer, 1);
     if let Some(scores) = scores::add_to_side(context, team, 1) {
         context.emit(Scored { scorer, team, against: goal.team, position: prop.motion.position, scores });
     }

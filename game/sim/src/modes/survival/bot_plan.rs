@@ -1,13 +1,13 @@
 //! Bots hunt, and climb away from the lava.
 
 use super::Survival;
-use crate::bot::{BotContext, BotPlan, Hunt, NavGoal};
+use crate::bot::{BotContext, BotPlan, HuntPlan, NavGoal};
 use crate::tuning::bot::survival::*;
 use cinderkeep_engine::{Random, Vec2};
 
-pub(super) struct Survive;
+pub(super) struct SurvivalPlan;
 
-impl BotPlan for Survive {
+impl BotPlan for SurvivalPlan {
     fn add_nav_goals(
         &self,
         context: &BotContext<'_>,
@@ -17,7 +17,7 @@ impl BotPlan for Survive {
     ) {
         let (graph, position) = (context.graph, context.me.position);
         if !is_lava_within(context, position, FLEE_TILES) {
-            return Hunt.add_nav_goals(context, is_eager, random, add);
+            return HuntPlan.add_nav_goals(context, is_eager, random, add);
         }
         for &node in graph.waypoints.iter().filter(|it| graph.nodes[**it].y < position.y - 1.0) {
             add(NavGoal { node, cost_s: (graph.nodes[node].y - position.y) * CLIMB_S_PER_TILE });
@@ -29,7 +29,7 @@ impl BotPlan for Survive {
         if is_lava_within(context, position, FLEE_TILES) {
             Some(position.with_y(0.0))
         } else {
-            Hunt.heading(context)
+            HuntPlan.heading(context)
         }
     }
 

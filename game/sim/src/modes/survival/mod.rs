@@ -21,6 +21,6 @@ pub(super) const DEFINITION: ModeDefinition = ModeDefinition {
     kill_scoring: KillScoring::Nobody,
     score_limit: round::SURVIVAL_SCORE,
     has_overtime: false,
-    rules: &rules::OneLife,
-    bot_plan: &bot_plan::Survive,
+    rules: &rules::SurvivalRules,
+    bot_plan: &bot_plan::SurvivalPlan,
 };

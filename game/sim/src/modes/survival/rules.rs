@@ -15,9 +15,9 @@ use cinderkeep_engine::{PlayerId, Schema, World};
 const _: () =
     assert!(SPAWNING_S < RESPAWN_S - EARLY_RESPAWN_S + SPAWN_NOTICE_S, "it would allow a second life");
 
-pub(super) struct OneLife;
+pub(super) struct SurvivalRules;
 
-impl ModeRules for OneLife {
+impl ModeRules for SurvivalRules {
     fn declare(&self, schema: &mut Schema) {
         schema.object::<Survival>();
     }

@@ -6,9 +6,9 @@ use crate::tuning::bot::goals::*;
 use crate::{Few, Goal, PlayerCharacter, Prop};
 use cinderkeep_engine::{Random, Vec2};
 
-pub(crate) struct ScoreGoals;
+pub(crate) struct GoalsPlan;
 
-impl BotPlan for ScoreGoals {
+impl BotPlan for GoalsPlan {
     fn add_nav_goals(
         &self,
         context: &BotContext<'_>,
