@@ -46,10 +46,10 @@ fn a_server_that_is_killed_leaves_all_but_two_seconds_and_one_that_is_stopped_le
 #[test]
 fn a_full_disk_is_one_warning_and_the_match_goes_on_and_what_was_written_opens() {
     let dir = tempfile::tempdir().unwrap();
-    // Writes past 16 KiB fail, as they do on a full disk. They also raise SIGXFSZ, which the server must survive.
+    // Writes past 32 KiB, a few seconds in, fail as they do on a full disk. They also raise SIGXFSZ, which the server must survive.
     let mut limited = Command::new("sh");
     limited
-        .args(["-c", r#"ulimit -f 32 && exec "$@""#, "sh"])
+        .args(["-c", r#"ulimit -f 64 && exec "$@""#, "sh"])
         .arg(program("cinderkeep-server").get_program());
     let flags = ["--bots", "15", "--always-on", "--record", dir.path().to_str().unwrap()];
     let server = ServerProcess::start_as(limited, &flags.map(AsRef::as_ref));
